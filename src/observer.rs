@@ -1,0 +1,78 @@
+//! How long work tells of its progress, and learns that it should stop.
+
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// Watches work from any of its threads. `&()` watches nothing.
+pub trait Observer: Sync {
+    /// Something has happened. Events come by the chunk or level, never for each good case.
+    fn notice(&self, _event: Event<'_>) {}
+
+    /// Asked many times a second. Once it is true, the work ends with [`Error::Interrupted`].
+    fn should_stop(&self) -> bool {
+        false
+    }
+}
+
+impl Observer for () {}
+
+impl dyn Observer + '_ {
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.should_stop() { Err(Error::Interrupted) } else { Ok(()) }
+    }
+}
+
+/// What an [`Observer`] is told.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A level-by-level search, or the loading of a table, begins.
+    #[non_exhaustive]
+    TableStarted {
+        /// What it is, for people.
+        name: &'a str,
+        /// About how large the result is.
+        bytes: u64,
+        /// Where it will be stored, if anywhere.
+        path: Option<&'a Path>,
+        /// Whether it is expected to take more than about a second.
+        is_long: bool,
+    },
+    /// That search has finished a level.
+    #[non_exhaustive]
+    Level {
+        /// The level's distance from the goal.
+        depth: u32,
+        /// How much of the search is done, from 0 to 1.
+        share: f64,
+    },
+    /// That search or loading is over.
+    TableFinished,
+    /// A long case is known to need at least so many steps, and all threads are on it.
+    #[non_exhaustive]
+    Bound {
+        /// The case's number, from 1.
+        case: u64,
+        /// The length being tried.
+        steps: u32,
+    },
+    /// More cases have been answered.
+    #[non_exhaustive]
+    Progress {
+        /// How many so far.
+        cases: u64,
+        /// About how many in all, if that can be told.
+        expected: Option<u64>,
+    },
+    /// An unfinished run goes on.
+    #[non_exhaustive]
+    Resuming {
+        /// The first case still to do, from 1.
+        case: u64,
+    },
+    /// A case is invalid or a count is wrong; the text has the file, line and cause.
+    Fault(&'a str),
+    /// Something the user should know, though the answers are right.
+    Warning(&'a str),
+}

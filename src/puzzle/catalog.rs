@@ -1,0 +1,82 @@
+//! Finds the puzzle that a written board belongs to.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::{Goal, Puzzle, PuzzleError, Shape};
+
+/// Goals of more cells than this in all are forgotten, oldest first.
+const MAX_REMEMBERED_CELLS: usize = 1 << 20;
+
+/// The puzzles of one batch: a goal, on one shape or on whichever each board has.
+#[derive(Debug)]
+pub struct Catalog {
+    goal: Goal,
+    fixed: Option<Puzzle>,
+    known: Mutex<Vec<Puzzle>>,
+}
+
+impl Catalog {
+    /// With no `shape` and no drawn goal, a board's shape comes from its rows as written, or else
+    /// from its cell count: a square, or 13 for the diamond.
+    pub fn new(shape: Option<Shape>, goal: Goal) -> Result<Self, PuzzleError> {
+        let fixed = match (shape, &goal) {
+            (Some(shape), _) => Some(Puzzle::new(shape, &goal)?),
+            (None, Goal::Drawn(puzzle)) => Some(puzzle.clone()),
+            (None, _) => None,
+        };
+        Ok(Self { goal, fixed, known: Mutex::default() })
+    }
+
+    /// The one puzzle of all boards, if a shape or a drawing was given.
+    pub fn fixed(&self) -> Option<&Puzzle> {
+        self.fixed.as_ref()
+    }
+
+    /// The puzzle of a board written in rows of these lengths. One row is a flat list.
+    pub fn puzzle_for(&self, rows: &[usize]) -> Result<Puzzle, PuzzleError> {
+        let cells: usize = rows.iter().sum();
+        if let Some(puzzle) = &self.fixed {
+            let (shape, wanted) = (puzzle.shape(), puzzle.cells());
+            return if cells != wanted {
+                Err(PuzzleError(format!("{cells} cells, but a board of {shape} has {wanted}")))
+            } else if rows.len() > 1 && !shape.widths().iter().filter(|&&width| width > 0).eq(rows) {
+                Err(PuzzleError(format!("the rows as written are not those of {shape}")))
+            } else {
+                Ok(puzzle.clone())
+            };
+        }
+        self.on_shape(match rows {
+            [Shape::DIAMOND_CELLS] | [1, 3, 5, 3, 1] => Shape::diamond(),
+            [] | [_] if cells.isqrt().pow(2) == cells => Shape::rectangle(cells.isqrt(), cells.isqrt())?,
+            [] | [_] => {
+                return Err(PuzzleError(format!(
+                    "{cells} cells make no square: name the shape with --puzzle, or put / between rows"
+                )));
+            }
+            [first, rest @ ..] if rest.iter().all(|row| row == first) => {
+                Shape::rectangle(rows.len(), *first)?
+            }
+            _ => return Err(PuzzleError("the rows differ in length: draw such a shape with --goal".into())),
+        })
+    }
+
+    fn on_shape(&self, shape: Shape) -> Result<Puzzle, PuzzleError> {
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(puzzle) = known.iter().find(|puzzle| *puzzle.shape() == shape) {
+            return Ok(puzzle.clone());
+        }
+        while known.iter().map(Puzzle::cells).sum::<usize>() > MAX_REMEMBERED_CELLS {
+            known.remove(0);
+        }
+        let puzzle = Puzzle::new(shape, &self.goal)?;
+        known.push(puzzle.clone());
+        Ok(puzzle)
+    }
+}
+
+impl Default for Catalog {
+    /// Any shape, with its usual goal.
+    fn default() -> Self {
+        Self { goal: Goal::Usual, fixed: None, known: Mutex::default() }
+    }
+}

@@ -1,0 +1,127 @@
+//! Goals by name and by drawing.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Puzzle, PuzzleError, Shape};
+
+pub(super) const ELEVEN: [u32; 13] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0];
+
+/// Where the tiles belong. It parses from `last`, `first`, `snail` or a drawing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// The eleven puzzle's goal on the diamond, and [`Last`](Self::Last) on any other shape.
+    #[default]
+    Usual,
+    /// `1 2 … 0`.
+    Last,
+    /// `0 1 2 …`.
+    First,
+    /// A clockwise spiral from the top left that ends on the blank. For rectangles only.
+    Snail,
+    /// A drawing, which gives the shape too.
+    Drawn(Puzzle),
+}
+
+impl Goal {
+    pub(super) fn tiles_on(&self, shape: &Shape) -> Result<Vec<u32>, PuzzleError> {
+        let cells = shape.cells() as u32;
+        match self {
+            Self::Usual if shape.is_diamond() => Ok(ELEVEN.to_vec()),
+            Self::Usual | Self::Last => Ok((1..cells).chain([0]).collect()),
+            Self::First => Ok((0..cells).collect()),
+            Self::Snail if shape.is_rectangle() => Ok(snail(shape.rows(), shape.cols())),
+            Self::Snail => Err(PuzzleError("the snail goal needs a rectangle: draw the goal instead".into())),
+            Self::Drawn(puzzle) => Ok(puzzle.goal().to_vec()),
+        }
+    }
+}
+
+fn snail(rows: usize, cols: usize) -> Vec<u32> {
+    let mut tiles = vec![0; rows * cols];
+    let (mut row, mut col, mut down, mut right) = (0_usize, 0_usize, 0, 1);
+    for tile in 1..tiles.len() as u32 {
+        tiles[row * cols + col] = tile;
+        let (next_row, next_col) = (row.wrapping_add_signed(down), col.wrapping_add_signed(right));
+        if next_row >= rows || next_col >= cols || tiles[next_row * cols + next_col] != 0 {
+            (down, right) = (right, -down);
+        }
+        (row, col) = (row.wrapping_add_signed(down), col.wrapping_add_signed(right));
+    }
+    tiles
+}
+
+/// A drawing's shape, and its labels in reading order.
+pub(super) fn read_drawing(drawing: &str) -> Result<(Shape, Vec<u32>), PuzzleError> {
+    let (mut cells, mut labels, mut widths) = (Vec::new(), Vec::new(), Vec::new());
+    for line in drawing.split(['/', '\n']).filter(|line| !line.trim().is_empty()) {
+        let words: Vec<&str> = line.split([' ', '\t', '\r', ',']).filter(|word| !word.is_empty()).collect();
+        for (col, &word) in words.iter().enumerate().filter(|(_, word)| **word != ".") {
+            let label = if matches!(word, "x" | "X" | "_") { Ok(0) } else { word.parse() };
+            labels.push(label.map_err(|_| {
+                PuzzleError(format!(
+                    "{word:?} is no goal or tile: write last, first, snail, or a drawing such as \"1 2/3 0\""
+                ))
+            })?);
+            cells.push((widths.len(), col));
+        }
+        widths.push(words.len());
+    }
+    if widths == Shape::DIAMOND_ROWS && labels.len() == Shape::DIAMOND_CELLS {
+        return Ok((Shape::diamond(), labels));
+    }
+    if widths.iter().any(|&width| width != widths[0]) {
+        return Err(PuzzleError("the goal's rows differ in length: write . where there is no cell".into()));
+    }
+    Ok((Shape::of_cells(&cells)?, labels))
+}
+
+impl FromStr for Goal {
+    type Err = PuzzleError;
+
+    fn from_str(text: &str) -> Result<Self, PuzzleError> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "last" => Ok(Self::Last),
+            "first" => Ok(Self::First),
+            "snail" => Ok(Self::Snail),
+            _ => text.parse().map(Self::Drawn),
+        }
+    }
+}
+
+impl fmt::Display for Goal {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Usual => out.write_str("usual"),
+            Self::Last => out.write_str("last"),
+            Self::First => out.write_str("first"),
+            Self::Snail => out.write_str("snail"),
+            Self::Drawn(puzzle) => puzzle.fmt(out),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn snails_end_on_the_blank() {
+        assert_eq!(snail(4, 4), [1, 2, 3, 4, 12, 13, 14, 5, 11, 0, 15, 6, 10, 9, 8, 7]);
+        assert_eq!(snail(3, 2), [1, 2, 0, 3, 5, 4]);
+        assert_eq!(snail(3, 1), [1, 2, 0]);
+        assert_eq!(snail(1, 1), [0]);
+    }
+
+    #[test]
+    fn drawings_round_trip_and_bad_ones_are_refused() {
+        for drawing in ["1 2 3/4 . 6/7 8 0", ". 0 ./1 2 3/. 0 .", "0 1/. ./2 0"] {
+            assert_eq!(drawing.parse::<Puzzle>().unwrap().to_string(), drawing);
+        }
+        assert_eq!("0/1 2 3/4 5 6 7 8/9 10 11/0".parse(), Ok(Puzzle::eleven()));
+        for drawing in ["", ". .", "1 2/3 4", "1 1/2 0", "1 2/0", "spiral"] {
+            assert!(drawing.parse::<Puzzle>().is_err(), "{drawing}");
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Shapes, goals, boards and moves: the rules of the game, with no I/O and no threads.
+//!
+//! Inside the crate a tile is its *number*: its rank, from 1, among the goal's tiles. That is the
+//! label the user wrote, unless a drawing skips labels.
+
+mod boards;
+mod catalog;
+mod goal;
+mod group;
+mod moves;
+mod packed;
+mod parity;
+mod shape;
+mod solvability;
+mod spelling;
+mod symmetry;
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::{Arc, OnceLock};
+
+pub use boards::Boards;
+pub(crate) use boards::{Board, Fault};
+pub use catalog::Catalog;
+pub use goal::Goal;
+pub use moves::Notation;
+pub(crate) use moves::{Direction, Move};
+pub(crate) use packed::Packed;
+pub use shape::Shape;
+use solvability::Rule;
+pub(crate) use symmetry::Symmetries;
+
+/// The longest side of any puzzle.
+pub(crate) const MAX_SIDE: usize = 4096;
+/// The most cells of a puzzle that is searched: a cell or a tile then fits a byte.
+pub(crate) const MAX_SEARCHED_CELLS: usize = 256;
+
+/// Why a shape, a goal or a board is not valid.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct PuzzleError(pub(crate) String);
+
+/// A shape and its goal. Clones are cheap.
+///
+/// ```
+/// use slidemill::{Goal, Puzzle, Shape};
+///
+/// let snail = Puzzle::new(Shape::rectangle(3, 3)?, &Goal::Snail)?;
+/// assert_eq!(snail, "1 2 3/8 0 4/7 6 5".parse()?);
+/// # Ok::<(), slidemill::PuzzleError>(())
+/// ```
+#[derive(Clone)]
+pub struct Puzzle(Arc<Definition>);
+
+struct Definition {
+    shape: Shape,
+    goal: Vec<u32>,
+    /// The label of each number, where the two differ. Ascending, from the blank's 0.
+    labels: Option<Vec<u32>>,
+    blanks: usize,
+    /// Each cell's neighbour by [`Direction`], or the cell itself where there is none.
+    /// Empty beyond [`MAX_SEARCHED_CELLS`].
+    links: Vec<[u8; 4]>,
+    rule: OnceLock<Rule>,
+}
+
+impl Puzzle {
+    /// The puzzle with this shape and goal. A drawn goal must have the shape.
+    pub fn new(shape: Shape, goal: &Goal) -> Result<Self, PuzzleError> {
+        match goal {
+            Goal::Drawn(puzzle) if *puzzle.shape() == shape => Ok(puzzle.clone()),
+            Goal::Drawn(puzzle) => {
+                Err(PuzzleError(format!("the goal is drawn as {}, not {shape}", puzzle.shape())))
+            }
+            named => {
+                let tiles = named.tiles_on(&shape)?;
+                Ok(Self::assemble(shape, tiles, None))
+            }
+        }
+    }
+
+    /// The diamond of 13 cells, with a blank at the top and one at the bottom.
+    pub fn eleven() -> Self {
+        Self::assemble(Shape::diamond(), goal::ELEVEN.to_vec(), None)
+    }
+
+    fn assemble(shape: Shape, goal: Vec<u32>, labels: Option<Vec<u32>>) -> Self {
+        let blanks = goal.iter().filter(|&&tile| tile == 0).count();
+        let linked = if shape.cells() <= MAX_SEARCHED_CELLS { shape.cells() } else { 0 };
+        let links = (0..linked)
+            .map(|cell| Direction::ALL.map(|way| shape.neighbour(cell, way).unwrap_or(cell) as u8))
+            .collect();
+        Self(Arc::new(Definition { shape, goal, labels, blanks, links, rule: OnceLock::new() }))
+    }
+
+    /// The puzzle of this shape whose goal has blanks on the cells of `blanks` and its tiles in
+    /// reading order on the rest.
+    pub(crate) fn with_blanks_at(&self, blanks: &[usize]) -> Self {
+        let mut numbers = 1..;
+        let goal = (0..self.cells())
+            .map(|cell| if blanks.contains(&cell) { 0 } else { numbers.next().unwrap_or_default() })
+            .collect();
+        Self::assemble(self.shape().clone(), goal, None)
+    }
+
+    /// Which cells there are.
+    pub fn shape(&self) -> &Shape {
+        &self.0.shape
+    }
+
+    #[inline]
+    pub(crate) fn cells(&self) -> usize {
+        self.0.goal.len()
+    }
+
+    #[inline]
+    pub(crate) fn blanks(&self) -> usize {
+        self.0.blanks
+    }
+
+    #[inline]
+    pub(crate) fn tiles(&self) -> usize {
+        self.cells() - self.blanks()
+    }
+
+    pub(crate) fn goal(&self) -> &[u32] {
+        &self.0.goal
+    }
+
+    /// The goal of a puzzle small enough to search.
+    pub(crate) fn small_goal(&self) -> Vec<u8> {
+        narrow(self.goal())
+    }
+
+    #[inline]
+    pub(crate) fn links(&self) -> &[[u8; 4]] {
+        &self.0.links
+    }
+
+    /// Whether a board fits a [`Packed`].
+    #[inline]
+    pub(crate) fn is_packable(&self) -> bool {
+        self.cells() <= Packed::CELLS
+    }
+
+    /// What the user calls the tile with this number.
+    #[inline]
+    pub(crate) fn label(&self, number: u32) -> u32 {
+        self.0.labels.as_ref().map_or(number, |labels| labels[number as usize])
+    }
+
+    /// The number of the tile with this label.
+    pub(crate) fn number(&self, label: u32) -> Option<u32> {
+        match &self.0.labels {
+            Some(labels) => labels.binary_search(&label).ok().map(|number| number as u32),
+            None => (label as usize <= self.tiles()).then_some(label),
+        }
+    }
+
+    pub(crate) fn has_own_labels(&self) -> bool {
+        self.0.labels.is_some()
+    }
+}
+
+/// The tiles of a board of at most [`MAX_SEARCHED_CELLS`], a byte each.
+pub(crate) fn narrow(tiles: &[u32]) -> Vec<u8> {
+    tiles.iter().map(|&tile| tile as u8).collect()
+}
+
+/// The cells that hold a blank, a bit each, on a board of at most 64 cells.
+pub(crate) fn blank_cells<T: Copy + Into<u32>>(tiles: &[T]) -> u64 {
+    tiles.iter().enumerate().map(|(cell, &tile)| u64::from(tile.into() == 0) << cell).sum()
+}
+
+/// The places of a mask's set bits, lowest first.
+#[inline(always)]
+pub(crate) fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        place
+    })
+}
+
+impl PartialEq for Puzzle {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.0, &other.0);
+        Arc::ptr_eq(ours, theirs)
+            || (ours.shape == theirs.shape && ours.goal == theirs.goal && ours.labels == theirs.labels)
+    }
+}
+
+impl Eq for Puzzle {}
+
+/// Reads a drawing: rows split by `/`, with `0` for a blank and `.` where there is no cell.
+impl FromStr for Puzzle {
+    type Err = PuzzleError;
+
+    fn from_str(drawing: &str) -> Result<Self, PuzzleError> {
+        let (shape, written) = goal::read_drawing(drawing)?;
+        let mut labels: Vec<u32> = written.iter().copied().filter(|&label| label != 0).collect();
+        if labels.len() == written.len() {
+            return Err(PuzzleError("the goal has no blank: write one as 0".into()));
+        }
+        labels.push(0);
+        labels.sort_unstable();
+        if let Some(pair) = labels.windows(2).find(|pair| pair[0] == pair[1]) {
+            return Err(PuzzleError(format!("the goal has tile {} twice", pair[0])));
+        }
+        let goal = written.iter().map(|label| labels.partition_point(|other| other < label) as u32).collect();
+        let skips = labels.last() != Some(&(labels.len() as u32 - 1));
+        Ok(Self::assemble(shape, goal, skips.then_some(labels)))
+    }
+}
+
+/// Writes the goal as a drawing.
+impl fmt::Display for Puzzle {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.shape().draw(|cell| self.label(self.goal()[cell])))
+    }
+}
+
+impl fmt::Debug for Puzzle {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Puzzle({self})")
+    }
+}

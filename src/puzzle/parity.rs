@@ -1,0 +1,55 @@
+//! The parity that no step of a lone blank changes.
+
+use super::{Packed, Puzzle, blank_cells};
+
+/// Whether a permutation of `0..n` is odd: it is `n` less its cycles swaps away from the identity.
+fn is_odd(tiles: &[u32]) -> bool {
+    if tiles.len() <= 64 {
+        // Bit i of `seen >> tile` is one inversion, and only the parity of their total matters.
+        let (_, inversions) =
+            tiles.iter().fold((0_u64, 0), |(seen, odd), tile| (seen | 1 << tile, odd ^ seen >> tile));
+        return inversions.count_ones() % 2 == 1;
+    }
+    // Taking the last point out of its cycle costs one swap unless it is alone there. With the
+    // inverse at hand no read waits for the one before, as it would on a walk round the cycles.
+    let (mut image, mut source) = (tiles.to_vec(), vec![0; tiles.len()]);
+    tiles.iter().enumerate().for_each(|(cell, &tile)| source[tile as usize] = cell as u32);
+    let mut odd = false;
+    for last in (0..tiles.len()).rev() {
+        let (before, after) = (source[last], image[last]);
+        image[before as usize] = after;
+        source[after as usize] = before;
+        odd ^= after as usize != last;
+    }
+    odd
+}
+
+impl Puzzle {
+    /// The parity of a one-blank board's permutation, plus that of the blank's row and column.
+    #[inline]
+    pub(super) fn parity(&self, tiles: &[u32]) -> bool {
+        let blank = if tiles.len() <= Packed::CELLS {
+            blank_cells(tiles).trailing_zeros() as usize
+        } else {
+            tiles.iter().position(|&tile| tile == 0).unwrap_or(0)
+        };
+        is_odd(tiles) ^ self.shape().is_dark(blank)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parity_of_long_permutations_follows_their_swaps() {
+        for length in [64, 65, 1000] {
+            let mut tiles: Vec<u32> = (0..length as u32).collect();
+            for swaps in 1..200 {
+                let first = swaps * 7919 % length;
+                tiles.swap(first, (first + 1 + swaps % 50) % length);
+                assert_eq!(is_odd(&tiles), swaps % 2 == 1);
+            }
+        }
+    }
+}
