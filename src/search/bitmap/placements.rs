@@ -1,0 +1,156 @@
+//! Numbers the ways to place a pattern's tiles.
+//!
+//! With one blank, tiles outside the pattern move for free, so the blank can be anywhere in its
+//! *region* of connected free cells but cannot leave it. A node is a set of occupied cells with one
+//! of its regions; such tables are called zero-aware. With several blanks, any free cell counts as
+//! blank, and a node is just the set.
+//!
+//! Every move changes by one how many tiles are on dark cells. Nodes where that count is even are
+//! numbered first, so each level of a search reads one part of a bitmap and writes the other.
+
+use super::Pattern;
+use crate::puzzle::{Puzzle, ones};
+
+pub(super) struct Placements {
+    frame: Puzzle,
+    size: usize,
+    dark: u64,
+    /// Each cell's neighbours.
+    around: Vec<u64>,
+    /// A set's rank, in numeric order, is the sum of one entry for its high cells (how many sets
+    /// have lesser high cells) and one for its `low_cells` (how many lesser ones have as many).
+    low_cells: usize,
+    low_ranks: Vec<u32>,
+    high_ranks: Vec<u32>,
+    /// By rank, each set's first node.
+    first_nodes: Vec<u32>,
+    /// By rank and then cell, which of the set's regions the cell is in.
+    regions: Vec<u8>,
+    /// How many nodes are even, and how many odd.
+    counts: [usize; 2],
+}
+
+/// The occupied cells, and the free ones where a blank can be.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub(super) occupied: u64,
+    pub(super) region: u64,
+}
+
+/// Every set of `size` out of `cells` cells, in numeric order.
+fn sets(cells: usize, size: usize) -> impl Iterator<Item = u64> {
+    let next = |&set: &u64| {
+        let carried = set + (set & set.wrapping_neg());
+        Some(carried | (set ^ carried) >> (set.trailing_zeros() + 2))
+    };
+    std::iter::successors(Some((1 << size) - 1), next).take_while(move |set| set >> cells == 0)
+}
+
+impl Placements {
+    pub(super) fn new(pattern: &Pattern) -> Self {
+        let (frame, size) = (pattern.frame(), pattern.size());
+        let cells = frame.cells();
+        let low_cells = cells.div_ceil(2);
+        let mut placements = Self {
+            frame: frame.clone(),
+            size,
+            dark: (0..cells).map(|cell| u64::from(frame.shape().is_dark(cell)) << cell).sum(),
+            around: frame
+                .links()
+                .iter()
+                .map(|links| links.iter().fold(0, |set, link| set | 1 << link))
+                .collect(),
+            low_cells,
+            low_ranks: Vec::new(),
+            high_ranks: vec![u32::MAX; 1 << (cells - low_cells)],
+            first_nodes: Vec::new(),
+            regions: Vec::new(),
+            counts: [0; 2],
+        };
+        let mut by_size = [0; 64];
+        for low in 0..1_u64 << low_cells {
+            let count = &mut by_size[low.count_ones() as usize];
+            placements.low_ranks.push(std::mem::replace(count, *count + 1));
+        }
+        for (rank, occupied) in sets(cells, size).enumerate() {
+            let high = &mut placements.high_ranks[(occupied >> low_cells) as usize];
+            *high = (rank as u32).min(*high);
+            let mut row = [0; Pattern::MAX_CELLS];
+            let mut count = 0;
+            for region in placements.regions_of(occupied) {
+                ones(region).for_each(|cell| row[cell] = count);
+                count += 1;
+            }
+            let side = placements.side(occupied);
+            placements.first_nodes.push(placements.counts[side] as u32);
+            placements.counts[side] += usize::from(count);
+            placements.regions.extend(&row[..cells]);
+        }
+        for (rank, occupied) in sets(cells, size).enumerate() {
+            placements.first_nodes[rank] += (placements.side(occupied) * placements.counts[0]) as u32;
+        }
+        placements
+    }
+
+    #[inline(always)]
+    pub(super) fn cells(&self) -> usize {
+        self.around.len()
+    }
+
+    pub(super) fn nodes(&self) -> usize {
+        self.counts[0] + self.counts[1]
+    }
+
+    pub(super) fn even_nodes(&self) -> usize {
+        self.counts[0]
+    }
+
+    /// 0 for an even set, 1 for an odd one.
+    #[inline(always)]
+    pub(super) fn side(&self, occupied: u64) -> usize {
+        (occupied & self.dark).count_ones() as usize % 2
+    }
+
+    #[inline(always)]
+    pub(super) fn node(&self, occupied: u64, blank: usize) -> usize {
+        let (high, low) = (occupied >> self.low_cells, occupied & ((1 << self.low_cells) - 1));
+        let rank = (self.high_ranks[high as usize] + self.low_ranks[low as usize]) as usize;
+        self.first_nodes[rank] as usize + usize::from(self.regions[rank * self.cells() + blank])
+    }
+
+    /// The node with a blank on the cell `blank`.
+    #[inline(always)]
+    pub(super) fn node_with(&self, occupied: u64, blank: usize) -> Node {
+        let free = !occupied & ((1 << self.cells()) - 1);
+        let (mut region, mut rim) =
+            if self.frame.blanks() > 1 { (free, 0) } else { (1 << blank, 1 << blank) };
+        while rim != 0 {
+            rim = ones(rim).fold(0, |set, cell| set | self.around[cell]) & free & !region;
+            region |= rim;
+        }
+        Node { occupied, region }
+    }
+
+    fn regions_of(&self, occupied: u64) -> impl Iterator<Item = u64> {
+        let mut free: u64 = !occupied & ((1 << self.cells()) - 1);
+        std::iter::from_fn(move || {
+            let region = self.node_with(occupied, ones(free).next()?).region;
+            free &= !region;
+            Some(region)
+        })
+    }
+
+    /// Every node, in the order of their numbers.
+    pub(super) fn list(&self) -> Vec<Node> {
+        let side = |side| sets(self.cells(), self.size).filter(move |&occupied| self.side(occupied) == side);
+        let nodes = |occupied| self.regions_of(occupied).map(move |region| Node { occupied, region });
+        side(0).chain(side(1)).flat_map(nodes).collect()
+    }
+
+    /// The moves out of a node, each as the cells that a tile goes from and to.
+    #[inline(always)]
+    pub(super) fn moves(&self, node: Node) -> impl Iterator<Item = (usize, usize)> {
+        ones(node.occupied)
+            .flat_map(move |from| ones(self.around[from] & node.region).map(move |to| (from, to)))
+    }
+}

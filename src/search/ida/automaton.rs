@@ -1,0 +1,141 @@
+//! An automaton that rejects redundant paths of a lone blank (after Taylor and Korf).
+//!
+//! A path of the blank is redundant if another from the same cell leaves the same board and is
+//! shorter, or as long and earlier in canonical order. No canonical solution contains one. They
+//! are found by a short search from each cell, and then matched as Aho and Corasick match words.
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use crate::puzzle::{Direction, Puzzle};
+use crate::{Observer, Result};
+
+/// A move of the blank that a state allows.
+#[derive(Clone, Copy)]
+pub(super) struct Branch {
+    /// The state after it.
+    pub(super) state: u32,
+    /// Where the blank goes, and which way.
+    pub(super) cell: u8,
+    pub(super) way: Direction,
+}
+
+/// The first states are those of the empty path from each cell.
+pub(crate) struct Automaton {
+    /// Each state's branches in reverse canonical order, and where each state's begin.
+    branches: Vec<Branch>,
+    starts: Vec<u32>,
+}
+
+/// A path of at most 15 moves, two bits each with the first lowest.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Path {
+    start: u8,
+    end: u8,
+    length: u8,
+    ways: u32,
+}
+
+impl Path {
+    fn empty(cell: usize) -> Self {
+        Self { start: cell as u8, end: cell as u8, length: 0, ways: 0 }
+    }
+
+    /// Each path one move longer, in canonical order.
+    fn extensions(self, puzzle: &Puzzle) -> impl DoubleEndedIterator<Item = (Direction, Self)> {
+        let links = Direction::ALL.into_iter().zip(puzzle.links()[usize::from(self.end)]);
+        links.filter(move |(_, end)| *end != self.end).map(move |(way, end)| {
+            (
+                way,
+                Self {
+                    end,
+                    length: self.length + 1,
+                    ways: self.ways | (way as u32) << (2 * self.length),
+                    ..self
+                },
+            )
+        })
+    }
+
+    /// The path and each of its endings, longest first.
+    fn suffixes(self, puzzle: &Puzzle) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |path| {
+            let start = puzzle.links()[usize::from(path.start)][path.ways as usize & 3];
+            Some(Self { start, length: path.length.checked_sub(1)?, ways: path.ways >> 2, ..*path })
+        })
+    }
+
+    /// The paths that this one extends.
+    fn prefixes(self, puzzle: &Puzzle) -> impl Iterator<Item = Self> {
+        let mut end = self.start;
+        (0..self.length).map(move |length| {
+            let prefix = Self { end, length, ways: self.ways & ((1 << (2 * length)) - 1), ..self };
+            end = puzzle.links()[usize::from(end)][(self.ways >> (2 * length)) as usize & 3];
+            prefix
+        })
+    }
+}
+
+/// The redundant paths from one cell that are redundant only by their last move.
+fn redundant_from(puzzle: &Puzzle, cell: usize, length: usize) -> Vec<Path> {
+    let board: Vec<u8> = (0..puzzle.cells()).map(|cell| cell as u8).collect();
+    let mut seen = HashSet::from_iter([board.clone()]);
+    let (mut level, mut redundant) = (vec![(Path::empty(cell), board)], Vec::new());
+    for _ in 0..length {
+        for (path, board) in std::mem::take(&mut level) {
+            for (_, longer) in path.extensions(puzzle) {
+                let mut after = board.clone();
+                after.swap(path.end.into(), longer.end.into());
+                if seen.contains(&after) {
+                    redundant.push(longer);
+                } else {
+                    seen.insert(after.clone());
+                    level.push((longer, after));
+                }
+            }
+        }
+    }
+    redundant
+}
+
+impl Automaton {
+    /// Rejects every redundant path of up to `length` moves, at most 14.
+    pub(super) fn new(puzzle: &Puzzle, length: usize, observer: &dyn Observer) -> Result<Self> {
+        let cells = 0..puzzle.cells();
+        let search = |cell| observer.check().map(|()| redundant_from(puzzle, cell, length));
+        let by_cell: Vec<Vec<Path>> = cells.clone().into_par_iter().map(search).collect::<Result<_>>()?;
+        let by_start: Vec<HashSet<Path>> =
+            by_cell.par_iter().map(|paths| paths.iter().copied().collect()).collect();
+        let is_minimal = |path: &&Path| {
+            !path.suffixes(puzzle).skip(1).any(|end| by_start[usize::from(end.start)].contains(&end))
+        };
+        let minimal: Vec<Path> = by_cell.par_iter().flatten().filter(is_minimal).copied().collect();
+        let rejected: HashSet<Path> = minimal.iter().copied().collect();
+
+        // A state is the longest ending of the path so far that may yet grow into a rejected one.
+        let (mut states, mut numbers) = (Vec::new(), HashMap::default());
+        for path in cells.map(Path::empty).chain(minimal.iter().flat_map(|path| path.prefixes(puzzle))) {
+            numbers.entry(path).or_insert_with(|| {
+                states.push(path);
+                states.len() as u32 - 1
+            });
+        }
+        let mut automaton = Self { branches: Vec::new(), starts: vec![0] };
+        for path in states {
+            for (way, longer) in path.extensions(puzzle).rev() {
+                if !longer.suffixes(puzzle).any(|end| rejected.contains(&end)) {
+                    let state = longer.suffixes(puzzle).find_map(|end| numbers.get(&end).copied());
+                    automaton.branches.extend(state.map(|state| Branch { state, cell: longer.end, way }));
+                }
+            }
+            automaton.starts.push(automaton.branches.len() as u32);
+        }
+        Ok(automaton)
+    }
+
+    #[inline(always)]
+    pub(super) fn branches(&self, state: u32) -> &[Branch] {
+        let ends = &self.starts[state as usize..][..2];
+        &self.branches[ends[0] as usize..ends[1] as usize]
+    }
+}

@@ -1,0 +1,84 @@
+//! Manhattan distance with linear conflicts: the estimate that needs no tables.
+//!
+//! Tiles that are in their goal row cannot pass each other within it. All but a longest subsequence
+//! that is already in order must step out and back, two steps each that their Manhattan distance
+//! leaves out. The same holds for columns. (Counting two for each reversed *pair* overestimates.)
+
+use super::Estimate;
+use crate::puzzle::{Direction, Move, Puzzle};
+
+pub(super) struct Conflicts {
+    /// The row and column of each cell, and of each tile's goal cell. The blank's is on no line.
+    places: Vec<[u16; 2]>,
+    homes: Vec<[u16; 2]>,
+    /// The cells of each row, and of each column.
+    lines: [Vec<Vec<u8>>; 2],
+}
+
+impl Conflicts {
+    pub(super) fn new(puzzle: &Puzzle) -> Self {
+        let shape = puzzle.shape();
+        let mut lines = [vec![Vec::new(); shape.rows()], vec![Vec::new(); shape.cols()]];
+        let (mut places, mut homes) = (Vec::new(), vec![[0; 2]; puzzle.tiles() + 1]);
+        for (cell, &tile) in puzzle.goal().iter().enumerate() {
+            let (row, col) = shape.position(cell);
+            places.push([row as u16, col as u16]);
+            homes[tile as usize] = places[cell];
+            lines[0][row].push(cell as u8);
+            lines[1][col].push(cell as u8);
+        }
+        homes[0] = [u16::MAX; 2];
+        Self { places, homes, lines }
+    }
+
+    /// How many tiles must leave a row (`axis` 0) or column (1).
+    #[inline(always)]
+    fn leavers(&self, axis: usize, line: u16, tile_on: impl Fn(u8) -> u8) -> u32 {
+        // Patience sorting, with a bit for the top of each pile: a tile covers the next higher top
+        // if there is one, and the tiles covered are those outside a longest increasing subsequence.
+        // Tiles that belong beyond the 64th cell of a line are left out, which only lowers the count.
+        let (mut tops, mut leavers) = (0_u64, 0);
+        for &cell in &self.lines[axis][usize::from(line)] {
+            let home = self.homes[usize::from(tile_on(cell))];
+            let bit = u64::from(home[axis] == line && home[1 - axis] < 64) << (home[1 - axis] % 64);
+            let higher = tops & bit.wrapping_neg();
+            tops ^= bit | (higher & higher.wrapping_neg());
+            leavers += u32::from(higher != 0);
+        }
+        leavers
+    }
+}
+
+impl Estimate for Conflicts {
+    type State = u32;
+
+    fn start(&self, tiles: &[u8]) -> u32 {
+        let placed = self.places.iter().zip(tiles).filter(|(_, tile)| **tile != 0);
+        let gaps = placed.flat_map(|(place, &tile)| {
+            [0, 1].map(|axis| place[axis].abs_diff(self.homes[usize::from(tile)][axis]))
+        });
+        let lines = (0..2).flat_map(|axis| (0..self.lines[axis].len() as u16).map(move |line| (axis, line)));
+        let leavers = lines.map(|(axis, line)| self.leavers(axis, line, |cell| tiles[usize::from(cell)]));
+        gaps.map(u32::from).sum::<u32>() + 2 * leavers.sum::<u32>()
+    }
+
+    #[inline(always)]
+    fn slide(&self, state: &mut u32, tiles: &[u8], step: Move) {
+        let axis = usize::from(step.way > Direction::Down);
+        let home = self.homes[usize::from(step.tile)][axis];
+        let [from, to] = [step.from, step.to].map(|cell| self.places[usize::from(cell)][axis]);
+        *state = *state + u32::from(to.abs_diff(home)) - u32::from(from.abs_diff(home));
+        // The only line whose conflicts can change is the tile's own, if it enters or leaves it.
+        if home == from || home == to {
+            let before = |cell: u8| tiles[usize::from(cell)];
+            let after =
+                |cell: u8| before(cell) ^ if cell == step.from || cell == step.to { step.tile } else { 0 };
+            *state = *state + 2 * self.leavers(axis, home, after) - 2 * self.leavers(axis, home, before);
+        }
+    }
+
+    #[inline(always)]
+    fn settle(&self, state: &mut u32) -> u32 {
+        *state
+    }
+}

@@ -1,0 +1,161 @@
+//! Iterative-deepening A*: depth-first searches in canonical move order, each cut off where an
+//! estimate shows that the goal is beyond its bound.
+//!
+//! The first path found is therefore the canonical one, whatever the estimate. Every step flips
+//! the parity of the distance, and every estimate has that parity, so bounds rise by two.
+
+mod automaton;
+mod conflicts;
+mod lane;
+mod patterns;
+mod pruning;
+mod schedule;
+
+use std::time::Instant;
+
+use conflicts::Conflicts;
+use lane::Engine;
+pub(crate) use patterns::Patterns;
+use patterns::Sum;
+pub(crate) use pruning::Pruning;
+
+use super::Ball;
+use crate::puzzle::{Move, Puzzle};
+use crate::{Observer, Result};
+
+/// A lower bound on the distance to the goal that is 0 only there, and is kept up move by move.
+trait Estimate: Sync {
+    type State: Copy + Send + Sync;
+
+    fn start(&self, tiles: &[u8]) -> Self::State;
+
+    /// Begins to update `state` for `step`, which is about to be made on `tiles`.
+    fn slide(&self, state: &mut Self::State, tiles: &[u8], step: Move);
+
+    /// Finishes any update, once the reads that `slide` began have had time, and gives the bound.
+    fn settle(&self, state: &mut Self::State) -> u32;
+}
+
+/// A board being searched for, with all that is known of it.
+pub(crate) struct Case {
+    pub(crate) tiles: Vec<u8>,
+    /// No solution is shorter.
+    pub(crate) bound: u32,
+    /// No longer solution is wanted.
+    pub(crate) max_steps: u32,
+    /// Whether the path must be the canonical one. If not, only its length means anything.
+    pub(crate) is_canonical: bool,
+    pub(crate) nodes: u64,
+    pub(crate) seconds: f64,
+    /// Whether it proved too long to share a thread with other cases.
+    pub(crate) is_long: bool,
+    pub(crate) outcome: Option<Outcome>,
+}
+
+impl Case {
+    pub(crate) fn new(tiles: Vec<u8>, bound: u32, max_steps: u32, is_canonical: bool) -> Self {
+        Self { tiles, bound, max_steps, is_canonical, nodes: 0, seconds: 0.0, is_long: false, outcome: None }
+    }
+}
+
+pub(crate) enum Outcome {
+    /// The goal is `bound` steps away. The path stops where it enters the ball, if there is one.
+    Found(Vec<Move>),
+    OverLimit,
+}
+
+/// IDA* with one estimate, on the current rayon pool.
+pub(crate) trait Searcher: Sync {
+    /// Takes up cases in order until `until`, many at once on each thread. Those it takes up and
+    /// does not finish are marked long. Returns how many it finished.
+    fn wave(
+        &self,
+        cases: &mut (dyn Iterator<Item = &mut Case> + Send),
+        until: Instant,
+        observer: &dyn Observer,
+    ) -> usize;
+
+    /// Searches one case at its bound on all threads, unless `deadline` comes first.
+    fn deepen(&self, case: &mut Case, deadline: Option<Instant>, observer: &dyn Observer) -> Result<()>;
+}
+
+/// The search that makes the most of these tables.
+pub(crate) fn searcher<'a>(
+    puzzle: &'a Puzzle,
+    patterns: Option<&'a Patterns>,
+    pruning: &'a Pruning,
+    ball: Option<&'a Ball>,
+) -> Box<dyn Searcher + 'a> {
+    // Nodes are copied, so each size of board and partition gets a node that just holds it.
+    macro_rules! engine {
+        ($cells:literal, $estimate:expr) => {
+            Box::new(Engine::<_, $cells> { puzzle, estimate: $estimate, pruning, ball })
+        };
+    }
+    match (patterns, puzzle.cells()) {
+        (Some(patterns), ..=16) if patterns.len() <= 2 => engine!(16, Sum::<2>::new(patterns)),
+        (Some(patterns), ..=32) if patterns.len() <= 4 => engine!(32, Sum::<4>::new(patterns)),
+        (Some(patterns), _) => engine!(64, Sum::<{ Patterns::MAX_LEN }>::new(patterns)),
+        (None, ..=32) => engine!(32, Conflicts::new(puzzle)),
+        (None, _) => engine!(256, Conflicts::new(puzzle)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::{Pattern, Space, Table, View};
+    use crate::testing::distances;
+
+    /// On every board: never above the distance, of its parity, and the same when kept up by moves.
+    fn assert_admissible(puzzle: &Puzzle, estimate: &impl Estimate) {
+        let value = |board: &[u8]| estimate.settle(&mut estimate.start(board));
+        let mut moves = Vec::new();
+        for (count, (board, depth)) in distances(puzzle, u32::MAX).into_iter().enumerate() {
+            let mut state = estimate.start(&board);
+            let bound = estimate.settle(&mut state);
+            assert!(bound <= depth && bound % 2 == depth % 2 && (bound == 0) == (depth == 0), "{board:?}");
+            puzzle.legal_moves(&board, &mut moves);
+            let (step, mut next) = (moves[count % moves.len()], board.clone());
+            estimate.slide(&mut state, &board, step);
+            step.apply(&mut next);
+            assert_eq!(estimate.settle(&mut state), value(&next), "{board:?} then {step:?}");
+        }
+    }
+
+    const SMALL: [&str; 5] = [
+        "1 2 3/4 5 6/7 8 0",
+        "1 2 3 4/0 7 6 5",
+        "0 1 2 3/4 5 6 0",
+        "1 2 . ./3 0 4 5/. . 6 0",
+        "1 2 3/4 . 5/6 7 0",
+    ];
+
+    #[test]
+    fn conflicts_never_overestimate() {
+        for drawing in SMALL {
+            let puzzle = drawing.parse().unwrap();
+            assert_admissible(&puzzle, &Conflicts::new(&puzzle));
+        }
+    }
+
+    #[test]
+    fn three_tiles_in_reverse_cost_four_extra_steps_not_six() {
+        let puzzle = SMALL[0].parse().unwrap();
+        assert_eq!(Conflicts::new(&puzzle).start(&[8, 7, 0, 6, 5, 4, 3, 2, 1]), 26);
+    }
+
+    #[test]
+    fn patterns_never_overestimate() {
+        for (drawing, first_part) in SMALL.into_iter().zip([6, 4, 3, 2, 5]) {
+            let puzzle = drawing.parse().unwrap();
+            let (frame, views) = View::all(&puzzle);
+            let all = Pattern::complete(&frame).unwrap().homes();
+            let first = crate::puzzle::ones(all).take(first_part).map(|cell| 1 << cell).sum();
+            let parts = [first, all ^ first].map(|homes| Pattern::new(&frame, homes));
+            let tables =
+                parts.iter().map(|part| Table::build(Space::new(part, None), &()).unwrap()).collect();
+            assert_admissible(&puzzle, &Sum::<2>::new(&Patterns::new(&parts, tables, &views)));
+        }
+    }
+}

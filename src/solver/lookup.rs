@@ -1,0 +1,196 @@
+//! Answers from tables alone, a group of boards at a time so that their reads overlap.
+
+use super::Status;
+use crate::cpu::accelerated;
+use crate::puzzle::{Move, Packed};
+use crate::search::{Ball, Guide, Table, Walker, walk};
+use crate::tables::{Kit, Shelf};
+
+/// Boards whose reads are in flight together.
+const GROUP: usize = 64;
+
+/// A board to look up. It must be solvable.
+#[derive(Clone, Copy)]
+pub(super) struct Request {
+    pub(super) id: usize,
+    pub(super) board: Packed,
+}
+
+pub(super) struct Lookup<'a> {
+    pub(super) shelf: &'a Shelf,
+    pub(super) kit: &'a Kit,
+    pub(super) max_steps: u32,
+    pub(super) with_moves: bool,
+}
+
+impl Lookup<'_> {
+    /// Gives `found` each request's id, status, steps or lower bound, and path, in any order.
+    /// Returns the requests that the tables do not settle.
+    #[inline(always)]
+    pub(super) fn run(
+        &self,
+        requests: &[Request],
+        mut found: impl FnMut(usize, Status, u32, &[Move]),
+    ) -> Vec<Request> {
+        let ball = self.kit.ball.as_deref();
+        let is_enough = |ball: &&Ball| ball.is_whole() || ball.radius() >= self.max_steps;
+        match (&self.kit.complete, ball.filter(is_enough), ball) {
+            (Some(table), None, _) => self.in_table(table, requests, &mut found),
+            (_, _, Some(ball)) => return self.in_ball(ball, requests, &mut found),
+            _ => return requests.to_vec(),
+        }
+        Vec::new()
+    }
+
+    /// Whether a solvable board is at `depth`, given that it is there or two steps farther. `None`
+    /// if the tables cannot tell.
+    pub(super) fn is_at(&self, board: Packed, depth: u32) -> Option<bool> {
+        if let Some(table) = &self.kit.complete {
+            let viewed = table.seen_by(&self.shelf.views[0]);
+            return Some(viewed.is_at(&viewed.mark(|cell| board.at(cell)), depth));
+        }
+        let ball = self.kit.ball.as_ref().filter(|ball| ball.radius() >= depth)?;
+        Some(ball.is_at(&ball.probe(board), depth))
+    }
+
+    #[inline(always)]
+    fn in_ball(
+        &self,
+        ball: &Ball,
+        requests: &[Request],
+        found: &mut impl FnMut(usize, Status, u32, &[Move]),
+    ) -> Vec<Request> {
+        let (mut outside, mut walkers, mut paths) = (Vec::new(), Vec::new(), Paths::default());
+        let mut probes = [Default::default(); GROUP];
+        accelerated(
+            #[inline(always)]
+            || {
+                for group in requests.chunks(GROUP) {
+                    for (probe, request) in probes.iter_mut().zip(group) {
+                        *probe = ball.probe(request.board);
+                    }
+                    for (at, (&probe, request)) in probes.iter().zip(group).enumerate() {
+                        let steps = ball.distance(probe).unwrap_or(ball.radius() + 1);
+                        let is_within = steps <= self.max_steps;
+                        if ball.radius() < self.max_steps && steps > ball.radius() {
+                            outside.push(*request);
+                        } else if self.with_moves && is_within {
+                            walkers.push(Walker::new(at, request.board, steps, probe));
+                        } else {
+                            found(
+                                request.id,
+                                if is_within { Status::Solved } else { Status::OverLimit },
+                                steps,
+                                &[],
+                            );
+                        }
+                    }
+                    paths.walk_home(self, ball, &mut walkers, group, found);
+                }
+            },
+        );
+        outside
+    }
+
+    #[inline(always)]
+    fn in_table(
+        &self,
+        table: &Table,
+        requests: &[Request],
+        found: &mut impl FnMut(usize, Status, u32, &[Move]),
+    ) {
+        let viewed = table.seen_by(&self.shelf.views[0]);
+        let shortcut = self.kit.ball.as_deref().filter(|_| !self.with_moves && table.is_large());
+        // Boards inside the ball need no walk at all.
+        let outside = shortcut.map(|ball| self.in_ball(ball, requests, found));
+        let (mut marks, mut walkers, mut paths) = (Vec::new(), Vec::new(), Paths::default());
+        for group in outside.as_deref().unwrap_or(requests).chunks(GROUP) {
+            accelerated(
+                #[inline(always)]
+                || {
+                    for request in group {
+                        marks.push(viewed.mark(|cell| request.board.at(cell)));
+                    }
+                    for (at, mark) in marks.drain(..).enumerate() {
+                        walkers.push(Walker::new(at, group[at].board, viewed.phase(&mark), mark));
+                    }
+                },
+            );
+            match shortcut {
+                Some(ball) => self.walk_to_ball(&viewed, ball, &mut walkers, group, found),
+                None => paths.walk_home(self, &viewed, &mut walkers, group, found),
+            }
+        }
+    }
+
+    /// Counts the steps to the ball's rim. A walker knows its depth modulo 4, so it can be there
+    /// only at every fourth step.
+    fn walk_to_ball<G: Guide>(
+        &self,
+        guide: &G,
+        ball: &Ball,
+        walkers: &mut Vec<Walker<G::Mark>>,
+        group: &[Request],
+        found: &mut impl FnMut(usize, Status, u32, &[Move]),
+    ) {
+        let mut probes = Vec::with_capacity(walkers.len());
+        while !walkers.is_empty() {
+            walk(&self.shelf.puzzle, guide, walkers, |depth| depth % 4 == ball.radius() % 4, |_, _| {});
+            probes.extend(walkers.iter().map(|walker| ball.probe(walker.board)));
+            let mut distances = probes.drain(..).map(|probe| ball.distance(probe));
+            walkers.retain(|walker| {
+                let rest = distances.next().flatten();
+                rest.inspect(|rest| self.report(group[walker.id].id, walker.steps + rest, &[], found))
+                    .is_none()
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn report(
+        &self,
+        id: usize,
+        steps: u32,
+        path: &[Move],
+        found: &mut impl FnMut(usize, Status, u32, &[Move]),
+    ) {
+        if steps <= self.max_steps {
+            found(id, Status::Solved, steps, path)
+        } else {
+            found(id, Status::OverLimit, steps, &[])
+        }
+    }
+}
+
+/// Room for the paths of one group.
+#[derive(Default)]
+struct Paths(Vec<Vec<Move>>);
+
+impl Paths {
+    /// Walks and reports the walkers, whose ids are places in `group`.
+    #[inline(always)]
+    fn walk_home<G: Guide>(
+        &mut self,
+        lookup: &Lookup,
+        guide: &G,
+        walkers: &mut Vec<Walker<G::Mark>>,
+        group: &[Request],
+        found: &mut impl FnMut(usize, Status, u32, &[Move]),
+    ) {
+        if walkers.is_empty() {
+            return;
+        }
+        self.0.resize(group.len(), Vec::new());
+        walk(&lookup.shelf.puzzle, guide, walkers, |_| false, |at, step| self.0[at].push(step));
+        for walker in walkers.drain(..) {
+            let path = &mut self.0[walker.id];
+            lookup.report(
+                group[walker.id].id,
+                walker.steps,
+                if lookup.with_moves { path } else { &[] },
+                found,
+            );
+            path.clear();
+        }
+    }
+}
