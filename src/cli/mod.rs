@@ -1,0 +1,119 @@
+//! The command line: the only part of slidemill that prints, or decides an exit code.
+
+mod args;
+mod console;
+mod signals;
+mod tables;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Write};
+use std::time::Instant;
+
+use clap::{CommandFactory, Parser};
+use indicatif::HumanCount;
+
+use crate::{CensusRun, Destination, Error, Input, Job, Result, Run, Solver, Status, Summary};
+use args::{Cli, Command};
+use console::Console;
+
+/// Every case was answered; some case or check failed; the run could not start or finish.
+const ANSWERED: u8 = 0;
+const FAULTS: u8 = 1;
+const FAILED: u8 = 2;
+
+/// Runs the command with these arguments, the program's name first, and returns its exit code.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { FAILED } else { ANSWERED };
+        }
+    };
+    let destination = cli.command.destination();
+    let console = Console::new(&cli.global, destination.clone());
+    let outcome = dispatch(cli.command, &Solver::new(cli.global.settings()), &console);
+    console.clear();
+    match outcome {
+        Ok(code) => code,
+        Err(Error::Write { source, .. }) if source.kind() == io::ErrorKind::BrokenPipe => ANSWERED,
+        Err(Error::Interrupted) => console.interrupted(),
+        Err(error) => {
+            console.say(&format!("error: {error}"));
+            if destination.is_unfinished() && !matches!(error, Error::Usage(_)) {
+                console.say(console::HOW_TO_RESUME);
+            }
+            FAILED
+        }
+    }
+}
+
+fn dispatch(command: Command, solver: &Solver, console: &Console) -> Result<u8> {
+    match command {
+        Command::Solve(args) => answer(&args.into_run(Job::Solve), solver, console),
+        Command::Farthest(args) => answer(&args.into_run(Job::Farthest), solver, console),
+        Command::Solvable(args) => answer(&args.into_run(Job::Solvable), solver, console),
+        Command::Census(args) => census(&args.into_run()?, solver, console),
+        Command::Merge { parts, file } => merge(&parts, &file.destination(), console),
+        Command::Tables(command) => tables::run(command, solver, console),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "slidemill", &mut script);
+            print(&script).map(|()| ANSWERED)
+        }
+    }
+}
+
+fn print(text: &[u8]) -> Result<()> {
+    io::stdout().write_all(text).and_then(|()| io::stdout().flush()).map_err(Error::writing("the output"))
+}
+
+/// Says why nothing happens, if the cases are to be typed.
+fn hint_at_terminal(input: &Input, console: &Console) {
+    if io::stdin().is_terminal() && input.files.iter().all(|file| file.as_os_str() == "-") {
+        console.say(
+            "reading boards from the terminal, such as 1 2 3/4 5 6/7 0 8; Ctrl-D ends, and --help has more",
+        );
+    }
+}
+
+fn answer(run: &Run, solver: &Solver, console: &Console) -> Result<u8> {
+    hint_at_terminal(&run.input, console);
+    let start = Instant::now();
+    let summary = run.execute(solver, &mut console.stdout(), console)?;
+    let counts = Status::ALL.map(|status| (status.name(), summary.count(status)));
+    console.sum_up(&closing_line(&summary, &counts, start));
+    Ok(if summary.is_clean() { ANSWERED } else { FAULTS })
+}
+
+/// The cases of a run by their `counts`, its time, and its rate.
+fn closing_line(summary: &Summary, counts: &[(&str, u64)], start: Instant) -> String {
+    let seconds = start.elapsed().as_secs_f64();
+    let counts = counts
+        .iter()
+        .filter(|(_, count)| *count > 0)
+        .map(|(name, count)| format!("{} {name}", HumanCount(*count)));
+    let counts = Some(counts.collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty());
+    let rate = (summary.rows - summary.resumed_rows) as f64 / seconds;
+    let rate = if rate < 100.0 { format!("{rate:.2}") } else { HumanCount(rate as u64).to_string() };
+    let (cases, noun) = (HumanCount(summary.rows), if summary.rows == 1 { "case" } else { "cases" });
+    let counts = counts.map(|counts| format!(" ({counts})")).unwrap_or_default();
+    format!("{cases} {noun}{counts} in {seconds:.3} s, {rate} cases/s")
+}
+
+fn census(run: &CensusRun, solver: &Solver, console: &Console) -> Result<u8> {
+    let start = Instant::now();
+    let summary = run.execute(solver, &mut console.stdout(), console)?;
+    let count = |name| summary.counts.get(name).copied().unwrap_or(1);
+    let (boards, depth, seconds) =
+        (HumanCount(count("boards")), count("levels") - 1, start.elapsed().as_secs_f64());
+    console.sum_up(&format!("{boards} boards within {depth} steps, in {seconds:.3} s"));
+    Ok(ANSWERED)
+}
+
+fn merge(parts: &[std::path::PathBuf], destination: &Destination, console: &Console) -> Result<u8> {
+    let start = Instant::now();
+    let summary = crate::merge(parts, destination, &mut console.stdout(), console)?;
+    console.sum_up(&closing_line(&summary, &[], start));
+    Ok(ANSWERED)
+}

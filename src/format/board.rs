@@ -1,0 +1,184 @@
+//! The ways that people write one board.
+
+use super::scan::{quoted, tile, whole_part};
+use crate::puzzle::{Catalog, Puzzle, PuzzleError};
+
+/// The deepest nesting of brackets, in a board or in JSON.
+pub(super) const MAX_DEPTH: usize = 128;
+
+/// A board as written, not yet checked against a puzzle. It is reused from board to board.
+#[derive(Default)]
+pub(super) struct Written {
+    pub(super) tiles: Vec<u32>,
+    /// How many tiles each row has. One row is a flat list.
+    pub(super) rows: Vec<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Word,
+    Gap,
+    RowEnd,
+    Open,
+    Close,
+}
+
+const CLASSES: [Class; 256] = {
+    let mut classes = [Class::Word; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        classes[byte] = match byte as u8 {
+            b' ' | b'\t' | b',' | b'"' | b'\'' => Class::Gap,
+            b'/' | b'|' | b';' | b'\n' | b'\r' => Class::RowEnd,
+            b'[' | b'(' | b'{' => Class::Open,
+            b']' | b')' | b'}' => Class::Close,
+            _ => Class::Word,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+#[inline(always)]
+fn is_word(byte: u8) -> bool {
+    CLASSES[usize::from(byte)] == Class::Word
+}
+
+/// The words of some text, but for the `.` that stands for no cell.
+pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| !is_word(byte)).filter(|word| !matches!(*word, b"" | b"."))
+}
+
+/// `text` after its first word, which is a running index, and any `/` or the like behind it.
+pub(super) fn without_index(text: &[u8]) -> Option<&[u8]> {
+    let text = text.trim_ascii_start();
+    let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let rest = match &text[digits..] {
+        [b'.', next, ..] if !next.is_ascii_whitespace() => return None,
+        [b'.' | b':' | b')', rest @ ..] => rest,
+        rest @ [b' ' | b'\t' | b',' | b';', ..] => rest,
+        _ => return None,
+    };
+    (digits > 0).then_some(rest)
+}
+
+impl Written {
+    /// Reads a board in any spelling. `cells` is how many it should have, if that is known.
+    #[inline]
+    pub(super) fn read(&mut self, text: &[u8], cells: Option<usize>) -> Result<(), String> {
+        let read = self.read_words(text);
+        let is_one_word_a_row = self.tiles.len() == self.rows.len();
+        if read.is_err() || is_one_word_a_row {
+            if text.windows(2).any(|pair| pair == "\u{a0}".as_bytes()) {
+                return self.read(String::from_utf8_lossy(text).replace('\u{a0}', " ").as_bytes(), cells);
+            }
+            if self.read_digits(text, cells) {
+                return Ok(());
+            }
+        }
+        read?;
+        // Semicolons end rows, unless they are all there is between cells.
+        if is_one_word_a_row && text.contains(&b';') {
+            self.rows = vec![self.tiles.len()];
+        }
+        if self.tiles.is_empty() { Err("the board is empty".into()) } else { Ok(()) }
+    }
+
+    /// Reads a word for each cell.
+    #[inline(always)]
+    fn read_words(&mut self, text: &[u8]) -> Result<(), String> {
+        self.tiles.clear();
+        self.rows.clear();
+        let (mut at, mut depth, mut row_start) = (0, 0_usize, 0);
+        while let Some(&byte) = text.get(at) {
+            // Most cells are one digit and a space.
+            if byte.is_ascii_digit() && text.get(at + 1) == Some(&b' ') {
+                self.tiles.push(u32::from(byte - b'0'));
+                at += 2;
+                continue;
+            }
+            let class = CLASSES[usize::from(byte)];
+            let start = at;
+            at += 1;
+            match class {
+                Class::Word => {
+                    at += text[at..].iter().take_while(|&&byte| is_word(byte)).count();
+                    match &text[start..at] {
+                        [units @ b'0'..=b'9'] => self.tiles.push(u32::from(units - b'0')),
+                        [tens @ b'0'..=b'9', units @ b'0'..=b'9'] => {
+                            self.tiles.push(u32::from((tens - b'0') * 10 + (units - b'0')))
+                        }
+                        b"." => {}
+                        word => self.tiles.push(tile(word).ok_or_else(|| not_a_tile(word))?),
+                    }
+                }
+                Class::Gap => {}
+                Class::Open if depth == MAX_DEPTH => return Err(too_deep()),
+                Class::Open => depth += 1,
+                Class::Close | Class::RowEnd => {
+                    depth = depth
+                        .checked_sub(usize::from(class == Class::Close))
+                        .ok_or("a bracket closes nothing")?;
+                    self.end_row(&mut row_start);
+                }
+            }
+        }
+        self.end_row(&mut row_start);
+        if depth == 0 { Ok(()) } else { Err("a bracket is not closed".into()) }
+    }
+
+    #[inline(always)]
+    fn end_row(&mut self, row_start: &mut usize) {
+        let length = self.tiles.len() - std::mem::replace(row_start, self.tiles.len());
+        self.rows.extend((length > 0).then_some(length));
+    }
+
+    /// Reads a digit for each cell, as in `123456780` or `123/456/780`, if the text is like that.
+    fn read_digits(&mut self, text: &[u8], cells: Option<usize>) -> bool {
+        let text = whole_part(text.trim_ascii());
+        let text = text.strip_prefix(b"'").unwrap_or(text);
+        let text = text.strip_prefix(b"\"").and_then(|text| text.strip_suffix(b"\"")).unwrap_or(text);
+        let rows = || text.split(|&byte| byte == b'/');
+        let is_cell = |byte: &u8| matches!(byte, b'0'..=b'9' | b'x' | b'X' | b'_');
+        let is_digits = |row: &[u8]| !row.is_empty() && row.iter().all(is_cell);
+        if !(3..=16).contains(&text.len())
+            || !rows().all(is_digits)
+            || rows().all(|row| row.len() == 1)
+            || cells == Some(rows().count())
+        {
+            return false;
+        }
+        self.tiles.clear();
+        self.tiles.extend(
+            text.iter().filter(|byte| is_cell(byte)).map(|&byte| char::from(byte).to_digit(10).unwrap_or(0)),
+        );
+        self.rows.clear();
+        self.rows.extend(rows().map(<[u8]>::len));
+        // A spreadsheet takes the board for a number, and drops its leading zero.
+        if self.rows == [cells.unwrap_or(9) - 1] && !self.tiles.contains(&0) {
+            self.tiles.insert(0, 0);
+            self.rows[0] += 1;
+        }
+        true
+    }
+}
+
+pub(super) fn not_a_tile(word: &[u8]) -> String {
+    if word.is_empty() {
+        "a cell is empty: write a blank as 0".into()
+    } else {
+        format!("{} is not a tile", quoted(word))
+    }
+}
+
+pub(super) fn too_deep() -> String {
+    format!("brackets are nested beyond the limit of {MAX_DEPTH} levels")
+}
+
+/// Reads a board in any spelling that `lines` input takes. Returns its puzzle and its tiles, which
+/// [`Boards::push`](crate::Boards::push) checks against the goal's.
+pub fn parse_board(text: &str, catalog: &Catalog) -> Result<(Puzzle, Vec<u32>), PuzzleError> {
+    let mut written = Written::default();
+    written.read(text.as_bytes(), catalog.fixed().map(Puzzle::cells)).map_err(PuzzleError)?;
+    Ok((catalog.puzzle_for(&written.rows)?, written.tiles))
+}

@@ -1,0 +1,16 @@
+//! Whole runs, from files to files: formats, the solver and the pipeline, joined.
+
+mod answer;
+mod census;
+mod chunks;
+mod deliver;
+mod goal_hint;
+mod merge;
+#[cfg(test)]
+mod tests;
+
+pub use answer::Run;
+pub use census::CensusRun;
+pub use chunks::Input;
+pub use deliver::Summary;
+pub use merge::merge;

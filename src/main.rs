@@ -1,0 +1,5 @@
+//! The `slidemill` command.
+
+fn main() -> std::process::ExitCode {
+    slidemill::cli::main(std::env::args_os()).into()
+}

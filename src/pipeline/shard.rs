@@ -1,0 +1,113 @@
+//! A run's share of the cases, and the manifest that lets the shares be merged.
+
+use std::fmt;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::disk::beside;
+use super::journal::read_side_file;
+use super::{Digest, Identity, RealDisk, StreamDigest};
+use crate::{Error, Observer, Result};
+
+/// Shard `I` of `N` takes cases `I`, `I + N`, `I + 2N` and so on, so shares are even however hard
+/// the cases are, and need no count in advance. It parses from `I/N`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub(crate) index: u64,
+    pub(crate) count: u64,
+}
+
+impl Shard {
+    pub(crate) const WHOLE: Self = Self { index: 1, count: 1 };
+
+    /// Shard `index`, from 1, of `count`.
+    pub fn new(index: u32, count: u32) -> Result<Self> {
+        if !(1..=count).contains(&index) {
+            return Err(Error::Usage(format!("there is no shard {index}/{count}: I is from 1 to N")));
+        }
+        Ok(Self { index: index.into(), count: count.into() })
+    }
+
+    /// Its first case after case `done`.
+    pub(crate) fn first_after(self, done: u64) -> u64 {
+        done + 1 + (self.index - 1 + self.count - done % self.count) % self.count
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.split_once('/').map(|(index, count)| (index.trim().parse(), count.trim().parse())) {
+            Some((Ok(index), Ok(count))) => Self::new(index, count),
+            _ => Err(Error::Usage(format!("{text:?} is no shard: write I/N, such as 2/8"))),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}/{}", self.index, self.count)
+    }
+}
+
+/// How to tell an output's rows apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Framing {
+    /// A header and then records, which may have quoted line breaks.
+    Csv,
+    /// So many lines a row, and perhaps an empty line between rows.
+    Lines { lines: usize, separated: bool },
+}
+
+/// The file `PART.shard`.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Manifest {
+    pub(super) version: u32,
+    pub(crate) shard: Shard,
+    pub(crate) rows: u64,
+    pub(crate) framing: Framing,
+    /// What is the same in all shards of a run: its options and files, what came from pipes, and
+    /// how many cases there were.
+    pub(super) identity: Identity,
+    pub(super) piped: Digest,
+    pub(crate) cases: u64,
+    /// The part as it is on disk.
+    pub(super) file: Digest,
+}
+
+impl Manifest {
+    pub(super) fn path(part: &Path) -> PathBuf {
+        beside(part, ".shard")
+    }
+
+    pub(crate) fn of(part: &Path) -> Result<Self> {
+        let path = Self::path(part);
+        let missing = || {
+            Error::Usage(format!("{} is no finished shard: there is no {}", part.display(), path.display()))
+        };
+        let manifest: Self = read_side_file(&path)?.ok_or_else(missing)?;
+        let is_sound = (1..=manifest.shard.count).contains(&manifest.shard.index)
+            && !matches!(manifest.framing, Framing::Lines { lines: 0, .. });
+        if is_sound { Ok(manifest) } else { Err(Error::Usage(format!("{} is damaged", path.display()))) }
+    }
+
+    /// Whether `part` is still the file that this describes.
+    pub(crate) fn describes(&self, part: &Path, observer: &dyn Observer) -> Result<bool> {
+        let file = File::open(part).map_err(Error::reading(part.display()))?;
+        Ok(StreamDigest::of(file, part, &RealDisk, observer)?.digest() == self.file)
+    }
+
+    /// How its run differs from that of `other`, if it does.
+    pub(crate) fn difference(&self, other: &Self) -> Option<String> {
+        if self.shard.count != other.shard.count {
+            return Some(format!("it is shard {}, and that one {}", self.shard, other.shard));
+        }
+        let is_same = (&self.piped, self.cases, self.framing) == (&other.piped, other.cases, other.framing);
+        self.identity.difference(&other.identity).or((!is_same).then(|| "the input has changed".into()))
+    }
+}

@@ -1,0 +1,348 @@
+//! Where results go: a stream, or a file that appears whole and can be resumed until it does.
+//!
+//! Text for `OUT` is appended to `OUT.partial`, which is locked. Now and then that is synced, and
+//! only then does `OUT.resume` record its length and hash. So whatever stops the run, the record
+//! describes a start of the partial file, and a resumed run cuts the file back to it.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use same_file::Handle;
+
+use super::disk::beside;
+use super::journal::{Checkpoint, VERSION, read_side_file, to_json};
+use super::{Compression, Disk, Framing, Identity, Manifest, Progress, STANDARD_INPUT, Shard, StreamDigest};
+use crate::{Error, Event, Observer, Result};
+
+/// Where a run's results go, and which part of the run this is.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Destination {
+    /// The file, or `None` for the caller's stream. A name ending in `.gz` or `.zst` compresses.
+    pub file: Option<PathBuf>,
+    /// Go on with an unfinished run on that file, if there is one.
+    pub resume: bool,
+    /// Discard an unfinished run on that file. Without this or `resume`, one is an error.
+    pub restart: bool,
+    /// Answer only this share of the cases.
+    pub shard: Option<Shard>,
+    /// The time between checkpoints.
+    pub(crate) interval: Duration,
+}
+
+impl Default for Destination {
+    fn default() -> Self {
+        Self { file: None, resume: false, restart: false, shard: None, interval: Duration::from_secs(2) }
+    }
+}
+
+impl Destination {
+    pub(crate) fn compression(&self) -> Compression {
+        self.file.as_deref().map_or(Compression::None, Compression::of_name)
+    }
+
+    /// The extension that names the file's format, in lower case.
+    pub(crate) fn extension(&self) -> Option<String> {
+        let file = self.file.as_deref()?;
+        let name = if self.compression() == Compression::None { file } else { Path::new(file.file_stem()?) };
+        Some(name.extension()?.to_str()?.to_ascii_lowercase())
+    }
+
+    /// Whether a run left work behind that `resume` would go on with.
+    pub fn is_unfinished(&self) -> bool {
+        self.file.as_deref().is_some_and(|file| beside(&resolved(file), ".resume").exists())
+    }
+}
+
+/// A link is written through, not replaced.
+fn resolved(path: &Path) -> PathBuf {
+    if path.is_symlink() { path.canonicalize().unwrap_or(path.into()) } else { path.into() }
+}
+
+pub(crate) struct Target<'a> {
+    sink: Sink<'a>,
+    /// What has been written. The caller keeps it up to date after each write.
+    pub(crate) progress: Progress,
+}
+
+enum Sink<'a> {
+    Stream { name: String, stream: Box<dyn Write + 'a> },
+    File(Box<Journaled>),
+}
+
+struct Journaled {
+    path: PathBuf,
+    partial: File,
+    disk: Arc<dyn Disk>,
+    identity: Identity,
+    shard: Option<Shard>,
+    output: StreamDigest,
+    is_resumed: bool,
+    interval: Duration,
+    /// When the last checkpoint was made, and how many bytes it covers.
+    saved: (Instant, u64),
+    /// After a failed sync the system may have dropped the data, and a second would not say so.
+    has_failed_sync: bool,
+}
+
+impl<'a> Target<'a> {
+    /// Opens the destination, and finds where the run is to start.
+    pub(crate) fn open(
+        destination: &Destination,
+        stream: &'a mut dyn Write,
+        identity: Identity,
+        inputs: &[PathBuf],
+        threads: usize,
+        disk: &Arc<dyn Disk>,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        let streaming = |name: String, stream| match destination.resume {
+            true => Err(Error::Usage("--resume needs -o with a regular file".into())),
+            false => Ok(Self { sink: Sink::Stream { name, stream }, progress: Progress::default() }),
+        };
+        let Some(path) = destination.file.as_deref().filter(|path| *path != Path::new("-")) else {
+            return streaming("the output".into(), Box::new(stream));
+        };
+        // A device, a FIFO or one of this process's open files must be written, not replaced.
+        let is_descriptor =
+            ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start));
+        if is_descriptor || path.metadata().is_ok_and(|data| !data.is_file()) {
+            let device = File::options().append(true).open(path).map_err(Error::writing(path.display()))?;
+            return streaming(path.display().to_string(), Box::new(device));
+        }
+        let path = resolved(path);
+        refuse_inputs(&path, inputs)?;
+        let mut file = Journaled {
+            partial: claim(&path)?,
+            path,
+            disk: disk.clone(),
+            identity,
+            shard: destination.shard,
+            output: StreamDigest::default(),
+            is_resumed: false,
+            interval: destination.interval,
+            saved: (Instant::now(), 0),
+            has_failed_sync: false,
+        };
+        let begun = file
+            .identity
+            .read_inputs(inputs, threads, observer)
+            .and_then(|()| file.begin(destination, observer));
+        let is_empty = |file: &Journaled| file.partial.metadata().is_ok_and(|data| data.len() == 0);
+        let progress =
+            begun.inspect_err(|_| _ = is_empty(&file).then(|| fs::remove_file(file.side(".partial"))))?;
+        Ok(Self { sink: Sink::File(file.into()), progress })
+    }
+
+    /// Whether nothing has been written, by this run or one that it resumes.
+    pub(crate) fn is_empty(&self) -> bool {
+        match &self.sink {
+            Sink::Stream { .. } => self.progress.rows == 0,
+            Sink::File(file) => file.output.digest().bytes == 0,
+        }
+    }
+
+    pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        match &mut self.sink {
+            Sink::Stream { name, stream } => {
+                stream.write_all(bytes).and_then(|()| stream.flush()).map_err(Error::writing(name))
+            }
+            Sink::File(file) => {
+                file.disk.write(&file.partial, bytes).map_err(Error::writing(file.path.display()))?;
+                file.output.update(bytes);
+                Ok(())
+            }
+        }
+    }
+
+    /// Makes a checkpoint if one is due.
+    pub(crate) fn tick(&mut self) -> Result<()> {
+        match &mut self.sink {
+            Sink::File(file)
+                if file.saved.0.elapsed() >= file.interval && file.saved.1 < file.output.digest().bytes =>
+            {
+                file.save(&self.progress)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Gives the file its name if the run succeeded, and else keeps what can be resumed.
+    pub(crate) fn close(self, outcome: Result<Framing>) -> Result<Progress> {
+        let Sink::File(mut file) = self.sink else { return outcome.map(|_| self.progress) };
+        match outcome.and_then(|framing| file.finish(&self.progress, framing)) {
+            Ok(()) => Ok(self.progress),
+            // These come again unless the input or options change, and then the work is of no use.
+            Err(error @ (Error::Input { .. } | Error::Usage(_) | Error::Puzzle(_))) if !file.is_resumed => {
+                Err(file.discard(error))
+            }
+            Err(error) if self.progress.rows == 0 && !matches!(error, Error::Interrupted) => {
+                Err(file.discard(error))
+            }
+            Err(error) => {
+                // Cutting off a torn write may also make room for the record on a full disk.
+                let _ = file.partial.set_len(file.output.digest().bytes).map(|()| file.save(&self.progress));
+                Err(error)
+            }
+        }
+    }
+}
+
+fn refuse_inputs(output: &Path, inputs: &[PathBuf]) -> Result<()> {
+    for path in ["", ".partial", ".resume", ".shard"]
+        .map(|suffix| beside(output, suffix))
+        .iter()
+        .filter(|path| path.is_file())
+    {
+        let Ok(ours) = Handle::from_path(path) else { continue };
+        let open = |input: &PathBuf| match input == Path::new(STANDARD_INPUT) {
+            true => Handle::stdin().ok(),
+            false => input.is_file().then(|| Handle::from_path(input).ok())?,
+        };
+        if inputs.iter().filter_map(open).any(|theirs| theirs == ours) {
+            return Err(Error::Usage(format!("{} is an input, so it cannot be the output", path.display())));
+        }
+    }
+    Ok(())
+}
+
+/// Opens and locks the partial file of `output`.
+fn claim(output: &Path) -> Result<File> {
+    let path = beside(output, ".partial");
+    loop {
+        let opened = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+        let file = opened.map_err(Error::writing(output.display()))?;
+        // Some network file systems have no locks, which is no reason not to run.
+        if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Err(Error::Usage(format!("another run is writing {}", output.display())));
+        }
+        // The run that held the lock may have just given this file its final name.
+        let ours = file.try_clone().and_then(Handle::from_file).map_err(Error::writing(output.display()))?;
+        if Handle::from_path(&path).is_ok_and(|named| named == ours) {
+            return Ok(file);
+        }
+    }
+}
+
+impl Journaled {
+    fn side(&self, suffix: &str) -> PathBuf {
+        beside(&self.path, suffix)
+    }
+
+    /// The identity in the checkpoint, where the shard is one more option.
+    fn own_identity(&self) -> Identity {
+        let mut identity = self.identity.clone();
+        identity.set("--shard", self.shard);
+        identity
+    }
+
+    fn begin(&mut self, destination: &Destination, observer: &dyn Observer) -> Result<Progress> {
+        let name = self.path.display().to_string();
+        let refuse = |reason: String| {
+            Error::Usage(format!("cannot resume {name}: {reason}; --restart discards the unfinished run"))
+        };
+        let earlier =
+            if destination.restart { Ok(None) } else { read_side_file::<Checkpoint>(&self.side(".resume")) };
+        let progress = match earlier.map_err(|error| refuse(error.to_string()))? {
+            Some(earlier) if destination.resume => {
+                self.own_identity()
+                    .difference(&earlier.identity)
+                    .map_or(Ok(()), |difference| Err(refuse(difference)))?;
+                if !self.recover(&earlier, observer)? {
+                    return Err(refuse(format!(
+                        "{} is missing or has changed",
+                        self.side(".partial").display()
+                    )));
+                }
+                observer.notice(Event::Resuming { case: earlier.progress.cases + 1 });
+                self.is_resumed = true;
+                earlier.progress
+            }
+            Some(Checkpoint { progress: Progress { rows: rows @ 1.., .. }, .. }) => {
+                let advice = "--resume goes on with it, and --restart discards it";
+                return Err(Error::Usage(format!(
+                    "{name} has an unfinished run with {rows} cases done: {advice}"
+                )));
+            }
+            _ => Progress::default(),
+        };
+        // The record must stop describing old text before that is cut off.
+        self.save(&progress)?;
+        self.disk.sync_folder(&self.path);
+        let length = self.output.digest().bytes;
+        let cut = self.partial.set_len(length).and_then(|()| self.partial.seek(SeekFrom::Start(length)));
+        cut.map(|_| progress).map_err(Error::writing(name))
+    }
+
+    /// Hashes the text that a checkpoint describes. Returns whether it is all there.
+    fn recover(&mut self, earlier: &Checkpoint, observer: &dyn Observer) -> Result<bool> {
+        // A run may have been stopped between renaming its text and removing its record.
+        let is_renamed = self.partial.metadata().is_ok_and(|data| data.len() == 0)
+            && self.path.metadata().is_ok_and(|data| data.len() == earlier.output.bytes);
+        let copy = |partial: &mut File| {
+            io::copy(&mut File::open(&self.path)?, partial).and_then(|_| partial.rewind())
+        };
+        is_renamed
+            .then(|| copy(&mut self.partial))
+            .transpose()
+            .map_err(Error::writing(self.path.display()))?;
+        let text = (&self.partial).take(earlier.output.bytes);
+        self.output = StreamDigest::of(text, &self.side(".partial"), &*self.disk, observer)?;
+        Ok(self.output.digest() == earlier.output)
+    }
+
+    fn sync(&mut self) -> io::Result<()> {
+        let synced = if self.has_failed_sync {
+            Err(io::Error::other("a sync has failed"))
+        } else {
+            self.disk.sync(&self.partial)
+        };
+        self.has_failed_sync = synced.is_err();
+        synced
+    }
+
+    fn save(&mut self, progress: &Progress) -> Result<()> {
+        let checkpoint = Checkpoint {
+            version: VERSION,
+            identity: self.own_identity(),
+            progress: progress.clone(),
+            output: self.output.digest(),
+        };
+        let saved =
+            self.sync().and_then(|()| self.disk.replace(&self.side(".resume"), &to_json(&checkpoint)));
+        self.saved = (Instant::now(), checkpoint.output.bytes);
+        saved.map_err(Error::writing(self.path.display()))
+    }
+
+    fn finish(&mut self, progress: &Progress, framing: Framing) -> Result<()> {
+        self.save(progress)?;
+        let (failed, manifest_path) = (Error::writing(self.path.display()), Manifest::path(&self.path));
+        let manifest = self.shard.map(|shard| Manifest {
+            version: VERSION,
+            shard,
+            rows: progress.rows,
+            framing,
+            identity: self.identity.clone(),
+            piped: progress.piped.clone(),
+            cases: progress.cases,
+            file: self.output.digest(),
+        });
+        if let Ok(older) = self.path.metadata() {
+            let _ = self.partial.set_permissions(older.permissions());
+        }
+        let described =
+            manifest.map_or(Ok(()), |manifest| self.disk.replace(&manifest_path, &to_json(&manifest)));
+        described.and_then(|()| self.disk.rename(&self.side(".partial"), &self.path)).map_err(failed)?;
+        self.disk.sync_folder(&self.path);
+        let _ = fs::remove_file(self.side(".resume"));
+        Ok(())
+    }
+
+    fn discard(&self, error: Error) -> Error {
+        let _ = fs::remove_file(self.side(".resume")).and_then(|()| fs::remove_file(self.side(".partial")));
+        error
+    }
+}
