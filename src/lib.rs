@@ -23,6 +23,7 @@
 //! A [`Run`] streams files through it, as the `slidemill` command does. The library never prints
 //! or exits: progress and warnings go to an [`Observer`].
 
+mod bench;
 #[doc(hidden)]
 pub mod cli;
 mod cpu;
@@ -30,6 +31,7 @@ mod error;
 mod format;
 mod jobs;
 mod observer;
+mod picture;
 mod pipeline;
 mod puzzle;
 mod search;
@@ -41,7 +43,7 @@ mod testing;
 
 pub use error::{Error, Result};
 pub use format::{Column, Format, Job, Output, parse_board};
-pub use jobs::{CensusRun, Input, Run, Summary, merge};
+pub use jobs::*;
 pub use observer::{Event, Observer};
 pub use pipeline::{Destination, Shard};
 pub use puzzle::{Boards, Catalog, Goal, Notation, Puzzle, PuzzleError, Shape};

@@ -45,6 +45,16 @@ pub(super) enum Command {
   slidemill census -p 3x4
   slidemill census -p 3x3 --farthest")]
     Census(CensusArgs),
+    /// Make seeded test cases
+    Generate(super::generate::GenerateArgs),
+    /// Grade someone's answers
+    Verify(super::verify::VerifyArgs),
+    /// Measure throughput
+    Bench(super::bench::BenchArgs),
+    /// Chart results, a census or a bench run
+    Report(super::report::ReportArgs),
+    /// Draw a board and its solution
+    Show(super::show::ShowArgs),
     /// Join the shards of a run into one result
     #[command(after_help = "Example:
   slidemill merge part*.csv -o answers.csv")]
@@ -74,7 +84,9 @@ impl Command {
         match self {
             Self::Solve(args) | Self::Farthest(args) | Self::Solvable(args) => args.file.destination(),
             Self::Census(CensusArgs { file, .. }) | Self::Merge { file, .. } => file.destination(),
-            Self::Tables(_) | Self::Completions { .. } => Destination::default(),
+            Self::Generate(args) => args.destination(),
+            Self::Verify(args) => args.destination(),
+            _ => Destination::default(),
         }
     }
 }

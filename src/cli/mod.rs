@@ -1,9 +1,14 @@
 //! The command line: the only part of slidemill that prints, or decides an exit code.
 
 mod args;
+mod bench;
 mod console;
+mod generate;
+mod report;
+mod show;
 mod signals;
 mod tables;
+mod verify;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
@@ -12,7 +17,7 @@ use std::time::Instant;
 use clap::{CommandFactory, Parser};
 use indicatif::HumanCount;
 
-use crate::{CensusRun, Destination, Error, Input, Job, Result, Run, Solver, Status, Summary};
+use crate::{CensusRun, Destination, Error, Input, Job, Result, Run, Settings, Solver, Status, Summary};
 use args::{Cli, Command};
 use console::Console;
 
@@ -23,16 +28,17 @@ const FAILED: u8 = 2;
 
 /// Runs the command with these arguments, the program's name first, and returns its exit code.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = match Cli::try_parse_from(arguments) {
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    let cli = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli,
         Err(error) => {
             let _ = error.print();
-            return if error.use_stderr() { FAILED } else { ANSWERED };
+            return if error.use_stderr() { verify::failure_code(&arguments) } else { ANSWERED };
         }
     };
     let destination = cli.command.destination();
     let console = Console::new(&cli.global, destination.clone());
-    let outcome = dispatch(cli.command, &Solver::new(cli.global.settings()), &console);
+    let outcome = dispatch(cli.command, cli.global.settings(), &console);
     console.clear();
     match outcome {
         Ok(code) => code,
@@ -43,17 +49,23 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             if destination.is_unfinished() && !matches!(error, Error::Usage(_)) {
                 console.say(console::HOW_TO_RESUME);
             }
-            FAILED
+            verify::failure_code(&arguments)
         }
     }
 }
 
-fn dispatch(command: Command, solver: &Solver, console: &Console) -> Result<u8> {
+fn dispatch(command: Command, settings: Settings, console: &Console) -> Result<u8> {
+    let solver = &Solver::new(settings.clone());
     match command {
         Command::Solve(args) => answer(&args.into_run(Job::Solve), solver, console),
         Command::Farthest(args) => answer(&args.into_run(Job::Farthest), solver, console),
         Command::Solvable(args) => answer(&args.into_run(Job::Solvable), solver, console),
         Command::Census(args) => census(&args.into_run()?, solver, console),
+        Command::Generate(args) => generate::run(args, settings, console),
+        Command::Verify(args) => verify::run(args, settings, console),
+        Command::Bench(args) => bench::run(args, settings, console),
+        Command::Report(args) => report::run(args, settings, console),
+        Command::Show(args) => show::run(args, settings, console),
         Command::Merge { parts, file } => merge(&parts, &file.destination(), console),
         Command::Tables(command) => tables::run(command, solver, console),
         Command::Completions { shell } => {

@@ -10,12 +10,12 @@ use super::lines::is_filler;
 use super::scan::tile;
 use super::{Cases, Cut, Flaw, Pick, Reader};
 
-pub(super) struct Delimited {
-    pub(super) delimiter: u8,
+pub(crate) struct Delimited {
+    pub(crate) delimiter: u8,
     /// How many columns the header has.
-    pub(super) width: usize,
+    pub(crate) width: usize,
     /// The column of the board, or the columns of its cells.
-    pub(super) board: Range<usize>,
+    pub(crate) board: Range<usize>,
 }
 
 /// Where each record that ends in `text` is, without its line break, and then where the unfinished
@@ -37,7 +37,7 @@ pub(crate) fn csv_records(text: &[u8], delimiter: u8, mut record: impl FnMut(Ran
     (start, is_open)
 }
 
-pub(super) fn cut_records(text: &[u8], delimiter: u8, is_last: bool) -> Result<Cut, Flaw> {
+pub(crate) fn cut_records(text: &[u8], delimiter: u8, is_last: bool) -> Result<Cut, Flaw> {
     let mut spans = Vec::new();
     let (length, is_open) = csv_records(text, delimiter, |record| {
         if !text[record.clone()].iter().all(|&byte| is_filler(byte) || byte == delimiter) {
@@ -55,7 +55,7 @@ pub(super) fn cut_records(text: &[u8], delimiter: u8, is_last: bool) -> Result<C
 }
 
 /// Gives `visit` the fields of each record at `spans`.
-pub(super) fn for_each_record<'s>(
+pub(crate) fn for_each_record<'s>(
     text: &[u8],
     spans: impl Iterator<Item = &'s Range<usize>>,
     delimiter: u8,
@@ -84,7 +84,7 @@ pub(super) fn for_each_record<'s>(
 }
 
 /// Adds the board that is in one field, or has a cell in each of several.
-pub(super) fn push_fields<'f>(
+pub(crate) fn push_fields<'f>(
     mut fields: impl ExactSizeIterator<Item = &'f [u8]> + Clone,
     offset: usize,
     cases: &mut Cases,

@@ -13,18 +13,18 @@ use super::delimited::push_fields;
 use super::lines::cut_lines;
 use super::{Cases, Cut, Flaw, Pick, Reader};
 
-pub(super) struct Jsonl {
+pub(crate) struct Jsonl {
     /// The keys that are columns.
-    pub(super) keys: Vec<String>,
+    pub(crate) keys: Vec<String>,
     /// The key of the board, or the keys of its cells, by their place in `keys`.
-    pub(super) board: std::ops::Range<usize>,
+    pub(crate) board: std::ops::Range<usize>,
 }
 
 #[derive(Deserialize)]
 struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// An object's keys and raw values, in order.
-pub(super) struct Object<'a>(pub(super) Vec<(Cow<'a, str>, &'a [u8])>);
+pub(crate) struct Object<'a>(pub(super) Vec<(Cow<'a, str>, &'a [u8])>);
 
 impl<'a> Deserialize<'a> for Object<'a> {
     fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
@@ -48,7 +48,7 @@ impl<'a> Visitor<'a> for Object<'a> {
 }
 
 impl<'a> Object<'a> {
-    pub(super) fn read(line: &'a [u8]) -> Result<Self, String> {
+    pub(crate) fn read(line: &'a [u8]) -> Result<Self, String> {
         if is_too_deep(line) {
             return Err(too_deep());
         }
@@ -60,7 +60,7 @@ impl<'a> Object<'a> {
         })
     }
 
-    pub(super) fn get(&self, key: &str) -> &'a [u8] {
+    pub(crate) fn get(&self, key: &str) -> &'a [u8] {
         self.0.iter().rfind(|(name, _)| name == key).map_or(&[], |(_, value)| value)
     }
 }

@@ -4,25 +4,25 @@ use super::board::without_index;
 use super::scan::lines;
 use super::{Cases, Cut, Flaw, Pick, Reader};
 
-pub(super) struct Lines {
+pub(crate) struct Lines {
     /// Whether each line starts with a running index. It is decided for a whole file, as one line
     /// alone could as well be a board with a cell too many.
-    pub(super) is_indexed: bool,
+    pub(crate) is_indexed: bool,
 }
 
 /// A line without its `#` comment.
 #[inline]
-pub(super) fn uncommented(line: &[u8]) -> &[u8] {
+pub(crate) fn uncommented(line: &[u8]) -> &[u8] {
     &line[..memchr::memchr(b'#', line).unwrap_or(line.len())]
 }
 
 /// Whether a byte is nothing but what an empty row of a spreadsheet leaves, or DOS's end of file.
-pub(super) fn is_filler(byte: u8) -> bool {
+pub(crate) fn is_filler(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b',' | b';' | b'"' | 0x1A)
 }
 
 /// Cuts a case from each line but those that are empty or comments.
-pub(super) fn cut_lines(text: &[u8]) -> Result<Cut, Flaw> {
+pub(crate) fn cut_lines(text: &[u8]) -> Result<Cut, Flaw> {
     let (mut spans, mut length) = (Vec::with_capacity(text.len() / 16), 0);
     for line in lines(text) {
         Flaw::check_length(&line)?;

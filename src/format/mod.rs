@@ -3,19 +3,19 @@
 //! Reading has two halves. A [`Reader`] *cuts* text after its last whole case, which is quick and
 //! done in order by one thread. It then *parses* each cut on whichever worker is free.
 
-mod board;
+pub(crate) mod board;
 mod cases;
-mod cells;
-mod delimited;
+pub(crate) mod cells;
+pub(crate) mod delimited;
 mod detect;
 mod grid;
 mod header;
-mod jsonl;
+pub(crate) mod jsonl;
 mod judge;
-mod lines;
-mod scan;
+pub(crate) mod lines;
+pub(crate) mod scan;
 mod sheet;
-mod tokens;
+pub(crate) mod tokens;
 
 use std::ops::Range;
 

@@ -5,18 +5,18 @@ use super::scan::{MINUS_ONE, next_token, quoted, skip_tokens, token_start, token
 use super::{Cases, Cut, Flaw, Format, Pick, Reader};
 use crate::puzzle::{Boards, MAX_SIDE, Shape};
 
-pub(super) struct Tokens {
+pub(crate) struct Tokens {
     /// The rows of every board. With none, each board is a square and follows its side.
-    pub(super) rows: &'static [usize],
+    pub(crate) rows: &'static [usize],
     /// Whether a count of the cases comes first.
-    pub(super) is_counted: bool,
+    pub(crate) is_counted: bool,
     /// The value that ends the input, where a case would begin.
     end_mark: Option<u32>,
 }
 
 impl Tokens {
     /// The reader of a judge's format.
-    pub(super) fn of(format: Format) -> Option<Self> {
+    pub(crate) fn of(format: Format) -> Option<Self> {
         let (rows, is_counted, end_mark): (&[usize], _, _) = match format {
             Format::Hdu3095 => (&Shape::DIAMOND_ROWS, true, None),
             Format::Aoj0190 => (&Shape::DIAMOND_ROWS, false, Some(MINUS_ONE)),
@@ -29,7 +29,7 @@ impl Tokens {
         Some(Self { rows, is_counted, end_mark })
     }
 
-    pub(super) fn cells(&self) -> usize {
+    pub(crate) fn cells(&self) -> usize {
         self.rows.iter().sum()
     }
 
@@ -70,7 +70,7 @@ impl Tokens {
     }
 }
 
-pub(super) fn bad_side(text: &[u8], token: std::ops::Range<usize>) -> Flaw {
+pub(crate) fn bad_side(text: &[u8], token: std::ops::Range<usize>) -> Flaw {
     let word = &text[token.clone()];
     let problem = if word.iter().all(u8::is_ascii_digit) { "is over" } else { "is no number from 1 to" };
     Flaw::at(token.start, format!("the size {} {problem} the limit of {MAX_SIDE} a side", quoted(word)))

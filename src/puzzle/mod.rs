@@ -10,6 +10,7 @@ mod group;
 mod moves;
 mod packed;
 mod parity;
+mod sampling;
 mod shape;
 mod solvability;
 mod spelling;

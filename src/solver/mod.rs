@@ -6,6 +6,7 @@ mod crew;
 mod farthest;
 mod hunt;
 mod labels;
+pub(crate) mod levels;
 mod lookup;
 mod solve;
 

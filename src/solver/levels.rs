@@ -1,0 +1,1 @@
+//! The boards at given distances from the goal.
