@@ -144,9 +144,13 @@ pub(super) struct PuzzleArgs {
 }
 
 impl PuzzleArgs {
+    pub(super) fn catalog(&self) -> Result<Catalog> {
+        Ok(Catalog::new(self.puzzle.clone(), self.goal.clone().unwrap_or_default())?)
+    }
+
     /// The one puzzle that these name, if they do.
     pub(super) fn named(&self) -> Result<Option<Puzzle>> {
-        Ok(Catalog::new(self.puzzle.clone(), self.goal.clone().unwrap_or_default())?.fixed().cloned())
+        Ok(self.catalog()?.fixed().cloned())
     }
 
     pub(super) fn required(&self) -> Result<Puzzle> {
@@ -302,7 +306,7 @@ pub(super) fn seconds(text: &str) -> Result<Limit<Duration>, &'static str> {
         .map(Limit)
 }
 
-fn jobs(text: &str) -> Result<NonZeroUsize, String> {
+pub(super) fn jobs(text: &str) -> Result<NonZeroUsize, String> {
     text.parse()
         .ok()
         .filter(|jobs: &NonZeroUsize| jobs.get() <= MAX_JOBS)

@@ -112,7 +112,8 @@ impl Console {
         self.note(summary);
     }
 
-    fn note(&self, message: &str) {
+    /// Prints a message, unless quiet.
+    pub(super) fn note(&self, message: &str) {
         if !self.is_quiet {
             self.say(message);
         }

@@ -32,7 +32,7 @@ fn write_csv_field(field: &[u8], out: &mut Vec<u8>) {
 }
 
 /// Text with a leading `'` if a spreadsheet would run it as a formula.
-fn defused(text: &[u8]) -> Cow<'_, [u8]> {
+pub(crate) fn defused(text: &[u8]) -> Cow<'_, [u8]> {
     let is_formula = text.first().is_some_and(|first| b"=+-@\t\r".contains(first));
     if is_formula { [b"'", text].concat().into() } else { text.into() }
 }

@@ -103,6 +103,11 @@ impl<'b> Answers<'b> {
         Answer { answers: self, index, row: self.rows[index] }
     }
 
+    /// How many nodes were searched for the cases in `range`.
+    pub(crate) fn nodes(&self, range: std::ops::Range<usize>) -> u64 {
+        self.details.get(range).unwrap_or_default().iter().map(|details| details.nodes).sum()
+    }
+
     /// The answer to each case.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Answer<'_>> {
         (0..self.rows.len()).map(|index| self.get(index))
