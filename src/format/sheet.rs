@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::cells::{Columns, Row};
 use super::{Cases, Format, Job, Layout, Output, named_enum};
+use crate::cpu::accelerated;
 use crate::puzzle::{Board, Move, Notation};
 use crate::solver::Context;
 use crate::{Answer, Answers, Error, Result, Status};
@@ -115,6 +116,20 @@ impl Sheet {
 
     /// The answers to the cases in `range`.
     pub(crate) fn write(
+        &self,
+        cases: &Cases,
+        answers: &Answers,
+        range: Range<usize>,
+        context: &Context,
+    ) -> Result<Vec<u8>> {
+        accelerated(
+            #[inline(always)]
+            || self.write_rows(cases, answers, range, context),
+        )
+    }
+
+    #[inline(always)]
+    fn write_rows(
         &self,
         cases: &Cases,
         answers: &Answers,

@@ -31,16 +31,11 @@ impl Direction {
     pub(crate) fn opposite(self) -> Self {
         Self::from_bits(self as usize ^ 1)
     }
-
-    #[inline(always)]
-    pub(crate) fn letter(self) -> u8 {
-        b"UDLR"[self as usize]
-    }
 }
 
 /// One step: `tile` goes `way`, from the cell `from` to the blank cell `to`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(4))]
+#[repr(C, align(4))]
 pub(crate) struct Move {
     pub(crate) tile: u8,
     pub(crate) from: u8,

@@ -25,42 +25,44 @@ const MAX_WORD: usize = 12;
 /// Appends what `write` puts in a scratch space of `words` words, up to the length it returns.
 /// That is several times faster than growing the vector a byte at a time.
 #[inline(always)]
-fn append(out: &mut Vec<u8>, words: usize, has_long_labels: bool, write: impl FnOnce(&mut [u8]) -> usize) {
+fn append(out: &mut Vec<u8>, words: usize, has_short_labels: bool, write: impl FnOnce(&mut [u8]) -> usize) {
     let start = out.len();
-    out.resize(start + words * if has_long_labels { MAX_WORD } else { 5 }, 0);
+    out.resize(start + words * if has_short_labels { 5 } else { MAX_WORD }, 0);
     let length = write(&mut out[start..]);
     out.truncate(start + length);
 }
 
 impl Puzzle {
-    fn has_long_labels(&self) -> bool {
-        self.label(self.tiles() as u32) as usize >= DIGITS.len()
+    /// Whether every tile is its own label, and in [`DIGITS`].
+    #[inline(always)]
+    fn has_short_labels(&self) -> bool {
+        !self.has_own_labels() && self.tiles() < DIGITS.len()
     }
 
     /// Writes a tile's label at `at`, and returns where it ends.
-    #[inline(always)]
     fn put_label(&self, text: &mut [u8], at: usize, number: u32) -> usize {
-        let label = self.label(number);
-        if let Some(digits) = DIGITS.get(label as usize) {
-            text[at..at + 4].copy_from_slice(digits);
-            return at + usize::from(digits[3]);
-        }
         let mut buffer = itoa::Buffer::new();
-        let digits = buffer.format(label).as_bytes();
+        let digits = buffer.format(self.label(number)).as_bytes();
         text[at..at + digits.len()].copy_from_slice(digits);
         at + digits.len()
     }
 
     /// Appends a board, with spaces between its cells and `between_rows` between its rows.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write_board<T: Copy + Into<u32>>(&self, tiles: &[T], between_rows: u8, out: &mut Vec<u8>) {
-        append(out, tiles.len(), self.has_long_labels(), |text| {
-            let (mut tiles, mut at) = (tiles.iter(), 0);
+        let is_short = self.has_short_labels();
+        append(out, tiles.len(), is_short, |text| {
+            let (mut rest, mut at) = (tiles, 0);
             for &width in self.shape().widths() {
-                for &tile in tiles.by_ref().take(width) {
-                    at = self.put_label(text, at, tile.into());
-                    text[at] = b' ';
-                    at += 1;
+                let row;
+                (row, rest) = rest.split_at(width);
+                for &tile in row {
+                    at = if is_short {
+                        put_short(text, at, tile.into() as u8, b' ')
+                    } else {
+                        let end = self.put_label(text, at, tile.into());
+                        put(text, end, b' ')
+                    };
                 }
                 text[at - 1] = between_rows;
             }
@@ -69,23 +71,43 @@ impl Puzzle {
     }
 
     /// Appends a path, or with `spaced` a list of alternatives.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write_moves(&self, moves: &[Move], notation: Notation, spaced: bool, out: &mut Vec<u8>) {
-        let letter =
-            |step: &Move| if notation == Notation::Blank { step.way.opposite() } else { step.way }.letter();
+        let letters = u32::from_le_bytes(if notation == Notation::Blank { *b"DURL" } else { *b"UDLR" });
+        let letter = |step: &Move| (letters >> (8 * step.way as u32)) as u8;
+        let is_short = self.has_short_labels();
         if notation != Notation::Numbered && !spaced {
             return out.extend(moves.iter().map(letter));
         }
-        append(out, moves.len(), self.has_long_labels(), |text| {
+        append(out, moves.len(), is_short, |text| {
             let mut at = 0;
             for step in moves {
-                if notation == Notation::Numbered {
-                    at = self.put_label(text, at, step.tile.into());
-                }
-                text[at..at + 2].copy_from_slice(&[letter(step), b' ']);
-                at += 2;
+                at = match (notation, is_short) {
+                    (Notation::Numbered, true) => put_short(text, at, step.tile, letter(step)),
+                    (Notation::Numbered, false) => {
+                        let end = self.put_label(text, at, step.tile.into());
+                        put(text, end, letter(step))
+                    }
+                    _ => put(text, at, letter(step)),
+                };
+                at = put(text, at, b' ');
             }
             at.saturating_sub(1)
         });
     }
+}
+
+#[inline(always)]
+fn put(text: &mut [u8], at: usize, byte: u8) -> usize {
+    text[at] = byte;
+    at + 1
+}
+
+/// Writes a number and a byte after it at `at`, and returns where they end.
+#[inline(always)]
+fn put_short(text: &mut [u8], at: usize, number: u8, suffix: u8) -> usize {
+    let [first, second, third, length] = DIGITS[usize::from(number)];
+    let word = u32::from_le_bytes([first, second, third, 0]) | u32::from(suffix) << (8 * length);
+    text[at..at + 4].copy_from_slice(&word.to_le_bytes());
+    at + usize::from(length) + 1
 }

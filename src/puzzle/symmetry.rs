@@ -31,43 +31,61 @@ impl Symmetries {
         Self(shuffles.collect())
     }
 
-    /// The least of a board's images, which stands for them all.
+    /// How many there are, with the identity.
+    pub(crate) fn count(&self) -> usize {
+        self.0.len() + 1
+    }
+
+    /// The least of a board's images, which stands for them all, and the number of the first
+    /// symmetry that gives it. The two together tell the board from its other images.
     #[inline(always)]
-    pub(crate) fn least(&self, board: Packed) -> Packed {
+    pub(crate) fn least(&self, board: Packed) -> (Packed, usize) {
+        let mut least = (board, 0);
+        self.for_each_image(
+            board,
+            #[inline(always)]
+            |image, number| least = std::hint::select_unpredictable(image < least.0, (image, number), least),
+        );
+        least
+    }
+
+    /// Visits the image under each symmetry but the identity, which is number 0.
+    #[inline(always)]
+    pub(crate) fn for_each_image(&self, board: Packed, visit: impl FnMut(Packed, usize)) {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("ssse3") {
             // SAFETY: the processor has SSSE3.
             #[allow(unsafe_code)]
-            return unsafe { self.least_ssse3(board) };
+            return unsafe { self.images_ssse3(board, visit) };
         }
-        self.least_portable(board)
+        self.images_portable(board, visit);
     }
 
-    fn least_portable(&self, board: Packed) -> Packed {
+    fn images_portable(&self, board: Packed, mut visit: impl FnMut(Packed, usize)) {
         let tiles = board.tiles();
-        let image = |Shuffle { source, rename }: &Shuffle| {
-            Packed::new(&source.map(|cell| rename[usize::from(tiles[usize::from(cell & 15)])]))
-        };
-        self.0.iter().map(image).fold(board, Packed::min)
+        for (Shuffle { source, rename }, number) in self.0.iter().zip(1..) {
+            visit(
+                Packed::new(&source.map(|cell| rename[usize::from(tiles[usize::from(cell & 15)])])),
+                number,
+            );
+        }
     }
 
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "ssse3")]
     #[inline]
-    fn least_ssse3(&self, board: Packed) -> Packed {
+    fn images_ssse3(&self, board: Packed, mut visit: impl FnMut(Packed, usize)) {
         use bytemuck::cast;
         use std::arch::x86_64::*;
 
         let word = _mm_cvtsi64_si128(board.0 as i64);
         let tiles = _mm_and_si128(_mm_unpacklo_epi8(word, _mm_srli_epi16(word, 4)), _mm_set1_epi8(15));
-        let mut least = board;
-        for shuffle in &self.0 {
+        for (shuffle, number) in self.0.iter().zip(1..) {
             let image = _mm_shuffle_epi8(cast(shuffle.rename), _mm_shuffle_epi8(tiles, cast(shuffle.source)));
             // Each pair of cells becomes one byte: the first plus 16 times the second.
             let pairs = _mm_maddubs_epi16(image, _mm_set1_epi16(0x1001));
-            least = least.min(Packed(_mm_cvtsi128_si64(_mm_packus_epi16(pairs, pairs)) as u64));
+            visit(Packed(_mm_cvtsi128_si64(_mm_packus_epi16(pairs, pairs)) as u64), number);
         }
-        least
     }
 }
 
@@ -83,9 +101,11 @@ mod tests {
         assert_eq!(symmetries.0.len(), 3);
         let depths = distances(&puzzle, 9);
         for (board, depth) in &depths {
-            let least = symmetries.least(Packed::new(board));
-            assert_eq!(least, symmetries.least_portable(Packed::new(board)));
-            assert_eq!(depths[&least.tiles()[..13]], *depth);
+            let (mut images, mut portable) = (Vec::new(), Vec::new());
+            symmetries.for_each_image(Packed::new(board), |image, _| images.push(image));
+            symmetries.images_portable(Packed::new(board), |image, _| portable.push(image));
+            assert_eq!(images, portable);
+            assert!(images.iter().all(|image| depths[&image.tiles()[..13]] == *depth));
         }
     }
 }

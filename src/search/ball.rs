@@ -21,11 +21,11 @@ const SECTION: usize = 256;
 #[repr(C, align(64))]
 struct Bucket {
     boards: [u64; SLOTS],
-    /// Each board's distance plus one, so that 0 is an empty slot.
-    marks: [u16; SLOTS],
-    used: u16,
-    /// Not 0 if some board that belongs here is in a later bucket.
-    overflowed: u16,
+    /// Each board's distance plus one, so that 0 is an empty slot. The last is always 0.
+    marks: [u16; SLOTS + 1],
+    used: u8,
+    /// 1 if some board that belongs here is in a later bucket.
+    overflowed: u8,
 }
 
 /// A read-only table of the distance of every board within `radius` steps of the goal. It holds
@@ -41,7 +41,8 @@ pub(crate) struct Ball {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Probe {
     key: u64,
-    bucket: usize,
+    bucket: u32,
+    symmetry: u32,
 }
 
 #[inline(always)]
@@ -61,9 +62,9 @@ impl Ball {
         self.radius
     }
 
-    /// Whether every solvable board is inside.
-    pub(crate) fn is_whole(&self) -> bool {
-        self.is_whole
+    /// Whether every solvable board within `max_steps` is inside.
+    pub(crate) fn settles_all(&self, max_steps: u32) -> bool {
+        self.is_whole || self.radius >= max_steps
     }
 
     pub(crate) fn can_grow(&self) -> bool {
@@ -77,25 +78,63 @@ impl Ball {
 
     #[inline(always)]
     pub(crate) fn probe(&self, board: Packed) -> Probe {
-        let key = self.symmetries.least(board).0;
+        let (Packed(key), symmetry) = self.symmetries.least(board);
         let bucket = home_bucket(key, self.buckets().len());
         prefetch(&self.buckets()[bucket]);
-        Probe { key, bucket }
+        Probe { key, bucket: bucket as u32, symmetry: symmetry as u32 }
+    }
+
+    /// The bucket that settles a probe, and the board's slot there, which is [`SLOTS`] if it has none.
+    #[inline(always)]
+    fn find(&self, probe: Probe) -> (usize, usize) {
+        let mut bucket = probe.bucket as usize;
+        loop {
+            let found = &self.buckets()[bucket];
+            let matches = found
+                .boards
+                .iter()
+                .rev()
+                .fold(1_u32, |bits, &board| bits << 1 | u32::from(board == probe.key));
+            let slot = matches.trailing_zeros() as usize;
+            // One rarely taken branch: whether the board was found is too even a bet for its own.
+            if slot + usize::from(found.overflowed) <= SLOTS {
+                return (bucket, slot);
+            }
+            bucket = next_bucket(bucket);
+        }
     }
 
     #[inline(always)]
-    pub(crate) fn distance(&self, Probe { key, mut bucket }: Probe) -> Option<u32> {
-        loop {
-            let found = &self.buckets()[bucket];
-            let mut mark = 0;
-            for (&board, &slot_mark) in found.boards.iter().zip(&found.marks) {
-                mark |= u32::from(slot_mark) & u32::from(board == key).wrapping_neg();
+    pub(crate) fn distance(&self, probe: Probe) -> Option<u32> {
+        let (bucket, slot) = self.find(probe);
+        u32::from(self.buckets()[bucket].marks[slot]).checked_sub(1)
+    }
+
+    /// How many places there are. Every board inside has one of its own, symmetric or not.
+    pub(crate) fn places(&self) -> usize {
+        self.buckets().len() * SLOTS * self.symmetries.count()
+    }
+
+    /// The place of a board that is inside.
+    #[inline(always)]
+    pub(crate) fn place(&self, probe: Probe) -> usize {
+        let (bucket, slot) = self.find(probe);
+        (bucket * SLOTS + slot) * self.symmetries.count() + probe.symmetry as usize
+    }
+
+    /// How many places a section has.
+    pub(super) fn section_places(&self) -> usize {
+        SECTION * SLOTS * self.symmetries.count()
+    }
+
+    /// Visits each board whose place is in a section, some more than once, with its distance.
+    #[inline(always)]
+    pub(super) fn for_each_board(&self, section: usize, mut visit: impl FnMut(Packed, u32)) {
+        for bucket in &self.buckets()[section * SECTION..][..SECTION] {
+            for (&board, &mark) in bucket.boards.iter().zip(&bucket.marks).filter(|(_, mark)| **mark != 0) {
+                visit(Packed(board), u32::from(mark) - 1);
+                self.symmetries.for_each_image(Packed(board), |image, _| visit(image, u32::from(mark) - 1));
             }
-            // One rarely taken branch: whether the board was found is too even a bet for its own.
-            if u32::from(found.overflowed) <= mark {
-                return mark.checked_sub(1);
-            }
-            bucket = next_bucket(bucket);
         }
     }
 }
@@ -139,6 +178,10 @@ impl BallBuilder {
     /// About how many boards a ball of `radius` would hold.
     pub(crate) fn boards_within(&self, radius: u32) -> f64 {
         let levels = radius.saturating_sub(self.frontier.depth()) as usize;
+        // A forecast far beyond the levels that it rests on is worthless.
+        if levels > 2 * self.frontier.depth() as usize + 16 {
+            return self.puzzle.solvable_boards();
+        }
         let forecast = self.boards() as f64 + self.frontier.forecast().take(levels).sum::<f64>();
         forecast.min(self.puzzle.solvable_boards())
     }
@@ -152,7 +195,7 @@ impl BallBuilder {
             && self.boards_within(self.frontier.depth() + 1) <= boards
         {
             let level = self.frontier.level().to_vec();
-            self.is_whole = !self.frontier.advance(|board| symmetries.least(board), observer)?;
+            self.is_whole = !self.frontier.advance(|board| symmetries.least(board).0, observer)?;
             self.inner.extend((!self.is_whole).then_some(level));
             let share = (self.boards() as f64 / target).min(1.0);
             observer.notice(Event::Level { depth: self.frontier.depth(), share });

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use dashmap::DashSet;
+use dashmap::DashMap;
 use foldhash::fast::FixedState;
 use rayon::prelude::*;
 
@@ -10,7 +10,14 @@ use crate::puzzle::{Packed, Puzzle};
 use crate::{Observer, Result};
 
 /// Boards expanded in one rayon task.
-const TASK: usize = 2048;
+const TASK: usize = 4096;
+/// Boards expanded before what they lead to is inserted, which bounds the memory for it.
+const SLAB: usize = 32 * TASK;
+/// A shard of this many boards fits a core's cache.
+const BOARDS_PER_SHARD: usize = 1 << 14;
+const MAX_SHARDS: usize = 256;
+
+type Visited<B> = DashMap<B, (), FixedState>;
 
 /// A way to hold a board in a [`Frontier`].
 pub(crate) trait Position: Clone + Eq + Hash + Send + Sync {
@@ -117,21 +124,17 @@ impl<B: Position> Frontier<B> {
         observer: &dyn Observer,
     ) -> Result<bool> {
         let expected = self.previous.len() + self.forecast().next().unwrap_or(0.0) as usize;
-        let visited = DashSet::with_capacity_and_hasher(expected, FixedState::default());
-        self.previous.par_chunks(TASK).try_for_each(|boards| {
-            boards.iter().for_each(|board| _ = visited.insert(board.clone()));
-            observer.check()
-        })?;
-        let expand = |boards: &[B]| {
-            let mut found = Vec::with_capacity(4 * boards.len());
-            for board in boards {
-                board.for_each_neighbour(&self.puzzle, |next| found.push(represent(next)));
-            }
-            found.retain(|board| visited.insert(board.clone()));
-            found.shrink_to_fit();
-            observer.check().map(|()| found)
+        let shards = (expected / BOARDS_PER_SHARD)
+            .max(4 * rayon::current_num_threads())
+            .next_power_of_two()
+            .min(MAX_SHARDS);
+        let visited =
+            Visited::with_capacity_and_hasher_and_shard_amount(expected, FixedState::default(), shards);
+        visit(&visited, &self.previous, |board, found| found.push(board.clone()), observer)?;
+        let expand = |board: &B, found: &mut Vec<B>| {
+            board.for_each_neighbour(&self.puzzle, |next| found.push(represent(next)))
         };
-        let parts: Vec<Vec<B>> = self.level.par_chunks(TASK).map(expand).collect::<Result<_>>()?;
+        let parts = visit(&visited, &self.level, expand, observer)?;
         drop(visited);
         let mut next = Vec::with_capacity(parts.iter().map(Vec::len).sum());
         parts.into_iter().for_each(|part| next.extend(part));
@@ -142,4 +145,39 @@ impl<B: Position> Frontier<B> {
         self.previous = std::mem::replace(&mut self.level, next);
         Ok(true)
     }
+}
+
+/// Adds all that `expand` finds from `boards` to `visited`, and returns what was new, in parts.
+///
+/// Threads first expand boards and sort what they find by shard, and then each inserts a shard's
+/// worth. A shard's lock and table thus stay in one core's cache, which is several times faster
+/// than inserting boards as they come.
+fn visit<B: Position>(
+    visited: &Visited<B>,
+    boards: &[B],
+    expand: impl Fn(&B, &mut Vec<B>) + Sync,
+    observer: &dyn Observer,
+) -> Result<Vec<Vec<B>>> {
+    let shards = visited.shards().len();
+    let sort = |boards: &[B]| {
+        let mut found = Vec::new();
+        let mut by_shard: Vec<Vec<B>> =
+            (0..shards).map(|_| Vec::with_capacity(5 * boards.len() / shards)).collect();
+        for boards in boards.chunks(64) {
+            boards.iter().for_each(|board| expand(board, &mut found));
+            found.drain(..).for_each(|board| by_shard[visited.determine_map(&board)].push(board));
+        }
+        by_shard
+    };
+    let mut new = Vec::new();
+    for slab in boards.chunks(SLAB) {
+        observer.check()?;
+        let sorted: Vec<Vec<Vec<B>>> = slab.par_chunks(TASK).map(sort).collect();
+        let insert = |shard: usize| {
+            let found = sorted.iter().flat_map(|by_shard| &by_shard[shard]);
+            found.filter(|&board| visited.insert(board.clone(), ()).is_none()).cloned().collect()
+        };
+        new.par_extend((0..shards).into_par_iter().with_min_len(shards / sorted.len()).map(insert));
+    }
+    Ok(new)
 }

@@ -73,15 +73,17 @@ impl Routes {
         };
         // Each board as it is met: its place in its level, the entry before it, and the move between.
         let mut met = vec![(0, 0, Move::default())];
-        let (mut level_start, mut choices) = (0, Vec::new());
+        let (mut level_start, mut choices, mut is_met) = (0, Vec::new(), Vec::new());
         for level in &self.levels {
             let level_end = met.len();
+            is_met.clear();
             for parent in level_start..level_end {
                 choices.clear();
                 choices.extend(level[met[parent].0].iter().map(|step| (as_move(step), step.target)));
                 choices.sort_unstable_by_key(|(step, _)| puzzle.canonical_rank(*step));
                 for &(step, target) in &choices {
-                    if met[level_end..].iter().all(|known| known.0 != target) {
+                    is_met.resize(is_met.len().max(target + 1), false);
+                    if !std::mem::replace(&mut is_met[target], true) {
                         met.push((target, parent, step));
                     }
                 }

@@ -25,7 +25,7 @@ pub(crate) struct Walker<M> {
     pub(crate) depth: u32,
     /// How many steps it has made.
     pub(crate) steps: u32,
-    mark: M,
+    pub(crate) mark: M,
     /// The moves not tried yet, and the one being tried.
     untried: u64,
     trial: (Move, M),

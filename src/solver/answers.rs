@@ -85,6 +85,11 @@ impl<'b> Answers<'b> {
         }
     }
 
+    /// Makes room for the paths of all cases, if they are about `steps` long.
+    pub(super) fn reserve(&mut self, steps: usize) {
+        self.moves.reserve(self.rows.len().min(1 << 16) * steps);
+    }
+
     pub(super) fn details(&mut self, index: usize) -> &mut Details {
         self.details.resize(self.rows.len(), Details::default());
         &mut self.details[index]

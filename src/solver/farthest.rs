@@ -11,9 +11,15 @@ use crate::search::Routes;
 use crate::sync::lock;
 use crate::{Error, Result};
 
-/// The routes found so far, by shape and by the cells of the blanks. Mirror images share theirs.
+/// The routes found so far, by shape and by the cells of the blanks.
 #[derive(Default)]
-pub(super) struct Atlas(Mutex<HashMap<(Shape, Vec<usize>), Arc<Routes>>>);
+pub(super) struct Atlas {
+    /// Mirror images share their routes, under the least of their placements.
+    routes: Mutex<HashMap<Placement, Arc<Routes>>>,
+    starts: Mutex<HashMap<Placement, Arc<Start>>>,
+}
+
+type Placement = (Shape, Vec<usize>);
 
 /// The routes for one placement of the blanks.
 struct Start {
@@ -21,6 +27,7 @@ struct Start {
     /// The puzzle's cell for each cell of the routes.
     cell_of: Vec<u8>,
     /// With one blank the order of moves ignores the tiles, so all boards take the same way.
+    /// Each move has the cell where its tile started in place of the tile.
     way: Option<Vec<Move>>,
 }
 
@@ -33,9 +40,10 @@ impl Solver {
         emit: Emit,
     ) -> Result<Answers<'b>> {
         let mut answers = Answers::new(boards);
-        let mut starts: Vec<HashMap<Vec<usize>, Start>> =
+        answers.reserve(32);
+        let mut starts: Vec<HashMap<Vec<usize>, Arc<Start>>> =
             boards.puzzles().iter().map(|_| HashMap::default()).collect();
-        let (mut blanks, mut tiles, mut path, mut emitted) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        let (mut blanks, mut path, mut emitted) = (Vec::new(), Vec::new(), 0);
         for (index, board) in boards.iter().enumerate() {
             let Some(board) = board.ok().filter(|board| searchable(board.puzzle).is_ok()) else { continue };
             blanks.clear();
@@ -45,24 +53,21 @@ impl Solver {
                 None => {
                     // A search may be long, so what is finished goes out first.
                     emit(&answers, std::mem::replace(&mut emitted, index)..index)?;
-                    let start =
-                        self.start(board.puzzle, board.tiles, &blanks, context.case(index), context)?;
+                    let start = self.start(board.puzzle, &blanks, context.case(index), context)?;
                     starts[board.kind].entry(blanks.clone()).or_insert(start)
                 }
             };
-            tiles.clear();
-            tiles.extend(board.tiles.iter().map(|&tile| tile as u8));
             match &start.way {
                 Some(way) => {
-                    path.clone_from(way);
-                    for step in &mut path {
-                        step.tile = tiles[usize::from(step.from)];
-                        step.apply(&mut tiles);
-                    }
+                    path.clear();
+                    path.extend(
+                        way.iter()
+                            .map(|&step| Move { tile: board.tiles[usize::from(step.tile)] as u8, ..step }),
+                    );
                 }
                 None => {
                     context.observer.check()?;
-                    path = start.routes.last_path(board.puzzle, &tiles, &start.cell_of);
+                    path = start.routes.last_path(board.puzzle, &narrow(board.tiles), &start.cell_of);
                 }
             }
             let steps = path.len() as u32;
@@ -77,14 +82,11 @@ impl Solver {
         Ok(answers)
     }
 
-    fn start(
-        &self,
-        puzzle: &Puzzle,
-        tiles: &[u32],
-        blanks: &[usize],
-        case: u64,
-        context: Context,
-    ) -> Result<Start> {
+    fn start(&self, puzzle: &Puzzle, blanks: &[usize], case: u64, context: Context) -> Result<Arc<Start>> {
+        let placement = (puzzle.shape().clone(), blanks.to_vec());
+        if let Some(start) = lock(&self.atlas.starts).get(&placement) {
+            return Ok(start.clone());
+        }
         let mirrored = puzzle.shape().symmetries().into_iter().map(|image| {
             let mut cells: Vec<usize> = blanks.iter().map(|&cell| image[cell]).collect();
             cells.sort_unstable();
@@ -92,20 +94,23 @@ impl Solver {
         });
         let (cells, image) = mirrored.min().expect("the identity is a symmetry");
         let key = (puzzle.shape().clone(), cells);
-        let known = || lock(&self.atlas.0).get(&key).cloned();
+        let known = || lock(&self.atlas.routes).get(&key).cloned();
         let search = || {
             let routes = known().map_or_else(
                 || self.find_routes(&puzzle.with_blanks_at(&key.1), context).map(Arc::new),
                 Ok,
             )?;
-            lock(&self.atlas.0).insert(key.clone(), routes.clone());
+            lock(&self.atlas.routes).insert(key.clone(), routes.clone());
             Ok(routes)
         };
         let routes = known().map_or_else(|| self.crew.run(case, context.observer, search), Ok)?;
         let mut cell_of = vec![0; image.len()];
         image.iter().enumerate().for_each(|(cell, &target)| cell_of[target] = cell as u8);
-        let way = (puzzle.blanks() == 1).then(|| routes.last_path(puzzle, &narrow(tiles), &cell_of));
-        Ok(Start { routes, cell_of, way })
+        let origins: Vec<u8> = (0..puzzle.cells()).map(|cell| cell as u8).collect();
+        let way = (puzzle.blanks() == 1).then(|| routes.last_path(puzzle, &origins, &cell_of));
+        let start = Arc::new(Start { routes, cell_of, way });
+        lock(&self.atlas.starts).insert(placement, start.clone());
+        Ok(start)
     }
 
     fn find_routes(&self, puzzle: &Puzzle, context: Context) -> Result<Routes> {

@@ -102,9 +102,14 @@ impl Hunt<'_> {
     }
 
     fn round(&mut self) -> Result<()> {
-        let Pending { kind: which, number, case: Case { bound, max_steps, is_long, .. }, .. } = self.queue[0];
+        let Pending {
+            kind: which,
+            number,
+            case: Case { bound, max_steps, is_long, is_canonical: with_moves, .. },
+            ..
+        } = self.queue[0];
         let (solver, observer, kind) = (self.solver, self.observer, kind_of(self.kinds, which));
-        let demand = Demand { cases: kind.open as f64 + kind.left as f64 * self.more, bound, max_steps };
+        let demand = Demand { cases: kind.open as f64 + kind.left as f64 * self.more, max_steps, with_moves };
         if Arc::ptr_eq(&kind.kit, &kind.shelf.kit()) {
             kind.shelf.upgrade(demand, solver.cache.as_ref(), solver.free_memory(), observer)?;
         }
@@ -138,7 +143,7 @@ impl Hunt<'_> {
             observer.check()
         })?;
         kind.open -= ended;
-        kind.shelf.book(start.elapsed().as_secs_f64() * threads, ended);
+        kind.shelf.book(start.elapsed().as_secs_f64() * threads, ended, self.queue[0].case.bound);
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! Answers from tables alone, a group of boards at a time so that their reads overlap.
 
+use std::hint::select_unpredictable;
+
 use super::Status;
 use crate::cpu::accelerated;
 use crate::puzzle::{Move, Packed};
@@ -33,8 +35,8 @@ impl Lookup<'_> {
         mut found: impl FnMut(usize, Status, u32, &[Move]),
     ) -> Vec<Request> {
         let ball = self.kit.ball.as_deref();
-        let is_enough = |ball: &&Ball| ball.is_whole() || ball.radius() >= self.max_steps;
-        match (&self.kit.complete, ball.filter(is_enough), ball) {
+
+        match (&self.kit.complete, ball.filter(|ball| ball.settles_all(self.max_steps)), ball) {
             (Some(table), None, _) => self.in_table(table, requests, &mut found),
             (_, _, Some(ball)) => return self.in_ball(ball, requests, &mut found),
             _ => return requests.to_vec(),
@@ -61,6 +63,7 @@ impl Lookup<'_> {
         found: &mut impl FnMut(usize, Status, u32, &[Move]),
     ) -> Vec<Request> {
         let (mut outside, mut walkers, mut paths) = (Vec::new(), Vec::new(), Paths::default());
+        let (mut places, mut linked, mut moves) = (Vec::new(), Vec::new(), Vec::new());
         let mut probes = [Default::default(); GROUP];
         accelerated(
             #[inline(always)]
@@ -74,16 +77,28 @@ impl Lookup<'_> {
                         let is_within = steps <= self.max_steps;
                         if ball.radius() < self.max_steps && steps > ball.radius() {
                             outside.push(*request);
-                        } else if self.with_moves && is_within {
-                            walkers.push(Walker::new(at, request.board, steps, probe));
-                        } else {
+                        } else if !self.with_moves || !is_within {
                             found(
                                 request.id,
-                                if is_within { Status::Solved } else { Status::OverLimit },
+                                select_unpredictable(is_within, Status::Solved, Status::OverLimit),
                                 steps,
                                 &[],
                             );
+                        } else if self.kit.links.is_some() {
+                            places.push(ball.place(probe) as u32);
+                            linked.push((request.id, steps));
+                        } else {
+                            walkers.push(Walker::new(at, request.board, steps, probe));
                         }
+                    }
+                    if let (Some(links), Some(longest)) =
+                        (&self.kit.links, linked.iter().map(|&(_, steps)| steps as usize).max())
+                    {
+                        links.follow(&mut places, longest, &mut moves);
+                        for (at, (id, steps)) in linked.drain(..).enumerate() {
+                            found(id, Status::Solved, steps, &moves[at * longest..][..steps as usize]);
+                        }
+                        places.clear();
                     }
                     paths.walk_home(self, ball, &mut walkers, group, found);
                 }
@@ -100,7 +115,7 @@ impl Lookup<'_> {
         found: &mut impl FnMut(usize, Status, u32, &[Move]),
     ) {
         let viewed = table.seen_by(&self.shelf.views[0]);
-        let shortcut = self.kit.ball.as_deref().filter(|_| !self.with_moves && table.is_large());
+        let shortcut = self.kit.ball.as_deref().filter(|_| !self.with_moves);
         // Boards inside the ball need no walk at all.
         let outside = shortcut.map(|ball| self.in_ball(ball, requests, found));
         let (mut marks, mut walkers, mut paths) = (Vec::new(), Vec::new(), Paths::default());

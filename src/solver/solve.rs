@@ -23,6 +23,7 @@ impl Solver {
         emit: Emit,
     ) -> Result<Answers<'b>> {
         let mut answers = Answers::new(boards);
+        answers.reserve(if query.moves { 16 } else { 0 });
         for start in (0..boards.len()).step_by(BLOCK) {
             context.observer.check()?;
             let block = start..boards.len().min(start + BLOCK);
@@ -55,8 +56,12 @@ impl Solver {
         let mut pending = Vec::new();
         for (which, requests) in sort_out(answers, block.clone()).into_iter().enumerate() {
             let Some(kind) = &mut kinds[which] else { continue };
-            let demand = Demand { cases: requests.len() as f64 * (1.0 + context.more), bound: 0, max_steps };
-            self.prepare(kind, demand, query, context)?;
+            let demand = Demand {
+                cases: requests.len() as f64 * (1.0 + context.more),
+                max_steps,
+                with_moves: query.moves,
+            };
+            self.prepare(kind, demand, context)?;
             let open = kind.lookup(max_steps, query.moves).run(
                 &requests,
                 #[inline(always)]
@@ -100,21 +105,21 @@ impl Solver {
         }
     }
 
-    /// Gets the tables that pay without any search to speak for them: a first ball, or one that
-    /// shortens walks through a complete table.
-    fn prepare(&self, kind: &mut Kind, demand: Demand, query: &Query, context: Context) -> Result<()> {
-        let applies = kind.kit.ball.is_none() || (kind.kit.complete.is_some() && !query.moves);
+    /// Gets the tables that pay without any search to speak for them: a first ball, or those that
+    /// shorten walks.
+    fn prepare(&self, kind: &mut Kind, demand: Demand, context: Context) -> Result<()> {
         let (shelf, cache) = (&kind.shelf, self.cache.as_ref());
-        if applies
-            && demand.cases > 0.0
-            && shelf.puzzle.is_packable()
-            && shelf.wants_upgrade(demand, cache, self.free_memory())
-        {
+        loop {
+            let kit = shelf.kit();
+            let applies =
+                shelf.puzzle.is_packable() && (kit.ball.is_none() || kit.settles_all(demand.max_steps));
+            if !applies || demand.cases == 0.0 || !shelf.wants_upgrade(demand, cache, self.free_memory()) {
+                kind.kit = shelf.kit();
+                return Ok(());
+            }
             let upgrade = || shelf.upgrade(demand, cache, self.free_memory(), context.observer);
             self.crew.run(context.first_case, context.observer, upgrade)?;
         }
-        kind.kit = shelf.kit();
-        Ok(())
     }
 }
 

@@ -195,7 +195,7 @@ impl Cache {
     }
 
     /// Waits to be the only builder of the table at `path`.
-    fn lock(&self, path: &Path, observer: &dyn Observer) -> io::Result<File> {
+    fn lock(&self, path: &Path, observer: &dyn Observer) -> io::Result<Lock> {
         fs::create_dir_all(&self.folder)?;
         let lock = File::options().create(true).append(true).open(path.with_extension("lock"))?;
         let mut has_told = false;
@@ -209,7 +209,16 @@ impl Cache {
             }
             std::thread::sleep(Duration::from_millis(20));
         }
-        Ok(lock)
+        Ok(Lock(lock))
+    }
+}
+
+/// Unlocks when dropped. Closing would not, if a forked child has inherited the descriptor.
+struct Lock(File);
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let _ = self.0.unlock();
     }
 }
 

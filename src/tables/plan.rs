@@ -8,7 +8,7 @@
 use super::partitions::ladder;
 use super::{Cache, Kit};
 use crate::puzzle::Puzzle;
-use crate::search::{BallBuilder, Pattern};
+use crate::search::{BallBuilder, Links, Pattern};
 
 /// The first ball, which is built before anything is measured.
 const FIRST_BALL_BOARDS: f64 = 500.0;
@@ -23,11 +23,11 @@ const TRUST: f64 = 30.0;
 /// What a batch still wants of one puzzle.
 #[derive(Clone, Copy)]
 pub(crate) struct Demand {
-    /// About how many cases no table answers at one look.
+    /// About how many cases are to come; once search has begun, how many of them need it.
     pub(crate) cases: f64,
-    /// How deep the next of them is known to be, and the deepest that matters.
-    pub(crate) bound: u32,
+    /// The longest solution that matters, and whether its moves do.
     pub(crate) max_steps: u32,
+    pub(crate) with_moves: bool,
 }
 
 /// The search done with the tables as they are.
@@ -36,6 +36,8 @@ pub(super) struct Ledger {
     /// Seconds of one core.
     pub(super) seconds: f64,
     pub(super) finished: usize,
+    /// How deep the case that was searched last is known to be.
+    pub(super) depth: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +47,7 @@ pub(super) enum Upgrade {
         radius: u32,
         boards: f64,
     },
+    Links,
     Complete,
     /// The partition at this place in the ladder.
     Patterns(usize),
@@ -88,12 +91,11 @@ impl Situation<'_> {
         if self.ball.is_some() && self.kit.ball.is_none() {
             return Some(Upgrade::Ball { radius: demand.max_steps, boards: FIRST_BALL_BOARDS });
         }
-        if let Some(table) = &self.kit.complete {
-            let boards = (demand.cases / 4.0).min(MAX_SHORTCUT_BOARDS);
-            return self.grow_ball(demand, boards).filter(|_| table.is_large());
+        if self.kit.settles_all(demand.max_steps) {
+            return self.shorter_walks(demand);
         }
         // The case in hand will cost a few times what it has so far, and others as those finished did.
-        let Ledger { seconds, finished } = *self.ledger;
+        let Ledger { seconds, finished, .. } = *self.ledger;
         let saving = seconds * (2.0 + 0.7 * demand.cases / (finished + 4) as f64);
         let trusted = saving.min(TRUST * seconds);
 
@@ -131,6 +133,26 @@ impl Situation<'_> {
         })
     }
 
+    /// With no search left to save, what remains is to walk fewer steps through the tables.
+    fn shorter_walks(&self, demand: Demand) -> Option<Upgrade> {
+        let ball = self.kit.ball.as_ref()?;
+        if ball.settles_all(demand.max_steps) {
+            let bytes = Links::bytes_for(ball).filter(|_| demand.with_moves && self.kit.links.is_none())?;
+            // Half of the places are empty, and a path is about half as long as the radius.
+            let repays = demand.cases * f64::from(ball.radius()) > 2.0 * ball.places() as f64;
+            return (repays && bytes as f64 <= self.free).then_some(Upgrade::Links);
+        }
+        // A ball gives lengths at one look, but spares a path nothing unless it is whole.
+        let boards = demand.cases.min(MAX_SHORTCUT_BOARDS);
+        let whole = self.ball?.boards_within(demand.max_steps) <= boards.min(self.ball_room());
+        let is_much_larger = boards >= 8.0 * self.ball?.boards() as f64;
+        if whole {
+            self.grow_ball(demand, self.ball_room())
+        } else {
+            self.grow_ball(demand, boards).filter(|_| is_much_larger && !demand.with_moves)
+        }
+    }
+
     /// The seconds it takes to have these tables, if memory allows them.
     fn price(&self, parts: &[Pattern]) -> Option<f64> {
         let is_stored = |part: &Pattern| self.cache.is_some_and(|cache| cache.holds(part));
@@ -158,8 +180,9 @@ impl Situation<'_> {
     /// rectangle, estimates are nearly exact close to the goal, so it does so for shallow cases only.
     fn wider_ball(&self, demand: Demand, budget: f64) -> Option<(Upgrade, f64, f64)> {
         let (boards, radius) = (8.0 * self.ball?.boards() as f64, self.kit.ball.as_ref()?.radius());
-        let helps =
-            self.puzzle.blanks() > 1 || !self.puzzle.shape().is_rectangle() || demand.bound <= radius + 8;
+        let helps = self.puzzle.blanks() > 1
+            || !self.puzzle.shape().is_rectangle()
+            || self.ledger.depth <= radius + 8;
         Some((
             self.grow_ball(demand, boards).filter(|_| helps)?,
             2.0 * boards * BallBuilder::SECONDS_PER_BOARD,

@@ -7,7 +7,7 @@ use super::cache::obtain;
 use super::plan::{Ledger, Options, Situation, Upgrade, peak_bytes};
 use super::{Cache, Demand, announced};
 use crate::puzzle::Puzzle;
-use crate::search::{Ball, BallBuilder, Pattern, Patterns, Pruning, Searcher, Table, View, searcher};
+use crate::search::{Ball, BallBuilder, Links, Pattern, Patterns, Pruning, Searcher, Table, View, searcher};
 use crate::sync::lock;
 use crate::{Error, Observer, Result};
 
@@ -18,12 +18,20 @@ const MAX_PREBUILT_COMPLETE_BYTES: f64 = 1e9;
 #[derive(Clone, Default)]
 pub(crate) struct Kit {
     pub(crate) ball: Option<Arc<Ball>>,
+    pub(crate) links: Option<Arc<Links>>,
     pub(crate) complete: Option<Arc<Table>>,
     patterns: Option<Arc<Patterns>>,
     pruning: Option<Arc<Pruning>>,
     /// The patterns' place in the ladder, and the length of the paths that are pruned.
     pub(super) rung: Option<usize>,
     pub(super) pruned: usize,
+}
+
+impl Kit {
+    /// Whether no case needs a search.
+    pub(crate) fn settles_all(&self, max_steps: u32) -> bool {
+        self.complete.is_some() || self.ball.as_ref().is_some_and(|ball| ball.settles_all(max_steps))
+    }
 }
 
 pub(crate) struct Shelf {
@@ -75,11 +83,12 @@ impl Shelf {
         self.held.load(Ordering::Relaxed)
     }
 
-    /// Books search time, in seconds of one core, and the cases it finished.
-    pub(crate) fn book(&self, seconds: f64, finished: usize) {
+    /// Books search time, in seconds of one core, the cases it finished, and the first one's bound.
+    pub(crate) fn book(&self, seconds: f64, finished: usize, depth: u32) {
         let ledger = &mut lock(&self.workshop).ledger;
         ledger.seconds += seconds;
         ledger.finished += finished;
+        ledger.depth = depth;
     }
 
     /// The search time booked since the last upgrade.
@@ -117,6 +126,7 @@ impl Shelf {
         let mut kit = Kit::clone(&self.kit());
         match (upgrade, &mut workshop.ball, &self.options.complete) {
             (Upgrade::Ball { radius, boards }, Some(builder), _) => {
+                kit.links = None;
                 let name = format!("the {} boards near the goal", self.puzzle.shape());
                 let expected = builder.boards_within(radius).min(boards);
                 let (bytes, seconds) =
@@ -124,6 +134,22 @@ impl Shelf {
                 kit.ball = Some(
                     announced(&name, bytes, seconds, None, observer, || {
                         builder.grow(radius, boards, observer)
+                    })?
+                    .into(),
+                );
+            }
+            (Upgrade::Links, ..) => {
+                let (ball, name) = (
+                    kit.ball.clone().expect("links are of a ball"),
+                    format!("the {} paths home", self.puzzle.shape()),
+                );
+                let (bytes, seconds) = (
+                    Links::bytes_for(&ball).unwrap_or(0) as f64,
+                    ball.places() as f64 * Links::SECONDS_PER_PLACE,
+                );
+                kit.links = Some(
+                    announced(&name, bytes, seconds, None, observer, || {
+                        Links::new(&self.puzzle, &ball, observer)
                     })?
                     .into(),
                 );
@@ -153,7 +179,9 @@ impl Shelf {
         let tables = parts.iter().chain(self.options.complete.iter().filter(|_| kit.complete.is_some()));
         let ball =
             workshop.ball.as_ref().map_or(0.0, |ball| ball.boards() as f64 * BallBuilder::BYTES_PER_BOARD);
-        let held = ball + tables.map(|part| part.bitmap_bytes() + part.index_bytes()).sum::<f64>();
+        let links =
+            kit.links.as_ref().and(kit.ball.as_deref()).and_then(Links::bytes_for).unwrap_or(0) as f64;
+        let held = ball + links + tables.map(|part| part.bitmap_bytes() + part.index_bytes()).sum::<f64>();
         self.held.store(held as u64, Ordering::Relaxed);
         *lock(&self.kit) = kit.into();
         Ok(())

@@ -42,11 +42,6 @@ impl Table {
         &self.space
     }
 
-    /// Whether reads of it will miss the processor's caches.
-    pub(crate) fn is_large(&self) -> bool {
-        self.bits.len() >= 16 << 20
-    }
-
     pub(crate) fn bytes(&self) -> &[u8] {
         &self.bits
     }

@@ -1,0 +1,84 @@
+//! The canonical first move of every board in a ball, and where it leads.
+//!
+//! A walk tries two or three neighbours at each step. A batch that would walk more steps than the
+//! ball has boards does better to take each board's step once, and then follow links.
+
+use bytemuck::{Pod, Zeroable};
+use memmap2::Mmap;
+use rayon::prelude::*;
+
+use super::{Ball, Pages, Walker, walk};
+use crate::cpu::accelerated;
+use crate::puzzle::{Direction, Move, Puzzle};
+use crate::{Observer, Result};
+
+/// The goal's link leads to itself.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Link {
+    step: [u8; 4],
+    next: u32,
+}
+
+/// A link for each [place](Ball::place) of one ball.
+pub(crate) struct Links(Mmap);
+
+impl Links {
+    pub(crate) const SECONDS_PER_PLACE: f64 = 5e-8;
+    /// Their size for `ball`, if its places can be numbered.
+    pub(crate) fn bytes_for(ball: &Ball) -> Option<usize> {
+        u32::try_from(ball.places()).is_ok().then(|| ball.places() * size_of::<Link>())
+    }
+
+    pub(crate) fn new(puzzle: &Puzzle, ball: &Ball, observer: &dyn Observer) -> Result<Self> {
+        let mut pages = Pages::zeroed(ball.places() * size_of::<Link>())?;
+        let sections = pages.as_mut_slice::<Link>().par_chunks_mut(ball.section_places()).enumerate();
+        sections.try_for_each_init(Vec::new, |walkers, (section, links)| {
+            accelerated(
+                #[inline(always)]
+                || {
+                    walkers.clear();
+                    ball.for_each_board(section, |board, depth| {
+                        let probe = ball.probe(board);
+                        walkers.push(Walker::new(
+                            ball.place(probe) - section * links.len(),
+                            board,
+                            depth,
+                            probe,
+                        ));
+                    });
+                    for group in walkers.chunks_mut(64) {
+                        walk(
+                            puzzle,
+                            ball,
+                            group,
+                            |_| true,
+                            |at, Move { tile, from, to, way }| links[at].step = [tile, from, to, way as u8],
+                        );
+                        group
+                            .iter()
+                            .for_each(|walker| links[walker.id].next = ball.place(walker.mark) as u32);
+                    }
+                },
+            );
+            observer.check()
+        })?;
+        pages.freeze().map(Self)
+    }
+
+    /// Follows the links from each of `places` for `steps` steps, and leaves that many moves for
+    /// each in `paths`. Moves past the goal mean nothing. The paths advance together, so that their
+    /// reads overlap.
+    #[inline(always)]
+    pub(crate) fn follow(&self, places: &mut [u32], steps: usize, paths: &mut Vec<Move>) {
+        let links: &[Link] = bytemuck::cast_slice(&self.0);
+        paths.resize(places.len() * steps, Move::default());
+        for step in 0..steps {
+            for (place, path) in places.iter_mut().zip(paths.chunks_exact_mut(steps)) {
+                let Link { step: [tile, from, to, way], next } = links[*place as usize];
+                path[step] = Move { tile, from, to, way: Direction::from_bits(way.into()) };
+                *place = next;
+            }
+        }
+    }
+}
