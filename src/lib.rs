@@ -27,6 +27,8 @@ mod bench;
 #[doc(hidden)]
 pub mod cli;
 mod cpu;
+#[doc(hidden)]
+pub mod embed;
 mod error;
 mod format;
 mod jobs;

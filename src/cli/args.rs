@@ -284,7 +284,7 @@ impl CensusArgs {
 
 /// A value, or `none`.
 #[derive(Clone, Copy)]
-pub(super) struct Limit<T>(pub(super) Option<T>);
+pub struct Limit<T>(pub Option<T>);
 
 /// A parser that lists its values in the help and in completions.
 pub(super) fn named<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
@@ -294,11 +294,11 @@ where
     PossibleValuesParser::new(names).try_map(|name| name.parse())
 }
 
-fn steps(text: &str) -> Result<Limit<u32>, &'static str> {
+pub fn steps(text: &str) -> Result<Limit<u32>, &'static str> {
     (text != "none").then(|| text.parse().map_err(|_| "write a whole number, or none")).transpose().map(Limit)
 }
 
-pub(super) fn seconds(text: &str) -> Result<Limit<Duration>, &'static str> {
+pub fn seconds(text: &str) -> Result<Limit<Duration>, &'static str> {
     let parse = || Duration::try_from_secs_f64(text.parse().ok()?).ok().filter(|limit| !limit.is_zero());
     (text != "none")
         .then(|| parse().ok_or("write a number of seconds above 0, or none"))
@@ -306,14 +306,14 @@ pub(super) fn seconds(text: &str) -> Result<Limit<Duration>, &'static str> {
         .map(Limit)
 }
 
-pub(super) fn jobs(text: &str) -> Result<NonZeroUsize, String> {
+pub fn jobs(text: &str) -> Result<NonZeroUsize, String> {
     text.parse()
         .ok()
         .filter(|jobs: &NonZeroUsize| jobs.get() <= MAX_JOBS)
         .ok_or(format!("write a number from 1 to {MAX_JOBS}"))
 }
 
-fn size(text: &str) -> Result<u64, &'static str> {
+pub fn size(text: &str) -> Result<u64, &'static str> {
     // A bare K, M, G or T is a power of 1024, as for Slurm and Docker.
     let binary = if text.to_ascii_lowercase().ends_with(['k', 'm', 'g', 't']) {
         format!("{text}iB")

@@ -19,6 +19,7 @@ use indicatif::HumanCount;
 
 use crate::{CensusRun, Destination, Error, Input, Job, Result, Run, Settings, Solver, Status, Summary};
 use args::{Cli, Command};
+pub use args::{Limit, jobs, seconds, size, steps};
 use console::Console;
 
 /// Every case was answered; some case or check failed; the run could not start or finish.

@@ -82,7 +82,7 @@ fn chosen_columns(header: &Record, choice: &str) -> Result<Range<usize>, String>
     found.ok_or_else(|| format!("--board-column {choice:?} is not among the columns {}", names()))
 }
 
-fn board_columns(header: &Record, rows: &[Record], hints: &Hints) -> Result<Range<usize>, String> {
+pub(crate) fn board_columns(header: &Record, rows: &[Record], hints: &Hints) -> Result<Range<usize>, String> {
     if let Some(choice) = hints.board_column {
         return chosen_columns(header, choice);
     }

@@ -24,7 +24,7 @@ pub(crate) use cases::{Cases, Pick};
 pub(crate) use cells::Columns;
 pub(crate) use delimited::csv_records;
 pub(crate) use detect::{Extent, Hints, Layout, detect};
-pub(crate) use header::plain_name;
+pub(crate) use header::{board_columns, plain_name};
 pub(crate) use scan::count_lines;
 pub use sheet::Column;
 pub(crate) use sheet::Sheet;

@@ -8,17 +8,17 @@ use crate::{Answers, Goal, Puzzle, Status};
 /// Half of all boards are unsolvable, so this many in a row are a thousand to one by chance.
 const SIZEABLE: u64 = 10;
 
-pub(super) struct GoalHint {
+pub(crate) struct GoalHint {
     /// The named goals that every board so far can reach, though none can reach its own.
     fitting: Mutex<Vec<Goal>>,
 }
 
 impl GoalHint {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { fitting: vec![Goal::Last, Goal::First, Goal::Snail].into() }
     }
 
-    pub(super) fn see(&self, answers: &Answers) {
+    pub(crate) fn see(&self, answers: &Answers) {
         let mut fitting = lock(&self.fitting).clone();
         fitting.retain(|goal| {
             let mut other: Option<Puzzle> = None;
@@ -39,7 +39,7 @@ impl GoalHint {
     }
 
     /// The advice after a run with so many unsolvable boards.
-    pub(super) fn advice(&self, unsolvable: u64) -> Option<String> {
+    pub(crate) fn advice(&self, unsolvable: u64) -> Option<String> {
         let goals: Vec<String> = lock(&self.fitting).iter().map(|goal| format!("--goal {goal}")).collect();
         (unsolvable >= SIZEABLE && !goals.is_empty()).then(|| {
             format!(

@@ -13,4 +13,5 @@ pub use answer::Run;
 pub use census::CensusRun;
 pub use chunks::Input;
 pub use deliver::Summary;
+pub(crate) use goal_hint::GoalHint;
 pub use merge::merge;
