@@ -1,1 +1,16 @@
-//! Charts and drawings.
+//! Results and solutions for a person's eyes: as HTML, as SVG, or as text for a terminal.
+//!
+//! A report goes from `rows` (the file, streamed) through `tally` (what is kept of it) and
+//! `report` (which charts it gets) to a `page`.
+
+mod chart;
+mod figure;
+mod page;
+mod report;
+mod rows;
+mod solution;
+mod tally;
+mod tiles;
+
+pub(crate) use report::report;
+pub(crate) use solution::Solution;
