@@ -100,13 +100,25 @@ impl Boards {
     /// Adds a board if its tiles are the goal's.
     #[inline(always)]
     pub(crate) fn try_push(&mut self, puzzle: &Puzzle, labels: &[u32]) -> Result<(), PuzzleError> {
+        // Where the length is a constant, the copy and the check become a few vector instructions.
+        match labels.len() {
+            9 => self.push_checked(puzzle, &labels[..9]),
+            13 => self.push_checked(puzzle, &labels[..13]),
+            16 => self.push_checked(puzzle, &labels[..16]),
+            _ => self.push_checked(puzzle, labels),
+        }
+    }
+
+    #[inline(always)]
+    fn push_checked(&mut self, puzzle: &Puzzle, labels: &[u32]) -> Result<(), PuzzleError> {
         let start = self.tiles.len();
-        if puzzle.has_own_labels() {
-            self.tiles.extend(labels.iter().map(|&label| puzzle.number(label).unwrap_or(u32::MAX)));
+        let checked = if puzzle.has_own_labels() {
+            self.push_renumbered(puzzle, labels)
         } else {
             self.tiles.extend_from_slice(labels);
-        }
-        let Some(packed) = check(puzzle, &self.tiles[start..]) else {
+            check(puzzle, labels)
+        };
+        let Some(packed) = checked else {
             self.tiles.truncate(start);
             return Err(explain(puzzle, labels));
         };
@@ -117,6 +129,11 @@ impl Boards {
         });
         self.cases.push(Case { packed, start, puzzle });
         Ok(())
+    }
+
+    fn push_renumbered(&mut self, puzzle: &Puzzle, labels: &[u32]) -> Option<Packed> {
+        self.tiles.extend(labels.iter().map(|&label| puzzle.number(label).unwrap_or(u32::MAX)));
+        check(puzzle, &self.tiles[self.tiles.len() - labels.len()..])
     }
 
     /// The distinct puzzles of the batch.
@@ -145,18 +162,19 @@ fn check(puzzle: &Puzzle, tiles: &[u32]) -> Option<Packed> {
     if tiles.len() != puzzle.cells() {
         return None;
     }
-    if !puzzle.is_packable() {
+    if tiles.len() > Packed::CELLS {
         return check_large(puzzle, tiles).then_some(Packed(0));
     }
     // With each tile once and the rest blanks, the bits `1 << tile` add up to a known sum. If
     // every tile is there, no other board has that sum, as a blank adds the least.
-    let (mut packed, mut seen, mut sum, mut all) = (0, 0_u32, 0_u32, 0);
-    for &tile in tiles.iter().rev() {
-        packed = packed << 4 | u64::from(tile);
+    let (mut halves, mut seen, mut sum, mut all) = ([0_u32; 2], 0_u32, 0_u32, 0);
+    for (cell, &tile) in tiles.iter().enumerate() {
+        halves[cell / 8] |= tile << (4 * (cell % 8));
         seen |= 1 << (tile & 15);
         sum += 1 << (tile & 15);
         all |= tile;
     }
+    let packed = u64::from(halves[1]) << 32 | u64::from(halves[0]);
     let wanted = (2 << puzzle.tiles()) - 1;
     (all < 16 && seen == wanted && sum == wanted + puzzle.blanks() as u32 - 1).then_some(Packed(packed))
 }
