@@ -1,17 +1,90 @@
 //! The `generate` command.
 
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::args::{FileArgs, Limit, PuzzleArgs, named, seconds};
 use super::console::Console;
-use crate::{Error, Result, Settings};
+use super::{ANSWERED, closing_line};
+use crate::{Destination, Format, GenerateRun, Package, Recipe, Result, Settings, Shard, Solver};
 
 #[derive(clap::Args)]
-pub(super) struct GenerateArgs {}
+#[command(after_help = "Examples:
+  slidemill generate -p 4x4 -n 1000 --seed 7
+  slidemill generate -p 3x3 -n 500 --depth 12..21 --unique --exclude train.csv -o test.csv
+  slidemill generate --package eleven --to hdu3095")]
+pub(super) struct GenerateArgs {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    /// How many boards; with --package, how many random ones follow the chosen [default there: 20]
+    #[arg(short = 'n', long, required_unless_present = "package")]
+    count: Option<u64>,
+    /// The same seed gives the same boards, on any machine and in any release
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// The optimal number of steps, or an equal share at each from A to B [default: any solvable board]
+    #[arg(long, value_name = "D|A..B", value_parser = Recipe::parse_depth)]
+    depth: Option<RangeInclusive<u32>>,
+    /// No board twice
+    #[arg(long)]
+    unique: bool,
+    /// No board of FILE, which is in any input format; may be repeated
+    #[arg(long, value_name = "FILE")]
+    exclude: Vec<PathBuf>,
+    /// The share of unsolvable boards, from 0 to 1
+    #[arg(long, value_name = "FRACTION", default_value_t = 0.0)]
+    unsolvable: f64,
+    /// The cases' format [default: as the -o name says, or csv]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = named::<Format>(Format::NAMES))]
+    to: Option<Format>,
+    /// A longer search for one board of a --depth is an error
+    #[arg(long, value_name = "SECONDS|none", default_value = "60", value_parser = seconds)]
+    time_limit: Limit<Duration>,
+    #[command(flatten)]
+    file: FileArgs,
+    /// Make only every Nth case, starting at the Ith, for merge to join
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Write a Kattis test set and output validator for the judge named by --to
+    #[arg(long, value_name = "DIR", requires = "to")]
+    #[arg(conflicts_with_all = ["goal", "depth", "unique", "exclude", "unsolvable", "time_limit", "output", "shard"])]
+    package: Option<PathBuf>,
+}
 
 impl GenerateArgs {
-    pub(super) fn destination(&self) -> crate::Destination {
-        crate::Destination::default()
+    pub(super) fn destination(&self) -> Destination {
+        Destination { shard: self.shard, ..self.file.destination() }
     }
 }
 
-pub(super) fn run(_: GenerateArgs, _: Settings, _: &Console) -> Result<u8> {
-    Err(Error::Usage("generate is not available".into()))
+pub(super) fn run(args: GenerateArgs, settings: Settings, console: &Console) -> Result<u8> {
+    let (solver, start, destination) = (Solver::new(settings), Instant::now(), args.destination());
+    let GenerateArgs { count, seed, depth, unique, exclude, unsolvable, to: format, .. } = args;
+    let only_shape = format.and_then(Format::only_shape);
+    if let (Some(folder), Some(format)) = (args.package, format) {
+        if args.puzzle.named()?.is_some_and(|puzzle| Some(puzzle.shape()) != only_shape.as_ref()) {
+            return Err(crate::Error::Usage(
+                "the judge decides a package's puzzle: leave out --puzzle".into(),
+            ));
+        }
+        let usual = Package::new(folder, format);
+        let package = Package { seed, count: count.unwrap_or(usual.count), ..usual };
+        let (tests, seconds) = (package.write(&solver, console)?, start.elapsed().as_secs_f64());
+        console.sum_up(&format!("{tests} tests in {}, in {seconds:.3} s", package.folder.display()));
+        return Ok(ANSWERED);
+    }
+    let puzzle = match (args.puzzle.named()?, only_shape) {
+        (None, Some(shape)) => args.puzzle.catalog()?.puzzle_for(shape.widths())?,
+        _ => args.puzzle.required()?,
+    };
+    let (count, time_limit) = (count.unwrap_or_default(), args.time_limit.0);
+    let recipe = Recipe { puzzle, count, seed, depth, unique, unsolvable, time_limit };
+    let summary = GenerateRun { recipe, exclude, destination, format }.execute(
+        &solver,
+        &mut console.stdout(),
+        console,
+    )?;
+    console.sum_up(&closing_line(&summary, &[], start));
+    Ok(ANSWERED)
 }

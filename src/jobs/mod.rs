@@ -4,6 +4,7 @@ mod answer;
 mod census;
 mod chunks;
 mod deliver;
+mod generate;
 mod goal_hint;
 mod merge;
 #[cfg(test)]
@@ -13,5 +14,6 @@ pub use answer::Run;
 pub use census::CensusRun;
 pub use chunks::Input;
 pub use deliver::Summary;
+pub use generate::{GenerateRun, Generated, Package, Recipe};
 pub(crate) use goal_hint::GoalHint;
 pub use merge::merge;

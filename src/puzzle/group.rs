@@ -46,6 +46,18 @@ impl Group {
         self.sifts_from(0, element)
     }
 
+    /// `values` after one member of the group. For each point in turn, `choose` is told how many
+    /// values the point can still get, and answers with the rank of one. So the result depends on
+    /// the group alone, not on how its chain was built.
+    pub(super) fn rearrange(&self, mut values: Vec<u8>, mut choose: impl FnMut(usize) -> usize) -> Vec<u8> {
+        for (k, level) in self.levels.iter().enumerate() {
+            let mut options: Vec<&Permutation> = level.cosets.iter().flatten().map(|(by, _)| by).collect();
+            options.sort_unstable_by_key(|by| values[usize::from(by[k])]);
+            values = compose(options[choose(options.len())], &values);
+        }
+        values
+    }
+
     /// Enlarges the group to hold `element`.
     pub(super) fn insert(&mut self, element: Permutation) {
         self.add_generator(0, element);
@@ -84,5 +96,32 @@ impl Group {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_choice_does_not_depend_on_the_generators() {
+        let choices = |generators: &[[u8; 5]]| {
+            let mut group = Group::trivial(5);
+            generators.iter().for_each(|generator| group.insert(generator.to_vec()));
+            let choice = |mut rank: usize| {
+                group.rearrange(vec![9, 3, 7, 1, 5], |options| {
+                    let digit = rank % options;
+                    rank /= options;
+                    digit
+                })
+            };
+            (0..60).map(choice).collect::<Vec<_>>()
+        };
+        // Both sets generate the 60 even permutations.
+        let mut all = choices(&[[1, 2, 0, 3, 4], [1, 2, 3, 4, 0]]);
+        assert_eq!(all, choices(&[[0, 1, 3, 4, 2], [0, 3, 1, 2, 4], [2, 0, 1, 3, 4]]));
+        all.sort();
+        all.dedup();
+        assert_eq!(all.len(), 60);
     }
 }

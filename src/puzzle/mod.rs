@@ -27,6 +27,7 @@ pub use goal::Goal;
 pub use moves::Notation;
 pub(crate) use moves::{Direction, Move};
 pub(crate) use packed::Packed;
+pub(crate) use sampling::Dice;
 pub use shape::Shape;
 use solvability::Rule;
 pub(crate) use symmetry::Symmetries;

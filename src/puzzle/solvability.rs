@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use foldhash::HashMap;
 
 use super::group::{Group, Permutation};
-use super::{Puzzle, blank_cells};
+use super::{Direction, Puzzle, Shape, blank_cells};
 
 /// The largest drawings whose group is worked out. Every drawing of 16 cells is within both.
 const MAX_GROUP_CELLS: usize = 40;
@@ -17,8 +17,8 @@ pub(super) enum Rule {
     /// A single row or column: tiles never pass each other.
     Order,
     /// With one blank, each step is a swap and changes the colour of the blank's cell, so
-    /// [`Puzzle::parity`] never changes. On a rectangle nothing else is conserved; on a drawing
-    /// more may be, and the rule is not `exact`.
+    /// [`Puzzle::parity`] never changes. On a rectangle or another [open](is_open) shape nothing
+    /// else is conserved; on the rest more may be, and the rule is not `exact`.
     Parity {
         of_goal: bool,
         exact: bool,
@@ -35,6 +35,8 @@ pub(super) enum Rule {
 pub(super) struct Loops {
     /// A solvable board for each placement of the blanks that has one.
     witnesses: HashMap<u64, Vec<u8>>,
+    /// Those placements, ascending.
+    placements: Vec<u64>,
     group: Group,
 }
 
@@ -67,12 +69,60 @@ impl Loops {
                 }
             }
         }
-        Self { witnesses, group }
+        let mut placements: Vec<u64> = witnesses.keys().copied().collect();
+        placements.sort_unstable();
+        Self { witnesses, placements, group }
+    }
+
+    /// Fills `tiles` with a solvable board, by ranks that `choose` picks below each number it is
+    /// given: of the blanks' placement, and then of each tile's cell among those still open to it.
+    pub(super) fn choose(&self, mut choose: impl FnMut(usize) -> usize, tiles: &mut [u32]) {
+        let witness = &self.witnesses[&self.placements[choose(self.placements.len())]];
+        let mut cells: Vec<u8> =
+            (0..witness.len() as u8).filter(|&cell| witness[usize::from(cell)] != 0).collect();
+        cells.sort_unstable_by_key(|&cell| witness[usize::from(cell)]);
+        tiles.fill(0);
+        for (cell, tile) in self.group.rearrange(cells, choose).into_iter().zip(1..) {
+            tiles[usize::from(cell)] = tile;
+        }
     }
 
     fn boards(&self) -> f64 {
         self.group.orbit_sizes().map(|size| size as f64).product::<f64>() * self.witnesses.len() as f64
     }
+}
+
+/// Whether a shape stays in one piece without any one cell, and is more than a ring. By Wilson's
+/// theorem, one blank then reaches every board of the right parity, as on a rectangle.
+fn is_open(shape: &Shape) -> bool {
+    let around = |cell| Direction::ALL.into_iter().filter_map(move |way| shape.neighbour(cell, way));
+    // A depth-first search numbers the cells from 1, and finds the lowest that each subtree touches.
+    let (mut numbers, mut count) = (vec![0; shape.cells()], 1);
+    numbers[0] = count;
+    let mut path = vec![(0, count, around(0))];
+    while let Some((_, lowest, rest)) = path.last_mut() {
+        match rest.next() {
+            Some(next) if numbers[next] == 0 => {
+                count += 1;
+                numbers[next] = count;
+                path.push((next, count, around(next)));
+            }
+            Some(next) => *lowest = numbers[next].min(*lowest),
+            None => {
+                let touched = *lowest;
+                path.pop();
+                match &mut path[..] {
+                    [_, .., (parent, lowest, _)] if touched < numbers[*parent] => {
+                        *lowest = touched.min(*lowest)
+                    }
+                    [_, _, ..] => return false,
+                    // The first cell's first subtree must be all the rest.
+                    _ => break,
+                }
+            }
+        }
+    }
+    count == shape.cells() && (0..count).any(|cell| around(cell).count() > 2)
 }
 
 fn factorial(n: usize) -> f64 {
@@ -81,7 +131,7 @@ fn factorial(n: usize) -> f64 {
 
 impl Puzzle {
     #[inline]
-    fn rule(&self) -> &Rule {
+    pub(super) fn rule(&self) -> &Rule {
         self.0.rule.get_or_init(|| self.find_rule())
     }
 
@@ -97,12 +147,16 @@ impl Puzzle {
             }
         }
         if self.cells() > MAX_GROUP_CELLS || self.placements() > MAX_GROUP_PLACEMENTS {
-            return if self.blanks() == 1 { parity(false) } else { Rule::Unknown };
+            return match (self.blanks(), is_open(shape)) {
+                (1, is_open) => parity(is_open),
+                (_, true) => Rule::Always,
+                (_, false) => Rule::Unknown,
+            };
         }
         let loops = Loops::of(self);
         // A proper subset is at most half of all boards, so rounding cannot blur this test.
-        let is_everything = loops.boards() > 0.75 * self.placements() * factorial(self.tiles())
-            && loops.witnesses.len() as f64 == self.placements();
+        let is_everything =
+            loops.boards() > 0.75 * self.all_boards() && loops.witnesses.len() as f64 == self.placements();
         if is_everything { Rule::Always } else { Rule::Loops(loops) }
     }
 
@@ -110,6 +164,11 @@ impl Puzzle {
     pub(crate) fn placements(&self) -> f64 {
         let choices = self.blanks().min(self.tiles());
         (0..choices).fold(1.0, |ways, i| ways * (self.cells() - i) as f64 / (i + 1) as f64)
+    }
+
+    /// How many boards there are, solvable or not.
+    pub(crate) fn all_boards(&self) -> f64 {
+        self.placements() * factorial(self.tiles())
     }
 
     /// Whether every board is solvable.
@@ -143,7 +202,7 @@ impl Puzzle {
     /// How many boards are solvable: exact below 2⁵³, and an upper bound on a large drawing.
     pub(crate) fn solvable_boards(&self) -> f64 {
         match self.rule() {
-            Rule::Always | Rule::Unknown => self.placements() * factorial(self.tiles()),
+            Rule::Always | Rule::Unknown => self.all_boards(),
             Rule::Order => self.placements(),
             Rule::Parity { .. } => factorial(self.cells()) / 2.0,
             Rule::Loops(loops) => loops.boards(),
@@ -214,6 +273,20 @@ mod tests {
                     ));
                 }
             }
+        }
+    }
+
+    #[test]
+    fn a_shape_is_open_exactly_when_its_group_is_half_of_all_boards() {
+        for places in polyominoes(8).into_iter().chain(polyominoes(9)) {
+            let places: Vec<_> = places.iter().map(|&(r, c)| (r as usize, c as usize)).collect();
+            let goal = (0..places.len() as u32).collect();
+            let puzzle = Puzzle::assemble(Shape::of_cells(&places).unwrap(), goal, None);
+            assert_eq!(
+                is_open(puzzle.shape()),
+                2.0 * Loops::of(&puzzle).boards() == puzzle.all_boards(),
+                "{puzzle}"
+            );
         }
     }
 
