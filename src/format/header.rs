@@ -12,7 +12,7 @@ use crate::puzzle::Shape;
 
 /// How many records are looked at.
 const SAMPLE: usize = 64;
-const DELIMITERS: [u8; 4] = *b"\t,;|";
+pub(crate) const DELIMITERS: [u8; 4] = *b"\t,;|";
 const BOARD_NAMES: [&str; 10] = [
     "board",
     "state",

@@ -24,7 +24,7 @@ pub(crate) struct Jsonl {
 struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// An object's keys and raw values, in order.
-pub(crate) struct Object<'a>(pub(super) Vec<(Cow<'a, str>, &'a [u8])>);
+pub(crate) struct Object<'a>(pub(crate) Vec<(Cow<'a, str>, &'a [u8])>);
 
 impl<'a> Deserialize<'a> for Object<'a> {
     fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {

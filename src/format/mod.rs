@@ -24,13 +24,13 @@ pub(crate) use cases::{Cases, Pick};
 pub(crate) use cells::Columns;
 pub(crate) use delimited::csv_records;
 pub(crate) use detect::{Extent, Hints, Layout, detect};
-pub(crate) use header::{board_columns, plain_name};
+pub(crate) use header::{DELIMITERS, board_columns, plain_name};
 pub(crate) use scan::count_lines;
 pub use sheet::Column;
 pub(crate) use sheet::Sheet;
 
 /// The longest line or record, outside the judge formats and `grid`.
-const MAX_RECORD: usize = 16 << 20;
+pub(crate) const MAX_RECORD: usize = 16 << 20;
 
 /// Defines an enum whose variants have names on the command line.
 macro_rules! named_enum {

@@ -11,7 +11,7 @@ use crate::solver::Context;
 use crate::{Catalog, Error, Event, Format, Goal, Job, Observer, Output, Result, Shape};
 
 /// Detection looks no further.
-const HEAD_BYTES: usize = 1 << 20;
+pub(super) const HEAD_BYTES: usize = 1 << 20;
 /// No case is this long: 4096×4096 takes an eighth of it.
 const MAX_CASE_BYTES: usize = 1 << 30;
 
@@ -85,6 +85,11 @@ impl<T> Chunk<T> {
         Context { observer, first_case: self.first_case, stride: self.pick.stride as u64, more }
     }
 
+    /// How many cases of the run come before its next chunk.
+    pub(super) fn last_case(&self) -> u64 {
+        self.last_case
+    }
+
     /// An empty piece that takes the run past the first `picked` of the chunk's picked cases.
     pub(super) fn piece_through(&self, picked: usize) -> Piece {
         let through = (self.first_case + (picked * self.pick.stride) as u64 - 1).min(self.last_case);
@@ -141,7 +146,12 @@ struct Reading<T> {
 }
 
 /// Reads more, and ends the text with a line break once it is all there.
-fn fill(source: &mut Source, text: &mut Vec<u8>, length: usize, observer: &dyn Observer) -> Result<()> {
+pub(super) fn fill(
+    source: &mut Source,
+    text: &mut Vec<u8>,
+    length: usize,
+    observer: &dyn Observer,
+) -> Result<()> {
     if !source.is_finished {
         source.fill(text, length, observer)?;
         text.extend(source.is_finished.then_some(b'\n'));
@@ -157,7 +167,7 @@ fn flawed(file: &str, text: &[u8], first_line: u64, flaw: Flaw) -> Error {
     }
 }
 
-fn changed() -> Error {
+pub(super) fn changed() -> Error {
     Error::Usage("cannot resume: the piped input has changed; --restart discards the unfinished run".into())
 }
 
