@@ -9,6 +9,7 @@ mod goal_hint;
 mod merge;
 #[cfg(test)]
 mod tests;
+mod verify;
 
 pub use answer::Run;
 pub use census::CensusRun;
@@ -17,3 +18,4 @@ pub use deliver::Summary;
 pub use generate::{GenerateRun, Generated, Package, Recipe};
 pub(crate) use goal_hint::GoalHint;
 pub use merge::merge;
+pub use verify::{Claim, Grade, GradeColumn, Requirement, Rubric, Ruling, Score, Verdict, VerifyRun};

@@ -1,0 +1,71 @@
+//! The totals of a run's grades. They are kept among its named counts, so a resumed run has them.
+
+use super::{Grade, Verdict};
+use crate::{Notation, Summary};
+
+/// The cases whose optimum was searched for, the solutions whose excess is known, and its sum.
+const MEASURED: &str = "measured";
+const SOLUTIONS: &str = "solutions";
+const EXCESS: &str = "excess";
+
+/// How all the answers of a run fared.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Score {
+    /// The rows. Its miscounts include answers beyond the last case.
+    pub summary: Summary,
+}
+
+/// What some grades add to a run's counts.
+pub(super) fn tally(grades: &[Grade], are_measured: bool) -> Vec<(&'static str, u64)> {
+    let mut counts = Vec::from(Verdict::ALL.map(|verdict| (verdict.name(), 0)));
+    grades.iter().for_each(|grade| counts[grade.verdict as usize].1 += 1);
+    counts.extend(grades.iter().filter_map(|grade| Some((grade.fitting?.name(), 1))));
+    if are_measured {
+        let excesses = grades.iter().filter_map(|grade| grade.excess).map(u64::from);
+        counts.extend([
+            (MEASURED, grades.len() as u64),
+            (SOLUTIONS, excesses.clone().count() as u64),
+            (EXCESS, excesses.sum()),
+        ]);
+    }
+    counts
+}
+
+impl Score {
+    fn named(&self, name: &str) -> u64 {
+        self.summary.counts.get(name).copied().unwrap_or(0)
+    }
+
+    fn mean(&self, sum: u64, over: &str) -> Option<f64> {
+        (self.named(over) > 0).then(|| sum as f64 / self.named(over) as f64)
+    }
+
+    /// How many cases got this verdict.
+    pub fn count(&self, verdict: Verdict) -> u64 {
+        self.named(verdict.name())
+    }
+
+    /// Whether every case has a correct answer, and there is nothing else.
+    pub fn is_perfect(&self) -> bool {
+        self.count(Verdict::Correct) == self.summary.rows && self.summary.miscounts == 0
+    }
+
+    /// The share of the cases, from 0 to 1, with an optimal answer; `None` if none was searched.
+    /// A true claim of no solution is optimal.
+    pub fn optimal_share(&self) -> Option<f64> {
+        self.mean(self.count(Verdict::Correct) + self.count(Verdict::NotCanonical), MEASURED)
+    }
+
+    /// The mean of [`Grade::excess`] over the answers that have one.
+    pub fn mean_excess(&self) -> Option<f64> {
+        self.mean(self.named(EXCESS), SOLUTIONS)
+    }
+
+    /// The advice if failed answers are solutions in another notation.
+    pub(super) fn advice(&self) -> Option<String> {
+        let (count, name) = Notation::NAMES.iter().map(|name| (self.named(name), name)).max()?;
+        (count > 0)
+            .then(|| format!("{count} of the failed answers would solve their boards with --notation {name}"))
+    }
+}
