@@ -7,7 +7,7 @@ use crate::format::{Hints, board_columns};
 use crate::jobs::GoalHint;
 use crate::puzzle::Puzzle;
 use crate::solver::{Context, searchable};
-use crate::{Answer, Answers, Boards, Catalog, Census, Column, Error, Event, Job, Notation, Observer};
+use crate::{Answer, Answers, Boards, Catalog, Census, Claim, Column, Error, Event, Job, Notation, Observer};
 use crate::{Query, Result, Solver, Status};
 
 /// Every status, each at the place of its number.
@@ -84,6 +84,11 @@ pub fn find_board_columns(
         Hints { from: None, job: Job::Solve, wants_judge_text: false, catalog, board_column, keys: &[] };
     let rows: Vec<_> = rows.into_iter().map(record).collect();
     board_columns(&record(header), &rows, &hints).map_err(Error::Usage)
+}
+
+/// The answer in a row of a table, which may have no column of `moves`.
+pub fn claim<'a>(moves: Option<&'a str>, steps: &str, status: &str) -> Claim<'a> {
+    Claim::of_cells(moves.map(|moves| moves.as_bytes().into()), steps.as_bytes(), status.as_bytes())
 }
 
 /// The puzzle of a valid case.

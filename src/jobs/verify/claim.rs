@@ -60,7 +60,7 @@ impl<'a> Claim<'a> {
     }
 
     /// A row of a table, which may have no column of `moves`. The `status` is that of `solve`.
-    pub(super) fn of_cells(moves: Option<Cow<'a, [u8]>>, steps: &[u8], status: &[u8]) -> Self {
+    pub(crate) fn of_cells(moves: Option<Cow<'a, [u8]>>, steps: &[u8], status: &[u8]) -> Self {
         let (count, has_steps) = (number(whole_part(steps.trim_ascii())), !is_empty(steps));
         let has_moves = moves.as_deref().is_some_and(|moves| !is_empty(moves));
         Self(match moves {
