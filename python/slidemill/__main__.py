@@ -1,0 +1,25 @@
+"""The `slidemill` and `slidemill-dask` commands."""
+
+import signal
+import sys
+
+from ._native import run_command
+
+
+def main() -> int:
+    # The command has its own handler, after which Python's would raise KeyboardInterrupt.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return run_command(["slidemill", *sys.argv[1:]])
+
+
+def dask_main() -> int:
+    try:
+        from .dask import _command
+    except ImportError as error:
+        print(f"slidemill-dask: error: {error}", file=sys.stderr)
+        return 2
+    return _command.main(sys.argv[1:])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,76 @@
+from os import PathLike
+from typing import Any, TypeAlias, final
+
+_Block: TypeAlias = tuple[bytes, list[int]] | list[str]
+_Cells: TypeAlias = tuple[str, Any]
+
+__version__: str
+STATUSES: list[str]
+
+def run_command(arguments: list[str]) -> int: ...
+
+@final
+class Watch:
+    def stop(self) -> None: ...
+    def progress(self) -> tuple[int, str]: ...
+    def take_warnings(self) -> list[str]: ...
+
+@final
+class Puzzles:
+    def __new__(cls, puzzle: str | None, goal: str | None) -> Puzzles: ...
+    @property
+    def cells(self) -> int | None: ...
+    def find_board_columns(
+        self, header: list[str], rows: list[list[str]], board_column: str | None
+    ) -> tuple[int, int]: ...
+
+@final
+class Engine:
+    def __new__(cls, jobs: str | None, memory: str | None, cache: str | PathLike[str] | None) -> Engine: ...
+    @property
+    def threads(self) -> int: ...
+    @property
+    def is_busy(self) -> bool: ...
+    def census(
+        self, puzzles: Puzzles, max_steps: str, farthest: bool, watch: Watch
+    ) -> tuple[list[int], list[str]]: ...
+
+@final
+class Batch:
+    def __new__(
+        cls,
+        job: str,
+        cases: int,
+        puzzles: Puzzles,
+        columns: list[str] | None,
+        notation: str | None,
+        max_steps: str,
+        time_limit: str,
+    ) -> Batch: ...
+    @property
+    def columns(self) -> list[str]: ...
+    def advice(self) -> str | None: ...
+    def answer(self, engine: Engine, block: _Block, start: int, watch: Watch) -> list[_Cells]: ...
+
+@final
+class Recipe:
+    def __new__(
+        cls,
+        puzzles: Puzzles,
+        count: str,
+        seed: str,
+        depth: str | None,
+        unique: bool,
+        unsolvable: str,
+        time_limit: str,
+    ) -> Recipe: ...
+    def generate(self, engine: Engine, exclude: list[_Block], watch: Watch) -> tuple[_Cells, _Cells]: ...
+
+@final
+class Rubric:
+    def __new__(
+        cls, puzzles: Puzzles, require: str, notation: str | None, max_steps: str, time_limit: str
+    ) -> Rubric: ...
+    def grade(
+        self, engine: Engine, block: _Block, claims: list[tuple[str | None, str, str]], watch: Watch
+    ) -> list[_Cells]: ...

@@ -1,0 +1,35 @@
+"""The engine's blocks of results, joined into NumPy columns."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ._native import STATUSES
+
+Result: TypeAlias = dict[str, Any]
+Cells: TypeAlias = tuple[str, Any]
+
+# Whole numbers that may not apply. The engine writes -1 there.
+_OPTIONAL = {"steps", "optimal_steps", "lower_bound", "solutions"}
+
+
+def array(cells: Cells) -> Any:
+    dtype, values = cells
+    return np.array(values, dtype=object) if dtype == "object" else np.frombuffer(values, dtype)
+
+
+def join(names: Sequence[str], blocks: Sequence[Sequence[Cells]], is_single: bool = False) -> Result:
+    """A column for each name, or a plain value for a single board."""
+    columns = {name: _column(name, [array(block[at]) for block in blocks]) for at, name in enumerate(names)}
+    return {name: column.tolist()[0] for name, column in columns.items()} if is_single else columns
+
+
+def _column(name: str, pieces: list[Any]) -> Any:
+    column = np.concatenate(pieces)
+    if name == "status":
+        # All rows share these few strings.
+        return np.array(STATUSES, dtype=object)[column]
+    if name in _OPTIONAL:
+        return np.ma.MaskedArray(column, mask=column == -1, fill_value=-1)
+    return column

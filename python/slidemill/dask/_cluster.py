@@ -1,0 +1,57 @@
+"""A cluster on this machine, and the solver of each worker process."""
+
+import multiprocessing
+from typing import Any
+
+from distributed import LocalCluster, get_worker
+
+from .._solver import Solver
+
+
+def local_cluster(workers: int = 1, jobs: int | None = None) -> LocalCluster:
+    """A cluster that binds to 127.0.0.1 only, and looks up no outside address. Dask's defaults do both.
+
+    Args:
+        workers: Processes. One is enough, as the engine does not hold the GIL.
+        jobs: Threads in all, shared out among the workers; the default is one for each core.
+    """
+    jobs = Solver(jobs=jobs).jobs
+    if not isinstance(workers, int) or not 1 <= workers <= jobs:
+        raise ValueError(f"bad workers {workers!r}: write a number from 1 to that of the jobs, {jobs}")
+    return LocalCluster(
+        n_workers=workers,
+        threads_per_worker=jobs // workers,
+        host="127.0.0.1",
+        protocol="tcp://",
+        processes=True,
+        dashboard_address=None,
+        # Even without a dashboard the scheduler serves HTTP, by default on every interface.
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+    )
+
+
+class _SharedSolver(Solver):
+    def _blocks_at_once(self) -> int:
+        # Dask runs a task on each thread already.
+        return 1
+
+
+_solvers: dict[tuple[Any, ...], Solver] = {}
+
+
+def process_solver(memory: int | str | None) -> Solver:
+    """The one solver of this process, with the threads and half the memory that Dask gave it.
+
+    Its tasks share its tables, and their searches take turns on its threads. The processes of a
+    machine share the table cache, where one builds a table while the others wait.
+    """
+    try:
+        worker = get_worker()
+    except ValueError:
+        # Dask's single-machine schedulers: threads in one process, or a process for each core.
+        jobs = None if multiprocessing.parent_process() is None else 1
+    else:
+        jobs, allowed = worker.state.nthreads, worker.memory_manager.memory_limit
+        if memory is None and allowed:
+            memory = allowed // 2
+    return _solvers.setdefault((jobs, memory), _SharedSolver(jobs=jobs, memory=memory))

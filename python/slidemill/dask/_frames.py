@@ -1,0 +1,89 @@
+"""The jobs on a Dask DataFrame."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from typing import TYPE_CHECKING, Any, cast
+
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+
+from .. import _boards, _options
+from .._solver import Solver
+from ._cluster import process_solver
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from .._options import SolvableOptions, SolveOptions
+
+
+def solve(
+    frame: dd.DataFrame | dd.Series, *, memory: int | str | None = None, **options: Unpack[SolveOptions]
+) -> dd.DataFrame:
+    """The frame with the results after its own columns. Nothing runs until it is computed.
+
+    The options are those of `Solver.solve`, and `memory` is for each worker. As no row is read here,
+    the boards' column is found by its name alone, unless `board_column` gives it.
+    """
+    return _add_results("solve", frame, memory, dict(options))
+
+
+def farthest(
+    frame: dd.DataFrame | dd.Series, *, memory: int | str | None = None, **options: Unpack[SolveOptions]
+) -> dd.DataFrame:
+    """As `solve`, with the results of `Solver.farthest`."""
+    return _add_results("farthest", frame, memory, dict(options))
+
+
+def solvable(
+    frame: dd.DataFrame | dd.Series, *, memory: int | str | None = None, **options: Unpack[SolvableOptions]
+) -> dd.DataFrame:
+    """As `solve`, with the results of `Solver.solvable`."""
+    return _add_results("solvable", frame, memory, dict(options))
+
+
+def free_name(name: str, taken: Container[Any]) -> str:
+    """A result column's name beside the input's own."""
+    while name in taken:
+        name = f"result_{name}"
+    return name
+
+
+def _add_results(job: str, frame: Any, memory: int | str | None, options: dict[str, Any]) -> dd.DataFrame:
+    if isinstance(frame, dd.Series):
+        frame, place = frame.to_frame("board" if frame.name is None else frame.name), slice(0, 1)
+    elif isinstance(frame, dd.DataFrame):
+        puzzles = _options.puzzles(options.get("puzzle"), options.get("goal"))
+        place = _boards.find_board_columns(frame.columns, [], puzzles, options.get("board_column"))
+    else:
+        raise ValueError(f"{type(frame).__name__} is no Dask DataFrame: use slidemill.{job}")
+    # Answering no rows checks the options now, and gives the columns' types.
+    meta = _answer(frame._meta, Solver(memory=memory), job, place, options)
+    if "case" in (_options.names(options.get("columns")) or []):
+        raise ValueError("a partition does not know the numbers of its cases: use the frame's index")
+    return cast(dd.DataFrame, frame.map_partitions(_answer_partition, memory, job, place, options, meta=meta))
+
+
+def _answer_partition(
+    frame: pd.DataFrame, memory: int | str | None, job: str, place: slice, options: dict[str, Any]
+) -> pd.DataFrame:
+    return _answer(frame, process_solver(memory), job, place, options)
+
+
+def _answer(
+    frame: pd.DataFrame, solver: Solver, job: str, place: slice, options: dict[str, Any]
+) -> pd.DataFrame:
+    result = getattr(solver, job)(_boards.of_cells(frame.iloc[:, place]), **options)
+    frame = frame.copy(deep=False)
+    for name, column in result.items():
+        frame[free_name(name, frame.columns)] = _nullable(column)
+    return frame
+
+
+def _nullable(column: Any) -> Any:
+    """A column whose type is the same in every partition, with or without gaps."""
+    if isinstance(column, np.ma.MaskedArray):
+        return pd.arrays.IntegerArray(column.data.astype(np.int64), np.ma.getmaskarray(column))
+    return pd.array(column, dtype=pd.StringDtype("pyarrow")) if column.dtype == object else column

@@ -1,0 +1,93 @@
+//! The two things that cross the border in bulk: a block of boards in, and a column of results out.
+
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyBytes;
+use slidemill::{Boards, Catalog, parse_board};
+
+/// Some boards, as Python hands them over.
+#[derive(FromPyObject)]
+pub enum Block {
+    /// Native 32-bit tiles, board after board, and the length of each row of a board.
+    Tiles(PyBackedBytes, Vec<usize>),
+    /// Boards in any spelling.
+    Texts(Vec<String>),
+}
+
+impl Block {
+    pub fn read(&self, catalog: &Catalog) -> Boards {
+        let mut boards = Boards::new();
+        self.add_to(&mut boards, catalog);
+        boards
+    }
+
+    pub fn add_to(&self, boards: &mut Boards, catalog: &Catalog) {
+        match self {
+            Self::Tiles(bytes, rows) => {
+                let tiles: Vec<u32> =
+                    bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word)).collect();
+                let puzzle = catalog.puzzle_for(rows);
+                for board in tiles.chunks_exact(rows.iter().sum::<usize>().max(1)) {
+                    match &puzzle {
+                        Ok(puzzle) => boards.push(puzzle, board),
+                        Err(error) => boards.push_invalid(error.to_string()),
+                    }
+                }
+            }
+            Self::Texts(texts) => {
+                for text in texts {
+                    match parse_board(text, catalog) {
+                        Ok((puzzle, tiles)) => boards.push(&puzzle, &tiles),
+                        Err(error) => boards.push_invalid(error.to_string()),
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// One column of a block's results. It becomes a NumPy type's name with that type's bytes, or
+/// `"object"` with a list.
+pub enum Cells {
+    /// Places in a list of names.
+    Codes(Vec<u8>),
+    Tiles(Vec<u32>),
+    /// -1 stands for none.
+    Integers(Vec<i64>),
+    Floats(Vec<f64>),
+    /// Counts of which some are too large for [`Self::Integers`].
+    Huge(Vec<i128>),
+    Texts(Vec<Option<String>>),
+}
+
+impl Cells {
+    pub fn integers(values: impl Iterator<Item = Option<u32>>) -> Self {
+        Self::Integers(values.map(|value| value.map_or(-1, i64::from)).collect())
+    }
+
+    pub fn counts(values: impl Iterator<Item = Option<u128>>) -> Self {
+        let wide = |count: u128| count.try_into().unwrap_or(i128::MAX);
+        let values: Vec<_> = values.map(|value| value.map_or(-1, wide)).collect();
+        let narrow = values.iter().map(|&value| i64::try_from(value));
+        narrow.collect::<Result<_, _>>().map_or(Self::Huge(values), Self::Integers)
+    }
+}
+
+impl<'py> IntoPyObject<'py> for Cells {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        let raw = |dtype: &str, bytes| (dtype, PyBytes::new(py, bytes)).into_bound_py_any(py);
+        match &self {
+            Self::Codes(codes) => raw("uint8", codes),
+            Self::Tiles(tiles) => raw("uint32", bytemuck::cast_slice(tiles)),
+            Self::Integers(values) => raw("int64", bytemuck::cast_slice(values)),
+            Self::Floats(values) => raw("float64", bytemuck::cast_slice(values)),
+            Self::Huge(values) => ("object", values).into_bound_py_any(py),
+            Self::Texts(texts) => ("object", texts).into_bound_py_any(py),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! `slidemill._native`: the engine's types, for the Python package alone to use.
+//!
+//! Every long call releases the GIL and blocks. The package makes such calls on threads of its own,
+//! so that the caller's thread is free to take signals and draw progress.
+
+mod batch;
+mod cells;
+mod engine;
+mod keys;
+mod options;
+mod watch;
+
+use std::ffi::OsString;
+use std::io::Write;
+
+use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError, PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use slidemill::Error;
+
+/// The Python exception for an error of the engine's.
+fn raise(error: impl Into<Error>) -> PyErr {
+    let error = error.into();
+    let message = error.to_string();
+    match error {
+        Error::Read { source, .. } | Error::Write { source, .. } => {
+            std::io::Error::new(source.kind(), message).into()
+        }
+        Error::Memory { .. } => PyMemoryError::new_err(message),
+        Error::System(_) => PyOSError::new_err(message),
+        Error::Interrupted => PyKeyboardInterrupt::new_err(()),
+        Error::Internal(_) => PyRuntimeError::new_err(message),
+        _ => PyValueError::new_err(message),
+    }
+}
+
+/// Runs the `slidemill` command, and returns its exit code.
+#[pyfunction]
+fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    let code = py.detach(|| slidemill::cli::main(arguments));
+    // No Rust `main` returns here to do it.
+    let _ = std::io::stdout().flush();
+    code
+}
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add("STATUSES", slidemill::embed::STATUSES.map(|status| status.name()))?;
+    module.add_class::<batch::Batch>()?;
+    module.add_class::<engine::Engine>()?;
+    module.add_class::<keys::Recipe>()?;
+    module.add_class::<keys::Rubric>()?;
+    module.add_class::<options::Puzzles>()?;
+    module.add_class::<watch::Watch>()?;
+    module.add_function(wrap_pyfunction!(run_command, module)?)
+}

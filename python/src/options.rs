@@ -1,0 +1,57 @@
+//! Options arrive as text and go through the command line's parsers, so both accept the same values.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use slidemill::{Catalog, Puzzle, embed};
+
+use crate::raise;
+
+/// Parses an option, and names it if its value is bad.
+pub fn parse<T, E: Display>(name: &str, text: &str, parser: impl Fn(&str) -> Result<T, E>) -> PyResult<T> {
+    parser(text).map_err(|cause| PyValueError::new_err(format!("bad {name} {text:?}: {cause}")))
+}
+
+/// Parses an option that may be absent.
+pub fn optional<T: FromStr<Err: Display>>(name: &str, text: Option<&str>) -> PyResult<Option<T>> {
+    text.map(|text| parse(name, text, str::parse)).transpose()
+}
+
+/// What the `puzzle` and `goal` options say.
+#[pyclass(frozen, module = "slidemill._native")]
+pub struct Puzzles(pub Catalog);
+
+impl Puzzles {
+    /// The one puzzle, for a job that has no boards to tell it from.
+    pub fn only(&self) -> PyResult<&Puzzle> {
+        self.0.fixed().ok_or_else(|| PyValueError::new_err("name the puzzle, or draw it with goal"))
+    }
+}
+
+#[pymethods]
+impl Puzzles {
+    #[new]
+    fn new(puzzle: Option<&str>, goal: Option<&str>) -> PyResult<Self> {
+        let (shape, goal) = (optional("puzzle", puzzle)?, optional("goal", goal)?);
+        Catalog::new(shape, goal.unwrap_or_default()).map(Self).map_err(raise)
+    }
+
+    /// How many cells each board has, if the options fix that.
+    #[getter]
+    fn cells(&self) -> Option<usize> {
+        self.0.fixed().map(|puzzle| puzzle.shape().cells())
+    }
+
+    /// The start and end of the columns that hold a table's boards.
+    fn find_board_columns(
+        &self,
+        header: Vec<String>,
+        rows: Vec<Vec<String>>,
+        board_column: Option<&str>,
+    ) -> PyResult<(usize, usize)> {
+        let found = embed::find_board_columns(header, rows, &self.0, board_column).map_err(raise)?;
+        Ok((found.start, found.end))
+    }
+}

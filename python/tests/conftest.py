@@ -1,0 +1,31 @@
+import os
+import runpy
+from pathlib import Path
+
+import pytest
+
+GUARD = Path(__file__).parent / "guard"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def environment(tmp_path_factory):
+    """A table cache of the tests' own, and the network guard in this process and all that it starts."""
+    folder = tmp_path_factory.mktemp("environment")
+    os.environ["SLIDEMILL_CACHE"] = str(folder / "cache")
+    os.environ["DASK_TEMPORARY_DIRECTORY"] = str(folder)
+    os.environ["NETWORK_LOG"] = str(folder / "network.log")
+    os.environ["PYTHONPATH"] = str(GUARD)
+    (folder / "network.log").touch()
+    runpy.run_path(str(GUARD / "sitecustomize.py"))
+
+
+@pytest.fixture(autouse=True)
+def network(environment):
+    """Reads the (process, event, host) of each use of the network. An outside host fails any test."""
+    log = Path(os.environ["NETWORK_LOG"])
+
+    def read():
+        return [tuple(line.split(" ", 2)) for line in log.read_text().splitlines()]
+
+    yield read
+    assert [use for use in read() if use[2] != "'127.0.0.1'"] == []

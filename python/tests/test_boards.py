@@ -1,0 +1,140 @@
+"""Every way to hand over boards gives the same answers."""
+
+import sys
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+from support import lines, plain_solution, shuffles
+
+import slidemill
+
+BOARDS = shuffles(40, 9)
+MOVES = [plain_solution(tuple(board), (1, 2, 3, 4, 5, 6, 7, 8, 0), 3) for board in BOARDS.tolist()]
+GOOD = [1, 2, 3, 4, 0, 6, 7, 5, 8]
+CELLS = pd.DataFrame(BOARDS).add_prefix("cell")
+
+solver = slidemill.Solver()
+
+
+@pytest.mark.parametrize("dtype", [*np.typecodes["AllInteger"], ">i2", ">u4", ">i8", "f4", "f8", "O", "U1"])
+@pytest.mark.parametrize("shape", [(-1, 9), (-1, 3, 3)])
+def test_any_dtype(dtype, shape):
+    assert solver.solve(BOARDS.astype(dtype).reshape(shape))["moves"].tolist() == MOVES
+
+
+BATCHES = {
+    "column-major": np.asfortranarray(BOARDS),
+    "column-major grids": np.asfortranarray(BOARDS.reshape(-1, 3, 3)),
+    "strided": BOARDS.repeat(2, 0).repeat(3, 1)[::2, ::3],
+    "reversed": BOARDS[::-1, ::-1].copy()[::-1, ::-1],
+    "unaligned and read-only": np.frombuffer(b"." + BOARDS.tobytes(), BOARDS.dtype, offset=1).reshape(-1, 9),
+    "lists": BOARDS.tolist(),
+    "nested lists": BOARDS.reshape(-1, 3, 3).tolist(),
+    "arrays": list(BOARDS),
+    "generator": (tuple(board) for board in BOARDS),
+    "texts": lines(BOARDS),
+    "bytes": np.array(lines(BOARDS), dtype="S"),
+    "digits": BOARDS @ 10 ** np.arange(8, -1, -1),
+    "column of text": pd.Series(lines(BOARDS), index=range(40, 0, -1)),
+    "column of lists": pd.Series(BOARDS.tolist()),
+    "column of categories": pd.Series(lines(BOARDS), dtype="category"),
+    "column of Arrow lists": pd.Series(BOARDS.tolist(), dtype=pd.ArrowDtype(pa.list_(pa.int8()))),
+    "frame": pd.DataFrame({"id": range(40), "anything": lines(BOARDS)}),
+    "frame of cells": CELLS.assign(label="a"),
+    "frame of nullable cells": CELLS.astype("Int8"),
+    "Arrow table": pa.table({"state": BOARDS.tolist()}),
+    "result": {"board": lines(BOARDS)},
+}
+
+
+@pytest.mark.parametrize("name", BATCHES)
+def test_any_batch(name):
+    assert solver.solve(BATCHES[name])["moves"].tolist() == MOVES
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        "1 2 3/4 x 6/7 5 8",
+        "123406758",
+        123406758,
+        np.int64(123406758),
+        GOOD,
+        tuple(GOOD),
+        list("1234x6758"),
+        [GOOD[:3], GOOD[3:6], GOOD[6:]],
+        np.array(GOOD),
+        np.array(GOOD).reshape(3, 3),
+    ],
+)
+def test_any_single_board(board):
+    assert solver.solve(board)["moves"] == "DR"
+
+
+def test_a_square_array_is_told_by_its_tiles_or_the_puzzle():
+    assert solver.solvable(shuffles(4, 4))["puzzle"].tolist() == ["2x2"] * 4
+    assert solver.solvable(np.arange(16).reshape(4, 4))["puzzle"] == "4x4"
+    statuses = solver.solvable(np.arange(16).reshape(4, 4), puzzle="2x2")["status"]
+    assert statuses.tolist() == ["unsolvable", "invalid", "invalid", "invalid"]
+
+
+def test_rows_give_a_rectangle_or_the_diamond():
+    assert solver.solve(np.array([[[1, 2], [3, 4], [0, 5]]]))["moves"].tolist() == ["R"]
+    assert solver.solve([[2], [1, 0, 3], [4, 5, 6, 7, 8], [9, 0, 11], [10]])["moves"] == "2D 10U"
+
+
+@pytest.mark.parametrize("tile", [2, 9, -1, 257, 2**32 + 1, 1 - 2**32, 2**70, 1.5, np.nan, None, "one", ""])
+def test_a_bad_tile_spoils_only_its_row(tile):
+    rows = [GOOD, [tile, *GOOD[1:]], GOOD]
+    for boards in (rows, np.array(rows), pd.Series(rows)):
+        result = solver.solve(boards, columns="status,steps,error")
+        assert result["status"].tolist() == ["solved", "invalid", "solved"]
+        assert result["steps"].tolist() == [2, None, 2]
+        assert [bool(error) for error in result["error"]] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    "board", [None, np.nan, pd.NA, "", [], GOOD[:5], [0] * 9, [np.nan] * 9, "\ud800", b"\xff", object()]
+)
+def test_a_bad_board_is_an_invalid_row(board):
+    assert solver.solve([board, GOOD])["status"].tolist() == ["invalid", "solved"]
+
+
+def test_a_masked_cell_is_not_read():
+    boards = np.ma.array([GOOD, GOOD])
+    boards[0, 4] = np.ma.masked
+    assert solver.solve(boards)["status"].tolist() == ["invalid", "solved"]
+
+
+@pytest.mark.parametrize(
+    ("boards", "cause"),
+    [
+        (None, "no board"),
+        (np.zeros((1, 1, 3, 3), int), "shape"),
+        (np.zeros((2, 9), bool), "bool"),
+        (pd.DataFrame({"name": ["a"]}), "no column"),
+        (pd.DataFrame({"a": lines(BOARDS), "b": lines(BOARDS)}), "both"),
+    ],
+)
+def test_what_holds_no_boards_is_a_value_error(boards, cause):
+    with pytest.raises(ValueError, match=cause):
+        solver.solve(boards)
+
+
+def test_board_column_chooses():
+    frame = CELLS.assign(other="1 2 3 0")
+    assert solver.solve(frame, board_column="cell0..cell8")["moves"].tolist() == MOVES
+    assert solver.solve(frame, board_column="other")["moves"].tolist() == [""] * 40
+
+
+def test_numbers_take_no_object_for_each_board(monkeypatch):
+    boards = shuffles(200_000, 9)
+    solver.solve(boards[:1])
+    for by_board in ("spell", "as_list"):
+        monkeypatch.delattr(f"slidemill._boards.{by_board}")
+    before = sys.getallocatedblocks()
+    result = solver.solve(boards, columns="status,steps")
+    assert sys.getallocatedblocks() - before < 10_000
+    assert result["steps"].dtype == np.int64

@@ -1,0 +1,264 @@
+"""Dask DataFrames and `slidemill-dask`, on a real scheduler with two worker processes."""
+
+import gzip
+import json
+import os
+import shutil
+import signal
+import subprocess
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import dask.dataframe as dd
+import pandas as pd
+import psutil
+import pytest
+from distributed import Client
+from support import ENDLESS, PROGRAMS, command_line, lines, run, shuffles, wait_until
+
+import slidemill
+import slidemill.dask
+
+BOARDS = [*lines(shuffles(398, 9)), "1 2 3 4/5 0 7 8/9 6 10 12/13 14 11 15", "1 1/2 0"]
+FRAME = pd.DataFrame({"id": [f"{number:03}" for number in range(400)], "board": BOARDS, "steps": 'a, "b"\né'})
+LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+
+# A worker's preload. It dies at the worst moment, with a part written but not yet in its place.
+DOOM = """
+import os, signal, sys
+
+def die(event, arguments):
+    if event == "os.rename" and os.path.basename(arguments[1]).startswith("part-"):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+sys.addaudithook(die)
+"""
+
+
+@contextmanager
+def started(program, *arguments, **options):
+    with subprocess.Popen([PROGRAMS / program, *map(str, arguments)], **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def worker(address, *arguments):
+    return started("dask", "worker", address, *LOOPBACK, "--nthreads=1", "--no-nanny", *arguments)
+
+
+@contextmanager
+def scheduler(folder):
+    """A client of a new scheduler process."""
+    file = folder / "scheduler.json"
+    with started("dask", "scheduler", *LOOPBACK, "--port=0", "--scheduler-file", file) as process:
+        wait_until(lambda: process.poll() is not None or (file.exists() and file.read_text().endswith("}")))
+        with Client(json.loads(file.read_text())["address"], set_as_default=False) as client:
+            yield client
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    with scheduler(tmp_path_factory.mktemp("scheduler")) as client, ExitStack() as workers:
+        for _ in range(2):
+            workers.enter_context(worker(client.scheduler.address))
+        client.wait_for_workers(2)
+        yield client
+
+
+@pytest.fixture
+def boards(tmp_path, monkeypatch):
+    """FRAME as a CSV file, in a new working folder."""
+    monkeypatch.chdir(tmp_path)
+    FRAME.to_csv("boards.csv", index=False)
+    return Path("boards.csv")
+
+
+def on(client, *arguments, code=0):
+    """What the command says, after a run into the folder `out`."""
+    address = client.scheduler.address
+    return run("slidemill-dask", *arguments, "-o", "out", "--scheduler", address, code=code).stderr
+
+
+def frame_text(frame):
+    return {name: ["" if pd.isna(value) else str(value) for value in frame[name]] for name in frame}
+
+
+def parquet_text():
+    return frame_text(pd.read_parquet("out", dtype_backend="numpy_nullable"))
+
+
+def csv_text():
+    parts = [part.read_text().split("\n", 1) for part in sorted(Path("out").glob("*.csv"))]
+    return parts[0][0] + "\n" + "".join(rows for _, rows in parts)
+
+
+def stamps():
+    return {part.name: (part.stat().st_ino, part.stat().st_mtime_ns) for part in Path("out").glob("part-*")}
+
+
+@pytest.mark.parametrize(("job", "options"), [("solve", {"max_steps": 22}), ("solvable", {"goal": "snail"})])
+def test_a_dask_frame_gets_the_command_lines_answers(client, boards, job, options):
+    lazy = getattr(slidemill.dask, job)(dd.from_pandas(FRAME, npartitions=7), **options)
+    frame = lazy.compute(scheduler=client)
+    assert frame_text(frame) == command_line(job, boards, code=1, **options)
+    assert frame.dtypes.equals(lazy.dtypes)
+
+
+def test_a_dask_column_needs_no_cluster():
+    column = dd.from_pandas(FRAME["board"].head(20), npartitions=3)
+    frame = slidemill.dask.farthest(column).compute(scheduler="threads")
+    assert frame["farthest"].tolist() == slidemill.farthest(BOARDS[:20])["farthest"].tolist()
+
+
+@pytest.mark.parametrize("options", [{"goal": "middle"}, {"columns": "case"}, {"board_column": "absent"}])
+def test_a_dask_frames_options_are_checked_at_once(options):
+    with pytest.raises(ValueError, match=r"middle|case|absent"):
+        slidemill.dask.solve(dd.from_pandas(FRAME, npartitions=2), **options)
+
+
+def test_a_worker_keeps_one_solver_with_the_threads_that_dask_gave_it(client):
+    def describe(_):
+        from slidemill.dask._cluster import process_solver
+
+        solver = process_solver(None)
+        return os.getpid(), id(solver), solver.jobs
+
+    seen = set(client.gather(client.map(describe, range(20))))
+    assert len(seen) == len({process for process, _, _ in seen})
+    assert {jobs for _, _, jobs in seen} == {1}
+
+
+def test_csv_parts_are_the_command_lines_bytes_and_a_second_run_skips_them(client, boards):
+    arguments = ["solve", boards, "--to=csv", "--part-size=50"]
+    expected = run("slidemill", "solve", boards, code=1).stdout
+    assert "tile 1 appears twice" in on(client, *arguments, code=1)
+    assert csv_text() == expected
+
+    Path("out/part-00000002.csv").unlink()
+    before = stamps()
+    assert "1 written, 7 skipped" in on(client, *arguments, code=1)
+    assert csv_text() == expected
+    assert before.items() < stamps().items()
+
+    assert "--goal differs" in on(client, *arguments, "--goal=first", code=2)
+    FRAME.head(60).to_csv(boards, index=False)
+    assert "the input differs" in on(client, *arguments, code=2)
+    assert "2 written, 0 skipped" in on(client, *arguments, "--restart")
+    assert csv_text() == run("slidemill", "solve", boards).stdout
+
+
+def test_a_parquet_folder_keeps_its_order_and_columns(client, boards):
+    dd.from_pandas(FRAME, npartitions=12).to_parquet(
+        "in", write_index=False, compute_kwargs={"scheduler": "sync"}
+    )
+    assert "case 400: tile 1 appears twice" in on(client, "solve", "in", "--part-size=70", code=1)
+    assert parquet_text() == command_line("solve", boards, code=1)
+
+
+def test_parquet_may_have_a_column_for_each_cell(client, boards):
+    cells = pd.DataFrame(shuffles(50, 6), dtype="int8").add_prefix("cell")
+    cells.to_parquet("cells.parquet")
+    cells.to_csv("cells.csv", index=False)
+    on(client, "farthest", "cells.parquet", "-p", "2x3")
+    assert parquet_text() == command_line("farthest", "cells.csv", puzzle="2x3")
+
+
+def test_text_is_read_as_the_command_line_reads_it(client, boards):
+    Path("sheet.gz").write_bytes(gzip.compress(FRAME.to_csv(sep=";", index=False).encode("utf-16")))
+    on(client, "solvable", boards, "sheet.gz", "--to=csv", code=1)
+    assert csv_text() == run("slidemill", "solvable", boards, "sheet.gz", code=1).stdout
+
+
+def test_odd_text_and_repeated_names_can_be_read_back(client, boards):
+    boards.write_bytes(b'note,board,note\n"a\rb",1 2/0 3,caf\xe9\n')
+    on(client, "solve", boards, "--columns=steps")
+    assert parquet_text() == {"note": ["a\rb"], "board": ["1 2/0 3"], "note.1": ["café"], "steps": ["1"]}
+
+    pd.DataFrame({"note": ["a\rb", "=1"], "board": [[1, 2, 0, 3], None]}).to_parquet("boards.parquet")
+    on(client, "solve", "boards.parquet", "--columns=steps", "--to=csv", "--restart", code=1)
+    written = Path("out/part-00000000.csv").read_bytes()
+    assert written == b'note,board,steps\n"a\rb","[1, 2, 0, 3]",1\n\'=1,,\n'
+
+
+def test_no_rows_give_a_part_with_the_columns(client, boards):
+    FRAME.head(0).to_csv(boards, index=False)
+    on(client, "solve", boards)
+    assert parquet_text() == command_line("solve", boards)
+
+
+def test_a_worker_killed_midway_loses_nothing(boards, tmp_path):
+    Path("doom.py").write_text(DOOM)
+    with (
+        scheduler(tmp_path) as client,
+        worker(client.scheduler.address),
+        worker(client.scheduler.address, "--preload=doom.py") as doomed,
+    ):
+        client.wait_for_workers(2)
+        on(client, "solve", boards, "--part-size=4", code=1)
+        assert doomed.poll() == -signal.SIGKILL
+    assert parquet_text() == command_line("solve", boards, code=1)
+    assert Path("out/_SUCCESS").exists()
+    assert list(Path("out").rglob("*.tmp")) == []
+
+
+def test_the_default_cluster_stays_on_loopback_and_ends_at_ctrl_c(boards, network):
+    boards.write_text("\n".join(["board", "1 2/0 3", *lines([ENDLESS])]))
+    arguments = ["solve", boards, "-o", "out", "--part-size=1", "--time-limit=none", "--workers=2", "-j2"]
+    with started("slidemill-dask", *arguments, stderr=subprocess.PIPE, text=True) as command:
+        wait_until(lambda: stamps() or command.poll() is not None)
+        family = [psutil.Process(command.pid), *psutil.Process(command.pid).children(recursive=True)]
+        sockets = {process: process.net_connections() for process in family}
+        command.send_signal(signal.SIGINT)
+        # The pipe ends only once the workers, which share it, have ended too.
+        assert "finished parts are kept" in command.communicate()[1]
+    assert command.returncode == 130
+    assert list(stamps()) == ["part-00000000.parquet"]
+    assert not Path("out/_SUCCESS").exists()
+
+    assert {socket.laddr.ip for found in sockets.values() for socket in found} == {"127.0.0.1"}
+    # The guard, which would have failed this test, was in the command and in both workers.
+    servers = {str(process.pid) for process, found in sockets.items() if found}
+    assert len(servers) == 3
+    assert servers <= {process for process, event, _ in network() if event == "socket.bind"}
+
+
+def test_a_version_1_folder_is_taken_up_without_a_cluster(tmp_path, network):
+    shutil.copytree(Path(__file__).parent / "version-1", tmp_path, dirs_exist_ok=True)
+    before = network()
+    done = run(
+        "slidemill-dask", "solve", "boards.csv", "-o", "out", "--to=csv", "--part-size=2", cwd=tmp_path
+    )
+    assert "3 cases (2 solved, 1 unsolvable)" in done.stderr
+    assert "0 written, 2 skipped" in done.stderr
+    assert {use[0] for use in network()} == {use[0] for use in before}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("solve absent.csv -o out", "absent.csv"),
+        ("solve boards.csv -o out --columns=stepz", "stepz"),
+        ("solve boards.csv -o out --board-column=absent", "absent"),
+        ("solve boards.csv -o .", "may not hold an input"),
+        ("solve other -o other/out", "nor be inside one"),
+        ("solve boards.csv -o other", "holds other files"),
+        ("solve other/cut.parquet -o out", "cut.parquet"),
+    ],
+)
+def test_a_bad_command_fails_with_its_cause_and_writes_nothing(boards, arguments, cause):
+    Path("other").mkdir()
+    Path("other/cut.parquet").write_bytes(FRAME.to_parquet()[:100])
+    before = set(Path().rglob("*"))
+    said = run("slidemill-dask", *arguments.split(), code=2).stderr
+    assert cause in said
+    assert "Traceback" not in said
+    assert set(Path().rglob("*")) == before
+
+
+def test_without_the_extra_the_command_names_it():
+    script = (
+        "import sys; sys.modules['distributed'] = None; import slidemill.__main__ as m; exit(m.dask_main())"
+    )
+    assert "slidemill[dask]" in run("python", "-c", script, code=2).stderr

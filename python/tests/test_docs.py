@@ -1,0 +1,29 @@
+"""The examples of the manual's page."""
+
+import re
+import shlex
+import shutil
+
+import pandas as pd
+import pytest
+from support import ROOT, run
+
+PAGE = (ROOT / "docs/python.md").read_text()
+
+
+@pytest.fixture
+def folder(tmp_path):
+    shutil.copytree(ROOT / "data", tmp_path / "data")
+    return tmp_path
+
+
+def test_the_python_examples_print_what_the_page_shows(folder):
+    (folder / "examples.txt").write_text("\n".join(re.findall(r"```pycon\n(.*?)```", PAGE, re.DOTALL)))
+    done = run("python", "-m", "doctest", "-v", "-o", "NORMALIZE_WHITESPACE", "examples.txt", cwd=folder)
+    assert f"{PAGE.count('>>> ')} passed" in done.stdout
+
+
+def test_the_command_example_solves_the_sample(folder):
+    [example] = re.findall(r"^slidemill-dask .*data/boards.csv.*", PAGE, re.MULTILINE)
+    run(*shlex.split(example, comments=True), cwd=folder)
+    assert pd.read_parquet(folder / "answers")["steps"].tolist()[:2] == [4, 31]
