@@ -10,7 +10,7 @@ use super::Claim;
 use super::claim::Said;
 use crate::format::delimited::for_each_record;
 use crate::format::jsonl::{Object, json_text};
-use crate::format::lines::is_filler;
+use crate::format::lines::{is_filler, uncommented};
 use crate::format::scan::{lines, quoted};
 use crate::format::{DELIMITERS, MAX_RECORD, count_lines, csv_records, plain_name};
 use crate::jobs::chunks::{HEAD_BYTES, changed, fill};
@@ -155,7 +155,8 @@ impl Style {
     fn is_blank(&self, record: &[u8]) -> bool {
         match self {
             Self::Csv { delimiter, .. } => record.iter().all(|byte| is_filler(*byte) || byte == delimiter),
-            _ => record.iter().all(|&byte| byte <= b' '),
+            Self::Jsonl { .. } => uncommented(record).iter().all(|&byte| is_filler(byte)),
+            Self::Judge => record.iter().all(|&byte| byte <= b' '),
         }
     }
 
@@ -176,7 +177,14 @@ impl Style {
 
     /// The style of a table that starts with `head`, and where its rows start.
     fn of_table(head: &[u8], names: Names) -> Result<(Self, usize), String> {
-        if head.trim_ascii_start().starts_with(b"{") {
+        let first =
+            lines(head).map(|line| uncommented(&head[line]).trim_ascii()).find(|line| !line.is_empty());
+        if first.is_some_and(|line| line.starts_with(b"[")) {
+            return Err(
+                "this is a JSON list: write an object on each line, such as {\"moves\": \"RDD\"}".into()
+            );
+        }
+        if first.is_some_and(|line| line.starts_with(b"{")) {
             let (objects, mut known) =
                 (lines(head).flat_map(|line| Object::read(&head[line])), foldhash::HashSet::default());
             let keys: Vec<String> = objects
@@ -195,7 +203,9 @@ impl Style {
             let mut spans = Vec::new();
             csv_records(head, delimiter, |span| spans.extend((!span.is_empty()).then_some(span)));
             for_each_record(head, spans.iter().take(TITLE_ROWS), delimiter, |span, record| {
-                let (header, width) = (Vec::from_iter(record.iter().map(<[u8]>::to_vec)), record.len());
+                let header = Vec::from_iter(record.iter().map(<[u8]>::to_vec));
+                let width =
+                    header.iter().rposition(|name| !name.trim_ascii().is_empty()).map_or(0, |last| last + 1);
                 if let (Ok(fields), true) = (Fields::find(&header, names), width > widest) {
                     let line_end = if head[span.end..].starts_with(b"\r\n") { 2 } else { 1 };
                     (best, widest) =
@@ -237,11 +247,11 @@ impl AnswerFile {
             fill(&mut source, &mut text, HEAD_BYTES, observer)?;
         }
         let table = (!is_judge_text && !text.trim_ascii().is_empty()).then(|| Style::of_table(&text, names));
-        let ((style, cut), doubt) = match table.transpose() {
+        let no_table = |cause| Error::Input { file: source.name.clone(), line: 1, cause };
+        let ((style, cut), doubt) = match table.transpose().map_err(no_table) {
             Ok(table) => (table.unwrap_or((Style::Judge, 0)), None),
-            Err(cause) => {
-                ((Style::Judge, 0), Some(Error::Input { file: source.name.clone(), line: 1, cause }))
-            }
+            Err(error) if names != [None; 2] => return Err(error),
+            Err(error) => ((Style::Judge, 0), Some(error)),
         };
         Ok(Self { source, style, doubt, text, line: 1, waiting: VecDeque::new(), cut, cases: 0, piped: None })
     }

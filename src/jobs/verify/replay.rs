@@ -7,6 +7,17 @@ use crate::{Notation, Puzzle};
 
 /// By [`Direction`].
 const WORDS: [&str; 4] = ["up", "down", "left", "right"];
+/// The direction whose word starts with each byte, in either case.
+const WAYS: [Option<Direction>; 256] = {
+    let (mut table, mut way) = ([None; 256], 0);
+    while way < WORDS.len() {
+        let letter = WORDS[way].as_bytes()[0];
+        table[letter as usize] = Some(Direction::ALL[way]);
+        table[letter.to_ascii_uppercase() as usize] = Some(Direction::ALL[way]);
+        way += 1;
+    }
+    table
+};
 
 /// A move as it is written.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,13 +47,7 @@ impl Stroke {
 /// Takes a direction off the front of `text`: a whole word, or else its first letter.
 #[inline]
 fn take_way(text: &mut &[u8]) -> Option<Direction> {
-    let way = match text.first()? {
-        b'U' | b'u' => Direction::Up,
-        b'D' | b'd' => Direction::Down,
-        b'L' | b'l' => Direction::Left,
-        b'R' | b'r' => Direction::Right,
-        _ => return None,
-    };
+    let way = WAYS[usize::from(*text.first()?)]?;
     let word = WORDS[way as usize].as_bytes();
     let is_word = text.get(..word.len()).is_some_and(|start| start[1..].eq_ignore_ascii_case(&word[1..]));
     *text = &text[if is_word { word.len() } else { 1 }..];
@@ -73,6 +78,12 @@ fn skip_gap(text: &mut &[u8]) {
 /// Replaces `strokes` with those of `text`. The error is the text from the first that is none.
 fn read<'t>(mut text: &'t [u8], notation: Notation, strokes: &mut Vec<Stroke>) -> Result<(), &'t [u8]> {
     strokes.clear();
+    // Bare letters are by far the most common, and need no branch that depends on them.
+    if notation != Notation::Numbered && text.iter().all(|&byte| WAYS[usize::from(byte)].is_some()) {
+        let way = |byte: u8| WAYS[usize::from(byte)].unwrap_or_default();
+        strokes.extend(text.iter().map(|&byte| Stroke { label: None, way: way(byte), times: 1 }));
+        return Ok(());
+    }
     loop {
         skip_gap(&mut text);
         let start = text;

@@ -100,7 +100,13 @@ impl VerifyRun {
         let open = |path| AnswerFile::open(path, self.names(), is_judge_text, &plumbing, observer);
         let mut answers = self.answers.as_deref().map(open).transpose()?;
         let style = answers.as_ref().map(|answers| answers.style.clone());
-        let prepare = |name: &str, layout: &Layout| self.prepare(name, layout, style.as_ref(), output);
+        let prepare = |name: &str, layout: &Layout| {
+            if layout.format.asks_for_moves() && (self.input.format, self.require) == (None, None) {
+                let format = layout.format.name();
+                observer.notice(Event::Warning(&format!("{name} is read as {format}, whose judge takes longer solutions too: --require sets the rule")));
+            }
+            self.prepare(name, layout, style.as_ref(), output)
+        };
         let job = answers.as_ref().map_or(Job::Solve, AnswerFile::job);
         let reading_for = if matches!(style, Some(Style::Judge)) { Output::Judge } else { output };
         let mut chunks = Chunks::new(&self.input, &catalog, job, reading_for, &prepare, &plumbing)?;
