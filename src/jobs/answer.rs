@@ -212,7 +212,7 @@ impl Run {
             send(Piece {
                 text,
                 rows: range.len() as u64,
-                counts: counts.into(),
+                counts: [&counts[..], &[("nodes", answers.nodes(range.clone()))]].concat(),
                 faults,
                 ..chunk.piece_through(range.end)
             });
