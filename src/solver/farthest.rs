@@ -9,6 +9,7 @@ use super::{Answers, Context, Emit, Query, Solver, Status, searchable};
 use crate::puzzle::{Boards, Move, Puzzle, Shape, narrow};
 use crate::search::Routes;
 use crate::sync::lock;
+use crate::tables::announced;
 use crate::{Error, Result};
 
 /// The routes found so far, by shape and by the cells of the blanks.
@@ -120,8 +121,9 @@ impl Solver {
         let too_many =
             || Error::Usage(format!("{} has too many most distant boards to choose among", puzzle.shape()));
         let last = survey.last.take().ok_or_else(too_many)?;
-        Ok(Routes::new(puzzle, last, survey.counts.len() as u32 - 1, |tiles, depth| {
-            survey.is_at(tiles, depth)
-        }))
+        let (name, steps) = (format!("the longest {} paths", puzzle.shape()), survey.counts.len() as u32 - 1);
+        announced(&name, 0.0, 0.0, None, observer, || {
+            Ok(Routes::new(puzzle, last, steps, |tiles, depth| survey.is_at(tiles, depth)))
+        })
     }
 }

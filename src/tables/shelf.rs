@@ -166,8 +166,10 @@ impl Shelf {
                 kit.rung = Some(rung);
             }
             (Upgrade::Pruning(length), ..) => {
+                let name = format!("the {} duplicate paths", self.puzzle.shape());
+                let build = || Pruning::new(&self.puzzle, length, observer);
                 (kit.pruning, kit.pruned) =
-                    (Some(Pruning::new(&self.puzzle, length, observer)?.into()), length);
+                    (Some(announced(&name, 0.0, 0.0, None, observer, build)?.into()), length);
             }
             _ => unreachable!("the plan offers only what the puzzle can have"),
         }
