@@ -18,6 +18,9 @@ const MAX_JOBS: usize = 4096;
 
 #[derive(Parser)]
 #[command(name = "slidemill", bin_name = "slidemill", version, about, max_term_width = 100)]
+#[command(after_help = "Examples:
+  echo '8 6 7/2 5 4/3 0 1' | slidemill solve
+  slidemill help solve")]
 pub(super) struct Cli {
     #[command(subcommand)]
     pub(super) command: Command,
@@ -94,12 +97,20 @@ impl Command {
 #[derive(Subcommand)]
 pub(super) enum TablesCommand {
     /// Build a puzzle's strongest tables ahead of a run
+    #[command(after_help = "Example:
+  slidemill tables build -p 4x4")]
     Build(PuzzleArgs),
     /// List the stored tables
+    #[command(after_help = "Example:
+  slidemill tables list")]
     List,
     /// Verify every entry of the stored tables, or of one shape's
+    #[command(after_help = "Example:
+  slidemill tables check -p 4x4")]
     Check(PuzzleArgs),
     /// Delete the stored tables, or one shape's
+    #[command(after_help = "Example:
+  slidemill tables remove -p eleven")]
     Remove(PuzzleArgs),
 }
 
