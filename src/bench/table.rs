@@ -1,5 +1,6 @@
 //! Measurements for people to read.
 
+use ::console::{Alignment, measure_text_width, pad_str};
 use indicatif::HumanCount;
 
 use super::Measurement;
@@ -13,7 +14,7 @@ pub(crate) fn brief(number: f64) -> String {
     format!("{rounded}{suffix}")
 }
 
-fn duration(seconds: f64) -> String {
+pub(super) fn duration(seconds: f64) -> String {
     if seconds < 0.9995 { format!("{:.1} ms", seconds * 1e3) } else { format!("{seconds:.2} s") }
 }
 
@@ -25,14 +26,16 @@ fn ratio(ratio: Option<f64>) -> Option<String> {
 
 type Column = (&'static str, fn(&Measurement) -> Option<String>);
 
-const COLUMNS: [Column; 13] = [
+const COLUMNS: [Column; 14] = [
     ("workload", |row| Some(row.workload.clone())),
     ("cases", |row| Some(HumanCount(row.cases).to_string())),
     ("threads", |row| Some(row.threads.map_or("other".into(), |threads| threads.to_string()))),
+    ("total", |row| Some(duration(row.seconds))),
     ("tables", |row| row.table_seconds.map(duration)),
     ("solving", |row| Some(duration(row.solve_seconds))),
     ("spread", |row| {
-        Some(format!("{:.0}%", 100.0 * (row.solve_seconds_max - row.solve_seconds_min) / row.solve_seconds))
+        let share = (row.solve_seconds_max - row.solve_seconds_min) / row.solve_seconds;
+        (row.runs > 1).then(|| format!("{:.0}%", 100.0 * share))
     }),
     ("cases/s", |row| Some(brief(row.cases_per_second))),
     ("MB/s", |row| Some(brief(row.megabytes_per_second))),
@@ -49,6 +52,20 @@ pub(crate) fn table(measurements: &[Measurement]) -> Vec<Vec<String>> {
     let rows =
         measurements.iter().map(|row| columns().map(|(_, cell)| cell(row).unwrap_or("-".into())).collect());
     std::iter::once(columns().map(|(name, _)| name.to_string()).collect()).chain(rows).collect()
+}
+
+/// The table in aligned columns, and a line on the version and the machine.
+pub(crate) fn to_text(measurements: &[Measurement]) -> String {
+    let (table, mut text) = (table(measurements), String::new());
+    let width = |column: usize| table.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0);
+    for row in &table {
+        let cell = |(column, cell): (usize, &String)| {
+            let side = if column == 0 { Alignment::Left } else { Alignment::Right };
+            pad_str(&cell.replace(char::is_control, "?"), width(column), side, None).into_owned()
+        };
+        text += &(row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ") + "\n");
+    }
+    text + &measurements.first().map(|row| format!("\n{}\n", row.origin())).unwrap_or_default()
 }
 
 #[cfg(test)]

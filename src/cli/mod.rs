@@ -9,6 +9,7 @@ mod show;
 mod signals;
 mod tables;
 mod verify;
+mod whole;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
@@ -17,6 +18,7 @@ use std::time::Instant;
 use clap::{CommandFactory, Parser};
 use indicatif::HumanCount;
 
+use crate::bench::Stopwatch;
 use crate::{CensusRun, Destination, Error, Input, Job, Result, Run, Settings, Solver, Status, Summary};
 use args::{Cli, Command};
 pub use args::{Limit, jobs, seconds, size, steps};
@@ -29,6 +31,12 @@ const FAILED: u8 = 2;
 
 /// Runs the command with these arguments, the program's name first, and returns its exit code.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    hosted(&[], arguments)
+}
+
+/// The same within another program, such as Python. `launcher` is a program and its first arguments
+/// that run this command line again, as `bench` does; with none, that is the current program.
+pub fn hosted(launcher: &[OsString], arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let arguments: Vec<OsString> = arguments.into_iter().collect();
     let cli = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli,
@@ -39,7 +47,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     };
     let destination = cli.command.destination();
     let console = Console::new(&cli.global, destination.clone());
-    let outcome = dispatch(cli.command, cli.global.settings(), &console);
+    let outcome = dispatch(cli.command, cli.global.settings(), launcher, &console);
     console.clear();
     match outcome {
         Ok(code) => code,
@@ -55,7 +63,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     }
 }
 
-fn dispatch(command: Command, settings: Settings, console: &Console) -> Result<u8> {
+fn dispatch(command: Command, settings: Settings, launcher: &[OsString], console: &Console) -> Result<u8> {
     let solver = &Solver::new(settings.clone());
     match command {
         Command::Solve(args) => answer(&args.into_run(Job::Solve), solver, console),
@@ -64,7 +72,7 @@ fn dispatch(command: Command, settings: Settings, console: &Console) -> Result<u
         Command::Census(args) => census(&args.into_run()?, solver, console),
         Command::Generate(args) => generate::run(args, settings, console),
         Command::Verify(args) => verify::run(args, settings, console),
-        Command::Bench(args) => bench::run(args, settings, console),
+        Command::Bench(args) => bench::run(args, settings, launcher, console),
         Command::Report(args) => report::run(args, settings, console),
         Command::Show(args) => show::run(args, settings, console),
         Command::Merge { parts, file } => merge(&parts, &file.destination(), console),
@@ -92,8 +100,9 @@ fn hint_at_terminal(input: &Input, console: &Console) {
 
 fn answer(run: &Run, solver: &Solver, console: &Console) -> Result<u8> {
     hint_at_terminal(&run.input, console);
-    let start = Instant::now();
-    let summary = run.execute(solver, &mut console.stdout(), console)?;
+    let (start, stopwatch) = (Instant::now(), Stopwatch::start(console));
+    let summary = run.execute(solver, &mut console.stdout(), &stopwatch)?;
+    stopwatch.stop(&summary)?;
     let counts = Status::ALL.map(|status| (status.name(), summary.count(status)));
     console.sum_up(&closing_line(&summary, &counts, start));
     Ok(if summary.is_clean() { ANSWERED } else { FAULTS })

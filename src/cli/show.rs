@@ -7,7 +7,7 @@ use ::console::Term;
 
 use super::args::{Limit, PuzzleArgs, named, seconds};
 use super::console::Console;
-use super::report::Whole;
+use super::whole::Whole;
 use super::{ANSWERED, FAULTS};
 use crate::picture::Solution;
 use crate::solver::searchable;

@@ -32,6 +32,11 @@ impl Summary {
         self.counts.get(status.name()).copied().unwrap_or(0)
     }
 
+    /// How many nodes were searched.
+    pub(crate) fn nodes(&self) -> u64 {
+        self.counts.get("nodes").copied().unwrap_or(0)
+    }
+
     /// Whether every case was answered, and the input was sound.
     pub fn is_clean(&self) -> bool {
         self.miscounts + self.count(Status::Invalid) + self.count(Status::GaveUp) == 0

@@ -10,6 +10,7 @@ mod merge;
 #[cfg(test)]
 mod tests;
 mod verify;
+mod window;
 
 pub use answer::Run;
 pub use census::CensusRun;
@@ -19,3 +20,4 @@ pub use generate::{GenerateRun, Generated, Package, Recipe};
 pub(crate) use goal_hint::GoalHint;
 pub use merge::merge;
 pub use verify::{Claim, Grade, GradeColumn, Requirement, Rubric, Ruling, Score, Verdict, VerifyRun};
+pub(crate) use window::Window;

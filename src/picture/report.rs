@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use indicatif::HumanCount;
 
@@ -13,7 +12,8 @@ use super::rows::{KEY_COLUMNS, Rows};
 use super::tally::{Effort, Hard, Tally, levels};
 use super::tiles::Tray;
 use crate::bench::{self, Measurement};
-use crate::pipeline::{Disk, RealDisk, STANDARD_INPUT, Source};
+use crate::jobs::Window;
+use crate::pipeline::STANDARD_INPUT;
 use crate::{Catalog, Error, Event, Input, Observer, Result};
 
 const BOARDS_IN_A_ROW: u32 = 6;
@@ -22,13 +22,14 @@ const BOARDS_IN_A_ROW: u32 = 6;
 pub(crate) fn report(input: &Input, observer: &dyn Observer) -> Result<Page> {
     let path = input.files.first().map_or(Path::new(STANDARD_INPUT), |path| path);
     let catalog = Catalog::new(input.shape.clone(), input.goal.clone())?;
-    let mut rows = Rows::new(Source::open(path, &(Arc::new(RealDisk) as Arc<dyn Disk>))?, observer)?;
-    let name = rows.name().to_owned();
+    let window = Window::open(path, observer)?;
+    let name = window.name().to_owned();
     // A report is for passing on, so it does not tell the file's folder.
     let title = Path::new(&name).file_name().unwrap_or_default().to_string_lossy().into_owned();
-    if bench::is_stored(rows.head()) {
-        return Ok(bench_page(title, &bench::parse(&name, rows.whole()?)?));
+    if bench::is_stored(window.text()) {
+        return Ok(bench_page(title, &bench::parse(window)?));
     }
+    let rows = Rows::new(window, observer);
     let Some(header) = rows.header(input, &catalog)? else {
         return Err(Error::Usage(format!(
             "{name} is no CSV or JSON Lines with any of the columns {}: report charts what solve, census or bench wrote",
@@ -49,6 +50,15 @@ pub(crate) fn report(input: &Input, observer: &dyn Observer) -> Result<Page> {
 
 fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
+}
+
+/// A share that is never rounded to none or to all.
+fn percentage(count: u64, all: u64) -> String {
+    match 100.0 * count as f64 / all as f64 {
+        ..0.1 => "under 0.1%".into(),
+        share if share > 99.9 && count < all => "over 99.9%".into(),
+        share => format!("{share:.1}%"),
+    }
 }
 
 fn total(counts: &BTreeMap<u16, u64>) -> u64 {
@@ -76,8 +86,7 @@ fn results_page(title: String, tally: &Tally) -> Page {
     let mut sections = Vec::new();
     if !tally.statuses.is_empty() {
         let bar = |(name, count): &(Vec<u8>, u64)| {
-            let caption =
-                format!("{} ({:.1}%)", HumanCount(*count), 100.0 * *count as f64 / tally.rows as f64);
+            let caption = format!("{} ({})", HumanCount(*count), percentage(*count, tally.rows));
             (String::from_utf8_lossy(name).into(), *count, caption)
         };
         let mut bars: Vec<_> = tally.statuses.iter().map(bar).collect();

@@ -4,23 +4,17 @@ use std::borrow::Cow;
 
 use crate::format::jsonl::json_text;
 use crate::format::scan::{quoted, whole_part};
-use crate::format::{Cases, Extent, Flaw, Hints, Layout, Pick, count_lines, detect, plain_name};
-use crate::pipeline::Source;
+use crate::format::{Cases, Extent, Flaw, Hints, Layout, Pick, detect, plain_name};
+use crate::jobs::Window;
 use crate::puzzle::Board;
 use crate::{Catalog, Error, Event, Format, Input, Job, Observer, Result};
-
-/// Text is read by this much, and the header must be within the first of it.
-const BLOCK: usize = 1 << 20;
 
 /// Every table that can be charted has one of these columns.
 pub(super) const KEY_COLUMNS: [&str; 4] = ["status", "verdict", "steps", "depth"];
 
 /// An input whose head has been read.
 pub(super) struct Rows<'a> {
-    source: Source,
-    /// What has been read and not yet visited, and its first line.
-    text: Vec<u8>,
-    line: u64,
+    window: Window<'a>,
     observer: &'a dyn Observer,
 }
 
@@ -41,52 +35,23 @@ pub(super) struct Row<'a> {
 }
 
 impl<'a> Rows<'a> {
-    pub(super) fn new(source: Source, observer: &'a dyn Observer) -> Result<Self> {
-        let mut rows = Self { source, text: Vec::new(), line: 1, observer };
-        rows.read_more()?;
-        Ok(rows)
-    }
-
-    pub(super) fn name(&self) -> &str {
-        &self.source.name
-    }
-
-    pub(super) fn head(&self) -> &[u8] {
-        &self.text
-    }
-
-    /// Reads a block, and ends the text with a line break once it is all there.
-    fn read_more(&mut self) -> Result<()> {
-        let length = self.text.len() + BLOCK;
-        while self.text.len() < length && !self.source.is_finished {
-            self.source.fill(&mut self.text, length, self.observer)?;
-            self.text.extend(self.source.is_finished.then_some(b'\n'));
-        }
-        Ok(())
-    }
-
-    /// All the text, of an input that is known to be small.
-    pub(super) fn whole(&mut self) -> Result<&[u8]> {
-        while !self.source.is_finished {
-            self.read_more()?;
-        }
-        Ok(&self.text)
+    pub(super) fn new(window: Window<'a>, observer: &'a dyn Observer) -> Self {
+        Self { window, observer }
     }
 
     fn flawed(&self, flaw: Flaw) -> Error {
-        let line = self.line + count_lines(&self.text[..flaw.offset]);
-        Error::Input { file: self.name().into(), line, cause: flaw.cause }
+        self.window.fault(flaw.offset, flaw.cause)
     }
 
     /// The header, or `None` if this is no table with any of the [`KEY_COLUMNS`].
     pub(super) fn header(&self, input: &Input, catalog: &Catalog) -> Result<Option<Header>> {
-        let is_json = self.text.trim_ascii_start().starts_with(b"{");
+        let is_json = self.window.text().trim_ascii_start().starts_with(b"{");
         let from = input.format.or(Some(if is_json { Format::Jsonl } else { Format::Csv }));
-        let extent = if self.source.is_finished { Extent::Whole } else { Extent::Enough };
+        let extent = if self.window.is_last() { Extent::Whole } else { Extent::Enough };
         let read = |board_column, has_boards| {
             let hints =
                 Hints { from, job: Job::Solve, wants_judge_text: false, catalog, board_column, keys: &[] };
-            let header = detect(&self.text, extent, &hints)?.map(|layout| {
+            let header = detect(self.window.text(), extent, &hints)?.map(|layout| {
                 let names = layout.header.iter().flatten().map(|name| plain_name(name)).collect();
                 Header { layout, names, has_boards }
             });
@@ -108,18 +73,17 @@ impl<'a> Rows<'a> {
     ) -> Result<()> {
         let (reader, mut done, mut rows) = (&header.layout.reader, header.layout.start, 0);
         loop {
-            self.line += count_lines(&self.text[..done]);
-            self.text.drain(..done);
-            self.read_more()?;
-            let cut = reader.cut(&self.text, self.source.is_finished).map_err(|flaw| self.flawed(flaw))?;
-            if cut.length == 0 && self.source.is_finished {
+            self.window.advance(done)?;
+            let cut =
+                reader.cut(self.window.text(), self.window.is_last()).map_err(|flaw| self.flawed(flaw))?;
+            if cut.length == 0 && self.window.is_last() {
                 return Ok(());
             }
-            let mut cases = Cases::new(&self.text, self.line, catalog, true);
+            let mut cases = Cases::new(self.window.text(), self.window.line(), catalog, true);
             reader.parse(&cut, Pick::ALL, &mut cases);
             for index in 0..cases.boards.len() {
                 rows += 1;
-                visit(&Row { file: self.name(), header, cases: &cases, index, number: rows })?;
+                visit(&Row { file: self.window.name(), header, cases: &cases, index, number: rows })?;
             }
             self.observer.notice(Event::Progress { cases: rows, expected: None });
             done = cut.length;
@@ -139,6 +103,11 @@ impl Header {
 impl Row<'_> {
     pub(super) fn board(&self) -> Option<Board<'_>> {
         self.cases.boards.get(self.index).ok()
+    }
+
+    /// Why it has no board, which may be that it cannot be read at all.
+    pub(super) fn fault(&self) -> Option<&str> {
+        self.cases.boards.get(self.index).err().filter(|_| self.header.has_boards).map(|fault| &*fault.cause)
     }
 
     pub(super) fn text(&self, column: usize) -> Cow<'_, [u8]> {

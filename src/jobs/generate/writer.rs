@@ -7,6 +7,15 @@ use crate::pipeline::Framing;
 use crate::{Catalog, Error, Format, Goal, Output, Puzzle, Result, Shape};
 
 impl Format {
+    /// The line that ends its cases, or nothing.
+    pub(crate) fn end_mark(self) -> &'static [u8] {
+        match self {
+            Self::Aoj0190 => b"-1\n",
+            Self::Hdu3600 => b"0\n",
+            _ => b"",
+        }
+    }
+
     /// The shape of all its boards, if it has only one.
     pub(crate) fn only_shape(self) -> Option<Shape> {
         let rows = Tokens::of(self)?.rows;
@@ -78,11 +87,7 @@ impl Writer {
 
     /// What comes after the cases.
     pub(super) fn footer(&self) -> &'static [u8] {
-        match self.format {
-            Format::Aoj0190 => b"-1\n",
-            Format::Hdu3600 => b"0\n",
-            _ => b"",
-        }
+        self.format.end_mark()
     }
 
     /// Appends a case.

@@ -64,7 +64,8 @@ impl VerifyRun {
         }
     }
 
-    fn rule(&self, solver: &Solver, observer: &dyn Observer) -> Result<Ruling> {
+    /// Rules on the answers alone, and writes no rows. A search that gives up is an error.
+    pub(crate) fn rule(&self, solver: &Solver, observer: &dyn Observer) -> Result<Ruling> {
         let (clerk, first) = (Clerk { observer, fault: Mutex::default() }, Mutex::new(None::<(u64, Grade)>));
         let inspect = |case: u64, grade: &Grade| {
             let mut first = lock(&first);

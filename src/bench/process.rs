@@ -1,0 +1,136 @@
+//! One timed run of a solver, in a process of its own.
+
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
+
+use tempfile::NamedTempFile;
+
+use super::batch::{scratch, scratch_failed};
+use crate::error::size;
+use crate::{Error, Observer, Result};
+
+/// A result, or why a solver gets no time.
+pub(super) type Judged<T> = std::result::Result<T, String>;
+
+/// When a solver is stopped.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Limits {
+    pub(super) time: Option<Duration>,
+    pub(super) bytes: Option<u64>,
+}
+
+pub(super) struct Finished {
+    /// From the start of the process to its end.
+    pub(super) seconds: f64,
+    pub(super) output: NamedTempFile,
+    /// The end of its standard error.
+    pub(super) messages: String,
+}
+
+/// A line for the system's shell, with the path of the cases for each `{}`.
+pub(super) fn shell(line: &str, cases: &Path) -> Command {
+    let path = cases.to_string_lossy();
+    let (shell, flag, quoted) = if cfg!(windows) {
+        ("cmd", "/C", path)
+    } else {
+        ("/bin/sh", "-c", shlex::try_quote(&path).expect("a path has no NUL").into_owned().into())
+    };
+    let mut command = Command::new(shell);
+    command.args([flag, &line.replace("{}", &quoted)]);
+    command
+}
+
+/// A process that is ended, with all that it started, however the wait for it ends.
+struct Family {
+    child: Child,
+    keeper: Option<Child>,
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        // Waiting for the keeper closes its input.
+        let _ = self.keeper.as_mut().map(Child::wait);
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+/// Puts `command` in a process group whose leader kills the group once its input closes. That
+/// happens even if this process is killed, when no destructor runs.
+#[cfg(unix)]
+fn keeper(command: &mut Command) -> io::Result<Option<Child>> {
+    use std::os::unix::process::CommandExt;
+    use std::process::Stdio;
+
+    let mut keeper = Command::new("/bin/sh");
+    keeper.args(["-c", "echo; read line; kill -s KILL 0"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut keeper = keeper.process_group(0).spawn()?;
+    command.process_group(keeper.id().cast_signed());
+    // Its start must be over before the clock's.
+    keeper.stdout.take().map(|mut ready| ready.read_exact(&mut [0])).transpose()?;
+    Ok(Some(keeper))
+}
+
+#[cfg(not(unix))]
+fn keeper(_: &mut Command) -> io::Result<Option<Child>> {
+    Ok(None)
+}
+
+/// Runs a command with the cases as its standard input, and keeps its standard output.
+pub(super) fn time(
+    mut command: Command,
+    cases: &Path,
+    limits: Limits,
+    observer: &dyn Observer,
+) -> Result<Judged<Finished>> {
+    let (output, messages) = (scratch()?, scratch()?);
+    command.stdin(std::fs::File::open(cases).map_err(Error::reading(cases.display()))?);
+    command
+        .stdout(output.reopen().map_err(scratch_failed)?)
+        .stderr(messages.reopen().map_err(scratch_failed)?);
+    let refused = |error| Error::System(format!("a process ({error})"));
+    let (keeper, start) = (keeper(&mut command).map_err(refused)?, Instant::now());
+    let mut family = Family { child: command.spawn().map_err(refused)?, keeper };
+    loop {
+        let (status, elapsed) = (family.child.try_wait().map_err(refused)?, start.elapsed());
+        observer.check()?;
+        let written =
+            || [&output, &messages].map(|file| file.as_file().metadata().map_or(0, |data| data.len()));
+        let failure = match (status, limits.time, limits.bytes) {
+            (Some(status), ..) if status.success() => {
+                return Ok(Ok(Finished {
+                    seconds: elapsed.as_secs_f64(),
+                    output,
+                    messages: tail(messages, cases),
+                }));
+            }
+            (Some(status), ..) => match tail(messages, cases).lines().next_back() {
+                Some(line) => format!("it failed ({status}): {}", line.replace(char::is_control, " ")),
+                None => format!("it failed ({status})"),
+            },
+            (_, Some(limit), _) if elapsed > limit => {
+                format!("it was stopped after {} s: raise --timeout or lower --cases", limit.as_secs_f64())
+            }
+            (.., Some(limit)) if written().iter().any(|&bytes| bytes > limit) => {
+                format!("it was stopped after writing over {}", size(limit as f64))
+            }
+            _ => {
+                // This bounds the error of a time to half a percent, or a tenth of a millisecond.
+                std::thread::sleep(
+                    (elapsed / 200).clamp(Duration::from_micros(100), Duration::from_millis(20)),
+                );
+                continue;
+            }
+        };
+        return Ok(Err(failure));
+    }
+}
+
+/// The end of a process's messages, without the path of the cases, which means nothing to the user.
+fn tail(mut messages: NamedTempFile, cases: &Path) -> String {
+    let mut text = Vec::new();
+    let _ = messages.seek(SeekFrom::End(-2000));
+    let _ = messages.read_to_end(&mut text);
+    String::from_utf8_lossy(&text).trim().replace(&*cases.to_string_lossy(), "input")
+}
