@@ -9,7 +9,7 @@ from ._native import run_command
 def main() -> int:
     # The command has its own handler, after which Python's would raise KeyboardInterrupt.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    return run_command(["slidemill", *sys.argv[1:]])
+    return run_command([sys.executable, "-m", "slidemill"], ["slidemill", *sys.argv[1:]])
 
 
 def dask_main() -> int:

@@ -7,7 +7,7 @@ _Cells: TypeAlias = tuple[str, Any]
 __version__: str
 STATUSES: list[str]
 
-def run_command(arguments: list[str]) -> int: ...
+def run_command(launcher: list[str], arguments: list[str]) -> int: ...
 
 @final
 class Watch:

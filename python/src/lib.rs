@@ -33,10 +33,10 @@ fn raise(error: impl Into<Error>) -> PyErr {
     }
 }
 
-/// Runs the `slidemill` command, and returns its exit code.
+/// Runs the `slidemill` command, and returns its exit code. `launcher` would run it again.
 #[pyfunction]
-fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
-    let code = py.detach(|| slidemill::cli::main(arguments));
+fn run_command(py: Python<'_>, launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+    let code = py.detach(|| slidemill::cli::hosted(&launcher, arguments));
     // No Rust `main` returns here to do it.
     let _ = std::io::stdout().flush();
     code

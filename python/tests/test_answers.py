@@ -131,4 +131,5 @@ def test_the_package_brings_the_command():
     done = run("slidemill", "solve", ROOT / "data/eleven.in", "--to=judge")
     assert done.stdout == (ROOT / "data/eleven.ans").read_text()
     assert run("slidemill", "--version").stdout.split() == ["slidemill", slidemill.__version__]
+    assert "\n1,3x3,5,1," in run("slidemill", "bench", "3x3", "--cases=5", "--runs=1").stdout
     assert "absent.csv" in run("slidemill", "solve", "absent.csv", code=2).stderr
