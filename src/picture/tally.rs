@@ -46,12 +46,14 @@ impl Tally {
             tally.rows += 1;
             let mut effort = None;
             if let Some(column) = status {
-                let status = row.text(column);
+                let text = row.text(column);
+                let status = text.trim_ascii();
                 if status.is_empty() {
-                    return Err(row.refuse(column, "is empty"));
+                    let cause = row.fault().map(|cause| format!(" ({cause})")).unwrap_or_default();
+                    return Err(row.refuse(column, &format!("is empty{cause}")));
                 }
-                tally.count(&status);
-                if *status == *Status::GaveUp.name().as_bytes() {
+                tally.count(status);
+                if status.eq_ignore_ascii_case(Status::GaveUp.name().as_bytes()) {
                     effort = Some(Effort::GaveUp { lower_bound: row.number(lower_bound)? });
                 }
             }
@@ -67,7 +69,7 @@ impl Tally {
 
     fn count(&mut self, status: &[u8]) {
         let is_full = self.statuses.len() >= MAX_STATUSES;
-        match self.statuses.iter_mut().find(|(name, _)| name == status) {
+        match self.statuses.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case(status)) {
             Some((_, count)) => *count += 1,
             None if is_full && status != b"other" => self.count(b"other"),
             None => self.statuses.push((status.into(), 1)),
