@@ -13,7 +13,7 @@ use crate::Result;
 use crate::puzzle::{Move, Packed, narrow};
 use crate::search::Case;
 
-/// Cases labelled together, so that their searches share the lanes.
+/// Cases labelled together, so that their searches share the threads.
 const SLICE: usize = 128;
 /// The memory that one stop leads to at the next level.
 const BYTES_PER_STOP: usize = 2048;

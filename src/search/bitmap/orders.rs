@@ -17,7 +17,7 @@ use super::Word;
 pub(super) struct Order {
     pub(super) subset: u16,
     pub(super) major: u16,
-    pub(super) minor: u8,
+    pub(super) minor: u32,
 }
 
 /// What a turn does to one subset. The turns of each kind are `from * kind's size + to`, or 0 for none.
@@ -41,7 +41,7 @@ pub(super) struct Orders {
     effects: Vec<Effect>,
     /// By turn, the order that each order becomes.
     major_turns: Vec<u16>,
-    minor_turns: Vec<[u8; 128]>,
+    minor_turns: [[u8; 128]; 32],
 }
 
 fn factorial(n: usize) -> usize {
@@ -143,7 +143,7 @@ impl Orders {
             majors: major_ranks.len(),
             major_of_rank,
             major_turns,
-            minor_turns: minor_turns.iter().map(widen).collect(),
+            minor_turns: std::array::from_fn(|turn| widen(minor_turns.get(turn).unwrap_or(&minor_turns[0]))),
         }
     }
 
@@ -172,7 +172,7 @@ impl Orders {
     #[inline(always)]
     pub(super) fn index(&self, order: Order) -> usize {
         (usize::from(order.subset) * self.majors + usize::from(order.major)) * Word::BITS as usize
-            + usize::from(order.minor)
+            + order.minor as usize
     }
 
     /// The order in which the tiles come as `slots`.
@@ -188,7 +188,7 @@ impl Orders {
         Order {
             subset: self.subset_of_mask[mask],
             major: self.major_of_rank[lexicographic_rank(&kinds[0][..counts[0]])],
-            minor: lexicographic_rank(&kinds[1][..counts[1]]) as u8,
+            minor: lexicographic_rank(&kinds[1][..counts[1]]) as u32,
         }
     }
 
@@ -226,7 +226,7 @@ impl Orders {
         Order {
             subset: effect.subset,
             major: self.major_turns[usize::from(effect.major_turn) * self.majors + usize::from(order.major)],
-            minor: self.minor_turns[usize::from(effect.minor_turn)][usize::from(order.minor % 128)],
+            minor: self.minor_turns[usize::from(effect.minor_turn % 32)][order.minor as usize % 128].into(),
         }
     }
 }

@@ -22,10 +22,9 @@ pub(super) struct Placements {
     low_cells: usize,
     low_ranks: Vec<u32>,
     high_ranks: Vec<u32>,
-    /// By rank, each set's first node.
-    first_nodes: Vec<u32>,
-    /// By rank and then cell, which of the set's regions the cell is in.
-    regions: Vec<u8>,
+    /// By rank, a row for each set: for each cell, which of the set's regions it is in, and then the
+    /// four bytes of the set's first node. A look-up then misses the cache once at most.
+    rows: Vec<u8>,
     /// How many nodes are even, and how many odd.
     counts: [usize; 2],
 }
@@ -63,8 +62,7 @@ impl Placements {
             low_cells,
             low_ranks: Vec::new(),
             high_ranks: vec![u32::MAX; 1 << (cells - low_cells)],
-            first_nodes: Vec::new(),
-            regions: Vec::new(),
+            rows: Vec::new(),
             counts: [0; 2],
         };
         let mut by_size = [0; 64];
@@ -72,6 +70,7 @@ impl Placements {
             let count = &mut by_size[low.count_ones() as usize];
             placements.low_ranks.push(std::mem::replace(count, *count + 1));
         }
+        let mut sizes = Vec::new();
         for (rank, occupied) in sets(cells, size).enumerate() {
             let high = &mut placements.high_ranks[(occupied >> low_cells) as usize];
             *high = (rank as u32).min(*high);
@@ -81,13 +80,15 @@ impl Placements {
                 ones(region).for_each(|cell| row[cell] = count);
                 count += 1;
             }
-            let side = placements.side(occupied);
-            placements.first_nodes.push(placements.counts[side] as u32);
-            placements.counts[side] += usize::from(count);
-            placements.regions.extend(&row[..cells]);
+            placements.rows.extend(&row[..cells]);
+            placements.rows.extend([0; 4]);
+            sizes.push((placements.side(occupied), count));
+            placements.counts[placements.side(occupied)] += usize::from(count);
         }
-        for (rank, occupied) in sets(cells, size).enumerate() {
-            placements.first_nodes[rank] += (placements.side(occupied) * placements.counts[0]) as u32;
+        let mut next_nodes = [0, placements.counts[0] as u32];
+        for (row, (side, count)) in placements.rows.chunks_exact_mut(cells + 4).zip(sizes) {
+            row[cells..].copy_from_slice(&next_nodes[side].to_le_bytes());
+            next_nodes[side] += u32::from(count);
         }
         placements
     }
@@ -115,7 +116,9 @@ impl Placements {
     pub(super) fn node(&self, occupied: u64, blank: usize) -> usize {
         let (high, low) = (occupied >> self.low_cells, occupied & ((1 << self.low_cells) - 1));
         let rank = (self.high_ranks[high as usize] + self.low_ranks[low as usize]) as usize;
-        self.first_nodes[rank] as usize + usize::from(self.regions[rank * self.cells() + blank])
+        let (row, cells) = (rank * (self.cells() + 4), self.cells());
+        let first: u32 = bytemuck::pod_read_unaligned(&self.rows[row + cells..row + cells + 4]);
+        first as usize + usize::from(self.rows[row + blank])
     }
 
     /// The node with a blank on the cell `blank`.

@@ -46,12 +46,15 @@ impl Table {
         &self.bits
     }
 
-    /// The byte that holds the bit at `index`, on its way into the cache.
+    /// The byte that holds the bit at `index`.
     #[inline(always)]
-    pub(crate) fn fetch(&self, index: usize) -> &u8 {
-        let byte = &self.bits[index / 8];
-        prefetch(byte);
-        byte
+    pub(crate) fn byte(&self, index: usize) -> &u8 {
+        &self.bits[index / 8]
+    }
+
+    #[inline(always)]
+    fn fetch(&self, index: usize) {
+        prefetch(self.byte(index));
     }
 
     /// Whether the state at `index` is at `depth`, given that it is there or two steps away.
@@ -73,20 +76,24 @@ impl Table {
         let (space, mut steps) = (&self.space, 0);
         let phase = self.phase(spot, space.index(spot, blank));
         let (goal, home) = (space.goal(), space.pattern.blank_home());
-        'home: loop {
+        let mut around = Vec::new();
+        loop {
             let node = space.placements.node_with(spot.occupied, blank);
             if spot == goal && node.region >> home & 1 == 1 {
                 return steps;
             }
             steps += 1;
+            // All the neighbours are fetched before any is waited for.
+            around.clear();
             for (from, to) in space.placements.moves(node) {
                 let next = space.slide(spot, from, to);
-                if self.is_at(space.index(next, from), phase.wrapping_sub(steps)) {
-                    (spot, blank) = (next, from);
-                    continue 'home;
-                }
+                let index = space.index(next, from);
+                self.fetch(index);
+                around.push((next, from, index));
             }
-            return 0;
+            let nearer = around.iter().find(|(_, _, index)| self.is_at(*index, phase.wrapping_sub(steps)));
+            let Some(&(next, from, _)) = nearer else { return 0 };
+            (spot, blank) = (next, from);
         }
     }
 

@@ -15,15 +15,16 @@ use crate::{Observer, Result};
 pub(super) struct Branch {
     /// The state after it.
     pub(super) state: u32,
-    /// Where the blank goes, and which way.
+    /// Where the blank goes, and which way the tile from there does.
     pub(super) cell: u8,
     pub(super) way: Direction,
 }
 
-/// The first states are those of the empty path from each cell.
+/// A state is where its branches begin, times eight, plus how many they are.
 pub(crate) struct Automaton {
-    /// Each state's branches in reverse canonical order, and where each state's begin.
+    /// Each state's branches, in reverse canonical order.
     branches: Vec<Branch>,
+    /// The state of the empty path from each cell.
     starts: Vec<u32>,
 }
 
@@ -120,22 +121,32 @@ impl Automaton {
                 states.len() as u32 - 1
             });
         }
-        let mut automaton = Self { branches: Vec::new(), starts: vec![0] };
+        let (mut branches, mut names) = (Vec::new(), Vec::new());
         for path in states {
+            let first = branches.len();
             for (way, longer) in path.extensions(puzzle).rev() {
                 if !longer.suffixes(puzzle).any(|end| rejected.contains(&end)) {
                     let state = longer.suffixes(puzzle).find_map(|end| numbers.get(&end).copied());
-                    automaton.branches.extend(state.map(|state| Branch { state, cell: longer.end, way }));
+                    branches.extend(state.map(|state| Branch {
+                        state,
+                        cell: longer.end,
+                        way: way.opposite(),
+                    }));
                 }
             }
-            automaton.starts.push(automaton.branches.len() as u32);
+            names.push((8 * first + branches.len() - first) as u32);
         }
-        Ok(automaton)
+        branches.iter_mut().for_each(|branch| branch.state = names[branch.state as usize]);
+        names.truncate(puzzle.cells());
+        Ok(Self { branches, starts: names })
+    }
+
+    pub(super) fn start(&self, blank: usize) -> u32 {
+        self.starts[blank]
     }
 
     #[inline(always)]
     pub(super) fn branches(&self, state: u32) -> &[Branch] {
-        let ends = &self.starts[state as usize..][..2];
-        &self.branches[ends[0] as usize..ends[1] as usize]
+        &self.branches[state as usize / 8..][..state as usize % 8]
     }
 }

@@ -51,6 +51,12 @@ impl Conflicts {
 
 impl Estimate for Conflicts {
     type State = u32;
+    type Probe = u32;
+
+    #[inline(always)]
+    fn probes_twice(&self) -> bool {
+        false
+    }
 
     fn start(&self, tiles: &[u8]) -> u32 {
         let placed = self.places.iter().zip(tiles).filter(|(_, tile)| **tile != 0);
@@ -63,22 +69,33 @@ impl Estimate for Conflicts {
     }
 
     #[inline(always)]
-    fn slide(&self, state: &mut u32, tiles: &[u8], step: Move) {
-        let axis = usize::from(step.way > Direction::Down);
-        let home = self.homes[usize::from(step.tile)][axis];
-        let [from, to] = [step.from, step.to].map(|cell| self.places[usize::from(cell)][axis]);
-        *state = *state + u32::from(to.abs_diff(home)) - u32::from(from.abs_diff(home));
-        // The only line whose conflicts can change is the tile's own, if it enters or leaves it.
-        if home == from || home == to {
-            let before = |cell: u8| tiles[usize::from(cell)];
-            let after =
-                |cell: u8| before(cell) ^ if cell == step.from || cell == step.to { step.tile } else { 0 };
-            *state = *state + 2 * self.leavers(axis, home, after) - 2 * self.leavers(axis, home, before);
-        }
+    fn bound(state: &u32) -> u32 {
+        *state
     }
 
     #[inline(always)]
-    fn settle(&self, state: &mut u32) -> u32 {
-        *state
+    fn probe(&self, state: &u32, tiles: &[u8], step: &Move, _: bool) -> u32 {
+        let axis = usize::from(step.way > Direction::Down);
+        let home = self.homes[usize::from(step.tile)][axis];
+        let [from, to] = [step.from, step.to].map(|cell| self.places[usize::from(cell)][axis]);
+        let moved = state + u32::from(to.abs_diff(home)) - u32::from(from.abs_diff(home));
+        // The only line whose conflicts can change is the tile's own, if it enters or leaves it.
+        if home != from && home != to {
+            return moved;
+        }
+        let before = |cell: u8| tiles[usize::from(cell)];
+        let after =
+            |cell: u8| before(cell) ^ if cell == step.from || cell == step.to { step.tile } else { 0 };
+        moved + 2 * self.leavers(axis, home, after) - 2 * self.leavers(axis, home, before)
+    }
+
+    #[inline(always)]
+    fn read(probe: &u32) -> u32 {
+        *probe
+    }
+
+    #[inline(always)]
+    fn apply(state: &mut u32, probe: &u32) {
+        *state = *probe;
     }
 }

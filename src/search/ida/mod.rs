@@ -6,15 +6,18 @@
 
 mod automaton;
 mod conflicts;
-mod lane;
+mod dive;
+mod engine;
+mod leads;
 mod patterns;
 mod pruning;
 mod schedule;
+mod tracks;
 
 use std::time::Instant;
 
 use conflicts::Conflicts;
-use lane::Engine;
+use engine::Engine;
 pub(crate) use patterns::Patterns;
 use patterns::Sum;
 pub(crate) use pruning::Pruning;
@@ -24,16 +27,30 @@ use crate::puzzle::{Move, Puzzle};
 use crate::{Observer, Result};
 
 /// A lower bound on the distance to the goal that is 0 only there, and is kept up move by move.
+///
+/// It may be the greater of two bounds. The one that is greater before a move is probed first, as
+/// it cuts most moves off, and those need no second probe.
 trait Estimate: Sync {
     type State: Copy + Send + Sync;
+    /// One bound after a move, which can be read once it is fetched.
+    type Probe: Copy + Default;
+
+    fn probes_twice(&self) -> bool;
 
     fn start(&self, tiles: &[u8]) -> Self::State;
 
-    /// Begins to update `state` for `step`, which is about to be made on `tiles`.
-    fn slide(&self, state: &mut Self::State, tiles: &[u8], step: Move);
+    fn bound(state: &Self::State) -> u32;
 
-    /// Finishes any update, once the reads that `slide` began have had time, and gives the bound.
-    fn settle(&self, state: &mut Self::State) -> u32;
+    /// Probes for `step`, which is about to be made on `tiles`.
+    fn probe(&self, state: &Self::State, tiles: &[u8], step: &Move, is_second: bool) -> Self::Probe;
+
+    /// Finds the entries of a batch of probes, and starts them on their way from memory.
+    fn fetch(&self, _probes: &mut [Self::Probe]) {}
+
+    fn read(probe: &Self::Probe) -> u32;
+
+    /// Takes the state past the move, once it is given each of the move's probes.
+    fn apply(state: &mut Self::State, probe: &Self::Probe);
 }
 
 /// A board being searched for, with all that is known of it.
@@ -47,7 +64,7 @@ pub(crate) struct Case {
     pub(crate) is_canonical: bool,
     pub(crate) nodes: u64,
     pub(crate) seconds: f64,
-    /// Whether it proved too long to share a thread with other cases.
+    /// Whether it proved long enough for all threads to share.
     pub(crate) is_long: bool,
     pub(crate) outcome: Option<Outcome>,
 }
@@ -66,7 +83,7 @@ pub(crate) enum Outcome {
 
 /// IDA* with one estimate, on the current rayon pool.
 pub(crate) trait Searcher: Sync {
-    /// Takes up cases in order until `until`, many at once on each thread. Those it takes up and
+    /// Takes up cases in order until `until`, one at a time on each thread. Those it takes up and
     /// does not finish are marked long. Returns how many it finished.
     fn wave(
         &self,
@@ -108,18 +125,24 @@ mod tests {
     use crate::testing::distances;
 
     /// On every board: never above the distance, of its parity, and the same when kept up by moves.
-    fn assert_admissible(puzzle: &Puzzle, estimate: &impl Estimate) {
-        let value = |board: &[u8]| estimate.settle(&mut estimate.start(board));
+    fn assert_admissible<E: Estimate>(puzzle: &Puzzle, estimate: &E) {
         let mut moves = Vec::new();
-        for (count, (board, depth)) in distances(puzzle, u32::MAX).into_iter().enumerate() {
+        for (board, depth) in distances(puzzle, u32::MAX) {
             let mut state = estimate.start(&board);
-            let bound = estimate.settle(&mut state);
+            let bound = E::bound(&state);
             assert!(bound <= depth && bound % 2 == depth % 2 && (bound == 0) == (depth == 0), "{board:?}");
             puzzle.legal_moves(&board, &mut moves);
-            let (step, mut next) = (moves[count % moves.len()], board.clone());
-            estimate.slide(&mut state, &board, step);
+            let (step, mut next) = (moves[usize::from(board[0]) % moves.len()], board.clone());
+            let mut probes =
+                [false, estimate.probes_twice()].map(|again| estimate.probe(&state, &board, &step, again));
+            estimate.fetch(&mut probes);
+            probes[..=usize::from(estimate.probes_twice())]
+                .iter()
+                .for_each(|probe| E::apply(&mut state, probe));
             step.apply(&mut next);
-            assert_eq!(estimate.settle(&mut state), value(&next), "{board:?} then {step:?}");
+            let fresh = E::bound(&estimate.start(&next));
+            assert_eq!(E::bound(&state), fresh, "{board:?} then {step:?}");
+            assert_eq!(probes.iter().map(E::read).max(), Some(fresh));
         }
     }
 

@@ -3,6 +3,7 @@
 //! sum from the same tables, and the greater is used.
 
 use super::Estimate;
+use crate::cpu::prefetch;
 use crate::puzzle::Move;
 use crate::search::bitmap::Spot;
 use crate::search::{Pattern, Table, View};
@@ -40,85 +41,148 @@ impl Patterns {
 }
 
 /// The estimate from at most `PARTS` tables.
-pub(super) struct Sum<'a, const PARTS: usize>(&'a Patterns);
+pub(super) struct Sum<'a, const PARTS: usize> {
+    patterns: &'a Patterns,
+    /// The same in arrays, which need no bounds checks. Spare places repeat the last.
+    tables: [&'a Table; PARTS],
+    sights: [&'a Sight; VIEWS],
+}
 
 impl<'a, const PARTS: usize> Sum<'a, PARTS> {
     pub(super) fn new(patterns: &'a Patterns) -> Self {
-        Self(patterns)
+        let Patterns { tables, sights } = patterns;
+        Self {
+            patterns,
+            tables: std::array::from_fn(|part| &tables[part.min(tables.len() - 1)]),
+            sights: std::array::from_fn(|view| &sights[view.min(sights.len() - 1)]),
+        }
     }
 }
 
-/// The sum in one view.
+/// By view: each pattern's state and distance, and the sum of those distances.
 #[derive(Clone, Copy)]
-pub(super) struct Tally<'a, const PARTS: usize> {
-    spots: [Spot; PARTS],
-    distances: [u16; PARTS],
-    /// The part that moved last. Its distance is `low` or two more, as `bit` of `byte` will tell.
-    part: u8,
-    bit: u8,
-    low: u16,
-    byte: &'a u8,
-    /// The sum of the other parts.
-    rest: u16,
+pub(super) struct Tally<const PARTS: usize> {
+    spots: [[Spot; PARTS]; VIEWS],
+    /// Only their two lowest bits matter, so they may wrap.
+    distances: [[u8; PARTS]; VIEWS],
+    sums: [u16; VIEWS],
 }
 
-impl<'a, const PARTS: usize> Sum<'a, PARTS> {
-    #[inline(always)]
-    fn tally(&self, sight: &Sight, tiles: &[u8]) -> Tally<'a, PARTS> {
-        let blank = usize::from(sight.view.image[tiles.iter().position(|&tile| tile == 0).unwrap_or(0)]);
-        let (mut spots, mut distances) = ([Spot::default(); PARTS], [0; PARTS]);
-        for (part, table) in self.0.tables.iter().enumerate() {
-            spots[part] = table.space().spot(|cell| {
-                let (owner, slot) = sight.owners[usize::from(tiles[usize::from(sight.view.source[cell])])];
-                (usize::from(owner) == part).then_some(slot)
-            });
-            distances[part] = table.distance(spots[part], blank) as u16;
+/// The pattern that a move changes in one view. Its distance rises or falls by one.
+#[derive(Clone, Copy)]
+pub(super) struct Reading<'a> {
+    /// The pattern's state: before the move until it is fetched, and then after.
+    spot: Spot,
+    /// The entry is the bit `mask` of `byte`. It falls if that bit is as in `if_nearer`.
+    byte: &'a u8,
+    mask: u8,
+    if_nearer: u8,
+    view: u8,
+    part: u8,
+    /// The cells of the move, in that view.
+    from: u8,
+    to: u8,
+    /// The view's sum before the move.
+    sum: u16,
+}
+
+impl Default for Reading<'_> {
+    fn default() -> Self {
+        Self {
+            spot: Spot::default(),
+            byte: &0,
+            mask: 0,
+            if_nearer: 0,
+            view: 0,
+            part: 0,
+            from: 0,
+            to: 0,
+            sum: 0,
         }
-        let (first, low) = (&self.0.tables[0], distances[0]);
-        let index = first.space().index(spots[0], blank);
-        let rest = distances[1..].iter().sum();
-        Tally { spots, distances, part: 0, bit: index as u8 % 8, low, byte: first.fetch(index), rest }
     }
 }
 
 impl<'a, const PARTS: usize> Estimate for Sum<'a, PARTS> {
-    type State = [Tally<'a, PARTS>; VIEWS];
+    type State = Tally<PARTS>;
+    type Probe = Reading<'a>;
 
     #[inline(always)]
-    fn start(&self, tiles: &[u8]) -> Self::State {
-        let mut state = [self.tally(&self.0.sights[0], tiles); VIEWS];
-        for (tally, sight) in state.iter_mut().zip(&self.0.sights).skip(1) {
-            *tally = self.tally(sight, tiles);
-        }
-        state
+    fn probes_twice(&self) -> bool {
+        self.patterns.sights.len() > 1
     }
 
     #[inline(always)]
-    fn slide(&self, state: &mut Self::State, _: &[u8], step: Move) {
-        for (tally, sight) in state.iter_mut().zip(&self.0.sights) {
-            let part = usize::from(sight.owners[usize::from(step.tile % 64)].0) % PARTS;
-            let from = usize::from(sight.view.image[usize::from(step.from % 64)]);
-            let to = usize::from(sight.view.image[usize::from(step.to % 64)]);
-            let table = &self.0.tables[part];
-            let spot = table.space().slide(tally.spots[part], from, to);
-            let index = table.space().index(spot, from);
-            tally.spots[part] = spot;
-            tally.rest =
-                tally.rest + tally.distances[usize::from(tally.part) % PARTS] - tally.distances[part];
-            tally.low = tally.distances[part].wrapping_sub(1);
-            (tally.part, tally.bit, tally.byte) = (part as u8, index as u8 % 8, table.fetch(index));
+    fn start(&self, tiles: &[u8]) -> Tally<PARTS> {
+        let mut tally = Tally {
+            spots: [[Spot::default(); PARTS]; VIEWS],
+            distances: [[0; PARTS]; VIEWS],
+            sums: [0; VIEWS],
+        };
+        let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0);
+        for (view, sight) in self.patterns.sights.iter().enumerate() {
+            for (part, table) in self.patterns.tables.iter().enumerate() {
+                let spot = table.space().spot(|cell| {
+                    let (owner, slot) =
+                        sight.owners[usize::from(tiles[usize::from(sight.view.source[cell])])];
+                    (usize::from(owner) == part).then_some(slot)
+                });
+                let distance = table.distance(spot, sight.view.image[blank].into());
+                (tally.spots[view][part], tally.distances[view][part]) = (spot, distance as u8);
+                tally.sums[view] += distance as u16;
+            }
         }
+        tally
     }
 
     #[inline(always)]
-    fn settle(&self, state: &mut Self::State) -> u32 {
-        let mut bound = 0;
-        for (tally, _) in state.iter_mut().zip(&self.0.sights) {
-            let is_low = (tally.byte >> tally.bit & 1 == 1) == Table::bit_for(tally.low.into());
-            let distance = tally.low.wrapping_add(2 * u16::from(!is_low));
-            tally.distances[usize::from(tally.part) % PARTS] = distance;
-            bound = bound.max(tally.rest + distance);
+    fn bound(tally: &Tally<PARTS>) -> u32 {
+        tally.sums[0].max(tally.sums[1]).into()
+    }
+
+    #[inline(always)]
+    fn probe(&self, tally: &Tally<PARTS>, _: &[u8], step: &Move, is_second: bool) -> Reading<'a> {
+        let view = usize::from((tally.sums[1] > tally.sums[0]) != is_second);
+        let sight = self.sights[view];
+        let part = usize::from(sight.owners[usize::from(step.tile % 64)].0) % PARTS;
+        let [from, to] = [step.from, step.to].map(|cell| sight.view.image[usize::from(cell % 64)]);
+        let nearer = tally.distances[view][part].wrapping_sub(1);
+        Reading {
+            spot: tally.spots[view][part],
+            if_nearer: u8::from(Table::bit_for(nearer.into())).wrapping_neg(),
+            view: view as u8,
+            part: part as u8,
+            from,
+            to,
+            sum: tally.sums[view],
+            ..Reading::default()
         }
-        bound.into()
+    }
+
+    /// Each stage is a chain of dependent reads. In loops this short, the processor overlaps several.
+    #[inline(always)]
+    fn fetch(&self, readings: &mut [Reading<'a>]) {
+        for reading in &mut *readings {
+            let space = self.tables[usize::from(reading.part) % PARTS].space();
+            reading.spot = space.slide(reading.spot, reading.from.into(), reading.to.into());
+        }
+        for reading in &mut *readings {
+            let table = self.tables[usize::from(reading.part) % PARTS];
+            let index = table.space().index(reading.spot, reading.from.into());
+            (reading.byte, reading.mask) = (table.byte(index), 1 << (index % 8));
+        }
+        readings.iter().for_each(|reading| prefetch(reading.byte));
+    }
+
+    #[inline(always)]
+    fn read(reading: &Reading<'a>) -> u32 {
+        u32::from(reading.sum) + 2 * u32::from((reading.byte ^ reading.if_nearer) & reading.mask != 0) - 1
+    }
+
+    #[inline(always)]
+    fn apply(tally: &mut Tally<PARTS>, reading: &Reading<'a>) {
+        let (view, part) = (usize::from(reading.view) % VIEWS, usize::from(reading.part) % PARTS);
+        let (sum, distance) = (Self::read(reading) as u16, &mut tally.distances[view][part]);
+        *distance = distance.wrapping_add(sum.wrapping_sub(reading.sum) as u8);
+        (tally.spots[view][part], tally.sums[view]) = (reading.spot, sum);
     }
 }

@@ -13,14 +13,10 @@ pub(crate) enum Pruning {
     Sleep,
 }
 
-/// What pruning remembers of the path to a node.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Trail {
-    /// The automaton's state.
-    pub(super) state: u32,
-    /// The cells of sleeping moves, latest first; `[0, 0]` is none. To forget one costs only time.
-    asleep: [[u8; 2]; 4],
-}
+/// What pruning remembers of the path to a node: the automaton's state, or the cells of up to four
+/// sleeping moves, latest first. There `[0, 0]` is none, and to forget one costs only time.
+#[derive(Clone, Copy)]
+pub(super) struct Trail(u64);
 
 impl Pruning {
     /// With one blank, redundant paths of up to `length` moves are skipped.
@@ -34,22 +30,41 @@ impl Pruning {
 }
 
 impl Trail {
-    pub(super) fn start(blank: usize) -> Self {
-        Self { state: blank as u32, ..Self::default() }
+    /// The trail of a root, with a blank on the cell `blank`.
+    pub(super) fn start(pruning: &Pruning, blank: usize) -> Self {
+        match pruning {
+            Pruning::Automaton(automaton) => Self::of_state(automaton.start(blank)),
+            Pruning::Sleep => Self(0),
+        }
     }
 
     #[inline(always)]
-    pub(super) fn is_asleep(&self, step: Move) -> bool {
-        self.asleep.contains(&[step.from, step.to])
+    pub(super) fn of_state(state: u32) -> Self {
+        Self(state.into())
+    }
+
+    #[inline(always)]
+    pub(super) fn state(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline(always)]
+    fn asleep(self) -> [[u8; 2]; 4] {
+        bytemuck::cast(self.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_asleep(self, step: Move) -> bool {
+        self.asleep().contains(&[step.from, step.to])
     }
 
     /// The trail below `step`, whose siblings `earlier` are searched before it.
     #[inline(always)]
-    pub(super) fn after(&self, step: Move, earlier: &[Move]) -> Self {
+    pub(super) fn after(self, step: Move, earlier: &[Move]) -> Self {
         let mut asleep = [[step.to, step.from], [0, 0], [0, 0], [0, 0]];
-        let candidates = earlier.iter().map(|other| [other.from, other.to]).chain(self.asleep);
+        let candidates = earlier.iter().map(|other| [other.from, other.to]).chain(self.asleep());
         let untouched = candidates.filter(|cells| !cells.contains(&step.from) && !cells.contains(&step.to));
         asleep[1..].iter_mut().zip(untouched).for_each(|(slot, cells)| *slot = cells);
-        Self { state: 0, asleep }
+        Self(bytemuck::cast(asleep))
     }
 }
