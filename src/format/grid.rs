@@ -48,6 +48,10 @@ impl Grid {
 
     /// How many rows the first board takes, with its size line. `None` if it may go on past them.
     fn height(&self, rows: &[Row]) -> Option<usize> {
+        // Two numbers are a size or a row, as the next row will tell.
+        if rows[0].width == 2 && self.shape.is_none() && rows[1..].iter().all(|row| row.width == 0) {
+            return None;
+        }
         let size = self.declared(rows);
         let skipped = usize::from(size.is_some());
         if let Some(cells) =

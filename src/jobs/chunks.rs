@@ -12,6 +12,9 @@ use crate::{Catalog, Error, Event, Format, Goal, Job, Observer, Output, Result, 
 
 /// Detection looks no further.
 pub(super) const HEAD_BYTES: usize = 1 << 20;
+/// A chunk of long cases is read to hold this many, if the others take no more than so many bytes.
+const CASES_PER_CHUNK: usize = 4;
+const MAX_SPARE_BYTES: usize = 2 << 20;
 /// No case is this long: 4096×4096 takes an eighth of it.
 const MAX_CASE_BYTES: usize = 1 << 30;
 
@@ -139,6 +142,8 @@ struct Reading<T> {
     text: Vec<u8>,
     line: u64,
     ended_in_return: bool,
+    /// How much to read for a chunk. It follows the length of the cases, so that little is scanned twice.
+    chunk_bytes: usize,
     /// The bytes and cases cut so far, and how many cases came before the end mark.
     bytes: u64,
     cases: u64,
@@ -278,6 +283,7 @@ impl<'a, T> Chunks<'a, T> {
             text,
             line: 1,
             ended_in_return: false,
+            chunk_bytes: self.plumbing.chunk_bytes,
             bytes: 0,
             cases: 0,
             end_mark: None,
@@ -305,7 +311,7 @@ impl<'a, T> Chunks<'a, T> {
 
     /// Cuts one chunk, or finishes the input.
     fn cut(&mut self, mut reading: Reading<T>, observer: &dyn Observer) -> Result<()> {
-        let mut length = self.plumbing.chunk_bytes;
+        let mut length = reading.chunk_bytes;
         // A pipe may be waiting for the answers to what it has given, so that is cut first.
         let mut should_read = !reading.source.is_stream();
         let cut = loop {
@@ -339,6 +345,9 @@ impl<'a, T> Chunks<'a, T> {
             length *= 1 + usize::from(text.len() == length);
             should_read = true;
         };
+        let case_bytes = cut.length / cut.cases.max(1);
+        reading.chunk_bytes =
+            (CASES_PER_CHUNK * case_bytes).min(case_bytes + MAX_SPARE_BYTES).max(self.plumbing.chunk_bytes);
         let (text, first_line) = self.take(&mut reading, cut.length)?;
         reading.end_mark = reading.end_mark.or(cut.end_mark.map(|before| reading.cases + before as u64));
         reading.cases += cut.cases as u64;
