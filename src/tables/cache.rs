@@ -344,6 +344,13 @@ mod tests {
             let path = cache.path(&pattern);
             format!("{} {:016x}", path.file_name().unwrap().display(), xxh3_64(&fs::read(&path).unwrap()))
         });
-        assert_eq!(stored, ["", "", ""]);
+        assert_eq!(
+            stored,
+            [
+                "slidemill-3x3-5425bc509ea30352.table 56c51277ecc49898",
+                "slidemill-3x4-20bba02be1110e33.table 4c46078b039241f9",
+                "slidemill-2x4-a1388b47a58143d2.table 5bdd0039105c429e"
+            ]
+        );
     }
 }

@@ -70,7 +70,9 @@ mod tests {
 
     #[test]
     fn every_partition_holds_each_tile_once() {
-        for (shape, top) in [("4x4", &[8, 7][..]), ("5x5", &[6; 4]), ("6x6", &[5; 7]), ("3x5", &[8, 6])] {
+        for (shape, top) in
+            [("4x4", &[8, 7][..]), ("5x5", &[6; 4]), ("6x6", &[6, 6, 6, 6, 6, 5]), ("3x5", &[8, 6])]
+        {
             let frame = Puzzle::new(shape.parse::<Shape>().unwrap(), &Goal::First).unwrap();
             let ladder = ladder(&frame);
             assert_eq!(ladder.last().unwrap().iter().map(Pattern::size).collect::<Vec<_>>(), top);

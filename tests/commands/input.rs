@@ -1,0 +1,126 @@
+//! Files as people really have them.
+
+use std::io::{Read, Write};
+
+use crate::sandbox::{Sandbox, run};
+
+fn gzip(text: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+    encoder.write_all(text).unwrap();
+    encoder.finish().unwrap()
+}
+
+const CLEAN: &str = "id,board\n1,1 2 3/4 5 6/7 0 8\n2,0 1 3/4 2 5/7 8 6\n";
+
+#[test]
+fn every_spelling_of_the_same_boards_gives_the_same_answers() {
+    let cells = "1,2,3,4,5,6,7,0,8\n0,1,3,4,2,5,7,8,6\n";
+    let texts = [
+        CLEAN.into(),
+        format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
+        CLEAN.replace('\n', "\r"),
+        CLEAN.replace(',', ";"),
+        CLEAN.replace(',', "\t"),
+        CLEAN.replace("board", " BOARD "),
+        format!("Boards for week 3\n\n{}", CLEAN.replace("\n2,", "\n,\n\n2,")),
+        format!("0,1,2,3,4,5,6,7,8\n{cells}"),
+        format!("c0,c1,c2,c3,c4,c5,c6,c7,c8\n{}", cells.replace(',', ".0,")),
+        cells.into(),
+        "state\n123456708\n13425786\n".into(),
+        "# two boards\n1 2 3 4 5 6 7 x 8 # near\n\n_ 1 3 4 2 5 7 8 6".into(),
+        "1 1 2 3 4 5 6 7 0 8\n2 0 1 3 4 2 5 7 8 6\n".into(),
+        "[[1,2,3],[4,5,6],[7,0,8]]\n[0, 1, 3, 4, 2, 5, 7, 8, 6]\n".into(),
+        "3\n1 2 3\n4 5 6\n7 0 8\n\n# next\n3\n0 1 3\n4 2 5\n7 8 6\n".into(),
+        "1 2 3\n4 5 6\n7 0 8\n\n0 1 3\n4 2 5\n7 8 6\n".into(),
+        "{\"board\":\"123456708\"}\n{\"board\":[[0,1,3],[4,2,5],[7,8,6]]}\n".into(),
+    ];
+    let utf16 =
+        |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{CLEAN}").encode_utf16().flat_map(bytes).collect();
+    let (head, tail) = CLEAN.as_bytes().split_at(20);
+    let encoded = [
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        [gzip(head), gzip(tail)].concat(),
+        zstd::encode_all(CLEAN.as_bytes(), 0).unwrap(),
+    ];
+    let sandbox = Sandbox::new();
+    for bytes in texts.map(String::into_bytes).into_iter().chain(encoded) {
+        sandbox.write("cases", &bytes);
+        for ran in [sandbox.run("solve cases", ""), sandbox.run("solve", &bytes)] {
+            assert_eq!(ran.ok().column("moves"), ["R", "RDRD"], "{:?}", String::from_utf8_lossy(&bytes));
+        }
+    }
+}
+
+#[test]
+fn own_columns_come_back_unchanged() {
+    let table = "id,note,board,steps\n007,\"two\nlines, \"\"quoted\"\"\",123456708,=1+1\n";
+    let answered = "id,note,board,steps,status,result_steps,moves\n\
+        007,\"two\nlines, \"\"quoted\"\"\",123456708,=1+1,solved,1,R\n";
+    assert_eq!(run("solve", table).ok().out, answered);
+
+    let own = r#"{"id":123456789012345678901234567890.10,"x":{"y":[1e400]},"board":"213456780""#;
+    let answered = format!("{own},\"status\":\"unsolvable\",\"steps\":null,\"moves\":null}}\n");
+    assert_eq!(run("solve --to jsonl", format!("{own}}}\n")).ok().out, answered);
+}
+
+#[test]
+fn text_that_slidemill_brings_into_csv_is_no_formula() {
+    assert_eq!(run("solve", "{\"name\":\"=A1\",\"board\":\"123456780\"}").ok().column("name"), ["'=A1"]);
+    assert_eq!(run("solve --from lines", "@SUM(A1)").exits(1).column("board"), ["'@SUM(A1)"]);
+}
+
+#[test]
+fn what_is_ambiguous_names_the_option_that_settles_it() {
+    run("solve", "1 2 3 4 0 5\n").exits(1).says("--puzzle");
+    assert_eq!(run("solve -p 2x3", "1 2 3 4 0 5\n").ok().column("moves"), ["R"]);
+    let table = "a,b\n123456708,123456078\n";
+    run("solve", table).exits(2).says("--board-column");
+    assert_eq!(run("solve --board-column B", table).ok().column("moves"), ["RR"]);
+}
+
+#[test]
+fn damaged_input_is_an_error_and_never_a_shorter_result() {
+    let text = CLEAN.to_owned() + &"3,1 2 3/4 5 6/7 8 0\n".repeat(20_000);
+    let [gz, zst] = [gzip(text.as_bytes()), zstd::encode_all(text.as_bytes(), 0).unwrap()];
+    let sandbox = Sandbox::new();
+    for (bytes, cause) in [
+        (&gz[..gz.len() - 5], "truncated"),
+        (&zst[..zst.len() - 5], "truncated"),
+        (format!("{text}\"4,123456780\n5,123456780\n").as_bytes(), "stdin:20004: a quote"),
+        (format!("{CLEAN}{}", "7".repeat(17 << 20)).as_bytes(), "16 MiB"),
+    ] {
+        sandbox.run("solve -o out.csv", bytes).exits(2).says(cause);
+        assert!(!sandbox.path("out.csv").exists());
+        sandbox.run("solve -o out.csv --restart", CLEAN).ok();
+        std::fs::remove_file(sandbox.path("out.csv")).unwrap();
+    }
+    let nested =
+        format!("{{\"board\":\"123456780\"}}\n{{\"board\":{}{}}}\n", "[".repeat(200), "]".repeat(200));
+    run("solve", nested).exits(1).says("128 levels");
+}
+
+#[test]
+fn several_inputs_share_one_count_and_must_share_a_header() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a", "123456708\n123456780\n");
+    sandbox.write("b", "1 2\n0 3\n");
+    let ran = sandbox.run("solve a b --columns file,case,steps", "").ok();
+    assert_eq!(ran.out, "file,case,steps\na,1,1\na,2,0\nb,3,1\n");
+    sandbox.write("a", CLEAN);
+    sandbox.write("b", CLEAN.replace("id", "name"));
+    sandbox.run("solve a b", "").exits(2).says("different headers");
+}
+
+#[test]
+fn the_output_name_chooses_format_and_compression() {
+    let sandbox = Sandbox::new();
+    let open = |name: &str| {
+        sandbox.run(&format!("solve -o {name}"), CLEAN).ok();
+        std::fs::File::open(sandbox.path(name)).unwrap()
+    };
+    let mut text = String::new();
+    flate2::read::MultiGzDecoder::new(open("a.csv.gz")).read_to_string(&mut text).unwrap();
+    assert_eq!(text, run("solve", CLEAN).out);
+    assert_eq!(zstd::decode_all(open("a.jsonl.zst")).unwrap(), run("solve --to jsonl", CLEAN).out.as_bytes());
+}

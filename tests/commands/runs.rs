@@ -1,0 +1,119 @@
+//! Long runs: signals, resuming, shards and pipes. Failing disks are tested in `src/jobs/tests.rs`.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Stdio};
+use std::time::Duration;
+
+use crate::plain::Board;
+use crate::sandbox::{Sandbox, lines, run};
+
+fn boards() -> String {
+    lines(Board::ordered(3, 3).walks(50, 15))
+}
+
+/// Starts a run on `out.csv`, and returns once it has answered `text` and waits for more.
+fn stalled(sandbox: &Sandbox, text: &str) -> Child {
+    let mut command = sandbox.command("solve -o out.csv");
+    let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdin.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
+    let saved = format!("\"rows\": {}", text.lines().count());
+    while !fs::read_to_string(sandbox.path("out.csv.resume")).is_ok_and(|record| record.contains(&saved)) {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    child
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_ended_by_any_signal_resumes_to_the_same_bytes() {
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let (half, whole) = (boards(), boards().repeat(2));
+    for (signal, code) in [(Signal::INT, Some(130)), (Signal::TERM, Some(143)), (Signal::KILL, None)] {
+        let sandbox = Sandbox::new();
+        let mut child = stalled(&sandbox, &half);
+        sandbox.run("solve -o out.csv --resume", &whole).exits(2).says("another run");
+        let _open = child.stdin.take();
+        kill_process(Pid::from_child(&child), signal).unwrap();
+        let ended = child.wait_with_output().unwrap();
+        assert_eq!(ended.status.code(), code);
+        assert_eq!(String::from_utf8_lossy(&ended.stderr).contains("--resume"), code.is_some());
+        assert_eq!(sandbox.list("."), ["out.csv.partial", "out.csv.resume"]);
+
+        sandbox.run("solve -o out.csv", &whole).exits(2).says("unfinished run");
+        sandbox.run("solve -o out.csv --resume --goal first", &whole).exits(2).says("--goal");
+        sandbox.run("solve -o out.csv --resume", format!("123456780\n{whole}")).exits(2).says("has changed");
+        sandbox.run("solve -o out.csv --resume", &whole).ok().says("resuming at case 51");
+        assert_eq!(sandbox.read("out.csv"), run("solve", &whole).out);
+        assert_eq!(sandbox.list("."), ["out.csv"]);
+    }
+}
+
+#[test]
+fn shards_merge_in_any_order_to_the_single_run() {
+    let table = "note,board\n".to_owned() + &lines(boards().lines().map(|board| format!("\"a\nb\",{board}")));
+    let judged = format!("50\n{}", boards().replace('/', "\n"));
+    for (job, cases, end) in [
+        ("solve", &table, "csv"),
+        ("solve", &table, "jsonl.gz"),
+        ("solve --to judge", &judged, "txt"),
+        ("farthest --to judge", &judged, "txt"),
+        ("solvable", &"123456780\n".into(), "csv"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("cases", cases);
+        for shard in 1..=3 {
+            sandbox.run(&format!("{job} cases --shard {shard}/3 -o {shard}.{end}"), "").ok();
+        }
+        let single =
+            sandbox.run(&format!("{job} cases {}", if end == "jsonl.gz" { "--to jsonl" } else { "" }), "");
+        assert_eq!(sandbox.run(&format!("merge 3.{end} 1.{end} 2.{end}"), "").ok().out, single.ok().out);
+    }
+}
+
+#[test]
+fn merge_refuses_a_missing_repeated_foreign_or_changed_part() {
+    let sandbox = Sandbox::new();
+    for (name, options) in [("a", "1/2"), ("b", "2/2"), ("c", "2/2 --max-steps 9"), ("d", "2/2")] {
+        sandbox.run(&format!("solve -o {name} --shard {options}"), boards()).ok();
+    }
+    sandbox.write("d", sandbox.read("d").replace("solved", "SOLVED"));
+    for (parts, reason) in
+        [("a", "2/2 is missing"), ("a b a", "both shard"), ("a c", "--max-steps"), ("a d", "changed")]
+    {
+        assert_eq!(sandbox.run(&format!("merge {parts}"), "").exits(2).says(reason).out, "");
+    }
+}
+
+/// The files in `tests/stored` were written by the first release, and are never to be rewritten.
+#[test]
+fn a_checkpoint_and_shards_of_format_version_one_still_open() {
+    let sandbox = Sandbox::new();
+    for entry in fs::read_dir("tests/stored/runs-1").unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), sandbox.path(entry.file_name().to_str().unwrap())).unwrap();
+    }
+    let key = sandbox.run("solve cases.txt", "").ok().out;
+    assert_eq!(sandbox.run("merge part-2.csv part-1.csv", "").ok().out, key);
+    sandbox.run("solve cases.txt -o from-file.csv --resume", "").ok().says("resuming at case 3");
+    sandbox.run("solve -o from-pipe.csv --resume", sandbox.read("cases.txt")).ok().says("resuming at case 3");
+    assert_eq!([sandbox.read("from-file.csv"), sandbox.read("from-pipe.csv")], [key.clone(), key]);
+}
+
+#[test]
+fn a_slow_pipe_gets_each_answer_as_its_case_arrives() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("solve -q --to jsonl --columns moves");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut cases, mut answers) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    for (board, moves) in [("123456708", "R"), ("1 2 0/4 5 3", "D"), ("123456078", "RR")] {
+        writeln!(cases, "{board}").unwrap();
+        assert_eq!(answers.next().unwrap().unwrap(), format!("{{\"moves\":\"{moves}\"}}"));
+    }
+    // A reader that goes away ends the run quietly.
+    drop(answers);
+    while writeln!(cases, "123456780").is_ok() {}
+    assert!(child.wait().unwrap().success());
+}
