@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
 from ._boards import Boards, as_list, is_pandas, spell
 
 
@@ -20,16 +22,21 @@ class Claims:
         self._columns = [_column(name, column, cases) for name, column in given.items()]
 
     def block(self, span: slice) -> list[tuple[str | None, str, str]]:
-        rows = zip(*(map(_text, column[span]) for column in self._columns), strict=True)
+        rows = zip(*(map(_text, as_list(column[span])) for column in self._columns), strict=True)
         return [(moves if self._has_moves else None, steps, status) for moves, steps, status in rows]
 
 
-def _column(name: str, given: Any, cases: Boards) -> list[Any]:
-    if given is None or cases.is_single:
-        return [given] * len(cases)
+def _column(name: str, given: Any, cases: Boards) -> Any:
+    """An array stays one, as converting all of it at once would hold up Ctrl-C."""
+    if cases.is_single:
+        return [given]
+    if given is None:
+        return np.broadcast_to("", len(cases))
     if isinstance(given, str | bytes) or not isinstance(given, Iterable):
         raise ValueError(f"{name} must have an item for each of the {len(cases)} boards")
-    items = as_list(given)
+    items: Any = given.array if is_pandas(given, "Series") else given
+    if not hasattr(items, "__array__"):
+        items = list(items)
     if len(items) != len(cases):
         raise ValueError(f"there are {len(cases)} boards, but {name} has {len(items)} items")
     return items
