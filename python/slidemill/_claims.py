@@ -32,9 +32,9 @@ def _column(name: str, given: Any, cases: Boards) -> Any:
         return [given]
     if given is None:
         return np.broadcast_to("", len(cases))
+    items = given.array if is_pandas(given, "Series") else given
     if isinstance(given, str | bytes) or not isinstance(given, Iterable):
         raise ValueError(f"{name} must have an item for each of the {len(cases)} boards")
-    items: Any = given.array if is_pandas(given, "Series") else given
     if not hasattr(items, "__array__"):
         items = list(items)
     if len(items) != len(cases):
