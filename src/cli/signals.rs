@@ -9,7 +9,7 @@ use signal_hook::flag;
 
 /// How long a run has to stop by itself. It may be stuck writing to a pipe that nobody reads; what
 /// is on disk is safe at any moment, so it can be ended there.
-const GRACE: Duration = Duration::from_millis(800);
+const GRACE: Duration = Duration::from_millis(750);
 const POLL: Duration = Duration::from_millis(50);
 
 /// The exit code that a signal has asked for, or 0.
@@ -23,7 +23,7 @@ impl Signals {
         for signal in [SIGINT, SIGTERM] {
             // Without a handler the signal just kills the run, which is safe too.
             let _ = flag::register_conditional_shutdown(signal, 128 + signal, is_second.clone())
-                .and_then(|_| flag::register(signal, is_second.clone()))
+                
                 .and_then(|_| flag::register_usize(signal, self.0.clone(), 128 + signal as usize));
         }
         // A file size limit should be a write error that can be resumed, not a core dump.
@@ -34,6 +34,9 @@ impl Signals {
             while signals.code() == 0 {
                 std::thread::sleep(POLL);
             }
+            // `timeout` signals both the process and its group, which is one request and not two.
+            std::thread::sleep(POLL);
+            is_second.store(true, Ordering::SeqCst);
             std::thread::sleep(GRACE);
             std::process::exit(give_up().into());
         });

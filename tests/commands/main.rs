@@ -5,6 +5,7 @@ mod input;
 mod judges;
 mod optimal;
 mod plain;
+mod readers;
 mod runs;
 mod sandbox;
 mod solve;

@@ -1,0 +1,95 @@
+//! The engine's parts, on seeded cases. `scripts/figures.sh` times whole commands.
+
+use std::io::sink;
+
+use criterion::{Criterion, Throughput};
+use slidemill::{Boards, Format, GenerateRun, Goal, Job, Output, Puzzle, Query, Recipe, Run, Settings, Solver};
+use tempfile::TempDir;
+
+const CASES: u64 = 200_000;
+
+fn solver() -> Solver {
+    let mut settings = Settings::default();
+    settings.cache = None;
+    Solver::new(settings)
+}
+
+fn uniform(shape: &str, count: u64) -> Recipe {
+    Recipe::new(Puzzle::new(shape.parse().unwrap(), &Goal::default()).unwrap(), count)
+}
+
+/// Eleven-puzzle boards at every depth to one past the judges' limit.
+fn elevens() -> Recipe {
+    let mut recipe = uniform("eleven", CASES);
+    recipe.depth = Some(0..=21);
+    recipe
+}
+
+fn boards(recipe: &Recipe) -> Boards {
+    let (made, mut boards) = (recipe.generate(&solver(), &Boards::new(), &()).unwrap(), Boards::new());
+    made.tiles.chunks(made.tiles.len() / made.steps.len()).for_each(|tiles| boards.push(&recipe.puzzle, tiles));
+    boards
+}
+
+/// A run over a file of these cases, and that file's size.
+fn run_over(folder: &TempDir, job: Job, recipe: Recipe, format: Format) -> (Run, u64) {
+    let (mut generate, mut run) = (GenerateRun::new(recipe), Run::new(job));
+    let path = folder.path().join(format.name());
+    (generate.format, generate.destination.file) = (Some(format), Some(path.clone()));
+    generate.execute(&solver(), &mut sink(), &()).unwrap();
+    let bytes = path.metadata().unwrap().len();
+    (run.input.files, run.input.format) = (vec![path], Some(format));
+    (run, bytes)
+}
+
+/// Every eleven-puzzle board is solvable, so `solvable` is nearly all reading.
+fn parsing(criterion: &mut Criterion) {
+    let (mut group, folder, solver) = (criterion.benchmark_group("parsing"), TempDir::new().unwrap(), solver());
+    for format in [Format::Hdu3095, Format::Lines, Format::Grid, Format::Csv, Format::Jsonl] {
+        let (mut run, bytes) = run_over(&folder, Job::Solvable, uniform("eleven", CASES), format);
+        run.input.shape = "eleven".parse().ok();
+        group.throughput(Throughput::Bytes(bytes));
+        group.bench_function(format.name(), |timer| timer.iter(|| run.execute(&solver, &mut sink(), &()).unwrap()));
+    }
+}
+
+fn frontier_levels(criterion: &mut Criterion) {
+    let (mut group, solver) = (criterion.benchmark_group("frontier levels"), solver());
+    for depth in [12, 16, 18] {
+        let count = || solver.census(&Puzzle::eleven(), Some(depth), &()).unwrap().counts.iter().sum();
+        group.throughput(Throughput::Elements(count()));
+        group.bench_function(format!("eleven to {depth}"), |timer| timer.iter(count));
+    }
+}
+
+/// Each solver has its tables by the end of the warm-up.
+fn in_memory(criterion: &mut Criterion) {
+    for (name, recipe, max_steps) in [("look-up", elevens(), Some(20)), ("search", uniform("4x4", 200), None)] {
+        let (mut group, boards, solver) = (criterion.benchmark_group(name), boards(&recipe), solver());
+        group.throughput(Throughput::Elements(recipe.count));
+        for (name, moves) in [("steps", false), ("moves", true)] {
+            let mut query = Query::default();
+            (query.max_steps, query.moves) = (max_steps, moves);
+            group.bench_function(name, |timer| timer.iter(|| solver.solve(&boards, &query, &()).unwrap()));
+        }
+    }
+}
+
+/// From a file to text, tables included.
+fn pipeline(criterion: &mut Criterion) {
+    let (mut group, folder) = (criterion.benchmark_group("pipeline"), TempDir::new().unwrap());
+    let (mut run, _) = run_over(&folder, Job::Solve, elevens(), Format::Hdu3095);
+    group.throughput(Throughput::Elements(CASES));
+    for output in [Output::Judge, Output::Csv] {
+        run.output = Some(output);
+        group.bench_function(output.name(), |timer| timer.iter(|| run.execute(&solver(), &mut sink(), &()).unwrap()));
+    }
+}
+
+fn main() {
+    let mut criterion = Criterion::default().sample_size(10).configure_from_args();
+    for bench in [parsing, frontier_levels, in_memory, pipeline] {
+        bench(&mut criterion);
+    }
+    criterion.final_summary();
+}
