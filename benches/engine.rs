@@ -3,7 +3,9 @@
 use std::io::sink;
 
 use criterion::{Criterion, Throughput};
-use slidemill::{Boards, Format, GenerateRun, Goal, Job, Output, Puzzle, Query, Recipe, Run, Settings, Solver};
+use slidemill::{
+    Boards, Format, GenerateRun, Goal, Job, Output, Puzzle, Query, Recipe, Run, Settings, Solver,
+};
 use tempfile::TempDir;
 
 const CASES: u64 = 200_000;
@@ -27,7 +29,9 @@ fn elevens() -> Recipe {
 
 fn boards(recipe: &Recipe) -> Boards {
     let (made, mut boards) = (recipe.generate(&solver(), &Boards::new(), &()).unwrap(), Boards::new());
-    made.tiles.chunks(made.tiles.len() / made.steps.len()).for_each(|tiles| boards.push(&recipe.puzzle, tiles));
+    made.tiles
+        .chunks(made.tiles.len() / made.steps.len())
+        .for_each(|tiles| boards.push(&recipe.puzzle, tiles));
     boards
 }
 
@@ -44,12 +48,15 @@ fn run_over(folder: &TempDir, job: Job, recipe: Recipe, format: Format) -> (Run,
 
 /// Every eleven-puzzle board is solvable, so `solvable` is nearly all reading.
 fn parsing(criterion: &mut Criterion) {
-    let (mut group, folder, solver) = (criterion.benchmark_group("parsing"), TempDir::new().unwrap(), solver());
+    let (mut group, folder, solver) =
+        (criterion.benchmark_group("parsing"), TempDir::new().unwrap(), solver());
     for format in [Format::Hdu3095, Format::Lines, Format::Grid, Format::Csv, Format::Jsonl] {
         let (mut run, bytes) = run_over(&folder, Job::Solvable, uniform("eleven", CASES), format);
         run.input.shape = "eleven".parse().ok();
         group.throughput(Throughput::Bytes(bytes));
-        group.bench_function(format.name(), |timer| timer.iter(|| run.execute(&solver, &mut sink(), &()).unwrap()));
+        group.bench_function(format.name(), |timer| {
+            timer.iter(|| run.execute(&solver, &mut sink(), &()).unwrap())
+        });
     }
 }
 
@@ -64,7 +71,8 @@ fn frontier_levels(criterion: &mut Criterion) {
 
 /// Each solver has its tables by the end of the warm-up.
 fn in_memory(criterion: &mut Criterion) {
-    for (name, recipe, max_steps) in [("look-up", elevens(), Some(20)), ("search", uniform("4x4", 200), None)] {
+    for (name, recipe, max_steps) in [("look-up", elevens(), Some(20)), ("search", uniform("4x4", 200), None)]
+    {
         let (mut group, boards, solver) = (criterion.benchmark_group(name), boards(&recipe), solver());
         group.throughput(Throughput::Elements(recipe.count));
         for (name, moves) in [("steps", false), ("moves", true)] {
@@ -82,7 +90,9 @@ fn pipeline(criterion: &mut Criterion) {
     group.throughput(Throughput::Elements(CASES));
     for output in [Output::Judge, Output::Csv] {
         run.output = Some(output);
-        group.bench_function(output.name(), |timer| timer.iter(|| run.execute(&solver(), &mut sink(), &()).unwrap()));
+        group.bench_function(output.name(), |timer| {
+            timer.iter(|| run.execute(&solver(), &mut sink(), &()).unwrap())
+        });
     }
 }
 

@@ -23,7 +23,6 @@ impl Signals {
         for signal in [SIGINT, SIGTERM] {
             // Without a handler the signal just kills the run, which is safe too.
             let _ = flag::register_conditional_shutdown(signal, 128 + signal, is_second.clone())
-                
                 .and_then(|_| flag::register_usize(signal, self.0.clone(), 128 + signal as usize));
         }
         // A file size limit should be a write error that can be resumed, not a core dump.
