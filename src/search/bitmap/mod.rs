@@ -12,8 +12,6 @@ mod shuffle;
 mod sweep;
 mod table;
 
-use std::sync::Arc;
-
 use orders::{Order, Orders};
 pub(crate) use pattern::{Pattern, View};
 use placements::Placements;
@@ -30,8 +28,8 @@ type Word = u128;
 /// The states of a pattern, and where each one's bit is.
 pub(crate) struct Space {
     pattern: Pattern,
-    placements: Arc<Placements>,
-    orders: Arc<Orders>,
+    placements: Placements,
+    orders: Orders,
 }
 
 /// A state of a pattern, but for where the blank is.
@@ -52,9 +50,7 @@ impl Space {
     pub(crate) fn new(pattern: &Pattern, sibling: Option<&Space>) -> Self {
         let (placements, orders) = match sibling.filter(|sibling| sibling.pattern.size() == pattern.size()) {
             Some(sibling) => (sibling.placements.clone(), sibling.orders.clone()),
-            None => {
-                (Placements::new(pattern).into(), Orders::new(pattern.size(), pattern.has_twins()).into())
-            }
+            None => (Placements::new(pattern), Orders::new(pattern.size(), pattern.has_twins())),
         };
         Self { pattern: pattern.clone(), placements, orders }
     }
@@ -92,7 +88,16 @@ impl Space {
     /// The index of a state's bit, with a blank on the cell `blank`.
     #[inline(always)]
     pub(crate) fn index(&self, spot: Spot, blank: usize) -> usize {
-        self.placements.node(spot.occupied, blank) * self.orders.words() * Word::BITS as usize
-            + self.orders.index(spot.order)
+        let (word, bit) = self.entry(&spot, blank);
+        word * Word::BITS as usize + bit
+    }
+
+    /// The same as a word, and a bit in it.
+    #[inline(always)]
+    fn entry(&self, spot: &Spot, blank: usize) -> (usize, usize) {
+        (
+            self.placements.node(spot.occupied, blank) * self.orders.words() + self.orders.word(&spot.order),
+            spot.order.minor as usize,
+        )
     }
 }

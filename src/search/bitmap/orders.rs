@@ -11,6 +11,8 @@
 //! The subset alone says which kind of tile moves, and how many of its kind it passes. So a turn
 //! maps a block to a block, and either reorders the words or shuffles the bits of each alike.
 
+use std::sync::Arc;
+
 use super::Word;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -28,20 +30,23 @@ pub(super) struct Effect {
     pub(super) minor_turn: u8,
 }
 
+/// Clones share their tables.
+#[derive(Clone)]
 pub(super) struct Orders {
     size: usize,
     /// Each subset as a mask of places, and the reverse.
-    subsets: Vec<u16>,
-    subset_of_mask: Vec<u16>,
-    /// How many words a block has.
+    subsets: Arc<[u16]>,
+    subset_of_mask: Arc<[u16]>,
+    /// How many words a block has, and a node.
     majors: usize,
+    words: usize,
     /// The word for each lexicographic rank of the major tiles. Twins share theirs.
-    major_of_rank: Vec<u16>,
+    major_of_rank: Arc<[u16]>,
     /// By place from, place to, and subset.
-    effects: Vec<Effect>,
+    effects: Arc<[Effect]>,
     /// By turn, the order that each order becomes.
-    major_turns: Vec<u16>,
-    minor_turns: [[u8; 128]; 32],
+    major_turns: Arc<[u16]>,
+    minor_turns: Arc<[[u8; 128]; 32]>,
 }
 
 fn factorial(n: usize) -> usize {
@@ -138,12 +143,14 @@ impl Orders {
         Self {
             size,
             effects: effects.map(|(turn, mask)| effect(turn / size, turn % size, mask)).collect(),
-            subsets,
-            subset_of_mask,
+            words: subsets.len() * major_ranks.len(),
+            subsets: subsets.into(),
+            subset_of_mask: subset_of_mask.into(),
             majors: major_ranks.len(),
-            major_of_rank,
+            major_of_rank: major_of_rank.into(),
             major_turns,
-            minor_turns: std::array::from_fn(|turn| widen(minor_turns.get(turn).unwrap_or(&minor_turns[0]))),
+            minor_turns: std::array::from_fn(|turn| widen(minor_turns.get(turn).unwrap_or(&minor_turns[0])))
+                .into(),
         }
     }
 
@@ -160,7 +167,7 @@ impl Orders {
     /// How many words a node has.
     #[inline(always)]
     pub(super) fn words(&self) -> usize {
-        self.subsets() * self.majors
+        self.words
     }
 
     /// A word with every order's bit set.
@@ -168,11 +175,10 @@ impl Orders {
         (1 << factorial(self.size.min(Self::MINORS))) - 1
     }
 
-    /// An order's bit among its node's.
+    /// An order's word among its node's. Its bit there is `order.minor`.
     #[inline(always)]
-    pub(super) fn index(&self, order: Order) -> usize {
-        (usize::from(order.subset) * self.majors + usize::from(order.major)) * Word::BITS as usize
-            + order.minor as usize
+    pub(super) fn word(&self, order: &Order) -> usize {
+        usize::from(order.subset) * self.majors + usize::from(order.major)
     }
 
     /// The order in which the tiles come as `slots`.
@@ -217,7 +223,7 @@ impl Orders {
     }
 
     pub(super) fn minor_turns(&self) -> &[[u8; 128]] {
-        &self.minor_turns
+        &self.minor_turns[..]
     }
 
     #[inline(always)]

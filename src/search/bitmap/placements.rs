@@ -8,9 +8,16 @@
 //! Every move changes by one how many tiles are on dark cells. Nodes where that count is even are
 //! numbered first, so each level of a search reads one part of a bitmap and writes the other.
 
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
 use super::Pattern;
 use crate::puzzle::{Puzzle, ones};
 
+/// Clones share their tables.
+#[derive(Clone)]
 pub(super) struct Placements {
     frame: Puzzle,
     size: usize,
@@ -20,11 +27,13 @@ pub(super) struct Placements {
     /// A set's rank, in numeric order, is the sum of one entry for its high cells (how many sets
     /// have lesser high cells) and one for its `low_cells` (how many lesser ones have as many).
     low_cells: usize,
-    low_ranks: Vec<u32>,
-    high_ranks: Vec<u32>,
-    /// By rank, a row for each set: for each cell, which of the set's regions it is in, and then the
-    /// four bytes of the set's first node. A look-up then misses the cache once at most.
-    rows: Vec<u8>,
+    low_ranks: Arc<[u32]>,
+    high_ranks: Arc<[u32]>,
+    /// By rank, each set's first node, and where its map starts in `maps`. A map says which of the
+    /// set's regions each cell is in. The largest is region 0, so most sets share a few maps, which
+    /// stay in the cache.
+    sets: Arc<[[u32; 2]]>,
+    maps: Arc<[u8]>,
     /// How many nodes are even, and how many odd.
     counts: [usize; 2],
 }
@@ -50,6 +59,11 @@ impl Placements {
         let (frame, size) = (pattern.frame(), pattern.size());
         let cells = frame.cells();
         let low_cells = cells.div_ceil(2);
+        let mut by_size = [0; 64];
+        let low_rank = |low: u64| {
+            let count = &mut by_size[low.count_ones() as usize];
+            std::mem::replace(count, *count + 1)
+        };
         let mut placements = Self {
             frame: frame.clone(),
             size,
@@ -60,37 +74,30 @@ impl Placements {
                 .map(|links| links.iter().fold(0, |set, link| set | 1 << link))
                 .collect(),
             low_cells,
-            low_ranks: Vec::new(),
-            high_ranks: vec![u32::MAX; 1 << (cells - low_cells)],
-            rows: Vec::new(),
+            low_ranks: (0..1 << low_cells).map(low_rank).collect(),
+            high_ranks: Arc::default(),
+            sets: Arc::default(),
+            maps: Arc::default(),
             counts: [0; 2],
         };
-        let mut by_size = [0; 64];
-        for low in 0..1_u64 << low_cells {
-            let count = &mut by_size[low.count_ones() as usize];
-            placements.low_ranks.push(std::mem::replace(count, *count + 1));
-        }
-        let mut sizes = Vec::new();
+        let mut high_ranks = vec![u32::MAX; 1 << (cells - low_cells)];
+        let (mut listed, mut maps, mut known_maps) = (Vec::new(), Vec::new(), HashMap::default());
         for (rank, occupied) in sets(cells, size).enumerate() {
-            let high = &mut placements.high_ranks[(occupied >> low_cells) as usize];
+            let high = &mut high_ranks[(occupied >> low_cells) as usize];
             *high = (rank as u32).min(*high);
-            let mut row = [0; Pattern::MAX_CELLS];
-            let mut count = 0;
-            for region in placements.regions_of(occupied) {
-                ones(region).for_each(|cell| row[cell] = count);
-                count += 1;
-            }
-            placements.rows.extend(&row[..cells]);
-            placements.rows.extend([0; 4]);
-            sizes.push((placements.side(occupied), count));
-            placements.counts[placements.side(occupied)] += usize::from(count);
+            let (regions, side) = (placements.regions_of(occupied), placements.side(occupied));
+            let map = known_maps.entry(regions[1..].to_vec()).or_insert_with(|| {
+                let region_of = |cell| regions.iter().position(|region| region >> cell & 1 == 1);
+                maps.extend((0..cells).map(|cell| region_of(cell).unwrap_or(0) as u8));
+                (maps.len() - cells) as u32
+            });
+            listed.push((side, placements.counts[side], *map));
+            placements.counts[side] += regions.len();
         }
-        let mut next_nodes = [0, placements.counts[0] as u32];
-        for (row, (side, count)) in placements.rows.chunks_exact_mut(cells + 4).zip(sizes) {
-            row[cells..].copy_from_slice(&next_nodes[side].to_le_bytes());
-            next_nodes[side] += u32::from(count);
-        }
-        placements
+        let numbered =
+            |&(side, first, map): &(usize, usize, u32)| [(side * placements.counts[0] + first) as u32, map];
+        let sets = listed.iter().map(numbered).collect();
+        Self { high_ranks: high_ranks.into(), sets, maps: maps.into(), ..placements }
     }
 
     #[inline(always)]
@@ -116,9 +123,8 @@ impl Placements {
     pub(super) fn node(&self, occupied: u64, blank: usize) -> usize {
         let (high, low) = (occupied >> self.low_cells, occupied & ((1 << self.low_cells) - 1));
         let rank = (self.high_ranks[high as usize] + self.low_ranks[low as usize]) as usize;
-        let (row, cells) = (rank * (self.cells() + 4), self.cells());
-        let first: u32 = bytemuck::pod_read_unaligned(&self.rows[row + cells..row + cells + 4]);
-        first as usize + usize::from(self.rows[row + blank])
+        let [first, map] = self.sets[rank];
+        first as usize + usize::from(self.maps[map as usize + blank])
     }
 
     /// The node with a blank on the cell `blank`.
@@ -134,19 +140,23 @@ impl Placements {
         Node { occupied, region }
     }
 
-    fn regions_of(&self, occupied: u64) -> impl Iterator<Item = u64> {
-        let mut free: u64 = !occupied & ((1 << self.cells()) - 1);
-        std::iter::from_fn(move || {
-            let region = self.node_with(occupied, ones(free).next()?).region;
+    /// The regions of a set, largest first, and else by their first cells.
+    fn regions_of(&self, occupied: u64) -> Vec<u64> {
+        let (mut regions, mut free) = (Vec::new(), !occupied & ((1_u64 << self.cells()) - 1));
+        while let Some(cell) = ones(free).next() {
+            let region = self.node_with(occupied, cell).region;
             free &= !region;
-            Some(region)
-        })
+            regions.push(region);
+        }
+        regions.sort_by_key(|region| Reverse(region.count_ones()));
+        regions
     }
 
     /// Every node, in the order of their numbers.
     pub(super) fn list(&self) -> Vec<Node> {
         let side = |side| sets(self.cells(), self.size).filter(move |&occupied| self.side(occupied) == side);
-        let nodes = |occupied| self.regions_of(occupied).map(move |region| Node { occupied, region });
+        let nodes =
+            |occupied| self.regions_of(occupied).into_iter().map(move |region| Node { occupied, region });
         side(0).chain(side(1)).flat_map(nodes).collect()
     }
 

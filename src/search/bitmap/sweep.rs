@@ -183,7 +183,7 @@ impl Level<'_> {
     /// Fills a task's blocks from their neighbours. Returns how many states are new, and lists them.
     #[inline(always)]
     fn pull(&self, mut task: Task) -> (u64, Vec<usize>) {
-        let (placements, orders) = (&*self.space.placements, &*self.space.orders);
+        let (placements, orders) = (&self.space.placements, &self.space.orders);
         let (subsets, length, full) = (orders.subsets(), orders.block_words(), orders.full_word());
         let (mut count, mut listed) = (0, Vec::new());
         let mut pulled = vec![0; length];

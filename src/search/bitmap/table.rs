@@ -7,7 +7,7 @@
 
 use memmap2::Mmap;
 
-use super::{Space, Spot, Sweep, View};
+use super::{Space, Spot, Sweep, View, Word};
 use crate::cpu::prefetch;
 use crate::puzzle::{Move, Packed};
 use crate::search::Guide;
@@ -46,15 +46,16 @@ impl Table {
         &self.bits
     }
 
-    /// The byte that holds the bit at `index`.
+    /// The byte that holds a state's bit, and the bit's place in it.
     #[inline(always)]
-    pub(crate) fn byte(&self, index: usize) -> &u8 {
-        &self.bits[index / 8]
+    pub(crate) fn entry(&self, spot: &Spot, blank: usize) -> (&u8, u8) {
+        let (word, bit) = self.space.entry(spot, blank);
+        (&self.bits[word * size_of::<Word>() + bit / 8], bit as u8 % 8)
     }
 
     #[inline(always)]
     fn fetch(&self, index: usize) {
-        prefetch(self.byte(index));
+        prefetch(&self.bits[index / 8]);
     }
 
     /// Whether the state at `index` is at `depth`, given that it is there or two steps away.

@@ -4,10 +4,13 @@
 //! shorter, or as long and earlier in canonical order. No canonical solution contains one. They
 //! are found by a short search from each cell, and then matched as Aho and Corasick match words.
 
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use crate::puzzle::{Direction, Puzzle};
+use crate::puzzle::{Direction, MAX_SEARCHED_CELLS, Puzzle};
 use crate::{Observer, Result};
 
 /// A move of the blank that a state allows.
@@ -58,6 +61,16 @@ impl Path {
         })
     }
 
+    /// The board that it leaves, with each tile called by the cell where it began.
+    fn board(self, puzzle: &Puzzle) -> [u8; MAX_SEARCHED_CELLS] {
+        let (mut board, mut blank) = (std::array::from_fn(|cell| cell as u8), usize::from(self.start));
+        for step in 0..self.length {
+            let next = usize::from(puzzle.links()[blank][(self.ways >> (2 * step)) as usize & 3]);
+            board.swap(std::mem::replace(&mut blank, next), next);
+        }
+        board
+    }
+
     /// The path and each of its endings, longest first.
     fn suffixes(self, puzzle: &Puzzle) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), |path| {
@@ -79,20 +92,27 @@ impl Path {
 
 /// The redundant paths from one cell that are redundant only by their last move.
 fn redundant_from(puzzle: &Puzzle, cell: usize, length: usize) -> Vec<Path> {
-    let board: Vec<u8> = (0..puzzle.cells()).map(|cell| cell as u8).collect();
-    let mut seen = HashSet::from_iter([board.clone()]);
-    let (mut level, mut redundant) = (vec![(Path::empty(cell), board)], Vec::new());
+    let (cells, hasher) = (puzzle.cells(), FixedState::default());
+    // The first path to each board, by the board's hash. Boards would take ten times the memory.
+    let mut firsts = HashMap::default();
+    firsts.insert(hasher.hash_one(&Path::empty(cell).board(puzzle)[..cells]), Path::empty(cell));
+    let (mut level, mut redundant) = (vec![Path::empty(cell)], Vec::new());
     for _ in 0..length {
-        for (path, board) in std::mem::take(&mut level) {
+        firsts.reserve(2 * level.len());
+        for path in std::mem::take(&mut level) {
+            let board = &mut path.board(puzzle)[..cells];
             for (_, longer) in path.extensions(puzzle) {
-                let mut after = board.clone();
-                after.swap(path.end.into(), longer.end.into());
-                if seen.contains(&after) {
-                    redundant.push(longer);
-                } else {
-                    seen.insert(after.clone());
-                    level.push((longer, after));
+                // Only the shortest step back need be listed.
+                if path.length > 1
+                    && longer.ways >> (2 * path.length) ^ path.ways >> (2 * path.length - 2) == 1
+                {
+                    continue;
                 }
+                board.swap(path.end.into(), longer.end.into());
+                let first = *firsts.entry(hasher.hash_one(&*board)).or_insert(longer);
+                let is_redundant = first != longer && first.board(puzzle)[..cells] == *board;
+                if is_redundant { &mut redundant } else { &mut level }.push(longer);
+                board.swap(path.end.into(), longer.end.into());
             }
         }
     }
@@ -102,6 +122,7 @@ fn redundant_from(puzzle: &Puzzle, cell: usize, length: usize) -> Vec<Path> {
 impl Automaton {
     /// Rejects every redundant path of up to `length` moves, at most 14.
     pub(super) fn new(puzzle: &Puzzle, length: usize, observer: &dyn Observer) -> Result<Self> {
+        let t0 = std::time::Instant::now();
         let cells = 0..puzzle.cells();
         let search = |cell| observer.check().map(|()| redundant_from(puzzle, cell, length));
         let by_cell: Vec<Vec<Path>> = cells.clone().into_par_iter().map(search).collect::<Result<_>>()?;
@@ -138,11 +159,17 @@ impl Automaton {
         }
         branches.iter_mut().for_each(|branch| branch.state = names[branch.state as usize]);
         names.truncate(puzzle.cells());
+        eprintln!("length {length} branches {} after {:?}", branches.len(), t0.elapsed());
         Ok(Self { branches, starts: names })
     }
 
     pub(super) fn start(&self, blank: usize) -> u32 {
         self.starts[blank]
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, state: u32) {
+        self.branches.get(state as usize / 8).inspect(|branch| crate::cpu::prefetch(*branch));
     }
 
     #[inline(always)]

@@ -74,23 +74,23 @@ impl Estimate for Conflicts {
     }
 
     #[inline(always)]
-    fn probe(&self, state: &u32, tiles: &[u8], step: &Move, _: bool) -> u32 {
+    fn aim(&self, probe: &mut u32, state: &u32, tiles: &[u8], step: &Move, _: bool) {
         let axis = usize::from(step.way > Direction::Down);
         let home = self.homes[usize::from(step.tile)][axis];
         let [from, to] = [step.from, step.to].map(|cell| self.places[usize::from(cell)][axis]);
-        let moved = state + u32::from(to.abs_diff(home)) - u32::from(from.abs_diff(home));
+        *probe = state + u32::from(to.abs_diff(home)) - u32::from(from.abs_diff(home));
         // The only line whose conflicts can change is the tile's own, if it enters or leaves it.
         if home != from && home != to {
-            return moved;
+            return;
         }
         let before = |cell: u8| tiles[usize::from(cell)];
         let after =
             |cell: u8| before(cell) ^ if cell == step.from || cell == step.to { step.tile } else { 0 };
-        moved + 2 * self.leavers(axis, home, after) - 2 * self.leavers(axis, home, before)
+        *probe = *probe + 2 * self.leavers(axis, home, after) - 2 * self.leavers(axis, home, before);
     }
 
     #[inline(always)]
-    fn read(probe: &u32) -> u32 {
+    fn read(probe: &mut u32) -> u32 {
         *probe
     }
 

@@ -13,8 +13,10 @@ use super::tracks::{Track, Tracks};
 use crate::cpu::accelerated;
 use crate::puzzle::Move;
 
-/// The nodes of a batch, at most 64. More overlap more reads, but search further past the solution.
-const WIDTH: usize = 24;
+/// The parents of a batch. More overlap more reads, but search further past the solution.
+const WIDTH: usize = 32;
+/// Room for their children. It is more than the moves of any one board.
+const ROOM: usize = 512;
 /// Batches between two looks at the clock.
 const BATCHES: usize = 64;
 
@@ -25,11 +27,21 @@ pub(super) type Ending = Option<Vec<Move>>;
 pub(super) type Subtree<S, const CELLS: usize> = (Node<S, CELLS>, Vec<Move>);
 
 /// A node that is not made until its estimate has let it live.
+#[derive(Clone, Copy, Default)]
 struct Child {
-    parent: u32,
-    left: u32,
-    step: Move,
     trail: Trail,
+    step: Move,
+    left: u32,
+    parent: u8,
+}
+
+/// The children of one step, in arrays that need no bounds checks.
+struct Brood<P> {
+    children: [Child; ROOM],
+    /// The first probes of all children, and the second of some.
+    probes: [[P; ROOM]; 2],
+    /// After each probe, the children that it has spared. Each is given as its place in the list before.
+    spared: [[u16; ROOM]; 2],
 }
 
 pub(super) struct Dive<'a, E: Estimate, const CELLS: usize> {
@@ -37,12 +49,10 @@ pub(super) struct Dive<'a, E: Estimate, const CELLS: usize> {
     stack: Vec<Node<E::State, CELLS>>,
     tracks: Tracks,
     leads: Leads<E::State, CELLS>,
-    /// The batch in hand, with the first probes of all children and the second of some. For each
-    /// child that no probe has cut off, `living` has its place and that of its latest probe.
+    /// The batch in hand, and how many parents it may have.
     parents: Vec<Node<E::State, CELLS>>,
-    children: Vec<Child>,
-    probes: [Vec<E::Probe>; 2],
-    living: Vec<(u32, u32)>,
+    brood: Box<Brood<E::Probe>>,
+    width: usize,
     moves: Vec<Move>,
     is_canonical: bool,
     /// The earliest solution so far.
@@ -59,9 +69,12 @@ impl<'a, E: Estimate, const CELLS: usize> Dive<'a, E, CELLS> {
             tracks: Tracks::default(),
             leads: Leads::new(),
             parents: Vec::new(),
-            children: Vec::new(),
-            probes: Default::default(),
-            living: Vec::new(),
+            brood: Box::new(Brood {
+                children: [Child::default(); ROOM],
+                probes: [[E::Probe::default(); ROOM]; 2],
+                spared: [[0; ROOM]; 2],
+            }),
+            width: (ROOM / (4 * engine.puzzle.blanks().min(engine.puzzle.tiles()).max(1))).clamp(1, WIDTH),
             moves: Vec::new(),
             is_canonical: false,
             found: None,
@@ -98,10 +111,14 @@ impl<'a, E: Estimate, const CELLS: usize> Dive<'a, E, CELLS> {
                 if self.stack.is_empty() || (self.found.is_some() && !self.is_canonical) {
                     return Some(self.found.take());
                 }
-                let fertile = self.step(WIDTH);
-                if !self.is_canonical {
-                    self.leads.consider(&self.parents, fertile, self.children.len());
+                if self.tracks.is_crowded() {
+                    self.tracks.compact(self.stack.iter_mut().map(|node| &mut node.track));
                 }
+                let rest = self.stack.len().saturating_sub(self.width);
+                self.parents.clear();
+                self.parents.extend_from_slice(&self.stack[rest..]);
+                self.stack.truncate(rest);
+                self.step();
             }
             if should_stop() {
                 return None;
@@ -113,91 +130,110 @@ impl<'a, E: Estimate, const CELLS: usize> Dive<'a, E, CELLS> {
     /// order, and any solution that comes after them all.
     pub(super) fn split(&mut self, count: usize) -> (Vec<Subtree<E::State, CELLS>>, Ending) {
         while (1..count).contains(&self.stack.len()) {
-            self.step(usize::MAX);
+            for parents in std::mem::take(&mut self.stack).chunks(self.width) {
+                parents.clone_into(&mut self.parents);
+                self.step();
+            }
         }
         let subtrees = self.stack.drain(..).rev().map(|node| (node, self.tracks.path(node.track)));
         (subtrees.collect(), self.found.take())
     }
 
-    /// Replaces the top `width` nodes with their living children. Returns a bit for each of the
-    /// first 64 of those nodes that has one.
-    fn step(&mut self, width: usize) -> u64 {
+    /// Pushes the living children of the parents.
+    fn step(&mut self) {
         accelerated(
             #[inline(always)]
             || {
-                self.expand(width);
-                self.sift(false);
-                if self.engine.estimate.probes_twice() {
-                    self.sift(true);
+                let born = self.expand();
+                let (mut living, probes_twice) =
+                    (self.sift(born, false), self.engine.estimate.probes_twice());
+                let fertile = if probes_twice {
+                    living = self.probe_again(living);
+                    self.push(living, true)
+                } else {
+                    self.push(living, false)
+                };
+                self.nodes += born as u64;
+                if !self.is_canonical {
+                    self.leads.consider(&self.parents, fertile, born);
                 }
-                self.push_living()
             },
-        )
+        );
     }
 
-    /// Takes the top nodes as parents, and lists their children.
+    /// Lists the children, and aims their first probes. Returns how many they are.
     #[inline(always)]
-    fn expand(&mut self, width: usize) {
-        if self.tracks.is_crowded() {
-            self.tracks.compact(self.stack.iter_mut().map(|node| &mut node.track));
-        }
-        let rest = self.stack.len().saturating_sub(width);
-        self.parents.clear();
-        self.parents.extend_from_slice(&self.stack[rest..]);
-        self.stack.truncate(rest);
-        self.children.clear();
+    fn expand(&mut self) -> usize {
+        let (engine, brood, mut count) = (self.engine, &mut *self.brood, 0);
         for (node, parent) in self.parents.iter().zip(0..) {
-            self.engine.for_each_move(
+            engine.for_each_move(
                 node,
                 &mut self.moves,
                 #[inline(always)]
-                |step, trail| self.children.push(Child { parent, left: node.left - 1, step, trail }),
+                |step, trail| {
+                    brood.children[count] = Child { trail, step, left: node.left - 1, parent };
+                    engine.estimate.aim(
+                        &mut brood.probes[0][count],
+                        &node.estimate,
+                        &node.tiles,
+                        &step,
+                        false,
+                    );
+                    count += 1;
+                },
             );
         }
-        self.nodes += self.children.len() as u64;
-        self.living.clear();
-        self.living.extend((0..self.children.len() as u32).map(|at| (at, at)));
+        count
     }
 
-    /// Probes the living children, and drops those that are cut off.
     #[inline(always)]
-    fn sift(&mut self, is_second: bool) {
-        let (parents, children, living) = (&self.parents[..], &self.children[..], &mut self.living[..]);
-        let (estimate, probes) = (&self.engine.estimate, &mut self.probes[usize::from(is_second)]);
-        probes.resize(probes.len().max(living.len()), Default::default());
-        let probes = &mut probes[..living.len()];
-        for (probe, &(at, _)) in probes.iter_mut().zip(&*living) {
-            let child = &children[at as usize];
-            let parent = &parents[child.parent as usize];
-            *probe = estimate.probe(&parent.estimate, &parent.tiles, &child.step, is_second);
+    fn probe_again(&mut self, count: usize) -> usize {
+        let (estimate, parents) = (&self.engine.estimate, &self.parents[..]);
+        let Brood { children, probes, spared } = &mut *self.brood;
+        for (probe, &at) in probes[1].iter_mut().zip(&spared[0][..count]) {
+            let child = &children[usize::from(at) % ROOM];
+            let parent = &parents[usize::from(child.parent)];
+            estimate.aim(probe, &parent.estimate, &parent.tiles, &child.step, true);
         }
-        estimate.fetch(probes);
+        self.sift(count, true)
+    }
+
+    /// Reads `count` probes, and lists those that spare their child. Returns how many do.
+    #[inline(always)]
+    fn sift(&mut self, count: usize, is_second: bool) -> usize {
+        let Brood { children, probes, spared } = &mut *self.brood;
+        let (probes, mut living) = (&mut probes[usize::from(is_second)][..count], 0);
+        self.engine.estimate.fetch(probes);
         // Whether a child lives is too even a bet for a branch.
-        let mut count = 0;
-        for (place, probe) in probes.iter().enumerate() {
-            let (at, _) = living[place];
-            living[count] = (at, place as u32);
-            count += usize::from(E::read(probe) <= children[at as usize].left);
+        for (place, probe) in probes.iter_mut().enumerate() {
+            let at = if is_second { usize::from(spared[0][place]) % ROOM } else { place };
+            spared[usize::from(is_second)][living % ROOM] = place as u16;
+            living += usize::from(E::read(probe) <= children[at].left);
         }
-        self.living.truncate(count);
+        living
     }
 
+    /// Makes a node of each living child. Returns a bit for each parent that has one.
     #[inline(always)]
-    fn push_living(&mut self) -> u64 {
-        let (probes_twice, mut fertile) = (self.engine.estimate.probes_twice(), 0);
-        for place in 0..self.living.len() {
-            let (at, latest) = self.living[place];
-            let (child, top) = (&self.children[at as usize], self.stack.len());
-            self.stack.extend_from_slice(std::slice::from_ref(&self.parents[child.parent as usize]));
+    fn push(&mut self, living: usize, probed_twice: bool) -> u64 {
+        let mut fertile = 0;
+        for place in 0..living.min(ROOM) {
+            let Brood { children, probes, spared } = &*self.brood;
+            let latest = usize::from(spared[usize::from(probed_twice)][place]) % ROOM;
+            let at = if probed_twice { usize::from(spared[0][latest]) % ROOM } else { latest };
+            let (child, top) = (&children[at], self.stack.len());
+            self.engine.pruning.prefetch(child.trail);
+            self.stack.extend_from_slice(std::slice::from_ref(&self.parents[usize::from(child.parent)]));
             let node = &mut self.stack[top];
-            E::apply(&mut node.estimate, &self.probes[0][at as usize]);
-            if probes_twice {
-                E::apply(&mut node.estimate, &self.probes[1][latest as usize]);
+            E::apply(&mut node.estimate, &probes[0][at]);
+            if probed_twice {
+                E::apply(&mut node.estimate, &probes[1][latest]);
             }
-            child.step.apply(&mut node.tiles);
+            node.tiles[usize::from(child.step.to) % CELLS] = child.step.tile;
+            node.tiles[usize::from(child.step.from) % CELLS] = 0;
             (node.trail, node.left, node.blank) = (child.trail, child.left, child.step.from);
             node.track = self.tracks.extend(node.track, child.step);
-            fertile |= 1 << (child.parent % u64::BITS);
+            fertile |= 1 << child.parent;
             self.judge_top();
         }
         fertile

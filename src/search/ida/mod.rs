@@ -41,13 +41,14 @@ trait Estimate: Sync {
 
     fn bound(state: &Self::State) -> u32;
 
-    /// Probes for `step`, which is about to be made on `tiles`.
-    fn probe(&self, state: &Self::State, tiles: &[u8], step: &Move, is_second: bool) -> Self::Probe;
+    /// Aims `probe` at `step`, which is about to be made on `tiles`.
+    fn aim(&self, probe: &mut Self::Probe, state: &Self::State, tiles: &[u8], step: &Move, is_second: bool);
 
     /// Finds the entries of a batch of probes, and starts them on their way from memory.
     fn fetch(&self, _probes: &mut [Self::Probe]) {}
 
-    fn read(probe: &Self::Probe) -> u32;
+    /// The bound that a probe has found. Call it once.
+    fn read(probe: &mut Self::Probe) -> u32;
 
     /// Takes the state past the move, once it is given each of the move's probes.
     fn apply(state: &mut Self::State, probe: &Self::Probe);
@@ -110,9 +111,9 @@ pub(crate) fn searcher<'a>(
         };
     }
     match (patterns, puzzle.cells()) {
-        (Some(patterns), ..=16) if patterns.len() <= 2 => engine!(16, Sum::<2>::new(patterns)),
-        (Some(patterns), ..=32) if patterns.len() <= 4 => engine!(32, Sum::<4>::new(patterns)),
-        (Some(patterns), _) => engine!(64, Sum::<{ Patterns::MAX_LEN }>::new(patterns)),
+        (Some(patterns), ..=16) if patterns.len() <= 2 => engine!(16, Sum::<4>::new(patterns)),
+        (Some(patterns), ..=32) if patterns.len() <= 4 => engine!(32, Sum::<8>::new(patterns)),
+        (Some(patterns), _) => engine!(64, Sum::<{ 2 * Patterns::MAX_LEN }>::new(patterns)),
         (None, ..=32) => engine!(32, Conflicts::new(puzzle)),
         (None, _) => engine!(256, Conflicts::new(puzzle)),
     }
@@ -133,16 +134,16 @@ mod tests {
             assert!(bound <= depth && bound % 2 == depth % 2 && (bound == 0) == (depth == 0), "{board:?}");
             puzzle.legal_moves(&board, &mut moves);
             let (step, mut next) = (moves[usize::from(board[0]) % moves.len()], board.clone());
-            let mut probes =
-                [false, estimate.probes_twice()].map(|again| estimate.probe(&state, &board, &step, again));
+            let mut probes = vec![E::Probe::default(); 1 + usize::from(estimate.probes_twice())];
+            for (probe, is_second) in probes.iter_mut().zip([false, true]) {
+                estimate.aim(probe, &state, &board, &step, is_second);
+            }
             estimate.fetch(&mut probes);
-            probes[..=usize::from(estimate.probes_twice())]
-                .iter()
-                .for_each(|probe| E::apply(&mut state, probe));
+            let read = probes.iter_mut().map(E::read).max();
+            probes.iter().for_each(|probe| E::apply(&mut state, probe));
             step.apply(&mut next);
             let fresh = E::bound(&estimate.start(&next));
-            assert_eq!(E::bound(&state), fresh, "{board:?} then {step:?}");
-            assert_eq!(probes.iter().map(E::read).max(), Some(fresh));
+            assert_eq!((E::bound(&state), read), (fresh, Some(fresh)), "{board:?} then {step:?}");
         }
     }
 
@@ -178,7 +179,7 @@ mod tests {
             let parts = [first, all ^ first].map(|homes| Pattern::new(&frame, homes));
             let tables =
                 parts.iter().map(|part| Table::build(Space::new(part, None), &()).unwrap()).collect();
-            assert_admissible(&puzzle, &Sum::<2>::new(&Patterns::new(&parts, tables, &views)));
+            assert_admissible(&puzzle, &Sum::<4>::new(&Patterns::new(&parts, tables, &views)));
         }
     }
 }

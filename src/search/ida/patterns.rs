@@ -2,6 +2,8 @@
 //! of its own tiles only, so the counts add up to a lower bound. A symmetric goal gives a second
 //! sum from the same tables, and the greater is used.
 
+use std::array::from_fn;
+
 use super::Estimate;
 use crate::cpu::prefetch;
 use crate::puzzle::Move;
@@ -40,70 +42,65 @@ impl Patterns {
     }
 }
 
-/// The estimate from at most `PARTS` tables.
-pub(super) struct Sum<'a, const PARTS: usize> {
+/// The estimate from at most `TERMS / 2` tables. Term `2 * part + view` is one table in one view.
+pub(super) struct Sum<'a, const TERMS: usize> {
     patterns: &'a Patterns,
-    /// The same in arrays, which need no bounds checks. Spare places repeat the last.
-    tables: [&'a Table; PARTS],
-    sights: [&'a Sight; VIEWS],
+    /// The same in arrays that need no bounds checks: each term's table, and by view, each tile's
+    /// term and each cell's image.
+    tables: [&'a Table; TERMS],
+    terms: [[u8; 256]; VIEWS],
+    images: [[u8; 256]; VIEWS],
 }
 
-impl<'a, const PARTS: usize> Sum<'a, PARTS> {
+impl<'a, const TERMS: usize> Sum<'a, TERMS> {
     pub(super) fn new(patterns: &'a Patterns) -> Self {
         let Patterns { tables, sights } = patterns;
+        let sight = |view: usize| &sights[view % sights.len()];
         Self {
             patterns,
-            tables: std::array::from_fn(|part| &tables[part.min(tables.len() - 1)]),
-            sights: std::array::from_fn(|view| &sights[view.min(sights.len() - 1)]),
+            tables: from_fn(|term| &tables[term / VIEWS % tables.len()]),
+            terms: from_fn(|view| {
+                from_fn(|tile| (usize::from(sight(view).owners[tile % 64].0) * VIEWS + view) as u8)
+            }),
+            images: from_fn(|view| from_fn(|cell| sight(view).view.image[cell % 64])),
         }
     }
 }
 
-/// By view: each pattern's state and distance, and the sum of those distances.
+/// Each term's state and distance, and each view's sum.
 #[derive(Clone, Copy)]
-pub(super) struct Tally<const PARTS: usize> {
-    spots: [[Spot; PARTS]; VIEWS],
+pub(super) struct Tally<const TERMS: usize> {
+    spots: [Spot; TERMS],
     /// Only their two lowest bits matter, so they may wrap.
-    distances: [[u8; PARTS]; VIEWS],
+    distances: [u8; TERMS],
     sums: [u16; VIEWS],
 }
 
-/// The pattern that a move changes in one view. Its distance rises or falls by one.
+/// The term that a move changes in one view. Its distance rises or falls by one.
 #[derive(Clone, Copy)]
 pub(super) struct Reading<'a> {
-    /// The pattern's state: before the move until it is fetched, and then after.
+    /// The term's state, from before the move until it is fetched.
     spot: Spot,
-    /// The entry is the bit `mask` of `byte`. It falls if that bit is as in `if_nearer`.
+    /// Its entry after the move.
     byte: &'a u8,
-    mask: u8,
-    if_nearer: u8,
-    view: u8,
-    part: u8,
+    bit: u8,
+    term: u8,
     /// The cells of the move, in that view.
     from: u8,
     to: u8,
-    /// The view's sum before the move.
+    /// The term's distance and the view's sum, from before the move until it is read.
+    distance: u8,
     sum: u16,
 }
 
 impl Default for Reading<'_> {
     fn default() -> Self {
-        Self {
-            spot: Spot::default(),
-            byte: &0,
-            mask: 0,
-            if_nearer: 0,
-            view: 0,
-            part: 0,
-            from: 0,
-            to: 0,
-            sum: 0,
-        }
+        Self { spot: Spot::default(), byte: &0, bit: 0, term: 0, from: 0, to: 0, distance: 0, sum: 0 }
     }
 }
 
-impl<'a, const PARTS: usize> Estimate for Sum<'a, PARTS> {
-    type State = Tally<PARTS>;
+impl<'a, const TERMS: usize> Estimate for Sum<'a, TERMS> {
+    type State = Tally<TERMS>;
     type Probe = Reading<'a>;
 
     #[inline(always)]
@@ -112,12 +109,8 @@ impl<'a, const PARTS: usize> Estimate for Sum<'a, PARTS> {
     }
 
     #[inline(always)]
-    fn start(&self, tiles: &[u8]) -> Tally<PARTS> {
-        let mut tally = Tally {
-            spots: [[Spot::default(); PARTS]; VIEWS],
-            distances: [[0; PARTS]; VIEWS],
-            sums: [0; VIEWS],
-        };
+    fn start(&self, tiles: &[u8]) -> Tally<TERMS> {
+        let mut tally = Tally { spots: [Spot::default(); TERMS], distances: [0; TERMS], sums: [0; VIEWS] };
         let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0);
         for (view, sight) in self.patterns.sights.iter().enumerate() {
             for (part, table) in self.patterns.tables.iter().enumerate() {
@@ -126,8 +119,9 @@ impl<'a, const PARTS: usize> Estimate for Sum<'a, PARTS> {
                         sight.owners[usize::from(tiles[usize::from(sight.view.source[cell])])];
                     (usize::from(owner) == part).then_some(slot)
                 });
-                let distance = table.distance(spot, sight.view.image[blank].into());
-                (tally.spots[view][part], tally.distances[view][part]) = (spot, distance as u8);
+                let (term, distance) =
+                    (part * VIEWS + view, table.distance(spot, sight.view.image[blank].into()));
+                (tally.spots[term], tally.distances[term]) = (spot, distance as u8);
                 tally.sums[view] += distance as u16;
             }
         }
@@ -135,54 +129,52 @@ impl<'a, const PARTS: usize> Estimate for Sum<'a, PARTS> {
     }
 
     #[inline(always)]
-    fn bound(tally: &Tally<PARTS>) -> u32 {
+    fn bound(tally: &Tally<TERMS>) -> u32 {
         tally.sums[0].max(tally.sums[1]).into()
     }
 
     #[inline(always)]
-    fn probe(&self, tally: &Tally<PARTS>, _: &[u8], step: &Move, is_second: bool) -> Reading<'a> {
+    fn aim(&self, reading: &mut Reading<'a>, tally: &Tally<TERMS>, _: &[u8], step: &Move, is_second: bool) {
         let view = usize::from((tally.sums[1] > tally.sums[0]) != is_second);
-        let sight = self.sights[view];
-        let part = usize::from(sight.owners[usize::from(step.tile % 64)].0) % PARTS;
-        let [from, to] = [step.from, step.to].map(|cell| sight.view.image[usize::from(cell % 64)]);
-        let nearer = tally.distances[view][part].wrapping_sub(1);
-        Reading {
-            spot: tally.spots[view][part],
-            if_nearer: u8::from(Table::bit_for(nearer.into())).wrapping_neg(),
-            view: view as u8,
-            part: part as u8,
-            from,
-            to,
-            sum: tally.sums[view],
-            ..Reading::default()
-        }
+        let term = usize::from(self.terms[view][usize::from(step.tile)]) % TERMS;
+        reading.spot = tally.spots[term];
+        reading.term = term as u8;
+        reading.from = self.images[view][usize::from(step.from)];
+        reading.to = self.images[view][usize::from(step.to)];
+        reading.distance = tally.distances[term];
+        reading.sum = tally.sums[view];
     }
 
     /// Each stage is a chain of dependent reads. In loops this short, the processor overlaps several.
     #[inline(always)]
     fn fetch(&self, readings: &mut [Reading<'a>]) {
         for reading in &mut *readings {
-            let space = self.tables[usize::from(reading.part) % PARTS].space();
+            let space = self.tables[usize::from(reading.term) % TERMS].space();
             reading.spot = space.slide(reading.spot, reading.from.into(), reading.to.into());
         }
         for reading in &mut *readings {
-            let table = self.tables[usize::from(reading.part) % PARTS];
-            let index = table.space().index(reading.spot, reading.from.into());
-            (reading.byte, reading.mask) = (table.byte(index), 1 << (index % 8));
+            let table = self.tables[usize::from(reading.term) % TERMS];
+            (reading.byte, reading.bit) = table.entry(&reading.spot, reading.from.into());
         }
+        // A prefetch that misses the TLB holds up all behind it, so they are made back to back.
         readings.iter().for_each(|reading| prefetch(reading.byte));
     }
 
     #[inline(always)]
-    fn read(reading: &Reading<'a>) -> u32 {
-        u32::from(reading.sum) + 2 * u32::from((reading.byte ^ reading.if_nearer) & reading.mask != 0) - 1
+    fn read(reading: &mut Reading<'a>) -> u32 {
+        let is_set = u32::from(*reading.byte) >> reading.bit & 1 == 1;
+        let rises = is_set == Table::bit_for(u32::from(reading.distance) + 1);
+        let change = (2 * u16::from(rises)).wrapping_sub(1);
+        reading.distance = reading.distance.wrapping_add(change as u8);
+        reading.sum = reading.sum.wrapping_add(change);
+        reading.sum.into()
     }
 
     #[inline(always)]
-    fn apply(tally: &mut Tally<PARTS>, reading: &Reading<'a>) {
-        let (view, part) = (usize::from(reading.view) % VIEWS, usize::from(reading.part) % PARTS);
-        let (sum, distance) = (Self::read(reading) as u16, &mut tally.distances[view][part]);
-        *distance = distance.wrapping_add(sum.wrapping_sub(reading.sum) as u8);
-        (tally.spots[view][part], tally.sums[view]) = (reading.spot, sum);
+    fn apply(tally: &mut Tally<TERMS>, reading: &Reading<'a>) {
+        let term = usize::from(reading.term) % TERMS;
+        tally.spots[term] = reading.spot;
+        tally.distances[term] = reading.distance;
+        tally.sums[term % VIEWS] = reading.sum;
     }
 }

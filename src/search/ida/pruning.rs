@@ -15,7 +15,7 @@ pub(crate) enum Pruning {
 
 /// What pruning remembers of the path to a node: the automaton's state, or the cells of up to four
 /// sleeping moves, latest first. There `[0, 0]` is none, and to forget one costs only time.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Trail(u64);
 
 impl Pruning {
@@ -25,6 +25,13 @@ impl Pruning {
             Automaton::new(puzzle, length, observer).map(Self::Automaton)
         } else {
             Ok(Self::Sleep)
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, trail: Trail) {
+        if let Self::Automaton(automaton) = self {
+            automaton.prefetch(trail.state());
         }
     }
 }
