@@ -73,16 +73,19 @@ impl<'a> Cases<'a> {
     }
 
     /// Adds the board spelled by `text`, for a case that starts at `offset`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_text(&mut self, text: &[u8], offset: usize) {
         let read = self.written.read(text, self.catalog.fixed().map(Puzzle::cells));
-        if let Err(cause) = read.and_then(|()| self.push_written()) {
+        if let Err(cause) = read.and_then(
+            #[inline(always)]
+            |()| self.push_written(),
+        ) {
             self.push_fault(cause, text, offset);
         }
     }
 
     /// Adds the board in `written`, if it is valid.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_written(&mut self) -> Result<(), String> {
         let written = std::mem::take(&mut self.written);
         let pushed = self.push_tiles(&written.rows, &written.tiles);
@@ -103,6 +106,13 @@ impl<'a> Cases<'a> {
             }
         };
         self.boards.try_push(puzzle, tiles).map_err(|PuzzleError(cause)| cause)
+    }
+
+    /// Adds what it quickly can of the boards that follow each other in `tiles`, and are written in
+    /// the same rows as the last. Returns how many tiles it took.
+    #[inline(always)]
+    pub(super) fn push_run(&mut self, tiles: &[u32]) -> usize {
+        self.recent.as_ref().map_or(0, |(_, puzzle)| self.boards.push_run(puzzle, tiles))
     }
 
     #[cold]

@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 
 use super::jsonl::json_text;
+use super::snippet::NUMBERS;
 use super::{Cases, Format, Layout, Output};
 use crate::{Error, Result};
 
 #[inline(always)]
 pub(crate) fn write_number(number: u64, out: &mut Vec<u8>) {
     match number {
-        ..10 => out.push(b'0' + number as u8),
-        10..100 => out.extend_from_slice(&[b'0' + (number / 10) as u8, b'0' + (number % 10) as u8]),
+        ..100 => NUMBERS[number as usize].write(out),
         _ => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
     }
 }
@@ -219,11 +219,14 @@ impl Row<'_> {
         if !self.is_json {
             return self.cell(write);
         }
-        self.cell(|out| {
-            out.push(b'"');
-            write(out);
-            out.push(b'"');
-        });
+        self.cell(
+            #[inline(always)]
+            |out| {
+                out.push(b'"');
+                write(out);
+                out.push(b'"');
+            },
+        );
     }
 
     /// Text from the user, which stays text.

@@ -1,9 +1,13 @@
 //! Answers in the exact text that each judge expects.
 
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
 use super::cells::write_number;
+use super::snippet::{NUMBERS, Snippet};
 use super::{Format, Job};
 use crate::puzzle::Notation;
-use crate::{Answer, Status};
+use crate::{Answer, Answers, Status};
 
 impl Job {
     /// The first of the judges that ask this question.
@@ -52,6 +56,27 @@ impl Format {
     /// Whether an empty line stands between answers.
     pub(crate) fn separates_answers(self) -> bool {
         self == Self::Uva652
+    }
+
+    /// Appends the answers in `range` for as long as they are of the commonest kind: a step count
+    /// below 100, or no solution. Returns where it stopped.
+    #[inline(always)]
+    pub(super) fn write_counts(self, answers: &Answers, range: Range<usize>, out: &mut Vec<u8>) -> usize {
+        if self.judged_max_steps().is_none() {
+            return range.start;
+        }
+        let no_solution = Snippet::new(self.no_solution().as_bytes());
+        for index in range.clone() {
+            let answer = answers.get(index);
+            let is_solved = answer.status() == Status::Solved;
+            let steps = select_unpredictable(is_solved, answer.lower_bound().unwrap_or(u32::MAX), 0);
+            if steps >= 100 || matches!(answer.status(), Status::GaveUp | Status::Invalid) {
+                return index;
+            }
+            select_unpredictable(is_solved, &NUMBERS[steps as usize], &no_solution).write(out);
+            out.push(b'\n');
+        }
+        range.end
     }
 
     /// Appends the answer to case `number`. Returns false if the judge has no words for it.

@@ -42,13 +42,18 @@ impl Reader for Lines {
 
     fn parse(&self, cut: &Cut, pick: Pick, cases: &mut Cases) {
         let has_comments = memchr::memchr(b'#', cases.text).is_some();
-        for span in pick.of(&cut.spans) {
-            let line = &cases.text[span.clone()];
-            let line = if has_comments { uncommented(line) } else { line };
-            cases.push_text(
-                Some(line).filter(|_| self.is_indexed).and_then(without_index).unwrap_or(line),
-                span.start,
-            );
-        }
+        crate::cpu::accelerated(
+            #[inline(always)]
+            || {
+                for span in pick.of(&cut.spans) {
+                    let line = &cases.text[span.clone()];
+                    let line = if has_comments { uncommented(line) } else { line };
+                    cases.push_text(
+                        Some(line).filter(|_| self.is_indexed).and_then(without_index).unwrap_or(line),
+                        span.start,
+                    );
+                }
+            },
+        );
     }
 }

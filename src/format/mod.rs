@@ -15,6 +15,7 @@ mod judge;
 pub(crate) mod lines;
 pub(crate) mod scan;
 mod sheet;
+mod snippet;
 pub(crate) mod tokens;
 
 use std::ops::Range;

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::ops::Range;
 
 use super::cells::{Columns, Row};
+use super::snippet::Snippet;
 use super::{Cases, Format, Job, Layout, Output, named_enum};
 use crate::cpu::accelerated;
 use crate::puzzle::{Board, Move, Notation};
@@ -81,6 +82,7 @@ pub(crate) struct Sheet {
     columns: Vec<Column>,
     table: Columns,
     notation: Option<Notation>,
+    statuses: [Snippet; Status::ALL.len()],
 }
 
 impl Sheet {
@@ -99,6 +101,7 @@ impl Sheet {
             table: Columns::new(output, Some(layout), &names),
             columns,
             notation,
+            statuses: Status::ALL.map(|status| Snippet::new(status.name().as_bytes())),
         }
     }
 
@@ -139,7 +142,7 @@ impl Sheet {
         let mut out = Vec::with_capacity(range.len() * if self.needs(Column::Moves) { 96 } else { 16 });
         let mut scratch = Vec::new();
         if let Some(judge) = self.judge {
-            for index in range {
+            for index in judge.write_counts(answers, range.clone(), &mut out)..range.end {
                 let (number, answer) = (context.case(index), answers.get(index));
                 if judge.separates_answers() && number > context.stride {
                     out.push(b'\n');
@@ -170,34 +173,32 @@ impl Sheet {
         notations: &[Notation],
         scratch: &mut Vec<u32>,
     ) {
-        let moves = |row: &mut Row, board: Board, moves: Option<&[Move]>, spaced| match moves {
-            Some(moves) => {
-                row.word(|out| board.puzzle.write_moves(moves, notations[board.kind], spaced, out))
-            }
-            None => row.empty(),
-        };
         let board = answer.board();
         for column in &self.columns {
             match (column, board) {
                 (Column::File, _) => row.text(&self.file),
                 (Column::Case, _) => row.number(Some(number)),
-                (Column::Status, _) => {
-                    row.word(|out| out.extend_from_slice(answer.status().name().as_bytes()))
-                }
+                (Column::Status, _) => row.word(
+                    #[inline(always)]
+                    |out| self.statuses[answer.status() as usize].write(out),
+                ),
                 (Column::Board, Err(fault)) => row.text(&fault.text),
                 (Column::Error, Err(fault)) => row.text(&fault.message(&self.file)),
                 (Column::Error, Ok(_)) | (_, Err(_)) => row.empty(),
-                (Column::Board, Ok(board)) => {
-                    row.word(|out| board.puzzle.write_board(board.tiles, b'/', out))
-                }
+                (Column::Board, Ok(board)) => row.word(
+                    #[inline(always)]
+                    |out| board.puzzle.write_board(board.tiles, b'/', out),
+                ),
                 (Column::Puzzle, Ok(board)) => row.word(|out| _ = write!(out, "{}", board.puzzle.shape())),
                 (Column::Steps, _) => row.number(answer.steps()),
                 (Column::Farthest, _) => match answer.replay(scratch) {
                     Some(puzzle) => row.word(|out| puzzle.write_board(scratch, b'/', out)),
                     None => row.empty(),
                 },
-                (Column::Moves, Ok(board)) => moves(row, board, answer.path(), false),
-                (Column::BestMoves, Ok(board)) => moves(row, board, answer.first_moves(), true),
+                (Column::Moves, Ok(board)) => write_moves(row, board, answer.path(), notations, false),
+                (Column::BestMoves, Ok(board)) => {
+                    write_moves(row, board, answer.first_moves(), notations, true)
+                }
                 (Column::Solutions, _) => row.digits(answer.solutions().map(|count| count.to_string())),
                 (Column::LowerBound, _) => row.number(answer.lower_bound()),
                 (Column::Nodes, _) => row.number(Some(answer.nodes())),
@@ -221,5 +222,16 @@ impl Sheet {
         Error::Usage(format!(
             "{file}: case {number} is {status}, which judge text cannot say: raise {option} or use --to csv"
         ))
+    }
+}
+
+#[inline(always)]
+fn write_moves(row: &mut Row, board: Board, moves: Option<&[Move]>, notations: &[Notation], spaced: bool) {
+    match moves {
+        Some(moves) => row.word(
+            #[inline(always)]
+            |out| board.puzzle.write_moves(moves, notations[board.kind], spaced, out),
+        ),
+        None => row.empty(),
     }
 }

@@ -33,6 +33,15 @@ impl Tokens {
         self.rows.iter().sum()
     }
 
+    /// The first case from token `at` on: its side, or 0 if it has none, and the tokens of its tiles.
+    #[inline(always)]
+    fn frame_from(&self, at: usize, values: &[u32]) -> Option<(usize, std::ops::Range<usize>)> {
+        let at = at + values.get(at..)?.iter().position(|&value| Some(value) != self.end_mark)?;
+        let side = if self.rows.is_empty() { values[at] as usize } else { 0 };
+        let start = at + usize::from(side > 0);
+        Some((side, start..start + self.cells() + side * side))
+    }
+
     /// Cuts boards of one size by counting tokens alone.
     fn cut_evenly(&self, text: &[u8]) -> Cut {
         let (count, mut length) = skip_tokens(text, usize::MAX);
@@ -91,29 +100,28 @@ impl Reader for Tokens {
     }
 
     fn parse(&self, cut: &Cut, pick: Pick, cases: &mut Cases) {
-        let (values, cells) = (token_values(cases.text), self.cells());
+        let values = token_values(cases.text);
         cases.boards = Boards::with_capacity(cut.cases / pick.stride + 1, values.len() / pick.stride);
-        let mut at = 0;
-        // Each case's side, or 0 if it has none, and its tokens.
-        let frames = std::iter::from_fn(|| {
-            at += values.get(at..)?.iter().position(|&value| Some(value) != self.end_mark)?;
-            let side = if self.rows.is_empty() { values[at] as usize } else { 0 };
-            let start = at + usize::from(side > 0);
-            at = start + cells + side * side;
-            Some((side, start..at))
-        });
         let (mut square, mut finder) = (Vec::new(), Finder::default());
+        let (mut at, mut skip) = (0, pick.skip);
         crate::cpu::accelerated(
             #[inline(always)]
             || {
-                for (side, frame) in pick.of(frames) {
+                while let Some((side, frame)) = self.frame_from(at, &values) {
+                    at = frame.end;
+                    if skip > 0 {
+                        skip -= 1;
+                        continue;
+                    }
+                    skip = pick.stride - 1;
                     if side != square.len() {
                         square = vec![side; side];
                     }
                     let rows = if side > 0 { &square } else { self.rows };
-                    let pushed = values.get(frame.clone()).map(|tiles| cases.push_tiles(rows, tiles));
-                    if let Some(cause) = pushed.map_or(Some(None), |pushed| pushed.err().map(Some)) {
-                        finder.push_fault(cause, frame, &values, cases);
+                    match values.get(frame.clone()).map(|tiles| cases.push_tiles(rows, tiles)) {
+                        Some(Ok(())) if side == 0 && skip == 0 => at += cases.push_run(&values[at..]),
+                        Some(Ok(())) => {}
+                        pushed => finder.push_fault(pushed.and_then(Result::err), frame, &values, cases),
                     }
                 }
             },

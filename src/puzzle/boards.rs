@@ -100,17 +100,6 @@ impl Boards {
     /// Adds a board if its tiles are the goal's.
     #[inline(always)]
     pub(crate) fn try_push(&mut self, puzzle: &Puzzle, labels: &[u32]) -> Result<(), PuzzleError> {
-        // Where the length is a constant, the copy and the check become a few vector instructions.
-        match labels.len() {
-            9 => self.push_checked(puzzle, &labels[..9]),
-            13 => self.push_checked(puzzle, &labels[..13]),
-            16 => self.push_checked(puzzle, &labels[..16]),
-            _ => self.push_checked(puzzle, labels),
-        }
-    }
-
-    #[inline(always)]
-    fn push_checked(&mut self, puzzle: &Puzzle, labels: &[u32]) -> Result<(), PuzzleError> {
         let start = self.tiles.len();
         let checked = if puzzle.has_own_labels() {
             self.push_renumbered(puzzle, labels)
@@ -122,13 +111,38 @@ impl Boards {
             self.tiles.truncate(start);
             return Err(explain(puzzle, labels));
         };
-        let known = self.puzzles.iter().rposition(|known| known == puzzle);
-        let puzzle = known.unwrap_or_else(|| {
-            self.puzzles.push(puzzle.clone());
-            self.puzzles.len() - 1
-        });
+        let puzzle = self.kind_of(puzzle);
         self.cases.push(Case { packed, start, puzzle });
         Ok(())
+    }
+
+    /// Adds the boards that follow each other in `labels`, for as long as that is quick: while they
+    /// are valid, and if they are small. Returns how many labels it took.
+    #[inline(always)]
+    pub(crate) fn push_run(&mut self, puzzle: &Puzzle, labels: &[u32]) -> usize {
+        if puzzle.has_own_labels() || !puzzle.is_packable() {
+            return 0;
+        }
+        let (kind, first, tiles, mut taken) = (self.kind_of(puzzle), self.tiles.len(), puzzle.tiles(), 0);
+        for board in labels.chunks_exact(puzzle.cells()) {
+            let Some(packed) = Packed::checked(board, tiles) else { break };
+            self.cases.push(Case { packed, start: first + taken, puzzle: kind });
+            taken += board.len();
+        }
+        self.tiles.extend_from_slice(&labels[..taken]);
+        taken
+    }
+
+    /// A puzzle's place in `puzzles`.
+    #[inline(always)]
+    fn kind_of(&mut self, puzzle: &Puzzle) -> usize {
+        if self.puzzles.last() == Some(puzzle) {
+            return self.puzzles.len() - 1;
+        }
+        self.puzzles.iter().position(|known| known == puzzle).unwrap_or_else(|| {
+            self.puzzles.push(puzzle.clone());
+            self.puzzles.len() - 1
+        })
     }
 
     fn push_renumbered(&mut self, puzzle: &Puzzle, labels: &[u32]) -> Option<Packed> {
@@ -165,18 +179,7 @@ fn check(puzzle: &Puzzle, tiles: &[u32]) -> Option<Packed> {
     if tiles.len() > Packed::CELLS {
         return check_large(puzzle, tiles).then_some(Packed(0));
     }
-    // With each tile once and the rest blanks, the bits `1 << tile` add up to a known sum. If
-    // every tile is there, no other board has that sum, as a blank adds the least.
-    let (mut halves, mut seen, mut sum, mut all) = ([0_u32; 2], 0_u32, 0_u32, 0);
-    for (cell, &tile) in tiles.iter().enumerate() {
-        halves[cell / 8] |= tile << (4 * (cell % 8));
-        seen |= 1 << (tile & 15);
-        sum += 1 << (tile & 15);
-        all |= tile;
-    }
-    let packed = u64::from(halves[1]) << 32 | u64::from(halves[0]);
-    let wanted = (2 << puzzle.tiles()) - 1;
-    (all < 16 && seen == wanted && sum == wanted + puzzle.blanks() as u32 - 1).then_some(Packed(packed))
+    Packed::checked(tiles, puzzle.tiles())
 }
 
 fn check_large(puzzle: &Puzzle, tiles: &[u32]) -> bool {

@@ -26,7 +26,7 @@ pub use catalog::Catalog;
 pub use goal::Goal;
 pub use moves::Notation;
 pub(crate) use moves::{Direction, Move};
-pub(crate) use packed::Packed;
+pub(crate) use packed::{Compass, Packed};
 pub(crate) use sampling::Dice;
 pub use shape::Shape;
 use solvability::Rule;

@@ -26,8 +26,13 @@ const MAX_WORD: usize = 12;
 /// That is several times faster than growing the vector a byte at a time.
 #[inline(always)]
 fn append(out: &mut Vec<u8>, words: usize, has_short_labels: bool, write: impl FnOnce(&mut [u8]) -> usize) {
-    let start = out.len();
-    out.resize(start + words * if has_short_labels { 5 } else { MAX_WORD }, 0);
+    let (start, room) = (out.len(), words * if has_short_labels { 5 } else { MAX_WORD });
+    // A fixed size is cleared without a call.
+    if room <= 128 {
+        out.extend_from_slice(&[0; 128])
+    } else {
+        out.resize(start + room, 0)
+    }
     let length = write(&mut out[start..]);
     out.truncate(start + length);
 }
@@ -51,23 +56,29 @@ impl Puzzle {
     #[inline(always)]
     pub(crate) fn write_board<T: Copy + Into<u32>>(&self, tiles: &[T], between_rows: u8, out: &mut Vec<u8>) {
         let is_short = self.has_short_labels();
-        append(out, tiles.len(), is_short, |text| {
-            let (mut rest, mut at) = (tiles, 0);
-            for &width in self.shape().widths() {
-                let row;
-                (row, rest) = rest.split_at(width);
-                for &tile in row {
-                    at = if is_short {
-                        put_short(text, at, tile.into() as u8, b' ')
-                    } else {
-                        let end = self.put_label(text, at, tile.into());
-                        put(text, end, b' ')
-                    };
+        append(
+            out,
+            tiles.len(),
+            is_short,
+            #[inline(always)]
+            |text| {
+                let (mut rest, mut at) = (tiles, 0);
+                for &width in self.shape().widths() {
+                    let row;
+                    (row, rest) = rest.split_at(width);
+                    for &tile in row {
+                        at = if is_short {
+                            put_short(text, at, tile.into() as u8, b' ')
+                        } else {
+                            let end = self.put_label(text, at, tile.into());
+                            put(text, end, b' ')
+                        };
+                    }
+                    text[at - 1] = between_rows;
                 }
-                text[at - 1] = between_rows;
-            }
-            at - 1
-        });
+                at - 1
+            },
+        );
     }
 
     /// Appends a path, or with `spaced` a list of alternatives.
@@ -79,21 +90,27 @@ impl Puzzle {
         if notation != Notation::Numbered && !spaced {
             return out.extend(moves.iter().map(letter));
         }
-        append(out, moves.len(), is_short, |text| {
-            let mut at = 0;
-            for step in moves {
-                at = match (notation, is_short) {
-                    (Notation::Numbered, true) => put_short(text, at, step.tile, letter(step)),
-                    (Notation::Numbered, false) => {
-                        let end = self.put_label(text, at, step.tile.into());
-                        put(text, end, letter(step))
-                    }
-                    _ => put(text, at, letter(step)),
-                };
-                at = put(text, at, b' ');
-            }
-            at.saturating_sub(1)
-        });
+        append(
+            out,
+            moves.len(),
+            is_short,
+            #[inline(always)]
+            |text| {
+                let mut at = 0;
+                for step in moves {
+                    at = match (notation, is_short) {
+                        (Notation::Numbered, true) => put_short(text, at, step.tile, letter(step)),
+                        (Notation::Numbered, false) => {
+                            let end = self.put_label(text, at, step.tile.into());
+                            put(text, end, letter(step))
+                        }
+                        _ => put(text, at, letter(step)),
+                    };
+                    at = put(text, at, b' ');
+                }
+                at.saturating_sub(1)
+            },
+        );
     }
 }
 

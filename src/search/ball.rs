@@ -1,5 +1,7 @@
 //! The goal's side of the search, shared by a whole batch: every board within some radius.
 
+use std::hint::select_unpredictable;
+
 use bytemuck::{Pod, Zeroable};
 use memmap2::Mmap;
 use rayon::prelude::*;
@@ -37,7 +39,7 @@ pub(crate) struct Ball {
     is_whole: bool,
 }
 
-/// A look-up under way: its bucket is being fetched.
+/// Where to look for a board.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Probe {
     key: u64,
@@ -80,7 +82,6 @@ impl Ball {
     pub(crate) fn probe(&self, board: Packed) -> Probe {
         let (Packed(key), symmetry) = self.symmetries.least(board);
         let bucket = home_bucket(key, self.buckets().len());
-        prefetch(&self.buckets()[bucket]);
         Probe { key, bucket: bucket as u32, symmetry: symmetry as u32 }
     }
 
@@ -90,12 +91,9 @@ impl Ball {
         let mut bucket = probe.bucket as usize;
         loop {
             let found = &self.buckets()[bucket];
-            let matches = found
-                .boards
-                .iter()
-                .rev()
-                .fold(1_u32, |bits, &board| bits << 1 | u32::from(board == probe.key));
-            let slot = matches.trailing_zeros() as usize;
+            let first_match =
+                |later, slot| select_unpredictable(found.boards[slot] == probe.key, slot, later);
+            let slot = (0..SLOTS).rev().fold(SLOTS, first_match);
             // One rarely taken branch: whether the board was found is too even a bet for its own.
             if slot + usize::from(found.overflowed) <= SLOTS {
                 return (bucket, slot);
@@ -148,6 +146,11 @@ impl Guide for Ball {
     }
 
     #[inline(always)]
+    fn prefetch(&self, mark: &Probe) {
+        prefetch(&self.buckets()[mark.bucket as usize]);
+    }
+
+    #[inline(always)]
     fn is_at(&self, mark: &Probe, depth: u32) -> bool {
         self.distance(*mark) == Some(depth)
     }
@@ -195,7 +198,11 @@ impl BallBuilder {
             && self.boards_within(self.frontier.depth() + 1) <= boards
         {
             let level = self.frontier.level().to_vec();
-            self.is_whole = !self.frontier.advance(|board| symmetries.least(board).0, observer)?;
+            self.is_whole = !self.frontier.advance(
+                #[inline(always)]
+                |board| symmetries.least(board).0,
+                observer,
+            )?;
             self.inner.extend((!self.is_whole).then_some(level));
             let share = (self.boards() as f64 / target).min(1.0);
             observer.notice(Event::Level { depth: self.frontier.depth(), share });

@@ -1,12 +1,13 @@
 //! Level-synchronous breadth-first search, for any shape and any number of blanks.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
-use dashmap::DashMap;
+use dashmap::{DashMap, SharedValue};
 use foldhash::fast::FixedState;
 use rayon::prelude::*;
 
-use crate::puzzle::{Packed, Puzzle};
+use crate::cpu::accelerated;
+use crate::puzzle::{Packed, Puzzle, ones};
 use crate::{Observer, Result};
 
 /// Boards expanded in one rayon task.
@@ -38,8 +39,10 @@ impl Position for Packed {
     }
 
     #[inline(always)]
-    fn for_each_neighbour(&self, puzzle: &Puzzle, visit: impl FnMut(Self)) {
-        puzzle.packed_moves(*self).map(|step| self.after(step)).for_each(visit);
+    fn for_each_neighbour(&self, puzzle: &Puzzle, mut visit: impl FnMut(Self)) {
+        for bit in ones(puzzle.move_set(*self)) {
+            visit(self.after(puzzle.move_of_bit(*self, bit)));
+        }
     }
 
     fn bytes(_: &Puzzle) -> usize {
@@ -131,10 +134,19 @@ impl<B: Position> Frontier<B> {
         let visited =
             Visited::with_capacity_and_hasher_and_shard_amount(expected, FixedState::default(), shards);
         visit(&visited, &self.previous, |board, found| found.push(board.clone()), observer)?;
-        let expand = |board: &B, found: &mut Vec<B>| {
-            board.for_each_neighbour(&self.puzzle, |next| found.push(represent(next)))
-        };
-        let parts = visit(&visited, &self.level, expand, observer)?;
+        let parts = visit(
+            &visited,
+            &self.level,
+            #[inline(always)]
+            |board, found| {
+                board.for_each_neighbour(
+                    &self.puzzle,
+                    #[inline(always)]
+                    |next| found.push(represent(next)),
+                );
+            },
+            observer,
+        )?;
         drop(visited);
         let mut next = Vec::with_capacity(parts.iter().map(Vec::len).sum());
         parts.into_iter().for_each(|part| next.extend(part));
@@ -163,10 +175,19 @@ fn visit<B: Position>(
         let mut found = Vec::new();
         let mut by_shard: Vec<Vec<B>> =
             (0..shards).map(|_| Vec::with_capacity(5 * boards.len() / shards)).collect();
-        for boards in boards.chunks(64) {
-            boards.iter().for_each(|board| expand(board, &mut found));
-            found.drain(..).for_each(|board| by_shard[visited.determine_map(&board)].push(board));
-        }
+        accelerated(
+            #[inline(always)]
+            || {
+                for boards in boards.chunks(64) {
+                    for board in boards {
+                        expand(board, &mut found);
+                    }
+                    for board in found.drain(..) {
+                        by_shard[visited.determine_map(&board)].push(board);
+                    }
+                }
+            },
+        );
         by_shard
     };
     let mut new = Vec::new();
@@ -174,8 +195,16 @@ fn visit<B: Position>(
         observer.check()?;
         let sorted: Vec<Vec<Vec<B>>> = slab.par_chunks(TASK).map(sort).collect();
         let insert = |shard: usize| {
-            let found = sorted.iter().flat_map(|by_shard| &by_shard[shard]);
-            found.filter(|&board| visited.insert(board.clone(), ()).is_none()).cloned().collect()
+            let (mut table, mut new) = (visited.shards()[shard].write(), Vec::new());
+            let hash = |board: &B| visited.hasher().hash_one(board);
+            for board in sorted.iter().flat_map(|by_shard| &by_shard[shard]) {
+                if table.find(hash(board), |(known, _)| known == board).is_none() {
+                    table
+                        .insert(hash(board), (board.clone(), SharedValue::new(())), |(known, _)| hash(known));
+                    new.push(board.clone());
+                }
+            }
+            new
         };
         new.par_extend((0..shards).into_par_iter().with_min_len(shards / sorted.len()).map(insert));
     }

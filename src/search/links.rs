@@ -8,7 +8,7 @@ use memmap2::Mmap;
 use rayon::prelude::*;
 
 use super::{Ball, Pages, Walker, walk};
-use crate::cpu::accelerated;
+use crate::cpu::{accelerated, prefetch};
 use crate::puzzle::{Direction, Move, Puzzle};
 use crate::{Observer, Result};
 
@@ -51,6 +51,7 @@ impl Links {
                         walk(
                             puzzle,
                             ball,
+                            None,
                             group,
                             |_| true,
                             |at, Move { tile, from, to, way }| links[at].step = [tile, from, to, way as u8],
@@ -74,6 +75,7 @@ impl Links {
         let links: &[Link] = bytemuck::cast_slice(&self.0);
         paths.resize(places.len() * steps, Move::default());
         for step in 0..steps {
+            places.iter().for_each(|&place| prefetch(&links[place as usize]));
             for (place, path) in places.iter_mut().zip(paths.chunks_exact_mut(steps)) {
                 let Link { step: [tile, from, to, way], next } = links[*place as usize];
                 path[step] = Move { tile, from, to, way: Direction::from_bits(way.into()) };

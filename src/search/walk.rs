@@ -1,15 +1,19 @@
-//! Walks boards home through a table, always by the first move that leads nearer.
+//! Walks boards home through a table, each time by a move that leads nearer.
 
 use crate::cpu::accelerated;
-use crate::puzzle::{Move, Packed, Puzzle};
+use crate::puzzle::{Compass, Move, Packed, Puzzle};
 
 /// A table that can tell a nearer neighbour from a farther one.
 pub(crate) trait Guide {
     /// Where a board's entry is.
     type Mark: Copy;
 
-    /// The mark of `board` after `step`, given its mark before. The entry is prefetched.
+    /// The mark of `board` after `step`, given its mark before.
     fn mark_after(&self, mark: &Self::Mark, board: Packed, step: Move) -> Self::Mark;
+
+    /// Starts an entry on its way from memory. One that misses the TLB holds up all behind it, so
+    /// call this for many marks back to back.
+    fn prefetch(&self, mark: &Self::Mark);
 
     /// Whether the marked board is at `depth`, given that it is there or two steps farther.
     fn is_at(&self, mark: &Self::Mark, depth: u32) -> bool;
@@ -29,30 +33,36 @@ pub(crate) struct Walker<M> {
     /// The moves not tried yet, and the one being tried.
     untried: u64,
     trial: (Move, M),
+    /// The moves to try before the others.
+    homeward: u64,
 }
 
 impl<M: Copy> Walker<M> {
     #[inline(always)]
     pub(crate) fn new(id: usize, board: Packed, depth: u32, mark: M) -> Self {
-        Self { id, board, depth, steps: 0, mark, untried: 0, trial: (Move::default(), mark) }
+        Self { id, board, depth, steps: 0, mark, untried: 0, homeward: 0, trial: (Move::default(), mark) }
     }
 
     #[inline(always)]
     fn try_next(&mut self, puzzle: &Puzzle, guide: &impl Guide<Mark = M>) {
         assert_ne!(self.untried, 0, "a table shows no way home");
-        let step = puzzle.move_of_bit(self.board, self.untried.trailing_zeros() as usize);
-        self.untried &= self.untried - 1;
+        let likely = self.untried & self.homeward;
+        let bit = std::hint::select_unpredictable(likely != 0, likely, self.untried).trailing_zeros();
+        let step = puzzle.move_of_bit(self.board, bit as usize);
+        self.untried ^= 1 << bit;
         self.trial = (step, guide.mark_after(&self.mark, self.board, step));
     }
 }
 
 /// Walks each board until it is home or `should_pause` says so of its new depth, and tells `record`
-/// of each step. The walkers end in any order.
+/// of each step. Their paths are canonical, unless a `compass` is given to save reads. The walkers
+/// end in any order.
 ///
 /// They take turns, one table read each, so that the reads overlap.
 pub(crate) fn walk<G: Guide>(
     puzzle: &Puzzle,
     guide: &G,
+    compass: Option<&Compass>,
     walkers: &mut [Walker<G::Mark>],
     should_pause: impl Fn(u32) -> bool,
     mut record: impl FnMut(usize, Move),
@@ -65,6 +75,9 @@ pub(crate) fn walk<G: Guide>(
             for at in 0..walkers.len() {
                 let walker = &mut walkers[at];
                 if walker.board != goal {
+                    if let Some(compass) = compass.filter(|_| walker.steps == 0) {
+                        walker.homeward = compass.moves(walker.board);
+                    }
                     walker.untried = puzzle.move_set(walker.board);
                     walker.try_next(puzzle, guide);
                     walkers.swap(at, active);
@@ -72,6 +85,7 @@ pub(crate) fn walk<G: Guide>(
                 }
             }
             while active > 0 {
+                walkers[..active].iter().for_each(|walker| guide.prefetch(&walker.trial.1));
                 let mut at = 0;
                 while at < active {
                     let walker = &mut walkers[at];
@@ -82,6 +96,8 @@ pub(crate) fn walk<G: Guide>(
                         record(walker.id, step);
                         (walker.board, walker.mark, walker.depth) = (walker.board.after(step), mark, nearer);
                         walker.steps += 1;
+                        walker.homeward =
+                            compass.map_or(0, |compass| compass.moves_after(walker.homeward, step));
                         if walker.board == goal || should_pause(nearer) {
                             active -= 1;
                             walkers.swap(at, active);

@@ -4,12 +4,14 @@ use std::hint::select_unpredictable;
 
 use super::Status;
 use crate::cpu::accelerated;
-use crate::puzzle::{Move, Packed};
+use crate::puzzle::{Compass, Move, Packed};
 use crate::search::{Ball, Guide, Table, Walker, walk};
 use crate::tables::{Kit, Shelf};
 
 /// Boards whose reads are in flight together.
 const GROUP: usize = 64;
+/// The same for walks through a complete table, where the group dwindles as the near ones arrive.
+const WALKING_GROUP: usize = 256;
 
 /// A board to look up. It must be solvable.
 #[derive(Clone, Copy)]
@@ -64,7 +66,8 @@ impl Lookup<'_> {
     ) -> Vec<Request> {
         let (mut outside, mut walkers, mut paths) = (Vec::new(), Vec::new(), Paths::default());
         let (mut places, mut linked, mut moves) = (Vec::new(), Vec::new(), Vec::new());
-        let mut probes = [Default::default(); GROUP];
+        let (mut probes, mut distances) = ([Default::default(); GROUP], [0; GROUP]);
+        let (radius, max_steps, with_moves) = (ball.radius(), self.max_steps, self.with_moves);
         accelerated(
             #[inline(always)]
             || {
@@ -72,12 +75,16 @@ impl Lookup<'_> {
                     for (probe, request) in probes.iter_mut().zip(group) {
                         *probe = ball.probe(request.board);
                     }
-                    for (at, (&probe, request)) in probes.iter().zip(group).enumerate() {
-                        let steps = ball.distance(probe).unwrap_or(ball.radius() + 1);
-                        let is_within = steps <= self.max_steps;
-                        if ball.radius() < self.max_steps && steps > ball.radius() {
+                    probes[..group.len()].iter().for_each(|probe| ball.prefetch(probe));
+                    for (distance, &probe) in distances.iter_mut().zip(&probes[..group.len()]) {
+                        *distance = ball.distance(probe).unwrap_or(radius + 1);
+                    }
+                    for (at, request) in group.iter().enumerate().take(GROUP) {
+                        let (probe, steps) = (probes[at], distances[at]);
+                        let is_within = steps <= max_steps;
+                        if radius < max_steps && steps > radius {
                             outside.push(*request);
-                        } else if !self.with_moves || !is_within {
+                        } else if !with_moves || !is_within {
                             found(
                                 request.id,
                                 select_unpredictable(is_within, Status::Solved, Status::OverLimit),
@@ -119,13 +126,14 @@ impl Lookup<'_> {
         // Boards inside the ball need no walk at all.
         let outside = shortcut.map(|ball| self.in_ball(ball, requests, found));
         let (mut marks, mut walkers, mut paths) = (Vec::new(), Vec::new(), Paths::default());
-        for group in outside.as_deref().unwrap_or(requests).chunks(GROUP) {
+        for group in outside.as_deref().unwrap_or(requests).chunks(WALKING_GROUP) {
             accelerated(
                 #[inline(always)]
                 || {
                     for request in group {
                         marks.push(viewed.mark(|cell| request.board.at(cell)));
                     }
+                    marks.iter().for_each(|mark| viewed.prefetch(mark));
                     for (at, mark) in marks.drain(..).enumerate() {
                         walkers.push(Walker::new(at, group[at].board, viewed.phase(&mark), mark));
                     }
@@ -148,16 +156,32 @@ impl Lookup<'_> {
         group: &[Request],
         found: &mut impl FnMut(usize, Status, u32, &[Move]),
     ) {
-        let mut probes = Vec::with_capacity(walkers.len());
+        let (mut probes, compass) = (Vec::with_capacity(walkers.len()), Compass::of(&self.shelf.puzzle));
         while !walkers.is_empty() {
-            walk(&self.shelf.puzzle, guide, walkers, |depth| depth % 4 == ball.radius() % 4, |_, _| {});
-            probes.extend(walkers.iter().map(|walker| ball.probe(walker.board)));
-            let mut distances = probes.drain(..).map(|probe| ball.distance(probe));
-            walkers.retain(|walker| {
-                let rest = distances.next().flatten();
-                rest.inspect(|rest| self.report(group[walker.id].id, walker.steps + rest, &[], found))
-                    .is_none()
-            });
+            walk(
+                &self.shelf.puzzle,
+                guide,
+                Some(&compass),
+                walkers,
+                |depth| depth % 4 == ball.radius() % 4,
+                |_, _| {},
+            );
+            accelerated(
+                #[inline(always)]
+                || {
+                    probes.clear();
+                    for walker in &*walkers {
+                        probes.push(ball.probe(walker.board));
+                    }
+                    probes.iter().for_each(|probe| ball.prefetch(probe));
+                    for (at, &probe) in probes.iter().enumerate().rev() {
+                        if let Some(rest) = ball.distance(probe) {
+                            let walker = walkers.swap_remove(at);
+                            self.report(group[walker.id].id, walker.steps + rest, &[], found);
+                        }
+                    }
+                },
+            );
         }
     }
 
@@ -196,7 +220,7 @@ impl Paths {
             return;
         }
         self.0.resize(group.len(), Vec::new());
-        walk(&lookup.shelf.puzzle, guide, walkers, |_| false, |at, step| self.0[at].push(step));
+        walk(&lookup.shelf.puzzle, guide, None, walkers, |_| false, |at, step| self.0[at].push(step));
         for walker in walkers.drain(..) {
             let path = &mut self.0[walker.id];
             lookup.report(

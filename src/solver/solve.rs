@@ -7,7 +7,7 @@ use super::lookup::Request;
 use super::{Answers, Context, Emit, Query, Solver, Status, searchable};
 use crate::Result;
 use crate::cpu::accelerated;
-use crate::puzzle::{Boards, narrow};
+use crate::puzzle::{Boards, Puzzle, narrow};
 use crate::search::Case;
 use crate::tables::Demand;
 
@@ -128,12 +128,13 @@ fn sort_out(answers: &mut Answers, block: Range<usize>) -> Vec<Vec<Request>> {
     let boards = answers.boards();
     let mut requests = vec![Vec::new(); boards.puzzles().len()];
     requests.iter_mut().for_each(|requests| requests.reserve(block.len() / boards.puzzles().len()));
+    let needs_no_test = Vec::from_iter(boards.puzzles().iter().map(Puzzle::is_always_solvable));
     accelerated(
         #[inline(always)]
         || {
             for id in block {
                 let Ok(board) = boards.get(id) else { continue };
-                if board.puzzle.is_always_solvable() || board.puzzle.is_solvable(board.tiles) != Some(false) {
+                if needs_no_test[board.kind] || board.puzzle.is_solvable(board.tiles) != Some(false) {
                     requests[board.kind].push(Request { id, board: board.packed });
                 } else if searchable(board.puzzle).is_ok() {
                     answers.set(id, Status::Unsolvable, None, &[]);

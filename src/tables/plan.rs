@@ -192,7 +192,7 @@ impl Situation<'_> {
 
     /// Pruning saves a part of the search only, and a smaller part on a smaller board.
     fn longer_pruning(&self, budget: f64) -> Option<(Upgrade, f64, f64)> {
-        let length = [8, 11, 14].into_iter().find(|&length| length > self.kit.pruned)?;
+        let length = [8, 11, 13].into_iter().find(|&length| length > self.kit.pruned)?;
         let cells = self.puzzle.cells() as f64;
         let paths = (3.0 - 3.3 / cells.sqrt()).powi(length as i32) * 2.0;
         let fits = paths * (cells + 64.0) * 2.0 * rayon::current_num_threads() as f64 <= self.free;

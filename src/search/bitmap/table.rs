@@ -113,13 +113,12 @@ pub(crate) struct Viewed<'a> {
 }
 
 impl Viewed<'_> {
-    /// The mark of a solvable board. Its entry is prefetched.
+    /// The mark of a solvable board.
     #[inline(always)]
     pub(crate) fn mark(&self, tiles: impl Fn(usize) -> u8) -> (Spot, usize) {
         let space = &self.table.space;
         let spot = space.spot(|cell| self.slots[usize::from(tiles(self.view.source[cell].into()) % 16)]);
         let index = space.index(spot, spot.occupied.trailing_ones() as usize);
-        self.table.fetch(index);
         (spot, index)
     }
 
@@ -139,8 +138,12 @@ impl Guide for Viewed<'_> {
             [step.from, step.to].map(|cell| usize::from(self.view.image[usize::from(cell % 64)]));
         let spot = self.table.space.slide(mark.0, from, to);
         let index = self.table.space.index(spot, from);
-        self.table.fetch(index);
         (spot, index)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, mark: &Self::Mark) {
+        self.table.fetch(mark.1);
     }
 
     #[inline(always)]

@@ -122,7 +122,6 @@ fn redundant_from(puzzle: &Puzzle, cell: usize, length: usize) -> Vec<Path> {
 impl Automaton {
     /// Rejects every redundant path of up to `length` moves, at most 14.
     pub(super) fn new(puzzle: &Puzzle, length: usize, observer: &dyn Observer) -> Result<Self> {
-        let t0 = std::time::Instant::now();
         let cells = 0..puzzle.cells();
         let search = |cell| observer.check().map(|()| redundant_from(puzzle, cell, length));
         let by_cell: Vec<Vec<Path>> = cells.clone().into_par_iter().map(search).collect::<Result<_>>()?;
@@ -159,7 +158,7 @@ impl Automaton {
         }
         branches.iter_mut().for_each(|branch| branch.state = names[branch.state as usize]);
         names.truncate(puzzle.cells());
-        eprintln!("length {length} branches {} after {:?}", branches.len(), t0.elapsed());
+
         Ok(Self { branches, starts: names })
     }
 
