@@ -1,12 +1,18 @@
 //! Tests of the `slidemill` command, as its users run it. They share one binary, which links once.
 
+mod bench;
 mod docs;
+mod generate;
+mod help;
 mod input;
 mod judges;
 mod optimal;
 mod plain;
 mod readers;
+mod report;
 mod runs;
 mod sandbox;
+mod show;
 mod solve;
 mod tables;
+mod verify;

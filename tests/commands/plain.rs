@@ -50,12 +50,17 @@ impl Board {
         moves.into_iter().map(|(_, name, after)| (name, after)).collect()
     }
 
-    /// The board after a path in its usual spelling. Every move must be legal.
-    pub fn after(&self, path: &str) -> Self {
-        let names = path.split_inclusive(char::is_alphabetic).map(str::trim);
-        names.fold(self.clone(), |board, name| {
-            board.moves().into_iter().find(|(legal, _)| legal == name).expect("an illegal move").1
+    /// The board after a path in its usual spelling, unless a move is illegal.
+    pub fn replay(&self, path: &str) -> Option<Self> {
+        let mut names = path.split_inclusive(char::is_alphabetic).map(str::trim);
+        names.try_fold(self.clone(), |board, name| {
+            Some(board.moves().into_iter().find(|(legal, _)| legal == name)?.1)
         })
+    }
+
+    /// The board after a path whose every move must be legal.
+    pub fn after(&self, path: &str) -> Self {
+        self.replay(path).expect("an illegal move")
     }
 
     /// The ends of seeded walks that never step straight back.
@@ -108,6 +113,11 @@ impl fmt::Display for Board {
     }
 }
 
+/// The tiles of a board as results write it.
+pub fn tiles(board: &str) -> Vec<u32> {
+    board.split([' ', '/']).filter_map(|word| word.parse().ok()).collect()
+}
+
 /// Moves as results write them.
 pub fn spelled(moves: &[String]) -> String {
     moves.join(if moves.iter().any(|name| name.len() > 1) { " " } else { "" })
@@ -141,6 +151,11 @@ impl Levels {
 
     pub fn depth(&self, board: &Board) -> usize {
         self.facts[board].0
+    }
+
+    /// The distance of each board, by its [`tiles`].
+    pub fn depths(&self) -> HashMap<Vec<u32>, usize> {
+        self.boards.iter().map(|board| (tiles(&board.to_string()), self.depth(board))).collect()
     }
 
     pub fn counts(&self) -> Vec<usize> {

@@ -3,10 +3,13 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use slidemill::{Destination, Error, Event, GenerateRun, Observer, Recipe, VerifyRun};
+
 use crate::plain::Board;
-use crate::sandbox::{Sandbox, lines, run};
+use crate::sandbox::{Ran, Sandbox, lines, run, solver};
 
 fn boards() -> String {
     lines(Board::ordered(3, 3).walks(50, 15))
@@ -90,10 +93,7 @@ fn merge_refuses_a_missing_repeated_foreign_or_changed_part() {
 /// The files in `tests/stored` were written by the first release, and are never to be rewritten.
 #[test]
 fn a_checkpoint_and_shards_of_format_version_one_still_open() {
-    let sandbox = Sandbox::new();
-    for entry in fs::read_dir("tests/stored/runs-1").unwrap().map(Result::unwrap) {
-        fs::copy(entry.path(), sandbox.path(entry.file_name().to_str().unwrap())).unwrap();
-    }
+    let sandbox = Sandbox::holding("tests/stored/runs-1");
     let key = sandbox.run("solve cases.txt", "").ok().out;
     assert_eq!(sandbox.run("merge part-2.csv part-1.csv", "").ok().out, key);
     sandbox.run("solve cases.txt -o from-file.csv --resume", "").ok().says("resuming at case 3");
@@ -116,4 +116,92 @@ fn a_slow_pipe_gets_each_answer_as_its_case_arrives() {
     drop(answers);
     while writeln!(cases, "123456780").is_ok() {}
     assert!(child.wait().unwrap().success());
+}
+
+/// Stops a run once it has written some cases.
+#[derive(Default)]
+struct Impatient(AtomicBool);
+
+impl Observer for Impatient {
+    fn notice(&self, event: Event<'_>) {
+        self.0.fetch_or(matches!(event, Event::Progress { .. }), Ordering::Relaxed);
+    }
+
+    fn should_stop(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+fn destination(sandbox: &Sandbox) -> Destination {
+    let mut destination = Destination::default();
+    destination.file = Some(sandbox.path("out"));
+    destination
+}
+
+/// Many chunks of cases, and answers with CRLF of which the later half are for other boards.
+fn cases_and_answers(sandbox: &Sandbox) -> String {
+    sandbox.out("generate -p 2x4 -n 120000 --unsolvable 0.1 --to lines -o cases");
+    let key = sandbox.out("solve cases --columns status,moves");
+    let answers: String =
+        key.lines().take(60000).chain(key.lines().skip(60001)).flat_map(|row| [row, "\r\n"]).collect();
+    sandbox.write("answers", &answers);
+    answers
+}
+
+#[test]
+fn generate_resumes_to_the_same_bytes() {
+    for (unique, format) in [(false, "uva652"), (true, "hdu3600")] {
+        let sandbox = Sandbox::new();
+        let mut run = GenerateRun::new(Recipe::new("1 2 3/4 5 6/7 8 0".parse().unwrap(), 90_000));
+        (run.recipe.unique, run.format, run.destination) =
+            (unique, format.parse().ok(), destination(&sandbox));
+        assert!(matches!(
+            run.execute(&solver(), &mut Vec::new(), &Impatient::default()),
+            Err(Error::Interrupted)
+        ));
+        let line = format!("generate -p 3x3 -n 90000 --to {format} {}", if unique { "--unique" } else { "" });
+        sandbox.refuses(&format!("{line} -o out --resume --seed 1"), "--seed");
+        sandbox.run(&format!("{line} -o out --resume"), "").ok().says("resuming at case");
+        assert!(sandbox.read("out") == sandbox.out(&line));
+    }
+}
+
+#[test]
+fn verify_resumes_to_the_same_bytes_and_shares() {
+    let sandbox = Sandbox::new();
+    cases_and_answers(&sandbox);
+    let mut run = VerifyRun::new(sandbox.path("cases"), Some(sandbox.path("answers")));
+    run.destination = destination(&sandbox);
+    assert!(matches!(
+        run.execute(&solver(), &mut Vec::new(), &Impatient::default()),
+        Err(Error::Interrupted)
+    ));
+    sandbox.refuses("verify cases answers -o out --resume --require valid", "--require");
+    let resumed = sandbox.run("verify cases answers -o out --resume", "").exits(1).err;
+    let Ran { out: whole, err: summary, .. } = sandbox.run("verify cases answers", "").exits(1);
+    assert!(resumed.contains("resuming at case") && sandbox.read("out") == whole);
+    assert_eq!(resumed.lines().last(), summary.lines().last());
+    assert!(whole.lines().skip(1).take(59999).all(|row| row.contains(",correct,")));
+}
+
+#[test]
+fn shards_of_generate_and_verify_merge_to_the_single_run() {
+    let sandbox = Sandbox::new();
+    let answers = cases_and_answers(&sandbox);
+    for (line, input, code) in [
+        ("generate -p 3x3 -n 30001 --depth 8..20 --unsolvable 0.2", "", 0),
+        ("generate -p 3x3 -n 30001 --unique --to lines", "", 0),
+        ("generate -p 3x3 -n 2 --to jsonl", "", 0),
+        ("verify cases answers", "", 1),
+        ("verify cases - --require valid", &answers, 1),
+    ] {
+        (1..=3).for_each(|shard| {
+            _ = sandbox.run(&format!("{line} --shard {shard}/3 -o part{shard}"), input).exits(code)
+        });
+        assert!(sandbox.out("merge part3 part1 part2") == sandbox.run(line, input).exits(code).out, "{line}");
+    }
+    sandbox
+        .run("verify cases - --require valid --shard 2/3 -o part2", &answers.replacen('U', "D", 1))
+        .exits(1);
+    sandbox.refuses("merge part1 part2 part3", "the input has changed");
 }

@@ -1,26 +1,46 @@
 //! Runs the command in a folder of its own, with an empty cache.
 
+use std::ffi::OsStr;
 use std::fs;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::Command;
 
+use slidemill::{Settings, Solver};
 use tempfile::TempDir;
 
-pub struct Sandbox(TempDir);
+const BINARY: &str = env!("CARGO_BIN_EXE_slidemill");
 
+pub struct Sandbox {
+    folder: TempDir,
+    /// The command's `TMPDIR`, whose name needs quoting. Every run must leave it empty.
+    scratch: TempDir,
+}
+
+#[derive(Default)]
 pub struct Ran {
     pub code: i32,
     pub out: String,
     pub err: String,
+    pub arguments: String,
 }
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self { folder: TempDir::new().unwrap(), scratch: TempDir::with_prefix("scratch space").unwrap() }
+    }
+
+    /// A sandbox with copies of the files in a folder of the repository.
+    pub fn holding(folder: &str) -> Self {
+        let sandbox = Self::new();
+        for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+            fs::copy(entry.path(), sandbox.folder.path().join(entry.file_name())).unwrap();
+        }
+        sandbox
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -40,21 +60,47 @@ impl Sandbox {
         names
     }
 
+    /// Any program, which finds the command in `$SLIDEMILL`.
+    pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(&self.folder).env("SLIDEMILL_CACHE", self.path("cache"));
+        command.env("SLIDEMILL", BINARY).env("TMPDIR", self.scratch.path());
+        command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
+        command
+    }
+
     /// `arguments` are split as a shell splits them.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_slidemill"));
+        let mut command = self.program(BINARY);
         command.args(shlex::split(arguments).unwrap());
-        command.current_dir(&self.0).env("SLIDEMILL_CACHE", self.path("cache"));
         command
     }
 
     pub fn run(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
+        self.run_with(arguments, input, &[])
+    }
+
+    pub fn run_with(&self, arguments: &str, input: impl AsRef<[u8]>, variables: &[(&str, &str)]) -> Ran {
         let mut command = assert_cmd::Command::from_std(self.command(arguments));
-        let output = command.write_stdin(input.as_ref()).output().unwrap();
+        let output = command.envs(variables.iter().copied()).write_stdin(input.as_ref()).output().unwrap();
         let [out, err] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         assert!(!err.contains("panicked"), "{arguments}: {err}");
-        Ran { code: output.status.code().unwrap(), out, err }
+        assert_eq!(fs::read_dir(&self.scratch).unwrap().count(), 0, "{arguments}: temporary files are left");
+        Ran { code: output.status.code().unwrap(), out, err, arguments: arguments.into() }
+    }
+
+    /// The output of a run with no input, which must succeed and write UTF-8.
+    #[track_caller]
+    pub fn out(&self, arguments: &str) -> String {
+        let out = self.run(arguments, "").ok().out;
+        assert!(!out.contains(char::REPLACEMENT_CHARACTER), "{arguments}");
+        out
+    }
+
+    #[track_caller]
+    pub fn refuses(&self, arguments: &str, words: &str) {
+        self.run(arguments, "").exits(2).says(words);
     }
 }
 
@@ -66,7 +112,7 @@ pub fn run(arguments: &str, input: impl AsRef<[u8]>) -> Ran {
 impl Ran {
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
-        assert_eq!(self.code, code, "{}", self.err);
+        assert_eq!(self.code, code, "{}: {}", self.arguments, self.err);
         self
     }
 
@@ -77,8 +123,14 @@ impl Ran {
 
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
-        assert!(self.err.contains(words), "{words:?} is not in {:?}", self.err);
+        assert!(self.err.contains(words), "{}: {words:?} is not in {:?}", self.arguments, self.err);
         self
+    }
+
+    /// The items of a JSON array.
+    #[track_caller]
+    pub fn json(&self) -> Vec<serde_json::Value> {
+        serde_json::from_str(&self.out).expect(&self.err)
     }
 
     /// A column of CSV output.
@@ -92,4 +144,16 @@ impl Ran {
 
 pub fn lines(items: impl IntoIterator<Item = impl ToString>) -> String {
     items.into_iter().map(|item| item.to_string() + "\n").collect()
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in {text}"));
+}
+
+/// For tests that call the library: one thread, and no cache.
+pub fn solver() -> Solver {
+    let mut settings = Settings::default();
+    (settings.threads, settings.cache) = (NonZeroUsize::new(1), None);
+    Solver::new(settings)
 }

@@ -1,13 +1,43 @@
-//! Seeded cases and packages.
+//! `generate`: seeded cases and packages.
 
-use super::*;
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::plain::{Board, ELEVEN, Levels, tiles};
+use crate::sandbox::Sandbox;
+use crate::verify::assert_verdicts;
+
+const JUDGES: [&str; 7] = ["hdu3095", "aoj0190", "uva10085", "hdu3600", "uva10181", "poj1077", "uva652"];
+
+#[track_caller]
+fn generated(sandbox: &Sandbox, options: &str) -> Vec<Vec<u32>> {
+    sandbox.out(&format!("generate --to lines {options}")).lines().map(tiles).collect()
+}
+
+fn counts<T: Ord>(items: impl IntoIterator<Item = T>) -> BTreeMap<T, u32> {
+    let mut counts = BTreeMap::new();
+    items.into_iter().for_each(|item| *counts.entry(item).or_default() += 1);
+    counts
+}
+
+/// A chi-square test, at four standard deviations.
+#[track_caller]
+fn assert_uniform<T: Ord>(items: impl IntoIterator<Item = T>, kinds: usize) {
+    let counts = counts(items);
+    assert_eq!(counts.len(), kinds);
+    let (mean, freedom) = (f64::from(counts.values().sum::<u32>()) / kinds as f64, kinds as f64 - 1.0);
+    let spread: f64 = counts.values().map(|&count| (f64::from(count) - mean).powi(2) / mean).sum();
+    assert!((spread - freedom).abs() < 4.0 * (2.0 * freedom).sqrt(), "chi-square {spread} on {freedom}");
+}
 
 /// Seeded output is a promise: these never change.
 #[test]
 fn seeded_cases_are_pinned() {
-    let folder = Folder::new();
+    let sandbox = Sandbox::new();
     assert_eq!(
-        folder.out("generate -p 4x4 -n 2 --seed 7"),
+        sandbox.out("generate -p 4x4 -n 2 --seed 7"),
         "board\n4 10 5 8/2 15 9 14/0 11 1 6/7 13 12 3\n10 3 8 5/11 7 4 2/6 9 12 13/15 0 14 1\n"
     );
     for (options, hash) in [
@@ -23,7 +53,7 @@ fn seeded_cases_are_pinned() {
         ("-p 5x5 -n 20 --depth 14..23 --goal snail", 0x3ee756e0c792a63c),
     ] {
         assert_eq!(
-            xxh3_64(folder.out(&format!("generate --seed 7 {options}")).as_bytes()),
+            xxh3_64(sandbox.out(&format!("generate --seed 7 {options}")).as_bytes()),
             hash,
             "{options}"
         );
@@ -32,21 +62,21 @@ fn seeded_cases_are_pinned() {
 
 #[test]
 fn threads_and_memory_change_nothing() {
-    let folder = Folder::new();
+    let sandbox = Sandbox::new();
     for options in
         ["-p 4x4 -n 30000 --unsolvable 0.1", "-p 3x3 -n 30000 --unique", "-p 5x5 -n 300 --depth 14..19"]
     {
         assert!(
-            folder.boards(&format!("{options} -j 1"))
-                == folder.boards(&format!("{options} -j 5 --memory 200M"))
+            generated(&sandbox, &format!("{options} -j 1"))
+                == generated(&sandbox, &format!("{options} -j 5 --memory 200M"))
         );
     }
 }
 
 #[test]
 fn boards_are_uniform_over_the_solvable_or_the_unsolvable() {
-    let (folder, solvable) = (Folder::new(), distances("1 2 3/4 5 0", 99));
-    let boards = folder.boards("-p 2x3 -n 48000 --seed 1 --unsolvable 0.25");
+    let (sandbox, solvable) = (Sandbox::new(), Levels::around(&Board::ordered(2, 3), 99).depths());
+    let boards = generated(&sandbox, "-p 2x3 -n 48000 --seed 1 --unsolvable 0.25");
     let (good, bad): (Vec<_>, Vec<_>) = boards.iter().partition(|board| solvable.contains_key(*board));
     assert_eq!(bad.len(), 12000);
     assert_uniform(good, 360);
@@ -55,7 +85,7 @@ fn boards_are_uniform_over_the_solvable_or_the_unsolvable() {
 
 #[test]
 fn each_tile_of_a_large_board_is_anywhere() {
-    let boards = Folder::new().boards("-p 9x9 -n 8100 --seed 2");
+    let boards = generated(&Sandbox::new(), "-p 9x9 -n 8100 --seed 2");
     for tile in [0, 1, 2, 80] {
         assert_uniform(boards.iter().map(|board| board.iter().position(|&other| other == tile)), 81);
     }
@@ -69,40 +99,41 @@ fn each_tile_of_a_large_board_is_anywhere() {
 
 #[test]
 fn depths_are_exact_equally_shared_and_uniform() {
-    let (folder, depth) = (Folder::new(), distances(&Puzzle::eleven().to_string(), 7));
-    let boards = folder.boards("-p eleven -n 30001 --depth 5..7 --seed 3");
+    let (sandbox, depth) = (Sandbox::new(), Levels::around(&Board::drawn(ELEVEN), 7).depths());
+    let boards = generated(&sandbox, "-p eleven -n 30001 --depth 5..7 --seed 3");
     assert_eq!(counts(boards.iter().map(|board| depth[board])), [(5, 10001), (6, 10000), (7, 10000)].into());
     assert_uniform(boards.iter().filter(|board| depth[*board] == 6), counts(depth.values())[&6] as usize);
 }
 
 #[test]
 fn depths_beyond_the_uniform_range_are_exact_and_say_so() {
-    let folder = Folder::new();
-    assert!(!folder.run("generate -p 5x5 -n 1 --depth 15", "", 0).1.contains("not uniform"));
-    let (cases, warning) = folder.run("generate -p 5x5 -n 30 --depth 16..25", "", 0);
-    assert!(warning.contains("depth 16 and more") && warning.contains("not uniform"));
-    folder.assert_verdicts("", &cases, &["correct"; 30].join(" "));
+    let sandbox = Sandbox::new();
+    assert!(!sandbox.run("generate -p 5x5 -n 1 --depth 15", "").ok().err.contains("not uniform"));
+    let deep = sandbox.run("generate -p 5x5 -n 30 --depth 16..25", "").ok();
+    let cases = deep.says("depth 16 and more").says("not uniform").out;
+    assert_verdicts(&sandbox, "", &cases, &["correct"; 30].join(" "));
 }
 
 #[test]
 fn unique_and_excluded_boards_run_out_exactly() {
-    let folder = Folder::new();
-    let train = folder.boards("-p 2x3 -n 300 --unique");
-    folder.out("generate -p 2x3 -n 300 --unique -o train.jsonl.gz");
-    let test = folder.boards("-p 2x3 -n 60 --unique --exclude train.jsonl.gz");
+    let sandbox = Sandbox::new();
+    let train = generated(&sandbox, "-p 2x3 -n 300 --unique");
+    sandbox.out("generate -p 2x3 -n 300 --unique -o train.jsonl.gz");
+    let test = generated(&sandbox, "-p 2x3 -n 60 --unique --exclude train.jsonl.gz");
     assert_eq!(
         HashSet::from_iter([train, test].concat()),
-        distances("1 2 3/4 5 0", 99).into_keys().collect::<HashSet<_>>()
+        Levels::around(&Board::ordered(2, 3), 99).depths().into_keys().collect::<HashSet<_>>()
     );
-    folder.refuses("generate -p 2x3 -n 61 --unique --exclude train.jsonl.gz", "60 of them outside --exclude");
-    folder.refuses("generate -p 2x3 -n 361 --unique", "has 360 solvable boards");
-    folder.refuses("generate -p 3x3 -n 3 --depth 31 --unique", "has 2 boards at depth 31");
-    folder.refuses("generate -p 3x3 -n 1 --exclude train.jsonl.gz", "no boards of this puzzle");
+    sandbox
+        .refuses("generate -p 2x3 -n 61 --unique --exclude train.jsonl.gz", "60 of them outside --exclude");
+    sandbox.refuses("generate -p 2x3 -n 361 --unique", "has 360 solvable boards");
+    sandbox.refuses("generate -p 3x3 -n 3 --depth 31 --unique", "has 2 boards at depth 31");
+    sandbox.refuses("generate -p 3x3 -n 1 --exclude train.jsonl.gz", "no boards of this puzzle");
 }
 
 #[test]
 fn what_cannot_be_made_is_refused() {
-    let folder = Folder::new();
+    let sandbox = Sandbox::new();
     for (options, words) in [
         ("-p 3x3 --depth 32", "more than 31 steps"),
         ("-p 4x4 --depth 81", "more than 80 steps"),
@@ -114,27 +145,27 @@ fn what_cannot_be_made_is_refused() {
         ("-p 3x3 --to uva652 --shard 1/2", "cannot be merged"),
         ("", "--puzzle"),
     ] {
-        folder.refuses(&format!("generate -n 1 {options}"), words);
+        sandbox.refuses(&format!("generate -n 1 {options}"), words);
     }
 }
 
 #[test]
 fn every_format_reads_back_as_the_same_boards() {
-    let folder = Folder::new();
+    let sandbox = Sandbox::new();
     let others = [("grid", "3x3"), ("grid", "2x5"), ("lines", "3x4"), ("csv", "eleven"), ("jsonl", "17x17")];
     let judges = JUDGES.into_iter().zip(["eleven", "eleven", "3x3", "5x5", "4x4", "3x3", "3x3"]);
     for (format, puzzle) in judges.chain(others) {
-        let text = folder.out(&format!("generate -p {puzzle} -n 5 --to {format}"));
-        let rows = folder.run(&format!("solvable --from {format} --to csv --columns board"), &text, 0).0;
+        let text = sandbox.out(&format!("generate -p {puzzle} -n 5 --to {format}"));
+        let rows = sandbox.run(&format!("solvable --from {format} --to csv --columns board"), &text).ok().out;
         let read: Vec<_> = rows.lines().skip(1).map(|row| tiles(row.rsplit(',').next().unwrap())).collect();
-        assert_eq!(read, folder.boards(&format!("-p {puzzle} -n 5")), "{format}");
+        assert_eq!(read, generated(&sandbox, &format!("-p {puzzle} -n 5")), "{format}");
     }
 }
 
 /// The tests of a package, without their extensions.
-fn tests_of(folder: &Folder, package: &str) -> Vec<String> {
+fn tests_of(sandbox: &Sandbox, package: &str) -> Vec<String> {
     let files = ["sample", "secret"]
-        .map(|group| fs::read_dir(folder.0.path().join(package).join("data").join(group)).unwrap());
+        .map(|group| fs::read_dir(sandbox.path(package).join("data").join(group)).unwrap());
     let paths = files.into_iter().flatten().map(|file| file.unwrap().path().display().to_string());
     let mut tests: Vec<String> =
         paths.filter_map(|path| path.strip_suffix(".in").map(String::from)).collect();
@@ -144,7 +175,7 @@ fn tests_of(folder: &Folder, package: &str) -> Vec<String> {
 
 #[test]
 fn each_package_is_pinned_and_its_answers_pass_its_checker() {
-    let folder = Folder::new();
+    let sandbox = Sandbox::new();
     let hashes: [u64; 7] = [
         0x498e640b974510fb,
         0x9684c7428f32190a,
@@ -155,35 +186,35 @@ fn each_package_is_pinned_and_its_answers_pass_its_checker() {
         0x53b1ccd18d78c40e,
     ];
     for (judge, hash) in JUDGES.into_iter().zip(hashes) {
-        folder.out(&format!("generate --package {judge} --to {judge}"));
-        let tests = tests_of(&folder, judge);
-        let cases: String = tests.iter().map(|test| folder.read(&format!("{test}.in"))).collect();
+        sandbox.out(&format!("generate --package {judge} --to {judge}"));
+        let tests = tests_of(&sandbox, judge);
+        let cases: String = tests.iter().map(|test| sandbox.read(&format!("{test}.in"))).collect();
         assert_eq!(xxh3_64(cases.as_bytes()), hash, "{judge}");
         for test in tests.iter().take(10) {
-            folder.out(&format!(
+            sandbox.out(&format!(
                 "verify --checker testlib --from {judge} '{test}.in' '{test}.ans' '{test}.ans'"
             ));
         }
     }
-    folder.refuses("generate --package hdu3095 --to hdu3095", "not empty");
-    folder.refuses("generate --package table --to csv", "no judge");
+    sandbox.refuses("generate --package hdu3095 --to hdu3095", "not empty");
+    sandbox.refuses("generate --package table --to csv", "no judge");
 }
 
 #[cfg(unix)]
 #[test]
 fn the_eleven_package_has_every_answer_and_a_validator_that_runs() {
-    let folder = Folder::new();
-    folder.out("generate --package set --to hdu3095 --seed 5");
-    let tests = tests_of(&folder, "set");
-    let answers: String = tests.iter().map(|test| folder.read(&format!("{test}.ans"))).collect();
+    let sandbox = Sandbox::new();
+    sandbox.out("generate --package set --to hdu3095 --seed 5");
+    let tests = tests_of(&sandbox, "set");
+    let answers: String = tests.iter().map(|test| sandbox.read(&format!("{test}.ans"))).collect();
     let every = (0..=20).map(|steps| steps.to_string()).chain(["No solution!".into()]);
     assert_eq!(answers.lines().map(String::from).collect::<HashSet<_>>(), every.collect());
     let test = tests.iter().find(|test| test.ends_with("secret/02-one-step")).unwrap();
     for (output, code) in [("1\n1\n", 42), ("3\n3\n", 43)] {
-        let mut validator =
-            assert_cmd::Command::new(folder.0.path().join("set/output_validators/slidemill/run"));
-        validator.env("SLIDEMILL", env!("CARGO_BIN_EXE_slidemill")).env("SLIDEMILL_CACHE", folder.0.path());
-        validator.args([format!("{test}.in"), format!("{test}.ans")]).arg(folder.0.path());
+        let mut validator = assert_cmd::Command::from_std(
+            sandbox.program(sandbox.path("set/output_validators/slidemill/run")),
+        );
+        validator.args([format!("{test}.in"), format!("{test}.ans")]).arg(sandbox.path("."));
         validator.write_stdin(output).assert().code(code);
     }
 }

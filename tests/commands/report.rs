@@ -1,0 +1,76 @@
+//! `report`: charts of results. Those of a bench run are tested beside `bench`.
+
+use crate::bench::{BOARDS, stored, with_boards};
+use crate::sandbox::assert_has;
+
+#[test]
+fn results_are_counted_and_the_hardest_board_comes_first() {
+    let sandbox = with_boards();
+    for name in ["answers.csv", "answers.jsonl.zst"] {
+        sandbox.out(&format!("solve boards.txt -o {name}"));
+        let page = sandbox.out(&format!("report {name}"));
+        assert_has(&page, &["3 cases.", "from 1 to 2, with a mean of 1.50", "2 (66.7%)", "1 (33.3%)"]);
+        assert!(page.find(">case 1<").unwrap() < page.find(">case 3<").unwrap());
+        assert!(!page.contains(">case 2<"));
+    }
+}
+
+#[test]
+fn a_long_file_is_counted_to_its_end() {
+    let rows = "1 2 3/4 5 6/7 0 8,Solved,1\r\n".repeat(100_000);
+    let text = format!("board,status,steps\r\n{rows}1 2 3/4 5 6/0 7 8,solved,2\r\n,invalid,\r\n");
+    let page = with_boards().run("report", &text).ok().out;
+    assert_has(&page, &["100,001 (over 99.9%)", "1 (under 0.1%)", ">row 100001<", "<td>100,000</td>"]);
+}
+
+#[test]
+fn a_census_has_its_published_size_and_depth() {
+    let sandbox = with_boards();
+    sandbox.out("census -p 3x3 -o census.csv");
+    sandbox.out("report census.csv -o census.svg");
+    let picture = sandbox.read("census.svg");
+    assert!(picture.starts_with("<svg "));
+    assert_has(&picture, &["181,440 boards.", "from 0 to 31"]);
+}
+
+#[test]
+fn verdicts_and_generated_cases_are_charted() {
+    let sandbox = with_boards();
+    sandbox.write("answers.csv", "moves\nDR\nunsolvable\nL\n");
+    let verdicts = sandbox.run("verify boards.txt answers.csv", "").out;
+    assert_has(&sandbox.run("report", &verdicts).ok().out, &["correct", "wrong", "1 (33.3%)"]);
+    let cases = sandbox.out("generate -p 3x3 -n 4 --depth 5..6");
+    assert_has(&sandbox.run("report", &cases).ok().out, &["a mean of 5.50", ">6 steps<"]);
+}
+
+#[test]
+fn user_text_is_escaped_and_nothing_is_fetched() {
+    let sandbox = with_boards();
+    sandbox.write("results", "case,board,status,steps\n<i>&,123456708,<i>\u{1}&,1\n");
+    sandbox.write("run", stored("run.json").replace("3x3", "<i>&").replace("0.1.0", "<i>"));
+    for line in ["results", "run", "results --to svg", "run --to svg"] {
+        let page = sandbox.out(&format!("report {line} --title '</title><i>'"));
+        assert_has(&page, &["&lt;/title&gt;&lt;i&gt;", "&amp;"]);
+        for part in ["<i>", "\u{1}", "<script", "href", "src=", "url("] {
+            assert!(!page.contains(part), "{part:?} in {line}");
+        }
+    }
+}
+
+#[test]
+fn what_cannot_be_charted_leaves_an_older_report() {
+    let sandbox = with_boards();
+    sandbox.write("report.html", "older");
+    for (text, message) in [
+        (BOARDS, "status, verdict, steps, depth"),
+        ("status,steps\nsolved,many\n", "in row 1, steps is \"many\""),
+        ("depth,states\n0,1\n0,2\n", "that of an earlier row"),
+        ("{\"board\":\"123456708\",\"status\":\"solved\"}\n{\"board\n", "in row 2, status is empty ("),
+    ] {
+        sandbox.run("report -o report.html", text).exits(2).says(message);
+        assert_eq!(sandbox.read("report.html"), "older");
+        assert!(
+            !sandbox.path("report.html.partial").exists() && !sandbox.path("report.html.resume").exists()
+        );
+    }
+}
