@@ -77,11 +77,26 @@ impl Written {
             }
         }
         read?;
+        if self.rows.len() > 1 && self.is_wrapped(text) {
+            let unbroken = |&byte: &u8| if matches!(byte, b'\n' | b'\r') { b' ' } else { byte };
+            return self.read(&Vec::from_iter(text.iter().map(unbroken)), cells);
+        }
         // Semicolons end rows, unless they are all there is between cells.
         if is_one_word_a_row && text.contains(&b';') {
             self.rows = vec![self.tiles.len()];
         }
         if self.tiles.is_empty() { Err("the board is empty".into()) } else { Ok(()) }
+    }
+
+    /// Whether the rows just read are a list whose lines were broken to fit a page, as NumPy prints one.
+    #[inline]
+    fn is_wrapped(&self, text: &[u8]) -> bool {
+        let class = |byte: &u8| CLASSES[usize::from(*byte)];
+        let [first, inside @ .., last] = text.trim_ascii() else { return false };
+        (class(first), class(last)) == (Class::Open, Class::Close)
+            && self.rows.iter().any(|&row| row != self.rows[0])
+            && inside.iter().all(|byte| class(byte) != Class::Open)
+            && memchr::memchr2(b'\n', b'\r', inside).is_some()
     }
 
     /// Reads a word for each cell.

@@ -53,6 +53,23 @@ fn every_spelling_of_the_same_boards_gives_the_same_answers() {
 }
 
 #[test]
+fn a_list_that_numpy_wrapped_is_one_flat_board() {
+    let wrapped = "[ 1  2  3  4  5  6  7  8  9 10 11 12 13 14 15 16 17 18 19 20 21 22 23  0\n 24]";
+    for (board, puzzle, status) in [
+        (wrapped, "5x5", "solvable"),
+        (&wrapped.replace('\n', "\r\n"), "5x5", "solvable"),
+        ("[1 2 3\n4 5 6\n7 8 9\n10 11 0]", "4x3", "solvable"),
+        ("[1 2 3 4; 5 6\n 7 0]", "2x4", "solvable"),
+        ("[[1 2 3 4]\n [5 6 7]\n [8 0]]", "", "invalid"),
+        ("[1 2 3 4/5 6 7/8 0]", "", "invalid"),
+        ("1 2 3 4\n5 6 7\n8 0", "", "invalid"),
+    ] {
+        let ran = run("solvable", format!(",board\n0,\"{board}\"\n"));
+        assert_eq!([ran.column("puzzle"), ran.column("status")], [[puzzle], [status]], "{board}");
+    }
+}
+
+#[test]
 fn own_columns_come_back_unchanged() {
     let table = "id,note,board,steps\n007,\"two\nlines, \"\"quoted\"\"\",123456708,=1+1\n";
     let answered = "id,note,board,steps,status,result_steps,moves\n\
