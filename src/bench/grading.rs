@@ -3,15 +3,11 @@
 use std::path::Path;
 use std::time::Duration;
 
-use tempfile::NamedTempFile;
-
-use super::batch::{Batch, digest, scratch};
+use super::batch::{Batch, digest};
+use super::echo::without_own_columns;
 use super::process::{Finished, Judged};
-use crate::format::plain_name;
-use crate::{Error, Event, Observer, Requirement, Result, Ruling, Settings, Solver, VerifyRun};
 
-/// The columns that `verify` takes for an answer.
-const ANSWER_COLUMNS: [&str; 3] = ["status", "steps", "moves"];
+use crate::{Error, Event, Observer, Requirement, Result, Ruling, Settings, Solver, VerifyRun};
 
 pub(super) struct Grader<'a> {
     batch: &'a Batch,
@@ -61,7 +57,7 @@ impl<'a> Grader<'a> {
         };
         let digest = digest(output.path())?;
         if !self.passed.contains(&digest) {
-            let answers = self.without_own_columns(output.path())?.unwrap_or(output);
+            let answers = without_own_columns(&self.batch.columns, output.path())?.unwrap_or(output);
             if let Some(fault) = self.find_fault(answers.path(), require)? {
                 return Ok(Err(fault.replace(&*answers.path().to_string_lossy(), "output")));
             }
@@ -83,28 +79,5 @@ impl<'a> Grader<'a> {
             }
             Err(error) => Err(error),
         }
-    }
-
-    /// A copy of CSV answers without the cases' own columns, if they repeat those and one would be
-    /// taken for an answer. Otherwise an answer key in the cases would be graded, and not the solver.
-    fn without_own_columns(&self, answers: &Path) -> Result<Option<NamedTempFile>> {
-        let own = &self.batch.columns;
-        if !own.iter().any(|name| ANSWER_COLUMNS.contains(&name.as_str())) {
-            return Ok(None);
-        }
-        let copy = scratch()?;
-        let project = || -> csv::Result<bool> {
-            let mut reader = csv::ReaderBuilder::new().flexible(true).from_path(answers)?;
-            let names: Vec<String> = reader.byte_headers()?.iter().map(plain_name).collect();
-            let Some(results @ [_, ..]) = names.strip_prefix(own.as_slice()) else { return Ok(false) };
-            let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(copy.as_file());
-            writer.write_record(results.iter().map(|name| name.trim_start_matches("result_")))?;
-            for record in reader.byte_records() {
-                writer.write_record(record?.iter().skip(own.len()))?;
-            }
-            Ok(writer.flush().map(|()| true)?)
-        };
-        let is_projected = project().map_err(|error| Error::writing(copy.path().display())(error.into()))?;
-        Ok(is_projected.then_some(copy))
     }
 }

@@ -5,6 +5,7 @@
 
 mod baseline;
 mod batch;
+mod echo;
 mod excerpt;
 mod grading;
 mod measurement;

@@ -223,6 +223,20 @@ mod against {
     }
 
     #[test]
+    fn a_key_that_is_echoed_in_json_lines_is_not_taken_for_the_answers() {
+        let sandbox = Sandbox::new();
+        sandbox.write("right.csv", "board,moves\n123456708,R\n");
+        sandbox.write("right.jsonl", r#"{"board":"123456708","moves":"R"}"#);
+        sandbox.write("wrong.jsonl", r#"{"board":"123456708","steps":7,"moves":"L"}"#);
+        for cases in ["right.csv", "right.jsonl"] {
+            let wrong = r#"echo '{"board":"123456708","moves":"R","result_moves":"L"}'"#;
+            against(&sandbox, wrong, cases).exits(1).says("no time for the other solver: case 1");
+            against(&sandbox, r#"echo '{"moves":"R","nodes":1}'"#, cases).ok();
+        }
+        against(&sandbox, "$SLIDEMILL solve --to jsonl", "wrong.jsonl").ok();
+    }
+
+    #[test]
     fn a_smaller_batch_is_a_whole_input_of_the_same_format() {
         let sandbox = with_boards();
         for (format, puzzle, job) in [
