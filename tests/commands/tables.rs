@@ -58,7 +58,7 @@ fn a_census_too_large_is_refused() {
 #[test]
 fn the_stored_census_of_the_eleven_puzzle_adds_up_and_starts_right() {
     let stored = Ran { out: fs::read_to_string("data/eleven-census.csv").unwrap(), ..Ran::default() };
-    assert_eq!(states(&stored).iter().sum::<usize>(), (3..=13).product());
+    assert_eq!(states(&stored).iter().sum::<usize>(), (3..=13).product::<usize>());
     assert!(states(&stored).starts_with(&states(&run("census -p eleven --max-steps 18", "").ok())));
 }
 
