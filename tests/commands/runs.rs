@@ -201,7 +201,7 @@ fn shards_of_generate_and_verify_merge_to_the_single_run() {
         assert!(sandbox.out("merge part3 part1 part2") == sandbox.run(line, input).exits(code).out, "{line}");
     }
     sandbox
-        .run("verify cases - --require valid --shard 2/3 -o part2", &answers.replacen('U', "D", 1))
+        .run("verify cases - --require valid --shard 2/3 -o part2", answers.replacen('U', "D", 1))
         .exits(1);
     sandbox.refuses("merge part1 part2 part3", "the input has changed");
 }

@@ -23,6 +23,8 @@ pub struct Ran {
     pub out: String,
     pub err: String,
     pub arguments: String,
+    /// Whether `out` is the output itself, with no byte replaced.
+    pub is_utf8: bool,
 }
 
 impl Sandbox {
@@ -83,19 +85,20 @@ impl Sandbox {
     pub fn run_with(&self, arguments: &str, input: impl AsRef<[u8]>, variables: &[(&str, &str)]) -> Ran {
         let mut command = assert_cmd::Command::from_std(self.command(arguments));
         let output = command.envs(variables.iter().copied()).write_stdin(input.as_ref()).output().unwrap();
+        let is_utf8 = str::from_utf8(&output.stdout).is_ok();
         let [out, err] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         assert!(!err.contains("panicked"), "{arguments}: {err}");
         assert_eq!(fs::read_dir(&self.scratch).unwrap().count(), 0, "{arguments}: temporary files are left");
-        Ran { code: output.status.code().unwrap(), out, err, arguments: arguments.into() }
+        Ran { code: output.status.code().unwrap(), out, err, arguments: arguments.into(), is_utf8 }
     }
 
     /// The output of a run with no input, which must succeed and write UTF-8.
     #[track_caller]
     pub fn out(&self, arguments: &str) -> String {
-        let out = self.run(arguments, "").ok().out;
-        assert!(!out.contains(char::REPLACEMENT_CHARACTER), "{arguments}");
-        out
+        let ran = self.run(arguments, "").ok();
+        assert!(ran.is_utf8, "{arguments}");
+        ran.out
     }
 
     #[track_caller]
