@@ -80,8 +80,7 @@ pub fn find_board_columns(
     board_column: Option<&str>,
 ) -> Result<Range<usize>> {
     let record = |fields: Vec<String>| fields.into_iter().map(String::into_bytes).collect();
-    let hints =
-        Hints { from: None, job: Job::Solve, wants_judge_text: false, catalog, board_column, keys: &[] };
+    let hints = Hints::alone(None, catalog, board_column);
     let rows: Vec<_> = rows.into_iter().map(record).collect();
     board_columns(&record(header), &rows, &hints).map_err(Error::Usage)
 }

@@ -96,3 +96,9 @@ pub(crate) fn size(bytes: f64) -> String {
         _ => "over 1e308 bytes".into(),
     }
 }
+
+/// A count and its noun, in the plural unless the count is 1.
+pub(crate) fn counted(count: impl ToString, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}

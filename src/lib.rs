@@ -45,7 +45,10 @@ mod testing;
 
 pub use error::{Error, Result};
 pub use format::{Column, Format, Job, Output, parse_board};
-pub use jobs::*;
+pub use jobs::{
+    CensusRun, Claim, GenerateRun, Generated, Grade, GradeColumn, Input, Package, Recipe, Requirement,
+    Rubric, Ruling, Run, Score, Summary, Verdict, VerifyRun, merge,
+};
 pub use observer::{Event, Observer};
 pub use pipeline::{Destination, Shard};
 pub use puzzle::{Boards, Catalog, Goal, Notation, Puzzle, PuzzleError, Shape};

@@ -7,6 +7,7 @@ use indicatif::HumanCount;
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::error::counted;
 use crate::{Error, Format, Goal, Input, Job, Result};
 
 pub(crate) struct Batch {
@@ -90,12 +91,6 @@ impl Batch {
 
 impl std::fmt::Display for Batch {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            out,
-            "{}, {} case{}",
-            self.name,
-            HumanCount(self.cases),
-            if self.cases == 1 { "" } else { "s" }
-        )
+        write!(out, "{}, {}", self.name, counted(HumanCount(self.cases), "case"))
     }
 }

@@ -9,9 +9,7 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 
 use super::batch::scratch;
-use crate::format::jsonl::Object;
-use crate::format::lines::uncommented;
-use crate::format::plain_name;
+use crate::format::{Object, plain_name, uncommented};
 use crate::{Error, Result};
 
 /// The columns that `verify` takes for an answer.

@@ -3,9 +3,9 @@
 use std::io::{Seek, Write};
 
 use super::batch::{Batch, scratch, scratch_failed};
-use crate::format::{Cases, Cut, Extent, Flaw, Hints, Layout, Pick, detect, plain_name};
+use crate::format::{Cases, Cut, Flaw, Hints, Layout, Pick};
 use crate::jobs::Window;
-use crate::{Catalog, Error, Event, Input, Job, Observer, Result};
+use crate::{Error, Event, Input, Job, Observer, Result};
 
 /// The first `limit` cases of the first file of `input`, or all. A bad case among them is an error,
 /// since refusing it would be timed as an answer.
@@ -15,15 +15,11 @@ pub(super) fn excerpt(
     limit: Option<u64>,
     observer: &dyn Observer,
 ) -> Result<Batch> {
-    let catalog = &Catalog::new(input.shape.clone(), input.goal.clone())?;
+    let catalog = &input.catalog()?;
     let mut window = Window::open(&input.files[0], observer)?;
-    let (from, board_column) = (input.format, input.board_column.as_deref());
-    let hints = Hints { from, job: Job::Solve, wants_judge_text: false, catalog, board_column, keys: &[] };
-    let extent = if window.is_last() { Extent::Whole } else { Extent::Enough };
-    let layout =
-        detect(window.text(), extent, &hints).map_err(|flaw| window.fault(flaw.offset, flaw.cause))?;
-    let layout = layout.expect("only a head that may grow is left undecided");
-    if let Some(doubt) = layout.doubt.filter(|_| from.is_none()) {
+    let hints = Hints::alone(input.format, catalog, input.board_column.as_deref());
+    let layout = window.layout(&hints).map_err(|flaw| window.fault(flaw))?;
+    if let Some(doubt) = layout.doubt.filter(|_| input.format.is_none()) {
         observer.notice(Event::Warning(&format!("{name}: {doubt}")));
     }
     let head = window.text()[..layout.start].to_vec();
@@ -34,7 +30,7 @@ pub(super) fn excerpt(
     let (mut cases, mut is_ended, limit) = (0, false, limit.unwrap_or(u64::MAX));
     while cases < limit {
         let cut = cut_at_most(&layout, window.text(), window.is_last(), limit - cases)
-            .map_err(|flaw| window.fault(flaw.offset, flaw.cause))?;
+            .map_err(|flaw| window.fault(flaw))?;
         if cut.length == 0 && window.is_last() {
             break;
         }
@@ -67,7 +63,7 @@ pub(super) fn excerpt(
         };
         join().map_err(scratch_failed).map(|()| (layout.format, cases))
     })?;
-    batch.columns = layout.header.iter().flatten().map(|name| plain_name(name)).collect();
+    batch.columns = layout.plain_names();
     Ok(batch)
 }
 

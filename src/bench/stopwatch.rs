@@ -54,7 +54,7 @@ impl<'a> Stopwatch<'a> {
         let timing = Timing {
             table_seconds: tables.as_secs_f64(),
             solve_seconds: whole.saturating_sub(tables).as_secs_f64(),
-            nodes: summary.nodes(),
+            nodes: summary.named("nodes"),
             peak_bytes: peak_bytes(),
         };
         let write = || std::fs::write(&path, serde_json::to_vec(&timing)?);

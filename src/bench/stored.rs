@@ -3,9 +3,7 @@
 use serde::Deserialize;
 
 use super::Measurement;
-use crate::format::cells::defused;
-use crate::format::plain_name;
-use crate::format::scan::{count_lines, quoted, whole_part};
+use crate::format::{count_lines, defused, plain_name, quoted, whole_part};
 use crate::jobs::Window;
 use crate::{Error, Result};
 

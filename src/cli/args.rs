@@ -2,19 +2,15 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::str::FromStr;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use super::values::{Limit, jobs, named, seconds, size, steps};
 use crate::{
     Catalog, CensusRun, Column, Destination, Error, Format, Goal, Input, Job, Notation, Output, Puzzle,
 };
 use crate::{Result, Run, Settings, Shape, Shard};
-
-/// More threads than any machine has cores is surely a slip.
-const MAX_JOBS: usize = 4096;
 
 #[derive(Parser)]
 #[command(name = "slidemill", bin_name = "slidemill", version, about, max_term_width = 100)]
@@ -291,45 +287,4 @@ impl CensusArgs {
             output: self.to,
         })
     }
-}
-
-/// A value, or `none`.
-#[derive(Clone, Copy)]
-pub struct Limit<T>(pub Option<T>);
-
-/// A parser that lists its values in the help and in completions.
-pub(super) fn named<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
-where
-    T: FromStr<Err: std::error::Error + Send + Sync> + Clone + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(names).try_map(|name| name.parse())
-}
-
-pub fn steps(text: &str) -> Result<Limit<u32>, &'static str> {
-    (text != "none").then(|| text.parse().map_err(|_| "write a whole number, or none")).transpose().map(Limit)
-}
-
-pub fn seconds(text: &str) -> Result<Limit<Duration>, &'static str> {
-    let parse = || Duration::try_from_secs_f64(text.parse().ok()?).ok().filter(|limit| !limit.is_zero());
-    (text != "none")
-        .then(|| parse().ok_or("write a number of seconds above 0, or none"))
-        .transpose()
-        .map(Limit)
-}
-
-pub fn jobs(text: &str) -> Result<NonZeroUsize, String> {
-    text.parse()
-        .ok()
-        .filter(|jobs: &NonZeroUsize| jobs.get() <= MAX_JOBS)
-        .ok_or(format!("write a number from 1 to {MAX_JOBS}"))
-}
-
-pub fn size(text: &str) -> Result<u64, &'static str> {
-    // A bare K, M, G or T is a power of 1024, as for Slurm and Docker.
-    let binary = if text.to_ascii_lowercase().ends_with(['k', 'm', 'g', 't']) {
-        format!("{text}iB")
-    } else {
-        text.into()
-    };
-    binary.parse::<bytesize::ByteSize>().map(|size| size.0).map_err(|_| "write a size such as 512M or 4G")
 }

@@ -6,8 +6,9 @@ use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::args::{InputArgs, Limit, jobs, named, seconds};
+use super::args::InputArgs;
 use super::console::Console;
+use super::values::{Limit, jobs, named, seconds};
 use super::whole::Whole;
 use super::{ANSWERED, FAULTS, hint_at_terminal};
 use crate::bench::{self, Baseline, Measurement, Rival, Sweep, Workload};

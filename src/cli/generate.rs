@@ -4,10 +4,11 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::args::{FileArgs, Limit, PuzzleArgs, named, seconds};
+use super::args::{FileArgs, PuzzleArgs};
 use super::console::Console;
+use super::values::{Limit, named, seconds};
 use super::{ANSWERED, closing_line};
-use crate::{Destination, Format, GenerateRun, Package, Recipe, Result, Settings, Shard, Solver};
+use crate::{Destination, Format, GenerateRun, Package, Recipe, Result, Shard, Solver};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -58,8 +59,8 @@ impl GenerateArgs {
     }
 }
 
-pub(super) fn run(args: GenerateArgs, settings: Settings, console: &Console) -> Result<u8> {
-    let (solver, start, destination) = (Solver::new(settings), Instant::now(), args.destination());
+pub(super) fn run(args: GenerateArgs, solver: &Solver, console: &Console) -> Result<u8> {
+    let (start, destination) = (Instant::now(), args.destination());
     let GenerateArgs { count, seed, depth, unique, exclude, unsolvable, to: format, .. } = args;
     let only_shape = format.and_then(Format::only_shape);
     if let (Some(folder), Some(format)) = (args.package, format) {
@@ -70,7 +71,7 @@ pub(super) fn run(args: GenerateArgs, settings: Settings, console: &Console) -> 
         }
         let usual = Package::new(folder, format);
         let package = Package { seed, count: count.unwrap_or(usual.count), ..usual };
-        let (tests, seconds) = (package.write(&solver, console)?, start.elapsed().as_secs_f64());
+        let (tests, seconds) = (package.write(solver, console)?, start.elapsed().as_secs_f64());
         console.sum_up(&format!("{tests} tests in {}, in {seconds:.3} s", package.folder.display()));
         return Ok(ANSWERED);
     }
@@ -81,7 +82,7 @@ pub(super) fn run(args: GenerateArgs, settings: Settings, console: &Console) -> 
     let (count, time_limit) = (count.unwrap_or_default(), args.time_limit.0);
     let recipe = Recipe { puzzle, count, seed, depth, unique, unsolvable, time_limit };
     let summary = GenerateRun { recipe, exclude, destination, format }.execute(
-        &solver,
+        solver,
         &mut console.stdout(),
         console,
     )?;

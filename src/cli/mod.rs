@@ -8,6 +8,7 @@ mod report;
 mod show;
 mod signals;
 mod tables;
+mod values;
 mod verify;
 mod whole;
 
@@ -19,10 +20,11 @@ use clap::{CommandFactory, Parser};
 use indicatif::HumanCount;
 
 use crate::bench::Stopwatch;
+use crate::error::counted;
 use crate::{CensusRun, Destination, Error, Input, Job, Result, Run, Settings, Solver, Status, Summary};
 use args::{Cli, Command};
-pub use args::{Limit, jobs, seconds, size, steps};
 use console::Console;
+pub use values::{Limit, jobs, seconds, size, steps};
 
 /// Every case was answered; some case or check failed; the run could not start or finish.
 const ANSWERED: u8 = 0;
@@ -70,11 +72,11 @@ fn dispatch(command: Command, settings: Settings, launcher: &[OsString], console
         Command::Farthest(args) => answer(&args.into_run(Job::Farthest), solver, console),
         Command::Solvable(args) => answer(&args.into_run(Job::Solvable), solver, console),
         Command::Census(args) => census(&args.into_run()?, solver, console),
-        Command::Generate(args) => generate::run(args, settings, console),
-        Command::Verify(args) => verify::run(args, settings, console),
+        Command::Generate(args) => generate::run(args, solver, console),
+        Command::Verify(args) => verify::run(args, solver, console),
         Command::Bench(args) => bench::run(args, settings, launcher, console),
-        Command::Report(args) => report::run(args, settings, console),
-        Command::Show(args) => show::run(args, settings, console),
+        Command::Report(args) => report::run(args, console),
+        Command::Show(args) => show::run(args, solver, console),
         Command::Merge { parts, file } => merge(&parts, &file.destination(), console),
         Command::Tables(command) => tables::run(command, solver, console),
         Command::Completions { shell } => {
@@ -118,9 +120,9 @@ fn closing_line(summary: &Summary, counts: &[(&str, u64)], start: Instant) -> St
     let counts = Some(counts.collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty());
     let rate = (summary.rows - summary.resumed_rows) as f64 / seconds;
     let rate = if rate < 100.0 { format!("{rate:.2}") } else { HumanCount(rate as u64).to_string() };
-    let (cases, noun) = (HumanCount(summary.rows), if summary.rows == 1 { "case" } else { "cases" });
+    let cases = counted(HumanCount(summary.rows), "case");
     let counts = counts.map(|counts| format!(" ({counts})")).unwrap_or_default();
-    format!("{cases} {noun}{counts} in {seconds:.3} s, {rate} cases/s")
+    format!("{cases}{counts} in {seconds:.3} s, {rate} cases/s")
 }
 
 fn census(run: &CensusRun, solver: &Solver, console: &Console) -> Result<u8> {

@@ -6,8 +6,8 @@ use super::args::InputArgs;
 use super::console::Console;
 use super::whole::Whole;
 use super::{ANSWERED, hint_at_terminal};
+use crate::Result;
 use crate::picture::report;
-use crate::{Result, Settings};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -32,7 +32,7 @@ pub(super) struct ReportArgs {
 
 const PAGES: [&str; 2] = ["html", "svg"];
 
-pub(super) fn run(args: ReportArgs, _: Settings, console: &Console) -> Result<u8> {
+pub(super) fn run(args: ReportArgs, console: &Console) -> Result<u8> {
     let (input, whole) = (args.input.into_input(vec![args.file]), Whole::new(args.output));
     let format = whole.format(args.to, &PAGES)?;
     whole.write(&input.files, console, || {

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use ::console::Term;
 
-use super::args::{Limit, PuzzleArgs, named, seconds};
+use super::args::PuzzleArgs;
 use super::console::Console;
+use super::values::{Limit, named, seconds};
 use super::whole::Whole;
 use super::{ANSWERED, FAULTS};
 use crate::picture::Solution;
 use crate::solver::searchable;
-use crate::{Boards, Notation, Query, Result, Settings, Solver, Status, parse_board};
+use crate::{Boards, Notation, Query, Result, Solver, Status, parse_board};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -48,7 +49,7 @@ fn pace(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|pace| (0.01..=60.0).contains(pace)).ok_or("write a number from 0.01 to 60")
 }
 
-pub(super) fn run(args: ShowArgs, settings: Settings, console: &Console) -> Result<u8> {
+pub(super) fn run(args: ShowArgs, solver: &Solver, console: &Console) -> Result<u8> {
     let whole = Whole::new(args.output);
     let format = whole.format(args.to, &PICTURES)?;
     let (puzzle, tiles) = parse_board(&args.board.join(" "), &args.puzzle.catalog()?)?;
@@ -60,7 +61,7 @@ pub(super) fn run(args: ShowArgs, settings: Settings, console: &Console) -> Resu
     let mut code = ANSWERED;
     whole.write(&[], console, || {
         let query = Query { time_limit: args.time_limit.0, ..Query::default() };
-        let answers = Solver::new(settings).solve(&boards, &query, console)?;
+        let answers = solver.solve(&boards, &query, console)?;
         console.clear();
         if answers.get(0).status() == Status::GaveUp {
             console.say("no solution was found in time: raise --time-limit");

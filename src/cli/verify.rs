@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::args::{FileArgs, InputArgs, Limit, named, seconds, steps};
+use super::args::{FileArgs, InputArgs};
 use super::console::Console;
+use super::values::{Limit, named, seconds, steps};
 use super::{ANSWERED, FAILED, FAULTS, closing_line, hint_at_terminal};
 use crate::{Destination, Error, GradeColumn, Notation, Output, Requirement, Result, Ruling, Score};
-use crate::{Settings, Shard, Solver, Verdict, VerifyRun};
+use crate::{Shard, Solver, Verdict, VerifyRun};
 
 /// testlib's code for a failure on the jury's side. Its 2 would blame the contestant.
 const JURY_FAILED: u8 = 3;
@@ -84,8 +85,8 @@ impl VerifyArgs {
     }
 }
 
-pub(super) fn run(mut args: VerifyArgs, settings: Settings, console: &Console) -> Result<u8> {
-    let (solver, files, stdin) = (&Solver::new(settings), std::mem::take(&mut args.files), Path::new("-"));
+pub(super) fn run(mut args: VerifyArgs, solver: &Solver, console: &Console) -> Result<u8> {
+    let (files, stdin) = (std::mem::take(&mut args.files), Path::new("-"));
     let usage = |files: &str| Err(Error::Usage(format!("the files must be {files}")));
     match (args.checker, &files[..]) {
         (None, []) => grade(&args.into_run(stdin, None), solver, console),

@@ -8,10 +8,10 @@ pub(crate) const MAX_DEPTH: usize = 128;
 
 /// A board as written, not yet checked against a puzzle. It is reused from board to board.
 #[derive(Default)]
-pub(crate) struct Written {
-    pub(crate) tiles: Vec<u32>,
+pub(super) struct Written {
+    pub(super) tiles: Vec<u32>,
     /// How many tiles each row has. One row is a flat list.
-    pub(crate) rows: Vec<usize>,
+    pub(super) rows: Vec<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,7 +50,7 @@ pub(crate) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// `text` after its first word, which is a running index, and any `/` or the like behind it.
-pub(crate) fn without_index(text: &[u8]) -> Option<&[u8]> {
+pub(super) fn without_index(text: &[u8]) -> Option<&[u8]> {
     let text = text.trim_ascii_start();
     let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
     let rest = match &text[digits..] {
@@ -65,7 +65,7 @@ pub(crate) fn without_index(text: &[u8]) -> Option<&[u8]> {
 impl Written {
     /// Reads a board in any spelling. `cells` is how many it should have, if that is known.
     #[inline]
-    pub(crate) fn read(&mut self, text: &[u8], cells: Option<usize>) -> Result<(), String> {
+    pub(super) fn read(&mut self, text: &[u8], cells: Option<usize>) -> Result<(), String> {
         let read = self.read_words(text);
         let is_one_word_a_row = self.tiles.len() == self.rows.len();
         if read.is_err() || is_one_word_a_row {
@@ -178,7 +178,7 @@ impl Written {
     }
 }
 
-pub(crate) fn not_a_tile(word: &[u8]) -> String {
+pub(super) fn not_a_tile(word: &[u8]) -> String {
     if word.is_empty() {
         "a cell is empty: write a blank as 0".into()
     } else {

@@ -71,7 +71,7 @@ impl Columns {
     /// `output` is CSV or JSON Lines. With no `layout` there are no own columns.
     pub(crate) fn new(output: Output, layout: Option<&Layout>, names: &[&str]) -> Self {
         let own = layout.and_then(|layout| layout.header.clone()).unwrap_or_default();
-        let mut taken: Vec<String> = own.iter().map(|name| super::header::plain_name(name)).collect();
+        let mut taken: Vec<String> = own.iter().map(|name| super::plain_name(name)).collect();
         for name in names {
             taken.push(free_name(name, |name| taken.iter().any(|taken| taken == name)));
         }

@@ -10,12 +10,12 @@ use super::lines::is_filler;
 use super::scan::tile;
 use super::{Cases, Cut, Flaw, Pick, Reader};
 
-pub(crate) struct Delimited {
-    pub(crate) delimiter: u8,
+pub(super) struct Delimited {
+    pub(super) delimiter: u8,
     /// How many columns the header has.
-    pub(crate) width: usize,
+    pub(super) width: usize,
     /// The column of the board, or the columns of its cells.
-    pub(crate) board: Range<usize>,
+    pub(super) board: Range<usize>,
 }
 
 /// Where each record that ends in `text` is, without its line break, and then where the unfinished
@@ -37,7 +37,7 @@ pub(crate) fn csv_records(text: &[u8], delimiter: u8, mut record: impl FnMut(Ran
     (start, is_open)
 }
 
-pub(crate) fn cut_records(text: &[u8], delimiter: u8, is_last: bool) -> Result<Cut, Flaw> {
+pub(super) fn cut_records(text: &[u8], delimiter: u8, is_last: bool) -> Result<Cut, Flaw> {
     let mut spans = Vec::new();
     let (length, is_open) = csv_records(text, delimiter, |record| {
         if !text[record.clone()].iter().all(|&byte| is_filler(byte) || byte == delimiter) {
@@ -83,8 +83,17 @@ pub(crate) fn for_each_record<'s>(
     }
 }
 
+/// Refuses a record that has anything beyond the `width` columns of its header.
+#[inline]
+pub(crate) fn check_width(record: &ByteRecord, width: usize) -> Result<(), String> {
+    if record.iter().skip(width).all(|surplus| surplus.trim_ascii().is_empty()) {
+        return Ok(());
+    }
+    Err(format!("{} fields, but the header has {width}", record.len()))
+}
+
 /// Adds the board that is in one field, or has a cell in each of several.
-pub(crate) fn push_fields<'f>(
+pub(super) fn push_fields<'f>(
     mut fields: impl ExactSizeIterator<Item = &'f [u8]> + Clone,
     offset: usize,
     cases: &mut Cases,
@@ -112,16 +121,16 @@ impl Reader for Delimited {
     fn parse(&self, cut: &Cut, pick: Pick, cases: &mut Cases) {
         for_each_record(cases.text, pick.of(&cut.spans), self.delimiter, |span, record| {
             let field = |column| record.get(column).unwrap_or_default();
-            if record.iter().skip(self.width).all(|surplus| surplus.trim_ascii().is_empty()) {
+            let Err(cause) = check_width(record, self.width) else {
                 (0..self.width).for_each(|column| cases.fields.push_field(field(column)));
                 return push_fields(self.board.clone().map(field), span.start, cases);
-            }
+            };
             // The columns no longer line up. The last one keeps the surplus, so nothing is lost.
             (0..self.width - 1).for_each(|column| cases.fields.push_field(field(column)));
             cases
                 .fields
                 .push_field(&record.iter().skip(self.width - 1).collect::<Vec<_>>().join(&self.delimiter));
-            let cause = format!("{} fields, but the header has {}", record.len(), self.width);
+
             cases.push_fault(cause, &cases.text[span.clone()], span.start);
         });
     }

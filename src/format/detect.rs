@@ -6,7 +6,7 @@ use super::header::{Sample, json_layout};
 use super::lines::{Lines, cut_lines, uncommented};
 use super::scan::{next_token, quoted, skip_tokens};
 use super::tokens::Tokens;
-use super::{Cases, Cut, Flaw, Format, Job, Pick, Reader};
+use super::{Cases, Cut, Flaw, Format, Job, Pick, Reader, plain_name};
 use crate::puzzle::{Catalog, Shape};
 
 /// Readers are tried on so much text, or on all of the head if that holds no case.
@@ -33,6 +33,13 @@ pub(crate) struct Hints<'a> {
     pub(crate) keys: &'a [Vec<u8>],
 }
 
+impl<'a> Hints<'a> {
+    /// For an input that is read by itself, and gets no judge text.
+    pub(crate) fn alone(from: Option<Format>, catalog: &'a Catalog, board_column: Option<&'a str>) -> Self {
+        Self { from, job: Job::Solve, wants_judge_text: false, catalog, board_column, keys: &[] }
+    }
+}
+
 /// How to read one input.
 pub(crate) struct Layout {
     pub(crate) format: Format,
@@ -50,6 +57,11 @@ pub(crate) struct Layout {
 impl Layout {
     pub(super) fn new(format: Format, reader: impl Reader + 'static) -> Self {
         Self { format, reader: Box::new(reader), start: 0, count: None, header: None, doubt: None }
+    }
+
+    /// The [`plain_name`] of each of its own columns.
+    pub(crate) fn plain_names(&self) -> Vec<String> {
+        self.header.iter().flatten().map(|name| plain_name(name)).collect()
     }
 }
 

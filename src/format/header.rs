@@ -1,145 +1,20 @@
-//! Finds a table's delimiter, its header, and the columns that hold the board.
+//! Finds a table's delimiter and header, or the keys of JSON Lines.
 
 use std::ops::Range;
 
 use super::board::Written;
-use super::delimited::{Delimited, cut_records, for_each_record, push_fields};
+use super::board_columns::{
+    Record, board_columns, cell_runs, holds_board, is_board_name, is_quickly_plausible, plain_name,
+};
+use super::delimited::{Delimited, cut_records, for_each_record};
 use super::jsonl::{Jsonl, Object, json_text};
 use super::lines::cut_lines;
-use super::scan::{quoted, tile};
-use super::{Cases, Flaw, Format, Hints, Layout};
-use crate::puzzle::Shape;
+use super::scan::tile;
+use super::{Flaw, Format, Hints, Layout};
 
 /// How many records are looked at.
 const SAMPLE: usize = 64;
 pub(crate) const DELIMITERS: [u8; 4] = *b"\t,;|";
-const BOARD_NAMES: [&str; 10] = [
-    "board",
-    "state",
-    "puzzle",
-    "position",
-    "tiles",
-    "grid",
-    "scramble",
-    "start",
-    "initial",
-    "initial_state",
-];
-
-type Record = Vec<Vec<u8>>;
-
-/// A column's name as it is compared: in any case, with any padding.
-pub(crate) fn plain_name(name: &[u8]) -> String {
-    String::from_utf8_lossy(name).trim().to_lowercase()
-}
-
-fn is_board_name(name: &[u8]) -> bool {
-    BOARD_NAMES.contains(&plain_name(name).as_str())
-}
-
-/// Whether these columns of a record hold a valid board. A lone 0 is not taken for one.
-fn holds_board(record: &Record, columns: &Range<usize>, hints: &Hints) -> bool {
-    let mut cases = Cases::new(&[], 0, hints.catalog, false);
-    record.get(columns.clone()).is_some_and(|fields| {
-        push_fields(fields.iter().map(Vec::as_slice), 0, &mut cases);
-        cases.boards.get(0).is_ok_and(|board| board.tiles.len() > 1)
-    })
-}
-
-/// The runs of columns that could be a board's cells, longest first.
-fn cell_runs(width: usize, hints: &Hints) -> impl Iterator<Item = Range<usize>> {
-    let fixed = hints.catalog.fixed().map(|puzzle| puzzle.cells());
-    let is_size = move |&cells: &usize| {
-        fixed.map_or(cells.isqrt().pow(2) == cells || cells == Shape::DIAMOND_CELLS, |fixed| cells == fixed)
-    };
-    // Cells are nearly all of a wide table, and trying every run of one would take too long.
-    let sizes = (2..=width).rev().filter(is_size).filter(move |cells| width - cells <= 256 || *cells <= 25);
-    sizes.flat_map(move |cells| (0..=width - cells).map(move |first| first..first + cells))
-}
-
-/// The runs of at least four columns whose names differ only in their digits, such as `pos0` on.
-fn named_runs(header: &Record) -> Vec<Range<usize>> {
-    let stem = |name: &Vec<u8>| {
-        name.iter().any(u8::is_ascii_digit).then(|| plain_name(name).replace(char::is_numeric, ""))
-    };
-    let (mut runs, mut start) = (Vec::new(), 0);
-    for run in header.chunk_by(|a, b| stem(a).is_some() && stem(a) == stem(b)) {
-        runs.extend((run.len() >= 4).then_some(start..start + run.len()));
-        start += run.len();
-    }
-    runs
-}
-
-/// The columns that the user named: one, or `FIRST..LAST` for cells.
-fn chosen_columns(header: &Record, choice: &str) -> Result<Range<usize>, String> {
-    let find = |name: &str| {
-        let exact = header.iter().position(|column| column == name.as_bytes());
-        exact.or_else(|| header.iter().position(|column| plain_name(column) == plain_name(name.as_bytes())))
-    };
-    let run = choice.split_once("..").and_then(|(first, last)| Some(find(first)?..find(last)? + 1));
-    let found = find(choice).map(|column| column..column + 1).or(run.filter(|run| !run.is_empty()));
-    let names = || header.iter().take(20).map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
-    found.ok_or_else(|| format!("--board-column {choice:?} is not among the columns {}", names()))
-}
-
-pub(crate) fn board_columns(header: &Record, rows: &[Record], hints: &Hints) -> Result<Range<usize>, String> {
-    if let Some(choice) = hints.board_column {
-        return chosen_columns(header, choice);
-    }
-    let singles = || (0..header.len()).map(|column| column..column + 1);
-    let is_named = |column: &Range<usize>| is_board_name(&header[column.start]);
-    let votes = |columns: &Range<usize>| rows.iter().filter(|row| holds_board(row, columns, hints)).count();
-    let is_valid = |columns: &Range<usize>| 2 * votes(columns) > rows.len();
-    let looks_like_board = |column: &Range<usize>| {
-        let mut written = Written::default();
-        let mut fields = rows.iter().filter_map(|row| row.get(column.start));
-        fields.any(|field| {
-            written.read(field, None).is_ok() && written.tiles.len() >= 6 && written.tiles.contains(&0)
-        })
-    };
-    // The surest kind of evidence that points anywhere decides.
-    let kinds: [&dyn Fn() -> Vec<Range<usize>>; 6] = [
-        // A `farthest` column is an earlier result, not a case.
-        &|| {
-            singles()
-                .filter(|column| plain_name(&header[column.start]) != "farthest")
-                .filter(is_valid)
-                .collect()
-        },
-        &|| named_runs(header).into_iter().filter(is_valid).collect(),
-        &|| {
-            let runs = || {
-                cell_runs(header.len(), hints).filter(|run| is_quickly_plausible(rows, run) && is_valid(run))
-            };
-            let longest = runs().next().map_or(0, |run| run.len());
-            runs().take_while(|run| run.len() == longest).take(2).collect()
-        },
-        &|| singles().filter(|column| is_named(column) || votes(column) > 0).collect(),
-        &|| named_runs(header),
-        &|| singles().filter(looks_like_board).collect(),
-    ];
-    let name = |columns: &Range<usize>| match columns.len() {
-        1 => quoted(&header[columns.start]),
-        _ => format!("{}..{}", quoted(&header[columns.start]), quoted(&header[columns.end - 1])),
-    };
-    match &kinds.iter().map(|kind| kind()).find(|found| !found.is_empty()).unwrap_or_default()[..] {
-        [only] => Ok(only.clone()),
-        [] => Err("no column holds boards: name it with --board-column".into()),
-        [first, second, ..] => Err(format!(
-            "both {} and {} may hold the boards: choose with --board-column",
-            name(first),
-            name(second)
-        )),
-    }
-}
-
-/// Whether some row has nothing but tiles in these columns, one of them a blank.
-fn is_quickly_plausible(rows: &[Record], run: &Range<usize>) -> bool {
-    rows.iter().filter_map(|row| row.get(run.clone())).any(|cells| {
-        cells.iter().try_fold(false, |has_blank, cell| Some((tile(cell.trim_ascii())? == 0) | has_blank))
-            == Some(true)
-    })
-}
 
 /// Whether a record's numbers just count its columns, from 0 or 1.
 fn is_counting(record: &Record) -> bool {
@@ -289,10 +164,8 @@ pub(super) fn json_layout(head: &[u8], hints: &Hints) -> Result<Layout, Flaw> {
     let objects: Vec<Object> =
         spans.iter().filter_map(|span| Object::read(&head[span.clone()]).ok()).collect();
     let mut keys: Vec<String> = hints.keys.iter().map(|key| String::from_utf8_lossy(key).into()).collect();
-    let mut known: foldhash::HashSet<&str> = foldhash::HashSet::default();
     if keys.is_empty() {
-        let all = objects.iter().flat_map(|object| &object.0);
-        keys.extend(all.filter(|(key, _)| known.insert(key)).map(|(key, _)| key.to_string()));
+        keys = Object::keys(&objects);
     }
     if keys.is_empty() {
         keys.push(hints.board_column.unwrap_or("board").into());

@@ -13,11 +13,11 @@ use super::delimited::push_fields;
 use super::lines::cut_lines;
 use super::{Cases, Cut, Flaw, Pick, Reader};
 
-pub(crate) struct Jsonl {
+pub(super) struct Jsonl {
     /// The keys that are columns.
-    pub(crate) keys: Vec<String>,
+    pub(super) keys: Vec<String>,
     /// The key of the board, or the keys of its cells, by their place in `keys`.
-    pub(crate) board: std::ops::Range<usize>,
+    pub(super) board: std::ops::Range<usize>,
 }
 
 #[derive(Deserialize)]
@@ -58,6 +58,13 @@ impl<'a> Object<'a> {
                 cause.rsplit_once(" at line").map_or(&*cause, |(cause, _)| cause).chars().take(80).collect();
             format!("not a JSON object: {cause}, at column {}", error.column())
         })
+    }
+
+    /// The keys of some objects, in order of first sight.
+    pub(crate) fn keys(objects: &[Self]) -> Vec<String> {
+        let (members, mut known) =
+            (objects.iter().flat_map(|object| &object.0), foldhash::HashSet::default());
+        members.filter(|(key, _)| known.insert(&**key)).map(|(key, _)| key.to_string()).collect()
     }
 
     pub(crate) fn get(&self, key: &str) -> &'a [u8] {

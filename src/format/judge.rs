@@ -36,6 +36,11 @@ impl Format {
         matches!(self, Self::Hdu3095 | Self::Aoj0190).then_some(20)
     }
 
+    /// Whether its judge's answer is a line of moves, which is empty for a solved board.
+    pub(crate) fn asks_for_moves(self) -> bool {
+        self.judged_job() == Some(Job::Solve) && self.judged_max_steps().is_none()
+    }
+
     /// The line for a board with no solution.
     #[inline(always)]
     pub(crate) fn no_solution(self) -> &'static str {

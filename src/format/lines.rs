@@ -4,10 +4,10 @@ use super::board::without_index;
 use super::scan::lines;
 use super::{Cases, Cut, Flaw, Pick, Reader};
 
-pub(crate) struct Lines {
+pub(super) struct Lines {
     /// Whether each line starts with a running index. It is decided for a whole file, as one line
     /// alone could as well be a board with a cell too many.
-    pub(crate) is_indexed: bool,
+    pub(super) is_indexed: bool,
 }
 
 /// A line without its `#` comment.
@@ -22,7 +22,7 @@ pub(crate) fn is_filler(byte: u8) -> bool {
 }
 
 /// Cuts a case from each line but those that are empty or comments.
-pub(crate) fn cut_lines(text: &[u8]) -> Result<Cut, Flaw> {
+pub(super) fn cut_lines(text: &[u8]) -> Result<Cut, Flaw> {
     let (mut spans, mut length) = (Vec::with_capacity(text.len() / 16), 0);
     for line in lines(text) {
         Flaw::check_length(&line)?;

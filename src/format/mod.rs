@@ -3,30 +3,34 @@
 //! Reading has two halves. A [`Reader`] *cuts* text after its last whole case, which is quick and
 //! done in order by one thread. It then *parses* each cut on whichever worker is free.
 
-pub(crate) mod board;
+mod board;
+mod board_columns;
 mod cases;
-pub(crate) mod cells;
-pub(crate) mod delimited;
+mod cells;
+mod delimited;
 mod detect;
 mod grid;
 mod header;
-pub(crate) mod jsonl;
+mod jsonl;
 mod judge;
-pub(crate) mod lines;
-pub(crate) mod scan;
+mod lines;
+mod scan;
 mod sheet;
 mod snippet;
-pub(crate) mod tokens;
+mod tokens;
 
 use std::ops::Range;
 
 pub use board::parse_board;
+pub(crate) use board_columns::{board_columns, find_column, plain_name};
 pub(crate) use cases::{Cases, Pick};
-pub(crate) use cells::Columns;
-pub(crate) use delimited::csv_records;
+pub(crate) use cells::{Columns, Row, defused, write_number};
+pub(crate) use delimited::{check_width, csv_records, for_each_record};
 pub(crate) use detect::{Extent, Hints, Layout, detect};
-pub(crate) use header::{DELIMITERS, board_columns, plain_name};
-pub(crate) use scan::count_lines;
+pub(crate) use header::DELIMITERS;
+pub(crate) use jsonl::{Object, json_text};
+pub(crate) use lines::{is_filler, uncommented};
+pub(crate) use scan::{count_lines, lines, quoted, whole_part};
 pub use sheet::Column;
 pub(crate) use sheet::Sheet;
 
@@ -142,8 +146,14 @@ pub(crate) struct Flaw {
 }
 
 impl Flaw {
-    fn at(offset: usize, cause: impl Into<String>) -> Self {
+    pub(crate) fn at(offset: usize, cause: impl Into<String>) -> Self {
         Self { offset, cause: cause.into() }
+    }
+
+    /// The error, given the `text` that it is in and the line which that starts on.
+    pub(crate) fn into_error(self, file: &str, text: &[u8], first_line: u64) -> crate::Error {
+        let line = first_line + count_lines(&text[..self.offset]);
+        crate::Error::Input { file: file.into(), line, cause: self.cause }
     }
 
     /// Refuses a line or record that is over the limit.

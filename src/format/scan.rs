@@ -5,8 +5,8 @@
 use std::ops::Range;
 
 /// The value of a token that is no number, and of `-1`.
-pub(crate) const NOT_A_NUMBER: u32 = u32::MAX;
-pub(crate) const MINUS_ONE: u32 = u32::MAX - 1;
+pub(super) const NOT_A_NUMBER: u32 = u32::MAX;
+pub(super) const MINUS_ONE: u32 = u32::MAX - 1;
 
 /// The tile that a word names: a whole number, perhaps written `+3`, `03` or `3.0`, or a blank's sign.
 pub(crate) fn tile(word: &[u8]) -> Option<u32> {
@@ -26,23 +26,23 @@ pub(crate) fn whole_part(word: &[u8]) -> &[u8] {
     }
 }
 
-pub(crate) fn token_value(token: &[u8]) -> u32 {
+pub(super) fn token_value(token: &[u8]) -> u32 {
     tile(token).unwrap_or(if token == b"-1" { MINUS_ONE } else { NOT_A_NUMBER })
 }
 
 /// The first token at or after `from`.
-pub(crate) fn next_token(text: &[u8], from: usize) -> Option<Range<usize>> {
+pub(super) fn next_token(text: &[u8], from: usize) -> Option<Range<usize>> {
     let start = from + text[from..].iter().position(|&byte| byte > b' ')?;
     Some(start..start + text[start..].iter().position(|&byte| byte <= b' ')?)
 }
 
 /// Where the token that ends at `end` starts.
-pub(crate) fn token_start(text: &[u8], end: usize) -> usize {
+pub(super) fn token_start(text: &[u8], end: usize) -> usize {
     text[..end].iter().rposition(|&byte| byte <= b' ').map_or(0, |gap| gap + 1)
 }
 
 /// Passes over up to `limit` tokens. Returns how many, and where the last of them ends.
-pub(crate) fn skip_tokens(text: &[u8], limit: usize) -> (usize, usize) {
+pub(super) fn skip_tokens(text: &[u8], limit: usize) -> (usize, usize) {
     #[cfg(target_arch = "x86_64")]
     if crate::cpu::has_avx2() {
         // SAFETY: `has_avx2` found every feature that the function enables.
@@ -66,7 +66,7 @@ fn skip_tokens_from(text: &[u8], from: usize, mut skipped: (usize, usize), limit
 }
 
 /// The [`token_value`] of every token, where the end of `text` ends a token too.
-pub(crate) fn token_values(text: &[u8]) -> Vec<u32> {
+pub(super) fn token_values(text: &[u8]) -> Vec<u32> {
     #[cfg(target_arch = "x86_64")]
     if crate::cpu::has_avx2() {
         // SAFETY: `has_avx2` found every feature that the function enables.
@@ -134,7 +134,7 @@ mod avx2 {
     }
 
     #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-    pub(crate) fn token_values(text: &[u8]) -> Vec<u32> {
+    pub(super) fn token_values(text: &[u8]) -> Vec<u32> {
         // A token belongs to the block of its last byte. Blocks look up to eight bytes back, so
         // the first few tokens, like the last, take the portable path.
         let Some(first) = text.iter().skip(8).position(|&byte| byte <= b' ').map(|gap| gap + 8) else {

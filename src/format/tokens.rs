@@ -3,20 +3,20 @@
 use super::board::not_a_tile;
 use super::scan::{MINUS_ONE, next_token, quoted, skip_tokens, token_start, token_value, token_values};
 use super::{Cases, Cut, Flaw, Format, Pick, Reader};
-use crate::puzzle::{Boards, MAX_SIDE, Shape};
+use crate::puzzle::{Boards, Catalog, MAX_SIDE, Shape};
 
-pub(crate) struct Tokens {
+pub(super) struct Tokens {
     /// The rows of every board. With none, each board is a square and follows its side.
-    pub(crate) rows: &'static [usize],
+    pub(super) rows: &'static [usize],
     /// Whether a count of the cases comes first.
-    pub(crate) is_counted: bool,
+    pub(super) is_counted: bool,
     /// The value that ends the input, where a case would begin.
     end_mark: Option<u32>,
 }
 
 impl Tokens {
     /// The reader of a judge's format.
-    pub(crate) fn of(format: Format) -> Option<Self> {
+    pub(super) fn of(format: Format) -> Option<Self> {
         let (rows, is_counted, end_mark): (&[usize], _, _) = match format {
             Format::Hdu3095 => (&Shape::DIAMOND_ROWS, true, None),
             Format::Aoj0190 => (&Shape::DIAMOND_ROWS, false, Some(MINUS_ONE)),
@@ -29,7 +29,7 @@ impl Tokens {
         Some(Self { rows, is_counted, end_mark })
     }
 
-    pub(crate) fn cells(&self) -> usize {
+    pub(super) fn cells(&self) -> usize {
         self.rows.iter().sum()
     }
 
@@ -79,7 +79,29 @@ impl Tokens {
     }
 }
 
-pub(crate) fn bad_side(text: &[u8], token: std::ops::Range<usize>) -> Flaw {
+impl Format {
+    /// Whether a count of the cases comes first.
+    pub(crate) fn is_counted(self) -> bool {
+        Tokens::of(self).is_some_and(|tokens| tokens.is_counted)
+    }
+
+    /// The line that ends its cases, or nothing.
+    pub(crate) fn end_mark(self) -> &'static [u8] {
+        match self {
+            Self::Aoj0190 => b"-1\n",
+            Self::Hdu3600 => b"0\n",
+            _ => b"",
+        }
+    }
+
+    /// The shape of all its boards, if it has only one.
+    pub(crate) fn only_shape(self) -> Option<Shape> {
+        let rows = Tokens::of(self)?.rows;
+        Some(Catalog::default().puzzle_for(rows).ok()?.shape().clone())
+    }
+}
+
+pub(super) fn bad_side(text: &[u8], token: std::ops::Range<usize>) -> Flaw {
     let word = &text[token.clone()];
     let problem = if word.iter().all(u8::is_ascii_digit) { "is over" } else { "is no number from 1 to" };
     Flaw::at(token.start, format!("the size {} {problem} the limit of {MAX_SIDE} a side", quoted(word)))

@@ -4,7 +4,9 @@ use std::io::Write;
 use std::ops::Range;
 use std::time::Duration;
 
-use super::chunks::{Chunk, Chunks, Input, Item};
+use super::Input;
+use super::chunk::{Chunk, Item};
+use super::chunks::Chunks;
 use super::deliver::{Delivery, MAX_MESSAGES, Piece, Plumbing, Summary};
 use super::goal_hint::GoalHint;
 use crate::format::{Layout, Sheet};
@@ -145,7 +147,6 @@ impl Run {
     }
 
     fn identity(&self, output: Output) -> Identity {
-        let or_none = |value: Option<String>| value.unwrap_or("none".into());
         let names: Vec<&str> = self.columns.iter().map(|column| column.name()).collect();
         let files: Vec<String> = self.input.paths().iter().map(|path| path.display().to_string()).collect();
         let shows_files = if names.is_empty() {
@@ -160,10 +161,7 @@ impl Run {
         identity.set("--to", Some(output.name()));
         identity.set("--columns", (!names.is_empty()).then(|| names.join(",")));
         identity.set("--notation", self.notation.map(Notation::name));
-        identity
-            .set("--max-steps", self.max_steps.map(|limit| or_none(limit.map(|steps| steps.to_string()))));
-        identity
-            .set("--time-limit", Some(or_none(self.time_limit.map(|limit| limit.as_secs_f64().to_string()))));
+        identity.set_limits(self.max_steps, self.time_limit);
         identity
     }
 

@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::Input;
+use super::chunk::{Chunk, Item, Opened};
 use super::deliver::{Piece, Plumbing};
-use crate::format::{Cases, Cut, Extent, Flaw, Hints, Layout, Pick, count_lines, detect};
-use crate::pipeline::{Digest, Identity, Progress, STANDARD_INPUT, Shard, Source, StreamDigest};
-use crate::solver::Context;
-use crate::{Catalog, Error, Event, Format, Goal, Job, Observer, Output, Result, Shape};
+use crate::format::{Extent, Flaw, Hints, Layout, Pick, count_lines, detect};
+use crate::pipeline::{Progress, Shard, Source, StreamDigest};
+use crate::{Catalog, Error, Event, Format, Job, Observer, Output, Result};
 
 /// Detection looks no further.
 pub(super) const HEAD_BYTES: usize = 1 << 20;
@@ -17,95 +18,6 @@ const CASES_PER_CHUNK: usize = 4;
 const MAX_SPARE_BYTES: usize = 2 << 20;
 /// No case is this long: 4096×4096 takes an eighth of it.
 const MAX_CASE_BYTES: usize = 1 << 30;
-
-/// Files of cases, and what is known about them.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Input {
-    /// The files, in order. None, or `-`, is standard input.
-    pub files: Vec<PathBuf>,
-    /// Their format; `None` to detect each one's.
-    pub format: Option<Format>,
-    /// The shape of every board; `None` to take each one's as written.
-    pub shape: Option<Shape>,
-    /// The goal.
-    pub goal: Goal,
-    /// The column of the boards, or `FIRST..LAST` for columns of cells; `None` to find it.
-    pub board_column: Option<String>,
-}
-
-impl Input {
-    pub(super) fn paths(&self) -> Vec<PathBuf> {
-        if self.files.is_empty() { vec![STANDARD_INPUT.into()] } else { self.files.clone() }
-    }
-
-    pub(super) fn catalog(&self) -> Result<Catalog> {
-        Ok(Catalog::new(self.shape.clone(), self.goal.clone())?)
-    }
-
-    pub(super) fn identify(&self, identity: &mut Identity) {
-        identity.set("--from", self.format.map(Format::name));
-        identity.set("--puzzle", self.shape.as_ref());
-        identity.set("--goal", Some(&self.goal).filter(|goal| **goal != Goal::Usual));
-        identity.set("--board-column", self.board_column.as_ref());
-    }
-}
-
-/// One input, with what its job has prepared for it.
-pub(super) struct Opened<T> {
-    pub(super) name: String,
-    pub(super) layout: Layout,
-    pub(super) job: T,
-}
-
-/// Some whole cases, as text.
-pub(super) struct Chunk<T> {
-    pub(super) input: Arc<Opened<T>>,
-    text: Vec<u8>,
-    cut: Cut,
-    first_line: u64,
-    pick: Pick,
-    /// The number of its first picked case, and of its last case of all.
-    first_case: u64,
-    last_case: u64,
-    piped: Digest,
-    expected: Option<u64>,
-}
-
-impl<T> Chunk<T> {
-    pub(super) fn parse<'a>(&'a self, catalog: &'a Catalog, must_be_searchable: bool) -> Cases<'a> {
-        let mut cases = Cases::new(&self.text, self.first_line, catalog, must_be_searchable);
-        self.input.layout.reader.parse(&self.cut, self.pick, &mut cases);
-        cases
-    }
-
-    pub(super) fn context<'a>(&self, observer: &'a dyn Observer) -> Context<'a> {
-        // A pipe that has given so many cases will probably give as many again.
-        let to_come = self
-            .expected
-            .map_or(self.last_case - self.cut.cases as u64, |all| all.saturating_sub(self.last_case));
-        let more = to_come as f64 / self.cut.cases.max(1) as f64;
-        Context { observer, first_case: self.first_case, stride: self.pick.stride as u64, more }
-    }
-
-    /// How many cases of the run come before its next chunk.
-    pub(super) fn last_case(&self) -> u64 {
-        self.last_case
-    }
-
-    /// An empty piece that takes the run past the first `picked` of the chunk's picked cases.
-    pub(super) fn piece_through(&self, picked: usize) -> Piece {
-        let through = (self.first_case + (picked * self.pick.stride) as u64 - 1).min(self.last_case);
-        Piece { through, piped: Some(self.piped.clone()), expected: self.expected, ..Piece::default() }
-    }
-}
-
-/// What the reader hands to the workers.
-pub(super) enum Item<T> {
-    Chunk(Chunk<T>),
-    /// A piece that needs no work.
-    Ready(Piece),
-}
 
 /// Makes a job's `T` for an input from its name and layout, with the header that its output needs.
 pub(super) type Prepare<'a, T> = &'a (dyn Fn(&str, &Layout) -> Result<(T, Vec<u8>)> + Sync);
@@ -162,14 +74,6 @@ pub(super) fn fill(
         text.extend(source.is_finished.then_some(b'\n'));
     }
     Ok(())
-}
-
-fn flawed(file: &str, text: &[u8], first_line: u64, flaw: Flaw) -> Error {
-    Error::Input {
-        file: file.into(),
-        line: first_line + count_lines(&text[..flaw.offset]),
-        cause: flaw.cause,
-    }
 }
 
 pub(super) fn changed() -> Error {
@@ -257,7 +161,7 @@ impl<'a, T> Chunks<'a, T> {
                 None => (&text[..], if source.is_finished { Extent::Whole } else { Extent::SoFar }),
             };
             if let Some(layout) =
-                detect(head, extent, &hints).map_err(|flaw| flawed(&source.name, &text, 1, flaw))?
+                detect(head, extent, &hints).map_err(|flaw| flaw.into_error(&source.name, &text, 1))?
             {
                 break layout;
             }
@@ -326,7 +230,7 @@ impl<'a, T> Chunks<'a, T> {
                 .layout
                 .reader
                 .cut(text, is_last)
-                .map_err(|flaw| flawed(name, text, line, flaw))?;
+                .map_err(|flaw| flaw.into_error(name, text, line))?;
             if cut.length > 0 {
                 break cut;
             }
@@ -335,12 +239,9 @@ impl<'a, T> Chunks<'a, T> {
                 return Ok(());
             }
             if text.len() >= MAX_CASE_BYTES {
-                return Err(flawed(
-                    name,
-                    text,
-                    line,
-                    Flaw { offset: 0, cause: "no case ends within the limit of 1 GiB".into() },
-                ));
+                return Err(
+                    Flaw::at(0, "no case ends within the limit of 1 GiB").into_error(name, text, line)
+                );
             }
             length *= 1 + usize::from(text.len() == length);
             should_read = true;
@@ -428,16 +329,12 @@ fn refuse_mismatch<T>(
     headers_differ: bool,
 ) -> Result<()> {
     let [ours, theirs] = [&input.layout, &first.layout];
-    let plain = |layout: &Layout| {
-        layout
-            .header
-            .as_ref()
-            .map(|names| names.iter().map(|name| crate::format::plain_name(name)).collect::<Vec<_>>())
-    };
     let are_tables = (ours.format, theirs.format) == (Format::Csv, Format::Csv);
     let what = match output {
         Output::Judge if ours.format != theirs.format => "are of different judges",
-        _ if (headers_differ || are_tables) && plain(ours) != plain(theirs) => "have different headers",
+        _ if (headers_differ || are_tables) && ours.plain_names() != theirs.plain_names() => {
+            "have different headers"
+        }
         _ => return Ok(()),
     };
     Err(Error::Usage(format!("{} and {} {what}: run them one at a time", first.name, input.name)))

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::pipeline::{
     Compression, Destination, Digest, Disk, Framing, Identity, Progress, RealDisk, Target, flow,
@@ -29,12 +30,12 @@ pub struct Summary {
 impl Summary {
     /// How many cases ended with this status.
     pub fn count(&self, status: Status) -> u64 {
-        self.counts.get(status.name()).copied().unwrap_or(0)
+        self.named(status.name())
     }
 
-    /// How many nodes were searched.
-    pub(crate) fn nodes(&self) -> u64 {
-        self.counts.get("nodes").copied().unwrap_or(0)
+    /// One of the counts that a job keeps by name.
+    pub(crate) fn named(&self, name: &str) -> u64 {
+        self.counts.get(name).copied().unwrap_or(0)
     }
 
     /// Whether every case was answered, and the input was sound.
@@ -72,6 +73,15 @@ impl Destination {
     pub(super) fn output(&self, asked: Option<Output>) -> Output {
         let is_json = matches!(self.extension().as_deref(), Some("jsonl" | "ndjson"));
         asked.unwrap_or(if is_json { Output::Jsonl } else { Output::Csv })
+    }
+}
+
+impl Identity {
+    /// Sets the limits of a run that searches. A step limit of `None` is the input format's own.
+    pub(super) fn set_limits(&mut self, max_steps: Option<Option<u32>>, time_limit: Option<Duration>) {
+        let or_none = |value: Option<String>| value.unwrap_or("none".into());
+        self.set("--max-steps", max_steps.map(|limit| or_none(limit.map(|steps| steps.to_string()))));
+        self.set("--time-limit", Some(or_none(time_limit.map(|limit| limit.as_secs_f64().to_string()))));
     }
 }
 

@@ -2,10 +2,12 @@
 
 mod answer;
 mod census;
+mod chunk;
 mod chunks;
 mod deliver;
 mod generate;
 mod goal_hint;
+mod input;
 mod merge;
 #[cfg(test)]
 mod tests;
@@ -14,10 +16,10 @@ mod window;
 
 pub use answer::Run;
 pub use census::CensusRun;
-pub use chunks::Input;
 pub use deliver::Summary;
 pub use generate::{GenerateRun, Generated, Package, Recipe};
 pub(crate) use goal_hint::GoalHint;
+pub use input::Input;
 pub use merge::merge;
 pub use verify::{Claim, Grade, GradeColumn, Requirement, Rubric, Ruling, Score, Verdict, VerifyRun};
 pub(crate) use window::Window;

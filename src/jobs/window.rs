@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::format::count_lines;
+use crate::format::{Extent, Flaw, Hints, Layout, count_lines, detect};
 use crate::pipeline::{Disk, RealDisk, Source};
 use crate::{Error, Observer, Result};
 
@@ -67,8 +67,14 @@ impl<'a> Window<'a> {
         Ok(())
     }
 
-    /// The error for a fault at an offset in the text.
-    pub(crate) fn fault(&self, offset: usize, cause: String) -> Error {
-        Error::Input { file: self.name().into(), line: self.line + count_lines(&self.text[..offset]), cause }
+    /// The layout of an input of which nothing has been passed.
+    pub(crate) fn layout(&self, hints: &Hints) -> Result<Layout, Flaw> {
+        let extent = if self.is_last() { Extent::Whole } else { Extent::Enough };
+        Ok(detect(&self.text, extent, hints)?.expect("only a head that may grow is left undecided"))
+    }
+
+    /// The error for a flaw in the text.
+    pub(crate) fn fault(&self, flaw: Flaw) -> Error {
+        flaw.into_error(self.name(), &self.text, self.line)
     }
 }

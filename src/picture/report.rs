@@ -14,14 +14,14 @@ use super::tiles::Tray;
 use crate::bench::{self, Measurement};
 use crate::jobs::Window;
 use crate::pipeline::STANDARD_INPUT;
-use crate::{Catalog, Error, Event, Input, Observer, Result};
+use crate::{Error, Event, Input, Observer, Result};
 
 const BOARDS_IN_A_ROW: u32 = 6;
 
 /// The report on the first file of `input`: results, a census or a bench run.
 pub(crate) fn report(input: &Input, observer: &dyn Observer) -> Result<Page> {
     let path = input.files.first().map_or(Path::new(STANDARD_INPUT), |path| path);
-    let catalog = Catalog::new(input.shape.clone(), input.goal.clone())?;
+    let catalog = input.catalog()?;
     let window = Window::open(path, observer)?;
     let name = window.name().to_owned();
     // A report is for passing on, so it does not tell the file's folder.
@@ -49,7 +49,7 @@ pub(crate) fn report(input: &Input, observer: &dyn Observer) -> Result<Page> {
 }
 
 fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
+    crate::error::counted(HumanCount(count), noun)
 }
 
 /// A share that is never rounded to none or to all.

@@ -2,12 +2,10 @@
 
 use std::borrow::Cow;
 
-use crate::format::jsonl::json_text;
-use crate::format::scan::{quoted, whole_part};
-use crate::format::{Cases, Extent, Flaw, Hints, Layout, Pick, detect, plain_name};
+use crate::format::{Cases, Hints, Layout, Pick, json_text, quoted, whole_part};
 use crate::jobs::Window;
 use crate::puzzle::Board;
-use crate::{Catalog, Error, Event, Format, Input, Job, Observer, Result};
+use crate::{Catalog, Error, Event, Format, Input, Observer, Result};
 
 /// Every table that can be charted has one of these columns.
 pub(super) const KEY_COLUMNS: [&str; 4] = ["status", "verdict", "steps", "depth"];
@@ -39,28 +37,19 @@ impl<'a> Rows<'a> {
         Self { window, observer }
     }
 
-    fn flawed(&self, flaw: Flaw) -> Error {
-        self.window.fault(flaw.offset, flaw.cause)
-    }
-
     /// The header, or `None` if this is no table with any of the [`KEY_COLUMNS`].
     pub(super) fn header(&self, input: &Input, catalog: &Catalog) -> Result<Option<Header>> {
         let is_json = self.window.text().trim_ascii_start().starts_with(b"{");
         let from = input.format.or(Some(if is_json { Format::Jsonl } else { Format::Csv }));
-        let extent = if self.window.is_last() { Extent::Whole } else { Extent::Enough };
         let read = |board_column, has_boards| {
-            let hints =
-                Hints { from, job: Job::Solve, wants_judge_text: false, catalog, board_column, keys: &[] };
-            let header = detect(self.window.text(), extent, &hints)?.map(|layout| {
-                let names = layout.header.iter().flatten().map(|name| plain_name(name)).collect();
-                Header { layout, names, has_boards }
-            });
-            Ok(header.filter(|header| KEY_COLUMNS.iter().any(|key| header.column(key).is_some())))
+            let layout = self.window.layout(&Hints::alone(from, catalog, board_column))?;
+            let header = Header { names: layout.plain_names(), layout, has_boards };
+            Ok(KEY_COLUMNS.iter().any(|key| header.column(key).is_some()).then_some(header))
         };
         // The readers want a column of boards. In a table that has none, a key column stands in.
         let without_boards = || KEY_COLUMNS.iter().find_map(|&key| read(Some(key), false).ok()?);
         match read(input.board_column.as_deref(), true) {
-            Err(flaw) if input.board_column.is_some() => Err(self.flawed(flaw)),
+            Err(flaw) if input.board_column.is_some() => Err(self.window.fault(flaw)),
             found => Ok(found.ok().flatten().or_else(without_boards)),
         }
     }
@@ -74,8 +63,9 @@ impl<'a> Rows<'a> {
         let (reader, mut done, mut rows) = (&header.layout.reader, header.layout.start, 0);
         loop {
             self.window.advance(done)?;
-            let cut =
-                reader.cut(self.window.text(), self.window.is_last()).map_err(|flaw| self.flawed(flaw))?;
+            let cut = reader
+                .cut(self.window.text(), self.window.is_last())
+                .map_err(|flaw| self.window.fault(flaw))?;
             if cut.length == 0 && self.window.is_last() {
                 return Ok(());
             }

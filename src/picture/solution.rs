@@ -4,6 +4,7 @@ use ::console::{Alignment, Style, pad_str};
 
 use super::figure::{FAINT_INK, Figure};
 use super::tiles::Tray;
+use crate::error::counted;
 use crate::puzzle::Move;
 use crate::{Answer, Notation, Puzzle, PuzzleError, Status};
 
@@ -47,8 +48,7 @@ impl<'a> Solution<'a> {
 
     fn outcome(&self) -> String {
         match (self.status, self.path.len()) {
-            (Status::Solved, 1) => "solved in 1 step".into(),
-            (Status::Solved, steps) => format!("solved in {steps} steps"),
+            (Status::Solved, steps) => format!("solved in {}", counted(steps, "step")),
             (status, _) => status.name().replace('_', " "),
         }
     }

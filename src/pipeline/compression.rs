@@ -19,7 +19,7 @@ pub(crate) enum Compression {
 
 impl Compression {
     /// The compression that a file's name asks for.
-    pub(crate) fn of_name(path: &Path) -> Self {
+    pub(super) fn of_name(path: &Path) -> Self {
         match path.extension().map(|extension| extension.to_ascii_lowercase()) {
             Some(extension) if extension == "gz" => Self::Gzip,
             Some(extension) if extension == "zst" => Self::Zstd,

@@ -6,7 +6,7 @@ mod crew;
 mod farthest;
 mod hunt;
 mod labels;
-pub(crate) mod levels;
+mod levels;
 mod lookup;
 mod solve;
 
@@ -19,6 +19,7 @@ pub use answers::{Answer, Answers, Status};
 pub use census::Census;
 use crew::Crew;
 use farthest::Atlas;
+pub(crate) use levels::{Level, too_deep};
 
 use crate::puzzle::{Boards, MAX_SEARCHED_CELLS, Puzzle, PuzzleError};
 use crate::sync::lock;

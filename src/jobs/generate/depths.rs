@@ -6,8 +6,7 @@ use std::ops::RangeInclusive;
 use super::Recipe;
 use super::dealer::Seen;
 use crate::puzzle::{Dice, narrow};
-use crate::solver::Context;
-use crate::solver::levels::{Level, too_deep};
+use crate::solver::{Context, Level, too_deep};
 use crate::{Boards, Error, Event, Observer, Puzzle, Query, Result, Solver, Status};
 
 /// No search reaches this far, and a wider range would only use up memory.

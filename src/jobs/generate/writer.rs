@@ -1,27 +1,8 @@
 //! Cases as text, in any input format.
 
-use crate::format::Columns;
-use crate::format::cells::write_number;
-use crate::format::tokens::Tokens;
+use crate::format::{Columns, write_number};
 use crate::pipeline::Framing;
-use crate::{Catalog, Error, Format, Goal, Output, Puzzle, Result, Shape};
-
-impl Format {
-    /// The line that ends its cases, or nothing.
-    pub(crate) fn end_mark(self) -> &'static [u8] {
-        match self {
-            Self::Aoj0190 => b"-1\n",
-            Self::Hdu3600 => b"0\n",
-            _ => b"",
-        }
-    }
-
-    /// The shape of all its boards, if it has only one.
-    pub(crate) fn only_shape(self) -> Option<Shape> {
-        let rows = Tokens::of(self)?.rows;
-        Some(Catalog::default().puzzle_for(rows).ok()?.shape().clone())
-    }
-}
+use crate::{Error, Format, Goal, Output, Puzzle, Result, Shape};
 
 pub(super) struct Writer {
     format: Format,
@@ -78,9 +59,9 @@ impl Writer {
 
     /// What comes before `count` cases.
     pub(super) fn header(&self, count: u64) -> Vec<u8> {
-        match (&self.table, Tokens::of(self.format)) {
-            (Some(table), _) => table.header(),
-            (_, Some(tokens)) if tokens.is_counted => format!("{count}\n").into(),
+        match &self.table {
+            Some(table) => table.header(),
+            None if self.format.is_counted() => format!("{count}\n").into(),
             _ => Vec::new(),
         }
     }

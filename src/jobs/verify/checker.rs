@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use super::{Grade, Verdict, VerifyRun};
+use crate::error::counted;
 use crate::sync::lock;
 use crate::{Destination, Error, Event, Observer, Result, Solver};
 
@@ -75,7 +76,7 @@ impl VerifyRun {
         };
         let rows = self.execute_with(solver, &mut io::sink(), &inspect, &clerk)?.summary.rows;
         let Some((case, grade)) = lock(&first).take() else {
-            let accepted = Ruling::Accepted(format!("{rows} case{}", if rows == 1 { "" } else { "s" }));
+            let accepted = Ruling::Accepted(counted(rows, "case"));
             return Ok(lock(&clerk.fault).take().map_or(accepted, Ruling::Wrong));
         };
         let message = format!("case {case}: {}", grade.detail);

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::format::scan::{quoted, whole_part};
+use crate::format::{quoted, whole_part};
 use crate::{Format, Job};
 
 /// The ways to say that there is no solution, by their letters alone.
@@ -54,11 +54,6 @@ impl<'a> Claim<'a> {
         Self::of_cells((!is_count_alone).then(|| moves.as_bytes().into()), steps.as_bytes(), b"")
     }
 
-    /// As [`Self::new`], but the moves are asked for: a step count alone is no answer.
-    pub fn with_moves(moves: &'a str, steps: &str) -> Self {
-        Self::of_cells(Some(moves.as_bytes().into()), steps.as_bytes(), b"")
-    }
-
     /// A row of a table, which may have no column of `moves`. The `status` is that of `solve`.
     pub(crate) fn of_cells(moves: Option<Cow<'a, [u8]>>, steps: &[u8], status: &[u8]) -> Self {
         let (count, has_steps) = (number(whole_part(steps.trim_ascii())), !is_empty(steps));
@@ -87,13 +82,6 @@ impl<'a> Claim<'a> {
             _ if judge.asks_for_moves() => Said::Moves(text.into(), None),
             _ => number(text).map_or_else(|| neither("a step count"), Said::Steps),
         })
-    }
-}
-
-impl Format {
-    /// Whether its judge's answer is a line of moves, which is empty for a solved board.
-    pub(super) fn asks_for_moves(self) -> bool {
-        self.judged_job() == Some(Job::Solve) && self.judged_max_steps().is_none()
     }
 }
 

@@ -2,15 +2,13 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::answers::{Fields, Records, Style};
 use super::grader::Grader;
 use super::score::tally;
+use super::style::{Fields, Records, Style};
 use super::{Claim, Grade, Verdict};
-use crate::format::cells::Row;
-use crate::format::jsonl::json_text;
-use crate::format::{Cases, Columns, Layout, named_enum};
+use crate::format::{Cases, Columns, Layout, Row, json_text, named_enum};
 use crate::jobs::GoalHint;
-use crate::jobs::chunks::Chunk;
+use crate::jobs::chunk::Chunk;
 use crate::jobs::deliver::{MAX_MESSAGES, Piece};
 use crate::puzzle::{Board, Fault};
 use crate::{Catalog, Format, Job, Observer, Result, Solver, Status};

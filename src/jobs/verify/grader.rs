@@ -3,6 +3,7 @@
 use super::claim::Said;
 use super::replay::Replay;
 use super::{Claim, Grade, Requirement, Rubric, Verdict};
+use crate::error::counted;
 use crate::puzzle::Board;
 use crate::solver::{Context, searchable};
 use crate::{Answer, Boards, Job, Notation, Query, Result, Solver, Status};
@@ -38,12 +39,8 @@ pub(super) fn unanswered(said: &Said) -> Grade {
     }
 }
 
-fn steps_in_words(steps: u32) -> String {
-    format!("{steps} step{}", if steps == 1 { "" } else { "s" })
-}
-
 fn false_count(steps: u32, count: u32) -> Grade {
-    let detail = format!("the step count is {count} but the moves take {}", steps_in_words(steps));
+    let detail = format!("the step count is {count} but the moves take {}", counted(steps, "step"));
     Grade::new(Verdict::Wrong, Some(steps), detail)
 }
 
@@ -175,7 +172,7 @@ impl Grader {
             (_, Status::Unsolvable, _) => wrong("the board is unsolvable".into()),
             (_, Status::OverLimit, _) => wrong(format!(
                 "there is no solution within {}",
-                steps_in_words(self.rubric.max_steps.unwrap_or_default())
+                counted(self.rubric.max_steps.unwrap_or_default(), "step")
             )),
             (_, _, None) => Grade::new(Verdict::GaveUp, steps, why_unknown(&answer)),
             (Finding::Solution { steps, count: Some(count) }, _, Some(best)) if count != best => {
@@ -183,7 +180,7 @@ impl Grader {
             }
             (Finding::Solution { steps, .. }, _, best) => self.by_length(steps, best),
             (_, _, best) if steps == best => Grade { excess: Some(0), ..Grade::correct(steps) },
-            (_, _, Some(best)) => wrong(format!("the optimum is {}", steps_in_words(best))),
+            (_, _, Some(best)) => wrong(format!("the optimum is {}", counted(best, "step"))),
         };
         Grade { optimal_steps: answer.steps(), ..grade }
     }
@@ -197,7 +194,7 @@ impl Grader {
                 too_long(format!("{excess} steps more than optimal"))
             }
             (_, Some(longest)) if steps > longest => {
-                too_long(format!("over the limit of {}", steps_in_words(longest)))
+                too_long(format!("over the limit of {}", counted(longest, "step")))
             }
             _ => Grade::correct(Some(steps)),
         };
@@ -225,7 +222,7 @@ fn solution(board: Board, text: &[u8], notation: Notation, replay: &mut Replay) 
         .zip(board.puzzle.goal())
         .filter(|&(&tile, &home)| tile != 0 && tile != home)
         .count();
-    let detail = format!("the moves leave {astray} tile{} out of place", if astray == 1 { "" } else { "s" });
+    let detail = format!("the moves leave {} out of place", counted(astray, "tile"));
     Err(Grade::new(Verdict::Wrong, Some(steps), detail))
 }
 

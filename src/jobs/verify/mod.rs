@@ -12,6 +12,7 @@ mod grader;
 mod replay;
 mod run;
 mod score;
+mod style;
 
 use std::time::Duration;
 

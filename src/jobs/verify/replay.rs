@@ -1,7 +1,7 @@
 //! Reads moves in any usual spelling, and makes them on a board of any size.
 
 use super::{Grade, Verdict};
-use crate::format::scan::quoted;
+use crate::format::quoted;
 use crate::puzzle::{Board, Direction, Move};
 use crate::{Notation, Puzzle};
 

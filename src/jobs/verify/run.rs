@@ -4,14 +4,16 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::answers::{AnswerFile, Fields, Names, Records, Style};
+use super::answers::AnswerFile;
 use super::desk::{Desk, GradeColumn, Inspect, Task};
 use super::grader::Grader;
+use super::style::{Fields, Names, Records, Style};
 use super::{Requirement, Rubric, Score};
 use crate::format::{Columns, Layout};
-use crate::jobs::GoalHint;
-use crate::jobs::chunks::{Chunks, Input, Item, changed};
+use crate::jobs::chunk::Item;
+use crate::jobs::chunks::{Chunks, changed};
 use crate::jobs::deliver::{Delivery, Piece, Plumbing};
+use crate::jobs::{GoalHint, Input};
 use crate::pipeline::{Destination, Digest, Framing, Identity, STANDARD_INPUT, Source, StreamDigest};
 use crate::{Catalog, Error, Event, Format, Job, Notation, Observer, Output, Result, Solver};
 
@@ -184,14 +186,7 @@ impl VerifyRun {
         identity.set("--steps-column", self.steps_column.as_ref());
         identity.set("--require", self.require.map(Requirement::name));
         identity.set("--notation", self.notation.map(Notation::name));
-        identity.set(
-            "--max-steps",
-            self.max_steps.map(|limit| limit.map_or("none".into(), |steps| steps.to_string())),
-        );
-        identity.set(
-            "--time-limit",
-            Some(self.time_limit.map_or("none".into(), |limit| limit.as_secs_f64().to_string())),
-        );
+        identity.set_limits(self.max_steps, self.time_limit);
         identity
     }
 
@@ -271,7 +266,7 @@ fn read(
             let is_picked = |case: u64| {
                 case.checked_sub(context.first_case).is_some_and(|after| after % context.stride == 0)
             };
-            answers.take(format, chunk.last_case(), is_picked, observer)?
+            answers.take(format, chunk.last_case, is_picked, observer)?
         }
         Some(Item::Ready(piece)) if piece.is_header => {
             return Ok(item.map(|item| (item, Records::default(), None)));

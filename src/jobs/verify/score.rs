@@ -33,17 +33,13 @@ pub(super) fn tally(grades: &[Grade], are_measured: bool) -> Vec<(&'static str, 
 }
 
 impl Score {
-    fn named(&self, name: &str) -> u64 {
-        self.summary.counts.get(name).copied().unwrap_or(0)
-    }
-
     fn mean(&self, sum: u64, over: &str) -> Option<f64> {
-        (self.named(over) > 0).then(|| sum as f64 / self.named(over) as f64)
+        (self.summary.named(over) > 0).then(|| sum as f64 / self.summary.named(over) as f64)
     }
 
     /// How many cases got this verdict.
     pub fn count(&self, verdict: Verdict) -> u64 {
-        self.named(verdict.name())
+        self.summary.named(verdict.name())
     }
 
     /// Whether every case has a correct answer, and there is nothing else.
@@ -59,12 +55,12 @@ impl Score {
 
     /// The mean of [`Grade::excess`] over the answers that have one.
     pub fn mean_excess(&self) -> Option<f64> {
-        self.mean(self.named(EXCESS), SOLUTIONS)
+        self.mean(self.summary.named(EXCESS), SOLUTIONS)
     }
 
     /// The advice if failed answers are solutions in another notation.
     pub(super) fn advice(&self) -> Option<String> {
-        let (count, name) = Notation::NAMES.iter().map(|name| (self.named(name), name)).max()?;
+        let (count, name) = Notation::NAMES.iter().map(|name| (self.summary.named(name), name)).max()?;
         (count > 0)
             .then(|| format!("{count} of the failed answers would solve their boards with --notation {name}"))
     }
