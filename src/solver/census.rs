@@ -44,7 +44,7 @@ pub(super) struct Survey {
 enum Distances {
     Forgotten,
     Listed(HashMap<Vec<u8>, u32>),
-    Table(Table, View),
+    Table(Box<Table>, View),
 }
 
 impl Survey {
@@ -173,7 +173,7 @@ impl Surveyor<'_> {
         let (counts, last) =
             (sweep.counts().to_vec(), sweep.last_boards().map(|boards| boards.iter().map(unframe).collect()));
         let distances =
-            sweep.into_table()?.map_or(Distances::Forgotten, |table| Distances::Table(table, view));
+            sweep.into_table()?.map_or(Distances::Forgotten, |table| Distances::Table(table.into(), view));
         Ok(Survey { counts, last, distances })
     }
 }
