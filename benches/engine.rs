@@ -1,4 +1,4 @@
-//! The engine's parts, on seeded cases. `scripts/figures.sh` times whole commands.
+//! The engine's parts, on seeded cases. `scripts/figures.py` times whole commands.
 
 use std::io::sink;
 

@@ -15,6 +15,7 @@ mod table;
 use orders::{Order, Orders};
 pub(crate) use pattern::{Pattern, View};
 use placements::Placements;
+pub(crate) use placements::Set;
 pub(crate) use sweep::Sweep;
 pub(crate) use table::Table;
 
@@ -88,15 +89,21 @@ impl Space {
     /// The index of a state's bit, with a blank on the cell `blank`.
     #[inline(always)]
     pub(crate) fn index(&self, spot: Spot, blank: usize) -> usize {
-        let (word, bit) = self.entry(&spot, blank);
+        let (word, bit) = self.entry(&spot, self.set(&spot), blank);
         word * Word::BITS as usize + bit
     }
 
-    /// The same as a word, and a bit in it.
+    /// The one part of the index that a look-up may not find in the cache.
     #[inline(always)]
-    fn entry(&self, spot: &Spot, blank: usize) -> (usize, usize) {
+    pub(crate) fn set(&self, spot: &Spot) -> &Set {
+        self.placements.set(spot.occupied)
+    }
+
+    /// A state's word, and its bit there.
+    #[inline(always)]
+    fn entry(&self, spot: &Spot, set: &Set, blank: usize) -> (usize, usize) {
         (
-            self.placements.node(spot.occupied, blank) * self.orders.words() + self.orders.word(&spot.order),
+            self.placements.node(set, blank) * self.orders.words() + self.orders.word(&spot.order),
             spot.order.minor as usize,
         )
     }

@@ -29,13 +29,23 @@ pub(super) struct Placements {
     low_cells: usize,
     low_ranks: Arc<[u32]>,
     high_ranks: Arc<[u32]>,
-    /// By rank, each set's first node, and where its map starts in `maps`. A map says which of the
-    /// set's regions each cell is in. The largest is region 0, so most sets share a few maps, which
-    /// stay in the cache.
-    sets: Arc<[[u32; 2]]>,
+    /// Each set, by rank.
+    sets: Arc<[Set]>,
+    /// A map says which of a set's regions each cell is in. The largest is region 0, so most sets
+    /// share a few maps, which stay in the cache.
     maps: Arc<[u8]>,
     /// How many nodes are even, and how many odd.
     counts: [usize; 2],
+}
+
+/// A set of occupied cells: its first node, and where its map starts.
+pub(crate) struct Set {
+    first: u32,
+    map: u32,
+}
+
+impl Set {
+    pub(crate) const FIRST: Self = Self { first: 0, map: 0 };
 }
 
 /// The occupied cells, and the free ones where a blank can be.
@@ -94,8 +104,10 @@ impl Placements {
             listed.push((side, placements.counts[side], *map));
             placements.counts[side] += regions.len();
         }
-        let numbered =
-            |&(side, first, map): &(usize, usize, u32)| [(side * placements.counts[0] + first) as u32, map];
+        let numbered = |&(side, first, map): &(usize, usize, u32)| Set {
+            first: (side * placements.counts[0] + first) as u32,
+            map,
+        };
         let sets = listed.iter().map(numbered).collect();
         Self { high_ranks: high_ranks.into(), sets, maps: maps.into(), ..placements }
     }
@@ -120,11 +132,14 @@ impl Placements {
     }
 
     #[inline(always)]
-    pub(super) fn node(&self, occupied: u64, blank: usize) -> usize {
+    pub(super) fn set(&self, occupied: u64) -> &Set {
         let (high, low) = (occupied >> self.low_cells, occupied & ((1 << self.low_cells) - 1));
-        let rank = (self.high_ranks[high as usize] + self.low_ranks[low as usize]) as usize;
-        let [first, map] = self.sets[rank];
-        first as usize + usize::from(self.maps[map as usize + blank])
+        &self.sets[(self.high_ranks[high as usize] + self.low_ranks[low as usize]) as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn node(&self, set: &Set, blank: usize) -> usize {
+        set.first as usize + usize::from(self.maps[set.map as usize + blank])
     }
 
     /// The node with a blank on the cell `blank`.

@@ -206,7 +206,10 @@ impl Level<'_> {
                 for (from, to) in placements.moves(self.nodes[node]) {
                     let after = before ^ (1 << from | 1 << to);
                     let effects = orders.effects(place_of(from, before), place_of(to, after));
-                    neighbours.push(((placements.node(after, from) - self.first_source) * subsets, effects));
+                    neighbours.push((
+                        (placements.node(placements.set(after), from) - self.first_source) * subsets,
+                        effects,
+                    ));
                 }
             }
             let mut has_pulled = false;

@@ -7,7 +7,7 @@
 
 use memmap2::Mmap;
 
-use super::{Space, Spot, Sweep, View, Word};
+use super::{Set, Space, Spot, Sweep, View, Word};
 use crate::cpu::prefetch;
 use crate::puzzle::{Move, Packed};
 use crate::search::Guide;
@@ -48,8 +48,8 @@ impl Table {
 
     /// The byte that holds a state's bit, and the bit's place in it.
     #[inline(always)]
-    pub(crate) fn entry(&self, spot: &Spot, blank: usize) -> (&u8, u8) {
-        let (word, bit) = self.space.entry(spot, blank);
+    pub(crate) fn entry(&self, spot: &Spot, set: &Set, blank: usize) -> (&u8, u8) {
+        let (word, bit) = self.space.entry(spot, set, blank);
         (&self.bits[word * size_of::<Word>() + bit / 8], bit as u8 % 8)
     }
 

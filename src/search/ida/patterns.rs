@@ -7,7 +7,7 @@ use std::array::from_fn;
 use super::Estimate;
 use crate::cpu::prefetch;
 use crate::puzzle::Move;
-use crate::search::bitmap::Spot;
+use crate::search::bitmap::{Set, Spot};
 use crate::search::{Pattern, Table, View};
 
 const VIEWS: usize = 2;
@@ -81,7 +81,8 @@ pub(super) struct Tally<const TERMS: usize> {
 pub(super) struct Reading<'a> {
     /// The term's state, from before the move until it is fetched.
     spot: Spot,
-    /// Its entry after the move.
+    /// Its set and its entry after the move.
+    set: &'a Set,
     byte: &'a u8,
     bit: u8,
     term: u8,
@@ -95,7 +96,17 @@ pub(super) struct Reading<'a> {
 
 impl Default for Reading<'_> {
     fn default() -> Self {
-        Self { spot: Spot::default(), byte: &0, bit: 0, term: 0, from: 0, to: 0, distance: 0, sum: 0 }
+        Self {
+            spot: Spot::default(),
+            set: &Set::FIRST,
+            byte: &0,
+            bit: 0,
+            term: 0,
+            from: 0,
+            to: 0,
+            distance: 0,
+            sum: 0,
+        }
     }
 }
 
@@ -153,8 +164,12 @@ impl<'a, const TERMS: usize> Estimate for Sum<'a, TERMS> {
             reading.spot = space.slide(reading.spot, reading.from.into(), reading.to.into());
         }
         for reading in &mut *readings {
+            reading.set = self.tables[usize::from(reading.term) % TERMS].space().set(&reading.spot);
+            prefetch(reading.set);
+        }
+        for reading in &mut *readings {
             let table = self.tables[usize::from(reading.term) % TERMS];
-            (reading.byte, reading.bit) = table.entry(&reading.spot, reading.from.into());
+            (reading.byte, reading.bit) = table.entry(&reading.spot, reading.set, reading.from.into());
         }
         // A prefetch that misses the TLB holds up all behind it, so they are made back to back.
         readings.iter().for_each(|reading| prefetch(reading.byte));
