@@ -78,7 +78,7 @@ pub fn find_board_columns(
     rows: Vec<Vec<String>>,
     catalog: &Catalog,
     board_column: Option<&str>,
-) -> Result<Range<usize>> {
+) -> Result<Vec<usize>> {
     let record = |fields: Vec<String>| fields.into_iter().map(String::into_bytes).collect();
     let hints = Hints::alone(None, catalog, board_column);
     let rows: Vec<_> = rows.into_iter().map(record).collect();

@@ -82,11 +82,11 @@ def gather(boards: Any, puzzles: Puzzles, board_column: str | None = None) -> Bo
 
 def find_board_columns(
     header: Iterable[Any], rows: Iterable[Iterable[Any]], puzzles: Puzzles, board_column: str | None
-) -> slice:
+) -> list[int]:
     """The column of a table's boards, or the columns of their cells, found as in a CSV file."""
     fields = [[spell(value) for value in row] for row in rows]
     choice = None if board_column is None else str(board_column)
-    return slice(*puzzles.find_board_columns([str(name) for name in header], fields, choice))
+    return puzzles.find_board_columns([str(name) for name in header], fields, choice)
 
 
 def of_cells(frame: Any) -> Boards:

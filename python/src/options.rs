@@ -44,14 +44,13 @@ impl Puzzles {
         self.0.fixed().map(|puzzle| puzzle.shape().cells())
     }
 
-    /// The start and end of the columns that hold a table's boards.
+    /// The columns that hold a table's boards.
     fn find_board_columns(
         &self,
         header: Vec<String>,
         rows: Vec<Vec<String>>,
         board_column: Option<&str>,
-    ) -> PyResult<(usize, usize)> {
-        let found = embed::find_board_columns(header, rows, &self.0, board_column).map_err(raise)?;
-        Ok((found.start, found.end))
+    ) -> PyResult<Vec<usize>> {
+        embed::find_board_columns(header, rows, &self.0, board_column).map_err(raise)
     }
 }

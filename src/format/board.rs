@@ -1,10 +1,13 @@
 //! The ways that people write one board.
 
 use super::scan::{quoted, tile, whole_part};
-use crate::puzzle::{Catalog, Puzzle, PuzzleError};
+use crate::puzzle::{Catalog, Puzzle, PuzzleError, Shape};
 
 /// The deepest nesting of brackets, in a board or in JSON.
 pub(crate) const MAX_DEPTH: usize = 128;
+
+/// A no-break space and a byte order mark.
+const INVISIBLE: [char; 2] = ['\u{a0}', '\u{feff}'];
 
 /// A board as written, not yet checked against a puzzle. It is reused from board to board.
 #[derive(Default)]
@@ -12,6 +15,8 @@ pub(super) struct Written {
     pub(super) tiles: Vec<u32>,
     /// How many tiles each row has. One row is a flat list.
     pub(super) rows: Vec<usize>,
+    /// Whether it has a `.` for no cell.
+    has_holes: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -63,14 +68,26 @@ pub(super) fn without_index(text: &[u8]) -> Option<&[u8]> {
 }
 
 impl Written {
+    /// Reads a board of one of the catalog's puzzles.
+    #[inline]
+    pub(super) fn read_for(&mut self, text: &[u8], catalog: &Catalog) -> Result<(), String> {
+        self.read(text, catalog.fixed().map(Puzzle::cells))?;
+        let puzzle = self.has_holes.then(|| catalog.puzzle_for(&self.rows).ok()).flatten();
+        match puzzle.filter(|puzzle| !holes_fit(text, puzzle.shape())) {
+            Some(puzzle) => Err(format!("the holes as written are not those of {}", puzzle.shape())),
+            None => Ok(()),
+        }
+    }
+
     /// Reads a board in any spelling. `cells` is how many it should have, if that is known.
     #[inline]
     pub(super) fn read(&mut self, text: &[u8], cells: Option<usize>) -> Result<(), String> {
         let read = self.read_words(text);
         let is_one_word_a_row = self.tiles.len() == self.rows.len();
         if read.is_err() || is_one_word_a_row {
-            if text.windows(2).any(|pair| pair == "\u{a0}".as_bytes()) {
-                return self.read(String::from_utf8_lossy(text).replace('\u{a0}', " ").as_bytes(), cells);
+            // Joined files have a BOM in the middle.
+            if !text.is_ascii() && String::from_utf8_lossy(text).contains(INVISIBLE) {
+                return self.read(String::from_utf8_lossy(text).replace(INVISIBLE, " ").as_bytes(), cells);
             }
             if self.read_digits(text, cells) {
                 return Ok(());
@@ -104,6 +121,7 @@ impl Written {
     fn read_words(&mut self, text: &[u8]) -> Result<(), String> {
         self.tiles.clear();
         self.rows.clear();
+        self.has_holes = false;
         let (mut at, mut depth, mut row_start) = (0, 0_usize, 0);
         while let Some(&byte) = text.get(at) {
             // Most cells are one digit and a space.
@@ -123,7 +141,7 @@ impl Written {
                         [tens @ b'0'..=b'9', units @ b'0'..=b'9'] => {
                             self.tiles.push(u32::from((tens - b'0') * 10 + (units - b'0')))
                         }
-                        b"." => {}
+                        b"." => self.has_holes = true,
                         word => self.tiles.push(tile(word).ok_or_else(|| not_a_tile(word))?),
                     }
                 }
@@ -178,6 +196,18 @@ impl Written {
     }
 }
 
+/// Whether the tiles of each row that is drawn in full are in the shape's columns. The board must
+/// have as many cells as the shape.
+#[cold]
+fn holes_fit(text: &[u8], shape: &Shape) -> bool {
+    let mut columns = (0..shape.cells()).map(|cell| shape.position(cell).1);
+    text.split(|&byte| matches!(CLASSES[usize::from(byte)], Class::RowEnd | Class::Close)).all(|row| {
+        let marks = Vec::from_iter(row.split(|&byte| !is_word(byte)).filter(|word| !word.is_empty()));
+        let mut tiles = (0..marks.len()).filter(|&col| marks[col] != b".");
+        tiles.all(|col| columns.next() == Some(col) || marks.len() != shape.cols())
+    })
+}
+
 pub(super) fn not_a_tile(word: &[u8]) -> String {
     if word.is_empty() {
         "a cell is empty: write a blank as 0".into()
@@ -194,6 +224,6 @@ pub(crate) fn too_deep() -> String {
 /// [`Boards::push`](crate::Boards::push) checks against the goal's.
 pub fn parse_board(text: &str, catalog: &Catalog) -> Result<(Puzzle, Vec<u32>), PuzzleError> {
     let mut written = Written::default();
-    written.read(text.as_bytes(), catalog.fixed().map(Puzzle::cells)).map_err(PuzzleError)?;
+    written.read_for(text.as_bytes(), catalog).map_err(PuzzleError)?;
     Ok((catalog.puzzle_for(&written.rows)?, written.tiles))
 }

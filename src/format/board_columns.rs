@@ -8,6 +8,8 @@ use super::scan::{quoted, tile};
 use super::{Cases, Hints};
 use crate::puzzle::Shape;
 
+/// How many columns to each side of a square board are tried for a larger one.
+const MAX_WIDENING: usize = 16;
 const BOARD_NAMES: [&str; 10] = [
     "board",
     "state",
@@ -58,11 +60,13 @@ pub(super) fn cell_runs(width: usize, hints: &Hints) -> impl Iterator<Item = Ran
     sizes.flat_map(move |cells| (0..=width - cells).map(move |first| first..first + cells))
 }
 
+/// A name without its digits, if it has any.
+fn stem(name: &[u8]) -> Option<String> {
+    name.iter().any(u8::is_ascii_digit).then(|| plain_name(name).replace(char::is_numeric, ""))
+}
+
 /// The runs of at least four columns whose names differ only in their digits, such as `pos0` on.
 fn named_runs(header: &Record) -> Vec<Range<usize>> {
-    let stem = |name: &Vec<u8>| {
-        name.iter().any(u8::is_ascii_digit).then(|| plain_name(name).replace(char::is_numeric, ""))
-    };
     let (mut runs, mut start) = (Vec::new(), 0);
     for run in header.chunk_by(|a, b| stem(a).is_some() && stem(a) == stem(b)) {
         runs.extend((run.len() >= 4).then_some(start..start + run.len()));
@@ -80,7 +84,38 @@ fn chosen_columns(header: &Record, choice: &str) -> Result<Range<usize>, String>
     found.ok_or_else(|| format!("--board-column {choice:?} is not among the columns {}", names()))
 }
 
-pub(crate) fn board_columns(header: &Record, rows: &[Record], hints: &Hints) -> Result<Range<usize>, String> {
+/// The column of the boards, or the columns of their cells in reading order.
+pub(crate) fn board_columns(header: &Record, rows: &[Record], hints: &Hints) -> Result<Vec<usize>, String> {
+    let mut columns = Vec::from_iter(board_run(header, rows, hints)?);
+    // Sorted keys come as c0, c1, c10, c11 and so on.
+    let number =
+        |&column: &usize| tile(&Vec::from_iter(header[column].iter().copied().filter(u8::is_ascii_digit)));
+    let is_numbered = columns.iter().all(|column| number(column).is_some())
+        && columns.windows(2).all(|pair| stem(&header[pair[0]]) == stem(&header[pair[1]]));
+    if is_numbered && columns.is_sorted_by_key(|&column| &header[column]) {
+        columns.sort_by_key(number);
+    }
+    Ok(columns)
+}
+
+/// The widest run around `run` that holds a permutation in every row. A board that is no square
+/// may begin with one that is, and must not be cut down to it.
+fn widened(run: Range<usize>, width: usize, rows: &[Record]) -> Range<usize> {
+    let is_permutation = |run: &Range<usize>| {
+        rows.iter().all(|row| {
+            let cells = row.get(run.clone()).unwrap_or_default().iter().map(|cell| tile(cell.trim_ascii()));
+            let mut cells = Vec::from_iter(cells);
+            cells.sort_unstable();
+            cells.into_iter().eq((0..run.len() as u32).map(Some))
+        })
+    };
+    let starts = run.start.saturating_sub(MAX_WIDENING)..=run.start;
+    let runs =
+        starts.flat_map(|start| (run.end..=width.min(run.end + MAX_WIDENING)).map(move |end| start..end));
+    runs.filter(is_permutation).max_by_key(Range::len).unwrap_or(run)
+}
+
+fn board_run(header: &Record, rows: &[Record], hints: &Hints) -> Result<Range<usize>, String> {
     if let Some(choice) = hints.board_column {
         return chosen_columns(header, choice);
     }
@@ -92,17 +127,22 @@ pub(crate) fn board_columns(header: &Record, rows: &[Record], hints: &Hints) -> 
         let mut written = Written::default();
         let mut fields = rows.iter().filter_map(|row| row.get(column.start));
         fields.any(|field| {
-            written.read(field, None).is_ok() && written.tiles.len() >= 6 && written.tiles.contains(&0)
+            written.read(field, None).is_ok()
+                && written.tiles.len() >= 6
+                && (is_named(column) || written.tiles.contains(&0))
         })
     };
     // The surest kind of evidence that points anywhere decides.
     let kinds: [&dyn Fn() -> Vec<Range<usize>>; 6] = [
         // A `farthest` column is an earlier result, not a case.
         &|| {
-            singles()
-                .filter(|column| plain_name(&header[column.start]) != "farthest")
-                .filter(is_valid)
-                .collect()
+            let cases = singles().filter(|column| plain_name(&header[column.start]) != "farthest");
+            let mut found = Vec::from_iter(cases.filter(is_valid));
+            // Bad boards under a board's name are not passed over for good ones under another.
+            if !found.is_empty() && !found.iter().any(is_named) {
+                found.extend(singles().filter(|column| is_named(column) && looks_like_board(column)));
+            }
+            found
         },
         &|| named_runs(header).into_iter().filter(is_valid).collect(),
         &|| {
@@ -110,7 +150,11 @@ pub(crate) fn board_columns(header: &Record, rows: &[Record], hints: &Hints) -> 
                 cell_runs(header.len(), hints).filter(|run| is_quickly_plausible(rows, run) && is_valid(run))
             };
             let longest = runs().next().map_or(0, |run| run.len());
-            runs().take_while(|run| run.len() == longest).take(2).collect()
+            let whole =
+                |run| if hints.catalog.fixed().is_none() { widened(run, header.len(), rows) } else { run };
+            let mut found = Vec::from_iter(runs().take_while(|run| run.len() == longest).take(2).map(whole));
+            found.dedup();
+            found
         },
         &|| singles().filter(|column| is_named(column) || votes(column) > 0).collect(),
         &|| named_runs(header),

@@ -75,7 +75,7 @@ impl<'a> Cases<'a> {
     /// Adds the board spelled by `text`, for a case that starts at `offset`.
     #[inline(always)]
     pub(super) fn push_text(&mut self, text: &[u8], offset: usize) {
-        let read = self.written.read(text, self.catalog.fixed().map(Puzzle::cells));
+        let read = self.written.read_for(text, self.catalog);
         if let Err(cause) = read.and_then(
             #[inline(always)]
             |()| self.push_written(),
@@ -112,7 +112,8 @@ impl<'a> Cases<'a> {
     /// the same rows as the last. Returns how many tiles it took.
     #[inline(always)]
     pub(super) fn push_run(&mut self, tiles: &[u32]) -> usize {
-        self.recent.as_ref().map_or(0, |(_, puzzle)| self.boards.push_run(puzzle, tiles))
+        let Some((_, puzzle)) = &self.recent else { return 0 };
+        self.boards.push_run(puzzle, tiles)
     }
 
     #[cold]

@@ -15,7 +15,7 @@ pub(super) struct Delimited {
     /// How many columns the header has.
     pub(super) width: usize,
     /// The column of the board, or the columns of its cells.
-    pub(super) board: Range<usize>,
+    pub(super) board: Vec<usize>,
 }
 
 /// Where each record that ends in `text` is, without its line break, and then where the unfinished
@@ -123,7 +123,7 @@ impl Reader for Delimited {
             let field = |column| record.get(column).unwrap_or_default();
             let Err(cause) = check_width(record, self.width) else {
                 (0..self.width).for_each(|column| cases.fields.push_field(field(column)));
-                return push_fields(self.board.clone().map(field), span.start, cases);
+                return push_fields(self.board.iter().copied().map(field), span.start, cases);
             };
             // The columns no longer line up. The last one keeps the surplus, so nothing is lost.
             (0..self.width - 1).for_each(|column| cases.fields.push_field(field(column)));

@@ -117,6 +117,11 @@ impl Reader for Grid {
             let text = &cases.text[span.clone()];
             let rows: Vec<Row> = rows(text).filter(|row| row.width > 0).collect();
             let size = self.declared(&rows);
+            // A board on one line may mark its own rows.
+            if let ([row], None) = (&rows[..], size) {
+                cases.push_text(row.text, span.start);
+                continue;
+            }
             tiles.clear();
             widths.clear();
             let read = rows[usize::from(size.is_some())..].iter().try_for_each(|row| {

@@ -145,7 +145,7 @@ impl Sample {
         let header: Record = self.records.pop().unwrap_or_else(numbered);
         let span = self.header.map_or(0..0, |header| self.spans[header].clone());
         let board = match board_columns(&header, &rows, hints) {
-            Err(_) if rows.is_empty() && hints.board_column.is_none() => 0..1,
+            Err(_) if rows.is_empty() && hints.board_column.is_none() => vec![0],
             board => board.map_err(|cause| Flaw::at(span.start, cause))?,
         };
         let is_also_board = holds_board(&header, &(0..header.len()), hints) && hints.from.is_none();

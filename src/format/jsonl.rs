@@ -17,7 +17,7 @@ pub(super) struct Jsonl {
     /// The keys that are columns.
     pub(super) keys: Vec<String>,
     /// The key of the board, or the keys of its cells, by their place in `keys`.
-    pub(super) board: std::ops::Range<usize>,
+    pub(super) board: Vec<usize>,
 }
 
 #[derive(Deserialize)]
@@ -127,11 +127,11 @@ impl Jsonl {
                 StrayKey { case: cases.boards.len(), line: cases.line_at(offset), key: key.to_string() };
             cases.stray_keys.push(stray);
         }
-        let keys = &self.keys[self.board.clone()];
-        if let Some(key) = keys.iter().find(|key| object.get(key).is_empty()) {
+        let keys = || self.board.iter().map(|&column| &self.keys[column]);
+        if let Some(key) = keys().find(|key| object.get(key).is_empty()) {
             return cases.push_fault(format!("the object has no {key:?}"), &[], offset);
         }
-        let values: Vec<_> = keys.iter().map(|key| json_text(object.get(key))).collect();
+        let values: Vec<_> = keys().map(|key| json_text(object.get(key))).collect();
         push_fields(values.iter().map(AsRef::as_ref), offset, cases);
     }
 }

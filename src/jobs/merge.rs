@@ -25,10 +25,9 @@ pub fn merge(
 ) -> Result<Summary> {
     let parts = in_order(parts, observer)?;
     let (framing, cases) = (parts[0].1.framing, parts[0].1.cases);
+    refuse_destination(destination, &parts)?;
     let paths: Vec<PathBuf> = parts.into_iter().map(|(path, _)| path.clone()).collect();
-    if destination.shard.is_some() {
-        return Err(Error::Usage("a merge has no shards".into()));
-    }
+
     let (plumbing, mut identity) = (Plumbing::new(1), Identity::default());
     identity.set("the command", Some("merge"));
     let open = |path: &PathBuf| {
@@ -50,6 +49,24 @@ pub fn merge(
     };
     let outcome = delivery.run(|observer| dealer.next(observer), work);
     delivery.close(outcome.map(|()| framing))
+}
+
+fn refuse_destination(destination: &Destination, parts: &[(&PathBuf, Manifest)]) -> Result<()> {
+    let written = parts[0].1.identity.options.get("--to").map_or("", String::as_str);
+    let named = destination.extension().map(|extension| extension.replace("ndjson", "jsonl"));
+    let is_manifest = |file: &PathBuf| {
+        parts.iter().any(|(part, _)| same_file::is_same_file(file, Manifest::path(part)).unwrap_or(false))
+    };
+    Err(Error::Usage(match (named.as_deref(), written) {
+        _ if destination.shard.is_some() => "a merge has no shards".into(),
+        _ if destination.file.as_ref().is_some_and(is_manifest) => {
+            "a part's manifest cannot be the output".into()
+        }
+        (Some(named @ "csv"), "jsonl") | (Some(named @ "jsonl"), "csv") => {
+            format!("the parts are {written}, which merge cannot turn into {named}")
+        }
+        _ => return Ok(()),
+    }))
 }
 
 /// The parts by shard, if they are all of one run and whole.

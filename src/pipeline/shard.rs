@@ -73,7 +73,7 @@ pub(crate) struct Manifest {
     pub(crate) framing: Framing,
     /// What is the same in all shards of a run: its options and files, what came from pipes, and
     /// how many cases there were.
-    pub(super) identity: Identity,
+    pub(crate) identity: Identity,
     pub(super) piped: Digest,
     pub(crate) cases: u64,
     /// The part as it is on disk.
@@ -81,7 +81,7 @@ pub(crate) struct Manifest {
 }
 
 impl Manifest {
-    pub(super) fn path(part: &Path) -> PathBuf {
+    pub(crate) fn path(part: &Path) -> PathBuf {
         beside(part, ".shard")
     }
 

@@ -78,7 +78,10 @@ impl Surveyor<'_> {
     }
 
     fn name(&self) -> String {
-        format!("a search of all {} boards", self.puzzle.shape())
+        match self.limit {
+            u32::MAX => format!("a search of all {} boards", self.puzzle.shape()),
+            limit => format!("a search of the {} boards within --max-steps {limit}", self.puzzle.shape()),
+        }
     }
 
     fn run_with<B: Position>(&self) -> Result<Survey> {
@@ -142,7 +145,11 @@ impl Surveyor<'_> {
                 // No way of counting them all needs less than a bit a board.
                 let least = if self.limit == u32::MAX { total / 8.0 } else { f64::INFINITY };
                 let needed = frontier_bytes.min(bitmap_bytes);
-                let needed = if least > self.memory as f64 { needed.min(least) } else { needed };
+                let needed = if least > self.memory as f64 && bitmap_bytes.is_infinite() {
+                    needed.min(least)
+                } else {
+                    needed
+                };
                 Err(Error::Memory { work: self.name(), needed, allowed: self.memory })
             }
         }

@@ -9,14 +9,16 @@ use std::time::Instant;
 
 use super::hunt::{Hunt, Pending};
 use super::{Answers, Context, Emit, Query, Solver, Status};
-use crate::Result;
 use crate::puzzle::{Move, Packed, narrow};
 use crate::search::Case;
+use crate::{Event, Result};
 
 /// Cases labelled together, so that their searches share the threads.
 const SLICE: usize = 128;
 /// The memory that one stop leads to at the next level.
 const BYTES_PER_STOP: usize = 2048;
+/// So many stops are allowed under any cap on memory.
+const MIN_ROOM: usize = 8192;
 
 /// A board on, or one step off, an optimal path of a case.
 struct Stop {
@@ -56,24 +58,56 @@ impl Solver {
             let mut level: Vec<Stop> = slice.clone().filter_map(start).collect();
             let later =
                 ((range.end - slice.end) as f64 + context.more * boards.len() as f64) / slice.len() as f64;
-            let mut is_first = query.best_moves;
-            for stop in level.iter().filter(|_| is_first) {
-                answers.details(stop.case).best_moves = Some(Vec::new());
+            let context = Context { more: later, ..context };
+            if query.best_moves {
+                level.iter().for_each(|stop| answers.details(stop.case).best_moves = Some(Vec::new()));
+                level = self.next_level(answers, level, query, context)?;
+                let mut firsts = Vec::from_iter(level.iter().map(|stop| (stop.case, stop.kind, stop.step)));
+                firsts.sort_by_key(|&(_, kind, step)| boards.puzzles()[kind].canonical_rank(step));
+                for (case, _, step) in firsts {
+                    answers.details(case).best_moves.get_or_insert_default().push(step);
+                }
             }
-            while !level.is_empty() && (is_first || query.solutions) {
-                context.observer.check()?;
-                for stop in level.iter().filter(|stop| stop.depth == 0 && query.solutions) {
-                    answers.details(stop.case).solutions = Some(stop.ways);
+            if query.solutions {
+                for case in
+                    slice.clone().filter(|&case| answers.get(case).steps() == Some(0)).collect::<Vec<_>>()
+                {
+                    answers.details(case).solutions = Some(1);
                 }
-                level = self.next_level(answers, level, query, Context { more: later, ..context })?;
-                if std::mem::take(&mut is_first) {
-                    level.sort_by_key(|stop| boards.puzzles()[stop.kind].canonical_rank(stop.step));
-                    level.iter().for_each(|stop| {
-                        answers.details(stop.case).best_moves.get_or_insert_default().push(stop.step)
-                    });
-                }
+                self.count_solutions(answers, level, query, context)?;
             }
             emit(answers, slice)?;
+        }
+        Ok(())
+    }
+
+    /// Follows the optimal paths from `level` to the goal. With many blanks their boards can outgrow
+    /// any limit, even with no search, so a crowded level goes on in halves, down to one case.
+    fn count_solutions(
+        &self,
+        answers: &mut Answers,
+        mut level: Vec<Stop>,
+        query: &Query,
+        context: Context,
+    ) -> Result<()> {
+        while let (Some(first), Some(last)) = (level.first(), level.last()) {
+            context.observer.check()?;
+            let (first, last) = (first.case, last.case);
+            let room = (self.free_memory() as usize / BYTES_PER_STOP).max(MIN_ROOM);
+            if first < last && level.len() > room / self.threads() {
+                let earlier =
+                    level.drain(..level.partition_point(|stop| stop.case <= first.midpoint(last))).collect();
+                self.count_solutions(answers, earlier, query, context)?;
+            } else if level.len() > room {
+                warn(context, first, "counting its solutions needs more --memory");
+                give_up(answers, first);
+                break;
+            } else {
+                for stop in level.iter().filter(|stop| stop.depth == 0) {
+                    answers.details(stop.case).solutions = Some(stop.ways);
+                }
+                level = self.next_level(answers, level, query, context)?;
+            }
         }
         Ok(())
     }
@@ -86,7 +120,7 @@ impl Solver {
         context: Context,
     ) -> Result<Vec<Stop>> {
         let start = Instant::now();
-        let mut stops = neighbours(answers, &level);
+        let mut stops = neighbours(answers, &level, context);
         let mut kinds = self.kinds(answers.boards());
         let mut is_on_path = vec![false; stops.len()];
         let mut queue = VecDeque::new();
@@ -122,14 +156,11 @@ impl Solver {
             }
         }
 
-        // With many blanks the boards on optimal paths can outgrow any limit, even with no search.
-        let room = self.free_memory() as usize / self.threads() / BYTES_PER_STOP;
-        let is_crowded = stops.len() > room.max(SLICE * 64);
         for of_case in stops.chunk_by(|a, b| a.case == b.case) {
             let details = answers.details(of_case[0].case);
             details.seconds += seconds_each * of_case.len() as f64;
             let is_late = time_limit.is_some_and(|limit| details.seconds > limit.as_secs_f64());
-            if is_late || (is_crowded && of_case.len() > room / SLICE) {
+            if is_late {
                 give_up(answers, of_case[0].case);
             }
         }
@@ -142,7 +173,7 @@ impl Solver {
 }
 
 /// The distinct neighbours of each case's stops, by case.
-fn neighbours(answers: &mut Answers, level: &[Stop]) -> Vec<Stop> {
+fn neighbours(answers: &mut Answers, level: &[Stop], context: Context) -> Vec<Stop> {
     let (mut stops, mut moves) = (Vec::new(), Vec::new());
     for stop in level.iter().filter(|stop| stop.depth > 0) {
         answers.boards().puzzles()[stop.kind].legal_moves(&stop.tiles, &mut moves);
@@ -157,6 +188,9 @@ fn neighbours(answers: &mut Answers, level: &[Stop]) -> Vec<Stop> {
         let is_same = (stop.case, &stop.tiles) == (kept.case, &kept.tiles);
         if is_same {
             kept.ways = kept.ways.checked_add(stop.ways).unwrap_or_else(|| {
+                if answers.get(kept.case).status() == Status::Solved {
+                    warn(context, kept.case, "it has too many solutions to count");
+                }
                 give_up(answers, kept.case);
                 0
             });
@@ -164,6 +198,10 @@ fn neighbours(answers: &mut Answers, level: &[Stop]) -> Vec<Stop> {
         is_same
     });
     stops
+}
+
+fn warn(context: Context, case: usize, cause: &str) {
+    context.observer.notice(Event::Warning(&format!("case {} is given up: {cause}", context.case(case))));
 }
 
 fn give_up(answers: &mut Answers, case: usize) {

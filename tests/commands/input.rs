@@ -26,6 +26,7 @@ fn every_spelling_of_the_same_boards_gives_the_same_answers() {
         format!("0,1,2,3,4,5,6,7,8\n{cells}"),
         format!("c0,c1,c2,c3,c4,c5,c6,c7,c8\n{}", cells.replace(',', ".0,")),
         cells.into(),
+        "\u{feff}123456708\n\u{feff}013425786\n".into(),
         "state\n123456708\n13425786\n".into(),
         "# two boards\n1 2 3 4 5 6 7 x 8 # near\n\n_ 1 3 4 2 5 7 8 6".into(),
         "1 1 2 3 4 5 6 7 0 8\n2 0 1 3 4 2 5 7 8 6\n".into(),
@@ -94,6 +95,29 @@ fn what_is_ambiguous_names_the_option_that_settles_it() {
     let table = "a,b\n123456708,123456078\n";
     run("solve", table).exits(2).says("--board-column");
     assert_eq!(run("solve --board-column B", table).ok().column("moves"), ["RR"]);
+}
+
+#[test]
+fn a_board_is_never_bent_to_fit() {
+    for (options, text, cause) in [
+        ("-p 4x3", "1 2 3 4/5 6 7 0/9 10 11 8", "rows as written"),
+        ("-p 3x2", "[[1,2,3],[4,0,5]]", "rows as written"),
+        ("", "1 2/3 4 5 6/7 0 8", "rows differ"),
+        ("--goal '1 2 3/4 . 5/6 7 0'", "1 2 3/4 5 ./6 0 7", "holes as written"),
+        ("", "a,b,c,d,e,f\n1,2,3,0,4,5\n1,2,3,0,5,4", "--puzzle"),
+    ] {
+        let statuses = run(&format!("solve {options}"), text).exits(1).says(cause).column("status");
+        assert!(statuses.iter().all(|status| status == "invalid"), "{text}");
+    }
+    assert_eq!(run("solve --goal '1 2 3/4 . 5/6 7 0'", "1 2 3/4 . 5/6 0 7").ok().column("moves"), ["R"]);
+    run("solve", "board,goal\n1 2 3 4 0 5,1 2 3/4 5 0\n").exits(2).says("--board-column");
+}
+
+#[test]
+fn cells_sorted_as_text_are_read_by_their_numbers() {
+    let table =
+        "c0,c1,c10,c11,c12,c13,c14,c15,c2,c3,c4,c5,c6,c7,c8,c9\n1,2,11,12,13,14,0,15,3,4,5,6,7,8,9,10\n";
+    assert_eq!(run("solve", table).ok().column("moves"), ["R"]);
 }
 
 #[test]

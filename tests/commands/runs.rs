@@ -83,9 +83,14 @@ fn merge_refuses_a_missing_repeated_foreign_or_changed_part() {
         sandbox.run(&format!("solve -o {name} --shard {options}"), boards()).ok();
     }
     sandbox.write("d", sandbox.read("d").replace("solved", "SOLVED"));
-    for (parts, reason) in
-        [("a", "2/2 is missing"), ("a b a", "both shard"), ("a c", "--max-steps"), ("a d", "changed")]
-    {
+    for (parts, reason) in [
+        ("a", "2/2 is missing"),
+        ("a b a", "both shard"),
+        ("a c", "--max-steps"),
+        ("a d", "changed"),
+        ("a b -o m.jsonl", "cannot turn"),
+        ("a b -o a.shard", "manifest"),
+    ] {
         assert_eq!(sandbox.run(&format!("merge {parts}"), "").exits(2).says(reason).out, "");
     }
 }

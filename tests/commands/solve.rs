@@ -45,6 +45,17 @@ fn any_shape_and_goal_gives_the_same_key_at_any_batch_size_memory_or_thread_coun
 }
 
 #[test]
+fn a_crowded_batch_counts_its_solutions_as_a_lone_case_does() {
+    let solve = "solve --goal '. 6 0 7 2 1 9 ./5 3 4 0 8 0 . 10' --columns solutions";
+    let board = "7 3 4 0 8 9/5 0 6 1 0 2 10\n";
+    let alone = run(solve, board).ok().column("solutions").remove(0);
+    assert_eq!(
+        run(&format!("{solve} --memory 16M -j 8"), board.repeat(200)).ok().column("solutions"),
+        vec![alone; 200]
+    );
+}
+
+#[test]
 fn boards_that_have_tripped_other_solvers() {
     for (board, options, answer) in [
         ("1 2 3 4/5 6 7 8/9 10 11 0/13 14 15 12", "", "solved,1,D"),

@@ -53,7 +53,7 @@ def free_name(name: str, taken: Container[Any]) -> str:
 
 def _add_results(job: str, frame: Any, memory: int | str | None, options: dict[str, Any]) -> dd.DataFrame:
     if isinstance(frame, dd.Series):
-        frame, place = frame.to_frame("board" if frame.name is None else frame.name), slice(0, 1)
+        frame, place = frame.to_frame("board" if frame.name is None else frame.name), [0]
     elif isinstance(frame, dd.DataFrame):
         puzzles = _options.puzzles(options.get("puzzle"), options.get("goal"))
         place = _boards.find_board_columns(frame.columns, [], puzzles, options.get("board_column"))
@@ -67,13 +67,13 @@ def _add_results(job: str, frame: Any, memory: int | str | None, options: dict[s
 
 
 def _answer_partition(
-    frame: pd.DataFrame, memory: int | str | None, job: str, place: slice, options: dict[str, Any]
+    frame: pd.DataFrame, memory: int | str | None, job: str, place: list[int], options: dict[str, Any]
 ) -> pd.DataFrame:
     return _answer(frame, process_solver(memory), job, place, options)
 
 
 def _answer(
-    frame: pd.DataFrame, solver: Solver, job: str, place: slice, options: dict[str, Any]
+    frame: pd.DataFrame, solver: Solver, job: str, place: list[int], options: dict[str, Any]
 ) -> pd.DataFrame:
     result = getattr(solver, job)(_boards.of_cells(frame.iloc[:, place]), **options)
     frame = frame.copy(deep=False)

@@ -81,7 +81,7 @@ def pack(table: pa.Table) -> bytes:
 
 
 def boards_of(table: pa.Table, layout: Layout) -> _boards.Boards:
-    return _boards.of_cells(table.select(range(table.num_columns)[layout.boards]).to_pandas())
+    return _boards.of_cells(table.select(layout.boards).to_pandas())
 
 
 def _arrow(column: Any) -> pa.Array:

@@ -25,7 +25,7 @@ class Layout:
 
     own: int
     given: tuple[str, ...]
-    boards: slice
+    boards: list[int]
 
 
 class Source(Protocol):
@@ -135,7 +135,7 @@ class Text:
         self._rows = self._read()
         self._header = next(self._rows)
         width = len(self._header)
-        self.layout = Layout(width - len(self._GIVEN), self._GIVEN, slice(width, width + 1))
+        self.layout = Layout(width - len(self._GIVEN), self._GIVEN, [width])
 
     def tables(self) -> Generator[pa.Table, None, None]:
         try:
