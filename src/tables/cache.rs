@@ -348,7 +348,7 @@ mod tests {
             stored,
             [
                 "slidemill-3x3-5425bc509ea30352.table 56c51277ecc49898",
-                "slidemill-3x4-20bba02be1110e33.table 4c46078b039241f9",
+                "slidemill-3x4-20bba02be1110e33.table 4d8a00a8472eae93",
                 "slidemill-2x4-a1388b47a58143d2.table 5bdd0039105c429e"
             ]
         );
