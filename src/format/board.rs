@@ -6,6 +6,8 @@ use crate::puzzle::{Catalog, Puzzle, PuzzleError, Shape};
 /// The deepest nesting of brackets, in a board or in JSON.
 pub(crate) const MAX_DEPTH: usize = 128;
 
+/// NumPy puts at least so many tiles on a line before it breaks one.
+const FULL_LINE: usize = 12;
 /// A no-break space and a byte order mark.
 const INVISIBLE: [char; 2] = ['\u{a0}', '\u{feff}'];
 
@@ -110,8 +112,12 @@ impl Written {
     fn is_wrapped(&self, text: &[u8]) -> bool {
         let class = |byte: &u8| CLASSES[usize::from(*byte)];
         let [first, inside @ .., last] = text.trim_ascii() else { return false };
+        // A square may fill its last line: 12x12 comes as 8 lines of 18.
+        let cells = self.tiles.len();
+        let is_no_row =
+            |&row: &usize| row != self.rows[0] || (row >= FULL_LINE && cells.isqrt().pow(2) == cells);
         (class(first), class(last)) == (Class::Open, Class::Close)
-            && self.rows.iter().any(|&row| row != self.rows[0])
+            && self.rows.iter().any(is_no_row)
             && inside.iter().all(|byte| class(byte) != Class::Open)
             && memchr::memchr2(b'\n', b'\r', inside).is_some()
     }

@@ -56,7 +56,10 @@ fn every_spelling_of_the_same_boards_gives_the_same_answers() {
 #[test]
 fn a_list_that_numpy_wrapped_is_one_flat_board() {
     let wrapped = "[ 1  2  3  4  5  6  7  8  9 10 11 12 13 14 15 16 17 18 19 20 21 22 23  0\n 24]";
+    let tiles = Vec::from_iter((1..=144).map(|tile| format!("{:3}", tile % 144)));
+    let evenly = format!("[{}]", Vec::from_iter(tiles.chunks(18).map(|line| line.join(" "))).join("\n "));
     for (board, puzzle, status) in [
+        (&evenly[..], "12x12", "solvable"),
         (wrapped, "5x5", "solvable"),
         (&wrapped.replace('\n', "\r\n"), "5x5", "solvable"),
         ("[1 2 3\n4 5 6\n7 8 9\n10 11 0]", "4x3", "solvable"),
