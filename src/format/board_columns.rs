@@ -86,16 +86,18 @@ fn chosen_columns(header: &Record, choice: &str) -> Result<Range<usize>, String>
 
 /// The column of the boards, or the columns of their cells in reading order.
 pub(crate) fn board_columns(header: &Record, rows: &[Record], hints: &Hints) -> Result<Vec<usize>, String> {
-    let mut columns = Vec::from_iter(board_run(header, rows, hints)?);
-    // Sorted keys come as c0, c1, c10, c11 and so on.
-    let number =
-        |&column: &usize| tile(&Vec::from_iter(header[column].iter().copied().filter(u8::is_ascii_digit)));
-    let is_numbered = columns.iter().all(|column| number(column).is_some())
-        && columns.windows(2).all(|pair| stem(&header[pair[0]]) == stem(&header[pair[1]]));
-    if is_numbered && columns.is_sorted_by_key(|&column| &header[column]) {
-        columns.sort_by_key(number);
-    }
-    Ok(columns)
+    let run = board_run(header, rows, hints)?;
+    // Numbered cells may come in any order. Sorted keys, for one, come as c0, c1, c10, c11.
+    let numbered = |column: usize| {
+        let mut numbers =
+            header[column].split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty());
+        let is_alike = stem(&header[column]) == stem(&header[run.start]);
+        Some((tile(numbers.next()?)?, column)).filter(|_| is_alike && numbers.next().is_none())
+    };
+    let mut cells: Vec<(u32, usize)> = run.clone().map(numbered).collect::<Option<_>>().unwrap_or_default();
+    cells.sort_unstable();
+    let is_counted = !cells.is_empty() && cells.windows(2).all(|pair| pair[1].0 == pair[0].0 + 1);
+    Ok(if is_counted { cells.into_iter().map(|(_, column)| column).collect() } else { run.collect() })
 }
 
 /// The widest run around `run` that holds a permutation in every row. A board that is no square

@@ -212,9 +212,11 @@ impl Head<'_> {
             .take(2)
             .copied()
             .collect();
+        let opens_object = |line: &&[u8]| line.trim_ascii().starts_with(b"{");
+        let is_array = start == b"[" && self.lines.get(1).is_some_and(opens_object);
         match &start[..] {
             b"{\"" | b"{}" => return self.named(Format::Jsonl),
-            b"[{" | b"{" => {
+            _ if is_array || matches!(&start[..], b"[{" | b"{") => {
                 return Err(Flaw::at(
                     0,
                     "this is one JSON document: write an object on each line (jq -c '.[]')",

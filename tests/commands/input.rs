@@ -117,7 +117,8 @@ fn a_board_is_never_bent_to_fit() {
 }
 
 #[test]
-fn cells_sorted_as_text_are_read_by_their_numbers() {
+fn numbered_cells_are_read_by_their_numbers() {
+    assert_eq!(run("solve", "c4,c3,c2,c1\n3,0,2,1\n").ok().column("moves"), ["R"]);
     let table =
         "c0,c1,c10,c11,c12,c13,c14,c15,c2,c3,c4,c5,c6,c7,c8,c9\n1,2,11,12,13,14,0,15,3,4,5,6,7,8,9,10\n";
     assert_eq!(run("solve", table).ok().column("moves"), ["R"]);
@@ -142,6 +143,7 @@ fn damaged_input_is_an_error_and_never_a_shorter_result() {
     let nested =
         format!("{{\"board\":\"123456780\"}}\n{{\"board\":{}{}}}\n", "[".repeat(200), "]".repeat(200));
     run("solve", nested).exits(1).says("128 levels");
+    run("solve", "[\n  {\n    \"board\": \"123456780\"\n  }\n]\n").exits(2).says("one JSON document");
 }
 
 #[test]
