@@ -3,7 +3,7 @@
 use crate::plain::{Board, spelled};
 use crate::sandbox::{Sandbox, lines, run};
 
-/// One of the seventeen 4x4 boards that need 80 steps (Korf and Schultze, 2005), for the goal `first`.
+/// A 4x4 board that needs 80 steps to the goal `first`, which is the most that any does.
 const HARDEST: &str = "15 14 8 12/10 11 9 13/2 6 5 1/3 7 4 0";
 const REVERSED_5X5: &str = "0 24 23 22 21/20 19 18 17 16/15 14 13 12 11/10 9 8 7 6/5 4 3 2 1";
 

@@ -1,4 +1,4 @@
-//! What `scripts/fuzz.sh` runs, and the inputs that it has found faults with.
+//! What `scripts/fuzz.sh` runs. An input that it finds a fault with belongs in the test below.
 
 use std::io::sink;
 use std::time::Duration;
