@@ -69,11 +69,6 @@ impl Solver {
                 }
             }
             if query.solutions {
-                for case in
-                    slice.clone().filter(|&case| answers.get(case).steps() == Some(0)).collect::<Vec<_>>()
-                {
-                    answers.details(case).solutions = Some(1);
-                }
                 self.count_solutions(answers, level, query, context)?;
             }
             emit(answers, slice)?;
@@ -103,15 +98,13 @@ impl Solver {
                 give_up(answers, first);
                 break;
             } else {
-                for stop in level.iter().filter(|stop| stop.depth == 0) {
-                    answers.details(stop.case).solutions = Some(stop.ways);
-                }
                 level = self.next_level(answers, level, query, context)?;
             }
         }
         Ok(())
     }
 
+    /// The stops on optimal paths one step on. One that is home has no next, and gives its case's count.
     fn next_level(
         &self,
         answers: &mut Answers,
@@ -119,6 +112,9 @@ impl Solver {
         query: &Query,
         context: Context,
     ) -> Result<Vec<Stop>> {
+        for stop in level.iter().filter(|stop| stop.depth == 0 && query.solutions) {
+            answers.details(stop.case).solutions = Some(stop.ways);
+        }
         let start = Instant::now();
         let mut stops = neighbours(answers, &level, context);
         let mut kinds = self.kinds(answers.boards());

@@ -46,7 +46,9 @@ impl<E: Estimate, const CELLS: usize> Engine<'_, E, CELLS> {
         };
         let mut root = root_of(&case.tiles);
         // The inverse board is as far from the goal, and the higher estimate means less search.
-        if let Some(inverse) = self.inverse(&case.tiles).filter(|_| !case.is_canonical) {
+        if !case.is_canonical
+            && let Some(inverse) = self.inverse(&case.tiles)
+        {
             root = std::cmp::max_by_key(root_of(&inverse), root, |node| node.left);
         }
         root.left = root.left.max(case.bound + (case.bound + root.left) % 2);
