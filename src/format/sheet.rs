@@ -7,7 +7,7 @@ use super::cells::{Columns, Row};
 use super::snippet::Snippet;
 use super::{Cases, Format, Job, Layout, Output, named_enum};
 use crate::cpu::accelerated;
-use crate::puzzle::{Board, Move, Notation};
+use crate::puzzle::{Board, Notation, Slide};
 use crate::solver::Context;
 use crate::{Answer, Answers, Error, Result, Status};
 
@@ -226,7 +226,7 @@ impl Sheet {
 }
 
 #[inline(always)]
-fn write_moves(row: &mut Row, board: Board, moves: Option<&[Move]>, notations: &[Notation], spaced: bool) {
+fn write_moves(row: &mut Row, board: Board, moves: Option<&[Slide]>, notations: &[Notation], spaced: bool) {
     match moves {
         Some(moves) => row.word(
             #[inline(always)]

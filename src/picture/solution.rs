@@ -5,7 +5,7 @@ use ::console::{Alignment, Style, pad_str};
 use super::figure::{FAINT_INK, Figure};
 use super::tiles::Tray;
 use crate::error::counted;
-use crate::puzzle::Move;
+use crate::puzzle::Slide;
 use crate::{Answer, Notation, Puzzle, PuzzleError, Status};
 
 /// The columns between frames of text.
@@ -22,7 +22,7 @@ const CAPTION_WIDTH: u32 = 170;
 pub(crate) struct Solution<'a> {
     puzzle: &'a Puzzle,
     start: &'a [u32],
-    path: &'a [Move],
+    path: &'a [Slide],
     notation: Notation,
     status: Status,
 }
@@ -40,7 +40,7 @@ impl<'a> Solution<'a> {
         })
     }
 
-    fn spelled(&self, moves: &[Move]) -> String {
+    fn spelled(&self, moves: &[Slide]) -> String {
         let mut text = Vec::new();
         self.puzzle.write_moves(moves, self.notation, false, &mut text);
         String::from_utf8_lossy(&text).into()
@@ -97,7 +97,7 @@ impl<'a> Solution<'a> {
                 _ if moved == Some(cell) => {
                     (format!("[{label:>digits$}]"), style.clone().black().on_yellow())
                 }
-                tile if tile == self.puzzle.goal()[cell] => {
+                tile if tile == self.puzzle.goal_numbers()[cell] => {
                     (format!(" {label:>digits$} "), style.clone().green())
                 }
                 _ => (format!(" {label:>digits$} "), style.clone()),

@@ -33,7 +33,7 @@ impl Goal {
             Self::First => Ok((0..cells).collect()),
             Self::Snail if shape.is_rectangle() => Ok(snail(shape.rows(), shape.cols())),
             Self::Snail => Err(PuzzleError("the snail goal needs a rectangle: draw the goal instead".into())),
-            Self::Drawn(puzzle) => Ok(puzzle.goal().to_vec()),
+            Self::Drawn(puzzle) => Ok(puzzle.goal_numbers().to_vec()),
         }
     }
 }

@@ -25,9 +25,9 @@ pub(crate) use boards::{Board, Fault};
 pub use catalog::Catalog;
 pub use goal::Goal;
 pub use moves::Notation;
-pub(crate) use moves::{Direction, Move};
+pub(crate) use moves::{Direction, Slide};
 pub(crate) use packed::{Compass, Packed};
-pub(crate) use sampling::Dice;
+pub(crate) use sampling::RandomStream;
 pub use shape::Shape;
 use solvability::Rule;
 pub(crate) use symmetry::Symmetries;
@@ -60,6 +60,8 @@ struct Definition {
     /// The label of each number, where the two differ. Ascending, from the blank's 0.
     labels: Option<Vec<u32>>,
     blanks: usize,
+    /// Whether the goal was written as a flat list, so that it also fits other shapes of its size.
+    is_flat: bool,
     /// Each cell's neighbour by [`Direction`], or the cell itself where there is none.
     /// Empty beyond [`MAX_SEARCHED_CELLS`].
     links: Vec<[u8; 4]>,
@@ -71,6 +73,9 @@ impl Puzzle {
     pub fn new(shape: Shape, goal: &Goal) -> Result<Self, PuzzleError> {
         match goal {
             Goal::Drawn(puzzle) if *puzzle.shape() == shape => Ok(puzzle.clone()),
+            Goal::Drawn(puzzle) if puzzle.0.is_flat && puzzle.cells() == shape.cells() => {
+                Ok(Self::assemble(shape, puzzle.0.goal.clone(), puzzle.0.labels.clone()))
+            }
             Goal::Drawn(puzzle) => {
                 Err(PuzzleError(format!("the goal is drawn as {}, not {shape}", puzzle.shape())))
             }
@@ -86,13 +91,40 @@ impl Puzzle {
         Self::assemble(Shape::diamond(), goal::ELEVEN.to_vec(), None)
     }
 
+    /// The puzzle whose goal has the tiles `written`, one for each cell of `shape` in reading order.
+    /// If they were written as a flat list, [`Self::new`] may later give them another shape.
+    pub(crate) fn from_labels(shape: Shape, written: &[u32], is_flat: bool) -> Result<Self, PuzzleError> {
+        let mut labels: Vec<u32> = written.iter().copied().filter(|&label| label != 0).collect();
+        if labels.len() == written.len() {
+            return Err(PuzzleError("the goal has no blank: write one as 0".into()));
+        }
+        labels.push(0);
+        labels.sort_unstable();
+        if let Some(pair) = labels.windows(2).find(|pair| pair[0] == pair[1]) {
+            return Err(PuzzleError(format!("the goal has tile {} twice", pair[0])));
+        }
+        let goal = written.iter().map(|label| labels.partition_point(|other| other < label) as u32).collect();
+        let skips = labels.last() != Some(&(labels.len() as u32 - 1));
+        let mut puzzle = Self::assemble(shape, goal, skips.then_some(labels));
+        Arc::get_mut(&mut puzzle.0).expect("it has no clone yet").is_flat = is_flat;
+        Ok(puzzle)
+    }
+
     fn assemble(shape: Shape, goal: Vec<u32>, labels: Option<Vec<u32>>) -> Self {
         let blanks = goal.iter().filter(|&&tile| tile == 0).count();
         let linked = if shape.cells() <= MAX_SEARCHED_CELLS { shape.cells() } else { 0 };
         let links = (0..linked)
             .map(|cell| Direction::ALL.map(|way| shape.neighbour(cell, way).unwrap_or(cell) as u8))
             .collect();
-        Self(Arc::new(Definition { shape, goal, labels, blanks, links, rule: OnceLock::new() }))
+        Self(Arc::new(Definition {
+            shape,
+            goal,
+            labels,
+            blanks,
+            is_flat: false,
+            links,
+            rule: OnceLock::new(),
+        }))
     }
 
     /// The puzzle of this shape whose goal has blanks on the cells of `blanks` and its tiles in
@@ -125,13 +157,13 @@ impl Puzzle {
         self.cells() - self.blanks()
     }
 
-    pub(crate) fn goal(&self) -> &[u32] {
+    pub(crate) fn goal_numbers(&self) -> &[u32] {
         &self.0.goal
     }
 
     /// The goal of a puzzle small enough to search.
     pub(crate) fn small_goal(&self) -> Vec<u8> {
-        narrow(self.goal())
+        narrow(self.goal_numbers())
     }
 
     #[inline]
@@ -201,25 +233,14 @@ impl FromStr for Puzzle {
 
     fn from_str(drawing: &str) -> Result<Self, PuzzleError> {
         let (shape, written) = goal::read_drawing(drawing)?;
-        let mut labels: Vec<u32> = written.iter().copied().filter(|&label| label != 0).collect();
-        if labels.len() == written.len() {
-            return Err(PuzzleError("the goal has no blank: write one as 0".into()));
-        }
-        labels.push(0);
-        labels.sort_unstable();
-        if let Some(pair) = labels.windows(2).find(|pair| pair[0] == pair[1]) {
-            return Err(PuzzleError(format!("the goal has tile {} twice", pair[0])));
-        }
-        let goal = written.iter().map(|label| labels.partition_point(|other| other < label) as u32).collect();
-        let skips = labels.last() != Some(&(labels.len() as u32 - 1));
-        Ok(Self::assemble(shape, goal, skips.then_some(labels)))
+        Self::from_labels(shape, &written, false)
     }
 }
 
 /// Writes the goal as a drawing.
 impl fmt::Display for Puzzle {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.shape().draw(|cell| self.label(self.goal()[cell])))
+        out.write_str(&self.shape().draw(|cell| self.label(self.goal_numbers()[cell])))
     }
 }
 

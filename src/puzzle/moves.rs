@@ -36,14 +36,14 @@ impl Direction {
 /// One step: `tile` goes `way`, from the cell `from` to the blank cell `to`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C, align(4))]
-pub(crate) struct Move {
+pub(crate) struct Slide {
     pub(crate) tile: u8,
     pub(crate) from: u8,
     pub(crate) to: u8,
     pub(crate) way: Direction,
 }
 
-impl Move {
+impl Slide {
     #[inline(always)]
     pub(crate) fn apply(self, tiles: &mut [u8]) {
         tiles[usize::from(self.to)] = self.tile;
@@ -93,13 +93,13 @@ impl FromStr for Notation {
 impl Puzzle {
     /// Replaces `moves` with the legal moves of a board, in canonical order.
     #[inline]
-    pub(crate) fn legal_moves(&self, tiles: &[u8], moves: &mut Vec<Move>) {
+    pub(crate) fn legal_slides(&self, tiles: &[u8], moves: &mut Vec<Slide>) {
         moves.clear();
         for to in memchr::memchr_iter(0, &tiles[..self.cells()]) {
             for (blank_way, from) in Direction::ALL.into_iter().zip(self.links()[to]) {
                 let tile = tiles[usize::from(from)];
                 if tile != 0 {
-                    moves.push(Move { tile, from, to: to as u8, way: blank_way.opposite() });
+                    moves.push(Slide { tile, from, to: to as u8, way: blank_way.opposite() });
                 }
             }
         }
@@ -111,7 +111,7 @@ impl Puzzle {
     /// Orders the moves of one board: by the blank's direction if there is one blank, else by the
     /// tile and then its direction.
     #[inline(always)]
-    pub(crate) fn canonical_rank(&self, step: Move) -> usize {
+    pub(crate) fn canonical_rank(&self, step: Slide) -> usize {
         if self.blanks() == 1 {
             step.way as usize ^ 1
         } else {

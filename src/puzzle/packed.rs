@@ -1,6 +1,6 @@
 //! Boards of up to 16 cells in one word.
 
-use super::{Direction, Move, Puzzle};
+use super::{Direction, Puzzle, Slide};
 
 /// A board with four bits a cell, the first cell lowest. Cells beyond the shape are zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -78,7 +78,7 @@ impl Packed {
     }
 
     #[inline(always)]
-    pub(crate) fn after(self, step: Move) -> Self {
+    pub(crate) fn after(self, step: Slide) -> Self {
         let tile = u64::from(step.tile);
         Self(self.0 ^ tile << (4 * step.from) ^ tile << (4 * step.to))
     }
@@ -121,15 +121,15 @@ impl Puzzle {
 
     /// The move that `bit` of a board's move set stands for.
     #[inline(always)]
-    pub(crate) fn move_of_bit(&self, board: Packed, bit: usize) -> Move {
+    pub(crate) fn move_of_bit(&self, board: Packed, bit: usize) -> Slide {
         if self.blanks() == 1 {
             let to = board.first_holder(0);
             let from = self.links()[to][bit & 3];
-            Move { tile: board.at(from.into()), from, to: to as u8, way: Direction::from_bits(bit ^ 1) }
+            Slide { tile: board.at(from.into()), from, to: to as u8, way: Direction::from_bits(bit ^ 1) }
         } else {
             let tile = (bit / 4) as u8;
             let from = board.first_holder(tile);
-            Move { tile, from: from as u8, to: self.links()[from][bit & 3], way: Direction::from_bits(bit) }
+            Slide { tile, from: from as u8, to: self.links()[from][bit & 3], way: Direction::from_bits(bit) }
         }
     }
 }
@@ -142,7 +142,7 @@ impl Compass {
         let mut ways = [[0; Packed::CELLS]; Packed::CELLS];
         // With one blank a move set has no bits for each tile, and the compass points nowhere.
         for (home, &tile) in
-            puzzle.goal().iter().enumerate().filter(|(_, tile)| **tile != 0 && puzzle.blanks() > 1)
+            puzzle.goal_numbers().iter().enumerate().filter(|(_, tile)| **tile != 0 && puzzle.blanks() > 1)
         {
             let (home_row, home_col) = puzzle.shape().position(home);
             for (cell, ways) in ways[tile as usize][..puzzle.cells()].iter_mut().enumerate() {
@@ -167,7 +167,7 @@ impl Compass {
 
     /// The same after a step, given those from before it.
     #[inline(always)]
-    pub(crate) fn moves_after(&self, before: MoveSet, step: Move) -> MoveSet {
+    pub(crate) fn moves_after(&self, before: MoveSet, step: Slide) -> MoveSet {
         before ^ self.ways(step.tile, step.from) ^ self.ways(step.tile, step.to)
     }
 }

@@ -7,12 +7,12 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::solvability::Rule;
-use super::{Move, Puzzle, PuzzleError};
+use super::{Puzzle, PuzzleError, Slide};
 
 /// A stream of random numbers. Each key gives an independent one.
-pub(crate) struct Dice(ChaCha8Rng);
+pub(crate) struct RandomStream(ChaCha8Rng);
 
-impl Dice {
+impl RandomStream {
     #[inline]
     pub(crate) fn new(key: [u64; 4]) -> Self {
         Self(ChaCha8Rng::from_seed(bytemuck::cast(key.map(u64::to_le_bytes))))
@@ -53,23 +53,23 @@ impl Puzzle {
     /// Fills `tiles` with a board that is uniform over the solvable ones, or over the others.
     /// There must be such a board.
     #[inline]
-    pub(crate) fn draw(&self, is_solvable: bool, dice: &mut Dice, tiles: &mut [u32]) {
+    pub(crate) fn draw(&self, is_solvable: bool, dice: &mut RandomStream, tiles: &mut [u32]) {
         let is_tile = |tile: &u32| *tile != 0;
         if let (Rule::Loops(loops), true) = (self.rule(), is_solvable) {
             return loops.choose(|options| dice.below(options), tiles);
         }
         loop {
-            tiles.copy_from_slice(self.goal());
+            tiles.copy_from_slice(self.goal_numbers());
             dice.shuffle(tiles);
             match self.rule() {
-                _ if self.is_solvable(tiles) == Some(is_solvable) => return,
+                _ if self.can_reach_goal(tiles) == Some(is_solvable) => return,
                 // Swapping the first two tiles pairs each solvable board with an unsolvable one.
                 Rule::Parity { .. } => {
                     return tiles.swap(usize::from(tiles[0] == 0), 1 + usize::from(tiles[..2].contains(&0)));
                 }
                 Rule::Order if is_solvable => {
                     let places = tiles.iter_mut().filter(|tile| is_tile(tile));
-                    let order = self.goal().iter().copied().filter(is_tile);
+                    let order = self.goal_numbers().iter().copied().filter(is_tile);
                     return places.zip(order).for_each(|(place, tile)| *place = tile);
                 }
                 // At least half of all boards are unsolvable, if any is.
@@ -79,14 +79,14 @@ impl Puzzle {
     }
 
     /// Takes random steps, undoing the one before only in a dead end.
-    pub(crate) fn wander(&self, steps: u32, dice: &mut Dice, tiles: &mut [u8]) {
-        let (mut moves, mut back) = (Vec::new(), None::<Move>);
+    pub(crate) fn wander(&self, steps: u32, dice: &mut RandomStream, tiles: &mut [u8]) {
+        let (mut moves, mut back) = (Vec::new(), None::<Slide>);
         for _ in 0..steps {
-            self.legal_moves(tiles, &mut moves);
+            self.legal_slides(tiles, &mut moves);
             moves.retain(|&step| Some(step) != back);
             let step = if moves.is_empty() { back } else { Some(moves[dice.below(moves.len())]) };
             step.inspect(|step| step.apply(tiles));
-            back = step.map(Move::reversed);
+            back = step.map(Slide::reversed);
         }
     }
 }
@@ -119,7 +119,7 @@ mod tests {
                     .collect();
                 let mut tiles = vec![0; puzzle.cells()];
                 for case in 0..20 * counts.len() as u64 {
-                    puzzle.draw(is_solvable, &mut Dice::new([1, case, 0, 0]), &mut tiles);
+                    puzzle.draw(is_solvable, &mut RandomStream::new([1, case, 0, 0]), &mut tiles);
                     *counts.get_mut(&narrow(&tiles)).expect("a board of the wrong kind") += 1.0;
                 }
                 let chi_square: f64 = counts.values().map(|count| (count - 20.0).powi(2) / 20.0).sum();

@@ -40,7 +40,7 @@ impl Shape {
     }
 
     /// The shape with a cell at each (row, column), which come in reading order.
-    pub(super) fn of_cells(cells: &[(usize, usize)]) -> Result<Self, PuzzleError> {
+    pub(crate) fn of_cells(cells: &[(usize, usize)]) -> Result<Self, PuzzleError> {
         let top = cells.first().map_or(0, |cell| cell.0);
         let left = cells.iter().map(|cell| cell.1).min().unwrap_or(0);
         let rows = cells.last().map_or(0, |cell| cell.0 + 1 - top);

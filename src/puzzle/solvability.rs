@@ -56,7 +56,7 @@ impl Loops {
         let mut witnesses = HashMap::from_iter([(blank_cells(&goal), goal.clone())]);
         let (mut pending, mut moves) = (vec![goal], Vec::new());
         while let Some(board) = pending.pop() {
-            puzzle.legal_moves(&board, &mut moves);
+            puzzle.legal_slides(&board, &mut moves);
             for step in &moves {
                 let mut next = board.clone();
                 step.apply(&mut next);
@@ -137,7 +137,7 @@ impl Puzzle {
 
     fn find_rule(&self) -> Rule {
         let shape = self.shape();
-        let parity = |exact| Rule::Parity { of_goal: self.parity(self.goal()), exact };
+        let parity = |exact| Rule::Parity { of_goal: self.parity(self.goal_numbers()), exact };
         if shape.is_rectangle() {
             match (shape.rows().min(shape.cols()), self.blanks()) {
                 (1, _) => return Rule::Order,
@@ -179,12 +179,12 @@ impl Puzzle {
 
     /// Whether a valid board can reach the goal. `None`, for not known, only on a large drawing.
     #[inline]
-    pub(crate) fn is_solvable(&self, tiles: &[u32]) -> Option<bool> {
+    pub(crate) fn can_reach_goal(&self, tiles: &[u32]) -> Option<bool> {
         match self.rule() {
             Rule::Always => Some(true),
             Rule::Order => {
                 let is_tile = |tile: &&u32| **tile != 0;
-                Some(tiles.iter().filter(is_tile).eq(self.goal().iter().filter(is_tile)))
+                Some(tiles.iter().filter(is_tile).eq(self.goal_numbers().iter().filter(is_tile)))
             }
             Rule::Parity { of_goal, exact: true } => Some(self.parity(tiles) == *of_goal),
             Rule::Loops(loops) => Some(loops.witnesses.get(&blank_cells(tiles)).is_some_and(|witness| {
@@ -195,7 +195,7 @@ impl Puzzle {
                 ))
             })),
             Rule::Parity { of_goal, .. } if self.parity(tiles) != *of_goal => Some(false),
-            Rule::Parity { .. } | Rule::Unknown => (tiles == self.goal()).then_some(true),
+            Rule::Parity { .. } | Rule::Unknown => (tiles == self.goal_numbers()).then_some(true),
         }
     }
 
@@ -251,7 +251,11 @@ mod tests {
         assert_eq!(puzzle.solvable_boards(), reached.len() as f64, "{puzzle}");
         for board in permutations(&puzzle.small_goal()) {
             let tiles: Vec<u32> = board.iter().map(|&tile| tile.into()).collect();
-            assert_eq!(puzzle.is_solvable(&tiles), Some(reached.contains_key(&board)), "{puzzle}: {board:?}");
+            assert_eq!(
+                puzzle.can_reach_goal(&tiles),
+                Some(reached.contains_key(&board)),
+                "{puzzle}: {board:?}"
+            );
         }
     }
 

@@ -1,6 +1,6 @@
 //! Boards and moves as text. Neither ever needs quoting in CSV or escaping in JSON.
 
-use super::{Move, Notation, Puzzle};
+use super::{Notation, Puzzle, Slide};
 
 /// The digits of each number below 256, and how many there are in the last byte.
 const DIGITS: [[u8; 4]; 256] = {
@@ -83,9 +83,9 @@ impl Puzzle {
 
     /// Appends a path, or with `spaced` a list of alternatives.
     #[inline(always)]
-    pub(crate) fn write_moves(&self, moves: &[Move], notation: Notation, spaced: bool, out: &mut Vec<u8>) {
+    pub(crate) fn write_moves(&self, moves: &[Slide], notation: Notation, spaced: bool, out: &mut Vec<u8>) {
         let letters = u32::from_le_bytes(if notation == Notation::Blank { *b"DURL" } else { *b"UDLR" });
-        let letter = |step: &Move| (letters >> (8 * step.way as u32)) as u8;
+        let letter = |step: &Slide| (letters >> (8 * step.way as u32)) as u8;
         let is_short = self.has_short_labels();
         if notation != Notation::Numbered && !spaced {
             return out.extend(moves.iter().map(letter));

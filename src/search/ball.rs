@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{Frontier, Guide, Pages};
 use crate::cpu::prefetch;
-use crate::puzzle::{Move, Packed, Puzzle, Symmetries};
+use crate::puzzle::{Packed, Puzzle, Slide, Symmetries};
 use crate::{Event, Observer, Result};
 
 const MAX_RADIUS: u32 = u16::MAX as u32 - 1;
@@ -141,7 +141,7 @@ impl Guide for Ball {
     type Mark = Probe;
 
     #[inline(always)]
-    fn mark_after(&self, _: &Probe, board: Packed, step: Move) -> Probe {
+    fn mark_after(&self, _: &Probe, board: Packed, step: Slide) -> Probe {
         self.probe(board.after(step))
     }
 

@@ -61,7 +61,7 @@ impl Position for Box<[u8]> {
 
     fn for_each_neighbour(&self, puzzle: &Puzzle, mut visit: impl FnMut(Self)) {
         let mut moves = Vec::new();
-        puzzle.legal_moves(self, &mut moves);
+        puzzle.legal_slides(self, &mut moves);
         for step in moves {
             let mut next = self.clone();
             step.apply(&mut next);

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::{Ball, Pages, Walker, walk};
 use crate::cpu::{accelerated, prefetch};
-use crate::puzzle::{Direction, Move, Puzzle};
+use crate::puzzle::{Direction, Puzzle, Slide};
 use crate::{Observer, Result};
 
 /// The goal's link leads to itself.
@@ -54,7 +54,7 @@ impl Links {
                             None,
                             group,
                             |_| true,
-                            |at, Move { tile, from, to, way }| links[at].step = [tile, from, to, way as u8],
+                            |at, Slide { tile, from, to, way }| links[at].step = [tile, from, to, way as u8],
                         );
                         group
                             .iter()
@@ -71,14 +71,14 @@ impl Links {
     /// each in `paths`. Moves past the goal mean nothing. The paths advance together, so that their
     /// reads overlap.
     #[inline(always)]
-    pub(crate) fn follow(&self, places: &mut [u32], steps: usize, paths: &mut Vec<Move>) {
+    pub(crate) fn follow(&self, places: &mut [u32], steps: usize, paths: &mut Vec<Slide>) {
         let links: &[Link] = bytemuck::cast_slice(&self.0);
-        paths.resize(places.len() * steps, Move::default());
+        paths.resize(places.len() * steps, Slide::default());
         for step in 0..steps {
             places.iter().for_each(|&place| prefetch(&links[place as usize]));
             for (place, path) in places.iter_mut().zip(paths.chunks_exact_mut(steps)) {
                 let Link { step: [tile, from, to, way], next } = links[*place as usize];
-                path[step] = Move { tile, from, to, way: Direction::from_bits(way.into()) };
+                path[step] = Slide { tile, from, to, way: Direction::from_bits(way.into()) };
                 *place = next;
             }
         }

@@ -5,7 +5,7 @@
 
 use foldhash::HashMap;
 
-use crate::puzzle::{Direction, Move, Puzzle};
+use crate::puzzle::{Direction, Puzzle, Slide};
 
 /// The boards on those paths, level by level from the start. Tiles go by their starting cell.
 pub(crate) struct Routes {
@@ -32,12 +32,12 @@ impl Routes {
         is_at: impl Fn(&[u8], u32) -> bool,
     ) -> Self {
         let mut origins = vec![0; frame.tiles() + 1];
-        frame.goal().iter().enumerate().for_each(|(cell, &tile)| origins[tile as usize] = cell as u8);
+        frame.goal_numbers().iter().enumerate().for_each(|(cell, &tile)| origins[tile as usize] = cell as u8);
         let (mut levels, mut moves) = (Vec::new(), Vec::new());
         for depth in (0..depth).rev() {
             let mut nearer: HashMap<Vec<u8>, Vec<Step>> = HashMap::default();
             for (target, board) in last.iter().enumerate() {
-                frame.legal_moves(board, &mut moves);
+                frame.legal_slides(board, &mut moves);
                 for back in &moves {
                     let mut before = board.clone();
                     back.apply(&mut before);
@@ -65,14 +65,14 @@ impl Routes {
     ///
     /// A breadth-first search that tries moves in canonical order first meets each board by its
     /// canonical path, and meets the boards of a level in the order of those paths.
-    pub(crate) fn last_path(&self, puzzle: &Puzzle, tiles: &[u8], cell_of: &[u8]) -> Vec<Move> {
+    pub(crate) fn last_path(&self, puzzle: &Puzzle, tiles: &[u8], cell_of: &[u8]) -> Vec<Slide> {
         let as_move = |step: &Step| {
             let [origin, from, to] = [step.origin, step.from, step.to].map(|cell| cell_of[usize::from(cell)]);
             let way = puzzle.links()[usize::from(from)].iter().position(|&link| link == to).unwrap_or(0);
-            Move { tile: tiles[usize::from(origin)], from, to, way: Direction::from_bits(way) }
+            Slide { tile: tiles[usize::from(origin)], from, to, way: Direction::from_bits(way) }
         };
         // Each board as it is met: its place in its level, the entry before it, and the move between.
-        let mut met = vec![(0, 0, Move::default())];
+        let mut met = vec![(0, 0, Slide::default())];
         let (mut level_start, mut choices, mut is_met) = (0, Vec::new(), Vec::new());
         for level in &self.levels {
             let level_end = met.len();
@@ -91,7 +91,7 @@ impl Routes {
             level_start = level_end;
         }
         let back = std::iter::successors(met.last(), |entry| met.get(entry.1));
-        let mut path: Vec<Move> = back.take(self.levels.len()).map(|entry| entry.2).collect();
+        let mut path: Vec<Slide> = back.take(self.levels.len()).map(|entry| entry.2).collect();
         path.reverse();
         path
     }

@@ -1,7 +1,7 @@
 //! Walks boards home through a table, each time by a move that leads nearer.
 
 use crate::cpu::accelerated;
-use crate::puzzle::{Compass, Move, Packed, Puzzle};
+use crate::puzzle::{Compass, Packed, Puzzle, Slide};
 
 /// A table that can tell a nearer neighbour from a farther one.
 pub(crate) trait Guide {
@@ -9,7 +9,7 @@ pub(crate) trait Guide {
     type Mark: Copy;
 
     /// The mark of `board` after `step`, given its mark before.
-    fn mark_after(&self, mark: &Self::Mark, board: Packed, step: Move) -> Self::Mark;
+    fn mark_after(&self, mark: &Self::Mark, board: Packed, step: Slide) -> Self::Mark;
 
     /// Starts an entry on its way from memory. One that misses the TLB holds up all behind it, so
     /// call this for many marks back to back.
@@ -32,7 +32,7 @@ pub(crate) struct Walker<M> {
     pub(crate) mark: M,
     /// The moves not tried yet, and the one being tried.
     untried: u64,
-    trial: (Move, M),
+    trial: (Slide, M),
     /// The moves to try before the others.
     homeward: u64,
 }
@@ -40,7 +40,7 @@ pub(crate) struct Walker<M> {
 impl<M: Copy> Walker<M> {
     #[inline(always)]
     pub(crate) fn new(id: usize, board: Packed, depth: u32, mark: M) -> Self {
-        Self { id, board, depth, steps: 0, mark, untried: 0, homeward: 0, trial: (Move::default(), mark) }
+        Self { id, board, depth, steps: 0, mark, untried: 0, homeward: 0, trial: (Slide::default(), mark) }
     }
 
     #[inline(always)]
@@ -65,9 +65,9 @@ pub(crate) fn walk<G: Guide>(
     compass: Option<&Compass>,
     walkers: &mut [Walker<G::Mark>],
     should_pause: impl Fn(u32) -> bool,
-    mut record: impl FnMut(usize, Move),
+    mut record: impl FnMut(usize, Slide),
 ) {
-    let goal = Packed::new(puzzle.goal());
+    let goal = Packed::new(puzzle.goal_numbers());
     accelerated(
         #[inline(always)]
         || {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::puzzle::{Board, Boards, Fault, Move, Notation, Puzzle, PuzzleError};
+use crate::puzzle::{Board, Boards, Fault, Notation, Puzzle, PuzzleError, Slide};
 
 /// How a case ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,7 +43,7 @@ impl fmt::Display for Status {
 pub struct Answers<'b> {
     boards: &'b Boards,
     rows: Vec<Row>,
-    moves: Vec<Move>,
+    moves: Vec<Slide>,
     /// Empty until some case has any.
     details: Vec<Details>,
 }
@@ -64,7 +64,7 @@ const UNKNOWN: u32 = u32::MAX;
 pub(super) struct Details {
     pub(super) nodes: u64,
     pub(super) seconds: f64,
-    pub(super) best_moves: Option<Vec<Move>>,
+    pub(super) best_moves: Option<Vec<Slide>>,
     pub(super) solutions: Option<u128>,
 }
 
@@ -76,7 +76,7 @@ impl<'b> Answers<'b> {
 
     /// Records a case. A `path` shorter than `steps` is taken as not asked for.
     #[inline(always)]
-    pub(super) fn set(&mut self, index: usize, status: Status, steps: Option<u32>, path: &[Move]) {
+    pub(super) fn set(&mut self, index: usize, status: Status, steps: Option<u32>, path: &[Slide]) {
         let steps = steps.unwrap_or(UNKNOWN);
         self.rows[index] =
             Row { status, has_path: path.len() == steps as usize, steps, path: self.moves.len() };
@@ -195,12 +195,12 @@ impl<'a> Answer<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn path(&self) -> Option<&'a [Move]> {
+    pub(crate) fn path(&self) -> Option<&'a [Slide]> {
         let has_path = self.row.has_path && self.row.status == Status::Solved;
         has_path.then(|| &self.answers.moves[self.row.path..][..self.row.steps as usize])
     }
 
-    pub(crate) fn first_moves(&self) -> Option<&'a [Move]> {
+    pub(crate) fn first_moves(&self) -> Option<&'a [Slide]> {
         self.details()?.best_moves.as_deref()
     }
 
@@ -221,7 +221,7 @@ impl<'a> Answer<'a> {
 
     fn spell(
         &self,
-        moves: Option<&[Move]>,
+        moves: Option<&[Slide]>,
         notation: Option<Notation>,
         spaced: bool,
     ) -> Result<Option<String>, PuzzleError> {

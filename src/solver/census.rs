@@ -169,8 +169,8 @@ impl Surveyor<'_> {
         let mut sweep = Sweep::new(Space::new(all, None), self.keeps_distances, MAX_LISTED)?;
         sweep.run(self.limit, self.observer)?;
         let mut tile_of = [0; 64];
-        for (cell, &tile) in self.puzzle.goal().iter().enumerate() {
-            tile_of[all.frame().goal()[usize::from(view.image[cell])] as usize] = tile as u8;
+        for (cell, &tile) in self.puzzle.goal_numbers().iter().enumerate() {
+            tile_of[all.frame().goal_numbers()[usize::from(view.image[cell])] as usize] = tile as u8;
         }
         let unframe = |framed: &Vec<u8>| {
             (0..framed.len())

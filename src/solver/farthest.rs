@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::census::Surveyor;
 use super::{Answers, Context, Emit, Query, Solver, Status, searchable};
-use crate::puzzle::{Boards, Move, Puzzle, Shape, narrow};
+use crate::puzzle::{Boards, Puzzle, Shape, Slide, narrow};
 use crate::search::Routes;
 use crate::sync::lock;
 use crate::tables::announced;
@@ -29,7 +29,7 @@ struct Start {
     cell_of: Vec<u8>,
     /// With one blank the order of moves ignores the tiles, so all boards take the same way.
     /// Each move has the cell where its tile started in place of the tile.
-    way: Option<Vec<Move>>,
+    way: Option<Vec<Slide>>,
 }
 
 impl Solver {
@@ -63,7 +63,7 @@ impl Solver {
                     path.clear();
                     path.extend(
                         way.iter()
-                            .map(|&step| Move { tile: board.tiles[usize::from(step.tile)] as u8, ..step }),
+                            .map(|&step| Slide { tile: board.tiles[usize::from(step.tile)] as u8, ..step }),
                     );
                 }
                 None => {

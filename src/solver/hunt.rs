@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::lookup::{Lookup, Request};
 use super::{Solver, Status};
-use crate::puzzle::{Move, Packed};
+use crate::puzzle::{Packed, Slide};
 use crate::search::{Case, Outcome};
 use crate::tables::{Demand, Kit, Shelf};
 use crate::{Event, Observer, Result};
@@ -68,7 +68,7 @@ impl Hunt<'_> {
     }
 
     /// Takes the first case off the queue, if it has ended. Gives its status and its whole path.
-    pub(super) fn pop_ended(&mut self) -> Option<(Pending, Status, Vec<Move>)> {
+    pub(super) fn pop_ended(&mut self) -> Option<(Pending, Status, Vec<Slide>)> {
         let limit = self.time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64());
         self.queue.front().filter(|first| first.case.outcome.is_some() || first.case.seconds >= limit)?;
         let mut pending = self.queue.pop_front()?;

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use super::hunt::{Hunt, Pending};
 use super::{Answers, Context, Emit, Query, Solver, Status};
-use crate::puzzle::{Move, Packed, narrow};
+use crate::puzzle::{Packed, Slide, narrow};
 use crate::search::Case;
 use crate::{Event, Result};
 
@@ -28,7 +28,7 @@ struct Stop {
     /// The steps left if it is on one, the paths that lead to it, and the last move of one of them.
     depth: u32,
     ways: u128,
-    step: Move,
+    step: Slide,
 }
 
 impl Solver {
@@ -52,7 +52,7 @@ impl Solver {
                     tiles: narrow(board.tiles),
                     depth,
                     ways: 1,
-                    step: Move::default(),
+                    step: Slide::default(),
                 })
             };
             let mut level: Vec<Stop> = slice.clone().filter_map(start).collect();
@@ -172,7 +172,7 @@ impl Solver {
 fn neighbours(answers: &mut Answers, level: &[Stop], context: Context) -> Vec<Stop> {
     let (mut stops, mut moves) = (Vec::new(), Vec::new());
     for stop in level.iter().filter(|stop| stop.depth > 0) {
-        answers.boards().puzzles()[stop.kind].legal_moves(&stop.tiles, &mut moves);
+        answers.boards().puzzles()[stop.kind].legal_slides(&stop.tiles, &mut moves);
         for &step in moves.iter().filter(|&&step| step != stop.step.reversed()) {
             let mut tiles = stop.tiles.clone();
             step.apply(&mut tiles);

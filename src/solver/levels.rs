@@ -129,7 +129,8 @@ impl Lister<'_> {
     /// Counts the remaining levels of a small puzzle, and lists the narrow ones.
     fn sweep(&mut self) -> Result<()> {
         let (puzzle, observer) = (self.puzzle, self.observer);
-        let blanks: Vec<usize> = (0..puzzle.cells()).filter(|&cell| puzzle.goal()[cell] == 0).collect();
+        let blanks: Vec<usize> =
+            (0..puzzle.cells()).filter(|&cell| puzzle.goal_numbers()[cell] == 0).collect();
         let all =
             Pattern::complete(&puzzle.with_blanks_at(&blanks)).expect("a small puzzle has at most 12 tiles");
         // The pattern numbers the goal's tiles in reading order.

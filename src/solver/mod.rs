@@ -148,11 +148,12 @@ impl Solver {
     pub fn solvable<'b>(&self, boards: &'b Boards) -> Answers<'b> {
         let mut answers = Answers::new(boards);
         for (index, board) in boards.iter().enumerate() {
-            let status = board.map_or(Status::Invalid, |board| match board.puzzle.is_solvable(board.tiles) {
-                Some(true) => Status::Solvable,
-                Some(false) => Status::Unsolvable,
-                None => Status::GaveUp,
-            });
+            let status =
+                board.map_or(Status::Invalid, |board| match board.puzzle.can_reach_goal(board.tiles) {
+                    Some(true) => Status::Solvable,
+                    Some(false) => Status::Unsolvable,
+                    None => Status::GaveUp,
+                });
             answers.set(index, status, None, &[]);
         }
         answers

@@ -41,7 +41,7 @@ fn tuned(frame: &Puzzle, size: usize) -> Option<Vec<Pattern>> {
         let parts: Vec<u64> = ('a'..='z').map(homes).take_while(|&homes| homes != 0).collect();
         let is_ours = drawing.split('/').map(str::len).eq(shape.widths().iter().copied())
             && shape.is_rectangle()
-            && (frame.blanks(), frame.goal()[0]) == (1, 0)
+            && (frame.blanks(), frame.goal_numbers()[0]) == (1, 0)
             && parts.iter().map(|homes| homes.count_ones() as usize).max() == Some(size);
         is_ours.then(|| parts.iter().map(|&homes| Pattern::new(frame, homes)).collect())
     })
@@ -52,7 +52,7 @@ fn tuned(frame: &Puzzle, size: usize) -> Option<Vec<Pattern>> {
 /// is the one at the top left, by the blank.
 fn in_bands(frame: &Puzzle, size: usize) -> Vec<Pattern> {
     let shape = frame.shape();
-    let mut cells: Vec<usize> = (0..frame.cells()).filter(|&cell| frame.goal()[cell] != 0).collect();
+    let mut cells: Vec<usize> = (0..frame.cells()).filter(|&cell| frame.goal_numbers()[cell] != 0).collect();
     cells.sort_by_key(|&cell| {
         let (row, col) = shape.position(cell);
         // An odd row at the end joins the band above it.
@@ -79,7 +79,7 @@ mod tests {
             for parts in ladder {
                 let cells: u64 = parts.iter().map(Pattern::homes).sum();
                 assert_eq!(parts.iter().map(Pattern::size).sum::<usize>(), frame.tiles());
-                assert_eq!(cells + blank_cells(frame.goal()), (1 << frame.cells()) - 1);
+                assert_eq!(cells + blank_cells(frame.goal_numbers()), (1 << frame.cells()) - 1);
             }
         }
     }

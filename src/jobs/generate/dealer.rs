@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::depths::{Depths, Order};
 use super::{Generated, Recipe};
-use crate::puzzle::{Dice, Packed};
+use crate::puzzle::{Packed, RandomStream};
 use crate::{Boards, Error, Observer, Puzzle, Result, Solver};
 
 /// The kinds are shuffled among so many cases at a time, so that their order gives nothing away.
@@ -41,7 +41,7 @@ impl Seen {
     pub(super) fn add(&mut self, puzzle: &Puzzle, boards: &Boards) {
         let is_alike = |other: &Puzzle| (other.shape(), other.blanks()) == (puzzle.shape(), puzzle.blanks());
         for board in boards.iter().flatten().filter(|board| is_alike(board.puzzle)) {
-            if self.keys.insert(key(board.tiles)) && puzzle.is_solvable(board.tiles) == Some(false) {
+            if self.keys.insert(key(board.tiles)) && puzzle.can_reach_goal(board.tiles) == Some(false) {
                 self.unsolvable += 1;
             }
         }
@@ -219,7 +219,11 @@ impl<'a> Dealer<'a> {
         for ((&case, &kind), tiles) in cases.iter().zip(kinds).zip(tiles.chunks_mut(puzzle.cells())) {
             match kind {
                 Kind::Depth(depth) => orders.push(Order { key: [*seed, case, attempt], depth, tiles }),
-                _ => puzzle.draw(kind == Kind::Solvable, &mut Dice::new([*seed, case, attempt, 0]), tiles),
+                _ => puzzle.draw(
+                    kind == Kind::Solvable,
+                    &mut RandomStream::new([*seed, case, attempt, 0]),
+                    tiles,
+                ),
             }
         }
         self.depths.as_ref().map_or(Ok(()), |depths| depths.fill(orders, observer))
@@ -234,7 +238,7 @@ impl<'a> Dealer<'a> {
         for cases in cases.chunk_by(|one, other| one / BLOCK == other / BLOCK) {
             let first = cases[0] / BLOCK * BLOCK;
             let mut slots: Vec<u64> = (first..*count).take(BLOCK as usize).collect();
-            Dice::new([*seed, first, u64::MAX, 0]).shuffle(&mut slots);
+            RandomStream::new([*seed, first, u64::MAX, 0]).shuffle(&mut slots);
             kinds.extend(cases.iter().map(|case| self.kind(slots[(case - first) as usize])));
         }
         kinds

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::Recipe;
 use super::dealer::Seen;
-use crate::puzzle::{Dice, narrow};
+use crate::puzzle::{RandomStream, narrow};
 use crate::solver::{Context, Level, too_deep};
 use crate::{Boards, Error, Event, Observer, Puzzle, Query, Result, Solver, Status};
 
@@ -29,9 +29,9 @@ pub(super) struct Order<'t> {
 }
 
 impl Order<'_> {
-    fn dice(&self, round: u64) -> Dice {
+    fn dice(&self, round: u64) -> RandomStream {
         let [seed, case, attempt] = self.key;
-        Dice::new([seed, case, attempt, round])
+        RandomStream::new([seed, case, attempt, round])
     }
 
     fn set(&mut self, tiles: &[u8]) {
@@ -58,7 +58,7 @@ pub(super) struct Depths<'a> {
 /// goal whose blank is not in a corner is at most two steps from one whose blank is.
 fn published_bound(puzzle: &Puzzle) -> Option<u32> {
     let shape = puzzle.shape();
-    let (row, col) = shape.position(puzzle.goal().iter().position(|&tile| tile == 0)?);
+    let (row, col) = shape.position(puzzle.goal_numbers().iter().position(|&tile| tile == 0)?);
     let is_fifteen = (shape.rows(), shape.cols(), puzzle.tiles()) == (4, 4, 15);
     is_fifteen.then(|| (80 + row.min(3 - row) + col.min(3 - col)) as u32)
 }
@@ -134,7 +134,7 @@ impl<'a> Depths<'a> {
                 }
                 Level::Counted(_) => sifted.push(order),
                 Level::Unknown => {
-                    order.tiles.copy_from_slice(puzzle.goal());
+                    order.tiles.copy_from_slice(puzzle.goal_numbers());
                     climbs.push(Climb { order, height: 0, misses: 0, seconds: 0.0 });
                 }
             }

@@ -35,7 +35,7 @@ fn square(side: usize) -> Result<Puzzle> {
 
 /// The goal after `change`.
 fn altered(puzzle: &Puzzle, change: impl FnOnce(&mut [u32])) -> Case {
-    let mut tiles = puzzle.goal().to_vec();
+    let mut tiles = puzzle.goal_numbers().to_vec();
     change(&mut tiles);
     Case { puzzle: puzzle.clone(), tiles, steps: None }
 }
@@ -163,7 +163,7 @@ impl<'a> Chooser<'a> {
             let drawn = sides.map(|side| self.draw(&square(side)?, count, None, 0.5));
             drawn.collect::<Result<Vec<_>>>().map(|cases| cases.concat())
         };
-        let kind = |case: &Case| (case.tiles.len(), blanks(case), case.puzzle.is_solvable(&case.tiles));
+        let kind = |case: &Case| (case.tiles.len(), blanks(case), case.puzzle.can_reach_goal(&case.tiles));
         let mut suites = vec![
             ("sample", sized(&mut (2..=3), 2)?),
             ("smallest", some_of_each(&sized(&mut (2..=2), 600)?, 3, kind)),

@@ -21,7 +21,7 @@ impl Journeys {
     fn push(&mut self, start: Board, end: &[u32]) {
         let fits = |puzzle: &Puzzle| {
             puzzle.shape() == start.puzzle.shape()
-                && puzzle.goal().iter().zip(end).all(|(&ours, &theirs)| (ours == 0) == (theirs == 0))
+                && puzzle.goal_numbers().iter().zip(end).all(|(&ours, &theirs)| (ours == 0) == (theirs == 0))
         };
         let known = self.puzzles.iter().position(fits).unwrap_or_else(|| {
             let blanks: Vec<usize> = (0..end.len()).filter(|&cell| end[cell] == 0).collect();
@@ -29,7 +29,7 @@ impl Journeys {
             self.puzzles.len() - 1
         });
         let (puzzle, mut names) = (&self.puzzles[known], vec![0; end.len()]);
-        end.iter().zip(puzzle.goal()).for_each(|(&tile, &name)| names[tile as usize] = name);
+        end.iter().zip(puzzle.goal_numbers()).for_each(|(&tile, &name)| names[tile as usize] = name);
         self.boards.push(puzzle, &Vec::from_iter(start.tiles.iter().map(|&tile| names[tile as usize])));
     }
 }

@@ -124,9 +124,9 @@ impl Grader {
 
     fn examine(&self, board: Board, said: &Said, notation: Notation, replay: &mut Replay) -> Finding {
         let wrong = |steps, detail| Finding::Settled(Grade::new(Verdict::Wrong, steps, detail));
-        let is_solvable = || board.puzzle.is_solvable(board.tiles);
+        let is_solvable = || board.puzzle.can_reach_goal(board.tiles);
         match said {
-            Said::Moves(text, _) if text.is_empty() && board.tiles != board.puzzle.goal() => {
+            Said::Moves(text, _) if text.is_empty() && board.tiles != board.puzzle.goal_numbers() => {
                 Finding::Settled(unanswered(said))
             }
             Said::Moves(text, count) => match (solution(board, text, notation, replay), *count) {
@@ -213,13 +213,13 @@ impl Grader {
 /// The steps of moves that solve the board, or else their grade.
 fn solution(board: Board, text: &[u8], notation: Notation, replay: &mut Replay) -> Result<u32, Grade> {
     let steps = replay.play(board, text, notation)?;
-    if replay.tiles == board.puzzle.goal() {
+    if replay.tiles == board.puzzle.goal_numbers() {
         return Ok(steps);
     }
     let astray = replay
         .tiles
         .iter()
-        .zip(board.puzzle.goal())
+        .zip(board.puzzle.goal_numbers())
         .filter(|&(&tile, &home)| tile != 0 && tile != home)
         .count();
     let detail = format!("the moves leave {} out of place", counted(astray, "tile"));
@@ -236,8 +236,9 @@ fn with_fitting_notation(
 ) -> Grade {
     let is_other = |&other: &Notation| other != failed && board.puzzle.blanks() == 1;
     let mut others = [Notation::Blank, Notation::Tile, Notation::Numbered].into_iter().filter(is_other);
-    grade.fitting =
-        others.find(|&other| replay.play(board, text, other).is_ok() && replay.tiles == board.puzzle.goal());
+    grade.fitting = others.find(|&other| {
+        replay.play(board, text, other).is_ok() && replay.tiles == board.puzzle.goal_numbers()
+    });
     grade
         .detail
         .extend(grade.fitting.map(|other| format!("; it is a solution in {} notation", other.name())));

@@ -2,7 +2,7 @@
 
 use super::{Grade, Verdict};
 use crate::format::quoted;
-use crate::puzzle::{Board, Direction, Move};
+use crate::puzzle::{Board, Direction, Slide};
 use crate::{Notation, Puzzle};
 
 /// By [`Direction`].
@@ -29,7 +29,7 @@ struct Stroke {
 }
 
 impl Stroke {
-    fn of(step: Move, puzzle: &Puzzle, notation: Notation) -> Self {
+    fn of(step: Slide, puzzle: &Puzzle, notation: Notation) -> Self {
         let label = (notation == Notation::Numbered).then(|| puzzle.label(step.tile.into()));
         Self {
             label,
@@ -177,7 +177,7 @@ impl Replay {
         board: Board,
         text: &[u8],
         notation: Notation,
-        path: &[Move],
+        path: &[Slide],
     ) -> Option<String> {
         read(text, notation, &mut self.strokes).ok()?;
         let singly =

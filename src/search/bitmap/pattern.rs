@@ -27,12 +27,13 @@ impl View {
     /// The frame that a puzzle shares with its mirror images, and each view of the puzzle in it.
     pub(crate) fn all(puzzle: &Puzzle) -> (Puzzle, Vec<View>) {
         let symmetries = puzzle.shape().symmetries();
-        let blanks =
-            |image: &Vec<usize>| ones(blank_cells(puzzle.goal())).map(|cell| 1_u64 << image[cell]).sum();
+        let blanks = |image: &Vec<usize>| {
+            ones(blank_cells(puzzle.goal_numbers())).map(|cell| 1_u64 << image[cell]).sum()
+        };
         let least: u64 = symmetries.iter().map(blanks).min().expect("the identity is a symmetry");
         let views = symmetries.iter().filter(|image| blanks(image) == least).map(|image| {
             let mut view = View { image: [0; 64], source: [0; 64], home: [0; 64] };
-            for (cell, (&target, &tile)) in image.iter().zip(puzzle.goal()).enumerate() {
+            for (cell, (&target, &tile)) in image.iter().zip(puzzle.goal_numbers()).enumerate() {
                 view.image[cell] = target as u8;
                 view.source[target] = cell as u8;
                 view.home[tile as usize] = target as u8;
@@ -55,7 +56,7 @@ impl Pattern {
     /// Every tile of `frame`, if a table can hold so many.
     pub(crate) fn complete(frame: &Puzzle) -> Option<Self> {
         let fits = frame.cells() <= Self::MAX_CELLS && (1..=Orders::MAX_TILES).contains(&frame.tiles());
-        fits.then(|| Self::new(frame, !blank_cells(frame.goal()) & ((1 << frame.cells()) - 1)))
+        fits.then(|| Self::new(frame, !blank_cells(frame.goal_numbers()) & ((1 << frame.cells()) - 1)))
     }
 
     pub(crate) fn frame(&self) -> &Puzzle {
@@ -81,7 +82,7 @@ impl Pattern {
     }
 
     pub(super) fn blank_home(&self) -> usize {
-        blank_cells(self.frame.goal()).trailing_zeros() as usize
+        blank_cells(self.frame.goal_numbers()).trailing_zeros() as usize
     }
 
     /// Whether the last two tiles need not be told apart. With one blank, parity says that of a
@@ -136,7 +137,7 @@ impl Pattern {
 /// A drawing of the goal: `#` for a tile of the pattern, `-` for another, `o` for a blank.
 impl fmt::Display for Pattern {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mark = |cell: usize| match (self.homes >> cell & 1, self.frame.goal()[cell]) {
+        let mark = |cell: usize| match (self.homes >> cell & 1, self.frame.goal_numbers()[cell]) {
             (1, _) => '#',
             (_, 0) => 'o',
             _ => '-',

@@ -9,7 +9,7 @@ use memmap2::Mmap;
 
 use super::{Set, Space, Spot, Sweep, View, Word};
 use crate::cpu::prefetch;
-use crate::puzzle::{Move, Packed};
+use crate::puzzle::{Packed, Slide};
 use crate::search::Guide;
 use crate::{Observer, Result};
 
@@ -133,7 +133,7 @@ impl Guide for Viewed<'_> {
     type Mark = (Spot, usize);
 
     #[inline(always)]
-    fn mark_after(&self, mark: &Self::Mark, _: Packed, step: Move) -> Self::Mark {
+    fn mark_after(&self, mark: &Self::Mark, _: Packed, step: Slide) -> Self::Mark {
         let [from, to] =
             [step.from, step.to].map(|cell| usize::from(self.view.image[usize::from(cell % 64)]));
         let spot = self.table.space.slide(mark.0, from, to);

@@ -5,7 +5,7 @@
 //! leaves out. The same holds for columns. (Counting two for each reversed *pair* overestimates.)
 
 use super::Estimate;
-use crate::puzzle::{Direction, Move, Puzzle};
+use crate::puzzle::{Direction, Puzzle, Slide};
 
 pub(super) struct Conflicts {
     /// The row and column of each cell, and of each tile's goal cell. The blank's is on no line.
@@ -20,7 +20,7 @@ impl Conflicts {
         let shape = puzzle.shape();
         let mut lines = [vec![Vec::new(); shape.rows()], vec![Vec::new(); shape.cols()]];
         let (mut places, mut homes) = (Vec::new(), vec![[0; 2]; puzzle.tiles() + 1]);
-        for (cell, &tile) in puzzle.goal().iter().enumerate() {
+        for (cell, &tile) in puzzle.goal_numbers().iter().enumerate() {
             let (row, col) = shape.position(cell);
             places.push([row as u16, col as u16]);
             homes[tile as usize] = places[cell];
@@ -74,7 +74,7 @@ impl Estimate for Conflicts {
     }
 
     #[inline(always)]
-    fn aim(&self, probe: &mut u32, state: &u32, tiles: &[u8], step: &Move, _: bool) {
+    fn aim(&self, probe: &mut u32, state: &u32, tiles: &[u8], step: &Slide, _: bool) {
         let axis = usize::from(step.way > Direction::Down);
         let home = self.homes[usize::from(step.tile)][axis];
         let [from, to] = [step.from, step.to].map(|cell| self.places[usize::from(cell)][axis]);

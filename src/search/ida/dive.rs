@@ -11,7 +11,7 @@ use super::leads::Leads;
 use super::pruning::Trail;
 use super::tracks::{Track, Tracks};
 use crate::cpu::accelerated;
-use crate::puzzle::Move;
+use crate::puzzle::Slide;
 
 /// The parents of a batch. More overlap more reads, but search further past the solution.
 const WIDTH: usize = 32;
@@ -21,16 +21,16 @@ const ROOM: usize = 512;
 const BATCHES: usize = 64;
 
 /// How a dive ended: with the path to a home node, or with none.
-pub(super) type Ending = Option<Vec<Move>>;
+pub(super) type Ending = Option<Vec<Slide>>;
 
 /// A node, and the path to it.
-pub(super) type Subtree<S, const CELLS: usize> = (Node<S, CELLS>, Vec<Move>);
+pub(super) type Subtree<S, const CELLS: usize> = (Node<S, CELLS>, Vec<Slide>);
 
 /// A node that is not made until its estimate has let it live.
 #[derive(Clone, Copy, Default)]
 struct Child {
     trail: Trail,
-    step: Move,
+    step: Slide,
     left: u32,
     parent: u8,
 }
@@ -53,7 +53,7 @@ pub(super) struct Dive<'a, E: Estimate, const CELLS: usize> {
     parents: Vec<Node<E::State, CELLS>>,
     brood: Box<Brood<E::Probe>>,
     width: usize,
-    moves: Vec<Move>,
+    moves: Vec<Slide>,
     is_canonical: bool,
     /// The earliest solution so far.
     found: Ending,
@@ -83,7 +83,7 @@ impl<'a, E: Estimate, const CELLS: usize> Dive<'a, E, CELLS> {
     }
 
     /// Begins to search below `node`, which `prefix` leads to.
-    pub(super) fn begin(&mut self, node: Node<E::State, CELLS>, prefix: &[Move], is_canonical: bool) {
+    pub(super) fn begin(&mut self, node: Node<E::State, CELLS>, prefix: &[Slide], is_canonical: bool) {
         self.leads.clear();
         self.stack.clear();
         (self.is_canonical, self.found) = (is_canonical, None);

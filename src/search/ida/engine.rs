@@ -3,7 +3,7 @@
 use super::Estimate;
 use super::pruning::{Pruning, Trail};
 use super::tracks::Track;
-use crate::puzzle::{Move, Packed, Puzzle};
+use crate::puzzle::{Packed, Puzzle, Slide};
 use crate::search::Ball;
 
 /// What the threads of a search share. Boards have at most `CELLS` cells.
@@ -72,19 +72,19 @@ impl<E: Estimate, const CELLS: usize> Engine<'_, E, CELLS> {
     pub(super) fn for_each_move(
         &self,
         node: &Node<E::State, CELLS>,
-        moves: &mut Vec<Move>,
-        mut visit: impl FnMut(Move, Trail),
+        moves: &mut Vec<Slide>,
+        mut visit: impl FnMut(Slide, Trail),
     ) {
         match self.pruning {
             Pruning::Automaton(automaton) => {
                 for branch in automaton.branches(node.trail.state()) {
                     let tile = node.tiles[usize::from(branch.cell) % CELLS];
-                    let step = Move { tile, from: branch.cell, to: node.blank, way: branch.way };
+                    let step = Slide { tile, from: branch.cell, to: node.blank, way: branch.way };
                     visit(step, Trail::of_state(branch.state));
                 }
             }
             Pruning::Sleep => {
-                self.puzzle.legal_moves(&node.tiles, moves);
+                self.puzzle.legal_slides(&node.tiles, moves);
                 moves.retain(|&step| !node.trail.is_asleep(step));
                 for (at, &step) in moves.iter().enumerate().rev() {
                     visit(step, node.trail.after(step, &moves[..at]));

@@ -23,7 +23,7 @@ use patterns::Sum;
 pub(crate) use pruning::Pruning;
 
 use super::Ball;
-use crate::puzzle::{Move, Puzzle};
+use crate::puzzle::{Puzzle, Slide};
 use crate::{Observer, Result};
 
 /// A lower bound on the distance to the goal that is 0 only there, and is kept up move by move.
@@ -42,7 +42,7 @@ trait Estimate: Sync {
     fn bound(state: &Self::State) -> u32;
 
     /// Aims `probe` at `step`, which is about to be made on `tiles`.
-    fn aim(&self, probe: &mut Self::Probe, state: &Self::State, tiles: &[u8], step: &Move, is_second: bool);
+    fn aim(&self, probe: &mut Self::Probe, state: &Self::State, tiles: &[u8], step: &Slide, is_second: bool);
 
     /// Finds the entries of a batch of probes, and starts them on their way from memory.
     fn fetch(&self, _probes: &mut [Self::Probe]) {}
@@ -78,7 +78,7 @@ impl Case {
 
 pub(crate) enum Outcome {
     /// The goal is `bound` steps away. The path stops where it enters the ball, if there is one.
-    Found(Vec<Move>),
+    Found(Vec<Slide>),
     OverLimit,
 }
 
@@ -132,7 +132,7 @@ mod tests {
             let mut state = estimate.start(&board);
             let bound = E::bound(&state);
             assert!(bound <= depth && bound % 2 == depth % 2 && (bound == 0) == (depth == 0), "{board:?}");
-            puzzle.legal_moves(&board, &mut moves);
+            puzzle.legal_slides(&board, &mut moves);
             let (step, mut next) = (moves[usize::from(board[0]) % moves.len()], board.clone());
             let mut probes = vec![E::Probe::default(); 1 + usize::from(estimate.probes_twice())];
             for (probe, is_second) in probes.iter_mut().zip([false, true]) {

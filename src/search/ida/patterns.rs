@@ -6,7 +6,7 @@ use std::array::from_fn;
 
 use super::Estimate;
 use crate::cpu::prefetch;
-use crate::puzzle::Move;
+use crate::puzzle::Slide;
 use crate::search::bitmap::{Set, Spot};
 use crate::search::{Pattern, Table, View};
 
@@ -145,7 +145,7 @@ impl<'a, const TERMS: usize> Estimate for Sum<'a, TERMS> {
     }
 
     #[inline(always)]
-    fn aim(&self, reading: &mut Reading<'a>, tally: &Tally<TERMS>, _: &[u8], step: &Move, is_second: bool) {
+    fn aim(&self, reading: &mut Reading<'a>, tally: &Tally<TERMS>, _: &[u8], step: &Slide, is_second: bool) {
         let view = usize::from((tally.sums[1] > tally.sums[0]) != is_second);
         let term = usize::from(self.terms[view][usize::from(step.tile)]) % TERMS;
         reading.spot = tally.spots[term];

@@ -1,7 +1,7 @@
 //! Which moves a depth-first search may skip, as it reaches the same boards by earlier paths.
 
 use super::automaton::Automaton;
-use crate::puzzle::{Move, Puzzle};
+use crate::puzzle::{Puzzle, Slide};
 use crate::{Observer, Result};
 
 pub(crate) enum Pruning {
@@ -61,13 +61,13 @@ impl Trail {
     }
 
     #[inline(always)]
-    pub(super) fn is_asleep(self, step: Move) -> bool {
+    pub(super) fn is_asleep(self, step: Slide) -> bool {
         self.asleep().contains(&[step.from, step.to])
     }
 
     /// The trail below `step`, whose siblings `earlier` are searched before it.
     #[inline(always)]
-    pub(super) fn after(self, step: Move, earlier: &[Move]) -> Self {
+    pub(super) fn after(self, step: Slide, earlier: &[Slide]) -> Self {
         let mut asleep = [[step.to, step.from], [0, 0], [0, 0], [0, 0]];
         let candidates = earlier.iter().map(|other| [other.from, other.to]).chain(self.asleep());
         let untouched = candidates.filter(|cells| !cells.contains(&step.from) && !cells.contains(&step.to));

@@ -57,11 +57,11 @@ impl<E: Estimate, const CELLS: usize> Engine<'_, E, CELLS> {
 
     /// The board that undoes this one's permutation, if the blanks are home.
     fn inverse(&self, tiles: &[u8]) -> Option<Vec<u8>> {
-        let pairs = || tiles.iter().zip(self.puzzle.goal());
+        let pairs = || tiles.iter().zip(self.puzzle.goal_numbers());
         pairs().all(|(&tile, &wanted)| (tile == 0) == (wanted == 0)).then(|| {
             let mut renamed = [0; 256];
             pairs().for_each(|(&tile, &wanted)| renamed[usize::from(tile)] = wanted as u8);
-            self.puzzle.goal().iter().map(|&tile| renamed[tile as usize]).collect()
+            self.puzzle.goal_numbers().iter().map(|&tile| renamed[tile as usize]).collect()
         })
     }
 }

@@ -1,6 +1,6 @@
 //! The paths to the nodes of a search, as a tree in which each move points to the one before.
 
-use crate::puzzle::Move;
+use crate::puzzle::Slide;
 
 /// So many moves are added between compactions: few enough to stay in a core's cache.
 const SLACK: usize = 4096;
@@ -17,14 +17,14 @@ impl Track {
 #[derive(Default)]
 pub(super) struct Tracks {
     /// Each move comes after the one that it points to. The first stands for [`Track::START`].
-    moves: Vec<(Track, Move)>,
+    moves: Vec<(Track, Slide)>,
     /// The length at which to compact.
     limit: usize,
 }
 
 impl Tracks {
     /// Forgets every path, and adds `path`.
-    pub(super) fn restart(&mut self, path: &[Move]) -> Track {
+    pub(super) fn restart(&mut self, path: &[Slide]) -> Track {
         self.moves.clear();
         self.moves.push(Default::default());
         self.limit = SLACK;
@@ -32,12 +32,12 @@ impl Tracks {
     }
 
     #[inline(always)]
-    pub(super) fn extend(&mut self, track: Track, step: Move) -> Track {
+    pub(super) fn extend(&mut self, track: Track, step: Slide) -> Track {
         self.moves.push((track, step));
         Track(self.moves.len() as u32 - 1)
     }
 
-    pub(super) fn path(&self, mut track: Track) -> Vec<Move> {
+    pub(super) fn path(&self, mut track: Track) -> Vec<Slide> {
         let mut path = Vec::new();
         while track != Track::START {
             let step;
