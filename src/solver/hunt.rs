@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use super::lookup::{Lookup, Request};
 use super::{Solver, Status};
-use crate::puzzle::{Packed, Slide};
+use crate::puzzle::{Packed, Puzzle, Slide};
 use crate::search::{Case, Outcome};
 use crate::tables::{Demand, Kit, Shelf};
-use crate::{Event, Observer, Result};
+use crate::{Error, Event, Observer, Result};
 
 /// A wave lasts as long as all search with the same tables before it, within these bounds: short
 /// while the tables may be far too weak, and never so long that much waits to be written.
@@ -57,6 +57,17 @@ fn kind_of(kinds: &mut [Option<Kind>], kind: usize) -> &mut Kind {
     kinds[kind].as_mut().expect("only cases of searchable puzzles are pending")
 }
 
+/// Whether `path` is legal from `tiles`, and ends on the goal.
+fn solves(puzzle: &Puzzle, tiles: &[u8], path: &[Slide]) -> bool {
+    let (mut tiles, mut legal) = (tiles.to_vec(), Vec::new());
+    let is_legal = path.iter().all(|step| {
+        puzzle.legal_slides(&tiles, &mut legal);
+        step.apply(&mut tiles);
+        legal.contains(step)
+    });
+    is_legal && tiles == puzzle.small_goal()
+}
+
 impl Hunt<'_> {
     /// Counts the queue. Call it once that is filled.
     pub(super) fn begin(&mut self) {
@@ -68,19 +79,28 @@ impl Hunt<'_> {
     }
 
     /// Takes the first case off the queue, if it has ended. Gives its status and its whole path.
-    pub(super) fn pop_ended(&mut self) -> Option<(Pending, Status, Vec<Slide>)> {
+    pub(super) fn pop_ended(&mut self) -> Result<Option<(Pending, Status, Vec<Slide>)>> {
         let limit = self.time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64());
-        self.queue.front().filter(|first| first.case.outcome.is_some() || first.case.seconds >= limit)?;
-        let mut pending = self.queue.pop_front()?;
+        let has_ended = |first: &Pending| first.case.outcome.is_some() || first.case.seconds >= limit;
+        if !self.queue.front().is_some_and(has_ended) {
+            return Ok(None);
+        }
+        let Some(mut pending) = self.queue.pop_front() else { return Ok(None) };
         let (case, kind) = (&mut pending.case, kind_of(self.kinds, pending.kind));
         let (status, path) = match case.outcome.take() {
             Some(Outcome::Found(mut path)) if case.is_canonical => {
                 if path.len() < case.bound as usize {
-                    path.iter().for_each(|step| step.apply(&mut case.tiles));
-                    let rim = Request { id: 0, board: Packed::new(&case.tiles) };
+                    let mut tiles = case.tiles.clone();
+                    path.iter().for_each(|step| step.apply(&mut tiles));
+                    let rim = Request { id: 0, board: Packed::new(&tiles) };
                     kind.lookup(u32::MAX, true).run(&[rim], |_, _, _, rest| path.extend(rest));
                 }
-                assert_eq!(path.len(), case.bound as usize, "a path ends short of the goal");
+                if path.len() != case.bound as usize || !solves(&kind.shelf.puzzle, &case.tiles, &path) {
+                    let number = pending.number;
+                    return Err(Error::Internal(format!(
+                        "the moves found for case {number} do not solve it"
+                    )));
+                }
                 (Status::Solved, path)
             }
             Some(Outcome::Found(_)) => (Status::Solved, Vec::new()),
@@ -90,7 +110,7 @@ impl Hunt<'_> {
                 (Status::GaveUp, Vec::new())
             }
         };
-        Some((pending, status, path))
+        Ok(Some((pending, status, path)))
     }
 
     /// Makes some progress on the first case, and others of its puzzle. Returns whether there was one.

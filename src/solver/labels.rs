@@ -141,7 +141,7 @@ impl Solver {
             Hunt { solver: self, observer, kinds: &mut kinds, queue, more: context.more, time_limit };
         hunt.begin();
         while hunt.advance()? {
-            while let Some((Pending { id, case, .. }, status, _)) = hunt.pop_ended() {
+            while let Some((Pending { id, case, .. }, status, _)) = hunt.pop_ended()? {
                 is_on_path[id] = status == Status::Solved;
                 let details = answers.details(stops[id].case);
                 details.nodes += case.nodes;

@@ -87,7 +87,7 @@ impl Solver {
         hunt.begin();
         let mut emitted = block.start;
         loop {
-            while let Some((Pending { id, case, .. }, status, path)) = hunt.pop_ended() {
+            while let Some((Pending { id, case, .. }, status, path)) = hunt.pop_ended()? {
                 answers.set(id, status, Some(case.bound), &path);
                 let details = answers.details(id);
                 (details.nodes, details.seconds) = (case.nodes, case.seconds);

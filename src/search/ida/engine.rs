@@ -62,9 +62,16 @@ impl<E: Estimate, const CELLS: usize> Engine<'_, E, CELLS> {
                 let distance = ball.distance(ball.probe(Packed::new(&node.tiles[..Packed::CELLS])));
                 if distance.is_some_and(|steps| steps <= node.left) { Verdict::Home } else { Verdict::Dead }
             }
-            _ if E::bound(&node.estimate) == 0 => Verdict::Home,
-            _ => Verdict::Open,
+            _ if E::bound(&node.estimate) > 0 => Verdict::Open,
+            _ if self.is_goal(&node.tiles) => Verdict::Home,
+            // A pattern table also gives 0 for a state that cannot reach the goal.
+            _ => Verdict::Dead,
         }
+    }
+
+    #[cold]
+    fn is_goal(&self, tiles: &[u8]) -> bool {
+        tiles.iter().zip(self.puzzle.goal_numbers()).all(|(&tile, &wanted)| u32::from(tile) == wanted)
     }
 
     /// Visits the moves of a node that pruning allows, the first in canonical order last.

@@ -170,6 +170,23 @@ mod tests {
     }
 
     #[test]
+    fn a_heuristic_of_zero_is_not_taken_for_the_goal() {
+        let puzzle: Puzzle = "1 2 3 4 0 0".parse().unwrap();
+        let (frame, views) = View::all(&puzzle);
+        let all = Pattern::complete(&frame).unwrap();
+        let table = Table::build(Space::new(&all, None), &()).unwrap();
+        let patterns = Patterns::new(&[all], vec![table], &views);
+        let searcher = searcher(&puzzle, Some(&patterns), &Pruning::Sleep, None);
+        for is_canonical in [false, true] {
+            let mut case = Case::new(vec![2, 1, 3, 4, 0, 0], 0, 20, is_canonical);
+            while case.outcome.is_none() {
+                searcher.deepen(&mut case, None, &()).unwrap();
+            }
+            assert!(matches!(case.outcome, Some(Outcome::OverLimit)));
+        }
+    }
+
+    #[test]
     fn patterns_never_overestimate() {
         for (drawing, first_part) in SMALL.into_iter().zip([6, 4, 3, 2, 5]) {
             let puzzle = drawing.parse().unwrap();
