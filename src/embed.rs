@@ -37,7 +37,7 @@ impl Batch {
     ) -> Result<Answers<'b>> {
         let to_come = self.cases.saturating_sub(start + boards.len() as u64);
         let more = to_come as f64 / boards.len().max(1) as f64;
-        let context = Context { observer, first_case: start + 1, stride: 1, more };
+        let context = Context { observer, first_case: start + 1, stride: 1, batches_to_come: more };
         let mut emit = |_: &Answers, range: Range<usize>| {
             observer.notice(Event::Progress { cases: range.end as u64, expected: None });
             Ok(())
@@ -103,7 +103,7 @@ pub fn board_text(answer: &Answer) -> Option<String> {
 /// The board that an answer's moves lead to, as results write it.
 pub fn end_text(answer: &Answer) -> Option<String> {
     let mut tiles = Vec::new();
-    answer.replay(&mut tiles).map(|puzzle| spell(puzzle, &tiles))
+    answer.end_numbers(&mut tiles).map(|puzzle| spell(puzzle, &tiles))
 }
 
 /// The boards of a census's last level, as results write them.

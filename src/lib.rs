@@ -51,6 +51,8 @@ pub use jobs::{
 };
 pub use observer::{Event, Observer};
 pub use pipeline::{Destination, Shard};
-pub use puzzle::{Boards, Catalog, Goal, Notation, Puzzle, PuzzleError, Shape};
+pub use puzzle::{
+    Boards, Catalog, Direction, Goal, Move, Notation, Puzzle, PuzzleError, PuzzleErrorKind, Shape,
+};
 pub use solver::{Answer, Answers, Census, Query, Settings, Solver, Status};
 pub use tables::{Cache, StoredTable};

@@ -230,6 +230,8 @@ pub(crate) fn too_deep() -> String {
 /// [`Boards::push`](crate::Boards::push) checks against the goal's.
 pub fn parse_board(text: &str, catalog: &Catalog) -> Result<(Puzzle, Vec<u32>), PuzzleError> {
     let mut written = Written::default();
-    written.read_for(text.as_bytes(), catalog).map_err(PuzzleError)?;
+    written
+        .read_for(text.as_bytes(), catalog)
+        .map_err(|cause| PuzzleError::new(crate::PuzzleErrorKind::Board, cause))?;
     Ok((catalog.puzzle_for(&written.rows)?, written.tiles))
 }

@@ -45,7 +45,7 @@ pub(super) fn holds_board(record: &Record, columns: &Range<usize>, hints: &Hints
     let mut cases = Cases::new(&[], 0, hints.catalog, false);
     record.get(columns.clone()).is_some_and(|fields| {
         push_fields(fields.iter().map(Vec::as_slice), 0, &mut cases);
-        cases.boards.get(0).is_ok_and(|board| board.tiles.len() > 1)
+        cases.boards.case(0).is_ok_and(|board| board.tiles.len() > 1)
     })
 }
 

@@ -6,7 +6,7 @@ use csv::ByteRecord;
 
 use super::board::Written;
 use super::scan::count_lines;
-use crate::puzzle::{Boards, Catalog, Fault, Puzzle, PuzzleError};
+use crate::puzzle::{Boards, Catalog, Fault, Puzzle};
 use crate::solver::searchable;
 
 /// So much of a bad case is kept for its row.
@@ -98,14 +98,14 @@ impl<'a> Cases<'a> {
         let puzzle = match &mut self.recent {
             Some((recent, puzzle)) if recent.iter().eq(rows) => puzzle,
             recent => {
-                let puzzle = self.catalog.puzzle_for(rows).map_err(|PuzzleError(cause)| cause)?;
+                let puzzle = self.catalog.puzzle_for(rows).map_err(|error| error.to_string())?;
                 if self.must_be_searchable {
-                    searchable(&puzzle).map_err(|PuzzleError(cause)| cause)?;
+                    searchable(&puzzle).map_err(|error| error.to_string())?;
                 }
                 &mut recent.insert((rows.to_vec(), puzzle)).1
             }
         };
-        self.boards.try_push(puzzle, tiles).map_err(|PuzzleError(cause)| cause)
+        self.boards.try_push(puzzle, tiles).map_err(|error| error.to_string())
     }
 
     /// Adds what it quickly can of the boards that follow each other in `tiles`, and are written in

@@ -101,13 +101,13 @@ impl Format {
             Status::Solvable => out.extend_from_slice(b"YES"),
             Status::Solved if is_limited => write_number(answer.steps().unwrap_or(0).into(), out),
             Status::Solved => {
-                let (Ok(board), Some(path)) = (answer.board(), answer.path()) else { return false };
+                let (Ok(board), Some(path)) = (answer.board(), answer.step_path()) else { return false };
                 let start = out.len();
                 if self == Self::Uva10085 {
                     out.extend_from_slice(b"Puzzle #");
                     write_number(number, out);
                     out.push(b'\n');
-                    answer.replay(scratch);
+                    answer.end_numbers(scratch);
                     board.puzzle.write_board(scratch, b'\n', out);
                     out.push(b'\n');
                 }

@@ -7,7 +7,7 @@ use super::cells::{Columns, Row};
 use super::snippet::Snippet;
 use super::{Cases, Format, Job, Layout, Output, named_enum};
 use crate::cpu::accelerated;
-use crate::puzzle::{Board, Notation, Slide};
+use crate::puzzle::{Board, Notation, Step};
 use crate::solver::Context;
 use crate::{Answer, Answers, Error, Result, Status};
 
@@ -191,13 +191,13 @@ impl Sheet {
                 ),
                 (Column::Puzzle, Ok(board)) => row.word(|out| _ = write!(out, "{}", board.puzzle.shape())),
                 (Column::Steps, _) => row.number(answer.steps()),
-                (Column::Farthest, _) => match answer.replay(scratch) {
+                (Column::Farthest, _) => match answer.end_numbers(scratch) {
                     Some(puzzle) => row.word(|out| puzzle.write_board(scratch, b'/', out)),
                     None => row.empty(),
                 },
-                (Column::Moves, Ok(board)) => write_moves(row, board, answer.path(), notations, false),
+                (Column::Moves, Ok(board)) => write_moves(row, board, answer.step_path(), notations, false),
                 (Column::BestMoves, Ok(board)) => {
-                    write_moves(row, board, answer.first_moves(), notations, true)
+                    write_moves(row, board, answer.first_steps(), notations, true)
                 }
                 (Column::Solutions, _) => row.digits(answer.solutions().map(|count| count.to_string())),
                 (Column::LowerBound, _) => row.number(answer.lower_bound()),
@@ -226,11 +226,11 @@ impl Sheet {
 }
 
 #[inline(always)]
-fn write_moves(row: &mut Row, board: Board, moves: Option<&[Slide]>, notations: &[Notation], spaced: bool) {
+fn write_moves(row: &mut Row, board: Board, moves: Option<&[Step]>, notations: &[Notation], spaced: bool) {
     match moves {
         Some(moves) => row.word(
             #[inline(always)]
-            |out| board.puzzle.write_moves(moves, notations[board.kind], spaced, out),
+            |out| board.puzzle.write_moves(moves, notations[board.puzzle_index], spaced, out),
         ),
         None => row.empty(),
     }

@@ -205,7 +205,7 @@ impl Run {
             let mut counts = Status::ALL.map(|status| (status.name(), 0));
             range.clone().for_each(|index| counts[answers.get(index).status() as usize].1 += 1);
             let invalid = counts[Status::Invalid as usize].1.min(MAX_MESSAGES as u64) as usize;
-            let faults = range.clone().filter_map(|index| cases.boards.get(index).err()).take(invalid);
+            let faults = range.clone().filter_map(|index| cases.boards.case(index).err()).take(invalid);
             let faults = faults.map(|fault| fault.message(&chunk.input.name)).collect();
             send(Piece {
                 text,

@@ -42,7 +42,12 @@ impl<T> Chunk<T> {
             .expected
             .map_or(self.last_case - self.cut.cases as u64, |all| all.saturating_sub(self.last_case));
         let more = to_come as f64 / self.cut.cases.max(1) as f64;
-        Context { observer, first_case: self.first_case, stride: self.pick.stride as u64, more }
+        Context {
+            observer,
+            first_case: self.first_case,
+            stride: self.pick.stride as u64,
+            batches_to_come: more,
+        }
     }
 
     /// An empty piece that takes the run past the first `picked` of the chunk's picked cases.

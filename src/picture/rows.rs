@@ -92,12 +92,12 @@ impl Header {
 
 impl Row<'_> {
     pub(super) fn board(&self) -> Option<Board<'_>> {
-        self.cases.boards.get(self.index).ok()
+        self.cases.boards.case(self.index).ok()
     }
 
     /// Why it has no board, which may be that it cannot be read at all.
     pub(super) fn fault(&self) -> Option<&str> {
-        self.cases.boards.get(self.index).err().filter(|_| self.header.has_boards).map(|fault| &*fault.cause)
+        self.cases.boards.case(self.index).err().filter(|_| self.header.has_boards).map(|fault| &*fault.cause)
     }
 
     pub(super) fn text(&self, column: usize) -> Cow<'_, [u8]> {

@@ -5,8 +5,8 @@ use ::console::{Alignment, Style, pad_str};
 use super::figure::{FAINT_INK, Figure};
 use super::tiles::Tray;
 use crate::error::counted;
-use crate::puzzle::Slide;
-use crate::{Answer, Notation, Puzzle, PuzzleError, Status};
+use crate::puzzle::{Replay, Step};
+use crate::{Answer, Notation, Puzzle, PuzzleError, PuzzleErrorKind, Status};
 
 /// The columns between frames of text.
 const GAP: usize = 3;
@@ -22,7 +22,7 @@ const CAPTION_WIDTH: u32 = 170;
 pub(crate) struct Solution<'a> {
     puzzle: &'a Puzzle,
     start: &'a [u32],
-    path: &'a [Slide],
+    path: &'a [Step],
     notation: Notation,
     status: Status,
 }
@@ -30,20 +30,27 @@ pub(crate) struct Solution<'a> {
 impl<'a> Solution<'a> {
     /// It is an error if the answer's board is invalid.
     pub(crate) fn new(answer: &Answer<'a>, notation: Option<Notation>) -> Result<Self, PuzzleError> {
-        let board = answer.board().map_err(|fault| PuzzleError(fault.cause.clone()))?;
+        let board =
+            answer.board().map_err(|fault| PuzzleError::new(PuzzleErrorKind::Board, fault.cause.clone()))?;
         Ok(Self {
             puzzle: board.puzzle,
             start: board.tiles,
-            path: answer.path().unwrap_or_default(),
+            path: answer.step_path().unwrap_or_default(),
             notation: board.puzzle.notation(notation)?,
             status: answer.status(),
         })
     }
 
-    fn spelled(&self, moves: &[Slide]) -> String {
+    fn spelled(&self, moves: &[Step]) -> String {
         let mut text = Vec::new();
         self.puzzle.write_moves(moves, self.notation, false, &mut text);
         String::from_utf8_lossy(&text).into()
+    }
+
+    fn slides(&self) -> impl Iterator<Item = (Step, (usize, usize))> {
+        let mut replay = Replay::default();
+        replay.start(self.puzzle, self.start);
+        self.path.iter().map_while(move |&step| Some((step, replay.move_tile(self.puzzle, step)?)))
     }
 
     fn outcome(&self) -> String {
@@ -66,10 +73,10 @@ impl<'a> Solution<'a> {
     pub(crate) fn to_text(&self, columns: usize, has_colour: bool) -> String {
         let mut tiles = self.start.to_vec();
         let mut frames = vec![self.frame("start".into(), &tiles, None, has_colour)];
-        for (&step, number) in self.path.iter().zip(1..) {
-            tiles.swap(step.from.into(), step.to.into());
+        for ((step, (from, to)), number) in self.slides().zip(1..) {
+            tiles.swap(from, to);
             let caption = format!("{number}. {}", self.spelled(&[step]));
-            frames.push(self.frame(caption, &tiles, Some(step.to.into()), has_colour));
+            frames.push(self.frame(caption, &tiles, Some(to), has_colour));
         }
         let widest = frames.iter().flatten().map(|line| ::console::measure_text_width(line)).max();
         let pitch = widest.unwrap_or(0) + GAP;
@@ -126,10 +133,10 @@ impl<'a> Solution<'a> {
     /// The animation of the tile that starts on `cell`, if it ever moves.
     fn motion(&self, cell: usize, tray: &Tray, clock: &Clock) -> String {
         let (mut keys, mut end) = (vec![(0.0, cell)], cell);
-        let own = self.path.iter().enumerate().filter(|(_, step)| u32::from(step.tile) == self.start[cell]);
-        for (at, step) in own {
-            end = step.to.into();
-            keys.extend([(clock.share(at as f64), step.from.into()), (clock.share(at as f64 + SLIDE), end)]);
+        let own = self.slides().enumerate().filter(|(_, (step, _))| step.tile() == self.start[cell]);
+        for (at, (_, (from, to))) in own {
+            end = to;
+            keys.extend([(clock.share(at as f64), from), (clock.share(at as f64 + SLIDE), end)]);
         }
         if keys.len() == 1 {
             return String::new();

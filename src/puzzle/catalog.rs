@@ -2,9 +2,11 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::{Goal, Puzzle, PuzzleError, Shape};
+use foldhash::HashMap;
 
-/// Goals of more cells than this in all are forgotten, oldest first.
+use super::{Goal, Puzzle, PuzzleError, PuzzleErrorKind, Shape};
+
+/// Once the remembered puzzles have more cells than this in all, they are forgotten.
 const MAX_REMEMBERED_CELLS: usize = 1 << 20;
 
 /// The puzzles of one batch: a goal, on one shape or on whichever each board has.
@@ -12,7 +14,14 @@ const MAX_REMEMBERED_CELLS: usize = 1 << 20;
 pub struct Catalog {
     goal: Goal,
     fixed: Option<Puzzle>,
-    known: Mutex<Vec<Puzzle>>,
+    known: Mutex<Known>,
+}
+
+/// The puzzles made so far, and how many cells they have in all.
+#[derive(Debug, Default)]
+struct Known {
+    puzzles: HashMap<Shape, Puzzle>,
+    cells: usize,
 }
 
 impl Catalog {
@@ -35,12 +44,13 @@ impl Catalog {
     /// The puzzle of a board written in rows of these lengths. One row is a flat list.
     pub fn puzzle_for(&self, rows: &[usize]) -> Result<Puzzle, PuzzleError> {
         let cells: usize = rows.iter().sum();
+        let refuse = |message: &str| Err(PuzzleError::new(PuzzleErrorKind::Board, message));
         if let Some(puzzle) = &self.fixed {
             let (shape, wanted) = (puzzle.shape(), puzzle.cells());
             return if cells != wanted {
-                Err(PuzzleError(format!("{cells} cells, but a board of {shape} has {wanted}")))
+                refuse(&format!("{cells} cells, but a board of {shape} has {wanted}"))
             } else if rows.len() > 1 && !shape.widths().iter().filter(|&&width| width > 0).eq(rows) {
-                Err(PuzzleError(format!("the rows as written are not those of {shape}")))
+                refuse(&format!("the rows as written are not those of {shape}"))
             } else {
                 Ok(puzzle.clone())
             };
@@ -49,27 +59,28 @@ impl Catalog {
             [Shape::DIAMOND_CELLS] | [1, 3, 5, 3, 1] => Shape::diamond(),
             [] | [_] if cells.isqrt().pow(2) == cells => Shape::rectangle(cells.isqrt(), cells.isqrt())?,
             [] | [_] => {
-                return Err(PuzzleError(format!(
+                return refuse(&format!(
                     "{cells} cells make no square: name the shape with --puzzle, or put / between rows"
-                )));
+                ));
             }
             [first, rest @ ..] if rest.iter().all(|row| row == first) => {
                 Shape::rectangle(rows.len(), *first)?
             }
-            _ => return Err(PuzzleError("the rows differ in length: draw such a shape with --goal".into())),
+            _ => return refuse("the rows differ in length: draw such a shape with --goal"),
         })
     }
 
     fn on_shape(&self, shape: Shape) -> Result<Puzzle, PuzzleError> {
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(puzzle) = known.iter().find(|puzzle| *puzzle.shape() == shape) {
+        if let Some(puzzle) = known.puzzles.get(&shape) {
             return Ok(puzzle.clone());
         }
-        while known.iter().map(Puzzle::cells).sum::<usize>() > MAX_REMEMBERED_CELLS {
-            known.remove(0);
+        if known.cells > MAX_REMEMBERED_CELLS {
+            *known = Known::default();
         }
-        let puzzle = Puzzle::new(shape, &self.goal)?;
-        known.push(puzzle.clone());
+        let puzzle = Puzzle::new(shape.clone(), &self.goal)?;
+        known.cells += puzzle.cells();
+        known.puzzles.insert(shape, puzzle.clone());
         Ok(puzzle)
     }
 }

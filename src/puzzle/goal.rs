@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Puzzle, PuzzleError, Shape};
+use super::{Puzzle, PuzzleError, PuzzleErrorKind, Shape};
 
 pub(super) const ELEVEN: [u32; 13] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0];
 
@@ -32,7 +32,10 @@ impl Goal {
             Self::Usual | Self::Last => Ok((1..cells).chain([0]).collect()),
             Self::First => Ok((0..cells).collect()),
             Self::Snail if shape.is_rectangle() => Ok(snail(shape.rows(), shape.cols())),
-            Self::Snail => Err(PuzzleError("the snail goal needs a rectangle: draw the goal instead".into())),
+            Self::Snail => Err(PuzzleError::new(
+                PuzzleErrorKind::Goal,
+                "the snail goal needs a rectangle: draw the goal instead",
+            )),
             Self::Drawn(puzzle) => Ok(puzzle.goal_numbers().to_vec()),
         }
     }
@@ -60,7 +63,7 @@ pub(super) fn read_drawing(drawing: &str) -> Result<(Shape, Vec<u32>), PuzzleErr
         for (col, &word) in words.iter().enumerate().filter(|(_, word)| **word != ".") {
             let label = if matches!(word, "x" | "X" | "_") { Ok(0) } else { word.parse() };
             labels.push(label.map_err(|_| {
-                PuzzleError(format!(
+                PuzzleError::new(PuzzleErrorKind::Goal, format!(
                     "{word:?} is no goal or tile: write last, first, snail, or a drawing such as \"1 2/3 0\""
                 ))
             })?);
@@ -72,7 +75,10 @@ pub(super) fn read_drawing(drawing: &str) -> Result<(Shape, Vec<u32>), PuzzleErr
         return Ok((Shape::diamond(), labels));
     }
     if widths.iter().any(|&width| width != widths[0]) {
-        return Err(PuzzleError("the goal's rows differ in length: write . where there is no cell".into()));
+        return Err(PuzzleError::new(
+            PuzzleErrorKind::Goal,
+            "the goal's rows differ in length: write . where there is no cell",
+        ));
     }
     Ok((Shape::of_cells(&cells)?, labels))
 }

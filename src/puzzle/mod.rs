@@ -5,11 +5,13 @@
 
 mod boards;
 mod catalog;
+mod error;
 mod goal;
 mod group;
 mod moves;
 mod packed;
 mod parity;
+mod replay;
 mod sampling;
 mod shape;
 mod solvability;
@@ -23,10 +25,12 @@ use std::sync::{Arc, OnceLock};
 pub use boards::Boards;
 pub(crate) use boards::{Board, Fault};
 pub use catalog::Catalog;
+pub use error::{PuzzleError, PuzzleErrorKind};
 pub use goal::Goal;
-pub use moves::Notation;
-pub(crate) use moves::{Direction, Slide};
+pub use moves::{Direction, Move, Notation};
+pub(crate) use moves::{Slide, Step};
 pub(crate) use packed::{Compass, Packed};
+pub(crate) use replay::Replay;
 pub(crate) use sampling::RandomStream;
 pub use shape::Shape;
 use solvability::Rule;
@@ -36,11 +40,6 @@ pub(crate) use symmetry::Symmetries;
 pub(crate) const MAX_SIDE: usize = 4096;
 /// The most cells of a puzzle that is searched: a cell or a tile then fits a byte.
 pub(crate) const MAX_SEARCHED_CELLS: usize = 256;
-
-/// Why a shape, a goal or a board is not valid.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct PuzzleError(pub(crate) String);
 
 /// A shape and its goal. Clones are cheap.
 ///
@@ -55,7 +54,7 @@ pub struct PuzzleError(pub(crate) String);
 pub struct Puzzle(Arc<Definition>);
 
 struct Definition {
-    shape: Shape,
+    shape: Arc<Shape>,
     goal: Vec<u32>,
     /// The label of each number, where the two differ. Ascending, from the blank's 0.
     labels: Option<Vec<u32>>,
@@ -64,7 +63,7 @@ struct Definition {
     is_flat: bool,
     /// Each cell's neighbour by [`Direction`], or the cell itself where there is none.
     /// Empty beyond [`MAX_SEARCHED_CELLS`].
-    links: Vec<[u8; 4]>,
+    links: Arc<[[u8; 4]]>,
     rule: OnceLock<Rule>,
 }
 
@@ -77,7 +76,8 @@ impl Puzzle {
                 Ok(Self::assemble(shape, puzzle.0.goal.clone(), puzzle.0.labels.clone()))
             }
             Goal::Drawn(puzzle) => {
-                Err(PuzzleError(format!("the goal is drawn as {}, not {shape}", puzzle.shape())))
+                let message = format!("the goal is drawn as {}, not {shape}", puzzle.shape());
+                Err(PuzzleError::new(PuzzleErrorKind::Goal, message))
             }
             named => {
                 let tiles = named.tiles_on(&shape)?;
@@ -94,28 +94,51 @@ impl Puzzle {
     /// The puzzle whose goal has the tiles `written`, one for each cell of `shape` in reading order.
     /// If they were written as a flat list, [`Self::new`] may later give them another shape.
     pub(crate) fn from_labels(shape: Shape, written: &[u32], is_flat: bool) -> Result<Self, PuzzleError> {
-        let mut labels: Vec<u32> = written.iter().copied().filter(|&label| label != 0).collect();
-        if labels.len() == written.len() {
-            return Err(PuzzleError("the goal has no blank: write one as 0".into()));
-        }
-        labels.push(0);
-        labels.sort_unstable();
-        if let Some(pair) = labels.windows(2).find(|pair| pair[0] == pair[1]) {
-            return Err(PuzzleError(format!("the goal has tile {} twice", pair[0])));
-        }
-        let goal = written.iter().map(|label| labels.partition_point(|other| other < label) as u32).collect();
-        let skips = labels.last() != Some(&(labels.len() as u32 - 1));
-        let mut puzzle = Self::assemble(shape, goal, skips.then_some(labels));
+        let (goal, labels) = number_tiles(written)?;
+        let mut puzzle = Self::assemble(shape, goal, labels);
         Arc::get_mut(&mut puzzle.0).expect("it has no clone yet").is_flat = is_flat;
         Ok(puzzle)
     }
 
+    /// The puzzle of the same shape with another goal: its tiles in reading order, with 0 for a blank.
+    /// This is cheap enough to give each case of a batch its own goal.
+    ///
+    /// ```
+    /// let usual: slidemill::Puzzle = "1 2/3 0".parse()?;
+    /// assert_eq!(usual.with_goal(&[0, 30, 20, 10])?.to_string(), "0 30/20 10");
+    /// # Ok::<(), slidemill::PuzzleError>(())
+    /// ```
+    pub fn with_goal(&self, labels: &[u32]) -> Result<Self, PuzzleError> {
+        if labels.len() != self.cells() {
+            let message =
+                format!("the goal has {} cells, but {} has {}", labels.len(), self.shape(), self.cells());
+            return Err(PuzzleError::new(PuzzleErrorKind::Goal, message));
+        }
+        let (goal, labels) = number_tiles(labels)?;
+        Ok(self.on_same_shape(goal, labels))
+    }
+
     fn assemble(shape: Shape, goal: Vec<u32>, labels: Option<Vec<u32>>) -> Self {
-        let blanks = goal.iter().filter(|&&tile| tile == 0).count();
         let linked = if shape.cells() <= MAX_SEARCHED_CELLS { shape.cells() } else { 0 };
         let links = (0..linked)
-            .map(|cell| Direction::ALL.map(|way| shape.neighbour(cell, way).unwrap_or(cell) as u8))
+            .map(|cell| {
+                Direction::ALL.map(|direction| shape.neighbour(cell, direction).unwrap_or(cell) as u8)
+            })
             .collect();
+        Self::from_parts(shape.into(), links, goal, labels)
+    }
+
+    fn on_same_shape(&self, goal: Vec<u32>, labels: Option<Vec<u32>>) -> Self {
+        Self::from_parts(self.0.shape.clone(), self.0.links.clone(), goal, labels)
+    }
+
+    fn from_parts(
+        shape: Arc<Shape>,
+        links: Arc<[[u8; 4]]>,
+        goal: Vec<u32>,
+        labels: Option<Vec<u32>>,
+    ) -> Self {
+        let blanks = goal.iter().filter(|&&tile| tile == 0).count();
         Self(Arc::new(Definition {
             shape,
             goal,
@@ -134,12 +157,29 @@ impl Puzzle {
         let goal = (0..self.cells())
             .map(|cell| if blanks.contains(&cell) { 0 } else { numbers.next().unwrap_or_default() })
             .collect();
-        Self::assemble(self.shape().clone(), goal, None)
+        self.on_same_shape(goal, None)
     }
 
     /// Which cells there are.
     pub fn shape(&self) -> &Shape {
         &self.0.shape
+    }
+
+    /// The goal's tiles in reading order, with 0 for a blank.
+    pub fn goal(&self) -> Vec<u32> {
+        self.labels_of(self.goal_numbers())
+    }
+
+    /// Whether a board can reach the goal. It is an error if its tiles are not the goal's.
+    ///
+    /// ```
+    /// let puzzle: slidemill::Puzzle = "1 2/3 0".parse()?;
+    /// assert!(puzzle.is_solvable(&[1, 2, 0, 3])?);
+    /// assert!(!puzzle.is_solvable(&[2, 1, 3, 0])?);
+    /// # Ok::<(), slidemill::PuzzleError>(())
+    /// ```
+    pub fn is_solvable(&self, tiles: &[u32]) -> Result<bool, PuzzleError> {
+        Ok(self.can_reach_goal(&self.numbers_of(tiles)?) != Some(false))
     }
 
     #[inline]
@@ -171,6 +211,15 @@ impl Puzzle {
         &self.0.links
     }
 
+    /// The cell next to `cell`, if there is one. On a small shape this is faster than asking the shape.
+    #[inline]
+    fn neighbour(&self, cell: usize, direction: Direction) -> Option<usize> {
+        match self.links().get(cell) {
+            Some(links) => Some(usize::from(links[direction as usize])).filter(|&next| next != cell),
+            None => self.shape().neighbour(cell, direction),
+        }
+    }
+
     /// Whether a board fits a [`Packed`].
     #[inline]
     pub(crate) fn is_packable(&self) -> bool {
@@ -181,6 +230,11 @@ impl Puzzle {
     #[inline]
     pub(crate) fn label(&self, number: u32) -> u32 {
         self.0.labels.as_ref().map_or(number, |labels| labels[number as usize])
+    }
+
+    /// A board as the user writes it, given its tiles' numbers.
+    pub(crate) fn labels_of(&self, numbers: &[u32]) -> Vec<u32> {
+        numbers.iter().map(|&number| self.label(number)).collect()
     }
 
     /// The number of the tile with this label.
@@ -194,6 +248,24 @@ impl Puzzle {
     pub(crate) fn has_own_labels(&self) -> bool {
         self.0.labels.is_some()
     }
+}
+
+/// A written goal as tile numbers, and the label of each number if the two differ.
+fn number_tiles(written: &[u32]) -> Result<(Vec<u32>, Option<Vec<u32>>), PuzzleError> {
+    let tiles = written.iter().filter(|&&label| label != 0).count();
+    if tiles == written.len() {
+        return Err(PuzzleError::new(PuzzleErrorKind::Goal, "the goal has no blank: write one as 0"));
+    }
+    if boards::check(written, tiles).is_some() {
+        return Ok((written.to_vec(), None));
+    }
+    let mut labels: Vec<u32> = written.iter().copied().filter(|&label| label != 0).chain([0]).collect();
+    labels.sort_unstable();
+    if let Some(pair) = labels.windows(2).find(|pair| pair[0] == pair[1]) {
+        return Err(PuzzleError::new(PuzzleErrorKind::Goal, format!("the goal has tile {} twice", pair[0])));
+    }
+    let goal = written.iter().map(|label| labels.partition_point(|other| other < label) as u32).collect();
+    Ok((goal, Some(labels)))
 }
 
 /// The tiles of a board of at most [`MAX_SEARCHED_CELLS`], a byte each.

@@ -1,16 +1,21 @@
 //! Moves, their canonical order, and the ways to write them.
 
+use std::fmt;
 use std::str::FromStr;
 
-use super::{Puzzle, PuzzleError};
+use super::{Puzzle, PuzzleError, PuzzleErrorKind, Replay};
 
-/// A way to go, in canonical order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Direction {
+/// A direction on the board. Directions sort in canonical order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Direction {
+    /// Towards the first row.
     #[default]
     Up,
+    /// Towards the last row.
     Down,
+    /// Towards the first column.
     Left,
+    /// Towards the last column.
     Right,
 }
 
@@ -33,7 +38,81 @@ impl Direction {
     }
 }
 
-/// One step: `tile` goes `way`, from the cell `from` to the blank cell `to`.
+/// One tile sliding into a neighbouring blank. It displays as the tile and where it goes.
+///
+/// ```
+/// use slidemill::{Direction, Move};
+///
+/// let step = Move::new(2, Direction::Down);
+/// assert_eq!(step.to_string(), "2D");
+/// assert_eq!(step.blank_direction(), Direction::Up);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    tile: u32,
+    direction: Direction,
+}
+
+impl Move {
+    /// The move in which the tile with this label goes in `direction`.
+    pub fn new(tile: u32, direction: Direction) -> Self {
+        Self { tile, direction }
+    }
+
+    /// The tile's label, as the board has it.
+    pub fn tile(self) -> u32 {
+        self.tile
+    }
+
+    /// Where the tile goes.
+    pub fn direction(self) -> Direction {
+        self.direction
+    }
+
+    /// Where the blank goes, which is the opposite way.
+    pub fn blank_direction(self) -> Direction {
+        self.direction.opposite()
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}{}", self.tile, char::from(b"UDLR"[self.direction as usize]))
+    }
+}
+
+/// A move as paths store it, on a board of any size: the tile's number times four, plus its direction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Step(u32);
+
+impl Step {
+    #[inline(always)]
+    pub(crate) fn new(number: u32, direction: Direction) -> Self {
+        Self(number << 2 | direction as u32)
+    }
+
+    /// The tile's number.
+    #[inline(always)]
+    pub(crate) fn tile(self) -> u32 {
+        self.0 >> 2
+    }
+
+    /// Where the tile goes.
+    #[inline(always)]
+    pub(crate) fn direction(self) -> Direction {
+        Direction::from_bits(self.0 as usize)
+    }
+}
+
+impl From<Slide> for Step {
+    #[inline(always)]
+    fn from(slide: Slide) -> Self {
+        Self::new(slide.tile.into(), slide.way)
+    }
+}
+
+/// A move as the searches make it: `tile` goes from the cell `from` to the blank cell `to`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C, align(4))]
 pub(crate) struct Slide {
@@ -81,16 +160,66 @@ impl FromStr for Notation {
     type Err = PuzzleError;
 
     fn from_str(name: &str) -> Result<Self, PuzzleError> {
-        match name {
+        match name.to_ascii_lowercase().as_str() {
             "blank" => Ok(Self::Blank),
             "tile" => Ok(Self::Tile),
             "numbered" => Ok(Self::Numbered),
-            _ => Err(PuzzleError(format!("{name:?} is no notation: write blank, tile or numbered"))),
+            _ => Err(PuzzleError::new(
+                PuzzleErrorKind::Notation,
+                format!("{name:?} is not a notation: write blank, tile or numbered"),
+            )),
         }
     }
 }
 
 impl Puzzle {
+    /// The moves that can be made on a board, in canonical order.
+    ///
+    /// ```
+    /// let puzzle: slidemill::Puzzle = "1 2/3 0".parse()?;
+    /// let mut tiles = puzzle.goal();
+    /// let moves = puzzle.legal_moves(&tiles)?;
+    /// assert_eq!(Vec::from_iter(moves.iter().map(|step| step.to_string())), ["2D", "3R"]);
+    ///
+    /// puzzle.apply(&mut tiles, moves[0])?;
+    /// assert_eq!(tiles, [1, 0, 3, 2]);
+    /// # Ok::<(), slidemill::PuzzleError>(())
+    /// ```
+    pub fn legal_moves(&self, tiles: &[u32]) -> Result<Vec<Move>, PuzzleError> {
+        self.numbers_of(tiles)?;
+        let into = |blank| {
+            Direction::ALL.into_iter().filter_map(move |direction| {
+                Some(Move::new(tiles[self.neighbour(blank, direction)?], direction.opposite()))
+            })
+        };
+        let blanks = (0..tiles.len()).filter(|&cell| tiles[cell] == 0);
+        let mut moves: Vec<Move> = blanks.flat_map(into).filter(|step| step.tile != 0).collect();
+        if self.blanks() > 1 {
+            moves.sort_unstable_by_key(|step| (step.tile, step.direction));
+        }
+        Ok(moves)
+    }
+
+    /// Makes a move. If the board is not valid or the move is not legal, the board stays as it was.
+    ///
+    /// Each call checks the whole board, so its time grows with the number of cells.
+    pub fn apply(&self, tiles: &mut [u32], step: Move) -> Result<(), PuzzleError> {
+        let illegal = |cause| PuzzleError::new(PuzzleErrorKind::IllegalMove, format!("{step} {cause}"));
+        let mut replay = Replay::default();
+        replay.start(self, &self.numbers_of(tiles)?);
+        let number =
+            self.number(step.tile).filter(|&number| number != 0).ok_or_else(|| illegal("names no tile"))?;
+        let cells = replay.move_tile(self, Step::new(number, step.direction));
+        let (from, to) = cells.ok_or_else(|| illegal("has no blank to move into"))?;
+        tiles.swap(from, to);
+        Ok(())
+    }
+
+    /// Stored moves, with the tiles called as the user calls them.
+    pub(crate) fn moves_of(&self, steps: &[Step]) -> Vec<Move> {
+        steps.iter().map(|step| Move::new(self.label(step.tile()), step.direction())).collect()
+    }
+
     /// Replaces `moves` with the legal moves of a board, in canonical order.
     #[inline]
     pub(crate) fn legal_slides(&self, tiles: &[u8], moves: &mut Vec<Slide>) {
@@ -125,9 +254,12 @@ impl Puzzle {
             (None, 1) => Ok(Notation::Blank),
             (Some(notation), 1) => Ok(notation),
             (None | Some(Notation::Numbered), _) => Ok(Notation::Numbered),
-            (Some(_), blanks) => Err(PuzzleError(format!(
-                "a direction alone does not name a move among {blanks} blanks: use --notation numbered"
-            ))),
+            (Some(_), blanks) => Err(PuzzleError::new(
+                PuzzleErrorKind::Notation,
+                format!(
+                    "a direction alone does not name a move among {blanks} blanks: use --notation numbered"
+                ),
+            )),
         }
     }
 }

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::solvability::Rule;
-use super::{Puzzle, PuzzleError, Slide};
+use super::{Puzzle, PuzzleError, PuzzleErrorKind, Slide};
 
 /// A stream of random numbers. Each key gives an independent one.
 pub(crate) struct RandomStream(ChaCha8Rng);
@@ -42,10 +42,10 @@ impl Puzzle {
     /// Refuses a puzzle that [`Self::draw`] cannot serve.
     pub(crate) fn check_drawable(&self) -> Result<(), PuzzleError> {
         match self.rule() {
-            Rule::Parity { exact: false, .. } | Rule::Unknown => Err(PuzzleError(format!(
-                "it is not known which boards of {} are solvable: use --depth alone",
-                self.shape()
-            ))),
+            Rule::Parity { exact: false, .. } | Rule::Unknown => Err(PuzzleError::new(
+                PuzzleErrorKind::TooLarge,
+                format!("it is not known which boards of {} are solvable: use --depth alone", self.shape()),
+            )),
             _ => Ok(()),
         }
     }

@@ -3,11 +3,18 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Direction, MAX_SIDE, PuzzleError};
+use super::{Direction, MAX_SIDE, PuzzleError, PuzzleErrorKind};
 
 /// A set of cells on a grid, numbered in reading order.
 ///
 /// It parses from `eleven` or `ROWSxCOLS`. Any other shape comes from a drawn [`Goal`](super::Goal).
+///
+/// ```
+/// let diamond = slidemill::Shape::diamond();
+/// assert_eq!((diamond.rows(), diamond.cols(), diamond.cells()), (5, 5, 13));
+/// assert_eq!(diamond.position(0), (0, 2));
+/// assert_eq!(diamond.cell_at(0, 0), None);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
     rows: usize,
@@ -25,10 +32,13 @@ impl Shape {
     /// A rectangle of 1 to 4096 cells a side.
     pub fn rectangle(rows: usize, cols: usize) -> Result<Self, PuzzleError> {
         if rows == 0 || cols == 0 {
-            return Err(PuzzleError("a puzzle needs at least one cell".into()));
+            return Err(PuzzleError::new(PuzzleErrorKind::Shape, "a puzzle needs at least one cell"));
         }
         if rows.max(cols) > MAX_SIDE {
-            return Err(PuzzleError(format!("{rows}x{cols} is over the limit of {MAX_SIDE} a side")));
+            return Err(PuzzleError::new(
+                PuzzleErrorKind::TooLarge,
+                format!("{rows}x{cols} is over the limit of {MAX_SIDE} a side"),
+            ));
         }
         Ok(Self { rows, cols, places: Vec::new(), widths: vec![cols; rows] })
     }
@@ -59,11 +69,13 @@ impl Shape {
         if self.is_rectangle() { self.rows * self.cols } else { self.places.len() }
     }
 
-    pub(crate) fn rows(&self) -> usize {
+    /// How many rows the shape spans.
+    pub fn rows(&self) -> usize {
         self.rows
     }
 
-    pub(crate) fn cols(&self) -> usize {
+    /// How many columns the shape spans.
+    pub fn cols(&self) -> usize {
         self.cols
     }
 
@@ -79,8 +91,13 @@ impl Shape {
         self.widths == Self::DIAMOND_ROWS && *self == Self::diamond()
     }
 
-    /// A cell's row and column.
-    pub(crate) fn position(&self, cell: usize) -> (usize, usize) {
+    /// A cell's row and column, both from 0.
+    ///
+    /// # Panics
+    /// If there is no such cell.
+    #[inline]
+    pub fn position(&self, cell: usize) -> (usize, usize) {
+        assert!(cell < self.cells(), "the shape has no such cell");
         let place = self.places.get(cell).copied().unwrap_or(cell);
         (place / self.cols, place % self.cols)
     }
@@ -91,14 +108,15 @@ impl Shape {
         (row + col) % 2 == 1
     }
 
-    pub(crate) fn cell_at(&self, row: usize, col: usize) -> Option<usize> {
+    /// The cell at a row and column, if the shape has one there.
+    pub fn cell_at(&self, row: usize, col: usize) -> Option<usize> {
         let place = (row < self.rows && col < self.cols).then(|| row * self.cols + col)?;
         if self.is_rectangle() { Some(place) } else { self.places.binary_search(&place).ok() }
     }
 
-    pub(crate) fn neighbour(&self, cell: usize, way: Direction) -> Option<usize> {
+    pub(crate) fn neighbour(&self, cell: usize, direction: Direction) -> Option<usize> {
         let (row, col) = self.position(cell);
-        match way {
+        match direction {
             Direction::Up => self.cell_at(row.checked_sub(1)?, col),
             Direction::Down => self.cell_at(row + 1, col),
             Direction::Left => self.cell_at(row, col.checked_sub(1)?),
@@ -141,7 +159,10 @@ impl FromStr for Shape {
         let sides = name.split_once(['x', 'X', '×']);
         match sides.map(|(rows, cols)| (rows.trim().parse(), cols.trim().parse())) {
             Some((Ok(rows), Ok(cols))) => Self::rectangle(rows, cols),
-            _ => Err(PuzzleError(format!("{name:?} is no puzzle: write eleven, or ROWSxCOLS such as 4x4"))),
+            _ => Err(PuzzleError::new(
+                PuzzleErrorKind::Shape,
+                format!("{name:?} is not a puzzle: write eleven, or ROWSxCOLS such as 4x4"),
+            )),
         }
     }
 }

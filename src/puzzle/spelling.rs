@@ -1,6 +1,6 @@
 //! Boards and moves as text. Neither ever needs quoting in CSV or escaping in JSON.
 
-use super::{Notation, Puzzle, Slide};
+use super::{Notation, Puzzle, Step};
 
 /// The digits of each number below 256, and how many there are in the last byte.
 const DIGITS: [[u8; 4]; 256] = {
@@ -83,9 +83,9 @@ impl Puzzle {
 
     /// Appends a path, or with `spaced` a list of alternatives.
     #[inline(always)]
-    pub(crate) fn write_moves(&self, moves: &[Slide], notation: Notation, spaced: bool, out: &mut Vec<u8>) {
+    pub(crate) fn write_moves(&self, moves: &[Step], notation: Notation, spaced: bool, out: &mut Vec<u8>) {
         let letters = u32::from_le_bytes(if notation == Notation::Blank { *b"DURL" } else { *b"UDLR" });
-        let letter = |step: &Slide| (letters >> (8 * step.way as u32)) as u8;
+        let letter = |step: &Step| (letters >> (8 * step.direction() as u32)) as u8;
         let is_short = self.has_short_labels();
         if notation != Notation::Numbered && !spaced {
             return out.extend(moves.iter().map(letter));
@@ -99,9 +99,9 @@ impl Puzzle {
                 let mut at = 0;
                 for step in moves {
                     at = match (notation, is_short) {
-                        (Notation::Numbered, true) => put_short(text, at, step.tile, letter(step)),
+                        (Notation::Numbered, true) => put_short(text, at, step.tile() as u8, letter(step)),
                         (Notation::Numbered, false) => {
-                            let end = self.put_label(text, at, step.tile.into());
+                            let end = self.put_label(text, at, step.tile());
                             put(text, end, letter(step))
                         }
                         _ => put(text, at, letter(step)),

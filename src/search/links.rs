@@ -9,14 +9,14 @@ use rayon::prelude::*;
 
 use super::{Ball, Pages, Walker, walk};
 use crate::cpu::{accelerated, prefetch};
-use crate::puzzle::{Direction, Puzzle, Slide};
+use crate::puzzle::{Puzzle, Step};
 use crate::{Observer, Result};
 
 /// The goal's link leads to itself.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Link {
-    step: [u8; 4],
+    step: Step,
     next: u32,
 }
 
@@ -48,14 +48,7 @@ impl Links {
                         ));
                     });
                     for group in walkers.chunks_mut(64) {
-                        walk(
-                            puzzle,
-                            ball,
-                            None,
-                            group,
-                            |_| true,
-                            |at, Slide { tile, from, to, way }| links[at].step = [tile, from, to, way as u8],
-                        );
+                        walk(puzzle, ball, None, group, |_| true, |at, slide| links[at].step = slide.into());
                         group
                             .iter()
                             .for_each(|walker| links[walker.id].next = ball.place(walker.mark) as u32);
@@ -71,15 +64,13 @@ impl Links {
     /// each in `paths`. Moves past the goal mean nothing. The paths advance together, so that their
     /// reads overlap.
     #[inline(always)]
-    pub(crate) fn follow(&self, places: &mut [u32], steps: usize, paths: &mut Vec<Slide>) {
+    pub(crate) fn follow(&self, places: &mut [u32], steps: usize, paths: &mut Vec<Step>) {
         let links: &[Link] = bytemuck::cast_slice(&self.0);
-        paths.resize(places.len() * steps, Slide::default());
+        paths.resize(places.len() * steps, Step::default());
         for step in 0..steps {
             places.iter().for_each(|&place| prefetch(&links[place as usize]));
             for (place, path) in places.iter_mut().zip(paths.chunks_exact_mut(steps)) {
-                let Link { step: [tile, from, to, way], next } = links[*place as usize];
-                path[step] = Slide { tile, from, to, way: Direction::from_bits(way.into()) };
-                *place = next;
+                Link { step: path[step], next: *place } = links[*place as usize];
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::puzzle::{Board, Boards, Fault, Notation, Puzzle, PuzzleError, Slide};
+use crate::puzzle::{Board, Boards, Fault, Move, Notation, Puzzle, PuzzleError, Replay, Step};
 
 /// How a case ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,7 +43,7 @@ impl fmt::Display for Status {
 pub struct Answers<'b> {
     boards: &'b Boards,
     rows: Vec<Row>,
-    moves: Vec<Slide>,
+    moves: Vec<Step>,
     /// Empty until some case has any.
     details: Vec<Details>,
 }
@@ -64,7 +64,7 @@ const UNKNOWN: u32 = u32::MAX;
 pub(super) struct Details {
     pub(super) nodes: u64,
     pub(super) seconds: f64,
-    pub(super) best_moves: Option<Vec<Slide>>,
+    pub(super) best_moves: Option<Vec<Step>>,
     pub(super) solutions: Option<u128>,
 }
 
@@ -76,7 +76,7 @@ impl<'b> Answers<'b> {
 
     /// Records a case. A `path` shorter than `steps` is taken as not asked for.
     #[inline(always)]
-    pub(super) fn set(&mut self, index: usize, status: Status, steps: Option<u32>, path: &[Slide]) {
+    pub(super) fn set(&mut self, index: usize, status: Status, steps: Option<u32>, path: &[Step]) {
         let steps = steps.unwrap_or(UNKNOWN);
         self.rows[index] =
             Row { status, has_path: path.len() == steps as usize, steps, path: self.moves.len() };
@@ -145,15 +145,25 @@ impl<'a> Answer<'a> {
         (self.row.steps != UNKNOWN).then_some(self.row.steps)
     }
 
-    /// The canonical moves, in the given notation or the puzzle's usual one. It is an error to ask
+    /// The canonical moves.
+    pub fn path(&self) -> Option<Vec<Move>> {
+        Some(self.board().ok()?.puzzle.moves_of(self.step_path()?))
+    }
+
+    /// Every optimal first move, in canonical order.
+    pub fn first_moves(&self) -> Option<Vec<Move>> {
+        Some(self.board().ok()?.puzzle.moves_of(self.first_steps()?))
+    }
+
+    /// The canonical moves as text, in the given notation or the puzzle's usual one. It is an error to ask
     /// for directions alone where there are several blanks.
     pub fn moves(&self, notation: Option<Notation>) -> Result<Option<String>, PuzzleError> {
-        self.spell(self.path(), notation, false)
+        self.spell(self.step_path(), notation, false)
     }
 
     /// Every optimal first move in canonical order, with spaces between, written as by [`Self::moves`].
     pub fn best_moves(&self, notation: Option<Notation>) -> Result<Option<String>, PuzzleError> {
-        self.spell(self.first_moves(), notation, true)
+        self.spell(self.first_steps(), notation, true)
     }
 
     /// How many optimal solutions there are.
@@ -164,8 +174,8 @@ impl<'a> Answer<'a> {
     /// The tiles of the board that the moves lead to: for `farthest`, the most distant board.
     pub fn end(&self) -> Option<Vec<u32>> {
         let mut tiles = Vec::new();
-        let puzzle = self.replay(&mut tiles)?;
-        Some(tiles.iter().map(|&tile| puzzle.label(tile)).collect())
+        let puzzle = self.end_numbers(&mut tiles)?;
+        Some(puzzle.labels_of(&tiles))
     }
 
     /// How many nodes were searched; 0 for a look-up.
@@ -185,33 +195,30 @@ impl<'a> Answer<'a> {
             Ok(board) => super::searchable(board.puzzle)
                 .err()
                 .filter(|_| self.status() == Status::Invalid)
-                .map(|error| error.0),
+                .map(|error| error.to_string()),
         }
     }
 
     #[inline(always)]
     pub(crate) fn board(&self) -> Result<Board<'a>, &'a Fault> {
-        self.answers.boards.get(self.index)
+        self.answers.boards.case(self.index)
     }
 
     #[inline(always)]
-    pub(crate) fn path(&self) -> Option<&'a [Slide]> {
+    pub(crate) fn step_path(&self) -> Option<&'a [Step]> {
         let has_path = self.row.has_path && self.row.status == Status::Solved;
         has_path.then(|| &self.answers.moves[self.row.path..][..self.row.steps as usize])
     }
 
-    pub(crate) fn first_moves(&self) -> Option<&'a [Slide]> {
+    pub(crate) fn first_steps(&self) -> Option<&'a [Step]> {
         self.details()?.best_moves.as_deref()
     }
 
     /// Replaces `tiles` with the board at the end of the path.
     #[inline]
-    pub(crate) fn replay(&self, tiles: &mut Vec<u32>) -> Option<&'a Puzzle> {
-        let (board, path) = (self.board().ok()?, self.path()?);
-        board.tiles.clone_into(tiles);
-        for step in path {
-            (tiles[usize::from(step.to)], tiles[usize::from(step.from)]) = (step.tile.into(), 0);
-        }
+    pub(crate) fn end_numbers(&self, tiles: &mut Vec<u32>) -> Option<&'a Puzzle> {
+        let (board, path) = (self.board().ok()?, self.step_path()?);
+        Replay::end_of(board.puzzle, board.tiles, path, tiles);
         Some(board.puzzle)
     }
 
@@ -221,7 +228,7 @@ impl<'a> Answer<'a> {
 
     fn spell(
         &self,
-        moves: Option<&[Slide]>,
+        moves: Option<&[Step]>,
         notation: Option<Notation>,
         spaced: bool,
     ) -> Result<Option<String>, PuzzleError> {

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::census::Surveyor;
 use super::{Answers, Context, Emit, Query, Solver, Status, searchable};
-use crate::puzzle::{Boards, Puzzle, Shape, Slide, narrow};
+use crate::puzzle::{Boards, Puzzle, Shape, Slide, Step, narrow};
 use crate::search::Routes;
 use crate::sync::lock;
 use crate::tables::announced;
@@ -49,26 +49,30 @@ impl Solver {
             let Some(board) = board.ok().filter(|board| searchable(board.puzzle).is_ok()) else { continue };
             blanks.clear();
             blanks.extend((0..board.tiles.len()).filter(|&cell| board.tiles[cell] == 0));
-            let start = match starts[board.kind].get(&blanks) {
+            let start = match starts[board.puzzle_index].get(&blanks) {
                 Some(start) => start,
                 None => {
                     // A search may be long, so what is finished goes out first.
                     emit(&answers, std::mem::replace(&mut emitted, index)..index)?;
                     let start = self.start(board.puzzle, &blanks, context.case(index), context)?;
-                    starts[board.kind].entry(blanks.clone()).or_insert(start)
+                    starts[board.puzzle_index].entry(blanks.clone()).or_insert(start)
                 }
             };
             match &start.way {
                 Some(way) => {
                     path.clear();
                     path.extend(
-                        way.iter()
-                            .map(|&step| Slide { tile: board.tiles[usize::from(step.tile)] as u8, ..step }),
+                        way.iter().map(|&step| Step::new(board.tiles[usize::from(step.tile)], step.way)),
                     );
                 }
                 None => {
                     context.observer.check()?;
-                    path = start.routes.last_path(board.puzzle, &narrow(board.tiles), &start.cell_of);
+                    path = start
+                        .routes
+                        .last_path(board.puzzle, &narrow(board.tiles), &start.cell_of)
+                        .into_iter()
+                        .map(Step::from)
+                        .collect();
                 }
             }
             let steps = path.len() as u32;

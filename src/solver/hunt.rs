@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::lookup::{Lookup, Request};
 use super::{Solver, Status};
-use crate::puzzle::{Packed, Puzzle, Slide};
+use crate::puzzle::{Packed, Replay, Step, narrow};
 use crate::search::{Case, Outcome};
 use crate::tables::{Demand, Kit, Shelf};
 use crate::{Error, Event, Observer, Result};
@@ -57,17 +57,6 @@ fn kind_of(kinds: &mut [Option<Kind>], kind: usize) -> &mut Kind {
     kinds[kind].as_mut().expect("only cases of searchable puzzles are pending")
 }
 
-/// Whether `path` is legal from `tiles`, and ends on the goal.
-fn solves(puzzle: &Puzzle, tiles: &[u8], path: &[Slide]) -> bool {
-    let (mut tiles, mut legal) = (tiles.to_vec(), Vec::new());
-    let is_legal = path.iter().all(|step| {
-        puzzle.legal_slides(&tiles, &mut legal);
-        step.apply(&mut tiles);
-        legal.contains(step)
-    });
-    is_legal && tiles == puzzle.small_goal()
-}
-
 impl Hunt<'_> {
     /// Counts the queue. Call it once that is filled.
     pub(super) fn begin(&mut self) {
@@ -79,7 +68,7 @@ impl Hunt<'_> {
     }
 
     /// Takes the first case off the queue, if it has ended. Gives its status and its whole path.
-    pub(super) fn pop_ended(&mut self) -> Result<Option<(Pending, Status, Vec<Slide>)>> {
+    pub(super) fn pop_ended(&mut self) -> Result<Option<(Pending, Status, Vec<Step>)>> {
         let limit = self.time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64());
         let has_ended = |first: &Pending| first.case.outcome.is_some() || first.case.seconds >= limit;
         if !self.queue.front().is_some_and(has_ended) {
@@ -89,13 +78,16 @@ impl Hunt<'_> {
         let (case, kind) = (&mut pending.case, kind_of(self.kinds, pending.kind));
         let (status, path) = match case.outcome.take() {
             Some(Outcome::Found(mut path)) if case.is_canonical => {
+                let start = Vec::from_iter(case.tiles.iter().map(|&tile| u32::from(tile)));
                 if path.len() < case.bound as usize {
-                    let mut tiles = case.tiles.clone();
-                    path.iter().for_each(|step| step.apply(&mut tiles));
-                    let rim = Request { id: 0, board: Packed::new(&tiles) };
+                    let mut tiles = Vec::new();
+                    Replay::end_of(&kind.shelf.puzzle, &start, &path, &mut tiles);
+                    let rim = Request { id: 0, board: Packed::new(&narrow(&tiles)) };
                     kind.lookup(u32::MAX, true).run(&[rim], |_, _, _, rest| path.extend(rest));
                 }
-                if path.len() != case.bound as usize || !solves(&kind.shelf.puzzle, &case.tiles, &path) {
+                if path.len() != case.bound as usize
+                    || !Replay::default().solves(&kind.shelf.puzzle, &start, &path)
+                {
                     let number = pending.number;
                     return Err(Error::Internal(format!(
                         "the moves found for case {number} do not solve it"

@@ -45,10 +45,10 @@ impl Solver {
         for start in range.clone().step_by(SLICE) {
             let slice = start..range.end.min(start + SLICE);
             let start = |case| {
-                let (board, depth) = (boards.get(case).ok()?, answers.get(case).steps()?);
+                let (board, depth) = (boards.case(case).ok()?, answers.get(case).steps()?);
                 Some(Stop {
                     case,
-                    kind: board.kind,
+                    kind: board.puzzle_index,
                     tiles: narrow(board.tiles),
                     depth,
                     ways: 1,
@@ -56,16 +56,16 @@ impl Solver {
                 })
             };
             let mut level: Vec<Stop> = slice.clone().filter_map(start).collect();
-            let later =
-                ((range.end - slice.end) as f64 + context.more * boards.len() as f64) / slice.len() as f64;
-            let context = Context { more: later, ..context };
+            let later = ((range.end - slice.end) as f64 + context.batches_to_come * boards.len() as f64)
+                / slice.len() as f64;
+            let context = Context { batches_to_come: later, ..context };
             if query.best_moves {
                 level.iter().for_each(|stop| answers.details(stop.case).best_moves = Some(Vec::new()));
                 level = self.next_level(answers, level, query, context)?;
                 let mut firsts = Vec::from_iter(level.iter().map(|stop| (stop.case, stop.kind, stop.step)));
                 firsts.sort_by_key(|&(_, kind, step)| boards.puzzles()[kind].canonical_rank(step));
                 for (case, _, step) in firsts {
-                    answers.details(case).best_moves.get_or_insert_default().push(step);
+                    answers.details(case).best_moves.get_or_insert_default().push(step.into());
                 }
             }
             if query.solutions {
@@ -137,8 +137,14 @@ impl Solver {
 
         let before: Vec<f64> = stops.iter().map(|stop| answers.get(stop.case).seconds()).collect();
         let (observer, time_limit) = (context.observer, query.time_limit);
-        let mut hunt =
-            Hunt { solver: self, observer, kinds: &mut kinds, queue, more: context.more, time_limit };
+        let mut hunt = Hunt {
+            solver: self,
+            observer,
+            kinds: &mut kinds,
+            queue,
+            more: context.batches_to_come,
+            time_limit,
+        };
         hunt.begin();
         while hunt.advance()? {
             while let Some((Pending { id, case, .. }, status, _)) = hunt.pop_ended()? {

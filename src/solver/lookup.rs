@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::Status;
 use crate::cpu::accelerated;
-use crate::puzzle::{Compass, Packed, Slide};
+use crate::puzzle::{Compass, Packed, Step};
 use crate::search::{Ball, Guide, Table, Walker, walk};
 use crate::tables::{Kit, Shelf};
 
@@ -34,7 +34,7 @@ impl Lookup<'_> {
     pub(super) fn run(
         &self,
         requests: &[Request],
-        mut found: impl FnMut(usize, Status, u32, &[Slide]),
+        mut found: impl FnMut(usize, Status, u32, &[Step]),
     ) -> Vec<Request> {
         let ball = self.kit.ball.as_deref();
 
@@ -62,7 +62,7 @@ impl Lookup<'_> {
         &self,
         ball: &Ball,
         requests: &[Request],
-        found: &mut impl FnMut(usize, Status, u32, &[Slide]),
+        found: &mut impl FnMut(usize, Status, u32, &[Step]),
     ) -> Vec<Request> {
         let (mut outside, mut walkers, mut paths) = (Vec::new(), Vec::new(), Paths::default());
         let (mut places, mut linked, mut moves) = (Vec::new(), Vec::new(), Vec::new());
@@ -119,7 +119,7 @@ impl Lookup<'_> {
         &self,
         table: &Table,
         requests: &[Request],
-        found: &mut impl FnMut(usize, Status, u32, &[Slide]),
+        found: &mut impl FnMut(usize, Status, u32, &[Step]),
     ) {
         let viewed = table.seen_by(&self.shelf.views[0]);
         let shortcut = self.kit.ball.as_deref().filter(|_| !self.with_moves);
@@ -154,7 +154,7 @@ impl Lookup<'_> {
         ball: &Ball,
         walkers: &mut Vec<Walker<G::Mark>>,
         group: &[Request],
-        found: &mut impl FnMut(usize, Status, u32, &[Slide]),
+        found: &mut impl FnMut(usize, Status, u32, &[Step]),
     ) {
         let (mut probes, compass) = (Vec::with_capacity(walkers.len()), Compass::of(&self.shelf.puzzle));
         while !walkers.is_empty() {
@@ -190,8 +190,8 @@ impl Lookup<'_> {
         &self,
         id: usize,
         steps: u32,
-        path: &[Slide],
-        found: &mut impl FnMut(usize, Status, u32, &[Slide]),
+        path: &[Step],
+        found: &mut impl FnMut(usize, Status, u32, &[Step]),
     ) {
         if steps <= self.max_steps {
             found(id, Status::Solved, steps, path)
@@ -203,7 +203,7 @@ impl Lookup<'_> {
 
 /// Room for the paths of one group.
 #[derive(Default)]
-struct Paths(Vec<Vec<Slide>>);
+struct Paths(Vec<Vec<Step>>);
 
 impl Paths {
     /// Walks and reports the walkers, whose ids are places in `group`.
@@ -214,13 +214,13 @@ impl Paths {
         guide: &G,
         walkers: &mut Vec<Walker<G::Mark>>,
         group: &[Request],
-        found: &mut impl FnMut(usize, Status, u32, &[Slide]),
+        found: &mut impl FnMut(usize, Status, u32, &[Step]),
     ) {
         if walkers.is_empty() {
             return;
         }
         self.0.resize(group.len(), Vec::new());
-        walk(&lookup.shelf.puzzle, guide, None, walkers, |_| false, |at, step| self.0[at].push(step));
+        walk(&lookup.shelf.puzzle, guide, None, walkers, |_| false, |at, step| self.0[at].push(step.into()));
         for walker in walkers.drain(..) {
             let path = &mut self.0[walker.id];
             lookup.report(

@@ -21,7 +21,7 @@ use crew::Crew;
 use farthest::Atlas;
 pub(crate) use levels::{Level, too_deep};
 
-use crate::puzzle::{Boards, MAX_SEARCHED_CELLS, Puzzle, PuzzleError};
+use crate::puzzle::{Boards, MAX_SEARCHED_CELLS, Move, Puzzle, PuzzleError, PuzzleErrorKind};
 use crate::sync::lock;
 use crate::tables::{Cache, Shelf, StoredTable, default_memory};
 use crate::{Error, Observer, Result};
@@ -75,12 +75,12 @@ pub(crate) struct Context<'a> {
     pub(crate) first_case: u64,
     pub(crate) stride: u64,
     /// About how many more batches like it are to come.
-    pub(crate) more: f64,
+    pub(crate) batches_to_come: f64,
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn alone(observer: &'a dyn Observer) -> Self {
-        Self { observer, first_case: 1, stride: 1, more: 0.0 }
+        Self { observer, first_case: 1, stride: 1, batches_to_come: 0.0 }
     }
 
     pub(crate) fn case(&self, index: usize) -> u64 {
@@ -130,6 +130,29 @@ impl Solver {
         observer: &dyn Observer,
     ) -> Result<Answers<'b>> {
         self.solve_in(boards, query, Context::alone(observer), &mut |_, _| Ok(()))
+    }
+
+    /// The canonical solution of one board, or `None` if it is unsolvable. There is no time limit.
+    /// It is an error if the board's tiles are not the goal's, or it has more than 256 cells.
+    ///
+    /// ```
+    /// use slidemill::{Puzzle, Solver};
+    ///
+    /// let puzzle: Puzzle = "1 2 3/4 5 6/7 8 0".parse()?;
+    /// let mut tiles = [1, 2, 3, 4, 0, 6, 7, 5, 8];
+    /// let moves = Solver::default().solve_board(&puzzle, &tiles)?.expect("it is solvable");
+    /// assert_eq!(moves.len(), 2);
+    /// for step in moves {
+    ///     puzzle.apply(&mut tiles, step)?;
+    /// }
+    /// assert_eq!(puzzle.goal(), tiles);
+    /// # Ok::<(), slidemill::Error>(())
+    /// ```
+    pub fn solve_board(&self, puzzle: &Puzzle, tiles: &[u32]) -> Result<Option<Vec<Move>>> {
+        searchable(puzzle)?;
+        let mut boards = Boards::new();
+        boards.try_push(puzzle, tiles)?;
+        Ok(self.solve(&boards, &Query { time_limit: None, ..Query::default() }, &())?.get(0).path())
     }
 
     /// For each board, a most distant one and the canonical path there. Of several, it is the one
@@ -198,8 +221,8 @@ pub(crate) fn searchable(puzzle: &Puzzle) -> Result<(), PuzzleError> {
     if puzzle.cells() <= MAX_SEARCHED_CELLS {
         return Ok(());
     }
-    Err(PuzzleError(format!(
-        "{} is over the limit of {MAX_SEARCHED_CELLS} cells for a search",
-        puzzle.shape()
-    )))
+    Err(PuzzleError::new(
+        PuzzleErrorKind::TooLarge,
+        format!("{} is over the limit of {MAX_SEARCHED_CELLS} cells for a search", puzzle.shape()),
+    ))
 }

@@ -27,8 +27,8 @@ impl Solver {
         for start in (0..boards.len()).step_by(BLOCK) {
             context.observer.check()?;
             let block = start..boards.len().min(start + BLOCK);
-            let to_come = context.more * boards.len() as f64 + (boards.len() - block.end) as f64;
-            let context = Context { more: to_come / block.len() as f64, ..context };
+            let to_come = context.batches_to_come * boards.len() as f64 + (boards.len() - block.end) as f64;
+            let context = Context { batches_to_come: to_come / block.len() as f64, ..context };
             self.solve_block(&mut answers, block, query, context, emit)?;
         }
         Ok(answers)
@@ -57,7 +57,7 @@ impl Solver {
         for (which, requests) in sort_out(answers, block.clone()).into_iter().enumerate() {
             let Some(kind) = &mut kinds[which] else { continue };
             let demand = Demand {
-                cases: requests.len() as f64 * (1.0 + context.more),
+                cases: requests.len() as f64 * (1.0 + context.batches_to_come),
                 max_steps,
                 with_moves: query.moves,
             };
@@ -69,7 +69,7 @@ impl Solver {
             );
             let bound = kind.kit.ball.as_ref().map_or(0, |ball| ball.radius() + 1);
             pending.extend(open.iter().filter_map(|&Request { id, .. }| {
-                let case = Case::new(narrow(boards.get(id).ok()?.tiles), bound, max_steps, query.moves);
+                let case = Case::new(narrow(boards.case(id).ok()?.tiles), bound, max_steps, query.moves);
                 Some(Pending { id, number: context.case(id), kind: which, case })
             }));
         }
@@ -81,7 +81,7 @@ impl Solver {
             observer,
             kinds: &mut kinds,
             queue: pending.into(),
-            more: context.more,
+            more: context.batches_to_come,
             time_limit,
         };
         hunt.begin();
@@ -133,9 +133,11 @@ fn sort_out(answers: &mut Answers, block: Range<usize>) -> Vec<Vec<Request>> {
         #[inline(always)]
         || {
             for id in block {
-                let Ok(board) = boards.get(id) else { continue };
-                if needs_no_test[board.kind] || board.puzzle.can_reach_goal(board.tiles) != Some(false) {
-                    requests[board.kind].push(Request { id, board: board.packed });
+                let Ok(board) = boards.case(id) else { continue };
+                if needs_no_test[board.puzzle_index]
+                    || board.puzzle.can_reach_goal(board.tiles) != Some(false)
+                {
+                    requests[board.puzzle_index].push(Request { id, board: board.packed });
                 } else if searchable(board.puzzle).is_ok() {
                     answers.set(id, Status::Unsolvable, None, &[]);
                 }

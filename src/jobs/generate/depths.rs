@@ -223,7 +223,7 @@ impl<'a> Depths<'a> {
             observer,
             first_case: case + 1,
             stride: 1,
-            more: (self.recipe.count - case) as f64 * batches,
+            batches_to_come: (self.recipe.count - case) as f64 * batches,
         }
     }
 

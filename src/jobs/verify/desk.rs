@@ -90,7 +90,7 @@ impl Desk<'_> {
                 ..chunk.piece_through(first + grades.len())
             };
             for (grade, index) in grades.iter().zip(first..) {
-                let (case, board) = (context.case(index), cases.boards.get(index));
+                let (case, board) = (context.case(index), cases.boards.case(index));
                 let mut row = table.row_of(&cases, index, name, &mut piece.text)?;
                 columns.iter().for_each(|&column| write_cell(&mut row, column, name, case, board, grade));
                 row.end();

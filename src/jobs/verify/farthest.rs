@@ -47,9 +47,9 @@ impl Grader {
         let arrive = |index: usize| {
             let Claim(said) = &claims[index];
             let board =
-                boards.get(index).map_err(|fault| Grade::new(Verdict::Invalid, None, &fault.cause))?;
+                boards.case(index).map_err(|fault| Grade::new(Verdict::Invalid, None, &fault.cause))?;
             let Said::Farthest(end, text) = said else { return Err(unanswered(said)) };
-            let steps = replay.play(board, text, notations[board.kind])?;
+            let steps = replay.play(board, text, notations[board.puzzle_index])?;
             if !replay.tiles.iter().map(|&tile| board.puzzle.label(tile)).eq(end.iter().copied()) {
                 return Err(Grade::new(
                     Verdict::Wrong,
@@ -78,7 +78,7 @@ impl Grader {
                     _ => Grade::new(Verdict::GaveUp, Some(steps), why_unknown(&best)),
                 };
                 self.hold_to_canon(&mut grade, || {
-                    replay.departure(board, text, notations[board.kind], best.path()?)
+                    replay.departure(board, text, notations[board.puzzle_index], best.step_path()?)
                 });
                 grade
             });

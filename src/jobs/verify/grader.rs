@@ -73,7 +73,7 @@ impl Grader {
         for (index, (board, Claim(said))) in boards.iter().zip(claims).enumerate() {
             context.observer.check()?;
             let finding = match board {
-                Ok(board) => self.examine(board, said, notations[board.kind], &mut replay),
+                Ok(board) => self.examine(board, said, notations[board.puzzle_index], &mut replay),
                 Err(fault) => Finding::Settled(Grade::new(Verdict::Invalid, None, &fault.cause)),
             };
             if self.measures()
@@ -84,7 +84,7 @@ impl Grader {
             findings.push(finding);
         }
         let mut some = Boards::new();
-        for board in open.iter().filter(|_| !self.measures()).flat_map(|&index| boards.get(index)) {
+        for board in open.iter().filter(|_| !self.measures()).flat_map(|&index| boards.case(index)) {
             some.push(
                 board.puzzle,
                 &Vec::from_iter(board.tiles.iter().map(|&tile| board.puzzle.label(tile))),
@@ -103,10 +103,10 @@ impl Grader {
                 searched += usize::from(answer.is_some());
                 let mut grade = self.conclude(finding, answer);
                 if let (Requirement::Canonical, Said::Moves(text, _), Ok(board), Some(answer)) =
-                    (require, &claims[index].0, boards.get(index), answer)
+                    (require, &claims[index].0, boards.case(index), answer)
                 {
                     self.hold_to_canon(&mut grade, || {
-                        replay.departure(board, text, notations[board.kind], answer.path()?)
+                        replay.departure(board, text, notations[board.puzzle_index], answer.step_path()?)
                     });
                 }
                 grade

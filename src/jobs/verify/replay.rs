@@ -2,7 +2,7 @@
 
 use super::{Grade, Verdict};
 use crate::format::quoted;
-use crate::puzzle::{Board, Direction, Slide};
+use crate::puzzle::{Board, Direction, Step};
 use crate::{Notation, Puzzle};
 
 /// By [`Direction`].
@@ -29,11 +29,11 @@ struct Stroke {
 }
 
 impl Stroke {
-    fn of(step: Slide, puzzle: &Puzzle, notation: Notation) -> Self {
-        let label = (notation == Notation::Numbered).then(|| puzzle.label(step.tile.into()));
+    fn of(step: Step, puzzle: &Puzzle, notation: Notation) -> Self {
+        let label = (notation == Notation::Numbered).then(|| puzzle.label(step.tile()));
         Self {
             label,
-            way: if notation == Notation::Blank { step.way.opposite() } else { step.way },
+            way: if notation == Notation::Blank { step.direction().opposite() } else { step.direction() },
             times: 1,
         }
     }
@@ -177,7 +177,7 @@ impl Replay {
         board: Board,
         text: &[u8],
         notation: Notation,
-        path: &[Slide],
+        path: &[Step],
     ) -> Option<String> {
         read(text, notation, &mut self.strokes).ok()?;
         let singly =

@@ -23,7 +23,7 @@ use patterns::Sum;
 pub(crate) use pruning::Pruning;
 
 use super::Ball;
-use crate::puzzle::{Puzzle, Slide};
+use crate::puzzle::{Puzzle, Slide, Step};
 use crate::{Observer, Result};
 
 /// A lower bound on the distance to the goal that is 0 only there, and is kept up move by move.
@@ -78,7 +78,7 @@ impl Case {
 
 pub(crate) enum Outcome {
     /// The goal is `bound` steps away. The path stops where it enters the ball, if there is one.
-    Found(Vec<Slide>),
+    Found(Vec<Step>),
     OverLimit,
 }
 

@@ -76,7 +76,7 @@ impl Case {
 
     /// Takes the result of a search at the current bound. Returns whether another is needed.
     fn conclude(&mut self, ending: Ending) -> bool {
-        self.outcome = ending.map(Outcome::Found);
+        self.outcome = ending.map(|path| Outcome::Found(path.into_iter().map(Into::into).collect()));
         self.outcome.is_none() && self.raise(self.bound + 2)
     }
 }
