@@ -32,7 +32,7 @@ impl GoalHint {
                 }
                 other.take_if(|other| other.shape() != board.puzzle.shape());
                 other = other.take().or_else(|| Puzzle::new(board.puzzle.shape().clone(), goal).ok());
-                other.as_ref().is_some_and(|other| other.can_reach_goal(board.tiles) == Some(true))
+                other.as_ref().is_some_and(|other| other.can_reach_goal(board.tiles))
             })
         });
         lock(&self.fitting).retain(|goal| fitting.contains(goal));

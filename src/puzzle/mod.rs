@@ -6,7 +6,6 @@
 mod boards;
 mod catalog;
 mod goal;
-mod group;
 mod moves;
 mod packed;
 mod parity;

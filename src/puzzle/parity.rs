@@ -2,16 +2,17 @@
 
 use super::{Packed, Puzzle, blank_cells};
 
-/// Whether a permutation of `0..n` is odd: it is `n` less its cycles swaps away from the identity.
-fn is_odd(tiles: &[u32]) -> bool {
+/// Whether a permutation of `0..n` takes an odd number of swaps to sort.
+pub(super) fn is_odd(tiles: &[u32]) -> bool {
     if tiles.len() <= 64 {
-        // Bit i of `seen >> tile` is one inversion, and only the parity of their total matters.
+        // Each set bit of `seen >> tile` is an earlier, greater tile: an inversion. Exclusive or keeps
+        // the parity of their total.
         let (_, inversions) =
             tiles.iter().fold((0_u64, 0), |(seen, odd), tile| (seen | 1 << tile, odd ^ seen >> tile));
         return inversions.count_ones() % 2 == 1;
     }
-    // Taking the last point out of its cycle costs one swap unless it is alone there. With the
-    // inverse at hand no read waits for the one before, as it would on a walk round the cycles.
+    // Taking the last point out of its cycle costs one swap, unless it is alone there. This is faster
+    // than following the cycles, where each read from memory must wait for the one before.
     let (mut image, mut source) = (tiles.to_vec(), vec![0; tiles.len()]);
     tiles.iter().enumerate().for_each(|(cell, &tile)| source[tile as usize] = cell as u32);
     let mut odd = false;
@@ -26,6 +27,7 @@ fn is_odd(tiles: &[u32]) -> bool {
 
 impl Puzzle {
     /// The parity of a one-blank board's permutation, plus that of the blank's row and column.
+    /// A step is one swap and moves the blank by one cell, so it flips both and keeps their sum.
     #[inline]
     pub(super) fn parity(&self, tiles: &[u32]) -> bool {
         let blank = if tiles.len() <= Packed::CELLS {

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::solvability::Rule;
-use super::{Puzzle, PuzzleError, Slide};
+use super::{Puzzle, Slide};
 
 /// A stream of random numbers. Each key gives an independent one.
 pub(crate) struct RandomStream(ChaCha8Rng);
@@ -39,30 +39,24 @@ impl RandomStream {
 }
 
 impl Puzzle {
-    /// Refuses a puzzle that [`Self::draw`] cannot serve.
-    pub(crate) fn check_drawable(&self) -> Result<(), PuzzleError> {
-        match self.rule() {
-            Rule::Parity { exact: false, .. } | Rule::Unknown => Err(PuzzleError(format!(
-                "it is not known which boards of {} are solvable: use --depth alone",
-                self.shape()
-            ))),
-            _ => Ok(()),
-        }
-    }
-
     /// Fills `tiles` with a board that is uniform over the solvable ones, or over the others.
     /// There must be such a board.
     #[inline]
-    pub(crate) fn draw(&self, is_solvable: bool, dice: &mut RandomStream, tiles: &mut [u32]) {
+    pub(crate) fn draw(&self, is_solvable: bool, random: &mut RandomStream, tiles: &mut [u32]) {
         let is_tile = |tile: &u32| *tile != 0;
-        if let (Rule::Loops(loops), true) = (self.rule(), is_solvable) {
-            return loops.choose(|options| dice.below(options), tiles);
+        let rule = self.rule();
+        match rule {
+            Rule::Group { group, by_rank } if is_solvable => return group.draw(*by_rank, random, tiles),
+            Rule::Group { group, by_rank: false } if group.is_symmetric() => {
+                return group.draw_outside_component(random, tiles);
+            }
+            _ => {}
         }
         loop {
             tiles.copy_from_slice(self.goal_numbers());
-            dice.shuffle(tiles);
-            match self.rule() {
-                _ if self.can_reach_goal(tiles) == Some(is_solvable) => return,
+            random.shuffle(tiles);
+            match rule {
+                _ if self.can_reach_goal(tiles) == is_solvable => return,
                 // Swapping the first two tiles pairs each solvable board with an unsolvable one.
                 Rule::Parity { .. } => {
                     return tiles.swap(usize::from(tiles[0] == 0), 1 + usize::from(tiles[..2].contains(&0)));
@@ -72,63 +66,22 @@ impl Puzzle {
                     let order = self.goal_numbers().iter().copied().filter(is_tile);
                     return places.zip(order).for_each(|(place, tile)| *place = tile);
                 }
-                // At least half of all boards are unsolvable, if any is.
+                // Try again. At least half of all boards are unsolvable, unless the tiles can be put
+                // in any order. Then the drawing is small, and at least one board in `cells` is.
                 _ => {}
             }
         }
     }
 
-    /// Takes random steps, undoing the one before only in a dead end.
-    pub(crate) fn wander(&self, steps: u32, dice: &mut RandomStream, tiles: &mut [u8]) {
+    /// Takes random steps. A step undoes the one before only if no other is possible.
+    pub(crate) fn random_walk(&self, steps: u32, random: &mut RandomStream, tiles: &mut [u8]) {
         let (mut moves, mut back) = (Vec::new(), None::<Slide>);
         for _ in 0..steps {
             self.legal_slides(tiles, &mut moves);
             moves.retain(|&step| Some(step) != back);
-            let step = if moves.is_empty() { back } else { Some(moves[dice.below(moves.len())]) };
+            let step = if moves.is_empty() { back } else { Some(moves[random.below(moves.len())]) };
             step.inspect(|step| step.apply(tiles));
             back = step.map(Slide::reversed);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::HashMap;
-
-    use super::*;
-    use crate::puzzle::narrow;
-    use crate::testing::{distances, permutations};
-
-    #[test]
-    fn draws_are_uniform_under_every_rule() {
-        for drawing in [
-            "1 2/3 4/5 0",
-            "3 0 1 0 2",
-            "1 2/3 0/0 4",
-            "1 2 3/4 . 5/0 0 0",
-            "7 2 ./5 0 9/. 3 4",
-            "1 2 . 4/3 0 . 0",
-        ] {
-            let puzzle: Puzzle = drawing.parse().unwrap();
-            let solvable = distances(&puzzle, u32::MAX);
-            for is_solvable in [true, false] {
-                let all = permutations(&puzzle.small_goal()).into_iter();
-                let mut counts: HashMap<Vec<u8>, f64> = all
-                    .filter(|board| solvable.contains_key(board) == is_solvable)
-                    .map(|board| (board, 0.0))
-                    .collect();
-                let mut tiles = vec![0; puzzle.cells()];
-                for case in 0..20 * counts.len() as u64 {
-                    puzzle.draw(is_solvable, &mut RandomStream::new([1, case, 0, 0]), &mut tiles);
-                    *counts.get_mut(&narrow(&tiles)).expect("a board of the wrong kind") += 1.0;
-                }
-                let chi_square: f64 = counts.values().map(|count| (count - 20.0).powi(2) / 20.0).sum();
-                let freedom = counts.len().saturating_sub(1) as f64;
-                assert!(
-                    (chi_square - freedom).abs() <= 4.0 * (2.0 * freedom).sqrt(),
-                    "{drawing}: {chi_square}"
-                );
-            }
         }
     }
 }

@@ -143,16 +143,14 @@ impl Solver {
         self.farthest_in(boards, query, Context::alone(observer), &mut |_, _| Ok(()))
     }
 
-    /// Whether each board can reach its goal. On a drawing of more than 16 cells the answer may be
-    /// [`Status::GaveUp`], but is never a guess.
+    /// Whether each board can reach its goal. The answer is exact on every puzzle, and needs no search.
     pub fn solvable<'b>(&self, boards: &'b Boards) -> Answers<'b> {
         let mut answers = Answers::new(boards);
         for (index, board) in boards.iter().enumerate() {
             let status =
                 board.map_or(Status::Invalid, |board| match board.puzzle.can_reach_goal(board.tiles) {
-                    Some(true) => Status::Solvable,
-                    Some(false) => Status::Unsolvable,
-                    None => Status::GaveUp,
+                    true => Status::Solvable,
+                    false => Status::Unsolvable,
                 });
             answers.set(index, status, None, &[]);
         }

@@ -134,7 +134,7 @@ fn sort_out(answers: &mut Answers, block: Range<usize>) -> Vec<Vec<Request>> {
         || {
             for id in block {
                 let Ok(board) = boards.get(id) else { continue };
-                if needs_no_test[board.kind] || board.puzzle.can_reach_goal(board.tiles) != Some(false) {
+                if needs_no_test[board.kind] || board.puzzle.can_reach_goal(board.tiles) {
                     requests[board.kind].push(Request { id, board: board.packed });
                 } else if searchable(board.puzzle).is_ok() {
                     answers.set(id, Status::Unsolvable, None, &[]);

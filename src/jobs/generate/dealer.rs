@@ -41,7 +41,7 @@ impl Seen {
     pub(super) fn add(&mut self, puzzle: &Puzzle, boards: &Boards) {
         let is_alike = |other: &Puzzle| (other.shape(), other.blanks()) == (puzzle.shape(), puzzle.blanks());
         for board in boards.iter().flatten().filter(|board| is_alike(board.puzzle)) {
-            if self.keys.insert(key(board.tiles)) && puzzle.can_reach_goal(board.tiles) == Some(false) {
+            if self.keys.insert(key(board.tiles)) && !puzzle.can_reach_goal(board.tiles) {
                 self.unsolvable += 1;
             }
         }
@@ -104,9 +104,6 @@ impl<'a> Dealer<'a> {
             return Err(Error::Usage(format!("--unsolvable is a fraction from 0 to 1, not {share}")));
         }
         let unsolvable = ((*count as f64 * share).round() as u64).min(*count);
-        if unsolvable > 0 || recipe.depth.is_none() {
-            puzzle.check_drawable()?;
-        }
         let mut dealer = Self { recipe, solver, depths: None, excluded, unsolvable };
         // The counts of a large puzzle are infinite, and their difference is no number.
         let others = Some(puzzle.all_boards() - puzzle.solvable_boards()).filter(|others| !others.is_nan());

@@ -191,7 +191,7 @@ impl<'a> Depths<'a> {
             let context = self.context(&first.order, 8.0 / climbs.len() as f64, observer);
             let walk = |Climb { order, height, misses, .. }: &Climb| {
                 let (mut tiles, gap) = (narrow(order.tiles), order.depth - height);
-                puzzle.wander((gap >> misses).max(2).min(gap), &mut order.dice(round), &mut tiles);
+                puzzle.random_walk((gap >> misses).max(2).min(gap), &mut order.dice(round), &mut tiles);
                 tiles.into_iter().map(u32::from)
             };
             let tiles: Vec<u32> = climbs.iter().flat_map(walk).collect();

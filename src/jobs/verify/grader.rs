@@ -142,15 +142,13 @@ impl Grader {
                 }
             },
             Said::NoSolution => match is_solvable() {
-                Some(false) => Finding::Settled(Grade::correct(None)),
-                Some(true) if self.rubric.max_steps.is_none() => wrong(None, "the board is solvable"),
-                _ => Finding::NoSolution,
+                false => Finding::Settled(Grade::correct(None)),
+                true if self.rubric.max_steps.is_none() => wrong(None, "the board is solvable"),
+                true => Finding::NoSolution,
             },
-            Said::Solvable if is_solvable() == Some(true) => Finding::Settled(Grade::correct(None)),
+            Said::Solvable if is_solvable() => Finding::Settled(Grade::correct(None)),
             Said::Solvable => wrong(None, "the board is unsolvable"),
-            Said::Steps(steps) if is_solvable() == Some(false) => {
-                wrong(Some(*steps), "the board is unsolvable")
-            }
+            Said::Steps(steps) if !is_solvable() => wrong(Some(*steps), "the board is unsolvable"),
             Said::Steps(steps) => Finding::Steps(*steps),
             Said::Nothing | Said::Unreadable(_) | Said::Farthest(..) => Finding::Settled(unanswered(said)),
         }

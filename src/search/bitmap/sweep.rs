@@ -124,7 +124,7 @@ impl Sweep {
                 .zip(slots)
                 .for_each(|(cell, slot)| tiles[cell] = slot + 1);
             let wide: Vec<u32> = tiles.iter().map(|&tile| tile.into()).collect();
-            if frame.can_reach_goal(&wide) == Some(false) {
+            if !frame.can_reach_goal(&wide) {
                 // It was the other twin that the search reached.
                 let last = frame.tiles() as u8;
                 tiles

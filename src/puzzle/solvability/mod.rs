@@ -1,0 +1,111 @@
+//! Whether a board can reach its goal, decided exactly and without search.
+
+mod classes;
+mod forest;
+mod group;
+mod puzzle_group;
+mod sampling;
+#[cfg(test)]
+mod tests;
+
+use group::Group;
+use puzzle_group::PuzzleGroup;
+
+use super::Puzzle;
+
+/// The largest drawings whose random boards are chosen by rank. These limits decide which boards a
+/// seed gives, so they must never change. They have no effect on which boards are solvable.
+const MAX_RANKED_CELLS: usize = 40;
+const MAX_RANKED_PLACEMENTS: f64 = 20_000.0;
+
+/// Which boards of a puzzle are solvable. The last rule fits every puzzle, and the others are faster.
+pub(super) enum Rule {
+    /// Every board is solvable.
+    Always,
+    /// The shape is a single row or column, where tiles never pass each other.
+    Order,
+    /// There is one blank, and a board is solvable if it has the goal's [`Puzzle::parity`].
+    Parity { of_goal: bool },
+    /// The solvable boards are those that `group` contains. See [`PuzzleGroup::draw`] for `by_rank`.
+    Group { group: Box<PuzzleGroup>, by_rank: bool },
+}
+
+/// How many ways there are to choose `k` of `n` things.
+fn binomial(n: usize, k: usize) -> f64 {
+    (0..k.min(n - k)).fold(1.0, |ways, i| ways * (n - i) as f64 / (i + 1) as f64)
+}
+
+impl Puzzle {
+    #[inline]
+    pub(super) fn rule(&self) -> &Rule {
+        self.0.rule.get_or_init(|| {
+            self.find_rule(self.cells() <= MAX_RANKED_CELLS && self.placements() <= MAX_RANKED_PLACEMENTS)
+        })
+    }
+
+    fn find_rule(&self, by_rank: bool) -> Rule {
+        let shape = self.shape();
+        let parity = || Rule::Parity { of_goal: self.parity(self.goal_numbers()) };
+        if shape.is_rectangle() {
+            return match (shape.rows().min(shape.cols()), self.blanks()) {
+                (1, _) => Rule::Order,
+                (_, 1) => parity(),
+                // A second blank stands in for a tile, and swapping the two flips the parity.
+                _ => Rule::Always,
+            };
+        }
+        let group = PuzzleGroup::new(shape, self.goal_numbers());
+        let is_connected = group.components.len() == 1;
+        if self.tiles() == 0 || is_connected && group.is_symmetric() {
+            Rule::Always
+        } else if is_connected && group.is_alternating() && !by_rank {
+            parity()
+        } else {
+            Rule::Group { group: Box::new(group), by_rank }
+        }
+    }
+
+    /// How many ways there are to place the blanks.
+    pub(crate) fn placements(&self) -> f64 {
+        binomial(self.cells(), self.blanks())
+    }
+
+    /// How many boards there are, solvable or not.
+    pub(crate) fn all_boards(&self) -> f64 {
+        self.placements() * Group::Symmetric.order(self.tiles())
+    }
+
+    /// How many boards are solvable. A large count is rounded, and may be infinite.
+    pub(crate) fn solvable_boards(&self) -> f64 {
+        match self.rule() {
+            Rule::Always => self.all_boards(),
+            Rule::Order => self.placements(),
+            Rule::Parity { .. } => self.all_boards() / 2.0,
+            Rule::Group { group, .. } => group.placements() * group.order(),
+        }
+    }
+
+    /// Whether every board is solvable.
+    #[inline]
+    pub(crate) fn is_always_solvable(&self) -> bool {
+        match self.rule() {
+            Rule::Always => true,
+            Rule::Order => self.tiles() < 2,
+            Rule::Parity { .. } | Rule::Group { .. } => false,
+        }
+    }
+
+    /// Whether a valid board can reach the goal.
+    #[inline]
+    pub(crate) fn can_reach_goal(&self, tiles: &[u32]) -> bool {
+        match self.rule() {
+            Rule::Always => true,
+            Rule::Order => {
+                let is_tile = |tile: &&u32| **tile != 0;
+                tiles.iter().filter(is_tile).eq(self.goal_numbers().iter().filter(is_tile))
+            }
+            Rule::Parity { of_goal } => self.parity(tiles) == *of_goal,
+            Rule::Group { group, .. } => group.contains(tiles),
+        }
+    }
+}
