@@ -7,7 +7,6 @@ mod boards;
 mod catalog;
 mod error;
 mod goal;
-mod group;
 mod moves;
 mod packed;
 mod parity;
@@ -179,7 +178,7 @@ impl Puzzle {
     /// # Ok::<(), slidemill::PuzzleError>(())
     /// ```
     pub fn is_solvable(&self, tiles: &[u32]) -> Result<bool, PuzzleError> {
-        Ok(self.can_reach_goal(&self.numbers_of(tiles)?) != Some(false))
+        Ok(self.can_reach_goal(&self.numbers_of(tiles)?))
     }
 
     #[inline]

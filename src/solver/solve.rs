@@ -134,9 +134,7 @@ fn sort_out(answers: &mut Answers, block: Range<usize>) -> Vec<Vec<Request>> {
         || {
             for id in block {
                 let Ok(board) = boards.case(id) else { continue };
-                if needs_no_test[board.puzzle_index]
-                    || board.puzzle.can_reach_goal(board.tiles) != Some(false)
-                {
+                if needs_no_test[board.puzzle_index] || board.puzzle.can_reach_goal(board.tiles) {
                     requests[board.puzzle_index].push(Request { id, board: board.packed });
                 } else if searchable(board.puzzle).is_ok() {
                     answers.set(id, Status::Unsolvable, None, &[]);
