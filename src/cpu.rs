@@ -12,7 +12,7 @@ pub(crate) fn has_avx2() -> bool {
         && is_x86_feature_detected!("popcnt")
 }
 
-/// Runs `work` compiled for the best instructions at hand.
+/// Runs `work` compiled for the best instructions that the processor has.
 ///
 /// Only code inlined into `work` gains, so mark it and its callees `#[inline(always)]`.
 #[inline(always)]

@@ -8,7 +8,8 @@ use crate::puzzle::{Direction, Puzzle};
 pub(crate) fn neighbours(puzzle: &Puzzle, board: &[u8]) -> Vec<Vec<u8>> {
     let mut found = Vec::new();
     for blank in (0..board.len()).filter(|&cell| board[cell] == 0) {
-        let around = Direction::ALL.into_iter().filter_map(|way| puzzle.shape().neighbour(blank, way));
+        let around =
+            Direction::ALL.into_iter().filter_map(|direction| puzzle.shape().neighbour(blank, direction));
         for cell in around.filter(|&cell| board[cell] != 0) {
             let mut next = board.to_vec();
             next.swap(blank, cell);

@@ -163,6 +163,11 @@ impl Boards {
         *index
     }
 
+    /// How many cells the valid boards have in all.
+    pub(crate) fn cells(&self) -> usize {
+        self.tiles.len()
+    }
+
     /// The distinct puzzles of the batch.
     pub(crate) fn puzzles(&self) -> &[Puzzle] {
         &self.puzzles

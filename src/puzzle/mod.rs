@@ -10,12 +10,13 @@ mod goal;
 mod moves;
 mod packed;
 mod parity;
+mod renaming;
 mod replay;
 mod sampling;
 mod shape;
 mod solvability;
-mod spelling;
 mod symmetry;
+mod text;
 
 use std::fmt;
 use std::str::FromStr;
@@ -28,7 +29,8 @@ pub use error::{PuzzleError, PuzzleErrorKind};
 pub use goal::Goal;
 pub use moves::{Direction, Move, Notation};
 pub(crate) use moves::{Slide, Step};
-pub(crate) use packed::{Compass, Packed};
+pub(crate) use packed::{CloserMoves, Packed};
+pub(crate) use renaming::{BlankCells, Layout, Renaming};
 pub(crate) use replay::Replay;
 pub(crate) use sampling::RandomStream;
 pub use shape::Shape;
@@ -37,7 +39,7 @@ pub(crate) use symmetry::Symmetries;
 
 /// The longest side of any puzzle.
 pub(crate) const MAX_SIDE: usize = 4096;
-/// The most cells of a puzzle that is searched: a cell or a tile then fits a byte.
+/// The most cells of a puzzle that can be searched. A cell or a tile then fits in a byte.
 pub(crate) const MAX_SEARCHED_CELLS: usize = 256;
 
 /// A shape and its goal. Clones are cheap.
@@ -55,7 +57,7 @@ pub struct Puzzle(Arc<Definition>);
 struct Definition {
     shape: Arc<Shape>,
     goal: Vec<u32>,
-    /// The label of each number, where the two differ. Ascending, from the blank's 0.
+    /// The label of each number, unless every tile is its own label. They ascend, from 0 for the blank.
     labels: Option<Vec<u32>>,
     blanks: usize,
     /// Whether the goal was written as a flat list, so that it also fits other shapes of its size.
@@ -196,6 +198,11 @@ impl Puzzle {
         self.cells() - self.blanks()
     }
 
+    /// No board has more legal moves than this, which is at least 1.
+    pub(crate) fn max_moves(&self) -> usize {
+        4 * self.blanks().min(self.tiles()).max(1)
+    }
+
     pub(crate) fn goal_numbers(&self) -> &[u32] {
         &self.0.goal
     }
@@ -277,7 +284,7 @@ pub(crate) fn blank_cells<T: Copy + Into<u32>>(tiles: &[T]) -> u64 {
     tiles.iter().enumerate().map(|(cell, &tile)| u64::from(tile.into() == 0) << cell).sum()
 }
 
-/// The places of a mask's set bits, lowest first.
+/// The positions of a mask's set bits, lowest first.
 #[inline(always)]
 pub(crate) fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

@@ -108,7 +108,7 @@ impl Step {
 impl From<Slide> for Step {
     #[inline(always)]
     fn from(slide: Slide) -> Self {
-        Self::new(slide.tile.into(), slide.way)
+        Self::new(slide.tile.into(), slide.direction)
     }
 }
 
@@ -119,7 +119,7 @@ pub(crate) struct Slide {
     pub(crate) tile: u8,
     pub(crate) from: u8,
     pub(crate) to: u8,
-    pub(crate) way: Direction,
+    pub(crate) direction: Direction,
 }
 
 impl Slide {
@@ -131,7 +131,7 @@ impl Slide {
 
     #[inline(always)]
     pub(crate) fn reversed(self) -> Self {
-        Self { tile: self.tile, from: self.to, to: self.from, way: self.way.opposite() }
+        Self { tile: self.tile, from: self.to, to: self.from, direction: self.direction.opposite() }
     }
 }
 
@@ -225,10 +225,10 @@ impl Puzzle {
     pub(crate) fn legal_slides(&self, tiles: &[u8], moves: &mut Vec<Slide>) {
         moves.clear();
         for to in memchr::memchr_iter(0, &tiles[..self.cells()]) {
-            for (blank_way, from) in Direction::ALL.into_iter().zip(self.links()[to]) {
+            for (blank_direction, from) in Direction::ALL.into_iter().zip(self.links()[to]) {
                 let tile = tiles[usize::from(from)];
                 if tile != 0 {
-                    moves.push(Slide { tile, from, to: to as u8, way: blank_way.opposite() });
+                    moves.push(Slide { tile, from, to: to as u8, direction: blank_direction.opposite() });
                 }
             }
         }
@@ -242,13 +242,14 @@ impl Puzzle {
     #[inline(always)]
     pub(crate) fn canonical_rank(&self, step: Slide) -> usize {
         if self.blanks() == 1 {
-            step.way as usize ^ 1
+            step.direction as usize ^ 1
         } else {
-            4 * usize::from(step.tile) + step.way as usize
+            4 * usize::from(step.tile) + step.direction as usize
         }
     }
 
-    /// The notation to write this puzzle's moves in: the one asked for, if it can tell them apart.
+    /// The notation in which to write this puzzle's moves. It is an error if the one asked for cannot
+    /// tell them apart.
     pub(crate) fn notation(&self, asked: Option<Notation>) -> Result<Notation, PuzzleError> {
         match (asked, self.blanks()) {
             (None, 1) => Ok(Notation::Blank),

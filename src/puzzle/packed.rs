@@ -18,8 +18,8 @@ impl Packed {
 
     /// Packs a board if it has each tile from 1 to `tiles` once, and blanks on its other cells.
     ///
-    /// So many powers of two add up to a number with as many bits set only if they all differ. It
-    /// is therefore enough to count the tiles, and to add up `1 << tile`.
+    /// A sum of `n` powers of two has `n` bits set only if they all differ. It is therefore enough to
+    /// count the tiles, and to add up `1 << tile`.
     #[inline(always)]
     pub(super) fn checked(board: &[u32], tiles: usize) -> Option<Self> {
         #[cfg(target_arch = "x86_64")]
@@ -106,12 +106,14 @@ impl Puzzle {
         let links = self.links();
         if self.blanks() == 1 {
             let blank = board.first_holder(0);
-            return (0..4).map(|way| u64::from(usize::from(links[blank][way]) != blank) << way).sum();
+            return (0..4)
+                .map(|direction| u64::from(usize::from(links[blank][direction]) != blank) << direction)
+                .sum();
         }
         let (mut blanks, mut moves) = (board.holders(0), 0);
         for _ in 0..self.blanks() {
-            for (way, from) in links[blanks.trailing_zeros() as usize / 4].into_iter().enumerate() {
-                moves |= 1 << (4 * usize::from(board.at(from.into())) + (way ^ 1));
+            for (direction, from) in links[blanks.trailing_zeros() as usize / 4].into_iter().enumerate() {
+                moves |= 1 << (4 * usize::from(board.at(from.into())) + (direction ^ 1));
             }
             blanks &= blanks - 1;
         }
@@ -125,50 +127,61 @@ impl Puzzle {
         if self.blanks() == 1 {
             let to = board.first_holder(0);
             let from = self.links()[to][bit & 3];
-            Slide { tile: board.at(from.into()), from, to: to as u8, way: Direction::from_bits(bit ^ 1) }
+            Slide {
+                tile: board.at(from.into()),
+                from,
+                to: to as u8,
+                direction: Direction::from_bits(bit ^ 1),
+            }
         } else {
             let tile = (bit / 4) as u8;
             let from = board.first_holder(tile);
-            Slide { tile, from: from as u8, to: self.links()[from][bit & 3], way: Direction::from_bits(bit) }
+            Slide {
+                tile,
+                from: from as u8,
+                to: self.links()[from][bit & 3],
+                direction: Direction::from_bits(bit),
+            }
         }
     }
 }
 
-/// Tells which moves bring a tile nearer its goal cell. Those are the likeliest to lead home.
-pub(crate) struct Compass([[u8; Packed::CELLS]; Packed::CELLS]);
+/// Tells which moves bring a tile nearer its goal cell. Those are the likeliest to be optimal.
+pub(crate) struct CloserMoves([[u8; Packed::CELLS]; Packed::CELLS]);
 
-impl Compass {
+impl CloserMoves {
     pub(crate) fn of(puzzle: &Puzzle) -> Self {
-        let mut ways = [[0; Packed::CELLS]; Packed::CELLS];
-        // With one blank a move set has no bits for each tile, and the compass points nowhere.
-        for (home, &tile) in
+        let mut directions = [[0; Packed::CELLS]; Packed::CELLS];
+        // With one blank a move set has no bits for each tile, so no move is preferred.
+        for (goal_cell, &tile) in
             puzzle.goal_numbers().iter().enumerate().filter(|(_, tile)| **tile != 0 && puzzle.blanks() > 1)
         {
-            let (home_row, home_col) = puzzle.shape().position(home);
-            for (cell, ways) in ways[tile as usize][..puzzle.cells()].iter_mut().enumerate() {
+            let (goal_row, goal_col) = puzzle.shape().position(goal_cell);
+            for (cell, directions) in directions[tile as usize][..puzzle.cells()].iter_mut().enumerate() {
                 let (row, col) = puzzle.shape().position(cell);
-                let are_homeward = [home_row < row, home_row > row, home_col < col, home_col > col];
-                *ways = are_homeward.iter().rev().fold(0, |ways, &is| ways << 1 | u8::from(is));
+                let are_closer = [goal_row < row, goal_row > row, goal_col < col, goal_col > col];
+                *directions =
+                    are_closer.iter().rev().fold(0, |directions, &is| directions << 1 | u8::from(is));
             }
         }
-        Self(ways)
+        Self(directions)
     }
 
     #[inline(always)]
-    fn ways(&self, tile: u8, cell: u8) -> MoveSet {
+    fn directions(&self, tile: u8, cell: u8) -> MoveSet {
         u64::from(self.0[usize::from(tile % 16)][usize::from(cell % 16)]) << (4 * (tile % 16))
     }
 
-    /// The homeward moves of every tile of a board, whether they are legal or not.
+    /// The moves that would bring each tile of a board nearer, whether they are legal or not.
     #[inline(always)]
     pub(crate) fn moves(&self, board: Packed) -> MoveSet {
-        (0..Packed::CELLS).fold(0, |moves, cell| moves | self.ways(board.at(cell), cell as u8))
+        (0..Packed::CELLS).fold(0, |moves, cell| moves | self.directions(board.at(cell), cell as u8))
     }
 
     /// The same after a step, given those from before it.
     #[inline(always)]
     pub(crate) fn moves_after(&self, before: MoveSet, step: Slide) -> MoveSet {
-        before ^ self.ways(step.tile, step.from) ^ self.ways(step.tile, step.to)
+        before ^ self.directions(step.tile, step.from) ^ self.directions(step.tile, step.to)
     }
 }
 

@@ -124,8 +124,8 @@ impl Shape {
         }
     }
 
-    /// Every turn and reflection that maps the shape onto itself, as the image of each cell.
-    /// The identity is first.
+    /// Every rotation and reflection that maps the shape onto itself, as the image of each cell. The
+    /// identity is first.
     pub(crate) fn symmetries(&self) -> Vec<Vec<usize>> {
         let mut found = Vec::new();
         for choice in 0..8 {

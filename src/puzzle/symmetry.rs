@@ -12,7 +12,7 @@ struct Shuffle {
     rename: [u8; 16],
 }
 
-/// The symmetries of a packable puzzle, but for the identity.
+/// The symmetries of a packable puzzle, other than the identity.
 pub(crate) struct Symmetries(Vec<Shuffle>);
 
 impl Symmetries {
@@ -49,7 +49,7 @@ impl Symmetries {
         least
     }
 
-    /// Visits the image under each symmetry but the identity, which is number 0.
+    /// Visits the image under each symmetry other than the identity, which is number 0.
     #[inline(always)]
     pub(crate) fn for_each_image(&self, board: Packed, visit: impl FnMut(Packed, usize)) {
         #[cfg(target_arch = "x86_64")]

@@ -1,4 +1,4 @@
-//! Level-synchronous breadth-first search, for any shape and any number of blanks.
+//! Frontier search: a level-synchronous breadth-first search for any shape and any number of blanks.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -6,30 +6,36 @@ use dashmap::{DashMap, SharedValue};
 use foldhash::fast::FixedState;
 use rayon::prelude::*;
 
+use super::Bfs;
 use crate::cpu::accelerated;
-use crate::puzzle::{Packed, Puzzle, ones};
+use crate::puzzle::{Packed, Puzzle, Symmetries, ones};
 use crate::{Observer, Result};
 
-/// Boards expanded in one rayon task.
-const TASK: usize = 4096;
-/// Boards expanded before what they lead to is inserted, which bounds the memory for it.
-const SLAB: usize = 32 * TASK;
+/// A level is expanded in batches of this many rayon tasks.
+const TASKS_PER_BATCH: usize = 32;
+/// The most boards that one task expands, and the most memory that their neighbours take.
+const MAX_TASK_BOARDS: usize = 4096;
+const MAX_TASK_BYTES: usize = 1 << 20;
 /// A shard of this many boards fits a core's cache.
 const BOARDS_PER_SHARD: usize = 1 << 14;
 const MAX_SHARDS: usize = 256;
 
 type Visited<B> = DashMap<B, (), FixedState>;
 
-/// A way to hold a board in a [`Frontier`].
-pub(crate) trait Position: Clone + Eq + Hash + Send + Sync {
+/// A way to hold a board in a [`FrontierBfs`].
+pub(crate) trait BfsBoard: Clone + Eq + Hash + Send + Sync {
     fn from_tiles(tiles: &[u8]) -> Self;
     fn to_tiles(&self, puzzle: &Puzzle) -> Vec<u8>;
     fn for_each_neighbour(&self, puzzle: &Puzzle, visit: impl FnMut(Self));
+    /// The board that stands for this one and its symmetric images.
+    fn least_image(self, _: &Symmetries) -> Self {
+        self
+    }
     /// The memory that one copy takes.
     fn bytes(puzzle: &Puzzle) -> usize;
 }
 
-impl Position for Packed {
+impl BfsBoard for Packed {
     fn from_tiles(tiles: &[u8]) -> Self {
         Self::new(tiles)
     }
@@ -45,12 +51,17 @@ impl Position for Packed {
         }
     }
 
+    #[inline(always)]
+    fn least_image(self, symmetries: &Symmetries) -> Self {
+        symmetries.least(self).0
+    }
+
     fn bytes(_: &Puzzle) -> usize {
         size_of::<Self>()
     }
 }
 
-impl Position for Box<[u8]> {
+impl BfsBoard for Box<[u8]> {
     fn from_tiles(tiles: &[u8]) -> Self {
         tiles.into()
     }
@@ -74,41 +85,35 @@ impl Position for Box<[u8]> {
     }
 }
 
-/// The outermost two levels of a search from the goal.
+/// A breadth-first search from the goal that keeps only its last two levels.
 ///
 /// Two are enough. Every step changes the colour of one blank's cell, so a neighbour of a board
 /// is one level nearer or one farther, never level with it.
-pub(crate) struct Frontier<B> {
+pub(crate) struct FrontierBfs<B> {
     puzzle: Puzzle,
+    /// If given, only one board of each symmetric class is kept.
+    symmetries: Option<Symmetries>,
     previous: Vec<B>,
     level: Vec<B>,
-    /// How many boards each level so far has.
     counts: Vec<u64>,
 }
 
-impl<B: Position> Frontier<B> {
-    pub(crate) fn new(puzzle: &Puzzle) -> Self {
+impl<B: BfsBoard> FrontierBfs<B> {
+    pub(crate) fn new(puzzle: &Puzzle, symmetries: Option<Symmetries>) -> Self {
         let level = vec![B::from_tiles(&puzzle.small_goal())];
-        Self { puzzle: puzzle.clone(), previous: Vec::new(), level, counts: vec![1] }
+        Self { puzzle: puzzle.clone(), symmetries, previous: Vec::new(), level, counts: vec![1] }
     }
 
     pub(crate) fn level(&self) -> &[B] {
         &self.level
     }
 
-    pub(crate) fn depth(&self) -> u32 {
-        self.counts.len() as u32 - 1
-    }
-
-    pub(crate) fn counts(&self) -> &[u64] {
-        &self.counts
-    }
-
-    /// Estimates of the sizes of the levels to come, until they dwindle.
+    /// Estimates of the sizes of the levels to come, for as long as they have any boards.
     pub(crate) fn forecast(&self) -> impl Iterator<Item = f64> + use<B> {
         let mut size = self.level.len() as f64;
         let mut growth = match self.counts[..] {
             [.., earlier, _, _] => (size / earlier as f64).sqrt(),
+            [_, _] => size,
             _ => 2.0,
         };
         std::iter::from_fn(move || {
@@ -119,13 +124,24 @@ impl<B: Position> Frontier<B> {
         })
     }
 
-    /// Moves on to the next level, storing `represent(board)` for each board. Returns false, and
-    /// stays, if there is none.
-    pub(crate) fn advance(
-        &mut self,
-        represent: impl Fn(B) -> B + Sync,
-        observer: &dyn Observer,
-    ) -> Result<bool> {
+    /// About the most memory that the search takes while it makes a level of `boards` boards.
+    pub(crate) fn bytes_for_level(&self, boards: f64) -> f64 {
+        6.0 * boards * B::bytes(&self.puzzle) as f64
+    }
+
+    /// The same for the next level. Where levels grow slowly, the two before it weigh more than it does.
+    pub(crate) fn bytes_to_advance(&self) -> f64 {
+        let next = self.forecast().next().unwrap_or(0.0);
+        self.bytes_for_level(next.max(next.midpoint((self.previous.len() + self.level.len()) as f64)))
+    }
+}
+
+impl<B: BfsBoard> Bfs for FrontierBfs<B> {
+    fn counts(&self) -> &[u64] {
+        &self.counts
+    }
+
+    fn advance(&mut self, observer: &dyn Observer) -> Result<bool> {
         let expected = self.previous.len() + self.forecast().next().unwrap_or(0.0) as usize;
         let shards = (expected / BOARDS_PER_SHARD)
             .max(4 * rayon::current_num_threads())
@@ -133,16 +149,24 @@ impl<B: Position> Frontier<B> {
             .min(MAX_SHARDS);
         let visited =
             Visited::with_capacity_and_hasher_and_shard_amount(expected, FixedState::default(), shards);
-        visit(&visited, &self.previous, |board, found| found.push(board.clone()), observer)?;
+        let task =
+            (MAX_TASK_BYTES / (self.puzzle.max_moves() * B::bytes(&self.puzzle))).clamp(1, MAX_TASK_BOARDS);
+        visit(&visited, &self.previous, task, |board, found| found.push(board.clone()), observer)?;
         let parts = visit(
             &visited,
             &self.level,
+            task,
             #[inline(always)]
             |board, found| {
                 board.for_each_neighbour(
                     &self.puzzle,
                     #[inline(always)]
-                    |next| found.push(represent(next)),
+                    |next| {
+                        found.push(match &self.symmetries {
+                            Some(symmetries) => next.least_image(symmetries),
+                            None => next,
+                        })
+                    },
                 );
             },
             observer,
@@ -159,14 +183,16 @@ impl<B: Position> Frontier<B> {
     }
 }
 
-/// Adds all that `expand` finds from `boards` to `visited`, and returns what was new, in parts.
+/// Adds all that `expand` finds from `boards` to `visited`, and returns what was new, in parts. Each
+/// rayon task expands `task` boards.
 ///
 /// Threads first expand boards and sort what they find by shard, and then each inserts a shard's
 /// worth. A shard's lock and table thus stay in one core's cache, which is several times faster
 /// than inserting boards as they come.
-fn visit<B: Position>(
+fn visit<B: BfsBoard>(
     visited: &Visited<B>,
     boards: &[B],
+    task: usize,
     expand: impl Fn(&B, &mut Vec<B>) + Sync,
     observer: &dyn Observer,
 ) -> Result<Vec<Vec<B>>> {
@@ -191,9 +217,9 @@ fn visit<B: Position>(
         by_shard
     };
     let mut new = Vec::new();
-    for slab in boards.chunks(SLAB) {
+    for batch in boards.chunks(TASKS_PER_BATCH * task) {
         observer.check()?;
-        let sorted: Vec<Vec<Vec<B>>> = slab.par_chunks(TASK).map(sort).collect();
+        let sorted: Vec<Vec<Vec<B>>> = batch.par_chunks(task).map(sort).collect();
         let insert = |shard: usize| {
             let (mut table, mut new) = (visited.shards()[shard].write(), Vec::new());
             let hash = |board: &B| visited.hasher().hash_one(board);

@@ -1,21 +1,25 @@
-//! The search algorithms and the tables they make. No text and no files.
+//! The search algorithms and the tables that they make. Nothing here knows of text or files.
 //!
 //! Whatever is parallel here runs on the caller's rayon pool.
 
-mod ball;
+mod bfs;
 mod bitmap;
 mod frontier;
 mod ida;
-mod links;
+mod next_moves;
 mod pages;
-mod routes;
+mod path_dag;
+mod perimeter;
+mod time_budget;
 mod walk;
 
-pub(crate) use ball::{Ball, BallBuilder};
-pub(crate) use bitmap::{Pattern, Space, Sweep, Table, View};
-pub(crate) use frontier::{Frontier, Position};
-pub(crate) use ida::{Case, Outcome, Patterns, Pruning, Searcher, searcher};
-pub(crate) use links::Links;
+pub(crate) use bfs::{Bfs, Next};
+pub(crate) use bitmap::{BitmapBfs, Pattern, StateSpace, Table, View};
+pub(crate) use frontier::{BfsBoard, FrontierBfs};
+pub(crate) use ida::{Case, Outcome, PatternDatabases, Pruning, Searcher, searcher};
+pub(crate) use next_moves::NextMoves;
 pub(crate) use pages::Pages;
-pub(crate) use routes::Routes;
-pub(crate) use walk::{Guide, Walker, walk};
+pub(crate) use path_dag::PathDag;
+pub(crate) use perimeter::{Perimeter, PerimeterBuilder};
+pub(crate) use time_budget::TimeBudget;
+pub(crate) use walk::{DistanceTable, MoveOrder, Walker, walk};

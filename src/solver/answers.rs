@@ -1,6 +1,7 @@
 //! What was found out about each case of a batch.
 
 use std::fmt;
+use std::ops::Range;
 
 use crate::puzzle::{Board, Boards, Fault, Move, Notation, Puzzle, PuzzleError, Replay, Step};
 
@@ -16,9 +17,9 @@ pub enum Status {
     Unsolvable,
     /// No solution is within the step limit.
     OverLimit,
-    /// The time limit came first, or the shape is too large to decide.
+    /// The time limit came first, or the solutions were too many to count.
     GaveUp,
-    /// The case is no board of its puzzle.
+    /// The case is not a board of its puzzle.
     Invalid,
 }
 
@@ -39,11 +40,26 @@ impl fmt::Display for Status {
     }
 }
 
+/// The most cases in a block, and about the most cells. A block is what one thread takes at a time.
+/// Its size bounds the working memory, and the time between checks for a stop.
+const MAX_BLOCK_CASES: usize = 1 << 14;
+const MAX_BLOCK_CELLS: usize = 1 << 22;
+
 /// The answers to a batch, in its order.
 pub struct Answers<'b> {
     boards: &'b Boards,
+    /// A block has no rows until it is opened.
+    blocks: Vec<Block>,
+    /// Every block but the last has `1 << block_bits` cases.
+    block_bits: u32,
+}
+
+/// The answers to consecutive cases. Its methods take a case's index in the whole batch.
+#[derive(Clone, Default)]
+pub(super) struct Block {
+    first: usize,
     rows: Vec<Row>,
-    moves: Vec<Step>,
+    paths: Vec<Step>,
     /// Empty until some case has any.
     details: Vec<Details>,
 }
@@ -54,7 +70,7 @@ struct Row {
     has_path: bool,
     /// The steps of a solved case, or the lower bound of another, or [`UNKNOWN`].
     steps: u32,
-    /// Where its path starts in `moves`.
+    /// Where its path starts in `paths`.
     path: usize,
 }
 
@@ -68,31 +84,63 @@ pub(super) struct Details {
     pub(super) solutions: Option<u128>,
 }
 
-impl<'b> Answers<'b> {
-    pub(super) fn new(boards: &'b Boards) -> Self {
-        let row = Row { status: Status::Invalid, has_path: false, steps: UNKNOWN, path: 0 };
-        Self { boards, rows: vec![row; boards.len()], moves: Vec::new(), details: Vec::new() }
-    }
-
+impl Block {
     /// Records a case. A `path` shorter than `steps` is taken as not asked for.
     #[inline(always)]
     pub(super) fn set(&mut self, index: usize, status: Status, steps: Option<u32>, path: &[Step]) {
         let steps = steps.unwrap_or(UNKNOWN);
-        self.rows[index] =
-            Row { status, has_path: path.len() == steps as usize, steps, path: self.moves.len() };
+        self.rows[index - self.first] =
+            Row { status, has_path: path.len() == steps as usize, steps, path: self.paths.len() };
         if !path.is_empty() {
-            self.moves.extend_from_slice(path);
+            self.paths.extend_from_slice(path);
         }
     }
 
-    /// Makes room for the paths of all cases, if they are about `steps` long.
-    pub(super) fn reserve(&mut self, steps: usize) {
-        self.moves.reserve(self.rows.len().min(1 << 16) * steps);
+    /// A case's path, which is empty if it has none.
+    pub(super) fn path_mut(&mut self, index: usize) -> &mut [Step] {
+        let row = self.rows[index - self.first];
+        &mut self.paths[row.path..][..if row.has_path { row.steps as usize } else { 0 }]
     }
 
-    pub(super) fn details(&mut self, index: usize) -> &mut Details {
+    pub(super) fn details_mut(&mut self, index: usize) -> &mut Details {
         self.details.resize(self.rows.len(), Details::default());
-        &mut self.details[index]
+        &mut self.details[index - self.first]
+    }
+}
+
+impl<'b> Answers<'b> {
+    pub(super) fn new(boards: &'b Boards) -> Self {
+        let cells_per_case = boards.cells() / boards.len().max(1);
+        let block_bits = (MAX_BLOCK_CELLS / cells_per_case.max(1)).clamp(1, MAX_BLOCK_CASES).ilog2();
+        Self { boards, blocks: vec![Block::default(); boards.len().div_ceil(1 << block_bits)], block_bits }
+    }
+
+    /// The cases of each block.
+    pub(super) fn block_ranges(&self) -> impl ExactSizeIterator<Item = Range<usize>> + use<> {
+        let (cases, size) = (self.boards.len(), 1 << self.block_bits);
+        (0..cases).step_by(size).map(move |first| first..cases.min(first + size))
+    }
+
+    /// Starts the block of these `cases`, each as invalid, with room for paths of about `steps` moves.
+    pub(super) fn open_block(&mut self, cases: Range<usize>, steps: usize) -> &mut Block {
+        let row = Row { status: Status::Invalid, has_path: false, steps: UNKNOWN, path: 0 };
+        let (rows, paths) = (vec![row; cases.len()], Vec::with_capacity(cases.len() * steps));
+        let block = self.block_of(cases.start);
+        *block = Block { first: cases.start, rows, paths, details: Vec::new() };
+        block
+    }
+
+    /// The block that holds a case.
+    #[inline(always)]
+    pub(super) fn block_of(&mut self, index: usize) -> &mut Block {
+        &mut self.blocks[index >> self.block_bits]
+    }
+
+    /// Adds the blocks that another thread has answered.
+    pub(super) fn merge(mut self, other: Self) -> Self {
+        let answered = self.blocks.iter_mut().zip(other.blocks).filter(|(_, theirs)| !theirs.rows.is_empty());
+        answered.for_each(|(ours, theirs)| *ours = theirs);
+        self
     }
 
     pub(super) fn boards(&self) -> &'b Boards {
@@ -105,24 +153,35 @@ impl<'b> Answers<'b> {
     /// If there is no such case.
     #[inline(always)]
     pub fn get(&self, index: usize) -> Answer<'_> {
-        Answer { answers: self, index, row: self.rows[index] }
+        let block = &self.blocks[index >> self.block_bits];
+        Answer { boards: self.boards, block, index, row: block.rows[index - block.first] }
     }
 
     /// How many nodes were searched for the cases in `range`.
-    pub(crate) fn nodes(&self, range: std::ops::Range<usize>) -> u64 {
-        self.details.get(range).unwrap_or_default().iter().map(|details| details.nodes).sum()
+    pub(crate) fn nodes(&self, range: Range<usize>) -> u64 {
+        let blocks = &self.blocks[range.start >> self.block_bits..range.end.div_ceil(1 << self.block_bits)];
+        let of_block = |block: &Block| {
+            let details = block
+                .details
+                .iter()
+                .take(range.end - block.first)
+                .skip(range.start.saturating_sub(block.first));
+            details.map(|details| details.nodes).sum::<u64>()
+        };
+        blocks.iter().map(of_block).sum()
     }
 
     /// The answer to each case.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Answer<'_>> {
-        (0..self.rows.len()).map(|index| self.get(index))
+        (0..self.boards.len()).map(|index| self.get(index))
     }
 }
 
 /// The answer to one case. What does not apply, or was not asked for, is `None`.
 #[derive(Clone, Copy)]
 pub struct Answer<'a> {
-    answers: &'a Answers<'a>,
+    boards: &'a Boards,
+    block: &'a Block,
     index: usize,
     row: Row,
 }
@@ -140,7 +199,7 @@ impl<'a> Answer<'a> {
         (self.row.status == Status::Solved).then_some(self.row.steps)
     }
 
-    /// No solution is shorter than this.
+    /// No solution is shorter than this. It is useful when a limit stopped the search.
     pub fn lower_bound(&self) -> Option<u32> {
         (self.row.steps != UNKNOWN).then_some(self.row.steps)
     }
@@ -158,12 +217,12 @@ impl<'a> Answer<'a> {
     /// The canonical moves as text, in the given notation or the puzzle's usual one. It is an error to ask
     /// for directions alone where there are several blanks.
     pub fn moves(&self, notation: Option<Notation>) -> Result<Option<String>, PuzzleError> {
-        self.spell(self.step_path(), notation, false)
+        self.as_text(self.step_path(), notation, false)
     }
 
     /// Every optimal first move in canonical order, with spaces between, written as by [`Self::moves`].
     pub fn best_moves(&self, notation: Option<Notation>) -> Result<Option<String>, PuzzleError> {
-        self.spell(self.first_steps(), notation, true)
+        self.as_text(self.first_steps(), notation, true)
     }
 
     /// How many optimal solutions there are.
@@ -183,7 +242,8 @@ impl<'a> Answer<'a> {
         self.details().map_or(0, |details| details.nodes)
     }
 
-    /// How long the search took; 0 for a look-up.
+    /// How long the search took, apart from any time for which the process was suspended; 0 for a
+    /// look-up.
     pub fn seconds(&self) -> f64 {
         self.details().map_or(0.0, |details| details.seconds)
     }
@@ -201,13 +261,13 @@ impl<'a> Answer<'a> {
 
     #[inline(always)]
     pub(crate) fn board(&self) -> Result<Board<'a>, &'a Fault> {
-        self.answers.boards.case(self.index)
+        self.boards.case(self.index)
     }
 
     #[inline(always)]
     pub(crate) fn step_path(&self) -> Option<&'a [Step]> {
         let has_path = self.row.has_path && self.row.status == Status::Solved;
-        has_path.then(|| &self.answers.moves[self.row.path..][..self.row.steps as usize])
+        has_path.then(|| &self.block.paths[self.row.path..][..self.row.steps as usize])
     }
 
     pub(crate) fn first_steps(&self) -> Option<&'a [Step]> {
@@ -223,10 +283,10 @@ impl<'a> Answer<'a> {
     }
 
     fn details(&self) -> Option<&'a Details> {
-        self.answers.details.get(self.index)
+        self.block.details.get(self.index - self.block.first)
     }
 
-    fn spell(
+    fn as_text(
         &self,
         moves: Option<&[Step]>,
         notation: Option<Notation>,

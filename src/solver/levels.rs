@@ -1,21 +1,22 @@
-//! The boards at each distance from the goal, for drawing from.
+//! The boards at each distance from the goal, from which `generate` draws its cases.
 //!
 //! Seeded cases depend on which levels are listed and in what order. So both follow from the puzzle
-//! alone, never from the memory or threads at hand, and neither may change.
+//! alone, never from the memory or the threads available, and neither may change.
 
 use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 
+use super::census::{complete_pattern, ensure_fits};
 use super::{Solver, searchable};
 use crate::puzzle::{Packed, Puzzle};
-use crate::search::{Frontier, Pattern, Position, Space, Sweep};
+use crate::search::{Bfs, BfsBoard, BitmapBfs, FrontierBfs, Next, StateSpace};
 use crate::tables::announced;
-use crate::{Error, Event, Observer, Result};
+use crate::{Error, Observer, Result};
 
-/// A puzzle of up to 16 cells and so many arrangements is *small*: all its levels are counted.
+/// A puzzle of up to 16 cells and this many boards is *small*, and all its levels are counted.
 const MAX_SMALL_BOARDS: f64 = (1_u64 << 33) as f64;
-/// A small puzzle's levels are listed up to this width.
+/// A small puzzle's levels are listed if they have at most this many boards.
 const MAX_SMALL_WIDTH: usize = 1 << 21;
 
 /// What is known of the boards at one distance.
@@ -33,7 +34,7 @@ struct Lister<'a> {
     depths: RangeInclusive<u32>,
     memory: u64,
     observer: &'a dyn Observer,
-    /// The first few of `depths`.
+    /// The levels found so far, from the start of `depths`.
     levels: Vec<Level>,
 }
 
@@ -47,7 +48,7 @@ impl Solver {
     ) -> Result<Vec<Level>> {
         searchable(puzzle)?;
         let lister = Lister { puzzle, depths, memory: self.free_memory(), observer, levels: Vec::new() };
-        self.crew.run(0, observer, || lister.run())
+        self.pool.run(0, observer, || lister.run())
     }
 }
 
@@ -72,13 +73,13 @@ impl Lister<'_> {
         announced(&name, 0.0, 0.0, None, observer, || {
             if puzzle.is_packable() {
                 let width = if is_small { MAX_SMALL_WIDTH } else { 1 << 20 };
-                self.spread::<Packed>(width, |boards| boards.par_sort_unstable_by_key(lexicographic))
+                self.by_frontier::<Packed>(width, |boards| boards.par_sort_unstable_by_key(lexicographic))
             } else {
-                self.spread::<Box<[u8]>>((1 << 22) / puzzle.cells(), |boards| boards.par_sort_unstable())
+                self.by_frontier::<Box<[u8]>>((1 << 22) / puzzle.cells(), |boards| boards.par_sort_unstable())
             }
         })?;
         if is_small && self.depths.contains(&self.next_depth()) {
-            self.sweep()?;
+            self.by_bitmap()?;
         }
         self.levels.resize_with(self.depths.count(), || Level::Unknown);
         Ok(self.levels)
@@ -92,64 +93,52 @@ impl Lister<'_> {
         self.depths.start() + self.levels.len() as u32
     }
 
-    /// Refuses to take so many bytes beside the lists.
+    /// Refuses to go on unless `bytes` fit in memory beside the levels listed so far.
     fn reserve(&self, bytes: f64) -> Result<()> {
         let listed =
             self.levels.iter().map(|level| if let Level::Listed(tiles) = level { tiles.len() } else { 0 });
-        let needed = bytes + listed.sum::<usize>() as f64;
-        if needed > self.memory as f64 {
-            return Err(Error::Memory { work: self.name(), needed, allowed: self.memory });
-        }
-        Ok(())
+        ensure_fits(|| self.name(), bytes + listed.sum::<usize>() as f64, self.memory)
     }
 
     /// Lists the levels up to and including the first of more than `width` boards.
-    fn spread<B: Position>(&mut self, width: usize, sort: impl Fn(&mut [B])) -> Result<()> {
-        let mut frontier = Frontier::<B>::new(self.puzzle);
-        loop {
+    fn by_frontier<B: BfsBoard>(&mut self, width: usize, sort: impl Fn(&mut [B])) -> Result<()> {
+        let (puzzle, mut frontier) = (self.puzzle, FrontierBfs::<B>::new(self.puzzle, None));
+        let ran_out = frontier.run(self.observer, |frontier| {
             let (depth, boards) = (frontier.depth(), frontier.level().len());
             if self.depths.contains(&depth) {
                 let (mut level, mut tiles) =
-                    (frontier.level().to_vec(), Vec::with_capacity(boards * self.puzzle.cells()));
+                    (frontier.level().to_vec(), Vec::with_capacity(boards * puzzle.cells()));
                 sort(&mut level);
-                level.iter().for_each(|board| tiles.extend(board.to_tiles(self.puzzle)));
+                level.iter().for_each(|board| tiles.extend(board.to_tiles(puzzle)));
                 self.levels.push(Level::Listed(tiles));
             }
             if depth == *self.depths.end() || boards > width {
-                return Ok(());
+                return Ok(Next::Stop);
             }
-            self.reserve(frontier.forecast().next().unwrap_or(0.0) * 6.0 * B::bytes(self.puzzle) as f64)?;
-            if !frontier.advance(|board| board, self.observer)? {
-                return Err(too_deep(self.puzzle, depth));
-            }
-            self.observer.notice(Event::Level { depth: depth + 1, share: boards as f64 / width as f64 });
-        }
+            self.reserve(frontier.bytes_to_advance())?;
+            Ok(Next::Advance { expected: 4.0 * width as f64 })
+        })?;
+        if ran_out { Err(too_deep(puzzle, frontier.depth())) } else { Ok(()) }
     }
 
     /// Counts the remaining levels of a small puzzle, and lists the narrow ones.
-    fn sweep(&mut self) -> Result<()> {
+    fn by_bitmap(&mut self) -> Result<()> {
         let (puzzle, observer) = (self.puzzle, self.observer);
-        let blanks: Vec<usize> =
-            (0..puzzle.cells()).filter(|&cell| puzzle.goal_numbers()[cell] == 0).collect();
-        let all =
-            Pattern::complete(&puzzle.with_blanks_at(&blanks)).expect("a small puzzle has at most 12 tiles");
-        // The pattern numbers the goal's tiles in reading order.
-        let tile_of: Vec<u8> =
-            [0].into_iter().chain(puzzle.small_goal().into_iter().filter(|&tile| tile != 0)).collect();
+        let (all, view) = complete_pattern(puzzle).expect("a small puzzle has at most 12 tiles");
         let bytes = all.bitmap_bytes() + all.index_bytes() + 96.0 * MAX_SMALL_WIDTH as f64;
         self.reserve(bytes)?;
         announced(&self.name(), bytes, all.seconds(), None, observer, || {
-            let mut sweep = Sweep::new(Space::new(&all, None), false, MAX_SMALL_WIDTH)?;
+            let mut bfs = BitmapBfs::new(StateSpace::new(&all, None), false, MAX_SMALL_WIDTH)?;
             for depth in self.next_depth()..=*self.depths.end() {
-                sweep.run(depth, observer)?;
-                let counts = sweep.counts();
-                let &count =
-                    counts.get(depth as usize).ok_or_else(|| too_deep(puzzle, counts.len() as u32 - 1))?;
-                self.levels.push(sweep.last_boards().map_or(Level::Counted(count), |mut boards| {
-                    boards.iter_mut().flatten().for_each(|tile| *tile = tile_of[usize::from(*tile)]);
-                    boards.par_sort_unstable();
-                    Level::Listed(boards.concat())
-                }));
+                bfs.run_to(depth, observer)?;
+                let &count = bfs.counts().get(depth as usize).ok_or_else(|| too_deep(puzzle, bfs.depth()))?;
+                self.levels.push(bfs.last_boards(puzzle, &view).map_or(
+                    Level::Counted(count),
+                    |mut boards| {
+                        boards.par_sort_unstable();
+                        Level::Listed(boards.concat())
+                    },
+                ));
                 self.reserve(bytes)?;
             }
             Ok(())

@@ -1,28 +1,32 @@
-//! Answers from tables alone, a group of boards at a time so that their reads overlap.
+//! Answers from tables alone. Boards are looked up in small batches, so that their reads overlap.
 
 use std::hint::select_unpredictable;
 
 use super::Status;
 use crate::cpu::accelerated;
-use crate::puzzle::{Compass, Packed, Step};
-use crate::search::{Ball, Guide, Table, Walker, walk};
-use crate::tables::{Kit, Shelf};
+use crate::puzzle::{CloserMoves, Packed, Puzzle, Renaming, Step};
+use crate::search::{DistanceTable, MoveOrder, Perimeter, Table, Walker, walk};
+use crate::tables::{TableSet, TableStore};
 
-/// Boards whose reads are in flight together.
-const GROUP: usize = 64;
-/// The same for walks through a complete table, where the group dwindles as the near ones arrive.
-const WALKING_GROUP: usize = 256;
+/// How many boards have their reads in flight together.
+const BATCH: usize = 64;
+/// The same for walks through a complete table, where a batch shrinks as its nearer boards reach the
+/// goal.
+const WALKING_BATCH: usize = 256;
 
 /// A board to look up. It must be solvable.
 #[derive(Clone, Copy)]
-pub(super) struct Request {
+pub(super) struct Request<'b> {
     pub(super) id: usize,
+    /// The board, as the tables number its tiles. The path is given in those numbers too.
     pub(super) board: Packed,
+    /// The case's puzzle, if it has other numbers. With several blanks they decide the canonical order.
+    pub(super) own_goal: Option<&'b Puzzle>,
 }
 
 pub(super) struct Lookup<'a> {
-    pub(super) shelf: &'a Shelf,
-    pub(super) kit: &'a Kit,
+    pub(super) store: &'a TableStore,
+    pub(super) tables: &'a TableSet,
     pub(super) max_steps: u32,
     pub(super) with_moves: bool,
 }
@@ -31,16 +35,20 @@ impl Lookup<'_> {
     /// Gives `found` each request's id, status, steps or lower bound, and path, in any order.
     /// Returns the requests that the tables do not settle.
     #[inline(always)]
-    pub(super) fn run(
+    pub(super) fn run<'b>(
         &self,
-        requests: &[Request],
+        requests: &[Request<'b>],
         mut found: impl FnMut(usize, Status, u32, &[Step]),
-    ) -> Vec<Request> {
-        let ball = self.kit.ball.as_deref();
+    ) -> Vec<Request<'b>> {
+        let perimeter = self.tables.perimeter.as_deref();
 
-        match (&self.kit.complete, ball.filter(|ball| ball.settles_all(self.max_steps)), ball) {
+        match (
+            &self.tables.complete,
+            perimeter.filter(|perimeter| perimeter.settles_all(self.max_steps)),
+            perimeter,
+        ) {
             (Some(table), None, _) => self.in_table(table, requests, &mut found),
-            (_, _, Some(ball)) => return self.in_ball(ball, requests, &mut found),
+            (_, _, Some(perimeter)) => return self.in_perimeter(perimeter, requests, &mut found),
             _ => return requests.to_vec(),
         }
         Vec::new()
@@ -49,37 +57,43 @@ impl Lookup<'_> {
     /// Whether a solvable board is at `depth`, given that it is there or two steps farther. `None`
     /// if the tables cannot tell.
     pub(super) fn is_at(&self, board: Packed, depth: u32) -> Option<bool> {
-        if let Some(table) = &self.kit.complete {
-            let viewed = table.seen_by(&self.shelf.views[0]);
-            return Some(viewed.is_at(&viewed.mark(|cell| board.at(cell)), depth));
+        if let Some(table) = &self.tables.complete {
+            let viewed = table.through(&self.store.views[0]);
+            return Some(viewed.is_at(&viewed.entry_of(|cell| board.at(cell)), depth));
         }
-        let ball = self.kit.ball.as_ref().filter(|ball| ball.radius() >= depth)?;
-        Some(ball.is_at(&ball.probe(board), depth))
+        let perimeter = self.tables.perimeter.as_ref().filter(|perimeter| perimeter.radius() >= depth)?;
+        Some(perimeter.is_at(&perimeter.probe(board), depth))
+    }
+
+    /// Whether a request's canonical order differs from that of the tables' puzzle.
+    #[inline(always)]
+    fn has_own_order(&self, request: &Request) -> bool {
+        request.own_goal.is_some() && self.store.puzzle.blanks() > 1
     }
 
     #[inline(always)]
-    fn in_ball(
+    fn in_perimeter<'b>(
         &self,
-        ball: &Ball,
-        requests: &[Request],
+        perimeter: &Perimeter,
+        requests: &[Request<'b>],
         found: &mut impl FnMut(usize, Status, u32, &[Step]),
-    ) -> Vec<Request> {
+    ) -> Vec<Request<'b>> {
         let (mut outside, mut walkers, mut paths) = (Vec::new(), Vec::new(), Paths::default());
         let (mut places, mut linked, mut moves) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut probes, mut distances) = ([Default::default(); GROUP], [0; GROUP]);
-        let (radius, max_steps, with_moves) = (ball.radius(), self.max_steps, self.with_moves);
+        let (mut probes, mut distances) = ([Default::default(); BATCH], [0; BATCH]);
+        let (radius, max_steps, with_moves) = (perimeter.radius(), self.max_steps, self.with_moves);
         accelerated(
             #[inline(always)]
             || {
-                for group in requests.chunks(GROUP) {
-                    for (probe, request) in probes.iter_mut().zip(group) {
-                        *probe = ball.probe(request.board);
+                for batch in requests.chunks(BATCH) {
+                    for (probe, request) in probes.iter_mut().zip(batch) {
+                        *probe = perimeter.probe(request.board);
                     }
-                    probes[..group.len()].iter().for_each(|probe| ball.prefetch(probe));
-                    for (distance, &probe) in distances.iter_mut().zip(&probes[..group.len()]) {
-                        *distance = ball.distance(probe).unwrap_or(radius + 1);
+                    probes[..batch.len()].iter().for_each(|probe| perimeter.prefetch(probe));
+                    for (distance, &probe) in distances.iter_mut().zip(&probes[..batch.len()]) {
+                        *distance = perimeter.distance(probe).unwrap_or(radius + 1);
                     }
-                    for (at, request) in group.iter().enumerate().take(GROUP) {
+                    for (at, request) in batch.iter().enumerate().take(BATCH) {
                         let (probe, steps) = (probes[at], distances[at]);
                         let is_within = steps <= max_steps;
                         if radius < max_steps && steps > radius {
@@ -91,23 +105,23 @@ impl Lookup<'_> {
                                 steps,
                                 &[],
                             );
-                        } else if self.kit.links.is_some() {
-                            places.push(ball.place(probe) as u32);
+                        } else if self.tables.next_moves.is_some() && !self.has_own_order(request) {
+                            places.push(perimeter.place(probe) as u32);
                             linked.push((request.id, steps));
                         } else {
                             walkers.push(Walker::new(at, request.board, steps, probe));
                         }
                     }
-                    if let (Some(links), Some(longest)) =
-                        (&self.kit.links, linked.iter().map(|&(_, steps)| steps as usize).max())
+                    if let (Some(next_moves), Some(longest)) =
+                        (&self.tables.next_moves, linked.iter().map(|&(_, steps)| steps as usize).max())
                     {
-                        links.follow(&mut places, longest, &mut moves);
+                        next_moves.follow(&mut places, longest, &mut moves);
                         for (at, (id, steps)) in linked.drain(..).enumerate() {
                             found(id, Status::Solved, steps, &moves[at * longest..][..steps as usize]);
                         }
                         places.clear();
                     }
-                    paths.walk_home(self, ball, &mut walkers, group, found);
+                    paths.walk_to_goal(self, perimeter, &mut walkers, batch, found);
                 }
             },
         );
@@ -121,49 +135,49 @@ impl Lookup<'_> {
         requests: &[Request],
         found: &mut impl FnMut(usize, Status, u32, &[Step]),
     ) {
-        let viewed = table.seen_by(&self.shelf.views[0]);
-        let shortcut = self.kit.ball.as_deref().filter(|_| !self.with_moves);
-        // Boards inside the ball need no walk at all.
-        let outside = shortcut.map(|ball| self.in_ball(ball, requests, found));
-        let (mut marks, mut walkers, mut paths) = (Vec::new(), Vec::new(), Paths::default());
-        for group in outside.as_deref().unwrap_or(requests).chunks(WALKING_GROUP) {
+        let viewed = table.through(&self.store.views[0]);
+        let shortcut = self.tables.perimeter.as_deref().filter(|_| !self.with_moves);
+        // Boards inside the perimeter need no walk at all.
+        let outside = shortcut.map(|perimeter| self.in_perimeter(perimeter, requests, found));
+        let (mut entries, mut walkers, mut paths) = (Vec::new(), Vec::new(), Paths::default());
+        for batch in outside.as_deref().unwrap_or(requests).chunks(WALKING_BATCH) {
             accelerated(
                 #[inline(always)]
                 || {
-                    for request in group {
-                        marks.push(viewed.mark(|cell| request.board.at(cell)));
+                    for request in batch {
+                        entries.push(viewed.entry_of(|cell| request.board.at(cell)));
                     }
-                    marks.iter().for_each(|mark| viewed.prefetch(mark));
-                    for (at, mark) in marks.drain(..).enumerate() {
-                        walkers.push(Walker::new(at, group[at].board, viewed.phase(&mark), mark));
+                    entries.iter().for_each(|entry| viewed.prefetch(entry));
+                    for (at, entry) in entries.drain(..).enumerate() {
+                        walkers.push(Walker::new(at, batch[at].board, viewed.depth_mod_4(&entry), entry));
                     }
                 },
             );
             match shortcut {
-                Some(ball) => self.walk_to_ball(&viewed, ball, &mut walkers, group, found),
-                None => paths.walk_home(self, &viewed, &mut walkers, group, found),
+                Some(perimeter) => self.walk_to_perimeter(&viewed, perimeter, &mut walkers, batch, found),
+                None => paths.walk_to_goal(self, &viewed, &mut walkers, batch, found),
             }
         }
     }
 
-    /// Counts the steps to the ball's rim. A walker knows its depth modulo 4, so it can be there
-    /// only at every fourth step.
-    fn walk_to_ball<G: Guide>(
+    /// Counts the steps to the edge of the perimeter. A walker knows its depth modulo 4, so only every
+    /// fourth step can end there.
+    fn walk_to_perimeter<T: DistanceTable>(
         &self,
-        guide: &G,
-        ball: &Ball,
-        walkers: &mut Vec<Walker<G::Mark>>,
-        group: &[Request],
+        table: &T,
+        perimeter: &Perimeter,
+        walkers: &mut Vec<Walker<T::Entry>>,
+        batch: &[Request],
         found: &mut impl FnMut(usize, Status, u32, &[Step]),
     ) {
-        let (mut probes, compass) = (Vec::with_capacity(walkers.len()), Compass::of(&self.shelf.puzzle));
+        let (mut probes, closer) = (Vec::with_capacity(walkers.len()), CloserMoves::of(&self.store.puzzle));
         while !walkers.is_empty() {
             walk(
-                &self.shelf.puzzle,
-                guide,
-                Some(&compass),
+                &self.store.puzzle,
+                table,
+                MoveOrder::CloserFirst(&closer),
                 walkers,
-                |depth| depth % 4 == ball.radius() % 4,
+                |depth| depth % 4 == perimeter.radius() % 4,
                 |_, _| {},
             );
             accelerated(
@@ -171,13 +185,13 @@ impl Lookup<'_> {
                 || {
                     probes.clear();
                     for walker in &*walkers {
-                        probes.push(ball.probe(walker.board));
+                        probes.push(perimeter.probe(walker.board));
                     }
-                    probes.iter().for_each(|probe| ball.prefetch(probe));
+                    probes.iter().for_each(|probe| perimeter.prefetch(probe));
                     for (at, &probe) in probes.iter().enumerate().rev() {
-                        if let Some(rest) = ball.distance(probe) {
+                        if let Some(rest) = perimeter.distance(probe) {
                             let walker = walkers.swap_remove(at);
-                            self.report(group[walker.id].id, walker.steps + rest, &[], found);
+                            self.report(batch[walker.id].id, walker.steps + rest, &[], found);
                         }
                     }
                 },
@@ -201,30 +215,38 @@ impl Lookup<'_> {
     }
 }
 
-/// Room for the paths of one group.
+/// Scratch space for the paths of one batch.
 #[derive(Default)]
 struct Paths(Vec<Vec<Step>>);
 
 impl Paths {
-    /// Walks and reports the walkers, whose ids are places in `group`.
+    /// Walks the walkers to the goal, and reports them. Their ids are indices in `batch`.
     #[inline(always)]
-    fn walk_home<G: Guide>(
+    fn walk_to_goal<T: DistanceTable>(
         &mut self,
         lookup: &Lookup,
-        guide: &G,
-        walkers: &mut Vec<Walker<G::Mark>>,
-        group: &[Request],
+        table: &T,
+        walkers: &mut Vec<Walker<T::Entry>>,
+        batch: &[Request],
         found: &mut impl FnMut(usize, Status, u32, &[Step]),
     ) {
         if walkers.is_empty() {
             return;
         }
-        self.0.resize(group.len(), Vec::new());
-        walk(&lookup.shelf.puzzle, guide, None, walkers, |_| false, |at, step| self.0[at].push(step.into()));
+        self.0.resize(batch.len(), Vec::new());
+        let puzzle = &lookup.store.puzzle;
+        let renamings = (lookup.with_moves && batch.iter().any(|request| lookup.has_own_order(request)))
+            .then(|| {
+                Vec::from_iter(
+                    batch.iter().map(|request| Renaming::new(puzzle, request.own_goal.unwrap_or(puzzle))),
+                )
+            });
+        let order = renamings.as_deref().map_or(MoveOrder::Canonical, MoveOrder::Renamed);
+        walk(puzzle, table, order, walkers, |_| false, |at, step| self.0[at].push(step.into()));
         for walker in walkers.drain(..) {
             let path = &mut self.0[walker.id];
             lookup.report(
-                group[walker.id].id,
+                batch[walker.id].id,
                 walker.steps,
                 if lookup.with_moves { path } else { &[] },
                 found,

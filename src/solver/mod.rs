@@ -1,29 +1,32 @@
-//! Answers batches of boards in memory: by look-up where a table reaches, and else by search.
+//! Answers batches of boards in memory: by look-up where a table has the board, and otherwise by
+//! search.
 
 mod answers;
+mod blocks;
 mod census;
-mod crew;
 mod farthest;
-mod hunt;
-mod labels;
+mod groups;
 mod levels;
 mod lookup;
+mod pool;
+mod queue;
+mod solutions;
 mod solve;
+#[cfg(test)]
+mod tests;
 
 use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 pub use answers::{Answer, Answers, Status};
 pub use census::Census;
-use crew::Crew;
-use farthest::Atlas;
+use farthest::FarthestCache;
 pub(crate) use levels::{Level, too_deep};
+use pool::SearchPool;
 
 use crate::puzzle::{Boards, MAX_SEARCHED_CELLS, Move, Puzzle, PuzzleError, PuzzleErrorKind};
-use crate::sync::lock;
-use crate::tables::{Cache, Shelf, StoredTable, default_memory};
+use crate::tables::{Cache, Demand, MemoryCap, StoredTable, TableRegistry, TableStore};
 use crate::{Error, Observer, Result};
 
 /// The resources that a [`Solver`] may use. They change how long answers take, not what they are.
@@ -32,7 +35,8 @@ use crate::{Error, Observer, Result};
 pub struct Settings {
     /// How many threads; `None` for one a core.
     pub threads: Option<NonZeroUsize>,
-    /// The cap in bytes on tables and search; `None` for half of what the machine or cgroup allows.
+    /// The cap in bytes on tables and search; `None` for half of what the machine, the cgroup and
+    /// `ulimit` allow. It is lowered if `ulimit -v` or `ulimit -d` leaves less.
     pub memory: Option<u64>,
     /// Where tables are stored; `None` for nowhere. The default is [`Cache::standard`].
     pub cache: Option<Cache>,
@@ -50,7 +54,8 @@ impl Default for Settings {
 pub struct Query {
     /// Longer solutions are [`Status::OverLimit`]. The default is no limit.
     pub max_steps: Option<u32>,
-    /// A longer search of one case is [`Status::GaveUp`]. The default is a minute.
+    /// How long one case may be searched before it is [`Status::GaveUp`]. Building tables does not
+    /// count, nor does time for which the process is suspended. The default is a minute.
     pub time_limit: Option<Duration>,
     /// Whether to find the canonical moves, as by default. Lengths alone are faster.
     pub moves: bool,
@@ -83,21 +88,32 @@ impl<'a> Context<'a> {
         Self { observer, first_case: 1, stride: 1, batches_to_come: 0.0 }
     }
 
+    /// The number, for people, of the case at `index`.
     pub(crate) fn case(&self, index: usize) -> u64 {
         self.first_case + index as u64 * self.stride
     }
+
+    /// The context for `part` of the `whole` range of cases, as a batch of its own.
+    fn narrowed(self, whole: &Range<usize>, part: &Range<usize>) -> Self {
+        let to_come = self.batches_to_come * whole.len() as f64 + (whole.end - part.end) as f64;
+        Self { batches_to_come: to_come / part.len() as f64, ..self }
+    }
 }
 
-/// Takes each run of cases as it is finished, in order.
+/// Is given each range of cases as it is finished, in order.
 pub(crate) type Emit<'a> = &'a mut dyn FnMut(&Answers, Range<usize>) -> Result<()>;
 
 /// The engine. It keeps the tables it builds, so use one for many batches; threads may share it.
 pub struct Solver {
-    crew: Crew,
-    memory: OnceLock<u64>,
+    pool: SearchPool,
+    memory: MemoryCap,
     cache: Option<Cache>,
-    shelves: Mutex<Vec<Arc<Shelf>>>,
-    atlas: Atlas,
+    registry: TableRegistry,
+    farthest: FarthestCache,
+    /// Tests change these two to force a method. The first lets the planner add tables, and the
+    /// second shares even a short search among the threads.
+    plans_tables: bool,
+    shares_every_case: bool,
 }
 
 impl Default for Solver {
@@ -107,29 +123,48 @@ impl Default for Solver {
 }
 
 impl Solver {
-    /// A solver with no tables yet.
+    /// A solver with no tables yet. Under a tight `ulimit -v` with glibc, this limits the process's
+    /// number of malloc arenas, which would otherwise use up the address space.
     pub fn new(settings: Settings) -> Self {
         let threads = settings.threads.or_else(|| std::thread::available_parallelism().ok());
+        let threads = threads.map_or(1, NonZeroUsize::get);
         Self {
-            crew: Crew::new(threads.map_or(1, NonZeroUsize::get)),
-            memory: settings.memory.map_or_else(OnceLock::new, OnceLock::from),
+            pool: SearchPool::new(threads),
+            memory: MemoryCap::new(settings.memory, threads),
             cache: settings.cache,
-            shelves: Mutex::default(),
-            atlas: Atlas::default(),
+            registry: TableRegistry::default(),
+            farthest: FarthestCache::default(),
+            plans_tables: true,
+            shares_every_case: false,
         }
     }
 
-    /// The fewest steps from each board to its goal.
+    /// The fewest steps from each board to its goal. A board of more than 256 cells is invalid here.
     ///
-    /// Look-ups run on the calling thread; searches and table building use all the solver's threads.
-    /// A board of more than 256 cells is invalid here.
+    /// Searches and table building use all the solver's threads, and so do the look-ups of a large
+    /// batch. Goals that differ only in their tiles' names share their tables.
     pub fn solve<'b>(
         &self,
         boards: &'b Boards,
         query: &Query,
         observer: &dyn Observer,
     ) -> Result<Answers<'b>> {
-        self.solve_in(boards, query, Context::alone(observer), &mut |_, _| Ok(()))
+        self.answer_on_all_threads(boards, |answers, block| {
+            self.solve_block(answers, block, query, Context::alone(observer), &mut |_, _| Ok(()))
+        })
+    }
+
+    /// The same for one batch of a longer run. Its look-ups stay on the calling thread.
+    pub(crate) fn solve_in<'b>(
+        &self,
+        boards: &'b Boards,
+        query: &Query,
+        context: Context,
+        emit: Emit,
+    ) -> Result<Answers<'b>> {
+        blocks::answer_in_turn(boards, |answers, block| {
+            self.solve_block(answers, block, query, context, emit)
+        })
     }
 
     /// The canonical solution of one board, or `None` if it is unsolvable. There is no time limit.
@@ -163,54 +198,72 @@ impl Solver {
         query: &Query,
         observer: &dyn Observer,
     ) -> Result<Answers<'b>> {
-        self.farthest_in(boards, query, Context::alone(observer), &mut |_, _| Ok(()))
+        self.answer_on_all_threads(boards, |answers, block| {
+            self.farthest_block(answers, block, query, Context::alone(observer), &mut |_, _| Ok(()))
+        })
+    }
+
+    /// The same for one batch of a longer run. Its look-ups stay on the calling thread.
+    pub(crate) fn farthest_in<'b>(
+        &self,
+        boards: &'b Boards,
+        query: &Query,
+        context: Context,
+        emit: Emit,
+    ) -> Result<Answers<'b>> {
+        blocks::answer_in_turn(boards, |answers, block| {
+            self.farthest_block(answers, block, query, context, emit)
+        })
     }
 
     /// Whether each board can reach its goal. The answer is exact on every puzzle, and needs no search.
     pub fn solvable<'b>(&self, boards: &'b Boards) -> Answers<'b> {
-        let mut answers = Answers::new(boards);
-        for (index, board) in boards.iter().enumerate() {
-            let status =
-                board.map_or(Status::Invalid, |board| match board.puzzle.can_reach_goal(board.tiles) {
-                    true => Status::Solvable,
-                    false => Status::Unsolvable,
-                });
-            answers.set(index, status, None, &[]);
-        }
-        answers
+        let answers = self.answer_on_all_threads(boards, |answers, block| {
+            let answers = answers.open_block(block.clone(), 0);
+            for index in block {
+                let Ok(board) = boards.case(index) else { continue };
+                let status = if board.puzzle.can_reach_goal(board.tiles) {
+                    Status::Solvable
+                } else {
+                    Status::Unsolvable
+                };
+                answers.set(index, status, None, &[]);
+            }
+            Ok(())
+        });
+        answers.expect("the test of solvability cannot fail")
     }
 
     /// Puts a puzzle's strongest tables in the cache, unless they are there already.
     pub fn build_tables(&self, puzzle: &Puzzle, observer: &dyn Observer) -> Result<()> {
         let cache = self.cache.as_ref().ok_or_else(Error::no_cache)?;
         searchable(puzzle)?;
-        self.crew.run(0, observer, || Shelf::new(puzzle).store_strongest(cache, self.free_memory(), observer))
+        self.pool.run(0, observer, || {
+            TableStore::new(puzzle, Default::default()).store_strongest(cache, self.free_memory(), observer)
+        })
     }
 
     /// What is wrong with a stored table, if anything. Every entry is verified.
     pub fn check_table(&self, table: &StoredTable, observer: &dyn Observer) -> Result<Option<String>> {
-        self.crew.run(0, observer, || table.find_damage(self.free_memory(), observer))
+        self.pool.run(0, observer, || table.find_damage(self.free_memory(), observer))
     }
 
     /// How many threads it uses.
     pub fn threads(&self) -> usize {
-        self.crew.threads()
-    }
-
-    fn shelf(&self, puzzle: &Puzzle) -> Arc<Shelf> {
-        let mut shelves = lock(&self.shelves);
-        let known = shelves.iter().find(|shelf| shelf.puzzle == *puzzle).cloned();
-        known.unwrap_or_else(|| {
-            let shelf = Arc::new(Shelf::new(puzzle));
-            shelves.push(shelf.clone());
-            shelf
-        })
+        self.pool.threads()
     }
 
     /// The memory that no table holds yet.
     pub(crate) fn free_memory(&self) -> u64 {
-        let held: u64 = lock(&self.shelves).iter().map(|shelf| shelf.held()).sum();
-        self.memory.get_or_init(default_memory).saturating_sub(held)
+        self.memory.bytes().saturating_sub(self.registry.bytes())
+    }
+
+    /// Adds a table to `store` if the planner finds one worth its cost. Call it in the pool.
+    fn upgrade(&self, store: &TableStore, demand: Demand, observer: &dyn Observer) -> Result<()> {
+        self.registry.make_room(self.memory.bytes());
+        let upgrade =
+            store.plan(demand, self.cache.as_ref(), self.free_memory()).filter(|_| self.plans_tables);
+        upgrade.map_or(Ok(()), |upgrade| store.upgrade(upgrade, self.cache.as_ref(), observer))
     }
 }
 

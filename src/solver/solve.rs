@@ -1,146 +1,151 @@
-//! The way of a batch through `solve`: rule, look-up, search, labels.
+//! Solves one block of cases: by the test of solvability, then by look-up, and then by search.
 
 use std::ops::Range;
 
-use super::hunt::{Hunt, Kind, Pending};
+use super::answers::Block;
+use super::groups::{Group, Groups, Member};
 use super::lookup::Request;
+use super::queue::{Ended, Pending, SearchQueue};
 use super::{Answers, Context, Emit, Query, Solver, Status, searchable};
-use crate::Result;
 use crate::cpu::accelerated;
-use crate::puzzle::{Boards, Puzzle, narrow};
-use crate::search::Case;
+use crate::puzzle::{Board, Boards, Replay};
+use crate::search::{Case, TimeBudget};
 use crate::tables::Demand;
-
-/// Cases taken at a time: it bounds the working memory, and the time between checks for a stop.
-const BLOCK: usize = 1 << 14;
+use crate::{Error, Result};
 
 impl Solver {
-    pub(crate) fn solve_in<'b>(
-        &self,
-        boards: &'b Boards,
-        query: &Query,
-        context: Context,
-        emit: Emit,
-    ) -> Result<Answers<'b>> {
-        let mut answers = Answers::new(boards);
-        answers.reserve(if query.moves { 16 } else { 0 });
-        for start in (0..boards.len()).step_by(BLOCK) {
-            context.observer.check()?;
-            let block = start..boards.len().min(start + BLOCK);
-            let to_come = context.batches_to_come * boards.len() as f64 + (boards.len() - block.end) as f64;
-            let context = Context { batches_to_come: to_come / block.len() as f64, ..context };
-            self.solve_block(&mut answers, block, query, context, emit)?;
-        }
-        Ok(answers)
-    }
-
-    /// The tables of each puzzle of a batch that can be searched.
-    pub(super) fn kinds(&self, boards: &Boards) -> Vec<Option<Kind>> {
-        boards
-            .puzzles()
-            .iter()
-            .map(|puzzle| searchable(puzzle).ok().map(|()| Kind::new(self.shelf(puzzle))))
-            .collect()
-    }
-
-    fn solve_block(
+    pub(super) fn solve_block(
         &self,
         answers: &mut Answers,
-        block: Range<usize>,
+        cases: Range<usize>,
         query: &Query,
         context: Context,
         emit: Emit,
     ) -> Result<()> {
-        let (boards, max_steps) = (answers.boards(), query.max_steps.unwrap_or(u32::MAX));
-        let mut kinds = self.kinds(boards);
-        let mut pending = Vec::new();
-        for (which, requests) in sort_out(answers, block.clone()).into_iter().enumerate() {
-            let Some(kind) = &mut kinds[which] else { continue };
-            let demand = Demand {
-                cases: requests.len() as f64 * (1.0 + context.batches_to_come),
-                max_steps,
-                with_moves: query.moves,
-            };
-            self.prepare(kind, demand, context)?;
-            let open = kind.lookup(max_steps, query.moves).run(
-                &requests,
+        context.observer.check()?;
+        let boards = answers.boards();
+        let context = context.narrowed(&(0..boards.len()), &cases);
+        let block = answers.open_block(cases.clone(), if query.moves { 16 } else { 0 });
+        let mut queue = self.look_up(boards, cases.clone(), block, query, context)?;
+        let (mut emitted, mut replay) = (cases.start, Replay::default());
+        loop {
+            while let Some(Ended { id, case, status, path }) = queue.pop_ended() {
+                let is_solution = |board: Board| {
+                    path.len() == case.bound as usize && replay.solves(board.puzzle, board.tiles, &path)
+                };
+                if status == Status::Solved && query.moves && !boards.case(id).is_ok_and(is_solution) {
+                    return Err(Error::Internal(format!(
+                        "the moves found for case {} do not solve it",
+                        context.case(id)
+                    )));
+                }
+                let block = answers.block_of(id);
+                block.set(id, status, Some(case.bound), &path);
+                let details = block.details_mut(id);
+                (details.nodes, details.seconds) = (case.nodes, case.time.seconds());
+            }
+            let finished = emitted..queue.first_id().unwrap_or(cases.end);
+            emitted = finished.end;
+            if query.best_moves || query.solutions {
+                self.follow_optimal_paths(answers, finished, &cases, query, context, emit)?;
+            } else if !finished.is_empty() {
+                emit(answers, finished)?;
+            }
+            if !queue.advance()? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Answers the cases that need no search, and returns the others.
+    fn look_up<'a>(
+        &'a self,
+        boards: &'a Boards,
+        cases: Range<usize>,
+        block: &mut Block,
+        query: &Query,
+        context: Context<'a>,
+    ) -> Result<SearchQueue<'a>> {
+        let (max_steps, with_moves) = (query.max_steps.unwrap_or(u32::MAX), query.moves);
+        let (mut groups, mut pending) = (Groups::default(), Vec::new());
+        for (index, requests) in self.sort_into_groups(boards, cases, block, &mut groups).iter().enumerate() {
+            let group = &mut groups.list[index];
+            let cases = requests.len() as f64 * (1.0 + context.batches_to_come);
+            self.prepare(group, Demand { cases, max_steps, with_moves }, context)?;
+            let open = group.lookup(max_steps, with_moves).run(
+                requests,
                 #[inline(always)]
-                |index, status, steps, path| answers.set(index, status, Some(steps), path),
+                |id, status, steps, path| block.set(id, status, Some(steps), path),
             );
-            let bound = kind.kit.ball.as_ref().map_or(0, |ball| ball.radius() + 1);
-            pending.extend(open.iter().filter_map(|&Request { id, .. }| {
-                let case = Case::new(narrow(boards.case(id).ok()?.tiles), bound, max_steps, query.moves);
-                Some(Pending { id, number: context.case(id), kind: which, case })
+            for &Request { id, own_goal, .. } in requests.iter().filter(|_| with_moves) {
+                if let Some(renaming) = (Member { group: index, own_goal }).own_numbers(group) {
+                    renaming.apply_to(block.path_mut(id));
+                }
+            }
+            let bound = group.tables.perimeter.as_ref().map_or(0, |perimeter| perimeter.radius() + 1);
+            pending.extend(open.iter().filter_map(|&Request { id, own_goal, .. }| {
+                let (member, time) =
+                    (Member { group: index, own_goal }, TimeBudget::new(query.time_limit, 0.0));
+                let case =
+                    Case::new(member.tiles(group, boards.case(id).ok()?), bound, max_steps, time.into());
+                let case = if with_moves { member.with_moves(group, case) } else { case };
+                Some(Pending { id, number: context.case(id), member, case })
             }));
         }
         pending.sort_by_key(|pending| pending.id);
-
-        let (observer, time_limit) = (context.observer, query.time_limit);
-        let mut hunt = Hunt {
-            solver: self,
-            observer,
-            kinds: &mut kinds,
-            queue: pending.into(),
-            more: context.batches_to_come,
-            time_limit,
-        };
-        hunt.begin();
-        let mut emitted = block.start;
-        loop {
-            while let Some((Pending { id, case, .. }, status, path)) = hunt.pop_ended()? {
-                answers.set(id, status, Some(case.bound), &path);
-                let details = answers.details(id);
-                (details.nodes, details.seconds) = (case.nodes, case.seconds);
-            }
-            let ended = hunt.queue.front().map_or(block.end, |first| first.id);
-            if query.best_moves || query.solutions {
-                self.label(answers, emitted..ended, query, context, emit)?;
-            } else if emitted < ended {
-                emit(answers, emitted..ended)?;
-            }
-            emitted = ended;
-            if !hunt.advance()? {
-                return Ok(());
-            }
-        }
+        Ok(SearchQueue::new(self, context, &groups, pending))
     }
 
-    /// Gets the tables that pay without any search to speak for them: a first ball, or those that
-    /// shorten walks.
-    fn prepare(&self, kind: &mut Kind, demand: Demand, context: Context) -> Result<()> {
-        let (shelf, cache) = (&kind.shelf, self.cache.as_ref());
-        loop {
-            let kit = shelf.kit();
-            let applies =
-                shelf.puzzle.is_packable() && (kit.ball.is_none() || kit.settles_all(demand.max_steps));
-            if !applies || demand.cases == 0.0 || !shelf.wants_upgrade(demand, cache, self.free_memory()) {
-                kind.kit = shelf.kit();
-                return Ok(());
-            }
-            let upgrade = || shelf.upgrade(demand, cache, self.free_memory(), context.observer);
-            self.crew.run(context.first_case, context.observer, upgrade)?;
-        }
-    }
-}
-
-/// Answers the unsolvable boards, and returns the others by puzzle.
-fn sort_out(answers: &mut Answers, block: Range<usize>) -> Vec<Vec<Request>> {
-    let boards = answers.boards();
-    let mut requests = vec![Vec::new(); boards.puzzles().len()];
-    requests.iter_mut().for_each(|requests| requests.reserve(block.len() / boards.puzzles().len()));
-    let needs_no_test = Vec::from_iter(boards.puzzles().iter().map(Puzzle::is_always_solvable));
-    accelerated(
-        #[inline(always)]
-        || {
-            for id in block {
-                let Ok(board) = boards.case(id) else { continue };
-                if needs_no_test[board.puzzle_index] || board.puzzle.can_reach_goal(board.tiles) {
-                    requests[board.puzzle_index].push(Request { id, board: board.packed });
-                } else if searchable(board.puzzle).is_ok() {
-                    answers.set(id, Status::Unsolvable, None, &[]);
+    /// Answers the unsolvable boards, and returns the others by group.
+    fn sort_into_groups<'b>(
+        &self,
+        boards: &'b Boards,
+        cases: Range<usize>,
+        block: &mut Block,
+        groups: &mut Groups,
+    ) -> Vec<Vec<Request<'b>>> {
+        let mut requests: Vec<Vec<Request>> = Vec::new();
+        let expected = cases.len() / boards.puzzles().len().max(1);
+        // What is known of the puzzle of the case before, which is most likely the next one's too.
+        let (mut puzzle_index, mut member, mut is_always_solvable) = (usize::MAX, None, false);
+        accelerated(
+            #[inline(always)]
+            || {
+                for id in cases {
+                    let Ok(board) = boards.case(id) else { continue };
+                    if board.puzzle_index != puzzle_index {
+                        puzzle_index = board.puzzle_index;
+                        member = searchable(board.puzzle).ok().map(|()| groups.join(self, board.puzzle));
+                        is_always_solvable = member.is_some() && board.puzzle.is_always_solvable();
+                        requests.resize_with(groups.list.len(), || Vec::with_capacity(expected));
+                    }
+                    let Some(member) = &member else { continue };
+                    if is_always_solvable || board.puzzle.can_reach_goal(board.tiles) {
+                        requests[member.group].push(member.request(groups, id, board));
+                    } else {
+                        block.set(id, Status::Unsolvable, None, &[]);
+                    }
                 }
+            },
+        );
+        requests
+    }
+
+    /// Adds the tables that pay before any search is measured: a first perimeter, or those that
+    /// shorten walks.
+    fn prepare(&self, group: &mut Group, demand: Demand, context: Context) -> Result<()> {
+        while self.plans_tables && group.puzzle().is_packable() && demand.cases > 0.0 {
+            group.refresh();
+            let Group { store, tables } = &*group;
+            let applies = tables.perimeter.is_none() || tables.settles_all(demand.max_steps);
+            if !applies || store.plan(demand, self.cache.as_ref(), self.free_memory()).is_none() {
+                break;
             }
-        },
-    );
-    requests
+            self.pool.run(context.first_case, context.observer, || {
+                self.upgrade(store, demand, context.observer)
+            })?;
+        }
+        group.refresh();
+        Ok(())
+    }
 }

@@ -9,20 +9,25 @@ use bytemuck::{Pod, Zeroable};
 use etcetera::BaseStrategy;
 use memmap2::{Mmap, MmapOptions};
 use rayon::prelude::*;
+use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::announced;
-use crate::search::{Pattern, Space, Table};
+use crate::search::{Pattern, StateSpace, Table};
 use crate::{Error, Event, Observer, Result};
 
 const MAGIC: [u8; 16] = *b"slidemill table\n";
 const VERSION: u32 = 1;
 const PREFIX: &str = "slidemill-";
-/// A table, its builder's lock, and a table being written.
+/// The endings of a table, of its builder's lock, and of a table that the first release was writing.
 const EXTENSIONS: [&str; 3] = ["table", "lock", "partial"];
+/// A table being written has this many random characters before `.partial`, as builders may race.
+const RANDOM_CHARACTERS: usize = 8;
+/// A partial table that has not changed for this long was left by a builder that was killed.
+const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 /// The unit of checksums, and of writing between checks for an interruption.
 const BLOCK: usize = 4 << 20;
-/// Tables that take less than this are rebuilt as fast as they are found and checked.
+/// A table that takes fewer seconds than this to build is not stored, as loading it would be no faster.
 const MIN_STORED_SECONDS: f64 = 0.1;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -71,7 +76,7 @@ fn open(path: &Path) -> io::Result<(File, Header, String)> {
     let (mut file, mut header) = (File::open(path)?, Header::zeroed());
     file.read_exact(bytemuck::bytes_of_mut(&mut header)).map_err(|_| damaged("its header is cut short"))?;
     if header.magic != MAGIC {
-        return Err(damaged("it has no table's header"));
+        return Err(damaged("it does not start with a table's header"));
     }
     if header.version != VERSION {
         return Err(damaged(format!("it has format version {}, not {VERSION}", header.version)));
@@ -80,11 +85,11 @@ fn open(path: &Path) -> io::Result<(File, Header, String)> {
     Ok((file, header, String::from_utf8_lossy(drawing).into()))
 }
 
-/// Maps a table's bits, if they are whole and of this pattern.
+/// Maps a table's bits, if they are undamaged and are of this pattern.
 fn map(path: &Path, pattern: &Pattern, bytes: usize) -> io::Result<Mmap> {
     let (file, header, drawing) = open(path)?;
     if drawing != pattern.to_string() || header.bytes != bytes as u64 {
-        return Err(damaged("its header is of another table"));
+        return Err(damaged("its header describes another table"));
     }
     if file.metadata()?.len() != (size_of::<Header>() + bytes) as u64 {
         return Err(damaged("it has the wrong length"));
@@ -109,15 +114,22 @@ fn write(path: &Path, pattern: &Pattern, bits: &[u8], observer: &dyn Observer) -
         drawing: [0; 4056],
     };
     (&mut header.drawing[..]).write_all(drawing.as_bytes())?;
-    let partial = path.with_extension("partial");
-    let _ = fs::remove_file(&partial);
-    // No sync: a table torn by a power cut fails its checksum, and is built again.
-    let written = File::create_new(&partial).and_then(|mut file| {
-        file.write_all(bytemuck::bytes_of(&header))?;
-        bits.chunks(BLOCK)
-            .try_for_each(|block| file.write_all(block).and(observer.check().map_err(io::Error::other)))
-    });
-    written.and_then(|()| fs::rename(&partial, path)).inspect_err(|_| _ = fs::remove_file(&partial))
+    let mut file = create_partial(path)?;
+    file.as_file_mut().write_all(bytemuck::bytes_of(&header))?;
+    for block in bits.chunks(BLOCK) {
+        file.as_file_mut().write_all(block)?;
+        observer.check().map_err(io::Error::other)?;
+    }
+    // There is no sync, as a table torn by a power cut fails its checksum and is built again.
+    Ok(file.persist(path).map(drop)?)
+}
+
+/// A new file beside the table at `path`, which other users can read as far as the umask allows.
+fn create_partial(path: &Path) -> io::Result<NamedTempFile> {
+    let prefix = format!("{}.", path.file_stem().unwrap_or_default().display());
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(&prefix).rand_bytes(RANDOM_CHARACTERS).suffix(".partial");
+    builder.make_in(path.parent().unwrap_or(path), |path| File::create_new(path))
 }
 
 impl Cache {
@@ -177,7 +189,12 @@ impl Cache {
             let (stem, extension) = name.strip_prefix(PREFIX)?.split_once('.')?;
             let (puzzle, hash) = stem.rsplit_once('-')?;
             let is_hash = hash.len() == 16 && hash.bytes().all(|digit| digit.is_ascii_hexdigit());
-            (is_hash && EXTENSIONS.contains(&extension)).then(|| (entry.path(), puzzle.to_owned()))
+            let random =
+                extension.strip_suffix(".partial").filter(|random| random.len() == RANDOM_CHARACTERS);
+            let is_partial =
+                random.is_some_and(|random| random.bytes().all(|byte| byte.is_ascii_alphanumeric()));
+            (is_hash && (is_partial || EXTENSIONS.contains(&extension)))
+                .then(|| (entry.path(), puzzle.to_owned()))
         };
         let mut files: Vec<_> =
             entries.map_err(Error::reading(self.folder.display()))?.iter().filter_map(own).collect();
@@ -187,17 +204,29 @@ impl Cache {
 
     fn path(&self, pattern: &Pattern) -> PathBuf {
         let hash = xxh3_64(pattern.to_string().as_bytes());
-        self.folder.join(format!("{PREFIX}{}-{hash:016x}.table", pattern.frame().shape()))
+        self.folder.join(format!("{PREFIX}{}-{hash:016x}.table", pattern.standard().shape()))
     }
 
     pub(super) fn holds(&self, pattern: &Pattern) -> bool {
         self.path(pattern).is_file()
     }
 
+    /// Deletes the partial tables that killed builders have left.
+    fn remove_abandoned(&self) {
+        for (path, _) in self.own_files().unwrap_or_default() {
+            let age = || path.metadata().and_then(|data| data.modified()).ok()?.elapsed().ok();
+            if path.extension() == Some("partial".as_ref()) && age().is_some_and(|age| age > ABANDONED_AFTER)
+            {
+                let _ = fs::remove_file(&path);
+            }
+        }
+    }
+
     /// Waits to be the only builder of the table at `path`.
     fn lock(&self, path: &Path, observer: &dyn Observer) -> io::Result<Lock> {
         fs::create_dir_all(&self.folder)?;
-        let lock = File::options().create(true).append(true).open(path.with_extension("lock"))?;
+        let lock =
+            File::options().create(true).write(true).truncate(false).open(path.with_extension("lock"))?;
         let mut has_told = false;
         // Where the file system has no locks, racing builders only waste time.
         while matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) && !observer.should_stop() {
@@ -223,7 +252,7 @@ impl Drop for Lock {
 }
 
 fn name(pattern: &Pattern) -> String {
-    let shape = pattern.frame().shape();
+    let shape = pattern.standard().shape();
     if pattern.is_complete() {
         format!("the complete {shape} table")
     } else {
@@ -231,16 +260,16 @@ fn name(pattern: &Pattern) -> String {
     }
 }
 
-/// A pattern's table: loaded if the cache has it whole, or else built and stored. Trouble with the
-/// cache is only a warning, unless the point was to store the table.
+/// A pattern's table. It is loaded if the cache has an undamaged copy, and else built and stored.
+/// Trouble with the cache is only a warning, unless `must_store`.
 pub(super) fn obtain(
     cache: Option<&Cache>,
     pattern: &Pattern,
-    sibling: Option<&Space>,
+    sibling: Option<&StateSpace>,
     must_store: bool,
     observer: &dyn Observer,
 ) -> Result<Table> {
-    let space = Space::new(pattern, sibling);
+    let space = StateSpace::new(pattern, sibling);
     let bytes = space.bytes();
     let build = |space, path| {
         announced(&name(pattern), bytes as f64, pattern.seconds(), path, observer, || {
@@ -275,21 +304,22 @@ pub(super) fn obtain(
         Err(error) if error.kind() == io::ErrorKind::NotFound => {}
         Err(error) => observer.notice(Event::Warning(&format!("rebuilding {}: {error}", path.display()))),
     }
+    cache.remove_abandoned();
     let table = build(space, Some(&path))?;
     write(&path, pattern, table.bytes(), observer).or_else(cannot_store)?;
     Ok(table)
 }
 
 impl StoredTable {
-    /// What is wrong with the table, if anything. Past its checksum, every entry is compared with
-    /// a new search.
+    /// What is wrong with the table, if anything. If its checksum is right, every entry is compared
+    /// with a new search.
     pub(crate) fn find_damage(&self, memory: u64, observer: &dyn Observer) -> Result<Option<String>> {
         let pattern = open(&self.path).and_then(|(_, _, drawing)| {
             Pattern::from_drawing(&drawing).ok_or_else(|| damaged("its header is garbled"))
         });
         let pattern = match pattern {
             Ok(pattern) if self.path.ends_with(Cache::at("").path(&pattern)) => pattern,
-            Ok(_) => return Ok(Some("its header is of another table".into())),
+            Ok(_) => return Ok(Some("its header describes another table".into())),
             Err(error) => return Ok(Some(error.to_string())),
         };
         let needed = 3.0 * pattern.bitmap_bytes() + pattern.index_bytes();
@@ -300,7 +330,7 @@ impl StoredTable {
                 allowed: memory,
             });
         }
-        let space = Space::new(&pattern, None);
+        let space = StateSpace::new(&pattern, None);
         let stored = match map(&self.path, &pattern, space.bytes()) {
             Ok(bits) => bits,
             Err(error) => return Ok(Some(error.to_string())),
@@ -331,6 +361,47 @@ mod tests {
         bits[1000] ^= 1;
         write(&cache.path(&pattern), &pattern, &bits, &()).unwrap();
         assert_eq!(damage().unwrap(), "its distances are wrong");
+    }
+
+    #[test]
+    fn builders_without_a_lock_all_succeed_and_leave_one_table() {
+        let folder = tempfile::tempdir().unwrap();
+        let (cache, pattern) = (Cache::at(folder.path()), small_pattern());
+        let (table, path) = (obtain(None, &pattern, None, false, &()).unwrap(), cache.path(&pattern));
+
+        /// Has a second builder write the whole table while the first is part of the way through.
+        struct Racer<F>(F);
+        impl<F: Fn() + Sync> Observer for Racer<F> {
+            fn should_stop(&self) -> bool {
+                self.0();
+                false
+            }
+        }
+        let racer = Racer(|| write(&path, &pattern, table.bytes(), &()).unwrap());
+        write(&path, &pattern, table.bytes(), &racer).unwrap();
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        assert_eq!(cache.list().unwrap()[0].find_damage(u64::MAX, &()).unwrap(), None);
+
+        let plain = File::create(folder.path().join("plain")).unwrap();
+        assert_eq!(path.metadata().unwrap().permissions(), plain.metadata().unwrap().permissions());
+    }
+
+    #[test]
+    fn leftovers_of_old_and_new_names_are_removed_and_other_files_are_not() {
+        let folder = tempfile::tempdir().unwrap();
+        let (cache, pattern) = (Cache::at(folder.path()), small_pattern());
+        let named = |extension| cache.path(&pattern).with_extension(extension);
+        let fresh = create_partial(&named("table")).unwrap().into_temp_path();
+        let abandoned = create_partial(&named("table")).unwrap();
+        abandoned.as_file().set_modified(std::time::UNIX_EPOCH).unwrap();
+        for extension in ["partial", "mine.partial"] {
+            File::create(named(extension)).unwrap();
+        }
+        obtain(Some(&cache), &pattern, None, true, &()).unwrap();
+        assert!(fresh.exists() && !abandoned.path().exists());
+        cache.remove(None).unwrap();
+        let left = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
+        assert_eq!(Vec::from_iter(left), [named("mine.partial")]);
     }
 
     /// If this fails, the layout of stored tables has changed: raise `VERSION` and migrate.

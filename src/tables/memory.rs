@@ -1,33 +1,115 @@
-//! How much memory tables may take when the user has not said.
+//! How much memory tables and search may take.
 
 use std::fs;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use sysinfo::{MemoryRefreshKind, System};
 
-/// For a system that does not tell its size.
-const ASSUMED: u64 = 2 << 30;
+/// The memory of a system that does not tell its size.
+const ASSUMED_BYTES: u64 = 2 << 30;
+/// The address space of a thread's stack.
+const STACK_BYTES: u64 = 2 << 20;
+/// glibc's malloc reserves this much address space for each arena, and would give each thread its own.
+const ARENA_BYTES: u64 = 64 << 20;
 
-/// Half of the machine's memory, or of the tightest cgroup limit on this process.
-pub(crate) fn default_memory() -> u64 {
+/// The cap on tables and search. Nothing but the process's limits is read until it is needed.
+pub(crate) struct MemoryCap {
+    asked: Option<u64>,
+    /// How many threads a run may start: workers for look-ups, as many for searches, and a few more.
+    threads: u64,
+    /// The text of `/proc/self/limits`. Only Linux has it, and only Linux enforces these limits.
+    limits: String,
+    bytes: OnceLock<u64>,
+}
+
+impl MemoryCap {
+    /// Call this before the threads start. Under a limit on address space it tells malloc to make
+    /// fewer arenas, as a few threads could otherwise reserve all of the limit.
+    pub(crate) fn new(asked: Option<u64>, threads: usize) -> Self {
+        let cap = Self {
+            asked,
+            threads: 2 * threads as u64 + 4,
+            limits: read("/proc/self/limits"),
+            bytes: OnceLock::new(),
+        };
+        if let Some(arenas) = cap.arenas().filter(|&arenas| arenas < cap.threads) {
+            limit_arenas(arenas);
+        }
+        cap
+    }
+
+    /// What was asked for, or else half of what the machine, the cgroup and the process's limits
+    /// allow. A request is cut to fit the process's limits, since going over them is an abort.
+    pub(crate) fn bytes(&self) -> u64 {
+        *self.bytes.get_or_init(|| {
+            let room = self.room(&read("/proc/self/status"));
+            self.asked.map_or_else(|| room.min(physical_memory()) / 2, |asked| asked.min(room - room / 4))
+        })
+    }
+
+    /// How many arenas beside the main one fit in an eighth of `ulimit -v`, if that is set.
+    fn arenas(&self) -> Option<u64> {
+        Some((number_after("Max address space", &self.limits)? / 8 / ARENA_BYTES).min(self.threads))
+    }
+
+    /// The bytes that `ulimit -v` and `ulimit -d` leave, given the text of `/proc/self/status`.
+    fn room(&self, status: &str) -> u64 {
+        let left = |limit: &str, used: &str, reserved: u64| {
+            let used = 1024 * number_after(used, status).unwrap_or(0) + self.threads * STACK_BYTES + reserved;
+            number_after(limit, &self.limits).map_or(u64::MAX, |limit| limit.saturating_sub(used))
+        };
+        let address_space = left("Max address space", "VmSize:", self.arenas().unwrap_or(0) * ARENA_BYTES);
+        address_space.min(left("Max data size", "VmData:", 0))
+    }
+}
+
+fn read(path: impl AsRef<Path>) -> String {
+    fs::read_to_string(path).unwrap_or_default()
+}
+
+/// The number that follows `name` at the start of a line. `None` if it is a word, such as `unlimited`.
+fn number_after(name: &str, text: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code)]
+fn limit_arenas(beside_main: u64) {
+    use std::ffi::c_int;
+
+    const M_ARENA_MAX: c_int = -8;
+    // SAFETY: this is glibc's signature. It takes no pointer, and sets the option under malloc's lock.
+    unsafe extern "C" {
+        safe fn mallopt(option: c_int, value: c_int) -> c_int;
+    }
+    mallopt(M_ARENA_MAX, beside_main as c_int + 1);
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn limit_arenas(_: u64) {}
+
+/// The machine's memory, or the tightest cgroup limit on this process.
+fn physical_memory() -> u64 {
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let total = Some(system.total_memory()).filter(|&bytes| bytes > 0).unwrap_or(ASSUMED);
-    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    cgroup_limit(&groups, Path::new("/sys/fs/cgroup")).map_or(total, |limit| limit.min(total)) / 2
+    let total = Some(system.total_memory()).filter(|&bytes| bytes > 0).unwrap_or(ASSUMED_BYTES);
+    cgroup_limit(&read("/proc/self/cgroup"), Path::new("/sys/fs/cgroup"))
+        .map_or(total, |limit| limit.min(total))
 }
 
 /// sysinfo reads the root group only, but Slurm and systemd put their limits on nested ones.
 fn cgroup_limit(groups: &str, root: &Path) -> Option<u64> {
-    let files = groups.lines().filter_map(|line| match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-        [_, "", group] => Some((root.to_owned(), group, "memory.max")),
-        [_, "memory", group] => Some((root.join("memory"), group, "memory.limit_in_bytes")),
-        _ => None,
+    let files = groups.lines().flat_map(|line| match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+        [_, "", group] => {
+            vec![(root.to_owned(), group, "memory.max"), (root.to_owned(), group, "memory.high")]
+        }
+        [_, "memory", group] => vec![(root.join("memory"), group, "memory.limit_in_bytes")],
+        _ => Vec::new(),
     });
     let limits = files.flat_map(|(root, group, file)| {
-        let read =
-            move |group: &Path| fs::read_to_string(root.join(group).join(file)).ok()?.trim().parse().ok();
-        Path::new(group.trim_start_matches('/')).ancestors().filter_map(read)
+        let limit = move |group: &Path| read(root.join(group).join(file)).trim().parse().ok();
+        Path::new(group.trim_start_matches('/')).ancestors().filter_map(limit)
     });
     limits.min()
 }
@@ -43,6 +125,23 @@ mod tests {
         fs::write(root.path().join("job/memory.max"), "4096\n").unwrap();
         fs::write(root.path().join("job/step/memory.max"), "max\n").unwrap();
         assert_eq!(cgroup_limit("0::/job/step\n", root.path()), Some(4096));
+        fs::write(root.path().join("job/step/memory.high"), "1024\n").unwrap();
+        assert_eq!(cgroup_limit("0::/job/step\n", root.path()), Some(1024));
         assert_eq!(cgroup_limit("0::/other\n", root.path()), None);
+    }
+
+    #[test]
+    fn process_limits_leave_room_for_stacks_and_arenas() {
+        let room = |data: &str, address_space: &str| {
+            let limits = format!(
+                "Max data size  {data}  unlimited  bytes\nMax address space  {address_space}  unlimited  bytes\n"
+            );
+            MemoryCap { asked: None, threads: 8, limits, bytes: OnceLock::new() }
+                .room("VmSize:\t 10240 kB\nVmData:\t 2048 kB\n")
+        };
+        assert_eq!(room("unlimited", "unlimited"), u64::MAX);
+        assert_eq!(room("unlimited", "1073741824"), (1024 - 10 - 8 * 2 - 2 * 64) << 20);
+        assert_eq!(room("104857600", "1073741824"), (100 - 2 - 8 * 2) << 20);
+        assert_eq!(room("unlimited", "1000"), 0);
     }
 }

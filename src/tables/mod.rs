@@ -1,19 +1,23 @@
-//! Which tables a batch deserves, and where they are kept.
+//! Which tables a batch is worth, and where they are kept.
 
 mod cache;
 mod memory;
 mod partitions;
-mod plan;
-mod shelf;
+mod planner;
+mod registry;
+mod store;
 
 pub use cache::{Cache, StoredTable};
-pub(crate) use memory::default_memory;
-pub(crate) use plan::Demand;
-pub(crate) use shelf::{Kit, Shelf};
+pub(crate) use memory::MemoryCap;
+pub(crate) use planner::{Demand, SearchCost};
+pub(crate) use registry::TableRegistry;
+pub(crate) use store::{TableSet, TableStore};
+#[cfg(test)]
+pub(crate) use {partitions::in_bands, planner::Upgrade};
 
 use crate::{Event, Observer, Result};
 
-/// Work is called long, and announced, from this many seconds of one core.
+/// Work is announced as long from this many seconds of one core.
 const LONG_SECONDS: f64 = 2.0;
 
 /// Runs `work` between the events that open and close a table's progress.

@@ -1,14 +1,14 @@
 //! Numbers the orders of a pattern's tiles, so that a move maps whole words to whole words.
 //!
-//! A move takes one tile out of the reading order and puts it back a few places away: a *turn*.
-//! (A sideways move puts it back where it was.) Call the first five tiles *minor* and the rest
-//! *major*. An order is then three things:
+//! A move takes one tile out of the reading order and puts it back a few places away, which is a
+//! *rotation* of the tiles between. (A sideways move puts it back where it was.) Call the first five
+//! tiles *minor* and the rest *major*. An order is then three things:
 //!
 //! - the `subset` of places that hold minor tiles;
 //! - the order of the `major` tiles among themselves, which picks a word in the subset's block;
 //! - the order of the `minor` tiles among themselves, which picks one of 120 bits in that word.
 //!
-//! The subset alone says which kind of tile moves, and how many of its kind it passes. So a turn
+//! The subset alone says which kind of tile moves, and how many of its kind it passes. So a rotation
 //! maps a block to a block, and either reorders the words or shuffles the bits of each alike.
 
 use std::sync::Arc;
@@ -22,12 +22,13 @@ pub(super) struct Order {
     pub(super) minor: u32,
 }
 
-/// What a turn does to one subset. The turns of each kind are `from * kind's size + to`, or 0 for none.
+/// What a rotation does to one subset. Within each kind of tile, a rotation is numbered `from * kind's
+/// size + to`, or 0 for none.
 #[derive(Clone, Copy)]
 pub(super) struct Effect {
     pub(super) subset: u16,
-    pub(super) major_turn: u8,
-    pub(super) minor_turn: u8,
+    pub(super) major_rotation: u8,
+    pub(super) minor_rotation: u8,
 }
 
 /// Clones share their tables.
@@ -40,13 +41,13 @@ pub(super) struct Orders {
     /// How many words a block has, and a node.
     majors: usize,
     words: usize,
-    /// The word for each lexicographic rank of the major tiles. Twins share theirs.
+    /// The word for each lexicographic rank of the major tiles. Orders that count as one share a word.
     major_of_rank: Arc<[u16]>,
-    /// By place from, place to, and subset.
+    /// Indexed by the place moved from, the place moved to, and the subset.
     effects: Arc<[Effect]>,
-    /// By turn, the order that each order becomes.
-    major_turns: Arc<[u16]>,
-    minor_turns: Arc<[[u8; 128]; 32]>,
+    /// For each rotation, the order that each order becomes.
+    major_rotations: Arc<[u16]>,
+    minor_rotations: Arc<[[u8; 128]; 32]>,
 }
 
 fn factorial(n: usize) -> usize {
@@ -74,18 +75,21 @@ fn unrank(mut rank: usize, length: usize) -> Vec<u8> {
     (0..length).rev().map(pick).collect()
 }
 
-fn turned<T: Copy>(items: &[T], from: usize, to: usize) -> Vec<T> {
+fn rotated<T: Copy>(items: &[T], from: usize, to: usize) -> Vec<T> {
     let mut items = items.to_vec();
     let moved = items.remove(from);
     items.insert(to, moved);
     items
 }
 
-/// For each turn of `length` items, the rank that each of `ranks` becomes.
-fn turn_tables(length: usize, ranks: &[usize]) -> Vec<Vec<usize>> {
+/// For each rotation of `length` items, the rank that each of `ranks` becomes.
+fn rotation_tables(length: usize, ranks: &[usize]) -> Vec<Vec<usize>> {
     let orders: Vec<_> = ranks.iter().map(|&rank| unrank(rank, length)).collect();
-    let table = |turn| {
-        orders.iter().map(|order| lexicographic_rank(&turned(order, turn / length, turn % length))).collect()
+    let table = |rotation| {
+        orders
+            .iter()
+            .map(|order| lexicographic_rank(&rotated(order, rotation / length, rotation % length)))
+            .collect()
     };
     [ranks.to_vec()].into_iter().chain((1..length * length).map(table)).collect()
 }
@@ -100,12 +104,13 @@ impl Orders {
         factorial(size) / factorial(minors) / factorial(size - minors)
     }
 
-    pub(super) fn words_for(size: usize, twins: bool) -> usize {
-        (Self::subsets_for(size) * factorial(size.saturating_sub(Self::MINORS))) >> usize::from(twins)
+    pub(super) fn words_for(size: usize, ignores_last_swap: bool) -> usize {
+        (Self::subsets_for(size) * factorial(size.saturating_sub(Self::MINORS)))
+            >> usize::from(ignores_last_swap)
     }
 
-    /// With `twins`, orders that differ by swapping the last two tiles are one.
-    pub(super) fn new(size: usize, twins: bool) -> Self {
+    /// With `ignores_last_swap`, two orders that differ by a swap of the last two tiles count as one.
+    pub(super) fn new(size: usize, ignores_last_swap: bool) -> Self {
         let minor_size = size.min(Self::MINORS);
         let major_size = size - minor_size;
         let subsets: Vec<u16> =
@@ -115,42 +120,48 @@ impl Orders {
 
         let (mut major_of_rank, mut major_ranks) = (Vec::new(), Vec::new());
         for rank in 0..factorial(major_size) {
-            let twin = if twins { twin_rank(rank, major_size) } else { rank };
-            major_of_rank.push(major_of_rank.get(twin).copied().unwrap_or(major_ranks.len() as u16));
-            major_ranks.extend((twin >= rank).then_some(rank));
+            let swapped = if ignores_last_swap { swapped_rank(rank, major_size) } else { rank };
+            major_of_rank.push(major_of_rank.get(swapped).copied().unwrap_or(major_ranks.len() as u16));
+            major_ranks.extend((swapped >= rank).then_some(rank));
         }
-        let major_turns =
-            turn_tables(major_size, &major_ranks).concat().iter().map(|&rank| major_of_rank[rank]).collect();
-        let minor_turns = turn_tables(minor_size, &Vec::from_iter(0..factorial(minor_size)));
+        let major_rotations = rotation_tables(major_size, &major_ranks)
+            .concat()
+            .iter()
+            .map(|&rank| major_of_rank[rank])
+            .collect();
+        let minor_rotations = rotation_tables(minor_size, &Vec::from_iter(0..factorial(minor_size)));
         // The unused bits of a word map to the last, which is always clear.
         let widen =
             |table: &Vec<usize>| std::array::from_fn(|bit| table.get(bit).map_or(127, |&rank| rank as u8));
 
         let effect = |from: usize, to: usize, mask: u16| {
             let before: Vec<bool> = (0..size).map(|place| mask >> place & 1 == 1).collect();
-            let (after, is_minor) = (turned(&before, from, to), before[from]);
+            let (after, is_minor) = (rotated(&before, from, to), before[from]);
             let among_its_kind = |places: &[bool]| places.iter().filter(|&&kind| kind == is_minor).count();
             let (from, to) = (among_its_kind(&before[..from]), among_its_kind(&after[..to]));
-            let turn = |applies, length| if applies && from != to { (from * length + to) as u8 } else { 0 };
+            let rotation =
+                |applies, length| if applies && from != to { (from * length + to) as u8 } else { 0 };
             Effect {
                 subset: subset_of_mask
                     [after.iter().rev().fold(0, |mask, &kind| mask << 1 | usize::from(kind))],
-                major_turn: turn(!is_minor, major_size),
-                minor_turn: turn(is_minor, minor_size),
+                major_rotation: rotation(!is_minor, major_size),
+                minor_rotation: rotation(is_minor, minor_size),
             }
         };
-        let effects = (0..size * size).flat_map(|turn| subsets.iter().map(move |&mask| (turn, mask)));
+        let effects = (0..size * size).flat_map(|rotation| subsets.iter().map(move |&mask| (rotation, mask)));
         Self {
             size,
-            effects: effects.map(|(turn, mask)| effect(turn / size, turn % size, mask)).collect(),
+            effects: effects.map(|(rotation, mask)| effect(rotation / size, rotation % size, mask)).collect(),
             words: subsets.len() * major_ranks.len(),
             subsets: subsets.into(),
             subset_of_mask: subset_of_mask.into(),
             majors: major_ranks.len(),
             major_of_rank: major_of_rank.into(),
-            major_turns,
-            minor_turns: std::array::from_fn(|turn| widen(minor_turns.get(turn).unwrap_or(&minor_turns[0])))
-                .into(),
+            major_rotations,
+            minor_rotations: std::array::from_fn(|rotation| {
+                widen(minor_rotations.get(rotation).unwrap_or(&minor_rotations[0]))
+            })
+            .into(),
         }
     }
 
@@ -198,7 +209,7 @@ impl Orders {
         }
     }
 
-    /// The tiles of the order at `index`. Of twins it is either one.
+    /// The tiles of the order at `index`. Where two orders count as one, it gives either.
     pub(super) fn unrank(&self, index: usize) -> Vec<u8> {
         let (word, minor) = (index / Word::BITS as usize, index % Word::BITS as usize);
         let (mask, major) = (self.subsets[word / self.majors], word % self.majors);
@@ -211,34 +222,36 @@ impl Orders {
             .collect()
     }
 
-    /// By subset, the effect of moving the tile at place `from` to place `to`.
+    /// For each subset, the effect of moving the tile at place `from` to place `to`.
     #[inline(always)]
     pub(super) fn effects(&self, from: usize, to: usize) -> &[Effect] {
         &self.effects[(from * self.size + to) * self.subsets()..][..self.subsets()]
     }
 
     #[inline(always)]
-    pub(super) fn major_turn(&self, turn: u8) -> &[u16] {
-        &self.major_turns[usize::from(turn) * self.majors..][..self.majors]
+    pub(super) fn major_rotation(&self, rotation: u8) -> &[u16] {
+        &self.major_rotations[usize::from(rotation) * self.majors..][..self.majors]
     }
 
-    pub(super) fn minor_turns(&self) -> &[[u8; 128]] {
-        &self.minor_turns[..]
+    pub(super) fn minor_rotations(&self) -> &[[u8; 128]] {
+        &self.minor_rotations[..]
     }
 
     #[inline(always)]
-    pub(super) fn turn(&self, order: Order, from: usize, to: usize) -> Order {
+    pub(super) fn rotate(&self, order: Order, from: usize, to: usize) -> Order {
         let effect = self.effects[(from * self.size + to) * self.subsets() + usize::from(order.subset)];
         Order {
             subset: effect.subset,
-            major: self.major_turns[usize::from(effect.major_turn) * self.majors + usize::from(order.major)],
-            minor: self.minor_turns[usize::from(effect.minor_turn % 32)][order.minor as usize % 128].into(),
+            major: self.major_rotations
+                [usize::from(effect.major_rotation) * self.majors + usize::from(order.major)],
+            minor: self.minor_rotations[usize::from(effect.minor_rotation % 32)][order.minor as usize % 128]
+                .into(),
         }
     }
 }
 
 /// The rank of the same order with its two highest items swapped.
-fn twin_rank(rank: usize, length: usize) -> usize {
+fn swapped_rank(rank: usize, length: usize) -> usize {
     let last = length as u8 - 1;
     let swap = |item: u8| if item + 1 >= last { 2 * last - 1 - item } else { item };
     lexicographic_rank(&unrank(rank, length).into_iter().map(swap).collect::<Vec<_>>())

@@ -1,4 +1,5 @@
-//! Patterns: what a table is of, whatever the tiles are called and whichever way the board faces.
+//! A pattern says which tiles a table covers, whatever they are called and whichever way the board
+//! faces.
 
 use std::fmt;
 
@@ -8,23 +9,25 @@ use crate::puzzle::{Puzzle, blank_cells, ones};
 /// Some tiles of a puzzle, known by their goal cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Pattern {
-    /// The puzzle's *frame*: its shape and its blanks' goal cells, with tiles in reading order.
-    frame: Puzzle,
-    homes: u64,
+    /// The puzzle in *standard form*: mirrored to put its blanks' goal cells first, and with its tiles
+    /// numbered in reading order.
+    standard: Puzzle,
+    goal_cells: u64,
 }
 
-/// A way to see a puzzle's boards in its frame: mirror the board, and call each tile by its goal cell.
+/// A way to put a puzzle's boards in standard form: mirror the board, and call each tile by its goal
+/// cell.
 #[derive(Clone)]
 pub(crate) struct View {
-    /// The frame's cell for each cell, and the reverse.
+    /// The standard cell for each cell, and the reverse.
     pub(crate) image: [u8; 64],
     pub(crate) source: [u8; 64],
-    /// Each tile's goal cell in the frame.
-    pub(crate) home: [u8; 64],
+    /// Each tile's goal cell, as a standard cell.
+    pub(crate) goal_cell: [u8; 64],
 }
 
 impl View {
-    /// The frame that a puzzle shares with its mirror images, and each view of the puzzle in it.
+    /// The standard form that a puzzle shares with its mirror images, and each view that leads to it.
     pub(crate) fn all(puzzle: &Puzzle) -> (Puzzle, Vec<View>) {
         let symmetries = puzzle.shape().symmetries();
         let blanks = |image: &Vec<usize>| {
@@ -32,11 +35,11 @@ impl View {
         };
         let least: u64 = symmetries.iter().map(blanks).min().expect("the identity is a symmetry");
         let views = symmetries.iter().filter(|image| blanks(image) == least).map(|image| {
-            let mut view = View { image: [0; 64], source: [0; 64], home: [0; 64] };
+            let mut view = View { image: [0; 64], source: [0; 64], goal_cell: [0; 64] };
             for (cell, (&target, &tile)) in image.iter().zip(puzzle.goal_numbers()).enumerate() {
                 view.image[cell] = target as u8;
                 view.source[target] = cell as u8;
-                view.home[tile as usize] = target as u8;
+                view.goal_cell[tile as usize] = target as u8;
             }
             view
         });
@@ -45,68 +48,72 @@ impl View {
 }
 
 impl Pattern {
-    /// Tables reach this far; beyond it, even their index is too large.
+    /// The most cells of a puzzle with tables. Beyond this, even their index is too large.
     pub(crate) const MAX_CELLS: usize = 36;
 
-    /// The tiles of `frame` whose goal cells are `homes`.
-    pub(crate) fn new(frame: &Puzzle, homes: u64) -> Self {
-        Self { frame: frame.clone(), homes }
+    /// The tiles of `standard` whose goal cells are `goal_cells`.
+    pub(crate) fn new(standard: &Puzzle, goal_cells: u64) -> Self {
+        Self { standard: standard.clone(), goal_cells }
     }
 
-    /// Every tile of `frame`, if a table can hold so many.
-    pub(crate) fn complete(frame: &Puzzle) -> Option<Self> {
-        let fits = frame.cells() <= Self::MAX_CELLS && (1..=Orders::MAX_TILES).contains(&frame.tiles());
-        fits.then(|| Self::new(frame, !blank_cells(frame.goal_numbers()) & ((1 << frame.cells()) - 1)))
+    /// Every tile of `standard`, if a table can hold so many.
+    pub(crate) fn complete(standard: &Puzzle) -> Option<Self> {
+        let fits = standard.cells() <= Self::MAX_CELLS && (1..=Orders::MAX_TILES).contains(&standard.tiles());
+        fits.then(|| {
+            Self::new(standard, !blank_cells(standard.goal_numbers()) & ((1 << standard.cells()) - 1))
+        })
     }
 
-    pub(crate) fn frame(&self) -> &Puzzle {
-        &self.frame
+    pub(crate) fn standard(&self) -> &Puzzle {
+        &self.standard
     }
 
-    pub(crate) fn homes(&self) -> u64 {
-        self.homes
+    pub(crate) fn goal_cells(&self) -> u64 {
+        self.goal_cells
     }
 
     pub(crate) fn size(&self) -> usize {
-        self.homes.count_ones() as usize
+        self.goal_cells.count_ones() as usize
     }
 
     pub(crate) fn is_complete(&self) -> bool {
-        self.size() == self.frame.tiles()
+        self.size() == self.standard.tiles()
     }
 
-    /// The rank in the pattern of the tile whose goal cell is `home`.
+    /// The rank in the pattern of the tile whose goal cell is `goal_cell`.
     #[inline(always)]
-    pub(crate) fn slot(&self, home: u8) -> Option<u8> {
-        (self.homes >> home & 1 == 1).then(|| super::place_of(home.into(), self.homes) as u8)
+    pub(crate) fn slot(&self, goal_cell: u8) -> Option<u8> {
+        (self.goal_cells >> goal_cell & 1 == 1)
+            .then(|| super::place_of(goal_cell.into(), self.goal_cells) as u8)
     }
 
-    pub(super) fn blank_home(&self) -> usize {
-        blank_cells(self.frame.goal_numbers()).trailing_zeros() as usize
+    pub(super) fn blank_goal_cell(&self) -> usize {
+        blank_cells(self.standard.goal_numbers()).trailing_zeros() as usize
     }
 
     /// Whether the last two tiles need not be told apart. With one blank, parity says that of a
     /// board and the same with two tiles swapped, only one is solvable.
-    pub(super) fn has_twins(&self) -> bool {
-        self.is_complete() && self.frame.blanks() == 1 && self.size() >= Orders::MINORS + 2
+    pub(super) fn ignores_last_swap(&self) -> bool {
+        self.is_complete() && self.standard.blanks() == 1 && self.size() >= Orders::MINORS + 2
     }
 
     /// About how many nodes there are. Denser patterns cut the free cells into more regions.
     fn nodes(&self) -> f64 {
-        let (cells, size) = (self.frame.cells(), self.size());
-        let placements = (0..size).fold(1.0, |ways, i| ways * (cells - i) as f64 / (i + 1) as f64);
-        let has_regions = self.frame.blanks() == 1 && !self.is_complete();
+        let (cells, size) = (self.standard.cells(), self.size());
+        let placements =
+            (0..size).fold(1.0, |directions, i| directions * (cells - i) as f64 / (i + 1) as f64);
+        let has_regions = self.standard.blanks() == 1 && !self.is_complete();
         placements * if has_regions { 1.0 + 8.0 * (size as f64 / cells as f64).powi(2) } else { 1.0 }
     }
 
     /// About how large a bitmap of all states is.
     pub(crate) fn bitmap_bytes(&self) -> f64 {
-        self.nodes() * Orders::words_for(self.size(), self.has_twins()) as f64 * 16.0
+        self.nodes() * Orders::words_for(self.size(), self.ignores_last_swap()) as f64 * 16.0
     }
 
     /// About how much memory a search needs beside its bitmaps.
     pub(crate) fn index_bytes(&self) -> f64 {
-        self.nodes() * (self.frame.cells() + 24) as f64 + self.bitmap_bytes() / 64.0
+        self.nodes() * (self.standard.cells() + 24) as f64 + self.bitmap_bytes() / 64.0
     }
 
     /// About how many seconds of one core a search takes.
@@ -124,12 +131,12 @@ impl Pattern {
             'o' => "0".into(),
             other => other.into(),
         });
-        let frame: Puzzle = numbered.collect::<String>().parse().ok()?;
-        if marks.len() != frame.cells() || marks.len() > Self::MAX_CELLS {
+        let standard: Puzzle = numbered.collect::<String>().parse().ok()?;
+        if marks.len() != standard.cells() || marks.len() > Self::MAX_CELLS {
             return None;
         }
         let pattern =
-            Self::new(&frame, (0..).zip(marks).map(|(cell, mark)| u64::from(mark == '#') << cell).sum());
+            Self::new(&standard, (0..).zip(marks).map(|(cell, mark)| u64::from(mark == '#') << cell).sum());
         (1..=Orders::MAX_TILES).contains(&pattern.size()).then_some(pattern)
     }
 }
@@ -137,11 +144,11 @@ impl Pattern {
 /// A drawing of the goal: `#` for a tile of the pattern, `-` for another, `o` for a blank.
 impl fmt::Display for Pattern {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mark = |cell: usize| match (self.homes >> cell & 1, self.frame.goal_numbers()[cell]) {
+        let mark = |cell: usize| match (self.goal_cells >> cell & 1, self.standard.goal_numbers()[cell]) {
             (1, _) => '#',
             (_, 0) => 'o',
             _ => '-',
         };
-        out.write_str(&self.frame.shape().draw(mark))
+        out.write_str(&self.standard.shape().draw(mark))
     }
 }

@@ -19,18 +19,19 @@ use crate::puzzle::{Puzzle, ones};
 /// Clones share their tables.
 #[derive(Clone)]
 pub(super) struct Placements {
-    frame: Puzzle,
+    standard: Puzzle,
     size: usize,
     dark: u64,
     /// Each cell's neighbours.
     around: Vec<u64>,
-    /// A set's rank, in numeric order, is the sum of one entry for its high cells (how many sets
-    /// have lesser high cells) and one for its `low_cells` (how many lesser ones have as many).
+    /// A set's rank in numeric order is the sum of two entries. One is for its high cells, and counts
+    /// the sets with lesser high cells. The other is for its `low_cells` lowest cells, and counts the
+    /// lesser sets of as many low cells.
     low_cells: usize,
     low_ranks: Arc<[u32]>,
     high_ranks: Arc<[u32]>,
     /// Each set, by rank.
-    sets: Arc<[Set]>,
+    sets: Arc<[CellSet]>,
     /// A map says which of a set's regions each cell is in. The largest is region 0, so most sets
     /// share a few maps, which stay in the cache.
     maps: Arc<[u8]>,
@@ -39,12 +40,12 @@ pub(super) struct Placements {
 }
 
 /// A set of occupied cells: its first node, and where its map starts.
-pub(crate) struct Set {
+pub(crate) struct CellSet {
     first: u32,
     map: u32,
 }
 
-impl Set {
+impl CellSet {
     pub(crate) const FIRST: Self = Self { first: 0, map: 0 };
 }
 
@@ -66,8 +67,8 @@ fn sets(cells: usize, size: usize) -> impl Iterator<Item = u64> {
 
 impl Placements {
     pub(super) fn new(pattern: &Pattern) -> Self {
-        let (frame, size) = (pattern.frame(), pattern.size());
-        let cells = frame.cells();
+        let (standard, size) = (pattern.standard(), pattern.size());
+        let cells = standard.cells();
         let low_cells = cells.div_ceil(2);
         let mut by_size = [0; 64];
         let low_rank = |low: u64| {
@@ -75,10 +76,10 @@ impl Placements {
             std::mem::replace(count, *count + 1)
         };
         let mut placements = Self {
-            frame: frame.clone(),
+            standard: standard.clone(),
             size,
-            dark: (0..cells).map(|cell| u64::from(frame.shape().is_dark(cell)) << cell).sum(),
-            around: frame
+            dark: (0..cells).map(|cell| u64::from(standard.shape().is_dark(cell)) << cell).sum(),
+            around: standard
                 .links()
                 .iter()
                 .map(|links| links.iter().fold(0, |set, link| set | 1 << link))
@@ -95,17 +96,17 @@ impl Placements {
         for (rank, occupied) in sets(cells, size).enumerate() {
             let high = &mut high_ranks[(occupied >> low_cells) as usize];
             *high = (rank as u32).min(*high);
-            let (regions, side) = (placements.regions_of(occupied), placements.side(occupied));
+            let (regions, parity) = (placements.regions_of(occupied), placements.parity(occupied));
             let map = known_maps.entry(regions[1..].to_vec()).or_insert_with(|| {
                 let region_of = |cell| regions.iter().position(|region| region >> cell & 1 == 1);
                 maps.extend((0..cells).map(|cell| region_of(cell).unwrap_or(0) as u8));
                 (maps.len() - cells) as u32
             });
-            listed.push((side, placements.counts[side], *map));
-            placements.counts[side] += regions.len();
+            listed.push((parity, placements.counts[parity], *map));
+            placements.counts[parity] += regions.len();
         }
-        let numbered = |&(side, first, map): &(usize, usize, u32)| Set {
-            first: (side * placements.counts[0] + first) as u32,
+        let numbered = |&(parity, first, map): &(usize, usize, u32)| CellSet {
+            first: (parity * placements.counts[0] + first) as u32,
             map,
         };
         let sets = listed.iter().map(numbered).collect();
@@ -127,18 +128,18 @@ impl Placements {
 
     /// 0 for an even set, 1 for an odd one.
     #[inline(always)]
-    pub(super) fn side(&self, occupied: u64) -> usize {
+    pub(super) fn parity(&self, occupied: u64) -> usize {
         (occupied & self.dark).count_ones() as usize % 2
     }
 
     #[inline(always)]
-    pub(super) fn set(&self, occupied: u64) -> &Set {
+    pub(super) fn set(&self, occupied: u64) -> &CellSet {
         let (high, low) = (occupied >> self.low_cells, occupied & ((1 << self.low_cells) - 1));
         &self.sets[(self.high_ranks[high as usize] + self.low_ranks[low as usize]) as usize]
     }
 
     #[inline(always)]
-    pub(super) fn node(&self, set: &Set, blank: usize) -> usize {
+    pub(super) fn node(&self, set: &CellSet, blank: usize) -> usize {
         set.first as usize + usize::from(self.maps[set.map as usize + blank])
     }
 
@@ -146,16 +147,16 @@ impl Placements {
     #[inline(always)]
     pub(super) fn node_with(&self, occupied: u64, blank: usize) -> Node {
         let free = !occupied & ((1 << self.cells()) - 1);
-        let (mut region, mut rim) =
-            if self.frame.blanks() > 1 { (free, 0) } else { (1 << blank, 1 << blank) };
-        while rim != 0 {
-            rim = ones(rim).fold(0, |set, cell| set | self.around[cell]) & free & !region;
-            region |= rim;
+        let (mut region, mut added) =
+            if self.standard.blanks() > 1 { (free, 0) } else { (1 << blank, 1 << blank) };
+        while added != 0 {
+            added = ones(added).fold(0, |set, cell| set | self.around[cell]) & free & !region;
+            region |= added;
         }
         Node { occupied, region }
     }
 
-    /// The regions of a set, largest first, and else by their first cells.
+    /// The regions of a set, largest first. Those of equal size are in the order of their first cells.
     fn regions_of(&self, occupied: u64) -> Vec<u64> {
         let (mut regions, mut free) = (Vec::new(), !occupied & ((1_u64 << self.cells()) - 1));
         while let Some(cell) = ones(free).next() {
@@ -169,10 +170,11 @@ impl Placements {
 
     /// Every node, in the order of their numbers.
     pub(super) fn list(&self) -> Vec<Node> {
-        let side = |side| sets(self.cells(), self.size).filter(move |&occupied| self.side(occupied) == side);
+        let parity =
+            |parity| sets(self.cells(), self.size).filter(move |&occupied| self.parity(occupied) == parity);
         let nodes =
             |occupied| self.regions_of(occupied).into_iter().map(move |region| Node { occupied, region });
-        side(0).chain(side(1)).flat_map(nodes).collect()
+        parity(0).chain(parity(1)).flat_map(nodes).collect()
     }
 
     /// The moves out of a node, each as the cells that a tile goes from and to.

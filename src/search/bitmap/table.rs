@@ -1,34 +1,34 @@
 //! The distance of every state of a pattern, at one bit each.
 //!
-//! A move changes the distance by exactly one. Of `d - 1` and `d + 1`, one has its second lowest
-//! bit set and the other has not, so storing that bit tells a nearer neighbour from a farther one.
-//! The lowest bit follows from the node's side. The whole distance is found by walking home, and
-//! kept up to date from there.
+//! A move changes the distance by exactly one. Of `d - 1` and `d + 1`, one has its second lowest bit
+//! set and the other has not, so storing that bit tells a nearer neighbour from a farther one. The
+//! lowest bit follows from the node's parity. The whole distance is found by walking to the goal once,
+//! and is then updated move by move.
 
 use memmap2::Mmap;
 
-use super::{Set, Space, Spot, Sweep, View, Word};
+use super::{BitmapBfs, CellSet, PatternState, StateSpace, View, Word};
 use crate::cpu::prefetch;
 use crate::puzzle::{Packed, Slide};
-use crate::search::Guide;
+use crate::search::DistanceTable;
 use crate::{Observer, Result};
 
 pub(crate) struct Table {
-    space: Space,
+    space: StateSpace,
     bits: Mmap,
 }
 
 impl Table {
-    /// `bits` must be what a [`Sweep`] of `space` left.
-    pub(crate) fn new(space: Space, bits: Mmap) -> Self {
+    /// `bits` must be what a [`BitmapBfs`] of `space` left.
+    pub(crate) fn new(space: StateSpace, bits: Mmap) -> Self {
         assert_eq!(bits.len(), space.bytes());
         Self { space, bits }
     }
 
-    pub(crate) fn build(space: Space, observer: &dyn Observer) -> Result<Self> {
-        let mut sweep = Sweep::new(space, true, 0)?;
-        sweep.run(u32::MAX, observer)?;
-        Ok(sweep.into_table()?.expect("the sweep was started with a table"))
+    pub(crate) fn build(space: StateSpace, observer: &dyn Observer) -> Result<Self> {
+        let mut bfs = BitmapBfs::new(space, true, 0)?;
+        bfs.run_to(u32::MAX, observer)?;
+        Ok(bfs.into_table()?.expect("the search was started with a table"))
     }
 
     /// The stored bit of a state at `depth`.
@@ -38,7 +38,7 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(crate) fn space(&self) -> &Space {
+    pub(crate) fn space(&self) -> &StateSpace {
         &self.space
     }
 
@@ -48,8 +48,8 @@ impl Table {
 
     /// The byte that holds a state's bit, and the bit's place in it.
     #[inline(always)]
-    pub(crate) fn entry(&self, spot: &Spot, set: &Set, blank: usize) -> (&u8, u8) {
-        let (word, bit) = self.space.entry(spot, set, blank);
+    pub(crate) fn entry(&self, state: &PatternState, set: &CellSet, blank: usize) -> (&u8, u8) {
+        let (word, bit) = self.space.entry(state, set, blank);
         (&self.bits[word * size_of::<Word>() + bit / 8], bit as u8 % 8)
     }
 
@@ -66,89 +66,94 @@ impl Table {
 
     /// A state's distance, modulo 4.
     #[inline(always)]
-    fn phase(&self, spot: Spot, index: usize) -> u32 {
-        let is_odd = self.space.placements.side(spot.occupied ^ self.space.pattern.homes());
+    fn depth_mod_4(&self, state: PatternState, index: usize) -> u32 {
+        let is_odd = self.space.placements.parity(state.occupied ^ self.space.pattern.goal_cells());
         is_odd as u32 + 2 * u32::from(self.is_at(index, 2))
     }
 
     /// The distance of a state. It is 0 for one that cannot reach the goal.
     #[inline(always)]
-    pub(crate) fn distance(&self, mut spot: Spot, mut blank: usize) -> u32 {
+    pub(crate) fn distance(&self, mut state: PatternState, mut blank: usize) -> u32 {
         let (space, mut steps) = (&self.space, 0);
-        let phase = self.phase(spot, space.index(spot, blank));
-        let (goal, home) = (space.goal(), space.pattern.blank_home());
+        let depth_mod_4 = self.depth_mod_4(state, space.index(state, blank));
+        let (goal, goal_cell) = (space.goal(), space.pattern.blank_goal_cell());
         let mut around = Vec::new();
         loop {
-            let node = space.placements.node_with(spot.occupied, blank);
-            if spot == goal && node.region >> home & 1 == 1 {
+            let node = space.placements.node_with(state.occupied, blank);
+            if state == goal && node.region >> goal_cell & 1 == 1 {
                 return steps;
             }
             steps += 1;
             // All the neighbours are fetched before any is waited for.
             around.clear();
             for (from, to) in space.placements.moves(node) {
-                let next = space.slide(spot, from, to);
+                let next = space.slide(state, from, to);
                 let index = space.index(next, from);
                 self.fetch(index);
                 around.push((next, from, index));
             }
-            let nearer = around.iter().find(|(_, _, index)| self.is_at(*index, phase.wrapping_sub(steps)));
+            let nearer =
+                around.iter().find(|(_, _, index)| self.is_at(*index, depth_mod_4.wrapping_sub(steps)));
             let Some(&(next, from, _)) = nearer else { return 0 };
-            (spot, blank) = (next, from);
+            (state, blank) = (next, from);
         }
     }
 
-    /// A complete table as a guide for the puzzle that `view` shows.
-    pub(crate) fn seen_by<'a>(&'a self, view: &'a View) -> Viewed<'a> {
-        let slots = view.home.map(|home| self.space.pattern.slot(home));
-        Viewed { table: self, view, slots: std::array::from_fn(|tile| slots[tile].filter(|_| tile != 0)) }
+    /// A complete table as it applies to the puzzle that `view` shows.
+    pub(crate) fn through<'a>(&'a self, view: &'a View) -> ViewedTable<'a> {
+        let slots = view.goal_cell.map(|goal_cell| self.space.pattern.slot(goal_cell));
+        ViewedTable {
+            table: self,
+            view,
+            slots: std::array::from_fn(|tile| slots[tile].filter(|_| tile != 0)),
+        }
     }
 }
 
 /// A complete table, in the cells and tiles of one puzzle.
-pub(crate) struct Viewed<'a> {
+pub(crate) struct ViewedTable<'a> {
     table: &'a Table,
     view: &'a View,
     slots: [Option<u8>; 16],
 }
 
-impl Viewed<'_> {
-    /// The mark of a solvable board.
+impl ViewedTable<'_> {
+    /// The entry of a solvable board.
     #[inline(always)]
-    pub(crate) fn mark(&self, tiles: impl Fn(usize) -> u8) -> (Spot, usize) {
+    pub(crate) fn entry_of(&self, tiles: impl Fn(usize) -> u8) -> (PatternState, usize) {
         let space = &self.table.space;
-        let spot = space.spot(|cell| self.slots[usize::from(tiles(self.view.source[cell].into()) % 16)]);
-        let index = space.index(spot, spot.occupied.trailing_ones() as usize);
-        (spot, index)
+        let state = space.state(|cell| self.slots[usize::from(tiles(self.view.source[cell].into()) % 16)]);
+        let index = space.index(state, state.occupied.trailing_ones() as usize);
+        (state, index)
     }
 
-    /// The distance of the marked board, modulo 4.
+    /// The distance of the entry's board, modulo 4.
     #[inline(always)]
-    pub(crate) fn phase(&self, &(spot, index): &(Spot, usize)) -> u32 {
-        self.table.phase(spot, index)
+    pub(crate) fn depth_mod_4(&self, &(state, index): &(PatternState, usize)) -> u32 {
+        self.table.depth_mod_4(state, index)
     }
 }
 
-impl Guide for Viewed<'_> {
-    type Mark = (Spot, usize);
+impl DistanceTable for ViewedTable<'_> {
+    type Entry = (PatternState, usize);
 
     #[inline(always)]
-    fn mark_after(&self, mark: &Self::Mark, _: Packed, step: Slide) -> Self::Mark {
+    fn entry_after(&self, entry: &Self::Entry, _: Packed, step: Slide) -> Self::Entry {
         let [from, to] =
             [step.from, step.to].map(|cell| usize::from(self.view.image[usize::from(cell % 64)]));
-        let spot = self.table.space.slide(mark.0, from, to);
-        let index = self.table.space.index(spot, from);
-        (spot, index)
+        let state = self.table.space.slide(entry.0, from, to);
+        let index = self.table.space.index(state, from);
+        (state, index)
     }
 
     #[inline(always)]
-    fn prefetch(&self, mark: &Self::Mark) {
-        self.table.fetch(mark.1);
+    fn prefetch(&self, entry: &Self::Entry) {
+        self.table.fetch(entry.1);
     }
 
     #[inline(always)]
-    fn is_at(&self, mark: &Self::Mark, depth: u32) -> bool {
-        self.table.is_at(mark.1, depth)
+    fn is_at(&self, entry: &Self::Entry, depth: u32) -> bool {
+        self.table.is_at(entry.1, depth)
     }
 }
 
@@ -165,14 +170,15 @@ mod tests {
             ["1 2 3/4 5 6/7 8 0", "7 6 5 4/3 0 1 2", "3 0 1/2 4 0", "1 2 3/4 . 5/6 7 0", "1 2 0 3/4 5 6 0"]
         {
             let puzzle: Puzzle = drawing.parse().unwrap();
-            let (frame, views) = View::all(&puzzle);
-            let table = Table::build(Space::new(&Pattern::complete(&frame).unwrap(), None), &()).unwrap();
-            let viewed = table.seen_by(views.last().unwrap());
+            let (standard, views) = View::all(&puzzle);
+            let table =
+                Table::build(StateSpace::new(&Pattern::complete(&standard).unwrap(), None), &()).unwrap();
+            let viewed = table.through(views.last().unwrap());
             for (board, depth) in distances(&puzzle, u32::MAX) {
-                let mark = viewed.mark(|cell| board[cell]);
-                assert_eq!(viewed.phase(&mark), depth % 4);
+                let entry = viewed.entry_of(|cell| board[cell]);
+                assert_eq!(viewed.depth_mod_4(&entry), depth % 4);
                 assert_eq!(
-                    table.distance(mark.0, mark.0.occupied.trailing_ones() as usize),
+                    table.distance(entry.0, entry.0.occupied.trailing_ones() as usize),
                     depth,
                     "{board:?}"
                 );

@@ -18,12 +18,12 @@ use crate::{Observer, Result};
 pub(super) struct Branch {
     /// The state after it.
     pub(super) state: u32,
-    /// Where the blank goes, and which way the tile from there does.
+    /// The cell that the blank goes to, and the direction in which the tile from there goes.
     pub(super) cell: u8,
-    pub(super) way: Direction,
+    pub(super) direction: Direction,
 }
 
-/// A state is where its branches begin, times eight, plus how many they are.
+/// A state is encoded as the index of its first branch, times eight, plus how many branches it has.
 pub(crate) struct Automaton {
     /// Each state's branches, in reverse canonical order.
     branches: Vec<Branch>,
@@ -37,24 +37,24 @@ struct Path {
     start: u8,
     end: u8,
     length: u8,
-    ways: u32,
+    directions: u32,
 }
 
 impl Path {
     fn empty(cell: usize) -> Self {
-        Self { start: cell as u8, end: cell as u8, length: 0, ways: 0 }
+        Self { start: cell as u8, end: cell as u8, length: 0, directions: 0 }
     }
 
     /// Each path one move longer, in canonical order.
     fn extensions(self, puzzle: &Puzzle) -> impl DoubleEndedIterator<Item = (Direction, Self)> {
         let links = Direction::ALL.into_iter().zip(puzzle.links()[usize::from(self.end)]);
-        links.filter(move |(_, end)| *end != self.end).map(move |(way, end)| {
+        links.filter(move |(_, end)| *end != self.end).map(move |(direction, end)| {
             (
-                way,
+                direction,
                 Self {
                     end,
                     length: self.length + 1,
-                    ways: self.ways | (way as u32) << (2 * self.length),
+                    directions: self.directions | (direction as u32) << (2 * self.length),
                     ..self
                 },
             )
@@ -65,17 +65,22 @@ impl Path {
     fn board(self, puzzle: &Puzzle) -> [u8; MAX_SEARCHED_CELLS] {
         let (mut board, mut blank) = (std::array::from_fn(|cell| cell as u8), usize::from(self.start));
         for step in 0..self.length {
-            let next = usize::from(puzzle.links()[blank][(self.ways >> (2 * step)) as usize & 3]);
+            let next = usize::from(puzzle.links()[blank][(self.directions >> (2 * step)) as usize & 3]);
             board.swap(std::mem::replace(&mut blank, next), next);
         }
         board
     }
 
-    /// The path and each of its endings, longest first.
+    /// The path and each of its suffixes, longest first.
     fn suffixes(self, puzzle: &Puzzle) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), |path| {
-            let start = puzzle.links()[usize::from(path.start)][path.ways as usize & 3];
-            Some(Self { start, length: path.length.checked_sub(1)?, ways: path.ways >> 2, ..*path })
+            let start = puzzle.links()[usize::from(path.start)][path.directions as usize & 3];
+            Some(Self {
+                start,
+                length: path.length.checked_sub(1)?,
+                directions: path.directions >> 2,
+                ..*path
+            })
         })
     }
 
@@ -83,8 +88,9 @@ impl Path {
     fn prefixes(self, puzzle: &Puzzle) -> impl Iterator<Item = Self> {
         let mut end = self.start;
         (0..self.length).map(move |length| {
-            let prefix = Self { end, length, ways: self.ways & ((1 << (2 * length)) - 1), ..self };
-            end = puzzle.links()[usize::from(end)][(self.ways >> (2 * length)) as usize & 3];
+            let prefix =
+                Self { end, length, directions: self.directions & ((1 << (2 * length)) - 1), ..self };
+            end = puzzle.links()[usize::from(end)][(self.directions >> (2 * length)) as usize & 3];
             prefix
         })
     }
@@ -102,9 +108,10 @@ fn redundant_from(puzzle: &Puzzle, cell: usize, length: usize) -> Vec<Path> {
         for path in std::mem::take(&mut level) {
             let board = &mut path.board(puzzle)[..cells];
             for (_, longer) in path.extensions(puzzle) {
-                // Only the shortest step back need be listed.
+                // A step back is rejected as a path of two moves, so longer paths that end with one
+                // need not be listed.
                 if path.length > 1
-                    && longer.ways >> (2 * path.length) ^ path.ways >> (2 * path.length - 2) == 1
+                    && longer.directions >> (2 * path.length) ^ path.directions >> (2 * path.length - 2) == 1
                 {
                     continue;
                 }
@@ -122,18 +129,31 @@ fn redundant_from(puzzle: &Puzzle, cell: usize, length: usize) -> Vec<Path> {
 impl Automaton {
     /// Rejects every redundant path of up to `length` moves, at most 14.
     pub(super) fn new(puzzle: &Puzzle, length: usize, observer: &dyn Observer) -> Result<Self> {
-        let cells = 0..puzzle.cells();
         let search = |cell| observer.check().map(|()| redundant_from(puzzle, cell, length));
-        let by_cell: Vec<Vec<Path>> = cells.clone().into_par_iter().map(search).collect::<Result<_>>()?;
+        let by_cell: Vec<Vec<Path>> =
+            (0..puzzle.cells()).into_par_iter().map(search).collect::<Result<_>>()?;
         let by_start: Vec<HashSet<Path>> =
             by_cell.par_iter().map(|paths| paths.iter().copied().collect()).collect();
         let is_minimal = |path: &&Path| {
             !path.suffixes(puzzle).skip(1).any(|end| by_start[usize::from(end.start)].contains(&end))
         };
         let minimal: Vec<Path> = by_cell.par_iter().flatten().filter(is_minimal).copied().collect();
+        Ok(Self::rejecting(puzzle, &minimal))
+    }
+
+    /// Rejects only a move that takes back the one before.
+    pub(super) fn without_steps_back(puzzle: &Puzzle) -> Self {
+        let extend = |path: Path| path.extensions(puzzle).map(|(_, longer)| longer);
+        let pairs = (0..puzzle.cells()).map(Path::empty).flat_map(extend).flat_map(extend);
+        Self::rejecting(puzzle, &Vec::from_iter(pairs.filter(|path| path.start == path.end)))
+    }
+
+    /// Rejects every path that contains one of `minimal`.
+    fn rejecting(puzzle: &Puzzle, minimal: &[Path]) -> Self {
+        let cells = 0..puzzle.cells();
         let rejected: HashSet<Path> = minimal.iter().copied().collect();
 
-        // A state is the longest ending of the path so far that may yet grow into a rejected one.
+        // A state is the longest suffix of the path so far that may yet grow into a rejected path.
         let (mut states, mut numbers) = (Vec::new(), HashMap::default());
         for path in cells.map(Path::empty).chain(minimal.iter().flat_map(|path| path.prefixes(puzzle))) {
             numbers.entry(path).or_insert_with(|| {
@@ -141,25 +161,28 @@ impl Automaton {
                 states.len() as u32 - 1
             });
         }
-        let (mut branches, mut names) = (Vec::new(), Vec::new());
+        let (mut branches, mut encoded) = (Vec::new(), Vec::new());
         for path in states {
             let first = branches.len();
-            for (way, longer) in path.extensions(puzzle).rev() {
+            for (direction, longer) in path.extensions(puzzle).rev() {
                 if !longer.suffixes(puzzle).any(|end| rejected.contains(&end)) {
                     let state = longer.suffixes(puzzle).find_map(|end| numbers.get(&end).copied());
                     branches.extend(state.map(|state| Branch {
                         state,
                         cell: longer.end,
-                        way: way.opposite(),
+                        direction: direction.opposite(),
                     }));
                 }
             }
-            names.push((8 * first + branches.len() - first) as u32);
+            encoded.push((8 * first + branches.len() - first) as u32);
         }
-        branches.iter_mut().for_each(|branch| branch.state = names[branch.state as usize]);
-        names.truncate(puzzle.cells());
+        branches.iter_mut().for_each(|branch| branch.state = encoded[branch.state as usize]);
+        encoded.truncate(puzzle.cells());
+        Self { branches, starts: encoded }
+    }
 
-        Ok(Self { branches, starts: names })
+    pub(super) fn bytes(&self) -> usize {
+        self.branches.capacity() * size_of::<Branch>()
     }
 
     pub(super) fn start(&self, blank: usize) -> u32 {

@@ -1,55 +1,56 @@
-//! Manhattan distance with linear conflicts: the estimate that needs no tables.
+//! Manhattan distance with linear conflicts: the heuristic that needs no tables.
 //!
 //! Tiles that are in their goal row cannot pass each other within it. All but a longest subsequence
 //! that is already in order must step out and back, two steps each that their Manhattan distance
 //! leaves out. The same holds for columns. (Counting two for each reversed *pair* overestimates.)
 
-use super::Estimate;
+use super::Heuristic;
 use crate::puzzle::{Direction, Puzzle, Slide};
 
-pub(super) struct Conflicts {
-    /// The row and column of each cell, and of each tile's goal cell. The blank's is on no line.
-    places: Vec<[u16; 2]>,
-    homes: Vec<[u16; 2]>,
+pub(super) struct LinearConflicts {
+    /// The row and column of each cell, and of each tile's goal cell. The blank's goal is in no row or
+    /// column.
+    positions: Vec<[u16; 2]>,
+    goals: Vec<[u16; 2]>,
     /// The cells of each row, and of each column.
     lines: [Vec<Vec<u8>>; 2],
 }
 
-impl Conflicts {
+impl LinearConflicts {
     pub(super) fn new(puzzle: &Puzzle) -> Self {
         let shape = puzzle.shape();
         let mut lines = [vec![Vec::new(); shape.rows()], vec![Vec::new(); shape.cols()]];
-        let (mut places, mut homes) = (Vec::new(), vec![[0; 2]; puzzle.tiles() + 1]);
+        let (mut positions, mut goals) = (Vec::new(), vec![[0; 2]; puzzle.tiles() + 1]);
         for (cell, &tile) in puzzle.goal_numbers().iter().enumerate() {
             let (row, col) = shape.position(cell);
-            places.push([row as u16, col as u16]);
-            homes[tile as usize] = places[cell];
+            positions.push([row as u16, col as u16]);
+            goals[tile as usize] = positions[cell];
             lines[0][row].push(cell as u8);
             lines[1][col].push(cell as u8);
         }
-        homes[0] = [u16::MAX; 2];
-        Self { places, homes, lines }
+        goals[0] = [u16::MAX; 2];
+        Self { positions, goals, lines }
     }
 
     /// How many tiles must leave a row (`axis` 0) or column (1).
     #[inline(always)]
-    fn leavers(&self, axis: usize, line: u16, tile_on: impl Fn(u8) -> u8) -> u32 {
+    fn conflicts(&self, axis: usize, line: u16, tile_on: impl Fn(u8) -> u8) -> u32 {
         // Patience sorting, with a bit for the top of each pile: a tile covers the next higher top
         // if there is one, and the tiles covered are those outside a longest increasing subsequence.
         // Tiles that belong beyond the 64th cell of a line are left out, which only lowers the count.
-        let (mut tops, mut leavers) = (0_u64, 0);
+        let (mut tops, mut conflicts) = (0_u64, 0);
         for &cell in &self.lines[axis][usize::from(line)] {
-            let home = self.homes[usize::from(tile_on(cell))];
-            let bit = u64::from(home[axis] == line && home[1 - axis] < 64) << (home[1 - axis] % 64);
+            let goal = self.goals[usize::from(tile_on(cell))];
+            let bit = u64::from(goal[axis] == line && goal[1 - axis] < 64) << (goal[1 - axis] % 64);
             let higher = tops & bit.wrapping_neg();
             tops ^= bit | (higher & higher.wrapping_neg());
-            leavers += u32::from(higher != 0);
+            conflicts += u32::from(higher != 0);
         }
-        leavers
+        conflicts
     }
 }
 
-impl Estimate for Conflicts {
+impl Heuristic for LinearConflicts {
     type State = u32;
     type Probe = u32;
 
@@ -59,13 +60,13 @@ impl Estimate for Conflicts {
     }
 
     fn start(&self, tiles: &[u8]) -> u32 {
-        let placed = self.places.iter().zip(tiles).filter(|(_, tile)| **tile != 0);
-        let gaps = placed.flat_map(|(place, &tile)| {
-            [0, 1].map(|axis| place[axis].abs_diff(self.homes[usize::from(tile)][axis]))
+        let placed = self.positions.iter().zip(tiles).filter(|(_, tile)| **tile != 0);
+        let gaps = placed.flat_map(|(position, &tile)| {
+            [0, 1].map(|axis| position[axis].abs_diff(self.goals[usize::from(tile)][axis]))
         });
         let lines = (0..2).flat_map(|axis| (0..self.lines[axis].len() as u16).map(move |line| (axis, line)));
-        let leavers = lines.map(|(axis, line)| self.leavers(axis, line, |cell| tiles[usize::from(cell)]));
-        gaps.map(u32::from).sum::<u32>() + 2 * leavers.sum::<u32>()
+        let conflicts = lines.map(|(axis, line)| self.conflicts(axis, line, |cell| tiles[usize::from(cell)]));
+        gaps.map(u32::from).sum::<u32>() + 2 * conflicts.sum::<u32>()
     }
 
     #[inline(always)]
@@ -74,19 +75,19 @@ impl Estimate for Conflicts {
     }
 
     #[inline(always)]
-    fn aim(&self, probe: &mut u32, state: &u32, tiles: &[u8], step: &Slide, _: bool) {
-        let axis = usize::from(step.way > Direction::Down);
-        let home = self.homes[usize::from(step.tile)][axis];
-        let [from, to] = [step.from, step.to].map(|cell| self.places[usize::from(cell)][axis]);
-        *probe = state + u32::from(to.abs_diff(home)) - u32::from(from.abs_diff(home));
+    fn prepare(&self, probe: &mut u32, state: &u32, tiles: &[u8], step: &Slide, _: bool) {
+        let axis = usize::from(step.direction > Direction::Down);
+        let goal = self.goals[usize::from(step.tile)][axis];
+        let [from, to] = [step.from, step.to].map(|cell| self.positions[usize::from(cell)][axis]);
+        *probe = state + u32::from(to.abs_diff(goal)) - u32::from(from.abs_diff(goal));
         // The only line whose conflicts can change is the tile's own, if it enters or leaves it.
-        if home != from && home != to {
+        if goal != from && goal != to {
             return;
         }
         let before = |cell: u8| tiles[usize::from(cell)];
         let after =
             |cell: u8| before(cell) ^ if cell == step.from || cell == step.to { step.tile } else { 0 };
-        *probe = *probe + 2 * self.leavers(axis, home, after) - 2 * self.leavers(axis, home, before);
+        *probe = *probe + 2 * self.conflicts(axis, goal, after) - 2 * self.conflicts(axis, goal, before);
     }
 
     #[inline(always)]

@@ -7,18 +7,27 @@ use crate::{Observer, Result};
 pub(crate) enum Pruning {
     /// For one blank.
     Automaton(Automaton),
-    /// For several. Moves on four different cells can be made in either order, so a move that was
-    /// tried before a sibling *sleeps* below that sibling, until something touches its cells. So
-    /// does the move that would take the sibling back.
+    /// Sleep sets, for several blanks. Moves on four different cells can be made in either order, so a
+    /// move that was tried before a sibling *sleeps* below that sibling, until a move touches its
+    /// cells. So does the move that would take the sibling back.
     Sleep,
 }
 
 /// What pruning remembers of the path to a node: the automaton's state, or the cells of up to four
-/// sleeping moves, latest first. There `[0, 0]` is none, and to forget one costs only time.
+/// sleeping moves, latest first. There `[0, 0]` is no move. Forgetting a sleeping move costs only time.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Trail(u64);
+pub(super) struct PruningState(u64);
 
 impl Pruning {
+    /// The pruning that takes no search to set up. With one blank it only rules out taking a step back.
+    pub(crate) fn basic(puzzle: &Puzzle) -> Self {
+        if puzzle.blanks() == 1 {
+            Self::Automaton(Automaton::without_steps_back(puzzle))
+        } else {
+            Self::Sleep
+        }
+    }
+
     /// With one blank, redundant paths of up to `length` moves are skipped.
     pub(crate) fn new(puzzle: &Puzzle, length: usize, observer: &dyn Observer) -> Result<Self> {
         if puzzle.blanks() == 1 {
@@ -28,16 +37,21 @@ impl Pruning {
         }
     }
 
+    /// About how much memory it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        if let Self::Automaton(automaton) = self { automaton.bytes() } else { 0 }
+    }
+
     #[inline(always)]
-    pub(super) fn prefetch(&self, trail: Trail) {
+    pub(super) fn prefetch(&self, pruning_state: PruningState) {
         if let Self::Automaton(automaton) = self {
-            automaton.prefetch(trail.state());
+            automaton.prefetch(pruning_state.state());
         }
     }
 }
 
-impl Trail {
-    /// The trail of a root, with a blank on the cell `blank`.
+impl PruningState {
+    /// The state of a root, with a blank on the cell `blank`.
     pub(super) fn start(pruning: &Pruning, blank: usize) -> Self {
         match pruning {
             Pruning::Automaton(automaton) => Self::of_state(automaton.start(blank)),
@@ -65,7 +79,7 @@ impl Trail {
         self.asleep().contains(&[step.from, step.to])
     }
 
-    /// The trail below `step`, whose siblings `earlier` are searched before it.
+    /// The state below `step`, whose siblings `earlier` are searched before it.
     #[inline(always)]
     pub(super) fn after(self, step: Slide, earlier: &[Slide]) -> Self {
         let mut asleep = [[step.to, step.from], [0, 0], [0, 0], [0, 0]];

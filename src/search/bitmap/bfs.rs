@@ -1,9 +1,9 @@
 //! Breadth-first search over bitmaps, a level at a time across rayon threads.
 //!
-//! One bitmap of the states reached so far is enough. Levels alternate between the even and the
-//! odd nodes, and the states of one side within `d + 1` steps are the neighbours of the other
-//! side's within `d`. Each block of the side being written pulls from its neighbours, so no two
-//! threads write the same word.
+//! One bitmap of the states reached so far is enough. Levels alternate between the even and the odd
+//! nodes, and the states of one parity within `d + 1` steps are the neighbours of those of the other
+//! within `d`. Each block that is being written pulls from its neighbours, so no two threads write the
+//! same word.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -12,42 +12,42 @@ use rayon::prelude::*;
 use super::orders::Effect;
 use super::placements::Node;
 use super::shuffle::Shuffle;
-use super::{Space, Table, Word, place_of};
+use super::{StateSpace, Table, View, Word, place_of};
 use crate::cpu::accelerated;
-use crate::puzzle::ones;
-use crate::search::Pages;
-use crate::{Event, Observer, Result};
+use crate::puzzle::{Puzzle, narrow, ones};
+use crate::search::{Bfs, Next, Pages};
+use crate::{Observer, Result};
 
 /// About how many words one rayon task writes.
 const TASK_WORDS: usize = 1 << 14;
 
-/// The block gained states at its side's latest level. Others have nothing new to give.
-const FRESH: u8 = 1;
-/// The block has all its states, so it has nothing to gain.
+/// The block gained states at the latest level of its parity. Only such blocks need to be read.
+const CHANGED: u8 = 1;
+/// The block has all its states, so it need not be written.
 const FULL: u8 = 2;
 
 /// A search of a pattern's states from its goal.
-pub(crate) struct Sweep {
-    space: Space,
+pub(crate) struct BitmapBfs {
+    space: StateSpace,
     nodes: Vec<Node>,
     shuffles: Vec<Shuffle>,
     reached: Pages,
-    /// [`FRESH`] and [`FULL`] for each block.
+    /// [`CHANGED`] and [`FULL`] for each block.
     flags: Vec<u8>,
     /// The bits of a [`Table`], if one is wanted.
     table: Option<Pages>,
     counts: Vec<u64>,
-    /// The indices of the last level's states, if it has at most `keep`.
+    /// The indices of the last level's states, if it has at most `max_listed`.
     last: Vec<usize>,
-    keep: usize,
+    max_listed: usize,
 }
 
 /// What one level reads.
 struct Level<'a> {
-    space: &'a Space,
+    space: &'a StateSpace,
     nodes: &'a [Node],
     shuffles: &'a [Shuffle],
-    /// The other side's words and flags, and its first node.
+    /// The words and flags of the other parity, and its first node.
     sources: &'a [Word],
     source_flags: &'a [u8],
     first_source: usize,
@@ -64,75 +64,68 @@ struct Task<'a> {
     table: Option<&'a mut [Word]>,
 }
 
-/// The part of `items` for `side`, and then the other part.
-fn sides<T>(items: &mut [T], evens: usize, side: usize) -> (&mut [T], &mut [T]) {
+/// The part of `items` for `parity`, and then the other part.
+fn split_by_parity<T>(items: &mut [T], evens: usize, parity: usize) -> (&mut [T], &mut [T]) {
     let (even, odd) = items.split_at_mut(evens);
-    if side == 0 { (even, odd) } else { (odd, even) }
+    if parity == 0 { (even, odd) } else { (odd, even) }
 }
 
-impl Sweep {
-    /// Starts a search that can list a last level of up to `keep` states.
-    pub(crate) fn new(space: Space, with_table: bool, keep: usize) -> Result<Self> {
-        let goal = space.index(space.goal(), space.pattern.blank_home());
+impl BitmapBfs {
+    /// Starts a search that can list a last level of up to `max_listed` states.
+    pub(crate) fn new(space: StateSpace, with_table: bool, max_listed: usize) -> Result<Self> {
+        let goal = space.index(space.goal(), space.pattern.blank_goal_cell());
         let goal_word = goal / Word::BITS as usize;
         let mut reached = Pages::zeroed(space.bytes())?;
         reached.as_mut_slice::<Word>()[goal_word] = 1 << (goal % Word::BITS as usize);
         let mut flags = vec![0; space.placements.nodes() * space.orders.subsets()];
-        flags[goal_word / space.orders.block_words()] = FRESH;
+        flags[goal_word / space.orders.block_words()] = CHANGED;
         Ok(Self {
             nodes: space.placements.list(),
-            shuffles: space.orders.minor_turns().iter().map(Shuffle::new).collect(),
+            shuffles: space.orders.minor_rotations().iter().map(Shuffle::new).collect(),
             table: with_table.then(|| Pages::zeroed(space.bytes())).transpose()?,
             space,
             reached,
             flags,
             counts: vec![1],
             last: vec![goal],
-            keep,
+            max_listed,
         })
     }
 
     /// Searches to depth `limit`, or until no state is left.
-    pub(crate) fn run(&mut self, limit: u32, observer: &dyn Observer) -> Result<()> {
+    pub(crate) fn run_to(&mut self, limit: u32, observer: &dyn Observer) -> Result<()> {
         let pattern = &self.space.pattern;
-        let states = if pattern.is_complete() {
-            pattern.frame().solvable_boards()
+        let expected = if pattern.is_complete() {
+            pattern.standard().solvable_boards()
         } else {
             (self.space.bytes() / size_of::<Word>()) as f64
                 * f64::from(self.space.orders.full_word().count_ones())
         };
-        while self.counts.len() as u32 <= limit && self.advance(observer)? {
-            let share = self.counts.iter().sum::<u64>() as f64 / states;
-            observer.notice(Event::Level { depth: self.counts.len() as u32 - 1, share });
-        }
-        Ok(())
+        self.run(observer, |bfs| {
+            Ok(if bfs.depth() < limit { Next::Advance { expected } } else { Next::Stop })
+        })
+        .map(drop)
     }
 
-    /// How many states each level so far has.
-    pub(crate) fn counts(&self) -> &[u64] {
-        &self.counts
-    }
-
-    /// The boards of the last level of a complete pattern, in its frame, unless they are too many.
-    pub(crate) fn last_boards(&self) -> Option<Vec<Vec<u8>>> {
-        let frame = self.space.pattern.frame();
+    /// The last level of a complete pattern, as boards of the `puzzle` that `view` shows. `None` if
+    /// they are too many.
+    pub(crate) fn last_boards(&self, puzzle: &Puzzle, view: &View) -> Option<Vec<Vec<u8>>> {
+        let goal = puzzle.goal_numbers();
+        let tile_of_slot = Vec::from_iter(
+            ones(self.space.pattern.goal_cells()).map(|cell| goal[usize::from(view.source[cell])]),
+        );
         let node_bits = self.space.orders.words() * Word::BITS as usize;
         let board = |&index: &usize| {
-            let mut tiles = vec![0; frame.cells()];
+            let mut tiles = vec![0; puzzle.cells()];
             let slots = self.space.orders.unrank(index % node_bits);
-            ones(self.nodes[index / node_bits].occupied)
-                .zip(slots)
-                .for_each(|(cell, slot)| tiles[cell] = slot + 1);
-            let wide: Vec<u32> = tiles.iter().map(|&tile| tile.into()).collect();
-            if !frame.can_reach_goal(&wide) {
-                // It was the other twin that the search reached.
-                let last = frame.tiles() as u8;
-                tiles
-                    .iter_mut()
-                    .filter(|tile| **tile + 1 >= last)
-                    .for_each(|tile| *tile = 2 * last - 1 - *tile);
+            for (cell, slot) in ones(self.nodes[index / node_bits].occupied).zip(slots) {
+                tiles[usize::from(view.source[cell])] = tile_of_slot[usize::from(slot)];
             }
-            tiles
+            if let (false, &[.., a, b]) = (puzzle.can_reach_goal(&tiles), &tile_of_slot[..]) {
+                // The state stands for two boards, and the search reached the one with these tiles swapped.
+                tiles.iter_mut().filter(|tile| [a, b].contains(tile)).for_each(|tile| *tile ^= a ^ b);
+            }
+            narrow(&tiles)
         };
         (self.counts.last() == Some(&(self.last.len() as u64))).then(|| self.last.iter().map(board).collect())
     }
@@ -141,27 +134,35 @@ impl Sweep {
     pub(crate) fn into_table(self) -> Result<Option<Table>> {
         Ok(self.table.map(Pages::freeze).transpose()?.map(|bits| Table::new(self.space, bits)))
     }
+}
+
+impl Bfs for BitmapBfs {
+    fn counts(&self) -> &[u64] {
+        &self.counts
+    }
 
     fn advance(&mut self, observer: &dyn Observer) -> Result<bool> {
         let (depth, space) = (self.counts.len(), &self.space);
-        let side = (space.placements.side(space.pattern.homes()) + depth) % 2;
+        let parity = (space.placements.parity(space.pattern.goal_cells()) + depth) % 2;
         let (evens, subsets) = (space.placements.even_nodes(), space.orders.subsets());
         let even_words = evens * space.orders.words();
-        let (words, sources) = sides(self.reached.as_mut_slice(), even_words, side);
-        let (flags, source_flags) = sides(&mut self.flags, evens * subsets, side);
+        let (words, sources) = split_by_parity(self.reached.as_mut_slice(), even_words, parity);
+        let (flags, source_flags) = split_by_parity(&mut self.flags, evens * subsets, parity);
         let table = self.table.as_mut().filter(|_| Table::bit_for(depth as u32));
-        let table = table.map(|table| sides(table.as_mut_slice(), even_words, side).0).unwrap_or_default();
+        let table = table
+            .map(|table| split_by_parity(table.as_mut_slice(), even_words, parity).0)
+            .unwrap_or_default();
 
         let blocks = TASK_WORDS.div_ceil(space.orders.block_words());
         let mut table = table.chunks_mut(blocks * space.orders.block_words());
         let runs = words.chunks_mut(blocks * space.orders.block_words()).zip(flags.chunks_mut(blocks));
         let tasks: Vec<Task> = runs
-            .zip((side * evens * subsets..).step_by(blocks))
+            .zip((parity * evens * subsets..).step_by(blocks))
             .map(|((words, flags), first_block)| Task { first_block, words, flags, table: table.next() })
             .collect();
-        let (nodes, shuffles, room) = (&self.nodes[..], &self.shuffles[..], self.keep.into());
+        let (nodes, shuffles, room) = (&self.nodes[..], &self.shuffles[..], self.max_listed.into());
         let level =
-            Level { space, nodes, shuffles, sources, source_flags, first_source: (1 - side) * evens, room };
+            Level { space, nodes, shuffles, sources, source_flags, first_source: (1 - parity) * evens, room };
         let results = tasks.into_par_iter().with_max_len(1).map(|task| {
             observer.check()?;
             Ok(accelerated(
@@ -215,7 +216,7 @@ impl Level<'_> {
             let mut has_pulled = false;
             for &(first_block, effects) in &neighbours {
                 let block = first_block + usize::from(effects[subset].subset);
-                if self.source_flags[block] & FRESH != 0 {
+                if self.source_flags[block] & CHANGED != 0 {
                     self.merge(effects[subset], &self.sources[block * length..][..length], &mut pulled);
                     has_pulled = true;
                 }
@@ -230,7 +231,7 @@ impl Level<'_> {
                 gained += u64::from(new.count_ones());
                 common &= *word;
             }
-            *flags = u8::from(gained > 0) * FRESH + u8::from(common == full) * FULL;
+            *flags = u8::from(gained > 0) * CHANGED + u8::from(common == full) * FULL;
             count += gained;
             if let Some(table) = &mut task.table {
                 table[at * length..].iter_mut().zip(&pulled).for_each(|(word, new)| *word |= new);
@@ -246,16 +247,17 @@ impl Level<'_> {
     /// ORs into `pulled` the orders that a move with this effect takes into `sources`.
     #[inline(always)]
     fn merge(&self, effect: Effect, sources: &[Word], pulled: &mut [Word]) {
-        if effect.minor_turn != 0 {
-            self.shuffles[usize::from(effect.minor_turn)].merge(sources, pulled);
-        } else if effect.major_turn != 0 {
-            let places = self.space.orders.major_turn(effect.major_turn);
+        if effect.minor_rotation != 0 {
+            self.shuffles[usize::from(effect.minor_rotation)].merge(sources, pulled);
+        } else if effect.major_rotation != 0 {
+            let places = self.space.orders.major_rotation(effect.major_rotation);
             pulled.iter_mut().zip(places).for_each(|(word, &place)| *word |= sources[usize::from(place)]);
         } else {
             pulled.iter_mut().zip(sources).for_each(|(word, source)| *word |= source);
         }
     }
 
+    /// Lists the `count` states that `words` holds, if there is room for them all.
     #[cold]
     fn list(&self, first_word: usize, words: &[Word], count: usize, listed: &mut Vec<usize>) {
         let taken = self

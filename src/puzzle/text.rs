@@ -2,7 +2,7 @@
 
 use super::{Notation, Puzzle, Step};
 
-/// The digits of each number below 256, and how many there are in the last byte.
+/// The digits of each number below 256. The last byte says how many there are.
 const DIGITS: [[u8; 4]; 256] = {
     let mut table = [[0; 4]; 256];
     let mut number = 0;
@@ -19,7 +19,7 @@ const DIGITS: [[u8; 4]; 256] = {
     table
 };
 
-/// The longest a label is, with a letter and a space after it.
+/// The most bytes that a label takes, with a letter and a space after it.
 const MAX_WORD: usize = 12;
 
 /// Appends what `write` puts in a scratch space of `words` words, up to the length it returns.
@@ -81,7 +81,8 @@ impl Puzzle {
         );
     }
 
-    /// Appends a path, or with `spaced` a list of alternatives.
+    /// Appends a path. With `spaced` there are spaces between the moves in every notation, as a list of
+    /// first moves needs.
     #[inline(always)]
     pub(crate) fn write_moves(&self, moves: &[Step], notation: Notation, spaced: bool, out: &mut Vec<u8>) {
         let letters = u32::from_le_bytes(if notation == Notation::Blank { *b"DURL" } else { *b"UDLR" });

@@ -1,13 +1,13 @@
-//! The canonical first move of every board in a ball, and where it leads.
+//! The canonical first move of every board in a perimeter, and a link to the board that it leads to.
 //!
-//! A walk tries two or three neighbours at each step. A batch that would walk more steps than the
-//! ball has boards does better to take each board's step once, and then follow links.
+//! A walk tries two or three neighbours at each step. If a batch would walk more steps than the
+//! perimeter has boards, it is faster to find each board's move once, and then follow the links.
 
 use bytemuck::{Pod, Zeroable};
 use memmap2::Mmap;
 use rayon::prelude::*;
 
-use super::{Ball, Pages, Walker, walk};
+use super::{MoveOrder, Pages, Perimeter, Walker, walk};
 use crate::cpu::{accelerated, prefetch};
 use crate::puzzle::{Puzzle, Step};
 use crate::{Observer, Result};
@@ -20,38 +20,45 @@ struct Link {
     next: u32,
 }
 
-/// A link for each [place](Ball::place) of one ball.
-pub(crate) struct Links(Mmap);
+/// A link for each [place](Perimeter::place) of one perimeter.
+pub(crate) struct NextMoves(Mmap);
 
-impl Links {
+impl NextMoves {
     pub(crate) const SECONDS_PER_PLACE: f64 = 5e-8;
-    /// Their size for `ball`, if its places can be numbered.
-    pub(crate) fn bytes_for(ball: &Ball) -> Option<usize> {
-        u32::try_from(ball.places()).is_ok().then(|| ball.places() * size_of::<Link>())
+    /// The table's size for `perimeter`, if its places fit a `u32`.
+    pub(crate) fn bytes_for(perimeter: &Perimeter) -> Option<usize> {
+        u32::try_from(perimeter.places()).is_ok().then(|| perimeter.places() * size_of::<Link>())
     }
 
-    pub(crate) fn new(puzzle: &Puzzle, ball: &Ball, observer: &dyn Observer) -> Result<Self> {
-        let mut pages = Pages::zeroed(ball.places() * size_of::<Link>())?;
-        let sections = pages.as_mut_slice::<Link>().par_chunks_mut(ball.section_places()).enumerate();
+    pub(crate) fn new(puzzle: &Puzzle, perimeter: &Perimeter, observer: &dyn Observer) -> Result<Self> {
+        let mut pages = Pages::zeroed(perimeter.places() * size_of::<Link>())?;
+        let sections = pages.as_mut_slice::<Link>().par_chunks_mut(perimeter.section_places()).enumerate();
         sections.try_for_each_init(Vec::new, |walkers, (section, links)| {
             accelerated(
                 #[inline(always)]
                 || {
                     walkers.clear();
-                    ball.for_each_board(section, |board, depth| {
-                        let probe = ball.probe(board);
+                    perimeter.for_each_board(section, |board, depth| {
+                        let probe = perimeter.probe(board);
                         walkers.push(Walker::new(
-                            ball.place(probe) - section * links.len(),
+                            perimeter.place(probe) - section * links.len(),
                             board,
                             depth,
                             probe,
                         ));
                     });
                     for group in walkers.chunks_mut(64) {
-                        walk(puzzle, ball, None, group, |_| true, |at, slide| links[at].step = slide.into());
+                        walk(
+                            puzzle,
+                            perimeter,
+                            MoveOrder::Canonical,
+                            group,
+                            |_| true,
+                            |at, slide| links[at].step = slide.into(),
+                        );
                         group
                             .iter()
-                            .for_each(|walker| links[walker.id].next = ball.place(walker.mark) as u32);
+                            .for_each(|walker| links[walker.id].next = perimeter.place(walker.entry) as u32);
                     }
                 },
             );

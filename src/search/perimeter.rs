@@ -1,4 +1,5 @@
-//! The goal's side of the search, shared by a whole batch: every board within some radius.
+//! The perimeter: every board within some radius of the goal. It is the goal's half of a two-way
+//! search, and a whole batch shares it.
 
 use std::hint::select_unpredictable;
 
@@ -6,16 +7,17 @@ use bytemuck::{Pod, Zeroable};
 use memmap2::Mmap;
 use rayon::prelude::*;
 
-use super::{Frontier, Guide, Pages};
+use super::{Bfs, DistanceTable, FrontierBfs, Next, Pages};
 use crate::cpu::prefetch;
 use crate::puzzle::{Packed, Puzzle, Slide, Symmetries};
-use crate::{Event, Observer, Result};
+use crate::{Observer, Result};
 
 const MAX_RADIUS: u32 = u16::MAX as u32 - 1;
 const SLOTS: usize = 6;
-/// Boards a bucket on average. With half of the slots taken, one bucket in 30 overflows.
+/// The average number of boards in a bucket. With half of the slots taken, one bucket in 30 overflows.
 const LOAD: usize = 3;
-/// Buckets in a section. Overflow wraps within its section, so that sections fill in parallel.
+/// The number of buckets in a section. Overflow wraps within its section, so that sections can be
+/// filled in parallel.
 const SECTION: usize = 256;
 
 /// One cache line of the table.
@@ -24,7 +26,7 @@ const SECTION: usize = 256;
 struct Bucket {
     boards: [u64; SLOTS],
     /// Each board's distance plus one, so that 0 is an empty slot. The last is always 0.
-    marks: [u16; SLOTS + 1],
+    distances: [u16; SLOTS + 1],
     used: u8,
     /// 1 if some board that belongs here is in a later bucket.
     overflowed: u8,
@@ -32,11 +34,11 @@ struct Bucket {
 
 /// A read-only table of the distance of every board within `radius` steps of the goal. It holds
 /// one board of each class of symmetric ones.
-pub(crate) struct Ball {
+pub(crate) struct Perimeter {
     symmetries: Symmetries,
     buckets: Mmap,
     radius: u32,
-    is_whole: bool,
+    is_complete: bool,
 }
 
 /// Where to look for a board.
@@ -48,7 +50,7 @@ pub(crate) struct Probe {
 }
 
 #[inline(always)]
-fn home_bucket(key: u64, buckets: usize) -> usize {
+fn first_bucket(key: u64, buckets: usize) -> usize {
     let product = u128::from(key) * 0x9E37_79B9_7F4A_7C15;
     let hash = (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93);
     ((u128::from(hash) * buckets as u128) >> 64) as usize
@@ -59,18 +61,18 @@ fn next_bucket(bucket: usize) -> usize {
     bucket / SECTION * SECTION + (bucket + 1) % SECTION
 }
 
-impl Ball {
+impl Perimeter {
     pub(crate) fn radius(&self) -> u32 {
         self.radius
     }
 
     /// Whether every solvable board within `max_steps` is inside.
     pub(crate) fn settles_all(&self, max_steps: u32) -> bool {
-        self.is_whole || self.radius >= max_steps
+        self.is_complete || self.radius >= max_steps
     }
 
     pub(crate) fn can_grow(&self) -> bool {
-        !self.is_whole && self.radius < MAX_RADIUS
+        !self.is_complete && self.radius < MAX_RADIUS
     }
 
     #[inline(always)]
@@ -81,11 +83,12 @@ impl Ball {
     #[inline(always)]
     pub(crate) fn probe(&self, board: Packed) -> Probe {
         let (Packed(key), symmetry) = self.symmetries.least(board);
-        let bucket = home_bucket(key, self.buckets().len());
+        let bucket = first_bucket(key, self.buckets().len());
         Probe { key, bucket: bucket as u32, symmetry: symmetry as u32 }
     }
 
-    /// The bucket that settles a probe, and the board's slot there, which is [`SLOTS`] if it has none.
+    /// The bucket where the search for a board ends, and its slot there, which is [`SLOTS`] if it is
+    /// absent.
     #[inline(always)]
     fn find(&self, probe: Probe) -> (usize, usize) {
         let mut bucket = probe.bucket as usize;
@@ -94,7 +97,8 @@ impl Ball {
             let first_match =
                 |later, slot| select_unpredictable(found.boards[slot] == probe.key, slot, later);
             let slot = (0..SLOTS).rev().fold(SLOTS, first_match);
-            // One rarely taken branch: whether the board was found is too even a bet for its own.
+            // This branch is predictable. One on whether the board was found would be mispredicted too
+            // often.
             if slot + usize::from(found.overflowed) <= SLOTS {
                 return (bucket, slot);
             }
@@ -105,10 +109,11 @@ impl Ball {
     #[inline(always)]
     pub(crate) fn distance(&self, probe: Probe) -> Option<u32> {
         let (bucket, slot) = self.find(probe);
-        u32::from(self.buckets()[bucket].marks[slot]).checked_sub(1)
+        u32::from(self.buckets()[bucket].distances[slot]).checked_sub(1)
     }
 
-    /// How many places there are. Every board inside has one of its own, symmetric or not.
+    /// How many places there are. A place is a slot together with a symmetry, so every board inside has
+    /// its own.
     pub(crate) fn places(&self) -> usize {
         self.buckets().len() * SLOTS * self.symmetries.count()
     }
@@ -129,86 +134,86 @@ impl Ball {
     #[inline(always)]
     pub(super) fn for_each_board(&self, section: usize, mut visit: impl FnMut(Packed, u32)) {
         for bucket in &self.buckets()[section * SECTION..][..SECTION] {
-            for (&board, &mark) in bucket.boards.iter().zip(&bucket.marks).filter(|(_, mark)| **mark != 0) {
-                visit(Packed(board), u32::from(mark) - 1);
-                self.symmetries.for_each_image(Packed(board), |image, _| visit(image, u32::from(mark) - 1));
+            for (&board, &stored) in
+                bucket.boards.iter().zip(&bucket.distances).filter(|(_, stored)| **stored != 0)
+            {
+                visit(Packed(board), u32::from(stored) - 1);
+                self.symmetries.for_each_image(Packed(board), |image, _| visit(image, u32::from(stored) - 1));
             }
         }
     }
 }
 
-impl Guide for Ball {
-    type Mark = Probe;
+impl DistanceTable for Perimeter {
+    type Entry = Probe;
 
     #[inline(always)]
-    fn mark_after(&self, _: &Probe, board: Packed, step: Slide) -> Probe {
+    fn entry_after(&self, _: &Probe, board: Packed, step: Slide) -> Probe {
         self.probe(board.after(step))
     }
 
     #[inline(always)]
-    fn prefetch(&self, mark: &Probe) {
-        prefetch(&self.buckets()[mark.bucket as usize]);
+    fn prefetch(&self, stored: &Probe) {
+        prefetch(&self.buckets()[stored.bucket as usize]);
     }
 
     #[inline(always)]
-    fn is_at(&self, mark: &Probe, depth: u32) -> bool {
-        self.distance(*mark) == Some(depth)
+    fn is_at(&self, stored: &Probe, depth: u32) -> bool {
+        self.distance(*stored) == Some(depth)
     }
 }
 
-/// Grows a ball level by level, and freezes it into a table whenever asked.
-pub(crate) struct BallBuilder {
+/// Grows a perimeter level by level, and makes a read-only table of it whenever asked.
+pub(crate) struct PerimeterBuilder {
     puzzle: Puzzle,
-    frontier: Frontier<Packed>,
+    frontier: FrontierBfs<Packed>,
     /// The levels before the frontier's last.
     inner: Vec<Vec<Packed>>,
-    is_whole: bool,
 }
 
-impl BallBuilder {
+impl PerimeterBuilder {
     /// Peak memory for each board held: the levels, the visited set and two tables.
     pub(crate) const BYTES_PER_BOARD: f64 = 64.0;
     pub(crate) const SECONDS_PER_BOARD: f64 = 2e-7;
 
     pub(crate) fn new(puzzle: &Puzzle) -> Self {
-        Self { puzzle: puzzle.clone(), frontier: Frontier::new(puzzle), inner: Vec::new(), is_whole: false }
+        let frontier = FrontierBfs::new(puzzle, Some(Symmetries::of(puzzle)));
+        Self { puzzle: puzzle.clone(), frontier, inner: Vec::new() }
     }
 
-    pub(crate) fn boards(&self) -> u64 {
-        self.frontier.counts().iter().sum()
+    pub(crate) fn boards(&self) -> f64 {
+        self.frontier.reached()
     }
 
-    /// About how many boards a ball of `radius` would hold.
+    /// About how many boards a perimeter of `radius` would hold.
     pub(crate) fn boards_within(&self, radius: u32) -> f64 {
         let levels = radius.saturating_sub(self.frontier.depth()) as usize;
         // A forecast far beyond the levels that it rests on is worthless.
         if levels > 2 * self.frontier.depth() as usize + 16 {
             return self.puzzle.solvable_boards();
         }
-        let forecast = self.boards() as f64 + self.frontier.forecast().take(levels).sum::<f64>();
+        let forecast = self.boards() + self.frontier.forecast().take(levels).sum::<f64>();
         forecast.min(self.puzzle.solvable_boards())
     }
 
     /// Adds levels up to `radius`, but none that is expected to take the total past `boards`.
-    pub(crate) fn grow(&mut self, radius: u32, boards: f64, observer: &dyn Observer) -> Result<Ball> {
+    pub(crate) fn grow(&mut self, radius: u32, boards: f64, observer: &dyn Observer) -> Result<Perimeter> {
+        let (expected, solvable) = (self.boards_within(radius).min(boards), self.puzzle.solvable_boards());
+        let inner = &mut self.inner;
+        let is_complete = self.frontier.run(observer, |frontier| {
+            let with_next = frontier.reached() + frontier.forecast().next().unwrap_or(0.0);
+            if frontier.depth() >= radius.min(MAX_RADIUS) || with_next.min(solvable) > boards {
+                return Ok(Next::Stop);
+            }
+            // An earlier call may have kept this level, and then been interrupted.
+            inner.truncate(frontier.depth() as usize);
+            inner.push(frontier.level().to_vec());
+            Ok(Next::Advance { expected })
+        })?;
+        self.inner.truncate(self.frontier.depth() as usize);
         let symmetries = Symmetries::of(&self.puzzle);
-        let target = self.boards_within(radius).min(boards);
-        while !self.is_whole
-            && self.frontier.depth() < radius.min(MAX_RADIUS)
-            && self.boards_within(self.frontier.depth() + 1) <= boards
-        {
-            let level = self.frontier.level().to_vec();
-            self.is_whole = !self.frontier.advance(
-                #[inline(always)]
-                |board| symmetries.least(board).0,
-                observer,
-            )?;
-            self.inner.extend((!self.is_whole).then_some(level));
-            let share = (self.boards() as f64 / target).min(1.0);
-            observer.notice(Event::Level { depth: self.frontier.depth(), share });
-        }
         let buckets = self.freeze(observer)?;
-        Ok(Ball { symmetries, buckets, radius: self.frontier.depth(), is_whole: self.is_whole })
+        Ok(Perimeter { symmetries, buckets, radius: self.frontier.depth(), is_complete })
     }
 
     fn freeze(&self, observer: &dyn Observer) -> Result<Mmap> {
@@ -219,11 +224,11 @@ impl BallBuilder {
         pages.as_mut_slice::<Bucket>().par_chunks_mut(share).enumerate().try_for_each(
             |(part, buckets)| {
                 let levels = self.inner.iter().map(Vec::as_slice).chain([self.frontier.level()]);
-                for (level, mark) in levels.zip(1..) {
+                for (level, stored) in levels.zip(1..) {
                     for boards in level.chunks(64) {
-                        let home = |board: &Packed| home_bucket(board.0, count).wrapping_sub(part * share);
-                        boards.iter().filter_map(|board| buckets.get(home(board))).for_each(prefetch);
-                        boards.iter().for_each(|board| store(buckets, home(board), *board, mark));
+                        let bucket = |board: &Packed| first_bucket(board.0, count).wrapping_sub(part * share);
+                        boards.iter().filter_map(|board| buckets.get(bucket(board))).for_each(prefetch);
+                        boards.iter().for_each(|board| store(buckets, bucket(board), *board, stored));
                     }
                     observer.check()?;
                 }
@@ -234,19 +239,19 @@ impl BallBuilder {
     }
 }
 
-/// Stores a board in or after `bucket`, if that is one of `buckets`.
-fn store(buckets: &mut [Bucket], home: usize, board: Packed, mark: u16) {
-    let mut bucket = home;
+/// Stores a board in or after the bucket `first`, if that is one of `buckets`.
+fn store(buckets: &mut [Bucket], first: usize, board: Packed, stored: u16) {
+    let mut bucket = first;
     while let Some(found) = buckets.get_mut(bucket) {
         let slot = usize::from(found.used);
         if slot < SLOTS {
-            (found.boards[slot], found.marks[slot]) = (board.0, mark);
+            (found.boards[slot], found.distances[slot]) = (board.0, stored);
             found.used += 1;
             return;
         }
         found.overflowed = 1;
         bucket = next_bucket(bucket);
-        assert_ne!(bucket, home, "a section of the table is full");
+        assert_ne!(bucket, first, "a section of the table is full");
     }
 }
 
@@ -258,11 +263,14 @@ mod tests {
     #[test]
     fn holds_every_eleven_board_to_its_radius_and_no_other() {
         let puzzle = Puzzle::eleven();
-        let mut builder = BallBuilder::new(&puzzle);
+        let mut builder = PerimeterBuilder::new(&puzzle);
         builder.grow(5, f64::INFINITY, &()).unwrap();
-        let ball = builder.grow(12, f64::INFINITY, &()).unwrap();
+        let perimeter = builder.grow(12, f64::INFINITY, &()).unwrap();
         for (board, depth) in distances(&puzzle, 13) {
-            assert_eq!(ball.distance(ball.probe(Packed::new(&board))), (depth <= 12).then_some(depth));
+            assert_eq!(
+                perimeter.distance(perimeter.probe(Packed::new(&board))),
+                (depth <= 12).then_some(depth)
+            );
         }
     }
 }

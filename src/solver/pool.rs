@@ -1,7 +1,8 @@
 //! The threads for long work: table building and search.
 //!
-//! One piece of long work runs at a time, on all of them, and the earliest case goes first. So no
-//! thread idles behind a hard case, and little is finished out of order for an interruption to lose.
+//! One piece of long work runs at a time, on all of the threads, and the earliest case goes first. So
+//! no thread idles behind a hard case, and an interruption loses little work that was finished out of
+//! order.
 
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::Duration;
@@ -11,7 +12,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::sync::{catching, lock};
 use crate::{Error, Observer, Result};
 
-pub(super) struct Crew {
+pub(super) struct SearchPool {
     threads: usize,
     state: Mutex<State>,
     freed: Condvar,
@@ -22,11 +23,12 @@ struct State {
     is_busy: bool,
     /// The case of each caller that waits.
     waiting: Vec<u64>,
-    /// The pool, and the process that made it: a forked child inherits none of its threads.
+    /// The pool, and the process that made it. A forked child inherits none of its threads, and makes
+    /// its own.
     pool: Option<(u32, Arc<ThreadPool>)>,
 }
 
-impl Crew {
+impl SearchPool {
     pub(super) fn new(threads: usize) -> Self {
         Self { threads, state: Mutex::default(), freed: Condvar::new() }
     }
@@ -44,8 +46,8 @@ impl Crew {
     ) -> Result<T> {
         let pool = self.enter(case, observer)?;
         let run = || catching(|| pool.install(work));
-        // A worker of another pool would steal that pool's tasks while it waits in `install`, and
-        // one of them could wait for the crew in turn. A plain thread just waits.
+        // A worker of another rayon pool would steal that pool's tasks while it waits in `install`, and
+        // one of them could wait for this pool in turn. A plain thread just waits.
         let result = if rayon::current_thread_index().is_none() {
             run()
         } else {

@@ -1,0 +1,64 @@
+//! Goals that differ only in what their tiles are called.
+//!
+//! Distances do not depend on the tiles' names. So a board of one goal can be renamed into a board
+//! of any other goal with the same [`Layout`], and be solved with that goal's tables.
+
+use std::sync::Arc;
+
+use super::{MAX_SEARCHED_CELLS, Puzzle, Shape, Step};
+
+/// A searchable shape, and the cells that hold blanks.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Layout {
+    shape: Arc<Shape>,
+    blanks: BlankCells,
+}
+
+impl Layout {
+    /// The layout of a board of `puzzle`, such as its goal.
+    pub(crate) fn new(puzzle: &Puzzle, tiles: &[u32]) -> Self {
+        Self { shape: puzzle.0.shape.clone(), blanks: BlankCells::of(tiles) }
+    }
+}
+
+/// A bit for each cell of a searchable board that holds a blank.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct BlankCells([u64; MAX_SEARCHED_CELLS / 64]);
+
+impl BlankCells {
+    #[inline]
+    pub(crate) fn of(tiles: &[u32]) -> Self {
+        let mut chunks = tiles.chunks(64);
+        Self(std::array::from_fn(|_| chunks.next().map_or(0, super::blank_cells)))
+    }
+}
+
+/// The new number of each tile.
+#[derive(Clone)]
+pub(crate) struct Renaming([u8; MAX_SEARCHED_CELLS]);
+
+impl Renaming {
+    /// The renaming that turns one goal into another of the same layout.
+    pub(crate) fn new(from: &Puzzle, to: &Puzzle) -> Self {
+        let mut numbers = [0; MAX_SEARCHED_CELLS];
+        for (&old, &new) in from.goal_numbers().iter().zip(to.goal_numbers()) {
+            numbers[old as usize] = new as u8;
+        }
+        Self(numbers)
+    }
+
+    #[inline(always)]
+    pub(crate) fn tile(&self, number: u8) -> u8 {
+        self.0[usize::from(number)]
+    }
+
+    pub(crate) fn board(&self, tiles: &[u32]) -> Vec<u8> {
+        tiles.iter().map(|&tile| self.tile(tile as u8)).collect()
+    }
+
+    pub(crate) fn apply_to(&self, path: &mut [Step]) {
+        for step in path {
+            *step = Step::new(self.tile(step.tile() as u8).into(), step.direction());
+        }
+    }
+}
