@@ -23,13 +23,14 @@ impl Layout {
 
 /// A bit for each cell of a searchable board that holds a blank.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct BlankCells([u64; MAX_SEARCHED_CELLS / 64]);
+pub(crate) struct BlankCells(u64, u64, u64, u64);
 
 impl BlankCells {
     #[inline]
     pub(crate) fn of(tiles: &[u32]) -> Self {
         let mut chunks = tiles.chunks(64);
-        Self(std::array::from_fn(|_| chunks.next().map_or(0, super::blank_cells)))
+        let mut next = || chunks.next().map_or(0, super::blank_cells);
+        Self(next(), next(), next(), next())
     }
 }
 

@@ -48,8 +48,10 @@ const MAX_BLOCK_CELLS: usize = 1 << 22;
 /// The answers to a batch, in its order.
 pub struct Answers<'b> {
     boards: &'b Boards,
-    /// A block has no rows until it is opened.
-    blocks: Vec<Block>,
+    /// A block has no rows until it is opened. Most batches have only the first, which is kept apart
+    /// so that reading it takes no extra step.
+    first: Block,
+    later: Vec<Block>,
     /// Every block but the last has `1 << block_bits` cases.
     block_bits: u32,
 }
@@ -57,7 +59,7 @@ pub struct Answers<'b> {
 /// The answers to consecutive cases. Its methods take a case's index in the whole batch.
 #[derive(Clone, Default)]
 pub(super) struct Block {
-    first: usize,
+    start: usize,
     rows: Vec<Row>,
     paths: Vec<Step>,
     /// Empty until some case has any.
@@ -89,7 +91,7 @@ impl Block {
     #[inline(always)]
     pub(super) fn set(&mut self, index: usize, status: Status, steps: Option<u32>, path: &[Step]) {
         let steps = steps.unwrap_or(UNKNOWN);
-        self.rows[index - self.first] =
+        self.rows[index - self.start] =
             Row { status, has_path: path.len() == steps as usize, steps, path: self.paths.len() };
         if !path.is_empty() {
             self.paths.extend_from_slice(path);
@@ -98,13 +100,13 @@ impl Block {
 
     /// A case's path, which is empty if it has none.
     pub(super) fn path_mut(&mut self, index: usize) -> &mut [Step] {
-        let row = self.rows[index - self.first];
+        let row = self.rows[index - self.start];
         &mut self.paths[row.path..][..if row.has_path { row.steps as usize } else { 0 }]
     }
 
     pub(super) fn details_mut(&mut self, index: usize) -> &mut Details {
         self.details.resize(self.rows.len(), Details::default());
-        &mut self.details[index - self.first]
+        &mut self.details[index - self.start]
     }
 }
 
@@ -112,7 +114,8 @@ impl<'b> Answers<'b> {
     pub(super) fn new(boards: &'b Boards) -> Self {
         let cells_per_case = boards.cells() / boards.len().max(1);
         let block_bits = (MAX_BLOCK_CELLS / cells_per_case.max(1)).clamp(1, MAX_BLOCK_CASES).ilog2();
-        Self { boards, blocks: vec![Block::default(); boards.len().div_ceil(1 << block_bits)], block_bits }
+        let later = vec![Block::default(); boards.len().saturating_sub(1) >> block_bits];
+        Self { boards, first: Block::default(), later, block_bits }
     }
 
     /// The cases of each block.
@@ -126,20 +129,25 @@ impl<'b> Answers<'b> {
         let row = Row { status: Status::Invalid, has_path: false, steps: UNKNOWN, path: 0 };
         let (rows, paths) = (vec![row; cases.len()], Vec::with_capacity(cases.len() * steps));
         let block = self.block_of(cases.start);
-        *block = Block { first: cases.start, rows, paths, details: Vec::new() };
+        *block = Block { start: cases.start, rows, paths, details: Vec::new() };
         block
     }
 
     /// The block that holds a case.
     #[inline(always)]
     pub(super) fn block_of(&mut self, index: usize) -> &mut Block {
-        &mut self.blocks[index >> self.block_bits]
+        match index >> self.block_bits {
+            0 => &mut self.first,
+            number => &mut self.later[number - 1],
+        }
     }
 
     /// Adds the blocks that another thread has answered.
     pub(super) fn merge(mut self, other: Self) -> Self {
-        let answered = self.blocks.iter_mut().zip(other.blocks).filter(|(_, theirs)| !theirs.rows.is_empty());
-        answered.for_each(|(ours, theirs)| *ours = theirs);
+        for block in [other.first].into_iter().chain(other.later).filter(|block| !block.rows.is_empty()) {
+            let start = block.start;
+            *self.block_of(start) = block;
+        }
         self
     }
 
@@ -153,22 +161,19 @@ impl<'b> Answers<'b> {
     /// If there is no such case.
     #[inline(always)]
     pub fn get(&self, index: usize) -> Answer<'_> {
-        let block = &self.blocks[index >> self.block_bits];
-        Answer { boards: self.boards, block, index, row: block.rows[index - block.first] }
+        if let Some(&row) = self.first.rows.get(index) {
+            return Answer { boards: self.boards, block: &self.first, index, row };
+        }
+        let block = &self.later[(index >> self.block_bits).wrapping_sub(1)];
+        Answer { boards: self.boards, block, index, row: block.rows[index - block.start] }
     }
 
     /// How many nodes were searched for the cases in `range`.
     pub(crate) fn nodes(&self, range: Range<usize>) -> u64 {
-        let blocks = &self.blocks[range.start >> self.block_bits..range.end.div_ceil(1 << self.block_bits)];
-        let of_block = |block: &Block| {
-            let details = block
-                .details
-                .iter()
-                .take(range.end - block.first)
-                .skip(range.start.saturating_sub(block.first));
-            details.map(|details| details.nodes).sum::<u64>()
-        };
-        blocks.iter().map(of_block).sum()
+        if self.later.is_empty() && self.first.details.is_empty() {
+            return 0;
+        }
+        range.map(|index| self.get(index).nodes()).sum()
     }
 
     /// The answer to each case.
@@ -283,7 +288,7 @@ impl<'a> Answer<'a> {
     }
 
     fn details(&self) -> Option<&'a Details> {
-        self.block.details.get(self.index - self.block.first)
+        self.block.details.get(self.index - self.block.start)
     }
 
     fn as_text(

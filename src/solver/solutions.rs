@@ -15,7 +15,7 @@ use super::queue::{Ended, Pending, SearchQueue};
 use super::{Answers, Context, Emit, Query, Solver, Status};
 use crate::puzzle::{Packed, Puzzle, Slide, Step};
 use crate::search::{Case, TimeBudget};
-use crate::{Event, Result};
+use crate::{Error, Event, Observer, Result};
 
 /// This many cases are followed together, so that their searches share the threads.
 const CASES_TOGETHER: usize = 128;
@@ -52,17 +52,23 @@ impl OptimalPaths<'_> {
 
     /// Moves on to the neighbours that the tables show to be nearer the goal, and returns those of
     /// which they cannot tell. It stops early if time runs out. `None` if a count overflows.
-    fn advance(&mut self, group: &Group) -> Option<Vec<Reached>> {
-        let (mut stopwatch, mut work) = (self.time.start(), 0);
-        let mut is_in_time = || {
+    fn advance(&mut self, group: &Group, observer: &dyn Observer) -> Result<Option<Vec<Reached>>> {
+        let (mut stopwatch, mut work, mut is_stopped) = (self.time.start(), 0, false);
+        let mut may_go_on = || {
             work += 1;
-            work % BOARDS_PER_POLL != 0 || !stopwatch.is_up()
+            if work % BOARDS_PER_POLL != 0 {
+                return true;
+            }
+            is_stopped |= observer.should_stop();
+            !is_stopped && !stopwatch.is_up()
         };
         let (puzzle, mut undecided) = (group.puzzle(), Vec::new());
-        let neighbours = neighbours(puzzle, self.level.drain(..).take_while(|_| is_in_time()))?;
+        let Some(neighbours) = neighbours(puzzle, self.level.drain(..).take_while(|_| may_go_on())) else {
+            return Ok(None);
+        };
         self.steps_left -= 1;
         let lookup = group.lookup(self.steps_left, false);
-        for (tiles, (paths, last)) in neighbours.into_iter().take_while(|_| is_in_time()) {
+        for (tiles, (paths, last)) in neighbours.into_iter().take_while(|_| may_go_on()) {
             match puzzle.is_packable().then(|| lookup.is_at(Packed::new(&tiles), self.steps_left)).flatten() {
                 Some(true) => self.level.push(Reached { tiles, paths, last }),
                 Some(false) => {}
@@ -70,7 +76,7 @@ impl OptimalPaths<'_> {
             }
         }
         stopwatch.stop();
-        Some(undecided)
+        if is_stopped { Err(Error::Interrupted) } else { Ok(Some(undecided)) }
     }
 
     /// The moves that lead to the first level, in the case's own tile numbers and canonical order.
@@ -184,7 +190,8 @@ impl<'b> PathCounter<'_, 'b> {
         let (mut pending, mut undecided) = (Vec::new(), Vec::new());
         self.groups.list.iter_mut().for_each(|group| _ = group.refresh());
         for (at, paths) in cases.iter_mut().enumerate().filter(|(_, paths)| paths.steps_left > 0) {
-            let Some(boards) = paths.advance(&self.groups.list[paths.member.group]) else {
+            let Some(boards) = paths.advance(&self.groups.list[paths.member.group], self.context.observer)?
+            else {
                 self.give_up(paths.index, Some("it has too many solutions to count"));
                 continue;
             };

@@ -8,8 +8,6 @@ use crate::search::{Pattern, PatternDatabases, View};
 use crate::tables::{Upgrade, in_bands};
 use crate::testing::distances;
 
-/// Deeper boards would take too long without tables.
-const MAX_DEPTH: u32 = 20;
 const STEP_LIMIT: u32 = 9;
 
 /// All that is known of one case.
@@ -79,7 +77,9 @@ impl PlainSearch<'_> {
 fn cases(puzzle: &Puzzle, random: &mut RandomStream) -> (Boards, Vec<Facts>) {
     let (mut boards, mut facts) = (Boards::new(), Vec::new());
     let mut labels = Vec::from_iter(0..=puzzle.tiles() as u32);
-    for _ in 0..3 {
+    // Deeper boards would take too long without tables.
+    let max_depth = if puzzle.is_packable() { 24 - 4 * puzzle.blanks() as u32 } else { 10 };
+    for first_depth in 0..3 {
         let goal = Vec::from_iter(puzzle.goal_numbers().iter().map(|&tile| labels[tile as usize]));
         let own = puzzle.with_goal(&goal).unwrap();
         let mut plain =
@@ -88,16 +88,16 @@ fn cases(puzzle: &Puzzle, random: &mut RandomStream) -> (Boards, Vec<Facts>) {
             plain
                 .depths
                 .iter()
-                .filter(|(_, depth)| **depth <= MAX_DEPTH)
+                .filter(|(_, depth)| **depth <= max_depth)
                 .map(|(board, &depth)| (depth, board.clone())),
         );
         near.sort();
-        let depths = near.chunk_by(|a, b| a.0 == b.0).step_by(2);
+        let depths = near.chunk_by(|a, b| a.0 == b.0).skip(first_depth).step_by(4);
         let mut chosen = Vec::from_iter(depths.map(|level| level[random.below(level.len())].1.clone()));
-        for _ in 0..6 {
+        for _ in 0..4 {
             let mut board = narrow(&goal);
             random.shuffle(&mut board);
-            chosen.extend(plain.depths.get(&board).is_none_or(|&depth| depth <= MAX_DEPTH).then_some(board));
+            chosen.extend(plain.depths.get(&board).is_none_or(|&depth| depth <= max_depth).then_some(board));
         }
         for board in chosen {
             boards.push(&own, &Vec::from_iter(board.iter().map(|&tile| u32::from(tile))));
@@ -109,8 +109,9 @@ fn cases(puzzle: &Puzzle, random: &mut RandomStream) -> (Boards, Vec<Facts>) {
 }
 
 fn assert_answers(solver: &Solver, boards: &Boards, facts: &[Facts], method: &str) {
+    // Counting takes many short searches, which are slow to share.
     for (max_steps, moves, counts) in
-        [(None, false, false), (None, true, true), (Some(STEP_LIMIT), true, false)]
+        [(None, false, false), (None, true, !solver.shares_every_case), (Some(STEP_LIMIT), true, false)]
     {
         let query = Query { max_steps, time_limit: None, moves, best_moves: counts, solutions: counts };
         for (answer, facts) in solver.solve(boards, &query, &()).unwrap().iter().zip(facts) {

@@ -93,14 +93,16 @@ impl TableStore {
             pruning,
             pruning_length: 2,
         };
-        Self {
+        let store = Self {
             puzzle: puzzle.clone(),
             views: views.unwrap_or_default(),
             candidates: Candidates::of(standard.as_ref()),
             tables: Mutex::new(tables.into()),
             state: Mutex::new(PlanningState { perimeter, ..PlanningState::default() }),
             total_bytes,
-        }
+        };
+        store.count_bytes(&mut lock(&store.state));
+        store
     }
 
     pub(crate) fn tables(&self) -> Arc<TableSet> {
@@ -189,6 +191,14 @@ impl TableStore {
         if !matches!(upgrade, Upgrade::Pruning(_)) {
             state.cost = SearchCost::default();
         }
+        *lock(&self.tables) = tables.into();
+        self.count_bytes(&mut state);
+        Ok(())
+    }
+
+    /// Brings this store's part of `total_bytes` up to date.
+    fn count_bytes(&self, state: &mut PlanningState) {
+        let tables = self.tables();
         let perimeter = state.perimeter.as_ref().map_or(0.0, PerimeterBuilder::boards)
             * PerimeterBuilder::BYTES_PER_BOARD;
         let next_moves =
@@ -197,8 +207,6 @@ impl TableStore {
         let bytes = (perimeter + bitmaps) as u64 + (next_moves.unwrap_or(0) + tables.pruning.bytes()) as u64;
         self.total_bytes.fetch_add(bytes, Ordering::Relaxed);
         self.total_bytes.fetch_sub(std::mem::replace(&mut state.bytes, bytes), Ordering::Relaxed);
-        *lock(&self.tables) = tables.into();
-        Ok(())
     }
 
     /// Stores the strongest tables that the puzzle can have.

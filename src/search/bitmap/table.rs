@@ -101,12 +101,8 @@ impl Table {
 
     /// A complete table as it applies to the puzzle that `view` shows.
     pub(crate) fn through<'a>(&'a self, view: &'a View) -> ViewedTable<'a> {
-        let slots = view.goal_cell.map(|goal_cell| self.space.pattern.slot(goal_cell));
-        ViewedTable {
-            table: self,
-            view,
-            slots: std::array::from_fn(|tile| slots[tile].filter(|_| tile != 0)),
-        }
+        let slot = |tile: usize| self.space.pattern.slot(view.goal_cell[tile]).filter(|_| tile != 0);
+        ViewedTable { table: self, view, slots: std::array::from_fn(slot) }
     }
 }
 

@@ -54,7 +54,7 @@ pub(super) struct BatchedDfs<'a, H: Heuristic, const CELLS: usize> {
     /// The parents of the current batch, its children, and how many parents a batch may have.
     parents: Vec<Node<H::State, CELLS>>,
     batch: Box<ChildBatch<H::Probe>>,
-    width: usize,
+    max_parents: usize,
     moves: Vec<Slide>,
     is_canonical: bool,
     own_numbers: Option<Box<Renaming>>,
@@ -77,7 +77,7 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
                 probes: [[H::Probe::default(); MAX_CHILDREN]; 2],
                 kept: [[0; MAX_CHILDREN]; 2],
             }),
-            width: (MAX_CHILDREN / ida.puzzle.max_moves()).clamp(1, MAX_PARENTS),
+            max_parents: (MAX_CHILDREN / ida.puzzle.max_moves()).clamp(1, MAX_PARENTS),
             moves: Vec::new(),
             is_canonical: false,
             own_numbers: None,
@@ -122,7 +122,7 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
                 if self.paths.needs_compaction() {
                     self.paths.compact(self.stack.iter_mut().map(|node| &mut node.path_id));
                 }
-                let rest = self.stack.len().saturating_sub(self.width);
+                let rest = self.stack.len().saturating_sub(self.max_parents);
                 self.parents.clear();
                 self.parents.extend_from_slice(&self.stack[rest..]);
                 self.stack.truncate(rest);
@@ -138,7 +138,7 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
     /// order, and any solution that comes after them all.
     pub(super) fn split(&mut self, count: usize) -> (Vec<Subtree<H::State, CELLS>>, Found) {
         while (1..count).contains(&self.stack.len()) {
-            for parents in std::mem::take(&mut self.stack).chunks(self.width) {
+            for parents in std::mem::take(&mut self.stack).chunks(self.max_parents) {
                 parents.clone_into(&mut self.parents);
                 self.search_batch();
             }
