@@ -1,4 +1,4 @@
-//! The errors that end a call. A bad case is no such error: it gets an invalid answer.
+//! The errors that end a call. A bad case is not one of them: it gets an answer with the status `invalid`.
 
 use std::io;
 
@@ -49,7 +49,7 @@ pub enum Error {
         source: io::Error,
     },
     /// The work needs more memory than it may have.
-    #[error("{work} needs {} of memory, and --memory allows {}", size(*needed), size(*allowed as f64))]
+    #[error("{work} needs {} of memory, and only {} is allowed by --memory and the system's limits", size(*needed), size(*allowed as f64))]
     #[non_exhaustive]
     Memory {
         /// What was asked for.
@@ -59,6 +59,13 @@ pub enum Error {
         /// The cap in bytes.
         allowed: u64,
     },
+    /// A search reached the time limit where the output has no way to say so. A run to a file keeps
+    /// its finished cases, and can be resumed with a longer limit.
+    #[error("{0}")]
+    TimeLimit(String),
+    /// An input's count or end mark disagrees with its cases.
+    #[error("{0}")]
+    Miscount(String),
     /// The system refused a thread or memory.
     #[error("the system refused {0}")]
     System(String),

@@ -1,6 +1,19 @@
-//! A parallel batch engine for sliding-tile puzzles. Every solution is optimal and canonical.
+//! A parallel batch engine for sliding-tile puzzles. Every solution is optimal, and is the same one
+//! on every machine.
 //!
-//! A [`Solver`] answers [`Boards`] in memory:
+//! A [`Puzzle`] is a shape and a goal. A board is its tiles in reading order, with 0 for a blank.
+//! [`Solver::solve_board`] solves one:
+//!
+//! ```
+//! use slidemill::{Direction, Move, Puzzle, Solver};
+//!
+//! let puzzle: Puzzle = "1 2 3/4 5 6/7 8 0".parse()?;
+//! let moves = Solver::default().solve_board(&puzzle, &[1, 2, 3, 4, 5, 6, 7, 0, 8])?;
+//! assert_eq!(moves, Some(vec![Move::new(8, Direction::Left)]));
+//! # Ok::<(), slidemill::Error>(())
+//! ```
+//!
+//! [`Solver::solve`] answers a whole batch of [`Boards`], on every thread:
 //!
 //! ```
 //! use slidemill::{Boards, Puzzle, Query, Solver, Status};
@@ -20,39 +33,60 @@
 //! # Ok::<(), slidemill::Error>(())
 //! ```
 //!
-//! A [`Run`] streams files through it, as the `slidemill` command does. The library never prints
-//! or exits: progress and warnings go to an [`Observer`].
+//! | To | Use |
+//! |---|---|
+//! | read cases from any stream | [`CaseReader`] |
+//! | get answers as named, typed columns | [`BatchJob`] and [`RecordBatch`] |
+//! | make seeded boards, or grade answers, in memory | [`Recipe`] and [`Rubric`] |
+//! | go from files to files, as the command does | [`Run`], [`GenerateRun`], [`VerifyRun`] and [`CensusRun`] |
+//!
+//! The library never prints or exits. Progress and warnings go to an [`Observer`], and failures are
+//! an [`Error`]. The default feature `cli` adds the command; a program that only calls the library
+//! can turn it off.
 
+// A few helpers in `io` and `jobs` serve only the command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "cli")]
 mod bench;
-#[doc(hidden)]
+#[cfg(feature = "cli")]
 pub mod cli;
 mod cpu;
-#[doc(hidden)]
-pub mod embed;
 mod error;
-mod format;
+mod generate;
+mod grade;
+mod io;
 mod jobs;
+mod names;
 mod observer;
-mod picture;
 mod pipeline;
 mod puzzle;
+#[cfg(feature = "cli")]
+mod report;
+mod results;
 mod search;
 mod solver;
 mod sync;
 mod tables;
 #[cfg(test)]
 mod testing;
+mod text;
+
+/// Runs the example in the manual as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;
 
 pub use error::{Error, Result};
-pub use format::{Column, Format, Job, Output, parse_board};
-pub use jobs::{
-    CensusRun, Claim, GenerateRun, Generated, Grade, GradeColumn, Input, Package, Recipe, Requirement,
-    Rubric, Ruling, Run, Score, Summary, Verdict, VerifyRun, merge,
-};
+pub use generate::{Generated, Recipe};
+pub use grade::{Claim, Grade, Requirement, Rubric, Verdict};
+pub use io::{CaseBatch, CaseReader, Destination, Format, Input, Output, parse_board};
+pub use jobs::{CensusRun, GenerateRun, Package, Ruling, Run, Score, Summary, VerifyRun, merge};
 pub use observer::{Event, Observer};
-pub use pipeline::{Destination, Shard};
+pub use pipeline::Shard;
 pub use puzzle::{
     Boards, Catalog, Direction, Goal, Move, Notation, Puzzle, PuzzleError, PuzzleErrorKind, Shape,
 };
+pub use results::{BatchJob, Column, GradeColumn, Job, RecordBatch, Texts, Values};
 pub use solver::{Answer, Answers, Census, Query, Settings, Solver, Status};
 pub use tables::{Cache, StoredTable};

@@ -1,6 +1,7 @@
 //! How long work tells of its progress, and learns that it should stop.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::{Error, Result};
 
@@ -20,6 +21,36 @@ impl Observer for () {}
 impl dyn Observer + '_ {
     pub(crate) fn check(&self) -> Result<()> {
         if self.should_stop() { Err(Error::Interrupted) } else { Ok(()) }
+    }
+}
+
+/// An observer in front of another. It sees each event, and chooses which to pass on.
+pub(crate) struct Relay<'a, F> {
+    outer: &'a dyn Observer,
+    passes: F,
+    is_stopped: AtomicBool,
+}
+
+impl<'a, F: Fn(Event) -> bool + Sync> Relay<'a, F> {
+    pub(crate) fn new(outer: &'a dyn Observer, passes: F) -> Self {
+        Self { outer, passes, is_stopped: false.into() }
+    }
+
+    /// Ends the work that this observes, even if the outer observer would let it go on.
+    pub(crate) fn stop(&self) {
+        self.is_stopped.store(true, Ordering::Relaxed);
+    }
+}
+
+impl<F: Fn(Event) -> bool + Sync> Observer for Relay<'_, F> {
+    fn notice(&self, event: Event<'_>) {
+        if (self.passes)(event) {
+            self.outer.notice(event);
+        }
+    }
+
+    fn should_stop(&self) -> bool {
+        self.is_stopped.load(Ordering::Relaxed) || self.outer.should_stop()
     }
 }
 
@@ -49,7 +80,7 @@ pub enum Event<'a> {
     },
     /// That search or loading is over.
     TableFinished,
-    /// A long case is known to need at least so many steps, and all threads are on it.
+    /// A long case is known to need at least this many steps, and all threads are on it.
     #[non_exhaustive]
     Bound {
         /// The case's number, from 1.

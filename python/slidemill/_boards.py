@@ -13,7 +13,7 @@ from ._native import Puzzles
 # A block is small enough to stay in the CPU's cache, and to end soon after Ctrl-C.
 BLOCK_BOARDS = 1 << 14
 BLOCK_CELLS = 1 << 20
-# So many rows of a table are enough to find the column of its boards.
+# This many rows of a table are enough to find the column of its boards.
 SAMPLE_ROWS = 64
 # No puzzle has a longer row.
 MAX_SIDE = 4096
@@ -151,7 +151,7 @@ def _are_cells(items: Any) -> bool:
 
 
 def _are_rows(items: Any, cells: int | None) -> bool:
-    """Whether the items are the rows of one board, of so many `cells` if that is known."""
+    """Whether the items are the rows of one board, which has this many `cells` if that is known."""
     rows = list(items[:8])
     if len(rows) < 2 or not all(map(_is_row, rows)):
         return False

@@ -79,8 +79,5 @@ def puzzles(puzzle: Shape | None, goal: Goal | None) -> Puzzles:
     if isinstance(puzzle, tuple | list):
         puzzle = "x".join(map(str, puzzle))
     if isinstance(goal, Iterable) and not isinstance(goal, str):
-        rows = [spell(row) for row in goal]
-        if not all(row.startswith("[") for row in rows):
-            raise ValueError("a goal needs rows: write it as [[1, 2], [3, 0]] or '1 2/3 0'")
-        goal = "/".join(row.strip("[]") for row in rows)
+        goal = spell(goal if hasattr(goal, "tolist") else list(goal))
     return Puzzles(text(puzzle), text(goal))

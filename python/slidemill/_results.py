@@ -5,8 +5,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ._native import STATUSES
-
 Result: TypeAlias = dict[str, Any]
 Cells: TypeAlias = tuple[str, Any]
 
@@ -16,6 +14,10 @@ _OPTIONAL = {"steps", "optimal_steps", "lower_bound", "solutions"}
 
 def array(cells: Cells) -> Any:
     dtype, values = cells
+    if dtype == "category":
+        # All rows share these few strings.
+        names, codes = values
+        return np.array(names, dtype=object)[np.frombuffer(codes, np.uint8)]
     return np.array(values, dtype=object) if dtype == "object" else np.frombuffer(values, dtype)
 
 
@@ -27,9 +29,9 @@ def join(names: Sequence[str], blocks: Sequence[Sequence[Cells]], is_single: boo
 
 def _column(name: str, pieces: list[Any]) -> Any:
     column = np.concatenate(pieces)
-    if name == "status":
-        # All rows share these few strings.
-        return np.array(STATUSES, dtype=object)[column]
+    if name == "nodes":
+        # An invalid board has had no search.
+        return np.maximum(column, 0)
     if name in _OPTIONAL:
         return np.ma.MaskedArray(column, mask=column == -1, fill_value=-1)
     return column

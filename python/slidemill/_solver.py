@@ -128,10 +128,9 @@ class Solver:
         With `farthest`, the boards of the last level: depth and board.
         """
         task = partial(self._engine.census, _options.puzzles(puzzle, goal), limit(max_steps), bool(farthest))
-        [(counts, boards)] = _calls.run([task], 1, progress, None)
-        if farthest:
-            return {"depth": np.full(len(boards), len(counts) - 1), "board": np.array(boards, dtype=object)}
-        return {"depth": np.arange(len(counts)), "states": np.array(counts, dtype=np.int64)}
+        return _results.join(
+            ["depth", "board" if farthest else "states"], _calls.run([task], 1, progress, None)
+        )
 
     def generate(
         self,

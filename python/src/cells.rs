@@ -1,10 +1,10 @@
-//! The two things that cross the border in bulk: a block of boards in, and a column of results out.
+//! What passes between Python and Rust in bulk: blocks of boards in, and columns of results out.
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
-use slidemill::{Boards, Catalog, parse_board};
+use slidemill::{Boards, Catalog, RecordBatch, Values, parse_board};
 
 /// Some boards, as Python hands them over.
 #[derive(FromPyObject)]
@@ -47,30 +47,41 @@ impl Block {
     }
 }
 
-/// One column of a block's results. It becomes a NumPy type's name with that type's bytes, or
-/// `"object"` with a list.
+/// One column of a block's results. It becomes a NumPy type's name with that type's bytes, or `"object"`
+/// with a list, or `"category"` with some names and a byte for each row's place among them.
 pub enum Cells {
-    /// Places in a list of names.
-    Codes(Vec<u8>),
+    Categories(&'static [&'static str], Vec<u8>),
     Tiles(Vec<u32>),
     /// -1 stands for none.
     Integers(Vec<i64>),
     Floats(Vec<f64>),
     /// Counts of which some are too large for [`Self::Integers`].
-    Huge(Vec<i128>),
+    LargeIntegers(Vec<i128>),
     Texts(Vec<Option<String>>),
 }
 
 impl Cells {
-    pub fn integers(values: impl Iterator<Item = Option<u32>>) -> Self {
-        Self::Integers(values.map(|value| value.map_or(-1, i64::from)).collect())
+    pub fn of_batch(batch: &RecordBatch) -> Vec<Self> {
+        let cells = |(_, values): (&str, &Values)| match values {
+            Values::Categories { names, codes, .. } => Self::Categories(names, codes.clone()),
+            Values::Integers(values) => Self::integers(values.iter().copied()),
+            Values::LargeIntegers(values) => Self::large_integers(values),
+            Values::Floats(values) => Self::Floats(values.iter().map(|value| value.unwrap_or(0.0)).collect()),
+            Values::Texts(texts) => Self::Texts(texts.iter().collect()),
+            _ => unreachable!("the binding is built with the engine, and knows each of its types"),
+        };
+        batch.iter().map(cells).collect()
     }
 
-    pub fn counts(values: impl Iterator<Item = Option<u128>>) -> Self {
+    pub fn integers(values: impl Iterator<Item = Option<impl Into<u64>>>) -> Self {
+        Self::Integers(values.map(|value| value.map_or(-1, |value| value.into() as i64)).collect())
+    }
+
+    fn large_integers(values: &[Option<u128>]) -> Self {
         let wide = |count: u128| count.try_into().unwrap_or(i128::MAX);
-        let values: Vec<_> = values.map(|value| value.map_or(-1, wide)).collect();
+        let values: Vec<_> = values.iter().map(|value| value.map_or(-1, wide)).collect();
         let narrow = values.iter().map(|&value| i64::try_from(value));
-        narrow.collect::<Result<_, _>>().map_or(Self::Huge(values), Self::Integers)
+        narrow.collect::<Result<_, _>>().map_or(Self::LargeIntegers(values), Self::Integers)
     }
 }
 
@@ -82,11 +93,13 @@ impl<'py> IntoPyObject<'py> for Cells {
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
         let raw = |dtype: &str, bytes| (dtype, PyBytes::new(py, bytes)).into_bound_py_any(py);
         match &self {
-            Self::Codes(codes) => raw("uint8", codes),
+            Self::Categories(names, codes) => {
+                ("category", (*names, PyBytes::new(py, codes))).into_bound_py_any(py)
+            }
             Self::Tiles(tiles) => raw("uint32", bytemuck::cast_slice(tiles)),
             Self::Integers(values) => raw("int64", bytemuck::cast_slice(values)),
             Self::Floats(values) => raw("float64", bytemuck::cast_slice(values)),
-            Self::Huge(values) => ("object", values).into_bound_py_any(py),
+            Self::LargeIntegers(values) => ("object", values).into_bound_py_any(py),
             Self::Texts(texts) => ("object", texts).into_bound_py_any(py),
         }
     }

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use slidemill::{Cache, Settings, Solver, cli, embed};
+use slidemill::{Cache, Settings, Solver, cli};
 
+use crate::cells::Cells;
 use crate::options::{Puzzles, parse};
 use crate::raise;
 use crate::watch::Watch;
@@ -51,7 +52,7 @@ impl Engine {
         Arc::strong_count(&self.solver) > 1
     }
 
-    /// The count of boards at each depth, and with `farthest` the boards of the last.
+    /// The columns `depth` and `states`, or with `farthest` the `depth` and `board` of the last level.
     fn census(
         &self,
         py: Python<'_>,
@@ -59,12 +60,11 @@ impl Engine {
         max_steps: &str,
         farthest: bool,
         watch: &Watch,
-    ) -> PyResult<(Vec<u64>, Vec<String>)> {
+    ) -> PyResult<Vec<Cells>> {
         let (puzzle, max_steps) = (puzzles.only()?, parse("max_steps", max_steps, cli::steps)?.0);
         self.run(py, |solver| {
-            let census = solver.census(puzzle, max_steps, &watch.piece())?;
-            let boards = if farthest { embed::farthest_texts(&census, puzzle)? } else { Vec::new() };
-            Ok((census.counts, boards))
+            let census = solver.census(puzzle, max_steps, &watch.block())?;
+            Ok(Cells::of_batch(&if farthest { census.farthest_to_batch(puzzle)? } else { census.to_batch() }))
         })
     }
 }

@@ -6,8 +6,10 @@
 mod batch;
 mod cells;
 mod engine;
-mod keys;
+mod files;
+mod generate;
 mod options;
+mod verify;
 mod watch;
 
 use std::ffi::OsString;
@@ -45,12 +47,13 @@ fn run_command(py: Python<'_>, launcher: Vec<OsString>, arguments: Vec<OsString>
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    module.add("STATUSES", slidemill::embed::STATUSES.map(|status| status.name()))?;
     module.add_class::<batch::Batch>()?;
     module.add_class::<engine::Engine>()?;
-    module.add_class::<keys::Recipe>()?;
-    module.add_class::<keys::Rubric>()?;
+    module.add_class::<files::CaseFile>()?;
+    module.add_class::<generate::Recipe>()?;
+    module.add_class::<verify::Rubric>()?;
     module.add_class::<options::Puzzles>()?;
     module.add_class::<watch::Watch>()?;
+    module.add_function(wrap_pyfunction!(files::to_csv, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)
 }

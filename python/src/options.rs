@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use slidemill::{Catalog, Puzzle, embed};
+use slidemill::{Catalog, Input, Puzzle};
 
 use crate::raise;
 
@@ -21,12 +21,22 @@ pub fn optional<T: FromStr<Err: Display>>(name: &str, text: Option<&str>) -> PyR
 
 /// What the `puzzle` and `goal` options say.
 #[pyclass(frozen, module = "slidemill._native")]
-pub struct Puzzles(pub Catalog);
+pub struct Puzzles {
+    pub catalog: Catalog,
+    input: Input,
+}
 
 impl Puzzles {
+    /// All that is known about some cases.
+    pub fn input(&self, board_column: Option<String>) -> Input {
+        let mut input = self.input.clone();
+        input.board_column = board_column;
+        input
+    }
+
     /// The one puzzle, for a job that has no boards to tell it from.
     pub fn only(&self) -> PyResult<&Puzzle> {
-        self.0.fixed().ok_or_else(|| PyValueError::new_err("name the puzzle, or draw it with goal"))
+        self.catalog.fixed().ok_or_else(|| PyValueError::new_err("name the puzzle, or draw it with goal"))
     }
 }
 
@@ -34,14 +44,16 @@ impl Puzzles {
 impl Puzzles {
     #[new]
     fn new(puzzle: Option<&str>, goal: Option<&str>) -> PyResult<Self> {
-        let (shape, goal) = (optional("puzzle", puzzle)?, optional("goal", goal)?);
-        Catalog::new(shape, goal.unwrap_or_default()).map(Self).map_err(raise)
+        let mut input = Input::default();
+        (input.shape, input.goal) =
+            (optional("puzzle", puzzle)?, optional("goal", goal)?.unwrap_or_default());
+        Ok(Self { catalog: Catalog::new(input.shape.clone(), input.goal.clone()).map_err(raise)?, input })
     }
 
     /// How many cells each board has, if the options fix that.
     #[getter]
     fn cells(&self) -> Option<usize> {
-        self.0.fixed().map(|puzzle| puzzle.shape().cells())
+        self.catalog.fixed().map(|puzzle| puzzle.shape().cells())
     }
 
     /// The columns that hold a table's boards.
@@ -49,8 +61,8 @@ impl Puzzles {
         &self,
         header: Vec<String>,
         rows: Vec<Vec<String>>,
-        board_column: Option<&str>,
+        board_column: Option<String>,
     ) -> PyResult<Vec<usize>> {
-        embed::find_board_columns(header, rows, &self.0, board_column).map_err(raise)
+        self.input(board_column).find_board_columns(&header, &rows).map_err(raise)
     }
 }

@@ -11,24 +11,24 @@ use slidemill::{Event, Observer};
 pub struct Watch {
     is_stopped: AtomicBool,
     cases: AtomicU64,
-    news: Mutex<News>,
+    messages: Mutex<Messages>,
 }
 
 #[derive(Default)]
-struct News {
+struct Messages {
     table: String,
     note: String,
     warnings: Vec<String>,
 }
 
 impl Watch {
-    /// An observer for one piece of the call, whose cases add to the others'.
-    pub fn piece(&self) -> Piece<'_> {
-        Piece { watch: self, cases: AtomicU64::new(0) }
+    /// An observer for one block of the call, whose cases add to the others'.
+    pub fn block(&self) -> BlockObserver<'_> {
+        BlockObserver { watch: self, cases: AtomicU64::new(0) }
     }
 
-    fn news(&self) -> MutexGuard<'_, News> {
-        self.news.lock().unwrap_or_else(PoisonError::into_inner)
+    fn messages(&self) -> MutexGuard<'_, Messages> {
+        self.messages.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -46,40 +46,44 @@ impl Watch {
 
     /// The cases done, and a few words on any long work.
     fn progress(&self) -> (u64, String) {
-        (self.cases.load(Relaxed), self.news().note.clone())
+        (self.cases.load(Relaxed), self.messages().note.clone())
     }
 
     /// The warnings since it was last asked.
     fn take_warnings(&self) -> Vec<String> {
-        std::mem::take(&mut self.news().warnings)
+        std::mem::take(&mut self.messages().warnings)
     }
 }
 
-pub struct Piece<'a> {
+pub struct BlockObserver<'a> {
     watch: &'a Watch,
     cases: AtomicU64,
 }
 
-impl Piece<'_> {
-    /// Records that so many of its cases are done.
+impl BlockObserver<'_> {
+    /// Records that this many of its cases are done.
     pub fn reach(&self, cases: u64) {
         self.watch.cases.fetch_add(cases.saturating_sub(self.cases.fetch_max(cases, Relaxed)), Relaxed);
     }
 }
 
-impl Observer for Piece<'_> {
+impl Observer for BlockObserver<'_> {
     fn notice(&self, event: Event<'_>) {
-        let news = &mut *self.watch.news();
+        let messages = &mut *self.watch.messages();
         match event {
             Event::Progress { cases, .. } => {
                 self.reach(cases);
-                news.note.clone_from(&news.table);
+                messages.note.clone_from(&messages.table);
             }
-            Event::TableStarted { name, .. } => (news.table, news.note) = (name.into(), name.into()),
-            Event::Level { share, .. } => news.note = format!("{}: {:.0}%", news.table, share * 100.0),
-            Event::TableFinished => (news.table, news.note) = Default::default(),
-            Event::Bound { case, steps, .. } => news.note = format!("case {case}: at least {steps} steps"),
-            Event::Warning(text) => news.warnings.push(text.into()),
+            Event::TableStarted { name, .. } => (messages.table, messages.note) = (name.into(), name.into()),
+            Event::Level { share, .. } => {
+                messages.note = format!("{}: {:.0}%", messages.table, share * 100.0)
+            }
+            Event::TableFinished => (messages.table, messages.note) = Default::default(),
+            Event::Bound { case, steps, .. } => {
+                messages.note = format!("case {case}: at least {steps} steps")
+            }
+            Event::Warning(text) => messages.warnings.push(text.into()),
             _ => {}
         }
     }

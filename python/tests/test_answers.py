@@ -100,7 +100,7 @@ def test_boards_for_another_goal_draw_a_warning_at_the_callers_line():
         ({"puzzle": "3by3"}, "puzzle"),
         ({"puzzle": "20x20"}, "256 cells"),
         ({"goal": "middle"}, "goal"),
-        ({"goal": [1, 2, 3, 0]}, "rows"),
+        ({"goal": [[1, 2, 3], [0]]}, "rows"),
         ({"columns": ["stepz"]}, "stepz"),
         ({"columns": "farthest"}, "farthest"),
         ({"columns": []}, "empty"),

@@ -5,8 +5,8 @@ use std::path::Path;
 use indicatif::HumanCount;
 
 use super::table::duration;
-use super::{Measurement, Spread, parse};
-use crate::jobs::Window;
+use super::{Measurement, Spread, read_stored};
+use crate::io::Buffer;
 use crate::{Error, Event, Observer, Result};
 
 /// A difference of fewer seconds is the system's scheduling, whatever share of the time it is.
@@ -21,24 +21,25 @@ pub(crate) struct Baseline {
 
 impl Baseline {
     pub(crate) fn open(path: &Path, tolerance: f64, observer: &dyn Observer) -> Result<Self> {
-        let window = Window::open(path, observer)?;
-        Ok(Self { name: window.name().into(), rows: parse(window)?, tolerance })
+        let mut buffer = Buffer::open_real(path)?;
+        Ok(Self { rows: read_stored(&mut buffer, observer)?, name: buffer.name().into(), tolerance })
     }
 
-    /// The earlier row for the same work on as many threads.
+    /// The earlier row for the same work, on as many threads or by the same other solver.
     fn counterpart(&self, row: &Measurement) -> Option<&Measurement> {
         let is_same = |old: &&Measurement| {
-            (old.threads, &old.fingerprint, &old.cache, &old.answers)
-                == (row.threads, &row.fingerprint, &row.cache, &row.answers)
+            (old.threads, &old.command, &old.fingerprint, &old.cache, &old.answers)
+                == (row.threads, &row.command, &row.fingerprint, &row.cache, &row.answers)
         };
-        row.threads.and(self.rows.iter().find(is_same))
+        self.rows.iter().find(is_same)
     }
 
     /// Refuses a plan that has nothing to be compared with, and warns of a doubtful comparison.
     pub(crate) fn check(&self, plan: &[Measurement], observer: &dyn Observer) -> Result<()> {
         let (name, warn) = (&self.name, |message: String| observer.notice(Event::Warning(&message)));
         let pairs: Vec<_> = plan.iter().filter_map(|row| Some((row, self.counterpart(row)?))).collect();
-        let advice = "give the same workloads, --cases, --threads, --seed, --cold and --steps-only";
+        let advice =
+            "give the same workloads, --cases, --threads, --seed, --cold, --steps-only and --against";
         let Some((new, old)) = pairs.first() else {
             return Err(Error::Usage(format!("{name} has no row to compare this run with: {advice}")));
         };
@@ -46,7 +47,7 @@ impl Baseline {
             warn(format!("{name} has only {} of this run's {} rows: {advice}", pairs.len(), plan.len()));
         }
         if (&old.cpu, old.cores) != (&new.cpu, new.cores) {
-            warn(format!("{name} is from another machine: {}", old.origin().escape_debug()));
+            warn(format!("{name} is from another machine: {}", old.origin()));
         }
         Ok(())
     }
@@ -58,11 +59,11 @@ impl Baseline {
         // Tables may take so much of the whole that it hides a slowdown of the solving.
         let times = [("the whole run", old.time(), row.time()), ("solving", old.solving(), row.solving())];
         let (what, old, new) = times.into_iter().find(|&(_, old, new)| self.is_slowdown(old, new))?;
+        let solver = row.threads.map_or("the other solver".into(), |threads| format!("--threads {threads}"));
         Some(format!(
-            "{}, {} cases, --threads {}: slower than {}: {what} took {}, up from {}",
+            "{}, {} cases, {solver}: slower than {}: {what} took {}, up from {}",
             row.workload,
             HumanCount(row.cases),
-            row.threads?,
             self.name,
             duration(new.median),
             duration(old.median)

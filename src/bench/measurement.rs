@@ -82,7 +82,7 @@ impl Measurement {
         }
     }
 
-    /// Adds the times of runs on so many bytes of cases, and the rates that follow.
+    /// Adds the times of runs on an input of this many `bytes`, and the rates that follow.
     pub(super) fn with_times(self, whole: Spread, solving: Spread, bytes: u64) -> Self {
         Self {
             seconds: whole.median,
@@ -98,7 +98,7 @@ impl Measurement {
     }
 
     /// Adds what only slidemill's own runs tell: table seconds, nodes a second and peak bytes.
-    pub(super) fn with_insides(
+    pub(super) fn with_own_figures(
         self,
         tables: Option<Spread>,
         nodes: Option<Spread>,

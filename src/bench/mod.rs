@@ -1,25 +1,25 @@
 //! Measures throughput, and keeps what was measured.
 //!
-//! A `workload` is cut into batches on disk. A `sweep` runs each batch in fresh processes, so that
-//! no run inherits tables or memory from another, and `grading` checks what they answer.
+//! The first cases of a `workload` are written to a temporary file, once for each batch size. A `benchmark`
+//! times each such `input` at every thread count. Each run is a fresh process, so that it inherits
+//! no tables or memory from another, and `grading` checks what it answers.
 
 mod baseline;
-mod batch;
-mod echo;
+mod benchmark;
 mod excerpt;
 mod grading;
+mod input;
 mod measurement;
 mod process;
 mod stopwatch;
 mod stored;
-mod sweep;
 mod table;
 mod workload;
 
 pub(crate) use baseline::Baseline;
+pub(crate) use benchmark::{Benchmark, OtherSolver};
 pub(crate) use measurement::{Measurement, Spread};
 pub(crate) use stopwatch::Stopwatch;
-pub(crate) use stored::{is_stored, parse, to_csv, to_json};
-pub(crate) use sweep::{Rival, Sweep};
-pub(crate) use table::{brief, table, to_text};
+pub(crate) use stored::{is_stored, read_stored, to_csv, to_json};
+pub(crate) use table::{abbreviated, table, to_text};
 pub(crate) use workload::Workload;

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
 
-use super::batch::{scratch, scratch_failed};
+use super::input::{temporary_file, temporary_file_error};
 use crate::error::size;
 use crate::{Error, Observer, Result};
 
 /// A result, or why a solver gets no time.
-pub(super) type Judged<T> = std::result::Result<T, String>;
+pub(super) type OrFailure<T> = std::result::Result<T, String>;
 
 /// When a solver is stopped.
 #[derive(Clone, Copy, Default)]
@@ -43,15 +43,15 @@ pub(super) fn shell(line: &str, cases: &Path) -> Command {
 }
 
 /// A process that is ended, with all that it started, however the wait for it ends.
-struct Family {
+struct ProcessGroup {
     child: Child,
-    keeper: Option<Child>,
+    watchdog: Option<Child>,
 }
 
-impl Drop for Family {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
-        // Waiting for the keeper closes its input.
-        let _ = self.keeper.as_mut().map(Child::wait);
+        // Waiting for the watchdog closes its input.
+        let _ = self.watchdog.as_mut().map(Child::wait);
         let _ = self.child.kill().and_then(|()| self.child.wait());
     }
 }
@@ -59,21 +59,21 @@ impl Drop for Family {
 /// Puts `command` in a process group whose leader kills the group once its input closes. That
 /// happens even if this process is killed, when no destructor runs.
 #[cfg(unix)]
-fn keeper(command: &mut Command) -> io::Result<Option<Child>> {
+fn watchdog(command: &mut Command) -> io::Result<Option<Child>> {
     use std::os::unix::process::CommandExt;
     use std::process::Stdio;
 
-    let mut keeper = Command::new("/bin/sh");
-    keeper.args(["-c", "echo; read line; kill -s KILL 0"]).stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut keeper = keeper.process_group(0).spawn()?;
-    command.process_group(keeper.id().cast_signed());
-    // Its start must be over before the clock's.
-    keeper.stdout.take().map(|mut ready| ready.read_exact(&mut [0])).transpose()?;
-    Ok(Some(keeper))
+    let mut watchdog = Command::new("/bin/sh");
+    watchdog.args(["-c", "echo; read line; kill -s KILL 0"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut watchdog = watchdog.process_group(0).spawn()?;
+    command.process_group(watchdog.id().cast_signed());
+    // The watchdog must have started before the timing does.
+    watchdog.stdout.take().map(|mut ready| ready.read_exact(&mut [0])).transpose()?;
+    Ok(Some(watchdog))
 }
 
 #[cfg(not(unix))]
-fn keeper(_: &mut Command) -> io::Result<Option<Child>> {
+fn watchdog(_: &mut Command) -> io::Result<Option<Child>> {
     Ok(None)
 }
 
@@ -83,17 +83,17 @@ pub(super) fn time(
     cases: &Path,
     limits: Limits,
     observer: &dyn Observer,
-) -> Result<Judged<Finished>> {
-    let (output, messages) = (scratch()?, scratch()?);
+) -> Result<OrFailure<Finished>> {
+    let (output, messages) = (temporary_file()?, temporary_file()?);
     command.stdin(std::fs::File::open(cases).map_err(Error::reading(cases.display()))?);
     command
-        .stdout(output.reopen().map_err(scratch_failed)?)
-        .stderr(messages.reopen().map_err(scratch_failed)?);
+        .stdout(output.reopen().map_err(temporary_file_error)?)
+        .stderr(messages.reopen().map_err(temporary_file_error)?);
     let refused = |error| Error::System(format!("a process ({error})"));
-    let (keeper, start) = (keeper(&mut command).map_err(refused)?, Instant::now());
-    let mut family = Family { child: command.spawn().map_err(refused)?, keeper };
+    let (watchdog, start) = (watchdog(&mut command).map_err(refused)?, Instant::now());
+    let mut group = ProcessGroup { child: command.spawn().map_err(refused)?, watchdog };
     loop {
-        let (status, elapsed) = (family.child.try_wait().map_err(refused)?, start.elapsed());
+        let (status, elapsed) = (group.child.try_wait().map_err(refused)?, start.elapsed());
         observer.check()?;
         let written =
             || [&output, &messages].map(|file| file.as_file().metadata().map_or(0, |data| data.len()));

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use crate::observer::Relay;
 use crate::sync::lock;
 use crate::{Error, Event, Observer, Result, Summary};
 
@@ -28,9 +29,8 @@ impl Timing {
     }
 }
 
-/// An observer that adds up the time spent on tables, and passes every event on.
-pub(crate) struct Stopwatch<'a> {
-    observer: &'a dyn Observer,
+/// Times a run, and adds up the time that it spends on tables.
+pub(crate) struct Stopwatch {
     start: Instant,
     tables: Mutex<Tables>,
 }
@@ -42,13 +42,32 @@ struct Tables {
     total: Duration,
 }
 
-impl<'a> Stopwatch<'a> {
-    pub(crate) fn start(observer: &'a dyn Observer) -> Self {
-        Self { observer, start: Instant::now(), tables: Mutex::default() }
+impl Stopwatch {
+    pub(crate) fn start() -> Self {
+        Self { start: Instant::now(), tables: Mutex::default() }
+    }
+
+    /// An observer that shows each event to this stopwatch, and passes it on.
+    pub(crate) fn before<'a>(&'a self, observer: &'a dyn Observer) -> impl Observer {
+        Relay::new(observer, |event| {
+            let Tables { open, total } = &mut *lock(&self.tables);
+            match event {
+                Event::TableStarted { .. } => open.push(Instant::now()),
+                Event::TableFinished => {
+                    *total += open
+                        .pop()
+                        .filter(|_| open.is_empty())
+                        .map(|start| start.elapsed())
+                        .unwrap_or_default()
+                }
+                _ => {}
+            }
+            true
+        })
     }
 
     /// Writes the timing of a finished run, if `bench` has asked for it.
-    pub(crate) fn stop(self, summary: &Summary) -> Result<()> {
+    pub(crate) fn stop(&self, summary: &Summary) -> Result<()> {
         let Some(path) = std::env::var_os(TIMING_FILE).map(PathBuf::from) else { return Ok(()) };
         let (whole, tables) = (self.start.elapsed(), lock(&self.tables).total);
         let timing = Timing {
@@ -59,25 +78,6 @@ impl<'a> Stopwatch<'a> {
         };
         let write = || std::fs::write(&path, serde_json::to_vec(&timing)?);
         write().map_err(Error::writing(path.display()))
-    }
-}
-
-impl Observer for Stopwatch<'_> {
-    fn notice(&self, event: Event<'_>) {
-        match event {
-            Event::TableStarted { .. } => lock(&self.tables).open.push(Instant::now()),
-            Event::TableFinished => {
-                let Tables { open, total } = &mut *lock(&self.tables);
-                *total +=
-                    open.pop().filter(|_| open.is_empty()).map(|start| start.elapsed()).unwrap_or_default();
-            }
-            _ => {}
-        }
-        self.observer.notice(event);
-    }
-
-    fn should_stop(&self) -> bool {
-        self.observer.should_stop()
     }
 }
 

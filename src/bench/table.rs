@@ -1,13 +1,13 @@
 //! Measurements for people to read.
 
-use ::console::{Alignment, measure_text_width, pad_str};
+use comfy_table::CellAlignment;
 use indicatif::HumanCount;
 
 use super::Measurement;
 use crate::error::size;
 
 /// A number to three figures, with a suffix for thousands, millions and so on.
-pub(crate) fn brief(number: f64) -> String {
+pub(crate) fn abbreviated(number: f64) -> String {
     let scales = [(1e15, "P"), (1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
     let (scale, suffix) = scales.into_iter().find(|(scale, _)| number >= scale * 0.9995).unwrap_or((1.0, ""));
     let rounded: f64 = format!("{:.2e}", number / scale).parse().unwrap_or(number);
@@ -37,9 +37,9 @@ const COLUMNS: [Column; 14] = [
         let share = (row.solve_seconds_max - row.solve_seconds_min) / row.solve_seconds;
         (row.runs > 1).then(|| format!("{:.0}%", 100.0 * share))
     }),
-    ("cases/s", |row| Some(brief(row.cases_per_second))),
-    ("MB/s", |row| Some(brief(row.megabytes_per_second))),
-    ("nodes/s", |row| row.nodes_per_second.map(brief)),
+    ("cases/s", |row| Some(abbreviated(row.cases_per_second))),
+    ("MB/s", |row| Some(abbreviated(row.megabytes_per_second))),
+    ("nodes/s", |row| row.nodes_per_second.map(abbreviated)),
     ("speed-up", |row| ratio(row.speedup)),
     ("memory", |row| row.peak_bytes.map(|bytes| size(bytes as f64))),
     ("vs other", |row| ratio(row.against_ratio)),
@@ -56,16 +56,20 @@ pub(crate) fn table(measurements: &[Measurement]) -> Vec<Vec<String>> {
 
 /// The table in aligned columns, and a line on the version and the machine.
 pub(crate) fn to_text(measurements: &[Measurement]) -> String {
-    let (table, mut text) = (table(measurements), String::new());
-    let width = |column: usize| table.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0);
-    for row in &table {
-        let cell = |(column, cell): (usize, &String)| {
-            let side = if column == 0 { Alignment::Left } else { Alignment::Right };
-            pad_str(&cell.replace(char::is_control, "?"), width(column), side, None).into_owned()
-        };
-        text += &(row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ") + "\n");
+    let mut text = comfy_table::Table::new();
+    let printable = |row: Vec<String>| row.into_iter().map(|cell| cell.replace(char::is_control, "?"));
+    text.load_style(comfy_table::presets::NOTHING).add_rows(table(measurements).into_iter().map(printable));
+    for (place, column) in text.column_iter_mut().enumerate() {
+        column.set_padding((if place == 0 { 0 } else { 2 }, 0));
+        column.set_cell_alignment(if place == 0 { CellAlignment::Left } else { CellAlignment::Right });
     }
-    text + &measurements.first().map(|row| format!("\n{}\n", row.origin())).unwrap_or_default()
+    format!(
+        "{text}\n{}",
+        measurements
+            .first()
+            .map(|row| format!("\n{}\n", row.origin().replace(char::is_control, "?")))
+            .unwrap_or_default()
+    )
 }
 
 #[cfg(test)]
@@ -75,6 +79,6 @@ mod tests {
     #[test]
     fn numbers_keep_three_figures() {
         let numbers = [0.0, 0.012_34, 7.0, 999.4, 999.6, 12_345.0, 2e6, 3_113_510_400.0];
-        assert_eq!(numbers.map(brief), ["0", "0.0123", "7", "999", "1k", "12.3k", "2M", "3.11G"]);
+        assert_eq!(numbers.map(abbreviated), ["0", "0.0123", "7", "999", "1k", "12.3k", "2M", "3.11G"]);
     }
 }

@@ -3,12 +3,10 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use super::batch::Batch;
 use super::excerpt::excerpt;
+use super::input::TimedInput;
+use crate::generate::SHUFFLE_BLOCK;
 use crate::{Error, Format, GenerateRun, Goal, Input, Observer, Puzzle, Recipe, Result, Solver};
-
-/// `generate` shuffles the depths among so many cases, so only whole blocks are alike for every count.
-const SHUFFLED: u64 = 1024;
 
 /// Stored runs are compared by their cases, so these recipes are not to change.
 pub(crate) struct BuiltIn {
@@ -27,7 +25,7 @@ impl BuiltIn {
 }
 
 static BUILT_IN: [BuiltIn; 5] = [
-    // Nearly every uniform board is beyond the judge's limit, so a constant would answer them.
+    // Nearly every uniform board is beyond the judge's limit, so always printing "No solution!" would pass.
     BuiltIn {
         depth: Some(0..=21),
         ..BuiltIn::uniform("eleven", "eleven", Format::Hdu3095, [1000, 1_000_000])
@@ -51,7 +49,10 @@ impl Workload {
 
     /// The built-in workload of this name, or else the file, which is read as `input` says.
     pub(crate) fn named(name: PathBuf, input: &Input) -> Result<Self> {
-        if let Some(built_in) = BUILT_IN.iter().find(|built_in| name.as_os_str() == built_in.name) {
+        let is_named = |own: &str| {
+            name.as_os_str() == own || (name.as_os_str().eq_ignore_ascii_case(own) && !name.exists())
+        };
+        if let Some(built_in) = BUILT_IN.iter().find(|built_in| is_named(built_in.name)) {
             return Ok(Self::BuiltIn(built_in));
         }
         if name.as_os_str() != "-" && matches!(name.try_exists(), Ok(false)) {
@@ -69,14 +70,14 @@ impl Workload {
         }
     }
 
-    /// The first so many cases for each of `sizes`, which rise; with none, the usual batches.
+    /// A batch of the first cases for each of `sizes`, which rise. With no sizes, the usual batches.
     pub(crate) fn batches(
         &self,
         sizes: &[u64],
         seed: u64,
         solver: &Solver,
         observer: &dyn Observer,
-    ) -> Result<Vec<Batch>> {
+    ) -> Result<Vec<TimedInput>> {
         let (whole, sizes) = match self {
             Self::BuiltIn(built_in) => {
                 let sizes = if sizes.is_empty() { &built_in.sizes } else { sizes };
@@ -88,7 +89,7 @@ impl Workload {
         };
         let fewer = sizes.iter().filter(|&&size| size < whole.cases);
         let part = |&size| excerpt(&whole.name, &whole.input, Some(size), observer);
-        let mut batches: Vec<Batch> = fewer.map(part).collect::<Result<_>>()?;
+        let mut batches: Vec<TimedInput> = fewer.map(part).collect::<Result<_>>()?;
         batches.push(whole);
         Ok(batches)
     }
@@ -96,12 +97,19 @@ impl Workload {
 
 impl BuiltIn {
     /// At least `count` cases, of which the first are the same for any count.
-    fn generate(&self, count: u64, seed: u64, solver: &Solver, observer: &dyn Observer) -> Result<Batch> {
-        let count = count.checked_next_multiple_of(SHUFFLED).unwrap_or(count);
+    fn generate(
+        &self,
+        count: u64,
+        seed: u64,
+        solver: &Solver,
+        observer: &dyn Observer,
+    ) -> Result<TimedInput> {
+        // Only whole blocks are shuffled in the same way for every count.
+        let count = count.checked_next_multiple_of(SHUFFLE_BLOCK).unwrap_or(count);
         let puzzle = Puzzle::new(self.shape.parse()?, &Goal::Usual)?;
         let (depth, unsolvable, format) = (self.depth.clone(), self.unsolvable, Some(self.format));
         let recipe = Recipe { seed, depth, unsolvable, ..Recipe::new(puzzle, count) };
-        Batch::write(self.name, &Input::default(), |out| {
+        TimedInput::write(self.name, &Input::default(), |out| {
             GenerateRun { format, ..GenerateRun::new(recipe) }.execute(solver, out, observer)?;
             Ok((self.format, count))
         })
@@ -109,7 +117,7 @@ impl BuiltIn {
 }
 
 /// A plain copy of the user's cases, which may be compressed or come from a pipe.
-fn copy(input: &Input, limit: Option<u64>, observer: &dyn Observer) -> Result<Batch> {
+fn copy(input: &Input, limit: Option<u64>, observer: &dyn Observer) -> Result<TimedInput> {
     // A stored run is for passing on, so it does not tell the file's folder.
     let name = input.files[0].file_name().map(Path::new).filter(|name| name.as_os_str() != "-");
     excerpt(&name.unwrap_or("stdin".as_ref()).to_string_lossy(), input, limit, observer)

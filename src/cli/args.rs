@@ -1,10 +1,11 @@
 //! The arguments, and the library's settings that they stand for.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use super::values::{Limit, jobs, named, seconds, size, steps};
 use crate::{
@@ -14,9 +15,14 @@ use crate::{Result, Run, Settings, Shape, Shard};
 
 #[derive(Parser)]
 #[command(name = "slidemill", bin_name = "slidemill", version, about, max_term_width = 100)]
-#[command(after_help = "Examples:
+#[command(
+    after_help = "A board is written row by row, with / between rows and 0 for a blank. A case is one board of an input. \
+A step slides one tile into a blank.
+
+Examples:
   echo '8 6 7/2 5 4/3 0 1' | slidemill solve
-  slidemill help solve")]
+  slidemill help solve"
+)]
 pub(super) struct Cli {
     #[command(subcommand)]
     pub(super) command: Command,
@@ -24,47 +30,65 @@ pub(super) struct Cli {
     pub(super) global: Global,
 }
 
+impl Cli {
+    /// Parses a command line. The value of any option may be in any letter case.
+    pub(super) fn read(arguments: &[OsString]) -> Result<Self, clap::Error> {
+        fn ignoring_case(command: clap::Command) -> clap::Command {
+            let takes_value = |argument: &Arg| argument.get_action().takes_values();
+            command
+                .mut_args(
+                    |argument| if takes_value(&argument) { argument.ignore_case(true) } else { argument },
+                )
+                .mut_subcommands(ignoring_case)
+        }
+        Self::from_arg_matches(&ignoring_case(Self::command()).try_get_matches_from(arguments)?)
+    }
+}
+
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Find the fewest steps to the goal, and the moves
+    /// Find the fewest steps from each board to the goal, and the moves that take them
     #[command(after_help = "Examples:
   echo '8 6 7/2 5 4/3 0 1' | slidemill solve
   slidemill solve boards.csv --goal first -o answers.csv.gz --resume")]
     Solve(AnswerArgs),
-    /// Find a most distant board, and the way there
+    /// Find a board that is as many steps as possible from each given board, and the moves to it
     #[command(after_help = "Example:
   slidemill farthest cases.in --to judge")]
     Farthest(AnswerArgs),
-    /// Say whether the goal can be reached
+    /// Say whether each board can reach the goal
     #[command(after_help = "Example:
   slidemill solvable boards.txt --goal snail")]
     Solvable(AnswerArgs),
-    /// Count the boards at each distance from the goal
+    /// Count how many boards are at each number of steps from the goal
     #[command(after_help = "Examples:
   slidemill census -p 3x4
   slidemill census -p 3x3 --farthest")]
     Census(CensusArgs),
-    /// Make seeded test cases
+    /// Make random boards, which are the same for the same seed
     Generate(super::generate::GenerateArgs),
-    /// Grade someone's answers
+    /// Grade the answers of a program, a person or a model
     Verify(super::verify::VerifyArgs),
-    /// Measure throughput
+    /// Measure how many boards a second slidemill or another solver answers
     Bench(super::bench::BenchArgs),
-    /// Chart results, a census or a bench run
+    /// Draw charts of results, of a census or of a bench run
     Report(super::report::ReportArgs),
     /// Draw a board and its solution
     Show(super::show::ShowArgs),
-    /// Join the shards of a run into one result
+    /// Join the parts of a run that was split with --shard
     #[command(after_help = "Example:
   slidemill merge part*.csv -o answers.csv")]
     Merge {
-        /// The outputs of runs with --shard, in any order
+        /// The output files of the runs with --shard, in any order
         #[arg(required = true, value_name = "PART")]
         parts: Vec<PathBuf>,
         #[command(flatten)]
         file: FileArgs,
     },
-    /// Manage the table cache, which is in $SLIDEMILL_CACHE or the platform's cache folder
+    /// Manage the stored tables of distances that make solving fast
+    ///
+    /// slidemill builds these tables when it needs them, and keeps them for later runs. They are in
+    /// the folder $SLIDEMILL_CACHE, or else in the platform's cache folder.
     #[command(
         subcommand,
         after_help = "Examples:
@@ -72,10 +96,13 @@ pub(super) enum Command {
   slidemill tables remove -p eleven"
     )]
     Tables(TablesCommand),
-    /// Write a shell's completion script
+    /// Write the script that lets a shell complete slidemill's commands
     #[command(after_help = "Example:
   source <(slidemill completions bash)")]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell that will run the script
+        shell: clap_complete::Shell,
+    },
 }
 
 impl Command {
@@ -92,7 +119,7 @@ impl Command {
 
 #[derive(Subcommand)]
 pub(super) enum TablesCommand {
-    /// Build a puzzle's strongest tables ahead of a run
+    /// Build a puzzle's largest tables now, so that a later run need not
     #[command(after_help = "Example:
   slidemill tables build -p 4x4")]
     Build(PuzzleArgs),
@@ -100,11 +127,11 @@ pub(super) enum TablesCommand {
     #[command(after_help = "Example:
   slidemill tables list")]
     List,
-    /// Verify every entry of the stored tables, or of one shape's
+    /// Check every entry of the stored tables, or only of those for --puzzle
     #[command(after_help = "Example:
   slidemill tables check -p 4x4")]
     Check(PuzzleArgs),
-    /// Delete the stored tables, or one shape's
+    /// Delete the stored tables, or only those for --puzzle
     #[command(after_help = "Example:
   slidemill tables remove -p eleven")]
     Remove(PuzzleArgs),
@@ -113,16 +140,16 @@ pub(super) enum TablesCommand {
 #[derive(Args)]
 #[command(next_help_heading = "Resources and messages")]
 pub(super) struct Global {
-    /// Threads [default: one for each core]
+    /// How many threads to use [default: one for each core]
     #[arg(short, long, global = true, value_name = "N", value_parser = jobs)]
     jobs: Option<NonZeroUsize>,
-    /// Cap on tables and search, such as 512M [default: half of what the machine or cgroup allows]
+    /// The most memory for tables and searches, such as 512M [default: half of what the machine, its cgroup and ulimit allow]
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     memory: Option<u64>,
-    /// When to show progress bars
+    /// When to show progress bars; auto shows them on a terminal
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     pub(super) progress: When,
-    /// No progress bars, notes or closing summary
+    /// Print only warnings and errors, with no progress bars or closing summary
     #[arg(short, long, global = true)]
     pub(super) quiet: bool,
 }
@@ -142,10 +169,10 @@ impl Global {
 
 #[derive(Args)]
 pub(super) struct PuzzleArgs {
-    /// The shape: eleven, or ROWSxCOLS
+    /// The board's shape: ROWSxCOLS such as 4x4, or eleven for the diamond of 13 cells with two blanks
     #[arg(short, long, value_name = "SHAPE")]
     puzzle: Option<Shape>,
-    /// last, first, snail, or a drawing such as '1 2 3/4 . 5/6 7 0' [default: last]
+    /// The solved board: last puts the blank in the last cell, first puts it in the first, and snail is a spiral. Or give a board, such as '1 2 3/4 . 5/6 7 0' in which a dot is no cell [default: last]
     #[arg(long)]
     goal: Option<Goal>,
 }
@@ -168,12 +195,12 @@ impl PuzzleArgs {
 
 #[derive(Args)]
 pub(super) struct InputArgs {
-    /// The input's format [default: detected]
-    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = named::<Format>(Format::NAMES))]
+    /// The input's format. Names such as hdu3095 are those of judges, which are programming contest problems [default: detected from the content]
+    #[arg(long, value_name = "FORMAT", value_parser = named::<Format>(Format::NAMES))]
     from: Option<Format>,
     #[command(flatten)]
     puzzle: PuzzleArgs,
-    /// The column of the boards, or FIRST..LAST for a column a cell [default: found]
+    /// The column that holds the boards, or FIRST..LAST if each cell has a column of its own [default: found from the first rows]
     #[arg(long, value_name = "NAME")]
     board_column: Option<String>,
 }
@@ -193,13 +220,13 @@ impl InputArgs {
 
 #[derive(Args)]
 pub(super) struct FileArgs {
-    /// Write to FILE, whole or not at all; .gz and .zst compress
+    /// Write to FILE, which appears only when it is complete. A name that ends in .gz or .zst is compressed
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Go on with an unfinished run on FILE, if there is one
+    /// Continue an interrupted run that was writing to FILE, if there is one
     #[arg(long, requires = "output")]
     resume: bool,
-    /// Discard an unfinished run on FILE
+    /// Discard an interrupted run that was writing to FILE, and start again
     #[arg(long, requires = "output", conflicts_with = "resume")]
     restart: bool,
 }
@@ -217,29 +244,29 @@ impl FileArgs {
 
 #[derive(Args)]
 pub(super) struct AnswerArgs {
-    /// Files of cases; none, or -, is standard input
+    /// The files of cases. With none, or with -, standard input is read
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
     input: InputArgs,
-    /// The results' format [default: as the -o name says, or csv]
-    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = named::<Output>(Output::NAMES))]
+    /// The format of the results; judge is the text that the input's judge expects [default: from the extension of -o, or csv]
+    #[arg(long, value_name = "FORMAT", value_parser = named::<Output>(Output::NAMES))]
     to: Option<Output>,
-    /// The result columns
-    #[arg(long, value_name = "A,B", value_delimiter = ',', ignore_case = true, value_parser = named::<Column>(Column::NAMES))]
+    /// The columns of results to write, in this order
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = named::<Column>(Column::NAMES))]
     columns: Vec<Column>,
-    /// How moves are written [default: blank, or numbered with several blanks]
+    /// How moves are written: blank says where the blank goes (RD), tile where the tile goes (LU), and numbered names the tile too (5L 8U) [default: blank, or numbered if there are several blanks]
     #[arg(long, value_parser = named::<Notation>(Notation::NAMES))]
     notation: Option<Notation>,
-    /// Longer solutions are over_limit [default: 20 for hdu3095 and aoj0190, else none]
+    /// A board that needs more steps than this gets the status over_limit [default: 20 for hdu3095 and aoj0190, and otherwise none]
     #[arg(long, value_name = "N|none", value_parser = steps)]
     max_steps: Option<Limit<u32>>,
-    /// A longer search of one case is gave_up
+    /// A case whose search takes longer than this gets the status gave_up
     #[arg(long, value_name = "SECONDS|none", default_value = "60", value_parser = seconds)]
     time_limit: Limit<Duration>,
     #[command(flatten)]
     file: FileArgs,
-    /// Answer only every Nth case, starting at the Ith, for merge to join
+    /// Answer only every Nth case, starting at the Ith. The merge command joins the N parts
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
 }
@@ -263,14 +290,14 @@ impl AnswerArgs {
 pub(super) struct CensusArgs {
     #[command(flatten)]
     puzzle: PuzzleArgs,
-    /// The last level to count
+    /// Count only the boards within N steps of the goal
     #[arg(long, value_name = "N|none", default_value = "none", value_parser = steps)]
     max_steps: Limit<u32>,
-    /// List the most distant boards, and not the counts
+    /// List the boards that are farthest from the goal, instead of the counts
     #[arg(long)]
     farthest: bool,
-    /// The results' format [default: as the -o name says, or csv]
-    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = named::<Output>(&["csv", "jsonl"]))]
+    /// The format of the results [default: from the extension of -o, or csv]
+    #[arg(long, value_name = "FORMAT", value_parser = named::<Output>(&["csv", "jsonl"]))]
     to: Option<Output>,
     #[command(flatten)]
     file: FileArgs,

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use super::args::InputArgs;
 use super::console::Console;
 use super::values::{Limit, jobs, named, seconds};
-use super::whole::Whole;
-use super::{ANSWERED, FAULTS, hint_at_terminal};
-use crate::bench::{self, Baseline, Measurement, Rival, Sweep, Workload};
+use super::{ANSWERED, FAULTS, hint_at_terminal, whole_output};
+use crate::bench::{self, Baseline, Benchmark, Measurement, OtherSolver, Workload};
+use crate::io::WholeOutput;
 use crate::{Error, Goal, Input, Requirement, Result, Settings, Solver};
 
 #[derive(clap::Args)]
@@ -20,38 +20,38 @@ use crate::{Error, Goal, Input, Requirement, Result, Settings, Solver};
   slidemill bench --baseline before.json
   slidemill bench eleven --cases 10,100 --against ./hdu3095")]
 pub(super) struct BenchArgs {
-    /// eleven, farthest, parity, 3x3, 4x4, or a file of cases [default: those five]
+    /// What to time: a file of cases, or one of the built-in sets eleven, farthest, parity, 3x3 and 4x4 [default: all five sets]
     #[arg(value_name = "WORKLOAD")]
     workloads: Vec<PathBuf>,
-    /// The batch sizes [default: two for a built-in workload, and all of a file]
+    /// How many cases to time; each number is a batch of its own [default: two sizes for a built-in set, and all the cases of a file]
     #[arg(short = 'n', long, value_name = "A,B", value_delimiter = ',')]
     cases: Vec<NonZeroU64>,
-    /// The thread counts [default: one, and a quarter, half and all of --jobs]
+    /// The numbers of threads to time each batch with [default: one, and a quarter, half and all of --jobs]
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = jobs)]
     threads: Vec<NonZeroUsize>,
-    /// How many timed runs each median is of
+    /// How many times each batch is run; the median time is reported
     #[arg(long, value_name = "N", default_value = "5", value_parser = clap::value_parser!(u16).range(1..))]
     runs: u16,
-    /// The seed of the built-in workloads
+    /// The seed from which the built-in sets are made
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// Start every run with an empty table cache
+    /// Start every run with no stored tables, so that it must build its own
     #[arg(long)]
     cold: bool,
-    /// The format [default: as the -o name says; else a table on a terminal, and csv in a pipe]
-    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = FORMATS)]
+    /// The format of the figures [default: from the extension of -o, or else text on a terminal and csv in a pipe]
+    #[arg(long, value_name = "FORMAT", value_parser = FORMATS)]
     to: Option<String>,
-    /// Write to FILE, whole or not at all
+    /// Write to FILE, which appears only when it is complete
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
     comparisons: Comparisons,
     #[command(flatten, next_help_heading = "A file of cases")]
     input: InputArgs,
-    /// Find no moves, unless the file is a judge's that asks for them
+    /// Find only the step counts and no moves, unless the file's judge asks for moves
     #[arg(long)]
     steps_only: bool,
-    /// After a longer search of one case, its batch gets no time
+    /// If the search of one case takes longer than this, no time is reported for its batch
     #[arg(long, value_name = "SECONDS|none", default_value = "60", value_parser = seconds)]
     time_limit: Limit<Duration>,
 }
@@ -59,19 +59,19 @@ pub(super) struct BenchArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Comparisons")]
 struct Comparisons {
-    /// Time this shell command too; the cases are its standard input, and the file {}
+    /// Also time another solver, given as a shell command. The cases are its standard input, and {} stands for their file
     #[arg(long, value_name = "COMMAND")]
     against: Option<String>,
-    /// What its answers must be
+    /// What the other solver's answers must be: any valid solution, an optimal one, or the canonical one that solve gives
     #[arg(long, requires = "against", value_name = "RULE", default_value = "optimal", value_parser = named::<Requirement>(Requirement::NAMES))]
     require: Requirement,
-    /// A longer run of it is stopped
+    /// Stop the other solver if one run takes longer than this
     #[arg(long, requires = "against", value_name = "SECONDS|none", default_value = "60", value_parser = seconds)]
     timeout: Limit<Duration>,
-    /// Compare with an earlier run, and exit 1 on a slowdown beyond the noise
+    /// Compare with the figures that an earlier bench wrote to FILE, and exit with 1 if this one is clearly slower
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// How much slower than the slowest earlier run the fastest new one may be
+    /// It is a slowdown if even the fastest new run is this much slower than the slowest earlier one
     #[arg(long, requires = "baseline", value_name = "PERCENT", default_value = "10", value_parser = share)]
     tolerance: f64,
 }
@@ -93,9 +93,9 @@ pub(super) fn run(
     launcher: &[OsString],
     console: &Console,
 ) -> Result<u8> {
-    let (start, whole) = (Instant::now(), Whole::new(args.output));
-    let for_terminal = (!whole.is_file() && io::stdout().is_terminal()).then(|| "text".into());
-    let format = whole.format(args.to.or(for_terminal), &FORMATS)?;
+    let (start, destination) = (Instant::now(), whole_output::destination(args.output));
+    let for_terminal = (destination.file.is_none() && io::stdout().is_terminal()).then(|| "text".into());
+    let format = whole_output::format(&destination, args.to.or(for_terminal), &FORMATS)?;
     let Comparisons { against, require, timeout, baseline, tolerance } = args.comparisons;
     let input = args.input.into_input(Vec::new());
     let workloads = workloads(args.workloads, &input, args.steps_only, against.is_some())?;
@@ -109,7 +109,7 @@ pub(super) fn run(
     let solver = Solver::new(settings.clone());
     let usual =
         [1, solver.threads() / 4, solver.threads() / 2, solver.threads()].map(|threads| threads.max(1));
-    let sweep = Sweep {
+    let benchmark = Benchmark {
         launcher: launcher_or_self(launcher)?,
         settings,
         threads: if args.threads.is_empty() {
@@ -121,38 +121,39 @@ pub(super) fn run(
         is_cold: args.cold,
         is_steps_only: args.steps_only,
         time_limit: args.time_limit.0,
-        rival: against.map(|command| Rival { command, require, timeout: timeout.0 }),
+        other_solver: against.map(|command| OtherSolver { command, require, timeout: timeout.0 }),
     };
     let (sizes, mut rows, mut is_sound) = (rising(args.cases.into_iter().map(u64::from)), Vec::new(), true);
-    whole.write_some(&inputs, console, || {
-        let mut batches = Vec::new();
-        for workload in &workloads {
-            batches.extend(workload.batches(&sizes, args.seed, &solver, console)?);
-            console.clear();
-        }
-        drop(solver);
-        let plan: Vec<Measurement> = batches.iter().flat_map(|batch| sweep.plan(batch)).collect();
-        baseline.iter().try_for_each(|baseline| baseline.check(&plan, console))?;
-        for (batch, number) in batches.iter().zip(1..) {
-            console.note(&format!("timing {batch} ({number} of {})", batches.len()));
-            is_sound &= sweep.measure(batch, &mut rows, console)?;
-        }
-        for slowdown in rows.iter_mut().filter_map(|row| baseline.as_ref()?.compare(row)) {
-            console.say(&slowdown);
-            is_sound = false;
-        }
-        Ok((!rows.is_empty()).then(|| match format {
+    let mut stdout = console.stdout();
+    let output = WholeOutput::open(&destination, &mut stdout, &inputs)?;
+    let mut batches = Vec::new();
+    for workload in &workloads {
+        batches.extend(workload.batches(&sizes, args.seed, &solver, console)?);
+        console.clear();
+    }
+    drop(solver);
+    let plan: Vec<Measurement> = batches.iter().flat_map(|batch| benchmark.plan(batch)).collect();
+    baseline.iter().try_for_each(|baseline| baseline.check(&plan, console))?;
+    for (batch, number) in batches.iter().zip(1..) {
+        console.note(&format!("timing {batch} ({number} of {})", batches.len()));
+        is_sound &= benchmark.measure(batch, &mut rows, console)?;
+    }
+    for slowdown in rows.iter_mut().filter_map(|row| baseline.as_ref()?.compare(row)) {
+        console.say(&slowdown);
+        is_sound = false;
+    }
+    // With no figures, an older file is left as it is.
+    if !rows.is_empty() {
+        output.write(match format {
             "csv" => bench::to_csv(&rows),
             "json" => bench::to_json(&rows),
             _ => bench::to_text(&rows),
-        }))
-    })?;
-    let table = if whole.is_file() && !rows.is_empty() {
-        format!("\n{}", bench::to_text(&rows))
-    } else {
-        String::new()
-    };
-    console.sum_up(format!("done in {:.1} s{table}", start.elapsed().as_secs_f64()).trim_end());
+        })?;
+    }
+    console.sum_up(&format!("done in {:.1} s", start.elapsed().as_secs_f64()));
+    if destination.file.is_some() && !rows.is_empty() {
+        console.note_lines(&bench::to_text(&rows));
+    }
     Ok(if is_sound { ANSWERED } else { FAULTS })
 }
 
@@ -161,9 +162,9 @@ fn workloads(
     names: Vec<PathBuf>,
     input: &Input,
     is_steps_only: bool,
-    has_rival: bool,
+    has_other_solver: bool,
 ) -> Result<Vec<Workload>> {
-    if names.is_empty() && has_rival {
+    if names.is_empty() && has_other_solver {
         return Err(Error::Usage(
             "--against needs the workload that its command reads, such as eleven".into(),
         ));

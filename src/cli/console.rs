@@ -55,10 +55,21 @@ fn style(template: &str) -> ProgressStyle {
     ProgressStyle::with_template(template).expect("the templates are fixed").with_key("rate", rate)
 }
 
+/// Text with its control characters escaped. A file's name or content could otherwise drive the terminal.
+pub(super) fn printable(text: &str) -> String {
+    let escaped =
+        |letter: char| if letter.is_control() { letter.escape_debug().to_string() } else { letter.into() };
+    text.chars().map(escaped).collect()
+}
+
 impl Shared {
     fn say(&self, message: &str) {
+        self.write_line(&format!("slidemill: {}", printable(message)));
+    }
+
+    fn write_line(&self, line: &str) {
         // A closed stderr must not end the run, as `eprintln` would.
-        let say = || _ = writeln!(io::stderr(), "slidemill: {message}");
+        let say = || _ = writeln!(io::stderr(), "{line}");
         match &self.display {
             Some(display) => display.suspend(say),
             None => say(),
@@ -116,6 +127,13 @@ impl Console {
     pub(super) fn note(&self, message: &str) {
         if !self.is_quiet {
             self.say(message);
+        }
+    }
+
+    /// Prints lines that have no control characters, unless quiet.
+    pub(super) fn note_lines(&self, text: &str) {
+        if !self.is_quiet {
+            self.shared.write_line(text.trim_end());
         }
     }
 

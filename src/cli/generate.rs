@@ -18,36 +18,36 @@ use crate::{Destination, Format, GenerateRun, Package, Recipe, Result, Shard, So
 pub(super) struct GenerateArgs {
     #[command(flatten)]
     puzzle: PuzzleArgs,
-    /// How many boards; with --package, how many random ones follow the chosen [default there: 20]
+    /// How many boards to make. With --package, how many random boards to add to its edge cases, which is 20 unless this is given
     #[arg(short = 'n', long, required_unless_present = "package")]
     count: Option<u64>,
     /// The same seed gives the same boards, on any machine and in any release
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// The optimal number of steps, or an equal share at each from A to B [default: any solvable board]
+    /// Make boards whose shortest solution has D steps, or equally many for each number of steps from A to B [default: any solvable board]
     #[arg(long, value_name = "D|A..B", value_parser = Recipe::parse_depth)]
     depth: Option<RangeInclusive<u32>>,
-    /// No board twice
+    /// Never make the same board twice
     #[arg(long)]
     unique: bool,
-    /// No board of FILE, which is in any input format; may be repeated
+    /// Never make a board that is in FILE, which may be in any input format. The option may be repeated
     #[arg(long, value_name = "FILE")]
     exclude: Vec<PathBuf>,
-    /// The share of unsolvable boards, from 0 to 1
+    /// The share of the boards that cannot reach the goal, from 0 to 1
     #[arg(long, value_name = "FRACTION", default_value_t = 0.0)]
     unsolvable: f64,
-    /// The cases' format [default: as the -o name says, or csv]
-    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = named::<Format>(Format::NAMES))]
+    /// The format of the cases. Names such as hdu3095 are those of judges, which are programming contest problems [default: from the extension of -o, or csv]
+    #[arg(long, value_name = "FORMAT", value_parser = named::<Format>(Format::NAMES))]
     to: Option<Format>,
-    /// A longer search for one board of a --depth is an error
+    /// Stop with an error if the search for one board of a --depth takes longer than this
     #[arg(long, value_name = "SECONDS|none", default_value = "60", value_parser = seconds)]
     time_limit: Limit<Duration>,
     #[command(flatten)]
     file: FileArgs,
-    /// Make only every Nth case, starting at the Ith, for merge to join
+    /// Make only every Nth case, starting at the Ith. The merge command joins the N parts
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Write a Kattis test set and output validator for the judge named by --to
+    /// Write tests, answers and a checker for the judge that --to names, in the layout of the Kattis contest system
     #[arg(long, value_name = "DIR", requires = "to")]
     #[arg(conflicts_with_all = ["goal", "depth", "unique", "exclude", "unsolvable", "time_limit", "output", "shard"])]
     package: Option<PathBuf>,
@@ -62,7 +62,7 @@ impl GenerateArgs {
 pub(super) fn run(args: GenerateArgs, solver: &Solver, console: &Console) -> Result<u8> {
     let (start, destination) = (Instant::now(), args.destination());
     let GenerateArgs { count, seed, depth, unique, exclude, unsolvable, to: format, .. } = args;
-    let only_shape = format.and_then(Format::only_shape);
+    let only_shape = format.and_then(|format| format.judge()?.shape());
     if let (Some(folder), Some(format)) = (args.package, format) {
         if args.puzzle.named()?.is_some_and(|puzzle| Some(puzzle.shape()) != only_shape.as_ref()) {
             return Err(crate::Error::Usage(

@@ -1,4 +1,6 @@
-//! The command line: the only part of slidemill that prints, or decides an exit code.
+//! The `slidemill` command, for programs that run it in their own process.
+//!
+//! It is the only part of slidemill that prints, handles signals or decides an exit code.
 
 mod args;
 mod bench;
@@ -10,13 +12,13 @@ mod signals;
 mod tables;
 mod values;
 mod verify;
-mod whole;
+mod whole_output;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::time::Instant;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use indicatif::HumanCount;
 
 use crate::bench::Stopwatch;
@@ -26,9 +28,11 @@ use args::{Cli, Command};
 use console::Console;
 pub use values::{Limit, jobs, seconds, size, steps};
 
-/// Every case was answered; some case or check failed; the run could not start or finish.
+/// The exit code when every case was answered.
 const ANSWERED: u8 = 0;
+/// The run finished, but some case or check failed.
 const FAULTS: u8 = 1;
+/// The run could not start or finish.
 const FAILED: u8 = 2;
 
 /// Runs the command with these arguments, the program's name first, and returns its exit code.
@@ -40,16 +44,21 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 /// that run this command line again, as `bench` does; with none, that is the current program.
 pub fn hosted(launcher: &[OsString], arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let arguments: Vec<OsString> = arguments.into_iter().collect();
-    let cli = match Cli::try_parse_from(&arguments) {
+    let cli = match Cli::read(&arguments) {
         Ok(cli) => cli,
         Err(error) => {
+            // The message may quote an argument, so it is made again from printable ones.
+            let printable = |argument: &OsString| console::printable(&argument.to_string_lossy()).into();
+            let error = Cli::read(&Vec::from_iter(arguments.iter().map(printable))).err().unwrap_or(error);
             let _ = error.print();
             return if error.use_stderr() { verify::failure_code(&arguments) } else { ANSWERED };
         }
     };
     let destination = cli.command.destination();
+    // The solver may limit the allocator's arenas, which only works before any thread is started.
+    let solver = Solver::new(cli.global.settings());
     let console = Console::new(&cli.global, destination.clone());
-    let outcome = dispatch(cli.command, cli.global.settings(), launcher, &console);
+    let outcome = dispatch(cli.command, &solver, cli.global.settings(), launcher, &console);
     console.clear();
     match outcome {
         Ok(code) => code,
@@ -57,16 +66,26 @@ pub fn hosted(launcher: &[OsString], arguments: impl IntoIterator<Item = OsStrin
         Err(Error::Interrupted) => console.interrupted(),
         Err(error) => {
             console.say(&format!("error: {error}"));
-            if destination.is_unfinished() && !matches!(error, Error::Usage(_)) {
-                console.say(console::HOW_TO_RESUME);
+            match error {
+                _ if !destination.is_unfinished() => {}
+                Error::Usage(_) => {}
+                Error::TimeLimit(_) => {
+                    console.say(&format!("{}, with a longer --time-limit", console::HOW_TO_RESUME))
+                }
+                _ => console.say(console::HOW_TO_RESUME),
             }
             verify::failure_code(&arguments)
         }
     }
 }
 
-fn dispatch(command: Command, settings: Settings, launcher: &[OsString], console: &Console) -> Result<u8> {
-    let solver = &Solver::new(settings.clone());
+fn dispatch(
+    command: Command,
+    solver: &Solver,
+    settings: Settings,
+    launcher: &[OsString],
+    console: &Console,
+) -> Result<u8> {
     match command {
         Command::Solve(args) => answer(&args.into_run(Job::Solve), solver, console),
         Command::Farthest(args) => answer(&args.into_run(Job::Farthest), solver, console),
@@ -91,7 +110,7 @@ fn print(text: &[u8]) -> Result<()> {
     io::stdout().write_all(text).and_then(|()| io::stdout().flush()).map_err(Error::writing("the output"))
 }
 
-/// Says why nothing happens, if the cases are to be typed.
+/// Tells the user that cases are being read from the terminal, since the program would seem to hang.
 fn hint_at_terminal(input: &Input, console: &Console) {
     if io::stdin().is_terminal() && input.files.iter().all(|file| file.as_os_str() == "-") {
         console.say(
@@ -102,8 +121,8 @@ fn hint_at_terminal(input: &Input, console: &Console) {
 
 fn answer(run: &Run, solver: &Solver, console: &Console) -> Result<u8> {
     hint_at_terminal(&run.input, console);
-    let (start, stopwatch) = (Instant::now(), Stopwatch::start(console));
-    let summary = run.execute(solver, &mut console.stdout(), &stopwatch)?;
+    let (start, stopwatch) = (Instant::now(), Stopwatch::start());
+    let summary = run.execute(solver, &mut console.stdout(), &stopwatch.before(console))?;
     stopwatch.stop(&summary)?;
     let counts = Status::ALL.map(|status| (status.name(), summary.count(status)));
     console.sum_up(&closing_line(&summary, &counts, start));

@@ -4,28 +4,28 @@ use std::path::PathBuf;
 
 use super::args::InputArgs;
 use super::console::Console;
-use super::whole::Whole;
-use super::{ANSWERED, hint_at_terminal};
+use super::{ANSWERED, hint_at_terminal, whole_output};
 use crate::Result;
-use crate::picture::report;
+use crate::io::WholeOutput;
+use crate::report::report;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   slidemill report answers.csv -o report.html
   slidemill census -p 3x3 | slidemill report -o census.svg")]
 pub(super) struct ReportArgs {
-    /// What solve, farthest, solvable, verify, census or bench wrote; - is standard input
+    /// A file that solve, farthest, solvable, verify, census or bench wrote, or - for standard input
     #[arg(default_value = "-")]
     file: PathBuf,
     #[command(flatten)]
     input: InputArgs,
-    /// The report's format [default: as the -o name says, or html]
-    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = PAGES)]
+    /// The report's format [default: from the extension of -o, or html]
+    #[arg(long, value_name = "FORMAT", value_parser = PAGES)]
     to: Option<String>,
-    /// The heading [default: the file's name]
+    /// The report's heading [default: the file's name]
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
-    /// Write to FILE, whole or not at all
+    /// Write to FILE, which appears only when it is complete
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -33,12 +33,12 @@ pub(super) struct ReportArgs {
 const PAGES: [&str; 2] = ["html", "svg"];
 
 pub(super) fn run(args: ReportArgs, console: &Console) -> Result<u8> {
-    let (input, whole) = (args.input.into_input(vec![args.file]), Whole::new(args.output));
-    let format = whole.format(args.to, &PAGES)?;
-    whole.write(&input.files, console, || {
-        hint_at_terminal(&input, console);
-        let page = report(&input, console)?.with_title(args.title);
-        Ok(if format == "svg" { page.to_svg() } else { page.to_html() })
-    })?;
+    let (input, destination) =
+        (args.input.into_input(vec![args.file]), whole_output::destination(args.output));
+    let (format, mut stdout) = (whole_output::format(&destination, args.to, &PAGES)?, console.stdout());
+    let output = WholeOutput::open(&destination, &mut stdout, &input.files)?;
+    hint_at_terminal(&input, console);
+    let page = report(&input, console)?.with_title(args.title);
+    output.write(if format == "svg" { page.to_svg() } else { page.to_html() })?;
     Ok(ANSWERED)
 }

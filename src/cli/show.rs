@@ -8,9 +8,9 @@ use ::console::Term;
 use super::args::PuzzleArgs;
 use super::console::Console;
 use super::values::{Limit, named, seconds};
-use super::whole::Whole;
-use super::{ANSWERED, FAULTS};
-use crate::picture::Solution;
+use super::{ANSWERED, FAULTS, whole_output};
+use crate::io::WholeOutput;
+use crate::report::Solution;
 use crate::solver::searchable;
 use crate::{Boards, Notation, Query, Result, Solver, Status, parse_board};
 
@@ -19,24 +19,24 @@ use crate::{Boards, Notation, Query, Result, Solver, Status, parse_board};
   slidemill show '1 2 3/4 0 6/7 5 8'
   slidemill show 867254301 -o solution.svg")]
 pub(super) struct ShowArgs {
-    /// The board, in any spelling that solve reads; several words are joined
+    /// The board, in any spelling that solve reads. Several arguments are joined into one board
     #[arg(required = true)]
     board: Vec<String>,
     #[command(flatten)]
     puzzle: PuzzleArgs,
-    /// How moves are written [default: blank, or numbered with several blanks]
+    /// How moves are written: blank says where the blank goes (RD), tile where the tile goes (LU), and numbered names the tile too (5L 8U) [default: blank, or numbered if there are several blanks]
     #[arg(long, value_parser = named::<Notation>(Notation::NAMES))]
     notation: Option<Notation>,
-    /// After a longer search the board is drawn alone
+    /// If the search takes longer than this, the board is drawn without a solution
     #[arg(long, value_name = "SECONDS|none", default_value = "60", value_parser = seconds)]
     time_limit: Limit<Duration>,
-    /// Frames of text, or an animation [default: as the -o name says, or text]
-    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = PICTURES)]
+    /// Draw each step as text, or make an SVG animation [default: from the extension of -o, or text]
+    #[arg(long, value_name = "FORMAT", value_parser = PICTURES)]
     to: Option<String>,
     /// How long each step of the animation takes
     #[arg(long, value_name = "SECONDS", default_value = "0.5", value_parser = pace)]
     pace: f64,
-    /// Write to FILE, whole or not at all
+    /// Write to FILE, which appears only when it is complete
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -50,32 +50,31 @@ fn pace(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn run(args: ShowArgs, solver: &Solver, console: &Console) -> Result<u8> {
-    let whole = Whole::new(args.output);
-    let format = whole.format(args.to, &PICTURES)?;
+    let (destination, mut stdout) = (whole_output::destination(args.output), console.stdout());
+    let format = whole_output::format(&destination, args.to, &PICTURES)?;
     let (puzzle, tiles) = parse_board(&args.board.join(" "), &args.puzzle.catalog()?)?;
     searchable(&puzzle)?;
     puzzle.notation(args.notation)?;
     let mut boards = Boards::new();
     boards.try_push(&puzzle, &tiles)?;
 
-    let mut code = ANSWERED;
-    whole.write(&[], console, || {
-        let query = Query { time_limit: args.time_limit.0, ..Query::default() };
-        let answers = solver.solve(&boards, &query, console)?;
-        console.clear();
-        if answers.get(0).status() == Status::GaveUp {
-            console.say("no solution was found in time: raise --time-limit");
-            code = FAULTS;
-        }
-        let solution = Solution::new(&answers.get(0), args.notation)?;
-        if format == "svg" {
-            return Ok(solution.to_svg(args.pace));
-        }
-        let size = Term::stdout().size_checked().filter(|_| !whole.is_file());
-        let columns = size.map_or(COLUMNS, |(_, columns)| columns.into());
-        Ok(solution.to_text(columns, !whole.is_file() && wants_colour()))
+    let output = WholeOutput::open(&destination, &mut stdout, &[])?;
+    let answers =
+        solver.solve(&boards, &Query { time_limit: args.time_limit.0, ..Query::default() }, console)?;
+    console.clear();
+    let has_given_up = answers.get(0).status() == Status::GaveUp;
+    if has_given_up {
+        console.say("no solution was found in time: raise --time-limit");
+    }
+    let (solution, is_stdout) = (Solution::new(&answers.get(0), args.notation)?, destination.file.is_none());
+    let columns =
+        Term::stdout().size_checked().filter(|_| is_stdout).map_or(COLUMNS, |(_, columns)| columns.into());
+    output.write(if format == "svg" {
+        solution.to_svg(args.pace)
+    } else {
+        solution.to_text(columns, is_stdout && wants_colour())
     })?;
-    Ok(code)
+    Ok(if has_given_up { FAULTS } else { ANSWERED })
 }
 
 /// Whether standard output takes colour. `NO_COLOR` wins even over `CLICOLOR_FORCE`.

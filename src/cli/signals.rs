@@ -17,7 +17,7 @@ const POLL: Duration = Duration::from_millis(50);
 pub(super) struct Signals(Arc<AtomicUsize>);
 
 impl Signals {
-    /// Starts listening. If the process outlives its grace, it ends with the code from `give_up`.
+    /// Starts listening. If the run does not stop in time after a signal, the process ends with the code from `give_up`.
     pub(super) fn listen(&self, give_up: impl FnOnce() -> u8 + Send + 'static) {
         let is_second = Arc::new(AtomicBool::new(false));
         for signal in [SIGINT, SIGTERM] {

@@ -6,8 +6,7 @@ use super::args::{PuzzleArgs, TablesCommand};
 use super::console::Console;
 use super::{ANSWERED, FAULTS, print};
 use crate::error::size;
-use crate::format::Columns;
-use crate::{Cache, Error, Output, Result, Solver, StoredTable};
+use crate::{Cache, Error, RecordBatch, Result, Solver, StoredTable, Values};
 
 pub(super) fn run(command: TablesCommand, solver: &Solver, console: &Console) -> Result<u8> {
     let cache = Cache::standard().ok_or_else(Error::no_cache)?;
@@ -51,21 +50,22 @@ pub(super) fn run(command: TablesCommand, solver: &Solver, console: &Console) ->
     Ok(ANSWERED)
 }
 
+/// The tables as CSV, with what is wrong with each if they have been checked.
 fn listing(tables: &[StoredTable], damage: Option<&[Option<String>]>) -> Vec<u8> {
-    let names = ["puzzle", "pattern", "bytes", "file", "status", "error"];
-    let columns = Columns::new(Output::Csv, None, &names[..if damage.is_some() { 6 } else { 4 }]);
-    let mut text = columns.header();
-    for (at, table) in tables.iter().enumerate() {
-        let mut row = columns.row(&mut text);
-        row.text(&table.puzzle);
-        row.text(table.pattern.as_deref().unwrap_or_default());
-        row.number(Some(table.bytes));
-        row.text(&table.path.display().to_string());
-        if let Some(damage) = damage.map(|damage| &damage[at]) {
-            row.text(if damage.is_some() { "damaged" } else { "sound" });
-            row.text(damage.as_deref().unwrap_or_default());
-        }
-        row.end();
+    let mut batch = RecordBatch::from_iter([
+        ("puzzle", Values::user_texts(tables.iter().map(|table| Some(&table.puzzle)))),
+        ("pattern", Values::user_texts(tables.iter().map(|table| table.pattern.as_ref()))),
+        ("bytes", Values::integers(tables.iter().map(|table| Some(table.bytes)))),
+        ("file", Values::user_texts(tables.iter().map(|table| Some(table.path.to_string_lossy())))),
+    ]);
+    if let Some(damage) = damage {
+        batch.push(
+            "status",
+            Values::user_texts(
+                damage.iter().map(|damage| Some(if damage.is_some() { "damaged" } else { "sound" })),
+            ),
+        );
+        batch.push("error", Values::user_texts(damage.iter().map(Option::as_ref)));
     }
-    text
+    batch.to_csv()
 }

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-/// More threads than any machine has cores is surely a slip.
+/// More threads than any machine has cores is surely a typo.
 const MAX_JOBS: usize = 4096;
 
-/// A value, or `none`.
+/// A limit, which holds `None` if the user wrote `none`.
 #[derive(Clone, Copy)]
 pub struct Limit<T>(pub Option<T>);
 
@@ -21,18 +21,24 @@ where
     PossibleValuesParser::new(names).try_map(|name| name.parse())
 }
 
+/// Parses `--max-steps`.
 pub fn steps(text: &str) -> Result<Limit<u32>, &'static str> {
-    (text != "none").then(|| text.parse().map_err(|_| "write a whole number, or none")).transpose().map(Limit)
+    (!text.eq_ignore_ascii_case("none"))
+        .then(|| text.parse().map_err(|_| "write a whole number, or none"))
+        .transpose()
+        .map(Limit)
 }
 
+/// Parses `--time-limit`.
 pub fn seconds(text: &str) -> Result<Limit<Duration>, &'static str> {
     let parse = || Duration::try_from_secs_f64(text.parse().ok()?).ok().filter(|limit| !limit.is_zero());
-    (text != "none")
+    (!text.eq_ignore_ascii_case("none"))
         .then(|| parse().ok_or("write a number of seconds above 0, or none"))
         .transpose()
         .map(Limit)
 }
 
+/// Parses `--jobs`.
 pub fn jobs(text: &str) -> Result<NonZeroUsize, String> {
     text.parse()
         .ok()
@@ -40,6 +46,7 @@ pub fn jobs(text: &str) -> Result<NonZeroUsize, String> {
         .ok_or(format!("write a number from 1 to {MAX_JOBS}"))
 }
 
+/// Parses `--memory`, into bytes.
 pub fn size(text: &str) -> Result<u64, &'static str> {
     // A bare K, M, G or T is a power of 1024, as for Slurm and Docker.
     let binary = if text.to_ascii_lowercase().ends_with(['k', 'm', 'g', 't']) {

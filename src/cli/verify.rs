@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::args::{FileArgs, InputArgs};
-use super::console::Console;
+use super::console::{Console, printable};
 use super::values::{Limit, named, seconds, steps};
 use super::{ANSWERED, FAILED, FAULTS, closing_line, hint_at_terminal};
 use crate::{Destination, Error, GradeColumn, Notation, Output, Requirement, Result, Ruling, Score};
@@ -17,9 +17,9 @@ const JURY_FAILED: u8 = 3;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Checker {
-    /// FILEs are INPUT OUTPUT ANSWER and an optional REPORT; exit 0 right, 1 wrong, 2 unreadable, 3 failed
+    /// The files are INPUT OUTPUT ANSWER and an optional REPORT. The exit code is 0 for a right output, 1 for a wrong one, 2 for an unreadable one, and 3 if the check itself failed
     Testlib,
-    /// FILEs are INPUT ANSWER FEEDBACK_DIR, with the output on standard input; exit 42 right, 43 wrong
+    /// The files are INPUT ANSWER FEEDBACK_DIR, and the output is on standard input. The exit code is 42 for a right output and 43 for a wrong one
     Kattis,
 }
 
@@ -27,45 +27,49 @@ enum Checker {
 #[command(after_help = "Examples:
   slidemill verify cases.in contestant.out
   slidemill verify replies.jsonl --moves-column reply --require valid
+  slidemill verify cases.csv replies.csv --id-column id
   slidemill verify --checker testlib --from hdu3095 cases.in contestant.out jury.ans")]
 pub(super) struct VerifyArgs {
-    /// CASES, and then ANSWERS unless those are columns of CASES; - is standard input
+    /// The file of cases, and then the file of answers unless those are columns of the first. Either may be - for standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
     input: InputArgs,
-    /// What makes a solution correct [default: the judge's own rule, else optimal]
-    #[arg(long, value_name = "RULE", ignore_case = true, value_parser = named::<Requirement>(Requirement::NAMES))]
+    /// What a correct answer is: any valid solution, an optimal one, or the canonical one that solve gives [default: the rule of the cases' judge, or else optimal]
+    #[arg(long, value_name = "RULE", value_parser = named::<Requirement>(Requirement::NAMES))]
     require: Option<Requirement>,
-    /// How the moves are written [default: blank, or numbered with several blanks]
+    /// How the moves are written: blank says where the blank goes (RD), tile where the tile goes (LU), and numbered names the tile too (5L 8U) [default: blank, or numbered if there are several blanks]
     #[arg(long, value_parser = named::<Notation>(Notation::NAMES))]
     notation: Option<Notation>,
-    /// The column of the moves [default: moves, if there is one]
+    /// Match answers to cases by this column instead of by their order. Cases with no such column still have a board and a case number
+    #[arg(long, value_name = "NAME")]
+    id_column: Option<String>,
+    /// The column that holds the moves to grade [default: moves, if there is one]
     #[arg(long, value_name = "NAME")]
     moves_column: Option<String>,
-    /// The column of the step counts [default: steps, if there is one]
+    /// The column that holds the step counts to grade [default: steps, if there is one]
     #[arg(long, value_name = "NAME")]
     steps_column: Option<String>,
-    /// Beyond this, the answer is that there is no solution [default: 20 for hdu3095 and aoj0190, else none]
+    /// For a board that needs more steps than this, the right answer is that it has no solution [default: 20 for hdu3095 and aoj0190, and otherwise none]
     #[arg(long, value_name = "N|none", value_parser = steps)]
     max_steps: Option<Limit<u32>>,
-    /// A longer search for one optimum is gave_up
+    /// If the search for a case's optimal solution takes longer than this, its verdict is gave_up
     #[arg(long, value_name = "SECONDS|none", default_value = "60", value_parser = seconds)]
     time_limit: Limit<Duration>,
-    /// The results' format [default: as the -o name says, or csv]
-    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = named::<Output>(&["csv", "jsonl"]))]
+    /// The format of the grades [default: from the extension of -o, or csv]
+    #[arg(long, value_name = "FORMAT", value_parser = named::<Output>(&["csv", "jsonl"]))]
     to: Option<Output>,
-    /// The result columns
-    #[arg(long, value_name = "A,B", value_delimiter = ',', ignore_case = true)]
+    /// The columns of grades to write, in this order
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
     #[arg(value_parser = named::<GradeColumn>(GradeColumn::NAMES))]
     columns: Vec<GradeColumn>,
     #[command(flatten)]
     file: FileArgs,
-    /// Grade only every Nth case, starting at the Ith, for merge to join
+    /// Make only every Nth row, starting at the Ith. The merge command joins the N parts
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Give one ruling, with a contest system's arguments and exit codes
-    #[arg(long, value_name = "SYSTEM", requires = "from", conflicts_with_all = ["to", "columns", "output", "shard"])]
+    /// Act as a contest system's checker, which gives one ruling on a contestant's whole output
+    #[arg(long, value_name = "SYSTEM", requires = "from", conflicts_with_all = ["to", "columns", "output", "shard", "id_column"])]
     checker: Option<Checker>,
 }
 
@@ -77,7 +81,8 @@ impl VerifyArgs {
     fn into_run(self, cases: &Path, answers: Option<&Path>) -> VerifyRun {
         let mut run = VerifyRun::new(cases.into(), answers.map(Path::to_owned));
         (run.destination, run.output, run.columns) = (self.destination(), self.to, self.columns);
-        (run.moves_column, run.steps_column) = (self.moves_column, self.steps_column);
+        (run.id_column, run.moves_column, run.steps_column) =
+            (self.id_column, self.moves_column, self.steps_column);
         (run.require, run.notation) = (self.require, self.notation);
         (run.max_steps, run.time_limit) = (self.max_steps.map(|limit| limit.0), self.time_limit.0);
         run.input = self.input.into_input(run.input.files);
@@ -101,7 +106,7 @@ pub(super) fn run(mut args: VerifyArgs, solver: &Solver, console: &Console) -> R
                     Ruling::Unreadable(message) => (2, "wrong output format", message),
                 };
             console.clear();
-            _ = writeln!(io::stderr(), "{outcome} {message}");
+            _ = writeln!(io::stderr(), "{outcome} {}", printable(&message));
             report.iter().try_for_each(|report| write_message(report, &message)).map(|()| code)
         }
         (Some(Checker::Testlib), _) => usage("INPUT OUTPUT ANSWER [REPORT]"),
@@ -124,7 +129,7 @@ fn grade(run: &VerifyRun, solver: &Solver, console: &Console) -> Result<u8> {
     hint_at_terminal(&run.input, console);
     let start = Instant::now();
     let score = run.execute(solver, &mut console.stdout(), console)?;
-    let counts = Verdict::ALL.map(|verdict| (verdict.name(), score.count(verdict)));
+    let counts = Vec::from_iter(Verdict::ALL.iter().map(|&verdict| (verdict.name(), score.count(verdict))));
     console.sum_up(&closing_line(&score.summary, &counts, start));
     if score.summary.rows > 0 {
         console.note(&shares(&score));
@@ -144,6 +149,7 @@ fn shares(score: &Score) -> String {
 
 /// The exit code of a command line that could not run or finish, or even be parsed.
 pub(super) fn failure_code(arguments: &[OsString]) -> u8 {
+    let arguments = Vec::from_iter(arguments.iter().map(|argument| argument.to_ascii_lowercase()));
     let is_testlib =
         arguments.windows(2).any(|pair| pair == ["--checker", "testlib"] || pair[1] == "--checker=testlib");
     if is_testlib { JURY_FAILED } else { FAILED }

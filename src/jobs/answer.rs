@@ -4,16 +4,16 @@ use std::io::Write;
 use std::ops::Range;
 use std::time::Duration;
 
-use super::Input;
-use super::chunk::{Chunk, Item};
-use super::chunks::Chunks;
-use super::deliver::{Delivery, MAX_MESSAGES, Piece, Plumbing, Summary};
-use super::goal_hint::GoalHint;
-use crate::format::{Layout, Sheet};
-use crate::pipeline::{Destination, Framing, Identity};
+use super::Resources;
+use super::inputs::{CaseChunk, Inputs};
+use super::output::{Emit, JobOutput, OutputChunk, Summary, table_framing};
+use crate::io::{Cases, Judge, Layout, TableWriter, any_size};
+use crate::pipeline::{Framing, Identity};
+use crate::results::GoalHint;
 use crate::solver::searchable;
 use crate::{
-    Answers, Catalog, Column, Error, Event, Job, Notation, Observer, Output, Query, Result, Solver, Status,
+    Answer, Answers, BatchJob, Column, Destination, Error, Event, Input, Job, Notation, Observer, Output,
+    Query, Result, Solver, Status,
 };
 
 /// A job over files of cases, streamed in bounded memory.
@@ -54,8 +54,13 @@ pub struct Run {
 
 /// How one input is answered.
 struct Task {
-    sheet: Sheet,
-    query: Query,
+    job: BatchJob,
+    writer: Writer,
+}
+
+enum Writer {
+    Table(TableWriter),
+    Judge(&'static Judge),
 }
 
 impl Run {
@@ -80,152 +85,164 @@ impl Run {
         stream: &mut dyn Write,
         observer: &dyn Observer,
     ) -> Result<Summary> {
-        self.execute_with(solver, stream, &Plumbing::new(solver.threads()), observer)
+        self.execute_with(solver, stream, &Resources::new(solver.threads()), observer)
     }
 
     pub(super) fn execute_with(
         &self,
         solver: &Solver,
         stream: &mut dyn Write,
-        plumbing: &Plumbing,
+        resources: &Resources,
         observer: &dyn Observer,
     ) -> Result<Summary> {
-        let (catalog, output) = (self.input.catalog()?, self.destination.output(self.output));
-        self.check(&catalog, output)?;
-        let prepare = |name: &str, layout: &Layout| self.prepare(name, layout, output);
-        let mut chunks = Chunks::new(&self.input, &catalog, self.job, output, &prepare, plumbing)?;
-        let mut delivery = Delivery::open(
-            &self.destination,
-            stream,
-            self.identity(output),
-            &self.input.paths(),
-            plumbing,
-            observer,
-        )?;
-        chunks.start_at(delivery.progress(), self.destination.shard);
-        let hint = GoalHint::new();
-        let outcome = delivery.run(
-            |observer| chunks.next(observer),
-            |item, observer, send| match item {
-                Item::Chunk(chunk) => self.answer(&chunk, solver, &catalog, &hint, observer, send),
-                Item::Ready(piece) => {
-                    send(piece);
-                    Ok(())
-                }
-            },
-        );
-        let framing = match (output, chunks.format()) {
-            (Output::Csv, _) => Framing::Csv,
-            (Output::Judge, Some(judge)) => {
-                Framing::Lines { lines: judge.lines_per_answer(), separated: judge.separates_answers() }
-            }
-            _ => Framing::Lines { lines: 1, separated: false },
-        };
-        let summary = delivery.close(outcome.map(|()| framing))?;
-        let advice = hint.advice(summary.count(Status::Unsolvable)).filter(|_| summary.resumed_rows == 0);
-        advice.inspect(|advice| observer.notice(Event::Warning(advice)));
-        Ok(summary)
-    }
-
-    /// Refuses options that cannot work, before any input is read.
-    fn check(&self, catalog: &Catalog, output: Output) -> Result<()> {
-        if let Some(puzzle) = catalog.fixed().filter(|_| self.job != Job::Solvable) {
-            searchable(puzzle)?;
-            puzzle.notation(self.notation)?;
-        }
-        if output == Output::Judge
-            && (!self.columns.is_empty() || self.notation.is_some_and(|notation| notation != Notation::Blank))
-        {
+        let (mut hints, format) = (self.input.hints()?, self.destination.output(self.output)?);
+        (hints.job, hints.has_judge_text) = (self.job, format == Output::Judge);
+        let job = BatchJob::new(self.job, &self.columns, self.notation, &Query::default())?;
+        hints.catalog.fixed().map(|puzzle| job.check(puzzle)).transpose()?;
+        let has_own_layout =
+            !self.columns.is_empty() || self.notation.is_some_and(|notation| notation != Notation::Blank);
+        if format == Output::Judge && has_own_layout {
             return Err(Error::Usage(
                 "judge text is fixed: --columns and --notation need --to csv or jsonl".into(),
             ));
         }
-        match self.columns.iter().find(|&&column| !self.job.fills(column)) {
-            Some(column) => Err(Error::Usage(format!("{} has no column {}", self.job.name(), column.name()))),
-            None => Ok(()),
-        }
-    }
-
-    fn identity(&self, output: Output) -> Identity {
-        let names: Vec<&str> = self.columns.iter().map(|column| column.name()).collect();
-        let files: Vec<String> = self.input.paths().iter().map(|path| path.display().to_string()).collect();
-        let shows_files = if names.is_empty() {
-            files.len() > 1
-        } else {
-            names.contains(&"file") || names.contains(&"error")
-        };
-        let mut identity = Identity::default();
-        self.input.identify(&mut identity);
-        identity.set("the command", Some(self.job.name()));
-        identity.set("the list of files", shows_files.then(|| files.join(" ")));
-        identity.set("--to", Some(output.name()));
-        identity.set("--columns", (!names.is_empty()).then(|| names.join(",")));
-        identity.set("--notation", self.notation.map(Notation::name));
+        let mut identity = Identity::of_command(self.job.name());
+        identity.set("--to", Some(format.name()));
+        identity.set_input(&self.input, &job.names(), self.notation);
         identity.set_limits(self.max_steps, self.time_limit);
-        identity
+
+        let prepare = |name: &str, layout: &Layout| self.prepare(name, layout, format);
+        let mut inputs = Inputs::new(&self.input, hints, format, &prepare, resources)?;
+        let mut output =
+            JobOutput::open(&self.destination, stream, identity, &self.input.paths(), resources, observer)?;
+        inputs.start_at(output.progress(), self.destination.shard);
+        let hint = GoalHint::default();
+        let outcome = output.run(
+            |observer| inputs.next(observer),
+            |chunk, observer, emit| self.answer(&chunk, solver, &hint, observer, emit),
+        );
+        let framing = match inputs.judge().filter(|_| format == Output::Judge) {
+            Some(judge) => {
+                Framing::Lines { lines: judge.lines_per_answer(), separated: judge.separates_answers }
+            }
+            None => table_framing(format),
+        };
+        let summary = output.close(outcome.map(|()| framing))?;
+        hint.advice()
+            .filter(|_| summary.resumed_rows == 0)
+            .inspect(|advice| observer.notice(Event::Warning(advice)));
+        Ok(summary)
     }
 
-    fn prepare(&self, name: &str, layout: &Layout, output: Output) -> Result<(Task, Vec<u8>)> {
-        if output == Output::Judge && layout.format.judged_job() != Some(self.job) {
-            let (format, job) = (layout.format.name(), self.job.name());
-            return Err(Error::Usage(format!(
-                "{name} is read as {format}, which has no judge text for {job}: use --to csv, or name its judge with --from"
-            )));
+    /// The task for an input, and the header that it gives the output.
+    fn prepare(&self, name: &str, layout: &Layout, format: Output) -> Result<(Task, Vec<u8>)> {
+        let judge = layout.format.judge().filter(|judge| judge.job() == self.job);
+        let max_steps = self.max_steps.unwrap_or(judge.and_then(Judge::max_steps));
+        let limits = Query { max_steps, time_limit: self.time_limit, ..Query::default() };
+        let job = |columns: &[Column]| BatchJob::new(self.job, columns, self.notation, &limits);
+        match (format, judge) {
+            (Output::Judge, Some(judge)) => {
+                Ok((Task { job: job(judge.columns())?, writer: Writer::Judge(judge) }, Vec::new()))
+            }
+            (Output::Judge, None) => Err(Error::Usage(format!(
+                "{name} is read as {}, which has no judge text for {}: use --to csv, or name its judge with --from",
+                layout.format.name(),
+                self.job.name()
+            ))),
+            _ => {
+                let job = job(&self.columns_for(layout))?;
+                let writer = TableWriter::new(format, layout.table(), &job.names());
+                let header = writer.header();
+                Ok((Task { job, writer: Writer::Table(writer) }, header))
+            }
         }
-        let usual = || self.job.default_columns(layout.header.is_some(), self.input.files.len() > 1);
-        let columns = if self.columns.is_empty() { usual() } else { self.columns.clone() };
-        let sheet = Sheet::new(name, layout, output, columns, self.notation);
-        let query = Query {
-            max_steps: self
-                .max_steps
-                .unwrap_or(layout.format.judged_max_steps().filter(|_| self.job == Job::Solve)),
-            time_limit: self.time_limit,
-            moves: sheet.needs(Column::Moves),
-            best_moves: sheet.needs(Column::BestMoves),
-            solutions: sheet.needs(Column::Solutions),
-        };
-        let header = sheet.header();
-        Ok((Task { sheet, query }, header))
+    }
+
+    fn columns_for(&self, layout: &Layout) -> Vec<Column> {
+        if !self.columns.is_empty() {
+            return self.columns.clone();
+        }
+        let has_own_columns = layout.table().is_some();
+        let case_columns = [
+            (Column::File, self.input.files.len() > 1),
+            (Column::Case, !has_own_columns),
+            (Column::Board, !has_own_columns && self.job != Job::Solvable),
+        ];
+        let shown = case_columns.into_iter().filter_map(|(column, is_shown)| is_shown.then_some(column));
+        shown.chain(self.job.answer_columns().iter().copied()).collect()
     }
 
     fn answer(
         &self,
-        chunk: &Chunk<Task>,
+        chunk: &CaseChunk<Task>,
         solver: &Solver,
-        catalog: &Catalog,
         hint: &GoalHint,
         observer: &dyn Observer,
-        send: &mut dyn FnMut(Piece),
+        emit: Emit,
     ) -> Result<()> {
-        let (Task { sheet, query }, context) = (&chunk.input.job, chunk.context(observer));
-        let cases = chunk.parse(catalog, self.job != Job::Solvable);
-        cases.boards.puzzles().iter().try_for_each(|puzzle| puzzle.notation(self.notation).map(drop))?;
-        let mut emit = |answers: &Answers, range: Range<usize>| {
-            let text = sheet.write(&cases, answers, range.clone(), &context)?;
-            let mut counts = Status::ALL.map(|status| (status.name(), 0));
-            range.clone().for_each(|index| counts[answers.get(index).status() as usize].1 += 1);
-            let invalid = counts[Status::Invalid as usize].1.min(MAX_MESSAGES as u64) as usize;
-            let faults = range.clone().filter_map(|index| cases.boards.case(index).err()).take(invalid);
-            let faults = faults.map(|fault| fault.message(&chunk.input.name)).collect();
-            send(Piece {
-                text,
-                rows: range.len() as u64,
-                counts: [&counts[..], &[("nodes", answers.nodes(range.clone()))]].concat(),
-                faults,
-                ..chunk.piece_through(range.end)
-            });
-            Ok(())
-        };
-        let answers = match self.job {
-            Job::Solve => solver.solve_in(&cases.boards, query, context, &mut emit)?,
-            Job::Farthest => solver.farthest_in(&cases.boards, query, context, &mut emit)?,
-            Job::Solvable => {
-                let answers = solver.solvable(&cases.boards);
-                emit(&answers, 0..cases.boards.len())?;
-                answers
+        let Task { job, writer } = &chunk.input.task;
+        let cases = chunk.parse(if self.job == Job::Solvable { any_size } else { searchable });
+        if let Writer::Table(writer) = writer {
+            chunk.check_keys(&cases, writer)?;
+        }
+        job.solve(solver, &cases.boards, chunk.context(observer), &mut |answers, range| {
+            let mut statuses = Vec::from_iter(range.clone().map(|index| answers.get(index).status()));
+            let unwritable = match writer {
+                Writer::Judge(judge) => statuses.iter().position(|&status| !judge.can_write(status)),
+                Writer::Table(_) => None,
+            };
+            statuses.truncate(unwritable.unwrap_or(usize::MAX));
+            let end = range.start + statuses.len();
+            let error =
+                unwritable.map(|_| unwritable_error(&chunk.input.name, chunk.case(end), &answers.get(end)));
+            // The cases before one that ran out of time are kept for a run with a longer limit.
+            if error.as_ref().is_none_or(|error| matches!(error, Error::TimeLimit(_))) {
+                emit(write(chunk, &cases, answers, range.start..end, &statuses));
             }
-        };
-        hint.see(&answers);
+            error.map_or(Ok(()), Err)
+        })?;
+        if self.job != Job::Farthest {
+            hint.see(&cases.boards);
+        }
         Ok(())
+    }
+}
+
+/// The output for the cases in `range`, which have these `statuses`.
+fn write(
+    chunk: &CaseChunk<Task>,
+    cases: &Cases,
+    answers: &Answers,
+    range: Range<usize>,
+    statuses: &[Status],
+) -> OutputChunk {
+    let (Task { job, writer }, indices) = (&chunk.input.task, Vec::from_iter(range.clone()));
+    let batch = job.to_batch(chunk.rows(cases, &indices), answers);
+    let text = match writer {
+        Writer::Table(writer) => writer.write_beside(&cases.records, range.clone(), batch),
+        Writer::Judge(judge) => judge.write_answers(&batch, chunk.is_first_of_output(range.start)),
+    };
+    let counts = Status::ALL
+        .map(|status| (status.name(), statuses.iter().filter(|&&other| other == status).count() as u64));
+    let invalid = counts[Status::Invalid as usize].1 as usize;
+    let counts = [&counts[..], &[("nodes", answers.nodes(range.clone()))]].concat();
+    OutputChunk { text, counts, ..chunk.output_for(cases, range, invalid) }
+}
+
+/// The error for an answer that judge text has no words for.
+fn unwritable_error(file: &str, case: u64, answer: &Answer) -> Error {
+    let status = answer.status();
+    let message = |option| {
+        format!(
+            "{file}: case {case} is {status}, which judge text cannot say: raise {option} or use --to csv"
+        )
+    };
+    match (answer.board(), status) {
+        (Err(fault), _) => {
+            let cause = format!("{}; judge text has no row for a bad case, but --to csv has", fault.cause);
+            Error::Input { file: file.into(), line: fault.line, cause }
+        }
+        (_, Status::OverLimit) => Error::Usage(message("--max-steps")),
+        _ => Error::TimeLimit(message("--time-limit")),
     }
 }

@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use super::deliver::{Delivery, Piece, Plumbing, Summary};
-use crate::format::Columns;
-use crate::pipeline::{Destination, Framing, Identity};
-use crate::{Error, Observer, Output, Puzzle, Result, Solver};
+use super::Resources;
+use super::output::{JobOutput, OutputChunk, Summary};
+use crate::pipeline::{Framing, Identity};
+use crate::{Destination, Error, Observer, Output, Puzzle, Result, Solver};
 
 /// A [`Solver::census`], written as a table.
 #[derive(Clone, Debug)]
@@ -42,49 +42,35 @@ impl CensusRun {
         stream: &mut dyn Write,
         observer: &dyn Observer,
     ) -> Result<Summary> {
-        let output = self.destination.output(self.output);
-        if output == Output::Judge || self.destination.shard.is_some() {
+        let format = self.destination.output(self.output)?;
+        if format == Output::Judge || self.destination.shard.is_some() {
             return Err(Error::Usage("a census has no judge text and no shards".into()));
         }
-        let mut identity = Identity::default();
-        identity.set("the command", Some("census"));
+        let mut identity = Identity::of_command("census");
         identity.set("--goal", Some(&self.puzzle));
         identity.set("--max-steps", self.max_steps);
         identity.set("--farthest", self.lists_farthest.then_some("given"));
-        identity.set("--to", Some(output.name()));
-        let mut delivery =
-            Delivery::open(&self.destination, stream, identity, &[], &Plumbing::new(1), observer)?;
-        // The whole table is one piece, so a resumed run has all of it or none.
-        let mut work = (delivery.progress().rows == 0).then_some(());
-        let outcome = delivery
-            .run(|_| Ok(work.take()), |(), observer, send| self.table(solver, output, observer).map(send));
-        delivery.close(outcome.map(|()| Framing::Csv))
+        identity.set("--to", Some(format.name()));
+        let mut output =
+            JobOutput::open(&self.destination, stream, identity, &[], &Resources::new(1), observer)?;
+        // The whole table is one chunk, so a resumed run has all of it or none.
+        let mut is_due = output.progress().rows == 0;
+        let outcome = output.copy(|observer| {
+            std::mem::take(&mut is_due).then(|| self.table(solver, format, observer)).transpose()
+        });
+        output.close(outcome.map(|()| Framing::Csv))
     }
 
-    fn table(&self, solver: &Solver, output: Output, observer: &dyn Observer) -> Result<Piece> {
+    fn table(&self, solver: &Solver, format: Output, observer: &dyn Observer) -> Result<OutputChunk> {
         let census = solver.census(&self.puzzle, self.max_steps, observer)?;
-        let columns =
-            Columns::new(output, None, &["depth", if self.lists_farthest { "board" } else { "states" }]);
-        let mut text = columns.header();
-        let rows = if self.lists_farthest {
-            let boards = census.farthest_boards(&self.puzzle)?;
-            for board in boards.iter().flatten() {
-                let mut row = columns.row(&mut text);
-                row.number(Some(census.counts.len() as u64 - 1));
-                row.word(|out| self.puzzle.write_board(board.tiles, b'/', out));
-                row.end();
-            }
-            boards.len()
-        } else {
-            for (&states, depth) in census.counts.iter().zip(0_u32..) {
-                let mut row = columns.row(&mut text);
-                row.number(Some(depth));
-                row.number(Some(states));
-                row.end();
-            }
-            census.counts.len()
-        };
+        let batch =
+            if self.lists_farthest { census.farthest_to_batch(&self.puzzle)? } else { census.to_batch() };
         let counts = vec![("boards", census.counts.iter().sum()), ("levels", census.counts.len() as u64)];
-        Ok(Piece { text, rows: rows as u64, counts, ..Piece::default() })
+        Ok(OutputChunk {
+            text: batch.to_text(format),
+            rows: batch.rows() as u64,
+            counts,
+            ..OutputChunk::default()
+        })
     }
 }

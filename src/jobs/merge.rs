@@ -1,17 +1,13 @@
-//! `merge`: the shards of a run, dealt back into one result.
+//! `merge`: the shards of a run, interleaved into one result.
 
-use std::collections::VecDeque;
 use std::io::Write;
-use std::ops::Range;
 use std::path::PathBuf;
 
-use super::deliver::{Delivery, Piece, Plumbing, Summary};
-use crate::format::csv_records;
-use crate::pipeline::{Destination, Framing, Identity, Manifest, Source};
-use crate::{Error, Observer, Result};
-
-/// How much of each part is read at a time.
-const BLOCK: usize = 32 << 10;
+use super::Resources;
+use super::output::{JobOutput, OutputChunk, Summary};
+use crate::io::{Buffer, Cut, RecordReader, file_size};
+use crate::pipeline::{Framing, Identity, Manifest};
+use crate::{Destination, Error, Observer, Output, Result};
 
 /// Joins the `parts` of a sharded run, in any order, into the bytes of the single run. They go to
 /// `stream` unless the destination names a file.
@@ -28,44 +24,38 @@ pub fn merge(
     refuse_destination(destination, &parts)?;
     let paths: Vec<PathBuf> = parts.into_iter().map(|(path, _)| path.clone()).collect();
 
-    let (plumbing, mut identity) = (Plumbing::new(1), Identity::default());
-    identity.set("the command", Some("merge"));
-    let open = |path: &PathBuf| {
-        Source::open(path, &plumbing.disk).map(|source| Part {
-            source,
-            text: Vec::new(),
-            records: VecDeque::new(),
-            rest: 0,
-        })
-    };
+    let resources = Resources::new(1);
+    let open = |path: &PathBuf| Buffer::open(path, &resources.disk).map(RecordReader::new);
     let parts = paths.iter().map(open).collect::<Result<_>>()?;
-    let mut delivery = Delivery::open(destination, stream, identity, &paths, &plumbing, observer)?;
-    let (done, needs_header) = (delivery.progress().cases, framing == Framing::Csv);
-    let mut dealer =
-        Dealer { parts, framing, needs_header, next: 0, done, cases, piece_bytes: plumbing.chunk_bytes };
-    let work = |piece, _: &dyn Observer, send: &mut dyn FnMut(Piece)| {
-        send(piece);
-        Ok(())
-    };
-    let outcome = delivery.run(|observer| dealer.next(observer), work);
-    delivery.close(outcome.map(|()| framing))
+    let mut output =
+        JobOutput::open(destination, stream, Identity::of_command("merge"), &paths, &resources, observer)?;
+    let (done, needs_header, chunk_bytes) =
+        (output.progress().cases, framing == Framing::Csv, resources.chunk_bytes);
+    let mut rows = Interleaver { parts, framing, needs_header, next: 0, done, cases, chunk_bytes };
+    let outcome = output.copy(|observer| rows.next(observer));
+    output.close(outcome.map(|()| framing))
 }
 
 fn refuse_destination(destination: &Destination, parts: &[(&PathBuf, Manifest)]) -> Result<()> {
     let written = parts[0].1.identity.options.get("--to").map_or("", String::as_str);
-    let named = destination.extension().map(|extension| extension.replace("ndjson", "jsonl"));
     let is_manifest = |file: &PathBuf| {
         parts.iter().any(|(part, _)| same_file::is_same_file(file, Manifest::path(part)).unwrap_or(false))
     };
-    Err(Error::Usage(match (named.as_deref(), written) {
+    // Parts that were written with --to may have any name, and the whole may be named as they are.
+    let like_parts = Destination { file: Some(parts[0].0.clone()), ..Destination::default() };
+    let is_renamed = destination.extension() != like_parts.extension();
+    let misnamed = match (destination.named_output(), written) {
+        (Ok(Some(Output::Csv)), "jsonl") | (Ok(Some(Output::Jsonl)), "csv") => destination.extension(),
+        (Err(_), _) => destination.extension().filter(|_| is_renamed),
+        _ => None,
+    };
+    Err(Error::Usage(match misnamed {
         _ if destination.shard.is_some() => "a merge has no shards".into(),
         _ if destination.file.as_ref().is_some_and(is_manifest) => {
             "a part's manifest cannot be the output".into()
         }
-        (Some(named @ "csv"), "jsonl") | (Some(named @ "jsonl"), "csv") => {
-            format!("the parts are {written}, which merge cannot turn into {named}")
-        }
-        _ => return Ok(()),
+        Some(named) => format!("the parts are {written}, which merge cannot turn into {named}"),
+        None => return Ok(()),
     }))
 }
 
@@ -78,7 +68,7 @@ fn in_order<'a>(paths: &'a [PathBuf], observer: &dyn Observer) -> Result<Vec<(&'
     let parts = paths
         .iter()
         .filter(|path| !is_manifest(path))
-        .map(|path| Source::size_of(path).and(Manifest::of(path)).map(|manifest| (path, manifest)));
+        .map(|path| file_size(path).and(Manifest::of(path)).map(|manifest| (path, manifest)));
     let mut parts: Vec<_> = parts.collect::<Result<_>>()?;
     parts.sort_by_key(|(_, manifest)| manifest.shard.index);
     let refuse = |reason: String| Err(Error::Usage(reason));
@@ -123,81 +113,67 @@ fn in_order<'a>(paths: &'a [PathBuf], observer: &dyn Observer) -> Result<Vec<(&'
     Ok(parts)
 }
 
-struct Part {
-    source: Source,
-    text: Vec<u8>,
-    /// The whole records in `text` that have not been taken, and where the rest starts.
-    records: VecDeque<Range<usize>>,
-    rest: usize,
-}
-
-impl Part {
-    /// The next CSV record, or line, with its line break.
-    fn record(&mut self, framing: Framing, observer: &dyn Observer) -> Result<&[u8]> {
-        loop {
-            if let Some(record) = self.records.pop_front() {
-                return Ok(&self.text[record.start..=record.end]);
-            }
-            if self.source.is_finished {
-                return Err(Error::Usage(format!(
-                    "{} has fewer rows than its manifest says",
-                    self.source.name
-                )));
-            }
-            self.text.drain(..self.rest);
-            let length = BLOCK + 2 * self.text.len();
-            self.source.fill(&mut self.text, length, observer)?;
-            self.rest = 0;
-            if framing == Framing::Csv {
-                (self.rest, _) = csv_records(&self.text, b',', |record| self.records.push_back(record));
-            } else {
-                let ends = memchr::memchr_iter(b'\n', &self.text);
-                self.records.extend(ends.map(|end| std::mem::replace(&mut self.rest, end + 1)..end));
-            }
-        }
-    }
-}
-
 /// Takes a row from each part in turn.
-struct Dealer {
-    parts: Vec<Part>,
+struct Interleaver {
+    parts: Vec<RecordReader>,
     framing: Framing,
     needs_header: bool,
-    /// How many rows have been dealt, how many an earlier run wrote, and how many there are.
+    /// How many rows have been taken, how many an earlier run wrote, and how many there are.
     next: u64,
     done: u64,
     cases: u64,
-    piece_bytes: usize,
+    chunk_bytes: usize,
 }
 
-impl Dealer {
-    fn next(&mut self, observer: &dyn Observer) -> Result<Option<Piece>> {
-        let framing = self.framing;
+impl Interleaver {
+    /// Appends a part's next CSV record or line, with its line break.
+    fn copy_record(&mut self, part: usize, out: &mut Vec<u8>, observer: &dyn Observer) -> Result<()> {
+        let (part, is_csv) = (&mut self.parts[part], self.framing == Framing::Csv);
+        let cut = |text: &[u8], _| Ok(if is_csv { Cut::of_csv(text, b',').0 } else { Cut::of_lines(text) });
+        let Some(record) = part.peek(cut, observer)? else {
+            return Err(Error::Usage(format!(
+                "{} has fewer rows than its manifest says",
+                part.buffer().name()
+            )));
+        };
+        out.extend_from_slice(record);
+        out.push(b'\n');
+        part.advance();
+        Ok(())
+    }
+
+    fn next(&mut self, observer: &dyn Observer) -> Result<Option<OutputChunk>> {
+        let (mut chunk, count) = (OutputChunk::default(), self.parts.len());
         if std::mem::take(&mut self.needs_header) {
-            let headers =
-                self.parts.iter_mut().map(|part| part.record(framing, observer).map(<[u8]>::to_vec));
-            return Ok(headers.collect::<Result<Vec<_>>>()?.pop().map(Piece::header));
-        }
-        let (lines, separated) =
-            if let Framing::Lines { lines, separated } = framing { (lines, separated) } else { (1, false) };
-        let (mut piece, count) =
-            (Piece { expected: Some(self.cases), ..Piece::default() }, self.parts.len() as u64);
-        while self.next < self.cases && piece.text.len() < self.piece_bytes {
-            let part = &mut self.parts[(self.next % count) as usize];
-            if separated && self.next >= count {
-                part.record(framing, observer)?;
+            for part in 0..count {
+                chunk.text.clear();
+                self.copy_record(part, &mut chunk.text, observer)?;
             }
-            piece.text.extend((separated && self.next > 0).then_some(b'\n'));
+            return Ok(Some(OutputChunk::header(chunk.text)));
+        }
+        let (lines, separated) = if let Framing::Lines { lines, separated } = self.framing {
+            (lines, separated)
+        } else {
+            (1, false)
+        };
+        while self.next < self.cases && chunk.text.len() < self.chunk_bytes {
+            let part = (self.next % count as u64) as usize;
+            // A part has an empty line before each row but its first, and so does the whole.
+            if separated && self.next >= count as u64 {
+                self.copy_record(part, &mut chunk.text, observer)?;
+            } else if separated && self.next > 0 {
+                chunk.text.push(b'\n');
+            }
             for _ in 0..lines {
-                piece.text.extend_from_slice(part.record(framing, observer)?);
+                self.copy_record(part, &mut chunk.text, observer)?;
             }
             self.next += 1;
             if self.next <= self.done {
-                piece.text.clear();
+                chunk.text.clear();
             } else {
-                (piece.rows, piece.through) = (piece.rows + 1, self.next);
+                (chunk.rows, chunk.last_case) = (chunk.rows + 1, self.next);
             }
         }
-        Ok((piece.rows > 0).then_some(piece))
+        Ok((chunk.rows > 0).then_some(OutputChunk { expected_cases: Some(self.cases), ..chunk }))
     }
 }

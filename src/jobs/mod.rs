@@ -1,25 +1,68 @@
-//! Whole runs, from files to files: formats, the solver and the pipeline, joined.
+//! Whole runs, from files to files. Each job joins a reader, the engine and a writer.
 
 mod answer;
 mod census;
-mod chunk;
-mod chunks;
-mod deliver;
 mod generate;
-mod goal_hint;
-mod input;
+mod inputs;
 mod merge;
+mod output;
+mod package;
 #[cfg(test)]
 mod tests;
 mod verify;
-mod window;
+
+use std::sync::Arc;
+use std::time::Duration;
 
 pub use answer::Run;
 pub use census::CensusRun;
-pub use deliver::Summary;
-pub use generate::{GenerateRun, Generated, Package, Recipe};
-pub(crate) use goal_hint::GoalHint;
-pub use input::Input;
+pub use generate::GenerateRun;
 pub use merge::merge;
-pub use verify::{Claim, Grade, GradeColumn, Requirement, Rubric, Ruling, Score, Verdict, VerifyRun};
-pub(crate) use window::Window;
+pub use output::Summary;
+pub use package::Package;
+pub use verify::{Ruling, Score, VerifyRun};
+
+use crate::io::{Disk, RealDisk};
+use crate::pipeline::Identity;
+use crate::{Format, Input, Notation};
+
+/// The threads, chunk size and disk of a run. Tests shrink the chunks and break the disk.
+#[derive(Clone)]
+struct Resources {
+    threads: usize,
+    chunk_bytes: usize,
+    disk: Arc<dyn Disk>,
+}
+
+impl Resources {
+    fn new(threads: usize) -> Self {
+        // A chunk, its tiles and its answers should fit a core's own cache together.
+        Self { threads, chunk_bytes: 128 << 10, disk: Arc::new(RealDisk) }
+    }
+}
+
+impl Identity {
+    /// Sets the options that say how cases are read, and which columns are written for them.
+    fn set_input(&mut self, input: &Input, columns: &[&str], notation: Option<Notation>) {
+        let files: Vec<String> = input.paths().iter().map(|path| path.display().to_string()).collect();
+        let names_files = columns.contains(&"file")
+            || columns.contains(&"error")
+            || (columns.is_empty() && files.len() > 1);
+        self.set("the list of files", names_files.then(|| files.join(" ")));
+        self.set("--from", input.format.map(Format::name));
+        self.set("--puzzle", input.shape.as_ref());
+        self.set("--goal", input.goal_text());
+        self.set("--board-column", input.board_column.as_ref());
+        self.set("--columns", (!columns.is_empty()).then(|| columns.join(",")));
+        self.set("--notation", notation.map(Notation::name));
+    }
+
+    /// Sets the limits of a run that searches. A step limit of `None` is the input format's own.
+    fn set_limits(&mut self, max_steps: Option<Option<u32>>, time_limit: Option<Duration>) {
+        self.set(
+            "--max-steps",
+            max_steps.map(|limit| limit.map_or("none".into(), |steps| steps.to_string())),
+        );
+        self.set_time_limit(time_limit);
+    }
+}

@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::deliver::Plumbing;
-use crate::pipeline::Disk;
+use super::Resources;
+use crate::io::Disk;
 use crate::testing::seeded;
 use crate::{Column, Error, Format, Job, Output, Result, Run, Settings, Shard, Solver};
 
@@ -45,8 +45,8 @@ fn run_on(folder: &Path, job: Job, format: Option<Format>, text: impl AsRef<[u8]
 }
 
 fn output(run: &Run, solver: &Solver, chunk_bytes: usize) -> Result<String> {
-    let (mut text, plumbing) = (Vec::new(), Plumbing { chunk_bytes, ..Plumbing::new(solver.threads()) });
-    run.execute_with(solver, &mut text, &plumbing, &())?;
+    let (mut text, resources) = (Vec::new(), Resources { chunk_bytes, ..Resources::new(solver.threads()) });
+    run.execute_with(solver, &mut text, &resources, &())?;
     Ok(String::from_utf8_lossy(&text).into())
 }
 
@@ -185,8 +185,8 @@ fn every_failed_operation_gives_an_error_or_the_right_bytes_and_then_resumes_to_
                 let place = format!("{job:?}: {operation:?} {nth}, {stays_down}");
                 let attempt = |run: &Run, operation, nth| {
                     let disk = Arc::new(FailingDisk { operation, nth, stays_down, seen: 0.into() });
-                    let plumbing = Plumbing { threads: 2, chunk_bytes: 1, disk: disk.clone() };
-                    (run.execute_with(&solver, &mut io::sink(), &plumbing, &()), disk.has_failed())
+                    let resources = Resources { threads: 2, chunk_bytes: 1, disk: disk.clone() };
+                    (run.execute_with(&solver, &mut io::sink(), &resources, &()), disk.has_failed())
                 };
 
                 let (result, has_failed) = attempt(&run, operation, nth);

@@ -1,20 +1,14 @@
 //! Chunks in, work stealing, ordered output and checkpoints. Nothing here knows of puzzles.
 
-mod compression;
-mod destination;
-mod disk;
-mod flow;
-mod journal;
+mod checkpoint;
+mod digest;
+mod ordered;
 mod shard;
-mod source;
-mod target;
+mod sink;
 
-pub(crate) use compression::Compression;
-pub use destination::Destination;
-pub(crate) use disk::{Disk, RealDisk};
-pub(crate) use flow::flow;
-pub(crate) use journal::{Digest, Identity, Progress, StreamDigest};
+pub(crate) use checkpoint::{Identity, Progress};
+pub(crate) use digest::{Digest, StreamDigest};
+pub(crate) use ordered::run_in_order;
 pub use shard::Shard;
 pub(crate) use shard::{Framing, Manifest};
-pub(crate) use source::{STANDARD_INPUT, Source};
-pub(crate) use target::Target;
+pub(crate) use sink::Sink;

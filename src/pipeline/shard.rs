@@ -7,9 +7,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::disk::beside;
-use super::journal::read_side_file;
-use super::{Digest, Identity, RealDisk, StreamDigest};
+use super::checkpoint::read_side_file;
+use super::{Digest, Identity, StreamDigest};
+use crate::io::{RealDisk, beside};
 use crate::{Error, Observer, Result};
 
 /// Shard `I` of `N` takes cases `I`, `I + N`, `I + 2N` and so on, so shares are even however hard
@@ -43,7 +43,7 @@ impl FromStr for Shard {
     fn from_str(text: &str) -> Result<Self> {
         match text.split_once('/').map(|(index, count)| (index.trim().parse(), count.trim().parse())) {
             Some((Ok(index), Ok(count))) => Self::new(index, count),
-            _ => Err(Error::Usage(format!("{text:?} is no shard: write I/N, such as 2/8"))),
+            _ => Err(Error::Usage(format!("{text:?} is not a shard: write I/N, such as 2/8"))),
         }
     }
 }
@@ -62,6 +62,10 @@ pub(crate) enum Framing {
     Csv,
     /// So many lines a row, and perhaps an empty line between rows.
     Lines { lines: usize, separated: bool },
+}
+
+impl Framing {
+    pub(crate) const ONE_LINE: Self = Self::Lines { lines: 1, separated: false };
 }
 
 /// The file `PART.shard`.
@@ -88,7 +92,11 @@ impl Manifest {
     pub(crate) fn of(part: &Path) -> Result<Self> {
         let path = Self::path(part);
         let missing = || {
-            Error::Usage(format!("{} is no finished shard: there is no {}", part.display(), path.display()))
+            Error::Usage(format!(
+                "{} is not a finished shard: there is no {}",
+                part.display(),
+                path.display()
+            ))
         };
         let manifest: Self = read_side_file(&path)?.ok_or_else(missing)?;
         let is_sound = (1..=manifest.shard.count).contains(&manifest.shard.index)
@@ -108,6 +116,8 @@ impl Manifest {
             return Some(format!("it is shard {}, and that one {}", self.shard, other.shard));
         }
         let is_same = (&self.piped, self.cases, self.framing) == (&other.piped, other.cases, other.framing);
-        self.identity.difference(&other.identity).or((!is_same).then(|| "the input has changed".into()))
+        // One shard may have been resumed with a longer time limit than the others needed.
+        let difference = self.identity.without_time_limit().difference(&other.identity.without_time_limit());
+        difference.or((!is_same).then(|| "the input has changed".into()))
     }
 }

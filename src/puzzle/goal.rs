@@ -1,13 +1,13 @@
 //! Goals by name and by drawing.
 
 use std::fmt;
-use std::str::FromStr;
 
 use super::{Puzzle, PuzzleError, PuzzleErrorKind, Shape};
 
 pub(super) const ELEVEN: [u32; 13] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0];
 
-/// Where the tiles belong. It parses from `last`, `first`, `snail` or a drawing.
+/// Where the tiles belong. It parses from `last`, `first`, `snail`, or a board in any spelling,
+/// with `.` where there is no cell.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Goal {
@@ -55,47 +55,6 @@ fn snail(rows: usize, cols: usize) -> Vec<u32> {
     tiles
 }
 
-/// A drawing's shape, and its labels in reading order.
-pub(super) fn read_drawing(drawing: &str) -> Result<(Shape, Vec<u32>), PuzzleError> {
-    let (mut cells, mut labels, mut widths) = (Vec::new(), Vec::new(), Vec::new());
-    for line in drawing.split(['/', '\n']).filter(|line| !line.trim().is_empty()) {
-        let words: Vec<&str> = line.split([' ', '\t', '\r', ',']).filter(|word| !word.is_empty()).collect();
-        for (col, &word) in words.iter().enumerate().filter(|(_, word)| **word != ".") {
-            let label = if matches!(word, "x" | "X" | "_") { Ok(0) } else { word.parse() };
-            labels.push(label.map_err(|_| {
-                PuzzleError::new(PuzzleErrorKind::Goal, format!(
-                    "{word:?} is no goal or tile: write last, first, snail, or a drawing such as \"1 2/3 0\""
-                ))
-            })?);
-            cells.push((widths.len(), col));
-        }
-        widths.push(words.len());
-    }
-    if widths == Shape::DIAMOND_ROWS && labels.len() == Shape::DIAMOND_CELLS {
-        return Ok((Shape::diamond(), labels));
-    }
-    if widths.iter().any(|&width| width != widths[0]) {
-        return Err(PuzzleError::new(
-            PuzzleErrorKind::Goal,
-            "the goal's rows differ in length: write . where there is no cell",
-        ));
-    }
-    Ok((Shape::of_cells(&cells)?, labels))
-}
-
-impl FromStr for Goal {
-    type Err = PuzzleError;
-
-    fn from_str(text: &str) -> Result<Self, PuzzleError> {
-        match text.trim().to_ascii_lowercase().as_str() {
-            "last" => Ok(Self::Last),
-            "first" => Ok(Self::First),
-            "snail" => Ok(Self::Snail),
-            _ => text.parse().map(Self::Drawn),
-        }
-    }
-}
-
 impl fmt::Display for Goal {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -118,16 +77,5 @@ mod tests {
         assert_eq!(snail(3, 2), [1, 2, 0, 3, 5, 4]);
         assert_eq!(snail(3, 1), [1, 2, 0]);
         assert_eq!(snail(1, 1), [0]);
-    }
-
-    #[test]
-    fn drawings_round_trip_and_bad_ones_are_refused() {
-        for drawing in ["1 2 3/4 . 6/7 8 0", ". 0 ./1 2 3/. 0 .", "0 1/. ./2 0"] {
-            assert_eq!(drawing.parse::<Puzzle>().unwrap().to_string(), drawing);
-        }
-        assert_eq!("0/1 2 3/4 5 6 7 8/9 10 11/0".parse(), Ok(Puzzle::eleven()));
-        for drawing in ["", ". .", "1 2/3 4", "1 1/2 0", "1 2/0", "spiral"] {
-            assert!(drawing.parse::<Puzzle>().is_err(), "{drawing}");
-        }
     }
 }

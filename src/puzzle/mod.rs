@@ -19,7 +19,6 @@ mod symmetry;
 mod text;
 
 use std::fmt;
-use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
 pub use boards::Boards;
@@ -304,16 +303,6 @@ impl PartialEq for Puzzle {
 }
 
 impl Eq for Puzzle {}
-
-/// Reads a drawing: rows split by `/`, with `0` for a blank and `.` where there is no cell.
-impl FromStr for Puzzle {
-    type Err = PuzzleError;
-
-    fn from_str(drawing: &str) -> Result<Self, PuzzleError> {
-        let (shape, written) = goal::read_drawing(drawing)?;
-        Self::from_labels(shape, &written, false)
-    }
-}
 
 /// Writes the goal as a drawing.
 impl fmt::Display for Puzzle {

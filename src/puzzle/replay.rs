@@ -1,6 +1,6 @@
 //! Makes moves on a board of any size.
 
-use super::{Direction, Puzzle, Step};
+use super::{Direction, Packed, Puzzle, Step};
 
 /// A board on which moves are made. It keeps its memory from one board to the next.
 #[derive(Default)]
@@ -25,7 +25,6 @@ impl Replay {
 
     /// Moves the only blank in `direction`, and returns the tile's move. `None` if that is illegal.
     #[inline]
-    #[cfg_attr(not(test), allow(dead_code))]
     pub(crate) fn move_blank(&mut self, puzzle: &Puzzle, direction: Direction) -> Option<Step> {
         let to = self.cells[0] as usize;
         let from = puzzle.neighbour(to, direction)?;
@@ -50,22 +49,25 @@ impl Replay {
     /// Replaces `end` with the board that a legal `path` leads to from `tiles`.
     #[inline]
     pub(crate) fn end_of(puzzle: &Puzzle, tiles: &[u32], path: &[Step], end: &mut Vec<u32>) {
-        if puzzle.blanks() > 1 || !puzzle.shape().is_rectangle() {
+        if puzzle.blanks() > 1 || !puzzle.shape().is_rectangle() || tiles.len() > Packed::CELLS {
             let mut replay = Self::default();
             replay.start(puzzle, tiles);
             path.iter().for_each(|&step| _ = replay.move_tile(puzzle, step));
             return replay.tiles().clone_into(end);
         }
-        // On a rectangle the blank's next cell is one addition away, which is several times faster.
-        tiles.clone_into(end);
-        let (end, cols) = (end.as_mut_slice(), puzzle.shape().cols() as isize);
-        let mut blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0);
-        let offsets = [cols, -cols, 1, -1];
+        // A small rectangle fits a register, and the blank's next cell is one addition away. That is
+        // several times faster, which `farthest` needs.
+        let (Packed(mut word), row) = (Packed::new(tiles), 4 * puzzle.shape().cols() as i8);
+        let shifts = u32::from_le_bytes([row, -row, 4, -4].map(i8::cast_unsigned));
+        let mut blank = 4 * tiles.iter().position(|&tile| tile == 0).unwrap_or(0) as u8;
         for step in path {
-            end[blank] = step.tile();
-            blank = blank.wrapping_add_signed(offsets[step.direction() as usize]);
+            let (tile, from) =
+                (u64::from(step.tile()), blank.wrapping_add((shifts >> (8 * step.direction() as u32)) as u8));
+            word ^= tile << blank ^ tile << from;
+            blank = from;
         }
-        end[blank] = 0;
+        end.clear();
+        end.extend((0..tiles.len()).map(|cell| u32::from(Packed(word).at(cell))));
     }
 
     /// Moves the tile on `from` to the blank cell `to`, and returns the tile.
@@ -86,7 +88,9 @@ mod tests {
     #[test]
     fn blank_moves_tile_moves_and_whole_paths_agree() {
         let large = Puzzle::new(Shape::rectangle(20, 30).unwrap(), &Goal::Snail).unwrap();
-        for puzzle in [large, "1 2 3/4 . 5/6 7 0".parse().unwrap()] {
+        for puzzle in
+            [large, "1 2 3/4 . 5/6 7 0".parse().unwrap(), "1 2 3 4/5 6 7 8/9 10 11 0".parse().unwrap()]
+        {
             let (mut by_blank, mut by_tile, goal) =
                 (Replay::default(), Replay::default(), puzzle.goal_numbers());
             by_blank.start(&puzzle, goal);

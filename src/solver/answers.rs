@@ -26,11 +26,13 @@ pub enum Status {
 impl Status {
     pub(crate) const ALL: [Self; 6] =
         [Self::Solved, Self::Solvable, Self::Unsolvable, Self::OverLimit, Self::GaveUp, Self::Invalid];
+    pub(crate) const NAMES: &[&str] =
+        &["solved", "solvable", "unsolvable", "over_limit", "gave_up", "invalid"];
 
     /// Its name in results, such as `over_limit`.
     #[inline]
     pub fn name(self) -> &'static str {
-        ["solved", "solvable", "unsolvable", "over_limit", "gave_up", "invalid"][self as usize]
+        Self::NAMES[self as usize]
     }
 }
 

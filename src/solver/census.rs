@@ -74,7 +74,7 @@ impl Levels {
     }
 }
 
-/// The pattern of all of a puzzle's tiles and a view that leads to it, if a bitmap can hold so many.
+/// The pattern of all of a puzzle's tiles and a view that leads to it, if a bitmap can hold this many.
 pub(super) fn complete_pattern(puzzle: &Puzzle) -> Option<(Pattern, View)> {
     let (standard, mut views) = (puzzle.cells() <= Pattern::MAX_CELLS).then(|| View::all(puzzle))?;
     Some((Pattern::complete(&standard)?, views.swap_remove(0)))

@@ -223,6 +223,19 @@ mod against {
     }
 
     #[test]
+    fn a_key_is_no_answer_whatever_the_delimiter() {
+        let sandbox = Sandbox::new();
+        for delimiter in [",", "\t", ";"] {
+            sandbox.write("key", "board,steps\n123456708,1\n".replace(',', delimiter));
+            let added = |steps| format!("sed '1s/$/{delimiter}result_steps/;2s/$/{delimiter}{steps}/'");
+            against(&sandbox, &added(1), "key").ok();
+            against(&sandbox, &added(3), "key").exits(1).says("the optimum is 1 step");
+            against(&sandbox, "cat", "key").exits(1).says("repeats the cases' columns");
+        }
+        assert!(!against(&sandbox, "echo hello", "key").exits(1).err.contains("--moves-column"));
+    }
+
+    #[test]
     fn a_key_that_is_echoed_in_json_lines_is_not_taken_for_the_answers() {
         let sandbox = Sandbox::new();
         sandbox.write("right.csv", "board,moves\n123456708,R\n");
@@ -292,6 +305,17 @@ mod baseline {
                 .len(),
             1
         );
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn the_other_solver_is_held_to_its_own_earlier_row() {
+        let (sandbox, line) = (with_boards(), format!("{RUN} --against 'sleep 0.02; $SLIDEMILL solve'"));
+        store(&sandbox, sandbox.run(&line, "").json(), 1e-9);
+        sandbox
+            .run(&format!("{line} --baseline old.json"), "")
+            .exits(1)
+            .says("the other solver: slower than");
     }
 
     #[test]

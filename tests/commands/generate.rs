@@ -128,7 +128,7 @@ fn unique_and_excluded_boards_run_out_exactly() {
         .refuses("generate -p 2x3 -n 61 --unique --exclude train.jsonl.gz", "60 of them outside --exclude");
     sandbox.refuses("generate -p 2x3 -n 361 --unique", "has 360 solvable boards");
     sandbox.refuses("generate -p 3x3 -n 3 --depth 31 --unique", "has 2 boards at depth 31");
-    sandbox.refuses("generate -p 3x3 -n 1 --exclude train.jsonl.gz", "no boards of this puzzle");
+    sandbox.refuses("generate -p 3x3 -n 1 --exclude train.jsonl.gz", "not boards of this puzzle");
 }
 
 #[test]
@@ -197,7 +197,7 @@ fn each_package_is_pinned_and_its_answers_pass_its_checker() {
         }
     }
     sandbox.refuses("generate --package hdu3095 --to hdu3095", "not empty");
-    sandbox.refuses("generate --package table --to csv", "no judge");
+    sandbox.refuses("generate --package table --to csv", "not a judge's format");
 }
 
 #[cfg(unix)]

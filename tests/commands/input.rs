@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 
-use crate::sandbox::{Sandbox, run};
+use crate::sandbox::{Sandbox, lines, run};
 
 fn gzip(text: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), Default::default());
@@ -169,4 +169,127 @@ fn the_output_name_chooses_format_and_compression() {
     flate2::read::MultiGzDecoder::new(open("a.csv.gz")).read_to_string(&mut text).unwrap();
     assert_eq!(text, run("solve", CLEAN).out);
     assert_eq!(zstd::decode_all(open("a.jsonl.zst")).unwrap(), run("solve --to jsonl", CLEAN).out.as_bytes());
+}
+
+#[test]
+fn a_goal_takes_every_spelling_that_a_board_does() {
+    let spellings =
+        ["1 2 3 8 0 4 7 6 5", "1,2,3,8,0,4,7,6,5", "123804765", "123/804/765", "1 2 3 8 x 4 7 6 5"];
+    for goal in
+        spellings.into_iter().chain(["[1, 2, 3, 8, 0, 4, 7, 6, 5]", "[[1,2,3],[8,_,4],[7,6,5]]", "SNAIL"])
+    {
+        let ran = run(&format!("solve --goal '{goal}'"), "2 8 3 1 6 4 7 0 5").ok();
+        assert_eq!(ran.column("steps"), ["5"], "{goal}");
+    }
+    let steps = |options: &str, board| run(&format!("solve {options}"), board).ok().column("steps");
+    assert_eq!(steps("--goal '0 1 2 3 4 5 6 7 8 9 10 11 0'", "2 1 0 3 4 5 6 7 8 9 0 11 10"), ["2"]);
+    assert_eq!(steps("--goal '1 2 3 4 5 0' -p 2x3", "1 2 0 4 5 3"), ["1"]);
+    assert_eq!(steps("--goal '1 2 3 4 5 0'", "0 1 2 3 4 5"), ["5"]);
+    assert_eq!(steps("--goal '1 2 3 0' -p 1x4", "0 1 2 3"), ["3"]);
+}
+
+#[test]
+fn a_mistyped_first_line_is_an_invalid_case() {
+    for (first, second) in [
+        ("l 2 3 4 5 6 7 8 0", "1 2 3 4 5 6 7 0 8"),
+        ("1,2,3,4,5,6,7,8,O", "1,2,3,4,5,6,7,0,8"),
+        ("1 2 3/4 S 6/7 8 0", "1 2 3/4 5 6/7 0 8"),
+        ("l23456780", "123456708"),
+        ("l23/405", "123/405"),
+        ("1,2,3,4,5,6,7,8,", "1,2,3,4,5,6,7,0,8"),
+        ("1,2,3,4,5,6,7,8,blank", "1,2,3,4,5,6,7,0,8"),
+        ("1,2,3,4,5,6,7,8,O,easy", "1,2,3,4,5,6,7,0,8,hard"),
+        ("a,1,2,3,4,5,6,7,8,O", "b,1,2,3,4,5,6,7,0,8"),
+        ("start,l 2 3 4 5 6 7 8 0", "next,1 2 3 4 5 6 7 0 8"),
+    ] {
+        let ran = run("solve", format!("{first}\n{second}\n{second}\n")).exits(1).says("stdin:1:");
+        assert_eq!(ran.column("status"), ["invalid", "solved", "solved"], "{first}");
+    }
+}
+
+#[test]
+fn a_header_of_numbers_is_told_from_a_first_case() {
+    let steps = |text: String| run("solve", text).ok().column("steps");
+    for header in [
+        "id,0,1,2,3,4,5,6,7,8",
+        "id,1,2,3,4,5,6,7,8,9",
+        "n,11,12,13,21,22,23,31,32,33",
+        "n,00,01,02,10,11,12,20,21,22",
+    ] {
+        assert_eq!(steps(format!("{header}\n1,1,2,3,4,0,6,7,5,8\n")), ["2"], "{header}");
+    }
+    assert_eq!(steps("id,0,1,2,3,4,5,6,7,8,2024\n1,1,2,3,4,0,6,7,5,8,3\n".into()), ["2"]);
+    assert_eq!(steps("id,0,1,2,3,4,5,6,7,8\n".into()).len(), 0);
+    for title in ["2024/05/01", "20240501", "depths 1,2,3,4,5"] {
+        assert_eq!(steps(format!("{title}\nc0,c1,c2,c3\n1,2,0,3\n")), ["1"], "{title}");
+    }
+    assert_eq!(steps("1,2,3,4,5,6,7,8,x,easy\n1,2,3,4,x,6,7,5,8,hard\n".into()), ["0", "2"]);
+    run("solve", "a,0,1,2,3,4,5,6,7,8\nb,1,2,3,4,0,6,7,5,8\n").ok().says("taken for a header");
+}
+
+#[test]
+fn what_is_no_text_is_refused_by_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("boards.csv", CLEAN);
+    for (name, start) in [
+        ("Parquet", &b"PAR1\x15\x04"[..]),
+        ("zip", b"PK\x03\x04\x14\x00"),
+        ("binary", b"\x01\x02\x00\x00\x00\x07"),
+    ] {
+        sandbox.write("data", [start, &[0, 0, 0, 9, 200, 0, 0, 1][..], b"\n123456708\n"].concat());
+        for command in
+            ["solve data", "generate -p 3x3 -n 1 --exclude data", "verify boards.csv data", "report data"]
+        {
+            sandbox.refuses(command, name);
+        }
+    }
+    for command in ["solve boards.csv", "census -p 2x2", "generate -p 2x2 -n 1"] {
+        sandbox.refuses(&format!("{command} -o out.XLSX"), ".xlsx");
+        sandbox.out(&format!("{command} -o out.xlsx --to csv"));
+    }
+}
+
+#[test]
+fn a_first_record_may_be_as_long_as_any_other() {
+    let note = "a".repeat(3 << 20);
+    let object = format!(r#"{{"note":"{note}","start":"123456708"}}"#);
+    for text in
+        [object, format!("note,start\n{note},123456708\n"), format!("note,start\n\"a\n{note}\",123456708\n")]
+    {
+        assert_eq!(run("solve", text).ok().column("steps"), ["1"]);
+    }
+    run("solve", format!("note,board\n{},123456708\n", note.repeat(6))).exits(2).says("16 MiB");
+}
+
+#[test]
+fn json_objects_may_each_have_keys_of_their_own() {
+    let objects = (0..5000).map(|key| format!(r#"{{"k{key}":1,"board":"123456708""#));
+    let ran = run("solve --to jsonl --columns steps", lines(objects.clone().map(|object| object + "}"))).ok();
+    assert_eq!(ran.out, lines(objects.map(|object| object + r#","steps":1}"#)));
+}
+
+#[test]
+fn padded_gzip_and_long_zstd_windows_are_read() {
+    let mut long = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    long.window_log(31).and_then(|()| long.write_all(CLEAN.as_bytes())).and_then(|()| long.flush()).unwrap();
+    for bytes in [[gzip(CLEAN.as_bytes()), vec![0; 512]].concat(), long.finish().unwrap()] {
+        assert_eq!(run("solve", bytes).ok().column("steps"), ["1", "4"]);
+    }
+}
+
+#[test]
+fn control_characters_never_reach_the_terminal() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a\x1b[2J.txt", "123456708\n1 2 3 4 5 6 7 8 \x07\n");
+    for command in ["solve 'a\x1b[2J.txt'", "solve 'absent\x1b'", "solve --from '\x1b]0;'", "solve --\x1b"] {
+        let said = sandbox.run(command, "").err;
+        assert!(said.contains("\\u{1b}") && !said.contains(['\x1b', '\x07']), "{said}");
+    }
+}
+
+#[test]
+fn the_values_of_options_may_be_in_any_letter_case() {
+    let options =
+        "--notation TILE --from LINES --to CSV --columns Moves --max-steps None --progress NEVER -p 3X3";
+    assert_eq!(run(&format!("solve {options} --time-limit NONE"), "123456708").ok().out, "moves\nL\n");
 }

@@ -7,6 +7,7 @@ mod help;
 mod input;
 mod judges;
 mod optimal;
+mod pairing;
 mod plain;
 mod readers;
 mod report;

@@ -74,3 +74,15 @@ fn what_cannot_be_charted_leaves_an_older_report() {
         );
     }
 }
+
+#[test]
+fn cases_without_steps_are_counted_and_steps_may_be_many() {
+    let sandbox = with_boards();
+    sandbox.out("generate -p 3x3 -n 40 --depth 8..11 --unsolvable 0.25 -o cases.csv");
+    assert_has(
+        &sandbox.out("report cases.csv"),
+        &["40 cases.", "leave out 10 cases with no steps, of which 10 are unsolvable"],
+    );
+    let page = sandbox.run("report", "status,steps\nsolved,7\nsolved,3000000\n").ok().out;
+    assert_has(&page, &["from 7 to 3000000", "<td>3000000 to 3009999</td>"]);
+}

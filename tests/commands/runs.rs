@@ -210,3 +210,45 @@ fn shards_of_generate_and_verify_merge_to_the_single_run() {
         .exits(1);
     sandbox.refuses("merge part1 part2 part3", "the input has changed");
 }
+
+#[test]
+fn a_case_that_runs_out_of_time_keeps_the_finished_ones_for_a_longer_limit() {
+    let (sandbox, easy) = (Sandbox::new(), "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\n".repeat(3));
+    sandbox
+        .write("cases.in", format!("4\n{easy}{}\n", Board::ordered(4, 4).walks(1, 300)[0]).replace('/', " "));
+    let command = "solve cases.in --to judge -o out --resume --time-limit";
+    sandbox.run(&format!("{command} 0.000001"), "").exits(2).says("case 4").says("longer --time-limit");
+    assert_eq!(sandbox.read("out.partial"), "R\nR\nR\n");
+    sandbox.refuses(&format!("{command} 0.0000001"), "--time-limit was");
+    sandbox.run(&format!("{command} none"), "").ok().says("resuming at case 4");
+    assert_eq!(sandbox.read("out"), sandbox.out("solve cases.in --to judge"));
+}
+
+#[test]
+fn a_pause_in_a_pipe_changes_no_case() {
+    for text in [
+        "1\n1\n0 2 3\n4 5 6 7 8\n9 10 11\n0\n",
+        "2\n1 2 3 x 5 6 4 7 8\n1 2 3 x 4 5 7 8 6\n",
+        "n,0,1,2,3\n1,1,2,0,3\n",
+        "0,1,2,3,4,5,6,7,8\n1,2,3,4,5,6,7,0,8\n",
+        "1 2\n0 3\n",
+        "2\n1 2 3 4 5 6 7 0 8\n1 2 3 4 5 6 0 7 8\n",
+    ] {
+        let sandbox = Sandbox::new();
+        let mut child = sandbox
+            .command("solve -q")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        for line in text.split_inclusive('\n') {
+            child.stdin.as_mut().unwrap().write_all(line.as_bytes()).unwrap();
+            std::thread::sleep(Duration::from_millis(150));
+        }
+        assert_eq!(
+            String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap(),
+            run("solve", text).out
+        );
+    }
+}

@@ -24,7 +24,7 @@ from ._sources import Source, in_parts, open_source
 ANSWERED, FAULTS, FAILED = 0, 1, 2
 HOW_TO_GO_ON = "the finished parts are kept: run the same command to go on"
 
-# The scheduler holds the rows of each task. So many more than the workers can take keep them fed,
+# The scheduler holds the rows of each task. This many more than the workers can take keep them fed,
 # and tell an adaptive cluster to grow, without the whole input being in memory.
 BACKLOG = 64
 RETRIES = 2
@@ -55,7 +55,8 @@ def _interrupt(number: int, _frame: object) -> NoReturn:
 
 
 def _say(message: str) -> None:
-    tqdm.write(f"slidemill-dask: {message}", file=sys.stderr)
+    printable = "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in message)
+    tqdm.write(f"slidemill-dask: {printable}", file=sys.stderr)
 
 
 def _run(args: Namespace) -> int:
@@ -92,8 +93,10 @@ def _run(args: Namespace) -> int:
         with closing(_Tally(args)) as tally:
             _do_parts(args, work, in_parts(chain([first], tables), size), tally)
     folder.finish()
+    for message in [f"warning: {warning}" for warning in source.warnings] + source.miscounts:
+        _say(message)
     tally.sum_up(time.monotonic() - start)
-    return FAULTS if tally.counts["invalid"] or tally.counts["gave_up"] else ANSWERED
+    return FAULTS if tally.counts["invalid"] or tally.counts["gave_up"] or source.miscounts else ANSWERED
 
 
 def _given(args: Namespace, *names: str) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """The task that a worker runs: answer some rows, and write them as one part."""
 
 import json
-import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import count
@@ -12,20 +11,19 @@ import pyarrow as pa
 import pyarrow.compute
 import pyarrow.parquet
 
-from .. import _boards
+from .. import _boards, _native
 from ._cluster import process_solver
 from ._folder import Folder
 from ._frames import free_name
 from ._sources import Layout
 
 MAX_MESSAGES = 10
-_NEEDS_QUOTES = re.compile('[,"\r\n]')
 
 
 @dataclass(frozen=True)
 class Report:
     counts: dict[str, int]
-    # The first few bad cases that the reader has not told of.
+    # The messages for the first few bad cases.
     faults: list[str]
 
 
@@ -48,7 +46,7 @@ class Work:
         answer = getattr(process_solver(self.memory), self.job)
         found = answer(boards_of(table, layout), columns=asked, **self.options)
         results = {name: _arrow(column) for name, column in found.items()}
-        faults = [] if "error" in given else _faults(given, found["error"])
+        faults = _faults(given, found["error"])
         for name, column in given.items():
             results[name] = pa.compute.coalesce(column, results[name]) if name in results else column
 
@@ -65,11 +63,9 @@ class Work:
         if self.folder.extension == "parquet":
             pa.parquet.write_table(part.rename_columns(_distinct(part.column_names)), file)
             return
-        # The reader of text has defused what it brought in, and a CSV's own columns stay as they are.
-        field = _field if self.is_from_text else _defused_field
-        columns = zip(part.column_names, part.columns, strict=True)
-        rows = zip(*(map(field, [name, *column.to_pylist()]) for name, column in columns), strict=True)
-        file.writelines((",".join(row) or '""').encode() + b"\n" for row in rows)
+        # The reader of text has already escaped formulas, and a CSV's own columns stay as they are.
+        columns = [_as_text(column.to_pylist(), not self.is_from_text) for column in part.columns]
+        file.write(_native.to_csv(part.column_names, not self.is_from_text, columns))
 
 
 def pack(table: pa.Table) -> bytes:
@@ -92,7 +88,13 @@ def _arrow(column: Any) -> pa.Array:
 
 def _faults(given: dict[str, Any], errors: Any) -> list[str]:
     rows = np.flatnonzero(errors.astype(bool))[:MAX_MESSAGES].tolist()
-    return [f"{given['file'][row]}: case {given['case'][row]}: {errors[row]}" for row in rows]
+
+    def message(row: int) -> str:
+        # The reader of text knows the line.
+        placed = given["error"][row].as_py() if "error" in given else None
+        return placed or f"{given['file'][row]}: case {given['case'][row]}: {errors[row]}"
+
+    return [message(row) for row in rows]
 
 
 def _distinct(names: list[str]) -> list[str]:
@@ -104,14 +106,11 @@ def _distinct(names: list[str]) -> list[str]:
     return chosen
 
 
-def _field(value: Any) -> str:
-    """Quoted here, as the csv module leaves a carriage return bare when lines end in a line feed."""
-    if value is None:
-        return ""
-    text = json.dumps(value, default=str) if isinstance(value, list | dict) else str(value)
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+def _as_text(values: list[Any], may_be_user_text: bool) -> tuple[bool, list[str | None]]:
+    """A column for `to_csv`."""
 
+    def spell(value: Any) -> str:
+        return json.dumps(value, default=str) if isinstance(value, list | dict) else str(value)
 
-def _defused_field(value: Any) -> str:
-    """With a leading quote on text that a spreadsheet would run as a formula."""
-    return _field(f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value)
+    is_user_text = may_be_user_text and any(isinstance(value, str) for value in values)
+    return is_user_text, [None if value is None else spell(value) for value in values]

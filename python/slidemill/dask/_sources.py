@@ -1,22 +1,18 @@
-"""Input files as Arrow tables of so many rows. Only the client reads them."""
+"""Input files as Arrow tables, a few rows at a time. Only the client reads them."""
 
-import codecs
-import csv
-import io
 import re
-import subprocess
-import sys
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.dataset
 
-from .. import _boards, _options
+from .. import _boards, _native, _options
+
+Texts: TypeAlias = list[str | None]
 
 
 @dataclass(frozen=True)
@@ -32,6 +28,9 @@ class Source(Protocol):
     files: list[Path]
     layout: Layout
     is_text: bool
+    # What the reader has had to say so far. A miscount is a count that disagrees with its file's cases.
+    warnings: list[str]
+    miscounts: list[str]
 
     def tables(self) -> Generator[pa.Table, None, None]:
         """An empty table, and then all rows."""
@@ -75,6 +74,8 @@ class Parquet:
     def __init__(self, paths: list[Path], options: dict[str, str]) -> None:
         if "from" in options:
             raise ValueError("--from names a text format, but the input is Parquet")
+        self.warnings: list[str] = []
+        self.miscounts: list[str] = []
         self._fragments: list[tuple[Path, Any]] = []
         schemas = []
         for path in paths:
@@ -118,57 +119,50 @@ def _natural(name: str) -> list[Any]:
 
 
 class Text:
-    """CSV, or any other format of the command line's, which reads it and writes it again as plain CSV.
-
-    So the two commands take the same files, and give the same messages for bad cases.
-    """
+    """CSV, or any other format of the command line's, through the command line's own reader."""
 
     is_text = True
     _GIVEN = ("file", "case", "board", "error")
-    _ROWS_AT_ONCE = 1 << 12
 
     def __init__(self, paths: list[Path], options: dict[str, str]) -> None:
-        self.files = paths
-        flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
-        flags += ["--quiet", "--jobs=1", "--to=csv", f"--columns={','.join(self._GIVEN)}"]
-        self._command = [sys.executable, "-m", "slidemill", "solvable", *flags, "--", *map(str, paths)]
-        self._rows = self._read()
-        self._header = next(self._rows)
-        width = len(self._header)
-        self.layout = Layout(width - len(self._GIVEN), self._GIVEN, [width])
+        self.files, self._options = paths, options
+        self.warnings: list[str] = []
+        self.miscounts: list[str] = []
+        headers = ((path, self._open(path).names) for path in paths)
+        self._first, self._names = next((header for header in headers if header[1]), (paths[0], []))
+        self.layout = Layout(len(self._names), self._GIVEN, [len(self._names) + len(self._GIVEN)])
 
     def tables(self) -> Generator[pa.Table, None, None]:
-        try:
-            yield self._table([])
-            while rows := list(islice(self._rows, self._ROWS_AT_ONCE)):
-                yield self._table(rows)
-        finally:
-            self._rows.close()
+        yield self._table([[] for _ in self._names], [], [], [], 0)
+        cases = 0
+        for path in self.files:
+            file = self._open(path)
+            if file.warning:
+                self.warnings.append(f"{path}: {file.warning}")
+            for *own, files, boards, errors in file:
+                yield self._table(self._aligned(path, file, own), files, boards, errors, cases)
+                cases += len(boards)
+            if file.miscount:
+                self.miscounts.append(file.miscount)
 
-    def _table(self, rows: list[list[str]]) -> pa.Table:
-        if any(len(row) != len(self._header) for row in rows):
-            raise OSError("the input's reader stopped in the middle of a row")
-        *own, files, cases, boards, errors = zip(*rows, strict=True) if rows else [()] * len(self._header)
+    def _open(self, path: Path) -> _native.CaseFile:
+        option = self._options.get
+        puzzles = _options.puzzles(option("puzzle"), option("goal"))
+        return _native.CaseFile(path, puzzles, option("from"), option("board_column"))
+
+    def _aligned(self, path: Path, file: _native.CaseFile, own: list[Texts]) -> list[Texts]:
+        """A file's own columns in the order of the first file's. JSON may lack some of them."""
+        if file.is_json and {*file.names} <= {*self._names}:
+            by_name = dict(zip(file.names, own, strict=True))
+            return [by_name.get(name, [None] * len(own[0])) for name in self._names]
+        if [name.strip().lower() for name in file.names] != [name.strip().lower() for name in self._names]:
+            raise ValueError(f"{self._first} and {path} have different headers: run them one at a time")
+        return own
+
+    def _table(self, own: list[Texts], files: Texts, boards: Texts, errors: Texts, before: int) -> pa.Table:
         # What is left of a bad row may look like a board.
         valid = [None if error else board for board, error in zip(boards, errors, strict=True)]
-        texts = [*own, files, cases, boards, [error or None for error in errors], valid]
-        columns = [pa.array(column, pa.string()) for column in texts]
-        columns[len(own) + 1] = columns[len(own) + 1].cast(pa.int64())
-        return pa.table(columns, names=[*self._header, "boards"])
-
-    def _read(self) -> Generator[list[str], None, None]:
-        csv.field_size_limit(2**31 - 1)
-        with subprocess.Popen(self._command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as reader:
-            assert reader.stdout is not None
-            yield from csv.reader(io.TextIOWrapper(reader.stdout, "utf-8", "slidemill-1252", newline=""))
-        if reader.returncode not in (0, 1):
-            raise OSError("the input could not be read")
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    """Text that is not UTF-8 is taken as spreadsheets save it."""
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("slidemill-1252", _as_windows_1252)
+        columns = [pa.array(texts, pa.string()).fill_null("") for texts in (*own, files)]
+        columns.append(pa.array(np.arange(len(boards), dtype=np.int64) + before + 1))
+        columns += [pa.array(texts, pa.string()) for texts in (boards, errors, valid)]
+        return pa.table(columns, names=[*self._names, *self._GIVEN, "boards"])

@@ -1,13 +1,15 @@
 //! One ruling on a contestant's whole output, as contest systems ask for.
 
-use std::io;
 use std::path::Path;
-use std::sync::Mutex;
 
-use super::{Grade, Verdict, VerifyRun};
+use super::in_order::AnswerHead;
+use super::{Author, Verification, VerifyRun};
 use crate::error::counted;
-use crate::sync::lock;
-use crate::{Destination, Error, Event, Observer, Result, Solver};
+use crate::io::{Layout, any_size};
+use crate::jobs::output::{OutputChunk, Work};
+use crate::observer::Relay;
+use crate::pipeline::run_in_order;
+use crate::{Error, Event, Grade, Observer, Output, Result, Solver, Verdict};
 
 /// What a checker makes of an output. Each has a message for the judges.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,26 +22,6 @@ pub enum Ruling {
     Unreadable(String),
 }
 
-/// Keeps the first fault of a run, and passes on all but faults and warnings.
-struct Clerk<'a> {
-    observer: &'a dyn Observer,
-    fault: Mutex<Option<String>>,
-}
-
-impl Observer for Clerk<'_> {
-    fn notice(&self, event: Event<'_>) {
-        match event {
-            Event::Fault(fault) => _ = lock(&self.fault).get_or_insert(fault.into()),
-            Event::Warning(_) => {}
-            _ => self.observer.notice(event),
-        }
-    }
-
-    fn should_stop(&self) -> bool {
-        self.observer.should_stop()
-    }
-}
-
 impl VerifyRun {
     /// Rules on the answers, and writes no rows. The `jury`'s answers are graded first: any fault
     /// in them or in the cases is an error, as is a search that gives up.
@@ -49,14 +31,18 @@ impl VerifyRun {
                 "a checker reads its cases twice, so they must be a regular file".into(),
             ));
         }
-        let run = Self { is_contest: true, destination: Destination::default(), ..self.clone() };
-        match (Self { answers: Some(jury.into()), ..run.clone() }).rule(solver, observer)? {
-            Ruling::Accepted(_) => {}
-            Ruling::Wrong(cause) | Ruling::Unreadable(cause) => {
-                return Err(Error::Usage(format!("the jury's files are at fault: {cause}")));
-            }
+        if self.id_column.is_some() {
+            return Err(Error::Usage(
+                "a checker takes answers in the order of the cases, so it has no --id-column".into(),
+            ));
         }
-        match run.rule(solver, observer) {
+        let jury = Self { answers: Some(jury.into()), ..self.clone() };
+        if let Ruling::Wrong(cause) | Ruling::Unreadable(cause) =
+            jury.rule(Author::Contestant, solver, observer)?
+        {
+            return Err(Error::Usage(format!("the jury's files are at fault: {cause}")));
+        }
+        match self.rule(Author::Contestant, solver, observer) {
             // The cases have been read once, so the fault is in the output.
             Err(error @ (Error::Input { .. } | Error::Read { .. })) => {
                 Ok(Ruling::Unreadable(error.to_string()))
@@ -65,25 +51,70 @@ impl VerifyRun {
         }
     }
 
-    /// Rules on the answers alone, and writes no rows. A search that gives up is an error.
-    pub(crate) fn rule(&self, solver: &Solver, observer: &dyn Observer) -> Result<Ruling> {
-        let (clerk, first) = (Clerk { observer, fault: Mutex::default() }, Mutex::new(None::<(u64, Grade)>));
-        let inspect = |case: u64, grade: &Grade| {
-            let mut first = lock(&first);
-            if first.as_ref().is_none_or(|(known, _)| case < *known) {
-                *first = Some((case, grade.clone()));
+    /// Rules on the output of a solver that `bench` has timed. A search that gives up is an error.
+    pub(crate) fn check_timed(&self, solver: &Solver, observer: &dyn Observer) -> Result<Ruling> {
+        self.rule(Author::TimedSolver, solver, observer)
+    }
+
+    /// The ruling on the first answer that fails, or else on the count of answers.
+    fn rule(&self, author: Author, solver: &Solver, observer: &dyn Observer) -> Result<Ruling> {
+        let observer = &Relay::new(observer, |event| !matches!(event, Event::Warning(_)));
+        let verification = Verification::new(self, author, solver, observer)?;
+        let answers = verification.open_answers()?;
+        let head = answers.as_ref().map(AnswerHead::of);
+        let prepare = |name: &str, layout: &Layout| {
+            Ok((verification.task(name, layout, head.as_ref(), ())?, Vec::new()))
+        };
+        let mut reader = verification.pair_reader(answers, Output::Csv, &prepare)?;
+        let work = |work, observer: &dyn Observer, send: &mut dyn FnMut(CheckerEvent)| match work {
+            Work::Ready(chunk) => {
+                send(CheckerEvent::Count(chunk));
+                Ok(())
+            }
+            Work::Task(paired) => {
+                verification.grade(&paired, &paired.chunk.parse(any_size), observer, &mut |first, grades| {
+                    let failures = (paired.chunk.case(first)..)
+                        .zip(grades)
+                        .filter(|(_, grade)| grade.verdict != Verdict::Correct);
+                    failures.take(1).for_each(|(case, grade)| send(CheckerEvent::Failure(case, grade)));
+                    Ok(())
+                })
             }
         };
-        let rows = self.execute_with(solver, &mut io::sink(), &inspect, &clerk)?.summary.rows;
-        let Some((case, grade)) = lock(&first).take() else {
-            let accepted = Ruling::Accepted(counted(rows, "case"));
-            return Ok(lock(&clerk.fault).take().map_or(accepted, Ruling::Wrong));
+        let (mut cases, mut miscount, mut failure) = (0, None, None);
+        let outcome = run_in_order(
+            solver.threads(),
+            observer,
+            |observer| reader.next(observer),
+            work,
+            |event| {
+                match event {
+                    Some(CheckerEvent::Count(chunk)) => {
+                        (cases, miscount) = (cases.max(chunk.last_case), miscount.take().or(chunk.miscount))
+                    }
+                    Some(CheckerEvent::Failure(case, grade)) => failure = Some((case, grade)),
+                    None => {}
+                }
+                // The first failure settles the ruling, so the rest is not graded.
+                if failure.is_some() { Err(Error::Interrupted) } else { Ok(()) }
+            },
+        );
+        let Some((case, grade)) = failure else {
+            return outcome
+                .map(|()| miscount.map_or(Ruling::Accepted(counted(cases, "case")), Ruling::Wrong));
         };
         let message = format!("case {case}: {}", grade.detail);
         match grade.verdict {
-            Verdict::GaveUp => Err(Error::Usage(message)),
+            Verdict::GaveUp => Err(Error::TimeLimit(message)),
             _ if grade.is_unreadable => Ok(Ruling::Unreadable(message)),
             _ => Ok(Ruling::Wrong(message)),
         }
     }
+}
+
+/// What the workers of a ruling report, in the order of the cases.
+enum CheckerEvent {
+    /// The end of the cases or of the answers, with any miscount.
+    Count(OutputChunk),
+    Failure(u64, Grade),
 }

@@ -1,9 +1,9 @@
 //! The totals of a run's grades. They are kept among its named counts, so a resumed run has them.
 
-use super::{Grade, Verdict};
-use crate::{Notation, Summary};
+use crate::{Grade, Notation, Summary, Verdict};
 
-/// The cases whose optimum was searched for, the solutions whose excess is known, and its sum.
+/// The names of three counts: the cases whose optimum was searched for, the solutions whose excess
+/// over the optimum is known, and the sum of that excess.
 const MEASURED: &str = "measured";
 const SOLUTIONS: &str = "solutions";
 const EXCESS: &str = "excess";
@@ -16,11 +16,11 @@ pub struct Score {
     pub summary: Summary,
 }
 
-/// What some grades add to a run's counts.
+/// What some grades add to a run's counts. `are_measured` says that each case's optimum was searched for.
 pub(super) fn tally(grades: &[Grade], are_measured: bool) -> Vec<(&'static str, u64)> {
-    let mut counts = Vec::from(Verdict::ALL.map(|verdict| (verdict.name(), 0)));
+    let mut counts = Vec::from_iter(Verdict::NAMES.iter().map(|&name| (name, 0)));
     grades.iter().for_each(|grade| counts[grade.verdict as usize].1 += 1);
-    counts.extend(grades.iter().filter_map(|grade| Some((grade.fitting?.name(), 1))));
+    counts.extend(grades.iter().filter_map(|grade| Some((grade.fitting_notation?.name(), 1))));
     if are_measured {
         let excesses = grades.iter().filter_map(|grade| grade.excess).map(u64::from);
         counts.extend([

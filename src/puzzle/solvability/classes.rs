@@ -62,7 +62,7 @@ pub(super) struct Classes {
 }
 
 impl Classes {
-    /// The classes when each tree of `forest` has so many `blanks`.
+    /// The classes when each tree of `forest` has this many `blanks`.
     pub(super) fn new(forest: Forest, blanks: impl Iterator<Item = usize>) -> Self {
         let sites = Vec::with_capacity(forest.nodes.len());
         let mut classes = Self { forest, sites, corridors: Vec::new(), groups: Vec::new() };

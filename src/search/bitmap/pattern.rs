@@ -56,7 +56,7 @@ impl Pattern {
         Self { standard: standard.clone(), goal_cells }
     }
 
-    /// Every tile of `standard`, if a table can hold so many.
+    /// Every tile of `standard`, if a table can hold this many.
     pub(crate) fn complete(standard: &Puzzle) -> Option<Self> {
         let fits = standard.cells() <= Self::MAX_CELLS && (1..=Orders::MAX_TILES).contains(&standard.tiles());
         fits.then(|| {

@@ -23,7 +23,7 @@ impl<S: Copy, const CELLS: usize> BestLeaves<S, CELLS> {
         Self { nodes: Vec::new(), threshold: u32::MAX, generated: 0 }
     }
 
-    /// Considers the `parents` of a batch that generated so many `children`. Those whose bit is set in
+    /// Considers the `parents` of a batch that generated this many `children`. Those whose bit is set in
     /// `with_children` are not leaves.
     #[inline(always)]
     pub(super) fn consider(&mut self, parents: &[Node<S, CELLS>], with_children: u64, children: usize) {

@@ -2,7 +2,7 @@
 
 use crate::puzzle::Slide;
 
-/// So many moves are added between compactions: few enough to stay in a core's cache.
+/// How many moves are added between compactions: few enough to stay in a core's cache.
 const SLACK: usize = 4096;
 
 /// A path, given as the index of its last move.

@@ -1,0 +1,352 @@
+//! Tells an input's format from its head, by a list of rules.
+
+use super::head::{Extent, HEAD_LINES, Head};
+use super::layout::Layout;
+use crate::io::board::words;
+use crate::io::chunk::{Flaw, MAX_RECORD};
+use crate::io::judges::Judge;
+use crate::io::scan::{next_token, tile};
+use crate::{Format, Job, Shape};
+
+/// Each rule gives a format or passes, and the first that gives one decides. If none does, the input
+/// is `lines`, whose cases will be invalid.
+const RULES: [fn(&Head) -> Option<Format>; 13] = [
+    named_by_the_user,
+    json_objects,
+    table_with_the_named_column,
+    rows_of_the_diamond,
+    table_with_header_and_boards,
+    judge_that_the_answers_are_for,
+    grid_in_a_slow_pipe,
+    judge_whose_count_or_end_mark_fits,
+    lines_or_grid,
+    reading_with_the_most_valid_cases,
+    table_without_header_or_valid_board,
+    judge_input_without_cases,
+    rows_of_a_huge_or_bad_board,
+];
+
+fn named_by_the_user(head: &Head) -> Option<Format> {
+    head.hints.format
+}
+
+fn json_objects(head: &Head) -> Option<Format> {
+    matches!(&opening(head)[..], b"{\"" | b"{}").then_some(Format::Jsonl)
+}
+
+fn table_with_the_named_column(head: &Head) -> Option<Format> {
+    head.hints.board_column.as_ref().map(|_| Format::Csv)
+}
+
+fn rows_of_the_diamond(head: &Head) -> Option<Format> {
+    let may_be_diamond = head.hints.catalog.fixed().is_none_or(|puzzle| puzzle.shape().is_diamond());
+    match head.widths[..] {
+        _ if !may_be_diamond || !head.starts_with_number() => None,
+        [1, 1, 3, 5, 3, 1] => Some(Format::Hdu3095),
+        _ => head.widths.starts_with(&Shape::DIAMOND_ROWS).then_some(Format::Aoj0190),
+    }
+}
+
+fn table_with_header_and_boards(head: &Head) -> Option<Format> {
+    head.sample().is_plain_table().then_some(Format::Csv)
+}
+
+/// Judge text needs a judge, so here one will do even if its count is wrong.
+fn judge_that_the_answers_are_for(head: &Head) -> Option<Format> {
+    expected_judges(head).into_iter().find(|&format| is_mostly_valid(head, format))
+}
+
+/// Until its closing 0 arrives, HDU 3600 input looks like `grid`, and the `grid` reader takes both.
+fn grid_in_a_slow_pipe(head: &Head) -> Option<Format> {
+    let is_all_valid = || head.layout(Format::Grid).is_ok_and(|grid| head.trial(&grid).valid_share() == 1.0);
+    (head.extent == Extent::SoFar && head.widths.first() == Some(&1) && is_all_valid())
+        .then_some(Format::Grid)
+}
+
+/// Before the input's end is seen, nearly any count fits. So it must then stand on a line of its own.
+fn judge_whose_count_or_end_mark_fits(head: &Head) -> Option<Format> {
+    let is_convincing = head.extent == Extent::Whole || head.widths.first() == Some(&1);
+    judges(head).filter(|_| is_convincing).find(|&format| fits(head, format) && is_mostly_valid(head, format))
+}
+
+fn lines_or_grid(head: &Head) -> Option<Format> {
+    [Format::Lines, Format::Grid].into_iter().find(|&format| is_mostly_valid(head, format))
+}
+
+/// A judge whose count is wrong needs better evidence than a board that is valid by chance.
+fn reading_with_the_most_valid_cases(head: &Head) -> Option<Format> {
+    let expected = expected_judges(head);
+    let score = |format: Format| {
+        let trial = head.trial(&head.layout(format).ok()?);
+        let fits = expected.contains(&format) || fits(head, format);
+        let is_plausible = trial.valid > 0 && (fits || trial.is_mostly_valid());
+        is_plausible.then_some((format, (fits && trial.is_mostly_valid(), trial.valid_share())))
+    };
+    let formats = expected.iter().copied().chain(judges(head)).chain([Format::Lines, Format::Grid]);
+    let best = formats.filter_map(score).reduce(|best, next| if next.1 > best.1 { next } else { best });
+    best.map(|(format, _)| format)
+}
+
+fn table_without_header_or_valid_board(head: &Head) -> Option<Format> {
+    head.sample().may_be_table().then_some(Format::Csv)
+}
+
+fn judge_input_without_cases(head: &Head) -> Option<Format> {
+    match head.text.trim_ascii() {
+        _ if !head.hints.has_judge_text => None,
+        b"-1" => Some(Format::Aoj0190),
+        text => (text == b"0" || head.lines.is_empty()).then(|| Judge::asking(head.hints.job).format),
+    }
+}
+
+/// No valid board is in sight: the first is too large for the head, or all are bad.
+fn rows_of_a_huge_or_bad_board(head: &Head) -> Option<Format> {
+    let (first_line, goes_on) = (head.first_line(), head.extent == Extent::Part);
+    let is_size_line = first_line.len() < 8 && first_line.iter().all(u8::is_ascii_digit);
+    match head.widths[..] {
+        [1, ..] if is_size_line && goes_on && head.starts_with_number() => Some(Format::Hdu3600),
+        [1, ..] if is_size_line => Some(Format::Grid),
+        [width @ (2..), ..] => {
+            let has_enough_rows = head.widths.len() >= width.min(6) && (width < 6 || goes_on);
+            (has_enough_rows && head.widths.iter().all(|&other| other == width)).then_some(Format::Grid)
+        }
+        _ => None,
+    }
+}
+
+/// The judges that an input which starts with a number may be for, in order of preference.
+fn judges(head: &Head) -> impl Iterator<Item = Format> {
+    let of_3x3 = if head.hints.job == Job::Farthest { Format::Uva10085 } else { Format::Uva652 };
+    let all = [Format::Hdu3600, Format::Hdu3095, of_3x3, Format::Uva10181, Format::Aoj0190];
+    all.into_iter().filter(|_| head.starts_with_number())
+}
+
+/// If the answers are judge text, the judges that ask their question. Those that fit come first.
+fn expected_judges(head: &Head) -> Vec<Format> {
+    let asks_job = |format: &Format| format.judge().is_some_and(|judge| judge.job() == head.hints.job);
+    let all = judges(head).chain([Format::Poj1077]).filter(|_| head.hints.has_judge_text);
+    let mut formats = Vec::from_iter(all.filter(asks_job));
+    formats.sort_by_cached_key(|&format| !fits(head, format));
+    formats
+}
+
+fn fits(head: &Head, format: Format) -> bool {
+    head.layout(format).is_ok_and(|layout| head.fits(&layout))
+}
+
+fn is_mostly_valid(head: &Head, format: Format) -> bool {
+    head.layout(format).is_ok_and(|layout| head.trial(&layout).is_mostly_valid())
+}
+
+/// The first two characters that are not spaces.
+fn opening(head: &Head) -> Vec<u8> {
+    head.first_line().iter().copied().filter(|byte| !byte.is_ascii_whitespace()).take(2).collect()
+}
+
+fn is_json_document(head: &Head) -> bool {
+    let second_line_opens_object = head.lines.get(1).is_some_and(|line| line.trim_ascii().starts_with(b"{"));
+    matches!((&opening(head)[..], second_line_opens_object), (b"[{" | b"{", _) | (b"[", true))
+}
+
+/// The layout of an input, or `None` if more of it must be seen.
+pub(super) fn detect(head: &Head) -> Result<Option<Layout>, Flaw> {
+    let format = RULES.iter().find_map(|rule| rule(head)).unwrap_or(Format::Lines);
+    let layout = match head.hints.format {
+        None if is_json_document(head) => {
+            Err(Flaw::at(0, "this is one JSON document: write an object on each line, as `jq -c '.[]'` does"))
+        }
+        _ => head.layout(format),
+    };
+    let needs_more = match head.extent {
+        Extent::Whole => false,
+        Extent::Part => may_end_in_first_record(head, layout.as_ref().ok()),
+        Extent::SoFar => !is_format_certain(head, format, layout.as_ref().ok()),
+    };
+    if needs_more {
+        return Ok(None);
+    }
+    let rows = format.judge().map(|judge| judge.rows).filter(|rows| !rows.is_empty());
+    match rows.and_then(|rows| head.hints.catalog.puzzle_for(rows).err()) {
+        Some(error) => Err(Flaw::at(0, format!("the format does not fit --puzzle or --goal: {error}"))),
+        None => layout.map(Some),
+    }
+}
+
+/// Whether the head has shown no valid board because it ends within a long record.
+fn may_end_in_first_record(head: &Head, layout: Option<&Layout>) -> bool {
+    let is_named_judge = head.hints.format.and_then(Format::judge).is_some();
+    !is_named_judge
+        && head.text.len() <= MAX_RECORD
+        && layout.is_none_or(|layout| head.trial(layout).valid == 0)
+        && !head.sample().is_full()
+}
+
+/// Whether a slow pipe has given enough for its first cases to be answered.
+fn is_format_certain(head: &Head, format: Format, layout: Option<&Layout>) -> bool {
+    let is_named = head.hints.format.is_some();
+    if head.lines.len() == HEAD_LINES
+        || (is_named && format.judge().is_some() && next_token(head.text, 0).is_some())
+    {
+        return true;
+    }
+    if format == Format::Csv {
+        return head.sample().has_rows();
+    }
+    // A later record may yet have the boards, unless their column is named.
+    let Some(layout) = layout else { return head.hints.board_column.is_some() && !head.lines.is_empty() };
+    let trial = head.trial(layout);
+    if is_named || format == Format::Jsonl {
+        return trial.cases > 0;
+    }
+    // The first rows of a diamond can pass for a smaller board.
+    let may_be_diamond =
+        [&[1, 1, 3, 5, 3][..], &[1, 3, 5, 3]].iter().any(|rows| rows.starts_with(&head.widths));
+    trial.valid > usize::from(has_ambiguous_start(head)) && trial.ends_line && !may_be_diamond
+}
+
+/// Whether only a second case can tell what the first line is. A 3 or a 4 may be a count or a size,
+/// four numbers may be a 2x2 board or a row, and `0,1,2,…` may be a board, a row or a header.
+fn has_ambiguous_start(head: &Head) -> bool {
+    let line = head.first_line();
+    let may_be_row = head.widths.first() == Some(&4) && head.hints.catalog.fixed().is_none();
+    let counts_from_zero = words(line).map(tile).zip(0..).all(|(tile, place)| tile == Some(place));
+    matches!(line, b"3" | b"4") || (!line.contains(&b'/') && (may_be_row || counts_from_zero))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Input;
+    use crate::io::Hints;
+
+    const DIAMOND: &str = "0\n1 2 3\n4 5 6 7 8\n9 10 11\n0\n";
+    const GRID: &str = "1 2 3\n4 0 6\n7 5 8\n";
+    const FLAT: &str = "1 2 3 4 0 6 7 5 8\n";
+    const FIFTEEN: &str = "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 0 15\n";
+
+    /// The format's name, `wait` if more must be seen, or `error`.
+    fn detected(text: &str, extent: Extent, hints: &Hints) -> &'static str {
+        let text = text
+            .replace("DIAMOND", DIAMOND)
+            .replace("GRID", GRID)
+            .replace("FLAT", FLAT)
+            .replace("FIFTEEN", FIFTEEN);
+        match detect(&Head::new(text.as_bytes(), extent, hints)) {
+            Ok(layout) => layout.map_or("wait", |layout| layout.format.name()),
+            Err(_) => "error",
+        }
+    }
+
+    #[test]
+    fn whole_inputs() {
+        let hints = Input::default().hints().unwrap();
+        for (text, format) in [
+            ("{\"board\":\"123406758\"}\n", "jsonl"),
+            ("# note\n{ \"board\": [1,2,0,3] }\n", "jsonl"),
+            ("[\n {\"board\":\"123406758\"}\n]\n", "error"),
+            ("{\n \"board\": 1\n}\n", "error"),
+            ("DIAMOND-1\n", "aoj0190"),
+            ("DIAMOND", "aoj0190"),
+            ("7\nDIAMOND", "hdu3095"),
+            ("1\n0 1 2 3 4 5 6 7 8 9 10 11 0\n", "hdu3095"),
+            ("0 1 2 3 4 5 6 7 8 9 10 11 0\n-1\n", "aoj0190"),
+            ("id,board\n1,123406758\n", "csv"),
+            ("Week 3\n\nid;state\n1;FLAT", "csv"),
+            ("start\nFLAT", "csv"),
+            ("0,1,2,3\n1,2,0,3\n", "csv"),
+            ("id,0,1,2,3\na,1,2,0,3\n", "csv"),
+            ("a,FLATb,FLAT", "csv"),
+            ("id,board\n", "csv"),
+            ("id,board\n1,oops\n", "csv"),
+            ("a,b\nx,y\n", "error"),
+            ("2\nGRIDGRID", "uva652"),
+            ("3\nGRIDGRIDGRID", "uva652"),
+            ("3\nGRID", "grid"),
+            ("3\nGRID3\nGRID", "grid"),
+            ("3\nGRID0\n", "hdu3600"),
+            ("1\nFIFTEEN", "uva10181"),
+            ("4\nFIFTEEN", "grid"),
+            ("GRID\nGRID", "grid"),
+            ("2 3\n1 2 3\n4 0 5\n", "grid"),
+            ("1 2 3\n4 5 6\n7 7 0\n", "grid"),
+            ("FLAT", "lines"),
+            ("# boards\nFLAT", "lines"),
+            ("1 FLAT2 FLAT", "lines"),
+            ("0,1,2,3\n", "lines"),
+            ("[[1,2],[0,3]]\n", "lines"),
+            ("l 2 3 4 0 6 7 5 8\nFLAT", "lines"),
+            ("l23406758\n123406758\n", "lines"),
+            ("1,2,3,O\n1,2,0,3\n", "lines"),
+            ("1,2,3,4,S,6,7,8,0\n", "lines"),
+            ("what\n", "lines"),
+            ("\n", "lines"),
+        ] {
+            assert_eq!(detected(text, Extent::Whole, &hints), format, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn inputs_whose_answers_are_judge_text() {
+        for (job, text, format) in [
+            (Job::Solve, "FLAT", "poj1077"),
+            (Job::Solve, "123406758\n", "poj1077"),
+            (Job::Solve, "1\nGRID", "uva652"),
+            (Job::Farthest, "1\nGRID", "uva10085"),
+            (Job::Farthest, "3\nGRID", "uva10085"),
+            (Job::Solvable, "3\nGRID", "hdu3600"),
+            (Job::Solve, "4\nFIFTEEN", "uva10181"),
+            (Job::Solve, "0\n", "hdu3095"),
+            (Job::Solve, "-1\n", "aoj0190"),
+            (Job::Solvable, "0\n", "hdu3600"),
+            (Job::Solvable, "FLAT", "lines"),
+        ] {
+            let hints = Hints { job, has_judge_text: true, ..Input::default().hints().unwrap() };
+            assert_eq!(detected(text, Extent::Whole, &hints), format, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn what_a_slow_pipe_has_given_so_far() {
+        let hints = Input::default().hints().unwrap();
+        for (text, format) in [
+            ("", "wait"),
+            ("1 2 3 4 0", "wait"),
+            ("FLAT", "lines"),
+            ("0 1/2 3\n", "lines"),
+            ("0,1,2,3,4,5,6,7,8\n", "wait"),
+            ("0,1,2,3,4,5,6,7,8\n1,0,2,3,4,5,6,7,8\n", "csv"),
+            ("1 2 0 3\n", "wait"),
+            ("id,board\n", "wait"),
+            ("id,board\n1,FLAT", "csv"),
+            ("{\"board\":\"123406758\"}\n", "jsonl"),
+            ("{\"seed\":7}\n", "wait"),
+            ("3\nGRID", "wait"),
+            ("3\nGRID3\nGRID", "grid"),
+            ("5\nGRIDGRID", "uva652"),
+            ("9\nDIAMOND", "hdu3095"),
+            ("oops\n", "wait"),
+            ("1\n1\n0 2 3\n4 5 6 7 8\n", "wait"),
+            ("1\n0 2 3\n", "wait"),
+            ("2\n1 2 3 x 5 6 4 7 8\n", "wait"),
+            ("n,0,1,2,3,4,5,6,7,8\n", "wait"),
+        ] {
+            assert_eq!(detected(text, Extent::SoFar, &hints), format, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn the_first_part_of_a_long_input() {
+        let hints = Input::default().hints().unwrap();
+        let rows = format!("{}\n", "7 ".repeat(500)).repeat(70);
+        for (text, format) in [
+            ("{\"board\":\"123406758\",\"note\":\"and so", "wait"),
+            ("note,board\n\"and\nso", "wait"),
+            ("3\nGRID3\nGRID", "hdu3600"),
+            ("2 FLAT", "lines"),
+            (&format!("500\n{rows}"), "hdu3600"),
+            (&rows, "grid"),
+        ] {
+            assert_eq!(detected(text, Extent::Part, &hints), format, "{text:.50?}");
+        }
+    }
+}

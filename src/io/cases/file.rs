@@ -1,0 +1,172 @@
+//! One input of cases, from the detection of its format to the check of its count.
+
+use std::io::Read;
+use std::time::Duration;
+
+use super::detect::detect;
+use super::head::{Extent, Head};
+use super::{Hints, Layout, any_size};
+use crate::io::buffer::{Buffer, HEAD_BYTES};
+use crate::io::chunk::{Chunk, Flaw, Selection};
+use crate::io::source::Source;
+use crate::{Event, Observer, Result};
+
+/// How long a pipe is waited on for a whole head. One that is not slow is then read as a file is.
+const HEAD_WAIT: Duration = Duration::from_millis(50);
+/// A chunk of long cases holds up to this many, but at most `MAX_EXTRA_BYTES` beyond the first.
+const CASES_PER_CHUNK: usize = 4;
+const MAX_EXTRA_BYTES: usize = 2 << 20;
+/// A chunk of a table has at most this many cells. JSON may have many more columns than a row has text.
+const MAX_CHUNK_CELLS: usize = 1 << 18;
+
+pub(crate) struct CaseFile<R = Source> {
+    buffer: Buffer<R>,
+    layout: Layout,
+    hints: Hints,
+    /// The text before the first case: a count, or a title and a header.
+    preamble: Vec<u8>,
+    /// The text taken so far, for as long as the layout rests on less than a whole head.
+    provisional: Option<Vec<u8>>,
+    /// The mean length of the last chunk's cases.
+    case_bytes: usize,
+    /// How many cases have been cut, and how many came before the end mark.
+    cases: u64,
+    end_mark: Option<u64>,
+}
+
+/// The first `length` bytes of an input, of which `text` has been read.
+fn head_of<'a>(text: &'a [u8], length: usize, is_finished: bool, hints: &'a Hints) -> Head<'a> {
+    match text.get(..length) {
+        Some(part) => Head::new(part, Extent::Part, hints),
+        None => Head::new(text, if is_finished { Extent::Whole } else { Extent::SoFar }, hints),
+    }
+}
+
+impl<R: Read> CaseFile<R> {
+    /// Reads as much as it takes to tell the format.
+    pub(crate) fn open(mut buffer: Buffer<R>, hints: Hints, observer: &dyn Observer) -> Result<Self> {
+        let mut length = HEAD_BYTES;
+        let (layout, extent) = loop {
+            buffer.fill_within(length, HEAD_WAIT, observer)?;
+            let head = head_of(buffer.text(), length, buffer.is_finished(), &hints);
+            match detect(&head).map_err(|flaw| buffer.error(flaw))? {
+                Some(layout) => break (layout, head.extent),
+                None if head.extent == Extent::Part => length *= 2,
+                None => {}
+            }
+        };
+        layout
+            .warning
+            .inspect(|warning| observer.notice(Event::Warning(&format!("{}: {warning}", buffer.name()))));
+        let preamble = buffer.take(layout.start);
+        let provisional = (extent == Extent::SoFar).then(|| preamble.clone());
+        Ok(Self { buffer, layout, hints, preamble, provisional, case_bytes: 0, cases: 0, end_mark: None })
+    }
+
+    pub(crate) fn buffer(&self) -> &Buffer<R> {
+        &self.buffer
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        self.buffer.name()
+    }
+
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    pub(crate) fn preamble(&self) -> &[u8] {
+        &self.preamble
+    }
+
+    /// How many cases have been cut so far.
+    pub(crate) fn cases(&self) -> u64 {
+        self.cases
+    }
+
+    /// Whether an input that has just been opened has nothing in it.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.buffer.is_finished() && self.preamble.is_empty() && self.buffer.text().trim_ascii().is_empty()
+    }
+
+    /// The next cases, which take about `bytes` bytes and are no more than `limit`. `None` at the end.
+    pub(crate) fn next_chunk(
+        &mut self,
+        bytes: usize,
+        limit: usize,
+        observer: &dyn Observer,
+    ) -> Result<Option<Chunk>> {
+        // Reading several long cases at once keeps the text that is searched twice small.
+        let bytes = (CASES_PER_CHUNK * self.case_bytes).min(self.case_bytes + MAX_EXTRA_BYTES).max(bytes);
+        let columns = self.layout.table().map_or(1, |table| table.header().len());
+        let limit = limit.min(MAX_CHUNK_CELLS.div_ceil(columns));
+        let chunk = self.buffer.next_chunk(
+            bytes,
+            |text, is_last| self.layout.cut_at_most(text, is_last, limit),
+            observer,
+        )?;
+        self.confirm_layout(chunk.as_ref().map_or(&[], |chunk| &chunk.text))?;
+        if let Some(Chunk { cut, .. }) = &chunk {
+            self.case_bytes = cut.length / cut.records.max(1);
+            self.end_mark = self.end_mark.or(cut.end_mark.map(|before| self.cases + before as u64));
+            self.cases += cut.records as u64;
+        }
+        Ok(chunk)
+    }
+
+    /// A slow pipe is answered before its head is all there. Once it is, this refuses to go on if a
+    /// file of the same bytes would have had other cases.
+    fn confirm_layout(&mut self, just_taken: &[u8]) -> Result<()> {
+        let Some(taken) = &mut self.provisional else { return Ok(()) };
+        taken.extend_from_slice(just_taken);
+        if !self.buffer.is_finished() && taken.len() + self.buffer.text().len() < HEAD_BYTES {
+            return Ok(());
+        }
+        let text = [&std::mem::take(taken)[..], self.buffer.text()].concat();
+        self.provisional = None;
+        let head = head_of(&text, HEAD_BYTES, true, &self.hints);
+        let Some(settled) = detect(&head).map_err(|flaw| flaw.into_error(self.name(), &text, 1))? else {
+            return Ok(());
+        };
+        let [early, late] = [&self.layout, &settled]
+            .map(|layout| layout.parse(&head.chunk(layout, usize::MAX), Selection::ALL, any_size).boards);
+        // Two readings may leave different last cases unfinished where the head ends.
+        let compared = if head.extent == Extent::Whole {
+            early.len().max(late.len())
+        } else {
+            early.len().min(late.len())
+        };
+        if (0..compared).all(|case| case < early.len().min(late.len()) && early.get(case) == late.get(case)) {
+            return Ok(());
+        }
+        let cause = format!(
+            "the first lines of this pipe were read as {}, but what followed does not fit that reading: \
+             say how to read it with --from or --board-column",
+            self.layout.format.name()
+        );
+        Err(Flaw::at(0, cause).into_error(self.name(), &text, 1))
+    }
+
+    /// Once every case has been cut: how the input's count or end mark disagrees with them, if it does.
+    pub(crate) fn miscount(&self, observer: &dyn Observer) -> Option<String> {
+        let (name, cases) = (self.name(), self.cases);
+        let needs_end_mark = self.hints.format.and_then(|format| format.judge()?.end_mark()).is_some();
+        if needs_end_mark && self.end_mark.is_none() {
+            observer.notice(Event::Warning(&format!("{name} has no end mark, so it may be cut short")));
+        }
+        match (&self.layout.count, self.end_mark) {
+            (Some(count), _) if count.parse() != Ok(cases) => {
+                Some(format!("{name}:1: the count is {count}, but the cases are {cases}"))
+            }
+            (_, Some(before)) if before < cases => {
+                Some(format!("{name}: the end mark comes after case {before} of {cases}"))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the format's end mark has been cut.
+    pub(crate) fn has_ended(&self) -> bool {
+        self.end_mark.is_some()
+    }
+}

@@ -1,0 +1,212 @@
+//! The start of an input, and how it reads in each format.
+
+use std::cell::OnceCell;
+
+use super::grid::Grid;
+use super::layout::{Layout, Syntax};
+use super::lines::Lines;
+use super::tokens::Tokens;
+use super::{Hints, any_size};
+use crate::io::board::{WrittenBoard, words};
+use crate::io::chunk::{Chunk, Cut, Flaw, Selection};
+use crate::io::judges::{CaseListEnd, Judge};
+use crate::io::scan::{next_token, skip_tokens, tile, uncommented};
+use crate::io::table::{BOARD_NAMES, Sample, has_label_name, holds_board};
+use crate::io::{Format, Header, Table, find_board_columns};
+use crate::text::quoted;
+
+/// A reading is tried on this much text, or on all of the head if that holds no case.
+const TRIAL_BYTES: usize = 1 << 14;
+/// How many lines are looked at one by one.
+pub(super) const HEAD_LINES: usize = 64;
+
+/// How much of an input its head is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Extent {
+    /// All of it, which ends in a line break.
+    Whole,
+    /// As much as was asked for.
+    Part,
+    /// What a slow pipe has given so far.
+    SoFar,
+}
+
+pub(super) struct Head<'a> {
+    pub(super) text: &'a [u8],
+    pub(super) extent: Extent,
+    pub(super) hints: &'a Hints,
+    /// Its first lines that are neither empty nor comments, and how many words each of them has.
+    pub(super) lines: Vec<&'a [u8]>,
+    pub(super) widths: Vec<usize>,
+    sample: OnceCell<Sample>,
+}
+
+/// How many cases a reading finds at the start of the head, and how many of them are valid.
+#[derive(Default)]
+pub(super) struct Trial {
+    pub(super) cases: usize,
+    pub(super) valid: usize,
+    /// Whether the last case ends its line.
+    pub(super) ends_line: bool,
+}
+
+impl Trial {
+    pub(super) fn valid_share(&self) -> f64 {
+        self.valid as f64 / self.cases.max(1) as f64
+    }
+
+    pub(super) fn is_mostly_valid(&self) -> bool {
+        self.valid_share() > 0.5
+    }
+}
+
+impl<'a> Head<'a> {
+    pub(super) fn new(text: &'a [u8], extent: Extent, hints: &'a Hints) -> Self {
+        let spans = Lines::cut(text).unwrap_or_default().spans;
+        let lines: Vec<_> = spans.into_iter().take(HEAD_LINES).map(|span| uncommented(&text[span])).collect();
+        let widths = lines.iter().take(6).map(|line| words(line).count()).collect();
+        Self { text, extent, hints, lines, widths, sample: OnceCell::new() }
+    }
+
+    /// The head as CSV.
+    pub(super) fn sample(&self) -> &Sample {
+        self.sample.get_or_init(|| {
+            let known = Vec::from_iter(BOARD_NAMES.into_iter().chain(self.hints.board_column.as_deref()));
+            Sample::of(self.text, &known, Some(&self.hints.catalog))
+        })
+    }
+
+    pub(super) fn first_line(&self) -> &[u8] {
+        self.lines.first().unwrap_or(&self.text).trim_ascii()
+    }
+
+    pub(super) fn starts_with_number(&self) -> bool {
+        self.text.trim_ascii_start().first().is_some_and(u8::is_ascii_digit)
+    }
+
+    /// How to read the input if it is in this format.
+    pub(super) fn layout(&self, format: Format) -> Result<Layout, Flaw> {
+        let layout = |syntax| Layout::new(format, syntax, &self.hints.catalog);
+        let is_unspaced = self.first_line().len() == 9 && self.widths.first() == Some(&1);
+        match (format, format.judge()) {
+            (Format::Csv, _) => self.csv_layout(),
+            (Format::Jsonl, _) => self.json_layout(),
+            (Format::Grid, _) => {
+                let shape = self.hints.catalog.fixed().map(|puzzle| puzzle.shape().clone());
+                Ok(layout(Syntax::Grid(Grid { shape })))
+            }
+            // A judge that reads one case takes it as characters, so its boards also come without spaces.
+            (_, Some(judge)) if !(judge.has_single_case() && is_unspaced) => self.judge_layout(judge),
+            _ => Ok(layout(Syntax::Lines(Lines { is_indexed: self.has_running_index() }))),
+        }
+    }
+
+    fn judge_layout(&self, judge: &Judge) -> Result<Layout, Flaw> {
+        let mut layout = Layout::new(judge.format, Syntax::Tokens(Tokens::of(judge)), &self.hints.catalog);
+        if let Some(token) = next_token(self.text, 0).filter(|_| judge.case_list_end == CaseListEnd::Count) {
+            let word = &self.text[token.clone()];
+            if !word.iter().all(u8::is_ascii_digit) || word.len() > 40 {
+                let cause =
+                    format!("{} starts with a count of cases, not {}", judge.format.name(), quoted(word));
+                return Err(Flaw::at(token.start, cause));
+            }
+            (layout.start, layout.count) = (token.end, Some(String::from_utf8_lossy(word).into()));
+        }
+        Ok(layout)
+    }
+
+    fn has_running_index(&self) -> bool {
+        // `9 1 2 3 4 5 6 7 8 0` is as likely a board of ten cells as the ninth board of nine.
+        let is_permutation = |line: &&[u8]| {
+            let mut written = WrittenBoard::default();
+            let is_read = written.read(line, None).is_ok();
+            written.tiles.sort_unstable();
+            is_read && written.tiles.iter().copied().eq(0..written.tiles.len() as u32)
+        };
+        let valid = |is_indexed| {
+            self.trial(&Layout::new(Format::Lines, Syntax::Lines(Lines { is_indexed }), &self.hints.catalog))
+                .valid
+        };
+        (self.hints.catalog.fixed().is_some() || !self.lines.iter().all(is_permutation))
+            && valid(true) > valid(false)
+    }
+
+    fn csv_layout(&self) -> Result<Layout, Flaw> {
+        let Hints { catalog, board_column, format, .. } = self.hints;
+        let (sample, table) = (self.sample(), self.sample().table());
+        let columns =
+            match find_board_columns(table.header(), &sample.rows(), catalog, board_column.as_deref()) {
+                Err(_) if sample.rows().is_empty() && board_column.is_none() => vec![0],
+                found => found.map_err(|cause| {
+                    Flaw::at(sample.header().map_or(0, |header| header.span().start), cause)
+                })?,
+            };
+        let may_be_board = sample.header().filter(|_| format.is_none()).is_some_and(|header| {
+            let cells = columns.iter().min().map_or(0..0, |&first| first..first + columns.len());
+            let has_only_tiles =
+                (0..header.width()).all(|column| tile(header.field(column).trim_ascii()).is_some());
+            holds_board(header, &(0..header.width()), catalog)
+                || (has_only_tiles && header.width() == columns.len())
+                || (holds_board(header, &cells, catalog)
+                    && !has_label_name(header)
+                    && !header.field(0).is_empty())
+        });
+        let warning = may_be_board
+            .then_some("its first line is taken for a header; if it is a board, use --from lines");
+        Ok(Layout { warning, ..Layout::of_table(table, columns, catalog) })
+    }
+
+    /// The columns of JSON Lines are the keys in the head, unless an earlier input has set them.
+    fn json_layout(&self) -> Result<Layout, Flaw> {
+        let Hints { catalog, board_column, keys, .. } = self.hints;
+        let mut table = keys.clone().map_or_else(|| Table::of_json(self.text), Table::json_with);
+        if table.header().len() == 0 {
+            table = Table::json_with(Header::new(vec![board_column.as_deref().unwrap_or("board").into()]));
+        }
+        table.cut(self.text, false)?;
+        let records = table.first_records(self.text);
+        let rows = Vec::from_iter(records.iter().filter(|record| record.fault().is_none()));
+        let columns = find_board_columns(table.header(), &rows, catalog, board_column.as_deref());
+        let first_record = records.iter().next().map_or(0, |record| record.span().start);
+        Ok(Layout::of_table(table, columns.map_err(|cause| Flaw::at(first_record, cause))?, catalog))
+    }
+
+    /// The whole cases that a reading finds in the first `length` bytes after its start.
+    pub(super) fn chunk(&self, layout: &Layout, length: usize) -> Chunk {
+        let text = &self.text[layout.start..];
+        let is_last = self.extent == Extent::Whole && length >= text.len();
+        let cut: Cut = layout.cut(&text[..length.min(text.len())], is_last).unwrap_or_default();
+        Chunk { text: text[..cut.length].to_vec(), cut, first_line: 1 }
+    }
+
+    pub(super) fn trial(&self, layout: &Layout) -> Trial {
+        let chunk = Some(self.chunk(layout, TRIAL_BYTES)).filter(|chunk| chunk.cut.records > 0);
+        let chunk = chunk.unwrap_or_else(|| self.chunk(layout, usize::MAX));
+        let boards = layout.parse(&chunk, Selection::ALL, any_size).boards;
+        // Any lone 0 is a valid 1x1 board, which proves nothing unless its side came before it.
+        let has_sides = layout.format.judge().is_some_and(|judge| judge.rows.is_empty());
+        let valid = boards.iter().flatten().filter(|board| has_sides || board.tiles.len() > 1).count();
+        let mut rest_of_line =
+            self.text[layout.start + chunk.cut.length..].iter().take_while(|byte| !b"\r\n".contains(byte));
+        let ends_line = chunk.text.ends_with(b"\n")
+            || chunk.text.ends_with(b"\r")
+            || rest_of_line.all(u8::is_ascii_whitespace);
+        Trial { cases: boards.len(), valid, ends_line }
+    }
+
+    /// Whether a judge's count or end mark fits as far as can be seen. Other formats have none.
+    pub(super) fn fits(&self, layout: &Layout) -> bool {
+        let (text, is_whole) = (&self.text[layout.start..], self.extent == Extent::Whole);
+        match (layout.format.judge(), &layout.count) {
+            (Some(judge), Some(count)) => {
+                let declared = count.parse().unwrap_or(usize::MAX).saturating_mul(judge.rows.iter().sum());
+                let seen = skip_tokens(text, usize::MAX).0;
+                if is_whole { seen == declared } else { seen <= declared }
+            }
+            (Some(judge), None) if is_whole && judge.end_mark().is_some() => {
+                layout.cut(text, true).is_ok_and(|cut| cut.end_mark == Some(cut.records))
+            }
+            _ => true,
+        }
+    }
+}

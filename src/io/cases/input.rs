@@ -1,0 +1,78 @@
+//! What the user has said about the cases to read.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::io::{Header, Records, STANDARD_INPUT, find_board_columns};
+use crate::{Catalog, Error, Format, Goal, Job, Result, Shape};
+
+/// Files of cases, and what is known about them.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Input {
+    /// The files, in order. None, or `-`, is standard input.
+    pub files: Vec<PathBuf>,
+    /// Their format; `None` to detect each one's.
+    pub format: Option<Format>,
+    /// The shape of every board; `None` to take each one's as written.
+    pub shape: Option<Shape>,
+    /// The goal.
+    pub goal: Goal,
+    /// The column of the boards, or a range such as `c0..c15` if each cell has its own; `None` to find it.
+    pub board_column: Option<String>,
+}
+
+/// All that helps to tell how an input is to be read.
+#[derive(Clone)]
+pub(crate) struct Hints {
+    pub(super) format: Option<Format>,
+    pub(crate) catalog: Arc<Catalog>,
+    pub(super) board_column: Option<String>,
+    /// The question that will be asked, which tells apart judges whose cases look alike.
+    pub(crate) job: Job,
+    /// Whether the answers are a judge's text, so that the cases are most likely that judge's.
+    pub(crate) has_judge_text: bool,
+    /// The columns that JSON objects must fit, if an earlier input has set them.
+    pub(crate) keys: Option<Header>,
+}
+
+impl Input {
+    /// The places of the columns that hold a table's boards: one column, or one for each cell in
+    /// reading order. They are found from its `header` and first `rows`, as in a CSV file.
+    pub fn find_board_columns(&self, header: &[String], rows: &[Vec<String>]) -> Result<Vec<usize>> {
+        let header = Header::new(header.iter().map(|name| name.clone().into()).collect());
+        let mut records = Records::default();
+        rows.iter().for_each(|row| records.push_fields(0..0, &row.iter().collect()));
+        let rows = Vec::from_iter(records.iter());
+        find_board_columns(&header, &rows, &self.catalog()?, self.board_column.as_deref())
+            .map_err(Error::Usage)
+    }
+
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        if self.files.is_empty() { vec![STANDARD_INPUT.into()] } else { self.files.clone() }
+    }
+
+    pub(crate) fn catalog(&self) -> Result<Catalog> {
+        Ok(Catalog::new(self.shape.clone(), self.goal.clone())?)
+    }
+
+    /// The goal as text, unless it is the usual one. A flat goal is drawn on the shape that it is given.
+    pub(crate) fn goal_text(&self) -> Option<String> {
+        match (&self.goal, self.catalog().ok().and_then(|catalog| catalog.fixed().cloned())) {
+            (Goal::Usual, _) => None,
+            (Goal::Drawn(_), Some(puzzle)) => Some(puzzle.to_string()),
+            (goal, _) => Some(goal.to_string()),
+        }
+    }
+
+    pub(crate) fn hints(&self) -> Result<Hints> {
+        Ok(Hints {
+            format: self.format,
+            catalog: self.catalog()?.into(),
+            board_column: self.board_column.clone(),
+            job: Job::Solve,
+            has_judge_text: false,
+            keys: None,
+        })
+    }
+}

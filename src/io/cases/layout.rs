@@ -1,0 +1,144 @@
+//! How to read one input of cases, once its format is known.
+
+use std::sync::Arc;
+
+use super::grid::Grid;
+use super::lines::Lines;
+use super::parser::{BoardParser, SizeCheck};
+use super::tokens::Tokens;
+use crate::io::chunk::{Chunk, Cut, Flaw, Selection};
+use crate::io::{Format, Records, Table};
+use crate::text::quoted;
+use crate::{Boards, Catalog};
+
+/// The reader of each kind of format.
+#[derive(Clone)]
+pub(super) enum Syntax {
+    Tokens(Tokens),
+    Lines(Lines),
+    Grid(Grid),
+    /// A table, with the column of its boards or the columns of their cells.
+    Table(Table, Vec<usize>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Layout {
+    pub(crate) format: Format,
+    pub(super) syntax: Syntax,
+    pub(super) catalog: Arc<Catalog>,
+    /// Where the cases start, after any count, title or header.
+    pub(super) start: usize,
+    /// The count of cases that the input declares, as it is written.
+    pub(crate) count: Option<String>,
+    /// A guess that the user should hear of.
+    pub(crate) warning: Option<&'static str>,
+}
+
+/// The cases of one chunk.
+#[derive(Default)]
+pub(crate) struct Cases {
+    pub(crate) boards: Boards,
+    /// The input's own columns, with a row for each board. It has no rows unless the input is a table.
+    pub(crate) records: Records,
+}
+
+impl Layout {
+    pub(super) fn new(format: Format, syntax: Syntax, catalog: &Arc<Catalog>) -> Self {
+        Self { format, syntax, catalog: catalog.clone(), start: 0, count: None, warning: None }
+    }
+
+    /// A table whose boards are in these `columns`.
+    pub(crate) fn of_table(table: Table, columns: Vec<usize>, catalog: &Arc<Catalog>) -> Self {
+        let format = if table.is_json() { Format::Jsonl } else { Format::Csv };
+        Self { start: table.start, ..Self::new(format, Syntax::Table(table, columns), catalog) }
+    }
+
+    pub(crate) fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    /// The input as a table, if it is one.
+    pub(crate) fn table(&self) -> Option<&Table> {
+        if let Syntax::Table(table, _) = &self.syntax { Some(table) } else { None }
+    }
+
+    /// The column of the boards, if the input is a table that has them in one column.
+    pub(crate) fn board_column(&self) -> Option<usize> {
+        if let Syntax::Table(_, columns) = &self.syntax {
+            (columns.len() == 1).then(|| columns[0])
+        } else {
+            None
+        }
+    }
+
+    /// Finds the whole cases of `text`, which starts between cases. The last text of an input ends in
+    /// a line break, and is taken whole, unless a flaw comes after its last case.
+    pub(crate) fn cut(&self, text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
+        match &self.syntax {
+            Syntax::Tokens(tokens) => tokens.cut(text, is_last),
+            Syntax::Lines(_) => Lines::cut(text),
+            Syntax::Grid(grid) => grid.cut(text, is_last),
+            Syntax::Table(table, _) => table.cut(text, is_last),
+        }
+    }
+
+    /// The same, but for no more than `limit` cases. It searches for the shortest text that has them.
+    pub(super) fn cut_at_most(&self, text: &[u8], is_last: bool, limit: usize) -> Result<Cut, Flaw> {
+        let mut cut = self.cut(text, is_last)?;
+        let (mut too_short, mut enough) = (0, text.len());
+        while cut.records > limit && too_short + 1 < enough {
+            let middle = too_short.midpoint(enough);
+            match self.cut(&text[..middle], false)? {
+                shorter if shorter.records < limit => too_short = middle,
+                shorter => (cut, enough) = (shorter, middle),
+            }
+        }
+        Ok(cut)
+    }
+
+    /// The selected cases of a chunk.
+    pub(crate) fn parse(&self, chunk: &Chunk, selection: Selection, check_size: SizeCheck) -> Cases {
+        let mut cases = Cases::default();
+        self.parse_into(&mut cases, chunk, selection, check_size);
+        cases
+    }
+
+    /// Adds the selected cases of a chunk to `cases`.
+    pub(crate) fn parse_into(
+        &self,
+        cases: &mut Cases,
+        chunk: &Chunk,
+        selection: Selection,
+        check_size: SizeCheck,
+    ) {
+        let mut parser =
+            BoardParser::new(chunk, std::mem::take(&mut cases.boards), &self.catalog, check_size);
+        match &self.syntax {
+            Syntax::Tokens(tokens) => tokens.parse(&chunk.cut, selection, &mut parser),
+            Syntax::Lines(lines) => lines.parse(&chunk.cut, selection, &mut parser),
+            Syntax::Grid(grid) => grid.parse(&chunk.cut, selection, &mut parser),
+            Syntax::Table(table, columns) => {
+                table.parse_into(&mut cases.records, chunk, selection);
+                push_records(table, columns, &cases.records, &mut parser);
+            }
+        }
+        cases.boards = parser.boards;
+    }
+}
+
+/// Adds the board in these `columns` of each record that has no board yet.
+fn push_records(table: &Table, columns: &[usize], records: &Records, parser: &mut BoardParser) {
+    for record in (parser.boards.len()..records.len()).map(|row| records.get(row)) {
+        let is_absent = |column: &&usize| table.is_json() && record.field(**column).is_empty();
+        match (record.fault(), columns.iter().find(is_absent)) {
+            (Some(cause), _) => {
+                parser.push_fault(cause.into(), &parser.text[record.span()], record.span().start)
+            }
+            (_, Some(&column)) => {
+                let cause = format!("the object has no {}", quoted(&table.header().names()[column]));
+                parser.push_fault(cause, b"", record.span().start)
+            }
+            (None, None) => parser.push_fields(record, columns),
+        }
+    }
+}

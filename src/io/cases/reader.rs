@@ -1,0 +1,104 @@
+//! Cases from any stream, for programs that use the library.
+
+use std::io::Read;
+
+use super::{CaseFile, Cases, Input, any_size};
+use crate::io::compression::Decompressed;
+use crate::io::encoding::{Decoded, decode};
+use crate::io::{Buffer, Selection};
+use crate::results::CaseRows;
+use crate::{Boards, Error, Format, RecordBatch, Result};
+
+/// About how much text a batch is made from.
+const BATCH_BYTES: usize = 1 << 20;
+
+/// Reads cases in any input format from any stream, as batches in bounded memory.
+///
+/// The stream may be compressed, as a file may. It is read about a megabyte ahead. If its count or end
+/// mark disagrees with its cases, the last item is [`Error::Miscount`], after all the cases.
+///
+/// ```
+/// use slidemill::{CaseReader, Input, Query, Solver};
+///
+/// let text = "id,board\n7,1 2 3/4 0 6/7 5 8\n";
+/// for batch in CaseReader::new(text.as_bytes(), "my boards", &Input::default())? {
+///     let boards = batch?.boards;
+///     let answers = Solver::default().solve(&boards, &Query::default(), &())?;
+///     assert_eq!(answers.get(0).steps(), Some(2));
+/// }
+/// # Ok::<(), slidemill::Error>(())
+/// ```
+pub struct CaseReader<R> {
+    file: CaseFile<Decoded<Decompressed<R>>>,
+    has_ended: bool,
+}
+
+/// Some cases from a [`CaseReader`].
+#[non_exhaustive]
+pub struct CaseBatch {
+    /// The boards. A bad case keeps its place, and is answered as invalid.
+    pub boards: Boards,
+    /// The input's own columns, if it is a table, with a row for each case.
+    pub own_columns: RecordBatch,
+    name: String,
+}
+
+impl<R: Read> CaseReader<R> {
+    /// Reads enough of `stream` to tell its format. `name` is for messages. `input` says what is known
+    /// about the cases; its `files` are not used.
+    pub fn new(stream: R, name: &str, input: &Input) -> Result<Self> {
+        let text = Decompressed::new(stream).and_then(decode).map_err(Error::reading(name))?;
+        Ok(Self {
+            file: CaseFile::open(Buffer::new(name.into(), text), input.hints()?, &())?,
+            has_ended: false,
+        })
+    }
+
+    /// The format that was named or detected.
+    pub fn format(&self) -> Format {
+        self.file.layout().format
+    }
+
+    /// The names of the input's own columns. There are none unless it is a table.
+    pub fn column_names(&self) -> Vec<String> {
+        self.file.layout().table().map(|table| table.header().strings()).unwrap_or_default()
+    }
+
+    /// A guess that detection had to make, which the user should hear of.
+    pub fn warning(&self) -> Option<&str> {
+        self.file.layout().warning
+    }
+
+    fn read(&mut self) -> Result<Option<CaseBatch>> {
+        while let Some(chunk) = self.file.next_chunk(BATCH_BYTES, usize::MAX, &())? {
+            let Cases { boards, records } = self.file.layout().parse(&chunk, Selection::ALL, any_size);
+            records.check_keys().map_err(|flaw| chunk.error(self.file.name(), flaw))?;
+            if !boards.is_empty() {
+                let columns = (0..).map(|column| records.column(column, 0..records.len()));
+                let own_columns = self.column_names().into_iter().zip(columns).collect();
+                return Ok(Some(CaseBatch { boards, own_columns, name: self.file.name().into() }));
+            }
+        }
+        self.file.miscount(&()).map_or(Ok(None), |message| Err(Error::Miscount(message)))
+    }
+}
+
+impl<R: Read> Iterator for CaseReader<R> {
+    type Item = Result<CaseBatch>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let batch = (!self.has_ended).then(|| self.read().transpose())?;
+        self.has_ended = !matches!(batch, Some(Ok(_)));
+        batch
+    }
+}
+
+impl CaseBatch {
+    /// The columns `file`, `board` and `error`, as results have them: the input's name, each board or
+    /// the text of an invalid one, and where and why that is invalid.
+    pub fn case_columns(&self) -> RecordBatch {
+        let indices = Vec::from_iter(0..self.boards.len());
+        let rows = CaseRows { file: Some(&self.name), ..CaseRows::in_memory(&self.boards, &indices) };
+        RecordBatch::from_iter([("file", rows.files()), ("board", rows.boards()), ("error", rows.errors())])
+    }
+}

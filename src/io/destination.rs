@@ -1,0 +1,155 @@
+//! Where the user wants results to go, and what the name says about them.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use same_file::Handle;
+
+use super::disk::draft_of;
+use super::{Compression, Disk, Output, RealDisk, STANDARD_INPUT};
+use crate::{Error, Result, Shard};
+
+/// Extensions that promise a format which results cannot be written in.
+const OTHER_FORMATS: &str = "7z arrow avro bz2 db doc docx feather h5 hdf5 htm html ipc jpg json lz4 mat npy npz ods \
+    orc parquet pdf pickle pkl png pq pt rds safetensors sqlite svg tar tgz tsv xls xlsm xlsx xml xz yaml yml zip";
+
+/// Where a run's results go, and which part of the run this is.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Destination {
+    /// The file, or `None` for the caller's stream. A name ending in `.gz` or `.zst` compresses.
+    pub file: Option<PathBuf>,
+    /// Go on with an unfinished run on that file, if there is one.
+    pub resume: bool,
+    /// Discard an unfinished run on that file. Without this or `resume`, such a run is an error.
+    pub restart: bool,
+    /// Answer only this share of the cases.
+    pub shard: Option<Shard>,
+    /// The time between checkpoints.
+    pub(crate) interval: Duration,
+}
+
+impl Default for Destination {
+    fn default() -> Self {
+        Self { file: None, resume: false, restart: false, shard: None, interval: Duration::from_secs(2) }
+    }
+}
+
+/// What a destination turns out to be.
+pub(crate) enum Place<'a> {
+    /// The caller's stream, a device or a FIFO, which is written as results come.
+    Stream { name: String, stream: Box<dyn Write + 'a> },
+    /// A regular file, which must appear whole or not at all.
+    File(PathBuf),
+}
+
+impl Destination {
+    /// Whether a run left work behind that `resume` would go on with.
+    pub fn is_unfinished(&self) -> bool {
+        self.file.as_deref().is_some_and(|file| beside(&resolved(file), ".resume").exists())
+    }
+
+    pub(crate) fn compression(&self) -> Compression {
+        self.file.as_deref().map_or(Compression::None, Compression::of_name)
+    }
+
+    /// The extension that names the file's format, in lower case.
+    pub(crate) fn extension(&self) -> Option<String> {
+        let file = self.file.as_deref()?;
+        let name = if self.compression() == Compression::None { file } else { Path::new(file.file_stem()?) };
+        Some(name.extension()?.to_str()?.to_ascii_lowercase())
+    }
+
+    /// The format that the file's name promises, if it promises one.
+    pub(crate) fn named_output(&self) -> Result<Option<Output>> {
+        match self.extension().as_deref() {
+            Some("csv") => Ok(Some(Output::Csv)),
+            Some("jsonl" | "ndjson") => Ok(Some(Output::Jsonl)),
+            Some(other) if OTHER_FORMATS.split(' ').any(|known| known == other) => {
+                Err(Error::Usage(format!(
+                    "slidemill cannot write .{other} files: name the output .csv or .jsonl, or choose a format with --to"
+                )))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// The format that was `asked` for, or else the one that the file's name promises, or else CSV.
+    pub(crate) fn output(&self, asked: Option<Output>) -> Result<Output> {
+        asked.map_or_else(|| Ok(self.named_output()?.unwrap_or(Output::Csv)), Ok)
+    }
+
+    /// Opens the destination if it is a stream. It is an error if it is one of the `inputs`.
+    pub(crate) fn open<'a>(&self, stream: &'a mut dyn Write, inputs: &[PathBuf]) -> Result<Place<'a>> {
+        let Some(path) = self.file.as_deref().filter(|path| *path != Path::new("-")) else {
+            return Ok(Place::Stream { name: "the output".into(), stream: Box::new(stream) });
+        };
+        // A device, a FIFO or one of this process's open files must be written, not replaced.
+        let is_descriptor =
+            ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start));
+        if is_descriptor || path.metadata().is_ok_and(|data| !data.is_file()) {
+            let device = File::options().append(true).open(path).map_err(Error::writing(path.display()))?;
+            return Ok(Place::Stream { name: path.display().to_string(), stream: Box::new(device) });
+        }
+        let path = resolved(path);
+        refuse_inputs(&path, inputs).map(|()| Place::File(path))
+    }
+}
+
+/// `path` with a suffix on its name.
+pub(crate) fn beside(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// A link is written through, not replaced.
+fn resolved(path: &Path) -> PathBuf {
+    if path.is_symlink() { path.canonicalize().unwrap_or(path.into()) } else { path.into() }
+}
+
+fn refuse_inputs(output: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let open = |path: &PathBuf| match path == Path::new(STANDARD_INPUT) {
+        true => Handle::stdin().ok(),
+        false => path.is_file().then(|| Handle::from_path(path).ok())?,
+    };
+    for path in ["", ".partial", ".resume", ".shard"].map(|suffix| beside(output, suffix)) {
+        if open(&path).is_some_and(|ours| inputs.iter().filter_map(open).any(|theirs| theirs == ours)) {
+            return Err(Error::Usage(format!("{} is an input, so it cannot be the output", path.display())));
+        }
+    }
+    Ok(())
+}
+
+/// An output that is made in one piece, and so has nothing to resume.
+pub(crate) struct WholeOutput<'a> {
+    place: Place<'a>,
+    compression: Compression,
+}
+
+impl<'a> WholeOutput<'a> {
+    /// Refuses a destination that cannot be written, so that no work is spent on it.
+    pub(crate) fn open(
+        destination: &Destination,
+        stream: &'a mut dyn Write,
+        inputs: &[PathBuf],
+    ) -> Result<Self> {
+        let place = destination.open(stream, inputs)?;
+        if let Place::File(path) = &place {
+            draft_of(path).map_err(Error::writing(path.display()))?;
+        }
+        Ok(Self { place, compression: destination.compression() })
+    }
+
+    pub(crate) fn write(self, text: String) -> Result<()> {
+        let bytes = self.compression.compress(text.into());
+        match self.place {
+            Place::Stream { name, mut stream } => {
+                stream.write_all(&bytes).and_then(|()| stream.flush()).map_err(Error::writing(name))
+            }
+            Place::File(path) => RealDisk.replace(&path, &bytes).map_err(Error::writing(path.display())),
+        }
+    }
+}

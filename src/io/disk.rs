@@ -1,0 +1,55 @@
+//! The seam between a run and the file system, where tests make each operation fail.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+pub(crate) trait Disk: Send + Sync {
+    fn read(&self, source: &mut dyn Read, buffer: &mut [u8]) -> io::Result<usize> {
+        source.read(buffer)
+    }
+
+    fn write(&self, mut file: &File, bytes: &[u8]) -> io::Result<()> {
+        file.write_all(bytes)
+    }
+
+    fn sync(&self, file: &File) -> io::Result<()> {
+        file.sync_data()
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        fs::rename(from, to)
+    }
+
+    /// Gives `path` these contents, or leaves it as it was.
+    fn replace(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
+        let draft = draft_of(path)?;
+        self.write(draft.as_file(), contents)?;
+        self.sync(draft.as_file())?;
+        Ok(draft.persist(path).map(drop)?)
+    }
+
+    /// Makes the renames in the folder of `path` last through a power cut, where the system can.
+    fn sync_folder(&self, path: &Path) {
+        let _ = File::open(folder_of(path)).and_then(|folder| self.sync(&folder));
+    }
+}
+
+pub(crate) struct RealDisk;
+
+impl Disk for RealDisk {}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A temporary file that can take the place of `path`, with the permissions of any file there.
+///
+/// Its name is not random, so that one which a killed run has left is used again and not littered.
+pub(super) fn draft_of(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(path.file_name().unwrap_or_default()).rand_bytes(0).suffix(".slidemill-new");
+    let draft = builder.make_in(folder_of(path), |draft| File::create(draft))?;
+    let _ = path.metadata().and_then(|older| draft.as_file().set_permissions(older.permissions()));
+    Ok(draft)
+}

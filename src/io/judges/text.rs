@@ -1,0 +1,120 @@
+//! Answers in a judge's exact text: written from a record batch, and read as claims.
+
+use std::hint::select_unpredictable;
+
+use super::{AnswerForm, JUDGES, Judge, uva10085};
+use crate::grade::Statement;
+use crate::io::digits::{NUMBERS, ShortText, write_number};
+use crate::text::{number, quoted};
+use crate::{Claim, Job, RecordBatch, Status, Values};
+
+impl Judge {
+    /// Whether it has words for a case with this status.
+    #[inline]
+    pub(crate) fn can_write(&self, status: Status) -> bool {
+        !matches!(status, Status::GaveUp | Status::Invalid)
+            & (self.max_steps().is_some() | (status != Status::OverLimit))
+    }
+
+    /// The text of a batch that has its [columns](Self::columns), and only statuses that it has words for.
+    /// `is_first` says whether the batch starts the output.
+    pub(crate) fn write_answers(&self, batch: &RecordBatch, is_first: bool) -> Vec<u8> {
+        let no_solution = self.no_solution.as_bytes();
+        match (self.answer, batch.values()) {
+            (AnswerForm::Steps { .. }, [Values::Integers(steps)]) => {
+                // Cases with and without a solution mix unpredictably, so this avoids a branch.
+                let no_solution = ShortText::new(no_solution);
+                self.write_each(batch, is_first, |row, out| {
+                    let number =
+                        select_unpredictable(steps[row].is_some(), steps[row].unwrap_or_default(), 0);
+                    match NUMBERS.get(number as usize) {
+                        Some(digits) => {
+                            select_unpredictable(steps[row].is_some(), digits, &no_solution).write(out)
+                        }
+                        None => write_number(number, out),
+                    }
+                })
+            }
+            (AnswerForm::Word(word), [Values::Categories { codes, .. }]) => {
+                self.write_each(batch, is_first, |row, out| {
+                    out.extend(if codes[row] == Status::Solvable as u8 {
+                        word.as_bytes()
+                    } else {
+                        no_solution
+                    })
+                })
+            }
+            (AnswerForm::Moves { is_lower_case, .. }, [Values::Texts(moves)]) => {
+                self.write_each(batch, is_first, |row, out| match moves.bytes(row) {
+                    Some(moves) if is_lower_case => out.extend(moves.iter().map(u8::to_ascii_lowercase)),
+                    moves => out.extend_from_slice(moves.unwrap_or(no_solution)),
+                })
+            }
+            (
+                AnswerForm::Farthest,
+                [Values::Integers(cases), Values::Texts(boards), Values::Texts(moves)],
+            ) => self.write_each(batch, is_first, |row, out| {
+                let [board, moves] = [boards, moves].map(|texts| texts.bytes(row).unwrap_or_default());
+                uva10085::write_answer(cases[row].unwrap_or_default(), board, moves, out)
+            }),
+            _ => unreachable!("the batch has the judge's columns"),
+        }
+    }
+
+    /// The text of a batch, for which `write` appends a row's answer without its last line break.
+    #[inline(always)]
+    fn write_each(
+        &self,
+        batch: &RecordBatch,
+        is_first: bool,
+        write: impl Fn(usize, &mut Vec<u8>),
+    ) -> Vec<u8> {
+        let (rows, is_separated) = (batch.rows(), self.separates_answers);
+        let mut out =
+            Vec::with_capacity(batch.values().iter().map(Values::text_bytes).sum::<usize>() + 8 * rows);
+        for row in 0..rows {
+            if is_separated && (row > 0 || !is_first) {
+                out.push(b'\n');
+            }
+            write(row, &mut out);
+            out.push(b'\n');
+        }
+        out
+    }
+
+    /// Reads the answer to case number `case`. Only the judge's own words say that there is no solution.
+    pub(in crate::io) fn read_answer<'a>(&self, case: u64, text: &'a [u8]) -> Claim<'a> {
+        let words = |text: &'a [u8]| text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+        let (text, denial) = (text.trim_ascii(), self.no_solution);
+        let neither =
+            |other| Statement::Unreadable(format!("{} is neither {other} nor {denial}", quoted(text)));
+        Claim(match self.answer {
+            _ if text.is_empty() && !self.asks_for_moves() => Statement::Nothing,
+            AnswerForm::Farthest => uva10085::read_answer(case, text).unwrap_or_else(Statement::Unreadable),
+            _ if words(text).eq(words(denial.as_bytes())) => Statement::NoSolution,
+            AnswerForm::Word(word) if text == word.as_bytes() => Statement::Solvable,
+            AnswerForm::Word(word) => neither(word),
+            AnswerForm::Moves { .. } => Statement::Moves(text.into(), None),
+            AnswerForm::Steps { .. } => {
+                number(text).map_or_else(|| neither("a step count"), Statement::Steps)
+            }
+        })
+    }
+
+    /// Whether a line is the first of an answer that takes several.
+    pub(in crate::io) fn is_heading(&self, line: &[u8]) -> bool {
+        self.answer == AnswerForm::Farthest && line.trim_ascii_start().starts_with(uva10085::HEADING)
+    }
+
+    /// The question that some judge text seems to answer. It tells apart judges whose cases look alike.
+    pub(in crate::io) fn job_answered_by(text: &[u8]) -> Job {
+        let text = text.trim_ascii_start();
+        let starts_text = |judge: &&Judge| match judge.answer {
+            AnswerForm::Word(word) => {
+                [word, judge.no_solution].iter().any(|word| text.starts_with(word.as_bytes()))
+            }
+            _ => judge.is_heading(text),
+        };
+        JUDGES.into_iter().find(starts_text).map_or(Job::Solve, Judge::job)
+    }
+}

@@ -1,0 +1,38 @@
+//! Files and text: bytes become boards and claims, and record batches become bytes. Nothing here
+//! searches.
+//!
+//! Reading has two halves. One thread *cuts* a [`Buffer`] after its last whole record, which is
+//! quick, and so makes a [`Chunk`]. Whichever worker is free then *parses* that chunk.
+
+mod answers;
+mod board;
+mod buffer;
+mod cases;
+mod chunk;
+mod compression;
+mod destination;
+mod digits;
+mod disk;
+mod encoding;
+mod format;
+mod goal;
+mod judges;
+mod scan;
+mod source;
+mod table;
+
+pub(crate) use answers::{AnswerColumns, AnswerFile, AnswerNames};
+pub use board::parse_board;
+pub(crate) use buffer::{Buffer, RecordReader};
+pub use cases::{CaseBatch, CaseReader, Input};
+pub(crate) use cases::{CaseFile, CaseWriter, Cases, Hints, Layout, SizeCheck, any_size};
+pub(crate) use chunk::{Chunk, Cut, Selection};
+pub(crate) use compression::Compression;
+pub use destination::Destination;
+pub(crate) use destination::{Place, WholeOutput, beside};
+pub(crate) use disk::{Disk, RealDisk};
+pub(crate) use encoding::field_string;
+pub use format::{Format, Output};
+pub(crate) use judges::Judge;
+pub(crate) use source::{STANDARD_INPUT, file_size};
+pub(crate) use table::{Header, Record, Records, Table, TableWriter, find_board_columns};

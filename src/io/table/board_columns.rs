@@ -1,0 +1,234 @@
+//! Finds the columns of a table that hold its boards.
+
+use std::ops::Range;
+
+use super::header::plain_name;
+use super::{Header, Record};
+use crate::io::board::WrittenBoard;
+use crate::io::scan::tile;
+use crate::text::quoted;
+use crate::{Boards, Catalog, Shape};
+
+/// The usual names of a column of boards.
+pub(in crate::io) const BOARD_NAMES: [&str; 10] = [
+    "board",
+    "state",
+    "puzzle",
+    "position",
+    "tiles",
+    "grid",
+    "scramble",
+    "start",
+    "initial",
+    "initial_state",
+];
+/// How many columns to each side of a square board are tried for a larger one.
+const MAX_WIDENING: usize = 16;
+
+/// One column with a board in it, or a run of columns with a cell in each.
+type Columns = Range<usize>;
+
+/// The column of a table's boards, or the columns of their cells in reading order. `rows` are its
+/// first records, and `choice` is what the user named: a column, or `FIRST..LAST` for cells.
+pub(crate) fn find_board_columns(
+    header: &Header,
+    rows: &[Record],
+    catalog: &Catalog,
+    choice: Option<&str>,
+) -> Result<Vec<usize>, String> {
+    let evidence = Evidence { names: header.names(), rows, catalog };
+    let columns = choice.map_or_else(|| evidence.best_columns(), |choice| chosen_columns(header, choice))?;
+    Ok(evidence.in_reading_order(columns))
+}
+
+fn chosen_columns(header: &Header, choice: &str) -> Result<Columns, String> {
+    let run =
+        choice.split_once("..").and_then(|(first, last)| Some(header.find(first)?..header.find(last)? + 1));
+    let found = header.find(choice).map(|column| column..column + 1).or(run.filter(|run| !run.is_empty()));
+    found.ok_or_else(|| format!("--board-column {choice:?} is not among the columns {}", header.listed()))
+}
+
+/// Whether these columns of a record hold a valid board. A lone 0 is not taken for one.
+pub(in crate::io) fn holds_board(record: Record, columns: &Columns, catalog: &Catalog) -> bool {
+    let mut written = WrittenBoard::default();
+    !record.field(columns.start).is_empty()
+        && written.read_fields(columns.clone().map(|column| record.text(column)), catalog).is_ok()
+        && written.tiles.len() > 1
+        && catalog
+            .puzzle_for(&written.rows)
+            .is_ok_and(|puzzle| Boards::new().try_push(&puzzle, &written.tiles).is_ok())
+}
+
+/// The first columns in which one record holds a valid board.
+pub(super) fn find_board(record: Record, catalog: &Catalog) -> Option<Columns> {
+    let runs = cell_runs(record.width(), catalog).filter(|run| has_only_tiles(record, run));
+    single_columns(record.width()).chain(runs).find(|columns| holds_board(record, columns, catalog))
+}
+
+/// Whether a board that is written flat can have this many cells.
+pub(super) fn is_board_size(cells: usize, catalog: &Catalog) -> bool {
+    let has_usual_shape = cells.isqrt().pow(2) == cells || cells == Shape::DIAMOND_CELLS;
+    catalog.fixed().map_or(has_usual_shape, |puzzle| cells == puzzle.cells())
+}
+
+fn single_columns(width: usize) -> impl Iterator<Item = Columns> {
+    (0..width).map(|column| column..column + 1)
+}
+
+/// The runs of columns that could be a board's cells, longest first.
+fn cell_runs(width: usize, catalog: &Catalog) -> impl Iterator<Item = Columns> {
+    // Cells are nearly all of a wide table, and trying every run of one would take too long.
+    let sizes = (2..=width).rev().filter(move |&cells| width - cells <= 256 || cells <= 25);
+    let sizes = sizes.filter(|&cells| is_board_size(cells, catalog));
+    sizes.flat_map(move |cells| (0..=width - cells).map(move |first| first..first + cells))
+}
+
+fn tiles_in(record: Record, run: &Columns) -> Option<Vec<u32>> {
+    run.clone().map(|column| tile(record.text(column).trim_ascii())).collect()
+}
+
+/// A quick test of whether a run of columns has nothing but tiles, with a blank among them.
+fn has_only_tiles(record: Record, run: &Columns) -> bool {
+    tiles_in(record, run).is_some_and(|tiles| tiles.contains(&0))
+}
+
+/// A name without its digits, if it has any.
+fn stem(name: &[u8]) -> Option<String> {
+    name.iter().any(u8::is_ascii_digit).then(|| plain_name(name).replace(char::is_numeric, ""))
+}
+
+/// The names and first rows of a table.
+struct Evidence<'a> {
+    names: &'a [Vec<u8>],
+    rows: &'a [Record<'a>],
+    catalog: &'a Catalog,
+}
+
+impl Evidence<'_> {
+    /// The first of the rules that finds any columns decides. It must find just one choice.
+    fn best_columns(&self) -> Result<Columns, String> {
+        let rules = [
+            Self::mostly_valid_columns,
+            Self::mostly_valid_numbered_runs,
+            Self::longest_mostly_valid_runs,
+            Self::named_or_sometimes_valid_columns,
+            Self::numbered_runs,
+            Self::board_like_columns,
+        ];
+        let name = |columns: &Columns| match columns.len() {
+            1 => quoted(&self.names[columns.start]),
+            _ => format!("{}..{}", quoted(&self.names[columns.start]), quoted(&self.names[columns.end - 1])),
+        };
+        match &rules.iter().map(|rule| rule(self)).find(|found| !found.is_empty()).unwrap_or_default()[..] {
+            [only] => Ok(only.clone()),
+            [] => Err("no column holds boards: name it with --board-column".into()),
+            [first, second, ..] => Err(format!(
+                "both {} and {} may hold the boards: choose with --board-column",
+                name(first),
+                name(second)
+            )),
+        }
+    }
+
+    fn mostly_valid_columns(&self) -> Vec<Columns> {
+        // A `farthest` column is an earlier result, not a case.
+        let is_case = |column: &Columns| plain_name(&self.names[column.start]) != "farthest";
+        let mut found =
+            Vec::from_iter(self.columns().filter(|column| self.is_mostly_valid(column) && is_case(column)));
+        // Bad boards under a board's name are not passed over for good ones under another name.
+        if !found.is_empty() && !found.iter().any(|column| self.is_named(column)) {
+            found.extend(self.board_like_columns().into_iter().filter(|column| self.is_named(column)));
+        }
+        found
+    }
+
+    fn mostly_valid_numbered_runs(&self) -> Vec<Columns> {
+        self.numbered_runs().into_iter().filter(|run| self.is_mostly_valid(run)).collect()
+    }
+
+    fn longest_mostly_valid_runs(&self) -> Vec<Columns> {
+        let is_valid = |run: &Columns| {
+            self.rows.iter().any(|&row| has_only_tiles(row, run)) && self.is_mostly_valid(run)
+        };
+        let runs = || cell_runs(self.names.len(), self.catalog).filter(is_valid);
+        let longest = runs().next().map_or(0, |run| run.len());
+        let mut found = Vec::from_iter(
+            runs().take_while(|run| run.len() == longest).take(2).map(|run| self.widened(run)),
+        );
+        found.dedup();
+        found
+    }
+
+    fn named_or_sometimes_valid_columns(&self) -> Vec<Columns> {
+        self.columns().filter(|column| self.is_named(column) || self.count_valid(column) > 0).collect()
+    }
+
+    /// The runs of at least four columns whose names differ only in their digits, such as `pos0` on.
+    fn numbered_runs(&self) -> Vec<Columns> {
+        let (mut runs, mut start) = (Vec::new(), 0);
+        for run in self.names.chunk_by(|a, b| stem(a).is_some() && stem(a) == stem(b)) {
+            runs.extend((run.len() >= 4).then_some(start..start + run.len()));
+            start += run.len();
+        }
+        runs
+    }
+
+    /// The columns that hold lists of tiles, which need not be valid boards.
+    fn board_like_columns(&self) -> Vec<Columns> {
+        let mut written = WrittenBoard::default();
+        let mut is_board_like = |column: &Columns, row: &Record| {
+            !row.field(column.start).is_empty()
+                && written.read(&row.text(column.start), None).is_ok()
+                && written.tiles.len() >= 6
+                && (written.tiles.contains(&0) || self.is_named(column))
+        };
+        self.columns().filter(|column| self.rows.iter().any(|row| is_board_like(column, row))).collect()
+    }
+
+    fn columns(&self) -> impl Iterator<Item = Columns> {
+        single_columns(self.names.len())
+    }
+
+    fn is_named(&self, column: &Columns) -> bool {
+        BOARD_NAMES.contains(&plain_name(&self.names[column.start]).as_str())
+    }
+
+    fn count_valid(&self, columns: &Columns) -> usize {
+        self.rows.iter().filter(|&&row| holds_board(row, columns, self.catalog)).count()
+    }
+
+    fn is_mostly_valid(&self, columns: &Columns) -> bool {
+        2 * self.count_valid(columns) > self.rows.len()
+    }
+
+    /// The widest run around `run` that holds a permutation in every row. A board that is no square
+    /// may begin with one that is, and must not be cut down to it.
+    fn widened(&self, run: Columns) -> Columns {
+        let is_permutation = |run: &Columns, row: Record| {
+            let mut tiles = tiles_in(row, run).unwrap_or_default();
+            tiles.sort_unstable();
+            tiles.into_iter().eq(0..run.len() as u32)
+        };
+        let margin = if self.catalog.fixed().is_some() { 0 } else { MAX_WIDENING };
+        let ends = || run.end..=self.names.len().min(run.end + margin);
+        let wider = (run.start.saturating_sub(margin)..=run.start)
+            .flat_map(|start| ends().map(move |end| start..end));
+        let wider = wider.filter(|run| self.rows.iter().all(|&row| is_permutation(run, row)));
+        wider.max_by_key(Range::len).unwrap_or(run.clone())
+    }
+
+    /// Numbered cells are read in the order of their numbers. Sorted keys come as c0, c1, c10, c11.
+    fn in_reading_order(&self, run: Columns) -> Vec<usize> {
+        let numbered = |column: usize| {
+            let name = &self.names[column];
+            let mut numbers = name.split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty());
+            let is_alike = stem(name) == stem(&self.names[run.start]);
+            Some((tile(numbers.next()?)?, column)).filter(|_| is_alike && numbers.next().is_none())
+        };
+        let mut cells: Vec<(u32, usize)> =
+            run.clone().map(numbered).collect::<Option<_>>().unwrap_or_default();
+        cells.sort_unstable();
+        let is_counted = !cells.is_empty() && cells.windows(2).all(|pair| pair[1].0 == pair[0].0 + 1);
+        if is_counted { cells.into_iter().map(|(_, column)| column).collect() } else { run.collect() }
+    }
+}

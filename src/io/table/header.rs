@@ -1,0 +1,124 @@
+//! The names of a table's columns, and the one rule for naming a result whose name is taken.
+
+use foldhash::HashMap;
+
+use crate::io::encoding::field_string;
+use crate::text::quoted;
+
+/// What a result's name gets in front of it, for as long as that name is taken.
+const RESULT_PREFIX: &str = "result_";
+
+/// The names of a table's columns, as they are written.
+#[derive(Clone, Default)]
+pub(crate) struct Header {
+    names: Vec<Vec<u8>>,
+    /// The first column with each name.
+    columns: HashMap<Vec<u8>, usize>,
+}
+
+/// A column's name as it is compared: in any letter case, and with any padding.
+pub(super) fn plain_name(name: &[u8]) -> String {
+    field_string(name).trim().to_lowercase()
+}
+
+/// Whether a column holds the result `name`, with or without prefixes.
+pub(super) fn is_result(column: &[u8], name: &str) -> bool {
+    let (column, name) = (plain_name(column), plain_name(name.as_bytes()));
+    column == name || column.trim_start_matches(RESULT_PREFIX) == name
+}
+
+/// `name`, with `prefix` in front of it for as long as it is taken.
+fn prefixed(mut name: String, prefix: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    while is_taken(&name) {
+        name.insert_str(0, prefix);
+    }
+    name
+}
+
+/// The name that a result gets beside other columns.
+pub(super) fn result_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    prefixed(name.into(), RESULT_PREFIX, is_taken)
+}
+
+impl Header {
+    pub(crate) fn new(names: Vec<Vec<u8>>) -> Self {
+        let columns = names.iter().cloned().enumerate().rev().map(|(column, name)| (name, column)).collect();
+        Self { names, columns }
+    }
+
+    /// A column for each distinct name, in the order of their first appearance.
+    pub(super) fn of_distinct(names: impl Iterator<Item = Vec<u8>>) -> Self {
+        let mut header = Self::default();
+        for name in names {
+            if let std::collections::hash_map::Entry::Vacant(entry) = header.columns.entry(name) {
+                header.names.push(entry.key().clone());
+                entry.insert(header.names.len() - 1);
+            }
+        }
+        header
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    pub(crate) fn names(&self) -> &[Vec<u8>] {
+        &self.names
+    }
+
+    /// The names as text.
+    pub(crate) fn strings(&self) -> Vec<String> {
+        self.names.iter().map(|name| field_string(name).into()).collect()
+    }
+
+    /// The names in lower case, without padding.
+    pub(crate) fn plain_names(&self) -> Vec<String> {
+        self.names.iter().map(|name| plain_name(name)).collect()
+    }
+
+    /// The first few names, for a message.
+    pub(crate) fn listed(&self) -> String {
+        self.names.iter().take(20).map(|name| quoted(name)).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The column with exactly this name.
+    #[inline]
+    pub(super) fn find_exact(&self, name: &[u8]) -> Option<usize> {
+        self.columns.get(name).copied()
+    }
+
+    /// The column with exactly this name, or else with this name in any letter case.
+    pub(crate) fn find(&self, name: &str) -> Option<usize> {
+        let plain = plain_name(name.as_bytes());
+        self.find_exact(name.as_bytes())
+            .or_else(|| self.names.iter().position(|own| plain_name(own) == plain))
+    }
+
+    /// The column to which a result of this name was written last: the one with the most prefixes.
+    pub(crate) fn latest_result(&self, name: &str) -> Option<usize> {
+        let columns = (0..self.len()).rev().filter(|&column| is_result(&self.names[column], name));
+        columns.max_by_key(|&column| plain_name(&self.names[column]).len())
+    }
+
+    /// Whether this has every column that `other` has.
+    pub(crate) fn includes(&self, other: &Self) -> bool {
+        let ours = foldhash::HashSet::from_iter(self.plain_names());
+        other.plain_names().iter().all(|name| ours.contains(name))
+    }
+
+    /// This header, followed by results with these names.
+    pub(crate) fn with_results(&self, names: &[&str]) -> Self {
+        self.with(names.iter().map(|&name| name.into()), RESULT_PREFIX)
+    }
+
+    /// This header, followed by more names. One that is taken gets `prefix`.
+    pub(crate) fn with(&self, more: impl Iterator<Item = String>, prefix: &str) -> Self {
+        let (mut names, mut taken) = (self.names.clone(), foldhash::HashSet::from_iter(self.plain_names()));
+        for name in more {
+            let name = prefixed(name, prefix, |name| taken.contains(&plain_name(name.as_bytes())));
+            taken.insert(plain_name(name.as_bytes()));
+            names.push(name.into());
+        }
+        Self::new(names)
+    }
+}

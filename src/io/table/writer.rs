@@ -1,0 +1,297 @@
+//! Writes record batches as CSV or JSON Lines.
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::ops::Range;
+
+use super::header::result_name;
+use super::{Header, Record, Records, Table, json_text};
+use crate::io::digits::write_number;
+use crate::io::encoding::field_string;
+use crate::results::{RecordBatch, TextKind, Texts, Values};
+use crate::text::starts_formula;
+use crate::{Output, cpu};
+
+/// Writes rows that have an input's own columns, if it has any, and then some results.
+pub(crate) struct TableWriter {
+    is_json: bool,
+    /// The names of all the columns, and how many of them are the input's own.
+    header: Header,
+    own: usize,
+    /// Whether the own columns come from JSON.
+    is_from_json: bool,
+    /// Each name as a JSON key, with its colon.
+    keys: Vec<Vec<u8>>,
+}
+
+impl TableWriter {
+    /// `output` is CSV or JSON Lines. A result whose name is taken gets a prefix.
+    pub(crate) fn new(output: Output, own: Option<&Table>, results: &[&str]) -> Self {
+        let own_header = own.map(|table| table.header().clone()).unwrap_or_default();
+        Self::after(output, &own_header, own.is_some_and(Table::is_json), results)
+    }
+
+    /// The same, for own columns that are not those of one table.
+    pub(crate) fn after(output: Output, own: &Header, is_from_json: bool, results: &[&str]) -> Self {
+        let header = own.with_results(results);
+        let keys = header.names().iter().map(|name| json_key(name)).collect();
+        Self { is_json: output == Output::Jsonl, header, own: own.len(), is_from_json, keys }
+    }
+
+    /// The header row. JSON Lines has none.
+    pub(crate) fn header(&self) -> Vec<u8> {
+        let kind = if self.is_from_json { TextKind::Escaped } else { TextKind::Verbatim };
+        let as_column =
+            |name: &Vec<u8>| Values::Texts(Texts::build(kind, [name], |name, out| out.write_all(name).ok()));
+        let names = self.header.names().iter().filter(|_| !self.is_json).map(as_column);
+        self.write(&Vec::from_iter(names))
+    }
+
+    /// Whether it writes each JSON object as it came. If not, every key needs a column.
+    pub(crate) fn keeps_objects(&self) -> bool {
+        self.is_json && self.is_from_json
+    }
+
+    /// Some `rows` of an input, each followed by its row of `results`.
+    pub(crate) fn write_beside(
+        &self,
+        records: &Records,
+        rows: Range<usize>,
+        results: RecordBatch,
+    ) -> Vec<u8> {
+        if self.keeps_objects() {
+            return self.extend_objects(rows.map(|row| records.get(row)), results.values());
+        }
+        if self.is_json || self.is_from_json {
+            let own = (0..self.own).map(|column| records.column(column, rows.clone()));
+            return self.write(&Vec::from_iter(own.chain(results.into_values())));
+        }
+        // From CSV to CSV the fields need no conversion, so they are not copied into columns first.
+        let own_bytes =
+            if self.own == 0 { 0 } else { rows.clone().map(|row| records.get(row).span().len() + 1).sum() };
+        write_rows(
+            results.values(),
+            rows.len(),
+            own_bytes,
+            #[inline(always)]
+            |row, out| {
+                let start = out.len();
+                for column in 0..self.own {
+                    write_csv_field(records.get(rows.start + row).field(column), out);
+                    out.push(b',');
+                }
+                write_csv_row(results.values(), row, start, out);
+            },
+        )
+    }
+
+    /// The rows of `columns`, of which there is one for each name.
+    pub(crate) fn write(&self, columns: &[Values]) -> Vec<u8> {
+        write_rows(
+            columns,
+            columns.first().map_or(0, Values::len),
+            0,
+            #[inline(always)]
+            |row, out| {
+                if self.is_json {
+                    out.push(b'{');
+                    write_json_members(&self.keys, columns, row, out);
+                } else {
+                    write_csv_row(columns, row, out.len(), out);
+                }
+            },
+        )
+    }
+
+    /// Writes each object with its text unchanged, and with the results as further members.
+    fn extend_objects<'a>(&self, objects: impl Iterator<Item = Record<'a>>, results: &[Values]) -> Vec<u8> {
+        let mut out = Vec::new();
+        for (row, record) in objects.enumerate() {
+            let object = record.object().trim_ascii();
+            let members = object.get(1..object.len().saturating_sub(1)).unwrap_or_default().trim_ascii();
+            out.push(b'{');
+            out.extend_from_slice(members);
+            out.extend((!members.is_empty()).then_some(b','));
+            write_json_members(&self.result_keys(record), results, row, &mut out);
+        }
+        out
+    }
+
+    /// The keys of the results in one object, which may have a key that the header lacks.
+    fn result_keys(&self, record: Record) -> Cow<'_, [Vec<u8>]> {
+        let mut keys = Cow::Borrowed(&self.keys[self.own..]);
+        let is_new_key = |name: &str| record.new_keys().any(|key| key == name);
+        for (column, name) in
+            self.header.names()[self.own..].iter().map(|name| field_string(name)).enumerate()
+        {
+            if is_new_key(&name) {
+                let is_taken =
+                    |name: &str| is_new_key(name) || self.header.find_exact(name.as_bytes()).is_some();
+                keys.to_mut()[column] = json_key(result_name(&name, is_taken).as_bytes());
+            }
+        }
+        keys
+    }
+}
+
+impl RecordBatch {
+    /// The batch as CSV with a header, as the `slidemill` command writes it.
+    pub fn to_csv(&self) -> Vec<u8> {
+        self.to_text(Output::Csv)
+    }
+
+    /// The batch as a whole table of CSV or JSON Lines.
+    pub(crate) fn to_text(&self, output: Output) -> Vec<u8> {
+        let names = Header::new(self.iter().map(|(name, _)| name.into()).collect());
+        let writer = TableWriter::after(output, &names, false, &[]);
+        [writer.header(), writer.write(self.values())].concat()
+    }
+}
+
+/// Calls `write` for each row, with room for the text of `columns` and for `more_bytes`.
+#[inline(always)]
+fn write_rows(
+    columns: &[Values],
+    rows: usize,
+    more_bytes: usize,
+    write: impl Fn(usize, &mut Vec<u8>),
+) -> Vec<u8> {
+    cpu::accelerated(
+        #[inline(always)]
+        || {
+            let bytes: usize = columns.iter().map(|column| column.text_bytes() + rows).sum();
+            let mut out = Vec::with_capacity(bytes + more_bytes);
+            for row in 0..rows {
+                write(row, &mut out);
+            }
+            out
+        },
+    )
+}
+
+/// Writes the fields of `columns`, and ends the line that began at `start`.
+#[inline(always)]
+fn write_csv_row(columns: &[Values], row: usize, start: usize, out: &mut Vec<u8>) {
+    for column in columns {
+        match column {
+            Values::Texts(texts) => match (texts.kind(), texts.bytes(row)) {
+                (_, None) => {}
+                (TextKind::Plain, Some(text)) => out.extend_from_slice(text),
+                (kind, Some(text)) => write_csv_field(&kind.for_spreadsheet(text), out),
+            },
+            Values::Categories { names, codes } => {
+                out.extend_from_slice(names[usize::from(codes[row])].as_bytes())
+            }
+            numbers => _ = write_digits(numbers, row, out),
+        }
+        out.push(b',');
+    }
+    out.pop();
+    if out.len() == start {
+        // Readers skip an empty line, so a lone empty cell is quoted.
+        out.extend_from_slice(b"\"\"");
+    }
+    out.push(b'\n');
+}
+
+/// Writes the members of an object, and ends the object and its line.
+#[inline(always)]
+fn write_json_members(keys: &[Vec<u8>], columns: &[Values], row: usize, out: &mut Vec<u8>) {
+    for (key, column) in keys.iter().zip(columns) {
+        out.extend_from_slice(key);
+        let written = match column {
+            Values::Texts(texts) => texts.bytes(row).map(|text| match texts.kind() {
+                TextKind::Plain => write_plain_json_string(text, out),
+                TextKind::Json => out.extend_from_slice(text),
+                TextKind::Verbatim | TextKind::Escaped => write_json_string(text, out),
+            }),
+            Values::Categories { names, codes } => {
+                write_plain_json_string(names[usize::from(codes[row])].as_bytes(), out);
+                Some(())
+            }
+            numbers => write_digits(numbers, row, out),
+        };
+        if written.is_none() {
+            out.extend_from_slice(b"null");
+        }
+        out.push(b',');
+    }
+    out.pop();
+    out.extend_from_slice(b"}\n");
+}
+
+/// Writes a cell of a column of numbers. Returns `None` if the cell is empty.
+#[inline(always)]
+fn write_digits(numbers: &Values, row: usize, out: &mut Vec<u8>) -> Option<()> {
+    match numbers {
+        Values::Integers(numbers) => numbers[row].map(|number| write_number(number, out)),
+        Values::LargeIntegers(numbers) => write!(out, "{}", numbers[row]?).ok(),
+        Values::Floats(numbers) => write!(out, "{:.6}", numbers[row]?).ok(),
+        Values::Categories { .. } | Values::Texts(_) => None,
+    }
+}
+
+/// The csv crate's writer costs more than the rest of a row, so it gets only the fields that need quotes.
+fn write_csv_field(field: &[u8], out: &mut Vec<u8>) {
+    if !field.iter().any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r')) {
+        return out.extend_from_slice(field);
+    }
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(2 * field.len() + 4).from_writer(&mut *out);
+    writer
+        .write_record([field])
+        .ok()
+        .and_then(|()| writer.flush().ok())
+        .expect("writing to memory cannot fail");
+    drop(writer);
+    out.pop();
+}
+
+#[inline(always)]
+fn write_plain_json_string(text: &[u8], out: &mut Vec<u8>) {
+    out.push(b'"');
+    out.extend_from_slice(text);
+    out.push(b'"');
+}
+
+fn write_json_string(text: &[u8], out: &mut Vec<u8>) {
+    serde_json::to_writer(out, &field_string(text)).expect("writing to memory cannot fail");
+}
+
+fn json_key(name: &[u8]) -> Vec<u8> {
+    let mut key = Vec::new();
+    write_json_string(name, &mut key);
+    key.push(b':');
+    key
+}
+
+impl TextKind {
+    /// The contents of a CSV field. Text that slidemill brings into CSV gets a leading `'` if a
+    /// spreadsheet would run it as a formula.
+    #[inline]
+    fn for_spreadsheet(self, text: &[u8]) -> Cow<'_, [u8]> {
+        let (is_escaped, text) = match self {
+            Self::Json => (text.starts_with(b"\""), json_text(text)),
+            kind => (kind == Self::Escaped, text.into()),
+        };
+        if is_escaped && starts_formula(&text) { [b"'", &*text].concat().into() } else { text }
+    }
+}
+
+impl Texts {
+    /// Each cell as a string, or `None` where it is empty.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Option<String>> {
+        self.strings(|kind, text| if kind == TextKind::Json { json_text(text) } else { text.into() })
+    }
+
+    /// The same as CSV would hold them: text from a user that would start a formula has a leading `'`.
+    pub fn iter_as_in_csv(&self) -> impl ExactSizeIterator<Item = Option<String>> {
+        self.strings(TextKind::for_spreadsheet)
+    }
+
+    fn strings(
+        &self,
+        convert: fn(TextKind, &[u8]) -> Cow<'_, [u8]>,
+    ) -> impl ExactSizeIterator<Item = Option<String>> {
+        (0..self.len()).map(move |row| Some(field_string(&convert(self.kind(), self.bytes(row)?)).into()))
+    }
+}

@@ -1,0 +1,171 @@
+//! `generate`: a recipe's cases, streamed to a file.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::Resources;
+use super::output::{JobOutput, OutputChunk, Summary, Work, table_framing};
+use crate::generate::{BoardSet, DrawnBoards, Generator};
+use crate::io::{Buffer, CaseFile, CaseWriter, Selection, any_size};
+use crate::pipeline::Identity;
+use crate::{
+    Destination, Error, Event, Format, Goal, Input, Observer, Output, Puzzle, Recipe, Result, Shard, Solver,
+};
+
+/// A [`Recipe`], written in an input format. Memory is flat unless the boards are to be unique.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GenerateRun {
+    /// The cases.
+    pub recipe: Recipe,
+    /// Files, in any input format, whose boards must not be among them.
+    pub exclude: Vec<PathBuf>,
+    /// Where they go.
+    pub destination: Destination,
+    /// Their format; `None` for what the destination's name says, or CSV.
+    pub format: Option<Format>,
+}
+
+impl GenerateRun {
+    /// A run that writes CSV to the caller's stream.
+    pub fn new(recipe: Recipe) -> Self {
+        Self { recipe, exclude: Vec::new(), destination: Destination::default(), format: None }
+    }
+
+    /// Makes the cases. They go to `stream` unless the destination names a file.
+    pub fn execute(
+        &self,
+        solver: &Solver,
+        stream: &mut dyn Write,
+        observer: &dyn Observer,
+    ) -> Result<Summary> {
+        let format = match self.format {
+            Some(format) => format,
+            None if self.destination.named_output()? == Some(Output::Jsonl) => Format::Jsonl,
+            None => Format::Csv,
+        };
+        let (puzzle, name) = (&self.recipe.puzzle, format.name());
+        let writer = CaseWriter::new(
+            format,
+            if self.recipe.depth.is_some() { &["board", "steps"] } else { &["board"] },
+        );
+        writer.check(puzzle.shape())?;
+        if self.destination.shard.is_some() && !writer.has_record_for_each_case() {
+            return Err(Error::Usage(format!(
+                "{name} cannot be merged: --shard needs --to csv, jsonl, lines or poj1077"
+            )));
+        }
+        if format.judge().is_some()
+            && Puzzle::new(puzzle.shape().clone(), &Goal::Usual).as_ref() != Ok(puzzle)
+        {
+            observer.notice(Event::Warning(&format!(
+                "{name} does not record the goal: read these cases with the same --goal"
+            )));
+        }
+        let (resources, mut excluded) = (Resources::new(solver.threads()), BoardSet::default());
+        for file in &self.exclude {
+            self.exclude_file(file, &mut excluded, solver, &resources, observer)?;
+        }
+        let identity = self.identity(format, &excluded);
+        let mut output =
+            JobOutput::open(&self.destination, stream, identity, &self.exclude, &resources, observer)?;
+        let outcome = Generator::new(&self.recipe, solver, excluded, observer)
+            .and_then(|generator| self.write(&generator, &writer, &mut output));
+        output.close(outcome.map(|()| table_framing(format.as_output().unwrap_or(Output::Jsonl))))
+    }
+
+    fn identity(&self, format: Format, excluded: &BoardSet) -> Identity {
+        let Recipe { puzzle, count, seed, depth, unique, unsolvable, .. } = &self.recipe;
+        let mut identity = Identity::of_command("generate");
+        identity.set("--puzzle", Some(puzzle.shape()));
+        // A drawing of the goal could be a hundred megabytes.
+        let goal = xxhash_rust::xxh3::xxh3_64(puzzle.to_string().as_bytes());
+        identity.set("the hash of --goal", Some(format!("{goal:016x}")));
+        identity.set("--count", Some(count));
+        identity.set("--seed", Some(seed));
+        identity.set("--depth", depth.as_ref().map(|range| format!("{}..{}", range.start(), range.end())));
+        identity.set("--unique", unique.then_some("given"));
+        // A pipe has no digest of its own.
+        identity
+            .set("the hash of --exclude", (excluded.len() > 0).then(|| format!("{:016x}", excluded.hash())));
+        identity.set("--unsolvable", Some(unsolvable));
+        identity.set("--to", Some(format.name()));
+        identity
+    }
+
+    fn exclude_file(
+        &self,
+        path: &Path,
+        excluded: &mut BoardSet,
+        solver: &Solver,
+        resources: &Resources,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let hints = Input { goal: Goal::Drawn(self.recipe.puzzle.clone()), ..Input::default() }.hints()?;
+        let mut file = CaseFile::open(Buffer::open(path, &resources.disk)?, hints, observer)?;
+        let (mut invalid, mut first_fault) = (0, None);
+        while let Some(chunk) = file.next_chunk(resources.chunk_bytes, usize::MAX, observer)? {
+            let boards = file.layout().parse(&chunk, Selection::ALL, any_size).boards;
+            for fault in boards.iter().filter_map(Result::err) {
+                invalid += 1;
+                first_fault.get_or_insert_with(|| fault.message(file.name()));
+            }
+            BoardSet::check_room(excluded.len() + boards.len() as u64, "--exclude", solver)?;
+            excluded.add(&self.recipe.puzzle, &boards);
+        }
+        // A file may mix sizes, but one without a single board of this puzzle is a slip.
+        let cases = file.cases();
+        let misfits = first_fault.map(|fault| {
+            format!("{fault}; {invalid} of the {cases} cases to exclude are not boards of this puzzle")
+        });
+        match misfits
+            .or((cases == 0).then(|| format!("{} has no boards to exclude", file.name())))
+            .or(file.miscount(observer))
+        {
+            Some(message) if invalid == cases && cases > 0 => return Err(Error::Usage(message)),
+            Some(message) => observer.notice(Event::Warning(&message)),
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn write(&self, generator: &Generator, writer: &CaseWriter, output: &mut JobOutput) -> Result<()> {
+        let (Recipe { puzzle, count, depth, .. }, shard) =
+            (&self.recipe, self.destination.shard.unwrap_or(Shard::WHOLE));
+        let (first, mut seen) = (shard.first_after(output.progress().cases) - 1, generator.unique_set()?);
+        let is_wanted = |case: u64| case >= first && (case - first).is_multiple_of(shard.count);
+        // Unique boards depend on all before them, even those of an earlier run or another shard.
+        let mut batches =
+            if seen.is_some() { generator.batches(0, 1) } else { generator.batches(first, shard.count) };
+        let header = [writer.header(*count), if *count == 0 { writer.footer() } else { Vec::new() }].concat();
+        let mut header = Some(OutputChunk {
+            last_case: if first < *count { 0 } else { *count },
+            ..OutputChunk::header(header)
+        });
+        let read = |observer: &dyn Observer| {
+            if header.is_some() {
+                return Ok(header.take().map(Work::Ready));
+            }
+            let Some(cases) = batches.next() else { return Ok(None) };
+            let boards =
+                seen.as_mut().map(|seen| generator.generate(&cases, Some(seen), observer)).transpose()?;
+            Ok(Some(Work::Task((cases, boards))))
+        };
+        output.run(read, |(cases, boards): (Vec<u64>, Option<DrawnBoards>), observer, emit| {
+            let boards = boards.map_or_else(|| generator.generate(&cases, None, observer), Ok)?;
+            let wanted = Vec::from_iter((0..cases.len()).filter(|&place| is_wanted(cases[place])));
+            let last_case =
+                wanted.last().map_or(0, |&place| cases[place].saturating_add(shard.count).min(*count));
+            let mut text = writer.write(puzzle.shape(), &boards.to_batch(puzzle, &wanted, depth.is_some()));
+            text.extend(if last_case == *count { writer.footer() } else { Vec::new() });
+            emit(OutputChunk {
+                text,
+                rows: wanted.len() as u64,
+                last_case,
+                expected_cases: Some(*count),
+                ..OutputChunk::default()
+            });
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,188 @@
+//! Charts, drawn by plotters.
+
+use std::collections::BTreeMap;
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::figure::{Figure, shortened};
+use crate::bench::{Spread, abbreviated};
+
+/// The width of a chart that fills the page.
+pub(super) const WIDTH: u32 = 840;
+
+/// Okabe and Ito's colours, which the colour-blind can tell apart.
+const COLOURS: [RGBColor; 6] = [
+    RGBColor(0, 114, 178),
+    RGBColor(230, 159, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(213, 94, 0),
+    RGBColor(86, 180, 233),
+];
+const GRID: RGBColor = RGBColor(228, 231, 235);
+const AXIS: RGBColor = RGBColor(154, 165, 177);
+const TEXT: RGBColor = RGBColor(62, 76, 89);
+
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
+
+fn figure(width: u32, height: u32, draw: impl FnOnce(&Area) -> Drawn) -> Figure {
+    let mut markup = String::new();
+    let area = SVGBackend::with_string(&mut markup, (width, height)).into_drawing_area();
+    draw(&area).and_then(|()| area.present()).expect("drawing in memory cannot fail");
+    drop(area);
+    Figure { width, height, markup }
+}
+
+fn font(size: u32) -> TextStyle<'static> {
+    ("sans-serif", size).into_font().color(&TEXT)
+}
+
+/// Draws the axes of a chart, with whole numbers along it and rounded ones up it.
+macro_rules! axes {
+    ($chart:expr, $x_name:expr, $y_name:expr, $ticks:expr, $y_label:expr) => {
+        $chart
+            .configure_mesh()
+            .disable_x_mesh()
+            .max_light_lines(0)
+            .bold_line_style(GRID)
+            .axis_style(AXIS)
+            .label_style(font(15))
+            .x_labels($ticks)
+            .y_labels(6)
+            .x_label_formatter(&|x: &f64| {
+                if x.fract() == 0.0 { format!("{}", x.abs()) } else { String::new() }
+            })
+            .y_label_formatter(&$y_label)
+            .x_desc($x_name)
+            .y_desc($y_name)
+            .draw()
+    };
+}
+
+fn framed<'a, 'b>(area: &'a Area<'b>) -> ChartBuilder<'a, 'b, SVGBackend<'b>> {
+    let mut builder = ChartBuilder::on(area);
+    builder.margin(10).x_label_area_size(42).y_label_area_size(66);
+    builder
+}
+
+/// A bar for each name, with its caption at its end.
+pub(super) fn shares(bars: &[(String, u64, String)]) -> Figure {
+    const SPACING: i32 = 28;
+    let (left, room) = (130, f64::from(WIDTH - 330));
+    let most = bars.iter().map(|bar| bar.1).max().unwrap_or(0).max(1) as f64;
+    figure(WIDTH, SPACING as u32 * bars.len() as u32 + 8, |area| {
+        let anchored = |side| font(17).pos(Pos::new(side, VPos::Center));
+        for ((name, count, caption), row) in bars.iter().zip(0..) {
+            let (middle, right) = (row * SPACING + 18, left + (*count as f64 / most * room).ceil() as i32);
+            area.draw_text(&shortened(name, 16), &anchored(HPos::Right), (left - 10, middle))?;
+            area.draw(&Rectangle::new([(left, middle - 10), (right, middle + 10)], COLOURS[0].filled()))?;
+            area.draw_text(caption, &anchored(HPos::Left), (right + 10, middle))?;
+        }
+        Ok(())
+    })
+}
+
+/// The least and the most steps that have a count.
+fn extremes(counts: &BTreeMap<u64, u64>) -> (u64, u64) {
+    counts.keys().next().copied().zip(counts.keys().next_back().copied()).unwrap_or_default()
+}
+
+/// The range of an axis of steps, with room for bars of this width, and how many labels it takes.
+fn span(counts: &BTreeMap<u64, u64>, width: u64) -> (std::ops::Range<f64>, usize) {
+    let ((first, last), room) = (extremes(counts), 0.9 * width as f64);
+    let most_labels = if last < 1000 { 18 } else { 6 };
+    (
+        first as f64 - room..last as f64 + (width - 1) as f64 + room,
+        (last - first).min(most_labels) as usize + 2,
+    )
+}
+
+/// The width of a histogram's bins, and the count in each bin by its first number of steps. The width
+/// is the least power of ten that leaves every bar room to be seen.
+pub(super) fn binned(counts: &BTreeMap<u64, u64>) -> (u64, BTreeMap<u64, u64>) {
+    const MAX_BARS: u64 = 400;
+    let (first, last) = extremes(counts);
+    let width = ((last - first) / MAX_BARS).checked_ilog10().map_or(1, |digits| 10_u64.pow(digits + 1));
+    let mut bins = BTreeMap::<u64, u64>::new();
+    for (steps, &count) in counts {
+        let bin = bins.entry(steps - steps % width).or_default();
+        *bin = bin.saturating_add(count);
+    }
+    (width, bins)
+}
+
+/// A bar for each number of steps, or for each range of them if there are very many.
+pub(super) fn histogram(counts: &BTreeMap<u64, u64>, x_name: &str, y_name: &str) -> Figure {
+    let (width, counts) = &binned(counts);
+    let ((steps, ticks), most) = (span(counts, *width), counts.values().copied().max().unwrap_or(0).max(1));
+    figure(WIDTH, 300, |area| {
+        let mut chart = framed(area).build_cartesian_2d(steps, 0.0..most as f64 * 1.05)?;
+        let whole = |y: &f64| if y.fract() == 0.0 { abbreviated(*y) } else { String::new() };
+        axes!(chart, x_name, y_name, ticks, whole)?;
+        let bar = |(&steps, &count): (&u64, &u64)| {
+            let (x, half) = (steps as f64 + (width - 1) as f64 / 2.0, 0.42 * *width as f64);
+            // The rarest steps are the most telling, so no bar is too low to see.
+            let height = if count == 0 { 0.0 } else { (count as f64).max(most as f64 / 200.0) };
+            Rectangle::new([(x - half, 0.0), (x + half, height)], COLOURS[0].filled())
+        };
+        chart.draw_series(counts.iter().map(bar)).map(drop)
+    })
+}
+
+/// The same counts on a log scale, where the smallest are seen too.
+pub(super) fn growth(counts: &BTreeMap<u64, u64>, x_name: &str, y_name: &str) -> Figure {
+    let points = || counts.iter().filter(|(_, y)| **y > 0).map(|(&x, &y)| (x as f64, (y as f64).log10()));
+    let ((steps, ticks), top) = (span(counts, 1), points().map(|point| point.1).fold(1.0, f64::max));
+    figure(WIDTH, 220, |area| {
+        let mut chart = framed(area).build_cartesian_2d(steps, 0.0..top.ceil())?;
+        let power = |y: &f64| if y.fract() == 0.0 { abbreviated(10_f64.powf(*y)) } else { String::new() };
+        axes!(chart, x_name, y_name, ticks, power)?;
+        chart
+            .draw_series(LineSeries::new(points(), COLOURS[0].filled().stroke_width(2)).point_size(2))
+            .map(drop)
+    })
+}
+
+/// One line of a throughput chart: cases a second, by threads.
+pub(super) struct Series {
+    pub(super) name: String,
+    /// With no threads, the rate is another solver's, and is drawn across the chart.
+    pub(super) rates: Vec<(Option<usize>, Spread)>,
+}
+
+/// Half a page of throughput against threads, with a whisker for each spread and a legend below.
+pub(super) fn throughput(title: &str, lines: &[Series]) -> Figure {
+    const PLOT_HEIGHT: i32 = 260;
+    let rates = || lines.iter().flat_map(|line| &line.rates);
+    let threads = rates().filter_map(|rate| rate.0).max().unwrap_or(1);
+    let top = rates().map(|rate| rate.1.max).fold(1e-3, f64::max);
+    figure(WIDTH / 2, (PLOT_HEIGHT + 16) as u32 + 18 * lines.len() as u32, |area| {
+        let (plot, legend) = area.split_vertically(PLOT_HEIGHT);
+        let (left, right) = (0.7, threads as f64 + 0.3);
+        let mut chart = framed(&plot)
+            .caption(shortened(title, 44), font(18))
+            .build_cartesian_2d(left..right, 0.0..top * 1.08)?;
+        axes!(chart, "threads", "cases a second", threads.min(8) + 1, |y: &f64| abbreviated(*y))?;
+        for ((line, colour), row) in lines.iter().zip(COLOURS.iter().cycle()).zip(0..) {
+            let mut points = Vec::new();
+            for &(threads, Spread { median, min, max }) in &line.rates {
+                let Some(x) = threads.map(|threads| threads as f64) else {
+                    let across = [(left, median), (right, median)];
+                    chart.draw_series(DashedLineSeries::new(across, 6, 4, colour.stroke_width(2)))?;
+                    continue;
+                };
+                chart.draw_series([PathElement::new([(x, min), (x, max)], colour)])?;
+                points.push((x, median));
+            }
+            chart.draw_series(LineSeries::new(points, colour.filled().stroke_width(2)).point_size(3))?;
+            let y = 6 + 18 * row;
+            legend.draw(&PathElement::new([(76, y), (96, y)], colour.stroke_width(3)))?;
+            let style = font(15).pos(Pos::new(HPos::Left, VPos::Center));
+            legend.draw_text(&shortened(&line.name, 46), &style, (104, y))?;
+        }
+        Ok(())
+    })
+}

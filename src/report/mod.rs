@@ -1,0 +1,16 @@
+//! Results and solutions for a person's eyes: as HTML, as SVG, or as text for a terminal.
+//!
+//! A report goes from `rows` (the file, streamed) through `tally` (what is kept of it) and
+//! `contents` (which charts it gets) to a `page`.
+
+mod chart;
+mod contents;
+mod figure;
+mod page;
+mod rows;
+mod solution;
+mod tally;
+mod tiles;
+
+pub(crate) use contents::report;
+pub(crate) use solution::Solution;

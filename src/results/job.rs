@@ -1,0 +1,143 @@
+//! The one place that turns a question into a call of the solver, and its answers into columns.
+
+use std::ops::Range;
+
+use super::{CaseRows, Column, GoalHint, RecordBatch};
+use crate::names::named_enum;
+use crate::solver::{Context, Emit, searchable};
+use crate::{Answers, Boards, Error, Event, Notation, Observer, Puzzle, Query, Result, Solver, cpu};
+
+named_enum! {
+    /// A question to ask of each case.
+    Job, "job" {
+        /// The fewest steps to the goal.
+        Solve = "solve",
+        /// A most distant board, and the way there.
+        Farthest = "farthest",
+        /// Whether the goal can be reached.
+        Solvable = "solvable",
+    }
+}
+
+impl Job {
+    /// The columns that hold its answer. The command puts `case` and `board` before them.
+    pub fn answer_columns(self) -> &'static [Column] {
+        match self {
+            Self::Solve => &[Column::Status, Column::Steps, Column::Moves],
+            Self::Farthest => &[Column::Status, Column::Steps, Column::Farthest, Column::Moves],
+            Self::Solvable => &[Column::Puzzle, Column::Status],
+        }
+    }
+}
+
+/// A job with its options, which answers batches of boards as columns. Threads may share it.
+///
+/// ```
+/// use slidemill::{BatchJob, Boards, Column, Job, Query, Solver};
+///
+/// let mut boards = Boards::new();
+/// boards.push(&"1 2 3/4 5 6/7 8 0".parse()?, &[1, 2, 3, 4, 0, 6, 7, 5, 8]);
+/// let job = BatchJob::new(Job::Solve, &[Column::Steps, Column::Moves], None, &Query::default())?;
+/// let results = job.answer(&Solver::default(), &boards, 0, 1, &())?;
+/// assert_eq!(results.to_csv(), b"steps,moves\n2,DR\n");
+/// # Ok::<(), slidemill::Error>(())
+/// ```
+pub struct BatchJob {
+    job: Job,
+    columns: Vec<Column>,
+    notation: Option<Notation>,
+    query: Query,
+    goal_hint: GoalHint,
+}
+
+impl BatchJob {
+    /// The step and time limits are those of `limits`. What is searched for follows from `columns`.
+    /// It is an error if the job has nothing to put in one of them.
+    pub fn new(job: Job, columns: &[Column], notation: Option<Notation>, limits: &Query) -> Result<Self> {
+        if let Some(column) = columns.iter().find(|column| !column.applies_to(job)) {
+            return Err(Error::Usage(format!("{} has no column {}", job.name(), column.name())));
+        }
+        let query = Query {
+            moves: columns.contains(&Column::Moves),
+            best_moves: columns.contains(&Column::BestMoves),
+            solutions: columns.contains(&Column::Solutions),
+            ..limits.clone()
+        };
+        Ok(Self { job, columns: columns.into(), notation, query, goal_hint: GoalHint::default() })
+    }
+
+    /// Refuses a puzzle that is too large for the job, or whose moves the notation cannot write.
+    pub fn check(&self, puzzle: &Puzzle) -> Result<()> {
+        if self.job != Job::Solvable {
+            searchable(puzzle)?;
+            puzzle.notation(self.notation)?;
+        }
+        Ok(())
+    }
+
+    /// Answers a batch that follows `start` cases, of `total` in all. The total lets the solver choose
+    /// tables that pay for the whole. Each [`Event::Progress`] counts within this batch.
+    pub fn answer(
+        &self,
+        solver: &Solver,
+        boards: &Boards,
+        start: u64,
+        total: u64,
+        observer: &dyn Observer,
+    ) -> Result<RecordBatch> {
+        let batches_to_come =
+            total.saturating_sub(start + boards.len() as u64) as f64 / boards.len().max(1) as f64;
+        let context = Context { observer, first_case: start + 1, stride: 1, batches_to_come };
+        let answers = self.solve(solver, boards, context, &mut |_, range: Range<usize>| {
+            observer.notice(Event::Progress { cases: range.end as u64, expected: None });
+            Ok(())
+        })?;
+        if self.job != Job::Farthest {
+            self.goal_hint.see(boards);
+        }
+        let indices = Vec::from_iter(0..boards.len());
+        Ok(self
+            .to_batch(CaseRows { first_case: start + 1, ..CaseRows::in_memory(boards, &indices) }, &answers))
+    }
+
+    /// A warning for the user if every board so far is unsolvable, and seems written for another goal.
+    pub fn advice(&self) -> Option<String> {
+        self.goal_hint.advice()
+    }
+
+    pub(crate) fn names(&self) -> Vec<&'static str> {
+        self.columns.iter().map(|column| column.name()).collect()
+    }
+
+    /// Asks the solver, which gives `emit` each run of cases as it is finished.
+    pub(crate) fn solve<'b>(
+        &self,
+        solver: &Solver,
+        boards: &'b Boards,
+        context: Context,
+        emit: Emit,
+    ) -> Result<Answers<'b>> {
+        boards.puzzles().iter().try_for_each(|puzzle| puzzle.notation(self.notation).map(drop))?;
+        match self.job {
+            Job::Solve => solver.solve_in(boards, &self.query, context, emit),
+            Job::Farthest => solver.farthest_in(boards, &self.query, context, emit),
+            Job::Solvable => {
+                let answers = solver.solvable(boards);
+                emit(&answers, 0..boards.len()).map(|()| answers)
+            }
+        }
+    }
+
+    /// The columns for some of the answers.
+    pub(crate) fn to_batch(&self, rows: CaseRows, answers: &Answers) -> RecordBatch {
+        let mut batch = RecordBatch::default();
+        for column in &self.columns {
+            let values = cpu::accelerated(
+                #[inline(always)]
+                || column.values(rows, answers, self.notation),
+            );
+            batch.push(column.name(), values);
+        }
+        batch
+    }
+}

@@ -1,0 +1,31 @@
+//! Small things to do with a word of the user's text.
+
+/// A word that is nothing but a whole number.
+pub(crate) fn number(word: &[u8]) -> Option<u32> {
+    str::from_utf8(word).ok()?.parse().ok()
+}
+
+/// A word without its fraction, if that is all zeros.
+pub(crate) fn whole_part(word: &[u8]) -> &[u8] {
+    match word.iter().rposition(|&byte| byte != b'0') {
+        Some(point) if word[point] == b'.' && point + 1 < word.len() => &word[..point],
+        _ => word,
+    }
+}
+
+/// A word or line for a message: quoted, escaped, and short.
+pub(crate) fn quoted(text: &[u8]) -> String {
+    let shown = String::from_utf8_lossy(&text[..text.len().min(32)]);
+    format!("{shown:?}{}", if text.len() > 32 { "…" } else { "" })
+}
+
+/// Whether a spreadsheet would run a cell that starts so.
+#[inline]
+pub(crate) fn starts_formula(cell: &[u8]) -> bool {
+    cell.first().is_some_and(|first| b"=+-@\t\r".contains(first))
+}
+
+/// A cell without the `'` that keeps a spreadsheet from running it.
+pub(crate) fn without_formula_mark(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| starts_formula(rest.as_bytes())).unwrap_or(cell)
+}
