@@ -56,12 +56,25 @@ impl Puzzle {
     #[inline(always)]
     pub(crate) fn write_board<T: Copy + Into<u32>>(&self, tiles: &[T], between_rows: u8, out: &mut Vec<u8>) {
         let is_short = self.has_short_labels();
+        let has_single_digits = is_short && self.tiles() < 10;
         append(
             out,
             tiles.len(),
             is_short,
             #[inline(always)]
             |text| {
+                // With one digit for each cell, no write has to wait for the length of the one before.
+                if has_single_digits {
+                    for (word, &tile) in text.as_chunks_mut().0.iter_mut().zip(tiles) {
+                        *word = [b'0' + tile.into() as u8, b' '];
+                    }
+                    let mut end = 0;
+                    for &width in self.shape().widths() {
+                        end += 2 * width;
+                        text[end - 1] = between_rows;
+                    }
+                    return end - 1;
+                }
                 let (mut rest, mut at) = (tiles, 0);
                 for &width in self.shape().widths() {
                     let row;
