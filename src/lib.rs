@@ -80,7 +80,10 @@ struct Manual;
 pub use error::{Error, Result};
 pub use generate::{Generated, Recipe};
 pub use grade::{Claim, Grade, Requirement, Rubric, Verdict};
-pub use io::{CaseBatch, CaseReader, Destination, Format, Input, Output, parse_board};
+pub use io::{
+    CaseBatch, CaseColumns, CaseReader, Destination, Format, Input, Output, parse_board,
+    parse_board_with_goal,
+};
 pub use jobs::{CensusRun, GenerateRun, Package, Ruling, Run, Score, Summary, VerifyRun, merge};
 pub use observer::{Event, Observer};
 pub use pipeline::Shard;

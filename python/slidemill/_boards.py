@@ -3,11 +3,13 @@
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import zip_longest
 from numbers import Number
 from typing import Any
 
 import numpy as np
 
+from ._calls import warn
 from ._native import Puzzles
 
 # A block is small enough to stay in the CPU's cache, and to end soon after Ctrl-C.
@@ -18,7 +20,7 @@ SAMPLE_ROWS = 64
 # No puzzle has a longer row.
 MAX_SIDE = 4096
 
-Block = tuple[bytes, list[int]] | list[str]
+Block = tuple[bytes, list[int]] | list[str] | tuple[list[str], list[str]]
 
 
 @dataclass(frozen=True)
@@ -27,18 +29,26 @@ class Boards:
 
     items: Any
     is_single: bool = False
+    # An item for each board's own goal, or None.
+    goals: Any = None
 
     def __len__(self) -> int:
         return len(self.items)
 
     def spans(self) -> list[slice]:
         """The place of each block. With no boards there is one, which is empty."""
-        first = self.block(slice(1))
+        first = self._block_of_boards(slice(1))
         cells = sum(first[1]) if isinstance(first, tuple) else len("".join(first)) // 2
         size = max(1, min(BLOCK_BOARDS, BLOCK_CELLS // max(1, cells)))
         return [slice(start, min(start + size, len(self))) for start in range(0, len(self) or 1, size)]
 
     def block(self, span: slice) -> Block:
+        if self.goals is None:
+            return self._block_of_boards(span)
+        boards, goals = ([spell(item) for item in as_list(items[span])] for items in (self.items, self.goals))
+        return boards, goals
+
+    def _block_of_boards(self, span: slice) -> tuple[bytes, list[int]] | list[str]:
         items = self.items[span]
         array = _numbers(items)
         if array is not None and array.ndim in (2, 3) and array.size:
@@ -50,20 +60,22 @@ class Boards:
         return [spell(item) for item in as_list(items)]
 
 
-def gather(boards: Any, puzzles: Puzzles, board_column: str | None = None) -> Boards:
-    """Tells one board from a batch, and finds the boards of a table."""
+def gather(
+    boards: Any, puzzles: Puzzles, board_column: str | None = None, goal_column: str | None = None
+) -> Boards:
+    """Tells one board from a batch, and finds the boards of a table and any goals of their own."""
     if isinstance(boards, Boards):
         return boards
     boards = from_arrow(boards)
     if is_pandas(boards, "DataFrame"):
-        rows = boards.head(SAMPLE_ROWS).itertuples(index=False, name=None)
-        return of_cells(boards.iloc[:, find_board_columns(boards.columns, rows, puzzles, board_column)])
+        columns = find_columns(boards.columns, first_rows(boards), puzzles, board_column, goal_column)
+        if columns.goals and goal_column is None:
+            warn(columns.note(boards.columns))
+        return of_frame(boards, columns)
     if isinstance(boards, Mapping):
-        if (name := board_column or "board") not in boards:
-            raise ValueError(f"no column is named {name!r}: name the boards with board_column")
-        return gather(boards[name], puzzles)
-    if board_column is not None:
-        raise ValueError("board_column is for a table of boards, such as a DataFrame")
+        return _of_mapping(boards, puzzles, board_column or "board", goal_column)
+    if board_column is not None or goal_column is not None:
+        raise ValueError("board_column and goal_column are for a table of boards, such as a DataFrame")
     if is_pandas(boards, "Series"):
         return Boards(boards.array)
     if hasattr(boards, "__dask_graph__"):
@@ -80,18 +92,63 @@ def gather(boards: Any, puzzles: Puzzles, board_column: str | None = None) -> Bo
     return Boards(items)
 
 
-def find_board_columns(
-    header: Iterable[Any], rows: Iterable[Iterable[Any]], puzzles: Puzzles, board_column: str | None
-) -> list[int]:
-    """The column of a table's boards, or the columns of their cells, found as in a CSV file."""
+def _of_mapping(table: Mapping[Any, Any], puzzles: Puzzles, name: str, goal_column: str | None) -> Boards:
+    if name not in table:
+        raise ValueError(f"no column is named {name!r}: name the boards with board_column")
+    boards = gather(table[name], puzzles)
+
+    def items(key: Any) -> Any:
+        """A value that is no column of the same length has no items."""
+        value = from_arrow(table[key])
+        value = [value] if boards.is_single else value.array if is_pandas(value, "Series") else value
+        is_column = isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0
+        return value if is_column and len(value) == len(boards) else []
+
+    keys = list(table)
+    samples = [as_list((boards.items if key == name else items(key))[:SAMPLE_ROWS]) for key in keys]
+    columns = find_columns(keys, zip_longest(*samples, fillvalue=""), puzzles, name, goal_column)
+    if len(columns.goals) != 1:
+        return boards
+    if len(goals := items(keys[columns.goals[0]])) != len(boards):
+        raise ValueError(f"{goal_column!r} must have a goal for each of the {len(boards)} boards")
+    if goal_column is None:
+        warn(columns.note(keys))
+    return Boards(boards.items, boards.is_single, goals)
+
+
+@dataclass(frozen=True)
+class CaseColumns:
+    """The places of a table's boards and of their own goals: one column each, or one for each cell."""
+
+    boards: list[int]
+    goals: list[int]
+
+    def note(self, names: Any) -> str:
+        return f"each case's goal is taken from the column {str(names[self.goals[0]])!r}; a goal option overrides that"
+
+
+def find_columns(
+    header: Iterable[Any],
+    rows: Iterable[Iterable[Any]],
+    puzzles: Puzzles,
+    board_column: str | None,
+    goal_column: str | None,
+) -> CaseColumns:
+    """A table's columns, found from its first rows as in a CSV file."""
     fields = [[spell(value) for value in row] for row in rows]
-    choice = None if board_column is None else str(board_column)
-    return puzzles.find_board_columns([str(name) for name in header], fields, choice)
+    board, goal = (None if name is None else str(name) for name in (board_column, goal_column))
+    return CaseColumns(*puzzles.find_columns([str(name) for name in header], fields, board, goal))
 
 
-def of_cells(frame: Any) -> Boards:
-    """The boards of a DataFrame that holds nothing else."""
-    return Boards(frame.iloc[:, 0].array if frame.shape[1] == 1 else frame.to_numpy())
+def first_rows(frame: Any) -> Any:
+    return frame.head(SAMPLE_ROWS).itertuples(index=False, name=None)
+
+
+def of_frame(frame: Any, columns: CaseColumns) -> Boards:
+    def items(places: list[int]) -> Any:
+        return frame.iloc[:, places[0]].array if len(places) == 1 else frame.iloc[:, places].to_numpy()
+
+    return Boards(items(columns.boards), goals=items(columns.goals) if columns.goals else None)
 
 
 def spell(value: Any) -> str:

@@ -1,15 +1,19 @@
 """Runs the engine on other threads, while the caller's takes Ctrl-C, warns and draws progress."""
 
+from __future__ import annotations
+
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from types import FrameType
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ._native import Watch
-from ._options import Progress
+
+if TYPE_CHECKING:
+    from ._options import Progress
 
 T = TypeVar("T")
 

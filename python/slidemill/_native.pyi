@@ -1,7 +1,7 @@
 from os import PathLike
 from typing import Any, TypeAlias, final
 
-_Block: TypeAlias = tuple[bytes, list[int]] | list[str]
+_Block: TypeAlias = tuple[bytes, list[int]] | list[str] | tuple[list[str], list[str]]
 _Cells: TypeAlias = tuple[str, Any]
 
 __version__: str
@@ -14,12 +14,20 @@ def to_csv(
 @final
 class CaseFile:
     def __new__(
-        cls, path: PathLike[str], puzzles: Puzzles, format: str | None, board_column: str | None
+        cls,
+        path: PathLike[str],
+        puzzles: Puzzles,
+        format: str | None,
+        board_column: str | None,
+        goal_column: str | None,
+        has_pairs: bool,
     ) -> CaseFile: ...
     @property
     def is_json(self) -> bool: ...
     @property
     def names(self) -> list[str]: ...
+    @property
+    def has_own_goals(self) -> bool: ...
     @property
     def warning(self) -> str | None: ...
     @property
@@ -38,9 +46,9 @@ class Puzzles:
     def __new__(cls, puzzle: str | None, goal: str | None) -> Puzzles: ...
     @property
     def cells(self) -> int | None: ...
-    def find_board_columns(
-        self, header: list[str], rows: list[list[str]], board_column: str | None
-    ) -> list[int]: ...
+    def find_columns(
+        self, header: list[str], rows: list[list[str]], board_column: str | None, goal_column: str | None
+    ) -> tuple[list[int], list[int]]: ...
 
 @final
 class Engine:

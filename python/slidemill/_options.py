@@ -21,6 +21,7 @@ class SolvableOptions(TypedDict, total=False):
     puzzle: Shape | None
     goal: Goal | None
     board_column: str | None
+    goal_column: str | None
     columns: Names | None
 
 
@@ -34,6 +35,7 @@ class VerifyOptions(TypedDict, total=False):
     puzzle: Shape | None
     goal: Goal | None
     board_column: str | None
+    goal_column: str | None
     require: Requirement
     notation: Notation | None
     max_steps: int | None

@@ -53,6 +53,7 @@ class Solver:
         puzzle: Shape | None = None,
         goal: Goal | None = None,
         board_column: str | None = None,
+        goal_column: str | None = None,
         columns: Names | None = None,
         notation: Notation | None = None,
         max_steps: int | None = None,
@@ -66,6 +67,8 @@ class Solver:
             puzzle: "eleven", "ROWSxCOLS" or (rows, cols); the default is each board's own shape.
             goal: "last" (the default), "first", "snail" or a drawing.
             board_column: A table's column of boards, or "FIRST..LAST" for cells; the default is to find it.
+            goal_column: A table's column of goals, one for each board. The default is a second column of
+                boards with goal, target or destination in its name, unless `goal` is given.
             columns: The default is status, steps and moves. Lengths alone are faster. There are also
                 case, board, puzzle, best_moves, solutions, lower_bound, nodes, seconds and error.
             notation: How moves are written; the default is "blank", or "numbered" with several blanks.
@@ -78,7 +81,7 @@ class Solver:
             or masked in a column of numbers. A bad board has the status invalid.
         """
         puzzles = _options.puzzles(puzzle, goal)
-        cases = _boards.gather(boards, puzzles, board_column)
+        cases = _boards.gather(boards, puzzles, board_column, goal_column)
         return self._answer("solve", cases, puzzles, columns, progress, notation, max_steps, time_limit)
 
     def farthest(
@@ -88,6 +91,7 @@ class Solver:
         puzzle: Shape | None = None,
         goal: Goal | None = None,
         board_column: str | None = None,
+        goal_column: str | None = None,
         columns: Names | None = None,
         notation: Notation | None = None,
         max_steps: int | None = None,
@@ -96,7 +100,7 @@ class Solver:
     ) -> Result:
         """A most distant board and the way there: status, steps, farthest and moves. See `solve`."""
         puzzles = _options.puzzles(puzzle, goal)
-        cases = _boards.gather(boards, puzzles, board_column)
+        cases = _boards.gather(boards, puzzles, board_column, goal_column)
         return self._answer("farthest", cases, puzzles, columns, progress, notation, max_steps, time_limit)
 
     def solvable(
@@ -106,12 +110,13 @@ class Solver:
         puzzle: Shape | None = None,
         goal: Goal | None = None,
         board_column: str | None = None,
+        goal_column: str | None = None,
         columns: Names | None = None,
         progress: Progress = False,
     ) -> Result:
         """Whether the goal can be reached: puzzle and status. See `solve`."""
         puzzles = _options.puzzles(puzzle, goal)
-        cases = _boards.gather(boards, puzzles, board_column)
+        cases = _boards.gather(boards, puzzles, board_column, goal_column)
         return self._answer("solvable", cases, puzzles, columns, progress)
 
     def census(
@@ -182,6 +187,7 @@ class Solver:
         puzzle: Shape | None = None,
         goal: Goal | None = None,
         board_column: str | None = None,
+        goal_column: str | None = None,
         require: Requirement = "optimal",
         notation: Notation | None = None,
         max_steps: int | None = None,
@@ -200,7 +206,7 @@ class Solver:
         puzzles = _options.puzzles(puzzle, goal)
         rubric = _native.Rubric(puzzles, str(require), text(notation), limit(max_steps), limit(time_limit))
         boards = _boards.from_arrow(boards)
-        cases = _boards.gather(boards, puzzles, board_column)
+        cases = _boards.gather(boards, puzzles, board_column, goal_column)
         claims = Claims(boards, cases, _boards.from_arrow(moves), _boards.from_arrow(steps))
 
         def grade(span: slice, watch: _native.Watch) -> list[Cells]:

@@ -4,7 +4,9 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
-use slidemill::{Boards, Catalog, RecordBatch, Values, parse_board};
+use slidemill::{
+    Boards, Catalog, Puzzle, PuzzleError, RecordBatch, Values, parse_board, parse_board_with_goal,
+};
 
 /// Some boards, as Python hands them over.
 #[derive(FromPyObject)]
@@ -13,6 +15,8 @@ pub enum Block {
     Tiles(PyBackedBytes, Vec<usize>),
     /// Boards in any spelling.
     Texts(Vec<String>),
+    /// Boards and their own goals, in any spelling.
+    WithGoals(Vec<String>, Vec<String>),
 }
 
 impl Block {
@@ -35,15 +39,19 @@ impl Block {
                     }
                 }
             }
-            Self::Texts(texts) => {
-                for text in texts {
-                    match parse_board(text, catalog) {
-                        Ok((puzzle, tiles)) => boards.push(&puzzle, &tiles),
-                        Err(error) => boards.push_invalid(error.to_string()),
-                    }
-                }
-            }
+            Self::Texts(texts) => texts.iter().for_each(|text| push(boards, parse_board(text, catalog))),
+            Self::WithGoals(texts, goals) => texts
+                .iter()
+                .zip(goals)
+                .for_each(|(text, goal)| push(boards, parse_board_with_goal(text, goal, catalog))),
         }
+    }
+}
+
+fn push(boards: &mut Boards, parsed: Result<(Puzzle, Vec<u32>), PuzzleError>) {
+    match parsed {
+        Ok((puzzle, tiles)) => boards.push(&puzzle, &tiles),
+        Err(error) => boards.push_invalid(error.to_string()),
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use slidemill::{CaseReader, Error, Format, RecordBatch, Values};
+use slidemill::{CaseReader, Error, Format, Goal, RecordBatch, Values};
 
 use crate::options::{Puzzles, optional};
 use crate::raise;
@@ -22,7 +22,7 @@ fn escaped_names(names: Vec<String>) -> Vec<String> {
 }
 
 /// A file of cases in any text format. It iterates over batches, each of which is a list of columns:
-/// the file's own, and then `file`, `board` and `error`.
+/// the file's own, then `file`, `board` and `error`, and last each case's own goal if it has one.
 #[pyclass(module = "slidemill._native")]
 pub struct CaseFile {
     reader: CaseReader<File>,
@@ -39,8 +39,13 @@ impl CaseFile {
         puzzles: &Puzzles,
         format: Option<&str>,
         board_column: Option<String>,
+        goal_column: Option<String>,
+        has_pairs: bool,
     ) -> PyResult<Self> {
-        let mut input = puzzles.input(board_column);
+        let mut input = puzzles.input(board_column, goal_column);
+        if has_pairs {
+            input.goal = Goal::Next;
+        }
         input.format = optional("from", format)?;
         let reader = CaseReader::new(File::open(&path)?, &path.to_string_lossy(), &input).map_err(raise)?;
         Ok(Self { reader, miscount: None })
@@ -54,6 +59,11 @@ impl CaseFile {
     #[getter]
     fn names(&self) -> Vec<String> {
         if self.is_json() { escaped_names(self.reader.column_names()) } else { self.reader.column_names() }
+    }
+
+    #[getter]
+    fn has_own_goals(&self) -> bool {
+        self.reader.has_own_goals()
     }
 
     #[getter]
@@ -73,14 +83,16 @@ impl CaseFile {
             }
             batch => batch.map_err(raise)?,
         };
-        Ok(batch.map(|batch| {
-            batch
-                .own_columns
-                .iter()
-                .chain(batch.case_columns().iter())
-                .map(|(_, values)| as_in_csv(values))
-                .collect()
-        }))
+        let Some(batch) = batch else { return Ok(None) };
+        let described = batch.case_columns();
+        let mut columns = Vec::from_iter(
+            batch.own_columns.iter().chain(described.iter()).map(|(_, values)| as_in_csv(values)),
+        );
+        let goal = |index| {
+            self.has_own_goals().then(|| batch.boards.get(index))?.map(|(puzzle, _)| puzzle.to_string())
+        };
+        columns.push((0..batch.boards.len()).map(goal).collect());
+        Ok(Some(columns))
     }
 }
 

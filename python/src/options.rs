@@ -28,9 +28,9 @@ pub struct Puzzles {
 
 impl Puzzles {
     /// All that is known about some cases.
-    pub fn input(&self, board_column: Option<String>) -> Input {
+    pub fn input(&self, board_column: Option<String>, goal_column: Option<String>) -> Input {
         let mut input = self.input.clone();
-        input.board_column = board_column;
+        (input.board_column, input.goal_column) = (board_column, goal_column);
         input
     }
 
@@ -56,13 +56,15 @@ impl Puzzles {
         self.catalog.fixed().map(|puzzle| puzzle.shape().cells())
     }
 
-    /// The columns that hold a table's boards.
-    fn find_board_columns(
+    /// The columns that hold a table's boards, and those that hold their own goals if any do.
+    fn find_columns(
         &self,
         header: Vec<String>,
         rows: Vec<Vec<String>>,
         board_column: Option<String>,
-    ) -> PyResult<Vec<usize>> {
-        self.input(board_column).find_board_columns(&header, &rows).map_err(raise)
+        goal_column: Option<String>,
+    ) -> PyResult<(Vec<usize>, Vec<usize>)> {
+        let columns = self.input(board_column, goal_column).find_columns(&header, &rows).map_err(raise)?;
+        Ok((columns.boards, columns.goals))
     }
 }

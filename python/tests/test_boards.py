@@ -138,3 +138,24 @@ def test_numbers_take_no_object_for_each_board(monkeypatch):
     result = solver.solve(boards, columns="status,steps")
     assert sys.getallocatedblocks() - before < 10_000
     assert result["steps"].dtype == np.int64
+
+
+START, GOAL = [2, 8, 3, 1, 6, 4, 7, 0, 5], "1 2 3/8 0 4/7 6 5"
+
+
+@pytest.mark.parametrize("table", [pd.DataFrame, dict])
+def test_each_board_of_a_table_may_have_its_own_goal(table):
+    cases = table({"board": [START, "1 2/0 3"], "Goal": [GOAL, "0 2/1 3"], "aim": ["snail", "last"]})
+    with pytest.warns(UserWarning, match="'Goal'"):
+        assert slidemill.solve(cases)["moves"].tolist() == ["UULDR", "U"]
+    assert slidemill.solve(cases, goal_column="aim")["moves"].tolist() == ["UULDR", "R"]
+    assert slidemill.solve(cases, goal="last")["status"].tolist() == ["unsolvable", "solved"]
+    assert slidemill.verify(cases, ["UULDR", "R"], goal_column="Goal")["verdict"].tolist() == [
+        "correct",
+        "wrong",
+    ]
+
+
+def test_one_board_may_come_with_its_goal():
+    assert slidemill.solve({"board": START, "to": GOAL}, goal_column="to")["steps"] == 5
+    assert slidemill.solve(START, goal=[1, 2, 3, 8, 0, 4, 7, 6, 5])["steps"] == 5

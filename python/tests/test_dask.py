@@ -182,6 +182,26 @@ def test_odd_text_and_repeated_names_can_be_read_back(client, boards):
     assert written == b'note,board,steps\n"a\rb","[1, 2, 0, 3]",1\n\'=1,,\n'
 
 
+def test_each_case_may_have_its_own_goal(client, boards):
+    frame = pd.DataFrame(
+        {"board": ["283164705", "1 2 3/4 . 5/6 0 7"], "goal": ["123804765", "1 2 3/4 . 5/6 7 0"]}
+    )
+    frame.to_csv(boards, index=False)
+    frame.to_parquet("boards.parquet")
+    Path("pairs.txt").write_text("\n".join(frame.to_numpy().flat))
+    for arguments in [[boards], ["boards.parquet"], ["pairs.txt", "--goal=next"]]:
+        on(client, "solve", *arguments, "--restart")
+        assert parquet_text()["moves"] == ["UULDR", "R"]
+    lazy = slidemill.dask.solve(dd.from_pandas(frame, npartitions=2))
+    assert lazy.compute(scheduler=client)["steps"].tolist() == [5, 1]
+
+
+def test_a_wrong_count_is_a_fault(client, boards):
+    boards.write_text("2\n1 2 3 4 5 6 7 x 8\n")
+    assert "the count is 2" in on(client, "solve", boards, "--from=uva652", code=1)
+    assert parquet_text()["moves"] == ["R"]
+
+
 def test_no_rows_give_a_part_with_the_columns(client, boards):
     FRAME.head(0).to_csv(boards, index=False)
     on(client, "solve", boards)

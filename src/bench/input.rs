@@ -77,7 +77,7 @@ impl TimedInput {
 
     /// The options that make a command read it as it is meant.
     pub(super) fn options(&self) -> Vec<String> {
-        let Input { shape, board_column, .. } = &self.input;
+        let Input { shape, board_column, goal_column, .. } = &self.input;
         // A goal of one row needs a `/` at its end if it would otherwise be taken for a square.
         let puzzle = |goal: Goal| Catalog::new(shape.clone(), goal).ok()?.fixed().cloned();
         let is_misread = |text: &str| text.parse().ok().and_then(puzzle) != puzzle(self.input.goal.clone());
@@ -88,6 +88,7 @@ impl TimedInput {
                 .goal_text()
                 .map(|goal| format!("--goal={goal}{}", if is_misread(&goal) { "/" } else { "" })),
             board_column.as_ref().map(|column| format!("--board-column={column}")),
+            goal_column.as_ref().map(|column| format!("--goal-column={column}")),
         ];
         options.into_iter().flatten().collect()
     }

@@ -203,6 +203,9 @@ pub(super) struct InputArgs {
     /// The column that holds the boards, or FIRST..LAST if each cell has a column of its own [default: found from the first rows]
     #[arg(long, value_name = "NAME")]
     board_column: Option<String>,
+    /// The column that holds each case's own goal. In lines or grid input, --goal next takes every second board for the goal of the one before [default: a second column of boards with goal, target or destination in its name]
+    #[arg(long, value_name = "NAME", conflicts_with = "goal")]
+    goal_column: Option<String>,
 }
 
 impl InputArgs {
@@ -214,6 +217,7 @@ impl InputArgs {
             shape,
             goal: goal.unwrap_or_default(),
             board_column: self.board_column,
+            goal_column: self.goal_column,
         }
     }
 }

@@ -171,12 +171,15 @@ fn workloads(
     }
     let named: Vec<Workload> =
         names.into_iter().map(|name| Workload::named(name, input)).collect::<Result<_>>()?;
-    let Input { format, shape, goal, board_column, .. } = input;
-    let describes_file =
-        format.is_some() || shape.is_some() || *goal != Goal::Usual || board_column.is_some();
+    let Input { format, shape, goal, board_column, goal_column, .. } = input;
+    let describes_file = format.is_some()
+        || shape.is_some()
+        || *goal != Goal::Usual
+        || board_column.is_some()
+        || goal_column.is_some();
     if (describes_file || is_steps_only) && named.iter().all(|workload| workload.file().is_none()) {
         return Err(Error::Usage(
-            "--from, --puzzle, --goal, --board-column and --steps-only are for a file of cases: name one"
+            "--from, --puzzle, --goal, --board-column, --goal-column and --steps-only are for a file of cases: name one"
                 .into(),
         ));
     }

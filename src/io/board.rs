@@ -76,10 +76,13 @@ impl WrittenBoard {
     pub(super) fn read_for(&mut self, text: &[u8], catalog: &Catalog) -> Result<(), String> {
         self.read(text, catalog.fixed().map(Puzzle::cells))?;
         let puzzle = self.has_holes.then(|| catalog.puzzle_for(&self.rows).ok()).flatten();
-        match puzzle.filter(|puzzle| !holes_fit(text, puzzle.shape())) {
-            Some(puzzle) => Err(format!("the holes as written are not those of {}", puzzle.shape())),
-            None => Ok(()),
-        }
+        puzzle.map_or(Ok(()), |puzzle| self.check_holes(text, puzzle.shape()))
+    }
+
+    /// Refuses the `text` that has just been read if it marks holes where `shape` has none.
+    pub(super) fn check_holes(&self, text: &[u8], shape: &Shape) -> Result<(), String> {
+        let is_wrong = self.has_holes && !holes_fit(text, shape);
+        if is_wrong { Err(format!("the holes as written are not those of {shape}")) } else { Ok(()) }
     }
 
     /// Reads a board from one field of a table, or from a field for each cell.
@@ -256,6 +259,19 @@ pub(super) fn is_nearly_board(text: &[u8]) -> bool {
     let digits = (b'0'..=b'9').take(cells).filter(|digit| text.contains(digit)).count();
     let is_unspaced = !text.trim_ascii().contains(&b' ');
     tiles >= (2 * others).max(3) || (is_unspaced && are_most_cells(digits, cells))
+}
+
+/// The lengths of a board's rows and its tiles, which are the same for every spelling of it. Its rows may
+/// be those of a drawing that the catalog does not have.
+pub(crate) fn rows_and_tiles(text: &[u8], catalog: &Catalog) -> Option<(Vec<usize>, Vec<u32>)> {
+    let mut written = WrittenBoard::default();
+    written.read(text, catalog.fixed().map(Puzzle::cells)).ok()?;
+    let rows = if written.rows.len() > 1 {
+        written.rows
+    } else {
+        catalog.puzzle_for(&written.rows).ok()?.shape().row_lengths()
+    };
+    Some((rows, written.tiles))
 }
 
 pub(super) fn not_a_tile(word: &[u8]) -> String {

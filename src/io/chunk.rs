@@ -42,6 +42,14 @@ impl Cut {
         }
     }
 
+    /// Makes each two spans one record. A last one that is left over waits for its partner, unless the
+    /// text `is_last`.
+    pub(super) fn in_pairs(mut self, is_last: bool) -> Self {
+        let is_odd = self.spans.len() % 2 == 1;
+        self.length = self.spans.pop_if(|_| is_odd && !is_last).map_or(self.length, |span| span.start);
+        Self { records: self.spans.len().div_ceil(2), ..self }
+    }
+
     /// Keeps only the records whose text passes `keep`.
     pub(super) fn retain(mut self, text: &[u8], keep: impl Fn(&[u8]) -> bool) -> Self {
         self.spans.retain(|span| keep(&text[span.clone()]));

@@ -31,6 +31,7 @@ impl FromStr for Goal {
             "last" => return Ok(Self::Last),
             "first" => return Ok(Self::First),
             "snail" => return Ok(Self::Snail),
+            "next" => return Ok(Self::Next),
             _ => text.parse()?,
         };
         let marks_its_row = text.contains('/') || text.matches('[').count() > 1;

@@ -113,7 +113,7 @@ impl GenerateRun {
             BoardSet::check_room(excluded.len() + boards.len() as u64, "--exclude", solver)?;
             excluded.add(&self.recipe.puzzle, &boards);
         }
-        // A file may mix sizes, but one without a single board of this puzzle is a slip.
+        // A file may mix sizes, but one without a single board of this puzzle is a mistake.
         let cases = file.cases();
         let misfits = first_fault.map(|fault| {
             format!("{fault}; {invalid} of the {cases} cases to exclude are not boards of this puzzle")

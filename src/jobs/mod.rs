@@ -53,6 +53,7 @@ impl Identity {
         self.set("--puzzle", input.shape.as_ref());
         self.set("--goal", input.goal_text());
         self.set("--board-column", input.board_column.as_ref());
+        self.set("--goal-column", input.goal_column.as_ref());
         self.set("--columns", (!columns.is_empty()).then(|| columns.join(",")));
         self.set("--notation", notation.map(Notation::name));
     }

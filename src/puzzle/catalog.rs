@@ -29,6 +29,7 @@ impl Catalog {
     /// from its cell count: a square, or 13 for the diamond.
     pub fn new(shape: Option<Shape>, goal: Goal) -> Result<Self, PuzzleError> {
         let fixed = match (shape, &goal) {
+            (_, Goal::Next) => return Err(Goal::not_one_goal()),
             (Some(shape), _) => Some(Puzzle::new(shape, &goal)?),
             (None, Goal::Drawn(puzzle)) => Some(puzzle.clone()),
             (None, _) => None,
@@ -46,14 +47,7 @@ impl Catalog {
         let cells: usize = rows.iter().sum();
         let refuse = |message: &str| Err(PuzzleError::new(PuzzleErrorKind::Board, message));
         if let Some(puzzle) = &self.fixed {
-            let (shape, wanted) = (puzzle.shape(), puzzle.cells());
-            return if cells != wanted {
-                refuse(&format!("{cells} cells, but a board of {shape} has {wanted}"))
-            } else if rows.len() > 1 && !shape.widths().iter().filter(|&&width| width > 0).eq(rows) {
-                refuse(&format!("the rows as written are not those of {shape}"))
-            } else {
-                Ok(puzzle.clone())
-            };
+            return puzzle.check_rows(rows).map(|()| puzzle.clone());
         }
         self.on_shape(match rows {
             [Shape::DIAMOND_CELLS] | [1, 3, 5, 3, 1] => Shape::diamond(),
@@ -82,6 +76,21 @@ impl Catalog {
         known.cells += puzzle.cells();
         known.puzzles.insert(shape, puzzle.clone());
         Ok(puzzle)
+    }
+}
+
+impl Puzzle {
+    /// Refuses a board written in rows of these lengths, unless it has this puzzle's shape.
+    pub(crate) fn check_rows(&self, rows: &[usize]) -> Result<(), PuzzleError> {
+        let (shape, cells, wanted) = (self.shape(), rows.iter().sum::<usize>(), self.cells());
+        let message = if cells != wanted {
+            format!("{cells} cells, but a board of {shape} has {wanted}")
+        } else if rows.len() > 1 && !shape.widths().iter().filter(|&&width| width > 0).eq(rows) {
+            format!("the rows as written are not those of {shape}")
+        } else {
+            return Ok(());
+        };
+        Err(PuzzleError::new(PuzzleErrorKind::Board, message))
     }
 }
 

@@ -69,6 +69,11 @@ impl Shape {
         if self.is_rectangle() { self.rows * self.cols } else { self.places.len() }
     }
 
+    /// How many cells there are in each row that has any, as a board of this shape is written.
+    pub(crate) fn row_lengths(&self) -> Vec<usize> {
+        self.widths().iter().copied().filter(|&width| width > 0).collect()
+    }
+
     /// How many rows the shape spans.
     pub fn rows(&self) -> usize {
         self.rows

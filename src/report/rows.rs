@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::io::{Buffer, Cases, Layout, Record, Selection, Table, find_board_columns};
+use crate::io::{Buffer, Cases, ColumnChoice, Hints, Layout, Record, Selection, Table};
 use crate::puzzle::Board;
 use crate::solver::searchable;
 use crate::text::{quoted, whole_part};
@@ -35,16 +35,19 @@ impl<'a> Rows<'a> {
         input: &Input,
         observer: &'a dyn Observer,
     ) -> Result<Option<Self>> {
-        let catalog = std::sync::Arc::new(input.catalog()?);
+        let Hints { catalog, columns: choice, .. } = input.hints()?;
         let Some(table) = Table::find(&mut buffer, &KEY_COLUMNS, Some(&*catalog), observer)? else {
             return Ok(None);
         };
-        let (first, name) = (table.first_records(buffer.text()), input.board_column.as_deref());
-        let find = |name| find_board_columns(table.header(), &Vec::from_iter(first.iter()), &catalog, name);
-        let columns = match find(name) {
-            Err(cause) if name.is_some() => return Err(Error::Usage(format!("{}: {cause}", buffer.name()))),
+        let first = table.first_records(buffer.text());
+        let find =
+            |choice: &ColumnChoice| choice.find(table.header(), &Vec::from_iter(first.iter()), &catalog);
+        let columns = match find(&choice) {
+            Err(cause) if choice.board.is_some() || choice.goal.is_some() => {
+                return Err(Error::Usage(format!("{}: {cause}", buffer.name())));
+            }
             // Results may repeat their boards in a second column.
-            found => found.or_else(|_| find(Some("board"))).ok(),
+            found => found.or_else(|_| find(&ColumnChoice { board: Some("board".into()), ..choice })).ok(),
         };
         let layout = columns.map(|columns| Layout::of_table(table.clone(), columns, &catalog));
         Ok(Some(Self { buffer, table, layout, observer }))

@@ -113,7 +113,7 @@ fn a_board_is_never_bent_to_fit() {
         assert!(statuses.iter().all(|status| status == "invalid"), "{text}");
     }
     assert_eq!(run("solve --goal '1 2 3/4 . 5/6 7 0'", "1 2 3/4 . 5/6 0 7").ok().column("moves"), ["R"]);
-    run("solve", "board,goal\n1 2 3 4 0 5,1 2 3/4 5 0\n").exits(2).says("--board-column");
+    run("solve", "board,end\n1 2 3 4 0 5,1 2 3/4 5 0\n").exits(2).says("--board-column");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod bench;
 mod docs;
 mod generate;
+mod goals;
 mod help;
 mod input;
 mod judges;

@@ -22,6 +22,15 @@ impl Board {
         Self { width: cells.len() / drawing.split('/').count(), cells }
     }
 
+    /// The reverse of [`Self::drawn`].
+    pub fn drawing(&self) -> String {
+        let word = |&cell: &u8| if cell == HOLE { ".".into() } else { cell.to_string() };
+        Vec::from_iter(
+            self.cells.chunks(self.width).map(|row| Vec::from_iter(row.iter().map(word)).join(" ")),
+        )
+        .join("/")
+    }
+
     /// The goal `last` of a rectangle.
     pub fn ordered(rows: usize, width: usize) -> Self {
         Self { cells: (1..rows * width).map(|tile| tile as u8).chain([0]).collect(), width }

@@ -25,21 +25,27 @@ def parser() -> argparse.ArgumentParser:
     add("files", nargs="+", type=Path, metavar="FILE", help="CSV or other text, Parquet, or a Parquet folder")
     add("-o", "--output", required=True, type=Path, metavar="DIR", help="a folder that all workers can write")
     add("--to", choices=["parquet", "csv"], default="parquet", help="the parts' format [default: parquet]")
-    add("--part-size", type=_positive, metavar="ROWS", help="[default: 10000, or 100 to solve beyond 4x4]")
+    add(
+        "--part-size",
+        type=_positive,
+        metavar="ROWS",
+        help="the rows in each part [default: 10000, or 100 when solving boards larger than 4x4]",
+    )
     add("--restart", action="store_true", help="discard the run that is in DIR")
     add("-V", "--version", action="version", version=f"%(prog)s {__version__}")
 
     add = parser.add_argument_group("as for slidemill").add_argument
     add("--from", metavar="FORMAT", help="the format of text input [default: detected]")
     add("-p", "--puzzle", metavar="SHAPE", help="eleven, or ROWSxCOLS")
-    add("--goal", help="last, first, snail, or a drawing [default: last]")
-    add("--board-column", metavar="NAME", help="the boards' column, or FIRST..LAST [default: found]")
+    add("--goal", help="the solved board: last, first, snail, next or a drawing [default: last]")
+    add("--board-column", metavar="NAME", help="the column of the boards, or FIRST..LAST [default: found]")
+    add("--goal-column", metavar="NAME", help="the column of each case's own goal [default: found, if any]")
     add("--columns", metavar="A,B", help="the result columns")
-    add("--notation", help="blank, tile or numbered")
-    add("--max-steps", metavar="N|none", help="longer solutions are over_limit [default: none]")
-    add("--time-limit", metavar="SECONDS|none", help="a longer search of one case is gave_up [default: 60]")
+    add("--notation", help="how moves are written: blank, tile or numbered")
+    add("--max-steps", metavar="N|none", help="a board that needs more steps is over_limit [default: none]")
+    add("--time-limit", metavar="SECONDS|none", help="give a case up after this long [default: 60]")
     add("--progress", choices=["auto", "always", "never"], default="auto", help="when to show progress")
-    add("-q", "--quiet", action="store_true", help="no progress, notes or closing summary")
+    add("-q", "--quiet", action="store_true", help="print only warnings and errors")
 
     add = parser.add_argument_group("the cluster").add_argument
     add("--scheduler", metavar="ADDRESS", help="a running scheduler [default: a cluster on 127.0.0.1]")

@@ -19,7 +19,7 @@ from ._arguments import parser
 from ._cluster import local_cluster
 from ._folder import Folder, fingerprint
 from ._parts import MAX_MESSAGES, Report, Work, boards_of, pack
-from ._sources import Source, in_parts, open_source
+from ._sources import Source, in_parts, is_next, open_source
 
 ANSWERED, FAULTS, FAILED = 0, 1, 2
 HOW_TO_GO_ON = "the finished parts are kept: run the same command to go on"
@@ -69,7 +69,10 @@ def _run(args: Namespace) -> int:
     options = _given(args, "puzzle", "goal", "notation", "max_steps", "time_limit")
     if args.job == "solvable" and options.keys() - {"puzzle", "goal"}:
         raise ValueError("solvable takes no --notation, --max-steps or --time-limit")
-    reading = _given(args, "puzzle", "goal", "board_column", "from")
+    reading = _given(args, "puzzle", "goal", "board_column", "goal_column", "from")
+    if is_next(args.goal):
+        # The reader gives each case its goal.
+        del options["goal"]
     source = open_source(args.files, reading)
     columns = _columns(args, source, options)
 

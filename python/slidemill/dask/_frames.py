@@ -56,7 +56,8 @@ def _add_results(job: str, frame: Any, memory: int | str | None, options: dict[s
         frame, place = frame.to_frame("board" if frame.name is None else frame.name), [0]
     elif isinstance(frame, dd.DataFrame):
         puzzles = _options.puzzles(options.get("puzzle"), options.get("goal"))
-        place = _boards.find_board_columns(frame.columns, [], puzzles, options.get("board_column"))
+        names = options.get("board_column"), options.get("goal_column")
+        place = _boards.find_columns(frame.columns, [], puzzles, *names).boards
     else:
         raise ValueError(f"{type(frame).__name__} is no Dask DataFrame: use slidemill.{job}")
     # Answering no rows checks the options now, and gives the columns' types.
@@ -75,7 +76,13 @@ def _answer_partition(
 def _answer(
     frame: pd.DataFrame, solver: Solver, job: str, place: list[int], options: dict[str, Any]
 ) -> pd.DataFrame:
-    result = getattr(solver, job)(_boards.of_cells(frame.iloc[:, place]), **options)
+    # Only its rows can show that a column which is named like goals holds them.
+    puzzles = _options.puzzles(options.get("puzzle"), options.get("goal"))
+    cells = "..".join(dict.fromkeys(str(frame.columns[end(place)]) for end in (min, max)))
+    found = _boards.find_columns(
+        frame.columns, _boards.first_rows(frame), puzzles, cells, options.get("goal_column")
+    )
+    result = getattr(solver, job)(_boards.of_frame(frame, _boards.CaseColumns(place, found.goals)), **options)
     frame = frame.copy(deep=False)
     for name, column in result.items():
         frame[free_name(name, frame.columns)] = _nullable(column)

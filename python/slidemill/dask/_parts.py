@@ -77,7 +77,10 @@ def pack(table: pa.Table) -> bytes:
 
 
 def boards_of(table: pa.Table, layout: Layout) -> _boards.Boards:
-    return _boards.of_cells(table.select(layout.boards).to_pandas())
+    boards, goals = layout.cases.boards, layout.cases.goals
+    places = list(range(len(boards) + len(goals)))
+    frame = table.select(boards + goals).to_pandas()
+    return _boards.of_frame(frame, _boards.CaseColumns(places[: len(boards)], places[len(boards) :]))
 
 
 def _arrow(column: Any) -> pa.Array:

@@ -21,7 +21,7 @@ class Layout:
 
     own: int
     given: tuple[str, ...]
-    boards: list[int]
+    cases: _boards.CaseColumns
 
 
 class Source(Protocol):
@@ -37,7 +37,7 @@ class Source(Protocol):
 
 
 def open_source(paths: list[Path], options: dict[str, str]) -> Source:
-    """`options` are the command line's `puzzle`, `goal`, `board_column` and `from`."""
+    """`options` are the command line's `puzzle`, `goal`, `board_column`, `goal_column` and `from`."""
     for path in paths:
         if path.exists() and not path.is_dir() and not path.is_file():
             raise ValueError(f"{path} is no plain file, so a second run could not read it again")
@@ -45,6 +45,11 @@ def open_source(paths: list[Path], options: dict[str, str]) -> Source:
     if len(kinds) > 1:
         raise ValueError("some inputs are Parquet and some are text: give one kind")
     return Parquet(paths, options) if kinds.pop() else Text(paths, options)
+
+
+def is_next(goal: str | None) -> bool:
+    """Whether `--goal` says that each board of a text file is followed by its goal."""
+    return (goal or "").strip().lower() == "next"
 
 
 def in_parts(tables: Iterable[pa.Table], size: int) -> Iterator[pa.Table]:
@@ -93,8 +98,11 @@ class Parquet:
         sample = next(in_parts(self._own_tables(), _boards.SAMPLE_ROWS))
         rows = zip(*(column.to_pylist() for column in sample.columns), strict=True)
         puzzles = _options.puzzles(options.get("puzzle"), options.get("goal"))
-        boards = _boards.find_board_columns(sample.column_names, rows, puzzles, options.get("board_column"))
-        self.layout = Layout(len(self._schema), ("file", "case"), boards)
+        names = options.get("board_column"), options.get("goal_column")
+        cases = _boards.find_columns(sample.column_names, rows, puzzles, *names)
+        if cases.goals and "goal_column" not in options:
+            self.warnings.append(cases.note(sample.column_names))
+        self.layout = Layout(len(self._schema), ("file", "case"), cases)
 
     def tables(self) -> Generator[pa.Table, None, None]:
         cases = 0
@@ -130,28 +138,35 @@ class Text:
         self.miscounts: list[str] = []
         headers = ((path, self._open(path).names) for path in paths)
         self._first, self._names = next((header for header in headers if header[1]), (paths[0], []))
-        self.layout = Layout(len(self._names), self._GIVEN, [len(self._names) + len(self._GIVEN)])
+        boards = len(self._names) + len(self._GIVEN)
+        goals = [boards + 1] if self._open(self._first).has_own_goals else []
+        self.layout = Layout(len(self._names), self._GIVEN, _boards.CaseColumns([boards], goals))
 
     def tables(self) -> Generator[pa.Table, None, None]:
-        yield self._table([[] for _ in self._names], [], [], [], 0)
+        yield self._table([[] for _ in self._names], [], [], [], [], 0)
         cases = 0
         for path in self.files:
             file = self._open(path)
             if file.warning:
                 self.warnings.append(f"{path}: {file.warning}")
-            for *own, files, boards, errors in file:
-                yield self._table(self._aligned(path, file, own), files, boards, errors, cases)
+            for *own, files, boards, errors, goals in file:
+                yield self._table(self._aligned(path, file, own), files, boards, errors, goals, cases)
                 cases += len(boards)
             if file.miscount:
                 self.miscounts.append(file.miscount)
 
     def _open(self, path: Path) -> _native.CaseFile:
         option = self._options.get
-        puzzles = _options.puzzles(option("puzzle"), option("goal"))
-        return _native.CaseFile(path, puzzles, option("from"), option("board_column"))
+        has_pairs = is_next(option("goal"))
+        puzzles = _options.puzzles(option("puzzle"), None if has_pairs else option("goal"))
+        return _native.CaseFile(
+            path, puzzles, option("from"), option("board_column"), option("goal_column"), has_pairs
+        )
 
     def _aligned(self, path: Path, file: _native.CaseFile, own: list[Texts]) -> list[Texts]:
         """A file's own columns in the order of the first file's. JSON may lack some of them."""
+        if file.has_own_goals != bool(self.layout.cases.goals):
+            raise ValueError(f"only one of {self._first} and {path} has goals: run them one at a time")
         if file.is_json and {*file.names} <= {*self._names}:
             by_name = dict(zip(file.names, own, strict=True))
             return [by_name.get(name, [None] * len(own[0])) for name in self._names]
@@ -159,10 +174,12 @@ class Text:
             raise ValueError(f"{self._first} and {path} have different headers: run them one at a time")
         return own
 
-    def _table(self, own: list[Texts], files: Texts, boards: Texts, errors: Texts, before: int) -> pa.Table:
+    def _table(
+        self, own: list[Texts], files: Texts, boards: Texts, errors: Texts, goals: Texts, before: int
+    ) -> pa.Table:
         # What is left of a bad row may look like a board.
         valid = [None if error else board for board, error in zip(boards, errors, strict=True)]
         columns = [pa.array(texts, pa.string()).fill_null("") for texts in (*own, files)]
         columns.append(pa.array(np.arange(len(boards), dtype=np.int64) + before + 1))
-        columns += [pa.array(texts, pa.string()) for texts in (boards, errors, valid)]
-        return pa.table(columns, names=[*self._names, *self._GIVEN, "boards"])
+        columns += [pa.array(texts, pa.string()) for texts in (boards, errors, valid, goals)]
+        return pa.table(columns, names=[*self._names, *self._GIVEN, "boards", "goals"])

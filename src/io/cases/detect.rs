@@ -10,10 +10,11 @@ use crate::{Format, Job, Shape};
 
 /// Each rule gives a format or passes, and the first that gives one decides. If none does, the input
 /// is `lines`, whose cases will be invalid.
-const RULES: [fn(&Head) -> Option<Format>; 13] = [
+const RULES: [fn(&Head) -> Option<Format>; 14] = [
     named_by_the_user,
     json_objects,
     table_with_the_named_column,
+    pairs_of_boards,
     rows_of_the_diamond,
     table_with_header_and_boards,
     judge_that_the_answers_are_for,
@@ -35,7 +36,14 @@ fn json_objects(head: &Head) -> Option<Format> {
 }
 
 fn table_with_the_named_column(head: &Head) -> Option<Format> {
-    head.hints.board_column.as_ref().map(|_| Format::Csv)
+    head.hints.columns.board.as_ref().or(head.hints.columns.goal.as_ref()).map(|_| Format::Csv)
+}
+
+/// Under `--goal next`. A table with a header is still told apart, so that it is refused.
+fn pairs_of_boards(head: &Head) -> Option<Format> {
+    let valid = |format| head.layout(format).map_or(0, |layout| head.trial(&layout).valid);
+    let unheaded = || if valid(Format::Grid) > valid(Format::Lines) { Format::Grid } else { Format::Lines };
+    head.hints.has_pairs.then(|| table_with_header_and_boards(head).unwrap_or_else(unheaded))
 }
 
 fn rows_of_the_diamond(head: &Head) -> Option<Format> {
@@ -193,14 +201,14 @@ fn is_format_certain(head: &Head, format: Format, layout: Option<&Layout>) -> bo
         return head.sample().has_rows();
     }
     // A later record may yet have the boards, unless their column is named.
-    let Some(layout) = layout else { return head.hints.board_column.is_some() && !head.lines.is_empty() };
+    let Some(layout) = layout else { return head.hints.columns.board.is_some() && !head.lines.is_empty() };
     let trial = head.trial(layout);
     if is_named || format == Format::Jsonl {
         return trial.cases > 0;
     }
-    // The first rows of a diamond can pass for a smaller board.
-    let may_be_diamond =
-        [&[1, 1, 3, 5, 3][..], &[1, 3, 5, 3]].iter().any(|rows| rows.starts_with(&head.widths));
+    // The first rows of a diamond can pass for a smaller board. A word of eight digits is no such row.
+    let may_be_diamond = head.first_line().len() < 8
+        && [&[1, 1, 3, 5, 3][..], &[1, 3, 5, 3]].iter().any(|rows| rows.starts_with(&head.widths));
     trial.valid > usize::from(has_ambiguous_start(head)) && trial.ends_line && !may_be_diamond
 }
 
@@ -313,6 +321,7 @@ mod tests {
             ("1 2 3 4 0", "wait"),
             ("FLAT", "lines"),
             ("0 1/2 3\n", "lines"),
+            ("123456708\n", "lines"),
             ("0,1,2,3,4,5,6,7,8\n", "wait"),
             ("0,1,2,3,4,5,6,7,8\n1,0,2,3,4,5,6,7,8\n", "csv"),
             ("1 2 0 3\n", "wait"),

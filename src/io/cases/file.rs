@@ -57,6 +57,7 @@ impl<R: Read> CaseFile<R> {
         };
         layout
             .warning
+            .as_ref()
             .inspect(|warning| observer.notice(Event::Warning(&format!("{}: {warning}", buffer.name()))));
         let preamble = buffer.take(layout.start);
         let provisional = (extent == Extent::SoFar).then(|| preamble.clone());

@@ -1,10 +1,11 @@
 //! Boards as rows of numbers, with or without a size line.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::parser::BoardParser;
 use super::tokens::bad_side;
-use crate::io::board::{not_a_tile, words};
+use crate::io::board::{drawn_rows, not_a_tile, words};
 use crate::io::chunk::{Cut, Flaw, Selection};
 use crate::io::scan::{is_filler, lines, tile, uncommented};
 use crate::puzzle::{MAX_SIDE, Shape};
@@ -13,6 +14,8 @@ use crate::puzzle::{MAX_SIDE, Shape};
 pub(super) struct Grid {
     /// The shape of every board, if it was given.
     pub(super) shape: Option<Shape>,
+    /// Whether a `.` counts towards the width of its row, as it must where only drawings give the shape.
+    pub(super) counts_holes: bool,
 }
 
 /// A line that is not just a comment. An empty one has a width of 0, and is a gap between boards.
@@ -22,16 +25,24 @@ struct Row<'t> {
     width: usize,
 }
 
-fn rows(text: &[u8]) -> impl Iterator<Item = Row<'_>> {
-    lines(text).filter_map(|span| {
-        let (line, content) = (&text[span.clone()], uncommented(&text[span.clone()]));
-        let width = if content.iter().all(|&byte| is_filler(byte)) { 0 } else { words(content).count() };
-        // A row of nothing but `.` is no gap between boards either.
-        (width > 0 || line.iter().all(|&byte| is_filler(byte))).then_some(Row { span, text: content, width })
-    })
-}
-
 impl Grid {
+    fn rows<'t>(&self, text: &'t [u8]) -> impl Iterator<Item = Row<'t>> {
+        lines(text).filter_map(|span| {
+            let (line, content) = (&text[span.clone()], uncommented(&text[span.clone()]));
+            let width = match content.iter().all(|&byte| is_filler(byte)) {
+                true => 0,
+                false if self.counts_holes => drawn_rows(content).flatten().count(),
+                false => words(content).count(),
+            };
+            // A row of nothing but `.` is no gap between boards either.
+            (width > 0 || line.iter().all(|&byte| is_filler(byte))).then_some(Row {
+                span,
+                text: content,
+                width,
+            })
+        })
+    }
+
     /// The size that the first row declares, if it is a size line: `N`, or `ROWS COLS`.
     fn declared_size(&self, rows: &[Row]) -> Option<(usize, usize)> {
         let first_width = self.shape.as_ref().map(|shape| shape.widths()[0]);
@@ -39,6 +50,7 @@ impl Grid {
         let next_width = rows[1..].iter().map(|row| row.width).find(|&width| width > 0);
         match sides?[..] {
             _ if first_width == Some(rows[0].width) => None,
+            _ if words(rows[0].text).count() < rows[0].width => None,
             [side] if side > 0 => Some((side as usize, side as usize)),
             [height, width] if width != 2 && height > 0 && next_width == Some(width as usize) => {
                 Some((height as usize, width as usize))
@@ -85,7 +97,7 @@ impl Grid {
     }
 
     pub(super) fn cut(&self, text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
-        let rows: Vec<Row> = rows(text).collect();
+        let rows: Vec<Row> = self.rows(text).collect();
         let (mut rest, mut spans) = (&rows[..], Vec::new());
         while let Some(first) = rest.first() {
             // A lone 0 ends a list of sized boards.
@@ -110,11 +122,24 @@ impl Grid {
         Ok(Cut::of_spans(spans, rest.first().map_or(whole_lines, |row| row.span.start)))
     }
 
+    /// One board as a line, with `/` between its rows and without its size.
+    pub(super) fn as_line<'t>(&self, text: &'t [u8]) -> Result<Cow<'t, [u8]>, String> {
+        let rows: Vec<Row> = self.rows(text).filter(|row| row.width > 0).collect();
+        let Some((height, width)) = self.declared_size(&rows) else {
+            return Ok(Vec::from_iter(rows.iter().map(|row| row.text)).join(&b'/').into());
+        };
+        let cells = Vec::from_iter(rows[1..].iter().flat_map(|row| drawn_rows(row.text).flatten()));
+        if cells.len() != height * width {
+            return Err(wrong_size(cells.len(), height, width));
+        }
+        Ok(Vec::from_iter(cells.chunks(width).map(|row| row.join(&b' '))).join(&b'/').into())
+    }
+
     pub(super) fn parse(&self, cut: &Cut, selection: Selection, parser: &mut BoardParser) {
         let (mut tiles, mut widths) = (Vec::new(), Vec::new());
         for span in selection.of(&cut.spans) {
             let text = &parser.text[span.clone()];
-            let rows: Vec<Row> = rows(text).filter(|row| row.width > 0).collect();
+            let rows: Vec<Row> = self.rows(text).filter(|row| row.width > 0).collect();
             let size = self.declared_size(&rows);
             // A board on one line may mark its own rows.
             if let ([row], None) = (&rows[..], size) {
@@ -135,9 +160,7 @@ impl Grid {
                     Some((height, width)) if height * width == tiles.len() => {
                         parser.push_tiles(&vec![width; height], &tiles)
                     }
-                    Some((height, width)) => {
-                        Err(format!("{} cells follow the size {height}x{width}", tiles.len()))
-                    }
+                    Some((height, width)) => Err(wrong_size(tiles.len(), height, width)),
                     None => parser.push_tiles(&widths, &tiles),
                 };
                 pushed.map_err(|cause| (cause, 0))
@@ -147,4 +170,8 @@ impl Grid {
             }
         }
     }
+}
+
+fn wrong_size(cells: usize, height: usize, width: usize) -> String {
+    format!("{cells} cells follow the size {height}x{width}")
 }

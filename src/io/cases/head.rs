@@ -12,7 +12,7 @@ use crate::io::chunk::{Chunk, Cut, Flaw, Selection};
 use crate::io::judges::{CaseListEnd, Judge};
 use crate::io::scan::{next_token, skip_tokens, tile, uncommented};
 use crate::io::table::{BOARD_NAMES, Sample, has_label_name, holds_board};
-use crate::io::{Format, Header, Table, find_board_columns};
+use crate::io::{CaseColumns, Format, Header, Table};
 use crate::text::quoted;
 
 /// A reading is tried on this much text, or on all of the head if that holds no case.
@@ -71,7 +71,12 @@ impl<'a> Head<'a> {
     /// The head as CSV.
     pub(super) fn sample(&self) -> &Sample {
         self.sample.get_or_init(|| {
-            let known = Vec::from_iter(BOARD_NAMES.into_iter().chain(self.hints.board_column.as_deref()));
+            let known = Vec::from_iter(
+                BOARD_NAMES
+                    .into_iter()
+                    .chain(self.hints.columns.board.as_deref())
+                    .chain(self.hints.columns.goal.as_deref()),
+            );
             Sample::of(self.text, &known, Some(&self.hints.catalog))
         })
     }
@@ -86,19 +91,37 @@ impl<'a> Head<'a> {
 
     /// How to read the input if it is in this format.
     pub(super) fn layout(&self, format: Format) -> Result<Layout, Flaw> {
-        let layout = |syntax| Layout::new(format, syntax, &self.hints.catalog);
+        let layout = |syntax| self.new_layout(format, syntax);
         let is_unspaced = self.first_line().len() == 9 && self.widths.first() == Some(&1);
+        let is_table = format.as_output().is_some();
         match (format, format.judge()) {
+            _ if self.hints.has_pairs && !matches!(format, Format::Lines | Format::Grid) => {
+                let advice = if is_table { ": name the column of goals with --goal-column" } else { "" };
+                Err(Flaw::at(
+                    0,
+                    format!("--goal next is for lines and grid, but this is {}{advice}", format.name()),
+                ))
+            }
+            _ if self.hints.columns.goal.is_some() && !is_table => {
+                Err(Flaw::at(0, format!("--goal-column is for a table, but this is {}", format.name())))
+            }
             (Format::Csv, _) => self.csv_layout(),
             (Format::Jsonl, _) => self.json_layout(),
             (Format::Grid, _) => {
                 let shape = self.hints.catalog.fixed().map(|puzzle| puzzle.shape().clone());
-                Ok(layout(Syntax::Grid(Grid { shape })))
+                Ok(layout(Syntax::Grid(Grid {
+                    counts_holes: self.hints.has_pairs && shape.is_none(),
+                    shape,
+                })))
             }
             // A judge that reads one case takes it as characters, so its boards also come without spaces.
             (_, Some(judge)) if !(judge.has_single_case() && is_unspaced) => self.judge_layout(judge),
             _ => Ok(layout(Syntax::Lines(Lines { is_indexed: self.has_running_index() }))),
         }
+    }
+
+    fn new_layout(&self, format: Format, syntax: Syntax) -> Layout {
+        Layout { has_pairs: self.hints.has_pairs, ..Layout::new(format, syntax, &self.hints.catalog) }
     }
 
     fn judge_layout(&self, judge: &Judge) -> Result<Layout, Flaw> {
@@ -124,51 +147,62 @@ impl<'a> Head<'a> {
             is_read && written.tiles.iter().copied().eq(0..written.tiles.len() as u32)
         };
         let valid = |is_indexed| {
-            self.trial(&Layout::new(Format::Lines, Syntax::Lines(Lines { is_indexed }), &self.hints.catalog))
-                .valid
+            self.trial(&self.new_layout(Format::Lines, Syntax::Lines(Lines { is_indexed }))).valid
         };
         (self.hints.catalog.fixed().is_some() || !self.lines.iter().all(is_permutation))
             && valid(true) > valid(false)
     }
 
     fn csv_layout(&self) -> Result<Layout, Flaw> {
-        let Hints { catalog, board_column, format, .. } = self.hints;
+        let Hints { catalog, columns: choice, format, .. } = self.hints;
         let (sample, table) = (self.sample(), self.sample().table());
-        let columns =
-            match find_board_columns(table.header(), &sample.rows(), catalog, board_column.as_deref()) {
-                Err(_) if sample.rows().is_empty() && board_column.is_none() => vec![0],
-                found => found.map_err(|cause| {
-                    Flaw::at(sample.header().map_or(0, |header| header.span().start), cause)
-                })?,
-            };
+        let columns = match choice.find(table.header(), &sample.rows(), catalog) {
+            Err(_) if sample.rows().is_empty() && choice.board.is_none() => CaseColumns::of_boards(vec![0]),
+            found => found
+                .map_err(|cause| Flaw::at(sample.header().map_or(0, |header| header.span().start), cause))?,
+        };
         let may_be_board = sample.header().filter(|_| format.is_none()).is_some_and(|header| {
-            let cells = columns.iter().min().map_or(0..0, |&first| first..first + columns.len());
+            let cells =
+                columns.boards.iter().min().map_or(0..0, |&first| first..first + columns.boards.len());
             let has_only_tiles =
                 (0..header.width()).all(|column| tile(header.field(column).trim_ascii()).is_some());
             holds_board(header, &(0..header.width()), catalog)
-                || (has_only_tiles && header.width() == columns.len())
+                || (has_only_tiles && header.width() == cells.len())
                 || (holds_board(header, &cells, catalog)
                     && !has_label_name(header)
                     && !header.field(0).is_empty())
         });
         let warning = may_be_board
-            .then_some("its first line is taken for a header; if it is a board, use --from lines");
-        Ok(Layout { warning, ..Layout::of_table(table, columns, catalog) })
+            .then(|| "its first line is taken for a header; if it is a board, use --from lines".into());
+        let layout = self.table_layout(table, columns);
+        Ok(Layout { warning: warning.or(layout.warning), ..layout })
+    }
+
+    /// It warns of a column of goals that the user has not named.
+    fn table_layout(&self, table: Table, columns: CaseColumns) -> Layout {
+        let found = columns.goals.first().filter(|_| self.hints.columns.goal.is_none());
+        let warning = found.map(|&column| {
+            format!(
+                "each case's goal is taken from the column {}; --goal overrides that",
+                quoted(&table.header().names()[column])
+            )
+        });
+        Layout { warning, ..Layout::of_table(table, columns, &self.hints.catalog) }
     }
 
     /// The columns of JSON Lines are the keys in the head, unless an earlier input has set them.
     fn json_layout(&self) -> Result<Layout, Flaw> {
-        let Hints { catalog, board_column, keys, .. } = self.hints;
+        let Hints { catalog, columns: choice, keys, .. } = self.hints;
         let mut table = keys.clone().map_or_else(|| Table::of_json(self.text), Table::json_with);
         if table.header().len() == 0 {
-            table = Table::json_with(Header::new(vec![board_column.as_deref().unwrap_or("board").into()]));
+            table = Table::json_with(Header::new(vec![choice.board.as_deref().unwrap_or("board").into()]));
         }
         table.cut(self.text, false)?;
         let records = table.first_records(self.text);
         let rows = Vec::from_iter(records.iter().filter(|record| record.fault().is_none()));
-        let columns = find_board_columns(table.header(), &rows, catalog, board_column.as_deref());
+        let columns = choice.find(table.header(), &rows, catalog);
         let first_record = records.iter().next().map_or(0, |record| record.span().start);
-        Ok(Layout::of_table(table, columns.map_err(|cause| Flaw::at(first_record, cause))?, catalog))
+        Ok(self.table_layout(table, columns.map_err(|cause| Flaw::at(first_record, cause))?))
     }
 
     /// The whole cases that a reading finds in the first `length` bytes after its start.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::io::{Header, Records, STANDARD_INPUT, find_board_columns};
+use crate::io::{CaseColumns, ColumnChoice, Header, Records, STANDARD_INPUT};
 use crate::{Catalog, Error, Format, Goal, Job, Result, Shape};
 
 /// Files of cases, and what is known about them.
@@ -16,10 +16,13 @@ pub struct Input {
     pub format: Option<Format>,
     /// The shape of every board; `None` to take each one's as written.
     pub shape: Option<Shape>,
-    /// The goal.
+    /// The goal. Any but [`Goal::Usual`] overrides a column of goals that is found.
     pub goal: Goal,
     /// The column of the boards, or a range such as `c0..c15` if each cell has its own; `None` to find it.
     pub board_column: Option<String>,
+    /// The column of each case's own goal; `None` for a second column of boards with `goal`, `target` or
+    /// `destination` in its name, if there is one.
+    pub goal_column: Option<String>,
 }
 
 /// All that helps to tell how an input is to be read.
@@ -27,7 +30,9 @@ pub struct Input {
 pub(crate) struct Hints {
     pub(super) format: Option<Format>,
     pub(crate) catalog: Arc<Catalog>,
-    pub(super) board_column: Option<String>,
+    pub(crate) columns: ColumnChoice,
+    /// Whether each board is followed by its goal.
+    pub(super) has_pairs: bool,
     /// The question that will be asked, which tells apart judges whose cases look alike.
     pub(crate) job: Job,
     /// Whether the answers are a judge's text, so that the cases are most likely that judge's.
@@ -37,15 +42,14 @@ pub(crate) struct Hints {
 }
 
 impl Input {
-    /// The places of the columns that hold a table's boards: one column, or one for each cell in
-    /// reading order. They are found from its `header` and first `rows`, as in a CSV file.
-    pub fn find_board_columns(&self, header: &[String], rows: &[Vec<String>]) -> Result<Vec<usize>> {
+    /// The columns that hold a table's boards and goals. They are found from its `header` and first
+    /// `rows`, as in a CSV file.
+    pub fn find_columns(&self, header: &[String], rows: &[Vec<String>]) -> Result<CaseColumns> {
         let header = Header::new(header.iter().map(|name| name.clone().into()).collect());
         let mut records = Records::default();
         rows.iter().for_each(|row| records.push_fields(0..0, &row.iter().collect()));
-        let rows = Vec::from_iter(records.iter());
-        find_board_columns(&header, &rows, &self.catalog()?, self.board_column.as_deref())
-            .map_err(Error::Usage)
+        let Hints { columns, catalog, .. } = self.hints()?;
+        columns.find(&header, &Vec::from_iter(records.iter()), &catalog).map_err(Error::Usage)
     }
 
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
@@ -53,7 +57,8 @@ impl Input {
     }
 
     pub(crate) fn catalog(&self) -> Result<Catalog> {
-        Ok(Catalog::new(self.shape.clone(), self.goal.clone())?)
+        let goal = if self.goal == Goal::Next { Goal::Usual } else { self.goal.clone() };
+        Ok(Catalog::new(self.shape.clone(), goal)?)
     }
 
     /// The goal as text, unless it is the usual one. A flat goal is drawn on the shape that it is given.
@@ -66,10 +71,21 @@ impl Input {
     }
 
     pub(crate) fn hints(&self) -> Result<Hints> {
+        let has_one_goal = self.goal != Goal::Usual;
+        if has_one_goal && self.goal_column.is_some() {
+            return Err(Error::Usage(
+                "--goal and --goal-column both say what the goal is: give one of them".into(),
+            ));
+        }
         Ok(Hints {
             format: self.format,
             catalog: self.catalog()?.into(),
-            board_column: self.board_column.clone(),
+            columns: ColumnChoice {
+                board: self.board_column.clone(),
+                goal: self.goal_column.clone(),
+                has_one_goal,
+            },
+            has_pairs: self.goal == Goal::Next,
             job: Job::Solve,
             has_judge_text: false,
             keys: None,

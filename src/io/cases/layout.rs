@@ -7,7 +7,7 @@ use super::lines::Lines;
 use super::parser::{BoardParser, SizeCheck};
 use super::tokens::Tokens;
 use crate::io::chunk::{Chunk, Cut, Flaw, Selection};
-use crate::io::{Format, Records, Table};
+use crate::io::{CaseColumns, Format, Records, Table};
 use crate::text::quoted;
 use crate::{Boards, Catalog};
 
@@ -17,8 +17,7 @@ pub(super) enum Syntax {
     Tokens(Tokens),
     Lines(Lines),
     Grid(Grid),
-    /// A table, with the column of its boards or the columns of their cells.
-    Table(Table, Vec<usize>),
+    Table(Table, CaseColumns),
 }
 
 #[derive(Clone)]
@@ -31,7 +30,9 @@ pub(crate) struct Layout {
     /// The count of cases that the input declares, as it is written.
     pub(crate) count: Option<String>,
     /// A guess that the user should hear of.
-    pub(crate) warning: Option<&'static str>,
+    pub(crate) warning: Option<String>,
+    /// Whether each board of `lines` or `grid` is followed by its goal.
+    pub(super) has_pairs: bool,
 }
 
 /// The cases of one chunk.
@@ -44,11 +45,19 @@ pub(crate) struct Cases {
 
 impl Layout {
     pub(super) fn new(format: Format, syntax: Syntax, catalog: &Arc<Catalog>) -> Self {
-        Self { format, syntax, catalog: catalog.clone(), start: 0, count: None, warning: None }
+        Self {
+            format,
+            syntax,
+            catalog: catalog.clone(),
+            start: 0,
+            count: None,
+            warning: None,
+            has_pairs: false,
+        }
     }
 
-    /// A table whose boards are in these `columns`.
-    pub(crate) fn of_table(table: Table, columns: Vec<usize>, catalog: &Arc<Catalog>) -> Self {
+    /// A table whose cases are in these `columns`.
+    pub(crate) fn of_table(table: Table, columns: CaseColumns, catalog: &Arc<Catalog>) -> Self {
         let format = if table.is_json() { Format::Jsonl } else { Format::Csv };
         Self { start: table.start, ..Self::new(format, Syntax::Table(table, columns), catalog) }
     }
@@ -65,21 +74,27 @@ impl Layout {
     /// The column of the boards, if the input is a table that has them in one column.
     pub(crate) fn board_column(&self) -> Option<usize> {
         if let Syntax::Table(_, columns) = &self.syntax {
-            (columns.len() == 1).then(|| columns[0])
+            (columns.boards.len() == 1).then(|| columns.boards[0])
         } else {
             None
         }
     }
 
+    /// Whether each case has a goal of its own.
+    pub(crate) fn has_own_goals(&self) -> bool {
+        self.has_pairs || matches!(&self.syntax, Syntax::Table(_, columns) if !columns.goals.is_empty())
+    }
+
     /// Finds the whole cases of `text`, which starts between cases. The last text of an input ends in
     /// a line break, and is taken whole, unless a flaw comes after its last case.
     pub(crate) fn cut(&self, text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
-        match &self.syntax {
+        let cut = match &self.syntax {
             Syntax::Tokens(tokens) => tokens.cut(text, is_last),
             Syntax::Lines(_) => Lines::cut(text),
             Syntax::Grid(grid) => grid.cut(text, is_last),
             Syntax::Table(table, _) => table.cut(text, is_last),
-        }
+        }?;
+        Ok(if self.has_pairs { cut.in_pairs(is_last) } else { cut })
     }
 
     /// The same, but for no more than `limit` cases. It searches for the shortest text that has them.
@@ -115,6 +130,12 @@ impl Layout {
             BoardParser::new(chunk, std::mem::take(&mut cases.boards), &self.catalog, check_size);
         match &self.syntax {
             Syntax::Tokens(tokens) => tokens.parse(&chunk.cut, selection, &mut parser),
+            Syntax::Lines(lines) if self.has_pairs => {
+                parser.push_pairs(&chunk.cut, selection, |line| Ok(lines.board(line, true).into()))
+            }
+            Syntax::Grid(grid) if self.has_pairs => {
+                parser.push_pairs(&chunk.cut, selection, |rows| grid.as_line(rows))
+            }
             Syntax::Lines(lines) => lines.parse(&chunk.cut, selection, &mut parser),
             Syntax::Grid(grid) => grid.parse(&chunk.cut, selection, &mut parser),
             Syntax::Table(table, columns) => {
@@ -127,10 +148,10 @@ impl Layout {
 }
 
 /// Adds the board in these `columns` of each record that has no board yet.
-fn push_records(table: &Table, columns: &[usize], records: &Records, parser: &mut BoardParser) {
+fn push_records(table: &Table, columns: &CaseColumns, records: &Records, parser: &mut BoardParser) {
     for record in (parser.boards.len()..records.len()).map(|row| records.get(row)) {
         let is_absent = |column: &&usize| table.is_json() && record.field(**column).is_empty();
-        match (record.fault(), columns.iter().find(is_absent)) {
+        match (record.fault(), columns.boards.iter().chain(&columns.goals).find(is_absent)) {
             (Some(cause), _) => {
                 parser.push_fault(cause.into(), &parser.text[record.span()], record.span().start)
             }
@@ -138,7 +159,12 @@ fn push_records(table: &Table, columns: &[usize], records: &Records, parser: &mu
                 let cause = format!("the object has no {}", quoted(&table.header().names()[column]));
                 parser.push_fault(cause, b"", record.span().start)
             }
-            (None, None) => parser.push_fields(record, columns),
+            (None, None) if columns.goals.is_empty() => parser.push_fields(record, &columns.boards),
+            (None, None) => parser.push_with_goal(
+                &record.joined(&columns.boards),
+                &record.joined(&columns.goals),
+                record.span().start,
+            ),
         }
     }
 }

@@ -18,16 +18,20 @@ impl Lines {
         Ok(Cut::of_lines(text).within_limit(text)?.retain(text, has_content))
     }
 
+    /// The part of a line that is its board.
+    #[inline(always)]
+    pub(super) fn board<'t>(&self, line: &'t [u8], may_have_comment: bool) -> &'t [u8] {
+        let line = if may_have_comment { uncommented(line) } else { line };
+        if self.is_indexed { without_index(line).unwrap_or(line) } else { line }
+    }
+
     pub(super) fn parse(&self, cut: &Cut, selection: Selection, parser: &mut BoardParser) {
         let has_comments = memchr::memchr(b'#', parser.text).is_some();
         crate::cpu::accelerated(
             #[inline(always)]
             || {
                 for span in selection.of(&cut.spans) {
-                    let line = &parser.text[span.clone()];
-                    let line = if has_comments { uncommented(line) } else { line };
-                    let board = if self.is_indexed { without_index(line).unwrap_or(line) } else { line };
-                    parser.push_text(board, span.start);
+                    parser.push_text(self.board(&parser.text[span.clone()], has_comments), span.start);
                 }
             },
         );

@@ -1,8 +1,11 @@
 //! Turns the boards of one chunk, as they are written, into a batch of boards.
 
+use std::borrow::Cow;
+
 use crate::io::board::WrittenBoard;
+use crate::io::own_goal::OwnGoalReader;
 use crate::io::scan::count_lines;
-use crate::io::{Chunk, Record};
+use crate::io::{Chunk, Cut, Record, Selection};
 use crate::puzzle::{Boards, Catalog, Fault, Puzzle, PuzzleError};
 
 /// How much of a bad case's text is kept for its row.
@@ -23,6 +26,7 @@ pub(super) struct BoardParser<'a> {
     catalog: &'a Catalog,
     check_size: SizeCheck,
     written: WrittenBoard,
+    own_goals: OwnGoalReader,
     /// The rows of the board before and their puzzle, which are most likely the next one's too.
     recent: Option<(Vec<usize>, Puzzle)>,
     /// An offset in the text and its line, from which later lines are counted.
@@ -32,7 +36,16 @@ pub(super) struct BoardParser<'a> {
 impl<'a> BoardParser<'a> {
     pub(super) fn new(chunk: &'a Chunk, boards: Boards, catalog: &'a Catalog, check_size: SizeCheck) -> Self {
         let (text, known_line) = (&chunk.text[..], (0, chunk.first_line));
-        Self { text, boards, catalog, check_size, written: WrittenBoard::default(), recent: None, known_line }
+        Self {
+            text,
+            boards,
+            catalog,
+            check_size,
+            written: WrittenBoard::default(),
+            own_goals: OwnGoalReader::default(),
+            recent: None,
+            known_line,
+        }
     }
 
     /// Adds the board that `text` spells, for a case that starts at `offset`.
@@ -47,10 +60,40 @@ impl<'a> BoardParser<'a> {
     /// Adds the board in these columns of a record.
     #[inline(always)]
     pub(super) fn push_fields(&mut self, record: Record, columns: &[usize]) {
-        let fields = || columns.iter().map(|&column| record.text(column));
-        let read = self.written.read_fields(fields(), self.catalog);
+        let read = self.written.read_fields(columns.iter().map(|&column| record.text(column)), self.catalog);
         if let Err(cause) = self.push_written(read) {
-            self.push_fault(cause, &Vec::from_iter(fields()).join(&b' '), record.span().start);
+            self.push_fault(cause, &record.joined(columns), record.span().start);
+        }
+    }
+
+    /// Adds a board that has a goal of its own.
+    pub(super) fn push_with_goal(&mut self, board: &[u8], goal: &[u8], offset: usize) {
+        let pushed = self.own_goals.read(board, goal, self.catalog).and_then(|(puzzle, tiles)| {
+            (self.check_size)(&puzzle)
+                .and_then(|()| self.boards.try_push(&puzzle, tiles))
+                .map_err(|error| error.to_string())
+        });
+        if let Err(cause) = pushed {
+            self.push_fault(cause, board, offset);
+        }
+    }
+
+    /// Adds the selected cases of a cut whose spans are boards and their goals in turn. `as_line` gives
+    /// the board that the text of a span holds.
+    pub(super) fn push_pairs(
+        &mut self,
+        cut: &Cut,
+        selection: Selection,
+        as_line: impl Fn(&'a [u8]) -> Result<Cow<'a, [u8]>, String>,
+    ) {
+        let text = self.text;
+        for pair in selection.of(cut.spans.chunks(2)) {
+            let (board, offset) = (&text[pair[0].clone()], pair[0].start);
+            let goal = pair.get(1).ok_or_else(|| "no goal follows this board".to_owned());
+            match as_line(board).and_then(|board| Ok((board, as_line(&text[goal?.clone()])?))) {
+                Ok((board, goal)) => self.push_with_goal(&board, &goal, offset),
+                Err(cause) => self.push_fault(cause, board, offset),
+            }
         }
     }
 

@@ -64,9 +64,14 @@ impl<R: Read> CaseReader<R> {
         self.file.layout().table().map(|table| table.header().strings()).unwrap_or_default()
     }
 
+    /// Whether each case has a goal of its own, from a column or from [`Goal::Next`](crate::Goal::Next).
+    pub fn has_own_goals(&self) -> bool {
+        self.file.layout().has_own_goals()
+    }
+
     /// A guess that detection had to make, which the user should hear of.
     pub fn warning(&self) -> Option<&str> {
-        self.file.layout().warning
+        self.file.layout().warning.as_deref()
     }
 
     fn read(&mut self) -> Result<Option<CaseBatch>> {

@@ -1,13 +1,15 @@
-//! Finds the columns of a table that hold its boards.
+//! Finds the columns of a table that hold its boards, and any that hold their goals.
 
 use std::ops::Range;
 
 use super::header::plain_name;
 use super::{Header, Record};
 use crate::io::board::WrittenBoard;
+use crate::io::field_string;
+use crate::io::own_goal::OwnGoalReader;
 use crate::io::scan::tile;
 use crate::text::quoted;
-use crate::{Boards, Catalog, Shape};
+use crate::{Boards, Catalog, Goal, Puzzle, Shape};
 
 /// The usual names of a column of boards.
 pub(in crate::io) const BOARD_NAMES: [&str; 10] = [
@@ -28,24 +30,89 @@ const MAX_WIDENING: usize = 16;
 /// One column with a board in it, or a run of columns with a cell in each.
 type Columns = Range<usize>;
 
-/// The column of a table's boards, or the columns of their cells in reading order. `rows` are its
-/// first records, and `choice` is what the user named: a column, or `FIRST..LAST` for cells.
-pub(crate) fn find_board_columns(
-    header: &Header,
-    rows: &[Record],
-    catalog: &Catalog,
-    choice: Option<&str>,
-) -> Result<Vec<usize>, String> {
-    let evidence = Evidence { names: header.names(), rows, catalog };
-    let columns = choice.map_or_else(|| evidence.best_columns(), |choice| chosen_columns(header, choice))?;
-    Ok(evidence.in_reading_order(columns))
+/// Words in the name of a column of goals.
+const GOAL_WORDS: [&str; 3] = ["goal", "target", "destination"];
+
+/// Where a table has its cases. Each part is one column, or a column for each cell in reading order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CaseColumns {
+    /// The places of the boards' columns.
+    pub boards: Vec<usize>,
+    /// The places of the goals' columns. It is empty unless each case has a goal of its own.
+    pub goals: Vec<usize>,
 }
 
-fn chosen_columns(header: &Header, choice: &str) -> Result<Columns, String> {
+impl CaseColumns {
+    pub(crate) fn of_boards(boards: Vec<usize>) -> Self {
+        Self { boards, goals: Vec::new() }
+    }
+}
+
+/// What the user has said about a table's columns. A name may be `FIRST..LAST`, for cells.
+#[derive(Clone)]
+pub(crate) struct ColumnChoice {
+    pub(crate) board: Option<String>,
+    pub(crate) goal: Option<String>,
+    /// Whether one goal was given for all cases, which overrides any column of goals that is found.
+    pub(crate) has_one_goal: bool,
+}
+
+impl ColumnChoice {
+    /// The columns of a table with this `header` and these first `rows`.
+    pub(crate) fn find(
+        &self,
+        header: &Header,
+        rows: &[Record],
+        catalog: &Catalog,
+    ) -> Result<CaseColumns, String> {
+        let chosen = |name: &Option<String>, option| {
+            name.as_deref().map(|name| chosen_columns(header, option, name)).transpose()
+        };
+        let (boards, goals) = (chosen(&self.board, "--board-column")?, chosen(&self.goal, "--goal-column")?);
+        let plain = Evidence { names: header.names(), rows, catalog, goals: None };
+        let beside = |goals: &Columns| Evidence {
+            goals: Some((goals.clone(), plain.in_reading_order(goals.clone()))),
+            ..plain
+        };
+        let mut likely = plain.likely_goals();
+        likely.retain(|goals| boards.as_ref().is_none_or(|boards| !overlap(goals, boards)));
+        // A lone column of boards holds the cases, whatever it is called.
+        let goals =
+            goals.or(likely.first().filter(|goals| boards.is_some() || beside(goals).has_boards()).cloned());
+        if let ([first, second, ..], None, Some(_)) = (&likely[..], &self.goal, &goals)
+            && !self.has_one_goal
+        {
+            return Err(format!(
+                "both {} and {} may hold the goals: choose with --goal-column",
+                plain.name(first),
+                plain.name(second)
+            ));
+        }
+        let boards = boards.map_or_else(
+            || goals.as_ref().map_or_else(|| plain.best_columns(), |goals| beside(goals).best_columns()),
+            Ok,
+        )?;
+        let goals = goals.filter(|_| !self.has_one_goal);
+        let goals = goals.map(|goals| plain.in_reading_order(goals)).unwrap_or_default();
+        Ok(CaseColumns { boards: plain.in_reading_order(boards), goals })
+    }
+}
+
+fn chosen_columns(header: &Header, option: &str, choice: &str) -> Result<Columns, String> {
     let run =
         choice.split_once("..").and_then(|(first, last)| Some(header.find(first)?..header.find(last)? + 1));
     let found = header.find(choice).map(|column| column..column + 1).or(run.filter(|run| !run.is_empty()));
-    found.ok_or_else(|| format!("--board-column {choice:?} is not among the columns {}", header.listed()))
+    found.ok_or_else(|| format!("{option} {choice:?} is not among the columns {}", header.listed()))
+}
+
+/// Whether a goal's tiles are 1, 2, 3 and so on. A number such as `2048` can pass for a drawing too.
+fn is_numbered_in_order(goal: &Puzzle) -> bool {
+    !goal.has_own_labels() && goal.tiles() >= goal.blanks()
+}
+
+fn overlap(one: &Columns, other: &Columns) -> bool {
+    one.start < other.end && other.start < one.end
 }
 
 /// Whether these columns of a record hold a valid board. A lone 0 is not taken for one.
@@ -102,12 +169,14 @@ struct Evidence<'a> {
     names: &'a [Vec<u8>],
     rows: &'a [Record<'a>],
     catalog: &'a Catalog,
+    /// The columns of the goals, if each case has its own, and the same in reading order.
+    goals: Option<(Columns, Vec<usize>)>,
 }
 
 impl Evidence<'_> {
     /// The first of the rules that finds any columns decides. It must find just one choice.
     fn best_columns(&self) -> Result<Columns, String> {
-        let rules = [
+        let rules: [fn(&Self) -> Vec<Columns>; 6] = [
             Self::mostly_valid_columns,
             Self::mostly_valid_numbered_runs,
             Self::longest_mostly_valid_runs,
@@ -115,24 +184,58 @@ impl Evidence<'_> {
             Self::numbered_runs,
             Self::board_like_columns,
         ];
-        let name = |columns: &Columns| match columns.len() {
-            1 => quoted(&self.names[columns.start]),
-            _ => format!("{}..{}", quoted(&self.names[columns.start]), quoted(&self.names[columns.end - 1])),
+        let apply = |rule: &fn(&Self) -> Vec<Columns>| {
+            Vec::from_iter(rule(self).into_iter().filter(|columns| !self.is_goal(columns)))
         };
-        match &rules.iter().map(|rule| rule(self)).find(|found| !found.is_empty()).unwrap_or_default()[..] {
+        match &rules.iter().map(apply).find(|found| !found.is_empty()).unwrap_or_default()[..] {
             [only] => Ok(only.clone()),
             [] => Err("no column holds boards: name it with --board-column".into()),
             [first, second, ..] => Err(format!(
                 "both {} and {} may hold the boards: choose with --board-column",
-                name(first),
-                name(second)
+                self.name(first),
+                self.name(second)
             )),
+        }
+    }
+
+    /// The columns that are named like goals, and mostly hold boards or drawings.
+    fn likely_goals(&self) -> Vec<Columns> {
+        let is_named = |columns: &Columns| {
+            GOAL_WORDS.iter().any(|word| plain_name(&self.names[columns.start]).contains(word))
+        };
+        let is_goal = |row: &Record, columns: &Columns| {
+            let goal = field_string(&row.joined(&Vec::from_iter(columns.clone()))).parse();
+            matches!(goal, Ok(Goal::Drawn(puzzle)) if puzzle.cells() >= 4 && is_numbered_in_order(&puzzle))
+        };
+        let is_mostly_goals = |columns: &Columns| {
+            2 * self.rows.iter().filter(|row| is_goal(row, columns)).count() > self.rows.len()
+        };
+        self.columns().chain(self.numbered_runs()).filter(is_named).filter(is_mostly_goals).collect()
+    }
+
+    /// Whether any column but the goals' holds boards, even bad ones.
+    fn has_boards(&self) -> bool {
+        let valid =
+            self.columns().chain(self.numbered_runs()).filter(|columns| self.count_valid(columns) > 0);
+        valid.chain(self.board_like_columns()).any(|columns| !self.is_goal(&columns))
+    }
+
+    fn is_goal(&self, columns: &Columns) -> bool {
+        self.goals.as_ref().is_some_and(|(goals, _)| overlap(goals, columns))
+    }
+
+    /// Some columns, for a message.
+    fn name(&self, columns: &Columns) -> String {
+        match columns.len() {
+            1 => quoted(&self.names[columns.start]),
+            _ => format!("{}..{}", quoted(&self.names[columns.start]), quoted(&self.names[columns.end - 1])),
         }
     }
 
     fn mostly_valid_columns(&self) -> Vec<Columns> {
         // A `farthest` column is an earlier result, not a case.
-        let is_case = |column: &Columns| plain_name(&self.names[column.start]) != "farthest";
+        let is_case =
+            |column: &Columns| plain_name(&self.names[column.start]) != "farthest" && !self.is_goal(column);
         let mut found =
             Vec::from_iter(self.columns().filter(|column| self.is_mostly_valid(column) && is_case(column)));
         // Bad boards under a board's name are not passed over for good ones under another name.
@@ -194,7 +297,15 @@ impl Evidence<'_> {
     }
 
     fn count_valid(&self, columns: &Columns) -> usize {
-        self.rows.iter().filter(|&&row| holds_board(row, columns, self.catalog)).count()
+        let Some((_, goals)) = &self.goals else {
+            return self.rows.iter().filter(|&&row| holds_board(row, columns, self.catalog)).count();
+        };
+        let (mut reader, columns) = (OwnGoalReader::default(), Vec::from_iter(columns.clone()));
+        let mut is_valid = |row: &Record| {
+            let read = reader.read(&row.joined(&columns), &row.joined(goals), self.catalog);
+            read.is_ok_and(|(puzzle, tiles)| Boards::new().try_push(&puzzle, tiles).is_ok())
+        };
+        self.rows.iter().filter(|row| is_valid(row)).count()
     }
 
     fn is_mostly_valid(&self, columns: &Columns) -> bool {

@@ -12,7 +12,8 @@ mod writer;
 
 use std::sync::Arc;
 
-pub(crate) use board_columns::find_board_columns;
+pub use board_columns::CaseColumns;
+pub(crate) use board_columns::ColumnChoice;
 pub(super) use board_columns::{BOARD_NAMES, holds_board};
 pub(crate) use header::Header;
 pub(crate) use json::Object;

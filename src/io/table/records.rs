@@ -151,6 +151,15 @@ impl<'a> Record<'a> {
         if self.records.is_json { json_text(self.field(column)) } else { self.field(column).into() }
     }
 
+    /// The text of some columns, with spaces between them.
+    #[inline]
+    pub(crate) fn joined(&self, columns: &[usize]) -> Cow<'a, [u8]> {
+        match columns {
+            [only] => self.text(*only),
+            _ => Vec::from_iter(columns.iter().map(|&column| self.text(column))).join(&b' ').into(),
+        }
+    }
+
     /// The field in each of its columns.
     pub(super) fn fields(self) -> impl Iterator<Item = &'a [u8]> + Clone {
         (0..self.width()).map(move |column| self.field(column))

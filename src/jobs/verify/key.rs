@@ -1,8 +1,7 @@
 //! The columns that say which case an answer is for.
 
-use crate::io::{Cases, Header, Layout, Record, field_string};
+use crate::io::{Cases, Header, Layout, Record, field_string, rows_and_tiles};
 use crate::text::{quoted, whole_part, without_formula_mark};
-use crate::{Shape, parse_board};
 
 /// A column that the cases and the answers both have.
 #[derive(Clone, Copy)]
@@ -24,7 +23,8 @@ pub(super) enum CaseKey {
 #[derive(PartialEq, Eq, Hash)]
 pub(super) enum Key {
     Text(Vec<u8>),
-    Board(Shape, Vec<u32>),
+    /// The lengths of its rows, and its tiles.
+    Board(Vec<usize>, Vec<u32>),
 }
 
 impl Key {
@@ -51,7 +51,7 @@ impl CaseKey {
         match self {
             Self::Column(column) => Key::text(&cases.records.get(index).text(column)),
             Self::Board => {
-                cases.boards.get(index).map(|(puzzle, tiles)| Key::Board(puzzle.shape().clone(), tiles))
+                cases.boards.get(index).map(|(puzzle, tiles)| Key::Board(puzzle.shape().row_lengths(), tiles))
             }
             Self::Number => Key::text((index + 1).to_string().as_bytes()),
         }
@@ -77,8 +77,7 @@ impl KeyColumn {
     pub(super) fn of_answer(self, answer: Record, layout: &Layout) -> Option<Key> {
         let text = answer.text(self.in_answers);
         if self.in_cases == CaseKey::Board {
-            let (puzzle, tiles) = parse_board(&field_string(&text), layout.catalog()).ok()?;
-            Some(Key::Board(puzzle.shape().clone(), tiles))
+            rows_and_tiles(&text, layout.catalog()).map(|(rows, tiles)| Key::Board(rows, tiles))
         } else {
             Key::text(&text)
         }

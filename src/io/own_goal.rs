@@ -1,0 +1,76 @@
+//! A board that comes with a goal of its own.
+
+use super::board::WrittenBoard;
+use crate::{Catalog, Goal, Puzzle, PuzzleError, PuzzleErrorKind};
+
+/// Reads boards with their goals. It is reused from case to case.
+#[derive(Default)]
+pub(super) struct OwnGoalReader {
+    board: WrittenBoard,
+    goal: WrittenBoard,
+    /// The rows of the last goal that had no holes, and a puzzle of that shape.
+    recent_shape: Option<(Vec<usize>, Puzzle)>,
+    /// The text of the last goal that was a name or had holes, and that goal.
+    recent_drawing: Option<(Vec<u8>, Goal)>,
+}
+
+impl OwnGoalReader {
+    /// The puzzle and the tiles of a case. The tiles are not yet checked against the goal's.
+    ///
+    /// The shape is the catalog's if that has only one. Otherwise it is the goal's, or the board's if
+    /// the goal has no rows.
+    pub(super) fn read(
+        &mut self,
+        board: &[u8],
+        goal: &[u8],
+        catalog: &Catalog,
+    ) -> Result<(Puzzle, &[u32]), String> {
+        let (given, in_goal) = (catalog.fixed(), |error: PuzzleError| format!("in the goal: {error}"));
+        if goal.trim_ascii().is_empty() {
+            return Err("the goal is empty".into());
+        }
+        let is_plain = self.goal.read(goal, given.map(Puzzle::cells)).is_ok() && !self.goal.has_holes;
+        let puzzle = if is_plain {
+            self.board.read(board, Some(self.goal.tiles.len()))?;
+            let rows = if self.goal.rows.len() > 1 { &self.goal.rows } else { &self.board.rows };
+            let like = match &mut self.recent_shape {
+                Some((recent, like)) if recent == rows => like,
+                recent => {
+                    &mut recent
+                        .insert((rows.clone(), catalog.puzzle_for(rows).map_err(|error| error.to_string())?))
+                        .1
+                }
+            };
+            like.with_goal(&self.goal.tiles).map_err(in_goal)?
+        } else {
+            let drawing = match &mut self.recent_drawing {
+                Some((recent, drawing)) if recent == goal => drawing,
+                recent => {
+                    &mut recent
+                        .insert((goal.into(), String::from_utf8_lossy(goal).parse().map_err(in_goal)?))
+                        .1
+                }
+            };
+            let own =
+                Catalog::new(given.map(|puzzle| puzzle.shape().clone()), drawing.clone()).map_err(in_goal)?;
+            self.board.read(board, own.fixed().map(Puzzle::cells))?;
+            own.puzzle_for(&self.board.rows).map_err(|error| error.to_string())?
+        };
+        puzzle.check_rows(&self.board.rows).map_err(|error| error.to_string())?;
+        self.board.check_holes(board, puzzle.shape())?;
+        Ok((puzzle, &self.board.tiles))
+    }
+}
+
+/// Reads a board and its own goal, each in any spelling, as [`parse_board`](crate::parse_board) reads a
+/// board alone. Only the shape of the `catalog` is used, if it has one, and not its goal.
+pub fn parse_board_with_goal(
+    board: &str,
+    goal: &str,
+    catalog: &Catalog,
+) -> Result<(Puzzle, Vec<u32>), PuzzleError> {
+    let mut reader = OwnGoalReader::default();
+    let read = reader.read(board.as_bytes(), goal.as_bytes(), catalog);
+    read.map(|(puzzle, tiles)| (puzzle, tiles.into()))
+        .map_err(|cause| PuzzleError::new(PuzzleErrorKind::Board, cause))
+}
