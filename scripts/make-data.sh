@@ -35,6 +35,7 @@ id,moves
 END
 
 slidemill generate -p eleven -n 44 --depth 0..21 --seed 1 --to hdu3095 -o data/eleven-depths.in
+slidemill generate -p 20x20 -n 1 --to lines -o data/20x20.txt
 
 slidemill solve data/eleven.in --to judge -o data/eleven.ans
 slidemill solve data/eleven-depths.in --to judge -o data/eleven-depths.ans

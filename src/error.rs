@@ -86,6 +86,10 @@ impl Error {
         move |source| Self::Write { file: file.to_string(), source }
     }
 
+    pub(crate) fn not_a_solution(case: u64) -> Self {
+        Self::Internal(format!("the moves found for case {case} do not solve it"))
+    }
+
     pub(crate) fn no_cache() -> Self {
         Self::Usage("there is no cache folder: set SLIDEMILL_CACHE".into())
     }

@@ -1,5 +1,5 @@
-//! A parallel batch engine for sliding-tile puzzles. Every solution is optimal, and is the same one
-//! on every machine.
+//! A parallel batch engine for sliding-tile puzzles. Every solution is optimal, unless an [`Effort`]
+//! asks for a quicker one, and is the same one on every machine.
 //!
 //! A [`Puzzle`] is a shape and a goal. A board is its tiles in reading order, with 0 for a blank.
 //! [`Solver::solve_board`] solves one:
@@ -91,5 +91,6 @@ pub use puzzle::{
     Boards, Catalog, Direction, Goal, Move, Notation, Puzzle, PuzzleError, PuzzleErrorKind, Shape,
 };
 pub use results::{BatchJob, Column, GradeColumn, Job, RecordBatch, Texts, Values};
+pub use search::approximate::Effort;
 pub use solver::{Answer, Answers, Census, Query, Settings, Solver, Status};
 pub use tables::{Cache, StoredTable};

@@ -88,6 +88,16 @@ pub enum Event<'a> {
         /// The length being tried.
         steps: u32,
     },
+    /// An approximate search of a long case is under way.
+    #[non_exhaustive]
+    Approximating {
+        /// The case's number, from 1.
+        case: u64,
+        /// How many steps its solution has so far.
+        steps: u32,
+        /// No solution is shorter than this.
+        lower_bound: u32,
+    },
     /// More cases have been answered.
     #[non_exhaustive]
     Progress {

@@ -1,8 +1,8 @@
-//! Plain, slow references for the unit tests. They use a shape's geometry and nothing else.
+//! Random shapes, and plain, slow references for the unit tests. They use a shape's geometry and nothing else.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
-use crate::puzzle::{Direction, Puzzle};
+use crate::puzzle::{Direction, Puzzle, RandomStream};
 
 /// The boards one step from `board`.
 pub(crate) fn neighbours(puzzle: &Puzzle, board: &[u8]) -> Vec<Vec<u8>> {
@@ -51,4 +51,33 @@ pub(crate) fn permutations(items: &[u8]) -> Vec<Vec<u8>> {
 pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(11);
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
+
+/// The row and column of each cell.
+pub(crate) type Cells = BTreeSet<(usize, usize)>;
+
+/// Reads rows split by `/`, with `#` for a cell.
+pub(crate) fn outline(text: &str) -> Cells {
+    let rows = text.split('/').enumerate();
+    rows.flat_map(|(row, line)| line.match_indices('#').map(move |(col, _)| (row, col))).collect()
+}
+
+/// A shape of `size` cells, made of lines, squares and rings. Most have a corner on an earlier cell.
+pub(crate) fn random_cells(size: usize, random: &mut RandomStream) -> Cells {
+    let parts = ["###", "#/#/#", "#####", "#/#/#/#", "##/##", "##/##", "###/###", "###/#.#/###"];
+    let mut cells = Cells::from([(100, 100)]);
+    while cells.len() < size {
+        let &(row, col) = cells.iter().nth(random.below(cells.len())).unwrap();
+        let gap = if random.below(10) == 0 { 2 } else { 0 };
+        let (is_up, is_left) = (random.below(2) == 0, random.below(2) == 0);
+        for (r, c) in outline(parts[random.below(parts.len())]) {
+            if cells.len() < size {
+                cells.insert((
+                    if is_up { row - r } else { row + r },
+                    gap + if is_left { col - c } else { col + c },
+                ));
+            }
+        }
+    }
+    cells
 }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ._options import GenerateOptions, Goal, Progress, Shape, SolvableOptions, SolveOptions, VerifyOptions
+from ._options import FarthestOptions, GenerateOptions, Goal, Progress, Shape, SolvableOptions, SolveOptions, VerifyOptions
 from ._results import Result
 from ._solver import Solver
 
@@ -30,7 +30,7 @@ def farthest(
     jobs: int | None = None,
     memory: int | str | None = None,
     progress: Progress = False,
-    **options: Unpack[SolveOptions],
+    **options: Unpack[FarthestOptions],
 ) -> Result:
     """A most distant board. The options are those of `Solver` and `Solver.farthest`."""
     return Solver(jobs=jobs, memory=memory).farthest(boards, progress=progress, **options)

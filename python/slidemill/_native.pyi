@@ -68,8 +68,7 @@ class Batch:
         puzzles: Puzzles,
         columns: list[str] | None,
         notation: str | None,
-        max_steps: str,
-        time_limit: str,
+        limits: tuple[str, str | None, str],
     ) -> Batch: ...
     @property
     def columns(self) -> list[str]: ...

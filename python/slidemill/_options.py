@@ -13,6 +13,8 @@ Notation: TypeAlias = Literal["blank", "tile", "numbered"]
 Requirement: TypeAlias = Literal["valid", "optimal", "canonical"]
 Progress: TypeAlias = bool | Literal["auto", "always", "never"]
 Depth: TypeAlias = int | str | tuple[int, int] | range
+Effort: TypeAlias = int | Literal["optimal"] | None
+TimeLimit: TypeAlias = float | Literal["auto"] | None
 
 TIME_LIMIT = 60.0
 
@@ -25,10 +27,14 @@ class SolvableOptions(TypedDict, total=False):
     columns: Names | None
 
 
-class SolveOptions(SolvableOptions, total=False):
+class FarthestOptions(SolvableOptions, total=False):
     notation: Notation | None
     max_steps: int | None
-    time_limit: float | None
+    time_limit: TimeLimit
+
+
+class SolveOptions(FarthestOptions, total=False):
+    effort: Effort
 
 
 class VerifyOptions(TypedDict, total=False):

@@ -9,7 +9,7 @@ import numpy as np
 
 from . import _boards, _calls, _native, _options, _results
 from ._claims import Claims
-from ._options import TIME_LIMIT, Depth, Goal, Names, Notation, Progress, Requirement, Shape, limit, text
+from ._options import TIME_LIMIT, Depth, Effort, Goal, Names, Notation, Progress, Requirement, Shape, TimeLimit, limit, text
 from ._results import Cells, Result
 
 
@@ -57,10 +57,11 @@ class Solver:
         columns: Names | None = None,
         notation: Notation | None = None,
         max_steps: int | None = None,
-        time_limit: float | None = TIME_LIMIT,
+        time_limit: TimeLimit = "auto",
+        effort: Effort = "optimal",
         progress: Progress = False,
     ) -> Result:
-        """The fewest steps to the goal, and the canonical moves.
+        """The fewest steps to the goal and the canonical moves, or with `effort`, a short solution.
 
         Args:
             boards: One board, a list, an array of shape (n, cells) or (n, rows, cols), a column or a table.
@@ -74,6 +75,10 @@ class Solver:
             notation: How moves are written; the default is "blank", or "numbered" with several blanks.
             max_steps: Longer solutions are over_limit.
             time_limit: A search of one board that takes more seconds is gave_up; None for no limit.
+                "auto" is a minute for an optimal search, and no limit with an effort.
+            effort: From 1 (fastest) to 9 (shortest), for a solution that may not be optimal, on boards of
+                up to 128x128. The default columns then end with lower_bound, and the status is
+                approximate unless the steps equal that bound.
             progress: Whether to show a bar; "auto" for only on a terminal.
 
         Returns:
@@ -82,7 +87,7 @@ class Solver:
         """
         puzzles = _options.puzzles(puzzle, goal)
         cases = _boards.gather(boards, puzzles, board_column, goal_column)
-        return self._answer("solve", cases, puzzles, columns, progress, notation, max_steps, time_limit)
+        return self._answer("solve", cases, puzzles, columns, progress, notation, max_steps, time_limit, effort)
 
     def farthest(
         self,
@@ -95,7 +100,7 @@ class Solver:
         columns: Names | None = None,
         notation: Notation | None = None,
         max_steps: int | None = None,
-        time_limit: float | None = TIME_LIMIT,
+        time_limit: TimeLimit = "auto",
         progress: Progress = False,
     ) -> Result:
         """A most distant board and the way there: status, steps, farthest and moves. See `solve`."""
@@ -225,11 +230,13 @@ class Solver:
         progress: Progress = False,
         notation: Notation | None = None,
         max_steps: int | None = None,
-        time_limit: float | None = None,
+        time_limit: TimeLimit = None,
+        effort: Effort = None,
         advise: bool = True,
     ) -> Result:
-        limits = limit(max_steps), limit(time_limit)
-        batch = _native.Batch(job, len(cases), puzzles, _options.names(columns), text(notation), *limits)
+        seconds = None if time_limit == "auto" else limit(time_limit)
+        limits = limit(max_steps), seconds, "optimal" if effort is None else str(effort)
+        batch = _native.Batch(job, len(cases), puzzles, _options.names(columns), text(notation), limits)
 
         def answer(span: slice, watch: _native.Watch) -> list[Cells]:
             return batch.answer(self._engine, cases.block(span), span.start, watch)

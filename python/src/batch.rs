@@ -22,6 +22,7 @@ pub struct Batch {
 
 #[pymethods]
 impl Batch {
+    /// `limits` are the most steps, the time limit unless it is the usual one, and the effort.
     #[new]
     fn new(
         job: &str,
@@ -29,20 +30,23 @@ impl Batch {
         puzzles: Py<Puzzles>,
         columns: Option<Vec<String>>,
         notation: Option<&str>,
-        max_steps: &str,
-        time_limit: &str,
+        limits: (String, Option<String>, String),
     ) -> PyResult<Self> {
+        let (max_steps, time_limit, effort) = limits;
+        let effort = parse("effort", &effort, cli::effort)?.0;
         let (job, notation): (Job, _) = (job.parse().map_err(raise)?, optional("notation", notation)?);
         let columns: Vec<Column> = match columns {
             Some(names) => names.iter().map(|name| name.parse()).collect::<Result<_, _>>().map_err(raise)?,
-            None => job.answer_columns().into(),
+            None => job.answer_columns_with(effort),
         };
         if columns.contains(&Column::File) {
             return Err(PyValueError::new_err("only the command line has the column file"));
         }
-        let mut limits = Query::default();
-        limits.max_steps = parse("max_steps", max_steps, cli::steps)?.0;
-        limits.time_limit = parse("time_limit", time_limit, cli::seconds)?.0;
+        let mut limits = effort.map_or_else(Query::default, Query::approximate);
+        limits.max_steps = parse("max_steps", &max_steps, cli::steps)?.0;
+        if let Some(time_limit) = time_limit {
+            limits.time_limit = parse("time_limit", &time_limit, cli::seconds)?.0;
+        }
         let job = BatchJob::new(job, &columns, notation, &limits).map_err(raise)?;
         puzzles.get().catalog.fixed().map(|puzzle| job.check(puzzle)).transpose().map_err(raise)?;
         Ok(Self { job, cases, puzzles, columns: columns.iter().map(|column| column.name()).collect() })

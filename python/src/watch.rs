@@ -83,6 +83,9 @@ impl Observer for BlockObserver<'_> {
             Event::Bound { case, steps, .. } => {
                 messages.note = format!("case {case}: at least {steps} steps")
             }
+            Event::Approximating { case, steps, lower_bound, .. } => {
+                messages.note = format!("case {case}: {steps} steps in, of at least {lower_bound}")
+            }
             Event::Warning(text) => messages.warnings.push(text.into()),
             _ => {}
         }

@@ -133,3 +133,15 @@ def test_the_package_brings_the_command():
     assert run("slidemill", "--version").stdout.split() == ["slidemill", slidemill.__version__]
     assert "\n1,3x3,5,1," in run("slidemill", "bench", "3x3", "--cases=5", "--runs=1").stdout
     assert "absent.csv" in run("slidemill", "solve", "absent.csv", code=2).stderr
+
+
+def test_an_effort_gives_the_command_lines_solutions():
+    boards = slidemill.generate("7x7", 3)["board"]
+    result = slidemill.solve(boards, effort=2)
+    assert list(result) == ["status", "steps", "moves", "lower_bound"]
+    assert set(result["status"]) == {"approximate"}
+    assert set(slidemill.verify(boards, result["moves"], require="valid")["verdict"]) == {"correct"}
+    printed = run("slidemill", "solve", "--effort=2", "--columns=moves", input="\n".join(boards)).stdout
+    assert printed.split()[1:] == result["moves"].tolist()
+    with pytest.raises(ValueError, match="effort"):
+        slidemill.solve(boards, effort=10)

@@ -282,3 +282,15 @@ def test_without_the_extra_the_command_names_it():
         "import sys; sys.modules['distributed'] = None; import slidemill.__main__ as m; exit(m.dask_main())"
     )
     assert "slidemill[dask]" in run("python", "-c", script, code=2).stderr
+
+
+def test_an_effort_is_part_of_the_run(client, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    frame = pd.DataFrame(slidemill.generate("6x6", 4))
+    frame.to_csv("boards.csv", index=False)
+    expected = slidemill.solve(frame, effort=1)["moves"].tolist()
+    on(client, "solve", "boards.csv", "--effort", "1")
+    assert parquet_text()["moves"] == expected
+    assert "--effort differs" in on(client, "solve", "boards.csv", "--effort", "2", code=2)
+    lazy = slidemill.dask.solve(dd.from_pandas(frame, npartitions=2), effort=1)
+    assert client.compute(lazy).result()["moves"].tolist() == expected

@@ -28,8 +28,8 @@ impl Baseline {
     /// The earlier row for the same work, on as many threads or by the same other solver.
     fn counterpart(&self, row: &Measurement) -> Option<&Measurement> {
         let is_same = |old: &&Measurement| {
-            (old.threads, &old.command, &old.fingerprint, &old.cache, &old.answers)
-                == (row.threads, &row.command, &row.fingerprint, &row.cache, &row.answers)
+            (old.threads, &old.command, &old.fingerprint, &old.cache, &old.answers, old.effort)
+                == (row.threads, &row.command, &row.fingerprint, &row.cache, &row.answers, row.effort)
         };
         self.rows.iter().find(is_same)
     }
@@ -38,8 +38,7 @@ impl Baseline {
     pub(crate) fn check(&self, plan: &[Measurement], observer: &dyn Observer) -> Result<()> {
         let (name, warn) = (&self.name, |message: String| observer.notice(Event::Warning(&message)));
         let pairs: Vec<_> = plan.iter().filter_map(|row| Some((row, self.counterpart(row)?))).collect();
-        let advice =
-            "give the same workloads, --cases, --threads, --seed, --cold, --steps-only and --against";
+        let advice = "give the same workloads, --cases, --threads, --seed, --cold, --steps-only, --effort and --against";
         let Some((new, old)) = pairs.first() else {
             return Err(Error::Usage(format!("{name} has no row to compare this run with: {advice}")));
         };

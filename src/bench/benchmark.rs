@@ -9,7 +9,7 @@ use super::input::{TimedInput, temporary_file, temporary_file_error};
 use super::process::{self, Limits, OrFailure};
 use super::stopwatch::{TIMING_FILE, Timing};
 use super::{Measurement, Spread};
-use crate::{Event, Observer, Requirement, Result, Settings};
+use crate::{Effort, Event, Observer, Requirement, Result, Settings};
 
 /// The solver that `--against` names.
 pub(crate) struct OtherSolver {
@@ -31,6 +31,7 @@ pub(crate) struct Benchmark {
     pub(crate) is_cold: bool,
     /// Whether CSV answers leave out the moves.
     pub(crate) is_steps_only: bool,
+    pub(crate) effort: Option<Effort>,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) other_solver: Option<OtherSolver>,
 }
@@ -48,7 +49,11 @@ impl Benchmark {
             fingerprint: batch.fingerprint.clone(),
             ..Measurement::on_this_machine()
         };
-        let own = self.threads.iter().map(|&threads| Measurement { threads: Some(threads), ..row.clone() });
+        let own = self.threads.iter().map(|&threads| Measurement {
+            threads: Some(threads),
+            effort: self.effort.map(Effort::level),
+            ..row.clone()
+        });
         let other = self
             .other_solver
             .iter()
@@ -106,6 +111,7 @@ impl Benchmark {
         observer: &dyn Observer,
     ) -> Result<OrFailure<Vec<Measurement>>> {
         let mut samples: Vec<Vec<(f64, Timing)>> = self.threads.iter().map(|_| Vec::new()).collect();
+        let require = if self.effort.is_some() { Requirement::Valid } else { Requirement::Canonical };
         // Thread counts take turns, so that a slow spell of the machine widens every spread alike.
         let turns = (0..self.runs).flat_map(|_| 0..self.threads.len());
         // A first run, which is not timed, fills the cache.
@@ -121,7 +127,7 @@ impl Benchmark {
             for warning in messages.filter_map(|line| line.strip_prefix("slidemill: warning: ")) {
                 observer.notice(Event::Warning(&format!("{batch}: {warning}")));
             }
-            let seconds = match checker.grade(run, Requirement::Canonical)? {
+            let seconds = match checker.grade(run, require)? {
                 Ok(seconds) => seconds,
                 Err(why) => return Ok(Err(why)),
             };
@@ -138,6 +144,7 @@ impl Benchmark {
             let (tables, peak) =
                 (spread(|run| Some(run.1.table_seconds)), spread(|run| Some(run.1.peak_bytes? as f64)));
             let (whole, solving) = whole.zip(solving).expect("there is a run");
+            let row = Measurement { mean_steps: checker.mean_steps(), ..row };
             row.with_times(whole, solving, batch.bytes).with_own_figures(tables, nodes, peak)
         });
         Ok(Ok(rows.collect()))
@@ -149,6 +156,7 @@ impl Benchmark {
         command.args(&self.launcher[1..]).arg(batch.job().name()).arg(batch.path()).args(batch.options());
         command.args([format!("--jobs={threads}"), format!("--time-limit={time_limit}")]);
         command.args(self.settings.memory.map(|bytes| format!("--memory={bytes}")));
+        command.args(self.effort.map(|effort| format!("--effort={effort}")));
         command.args(match self.answers(batch) {
             "judge" => Some("--to=judge"),
             "steps" => Some("--columns=status,steps"),
@@ -181,7 +189,8 @@ impl Benchmark {
             }
         }
         let whole = Spread::of(times.into_iter().rev().take(self.runs)).expect("there is a run");
-        let row = self.plan(batch).remove(self.threads.len());
+        let row =
+            Measurement { mean_steps: checker.mean_steps(), ..self.plan(batch).remove(self.threads.len()) };
         Ok(Ok(row.with_times(whole, whole, batch.bytes)))
     }
 }

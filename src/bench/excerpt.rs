@@ -4,8 +4,8 @@ use std::io::{Seek, Write};
 
 use super::input::{TimedInput, temporary_file, temporary_file_error};
 use crate::io::{Buffer, CaseFile, CaseWriter, Judge, Selection, any_size};
-use crate::solver::searchable;
-use crate::{Error, Input, Job, Observer, Result};
+use crate::solver::size_check;
+use crate::{Effort, Error, Input, Job, Observer, Result};
 
 const CHUNK_BYTES: usize = 1 << 20;
 
@@ -15,12 +15,16 @@ pub(super) fn excerpt(
     name: &str,
     input: &Input,
     limit: Option<u64>,
+    effort: Option<Effort>,
     observer: &dyn Observer,
 ) -> Result<TimedInput> {
     let mut file = CaseFile::open(Buffer::open_real(&input.files[0])?, input.hints()?, observer)?;
     let (layout, limit) = (file.layout().clone(), limit.unwrap_or(u64::MAX));
-    let check_size =
-        if layout.format.judge().map(Judge::job) == Some(Job::Solvable) { any_size } else { searchable };
+    let check_size = if layout.format.judge().map(Judge::job) == Some(Job::Solvable) {
+        any_size
+    } else {
+        size_check(effort)
+    };
 
     // A count comes before its cases, so they wait here until it is known.
     let (mut body, mut last_byte) = (temporary_file()?, b'\n');

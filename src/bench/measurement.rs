@@ -62,6 +62,8 @@ pub(crate) struct Measurement {
     pub(super) cores: usize,
     pub(super) memory_bytes: u64,
     pub(super) system: String,
+    pub(crate) effort: Option<u8>,
+    pub(crate) mean_steps: Option<f64>,
 }
 
 impl Measurement {

@@ -26,10 +26,12 @@ fn ratio(ratio: Option<f64>) -> Option<String> {
 
 type Column = (&'static str, fn(&Measurement) -> Option<String>);
 
-const COLUMNS: [Column; 14] = [
+const COLUMNS: [Column; 16] = [
     ("workload", |row| Some(row.workload.clone())),
     ("cases", |row| Some(HumanCount(row.cases).to_string())),
     ("threads", |row| Some(row.threads.map_or("other".into(), |threads| threads.to_string()))),
+    ("effort", |row| row.effort.map(|level| level.to_string())),
+    ("mean steps", |row| row.mean_steps.map(|steps| format!("{steps:.1}"))),
     ("total", |row| Some(duration(row.seconds))),
     ("tables", |row| row.table_seconds.map(duration)),
     ("solving", |row| Some(duration(row.solve_seconds))),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::excerpt::excerpt;
 use super::input::TimedInput;
 use crate::generate::SHUFFLE_BLOCK;
-use crate::{Error, Format, GenerateRun, Goal, Input, Observer, Puzzle, Recipe, Result, Solver};
+use crate::{Effort, Error, Format, GenerateRun, Goal, Input, Observer, Puzzle, Recipe, Result, Solver};
 
 /// Stored runs are compared by their cases, so these recipes are not to change.
 pub(crate) struct BuiltIn {
@@ -75,6 +75,7 @@ impl Workload {
         &self,
         sizes: &[u64],
         seed: u64,
+        effort: Option<Effort>,
         solver: &Solver,
         observer: &dyn Observer,
     ) -> Result<Vec<TimedInput>> {
@@ -83,12 +84,12 @@ impl Workload {
                 let sizes = if sizes.is_empty() { &built_in.sizes } else { sizes };
                 let most = sizes[sizes.len() - 1];
                 let all = built_in.generate(most, seed, solver, observer)?;
-                (excerpt(built_in.name, &all.input, Some(most), observer)?, sizes)
+                (excerpt(built_in.name, &all.input, Some(most), effort, observer)?, sizes)
             }
-            Self::File(input) => (copy(input, sizes.last().copied(), observer)?, sizes),
+            Self::File(input) => (copy(input, sizes.last().copied(), effort, observer)?, sizes),
         };
         let fewer = sizes.iter().filter(|&&size| size < whole.cases);
-        let part = |&size| excerpt(&whole.name, &whole.input, Some(size), observer);
+        let part = |&size| excerpt(&whole.name, &whole.input, Some(size), effort, observer);
         let mut batches: Vec<TimedInput> = fewer.map(part).collect::<Result<_>>()?;
         batches.push(whole);
         Ok(batches)
@@ -117,8 +118,13 @@ impl BuiltIn {
 }
 
 /// A plain copy of the user's cases, which may be compressed or come from a pipe.
-fn copy(input: &Input, limit: Option<u64>, observer: &dyn Observer) -> Result<TimedInput> {
+fn copy(
+    input: &Input,
+    limit: Option<u64>,
+    effort: Option<Effort>,
+    observer: &dyn Observer,
+) -> Result<TimedInput> {
     // A stored run is for passing on, so it does not tell the file's folder.
     let name = input.files[0].file_name().map(Path::new).filter(|name| name.as_os_str() != "-");
-    excerpt(&name.unwrap_or("stdin".as_ref()).to_string_lossy(), input, limit, observer)
+    excerpt(&name.unwrap_or("stdin".as_ref()).to_string_lossy(), input, limit, effort, observer)
 }

@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
-use super::values::{Limit, jobs, named, seconds, size, steps};
+use super::values::{Limit, effort, jobs, named, seconds, size, steps};
 use crate::{
-    Catalog, CensusRun, Column, Destination, Error, Format, Goal, Input, Job, Notation, Output, Puzzle,
+    Catalog, CensusRun, Column, Destination, Effort, Error, Format, Goal, Input, Job, Notation, Output,
+    Puzzle,
 };
-use crate::{Result, Run, Settings, Shape, Shard};
+use crate::{Query, Result, Run, Settings, Shape, Shard};
 
 #[derive(Parser)]
 #[command(name = "slidemill", bin_name = "slidemill", version, about, max_term_width = 100)]
@@ -50,8 +51,14 @@ pub(super) enum Command {
     /// Find the fewest steps from each board to the goal, and the moves that take them
     #[command(after_help = "Examples:
   echo '8 6 7/2 5 4/3 0 1' | slidemill solve
-  slidemill solve boards.csv --goal first -o answers.csv.gz --resume")]
-    Solve(AnswerArgs),
+  slidemill solve boards.csv --goal first -o answers.csv.gz --resume
+  slidemill generate -p 10x10 -n 5 | slidemill solve --effort 5")]
+    Solve {
+        #[command(flatten)]
+        args: AnswerArgs,
+        #[command(flatten)]
+        effort: EffortArg,
+    },
     /// Find a board that is as many steps as possible from each given board, and the moves to it
     #[command(after_help = "Example:
   slidemill farthest cases.in --to judge")]
@@ -108,7 +115,7 @@ pub(super) enum Command {
 impl Command {
     pub(super) fn destination(&self) -> Destination {
         match self {
-            Self::Solve(args) | Self::Farthest(args) | Self::Solvable(args) => args.file.destination(),
+            Self::Solve { args, .. } | Self::Farthest(args) | Self::Solvable(args) => args.file.destination(),
             Self::Census(CensusArgs { file, .. }) | Self::Merge { file, .. } => file.destination(),
             Self::Generate(args) => args.destination(),
             Self::Verify(args) => args.destination(),
@@ -246,6 +253,21 @@ impl FileArgs {
     }
 }
 
+#[derive(Args, Default)]
+pub(super) struct EffortArg {
+    /// Find a short solution that may not be the shortest, for a board of up to 128x128. Level 1 is the fastest, 5 suits most work, and 9 gives the shortest. There is then no time limit, unless you set one [default: optimal]
+    #[arg(long, value_name = "1..9|optimal", value_parser = effort)]
+    effort: Option<Limit<Effort>>,
+}
+
+impl EffortArg {
+    /// The query for this effort, with the user's time limit or else its usual one.
+    pub(super) fn query(&self, time_limit: Option<Limit<Duration>>) -> Query {
+        let usual = self.effort.and_then(|effort| effort.0).map_or_else(Query::default, Query::approximate);
+        Query { time_limit: time_limit.map_or(usual.time_limit, |limit| limit.0), ..usual }
+    }
+}
+
 #[derive(Args)]
 pub(super) struct AnswerArgs {
     /// The files of cases. With none, or with -, standard input is read
@@ -265,9 +287,9 @@ pub(super) struct AnswerArgs {
     /// A board that needs more steps than this gets the status over_limit [default: 20 for hdu3095 and aoj0190, and otherwise none]
     #[arg(long, value_name = "N|none", value_parser = steps)]
     max_steps: Option<Limit<u32>>,
-    /// A case whose search takes longer than this gets the status gave_up
-    #[arg(long, value_name = "SECONDS|none", default_value = "60", value_parser = seconds)]
-    time_limit: Limit<Duration>,
+    /// A case whose search takes longer than this gets the status gave_up [default: 60]
+    #[arg(long, value_name = "SECONDS|none", value_parser = seconds)]
+    time_limit: Option<Limit<Duration>>,
     #[command(flatten)]
     file: FileArgs,
     /// Answer only every Nth case, starting at the Ith. The merge command joins the N parts
@@ -276,7 +298,8 @@ pub(super) struct AnswerArgs {
 }
 
 impl AnswerArgs {
-    pub(super) fn into_run(self, job: Job) -> Run {
+    pub(super) fn into_run(self, job: Job, effort: EffortArg) -> Run {
+        let Query { time_limit, effort, .. } = effort.query(self.time_limit);
         Run {
             job,
             input: self.input.into_input(self.files),
@@ -285,7 +308,8 @@ impl AnswerArgs {
             columns: self.columns,
             notation: self.notation,
             max_steps: self.max_steps.map(|limit| limit.0),
-            time_limit: self.time_limit.0,
+            time_limit,
+            effort,
         }
     }
 }

@@ -6,19 +6,20 @@ use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::args::InputArgs;
+use super::args::{EffortArg, InputArgs};
 use super::console::Console;
 use super::values::{Limit, jobs, named, seconds};
 use super::{ANSWERED, FAULTS, hint_at_terminal, whole_output};
 use crate::bench::{self, Baseline, Benchmark, Measurement, OtherSolver, Workload};
 use crate::io::WholeOutput;
-use crate::{Error, Goal, Input, Requirement, Result, Settings, Solver};
+use crate::{Error, Goal, Input, Query, Requirement, Result, Settings, Solver};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   slidemill bench -o before.json
   slidemill bench --baseline before.json
-  slidemill bench eleven --cases 10,100 --against ./hdu3095")]
+  slidemill bench eleven --cases 10,100 --against ./hdu3095
+  slidemill bench boards.csv --effort 5")]
 pub(super) struct BenchArgs {
     /// What to time: a file of cases, or one of the built-in sets eleven, farthest, parity, 3x3 and 4x4 [default: all five sets]
     #[arg(value_name = "WORKLOAD")]
@@ -51,9 +52,11 @@ pub(super) struct BenchArgs {
     /// Find only the step counts and no moves, unless the file's judge asks for moves
     #[arg(long)]
     steps_only: bool,
-    /// If the search of one case takes longer than this, no time is reported for its batch
-    #[arg(long, value_name = "SECONDS|none", default_value = "60", value_parser = seconds)]
-    time_limit: Limit<Duration>,
+    #[command(flatten)]
+    effort: EffortArg,
+    /// If the search of one case takes longer than this, no time is reported for its batch [default: 60]
+    #[arg(long, value_name = "SECONDS|none", value_parser = seconds)]
+    time_limit: Option<Limit<Duration>>,
 }
 
 #[derive(clap::Args)]
@@ -62,9 +65,9 @@ struct Comparisons {
     /// Also time another solver, given as a shell command. The cases are its standard input, and {} stands for their file
     #[arg(long, value_name = "COMMAND")]
     against: Option<String>,
-    /// What the other solver's answers must be: any valid solution, an optimal one, or the canonical one that solve gives
-    #[arg(long, requires = "against", value_name = "RULE", default_value = "optimal", value_parser = named::<Requirement>(Requirement::NAMES))]
-    require: Requirement,
+    /// What the other solver's answers must be: any valid solution, an optimal one, or the canonical one that solve gives [default: optimal, or valid with --effort]
+    #[arg(long, requires = "against", value_name = "RULE", value_parser = named::<Requirement>(Requirement::NAMES))]
+    require: Option<Requirement>,
     /// Stop the other solver if one run takes longer than this
     #[arg(long, requires = "against", value_name = "SECONDS|none", default_value = "60", value_parser = seconds)]
     timeout: Limit<Duration>,
@@ -98,7 +101,15 @@ pub(super) fn run(
     let format = whole_output::format(&destination, args.to.or(for_terminal), &FORMATS)?;
     let Comparisons { against, require, timeout, baseline, tolerance } = args.comparisons;
     let input = args.input.into_input(Vec::new());
-    let workloads = workloads(args.workloads, &input, args.steps_only, against.is_some())?;
+    let Query { effort, time_limit, .. } = args.effort.query(args.time_limit);
+    if effort.is_some() && args.steps_only {
+        return Err(Error::Usage(
+            "--steps-only cannot go with --effort, whose answers are checked by their moves".into(),
+        ));
+    }
+    let require = require.unwrap_or(if effort.is_some() { Requirement::Valid } else { Requirement::Optimal });
+    let workloads =
+        workloads(args.workloads, &input, args.steps_only || effort.is_some(), against.is_some())?;
     let files: Vec<PathBuf> = workloads.iter().filter_map(Workload::file).cloned().collect();
     if !files.is_empty() {
         hint_at_terminal(&Input { files: files.clone(), ..input }, console);
@@ -120,7 +131,8 @@ pub(super) fn run(
         runs: args.runs.into(),
         is_cold: args.cold,
         is_steps_only: args.steps_only,
-        time_limit: args.time_limit.0,
+        effort,
+        time_limit,
         other_solver: against.map(|command| OtherSolver { command, require, timeout: timeout.0 }),
     };
     let (sizes, mut rows, mut is_sound) = (rising(args.cases.into_iter().map(u64::from)), Vec::new(), true);
@@ -128,7 +140,7 @@ pub(super) fn run(
     let output = WholeOutput::open(&destination, &mut stdout, &inputs)?;
     let mut batches = Vec::new();
     for workload in &workloads {
-        batches.extend(workload.batches(&sizes, args.seed, &solver, console)?);
+        batches.extend(workload.batches(&sizes, args.seed, effort, &solver, console)?);
         console.clear();
     }
     drop(solver);
@@ -161,7 +173,7 @@ pub(super) fn run(
 fn workloads(
     names: Vec<PathBuf>,
     input: &Input,
-    is_steps_only: bool,
+    has_option_for_file: bool,
     has_other_solver: bool,
 ) -> Result<Vec<Workload>> {
     if names.is_empty() && has_other_solver {
@@ -177,9 +189,9 @@ fn workloads(
         || *goal != Goal::Usual
         || board_column.is_some()
         || goal_column.is_some();
-    if (describes_file || is_steps_only) && named.iter().all(|workload| workload.file().is_none()) {
+    if (describes_file || has_option_for_file) && named.iter().all(|workload| workload.file().is_none()) {
         return Err(Error::Usage(
-            "--from, --puzzle, --goal, --board-column, --goal-column and --steps-only are for a file of cases: name one"
+            "--from, --puzzle, --goal, --board-column, --goal-column, --steps-only and --effort are for a file of cases: name one"
                 .into(),
         ));
     }

@@ -15,6 +15,7 @@ use crate::{Destination, Event, Observer};
 
 pub(super) const HOW_TO_RESUME: &str =
     "the finished cases are kept: run the same command with --resume to go on";
+pub(super) const HOW_TO_NOT_GIVE_UP: &str = "an optimal search gave up: raise --time-limit, or use --effort 5 for a short solution that may not be the shortest";
 
 const REDRAW: Duration = Duration::from_millis(100);
 const CASES_OF_MANY: &str = "{bar:24} {human_pos}/{human_len} cases, {rate}/s, {eta} left {wide_msg}";
@@ -179,6 +180,11 @@ impl Console {
                 bars.cases
                     .get_or_insert_with(new_cases)
                     .set_message(format!("(case {} needs at least {steps} steps)", HumanCount(case)));
+            }
+            Event::Approximating { case, steps, lower_bound } => {
+                let [case, steps, lower_bound] = [case, steps.into(), lower_bound.into()].map(HumanCount);
+                let message = format!("(case {case} is {steps} steps in, and needs at least {lower_bound})");
+                bars.cases.get_or_insert_with(new_cases).set_message(message);
             }
             Event::Progress { cases, expected } => {
                 let bar = bars.cases.get_or_insert_with(new_cases);

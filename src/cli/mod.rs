@@ -24,9 +24,9 @@ use indicatif::HumanCount;
 use crate::bench::Stopwatch;
 use crate::error::counted;
 use crate::{CensusRun, Destination, Error, Input, Job, Result, Run, Settings, Solver, Status, Summary};
-use args::{Cli, Command};
+use args::{Cli, Command, EffortArg};
 use console::Console;
-pub use values::{Limit, jobs, seconds, size, steps};
+pub use values::{Limit, effort, jobs, seconds, size, steps};
 
 /// The exit code when every case was answered.
 const ANSWERED: u8 = 0;
@@ -87,9 +87,13 @@ fn dispatch(
     console: &Console,
 ) -> Result<u8> {
     match command {
-        Command::Solve(args) => answer(&args.into_run(Job::Solve), solver, console),
-        Command::Farthest(args) => answer(&args.into_run(Job::Farthest), solver, console),
-        Command::Solvable(args) => answer(&args.into_run(Job::Solvable), solver, console),
+        Command::Solve { args, effort } => answer(&args.into_run(Job::Solve, effort), solver, console),
+        Command::Farthest(args) => {
+            answer(&args.into_run(Job::Farthest, EffortArg::default()), solver, console)
+        }
+        Command::Solvable(args) => {
+            answer(&args.into_run(Job::Solvable, EffortArg::default()), solver, console)
+        }
         Command::Census(args) => census(&args.into_run()?, solver, console),
         Command::Generate(args) => generate::run(args, solver, console),
         Command::Verify(args) => verify::run(args, solver, console),
@@ -124,6 +128,9 @@ fn answer(run: &Run, solver: &Solver, console: &Console) -> Result<u8> {
     let (start, stopwatch) = (Instant::now(), Stopwatch::start());
     let summary = run.execute(solver, &mut console.stdout(), &stopwatch.before(console))?;
     stopwatch.stop(&summary)?;
+    if run.job == Job::Solve && run.effort.is_none() && summary.count(Status::GaveUp) > 0 {
+        console.say(console::HOW_TO_NOT_GIVE_UP);
+    }
     let counts = Status::ALL.map(|status| (status.name(), summary.count(status)));
     console.sum_up(&closing_line(&summary, &counts, start));
     Ok(if summary.is_clean() { ANSWERED } else { FAULTS })

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use ::console::Term;
 
-use super::args::PuzzleArgs;
-use super::console::Console;
+use super::args::{EffortArg, PuzzleArgs};
+use super::console::{Console, HOW_TO_NOT_GIVE_UP};
 use super::values::{Limit, named, seconds};
 use super::{ANSWERED, FAULTS, whole_output};
 use crate::io::WholeOutput;
 use crate::report::Solution;
-use crate::solver::searchable;
-use crate::{Boards, Notation, Query, Result, Solver, Status, parse_board};
+use crate::solver::size_check;
+use crate::{Boards, Notation, Result, Solver, Status, parse_board};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -27,9 +27,11 @@ pub(super) struct ShowArgs {
     /// How moves are written: blank says where the blank goes (RD), tile where the tile goes (LU), and numbered names the tile too (5L 8U) [default: blank, or numbered if there are several blanks]
     #[arg(long, value_parser = named::<Notation>(Notation::NAMES))]
     notation: Option<Notation>,
-    /// If the search takes longer than this, the board is drawn without a solution
-    #[arg(long, value_name = "SECONDS|none", default_value = "60", value_parser = seconds)]
-    time_limit: Limit<Duration>,
+    #[command(flatten)]
+    effort: EffortArg,
+    /// If the search takes longer than this, the board is drawn without a solution [default: 60]
+    #[arg(long, value_name = "SECONDS|none", value_parser = seconds)]
+    time_limit: Option<Limit<Duration>>,
     /// Draw each step as text, or make an SVG animation [default: from the extension of -o, or text]
     #[arg(long, value_name = "FORMAT", value_parser = PICTURES)]
     to: Option<String>,
@@ -53,20 +55,23 @@ pub(super) fn run(args: ShowArgs, solver: &Solver, console: &Console) -> Result<
     let (destination, mut stdout) = (whole_output::destination(args.output), console.stdout());
     let format = whole_output::format(&destination, args.to, &PICTURES)?;
     let (puzzle, tiles) = parse_board(&args.board.join(" "), &args.puzzle.catalog()?)?;
-    searchable(&puzzle)?;
+    let query = args.effort.query(args.time_limit);
+    size_check(query.effort)(&puzzle)?;
     puzzle.notation(args.notation)?;
     let mut boards = Boards::new();
     boards.try_push(&puzzle, &tiles)?;
 
     let output = WholeOutput::open(&destination, &mut stdout, &[])?;
-    let answers =
-        solver.solve(&boards, &Query { time_limit: args.time_limit.0, ..Query::default() }, console)?;
+    let answers = solver.solve(&boards, &query, console)?;
     console.clear();
     let has_given_up = answers.get(0).status() == Status::GaveUp;
     if has_given_up {
-        console.say("no solution was found in time: raise --time-limit");
+        console.say(if query.effort.is_none() { HOW_TO_NOT_GIVE_UP } else { "no solution was found" });
     }
     let (solution, is_stdout) = (Solution::new(&answers.get(0), args.notation)?, destination.file.is_none());
+    if solution.is_too_long_to_draw() {
+        console.note("the solution is too long to draw step by step, so only its start is drawn");
+    }
     let columns =
         Term::stdout().size_checked().filter(|_| is_stdout).map_or(COLUMNS, |(_, columns)| columns.into());
     output.write(if format == "svg" {

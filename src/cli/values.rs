@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use crate::Effort;
+
 /// More threads than any machine has cores is surely a typo.
 const MAX_JOBS: usize = 4096;
 
@@ -34,6 +36,14 @@ pub fn seconds(text: &str) -> Result<Limit<Duration>, &'static str> {
     let parse = || Duration::try_from_secs_f64(text.parse().ok()?).ok().filter(|limit| !limit.is_zero());
     (!text.eq_ignore_ascii_case("none"))
         .then(|| parse().ok_or("write a number of seconds above 0, or none"))
+        .transpose()
+        .map(Limit)
+}
+
+/// Parses `--effort`. An optimal search has no limit on its effort.
+pub fn effort(text: &str) -> Result<Limit<Effort>, &'static str> {
+    (!text.eq_ignore_ascii_case("optimal"))
+        .then(|| text.parse().ok().and_then(Effort::new).ok_or("write a level from 1 to 9, or optimal"))
         .transpose()
         .map(Limit)
 }

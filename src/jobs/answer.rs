@@ -7,13 +7,12 @@ use std::time::Duration;
 use super::Resources;
 use super::inputs::{CaseChunk, Inputs};
 use super::output::{Emit, JobOutput, OutputChunk, Summary, table_framing};
-use crate::io::{Cases, Judge, Layout, TableWriter, any_size};
+use crate::io::{Cases, Judge, Layout, TableWriter};
 use crate::pipeline::{Framing, Identity};
 use crate::results::GoalHint;
-use crate::solver::searchable;
 use crate::{
-    Answer, Answers, BatchJob, Column, Destination, Error, Event, Input, Job, Notation, Observer, Output,
-    Query, Result, Solver, Status,
+    Answer, Answers, BatchJob, Column, Destination, Effort, Error, Event, Input, Job, Notation, Observer,
+    Output, Query, Result, Solver, Status,
 };
 
 /// A job over files of cases, streamed in bounded memory.
@@ -50,6 +49,9 @@ pub struct Run {
     pub max_steps: Option<Option<u32>>,
     /// The longest search for one case. The default is a minute.
     pub time_limit: Option<Duration>,
+    /// The effort of an approximate search; `None` for optimal answers. Set `time_limit` to `None` with it,
+    /// as the command does, if the answers are to be the same on every machine.
+    pub effort: Option<Effort>,
 }
 
 /// How one input is answered.
@@ -75,6 +77,7 @@ impl Run {
             notation: None,
             max_steps: None,
             time_limit: Query::default().time_limit,
+            effort: None,
         }
     }
 
@@ -85,7 +88,10 @@ impl Run {
         stream: &mut dyn Write,
         observer: &dyn Observer,
     ) -> Result<Summary> {
-        self.execute_with(solver, stream, &Resources::new(solver.threads()), observer)
+        let mut resources = Resources::new(solver.threads());
+        // Approximate searches share the threads within a chunk, so it needs large boards for each.
+        resources.chunk_bytes *= if self.effort.is_some() { resources.threads } else { 1 };
+        self.execute_with(solver, stream, &resources, observer)
     }
 
     pub(super) fn execute_with(
@@ -97,7 +103,7 @@ impl Run {
     ) -> Result<Summary> {
         let (mut hints, format) = (self.input.hints()?, self.destination.output(self.output)?);
         (hints.job, hints.has_judge_text) = (self.job, format == Output::Judge);
-        let job = BatchJob::new(self.job, &self.columns, self.notation, &Query::default())?;
+        let job = BatchJob::new(self.job, &self.columns, self.notation, &self.query(None))?;
         hints.catalog.fixed().map(|puzzle| job.check(puzzle)).transpose()?;
         let has_own_layout =
             !self.columns.is_empty() || self.notation.is_some_and(|notation| notation != Notation::Blank);
@@ -110,6 +116,11 @@ impl Run {
         identity.set("--to", Some(format.name()));
         identity.set_input(&self.input, &job.names(), self.notation);
         identity.set_limits(self.max_steps, self.time_limit);
+        // A later release may find other solutions, which must not be mixed with this one's.
+        identity.set(
+            "--effort",
+            self.effort.map(|effort| format!("{effort} of slidemill {}", env!("CARGO_PKG_VERSION"))),
+        );
 
         let prepare = |name: &str, layout: &Layout| self.prepare(name, layout, format);
         let mut inputs = Inputs::new(&self.input, hints, format, &prepare, resources)?;
@@ -134,12 +145,16 @@ impl Run {
         Ok(summary)
     }
 
+    fn query(&self, max_steps: Option<u32>) -> Query {
+        Query { max_steps, time_limit: self.time_limit, effort: self.effort, ..Query::default() }
+    }
+
     /// The task for an input, and the header that it gives the output.
     fn prepare(&self, name: &str, layout: &Layout, format: Output) -> Result<(Task, Vec<u8>)> {
         let judge = layout.format.judge().filter(|judge| judge.job() == self.job);
         let max_steps = self.max_steps.unwrap_or(judge.and_then(Judge::max_steps));
-        let limits = Query { max_steps, time_limit: self.time_limit, ..Query::default() };
-        let job = |columns: &[Column]| BatchJob::new(self.job, columns, self.notation, &limits);
+        let job =
+            |columns: &[Column]| BatchJob::new(self.job, columns, self.notation, &self.query(max_steps));
         match (format, judge) {
             (Output::Judge, Some(judge)) => {
                 Ok((Task { job: job(judge.columns())?, writer: Writer::Judge(judge) }, Vec::new()))
@@ -169,7 +184,7 @@ impl Run {
             (Column::Board, !has_own_columns && self.job != Job::Solvable),
         ];
         let shown = case_columns.into_iter().filter_map(|(column, is_shown)| is_shown.then_some(column));
-        shown.chain(self.job.answer_columns().iter().copied()).collect()
+        shown.chain(self.job.answer_columns_with(self.effort)).collect()
     }
 
     fn answer(
@@ -181,20 +196,23 @@ impl Run {
         emit: Emit,
     ) -> Result<()> {
         let Task { job, writer } = &chunk.input.task;
-        let cases = chunk.parse(if self.job == Job::Solvable { any_size } else { searchable });
+        let cases = chunk.parse(job.size_check());
         if let Writer::Table(writer) = writer {
             chunk.check_keys(&cases, writer)?;
         }
         job.solve(solver, &cases.boards, chunk.context(observer), &mut |answers, range| {
             let mut statuses = Vec::from_iter(range.clone().map(|index| answers.get(index).status()));
             let unwritable = match writer {
-                Writer::Judge(judge) => statuses.iter().position(|&status| !judge.can_write(status)),
+                Writer::Judge(judge) => statuses
+                    .iter()
+                    .zip(range.clone())
+                    .position(|(&status, index)| !judge.can_write(status, || answers.get(index).steps())),
                 Writer::Table(_) => None,
             };
             statuses.truncate(unwritable.unwrap_or(usize::MAX));
             let end = range.start + statuses.len();
-            let error =
-                unwritable.map(|_| unwritable_error(&chunk.input.name, chunk.case(end), &answers.get(end)));
+            let error = unwritable
+                .map(|_| self.unwritable_error(&chunk.input.name, chunk.case(end), &answers.get(end)));
             // The cases before one that ran out of time are kept for a run with a longer limit.
             if error.as_ref().is_none_or(|error| matches!(error, Error::TimeLimit(_))) {
                 emit(write(chunk, &cases, answers, range.start..end, &statuses));
@@ -205,6 +223,28 @@ impl Run {
             hint.see(&cases.boards);
         }
         Ok(())
+    }
+
+    /// The error for an answer that judge text has no words for.
+    fn unwritable_error(&self, file: &str, case: u64, answer: &Answer) -> Error {
+        let status = answer.status();
+        let message = |advice| {
+            format!("{file}: case {case} is {status}, which judge text cannot say: {advice} or use --to csv")
+        };
+        let has_timed_out = self.time_limit.is_some_and(|limit| answer.seconds() >= limit.as_secs_f64());
+        match (answer.board(), status) {
+            (Err(fault), _) => {
+                let cause =
+                    format!("{}; judge text has no row for a bad case, but --to csv has", fault.cause);
+                Error::Input { file: file.into(), line: fault.line, cause }
+            }
+            (_, Status::OverLimit) => Error::Usage(message("raise --max-steps")),
+            _ if self.effort.is_some() && !has_timed_out => Error::Usage(message("leave --effort out")),
+            _ if self.effort.is_some() || self.job != Job::Solve => {
+                Error::TimeLimit(message("raise --time-limit"))
+            }
+            _ => Error::TimeLimit(message("raise --time-limit, give up optimality with --effort")),
+        }
     }
 }
 
@@ -227,22 +267,4 @@ fn write(
     let invalid = counts[Status::Invalid as usize].1 as usize;
     let counts = [&counts[..], &[("nodes", answers.nodes(range.clone()))]].concat();
     OutputChunk { text, counts, ..chunk.output_for(cases, range, invalid) }
-}
-
-/// The error for an answer that judge text has no words for.
-fn unwritable_error(file: &str, case: u64, answer: &Answer) -> Error {
-    let status = answer.status();
-    let message = |option| {
-        format!(
-            "{file}: case {case} is {status}, which judge text cannot say: raise {option} or use --to csv"
-        )
-    };
-    match (answer.board(), status) {
-        (Err(fault), _) => {
-            let cause = format!("{}; judge text has no row for a bad case, but --to csv has", fault.cause);
-            Error::Input { file: file.into(), line: fault.line, cause }
-        }
-        (_, Status::OverLimit) => Error::Usage(message("--max-steps")),
-        _ => Error::TimeLimit(message("--time-limit")),
-    }
 }

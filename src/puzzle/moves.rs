@@ -103,6 +103,13 @@ impl Step {
     pub(crate) fn direction(self) -> Direction {
         Direction::from_bits(self.0 as usize)
     }
+
+    /// Adds it to a path, or drops the path's last move if this takes that back.
+    pub(crate) fn append_to(self, path: &mut Vec<Self>) {
+        if path.pop_if(|last| *last == Self::new(self.tile(), self.direction().opposite())).is_none() {
+            path.push(self);
+        }
+    }
 }
 
 impl From<Slide> for Step {

@@ -1,6 +1,7 @@
 //! Charts, drawn by plotters.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -40,9 +41,9 @@ fn font(size: u32) -> TextStyle<'static> {
     ("sans-serif", size).into_font().color(&TEXT)
 }
 
-/// Draws the axes of a chart, with whole numbers along it and rounded ones up it.
+/// Draws the axes of a chart, with about `ticks` labels along it.
 macro_rules! axes {
-    ($chart:expr, $x_name:expr, $y_name:expr, $ticks:expr, $y_label:expr) => {
+    ($chart:expr, $x_name:expr, $y_name:expr, $ticks:expr, $x_label:expr, $y_label:expr) => {
         $chart
             .configure_mesh()
             .disable_x_mesh()
@@ -52,14 +53,22 @@ macro_rules! axes {
             .label_style(font(15))
             .x_labels($ticks)
             .y_labels(6)
-            .x_label_formatter(&|x: &f64| {
-                if x.fract() == 0.0 { format!("{}", x.abs()) } else { String::new() }
-            })
+            .x_label_formatter(&$x_label)
             .y_label_formatter(&$y_label)
             .x_desc($x_name)
             .y_desc($y_name)
             .draw()
     };
+}
+
+/// The label of a whole number. Other numbers have none.
+pub(super) fn whole_number(number: &f64) -> String {
+    if number.fract() == 0.0 { format!("{}", number + 0.0) } else { String::new() }
+}
+
+/// The label of a logarithm to the base 10, if it is whole.
+pub(super) fn power_of_ten(exponent: &f64) -> String {
+    if exponent.fract() == 0.0 { abbreviated(10_f64.powf(*exponent)) } else { String::new() }
 }
 
 fn framed<'a, 'b>(area: &'a Area<'b>) -> ChartBuilder<'a, 'b, SVGBackend<'b>> {
@@ -91,7 +100,7 @@ fn extremes(counts: &BTreeMap<u64, u64>) -> (u64, u64) {
 }
 
 /// The range of an axis of steps, with room for bars of this width, and how many labels it takes.
-fn span(counts: &BTreeMap<u64, u64>, width: u64) -> (std::ops::Range<f64>, usize) {
+fn span(counts: &BTreeMap<u64, u64>, width: u64) -> (Range<f64>, usize) {
     let ((first, last), room) = (extremes(counts), 0.9 * width as f64);
     let most_labels = if last < 1000 { 18 } else { 6 };
     (
@@ -121,7 +130,7 @@ pub(super) fn histogram(counts: &BTreeMap<u64, u64>, x_name: &str, y_name: &str)
     figure(WIDTH, 300, |area| {
         let mut chart = framed(area).build_cartesian_2d(steps, 0.0..most as f64 * 1.05)?;
         let whole = |y: &f64| if y.fract() == 0.0 { abbreviated(*y) } else { String::new() };
-        axes!(chart, x_name, y_name, ticks, whole)?;
+        axes!(chart, x_name, y_name, ticks, whole_number, whole)?;
         let bar = |(&steps, &count): (&u64, &u64)| {
             let (x, half) = (steps as f64 + (width - 1) as f64 / 2.0, 0.42 * *width as f64);
             // The rarest steps are the most telling, so no bar is too low to see.
@@ -138,38 +147,41 @@ pub(super) fn growth(counts: &BTreeMap<u64, u64>, x_name: &str, y_name: &str) ->
     let ((steps, ticks), top) = (span(counts, 1), points().map(|point| point.1).fold(1.0, f64::max));
     figure(WIDTH, 220, |area| {
         let mut chart = framed(area).build_cartesian_2d(steps, 0.0..top.ceil())?;
-        let power = |y: &f64| if y.fract() == 0.0 { abbreviated(10_f64.powf(*y)) } else { String::new() };
-        axes!(chart, x_name, y_name, ticks, power)?;
+        axes!(chart, x_name, y_name, ticks, whole_number, power_of_ten)?;
         chart
             .draw_series(LineSeries::new(points(), COLOURS[0].filled().stroke_width(2)).point_size(2))
             .map(drop)
     })
 }
 
-/// One line of a throughput chart: cases a second, by threads.
+/// One line of a chart.
 pub(super) struct Series {
     pub(super) name: String,
-    /// With no threads, the rate is another solver's, and is drawn across the chart.
-    pub(super) rates: Vec<(Option<usize>, Spread)>,
+    /// Each has a whisker for its spread. One that has no `x` is drawn across the chart.
+    pub(super) points: Vec<(Option<f64>, Spread)>,
 }
 
-/// Half a page of throughput against threads, with a whisker for each spread and a legend below.
-pub(super) fn throughput(title: &str, lines: &[Series]) -> Figure {
+pub(super) struct Axis<'a> {
+    pub(super) name: &'a str,
+    pub(super) range: Range<f64>,
+    pub(super) label: &'a dyn Fn(&f64) -> String,
+}
+
+/// A chart of some lines, with their legend below it.
+pub(super) fn lines(title: &str, width: u32, [x_axis, y_axis]: [Axis; 2], lines: &[Series]) -> Figure {
     const PLOT_HEIGHT: i32 = 260;
-    let rates = || lines.iter().flat_map(|line| &line.rates);
-    let threads = rates().filter_map(|rate| rate.0).max().unwrap_or(1);
-    let top = rates().map(|rate| rate.1.max).fold(1e-3, f64::max);
-    figure(WIDTH / 2, (PLOT_HEIGHT + 16) as u32 + 18 * lines.len() as u32, |area| {
+    figure(width, (PLOT_HEIGHT + 16) as u32 + 18 * lines.len() as u32, |area| {
         let (plot, legend) = area.split_vertically(PLOT_HEIGHT);
-        let (left, right) = (0.7, threads as f64 + 0.3);
+        let Range { start: left, end: right } = x_axis.range;
         let mut chart = framed(&plot)
             .caption(shortened(title, 44), font(18))
-            .build_cartesian_2d(left..right, 0.0..top * 1.08)?;
-        axes!(chart, "threads", "cases a second", threads.min(8) + 1, |y: &f64| abbreviated(*y))?;
+            .build_cartesian_2d(left..right, y_axis.range)?;
+        let ticks = ((right - left) as usize).min(width as usize / 50) + 2;
+        axes!(chart, x_axis.name, y_axis.name, ticks, x_axis.label, y_axis.label)?;
         for ((line, colour), row) in lines.iter().zip(COLOURS.iter().cycle()).zip(0..) {
             let mut points = Vec::new();
-            for &(threads, Spread { median, min, max }) in &line.rates {
-                let Some(x) = threads.map(|threads| threads as f64) else {
+            for &(x, Spread { median, min, max }) in &line.points {
+                let Some(x) = x else {
                     let across = [(left, median), (right, median)];
                     chart.draw_series(DashedLineSeries::new(across, 6, 4, colour.stroke_width(2)))?;
                     continue;
@@ -185,4 +197,11 @@ pub(super) fn throughput(title: &str, lines: &[Series]) -> Figure {
         }
         Ok(())
     })
+}
+
+/// The range from the least of some numbers to the greatest, with `margin` more at each end.
+pub(super) fn range_around(numbers: impl Iterator<Item = f64>, margin: f64) -> Range<f64> {
+    let (low, high) =
+        numbers.fold((f64::MAX, f64::MIN), |(low, high), number| (low.min(number), high.max(number)));
+    if low > high { 0.0..1.0 } else { low - margin..high + margin }
 }

@@ -5,13 +5,14 @@ use std::path::Path;
 
 use indicatif::HumanCount;
 
-use super::chart::{self, Series, WIDTH};
+use super::bench::bench_page;
+use super::chart::{self, WIDTH};
 use super::figure::{FAINT_TEXT_COLOUR, Figure, TEXT_COLOUR, shortened};
 use super::page::{Page, Section};
 use super::rows::{KEY_COLUMNS, Rows};
 use super::tally::{Difficulty, HardBoard, Tally, levels};
 use super::tiles::BoardDrawing;
-use crate::bench::{self, Measurement};
+use crate::bench;
 use crate::io::Buffer;
 use crate::{Error, Event, Input, Observer, Result};
 
@@ -44,7 +45,7 @@ pub(crate) fn report(input: &Input, observer: &dyn Observer) -> Result<Page> {
     Ok(results_page(title, &tally))
 }
 
-fn counted(count: u64, noun: &str) -> String {
+pub(super) fn counted(count: u64, noun: &str) -> String {
     crate::error::counted(HumanCount(count), noun)
 }
 
@@ -160,26 +161,4 @@ fn census_page(title: String, levels: &BTreeMap<u64, u64>) -> Page {
         },
     ];
     Page { title, facts: facts.into_iter().flatten().collect(), sections }
-}
-
-fn bench_page(title: String, measurements: &[Measurement]) -> Page {
-    let series = |line: &[Measurement]| Series {
-        name: match &line[0].command {
-            Some(command) => format!("{}: {command}", counted(line[0].cases, "case")),
-            None => counted(line[0].cases, "case"),
-        },
-        rates: line.iter().map(|measurement| (measurement.threads, measurement.rate())).collect(),
-    };
-    let panel = |workload: &[Measurement]| {
-        let lines = workload.chunk_by(|a, b| (a.cases, &a.command) == (b.cases, &b.command));
-        chart::throughput(&workload[0].workload, &lines.map(series).collect::<Vec<_>>())
-    };
-    let panels: Vec<_> = measurements.chunk_by(|a, b| a.workload == b.workload).map(panel).collect();
-    let mut facts: Vec<_> = measurements.iter().map(Measurement::origin).collect();
-    facts.dedup();
-    facts.push("Rates leave table time out. A point is a median, and its whisker spans the runs.".into());
-    let figure = Figure::grid(&panels, 2, WIDTH / 2);
-    let sections =
-        vec![Section { heading: "Throughput against threads", figure, table: bench::table(measurements) }];
-    Page { title, facts, sections }
 }

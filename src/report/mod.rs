@@ -3,6 +3,7 @@
 //! A report goes from `rows` (the file, streamed) through `tally` (what is kept of it) and
 //! `contents` (which charts it gets) to a `page`.
 
+mod bench;
 mod chart;
 mod contents;
 mod figure;

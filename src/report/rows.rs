@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::io::{Buffer, Cases, ColumnChoice, Hints, Layout, Record, Selection, Table};
+use crate::io::{Buffer, Cases, ColumnChoice, Hints, Layout, Record, Selection, Table, any_size};
 use crate::puzzle::Board;
-use crate::solver::searchable;
 use crate::text::{quoted, whole_part};
 use crate::{Error, Event, Input, Observer, Result};
 
@@ -62,7 +61,7 @@ impl<'a> Rows<'a> {
         let mut number = 0;
         while let Some(chunk) = self.table.next_chunk(&mut self.buffer, self.observer)? {
             let cases = match &self.layout {
-                Some(layout) => layout.parse(&chunk, Selection::ALL, searchable),
+                Some(layout) => layout.parse(&chunk, Selection::ALL, any_size),
                 None => Cases { records: self.table.parse(&chunk, Selection::ALL), ..Cases::default() },
             };
             for index in 0..cases.records.len() {

@@ -17,14 +17,17 @@ const SLIDE: f64 = 0.7;
 const MARGIN: u32 = 16;
 /// The width that the longest caption takes.
 const CAPTION_WIDTH: u32 = 170;
+/// The steps are drawn only if their boards have at most this many cells in all.
+const MAX_DRAWN_CELLS: usize = 2_000_000;
 
-/// An answered board. Unless it is solved it has no moves, and is drawn alone.
+/// An answered board. One that has no moves, or too many, is drawn alone.
 pub(crate) struct Solution<'a> {
     puzzle: &'a Puzzle,
     start: &'a [u32],
     path: &'a [Step],
     notation: Notation,
     status: Status,
+    lower_bound: u32,
 }
 
 impl<'a> Solution<'a> {
@@ -38,7 +41,16 @@ impl<'a> Solution<'a> {
             path: answer.step_path().unwrap_or_default(),
             notation: board.puzzle.notation(notation)?,
             status: answer.status(),
+            lower_bound: answer.lower_bound().unwrap_or_default(),
         })
+    }
+
+    pub(crate) fn is_too_long_to_draw(&self) -> bool {
+        self.path.len().saturating_mul(self.start.len()) > MAX_DRAWN_CELLS
+    }
+
+    fn drawn_path(&self) -> &[Step] {
+        if self.is_too_long_to_draw() { &[] } else { self.path }
     }
 
     fn spelled(&self, moves: &[Step]) -> String {
@@ -50,12 +62,15 @@ impl<'a> Solution<'a> {
     fn slides(&self) -> impl Iterator<Item = (Step, (usize, usize))> {
         let mut replay = Replay::default();
         replay.start(self.puzzle, self.start);
-        self.path.iter().map_while(move |&step| Some((step, replay.move_tile(self.puzzle, step)?)))
+        self.drawn_path().iter().map_while(move |&step| Some((step, replay.move_tile(self.puzzle, step)?)))
     }
 
     fn outcome(&self) -> String {
         match (self.status, self.path.len()) {
             (Status::Solved, steps) => format!("solved in {}", counted(steps, "step")),
+            (Status::Approximate, steps) => {
+                format!("{} (best: {} or more)", counted(steps, "step"), self.lower_bound)
+            }
             (status, _) => status.name().replace('_', " "),
         }
     }
@@ -118,7 +133,7 @@ impl<'a> Solution<'a> {
 
     /// An animation that repeats, with no script. A viewer that cannot animate shows the start.
     pub(crate) fn to_svg(&self, step_seconds: f64) -> String {
-        let clock = Clock { steps: self.path.len(), step_seconds };
+        let clock = Clock { steps: self.drawn_path().len(), step_seconds };
         let longest = self.puzzle.shape().rows().max(self.puzzle.shape().cols()) as u32;
         let drawing = BoardDrawing::within(self.puzzle, (32 * longest).max(280), 64);
         let board = drawing.draw(self.start, |cell| self.motion(cell, &drawing, &clock));
@@ -148,7 +163,7 @@ impl<'a> Solution<'a> {
     /// A caption for each step, visible while that step is made, and the outcome for the rests.
     fn captions(&self, clock: &Clock) -> Figure {
         let line = |text: &str| Figure::line(text, 15, FAINT_TEXT_COLOUR);
-        let (mut figure, steps) = (line(&self.outcome()), self.path.len());
+        let (mut figure, steps) = (line(&self.outcome()), clock.steps);
         if steps == 0 {
             return figure;
         }

@@ -3,6 +3,9 @@
 use super::figure::{Figure, TEXT_COLOUR};
 use crate::Puzzle;
 
+/// A cell of fewer pixels a side has no room for its tile's number.
+const MIN_LABELLED_SIDE: u32 = 8;
+
 /// How a puzzle's cells lie on the page.
 pub(super) struct BoardDrawing<'a> {
     pub(super) puzzle: &'a Puzzle,
@@ -26,6 +29,11 @@ impl<'a> BoardDrawing<'a> {
     /// The board. `extra` gives more markup for the group of the tile on a cell, such as its motion.
     pub(super) fn draw(&self, tiles: &[u32], extra: impl Fn(usize) -> String) -> Figure {
         let side = f64::from(self.side);
+        let shape = self.puzzle.shape();
+        let (width, height) = (shape.cols() as u32 * self.side, shape.rows() as u32 * self.side);
+        if self.side < MIN_LABELLED_SIDE {
+            return Figure { width, height, markup: self.shaded(tiles) };
+        }
         let square = |fill: &str| {
             let (gap, inner, radius) = (side * 0.04, side * 0.92, side * 0.12);
             format!(
@@ -44,13 +52,29 @@ impl<'a> BoardDrawing<'a> {
         // Every empty cell is drawn before any tile, so that a tile slides over them.
         let holes: String = (0..tiles.len()).map(|cell| on_cell(cell, &square("#eceff3"))).collect();
         let tiles: String = tiles.iter().enumerate().filter(|(_, tile)| **tile != 0).map(tile).collect();
-        let shape = self.puzzle.shape();
         Figure {
-            width: shape.cols() as u32 * self.side,
-            height: shape.rows() as u32 * self.side,
+            width,
+            height,
             markup: format!(
                 "<g font-size=\"{size:.1}\" text-anchor=\"middle\" fill=\"{TEXT_COLOUR}\">\n{holes}{tiles}</g>"
             ),
         }
+    }
+
+    /// A board whose tiles are shaded by their goal cells, from light for the first to dark for the last.
+    fn shaded(&self, tiles: &[u32]) -> String {
+        const SHADES: usize = 8;
+        let mut shades = vec![0; self.puzzle.tiles() + 1];
+        for (cell, &tile) in self.puzzle.goal_numbers().iter().enumerate() {
+            shades[tile as usize] = cell * SHADES / tiles.len();
+        }
+        let (mut outlines, side) = ([const { String::new() }; SHADES], self.side);
+        for (cell, &tile) in tiles.iter().enumerate().filter(|(_, tile)| **tile != 0) {
+            outlines[shades[tile as usize]] += &format!("M{}h{side}v{side}h-{side}z", self.corner(cell));
+        }
+        let path = |(shade, outline): (usize, &String)| {
+            format!("<path d=\"{outline}\" fill=\"hsl(211,60%,{}%)\"/>\n", 85 - 8 * shade)
+        };
+        outlines.iter().enumerate().map(path).collect()
     }
 }

@@ -18,17 +18,17 @@ named_enum! {
         Puzzle = "puzzle",
         /// The [`Status`].
         Status = "status",
-        /// The optimal number of steps.
+        /// The number of steps, which is optimal unless the status is approximate.
         Steps = "steps",
         /// The most distant board.
         Farthest = "farthest",
-        /// The canonical moves.
+        /// The moves, which are the canonical ones unless there is an effort.
         Moves = "moves",
         /// Every optimal first move.
         BestMoves = "best_moves",
         /// How many optimal solutions there are.
         Solutions = "solutions",
-        /// No solution is shorter than this. It is useful when a limit stopped the search.
+        /// No solution is shorter than this. It is useful for an approximate answer, and when a limit stopped the search.
         LowerBound = "lower_bound",
         /// How many nodes were searched.
         Nodes = "nodes",

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::{CaseRows, Column, GoalHint, RecordBatch};
+use crate::io::{SizeCheck, any_size};
 use crate::names::named_enum;
-use crate::solver::{Context, Emit, searchable};
-use crate::{Answers, Boards, Error, Event, Notation, Observer, Puzzle, Query, Result, Solver, cpu};
+use crate::solver::{Context, Emit, size_check};
+use crate::{Answers, Boards, Effort, Error, Event, Notation, Observer, Puzzle, Query, Result, Solver, cpu};
 
 named_enum! {
     /// A question to ask of each case.
@@ -27,6 +28,11 @@ impl Job {
             Self::Farthest => &[Column::Status, Column::Steps, Column::Farthest, Column::Moves],
             Self::Solvable => &[Column::Puzzle, Column::Status],
         }
+    }
+
+    /// The same for a job that may have an effort, whose answers end with their lower bounds.
+    pub fn answer_columns_with(self, effort: Option<Effort>) -> Vec<Column> {
+        self.answer_columns().iter().copied().chain(effort.map(|_| Column::LowerBound)).collect()
     }
 }
 
@@ -51,7 +57,7 @@ pub struct BatchJob {
 }
 
 impl BatchJob {
-    /// The step and time limits are those of `limits`. What is searched for follows from `columns`.
+    /// The step and time limits and the effort are those of `limits`. What is searched for follows from `columns`.
     /// It is an error if the job has nothing to put in one of them.
     pub fn new(job: Job, columns: &[Column], notation: Option<Notation>, limits: &Query) -> Result<Self> {
         if let Some(column) = columns.iter().find(|column| !column.applies_to(job)) {
@@ -63,16 +69,24 @@ impl BatchJob {
             solutions: columns.contains(&Column::Solutions),
             ..limits.clone()
         };
+        if job != Job::Solve && query.effort.is_some() {
+            return Err(Error::Usage(format!("--effort is for solve, and not for {}", job.name())));
+        }
+        query.check()?;
         Ok(Self { job, columns: columns.into(), notation, query, goal_hint: GoalHint::default() })
     }
 
     /// Refuses a puzzle that is too large for the job, or whose moves the notation cannot write.
     pub fn check(&self, puzzle: &Puzzle) -> Result<()> {
+        self.size_check()(puzzle)?;
         if self.job != Job::Solvable {
-            searchable(puzzle)?;
             puzzle.notation(self.notation)?;
         }
         Ok(())
+    }
+
+    pub(crate) fn size_check(&self) -> SizeCheck {
+        if self.job == Job::Solvable { any_size } else { size_check(self.query.effort) }
     }
 
     /// Answers a batch that follows `start` cases, of `total` in all. The total lets the solver choose

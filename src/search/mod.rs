@@ -2,6 +2,7 @@
 //!
 //! Whatever is parallel here runs on the caller's rayon pool.
 
+pub(crate) mod approximate;
 mod bfs;
 mod bitmap;
 mod frontier;

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use super::size_check;
+use crate::Effort;
 use crate::puzzle::{Board, Boards, Fault, Move, Notation, Puzzle, PuzzleError, Replay, Step};
 
 /// How a case ended.
@@ -17,17 +19,32 @@ pub enum Status {
     Unsolvable,
     /// No solution is within the step limit.
     OverLimit,
-    /// The time limit came first, or the solutions were too many to count.
+    /// The time limit came first, or the solutions were too many to count. With an [`Effort`], no solution
+    /// was found within the step limit.
     GaveUp,
     /// The case is not a board of its puzzle.
     Invalid,
+    /// A solution was found with an [`Effort`], and is not proved to be the shortest.
+    Approximate,
 }
 
 impl Status {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Solved, Self::Solvable, Self::Unsolvable, Self::OverLimit, Self::GaveUp, Self::Invalid];
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Solved,
+        Self::Solvable,
+        Self::Unsolvable,
+        Self::OverLimit,
+        Self::GaveUp,
+        Self::Invalid,
+        Self::Approximate,
+    ];
     pub(crate) const NAMES: &[&str] =
-        &["solved", "solvable", "unsolvable", "over_limit", "gave_up", "invalid"];
+        &["solved", "solvable", "unsolvable", "over_limit", "gave_up", "invalid", "approximate"];
+
+    #[inline(always)]
+    fn has_solution(self) -> bool {
+        matches!(self, Self::Solved | Self::Approximate)
+    }
 
     /// Its name in results, such as `over_limit`.
     #[inline]
@@ -66,13 +83,15 @@ pub(super) struct Block {
     paths: Vec<Step>,
     /// Empty until some case has any.
     details: Vec<Details>,
+    /// It decides which boards are too large.
+    pub(super) effort: Option<Effort>,
 }
 
 #[derive(Clone, Copy)]
 struct Row {
     status: Status,
     has_path: bool,
-    /// The steps of a solved case, or the lower bound of another, or [`UNKNOWN`].
+    /// The steps of a case with a solution, or the lower bound of another, or [`UNKNOWN`].
     steps: u32,
     /// Where its path starts in `paths`.
     path: usize,
@@ -82,6 +101,8 @@ const UNKNOWN: u32 = u32::MAX;
 
 #[derive(Clone, Default)]
 pub(super) struct Details {
+    /// That of an approximate case.
+    pub(super) lower_bound: u32,
     pub(super) nodes: u64,
     pub(super) seconds: f64,
     pub(super) best_moves: Option<Vec<Step>>,
@@ -131,7 +152,7 @@ impl<'b> Answers<'b> {
         let row = Row { status: Status::Invalid, has_path: false, steps: UNKNOWN, path: 0 };
         let (rows, paths) = (vec![row; cases.len()], Vec::with_capacity(cases.len() * steps));
         let block = self.block_of(cases.start);
-        *block = Block { start: cases.start, rows, paths, details: Vec::new() };
+        *block = Block { start: cases.start, rows, paths, ..Block::default() };
         block
     }
 
@@ -200,18 +221,22 @@ impl<'a> Answer<'a> {
         self.row.status
     }
 
-    /// The optimal number of steps.
+    /// The number of steps, which is optimal unless the status is [`Status::Approximate`].
     #[inline(always)]
     pub fn steps(&self) -> Option<u32> {
-        (self.row.status == Status::Solved).then_some(self.row.steps)
+        self.row.status.has_solution().then_some(self.row.steps)
     }
 
-    /// No solution is shorter than this. It is useful when a limit stopped the search.
+    /// No solution is shorter than this. It is useful for an approximate answer, and when a limit stopped
+    /// the search.
     pub fn lower_bound(&self) -> Option<u32> {
-        (self.row.steps != UNKNOWN).then_some(self.row.steps)
+        match self.row.status {
+            Status::Approximate => self.details().map(|details| details.lower_bound),
+            _ => (self.row.steps != UNKNOWN).then_some(self.row.steps),
+        }
     }
 
-    /// The canonical moves.
+    /// The moves. They are the canonical ones, unless the query had an effort.
     pub fn path(&self) -> Option<Vec<Move>> {
         Some(self.board().ok()?.puzzle.moves_of(self.step_path()?))
     }
@@ -221,7 +246,7 @@ impl<'a> Answer<'a> {
         Some(self.board().ok()?.puzzle.moves_of(self.first_steps()?))
     }
 
-    /// The canonical moves as text, in the given notation or the puzzle's usual one. It is an error to ask
+    /// The moves as text, in the given notation or the puzzle's usual one. It is an error to ask
     /// for directions alone where there are several blanks.
     pub fn moves(&self, notation: Option<Notation>) -> Result<Option<String>, PuzzleError> {
         self.as_text(self.step_path(), notation, false)
@@ -259,7 +284,7 @@ impl<'a> Answer<'a> {
     pub fn error(&self) -> Option<String> {
         match self.board() {
             Err(fault) => Some(fault.cause.clone()),
-            Ok(board) => super::searchable(board.puzzle)
+            Ok(board) => size_check(self.block.effort)(board.puzzle)
                 .err()
                 .filter(|_| self.status() == Status::Invalid)
                 .map(|error| error.to_string()),
@@ -273,7 +298,7 @@ impl<'a> Answer<'a> {
 
     #[inline(always)]
     pub(crate) fn step_path(&self) -> Option<&'a [Step]> {
-        let has_path = self.row.has_path && self.row.status == Status::Solved;
+        let has_path = self.row.has_path && self.row.status.has_solution();
         has_path.then(|| &self.block.paths[self.row.path..][..self.row.steps as usize])
     }
 

@@ -2,6 +2,7 @@
 //! search.
 
 mod answers;
+mod approximate;
 mod blocks;
 mod census;
 mod farthest;
@@ -26,6 +27,7 @@ pub(crate) use levels::{Level, too_deep};
 use pool::SearchPool;
 
 use crate::puzzle::{Boards, MAX_SEARCHED_CELLS, Move, Puzzle, PuzzleError, PuzzleErrorKind};
+use crate::search::approximate::{Effort, MAX_SIDE};
 use crate::tables::{Cache, Demand, MemoryCap, StoredTable, TableRegistry, TableStore};
 use crate::{Error, Observer, Result};
 
@@ -63,12 +65,46 @@ pub struct Query {
     pub best_moves: bool,
     /// Whether to count the optimal solutions.
     pub solutions: bool,
+    /// With an effort, solving gives a short solution that need not be optimal, on boards of up to 128
+    /// cells a side. It is then an error to ask for `best_moves` or `solutions`. The default is none.
+    pub effort: Option<Effort>,
+}
+
+impl Query {
+    /// The query for approximate solutions at this effort, with no time limit.
+    ///
+    /// ```
+    /// use slidemill::{Boards, Effort, Goal, Puzzle, Query, Shape, Solver, Status};
+    ///
+    /// let puzzle = Puzzle::new(Shape::rectangle(7, 7)?, &Goal::Last)?;
+    /// let mut boards = Boards::new();
+    /// boards.push(&puzzle, &Vec::from_iter((0..49).rev()));
+    /// let query = Query::approximate(Effort::new(2).unwrap());
+    /// let answers = Solver::default().solve(&boards, &query, &())?;
+    /// let answer = answers.get(0);
+    /// assert_eq!(answer.status(), Status::Approximate);
+    /// assert!(answer.lower_bound() < answer.steps());
+    /// # Ok::<(), slidemill::Error>(())
+    /// ```
+    pub fn approximate(effort: Effort) -> Self {
+        Self { effort: Some(effort), time_limit: None, ..Self::default() }
+    }
+
+    /// Refuses what an approximate search cannot find.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.effort.is_some() && (self.best_moves || self.solutions) {
+            let message =
+                "best_moves and solutions are about optimal solutions, so they cannot be had with --effort";
+            return Err(Error::Usage(message.into()));
+        }
+        Ok(())
+    }
 }
 
 impl Default for Query {
     fn default() -> Self {
         let time_limit = Some(Duration::from_secs(60));
-        Self { max_steps: None, time_limit, moves: true, best_moves: false, solutions: false }
+        Self { max_steps: None, time_limit, moves: true, best_moves: false, solutions: false, effort: None }
     }
 }
 
@@ -139,7 +175,8 @@ impl Solver {
         }
     }
 
-    /// The fewest steps from each board to its goal. A board of more than 256 cells is invalid here.
+    /// The fewest steps from each board to its goal, or a short solution if the query has an effort. A
+    /// board of more than 256 cells is invalid here, or with an effort, one of more than 128 a side.
     ///
     /// Searches and table building use all the solver's threads, and so do the look-ups of a large
     /// batch. Goals that differ only in their tiles' names share their tables.
@@ -149,6 +186,7 @@ impl Solver {
         query: &Query,
         observer: &dyn Observer,
     ) -> Result<Answers<'b>> {
+        query.check()?;
         self.answer_on_all_threads(boards, |answers, block| {
             self.solve_block(answers, block, query, Context::alone(observer), &mut |_, _| Ok(()))
         })
@@ -267,13 +305,29 @@ impl Solver {
     }
 }
 
-/// Refuses a puzzle that is too large to search.
+/// Refuses a puzzle that is too large for an exact search.
 pub(crate) fn searchable(puzzle: &Puzzle) -> Result<(), PuzzleError> {
     if puzzle.cells() <= MAX_SEARCHED_CELLS {
         return Ok(());
     }
     Err(PuzzleError::new(
         PuzzleErrorKind::TooLarge,
-        format!("{} is over the limit of {MAX_SEARCHED_CELLS} cells for a search", puzzle.shape()),
+        format!(
+            "{} is over the limit of {MAX_SEARCHED_CELLS} cells for an exact search; solve --effort takes up to {MAX_SIDE} a side",
+            puzzle.shape()
+        ),
     ))
+}
+
+fn approximable(puzzle: &Puzzle) -> Result<(), PuzzleError> {
+    if puzzle.shape().rows().max(puzzle.shape().cols()) <= MAX_SIDE {
+        return Ok(());
+    }
+    let message = format!("{} is over the limit of {MAX_SIDE} a side for --effort", puzzle.shape());
+    Err(PuzzleError::new(PuzzleErrorKind::TooLarge, message))
+}
+
+/// The function that refuses a puzzle that is too large to solve with this effort, or with none.
+pub(crate) fn size_check(effort: Option<Effort>) -> fn(&Puzzle) -> Result<(), PuzzleError> {
+    if effort.is_some() { approximable } else { searchable }
 }

@@ -23,6 +23,9 @@ impl Solver {
         emit: Emit,
     ) -> Result<()> {
         context.observer.check()?;
+        if let Some(effort) = query.effort {
+            return self.approximate_block(answers, cases, (query, effort), context, emit);
+        }
         let boards = answers.boards();
         let context = context.narrowed(&(0..boards.len()), &cases);
         let block = answers.open_block(cases.clone(), if query.moves { 16 } else { 0 });
@@ -34,10 +37,7 @@ impl Solver {
                     path.len() == case.bound as usize && replay.solves(board.puzzle, board.tiles, &path)
                 };
                 if status == Status::Solved && query.moves && !boards.case(id).is_ok_and(is_solution) {
-                    return Err(Error::Internal(format!(
-                        "the moves found for case {} do not solve it",
-                        context.case(id)
-                    )));
+                    return Err(Error::not_a_solution(context.case(id)));
                 }
                 let block = answers.block_of(id);
                 block.set(id, status, Some(case.bound), &path);

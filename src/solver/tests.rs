@@ -113,7 +113,8 @@ fn assert_answers(solver: &Solver, boards: &Boards, facts: &[Facts], method: &st
     for (max_steps, moves, counts) in
         [(None, false, false), (None, true, !solver.shares_every_case), (Some(STEP_LIMIT), true, false)]
     {
-        let query = Query { max_steps, time_limit: None, moves, best_moves: counts, solutions: counts };
+        let query =
+            Query { max_steps, time_limit: None, moves, best_moves: counts, solutions: counts, effort: None };
         for (answer, facts) in solver.solve(boards, &query, &()).unwrap().iter().zip(facts) {
             let (status, mut expected) = match facts.steps {
                 None => (Status::Unsolvable, Facts::default()),

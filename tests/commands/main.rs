@@ -2,6 +2,7 @@
 
 mod bench;
 mod docs;
+mod effort;
 mod generate;
 mod goals;
 mod help;

@@ -44,6 +44,7 @@ def parser() -> argparse.ArgumentParser:
     add("--notation", help="how moves are written: blank, tile or numbered")
     add("--max-steps", metavar="N|none", help="a board that needs more steps is over_limit [default: none]")
     add("--time-limit", metavar="SECONDS|none", help="give a case up after this long [default: 60]")
+    add("--effort", metavar="1..9|optimal", help="find short solutions with no time limit [default: optimal]")
     add("--progress", choices=["auto", "always", "never"], default="auto", help="when to show progress")
     add("-q", "--quiet", action="store_true", help="print only warnings and errors")
 

@@ -14,6 +14,7 @@ import pyarrow as pa
 from distributed import Client, as_completed
 from tqdm import tqdm
 
+from .._native import __version__
 from .._solver import Solver
 from ._arguments import parser
 from ._cluster import local_cluster
@@ -66,7 +67,9 @@ def _run(args: Namespace) -> int:
     output, inputs = args.output.resolve(), [path.resolve() for path in args.files]
     if any(path.is_relative_to(output) or output.is_relative_to(path) for path in inputs):
         raise ValueError("the output folder may not hold an input, nor be inside one")
-    options = _given(args, "puzzle", "goal", "notation", "max_steps", "time_limit")
+    options = _given(args, "puzzle", "goal", "notation", "max_steps", "time_limit", "effort")
+    if args.job != "solve" and args.effort:
+        raise ValueError(f"--effort is for solve, and not for {args.job}")
     if args.job == "solvable" and options.keys() - {"puzzle", "goal"}:
         raise ValueError("solvable takes no --notation, --max-steps or --time-limit")
     reading = _given(args, "puzzle", "goal", "board_column", "goal_column", "from")
@@ -88,6 +91,8 @@ def _run(args: Namespace) -> int:
             else None,
             "--columns": columns,
             "--to": args.to,
+            # A later release may find other approximate solutions.
+            **({"the version of slidemill": __version__} if args.effort else {}),
             "--part-size": size,
             **{f"--{name.replace('_', '-')}": value for name, value in (options | reading).items()},
         }

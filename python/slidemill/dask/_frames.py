@@ -16,7 +16,7 @@ from ._cluster import process_solver
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from .._options import SolvableOptions, SolveOptions
+    from .._options import FarthestOptions, SolvableOptions, SolveOptions
 
 
 def solve(
@@ -31,7 +31,7 @@ def solve(
 
 
 def farthest(
-    frame: dd.DataFrame | dd.Series, *, memory: int | str | None = None, **options: Unpack[SolveOptions]
+    frame: dd.DataFrame | dd.Series, *, memory: int | str | None = None, **options: Unpack[FarthestOptions]
 ) -> dd.DataFrame:
     """As `solve`, with the results of `Solver.farthest`."""
     return _add_results("farthest", frame, memory, dict(options))

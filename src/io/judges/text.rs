@@ -9,9 +9,14 @@ use crate::text::{number, quoted};
 use crate::{Claim, Job, RecordBatch, Status, Values};
 
 impl Judge {
-    /// Whether it has words for a case with this status.
+    /// Whether it has words for a case with this status. An approximate answer of some `steps` will do
+    /// only if the judge would accept it.
     #[inline]
-    pub(crate) fn can_write(&self, status: Status) -> bool {
+    pub(crate) fn can_write(&self, status: Status, steps: impl FnOnce() -> Option<u32>) -> bool {
+        if status == Status::Approximate {
+            return self.asks_for_moves()
+                && self.longest_solution().is_none_or(|longest| steps() <= Some(longest));
+        }
         !matches!(status, Status::GaveUp | Status::Invalid)
             & (self.max_steps().is_some() | (status != Status::OverLimit))
     }

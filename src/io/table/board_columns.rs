@@ -106,9 +106,11 @@ fn chosen_columns(header: &Header, option: &str, choice: &str) -> Result<Columns
     found.ok_or_else(|| format!("{option} {choice:?} is not among the columns {}", header.listed()))
 }
 
-/// Whether a goal's tiles are 1, 2, 3 and so on. A number such as `2048` can pass for a drawing too.
+/// Whether a goal's tiles are 1, 2, 3 and so on, perhaps with gaps for its walls. A number such as `2048`
+/// can pass for a drawing too.
 fn is_numbered_in_order(goal: &Puzzle) -> bool {
-    !goal.has_own_labels() && goal.tiles() >= goal.blanks()
+    let area = goal.shape().rows() * goal.shape().cols();
+    goal.tiles() >= goal.blanks() && (goal.label(goal.tiles() as u32) as usize) < area
 }
 
 fn overlap(one: &Columns, other: &Columns) -> bool {

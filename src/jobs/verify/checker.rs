@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use super::in_order::AnswerHead;
 use super::{Author, Verification, VerifyRun};
 use crate::error::counted;
@@ -38,11 +40,11 @@ impl VerifyRun {
         }
         let jury = Self { answers: Some(jury.into()), ..self.clone() };
         if let Ruling::Wrong(cause) | Ruling::Unreadable(cause) =
-            jury.rule(Author::Contestant, solver, observer)?
+            jury.rule(Author::Contestant, solver, observer, &|_| {})?
         {
             return Err(Error::Usage(format!("the jury's files are at fault: {cause}")));
         }
-        match self.rule(Author::Contestant, solver, observer) {
+        match self.rule(Author::Contestant, solver, observer, &|_| {}) {
             // The cases have been read once, so the fault is in the output.
             Err(error @ (Error::Input { .. } | Error::Read { .. })) => {
                 Ok(Ruling::Unreadable(error.to_string()))
@@ -52,12 +54,30 @@ impl VerifyRun {
     }
 
     /// Rules on the output of a solver that `bench` has timed. A search that gives up is an error.
-    pub(crate) fn check_timed(&self, solver: &Solver, observer: &dyn Observer) -> Result<Ruling> {
-        self.rule(Author::TimedSolver, solver, observer)
+    /// It also gives the mean length of the solutions, if there are any.
+    pub(crate) fn check_timed(
+        &self,
+        solver: &Solver,
+        observer: &dyn Observer,
+    ) -> Result<(Ruling, Option<f64>)> {
+        let [steps, solutions] = [(); 2].map(|()| AtomicU64::new(0));
+        let ruling = self.rule(Author::TimedSolver, solver, observer, &|grades| {
+            let lengths = || grades.iter().filter_map(|grade| grade.steps);
+            steps.fetch_add(lengths().map(u64::from).sum(), Relaxed);
+            solutions.fetch_add(lengths().count() as u64, Relaxed);
+        })?;
+        let [steps, solutions] = [steps, solutions].map(|count| count.into_inner() as f64);
+        Ok((ruling, (solutions > 0.0).then(|| steps / solutions)))
     }
 
-    /// The ruling on the first answer that fails, or else on the count of answers.
-    fn rule(&self, author: Author, solver: &Solver, observer: &dyn Observer) -> Result<Ruling> {
+    /// The ruling on the first answer that fails, or else on the count of answers. `visit` sees the grades.
+    fn rule(
+        &self,
+        author: Author,
+        solver: &Solver,
+        observer: &dyn Observer,
+        visit: &(dyn Fn(&[Grade]) + Sync),
+    ) -> Result<Ruling> {
         let observer = &Relay::new(observer, |event| !matches!(event, Event::Warning(_)));
         let verification = Verification::new(self, author, solver, observer)?;
         let answers = verification.open_answers()?;
@@ -73,6 +93,7 @@ impl VerifyRun {
             }
             Work::Task(paired) => {
                 verification.grade(&paired, &paired.chunk.parse(any_size), observer, &mut |first, grades| {
+                    visit(&grades);
                     let failures = (paired.chunk.case(first)..)
                         .zip(grades)
                         .filter(|(_, grade)| grade.verdict != Verdict::Correct);

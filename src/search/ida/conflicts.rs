@@ -7,17 +7,18 @@
 use super::Heuristic;
 use crate::puzzle::{Direction, Puzzle, Slide};
 
-pub(super) struct LinearConflicts {
+pub(in crate::search) struct LinearConflicts {
     /// The row and column of each cell, and of each tile's goal cell. The blank's goal is in no row or
     /// column.
     positions: Vec<[u16; 2]>,
     goals: Vec<[u16; 2]>,
     /// The cells of each row, and of each column.
-    lines: [Vec<Vec<u8>>; 2],
+    lines: [Vec<Vec<u16>>; 2],
 }
 
 impl LinearConflicts {
-    pub(super) fn new(puzzle: &Puzzle) -> Self {
+    /// For a puzzle of up to 65,536 cells.
+    pub(in crate::search) fn new(puzzle: &Puzzle) -> Self {
         let shape = puzzle.shape();
         let mut lines = [vec![Vec::new(); shape.rows()], vec![Vec::new(); shape.cols()]];
         let (mut positions, mut goals) = (Vec::new(), vec![[0; 2]; puzzle.tiles() + 1]);
@@ -25,8 +26,8 @@ impl LinearConflicts {
             let (row, col) = shape.position(cell);
             positions.push([row as u16, col as u16]);
             goals[tile as usize] = positions[cell];
-            lines[0][row].push(cell as u8);
-            lines[1][col].push(cell as u8);
+            lines[0][row].push(cell as u16);
+            lines[1][col].push(cell as u16);
         }
         goals[0] = [u16::MAX; 2];
         Self { positions, goals, lines }
@@ -34,19 +35,32 @@ impl LinearConflicts {
 
     /// How many tiles must leave a row (`axis` 0) or column (1).
     #[inline(always)]
-    fn conflicts(&self, axis: usize, line: u16, tile_on: impl Fn(u8) -> u8) -> u32 {
+    fn conflicts(&self, axis: usize, line: u16, tile_on: impl Fn(usize) -> usize) -> u32 {
         // Patience sorting, with a bit for the top of each pile: a tile covers the next higher top
         // if there is one, and the tiles covered are those outside a longest increasing subsequence.
         // Tiles that belong beyond the 64th cell of a line are left out, which only lowers the count.
         let (mut tops, mut conflicts) = (0_u64, 0);
         for &cell in &self.lines[axis][usize::from(line)] {
-            let goal = self.goals[usize::from(tile_on(cell))];
+            let goal = self.goals[tile_on(cell.into())];
             let bit = u64::from(goal[axis] == line && goal[1 - axis] < 64) << (goal[1 - axis] % 64);
             let higher = tops & bit.wrapping_neg();
             tops ^= bit | (higher & higher.wrapping_neg());
             conflicts += u32::from(higher != 0);
         }
         conflicts
+    }
+
+    /// The fewest moves up and down, and the fewest to the left and right.
+    pub(in crate::search) fn by_axis<T: Copy + Into<u32>>(&self, tiles: &[T]) -> [u32; 2] {
+        let tile_on = |cell: usize| tiles[cell].into() as usize;
+        [0, 1].map(|axis| {
+            let gap =
+                |cell: usize| u32::from(self.positions[cell][axis].abs_diff(self.goals[tile_on(cell)][axis]));
+            let conflicts =
+                (0..self.lines[axis].len() as u16).map(|line| self.conflicts(axis, line, tile_on));
+            (0..tiles.len()).filter(|&cell| tile_on(cell) != 0).map(gap).sum::<u32>()
+                + 2 * conflicts.sum::<u32>()
+        })
     }
 }
 
@@ -60,13 +74,7 @@ impl Heuristic for LinearConflicts {
     }
 
     fn start(&self, tiles: &[u8]) -> u32 {
-        let placed = self.positions.iter().zip(tiles).filter(|(_, tile)| **tile != 0);
-        let gaps = placed.flat_map(|(position, &tile)| {
-            [0, 1].map(|axis| position[axis].abs_diff(self.goals[usize::from(tile)][axis]))
-        });
-        let lines = (0..2).flat_map(|axis| (0..self.lines[axis].len() as u16).map(move |line| (axis, line)));
-        let conflicts = lines.map(|(axis, line)| self.conflicts(axis, line, |cell| tiles[usize::from(cell)]));
-        gaps.map(u32::from).sum::<u32>() + 2 * conflicts.sum::<u32>()
+        self.by_axis(tiles).iter().sum()
     }
 
     #[inline(always)]
@@ -84,9 +92,9 @@ impl Heuristic for LinearConflicts {
         if goal != from && goal != to {
             return;
         }
-        let before = |cell: u8| tiles[usize::from(cell)];
-        let after =
-            |cell: u8| before(cell) ^ if cell == step.from || cell == step.to { step.tile } else { 0 };
+        let before = |cell: usize| usize::from(tiles[cell]);
+        let is_changed = |cell: usize| [step.from, step.to].map(usize::from).contains(&cell);
+        let after = |cell: usize| before(cell) ^ if is_changed(cell) { step.tile.into() } else { 0 };
         *probe = *probe + 2 * self.conflicts(axis, goal, after) - 2 * self.conflicts(axis, goal, before);
     }
 

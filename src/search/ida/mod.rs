@@ -16,7 +16,7 @@ mod pruning;
 
 use std::sync::Arc;
 
-use conflicts::LinearConflicts;
+pub(super) use conflicts::LinearConflicts;
 use node::IdaStar;
 use patterns::Additive;
 pub(crate) use patterns::PatternDatabases;

@@ -6,15 +6,7 @@ mod sampling;
 use std::collections::BTreeSet;
 
 use crate::puzzle::{Puzzle, RandomStream, Shape};
-
-/// The row and column of each cell.
-type Cells = BTreeSet<(usize, usize)>;
-
-/// Reads rows split by `/`, with `#` for a cell.
-fn outline(text: &str) -> Cells {
-    let rows = text.split('/').enumerate();
-    rows.flat_map(|(row, line)| line.match_indices('#').map(move |(col, _)| (row, col))).collect()
-}
+use crate::testing::{Cells, outline, random_cells};
 
 /// The puzzle whose goal has the tiles in order, and then the blanks.
 fn ordered(cells: &Cells, blanks: usize) -> Puzzle {
@@ -65,24 +57,4 @@ fn polyominoes(size: usize) -> BTreeSet<Cells> {
         shapes.extend(grown.map(least_form));
     }
     shapes
-}
-
-/// A shape of `size` cells, made of lines, squares and rings. Most have a corner on an earlier cell.
-fn random_cells(size: usize, random: &mut RandomStream) -> Cells {
-    let parts = ["###", "#/#/#", "#####", "#/#/#/#", "##/##", "##/##", "###/###", "###/#.#/###"];
-    let mut cells = Cells::from([(100, 100)]);
-    while cells.len() < size {
-        let &(row, col) = cells.iter().nth(random.below(cells.len())).unwrap();
-        let gap = if random.below(10) == 0 { 2 } else { 0 };
-        let (is_up, is_left) = (random.below(2) == 0, random.below(2) == 0);
-        for (r, c) in outline(parts[random.below(parts.len())]) {
-            if cells.len() < size {
-                cells.insert((
-                    if is_up { row - r } else { row + r },
-                    gap + if is_left { col - c } else { col + c },
-                ));
-            }
-        }
-    }
-    cells
 }
