@@ -87,6 +87,8 @@ pub enum Event<'a> {
         case: u64,
         /// The length being tried.
         steps: u32,
+        /// About how much of the search for that length is done, from 0 to 1, if that can be told.
+        share: Option<f64>,
     },
     /// An approximate search of a long case is under way.
     #[non_exhaustive]

@@ -176,10 +176,15 @@ impl Console {
                 bar.finish_and_clear();
                 display.remove(bar);
             }),
-            Event::Bound { case, steps } => {
-                bars.cases
-                    .get_or_insert_with(new_cases)
-                    .set_message(format!("(case {} needs at least {steps} steps)", HumanCount(case)));
+            Event::Bound { case, steps, share } => {
+                let done = share
+                    .map(|share| format!("; about {:.0}% of that search is left", 100.0 - 100.0 * share));
+                let message = format!(
+                    "(case {} needs at least {steps} steps{})",
+                    HumanCount(case),
+                    done.unwrap_or_default()
+                );
+                bars.cases.get_or_insert_with(new_cases).set_message(message);
             }
             Event::Approximating { case, steps, lower_bound } => {
                 let [case, steps, lower_bound] = [case, steps.into(), lower_bound.into()].map(HumanCount);

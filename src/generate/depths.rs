@@ -222,10 +222,9 @@ impl<'a> DepthSampler<'a> {
     fn context<'o>(&self, request: &Request, batches: f64, observer: &'o dyn Observer) -> Context<'o> {
         let case = request.key[1];
         Context {
-            observer,
             first_case: case + 1,
-            stride: 1,
             batches_to_come: (self.recipe.count - case) as f64 * batches,
+            ..Context::alone(observer)
         }
     }
 

@@ -138,7 +138,8 @@ mod avx2 {
         values.extend(token_values_portable(&text[..first]));
         // Values wait here, where whole vectors can be stored past the last of them.
         let (mut staged, mut count, mut at) = ([0_u32; 256 + 32], 0, first);
-        while let Some(block) = text.get(at - 2..at + 33) {
+        while let Some(wide) = text.get(at - 7..at + 33) {
+            let block = &wide[5..];
             let digits =
                 |back: usize| _mm256_sub_epi8(load(&block[2 - back..]), _mm256_set1_epi8(b'0' as i8));
             let gaps = |back: usize| at_most(load(&block[2 - back..]), b' ');
@@ -155,9 +156,24 @@ mod avx2 {
                     count += ends.count_ones() as usize;
                 }
             } else {
-                for last in ones(ends.into()) {
-                    staged[count] = value_before(text, at + last + 1);
-                    count += 1;
+                let mut rest = ends;
+                while rest != 0 {
+                    let (tokens, before) = ((rest.count_ones() as usize).min(8), rest);
+                    let mut words = [0; 8];
+                    for word in &mut words {
+                        *word = pod_read_unaligned(&wide[rest.trailing_zeros() as usize..][..8]);
+                        rest &= rest.wrapping_sub(1);
+                    }
+                    let (numbers, unread) = numbers_in(words);
+                    staged[count..count + 8].copy_from_slice(&numbers);
+                    if unread & ((1 << tokens) - 1) != 0 {
+                        for (value, last) in staged[count..count + tokens].iter_mut().zip(ones(before.into()))
+                        {
+                            let end = at + last + 1;
+                            *value = token_value(&text[token_start(text, end)..end]);
+                        }
+                    }
+                    count += tokens;
                 }
             }
             if count >= 256 {
@@ -171,22 +187,34 @@ mod avx2 {
         values
     }
 
-    /// The value of the token that ends at `end`. Up to seven digits are read as one word.
-    #[inline(always)]
-    fn value_before(text: &[u8], end: usize) -> u32 {
-        const EACH: u64 = 0x0101_0101_0101_0101;
-        let word = pod_read_unaligned::<u64>(&text[end - 8..end]) ^ (EACH * u64::from(b'0'));
-        // A byte is now a digit's value if it is below 10; adding 0x76 sets the top bit of others.
-        let others = (((word & (EACH * 0x7F)) + EACH * 0x76) | word) & (EACH * 0x80);
-        let length = others.leading_zeros() as usize / 8;
-        if length == 8 || text[end - 1 - length] > b' ' {
-            return token_value(&text[token_start(text, end)..end]);
-        }
-        // Join neighbours into numbers of two digits, then four, then eight.
-        let digits = word & !(u64::MAX >> (8 * length));
-        let pairs = digits.wrapping_mul(1 + (10 << 8)) >> 8 & 0x00FF_00FF_00FF_00FF;
-        let fours = pairs.wrapping_mul(1 + (100 << 16)) >> 16 & 0x0000_FFFF_0000_FFFF;
-        (fours.wrapping_mul(1 + (10_000 << 32)) >> 32) as u32
+    /// The number that ends each word, and a bit for each word that does not end in a gap and some digits.
+    #[target_feature(enable = "avx2")]
+    #[inline]
+    fn numbers_in(words: [u64; 8]) -> ([u32; 8], u32) {
+        let read = |bytes: __m256i| {
+            let digits = _mm256_sub_epi8(bytes, _mm256_set1_epi8(b'0' as i8));
+            let above = |bytes, most: u8| {
+                _mm256_cmpeq_epi8(_mm256_max_epu8(bytes, _mm256_set1_epi8(most as i8 + 1)), bytes)
+            };
+            // `before` covers the last byte that is no digit, and all that come before it.
+            let mut before = above(digits, 9);
+            before = _mm256_or_si256(before, _mm256_srli_epi64::<8>(before));
+            before = _mm256_or_si256(before, _mm256_srli_epi64::<16>(before));
+            before = _mm256_or_si256(before, _mm256_srli_epi64::<32>(before));
+            let last = _mm256_andnot_si256(_mm256_srli_epi64::<8>(before), before);
+            let is_unread =
+                _mm256_cmpeq_epi64(_mm256_andnot_si256(above(bytes, b' '), last), _mm256_setzero_si256());
+            // Neighbours are joined into numbers of two digits, and then of four.
+            let pairs = _mm256_maddubs_epi16(_mm256_andnot_si256(before, digits), _mm256_set1_epi16(0x010a));
+            (
+                _mm256_madd_epi16(pairs, _mm256_set1_epi32(0x0001_0064)),
+                _mm256_movemask_pd(cast(is_unread)) as u32,
+            )
+        };
+        let [low, high]: [__m256i; 2] = cast(words);
+        let ((low, low_unread), (high, high_unread)) = (read(low), read(high));
+        let numbers = _mm256_madd_epi16(_mm256_packus_epi32(low, high), _mm256_set1_epi32(0x0001_2710));
+        (cast(_mm256_permute4x64_epi64::<0b11_01_10_00>(numbers)), low_unread | high_unread << 4)
     }
 }
 

@@ -10,6 +10,7 @@ use super::output::{Emit, JobOutput, OutputChunk, Summary, table_framing};
 use crate::io::{Cases, Judge, Layout, TableWriter};
 use crate::pipeline::{Framing, Identity};
 use crate::results::GoalHint;
+use crate::solver::Context;
 use crate::{
     Answer, Answers, BatchJob, Column, Destination, Effort, Error, Event, Input, Job, Notation, Observer,
     Output, Query, Result, Solver, Status,
@@ -127,10 +128,13 @@ impl Run {
         let mut output =
             JobOutput::open(&self.destination, stream, identity, &self.input.paths(), resources, observer)?;
         inputs.start_at(output.progress(), self.destination.shard);
-        let hint = GoalHint::default();
+        let (hint, searches) = (GoalHint::default(), output.searches.clone());
         let outcome = output.run(
             |observer| inputs.next(observer),
-            |chunk, observer, emit| self.answer(&chunk, solver, &hint, observer, emit),
+            |chunk, observer, emit| {
+                let context = Context { saved: Some(&searches), ..chunk.context(observer) };
+                self.answer(&chunk, solver, &hint, context, emit)
+            },
         );
         let framing = match inputs.judge().filter(|_| format == Output::Judge) {
             Some(judge) => {
@@ -192,7 +196,7 @@ impl Run {
         chunk: &CaseChunk<Task>,
         solver: &Solver,
         hint: &GoalHint,
-        observer: &dyn Observer,
+        context: Context,
         emit: Emit,
     ) -> Result<()> {
         let Task { job, writer } = &chunk.input.task;
@@ -200,7 +204,7 @@ impl Run {
         if let Writer::Table(writer) = writer {
             chunk.check_keys(&cases, writer)?;
         }
-        job.solve(solver, &cases.boards, chunk.context(observer), &mut |answers, range| {
+        job.solve(solver, &cases.boards, context, &mut |answers, range| {
             let mut statuses = Vec::from_iter(range.clone().map(|index| answers.get(index).status()));
             let unwritable = match writer {
                 Writer::Judge(judge) => statuses

@@ -69,7 +69,7 @@ impl<T> CaseChunk<T> {
         let to_come =
             self.expected_cases.map_or(self.last_case - size, |all| all.saturating_sub(self.last_case));
         let (stride, batches_to_come) = (self.selection.stride as u64, to_come as f64 / size.max(1) as f64);
-        Context { observer, first_case: self.first_case, stride, batches_to_come }
+        Context { observer, first_case: self.first_case, stride, batches_to_come, saved: None }
     }
 
     /// The rows for the parsed cases at `indices`.

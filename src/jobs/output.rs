@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use super::Resources;
 use crate::io::Compression;
 use crate::pipeline::{Digest, Framing, Identity, Progress, Sink, run_in_order};
+use crate::solver::SavedSearches;
 use crate::{Destination, Event, Observer, Output, Result, Status};
 
 /// Faults beyond this many in one run are only counted.
@@ -92,6 +93,8 @@ pub(super) struct JobOutput<'a> {
     observer: &'a dyn Observer,
     summary: Summary,
     messages: usize,
+    /// Long searches that record their positions here are kept in the checkpoint.
+    pub(super) searches: SavedSearches,
 }
 
 impl<'a> JobOutput<'a> {
@@ -112,7 +115,10 @@ impl<'a> JobOutput<'a> {
             observer.notice(Event::Warning(&message));
         }
         let summary = Summary { resumed_rows: sink.progress.rows, ..Summary::default() };
+        let searches = SavedSearches::default();
+        searches.load(&sink.progress.unfinished);
         Ok(Self {
+            searches,
             sink,
             compression: destination.compression(),
             threads: *threads,
@@ -147,6 +153,7 @@ impl<'a> JobOutput<'a> {
         };
         run_in_order(self.threads, self.observer, read, work, |chunk| {
             chunk.map(|chunk| self.write(chunk)).transpose()?;
+            self.sink.progress.unfinished = self.searches.after(self.sink.progress.cases);
             self.sink.save_if_due()
         })
     }
@@ -192,6 +199,7 @@ impl<'a> JobOutput<'a> {
         let needs_frame = outcome.is_ok() && self.sink.is_empty() && self.compression != Compression::None;
         let framed =
             if needs_frame { self.sink.write(&self.compression.compress(Vec::new())) } else { Ok(()) };
+        self.sink.progress.unfinished = self.searches.after(self.sink.progress.cases);
         let Progress { rows, counts, .. } = self.sink.close(framed.and(outcome))?;
         let summary = Summary { rows, counts, ..self.summary };
         let unreported = summary.count(Status::Invalid).saturating_sub(self.messages as u64);

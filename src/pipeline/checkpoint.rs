@@ -97,6 +97,9 @@ pub(crate) struct Progress {
     pub(crate) counts: BTreeMap<String, u64>,
     /// The text that had come from pipes by then, which holds at least those cases.
     pub(crate) piped: Digest,
+    /// How far the work on some later cases has come, by their numbers, in the job's own form.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) unfinished: BTreeMap<u64, serde_json::Value>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -110,7 +110,9 @@ impl<'a> Sink<'a> {
     pub(crate) fn save_if_due(&mut self) -> Result<()> {
         match &mut self.writer {
             Writer::File(file)
-                if file.saved.0.elapsed() >= file.interval && file.saved.1 < file.output.digest().bytes =>
+                if file.saved.0.elapsed() >= file.interval
+                    && (file.saved.1 < file.output.digest().bytes
+                        || !self.progress.unfinished.is_empty()) =>
             {
                 file.save(&self.progress)
             }
@@ -127,7 +129,11 @@ impl<'a> Sink<'a> {
             Err(error @ (Error::Input { .. } | Error::Usage(_) | Error::Puzzle(_))) if !file.is_resumed => {
                 Err(file.discard(error))
             }
-            Err(error) if self.progress.rows == 0 && !matches!(error, Error::Interrupted) => {
+            Err(error)
+                if self.progress.rows == 0
+                    && self.progress.unfinished.is_empty()
+                    && !matches!(error, Error::Interrupted) =>
+            {
                 Err(file.discard(error))
             }
             Err(error) => {

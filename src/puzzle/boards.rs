@@ -226,10 +226,21 @@ pub(super) fn check(board: &[u32], tiles: usize) -> Option<Packed> {
 }
 
 fn check_large(board: &[u32], tiles: usize) -> bool {
-    let mut seen = vec![false; tiles + 1];
-    let in_range = board.iter().all(|&tile| seen.get_mut(tile as usize).map(|seen| *seen = true).is_some());
-    let blanks = board.iter().filter(|&&tile| tile == 0).count();
-    in_range && blanks + tiles == board.len() && !seen.contains(&false)
+    crate::cpu::accelerated(
+        #[inline(always)]
+        || {
+            let (highest, blanks) = board
+                .iter()
+                .fold((0, 0), |(highest, blanks), &tile| (tile.max(highest), blanks + u32::from(tile == 0)));
+            if highest as usize > tiles || blanks as usize + tiles != board.len() {
+                return false;
+            }
+            let mut seen = vec![0_u32; tiles / 32 + 1];
+            board.iter().for_each(|&tile| seen[tile as usize / 32] |= 1 << (tile % 32));
+            seen.iter().map(|word| word.count_ones() as usize).sum::<usize>()
+                == tiles + usize::from(blanks > 0)
+        },
+    )
 }
 
 /// Why a board is not valid.

@@ -4,25 +4,36 @@ use super::{Packed, Puzzle, blank_cells};
 
 /// Whether a permutation of `0..n` takes an odd number of swaps to sort.
 pub(super) fn is_odd(tiles: &[u32]) -> bool {
-    if tiles.len() <= 64 {
+    let length = tiles.len() as u32;
+    if length <= 64 {
         // Each set bit of `seen >> tile` is an earlier, greater tile: an inversion. Exclusive or keeps
         // the parity of their total.
         let (_, inversions) =
             tiles.iter().fold((0_u64, 0), |(seen, odd), tile| (seen | 1 << tile, odd ^ seen >> tile));
         return inversions.count_ones() % 2 == 1;
     }
-    // Taking the last point out of its cycle costs one swap, unless it is alone there. This is faster
+    // Each swap sends one tile home. A pass makes one for every cell that is not yet right, which is faster
     // than following the cycles, where each read from memory must wait for the one before.
-    let (mut image, mut source) = (tiles.to_vec(), vec![0; tiles.len()]);
-    tiles.iter().enumerate().for_each(|(cell, &tile)| source[tile as usize] = cell as u32);
-    let mut odd = false;
-    for last in (0..tiles.len()).rev() {
-        let (before, after) = (source[last], image[last]);
-        image[before as usize] = after;
-        source[after as usize] = before;
-        odd ^= after as usize != last;
+    let (mut tiles, mut swaps) = (tiles.to_vec(), 0);
+    let mut send_home = |cell: u32| {
+        let tile = tiles[cell as usize];
+        let next = std::mem::replace(&mut tiles[tile as usize], tile);
+        tiles[cell as usize] = next;
+        swaps += usize::from(tile != cell);
+        next != cell
+    };
+    let (mut open, mut count) = (vec![0; length as usize], 0);
+    for cell in 0..length {
+        open[count] = cell;
+        count += usize::from(send_home(cell));
     }
-    odd
+    while count > 0 {
+        for at in 0..std::mem::take(&mut count) {
+            open[count] = open[at];
+            count += usize::from(send_home(open[count]));
+        }
+    }
+    swaps % 2 == 1
 }
 
 impl Puzzle {

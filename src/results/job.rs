@@ -101,7 +101,7 @@ impl BatchJob {
     ) -> Result<RecordBatch> {
         let batches_to_come =
             total.saturating_sub(start + boards.len() as u64) as f64 / boards.len().max(1) as f64;
-        let context = Context { observer, first_case: start + 1, stride: 1, batches_to_come };
+        let context = Context { first_case: start + 1, batches_to_come, ..Context::alone(observer) };
         let answers = self.solve(solver, boards, context, &mut |_, range: Range<usize>| {
             observer.notice(Event::Progress { cases: range.end as u64, expected: None });
             Ok(())

@@ -17,7 +17,7 @@ mod walk;
 pub(crate) use bfs::{Bfs, Next};
 pub(crate) use bitmap::{BitmapBfs, Pattern, StateSpace, Table, View};
 pub(crate) use frontier::{BfsBoard, FrontierBfs};
-pub(crate) use ida::{Case, Outcome, PatternDatabases, Pruning, Searcher, searcher};
+pub(crate) use ida::{Case, Outcome, PatternDatabases, Position, Pruning, Searcher, searcher};
 pub(crate) use next_moves::NextMoves;
 pub(crate) use pages::Pages;
 pub(crate) use path_dag::PathDag;

@@ -100,12 +100,15 @@ pub(crate) fn walk<G: DistanceTable>(
                         walker.preferred = closer.moves(walker.board);
                     }
                     walker.untried = puzzle.move_set(walker.board);
-                    walker.try_next(puzzle, table, order);
                     walkers.swap(at, active);
                     active += 1;
                 }
             }
             while active > 0 {
+                // This loop has no branch that could be mispredicted, so its reads of the index overlap.
+                for walker in &mut walkers[..active] {
+                    walker.try_next(puzzle, table, order);
+                }
                 walkers[..active].iter().for_each(|walker| table.prefetch(&walker.trial.1));
                 let mut at = 0;
                 while at < active {
@@ -128,7 +131,6 @@ pub(crate) fn walk<G: DistanceTable>(
                         walker.untried =
                             puzzle.move_set(walker.board) & !(1 << puzzle.canonical_rank(step.reversed()));
                     }
-                    walker.try_next(puzzle, table, order);
                     at += 1;
                 }
             }

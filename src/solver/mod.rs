@@ -11,10 +11,12 @@ mod levels;
 mod lookup;
 mod pool;
 mod queue;
+mod saved;
 mod solutions;
 mod solve;
 #[cfg(test)]
 mod tests;
+mod upper_bound;
 
 use std::num::NonZeroUsize;
 use std::ops::Range;
@@ -25,6 +27,7 @@ pub use census::Census;
 use farthest::FarthestCache;
 pub(crate) use levels::{Level, too_deep};
 use pool::SearchPool;
+pub(crate) use saved::SavedSearches;
 
 use crate::puzzle::{Boards, MAX_SEARCHED_CELLS, Move, Puzzle, PuzzleError, PuzzleErrorKind};
 use crate::search::approximate::{Effort, MAX_SIDE};
@@ -117,11 +120,13 @@ pub(crate) struct Context<'a> {
     pub(crate) stride: u64,
     /// About how many more batches like it are to come.
     pub(crate) batches_to_come: f64,
+    /// Where long searches record how far they have come, if the run can be resumed.
+    pub(crate) saved: Option<&'a SavedSearches>,
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn alone(observer: &'a dyn Observer) -> Self {
-        Self { observer, first_case: 1, stride: 1, batches_to_come: 0.0 }
+        Self { observer, first_case: 1, stride: 1, batches_to_come: 0.0, saved: None }
     }
 
     /// The number, for people, of the case at `index`.

@@ -9,14 +9,16 @@ use foldhash::HashMap;
 
 use super::groups::{Group, Groups, Member};
 use super::lookup::Request;
+use super::upper_bound::UpperBound;
 use super::{Context, Solver, Status};
+use crate::observer::Relay;
 use crate::puzzle::{Packed, Replay, Step, narrow};
 use crate::search::{Case, Outcome};
 use crate::sync::lock;
 use crate::tables::{Demand, SearchCost};
 use crate::{Event, Result};
 
-/// A round of short cases lasts as long as all search with the same tables before it, within these
+/// A round lasts as long as all search with the same tables before it, within these
 /// bounds. So it is short while the tables may be far too weak, and little output ever waits for it.
 const ROUND_SECONDS: (f64, f64) = (0.001, 1.0);
 /// How long a case may go on once its round is over. After that, its work at the current bound is lost.
@@ -56,6 +58,8 @@ pub(super) struct SearchQueue<'a> {
     /// A group is dropped with its last case, so that its tables can be freed.
     groups: HashMap<usize, QueuedGroup>,
     cases: VecDeque<Pending<'a>>,
+    /// That of the first case.
+    upper_bound: UpperBound,
 }
 
 impl<'a> SearchQueue<'a> {
@@ -78,7 +82,13 @@ impl<'a> SearchQueue<'a> {
                 },
             )
         });
-        Self { solver, context, groups: queued.collect(), cases: cases.into() }
+        Self {
+            solver,
+            context,
+            groups: queued.collect(),
+            cases: cases.into(),
+            upper_bound: UpperBound::default(),
+        }
     }
 
     pub(super) fn first_id(&self) -> Option<usize> {
@@ -90,6 +100,7 @@ impl<'a> SearchQueue<'a> {
         self.cases.front().filter(|first| !first.case.is_open())?;
         let Pending { id, member, mut case, .. } = self.cases.pop_front()?;
         let queued = self.groups.get_mut(&member.group)?;
+        self.upper_bound = UpperBound::default();
         let (status, path) = match case.outcome.take() {
             Some(Outcome::Found(path)) if case.is_canonical => {
                 (Status::Solved, whole_path(&queued.group, member, &case, path))
@@ -158,13 +169,27 @@ impl<'a> SearchQueue<'a> {
         Ok(is_new)
     }
 
-    /// Searches the first case at its bound, on all threads.
+    /// The length of a round for the first case's tables.
+    fn round_seconds(&self) -> f64 {
+        let seconds = self.groups[&self.cases[0].member.group].group.store.search_seconds();
+        (seconds / self.solver.threads() as f64).clamp(ROUND_SECONDS.0, ROUND_SECONDS.1)
+    }
+
+    /// Searches the first case at its bound for a round, on all threads.
     fn search_first(&mut self) -> Result<SearchCost> {
+        let (round_seconds, Context { observer, saved, .. }) = (self.round_seconds(), self.context);
         let Pending { number, member, case, .. } = &mut self.cases[0];
-        let (group, observer, before) =
-            (&self.groups[&member.group].group, self.context.observer, case.time.seconds());
-        observer.notice(Event::Bound { case: *number, steps: case.bound });
-        group.tables.searcher(group.puzzle()).on_all_threads(case, observer)?;
+        let group = &self.groups[&member.group].group;
+        observer.notice(Event::Bound { case: *number, steps: case.bound, share: case.position.share() });
+        if !case.is_canonical {
+            let quiet = Relay::new(observer, |_| false);
+            self.upper_bound.try_to_meet(group.puzzle(), case, self.solver.free_memory(), &quiet);
+        }
+        let before = case.time.seconds();
+        if case.is_open() {
+            group.tables.searcher(group.puzzle()).on_all_threads(case, round_seconds, observer)?;
+            saved.inspect(|saved| saved.save(*number, group.puzzle(), case));
+        }
         let seconds = (case.time.seconds() - before) * self.solver.threads() as f64;
         Ok(SearchCost { seconds, finished: case.outcome.is_some().into(), depth: case.bound })
     }
@@ -173,9 +198,7 @@ impl<'a> SearchQueue<'a> {
     /// Those that are begun and not finished are marked as long. Returns what each group cost.
     fn search_many(&mut self) -> Vec<(usize, SearchCost)> {
         let (groups, observer) = (&self.groups, self.context.observer);
-        let seconds =
-            groups[&self.cases[0].member.group].group.store.search_seconds() / self.solver.threads() as f64;
-        let until = Instant::now() + Duration::from_secs_f64(seconds.clamp(ROUND_SECONDS.0, ROUND_SECONDS.1));
+        let until = Instant::now() + Duration::from_secs_f64(self.round_seconds());
         let end = Mutex::new(until);
         let should_stop = || Instant::now() > *lock(&end) + GRACE || observer.should_stop();
         let waiting = Mutex::new(
@@ -211,7 +234,7 @@ impl<'a> SearchQueue<'a> {
         let (mut requests, mut max_steps, mut with_moves) = (Vec::new(), 0, false);
         for (id, Pending { member, case, .. }) in self.cases.iter_mut().enumerate() {
             if member.group == index && case.outcome.is_none() {
-                case.is_long = false;
+                case.is_long = !case.position.path.is_empty();
                 (max_steps, with_moves) = (max_steps.max(case.max_steps), case.is_canonical);
                 let board = group.puzzle().is_packable().then(|| Packed::new(&case.tiles));
                 requests.extend(board.map(|board| Request { id, board, own_goal: member.own_goal }));
@@ -226,7 +249,7 @@ impl<'a> SearchQueue<'a> {
         let bound = group.tables.perimeter.as_ref().map_or(0, |perimeter| perimeter.radius() + 1);
         for request in &outside {
             let case = &mut self.cases[request.id].case;
-            case.bound = case.bound.max(bound);
+            case.raise_to(bound);
         }
         let (queued, settled) = (self.queued_group(index), requests.len() - outside.len());
         queued.open -= settled;

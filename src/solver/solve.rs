@@ -88,7 +88,8 @@ impl Solver {
                     (Member { group: index, own_goal }, TimeBudget::new(query.time_limit, 0.0));
                 let case =
                     Case::new(member.tiles(group, boards.case(id).ok()?), bound, max_steps, time.into());
-                let case = if with_moves { member.with_moves(group, case) } else { case };
+                let mut case = if with_moves { member.with_moves(group, case) } else { case };
+                context.saved.inspect(|saved| saved.restore(context.case(id), group.puzzle(), &mut case));
                 Some(Pending { id, number: context.case(id), member, case })
             }));
         }

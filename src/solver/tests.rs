@@ -160,6 +160,11 @@ fn assert_methods_agree(puzzle: &Puzzle, random: &mut RandomStream) {
         standard.iter().flat_map(|standard| (1..=puzzle.tiles()).map(|size| in_bands(standard, size))),
     );
     partitions.retain(|parts| parts.len() <= PatternDatabases::MAX_LEN);
+    partitions.retain(|parts| parts.iter().all(|part| part.size() <= 10));
+    // The three partitions with the fewest patterns also make a catalogue.
+    let mut catalogue = partitions[partitions.len().saturating_sub(3)..].concat();
+    catalogue.dedup();
+    partitions.extend((1..=PatternDatabases::MAX_LEN).contains(&catalogue.len()).then_some(catalogue));
     let perimeter = |radius| Upgrade::Perimeter { radius, boards: f64::INFINITY };
 
     let mut methods = vec![vec![]];

@@ -1,19 +1,32 @@
 //! Ways to split a puzzle's tiles into patterns, from cheap and weak to costly and strong.
 
-use crate::puzzle::Puzzle;
-use crate::search::{Pattern, PatternDatabases};
+use crate::puzzle::{Puzzle, ones};
+use crate::search::{Pattern, PatternDatabases, View};
 
 /// No single pattern's table is larger than this.
 const MAX_TABLE_BYTES: f64 = 3e8;
 /// Each partition costs at least this many times the one before, so that building them in turn wastes
 /// little.
 const COST_RATIO: f64 = 4.0;
+/// The most patterns in a partition.
+const MAX_PARTS: usize = 9;
+/// No catalogue's tables are larger than this in all.
+const MAX_CATALOGUE_BYTES: f64 = 1e9;
 
 /// Partitions with the blank's goal at the top left, a letter for each pattern.
 const TUNED: [&str; 2] = [
     // Korf and Felner's for the 24-puzzle.
     ".aabb/aaabb/ccabb/ccddd/ccddd",
     ".aab/aabb/cabb/cccc",
+];
+
+/// With Korf and Felner's, the patterns of these make the seven partitions of Clausecker's "small compound"
+/// catalogue for the 24-puzzle.
+const TUNED_CATALOGUE: [&str; 4] = [
+    ".aacd/aaacd/abbcd/bbccd/bbcdd",
+    ".aaaa/aaccc/bbccc/bbddd/bbddd",
+    ".aadd/aaadd/accdd/bcccc/bbbbb",
+    ".aaaa/aaccd/bbccd/bbccd/bbddd",
 ];
 
 /// The partitions worth building for `standard`, cheapest first.
@@ -23,13 +36,11 @@ pub(super) fn partitions(standard: &Puzzle) -> Vec<Vec<Pattern>> {
     let mut ceiling = complete.map_or(f64::INFINITY, |all| all.seconds() / 8.0);
     let mut partitions = Vec::new();
     for size in (4..=10).rev() {
-        let parts = tuned(standard, size).unwrap_or_else(|| in_bands(standard, size));
+        let tuned = TUNED.iter().find_map(|drawing| drawn(standard, size, drawing));
+        let parts = tuned.unwrap_or_else(|| in_bands(standard, size));
         let fits = |part: &Pattern| part.bitmap_bytes() <= MAX_TABLE_BYTES;
         let seconds: f64 = parts.iter().map(Pattern::seconds).sum();
-        if (1..=PatternDatabases::MAX_LEN).contains(&parts.len())
-            && parts.iter().all(fits)
-            && seconds <= ceiling
-        {
+        if (1..=MAX_PARTS).contains(&parts.len()) && parts.iter().all(fits) && seconds <= ceiling {
             ceiling = seconds / COST_RATIO;
             partitions.insert(0, parts);
         }
@@ -37,32 +48,71 @@ pub(super) fn partitions(standard: &Puzzle) -> Vec<Vec<Pattern>> {
     partitions
 }
 
-fn tuned(standard: &Puzzle, size: usize) -> Option<Vec<Pattern>> {
-    let shape = standard.shape();
-    TUNED.iter().find_map(|drawing| {
-        let letters = drawing.replace('/', "");
-        let goal_cells = |letter| letters.match_indices(letter).map(|(cell, _)| 1_u64 << cell).sum();
-        let parts: Vec<u64> = ('a'..='z').map(goal_cells).take_while(|&goal_cells| goal_cells != 0).collect();
-        let is_ours = drawing.split('/').map(str::len).eq(shape.widths().iter().copied())
-            && shape.is_rectangle()
-            && (standard.blanks(), standard.goal_numbers()[0]) == (1, 0)
-            && parts.iter().map(|goal_cells| goal_cells.count_ones() as usize).max() == Some(size);
-        is_ours.then(|| parts.iter().map(|&goal_cells| Pattern::new(standard, goal_cells)).collect())
-    })
+/// The patterns of `strongest` and of further partitions like it. It is empty if there are none.
+pub(super) fn catalogue(strongest: &[Pattern]) -> Vec<Pattern> {
+    let Some(largest) = strongest.iter().max_by_key(|part| part.size()) else { return Vec::new() };
+    let (standard, size) = (largest.standard(), largest.size());
+    // On a board as small as 4x4, further sums cost as much time as they save.
+    if standard.is_packable() {
+        return Vec::new();
+    }
+    let mut others =
+        Vec::from_iter(TUNED_CATALOGUE.iter().filter_map(|drawing| drawn(standard, size, drawing)));
+    if others.is_empty() {
+        // Tiles get in each other's way along rows and along columns, so the strips run both ways.
+        let ways = [(true, 2), (false, 1), (false, 3), (true, 1), (true, 3)];
+        others.extend(ways.map(|(is_upright, height)| in_strips(standard, size, is_upright, height)));
+    }
+    // A partition's mirror image is in use already, as its second view.
+    let views = View::all(standard).1;
+    let is_among = |part: &Pattern, all: &[Pattern]| {
+        let image = |view: &View| ones(part.goal_cells()).map(|cell| 1 << view.image[cell]).sum();
+        views.iter().take(2).any(|view| all.contains(&Pattern::new(standard, image(view))))
+    };
+    let mut all = strongest.to_vec();
+    for parts in others {
+        if parts.iter().all(|part| is_among(part, &all)) {
+            continue;
+        }
+        let more =
+            Vec::from_iter(all.iter().cloned().chain(parts.into_iter().filter(|part| !all.contains(part))));
+        let bytes: f64 = more.iter().map(Pattern::bitmap_bytes).sum();
+        if more.len() <= PatternDatabases::MAX_LEN && bytes <= MAX_CATALOGUE_BYTES {
+            all = more;
+        }
+    }
+    if all.len() > strongest.len() { all } else { Vec::new() }
 }
 
-/// Tiles that belong near each other get in each other's way most, so patterns should be compact. This
-/// goes to and fro through the goal in bands two rows high, and cuts after every `size` tiles. The
-/// short pattern is the one at the top left, by the blank.
+/// The partition in a drawing, if that is of this puzzle and its largest pattern has `size` tiles.
+fn drawn(standard: &Puzzle, size: usize, drawing: &str) -> Option<Vec<Pattern>> {
+    let (shape, letters) = (standard.shape(), drawing.replace('/', ""));
+    let goal_cells = |letter| letters.match_indices(letter).map(|(cell, _)| 1_u64 << cell).sum();
+    let parts: Vec<u64> = ('a'..='z').map(goal_cells).take_while(|&goal_cells| goal_cells != 0).collect();
+    let is_ours = drawing.split('/').map(str::len).eq(shape.widths().iter().copied())
+        && shape.is_rectangle()
+        && (standard.blanks(), standard.goal_numbers()[0]) == (1, 0)
+        && parts.iter().map(|goal_cells| goal_cells.count_ones() as usize).max() == Some(size);
+    is_ours.then(|| parts.iter().map(|&goal_cells| Pattern::new(standard, goal_cells)).collect())
+}
+
+/// Tiles that belong near each other get in each other's way most, so patterns should be compact.
 pub(crate) fn in_bands(standard: &Puzzle, size: usize) -> Vec<Pattern> {
-    let shape = standard.shape();
+    in_strips(standard, size, false, 2)
+}
+
+/// Goes to and fro through the goal in strips of `height` rows, or columns if they are upright, and cuts
+/// after every `size` tiles. The short pattern is the one at the top left, by the blank.
+fn in_strips(standard: &Puzzle, size: usize, is_upright: bool, height: usize) -> Vec<Pattern> {
+    let turned = |(row, col)| if is_upright { (col, row) } else { (row, col) };
+    let (rows, cols) = turned((standard.shape().rows(), standard.shape().cols()));
     let mut cells: Vec<usize> =
         (0..standard.cells()).filter(|&cell| standard.goal_numbers()[cell] != 0).collect();
     cells.sort_by_key(|&cell| {
-        let (row, col) = shape.position(cell);
-        // An odd row at the end joins the band above it.
-        let band = (row / 2).min((shape.rows() / 2).max(1) - 1);
-        (band, if band % 2 == 0 { col } else { shape.cols() - col }, row)
+        let (row, col) = turned(standard.shape().position(cell));
+        // A last row that would be alone joins the strip above it.
+        let strip = (row / height).min(((rows + height.saturating_sub(2)) / height).max(1) - 1);
+        (strip, if strip % 2 == 0 { col } else { cols - col }, row)
     });
     cells
         .rchunks(size)

@@ -5,7 +5,7 @@
 //! should save. So a few cases never wait for a large table, and many are never left without one. The
 //! choice changes how long answers take, never what they are.
 
-use super::partitions::partitions;
+use super::partitions::{catalogue, partitions};
 use super::{Cache, TableSet};
 use crate::puzzle::Puzzle;
 use crate::search::{NextMoves, Pattern, PerimeterBuilder};
@@ -68,12 +68,19 @@ struct Offer<'a> {
 pub(super) struct Candidates {
     pub(super) complete: Option<Pattern>,
     pub(super) partitions: Vec<Vec<Pattern>>,
+    /// The patterns of the last partition and of some others, or none.
+    pub(super) catalogue: Vec<Pattern>,
 }
 
 impl Candidates {
     pub(super) fn of(standard: Option<&Puzzle>) -> Self {
         let complete = standard.filter(|standard| standard.is_packable()).and_then(Pattern::complete);
-        Self { complete, partitions: standard.map(partitions).unwrap_or_default() }
+        let partitions = standard.map(partitions).unwrap_or_default();
+        Self {
+            complete,
+            catalogue: partitions.last().map(|parts| catalogue(parts)).unwrap_or_default(),
+            partitions,
+        }
     }
 }
 
@@ -89,10 +96,19 @@ pub(super) struct Planner<'a, 's> {
     pub(super) free: f64,
 }
 
+/// The memory that these tables take. Those of the same size share their index.
+pub(super) fn held_bytes(parts: &[Pattern]) -> f64 {
+    let shared = |at: usize, part: &Pattern| match parts[..at].iter().any(|other| other.size() == part.size())
+    {
+        true => 0.0,
+        false => part.index_bytes(),
+    };
+    parts.iter().enumerate().map(|(at, part)| part.bitmap_bytes() + shared(at, part)).sum()
+}
+
 /// The most memory that building these tables takes at once.
 pub(super) fn peak_bytes(parts: &[Pattern]) -> f64 {
-    let largest = parts.iter().map(Pattern::bitmap_bytes).fold(0.0, f64::max);
-    largest + parts.iter().map(|part| part.bitmap_bytes() + part.index_bytes()).sum::<f64>()
+    held_bytes(parts) + parts.iter().map(Pattern::bitmap_bytes).fold(0.0, f64::max)
 }
 
 impl<'a> Planner<'a, '_> {
@@ -112,6 +128,16 @@ impl<'a> Planner<'a, '_> {
         let saving = seconds * (2.0 + 0.7 * demand.cases / (finished + 4) as f64);
         let capped_saving = saving.min(MAX_COST_RATIO * seconds);
 
+        // A catalogue costs several times as much as its first partition, and saves about half of that
+        // one's search. So it only ever follows that partition, whose tables it keeps.
+        let (catalogue, in_use) =
+            (&self.candidates.catalogue, Vec::from_iter(self.tables.patterns().cloned()));
+        let follows = !catalogue.is_empty() && self.candidates.partitions.last() == Some(&in_use);
+        let is_worth_it = |price| price <= capped_saving / 2.0;
+        if follows && self.price(&catalogue[in_use.len()..]).is_some_and(is_worth_it) {
+            return Some(Upgrade::Patterns(catalogue));
+        }
+
         // The strongest offers come first. Of the two that end all search, that is the cheaper.
         let mut offers = Vec::from_iter(self.whole_perimeter(demand, saving));
         offers.extend(self.candidates.complete.iter().filter_map(|all| {
@@ -122,8 +148,7 @@ impl<'a> Planner<'a, '_> {
             })
         }));
         offers.sort_by(|a, b| a.price.total_cmp(&b.price));
-        let in_use = self.tables.patterns().next();
-        let stronger = self.candidates.partitions.iter().rev().take_while(|parts| parts.first() != in_use);
+        let stronger = self.candidates.partitions.iter().rev().take_while(|parts| !in_use.starts_with(parts));
         offers.extend(stronger.filter_map(|parts| {
             Some(Offer { upgrade: Upgrade::Patterns(parts), price: self.price(parts)?, worth: capped_saving })
         }));

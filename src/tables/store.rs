@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::cache::obtain;
-use super::planner::{Candidates, Planner, Upgrade, peak_bytes};
+use super::planner::{Candidates, Planner, Upgrade, held_bytes, peak_bytes};
 use super::{Cache, Demand, SearchCost, announced};
 use crate::puzzle::Puzzle;
 use crate::search::{
@@ -46,7 +46,7 @@ impl TableSet {
     /// The pattern of each bitmap table.
     pub(super) fn patterns(&self) -> impl Iterator<Item = &Pattern> {
         let tables = self.databases.iter().flat_map(|databases| databases.tables());
-        tables.chain(self.complete.as_deref()).map(|table| table.space().pattern())
+        tables.chain(&self.complete).map(|table| table.space().pattern())
     }
 }
 
@@ -177,7 +177,8 @@ impl TableStore {
                 tables.databases = None;
             }
             Upgrade::Patterns(parts) => {
-                let built = obtain_all(cache, parts, false, observer)?;
+                let held = tables.databases.as_ref().map_or(&[][..], |databases| databases.tables());
+                let built = obtain_all(cache, parts, held, observer)?;
                 tables.databases = Some(PatternDatabases::new(built, &self.views).into());
             }
             Upgrade::Pruning(length) => {
@@ -203,7 +204,7 @@ impl TableStore {
             * PerimeterBuilder::BYTES_PER_BOARD;
         let next_moves =
             tables.next_moves.as_ref().and(tables.perimeter.as_deref()).and_then(NextMoves::bytes_for);
-        let bitmaps: f64 = tables.patterns().map(|part| part.bitmap_bytes() + part.index_bytes()).sum();
+        let bitmaps = held_bytes(&Vec::from_iter(tables.patterns().cloned()));
         let bytes = (perimeter + bitmaps) as u64 + (next_moves.unwrap_or(0) + tables.pruning.bytes()) as u64;
         self.total_bytes.fetch_add(bytes, Ordering::Relaxed);
         self.total_bytes.fetch_sub(std::mem::replace(&mut state.bytes, bytes), Ordering::Relaxed);
@@ -230,19 +231,33 @@ impl TableStore {
                 allowed: memory,
             });
         }
-        obtain_all(Some(cache), parts, true, observer).map(drop)
+        // The catalogue is left out if a search could not hold it.
+        let catalogue = &self.candidates.catalogue;
+        let has_catalogue =
+            complete.is_none() && !catalogue.is_empty() && peak_bytes(catalogue) <= memory as f64;
+        let mut last: Option<Table> = None;
+        for part in if has_catalogue { catalogue } else { parts } {
+            last = Some(obtain(Some(cache), part, last.as_ref().map(Table::space), true, observer)?);
+        }
+        Ok(())
     }
 }
 
+/// The tables of some patterns, of which those that are `held` already are kept.
 fn obtain_all(
     cache: Option<&Cache>,
     parts: &[Pattern],
-    must_store: bool,
+    held: &[Arc<Table>],
     observer: &dyn Observer,
-) -> Result<Vec<Table>> {
-    let mut tables: Vec<Table> = Vec::new();
+) -> Result<Vec<Arc<Table>>> {
+    let mut tables: Vec<Arc<Table>> = Vec::new();
     for part in parts {
-        tables.push(obtain(cache, part, tables.last().map(Table::space), must_store, observer)?);
+        let sibling =
+            tables.iter().map(|table| table.space()).find(|space| space.pattern().size() == part.size());
+        tables.push(match held.iter().find(|table| table.space().pattern() == part) {
+            Some(table) => table.clone(),
+            None => obtain(cache, part, sibling, false, observer)?.into(),
+        });
     }
     Ok(tables)
 }

@@ -7,24 +7,24 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 pub const ELEVEN: &str = ". . 0 . ./. 1 2 3 ./4 5 6 7 8/. 9 10 11 ./. . 0 . .";
-const HOLE: u8 = u8::MAX;
+const HOLE: u16 = u16::MAX;
 
 /// A full grid, with [`HOLE`] where there is no cell.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Board {
-    cells: Vec<u8>,
+    cells: Vec<u16>,
     width: usize,
 }
 
 impl Board {
     pub fn drawn(drawing: &str) -> Self {
-        let cells: Vec<u8> = drawing.split([' ', '/']).map(|cell| cell.parse().unwrap_or(HOLE)).collect();
+        let cells: Vec<u16> = drawing.split([' ', '/']).map(|cell| cell.parse().unwrap_or(HOLE)).collect();
         Self { width: cells.len() / drawing.split('/').count(), cells }
     }
 
     /// The reverse of [`Self::drawn`].
     pub fn drawing(&self) -> String {
-        let word = |&cell: &u8| if cell == HOLE { ".".into() } else { cell.to_string() };
+        let word = |&cell: &u16| if cell == HOLE { ".".into() } else { cell.to_string() };
         Vec::from_iter(
             self.cells.chunks(self.width).map(|row| Vec::from_iter(row.iter().map(word)).join(" ")),
         )
@@ -33,7 +33,7 @@ impl Board {
 
     /// The goal `last` of a rectangle.
     pub fn ordered(rows: usize, width: usize) -> Self {
-        Self { cells: (1..rows * width).map(|tile| tile as u8).chain([0]).collect(), width }
+        Self { cells: (1..rows * width).map(|tile| tile as u16).chain([0]).collect(), width }
     }
 
     /// Each move's usual spelling and the board after it, in canonical order.
@@ -88,7 +88,7 @@ impl Board {
 
     /// The sum of each tile's rows and columns from its place in `goal`.
     fn manhattan(&self, goal: &Self) -> usize {
-        let gap = |(at, tile): (usize, &u8)| {
+        let gap = |(at, tile): (usize, &u16)| {
             let home = goal.cells.iter().position(|other| other == tile).unwrap();
             (at / self.width).abs_diff(home / self.width) + (at % self.width).abs_diff(home % self.width)
         };
@@ -115,8 +115,8 @@ impl Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let row = |row: &[u8]| {
-            Vec::from_iter(row.iter().filter(|&&cell| cell != HOLE).map(u8::to_string)).join(" ")
+        let row = |row: &[u16]| {
+            Vec::from_iter(row.iter().filter(|&&cell| cell != HOLE).map(u16::to_string)).join(" ")
         };
         out.write_str(&Vec::from_iter(self.cells.chunks(self.width).map(row)).join("/"))
     }

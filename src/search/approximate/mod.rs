@@ -81,6 +81,27 @@ pub(crate) fn bytes(puzzle: &Puzzle, effort: Effort) -> u64 {
     (beam.unwrap_or(0) + lines::bytes(effort.rolling_width()) + path) as u64
 }
 
+/// The solution of one beam, which searches from the board or `backwards` from the goal, unless it stalls.
+pub(crate) fn beam_solution(
+    puzzle: &Puzzle,
+    tiles: &[u8],
+    width: usize,
+    backwards: bool,
+    meter: &mut Meter,
+) -> Result<Option<Vec<Step>>, Stopped> {
+    let Attempt { path, is_solved } = if backwards {
+        backward_search(puzzle, tiles, width, meter)?
+    } else {
+        beam_search(puzzle, tiles, width, meter)?
+    };
+    Ok(is_solved.then(|| steps_of(puzzle, tiles.to_vec(), &path)))
+}
+
+/// The most memory that [`beam_solution`] takes.
+pub(crate) fn beam_bytes(puzzle: &Puzzle, width: usize) -> u64 {
+    whole_board::bytes(puzzle.cells(), puzzle.max_moves(), width) as u64
+}
+
 /// The part of a rectangle with one blank that a solution of up to `steps` moves can touch, as a puzzle of
 /// its own and a board of it. Tiles are labelled with their numbers in the whole.
 pub(crate) fn within_reach(puzzle: &Puzzle, tiles: &[u32], steps: u32) -> Option<(Puzzle, Vec<u32>)> {
@@ -132,6 +153,19 @@ fn beam_search(puzzle: &Puzzle, tiles: &[u8], width: usize, meter: &mut Meter) -
     whole_board::search(puzzle, tiles, Family::of(puzzle).weights(), width, meter)
 }
 
+/// A beam from the goal to the board. If it gets there, its path leads from the board to the goal.
+fn backward_search(
+    puzzle: &Puzzle,
+    tiles: &[u8],
+    width: usize,
+    meter: &mut Meter,
+) -> Result<Attempt, Stopped> {
+    let reversed = puzzle.with_goal(&Vec::from_iter(tiles.iter().map(|&tile| tile.into())));
+    let attempt =
+        beam_search(&reversed.expect("the board has its goal's tiles"), &puzzle.small_goal(), width, meter)?;
+    Ok(Attempt { path: undone(&attempt.path), ..attempt })
+}
+
 /// The widths of the beams that are tried in turn on a board with walls or several blanks, or on one where
 /// the beam has stalled.
 fn retry_widths(width: usize) -> [usize; 3] {
@@ -153,8 +187,6 @@ fn solve_whole(
     }
     // Walls often mislead the score, but seldom in both directions. Where the two searches agree, a wider
     // one would hardly do better.
-    let reversed = puzzle.with_goal(&Vec::from_iter(tiles.iter().map(|&tile| tile.into())));
-    let reversed = reversed.expect("the board has its goal's tiles");
     let (mut solutions, mut path, mut widest) = (Vec::new(), Vec::new(), 0);
     for (round, width) in retry_widths(width).into_iter().enumerate() {
         let is_settled = match &solutions[..] {
@@ -165,9 +197,9 @@ fn solve_whole(
             break;
         }
         let forward = beam_search(puzzle, tiles, width, meter)?;
-        let backward = beam_search(&reversed, &puzzle.small_goal(), width, meter)?;
+        let backward = backward_search(puzzle, tiles, width, meter)?;
         solutions.extend(forward.is_solved.then(|| forward.path.clone()));
-        solutions.extend(backward.is_solved.then(|| undone(&backward.path)));
+        solutions.extend(backward.is_solved.then_some(backward.path));
         path = forward.path;
     }
     if let Some(shortest) = solutions.into_iter().min_by_key(Vec::len) {

@@ -208,7 +208,7 @@ impl Level<'_> {
                     let after = before ^ (1 << from | 1 << to);
                     let effects = orders.effects(place_of(from, before), place_of(to, after));
                     neighbours.push((
-                        (placements.node(placements.set(after), from) - self.first_source) * subsets,
+                        (placements.index().node(after, from) - self.first_source) * subsets,
                         effects,
                     ));
                 }

@@ -8,6 +8,7 @@
 mod bfs;
 mod orders;
 mod pattern;
+mod pattern_table;
 mod placements;
 mod shuffle;
 mod table;
@@ -15,6 +16,7 @@ mod table;
 pub(crate) use bfs::BitmapBfs;
 use orders::{Order, Orders};
 pub(crate) use pattern::{Pattern, View};
+pub(crate) use pattern_table::{Entry, PatternTable};
 pub(crate) use placements::CellSet;
 use placements::Placements;
 pub(crate) use table::Table;
@@ -97,23 +99,8 @@ impl StateSpace {
     /// The index of a state's bit, with a blank on the cell `blank`.
     #[inline(always)]
     pub(crate) fn index(&self, state: PatternState, blank: usize) -> usize {
-        let (word, bit) = self.entry(&state, self.set(&state), blank);
-        word * Word::BITS as usize + bit
-    }
-
-    /// The record of a state's occupied cells. It is the only part of the index that is likely to miss
-    /// the CPU cache.
-    #[inline(always)]
-    pub(crate) fn set(&self, state: &PatternState) -> &CellSet {
-        self.placements.set(state.occupied)
-    }
-
-    /// A state's word, and its bit there.
-    #[inline(always)]
-    fn entry(&self, state: &PatternState, set: &CellSet, blank: usize) -> (usize, usize) {
-        (
-            self.placements.node(set, blank) * self.orders.words() + self.orders.word(&state.order),
-            state.order.minor as usize,
-        )
+        let node = self.placements.index().node(state.occupied, blank);
+        (node * self.orders.words() + self.orders.word(&state.order)) * Word::BITS as usize
+            + state.order.minor as usize
     }
 }

@@ -11,7 +11,7 @@
 //! The subset alone says which kind of tile moves, and how many of its kind it passes. So a rotation
 //! maps a block to a block, and either reorders the words or shuffles the bits of each alike.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Word;
 
@@ -48,6 +48,7 @@ pub(super) struct Orders {
     /// For each rotation, the order that each order becomes.
     major_rotations: Arc<[u16]>,
     minor_rotations: Arc<[[u8; 128]; 32]>,
+    word_rotations: Arc<OnceLock<Vec<u32>>>,
 }
 
 fn factorial(n: usize) -> usize {
@@ -158,6 +159,7 @@ impl Orders {
             majors: major_ranks.len(),
             major_of_rank: major_of_rank.into(),
             major_rotations,
+            word_rotations: Arc::default(),
             minor_rotations: std::array::from_fn(|rotation| {
                 widen(minor_rotations.get(rotation).unwrap_or(&minor_rotations[0]))
             })
@@ -233,8 +235,23 @@ impl Orders {
         &self.major_rotations[usize::from(rotation) * self.majors..][..self.majors]
     }
 
-    pub(super) fn minor_rotations(&self) -> &[[u8; 128]] {
-        &self.minor_rotations[..]
+    /// For each word and rotation, the word that it becomes times 256, plus the rotation of the minor
+    /// tiles. A rotation is numbered `from * 16 + to` here. It saves a read, but is too large for a pattern
+    /// of many tiles, and so is only made on demand.
+    pub(super) fn word_rotations(&self) -> &[u32] {
+        let rotated = |word: usize, from: usize, to: usize| {
+            let order =
+                Order { subset: (word / self.majors) as u16, major: (word % self.majors) as u16, minor: 0 };
+            let minor_rotation = self.effects(from, to)[usize::from(order.subset)].minor_rotation;
+            (self.word(&self.rotate(order, from, to)) as u32) << 8 | u32::from(minor_rotation)
+        };
+        let entry =
+            |at: usize| rotated(at / self.size / 16, at / 16 % self.size, (at % 16).min(self.size - 1));
+        self.word_rotations.get_or_init(|| (0..self.words * self.size * 16).map(entry).collect())
+    }
+
+    pub(super) fn minor_rotations(&self) -> &[[u8; 128]; 32] {
+        &self.minor_rotations
     }
 
     #[inline(always)]

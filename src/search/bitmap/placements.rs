@@ -49,6 +49,38 @@ impl CellSet {
     pub(crate) const FIRST: Self = Self { first: 0, map: 0 };
 }
 
+/// The tables of [`Placements`] that number a node.
+#[derive(Clone, Copy)]
+pub(super) struct NodeIndex<'a> {
+    low_cells: u32,
+    low_mask: u64,
+    low_ranks: &'a [u32],
+    high_ranks: &'a [u32],
+    sets: &'a [CellSet],
+    maps: &'a [u8],
+}
+
+impl<'a> NodeIndex<'a> {
+    /// The record of some occupied cells. It is the only part of the index that is likely to miss the
+    /// CPU cache.
+    #[inline(always)]
+    pub(super) fn set(&self, occupied: u64) -> &'a CellSet {
+        let (high, low) = (occupied >> self.low_cells, occupied & self.low_mask);
+        &self.sets[(self.high_ranks[high as usize] + self.low_ranks[low as usize]) as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn node_in(&self, set: &CellSet, blank: usize) -> usize {
+        set.first as usize + usize::from(self.maps[set.map as usize + blank])
+    }
+
+    /// The number of the node with a blank on the cell `blank`.
+    #[inline(always)]
+    pub(super) fn node(&self, occupied: u64, blank: usize) -> usize {
+        self.node_in(self.set(occupied), blank)
+    }
+}
+
 /// The occupied cells, and the free ones where a blank can be.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
@@ -133,14 +165,16 @@ impl Placements {
     }
 
     #[inline(always)]
-    pub(super) fn set(&self, occupied: u64) -> &CellSet {
-        let (high, low) = (occupied >> self.low_cells, occupied & ((1 << self.low_cells) - 1));
-        &self.sets[(self.high_ranks[high as usize] + self.low_ranks[low as usize]) as usize]
-    }
-
-    #[inline(always)]
-    pub(super) fn node(&self, set: &CellSet, blank: usize) -> usize {
-        set.first as usize + usize::from(self.maps[set.map as usize + blank])
+    pub(super) fn index(&self) -> NodeIndex<'_> {
+        let Self { low_ranks, high_ranks, sets, maps, .. } = self;
+        NodeIndex {
+            low_cells: self.low_cells as u32,
+            low_mask: (1 << self.low_cells) - 1,
+            low_ranks,
+            high_ranks,
+            sets,
+            maps,
+        }
     }
 
     /// The node with a blank on the cell `blank`.

@@ -7,7 +7,7 @@
 
 use memmap2::Mmap;
 
-use super::{BitmapBfs, CellSet, PatternState, StateSpace, View, Word};
+use super::{BitmapBfs, PatternState, StateSpace, View};
 use crate::cpu::prefetch;
 use crate::puzzle::{Packed, Slide};
 use crate::search::DistanceTable;
@@ -42,15 +42,9 @@ impl Table {
         &self.space
     }
 
+    #[inline(always)]
     pub(crate) fn bytes(&self) -> &[u8] {
         &self.bits
-    }
-
-    /// The byte that holds a state's bit, and the bit's place in it.
-    #[inline(always)]
-    pub(crate) fn entry(&self, state: &PatternState, set: &CellSet, blank: usize) -> (&u8, u8) {
-        let (word, bit) = self.space.entry(state, set, blank);
-        (&self.bits[word * size_of::<Word>() + bit / 8], bit as u8 % 8)
     }
 
     #[inline(always)]
@@ -66,37 +60,9 @@ impl Table {
 
     /// A state's distance, modulo 4.
     #[inline(always)]
-    fn depth_mod_4(&self, state: PatternState, index: usize) -> u32 {
+    pub(super) fn depth_mod_4(&self, state: PatternState, index: usize) -> u32 {
         let is_odd = self.space.placements.parity(state.occupied ^ self.space.pattern.goal_cells());
         is_odd as u32 + 2 * u32::from(self.is_at(index, 2))
-    }
-
-    /// The distance of a state. It is 0 for one that cannot reach the goal.
-    #[inline(always)]
-    pub(crate) fn distance(&self, mut state: PatternState, mut blank: usize) -> u32 {
-        let (space, mut steps) = (&self.space, 0);
-        let depth_mod_4 = self.depth_mod_4(state, space.index(state, blank));
-        let (goal, goal_cell) = (space.goal(), space.pattern.blank_goal_cell());
-        let mut around = Vec::new();
-        loop {
-            let node = space.placements.node_with(state.occupied, blank);
-            if state == goal && node.region >> goal_cell & 1 == 1 {
-                return steps;
-            }
-            steps += 1;
-            // All the neighbours are fetched before any is waited for.
-            around.clear();
-            for (from, to) in space.placements.moves(node) {
-                let next = space.slide(state, from, to);
-                let index = space.index(next, from);
-                self.fetch(index);
-                around.push((next, from, index));
-            }
-            let nearer =
-                around.iter().find(|(_, _, index)| self.is_at(*index, depth_mod_4.wrapping_sub(steps)));
-            let Some(&(next, from, _)) = nearer else { return 0 };
-            (state, blank) = (next, from);
-        }
     }
 
     /// A complete table as it applies to the puzzle that `view` shows.
@@ -158,6 +124,7 @@ mod tests {
     use super::*;
     use crate::puzzle::Puzzle;
     use crate::search::Pattern;
+    use crate::search::bitmap::PatternTable;
     use crate::testing::distances;
 
     #[test]
@@ -170,14 +137,12 @@ mod tests {
             let table =
                 Table::build(StateSpace::new(&Pattern::complete(&standard).unwrap(), None), &()).unwrap();
             let viewed = table.through(views.last().unwrap());
+            let whole = PatternTable::new(&table);
             for (board, depth) in distances(&puzzle, u32::MAX) {
                 let entry = viewed.entry_of(|cell| board[cell]);
                 assert_eq!(viewed.depth_mod_4(&entry), depth % 4);
-                assert_eq!(
-                    table.distance(entry.0, entry.0.occupied.trailing_ones() as usize),
-                    depth,
-                    "{board:?}"
-                );
+                let blank = entry.0.occupied.trailing_ones() as usize;
+                assert_eq!(whole.look_up(entry.0, blank).1, depth, "{board:?}");
             }
         }
     }

@@ -31,7 +31,7 @@ impl<S: Copy, const CELLS: usize> BestLeaves<S, CELLS> {
         let are_near = parents
             .iter()
             .rev()
-            .fold(0, |bits, node| bits << 1 | u64::from(node.steps_left < self.threshold));
+            .fold(0, |bits, node| bits << 1 | u64::from((1..self.threshold).contains(&node.steps_left)));
         self.nodes.extend(crate::puzzle::ones(are_near & !with_children).map(|at| parents[at]));
         if self.nodes.len() >= 2 * self.capacity() {
             self.keep_best();

@@ -68,11 +68,6 @@ impl Heuristic for LinearConflicts {
     type State = u32;
     type Probe = u32;
 
-    #[inline(always)]
-    fn probes_twice(&self) -> bool {
-        false
-    }
-
     fn start(&self, tiles: &[u8]) -> u32 {
         self.by_axis(tiles).iter().sum()
     }
@@ -83,7 +78,7 @@ impl Heuristic for LinearConflicts {
     }
 
     #[inline(always)]
-    fn prepare(&self, probe: &mut u32, state: &u32, tiles: &[u8], step: &Slide, _: bool) {
+    fn prepare(&self, probe: &mut u32, state: &u32, tiles: &[u8], step: &Slide) {
         let axis = usize::from(step.direction > Direction::Down);
         let goal = self.goals[usize::from(step.tile)][axis];
         let [from, to] = [step.from, step.to].map(|cell| self.positions[usize::from(cell)][axis]);
@@ -104,7 +99,7 @@ impl Heuristic for LinearConflicts {
     }
 
     #[inline(always)]
-    fn apply(state: &mut u32, probe: &u32) {
+    fn apply(&self, state: &mut u32, probe: &u32) {
         *state = *probe;
     }
 }

@@ -1,31 +1,24 @@
-//! Raises a case's bound until it is solved: on one thread, or with its subtrees shared among all.
-
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+//! Raises a case's bound until it is solved.
 
 use super::dfs::{BatchedDfs, Found};
 use super::node::{IdaStar, Node};
-use super::{Case, CaseSearch, Heuristic, Outcome, Searcher};
-use crate::cpu::accelerated;
-use crate::sync::lock;
+use super::{Case, CaseSearch, Heuristic, Outcome, Position, Searcher};
 use crate::{Observer, Result};
 
 /// Once a case has cost one thread this many nodes, its next bound is left for all threads to share.
 const LONG_NODES: u64 = 1 << 19;
-/// A long case is cut into about one subtree for this many of the nodes it has cost so far.
-const NODES_PER_SUBTREE: u64 = 2048;
-/// The fewest and the most subtrees for each thread.
-const SUBTREES_PER_THREAD: (usize, usize) = (16, 4096);
 
 impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
     /// Searches a case on this thread until it ends, proves long, or `should_stop`.
     fn search(&self, dfs: &mut BatchedDfs<H, CELLS>, case: &mut Case, mut should_stop: impl FnMut() -> bool) {
         let Some(mut root) = self.root_of_case(case) else { return };
+        dfs.keeps_leaves = !case.is_canonical;
         dfs.begin(root, &[], case);
         let before = case.nodes;
         loop {
             let found = dfs.run(&mut should_stop);
-            case.nodes += dfs.take_nodes();
+            case.position.nodes[0] = dfs.take_nodes();
+            case.nodes += case.position.nodes[0];
             if !found.is_some_and(|found| case.conclude(found)) || case.nodes - before >= LONG_NODES {
                 return;
             }
@@ -36,19 +29,15 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
 
     /// Raises a case's bound to the heuristic, and returns its root. `None` if that is over its limit.
     fn root_of_case(&self, case: &mut Case) -> Option<Node<H::State, CELLS>> {
-        let root_of = |tiles: &[u8]| {
-            accelerated(
-                #[inline(always)]
-                || self.root(tiles),
-            )
-        };
-        let mut root = root_of(&case.tiles);
+        let mut root = self.root(&case.tiles);
         // The inverse board is as far from the goal, and the one with the higher heuristic needs less
-        // search.
+        // search. A bound that has been begun must go on with the same one.
         if !case.is_canonical
             && let Some(inverse) = self.inverse(&case.tiles)
         {
-            root = std::cmp::max_by_key(root_of(&inverse), root, |node| node.steps_left);
+            let (inverse, Position { path, is_inverse, .. }) = (self.root(&inverse), &mut case.position);
+            *is_inverse = if path.is_empty() { inverse.steps_left > root.steps_left } else { *is_inverse };
+            root = if *is_inverse { inverse } else { root };
         }
         root.steps_left = root.steps_left.max(case.bound + (case.bound + root.steps_left) % 2);
         case.raise(root.steps_left).then_some(root)
@@ -66,15 +55,24 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
 }
 
 impl Case {
+    /// Takes a lower bound. If it is higher than the case's, the search begins again there.
+    pub(crate) fn raise_to(&mut self, bound: u32) {
+        if bound > self.bound {
+            let [now, last, _] = self.position.nodes;
+            self.position = Position { path: Vec::new(), nodes: [0, now, last], ..self.position };
+            self.bound = bound;
+        }
+    }
+
     /// Raises the bound. Returns whether the search goes on.
     fn raise(&mut self, bound: u32) -> bool {
-        self.bound = bound;
+        self.raise_to(bound);
         self.outcome = (bound > self.max_steps).then_some(Outcome::OverLimit);
         self.outcome.is_none()
     }
 
     /// Takes the result of a search at the current bound. Returns whether another is needed.
-    fn conclude(&mut self, found: Found) -> bool {
+    pub(super) fn conclude(&mut self, found: Found) -> bool {
         self.outcome = found.map(|path| Outcome::Found(path.into_iter().map(Into::into).collect()));
         self.outcome.is_none() && self.raise(self.bound + 2)
     }
@@ -92,44 +90,12 @@ impl<H: Heuristic, const CELLS: usize> Searcher for IdaStar<'_, H, CELLS> {
         })
     }
 
-    fn on_all_threads(&self, case: &mut Case, observer: &dyn Observer) -> Result<()> {
-        let (time, threads, is_canonical) =
-            (case.time.clone(), rayon::current_num_threads(), case.is_canonical);
+    fn on_all_threads(&self, case: &mut Case, seconds: f64, observer: &dyn Observer) -> Result<()> {
+        let time = case.time.clone();
         let stopwatch = time.start();
-        let Some(root) = self.root_of_case(case) else { return Ok(()) };
-        let (mut dfs, count) = (BatchedDfs::new(self), (case.nodes / NODES_PER_SUBTREE) as usize);
-        dfs.begin(root, &[], case);
-        let (subtrees, last) =
-            dfs.split(count.clamp(SUBTREES_PER_THREAD.0 * threads, SUBTREES_PER_THREAD.1 * threads));
+        let root = self.root_of_case(case);
         stopwatch.stop();
-
-        // Threads take the subtrees in order. Those from `end` on no longer matter.
-        let end = AtomicUsize::new(if last.is_some() && !is_canonical { 0 } else { subtrees.len() });
-        let (next, is_cut_short) = (AtomicUsize::new(0), AtomicBool::new(false));
-        let found = Mutex::new(Vec::from_iter(last.map(|path| (subtrees.len(), path))));
-        let nodes = rayon::broadcast(|_| {
-            let (mut stopwatch, mut dfs) = (time.start(), BatchedDfs::new(self));
-            let mut is_cancelled = |at: usize| {
-                if (stopwatch.is_up() || observer.should_stop()) && at < end.load(Relaxed) {
-                    is_cut_short.store(true, Relaxed);
-                    end.store(0, Relaxed);
-                }
-                at >= end.load(Relaxed)
-            };
-            while let Some(at) = Some(next.fetch_add(1, Relaxed)).filter(|&at| !is_cancelled(at)) {
-                let (node, prefix) = &subtrees[at];
-                dfs.begin(*node, prefix, case);
-                if let Some(Some(path)) = dfs.run(|| is_cancelled(at)) {
-                    end.fetch_min(if is_canonical { at } else { 0 }, Relaxed);
-                    lock(&found).push((at, path));
-                }
-            }
-            dfs.take_nodes()
-        });
-        case.nodes += dfs.take_nodes() + nodes.iter().sum::<u64>();
-        if !is_cut_short.load(Relaxed) {
-            case.conclude(lock(&found).drain(..).min_by_key(|(at, _)| *at).map(|(_, path)| path));
-        }
+        root.inspect(|&root| self.search_shared(root, case, seconds, observer));
         observer.check()
     }
 }

@@ -12,14 +12,14 @@ use super::path_tree::{PathId, PathTree};
 use super::pruning::PruningState;
 use super::{Case, Heuristic};
 use crate::cpu::accelerated;
-use crate::puzzle::{Renaming, Slide};
+use crate::puzzle::{Renaming, Slide, ones};
 
 /// The most parents in a batch. More of them overlap more reads, but search further past the solution.
 const MAX_PARENTS: usize = 32;
 /// The most children in a batch. No board has more moves than this.
 const MAX_CHILDREN: usize = 512;
 /// How many batches are searched between two checks for a stop.
-const BATCHES_PER_POLL: usize = 64;
+pub(super) const BATCHES_PER_POLL: usize = 64;
 
 /// The path to a solution, if a search found one.
 pub(super) type Found = Option<Vec<Slide>>;
@@ -39,11 +39,12 @@ struct Child {
 /// The children of one batch, in arrays that need no bounds checks.
 struct ChildBatch<P> {
     children: [Child; MAX_CHILDREN],
-    /// The first probes of all children, and the second of some.
-    probes: [[P; MAX_CHILDREN]; 2],
-    /// After each probe, the children that are still within the bound. Each is given as its index in
-    /// the list before.
-    kept: [[u16; MAX_CHILDREN]; 2],
+    probes: [P; MAX_CHILDREN],
+    /// The children that are within the bound after their probes, and their moves.
+    kept: [u16; MAX_CHILDREN],
+    steps: [Slide; MAX_CHILDREN],
+    /// Scratch space for completing their heuristics.
+    more_probes: Vec<P>,
 }
 
 pub(super) struct BatchedDfs<'a, H: Heuristic, const CELLS: usize> {
@@ -57,11 +58,13 @@ pub(super) struct BatchedDfs<'a, H: Heuristic, const CELLS: usize> {
     max_parents: usize,
     moves: Vec<Slide>,
     is_canonical: bool,
+    /// Whether it keeps its best leaves for the next bound.
+    pub(super) keeps_leaves: bool,
     own_numbers: Option<Box<Renaming>>,
     /// The earliest solution so far.
-    found: Found,
+    pub(super) found: Found,
     /// How many nodes it has generated since it was last asked.
-    nodes: u64,
+    pub(super) nodes: u64,
 }
 
 impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
@@ -74,12 +77,15 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
             parents: Vec::new(),
             batch: Box::new(ChildBatch {
                 children: [Child::default(); MAX_CHILDREN],
-                probes: [[H::Probe::default(); MAX_CHILDREN]; 2],
-                kept: [[0; MAX_CHILDREN]; 2],
+                probes: [H::Probe::default(); MAX_CHILDREN],
+                kept: [0; MAX_CHILDREN],
+                steps: [Slide::default(); MAX_CHILDREN],
+                more_probes: Vec::new(),
             }),
             max_parents: (MAX_CHILDREN / ida.puzzle.max_moves()).clamp(1, MAX_PARENTS),
             moves: Vec::new(),
             is_canonical: false,
+            keeps_leaves: false,
             own_numbers: None,
             found: None,
             nodes: 0,
@@ -93,7 +99,7 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
         (self.is_canonical, self.found) = (case.is_canonical, None);
         self.own_numbers.clone_from(&case.own_numbers);
         self.stack.push(Node { path_id: self.paths.restart(prefix), ..node });
-        self.classify_top();
+        self.classify(0);
         self.nodes += 1;
     }
 
@@ -114,66 +120,70 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
     /// Searches to the end. Returns `None` if `should_stop`, which is asked now and then, is true
     /// first.
     pub(super) fn run(&mut self, mut should_stop: impl FnMut() -> bool) -> Option<Found> {
-        loop {
-            for _ in 0..BATCHES_PER_POLL {
-                if self.stack.is_empty() || (self.found.is_some() && !self.is_canonical) {
-                    return Some(self.found.take());
-                }
-                if self.paths.needs_compaction() {
-                    self.paths.compact(self.stack.iter_mut().map(|node| &mut node.path_id));
-                }
-                let rest = self.stack.len().saturating_sub(self.max_parents);
-                self.parents.clear();
-                self.parents.extend_from_slice(&self.stack[rest..]);
-                self.stack.truncate(rest);
-                self.search_batch();
-            }
+        while self.advance(BATCHES_PER_POLL) {
             if should_stop() {
                 return None;
             }
         }
+        Some(self.found.take())
     }
 
-    /// Searches breadth first until there are `count` subtrees, or none. Returns them in canonical
-    /// order, and any solution that comes after them all.
-    pub(super) fn split(&mut self, count: usize) -> (Vec<Subtree<H::State, CELLS>>, Found) {
-        while (1..count).contains(&self.stack.len()) {
-            for parents in std::mem::take(&mut self.stack).chunks(self.max_parents) {
-                parents.clone_into(&mut self.parents);
-                self.search_batch();
+    /// Searches up to this many batches. Returns whether there is more to search.
+    pub(super) fn advance(&mut self, batches: usize) -> bool {
+        let goes_on = |dfs: &Self| !dfs.stack.is_empty() && (dfs.found.is_none() || dfs.is_canonical);
+        for _ in 0..batches {
+            if !goes_on(self) {
+                break;
             }
+            if self.paths.needs_compaction() {
+                self.paths.compact(self.stack.iter_mut().map(|node| &mut node.path_id));
+            }
+            self.search_batch();
         }
-        let subtrees = self.stack.drain(..).rev().map(|node| (node, self.paths.path(node.path_id)));
-        (subtrees.collect(), self.found.take())
+        goes_on(self)
     }
 
-    /// Pushes those of the parents' children that are within the bound.
+    /// Takes out the subtrees that are still to be searched.
+    pub(super) fn take_rest(&mut self) -> impl Iterator<Item = Subtree<H::State, CELLS>> {
+        let open = self.stack.drain(..).filter(|node| node.steps_left > 0);
+        open.map(|node| (node, self.paths.path(node.path_id)))
+    }
+
+    /// Replaces the nodes on top of the stack by those of their children that are within the bound.
     fn search_batch(&mut self) {
         accelerated(
             #[inline(always)]
             || {
-                let generated = self.expand();
-                let (mut survivors, probes_twice) =
-                    (self.keep_within_bound(generated, false), self.ida.heuristic.probes_twice());
-                let with_children = if probes_twice {
-                    survivors = self.probe_again(survivors);
-                    self.push(survivors, true)
-                } else {
-                    self.push(survivors, false)
-                };
+                self.pop_parents();
+                let (generated, first_child) = (self.expand(), self.stack.len());
+                let survivors = self.keep_within_bound(generated);
+                self.push(survivors);
+                let ChildBatch { steps, more_probes, .. } = &mut *self.batch;
+                self.ida.heuristic.complete(&mut self.stack[first_child..], steps, more_probes);
+                let with_children = self.classify(first_child);
                 self.nodes += generated as u64;
-                if !self.is_canonical {
+                if self.keeps_leaves {
                     self.best_leaves.consider(&self.parents, with_children, generated);
                 }
             },
         );
     }
 
-    /// Lists the children, and prepares their first probes. Returns how many there are.
+    #[inline(always)]
+    fn pop_parents(&mut self) {
+        let rest = self.stack.len().saturating_sub(self.max_parents);
+        self.parents.clear();
+        self.parents.extend_from_slice(&self.stack[rest..]);
+        self.stack.truncate(rest);
+    }
+
+    /// Lists the children, and prepares their probes. Returns how many there are.
     #[inline(always)]
     fn expand(&mut self) -> usize {
         let (ida, batch, mut count) = (self.ida, &mut *self.batch, 0);
-        for (node, parent) in self.parents.iter().zip(0..) {
+        let open = self.parents.iter().rev().fold(0, |bits, node| bits << 1 | u64::from(node.steps_left > 0));
+        for parent in ones(open) {
+            let (node, parent) = (&self.parents[parent], parent as u8);
             ida.for_each_move(
                 node,
                 self.own_numbers.as_deref(),
@@ -182,13 +192,7 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
                 |step, pruning_state| {
                     batch.children[count] =
                         Child { pruning_state, step, steps_left: node.steps_left - 1, parent };
-                    ida.heuristic.prepare(
-                        &mut batch.probes[0][count],
-                        &node.heuristic,
-                        &node.tiles,
-                        &step,
-                        false,
-                    );
+                    ida.heuristic.prepare(&mut batch.probes[count], &node.heuristic, &node.tiles, &step);
                     count += 1;
                 },
             );
@@ -196,71 +200,58 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
         count
     }
 
+    /// Probes `count` children, and keeps those that may be within the bound. Returns how many it kept.
     #[inline(always)]
-    fn probe_again(&mut self, count: usize) -> usize {
-        let (heuristic, parents) = (&self.ida.heuristic, &self.parents[..]);
-        let ChildBatch { children, probes, kept } = &mut *self.batch;
-        for (probe, &at) in probes[1].iter_mut().zip(&kept[0][..count]) {
-            let child = &children[usize::from(at) % MAX_CHILDREN];
-            let parent = &parents[usize::from(child.parent)];
-            heuristic.prepare(probe, &parent.heuristic, &parent.tiles, &child.step, true);
-        }
-        self.keep_within_bound(count, true)
-    }
-
-    /// Looks up the heuristic of `count` children, and keeps those that are within the bound. Returns
-    /// how many it kept.
-    #[inline(always)]
-    fn keep_within_bound(&mut self, count: usize, is_second: bool) -> usize {
-        let ChildBatch { children, probes, kept } = &mut *self.batch;
-        let (probes, mut survivors) = (&mut probes[usize::from(is_second)][..count], 0);
-        self.ida.heuristic.fetch(probes);
+    fn keep_within_bound(&mut self, count: usize) -> usize {
+        let (ChildBatch { children, probes, kept, .. }, mut survivors) = (&mut *self.batch, 0);
+        self.ida.heuristic.fetch(&mut probes[..count]);
         // A branch on whether a child is kept would be mispredicted too often.
-        for (place, probe) in probes.iter_mut().enumerate() {
-            let at = if is_second { usize::from(kept[0][place]) % MAX_CHILDREN } else { place };
-            kept[usize::from(is_second)][survivors % MAX_CHILDREN] = place as u16;
+        for (at, probe) in probes[..count].iter_mut().enumerate() {
+            kept[survivors % MAX_CHILDREN] = at as u16;
             survivors += usize::from(H::read(probe) <= children[at].steps_left);
         }
         survivors
     }
 
-    /// Makes a node of each child that was kept. Returns a bit for each parent that has one.
+    /// Makes a node of each child that was kept.
     #[inline(always)]
-    fn push(&mut self, survivors: usize, probed_twice: bool) -> u64 {
-        let mut with_children = 0;
-        for place in 0..survivors.min(MAX_CHILDREN) {
-            let ChildBatch { children, probes, kept } = &*self.batch;
-            let latest = usize::from(kept[usize::from(probed_twice)][place]) % MAX_CHILDREN;
-            let at = if probed_twice { usize::from(kept[0][latest]) % MAX_CHILDREN } else { latest };
+    fn push(&mut self, survivors: usize) {
+        let ChildBatch { children, probes, kept, steps, .. } = &mut *self.batch;
+        for (&at, step) in kept[..survivors].iter().zip(steps) {
+            let at = usize::from(at) % MAX_CHILDREN;
             let (child, top) = (&children[at], self.stack.len());
             self.ida.pruning.prefetch(child.pruning_state);
             self.stack.extend_from_slice(std::slice::from_ref(&self.parents[usize::from(child.parent)]));
             let node = &mut self.stack[top];
-            H::apply(&mut node.heuristic, &probes[0][at]);
-            if probed_twice {
-                H::apply(&mut node.heuristic, &probes[1][latest]);
-            }
+            self.ida.heuristic.apply(&mut node.heuristic, &probes[at]);
             node.tiles[usize::from(child.step.to) % CELLS] = child.step.tile;
             node.tiles[usize::from(child.step.from) % CELLS] = 0;
-            (node.pruning_state, node.steps_left, node.blank) =
-                (child.pruning_state, child.steps_left, child.step.from);
+            (node.pruning_state, node.steps_left, node.blank, node.parent) =
+                (child.pruning_state, child.steps_left, child.step.from, child.parent);
             node.path_id = self.paths.extend(node.path_id, child.step);
-            with_children |= 1 << child.parent;
-            self.classify_top();
+            *step = child.step;
         }
-        with_children
     }
 
+    /// Cuts off those nodes from `first` up that lead to no solution, and takes any that is one. Returns a
+    /// bit for the parent of each that is left.
     #[inline(always)]
-    fn classify_top(&mut self) {
-        let Some(node) = self.stack.last() else { return };
-        match self.ida.classify(node) {
-            NodeKind::Open => {}
-            NodeKind::CutOff => self.stack.truncate(self.stack.len() - 1),
-            NodeKind::Solution => {
-                self.found = Some(self.paths.path(node.path_id));
-                self.stack.clear();
+    fn classify(&mut self, first: usize) -> u64 {
+        let (mut with_children, mut solution) = (0, None);
+        for (node, at) in self.stack[first..].iter_mut().zip(first..) {
+            let mut is_open = H::bound(&node.heuristic) <= node.steps_left;
+            if self.ida.is_near_goal(node) {
+                let kind = self.ida.classify(node);
+                solution = if matches!(kind, NodeKind::Solution) { Some(at) } else { solution };
+                is_open = matches!(kind, NodeKind::Open);
             }
+            node.steps_left *= u32::from(is_open);
+            with_children |= u64::from(is_open) << node.parent;
         }
+        if let Some(at) = solution {
+            self.found = Some(self.paths.path(self.stack[at].path_id));
+            self.stack.drain(..=at);
+        }
+        with_children
     }
 }

@@ -7,19 +7,23 @@
 mod automaton;
 mod best_leaves;
 mod conflicts;
+mod databases;
 mod deepening;
 mod dfs;
 mod node;
 mod path_tree;
 mod patterns;
 mod pruning;
+mod shared;
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 pub(super) use conflicts::LinearConflicts;
-use node::IdaStar;
+pub(crate) use databases::PatternDatabases;
+use node::{IdaStar, Node};
 use patterns::Additive;
-pub(crate) use patterns::PatternDatabases;
 pub(crate) use pruning::Pruning;
 
 use super::{Perimeter, TimeBudget};
@@ -29,28 +33,18 @@ use crate::{Observer, Result};
 /// A lower bound on the distance to the goal, which is updated move by move. Among solvable boards it
 /// is 0 only at the goal, but it may be 0 on an unsolvable one.
 ///
-/// It may be the greater of two bounds. The one that is greater before a move is probed first, as
-/// it cuts most moves off, and those need no second probe.
+/// A move is probed once, which cuts most moves off. The heuristic is completed only for the others.
 trait Heuristic: Sync {
     type State: Copy + Send + Sync;
-    /// One bound after a move, which can be read once it is fetched.
+    /// A lower bound on the heuristic after a move, which can be read once it is fetched.
     type Probe: Copy + Default;
-
-    fn probes_twice(&self) -> bool;
 
     fn start(&self, tiles: &[u8]) -> Self::State;
 
     fn bound(state: &Self::State) -> u32;
 
     /// Sets `probe` up to look up the board after `step`, which is about to be made on `tiles`.
-    fn prepare(
-        &self,
-        probe: &mut Self::Probe,
-        state: &Self::State,
-        tiles: &[u8],
-        step: &Slide,
-        is_second: bool,
-    );
+    fn prepare(&self, probe: &mut Self::Probe, state: &Self::State, tiles: &[u8], step: &Slide);
 
     /// Finds the table entries of a batch of probes, and starts to load them from memory.
     fn fetch(&self, _probes: &mut [Self::Probe]) {}
@@ -58,8 +52,43 @@ trait Heuristic: Sync {
     /// The bound that a probe has found. Call it once.
     fn read(probe: &mut Self::Probe) -> u32;
 
-    /// Updates the state for a move. Call it with each of the move's probes.
-    fn apply(state: &mut Self::State, probe: &Self::Probe);
+    /// Begins to update a state for a move.
+    fn apply(&self, state: &mut Self::State, probe: &Self::Probe);
+
+    /// Finishes that for some nodes, which these steps have made. `probes` is scratch space.
+    fn complete<const CELLS: usize>(
+        &self,
+        _nodes: &mut [Node<Self::State, CELLS>],
+        _steps: &[Slide],
+        _probes: &mut Vec<Self::Probe>,
+    ) {
+    }
+}
+
+/// How far a long search has come at its bound. It holds whatever the tables, as every search takes the
+/// paths in canonical order, and none skips the first solution.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Position {
+    /// The canonical rank of each move of a path. No path before it is a solution.
+    pub(crate) path: Vec<u16>,
+    /// Whether it is the inverse board that is searched.
+    is_inverse: bool,
+    /// The nodes searched at this bound, and at each of the two before.
+    nodes: [u64; 3],
+}
+
+impl Position {
+    /// About how many nodes have led here, in this run or an earlier one.
+    pub(crate) fn nodes_so_far(&self) -> u64 {
+        self.nodes.iter().sum()
+    }
+
+    /// About how much of the bound has been searched, if each bound takes as many times the nodes of the last.
+    pub(crate) fn share(&self) -> Option<f64> {
+        let [now, last, before] = self.nodes.map(|nodes| nodes as f64);
+        let growth = if before > 0.0 { (last / before).clamp(3.0, 12.0) } else { 7.0 };
+        Some(now / (last * growth)).filter(|share| (0.001..1.0).contains(share))
+    }
 }
 
 /// A board to be solved, with all that is known of it.
@@ -77,6 +106,7 @@ pub(crate) struct Case {
     pub(crate) time: Arc<TimeBudget>,
     /// Whether it has proved long enough for all threads to share it.
     pub(crate) is_long: bool,
+    pub(crate) position: Position,
     pub(crate) outcome: Option<Outcome>,
 }
 
@@ -92,6 +122,7 @@ impl Case {
             nodes: 0,
             time,
             is_long: false,
+            position: Position::default(),
             outcome: None,
         }
     }
@@ -116,8 +147,9 @@ pub(crate) trait Searcher: Sync {
     /// A search for the calling thread, which keeps its memory from one case to the next.
     fn on_one_thread(&self) -> CaseSearch<'_>;
 
-    /// Searches one case at its bound on all threads of the current rayon pool, unless its time runs out.
-    fn on_all_threads(&self, case: &mut Case, observer: &dyn Observer) -> Result<()>;
+    /// Searches one case at its bound on all threads of the current rayon pool. After about `seconds`, or when
+    /// the case's time runs out, it stops at a position from which any searcher can go on.
+    fn on_all_threads(&self, case: &mut Case, seconds: f64, observer: &dyn Observer) -> Result<()>;
 }
 
 /// The fastest search that these tables allow.
@@ -134,9 +166,10 @@ pub(crate) fn searcher<'a>(
         };
     }
     match (patterns, puzzle.cells()) {
-        (Some(patterns), ..=16) if patterns.tables().len() <= 2 => ida!(16, Additive::<4>::new(patterns)),
-        (Some(patterns), ..=32) if patterns.tables().len() <= 4 => ida!(32, Additive::<8>::new(patterns)),
-        (Some(patterns), _) => ida!(64, Additive::<{ 2 * PatternDatabases::MAX_LEN }>::new(patterns)),
+        (Some(patterns), ..=16) if patterns.terms.len() <= 4 => ida!(16, Additive::<4>::new(patterns)),
+        (Some(patterns), ..=32) if patterns.terms.len() <= 8 => ida!(32, Additive::<8>::new(patterns)),
+        (Some(patterns), ..=32) => ida!(32, Additive::<32>::new(patterns)),
+        (Some(patterns), _) => ida!(64, Additive::<32>::new(patterns)),
         (None, ..=32) => ida!(32, LinearConflicts::new(puzzle)),
         (None, _) => ida!(256, LinearConflicts::new(puzzle)),
     }
@@ -150,24 +183,25 @@ mod tests {
 
     /// Checks on every board that the heuristic is at most the distance, has its parity, and is the
     /// same when it is updated by a move.
-    fn assert_admissible<H: Heuristic>(puzzle: &Puzzle, heuristic: &H) {
+    fn assert_admissible<H: Heuristic>(puzzle: &Puzzle, mut heuristic: H) {
         let mut moves = Vec::new();
         for (board, depth) in distances(puzzle, u32::MAX) {
-            let mut state = heuristic.start(&board);
-            let bound = H::bound(&state);
+            let ida = IdaStar::<_, 16> { puzzle, heuristic, pruning: &Pruning::Sleep, perimeter: None };
+            let mut node = Node { steps_left: 99, ..ida.root(&board) };
+            let bound = H::bound(&node.heuristic);
             assert!(bound <= depth && bound % 2 == depth % 2 && (bound == 0) == (depth == 0), "{board:?}");
             puzzle.legal_slides(&board, &mut moves);
             let (step, mut next) = (moves[usize::from(board[0]) % moves.len()], board.clone());
-            let mut probes = vec![H::Probe::default(); 1 + usize::from(heuristic.probes_twice())];
-            for (probe, is_second) in probes.iter_mut().zip([false, true]) {
-                heuristic.prepare(probe, &state, &board, &step, is_second);
-            }
+            let mut probes = vec![H::Probe::default()];
+            heuristic = ida.heuristic;
+            heuristic.prepare(&mut probes[0], &node.heuristic, &board, &step);
             heuristic.fetch(&mut probes);
-            let read = probes.iter_mut().map(H::read).max();
-            probes.iter().for_each(|probe| H::apply(&mut state, probe));
+            let read = H::read(&mut probes[0]);
+            heuristic.apply(&mut node.heuristic, &probes[0]);
+            heuristic.complete(std::slice::from_mut(&mut node), &[step], &mut probes);
             step.apply(&mut next);
             let fresh = H::bound(&heuristic.start(&next));
-            assert_eq!((H::bound(&state), read), (fresh, Some(fresh)), "{board:?} then {step:?}");
+            assert!(H::bound(&node.heuristic) == fresh && read <= fresh, "{board:?} then {step:?}");
         }
     }
 
@@ -183,7 +217,7 @@ mod tests {
     fn conflicts_never_overestimate() {
         for drawing in SMALL {
             let puzzle = drawing.parse().unwrap();
-            assert_admissible(&puzzle, &LinearConflicts::new(&puzzle));
+            assert_admissible(&puzzle, LinearConflicts::new(&puzzle));
         }
     }
 
@@ -199,16 +233,43 @@ mod tests {
         let (standard, views) = View::all(&puzzle);
         let all = Pattern::complete(&standard).unwrap();
         let table = Table::build(StateSpace::new(&all, None), &()).unwrap();
-        let patterns = PatternDatabases::new(vec![table], &views);
+        let patterns = PatternDatabases::new(vec![table.into()], &views);
         let searcher = searcher(&puzzle, Some(&patterns), &Pruning::Sleep, None);
         for is_canonical in [false, true] {
             let time = TimeBudget::new(None, 0.0).into();
             let mut case = Case { is_canonical, ..Case::new(vec![2, 1, 3, 4, 0, 0], 0, 20, time) };
             while case.outcome.is_none() {
-                searcher.on_all_threads(&mut case, &()).unwrap();
+                searcher.on_all_threads(&mut case, 1.0, &()).unwrap();
             }
             assert!(matches!(case.outcome, Some(Outcome::OverLimit)));
         }
+    }
+
+    #[test]
+    fn a_search_goes_on_from_any_position_with_other_tables() {
+        let puzzle: Puzzle = SMALL[0].parse().unwrap();
+        let (standard, views) = View::all(&puzzle);
+        let table = |part| Table::build(StateSpace::new(&part, None), &()).unwrap().into();
+        let tables = crate::tables::in_bands(&standard, 2).into_iter().map(table).collect();
+        let patterns = PatternDatabases::new(tables, &views);
+        let (basic, strong) = (Pruning::basic(&puzzle), Pruning::new(&puzzle, 8, &()).unwrap());
+        let searchers =
+            [searcher(&puzzle, None, &basic, None), searcher(&puzzle, Some(&patterns), &strong, None)];
+        let path_of = |is_canonical, seconds, searchers: &[Box<dyn Searcher + '_>]| {
+            let (board, time) = (vec![8, 6, 7, 2, 5, 4, 3, 0, 1], TimeBudget::new(None, 0.0).into());
+            let (mut case, mut pauses) = (Case { is_canonical, ..Case::new(board, 0, 99, time) }, 0);
+            for searcher in searchers.iter().cycle() {
+                searcher.on_all_threads(&mut case, seconds, &()).unwrap();
+                pauses += usize::from(!case.position.path.is_empty());
+                if let Some(Outcome::Found(path)) = case.outcome {
+                    assert_eq!((path.len(), pauses > 0), (31, seconds == 0.0));
+                    return path;
+                }
+            }
+            unreachable!()
+        };
+        assert_eq!(path_of(true, 0.0, &searchers), path_of(true, 1e3, &searchers[..1]));
+        path_of(false, 0.0, &searchers);
     }
 
     #[test]
@@ -217,11 +278,12 @@ mod tests {
             let puzzle = drawing.parse().unwrap();
             let (standard, views) = View::all(&puzzle);
             let all = Pattern::complete(&standard).unwrap().goal_cells();
-            let first = crate::puzzle::ones(all).take(first_part).map(|cell| 1 << cell).sum();
-            let parts = [first, all ^ first].map(|goal_cells| Pattern::new(&standard, goal_cells));
-            let tables =
-                parts.iter().map(|part| Table::build(StateSpace::new(part, None), &()).unwrap()).collect();
-            assert_admissible(&puzzle, &Additive::<4>::new(&PatternDatabases::new(tables, &views)));
+            let first: u64 = crate::puzzle::ones(all).take(first_part).map(|cell| 1 << cell).sum();
+            let even: u64 = crate::puzzle::ones(all).step_by(2).map(|cell| 1 << cell).sum();
+            let parts =
+                [first, all ^ first, even, all ^ even].map(|goal_cells| Pattern::new(&standard, goal_cells));
+            let tables = parts.map(|part| Table::build(StateSpace::new(&part, None), &()).unwrap().into());
+            assert_admissible(&puzzle, Additive::<8>::new(&PatternDatabases::new(tables.into(), &views)));
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::Heuristic;
 use super::path_tree::PathId;
 use super::pruning::{Pruning, PruningState};
+use crate::cpu::accelerated;
 use crate::puzzle::{Packed, Puzzle, Renaming, Slide};
 use crate::search::Perimeter;
 
@@ -20,10 +21,12 @@ pub(super) struct Node<S, const CELLS: usize> {
     pub(super) heuristic: S,
     pub(super) pruning_state: PruningState,
     pub(super) path_id: PathId,
-    /// The steps that the bound still allows.
+    /// The steps that the bound still allows. It is 0 for a node that has been cut off.
     pub(super) steps_left: u32,
     /// The cell of a blank.
     pub(super) blank: u8,
+    /// Its parent's place in the batch that made it.
+    pub(super) parent: u8,
 }
 
 /// A derived `clone` goes field by field, at several times the cost of one copy.
@@ -44,20 +47,30 @@ pub(super) enum NodeKind {
 
 impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
     /// The node of a board, with as many steps left as its heuristic.
-    #[inline(always)]
     pub(super) fn root(&self, board: &[u8]) -> Node<H::State, CELLS> {
         let mut tiles = [0; CELLS];
         tiles[..board.len()].copy_from_slice(board);
         let blank = board.iter().position(|&tile| tile == 0).unwrap_or(0);
-        let heuristic = self.heuristic.start(board);
+        let heuristic = accelerated(
+            #[inline(always)]
+            || self.heuristic.start(board),
+        );
         let (pruning_state, steps_left) = (PruningState::start(self.pruning, blank), H::bound(&heuristic));
-        Node { tiles, heuristic, pruning_state, path_id: PathId::START, steps_left, blank: blank as u8 }
+        Node {
+            tiles,
+            heuristic,
+            pruning_state,
+            path_id: PathId::START,
+            steps_left,
+            blank: blank as u8,
+            parent: 0,
+        }
     }
 
-    /// Classifies a node whose heuristic is within its steps left.
     #[inline(always)]
     pub(super) fn classify(&self, node: &Node<H::State, CELLS>) -> NodeKind {
         match self.perimeter {
+            _ if H::bound(&node.heuristic) > node.steps_left => NodeKind::CutOff,
             Some(perimeter) if node.steps_left <= perimeter.radius() => {
                 let distance = perimeter.distance(perimeter.probe(Packed::new(&node.tiles[..Packed::CELLS])));
                 if distance.is_some_and(|steps| steps <= node.steps_left) {
@@ -71,6 +84,19 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
             // A pattern table also gives 0 for a state that cannot reach the goal.
             _ => NodeKind::CutOff,
         }
+    }
+
+    /// Whether a node may be a solution, or be cut off by more than its heuristic. Few are.
+    #[inline(always)]
+    pub(super) fn is_near_goal(&self, node: &Node<H::State, CELLS>) -> bool {
+        H::bound(&node.heuristic) == 0
+            || self.perimeter.is_some_and(|perimeter| node.steps_left <= perimeter.radius())
+    }
+
+    /// The place of a move in the canonical order.
+    pub(super) fn rank(&self, step: Slide, own_numbers: Option<&Renaming>) -> u16 {
+        let tile = own_numbers.map_or(step.tile, |renaming| renaming.tile(step.tile));
+        self.puzzle.canonical_rank(Slide { tile, ..step }) as u16
     }
 
     #[cold]

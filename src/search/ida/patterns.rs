@@ -1,116 +1,170 @@
-//! Additive pattern databases: the tiles are split into patterns, and each table counts the moves
-//! of its own tiles only, so the counts add up to a lower bound. A symmetric goal gives a second
-//! sum from the same tables, and the greater is used.
+//! The heuristic from [pattern databases](super::databases): the greatest of their sums.
+//!
+//! A table has one bit for each state, so a sum must be followed through every move to be known. That is
+//! worth a read only while it may still become the greatest. So a node drops each sum that has fallen too
+//! far behind for the little that is left of its subtree. Near the root all sums count, and near the
+//! leaves, where most nodes are, only the best few.
 
 use std::array::from_fn;
 
-use super::Heuristic;
+use super::databases::Term;
+use super::node::Node;
+use super::{Heuristic, PatternDatabases};
 use crate::cpu::prefetch;
-use crate::puzzle::Slide;
-use crate::search::bitmap::{CellSet, PatternState};
-use crate::search::{Table, View};
+use crate::puzzle::{Slide, ones};
+use crate::search::bitmap::{CellSet, Entry, PatternTable};
 
-const VIEWS: usize = 2;
+/// A bit for each sum.
+type Sums = u16;
 
-/// Tables that cover each tile of a puzzle once.
-pub(crate) struct PatternDatabases {
-    tables: Vec<Table>,
-    views: Vec<ViewedTiles>,
-}
+/// The sums by how far each is behind the greatest. Bits `16 * n` and up are those that are `2 * n` behind.
+#[derive(Clone, Copy, Default)]
+struct Standings(u128);
 
-/// A view, with the table of each tile and the tile's rank in that table's pattern.
-struct ViewedTiles {
-    view: View,
-    owners: [(u8, u8); 64],
-}
+impl Standings {
+    const PLACES: usize = 8;
 
-impl PatternDatabases {
-    pub(crate) const MAX_LEN: usize = 9;
-
-    pub(crate) fn new(tables: Vec<Table>, views: &[View]) -> Self {
-        let owner = |goal_cell| {
-            tables
-                .iter()
-                .zip(0..)
-                .find_map(|(table, part)| Some((part, table.space().pattern().slot(goal_cell)?)))
-        };
-        let viewed = |view: &View| {
-            let mut owners = view.goal_cell.map(|goal_cell| owner(goal_cell).unwrap_or_default());
-            owners[0] = (u8::MAX, 0);
-            ViewedTiles { view: view.clone(), owners }
-        };
-        Self { views: views.iter().take(VIEWS).map(viewed).collect(), tables }
+    #[inline(always)]
+    fn greatest(self) -> Sums {
+        self.0 as Sums
     }
 
-    pub(crate) fn tables(&self) -> &[Table] {
-        &self.tables
+    #[inline(always)]
+    fn all(self) -> Sums {
+        let half = self.0 as u64 | (self.0 >> 64) as u64;
+        let quarter = half | half >> 32;
+        (quarter | quarter >> 16) as Sums
+    }
+
+    /// The standings after the `risen` sums have gone up by one, and the others down.
+    #[inline(always)]
+    fn after(self, risen: Sums) -> Self {
+        let in_every_place = u64::from(risen) * 0x0001_0001_0001_0001;
+        let up = self.0 & (u128::from(in_every_place) << 64 | u128::from(in_every_place));
+        let down = self.0 ^ up;
+        Self(std::hint::select_unpredictable(self.greatest() & risen != 0, up | down << 16, up >> 16 | down))
     }
 }
 
-/// The heuristic from at most `TERMS / 2` tables. Term `2 * part + view` is one table in one view.
+/// All that a look-up needs of one term.
+struct TermTable<'a> {
+    table: PatternTable<'a>,
+    /// The images of the cells in its view.
+    cells: [u8; 64],
+    /// The sums that it is in.
+    sums: Sums,
+}
+
+/// The heuristic from at most `TERMS` terms.
 pub(super) struct Additive<'a, const TERMS: usize> {
-    patterns: &'a PatternDatabases,
-    /// These repeat `patterns` in arrays that need no bounds checks. They give each term's table, and
-    /// for each view, each tile's term and each cell's image.
-    tables: [&'a Table; TERMS],
-    terms: [[u8; 256]; VIEWS],
-    images: [[u8; 256]; VIEWS],
+    databases: &'a PatternDatabases,
+    terms: [TermTable<'a>; TERMS],
+    /// A bit for each term that has a tile, and for each that is in the low or the high byte of some sums.
+    terms_of_tile: [u32; 64],
+    terms_of_sums: [[u32; 256]; 2],
+    /// The places in the standings that are kept, by half of the steps that a node has to spare.
+    kept: [u128; 16],
 }
 
 impl<'a, const TERMS: usize> Additive<'a, TERMS> {
-    pub(super) fn new(patterns: &'a PatternDatabases) -> Self {
-        let PatternDatabases { tables, views } = patterns;
-        let viewed = |view: usize| &views[view % views.len()];
+    pub(super) fn new(databases: &'a PatternDatabases) -> Self {
+        let PatternDatabases { terms, sums, .. } = databases;
+        let term = |index: usize| {
+            let Term { table, view, .. } = &terms[index % terms.len()];
+            let sums = (0..sums.len()).map(|sum| Sums::from(sums[sum] >> index & 1 == 1) << sum).sum();
+            TermTable { table: PatternTable::new(table), cells: view.image, sums }
+        };
+        let terms_of_byte = |first: usize, byte: usize| {
+            ones(byte as u64).filter_map(|sum| sums.get(first + sum)).fold(0, |all, terms| all | terms)
+        };
+        // A second sum always pays. Of more, a node keeps those that are at most 2 behind, and 2 more for
+        // every 4 steps that it has to spare.
+        let places = |spare: usize| if sums.len() <= 2 { Standings::PLACES } else { 2 + spare / 2 };
         Self {
-            patterns,
-            tables: from_fn(|term| &tables[term / VIEWS % tables.len()]),
-            terms: from_fn(|view| {
-                from_fn(|tile| (usize::from(viewed(view).owners[tile % 64].0) * VIEWS + view) as u8)
+            databases,
+            terms: from_fn(term),
+            terms_of_tile: from_fn(|tile| {
+                (0..terms.len()).map(|at| u32::from(terms[at].slots[tile].is_some()) << at).sum()
             }),
-            images: from_fn(|view| from_fn(|cell| viewed(view).view.image[cell % 64])),
+            terms_of_sums: [0, 8].map(|first| from_fn(|byte| terms_of_byte(first, byte))),
+            kept: from_fn(|spare| u128::MAX >> (16 * Standings::PLACES.saturating_sub(places(spare)))),
         }
+    }
+
+    /// The terms of some sums that a move of `tile` changes.
+    #[inline(always)]
+    fn terms_of(&self, sums: Sums, tile: u8) -> u32 {
+        let [low, high] = sums.to_le_bytes().map(usize::from);
+        (self.terms_of_sums[0][low] | self.terms_of_sums[1][high])
+            & self.terms_of_tile[usize::from(tile % 64)]
+    }
+
+    #[inline(always)]
+    fn probe(state: &AdditiveState<TERMS>, term: u32, step: &Slide, node: usize) -> TermProbe<'a> {
+        let (entry, Slide { from, to, .. }) = (state.terms[term as usize % TERMS], *step);
+        TermProbe {
+            entry,
+            set: &CellSet::FIRST,
+            byte: &0,
+            term: term as u8,
+            from,
+            to,
+            rises: false,
+            node: node as u16,
+            bound: state.bound,
+        }
+    }
+
+    /// Gives a state the entry that a probe has read, and returns the sums that have risen by it.
+    #[inline(always)]
+    fn store(&self, state: &mut AdditiveState<TERMS>, probe: &TermProbe) -> Sums {
+        let term = usize::from(probe.term) % TERMS;
+        state.terms[term] = probe.entry;
+        self.terms[term].sums * Sums::from(probe.rises)
     }
 }
 
-/// Each term's state and distance, and each view's sum.
 #[derive(Clone, Copy)]
 pub(super) struct AdditiveState<const TERMS: usize> {
-    states: [PatternState; TERMS],
-    /// Only their two lowest bits matter, so they may wrap.
-    distances: [u8; TERMS],
-    sums: [u16; VIEWS],
+    /// Those that are only in dropped sums are stale.
+    terms: [Entry; TERMS],
+    standings: Standings,
+    /// The greatest sum.
+    bound: u16,
+    /// While a move is being made: the sums that have risen, and the term that was probed first.
+    risen: Sums,
+    first_term: u8,
 }
 
-/// The term that a move changes in one view. Its distance rises or falls by one.
+/// One term after a move. Its distance has risen or fallen by one.
 #[derive(Clone, Copy)]
 pub(super) struct TermProbe<'a> {
-    /// The term's state. It is that before the move until the probe is fetched.
-    pattern_state: PatternState,
-    /// Its set and its entry after the move.
+    /// It is the entry before the move until the probe is fetched, and has that distance until it is read.
+    entry: Entry,
     set: &'a CellSet,
     byte: &'a u8,
-    bit: u8,
     term: u8,
-    /// The cells of the move, in that view.
     from: u8,
     to: u8,
-    /// The term's distance and the view's sum. They are those before the move until the probe is read.
-    distance: u8,
-    sum: u16,
+    /// The place of its node among those that are being completed.
+    node: u16,
+    /// The greatest sum before the move.
+    bound: u16,
+    rises: bool,
 }
 
 impl Default for TermProbe<'_> {
     fn default() -> Self {
         Self {
-            pattern_state: PatternState::default(),
+            entry: Entry::default(),
             set: &CellSet::FIRST,
             byte: &0,
-            bit: 0,
             term: 0,
             from: 0,
             to: 0,
-            distance: 0,
-            sum: 0,
+            node: 0,
+            bound: 0,
+            rises: false,
         }
     }
 }
@@ -120,92 +174,95 @@ impl<'a, const TERMS: usize> Heuristic for Additive<'a, TERMS> {
     type Probe = TermProbe<'a>;
 
     #[inline(always)]
-    fn probes_twice(&self) -> bool {
-        self.patterns.views.len() > 1
-    }
-
-    #[inline(always)]
     fn start(&self, tiles: &[u8]) -> AdditiveState<TERMS> {
-        let mut state = AdditiveState {
-            states: [PatternState::default(); TERMS],
-            distances: [0; TERMS],
-            sums: [0; VIEWS],
-        };
         let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0);
-        for (view, viewed) in self.patterns.views.iter().enumerate() {
-            for (part, table) in self.patterns.tables.iter().enumerate() {
-                let pattern_state = table.space().state(|cell| {
-                    let (owner, slot) =
-                        viewed.owners[usize::from(tiles[usize::from(viewed.view.source[cell])])];
-                    (usize::from(owner) == part).then_some(slot)
-                });
-                let (term, distance) =
-                    (part * VIEWS + view, table.distance(pattern_state, viewed.view.image[blank].into()));
-                (state.states[term], state.distances[term]) = (pattern_state, distance as u8);
-                state.sums[view] += distance as u16;
-            }
+        let (mut terms, mut distances) = ([Entry::default(); TERMS], [0; TERMS]);
+        for (at, term) in self.databases.terms.iter().enumerate() {
+            let slot_on = |cell: usize| term.slots[usize::from(tiles[usize::from(term.view.source[cell])])];
+            let state = term.table.space().state(slot_on);
+            (terms[at], distances[at]) = self.terms[at].table.look_up(state, term.view.image[blank].into());
         }
-        state
+        let sums = || {
+            self.databases.sums.iter().map(|&sum| ones(sum.into()).map(|term| distances[term]).sum::<u32>())
+        };
+        let bound = sums().max().unwrap_or(0);
+        let place = |(sum, index)| 1_u128.checked_shl((bound - sum) / 2 * 16 + index).unwrap_or(0);
+        let standings = Standings(sums().zip(0..).map(place).sum());
+        AdditiveState { terms, standings, bound: bound as u16, risen: 0, first_term: 0 }
     }
 
     #[inline(always)]
     fn bound(state: &AdditiveState<TERMS>) -> u32 {
-        state.sums[0].max(state.sums[1]).into()
+        state.bound.into()
     }
 
+    /// A term of a greatest sum is probed first, as that cuts most moves off.
     #[inline(always)]
-    fn prepare(
-        &self,
-        probe: &mut TermProbe<'a>,
-        state: &AdditiveState<TERMS>,
-        _: &[u8],
-        step: &Slide,
-        is_second: bool,
-    ) {
-        let view = usize::from((state.sums[1] > state.sums[0]) != is_second);
-        let term = usize::from(self.terms[view][usize::from(step.tile)]) % TERMS;
-        probe.pattern_state = state.states[term];
-        probe.term = term as u8;
-        probe.from = self.images[view][usize::from(step.from)];
-        probe.to = self.images[view][usize::from(step.to)];
-        probe.distance = state.distances[term];
-        probe.sum = state.sums[view];
+    fn prepare(&self, probe: &mut TermProbe<'a>, state: &AdditiveState<TERMS>, _: &[u8], step: &Slide) {
+        *probe = Self::probe(
+            state,
+            self.terms_of(state.standings.greatest(), step.tile).trailing_zeros(),
+            step,
+            0,
+        );
     }
 
-    /// Each stage is a chain of dependent reads. In loops this short, the processor overlaps several.
     #[inline(always)]
     fn fetch(&self, probes: &mut [TermProbe<'a>]) {
+        // Each stage is a chain of dependent reads. In loops this short, the processor overlaps several.
         for probe in &mut *probes {
-            let space = self.tables[usize::from(probe.term) % TERMS].space();
-            probe.pattern_state = space.slide(probe.pattern_state, probe.from.into(), probe.to.into());
-        }
-        for probe in &mut *probes {
-            probe.set = self.tables[usize::from(probe.term) % TERMS].space().set(&probe.pattern_state);
+            let TermTable { table, cells, .. } = &self.terms[usize::from(probe.term) % TERMS];
+            let [from, to] = [probe.from, probe.to].map(|cell| cells[usize::from(cell % 64)]);
+            (probe.entry, probe.from) = (table.slide(probe.entry, from.into(), to.into()), from);
+            probe.set = table.set(probe.entry);
             prefetch(probe.set);
         }
         for probe in &mut *probes {
-            let table = self.tables[usize::from(probe.term) % TERMS];
-            (probe.byte, probe.bit) = table.entry(&probe.pattern_state, probe.set, probe.from.into());
+            probe.byte = self.terms[usize::from(probe.term) % TERMS].table.byte(
+                probe.entry,
+                probe.set,
+                probe.from.into(),
+            );
+            prefetch(probe.byte);
         }
-        // A prefetch that misses the TLB delays all that follows it, so they are made in a row.
-        probes.iter().for_each(|probe| prefetch(probe.byte));
     }
 
     #[inline(always)]
     fn read(probe: &mut TermProbe<'a>) -> u32 {
-        let is_set = u32::from(*probe.byte) >> probe.bit & 1 == 1;
-        let rises = is_set == Table::bit_for(u32::from(probe.distance) + 1);
-        let change = (2 * u16::from(rises)).wrapping_sub(1);
-        probe.distance = probe.distance.wrapping_add(change as u8);
-        probe.sum = probe.sum.wrapping_add(change);
-        probe.sum.into()
+        (probe.rises, probe.entry) = probe.entry.read(*probe.byte);
+        (u32::from(probe.bound) + 2 * u32::from(probe.rises)).saturating_sub(1)
     }
 
     #[inline(always)]
-    fn apply(state: &mut AdditiveState<TERMS>, probe: &TermProbe<'a>) {
-        let term = usize::from(probe.term) % TERMS;
-        state.states[term] = probe.pattern_state;
-        state.distances[term] = probe.distance;
-        state.sums[term % VIEWS] = probe.sum;
+    fn apply(&self, state: &mut AdditiveState<TERMS>, probe: &TermProbe<'a>) {
+        (state.risen, state.first_term) = (self.store(state, probe), probe.term);
+    }
+
+    #[inline(always)]
+    fn complete<const CELLS: usize>(
+        &self,
+        nodes: &mut [Node<AdditiveState<TERMS>, CELLS>],
+        steps: &[Slide],
+        probes: &mut Vec<TermProbe<'a>>,
+    ) {
+        probes.clear();
+        for (at, (Node { heuristic: state, .. }, step)) in nodes.iter().zip(steps).enumerate() {
+            let others = self.terms_of(state.standings.all(), step.tile) & !(1 << state.first_term);
+            for term in ones(others.into()) {
+                probes.push(Self::probe(state, term as u32, step, at));
+            }
+        }
+        self.fetch(probes);
+        for probe in probes {
+            let (mut probe, state) = (*probe, &mut nodes[usize::from(probe.node)].heuristic);
+            Self::read(&mut probe);
+            state.risen |= self.store(state, &probe);
+        }
+        for Node { heuristic: state, steps_left, .. } in nodes {
+            state.bound = (state.bound + 2 * u16::from(state.standings.greatest() & state.risen != 0))
+                .saturating_sub(1);
+            let spare = steps_left.saturating_sub(state.bound.into()) as usize / 2;
+            state.standings = Standings(state.standings.after(state.risen).0 & self.kept[spare.min(15)]);
+        }
     }
 }
