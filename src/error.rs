@@ -86,6 +86,10 @@ impl Error {
         move |source| Self::Write { file: file.to_string(), source }
     }
 
+    pub(crate) fn temporary_file(source: io::Error) -> Self {
+        Self::writing(format!("a temporary file in {}", std::env::temp_dir().display()))(source)
+    }
+
     pub(crate) fn not_a_solution(case: u64) -> Self {
         Self::Internal(format!("the moves found for case {case} do not solve it"))
     }

@@ -53,7 +53,7 @@ impl CaseFile {
 
     #[getter]
     fn is_json(&self) -> bool {
-        self.reader.format() == Format::Jsonl
+        matches!(self.reader.format(), Format::Jsonl | Format::Json | Format::Parquet)
     }
 
     #[getter]

@@ -5,11 +5,11 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::grading::OutputChecker;
-use super::input::{TimedInput, temporary_file, temporary_file_error};
+use super::input::{TimedInput, temporary_file};
 use super::process::{self, Limits, OrFailure};
 use super::stopwatch::{TIMING_FILE, Timing};
 use super::{Measurement, Spread};
-use crate::{Effort, Event, Observer, Requirement, Result, Settings};
+use crate::{Effort, Error, Event, Observer, Requirement, Result, Settings};
 
 /// The solver that `--against` names.
 pub(crate) struct OtherSolver {
@@ -118,7 +118,7 @@ impl Benchmark {
         let warm_up = (!self.is_cold).then_some(self.threads.len() - 1);
         for (turn, which) in warm_up.into_iter().chain(turns).enumerate() {
             let (mut command, timing) = (self.own_command(batch, self.threads[which]), temporary_file()?);
-            let cache = self.is_cold.then(tempfile::tempdir).transpose().map_err(temporary_file_error)?;
+            let cache = self.is_cold.then(tempfile::tempdir).transpose().map_err(Error::temporary_file)?;
             command.env(TIMING_FILE, timing.path());
             command.envs(cache.as_ref().map(|folder| ("SLIDEMILL_CACHE", folder.path())));
             let run = process::time(command, batch.path(), Limits::default(), observer)?;

@@ -1,11 +1,11 @@
-//! The first cases of an input, as they are written there.
+//! The first cases of an input, as they are written there. Those of Parquet or a JSON document become JSON Lines.
 
 use std::io::{Seek, Write};
 
-use super::input::{TimedInput, temporary_file, temporary_file_error};
-use crate::io::{Buffer, CaseFile, CaseWriter, Judge, Selection, any_size};
+use super::input::{TimedInput, temporary_file};
+use crate::io::{Buffer, CaseFile, CaseWriter, Judge, Selection, TableWriter, any_size};
 use crate::solver::size_check;
-use crate::{Effort, Error, Input, Job, Observer, Result};
+use crate::{Effort, Error, Format, Input, Job, Observer, Output, Result};
 
 const CHUNK_BYTES: usize = 1 << 20;
 
@@ -26,22 +26,34 @@ pub(super) fn excerpt(
         size_check(effort)
     };
 
+    let as_lines = matches!(layout.format, Format::Json | Format::Parquet)
+        .then(|| TableWriter::new(Output::Jsonl, layout.table(), &[]));
+    let format = if as_lines.is_some() { Format::Jsonl } else { layout.format };
+
     // A count comes before its cases, so they wait here until it is known.
     let (mut body, mut last_byte) = (temporary_file()?, b'\n');
     while file.cases() < limit {
         let Some(chunk) = file.next_chunk(CHUNK_BYTES, (limit - file.cases()) as usize, observer)? else {
             break;
         };
-        if let Some(fault) =
-            layout.parse(&chunk, Selection::ALL, check_size).boards.iter().find_map(Result::err)
-        {
+        let cases = layout.parse(&chunk, Selection::ALL, check_size)?;
+        if let Some(fault) = cases.boards.iter().find_map(Result::err) {
             let cause = format!("{}; bench needs every case to be valid", fault.cause);
             return Err(Error::Input { file: file.name().into(), line: fault.line, cause });
+        }
+        if let Some(writer) = &as_lines {
+            let text = writer.write_beside(
+                &cases.records,
+                &Vec::from_iter(0..cases.records.len()),
+                Default::default(),
+            );
+            body.write_all(&text).map_err(Error::temporary_file)?;
+            continue;
         }
         // The line feed that the buffer adds to an input is no part of it.
         let is_last = file.buffer().is_finished() && file.buffer().text().is_empty();
         let text = &chunk.text[..chunk.text.len() - usize::from(is_last)];
-        body.write_all(text).map_err(temporary_file_error)?;
+        body.write_all(text).map_err(Error::temporary_file)?;
         last_byte = text.last().copied().unwrap_or(last_byte);
     }
     let cases = file.cases();
@@ -59,6 +71,6 @@ pub(super) fn excerpt(
             out.write_all(if last_byte == b'\n' { b"" } else { b"\n" })?;
             out.write_all(&footer)
         };
-        join().map_err(temporary_file_error).map(|()| (layout.format, cases))
+        join().map_err(Error::temporary_file).map(|()| (format, cases))
     })
 }

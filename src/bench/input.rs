@@ -26,11 +26,7 @@ pub(crate) struct TimedInput {
 
 /// A file that is removed when it is dropped.
 pub(super) fn temporary_file() -> Result<NamedTempFile> {
-    NamedTempFile::with_prefix("slidemill-").map_err(temporary_file_error)
-}
-
-pub(super) fn temporary_file_error(source: io::Error) -> Error {
-    Error::writing(format!("a temporary file in {}", std::env::temp_dir().display()))(source)
+    NamedTempFile::with_prefix("slidemill-").map_err(Error::temporary_file)
 }
 
 /// The length and the hash of a file.
@@ -90,7 +86,9 @@ impl TimedInput {
             board_column.as_ref().map(|column| format!("--board-column={column}")),
             goal_column.as_ref().map(|column| format!("--goal-column={column}")),
         ];
-        options.into_iter().flatten().collect()
+        let spelling =
+            self.input.spelling_options().map(|(option, value)| Some(format!("{option}={}", value?)));
+        options.into_iter().chain(spelling).flatten().collect()
     }
 }
 

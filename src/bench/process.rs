@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
 
-use super::input::{temporary_file, temporary_file_error};
+use super::input::temporary_file;
 use crate::error::size;
 use crate::{Error, Observer, Result};
 
@@ -87,8 +87,8 @@ pub(super) fn time(
     let (output, messages) = (temporary_file()?, temporary_file()?);
     command.stdin(std::fs::File::open(cases).map_err(Error::reading(cases.display()))?);
     command
-        .stdout(output.reopen().map_err(temporary_file_error)?)
-        .stderr(messages.reopen().map_err(temporary_file_error)?);
+        .stdout(output.reopen().map_err(Error::temporary_file)?)
+        .stderr(messages.reopen().map_err(Error::temporary_file)?);
     let refused = |error| Error::System(format!("a process ({error})"));
     let (watchdog, start) = (watchdog(&mut command).map_err(refused)?, Instant::now());
     let mut group = ProcessGroup { child: command.spawn().map_err(refused)?, watchdog };

@@ -55,7 +55,8 @@ pub(crate) fn read_stored(buffer: &mut Buffer, observer: &dyn Observer) -> Resul
         buffer.fill(usize::MAX, observer)?;
         Stored::Array(buffer.text())
     } else {
-        let table = Table::find(buffer, &[FORMAT_COLUMN], None, observer)?.ok_or_else(foreign)?;
+        let table =
+            Table::find(buffer, &[FORMAT_COLUMN], None, Default::default(), observer)?.ok_or_else(foreign)?;
         let chunks =
             std::iter::from_fn(|| table.next_chunk(buffer, observer).transpose()).collect::<Result<_>>()?;
         Stored::Table(table, chunks)
@@ -93,7 +94,7 @@ impl Stored<'_> {
             Self::Table(table, chunks) => {
                 let mut rows = Vec::new();
                 for chunk in chunks {
-                    for record in table.parse(chunk, Selection::ALL).iter() {
+                    for record in table.parse(chunk, Selection::ALL)?.iter() {
                         rows.push(
                             deserialize(table, record)
                                 .map_err(|cause| chunk.error(file, record.flaw(cause)))?,

@@ -5,9 +5,10 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::BoolishValueParser;
 use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
-use super::values::{Limit, effort, jobs, named, seconds, size, steps};
+use super::values::{Limit, delimiter, effort, jobs, named, seconds, size, steps};
 use crate::{
     Catalog, CensusRun, Column, Destination, Effort, Error, Format, Goal, Input, Job, Notation, Output,
     Puzzle,
@@ -181,12 +182,21 @@ pub(super) struct PuzzleArgs {
     puzzle: Option<Shape>,
     /// The solved board: last puts the blank in the last cell, first puts it in the first, and snail is a spiral. Or give a board, such as '1 2 3/4 . 5/6 7 0' in which a dot is no cell [default: last]
     #[arg(long)]
-    goal: Option<Goal>,
+    goal: Option<String>,
 }
 
 impl PuzzleArgs {
     pub(super) fn catalog(&self) -> Result<Catalog> {
-        Ok(Catalog::new(self.puzzle.clone(), self.goal.clone().unwrap_or_default())?)
+        self.catalog_with_blank(None)
+    }
+
+    pub(super) fn catalog_with_blank(&self, blank: Option<&str>) -> Result<Catalog> {
+        Ok(Catalog::new(self.puzzle.clone(), self.goal(blank)?)?.with_blank(blank.unwrap_or("0"))?)
+    }
+
+    fn goal(&self, blank: Option<&str>) -> Result<Goal> {
+        let goal = self.goal.as_deref().map(|goal| Goal::parse_with_blank(goal, blank)).transpose();
+        Ok(goal.map_err(|error| Error::Usage(format!("in --goal: {error}")))?.unwrap_or_default())
     }
 
     /// The one puzzle that these name, if they do.
@@ -207,25 +217,42 @@ pub(super) struct InputArgs {
     from: Option<Format>,
     #[command(flatten)]
     puzzle: PuzzleArgs,
-    /// The column that holds the boards, or FIRST..LAST if each cell has a column of its own [default: found from the first rows]
+    /// The column that holds the boards, or FIRST..LAST if each cell has a column of its own. A nested field is named with dots, as in metadata.puzzle [default: found from the first rows]
     #[arg(long, value_name = "NAME")]
     board_column: Option<String>,
     /// The column that holds each case's own goal. In lines or grid input, --goal next takes every second board for the goal of the one before [default: a second column of boards with goal, target or destination in its name]
     #[arg(long, value_name = "NAME", conflicts_with = "goal")]
     goal_column: Option<String>,
+    #[command(flatten)]
+    blank: BlankArg,
+    /// Whether the first row of CSV names its columns [default: detected from the content]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    header: Option<bool>,
+    /// The character between the fields of CSV, or the word tab [default: detected from the content]
+    #[arg(long, value_name = "CHARACTER", value_parser = delimiter)]
+    delimiter: Option<u8>,
+}
+
+#[derive(Args)]
+pub(super) struct BlankArg {
+    /// How the blank is written. The tiles may then count from 0 [default: 0, x or _, or else on a board with no 0 its count of cells, -1, -, __, *, B, null or None]
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
+    pub(super) blank: Option<String>,
 }
 
 impl InputArgs {
-    pub(super) fn into_input(self, files: Vec<PathBuf>) -> Input {
-        let PuzzleArgs { puzzle: shape, goal } = self.puzzle;
-        Input {
-            files,
-            format: self.from,
-            shape,
-            goal: goal.unwrap_or_default(),
-            board_column: self.board_column,
-            goal_column: self.goal_column,
-        }
+    pub(super) fn into_input(self, files: Vec<PathBuf>) -> Result<Input> {
+        let Self {
+            from: format,
+            puzzle,
+            board_column,
+            goal_column,
+            blank: BlankArg { blank },
+            header,
+            delimiter,
+        } = self;
+        let (goal, shape) = (puzzle.goal(blank.as_deref())?, puzzle.puzzle);
+        Ok(Input { files, format, shape, goal, board_column, goal_column, blank, header, delimiter })
     }
 }
 
@@ -298,11 +325,11 @@ pub(super) struct AnswerArgs {
 }
 
 impl AnswerArgs {
-    pub(super) fn into_run(self, job: Job, effort: EffortArg) -> Run {
+    pub(super) fn into_run(self, job: Job, effort: EffortArg) -> Result<Run> {
         let Query { time_limit, effort, .. } = effort.query(self.time_limit);
-        Run {
+        Ok(Run {
             job,
-            input: self.input.into_input(self.files),
+            input: self.input.into_input(self.files)?,
             destination: Destination { shard: self.shard, ..self.file.destination() },
             output: self.to,
             columns: self.columns,
@@ -310,7 +337,7 @@ impl AnswerArgs {
             max_steps: self.max_steps.map(|limit| limit.0),
             time_limit,
             effort,
-        }
+        })
     }
 }
 
@@ -325,7 +352,7 @@ pub(super) struct CensusArgs {
     #[arg(long)]
     farthest: bool,
     /// The format of the results [default: from the extension of -o, or csv]
-    #[arg(long, value_name = "FORMAT", value_parser = named::<Output>(&["csv", "jsonl"]))]
+    #[arg(long, value_name = "FORMAT", value_parser = named::<Output>(Output::TABLES))]
     to: Option<Output>,
     #[command(flatten)]
     file: FileArgs,

@@ -100,7 +100,7 @@ pub(super) fn run(
     let for_terminal = (destination.file.is_none() && io::stdout().is_terminal()).then(|| "text".into());
     let format = whole_output::format(&destination, args.to.or(for_terminal), &FORMATS)?;
     let Comparisons { against, require, timeout, baseline, tolerance } = args.comparisons;
-    let input = args.input.into_input(Vec::new());
+    let input = args.input.into_input(Vec::new())?;
     let Query { effort, time_limit, .. } = args.effort.query(args.time_limit);
     if effort.is_some() && args.steps_only {
         return Err(Error::Usage(

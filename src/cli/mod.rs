@@ -26,7 +26,7 @@ use crate::error::counted;
 use crate::{CensusRun, Destination, Error, Input, Job, Result, Run, Settings, Solver, Status, Summary};
 use args::{Cli, Command, EffortArg};
 use console::Console;
-pub use values::{Limit, effort, jobs, seconds, size, steps};
+pub use values::{Limit, delimiter, effort, jobs, seconds, size, steps};
 
 /// The exit code when every case was answered.
 const ANSWERED: u8 = 0;
@@ -87,12 +87,12 @@ fn dispatch(
     console: &Console,
 ) -> Result<u8> {
     match command {
-        Command::Solve { args, effort } => answer(&args.into_run(Job::Solve, effort), solver, console),
+        Command::Solve { args, effort } => answer(&args.into_run(Job::Solve, effort)?, solver, console),
         Command::Farthest(args) => {
-            answer(&args.into_run(Job::Farthest, EffortArg::default()), solver, console)
+            answer(&args.into_run(Job::Farthest, EffortArg::default())?, solver, console)
         }
         Command::Solvable(args) => {
-            answer(&args.into_run(Job::Solvable, EffortArg::default()), solver, console)
+            answer(&args.into_run(Job::Solvable, EffortArg::default())?, solver, console)
         }
         Command::Census(args) => census(&args.into_run()?, solver, console),
         Command::Generate(args) => generate::run(args, solver, console),

@@ -34,7 +34,7 @@ const PAGES: [&str; 2] = ["html", "svg"];
 
 pub(super) fn run(args: ReportArgs, console: &Console) -> Result<u8> {
     let (input, destination) =
-        (args.input.into_input(vec![args.file]), whole_output::destination(args.output));
+        (args.input.into_input(vec![args.file])?, whole_output::destination(args.output));
     let (format, mut stdout) = (whole_output::format(&destination, args.to, &PAGES)?, console.stdout());
     let output = WholeOutput::open(&destination, &mut stdout, &input.files)?;
     hint_at_terminal(&input, console);

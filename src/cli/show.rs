@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use ::console::Term;
 
-use super::args::{EffortArg, PuzzleArgs};
+use super::args::{BlankArg, EffortArg, PuzzleArgs};
 use super::console::{Console, HOW_TO_NOT_GIVE_UP};
 use super::values::{Limit, named, seconds};
 use super::{ANSWERED, FAULTS, whole_output};
@@ -24,6 +24,8 @@ pub(super) struct ShowArgs {
     board: Vec<String>,
     #[command(flatten)]
     puzzle: PuzzleArgs,
+    #[command(flatten)]
+    blank: BlankArg,
     /// How moves are written: blank says where the blank goes (RD), tile where the tile goes (LU), and numbered names the tile too (5L 8U) [default: blank, or numbered if there are several blanks]
     #[arg(long, value_parser = named::<Notation>(Notation::NAMES))]
     notation: Option<Notation>,
@@ -54,7 +56,8 @@ fn pace(text: &str) -> Result<f64, &'static str> {
 pub(super) fn run(args: ShowArgs, solver: &Solver, console: &Console) -> Result<u8> {
     let (destination, mut stdout) = (whole_output::destination(args.output), console.stdout());
     let format = whole_output::format(&destination, args.to, &PICTURES)?;
-    let (puzzle, tiles) = parse_board(&args.board.join(" "), &args.puzzle.catalog()?)?;
+    let (puzzle, tiles) =
+        parse_board(&args.board.join(" "), &args.puzzle.catalog_with_blank(args.blank.blank.as_deref())?)?;
     let query = args.effort.query(args.time_limit);
     size_check(query.effort)(&puzzle)?;
     puzzle.notation(args.notation)?;

@@ -48,6 +48,15 @@ pub fn effort(text: &str) -> Result<Limit<Effort>, &'static str> {
         .map(Limit)
 }
 
+/// Parses `--delimiter`.
+pub fn delimiter(text: &str) -> Result<u8, &'static str> {
+    match text.as_bytes() {
+        [byte] => Ok(*byte),
+        _ if text == "\\t" || text.eq_ignore_ascii_case("tab") => Ok(b'\t'),
+        _ => Err("write one ASCII character, or tab"),
+    }
+}
+
 /// Parses `--jobs`.
 pub fn jobs(text: &str) -> Result<NonZeroUsize, String> {
     text.parse()

@@ -57,7 +57,7 @@ pub(super) struct VerifyArgs {
     #[arg(long, value_name = "SECONDS|none", default_value = "60", value_parser = seconds)]
     time_limit: Limit<Duration>,
     /// The format of the grades [default: from the extension of -o, or csv]
-    #[arg(long, value_name = "FORMAT", value_parser = named::<Output>(&["csv", "jsonl"]))]
+    #[arg(long, value_name = "FORMAT", value_parser = named::<Output>(Output::TABLES))]
     to: Option<Output>,
     /// The columns of grades to write, in this order
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
@@ -78,15 +78,15 @@ impl VerifyArgs {
         Destination { shard: self.shard, ..self.file.destination() }
     }
 
-    fn into_run(self, cases: &Path, answers: Option<&Path>) -> VerifyRun {
+    fn into_run(self, cases: &Path, answers: Option<&Path>) -> Result<VerifyRun> {
         let mut run = VerifyRun::new(cases.into(), answers.map(Path::to_owned));
         (run.destination, run.output, run.columns) = (self.destination(), self.to, self.columns);
         (run.id_column, run.moves_column, run.steps_column) =
             (self.id_column, self.moves_column, self.steps_column);
         (run.require, run.notation) = (self.require, self.notation);
         (run.max_steps, run.time_limit) = (self.max_steps.map(|limit| limit.0), self.time_limit.0);
-        run.input = self.input.into_input(run.input.files);
-        run
+        run.input = self.input.into_input(run.input.files)?;
+        Ok(run)
     }
 }
 
@@ -94,13 +94,13 @@ pub(super) fn run(mut args: VerifyArgs, solver: &Solver, console: &Console) -> R
     let (files, stdin) = (std::mem::take(&mut args.files), Path::new("-"));
     let usage = |files: &str| Err(Error::Usage(format!("the files must be {files}")));
     match (args.checker, &files[..]) {
-        (None, []) => grade(&args.into_run(stdin, None), solver, console),
-        (None, [cases]) => grade(&args.into_run(cases, None), solver, console),
-        (None, [cases, answers]) => grade(&args.into_run(cases, Some(answers)), solver, console),
+        (None, []) => grade(&args.into_run(stdin, None)?, solver, console),
+        (None, [cases]) => grade(&args.into_run(cases, None)?, solver, console),
+        (None, [cases, answers]) => grade(&args.into_run(cases, Some(answers))?, solver, console),
         (None, _) => usage("CASES [ANSWERS]"),
         (Some(Checker::Testlib), [input, output, jury, report @ ..]) if report.len() <= 1 => {
             let (code, outcome, message) =
-                match args.into_run(input, Some(output)).check(jury, solver, console)? {
+                match args.into_run(input, Some(output))?.check(jury, solver, console)? {
                     Ruling::Accepted(message) => (0, "ok", message),
                     Ruling::Wrong(message) => (1, "wrong answer", message),
                     Ruling::Unreadable(message) => (2, "wrong output format", message),
@@ -111,7 +111,7 @@ pub(super) fn run(mut args: VerifyArgs, solver: &Solver, console: &Console) -> R
         }
         (Some(Checker::Testlib), _) => usage("INPUT OUTPUT ANSWER [REPORT]"),
         (Some(Checker::Kattis), [input, jury, feedback]) => {
-            let (code, message) = match args.into_run(input, Some(stdin)).check(jury, solver, console)? {
+            let (code, message) = match args.into_run(input, Some(stdin))?.check(jury, solver, console)? {
                 Ruling::Accepted(message) => (42, format!("correct: {message}")),
                 Ruling::Wrong(message) | Ruling::Unreadable(message) => (43, message),
             };

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use super::buffer::HEAD_BYTES;
 use super::chunk::{Flaw, MAX_RECORD};
 use super::scan::{has_content, lines};
-use super::{Buffer, Chunk, Cut, Disk, Header, Judge, Record, RecordReader, Records, Table};
+use super::table::Dialect;
+use super::{Buffer, Chunk, CsvChoice, Cut, Disk, Header, Judge, Record, RecordReader, Records, Table};
 use crate::grade::Statement;
 use crate::text::quoted;
 use crate::{Claim, Error, Job, Observer, Result};
@@ -162,29 +163,36 @@ pub(crate) struct AnswerFile {
 }
 
 impl AnswerFile {
-    /// It is a table if it has a header with a column of answers, unless it `must_be_judge_text`.
+    /// It is a table if it has a header with a column of answers, unless it `must_be_judge_text`. It may be
+    /// written as `csv` says that the cases are.
     pub(crate) fn open(
         path: &Path,
         names: AnswerNames,
+        csv: CsvChoice,
         must_be_judge_text: bool,
         disk: &Arc<dyn Disk>,
         observer: &dyn Observer,
     ) -> Result<Self> {
         let mut buffer = Buffer::open(path, disk)?;
         buffer.fill(HEAD_BYTES, observer)?;
-        let may_be_table = !must_be_judge_text && !buffer.text().trim_ascii().is_empty();
-        let table =
-            if may_be_table { Table::find(&mut buffer, &names.or_usual(), None, observer)? } else { None };
+        let is_empty = buffer.text().trim_ascii().is_empty() && buffer.parquet().is_none();
+        let (may_be_table, mut table) = (!must_be_judge_text && !is_empty, None);
+        for csv in [csv, CsvChoice::default()] {
+            if may_be_table && table.is_none() {
+                table = Table::find(&mut buffer, &names.or_usual(), None, csv, observer)?;
+            }
+        }
         let head = buffer.text();
         let is_list = lines(head)
             .map(|line| &head[line])
             .find(|line| has_content(line))
-            .is_some_and(|line| line.trim_ascii().starts_with(b"["));
+            .is_some_and(|line| line.trim_ascii().starts_with(b"[") && Dialect::of_json(head).is_none());
         let why_no_table = (may_be_table && table.is_none()).then(|| match is_list {
-            true => "this is a JSON list: write an object on each line, such as {\"moves\": \"RDD\"}".into(),
+            true => "this is a list of values: write an object for each answer, such as {\"moves\": \"RDD\"}"
+                .into(),
             false => names.not_found(),
         });
-        if let Some(cause) = why_no_table.clone().filter(|_| names.has_any()) {
+        if let Some(cause) = why_no_table.clone().filter(|_| names.has_any() || buffer.parquet().is_some()) {
             return Err(buffer.error(Flaw::at(0, cause)));
         }
         let Some(table) = table else {

@@ -1,6 +1,8 @@
 //! The ways that people write one board.
 
-use super::scan::tile;
+use std::sync::Arc;
+
+use super::scan::{NOT_A_NUMBER, tile};
 use crate::puzzle::{Catalog, Puzzle, PuzzleError, PuzzleErrorKind, Shape};
 use crate::text::{quoted, whole_part};
 
@@ -11,6 +13,10 @@ pub(super) const MAX_DEPTH: usize = 128;
 const FULL_LINE: usize = 12;
 /// A no-break space and a byte order mark.
 const INVISIBLE: [char; 2] = ['\u{a0}', '\u{feff}'];
+/// The words that are a board's blank if it has no 0, and just one of them.
+const BLANK_WORDS: [&[u8]; 7] = [b"-1", b"-", b"__", b"*", b"B", b"null", b"None"];
+/// What stands for a blank that is no number, until the whole board has been read.
+const MARKED: u32 = NOT_A_NUMBER;
 
 /// A board as written, not yet checked against a puzzle. It is reused from board to board.
 #[derive(Default)]
@@ -20,6 +26,12 @@ pub(super) struct WrittenBoard {
     pub(super) rows: Vec<usize>,
     /// Whether it has a `.` for no cell.
     pub(super) has_holes: bool,
+    /// The blank that the user has named, and whether the board's tiles then count from 0. Once it is read,
+    /// `tiles` has 0 for the blank and counts from 1 all the same.
+    mark: Option<Arc<str>>,
+    counts_from_zero: bool,
+    /// The last of the [`BLANK_WORDS`] that it has.
+    blank_word: Option<&'static [u8]>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -70,7 +82,87 @@ pub(super) fn without_index(text: &[u8]) -> Option<&[u8]> {
     (digits > 0).then_some(rest)
 }
 
+/// `text` without a number that follows its board after a space, if it has one.
+pub(super) fn without_last_number(text: &[u8]) -> Option<&[u8]> {
+    let text = text.trim_ascii_end();
+    let board = text[..text.iter().rposition(|byte| !byte.is_ascii_digit())? + 1].strip_suffix(b" ")?;
+    // After a comma or a semicolon, the number is a column of a table.
+    (!matches!(board.trim_ascii_end().last()?, b',' | b';')).then_some(board)
+}
+
 impl WrittenBoard {
+    /// For boards whose blank is `mark`, if there is one.
+    pub(super) fn new(mark: Option<&Arc<str>>) -> Self {
+        Self { mark: mark.cloned(), ..Self::default() }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.tiles.clear();
+        self.rows.clear();
+        (self.has_holes, self.blank_word) = (false, None);
+    }
+
+    /// Adds the cell that a word names.
+    #[inline]
+    pub(super) fn push_word(&mut self, word: &[u8]) -> Result<(), String> {
+        let cell = match (&self.mark, tile(word)) {
+            (Some(mark), _) if word == mark.as_bytes() || matches!(word, b"x" | b"X" | b"_") => MARKED,
+            (_, Some(tile)) => tile,
+            (Some(_), None) => return Err(not_a_tile(word)),
+            (None, None) => {
+                let known = BLANK_WORDS.into_iter().find(|&known| known == word);
+                self.blank_word = Some(known.ok_or_else(|| not_a_tile_or_blank(word))?);
+                MARKED
+            }
+        };
+        self.tiles.push(cell);
+        Ok(())
+    }
+
+    /// Makes each blank a 0, once every cell has been added.
+    #[inline(always)]
+    pub(super) fn find_blanks(&mut self) -> Result<(), String> {
+        let has_zero = self.tiles.iter().fold(false, |has_zero, &tile| has_zero | (tile == 0));
+        if has_zero && self.mark.is_none() && self.blank_word.is_none() {
+            return Ok(());
+        }
+        self.find_other_blanks(has_zero)
+    }
+
+    fn find_other_blanks(&mut self, has_zero: bool) -> Result<(), String> {
+        if let Some(mark) = &self.mark {
+            let number = tile(mark.as_bytes()).filter(|&number| number > 0);
+            for tile in &mut self.tiles {
+                *tile =
+                    if *tile == MARKED || Some(*tile) == number { 0 } else { *tile + u32::from(has_zero) };
+            }
+            self.counts_from_zero = has_zero;
+            let is_found = self.tiles.contains(&0) || self.tiles.is_empty();
+            return if is_found { Ok(()) } else { Err(format!("no cell is {mark:?}, which --blank names")) };
+        }
+        let cells = self.tiles.len();
+        let blank = if self.blank_word.is_some() { MARKED } else { cells as u32 };
+        let mut blanks = self.tiles.iter_mut().filter(|tile| **tile == blank);
+        match (blanks.next(), blanks.next(), self.blank_word) {
+            (Some(only), None, _) if !has_zero && cells > 1 => *only = 0,
+            (_, _, Some(word)) => return Err(not_a_tile_or_blank(word)),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// If the user has named the blank, gives the cells the labels that they were written with, and returns
+    /// `puzzle` with those labels. Results then name the tiles as the file does.
+    pub(super) fn restore_labels(&mut self, puzzle: &Puzzle) -> Option<Puzzle> {
+        let blank = tile(self.mark.as_ref()?.as_bytes()).filter(|&number| number > 0);
+        let label = |tile: u32| match tile {
+            0 => blank.unwrap_or(Puzzle::BLANK_AS_X),
+            _ => tile - u32::from(self.counts_from_zero),
+        };
+        self.tiles.iter_mut().for_each(|tile| *tile = label(*tile));
+        Some(puzzle.relabelled(label))
+    }
+
     /// Reads a board of one of the catalog's puzzles.
     #[inline]
     pub(super) fn read_for(&mut self, text: &[u8], catalog: &Catalog) -> Result<(), String> {
@@ -95,14 +187,10 @@ impl WrittenBoard {
         if fields.len() == 1 {
             return fields.try_for_each(|field| self.read_for(field.as_ref(), catalog));
         }
-        self.tiles.clear();
-        self.rows.clear();
+        self.clear();
         self.rows.push(fields.len());
-        for field in fields {
-            let cell = field.as_ref().trim_ascii();
-            self.tiles.push(tile(cell).ok_or_else(|| not_a_tile(cell))?);
-        }
-        Ok(())
+        fields.try_for_each(|field| self.push_word(field.as_ref().trim_ascii()))?;
+        self.find_blanks()
     }
 
     /// Reads a board in any spelling. `cells` is how many it should have, if that is known.
@@ -115,8 +203,8 @@ impl WrittenBoard {
             if !text.is_ascii() && String::from_utf8_lossy(text).contains(INVISIBLE) {
                 return self.read(String::from_utf8_lossy(text).replace(INVISIBLE, " ").as_bytes(), cells);
             }
-            if self.read_digits(text, cells) {
-                return Ok(());
+            if let Some(read) = self.read_characters(text, cells) {
+                return read;
             }
         }
         read?;
@@ -149,9 +237,7 @@ impl WrittenBoard {
     /// Reads a word for each cell.
     #[inline(always)]
     pub(super) fn read_words(&mut self, text: &[u8]) -> Result<(), String> {
-        self.tiles.clear();
-        self.rows.clear();
-        self.has_holes = false;
+        self.clear();
         let (mut at, mut depth, mut row_start) = (0, 0_usize, 0);
         while let Some(&byte) = text.get(at) {
             // Most cells are one digit and a space.
@@ -171,8 +257,8 @@ impl WrittenBoard {
                         [tens @ b'0'..=b'9', units @ b'0'..=b'9'] => {
                             self.tiles.push(u32::from((tens - b'0') * 10 + (units - b'0')))
                         }
-                        b"." => self.has_holes = true,
-                        word => self.tiles.push(tile(word).ok_or_else(|| not_a_tile(word))?),
+                        b"." if self.mark.as_deref() != Some(".") => self.has_holes = true,
+                        word => self.push_word(word)?,
                     }
                 }
                 Class::Gap => {}
@@ -187,7 +273,7 @@ impl WrittenBoard {
             }
         }
         self.end_row(&mut row_start);
-        if depth == 0 { Ok(()) } else { Err("a bracket is not closed".into()) }
+        if depth == 0 { self.find_blanks() } else { Err("a bracket is not closed".into()) }
     }
 
     #[inline(always)]
@@ -196,33 +282,49 @@ impl WrittenBoard {
         self.rows.extend((length > 0).then_some(length));
     }
 
-    /// Reads a digit for each cell, as in `123456780` or `123/456/780`, if the text is like that.
-    fn read_digits(&mut self, text: &[u8], cells: Option<usize>) -> bool {
+    /// Reads a character for each cell, as in `123/456/780` or `123456789abcde0f`, if the text is like that.
+    fn read_characters(&mut self, text: &[u8], cells: Option<usize>) -> Option<Result<(), String>> {
         let text = whole_part(text.trim_ascii());
         let text = text.strip_prefix(b"'").unwrap_or(text);
         let text = text.strip_prefix(b"\"").and_then(|text| text.strip_suffix(b"\"")).unwrap_or(text);
-        let rows = || text.split(|&byte| byte == b'/');
-        let is_cell = |byte: &u8| matches!(byte, b'0'..=b'9' | b'x' | b'X' | b'_');
-        let is_digits = |row: &[u8]| !row.is_empty() && row.iter().all(is_cell);
-        if !(3..=16).contains(&text.len())
-            || !rows().all(is_digits)
+        let rows = || text.split(|&byte| matches!(byte, b'/' | b'\n'));
+        let characters = || rows().flatten().copied();
+        let count = (3..=48).contains(&text.len()).then(|| characters().count() as u32)?;
+        // A letter is a tile only on a board that is large enough to have it.
+        let letter = |byte: u8| char::from(byte).to_digit(36).filter(|tile| (10..=count).contains(tile));
+        let is_cell = |byte: u8| {
+            let is_mark = self.mark.as_ref().map_or(b"-*B".contains(&byte), |mark| mark.as_bytes() == [byte]);
+            letter(byte).is_some() || tile(&[byte]).is_some() || is_mark
+        };
+        // Words and hashes repeat their letters, and boards do not.
+        let letters = || characters().filter_map(letter);
+        let is_board = match letters().fold(0_u64, |seen, tile| seen | 1 << tile).count_ones() as usize {
+            0 => text.len() <= 16,
+            distinct => distinct + 1 >= letters().count() && are_most_cells(9 + distinct + 1, count as usize),
+        };
+        if !is_board
+            || !characters().all(is_cell)
+            || rows().any(<[u8]>::is_empty)
             || rows().all(|row| row.len() == 1)
             || cells == Some(rows().count())
         {
-            return false;
+            return None;
         }
-        self.tiles.clear();
-        self.tiles.extend(
-            text.iter().filter(|byte| is_cell(byte)).map(|&byte| char::from(byte).to_digit(10).unwrap_or(0)),
-        );
-        self.rows.clear();
+        self.clear();
         self.rows.extend(rows().map(<[u8]>::len));
+        for byte in characters() {
+            match letter(byte).filter(|_| self.mark.as_ref().is_none_or(|mark| mark.as_bytes() != [byte])) {
+                Some(tile) => self.tiles.push(tile),
+                None => self.push_word(&[byte]).ok()?,
+            }
+        }
         // A spreadsheet takes the board for a number, and drops its leading zero.
-        if self.rows == [cells.unwrap_or(9) - 1] && !self.tiles.contains(&0) {
+        let lacks_zero = !self.tiles.contains(&0) && self.blank_word.is_none();
+        if self.rows == [cells.unwrap_or(9) - 1] && lacks_zero && !self.tiles.contains(&MARKED) {
             self.tiles.insert(0, 0);
             self.rows[0] += 1;
         }
-        true
+        Some(self.find_blanks())
     }
 }
 
@@ -264,8 +366,11 @@ pub(super) fn is_nearly_board(text: &[u8]) -> bool {
 /// The lengths of a board's rows and its tiles, which are the same for every spelling of it. Its rows may
 /// be those of a drawing that the catalog does not have.
 pub(crate) fn rows_and_tiles(text: &[u8], catalog: &Catalog) -> Option<(Vec<usize>, Vec<u32>)> {
-    let mut written = WrittenBoard::default();
+    let mut written = WrittenBoard::new(catalog.blank());
     written.read(text, catalog.fixed().map(Puzzle::cells)).ok()?;
+    if let (Some(_), Ok(puzzle)) = (catalog.blank(), catalog.puzzle_for(&written.rows)) {
+        written.restore_labels(&puzzle);
+    }
     let rows = if written.rows.len() > 1 {
         written.rows
     } else {
@@ -282,6 +387,12 @@ pub(super) fn not_a_tile(word: &[u8]) -> String {
     }
 }
 
+/// The same, for a format in which the user may name the blank.
+fn not_a_tile_or_blank(word: &[u8]) -> String {
+    let may_be_mark = !word.is_empty() && word.len() <= 5 && !word.iter().any(u8::is_ascii_digit);
+    not_a_tile(word) + if may_be_mark { "; if it is the blank, name it with --blank" } else { "" }
+}
+
 pub(super) fn too_deep() -> String {
     format!("brackets are nested beyond the limit of {MAX_DEPTH} levels")
 }
@@ -289,9 +400,10 @@ pub(super) fn too_deep() -> String {
 /// Reads a board in any spelling that `lines` input takes. Returns its puzzle and its tiles, which
 /// [`Boards::push`](crate::Boards::push) checks against the goal's.
 pub fn parse_board(text: &str, catalog: &Catalog) -> Result<(Puzzle, Vec<u32>), PuzzleError> {
-    let mut written = WrittenBoard::default();
+    let mut written = WrittenBoard::new(catalog.blank());
     written
         .read_for(text.as_bytes(), catalog)
         .map_err(|cause| PuzzleError::new(PuzzleErrorKind::Board, cause))?;
-    Ok((catalog.puzzle_for(&written.rows)?, written.tiles))
+    let puzzle = catalog.puzzle_for(&written.rows)?;
+    Ok((written.restore_labels(&puzzle).unwrap_or(puzzle), written.tiles))
 }

@@ -7,9 +7,12 @@ use std::time::{Duration, Instant};
 
 use super::Disk;
 use super::chunk::{Chunk, Cut, Flaw};
+use super::compression::Decompressed;
+use super::contents::Contents;
 use super::encoding::refuse_binary;
 use super::scan::count_lines;
-use super::source::Source;
+use super::source::{FoundParquet, Source};
+use super::table::ParquetFile;
 use crate::{Error, Observer, Result};
 
 /// How much of an input is read to find its format or its header.
@@ -30,6 +33,7 @@ pub(crate) struct Buffer<R = Source> {
     /// Whether the input is a pipe, which may pause until it gets answers.
     is_pipe: bool,
     is_finished: bool,
+    parquet: FoundParquet,
     /// The text is `data[start..end]`.
     data: Vec<u8>,
     start: usize,
@@ -44,7 +48,7 @@ impl Buffer {
     /// Opens a file, or standard input for `-`.
     pub(crate) fn open(path: &Path, disk: &Arc<dyn Disk>) -> Result<Self> {
         let (name, source) = Source::open(path, disk)?;
-        Ok(Self { is_pipe: source.is_pipe(), ..Self::new(name, source) })
+        Ok(Self { is_pipe: source.is_pipe(), parquet: source.parquet.clone(), ..Self::new(name, source) })
     }
 
     /// The same, outside the jobs whose tests break the disk.
@@ -54,8 +58,21 @@ impl Buffer {
 
     /// About how many bytes of the file, as it is on disk, have been taken.
     pub(crate) fn file_position(&self) -> f64 {
+        if let Some(parquet) = self.parquet() {
+            return parquet.position_of_row(self.line_ends);
+        }
         let taken_share = self.taken as f64 / (self.taken + self.text().len() as u64) as f64;
         self.reader.bytes_read() as f64 * taken_share
+    }
+}
+
+impl<R: Read> Buffer<Contents<R>> {
+    /// Opens any stream. `name` is for messages.
+    pub(super) fn of_stream(stream: R, name: &str) -> Result<Self> {
+        let contents = Decompressed::new(stream).and_then(|stream| Contents::new(stream, name, None));
+        let buffer = Self::new(name.into(), contents.map_err(Error::reading(name))?);
+        buffer.reader.parquet().map(|file| buffer.parquet.set(file));
+        Ok(buffer)
     }
 }
 
@@ -67,6 +84,7 @@ impl<R: Read> Buffer<R> {
             reader,
             is_pipe: false,
             is_finished: false,
+            parquet: FoundParquet::default(),
             data: Vec::new(),
             start: 0,
             end: 0,
@@ -82,6 +100,11 @@ impl<R: Read> Buffer<R> {
 
     pub(crate) fn is_pipe(&self) -> bool {
         self.is_pipe
+    }
+
+    /// The file, if it is Parquet and some text has been read.
+    pub(crate) fn parquet(&self) -> Option<&Arc<ParquetFile>> {
+        self.parquet.get()
     }
 
     /// Whether the whole input has been read, though some of it may not have been taken.

@@ -114,6 +114,7 @@ pub(crate) struct Selection {
 
 impl Selection {
     pub(crate) const ALL: Self = Self { skip: 0, stride: 1 };
+    pub(super) const FIRST: Self = Self { skip: 0, stride: usize::MAX };
 
     /// The records of a shard among those that follow case `before`, but for those up to case `done`.
     pub(crate) fn of_shard(shard: Shard, before: u64, done: u64) -> Self {

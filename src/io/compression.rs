@@ -47,15 +47,17 @@ impl Compression {
 /// A whole stream, whose first bytes have been looked at.
 pub(super) type Peeked<R> = Chain<Cursor<Vec<u8>>, R>;
 
-/// The first four bytes of a stream, and the whole stream again.
+/// The first four bytes of a stream, and the whole stream again. Text may start with the four of Parquet,
+/// so there it takes a fifth.
 pub(super) fn peek<R: Read>(mut stream: R) -> io::Result<(Vec<u8>, Peeked<R>)> {
     let mut magic = Vec::new();
     stream.by_ref().take(4).read_to_end(&mut magic)?;
+    stream.by_ref().take((magic == b"PAR1").into()).read_to_end(&mut magic)?;
     Ok((magic.clone(), Cursor::new(magic).chain(stream)))
 }
 
 /// A stream that is decompressed if its first bytes say that it is gzip or zstd.
-pub(super) enum Decompressed<R> {
+pub(crate) enum Decompressed<R> {
     Plain(Peeked<R>),
     /// The member being read, or `None` after the last.
     Gzip(Box<Option<GzDecoder<BufReader<Peeked<R>>>>>),

@@ -8,12 +8,12 @@ use std::time::Duration;
 use same_file::Handle;
 
 use super::disk::draft_of;
-use super::{Compression, Disk, Output, RealDisk, STANDARD_INPUT};
+use super::{Compression, Disk, Output, RealDisk, STANDARD_INPUT, parquet};
 use crate::{Error, Result, Shard};
 
 /// Extensions that promise a format which results cannot be written in.
-const OTHER_FORMATS: &str = "7z arrow avro bz2 db doc docx feather h5 hdf5 htm html ipc jpg json lz4 mat npy npz ods \
-    orc parquet pdf pickle pkl png pq pt rds safetensors sqlite svg tar tgz tsv xls xlsm xlsx xml xz yaml yml zip";
+const OTHER_FORMATS: &str = "7z arrow avro bz2 db doc docx feather h5 hdf5 htm html ipc jpg lz4 mat npy npz ods \
+    orc pdf pickle pkl png pt rds safetensors sqlite svg tar tgz xls xlsm xlsx xml xz yaml yml zip";
 
 /// Where a run's results go, and which part of the run this is.
 #[derive(Clone, Debug)]
@@ -65,11 +65,12 @@ impl Destination {
     /// The format that the file's name promises, if it promises one.
     pub(crate) fn named_output(&self) -> Result<Option<Output>> {
         match self.extension().as_deref() {
-            Some("csv") => Ok(Some(Output::Csv)),
-            Some("jsonl" | "ndjson") => Ok(Some(Output::Jsonl)),
+            Some("ndjson") => Ok(Some(Output::Jsonl)),
+            Some("pq") => Ok(Some(Output::Parquet)),
+            Some(name) if Output::TABLES.contains(&name) => name.parse().map(Some),
             Some(other) if OTHER_FORMATS.split(' ').any(|known| known == other) => {
                 Err(Error::Usage(format!(
-                    "slidemill cannot write .{other} files: name the output .csv or .jsonl, or choose a format with --to"
+                    "slidemill cannot write .{other} files: name the output .csv, .tsv, .jsonl, .json or .parquet, or choose a format with --to"
                 )))
             }
             _ => Ok(None),
@@ -78,7 +79,17 @@ impl Destination {
 
     /// The format that was `asked` for, or else the one that the file's name promises, or else CSV.
     pub(crate) fn output(&self, asked: Option<Output>) -> Result<Output> {
-        asked.map_or_else(|| Ok(self.named_output()?.unwrap_or(Output::Csv)), Ok)
+        let output =
+            asked.map_or_else(|| self.named_output().map(|named| named.unwrap_or(Output::Csv)), Ok)?;
+        if output == Output::Parquet {
+            parquet::check_support().map_err(|error| Error::Usage(error.to_string()))?;
+            if self.compression() != Compression::None {
+                return Err(Error::Usage(
+                    "Parquet is compressed within, so its name cannot end in .gz or .zst".into(),
+                ));
+            }
+        }
+        Ok(output)
     }
 
     /// Opens the destination if it is a stream. It is an error if it is one of the `inputs`.

@@ -46,7 +46,7 @@ fn folder_of(path: &Path) -> &Path {
 /// A temporary file that can take the place of `path`, with the permissions of any file there.
 ///
 /// Its name is not random, so that one which a killed run has left is used again and not littered.
-pub(super) fn draft_of(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+pub(crate) fn draft_of(path: &Path) -> io::Result<tempfile::NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     builder.prefix(path.file_name().unwrap_or_default()).rand_bytes(0).suffix(".slidemill-new");
     let draft = builder.make_in(folder_of(path), |draft| File::create(draft))?;

@@ -9,8 +9,7 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use super::compression::{Peeked, peek};
 
 /// How the binary files that people may try begin, and what to call them.
-const BINARY_KINDS: [(&[u8], &str); 15] = [
-    (b"PAR1\x15", "a Parquet file"),
+const BINARY_KINDS: [(&[u8], &str); 14] = [
     (b"ARROW1\0", "an Arrow file"),
     (b"\x93NUMPY", "a NumPy array"),
     (b"\x80\x04\x95", "a Python pickle"),
@@ -30,7 +29,8 @@ const BINARY_KINDS: [(&[u8], &str); 15] = [
 pub(super) type Decoded<R> = DecodeReaderBytes<Peeked<R>, Vec<u8>>;
 
 fn unreadable(kind: &str) -> io::Error {
-    let advice = "slidemill reads UTF-8 or UTF-16 text, which may be compressed with gzip or zstd";
+    let advice =
+        "slidemill reads Parquet, and UTF-8 or UTF-16 text which may be compressed with gzip or zstd";
     io::Error::new(io::ErrorKind::InvalidData, format!("it is {kind}; {advice}"))
 }
 

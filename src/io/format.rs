@@ -27,6 +27,12 @@ named_enum! {
         Csv = "csv",
         /// A JSON object on each line.
         Jsonl = "jsonl",
+        /// The same as [`Self::Csv`], with tabs between its fields.
+        Tsv = "tsv",
+        /// One JSON document: an array of objects or of boards, or a single object or board.
+        Json = "json",
+        /// A table in Apache Parquet. It needs the feature `parquet`.
+        Parquet = "parquet",
     }
 }
 
@@ -39,16 +45,36 @@ named_enum! {
         Jsonl = "jsonl",
         /// The exact text that the input's judge expects.
         Judge = "judge",
+        /// The same as [`Self::Csv`], with tabs between its fields.
+        Tsv = "tsv",
+        /// One JSON array, with an object for each case.
+        Json = "json",
+        /// A table in Apache Parquet. It needs the feature `parquet`.
+        Parquet = "parquet",
     }
 }
 
 impl Format {
     /// The same format for results, if this one is a table.
     pub(crate) fn as_output(self) -> Option<Output> {
+        self.name().parse().ok()
+    }
+}
+
+impl Output {
+    /// The names of the formats that are tables.
+    pub(crate) const TABLES: &[&str] = &["csv", "tsv", "jsonl", "json", "parquet"];
+
+    /// The byte between its fields, if it is CSV of any kind.
+    pub(crate) fn delimiter(self) -> Option<u8> {
         match self {
-            Self::Csv => Some(Output::Csv),
-            Self::Jsonl => Some(Output::Jsonl),
+            Self::Csv => Some(b','),
+            Self::Tsv => Some(b'\t'),
             _ => None,
         }
+    }
+
+    pub(crate) fn is_json(self) -> bool {
+        matches!(self, Self::Jsonl | Self::Json)
     }
 }

@@ -11,15 +11,7 @@ impl FromStr for Puzzle {
     type Err = PuzzleError;
 
     fn from_str(drawing: &str) -> Result<Self, PuzzleError> {
-        let mut written = WrittenBoard::default();
-        // Rows of one word each are a column of tiles if they can be, and else a digit for each cell.
-        if let Ok(Ok(puzzle)) = written.read_words(drawing.as_bytes()).map(|()| as_drawn(&written, drawing)) {
-            return Ok(puzzle);
-        }
-        written.read(drawing.as_bytes(), None).map_err(|cause| {
-            bad_goal(format!("{cause}: write last, first, snail, or a board such as \"1 2/3 0\""))
-        })?;
-        as_drawn(&written, drawing)
+        read_drawing(drawing, WrittenBoard::default())
     }
 }
 
@@ -27,12 +19,20 @@ impl FromStr for Goal {
     type Err = PuzzleError;
 
     fn from_str(text: &str) -> Result<Self, PuzzleError> {
+        Self::parse_with_blank(text, None)
+    }
+}
+
+impl Goal {
+    /// Parses a goal that may be written with `blank` for its blank, as [`Catalog::with_blank`] has it.
+    pub fn parse_with_blank(text: &str, blank: Option<&str>) -> Result<Self, PuzzleError> {
+        let marked = |mark: &str| read_drawing(text, WrittenBoard::new(Some(&mark.into()))).ok();
         let puzzle: Puzzle = match text.trim().to_ascii_lowercase().as_str() {
             "last" => return Ok(Self::Last),
             "first" => return Ok(Self::First),
             "snail" => return Ok(Self::Snail),
             "next" => return Ok(Self::Next),
-            _ => text.parse()?,
+            _ => blank.filter(|&mark| mark != "0").and_then(marked).map_or_else(|| text.parse(), Ok)?,
         };
         let marks_its_row = text.contains('/') || text.matches('[').count() > 1;
         if marks_its_row || puzzle.shape().rows() > 1 || !puzzle.shape().is_rectangle() {
@@ -42,6 +42,17 @@ impl FromStr for Goal {
         let like_board = Catalog::default().puzzle_for(&[puzzle.cells()]).unwrap_or(puzzle.clone());
         Puzzle::from_labels(like_board.shape().clone(), &puzzle.goal(), true).map(Self::Drawn)
     }
+}
+
+fn read_drawing(drawing: &str, mut written: WrittenBoard) -> Result<Puzzle, PuzzleError> {
+    // Rows of one word each are a column of tiles if they can be, and else a character for each cell.
+    if let Ok(Ok(puzzle)) = written.read_words(drawing.as_bytes()).map(|()| as_drawn(&written, drawing)) {
+        return Ok(puzzle);
+    }
+    written.read(drawing.as_bytes(), None).map_err(|cause| {
+        bad_goal(format!("{cause}: write last, first, snail, or a board such as \"1 2/3 0\""))
+    })?;
+    as_drawn(&written, drawing)
 }
 
 fn bad_goal(cause: impl Into<String>) -> PuzzleError {
@@ -78,7 +89,7 @@ mod tests {
             assert_eq!(drawing.parse::<Puzzle>().unwrap().to_string(), drawing);
         }
         assert_eq!("0/1 2 3/4 5 6 7 8/9 10 11/0".parse(), Ok(Puzzle::eleven()));
-        for drawing in ["", ". .", "1 2/3 4", "1 1/2 0", "1 2/0", "spiral"] {
+        for drawing in ["", ". .", "1 2/3 5", "1 1/2 0", "1 2/0", "spiral"] {
             assert!(drawing.parse::<Puzzle>().is_err(), "{drawing}");
         }
     }

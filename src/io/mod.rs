@@ -10,6 +10,7 @@ mod buffer;
 mod cases;
 mod chunk;
 mod compression;
+mod contents;
 mod destination;
 mod digits;
 mod disk;
@@ -32,11 +33,13 @@ pub(crate) use chunk::{Chunk, Cut, Selection};
 pub(crate) use compression::Compression;
 pub use destination::Destination;
 pub(crate) use destination::{Place, WholeOutput, beside};
-pub(crate) use disk::{Disk, RealDisk};
+pub(crate) use disk::{Disk, RealDisk, draft_of};
 pub(crate) use encoding::field_string;
 pub use format::{Format, Output};
 pub(crate) use judges::Judge;
 pub use own_goal::parse_board_with_goal;
 pub(crate) use source::{STANDARD_INPUT, file_size};
 pub use table::CaseColumns;
-pub(crate) use table::{ColumnChoice, Header, Record, Records, Table, TableWriter};
+pub(crate) use table::{
+    ColumnChoice, CsvChoice, Header, Record, Records, Table, TableWriter, TypedColumn, parquet,
+};

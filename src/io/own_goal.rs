@@ -4,7 +4,6 @@ use super::board::WrittenBoard;
 use crate::{Catalog, Goal, Puzzle, PuzzleError, PuzzleErrorKind};
 
 /// Reads boards with their goals. It is reused from case to case.
-#[derive(Default)]
 pub(super) struct OwnGoalReader {
     board: WrittenBoard,
     goal: WrittenBoard,
@@ -15,6 +14,11 @@ pub(super) struct OwnGoalReader {
 }
 
 impl OwnGoalReader {
+    pub(super) fn new(catalog: &Catalog) -> Self {
+        let [board, goal] = [(); 2].map(|()| WrittenBoard::new(catalog.blank()));
+        Self { board, goal, recent_shape: None, recent_drawing: None }
+    }
+
     /// The puzzle and the tiles of a case. The tiles are not yet checked against the goal's.
     ///
     /// The shape is the catalog's if that has only one. Otherwise it is the goal's, or the board's if
@@ -46,9 +50,9 @@ impl OwnGoalReader {
             let drawing = match &mut self.recent_drawing {
                 Some((recent, drawing)) if recent == goal => drawing,
                 recent => {
-                    &mut recent
-                        .insert((goal.into(), String::from_utf8_lossy(goal).parse().map_err(in_goal)?))
-                        .1
+                    let blank = catalog.blank().map(|mark| &**mark);
+                    let drawing = Goal::parse_with_blank(&String::from_utf8_lossy(goal), blank);
+                    &mut recent.insert((goal.into(), drawing.map_err(in_goal)?)).1
                 }
             };
             let own =
@@ -58,18 +62,18 @@ impl OwnGoalReader {
         };
         puzzle.check_rows(&self.board.rows).map_err(|error| error.to_string())?;
         self.board.check_holes(board, puzzle.shape())?;
-        Ok((puzzle, &self.board.tiles))
+        Ok((self.board.restore_labels(&puzzle).unwrap_or(puzzle), &self.board.tiles))
     }
 }
 
 /// Reads a board and its own goal, each in any spelling, as [`parse_board`](crate::parse_board) reads a
-/// board alone. Only the shape of the `catalog` is used, if it has one, and not its goal.
+/// board alone. The shape and the blank of the `catalog` are used, but not its goal.
 pub fn parse_board_with_goal(
     board: &str,
     goal: &str,
     catalog: &Catalog,
 ) -> Result<(Puzzle, Vec<u32>), PuzzleError> {
-    let mut reader = OwnGoalReader::default();
+    let mut reader = OwnGoalReader::new(catalog);
     let read = reader.read(board.as_bytes(), goal.as_bytes(), catalog);
     read.map(|(puzzle, tiles)| (puzzle, tiles.into()))
         .map_err(|cause| PuzzleError::new(PuzzleErrorKind::Board, cause))

@@ -3,20 +3,24 @@
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use crossbeam::channel::{Receiver, RecvTimeoutError, bounded};
 
 use super::Disk;
 use super::compression::Decompressed;
-use super::encoding::decode;
+use super::contents::Contents;
+use super::table::ParquetFile;
 use crate::{Error, Result};
 
 pub(crate) const STANDARD_INPUT: &str = "-";
 
 type Stream = Box<dyn Read + Send>;
+
+/// The Parquet file that an input is, which is known once its first text has been read.
+pub(super) type FoundParquet = Arc<OnceLock<Arc<ParquetFile>>>;
 
 /// The size of an input if it is a regular file. It is an error if there is no such input.
 pub(crate) fn file_size(path: &Path) -> Result<Option<u64>> {
@@ -35,6 +39,7 @@ pub(crate) struct Source {
     text: Stream,
     is_pipe: bool,
     bytes_read: Arc<AtomicU64>,
+    pub(super) parquet: FoundParquet,
 }
 
 impl Source {
@@ -43,6 +48,16 @@ impl Source {
         let is_standard = path == Path::new(STANDARD_INPUT);
         let name = if is_standard { "stdin".into() } else { path.display().to_string() };
         let (is_pipe, bytes_read) = (file_size(path)?.is_none(), Arc::new(AtomicU64::new(0)));
+        let parquet = FoundParquet::default();
+        let contents = {
+            let (path, name, parquet) = (path.to_owned(), name.clone(), parquet.clone());
+            move |stream| {
+                let reopen = || File::open(&path);
+                let contents = Contents::new(stream, &name, (!is_pipe).then_some(&reopen as _))?;
+                contents.parquet().map(|file| parquet.set(file));
+                Ok(contents)
+            }
+        };
         let (path, disk, counter) = (path.to_owned(), disk.clone(), bytes_read.clone());
         let open = move || {
             let stream: Stream =
@@ -50,14 +65,14 @@ impl Source {
             Decompressed::new(Counted { stream, disk, counter })
         };
         let text = if is_pipe {
-            in_background(move || decode(open()?))?
+            in_background(move || contents(open()?))?
         } else {
             match open().map_err(Error::reading(&name))? {
-                plain @ Decompressed::Plain(_) => Box::new(decode(plain).map_err(Error::reading(&name))?),
-                compressed => in_background(move || decode(compressed))?,
+                plain @ Decompressed::Plain(_) => Box::new(contents(plain).map_err(Error::reading(&name))?),
+                compressed => in_background(move || contents(compressed))?,
             }
         };
-        Ok((name, Self { text, is_pipe, bytes_read }))
+        Ok((name, Self { text, is_pipe, bytes_read, parquet }))
     }
 
     /// Whether it is a pipe or the like, which cannot be read twice.

@@ -110,7 +110,7 @@ impl Run {
             !self.columns.is_empty() || self.notation.is_some_and(|notation| notation != Notation::Blank);
         if format == Output::Judge && has_own_layout {
             return Err(Error::Usage(
-                "judge text is fixed: --columns and --notation need --to csv or jsonl".into(),
+                "judge text is fixed: --columns and --notation need a table, such as --to csv".into(),
             ));
         }
         let mut identity = Identity::of_command(self.job.name());
@@ -200,7 +200,7 @@ impl Run {
         emit: Emit,
     ) -> Result<()> {
         let Task { job, writer } = &chunk.input.task;
-        let cases = chunk.parse(job.size_check());
+        let cases = chunk.parse(job.size_check())?;
         if let Writer::Table(writer) = writer {
             chunk.check_keys(&cases, writer)?;
         }
@@ -263,7 +263,7 @@ fn write(
     let (Task { job, writer }, indices) = (&chunk.input.task, Vec::from_iter(range.clone()));
     let batch = job.to_batch(chunk.rows(cases, &indices), answers);
     let text = match writer {
-        Writer::Table(writer) => writer.write_beside(&cases.records, range.clone(), batch),
+        Writer::Table(writer) => writer.write_beside(&cases.records, &indices, batch),
         Writer::Judge(judge) => judge.write_answers(&batch, chunk.is_first_of_output(range.start)),
     };
     let counts = Status::ALL

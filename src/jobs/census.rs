@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use super::Resources;
-use super::output::{JobOutput, OutputChunk, Summary};
-use crate::pipeline::{Framing, Identity};
+use super::output::{JobOutput, OutputChunk, Summary, table_framing};
+use crate::pipeline::Identity;
 use crate::{Destination, Error, Observer, Output, Puzzle, Result, Solver};
 
 /// A [`Solver::census`], written as a table.
@@ -58,7 +58,7 @@ impl CensusRun {
         let outcome = output.copy(|observer| {
             std::mem::take(&mut is_due).then(|| self.table(solver, format, observer)).transpose()
         });
-        output.close(outcome.map(|()| Framing::Csv))
+        output.close(outcome.map(|()| table_framing(format)))
     }
 
     fn table(&self, solver: &Solver, format: Output, observer: &dyn Observer) -> Result<OutputChunk> {

@@ -39,10 +39,9 @@ impl GenerateRun {
         stream: &mut dyn Write,
         observer: &dyn Observer,
     ) -> Result<Summary> {
-        let format = match self.format {
-            Some(format) => format,
-            None if self.destination.named_output()? == Some(Output::Jsonl) => Format::Jsonl,
-            None => Format::Csv,
+        let format = match self.format.map(|format| (format, format.as_output())) {
+            Some((format, None)) => format,
+            asked => self.destination.output(asked.and_then(|(_, output)| output))?.name().parse()?,
         };
         let (puzzle, name) = (&self.recipe.puzzle, format.name());
         let writer = CaseWriter::new(
@@ -52,7 +51,7 @@ impl GenerateRun {
         writer.check(puzzle.shape())?;
         if self.destination.shard.is_some() && !writer.has_record_for_each_case() {
             return Err(Error::Usage(format!(
-                "{name} cannot be merged: --shard needs --to csv, jsonl, lines or poj1077"
+                "{name} cannot be merged: --shard needs a table, lines or poj1077"
             )));
         }
         if format.judge().is_some()
@@ -105,7 +104,7 @@ impl GenerateRun {
         let mut file = CaseFile::open(Buffer::open(path, &resources.disk)?, hints, observer)?;
         let (mut invalid, mut first_fault) = (0, None);
         while let Some(chunk) = file.next_chunk(resources.chunk_bytes, usize::MAX, observer)? {
-            let boards = file.layout().parse(&chunk, Selection::ALL, any_size).boards;
+            let boards = file.layout().parse(&chunk, Selection::ALL, any_size)?.boards;
             for fault in boards.iter().filter_map(Result::err) {
                 invalid += 1;
                 first_fault.get_or_insert_with(|| fault.message(file.name()));

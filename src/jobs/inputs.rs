@@ -39,7 +39,7 @@ pub(super) struct CaseChunk<T> {
 }
 
 impl<T> CaseChunk<T> {
-    pub(super) fn parse(&self, check_size: SizeCheck) -> Cases {
+    pub(super) fn parse(&self, check_size: SizeCheck) -> Result<Cases> {
         self.input.layout.parse(&self.chunk, self.selection, check_size)
     }
 
@@ -185,9 +185,9 @@ impl<'a, T> Inputs<'a, T> {
             _ if file.is_empty() => self.fallback_header = header,
             Some((first, first_header)) => self.refuse_mismatch(first, &input, header != *first_header)?,
             None => {
-                // In CSV, later JSON inputs must fit the columns of the first.
+                // Unless their objects are written as they are, later JSON inputs must fit the columns of the first.
                 let table =
-                    input.layout.table().filter(|table| table.is_json() && self.format == Output::Csv);
+                    input.layout.table().filter(|table| table.has_objects() && !self.format.is_json());
                 self.hints.keys = table.map(|table| table.header().clone());
                 self.ready.push_back(Work::Ready(OutputChunk::header(header.clone())));
                 self.first = Some((input.clone(), header));
@@ -208,7 +208,8 @@ impl<'a, T> Inputs<'a, T> {
         headers_differ: bool,
     ) -> Result<()> {
         let formats = [first.layout.format, input.layout.format];
-        let names = |input: &OpenInput<T>| input.layout.table().map(|table| table.header().plain_names());
+        let names =
+            |input: &OpenInput<T>| input.layout.table().map(|table| table.header().own().plain_names());
         let what = match self.format {
             Output::Judge if formats[0] != formats[1] => "are of different judges",
             _ if (headers_differ || formats == [Format::Csv; 2]) && names(first) != names(input) => {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::Resources;
 use super::output::{JobOutput, OutputChunk, Summary};
-use crate::io::{Buffer, Cut, RecordReader, file_size};
+use crate::io::{Buffer, Cut, RecordReader, file_size, parquet};
 use crate::pipeline::{Framing, Identity, Manifest};
 use crate::{Destination, Error, Observer, Output, Result};
 
@@ -22,17 +22,28 @@ pub fn merge(
     let parts = in_order(parts, observer)?;
     let (framing, cases) = (parts[0].1.framing, parts[0].1.cases);
     refuse_destination(destination, &parts)?;
+    // Merges of the first formats have no --to in their checkpoints.
+    let format = parts[0]
+        .1
+        .identity
+        .output()
+        .filter(|format| !matches!(format, Output::Csv | Output::Jsonl | Output::Judge));
+    let mut identity = Identity::of_command("merge");
+    identity.set("--to", format.map(Output::name));
+    destination.output(Some(format.unwrap_or(Output::Csv)))?;
     let paths: Vec<PathBuf> = parts.into_iter().map(|(path, _)| path.clone()).collect();
 
     let resources = Resources::new(1);
     let open = |path: &PathBuf| Buffer::open(path, &resources.disk).map(RecordReader::new);
     let parts = paths.iter().map(open).collect::<Result<_>>()?;
-    let mut output =
-        JobOutput::open(destination, stream, Identity::of_command("merge"), &paths, &resources, observer)?;
-    let (done, needs_header, chunk_bytes) =
-        (output.progress().cases, framing == Framing::Csv, resources.chunk_bytes);
-    let mut rows = Interleaver { parts, framing, needs_header, next: 0, done, cases, chunk_bytes };
-    let outcome = output.copy(|observer| rows.next(observer));
+    let mut output = JobOutput::open(destination, stream, identity, &paths, &resources, observer)?;
+    let (done, chunk_bytes) = (output.progress().cases, resources.chunk_bytes);
+    let mut rows =
+        Interleaver { parts, format, framing, needs_header: true, next: 0, done, cases, chunk_bytes };
+    let outcome = output.copy(|observer| match format {
+        Some(Output::Parquet) => rows.next_of_parquet(),
+        _ => rows.next(observer),
+    });
     output.close(outcome.map(|()| framing))
 }
 
@@ -44,11 +55,12 @@ fn refuse_destination(destination: &Destination, parts: &[(&PathBuf, Manifest)])
     // Parts that were written with --to may have any name, and the whole may be named as they are.
     let like_parts = Destination { file: Some(parts[0].0.clone()), ..Destination::default() };
     let is_renamed = destination.extension() != like_parts.extension();
-    let misnamed = match (destination.named_output(), written) {
-        (Ok(Some(Output::Csv)), "jsonl") | (Ok(Some(Output::Jsonl)), "csv") => destination.extension(),
-        (Err(_), _) => destination.extension().filter(|_| is_renamed),
-        _ => None,
+    let is_misnamed = match destination.named_output() {
+        Ok(named) if named.is_none_or(|named| named.name() == written) => false,
+        Ok(Some(Output::Csv | Output::Jsonl)) => Output::TABLES.contains(&written),
+        _ => is_renamed,
     };
+    let misnamed = destination.extension().filter(|_| is_misnamed);
     Err(Error::Usage(match misnamed {
         _ if destination.shard.is_some() => "a merge has no shards".into(),
         _ if destination.file.as_ref().is_some_and(is_manifest) => {
@@ -116,6 +128,8 @@ fn in_order<'a>(paths: &'a [PathBuf], observer: &dyn Observer) -> Result<Vec<(&'
 /// Takes a row from each part in turn.
 struct Interleaver {
     parts: Vec<RecordReader>,
+    /// That of the parts, unless their framing says all.
+    format: Option<Output>,
     framing: Framing,
     needs_header: bool,
     /// How many rows have been taken, how many an earlier run wrote, and how many there are.
@@ -129,26 +143,58 @@ impl Interleaver {
     /// Appends a part's next CSV record or line, with its line break.
     fn copy_record(&mut self, part: usize, out: &mut Vec<u8>, observer: &dyn Observer) -> Result<()> {
         let (part, is_csv) = (&mut self.parts[part], self.framing == Framing::Csv);
-        let cut = |text: &[u8], _| Ok(if is_csv { Cut::of_csv(text, b',').0 } else { Cut::of_lines(text) });
+        let delimiter = self.format.and_then(Output::delimiter).unwrap_or(b',');
+        let cut =
+            |text: &[u8], _| Ok(if is_csv { Cut::of_csv(text, delimiter).0 } else { Cut::of_lines(text) });
         let Some(record) = part.peek(cut, observer)? else {
             return Err(Error::Usage(format!(
                 "{} has fewer rows than its manifest says",
                 part.buffer().name()
             )));
         };
-        out.extend_from_slice(record);
+        let is_in_array = self.format == Some(Output::Json);
+        out.extend_from_slice(record.strip_suffix(b",").filter(|_| is_in_array).unwrap_or(record));
         out.push(b'\n');
         part.advance();
         Ok(())
     }
 
+    fn next_of_parquet(&mut self) -> Result<Option<OutputChunk>> {
+        let file = |part: &RecordReader| {
+            part.buffer()
+                .parquet()
+                .cloned()
+                .ok_or_else(|| Error::Usage(format!("{} is not a Parquet file", part.buffer().name())))
+        };
+        let parts: Vec<_> = self.parts.iter().map(file).collect::<Result<_>>()?;
+        if std::mem::take(&mut self.needs_header) {
+            let names = crate::io::Header::new(parts[0].names()).strings();
+            return Ok(Some(OutputChunk::header(parquet::first_entry(&names, Some(&parts[0])))));
+        }
+        let start = self.next.max(self.done);
+        self.next = self.cases.min(start + (8 * self.chunk_bytes).div_ceil(parts[0].row_bytes()) as u64);
+        let chunk = |text| OutputChunk {
+            text,
+            rows: self.next - start,
+            last_case: self.next,
+            expected_cases: Some(self.cases),
+            ..OutputChunk::default()
+        };
+        (start < self.next)
+            .then(|| parquet::interleaved_entry(&parts, start..self.next).map(chunk))
+            .transpose()
+    }
+
     fn next(&mut self, observer: &dyn Observer) -> Result<Option<OutputChunk>> {
         let (mut chunk, count) = (OutputChunk::default(), self.parts.len());
-        if std::mem::take(&mut self.needs_header) {
+        let is_array = self.format == Some(Output::Json);
+        if std::mem::take(&mut self.needs_header) && (self.framing == Framing::Csv || is_array) {
             for part in 0..count {
                 chunk.text.clear();
                 self.copy_record(part, &mut chunk.text, observer)?;
             }
+            // The output opens its own array.
+            chunk.text.retain(|_| !is_array);
             return Ok(Some(OutputChunk::header(chunk.text)));
         }
         let (lines, separated) = if let Framing::Lines { lines, separated } = self.framing {

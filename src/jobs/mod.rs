@@ -24,7 +24,7 @@ pub use verify::{Ruling, Score, VerifyRun};
 
 use crate::io::{Disk, RealDisk};
 use crate::pipeline::Identity;
-use crate::{Format, Input, Notation};
+use crate::{Format, Input, Notation, Output};
 
 /// The threads, chunk size and disk of a run. Tests shrink the chunks and break the disk.
 #[derive(Clone)]
@@ -42,6 +42,11 @@ impl Resources {
 }
 
 impl Identity {
+    /// The format of the run's output, unless that is a format of cases which is no table.
+    fn output(&self) -> Option<Output> {
+        self.options.get("--to")?.parse().ok()
+    }
+
     /// Sets the options that say how cases are read, and which columns are written for them.
     fn set_input(&mut self, input: &Input, columns: &[&str], notation: Option<Notation>) {
         let files: Vec<String> = input.paths().iter().map(|path| path.display().to_string()).collect();
@@ -54,6 +59,7 @@ impl Identity {
         self.set("--goal", input.goal_text());
         self.set("--board-column", input.board_column.as_ref());
         self.set("--goal-column", input.goal_column.as_ref());
+        input.spelling_options().into_iter().for_each(|(option, value)| self.set(option, value));
         self.set("--columns", (!columns.is_empty()).then(|| columns.join(",")));
         self.set("--notation", notation.map(Notation::name));
     }

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::Resources;
-use crate::io::Compression;
+use crate::io::{Compression, parquet};
 use crate::pipeline::{Digest, Framing, Identity, Progress, Sink, run_in_order};
 use crate::solver::SavedSearches;
 use crate::{Destination, Event, Observer, Output, Result, Status};
@@ -80,14 +80,16 @@ pub(super) enum Work<T> {
 /// Takes each chunk of output that a worker makes.
 pub(super) type Emit<'a> = &'a mut dyn FnMut(OutputChunk);
 
-/// How the rows of CSV or JSON Lines are told apart.
+/// How the rows of a table are told apart, if it is text.
 pub(super) fn table_framing(output: Output) -> Framing {
-    if output == Output::Csv { Framing::Csv } else { Framing::ONE_LINE }
+    if output.delimiter().is_some() { Framing::Csv } else { Framing::ONE_LINE }
 }
 
 /// An open destination.
 pub(super) struct JobOutput<'a> {
     sink: Sink<'a>,
+    /// Whether the rows, which come as JSON Lines, are written as one array.
+    is_json_array: bool,
     compression: Compression,
     threads: usize,
     observer: &'a dyn Observer,
@@ -98,7 +100,7 @@ pub(super) struct JobOutput<'a> {
 }
 
 impl<'a> JobOutput<'a> {
-    /// `identity` must have every option that affects the results.
+    /// `identity` must have every option that affects the results, `--to` among them.
     pub(super) fn open(
         destination: &Destination,
         stream: &'a mut dyn Write,
@@ -107,7 +109,13 @@ impl<'a> JobOutput<'a> {
         Resources { threads, disk, .. }: &Resources,
         observer: &'a dyn Observer,
     ) -> Result<Self> {
-        let sink = Sink::open(destination, stream, identity, inputs, *threads, disk, observer)?;
+        let (format, threads) = (identity.output(), *threads);
+        let mut sink = Sink::open(destination, stream, identity, inputs, threads, disk, observer)?;
+        if format == Some(Output::Parquet) {
+            sink.convert_with(Box::new(move |journal, out, name| {
+                parquet::finish(journal, out, name, threads, observer)
+            }))?;
+        }
         if let Some(count) = sink.progress.counts.get(Status::GaveUp.name()) {
             let message = format!(
                 "the {count} cases that were given up earlier are not tried again; --restart tries them"
@@ -121,7 +129,8 @@ impl<'a> JobOutput<'a> {
             searches,
             sink,
             compression: destination.compression(),
-            threads: *threads,
+            is_json_array: format == Some(Output::Json),
+            threads,
             observer,
             summary,
             messages: 0,
@@ -139,10 +148,14 @@ impl<'a> JobOutput<'a> {
         read: impl FnMut(&dyn Observer) -> Result<Option<Work<T>>> + Send,
         work: impl Fn(T, &dyn Observer, Emit) -> Result<()> + Sync,
     ) -> Result<()> {
-        let compression = self.compression;
+        let (compression, is_json_array) = (self.compression, self.is_json_array);
         let work = |item, observer: &dyn Observer, send: Emit| {
             let mut emit = |chunk: OutputChunk| match chunk.text.is_empty() {
                 true => send(chunk),
+                false if is_json_array => {
+                    let rows = Vec::from_iter(chunk.text.trim_ascii_end().split(|&byte| byte == b'\n'));
+                    send(OutputChunk { text: compression.compress(rows.join(&b",\n"[..])), ..chunk })
+                }
                 false => send(OutputChunk { text: compression.compress(chunk.text), ..chunk }),
             };
             match item {
@@ -167,7 +180,10 @@ impl<'a> JobOutput<'a> {
     }
 
     fn write(&mut self, chunk: OutputChunk) -> Result<()> {
-        if !chunk.is_header || self.sink.is_empty() {
+        if self.is_json_array && !chunk.text.is_empty() {
+            let before = if self.sink.is_empty() { "[\n" } else { ",\n" };
+            self.sink.write(&[self.compression.compress(before.into()), chunk.text].concat())?;
+        } else if !chunk.is_header || self.sink.is_empty() {
             self.sink.write(&chunk.text)?;
         }
         let progress = &mut self.sink.progress;
@@ -193,14 +209,25 @@ impl<'a> JobOutput<'a> {
         Ok(())
     }
 
+    fn write_footer(&mut self) -> Result<()> {
+        let footer = match (self.is_json_array, self.sink.is_empty()) {
+            _ if self.sink.progress.has_footer => return Ok(()),
+            (true, true) => "[]\n",
+            (true, false) => "\n]\n",
+            // An empty file is not valid gzip or zstd.
+            (false, true) => "",
+            (false, false) => return Ok(()),
+        };
+        self.sink.write(&self.compression.compress(footer.into()))?;
+        self.sink.progress.has_footer = self.is_json_array;
+        Ok(())
+    }
+
     /// Ends the run. On success, `outcome` says how its rows are framed.
     pub(super) fn close(mut self, outcome: Result<Framing>) -> Result<Summary> {
-        // An empty file is not valid gzip or zstd.
-        let needs_frame = outcome.is_ok() && self.sink.is_empty() && self.compression != Compression::None;
-        let framed =
-            if needs_frame { self.sink.write(&self.compression.compress(Vec::new())) } else { Ok(()) };
+        let outcome = outcome.and_then(|framing| self.write_footer().map(|()| framing));
         self.sink.progress.unfinished = self.searches.after(self.sink.progress.cases);
-        let Progress { rows, counts, .. } = self.sink.close(framed.and(outcome))?;
+        let Progress { rows, counts, .. } = self.sink.close(outcome)?;
         let summary = Summary { rows, counts, ..self.summary };
         let unreported = summary.count(Status::Invalid).saturating_sub(self.messages as u64);
         if unreported > 0 && self.messages == MAX_MESSAGES {

@@ -100,6 +100,9 @@ pub(crate) struct Progress {
     /// How far the work on some later cases has come, by their numbers, in the job's own form.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) unfinished: BTreeMap<u64, serde_json::Value>,
+    /// Whether the text that follows the last row has been written.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) has_footer: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -3,6 +3,8 @@
 //! Text for `OUT` is appended to `OUT.partial`, which is locked. Now and then that is synced, and
 //! only then does `OUT.resume` record its length and hash. So whatever stops the run, the record
 //! describes a start of the partial file, and a resumed run cuts the file back to it.
+//!
+//! The text may be a *journal*, from which the output is made once it is whole.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -13,18 +15,22 @@ use std::time::{Duration, Instant};
 use same_file::Handle;
 
 use super::checkpoint::{Checkpoint, VERSION, read_side_file, to_json};
-use super::{Framing, Identity, Manifest, Progress, Shard, StreamDigest};
-use crate::io::{Disk, Place, beside};
+use super::{Digest, Framing, Identity, Manifest, Progress, Shard, StreamDigest};
+use crate::io::{Disk, Place, beside, draft_of};
 use crate::{Destination, Error, Event, Observer, Result};
+
+/// Writes the output that is called so to the second file, given its whole journal in the first.
+pub(crate) type Converter<'a> = Box<dyn Fn(&File, &File, &str) -> Result<()> + 'a>;
 
 pub(crate) struct Sink<'a> {
     writer: Writer<'a>,
+    converter: Option<Converter<'a>>,
     /// What has been written. The caller keeps it up to date after each write.
     pub(crate) progress: Progress,
 }
 
 enum Writer<'a> {
-    Stream { name: String, stream: Box<dyn Write + 'a> },
+    Stream { name: String, stream: Box<dyn Write + 'a>, journal: Option<File> },
     File(Box<ResumableFile>),
 }
 
@@ -60,7 +66,11 @@ impl<'a> Sink<'a> {
                 return Err(Error::Usage("--resume needs -o with a regular file".into()));
             }
             Place::Stream { name, stream } => {
-                return Ok(Self { writer: Writer::Stream { name, stream }, progress: Progress::default() });
+                return Ok(Self {
+                    writer: Writer::Stream { name, stream, journal: None },
+                    converter: None,
+                    progress: Progress::default(),
+                });
             }
         };
         let mut file = ResumableFile {
@@ -82,7 +92,16 @@ impl<'a> Sink<'a> {
         let is_empty = |file: &ResumableFile| file.partial.metadata().is_ok_and(|data| data.len() == 0);
         let progress = begun
             .inspect_err(|_| _ = is_empty(&file).then(|| fs::remove_file(file.side_file(".partial"))))?;
-        Ok(Self { writer: Writer::File(file.into()), progress })
+        Ok(Self { writer: Writer::File(file.into()), converter: None, progress })
+    }
+
+    /// Makes all that is written a journal.
+    pub(crate) fn convert_with(&mut self, converter: Converter<'a>) -> Result<()> {
+        if let Writer::Stream { journal, .. } = &mut self.writer {
+            *journal = Some(temporary_file()?);
+        }
+        self.converter = Some(converter);
+        Ok(())
     }
 
     /// Whether nothing has been written, by this run or one that it resumes.
@@ -95,7 +114,10 @@ impl<'a> Sink<'a> {
 
     pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<()> {
         match &mut self.writer {
-            Writer::Stream { name, stream } => {
+            Writer::Stream { journal: Some(journal), .. } => {
+                journal.write_all(bytes).map_err(Error::temporary_file)
+            }
+            Writer::Stream { name, stream, .. } => {
                 stream.write_all(bytes).and_then(|()| stream.flush()).map_err(Error::writing(name))
             }
             Writer::File(file) => {
@@ -122,8 +144,20 @@ impl<'a> Sink<'a> {
 
     /// Gives the file its name if the run succeeded, and else keeps what can be resumed.
     pub(crate) fn close(self, outcome: Result<Framing>) -> Result<Progress> {
-        let Writer::File(mut file) = self.writer else { return outcome.map(|_| self.progress) };
-        match outcome.and_then(|framing| file.finish(&self.progress, framing)) {
+        let mut file = match (self.writer, &self.converter) {
+            (Writer::File(file), _) => file,
+            (Writer::Stream { name, mut stream, journal: Some(journal) }, Some(convert)) => {
+                let mut converted = outcome.and_then(|_| temporary_file())?;
+                convert(&journal, &converted, &name)?;
+                let copied = converted.rewind().and_then(|()| io::copy(&mut converted, &mut stream));
+                return copied
+                    .and_then(|_| stream.flush())
+                    .map(|()| self.progress)
+                    .map_err(Error::writing(name));
+            }
+            _ => return outcome.map(|_| self.progress),
+        };
+        match outcome.and_then(|framing| file.finish(&self.progress, framing, self.converter.as_ref())) {
             Ok(()) => Ok(self.progress),
             // These errors come again unless the input or the options change, and then nothing can be resumed.
             Err(error @ (Error::Input { .. } | Error::Usage(_) | Error::Puzzle(_))) if !file.is_resumed => {
@@ -143,6 +177,10 @@ impl<'a> Sink<'a> {
             }
         }
     }
+}
+
+fn temporary_file() -> Result<File> {
+    tempfile::tempfile().map_err(Error::temporary_file)
 }
 
 /// Opens and locks the partial file of `output`.
@@ -259,8 +297,9 @@ impl ResumableFile {
         saved.map_err(Error::writing(self.path.display()))
     }
 
-    fn finish(&mut self, progress: &Progress, framing: Framing) -> Result<()> {
+    fn finish(&mut self, progress: &Progress, framing: Framing, converter: Option<&Converter>) -> Result<()> {
         self.save(progress)?;
+        let converted = converter.map(|convert| self.convert(convert)).transpose()?;
         let (failed, manifest_path) = (Error::writing(self.path.display()), Manifest::path(&self.path));
         let manifest = self.shard.map(|shard| Manifest {
             version: VERSION,
@@ -270,17 +309,33 @@ impl ResumableFile {
             identity: self.identity.clone(),
             piped: progress.piped.clone(),
             cases: progress.cases,
-            file: self.output.digest(),
+            file: converted.as_ref().map_or_else(|| self.output.digest(), |(_, digest)| digest.clone()),
         });
         if let Ok(older) = self.path.metadata() {
             let _ = self.partial.set_permissions(older.permissions());
         }
         let described =
             manifest.map_or(Ok(()), |manifest| self.disk.replace(&manifest_path, &to_json(&manifest)));
-        described.and_then(|()| self.disk.rename(&self.side_file(".partial"), &self.path)).map_err(failed)?;
+        let partial = self.side_file(".partial");
+        let whole = converted.as_ref().map_or(&*partial, |(draft, _)| draft.path());
+        described.and_then(|()| self.disk.rename(whole, &self.path)).map_err(failed)?;
         self.disk.sync_folder(&self.path);
         let _ = fs::remove_file(self.side_file(".resume"));
+        let _ = converted.map(|_| fs::remove_file(partial));
         Ok(())
+    }
+
+    /// The output that the journal gives, safely on disk, and its digest if a manifest needs that.
+    fn convert(&self, convert: &Converter) -> Result<(tempfile::NamedTempFile, Digest)> {
+        let name = self.path.display().to_string();
+        let mut draft = draft_of(&self.path).map_err(Error::writing(&name))?;
+        convert(&self.partial, draft.as_file(), &name)?;
+        self.disk.sync(draft.as_file()).and_then(|()| draft.flush()).map_err(Error::writing(&name))?;
+        let digest = |_| {
+            StreamDigest::of(File::open(&draft).map_err(Error::reading(&name))?, &self.path, &*self.disk, &())
+        };
+        let digest = self.shard.map(digest).transpose()?.unwrap_or_default().digest();
+        Ok((draft, digest))
     }
 
     fn discard(&self, error: Error) -> Error {

@@ -251,8 +251,13 @@ fn explain(puzzle: &Puzzle, labels: &[u32]) -> String {
         return format!("{} cells, but a board of {shape} has {}", labels.len(), puzzle.cells());
     }
     let mut seen = vec![false; puzzle.tiles() + 1];
-    for &label in labels.iter().filter(|&&label| label != 0) {
+    for &label in labels.iter().filter(|&&label| label != puzzle.label(0)) {
         match puzzle.number(label) {
+            None if !labels.contains(&puzzle.label(0)) => {
+                return format!(
+                    "the {shape} goal has no tile {label}; if it is the blank, name it with --blank"
+                );
+            }
             None => return format!("the {shape} goal has no tile {label}"),
             Some(number) if seen[number as usize] => return format!("tile {label} appears twice"),
             Some(number) => seen[number as usize] = true,

@@ -1,6 +1,6 @@
 //! Finds the puzzle that a written board belongs to.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
@@ -14,6 +14,7 @@ const MAX_REMEMBERED_CELLS: usize = 1 << 20;
 pub struct Catalog {
     goal: Goal,
     fixed: Option<Puzzle>,
+    blank: Option<Arc<str>>,
     known: Mutex<Known>,
 }
 
@@ -34,7 +35,25 @@ impl Catalog {
             (None, Goal::Drawn(puzzle)) => Some(puzzle.clone()),
             (None, _) => None,
         };
-        Ok(Self { goal, fixed, known: Mutex::default() })
+        Ok(Self { goal, fixed, blank: None, known: Mutex::default() })
+    }
+
+    /// The same, for boards that are written with `mark` for the blank. Their tiles may count from 0, and
+    /// their puzzles have the labels that they were written with.
+    pub fn with_blank(self, mark: &str) -> Result<Self, PuzzleError> {
+        if mark.is_empty()
+            || mark.contains(|letter: char| letter.is_whitespace() || ",;/|\"'[](){}".contains(letter))
+        {
+            let message = format!(
+                "{mark:?} cannot be the blank: it must be one word, with no quotes, brackets or separators"
+            );
+            return Err(PuzzleError::new(PuzzleErrorKind::Board, message));
+        }
+        Ok(Self { blank: (mark != "0").then(|| mark.into()), ..self })
+    }
+
+    pub(crate) fn blank(&self) -> Option<&Arc<str>> {
+        self.blank.as_ref()
     }
 
     /// The one puzzle of all boards, if a shape or a drawing was given.
@@ -97,6 +116,6 @@ impl Puzzle {
 impl Default for Catalog {
     /// Any shape, with its usual goal.
     fn default() -> Self {
-        Self { goal: Goal::Usual, fixed: None, known: Mutex::default() }
+        Self { goal: Goal::Usual, fixed: None, blank: None, known: Mutex::default() }
     }
 }

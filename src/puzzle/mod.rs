@@ -56,7 +56,8 @@ pub struct Puzzle(Arc<Definition>);
 struct Definition {
     shape: Arc<Shape>,
     goal: Vec<u32>,
-    /// The label of each number, unless every tile is its own label. They ascend, from 0 for the blank.
+    /// The label of each number, unless every tile is its own label. The first is the blank's, which is 0
+    /// unless the user has named another. The rest ascend.
     labels: Option<Vec<u32>>,
     blanks: usize,
     /// Whether the goal was written as a flat list, so that it also fits other shapes of its size.
@@ -68,6 +69,9 @@ struct Definition {
 }
 
 impl Puzzle {
+    /// The label of a blank that has no number, and is written as `x`.
+    pub(crate) const BLANK_AS_X: u32 = u32::MAX;
+
     /// The puzzle with this shape and goal. A drawn goal must have the shape.
     pub fn new(shape: Shape, goal: &Goal) -> Result<Self, PuzzleError> {
         match goal {
@@ -160,6 +164,12 @@ impl Puzzle {
         self.on_same_shape(goal, None)
     }
 
+    /// The same puzzle with other labels. Those of the tiles must keep their order.
+    pub(crate) fn relabelled(&self, label: impl Fn(u32) -> u32) -> Self {
+        let labels = (0..=self.tiles() as u32).map(|number| label(self.label(number)));
+        self.on_same_shape(self.0.goal.clone(), Some(labels.collect()))
+    }
+
     /// Which cells there are.
     pub fn shape(&self) -> &Shape {
         &self.0.shape
@@ -245,7 +255,8 @@ impl Puzzle {
     /// The number of the tile with this label.
     pub(crate) fn number(&self, label: u32) -> Option<u32> {
         match &self.0.labels {
-            Some(labels) => labels.binary_search(&label).ok().map(|number| number as u32),
+            Some(labels) if label == labels[0] => Some(0),
+            Some(labels) => labels[1..].binary_search(&label).ok().map(|before| before as u32 + 1),
             None => (label as usize <= self.tiles()).then_some(label),
         }
     }
@@ -307,7 +318,10 @@ impl Eq for Puzzle {}
 /// Writes the goal as a drawing.
 impl fmt::Display for Puzzle {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.shape().draw(|cell| self.label(self.goal_numbers()[cell])))
+        out.write_str(&self.shape().draw(|cell| match self.label(self.goal_numbers()[cell]) {
+            Self::BLANK_AS_X => "x".into(),
+            label => label.to_string(),
+        }))
     }
 }
 

@@ -47,7 +47,10 @@ impl Puzzle {
     /// Writes a tile's label at `at`, and returns where it ends.
     fn put_label(&self, text: &mut [u8], at: usize, number: u32) -> usize {
         let mut buffer = itoa::Buffer::new();
-        let digits = buffer.format(self.label(number)).as_bytes();
+        let digits = match self.label(number) {
+            Self::BLANK_AS_X => b"x",
+            label => buffer.format(label).as_bytes(),
+        };
         text[at..at + digits.len()].copy_from_slice(digits);
         at + digits.len()
     }

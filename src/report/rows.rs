@@ -34,8 +34,8 @@ impl<'a> Rows<'a> {
         input: &Input,
         observer: &'a dyn Observer,
     ) -> Result<Option<Self>> {
-        let Hints { catalog, columns: choice, .. } = input.hints()?;
-        let Some(table) = Table::find(&mut buffer, &KEY_COLUMNS, Some(&*catalog), observer)? else {
+        let Hints { catalog, columns: choice, csv, .. } = input.hints()?;
+        let Some(table) = Table::find(&mut buffer, &KEY_COLUMNS, Some(&*catalog), csv, observer)? else {
             return Ok(None);
         };
         let first = table.first_records(buffer.text());
@@ -61,8 +61,8 @@ impl<'a> Rows<'a> {
         let mut number = 0;
         while let Some(chunk) = self.table.next_chunk(&mut self.buffer, self.observer)? {
             let cases = match &self.layout {
-                Some(layout) => layout.parse(&chunk, Selection::ALL, any_size),
-                None => Cases { records: self.table.parse(&chunk, Selection::ALL), ..Cases::default() },
+                Some(layout) => layout.parse(&chunk, Selection::ALL, any_size)?,
+                None => Cases { records: self.table.parse(&chunk, Selection::ALL)?, ..Cases::default() },
             };
             for index in 0..cases.records.len() {
                 number += 1;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::io::TypedColumn;
+
 /// Some rows of a table, as named columns of the same length.
 #[derive(Clone, Debug, Default)]
 pub struct RecordBatch {
@@ -75,9 +77,14 @@ pub enum Values {
 }
 
 impl Values {
-    /// A column of empty cells.
+    /// A column of empty cells, which says nothing of their type.
     pub(crate) fn empty(rows: usize) -> Self {
-        Self::Integers(vec![None; rows])
+        Self::typed(TypedColumn::nulls(rows), rows)
+    }
+
+    /// A column that only Parquet can write. As text, its cells are empty.
+    pub(crate) fn typed(column: TypedColumn, rows: usize) -> Self {
+        Self::Texts(Texts { typed: Some(column), ..Texts::build(TextKind::Plain, 0..rows, |_, _| None) })
     }
 
     #[inline(always)]
@@ -144,6 +151,7 @@ pub struct Texts {
     bytes: Vec<u8>,
     /// Where each cell is in `bytes`, or [`NO_CELL`].
     cells: Vec<Range<usize>>,
+    pub(crate) typed: Option<TypedColumn>,
 }
 
 const NO_CELL: Range<usize> = usize::MAX..usize::MAX;
@@ -163,7 +171,7 @@ impl Texts {
             let start = bytes.len();
             cells.push(write(row, &mut bytes).map_or(NO_CELL, |()| start..bytes.len()));
         }
-        Self { kind, bytes, cells }
+        Self { kind, bytes, cells, typed: None }
     }
 
     pub(crate) fn len(&self) -> usize {

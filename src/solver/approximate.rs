@@ -15,7 +15,7 @@ use super::{Answers, Context, Emit, Query, Solver, Status, size_check};
 use crate::observer::Relay;
 use crate::puzzle::{Board, Boards, MAX_SEARCHED_CELLS, Move, Replay, Step};
 use crate::search::TimeBudget;
-use crate::search::approximate::{self, Effort, Meter, Stopped};
+use crate::search::approximate::{self, Effort, Meter};
 use crate::sync::lock;
 use crate::{Error, Result};
 
@@ -193,8 +193,7 @@ impl Solver {
                 let time = TimeBudget::new(query.time_limit, case.seconds);
                 let mut meter =
                     Meter::new(context.observer, time.start(), context.case(case.id), case.lower_bound);
-                case.path =
-                    approximate::solve(puzzle, tiles, effort, &mut meter).unwrap_or_else(|Stopped| None);
+                case.path = approximate::solve(puzzle, tiles, effort, &mut meter).ok().flatten();
                 case.nodes += meter.stop();
                 case.seconds = time.seconds();
                 if context.observer.should_stop() || finished.send(case).is_err() {

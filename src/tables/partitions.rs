@@ -112,7 +112,7 @@ fn in_strips(standard: &Puzzle, size: usize, is_upright: bool, height: usize) ->
         let (row, col) = turned(standard.shape().position(cell));
         // A last row that would be alone joins the strip above it.
         let strip = (row / height).min(((rows + height.saturating_sub(2)) / height).max(1) - 1);
-        (strip, if strip % 2 == 0 { col } else { cols - col }, row)
+        (strip, if strip.is_multiple_of(2) { col } else { cols - col }, row)
     });
     cells
         .rchunks(size)

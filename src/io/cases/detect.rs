@@ -6,16 +6,20 @@ use crate::io::board::words;
 use crate::io::chunk::{Flaw, MAX_RECORD};
 use crate::io::judges::Judge;
 use crate::io::scan::{next_token, tile};
+use crate::io::table::Dialect;
 use crate::{Format, Job, Shape};
 
 /// Each rule gives a format or passes, and the first that gives one decides. If none does, the input
 /// is `lines`, whose cases will be invalid.
-const RULES: [fn(&Head) -> Option<Format>; 14] = [
+const RULES: [fn(&Head) -> Option<Format>; 17] = [
     named_by_the_user,
+    parquet_file,
     json_objects,
-    table_with_the_named_column,
+    json_boards,
+    table_with_a_named_part,
     pairs_of_boards,
     rows_of_the_diamond,
+    grid_whose_first_line_passes_for_a_header,
     table_with_header_and_boards,
     judge_that_the_answers_are_for,
     grid_in_a_slow_pipe,
@@ -31,12 +35,27 @@ fn named_by_the_user(head: &Head) -> Option<Format> {
     head.hints.format
 }
 
-fn json_objects(head: &Head) -> Option<Format> {
-    matches!(&opening(head)[..], b"{\"" | b"{}").then_some(Format::Jsonl)
+fn parquet_file(head: &Head) -> Option<Format> {
+    head.hints.parquet.as_ref().map(|_| Format::Parquet)
 }
 
-fn table_with_the_named_column(head: &Head) -> Option<Format> {
-    head.hints.columns.board.as_ref().or(head.hints.columns.goal.as_ref()).map(|_| Format::Csv)
+fn json_objects(head: &Head) -> Option<Format> {
+    Dialect::of_json(head.text).map(|dialect| dialect.format())
+}
+
+/// Lines and grids may have brackets too, and are taken if they read as well.
+fn json_boards(head: &Head) -> Option<Format> {
+    let is_better = || {
+        let share = valid_share(head, Format::Json);
+        share > 0.5 && share > valid_share(head, Format::Lines) && share > valid_share(head, Format::Grid)
+    };
+    (head.text.trim_ascii_start().starts_with(b"[") && is_better()).then_some(Format::Json)
+}
+
+fn table_with_a_named_part(head: &Head) -> Option<Format> {
+    let (columns, csv) = (&head.hints.columns, head.hints.csv);
+    let has_column = columns.board.is_some() || columns.goal.is_some();
+    (has_column || csv.delimiter.is_some() || csv.has_header == Some(true)).then_some(Format::Csv)
 }
 
 /// Under `--goal next`. A table with a header is still told apart, so that it is refused.
@@ -47,12 +66,20 @@ fn pairs_of_boards(head: &Head) -> Option<Format> {
 }
 
 fn rows_of_the_diamond(head: &Head) -> Option<Format> {
-    let may_be_diamond = head.hints.catalog.fixed().is_none_or(|puzzle| puzzle.shape().is_diamond());
+    let catalog = &head.hints.catalog;
+    let may_be_diamond =
+        catalog.fixed().is_none_or(|puzzle| puzzle.shape().is_diamond()) && catalog.blank().is_none();
     match head.widths[..] {
         _ if !may_be_diamond || !head.starts_with_number() => None,
         [1, 1, 3, 5, 3, 1] => Some(Format::Hdu3095),
         _ => head.widths.starts_with(&Shape::DIAMOND_ROWS).then_some(Format::Aoj0190),
     }
+}
+
+/// That line is a heading or the row `1,2,3,4`, and a later row of four passes for a 2x2 board.
+fn grid_whose_first_line_passes_for_a_header(head: &Head) -> Option<Format> {
+    let is_better = || valid_share(head, Format::Grid) > valid_share(head, Format::Csv).max(0.5);
+    (head.sample().is_plain_table() && is_better()).then_some(Format::Grid)
 }
 
 fn table_with_header_and_boards(head: &Head) -> Option<Format> {
@@ -126,13 +153,15 @@ fn rows_of_a_huge_or_bad_board(head: &Head) -> Option<Format> {
 fn judges(head: &Head) -> impl Iterator<Item = Format> {
     let of_3x3 = if head.hints.job == Job::Farthest { Format::Uva10085 } else { Format::Uva652 };
     let all = [Format::Hdu3600, Format::Hdu3095, of_3x3, Format::Uva10181, Format::Aoj0190];
-    all.into_iter().filter(|_| head.starts_with_number())
+    all.into_iter().filter(|_| head.starts_with_number() && head.hints.catalog.blank().is_none())
 }
 
 /// If the answers are judge text, the judges that ask their question. Those that fit come first.
 fn expected_judges(head: &Head) -> Vec<Format> {
     let asks_job = |format: &Format| format.judge().is_some_and(|judge| judge.job() == head.hints.job);
-    let all = judges(head).chain([Format::Poj1077]).filter(|_| head.hints.has_judge_text);
+    let all = judges(head)
+        .chain([Format::Poj1077])
+        .filter(|_| head.hints.has_judge_text && head.hints.catalog.blank().is_none());
     let mut formats = Vec::from_iter(all.filter(asks_job));
     formats.sort_by_cached_key(|&format| !fits(head, format));
     formats
@@ -142,30 +171,20 @@ fn fits(head: &Head, format: Format) -> bool {
     head.layout(format).is_ok_and(|layout| head.fits(&layout))
 }
 
+fn valid_share(head: &Head, format: Format) -> f64 {
+    head.layout(format).map_or(0.0, |layout| head.trial(&layout).valid_share())
+}
+
 fn is_mostly_valid(head: &Head, format: Format) -> bool {
     head.layout(format).is_ok_and(|layout| head.trial(&layout).is_mostly_valid())
-}
-
-/// The first two characters that are not spaces.
-fn opening(head: &Head) -> Vec<u8> {
-    head.first_line().iter().copied().filter(|byte| !byte.is_ascii_whitespace()).take(2).collect()
-}
-
-fn is_json_document(head: &Head) -> bool {
-    let second_line_opens_object = head.lines.get(1).is_some_and(|line| line.trim_ascii().starts_with(b"{"));
-    matches!((&opening(head)[..], second_line_opens_object), (b"[{" | b"{", _) | (b"[", true))
 }
 
 /// The layout of an input, or `None` if more of it must be seen.
 pub(super) fn detect(head: &Head) -> Result<Option<Layout>, Flaw> {
     let format = RULES.iter().find_map(|rule| rule(head)).unwrap_or(Format::Lines);
-    let layout = match head.hints.format {
-        None if is_json_document(head) => {
-            Err(Flaw::at(0, "this is one JSON document: write an object on each line, as `jq -c '.[]'` does"))
-        }
-        _ => head.layout(format),
-    };
+    let layout = head.layout(format);
     let needs_more = match head.extent {
+        _ if head.hints.parquet.is_some() => false,
         Extent::Whole => false,
         Extent::Part => may_end_in_first_record(head, layout.as_ref().ok()),
         Extent::SoFar => !is_format_certain(head, format, layout.as_ref().ok()),
@@ -183,26 +202,39 @@ pub(super) fn detect(head: &Head) -> Result<Option<Layout>, Flaw> {
 /// Whether the head has shown no valid board because it ends within a long record.
 fn may_end_in_first_record(head: &Head, layout: Option<&Layout>) -> bool {
     let is_named_judge = head.hints.format.and_then(Format::judge).is_some();
-    !is_named_judge
-        && head.text.len() <= MAX_RECORD
+    let may_have_more = || !is_named_judge && !head.sample().is_full();
+    let is_in_json =
+        || layout.is_none_or(|layout| head.trial(layout).cases == 0) && Dialect::of_json(head.text).is_some();
+    head.text.len() <= MAX_RECORD
         && layout.is_none_or(|layout| head.trial(layout).valid == 0)
-        && !head.sample().is_full()
+        && (may_have_more() || may_have_two_sides(head) || is_in_json())
+}
+
+/// Whether only a whole board can tell a judge's first side from a height and a width.
+fn may_have_two_sides(head: &Head) -> bool {
+    head.widths.first() == Some(&2) && head.hints.format.is_none_or(|format| format == Format::Hdu3600)
 }
 
 /// Whether a slow pipe has given enough for its first cases to be answered.
 fn is_format_certain(head: &Head, format: Format, layout: Option<&Layout>) -> bool {
     let is_named = head.hints.format.is_some();
-    if head.lines.len() == HEAD_LINES
-        || (is_named && format.judge().is_some() && next_token(head.text, 0).is_some())
-    {
+    let is_named_judge = is_named
+        && format.judge().is_some()
+        && next_token(head.text, 0).is_some()
+        && !may_have_two_sides(head);
+    let is_document = format == Format::Json || head.first_line() == b"[";
+    if (head.lines.len() == HEAD_LINES && !is_document) || is_named_judge {
         return true;
     }
-    if format == Format::Csv {
+    if matches!(format, Format::Csv | Format::Tsv) {
         return head.sample().has_rows();
     }
     // A later record may yet have the boards, unless their column is named.
     let Some(layout) = layout else { return head.hints.columns.board.is_some() && !head.lines.is_empty() };
     let trial = head.trial(layout);
+    if format == Format::Json || (format == Format::Hdu3600 && is_named) {
+        return trial.valid > usize::from(format == Format::Json && Dialect::of_json(head.text).is_none());
+    }
     if is_named || format == Format::Jsonl {
         return trial.cases > 0;
     }
@@ -217,8 +249,8 @@ fn is_format_certain(head: &Head, format: Format, layout: Option<&Layout>) -> bo
 fn has_ambiguous_start(head: &Head) -> bool {
     let line = head.first_line();
     let may_be_row = head.widths.first() == Some(&4) && head.hints.catalog.fixed().is_none();
-    let counts_from_zero = words(line).map(tile).zip(0..).all(|(tile, place)| tile == Some(place));
-    matches!(line, b"3" | b"4") || (!line.contains(&b'/') && (may_be_row || counts_from_zero))
+    let counts_from = |first| words(line).map(tile).zip(first..).all(|(tile, place)| tile == Some(place));
+    matches!(line, b"3" | b"4") || (!line.contains(&b'/') && (may_be_row || counts_from(0) || counts_from(1)))
 }
 
 #[cfg(test)]
@@ -251,8 +283,18 @@ mod tests {
         for (text, format) in [
             ("{\"board\":\"123406758\"}\n", "jsonl"),
             ("# note\n{ \"board\": [1,2,0,3] }\n", "jsonl"),
-            ("[\n {\"board\":\"123406758\"}\n]\n", "error"),
-            ("{\n \"board\": 1\n}\n", "error"),
+            ("[\n {\"board\":\"123406758\"}\n]\n", "json"),
+            ("{\n \"board\": 123406758\n}\n", "json"),
+            ("{\"board\": [1, 2,\n 0, 3]}\n", "json"),
+            ("{\"board\": oops\n{\"board\": 123406758}\n", "jsonl"),
+            ("[[1,2,0,3],[1,0,3,2]]\n", "json"),
+            ("[\n [1,2,0,3],\n [1,0,3,2],\n [0,1,3,2]\n]\n", "json"),
+            ("[\n 1,\n 2,\n 0,\n 3\n]\n", "json"),
+            ("[[1,2,3],\n [4,0,6],\n [7,5,8]]\n", "grid"),
+            ("Test 1:\nFIFTEEN", "grid"),
+            ("1,2,3,4\n5,6,7,8\n9,10,11,12\n13,14,0,15\n2,1,3,4\n5,6,7,8\n9,10,11,12\n13,14,0,15\n", "grid"),
+            ("123\n406\n758\n", "grid"),
+            ("2 3\n1 2 3\n4 0 5\n0 0\n", "hdu3600"),
             ("DIAMOND-1\n", "aoj0190"),
             ("DIAMOND", "aoj0190"),
             ("7\nDIAMOND", "hdu3095"),

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::detect::detect;
 use super::head::{Extent, Head};
 use super::{Hints, Layout, any_size};
+use crate::io::Table;
 use crate::io::buffer::{Buffer, HEAD_BYTES};
 use crate::io::chunk::{Chunk, Flaw, Selection};
 use crate::io::source::Source;
@@ -44,10 +45,11 @@ fn head_of<'a>(text: &'a [u8], length: usize, is_finished: bool, hints: &'a Hint
 
 impl<R: Read> CaseFile<R> {
     /// Reads as much as it takes to tell the format.
-    pub(crate) fn open(mut buffer: Buffer<R>, hints: Hints, observer: &dyn Observer) -> Result<Self> {
+    pub(crate) fn open(mut buffer: Buffer<R>, mut hints: Hints, observer: &dyn Observer) -> Result<Self> {
         let mut length = HEAD_BYTES;
         let (layout, extent) = loop {
             buffer.fill_within(length, HEAD_WAIT, observer)?;
+            hints.parquet = Table::of_parquet(&mut buffer, observer)?;
             let head = head_of(buffer.text(), length, buffer.is_finished(), &hints);
             match detect(&head).map_err(|flaw| buffer.error(flaw))? {
                 Some(layout) => break (layout, head.extent),
@@ -129,8 +131,8 @@ impl<R: Read> CaseFile<R> {
         let Some(settled) = detect(&head).map_err(|flaw| flaw.into_error(self.name(), &text, 1))? else {
             return Ok(());
         };
-        let [early, late] = [&self.layout, &settled]
-            .map(|layout| layout.parse(&head.chunk(layout, usize::MAX), Selection::ALL, any_size).boards);
+        let parse = |layout: &Layout| layout.parse(&head.chunk(layout, usize::MAX), Selection::ALL, any_size);
+        let (early, late) = (parse(&self.layout)?.boards, parse(&settled)?.boards);
         // Two readings may leave different last cases unfinished where the head ends.
         let compared = if head.extent == Extent::Whole {
             early.len().max(late.len())
@@ -142,7 +144,7 @@ impl<R: Read> CaseFile<R> {
         }
         let cause = format!(
             "the first lines of this pipe were read as {}, but what followed does not fit that reading: \
-             say how to read it with --from or --board-column",
+             say how to read it with --from, --header or --board-column",
             self.layout.format.name()
         );
         Err(Flaw::at(0, cause).into_error(self.name(), &text, 1))

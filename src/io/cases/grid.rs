@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::parser::BoardParser;
 use super::tokens::bad_side;
-use crate::io::board::{drawn_rows, not_a_tile, words};
+use crate::io::board::{drawn_rows, words};
 use crate::io::chunk::{Cut, Flaw, Selection};
 use crate::io::scan::{is_filler, lines, tile, uncommented};
 use crate::puzzle::{MAX_SIDE, Shape};
@@ -16,9 +16,13 @@ pub(super) struct Grid {
     pub(super) shape: Option<Shape>,
     /// Whether a `.` counts towards the width of its row, as it must where only drawings give the shape.
     pub(super) counts_holes: bool,
+    /// Whether each character is a cell.
+    pub(super) is_unspaced: bool,
+    /// Whether `#` starts a comment, as it does unless it is the blank.
+    pub(super) has_comments: bool,
 }
 
-/// A line that is not just a comment. An empty one has a width of 0, and is a gap between boards.
+/// A line that is not just a comment. An empty one or a heading has a width of 0, and is a gap between boards.
 struct Row<'t> {
     span: Range<usize>,
     text: &'t [u8],
@@ -27,20 +31,26 @@ struct Row<'t> {
 
 impl Grid {
     fn rows<'t>(&self, text: &'t [u8]) -> impl Iterator<Item = Row<'t>> {
-        lines(text).filter_map(|span| {
-            let (line, content) = (&text[span.clone()], uncommented(&text[span.clone()]));
-            let width = match content.iter().all(|&byte| is_filler(byte)) {
+        let is_empty = |text: &[u8]| text.iter().all(|&byte| is_filler(byte));
+        lines(text).filter_map(move |span| {
+            let line =
+                Some(&text[span.clone()]).filter(|line| !line.trim_ascii_start().starts_with(b"//"))?;
+            let content = if self.has_comments { uncommented(line) } else { line };
+            let is_heading = content.trim_ascii_end().ends_with(b":");
+            let width = match is_heading || is_empty(content) {
                 true => 0,
-                false if self.counts_holes => drawn_rows(content).flatten().count(),
+                false if self.is_unspaced || self.counts_holes => self.cells(content).len(),
                 false => words(content).count(),
             };
             // A row of nothing but `.` is no gap between boards either.
-            (width > 0 || line.iter().all(|&byte| is_filler(byte))).then_some(Row {
-                span,
-                text: content,
-                width,
-            })
+            (width > 0 || is_heading || is_empty(line)).then_some(Row { span, text: content, width })
         })
+    }
+
+    /// The text of each cell of a row, with its holes.
+    fn cells<'t>(&self, row: &'t [u8]) -> Vec<&'t [u8]> {
+        let words = drawn_rows(row).flatten();
+        if self.is_unspaced { words.flat_map(|word| word.chunks(1)).collect() } else { words.collect() }
     }
 
     /// The size that the first row declares, if it is a size line: `N`, or `ROWS COLS`.
@@ -86,8 +96,15 @@ impl Grid {
         let width = rows[0].width;
         let is_break = |row: &Row| row.width <= 1 && row.width < width;
         let is_square = || {
-            let tiles = rows.get(..=width)?.iter().flat_map(|row| words(row.text)).filter_map(tile);
-            Some(tiles.filter(|&tile| tile as usize >= width * width).count() < width)
+            let tiles = rows.get(..=width)?.iter().flat_map(|row| words(row.text));
+            let tiles: Vec<u32> = match self.is_unspaced {
+                true => tiles.flatten().filter_map(|&cell| char::from(cell).to_digit(36)).collect(),
+                false => tiles.filter_map(tile).collect(),
+            };
+            // Where the cell count is the blank, two squares have it twice, and no higher number.
+            let is_high = |&&tile: &&u32| tile as usize >= width * width;
+            let has_higher = tiles.iter().any(|&tile| tile as usize > width * width);
+            Some(tiles.iter().filter(is_high).count() < width || !has_higher)
         };
         match rows.iter().take(width + 1).position(is_break) {
             Some(height) => Some(height),
@@ -100,8 +117,9 @@ impl Grid {
         let rows: Vec<Row> = self.rows(text).collect();
         let (mut rest, mut spans) = (&rows[..], Vec::new());
         while let Some(first) = rest.first() {
-            // A lone 0 ends a list of sized boards.
-            if first.width == 0 || (self.shape.is_none() && first.text.trim_ascii() == b"0") {
+            // A size of 0 ends a list of sized boards.
+            if first.width == 0 || (self.shape.is_none() && matches!(first.text.trim_ascii(), b"0" | b"0 0"))
+            {
                 rest = &rest[1..];
                 continue;
             }
@@ -126,50 +144,56 @@ impl Grid {
     pub(super) fn as_line<'t>(&self, text: &'t [u8]) -> Result<Cow<'t, [u8]>, String> {
         let rows: Vec<Row> = self.rows(text).filter(|row| row.width > 0).collect();
         let Some((height, width)) = self.declared_size(&rows) else {
-            return Ok(Vec::from_iter(rows.iter().map(|row| row.text)).join(&b'/').into());
+            return Ok(Vec::from_iter(rows.iter().map(|row| row.text.trim_ascii())).join(&b'/').into());
         };
-        let cells = Vec::from_iter(rows[1..].iter().flat_map(|row| drawn_rows(row.text).flatten()));
+        let cells = Vec::from_iter(rows[1..].iter().flat_map(|row| self.cells(row.text)));
         if cells.len() != height * width {
             return Err(wrong_size(cells.len(), height, width));
         }
-        Ok(Vec::from_iter(cells.chunks(width).map(|row| row.join(&b' '))).join(&b'/').into())
+        let gap: &[u8] = if self.is_unspaced { b"" } else { b" " };
+        Ok(Vec::from_iter(cells.chunks(width).map(|row| row.join(gap))).join(&b'/').into())
     }
 
     pub(super) fn parse(&self, cut: &Cut, selection: Selection, parser: &mut BoardParser) {
-        let (mut tiles, mut widths) = (Vec::new(), Vec::new());
         for span in selection.of(&cut.spans) {
             let text = &parser.text[span.clone()];
             let rows: Vec<Row> = self.rows(text).filter(|row| row.width > 0).collect();
             let size = self.declared_size(&rows);
             // A board on one line may mark its own rows.
-            if let ([row], None) = (&rows[..], size) {
-                parser.push_text(row.text, span.start);
-                continue;
-            }
-            tiles.clear();
-            widths.clear();
-            let read = rows[usize::from(size.is_some())..].iter().try_for_each(|row| {
-                for word in words(row.text) {
-                    tiles.push(tile(word).ok_or_else(|| (not_a_tile(word), row.span.start))?);
-                }
-                widths.push(row.width);
-                Ok(())
-            });
-            let pushed = read.and_then(|()| {
-                let pushed = match size {
-                    Some((height, width)) if height * width == tiles.len() => {
-                        parser.push_tiles(&vec![width; height], &tiles)
-                    }
-                    Some((height, width)) => Err(wrong_size(tiles.len(), height, width)),
-                    None => parser.push_tiles(&widths, &tiles),
-                };
-                pushed.map_err(|cause| (cause, 0))
-            });
+            let pushed = if self.is_unspaced || self.counts_holes || (rows.len(), size) == (1, None) {
+                self.as_line(text).map(|line| parser.push_text(&line, span.start)).map_err(|cause| (cause, 0))
+            } else {
+                push_rows(&rows[usize::from(size.is_some())..], size, parser)
+            };
             if let Err((cause, offset)) = pushed {
                 parser.push_fault(cause, text, span.start + offset);
             }
         }
     }
+}
+
+/// Adds the board in some rows. The error has the offset of the row that is at fault.
+fn push_rows(
+    rows: &[Row],
+    size: Option<(usize, usize)>,
+    parser: &mut BoardParser,
+) -> Result<(), (String, usize)> {
+    let written = &mut parser.written;
+    written.clear();
+    for row in rows {
+        words(row.text)
+            .try_for_each(|word| written.push_word(word))
+            .map_err(|cause| (cause, row.span.start))?;
+        written.rows.push(row.width);
+    }
+    if let Some((height, width)) = size {
+        if height * width != written.tiles.len() {
+            return Err((wrong_size(written.tiles.len(), height, width), 0));
+        }
+        written.rows = vec![width; height];
+    }
+    let read = written.find_blanks();
+    parser.push_written(read).map_err(|cause| (cause, 0))
 }
 
 fn wrong_size(cells: usize, height: usize, width: usize) -> String {

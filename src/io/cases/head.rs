@@ -10,8 +10,8 @@ use super::{Hints, any_size};
 use crate::io::board::{WrittenBoard, words};
 use crate::io::chunk::{Chunk, Cut, Flaw, Selection};
 use crate::io::judges::{CaseListEnd, Judge};
-use crate::io::scan::{next_token, skip_tokens, tile, uncommented};
-use crate::io::table::{BOARD_NAMES, Sample, has_label_name, holds_board};
+use crate::io::scan::{next_token, skip_tokens, tile};
+use crate::io::table::{BOARD_NAMES, Dialect, Sample, has_label_name, holds_board};
 use crate::io::{CaseColumns, Format, Header, Table};
 use crate::text::quoted;
 
@@ -62,8 +62,9 @@ impl Trial {
 
 impl<'a> Head<'a> {
     pub(super) fn new(text: &'a [u8], extent: Extent, hints: &'a Hints) -> Self {
-        let spans = Lines::cut(text).unwrap_or_default().spans;
-        let lines: Vec<_> = spans.into_iter().take(HEAD_LINES).map(|span| uncommented(&text[span])).collect();
+        let plain = Lines::plain(hints.has_comments());
+        let spans = plain.cut(text).unwrap_or_default().spans;
+        let lines: Vec<_> = spans.into_iter().take(HEAD_LINES).map(|span| plain.board(&text[span])).collect();
         let widths = lines.iter().take(6).map(|line| words(line).count()).collect();
         Self { text, extent, hints, lines, widths, sample: OnceCell::new() }
     }
@@ -77,7 +78,7 @@ impl<'a> Head<'a> {
                     .chain(self.hints.columns.board.as_deref())
                     .chain(self.hints.columns.goal.as_deref()),
             );
-            Sample::of(self.text, &known, Some(&self.hints.catalog))
+            Sample::of(self.text, &known, Some(&self.hints.catalog), self.hints.csv)
         })
     }
 
@@ -91,7 +92,6 @@ impl<'a> Head<'a> {
 
     /// How to read the input if it is in this format.
     pub(super) fn layout(&self, format: Format) -> Result<Layout, Flaw> {
-        let layout = |syntax| self.new_layout(format, syntax);
         let is_unspaced = self.first_line().len() == 9 && self.widths.first() == Some(&1);
         let is_table = format.as_output().is_some();
         match (format, format.judge()) {
@@ -105,19 +105,44 @@ impl<'a> Head<'a> {
             _ if self.hints.columns.goal.is_some() && !is_table => {
                 Err(Flaw::at(0, format!("--goal-column is for a table, but this is {}", format.name())))
             }
-            (Format::Csv, _) => self.csv_layout(),
-            (Format::Jsonl, _) => self.json_layout(),
-            (Format::Grid, _) => {
-                let shape = self.hints.catalog.fixed().map(|puzzle| puzzle.shape().clone());
-                Ok(layout(Syntax::Grid(Grid {
-                    counts_holes: self.hints.has_pairs && shape.is_none(),
-                    shape,
-                })))
+            (Format::Parquet, _) => {
+                let table =
+                    self.hints.parquet.clone().ok_or_else(|| Flaw::at(0, "this is not a Parquet file"))?;
+                self.layout_with_keys(table)
             }
+            _ if self.hints.parquet.is_some() => {
+                Err(Flaw::at(0, format!("this is a Parquet file, and not {}", format.name())))
+            }
+            (Format::Csv | Format::Tsv, _) => self.csv_layout(),
+            (Format::Jsonl, _) => self.json_layout(Dialect::JsonLines),
+            (Format::Json, _) => self.document_layout(),
+            (Format::Grid, _) => Ok(self.grid_layout()),
             // A judge that reads one case takes it as characters, so its boards also come without spaces.
             (_, Some(judge)) if !(judge.has_single_case() && is_unspaced) => self.judge_layout(judge),
-            _ => Ok(layout(Syntax::Lines(Lines { is_indexed: self.has_running_index() }))),
+            _ => Ok(self.lines_layout(format)),
         }
+    }
+
+    /// The first of the readings that find the most valid cases.
+    fn best_of<const COUNT: usize>(&self, layouts: [Layout; COUNT]) -> Layout {
+        layouts.into_iter().rev().max_by_key(|layout| self.trial(layout).valid).expect("there are readings")
+    }
+
+    fn grid_layout(&self) -> Layout {
+        let shape = self.hints.catalog.fixed().map(|puzzle| puzzle.shape().clone());
+        let is_dot_blank = self.hints.catalog.blank().is_some_and(|mark| &**mark == ".");
+        let counts_holes = is_dot_blank || (self.hints.has_pairs && shape.is_none());
+        let layout = |is_unspaced| {
+            let grid = Grid {
+                shape: shape.clone(),
+                counts_holes,
+                is_unspaced,
+                has_comments: self.hints.has_comments(),
+            };
+            self.new_layout(Format::Grid, Syntax::Grid(grid))
+        };
+        let may_be_unspaced = self.lines.iter().any(|line| words(line).count() <= 1 && line.len() > 1);
+        if may_be_unspaced { self.best_of([false, true].map(layout)) } else { layout(false) }
     }
 
     fn new_layout(&self, format: Format, syntax: Syntax) -> Layout {
@@ -135,45 +160,66 @@ impl<'a> Head<'a> {
             }
             (layout.start, layout.count) = (token.end, Some(String::from_utf8_lossy(word).into()));
         }
+        let first_is_board = |layout: &Layout| {
+            let boards = layout.parse(&self.chunk(layout, usize::MAX), Selection::FIRST, any_size);
+            boards.is_ok_and(|cases| cases.boards.get(0).is_some())
+        };
+        if judge.rows.is_empty() && !first_is_board(&layout) {
+            let mut tokens = Tokens::of(judge);
+            tokens.has_two_sides = true;
+            let with_two_sides = Layout { syntax: Syntax::Tokens(tokens), ..layout.clone() };
+            return Ok(if first_is_board(&with_two_sides) { with_two_sides } else { layout });
+        }
         Ok(layout)
     }
 
-    fn has_running_index(&self) -> bool {
+    fn lines_layout(&self, format: Format) -> Layout {
         // `9 1 2 3 4 5 6 7 8 0` is as likely a board of ten cells as the ninth board of nine.
         let is_permutation = |line: &&[u8]| {
-            let mut written = WrittenBoard::default();
+            let mut written = WrittenBoard::new(self.hints.catalog.blank());
             let is_read = written.read(line, None).is_ok();
             written.tiles.sort_unstable();
             is_read && written.tiles.iter().copied().eq(0..written.tiles.len() as u32)
         };
-        let valid = |is_indexed| {
-            self.trial(&self.new_layout(Format::Lines, Syntax::Lines(Lines { is_indexed }))).valid
+        let layout = |(is_indexed, has_last_number)| {
+            let lines = Lines { is_indexed, has_last_number, has_comments: self.hints.has_comments() };
+            self.new_layout(format, Syntax::Lines(lines))
         };
-        (self.hints.catalog.fixed().is_some() || !self.lines.iter().all(is_permutation))
-            && valid(true) > valid(false)
+        if self.hints.catalog.fixed().is_none() && self.lines.iter().all(is_permutation) {
+            return layout((false, false));
+        }
+        self.best_of([(false, false), (true, false), (false, true), (true, true)].map(layout))
     }
 
     fn csv_layout(&self) -> Result<Layout, Flaw> {
-        let Hints { catalog, columns: choice, format, .. } = self.hints;
+        let Hints { catalog, columns: choice, format, csv, .. } = self.hints;
         let (sample, table) = (self.sample(), self.sample().table());
         let columns = match choice.find(table.header(), &sample.rows(), catalog) {
             Err(_) if sample.rows().is_empty() && choice.board.is_none() => CaseColumns::of_boards(vec![0]),
+            Err(cause) if table.header().len() == 1 && csv.delimiter.is_none() => {
+                return Err(Flaw::at(
+                    0,
+                    format!("{cause}, or name what is between the columns with --delimiter"),
+                ));
+            }
             found => found
                 .map_err(|cause| Flaw::at(sample.header().map_or(0, |header| header.span().start), cause))?,
         };
-        let may_be_board = sample.header().filter(|_| format.is_none()).is_some_and(|header| {
-            let cells =
-                columns.boards.iter().min().map_or(0..0, |&first| first..first + columns.boards.len());
-            let has_only_tiles =
-                (0..header.width()).all(|column| tile(header.field(column).trim_ascii()).is_some());
-            holds_board(header, &(0..header.width()), catalog)
-                || (has_only_tiles && header.width() == cells.len())
-                || (holds_board(header, &cells, catalog)
-                    && !has_label_name(header)
-                    && !header.field(0).is_empty())
+        let may_be_board =
+            sample.header().filter(|_| format.is_none() && csv.has_header.is_none()).is_some_and(|header| {
+                let cells =
+                    columns.boards.iter().min().map_or(0..0, |&first| first..first + columns.boards.len());
+                let has_only_tiles =
+                    (0..header.width()).all(|column| tile(header.field(column).trim_ascii()).is_some());
+                holds_board(header, &(0..header.width()), catalog)
+                    || (has_only_tiles && header.width() == cells.len())
+                    || (holds_board(header, &cells, catalog)
+                        && !has_label_name(header)
+                        && !header.field(0).is_empty())
+            });
+        let warning = may_be_board.then(|| {
+            "its first line is taken for a header; if it is a board, use --header no or --from lines".into()
         });
-        let warning = may_be_board
-            .then(|| "its first line is taken for a header; if it is a board, use --from lines".into());
         let layout = self.table_layout(table, columns);
         Ok(Layout { warning: warning.or(layout.warning), ..layout })
     }
@@ -190,17 +236,34 @@ impl<'a> Head<'a> {
         Layout { warning, ..Layout::of_table(table, columns, &self.hints.catalog) }
     }
 
-    /// The columns of JSON Lines are the keys in the head, unless an earlier input has set them.
-    fn json_layout(&self) -> Result<Layout, Flaw> {
-        let Hints { catalog, columns: choice, keys, .. } = self.hints;
-        let mut table = keys.clone().map_or_else(|| Table::of_json(self.text), Table::json_with);
+    /// A JSON array holds many cases, unless it is itself one board.
+    fn document_layout(&self) -> Result<Layout, Flaw> {
+        let [many, one] = [Dialect::JsonArray, Dialect::JsonValues].map(|dialect| self.json_layout(dialect));
+        let share = |layout: &Result<Layout, Flaw>| {
+            layout.as_ref().map_or(0.0, |layout| self.trial(layout).valid_share())
+        };
+        if self.text.trim_ascii_start().starts_with(b"[") && share(&many) >= share(&one) { many } else { one }
+    }
+
+    /// The columns of JSON are the keys in the head, unless an earlier input has set them.
+    fn json_layout(&self, dialect: Dialect) -> Result<Layout, Flaw> {
+        let mut table = match self.hints.keys.clone() {
+            Some(keys) => Table::new(dialect.clone(), keys, 0),
+            None => Table::of_json(dialect.clone(), self.text),
+        };
         if table.header().len() == 0 {
-            table = Table::json_with(Header::new(vec![choice.board.as_deref().unwrap_or("board").into()]));
+            let name = self.hints.columns.board.as_deref().unwrap_or("board");
+            table = Table::new(dialect, Header::new(vec![name.into()]), 0);
         }
         table.cut(self.text, false)?;
+        self.layout_with_keys(table)
+    }
+
+    /// The layout of a table whose records name their own columns.
+    fn layout_with_keys(&self, table: Table) -> Result<Layout, Flaw> {
         let records = table.first_records(self.text);
         let rows = Vec::from_iter(records.iter().filter(|record| record.fault().is_none()));
-        let columns = choice.find(table.header(), &rows, catalog);
+        let columns = self.hints.columns.find(table.header(), &rows, &self.hints.catalog);
         let first_record = records.iter().next().map_or(0, |record| record.span().start);
         Ok(self.table_layout(table, columns.map_err(|cause| Flaw::at(first_record, cause))?))
     }
@@ -216,7 +279,7 @@ impl<'a> Head<'a> {
     pub(super) fn trial(&self, layout: &Layout) -> Trial {
         let chunk = Some(self.chunk(layout, TRIAL_BYTES)).filter(|chunk| chunk.cut.records > 0);
         let chunk = chunk.unwrap_or_else(|| self.chunk(layout, usize::MAX));
-        let boards = layout.parse(&chunk, Selection::ALL, any_size).boards;
+        let boards = layout.parse(&chunk, Selection::ALL, any_size).unwrap_or_default().boards;
         // Any lone 0 is a valid 1x1 board, which proves nothing unless its side came before it.
         let has_sides = layout.format.judge().is_some_and(|judge| judge.rows.is_empty());
         let valid = boards.iter().flatten().filter(|board| has_sides || board.tiles.len() > 1).count();

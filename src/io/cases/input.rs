@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::io::{CaseColumns, ColumnChoice, Header, Records, STANDARD_INPUT};
+use crate::io::{CaseColumns, ColumnChoice, CsvChoice, Header, Records, STANDARD_INPUT, Table};
 use crate::{Catalog, Error, Format, Goal, Job, Result, Shape};
 
 /// Files of cases, and what is known about them.
@@ -23,6 +23,12 @@ pub struct Input {
     /// The column of each case's own goal; `None` for a second column of boards with `goal`, `target` or
     /// `destination` in its name, if there is one.
     pub goal_column: Option<String>,
+    /// How the blank is written, as for [`Catalog::with_blank`]; `None` for any of the usual ways.
+    pub blank: Option<String>,
+    /// Whether CSV has a header; `None` to detect it.
+    pub header: Option<bool>,
+    /// The ASCII character between the fields of CSV; `None` to detect it.
+    pub delimiter: Option<u8>,
 }
 
 /// All that helps to tell how an input is to be read.
@@ -31,6 +37,7 @@ pub(crate) struct Hints {
     pub(super) format: Option<Format>,
     pub(crate) catalog: Arc<Catalog>,
     pub(crate) columns: ColumnChoice,
+    pub(crate) csv: CsvChoice,
     /// Whether each board is followed by its goal.
     pub(super) has_pairs: bool,
     /// The question that will be asked, which tells apart judges whose cases look alike.
@@ -39,6 +46,15 @@ pub(crate) struct Hints {
     pub(crate) has_judge_text: bool,
     /// The columns that JSON objects must fit, if an earlier input has set them.
     pub(crate) keys: Option<Header>,
+    /// The input as a table, if it is Parquet.
+    pub(super) parquet: Option<Table>,
+}
+
+impl Hints {
+    /// Whether `#` starts a comment.
+    pub(super) fn has_comments(&self) -> bool {
+        self.catalog.blank().is_none_or(|mark| !mark.contains('#'))
+    }
 }
 
 impl Input {
@@ -58,7 +74,16 @@ impl Input {
 
     pub(crate) fn catalog(&self) -> Result<Catalog> {
         let goal = if self.goal == Goal::Next { Goal::Usual } else { self.goal.clone() };
-        Ok(Catalog::new(self.shape.clone(), goal)?)
+        Ok(Catalog::new(self.shape.clone(), goal)?.with_blank(self.blank.as_deref().unwrap_or("0"))?)
+    }
+
+    /// The options that say how the text is written, with their values if they were given.
+    pub(crate) fn spelling_options(&self) -> [(&'static str, Option<String>); 3] {
+        [
+            ("--blank", self.blank.clone()),
+            ("--header", self.header.map(|has_header| if has_header { "yes" } else { "no" }.into())),
+            ("--delimiter", self.delimiter.map(|byte| char::from(byte).into())),
+        ]
     }
 
     /// The goal as text, unless it is the usual one. A flat goal is drawn on the shape that it is given.
@@ -77,7 +102,23 @@ impl Input {
                 "--goal and --goal-column both say what the goal is: give one of them".into(),
             ));
         }
+        if self.delimiter.is_some_and(|byte| !byte.is_ascii() || b"\"\r\n".contains(&byte)) {
+            return Err(Error::Usage("--delimiter must be ASCII, and no quote or line break".into()));
+        }
+        let other_format = self.format.filter(|format| !matches!(format, Format::Csv | Format::Tsv));
+        if let Some(format) = other_format.filter(|_| self.header == Some(true) || self.delimiter.is_some()) {
+            return Err(Error::Usage(format!(
+                "--header and --delimiter are for CSV, and not for {}",
+                format.name()
+            )));
+        }
+        if let Some(format) = self.format.filter(|format| format.judge().is_some() && self.blank.is_some()) {
+            return Err(Error::Usage(format!("{} has a blank of its own: leave --blank out", format.name())));
+        }
+        let delimiter = self.delimiter.or((self.format == Some(Format::Tsv)).then_some(b'\t'));
         Ok(Hints {
+            csv: CsvChoice { has_header: self.header, delimiter },
+            parquet: None,
             format: self.format,
             catalog: self.catalog()?.into(),
             columns: ColumnChoice {

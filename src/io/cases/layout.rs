@@ -9,7 +9,7 @@ use super::tokens::Tokens;
 use crate::io::chunk::{Chunk, Cut, Flaw, Selection};
 use crate::io::{CaseColumns, Format, Records, Table};
 use crate::text::quoted;
-use crate::{Boards, Catalog};
+use crate::{Boards, Catalog, Result};
 
 /// The reader of each kind of format.
 #[derive(Clone)]
@@ -58,7 +58,7 @@ impl Layout {
 
     /// A table whose cases are in these `columns`.
     pub(crate) fn of_table(table: Table, columns: CaseColumns, catalog: &Arc<Catalog>) -> Self {
-        let format = if table.is_json() { Format::Jsonl } else { Format::Csv };
+        let format = table.format();
         Self { start: table.start, ..Self::new(format, Syntax::Table(table, columns), catalog) }
     }
 
@@ -90,7 +90,7 @@ impl Layout {
     pub(crate) fn cut(&self, text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
         let cut = match &self.syntax {
             Syntax::Tokens(tokens) => tokens.cut(text, is_last),
-            Syntax::Lines(_) => Lines::cut(text),
+            Syntax::Lines(lines) => lines.cut(text),
             Syntax::Grid(grid) => grid.cut(text, is_last),
             Syntax::Table(table, _) => table.cut(text, is_last),
         }?;
@@ -112,10 +112,9 @@ impl Layout {
     }
 
     /// The selected cases of a chunk.
-    pub(crate) fn parse(&self, chunk: &Chunk, selection: Selection, check_size: SizeCheck) -> Cases {
+    pub(crate) fn parse(&self, chunk: &Chunk, selection: Selection, check_size: SizeCheck) -> Result<Cases> {
         let mut cases = Cases::default();
-        self.parse_into(&mut cases, chunk, selection, check_size);
-        cases
+        self.parse_into(&mut cases, chunk, selection, check_size).map(|()| cases)
     }
 
     /// Adds the selected cases of a chunk to `cases`.
@@ -125,13 +124,13 @@ impl Layout {
         chunk: &Chunk,
         selection: Selection,
         check_size: SizeCheck,
-    ) {
+    ) -> Result<()> {
         let mut parser =
             BoardParser::new(chunk, std::mem::take(&mut cases.boards), &self.catalog, check_size);
         match &self.syntax {
             Syntax::Tokens(tokens) => tokens.parse(&chunk.cut, selection, &mut parser),
             Syntax::Lines(lines) if self.has_pairs => {
-                parser.push_pairs(&chunk.cut, selection, |line| Ok(lines.board(line, true).into()))
+                parser.push_pairs(&chunk.cut, selection, |line| Ok(lines.board(line).into()))
             }
             Syntax::Grid(grid) if self.has_pairs => {
                 parser.push_pairs(&chunk.cut, selection, |rows| grid.as_line(rows))
@@ -139,11 +138,12 @@ impl Layout {
             Syntax::Lines(lines) => lines.parse(&chunk.cut, selection, &mut parser),
             Syntax::Grid(grid) => grid.parse(&chunk.cut, selection, &mut parser),
             Syntax::Table(table, columns) => {
-                table.parse_into(&mut cases.records, chunk, selection);
+                table.parse_into(&mut cases.records, chunk, selection)?;
                 push_records(table, columns, &cases.records, &mut parser);
             }
         }
         cases.boards = parser.boards;
+        Ok(())
     }
 }
 

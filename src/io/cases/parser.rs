@@ -20,15 +20,30 @@ pub(crate) fn any_size(_: &Puzzle) -> Result<(), PuzzleError> {
     Ok(())
 }
 
+/// The rows of the board before and their puzzle, which are most likely the next one's too.
+struct RecentPuzzle(Option<(Vec<usize>, Puzzle)>);
+
+impl RecentPuzzle {
+    #[inline(always)]
+    fn puzzle_for(&mut self, rows: &[usize], catalog: &Catalog, check: SizeCheck) -> Result<&Puzzle, String> {
+        Ok(match &mut self.0 {
+            recent if recent.as_ref().is_none_or(|(recent, _)| !recent.iter().eq(rows)) => {
+                let puzzle = catalog.puzzle_for(rows).and_then(|puzzle| check(&puzzle).map(|()| puzzle));
+                &recent.insert((rows.to_vec(), puzzle.map_err(|error| error.to_string())?)).1
+            }
+            recent => &recent.as_ref().expect("it has the same rows").1,
+        })
+    }
+}
+
 pub(super) struct BoardParser<'a> {
     pub(super) text: &'a [u8],
     pub(super) boards: Boards,
     catalog: &'a Catalog,
     check_size: SizeCheck,
-    written: WrittenBoard,
+    pub(super) written: WrittenBoard,
     own_goals: OwnGoalReader,
-    /// The rows of the board before and their puzzle, which are most likely the next one's too.
-    recent: Option<(Vec<usize>, Puzzle)>,
+    recent: RecentPuzzle,
     /// An offset in the text and its line, from which later lines are counted.
     known_line: (usize, u64),
 }
@@ -41,9 +56,9 @@ impl<'a> BoardParser<'a> {
             boards,
             catalog,
             check_size,
-            written: WrittenBoard::default(),
-            own_goals: OwnGoalReader::default(),
-            recent: None,
+            written: WrittenBoard::new(catalog.blank()),
+            own_goals: OwnGoalReader::new(catalog),
+            recent: RecentPuzzle(None),
             known_line,
         }
     }
@@ -60,7 +75,7 @@ impl<'a> BoardParser<'a> {
     /// Adds the board in these columns of a record.
     #[inline(always)]
     pub(super) fn push_fields(&mut self, record: Record, columns: &[usize]) {
-        let read = self.written.read_fields(columns.iter().map(|&column| record.text(column)), self.catalog);
+        let read = self.written.read_fields(record.cells(columns.iter().copied()), self.catalog);
         if let Err(cause) = self.push_written(read) {
             self.push_fault(cause, &record.joined(columns), record.span().start);
         }
@@ -99,25 +114,18 @@ impl<'a> BoardParser<'a> {
 
     /// Adds the board that has just been `read`, if it is valid.
     #[inline(always)]
-    fn push_written(&mut self, read: Result<(), String>) -> Result<(), String> {
+    pub(super) fn push_written(&mut self, read: Result<(), String>) -> Result<(), String> {
         read?;
-        let written = std::mem::take(&mut self.written);
-        let pushed = self.push_tiles(&written.rows, &written.tiles);
-        self.written = written;
-        pushed
+        let puzzle = self.recent.puzzle_for(&self.written.rows, self.catalog, self.check_size)?;
+        let relabelled = self.catalog.blank().and_then(|_| self.written.restore_labels(puzzle));
+        let pushed = self.boards.try_push(relabelled.as_ref().unwrap_or(puzzle), &self.written.tiles);
+        pushed.map_err(|error| error.to_string())
     }
 
     /// Adds a board whose rows have these lengths, if it is valid.
     #[inline(always)]
     pub(super) fn push_tiles(&mut self, rows: &[usize], tiles: &[u32]) -> Result<(), String> {
-        let puzzle = match &mut self.recent {
-            Some((recent, puzzle)) if recent.iter().eq(rows) => puzzle,
-            recent => {
-                let puzzle = self.catalog.puzzle_for(rows).map_err(|error| error.to_string())?;
-                (self.check_size)(&puzzle).map_err(|error| error.to_string())?;
-                &mut recent.insert((rows.to_vec(), puzzle)).1
-            }
-        };
+        let puzzle = self.recent.puzzle_for(rows, self.catalog, self.check_size)?;
         self.boards.try_push(puzzle, tiles).map_err(|error| error.to_string())
     }
 
@@ -125,7 +133,7 @@ impl<'a> BoardParser<'a> {
     /// rows as the last. Returns how many tiles it took.
     #[inline(always)]
     pub(super) fn push_run(&mut self, tiles: &[u32]) -> usize {
-        let Some((_, puzzle)) = &self.recent else { return 0 };
+        let Some((_, puzzle)) = &self.recent.0 else { return 0 };
         self.boards.push_run(puzzle, tiles)
     }
 

@@ -3,8 +3,7 @@
 use std::io::Read;
 
 use super::{CaseFile, Cases, Input, any_size};
-use crate::io::compression::Decompressed;
-use crate::io::encoding::{Decoded, decode};
+use crate::io::contents::Contents;
 use crate::io::{Buffer, Selection};
 use crate::results::CaseRows;
 use crate::{Boards, Error, Format, RecordBatch, Result};
@@ -14,7 +13,8 @@ const BATCH_BYTES: usize = 1 << 20;
 
 /// Reads cases in any input format from any stream, as batches in bounded memory.
 ///
-/// The stream may be compressed, as a file may. It is read about a megabyte ahead. If its count or end
+/// The stream may be compressed, as a file may. It is read about a megabyte ahead, but Parquet
+/// is first copied to a temporary file. If its count or end
 /// mark disagrees with its cases, the last item is [`Error::Miscount`], after all the cases.
 ///
 /// ```
@@ -29,7 +29,7 @@ const BATCH_BYTES: usize = 1 << 20;
 /// # Ok::<(), slidemill::Error>(())
 /// ```
 pub struct CaseReader<R> {
-    file: CaseFile<Decoded<Decompressed<R>>>,
+    file: CaseFile<Contents<R>>,
     has_ended: bool,
 }
 
@@ -47,11 +47,8 @@ impl<R: Read> CaseReader<R> {
     /// Reads enough of `stream` to tell its format. `name` is for messages. `input` says what is known
     /// about the cases; its `files` are not used.
     pub fn new(stream: R, name: &str, input: &Input) -> Result<Self> {
-        let text = Decompressed::new(stream).and_then(decode).map_err(Error::reading(name))?;
-        Ok(Self {
-            file: CaseFile::open(Buffer::new(name.into(), text), input.hints()?, &())?,
-            has_ended: false,
-        })
+        let file = CaseFile::open(Buffer::of_stream(stream, name)?, input.hints()?, &())?;
+        Ok(Self { file, has_ended: false })
     }
 
     /// The format that was named or detected.
@@ -61,7 +58,7 @@ impl<R: Read> CaseReader<R> {
 
     /// The names of the input's own columns. There are none unless it is a table.
     pub fn column_names(&self) -> Vec<String> {
-        self.file.layout().table().map(|table| table.header().strings()).unwrap_or_default()
+        self.file.layout().table().map(|table| table.header().own().strings()).unwrap_or_default()
     }
 
     /// Whether each case has a goal of its own, from a column or from [`Goal::Next`](crate::Goal::Next).
@@ -76,7 +73,7 @@ impl<R: Read> CaseReader<R> {
 
     fn read(&mut self) -> Result<Option<CaseBatch>> {
         while let Some(chunk) = self.file.next_chunk(BATCH_BYTES, usize::MAX, &())? {
-            let Cases { boards, records } = self.file.layout().parse(&chunk, Selection::ALL, any_size);
+            let Cases { boards, records } = self.file.layout().parse(&chunk, Selection::ALL, any_size)?;
             records.check_keys().map_err(|flaw| chunk.error(self.file.name(), flaw))?;
             if !boards.is_empty() {
                 let columns = (0..).map(|column| records.column(column, 0..records.len()));

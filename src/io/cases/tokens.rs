@@ -16,24 +16,49 @@ pub(super) struct Tokens {
     rows: &'static [usize],
     /// The value that ends the input, where a case would begin.
     end_mark: Option<u32>,
+    /// Whether a board with no fixed rows follows its height and its width, and not one side.
+    pub(super) has_two_sides: bool,
 }
 
 impl Tokens {
     pub(super) fn of(judge: &Judge) -> Self {
-        Self { rows: judge.rows, end_mark: judge.end_mark().map(|mark| token_value(mark.as_bytes())) }
+        Self {
+            rows: judge.rows,
+            end_mark: judge.end_mark().map(|mark| token_value(mark.as_bytes())),
+            has_two_sides: false,
+        }
     }
 
     pub(super) fn cells(&self) -> usize {
         self.rows.iter().sum()
     }
 
-    /// The first case from token `at` on: its side, or 0 if it has none, and the tokens of its tiles.
+    /// The first case from token `at` on: its height and width, or 0 if it has none, and the tokens of its
+    /// tiles.
     #[inline(always)]
-    fn case_from(&self, at: usize, values: &[u32]) -> Option<(usize, Range<usize>)> {
+    fn case_from(&self, at: usize, values: &[u32]) -> Option<([usize; 2], Range<usize>)> {
         let at = at + values.get(at..)?.iter().position(|&value| Some(value) != self.end_mark)?;
-        let side = if self.rows.is_empty() { values[at] as usize } else { 0 };
-        let start = at + usize::from(side > 0);
-        Some((side, start..start + self.cells() + side * side))
+        if !self.rows.is_empty() {
+            return Some(([0; 2], at..at + self.cells()));
+        }
+        let last = at + usize::from(self.has_two_sides);
+        let [height, width] = [at, last].map(|at| values.get(at).map_or(1, |&side| side as usize));
+        Some(([height, width], last + 1..last + 1 + height * width))
+    }
+
+    /// How many tokens follow the first of a case that starts with its size. The error is a side that is
+    /// over the limit or no number.
+    fn after_side(&self, text: &[u8], first: Range<usize>) -> Result<usize, Range<usize>> {
+        let side = |token: Range<usize>| {
+            Some(token_value(&text[token.clone()]) as usize)
+                .filter(|side| (1..=MAX_SIDE).contains(side))
+                .ok_or(token)
+        };
+        let height = side(first.clone())?;
+        match self.has_two_sides {
+            true => Ok(1 + height * next_token(text, first.end).map_or(Ok(1), side)?),
+            false => Ok(height * height),
+        }
     }
 
     /// Cuts boards of one size by counting tokens alone.
@@ -53,13 +78,15 @@ impl Tokens {
         let mut cut = Cut::default();
         while let Some(first) = next_token(text, cut.length) {
             let value = token_value(&text[first.clone()]);
-            let rest = match value as usize {
+            let rest = match self.rows {
                 _ if Some(value) == self.end_mark => 0,
-                _ if !self.rows.is_empty() => self.cells() - 1,
-                side @ ..=MAX_SIDE => side * side,
-                // The cases before it are answered first.
-                _ if cut.records > 0 => break,
-                _ => return Err(bad_side(text, first)),
+                [] => match self.after_side(text, first.clone()) {
+                    Ok(rest) => rest,
+                    // The cases before it are answered first.
+                    Err(_) if cut.records > 0 => break,
+                    Err(side) => return Err(bad_side(text, side)),
+                },
+                _ => self.cells() - 1,
             };
             let (count, length) = skip_tokens(&text[first.end..], rest);
             if count < rest {
@@ -77,7 +104,7 @@ impl Tokens {
             !self.rows.is_empty() && (self.end_mark.is_none() || memchr::memchr(b'-', text).is_none());
         let mut cut = if is_even { self.cut_evenly(text) } else { self.cut_one_by_one(text)? };
         let next = next_token(text, cut.length);
-        let is_flawed = |token| self.rows.is_empty() && token_value(&text[token]) as usize > MAX_SIDE;
+        let is_flawed = |token| self.rows.is_empty() && self.after_side(text, token).is_err();
         if is_last && !next.clone().is_some_and(is_flawed) {
             // What is left is a case cut short.
             (cut.length, cut.records) = (text.len(), cut.records + usize::from(next.is_some()));
@@ -91,24 +118,24 @@ impl Tokens {
             parser.boards =
                 Boards::with_capacity(cut.records / selection.stride + 1, values.len() / selection.stride);
         }
-        let (mut square, mut cursor) = (Vec::new(), TokenCursor::default());
+        let (mut sized, mut cursor) = (Vec::new(), TokenCursor::default());
         let (mut at, mut skip) = (0, selection.skip);
         crate::cpu::accelerated(
             #[inline(always)]
             || {
-                while let Some((side, tiles)) = self.case_from(at, &values) {
+                while let Some(([height, width], tiles)) = self.case_from(at, &values) {
                     at = tiles.end;
                     if skip > 0 {
                         skip -= 1;
                         continue;
                     }
                     skip = selection.stride - 1;
-                    if side != square.len() {
-                        square = vec![side; side];
+                    if (sized.len(), sized.first().copied().unwrap_or(0)) != (height, width) {
+                        sized = vec![width; height];
                     }
-                    let rows = if side > 0 { &square } else { self.rows };
+                    let rows = if height > 0 { &sized } else { self.rows };
                     match values.get(tiles.clone()).map(|board| parser.push_tiles(rows, board)) {
-                        Some(Ok(())) if side == 0 && skip == 0 => at += parser.push_run(&values[at..]),
+                        Some(Ok(())) if height == 0 && skip == 0 => at += parser.push_run(&values[at..]),
                         Some(Ok(())) => {}
                         pushed => cursor.push_fault(pushed.and_then(Result::err), tiles, &values, parser),
                     }
@@ -120,7 +147,11 @@ impl Tokens {
 
 pub(super) fn bad_side(text: &[u8], token: Range<usize>) -> Flaw {
     let word = &text[token.clone()];
-    let problem = if word.iter().all(u8::is_ascii_digit) { "is over" } else { "is not a number from 1 to" };
+    let problem = if word.iter().all(u8::is_ascii_digit) && word != b"0" {
+        "is over"
+    } else {
+        "is not a number from 1 to"
+    };
     Flaw::at(token.start, format!("the size {} {problem} the limit of {MAX_SIDE} a side", quoted(word)))
 }
 
@@ -155,7 +186,7 @@ impl TokenCursor {
         let first = find(present.start);
         let (cause, offset) = match (cause, present.clone().find(|&number| values[number] >= MINUS_ONE)) {
             (None, _) => {
-                let (found, wanted) = (values.len() - tiles.start, tiles.len());
+                let (found, wanted) = (values.len().saturating_sub(tiles.start), tiles.len());
                 (format!("the input ends after {found} of this board's {wanted} cells"), first.start)
             }
             (_, Some(number)) => {

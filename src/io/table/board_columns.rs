@@ -70,12 +70,15 @@ impl ColumnChoice {
             name.as_deref().map(|name| chosen_columns(header, option, name)).transpose()
         };
         let (boards, goals) = (chosen(&self.board, "--board-column")?, chosen(&self.goal, "--goal-column")?);
-        let plain = Evidence { names: header.names(), rows, catalog, goals: None };
+        let plain = Evidence { header, names: header.names(), rows, catalog, goals: None };
         let beside = |goals: &Columns| Evidence {
             goals: Some((goals.clone(), plain.in_reading_order(goals.clone()))),
             ..plain
         };
         let mut likely = plain.likely_goals();
+        if likely.iter().any(|goals| !header.is_nested(goals.start)) {
+            likely.retain(|goals| !header.is_nested(goals.start));
+        }
         likely.retain(|goals| boards.as_ref().is_none_or(|boards| !overlap(goals, boards)));
         // A lone column of boards holds the cases, whatever it is called.
         let goals =
@@ -119,9 +122,9 @@ fn overlap(one: &Columns, other: &Columns) -> bool {
 
 /// Whether these columns of a record hold a valid board. A lone 0 is not taken for one.
 pub(in crate::io) fn holds_board(record: Record, columns: &Columns, catalog: &Catalog) -> bool {
-    let mut written = WrittenBoard::default();
+    let mut written = WrittenBoard::new(catalog.blank());
     !record.field(columns.start).is_empty()
-        && written.read_fields(columns.clone().map(|column| record.text(column)), catalog).is_ok()
+        && written.read_fields(record.cells(columns.clone()), catalog).is_ok()
         && written.tiles.len() > 1
         && catalog
             .puzzle_for(&written.rows)
@@ -130,7 +133,7 @@ pub(in crate::io) fn holds_board(record: Record, columns: &Columns, catalog: &Ca
 
 /// The first columns in which one record holds a valid board.
 pub(super) fn find_board(record: Record, catalog: &Catalog) -> Option<Columns> {
-    let runs = cell_runs(record.width(), catalog).filter(|run| has_only_tiles(record, run));
+    let runs = cell_runs(record.width(), catalog).filter(|run| has_only_tiles(record, run, catalog));
     single_columns(record.width()).chain(runs).find(|columns| holds_board(record, columns, catalog))
 }
 
@@ -152,13 +155,15 @@ fn cell_runs(width: usize, catalog: &Catalog) -> impl Iterator<Item = Columns> {
     sizes.flat_map(move |cells| (0..=width - cells).map(move |first| first..first + cells))
 }
 
-fn tiles_in(record: Record, run: &Columns) -> Option<Vec<u32>> {
-    run.clone().map(|column| tile(record.text(column).trim_ascii())).collect()
+/// The tiles in a run of columns, if it has nothing else.
+fn tiles_in(record: Record, run: &Columns, catalog: &Catalog) -> Option<Vec<u32>> {
+    let mut written = WrittenBoard::new(catalog.blank());
+    written.read_fields(record.cells(run.clone()), catalog).ok().map(|()| written.tiles)
 }
 
 /// A quick test of whether a run of columns has nothing but tiles, with a blank among them.
-fn has_only_tiles(record: Record, run: &Columns) -> bool {
-    tiles_in(record, run).is_some_and(|tiles| tiles.contains(&0))
+fn has_only_tiles(record: Record, run: &Columns, catalog: &Catalog) -> bool {
+    tiles_in(record, run, catalog).is_some_and(|tiles| tiles.contains(&0))
 }
 
 /// A name without its digits, if it has any.
@@ -168,6 +173,7 @@ fn stem(name: &[u8]) -> Option<String> {
 
 /// The names and first rows of a table.
 struct Evidence<'a> {
+    header: &'a Header,
     names: &'a [Vec<u8>],
     rows: &'a [Record<'a>],
     catalog: &'a Catalog,
@@ -187,7 +193,10 @@ impl Evidence<'_> {
             Self::board_like_columns,
         ];
         let apply = |rule: &fn(&Self) -> Vec<Columns>| {
-            Vec::from_iter(rule(self).into_iter().filter(|columns| !self.is_goal(columns)))
+            let found = rule(self).into_iter().filter(|columns| !self.is_goal(columns));
+            let (nested, own): (Vec<_>, Vec<_>) =
+                found.partition(|columns| self.header.is_nested(columns.start));
+            if own.is_empty() { nested } else { own }
         };
         match &rules.iter().map(apply).find(|found| !found.is_empty()).unwrap_or_default()[..] {
             [only] => Ok(only.clone()),
@@ -206,7 +215,8 @@ impl Evidence<'_> {
             GOAL_WORDS.iter().any(|word| plain_name(&self.names[columns.start]).contains(word))
         };
         let is_goal = |row: &Record, columns: &Columns| {
-            let goal = field_string(&row.joined(&Vec::from_iter(columns.clone()))).parse();
+            let text = row.joined(&Vec::from_iter(columns.clone()));
+            let goal = Goal::parse_with_blank(&field_string(&text), self.catalog.blank().map(|mark| &**mark));
             matches!(goal, Ok(Goal::Drawn(puzzle)) if puzzle.cells() >= 4 && is_numbered_in_order(&puzzle))
         };
         let is_mostly_goals = |columns: &Columns| {
@@ -253,7 +263,7 @@ impl Evidence<'_> {
 
     fn longest_mostly_valid_runs(&self) -> Vec<Columns> {
         let is_valid = |run: &Columns| {
-            self.rows.iter().any(|&row| has_only_tiles(row, run)) && self.is_mostly_valid(run)
+            self.rows.iter().any(|&row| has_only_tiles(row, run, self.catalog)) && self.is_mostly_valid(run)
         };
         let runs = || cell_runs(self.names.len(), self.catalog).filter(is_valid);
         let longest = runs().next().map_or(0, |run| run.len());
@@ -280,7 +290,7 @@ impl Evidence<'_> {
 
     /// The columns that hold lists of tiles, which need not be valid boards.
     fn board_like_columns(&self) -> Vec<Columns> {
-        let mut written = WrittenBoard::default();
+        let mut written = WrittenBoard::new(self.catalog.blank());
         let mut is_board_like = |column: &Columns, row: &Record| {
             !row.field(column.start).is_empty()
                 && written.read(&row.text(column.start), None).is_ok()
@@ -295,14 +305,16 @@ impl Evidence<'_> {
     }
 
     fn is_named(&self, column: &Columns) -> bool {
-        BOARD_NAMES.contains(&plain_name(&self.names[column.start]).as_str())
+        let name = plain_name(&self.names[column.start]);
+        let last_key = name.rsplit('.').next().filter(|_| self.header.is_nested(column.start));
+        BOARD_NAMES.contains(&last_key.unwrap_or(&name))
     }
 
     fn count_valid(&self, columns: &Columns) -> usize {
         let Some((_, goals)) = &self.goals else {
             return self.rows.iter().filter(|&&row| holds_board(row, columns, self.catalog)).count();
         };
-        let (mut reader, columns) = (OwnGoalReader::default(), Vec::from_iter(columns.clone()));
+        let (mut reader, columns) = (OwnGoalReader::new(self.catalog), Vec::from_iter(columns.clone()));
         let mut is_valid = |row: &Record| {
             let read = reader.read(&row.joined(&columns), &row.joined(goals), self.catalog);
             read.is_ok_and(|(puzzle, tiles)| Boards::new().try_push(&puzzle, tiles).is_ok())
@@ -318,7 +330,7 @@ impl Evidence<'_> {
     /// may begin with one that is, and must not be cut down to it.
     fn widened(&self, run: Columns) -> Columns {
         let is_permutation = |run: &Columns, row: Record| {
-            let mut tiles = tiles_in(row, run).unwrap_or_default();
+            let mut tiles = tiles_in(row, run, self.catalog).unwrap_or_default();
             tiles.sort_unstable();
             tiles.into_iter().eq(0..run.len() as u32)
         };

@@ -7,6 +7,8 @@ use crate::text::quoted;
 
 /// What a result's name gets in front of it, for as long as that name is taken.
 const RESULT_PREFIX: &str = "result_";
+/// An object may have other keys in every record, so only this many nested fields get a name.
+const MAX_NESTED: usize = 1024;
 
 /// The names of a table's columns, as they are written.
 #[derive(Clone, Default)]
@@ -14,6 +16,9 @@ pub(crate) struct Header {
     names: Vec<Vec<u8>>,
     /// The first column with each name.
     columns: HashMap<Vec<u8>, usize>,
+    /// How many of the last names are those of fields within other columns, such as `metadata.puzzle`.
+    /// They can be found and read like any column, but are not written.
+    nested: usize,
 }
 
 /// A column's name as it is compared: in any letter case, and with any padding.
@@ -43,7 +48,7 @@ pub(super) fn result_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String
 impl Header {
     pub(crate) fn new(names: Vec<Vec<u8>>) -> Self {
         let columns = names.iter().cloned().enumerate().rev().map(|(column, name)| (name, column)).collect();
-        Self { names, columns }
+        Self { names, columns, nested: 0 }
     }
 
     /// A column for each distinct name, in the order of their first appearance.
@@ -56,6 +61,24 @@ impl Header {
             }
         }
         header
+    }
+
+    /// This header, followed by the nested fields that have these names.
+    pub(super) fn with_nested(&self, names: Vec<Vec<u8>>) -> Self {
+        let is_new = |name: &Vec<u8>| !self.columns.contains_key(name);
+        let nested = Self::of_distinct(names.into_iter().filter(is_new)).names.into_iter().take(MAX_NESTED);
+        let header = Self::new(self.names.iter().cloned().chain(nested).collect());
+        Self { nested: header.len() - self.len(), ..header }
+    }
+
+    /// The same without its nested fields.
+    pub(crate) fn own(&self) -> Self {
+        Self::new(self.names[..self.len() - self.nested].to_vec())
+    }
+
+    #[inline]
+    pub(super) fn is_nested(&self, column: usize) -> bool {
+        (self.len() - self.nested..self.len()).contains(&column)
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -1,4 +1,4 @@
-//! JSON Lines. Values are kept as they were written, so no number loses a digit.
+//! JSON objects. Values are kept as they were written, so no number loses a digit.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -56,9 +56,8 @@ impl<'a> Object<'a> {
     }
 }
 
-/// Adds the object at `span` of `text`. A line that is no object is marked as a fault.
-pub(super) fn parse(text: &[u8], span: &Range<usize>, header: &Header, records: &mut Records) {
-    let line = &text[span.clone()];
+/// Adds the object in `line`, which was at `span` in its chunk. A line that is no object is marked as a fault.
+pub(super) fn parse(line: &[u8], span: &Range<usize>, header: &Header, records: &mut Records) {
     let object = match Object::read(line) {
         Ok(object) => object,
         Err(cause) => {
@@ -68,14 +67,45 @@ pub(super) fn parse(text: &[u8], span: &Range<usize>, header: &Header, records: 
     };
     let mut fields = Vec::with_capacity(object.members.len());
     for (key, value) in object.members {
-        // A value borrows from the line, so its address tells where it is.
-        let start = value.as_ptr().addr() - line.as_ptr().addr();
         match header.find_exact(key.as_bytes()) {
-            Some(column) => fields.push((column, start..start + value.len())),
-            None => records.mark_new_key(key.into()),
+            Some(column) => fields.push((column, place_in(line, value))),
+            None => records.mark_new_key(key.to_string()),
         }
+        find_nested(&key, value, line, header, &mut fields);
     }
     records.push(span.clone(), line, fields.into_iter());
+}
+
+/// A value borrows from its line, so its address tells where it is.
+fn place_in(line: &[u8], value: &[u8]) -> Range<usize> {
+    let start = value.as_ptr().addr() - line.as_ptr().addr();
+    start..start + value.len()
+}
+
+/// Visits each field that is nested in the value called `name`, with its own name, such as `name.key`.
+pub(super) fn visit_nested(name: &str, value: &[u8], visit: &mut dyn FnMut(&str, &[u8])) {
+    let object = value.starts_with(b"{").then(|| Object::read(value).ok()).flatten();
+    for (key, value) in object.unwrap_or_default().members {
+        let name = format!("{name}.{key}");
+        if value.starts_with(b"{") { visit_nested(&name, value, visit) } else { visit(&name, value) }
+    }
+}
+
+/// Adds the column, and the place in `line`, of each field that is nested in a value and is in the header.
+#[inline]
+pub(super) fn find_nested(
+    name: &str,
+    value: &[u8],
+    line: &[u8],
+    header: &Header,
+    fields: &mut Vec<(usize, Range<usize>)>,
+) {
+    if header.is_nested(header.len().saturating_sub(1)) {
+        visit_nested(name, value, &mut |name, value| {
+            let column = header.find_exact(name.as_bytes()).filter(|&column| header.is_nested(column));
+            fields.extend(column.map(|column| (column, place_in(line, value))));
+        });
+    }
 }
 
 /// serde_json sets no limit on the nesting inside a raw value.
@@ -97,6 +127,11 @@ fn is_too_deep(line: &[u8]) -> bool {
 
 /// A JSON value as text: a string's content, nothing for `null`, and anything else as written.
 pub(crate) fn json_text(value: &[u8]) -> Cow<'_, [u8]> {
+    if let [b'"', text @ .., b'"'] = value
+        && !text.contains(&b'\\')
+    {
+        return text.into();
+    }
     match value.starts_with(b"\"").then(|| serde_json::from_slice(value)) {
         Some(Ok(Text(Cow::Borrowed(text)))) => text.as_bytes().into(),
         Some(Ok(Text(Cow::Owned(text)))) => text.into_bytes().into(),

@@ -1,4 +1,4 @@
-//! The one table reader and the one table writer, for CSV and JSON Lines.
+//! The one table reader and the one table writer, for CSV, JSON and Parquet.
 //!
 //! Cases, answers, results and stored bench runs are all read as a [`Table`].
 
@@ -6,10 +6,15 @@ mod board_columns;
 mod csv;
 mod header;
 mod json;
+mod json_document;
+#[cfg_attr(not(feature = "parquet"), path = "parquet/absent.rs")]
+pub(crate) mod parquet;
 mod records;
+mod row_lines;
 mod sample;
 mod writer;
 
+use std::io::Read;
 use std::sync::Arc;
 
 pub use board_columns::CaseColumns;
@@ -18,23 +23,62 @@ pub(super) use board_columns::{BOARD_NAMES, holds_board};
 pub(crate) use header::Header;
 pub(crate) use json::Object;
 pub(crate) use json::json_text;
+pub(crate) use parquet::{ParquetFile, TypedColumn};
 pub(crate) use records::{Record, Records};
+pub(super) use row_lines::{PARQUET_START, RowLines};
+pub(crate) use sample::CsvChoice;
 pub(super) use sample::{Sample, has_label_name};
 pub(crate) use writer::TableWriter;
 
 use super::buffer::{Buffer, HEAD_BYTES};
 use super::chunk::{Chunk, Cut, Flaw, MAX_RECORD, Selection};
 use super::scan::{has_content, is_filler, lines};
-use crate::{Catalog, Observer, Result};
+use crate::{Catalog, Format, Observer, Result};
 
 /// How many of a table's first records are looked at to find its header and its boards.
 const SAMPLE_RECORDS: usize = 64;
 
 /// How a table's records are written.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Dialect {
-    Csv { delimiter: u8 },
+#[derive(Clone)]
+pub(super) enum Dialect {
+    Csv {
+        delimiter: u8,
+    },
     JsonLines,
+    /// The items of one array.
+    JsonArray,
+    /// Values that follow each other, with line breaks anywhere.
+    JsonValues,
+    Parquet(Arc<ParquetFile>),
+}
+
+impl Dialect {
+    /// The dialect of an input that starts with `head`, if that starts with a JSON object or an array of them.
+    pub(super) fn of_json(head: &[u8]) -> Option<Self> {
+        let start = lines(head).find(|line| has_content(&head[line.clone()])).map_or(0, |line| line.start);
+        let text = head[start..].trim_ascii_start();
+        let is_object = |text: &[u8]| {
+            text.strip_prefix(b"{").is_some_and(|rest| matches!(rest.trim_ascii_start(), [b'"' | b'}', ..]))
+        };
+        if text.strip_prefix(b"[").is_some_and(|rest| is_object(rest.trim_ascii_start())) {
+            return Some(Self::JsonArray);
+        }
+        // A first line that is a broken object is a bad case of JSON Lines.
+        let first_line = &text[lines(text).next().unwrap_or(0..text.len())];
+        let goes_on = json_document::value_length(text)
+            .is_some_and(|length| length > first_line.len() && Object::read(&text[..length]).is_ok());
+        let is_document = goes_on || first_line.trim_ascii_end() == b"{";
+        is_object(text).then_some(if is_document { Self::JsonValues } else { Self::JsonLines })
+    }
+
+    pub(super) fn format(&self) -> Format {
+        match self {
+            Self::Csv { .. } => Format::Csv,
+            Self::JsonLines => Format::Jsonl,
+            Self::JsonArray | Self::JsonValues => Format::Json,
+            Self::Parquet(_) => Format::Parquet,
+        }
+    }
 }
 
 /// How to read one table.
@@ -49,7 +93,7 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    fn new(dialect: Dialect, header: Header, start: usize) -> Self {
+    pub(super) fn new(dialect: Dialect, header: Header, start: usize) -> Self {
         Self { dialect, header: header.into(), start, keeps_empty_rows: false }
     }
 
@@ -59,39 +103,61 @@ impl Table {
         buffer: &mut Buffer,
         known: &[&str],
         catalog: Option<&Catalog>,
+        csv: CsvChoice,
         observer: &dyn Observer,
     ) -> Result<Option<Self>> {
         buffer.fill(HEAD_BYTES, observer)?;
+        let has_first_record = |head: &[u8]| match Dialect::of_json(head) {
+            Some(dialect) => Self::new(dialect, Header::default(), 0).first_records(head).len() > 0,
+            None => lines(head).nth(1).is_some(),
+        };
         // The first record may be longer than the usual head.
-        while lines(buffer.text()).nth(1).is_none()
-            && !buffer.is_finished()
-            && buffer.text().len() <= MAX_RECORD
-        {
+        while !has_first_record(buffer.text()) && !buffer.is_finished() && buffer.text().len() <= MAX_RECORD {
             buffer.fill(2 * buffer.text().len(), observer)?;
         }
-        let head = buffer.text();
-        let first_line = lines(head).map(|line| &head[line]).find(|line| has_content(line));
-        let table = match first_line.is_some_and(|line| line.trim_ascii().starts_with(b"{")) {
-            true => Self::of_json(head),
-            false => Sample::of(head, known, catalog).table(),
+        let table = match (Self::of_parquet(buffer, observer)?, Dialect::of_json(buffer.text())) {
+            (Some(table), _) => table,
+            (None, Some(dialect)) => Self::of_json(dialect, buffer.text()),
+            (None, None) => Sample::of(buffer.text(), known, catalog, csv).table(),
         };
         Ok(known.iter().any(|name| table.header.latest_result(name).is_some()).then_some(table))
     }
 
-    /// JSON Lines whose columns are the keys in `head`.
-    pub(super) fn of_json(head: &[u8]) -> Self {
-        let objects = lines(head).flat_map(|line| Object::read(&head[line]));
-        let keys = objects.flat_map(|object| object.members).map(|(key, _)| key.into_owned().into_bytes());
-        Self::json_with(Header::of_distinct(keys))
+    /// JSON whose columns are the keys in `head`.
+    pub(super) fn of_json(dialect: Dialect, head: &[u8]) -> Self {
+        let table = Self::new(dialect, Header::default(), 0);
+        let records = table.records_in(head, usize::MAX).unwrap_or_default();
+        let header = Header::of_distinct(records.iter().flat_map(|record| record.new_keys()).map(Vec::from));
+        let table = Self { header: header.into(), ..table };
+        table.with_nested_fields(&table.first_records(head))
     }
 
-    pub(super) fn json_with(header: Header) -> Self {
-        Self::new(Dialect::JsonLines, header, 0)
+    /// The table of an input from which some text has been read and none taken, if it is Parquet.
+    pub(super) fn of_parquet(
+        buffer: &mut Buffer<impl Read>,
+        observer: &dyn Observer,
+    ) -> Result<Option<Self>> {
+        let Some(file) = buffer.parquet().cloned() else { return Ok(None) };
+        buffer.fill(HEAD_BYTES, observer)?;
+        let table = Self::new(Dialect::Parquet(file.clone()), Header::new(file.names()), 0);
+        Ok(Some(table.with_nested_fields(&table.records_in(buffer.text(), SAMPLE_RECORDS)?)))
+    }
+
+    /// The same table, with a column for each field that is nested in the objects of `records`.
+    fn with_nested_fields(&self, records: &Records) -> Self {
+        let mut names = Vec::new();
+        for (column, name) in self.header.strings().iter().enumerate() {
+            for record in records.iter() {
+                json::visit_nested(name, record.field(column), &mut |name, _| names.push(name.into()));
+            }
+        }
+        Self { header: self.header.with_nested(names).into(), ..self.clone() }
     }
 
     /// The same table, in which a row of empty fields is a record if `is_answer` holds for every
     /// column. Unnamed columns at its right end are dropped.
     pub(super) fn keeping_empty_answers(self, is_answer: impl Fn(usize) -> bool) -> Self {
+        let Dialect::Csv { .. } = self.dialect else { return self };
         let names = self.header.names();
         let width = names.iter().rposition(|name| !name.trim_ascii().is_empty()).map_or(0, |last| last + 1);
         let keeps_empty_rows = (0..width).all(is_answer);
@@ -102,13 +168,23 @@ impl Table {
         &self.header
     }
 
+    pub(crate) fn format(&self) -> Format {
+        self.dialect.format()
+    }
+
+    /// Whether its fields are JSON values, as those of Parquet are too.
     pub(crate) fn is_json(&self) -> bool {
-        self.dialect == Dialect::JsonLines
+        self.format() != Format::Csv
+    }
+
+    /// Whether each record is a JSON object, which may have keys that the header lacks.
+    pub(crate) fn has_objects(&self) -> bool {
+        matches!(self.format(), Format::Jsonl | Format::Json)
     }
 
     /// Whether numbers may have a decimal comma, as they do where spreadsheets use semicolons.
     pub(crate) fn has_decimal_commas(&self) -> bool {
-        self.dialect == Dialect::Csv { delimiter: b';' }
+        matches!(self.dialect, Dialect::Csv { delimiter: b';' })
     }
 
     /// Whether the text of a record has nothing in it.
@@ -116,14 +192,20 @@ impl Table {
     pub(super) fn is_empty_row(&self, record: &[u8]) -> bool {
         match self.dialect {
             Dialect::Csv { delimiter } => record.iter().all(|&byte| is_filler(byte) || byte == delimiter),
-            Dialect::JsonLines => !has_content(record),
+            _ => !has_content(record),
         }
     }
 
     /// Finds the whole records of `text`, which starts between records.
     pub(crate) fn cut(&self, text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
-        let Dialect::Csv { delimiter } = self.dialect else {
-            return Ok(Cut::of_lines(text).within_limit(text)?.retain(text, has_content));
+        let delimiter = match self.dialect {
+            Dialect::Csv { delimiter } => delimiter,
+            Dialect::JsonLines => {
+                return Ok(Cut::of_lines(text).within_limit(text)?.retain(text, has_content));
+            }
+            Dialect::JsonArray => return json_document::cut_items(text, is_last),
+            Dialect::JsonValues => return json_document::cut_values(text, is_last),
+            Dialect::Parquet(_) => return Ok(Cut::of_lines(text).retain(text, has_content)),
         };
         let is_kept = |record: &[u8]| {
             !self.is_empty_row(record)
@@ -132,25 +214,39 @@ impl Table {
         Ok(csv::cut(text, delimiter, is_last)?.retain(text, is_kept))
     }
 
-    /// The selected records of a chunk.
-    pub(crate) fn parse(&self, chunk: &Chunk, selection: Selection) -> Records {
+    /// The selected records of a chunk. Only damaged Parquet is an error.
+    pub(crate) fn parse(&self, chunk: &Chunk, selection: Selection) -> Result<Records> {
         let mut records = Records::default();
-        self.parse_into(&mut records, chunk, selection);
-        records
+        self.parse_into(&mut records, chunk, selection).map(|()| records)
     }
 
     /// Adds the selected records of a chunk to `records`.
-    pub(crate) fn parse_into(&self, records: &mut Records, chunk: &Chunk, selection: Selection) {
-        let spans = selection.of(&chunk.cut.spans);
+    pub(crate) fn parse_into(
+        &self,
+        records: &mut Records,
+        chunk: &Chunk,
+        selection: Selection,
+    ) -> Result<()> {
+        let (spans, text, mut object) = (selection.of(&chunk.cut.spans), &chunk.text, Vec::new());
         records.is_json = self.is_json();
-        match self.dialect {
+        match &self.dialect {
             Dialect::Csv { delimiter } => {
-                csv::parse(&chunk.text, spans, delimiter, Some(self.header.len()), records)
+                csv::parse(text, spans, *delimiter, Some(self.header.len()), records)
             }
             Dialect::JsonLines => {
-                spans.for_each(|span| json::parse(&chunk.text, span, &self.header, records))
+                spans.for_each(|span| json::parse(&text[span.clone()], span, &self.header, records))
             }
+            Dialect::JsonArray | Dialect::JsonValues => spans.for_each(|span| {
+                json::parse(
+                    json_document::as_object(&text[span.clone()], &mut object),
+                    span,
+                    &self.header,
+                    records,
+                )
+            }),
+            Dialect::Parquet(file) => return row_lines::parse(file, text, spans, &self.header, records),
         }
+        Ok(())
     }
 
     /// Takes the next records from a buffer, and before them any title and header.
@@ -163,19 +259,23 @@ impl Table {
 
     /// JSON Lines as CSV, with a column for each key.
     pub(crate) fn json_to_csv(text: &[u8]) -> Vec<u8> {
-        let table = Self::of_json(text);
-        let (records, writer) =
-            (table.records_in(text, usize::MAX), TableWriter::new(crate::Output::Csv, Some(&table), &[]));
-        [writer.header(), writer.write_beside(&records, 0..records.len(), Default::default())].concat()
+        let table = Self::of_json(Dialect::JsonLines, text);
+        let records = table.records_in(text, usize::MAX).unwrap_or_default();
+        let writer = TableWriter::new(crate::Output::Csv, Some(&table), &[]);
+        [
+            writer.header(),
+            writer.write_beside(&records, &Vec::from_iter(0..records.len()), Default::default()),
+        ]
+        .concat()
     }
 
     /// The first few records of the input that starts with `head`.
     pub(crate) fn first_records(&self, head: &[u8]) -> Records {
-        self.records_in(&head[self.start..], SAMPLE_RECORDS)
+        self.records_in(&head[self.start..], SAMPLE_RECORDS).unwrap_or_default()
     }
 
     /// Up to `limit` whole records of `text`, which starts between records.
-    fn records_in(&self, text: &[u8], limit: usize) -> Records {
+    fn records_in(&self, text: &[u8], limit: usize) -> Result<Records> {
         let mut cut = self.cut(text, false).unwrap_or_default();
         cut.spans.truncate(limit);
         let text = text[..cut.spans.last().map_or(0, |span| span.end)].to_vec();

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::json::json_text;
+use super::parquet::TypedRows;
 use crate::io::chunk::Flaw;
 use crate::results::{TextKind, Texts, Values};
 
@@ -20,6 +21,8 @@ pub(crate) struct Records {
     /// Why a row could not be parsed, and the JSON keys that the header lacks, each by its row.
     faults: Vec<(usize, String)>,
     new_keys: Vec<(usize, String)>,
+    /// The same rows with their types, if they are from Parquet.
+    pub(super) typed: TypedRows,
 }
 
 #[derive(Clone)]
@@ -151,12 +154,24 @@ impl<'a> Record<'a> {
         if self.records.is_json { json_text(self.field(column)) } else { self.field(column).into() }
     }
 
+    /// The text of the columns that hold a board. Among its cells, `null` is a word.
+    #[inline]
+    pub(crate) fn cells(
+        self,
+        columns: impl ExactSizeIterator<Item = usize>,
+    ) -> impl ExactSizeIterator<Item = Cow<'a, [u8]>> {
+        let are_many = columns.len() > 1;
+        columns.map(move |column| {
+            if are_many && self.field(column) == b"null" { b"null".into() } else { self.text(column) }
+        })
+    }
+
     /// The text of some columns, with spaces between them.
     #[inline]
     pub(crate) fn joined(&self, columns: &[usize]) -> Cow<'a, [u8]> {
         match columns {
             [only] => self.text(*only),
-            _ => Vec::from_iter(columns.iter().map(|&column| self.text(column))).join(&b' ').into(),
+            _ => Vec::from_iter(self.cells(columns.iter().copied())).join(&b' ').into(),
         }
     }
 

@@ -13,6 +13,13 @@ use crate::text::number;
 /// Of delimiters that fit equally well the first is taken, as a tab is least likely to split a board.
 const DELIMITERS: [u8; 4] = *b"\t,;|";
 
+/// What the user has said about CSV.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct CsvChoice {
+    pub(crate) has_header: Option<bool>,
+    pub(crate) delimiter: Option<u8>,
+}
+
 /// The first records of an input, split by one delimiter.
 pub(in crate::io) struct Sample {
     delimiter: u8,
@@ -29,17 +36,32 @@ pub(in crate::io) struct Sample {
 impl Sample {
     /// The reading of `head` that looks most like a table. A header is likely to have one of the
     /// `known` names. With a `catalog`, it must come before the first board.
-    pub(in crate::io) fn of(head: &[u8], known: &[&str], catalog: Option<&Catalog>) -> Self {
+    pub(in crate::io) fn of(
+        head: &[u8],
+        known: &[&str],
+        catalog: Option<&Catalog>,
+        choice: CsvChoice,
+    ) -> Self {
         let rank = |sample: &Self| {
             let width = sample.header.or(sample.first_case).map_or(0, |at| sample.records.get(at).width());
             let is_aligned = sample.is_aligned();
             (sample.first_case.is_some() && is_aligned, sample.has_known_name, is_aligned, width)
         };
-        let samples = DELIMITERS.iter().rev().map(|&delimiter| Self::split(head, delimiter, known, catalog));
+        let delimiters = if choice.delimiter.is_some() { choice.delimiter.as_slice() } else { &DELIMITERS };
+        let samples = delimiters
+            .iter()
+            .rev()
+            .map(|&delimiter| Self::split(head, delimiter, known, catalog, choice.has_header));
         samples.max_by_key(rank).expect("there are delimiters")
     }
 
-    fn split(head: &[u8], delimiter: u8, known: &[&str], catalog: Option<&Catalog>) -> Self {
+    fn split(
+        head: &[u8],
+        delimiter: u8,
+        known: &[&str],
+        catalog: Option<&Catalog>,
+        has_header: Option<bool>,
+    ) -> Self {
         let unnamed = Table::new(Dialect::Csv { delimiter }, Header::default(), 0);
         let (spans, mut records) = (unnamed.cut(head, false).unwrap_or_default().spans, Records::default());
         csv::parse(head, spans.iter().take(SAMPLE_RECORDS), delimiter, None, &mut records);
@@ -50,6 +72,7 @@ impl Sample {
             // A header that numbers the cells is a board too. It is only taken for one if nothing follows it.
             let is_header = (board.len() > 1 && has_label_name(record))
                 || (is_counting(record) && at + 1 < records.len());
+            let is_header = has_header.map_or(is_header, |has_header| has_header && at == 0);
             (!is_header).then_some((at, (record, board)))
         };
         let (first_case, example) = (0..records.len()).find_map(board_in).unzip();
@@ -75,6 +98,11 @@ impl Sample {
             }
         };
         let header = before_cases.filter(could_be_header).max_by_key(rank);
+        let header = match has_header {
+            Some(true) => header.or((records.len() > 0).then_some(0)),
+            Some(false) => None,
+            None => header,
+        };
         let end_of =
             |at: usize| spans[at].end + if head[spans[at].end..].starts_with(b"\r\n") { 2 } else { 1 };
         let (has_known_name, start) = (header.is_some_and(is_known), header.map_or(0, end_of));

@@ -1,11 +1,11 @@
-//! Writes record batches as CSV or JSON Lines.
+//! Writes record batches as CSV, as JSON Lines, or as the entries of a Parquet journal. A JSON array is made
+//! from JSON Lines on its way out.
 
 use std::borrow::Cow;
 use std::io::Write;
-use std::ops::Range;
 
 use super::header::result_name;
-use super::{Header, Record, Records, Table, json_text};
+use super::{Dialect, Header, Record, Records, Table, json_text, parquet};
 use crate::io::digits::write_number;
 use crate::io::encoding::field_string;
 use crate::results::{RecordBatch, TextKind, Texts, Values};
@@ -14,61 +14,77 @@ use crate::{Output, cpu};
 
 /// Writes rows that have an input's own columns, if it has any, and then some results.
 pub(crate) struct TableWriter {
-    is_json: bool,
+    output: Output,
     /// The names of all the columns, and how many of them are the input's own.
     header: Header,
     own: usize,
     /// Whether the own columns come from JSON.
     is_from_json: bool,
+    /// The input, if its columns are all the own ones.
+    table: Option<Table>,
     /// Each name as a JSON key, with its colon.
     keys: Vec<Vec<u8>>,
 }
 
 impl TableWriter {
-    /// `output` is CSV or JSON Lines. A result whose name is taken gets a prefix.
+    /// `output` is any table. A result whose name is taken gets a prefix.
     pub(crate) fn new(output: Output, own: Option<&Table>, results: &[&str]) -> Self {
-        let own_header = own.map(|table| table.header().clone()).unwrap_or_default();
-        Self::after(output, &own_header, own.is_some_and(Table::is_json), results)
+        let own_header = own.map(|table| table.header().own()).unwrap_or_default();
+        Self {
+            table: own.cloned(),
+            ..Self::after(output, &own_header, own.is_some_and(Table::is_json), results)
+        }
     }
 
     /// The same, for own columns that are not those of one table.
     pub(crate) fn after(output: Output, own: &Header, is_from_json: bool, results: &[&str]) -> Self {
         let header = own.with_results(results);
         let keys = header.names().iter().map(|name| json_key(name)).collect();
-        Self { is_json: output == Output::Jsonl, header, own: own.len(), is_from_json, keys }
+        Self { output, header, own: own.len(), is_from_json, table: None, keys }
     }
 
-    /// The header row. JSON Lines has none.
+    /// The header row. JSON has none.
     pub(crate) fn header(&self) -> Vec<u8> {
+        if self.output == Output::Parquet {
+            let input = match self.table.as_ref().map(|table| &table.dialect) {
+                Some(Dialect::Parquet(file)) => Some(&**file),
+                _ => None,
+            };
+            return parquet::first_entry(&self.header.strings(), input);
+        }
         let kind = if self.is_from_json { TextKind::Escaped } else { TextKind::Verbatim };
         let as_column =
             |name: &Vec<u8>| Values::Texts(Texts::build(kind, [name], |name, out| out.write_all(name).ok()));
-        let names = self.header.names().iter().filter(|_| !self.is_json).map(as_column);
+        let names = self.header.names().iter().filter(|_| !self.output.is_json()).map(as_column);
         self.write(&Vec::from_iter(names))
     }
 
     /// Whether it writes each JSON object as it came. If not, every key needs a column.
     pub(crate) fn keeps_objects(&self) -> bool {
-        self.is_json && self.is_from_json
+        self.output.is_json() && self.table.as_ref().is_some_and(Table::has_objects)
+    }
+
+    /// One of an input's own columns, as this writer needs it.
+    pub(crate) fn own_column(&self, records: &Records, column: usize, rows: &[usize]) -> Values {
+        let typed = (self.output == Output::Parquet).then(|| records.typed.column(column, rows)).flatten();
+        typed.map_or_else(
+            || records.column(column, rows.iter().copied()),
+            |typed| Values::typed(typed, rows.len()),
+        )
     }
 
     /// Some `rows` of an input, each followed by its row of `results`.
-    pub(crate) fn write_beside(
-        &self,
-        records: &Records,
-        rows: Range<usize>,
-        results: RecordBatch,
-    ) -> Vec<u8> {
+    pub(crate) fn write_beside(&self, records: &Records, rows: &[usize], results: RecordBatch) -> Vec<u8> {
         if self.keeps_objects() {
-            return self.extend_objects(rows.map(|row| records.get(row)), results.values());
+            return self.extend_objects(rows.iter().map(|&row| records.get(row)), results.values());
         }
-        if self.is_json || self.is_from_json {
-            let own = (0..self.own).map(|column| records.column(column, rows.clone()));
+        let Some(delimiter) = self.output.delimiter().filter(|_| !self.is_from_json) else {
+            let own = (0..self.own).map(|column| self.own_column(records, column, rows));
             return self.write(&Vec::from_iter(own.chain(results.into_values())));
-        }
+        };
         // From CSV to CSV the fields need no conversion, so they are not copied into columns first.
         let own_bytes =
-            if self.own == 0 { 0 } else { rows.clone().map(|row| records.get(row).span().len() + 1).sum() };
+            if self.own == 0 { 0 } else { rows.iter().map(|&row| records.get(row).span().len() + 1).sum() };
         write_rows(
             results.values(),
             rows.len(),
@@ -77,27 +93,31 @@ impl TableWriter {
             |row, out| {
                 let start = out.len();
                 for column in 0..self.own {
-                    write_csv_field(records.get(rows.start + row).field(column), out);
-                    out.push(b',');
+                    write_csv_field(records.get(rows[row]).field(column), delimiter, out);
+                    out.push(delimiter);
                 }
-                write_csv_row(results.values(), row, start, out);
+                write_csv_row(results.values(), row, start, delimiter, out);
             },
         )
     }
 
     /// The rows of `columns`, of which there is one for each name.
     pub(crate) fn write(&self, columns: &[Values]) -> Vec<u8> {
+        if self.output == Output::Parquet {
+            return parquet::entry(&self.header.strings(), columns);
+        }
+        let delimiter = self.output.delimiter();
         write_rows(
             columns,
             columns.first().map_or(0, Values::len),
             0,
             #[inline(always)]
             |row, out| {
-                if self.is_json {
+                if let Some(delimiter) = delimiter {
+                    write_csv_row(columns, row, out.len(), delimiter, out);
+                } else {
                     out.push(b'{');
                     write_json_members(&self.keys, columns, row, out);
-                } else {
-                    write_csv_row(columns, row, out.len(), out);
                 }
             },
         )
@@ -140,7 +160,7 @@ impl RecordBatch {
         self.to_text(Output::Csv)
     }
 
-    /// The batch as a whole table of CSV or JSON Lines.
+    /// The batch as a whole table.
     pub(crate) fn to_text(&self, output: Output) -> Vec<u8> {
         let names = Header::new(self.iter().map(|(name, _)| name.into()).collect());
         let writer = TableWriter::after(output, &names, false, &[]);
@@ -171,20 +191,20 @@ fn write_rows(
 
 /// Writes the fields of `columns`, and ends the line that began at `start`.
 #[inline(always)]
-fn write_csv_row(columns: &[Values], row: usize, start: usize, out: &mut Vec<u8>) {
+fn write_csv_row(columns: &[Values], row: usize, start: usize, delimiter: u8, out: &mut Vec<u8>) {
     for column in columns {
         match column {
             Values::Texts(texts) => match (texts.kind(), texts.bytes(row)) {
                 (_, None) => {}
                 (TextKind::Plain, Some(text)) => out.extend_from_slice(text),
-                (kind, Some(text)) => write_csv_field(&kind.for_spreadsheet(text), out),
+                (kind, Some(text)) => write_csv_field(&kind.for_spreadsheet(text), delimiter, out),
             },
             Values::Categories { names, codes } => {
                 out.extend_from_slice(names[usize::from(codes[row])].as_bytes())
             }
             numbers => _ = write_digits(numbers, row, out),
         }
-        out.push(b',');
+        out.push(delimiter);
     }
     out.pop();
     if out.len() == start {
@@ -232,11 +252,14 @@ fn write_digits(numbers: &Values, row: usize, out: &mut Vec<u8>) -> Option<()> {
 }
 
 /// The csv crate's writer costs more than the rest of a row, so it gets only the fields that need quotes.
-fn write_csv_field(field: &[u8], out: &mut Vec<u8>) {
-    if !field.iter().any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r')) {
+fn write_csv_field(field: &[u8], delimiter: u8, out: &mut Vec<u8>) {
+    if !field.iter().any(|&byte| byte == delimiter || matches!(byte, b'"' | b'\n' | b'\r')) {
         return out.extend_from_slice(field);
     }
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(2 * field.len() + 4).from_writer(&mut *out);
+    let mut writer = csv::WriterBuilder::new()
+        .delimiter(delimiter)
+        .buffer_capacity(2 * field.len() + 4)
+        .from_writer(&mut *out);
     writer
         .write_record([field])
         .ok()
@@ -286,6 +309,17 @@ impl Texts {
     /// The same as CSV would hold them: text from a user that would start a formula has a leading `'`.
     pub fn iter_as_in_csv(&self) -> impl ExactSizeIterator<Item = Option<String>> {
         self.strings(TextKind::for_spreadsheet)
+    }
+
+    /// The same as [`Self::iter`] without a copy of each cell, and with JSON's `null` as no cell.
+    pub(super) fn strings_in_place(&self) -> impl Iterator<Item = Option<Cow<'_, str>>> {
+        (0..self.len()).map(|row| {
+            let cell = self.bytes(row).filter(|&cell| self.kind() != TextKind::Json || cell != b"null")?;
+            Some(match if self.kind() == TextKind::Json { json_text(cell) } else { cell.into() } {
+                Cow::Borrowed(text) => field_string(text),
+                Cow::Owned(text) => field_string(&text).into_owned().into(),
+            })
+        })
     }
 
     fn strings(

@@ -83,12 +83,12 @@ impl Verification<'_> {
         let claims = self.answer_columns(name, table.header(), own.as_ref())?;
         self.warn_of_replies(name, claims, table.header(), &answers.first_records);
 
-        let own = own.unwrap_or_default();
+        let own = own.unwrap_or_default().own();
         let own_key = own.find(id);
         let needs_case = own.len() == 0 && in_cases != CaseKey::Number;
         let columns = self.run.columns_or_usual(needs_case.then_some(GradeColumn::Case));
         let is_from_json = table.is_json() || file.layout().table().is_some_and(Table::is_json);
-        let header = joined_header(&own, table.header(), own_key.map(|_| key.in_answers));
+        let header = joined_header(&own, &table.header().own(), own_key.map(|_| key.in_answers));
         let writer = TableWriter::after(format, &header, is_from_json, &names(&columns));
 
         let (grader, mut piped) = (
@@ -133,7 +133,7 @@ impl Verification<'_> {
                 piped.check(&chunk.text)?;
             }
             let start = cases.boards.len();
-            file.layout().parse_into(&mut cases, &chunk, Selection::ALL, any_size);
+            file.layout().parse_into(&mut cases, &chunk, Selection::ALL, any_size)?;
             cases.records.check_keys().map_err(|flaw| chunk.error(file.name(), flaw))?;
             for index in start..cases.boards.len() {
                 if let Some(earlier) = key.of(&cases, index).and_then(|key| places.insert(key, index)) {
@@ -209,7 +209,7 @@ impl Join<'_> {
         if self.answers.buffer().is_pipe() {
             self.piped.check(&chunk.text)?;
         }
-        let records = self.table.parse(&chunk, Selection::ALL);
+        let records = self.table.parse(&chunk, Selection::ALL)?;
         if let Some(key) = records.first_new_key() {
             let name = self.answers.buffer().name();
             return Err(Error::Usage(format!(
@@ -268,19 +268,18 @@ impl Join<'_> {
             file: Some(file.name()),
             ..CaseRows::in_memory(&cases.boards, indices)
         });
-        let in_cases = |column| Some(cases.records.column(column, of_cases.clone()?));
-        let in_answers = |column| Some(records.column(column, of_answers.clone()?));
+        let in_cases = |column| Some(self.writer.own_column(&cases.records, column, of_cases.as_ref()?));
+        let in_answers = |column| Some(self.writer.own_column(records, column, of_answers.as_ref()?));
+        let unknown_id = || Some(records.column(self.key.in_answers, of_answers.clone()?));
         // The id appears once, and comes from whichever side the row has.
         let id = || match (self.own_key, self.key.in_cases) {
-            (Some(column), _) => in_cases(column).or_else(|| in_answers(self.key.in_answers)),
-            (None, CaseKey::Number) => {
-                case_rows.map(|rows| rows.numbers()).or_else(|| in_answers(self.key.in_answers))
-            }
-            (None, _) => case_rows.map(|rows| rows.boards()).or_else(|| in_answers(self.key.in_answers)),
+            (Some(column), _) => in_cases(column).or_else(unknown_id),
+            (None, CaseKey::Number) => case_rows.map(|rows| rows.numbers()).or_else(unknown_id),
+            (None, _) => case_rows.map(|rows| rows.boards()).or_else(unknown_id),
         };
-        let own = (0..self.layout().table().map_or(0, |table| table.header().len()))
+        let own = (0..self.layout().table().map_or(0, |table| table.header().own().len()))
             .map(|column| if Some(column) == self.own_key { id() } else { in_cases(column) });
-        let theirs = (0..self.table.header().len())
+        let theirs = (0..self.table.header().own().len())
             .filter(|&column| column != self.key.in_answers || self.own_key.is_none())
             .map(|column| if column == self.key.in_answers { id() } else { in_answers(column) });
         let joined = own.chain(theirs).map(|values| values.unwrap_or_else(|| Values::empty(rows.len())));

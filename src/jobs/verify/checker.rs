@@ -92,7 +92,7 @@ impl VerifyRun {
                 Ok(())
             }
             Work::Task(paired) => {
-                verification.grade(&paired, &paired.chunk.parse(any_size), observer, &mut |first, grades| {
+                verification.grade(&paired, &paired.chunk.parse(any_size)?, observer, &mut |first, grades| {
                     visit(&grades);
                     let failures = (paired.chunk.case(first)..)
                         .zip(grades)

@@ -158,7 +158,7 @@ impl Verification<'_> {
         observer: &dyn Observer,
         emit: Emit,
     ) -> Result<()> {
-        let (chunk, cases) = (&paired.chunk, paired.chunk.parse(any_size));
+        let (chunk, cases) = (&paired.chunk, paired.chunk.parse(any_size)?);
         let Task { grader, place, writer: (columns, writer) } = &chunk.input.task;
         chunk.check_keys(&cases, writer)?;
         if let (AnswerPlace::OwnColumns(own), Some(table), true) =
@@ -168,11 +168,11 @@ impl Verification<'_> {
         }
         self.grade(paired, &cases, observer, &mut |first, grades| {
             let range = first..first + grades.len();
-            let batch =
-                grade_batch(columns, Some(chunk.rows(&cases, &Vec::from_iter(range.clone()))), &grades);
+            let indices = Vec::from_iter(range.clone());
+            let batch = grade_batch(columns, Some(chunk.rows(&cases, &indices)), &grades);
             let invalid = grades.iter().filter(|grade| grade.verdict == Verdict::Invalid).count();
             let (text, counts) = (
-                writer.write_beside(&cases.records, range.clone(), batch),
+                writer.write_beside(&cases.records, &indices, batch),
                 tally(&grades, grader.finds_every_optimum()),
             );
             emit(OutputChunk { text, counts, ..chunk.output_for(&cases, range, invalid) });
@@ -252,7 +252,7 @@ impl Verification<'_> {
             AnswerPlace::JudgeText(judge) => judge.claims(answers, |index| chunk.case(index)),
             AnswerPlace::Nowhere => vec![Claim::NOTHING; cases.boards.len()],
             AnswerPlace::Table { name, table, columns, keys } => {
-                records = table.parse(answers, Selection::ALL);
+                records = table.parse(answers, Selection::ALL)?;
                 keys.iter()
                     .try_for_each(|&key| self.check_order(chunk, cases, &records, key, name, table))?;
                 records.iter().map(|record| columns.claim_or_nothing(table, record)).collect()

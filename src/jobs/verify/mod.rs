@@ -17,7 +17,8 @@ use super::Resources;
 use super::output::{JobOutput, table_framing};
 use crate::grade::Grader;
 use crate::io::{
-    AnswerColumns, AnswerFile, AnswerNames, Header, Judge, Layout, Records, STANDARD_INPUT, file_size,
+    AnswerColumns, AnswerFile, AnswerNames, CsvChoice, Header, Judge, Layout, Records, STANDARD_INPUT,
+    file_size,
 };
 use crate::pipeline::Identity;
 use crate::results::GoalHint;
@@ -40,7 +41,7 @@ use crate::{
 pub struct VerifyRun {
     /// The cases, in one file.
     pub input: Input,
-    /// The answers: judge text, CSV or JSON Lines. `None` for the cases' own columns.
+    /// The answers: judge text or a table. `None` for the cases' own columns.
     pub answers: Option<PathBuf>,
     /// The column that joins answers to cases, which are then all held in memory. With `None`, answers
     /// go with cases by their order, and both files are streamed.
@@ -59,7 +60,7 @@ pub struct VerifyRun {
     pub time_limit: Option<Duration>,
     /// Where the grades go.
     pub destination: Destination,
-    /// CSV or JSON Lines; `None` for what the destination's name says, or CSV.
+    /// Their format, which is any table; `None` for what the destination's name says, or CSV.
     pub output: Option<Output>,
     /// Their columns; none for the usual ones.
     pub columns: Vec<GradeColumn>,
@@ -109,7 +110,7 @@ impl VerifyRun {
         let (verification, format) =
             (Verification::new(self, Author::User, solver, observer)?, self.destination.output(self.output)?);
         if format == Output::Judge {
-            return Err(Error::Usage("grades have no judge text: use --to csv or jsonl".into()));
+            return Err(Error::Usage("grades have no judge text: use a table, such as --to csv".into()));
         }
         let answers = verification.open_answers()?;
         let mut output = JobOutput::open(
@@ -209,10 +210,12 @@ impl<'a> Verification<'a> {
     fn open_answers(&self) -> Result<Option<AnswerFile>> {
         let must_be_judge_text = self.author == Author::Contestant
             && self.run.input.format.is_some_and(|format| format.judge().is_some());
+        let csv = CsvChoice { delimiter: self.run.input.delimiter, has_header: None };
         let open = |path| {
             AnswerFile::open(
                 path,
                 self.answer_names(),
+                csv,
                 must_be_judge_text,
                 &self.resources.disk,
                 self.observer,

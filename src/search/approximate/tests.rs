@@ -107,7 +107,7 @@ fn the_bound_is_never_above_the_distance_and_has_its_parity() {
     for puzzle in puzzles {
         for (board, distance) in distances(&puzzle, u32::MAX) {
             let bound = lower_bound(&puzzle, &Vec::from_iter(board.iter().map(|&tile| tile.into())));
-            assert!(bound <= distance && (distance - bound) % 2 == 0, "{puzzle:?}, {board:?}");
+            assert!(bound <= distance && (distance - bound).is_multiple_of(2), "{puzzle:?}, {board:?}");
         }
     }
 }

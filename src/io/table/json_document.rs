@@ -1,0 +1,109 @@
+//! One JSON document, cut into its records as it streams by.
+//!
+//! serde_json cannot stop within an array and go on later, so the end of each value is found here by its
+//! brackets and quotes alone. Whether the value is valid is left to the worker that parses it.
+
+use std::ops::Range;
+
+use crate::io::chunk::{Cut, Flaw};
+use crate::io::scan::is_filler;
+
+/// The length of the string that `text` starts with, if it ends there.
+fn string_length(text: &[u8]) -> Option<usize> {
+    let mut at = 1;
+    loop {
+        at += memchr::memchr2(b'"', b'\\', text.get(at..)?)? + 1;
+        if text[at - 1] == b'"' {
+            return Some(at);
+        }
+        at += 1;
+    }
+}
+
+/// The length of the value that `text` starts with, if it ends there.
+pub(super) fn value_length(text: &[u8]) -> Option<usize> {
+    let (mut at, mut depth) = (0, 0_usize);
+    loop {
+        match (*text.get(at)?, depth) {
+            (b'"', _) => at += string_length(&text[at..])? - 1,
+            (b'[' | b'{', _) => depth += 1,
+            (b']' | b'}' | b',' | ..=b' ', 0) => return Some(at),
+            (b']' | b'}', 1) => return Some(at + 1),
+            (b']' | b'}', _) => depth -= 1,
+            _ => {}
+        }
+        at += 1;
+    }
+}
+
+/// Where the text from `at` on has something other than spaces.
+fn skip_spaces(text: &[u8], at: usize) -> usize {
+    text.len() - text[at..].trim_ascii_start().len()
+}
+
+/// The value at `start`, or `None` if more text must be seen.
+fn value_at(text: &[u8], start: usize, is_last: bool) -> Result<Option<Range<usize>>, Flaw> {
+    match value_length(&text[start..]) {
+        Some(0) => Err(Flaw::at(start, "a JSON value is missing here")),
+        None if is_last => Err(Flaw::at(start.min(text.len() - 1), "the JSON is cut short")),
+        length => Ok(length.map(|length| start..start + length)),
+    }
+}
+
+/// The values that `next` finds, each from the end of the one before. A flaw waits until they are taken.
+fn cut(text: &[u8], next: impl Fn(usize) -> Result<Option<Range<usize>>, Flaw>) -> Result<Cut, Flaw> {
+    let (mut spans, mut end) = (Vec::new(), 0);
+    loop {
+        match next(skip_spaces(text, end)) {
+            Ok(Some(span)) => {
+                end = span.end;
+                spans.push(span);
+            }
+            Err(flaw) if spans.is_empty() => return Err(flaw),
+            _ => return Cut::of_spans(spans, end).within_limit(if end > 0 { &text[..end] } else { text }),
+        }
+    }
+}
+
+/// Finds the whole items of an array. Each is cut with the `[` or `,` before it, and the `]` is never cut.
+/// So the last text of an array shows whether it is closed.
+pub(super) fn cut_items(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
+    cut(text, |at| {
+        let has_separator = matches!(text.get(at), Some(b'[' | b','));
+        let start = skip_spaces(text, at + usize::from(has_separator));
+        match &text[start..] {
+            [b']', rest @ ..] if rest.iter().all(|&byte| byte.is_ascii_whitespace() || is_filler(byte)) => {
+                Ok(None)
+            }
+            [b']', ..] => Err(Flaw::at(start, "more text follows the JSON array")),
+            [_, ..] if !has_separator => Err(Flaw::at(start, "a comma is missing in the JSON array")),
+            _ => value_at(text, start, is_last),
+        }
+    })
+}
+
+/// Finds the whole values that follow each other.
+pub(super) fn cut_values(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
+    cut(text, |at| if at == text.len() { Ok(None) } else { value_at(text, at, is_last) })
+}
+
+/// A value as an object on one line, in `object`. Any other value is taken for a board.
+pub(super) fn as_object<'a>(value: &[u8], object: &'a mut Vec<u8>) -> &'a [u8] {
+    let (is_board, mut rest) = (!value.starts_with(b"{"), value);
+    object.clear();
+    if value.is_empty() {
+        return object;
+    }
+    object.extend_from_slice(if is_board { br#"{"board":"# } else { b"" });
+    // A string has no raw line break, so only the spaces around one are dropped.
+    while let Some(end) = memchr::memchr2(b'\n', b'\r', rest) {
+        object.extend_from_slice(rest[..end].trim_ascii_end());
+        rest = rest[end..].trim_ascii_start();
+        // Two numbers with no comma between them must not become one.
+        let is_word = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
+        object.extend((is_word(object.last()) && is_word(rest.first())).then_some(b' '));
+    }
+    object.extend_from_slice(rest);
+    object.extend(is_board.then_some(b'}'));
+    object
+}

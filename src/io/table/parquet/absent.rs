@@ -1,0 +1,92 @@
+//! What a build without the feature `parquet` has in its place. No such file can be opened, so nothing else
+//! here is ever reached.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::{Observer, Result, Values};
+
+pub(crate) fn check_support() -> io::Result<()> {
+    Err(unsupported())
+}
+
+fn unsupported() -> io::Error {
+    io::Error::new(io::ErrorKind::Unsupported, "this slidemill was built without the feature for Parquet")
+}
+
+pub(crate) enum ParquetFile {}
+
+impl ParquetFile {
+    pub(crate) fn open(_: File, _: &str) -> io::Result<Self> {
+        Err(unsupported())
+    }
+
+    pub(crate) fn copy_of(_: impl Read, _: &str) -> io::Result<Self> {
+        Err(unsupported())
+    }
+
+    pub(crate) fn names(&self) -> Vec<Vec<u8>> {
+        match *self {}
+    }
+
+    pub(crate) fn rows(&self) -> u64 {
+        match *self {}
+    }
+
+    pub(crate) fn row_bytes(&self) -> usize {
+        match *self {}
+    }
+
+    pub(crate) fn fingerprint(&self) -> &str {
+        match *self {}
+    }
+
+    pub(crate) fn position_of_row(&self, _: u64) -> f64 {
+        match *self {}
+    }
+
+    pub(crate) fn read(
+        &self,
+        _: &[u64],
+        _: &mut TypedRows,
+        _: &mut dyn FnMut(&[u8], &[usize]),
+    ) -> Result<()> {
+        match *self {}
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct TypedColumn;
+
+impl TypedColumn {
+    pub(crate) fn nulls(_: usize) -> Self {
+        Self
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct TypedRows {}
+
+impl TypedRows {
+    pub(crate) fn column(&self, _: usize, _: &[usize]) -> Option<TypedColumn> {
+        None
+    }
+}
+
+pub(crate) fn first_entry(_: &[String], _: Option<&ParquetFile>) -> Vec<u8> {
+    unreachable!()
+}
+
+pub(crate) fn entry(_: &[String], _: &[Values]) -> Vec<u8> {
+    unreachable!()
+}
+
+pub(crate) fn interleaved_entry(_: &[Arc<ParquetFile>], _: Range<u64>) -> Result<Vec<u8>> {
+    unreachable!()
+}
+
+pub(crate) fn finish(_: &File, _: &File, _: &str, _: usize, _: &dyn Observer) -> Result<()> {
+    unreachable!()
+}
