@@ -32,6 +32,8 @@ pub(super) struct WrittenBoard {
     counts_from_zero: bool,
     /// The last of the [`BLANK_WORDS`] that it has.
     blank_word: Option<&'static [u8]>,
+    /// Whether its blank was written as its count of cells.
+    pub(super) has_count_as_blank: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -99,7 +101,7 @@ impl WrittenBoard {
     pub(super) fn clear(&mut self) {
         self.tiles.clear();
         self.rows.clear();
-        (self.has_holes, self.blank_word) = (false, None);
+        (self.has_holes, self.blank_word, self.has_count_as_blank) = (false, None, false);
     }
 
     /// Adds the cell that a word names.
@@ -144,7 +146,9 @@ impl WrittenBoard {
         let blank = if self.blank_word.is_some() { MARKED } else { cells as u32 };
         let mut blanks = self.tiles.iter_mut().filter(|tile| **tile == blank);
         match (blanks.next(), blanks.next(), self.blank_word) {
-            (Some(only), None, _) if !has_zero && cells > 1 => *only = 0,
+            (Some(only), None, _) if !has_zero && cells > 1 => {
+                (*only, self.has_count_as_blank) = (0, blank != MARKED)
+            }
             (_, _, Some(word)) => return Err(not_a_tile_or_blank(word)),
             _ => {}
         }

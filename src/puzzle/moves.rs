@@ -199,8 +199,8 @@ impl Puzzle {
                 Some(Move::new(tiles[self.neighbour(blank, direction)?], direction.opposite()))
             })
         };
-        let blanks = (0..tiles.len()).filter(|&cell| tiles[cell] == 0);
-        let mut moves: Vec<Move> = blanks.flat_map(into).filter(|step| step.tile != 0).collect();
+        let blanks = (0..tiles.len()).filter(|&cell| tiles[cell] == self.label(0));
+        let mut moves: Vec<Move> = blanks.flat_map(into).filter(|step| step.tile != self.label(0)).collect();
         if self.blanks() > 1 {
             moves.sort_unstable_by_key(|step| (step.tile, step.direction));
         }

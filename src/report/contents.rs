@@ -29,7 +29,7 @@ pub(crate) fn report(input: &Input, observer: &dyn Observer) -> Result<Page> {
     }
     let Some(rows) = Rows::open(buffer, input, observer)? else {
         return Err(Error::Usage(format!(
-            "{name} is no CSV or JSON Lines with any of the columns {}: report charts what solve, census or bench wrote",
+            "{name} is no table with any of the columns {}: report charts what solve, census or bench wrote",
             KEY_COLUMNS.join(", ")
         )));
     };

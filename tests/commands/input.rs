@@ -143,7 +143,6 @@ fn damaged_input_is_an_error_and_never_a_shorter_result() {
     let nested =
         format!("{{\"board\":\"123456780\"}}\n{{\"board\":{}{}}}\n", "[".repeat(200), "]".repeat(200));
     run("solve", nested).exits(1).says("128 levels");
-    run("solve", "[\n  {\n    \"board\": \"123456780\"\n  }\n]\n").exits(2).says("one JSON document");
 }
 
 #[test]

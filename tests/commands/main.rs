@@ -3,6 +3,7 @@
 mod bench;
 mod docs;
 mod effort;
+mod files;
 mod generate;
 mod goals;
 mod help;
@@ -10,6 +11,8 @@ mod input;
 mod judges;
 mod optimal;
 mod pairing;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod plain;
 mod readers;
 mod report;

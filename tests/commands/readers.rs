@@ -16,11 +16,14 @@ pub fn read_somehow(data: &[u8]) {
     (settings.threads, settings.memory, settings.cache) = (1.try_into().ok(), Some(1 << 22), None);
     let solver = Solver::new(settings);
 
-    let formats = [Hdu3095, Aoj0190, Uva10085, Hdu3600, Uva10181, Poj1077, Uva652, Grid, Lines, Csv, Jsonl];
+    let formats =
+        [Hdu3095, Aoj0190, Uva10085, Hdu3600, Uva10181, Poj1077, Uva652, Grid, Lines, Csv, Jsonl, Json];
     let error = if choice < 192 {
         let mut run = Run::new(if choice & 16 == 0 { Job::Solvable } else { Job::Solve });
         run.input.files.push(file.path().into());
         run.input.format = formats.get(usize::from(choice % 16)).copied();
+        run.input.blank =
+            [(13, "3"), (14, "#")].iter().find(|mark| mark.0 == choice % 16).map(|mark| mark.1.into());
         run.input.shape = (choice & 32 != 0).then(|| "2x3".parse().unwrap());
         run.output = Some([Output::Csv, Output::Jsonl, Output::Judge][usize::from(choice / 64)]);
         run.max_steps = Some(Some(8));

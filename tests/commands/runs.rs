@@ -15,13 +15,15 @@ fn boards() -> String {
     lines(Board::ordered(3, 3).walks(50, 15))
 }
 
-/// Starts a run on `out.csv`, and returns once it has answered `text` and waits for more.
-fn stalled(sandbox: &Sandbox, text: &str) -> Child {
-    let mut command = sandbox.command("solve -o out.csv");
+/// Starts a run on the file `output`, and returns once it has answered `text` and waits for more.
+pub fn stalled(sandbox: &Sandbox, output: &str, text: &str) -> Child {
+    let mut command = sandbox.command(&format!("solve -o {output}"));
     let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdin.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
     let saved = format!("\"rows\": {}", text.lines().count());
-    while !fs::read_to_string(sandbox.path("out.csv.resume")).is_ok_and(|record| record.contains(&saved)) {
+    while !fs::read_to_string(sandbox.path(&format!("{output}.resume")))
+        .is_ok_and(|record| record.contains(&saved))
+    {
         assert!(child.try_wait().unwrap().is_none());
         std::thread::sleep(Duration::from_millis(20));
     }
@@ -36,7 +38,7 @@ fn a_run_ended_by_any_signal_resumes_to_the_same_bytes() {
     let (half, whole) = (boards(), boards().repeat(2));
     for (signal, code) in [(Signal::INT, Some(130)), (Signal::TERM, Some(143)), (Signal::KILL, None)] {
         let sandbox = Sandbox::new();
-        let mut child = stalled(&sandbox, &half);
+        let mut child = stalled(&sandbox, "out.csv", &half);
         sandbox.run("solve -o out.csv --resume", &whole).exits(2).says("another run");
         let _open = child.stdin.take();
         kill_process(Pid::from_child(&child), signal).unwrap();
@@ -61,6 +63,8 @@ fn shards_merge_in_any_order_to_the_single_run() {
     for (job, cases, end) in [
         ("solve", &table, "csv"),
         ("solve", &table, "jsonl.gz"),
+        ("solve", &table, "json"),
+        ("solve", &table, "tsv"),
         ("solve --to judge", &judged, "txt"),
         ("farthest --to judge", &judged, "txt"),
         ("solvable", &"123456780\n".into(), "csv"),
@@ -70,8 +74,9 @@ fn shards_merge_in_any_order_to_the_single_run() {
         for shard in 1..=3 {
             sandbox.run(&format!("{job} cases --shard {shard}/3 -o {shard}.{end}"), "").ok();
         }
-        let single =
-            sandbox.run(&format!("{job} cases {}", if end == "jsonl.gz" { "--to jsonl" } else { "" }), "");
+        let format =
+            if end == "txt" { String::new() } else { format!("--to {}", end.trim_end_matches(".gz")) };
+        let single = sandbox.run(&format!("{job} cases {format}"), "");
         assert_eq!(sandbox.run(&format!("merge 3.{end} 1.{end} 2.{end}"), "").ok().out, single.ok().out);
     }
 }

@@ -100,7 +100,7 @@ fn options_that_cannot_work_are_refused_by_name() {
         ("solve -p eleven --notation blank", "--notation"),
         ("solve -p 17x17", "256 cells"),
         ("solvable -p 4097x2", "4096"),
-        ("solve --goal '1 2/3 4'", "no blank"),
+        ("solve --goal '1 2/3 5'", "no blank"),
         ("solvable --columns moves", "moves"),
         ("solve missing.txt", "missing.txt"),
     ] {

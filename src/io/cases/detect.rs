@@ -11,7 +11,7 @@ use crate::{Format, Job, Shape};
 
 /// Each rule gives a format or passes, and the first that gives one decides. If none does, the input
 /// is `lines`, whose cases will be invalid.
-const RULES: [fn(&Head) -> Option<Format>; 17] = [
+const RULES: [fn(&Head) -> Option<Format>; 19] = [
     named_by_the_user,
     parquet_file,
     json_objects,
@@ -25,6 +25,8 @@ const RULES: [fn(&Head) -> Option<Format>; 17] = [
     grid_in_a_slow_pipe,
     judge_whose_count_or_end_mark_fits,
     lines_or_grid,
+    table_with_a_usual_name,
+    bad_grid_whose_first_row_passes_for_a_board,
     reading_with_the_most_valid_cases,
     table_without_header_or_valid_board,
     judge_input_without_cases,
@@ -106,6 +108,17 @@ fn judge_whose_count_or_end_mark_fits(head: &Head) -> Option<Format> {
 
 fn lines_or_grid(head: &Head) -> Option<Format> {
     [Format::Lines, Format::Grid].into_iter().find(|&format| is_mostly_valid(head, format))
+}
+
+fn table_with_a_usual_name(head: &Head) -> Option<Format> {
+    head.sample().has_known_columns().then_some(Format::Csv)
+}
+
+/// The row `1 2 3 4` is a 2x2 board whose blank is its count of cells.
+fn bad_grid_whose_first_row_passes_for_a_board(head: &Head) -> Option<Format> {
+    let has_blank = words(head.first_line()).any(|word| tile(word) == Some(0));
+    (head.widths.starts_with(&[4; 4]) && !has_blank && !head.first_line().contains(&b'/'))
+        .then_some(Format::Grid)
 }
 
 /// A judge whose count is wrong needs better evidence than a board that is valid by chance.
@@ -327,6 +340,7 @@ mod tests {
             ("l 2 3 4 0 6 7 5 8\nFLAT", "lines"),
             ("l23406758\n123406758\n", "lines"),
             ("1,2,3,O\n1,2,0,3\n", "lines"),
+            ("1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 15 15\n", "grid"),
             ("1,2,3,4,S,6,7,8,0\n", "lines"),
             ("what\n", "lines"),
             ("\n", "lines"),

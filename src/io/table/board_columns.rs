@@ -161,9 +161,14 @@ fn tiles_in(record: Record, run: &Columns, catalog: &Catalog) -> Option<Vec<u32>
     written.read_fields(record.cells(run.clone()), catalog).ok().map(|()| written.tiles)
 }
 
-/// A quick test of whether a run of columns has nothing but tiles, with a blank among them.
+/// A quick test of whether a run of columns has nothing but tiles, with a blank among them. The first tiles
+/// of a larger board, such as `1,2,3,4`, could pass for a board whose blank is its count of cells. So such a run
+/// must be most of the record.
 fn has_only_tiles(record: Record, run: &Columns, catalog: &Catalog) -> bool {
-    tiles_in(record, run, catalog).is_some_and(|tiles| tiles.contains(&0))
+    let mut written = WrittenBoard::new(catalog.blank());
+    written.read_fields(record.cells(run.clone()), catalog).is_ok()
+        && written.tiles.contains(&0)
+        && (!written.has_count_as_blank || catalog.fixed().is_some() || 3 * run.len() > 2 * record.width())
 }
 
 /// A name without its digits, if it has any.

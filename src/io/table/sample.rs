@@ -144,6 +144,11 @@ impl Sample {
         self.first_case.is_some() && self.is_aligned() && !self.header().is_some_and(is_comment)
     }
 
+    /// Whether it has a header of several columns, one of which has a name that was looked for.
+    pub(in crate::io) fn has_known_columns(&self) -> bool {
+        self.has_known_name && self.is_aligned() && self.header().is_some_and(|header| header.width() > 1)
+    }
+
     /// Whether it may be a table that has no header, or no valid case.
     pub(in crate::io) fn may_be_table(&self) -> bool {
         let is_wide = |at: usize| self.records.get(at).width() > 1;
