@@ -79,7 +79,7 @@ struct Manual;
 
 pub use error::{Error, Result};
 pub use generate::{Generated, Recipe};
-pub use grade::{Claim, Grade, Requirement, Rubric, Verdict};
+pub use grade::{Claim, Extraction, Grade, PartialCredit, Requirement, Rubric, Verdict};
 pub use io::{
     CaseBatch, CaseColumns, CaseReader, Destination, Format, Input, Output, parse_board,
     parse_board_with_goal,

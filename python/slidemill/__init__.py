@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from ._native import __version__ as __version__
 
-__all__ = ["Solver", "census", "farthest", "generate", "solvable", "solve", "verify"]
+__all__ = ["Solver", "apply", "census", "farthest", "generate", "solvable", "solve", "verify"]
 
 if TYPE_CHECKING:
-    from ._functions import census, farthest, generate, solvable, solve, verify
+    from ._functions import apply, census, farthest, generate, solvable, solve, verify
     from ._solver import Solver
 else:
     # The command lives in this package too, and should not wait for NumPy to load.

@@ -50,7 +50,7 @@ class Boards:
 
     def _block_of_boards(self, span: slice) -> tuple[bytes, list[int]] | list[str]:
         items = self.items[span]
-        array = _numbers(items)
+        array = as_numbers(items)
         if array is not None and array.ndim in (2, 3) and array.size:
             with np.errstate(invalid="ignore"):
                 tiles = array.astype(np.uint32, order="C")
@@ -186,7 +186,7 @@ def _checked(array: Any) -> Any:
     return array if array.ndim else array.item()
 
 
-def _numbers(items: Any) -> Any:
+def as_numbers(items: Any) -> Any:
     """The items as one numeric array, if they make one."""
     if not isinstance(items, np.ndarray) or items.dtype == object:
         if len(items) == 0 or isinstance(items[0], str):

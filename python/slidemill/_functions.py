@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ._options import FarthestOptions, GenerateOptions, Goal, Progress, Shape, SolvableOptions, SolveOptions, VerifyOptions
+from ._options import ApplyOptions, FarthestOptions, GenerateOptions, Goal, Progress, Shape, SolvableOptions, SolveOptions, VerifyOptions
 from ._results import Result
 from ._solver import Solver
 
@@ -89,3 +89,14 @@ def verify(
 ) -> Result:
     """Grades someone's answers. The options are those of `Solver` and `Solver.verify`."""
     return Solver(jobs=jobs, memory=memory).verify(boards, moves, steps, progress=progress, **options)
+
+
+def apply(boards: Any, moves: Any, **options: Unpack[ApplyOptions]) -> Result:
+    """Makes moves on each board. The options are those of `Solver.apply`."""
+    return _rules().apply(boards, moves, **options)
+
+
+@cache
+def _rules() -> Solver:
+    """Making moves needs no tables, so one solver serves every call."""
+    return Solver()

@@ -43,7 +43,7 @@ class Watch:
 
 @final
 class Puzzles:
-    def __new__(cls, puzzle: str | None, goal: str | None) -> Puzzles: ...
+    def __new__(cls, puzzle: str | None, goal: str | None, blank: str | None) -> Puzzles: ...
     @property
     def cells(self) -> int | None: ...
     def find_columns(
@@ -69,6 +69,7 @@ class Batch:
         columns: list[str] | None,
         notation: str | None,
         limits: tuple[str, str | None, str],
+        each_step: bool,
     ) -> Batch: ...
     @property
     def columns(self) -> list[str]: ...
@@ -82,18 +83,20 @@ class Recipe:
         puzzles: Puzzles,
         count: str,
         seed: str,
-        depth: str | None,
-        unique: bool,
+        lengths: tuple[str | None, str | None],
+        switches: list[bool],
         unsolvable: str,
         time_limit: str,
     ) -> Recipe: ...
-    def generate(self, engine: Engine, exclude: list[_Block], watch: Watch) -> tuple[_Cells, _Cells]: ...
+    def generate(self, engine: Engine, exclude: list[_Block], watch: Watch) -> tuple[_Cells, _Cells, _Cells]: ...
 
 @final
 class Rubric:
     def __new__(
-        cls, puzzles: Puzzles, require: str, notation: str | None, max_steps: str, time_limit: str
+        cls, puzzles: Puzzles, require: str, notation: str | None, max_steps: str, time_limit: str, extract: str | None, columns: list[str] | None
     ) -> Rubric: ...
+    @property
+    def columns(self) -> list[str]: ...
     def grade(
-        self, engine: Engine, block: _Block, claims: list[tuple[str | None, str, str]], watch: Watch
+        self, engine: Engine, block: _Block, claims: list[tuple[str | None, str, str]], with_tiles: bool, watch: Watch
     ) -> list[_Cells]: ...

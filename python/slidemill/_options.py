@@ -4,15 +4,17 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Literal, TypeAlias, TypedDict
 
 from ._boards import spell
+from ._calls import warn
 from ._native import Puzzles
 
 Shape: TypeAlias = str | tuple[int, int]
 Goal: TypeAlias = str | Iterable[Any]
 Names: TypeAlias = str | Sequence[str]
-Notation: TypeAlias = Literal["blank", "tile", "numbered"]
+Notation: TypeAlias = Literal["blank", "tile", "numbered", "number"]
 Requirement: TypeAlias = Literal["valid", "optimal", "canonical"]
 Progress: TypeAlias = bool | Literal["auto", "always", "never"]
 Depth: TypeAlias = int | str | tuple[int, int] | range
+Blank: TypeAlias = int | str
 Effort: TypeAlias = int | Literal["optimal"] | None
 TimeLimit: TypeAlias = float | Literal["auto"] | None
 
@@ -24,6 +26,7 @@ class SolvableOptions(TypedDict, total=False):
     goal: Goal | None
     board_column: str | None
     goal_column: str | None
+    blank: Blank | None
     columns: Names | None
 
 
@@ -35,6 +38,8 @@ class FarthestOptions(SolvableOptions, total=False):
 
 class SolveOptions(FarthestOptions, total=False):
     effort: Effort
+    each_step: bool
+    array: bool
 
 
 class VerifyOptions(TypedDict, total=False):
@@ -42,17 +47,36 @@ class VerifyOptions(TypedDict, total=False):
     goal: Goal | None
     board_column: str | None
     goal_column: str | None
+    blank: Blank | None
+    answers: Any
+    id_column: str | None
+    moves_column: str | None
+    steps_column: str | None
+    extract: str | None
+    columns: Names | None
     require: Requirement
     notation: Notation | None
     max_steps: int | None
     time_limit: float | None
 
 
+class ApplyOptions(TypedDict, total=False):
+    puzzle: Shape | None
+    goal: Goal | None
+    blank: Blank | None
+    notation: Notation | None
+
+
 class GenerateOptions(TypedDict, total=False):
     goal: Goal | None
     seed: int
     depth: Depth | None
+    depths: Iterable[int] | None
+    walk: Depth | None
     unique: bool
+    at_most: bool
+    id: bool
+    disguise: bool
     exclude: Any
     unsolvable: float
     time_limit: float | None
@@ -77,15 +101,25 @@ def names(columns: Names | None) -> list[str] | None:
     return list(dict.fromkeys(name.strip().lower() for name in found))
 
 
-def depths(depth: Depth | None) -> str | None:
-    if isinstance(depth, range) and depth.step == 1:
-        depth = (depth.start, depth.stop - 1)
-    return "..".join(map(str, depth)) if isinstance(depth, tuple | list) else text(depth)
+def lengths(name: str, given: Depth | None, listed: Iterable[int] | None = None) -> str | None:
+    """Depths or the lengths of walks. A pair is a range with both its ends."""
+    if listed is not None:
+        if given is not None or not isinstance(listed, Iterable) or isinstance(listed, str):
+            raise ValueError(f"give either {name}, or {name}s as a list of numbers")
+        return ",".join(map(str, listed))
+    if isinstance(given, range):
+        return f"{given.start}..{given.stop - 1}" if given.step == 1 else ",".join(map(str, given))
+    if isinstance(given, list) and len(given) == 2 and given[1] != given[0]:
+        first, last = given
+        warn(f"{name}={given} means all from {first} to {last}, as {name}=({first}, {last}) does; for only those two, write {name}='{first},{last}'")
+    if isinstance(given, tuple | list):
+        return (".." if len(given) == 2 else ",").join(map(str, given))
+    return text(given)
 
 
-def puzzles(puzzle: Shape | None, goal: Goal | None) -> Puzzles:
+def puzzles(puzzle: Shape | None, goal: Goal | None, blank: Blank | None = None) -> Puzzles:
     if isinstance(puzzle, tuple | list):
         puzzle = "x".join(map(str, puzzle))
     if isinstance(goal, Iterable) and not isinstance(goal, str):
         goal = spell(goal if hasattr(goal, "tolist") else list(goal))
-    return Puzzles(text(puzzle), text(goal))
+    return Puzzles(text(puzzle), text(goal), text(blank))

@@ -2,14 +2,16 @@
 
 import os
 import weakref
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from . import _boards, _calls, _native, _options, _results
-from ._claims import Claims
-from ._options import TIME_LIMIT, Depth, Effort, Goal, Names, Notation, Progress, Requirement, Shape, TimeLimit, limit, text
+from . import _arrays, _boards, _calls, _native, _options, _results
+from ._claims import Claims, Join
+from ._options import TIME_LIMIT, Blank, Depth, Effort, Goal, Names, Notation, Progress, Requirement, Shape, TimeLimit, limit, text
 from ._results import Cells, Result
 
 
@@ -54,11 +56,14 @@ class Solver:
         goal: Goal | None = None,
         board_column: str | None = None,
         goal_column: str | None = None,
+        blank: Blank | None = None,
         columns: Names | None = None,
         notation: Notation | None = None,
         max_steps: int | None = None,
         time_limit: TimeLimit = "auto",
         effort: Effort = "optimal",
+        each_step: bool = False,
+        array: bool = False,
         progress: Progress = False,
     ) -> Result:
         """The fewest steps to the goal and the canonical moves, or with `effort`, a short solution.
@@ -70,6 +75,7 @@ class Solver:
             board_column: A table's column of boards, or "FIRST..LAST" for cells; the default is to find it.
             goal_column: A table's column of goals, one for each board. The default is a second column of
                 boards with goal, target or destination in its name, unless `goal` is given.
+            blank: How the blank is written, if not in a usual way. The tiles may then count from 0.
             columns: The default is status, steps and moves. Lengths alone are faster. There are also
                 case, board, puzzle, best_moves, solutions, lower_bound, nodes, seconds and error.
             notation: How moves are written; the default is "blank", or "numbered" with several blanks.
@@ -79,15 +85,26 @@ class Solver:
             effort: From 1 (fastest) to 9 (shortest), for a solution that may not be optimal, on boards of
                 up to 128x128. The default columns then end with lower_bound, and the status is
                 approximate unless the steps equal that bound.
+            each_step: Give a row for each board of each solution, from the case to the goal. The default
+                columns then start with case, which counts from 1, and board.
+            array: Give only arrays that np.savez keeps without pickle. A move is its index in U, D, L, R:
+                moves has shape (n, longest), padded with -1, and best_moves is a mask of shape (n, 4).
+                board has shape (n, cells), and a number that does not apply is -1.
             progress: Whether to show a bar; "auto" for only on a terminal.
 
         Returns:
             A dict of NumPy columns, or of plain values for one board. What does not apply is None,
             or masked in a column of numbers. A bad board has the status invalid.
         """
-        puzzles = _options.puzzles(puzzle, goal)
+        puzzles = _options.puzzles(puzzle, goal, blank)
         cases = _boards.gather(boards, puzzles, board_column, goal_column)
-        return self._answer("solve", cases, puzzles, columns, progress, notation, max_steps, time_limit, effort)
+        is_single = cases.is_single and not each_step
+        cases = replace(cases, is_single=is_single and not array)
+        limits = max_steps, time_limit, effort
+        result = self._answer("solve", cases, puzzles, columns, progress, notation, *limits, bool(each_step))
+        if not array:
+            return result
+        return {name: column[0] if is_single else column for name, column in _arrays.of_result(result).items()}
 
     def farthest(
         self,
@@ -97,6 +114,7 @@ class Solver:
         goal: Goal | None = None,
         board_column: str | None = None,
         goal_column: str | None = None,
+        blank: Blank | None = None,
         columns: Names | None = None,
         notation: Notation | None = None,
         max_steps: int | None = None,
@@ -104,7 +122,7 @@ class Solver:
         progress: Progress = False,
     ) -> Result:
         """A most distant board and the way there: status, steps, farthest and moves. See `solve`."""
-        puzzles = _options.puzzles(puzzle, goal)
+        puzzles = _options.puzzles(puzzle, goal, blank)
         cases = _boards.gather(boards, puzzles, board_column, goal_column)
         return self._answer("farthest", cases, puzzles, columns, progress, notation, max_steps, time_limit)
 
@@ -116,11 +134,12 @@ class Solver:
         goal: Goal | None = None,
         board_column: str | None = None,
         goal_column: str | None = None,
+        blank: Blank | None = None,
         columns: Names | None = None,
         progress: Progress = False,
     ) -> Result:
         """Whether the goal can be reached: puzzle and status. See `solve`."""
-        puzzles = _options.puzzles(puzzle, goal)
+        puzzles = _options.puzzles(puzzle, goal, blank)
         cases = _boards.gather(boards, puzzles, board_column, goal_column)
         return self._answer("solvable", cases, puzzles, columns, progress)
 
@@ -150,38 +169,53 @@ class Solver:
         goal: Goal | None = None,
         seed: int = 0,
         depth: Depth | None = None,
+        depths: Iterable[int] | None = None,
+        walk: Depth | None = None,
         unique: bool = False,
+        at_most: bool = False,
+        id: bool = False,
         exclude: Any = None,
         unsolvable: float = 0.0,
+        disguise: bool = False,
         time_limit: float | None = TIME_LIMIT,
         array: bool = False,
         progress: Progress = False,
     ) -> Result:
-        """Seeded boards, uniform over the solvable ones: board, and steps if `depth` is given.
+        """Seeded boards, uniform over the solvable ones: board, with steps for a depth or walk for a walk.
 
         Args:
             puzzle: Its shape, or None if `goal` is a drawing.
             count: How many boards.
             seed: The same seed gives the same boards everywhere, and on the command line.
-            depth: The true distance from the goal: 12, or an equal share of each in (5, 12) or "5..12".
+            depth: The true distance from the goal: 12, or an equal share of each from 5 to 12 with (5, 12) or
+                "5..12". Text may be a list too, as in "5,10,15..20".
+            depths: Instead, a list of just the depths that are wanted, such as [5, 10].
+            walk: Instead, how many random moves lead from the goal to each board, written as `depth` is.
             unique: No board twice.
+            at_most: With `unique`, a depth that has too few boards gives all that it has.
+            id: Add a first column id, which depends on the board and the goal alone.
             exclude: Boards not to make, in any form that `solve` takes.
             unsolvable: The share of boards that cannot reach the goal.
+            disguise: Make those from solvable boards by swapping two neighbouring tiles.
             array: Give the boards as integers of shape (count, cells), and not as text.
         """
-        puzzles, span = _options.puzzles(puzzle, goal), _options.depths(depth)
+        puzzles, switches = _options.puzzles(puzzle, goal), [bool(on) for on in (unique, at_most, id, disguise)]
+        lengths = _options.lengths("depth", depth, depths), _options.lengths("walk", walk)
         recipe = _native.Recipe(
-            puzzles, str(count), str(seed), span, bool(unique), str(unsolvable), limit(time_limit)
+            puzzles, str(count), str(seed), lengths, switches, str(unsolvable), limit(time_limit)
         )
         excluded = _boards.gather([] if exclude is None else exclude, puzzles)
         task = partial(recipe.generate, self._engine, [excluded.block(span) for span in excluded.spans()])
-        [(tiles, steps)] = _calls.run([task], 1, progress, int(count))
+        [(tiles, steps, ids)] = _calls.run([task], 1, progress, int(count))
         boards = _results.array(tiles).reshape(-1, puzzles.cells)
         if array:
             result = {"board": boards.astype(np.int64)}
         else:
             result = self._answer("solvable", _boards.Boards(boards), puzzles, "board", advise=False)
-        return result if depth is None else result | _results.join(["steps"], [[steps]])
+        if id:
+            result = {"id": _results.array(ids).astype(str if array else object)} | result
+        names = [name for name, given in zip(("steps", "walk"), lengths, strict=True) if given is not None]
+        return result | _results.join(names, [[steps]])
 
     def verify(
         self,
@@ -193,6 +227,13 @@ class Solver:
         goal: Goal | None = None,
         board_column: str | None = None,
         goal_column: str | None = None,
+        blank: Blank | None = None,
+        answers: Any = None,
+        id_column: str | None = None,
+        moves_column: str | None = None,
+        steps_column: str | None = None,
+        extract: str | None = None,
+        columns: Names | None = None,
         require: Requirement = "optimal",
         notation: Notation | None = None,
         max_steps: int | None = None,
@@ -205,21 +246,89 @@ class Solver:
             boards: As for `solve`. With neither `moves` nor `steps`, a table with such columns.
             moves: For each board, moves such as "RDD", "right, down" or ["R", "D"], or "unsolvable".
             steps: For each board, the claimed length.
+            answers: Instead of `moves` and `steps`, a table of answers in the order of the boards.
+            id_column: A column of both tables that joins any number of answers to each case. The result
+                starts with it, and has a row for each answer and then one for each case that has none.
+            moves_column: The table's column of moves; the default is moves.
+            steps_column: The table's column of step counts; the default is steps.
+            extract: "auto" or a regular expression, which finds the answer within a model's reply. A reply
+                with none is then unreadable, and not wrong.
+            columns: There are also excess, board and error, and for partial credit legal_steps,
+                final_board, tiles_home, remaining_steps and first_mistake.
             require: What is correct. "valid" needs no search, so it works at any size.
             max_steps: Beyond this, "no solution" is the right answer.
         """
-        puzzles = _options.puzzles(puzzle, goal)
-        rubric = _native.Rubric(puzzles, str(require), text(notation), limit(max_steps), limit(time_limit))
-        boards = _boards.from_arrow(boards)
+        puzzles = _options.puzzles(puzzle, goal, blank)
+        limits = limit(max_steps), limit(time_limit)
+        rubric = _native.Rubric(puzzles, str(require), text(notation), *limits, text(extract), _options.names(columns))
+        boards, answers = _boards.from_arrow(boards), _boards.from_arrow(answers)
         cases = _boards.gather(boards, puzzles, board_column, goal_column)
-        claims = Claims(boards, cases, _boards.from_arrow(moves), _boards.from_arrow(steps))
+        if moves is not None or steps is not None:
+            if any(option is not None for option in (answers, id_column, moves_column, steps_column)):
+                raise ValueError("give either moves and steps themselves, or a table that has them")
+            return self._grade(rubric, cases, Claims.of_arguments(moves, steps, cases), progress)
+        if id_column is None:
+            count = None if cases.is_single else len(cases)
+            claims = Claims.of_table(boards if answers is None else answers, moves_column, steps_column, count)
+            return self._grade(rubric, cases, claims, progress)
+        join = Join.on(id_column, boards, answers)
+        claims = join.claims(Claims.of_table(answers, moves_column, steps_column, join.answers))
+        grades = self._grade(rubric, join.boards(cases), claims, progress)
+        if "detail" in grades:
+            join.explain_unknown_ids(grades["detail"])
+        return {id_column: np.array(join.ids, dtype=object)} | grades
 
+    def apply(
+        self,
+        boards: Any,
+        moves: Any,
+        *,
+        puzzle: Shape | None = None,
+        goal: Goal | None = None,
+        blank: Blank | None = None,
+        notation: Notation | None = None,
+    ) -> Result:
+        """Makes moves on each board, up to any that is illegal: board, legal and solved.
+
+        Args:
+            boards: As for `solve`. An array of numbers gives an array of the same shape and type, and
+                anything else gives text.
+            moves: For each board, moves as `verify` takes them. Or integers of shape (n,) or (n, steps), each
+                of which is an index in U, D, L, R, or -1 for no move.
+
+        Returns:
+            The boards that the moves lead to, whether all the moves were legal, and whether they reach the goal.
+        """
+        puzzles = _options.puzzles(puzzle, goal, blank)
+        cases, names = _boards.gather(boards, puzzles), ["verdict", "detail", "legal_steps"]
+        is_array = isinstance(boards, np.ndarray) and boards.dtype.kind in "iu"
+        names += [] if is_array else ["final_board"]
+        rubric = _native.Rubric(puzzles, "valid", text(notation), "none", "none", None, names)
+        claims = Claims.of_moves(moves, cases, are_indices=notation != "number")
+        grades = self._grade(rubric, replace(cases, is_single=False), claims, False, is_array)
+        if (unplayed := np.flatnonzero(np.ma.getmaskarray(grades["legal_steps"]))).size:
+            raise ValueError(f"board {unplayed[0] + 1}: {grades['detail'][unplayed[0]] or 'it has no moves'}")
+        result = {"legal": grades["verdict"] != "illegal_move", "solved": grades["verdict"] == "correct"}
+        if cases.is_single:
+            result = {name: column.item() for name, column in result.items()}
+        if is_array:
+            return {"board": grades["tiles"].astype(boards.dtype).reshape(boards.shape)} | result
+        return {"board": grades["final_board"][0] if cases.is_single else grades["final_board"]} | result
+
+    def _grade(
+        self,
+        rubric: _native.Rubric,
+        cases: _boards.Boards,
+        claims: Claims,
+        progress: Progress,
+        with_tiles: bool = False,
+    ) -> Result:
         def grade(span: slice, watch: _native.Watch) -> list[Cells]:
-            return rubric.grade(self._engine, cases.block(span), claims.block(span), watch)
+            return rubric.grade(self._engine, cases.block(span), claims.block(span), with_tiles, watch)
 
         tasks = [partial(grade, span) for span in cases.spans()]
         blocks = _calls.run(tasks, self._blocks_at_once(), progress, len(cases))
-        return _results.join(["verdict", "steps", "optimal_steps", "detail"], blocks, cases.is_single)
+        return _results.join(rubric.columns + ["tiles"] * with_tiles, blocks, cases.is_single)
 
     def _answer(
         self,
@@ -232,11 +341,12 @@ class Solver:
         max_steps: int | None = None,
         time_limit: TimeLimit = None,
         effort: Effort = None,
+        each_step: bool = False,
         advise: bool = True,
     ) -> Result:
         seconds = None if time_limit == "auto" else limit(time_limit)
         limits = limit(max_steps), seconds, "optimal" if effort is None else str(effort)
-        batch = _native.Batch(job, len(cases), puzzles, _options.names(columns), text(notation), limits)
+        batch = _native.Batch(job, len(cases), puzzles, _options.names(columns), text(notation), limits, each_step)
 
         def answer(span: slice, watch: _native.Watch) -> list[Cells]:
             return batch.answer(self._engine, cases.block(span), span.start, watch)

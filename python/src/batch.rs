@@ -31,12 +31,16 @@ impl Batch {
         columns: Option<Vec<String>>,
         notation: Option<&str>,
         limits: (String, Option<String>, String),
+        each_step: bool,
     ) -> PyResult<Self> {
         let (max_steps, time_limit, effort) = limits;
         let effort = parse("effort", &effort, cli::effort)?.0;
         let (job, notation): (Job, _) = (job.parse().map_err(raise)?, optional("notation", notation)?);
         let columns: Vec<Column> = match columns {
             Some(names) => names.iter().map(|name| name.parse()).collect::<Result<_, _>>().map_err(raise)?,
+            None if each_step => {
+                [&[Column::Case, Column::Board], &job.answer_columns_with(effort)[..]].concat()
+            }
             None => job.answer_columns_with(effort),
         };
         if columns.contains(&Column::File) {
@@ -48,6 +52,7 @@ impl Batch {
             limits.time_limit = parse("time_limit", &time_limit, cli::seconds)?.0;
         }
         let job = BatchJob::new(job, &columns, notation, &limits).map_err(raise)?;
+        let job = if each_step { job.with_each_step().map_err(raise)? } else { job };
         puzzles.get().catalog.fixed().map(|puzzle| job.check(puzzle)).transpose().map_err(raise)?;
         Ok(Self { job, cases, puzzles, columns: columns.iter().map(|column| column.name()).collect() })
     }
@@ -67,7 +72,7 @@ impl Batch {
         watch: &Watch,
     ) -> PyResult<Vec<Cells>> {
         engine.run(py, |solver| {
-            let (boards, observer) = (block.read(&self.puzzles.get().catalog), watch.block());
+            let (boards, observer) = (block.read(self.puzzles.get()), watch.block());
             let results = self.job.answer(solver, &boards, start, self.cases, &observer)?;
             observer.reach(boards.len() as u64);
             Ok(Cells::of_batch(&results))

@@ -4,9 +4,9 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
-use slidemill::{
-    Boards, Catalog, Puzzle, PuzzleError, RecordBatch, Values, parse_board, parse_board_with_goal,
-};
+use slidemill::{Boards, Puzzle, PuzzleError, RecordBatch, Values, parse_board, parse_board_with_goal};
+
+use crate::options::Puzzles;
 
 /// Some boards, as Python hands them over.
 #[derive(FromPyObject)]
@@ -20,13 +20,14 @@ pub enum Block {
 }
 
 impl Block {
-    pub fn read(&self, catalog: &Catalog) -> Boards {
+    pub fn read(&self, puzzles: &Puzzles) -> Boards {
         let mut boards = Boards::new();
-        self.add_to(&mut boards, catalog);
+        self.add_to(&mut boards, puzzles);
         boards
     }
 
-    pub fn add_to(&self, boards: &mut Boards, catalog: &Catalog) {
+    pub fn add_to(&self, boards: &mut Boards, puzzles: &Puzzles) {
+        let catalog = &puzzles.catalog;
         match self {
             Self::Tiles(bytes, rows) => {
                 let tiles: Vec<u32> =
@@ -34,7 +35,11 @@ impl Block {
                 let puzzle = catalog.puzzle_for(rows);
                 for board in tiles.chunks_exact(rows.iter().sum::<usize>().max(1)) {
                     match &puzzle {
-                        Ok(puzzle) => boards.push(puzzle, board),
+                        Ok(puzzle) if puzzles.is_plain(board) => boards.push(puzzle, board),
+                        Ok(_) => push(
+                            boards,
+                            parse_board(&format!("{:?}", Vec::from_iter(board.chunks(rows[0]))), catalog),
+                        ),
                         Err(error) => boards.push_invalid(error.to_string()),
                     }
                 }

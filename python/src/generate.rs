@@ -17,41 +17,47 @@ pub struct Recipe {
 
 #[pymethods]
 impl Recipe {
+    /// `lengths` are the depths and the walks, and `switches` are `unique`, `at_most`, `id` and `disguise`.
     #[new]
     fn new(
         puzzles: Py<Puzzles>,
         count: &str,
         seed: &str,
-        depth: Option<&str>,
-        unique: bool,
+        lengths: (Option<String>, Option<String>),
+        switches: [bool; 4],
         unsolvable: &str,
         time_limit: &str,
     ) -> PyResult<Self> {
         let whole = |text: &str| text.parse().map_err(|_| "write a whole number from 0");
         let mut recipe = slidemill::Recipe::new(puzzles.get().only()?.clone(), parse("count", count, whole)?);
         recipe.seed = parse("seed", seed, whole)?;
-        recipe.depth =
-            depth.map(|depth| parse("depth", depth, slidemill::Recipe::parse_depth)).transpose()?;
-        recipe.unique = unique;
+        let list = |name, text: Option<String>| {
+            text.map(|text| parse(name, &text, slidemill::Recipe::parse_list)).transpose()
+        };
+        (recipe.depths, recipe.walks) =
+            (list("depth", lengths.0)?.unwrap_or_default(), list("walk", lengths.1)?.unwrap_or_default());
+        [recipe.unique, recipe.at_most, recipe.id, recipe.disguise] = switches;
         recipe.unsolvable = parse("unsolvable", unsolvable, str::parse)?;
         recipe.time_limit = parse("time_limit", time_limit, cli::seconds)?.0;
         Ok(Self { recipe, puzzles })
     }
 
-    /// The tiles, board after board, and the steps of each board.
+    /// The tiles, board after board, each board's depth or else the length of its walk, and any ids.
     fn generate(
         &self,
         py: Python<'_>,
         engine: &Engine,
         exclude: Vec<Block>,
         watch: &Watch,
-    ) -> PyResult<(Cells, Cells)> {
+    ) -> PyResult<(Cells, Cells, Cells)> {
         engine.run(py, |solver| {
             let (mut excluded, observer) = (Boards::new(), watch.block());
-            exclude.iter().for_each(|block| block.add_to(&mut excluded, &self.puzzles.get().catalog));
+            exclude.iter().for_each(|block| block.add_to(&mut excluded, self.puzzles.get()));
             let made = self.recipe.generate(solver, &excluded, &observer)?;
             observer.reach(made.steps.len() as u64);
-            Ok((Cells::Tiles(made.tiles), Cells::integers(made.steps.into_iter())))
+            let lengths = if self.recipe.walks.is_empty() { made.steps } else { made.walks };
+            let ids = Cells::Texts(made.ids.into_iter().map(Some).collect());
+            Ok((Cells::Tiles(made.tiles), Cells::integers(lengths.into_iter()), ids))
         })
     }
 }

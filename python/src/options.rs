@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use slidemill::{Catalog, Input, Puzzle};
+use slidemill::{Catalog, Goal, Input, Puzzle};
 
 use crate::raise;
 
@@ -19,7 +19,7 @@ pub fn optional<T: FromStr<Err: Display>>(name: &str, text: Option<&str>) -> PyR
     text.map(|text| parse(name, text, str::parse)).transpose()
 }
 
-/// What the `puzzle` and `goal` options say.
+/// What the `puzzle`, `goal` and `blank` options say.
 #[pyclass(frozen, module = "slidemill._native")]
 pub struct Puzzles {
     pub catalog: Catalog,
@@ -34,6 +34,11 @@ impl Puzzles {
         input
     }
 
+    /// Whether a board that is given as numbers has 0 for its blanks, and so needs no parsing.
+    pub fn is_plain(&self, tiles: &[u32]) -> bool {
+        self.input.blank.is_none() && tiles.contains(&0)
+    }
+
     /// The one puzzle, for a job that has no boards to tell it from.
     pub fn only(&self) -> PyResult<&Puzzle> {
         self.catalog.fixed().ok_or_else(|| PyValueError::new_err("name the puzzle, or draw it with goal"))
@@ -43,11 +48,17 @@ impl Puzzles {
 #[pymethods]
 impl Puzzles {
     #[new]
-    fn new(puzzle: Option<&str>, goal: Option<&str>) -> PyResult<Self> {
+    fn new(puzzle: Option<&str>, goal: Option<&str>, blank: Option<&str>) -> PyResult<Self> {
         let mut input = Input::default();
-        (input.shape, input.goal) =
-            (optional("puzzle", puzzle)?, optional("goal", goal)?.unwrap_or_default());
-        Ok(Self { catalog: Catalog::new(input.shape.clone(), input.goal.clone()).map_err(raise)?, input })
+        let goal =
+            goal.map(|goal| parse("goal", goal, |goal| Goal::parse_with_blank(goal, blank))).transpose()?;
+        (input.shape, input.goal) = (optional("puzzle", puzzle)?, goal.unwrap_or_default());
+        input.blank = blank.map(String::from);
+        let catalog = Catalog::new(input.shape.clone(), input.goal.clone());
+        Ok(Self {
+            catalog: catalog.and_then(|catalog| catalog.with_blank(blank.unwrap_or("0"))).map_err(raise)?,
+            input,
+        })
     }
 
     /// How many cells each board has, if the options fix that.

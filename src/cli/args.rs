@@ -59,6 +59,9 @@ pub(super) enum Command {
         args: AnswerArgs,
         #[command(flatten)]
         effort: EffortArg,
+        /// Write a row for each board of the solution, from the case to the goal, as if each were a case
+        #[arg(long)]
+        each_step: bool,
     },
     /// Find a board that is as many steps as possible from each given board, and the moves to it
     #[command(after_help = "Example:
@@ -81,7 +84,7 @@ pub(super) enum Command {
     Bench(super::bench::BenchArgs),
     /// Draw charts of results, of a census or of a bench run
     Report(super::report::ReportArgs),
-    /// Draw a board and its solution
+    /// Draw a board, with its solution or with someone's moves
     Show(super::show::ShowArgs),
     /// Join the parts of a run that was split with --shard
     #[command(after_help = "Example:
@@ -308,7 +311,7 @@ pub(super) struct AnswerArgs {
     /// The columns of results to write, in this order
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = named::<Column>(Column::NAMES))]
     columns: Vec<Column>,
-    /// How moves are written: blank says where the blank goes (RD), tile where the tile goes (LU), and numbered names the tile too (5L 8U) [default: blank, or numbered if there are several blanks]
+    /// How moves are written: blank says where the blank goes (RD), tile where the tile goes (LU), numbered names the tile too (5L 8U), and number names only the tile (5 8) [default: blank, or numbered if there are several blanks]
     #[arg(long, value_parser = named::<Notation>(Notation::NAMES))]
     notation: Option<Notation>,
     /// A board that needs more steps than this gets the status over_limit [default: 20 for hdu3095 and aoj0190, and otherwise none]
@@ -337,6 +340,7 @@ impl AnswerArgs {
             max_steps: self.max_steps.map(|limit| limit.0),
             time_limit,
             effort,
+            each_step: false,
         })
     }
 }

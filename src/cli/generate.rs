@@ -1,6 +1,5 @@
 //! The `generate` command.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -10,10 +9,14 @@ use super::values::{Limit, named, seconds};
 use super::{ANSWERED, closing_line};
 use crate::{Destination, Format, GenerateRun, Package, Recipe, Result, Shard, Solver};
 
+/// The numbers of one option. Under the name `Vec`, clap would take them for a repeated option.
+type List = Vec<u32>;
+
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   slidemill generate -p 4x4 -n 1000 --seed 7
   slidemill generate -p 3x3 -n 500 --depth 12..21 --unique --exclude train.csv -o test.csv
+  slidemill generate -p 4x4 -n 400 --depth 5,10,20,40 --unique --at-most --id --unsolvable 0.1 --disguise
   slidemill generate --package eleven --to hdu3095")]
 pub(super) struct GenerateArgs {
     #[command(flatten)]
@@ -24,18 +27,30 @@ pub(super) struct GenerateArgs {
     /// The same seed gives the same boards, on any machine and in any release
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// Make boards whose shortest solution has D steps, or equally many for each number of steps from A to B [default: any solvable board]
-    #[arg(long, value_name = "D|A..B", value_parser = Recipe::parse_depth)]
-    depth: Option<RangeInclusive<u32>>,
+    /// Make boards whose shortest solution has D steps. A range or a list, such as 5,10,15..20, gives equally many at each [default: any solvable board]
+    #[arg(long, value_name = "D|A..B|LIST", value_parser = Recipe::parse_list)]
+    depth: Option<List>,
+    /// Make each board by N random moves from the goal, none of which undoes the last. It may have a shorter solution. This works at any size
+    #[arg(long, value_name = "N|A..B|LIST", value_parser = Recipe::parse_list)]
+    walk: Option<List>,
     /// Never make the same board twice
     #[arg(long)]
     unique: bool,
+    /// With --unique, let a depth that has too few boards give all that it has
+    #[arg(long)]
+    at_most: bool,
+    /// Start each row with an id, which depends only on the board and the goal
+    #[arg(long)]
+    id: bool,
     /// Never make a board that is in FILE, which may be in any input format. The option may be repeated
     #[arg(long, value_name = "FILE")]
     exclude: Vec<PathBuf>,
     /// The share of the boards that cannot reach the goal, from 0 to 1
     #[arg(long, value_name = "FRACTION", default_value_t = 0.0)]
     unsolvable: f64,
+    /// Make each unsolvable board from a solvable one by swapping two neighbouring tiles, so that it looks no more scrambled than the others
+    #[arg(long)]
+    disguise: bool,
     /// The format of the cases. Names such as hdu3095 are those of judges, which are programming contest problems [default: from the extension of -o, or csv]
     #[arg(long, value_name = "FORMAT", value_parser = named::<Format>(Format::NAMES))]
     to: Option<Format>,
@@ -49,7 +64,7 @@ pub(super) struct GenerateArgs {
     shard: Option<Shard>,
     /// Write tests, answers and a checker for the judge that --to names, in the layout of the Kattis contest system
     #[arg(long, value_name = "DIR", requires = "to")]
-    #[arg(conflicts_with_all = ["goal", "depth", "unique", "exclude", "unsolvable", "time_limit", "output", "shard"])]
+    #[arg(conflicts_with_all = ["goal", "depth", "walk", "unique", "at_most", "id", "disguise", "exclude", "unsolvable", "time_limit", "output", "shard"])]
     package: Option<PathBuf>,
 }
 
@@ -61,7 +76,8 @@ impl GenerateArgs {
 
 pub(super) fn run(args: GenerateArgs, solver: &Solver, console: &Console) -> Result<u8> {
     let (start, destination) = (Instant::now(), args.destination());
-    let GenerateArgs { count, seed, depth, unique, exclude, unsolvable, to: format, .. } = args;
+    let GenerateArgs { count, seed, unique, at_most, id, disguise, exclude, unsolvable, to: format, .. } =
+        args;
     let only_shape = format.and_then(|format| format.judge()?.shape());
     if let (Some(folder), Some(format)) = (args.package, format) {
         if args.puzzle.named()?.is_some_and(|puzzle| Some(puzzle.shape()) != only_shape.as_ref()) {
@@ -80,7 +96,19 @@ pub(super) fn run(args: GenerateArgs, solver: &Solver, console: &Console) -> Res
         _ => args.puzzle.required()?,
     };
     let (count, time_limit) = (count.unwrap_or_default(), args.time_limit.0);
-    let recipe = Recipe { puzzle, count, seed, depth, unique, unsolvable, time_limit };
+    let (depths, walks) = (args.depth.unwrap_or_default(), args.walk.unwrap_or_default());
+    let recipe = Recipe {
+        seed,
+        depths,
+        walks,
+        unique,
+        at_most,
+        id,
+        disguise,
+        unsolvable,
+        time_limit,
+        ..Recipe::new(puzzle, count)
+    };
     let summary = GenerateRun { recipe, exclude, destination, format }.execute(
         solver,
         &mut console.stdout(),

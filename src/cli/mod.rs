@@ -87,7 +87,9 @@ fn dispatch(
     console: &Console,
 ) -> Result<u8> {
     match command {
-        Command::Solve { args, effort } => answer(&args.into_run(Job::Solve, effort)?, solver, console),
+        Command::Solve { args, effort, each_step } => {
+            answer(&Run { each_step, ..args.into_run(Job::Solve, effort)? }, solver, console)
+        }
         Command::Farthest(args) => {
             answer(&args.into_run(Job::Farthest, EffortArg::default())?, solver, console)
         }

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use super::args::InputArgs;
 use super::console::Console;
 use super::{ANSWERED, hint_at_terminal, whole_output};
-use crate::Result;
 use crate::io::WholeOutput;
-use crate::report::report;
+use crate::report::{Grouping, report};
+use crate::{Error, Output, Result};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   slidemill report answers.csv -o report.html
+  slidemill report grades.csv --by model,steps -o accuracy.html
   slidemill census -p 3x3 | slidemill report -o census.svg")]
 pub(super) struct ReportArgs {
     /// A file that solve, farthest, solvable, verify, census or bench wrote, or - for standard input
@@ -19,8 +20,14 @@ pub(super) struct ReportArgs {
     file: PathBuf,
     #[command(flatten)]
     input: InputArgs,
-    /// The report's format [default: from the extension of -o, or html]
-    #[arg(long, value_name = "FORMAT", value_parser = PAGES)]
+    /// For the grades of verify: add the accuracy for each value of these columns, with its 95% interval
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    by: Vec<String>,
+    /// With --by, give pass@K: the chance that K of a case's replies include a correct one [default: several values of K in html, and none in a table]
+    #[arg(long, value_name = "K,K", value_delimiter = ',', requires = "by", value_parser = clap::value_parser!(u64).range(1..))]
+    pass_at: Vec<u64>,
+    /// The report's format. With --by, a format of tables gives only the table of accuracy [default: from the extension of -o, or html]
+    #[arg(long, value_name = "FORMAT", value_parser = FORMATS)]
     to: Option<String>,
     /// The report's heading [default: the file's name]
     #[arg(long, value_name = "TEXT")]
@@ -30,15 +37,28 @@ pub(super) struct ReportArgs {
     output: Option<PathBuf>,
 }
 
-const PAGES: [&str; 2] = ["html", "svg"];
+const FORMATS: [&str; 5] = ["html", "svg", "csv", "tsv", "jsonl"];
 
 pub(super) fn run(args: ReportArgs, console: &Console) -> Result<u8> {
     let (input, destination) =
         (args.input.into_input(vec![args.file])?, whole_output::destination(args.output));
-    let (format, mut stdout) = (whole_output::format(&destination, args.to, &PAGES)?, console.stdout());
+    let (format, mut stdout) = (whole_output::format(&destination, args.to, &FORMATS)?, console.stdout());
     let output = WholeOutput::open(&destination, &mut stdout, &input.files)?;
     hint_at_terminal(&input, console);
-    let page = report(&input, console)?.with_title(args.title);
-    output.write(if format == "svg" { page.to_svg() } else { page.to_html() })?;
+    let grouping = (!args.by.is_empty()).then_some(Grouping { columns: &args.by, draws: &args.pass_at });
+    output.write(match (format.parse::<Output>(), grouping) {
+        (Ok(format), Some(grouping)) => grouping.table(&input, console)?.to_text(format),
+        (Ok(_), None) => {
+            return Err(Error::Usage(format!(
+                "a report is html or svg: {format} is for the table that --by makes"
+            )));
+        }
+        (Err(_), grouping) => {
+            let page = grouping
+                .map_or_else(|| report(&input, console), |grouping| grouping.page(&input, console))?;
+            let page = page.with_title(args.title);
+            if format == "svg" { page.to_svg() } else { page.to_html() }.into()
+        }
+    })?;
     Ok(ANSWERED)
 }

@@ -11,13 +11,18 @@ use super::values::{Limit, named, seconds};
 use super::{ANSWERED, FAULTS, whole_output};
 use crate::io::WholeOutput;
 use crate::report::Solution;
-use crate::solver::size_check;
-use crate::{Boards, Notation, Result, Solver, Status, parse_board};
+use crate::solver::{searchable, size_check};
+use crate::{
+    Boards, Claim, Extraction, GradeColumn, Notation, Requirement, Result, Rubric, Solver, Status, Verdict,
+    parse_board,
+};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   slidemill show '1 2 3/4 0 6/7 5 8'
-  slidemill show 867254301 -o solution.svg")]
+  slidemill show 867254301 -o solution.svg
+  slidemill show 867254301 --moves 'up, left, down'
+  slidemill show 867254301 --plain -o board.svg")]
 pub(super) struct ShowArgs {
     /// The board, in any spelling that solve reads. Several arguments are joined into one board
     #[arg(required = true)]
@@ -26,11 +31,20 @@ pub(super) struct ShowArgs {
     puzzle: PuzzleArgs,
     #[command(flatten)]
     blank: BlankArg,
-    /// How moves are written: blank says where the blank goes (RD), tile where the tile goes (LU), and numbered names the tile too (5L 8U) [default: blank, or numbered if there are several blanks]
+    /// How moves are written: blank says where the blank goes (RD), tile where the tile goes (LU), numbered names the tile too (5L 8U), and number names only the tile (5 8) [default: blank, or numbered if there are several blanks]
     #[arg(long, value_parser = named::<Notation>(Notation::NAMES))]
     notation: Option<Notation>,
     #[command(flatten)]
     effort: EffortArg,
+    /// Replay these moves instead of a solution, and mark the first mistake among them
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "effort")]
+    moves: Option<String>,
+    /// Find the moves within the text of --moves, as verify --extract does
+    #[arg(long, value_name = "auto|REGEX", requires = "moves")]
+    extract: Option<Extraction>,
+    /// Draw the board alone, with no caption and no solution
+    #[arg(long, conflicts_with_all = ["moves", "effort"])]
+    plain: bool,
     /// If the search takes longer than this, the board is drawn without a solution [default: 60]
     #[arg(long, value_name = "SECONDS|none", value_parser = seconds)]
     time_limit: Option<Limit<Duration>>,
@@ -59,19 +73,38 @@ pub(super) fn run(args: ShowArgs, solver: &Solver, console: &Console) -> Result<
     let (puzzle, tiles) =
         parse_board(&args.board.join(" "), &args.puzzle.catalog_with_blank(args.blank.blank.as_deref())?)?;
     let query = args.effort.query(args.time_limit);
-    size_check(query.effort)(&puzzle)?;
-    puzzle.notation(args.notation)?;
+    if !args.plain && args.moves.is_none() {
+        size_check(query.effort)(&puzzle)?;
+    }
     let mut boards = Boards::new();
     boards.try_push(&puzzle, &tiles)?;
+    let plain = Solution::plain(boards.case(0).expect("it was valid"), puzzle.notation(args.notation)?);
 
-    let output = WholeOutput::open(&destination, &mut stdout, &[])?;
-    let answers = solver.solve(&boards, &query, console)?;
+    let (output, is_stdout) =
+        (WholeOutput::open(&destination, &mut stdout, &[])?, destination.file.is_none());
+    let (answers, grades);
+    let (solution, has_failed) = if let Some(moves) = &args.moves {
+        let rubric = Rubric {
+            require: if searchable(&puzzle).is_ok() { Requirement::Optimal } else { Requirement::Valid },
+            notation: args.notation,
+            time_limit: query.time_limit,
+            extract: args.extract,
+            columns: vec![GradeColumn::FirstMistake],
+            ..Rubric::default()
+        };
+        grades = rubric.grade(solver, &boards, &[Claim::new(moves, "")], console)?;
+        (plain.with_grade(&grades[0]), grades[0].verdict != Verdict::Correct)
+    } else if args.plain {
+        (plain, false)
+    } else {
+        answers = solver.solve(&boards, &query, console)?;
+        let has_given_up = answers.get(0).status() == Status::GaveUp;
+        if has_given_up {
+            console.say(if query.effort.is_none() { HOW_TO_NOT_GIVE_UP } else { "no solution was found" });
+        }
+        (plain.with_answer(&answers.get(0)), has_given_up)
+    };
     console.clear();
-    let has_given_up = answers.get(0).status() == Status::GaveUp;
-    if has_given_up {
-        console.say(if query.effort.is_none() { HOW_TO_NOT_GIVE_UP } else { "no solution was found" });
-    }
-    let (solution, is_stdout) = (Solution::new(&answers.get(0), args.notation)?, destination.file.is_none());
     if solution.is_too_long_to_draw() {
         console.note("the solution is too long to draw step by step, so only its start is drawn");
     }
@@ -82,7 +115,7 @@ pub(super) fn run(args: ShowArgs, solver: &Solver, console: &Console) -> Result<
     } else {
         solution.to_text(columns, is_stdout && wants_colour())
     })?;
-    Ok(if has_given_up { FAULTS } else { ANSWERED })
+    Ok(if has_failed { FAULTS } else { ANSWERED })
 }
 
 /// Whether standard output takes colour. `NO_COLOR` wins even over `CLICOLOR_FORCE`.

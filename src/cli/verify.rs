@@ -9,7 +9,9 @@ use super::args::{FileArgs, InputArgs};
 use super::console::{Console, printable};
 use super::values::{Limit, named, seconds, steps};
 use super::{ANSWERED, FAILED, FAULTS, closing_line, hint_at_terminal};
-use crate::{Destination, Error, GradeColumn, Notation, Output, Requirement, Result, Ruling, Score};
+use crate::{
+    Destination, Error, Extraction, GradeColumn, Notation, Output, Requirement, Result, Ruling, Score,
+};
 use crate::{Shard, Solver, Verdict, VerifyRun};
 
 /// testlib's code for a failure on the jury's side. Its 2 would blame the contestant.
@@ -27,7 +29,7 @@ enum Checker {
 #[command(after_help = "Examples:
   slidemill verify cases.in contestant.out
   slidemill verify replies.jsonl --moves-column reply --require valid
-  slidemill verify cases.csv replies.csv --id-column id
+  slidemill verify cases.csv replies.jsonl --id-column id --moves-column reply --extract auto
   slidemill verify --checker testlib --from hdu3095 cases.in contestant.out jury.ans")]
 pub(super) struct VerifyArgs {
     /// The file of cases, and then the file of answers unless those are columns of the first. Either may be - for standard input
@@ -38,7 +40,7 @@ pub(super) struct VerifyArgs {
     /// What a correct answer is: any valid solution, an optimal one, or the canonical one that solve gives [default: the rule of the cases' judge, or else optimal]
     #[arg(long, value_name = "RULE", value_parser = named::<Requirement>(Requirement::NAMES))]
     require: Option<Requirement>,
-    /// How the moves are written: blank says where the blank goes (RD), tile where the tile goes (LU), and numbered names the tile too (5L 8U) [default: blank, or numbered if there are several blanks]
+    /// How the moves are written: blank says where the blank goes (RD), tile where the tile goes (LU), numbered names the tile too (5L 8U), and number names only the tile (5 8) [default: blank, or numbered if there are several blanks]
     #[arg(long, value_parser = named::<Notation>(Notation::NAMES))]
     notation: Option<Notation>,
     /// Match answers to cases by this column instead of by their order. Cases with no such column still have a board and a case number
@@ -50,6 +52,9 @@ pub(super) struct VerifyArgs {
     /// The column that holds the step counts to grade [default: steps, if there is one]
     #[arg(long, value_name = "NAME")]
     steps_column: Option<String>,
+    /// Find the answer within each reply. auto takes the last <answer> tag or \boxed{}, or else the last fenced block, or else what follows a label such as Answer:, or else the last line. A regular expression takes the first group of its last match
+    #[arg(long, value_name = "auto|REGEX", allow_hyphen_values = true)]
+    extract: Option<Extraction>,
     /// For a board that needs more steps than this, the right answer is that it has no solution [default: 20 for hdu3095 and aoj0190, and otherwise none]
     #[arg(long, value_name = "N|none", value_parser = steps)]
     max_steps: Option<Limit<u32>>,
@@ -69,7 +74,7 @@ pub(super) struct VerifyArgs {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Act as a contest system's checker, which gives one ruling on a contestant's whole output
-    #[arg(long, value_name = "SYSTEM", requires = "from", conflicts_with_all = ["to", "columns", "output", "shard", "id_column"])]
+    #[arg(long, value_name = "SYSTEM", requires = "from", conflicts_with_all = ["to", "columns", "output", "shard", "id_column", "extract"])]
     checker: Option<Checker>,
 }
 
@@ -83,7 +88,7 @@ impl VerifyArgs {
         (run.destination, run.output, run.columns) = (self.destination(), self.to, self.columns);
         (run.id_column, run.moves_column, run.steps_column) =
             (self.id_column, self.moves_column, self.steps_column);
-        (run.require, run.notation) = (self.require, self.notation);
+        (run.require, run.notation, run.extract) = (self.require, self.notation, self.extract);
         (run.max_steps, run.time_limit) = (self.max_steps.map(|limit| limit.0), self.time_limit.0);
         run.input = self.input.into_input(run.input.files)?;
         Ok(run)

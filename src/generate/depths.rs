@@ -1,15 +1,11 @@
 //! Boards at an exact distance from the goal: picked from a list, found by rejection sampling of
 //! uniform boards, or reached by hill climbing. Only the last is not uniform.
 
-use std::ops::RangeInclusive;
-
 use super::{BoardSet, Recipe};
 use crate::puzzle::{RandomStream, narrow};
-use crate::solver::{Context, Level, too_deep};
+use crate::solver::{Context, Level};
 use crate::{Boards, Error, Event, Observer, Puzzle, Query, Result, Solver, Status};
 
-/// No search reaches this far, and a wider range would only use up memory.
-const MAX_DEPTH: u32 = 10_000;
 /// The most uniform boards that rejection sampling measures at once.
 const MAX_SAMPLES: usize = 1 << 14;
 /// Climbs go on one at a time after this many rounds, so that a hopeless depth fails soon.
@@ -61,21 +57,34 @@ fn published_bound(puzzle: &Puzzle) -> Option<u32> {
     is_fifteen.then(|| (80 + row.min(3 - row) + col.min(3 - col)) as u32)
 }
 
+/// The error for a depth beyond a puzzle's greatest.
+fn too_deep(puzzle: &Puzzle, greatest: u32) -> Error {
+    Error::Usage(format!(
+        "no {} board is more than {greatest} steps from the goal: lower --depth",
+        puzzle.shape()
+    ))
+}
+
 impl<'a> DepthSampler<'a> {
+    /// `depths` ascend, and there is at least one.
     pub(super) fn new(
         recipe: &'a Recipe,
-        range: RangeInclusive<u32>,
+        depths: &[u32],
         solver: &'a Solver,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let (puzzle, first) = (&recipe.puzzle, *range.start());
-        if range.is_empty() || *range.end() > MAX_DEPTH {
-            return Err(Error::Usage(format!("--depth must rise, and stay within the limit of {MAX_DEPTH}")));
-        }
+        let (puzzle, first) = (&recipe.puzzle, depths[0]);
+        let range = first..=depths[depths.len() - 1];
         if let Some(bound) = published_bound(puzzle).filter(|bound| range.end() > bound) {
             return Err(too_deep(puzzle, bound));
         }
-        let levels = solver.levels(puzzle, range, observer)?;
+        let (mut levels, greatest) = solver.levels(puzzle, range.clone(), observer)?;
+        if let Some(greatest) = greatest.filter(|_| !recipe.at_most) {
+            return Err(too_deep(puzzle, greatest));
+        }
+        levels.resize_with(range.count(), || {
+            if greatest.is_some() { Level::Listed(Vec::new()) } else { Level::Unknown }
+        });
         if let Some(place) = levels.iter().position(|level| matches!(level, Level::Unknown)) {
             let (shape, depth) = (puzzle.shape(), first as usize + place);
             observer.notice(Event::Warning(&format!(

@@ -1,48 +1,39 @@
 //! Decides what kind of board each case gets, draws it, and draws again if it is not allowed.
 
 use super::depths::{DepthSampler, Request};
-use super::{BoardSet, Recipe};
+use super::shares::{Shares, equal_shares};
+use super::supply::Supply;
+use super::{BoardSet, DrawnBoards, Recipe};
 use crate::puzzle::RandomStream;
-use crate::results::board_values;
-use crate::{Error, Observer, Puzzle, RecordBatch, Result, Solver, Values};
+use crate::{Error, Observer, Result, Solver};
 
 /// The kinds are shuffled among this many cases at a time, so that their order gives nothing away.
 pub(crate) const SHUFFLE_BLOCK: u64 = 1024;
 /// About how many tiles a batch has, or how many boards if they need searches.
 const BATCH_TILES: usize = 1 << 16;
 const SEARCHED_BATCH: usize = 256;
-/// Where the number of boards at a depth is not known, this many repeats in a row mean that none is left.
+/// Where the number of boards of a kind is not known, this many repeats in a row mean that none is left.
 const MAX_REPEATS: u64 = 1000;
+/// The last word of the keys of a disguised case's own random streams. Those of a depth count up from 0.
+const LENGTH_STREAM: u64 = u64::MAX;
+const SWAP_STREAM: u64 = u64::MAX - 1;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
-    Solvable,
+    /// With its depth or the length of its walk, if the recipe has any.
+    Solvable(Option<u32>),
     Unsolvable,
-    Depth(u32),
-}
-
-/// Some boards, as tile numbers, and the depth that each was drawn at.
-pub(crate) struct DrawnBoards {
-    pub(super) tiles: Vec<u32>,
-    pub(super) steps: Vec<Option<u32>>,
-}
-
-impl DrawnBoards {
-    /// The columns `board` and, `with_steps`, `steps` for the boards at these places.
-    pub(crate) fn to_batch(&self, puzzle: &Puzzle, places: &[usize], with_steps: bool) -> RecordBatch {
-        let boards = places.iter().map(|&place| &self.tiles[place * puzzle.cells()..][..puzzle.cells()]);
-        let steps =
-            with_steps.then(|| ("steps", Values::integers(places.iter().map(|&place| self.steps[place]))));
-        [("board", board_values(puzzle, boards))].into_iter().chain(steps).collect()
-    }
 }
 
 pub(crate) struct Generator<'a> {
     recipe: &'a Recipe,
     solver: &'a Solver,
-    depths: Option<DepthSampler<'a>>,
+    sampler: Option<DepthSampler<'a>>,
+    /// The depths or the lengths of the walks, unless the boards are uniform.
+    lengths: Option<Shares>,
     excluded: BoardSet,
-    /// How many cases are unsolvable.
+    /// How many cases there are, and how many of them are unsolvable.
+    count: u64,
     unsolvable: u64,
 }
 
@@ -54,72 +45,49 @@ impl<'a> Generator<'a> {
         excluded: BoardSet,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let Recipe { puzzle, count, unsolvable: share, .. } = recipe;
-        if !(0.0..=1.0).contains(share) {
-            return Err(Error::Usage(format!("--unsolvable is a fraction from 0 to 1, not {share}")));
-        }
-        let unsolvable = ((*count as f64 * share).round() as u64).min(*count);
-        let mut generator = Self { recipe, solver, depths: None, excluded, unsolvable };
-        // The counts of a large puzzle are infinite, and their difference is NaN.
-        let others = Some(puzzle.all_boards() - puzzle.solvable_boards()).filter(|others| !others.is_nan());
-        let others = if puzzle.is_always_solvable() { 0.0 } else { others.unwrap_or(f64::INFINITY) };
-        generator.check_supply("unsolvable boards", unsolvable, others as u64, || {
-            Ok(generator.excluded.unsolvable)
-        })?;
-        let solvable = count - unsolvable;
-        let Some(range) = recipe.depth.clone() else {
-            let excluded = || Ok(generator.excluded.len() - generator.excluded.unsolvable);
-            generator.check_supply("solvable boards", solvable, puzzle.solvable_boards() as u64, excluded)?;
-            return Ok(generator);
+        recipe.check()?;
+        let (supply, depths) = (Supply { recipe, excluded: &excluded, observer }, recipe.all_depths()?);
+        let wanted = ((recipe.count as f64 * recipe.unsolvable).round() as u64).min(recipe.count);
+        let (unsolvable, wanted) = (supply.of_unsolvable(wanted)?, recipe.count - wanted);
+        let sampler =
+            (!depths.is_empty()).then(|| DepthSampler::new(recipe, &depths, solver, observer)).transpose()?;
+        let (solvable, lengths) = match &sampler {
+            Some(sampler) => {
+                let mut shares = equal_shares(&depths, wanted);
+                for (depth, share) in &mut shares {
+                    *share = supply.at_depth(*depth, *share, sampler)?;
+                }
+                (shares.iter().map(|(_, share)| share).sum(), shares)
+            }
+            None => (supply.of_solvable(wanted)?, equal_shares(&spread(&recipe.walks, wanted), wanted)),
         };
-        let (depths, width) =
-            (DepthSampler::new(recipe, range.clone(), solver, observer)?, range.clone().count() as u64);
-        for (depth, place) in range.zip(0..) {
-            let wanted = solvable / width + u64::from(place < solvable % width);
-            let excluded = || depths.count_among(depth, &generator.excluded, observer);
-            let size = depths.size(depth).unwrap_or(u64::MAX);
-            generator.check_supply(&format!("boards at depth {depth}"), wanted, size, excluded)?;
-        }
-        generator.depths = Some(depths);
-        Ok(generator)
+        // Disguised boards need lengths even if no board is solvable.
+        let lengths = lengths.into_iter().map(|(length, share)| (length, share.max((solvable == 0).into())));
+        let lengths = Some(Shares::new(lengths.collect())).filter(|shares| shares.total() > 0);
+        Ok(Self { recipe, solver, sampler, lengths, excluded, count: solvable + unsolvable, unsolvable })
     }
 
-    /// Refuses to draw `wanted` boards from `size`, if too many of those are `excluded`.
-    fn check_supply(
-        &self,
-        what: &str,
-        wanted: u64,
-        size: u64,
-        excluded: impl Fn() -> Result<u64>,
-    ) -> Result<()> {
-        let needed = if self.recipe.unique { wanted } else { wanted.min(1) };
-        if needed <= size.saturating_sub(self.excluded.len()) {
-            return Ok(());
-        }
-        let (shape, left) = (self.recipe.puzzle.shape(), size.saturating_sub(excluded()?));
-        let outside = if left < size { format!(", {left} of them outside --exclude") } else { String::new() };
-        let asked =
-            if self.recipe.unique { format!("--unique needs {needed}") } else { "one is needed".into() };
-        if needed <= left {
-            Ok(())
-        } else {
-            Err(Error::Usage(format!("{shape} has {size} {what}{outside}, and {asked}")))
-        }
+    /// How many cases there are, which is the recipe's count unless it has `at_most`.
+    pub(crate) fn count(&self) -> u64 {
+        self.count
     }
 
     /// An empty set for the boards drawn, if they must be unique.
     pub(crate) fn unique_set(&self) -> Result<Option<BoardSet>> {
-        let Recipe { unique: true, count, .. } = *self.recipe else { return Ok(None) };
-        BoardSet::check_room(count + self.excluded.len(), "--unique", self.solver)?;
-        BoardSet::with_room(count).map(Some)
+        if !self.recipe.unique {
+            return Ok(None);
+        }
+        BoardSet::check_room(self.count + self.excluded.len(), "--unique", self.solver)?;
+        BoardSet::with_room(self.count).map(Some)
     }
 
     /// Every `stride`th case from `first` on, in batches. Cases count from 0 here.
     pub(crate) fn batches(&self, first: u64, stride: u64) -> impl Iterator<Item = Vec<u64>> + use<> {
-        let is_searched = self.depths.as_ref().is_some_and(DepthSampler::needs_search);
-        let size =
-            if is_searched { SEARCHED_BATCH } else { BATCH_TILES.div_ceil(self.recipe.puzzle.cells()) };
-        let mut cases = (first..self.recipe.count).step_by(stride as usize);
+        let work =
+            self.recipe.puzzle.cells() + self.recipe.walks.iter().max().map_or(0, |&steps| steps as usize);
+        let is_searched = self.sampler.as_ref().is_some_and(DepthSampler::needs_search);
+        let size = if is_searched { SEARCHED_BATCH } else { BATCH_TILES.div_ceil(work) };
+        let mut cases = (first..self.count).step_by(stride as usize);
         std::iter::from_fn(move || {
             Some(Vec::from_iter(cases.by_ref().take(size))).filter(|batch| !batch.is_empty())
         })
@@ -133,24 +101,45 @@ impl<'a> Generator<'a> {
         observer: &dyn Observer,
     ) -> Result<DrawnBoards> {
         observer.check()?;
-        let (cells, kinds) = (self.recipe.puzzle.cells(), self.kinds(cases));
-        let mut tiles = vec![0; cases.len() * cells];
+        let (puzzle, kinds) = (&self.recipe.puzzle, self.kinds(cases));
+        let mut tiles = vec![0; cases.len() * puzzle.cells()];
         self.draw(cases, &kinds, 0, &mut tiles, observer)?;
-        for ((&case, &kind), board) in cases.iter().zip(&kinds).zip(tiles.chunks_mut(cells)) {
+        for ((&case, &kind), board) in cases.iter().zip(&kinds).zip(tiles.chunks_mut(puzzle.cells())) {
             let mut attempt = 0;
-            while self.excluded.contains(board) || seen.as_mut().is_some_and(|seen| !seen.insert(board)) {
+            while (self.is_disguised(kind) && puzzle.can_reach_goal(board))
+                || self.excluded.contains(board)
+                || seen.as_mut().is_some_and(|seen| !seen.insert(board))
+            {
                 attempt += 1;
                 observer.check()?;
-                if let (MAX_REPEATS, Kind::Depth(depth), Some(depths)) = (attempt, kind, &self.depths) {
-                    let exhausted =
-                        || Error::Usage(format!("no more new boards were found at depth {depth}"));
-                    depths.size(depth).ok_or_else(exhausted)?;
+                if attempt == MAX_REPEATS {
+                    self.refuse_if_uncounted(kind)?;
                 }
                 self.draw(&[case], &[kind], attempt, board, observer)?;
             }
         }
-        let steps = kinds.iter().map(|&kind| if let Kind::Depth(depth) = kind { Some(depth) } else { None });
-        Ok(DrawnBoards { tiles, steps: steps.collect() })
+        let lengths = kinds.iter().map(|&kind| if let Kind::Solvable(length) = kind { length } else { None });
+        Ok(DrawnBoards { tiles, lengths: lengths.collect() })
+    }
+
+    /// A kind whose boards have been counted is known to have one left. Any other seems to have none.
+    fn refuse_if_uncounted(&self, kind: Kind) -> Result<()> {
+        Err(Error::Usage(match (kind, &self.sampler) {
+            (Kind::Solvable(Some(depth)), Some(sampler)) if sampler.size(depth).is_none() => {
+                format!("no more new boards were found at depth {depth}")
+            }
+            (Kind::Solvable(Some(steps)), None) => {
+                format!("no more new boards were found by walks of length {steps}: raise --walk")
+            }
+            _ if self.is_disguised(kind) => {
+                "no more unsolvable boards were found by swapping neighbours: leave --disguise out".into()
+            }
+            _ => return Ok(()),
+        }))
+    }
+
+    fn is_disguised(&self, kind: Kind) -> bool {
+        self.recipe.disguise && kind == Kind::Unsolvable
     }
 
     /// One attempt at each case.
@@ -163,46 +152,66 @@ impl<'a> Generator<'a> {
         observer: &dyn Observer,
     ) -> Result<()> {
         let (Recipe { puzzle, seed, .. }, mut requests) = (self.recipe, Vec::new());
+        let random = |case, stream| RandomStream::new([*seed, case, attempt, stream]);
         for ((&case, &kind), tiles) in cases.iter().zip(kinds).zip(tiles.chunks_mut(puzzle.cells())) {
-            match kind {
-                Kind::Depth(depth) => requests.push(Request { key: [*seed, case, attempt], depth, tiles }),
-                _ => puzzle.draw(
-                    kind == Kind::Solvable,
-                    &mut RandomStream::new([*seed, case, attempt, 0]),
-                    tiles,
-                ),
+            let any_length = |shares: &Shares| {
+                shares
+                    .nth(random(case, LENGTH_STREAM).below(shares.total().min(u32::MAX.into()) as usize)
+                        as u64)
+            };
+            match if self.is_disguised(kind) {
+                Kind::Solvable(self.lengths.as_ref().map(any_length))
+            } else {
+                kind
+            } {
+                Kind::Solvable(Some(depth)) if self.sampler.is_some() => {
+                    requests.push(Request { key: [*seed, case, attempt], depth, tiles })
+                }
+                Kind::Solvable(Some(steps)) => {
+                    tiles.copy_from_slice(puzzle.goal_numbers());
+                    puzzle.random_walk(steps, &mut random(case, 0), tiles);
+                }
+                kind => puzzle.draw(kind != Kind::Unsolvable, &mut random(case, 0), tiles),
             }
         }
-        self.depths.as_ref().map_or(Ok(()), |depths| depths.fill(requests, observer))
+        self.sampler.as_ref().map_or(Ok(()), |sampler| sampler.fill(requests, observer))?;
+        if self.recipe.disguise {
+            let drawn = cases.iter().zip(kinds).zip(tiles.chunks_mut(puzzle.cells()));
+            for ((&case, _), tiles) in drawn.filter(|((_, kind), _)| **kind == Kind::Unsolvable) {
+                puzzle.swap_neighbours(&mut random(case, SWAP_STREAM), tiles);
+            }
+        }
+        Ok(())
     }
 
     fn kinds(&self, cases: &[u64]) -> Vec<Kind> {
-        let Recipe { count, seed, depth, .. } = self.recipe;
-        if self.unsolvable == 0 && depth.is_none() {
-            return vec![Kind::Solvable; cases.len()];
+        if self.unsolvable == 0 && self.lengths.is_none() {
+            return vec![Kind::Solvable(None); cases.len()];
         }
         let mut kinds = Vec::with_capacity(cases.len());
         for cases in cases.chunk_by(|one, other| one / SHUFFLE_BLOCK == other / SHUFFLE_BLOCK) {
             let first = cases[0] / SHUFFLE_BLOCK * SHUFFLE_BLOCK;
-            let mut slots: Vec<u64> = (first..*count).take(SHUFFLE_BLOCK as usize).collect();
-            RandomStream::new([*seed, first, u64::MAX, 0]).shuffle(&mut slots);
+            let mut slots: Vec<u64> = (first..self.count).take(SHUFFLE_BLOCK as usize).collect();
+            RandomStream::new([self.recipe.seed, first, u64::MAX, 0]).shuffle(&mut slots);
             kinds.extend(cases.iter().map(|case| self.kind(slots[(case - first) as usize])));
         }
         kinds
     }
 
-    /// The unsolvable slots are evenly spread, and the others take the depths in turn.
+    /// The unsolvable slots are evenly spread, and the others take the lengths in turn.
     fn kind(&self, slot: u64) -> Kind {
-        let unsolvable_before = |slot: u64| {
-            (u128::from(slot) * u128::from(self.unsolvable) / u128::from(self.recipe.count)) as u64
-        };
+        let unsolvable_before =
+            |slot: u64| (u128::from(slot) * u128::from(self.unsolvable) / u128::from(self.count)) as u64;
         let before = unsolvable_before(slot);
-        match &self.recipe.depth {
-            _ if unsolvable_before(slot + 1) > before => Kind::Unsolvable,
-            Some(range) => Kind::Depth(
-                range.start() + ((slot - before) % u64::from(range.end() - range.start() + 1)) as u32,
-            ),
-            None => Kind::Solvable,
+        if unsolvable_before(slot + 1) > before {
+            return Kind::Unsolvable;
         }
+        Kind::Solvable(self.lengths.as_ref().map(|shares| shares.nth(slot - before)))
     }
+}
+
+/// The lengths of walks, or if there are fewer boards than that, as many from all over their range.
+fn spread(lengths: &[u32], boards: u64) -> Vec<u32> {
+    let kept = if boards == 0 { lengths.len() } else { lengths.len().min(boards as usize) };
+    (0..kept).map(|place| lengths[(2 * place + 1) * lengths.len() / (2 * kept)]).collect()
 }

@@ -6,17 +6,27 @@
 
 mod board_set;
 mod depths;
+mod drawn;
 mod generator;
+mod shares;
+mod supply;
 mod test_sets;
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 pub(crate) use board_set::BoardSet;
-pub(crate) use generator::{DrawnBoards, Generator, SHUFFLE_BLOCK};
+pub(crate) use drawn::DrawnBoards;
+use drawn::Ids;
+pub(crate) use generator::{Generator, SHUFFLE_BLOCK};
 pub(crate) use test_sets::{TestCase, TestPlan};
 
 use crate::{Boards, Error, Event, Observer, Puzzle, Query, Result, Solver};
+
+/// No search reaches this depth.
+const MAX_DEPTH: u32 = 10_000;
+/// A longer list of depths or walks would only use up memory.
+const MAX_LISTED: usize = 1 << 20;
 
 /// Which cases to make. They are the same on every machine and in every release.
 ///
@@ -40,9 +50,21 @@ pub struct Recipe {
     pub seed: u64,
     /// The optimal distances, which get equal shares; `None` for uniform over the solvable boards.
     pub depth: Option<RangeInclusive<u32>>,
+    /// Further optimal distances, which need not be a range.
+    pub depths: Vec<u32>,
+    /// Instead of depths, the numbers of random moves from the goal, which get equal shares. These need no
+    /// search, so they work at any size.
+    pub walks: Vec<u32>,
     /// Whether no board may come twice.
     pub unique: bool,
-    /// The share of the boards, from 0 to 1, that are uniform over the unsolvable ones.
+    /// With `unique`, whether a depth that has too few boards gives all that it has. There are then fewer
+    /// than `count` boards.
+    pub at_most: bool,
+    /// Whether each board gets an id, which depends on the board and the goal alone.
+    pub id: bool,
+    /// Whether an unsolvable board is drawn like a solvable one, and has two neighbouring tiles swapped.
+    pub disguise: bool,
+    /// The share of the boards, from 0 to 1, that are unsolvable. Without `disguise` they are uniform.
     pub unsolvable: f64,
     /// How long the search for one board of a given depth may take before it is an error. The default is
     /// a minute.
@@ -57,13 +79,30 @@ pub struct Generated {
     pub tiles: Vec<u32>,
     /// Each board's optimal steps, if it was drawn at a depth.
     pub steps: Vec<Option<u32>>,
+    /// The length of the walk that led to each solvable board. It is empty unless the recipe has walks.
+    pub walks: Vec<Option<u32>>,
+    /// Each board's id. It is empty unless the recipe asks for them.
+    pub ids: Vec<String>,
 }
 
 impl Recipe {
     /// A recipe for `count` boards, uniform over the solvable ones.
     pub fn new(puzzle: Puzzle, count: u64) -> Self {
         let time_limit = Query::default().time_limit;
-        Self { puzzle, count, seed: 0, depth: None, unique: false, unsolvable: 0.0, time_limit }
+        Self {
+            puzzle,
+            count,
+            seed: 0,
+            depth: None,
+            depths: Vec::new(),
+            walks: Vec::new(),
+            unique: false,
+            at_most: false,
+            id: false,
+            disguise: false,
+            unsolvable: 0.0,
+            time_limit,
+        }
     }
 
     /// Reads `D`, or `A..B` with both ends included.
@@ -75,6 +114,42 @@ impl Recipe {
         }
     }
 
+    /// Reads a list of numbers and ranges, such as `5,10,15..20`, for depths or walks. They come back in order,
+    /// each once.
+    pub fn parse_list(text: &str) -> Result<Vec<u32>> {
+        let mut numbers = Vec::new();
+        for item in text.split(',') {
+            numbers.extend(Self::parse_depth(item)?.take(MAX_LISTED + 1));
+            if numbers.len() > MAX_LISTED {
+                return Err(Error::Usage(format!("a list is over the limit of {MAX_LISTED} numbers")));
+            }
+        }
+        Ok(ordered(numbers))
+    }
+
+    /// Those of `depth` and of `depths`, in order.
+    pub(crate) fn all_depths(&self) -> Result<Vec<u32>> {
+        let ranged = self.depth.clone().into_iter().flatten().take(MAX_DEPTH as usize + 2);
+        let depths = ordered(ranged.chain(self.depths.iter().copied()).collect());
+        if self.depth.as_ref().is_some_and(RangeInclusive::is_empty) || depths.last() > Some(&MAX_DEPTH) {
+            return Err(Error::Usage(format!("--depth must rise, and stay within the limit of {MAX_DEPTH}")));
+        }
+        Ok(depths)
+    }
+
+    /// Refuses options that do not go together.
+    fn check(&self) -> Result<()> {
+        Err(Error::Usage(if !(0.0..=1.0).contains(&self.unsolvable) {
+            format!("--unsolvable is a fraction from 0 to 1, not {}", self.unsolvable)
+        } else if !self.walks.is_empty() && !self.all_depths()?.is_empty() {
+            "--depth and --walk both say how far a board is from the goal: give one of them".into()
+        } else if self.at_most && (!self.unique || !self.walks.is_empty()) {
+            "--at-most needs --unique, and cannot count the boards of a --walk".into()
+        } else {
+            return Ok(());
+        }))
+    }
+
     /// Makes the boards, none of which is in `exclude`.
     pub fn generate(&self, solver: &Solver, exclude: &Boards, observer: &dyn Observer) -> Result<Generated> {
         if let Some(fault) = exclude.iter().find_map(Result::err) {
@@ -84,16 +159,30 @@ impl Recipe {
         excluded.add(&self.puzzle, exclude);
         let generator = Generator::new(self, solver, excluded, observer)?;
         let (mut made, mut seen) = (Generated::default(), generator.unique_set()?);
-        let cases = usize::try_from(self.count).unwrap_or(usize::MAX);
+        let cases = usize::try_from(generator.count()).unwrap_or(usize::MAX);
         let room = made.tiles.try_reserve_exact(cases.saturating_mul(self.puzzle.cells()));
         room.and(made.steps.try_reserve_exact(cases))
             .map_err(|_| Error::System(format!("memory for {cases} boards")))?;
+        let ids = self.id.then(|| Ids::new(&self.puzzle));
         for cases in generator.batches(0, 1) {
             let batch = generator.generate(&cases, seen.as_mut(), observer)?;
             made.tiles.extend(batch.tiles.iter().map(|&tile| self.puzzle.label(tile)));
-            made.steps.extend(batch.steps);
-            observer.notice(Event::Progress { cases: made.steps.len() as u64, expected: Some(self.count) });
+            made.ids.extend(
+                ids.iter().flat_map(|ids| batch.tiles.chunks(self.puzzle.cells()).map(|board| ids.of(board))),
+            );
+            if self.walks.is_empty() { &mut made.steps } else { &mut made.walks }.extend(batch.lengths);
+            made.steps.resize(made.tiles.len() / self.puzzle.cells(), None);
+            observer.notice(Event::Progress {
+                cases: made.steps.len() as u64,
+                expected: Some(generator.count()),
+            });
         }
         Ok(made)
     }
+}
+
+fn ordered(mut numbers: Vec<u32>) -> Vec<u32> {
+    numbers.sort_unstable();
+    numbers.dedup();
+    numbers
 }

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::moves::{WORDS, read_moves};
+use super::moves::{MoveReader, WORDS};
 use crate::Notation;
-use crate::text::{number, quoted, whole_part};
+use crate::text::{number, whole_part};
 
 /// The ways to say that there is no solution, by their letters alone.
 const NO_SOLUTION: [&str; 6] =
@@ -20,6 +20,8 @@ pub struct Claim<'a>(pub(crate) Statement<'a>);
 pub(crate) enum Statement<'a> {
     Nothing,
     Unreadable(String),
+    /// What stands where a step count should.
+    NotACount(Vec<u8>),
     NoSolution,
     Solvable,
     Steps(u32),
@@ -34,7 +36,7 @@ fn is_empty(cell: &[u8]) -> bool {
     cell.is_empty() || NOTHING.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-fn denies_solution(cell: &[u8]) -> bool {
+pub(super) fn denies_solution(cell: &[u8]) -> bool {
     let letters = || cell.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase);
     whole_part(cell.trim_ascii()) == b"-1" || NO_SOLUTION.iter().any(|phrase| letters().eq(phrase.bytes()))
 }
@@ -65,9 +67,7 @@ impl<'a> Claim<'a> {
             _ if !has_moves && denies_solution(if has_steps { steps } else { status }) => {
                 Statement::NoSolution
             }
-            _ if has_steps && count.is_none() => {
-                Statement::Unreadable(format!("{} is not a step count", quoted(steps)))
-            }
+            _ if has_steps && count.is_none() => Statement::NotACount(steps.into()),
             Some(moves) => Statement::Moves(if has_moves { moves } else { Cow::default() }, count),
             None => count.map_or(Statement::Nothing, Statement::Steps),
         })
@@ -75,8 +75,8 @@ impl<'a> Claim<'a> {
 
     /// Whether text is one or more moves, or a sentence that has the name of a direction.
     pub(crate) fn mentions_moves(text: &[u8]) -> bool {
-        let mut moves = Vec::new();
-        let mut is_moves = |notation| read_moves(text, notation, &mut moves).is_ok() && !moves.is_empty();
+        let mut reader = MoveReader::default();
+        let mut is_moves = |notation| reader.read(text, 0, notation).is_ok() && !reader.is_empty();
         let is_direction =
             |word: &[u8]| WORDS.iter().any(|direction| word.eq_ignore_ascii_case(direction.as_bytes()));
         is_moves(Notation::Blank)

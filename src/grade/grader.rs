@@ -1,10 +1,14 @@
 //! From boards and claims to grades.
 
+use std::borrow::Cow;
+use std::sync::Once;
+
 use super::moves::MovePlayer;
 use super::{Claim, Grade, Requirement, Rubric, Statement, Verdict};
 use crate::error::counted;
 use crate::puzzle::{Board, Step};
 use crate::solver::{Context, searchable};
+use crate::text::quoted;
 use crate::{Answer, Boards, Job, Notation, Observer, Query, Result, Solver, Status};
 
 /// Takes each run of grades as it is finished, in order, with the index of its first case.
@@ -16,6 +20,7 @@ pub(crate) struct Grader {
     pub(crate) job: Job,
     /// The most moves that a solution may have.
     pub(crate) longest: Option<u32>,
+    pub(super) credit_warning: Once,
 }
 
 /// What the rules alone say of a claim, with no search.
@@ -60,6 +65,7 @@ impl Optima {
 pub(super) fn unanswered(statement: &Statement) -> Grade {
     match statement {
         Statement::Unreadable(cause) => Grade::unreadable(cause),
+        Statement::NotACount(text) => Grade::unreadable(format!("{} is not a step count", quoted(text))),
         _ => Grade::new(Verdict::Missing, None, "there is no answer"),
     }
 }
@@ -72,16 +78,15 @@ fn false_count(steps: u32, count: u32) -> Grade {
 /// The boards at these places, which must be valid.
 fn subset(boards: &Boards, indices: &[usize]) -> Boards {
     let mut subset = Boards::new();
-    indices
-        .iter()
-        .filter_map(|&index| boards.get(index))
-        .for_each(|(puzzle, tiles)| subset.push(puzzle, &tiles));
+    for board in indices.iter().flat_map(|&index| boards.case(index)) {
+        subset.push_numbers(board.puzzle, board.tiles);
+    }
     subset
 }
 
 impl Grader {
     pub(crate) fn new(rubric: Rubric) -> Self {
-        Self { job: Job::Solve, longest: rubric.max_steps, rubric }
+        Self { job: Job::Solve, longest: rubric.max_steps, rubric, credit_warning: Once::new() }
     }
 
     /// Whether every case's optimum is searched for.
@@ -103,8 +108,12 @@ impl Grader {
             let notations: Vec<Notation> = notations.collect::<Result<_, _>>()?;
             return graded(0, self.grade_farthest(solver, boards, claims, &notations, context)?);
         }
-        let mut player = MovePlayer::default();
-        let (findings, open) = self.examine_all(boards, (0..).zip(claims), &mut player, context.observer)?;
+        let (mut player, mut claims) = (MovePlayer::default(), Cow::Borrowed(claims));
+        if self.rubric.extract.is_some() {
+            claims.to_mut().iter_mut().zip(0..).for_each(|(claim, index)| self.extract(boards, index, claim));
+        }
+        let (findings, open) =
+            self.examine_all(boards, (0..).zip(&*claims), &mut player, context.observer)?;
         let (mut findings, mut done, mut searched) = (findings.into_iter(), 0, 0);
         // Grades the cases before the `ended`th open one. All of their searches have ended.
         let mut conclude = |optimum_of: &dyn Fn(usize) -> Option<Optimum>, ended: usize| {
@@ -121,7 +130,9 @@ impl Grader {
                     &mut player,
                 )
             });
-            if range.is_empty() { Ok(()) } else { graded(range.start, grades.collect()) }
+            let mut grades = Vec::from_iter(grades);
+            self.add_credit(solver, boards, range.clone().zip(&claims[range.clone()]), &mut grades, context)?;
+            if range.is_empty() { Ok(()) } else { graded(range.start, grades) }
         };
         conclude(&|_| None, 0)?;
         let unsolved = if open.len() == boards.len() { boards } else { &subset(boards, &open) };
@@ -137,9 +148,10 @@ impl Grader {
         solver: &Solver,
         cases: &Boards,
         Optima(optima): &mut Optima,
-        claims: &[(usize, Claim)],
+        mut claims: Vec<(usize, Claim)>,
         observer: &dyn Observer,
     ) -> Result<Vec<Grade>> {
+        claims.iter_mut().for_each(|(index, claim)| self.extract(cases, *index, claim));
         let (mut player, each) = (MovePlayer::default(), claims.iter().map(|(index, claim)| (*index, claim)));
         let (findings, open) = self.examine_all(cases, each.clone(), &mut player, observer)?;
         let mut unknown = Vec::from_iter(open.iter().copied().filter(|&index| optima[index].is_none()));
@@ -148,11 +160,21 @@ impl Grader {
         let unsolved = subset(cases, &unknown);
         let answers = solver.solve(&unsolved, &self.query(), observer)?;
         unknown.iter().zip(answers.iter()).for_each(|(&index, answer)| optima[index] = Some(answer.into()));
-        let grades = findings.into_iter().zip(each).map(|(finding, (index, claim))| {
+        let grades = findings.into_iter().zip(each.clone()).map(|(finding, (index, claim))| {
             let optimum = optima[index].as_ref().filter(|_| self.needs_optimum(&finding));
             self.conclude(finding, cases.case(index).ok().zip(optimum), claim, &mut player)
         });
-        Ok(grades.collect())
+        let mut grades = Vec::from_iter(grades);
+        self.add_credit(solver, cases, each, &mut grades, Context::alone(observer)).map(|()| grades)
+    }
+
+    /// Replaces a reply to the case at `index` with the answer in it, if the rubric says how to find that.
+    fn extract(&self, cases: &Boards, index: usize, claim: &mut Claim) {
+        if let (Some(extraction), Ok(board)) = (&self.rubric.extract, cases.case(index))
+            && let Ok(notation) = board.puzzle.notation(self.rubric.notation)
+        {
+            *claim = extraction.answer_in(claim, board, notation);
+        }
     }
 
     fn query(&self) -> Query {
@@ -221,9 +243,10 @@ impl Grader {
             Statement::Solvable => wrong(None, "the board is unsolvable"),
             Statement::Steps(steps) if is_solvable() => Finding::Steps(*steps),
             Statement::Steps(steps) => wrong(Some(*steps), "the board is unsolvable"),
-            Statement::Nothing | Statement::Unreadable(_) | Statement::Farthest(..) => {
-                Finding::Settled(unanswered(statement))
-            }
+            Statement::Nothing
+            | Statement::Unreadable(_)
+            | Statement::NotACount(_)
+            | Statement::Farthest(..) => Finding::Settled(unanswered(statement)),
         }
     }
 
@@ -237,6 +260,9 @@ impl Grader {
     ) -> Grade {
         let optimal_steps = solved.and_then(|(_, optimum)| optimum.steps);
         let steps = match finding {
+            Finding::Settled(grade) if grade.is_unreadable && self.rubric.extract.is_some() => {
+                return Grade { verdict: Verdict::Unreadable, optimal_steps, ..grade };
+            }
             Finding::Settled(grade) => return Grade { optimal_steps, ..grade },
             Finding::Solution { steps, .. } | Finding::Steps(steps) => Some(steps),
             Finding::NoSolution => None,
@@ -323,7 +349,7 @@ fn with_fitting_notation(
     player: &mut MovePlayer,
 ) -> Grade {
     let is_other = |&other: &Notation| other != failed && board.puzzle.blanks() == 1;
-    let mut others = [Notation::Blank, Notation::Tile, Notation::Numbered].into_iter().filter(is_other);
+    let mut others = Notation::ALL.into_iter().filter(is_other);
     grade.fitting_notation = others.find(|&other| solution(board, text, other, player).is_ok());
     grade.detail.extend(
         grade.fitting_notation.map(|other| format!("; it is a solution in {} notation", other.name())),

@@ -4,19 +4,25 @@
 //! solvability is looked at. Only what that leaves open is searched for.
 
 mod claim;
+mod credit;
+mod extraction;
 mod farthest;
 mod grader;
 mod moves;
 
 use std::time::Duration;
 
+use foldhash::HashMap;
+
 pub use claim::Claim;
 pub(crate) use claim::Statement;
+pub use credit::PartialCredit;
+pub use extraction::Extraction;
 pub(crate) use grader::{Grader, Optima};
 
 use crate::names::named_enum;
 use crate::solver::Context;
-use crate::{Boards, Error, Event, Notation, Observer, Query, Result, Solver};
+use crate::{Boards, Error, Event, GradeColumn, Notation, Observer, Query, Result, Solver};
 
 named_enum! {
     /// What makes a solution correct.
@@ -41,8 +47,8 @@ named_enum! {
         NotCanonical = "not_canonical",
         /// A move cannot be made.
         IllegalMove = "illegal_move",
-        /// The moves end elsewhere, a step count or a claim of no solution is false, or the answer
-        /// cannot be read.
+        /// The moves end elsewhere, a step count or a claim of no solution is false, or without an
+        /// [`Extraction`], the answer cannot be read.
         Wrong = "wrong",
         /// There is no answer.
         Missing = "missing",
@@ -50,6 +56,8 @@ named_enum! {
         Invalid = "invalid",
         /// The verdict depends on an optimum that was not found.
         GaveUp = "gave_up",
+        /// An [`Extraction`] found no answer that can be read.
+        Unreadable = "unreadable",
     }
 }
 
@@ -67,6 +75,8 @@ pub struct Grade {
     pub excess: Option<u32>,
     /// What is wrong, for people; empty if nothing is.
     pub detail: String,
+    /// How far the answer's moves get, if it has any and [`Rubric::columns`] asks for that.
+    pub credit: Option<Box<PartialCredit>>,
     /// Another notation, in which the moves would solve the board.
     pub(crate) fitting_notation: Option<Notation>,
     /// Whether the answer is wrong because it could not be read.
@@ -82,9 +92,15 @@ impl Grade {
             optimal_steps: None,
             excess: None,
             detail,
+            credit: None,
             fitting_notation: None,
             is_unreadable: false,
         }
+    }
+
+    /// Whether something could be read as an answer.
+    fn has_answer(&self) -> bool {
+        !self.is_unreadable && self.verdict != Verdict::Missing
     }
 
     fn correct(steps: Option<u32>) -> Self {
@@ -119,22 +135,33 @@ pub struct Rubric {
     pub max_steps: Option<u32>,
     /// The longest search for one case. The default is a minute.
     pub time_limit: Option<Duration>,
+    /// How each answer is found in a longer reply; `None` if a claim is nothing but its answer.
+    pub extract: Option<Extraction>,
+    /// The columns that the grades are wanted for. Partial credit is worked out only as far as they need it.
+    pub columns: Vec<GradeColumn>,
 }
 
 impl Default for Rubric {
     fn default() -> Self {
         let time_limit = Query::default().time_limit;
-        Self { require: Requirement::Optimal, notation: None, max_steps: None, time_limit }
+        Self {
+            require: Requirement::Optimal,
+            notation: None,
+            max_steps: None,
+            time_limit,
+            extract: None,
+            columns: Vec::new(),
+        }
     }
 }
 
 impl Rubric {
-    /// Grades one claim for each board.
-    pub fn grade(
+    /// Grades one claim for each board. A board that comes several times is solved once.
+    pub fn grade<'c>(
         &self,
         solver: &Solver,
         boards: &Boards,
-        claims: &[Claim],
+        claims: &[Claim<'c>],
         observer: &dyn Observer,
     ) -> Result<Vec<Grade>> {
         if boards.len() != claims.len() {
@@ -144,21 +171,22 @@ impl Rubric {
                 claims.len()
             )));
         }
+        let (grader, mut firsts) = (Grader::new(self.clone()), HashMap::default());
+        let first_of = |(index, claim): (usize, &Claim<'c>)| {
+            let key = boards.case(index).map(|board| (board.puzzle_index, board.tiles)).map_err(|_| index);
+            (*firsts.entry(key).or_insert(index), claim.clone())
+        };
+        let joined = Vec::from_iter(claims.iter().enumerate().map(first_of));
+        if firsts.len() < claims.len() {
+            return grader.grade_joined(solver, boards, &mut Optima::new(boards), joined, observer);
+        }
         let mut grades = Vec::with_capacity(claims.len());
-        Grader::new(self.clone()).grade(
-            solver,
-            boards,
-            claims,
-            Context::alone(observer),
-            &mut |_, more| {
-                grades.extend(more);
-                observer.notice(Event::Progress {
-                    cases: grades.len() as u64,
-                    expected: Some(claims.len() as u64),
-                });
-                Ok(())
-            },
-        )?;
+        grader.grade(solver, boards, claims, Context::alone(observer), &mut |_, more| {
+            grades.extend(more);
+            observer
+                .notice(Event::Progress { cases: grades.len() as u64, expected: Some(claims.len() as u64) });
+            Ok(())
+        })?;
         Ok(grades)
     }
 }

@@ -19,26 +19,19 @@ const DIRECTIONS: [Option<Direction>; 256] = {
     table
 };
 
-/// A move as it is written, such as `R`, `R3` or `10U`.
+/// A move as it is written, such as `R`, `R3`, `10U` or `10`. Its notation says which parts it has.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct WrittenMove {
-    /// The tile's label, in numbered notation.
+struct WrittenMove {
     label: Option<u32>,
-    direction: Direction,
+    direction: Option<Direction>,
     times: u32,
 }
 
 impl WrittenMove {
-    fn of(step: Step, puzzle: &Puzzle, notation: Notation) -> Self {
-        let label = (notation == Notation::Numbered).then(|| puzzle.label(step.tile()));
-        let direction =
-            if notation == Notation::Blank { step.direction().opposite() } else { step.direction() };
-        Self { label, direction, times: 1 }
-    }
-
     fn name(self) -> String {
-        let label = self.label.map(|label| label.to_string()).unwrap_or_default();
-        format!("{label}{}", char::from(b"UDLR"[self.direction as usize]))
+        let mut name = self.label.map(|label| label.to_string()).unwrap_or_default();
+        name.extend(self.direction.map(|direction| char::from(b"UDLR"[direction as usize])));
+        name
     }
 }
 
@@ -52,12 +45,12 @@ fn take_direction(text: &mut &[u8]) -> Option<Direction> {
     Some(direction)
 }
 
-/// Takes a number above 0 off the front of `text`.
+/// Takes a number off the front of `text`, unless it is the `excluded` one.
 #[inline]
-fn take_number(text: &mut &[u8]) -> Option<u32> {
+fn take_number(text: &mut &[u8], excluded: u32) -> Option<u32> {
     let (digits, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
     let add = |value: u32, digit: &u8| value.checked_mul(10)?.checked_add((digit - b'0').into());
-    let number = digits.iter().try_fold(0, add).filter(|&number| number > 0)?;
+    let number = digits.iter().try_fold(0, add).filter(|&number| number != excluded && !digits.is_empty())?;
     *text = rest;
     Some(number)
 }
@@ -73,45 +66,56 @@ fn skip_gap(text: &mut &[u8]) {
     }
 }
 
-/// Replaces `moves` with those of `text`. The error is the text from the first word that is no move.
-pub(super) fn read_moves<'t>(
-    text: &'t [u8],
-    notation: Notation,
-    moves: &mut Vec<WrittenMove>,
-) -> Result<(), &'t [u8]> {
-    moves.clear();
-    // Bare letters are by far the most common, and need no branch that depends on them.
-    if notation != Notation::Numbered && text.iter().all(|&byte| DIRECTIONS[usize::from(byte)].is_some()) {
-        let direction = |byte: u8| DIRECTIONS[usize::from(byte)].unwrap_or_default();
-        moves.extend(text.iter().map(|&byte| WrittenMove {
-            label: None,
-            direction: direction(byte),
-            times: 1,
-        }));
-        return Ok(());
-    }
-    let mut rest = text;
-    loop {
-        skip_gap(&mut rest);
-        if rest.is_empty() {
+/// Reads the moves of one answer after another.
+#[derive(Default)]
+pub(super) struct MoveReader(Vec<WrittenMove>);
+
+impl MoveReader {
+    /// `blank` is the label that names no tile. The error is the text from the first word that is no move.
+    pub(super) fn read<'t>(
+        &mut self,
+        text: &'t [u8],
+        blank: u32,
+        notation: Notation,
+    ) -> Result<(), &'t [u8]> {
+        self.0.clear();
+        // Bare letters are by far the most common, and need no branch that depends on them.
+        if !notation.has_tiles() && text.iter().all(|&byte| DIRECTIONS[usize::from(byte)].is_some()) {
+            let letter =
+                |&byte| WrittenMove { label: None, direction: DIRECTIONS[usize::from(byte)], times: 1 };
+            self.0.extend(text.iter().map(letter));
             return Ok(());
         }
-        let start = text.len() - rest.len();
-        moves.push(take_move(&mut rest, notation).ok_or_else(|| &text[word_start(text, start)..])?);
+        let mut rest = text;
+        loop {
+            skip_gap(&mut rest);
+            if rest.is_empty() {
+                return Ok(());
+            }
+            let start = text.len() - rest.len();
+            self.0
+                .push(take_move(&mut rest, blank, notation).ok_or_else(|| &text[word_start(text, start)..])?);
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn one_by_one(&self) -> impl Iterator<Item = WrittenMove> {
+        self.0.iter().flat_map(|&written| std::iter::repeat_n(written, written.times as usize))
     }
 }
 
-fn take_move(text: &mut &[u8], notation: Notation) -> Option<WrittenMove> {
-    if notation != Notation::Numbered {
-        return Some(WrittenMove {
-            label: None,
-            direction: take_direction(text)?,
-            times: take_number(text).unwrap_or(1),
-        });
+fn take_move(text: &mut &[u8], blank: u32, notation: Notation) -> Option<WrittenMove> {
+    if !notation.has_tiles() {
+        let direction = Some(take_direction(text)?);
+        return Some(WrittenMove { label: None, direction, times: take_number(text, 0).unwrap_or(1) });
     }
-    let label = Some(take_number(text)?);
+    let label = Some(take_number(text, blank)?);
     skip_gap(text);
-    Some(WrittenMove { label, direction: take_direction(text)?, times: 1 })
+    let direction = if notation == Notation::Numbered { Some(take_direction(text)?) } else { None };
+    Some(WrittenMove { label, direction, times: 1 })
 }
 
 /// Where the word at `offset` starts. Its first letters may have passed for moves, as in `Let`. In a
@@ -124,8 +128,9 @@ fn word_start(text: &[u8], offset: usize) -> usize {
 /// Plays the moves of one answer after another.
 #[derive(Default)]
 pub(super) struct MovePlayer {
-    moves: Vec<WrittenMove>,
+    reader: MoveReader,
     replay: Replay,
+    path: Vec<Step>,
 }
 
 impl MovePlayer {
@@ -134,46 +139,44 @@ impl MovePlayer {
         self.replay.tiles()
     }
 
+    /// The last moves, up to any that is illegal.
+    pub(super) fn path(&self) -> &[Step] {
+        &self.path
+    }
+
     /// Makes the moves, and returns how many they are. The error is the grade of any that cannot
     /// be read or made.
     pub(super) fn play(&mut self, board: Board, text: &[u8], notation: Notation) -> Result<u32, Grade> {
-        read_moves(text, notation, &mut self.moves).map_err(|rest| {
+        self.reader.read(text, board.puzzle.label(0), notation).map_err(|rest| {
             Grade::unreadable(format!("{} is no move in {} notation", quoted(rest), notation.name()))
         })?;
-        let steps = self.moves.iter().fold(0_u32, |steps, written| steps.saturating_add(written.times));
+        let steps = self.reader.0.iter().fold(0_u32, |steps, written| steps.saturating_add(written.times));
         self.replay.start(board.puzzle, board.tiles);
-        for (written, number) in one_by_one(&self.moves).zip(1_u64..) {
-            make(&mut self.replay, board.puzzle, written, notation).map_err(|cause| {
-                Grade::new(
-                    Verdict::IllegalMove,
-                    Some(steps),
-                    format!("move {number} ({}) {cause}", written.name()),
-                )
+        self.path.clear();
+        for written in self.reader.one_by_one() {
+            let step = make(&mut self.replay, board.puzzle, written, notation).map_err(|cause| {
+                let detail = format!("move {} ({}) {cause}", self.path.len() + 1, written.name());
+                Grade::new(Verdict::IllegalMove, Some(steps), detail)
             })?;
+            self.path.push(step);
         }
         Ok(steps)
     }
 
-    /// Where moves that [`Self::play`] has taken first leave the canonical `path`, if they do.
+    /// Where legal moves first leave the `canonical` path, if they do.
     pub(super) fn first_difference(
         &mut self,
         board: Board,
         text: &[u8],
         notation: Notation,
-        path: &[Step],
+        canonical: &[Step],
     ) -> Option<String> {
-        read_moves(text, notation, &mut self.moves).ok()?;
-        let canonical = path.iter().map(|&step| WrittenMove::of(step, board.puzzle, notation));
-        let mut pairs = one_by_one(&self.moves).zip(canonical).zip(1..);
-        let ((theirs, ours), number) = pairs.find(|((theirs, ours), _)| theirs != ours)?;
-        Some(format!("move {number} is {} where the canonical solution has {}", theirs.name(), ours.name()))
+        self.play(board, text, notation).ok()?;
+        let at = self.path.iter().zip(canonical).position(|(theirs, ours)| theirs != ours)?;
+        let [theirs, ours] =
+            [&self.path[at], &canonical[at]].map(|&step| board.puzzle.spell_moves(&[step], notation));
+        Some(format!("move {} is {theirs} where the canonical solution has {ours}", at + 1))
     }
-}
-
-fn one_by_one(moves: &[WrittenMove]) -> impl Iterator<Item = WrittenMove> {
-    moves
-        .iter()
-        .flat_map(|written| std::iter::repeat_n(WrittenMove { times: 1, ..*written }, written.times as usize))
 }
 
 /// Makes one move. The error says why it is illegal.
@@ -181,20 +184,19 @@ fn one_by_one(moves: &[WrittenMove]) -> impl Iterator<Item = WrittenMove> {
 fn make(
     replay: &mut Replay,
     puzzle: &Puzzle,
-    written: WrittenMove,
+    WrittenMove { label, direction, .. }: WrittenMove,
     notation: Notation,
-) -> Result<(), &'static str> {
-    let WrittenMove { label, direction, .. } = written;
-    match notation {
-        Notation::Blank => {
-            replay.move_blank(puzzle, direction).map(drop).ok_or("takes the blank off the board")
+) -> Result<Step, &'static str> {
+    match (label, direction) {
+        (None, Some(way)) if notation == Notation::Blank => {
+            replay.move_blank(puzzle, way).ok_or("takes the blank off the board")
         }
-        Notation::Tile => {
-            replay.move_blank(puzzle, direction.opposite()).map(drop).ok_or("has no tile to move")
-        }
-        Notation::Numbered => {
+        (None, Some(way)) => replay.move_blank(puzzle, way.opposite()).ok_or("has no tile to move"),
+        _ => {
             let tile = label.and_then(|label| puzzle.number(label)).ok_or("names no tile")?;
-            replay.move_tile(puzzle, Step::new(tile, direction)).map(drop).ok_or("has no blank to move into")
+            let ways = if direction.is_some() { direction.as_slice() } else { &Direction::ALL };
+            let mut steps = ways.iter().map(|&way| Step::new(tile, way));
+            steps.find(|&step| replay.move_tile(puzzle, step).is_some()).ok_or("has no blank to move into")
         }
     }
 }
@@ -204,9 +206,9 @@ mod tests {
     use super::*;
 
     fn spelled(text: &str, notation: Notation) -> Result<String, String> {
-        let mut moves = Vec::new();
-        read_moves(text.as_bytes(), notation, &mut moves).map_err(|rest| String::from_utf8_lossy(rest))?;
-        Ok(one_by_one(&moves).map(WrittenMove::name).collect())
+        let mut reader = MoveReader::default();
+        reader.read(text.as_bytes(), 0, notation).map_err(|rest| String::from_utf8_lossy(rest))?;
+        Ok(reader.one_by_one().map(WrittenMove::name).collect())
     }
 
     #[test]

@@ -154,7 +154,7 @@ impl<'a> WholeOutput<'a> {
         Ok(Self { place, compression: destination.compression() })
     }
 
-    pub(crate) fn write(self, text: String) -> Result<()> {
+    pub(crate) fn write(self, text: impl Into<Vec<u8>>) -> Result<()> {
         let bytes = self.compression.compress(text.into());
         match self.place {
             Place::Stream { name, mut stream } => {

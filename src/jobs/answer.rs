@@ -9,7 +9,7 @@ use super::inputs::{CaseChunk, Inputs};
 use super::output::{Emit, JobOutput, OutputChunk, Summary, table_framing};
 use crate::io::{Cases, Judge, Layout, TableWriter};
 use crate::pipeline::{Framing, Identity};
-use crate::results::GoalHint;
+use crate::results::{GoalHint, StepRows};
 use crate::solver::Context;
 use crate::{
     Answer, Answers, BatchJob, Column, Destination, Effort, Error, Event, Input, Job, Notation, Observer,
@@ -53,6 +53,8 @@ pub struct Run {
     /// The effort of an approximate search; `None` for optimal answers. Set `time_limit` to `None` with it,
     /// as the command does, if the answers are to be the same on every machine.
     pub effort: Option<Effort>,
+    /// Whether a case has a row for each board of its solution, from its own to the goal.
+    pub each_step: bool,
 }
 
 /// How one input is answered.
@@ -79,6 +81,7 @@ impl Run {
             max_steps: None,
             time_limit: Query::default().time_limit,
             effort: None,
+            each_step: false,
         }
     }
 
@@ -92,6 +95,8 @@ impl Run {
         let mut resources = Resources::new(solver.threads());
         // Approximate searches share the threads within a chunk, so it needs large boards for each.
         resources.chunk_bytes *= if self.effort.is_some() { resources.threads } else { 1 };
+        // A case then has dozens of rows, which must all fit in memory with the rest of its chunk.
+        resources.chunk_bytes /= if self.each_step { 32 } else { 1 };
         self.execute_with(solver, stream, &resources, observer)
     }
 
@@ -104,19 +109,14 @@ impl Run {
     ) -> Result<Summary> {
         let (mut hints, format) = (self.input.hints()?, self.destination.output(self.output)?);
         (hints.job, hints.has_judge_text) = (self.job, format == Output::Judge);
-        let job = BatchJob::new(self.job, &self.columns, self.notation, &self.query(None))?;
+        let job = self.batch_job(&self.columns, None)?;
         hints.catalog.fixed().map(|puzzle| job.check(puzzle)).transpose()?;
-        let has_own_layout =
-            !self.columns.is_empty() || self.notation.is_some_and(|notation| notation != Notation::Blank);
-        if format == Output::Judge && has_own_layout {
-            return Err(Error::Usage(
-                "judge text is fixed: --columns and --notation need a table, such as --to csv".into(),
-            ));
-        }
+        self.check(format)?;
         let mut identity = Identity::of_command(self.job.name());
         identity.set("--to", Some(format.name()));
         identity.set_input(&self.input, &job.names(), self.notation);
         identity.set_limits(self.max_steps, self.time_limit);
+        identity.set("--each-step", self.each_step.then_some("given"));
         // A later release may find other solutions, which must not be mixed with this one's.
         identity.set(
             "--effort",
@@ -149,16 +149,33 @@ impl Run {
         Ok(summary)
     }
 
-    fn query(&self, max_steps: Option<u32>) -> Query {
-        Query { max_steps, time_limit: self.time_limit, effort: self.effort, ..Query::default() }
+    /// Refuses options that do not go together.
+    fn check(&self, format: Output) -> Result<()> {
+        let has_own_layout = !self.columns.is_empty()
+            || self.each_step
+            || self.notation.is_some_and(|notation| notation != Notation::Blank);
+        let lacks_steps = !self.columns.is_empty() && !self.columns.contains(&Column::Steps);
+        Err(Error::Usage(String::from(if format == Output::Judge && has_own_layout {
+            "judge text is fixed: --columns, --notation and --each-step need a table, such as --to csv"
+        } else if self.each_step && self.destination.shard.is_some() && lacks_steps {
+            "merge finds a case's rows by their steps: with --each-step and --shard, add steps to --columns"
+        } else {
+            return Ok(());
+        })))
+    }
+
+    fn batch_job(&self, columns: &[Column], max_steps: Option<u32>) -> Result<BatchJob> {
+        let limits =
+            Query { max_steps, time_limit: self.time_limit, effort: self.effort, ..Query::default() };
+        let job = BatchJob::new(self.job, columns, self.notation, &limits)?;
+        if self.each_step { job.with_each_step() } else { Ok(job) }
     }
 
     /// The task for an input, and the header that it gives the output.
     fn prepare(&self, name: &str, layout: &Layout, format: Output) -> Result<(Task, Vec<u8>)> {
         let judge = layout.format.judge().filter(|judge| judge.job() == self.job);
         let max_steps = self.max_steps.unwrap_or(judge.and_then(Judge::max_steps));
-        let job =
-            |columns: &[Column]| BatchJob::new(self.job, columns, self.notation, &self.query(max_steps));
+        let job = |columns: &[Column]| self.batch_job(columns, max_steps);
         match (format, judge) {
             (Output::Judge, Some(judge)) => {
                 Ok((Task { job: job(judge.columns())?, writer: Writer::Judge(judge) }, Vec::new()))
@@ -181,7 +198,7 @@ impl Run {
         if !self.columns.is_empty() {
             return self.columns.clone();
         }
-        let has_own_columns = layout.table().is_some();
+        let has_own_columns = layout.table().is_some() && !self.each_step;
         let case_columns = [
             (Column::File, self.input.files.len() > 1),
             (Column::Case, !has_own_columns),
@@ -205,6 +222,13 @@ impl Run {
             chunk.check_keys(&cases, writer)?;
         }
         job.solve(solver, &cases.boards, context, &mut |answers, range| {
+            if let (Writer::Table(writer), true) = (writer, self.each_step) {
+                let StepRows { batch, statuses, cases: places } =
+                    job.step_rows(solver, chunk.rows(&cases, &[]), answers, range.clone(), context)?;
+                let text = writer.write_beside(&cases.records, &places, batch);
+                emit(OutputChunk { text, ..counted(chunk, &cases, answers, range, &statuses) });
+                return Ok(());
+            }
             let mut statuses = Vec::from_iter(range.clone().map(|index| answers.get(index).status()));
             let unwritable = match writer {
                 Writer::Judge(judge) => statuses
@@ -266,9 +290,20 @@ fn write(
         Writer::Table(writer) => writer.write_beside(&cases.records, &indices, batch),
         Writer::Judge(judge) => judge.write_answers(&batch, chunk.is_first_of_output(range.start)),
     };
+    OutputChunk { text, ..counted(chunk, cases, answers, range, statuses) }
+}
+
+/// The output for the cases in `range` but for its text. `statuses` are those of their rows.
+fn counted(
+    chunk: &CaseChunk<Task>,
+    cases: &Cases,
+    answers: &Answers,
+    range: Range<usize>,
+    statuses: &[Status],
+) -> OutputChunk {
     let counts = Status::ALL
         .map(|status| (status.name(), statuses.iter().filter(|&&other| other == status).count() as u64));
     let invalid = counts[Status::Invalid as usize].1 as usize;
     let counts = [&counts[..], &[("nodes", answers.nodes(range.clone()))]].concat();
-    OutputChunk { text, counts, ..chunk.output_for(cases, range, invalid) }
+    OutputChunk { rows: statuses.len() as u64, counts, ..chunk.output_for(cases, range, invalid) }
 }

@@ -44,10 +44,12 @@ impl GenerateRun {
             asked => self.destination.output(asked.and_then(|(_, output)| output))?.name().parse()?,
         };
         let (puzzle, name) = (&self.recipe.puzzle, format.name());
-        let writer = CaseWriter::new(
-            format,
-            if self.recipe.depth.is_some() { &["board", "steps"] } else { &["board"] },
-        );
+        if self.recipe.id && format.as_output().is_none() {
+            return Err(Error::Usage(format!(
+                "{name} has no column for --id: use a table, such as --to csv"
+            )));
+        }
+        let writer = CaseWriter::new(format, &self.recipe.column_names());
         writer.check(puzzle.shape())?;
         if self.destination.shard.is_some() && !writer.has_record_for_each_case() {
             return Err(Error::Usage(format!(
@@ -65,7 +67,7 @@ impl GenerateRun {
         for file in &self.exclude {
             self.exclude_file(file, &mut excluded, solver, &resources, observer)?;
         }
-        let identity = self.identity(format, &excluded);
+        let identity = self.identity(format, &excluded)?;
         let mut output =
             JobOutput::open(&self.destination, stream, identity, &self.exclude, &resources, observer)?;
         let outcome = Generator::new(&self.recipe, solver, excluded, observer)
@@ -73,8 +75,9 @@ impl GenerateRun {
         output.close(outcome.map(|()| table_framing(format.as_output().unwrap_or(Output::Jsonl))))
     }
 
-    fn identity(&self, format: Format, excluded: &BoardSet) -> Identity {
-        let Recipe { puzzle, count, seed, depth, unique, unsolvable, .. } = &self.recipe;
+    fn identity(&self, format: Format, excluded: &BoardSet) -> Result<Identity> {
+        let Recipe { puzzle, count, seed, walks, unique, at_most, id, disguise, unsolvable, .. } =
+            &self.recipe;
         let mut identity = Identity::of_command("generate");
         identity.set("--puzzle", Some(puzzle.shape()));
         // A drawing of the goal could be a hundred megabytes.
@@ -82,14 +85,19 @@ impl GenerateRun {
         identity.set("the hash of --goal", Some(format!("{goal:016x}")));
         identity.set("--count", Some(count));
         identity.set("--seed", Some(seed));
-        identity.set("--depth", depth.as_ref().map(|range| format!("{}..{}", range.start(), range.end())));
-        identity.set("--unique", unique.then_some("given"));
+        identity.set("--depth", as_ranges(&self.recipe.all_depths()?));
+        identity.set("--walk", as_ranges(walks));
+        for (option, is_given) in
+            [("--unique", unique), ("--at-most", at_most), ("--id", id), ("--disguise", disguise)]
+        {
+            identity.set(option, is_given.then_some("given"));
+        }
         // A pipe has no digest of its own.
         identity
             .set("the hash of --exclude", (excluded.len() > 0).then(|| format!("{:016x}", excluded.hash())));
         identity.set("--unsolvable", Some(unsolvable));
         identity.set("--to", Some(format.name()));
-        identity
+        Ok(identity)
     }
 
     fn exclude_file(
@@ -129,16 +137,15 @@ impl GenerateRun {
     }
 
     fn write(&self, generator: &Generator, writer: &CaseWriter, output: &mut JobOutput) -> Result<()> {
-        let (Recipe { puzzle, count, depth, .. }, shard) =
-            (&self.recipe, self.destination.shard.unwrap_or(Shard::WHOLE));
+        let (count, shard) = (generator.count(), self.destination.shard.unwrap_or(Shard::WHOLE));
         let (first, mut seen) = (shard.first_after(output.progress().cases) - 1, generator.unique_set()?);
         let is_wanted = |case: u64| case >= first && (case - first).is_multiple_of(shard.count);
         // Unique boards depend on all before them, even those of an earlier run or another shard.
         let mut batches =
             if seen.is_some() { generator.batches(0, 1) } else { generator.batches(first, shard.count) };
-        let header = [writer.header(*count), if *count == 0 { writer.footer() } else { Vec::new() }].concat();
+        let header = [writer.header(count), if count == 0 { writer.footer() } else { Vec::new() }].concat();
         let mut header = Some(OutputChunk {
-            last_case: if first < *count { 0 } else { *count },
+            last_case: if first < count { 0 } else { count },
             ..OutputChunk::header(header)
         });
         let read = |observer: &dyn Observer| {
@@ -154,17 +161,24 @@ impl GenerateRun {
             let boards = boards.map_or_else(|| generator.generate(&cases, None, observer), Ok)?;
             let wanted = Vec::from_iter((0..cases.len()).filter(|&place| is_wanted(cases[place])));
             let last_case =
-                wanted.last().map_or(0, |&place| cases[place].saturating_add(shard.count).min(*count));
-            let mut text = writer.write(puzzle.shape(), &boards.to_batch(puzzle, &wanted, depth.is_some()));
-            text.extend(if last_case == *count { writer.footer() } else { Vec::new() });
+                wanted.last().map_or(0, |&place| cases[place].saturating_add(shard.count).min(count));
+            let mut text = writer.write(self.recipe.puzzle.shape(), &boards.to_batch(&self.recipe, &wanted));
+            text.extend(if last_case == count { writer.footer() } else { Vec::new() });
             emit(OutputChunk {
                 text,
                 rows: wanted.len() as u64,
                 last_case,
-                expected_cases: Some(*count),
+                expected_cases: Some(count),
                 ..OutputChunk::default()
             });
             Ok(())
         })
     }
+}
+
+/// Some numbers as a list of ranges, unless there are none.
+fn as_ranges(numbers: &[u32]) -> Option<String> {
+    let runs = numbers.chunk_by(|one, next| one.checked_add(1) == Some(*next));
+    let ranges = Vec::from_iter(runs.map(|run| format!("{}..{}", run[0], run[run.len() - 1])));
+    (!ranges.is_empty()).then(|| ranges.join(","))
 }

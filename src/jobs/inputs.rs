@@ -75,7 +75,7 @@ impl<T> CaseChunk<T> {
     /// The rows for the parsed cases at `indices`.
     pub(super) fn rows<'a>(&'a self, cases: &'a Cases, indices: &'a [usize]) -> CaseRows<'a> {
         let (file, stride) = (Some(self.input.name.as_str()), self.selection.stride as u64);
-        CaseRows { boards: &cases.boards, indices, file, first_case: self.first_case, stride }
+        CaseRows { boards: &cases.boards, indices, file, first_case: self.first_case, stride, cases: None }
     }
 
     /// The output for the cases in `range`, without its text and counts. `invalid` counts the bad ones.

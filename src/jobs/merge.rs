@@ -1,10 +1,12 @@
 //! `merge`: the shards of a run, interleaved into one result.
 
 use std::io::Write;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use super::Resources;
 use super::output::{JobOutput, OutputChunk, Summary};
+use super::step_counts::StepCounts;
 use crate::io::{Buffer, Cut, RecordReader, file_size, parquet};
 use crate::pipeline::{Framing, Identity, Manifest};
 use crate::{Destination, Error, Observer, Output, Result};
@@ -31,17 +33,31 @@ pub fn merge(
     let mut identity = Identity::of_command("merge");
     identity.set("--to", format.map(Output::name));
     destination.output(Some(format.unwrap_or(Output::Csv)))?;
+    let has_each_step = parts[0].1.identity.options.contains_key("--each-step");
     let paths: Vec<PathBuf> = parts.into_iter().map(|(path, _)| path.clone()).collect();
 
     let resources = Resources::new(1);
     let open = |path: &PathBuf| Buffer::open(path, &resources.disk).map(RecordReader::new);
+    let with_steps = paths.iter().filter(|_| has_each_step);
+    let step_counts = with_steps.map(|path| StepCounts::open(path, observer)).collect::<Result<_>>()?;
+    let rows_taken = vec![0; paths.len()];
     let parts = paths.iter().map(open).collect::<Result<_>>()?;
     let mut output = JobOutput::open(destination, stream, identity, &paths, &resources, observer)?;
     let (done, chunk_bytes) = (output.progress().cases, resources.chunk_bytes);
-    let mut rows =
-        Interleaver { parts, format, framing, needs_header: true, next: 0, done, cases, chunk_bytes };
+    let mut rows = Interleaver {
+        parts,
+        step_counts,
+        rows_taken,
+        format,
+        framing,
+        needs_header: true,
+        next: 0,
+        done,
+        cases,
+        chunk_bytes,
+    };
     let outcome = output.copy(|observer| match format {
-        Some(Output::Parquet) => rows.next_of_parquet(),
+        Some(Output::Parquet) => rows.next_of_parquet(observer),
         _ => rows.next(observer),
     });
     output.close(outcome.map(|()| framing))
@@ -125,14 +141,17 @@ fn in_order<'a>(paths: &'a [PathBuf], observer: &dyn Observer) -> Result<Vec<(&'
     Ok(parts)
 }
 
-/// Takes a row from each part in turn.
+/// Takes a case from each part in turn.
 struct Interleaver {
     parts: Vec<RecordReader>,
+    /// For each part, unless every case has one row.
+    step_counts: Vec<Option<StepCounts>>,
+    rows_taken: Vec<u64>,
     /// That of the parts, unless their framing says all.
     format: Option<Output>,
     framing: Framing,
     needs_header: bool,
-    /// How many rows have been taken, how many an earlier run wrote, and how many there are.
+    /// How many cases have been taken, how many an earlier run wrote, and how many there are.
     next: u64,
     done: u64,
     cases: u64,
@@ -140,6 +159,16 @@ struct Interleaver {
 }
 
 impl Interleaver {
+    /// Moves on to the next case, and returns its part and its rows there.
+    fn take_case(&mut self, observer: &dyn Observer) -> Result<(usize, Range<u64>)> {
+        let part = (self.next % self.parts.len() as u64) as usize;
+        let counts = self.step_counts.get_mut(part).and_then(Option::as_mut);
+        let first = self.rows_taken[part];
+        self.rows_taken[part] += counts.map_or(Ok(1), |counts| counts.next(observer))?;
+        self.next += 1;
+        Ok((part, first..self.rows_taken[part]))
+    }
+
     /// Appends a part's next CSV record or line, with its line break.
     fn copy_record(&mut self, part: usize, out: &mut Vec<u8>, observer: &dyn Observer) -> Result<()> {
         let (part, is_csv) = (&mut self.parts[part], self.framing == Framing::Csv);
@@ -159,7 +188,7 @@ impl Interleaver {
         Ok(())
     }
 
-    fn next_of_parquet(&mut self) -> Result<Option<OutputChunk>> {
+    fn next_of_parquet(&mut self, observer: &dyn Observer) -> Result<Option<OutputChunk>> {
         let file = |part: &RecordReader| {
             part.buffer()
                 .parquet()
@@ -171,18 +200,19 @@ impl Interleaver {
             let names = crate::io::Header::new(parts[0].names()).strings();
             return Ok(Some(OutputChunk::header(parquet::first_entry(&names, Some(&parts[0])))));
         }
-        let start = self.next.max(self.done);
-        self.next = self.cases.min(start + (8 * self.chunk_bytes).div_ceil(parts[0].row_bytes()) as u64);
+        let (mut rows, room) = (Vec::new(), (8 * self.chunk_bytes).div_ceil(parts[0].row_bytes()));
+        while self.next < self.cases && rows.len() < room {
+            let (part, own_rows) = self.take_case(observer)?;
+            rows.extend(own_rows.filter(|_| self.next > self.done).map(|row| (part, row)));
+        }
         let chunk = |text| OutputChunk {
             text,
-            rows: self.next - start,
+            rows: rows.len() as u64,
             last_case: self.next,
             expected_cases: Some(self.cases),
             ..OutputChunk::default()
         };
-        (start < self.next)
-            .then(|| parquet::interleaved_entry(&parts, start..self.next).map(chunk))
-            .transpose()
+        (!rows.is_empty()).then(|| parquet::interleaved_entry(&parts, &rows).map(chunk)).transpose()
     }
 
     fn next(&mut self, observer: &dyn Observer) -> Result<Option<OutputChunk>> {
@@ -203,21 +233,20 @@ impl Interleaver {
             (1, false)
         };
         while self.next < self.cases && chunk.text.len() < self.chunk_bytes {
-            let part = (self.next % count as u64) as usize;
+            let (part, rows) = self.take_case(observer)?;
             // A part has an empty line before each row but its first, and so does the whole.
-            if separated && self.next >= count as u64 {
+            if separated && rows.start > 0 {
                 self.copy_record(part, &mut chunk.text, observer)?;
-            } else if separated && self.next > 0 {
+            } else if separated && self.next > 1 {
                 chunk.text.push(b'\n');
             }
-            for _ in 0..lines {
+            for _ in 0..lines * rows.clone().count() {
                 self.copy_record(part, &mut chunk.text, observer)?;
             }
-            self.next += 1;
             if self.next <= self.done {
                 chunk.text.clear();
             } else {
-                (chunk.rows, chunk.last_case) = (chunk.rows + 1, self.next);
+                (chunk.rows, chunk.last_case) = (chunk.rows + rows.end - rows.start, self.next);
             }
         }
         Ok((chunk.rows > 0).then_some(OutputChunk { expected_cases: Some(self.cases), ..chunk }))

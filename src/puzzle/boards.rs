@@ -41,7 +41,7 @@ struct Case {
 const INVALID: usize = usize::MAX;
 
 /// A case that is not a valid board.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Fault {
     pub(crate) cause: String,
     /// The case as it was written.
@@ -129,6 +129,14 @@ impl Boards {
         Ok(())
     }
 
+    /// Adds a board that is known to be valid, given as tile numbers.
+    pub(crate) fn push_numbers(&mut self, puzzle: &Puzzle, numbers: &[u32]) {
+        let packed = if puzzle.is_packable() { Packed::new(numbers) } else { Packed(0) };
+        let puzzle_index = self.index_of(puzzle);
+        self.cases.push(Case { packed, start: self.tiles.len(), puzzle_index });
+        self.tiles.extend_from_slice(numbers);
+    }
+
     /// Adds the consecutive boards in `labels` up to the first invalid one, and returns how many
     /// labels it took. It is a fast path for packable boards, and takes no others.
     #[inline(always)]
@@ -192,7 +200,7 @@ impl Boards {
 
 impl Puzzle {
     /// The tile numbers of a board that the user wrote, if its tiles are the goal's.
-    pub(super) fn numbers_of(&self, labels: &[u32]) -> Result<Vec<u32>, PuzzleError> {
+    pub(crate) fn numbers_of(&self, labels: &[u32]) -> Result<Vec<u32>, PuzzleError> {
         let mut numbers = Vec::new();
         self.append_numbers(labels, &mut numbers).map(|_| numbers)
     }

@@ -142,7 +142,7 @@ impl Slide {
     }
 }
 
-/// How moves are written. It parses from `blank`, `tile` or `numbered`.
+/// How moves are written. It parses from `blank`, `tile`, `numbered` or `number`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Notation {
@@ -152,10 +152,19 @@ pub enum Notation {
     Tile,
     /// The tile, and where it goes: `2D 10U`.
     Numbered,
+    /// The tile alone: `1 2 5`.
+    Number,
 }
 
 impl Notation {
-    pub(crate) const NAMES: &[&str] = &["blank", "tile", "numbered"];
+    pub(crate) const NAMES: &[&str] = &["blank", "tile", "numbered", "number"];
+    pub(crate) const ALL: [Self; 4] = [Self::Blank, Self::Tile, Self::Numbered, Self::Number];
+
+    /// Whether a move names its tile.
+    #[inline(always)]
+    pub(crate) fn has_tiles(self) -> bool {
+        matches!(self, Self::Numbered | Self::Number)
+    }
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
@@ -167,15 +176,10 @@ impl FromStr for Notation {
     type Err = PuzzleError;
 
     fn from_str(name: &str) -> Result<Self, PuzzleError> {
-        match name.to_ascii_lowercase().as_str() {
-            "blank" => Ok(Self::Blank),
-            "tile" => Ok(Self::Tile),
-            "numbered" => Ok(Self::Numbered),
-            _ => Err(PuzzleError::new(
-                PuzzleErrorKind::Notation,
-                format!("{name:?} is not a notation: write blank, tile or numbered"),
-            )),
-        }
+        Self::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let message = format!("{name:?} is not a notation: write blank, tile, numbered or number");
+            PuzzleError::new(PuzzleErrorKind::Notation, message)
+        })
     }
 }
 
@@ -262,10 +266,11 @@ impl Puzzle {
             (None, 1) => Ok(Notation::Blank),
             (Some(notation), 1) => Ok(notation),
             (None | Some(Notation::Numbered), _) => Ok(Notation::Numbered),
-            (Some(_), blanks) => Err(PuzzleError::new(
+            (Some(notation), blanks) => Err(PuzzleError::new(
                 PuzzleErrorKind::Notation,
                 format!(
-                    "a direction alone does not name a move among {blanks} blanks: use --notation numbered"
+                    "a {} alone does not name a move among {blanks} blanks: use --notation numbered",
+                    if notation.has_tiles() { "tile" } else { "direction" }
                 ),
             )),
         }

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::solvability::Rule;
-use super::{Puzzle, Slide};
+use super::{Direction, Puzzle};
 
 /// A stream of random numbers. Each key gives an independent one.
 pub(crate) struct RandomStream(ChaCha8Rng);
@@ -74,14 +74,47 @@ impl Puzzle {
     }
 
     /// Takes random steps. A step undoes the one before only if no other is possible.
-    pub(crate) fn random_walk(&self, steps: u32, random: &mut RandomStream, tiles: &mut [u8]) {
-        let (mut moves, mut back) = (Vec::new(), None::<Slide>);
+    pub(crate) fn random_walk<T: Copy + Into<u32>>(
+        &self,
+        steps: u32,
+        random: &mut RandomStream,
+        tiles: &mut [T],
+    ) {
+        let mut blanks = Vec::from_iter((0..tiles.len()).filter(|&cell| tiles[cell].into() == 0));
+        // A move is the place of a blank in `blanks`, the way that it goes, and the cell that it goes to.
+        let (mut moves, mut back) = (Vec::new(), None);
         for _ in 0..steps {
-            self.legal_slides(tiles, &mut moves);
-            moves.retain(|&step| Some(step) != back);
+            moves.clear();
+            for (blank, &cell) in blanks.iter().enumerate() {
+                let to = |way| Some((blank, way, self.neighbour(cell, way)?));
+                let all = Direction::ALL.into_iter().filter_map(to);
+                moves.extend(all.filter(|&step| tiles[step.2].into() != 0 && Some(step) != back));
+            }
+            // They are drawn from in canonical order.
+            if blanks.len() > 1 {
+                moves.sort_unstable_by_key(|&(_, way, to)| (tiles[to].into(), way.opposite()));
+            }
             let step = if moves.is_empty() { back } else { Some(moves[random.below(moves.len())]) };
-            step.inspect(|step| step.apply(tiles));
-            back = step.map(Slide::reversed);
+            let Some((blank, way, to)) = step else { return };
+            tiles.swap(blanks[blank], to);
+            back = Some((blank, way.opposite(), std::mem::replace(&mut blanks[blank], to)));
+        }
+    }
+
+    /// Makes a solvable board unsolvable by swapping two neighbouring tiles. It is left as it was if a few
+    /// random tries find no such pair.
+    pub(crate) fn swap_neighbours(&self, random: &mut RandomStream, tiles: &mut [u32]) {
+        for _ in 0..64 {
+            let (one, way) = (random.below(tiles.len()), Direction::ALL[random.below(4)]);
+            if let Some(other) =
+                self.neighbour(one, way).filter(|&other| tiles[one] != 0 && tiles[other] != 0)
+            {
+                tiles.swap(one, other);
+                if !self.can_reach_goal(tiles) {
+                    return;
+                }
+                tiles.swap(one, other);
+            }
         }
     }
 }

@@ -97,6 +97,13 @@ impl Puzzle {
         );
     }
 
+    /// A path as text.
+    pub(crate) fn spell_moves(&self, moves: &[Step], notation: Notation) -> String {
+        let mut text = Vec::new();
+        self.write_moves(moves, notation, false, &mut text);
+        String::from_utf8_lossy(&text).into()
+    }
+
     /// Appends a path. With `spaced` there are spaces between the moves in every notation, as a list of
     /// first moves needs.
     #[inline(always)]
@@ -104,7 +111,7 @@ impl Puzzle {
         let letters = u32::from_le_bytes(if notation == Notation::Blank { *b"DURL" } else { *b"UDLR" });
         let letter = |step: &Step| (letters >> (8 * step.direction() as u32)) as u8;
         let is_short = self.has_short_labels();
-        if notation != Notation::Numbered && !spaced {
+        if !notation.has_tiles() && !spaced {
             return out.extend(moves.iter().map(letter));
         }
         append(
@@ -121,6 +128,7 @@ impl Puzzle {
                             let end = self.put_label(text, at, step.tile());
                             put(text, end, letter(step))
                         }
+                        (Notation::Number, _) => self.put_label(text, at, step.tile()),
                         _ => put(text, at, letter(step)),
                     };
                     at = put(text, at, b' ');

@@ -24,7 +24,12 @@ pub(super) fn bench_page(title: String, measurements: &[Measurement]) -> Page {
         ("Throughput against threads", workloads().map(throughput).collect())
     };
     let figure = Figure::grid(&panels, 2, WIDTH / 2);
-    Page { title, facts, sections: vec![Section { heading, figure, table: bench::table(measurements) }] }
+    Page {
+        title,
+        facts,
+        sections: vec![Section { heading, figure, table: bench::table(measurements) }],
+        shows_first_table: false,
+    }
 }
 
 /// The name of the line that a row is on.

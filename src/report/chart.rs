@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use plotters::coord::Shift;
+use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
@@ -22,6 +23,8 @@ const COLOURS: [RGBColor; 6] = [
     RGBColor(213, 94, 0),
     RGBColor(86, 180, 233),
 ];
+/// So many lines can be told apart: one of each colour, and then a dashed one of each.
+pub(super) const MAX_LINES: usize = 2 * COLOURS.len();
 const GRID: RGBColor = RGBColor(228, 231, 235);
 const AXIS: RGBColor = RGBColor(154, 165, 177);
 const TEXT: RGBColor = RGBColor(62, 76, 89);
@@ -77,18 +80,29 @@ fn framed<'a, 'b>(area: &'a Area<'b>) -> ChartBuilder<'a, 'b, SVGBackend<'b>> {
     builder
 }
 
-/// A bar for each name, with its caption at its end.
-pub(super) fn shares(bars: &[(String, u64, String)]) -> Figure {
+/// A bar for each name, as a share from 0 to 1, with a whisker for any spread and its caption at its end.
+pub(super) fn shares(bars: &[(String, Spread, String)]) -> Figure {
     const SPACING: i32 = 28;
-    let (left, room) = (130, f64::from(WIDTH - 330));
-    let most = bars.iter().map(|bar| bar.1).max().unwrap_or(0).max(1) as f64;
+    let letters = bars.iter().map(|bar| bar.0.chars().count()).max().unwrap_or(0).clamp(15, 36);
+    let left = 10 + 8 * letters as i32;
+    let place = |share: f64| left + (share * f64::from(WIDTH as i32 - left - 200)).ceil() as i32;
     figure(WIDTH, SPACING as u32 * bars.len() as u32 + 8, |area| {
         let anchored = |side| font(17).pos(Pos::new(side, VPos::Center));
-        for ((name, count, caption), row) in bars.iter().zip(0..) {
-            let (middle, right) = (row * SPACING + 18, left + (*count as f64 / most * room).ceil() as i32);
-            area.draw_text(&shortened(name, 16), &anchored(HPos::Right), (left - 10, middle))?;
-            area.draw(&Rectangle::new([(left, middle - 10), (right, middle + 10)], COLOURS[0].filled()))?;
-            area.draw_text(caption, &anchored(HPos::Left), (right + 10, middle))?;
+        for ((name, Spread { median, min, max }, caption), row) in bars.iter().zip(0..) {
+            let middle = row * SPACING + 18;
+            area.draw_text(&shortened(name, letters + 1), &anchored(HPos::Right), (left - 10, middle))?;
+            let colour = COLOURS[if min < max { 5 } else { 0 }];
+            area.draw(&Rectangle::new(
+                [(left, middle - 10), (place(*median), middle + 10)],
+                colour.filled(),
+            ))?;
+            if min < max {
+                area.draw(&PathElement::new(
+                    [(place(*min), middle), (place(*max), middle)],
+                    TEXT.stroke_width(2),
+                ))?;
+            }
+            area.draw_text(caption, &anchored(HPos::Left), (place(*max) + 10, middle))?;
         }
         Ok(())
     })
@@ -189,9 +203,11 @@ pub(super) fn lines(title: &str, width: u32, [x_axis, y_axis]: [Axis; 2], lines:
                 chart.draw_series([PathElement::new([(x, min), (x, max)], colour)])?;
                 points.push((x, median));
             }
-            chart.draw_series(LineSeries::new(points, colour.filled().stroke_width(2)).point_size(3))?;
-            let y = 6 + 18 * row;
-            legend.draw(&PathElement::new([(76, y), (96, y)], colour.stroke_width(3)))?;
+            let (y, stroke) = (6 + 18 * row, colour.filled().stroke_width(2));
+            let dash = if row as usize % MAX_LINES < COLOURS.len() { 100 * WIDTH } else { 4 };
+            chart.draw_series(points.iter().map(|&point| Circle::new(point, 3, stroke)))?;
+            chart.draw_series(DashedLineSeries::new(points, 2 * dash, 4, stroke))?;
+            legend.draw(&DashedPathElement::new([(76, y), (96, y)], 2 * dash, 4, colour.stroke_width(3)))?;
             let style = font(15).pos(Pos::new(HPos::Left, VPos::Center));
             legend.draw_text(&shortened(&line.name, 46), &style, (104, y))?;
         }

@@ -12,7 +12,7 @@ use super::page::{Page, Section};
 use super::rows::{KEY_COLUMNS, Rows};
 use super::tally::{Difficulty, HardBoard, Tally, levels};
 use super::tiles::BoardDrawing;
-use crate::bench;
+use crate::bench::{self, Spread};
 use crate::io::Buffer;
 use crate::{Error, Event, Input, Observer, Result};
 
@@ -20,29 +20,37 @@ const BOARDS_IN_A_ROW: u32 = 6;
 
 /// The report on the first file of `input`: results, a census or a bench run.
 pub(crate) fn report(input: &Input, observer: &dyn Observer) -> Result<Page> {
-    let mut buffer = Buffer::open_real(&input.paths()[0])?;
-    let name = buffer.name().to_owned();
-    // A report is for passing on, so it does not tell the file's folder.
-    let title = Path::new(&name).file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let (title, mut buffer) = open(input)?;
     if bench::is_stored(&mut buffer, observer)? {
         return Ok(bench_page(title, &bench::read_stored(&mut buffer, observer)?));
     }
-    let Some(rows) = Rows::open(buffer, input, observer)? else {
-        return Err(Error::Usage(format!(
-            "{name} is no table with any of the columns {}: report charts what solve, census or bench wrote",
-            KEY_COLUMNS.join(", ")
-        )));
-    };
+    let (name, rows) = (buffer.name().to_owned(), table_of(buffer, input, observer)?);
     if let Some(columns) = rows.column("depth").zip(rows.column("states")) {
         return Ok(census_page(title, &levels(rows, columns.into())?));
     }
-    let tally = Tally::of(rows)?;
+    let tally = Tally::of(rows, |_| Ok(()))?;
     if tally.hardest.is_empty() && !tally.steps.is_empty() {
         observer.notice(Event::Warning(&format!(
             "{name}: no board is drawn, as none could be read; if there are any, give --goal or --board-column"
         )));
     }
     Ok(results_page(title, &tally))
+}
+
+/// The first file of `input`, and the title of its report.
+pub(super) fn open(input: &Input) -> Result<(String, Buffer)> {
+    let buffer = Buffer::open_real(&input.paths()[0])?;
+    // A report is for passing on, so it does not tell the file's folder.
+    Ok((Path::new(buffer.name()).file_name().unwrap_or_default().to_string_lossy().into_owned(), buffer))
+}
+
+pub(super) fn table_of<'a>(buffer: Buffer, input: &Input, observer: &'a dyn Observer) -> Result<Rows<'a>> {
+    let message = format!(
+        "{} is no table with any of the columns {}: report charts what solve, verify, census or bench wrote",
+        buffer.name(),
+        KEY_COLUMNS.join(", ")
+    );
+    Rows::open(buffer, input, observer)?.ok_or(Error::Usage(message))
 }
 
 pub(super) fn counted(count: u64, noun: &str) -> String {
@@ -83,15 +91,17 @@ fn table(names: [&str; 2], counts: &BTreeMap<u64, u64>) -> Vec<Vec<String>> {
     std::iter::once(names.map(String::from).into()).chain(rows).collect()
 }
 
-fn results_page(title: String, tally: &Tally) -> Page {
+pub(super) fn results_page(title: String, tally: &Tally) -> Page {
     let mut sections = Vec::new();
     if !tally.statuses.is_empty() {
+        let mut statuses = tally.statuses.clone();
+        statuses.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
         let bar = |(name, count): &(Vec<u8>, u64)| {
             let caption = format!("{} ({})", HumanCount(*count), percentage(*count, tally.rows));
-            (String::from_utf8_lossy(name).into(), *count, caption)
+            let share = *count as f64 / statuses[0].1 as f64;
+            (String::from_utf8_lossy(name).into(), Spread { median: share, min: share, max: share }, caption)
         };
-        let mut bars: Vec<_> = tally.statuses.iter().map(bar).collect();
-        bars.sort_by_key(|bar| std::cmp::Reverse(bar.1));
+        let bars = Vec::from_iter(statuses.iter().map(bar));
         sections.push(Section {
             heading: "Cases by status",
             figure: chart::shares(&bars),
@@ -112,7 +122,7 @@ fn results_page(title: String, tally: &Tally) -> Page {
         sections.push(Section { heading: "The hardest boards", figure, table: Vec::new() });
     }
     let facts = [Some(counted(tally.rows, "case") + "."), describe(&tally.steps), left_out(tally)];
-    Page { title, facts: facts.into_iter().flatten().collect(), sections }
+    Page { title, facts: facts.into_iter().flatten().collect(), sections, shows_first_table: false }
 }
 
 /// Says which cases are in no chart, if any are.
@@ -160,5 +170,5 @@ fn census_page(title: String, levels: &BTreeMap<u64, u64>) -> Page {
             table: Vec::new(),
         },
     ];
-    Page { title, facts: facts.into_iter().flatten().collect(), sections }
+    Page { title, facts: facts.into_iter().flatten().collect(), sections, shows_first_table: false }
 }

@@ -28,6 +28,14 @@ impl Figure {
         grid
     }
 
+    /// Says below the figure that only `drawn` of `all` are in it, unless all are.
+    pub(super) fn note_omitted(&mut self, all: usize, drawn: usize) {
+        if all > drawn {
+            let note = format!("Only the first {drawn} of {all} are drawn.");
+            self.place(&Self::line(&note, 13, FAINT_TEXT_COLOUR), 76, self.height);
+        }
+    }
+
     /// One line of text. Its width is not known, and counts as none.
     pub(super) fn line(text: &str, size: u32, colour: &str) -> Self {
         let (baseline, text) = (size * 5 / 4, escaped(text));

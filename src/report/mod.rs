@@ -3,10 +3,12 @@
 //! A report goes from `rows` (the file, streamed) through `tally` (what is kept of it) and
 //! `contents` (which charts it gets) to a `page`.
 
+mod accuracy;
 mod bench;
 mod chart;
 mod contents;
 mod figure;
+mod grades;
 mod page;
 mod rows;
 mod solution;
@@ -14,4 +16,5 @@ mod tally;
 mod tiles;
 
 pub(crate) use contents::report;
+pub(crate) use grades::Grouping;
 pub(crate) use solution::Solution;

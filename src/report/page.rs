@@ -22,6 +22,8 @@ pub(crate) struct Page {
     /// A few sentences that sum the file up.
     pub(super) facts: Vec<String>,
     pub(super) sections: Vec<Section>,
+    /// Whether the numbers of the first section are shown without a click.
+    pub(super) shows_first_table: bool,
 }
 
 pub(super) struct Section {
@@ -39,7 +41,9 @@ impl Page {
     pub(crate) fn to_html(&self) -> String {
         let title = escaped(&self.title);
         let facts: String = self.facts.iter().map(|fact| format!("<p>{}</p>\n", escaped(fact))).collect();
-        let sections: String = self.sections.iter().map(Section::to_html).collect();
+        let sections = self.sections.iter().enumerate();
+        let sections: String =
+            sections.map(|(place, section)| section.to_html(place == 0 && self.shows_first_table)).collect();
         format!(
             r#"<!doctype html>
 <html lang="en">
@@ -77,7 +81,8 @@ impl Page {
 }
 
 impl Section {
-    fn to_html(&self) -> String {
+    fn to_html(&self, shows_table: bool) -> String {
+        let open = if shows_table { " open" } else { "" };
         let mut html = format!("<h2>{}</h2>\n{}", self.heading, self.figure.to_svg(self.heading));
         let row = |cells: &Vec<String>, tag: &str| {
             let cells: String =
@@ -88,7 +93,7 @@ impl Section {
             let (header, rows) =
                 (row(header, "th"), rows.iter().map(|cells| row(cells, "td")).collect::<String>());
             html += &format!(
-                "<details><summary>The numbers</summary><table>\n{header}{rows}</table></details>\n"
+                "<details{open}><summary>The numbers</summary><table>\n{header}{rows}</table></details>\n"
             );
         }
         html

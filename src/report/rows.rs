@@ -57,6 +57,17 @@ impl<'a> Rows<'a> {
         self.table.header().latest_result(name)
     }
 
+    /// The column that the user names.
+    pub(super) fn named_column(&self, name: &str) -> Result<usize> {
+        let (header, file) = (self.table.header(), self.buffer.name());
+        header.find(name).or_else(|| self.column(name)).ok_or_else(|| {
+            Error::Usage(format!(
+                "{file} has no column {name:?}, which --by needs: it has {}",
+                header.listed()
+            ))
+        })
+    }
+
     pub(super) fn for_each(mut self, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
         let mut number = 0;
         while let Some(chunk) = self.table.next_chunk(&mut self.buffer, self.observer)? {

@@ -5,8 +5,8 @@ use ::console::{Alignment, Style, pad_str};
 use super::figure::{FAINT_TEXT_COLOUR, Figure};
 use super::tiles::BoardDrawing;
 use crate::error::counted;
-use crate::puzzle::{Replay, Step};
-use crate::{Answer, Notation, Puzzle, PuzzleError, PuzzleErrorKind, Status};
+use crate::puzzle::{Board, Replay, Step};
+use crate::{Answer, Grade, Notation, Puzzle, Status};
 
 /// The columns between frames of text.
 const GAP: usize = 3;
@@ -15,34 +15,55 @@ const REST: f64 = 3.0;
 /// The share of a step's time for which its tile moves.
 const SLIDE: f64 = 0.7;
 const MARGIN: u32 = 16;
-/// The width that the longest caption takes.
+/// The width that a step's caption takes, and about that of one of its letters.
 const CAPTION_WIDTH: u32 = 170;
+const LETTER_WIDTH: u32 = 8;
+const MISTAKE_COLOUR: &str = "#c0392b";
 /// The steps are drawn only if their boards have at most this many cells in all.
 const MAX_DRAWN_CELLS: usize = 2_000_000;
 
-/// An answered board. One that has no moves, or too many, is drawn alone.
+/// A board with some moves. One that has none, or too many, is drawn alone.
 pub(crate) struct Solution<'a> {
     puzzle: &'a Puzzle,
     start: &'a [u32],
     path: &'a [Step],
     notation: Notation,
-    status: Status,
-    lower_bound: u32,
+    /// What the moves come to. A picture of the board alone has none.
+    outcome: Option<String>,
+    /// For someone's moves, what is wrong with them, and the number of the first that is a mistake.
+    detail: &'a str,
+    mistake: Option<usize>,
 }
 
 impl<'a> Solution<'a> {
-    /// It is an error if the answer's board is invalid.
-    pub(crate) fn new(answer: &Answer<'a>, notation: Option<Notation>) -> Result<Self, PuzzleError> {
-        let board =
-            answer.board().map_err(|fault| PuzzleError::new(PuzzleErrorKind::Board, fault.cause.clone()))?;
-        Ok(Self {
-            puzzle: board.puzzle,
-            start: board.tiles,
-            path: answer.step_path().unwrap_or_default(),
-            notation: board.puzzle.notation(notation)?,
-            status: answer.status(),
-            lower_bound: answer.lower_bound().unwrap_or_default(),
-        })
+    /// The board alone, with nothing that tells its answer.
+    pub(crate) fn plain(Board { puzzle, tiles, .. }: Board<'a>, notation: Notation) -> Self {
+        Self { puzzle, start: tiles, path: &[], notation, outcome: None, detail: "", mistake: None }
+    }
+
+    pub(crate) fn with_answer(self, answer: &Answer<'a>) -> Self {
+        let path = answer.step_path().unwrap_or_default();
+        let steps = counted(path.len(), "step");
+        let outcome = match answer.status() {
+            Status::Solved => format!("solved in {steps}"),
+            Status::Approximate => {
+                format!("{steps} (best: {} or more)", answer.lower_bound().unwrap_or_default())
+            }
+            status => status.name().replace('_', " "),
+        };
+        Self { path, outcome: Some(outcome), ..self }
+    }
+
+    /// With someone's moves, as far as they are legal. The grade must have its partial credit.
+    pub(crate) fn with_grade(self, grade: &'a Grade) -> Self {
+        let (credit, outcome) = (grade.credit.as_ref(), grade.verdict.name().replace('_', " "));
+        Self {
+            path: credit.map_or(&[], |credit| &credit.path),
+            outcome: Some(outcome),
+            detail: &grade.detail,
+            mistake: credit.and_then(|credit| credit.first_mistake).map(|number| number as usize),
+            ..self
+        }
     }
 
     pub(crate) fn is_too_long_to_draw(&self) -> bool {
@@ -54,9 +75,7 @@ impl<'a> Solution<'a> {
     }
 
     fn spelled(&self, moves: &[Step]) -> String {
-        let mut text = Vec::new();
-        self.puzzle.write_moves(moves, self.notation, false, &mut text);
-        String::from_utf8_lossy(&text).into()
+        self.puzzle.spell_moves(moves, self.notation)
     }
 
     fn slides(&self) -> impl Iterator<Item = (Step, (usize, usize))> {
@@ -65,37 +84,48 @@ impl<'a> Solution<'a> {
         self.drawn_path().iter().map_while(move |&step| Some((step, replay.move_tile(self.puzzle, step)?)))
     }
 
-    fn outcome(&self) -> String {
-        match (self.status, self.path.len()) {
-            (Status::Solved, steps) => format!("solved in {}", counted(steps, "step")),
-            (Status::Approximate, steps) => {
-                format!("{} (best: {} or more)", counted(steps, "step"), self.lower_bound)
-            }
-            (status, _) => status.name().replace('_', " "),
+    /// The outcome, and the moves if there are any.
+    fn headline(&self) -> String {
+        match &self.outcome {
+            None => format!("A {} board", self.puzzle.shape()),
+            Some(outcome) if self.path.is_empty() => outcome.clone(),
+            Some(outcome) => format!("{outcome}: {}", self.spelled(self.path)),
         }
     }
 
-    /// The outcome, and the moves if there are any.
-    fn headline(&self) -> String {
-        if self.path.is_empty() {
-            self.outcome()
-        } else {
-            format!("{}: {}", self.outcome(), self.spelled(self.path))
-        }
+    /// What is wrong with someone's moves, a line at a time.
+    fn remarks(&self) -> Vec<String> {
+        let mistake = self.mistake.map(|number| match number <= self.path.len() {
+            true => format!("move {number} is the first mistake, as it leads no nearer the goal"),
+            false => format!("move {number} is the first mistake"),
+        });
+        Some(self.detail.into())
+            .filter(|detail: &String| !detail.is_empty())
+            .into_iter()
+            .chain(mistake)
+            .collect()
     }
 
     /// A frame for the start and one for each step, side by side within `columns`.
     pub(crate) fn to_text(&self, columns: usize, has_colour: bool) -> String {
+        if self.outcome.is_none() {
+            return self.frame(String::new(), self.start, None, false)[1..]
+                .iter()
+                .map(|line| line.trim_end().to_owned() + "\n")
+                .collect();
+        }
         let mut tiles = self.start.to_vec();
         let mut frames = vec![self.frame("start".into(), &tiles, None, has_colour)];
         for ((step, (from, to)), number) in self.slides().zip(1..) {
             tiles.swap(from, to);
-            let caption = format!("{number}. {}", self.spelled(&[step]));
+            let mark = if self.mistake == Some(number) { " !!" } else { "" };
+            let caption = format!("{number}. {}{mark}", self.spelled(&[step]));
             frames.push(self.frame(caption, &tiles, Some(to), has_colour));
         }
         let widest = frames.iter().flatten().map(|line| ::console::measure_text_width(line)).max();
         let spacing = widest.unwrap_or(0) + GAP;
-        let mut text = self.headline() + "\n";
+        let mut text: String =
+            [self.headline()].into_iter().chain(self.remarks()).map(|line| line + "\n").collect();
         for row in frames.chunks(((columns + GAP) / spacing).max(1)) {
             text.push('\n');
             for line in 0..row[0].len() {
@@ -139,9 +169,16 @@ impl<'a> Solution<'a> {
         let board = drawing.draw(self.start, |cell| self.motion(cell, &drawing, &clock));
         let mut figure = Figure::default();
         figure.place(&board, MARGIN, MARGIN);
-        figure.place(&self.captions(&clock), MARGIN + 2, figure.height + 4);
-        figure.width = figure.width.max(MARGIN + CAPTION_WIDTH) + MARGIN;
-        figure.height += MARGIN / 2;
+        if let Some(outcome) = &self.outcome {
+            figure.place(&self.captions(outcome, &clock), MARGIN + 2, figure.height + 4);
+            figure.width = figure.width.max(MARGIN + CAPTION_WIDTH);
+            for remark in self.remarks() {
+                figure.place(&Figure::line(&remark, 14, MISTAKE_COLOUR), MARGIN + 2, figure.height);
+                figure.width = figure.width.max(MARGIN + LETTER_WIDTH * remark.len() as u32);
+            }
+        }
+        figure.width += MARGIN;
+        figure.height += if self.outcome.is_some() { MARGIN / 2 } else { MARGIN };
         figure.to_svg(&self.headline())
     }
 
@@ -161,9 +198,8 @@ impl<'a> Solution<'a> {
     }
 
     /// A caption for each step, visible while that step is made, and the outcome for the rests.
-    fn captions(&self, clock: &Clock) -> Figure {
-        let line = |text: &str| Figure::line(text, 15, FAINT_TEXT_COLOUR);
-        let (mut figure, steps) = (line(&self.outcome()), clock.steps);
+    fn captions(&self, outcome: &str, clock: &Clock) -> Figure {
+        let (mut figure, steps) = (Figure::line(outcome, 15, FAINT_TEXT_COLOUR), clock.steps);
         if steps == 0 {
             return figure;
         }
@@ -177,7 +213,13 @@ impl<'a> Solution<'a> {
         };
         figure.markup = switched(&figure, [1, 0], 0, steps);
         for (at, &step) in self.path.iter().enumerate() {
-            let caption = line(&format!("step {} of {steps}: {}", at + 1, self.spelled(&[step])));
+            let (mark, colour) =
+                if self.mistake == Some(at + 1) { (" !!", MISTAKE_COLOUR) } else { ("", FAINT_TEXT_COLOUR) };
+            let caption = Figure::line(
+                &format!("step {} of {steps}: {}{mark}", at + 1, self.spelled(&[step])),
+                15,
+                colour,
+            );
             figure.markup += &switched(&caption, [0, 1], at, at + 1);
         }
         figure

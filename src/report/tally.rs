@@ -39,7 +39,8 @@ pub(super) enum Difficulty {
 }
 
 impl Tally {
-    pub(super) fn of(rows: Rows) -> Result<Self> {
+    /// `visit` sees each row too.
+    pub(super) fn of(rows: Rows, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<Self> {
         let first_of = |names: &[&str]| names.iter().find_map(|name| rows.column(name));
         let (status, steps) =
             (first_of(&["verdict", "status"]), first_of(&["optimal_steps", "steps", "depth"]));
@@ -69,7 +70,7 @@ impl Tally {
                     u64::from(row.board().is_some_and(|board| !board.puzzle.can_reach_goal(board.tiles)));
             }
             difficulty.inspect(|&difficulty| tally.rank(row, difficulty, case));
-            Ok(())
+            visit(row)
         })?;
         Ok(tally)
     }

@@ -16,6 +16,8 @@ pub(crate) struct CaseRows<'a> {
     /// The number of the first of `boards`, and how far apart their numbers are.
     pub(crate) first_case: u64,
     pub(crate) stride: u64,
+    /// The place of each board's case, if a case may have several boards.
+    pub(crate) cases: Option<&'a [usize]>,
 }
 
 /// A column of boards of one puzzle, each given as tile numbers.
@@ -29,7 +31,7 @@ pub(crate) fn board_values<'a>(puzzle: &Puzzle, boards: impl ExactSizeIterator<I
 impl<'a> CaseRows<'a> {
     /// Rows for cases that are numbered from 1, and came from no file.
     pub(crate) fn in_memory(boards: &'a Boards, indices: &'a [usize]) -> Self {
-        Self { boards, indices, file: None, first_case: 1, stride: 1 }
+        Self { boards, indices, file: None, first_case: 1, stride: 1, cases: None }
     }
 
     #[inline(always)]
@@ -43,7 +45,8 @@ impl<'a> CaseRows<'a> {
     }
 
     pub(crate) fn numbers(&self) -> Values {
-        Values::integers(self.indices.iter().map(|&index| Some(self.first_case + index as u64 * self.stride)))
+        let cases = self.indices.iter().map(|&index| self.cases.map_or(index, |cases| cases[index]));
+        Values::integers(cases.map(|case| Some(self.first_case + case as u64 * self.stride)))
     }
 
     /// Each board, or the text of an invalid one as its file has it.

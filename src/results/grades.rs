@@ -2,7 +2,7 @@
 
 use super::{CaseRows, RecordBatch, Values};
 use crate::names::named_enum;
-use crate::{Boards, Grade, Verdict};
+use crate::{Boards, Grade, PartialCredit, Verdict};
 
 named_enum! {
     /// A column of grades.
@@ -25,12 +25,27 @@ named_enum! {
         File = "file",
         /// Where and why a case is invalid.
         Error = "error",
+        /// See [`PartialCredit::legal_steps`].
+        LegalSteps = "legal_steps",
+        /// See [`PartialCredit::final_board`].
+        FinalBoard = "final_board",
+        /// See [`PartialCredit::tiles_home`].
+        TilesHome = "tiles_home",
+        /// See [`PartialCredit::remaining_steps`].
+        RemainingSteps = "remaining_steps",
+        /// See [`PartialCredit::first_mistake`].
+        FirstMistake = "first_mistake",
     }
 }
 
 impl GradeColumn {
     /// The columns that hold a grade, unless others are asked for. The command puts `case` before them.
     pub const USUAL: [Self; 4] = [Self::Verdict, Self::Steps, Self::OptimalSteps, Self::Detail];
+
+    pub(crate) fn is_partial_credit(self) -> bool {
+        use GradeColumn::*;
+        matches!(self, LegalSteps | FinalBoard | TilesHome | RemainingSteps | FirstMistake)
+    }
 
     /// These columns for the `grades` of a batch, which has a board for each.
     pub fn to_batch(columns: &[Self], boards: &Boards, grades: &[Grade]) -> RecordBatch {
@@ -47,7 +62,20 @@ pub(crate) fn grade_batch<'a>(
     let of_cases = |values: fn(&CaseRows<'a>) -> Values| {
         rows.as_ref().map_or_else(|| Values::empty(grades.len()), values)
     };
+    let of_credit = |value: fn(&PartialCredit) -> Option<u32>| {
+        Values::integers(grades.iter().map(|grade| value(grade.credit.as_ref()?)))
+    };
     let values = |column: GradeColumn| match column {
+        GradeColumn::LegalSteps => of_credit(|credit| Some(credit.legal_steps)),
+        GradeColumn::TilesHome => of_credit(|credit| Some(credit.tiles_home)),
+        GradeColumn::RemainingSteps => of_credit(|credit| credit.remaining_steps),
+        GradeColumn::FirstMistake => of_credit(|credit| credit.first_mistake),
+        GradeColumn::FinalBoard => Values::spelled(grades.iter().enumerate(), |(row, grade), out| {
+            let (credit, rows) = (grade.credit.as_ref()?, rows?);
+            let puzzle = rows.boards.case(rows.indices[row]).ok()?.puzzle;
+            puzzle.write_board(&puzzle.numbers_of(&credit.final_board).ok()?, b'/', out);
+            Some(())
+        }),
         GradeColumn::File => of_cases(CaseRows::files),
         GradeColumn::Case => of_cases(CaseRows::numbers),
         GradeColumn::Board => of_cases(CaseRows::boards),

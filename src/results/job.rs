@@ -6,7 +6,9 @@ use super::{CaseRows, Column, GoalHint, RecordBatch};
 use crate::io::{SizeCheck, any_size};
 use crate::names::named_enum;
 use crate::solver::{Context, Emit, size_check};
-use crate::{Answers, Boards, Effort, Error, Event, Notation, Observer, Puzzle, Query, Result, Solver, cpu};
+use crate::{
+    Answers, Boards, Effort, Error, Event, Notation, Observer, Puzzle, Query, Result, Solver, Status, cpu,
+};
 
 named_enum! {
     /// A question to ask of each case.
@@ -53,7 +55,16 @@ pub struct BatchJob {
     columns: Vec<Column>,
     notation: Option<Notation>,
     query: Query,
+    has_each_step: bool,
     goal_hint: GoalHint,
+}
+
+/// The rows of some cases, each of which has one for each board of its solution.
+pub(crate) struct StepRows {
+    pub(crate) batch: RecordBatch,
+    pub(crate) statuses: Vec<Status>,
+    /// The place of each row's case.
+    pub(crate) cases: Vec<usize>,
 }
 
 impl BatchJob {
@@ -73,7 +84,22 @@ impl BatchJob {
             return Err(Error::Usage(format!("--effort is for solve, and not for {}", job.name())));
         }
         query.check()?;
-        Ok(Self { job, columns: columns.into(), notation, query, goal_hint: GoalHint::default() })
+        Ok(Self {
+            job,
+            columns: columns.into(),
+            notation,
+            query,
+            has_each_step: false,
+            goal_hint: GoalHint::default(),
+        })
+    }
+
+    /// The same job with a row for each board of a solution, from the case to the goal. It must be [`Job::Solve`].
+    pub fn with_each_step(self) -> Result<Self> {
+        if self.job != Job::Solve {
+            return Err(Error::Usage(format!("--each-step is for solve, and not for {}", self.job.name())));
+        }
+        Ok(Self { has_each_step: true, ..self })
     }
 
     /// Refuses a puzzle that is too large for the job, or whose moves the notation cannot write.
@@ -110,8 +136,11 @@ impl BatchJob {
             self.goal_hint.see(boards);
         }
         let indices = Vec::from_iter(0..boards.len());
-        Ok(self
-            .to_batch(CaseRows { first_case: start + 1, ..CaseRows::in_memory(boards, &indices) }, &answers))
+        let rows = CaseRows { first_case: start + 1, ..CaseRows::in_memory(boards, &indices) };
+        if self.has_each_step {
+            return Ok(self.step_rows(solver, rows, &answers, 0..boards.len(), context)?.batch);
+        }
+        Ok(self.to_batch(rows, &answers))
     }
 
     /// A warning for the user if every board so far is unsolvable, and seems written for another goal.
@@ -133,6 +162,10 @@ impl BatchJob {
     ) -> Result<Answers<'b>> {
         boards.puzzles().iter().try_for_each(|puzzle| puzzle.notation(self.notation).map(drop))?;
         match self.job {
+            Job::Solve if self.has_each_step => {
+                let query = Query { moves: true, best_moves: false, solutions: false, ..self.query.clone() };
+                solver.solve_in(boards, &query, context, emit)
+            }
             Job::Solve => solver.solve_in(boards, &self.query, context, emit),
             Job::Farthest => solver.farthest_in(boards, &self.query, context, emit),
             Job::Solvable => {
@@ -140,6 +173,26 @@ impl BatchJob {
                 emit(&answers, 0..boards.len()).map(|()| answers)
             }
         }
+    }
+
+    /// A row for each board of the `solutions` in `range`. `cases` says where their cases came from.
+    pub(crate) fn step_rows(
+        &self,
+        solver: &Solver,
+        cases: CaseRows,
+        solutions: &Answers,
+        range: Range<usize>,
+        context: Context,
+    ) -> Result<StepRows> {
+        let steps = solver.step_boards(solutions, range.clone())?;
+        // Searches for further columns are reported under the first of these cases, and are not saved.
+        let context = Context { first_case: context.case(range.start), stride: 0, saved: None, ..context };
+        let answers = solver.answer_steps(&steps, solutions, &self.query, context)?;
+        let indices = Vec::from_iter(0..steps.boards.len());
+        let rows = CaseRows { boards: &steps.boards, indices: &indices, cases: Some(&steps.cases), ..cases };
+        let (batch, statuses) =
+            (self.to_batch(rows, &answers), answers.iter().map(|answer| answer.status()).collect());
+        Ok(StepRows { batch, statuses, cases: steps.cases })
     }
 
     /// The columns for some of the answers.

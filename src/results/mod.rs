@@ -18,4 +18,5 @@ pub(crate) use cases::{CaseRows, board_values};
 pub(crate) use goal_hint::GoalHint;
 pub use grades::GradeColumn;
 pub(crate) use grades::grade_batch;
+pub(crate) use job::StepRows;
 pub use job::{BatchJob, Job};

@@ -12,7 +12,7 @@ use super::{Solver, searchable};
 use crate::puzzle::{Packed, Puzzle};
 use crate::search::{Bfs, BfsBoard, BitmapBfs, FrontierBfs, Next, StateSpace};
 use crate::tables::announced;
-use crate::{Error, Observer, Result};
+use crate::{Observer, Result};
 
 /// A puzzle of up to 16 cells and this many boards is *small*, and all its levels are counted.
 const MAX_SMALL_BOARDS: f64 = (1_u64 << 33) as f64;
@@ -36,28 +36,28 @@ struct Lister<'a> {
     observer: &'a dyn Observer,
     /// The levels found so far, from the start of `depths`.
     levels: Vec<Level>,
+    greatest: Option<u32>,
 }
 
 impl Solver {
-    /// The level at each of `depths`. It is an error if one is known to be empty.
+    /// The levels at `depths`, as far as they are known, and the puzzle's greatest depth if they go past that.
     pub(crate) fn levels(
         &self,
         puzzle: &Puzzle,
         depths: RangeInclusive<u32>,
         observer: &dyn Observer,
-    ) -> Result<Vec<Level>> {
+    ) -> Result<(Vec<Level>, Option<u32>)> {
         searchable(puzzle)?;
-        let lister = Lister { puzzle, depths, memory: self.free_memory(), observer, levels: Vec::new() };
+        let lister = Lister {
+            puzzle,
+            depths,
+            memory: self.free_memory(),
+            observer,
+            levels: Vec::new(),
+            greatest: None,
+        };
         self.pool.run(0, observer, || lister.run())
     }
-}
-
-/// The error for a depth beyond a puzzle's greatest.
-pub(crate) fn too_deep(puzzle: &Puzzle, greatest: u32) -> Error {
-    Error::Usage(format!(
-        "no {} board is more than {greatest} steps from the goal: lower --depth",
-        puzzle.shape()
-    ))
 }
 
 /// A number that orders packed boards as their lists of tiles are ordered.
@@ -67,7 +67,7 @@ fn lexicographic(board: &Packed) -> u64 {
 }
 
 impl Lister<'_> {
-    fn run(mut self) -> Result<Vec<Level>> {
+    fn run(mut self) -> Result<(Vec<Level>, Option<u32>)> {
         let (puzzle, name, observer) = (self.puzzle, self.name(), self.observer);
         let is_small = puzzle.is_packable() && puzzle.all_boards() <= MAX_SMALL_BOARDS;
         announced(&name, 0.0, 0.0, None, observer, || {
@@ -78,11 +78,10 @@ impl Lister<'_> {
                 self.by_frontier::<Box<[u8]>>((1 << 22) / puzzle.cells(), |boards| boards.par_sort_unstable())
             }
         })?;
-        if is_small && self.depths.contains(&self.next_depth()) {
+        if is_small && self.greatest.is_none() && self.depths.contains(&self.next_depth()) {
             self.by_bitmap()?;
         }
-        self.levels.resize_with(self.depths.count(), || Level::Unknown);
-        Ok(self.levels)
+        Ok((self.levels, self.greatest))
     }
 
     fn name(&self) -> String {
@@ -118,7 +117,8 @@ impl Lister<'_> {
             self.reserve(frontier.bytes_to_advance())?;
             Ok(Next::Advance { expected: 4.0 * width as f64 })
         })?;
-        if ran_out { Err(too_deep(puzzle, frontier.depth())) } else { Ok(()) }
+        self.greatest = ran_out.then(|| frontier.depth());
+        Ok(())
     }
 
     /// Counts the remaining levels of a small puzzle, and lists the narrow ones.
@@ -131,7 +131,10 @@ impl Lister<'_> {
             let mut bfs = BitmapBfs::new(StateSpace::new(&all, None), false, MAX_SMALL_WIDTH)?;
             for depth in self.next_depth()..=*self.depths.end() {
                 bfs.run_to(depth, observer)?;
-                let &count = bfs.counts().get(depth as usize).ok_or_else(|| too_deep(puzzle, bfs.depth()))?;
+                let Some(&count) = bfs.counts().get(depth as usize) else {
+                    self.greatest = Some(bfs.depth());
+                    break;
+                };
                 self.levels.push(bfs.last_boards(puzzle, &view).map_or(
                     Level::Counted(count),
                     |mut boards| {

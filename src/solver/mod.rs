@@ -5,6 +5,7 @@ mod answers;
 mod approximate;
 mod blocks;
 mod census;
+mod each_step;
 mod farthest;
 mod groups;
 mod levels;
@@ -25,7 +26,7 @@ use std::time::Duration;
 pub use answers::{Answer, Answers, Status};
 pub use census::Census;
 use farthest::FarthestCache;
-pub(crate) use levels::{Level, too_deep};
+pub(crate) use levels::Level;
 use pool::SearchPool;
 pub(crate) use saved::SavedSearches;
 

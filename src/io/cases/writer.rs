@@ -15,7 +15,7 @@ fn is_square(shape: &Shape) -> bool {
 }
 
 impl CaseWriter {
-    /// `columns` start with `board`. Only a table has room for the others.
+    /// A format that is no table has room only for the first of `columns`, which must then be the boards.
     pub(crate) fn new(format: Format, columns: &[&str]) -> Self {
         Self { format, table: format.as_output().map(|output| TableWriter::new(output, None, columns)) }
     }

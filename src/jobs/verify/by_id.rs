@@ -233,7 +233,7 @@ impl Join<'_> {
         let (solver, claims) = (self.verification.solver, Vec::from_iter(rows.iter().filter_map(claim)));
         let mut grades = self
             .grader
-            .grade_joined(solver, &self.indexed.cases.boards, &mut self.optima, &claims, observer)?
+            .grade_joined(solver, &self.indexed.cases.boards, &mut self.optima, claims, observer)?
             .into_iter();
         let unknown = |row: &Row| {
             let id = answer(row).map(|record| quoted(&record.text(self.key.in_answers))).unwrap_or_default();

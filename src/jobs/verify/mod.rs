@@ -23,8 +23,8 @@ use crate::io::{
 use crate::pipeline::Identity;
 use crate::results::GoalHint;
 use crate::{
-    Destination, Error, Event, GradeColumn, Input, Job, Notation, Observer, Output, Requirement, Result,
-    Rubric, Solver,
+    Destination, Error, Event, Extraction, GradeColumn, Input, Job, Notation, Observer, Output, Requirement,
+    Result, Rubric, Solver,
 };
 
 /// Grades a file of answers against a file of cases.
@@ -50,6 +50,8 @@ pub struct VerifyRun {
     pub moves_column: Option<String>,
     /// The column of the step counts; `None` for `steps`, if there is one.
     pub steps_column: Option<String>,
+    /// How each answer is found in a longer reply; `None` if a cell is nothing but its answer.
+    pub extract: Option<Extraction>,
     /// What makes a solution correct; `None` for the judge's own rule, or else optimal.
     pub require: Option<Requirement>,
     /// How the moves are written; `None` for each puzzle's usual way.
@@ -95,6 +97,7 @@ impl VerifyRun {
             id_column: None,
             moves_column: None,
             steps_column: None,
+            extract: None,
             require: None,
             notation: None,
             max_steps: None,
@@ -148,6 +151,7 @@ impl VerifyRun {
         identity.set("--id-column", self.id_column.as_ref());
         identity.set("--moves-column", self.moves_column.as_ref());
         identity.set("--steps-column", self.steps_column.as_ref());
+        identity.set("--extract", self.extract.as_ref());
         identity.set("--require", self.require.map(Requirement::name));
         identity.set_limits(self.max_steps, self.time_limit);
         identity
@@ -264,8 +268,14 @@ impl<'a> Verification<'a> {
             self.observer.notice(Event::Warning(&message));
         }
         let max_steps = run.max_steps.unwrap_or(judge.and_then(Judge::max_steps));
-        let mut grader =
-            Grader::new(Rubric { require, notation: run.notation, max_steps, time_limit: run.time_limit });
+        let mut grader = Grader::new(Rubric {
+            require,
+            notation: run.notation,
+            max_steps,
+            time_limit: run.time_limit,
+            extract: run.extract.clone(),
+            columns: run.columns.clone(),
+        });
         grader.job = judge.filter(|_| is_judge_text).map_or(Job::Solve, Judge::job);
         if (run.require, run.max_steps) == (None, None) {
             grader.longest = judge.and_then(Judge::longest_solution).or(grader.longest);

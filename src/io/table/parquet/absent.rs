@@ -3,7 +3,6 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::ops::Range;
 use std::sync::Arc;
 
 use crate::{Observer, Result, Values};
@@ -83,7 +82,7 @@ pub(crate) fn entry(_: &[String], _: &[Values]) -> Vec<u8> {
     unreachable!()
 }
 
-pub(crate) fn interleaved_entry(_: &[Arc<ParquetFile>], _: Range<u64>) -> Result<Vec<u8>> {
+pub(crate) fn interleaved_entry(_: &[Arc<ParquetFile>], _: &[(usize, u64)]) -> Result<Vec<u8>> {
     unreachable!()
 }
 

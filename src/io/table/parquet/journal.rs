@@ -4,7 +4,6 @@
 //! the end. Each entry is a whole Arrow IPC stream of one batch, so workers make entries in parallel, and a
 //! resumed run can go on after any of them. A column whose type an entry cannot tell has Arrow's null type.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::{
@@ -114,17 +113,17 @@ pub(crate) fn entry(names: &[String], columns: &[Values]) -> Vec<u8> {
     encode(RecordBatch::try_new(Schema::new(fields).into(), arrays))
 }
 
-/// An entry with some rows of a whole, whose `parts` have its rows in turn.
-pub(crate) fn interleaved_entry(parts: &[Arc<ParquetFile>], rows: Range<u64>) -> Result<Vec<u8>> {
+/// An entry with some `rows`, each of which is given by its part and its place there. Each part's rows ascend.
+pub(crate) fn interleaved_entry(parts: &[Arc<ParquetFile>], rows: &[(usize, u64)]) -> Result<Vec<u8>> {
     let schema =
         parts.iter().fold(parts[0].schema().clone(), |schema, part| with_types_of(&schema, part.schema()));
-    let (mut batches, mut places, count) =
-        (Vec::new(), vec![(0, 0); (rows.end - rows.start) as usize], parts.len());
-    for (first, row) in rows.clone().take(count).enumerate() {
-        let own_rows = Vec::from_iter((row..rows.end).step_by(count).map(|row| row / count as u64));
-        let mut own_places = places[first..].iter_mut().step_by(count);
-        parts[(row % count as u64) as usize].for_each_batch(&own_rows, |batch, rows| {
-            rows.iter().zip(&mut own_places).for_each(|(&row, place)| *place = (batches.len(), row));
+    let (mut batches, mut places, mut order) =
+        (Vec::new(), vec![(0, 0); rows.len()], Vec::from_iter(0..rows.len()));
+    order.sort_by_key(|&at| rows[at].0);
+    for own in order.chunk_by(|&one, &other| rows[one].0 == rows[other].0) {
+        let (own_rows, mut own_places) = (Vec::from_iter(own.iter().map(|&at| rows[at].1)), own.iter());
+        parts[rows[own[0]].0].for_each_batch(&own_rows, |batch, rows| {
+            rows.iter().zip(&mut own_places).for_each(|(&row, &at)| places[at] = (batches.len(), row));
             conformed(batch, &schema).map(|batch| batches.push(batch))
         })?;
     }

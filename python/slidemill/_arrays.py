@@ -1,0 +1,61 @@
+"""Boards and moves as plain numbers, which NumPy saves without pickle."""
+
+from typing import Any
+
+import numpy as np
+
+from ._results import Result
+
+# The index of a move is its place here.
+DIRECTIONS = "UDLR"
+NO_MOVE = -1
+
+_INDICES = np.full(256, NO_MOVE, np.int8)
+_INDICES[list(DIRECTIONS.encode())] = range(len(DIRECTIONS))
+# An index of -1 takes the last letter, which the engine skips.
+_LETTERS = np.frombuffer(f"{DIRECTIONS} ".encode(), np.uint8)
+
+
+def of_result(result: Result) -> Result:
+    """The same columns, with no Python object and no mask among them."""
+    return {name: _plain(name, column) for name, column in result.items()}
+
+
+def _plain(name: str, column: Any) -> Any:
+    if np.ma.isMaskedArray(column):
+        return column.filled(-1)
+    if column.dtype != object:
+        return column
+    texts = ["" if text is None else text for text in column]
+    if name == "moves":
+        return _indices(texts)
+    if name == "best_moves":
+        return (_indices(texts)[:, :, np.newaxis] == np.arange(len(DIRECTIONS))).any(axis=1)
+    return _tiles(texts) if name == "board" else np.array(texts, dtype=str)
+
+
+def _indices(texts: list[str]) -> Any:
+    letters = np.array(texts, dtype=bytes)
+    codes = letters.view(np.uint8).reshape(len(texts), letters.itemsize)
+    if ((codes >= ord("0")) & (codes <= ord("9"))).any():
+        raise ValueError("array=True gives moves as directions, which needs one blank and the notation blank or tile")
+    return _INDICES[codes]
+
+
+def _tiles(boards: list[str]) -> Any:
+    """An invalid board, and a blank that has no number, are -1."""
+    sizes = {board.count(" ") + board.count("/") + 1 for board in boards if board}
+    if len(sizes) > 1:
+        raise ValueError("array=True needs boards of one size for the column board")
+    cells = max(sizes, default=0)
+    text = " ".join(board or "x " * cells for board in boards).replace("/", " ").replace("x", "-1")
+    return np.fromstring(text, np.int64, sep=" ").reshape(len(boards), cells)
+
+
+def as_letters(indices: Any) -> list[str]:
+    """The moves of each board, from an index or a row of indices for each."""
+    if indices.ndim not in (1, 2) or ((indices < NO_MOVE) | (indices >= len(DIRECTIONS))).any():
+        raise ValueError(f"a move is -1 for none, or 0 to 3 for {', '.join(DIRECTIONS)}: give one for each board, or a row")
+    rows = indices if indices.ndim == 2 else indices[:, np.newaxis]
+    text, width = _LETTERS[rows].tobytes().decode(), rows.shape[1]
+    return [text[row * width : (row + 1) * width] for row in range(len(rows))]

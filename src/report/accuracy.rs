@@ -1,0 +1,173 @@
+//! Accuracy in groups of answers, with its uncertainty.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use super::rows::{Row, Rows};
+use crate::io::field_string;
+use crate::text::{whole_part, without_formula_mark};
+use crate::{RecordBatch, Result, Values, Verdict};
+
+/// The normal quantile of a two-sided 95% interval.
+const Z: f64 = 1.959_963_984_540_054;
+
+/// A group's value in one column. Whole numbers sort by size and come first, and an empty value comes last.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Label {
+    Number(u64),
+    Text(String),
+    Empty,
+}
+
+impl Label {
+    fn of(field: &[u8]) -> Self {
+        let (text, digits) = (field_string(field.trim_ascii()), whole_part(field.trim_ascii()));
+        match str::from_utf8(digits).ok().and_then(|digits| digits.parse::<u64>().ok()) {
+            Some(number) if number.to_string().as_bytes() == digits => Self::Number(number),
+            _ if text.is_empty() => Self::Empty,
+            _ => Self::Text(without_formula_mark(&text).into()),
+        }
+    }
+
+    pub(super) fn text(&self) -> Option<String> {
+        match self {
+            Self::Number(number) => Some(number.to_string()),
+            Self::Text(text) => Some(text.clone()),
+            Self::Empty => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Count {
+    pub(super) answers: u64,
+    pub(super) correct: u64,
+}
+
+impl Count {
+    fn add(&mut self, is_correct: bool) {
+        self.answers += 1;
+        self.correct += u64::from(is_correct);
+    }
+
+    /// The share that is correct, and the ends of its 95% Wilson interval.
+    pub(super) fn accuracy(self) -> [f64; 3] {
+        let (answers, correct) = (self.answers as f64, self.correct as f64);
+        let centre = (correct + Z * Z / 2.0) / (answers + Z * Z);
+        let radius = Z * (correct * (answers - correct) / answers + Z * Z / 4.0).sqrt() / (answers + Z * Z);
+        [correct / answers, (centre - radius).max(0.0), (centre + radius).min(1.0)]
+    }
+
+    /// The chance that `k` of these answers, or all if they are fewer, include a correct one. This is the
+    /// unbiased estimator of Chen and others (2021).
+    fn pass_at(self, k: u64) -> f64 {
+        let wrong = self.answers - self.correct;
+        let is_wrong_too = |drawn| wrong.saturating_sub(drawn) as f64 / (self.answers - drawn) as f64;
+        1.0 - (0..k.min(self.answers)).map(is_wrong_too).product::<f64>()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Group {
+    pub(super) all: Count,
+    /// By whatever tells the cases apart.
+    cases: HashMap<Vec<u8>, Count>,
+}
+
+impl Group {
+    /// The mean over its cases. They are summed in order, so that the result is the same in every run.
+    pub(super) fn pass_at(&self, k: u64) -> f64 {
+        let mut chances = Vec::from_iter(self.cases.values().map(|count| count.pass_at(k)));
+        chances.sort_by(f64::total_cmp);
+        chances.iter().sum::<f64>() / chances.len() as f64
+    }
+}
+
+/// The grades of a file, grouped by some of its columns.
+pub(super) struct Accuracy {
+    pub(super) names: Vec<String>,
+    columns: Vec<usize>,
+    verdict: usize,
+    /// The column that tells the cases apart, unless their boards do.
+    case: Option<usize>,
+    pub(super) groups: BTreeMap<Vec<Label>, Group>,
+    /// How many rows have a verdict that says nothing about their answers.
+    pub(super) left_out: u64,
+}
+
+impl Accuracy {
+    pub(super) fn new(rows: &Rows, names: &[String]) -> Result<Self> {
+        Ok(Self {
+            names: names.into(),
+            columns: names.iter().map(|name| rows.named_column(name)).collect::<Result<_>>()?,
+            verdict: rows.column("verdict").map_or_else(|| rows.named_column("verdict"), Ok)?,
+            case: ["id", "case"].iter().find_map(|name| rows.column(name)),
+            groups: BTreeMap::new(),
+            left_out: 0,
+        })
+    }
+
+    pub(super) fn add(&mut self, row: &Row) -> Result<()> {
+        let verdict = field_string(&row.text(self.verdict)).parse::<Verdict>();
+        let is_correct = match verdict.map_err(|error| row.refuse(self.verdict, &error.to_string()))? {
+            Verdict::Invalid | Verdict::GaveUp => {
+                self.left_out += 1;
+                return Ok(());
+            }
+            verdict => verdict == Verdict::Correct,
+        };
+        let labels = self.columns.iter().map(|&column| Label::of(&row.text(column))).collect();
+        let case = match (self.case, row.board()) {
+            (Some(column), _) => row.text(column).into(),
+            (None, Some(board)) => {
+                bytemuck::cast_slice(&[board.tiles, board.puzzle.goal_numbers()].concat()).to_vec()
+            }
+            (None, None) => row.number.to_le_bytes().into(),
+        };
+        let group = self.groups.entry(labels).or_default();
+        group.all.add(is_correct);
+        group.cases.entry(case).or_default().add(is_correct);
+        Ok(())
+    }
+
+    /// The values of k for pass@k if any case has several answers in a group: the powers of two below the
+    /// most that one has, and that number.
+    pub(super) fn usual_draws(&self) -> Vec<u64> {
+        let counts = self.groups.values().flat_map(|group| group.cases.values());
+        let Some(most @ 2..) = counts.map(|count| count.answers).max() else { return Vec::new() };
+        (0..).map(|power| 1 << power).take_while(|&k| k < most).chain([most]).collect()
+    }
+
+    /// A row for each group, with a column of pass@k for each of the `draws`.
+    pub(super) fn to_batch(&self, draws: &[u64]) -> RecordBatch {
+        let mut batch = RecordBatch::default();
+        for (column, name) in self.names.iter().enumerate() {
+            let labels = || self.groups.keys().map(|labels| &labels[column]);
+            let number = |label: &Label| if let Label::Number(number) = label { Some(*number) } else { None };
+            let is_text = labels().any(|label| matches!(label, Label::Text(_)));
+            let values = if is_text {
+                Values::user_texts(labels().map(Label::text))
+            } else {
+                Values::integers(labels().map(number))
+            };
+            batch.push(name, values);
+        }
+        let groups = || self.groups.values();
+        batch.push("answers", Values::integers(groups().map(|group| Some(group.all.answers))));
+        batch.push("correct", Values::integers(groups().map(|group| Some(group.all.correct))));
+        for (place, name) in ["accuracy", "low", "high"].into_iter().enumerate() {
+            batch.push(
+                name,
+                Values::Floats(groups().map(|group| Some(group.all.accuracy()[place])).collect()),
+            );
+        }
+        for &k in draws {
+            batch.push(
+                format!("pass@{k}"),
+                Values::Floats(groups().map(|group| Some(group.pass_at(k))).collect()),
+            );
+        }
+        batch
+    }
+}
