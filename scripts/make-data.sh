@@ -37,6 +37,9 @@ END
 slidemill generate -p eleven -n 44 --depth 0..21 --seed 1 --to hdu3095 -o data/eleven-depths.in
 slidemill generate -p 20x20 -n 1 --to lines -o data/20x20.txt
 
+slidemill generate -p 3x3 -n 66 --depth 2,5,10,15,20 --unique --at-most --id --unsolvable 0.1 --disguise --seed 1 |
+    slidemill solve | scripts/make-replies.py >data/model-replies.jsonl
+
 slidemill solve data/eleven.in --to judge -o data/eleven.ans
 slidemill solve data/eleven-depths.in --to judge -o data/eleven-depths.ans
 slidemill farthest data/farthest.in --to judge -o data/farthest.ans

@@ -38,7 +38,9 @@ def _indices(texts: list[str]) -> Any:
     letters = np.array(texts, dtype=bytes)
     codes = letters.view(np.uint8).reshape(len(texts), letters.itemsize)
     if ((codes >= ord("0")) & (codes <= ord("9"))).any():
-        raise ValueError("array=True gives moves as directions, which needs one blank and the notation blank or tile")
+        raise ValueError(
+            "array=True gives moves as directions, which needs one blank and the notation blank or tile"
+        )
     return _INDICES[codes]
 
 
@@ -55,7 +57,9 @@ def _tiles(boards: list[str]) -> Any:
 def as_letters(indices: Any) -> list[str]:
     """The moves of each board, from an index or a row of indices for each."""
     if indices.ndim not in (1, 2) or ((indices < NO_MOVE) | (indices >= len(DIRECTIONS))).any():
-        raise ValueError(f"a move is -1 for none, or 0 to 3 for {', '.join(DIRECTIONS)}: give one for each board, or a row")
+        raise ValueError(
+            f"a move is -1 for none, or 0 to 3 for {', '.join(DIRECTIONS)}: give one for each board, or a row"
+        )
     rows = indices if indices.ndim == 2 else indices[:, np.newaxis]
     text, width = _LETTERS[rows].tobytes().decode(), rows.shape[1]
     return [text[row * width : (row + 1) * width] for row in range(len(rows))]

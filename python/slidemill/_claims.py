@@ -33,7 +33,11 @@ class Claims:
         """Moves that are to be made. Brackets make even no moves an answer."""
         items = [moves] if cases.is_single else _column("moves", from_arrow(moves), len(cases))
         indices = as_numbers(items) if are_indices else None
-        texts = as_letters(indices) if indices is not None and indices.dtype.kind in "iu" else map(_text, as_list(items))
+        texts = (
+            as_letters(indices)
+            if indices is not None and indices.dtype.kind in "iu"
+            else map(_text, as_list(items))
+        )
         nothing = np.broadcast_to("", len(cases))
         return Claims([[f"[{text}]" for text in texts], nothing, nothing], True)
 
@@ -44,7 +48,10 @@ class Claims:
         names = {"moves": moves_column or "moves", "steps": steps_column or "steps"}
         # If the user has named a column, any status came with the cases.
         names |= {} if moves_column or steps_column else {"status": "status"}
-        given = {role: table.get(names[role]) if is_table and role in names else None for role in ("moves", "steps", "status")}
+        given = {
+            role: table.get(names[role]) if is_table and role in names else None
+            for role in ("moves", "steps", "status")
+        }
         for role, name in (("moves", moves_column), ("steps", steps_column)):
             if name is not None and not (is_table and name in table):
                 raise ValueError(f"{role}_column {name!r} is not among the columns")
@@ -69,16 +76,23 @@ class Join:
 
     @staticmethod
     def on(name: str, cases: Any, answers: Any) -> Join:
-        if not all((is_pandas(table, "DataFrame") or isinstance(table, Mapping)) and name in table for table in (cases, answers)):
+        if not all(
+            (is_pandas(table, "DataFrame") or isinstance(table, Mapping)) and name in table
+            for table in (cases, answers)
+        ):
             raise ValueError(f"id_column {name!r} must be a column of both the cases and the answers")
         case_ids, answer_ids = as_list(cases[name]), as_list(answers[name])
         index: dict[str, int] = {}
         for place, id_ in enumerate(case_ids):
             if index.setdefault(_text(id_).strip(), place) != place:
-                raise ValueError(f"two cases have the id {id_!r}, so id_column cannot tell their answers apart")
+                raise ValueError(
+                    f"two cases have the id {id_!r}, so id_column cannot tell their answers apart"
+                )
         places = [index.get(_text(id_).strip()) for id_ in answer_ids]
         unanswered = sorted(set(index.values()).difference(places))
-        return Join(answer_ids + [case_ids[place] for place in unanswered], [*places, *unanswered], len(answer_ids))
+        return Join(
+            answer_ids + [case_ids[place] for place in unanswered], [*places, *unanswered], len(answer_ids)
+        )
 
     def boards(self, cases: Boards) -> Boards:
         def taken(items: Any) -> list[str]:

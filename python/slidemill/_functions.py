@@ -2,9 +2,20 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from ._options import ApplyOptions, FarthestOptions, GenerateOptions, Goal, Progress, Shape, SolvableOptions, SolveOptions, VerifyOptions
+from ._options import (
+    ApplyOptions,
+    FarthestOptions,
+    GenerateOptions,
+    Goal,
+    Progress,
+    Shape,
+    SolvableOptions,
+    SolveOptions,
+    VerifyOptions,
+)
 from ._results import Result
 from ._solver import Solver
 

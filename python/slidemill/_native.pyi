@@ -88,15 +88,29 @@ class Recipe:
         unsolvable: str,
         time_limit: str,
     ) -> Recipe: ...
-    def generate(self, engine: Engine, exclude: list[_Block], watch: Watch) -> tuple[_Cells, _Cells, _Cells]: ...
+    def generate(
+        self, engine: Engine, exclude: list[_Block], watch: Watch
+    ) -> tuple[_Cells, _Cells, _Cells]: ...
 
 @final
 class Rubric:
     def __new__(
-        cls, puzzles: Puzzles, require: str, notation: str | None, max_steps: str, time_limit: str, extract: str | None, columns: list[str] | None
+        cls,
+        puzzles: Puzzles,
+        require: str,
+        notation: str | None,
+        max_steps: str,
+        time_limit: str,
+        extract: str | None,
+        columns: list[str] | None,
     ) -> Rubric: ...
     @property
     def columns(self) -> list[str]: ...
     def grade(
-        self, engine: Engine, block: _Block, claims: list[tuple[str | None, str, str]], with_tiles: bool, watch: Watch
+        self,
+        engine: Engine,
+        block: _Block,
+        claims: list[tuple[str | None, str, str]],
+        with_tiles: bool,
+        watch: Watch,
     ) -> list[_Cells]: ...

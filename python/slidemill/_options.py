@@ -111,7 +111,9 @@ def lengths(name: str, given: Depth | None, listed: Iterable[int] | None = None)
         return f"{given.start}..{given.stop - 1}" if given.step == 1 else ",".join(map(str, given))
     if isinstance(given, list) and len(given) == 2 and given[1] != given[0]:
         first, last = given
-        warn(f"{name}={given} means all from {first} to {last}, as {name}=({first}, {last}) does; for only those two, write {name}='{first},{last}'")
+        warn(
+            f"{name}={given} means all from {first} to {last}, as {name}=({first}, {last}) does; for only those two, write {name}='{first},{last}'"
+        )
     if isinstance(given, tuple | list):
         return (".." if len(given) == 2 else ",").join(map(str, given))
     return text(given)

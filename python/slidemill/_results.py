@@ -9,7 +9,18 @@ Result: TypeAlias = dict[str, Any]
 Cells: TypeAlias = tuple[str, Any]
 
 # Whole numbers that may not apply. The engine writes -1 there.
-_OPTIONAL = {"steps", "optimal_steps", "lower_bound", "solutions", "walk", "excess", "legal_steps", "tiles_home", "remaining_steps", "first_mistake"}
+_OPTIONAL = {
+    "steps",
+    "optimal_steps",
+    "lower_bound",
+    "solutions",
+    "walk",
+    "excess",
+    "legal_steps",
+    "tiles_home",
+    "remaining_steps",
+    "first_mistake",
+}
 
 
 def array(cells: Cells) -> Any:

@@ -11,7 +11,21 @@ import numpy as np
 
 from . import _arrays, _boards, _calls, _native, _options, _results
 from ._claims import Claims, Join
-from ._options import TIME_LIMIT, Blank, Depth, Effort, Goal, Names, Notation, Progress, Requirement, Shape, TimeLimit, limit, text
+from ._options import (
+    TIME_LIMIT,
+    Blank,
+    Depth,
+    Effort,
+    Goal,
+    Names,
+    Notation,
+    Progress,
+    Requirement,
+    Shape,
+    TimeLimit,
+    limit,
+    text,
+)
 from ._results import Cells, Result
 
 
@@ -104,7 +118,9 @@ class Solver:
         result = self._answer("solve", cases, puzzles, columns, progress, notation, *limits, bool(each_step))
         if not array:
             return result
-        return {name: column[0] if is_single else column for name, column in _arrays.of_result(result).items()}
+        return {
+            name: column[0] if is_single else column for name, column in _arrays.of_result(result).items()
+        }
 
     def farthest(
         self,
@@ -199,7 +215,10 @@ class Solver:
             disguise: Make those from solvable boards by swapping two neighbouring tiles.
             array: Give the boards as integers of shape (count, cells), and not as text.
         """
-        puzzles, switches = _options.puzzles(puzzle, goal), [bool(on) for on in (unique, at_most, id, disguise)]
+        puzzles, switches = (
+            _options.puzzles(puzzle, goal),
+            [bool(on) for on in (unique, at_most, id, disguise)],
+        )
         lengths = _options.lengths("depth", depth, depths), _options.lengths("walk", walk)
         recipe = _native.Recipe(
             puzzles, str(count), str(seed), lengths, switches, str(unsolvable), limit(time_limit)
@@ -260,7 +279,9 @@ class Solver:
         """
         puzzles = _options.puzzles(puzzle, goal, blank)
         limits = limit(max_steps), limit(time_limit)
-        rubric = _native.Rubric(puzzles, str(require), text(notation), *limits, text(extract), _options.names(columns))
+        rubric = _native.Rubric(
+            puzzles, str(require), text(notation), *limits, text(extract), _options.names(columns)
+        )
         boards, answers = _boards.from_arrow(boards), _boards.from_arrow(answers)
         cases = _boards.gather(boards, puzzles, board_column, goal_column)
         if moves is not None or steps is not None:
@@ -269,7 +290,9 @@ class Solver:
             return self._grade(rubric, cases, Claims.of_arguments(moves, steps, cases), progress)
         if id_column is None:
             count = None if cases.is_single else len(cases)
-            claims = Claims.of_table(boards if answers is None else answers, moves_column, steps_column, count)
+            claims = Claims.of_table(
+                boards if answers is None else answers, moves_column, steps_column, count
+            )
             return self._grade(rubric, cases, claims, progress)
         join = Join.on(id_column, boards, answers)
         claims = join.claims(Claims.of_table(answers, moves_column, steps_column, join.answers))
@@ -346,7 +369,9 @@ class Solver:
     ) -> Result:
         seconds = None if time_limit == "auto" else limit(time_limit)
         limits = limit(max_steps), seconds, "optimal" if effort is None else str(effort)
-        batch = _native.Batch(job, len(cases), puzzles, _options.names(columns), text(notation), limits, each_step)
+        batch = _native.Batch(
+            job, len(cases), puzzles, _options.names(columns), text(notation), limits, each_step
+        )
 
         def answer(span: slice, watch: _native.Watch) -> list[Cells]:
             return batch.answer(self._engine, cases.block(span), span.start, watch)

@@ -54,8 +54,10 @@ pub(super) fn run(args: ReportArgs, console: &Console) -> Result<u8> {
             )));
         }
         (Err(_), grouping) => {
-            let page = grouping
-                .map_or_else(|| report(&input, console), |grouping| grouping.page(&input, console))?;
+            let page = grouping.map_or_else(
+                || report(&input, console),
+                |grouping| grouping.page(&input, format == "html", console),
+            )?;
             let page = page.with_title(args.title);
             if format == "svg" { page.to_svg() } else { page.to_html() }.into()
         }

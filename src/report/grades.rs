@@ -35,8 +35,8 @@ impl Grouping<'_> {
         Ok(accuracy.to_batch(self.draws))
     }
 
-    /// The usual report on grades, with their accuracy in front.
-    pub(crate) fn page(&self, input: &Input, observer: &dyn Observer) -> Result<Page> {
+    /// The charts of accuracy, and after them the usual ones if the page `has_room`.
+    pub(crate) fn page(&self, input: &Input, has_room: bool, observer: &dyn Observer) -> Result<Page> {
         let (title, buffer) = open(input)?;
         let rows = table_of(buffer, input, observer)?;
         let (mut asked, mut by_depth) = (Accuracy::new(&rows, self.columns)?, self.with_depth(&rows));
@@ -56,7 +56,7 @@ impl Grouping<'_> {
                 }
             }
         }
-        page.sections.splice(..0, sections);
+        page.sections.splice(..if has_room { 0 } else { page.sections.len() }, sections);
         page.facts.extend(left_out(&asked));
         page.shows_first_table = true;
         Ok(page)

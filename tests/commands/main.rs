@@ -6,6 +6,7 @@ mod effort;
 mod files;
 mod generate;
 mod goals;
+mod grading;
 mod help;
 mod input;
 mod judges;

@@ -1,0 +1,88 @@
+"""Labels, batches of moves, and `verify` as a reward function."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import ROOT, as_text, command_line, distances, neighbours, shuffles
+
+import slidemill
+
+GOAL = (1, 2, 3, 4, 5, 6, 7, 8, 0)
+BOARD = "0 1 3/4 2 5/7 8 6"
+
+
+def test_arrays_hold_every_optimal_move_and_survive_savez(tmp_path):
+    boards, steps = shuffles(200, 9), distances(GOAL, 3)
+    made = slidemill.solve(boards, columns="board,status,steps,moves,best_moves", array=True)
+    np.savez(tmp_path / "labels.npz", **made)
+    labels = np.load(tmp_path / "labels.npz", allow_pickle=False)
+    assert np.array_equal(labels["board"], boards)
+    for board, mask, count in zip(
+        map(tuple, boards.tolist()), labels["best_moves"], labels["steps"], strict=True
+    ):
+        nearer = {move for move, after in neighbours(board, 3) if steps.get(after, 0) < steps.get(board, 0)}
+        assert mask.tolist() == [move in nearer for move in "UDLR"]
+        assert count == steps.get(board, -1)
+    assert np.array_equal(slidemill.apply(boards, labels["moves"])["solved"], labels["status"] == "solved")
+
+
+def test_apply_steps_a_batch_and_leaves_a_board_alone_at_an_illegal_move():
+    boards, moves = shuffles(100, 9).astype(np.uint8), np.arange(100) % 4
+    stepped = slidemill.apply(boards.reshape(-1, 3, 3), moves)
+    assert (stepped["board"].shape, stepped["board"].dtype) == ((100, 3, 3), np.uint8)
+    for board, move, after, is_legal in zip(
+        boards.tolist(), moves, stepped["board"], stepped["legal"], strict=True
+    ):
+        legal = dict(neighbours(tuple(board), 3))
+        assert is_legal == ("UDLR"[move] in legal)
+        assert tuple(after.ravel()) == legal.get("UDLR"[move], tuple(board))
+
+
+def test_apply_takes_text_and_refuses_what_is_no_move():
+    assert slidemill.apply(BOARD, "right, down") == {
+        "board": "1 2 3/4 0 5/7 8 6",
+        "legal": True,
+        "solved": False,
+    }
+    assert slidemill.apply([BOARD], [[1, 2, 5, 6]], notation="number")["solved"].tolist() == [True]
+    assert slidemill.apply([BOARD], [-1])["board"].tolist() == [BOARD]
+    for boards, moves in [([BOARD], [4]), ([BOARD], ["hello"]), (["1 1/2 0"], [0])]:
+        with pytest.raises(ValueError, match=r"move|twice"):
+            slidemill.apply(boards, moves)
+
+
+def test_each_step_is_the_command_lines():
+    boards = [BOARD, "2 1 3/4 5 6/7 8 0"]
+    expected = command_line("solve", input="\n".join(boards), each_step=True)
+    assert as_text(slidemill.solve(boards, each_step=True)) == expected
+
+
+def test_replies_are_joined_and_graded_as_on_the_command_line(tmp_path):
+    options = {"depth": "2,5,10,15,20", "unique": True, "at_most": True, "id": True, "disguise": True}
+    with pytest.warns(UserWarning, match="4 boards at depth 2"):
+        cases = pd.DataFrame(slidemill.generate("3x3", 66, seed=1, unsolvable=0.1, **options))
+    replies = pd.read_json(ROOT / "data/model-replies.jsonl", lines=True).head(60)
+    replies.loc[0, "id"] = "unknown"
+    cases.to_csv(tmp_path / "cases.csv", index=False)
+    replies.to_csv(tmp_path / "replies.csv", index=False)
+    columns = "verdict,legal_steps,final_board,tiles_home,remaining_steps,first_mistake"
+    options = {"id_column": "id", "moves_column": "reply", "extract": "auto", "columns": columns}
+    grades = as_text(slidemill.verify(cases, answers=replies, **options))
+    expected = command_line("verify", tmp_path / "cases.csv", tmp_path / "replies.csv", code=1, **options)
+    assert grades == {name: expected[name] for name in grades}
+    assert {"correct", "invalid", "missing"} < set(grades["verdict"])
+
+
+def test_walks_and_lists_of_depths():
+    assert as_text(slidemill.generate("20x20", 4, walk=(50, 53))) == command_line(
+        "generate", puzzle="20x20", count=4, walk="50..53"
+    )
+    assert set(slidemill.generate("3x3", 12, depths=[5, 10])["steps"]) == {5, 10}
+    with pytest.warns(UserWarning, match="all from 5 to 10"):
+        assert set(slidemill.generate("3x3", 12, depth=[5, 10])["steps"]) == set(range(5, 11))
+
+
+def test_an_array_may_have_another_blank():
+    boards = np.array([[1, 2, 3, 4, 9, 6, 7, 5, 8], [1, 2, 3, 4, 5, 6, 7, 9, 8]])
+    for given, options in [(boards, {}), (np.where(boards == 9, -1, boards), {}), (boards - 1, {"blank": 8})]:
+        assert slidemill.solve(given, **options)["moves"].tolist() == ["DR", "R"]
