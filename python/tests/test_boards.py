@@ -104,7 +104,7 @@ def test_a_bad_board_is_an_invalid_row(board):
 
 def test_a_masked_cell_is_not_read():
     boards = np.ma.array([GOOD, GOOD])
-    boards[0, 4] = np.ma.masked
+    boards[0, 3] = np.ma.masked
     assert solver.solve(boards)["status"].tolist() == ["invalid", "solved"]
 
 
@@ -148,7 +148,7 @@ def test_each_board_of_a_table_may_have_its_own_goal(table):
     cases = table({"board": [START, "1 2/0 3"], "Goal": [GOAL, "0 2/1 3"], "aim": ["snail", "last"]})
     with pytest.warns(UserWarning, match="'Goal'"):
         assert slidemill.solve(cases)["moves"].tolist() == ["UULDR", "U"]
-    assert slidemill.solve(cases, goal_column="aim")["moves"].tolist() == ["UULDR", "R"]
+    assert slidemill.solve(cases, board_column="board", goal_column="aim")["moves"].tolist() == ["UULDR", "R"]
     assert slidemill.solve(cases, goal="last")["status"].tolist() == ["unsolvable", "solved"]
     assert slidemill.verify(cases, ["UULDR", "R"], goal_column="Goal")["verdict"].tolist() == [
         "correct",

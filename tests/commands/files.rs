@@ -21,8 +21,8 @@ fn a_damaged_board_is_not_taken_for_one_with_another_blank() {
     for board in ["1 2 3/4 - 6/7 - 8", "1 2 3/4 0 6/7 - 8", "1 2 3/4 9 6/7 9 8", "1 2 3/4 9 6/7 0 8"] {
         assert_eq!(run("solve --from lines", board).exits(1).column("status"), ["invalid"], "{board}");
     }
-    let cells = "a,b,c,d,e,f,g,h,i\n1,2,3,4,S,6,7,8,0\n1,2,3,4,5,6,7,0,8\n";
-    assert_eq!(run("solve", cells).exits(1).column("status"), ["invalid", "solved"]);
+    let cells = "a,b,c,d,e,f,g,h,i\n1,2,3,4,S,6,7,8,0\n1,2,3,4,5,6,7,0,8\n1,2,3,4,5,6,0,7,8\n";
+    assert_eq!(run("solve", cells).exits(1).column("status"), ["invalid", "solved", "solved"]);
     run("solve --from lines", "1 2 3/4 ? 6/7 5 8").exits(1).says("--blank");
 }
 

@@ -100,7 +100,7 @@ fn partial_credit_agrees_with_a_plain_search() {
                 let is_illegal = |name: &&str| here.replay(name).is_none();
                 let names = if moves[0].len() == 1 { ["U", "D"] } else { ["1U", "1D"] };
                 moves.extend(names.into_iter().find(is_illegal).map(String::from));
-                mistake = mistake.or(Some(legal + 1));
+                mistake = mistake.or((moves.len() > legal).then_some(legal + 1));
             }
             rows.push(format!("{board},{}", spelled(&moves)));
             let mistake = mistake.map(|number| number.to_string()).unwrap_or_default();
