@@ -81,7 +81,7 @@ pub use error::{Error, Result};
 pub use generate::{Generated, Recipe};
 pub use grade::{Claim, Extraction, Grade, PartialCredit, Requirement, Rubric, Verdict};
 pub use io::{
-    CaseBatch, CaseColumns, CaseReader, Destination, Format, Input, Output, parse_board,
+    CaseBatch, CaseColumns, CaseReader, Destination, Format, Input, Output, Template, parse_board,
     parse_board_with_goal,
 };
 pub use jobs::{CensusRun, GenerateRun, Package, Ruling, Run, Score, Summary, VerifyRun, merge};

@@ -13,7 +13,7 @@ use crate::{
     Catalog, CensusRun, Column, Destination, Effort, Error, Format, Goal, Input, Job, Notation, Output,
     Puzzle,
 };
-use crate::{Query, Result, Run, Settings, Shape, Shard};
+use crate::{Query, Result, Run, Settings, Shape, Shard, Template};
 
 #[derive(Parser)]
 #[command(name = "slidemill", bin_name = "slidemill", version, about, max_term_width = 100)]
@@ -207,6 +207,11 @@ impl PuzzleArgs {
         Ok(self.catalog()?.fixed().cloned())
     }
 
+    /// Whether these name no goal, and no other shape than this.
+    pub(super) fn fits(&self, shape: Option<Shape>) -> bool {
+        self.goal.is_none() && (self.puzzle.is_none() || self.puzzle == shape)
+    }
+
     pub(super) fn required(&self) -> Result<Puzzle> {
         self.named()?
             .ok_or_else(|| Error::Usage("name the puzzle with --puzzle, or draw it with --goal".into()))
@@ -283,6 +288,22 @@ impl FileArgs {
     }
 }
 
+#[derive(Args)]
+pub(super) struct TemplateArgs {
+    /// The answers are a line of text for each case, with result columns in braces, such as 'Case {case}: {steps}'
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    template: Option<String>,
+    /// With --template, the line for a case that is unsolvable or needs more than --max-steps
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, requires = "template")]
+    otherwise: Option<String>,
+}
+
+impl TemplateArgs {
+    pub(super) fn template(&self) -> Result<Option<Template>> {
+        self.template.as_ref().map(|text| Template::new(text, self.otherwise.as_deref())).transpose()
+    }
+}
+
 #[derive(Args, Default)]
 pub(super) struct EffortArg {
     /// Find a short solution that may not be the shortest, for a board of up to 128x128. Level 1 is the fastest, 5 suits most work, and 9 gives the shortest. There is then no time limit, unless you set one [default: optimal]
@@ -311,6 +332,8 @@ pub(super) struct AnswerArgs {
     /// The columns of results to write, in this order
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = named::<Column>(Column::NAMES))]
     columns: Vec<Column>,
+    #[command(flatten)]
+    template: TemplateArgs,
     /// How moves are written: blank says where the blank goes (RD), tile where the tile goes (LU), numbered names the tile too (5L 8U), and number names only the tile (5 8) [default: blank, or numbered if there are several blanks]
     #[arg(long, value_parser = named::<Notation>(Notation::NAMES))]
     notation: Option<Notation>,
@@ -341,6 +364,7 @@ impl AnswerArgs {
             time_limit,
             effort,
             each_step: false,
+            template: self.template.template()?,
         })
     }
 }

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::args::{FileArgs, PuzzleArgs};
+use super::args::{FileArgs, PuzzleArgs, TemplateArgs};
 use super::console::Console;
-use super::values::{Limit, named, seconds};
+use super::values::{Limit, named, seconds, steps};
 use super::{ANSWERED, closing_line};
-use crate::{Destination, Format, GenerateRun, Package, Recipe, Result, Shard, Solver};
+use crate::{Destination, Error, Format, GenerateRun, Package, Recipe, Result, Shard, Solver};
 
 /// The numbers of one option. Under the name `Vec`, clap would take them for a repeated option.
 type List = Vec<u32>;
@@ -17,7 +17,8 @@ type List = Vec<u32>;
   slidemill generate -p 4x4 -n 1000 --seed 7
   slidemill generate -p 3x3 -n 500 --depth 12..21 --unique --exclude train.csv -o test.csv
   slidemill generate -p 4x4 -n 400 --depth 5,10,20,40 --unique --at-most --id --unsolvable 0.1 --disguise
-  slidemill generate --package eleven --to hdu3095")]
+  slidemill generate --package eleven --to hdu3095
+  slidemill generate --package mine -p 3x4 --max-steps 25 --template '{steps}' --otherwise -1")]
 pub(super) struct GenerateArgs {
     #[command(flatten)]
     puzzle: PuzzleArgs,
@@ -62,10 +63,15 @@ pub(super) struct GenerateArgs {
     /// Make only every Nth case, starting at the Ith. The merge command joins the N parts
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Write tests, answers and a checker for the judge that --to names, in the layout of the Kattis contest system
-    #[arg(long, value_name = "DIR", requires = "to")]
-    #[arg(conflicts_with_all = ["goal", "depth", "walk", "unique", "at_most", "id", "disguise", "exclude", "unsolvable", "time_limit", "output", "shard"])]
+    /// Write a whole contest problem in the package format of Kattis and DOMjudge: that of the judge which --to names, or with --template one that asks for the fewest steps on your own puzzle
+    #[arg(long, value_name = "DIR")]
+    #[arg(conflicts_with_all = ["depth", "walk", "unique", "at_most", "id", "disguise", "exclude", "unsolvable", "time_limit", "output", "shard"])]
     package: Option<PathBuf>,
+    #[command(flatten)]
+    template: TemplateArgs,
+    /// For a package of your own: a board that needs more steps than this counts as having no solution
+    #[arg(long, value_name = "N|none", value_parser = steps, requires = "template")]
+    max_steps: Option<Limit<u32>>,
 }
 
 impl GenerateArgs {
@@ -79,17 +85,31 @@ pub(super) fn run(args: GenerateArgs, solver: &Solver, console: &Console) -> Res
     let GenerateArgs { count, seed, unique, at_most, id, disguise, exclude, unsolvable, to: format, .. } =
         args;
     let only_shape = format.and_then(|format| format.judge()?.shape());
-    if let (Some(folder), Some(format)) = (args.package, format) {
-        if args.puzzle.named()?.is_some_and(|puzzle| Some(puzzle.shape()) != only_shape.as_ref()) {
-            return Err(crate::Error::Usage(
-                "the judge decides a package's puzzle: leave out --puzzle".into(),
-            ));
-        }
-        let usual = Package::new(folder, format);
+    let template = args.template.template()?;
+    if let Some(folder) = args.package {
+        let usual = match (format, template) {
+            (None, Some(template)) => {
+                let max_steps = args.max_steps.and_then(|limit| limit.0);
+                Package::own(folder, args.puzzle.required()?, template, max_steps)
+            }
+            (Some(format), None) if args.puzzle.fits(only_shape) => Package::new(folder, format),
+            (Some(_), None) => {
+                let message = "the judge decides a package's puzzle: leave out --puzzle and --goal, or use --template for a problem of your own";
+                return Err(Error::Usage(message.into()));
+            }
+            _ => {
+                let message =
+                    "--package needs either --to with a judge, or --template for a problem of your own";
+                return Err(Error::Usage(message.into()));
+            }
+        };
         let package = Package { seed, count: count.unwrap_or(usual.count), ..usual };
         let (tests, seconds) = (package.write(solver, console)?, start.elapsed().as_secs_f64());
         console.sum_up(&format!("{tests} tests in {}, in {seconds:.3} s", package.folder.display()));
         return Ok(ANSWERED);
+    }
+    if template.is_some() {
+        return Err(Error::Usage("generate takes --template only with --package".into()));
     }
     let puzzle = match (args.puzzle.named()?, only_shape) {
         (None, Some(shape)) => args.puzzle.catalog()?.puzzle_for(shape.widths())?,

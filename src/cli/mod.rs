@@ -4,6 +4,7 @@
 
 mod args;
 mod bench;
+mod checker;
 mod console;
 mod generate;
 mod report;
@@ -25,6 +26,7 @@ use crate::bench::Stopwatch;
 use crate::error::counted;
 use crate::{CensusRun, Destination, Error, Input, Job, Result, Run, Settings, Solver, Status, Summary};
 use args::{Cli, Command, EffortArg};
+use checker::Call;
 use console::Console;
 pub use values::{Limit, delimiter, effort, jobs, seconds, size, steps};
 
@@ -43,7 +45,8 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 /// The same within another program, such as Python. `launcher` is a program and its first arguments
 /// that run this command line again, as `bench` does; with none, that is the current program.
 pub fn hosted(launcher: &[OsString], arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    let mut arguments: Vec<OsString> = arguments.into_iter().collect();
+    let call = Call::take(&mut arguments);
     let cli = match Cli::read(&arguments) {
         Ok(cli) => cli,
         Err(error) => {
@@ -51,14 +54,14 @@ pub fn hosted(launcher: &[OsString], arguments: impl IntoIterator<Item = OsStrin
             let printable = |argument: &OsString| console::printable(&argument.to_string_lossy()).into();
             let error = Cli::read(&Vec::from_iter(arguments.iter().map(printable))).err().unwrap_or(error);
             let _ = error.print();
-            return if error.use_stderr() { verify::failure_code(&arguments) } else { ANSWERED };
+            return if error.use_stderr() { call.fail(&error.to_string()) } else { ANSWERED };
         }
     };
     let destination = cli.command.destination();
     // The solver may limit the allocator's arenas, which only works before any thread is started.
     let solver = Solver::new(cli.global.settings());
     let console = Console::new(&cli.global, destination.clone());
-    let outcome = dispatch(cli.command, &solver, cli.global.settings(), launcher, &console);
+    let outcome = dispatch(cli.command, &solver, cli.global.settings(), launcher, &call, &console);
     console.clear();
     match outcome {
         Ok(code) => code,
@@ -74,7 +77,7 @@ pub fn hosted(launcher: &[OsString], arguments: impl IntoIterator<Item = OsStrin
                 }
                 _ => console.say(console::HOW_TO_RESUME),
             }
-            verify::failure_code(&arguments)
+            call.fail(&error.to_string())
         }
     }
 }
@@ -84,6 +87,7 @@ fn dispatch(
     solver: &Solver,
     settings: Settings,
     launcher: &[OsString],
+    call: &Call,
     console: &Console,
 ) -> Result<u8> {
     match command {
@@ -98,7 +102,7 @@ fn dispatch(
         }
         Command::Census(args) => census(&args.into_run()?, solver, console),
         Command::Generate(args) => generate::run(args, solver, console),
-        Command::Verify(args) => verify::run(args, solver, console),
+        Command::Verify(args) => verify::run(args, call, solver, console),
         Command::Bench(args) => bench::run(args, settings, launcher, console),
         Command::Report(args) => report::run(args, console),
         Command::Show(args) => show::run(args, solver, console),

@@ -1,31 +1,18 @@
 //! The `verify` command, and its modes as a contest system's checker.
 
-use std::ffi::OsString;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::args::{FileArgs, InputArgs};
-use super::console::{Console, printable};
+use super::args::{FileArgs, InputArgs, TemplateArgs};
+use super::checker::{Call, System};
+use super::console::Console;
 use super::values::{Limit, named, seconds, steps};
-use super::{ANSWERED, FAILED, FAULTS, closing_line, hint_at_terminal};
-use crate::{
-    Destination, Error, Extraction, GradeColumn, Notation, Output, Requirement, Result, Ruling, Score,
-};
+use super::{ANSWERED, FAULTS, closing_line, hint_at_terminal};
+use crate::{Destination, Error, Extraction, GradeColumn, Notation, Output, Requirement, Result, Score};
 use crate::{Shard, Solver, Verdict, VerifyRun};
 
-/// testlib's code for a failure on the jury's side. Its 2 would blame the contestant.
-const JURY_FAILED: u8 = 3;
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Checker {
-    /// The files are INPUT OUTPUT ANSWER and an optional REPORT. The exit code is 0 for a right output, 1 for a wrong one, 2 for an unreadable one, and 3 if the check itself failed
-    Testlib,
-    /// The files are INPUT ANSWER FEEDBACK_DIR, and the output is on standard input. The exit code is 42 for a right output and 43 for a wrong one
-    Kattis,
-}
-
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("form").args(["from", "template"]).multiple(true))]
 #[command(after_help = "Examples:
   slidemill verify cases.in contestant.out
   slidemill verify replies.jsonl --moves-column reply --require valid
@@ -55,6 +42,8 @@ pub(super) struct VerifyArgs {
     /// Find the answer within each reply. auto takes the last <answer> tag or \boxed{}, or else the last fenced block, or else what follows a label such as Answer:, or else the last line. A regular expression takes the first group of its last match
     #[arg(long, value_name = "auto|REGEX", allow_hyphen_values = true)]
     extract: Option<Extraction>,
+    #[command(flatten)]
+    template: TemplateArgs,
     /// For a board that needs more steps than this, the right answer is that it has no solution [default: 20 for hdu3095 and aoj0190, and otherwise none]
     #[arg(long, value_name = "N|none", value_parser = steps)]
     max_steps: Option<Limit<u32>>,
@@ -74,8 +63,8 @@ pub(super) struct VerifyArgs {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Act as a contest system's checker, which gives one ruling on a contestant's whole output
-    #[arg(long, value_name = "SYSTEM", requires = "from", conflicts_with_all = ["to", "columns", "output", "shard", "id_column", "extract"])]
-    checker: Option<Checker>,
+    #[arg(long, value_name = "SYSTEM", requires = "form", conflicts_with_all = ["to", "columns", "output", "shard", "id_column", "extract"])]
+    checker: Option<System>,
 }
 
 impl VerifyArgs {
@@ -90,44 +79,24 @@ impl VerifyArgs {
             (self.id_column, self.moves_column, self.steps_column);
         (run.require, run.notation, run.extract) = (self.require, self.notation, self.extract);
         (run.max_steps, run.time_limit) = (self.max_steps.map(|limit| limit.0), self.time_limit.0);
+        run.template = self.template.template()?;
         run.input = self.input.into_input(run.input.files)?;
         Ok(run)
     }
 }
 
-pub(super) fn run(mut args: VerifyArgs, solver: &Solver, console: &Console) -> Result<u8> {
-    let (files, stdin) = (std::mem::take(&mut args.files), Path::new("-"));
-    let usage = |files: &str| Err(Error::Usage(format!("the files must be {files}")));
-    match (args.checker, &files[..]) {
-        (None, []) => grade(&args.into_run(stdin, None)?, solver, console),
-        (None, [cases]) => grade(&args.into_run(cases, None)?, solver, console),
-        (None, [cases, answers]) => grade(&args.into_run(cases, Some(answers))?, solver, console),
-        (None, _) => usage("CASES [ANSWERS]"),
-        (Some(Checker::Testlib), [input, output, jury, report @ ..]) if report.len() <= 1 => {
-            let (code, outcome, message) =
-                match args.into_run(input, Some(output))?.check(jury, solver, console)? {
-                    Ruling::Accepted(message) => (0, "ok", message),
-                    Ruling::Wrong(message) => (1, "wrong answer", message),
-                    Ruling::Unreadable(message) => (2, "wrong output format", message),
-                };
-            console.clear();
-            _ = writeln!(io::stderr(), "{outcome} {}", printable(&message));
-            report.iter().try_for_each(|report| write_message(report, &message)).map(|()| code)
-        }
-        (Some(Checker::Testlib), _) => usage("INPUT OUTPUT ANSWER [REPORT]"),
-        (Some(Checker::Kattis), [input, jury, feedback]) => {
-            let (code, message) = match args.into_run(input, Some(stdin))?.check(jury, solver, console)? {
-                Ruling::Accepted(message) => (42, format!("correct: {message}")),
-                Ruling::Wrong(message) | Ruling::Unreadable(message) => (43, message),
-            };
-            write_message(&feedback.join("judgemessage.txt"), &message).map(|()| code)
-        }
-        (Some(Checker::Kattis), _) => usage("INPUT ANSWER FEEDBACK_DIR"),
+pub(super) fn run(mut args: VerifyArgs, call: &Call, solver: &Solver, console: &Console) -> Result<u8> {
+    let files = std::mem::take(&mut args.files);
+    if args.checker.is_some() {
+        return call.check(&files, |input, output| args.into_run(input, Some(output)), solver, console);
     }
-}
-
-fn write_message(path: &Path, message: &str) -> Result<()> {
-    std::fs::write(path, format!("{message}\n")).map_err(Error::writing(path.display()))
+    let run = match &files[..] {
+        [] => args.into_run(Path::new("-"), None),
+        [cases] => args.into_run(cases, None),
+        [cases, answers] => args.into_run(cases, Some(answers)),
+        _ => Err(Error::Usage("the files must be CASES [ANSWERS]".into())),
+    };
+    grade(&run?, solver, console)
 }
 
 fn grade(run: &VerifyRun, solver: &Solver, console: &Console) -> Result<u8> {
@@ -150,12 +119,4 @@ fn shares(score: &Score) -> String {
     line.extend(score.optimal_share().map(|share| format!(", {:.1}% optimal", percent(share))));
     line.extend(score.mean_excess().map(|excess| format!(", mean excess {excess:.2} steps")));
     line
-}
-
-/// The exit code of a command line that could not run or finish, or even be parsed.
-pub(super) fn failure_code(arguments: &[OsString]) -> u8 {
-    let arguments = Vec::from_iter(arguments.iter().map(|argument| argument.to_ascii_lowercase()));
-    let is_testlib =
-        arguments.windows(2).any(|pair| pair == ["--checker", "testlib"] || pair[1] == "--checker=testlib");
-    if is_testlib { JURY_FAILED } else { FAILED }
 }

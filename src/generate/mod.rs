@@ -19,7 +19,7 @@ pub(crate) use board_set::BoardSet;
 pub(crate) use drawn::DrawnBoards;
 use drawn::Ids;
 pub(crate) use generator::{Generator, SHUFFLE_BLOCK};
-pub(crate) use test_sets::{TestCase, TestPlan};
+pub(crate) use test_sets::{Suite, TestCase, TestPlan, own_suites};
 
 use crate::{Boards, Error, Event, Observer, Puzzle, Query, Result, Solver};
 

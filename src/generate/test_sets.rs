@@ -19,7 +19,82 @@ pub(crate) enum TestPlan {
     Solvable { max_side: usize },
 }
 
+/// A puzzle of up to this many solvable boards is tested at every depth. A package's solution searches it whole.
+const MAX_SEARCHED_WHOLE: f64 = 200_000.0;
+/// Without a limit on the steps, any other is tested up to these depths, with one blank and with several.
+const USUAL_DEPTHS: [u32; 2] = [30, 16];
+/// The most cases of a suite that is not the random one.
+const MAX_CHOSEN: usize = 200;
+
+/// The suites of a problem that asks for the fewest steps on any puzzle, and the most steps that a solvable case
+/// needs unless there is a limit. No two are the same. Unless it `may_lack_solution`, every case is solvable.
+pub(crate) fn own_suites(
+    puzzle: &Puzzle,
+    (max_steps, may_lack_solution): (Option<u32>, bool),
+    (seed, random_count): (u64, u64),
+    solver: &Solver,
+    observer: &dyn Observer,
+) -> Result<(Vec<Suite>, Option<u32>)> {
+    let mut builder = SuiteBuilder { seed, random_count, solver, observer, draws: 0 };
+    let is_small = puzzle.solvable_boards() <= MAX_SEARCHED_WHOLE;
+    let usual = if is_small { 1000 } else { USUAL_DEPTHS[usize::from(puzzle.blanks() > 1)] };
+    let deepest = max_steps.map_or(usual, |limit| limit.saturating_add(2));
+    let count = (u64::from(deepest) + 1) * 12 + random_count;
+    let recipe = Recipe {
+        depth: Some(0..=deepest),
+        unique: true,
+        at_most: true,
+        ..Recipe::new(puzzle.clone(), count)
+    };
+    let pool = builder.make(recipe)?;
+    let deepest = pool.iter().filter_map(|case| case.steps).max().unwrap_or(0);
+
+    // Only then can the package's solution tell in good time that there is none.
+    let can_deny = is_small || max_steps.is_some() || (puzzle.blanks() == 1 && puzzle.shape().is_rectangle());
+    let has_unsolvable = may_lack_solution && can_deny && !puzzle.is_always_solvable();
+    let unsolvable = builder.draw(puzzle, if has_unsolvable { 12 } else { 0 }, None, 1.0)?;
+    let far = builder.draw(puzzle, if max_steps.is_some() { 10 } else { 0 }, None, 0.0)?;
+    let beyond =
+        unsolvable.first().or(pool.iter().find(|case| max_steps.is_some() && case.steps > max_steps));
+    let at = |depths: RangeInclusive<u32>, each| at_depths(&pool, depths, each);
+    let all = [
+        (
+            "sample",
+            [at(deepest.min(2)..=deepest.min(2), 1), at(5..=5, 1), beyond.into_iter().cloned().collect()]
+                .concat(),
+        ),
+        ("solved", at(0..=0, 1)),
+        ("one-step", at(1..=1, 4)),
+        ("every-depth", at(0..=deepest, 2)),
+        (
+            if max_steps.is_some() { "step-limit" } else { "deepest" },
+            at(deepest.saturating_sub(3)..=deepest, 8),
+        ),
+        ("each-blank-cell", some_of_each(&pool, 1, blanks).into_iter().take(MAX_CHOSEN).collect()),
+        ("unsolvable", unsolvable),
+        ("far", far),
+        ("random", pool.iter().take(random_count as usize).cloned().collect()),
+    ];
+    let mut suites = Vec::<Suite>::new();
+    for (name, cases) in all {
+        if !cases.is_empty() && suites.iter().all(|(_, other)| *other != cases) {
+            suites.push((name, cases));
+        }
+    }
+    Ok((suites, max_steps.is_none().then_some(deepest)))
+}
+
 impl TestPlan {
+    /// The longest side of a square, if each case has a size of its own.
+    pub(crate) fn max_side(self) -> usize {
+        if let Self::Solvable { max_side } = self { max_side } else { 0 }
+    }
+
+    /// The most steps that a solvable case needs, if a statement should promise that.
+    pub(crate) fn deepest(self) -> Option<u32> {
+        if let Self::Moves { deepest, .. } = self { Some(deepest) } else { None }
+    }
+
     /// The suites for a seed. The one called `random` has `random_count` cases.
     pub(crate) fn suites(
         self,
@@ -45,6 +120,12 @@ pub(crate) struct TestCase {
     pub(crate) puzzle: Puzzle,
     pub(crate) tiles: Vec<u32>,
     steps: Option<u32>,
+}
+
+impl PartialEq for TestCase {
+    fn eq(&self, other: &Self) -> bool {
+        self.tiles == other.tiles
+    }
 }
 
 /// A name and its cases. The first suite of a package is its sample.
@@ -89,6 +170,13 @@ fn some_of_each<K: Ord>(cases: &[TestCase], each: usize, key: impl Fn(&TestCase)
     groups.into_values().flatten().collect()
 }
 
+/// The first `each` of the cases at each of these depths.
+fn at_depths(cases: &[TestCase], depths: RangeInclusive<u32>, each: usize) -> Vec<TestCase> {
+    let mut cases = some_of_each(cases, each, |case| case.steps);
+    cases.retain(|case| case.steps.is_some_and(|steps| depths.contains(&steps)));
+    cases
+}
+
 fn blanks(case: &TestCase) -> Vec<usize> {
     (0..case.tiles.len()).filter(|&cell| case.tiles[cell] == 0).collect()
 }
@@ -101,13 +189,17 @@ impl SuiteBuilder<'_> {
         depth: Option<RangeInclusive<u32>>,
         unsolvable: f64,
     ) -> Result<Vec<TestCase>> {
+        self.make(Recipe { depth, unsolvable, time_limit: None, ..Recipe::new(puzzle.clone(), count) })
+    }
+
+    fn make(&mut self, mut recipe: Recipe) -> Result<Vec<TestCase>> {
         self.draws += 1;
-        let seed = self.seed.wrapping_mul(1 << 16 | 1).wrapping_add(self.draws);
-        let recipe =
-            Recipe { seed, depth, unsolvable, time_limit: None, ..Recipe::new(puzzle.clone(), count) };
-        let made = recipe.generate(self.solver, &Boards::new(), self.observer)?;
-        let case =
-            |(tiles, steps): (&[u32], _)| TestCase { puzzle: puzzle.clone(), tiles: tiles.into(), steps };
+        recipe.seed = self.seed.wrapping_mul(1 << 16 | 1).wrapping_add(self.draws);
+        let (made, puzzle) = (recipe.generate(self.solver, &Boards::new(), self.observer)?, &recipe.puzzle);
+        let case = |(labels, steps): (&[u32], _)| {
+            let tiles = puzzle.numbers_of(labels).expect("a generated board is valid");
+            TestCase { puzzle: puzzle.clone(), tiles, steps }
+        };
         Ok(made.tiles.chunks(puzzle.cells()).zip(made.steps).map(case).collect())
     }
 
@@ -122,11 +214,7 @@ impl SuiteBuilder<'_> {
         last_samples: &[TestCase],
     ) -> Result<(Vec<Suite>, Vec<TestCase>)> {
         let pool = self.draw(puzzle, each * u64::from(deepest + 1), Some(0..=deepest), 0.0)?;
-        let at = |depths: RangeInclusive<u32>, each| {
-            let mut cases = some_of_each(&pool, each, |case| case.steps);
-            cases.retain(|case| case.steps.is_some_and(|steps| depths.contains(&steps)));
-            cases
-        };
+        let at = |depths: RangeInclusive<u32>, each| at_depths(&pool, depths, each);
         let suites = vec![
             ("sample", [at(2..=2, 1), at(5..=5, 1), last_samples.into()].concat()),
             ("solved", at(0..=0, 1)),

@@ -9,7 +9,9 @@ use super::buffer::HEAD_BYTES;
 use super::chunk::{Flaw, MAX_RECORD};
 use super::scan::{has_content, lines};
 use super::table::Dialect;
-use super::{Buffer, Chunk, CsvChoice, Cut, Disk, Header, Judge, Record, RecordReader, Records, Table};
+use super::{
+    Buffer, Chunk, CsvChoice, Cut, Disk, Header, Judge, Record, RecordReader, Records, Table, TemplateReader,
+};
 use crate::grade::Statement;
 use crate::text::quoted;
 use crate::{Claim, Error, Job, Observer, Result};
@@ -129,23 +131,37 @@ impl AnswerColumns {
 enum AnswerSyntax {
     /// As the judge of the cases wants them.
     JudgeText,
+    /// A line for each, as a template has it. Empty lines are skipped unless one may be an answer.
+    Lines {
+        may_be_empty: bool,
+    },
     Table(Table),
 }
 
 impl AnswerSyntax {
     fn cut(&self, text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
         match self {
-            Self::JudgeText => Cut::of_lines(text).within_limit(text),
+            Self::JudgeText | Self::Lines { .. } => Cut::of_lines(text).within_limit(text),
             Self::Table(table) => table.cut(text, is_last),
         }
     }
 
     fn is_empty(&self, record: &[u8]) -> bool {
         match self {
-            Self::JudgeText => record.iter().all(|&byte| byte <= b' '),
+            Self::JudgeText | Self::Lines { .. } => record.iter().all(|&byte| byte <= b' '),
             Self::Table(table) => table.is_empty_row(record),
         }
     }
+}
+
+/// What is known of a file of answers before it is read.
+#[derive(Clone, Copy)]
+pub(crate) enum Expected<'a> {
+    /// A table if it has a header with a column of answers, and else judge text. It may be written as the cases'
+    /// CSV is.
+    TableOrText(AnswerNames<'a>, CsvChoice),
+    JudgeText,
+    Template(&'a TemplateReader),
 }
 
 /// A file of answers, which is read in step with the cases.
@@ -163,22 +179,31 @@ pub(crate) struct AnswerFile {
 }
 
 impl AnswerFile {
-    /// It is a table if it has a header with a column of answers, unless it `must_be_judge_text`. It may be
-    /// written as `csv` says that the cases are.
+    /// If it `is_raw`, it must be plain text with no byte order mark, as a contest's judge would read it.
     pub(crate) fn open(
         path: &Path,
-        names: AnswerNames,
-        csv: CsvChoice,
-        must_be_judge_text: bool,
+        expected: Expected,
+        is_raw: bool,
         disk: &Arc<dyn Disk>,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let mut buffer = Buffer::open(path, disk)?;
+        let mut buffer = Buffer::open_as(path, is_raw, disk)?;
         buffer.fill(HEAD_BYTES, observer)?;
         let is_empty = buffer.text().trim_ascii().is_empty() && buffer.parquet().is_none();
-        let (may_be_table, mut table) = (!must_be_judge_text && !is_empty, None);
+        let (names, csv) = match expected {
+            Expected::TableOrText(names, csv) if !is_empty => (names, csv),
+            _ if buffer.parquet().is_some() => {
+                return Err(buffer.error(Flaw::at(0, "this is Parquet, and not text")));
+            }
+            Expected::Template(template) => {
+                let syntax = AnswerSyntax::Lines { may_be_empty: template.may_be_empty };
+                return Ok(Self { job: template.job, ..Self::new(buffer, syntax) });
+            }
+            _ => return Ok(Self::of_judge_text(buffer)),
+        };
+        let mut table = None;
         for csv in [csv, CsvChoice::default()] {
-            if may_be_table && table.is_none() {
+            if table.is_none() {
                 table = Table::find(&mut buffer, &names.or_usual(), None, csv, observer)?;
             }
         }
@@ -187,7 +212,7 @@ impl AnswerFile {
             .map(|line| &head[line])
             .find(|line| has_content(line))
             .is_some_and(|line| line.trim_ascii().starts_with(b"[") && Dialect::of_json(head).is_none());
-        let why_no_table = (may_be_table && table.is_none()).then(|| match is_list {
+        let why_no_table = table.is_none().then(|| match is_list {
             true => "this is a list of values: write an object for each answer, such as {\"moves\": \"RDD\"}"
                 .into(),
             false => names.not_found(),
@@ -195,31 +220,22 @@ impl AnswerFile {
         if let Some(cause) = why_no_table.clone().filter(|_| names.has_any() || buffer.parquet().is_some()) {
             return Err(buffer.error(Flaw::at(0, cause)));
         }
-        let Some(table) = table else {
-            let (syntax, job, first_records) =
-                (AnswerSyntax::JudgeText, Judge::job_answered_by(head), Records::default());
-            return Ok(Self {
-                reader: RecordReader::new(buffer),
-                syntax,
-                first_records,
-                job,
-                why_no_table,
-                taken: 0,
-            });
-        };
+        let Some(table) = table else { return Ok(Self { why_no_table, ..Self::of_judge_text(buffer) }) };
         let (header, first_records) = (table.header().clone(), table.first_records(head));
         let columns = AnswerColumns::find(&header, names, |name| header.latest_result(name));
         let columns = columns.map_err(|cause| buffer.error(Flaw::at(0, cause)))?;
         buffer.take(table.start);
         let syntax = AnswerSyntax::Table(table.keeping_empty_answers(|column| columns.contains(column)));
-        Ok(Self {
-            reader: RecordReader::new(buffer),
-            syntax,
-            first_records,
-            job: Job::Solve,
-            why_no_table,
-            taken: 0,
-        })
+        Ok(Self { first_records, ..Self::new(buffer, syntax) })
+    }
+
+    fn of_judge_text(buffer: Buffer) -> Self {
+        Self { job: Judge::job_answered_by(buffer.text()), ..Self::new(buffer, AnswerSyntax::JudgeText) }
+    }
+
+    fn new(buffer: Buffer, syntax: AnswerSyntax) -> Self {
+        let (reader, first_records) = (RecordReader::new(buffer), Records::default());
+        Self { reader, syntax, first_records, job: Job::Solve, why_no_table: None, taken: 0 }
     }
 
     pub(crate) fn buffer(&self) -> &Buffer {
@@ -253,8 +269,9 @@ impl AnswerFile {
                 break;
             }
             let is_separator = std::mem::take(&mut awaits_separator);
-            let is_skipped =
-                syntax.is_empty(record) && judge.is_some_and(|judge| is_separator || !judge.asks_for_moves());
+            let is_skipped = syntax.is_empty(record)
+                && (matches!(syntax, AnswerSyntax::Lines { may_be_empty: false })
+                    || judge.is_some_and(|judge| is_separator || !judge.asks_for_moves()));
             chunk.text.extend_from_slice(if is_skipped { b"" } else { record });
             if chunk.text.len() - start > MAX_RECORD {
                 return Err(self.reader.error("an answer is over the limit of 16 MiB"));
@@ -290,12 +307,5 @@ impl AnswerFile {
     /// The error for cases that have no judge, if these answers are no table.
     pub(crate) fn no_table_error(&self) -> Option<Error> {
         Some(Error::Input { file: self.buffer().name().into(), line: 1, cause: self.why_no_table.clone()? })
-    }
-}
-
-impl Judge {
-    /// The claim of each record of a chunk from an [`AnswerFile`]. `case` gives each one's case number.
-    pub(crate) fn claims<'a>(&self, answers: &'a Chunk, case: impl Fn(usize) -> u64) -> Vec<Claim<'a>> {
-        answers.records().enumerate().map(|(index, text)| self.read_answer(case(index), text)).collect()
     }
 }

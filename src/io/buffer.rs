@@ -47,7 +47,12 @@ pub(crate) struct Buffer<R = Source> {
 impl Buffer {
     /// Opens a file, or standard input for `-`.
     pub(crate) fn open(path: &Path, disk: &Arc<dyn Disk>) -> Result<Self> {
-        let (name, source) = Source::open(path, disk)?;
+        Self::open_as(path, false, disk)
+    }
+
+    /// The same. If it `is_raw`, the input is neither decompressed nor decoded.
+    pub(super) fn open_as(path: &Path, is_raw: bool, disk: &Arc<dyn Disk>) -> Result<Self> {
+        let (name, source) = Source::open(path, is_raw, disk)?;
         Ok(Self { is_pipe: source.is_pipe(), parquet: source.parquet.clone(), ..Self::new(name, source) })
     }
 

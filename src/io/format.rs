@@ -33,6 +33,8 @@ named_enum! {
         Json = "json",
         /// A table in Apache Parquet. It needs the feature `parquet`.
         Parquet = "parquet",
+        /// A count, then boards of the puzzle that a shape or a drawn goal names.
+        Counted = "counted",
     }
 }
 

@@ -22,8 +22,9 @@ mod own_goal;
 mod scan;
 mod source;
 mod table;
+mod template;
 
-pub(crate) use answers::{AnswerColumns, AnswerFile, AnswerNames};
+pub(crate) use answers::{AnswerColumns, AnswerFile, AnswerNames, Expected};
 pub use board::parse_board;
 pub(crate) use board::rows_and_tiles;
 pub(crate) use buffer::{Buffer, RecordReader};
@@ -36,10 +37,12 @@ pub(crate) use destination::{Place, WholeOutput, beside};
 pub(crate) use disk::{Disk, RealDisk, draft_of};
 pub(crate) use encoding::field_string;
 pub use format::{Format, Output};
-pub(crate) use judges::Judge;
+pub(crate) use judges::{AnswerForm, Judge};
 pub use own_goal::parse_board_with_goal;
 pub(crate) use source::{STANDARD_INPUT, file_size};
 pub use table::CaseColumns;
 pub(crate) use table::{
     ColumnChoice, CsvChoice, Header, Record, Records, Table, TableWriter, TypedColumn, parquet,
 };
+pub use template::Template;
+pub(crate) use template::{Piece, TemplateReader};

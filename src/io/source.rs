@@ -43,8 +43,8 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// Opens an input, and returns it with its name for messages.
-    pub(super) fn open(path: &Path, disk: &Arc<dyn Disk>) -> Result<(String, Self)> {
+    /// Opens an input, and returns it with its name for messages. If it `is_raw`, its bytes are its text.
+    pub(super) fn open(path: &Path, is_raw: bool, disk: &Arc<dyn Disk>) -> Result<(String, Self)> {
         let is_standard = path == Path::new(STANDARD_INPUT);
         let name = if is_standard { "stdin".into() } else { path.display().to_string() };
         let (is_pipe, bytes_read) = (file_size(path)?.is_none(), Arc::new(AtomicU64::new(0)));
@@ -59,15 +59,17 @@ impl Source {
             }
         };
         let (path, disk, counter) = (path.to_owned(), disk.clone(), bytes_read.clone());
-        let open = move || {
+        let raw = move || -> io::Result<Counted> {
             let stream: Stream =
                 if is_standard { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-            Decompressed::new(Counted { stream, disk, counter })
+            Ok(Counted { stream, disk, counter })
         };
-        let text = if is_pipe {
-            in_background(move || contents(open()?))?
+        let text = if is_raw {
+            in_background(raw)?
+        } else if is_pipe {
+            in_background(move || contents(Decompressed::new(raw()?)?))?
         } else {
-            match open().map_err(Error::reading(&name))? {
+            match raw().and_then(Decompressed::new).map_err(Error::reading(&name))? {
                 plain @ Decompressed::Plain(_) => Box::new(contents(plain).map_err(Error::reading(&name))?),
                 compressed => in_background(move || contents(compressed))?,
             }

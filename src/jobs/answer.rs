@@ -13,7 +13,7 @@ use crate::results::{GoalHint, StepRows};
 use crate::solver::Context;
 use crate::{
     Answer, Answers, BatchJob, Column, Destination, Effort, Error, Event, Input, Job, Notation, Observer,
-    Output, Query, Result, Solver, Status,
+    Output, Query, Result, Solver, Status, Template,
 };
 
 /// A job over files of cases, streamed in bounded memory.
@@ -55,6 +55,8 @@ pub struct Run {
     pub effort: Option<Effort>,
     /// Whether a case has a row for each board of its solution, from its own to the goal.
     pub each_step: bool,
+    /// A line of text for each case, in place of a table or a judge's text.
+    pub template: Option<Template>,
 }
 
 /// How one input is answered.
@@ -66,6 +68,19 @@ struct Task {
 enum Writer {
     Table(TableWriter),
     Judge(&'static Judge),
+    Template(Template),
+}
+
+impl Writer {
+    /// Whether it has words for a case with this status. `steps` gives those of its solution.
+    #[inline]
+    fn can_write(&self, status: Status, steps: impl FnOnce() -> Option<u32>) -> bool {
+        match self {
+            Self::Table(_) => true,
+            Self::Judge(judge) => judge.can_write(status, steps),
+            Self::Template(template) => template.line_for(status).is_some(),
+        }
+    }
 }
 
 impl Run {
@@ -82,6 +97,7 @@ impl Run {
             time_limit: Query::default().time_limit,
             effort: None,
             each_step: false,
+            template: None,
         }
     }
 
@@ -107,9 +123,11 @@ impl Run {
         resources: &Resources,
         observer: &dyn Observer,
     ) -> Result<Summary> {
-        let (mut hints, format) = (self.input.hints()?, self.destination.output(self.output)?);
-        (hints.job, hints.has_judge_text) = (self.job, format == Output::Judge);
-        let job = self.batch_job(&self.columns, None)?;
+        let asked = self.output.or(self.template.as_ref().map(|_| Output::Judge));
+        let (mut hints, format) = (self.input.hints()?, self.destination.output(asked)?);
+        (hints.job, hints.has_judge_text) = (self.job, format == Output::Judge && self.template.is_none());
+        let job =
+            self.batch_job(&self.template.as_ref().map_or(self.columns.clone(), Template::columns), None)?;
         hints.catalog.fixed().map(|puzzle| job.check(puzzle)).transpose()?;
         self.check(format)?;
         let mut identity = Identity::of_command(self.job.name());
@@ -117,13 +135,14 @@ impl Run {
         identity.set_input(&self.input, &job.names(), self.notation);
         identity.set_limits(self.max_steps, self.time_limit);
         identity.set("--each-step", self.each_step.then_some("given"));
+        identity.set("--template", self.template.as_ref().map(|template| &template.source));
         // A later release may find other solutions, which must not be mixed with this one's.
         identity.set(
             "--effort",
             self.effort.map(|effort| format!("{effort} of slidemill {}", env!("CARGO_PKG_VERSION"))),
         );
 
-        let prepare = |name: &str, layout: &Layout| self.prepare(name, layout, format);
+        let prepare = |name: &str, layout: &Layout| self.prepare(name, layout, format, observer);
         let mut inputs = Inputs::new(&self.input, hints, format, &prepare, resources)?;
         let mut output =
             JobOutput::open(&self.destination, stream, identity, &self.input.paths(), resources, observer)?;
@@ -136,7 +155,7 @@ impl Run {
                 self.answer(&chunk, solver, &hint, context, emit)
             },
         );
-        let framing = match inputs.judge().filter(|_| format == Output::Judge) {
+        let framing = match inputs.judge().filter(|_| format == Output::Judge && self.template.is_none()) {
             Some(judge) => {
                 Framing::Lines { lines: judge.lines_per_answer(), separated: judge.separates_answers }
             }
@@ -155,13 +174,18 @@ impl Run {
             || self.each_step
             || self.notation.is_some_and(|notation| notation != Notation::Blank);
         let lacks_steps = !self.columns.is_empty() && !self.columns.contains(&Column::Steps);
-        Err(Error::Usage(String::from(if format == Output::Judge && has_own_layout {
-            "judge text is fixed: --columns, --notation and --each-step need a table, such as --to csv"
-        } else if self.each_step && self.destination.shard.is_some() && lacks_steps {
-            "merge finds a case's rows by their steps: with --each-step and --shard, add steps to --columns"
-        } else {
-            return Ok(());
-        })))
+        let has_template = self.template.is_some();
+        Err(Error::Usage(String::from(
+            if has_template && (format != Output::Judge || !self.columns.is_empty() || self.each_step) {
+                "--template says all that is written: leave out --to, --columns and --each-step"
+            } else if format == Output::Judge && has_own_layout && !has_template {
+                "judge text is fixed: --columns, --notation and --each-step need a table, such as --to csv"
+            } else if self.each_step && self.destination.shard.is_some() && lacks_steps {
+                "merge finds a case's rows by their steps: with --each-step and --shard, add steps to --columns"
+            } else {
+                return Ok(());
+            },
+        )))
     }
 
     fn batch_job(&self, columns: &[Column], max_steps: Option<u32>) -> Result<BatchJob> {
@@ -172,16 +196,35 @@ impl Run {
     }
 
     /// The task for an input, and the header that it gives the output.
-    fn prepare(&self, name: &str, layout: &Layout, format: Output) -> Result<(Task, Vec<u8>)> {
+    fn prepare(
+        &self,
+        name: &str,
+        layout: &Layout,
+        format: Output,
+        observer: &dyn Observer,
+    ) -> Result<(Task, Vec<u8>)> {
         let judge = layout.format.judge().filter(|judge| judge.job() == self.job);
         let max_steps = self.max_steps.unwrap_or(judge.and_then(Judge::max_steps));
         let job = |columns: &[Column]| self.batch_job(columns, max_steps);
+        if let Some(template) = &self.template {
+            return Ok((
+                Task { job: job(&template.columns())?, writer: Writer::Template(template.clone()) },
+                Vec::new(),
+            ));
+        }
         match (format, judge) {
             (Output::Judge, Some(judge)) => {
+                // Many judges have 3x3 boards, and they ask different questions.
+                if self.input.format.is_none() && judge.shape().is_some_and(|shape| shape.cells() == 9) {
+                    observer.notice(Event::Warning(&format!(
+                        "{name} is answered for the judge {}, which is a guess: --from names a judge, and --template writes for any other",
+                        judge.format.name()
+                    )));
+                }
                 Ok((Task { job: job(judge.columns())?, writer: Writer::Judge(judge) }, Vec::new()))
             }
             (Output::Judge, None) => Err(Error::Usage(format!(
-                "{name} is read as {}, which has no judge text for {}: use --to csv, or name its judge with --from",
+                "{name} is read as {}, which has no judge text for {}: use --to csv, name its judge with --from, or give its words with --template",
                 layout.format.name(),
                 self.job.name()
             ))),
@@ -230,13 +273,9 @@ impl Run {
                 return Ok(());
             }
             let mut statuses = Vec::from_iter(range.clone().map(|index| answers.get(index).status()));
-            let unwritable = match writer {
-                Writer::Judge(judge) => statuses
-                    .iter()
-                    .zip(range.clone())
-                    .position(|(&status, index)| !judge.can_write(status, || answers.get(index).steps())),
-                Writer::Table(_) => None,
-            };
+            let mut all = statuses.iter().zip(range.clone());
+            let unwritable =
+                all.position(|(&status, index)| !writer.can_write(status, || answers.get(index).steps()));
             statuses.truncate(unwritable.unwrap_or(usize::MAX));
             let end = range.start + statuses.len();
             let error = unwritable
@@ -266,6 +305,9 @@ impl Run {
                     format!("{}; judge text has no row for a bad case, but --to csv has", fault.cause);
                 Error::Input { file: file.into(), line: fault.line, cause }
             }
+            (_, Status::Unsolvable | Status::OverLimit) if self.template.is_some() => Error::Usage(format!(
+                "{file}: case {case} is {status}: give the line for such a case with --otherwise"
+            )),
             (_, Status::OverLimit) => Error::Usage(message("raise --max-steps")),
             _ if self.effort.is_some() && !has_timed_out => Error::Usage(message("leave --effort out")),
             _ if self.effort.is_some() || self.job != Job::Solve => {
@@ -289,6 +331,7 @@ fn write(
     let text = match writer {
         Writer::Table(writer) => writer.write_beside(&cases.records, &indices, batch),
         Writer::Judge(judge) => judge.write_answers(&batch, chunk.is_first_of_output(range.start)),
+        Writer::Template(template) => template.write(&batch, statuses),
     };
     OutputChunk { text, ..counted(chunk, cases, answers, range, statuses) }
 }

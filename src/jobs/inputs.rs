@@ -211,6 +211,7 @@ impl<'a, T> Inputs<'a, T> {
         let names =
             |input: &OpenInput<T>| input.layout.table().map(|table| table.header().own().plain_names());
         let what = match self.format {
+            Output::Judge if !self.hints.has_judge_text => return Ok(()),
             Output::Judge if formats[0] != formats[1] => "are of different judges",
             _ if (headers_differ || formats == [Format::Csv; 2]) && names(first) != names(input) => {
                 "have different headers"

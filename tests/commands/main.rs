@@ -1,6 +1,7 @@
 //! Tests of the `slidemill` command, as its users run it. They share one binary, which links once.
 
 mod bench;
+mod contest;
 mod docs;
 mod effort;
 mod files;

@@ -3,7 +3,7 @@
 use std::io::sink;
 use std::time::Duration;
 
-use slidemill::{Error, Format, Job, Output, Requirement, Run, Settings, Solver, VerifyRun};
+use slidemill::{Error, Format, Job, Output, Requirement, Run, Settings, Solver, Template, VerifyRun};
 
 /// Reads the bytes as cases, or as answers. The last byte chooses how. No input may cause a panic.
 pub fn read_somehow(data: &[u8]) {
@@ -16,8 +16,10 @@ pub fn read_somehow(data: &[u8]) {
     (settings.threads, settings.memory, settings.cache) = (1.try_into().ok(), Some(1 << 22), None);
     let solver = Solver::new(settings);
 
-    let formats =
-        [Hdu3095, Aoj0190, Uva10085, Hdu3600, Uva10181, Poj1077, Uva652, Grid, Lines, Csv, Jsonl, Json];
+    let formats = [
+        Hdu3095, Aoj0190, Uva10085, Hdu3600, Uva10181, Poj1077, Uva652, Grid, Lines, Csv, Jsonl, Json,
+        Counted,
+    ];
     let error = if choice < 192 {
         let mut run = Run::new(if choice & 16 == 0 { Job::Solvable } else { Job::Solve });
         run.input.files.push(file.path().into());
@@ -34,6 +36,8 @@ pub fn read_somehow(data: &[u8]) {
             Some(name) => VerifyRun::new(format!("data/{name}").into(), Some(file.path().into())),
             None => VerifyRun::new(file.path().into(), None),
         };
+        run.extract = (choice & 8 != 0).then(|| "auto".parse().unwrap());
+        run.template = (choice & 48 == 48).then(|| Template::new("{case}: {moves}", Some("-1")).unwrap());
         (run.require, run.time_limit) = (Some(Requirement::Valid), Some(Duration::from_millis(10)));
         run.execute(&solver, &mut sink(), &()).err()
     };

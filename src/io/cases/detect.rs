@@ -103,7 +103,9 @@ fn grid_in_a_slow_pipe(head: &Head) -> Option<Format> {
 /// Before the input's end is seen, nearly any count fits. So it must then stand on a line of its own.
 fn judge_whose_count_or_end_mark_fits(head: &Head) -> Option<Format> {
     let is_convincing = head.extent == Extent::Whole || head.widths.first() == Some(&1);
-    judges(head).filter(|_| is_convincing).find(|&format| fits(head, format) && is_mostly_valid(head, format))
+    let may_be_counted = head.widths.first() == Some(&1) && head.hints.catalog.blank().is_none();
+    let mut formats = judges(head).filter(|_| is_convincing).chain(may_be_counted.then_some(Format::Counted));
+    formats.find(|&format| fits(head, format) && is_mostly_valid(head, format))
 }
 
 fn lines_or_grid(head: &Head) -> Option<Format> {

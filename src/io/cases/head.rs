@@ -9,7 +9,7 @@ use super::tokens::Tokens;
 use super::{Hints, any_size};
 use crate::io::board::{WrittenBoard, words};
 use crate::io::chunk::{Chunk, Cut, Flaw, Selection};
-use crate::io::judges::{CaseListEnd, Judge};
+use crate::io::judges::Judge;
 use crate::io::scan::{next_token, skip_tokens, tile};
 use crate::io::table::{BOARD_NAMES, Dialect, Sample, has_label_name, holds_board};
 use crate::io::{CaseColumns, Format, Header, Table};
@@ -117,6 +117,15 @@ impl<'a> Head<'a> {
             (Format::Jsonl, _) => self.json_layout(Dialect::JsonLines),
             (Format::Json, _) => self.document_layout(),
             (Format::Grid, _) => Ok(self.grid_layout()),
+            (Format::Counted, _) => {
+                let unnamed =
+                    || Flaw::at(0, "counted needs the puzzle: name it with --puzzle, or draw it with --goal");
+                self.token_layout(
+                    format,
+                    Tokens::of_shape(self.hints.catalog.fixed().ok_or_else(unnamed)?.shape()),
+                    true,
+                )
+            }
             // A judge that reads one case takes it as characters, so its boards also come without spaces.
             (_, Some(judge)) if !(judge.has_single_case() && is_unspaced) => self.judge_layout(judge),
             _ => Ok(self.lines_layout(format)),
@@ -149,17 +158,21 @@ impl<'a> Head<'a> {
         Layout { has_pairs: self.hints.has_pairs, ..Layout::new(format, syntax, &self.hints.catalog) }
     }
 
-    fn judge_layout(&self, judge: &Judge) -> Result<Layout, Flaw> {
-        let mut layout = Layout::new(judge.format, Syntax::Tokens(Tokens::of(judge)), &self.hints.catalog);
-        if let Some(token) = next_token(self.text, 0).filter(|_| judge.case_list_end == CaseListEnd::Count) {
+    fn token_layout(&self, format: Format, tokens: Tokens, has_count: bool) -> Result<Layout, Flaw> {
+        let mut layout = Layout::new(format, Syntax::Tokens(tokens), &self.hints.catalog);
+        if let Some(token) = next_token(self.text, 0).filter(|_| has_count) {
             let word = &self.text[token.clone()];
             if !word.iter().all(u8::is_ascii_digit) || word.len() > 40 {
-                let cause =
-                    format!("{} starts with a count of cases, not {}", judge.format.name(), quoted(word));
+                let cause = format!("{} starts with a count of cases, not {}", format.name(), quoted(word));
                 return Err(Flaw::at(token.start, cause));
             }
             (layout.start, layout.count) = (token.end, Some(String::from_utf8_lossy(word).into()));
         }
+        Ok(layout)
+    }
+
+    fn judge_layout(&self, judge: &Judge) -> Result<Layout, Flaw> {
+        let layout = self.token_layout(judge.format, Tokens::of(judge), judge.has_count())?;
         let first_is_board = |layout: &Layout| {
             let boards = layout.parse(&self.chunk(layout, usize::MAX), Selection::FIRST, any_size);
             boards.is_ok_and(|cases| cases.boards.get(0).is_some())

@@ -112,7 +112,10 @@ impl Input {
                 format.name()
             )));
         }
-        if let Some(format) = self.format.filter(|format| format.judge().is_some() && self.blank.is_some()) {
+        if let Some(format) = self
+            .format
+            .filter(|format| (format.judge().is_some() || *format == Format::Counted) && self.blank.is_some())
+        {
             return Err(Error::Usage(format!("{} has a blank of its own: leave --blank out", format.name())));
         }
         let delimiter = self.delimiter.or((self.format == Some(Format::Tsv)).then_some(b'\t'));

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::parser::BoardParser;
+use crate::Shape;
 use crate::io::board::not_a_tile;
 use crate::io::chunk::{Cut, Flaw, Selection};
 use crate::io::judges::Judge;
@@ -13,7 +14,7 @@ use crate::text::quoted;
 #[derive(Clone)]
 pub(super) struct Tokens {
     /// The rows of every board. With none, each board is a square and follows its side.
-    rows: &'static [usize],
+    rows: Vec<usize>,
     /// The value that ends the input, where a case would begin.
     end_mark: Option<u32>,
     /// Whether a board with no fixed rows follows its height and its width, and not one side.
@@ -23,10 +24,15 @@ pub(super) struct Tokens {
 impl Tokens {
     pub(super) fn of(judge: &Judge) -> Self {
         Self {
-            rows: judge.rows,
+            rows: judge.rows.into(),
             end_mark: judge.end_mark().map(|mark| token_value(mark.as_bytes())),
             has_two_sides: false,
         }
+    }
+
+    /// Boards of one shape, with nothing between or after them.
+    pub(super) fn of_shape(shape: &Shape) -> Self {
+        Self { rows: shape.row_lengths(), end_mark: None, has_two_sides: false }
     }
 
     pub(super) fn cells(&self) -> usize {
@@ -78,7 +84,7 @@ impl Tokens {
         let mut cut = Cut::default();
         while let Some(first) = next_token(text, cut.length) {
             let value = token_value(&text[first.clone()]);
-            let rest = match self.rows {
+            let rest = match self.rows[..] {
                 _ if Some(value) == self.end_mark => 0,
                 [] => match self.after_side(text, first.clone()) {
                     Ok(rest) => rest,
@@ -133,7 +139,7 @@ impl Tokens {
                     if (sized.len(), sized.first().copied().unwrap_or(0)) != (height, width) {
                         sized = vec![width; height];
                     }
-                    let rows = if height > 0 { &sized } else { self.rows };
+                    let rows = if height > 0 { &sized } else { &self.rows };
                     match values.get(tiles.clone()).map(|board| parser.push_tiles(rows, board)) {
                         Some(Ok(())) if height == 0 && skip == 0 => at += parser.push_run(&values[at..]),
                         Some(Ok(())) => {}

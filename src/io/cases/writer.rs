@@ -2,7 +2,7 @@
 
 use crate::io::TableWriter;
 use crate::io::digits::write_number;
-use crate::io::judges::{CaseListEnd, CaseStyle};
+use crate::io::judges::{CaseStyle, Judge};
 use crate::{Error, Format, RecordBatch, Result, Shape, Values};
 
 pub(crate) struct CaseWriter {
@@ -33,14 +33,17 @@ impl CaseWriter {
 
     /// Whether each case is one record, with no count or end mark that belongs to them all.
     pub(crate) fn has_record_for_each_case(&self) -> bool {
-        self.format != Format::Grid && self.format.judge().is_none_or(|judge| judge.has_single_case())
+        !matches!(self.format, Format::Grid | Format::Counted)
+            && self.format.judge().is_none_or(|judge| judge.has_single_case())
     }
 
     /// What comes before `count` cases.
     pub(crate) fn header(&self, count: u64) -> Vec<u8> {
         match (&self.table, self.format.judge()) {
             (Some(table), _) => table.header(),
-            (_, Some(judge)) if judge.case_list_end == CaseListEnd::Count => format!("{count}\n").into(),
+            (_, judge) if judge.map_or(self.format == Format::Counted, Judge::has_count) => {
+                format!("{count}\n").into()
+            }
             _ => Vec::new(),
         }
     }

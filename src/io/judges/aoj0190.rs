@@ -1,4 +1,4 @@
-//! AOJ 0190, "Eleven Puzzle": the question of HDU 3095, with other case_list_end and other words.
+//! AOJ 0190, "Eleven Puzzle": the question of HDU 3095, with an end mark and other words.
 
 use super::{CaseListEnd, Judge, hdu3095};
 use crate::Format;

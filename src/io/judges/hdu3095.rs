@@ -8,6 +8,7 @@ const LIMIT: u32 = 20;
 
 pub(super) const JUDGE: Judge = Judge {
     format: Format::Hdu3095,
+    title: "Eleven Tiles",
     rows: &Shape::DIAMOND_ROWS,
     case_list_end: CaseListEnd::Count,
     case_style: CaseStyle::ROWS,

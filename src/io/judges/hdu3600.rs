@@ -6,6 +6,7 @@ use crate::generate::TestPlan;
 
 pub(super) const JUDGE: Judge = Judge {
     format: Format::Hdu3600,
+    title: "Solvable Squares",
     rows: &[],
     case_list_end: CaseListEnd::EndMark("0"),
     case_style: CaseStyle::ROWS,

@@ -28,14 +28,16 @@ const JUDGES: [&Judge; 7] = [
 
 pub(crate) struct Judge {
     pub(crate) format: Format,
+    /// What a package calls its problem.
+    pub(crate) title: &'static str,
     /// How many cells each row of a board has. With none, each board is a square and follows its side.
     pub(super) rows: &'static [usize],
     pub(super) case_list_end: CaseListEnd,
     /// How `generate` lays a case out. Reading ignores it, as line breaks mean nothing to a judge.
-    pub(super) case_style: CaseStyle,
-    pub(super) answer: AnswerForm,
+    pub(crate) case_style: CaseStyle,
+    pub(crate) answer: AnswerForm,
     /// The answer for a board that has no solution. Beside a step count it may take up to 16 bytes.
-    pub(super) no_solution: &'static str,
+    pub(crate) no_solution: &'static str,
     /// Whether an empty line stands between answers.
     pub(crate) separates_answers: bool,
     pub(crate) tests: TestPlan,
@@ -53,10 +55,10 @@ pub(super) enum CaseListEnd {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct CaseStyle {
-    pub(super) follows_empty_line: bool,
+pub(crate) struct CaseStyle {
+    pub(crate) follows_empty_line: bool,
     /// Whether a board is one line with `x` for the blank, and not a line for each row.
-    pub(super) is_one_line: bool,
+    pub(crate) is_one_line: bool,
 }
 
 impl CaseStyle {
@@ -65,7 +67,7 @@ impl CaseStyle {
 
 /// What the judge wants for a board that has a solution.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum AnswerForm {
+pub(crate) enum AnswerForm {
     /// The fewest steps. A board that needs more than `limit` counts as having no solution.
     Steps { limit: u32 },
     /// The blank's moves on one line. Any solution will do, if it is no longer than `longest`.
@@ -132,13 +134,17 @@ impl Judge {
         if self.answer == AnswerForm::Farthest { uva10085::LINES_PER_ANSWER } else { 1 }
     }
 
+    pub(crate) fn has_count(&self) -> bool {
+        self.case_list_end == CaseListEnd::Count
+    }
+
     /// Whether its programs read one case, so that each needs a file of its own.
     pub(crate) fn has_single_case(&self) -> bool {
         self.case_list_end == CaseListEnd::SingleCase
     }
 
     /// The token that follows its cases, if one does.
-    pub(super) fn end_mark(&self) -> Option<&'static str> {
+    pub(crate) fn end_mark(&self) -> Option<&'static str> {
         if let CaseListEnd::EndMark(mark) = self.case_list_end { Some(mark) } else { None }
     }
 

@@ -6,6 +6,7 @@ use crate::generate::TestPlan;
 
 pub(super) const JUDGE: Judge = Judge {
     format: Format::Poj1077,
+    title: "Eight Tiles",
     rows: &[3; 3],
     case_list_end: CaseListEnd::SingleCase,
     case_style: CaseStyle { follows_empty_line: false, is_one_line: true },

@@ -11,6 +11,7 @@ use crate::text::{number, quoted};
 
 pub(super) const JUDGE: Judge = Judge {
     format: Format::Uva10085,
+    title: "The Farthest Board",
     rows: &[3; 3],
     case_list_end: CaseListEnd::Count,
     case_style: CaseStyle { follows_empty_line: true, is_one_line: false },

@@ -6,6 +6,7 @@ use crate::generate::TestPlan;
 
 pub(super) const JUDGE: Judge = Judge {
     format: Format::Uva10181,
+    title: "Fifteen Tiles",
     rows: &[4; 4],
     case_list_end: CaseListEnd::Count,
     case_style: CaseStyle::ROWS,

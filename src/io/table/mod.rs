@@ -29,6 +29,7 @@ pub(super) use row_lines::{PARQUET_START, RowLines};
 pub(crate) use sample::CsvChoice;
 pub(super) use sample::{Sample, has_label_name};
 pub(crate) use writer::TableWriter;
+pub(super) use writer::write_cell;
 
 use super::buffer::{Buffer, HEAD_BYTES};
 use super::chunk::{Chunk, Cut, Flaw, MAX_RECORD, Selection};

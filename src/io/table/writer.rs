@@ -240,6 +240,17 @@ fn write_json_members(keys: &[Vec<u8>], columns: &[Values], row: usize, out: &mu
     out.extend_from_slice(b"}\n");
 }
 
+/// Writes a cell as it is, with no quotes. An empty one is nothing.
+pub(in crate::io) fn write_cell(column: &Values, row: usize, out: &mut Vec<u8>) {
+    match column {
+        Values::Texts(texts) => out.extend_from_slice(texts.bytes(row).unwrap_or_default()),
+        Values::Categories { names, codes } => {
+            out.extend_from_slice(names[usize::from(codes[row])].as_bytes())
+        }
+        numbers => _ = write_digits(numbers, row, out),
+    }
+}
+
 /// Writes a cell of a column of numbers. Returns `None` if the cell is empty.
 #[inline(always)]
 fn write_digits(numbers: &Values, row: usize, out: &mut Vec<u8>) -> Option<()> {

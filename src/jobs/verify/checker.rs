@@ -40,7 +40,7 @@ impl VerifyRun {
         }
         let jury = Self { answers: Some(jury.into()), ..self.clone() };
         if let Ruling::Wrong(cause) | Ruling::Unreadable(cause) =
-            jury.rule(Author::Contestant, solver, observer, &|_| {})?
+            jury.rule(Author::Jury, solver, observer, &|_| {})?
         {
             return Err(Error::Usage(format!("the jury's files are at fault: {cause}")));
         }

@@ -2,10 +2,11 @@
 
 use super::key::KeyColumn;
 use super::score::tally;
-use super::{Verification, names};
+use super::{Author, Verification, names};
 use crate::grade::Grader;
 use crate::io::{
-    AnswerColumns, AnswerFile, Cases, Chunk, Judge, Layout, Records, Selection, Table, TableWriter, any_size,
+    AnswerColumns, AnswerFile, Cases, Chunk, Judge, Layout, Records, Selection, Table, TableWriter,
+    TemplateReader, any_size,
 };
 use crate::jobs::inputs::{CaseChunk, Inputs, Prepare};
 use crate::jobs::output::{Emit, JobOutput, OutputChunk, Work};
@@ -30,6 +31,7 @@ enum AnswerPlace {
         keys: Vec<KeyColumn>,
     },
     JudgeText(&'static Judge),
+    Template(TemplateReader),
     /// The answers are no table, and the cases have no judge. That is only right if both are empty.
     Nowhere,
 }
@@ -193,7 +195,8 @@ impl Verification<'_> {
     ) -> Result<PairReader<'a, W>> {
         let mut hints = self.run.input.hints()?;
         if let Some(answers) = &answers {
-            (hints.job, hints.has_judge_text) = (answers.job, answers.table().is_none());
+            (hints.job, hints.has_judge_text) =
+                (answers.job, answers.table().is_none() && self.template.is_none());
         }
         Ok(PairReader {
             inputs: Inputs::new(&self.run.input, hints, format, prepare, &self.resources)?,
@@ -219,7 +222,9 @@ impl Verification<'_> {
                 );
                 AnswerPlace::Table { name: name.clone(), table: table.clone(), columns, keys }
             }
-            (Some(_), _) => layout.format.judge().map_or(AnswerPlace::Nowhere, AnswerPlace::JudgeText),
+            (Some(_), _) => (self.template.clone().map(AnswerPlace::Template))
+                .or(layout.format.judge().map(AnswerPlace::JudgeText))
+                .unwrap_or(AnswerPlace::Nowhere),
             (None, Some(own)) => AnswerPlace::OwnColumns(self.answer_columns(name, own, None)?),
             (None, None) => {
                 let format = layout.format.name();
@@ -245,11 +250,15 @@ impl Verification<'_> {
     ) -> Result<()> {
         let Task { grader, place, .. } = &chunk.input.task;
         let records;
+        let texts = answers.records().enumerate().map(|(index, text)| (chunk.case(index), text));
         let claims: Vec<Claim> = match place {
             AnswerPlace::OwnColumns(columns) => {
                 cases.records.iter().map(|record| columns.claim(record)).collect()
             }
-            AnswerPlace::JudgeText(judge) => judge.claims(answers, |index| chunk.case(index)),
+            AnswerPlace::JudgeText(judge) => texts
+                .map(|(case, text)| judge.read_answer(case, text, self.author == Author::Contestant))
+                .collect(),
+            AnswerPlace::Template(template) => texts.map(|(case, text)| template.claim(case, text)).collect(),
             AnswerPlace::Nowhere => vec![Claim::NOTHING; cases.boards.len()],
             AnswerPlace::Table { name, table, columns, keys } => {
                 records = table.parse(answers, Selection::ALL)?;

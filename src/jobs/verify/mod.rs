@@ -17,14 +17,14 @@ use super::Resources;
 use super::output::{JobOutput, table_framing};
 use crate::grade::Grader;
 use crate::io::{
-    AnswerColumns, AnswerFile, AnswerNames, CsvChoice, Header, Judge, Layout, Records, STANDARD_INPUT,
-    file_size,
+    AnswerColumns, AnswerFile, AnswerNames, CsvChoice, Expected, Header, Judge, Layout, Records,
+    STANDARD_INPUT, TemplateReader, file_size,
 };
 use crate::pipeline::Identity;
 use crate::results::GoalHint;
 use crate::{
     Destination, Error, Event, Extraction, GradeColumn, Input, Job, Notation, Observer, Output, Requirement,
-    Result, Rubric, Solver,
+    Result, Rubric, Solver, Template,
 };
 
 /// Grades a file of answers against a file of cases.
@@ -52,6 +52,8 @@ pub struct VerifyRun {
     pub steps_column: Option<String>,
     /// How each answer is found in a longer reply; `None` if a cell is nothing but its answer.
     pub extract: Option<Extraction>,
+    /// The form of the answers, if they are a line of text for each case and no judge's.
+    pub template: Option<Template>,
     /// What makes a solution correct; `None` for the judge's own rule, or else optimal.
     pub require: Option<Requirement>,
     /// How the moves are written; `None` for each puzzle's usual way.
@@ -73,6 +75,8 @@ pub struct VerifyRun {
 enum Author {
     User,
     /// A judge's cases take nothing but that judge's text.
+    Jury,
+    /// The same, and only as the judge's statement spells it.
     Contestant,
     /// A solver that `bench` times. Columns that it has only copied from the cases are no answers.
     TimedSolver,
@@ -82,6 +86,7 @@ enum Author {
 struct Verification<'a> {
     run: &'a VerifyRun,
     author: Author,
+    template: Option<TemplateReader>,
     solver: &'a Solver,
     resources: Resources,
     observer: &'a dyn Observer,
@@ -98,6 +103,7 @@ impl VerifyRun {
             moves_column: None,
             steps_column: None,
             extract: None,
+            template: None,
             require: None,
             notation: None,
             max_steps: None,
@@ -152,6 +158,7 @@ impl VerifyRun {
         identity.set("--moves-column", self.moves_column.as_ref());
         identity.set("--steps-column", self.steps_column.as_ref());
         identity.set("--extract", self.extract.as_ref());
+        identity.set("--template", self.template.as_ref().map(|template| &template.source));
         identity.set("--require", self.require.map(Requirement::name));
         identity.set_limits(self.max_steps, self.time_limit);
         identity
@@ -190,10 +197,19 @@ impl<'a> Verification<'a> {
             "the cases and the answers cannot both be standard input"
         } else if is_part && sizes == [None; 2] {
             "--resume and --shard need the cases or the answers in a regular file"
+        } else if run.template.is_some()
+            && (run.answers.is_none()
+                || run.id_column.is_some()
+                || run.moves_column.is_some()
+                || run.steps_column.is_some())
+        {
+            "with --template the answers are a second file, which has a line for each case and no columns"
         } else {
+            let reader = |template| TemplateReader::new(template, author == Author::Contestant);
             return Ok(Self {
                 run,
                 author,
+                template: run.template.as_ref().map(reader).transpose()?,
                 solver,
                 resources: Resources::new(solver.threads()),
                 observer,
@@ -212,19 +228,17 @@ impl<'a> Verification<'a> {
     }
 
     fn open_answers(&self) -> Result<Option<AnswerFile>> {
-        let must_be_judge_text = self.author == Author::Contestant
-            && self.run.input.format.is_some_and(|format| format.judge().is_some());
-        let csv = CsvChoice { delimiter: self.run.input.delimiter, has_header: None };
-        let open = |path| {
-            AnswerFile::open(
-                path,
-                self.answer_names(),
-                csv,
-                must_be_judge_text,
-                &self.resources.disk,
-                self.observer,
-            )
+        let is_of_judge = self.run.input.format.is_some_and(|format| format.judge().is_some());
+        let expected = match (&self.template, self.author) {
+            (Some(template), _) => Expected::Template(template),
+            (None, Author::Jury | Author::Contestant) if is_of_judge => Expected::JudgeText,
+            _ => {
+                let csv = CsvChoice { delimiter: self.run.input.delimiter, has_header: None };
+                Expected::TableOrText(self.answer_names(), csv)
+            }
         };
+        let is_raw = self.author == Author::Contestant && !matches!(expected, Expected::TableOrText(..));
+        let open = |path| AnswerFile::open(path, expected, is_raw, &self.resources.disk, self.observer);
         self.run.answers.as_deref().map(open).transpose()
     }
 
@@ -259,6 +273,9 @@ impl<'a> Verification<'a> {
     /// The rules for the cases in the file `name`: the options given, and its judge's rules for the rest.
     fn grader(&self, name: &str, layout: &Layout, is_judge_text: bool) -> Grader {
         let (run, judge) = (self.run, layout.format.judge());
+        let max_steps = run.max_steps.unwrap_or(judge.and_then(Judge::max_steps));
+        // A template is for another judge, whose cases only look like this one's.
+        let judge = judge.filter(|_| self.template.is_none());
         let require = run.require.or(judge.map(Judge::requirement)).unwrap_or(Requirement::Optimal);
         if require == Requirement::Valid && (run.input.format, run.require) == (None, None) {
             let format = layout.format.name();
@@ -267,7 +284,6 @@ impl<'a> Verification<'a> {
             );
             self.observer.notice(Event::Warning(&message));
         }
-        let max_steps = run.max_steps.unwrap_or(judge.and_then(Judge::max_steps));
         let mut grader = Grader::new(Rubric {
             require,
             notation: run.notation,
@@ -276,7 +292,8 @@ impl<'a> Verification<'a> {
             extract: run.extract.clone(),
             columns: run.columns.clone(),
         });
-        grader.job = judge.filter(|_| is_judge_text).map_or(Job::Solve, Judge::job);
+        let job = self.template.as_ref().map_or(Job::Solve, |template| template.job);
+        grader.job = judge.filter(|_| is_judge_text).map_or(job, Judge::job);
         if (run.require, run.max_steps) == (None, None) {
             grader.longest = judge.and_then(Judge::longest_solution).or(grader.longest);
         }
