@@ -5,14 +5,16 @@ use crate::io::{AnswerForm, Judge};
 
 /// Some text of an input or output, with `value` where the answer itself goes.
 fn code(text: &str, value: &str) -> String {
-    let escaped = text.chars().map(|letter| match letter.to_string() {
-        text if text == CASE => "$k$".into(),
-        text if text == VALUE => value.into(),
-        _ if "#$%&_{}".contains(letter) => format!("\\{letter}"),
-        _ if letter.is_ascii_punctuation() && !"!,.:;?()=+*/".contains(letter) => {
-            format!("\\symbol{{{}}}", letter as u8)
-        }
-        text => text,
+    let escaped = text.chars().map(|letter| match letter.to_string().as_str() {
+        CASE => "$k$".into(),
+        VALUE => value.into(),
+        "\\" => "\\textbackslash{}".into(),
+        "~" => "\\textasciitilde{}".into(),
+        "^" => "\\textasciicircum{}".into(),
+        "#" | "$" | "%" | "&" | "_" | "{" | "}" => format!("\\{letter}"),
+        // Two of these in a row would become one ligature.
+        "-" | "`" | "'" | "<" | ">" | "," => format!("{letter}{{}}"),
+        other => other.into(),
     });
     format!("\\texttt{{{}}}", escaped.collect::<String>())
 }
