@@ -269,20 +269,31 @@ impl Run {
                 let StepRows { batch, statuses, cases: places } =
                     job.step_rows(solver, chunk.rows(&cases, &[]), answers, range.clone(), context)?;
                 let text = writer.write_beside(&cases.records, &places, batch);
-                emit(OutputChunk { text, ..counted(chunk, &cases, answers, range, &statuses) });
+                emit(OutputChunk { text, ..counted(chunk, &cases, answers, range, count(&statuses)) });
                 return Ok(());
             }
             let mut statuses = Vec::from_iter(range.clone().map(|index| answers.get(index).status()));
-            let mut all = statuses.iter().zip(range.clone());
+            let mut counts = count(&statuses);
+            // Nearly always the counts show that all can be written, which saves a look at each case.
+            let is_safe = |&(status, count)| count == 0 || writer.can_write(status, || Some(u32::MAX));
+            let mut all = statuses.iter().zip(range.clone()).take(if counts.iter().all(is_safe) {
+                0
+            } else {
+                usize::MAX
+            });
             let unwritable =
                 all.position(|(&status, index)| !writer.can_write(status, || answers.get(index).steps()));
-            statuses.truncate(unwritable.unwrap_or(usize::MAX));
+            if let Some(written) = unwritable {
+                statuses.truncate(written);
+                counts = count(&statuses);
+            }
             let end = range.start + statuses.len();
             let error = unwritable
                 .map(|_| self.unwritable_error(&chunk.input.name, chunk.case(end), &answers.get(end)));
             // The cases before one that ran out of time are kept for a run with a longer limit.
             if error.as_ref().is_none_or(|error| matches!(error, Error::TimeLimit(_))) {
-                emit(write(chunk, &cases, answers, range.start..end, &statuses));
+                let text = write(chunk, &cases, answers, range.start..end, &statuses);
+                emit(OutputChunk { text, ..counted(chunk, &cases, answers, range.start..end, counts) });
             }
             error.map_or(Ok(()), Err)
         })?;
@@ -318,35 +329,42 @@ impl Run {
     }
 }
 
-/// The output for the cases in `range`, which have these `statuses`.
+/// The text for the cases in `range`, which have these `statuses`.
 fn write(
     chunk: &CaseChunk<Task>,
     cases: &Cases,
     answers: &Answers,
     range: Range<usize>,
     statuses: &[Status],
-) -> OutputChunk {
+) -> Vec<u8> {
     let (Task { job, writer }, indices) = (&chunk.input.task, Vec::from_iter(range.clone()));
     let batch = job.to_batch(chunk.rows(cases, &indices), answers);
-    let text = match writer {
+    match writer {
         Writer::Table(writer) => writer.write_beside(&cases.records, &indices, batch),
         Writer::Judge(judge) => judge.write_answers(&batch, chunk.is_first_of_output(range.start)),
         Writer::Template(template) => template.write(&batch, statuses),
-    };
-    OutputChunk { text, ..counted(chunk, cases, answers, range, statuses) }
+    }
 }
 
-/// The output for the cases in `range` but for its text. `statuses` are those of their rows.
+/// How many rows have each status.
+type Counts = [(Status, u64); Status::ALL.len()];
+
+/// Sums that fit a byte are taken a vector at a time.
+fn count(statuses: &[Status]) -> Counts {
+    let among = |some: &[Status], status| some.iter().map(|&other| u8::from(other == status)).sum::<u8>();
+    Status::ALL.map(|status| (status, statuses.chunks(224).map(|some| u64::from(among(some, status))).sum()))
+}
+
+/// The output for the cases in `range`, but for its text.
 fn counted(
     chunk: &CaseChunk<Task>,
     cases: &Cases,
     answers: &Answers,
     range: Range<usize>,
-    statuses: &[Status],
+    counts: Counts,
 ) -> OutputChunk {
-    let counts = Status::ALL
-        .map(|status| (status.name(), statuses.iter().filter(|&&other| other == status).count() as u64));
-    let invalid = counts[Status::Invalid as usize].1 as usize;
-    let counts = [&counts[..], &[("nodes", answers.nodes(range.clone()))]].concat();
-    OutputChunk { rows: statuses.len() as u64, counts, ..chunk.output_for(cases, range, invalid) }
+    let (rows, invalid) = (counts.iter().map(|(_, count)| count).sum(), counts[Status::Invalid as usize].1);
+    let named = counts.map(|(status, count)| (status.name(), count));
+    let counts = [&named[..], &[("nodes", answers.nodes(range.clone()))]].concat();
+    OutputChunk { rows, counts, ..chunk.output_for(cases, range, invalid as usize) }
 }

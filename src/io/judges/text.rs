@@ -1,7 +1,5 @@
 //! Answers in a judge's exact text: written from a record batch, and read as claims.
 
-use std::hint::select_unpredictable;
-
 use super::{AnswerForm, JUDGES, Judge, uva10085};
 use crate::grade::Statement;
 use crate::io::digits::{NUMBERS, ShortText, write_number};
@@ -27,17 +25,14 @@ impl Judge {
         let no_solution = self.no_solution.as_bytes();
         match (self.answer, batch.values()) {
             (AnswerForm::Steps { .. }, [Values::Integers(steps)]) => {
-                // Cases with and without a solution mix unpredictably, so this avoids a branch.
-                let no_solution = ShortText::new(no_solution);
-                self.write_each(batch, is_first, |row, out| {
-                    let number =
-                        select_unpredictable(steps[row].is_some(), steps[row].unwrap_or_default(), 0);
-                    match NUMBERS.get(number as usize) {
-                        Some(digits) => {
-                            select_unpredictable(steps[row].is_some(), digits, &no_solution).write(out)
-                        }
-                        None => write_number(number, out),
-                    }
+                // Cases with and without a solution mix unpredictably. A pass of its own turns that choice into
+                // a place in a table, and so keeps the compiler from branching on it.
+                let places =
+                    Vec::from_iter(steps.iter().map(|steps| steps.map_or(0, |steps| steps as u32 + 1)));
+                let texts = [&[ShortText::new(no_solution)], &NUMBERS[..]].concat();
+                self.write_each(batch, is_first, |row, out| match texts.get(places[row] as usize) {
+                    Some(text) => text.write(out),
+                    None => write_number(u64::from(places[row]) - 1, out),
                 })
             }
             (AnswerForm::Word(word), [Values::Categories { codes, .. }]) => {
