@@ -27,6 +27,8 @@ INPUTS = {
     "farthest.in": "-n 2000000 --to uva10085",
     "squares.in": "-n 500 -p 300x300 --unsolvable 0.5 --to hdu3600",
     "3x3.txt": "-n 5000000 -p 3x3 --to lines",
+    "3x3.csv": "-n 5000000 -p 3x3",
+    "3x3.parquet": "-n 5000000 -p 3x3",
     "4x4.txt": "-n 10000 -p 4x4 --to lines",
 }
 
@@ -46,6 +48,9 @@ WORK = [
     Work("2 M farthest cases", "farthest farthest.in --to judge"),
     Work("500 boards of 300x300", "solvable squares.in --to judge"),
     Work("5 M 3x3 boards, with moves", "solve 3x3.txt"),
+    Work("the same from CSV", "solve 3x3.csv"),
+    Work("the same from Parquet", "solve 3x3.parquet"),
+    Work("the same from Parquet to Parquet", "solve 3x3.parquet --to parquet"),
     Work("the census of 3x4", "census -p 3x4"),
     Work("the census of eleven", "census -p eleven"),
     Work("building the eleven table", "tables build -p eleven"),

@@ -15,7 +15,7 @@ use crate::cpu::accelerated;
 use crate::puzzle::{Renaming, Slide, ones};
 
 /// The most parents in a batch. More of them overlap more reads, but search further past the solution.
-const MAX_PARENTS: usize = 32;
+const MAX_PARENTS: usize = 40;
 /// The most children in a batch. No board has more moves than this.
 const MAX_CHILDREN: usize = 512;
 /// How many batches are searched between two checks for a stop.

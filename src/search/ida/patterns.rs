@@ -64,6 +64,8 @@ pub(super) struct Additive<'a, const TERMS: usize> {
     terms_of_sums: [[u32; 256]; 2],
     /// The places in the standings that are kept, by half of the steps that a node has to spare.
     kept: [u128; 16],
+    /// Whether there is one partition in two views, so that each move changes just two terms.
+    has_pairs: bool,
 }
 
 impl<'a, const TERMS: usize> Additive<'a, TERMS> {
@@ -82,6 +84,9 @@ impl<'a, const TERMS: usize> Additive<'a, TERMS> {
         let places = |spare: usize| if sums.len() <= 2 { Standings::PLACES } else { 2 + spare / 2 };
         Self {
             databases,
+            has_pairs: sums.len() == 2
+                && sums[0] & sums[1] == 0
+                && (sums[0] | sums[1]).count_ones() as usize == terms.len(),
             terms: from_fn(term),
             terms_of_tile: from_fn(|tile| {
                 (0..terms.len()).map(|at| u32::from(terms[at].slots[tile].is_some()) << at).sum()
@@ -113,6 +118,16 @@ impl<'a, const TERMS: usize> Additive<'a, TERMS> {
             node: node as u16,
             bound: state.bound,
         }
+    }
+
+    /// Ends a move, once all its terms have been stored.
+    #[inline(always)]
+    fn finish(&self, state: &mut AdditiveState<TERMS>, risen: Sums, steps_left: u32) {
+        state.bound =
+            (state.bound + 2 * u16::from(state.standings.greatest() & risen != 0)).saturating_sub(1);
+        let spare = steps_left.saturating_sub(state.bound.into()) as usize / 2;
+        let kept = if TERMS <= 4 { u128::MAX } else { self.kept[spare.min(15)] };
+        state.standings = Standings(state.standings.after(risen).0 & kept);
     }
 
     /// Gives a state the entry that a probe has read, and returns the sums that have risen by it.
@@ -214,17 +229,17 @@ impl<'a, const TERMS: usize> Heuristic for Additive<'a, TERMS> {
             let TermTable { table, cells, .. } = &self.terms[usize::from(probe.term) % TERMS];
             let [from, to] = [probe.from, probe.to].map(|cell| cells[usize::from(cell % 64)]);
             (probe.entry, probe.from) = (table.slide(probe.entry, from.into(), to.into()), from);
-            probe.set = table.set(probe.entry);
+        }
+        for probe in &mut *probes {
+            probe.set = self.terms[usize::from(probe.term) % TERMS].table.set(probe.entry);
             prefetch(probe.set);
         }
         for probe in &mut *probes {
-            probe.byte = self.terms[usize::from(probe.term) % TERMS].table.byte(
-                probe.entry,
-                probe.set,
-                probe.from.into(),
-            );
-            prefetch(probe.byte);
+            let table = &self.terms[usize::from(probe.term) % TERMS].table;
+            probe.byte = table.byte(probe.entry, probe.set, probe.from.into());
         }
+        // A prefetch that misses the TLB holds up all behind it, so they are made back to back.
+        probes.iter().for_each(|probe| prefetch(probe.byte));
     }
 
     #[inline(always)]
@@ -246,6 +261,20 @@ impl<'a, const TERMS: usize> Heuristic for Additive<'a, TERMS> {
         probes: &mut Vec<TermProbe<'a>>,
     ) {
         probes.clear();
+        // With one more probe for each node, the passes below become a single one.
+        if TERMS <= 4 && self.has_pairs {
+            probes.extend(nodes.iter().zip(steps).map(|(Node { heuristic: state, .. }, step)| {
+                let other = self.terms_of_tile[usize::from(step.tile % 64)] ^ 1 << state.first_term;
+                Self::probe(state, other.trailing_zeros(), step, 0)
+            }));
+            self.fetch(probes);
+            for (Node { heuristic: state, steps_left, .. }, &(mut probe)) in nodes.iter_mut().zip(&*probes) {
+                Self::read(&mut probe);
+                let risen = state.risen | self.store(state, &probe);
+                self.finish(state, risen, *steps_left);
+            }
+            return;
+        }
         for (at, (Node { heuristic: state, .. }, step)) in nodes.iter().zip(steps).enumerate() {
             let others = self.terms_of(state.standings.all(), step.tile) & !(1 << state.first_term);
             for term in ones(others.into()) {
@@ -259,10 +288,7 @@ impl<'a, const TERMS: usize> Heuristic for Additive<'a, TERMS> {
             state.risen |= self.store(state, &probe);
         }
         for Node { heuristic: state, steps_left, .. } in nodes {
-            state.bound = (state.bound + 2 * u16::from(state.standings.greatest() & state.risen != 0))
-                .saturating_sub(1);
-            let spare = steps_left.saturating_sub(state.bound.into()) as usize / 2;
-            state.standings = Standings(state.standings.after(state.risen).0 & self.kept[spare.min(15)]);
+            self.finish(state, state.risen, *steps_left);
         }
     }
 }
