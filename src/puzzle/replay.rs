@@ -47,7 +47,7 @@ impl Replay {
     }
 
     /// Replaces `end` with the board that a legal `path` leads to from `tiles`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn end_of(puzzle: &Puzzle, tiles: &[u32], path: &[Step], end: &mut Vec<u32>) {
         if puzzle.blanks() > 1 || !puzzle.shape().is_rectangle() || tiles.len() > Packed::CELLS {
             let mut replay = Self::default();

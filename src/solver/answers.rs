@@ -307,7 +307,7 @@ impl<'a> Answer<'a> {
     }
 
     /// Replaces `tiles` with the board at the end of the path.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn end_numbers(&self, tiles: &mut Vec<u32>) -> Option<&'a Puzzle> {
         let (board, path) = (self.board().ok()?, self.step_path()?);
         Replay::end_of(board.puzzle, board.tiles, path, tiles);

@@ -4,7 +4,7 @@ use super::{AnswerForm, JUDGES, Judge, uva10085};
 use crate::grade::Statement;
 use crate::io::digits::{NUMBERS, ShortText, write_number};
 use crate::text::{number, quoted};
-use crate::{Claim, Job, RecordBatch, Status, Values};
+use crate::{Claim, Job, RecordBatch, Status, Values, cpu};
 
 impl Judge {
     /// Whether it has words for a case with this status. An approximate answer of some `steps` will do
@@ -72,13 +72,18 @@ impl Judge {
         let (rows, is_separated) = (batch.rows(), self.separates_answers);
         let mut out =
             Vec::with_capacity(batch.values().iter().map(Values::text_bytes).sum::<usize>() + 8 * rows);
-        for row in 0..rows {
-            if is_separated && (row > 0 || !is_first) {
-                out.push(b'\n');
-            }
-            write(row, &mut out);
-            out.push(b'\n');
-        }
+        cpu::accelerated(
+            #[inline(always)]
+            || {
+                for row in 0..rows {
+                    if is_separated && (row > 0 || !is_first) {
+                        out.push(b'\n');
+                    }
+                    write(row, &mut out);
+                    out.push(b'\n');
+                }
+            },
+        );
         out
     }
 
