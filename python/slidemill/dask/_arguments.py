@@ -41,7 +41,7 @@ def parser() -> argparse.ArgumentParser:
     add("--board-column", metavar="NAME", help="the column of the boards, or FIRST..LAST [default: found]")
     add("--goal-column", metavar="NAME", help="the column of each case's own goal [default: found, if any]")
     add("--columns", metavar="A,B", help="the result columns")
-    add("--notation", help="how moves are written: blank, tile or numbered")
+    add("--notation", help="how moves are written: blank, tile, numbered or number")
     add("--max-steps", metavar="N|none", help="a board that needs more steps is over_limit [default: none]")
     add("--time-limit", metavar="SECONDS|none", help="give a case up after this long [default: 60]")
     add("--effort", metavar="1..9|optimal", help="find short solutions with no time limit [default: optimal]")
