@@ -78,6 +78,13 @@ pub(crate) enum AnswerForm {
     Farthest,
 }
 
+impl AnswerForm {
+    /// How the blank's moves up, down, left and right are written.
+    pub(crate) fn letters(self) -> &'static str {
+        if let Self::Moves { is_lower_case: true, .. } = self { "udlr" } else { "UDLR" }
+    }
+}
+
 impl Format {
     /// The judge whose input this is, if it is a judge's.
     pub(crate) fn judge(self) -> Option<&'static Judge> {

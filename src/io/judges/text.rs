@@ -91,8 +91,7 @@ impl Judge {
     /// If it `is_strict`, moves and numbers must be spelled as the judge's statement says.
     pub(crate) fn read_answer<'a>(&self, case: u64, text: &'a [u8], is_strict: bool) -> Claim<'a> {
         let Claim(statement) = self.read_leniently(case, text);
-        let letters =
-            if let AnswerForm::Moves { is_lower_case: true, .. } = self.answer { "udlr" } else { "UDLR" };
+        let letters = self.answer.letters();
         let is_bare =
             |moves: &[u8]| moves.trim_ascii().iter().all(|letter| letters.as_bytes().contains(letter));
         let is_signed_or_padded = |word: &[u8]| matches!(word, [b'+', ..] | [b'0', _, ..]);

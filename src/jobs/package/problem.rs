@@ -92,11 +92,6 @@ impl Problem {
         }
     }
 
-    /// How the blank's moves up, down, left and right are written.
-    pub(super) fn letters(&self) -> &'static str {
-        if let AnswerForm::Moves { is_lower_case: true, .. } = self.question { "udlr" } else { "UDLR" }
-    }
-
     /// A whole C++ program: this problem's constants, the rules that all its programs share, and `body`.
     pub(super) fn program(&self, body: &str) -> String {
         let headers = "algorithm array climits cmath cstdint deque fstream iostream iterator memory numeric set sstream string unordered_map vector";
@@ -131,7 +126,7 @@ impl Problem {
         constant("bool IS_ONE_LINE", judge.is_some_and(|judge| judge.case_style.is_one_line).to_string());
         constant("bool SEPARATES_ANSWERS", judge.is_some_and(|judge| judge.separates_answers).to_string());
         constant("string END_MARK", literal(judge.and_then(Judge::end_mark).unwrap_or_default()));
-        constant("string LETTERS", literal(self.letters()));
+        constant("string LETTERS", literal(self.question.letters()));
         constant("string ANSWER", literal(&self.answer));
         constant("string NO_SOLUTION", literal(self.no_solution.as_deref().unwrap_or_default()));
         format!("{text}\n{}\n{body}", include_str!("programs/rules.cpp"))

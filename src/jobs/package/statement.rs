@@ -86,7 +86,8 @@ impl Problem {
     }
 
     fn output(&self) -> String {
-        let letters = Vec::from_iter(self.letters().chars().map(|letter| format!("\\texttt{{{letter}}}")));
+        let letters =
+            Vec::from_iter(self.question.letters().chars().map(|letter| format!("\\texttt{{{letter}}}")));
         let moves = format!(
             "Write each step as {}, where the blank goes up, down, left or right, with no spaces.",
             letters.join(", ")
