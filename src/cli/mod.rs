@@ -138,7 +138,8 @@ fn answer(run: &Run, solver: &Solver, console: &Console) -> Result<u8> {
         console.say(console::HOW_TO_NOT_GIVE_UP);
     }
     let counts = Status::ALL.map(|status| (status.name(), summary.count(status)));
-    console.sum_up(&closing_line(&summary, &counts, start));
+    let line = closing_line(&summary, &counts, start);
+    console.sum_up(&if run.each_step { line.replace("case", "row") } else { line });
     Ok(if summary.is_clean() { ANSWERED } else { FAULTS })
 }
 

@@ -52,6 +52,7 @@ impl Supply<'_> {
             return Ok(left);
         }
         Err(Error::Usage(match self.recipe.unique {
+            true if !self.recipe.walks.is_empty() => format!("{supply}, and --unique needs {needed}"),
             true => format!("{supply}, and --unique needs {needed}; --at-most takes those that there are"),
             false => format!("{supply}, and one is needed"),
         }))

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::Recipe;
-use crate::{Boards, Goal, Observer, Puzzle, Result, Shape, Solver};
+use crate::{Boards, Error, Goal, Observer, Puzzle, Result, Shape, Solver};
 
 /// What a judge's problem needs of its tests.
 #[derive(Clone, Copy)]
@@ -80,6 +80,12 @@ pub(crate) fn own_suites(
         if !cases.is_empty() && suites.iter().all(|(_, other)| *other != cases) {
             suites.push((name, cases));
         }
+    }
+    if suites.len() < 2 {
+        return Err(Error::Usage(format!(
+            "{} has too few boards for a sample and a secret test",
+            puzzle.shape()
+        )));
     }
     Ok((suites, max_steps.is_none().then_some(deepest)))
 }

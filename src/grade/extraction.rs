@@ -65,16 +65,19 @@ patterns! {
     TAG = r"</?answer>";
     BRACE = r"\\boxed *\{|[{}]";
     /// A tag that is never closed is a label too, as a stop sequence leaves it.
-    LABEL = r#"<answer>|\b(of |total )?(answer|moves|steps|solution|sequence|path|actions)[\]*_"' ]{0,4}:"#;
+    LABEL = r#"<answer>|^[#* ]+(final )?answer[* \r]*$|\b(of |total )?(answer|moves|steps|solution|sequence|path|actions)[\]*_"' ]{0,4}:"#;
     LABEL_IN_SENTENCE = r"\b(of |total )?(answer|moves|steps|solution|sequence|path) (is|are)\b:?";
     /// The marker of an item in a list.
     ITEM = r"^[ \t]*(\**((step|move) *)?\d+\**[.):]\**|[-*+]|•)[ \t]+";
     /// Markdown, LaTeX, and the words that join moves.
-    MARKUP = r"\\(rightarrow|to\b|quad|(boxed|text[a-z]*|math[a-z]*) *\{|[ ,;()\[\]\\])|[*`${}!]|__|→|\b(and|then)\b";
+    MARKUP = r"\\(rightarrow|to\b|quad|(boxed|text[a-z]*|math[a-z]*) *\{|[ ,;()\[\]\\])|[*`${}!]|__|→|“|”|‘|’|✅|✓|\b(and|then|move)\b";
+    /// A remark beside moves that adds none.
+    REMARK = r"\((\d+ (move|step)s?|(swap|slid|mov)[a-z]* [^()\n]{0,60})\)|\b(which takes|in) \d+ (move|step)s?";
+    LONE_NUMBER = r"\A[* ]*\d+[*. \r]*$";
     UNIT = r"\b(move|step)s?\b";
-    DENIAL = r"unsolvable|insoluble|impossible|infeasible|unreachable|(not|n't) (be )?(solv|reach|possible)|\bno (\w+ ){0,3}(solution|path|sequence|way)|(not|n't) have (a|any) solution";
+    DENIAL = r"unsolvable|insoluble|impossible|infeasible|unreachable|(not|n't|n’t)[*_]* [*_]*(be )?(solv|reach|possible)|\bno (\w+ ){0,3}(solution|path|sequence|way)|(not|n't) have (a|any) solution";
     /// With one of these words, a sentence does not simply deny that there is a solution.
-    QUALIFIER = r"\b(short\w*|fewer|better|other|less|if|whether|not (unsolvable|impossible))\b";
+    QUALIFIER = r"\b(short\w*|fewer|better|other|less|if|whether|not (unsolvable|impossible)|may|might|false|sorry|for me|determine|I (can|could|found|am)\w*)\b|\?";
 }
 
 /// Reads a piece of a reply as an answer of the kind that is wanted.
@@ -96,6 +99,11 @@ impl Extraction {
             Statement::NotACount(reply) => (&**reply, AnswerReader { board, notation: None, count: None }),
             _ => return claim.clone(),
         };
+        // The drafts in a model's thinking are not its answer.
+        let thought = memchr::memmem::rfind(reply, b"</think>").map(|at| at + "</think>".len());
+        let after =
+            thought.map(|end| &reply[end..]).filter(|rest| self.0.is_none() && !rest.trim_ascii().is_empty());
+        let reply = after.unwrap_or(reply);
         let marked = match &self.0 {
             Some(pattern) => last_group(pattern, reply),
             None => last_marked(reply),
@@ -129,12 +137,17 @@ impl AnswerReader<'_> {
             .or_else(|| self.read_first_lines(self.after_last(&LABEL_IN_SENTENCE, text)?))
     }
 
-    /// What follows the last label. `Number of moves:` is no label of the moves themselves.
+    /// What follows the last label. A count of the moves, such as `Number of moves: 4`, or `Steps: 4` after
+    /// another label, is passed over.
     fn after_last<'t>(&self, label: &Regex, text: &'t [u8]) -> Option<&'t [u8]> {
-        let is_of_count = |label: &[u8]| matches!(label[0], b'o' | b'O' | b't' | b'T');
-        let labels =
-            label.find_iter(text).filter(|found| self.notation.is_none() || !is_of_count(found.as_bytes()));
-        labels.last().map(|found| &text[found.end()..])
+        let mut last = None;
+        for found in label.find_iter(text) {
+            let (first, rest) = (found.as_bytes()[0].to_ascii_lowercase(), &text[found.end()..]);
+            let is_count = b"ot".contains(&first)
+                || (b"ms".contains(&first) && last.is_some() && LONE_NUMBER.is_match(rest));
+            last = if is_count && self.notation.is_some() { last } else { Some(rest) };
+        }
+        last
     }
 
     /// The answer that some text starts with. Prose may follow it on later lines, but if the next line goes
@@ -164,6 +177,8 @@ impl AnswerReader<'_> {
     /// The answer that all of some text is, but for its markup.
     fn read(&self, text: &[u8]) -> Option<Statement<'static>> {
         let text = ITEM.replace_all(text.trim_ascii(), b"");
+        let text =
+            if self.notation.is_some() { REMARK.replace_all(&text, b" ") } else { Cow::Borrowed(&*text) };
         let text = MARKUP.replace_all(&text, b" ");
         if denies_solution(&text) {
             return Some(Statement::NoSolution);

@@ -116,6 +116,7 @@ fn an_own_package_has_true_answers_on_both_sides_of_its_limit() {
     assert_has(&all, &[": 0\n", ": 12\n", ": impossible\n"]);
     sandbox.refuses("generate --package other -p 3x3 --template {moves}", "fewest steps");
     sandbox.refuses("generate --package other -p 3x3", "--template");
+    sandbox.refuses("generate --package other --goal 0 --template {steps}", "too few boards");
 }
 
 /// `scripts/verify-packages.sh` does the same and more for every judge.
@@ -139,8 +140,6 @@ fn a_packages_programs_agree_with_its_tests_in_an_empty_environment() {
         sandbox.out(&format!("generate --package problem {options}"));
         let output = sandbox.program("sh").args(["-c", script]).output().unwrap();
         let rulings = String::from_utf8_lossy(&output.stdout).replace('\n', " ");
-        // Only on the solved board is the wrong solution right.
-        let last = if options.contains("--template") { 42 } else { 43 };
-        assert_eq!(rulings, format!("42 43 42 43 42 {last} "), "{}", String::from_utf8_lossy(&output.stderr));
+        assert_eq!(rulings, "42 43 42 43 42 43 ", "{}", String::from_utf8_lossy(&output.stderr));
     }
 }

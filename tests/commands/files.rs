@@ -94,5 +94,5 @@ fn tsv_and_json_are_written_as_their_names_say() {
     let expected = serde_json::json!([{"case": 1, "moves": "DR"}, {"case": 2, "moves": null}]);
     sandbox.out("solve cases --columns case,moves -o a.json");
     assert_eq!(serde_json::from_str::<serde_json::Value>(&sandbox.read("a.json")).unwrap(), expected);
-    assert!(run("solve --to json", "").ok().json().is_empty());
+    assert!(run("solve --to json", run("solve --to json", "").ok().out).ok().json().is_empty());
 }

@@ -36,6 +36,11 @@ fn the_answer_is_found_wherever_a_reply_puts_it() {
         "So the answer is R → D → R → D!",
         "I would do this.\n- right\n- down\n- right\n- down\n",
         "R\nD\nR\nD",
+        "Answer: “RDRD” (4 moves) ✅\nSteps: 4",
+        "The optimal solution is RDRD, which takes 4 moves.",
+        "### Final Answer\nR D R D\n\nLet me know if you need more!",
+        "Solution:\n1. Move right (swap with 1)\n2. Move down\n3. Move right\n4. Move down",
+        "<think>Is it <answer>UU</answer>?</think>\nAnswer: RDRD",
         "Up is impossible.\n\nright, down, right and then down\n",
     ];
     assert_verdicts(BOARD, "--extract auto", "correct", &right);
@@ -46,6 +51,10 @@ fn the_answer_is_found_wherever_a_reply_puts_it() {
         "Moves:\n1. Right\n2. Down, which frees the 2\n3. Right\n4. Down",
         "There is no shorter solution.",
         "I must check whether this is unsolvable",
+        "It's impossible for me to solve this without running code.",
+        "I can't solve this.",
+        "Is it unsolvable? No.",
+        "Unsolvable: false",
     ];
     assert_verdicts(BOARD, "--extract auto", "unreadable", &unreadable);
     assert_verdicts(BOARD, "", "wrong", &unreadable);
@@ -65,6 +74,8 @@ fn the_answer_is_found_wherever_a_reply_puts_it() {
 fn a_sentence_may_say_that_there_is_no_solution() {
     let denials = [
         "The parity is odd, so the puzzle cannot be solved.",
+        "This puzzle **cannot** be solved.",
+        "It isn’t solvable.",
         "<answer>No feasible move path exists.</answer>",
         "Answer: it's impossible\nTwo tiles are swapped.",
     ];
@@ -76,6 +87,7 @@ fn a_sentence_may_say_that_there_is_no_solution() {
 fn moves_may_be_tile_numbers() {
     assert_eq!(run("solve --notation number", BOARD).ok().column("moves"), ["1 2 5 6"]);
     assert_verdicts(BOARD, "--notation number --require canonical", "correct", &["1 2 5 6", "[1,2,5,6]"]);
+    assert_verdicts(BOARD, "--notation number --extract auto", "correct", &["Answer: 1 2 5 6\nMoves: 4"]);
     assert_verdicts(BOARD, "--notation number", "illegal_move", &["1 2 6", "9"]);
     assert_verdicts("8 0 2/3 1 4/6 7 5", "--notation number --blank 8", "correct", &["0 1 4 5"]);
     graded(BOARD, &["1 2 5 6"], "").exits(1).says("--notation number");

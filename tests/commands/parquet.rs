@@ -5,8 +5,11 @@ use std::sync::Arc;
 
 use arrow_array::types::{Int8Type, Int32Type};
 use arrow_array::{
-    ArrayRef, Date32Array, DictionaryArray, LargeStringArray, ListArray, RecordBatch, StructArray,
+    ArrayRef, BinaryArray, Date32Array, DictionaryArray, FixedSizeBinaryArray, Float64Array,
+    LargeStringArray, ListArray, RecordBatch, StructArray,
 };
+use arrow_schema::extension::Uuid;
+use arrow_schema::{Field, Schema};
 use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 use parquet::basic::Compression;
@@ -112,6 +115,21 @@ fn a_killed_run_resumes_to_the_same_bytes() {
     assert!(
         fs::read(sandbox.path("out.parquet")).unwrap() == fs::read(sandbox.path("whole.parquet")).unwrap()
     );
+}
+
+#[test]
+fn cells_that_json_lacks_keep_their_meaning_as_text() {
+    let columns: [(_, ArrayRef); 3] = [
+        ("id", Arc::new(FixedSizeBinaryArray::try_from_iter([1_u128.to_be_bytes()].into_iter()).unwrap())),
+        ("board", Arc::new(BinaryArray::from_vec(vec![b"1 2/0 3"]))),
+        ("cost", Arc::new(Float64Array::from(vec![f64::INFINITY]))),
+    ];
+    let table = RecordBatch::try_from_iter(columns).unwrap();
+    let mut fields = Vec::from_iter(table.schema().fields().iter().map(|field| Field::clone(field)));
+    fields[0] = fields[0].clone().with_extension_type(Uuid);
+    let table = RecordBatch::try_new(Schema::new(fields).into(), table.columns().into()).unwrap();
+    let out = holding(&table, Compression::SNAPPY).out("solve cases.parquet --columns moves");
+    assert_eq!(out, "id,board,cost,moves\n00000000-0000-0000-0000-000000000001,1 2/0 3,inf,R\n");
 }
 
 #[test]

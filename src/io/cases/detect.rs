@@ -51,7 +51,8 @@ fn json_boards(head: &Head) -> Option<Format> {
         let share = valid_share(head, Format::Json);
         share > 0.5 && share > valid_share(head, Format::Lines) && share > valid_share(head, Format::Grid)
     };
-    (head.text.trim_ascii_start().starts_with(b"[") && is_better()).then_some(Format::Json)
+    let is_empty = || head.text.iter().filter(|byte| !byte.is_ascii_whitespace()).eq(b"[]");
+    (head.text.trim_ascii_start().starts_with(b"[") && (is_empty() || is_better())).then_some(Format::Json)
 }
 
 fn table_with_a_named_part(head: &Head) -> Option<Format> {

@@ -16,8 +16,8 @@ use parquet::basic::Compression;
 use parquet::errors::ParquetError;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 
+use super::as_json::visit_as_json;
 use super::journal::{conformed, with_types_of};
-use super::read::visit_as_json;
 use crate::pipeline::run_in_order;
 use crate::{Error, Observer, Result};
 

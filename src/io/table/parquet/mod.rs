@@ -1,5 +1,6 @@
 //! Apache Parquet. `absent.rs` stands in for this module in a build without the feature `parquet`.
 
+mod as_json;
 mod finish;
 mod journal;
 mod read;

@@ -10,7 +10,6 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex};
 
 use arrow_array::RecordBatch;
-use arrow_json::writer::{EncoderOptions, make_encoder};
 use arrow_schema::{ArrowError, SchemaRef};
 use bytes::Bytes;
 use parquet::arrow::arrow_reader::{
@@ -21,6 +20,7 @@ use parquet::file::reader::{ChunkReader, Length};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::TypedRows;
+use super::as_json::visit_as_json;
 use crate::sync::{catching, lock};
 use crate::{Error, Result};
 
@@ -211,37 +211,6 @@ impl ParquetFile {
             }
         }
     }
-}
-
-/// Visits some rows of a batch, as [`ParquetFile::read`] does.
-pub(super) fn visit_as_json(
-    batch: &RecordBatch,
-    rows: &[usize],
-    visit: &mut dyn FnMut(&[u8], &[usize]),
-) -> Result<(), ArrowError> {
-    let options = EncoderOptions::default().with_explicit_nulls(true);
-    let (mut values, mut ends) = (Vec::new(), Vec::new());
-    let columns = || batch.schema_ref().fields().iter().zip(batch.columns());
-    let mut encoders = Vec::from_iter(columns().map(|(field, column)| make_encoder(field, column, &options)));
-    for &row in rows {
-        for (encoder, column) in encoders.iter_mut().zip(batch.columns()) {
-            match encoder {
-                Ok(encoder) if encoder.is_null(row) => values.extend_from_slice(b"null"),
-                Ok(encoder) => encoder.encode(row, &mut values),
-                // JSON has no map whose keys are numbers, so that is a string.
-                Err(_) => values.extend(
-                    serde_json::Value::from(arrow_cast::display::array_value_to_string(column, row)?)
-                        .to_string()
-                        .bytes(),
-                ),
-            }
-            ends.push(values.len());
-        }
-        visit(&values, &ends);
-        values.clear();
-        ends.clear();
-    }
-    Ok(())
 }
 
 /// A file that each reader has its own position in. Clones of a `File` would share one.

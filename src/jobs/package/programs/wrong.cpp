@@ -1,4 +1,5 @@
-// A wrong solution, which the tests must catch. It judges a board by how far its tiles are from their goal cells.
+// A wrong solution, which the tests must catch. It judges a board by how far its tiles are from their goal cells,
+// and forgets that it may need no step at all.
 
 int main() {
     vector<Board> cases = read_cases(cin);
@@ -10,7 +11,7 @@ int main() {
             if (board[cell]) manhattan += abs(home.first - CELLS[cell].first) + abs(home.second - CELLS[cell].second);
         }
         if (QUESTION == FARTHEST) write_answer(index, ANSWER, draw_rows(board, CELLS) + "\n");
-        else if (QUESTION == STEPS && manhattan <= MAX_STEPS) write_answer(index, ANSWER, to_string(manhattan));
+        else if (QUESTION == STEPS && manhattan <= MAX_STEPS) write_answer(index, ANSWER, to_string(max(manhattan, 1)));
         else write_answer(index, manhattan == 0 ? ANSWER : NO_SOLUTION);
     }
 }
