@@ -30,10 +30,15 @@ impl Judge {
                 let places =
                     Vec::from_iter(steps.iter().map(|steps| steps.map_or(0, |steps| steps as u32 + 1)));
                 let texts = [&[ShortText::new(no_solution)], &NUMBERS[..]].concat();
-                self.write_each(batch, is_first, |row, out| match texts.get(places[row] as usize) {
-                    Some(text) => text.write(out),
-                    None => write_number(u64::from(places[row]) - 1, out),
-                })
+                self.write_each(
+                    batch,
+                    is_first,
+                    #[inline(always)]
+                    |row, out| match texts.get(places[row] as usize) {
+                        Some(text) => text.write(out),
+                        None => write_number(u64::from(places[row]) - 1, out),
+                    },
+                )
             }
             (AnswerForm::Word(word), [Values::Categories { codes, .. }]) => {
                 self.write_each(batch, is_first, |row, out| {
@@ -53,10 +58,15 @@ impl Judge {
             (
                 AnswerForm::Farthest,
                 [Values::Integers(cases), Values::Texts(boards), Values::Texts(moves)],
-            ) => self.write_each(batch, is_first, |row, out| {
-                let [board, moves] = [boards, moves].map(|texts| texts.bytes(row).unwrap_or_default());
-                uva10085::write_answer(cases[row].unwrap_or_default(), board, moves, out)
-            }),
+            ) => self.write_each(
+                batch,
+                is_first,
+                #[inline(always)]
+                |row, out| {
+                    let [board, moves] = [boards, moves].map(|texts| texts.bytes(row).unwrap_or_default());
+                    uva10085::write_answer(cases[row].unwrap_or_default(), board, moves, out)
+                },
+            ),
             _ => unreachable!("the batch has the judge's columns"),
         }
     }
