@@ -157,11 +157,11 @@ impl Default for Rubric {
 
 impl Rubric {
     /// Grades one claim for each board. A board that comes several times is solved once.
-    pub fn grade<'c>(
+    pub fn grade(
         &self,
         solver: &Solver,
         boards: &Boards,
-        claims: &[Claim<'c>],
+        claims: &[Claim],
         observer: &dyn Observer,
     ) -> Result<Vec<Grade>> {
         if boards.len() != claims.len() {
@@ -172,21 +172,23 @@ impl Rubric {
             )));
         }
         let (grader, mut firsts) = (Grader::new(self.clone()), HashMap::default());
-        let first_of = |(index, claim): (usize, &Claim<'c>)| {
+        let first_of = |index| {
             let key = boards.case(index).map(|board| (board.puzzle_index, board.tiles)).map_err(|_| index);
-            (*firsts.entry(key).or_insert(index), claim.clone())
+            *firsts.entry(key).or_insert(index)
         };
-        let joined = Vec::from_iter(claims.iter().enumerate().map(first_of));
-        if firsts.len() < claims.len() {
-            return grader.grade_joined(solver, boards, &mut Optima::new(boards), joined, observer);
-        }
-        let mut grades = Vec::with_capacity(claims.len());
-        grader.grade(solver, boards, claims, Context::alone(observer), &mut |_, more| {
+        let (cases, mut grades) = (Vec::from_iter((0..boards.len()).map(first_of)), Vec::new());
+        let mut add = |_, more| {
             grades.extend(more);
             observer
                 .notice(Event::Progress { cases: grades.len() as u64, expected: Some(claims.len() as u64) });
             Ok(())
-        })?;
+        };
+        if firsts.len() < claims.len() {
+            let joined = cases.into_iter().zip(claims.iter().cloned()).collect();
+            add(0, grader.grade_joined(solver, boards, &mut Optima::new(boards), joined, observer)?)?;
+        } else {
+            grader.grade(solver, boards, claims, Context::alone(observer), &mut add)?;
+        }
         Ok(grades)
     }
 }

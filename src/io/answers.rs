@@ -201,11 +201,9 @@ impl AnswerFile {
             }
             _ => return Ok(Self::of_judge_text(buffer)),
         };
-        let mut table = None;
-        for csv in [csv, CsvChoice::default()] {
-            if table.is_none() {
-                table = Table::find(&mut buffer, &names.or_usual(), None, csv, observer)?;
-            }
+        let mut table = Table::find(&mut buffer, &names.or_usual(), None, csv, observer)?;
+        if table.is_none() && csv != CsvChoice::default() {
+            table = Table::find(&mut buffer, &names.or_usual(), None, CsvChoice::default(), observer)?;
         }
         let head = buffer.text();
         let is_list = lines(head)

@@ -276,13 +276,11 @@ impl Run {
             let mut counts = count(&statuses);
             // Nearly always the counts show that all can be written, which saves a look at each case.
             let is_safe = |&(status, count)| count == 0 || writer.can_write(status, || Some(u32::MAX));
-            let mut all = statuses.iter().zip(range.clone()).take(if counts.iter().all(is_safe) {
-                0
-            } else {
-                usize::MAX
-            });
-            let unwritable =
-                all.position(|(&status, index)| !writer.can_write(status, || answers.get(index).steps()));
+            let is_unwritable = |(&status, index)| !writer.can_write(status, || answers.get(index).steps());
+            let unwritable = match counts.iter().all(is_safe) {
+                true => None,
+                false => statuses.iter().zip(range.clone()).position(is_unwritable),
+            };
             if let Some(written) = unwritable {
                 statuses.truncate(written);
                 counts = count(&statuses);

@@ -101,20 +101,21 @@ impl Judge {
     /// If it `is_strict`, moves and numbers must be spelled as the judge's statement says.
     pub(crate) fn read_answer<'a>(&self, case: u64, text: &'a [u8], is_strict: bool) -> Claim<'a> {
         let Claim(statement) = self.read_leniently(case, text);
+        if !is_strict {
+            return Claim(statement);
+        }
         let letters = self.answer.letters();
         let is_bare =
             |moves: &[u8]| moves.trim_ascii().iter().all(|letter| letters.as_bytes().contains(letter));
         let is_signed_or_padded = |word: &[u8]| matches!(word, [b'+', ..] | [b'0', _, ..]);
         let cause = match &statement {
-            Statement::Moves(moves, _) if is_strict && !is_bare(moves) => {
+            Statement::Moves(moves, _) if !is_bare(moves) => {
                 format!("only the letters {letters}")
             }
-            Statement::Farthest(_, moves) if is_strict && !is_bare(moves) => {
+            Statement::Farthest(_, moves) if !is_bare(moves) => {
                 format!("moves of only the letters {letters}")
             }
-            _ if is_strict && text.split(u8::is_ascii_whitespace).any(is_signed_or_padded) => {
-                "plain numbers".into()
-            }
+            _ if text.split(u8::is_ascii_whitespace).any(is_signed_or_padded) => "plain numbers".into(),
             _ => return Claim(statement),
         };
         Claim(Statement::Unreadable(format!("{} must have {cause}", quoted(text.trim_ascii()))))
