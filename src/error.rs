@@ -9,6 +9,9 @@ use crate::PuzzleError;
 /// A result whose error is slidemill's.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// How [`Error::System`] begins when it is memory that was refused.
+const MEMORY_FOR: &str = "memory for ";
+
 /// Why work could not start or finish.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -78,6 +81,16 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether the work needed more memory than its cap allows, or than the system would give.
+    pub fn is_out_of_memory(&self) -> bool {
+        matches!(self, Self::Memory { .. })
+            || matches!(self, Self::System(what) if what.starts_with(MEMORY_FOR))
+    }
+
+    pub(crate) fn no_memory(purpose: impl std::fmt::Display) -> Self {
+        Self::System(format!("{MEMORY_FOR}{purpose}"))
+    }
+
     pub(crate) fn reading(file: impl ToString) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Read { file: file.to_string(), source }
     }

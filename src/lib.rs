@@ -36,6 +36,7 @@
 //! | To | Use |
 //! |---|---|
 //! | read cases from any stream | [`CaseReader`] |
+//! | share one file's cases among processes | [`SpanReader`] |
 //! | get answers as named, typed columns | [`BatchJob`] and [`RecordBatch`] |
 //! | make seeded boards, or grade answers, in memory | [`Recipe`] and [`Rubric`] |
 //! | go from files to files, as the command does | [`Run`], [`GenerateRun`], [`VerifyRun`] and [`CensusRun`] |
@@ -81,8 +82,8 @@ pub use error::{Error, Result};
 pub use generate::{Generated, Recipe};
 pub use grade::{Claim, Extraction, Grade, PartialCredit, Requirement, Rubric, Verdict};
 pub use io::{
-    CaseBatch, CaseColumns, CaseReader, Destination, Format, Input, Output, Template, parse_board,
-    parse_board_with_goal,
+    CaseBatch, CaseColumns, CaseReader, Destination, Format, Input, Output, Span, SpanReader, Template,
+    parse_board, parse_board_with_goal,
 };
 pub use jobs::{CensusRun, GenerateRun, Package, Ruling, Run, Score, Summary, VerifyRun, merge};
 pub use observer::{Event, Observer};

@@ -114,6 +114,12 @@ pub enum Event<'a> {
         /// The first case still to do, from 1.
         case: u64,
     },
+    /// The shard that was to be resumed is finished already, and is left as it is.
+    #[non_exhaustive]
+    AlreadyFinished {
+        /// The shard's output file.
+        path: &'a Path,
+    },
     /// A case is invalid or a count is wrong; the text has the file, line and cause.
     Fault(&'a str),
     /// Something the user should know, though the answers are right.

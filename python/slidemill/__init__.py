@@ -1,4 +1,4 @@
-"""A parallel batch engine for sliding-tile puzzles. Every solution is optimal and canonical.
+"""A parallel batch engine for sliding-tile puzzles. Every solution is optimal, unless `effort` is given.
 
 >>> import slidemill
 >>> slidemill.solve("1 2 3/4 0 6/7 5 8")

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ._results import Result
+from ._results import Columns, Result
 
 # The index of a move is its place here.
 DIRECTIONS = "UDLR"
@@ -18,11 +18,13 @@ _LETTERS = np.frombuffer(f"{DIRECTIONS} ".encode(), np.uint8)
 
 def of_result(result: Result) -> Result:
     """The same columns, with no Python object and no mask among them."""
-    return {name: _plain(name, column) for name, column in result.items()}
+    return Columns({name: _plain(name, column) for name, column in result.items()})
 
 
 def _plain(name: str, column: Any) -> Any:
     if np.ma.isMaskedArray(column):
+        if column.dtype == object:
+            raise ValueError(f"array=True needs {name} to fit 64 bits, and one does not")
         return column.filled(-1)
     if column.dtype != object:
         return column

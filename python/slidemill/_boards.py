@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from . import _arrow
 from ._calls import warn
 from ._native import Puzzles
 
@@ -67,7 +68,7 @@ def gather(
     if isinstance(boards, Boards):
         return boards
     boards = from_arrow(boards)
-    if is_pandas(boards, "DataFrame"):
+    if is_pandas(boards, "DataFrame") or isinstance(boards, _arrow.Table):
         columns = find_columns(boards.columns, first_rows(boards), puzzles, board_column, goal_column)
         if columns.goals and goal_column is None:
             warn(columns.note(boards.columns))
@@ -78,6 +79,8 @@ def gather(
         raise ValueError("board_column and goal_column are for a table of boards, such as a DataFrame")
     if is_pandas(boards, "Series"):
         return Boards(boards.array)
+    if isinstance(boards, _arrow.Column):
+        return Boards(boards)
     if hasattr(boards, "__dask_graph__"):
         raise ValueError("this is a Dask collection: compute it, or use slidemill.dask")
     if hasattr(boards, "__array__"):
@@ -141,11 +144,15 @@ def find_columns(
 
 
 def first_rows(frame: Any) -> Any:
+    if isinstance(frame, _arrow.Table):
+        return frame.first_rows(SAMPLE_ROWS)
     return frame.head(SAMPLE_ROWS).itertuples(index=False, name=None)
 
 
 def of_frame(frame: Any, columns: CaseColumns) -> Boards:
     def items(places: list[int]) -> Any:
+        if isinstance(frame, _arrow.Table):
+            return frame.items_at(places)
         return frame.iloc[:, places[0]].array if len(places) == 1 else frame.iloc[:, places].to_numpy()
 
     return Boards(items(columns.boards), goals=items(columns.goals) if columns.goals else None)
@@ -170,6 +177,11 @@ def as_list(items: Any) -> list[Any]:
 
 
 def from_arrow(value: Any) -> Any:
+    """Another library's column or table, in a form that this package reads. Anything else is unchanged."""
+    if isinstance(value, Mapping) or is_pandas(value, "DataFrame") or is_pandas(value, "Series"):
+        return value
+    if _arrow.is_exported(value):
+        return _arrow.take(value)
     return value.to_pandas() if hasattr(value, "to_pandas") else value
 
 

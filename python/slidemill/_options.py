@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeAlias, TypedDict
 
 from ._boards import spell
 from ._calls import warn
-from ._native import Puzzles
+from ._native import Batch, Puzzles
 
 Shape: TypeAlias = str | tuple[int, int]
 Goal: TypeAlias = str | Iterable[Any]
@@ -28,6 +28,8 @@ class SolvableOptions(TypedDict, total=False):
     goal_column: str | None
     blank: Blank | None
     columns: Names | None
+    template: str | None
+    otherwise: str | None
 
 
 class FarthestOptions(SolvableOptions, total=False):
@@ -36,9 +38,12 @@ class FarthestOptions(SolvableOptions, total=False):
     time_limit: TimeLimit
 
 
-class SolveOptions(FarthestOptions, total=False):
+class FrameSolveOptions(FarthestOptions, total=False):
     effort: Effort
     each_step: bool
+
+
+class SolveOptions(FrameSolveOptions, total=False):
     array: bool
 
 
@@ -125,3 +130,24 @@ def puzzles(puzzle: Shape | None, goal: Goal | None, blank: Blank | None = None)
     if isinstance(goal, Iterable) and not isinstance(goal, str):
         goal = spell(goal if hasattr(goal, "tolist") else list(goal))
     return Puzzles(text(puzzle), text(goal), text(blank))
+
+
+def batch(
+    job: str,
+    cases: int,
+    puzzles: Puzzles,
+    *,
+    columns: Names | None = None,
+    notation: Notation | None = None,
+    max_steps: int | None = None,
+    time_limit: TimeLimit = "auto",
+    effort: Effort = None,
+    each_step: bool = False,
+    template: str | None = None,
+    otherwise: str | None = None,
+) -> Batch:
+    """A job for this many cases, with its options checked."""
+    seconds = None if time_limit == "auto" else limit(time_limit)
+    limits = limit(max_steps), seconds, "optimal" if effort is None else str(effort)
+    layout = bool(each_step), text(template), text(otherwise)
+    return Batch(job, cases, puzzles, names(columns), text(notation), limits, layout)

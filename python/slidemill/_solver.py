@@ -26,7 +26,7 @@ from ._options import (
     limit,
     text,
 )
-from ._results import Cells, Result
+from ._results import Cells, Columns, Result
 
 
 class Solver:
@@ -72,6 +72,8 @@ class Solver:
         goal_column: str | None = None,
         blank: Blank | None = None,
         columns: Names | None = None,
+        template: str | None = None,
+        otherwise: str | None = None,
         notation: Notation | None = None,
         max_steps: int | None = None,
         time_limit: TimeLimit = "auto",
@@ -92,6 +94,9 @@ class Solver:
             blank: How the blank is written, if not in a usual way. The tiles may then count from 0.
             columns: The default is status, steps and moves. Lengths alone are faster. There are also
                 case, board, puzzle, best_moves, solutions, lower_bound, nodes, seconds and error.
+            template: A line of text with result columns in braces, such as "Case {case}: {steps}". It adds a
+                last column, text, which is None for a case that has no solution to write.
+            otherwise: The template's line for a case that is unsolvable or over_limit.
             notation: How moves are written; the default is "blank", or "numbered" with several blanks.
             max_steps: Longer solutions are over_limit.
             time_limit: A search of one board that takes more seconds is gave_up; None for no limit.
@@ -107,20 +112,32 @@ class Solver:
             progress: Whether to show a bar; "auto" for only on a terminal.
 
         Returns:
-            A dict of NumPy columns, or of plain values for one board. What does not apply is None,
-            or masked in a column of numbers. A bad board has the status invalid.
+            A dict of NumPy columns, which pandas, polars and pyarrow all take, or of plain values for one
+            board. What does not apply is None, or masked in a column of numbers. A bad board has the status
+            invalid.
         """
         puzzles = _options.puzzles(puzzle, goal, blank)
         cases = _boards.gather(boards, puzzles, board_column, goal_column)
         is_single = cases.is_single and not each_step
         cases = replace(cases, is_single=is_single and not array)
-        limits = max_steps, time_limit, effort
-        result = self._answer("solve", cases, puzzles, columns, progress, notation, *limits, bool(each_step))
+        batch = _options.batch(
+            "solve",
+            len(cases),
+            puzzles,
+            columns=columns,
+            template=template,
+            otherwise=otherwise,
+            notation=notation,
+            max_steps=max_steps,
+            time_limit=time_limit,
+            effort=effort,
+            each_step=each_step,
+        )
+        result = self._answer(batch, cases, progress)
         if not array:
             return result
-        return {
-            name: column[0] if is_single else column for name, column in _arrays.of_result(result).items()
-        }
+        arrays = _arrays.of_result(result)
+        return {name: column[0] for name, column in arrays.items()} if is_single else arrays
 
     def farthest(
         self,
@@ -132,6 +149,8 @@ class Solver:
         goal_column: str | None = None,
         blank: Blank | None = None,
         columns: Names | None = None,
+        template: str | None = None,
+        otherwise: str | None = None,
         notation: Notation | None = None,
         max_steps: int | None = None,
         time_limit: TimeLimit = "auto",
@@ -140,7 +159,18 @@ class Solver:
         """A most distant board and the way there: status, steps, farthest and moves. See `solve`."""
         puzzles = _options.puzzles(puzzle, goal, blank)
         cases = _boards.gather(boards, puzzles, board_column, goal_column)
-        return self._answer("farthest", cases, puzzles, columns, progress, notation, max_steps, time_limit)
+        batch = _options.batch(
+            "farthest",
+            len(cases),
+            puzzles,
+            columns=columns,
+            template=template,
+            otherwise=otherwise,
+            notation=notation,
+            max_steps=max_steps,
+            time_limit=time_limit,
+        )
+        return self._answer(batch, cases, progress)
 
     def solvable(
         self,
@@ -152,12 +182,17 @@ class Solver:
         goal_column: str | None = None,
         blank: Blank | None = None,
         columns: Names | None = None,
+        template: str | None = None,
+        otherwise: str | None = None,
         progress: Progress = False,
     ) -> Result:
         """Whether the goal can be reached: puzzle and status. See `solve`."""
         puzzles = _options.puzzles(puzzle, goal, blank)
         cases = _boards.gather(boards, puzzles, board_column, goal_column)
-        return self._answer("solvable", cases, puzzles, columns, progress)
+        batch = _options.batch(
+            "solvable", len(cases), puzzles, columns=columns, template=template, otherwise=otherwise
+        )
+        return self._answer(batch, cases, progress)
 
     def census(
         self,
@@ -230,11 +265,12 @@ class Solver:
         if array:
             result = {"board": boards.astype(np.int64)}
         else:
-            result = self._answer("solvable", _boards.Boards(boards), puzzles, "board", advise=False)
+            spelling = _options.batch("solvable", len(boards), puzzles, columns="board")
+            result = self._answer(spelling, _boards.Boards(boards), advise=False)
         if id:
             result = {"id": _results.array(ids).astype(str if array else object)} | result
         names = [name for name, given in zip(("steps", "walk"), lengths, strict=True) if given is not None]
-        return result | _results.join(names, [[steps]])
+        return Columns(result | _results.join(names, [[steps]]))
 
     def verify(
         self,
@@ -299,7 +335,7 @@ class Solver:
         grades = self._grade(rubric, join.boards(cases), claims, progress)
         if "detail" in grades:
             join.explain_unknown_ids(grades["detail"])
-        return {id_column: np.array(join.ids, dtype=object)} | grades
+        return Columns({id_column: np.array(join.ids, dtype=object)} | grades)
 
     def apply(
         self,
@@ -331,12 +367,13 @@ class Solver:
         grades = self._grade(rubric, replace(cases, is_single=False), claims, False, is_array)
         if (unplayed := np.flatnonzero(np.ma.getmaskarray(grades["legal_steps"]))).size:
             raise ValueError(f"board {unplayed[0] + 1}: {grades['detail'][unplayed[0]] or 'it has no moves'}")
-        result = {"legal": grades["verdict"] != "illegal_move", "solved": grades["verdict"] == "correct"}
-        if cases.is_single:
-            result = {name: column.item() for name, column in result.items()}
-        if is_array:
-            return {"board": grades["tiles"].astype(boards.dtype).reshape(boards.shape)} | result
-        return {"board": grades["final_board"][0] if cases.is_single else grades["final_board"]} | result
+        ends = (
+            grades["tiles"].astype(boards.dtype).reshape(boards.shape) if is_array else grades["final_board"]
+        )
+        checks = {"legal": grades["verdict"] != "illegal_move", "solved": grades["verdict"] == "correct"}
+        if not cases.is_single:
+            return Columns({"board": ends} | checks)
+        return {"board": ends if is_array else ends[0]} | {name: each.item() for name, each in checks.items()}
 
     def _grade(
         self,
@@ -354,25 +391,8 @@ class Solver:
         return _results.join(rubric.columns + ["tiles"] * with_tiles, blocks, cases.is_single)
 
     def _answer(
-        self,
-        job: str,
-        cases: _boards.Boards,
-        puzzles: _native.Puzzles,
-        columns: Names | None,
-        progress: Progress = False,
-        notation: Notation | None = None,
-        max_steps: int | None = None,
-        time_limit: TimeLimit = None,
-        effort: Effort = None,
-        each_step: bool = False,
-        advise: bool = True,
+        self, batch: _native.Batch, cases: _boards.Boards, progress: Progress = False, advise: bool = True
     ) -> Result:
-        seconds = None if time_limit == "auto" else limit(time_limit)
-        limits = limit(max_steps), seconds, "optimal" if effort is None else str(effort)
-        batch = _native.Batch(
-            job, len(cases), puzzles, _options.names(columns), text(notation), limits, each_step
-        )
-
         def answer(span: slice, watch: _native.Watch) -> list[Cells]:
             return batch.answer(self._engine, cases.block(span), span.start, watch)
 

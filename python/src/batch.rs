@@ -2,10 +2,11 @@
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use slidemill::{BatchJob, Column, Job, Query, cli};
+use slidemill::{BatchJob, Column, Job, Query, Template, cli};
 
 use crate::cells::{Block, Cells};
 use crate::engine::Engine;
+use crate::files::Cases;
 use crate::options::{Puzzles, optional, parse};
 use crate::raise;
 use crate::watch::Watch;
@@ -22,7 +23,8 @@ pub struct Batch {
 
 #[pymethods]
 impl Batch {
-    /// `limits` are the most steps, the time limit unless it is the usual one, and the effort.
+    /// `limits` are the most steps, the time limit unless it is the usual one, and the effort. `layout` is whether
+    /// there is a row for each step, and any template with its line for cases that have no solution.
     #[new]
     fn new(
         job: &str,
@@ -31,9 +33,9 @@ impl Batch {
         columns: Option<Vec<String>>,
         notation: Option<&str>,
         limits: (String, Option<String>, String),
-        each_step: bool,
+        layout: (bool, Option<String>, Option<String>),
     ) -> PyResult<Self> {
-        let (max_steps, time_limit, effort) = limits;
+        let ((max_steps, time_limit, effort), (each_step, template, otherwise)) = (limits, layout);
         let effort = parse("effort", &effort, cli::effort)?.0;
         let (job, notation): (Job, _) = (job.parse().map_err(raise)?, optional("notation", notation)?);
         let columns: Vec<Column> = match columns {
@@ -53,8 +55,19 @@ impl Batch {
         }
         let job = BatchJob::new(job, &columns, notation, &limits).map_err(raise)?;
         let job = if each_step { job.with_each_step().map_err(raise)? } else { job };
+        let mut columns = Vec::from_iter(columns.iter().map(|column| column.name()));
+        let job = match (template, otherwise) {
+            (Some(template), otherwise) => {
+                columns.push("text");
+                Template::new(&template, otherwise.as_deref())
+                    .and_then(|template| job.with_template(template))
+                    .map_err(raise)?
+            }
+            (None, Some(_)) => return Err(PyValueError::new_err("otherwise needs a template")),
+            (None, None) => job,
+        };
         puzzles.get().catalog.fixed().map(|puzzle| job.check(puzzle)).transpose().map_err(raise)?;
-        Ok(Self { job, cases, puzzles, columns: columns.iter().map(|column| column.name()).collect() })
+        Ok(Self { job, cases, puzzles, columns })
     }
 
     /// The advice, once all is answered, if the boards seem written for another goal.
@@ -76,6 +89,20 @@ impl Batch {
             let results = self.job.answer(solver, &boards, start, self.cases, &observer)?;
             observer.reach(boards.len() as u64);
             Ok(Cells::of_batch(&results))
+        })
+    }
+
+    /// The same for cases from a file, in Arrow's IPC format.
+    fn answer_cases(
+        &self,
+        py: Python<'_>,
+        engine: &Engine,
+        cases: &Cases,
+        start: u64,
+        watch: &Watch,
+    ) -> PyResult<Vec<u8>> {
+        engine.run(py, |solver| {
+            Ok(self.job.answer(solver, &cases.0.boards, start, self.cases, &watch.block())?.to_arrow_ipc())
         })
     }
 }

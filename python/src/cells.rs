@@ -69,7 +69,7 @@ pub enum Cells {
     Integers(Vec<i64>),
     Floats(Vec<f64>),
     /// Counts of which some are too large for [`Self::Integers`].
-    LargeIntegers(Vec<i128>),
+    LargeIntegers(Vec<Option<u128>>),
     Texts(Vec<Option<String>>),
 }
 
@@ -91,10 +91,8 @@ impl Cells {
     }
 
     fn large_integers(values: &[Option<u128>]) -> Self {
-        let wide = |count: u128| count.try_into().unwrap_or(i128::MAX);
-        let values: Vec<_> = values.iter().map(|value| value.map_or(-1, wide)).collect();
-        let narrow = values.iter().map(|&value| i64::try_from(value));
-        narrow.collect::<Result<_, _>>().map_or(Self::LargeIntegers(values), Self::Integers)
+        let narrow = values.iter().map(|value| value.map_or(Ok(-1), i64::try_from));
+        narrow.collect::<Result<_, _>>().map_or_else(|_| Self::LargeIntegers(values.into()), Self::Integers)
     }
 }
 

@@ -1,32 +1,25 @@
-//! The command line's reader of cases and writer of CSV, for `slidemill-dask`.
+//! The command line's reader of cases and writer of CSV, for `slidemill-dask`. Columns go to Python in
+//! Arrow's IPC format.
 
-use std::fs::File;
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use slidemill::{CaseReader, Error, Format, Goal, RecordBatch, Values};
+use pyo3::pybacked::PyBackedBytes;
+use slidemill::{CaseBatch, Error, RecordBatch, Span, SpanReader, Values};
 
-use crate::options::{Puzzles, optional};
+use crate::arrow::ArrowColumn;
+use crate::options::file_input;
 use crate::raise;
 
-type TextColumn = Vec<Option<String>>;
+/// A span's cases, line, first byte, end and text.
+type SpanTuple<Text> = (usize, u64, u64, u64, Text);
 
-/// A column of text as CSV would hold it.
-fn as_in_csv(values: &Values) -> TextColumn {
-    if let Values::Texts(texts) = values { texts.iter_as_in_csv().collect() } else { Vec::new() }
-}
-
-/// Column names that come from a user, but not from CSV.
-fn escaped_names(names: Vec<String>) -> Vec<String> {
-    as_in_csv(&Values::user_texts(names.iter().map(Some))).into_iter().flatten().collect()
-}
-
-/// A file of cases in any text format. It iterates over batches, each of which is a list of columns:
-/// the file's own, then `file`, `board` and `error`, and last each case's own goal if it has one.
+/// A file of cases in any format, which the client splits and the workers read.
 #[pyclass(module = "slidemill._native")]
 pub struct CaseFile {
-    reader: CaseReader<File>,
-    /// Once all is read: how the file's count disagrees with its cases, if it does.
+    spans: SpanReader,
+    /// Once all is split: how the file's count disagrees with its cases, if it does.
     #[pyo3(get)]
     miscount: Option<String>,
 }
@@ -34,74 +27,100 @@ pub struct CaseFile {
 #[pymethods]
 impl CaseFile {
     #[new]
-    fn new(
-        path: PathBuf,
-        puzzles: &Puzzles,
-        format: Option<&str>,
-        board_column: Option<String>,
-        goal_column: Option<String>,
-        has_pairs: bool,
-    ) -> PyResult<Self> {
-        let mut input = puzzles.input(board_column, goal_column);
-        if has_pairs {
-            input.goal = Goal::Next;
-        }
-        input.format = optional("from", format)?;
-        let reader = CaseReader::new(File::open(&path)?, &path.to_string_lossy(), &input).map_err(raise)?;
-        Ok(Self { reader, miscount: None })
+    fn new(py: Python<'_>, path: PathBuf, name: &str, options: HashMap<String, String>) -> PyResult<Self> {
+        let input = file_input(&options)?;
+        Ok(Self {
+            spans: py.detach(|| SpanReader::open(&path, name, &input)).map_err(raise)?,
+            miscount: None,
+        })
     }
 
     #[getter]
-    fn is_json(&self) -> bool {
-        matches!(self.reader.format(), Format::Jsonl | Format::Json | Format::Parquet)
+    fn format(&self) -> &'static str {
+        self.spans.reader().format().name()
     }
 
     #[getter]
     fn names(&self) -> Vec<String> {
-        if self.is_json() { escaped_names(self.reader.column_names()) } else { self.reader.column_names() }
+        self.spans.reader().column_names()
+    }
+
+    #[getter]
+    fn chosen_columns(&self) -> [Option<String>; 2] {
+        self.spans.reader().chosen_columns()
     }
 
     #[getter]
     fn has_own_goals(&self) -> bool {
-        self.reader.has_own_goals()
+        self.spans.reader().has_own_goals()
     }
 
     #[getter]
     fn warning(&self) -> Option<&str> {
-        self.reader.warning()
+        self.spans.reader().warning()
     }
 
-    fn __iter__(file: PyRef<'_, Self>) -> PyRef<'_, Self> {
-        file
-    }
-
-    fn __next__(&mut self) -> PyResult<Option<Vec<TextColumn>>> {
-        let batch = match self.reader.next().transpose() {
+    fn next_span(&mut self, py: Python<'_>, cases: usize) -> PyResult<Option<SpanTuple<Vec<u8>>>> {
+        let span = match py.detach(|| self.spans.next_span(cases)) {
             Err(Error::Miscount(message)) => {
                 self.miscount = Some(message);
                 None
             }
-            batch => batch.map_err(raise)?,
+            span => span.map_err(raise)?,
         };
-        let Some(batch) = batch else { return Ok(None) };
-        let described = batch.case_columns();
-        let mut columns = Vec::from_iter(
-            batch.own_columns.iter().chain(described.iter()).map(|(_, values)| as_in_csv(values)),
-        );
-        let goal = |index| {
-            self.has_own_goals().then(|| batch.boards.get(index))?.map(|(puzzle, _)| puzzle.to_string())
+        Ok(span.map(|span| (span.cases, span.line, span.bytes.start, span.bytes.end, span.text)))
+    }
+
+    fn read(&self, py: Python<'_>, span: SpanTuple<PyBackedBytes>) -> PyResult<Cases> {
+        let (cases, line, start, end, text) = span;
+        let span = Span { cases, line, bytes: start..end, text: text.to_vec() };
+        py.detach(|| self.spans.read(&span)).map(Cases).map_err(raise)
+    }
+}
+
+/// The cases of a span.
+#[pyclass(frozen, module = "slidemill._native")]
+pub struct Cases(pub CaseBatch);
+
+#[pymethods]
+impl Cases {
+    /// The file's own columns, unless it has none. With `as_csv`, they are the fields that CSV would have.
+    fn own_columns(&self, py: Python<'_>, as_csv: bool) -> Option<Vec<u8>> {
+        let own = &self.0.own_columns;
+        let fields = |(name, values): (&str, &Values)| match values {
+            Values::Texts(texts) => (name.to_owned(), Values::csv_fields(texts.iter_as_in_csv())),
+            other => (name.to_owned(), other.clone()),
         };
-        columns.push((0..batch.boards.len()).map(goal).collect());
-        Ok(Some(columns))
+        let encode = || match as_csv {
+            true => RecordBatch::from_iter(own.iter().map(fields)).to_arrow_ipc(),
+            false => own.to_arrow_ipc(),
+        };
+        (own.iter().len() > 0).then(|| py.detach(encode))
+    }
+
+    /// The columns `file`, `board` and `error`, with the text and the line of each invalid case.
+    fn case_columns(&self, py: Python<'_>) -> Vec<u8> {
+        py.detach(|| self.0.case_columns().to_arrow_ipc())
     }
 }
 
 /// A table as CSV. Each column says whether it is a user's text, which must not start a formula.
 #[pyfunction]
-pub fn to_csv(names: Vec<String>, are_names_user_text: bool, columns: Vec<(bool, TextColumn)>) -> Vec<u8> {
-    let names = if are_names_user_text { escaped_names(names) } else { names };
-    let values = |(is_user_text, cells)| {
-        if is_user_text { Values::user_texts(cells) } else { Values::csv_fields(cells) }
+pub fn to_csv(
+    py: Python<'_>,
+    mut names: Vec<String>,
+    are_names_user_text: bool,
+    columns: Vec<(bool, Py<ArrowColumn>)>,
+) -> PyResult<Vec<u8>> {
+    if let (true, Values::Texts(texts)) = (are_names_user_text, Values::user_texts(names.iter().map(Some))) {
+        names = texts.iter_as_in_csv().flatten().collect();
+    }
+    let values = |(is_user_text, column): &(bool, Py<ArrowColumn>)| {
+        let cells = column.get().texts()?;
+        Ok(if *is_user_text { Values::user_texts(&cells) } else { Values::csv_fields(&cells) })
     };
-    RecordBatch::from_iter(names.into_iter().zip(columns.into_iter().map(values))).to_csv()
+    py.detach(|| {
+        let columns: Vec<Values> = columns.iter().map(values).collect::<PyResult<_>>()?;
+        Ok(RecordBatch::from_iter(names.into_iter().zip(columns)).to_csv())
+    })
 }

@@ -3,6 +3,7 @@
 //! Every long call releases the GIL and blocks. The package makes such calls on threads of its own,
 //! so that the caller's thread is free to take signals and draw progress.
 
+mod arrow;
 mod batch;
 mod cells;
 mod engine;
@@ -27,7 +28,7 @@ fn raise(error: impl Into<Error>) -> PyErr {
         Error::Read { source, .. } | Error::Write { source, .. } => {
             std::io::Error::new(source.kind(), message).into()
         }
-        Error::Memory { .. } => PyMemoryError::new_err(message),
+        _ if error.is_out_of_memory() => PyMemoryError::new_err(message),
         Error::System(_) => PyOSError::new_err(message),
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
         Error::Internal(_) => PyRuntimeError::new_err(message),
@@ -47,13 +48,16 @@ fn run_command(py: Python<'_>, launcher: Vec<OsString>, arguments: Vec<OsString>
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<arrow::ArrowColumn>()?;
     module.add_class::<batch::Batch>()?;
     module.add_class::<engine::Engine>()?;
     module.add_class::<files::CaseFile>()?;
+    module.add_class::<files::Cases>()?;
     module.add_class::<generate::Recipe>()?;
     module.add_class::<verify::Rubric>()?;
     module.add_class::<options::Puzzles>()?;
     module.add_class::<watch::Watch>()?;
+    module.add_function(wrap_pyfunction!(arrow::arrow_table, module)?)?;
     module.add_function(wrap_pyfunction!(files::to_csv, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)
 }

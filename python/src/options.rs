@@ -1,11 +1,12 @@
 //! Options arrive as text and go through the command line's parsers, so both accept the same values.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::str::FromStr;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use slidemill::{Catalog, Goal, Input, Puzzle};
+use slidemill::{Catalog, Goal, Input, Puzzle, cli};
 
 use crate::raise;
 
@@ -19,6 +20,27 @@ pub fn optional<T: FromStr<Err: Display>>(name: &str, text: Option<&str>) -> PyR
     text.map(|text| parse(name, text, str::parse)).transpose()
 }
 
+/// How a file is read, given the options of `slidemill-dask` by their names.
+pub fn file_input(options: &HashMap<String, String>) -> PyResult<Input> {
+    let option = |name| options.get(name).map(String::as_str);
+    let mut input = input(option("puzzle"), option("goal"), option("blank"))?;
+    input.format = optional("from", option("from"))?;
+    input.board_column = option("board_column").map(String::from);
+    input.goal_column = option("goal_column").map(String::from);
+    input.header = option("header").map(|header| header == "yes");
+    input.delimiter = option("delimiter").map(|text| parse("delimiter", text, cli::delimiter)).transpose()?;
+    Ok(input)
+}
+
+fn input(puzzle: Option<&str>, goal: Option<&str>, blank: Option<&str>) -> PyResult<Input> {
+    let mut input = Input::default();
+    let goal =
+        goal.map(|goal| parse("goal", goal, |goal| Goal::parse_with_blank(goal, blank))).transpose()?;
+    (input.shape, input.goal) = (optional("puzzle", puzzle)?, goal.unwrap_or_default());
+    input.blank = blank.map(String::from);
+    Ok(input)
+}
+
 /// What the `puzzle`, `goal` and `blank` options say.
 #[pyclass(frozen, module = "slidemill._native")]
 pub struct Puzzles {
@@ -27,13 +49,6 @@ pub struct Puzzles {
 }
 
 impl Puzzles {
-    /// All that is known about some cases.
-    pub fn input(&self, board_column: Option<String>, goal_column: Option<String>) -> Input {
-        let mut input = self.input.clone();
-        (input.board_column, input.goal_column) = (board_column, goal_column);
-        input
-    }
-
     /// Whether a board that is given as numbers has 0 for its blanks, and so needs no parsing.
     pub fn is_plain(&self, tiles: &[u32]) -> bool {
         self.input.blank.is_none() && tiles.contains(&0)
@@ -49,11 +64,7 @@ impl Puzzles {
 impl Puzzles {
     #[new]
     fn new(puzzle: Option<&str>, goal: Option<&str>, blank: Option<&str>) -> PyResult<Self> {
-        let mut input = Input::default();
-        let goal =
-            goal.map(|goal| parse("goal", goal, |goal| Goal::parse_with_blank(goal, blank))).transpose()?;
-        (input.shape, input.goal) = (optional("puzzle", puzzle)?, goal.unwrap_or_default());
-        input.blank = blank.map(String::from);
+        let input = input(puzzle, goal, blank)?;
         let catalog = Catalog::new(input.shape.clone(), input.goal.clone());
         Ok(Self {
             catalog: catalog.and_then(|catalog| catalog.with_blank(blank.unwrap_or("0"))).map_err(raise)?,
@@ -75,7 +86,9 @@ impl Puzzles {
         board_column: Option<String>,
         goal_column: Option<String>,
     ) -> PyResult<(Vec<usize>, Vec<usize>)> {
-        let columns = self.input(board_column, goal_column).find_columns(&header, &rows).map_err(raise)?;
+        let mut input = self.input.clone();
+        (input.board_column, input.goal_column) = (board_column, goal_column);
+        let columns = input.find_columns(&header, &rows).map_err(raise)?;
         Ok((columns.boards, columns.goals))
     }
 }

@@ -30,16 +30,30 @@ pub(super) struct Finished {
 }
 
 /// A line for the system's shell, with the path of the cases for each `{}`.
+#[cfg(not(windows))]
 pub(super) fn shell(line: &str, cases: &Path) -> Command {
     let path = cases.to_string_lossy();
-    let (shell, flag, quoted) = if cfg!(windows) {
-        ("cmd", "/C", path)
-    } else {
-        ("/bin/sh", "-c", shlex::try_quote(&path).expect("a path has no NUL").into_owned().into())
-    };
-    let mut command = Command::new(shell);
-    command.args([flag, &line.replace("{}", &quoted)]);
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", &line.replace("{}", &shlex::try_quote(&path).expect("a path has no NUL"))]);
     command
+}
+
+#[cfg(windows)]
+pub(super) fn shell(line: &str, cases: &Path) -> Command {
+    use std::os::windows::process::CommandExt;
+
+    // `arg` would put a backslash before each quote, which `cmd` does not understand.
+    let mut command = Command::new("cmd");
+    command.raw_arg(cmd_arguments(line, cases));
+    command
+}
+
+/// The arguments with which Windows' `cmd` runs a line. `/S` makes it drop the outer quotes and no others.
+/// A path there cannot hold a quote.
+#[cfg(any(windows, test))]
+fn cmd_arguments(line: &str, cases: &Path) -> String {
+    let path = format!("\"{}\"", cases.display());
+    format!("/S /C \"{}\"", line.replace("\"{}\"", "{}").replace("{}", &path))
 }
 
 /// A process that is ended, with all that it started, however the wait for it ends.
@@ -133,4 +147,17 @@ fn tail(mut messages: NamedTempFile, cases: &Path) -> String {
     let _ = messages.seek(SeekFrom::End(-2000));
     let _ = messages.read_to_end(&mut text);
     String::from_utf8_lossy(&text).trim().replace(&*cases.to_string_lossy(), "input")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cmd_gets_the_path_in_one_pair_of_quotes() {
+        for line in [r#""my solver" {} < {}"#, r#""my solver" "{}" < {}"#] {
+            let arguments = cmd_arguments(line, Path::new(r"C:\A & B\in"));
+            assert_eq!(arguments, r#"/S /C ""my solver" "C:\A & B\in" < "C:\A & B\in"""#);
+        }
+    }
 }

@@ -269,7 +269,7 @@ pub(super) struct FileArgs {
     /// Write to FILE, which appears only when it is complete. A name that ends in .gz or .zst is compressed
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Continue an interrupted run that was writing to FILE, if there is one
+    /// Continue an interrupted run that was writing to FILE, if there is one. A finished --shard is skipped
     #[arg(long, requires = "output")]
     resume: bool,
     /// Discard an interrupted run that was writing to FILE, and start again

@@ -212,6 +212,10 @@ impl Observer for Console {
             Event::Fault(message) => self.say(message),
             Event::Warning(message) => self.say(&format!("warning: {message}")),
             Event::Resuming { case } => self.say(&format!("resuming at case {case}")),
+            Event::AlreadyFinished { path } => self.say(&format!(
+                "{} is finished already, and is skipped; --restart does it again",
+                path.display()
+            )),
             Event::TableStarted { name, bytes, path, is_long: true } => {
                 let place = path.map_or("in memory".into(), |path| format!("at {}", path.display()));
                 self.note(&format!("building {name}: {}, {place}", size(bytes as f64)));

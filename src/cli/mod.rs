@@ -155,6 +155,9 @@ fn closing_line(summary: &Summary, counts: &[(&str, u64)], start: Instant) -> St
     let rate = if rate < 100.0 { format!("{rate:.2}") } else { HumanCount(rate as u64).to_string() };
     let cases = counted(HumanCount(summary.rows), "case");
     let counts = counts.map(|counts| format!(" ({counts})")).unwrap_or_default();
+    if summary.resumed_rows > 0 && summary.resumed_rows == summary.rows {
+        return format!("{cases}{counts}, all from an earlier run");
+    }
     let new = (summary.resumed_rows > 0)
         .then(|| format!(", the last {}", HumanCount(summary.rows - summary.resumed_rows)));
     format!("{cases}{counts}{} in {seconds:.3} s, {rate} cases/s", new.unwrap_or_default())

@@ -31,7 +31,7 @@ impl BoardSet {
     /// An empty set that will hold this many boards without growing, which would double its memory.
     pub(super) fn with_room(boards: u64) -> Result<Self> {
         let mut set = Self::default();
-        set.keys.try_reserve(boards as usize).map_err(|_| Error::System("memory for --unique".into()))?;
+        set.keys.try_reserve(boards as usize).map_err(|_| Error::no_memory("--unique"))?;
         Ok(set)
     }
 

@@ -162,7 +162,7 @@ impl Recipe {
         let cases = usize::try_from(generator.count()).unwrap_or(usize::MAX);
         let room = made.tiles.try_reserve_exact(cases.saturating_mul(self.puzzle.cells()));
         room.and(made.steps.try_reserve_exact(cases))
-            .map_err(|_| Error::System(format!("memory for {cases} boards")))?;
+            .map_err(|_| Error::no_memory(format!("{cases} boards")))?;
         let ids = self.id.then(|| Ids::new(&self.puzzle));
         for cases in generator.batches(0, 1) {
             let batch = generator.generate(&cases, seen.as_mut(), observer)?;

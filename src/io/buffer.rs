@@ -1,5 +1,6 @@
 //! The one buffer under every reader. It holds text until a whole record is there.
 
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
@@ -72,12 +73,20 @@ impl Buffer {
 }
 
 impl<R: Read> Buffer<Contents<R>> {
-    /// Opens any stream. `name` is for messages.
-    pub(super) fn of_stream(stream: R, name: &str) -> Result<Self> {
-        let contents = Decompressed::new(stream).and_then(|stream| Contents::new(stream, name, None));
+    /// Opens any stream, which may be the file at `path`. `name` is for messages.
+    pub(super) fn of_stream(stream: R, name: &str, path: Option<&Path>) -> Result<Self> {
+        let reopen = path.map(|path| move || File::open(path));
+        let reopen = reopen.as_ref().map(|reopen| reopen as _);
+        let contents = Decompressed::new(stream).and_then(|stream| Contents::new(stream, name, reopen));
         let buffer = Self::new(name.into(), contents.map_err(Error::reading(name))?);
         buffer.reader.parquet().map(|file| buffer.parquet.set(file));
         Ok(buffer)
+    }
+
+    /// Where the text that has not been taken is in its file, if the file holds it byte for byte.
+    pub(super) fn offset(&self) -> Option<u64> {
+        let Contents::Text { offset, .. } = self.reader else { return None };
+        Some(offset? + self.taken)
     }
 }
 
@@ -126,7 +135,7 @@ impl<R: Read> Buffer<R> {
     }
 
     /// The line on which the text starts. A CRLF may have been cut in two, and counts once.
-    fn line(&self) -> u64 {
+    pub(super) fn line(&self) -> u64 {
         1 + self.line_ends - u64::from(self.ended_in_return && self.text().starts_with(b"\n"))
     }
 

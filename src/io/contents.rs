@@ -9,7 +9,11 @@ use super::encoding::{Decoded, decode};
 use super::table::{PARQUET_START, ParquetFile, RowLines};
 
 pub(crate) enum Contents<R> {
-    Text(Box<Decoded<Peeked<Decompressed<R>>>>),
+    Text {
+        text: Box<Decoded<Peeked<Decompressed<R>>>>,
+        /// Where the text starts in its file, if the file holds it byte for byte.
+        offset: Option<u64>,
+    },
     Parquet(RowLines),
 }
 
@@ -23,11 +27,14 @@ impl<R: Read> Contents<R> {
         let file = file.filter(|_| matches!(stream, Decompressed::Plain(_)));
         let (start, stream) = peek(stream)?;
         let parquet = match file {
-            _ if start != PARQUET_START => return Ok(Self::Text(decode(stream)?.into())),
+            _ if start != PARQUET_START => {
+                let (text, offset) = decode(stream)?;
+                return Ok(Self::Text { text: text.into(), offset: file.and(offset) });
+            }
             Some(open) => ParquetFile::open(open()?, name)?,
             None => ParquetFile::copy_of(stream, name)?,
         };
-        Ok(Self::Parquet(RowLines::new(parquet.into())))
+        Ok(Self::Parquet(RowLines::new(0..parquet.rows(), parquet.into())))
     }
 
     pub(super) fn parquet(&self) -> Option<Arc<ParquetFile>> {
@@ -38,7 +45,7 @@ impl<R: Read> Contents<R> {
 impl<R: Read> Read for Contents<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self {
-            Self::Text(text) => text.read(buffer),
+            Self::Text { text, .. } => text.read(buffer),
             Self::Parquet(lines) => lines.read(buffer),
         }
     }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Read};
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::compression::{Peeked, peek};
@@ -34,8 +34,9 @@ fn unreadable(kind: &str) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, format!("it is {kind}; {advice}"))
 }
 
-/// A stream as UTF-8 with no byte order mark (BOM).
-pub(super) fn decode<R: Read>(stream: R) -> io::Result<Decoded<R>> {
+/// A stream as UTF-8 with no byte order mark (BOM). If that text is the stream's own bytes, this also returns
+/// where in the stream it starts.
+pub(super) fn decode<R: Read>(stream: R) -> io::Result<(Decoded<R>, Option<u64>)> {
     let (start, stream) = peek(stream)?;
     // The decoder goes by the BOM. UTF-16 without one is a released input, so it is named here.
     let encoding = match start[..] {
@@ -44,7 +45,10 @@ pub(super) fn decode<R: Read>(stream: R) -> io::Result<Decoded<R>> {
         [0, 1..=255, 0, 1..=255] => Some(UTF_16BE),
         _ => None,
     };
-    Ok(DecodeReaderBytesBuilder::new().encoding(encoding).utf8_passthru(true).strip_bom(true).build(stream))
+    let (source, mark) = Encoding::for_bom(&start).unwrap_or((encoding.unwrap_or(UTF_8), 0));
+    let text =
+        DecodeReaderBytesBuilder::new().encoding(encoding).utf8_passthru(true).strip_bom(true).build(stream);
+    Ok((text, (source == UTF_8).then_some(mark as u64)))
 }
 
 /// Refuses an input that starts as a known binary file does, or has a NUL byte within its first line.

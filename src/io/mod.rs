@@ -28,7 +28,7 @@ pub(crate) use answers::{AnswerColumns, AnswerFile, AnswerNames, Expected};
 pub use board::parse_board;
 pub(crate) use board::rows_and_tiles;
 pub(crate) use buffer::{Buffer, RecordReader};
-pub use cases::{CaseBatch, CaseReader, Input};
+pub use cases::{CaseBatch, CaseReader, Input, Span, SpanReader};
 pub(crate) use cases::{CaseFile, CaseWriter, Cases, Hints, Layout, SizeCheck, any_size};
 pub(crate) use chunk::{Chunk, Cut, Selection};
 pub(crate) use compression::Compression;

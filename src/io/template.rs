@@ -6,8 +6,9 @@ use regex::bytes::Regex;
 
 use super::table::write_cell;
 use crate::grade::Statement;
+use crate::results::TextKind;
 use crate::text::{number, quoted};
-use crate::{Claim, Column, Error, Job, RecordBatch, Result, Status};
+use crate::{Claim, Column, Error, Job, RecordBatch, Result, Status, Texts, Values};
 
 /// The line that is written for each case, such as `Case {case}: {steps}`.
 ///
@@ -97,22 +98,36 @@ impl Template {
 
     /// The text of a batch that has its [columns](Self::columns), and only statuses that it has lines for.
     pub(crate) fn write(&self, batch: &RecordBatch, statuses: &[Status]) -> Vec<u8> {
-        let (mut out, in_answer) =
-            (Vec::new(), self.answer.iter().filter(|piece| matches!(piece, Piece::Column(_))).count());
+        let mut out = Vec::new();
         for (row, &status) in statuses.iter().enumerate() {
-            let is_otherwise = matches!(status, Status::Unsolvable | Status::OverLimit);
-            let mut columns = batch.values()[if is_otherwise { in_answer } else { 0 }..].iter();
-            for piece in self.line_for(status).unwrap_or_default() {
-                match piece {
-                    Piece::Text(text) => out.extend_from_slice(text.as_bytes()),
-                    Piece::Column(_) => {
-                        write_cell(columns.next().expect("the batch has its columns"), row, &mut out)
-                    }
-                }
-            }
+            self.write_line(batch, row, status, &mut out);
             out.push(b'\n');
         }
         out
+    }
+
+    /// The lines for a batch that has its [columns](Self::columns), as a column.
+    pub(crate) fn lines(&self, batch: &RecordBatch, statuses: &[Status]) -> Values {
+        let write = |(row, &status), out: &mut Vec<u8>| self.write_line(batch, row, status, out);
+        Values::Texts(Texts::build(TextKind::Escaped, statuses.iter().enumerate(), write))
+    }
+
+    /// Returns `None` if there is no line for this status.
+    fn write_line(&self, batch: &RecordBatch, row: usize, status: Status, out: &mut Vec<u8>) -> Option<()> {
+        let skipped = match status {
+            Status::Unsolvable | Status::OverLimit => {
+                self.answer.iter().filter(|piece| matches!(piece, Piece::Column(_))).count()
+            }
+            _ => 0,
+        };
+        let mut columns = batch.values()[skipped..].iter();
+        for piece in self.line_for(status)? {
+            match piece {
+                Piece::Text(text) => out.extend_from_slice(text.as_bytes()),
+                Piece::Column(_) => write_cell(columns.next().expect("the batch has its columns"), row, out),
+            }
+        }
+        Some(())
     }
 }
 

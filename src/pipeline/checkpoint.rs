@@ -53,6 +53,10 @@ impl Identity {
         identity
     }
 
+    pub(super) fn has_pipe(&self) -> bool {
+        self.inputs.contains(&None)
+    }
+
     /// Takes the digest of each input that is a regular file, on `threads` threads.
     pub(super) fn read_inputs(
         &mut self,

@@ -1,5 +1,6 @@
 //! A run's share of the cases, and the manifest that lets the shares be merged.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -8,9 +9,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::checkpoint::read_side_file;
-use super::{Digest, Identity, StreamDigest};
+use super::{Digest, Identity, Progress, StreamDigest};
 use crate::io::{RealDisk, beside};
-use crate::{Error, Observer, Result};
+use crate::{Error, Observer, Result, Status};
 
 /// Shard `I` of `N` takes cases `I`, `I + N`, `I + 2N` and so on, so shares are even however hard
 /// the cases are, and need no count in advance. It parses from `I/N`.
@@ -74,6 +75,8 @@ pub(crate) struct Manifest {
     pub(super) version: u32,
     pub(crate) shard: Shard,
     pub(crate) rows: u64,
+    /// The job's counts of those rows, which decide its exit code. The first release did not record them.
+    pub(super) counts: Option<BTreeMap<String, u64>>,
     pub(crate) framing: Framing,
     /// What is the same in all shards of a run: its options and files, what came from pipes, and
     /// how many cases there were.
@@ -108,6 +111,22 @@ impl Manifest {
     pub(crate) fn describes(&self, part: &Path, observer: &dyn Observer) -> Result<bool> {
         let file = File::open(part).map_err(Error::reading(part.display()))?;
         Ok(StreamDigest::of(file, part, &RealDisk, observer)?.digest() == self.file)
+    }
+
+    /// The progress of its finished run, if a run of `shard` with this `identity` would only repeat that.
+    pub(super) fn progress_for(&self, shard: Shard, identity: &Identity) -> Option<Progress> {
+        let counts = self.counts.clone()?;
+        let is_same = match counts.contains_key(Status::GaveUp.name()) {
+            true => *identity == self.identity,
+            false => identity.without_time_limit() == self.identity.without_time_limit(),
+        };
+        // A pipe cannot be compared with an earlier one without being used up.
+        (is_same && shard == self.shard && !identity.has_pipe()).then(|| Progress {
+            cases: self.cases,
+            rows: self.rows,
+            counts,
+            ..Progress::default()
+        })
     }
 
     /// How its run differs from that of `other`, if it does.

@@ -30,8 +30,14 @@ pub(crate) struct Sink<'a> {
 }
 
 enum Writer<'a> {
-    Stream { name: String, stream: Box<dyn Write + 'a>, journal: Option<File> },
+    Stream {
+        name: String,
+        stream: Box<dyn Write + 'a>,
+        journal: Option<File>,
+    },
     File(Box<ResumableFile>),
+    /// A shard that an earlier run has finished. The job passes over all its cases, and nothing is written.
+    Finished,
 }
 
 struct ResumableFile {
@@ -85,14 +91,18 @@ impl<'a> Sink<'a> {
             saved: (Instant::now(), 0),
             has_failed_sync: false,
         };
-        let begun = file
-            .identity
-            .read_inputs(inputs, threads, observer)
-            .and_then(|()| file.begin(destination, observer));
-        let is_empty = |file: &ResumableFile| file.partial.metadata().is_ok_and(|data| data.len() == 0);
-        let progress = begun
-            .inspect_err(|_| _ = is_empty(&file).then(|| fs::remove_file(file.side_file(".partial"))))?;
-        Ok(Self { writer: Writer::File(file.into()), converter: None, progress })
+        let begun = file.identity.read_inputs(inputs, threads, observer).and_then(|()| {
+            match destination.resume.then(|| file.finished_shard(observer)).transpose()?.flatten() {
+                Some(progress) => Ok((progress, true)),
+                None => Ok((file.begin(destination, observer)?, false)),
+            }
+        });
+        if !matches!(begun, Ok((_, false))) && file.partial.metadata().is_ok_and(|data| data.len() == 0) {
+            let _ = fs::remove_file(file.side_file(".partial"));
+        }
+        let (progress, is_finished) = begun?;
+        let writer = if is_finished { Writer::Finished } else { Writer::File(file.into()) };
+        Ok(Self { writer, converter: None, progress })
     }
 
     /// Makes all that is written a journal.
@@ -109,6 +119,7 @@ impl<'a> Sink<'a> {
         match &self.writer {
             Writer::Stream { .. } => self.progress.rows == 0,
             Writer::File(file) => file.output.digest().bytes == 0,
+            Writer::Finished => false,
         }
     }
 
@@ -125,6 +136,7 @@ impl<'a> Sink<'a> {
                 file.output.update(bytes);
                 Ok(())
             }
+            Writer::Finished => Ok(()),
         }
     }
 
@@ -211,6 +223,21 @@ impl ResumableFile {
         let mut identity = self.identity.clone();
         identity.set("--shard", self.shard);
         identity
+    }
+
+    /// The progress of an earlier run that finished this same shard, if its part is unchanged.
+    fn finished_shard(&self, observer: &dyn Observer) -> Result<Option<Progress>> {
+        let is_finished = self.path.is_file() && !self.side_file(".resume").exists();
+        let (Some(shard), true, Ok(manifest)) = (self.shard, is_finished, Manifest::of(&self.path)) else {
+            return Ok(None);
+        };
+        match manifest.progress_for(shard, &self.identity) {
+            Some(progress) if manifest.describes(&self.path, observer)? => {
+                observer.notice(Event::AlreadyFinished { path: &self.path });
+                Ok(Some(progress))
+            }
+            _ => Ok(None),
+        }
     }
 
     fn begin(&mut self, destination: &Destination, observer: &dyn Observer) -> Result<Progress> {
@@ -305,6 +332,7 @@ impl ResumableFile {
             version: VERSION,
             shard,
             rows: progress.rows,
+            counts: Some(progress.counts.clone()),
             framing,
             identity: self.identity.clone(),
             piped: progress.piped.clone(),

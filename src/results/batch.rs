@@ -84,7 +84,12 @@ impl Values {
 
     /// A column that only Parquet can write. As text, its cells are empty.
     pub(crate) fn typed(column: TypedColumn, rows: usize) -> Self {
-        Self::Texts(Texts { typed: Some(column), ..Texts::build(TextKind::Plain, 0..rows, |_, _| None) })
+        Self::spelled(0..rows, |_, _| None).with_type(Some(column))
+    }
+
+    /// The same text, which Arrow and Parquet hold as the `typed` column if there is one.
+    pub(crate) fn with_type(self, typed: Option<TypedColumn>) -> Self {
+        if let Self::Texts(texts) = self { Self::Texts(Texts { typed, ..texts }) } else { self }
     }
 
     #[inline(always)]

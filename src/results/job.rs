@@ -7,7 +7,8 @@ use crate::io::{SizeCheck, any_size};
 use crate::names::named_enum;
 use crate::solver::{Context, Emit, size_check};
 use crate::{
-    Answers, Boards, Effort, Error, Event, Notation, Observer, Puzzle, Query, Result, Solver, Status, cpu,
+    Answers, Boards, Effort, Error, Event, Notation, Observer, Puzzle, Query, Result, Solver, Status,
+    Template, cpu,
 };
 
 named_enum! {
@@ -56,6 +57,7 @@ pub struct BatchJob {
     notation: Option<Notation>,
     query: Query,
     has_each_step: bool,
+    template: Option<Template>,
     goal_hint: GoalHint,
 }
 
@@ -90,6 +92,7 @@ impl BatchJob {
             notation,
             query,
             has_each_step: false,
+            template: None,
             goal_hint: GoalHint::default(),
         })
     }
@@ -100,6 +103,17 @@ impl BatchJob {
             return Err(Error::Usage(format!("--each-step is for solve, and not for {}", self.job.name())));
         }
         Ok(Self { has_each_step: true, ..self })
+    }
+
+    /// The same job with a last column, `text`, which has each row's line of a template. The cell is empty if
+    /// the template has no line for the row's status.
+    pub fn with_template(self, template: Template) -> Result<Self> {
+        if template.columns().contains(&Column::File) {
+            return Err(Error::Usage("in --template: only the slidemill command has {file}".into()));
+        }
+        let all = [self.columns.clone(), template.columns()].concat();
+        let query = Self::new(self.job, &all, self.notation, &self.query)?.query;
+        Ok(Self { query, template: Some(template), ..self })
     }
 
     /// Refuses a puzzle that is too large for the job, or whose moves the notation cannot write.
@@ -197,13 +211,19 @@ impl BatchJob {
 
     /// The columns for some of the answers.
     pub(crate) fn to_batch(&self, rows: CaseRows, answers: &Answers) -> RecordBatch {
-        let mut batch = RecordBatch::default();
-        for column in &self.columns {
-            let values = cpu::accelerated(
-                #[inline(always)]
-                || column.values(rows, answers, self.notation),
-            );
-            batch.push(column.name(), values);
+        let batch_of = |columns: &[Column]| {
+            let values = |column: &Column| {
+                cpu::accelerated(
+                    #[inline(always)]
+                    || column.values(rows, answers, self.notation),
+                )
+            };
+            RecordBatch::from_iter(columns.iter().map(|column| (column.name(), values(column))))
+        };
+        let mut batch = batch_of(&self.columns);
+        if let Some(template) = &self.template {
+            let statuses = Vec::from_iter(rows.indices.iter().map(|&index| answers.get(index).status()));
+            batch.push("text", template.lines(&batch_of(&template.columns()), &statuses));
         }
         batch
     }

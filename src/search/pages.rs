@@ -13,7 +13,7 @@ pub(crate) struct Pages(MmapMut);
 impl Pages {
     pub(crate) fn zeroed(bytes: usize) -> Result<Self> {
         let refused =
-            |cause| Error::System(format!("{} of memory ({cause}): lower --memory", size(bytes as f64)));
+            |cause| Error::no_memory(format!("a table of {} ({cause}): lower --memory", size(bytes as f64)));
         let map = MmapMut::map_anon(bytes).map_err(refused)?;
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);

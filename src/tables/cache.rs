@@ -94,8 +94,9 @@ fn map(path: &Path, pattern: &Pattern, bytes: usize) -> io::Result<Mmap> {
     if file.metadata()?.len() != (size_of::<Header>() + bytes) as u64 {
         return Err(damaged("it has the wrong length"));
     }
-    // SAFETY: the map is sound while the file does not change, and slidemill only ever replaces or
-    // unlinks a table, which leaves the mapped one as it is.
+    // SAFETY: the map is sound while the file does not change, and slidemill never writes to a stored
+    // table. On NFS a map does not outlive its file's removal by another machine, so slidemill replaces only
+    // a table that cannot be mapped, and deletes one only when the user asks.
     #[allow(unsafe_code)]
     let bits = unsafe { MmapOptions::new().offset(size_of::<Header>() as u64).map(&file) }?;
     #[cfg(target_os = "linux")]
@@ -121,7 +122,13 @@ fn write(path: &Path, pattern: &Pattern, bits: &[u8], observer: &dyn Observer) -
         observer.check().map_err(io::Error::other)?;
     }
     // There is no sync, as a table torn by a power cut fails its checksum and is built again.
-    Ok(file.persist(path).map(drop)?)
+    match file.persist_noclobber(path) {
+        // Another builder's table may be in use by now, so it stays unless it is damaged.
+        Err(refusal) if map(path, pattern, bits.len()).is_err() => {
+            Ok(refusal.file.persist(path).map(drop)?)
+        }
+        _ => Ok(()),
+    }
 }
 
 /// A new file beside the table at `path`, which other users can read as far as the umask allows.
@@ -359,6 +366,7 @@ mod tests {
         let damage = || cache.list().unwrap()[0].find_damage(u64::MAX, &()).unwrap();
         assert_eq!(damage(), None);
         bits[1000] ^= 1;
+        cache.remove(None).unwrap();
         write(&cache.path(&pattern), &pattern, &bits, &()).unwrap();
         assert_eq!(damage().unwrap(), "its distances are wrong");
     }
@@ -384,6 +392,21 @@ mod tests {
 
         let plain = File::create(folder.path().join("plain")).unwrap();
         assert_eq!(path.metadata().unwrap().permissions(), plain.metadata().unwrap().permissions());
+    }
+
+    #[test]
+    fn a_builder_replaces_a_damaged_table_but_never_a_sound_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let (cache, pattern) = (Cache::at(folder.path()), small_pattern());
+        let (table, path) = (obtain(None, &pattern, None, false, &()).unwrap(), cache.path(&pattern));
+        let stored = || same_file::Handle::from_path(&path).unwrap();
+        fs::write(&path, "damaged").unwrap();
+        write(&path, &pattern, table.bytes(), &()).unwrap();
+        assert_eq!(cache.list().unwrap()[0].find_damage(u64::MAX, &()).unwrap(), None);
+
+        let in_use = stored();
+        write(&path, &pattern, table.bytes(), &()).unwrap();
+        assert_eq!(stored(), in_use);
     }
 
     #[test]

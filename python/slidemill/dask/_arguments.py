@@ -24,7 +24,7 @@ def parser() -> argparse.ArgumentParser:
     add("job", choices=["solve", "farthest", "solvable"], help="the question to ask of each board")
     add("files", nargs="+", type=Path, metavar="FILE", help="CSV or other text, Parquet, or a Parquet folder")
     add("-o", "--output", required=True, type=Path, metavar="DIR", help="a folder that all workers can write")
-    add("--to", choices=["parquet", "csv"], default="parquet", help="the parts' format [default: parquet]")
+    add("--to", choices=["parquet", "csv"], help="the parts' format [default: parquet]")
     add(
         "--part-size",
         type=_positive,
@@ -35,12 +35,24 @@ def parser() -> argparse.ArgumentParser:
     add("-V", "--version", action="version", version=f"%(prog)s {__version__}")
 
     add = parser.add_argument_group("as for slidemill").add_argument
-    add("--from", metavar="FORMAT", help="the format of text input [default: detected]")
+    add("--from", metavar="FORMAT", help="the format of the input [default: detected]")
     add("-p", "--puzzle", metavar="SHAPE", help="eleven, or ROWSxCOLS")
     add("--goal", help="the solved board: last, first, snail, next or a drawing [default: last]")
     add("--board-column", metavar="NAME", help="the column of the boards, or FIRST..LAST [default: found]")
     add("--goal-column", metavar="NAME", help="the column of each case's own goal [default: found, if any]")
+    add("--blank", metavar="MARK", help="how the blank is written, if not in a usual way")
+    add(
+        "--header", type=str.lower, choices=["yes", "no"], help="whether CSV has a header [default: detected]"
+    )
+    add(
+        "--delimiter",
+        metavar="CHARACTER",
+        help="what separates the fields of CSV, or tab [default: detected]",
+    )
     add("--columns", metavar="A,B", help="the result columns")
+    add("--each-step", action="store_true", default=None, help="write a row for each board of each solution")
+    add("--template", metavar="TEXT", help="write parts of text, with a line such as 'Case {case}: {steps}'")
+    add("--otherwise", metavar="TEXT", help="the template's line for a case that is unsolvable or over_limit")
     add("--notation", help="how moves are written: blank, tile, numbered or number")
     add("--max-steps", metavar="N|none", help="a board that needs more steps is over_limit [default: none]")
     add("--time-limit", metavar="SECONDS|none", help="give a case up after this long [default: 60]")

@@ -1,4 +1,4 @@
-"""`slidemill-dask`: hands Dask a task for each part that is not yet written."""
+"""`slidemill-dask`: splits the input into parts, and has Dask do each that is not yet written."""
 
 import signal
 import sys
@@ -7,28 +7,27 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from itertools import chain
 from typing import Any, NoReturn
 
-import pyarrow as pa
-from distributed import Client, as_completed
+from distributed import Client
 from tqdm import tqdm
 
+from .. import _options
 from .._native import __version__
 from .._solver import Solver
 from ._arguments import parser
 from ._cluster import local_cluster
 from ._folder import Folder, fingerprint
-from ._parts import MAX_MESSAGES, Report, Work, boards_of, pack
-from ._sources import Source, in_parts, is_next, open_source
+from ._parts import MAX_MESSAGES, Outcome, Work
+from ._sources import Part, Source
+from ._tasks import Tasks
+from ._writers import widen_counts
 
 ANSWERED, FAULTS, FAILED = 0, 1, 2
 HOW_TO_GO_ON = "the finished parts are kept: run the same command to go on"
 
-# The scheduler holds the rows of each task. This many more than the workers can take keep them fed,
-# and tell an adaptive cluster to grow, without the whole input being in memory.
-BACKLOG = 64
-RETRIES = 2
+READING = "from", "puzzle", "goal", "blank", "board_column", "goal_column", "header", "delimiter"
+ANSWERING = "notation", "max_steps", "time_limit", "effort", "each_step", "template", "otherwise"
 
 
 class _Interrupted(KeyboardInterrupt):
@@ -62,44 +61,33 @@ def _say(message: str) -> None:
 
 def _run(args: Namespace) -> int:
     start = time.monotonic()
-    if args.scheduler and (args.workers or args.jobs):
-        raise ValueError("--workers and --jobs are for the local cluster, not for --scheduler")
-    output, inputs = args.output.resolve(), [path.resolve() for path in args.files]
-    if any(path.is_relative_to(output) or output.is_relative_to(path) for path in inputs):
-        raise ValueError("the output folder may not hold an input, nor be inside one")
-    options = _given(args, "puzzle", "goal", "notation", "max_steps", "time_limit", "effort")
-    if args.job != "solve" and args.effort:
-        raise ValueError(f"--effort is for solve, and not for {args.job}")
-    if args.job == "solvable" and options.keys() - {"puzzle", "goal"}:
-        raise ValueError("solvable takes no --notation, --max-steps or --time-limit")
-    reading = _given(args, "puzzle", "goal", "board_column", "goal_column", "from")
-    if is_next(args.goal):
-        # The reader gives each case its goal.
-        del options["goal"]
-    source = open_source(args.files, reading)
-    columns = _columns(args, source, options)
-
-    with closing(source.tables()) as tables:
-        empty = next(tables)
-        first = next((table for table in tables if len(table)), empty)
-        size = args.part_size or _usual_part_size(args.job, first, source, options)
-        identity = {
-            "the command": args.job,
-            "the input": [fingerprint(path) for path in source.files],
-            "the list of files": [str(path) for path in source.files]
-            if {"file", "error"} & {*columns}
-            else None,
-            "--columns": columns,
-            "--to": args.to,
-            # A later release may find other approximate solutions.
-            **({"the version of slidemill": __version__} if args.effort else {}),
-            "--part-size": size,
-            **{f"--{name.replace('_', '-')}": value for name, value in (options | reading).items()},
-        }
-        folder = Folder.open(args.output, args.to, identity, args.restart)
-        work = Work(args.job, options, columns, args.memory, source.layout, source.is_text, folder)
-        with closing(_Tally(args)) as tally:
-            _do_parts(args, work, in_parts(chain([first], tables), size), tally)
+    reading, options = _given(args, READING), _given(args, ANSWERING)
+    _check(args, options)
+    source = Source(args.files, reading)
+    columns, size = _columns(args, source, options), args.part_size or _usual_part_size(args.job, source)
+    extension = args.to or ("parquet" if args.template is None else "txt")
+    identity = {
+        "the command": args.job,
+        "the input": [fingerprint(file.path) for file in source.files],
+        "the list of files": [file.name for file in source.files] if {"file", "error"} & {*columns} else None,
+        "--columns": columns,
+        "--to": extension,
+        "--part-size": size,
+        **{f"--{name.replace('_', '-')}": value for name, value in (reading | options).items()},
+        # The first release took no goals from a column, and a later one may find other approximate solutions.
+        "the use of a column of goals": source.has_own_goals or None,
+        "the version of slidemill": __version__ if args.effort else None,
+    }
+    folder = Folder.open(args.output, extension, identity, args.restart)
+    kind = source.is_text, source.is_csv
+    work = Work(args.job, options, source.options, columns, args.memory, source.schema, *kind, folder)
+    with closing(_Tally(args)) as tally:
+        _do_parts(args, work, source.parts(size), tally)
+    for file in source.files:
+        file.check_unchanged()
+    for place, name in enumerate(columns, len(source.schema)):
+        if (name, extension) == ("solutions", "parquet"):
+            widen_counts(folder, place)
     folder.finish()
     for message in [f"warning: {warning}" for warning in source.warnings] + source.miscounts:
         _say(message)
@@ -107,29 +95,42 @@ def _run(args: Namespace) -> int:
     return FAULTS if tally.counts["invalid"] or tally.counts["gave_up"] or source.miscounts else ANSWERED
 
 
-def _given(args: Namespace, *names: str) -> dict[str, str]:
+def _given(args: Namespace, names: tuple[str, ...]) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(args, name)) is not None}
 
 
-def _columns(args: Namespace, source: Source, options: dict[str, str]) -> list[str]:
-    """The result columns. Answering no boards checks every option before a cluster is started."""
-    answer = getattr(Solver(memory=args.memory), args.job)
-    if args.columns is not None:
-        columns = [name.strip().lower() for name in args.columns.split(",")]
-        answer([], columns=[name for name in columns if name != "file"] or None, **options)
-        return columns
+def _check(args: Namespace, options: dict[str, Any]) -> None:
+    """Refuses options that do not go together. The engine checks each one's value."""
+    if args.scheduler and (args.workers or args.jobs):
+        raise ValueError("--workers and --jobs are for the local cluster, not for --scheduler")
+    output, inputs = args.output.resolve(), [path.resolve() for path in args.files]
+    if any(path.is_relative_to(output) or output.is_relative_to(path) for path in inputs):
+        raise ValueError("the output folder may not hold an input, nor be inside one")
+    if args.job == "solvable" and options.keys() & {"notation", "max_steps", "time_limit"}:
+        raise ValueError("solvable takes no --notation, --max-steps or --time-limit")
+    if args.template is not None and (args.to or args.columns or args.each_step):
+        raise ValueError("--template says all that is written: leave out --to, --columns and --each-step")
+    Solver(memory=args.memory)
+
+
+def _columns(args: Namespace, source: Source, options: dict[str, Any]) -> list[str]:
+    """The result columns. Making their job checks every option before a cluster is started."""
+    # With `--goal next`, the reader gives each case its goal.
+    puzzles = _options.puzzles(args.puzzle, None if source.has_own_goals else args.goal, args.blank)
+    given = None if args.columns is None else [name.strip().lower() for name in args.columns.split(",")]
+    asked = [name for name in given or [] if name != "file"] or None
+    usual = _options.batch(args.job, 0, puzzles, columns=asked, **options).columns
+    if given is not None or args.template is not None:
+        return given or ["text"]
     places = ["case"] if args.job == "solvable" else ["case", "board"]
-    return ["file"] * (len(args.files) > 1) + places * (source.layout.own == 0) + list(answer([], **options))
+    needs_places = len(source.schema) == 0 and not args.each_step
+    return ["file"] * (len(args.files) > 1) + places * needs_places + usual
 
 
-def _usual_part_size(job: str, first: pa.Table, source: Source, options: dict[str, str]) -> int:
-    """A part should take seconds or minutes, and a board beyond 4x4 may take that by itself."""
-    if job != "solve" or not len(first):
-        return 10_000
-    sample = boards_of(first.slice(0, 64), source.layout)
-    found = Solver().solvable(sample, puzzle=options.get("puzzle"), goal=options.get("goal"), columns="board")
-    cells = max(len((board or "").replace("/", " ").split()) for board in found["board"])
-    return 100 if cells > 16 else 10_000
+def _usual_part_size(job: str, source: Source) -> int:
+    """A part should take seconds or minutes at most, and a board beyond 4x4 may take that by itself."""
+    boards = source.first_boards() if job == "solve" else []
+    return 100 if any(len(board.replace("/", " ").split()) > 16 for board in boards) else 10_000
 
 
 class _Tally:
@@ -138,9 +139,10 @@ class _Tally:
     def __init__(self, args: Namespace) -> None:
         self.counts: Counter[str] = Counter()
         self.written = self.skipped = self._messages = 0
-        self._is_quiet = args.quiet
+        self._warnings: set[str] = set()
+        self._is_quiet, self._unit = args.quiet, "rows" if args.each_step else "cases"
         is_hidden = {"always": False, "never": True, "auto": args.quiet or None}[args.progress]
-        self._bar = tqdm(unit=" cases", disable=is_hidden, leave=False)
+        self._bar = tqdm(unit=f" {self._unit}", disable=is_hidden, leave=False)
 
     def close(self) -> None:
         self._bar.close()
@@ -149,12 +151,17 @@ class _Tally:
         self.skipped += 1
         self._count(counts)
 
-    def add(self, report: Report) -> None:
-        self.written += 1
-        self._count(report.counts)
-        for fault in report.faults[: MAX_MESSAGES - self._messages]:
-            self._messages += 1
-            _say(fault)
+    def add(self, outcome: Outcome) -> None:
+        for report in outcome.reports:
+            self.written += 1
+            self._count(report.counts)
+            for fault in report.faults[: MAX_MESSAGES - self._messages]:
+                self._messages += 1
+                _say(fault)
+        for warning in outcome.warnings:
+            if warning not in self._warnings and len(self._warnings) < MAX_MESSAGES:
+                self._warnings.add(warning)
+                _say(f"warning: {warning}")
 
     def note(self, message: str) -> None:
         if not self._is_quiet:
@@ -162,7 +169,7 @@ class _Tally:
 
     def sum_up(self, seconds: float) -> None:
         counts = ", ".join(f"{count:,} {status}" for status, count in self.counts.most_common())
-        cases = f"{self.counts.total():,} cases" + (f" ({counts})" if counts else "")
+        cases = f"{self.counts.total():,} {self._unit}" + (f" ({counts})" if counts else "")
         self.note(f"{cases} in {seconds:.1f} s; parts: {self.written:,} written, {self.skipped:,} skipped")
 
     def _count(self, counts: dict[str, int]) -> None:
@@ -170,28 +177,21 @@ class _Tally:
         self._bar.update(sum(counts.values()))
 
 
-def _do_parts(args: Namespace, work: Work, parts: Iterator[pa.Table], tally: _Tally) -> None:
+def _do_parts(args: Namespace, work: Work, parts: Iterator[Part], tally: _Tally) -> None:
+    finished, tasks = work.folder.finished_parts(), None
     with ExitStack() as stack:
-        client: Any = None
-        running: Any = None
-        for number, rows in enumerate(parts):
-            if (counts := work.folder.counts(number)) is not None:
-                tally.skip(counts)
+        for part in parts:
+            if part.number in finished:
+                tally.skip(finished[part.number])
                 continue
-            if client is None:
+            if tasks is None:
                 client = stack.enter_context(_connect(args))
-                running = as_completed(loop=client.loop)
+                tasks = Tasks(client, work, tally.add)
                 if not client.nthreads():
                     tally.note("waiting for workers to join the scheduler")
-            running.add(client.submit(work.do_part, number, pack(rows), retries=RETRIES, pure=False))
-            while running.has_ready() or _is_full(client, running.count()):
-                tally.add(next(running).result())
-        for future in running or []:
-            tally.add(future.result())
-
-
-def _is_full(client: Client, tasks: int) -> bool:
-    return tasks > BACKLOG and tasks > BACKLOG + 2 * sum(client.nthreads().values())
+            tasks.add(part)
+        if tasks:
+            tasks.finish()
 
 
 @contextmanager

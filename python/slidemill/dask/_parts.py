@@ -1,30 +1,43 @@
-"""The task that a worker runs: answer some rows, and write them as one part."""
+"""The task that a worker runs: read some parts' cases, answer them, and write each part."""
 
-import json
-from collections import Counter
-from dataclasses import dataclass
-from itertools import count
-from typing import Any, BinaryIO
+from __future__ import annotations
 
-import numpy as np
+import time
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
 import pyarrow as pa
 import pyarrow.compute
-import pyarrow.parquet
 
-from .. import _boards, _native
+from .. import _native, _options
+from .._results import free_name
+from . import _writers
 from ._cluster import process_solver
 from ._folder import Folder
-from ._frames import free_name
-from ._sources import Layout
+from ._sources import InputFile, Part, from_ipc
 
 MAX_MESSAGES = 10
 
 
 @dataclass(frozen=True)
 class Report:
+    """What became of a part."""
+
     counts: dict[str, int]
     # The messages for the first few bad cases.
     faults: list[str]
+
+
+@dataclass
+class Outcome:
+    """What a task has done. It has a report for each of its first parts, and leaves the rest."""
+
+    reports: list[Report] = field(default_factory=list)
+    seconds: float = 0.0
+    warnings: list[str] = field(default_factory=list)
+    # An input that the worker cannot see, and so needs a copy of.
+    missing: InputFile | None = None
 
 
 @dataclass(frozen=True)
@@ -32,88 +45,103 @@ class Work:
     """What all the parts of a run have in common."""
 
     job: str
+    # The options that say how cases are answered, and how they are read.
     options: dict[str, Any]
+    reading: dict[str, str]
     columns: list[str]
     memory: str | None
-    layout: Layout
+    own_schema: pa.Schema
     is_from_text: bool
+    is_from_csv: bool
     folder: Folder
 
-    def do_part(self, number: int, rows: bytes) -> Report:
-        table, layout = pa.ipc.open_stream(rows).read_all(), self.layout
-        given = dict(zip(layout.given, table.columns[layout.own :], strict=False))
-        asked = [name for name in (*self.columns, "status", "error") if name not in ("file", "case")]
-        answer = getattr(process_solver(self.memory), self.job)
-        found = answer(boards_of(table, layout), columns=asked, **self.options)
-        results = {name: _arrow(column) for name, column in found.items()}
-        faults = _faults(given, found["error"])
-        for name, column in given.items():
-            results[name] = pa.compute.coalesce(column, results[name]) if name in results else column
+    def do_parts(self, parts: list[Part], seconds: float) -> Outcome:
+        """Does the parts in turn, and starts no further one after so many seconds."""
+        self.folder.check_visible()
+        start, outcome, watch = time.monotonic(), Outcome(), _native.Watch()
+        asked = [name for name in self.columns if name not in ("file", "text")] + ["case", "status", "error"]
+        # The cases to come tell the solver which tables are worth building.
+        cases = parts[-1].cases_before + parts[-1].cases
+        batch = _options.batch(self.job, cases, _options.puzzles(None, None), columns=asked, **self.options)
+        answer = partial(batch.answer_cases, process_solver(self.memory)._engine)
+        opened, reader = None, None
 
-        part = table.select(range(layout.own))
-        names, columns = part.column_names, part.columns
+        for part in parts:
+            tables, before = [], part.cases_before
+            for file, span in part.spans:
+                if reader is None or file.number != opened:
+                    if (path := self.folder.find_input(file)) is None:
+                        outcome.missing = file
+                        return outcome
+                    opened, reader = file.number, _native.CaseFile(path, file.name, self.reading)
+                read = reader.read(span)
+                results = from_ipc(answer(read, before, watch))
+                rows = results["case"].to_numpy() - (before + 1)
+                tables.append((self._own(file, read, rows), self._completed(results, file, read, rows)))
+                before += span.cases
+            outcome.reports.append(self._write(part, *zip(*tables, strict=True)))
+            outcome.seconds = time.monotonic() - start
+            if outcome.seconds > seconds:
+                break
+        outcome.warnings = watch.take_warnings() + list(filter(None, [batch.advice()]))
+        return outcome
+
+    def _own(self, file: InputFile, cases: _native.Cases, rows: Any) -> pa.Table:
+        """The input's own columns for each row of results. `rows` are the places of their cases."""
+        stream = cases.own_columns(as_csv=self.is_from_text and self.folder.extension == "csv")
+        found = from_ipc(stream) if stream else None
+        found = found.take(rows) if found is not None and len(found) != len(rows) else found
+        columns = []
+        for wanted, place in zip(self.own_schema, file.places, strict=True):
+            if found is None or place is None:
+                column = pa.repeat(pa.scalar(file.folder_values.get(wanted.name), wanted.type), len(rows))
+            else:
+                column = found.column(place).cast(wanted.type)
+            columns.append(column.fill_null("") if self.is_from_text else column)
+        return pa.table(columns, names=self.own_schema.names)
+
+    def _completed(self, results: pa.Table, file: InputFile, cases: _native.Cases, rows: Any) -> pa.Table:
+        """The results, with what only the reader knows: the file, and a bad case's text and line."""
+        columns = dict(zip(results.column_names, results.columns, strict=True))
+        columns["file"] = pa.repeat(file.name, len(rows))
+        if self.is_from_text and columns["error"].null_count < len(rows):
+            known = from_ipc(cases.case_columns()).take(rows)
+            columns["error"] = pa.compute.coalesce(known["error"], columns["error"])
+            if "board" in columns:
+                columns["board"] = pa.compute.coalesce(columns["board"], known["board"])
+        for name in columns.keys() & {"nodes", "seconds"}:
+            columns[name] = columns[name].fill_null(0)
+        return pa.table(columns)
+
+    def _write(
+        self, part: Part, own_tables: tuple[pa.Table, ...], result_tables: tuple[pa.Table, ...]
+    ) -> Report:
+        results = _writers.joined(result_tables)
+        counts = {item["values"]: item["counts"] for item in results["status"].value_counts().to_pylist()}
+        faults = results.filter(results["error"].is_valid()) if "invalid" in counts else results
+        messages = [
+            _message(row) for row in faults.slice(0, min(counts.get("invalid", 0), MAX_MESSAGES)).to_pylist()
+        ]
+
+        table = pa.concat_tables(own_tables)
+        names, columns = table.column_names, table.columns
         for name in self.columns:
             names.append(free_name(name, names))
             columns.append(results[name])
-        part, counts = pa.table(columns, names=names), dict(Counter(found["status"]))
-        self.folder.write_part(number, counts, lambda file: self._write(part, file))
-        return Report(counts, faults)
-
-    def _write(self, part: pa.Table, file: BinaryIO) -> None:
-        if self.folder.extension == "parquet":
-            pa.parquet.write_table(part.rename_columns(_distinct(part.column_names)), file)
-            return
-        # The reader of text has already escaped formulas, and a CSV's own columns stay as they are.
-        columns = [_as_text(column.to_pylist(), not self.is_from_text) for column in part.columns]
-        file.write(_native.to_csv(part.column_names, not self.is_from_text, columns))
-
-
-def pack(table: pa.Table) -> bytes:
-    """A table for `Work.do_part`. Pickling a slice would send all that it was cut from."""
-    sink = pa.BufferOutputStream()
-    with pa.ipc.new_stream(sink, table.schema) as stream:
-        stream.write_table(table)
-    return bytes(sink.getvalue())
+        table = pa.table(columns, names=names, metadata=self.own_schema.metadata)
+        match self.folder.extension:
+            case "parquet":
+                write = partial(_writers.parquet, table)
+            case "csv":
+                escaped = len(self.own_schema) if self.is_from_text else 0
+                write = partial(_writers.csv, table, escaped, self.is_from_csv)
+            case _:
+                write = partial(_writers.lines, results)
+        self.folder.write_part(part.number, counts, write)
+        return Report(counts, messages)
 
 
-def boards_of(table: pa.Table, layout: Layout) -> _boards.Boards:
-    boards, goals = layout.cases.boards, layout.cases.goals
-    places = list(range(len(boards) + len(goals)))
-    frame = table.select(boards + goals).to_pandas()
-    return _boards.of_frame(frame, _boards.CaseColumns(places[: len(boards)], places[len(boards) :]))
-
-
-def _arrow(column: Any) -> pa.Array:
-    if isinstance(column, np.ma.MaskedArray):
-        return pa.array(column.data, pa.int64(), mask=np.ma.getmaskarray(column))
-    return pa.array(column, pa.string() if column.dtype == object else None)
-
-
-def _faults(given: dict[str, Any], errors: Any) -> list[str]:
-    rows = np.flatnonzero(errors.astype(bool))[:MAX_MESSAGES].tolist()
-
-    def message(row: int) -> str:
-        # The reader of text knows the line.
-        placed = given["error"][row].as_py() if "error" in given else None
-        return placed or f"{given['file'][row]}: case {given['case'][row]}: {errors[row]}"
-
-    return [message(row) for row in rows]
-
-
-def _distinct(names: list[str]) -> list[str]:
-    """Readers refuse a Parquet file that repeats a name, so repeats become `name.1`, `name.2` and so on."""
-    chosen: list[str] = []
-    for name in names:
-        numbered = (f"{name}.{number}" for number in count(1))
-        chosen.append(next(new for new in numbered if new not in names + chosen) if name in chosen else name)
-    return chosen
-
-
-def _as_text(values: list[Any], may_be_user_text: bool) -> tuple[bool, list[str | None]]:
-    """A column for `to_csv`."""
-
-    def spell(value: Any) -> str:
-        return json.dumps(value, default=str) if isinstance(value, list | dict) else str(value)
-
-    is_user_text = may_be_user_text and any(isinstance(value, str) for value in values)
-    return is_user_text, [None if value is None else spell(value) for value in values]
+def _message(row: dict[str, Any]) -> str:
+    """The message for a bad case. The reader of text has put the file and line in its error."""
+    file, error = row["file"], row["error"]
+    return str(error) if error.startswith(f"{file}:") else f"{file}: case {row['case']}: {error}"

@@ -1,67 +1,194 @@
-"""Input files as Arrow tables, a few rows at a time. Only the client reads them."""
+"""Input files, split into parts. The client finds only where each part's cases are, and workers read them."""
 
+from __future__ import annotations
+
+import json
 import re
-from collections.abc import Generator, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.dataset
 
-from .. import _boards, _native, _options
+from .._native import CaseFile
 
-Texts: TypeAlias = list[str | None]
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+# This many rows of a table are enough to find the column of its boards, and to tell their size.
+SAMPLE_ROWS = 64
+
+
+class Span(NamedTuple):
+    """Where some consecutive cases are in a file. It has their text only if the file is a stream."""
+
+    cases: int = 0
+    line: int = 1
+    start: int = 0
+    end: int = 0
+    text: bytes = b""
 
 
 @dataclass(frozen=True)
-class Layout:
-    """The columns of a source's tables: first the input's own, then those that only its reader knows."""
+class InputFile:
+    number: int
+    # Its path as the user gave it, and as a worker looks for it.
+    name: str
+    path: Path
+    # Its size and its time of change, by which a worker knows that it sees the same file.
+    stamp: tuple[int, int] | None
+    # The columns that only the names of its folders hold, as in `depth=5/part.parquet`.
+    folder_values: dict[str, Any] = field(default_factory=dict)
+    # For each of the source's own columns, its place among this file's, if this file has it.
+    places: tuple[int | None, ...] = ()
 
-    own: int
-    given: tuple[str, ...]
-    cases: _boards.CaseColumns
+    @classmethod
+    def at(cls, number: int, path: Path, folder_values: dict[str, Any] | None = None) -> Self:
+        return cls(number, str(path), path.absolute(), _stamp(path), folder_values or {})
 
+    def is_visible(self) -> bool:
+        return _stamp(self.path) == self.stamp
 
-class Source(Protocol):
-    files: list[Path]
-    layout: Layout
-    is_text: bool
-    # What the reader has had to say so far. A miscount is a count that disagrees with its file's cases.
-    warnings: list[str]
-    miscounts: list[str]
-
-    def tables(self) -> Generator[pa.Table, None, None]:
-        """An empty table, and then all rows."""
-
-
-def open_source(paths: list[Path], options: dict[str, str]) -> Source:
-    """`options` are the command line's `puzzle`, `goal`, `board_column`, `goal_column` and `from`."""
-    for path in paths:
-        if path.exists() and not path.is_dir() and not path.is_file():
-            raise ValueError(f"{path} is no plain file, so a second run could not read it again")
-    kinds = {_is_parquet(path) for path in paths}
-    if len(kinds) > 1:
-        raise ValueError("some inputs are Parquet and some are text: give one kind")
-    return Parquet(paths, options) if kinds.pop() else Text(paths, options)
+    def check_unchanged(self) -> None:
+        if not self.is_visible():
+            raise ValueError(f"{self.name} has changed during the run: start again with --restart")
 
 
-def is_next(goal: str | None) -> bool:
-    """Whether `--goal` says that each board of a text file is followed by its goal."""
-    return (goal or "").strip().lower() == "next"
+@dataclass(frozen=True)
+class Part:
+    """The cases of one output file."""
+
+    number: int
+    cases_before: int
+    spans: list[tuple[InputFile, Span]]
+
+    @property
+    def cases(self) -> int:
+        return sum(span.cases for _, span in self.spans)
 
 
-def in_parts(tables: Iterable[pa.Table], size: int) -> Iterator[pa.Table]:
-    """The same rows in tables of `size`. The last is shorter, and is empty only if it is the first."""
-    held, is_first = None, True
-    for table in tables:
-        held = table if held is None else pa.concat_tables([held, table])
-        while len(held) >= size:
-            yield held.slice(0, size)
-            held, is_first = held.slice(size), False
-    if held is not None and (len(held) or is_first):
-        yield held
+class Source:
+    """Files of one kind. `options` are those that say how they are read."""
+
+    def __init__(self, paths: list[Path], options: dict[str, str]) -> None:
+        for path in paths:
+            if path.exists() and not path.is_dir() and not path.is_file():
+                raise ValueError(f"{path} is no plain file, so a second run could not read it again")
+        kinds = {_is_parquet(path) for path in paths}
+        if len(kinds) > 1:
+            raise ValueError("some inputs are Parquet and some are text: give one kind")
+        self.is_text, self.options = not kinds.pop(), options
+        # What the reader has had to say so far. A miscount is a count that disagrees with its file's cases.
+        self.warnings: list[str] = []
+        self.miscounts: list[str] = []
+        # The schema is that of the input's own columns, and the model is the file that the others must be like.
+        self.files, self._model, self.schema = (
+            self._find_text(paths) if self.is_text else self._find_parquet(paths)
+        )
+
+        model = self._open(self._model)
+        self.is_csv, self.has_own_goals = model.format == "csv", model.has_own_goals
+        if not self.is_text:
+            self.warnings += [f"{self._model.name}: {model.warning}"] if model.warning else []
+            chosen = zip(("board_column", "goal_column"), model.chosen_columns, strict=True)
+            self.options = options | {option: name for option, name in chosen if name is not None}
+
+    def parts(self, size: int) -> Iterator[Part]:
+        """Parts of `size` cases. The last is shorter, and is empty only if it is the first."""
+        part = Part(0, 0, [])
+        for file in self.files:
+            reader, room = self._open(file), size - part.cases
+            self.warnings += [f"{file.name}: {reader.warning}"] if reader.warning and self.is_text else []
+            placed = None
+            while span := reader.next_span(room):
+                placed = placed or self._placed(file, reader)
+                part.spans.append((placed, Span(*span)))
+                if (room := room - span[0]) <= 0:
+                    yield part
+                    part, room = Part(part.number + 1, part.cases_before + part.cases, []), size
+            self.miscounts += [reader.miscount] if reader.miscount else []
+        if part.spans:
+            yield part
+        elif part.number == 0:
+            yield Part(0, 0, [(self._placed(self._model, self._open(self._model)), Span())])
+
+    def first_boards(self) -> list[str]:
+        """The valid boards among the first few."""
+        for file in self.files:
+            reader = self._open(file)
+            if span := reader.next_span(SAMPLE_ROWS):
+                cases = from_ipc(reader.read(span).case_columns()).to_pylist()
+                return [case["board"] for case in cases if case["error"] is None]
+        return []
+
+    def _open(self, file: InputFile) -> CaseFile:
+        reader = CaseFile(file.path, file.name, self.options)
+        if self.is_text and reader.format == "parquet":
+            raise ValueError(f"{file.name} is Parquet within a compressed file: decompress it first")
+        return reader
+
+    def _placed(self, file: InputFile, reader: CaseFile) -> InputFile:
+        """The file with the places of its columns. JSON and Parquet may lack some, or have another order."""
+        ours, theirs, model = self.schema.names, reader.names, self._model.name
+        if reader.has_own_goals != self.has_own_goals:
+            raise ValueError(f"only one of {model} and {file.name} has goals: run them one at a time")
+        if reader.format in ("json", "jsonl", "parquet") and {*theirs} <= {*ours}:
+            return replace(
+                file, places=tuple(theirs.index(name) if name in theirs else None for name in ours)
+            )
+        if [name.strip().lower() for name in theirs] != [name.strip().lower() for name in ours]:
+            raise ValueError(f"{model} and {file.name} have different headers: run them one at a time")
+        return replace(file, places=tuple(range(len(ours))))
+
+    def _find_text(self, paths: list[Path]) -> tuple[list[InputFile], InputFile, pa.Schema]:
+        files = [InputFile.at(number, path) for number, path in enumerate(paths)]
+        headers = ((file, self._open(file).names) for file in files)
+        model, names = next((header for header in headers if header[1]), (files[0], []))
+        return files, model, pa.schema((name, pa.string()) for name in names)
+
+    def _find_parquet(self, paths: list[Path]) -> tuple[list[InputFile], InputFile, pa.Schema]:
+        # It is slow to load, and text does not need it.
+        import pyarrow.dataset
+
+        if self.options.get("from", "parquet").lower() != "parquet":
+            raise ValueError("--from names a text format, but the input is Parquet")
+        files: list[InputFile] = []
+        schemas, rows = [], []
+        for path in paths:
+            dataset = pyarrow.dataset.dataset(path.absolute(), format="parquet", partitioning="hive")
+            if not dataset.files:
+                raise ValueError(f"{path} holds no Parquet files")
+            for fragment in sorted(dataset.get_fragments(), key=lambda fragment: _natural(fragment.path)):
+                values = pyarrow.dataset.get_partition_keys(fragment.partition_expression)
+                files.append(
+                    InputFile.at(len(files), path / Path(fragment.path).relative_to(path.absolute()), values)
+                )
+                schemas += [dataset.schema, fragment.physical_schema]
+                rows.append(min(fragment.metadata.num_rows, SAMPLE_ROWS))
+            if dataset.schema.names != schemas[0].names:
+                raise ValueError(f"{path} has other columns than {paths[0]}")
+        if "goal" not in self.options:
+            names = [
+                name for name in files[0].folder_values if re.search("goal|target|destination", name.lower())
+            ]
+            self.warnings += [
+                f"{name!r} is only in the names of folders, so it is not read as goals" for name in names
+            ]
+        schema = pa.unify_schemas(schemas, promote_options="permissive")
+        return files, files[rows.index(max(rows))], schema.with_metadata(_pandas_index(schemas[0]))
+
+
+def from_ipc(stream: bytes) -> pa.Table:
+    return pa.ipc.open_stream(stream).read_all()
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        with path.open("rb"):
+            return path.stat().st_size, path.stat().st_mtime_ns
+    except OSError:
+        return None
 
 
 def _is_parquet(path: Path) -> bool:
@@ -71,115 +198,15 @@ def _is_parquet(path: Path) -> bool:
         return file.read(4) == b"PAR1"
 
 
-class Parquet:
-    """Parquet files, and folders of them."""
-
-    is_text = False
-
-    def __init__(self, paths: list[Path], options: dict[str, str]) -> None:
-        if "from" in options:
-            raise ValueError("--from names a text format, but the input is Parquet")
-        self.warnings: list[str] = []
-        self.miscounts: list[str] = []
-        self._fragments: list[tuple[Path, Any]] = []
-        schemas = []
-        for path in paths:
-            dataset = pyarrow.dataset.dataset(path.absolute(), format="parquet", partitioning="hive")
-            if not dataset.files:
-                raise ValueError(f"{path} holds no Parquet files")
-            for fragment in sorted(dataset.get_fragments(), key=lambda fragment: _natural(fragment.path)):
-                self._fragments.append((path / Path(fragment.path).relative_to(path.absolute()), fragment))
-                schemas += [dataset.schema.remove_metadata(), fragment.physical_schema.remove_metadata()]
-            if dataset.schema.names != schemas[0].names:
-                raise ValueError(f"{path} has other columns than {paths[0]}")
-        self._schema = pa.unify_schemas(schemas, promote_options="permissive")
-        self.files = [path for path, _ in self._fragments]
-
-        sample = next(in_parts(self._own_tables(), _boards.SAMPLE_ROWS))
-        rows = zip(*(column.to_pylist() for column in sample.columns), strict=True)
-        puzzles = _options.puzzles(options.get("puzzle"), options.get("goal"))
-        names = options.get("board_column"), options.get("goal_column")
-        cases = _boards.find_columns(sample.column_names, rows, puzzles, *names)
-        if cases.goals and "goal_column" not in options:
-            self.warnings.append(cases.note(sample.column_names))
-        self.layout = Layout(len(self._schema), ("file", "case"), cases)
-
-    def tables(self) -> Generator[pa.Table, None, None]:
-        cases = 0
-        for path, fragment in self._fragments:
-            for table in self._read(fragment):
-                table = table.append_column("file", pa.repeat(str(path), len(table)))
-                yield table.append_column("case", pa.array(np.arange(len(table), dtype=np.int64) + cases + 1))
-                cases += len(table)
-
-    def _own_tables(self) -> Iterator[pa.Table]:
-        return (table for _, fragment in self._fragments for table in self._read(fragment))
-
-    def _read(self, fragment: Any) -> Iterator[pa.Table]:
-        yield self._schema.empty_table()
-        for batch in fragment.to_batches(schema=self._schema, use_threads=False):
-            yield pa.Table.from_batches([batch]).replace_schema_metadata()
-
-
 def _natural(name: str) -> list[Any]:
     """Sorts part.2 before part.10."""
     return [int(word) if at % 2 else word for at, word in enumerate(re.split(r"([0-9]+)", name))]
 
 
-class Text:
-    """CSV, or any other format of the command line's, through the command line's own reader."""
-
-    is_text = True
-    _GIVEN = ("file", "case", "board", "error")
-
-    def __init__(self, paths: list[Path], options: dict[str, str]) -> None:
-        self.files, self._options = paths, options
-        self.warnings: list[str] = []
-        self.miscounts: list[str] = []
-        headers = ((path, self._open(path).names) for path in paths)
-        self._first, self._names = next((header for header in headers if header[1]), (paths[0], []))
-        boards = len(self._names) + len(self._GIVEN)
-        goals = [boards + 1] if self._open(self._first).has_own_goals else []
-        self.layout = Layout(len(self._names), self._GIVEN, _boards.CaseColumns([boards], goals))
-
-    def tables(self) -> Generator[pa.Table, None, None]:
-        yield self._table([[] for _ in self._names], [], [], [], [], 0)
-        cases = 0
-        for path in self.files:
-            file = self._open(path)
-            if file.warning:
-                self.warnings.append(f"{path}: {file.warning}")
-            for *own, files, boards, errors, goals in file:
-                yield self._table(self._aligned(path, file, own), files, boards, errors, goals, cases)
-                cases += len(boards)
-            if file.miscount:
-                self.miscounts.append(file.miscount)
-
-    def _open(self, path: Path) -> _native.CaseFile:
-        option = self._options.get
-        has_pairs = is_next(option("goal"))
-        puzzles = _options.puzzles(option("puzzle"), None if has_pairs else option("goal"))
-        return _native.CaseFile(
-            path, puzzles, option("from"), option("board_column"), option("goal_column"), has_pairs
-        )
-
-    def _aligned(self, path: Path, file: _native.CaseFile, own: list[Texts]) -> list[Texts]:
-        """A file's own columns in the order of the first file's. JSON may lack some of them."""
-        if file.has_own_goals != bool(self.layout.cases.goals):
-            raise ValueError(f"only one of {self._first} and {path} has goals: run them one at a time")
-        if file.is_json and {*file.names} <= {*self._names}:
-            by_name = dict(zip(file.names, own, strict=True))
-            return [by_name.get(name, [None] * len(own[0])) for name in self._names]
-        if [name.strip().lower() for name in file.names] != [name.strip().lower() for name in self._names]:
-            raise ValueError(f"{self._first} and {path} have different headers: run them one at a time")
-        return own
-
-    def _table(
-        self, own: list[Texts], files: Texts, boards: Texts, errors: Texts, goals: Texts, before: int
-    ) -> pa.Table:
-        # What is left of a bad row may look like a board.
-        valid = [None if error else board for board, error in zip(boards, errors, strict=True)]
-        columns = [pa.array(texts, pa.string()).fill_null("") for texts in (*own, files)]
-        columns.append(pa.array(np.arange(len(boards), dtype=np.int64) + before + 1))
-        columns += [pa.array(texts, pa.string()) for texts in (boards, errors, valid, goals)]
-        return pa.table(columns, names=[*self._names, *self._GIVEN, "boards", "goals"])
+def _pandas_index(schema: pa.Schema) -> dict[str, str]:
+    """The metadata by which pandas knows that some columns are an index, if any are."""
+    notes = schema.pandas_metadata or {}
+    # An index that is only a range is stored in no column, and would not fit a part.
+    index = [name for name in notes.get("index_columns", []) if name in schema.names]
+    columns = [column for column in notes.get("columns", []) if column.get("field_name") in index]
+    return {"pandas": json.dumps(notes | {"index_columns": index, "columns": columns})} if index else {}

@@ -87,6 +87,11 @@ impl<R: Read> CaseFile<R> {
         self.cases
     }
 
+    /// The mean length of the cases that were cut last.
+    pub(super) fn case_bytes(&self) -> usize {
+        self.case_bytes
+    }
+
     /// Whether an input that has just been opened has nothing in it.
     pub(crate) fn is_empty(&self) -> bool {
         self.buffer.is_finished() && self.preamble.is_empty() && self.buffer.text().trim_ascii().is_empty()

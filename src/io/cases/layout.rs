@@ -80,6 +80,16 @@ impl Layout {
         }
     }
 
+    /// The columns of the boards and of any goals, as options name them, if the input is a table.
+    pub(super) fn column_choice(&self) -> [Option<String>; 2] {
+        let Syntax::Table(table, columns) = &self.syntax else { return [None, None] };
+        let names = table.header().strings();
+        [&columns.boards, &columns.goals].map(|places| {
+            let (first, last) = (&names[*places.iter().min()?], &names[*places.iter().max()?]);
+            Some(if places.len() == 1 { first.clone() } else { format!("{first}..{last}") })
+        })
+    }
+
     /// Whether each case has a goal of its own.
     pub(crate) fn has_own_goals(&self) -> bool {
         self.has_pairs || matches!(&self.syntax, Syntax::Table(_, columns) if !columns.goals.is_empty())

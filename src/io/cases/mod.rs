@@ -9,6 +9,7 @@ mod layout;
 mod lines;
 mod parser;
 mod reader;
+mod spans;
 mod tokens;
 mod writer;
 
@@ -18,4 +19,5 @@ pub use input::Input;
 pub(crate) use layout::{Cases, Layout};
 pub(crate) use parser::{SizeCheck, any_size};
 pub use reader::{CaseBatch, CaseReader};
+pub use spans::{Span, SpanReader};
 pub(crate) use writer::CaseWriter;

@@ -4,12 +4,12 @@ use std::io::Read;
 
 use super::{CaseFile, Cases, Input, any_size};
 use crate::io::contents::Contents;
-use crate::io::{Buffer, Selection};
+use crate::io::{Buffer, Chunk, Selection};
 use crate::results::CaseRows;
 use crate::{Boards, Error, Format, RecordBatch, Result};
 
 /// About how much text a batch is made from.
-const BATCH_BYTES: usize = 1 << 20;
+pub(super) const BATCH_BYTES: usize = 1 << 20;
 
 /// Reads cases in any input format from any stream, as batches in bounded memory.
 ///
@@ -29,11 +29,11 @@ const BATCH_BYTES: usize = 1 << 20;
 /// # Ok::<(), slidemill::Error>(())
 /// ```
 pub struct CaseReader<R> {
-    file: CaseFile<Contents<R>>,
+    pub(super) file: CaseFile<Contents<R>>,
     has_ended: bool,
 }
 
-/// Some cases from a [`CaseReader`].
+/// Some cases from a [`CaseReader`] or a [`SpanReader`](crate::SpanReader).
 #[non_exhaustive]
 pub struct CaseBatch {
     /// The boards. A bad case keeps its place, and is answered as invalid.
@@ -47,8 +47,11 @@ impl<R: Read> CaseReader<R> {
     /// Reads enough of `stream` to tell its format. `name` is for messages. `input` says what is known
     /// about the cases; its `files` are not used.
     pub fn new(stream: R, name: &str, input: &Input) -> Result<Self> {
-        let file = CaseFile::open(Buffer::of_stream(stream, name)?, input.hints()?, &())?;
-        Ok(Self { file, has_ended: false })
+        Self::of_buffer(Buffer::of_stream(stream, name, None)?, input)
+    }
+
+    pub(super) fn of_buffer(buffer: Buffer<Contents<R>>, input: &Input) -> Result<Self> {
+        Ok(Self { file: CaseFile::open(buffer, input.hints()?, &())?, has_ended: false })
     }
 
     /// The format that was named or detected.
@@ -59,6 +62,12 @@ impl<R: Read> CaseReader<R> {
     /// The names of the input's own columns. There are none unless it is a table.
     pub fn column_names(&self) -> Vec<String> {
         self.file.layout().table().map(|table| table.header().own().strings()).unwrap_or_default()
+    }
+
+    /// The [`Input::board_column`] and [`Input::goal_column`] that were given or found, if the input is a table.
+    /// They make the reader of a similar table choose the same columns.
+    pub fn chosen_columns(&self) -> [Option<String>; 2] {
+        self.file.layout().column_choice()
     }
 
     /// Whether each case has a goal of its own, from a column or from [`Goal::Next`](crate::Goal::Next).
@@ -73,15 +82,27 @@ impl<R: Read> CaseReader<R> {
 
     fn read(&mut self) -> Result<Option<CaseBatch>> {
         while let Some(chunk) = self.file.next_chunk(BATCH_BYTES, usize::MAX, &())? {
-            let Cases { boards, records } = self.file.layout().parse(&chunk, Selection::ALL, any_size)?;
-            records.check_keys().map_err(|flaw| chunk.error(self.file.name(), flaw))?;
-            if !boards.is_empty() {
-                let columns = (0..).map(|column| records.column(column, 0..records.len()));
-                let own_columns = self.column_names().into_iter().zip(columns).collect();
-                return Ok(Some(CaseBatch { boards, own_columns, name: self.file.name().into() }));
+            if chunk.cut.records > 0 {
+                return self.parse(&chunk).map(Some);
             }
         }
-        self.file.miscount(&()).map_or(Ok(None), |message| Err(Error::Miscount(message)))
+        self.check_count().map(|()| None)
+    }
+
+    pub(super) fn parse(&self, chunk: &Chunk) -> Result<CaseBatch> {
+        let Cases { boards, records } = self.file.layout().parse(chunk, Selection::ALL, any_size)?;
+        records.check_keys().map_err(|flaw| chunk.error(self.file.name(), flaw))?;
+        let rows = Vec::from_iter(0..records.len());
+        let columns = (0..).map(|column| {
+            records.column(column, 0..rows.len()).with_type(records.typed.column(column, &rows))
+        });
+        let own_columns = self.column_names().into_iter().zip(columns).collect();
+        Ok(CaseBatch { boards, own_columns, name: self.file.name().into() })
+    }
+
+    /// Once every case has been cut, refuses a count or end mark that disagrees with them.
+    pub(super) fn check_count(&self) -> Result<()> {
+        self.file.miscount(&()).map_or(Ok(()), |message| Err(Error::Miscount(message)))
     }
 }
 

@@ -22,7 +22,7 @@ pub(crate) struct Records {
     faults: Vec<(usize, String)>,
     new_keys: Vec<(usize, String)>,
     /// The same rows with their types, if they are from Parquet.
-    pub(super) typed: TypedRows,
+    pub(in crate::io) typed: TypedRows,
 }
 
 #[derive(Clone)]

@@ -21,8 +21,8 @@ pub(crate) struct RowLines {
 }
 
 impl RowLines {
-    pub(in crate::io) fn new(file: Arc<ParquetFile>) -> Self {
-        Self { rows: 0..file.rows(), file, text: Cursor::default() }
+    pub(in crate::io) fn new(rows: Range<u64>, file: Arc<ParquetFile>) -> Self {
+        Self { rows, file, text: Cursor::default() }
     }
 }
 

@@ -1,0 +1,115 @@
+"""Columns and tables of any Arrow library, such as pyarrow or polars, through Arrow's PyCapsule interface."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from math import prod
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from . import _native
+
+# A count with more digits than Arrow's 128-bit decimals hold is given as text.
+DECIMAL_DIGITS = 38
+
+
+class Column:
+    """A column that is converted only a slice at a time."""
+
+    ndim = 1
+
+    def __init__(self, column: _native.ArrowColumn) -> None:
+        self._column = column
+
+    def __len__(self) -> int:
+        return len(self._column)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._column.values(0, len(self)))
+
+    def __getitem__(self, span: slice) -> Any:
+        """An array of integers if these rows make one, and else a list."""
+        start, stop, _ = span.indices(len(self))
+        if integers := self._column.integers(start, stop):
+            return np.frombuffer(integers[0], np.int64).reshape(integers[1])
+        return self._column.values(start, stop)
+
+
+class Rows:
+    """Several columns, sliced together into rows."""
+
+    def __init__(self, columns: list[Column]) -> None:
+        self._columns = columns
+
+    def __len__(self) -> int:
+        return len(self._columns[0])
+
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        return zip(*self._columns, strict=True)
+
+    def __getitem__(self, span: slice) -> Any:
+        pieces = [column[span] for column in self._columns]
+        if all(isinstance(piece, np.ndarray) and piece.ndim == 1 for piece in pieces):
+            return np.column_stack(pieces)
+        return list(zip(*pieces, strict=True))
+
+
+class Table(Mapping[str, Column]):
+    def __init__(self, fields: list[tuple[str, _native.ArrowColumn]]) -> None:
+        self.columns = [name for name, _ in fields]
+        self._values = [Column(column) for _, column in fields]
+
+    def __len__(self) -> int:
+        return len(self.columns)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.columns)
+
+    def __getitem__(self, name: str) -> Column:
+        if name not in self.columns:
+            raise KeyError(name)
+        return self._values[self.columns.index(name)]
+
+    def first_rows(self, count: int) -> Any:
+        return Rows(self._values)[:count] if self._values else []
+
+    def items_at(self, places: list[int]) -> Column | Rows:
+        columns = [self._values[place] for place in places]
+        return columns[0] if len(columns) == 1 else Rows(columns)
+
+
+def is_exported(value: Any) -> bool:
+    return hasattr(value, "__arrow_c_stream__") or hasattr(value, "__arrow_c_array__")
+
+
+def take(value: Any) -> Column | Table:
+    """What a value exports. A stream is read to its end."""
+    column = _native.ArrowColumn(value)
+    fields = column.fields()
+    return Column(column) if fields is None else Table(fields)
+
+
+def export(columns: Mapping[str, Any], requested_schema: object) -> object:
+    """A capsule with a stream of NumPy columns. A row that has many values is a flat list."""
+    described = []
+    for name, column in columns.items():
+        array = np.asanyarray(column)
+        width = prod(array.shape[1:]) if array.ndim > 1 else None
+        described.append((name, *_typed_values(array.ravel()), width))
+    rows = len(next(iter(columns.values()), []))
+    return _native.arrow_table(rows, described).__arrow_c_stream__(requested_schema)
+
+
+def _typed_values(array: Any) -> tuple[str, list[Any]]:
+    values = array.tolist()
+    if kind := {"b": "bool", "i": "integer", "u": "integer", "f": "float"}.get(array.dtype.kind):
+        return kind, values
+    if all(isinstance(value, str | None) for value in values):
+        return "text", values
+    if all(isinstance(value, Integral | None) for value in values):
+        largest = max(abs(value or 0) for value in values)
+        if largest < 10**DECIMAL_DIGITS:
+            return "integer" if largest < 2**63 else "decimal", values
+    return "text", [None if value is None else str(value) for value in values]

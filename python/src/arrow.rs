@@ -1,0 +1,133 @@
+//! Arrow data in and out through the PyCapsule interface, which needs no Arrow library in Python.
+
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::Int64Type;
+use arrow_array::{
+    Array, ArrayRef, BooleanArray, Decimal128Array, FixedSizeListArray, Float64Array, Int64Array,
+    LargeStringArray, RecordBatch, new_empty_array,
+};
+use arrow_cast::cast;
+use arrow_schema::{ArrowError, DataType, Field};
+use arrow_select::concat::concat;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use pyo3_arrow::input::AnyArray;
+use pyo3_arrow::{PyChunkedArray, PyTable};
+
+fn refused(error: ArrowError) -> PyErr {
+    PyValueError::new_err(error.to_string())
+}
+
+/// A column of any Arrow library. A table is a column of structs.
+#[pyclass(frozen, module = "slidemill._native")]
+pub struct ArrowColumn {
+    chunks: Vec<ArrayRef>,
+    data_type: DataType,
+}
+
+impl ArrowColumn {
+    fn rows(&self, start: usize, stop: usize) -> PyResult<ArrayRef> {
+        let (mut pieces, mut before) = (vec![new_empty_array(&self.data_type)], 0);
+        for chunk in &self.chunks {
+            let [from, to] = [start, stop].map(|row| row.saturating_sub(before).min(chunk.len()));
+            pieces.extend((from < to).then(|| chunk.slice(from, to - from)));
+            before += chunk.len();
+        }
+        concat(&Vec::from_iter(pieces.iter().map(Arc::as_ref))).map_err(refused)
+    }
+
+    /// Each cell of a column that can be cast to text.
+    pub fn texts(&self) -> PyResult<LargeStringArray> {
+        Ok(cast(&self.rows(0, usize::MAX)?, &DataType::LargeUtf8).map_err(refused)?.as_string().clone())
+    }
+}
+
+#[pymethods]
+impl ArrowColumn {
+    #[new]
+    fn new(data: AnyArray) -> PyResult<Self> {
+        let (chunks, field) = data.into_chunked_array()?.into_inner();
+        Ok(Self { chunks, data_type: field.data_type().clone() })
+    }
+
+    fn __len__(&self) -> usize {
+        self.chunks.iter().map(|chunk| chunk.len()).sum()
+    }
+
+    /// Its named columns, if it is a table.
+    fn fields(&self) -> Option<Vec<(String, Self)>> {
+        let DataType::Struct(fields) = &self.data_type else { return None };
+        let column = |(place, field): (usize, &Arc<Field>)| {
+            let chunks = self.chunks.iter().map(|chunk| chunk.as_struct().column(place).clone()).collect();
+            (field.name().clone(), Self { chunks, data_type: field.data_type().clone() })
+        };
+        Some(fields.iter().enumerate().map(column).collect())
+    }
+
+    /// Some rows as native 64-bit integers with their shape, if they make such an array.
+    fn integers(&self, start: usize, stop: usize) -> PyResult<Option<(Vec<u8>, Vec<usize>)>> {
+        let rows = self.rows(start, stop)?;
+        Ok(integers(&rows, vec![rows.len()]))
+    }
+
+    /// Some rows as a list of Python's values.
+    fn values<'py>(&self, py: Python<'py>, start: usize, stop: usize) -> PyResult<Bound<'py, PyAny>> {
+        Bound::new(py, PyChunkedArray::from_array_refs(vec![self.rows(start, stop)?])?)?
+            .call_method0("to_pylist")
+    }
+}
+
+/// The integers in an array of the given `shape`, or in its lists if all have one length. None may be null.
+fn integers(array: &dyn Array, mut shape: Vec<usize>) -> Option<(Vec<u8>, Vec<usize>)> {
+    match array.data_type() {
+        DataType::List(item) | DataType::LargeList(item) | DataType::FixedSizeList(item, _) => {
+            let lists = cast(array, &DataType::LargeList(item.clone())).ok()?;
+            let lists = lists.as_list::<i64>();
+            let width = lists.offsets().lengths().next()?;
+            let is_even = lists.null_count() == 0 && lists.offsets().lengths().all(|length| length == width);
+            shape.push(width);
+            let items =
+                is_even.then(|| lists.values().slice(lists.offsets()[0] as usize, lists.len() * width))?;
+            integers(&items, shape)
+        }
+        kind if kind.is_integer() => {
+            let wide = cast(array, &DataType::Int64).ok().filter(|wide| wide.null_count() == 0)?;
+            Some((bytemuck::cast_slice(wide.as_primitive::<Int64Type>().values()).into(), shape))
+        }
+        _ => None,
+    }
+}
+
+/// A table of `rows` rows, for any Arrow library to take. Each column has a name, a kind and a list of
+/// values. With a width, each row is a list of that many values.
+#[pyfunction]
+pub fn arrow_table(
+    rows: usize,
+    columns: Vec<(String, String, Bound<PyAny>, Option<i32>)>,
+) -> PyResult<PyTable> {
+    let mut arrays = Vec::new();
+    for (name, kind, values, width) in columns {
+        let mut array: ArrayRef = match kind.as_str() {
+            "bool" => Arc::new(BooleanArray::from(values.extract::<Vec<Option<bool>>>()?)),
+            "integer" => Arc::new(Int64Array::from(values.extract::<Vec<Option<i64>>>()?)),
+            "float" => Arc::new(Float64Array::from(values.extract::<Vec<Option<f64>>>()?)),
+            "decimal" => Arc::new(
+                Decimal128Array::from(values.extract::<Vec<Option<i128>>>()?)
+                    .with_data_type(DataType::Decimal128(38, 0)),
+            ),
+            _ => Arc::new(LargeStringArray::from_iter(values.extract::<Vec<Option<PyBackedStr>>>()?)),
+        };
+        if let Some(width) = width {
+            let item = Field::new_list_field(array.data_type().clone(), true).into();
+            array = Arc::new(
+                FixedSizeListArray::try_new_with_length(item, width, array, None, rows).map_err(refused)?,
+            );
+        }
+        arrays.push((name, array, true));
+    }
+    let batch = RecordBatch::try_from_iter_with_nullable(arrays).map_err(refused)?;
+    PyTable::try_new(vec![batch.clone()], batch.schema())
+}
