@@ -6,13 +6,11 @@ number of 3x3 boards. The client's CPU time includes that of the scheduler, whic
 
 import os
 import resource
-import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 
 import pyarrow.parquet
 
@@ -39,13 +37,13 @@ def timed(*arguments: str) -> tuple[float, float, str]:
 def main(boards: int) -> None:
     timed("-m", "slidemill", "generate", "-p", "3x3", "-n", str(boards), "-o", "boards.parquet")
     trials = []
-    for _ in range(RUNS):
-        shutil.rmtree("parts", ignore_errors=True)
-        Path("whole.parquet").unlink(missing_ok=True)
-        plain, _, _ = timed("-m", "slidemill", "solve", "boards.parquet", "-o", "whole.parquet")
-        cluster, cpu, client = timed("-c", CLIENT, "solve", "boards.parquet", "-o", "parts")
+    for run in range(RUNS):
+        # Each run has new names, as making files just after thousands were deleted is slow on ext4.
+        whole, parts = f"whole-{run}.parquet", f"parts-{run}"
+        plain, _, _ = timed("-m", "slidemill", "solve", "boards.parquet", "-o", whole)
+        cluster, cpu, client = timed("-c", CLIENT, "solve", "boards.parquet", "-o", parts)
         trials.append((plain, cluster, cluster / plain, float(client), float(client) / cpu))
-    assert pyarrow.parquet.read_table("parts").equals(pyarrow.parquet.read_table("whole.parquet"))
+    assert pyarrow.parquet.read_table(parts).equals(pyarrow.parquet.read_table(whole))
 
     plain, cluster, ratio, client_cpu, share = map(statistics.median, zip(*trials, strict=True))
     print(f"slidemill: {plain:.2f} s")

@@ -1,5 +1,6 @@
 """The `slidemill` and `slidemill-dask` commands."""
 
+import gc
 import signal
 import sys
 
@@ -13,11 +14,16 @@ def main() -> int:
 
 
 def dask_main() -> int:
+    # Loading Dask makes many objects and no garbage, so searching them for cycles would only take time.
+    gc.disable()
     try:
         from .dask import _command
     except ImportError as error:
         print(f"slidemill-dask: error: {error}", file=sys.stderr)
         return 2
+    finally:
+        gc.freeze()
+        gc.enable()
     return _command.main(sys.argv[1:])
 
 

@@ -3,9 +3,19 @@
 import multiprocessing
 from typing import Any
 
+import dask.config
 from distributed import LocalCluster, get_worker
 
 from .._solver import Solver
+
+_SETTINGS = {
+    # Dask has the allocator return each freed block to the system at once, which slows easy boards by half.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
+    # These measure a cluster for its dashboard, and this one has none.
+    "distributed.admin.tick.interval": "500ms",
+    "distributed.admin.system-monitor.interval": "5s",
+    "distributed.worker.profile.enabled": False,
+}
 
 
 def local_cluster(workers: int = 1, jobs: int | None = None) -> LocalCluster:
@@ -18,16 +28,17 @@ def local_cluster(workers: int = 1, jobs: int | None = None) -> LocalCluster:
     jobs = Solver(jobs=jobs).jobs
     if not isinstance(workers, int) or not 1 <= workers <= jobs:
         raise ValueError(f"bad workers {workers!r}: write a number from 1 to that of the jobs, {jobs}")
-    return LocalCluster(
-        n_workers=workers,
-        threads_per_worker=jobs // workers,
-        host="127.0.0.1",
-        protocol="tcp://",
-        processes=True,
-        dashboard_address=None,
-        # Even without a dashboard the scheduler serves HTTP, by default on every interface.
-        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-    )
+    with dask.config.set(_SETTINGS):
+        return LocalCluster(
+            n_workers=workers,
+            threads_per_worker=jobs // workers,
+            host="127.0.0.1",
+            protocol="tcp://",
+            processes=True,
+            dashboard_address=None,
+            # Even without a dashboard the scheduler serves HTTP, by default on every interface.
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+        )
 
 
 class _SharedSolver(Solver):

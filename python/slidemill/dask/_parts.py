@@ -60,8 +60,8 @@ class Work:
         self.folder.check_visible()
         start, outcome, watch = time.monotonic(), Outcome(), _native.Watch()
         asked = [name for name in self.columns if name not in ("file", "text")] + ["case", "status", "error"]
-        # The cases to come tell the solver which tables are worth building.
-        cases = parts[-1].cases_before + parts[-1].cases
+        # The solver builds tables that pay for the cases to come, which are taken to be as many as so far.
+        cases = 2 * (parts[-1].cases_before + parts[-1].cases)
         batch = _options.batch(self.job, cases, _options.puzzles(None, None), columns=asked, **self.options)
         answer = partial(batch.answer_cases, process_solver(self.memory)._engine)
         opened, reader = None, None

@@ -1,21 +1,25 @@
 """Groups parts into Dask's tasks, and keeps the workers supplied with them."""
 
+import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from queue import Empty, SimpleQueue
 from typing import Any
 
-from distributed import Client, as_completed
+from distributed import Client
 
 from ._parts import Outcome, Work
 from ._sources import Part
 
-# A task costs the scheduler a few milliseconds, so it gets about this much work, going by the last one.
-TASK_SECONDS = 0.5
+# A task costs the scheduler several milliseconds, so it gets about this much work, going by the last one.
+TASK_SECONDS = 1.0
 # The scheduler holds the text of a stream for each task.
 MAX_TASK_BYTES = 2 << 20
-# This many more tasks than the workers can take keep them supplied, and tell an adaptive cluster to grow.
-BACKLOG = 64
+# Tasks beyond what the workers can take tell an adaptive cluster to grow. There is one for each second of
+# the run so far, because the first tasks are made before anything is known of their time.
+MAX_BACKLOG = 64
 RETRIES = 2
 
 
@@ -26,8 +30,8 @@ class Tasks:
         self._client, self._work, self._record = client, work, record
         self._due: deque[Part] = deque()
         self._running: dict[Any, list[Part]] = {}
-        self._completed = as_completed(loop=client.loop)
-        self._parts_per_task = 1
+        self._completed: SimpleQueue[Any] = SimpleQueue()
+        self._parts_per_task, self._start = 1, time.monotonic()
 
     def add(self, part: Part) -> None:
         self._due.append(part)
@@ -40,7 +44,7 @@ class Tasks:
             if self._due:
                 self._submit()
             else:
-                self._collect()
+                self._wait()
 
     def _submit(self) -> None:
         parts: list[Part] = []
@@ -52,16 +56,20 @@ class Tasks:
         task = partial(self._work.do_parts, parts, 4 * TASK_SECONDS)
         future = self._client.submit(task, retries=RETRIES, pure=False)
         self._running[future] = parts
-        self._completed.add(future)
-        while self._completed.has_ready() or self._is_full():
-            self._collect()
+        future.add_done_callback(self._completed.put)
+        while not self._completed.empty() or self._is_full():
+            self._wait()
 
     def _is_full(self) -> bool:
-        tasks = len(self._running)
-        return tasks > BACKLOG and tasks > BACKLOG + 2 * sum(self._client.nthreads().values())
+        backlog = min(MAX_BACKLOG, time.monotonic() - self._start)
+        return len(self._running) > backlog + 2 * sum(self._client.nthreads().values())
 
-    def _collect(self) -> None:
-        future = next(self._completed)
+    def _wait(self) -> None:
+        """Waits for a task, but not for long, as workers may join meanwhile."""
+        with suppress(Empty):
+            self._collect(self._completed.get(timeout=1))
+
+    def _collect(self, future: Any) -> None:
         outcome: Outcome = future.result()
         self._record(outcome)
         self._due.extendleft(reversed(self._running.pop(future)[len(outcome.reports) :]))
