@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from math import prod
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -37,10 +39,13 @@ class Column:
         return self._column.values(start, stop)
 
 
+Items: TypeAlias = Column | list[Any]
+
+
 class Rows:
     """Several columns, sliced together into rows."""
 
-    def __init__(self, columns: list[Column]) -> None:
+    def __init__(self, columns: list[Items]) -> None:
         self._columns = columns
 
     def __len__(self) -> int:
@@ -56,10 +61,10 @@ class Rows:
         return list(zip(*pieces, strict=True))
 
 
-class Table(Mapping[str, Column]):
-    def __init__(self, fields: list[tuple[str, _native.ArrowColumn]]) -> None:
-        self.columns = [name for name, _ in fields]
-        self._values = [Column(column) for _, column in fields]
+class Table(Mapping[str, Items]):
+    def __init__(self, columns: list[tuple[str, Items]]) -> None:
+        self.columns = [name for name, _ in columns]
+        self._values = [items for _, items in columns]
 
     def __len__(self) -> int:
         return len(self.columns)
@@ -67,7 +72,7 @@ class Table(Mapping[str, Column]):
     def __iter__(self) -> Iterator[str]:
         return iter(self.columns)
 
-    def __getitem__(self, name: str) -> Column:
+    def __getitem__(self, name: str) -> Items:
         if name not in self.columns:
             raise KeyError(name)
         return self._values[self.columns.index(name)]
@@ -75,7 +80,7 @@ class Table(Mapping[str, Column]):
     def first_rows(self, count: int) -> Any:
         return Rows(self._values)[:count] if self._values else []
 
-    def items_at(self, places: list[int]) -> Column | Rows:
+    def items_at(self, places: list[int]) -> Items | Rows:
         columns = [self._values[place] for place in places]
         return columns[0] if len(columns) == 1 else Rows(columns)
 
@@ -84,11 +89,29 @@ def is_exported(value: Any) -> bool:
     return hasattr(value, "__arrow_c_stream__") or hasattr(value, "__arrow_c_array__")
 
 
-def take(value: Any) -> Column | Table:
+def take(value: Any) -> Items | Table:
     """What a value exports. A stream is read to its end."""
+    if is_instance(value, "polars", "DataFrame"):
+        return Table([(series.name, _of_polars(series)) for series in value.get_columns()])
+    if is_instance(value, "polars", "Series"):
+        return _of_polars(value)
     column = _native.ArrowColumn(value)
     fields = column.fields()
-    return Column(column) if fields is None else Table(fields)
+    return Column(column) if fields is None else Table([(name, Column(items)) for name, items in fields])
+
+
+def _of_polars(series: Any) -> Items:
+    """polars exports nulls of no type, 128-bit integers and Python's objects in forms of its own."""
+    if str(series.dtype) != "Object":
+        with suppress(ValueError):
+            return Column(_native.ArrowColumn(series))
+    return list(series.to_list())
+
+
+def is_instance(value: Any, library: str, kind: str) -> bool:
+    """Whether a value is of a library's type. A library that is not loaded stays so."""
+    module = sys.modules.get(library)
+    return module is not None and isinstance(value, getattr(module, kind))
 
 
 def export(columns: Mapping[str, Any], requested_schema: object) -> object:

@@ -1,6 +1,5 @@
 """Whatever holds the caller's boards, cut into blocks for the engine. Only the engine judges a board."""
 
-import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -186,8 +185,7 @@ def from_arrow(value: Any) -> Any:
 
 
 def is_pandas(value: Any, kind: str) -> bool:
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and isinstance(value, getattr(pandas, kind))
+    return _arrow.is_instance(value, "pandas", kind)
 
 
 def _checked(array: Any) -> Any:

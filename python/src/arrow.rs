@@ -48,8 +48,10 @@ impl ArrowColumn {
 #[pymethods]
 impl ArrowColumn {
     #[new]
-    fn new(data: AnyArray) -> PyResult<Self> {
-        let (chunks, field) = data.into_chunked_array()?.into_inner();
+    fn new(data: &Bound<PyAny>) -> PyResult<Self> {
+        let imported = data.extract::<AnyArray>().and_then(|data| Ok(data.into_chunked_array()?));
+        let unreadable = |error| PyValueError::new_err(format!("this Arrow data cannot be read: {error}"));
+        let (chunks, field) = imported.map_err(unreadable)?.into_inner();
         Ok(Self { chunks, data_type: field.data_type().clone() })
     }
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import subprocess
 import sys
 import textwrap
@@ -56,6 +57,18 @@ def shuffles(count, cells, seed=1):
 
 def lines(boards):
     return [" ".join(map(str, board)) for board in boards]
+
+
+def two_lanes(first, second):
+    """A board and a goal on which two tiles each go so far along a row, with their count of solutions."""
+
+    def drawn(*places):
+        return "/".join(
+            " ".join(str(tile) if cell == place else "0" for cell in range(max(first, second) + 1))
+            for tile, place in enumerate(places, 1)
+        )
+
+    return {"board": drawn(0, 0), "goal": drawn(first, second), "count": math.comb(first + second, first)}
 
 
 def wait_until(condition):

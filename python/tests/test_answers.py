@@ -7,7 +7,18 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 import pytest
-from support import ENDLESS, ROOT, as_text, command_line, distances, lines, plain_solution, run, shuffles
+from support import (
+    ENDLESS,
+    ROOT,
+    as_text,
+    command_line,
+    distances,
+    flags,
+    lines,
+    plain_solution,
+    run,
+    shuffles,
+)
 
 import slidemill
 
@@ -145,3 +156,17 @@ def test_an_effort_gives_the_command_lines_solutions():
     assert printed.split()[1:] == result["moves"].tolist()
     with pytest.raises(ValueError, match="effort"):
         slidemill.solve(boards, effort=10)
+
+
+@pytest.mark.parametrize("options", [{}, {"unique": True}])
+def test_more_boards_than_the_system_can_hold_are_a_memory_error(options):
+    with pytest.raises(MemoryError, match="memory"):
+        slidemill.generate("5x5", 10**15, **options)
+
+
+def test_a_template_gives_the_command_lines_text():
+    boards, options = ["1 2/0 3", "2 1/3 0"], {"template": "#{case}: {moves}", "otherwise": "{status}"}
+    expected = run("slidemill", "solve", *flags(options), input="\n".join(boards)).stdout.splitlines()
+    result = slidemill.solve([*boards, "bad"], columns="steps", **options)
+    assert (list(result), result["text"].tolist()) == (["steps", "text"], [*expected, None])
+    assert slidemill.solvable(boards[0], template="{puzzle} yes")["text"] == "2x2 yes"

@@ -1,9 +1,11 @@
 """Every way to hand over boards gives the same answers."""
 
 import sys
+from datetime import date
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pytest
 from support import lines, plain_solution, shuffles
@@ -45,6 +47,20 @@ BATCHES = {
     "frame of cells": CELLS.assign(label="a"),
     "frame of nullable cells": CELLS.astype("Int8"),
     "Arrow table": pa.table({"state": BOARDS.tolist()}),
+    "Arrow table with a pandas index": pa.table(CELLS.set_axis(range(40, 0, -1)).take([*range(40)])),
+    "Arrow batch": pa.record_batch({"id": range(40), "state": lines(BOARDS)}),
+    "Arrow stream": pa.table(CELLS).to_reader(7),
+    "Arrow chunks": pa.chunked_array([BOARDS[:9].tolist(), [], BOARDS[9:].tolist()]),
+    "Arrow slice": pa.array([[[1]], None, *BOARDS.reshape(-1, 3, 3).tolist()])[2:],
+    "Arrow dictionary": pa.array(lines(BOARDS)).dictionary_encode(),
+    "polars text": pl.Series(lines(BOARDS)),
+    "polars categories": pl.Series(lines(BOARDS), dtype=pl.Categorical),
+    "polars arrays": pl.Series(BOARDS.astype("u1").reshape(-1, 3, 3)),
+    "polars objects": pl.Series(BOARDS.tolist(), dtype=pl.Object),
+    "polars digits": pl.Series(BOARDS @ 10 ** np.arange(8, -1, -1)),
+    "polars frame": pl.DataFrame({"empty": [None] * 40, "day": date(2020, 1, 1), "tiles": BOARDS.tolist()}),
+    "polars cells": pl.from_pandas(CELLS).cast({"cell2": pl.Float64}),
+    "dict of polars columns": {"board": pl.Series(lines(BOARDS)), "id": pl.Series(range(40))},
     "result": {"board": lines(BOARDS)},
 }
 

@@ -7,14 +7,19 @@ import shutil
 import signal
 import subprocess
 from contextlib import ExitStack, contextmanager
+from datetime import date, datetime, timezone
+from decimal import Decimal
 from pathlib import Path
 
 import dask.dataframe as dd
 import pandas as pd
+import polars as pl
 import psutil
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from distributed import Client
-from support import ENDLESS, PROGRAMS, command_line, lines, run, shuffles, wait_until
+from support import ENDLESS, PROGRAMS, ROOT, command_line, lines, run, shuffles, two_lanes, wait_until
 
 import slidemill
 import slidemill.dask
@@ -112,9 +117,18 @@ def test_a_dask_column_needs_no_cluster():
     assert frame["farthest"].tolist() == slidemill.farthest(BOARDS[:20])["farthest"].tolist()
 
 
-@pytest.mark.parametrize("options", [{"goal": "middle"}, {"columns": "case"}, {"board_column": "absent"}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"goal": "middle"},
+        {"columns": "case"},
+        {"template": "{case}"},
+        {"array": True},
+        {"board_column": "absent"},
+    ],
+)
 def test_a_dask_frames_options_are_checked_at_once(options):
-    with pytest.raises(ValueError, match=r"middle|case|absent"):
+    with pytest.raises(ValueError, match=r"middle|case|absent|array"):
         slidemill.dask.solve(dd.from_pandas(FRAME, npartitions=2), **options)
 
 
@@ -196,6 +210,145 @@ def test_each_case_may_have_its_own_goal(client, boards):
     assert lazy.compute(scheduler=client)["steps"].tolist() == [5, 1]
 
 
+def test_a_worker_that_cannot_see_the_input_gets_a_copy(client, boards):
+    FRAME.to_parquet("boards.parquet")
+    for name in ["boards.csv", "boards.parquet"]:
+        # To a worker, which has another working folder, this path names no file.
+        on(client, "solve", f"/proc/self/cwd/{name}", "--part-size=50", "--restart", code=1)
+        assert parquet_text() == command_line("solve", boards, code=1)
+        assert len(pl.read_parquet("out")) == len(FRAME)
+
+
+def test_only_the_spans_of_a_stream_carry_text(boards):
+    from slidemill.dask._sources import Source
+
+    FRAME.to_parquet("boards.parquet")
+    FRAME.to_csv("boards.csv.gz", index=False)
+    for name, is_stream in [("boards.csv", False), ("boards.parquet", False), ("boards.csv.gz", True)]:
+        parts = list(Source([Path(name)] * 2, {}).parts(300))
+        assert [[span.cases for _, span in part.spans] for part in parts] == [[300], [100, 200], [200]]
+        assert {bool(span.text) for part in parts for _, span in part.spans} == {is_stream}
+
+
+def test_a_task_hands_back_the_parts_that_it_has_no_time_for(client, boards, monkeypatch):
+    from slidemill.dask import _command, _tasks
+
+    monkeypatch.setattr(_tasks, "TASK_SECONDS", 1000)
+    monkeypatch.setattr(_tasks, "MAX_TASK_SECONDS", 0)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    arguments = [
+        "solve",
+        "boards.csv",
+        "-o",
+        "out",
+        "--part-size=10",
+        "--scheduler",
+        client.scheduler.address,
+    ]
+    assert _command.main(arguments) == 1
+    assert parquet_text() == command_line("solve", boards, code=1)
+
+
+def test_parquet_keeps_its_types(client, boards):
+    table = pa.table(
+        {
+            "board": pa.array([[1, 2, 0, 3]] * 3, pa.list_(pa.int8(), 4)),
+            "when": pa.array(
+                [datetime(2020, 1, 2, tzinfo=timezone.utc), None, None], pa.timestamp("ms", "Asia/Tokyo")
+            ),
+            "day": [date(2020, 1, 2)] * 3,
+            "price": [Decimal("1.50"), None, Decimal(7)],
+            "kind": pa.array(["b", "a", None]).dictionary_encode(),
+            "notes": [{"tags": ["x"], "score": 0.5}, None, {"tags": [], "score": None}],
+            "pairs": pa.array([[(1, "a")], [], None], pa.map_(pa.int32(), pa.string())),
+            "raw": pa.array([b"\xff", b"", None], pa.large_binary()),
+            "nothing": pa.nulls(3),
+        }
+    )
+    pq.write_table(table, "boards.parquet", row_group_size=2)
+    on(client, "solve", "boards.parquet", "--columns=steps")
+    expected, found = pq.read_table("boards.parquet").append_column("steps", [[1] * 3]), pq.read_table("out")
+    assert (found.schema, found.to_pylist()) == (expected.schema, expected.to_pylist())
+
+
+def test_the_files_of_a_folder_get_one_schema_with_the_folders_names(client, boards):
+    files = {
+        "depth=1/a": {"mine": ["1 2/0 3", "1 0/3 2"], "score": [1, 2]},
+        "depth=1/b": {"mine": pa.array([], pa.string()), "score": pa.array([], pa.int64())},
+        "depth=10/a": {"score": [0.5], "mine": ["bad"], "extra": ["x"]},
+    }
+    for name, columns in files.items():
+        Path("in", name).parent.mkdir(parents=True, exist_ok=True)
+        pq.write_table(pa.table(columns), f"in/{name}.parquet")
+    on(client, "solve", "in", "--columns=case,steps", "--part-size=1", code=1)
+    assert pl.read_parquet("out").rows() == [
+        ("1 2/0 3", 1.0, 1, None, 1, 1),
+        ("1 0/3 2", 2.0, 1, None, 2, 1),
+        ("bad", 0.5, 10, "x", 3, None),
+    ]
+
+
+@pytest.mark.parametrize("index", [pd.Index([9, 4, 7]), pd.Index([*"abc"], name="key"), pd.RangeIndex(3)])
+def test_a_pandas_index_stays_an_index(client, boards, index):
+    frame = pd.DataFrame(shuffles(3, 9), index=index).add_prefix("cell")
+    frame.to_parquet("boards.parquet")
+    on(client, "solve", "boards.parquet", "--columns=status", "--part-size=2")
+    expected = frame.assign(status=slidemill.solve(frame)["status"].tolist())
+    pd.testing.assert_frame_equal(pd.read_parquet("out"), expected)
+
+
+@pytest.mark.parametrize(("lanes", "kind"), [((3, 3), int), ((34, 34), Decimal), ((65, 66), str)])
+def test_counts_of_solutions_are_exact_and_have_one_type_in_all_parts(client, boards, lanes, kind):
+    cases = [two_lanes(2, 2), two_lanes(*lanes)]
+    frame, expected = pd.DataFrame(cases, columns=["board", "goal"]), [case["count"] for case in cases]
+    frame.to_csv(boards, index=False)
+    arguments = ["solve", boards, "--goal-column=goal", "--columns=solutions", "--part-size=1"]
+    on(client, *arguments)
+    assert pl.read_parquet("out")["solutions"].to_list() == [kind(count) for count in expected]
+    assert "0 written, 2 skipped" in on(client, *arguments)
+    if kind is not str:
+        lazy = slidemill.dask.solve(
+            dd.from_pandas(frame, npartitions=2), columns="solutions", goal_column="goal"
+        )
+        assert lazy.compute(scheduler=client)["solutions"].tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("id,board\n7,1 2/0 3\n8,=1\n9,0 1/3 2\n", "--each-step"),
+        ("0 1/3 2\nbad\n", "--each-step --columns=board,best_moves,error,file"),
+        ("0 1/? 2\n? 0/1 2\n2 2/? 2\n", "--blank=? --goal=first"),
+        ("a:1 2/0 3\nb:1 1/0 3\n", "--delimiter=: --header=no"),
+        ('{"=a": "=1", "board": [1, 2, 0, 3]}\n{"board": null}\n', "--from=jsonl"),
+    ],
+)
+def test_options_mean_what_they_mean_to_the_command_line(client, boards, text, options):
+    boards.write_text(text)
+    on(client, "solve", boards, *options.split(), "--to=csv", "--part-size=2", code=1)
+    assert csv_text() == run("slidemill", "solve", boards, *options.split(), code=1).stdout
+
+
+def test_a_template_gives_parts_of_text(client, boards):
+    FRAME.head(50).to_csv(boards, index=False)
+    arguments = ["solve", boards, "--template=Case {case}: {steps}"]
+    assert "--otherwise" in on(client, *arguments, code=2)
+    on(client, *arguments, "--otherwise=-1", "--part-size=20", "--restart")
+    text = "".join(part.read_text() for part in sorted(Path("out").glob("*.txt")))
+    assert text == run("slidemill", *arguments, "--otherwise=-1").stdout
+
+
+def test_a_dask_frame_may_have_a_row_for_each_step():
+    frame = pd.DataFrame({"state": ["? 0/2 1", "0 1/2 ?"]}, index=[5, 8])
+    lazy = slidemill.dask.solve(
+        dd.from_pandas(frame, npartitions=2), each_step=True, blank="?", template="{steps}"
+    )
+    found = lazy.compute(scheduler="sync")
+    assert found.dtypes.equals(lazy.dtypes)
+    assert found["moves"].to_dict() == {5: "", 8: ""}
+    assert list(found["text"].items()) == [(5, "2"), (5, "1"), (5, "0"), (8, "0")]
+
+
 def test_a_wrong_count_is_a_fault(client, boards):
     boards.write_text("2\n1 2 3 4 5 6 7 x 8\n")
     assert "the count is 2" in on(client, "solve", boards, "--from=uva652", code=1)
@@ -244,15 +397,31 @@ def test_the_default_cluster_stays_on_loopback_and_ends_at_ctrl_c(boards, networ
     assert servers <= {process for process, event, _ in network() if event == "socket.bind"}
 
 
-def test_a_version_1_folder_is_taken_up_without_a_cluster(tmp_path, network):
-    shutil.copytree(Path(__file__).parent / "version-1", tmp_path, dirs_exist_ok=True)
+@pytest.mark.parametrize("sample", ["dask-1", "dask-2"])
+def test_a_stored_folder_is_taken_up_without_a_cluster(tmp_path, network, sample):
+    shutil.copytree(ROOT / "tests/stored" / sample, tmp_path, dirs_exist_ok=True)
     before = network()
-    done = run(
-        "slidemill-dask", "solve", "boards.csv", "-o", "out", "--to=csv", "--part-size=2", cwd=tmp_path
-    )
-    assert "3 cases (2 solved, 1 unsolvable)" in done.stderr
-    assert "0 written, 2 skipped" in done.stderr
+    for _ in range(2):
+        done = run(
+            "slidemill-dask", "solve", "boards.csv", "-o", "out", "--to=csv", "--part-size=2", cwd=tmp_path
+        )
+        assert "3 cases (2 solved, 1 unsolvable)" in done.stderr
+        assert "0 written, 2 skipped" in done.stderr
     assert {use[0] for use in network()} == {use[0] for use in before}
+
+
+def test_a_run_that_the_first_release_left_unfinished_goes_on(client, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "tests/stored/dask-1-unfinished", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    before, arguments = (
+        stamps(),
+        ["solve", "boards.parquet", "--columns=status,moves,solutions", "--part-size=2"],
+    )
+    assert "--goal differs" in on(client, *arguments, "--goal=first", code=2)
+    assert "2 written, 1 skipped" in on(client, *arguments)
+    assert before.items() < stamps().items()
+    expected = command_line("solve", "boards.parquet", columns="status,moves,solutions")
+    assert frame_text(pl.read_parquet("out").to_pandas(use_pyarrow_extension_array=True)) == expected
 
 
 @pytest.mark.parametrize(

@@ -82,6 +82,58 @@ fn shards_merge_in_any_order_to_the_single_run() {
 }
 
 #[test]
+fn a_finished_shard_is_skipped_and_keeps_its_exit_code() {
+    for (job, part, code) in [
+        ("solve cases", "part.csv.gz", 1),
+        ("solve cases", "part.json", 1),
+        ("solve cases", "part.parquet", 1),
+        ("solve miscounted --from uva652", "part.csv", 1),
+        ("verify answered", "part.csv", 0),
+        ("generate -p 3x3 -n 50 --unique", "part.csv", 0),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("cases", boards() + "1 1/2 0\n");
+        sandbox.write("miscounted", "2\n1 2 3 4 5 6 7 x 8\n");
+        sandbox.write("answered", run("solve", boards()).out);
+        let command = format!("{job} --shard 1/2 -o {part} --resume");
+        assert!(!sandbox.run(&command, "").exits(code).err.contains("skipped"));
+        let (files, written) = (sandbox.list("."), fs::read(sandbox.path(part)).unwrap());
+        let handle = || same_file::Handle::from_path(sandbox.path(part)).unwrap();
+        let first = handle();
+        sandbox.run(&command, "").exits(code).says("finished already");
+        assert_eq!((handle(), sandbox.list(".")), (first, files));
+
+        sandbox.write(part, "damaged");
+        assert!(!sandbox.run(&command, "").exits(code).err.contains("skipped"));
+        assert_eq!(fs::read(sandbox.path(part)).unwrap(), written);
+    }
+}
+
+#[test]
+fn a_finished_shard_is_done_again_if_its_rows_might_differ() {
+    let sandbox = Sandbox::new();
+    let is_skipped = |options: &str, input: &str| {
+        sandbox.run(&format!("solve -o part {options}"), input).err.contains("finished already")
+    };
+    sandbox.write("cases", boards());
+    sandbox.write("others", boards().repeat(2));
+    sandbox.write("hard", sandbox.out("generate -p 6x6 -n 1"));
+    for (first, second, expected) in [
+        ("cases --shard 1/2", "cases --shard 1/2 --resume --time-limit 99", true),
+        ("cases --shard 1/2", "cases --shard 1/2 --restart", false),
+        ("cases --shard 1/2", "cases --shard 2/2 --resume", false),
+        ("cases --shard 1/2", "others --shard 1/2 --resume", false),
+        ("cases --shard 1/2", "cases --shard 1/2 --resume --goal first", false),
+        ("--shard 1/2", "--shard 1/2 --resume", false),
+        ("hard --shard 1/2 --time-limit 0.01", "hard --shard 1/2 --resume --time-limit 0.01", true),
+        ("hard --shard 1/2 --time-limit 0.01", "hard --shard 1/2 --resume --time-limit 0.02", false),
+    ] {
+        assert!(!is_skipped(first, &boards()));
+        assert_eq!(is_skipped(second, &boards()), expected, "{second}");
+    }
+}
+
+#[test]
 fn merge_refuses_a_missing_repeated_foreign_or_changed_part() {
     let sandbox = Sandbox::new();
     for (name, options) in [("a", "1/2"), ("b", "2/2"), ("c", "2/2 --max-steps 9"), ("d", "2/2")] {

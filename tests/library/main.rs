@@ -4,6 +4,7 @@ mod batches;
 #[cfg(target_os = "linux")]
 mod limits;
 mod moves;
+mod spans;
 
 use slidemill::{Puzzle, Settings, Solver};
 

@@ -66,6 +66,7 @@ def _run(args: Namespace) -> int:
     source = Source(args.files, reading)
     columns, size = _columns(args, source, options), args.part_size or _usual_part_size(args.job, source)
     extension = args.to or ("parquet" if args.template is None else "txt")
+    # These names are stored with a run, and so must not change.
     identity = {
         "the command": args.job,
         "the input": [fingerprint(file.path) for file in source.files],

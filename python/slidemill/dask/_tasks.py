@@ -15,6 +15,8 @@ from ._sources import Part
 
 # A task costs the scheduler several milliseconds, so it gets about this much work, going by the last one.
 TASK_SECONDS = 1.0
+# Parts may be far harder than those before. After this long, a task hands back those that it has not started.
+MAX_TASK_SECONDS = 4.0
 # The scheduler holds the text of a stream for each task.
 MAX_TASK_BYTES = 2 << 20
 # Tasks beyond what the workers can take tell an adaptive cluster to grow. There is one for each second of
@@ -52,8 +54,7 @@ class Tasks:
         while self._due and len(parts) < self._parts_per_task and room > 0:
             parts.append(self._due.popleft())
             room -= _text_bytes(parts[-1])
-        # The parts may be far harder than those before. The task then hands back what it has not started.
-        task = partial(self._work.do_parts, parts, 4 * TASK_SECONDS)
+        task = partial(self._work.do_parts, parts, MAX_TASK_SECONDS)
         future = self._client.submit(task, retries=RETRIES, pure=False)
         self._running[future] = parts
         future.add_done_callback(self._completed.put)

@@ -1,0 +1,125 @@
+"""Arrow and polars, in and out. `test_boards.py` has every kind of column that boards may come in."""
+
+import io
+import pickle
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from support import run_python, two_lanes
+
+import slidemill
+
+BOARDS = ["2 1/3 0", "1 2/0 3", None]
+ROWS = {"status": ["unsolvable", "solved", "invalid"], "steps": [None, 1, None], "moves": [None, "R", None]}
+
+solver = slidemill.Solver()
+
+
+class Exporter:
+    """Offers a result through the PyCapsule interface alone."""
+
+    def __init__(self, result):
+        self.__arrow_c_stream__ = result.__arrow_c_stream__
+
+
+def exported(result):
+    return pa.RecordBatchReader.from_stream(result).read_all()
+
+
+@pytest.mark.parametrize(
+    ("library", "absent", "table", "columns"),
+    [
+        ("polars", "pyarrow", "polars.DataFrame", "polars.DataFrame(result).to_dict(as_series=False)"),
+        ("pyarrow", "polars", "pyarrow.table", "pyarrow.table(result).to_pydict()"),
+    ],
+)
+def test_one_arrow_library_is_enough(library, absent, table, columns):
+    script = f"""
+        import sys
+
+        class Absent:
+            def find_spec(name, *_):
+                if name in ("pandas", "{absent}"):
+                    raise ModuleNotFoundError(name)
+
+        sys.meta_path.insert(0, Absent)
+        import {library}, slidemill
+        cases = {table}({{"id": [7, 8, 9], "board": {BOARDS}}})
+        result = slidemill.solve(cases)
+        print({columns})
+        answers = {table}({{"id": [8, 7], "moves": [["R"], ["D"]]}})
+        print(slidemill.verify(cases[:2], answers=answers, id_column="id")["verdict"].tolist())
+        print(slidemill.apply(cases["board"][:2], {table}({{"move": [2, -1]}})["move"])["board"].tolist())
+    """
+    assert run_python(script).splitlines() == [
+        str(ROWS),
+        "['correct', 'illegal_move']",
+        "['2 1/0 3', '1 2/0 3']",
+    ]
+
+
+@pytest.mark.parametrize("rows", [slice(None), slice(1), slice(0)])
+@pytest.mark.parametrize("convert", [pl.DataFrame, lambda result: pl.DataFrame(Exporter(result))])
+def test_polars_can_save_a_result_whose_first_moves_are_none(convert, rows):
+    file = io.BytesIO()
+    convert(solver.solve(BOARDS[rows])).write_parquet(file)
+    assert pl.read_parquet(file.getvalue()).to_dict(as_series=False) == {
+        name: ROWS[name][rows] for name in ROWS
+    }
+
+
+def test_such_a_column_is_still_an_array_and_a_result_still_a_dict():
+    result = solver.solve(BOARDS)
+    is_right = result["moves"] == "R"
+    assert (type(is_right), type(is_right.sum()), is_right.tolist()) == (
+        np.ndarray,
+        np.int64,
+        [False, True, False],
+    )
+    assert pd.DataFrame(result)["moves"].isna().tolist() == [True, False, True]
+    assert b"slidemill" not in pickle.dumps(result)
+    assert pickle.loads(pickle.dumps(result))["moves"].tolist() == ROWS["moves"]
+
+
+def test_every_job_gives_arrow():
+    made = solver.generate("2x3", 2, depth=3, id=True, array=True)
+    graded = solver.verify(
+        {"id": [5], "board": ["1 2/0 3"]}, answers={"id": [5], "moves": ["R"]}, id_column="id"
+    )
+    results = [
+        made,
+        graded,
+        solver.solve(made["board"], puzzle="2x3", columns="steps,best_moves,moves,seconds", array=True),
+        solver.solve(["1 2/3 0"], columns="moves", array=True),
+        solver.apply(made["board"], [0, 1], puzzle="2x3"),
+        solver.farthest(BOARDS),
+        solver.census("2x2"),
+    ]
+    for result in results:
+        assert exported(result).to_pydict() == {name: column.tolist() for name, column in result.items()}
+
+
+def test_a_gap_or_a_short_list_is_a_bad_board_and_shifts_no_other():
+    column = pa.array([[1, 2, 0, 3], [1, 2, None, 3, 0], None, [1, 2, 3], [1, 2, 3, 0]])
+    assert solver.solve(column)["steps"].tolist() == [1, None, None, None, 0]
+    cells = pl.DataFrame({"c0": [1, 1], "c1": [2, 7], "c2": [0, None], "c3": [3, 0]})
+    assert solver.solve(cells)["status"].tolist() == ["solved", "invalid"]
+
+
+def test_a_table_may_have_goals():
+    table = pl.DataFrame({"start": [[1, 2, 3, 0]] * 2, "target": [[1, 2, 0, 3], [1, 0, 3, 2]]})
+    with pytest.warns(UserWarning, match="target"):
+        assert solver.solve(table)["moves"].tolist() == ["L", "U"]
+
+
+@pytest.mark.parametrize(("lanes", "kind"), [((33, 33), int), ((34, 34), Decimal), ((65, 66), str)])
+def test_counts_of_solutions_are_exact_at_any_size(lanes, kind):
+    case = two_lanes(*lanes)
+    result = solver.solve([case["board"], "bad"], goal=case["goal"], columns="solutions")
+    assert result["solutions"].tolist() == [case["count"], None]
+    found, _ = exported(result)["solutions"].to_pylist()
+    assert (type(found), int(found)) == (kind, case["count"])
