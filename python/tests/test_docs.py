@@ -1,4 +1,4 @@
-"""The examples of the manual's page."""
+"""The examples of the manual's pages."""
 
 import re
 import shlex
@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from support import ROOT, run
 
-PAGE = (ROOT / "docs/python.md").read_text()
+PAGES = (ROOT / "docs/python.md").read_text() + (ROOT / "docs/clusters.md").read_text()
 
 
 @pytest.fixture
@@ -17,13 +17,13 @@ def folder(tmp_path):
     return tmp_path
 
 
-def test_the_python_examples_print_what_the_page_shows(folder):
-    (folder / "examples.txt").write_text("\n".join(re.findall(r"```pycon\n(.*?)```", PAGE, re.DOTALL)))
+def test_the_python_examples_print_what_the_pages_show(folder):
+    (folder / "examples.txt").write_text("\n".join(re.findall(r"```pycon\n(.*?)```", PAGES, re.DOTALL)))
     done = run("python", "-m", "doctest", "-v", "-o", "NORMALIZE_WHITESPACE", "examples.txt", cwd=folder)
-    assert f"{PAGE.count('>>> ')} passed" in done.stdout
+    assert f"{PAGES.count('>>> ')} passed" in done.stdout
 
 
 def test_the_command_example_solves_the_sample(folder):
-    [example] = re.findall(r"^slidemill-dask .*data/boards.csv.*", PAGE, re.MULTILINE)
+    [example] = re.findall(r"^slidemill-dask .*data/boards.csv.*", PAGES, re.MULTILINE)
     run(*shlex.split(example, comments=True), cwd=folder)
     assert pd.read_parquet(folder / "answers")["steps"].tolist()[:2] == [4, 31]

@@ -57,12 +57,12 @@ pub(super) fn counted(count: u64, noun: &str) -> String {
     crate::error::counted(HumanCount(count), noun)
 }
 
-/// A share that is never rounded to none or to all.
-fn percentage(count: u64, all: u64) -> String {
-    match 100.0 * count as f64 / all as f64 {
-        ..0.1 => "under 0.1%".into(),
-        share if share > 99.9 && count < all => "over 99.9%".into(),
-        share => format!("{share:.1}%"),
+/// A share from 0 to 1, which is never rounded to none or to all.
+pub(super) fn percentage(share: f64) -> String {
+    match 100.0 * share {
+        ..0.1 if share > 0.0 => "under 0.1%".into(),
+        percent if percent > 99.9 && share < 1.0 => "over 99.9%".into(),
+        percent => format!("{percent:.1}%"),
     }
 }
 
@@ -97,7 +97,8 @@ pub(super) fn results_page(title: String, tally: &Tally) -> Page {
         let mut statuses = tally.statuses.clone();
         statuses.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
         let bar = |(name, count): &(Vec<u8>, u64)| {
-            let caption = format!("{} ({})", HumanCount(*count), percentage(*count, tally.rows));
+            let caption =
+                format!("{} ({})", HumanCount(*count), percentage(*count as f64 / tally.rows as f64));
             let share = *count as f64 / statuses[0].1 as f64;
             (String::from_utf8_lossy(name).into(), Spread { median: share, min: share, max: share }, caption)
         };

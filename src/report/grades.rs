@@ -6,6 +6,7 @@ use indicatif::HumanCount;
 
 use super::accuracy::{Accuracy, Group, Label};
 use super::chart::{self, Axis, MAX_LINES, Series, WIDTH};
+use super::contents::percentage;
 use super::contents::{counted, open, results_page, table_of};
 use super::figure::Figure;
 use super::page::{Page, Section};
@@ -73,10 +74,6 @@ fn left_out(accuracy: &Accuracy) -> Option<String> {
         .then(|| format!("Accuracy leaves out {rows} whose verdict is invalid or gave_up."))
 }
 
-fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
-}
-
 /// What some labels are called in a chart. `names` are those of their columns.
 fn name_of<'a>(names: impl Iterator<Item = &'a String>, labels: &[Label]) -> String {
     let name = |(name, label): (&String, &Label)| match label {
@@ -99,7 +96,7 @@ fn numbers(accuracy: &Accuracy, draws: &[u64]) -> Vec<Vec<String>> {
             .iter()
             .map(|label| label.text().unwrap_or_default())
             .chain(counts)
-            .chain(shares.map(percent))
+            .chain(shares.map(percentage))
             .collect()
     };
     std::iter::once(header).chain(accuracy.groups.iter().map(row)).collect()
@@ -112,7 +109,7 @@ fn spread_of(group: &Group) -> Spread {
 
 fn bars(accuracy: &Accuracy) -> Figure {
     let bar = |(labels, group): (&Vec<Label>, &Group)| {
-        let caption = format!("{} of {}", percent(spread_of(group).median), HumanCount(group.all.answers));
+        let caption = format!("{} of {}", percentage(spread_of(group).median), HumanCount(group.all.answers));
         (name_of(accuracy.names.iter(), labels), spread_of(group), caption)
     };
     let mut figure = chart::shares(&Vec::from_iter(accuracy.groups.iter().take(MAX_BARS).map(bar)));

@@ -1,7 +1,7 @@
 """The output folder. A part is there whole or not at all, so the parts are the record of progress.
 
 polars refuses a folder that has any file but Parquet, unless that file is empty. So all else that is known
-about a run is in the names of empty files. `docs/dask.md` has their format.
+about a run is in the names of empty files. `docs/clusters.md` has their format.
 """
 
 import hashlib
