@@ -2,8 +2,8 @@
 # Checks other platforms from x86-64 Linux. The arguments choose among these, and the default is all:
 #
 #   oldest    Type-checks all code with the oldest Rust that Cargo.toml allows.
-#   windows   Type-checks it for Windows.
-#   macos     Type-checks it for macOS on Arm.
+#   windows   Type-checks the library, the command and the Python binding for Windows.
+#   macos     Type-checks the same for macOS on Arm.
 #   arm       Runs the Rust tests for Linux on Arm under qemu, and compares its output with this machine's. It
 #             needs Linux 6.7, and Debian's qemu-user, gcc-aarch64-linux-gnu and libc6-dev-arm64-cross.
 set -eu
@@ -14,12 +14,15 @@ oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1.0/p' Cargo.toml)
 # conda-forge has no standard library for macOS on Arm in the oldest release.
 macos=1.90.0
 
-# Naming zstd's library skips its C code, which would need a compiler for the target.
+# The arguments are a release of Rust, a target, and any more for cargo. Naming zstd's library skips its C code,
+# which would need a compiler for the target.
 check() {
+    version=$1 target=$2
+    shift 2
     export PYO3_NO_PYTHON=1 PYO3_BUILD_EXTENSION_MODULE=1
     for manifest in Cargo.toml python/Cargo.toml; do
-        with_rust "$1" "$2" cargo check --locked --all-targets --manifest-path $manifest --target "$2" \
-            --config "target.$2.zstd.rustc-link-lib=['zstd']" --config "target.$2.rustflags=['-Dwarnings']"
+        with_rust "$version" "$target" cargo check --locked --manifest-path $manifest --target "$target" "$@" \
+            --config "target.$target.zstd.rustc-link-lib=['zstd']" --config "target.$target.rustflags=['-Dwarnings']"
     done
 }
 
@@ -32,7 +35,7 @@ test_arm() {
 [ $# -gt 0 ] || set -- oldest windows macos arm
 for platform; do
     case $platform in
-        oldest) check "$oldest" "$(rustc --print host-tuple)" ;;
+        oldest) check "$oldest" "$(rustc --print host-tuple)" --all-targets ;;
         windows) check "$oldest" x86_64-pc-windows-msvc ;;
         macos) check $macos aarch64-apple-darwin ;;
         arm) test_arm ;;

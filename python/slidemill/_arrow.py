@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from math import prod
-from numbers import Integral
+from types import NoneType
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -29,7 +29,10 @@ class Column:
         return len(self._column)
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._column.values(0, len(self)))
+        return iter(self.tolist())
+
+    def tolist(self) -> list[Any]:
+        return self._column.values(0, len(self))
 
     def __getitem__(self, span: slice) -> Any:
         """An array of integers if these rows make one, and else a list."""
@@ -126,13 +129,15 @@ def export(columns: Mapping[str, Any], requested_schema: object) -> object:
 
 
 def _typed_values(array: Any) -> tuple[str, list[Any]]:
-    values = array.tolist()
-    if kind := {"b": "bool", "i": "integer", "u": "integer", "f": "float"}.get(array.dtype.kind):
-        return kind, values
-    if all(isinstance(value, str | None) for value in values):
-        return "text", values
-    if all(isinstance(value, Integral | None) for value in values):
-        largest = max(abs(value or 0) for value in values)
+    """A column's kind and its values. Whatever is neither a number nor a truth value becomes text."""
+    values = (array.astype(str) if array.dtype.kind in "mM" else array).tolist()
+    kind = array.dtype.kind
+    if kind == "O" and (kinds := {np.dtype(each).kind for each in set(map(type, values)) - {NoneType}}):
+        kind = "f" if kinds == {"i", "f"} else kinds.pop() if len(kinds) == 1 else kind
+    if kind in "iu":
+        largest = max((abs(value or 0) for value in values), default=0)
         if largest < 10**DECIMAL_DIGITS:
             return "integer" if largest < 2**63 else "decimal", values
+    if kind in "bf":
+        return "bool" if kind == "b" else "float", values
     return "text", [None if value is None else str(value) for value in values]

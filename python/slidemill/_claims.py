@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ._arrays import as_letters
+from ._arrow import Column
 from ._boards import Boards, as_list, as_numbers, from_arrow, is_pandas, spell
 
 
@@ -23,23 +24,28 @@ class Claims:
     def of_arguments(moves: Any, steps: Any, cases: Boards) -> Claims:
         given = {"moves": moves, "steps": steps, "status": None}
         columns = [
-            [value] if cases.is_single else _column(name, from_arrow(value), len(cases))
+            [from_arrow(value)] if cases.is_single else _column(name, from_arrow(value), len(cases))
             for name, value in given.items()
         ]
         return Claims(columns, moves is not None)
 
     @staticmethod
     def of_moves(moves: Any, cases: Boards, are_indices: bool) -> Claims:
-        """Moves that are to be made. Brackets make even no moves an answer."""
-        items = [moves] if cases.is_single else _column("moves", from_arrow(moves), len(cases))
+        """Moves that are to be made. None is no moves, which brackets make an answer."""
+
+        def spelled(item: Any) -> str:
+            indices = as_numbers([item]) if are_indices else None
+            is_indices = indices is not None and indices.dtype.kind in "iu"
+            return as_letters(indices)[0] if is_indices else "" if item is None else _text(item)
+
+        moves = from_arrow(moves)
+        moves = moves.tolist() if isinstance(moves, Column) else moves
+        items = [moves] if cases.is_single else _column("moves", moves, len(cases))
         indices = as_numbers(items) if are_indices else None
-        texts = (
-            as_letters(indices)
-            if indices is not None and indices.dtype.kind in "iu"
-            else map(_text, as_list(items))
-        )
+        is_array = indices is not None and indices.dtype.kind in "iu"
+        texts = as_letters(indices) if is_array else map(spelled, as_list(items))
         nothing = np.broadcast_to("", len(cases))
-        return Claims([[f"[{text}]" for text in texts], nothing, nothing], True)
+        return Claims([[text.strip() or "[]" for text in texts], nothing, nothing], True)
 
     @staticmethod
     def of_table(table: Any, moves_column: str | None, steps_column: str | None, count: int | None) -> Claims:

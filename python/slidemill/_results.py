@@ -48,6 +48,9 @@ class _Texts(np.ndarray[Any, Any]):
         # What is computed from the column, such as a comparison, is plain.
         return np.asarray(result)[()]
 
+    def __repr__(self) -> str:
+        return repr(np.asarray(self))
+
     def __reduce_ex__(self, protocol: Any, /) -> Any:
         return np.asarray(self).__reduce_ex__(protocol)
 

@@ -9,6 +9,7 @@ use arrow_array::{
     LargeStringArray, RecordBatch, new_empty_array,
 };
 use arrow_cast::cast;
+use arrow_cast::display::{ArrayFormatter, FormatOptions};
 use arrow_schema::{ArrowError, DataType, Field};
 use arrow_select::concat::concat;
 use pyo3::exceptions::PyValueError;
@@ -21,6 +22,34 @@ fn refused(error: ArrowError) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
+/// The simplest type for the same values, if they are of a kind that may spell a board or an answer.
+fn plain_type(kind: &DataType) -> Option<DataType> {
+    use DataType::*;
+
+    match kind {
+        Dictionary(_, values) => plain_type(values),
+        RunEndEncoded(_, values) => plain_type(values.data_type()),
+        List(item) | LargeList(item) | ListView(item) | LargeListView(item) | FixedSizeList(item, _) => {
+            Some(DataType::new_large_list(plain_type(item.data_type())?, true))
+        }
+        Null | Boolean | Utf8 | LargeUtf8 | Utf8View | Binary | LargeBinary | BinaryView => {
+            Some(kind.clone())
+        }
+        FixedSizeBinary(_) => Some(LargeBinary),
+        _ => kind.is_numeric().then(|| kind.clone()),
+    }
+}
+
+/// Any other value, such as a time, becomes text, as not every one of them has a value in Python.
+fn in_plain_type(array: &dyn Array) -> Result<ArrayRef, ArrowError> {
+    if let Some(plain) = plain_type(array.data_type()) {
+        return cast(array, &plain);
+    }
+    let formatter = ArrayFormatter::try_new(array, &FormatOptions::default())?;
+    let text = |row| array.is_valid(row).then(|| formatter.value(row).to_string());
+    Ok(Arc::new(LargeStringArray::from_iter((0..array.len()).map(text))))
+}
+
 /// A column of any Arrow library. A table is a column of structs.
 #[pyclass(frozen, module = "slidemill._native")]
 pub struct ArrowColumn {
@@ -29,6 +58,7 @@ pub struct ArrowColumn {
 }
 
 impl ArrowColumn {
+    /// Some rows, in [their plain type](plain_type).
     fn rows(&self, start: usize, stop: usize) -> PyResult<ArrayRef> {
         let (mut pieces, mut before) = (vec![new_empty_array(&self.data_type)], 0);
         for chunk in &self.chunks {
@@ -36,7 +66,8 @@ impl ArrowColumn {
             pieces.extend((from < to).then(|| chunk.slice(from, to - from)));
             before += chunk.len();
         }
-        concat(&Vec::from_iter(pieces.iter().map(Arc::as_ref))).map_err(refused)
+        let plain: Result<Vec<_>, _> = pieces.iter().map(|piece| in_plain_type(piece)).collect();
+        plain.and_then(|pieces| concat(&Vec::from_iter(pieces.iter().map(Arc::as_ref)))).map_err(refused)
     }
 
     /// Each cell of a column that can be cast to text.
@@ -62,8 +93,10 @@ impl ArrowColumn {
     /// Its named columns, if it is a table.
     fn fields(&self) -> Option<Vec<(String, Self)>> {
         let DataType::Struct(fields) = &self.data_type else { return None };
+        // Flattening makes each field of a null row null.
+        let flat = Vec::from_iter(self.chunks.iter().map(|chunk| chunk.as_struct().flatten().1));
         let column = |(place, field): (usize, &Arc<Field>)| {
-            let chunks = self.chunks.iter().map(|chunk| chunk.as_struct().column(place).clone()).collect();
+            let chunks = flat.iter().map(|columns| columns[place].clone()).collect();
             (field.name().clone(), Self { chunks, data_type: field.data_type().clone() })
         };
         Some(fields.iter().enumerate().map(column).collect())
@@ -85,9 +118,8 @@ impl ArrowColumn {
 /// The integers in an array of the given `shape`, or in its lists if all have one length. None may be null.
 fn integers(array: &dyn Array, mut shape: Vec<usize>) -> Option<(Vec<u8>, Vec<usize>)> {
     match array.data_type() {
-        DataType::List(item) | DataType::LargeList(item) | DataType::FixedSizeList(item, _) => {
-            let lists = cast(array, &DataType::LargeList(item.clone())).ok()?;
-            let lists = lists.as_list::<i64>();
+        DataType::LargeList(_) => {
+            let lists = array.as_list::<i64>();
             let width = lists.offsets().lengths().next()?;
             let is_even = lists.null_count() == 0 && lists.offsets().lengths().all(|length| length == width);
             shape.push(width);

@@ -27,10 +27,16 @@ pub struct CaseFile {
 #[pymethods]
 impl CaseFile {
     #[new]
-    fn new(py: Python<'_>, path: PathBuf, name: &str, options: HashMap<String, String>) -> PyResult<Self> {
+    fn new(
+        py: Python<'_>,
+        path: PathBuf,
+        name: &str,
+        options: HashMap<String, String>,
+        keys: Vec<String>,
+    ) -> PyResult<Self> {
         let input = file_input(&options)?;
         Ok(Self {
-            spans: py.detach(|| SpanReader::open(&path, name, &input)).map_err(raise)?,
+            spans: py.detach(|| SpanReader::open(&path, name, &input, &keys)).map_err(raise)?,
             miscount: None,
         })
     }
@@ -46,7 +52,7 @@ impl CaseFile {
     }
 
     #[getter]
-    fn chosen_columns(&self) -> [Option<String>; 2] {
+    fn chosen_columns(&self) -> [Vec<String>; 2] {
         self.spans.reader().chosen_columns()
     }
 

@@ -110,6 +110,43 @@ def test_a_gap_or_a_short_list_is_a_bad_board_and_shifts_no_other():
     assert solver.solve(cells)["status"].tolist() == ["solved", "invalid"]
 
 
+def test_a_null_row_of_a_table_is_a_bad_board():
+    rows = pa.StructArray.from_arrays([pa.array(["1 2/0 3"] * 2)], ["board"], mask=pa.array([False, True]))
+    assert solver.solve(rows)["status"].tolist() == ["solved", "invalid"]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        pa.array([(1, 2, 3)], pa.month_day_nano_interval()),
+        pa.array([2**62], pa.timestamp("us")),
+        pa.array([[(1, "a")]], pa.map_(pa.int32(), pa.string())),
+        pa.array([{"when": 1.5}]),
+        pa.nulls(1),
+    ],
+)
+def test_a_column_of_any_type_may_stand_beside_the_boards(other):
+    assert solver.solve(pa.table({"other": other, "mine": ["1 2/0 3"]}))["moves"].tolist() == ["R"]
+
+
+@pytest.mark.parametrize("column", [pl.Series, pa.array])
+def test_a_column_may_be_the_moves_of_one_board(column):
+    assert solver.verify("0 1/3 2", column(["R", "D"]))["verdict"] == "correct"
+    assert solver.apply("0 1/3 2", column([3, 1]))["solved"]
+
+
+def test_columns_that_are_added_to_a_result_keep_their_kinds():
+    result = solver.solve(BOARDS, columns="steps")
+    result.update(score=[1.5, None, 2], flag=[True, None, False], day=np.array(["2020-01-02"] * 3, "M8[D]"))
+    assert exported(result).to_pylist()[2] == {
+        "steps": None,
+        "score": 2.0,
+        "flag": False,
+        "day": "2020-01-02",
+    }
+    assert exported(result).schema.types[1:3] == [pa.float64(), pa.bool_()]
+
+
 def test_a_table_may_have_goals():
     table = pl.DataFrame({"start": [[1, 2, 3, 0]] * 2, "target": [[1, 2, 0, 3], [1, 0, 3, 2]]})
     with pytest.warns(UserWarning, match="target"):

@@ -52,6 +52,8 @@ BATCHES = {
     "Arrow stream": pa.table(CELLS).to_reader(7),
     "Arrow chunks": pa.chunked_array([BOARDS[:9].tolist(), [], BOARDS[9:].tolist()]),
     "Arrow slice": pa.array([[[1]], None, *BOARDS.reshape(-1, 3, 3).tolist()])[2:],
+    "Arrow list views": pa.array(BOARDS.tolist(), pa.list_view(pa.int8())),
+    "Arrow runs": pa.RunEndEncodedArray.from_arrays(range(1, 41), lines(BOARDS)),
     "Arrow dictionary": pa.array(lines(BOARDS)).dictionary_encode(),
     "polars text": pl.Series(lines(BOARDS)),
     "polars categories": pl.Series(lines(BOARDS), dtype=pl.Categorical),

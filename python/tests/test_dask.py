@@ -263,6 +263,9 @@ def test_parquet_keeps_its_types(client, boards):
             "pairs": pa.array([[(1, "a")], [], None], pa.map_(pa.int32(), pa.string())),
             "raw": pa.array([b"\xff", b"", None], pa.large_binary()),
             "nothing": pa.nulls(3),
+            "flag": pa.array([True, False, None]).dictionary_encode(),
+            "coin": pa.array([Decimal("0.5")] * 3).dictionary_encode(),
+            "seconds": pa.array([1, 2, 3], pa.timestamp("s")),
         }
     )
     pq.write_table(table, "boards.parquet", row_group_size=2)
@@ -274,7 +277,7 @@ def test_parquet_keeps_its_types(client, boards):
 def test_the_files_of_a_folder_get_one_schema_with_the_folders_names(client, boards):
     files = {
         "depth=1/a": {"mine": ["1 2/0 3", "1 0/3 2"], "score": [1, 2]},
-        "depth=1/b": {"mine": pa.array([], pa.string()), "score": pa.array([], pa.int64())},
+        "depth=1/b": {},
         "depth=10/a": {"score": [0.5], "mine": ["bad"], "extra": ["x"]},
     }
     for name, columns in files.items():
@@ -288,13 +291,61 @@ def test_the_files_of_a_folder_get_one_schema_with_the_folders_names(client, boa
     ]
 
 
+def test_a_folder_that_polars_has_partitioned_is_read(client, boards):
+    frame = pl.DataFrame({"depth": [0, 1], "board": ["1 2/3 0", "1 2/0 3"]})
+    frame.write_parquet("in", partition_by="depth")
+    on(client, "solve", "in", "--columns=steps")
+    assert pl.read_parquet("out").equals(frame.with_columns(steps="depth"))
+
+
+def test_files_whose_cells_are_in_other_orders_are_refused(client, boards):
+    Path("in").mkdir()
+    frame = pd.DataFrame([[1, 2, 0, 3]], columns=[*"abcd"])
+    frame.to_parquet("in/1.parquet")
+    frame[[*"acbd"]].to_parquet("in/2.parquet")
+    assert "other orders" in on(client, "solve", "in", code=2)
+
+
+def test_a_later_json_file_may_have_any_of_the_first_ones_keys_anywhere(client, boards):
+    case = '{"in": {"board": "1 2/0 3"}%s}\n'
+    Path("1.jsonl").write_text(case % ', "note": "a"')
+    Path("2.jsonl").write_text(case % "" * 40_000 + case % ', "note": "b"')
+    on(client, "solvable", "1.jsonl", "2.jsonl", "--to=csv")
+    assert csv_text() == run("slidemill", "solvable", "1.jsonl", "2.jsonl").stdout
+
+
+def test_no_part_is_written_from_an_input_that_changed_while_it_was_read(boards, monkeypatch):
+    from slidemill.dask import _folder, _parts, _sources
+
+    source, folder = _sources.Source([boards], {}), _folder.Folder.open(Path("out"), "csv", {}, False)
+    parts, write = list(source.parts(100)), _folder.Folder.write_part
+    monkeypatch.setattr(
+        _folder.Folder, "write_part", lambda *given: (write(*given), os.utime(boards, (0, 0)))
+    )
+    work = _parts.Work(
+        job="solvable",
+        options={},
+        reading=source.reading,
+        columns=["status"],
+        memory=None,
+        own_schema=source.schema,
+        is_from_text=True,
+        is_from_csv=True,
+        folder=folder,
+    )
+    with pytest.raises(ValueError, match="has changed"):
+        work.do_parts(parts, 300)
+    assert list(stamps()) == ["part-00000000.csv"]
+
+
 @pytest.mark.parametrize("index", [pd.Index([9, 4, 7]), pd.Index([*"abc"], name="key"), pd.RangeIndex(3)])
-def test_a_pandas_index_stays_an_index(client, boards, index):
+def test_a_pandas_index_is_a_column_only_if_it_has_a_name(client, boards, index):
     frame = pd.DataFrame(shuffles(3, 9), index=index).add_prefix("cell")
     frame.to_parquet("boards.parquet")
     on(client, "solve", "boards.parquet", "--columns=status", "--part-size=2")
     expected = frame.assign(status=slidemill.solve(frame)["status"].tolist())
-    pd.testing.assert_frame_equal(pd.read_parquet("out"), expected)
+    found = pd.read_parquet("out")
+    pd.testing.assert_frame_equal(found.set_index(index.name) if index.name else found, expected)
 
 
 @pytest.mark.parametrize(("lanes", "kind"), [((3, 3), int), ((34, 34), Decimal), ((65, 66), str)])
@@ -379,13 +430,18 @@ def test_a_worker_killed_midway_loses_nothing(boards, tmp_path):
 def test_the_default_cluster_stays_on_loopback_and_ends_at_ctrl_c(boards, network):
     boards.write_text("\n".join(["board", "1 2/0 3", *lines([ENDLESS])]))
     arguments = ["solve", boards, "-o", "out", "--part-size=1", "--time-limit=none", "--workers=2", "-j2"]
-    with started("slidemill-dask", *arguments, stderr=subprocess.PIPE, text=True) as command:
+    with started(
+        "slidemill-dask", *arguments, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as command:
         wait_until(lambda: stamps() or command.poll() is not None)
         family = [psutil.Process(command.pid), *psutil.Process(command.pid).children(recursive=True)]
         sockets = {process: process.net_connections() for process in family}
-        command.send_signal(signal.SIGINT)
+        # A terminal sends Ctrl-C to the whole group.
+        os.killpg(command.pid, signal.SIGINT)
         # The pipe ends only once the workers, which share it, have ended too.
-        assert "finished parts are kept" in command.communicate()[1]
+        said = command.communicate()[1]
+    assert "finished parts are kept" in said
+    assert "Traceback" not in said
     assert command.returncode == 130
     assert list(stamps()) == ["part-00000000.parquet"]
     assert not Path("out/_SUCCESS").exists()

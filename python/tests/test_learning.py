@@ -46,6 +46,9 @@ def test_apply_takes_text_and_refuses_what_is_no_move():
     }
     assert slidemill.apply([BOARD], [[1, 2, 5, 6]], notation="number")["solved"].tolist() == [True]
     assert slidemill.apply([BOARD], [-1])["board"].tolist() == [BOARD]
+    solved = slidemill.apply([BOARD] * 4, [[3, 1, 3, 1], [3], None, []])["solved"]
+    assert solved.tolist() == [True, False, False, False]
+    assert slidemill.apply([BOARD], [[1]], notation="number")["legal"].tolist() == [True]
     for boards, moves in [([BOARD], [4]), ([BOARD], ["hello"]), (["1 1/2 0"], [0])]:
         with pytest.raises(ValueError, match=r"move|twice"):
             slidemill.apply(boards, moves)

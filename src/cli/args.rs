@@ -269,7 +269,7 @@ pub(super) struct FileArgs {
     /// Write to FILE, which appears only when it is complete. A name that ends in .gz or .zst is compressed
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Continue an interrupted run that was writing to FILE, if there is one. A finished --shard is skipped
+    /// Continue an interrupted run that was writing to FILE, if there is one
     #[arg(long, requires = "output")]
     resume: bool,
     /// Discard an interrupted run that was writing to FILE, and start again
@@ -337,7 +337,7 @@ pub(super) struct AnswerArgs {
     /// How moves are written: blank says where the blank goes (RD), tile where the tile goes (LU), numbered names the tile too (5L 8U), and number names only the tile (5 8) [default: blank, or numbered if there are several blanks]
     #[arg(long, value_parser = named::<Notation>(Notation::NAMES))]
     notation: Option<Notation>,
-    /// A board that needs more steps than this gets the status over_limit [default: 20 for hdu3095 and aoj0190, and otherwise none]
+    /// A board that needs more steps than this gets the status over_limit [default: 20 when solving hdu3095 and aoj0190, and otherwise none]
     #[arg(long, value_name = "N|none", value_parser = steps)]
     max_steps: Option<Limit<u32>>,
     /// A case whose search takes longer than this gets the status gave_up [default: 60]
@@ -345,7 +345,7 @@ pub(super) struct AnswerArgs {
     time_limit: Option<Limit<Duration>>,
     #[command(flatten)]
     file: FileArgs,
-    /// Answer only every Nth case, starting at the Ith. The merge command joins the N parts
+    /// Answer only every Nth case, starting at the Ith. The merge command joins the N parts. With --resume, a part that is finished is skipped
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
 }

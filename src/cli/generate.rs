@@ -16,7 +16,7 @@ type List = Vec<u32>;
 #[command(after_help = "Examples:
   slidemill generate -p 4x4 -n 1000 --seed 7
   slidemill generate -p 3x3 -n 500 --depth 12..21 --unique --exclude train.csv -o test.csv
-  slidemill generate -p 4x4 -n 400 --depth 5,10,20,40 --unique --at-most --id --unsolvable 0.1 --disguise
+  slidemill generate -p 4x4 -n 400 --depth 5,10,20,40 --unique --id --unsolvable 0.1 --disguise
   slidemill generate --package eleven --to hdu3095
   slidemill generate --package mine -p 3x4 --max-steps 25 --template '{steps}' --otherwise -1")]
 pub(super) struct GenerateArgs {
@@ -60,7 +60,7 @@ pub(super) struct GenerateArgs {
     time_limit: Limit<Duration>,
     #[command(flatten)]
     file: FileArgs,
-    /// Make only every Nth case, starting at the Ith. The merge command joins the N parts
+    /// Make only every Nth case, starting at the Ith. The merge command joins the N parts. With --resume, a part that is finished is skipped
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Write a whole contest problem in the package format of Kattis and DOMjudge: that of the judge which --to names, or with --template one that asks for the fewest steps on your own puzzle

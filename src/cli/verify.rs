@@ -59,7 +59,7 @@ pub(super) struct VerifyArgs {
     columns: Vec<GradeColumn>,
     #[command(flatten)]
     file: FileArgs,
-    /// Make only every Nth row, starting at the Ith. The merge command joins the N parts
+    /// Make only every Nth row, starting at the Ith. The merge command joins the N parts. With --resume, a part that is finished is skipped
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Act as a contest system's checker, which gives one ruling on a contestant's whole output

@@ -79,7 +79,7 @@ impl Catalog {
             [first, rest @ ..] if rest.iter().all(|row| row == first) => {
                 Shape::rectangle(rows.len(), *first)?
             }
-            _ => return refuse("the rows differ in length: draw such a shape with --goal"),
+            _ => return refuse("the rows differ in length or have walls: draw such a shape with --goal"),
         })
     }
 

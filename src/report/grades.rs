@@ -6,8 +6,7 @@ use indicatif::HumanCount;
 
 use super::accuracy::{Accuracy, Group, Label};
 use super::chart::{self, Axis, MAX_LINES, Series, WIDTH};
-use super::contents::percentage;
-use super::contents::{counted, open, results_page, table_of};
+use super::contents::{counted, open, percentage, results_page, table_of};
 use super::figure::Figure;
 use super::page::{Page, Section};
 use super::rows::Rows;

@@ -22,7 +22,7 @@ fn checked_spans(path: &Path, input: &Input, size: usize) -> Vec<Span> {
         (Vec::new(), CaseReader::new(File::open(path).unwrap(), "f", input).unwrap());
     let expected_ending = reader.try_for_each(|batch| batch.map(|batch| expected.extend(rows(&batch))));
 
-    let [mut splitter, reader] = [(); 2].map(|()| SpanReader::open(path, "f", input).unwrap());
+    let [mut splitter, reader] = [(); 2].map(|()| SpanReader::open(path, "f", input, &[]).unwrap());
     let mut spans = Vec::new();
     let split = std::iter::from_fn(|| splitter.next_span(size).transpose())
         .try_for_each(|span| span.map(|span| spans.push(span)));
@@ -122,7 +122,7 @@ fn the_spans_of_parquet_are_rows() {
 fn a_span_of_a_file_that_has_been_cut_short_is_an_error() {
     let (file, text) = (tempfile::NamedTempFile::new().unwrap(), &texts()[0]);
     fs::write(&file, text).unwrap();
-    let mut reader = SpanReader::open(file.path(), "f", &Input::default()).unwrap();
+    let mut reader = SpanReader::open(file.path(), "f", &Input::default(), &[]).unwrap();
     let span = reader.next_span(30).unwrap().unwrap();
     fs::write(&file, &text[..100]).unwrap();
     assert!(matches!(reader.read(&span), Err(Error::Input { cause, .. }) if cause.contains("has changed")));

@@ -16,6 +16,8 @@ _SETTINGS = {
     "distributed.admin.system-monitor.interval": "5s",
     "distributed.worker.profile.enabled": False,
 }
+# A terminal sends Ctrl-C to the workers too, but it is for the client to end them.
+_IGNORE_CTRL_C = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)"
 
 
 def local_cluster(workers: int = 1, jobs: int | None = None) -> LocalCluster:
@@ -35,6 +37,7 @@ def local_cluster(workers: int = 1, jobs: int | None = None) -> LocalCluster:
             host="127.0.0.1",
             protocol="tcp://",
             processes=True,
+            preload=[_IGNORE_CTRL_C],
             dashboard_address=None,
             # Even without a dashboard the scheduler serves HTTP, by default on every interface.
             scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},

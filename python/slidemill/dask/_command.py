@@ -45,7 +45,7 @@ def main(arguments: list[str]) -> int:
         _say(f"interrupted; {HOW_TO_GO_ON}")
         return interruption.code
     except Exception as error:  # noqa: BLE001 (a worker's error may be of any type)
-        _say(f"error: {str(error) or type(error).__name__}")
+        _say(f"error: {' '.join(str(error).splitlines()) or type(error).__name__}")
         return FAILED
 
 
@@ -80,8 +80,17 @@ def _run(args: Namespace) -> int:
         "the version of slidemill": __version__ if args.effort else None,
     }
     folder = Folder.open(args.output, extension, identity, args.restart)
-    kind = source.is_text, source.is_csv
-    work = Work(args.job, options, source.options, columns, args.memory, source.schema, *kind, folder)
+    work = Work(
+        job=args.job,
+        options=options,
+        reading=source.reading,
+        columns=columns,
+        memory=args.memory,
+        own_schema=source.schema,
+        is_from_text=source.is_text,
+        is_from_csv=source.is_csv,
+        folder=folder,
+    )
     with closing(_Tally(args)) as tally:
         _do_parts(args, work, source.parts(size), tally)
     for file in source.files:

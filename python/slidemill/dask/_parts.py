@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -15,7 +16,7 @@ from .._results import free_name
 from . import _writers
 from ._cluster import process_solver
 from ._folder import Folder
-from ._sources import InputFile, Part, from_ipc
+from ._sources import InputFile, Part, Reading, Span, from_ipc
 
 MAX_MESSAGES = 10
 
@@ -40,14 +41,14 @@ class Outcome:
     missing: InputFile | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Work:
     """What all the parts of a run have in common."""
 
     job: str
-    # The options that say how cases are answered, and how they are read.
+    # The options that say how cases are answered.
     options: dict[str, Any]
-    reading: dict[str, str]
+    reading: Reading
     columns: list[str]
     memory: str | None
     own_schema: pa.Schema
@@ -64,21 +65,24 @@ class Work:
         cases = 2 * (parts[-1].cases_before + parts[-1].cases)
         batch = _options.batch(self.job, cases, _options.puzzles(None, None), columns=asked, **self.options)
         answer = partial(batch.answer_cases, process_solver(self.memory)._engine)
-        opened, reader = None, None
+        opened = None
 
         for part in parts:
             tables, before = [], part.cases_before
             for file, span in part.spans:
-                if reader is None or file.number != opened:
+                if file.number != opened:
                     if (path := self.folder.find_input(file)) is None:
                         outcome.missing = file
                         return outcome
-                    opened, reader = file.number, _native.CaseFile(path, file.name, self.reading)
+                    opened, source, reader = file.number, path, self.reading.open(file, path)
                 read = reader.read(span)
                 results = from_ipc(answer(read, before, watch))
                 rows = results["case"].to_numpy() - (before + 1)
-                tables.append((self._own(file, read, rows), self._completed(results, file, read, rows)))
+                own = self._own(file, source, span, read, rows)
+                tables.append((own, self._completed(results, file, read, rows)))
                 before += span.cases
+                if source == file.path:
+                    file.check_unchanged()
             outcome.reports.append(self._write(part, *zip(*tables, strict=True)))
             outcome.seconds = time.monotonic() - start
             if outcome.seconds > seconds:
@@ -86,17 +90,19 @@ class Work:
         outcome.warnings = watch.take_warnings() + list(filter(None, [batch.advice()]))
         return outcome
 
-    def _own(self, file: InputFile, cases: _native.Cases, rows: Any) -> pa.Table:
-        """The input's own columns for each row of results. `rows` are the places of their cases."""
+    def _own(self, file: InputFile, path: Path, span: Span, cases: _native.Cases, rows: Any) -> pa.Table:
+        """The input's own columns for each row of results. `rows` are the places of their cases in the span."""
         stream = cases.own_columns(as_csv=self.is_from_text and self.folder.extension == "csv")
-        found = from_ipc(stream) if stream else None
-        found = found.take(rows) if found is not None and len(found) != len(rows) else found
+        found = from_ipc(stream).columns if stream else []
         columns = []
         for wanted, place in zip(self.own_schema, file.places, strict=True):
-            if found is None or place is None:
-                column = pa.repeat(pa.scalar(file.folder_values.get(wanted.name), wanted.type), len(rows))
+            if place is None or not span.cases:
+                column = pa.repeat(pa.scalar(file.folder_values.get(wanted.name), wanted.type), span.cases)
+            elif found[place].type == wanted.type:
+                column = found[place]
             else:
-                column = found.column(place).cast(wanted.type)
+                column = _read_with_pyarrow(path, wanted, span)
+            column = column if len(rows) == span.cases else column.take(rows)
             columns.append(column.fill_null("") if self.is_from_text else column)
         return pa.table(columns, names=self.own_schema.names)
 
@@ -139,6 +145,14 @@ class Work:
                 write = partial(_writers.lines, results)
         self.folder.write_part(part.number, counts, write)
         return Report(counts, messages)
+
+
+def _read_with_pyarrow(path: Path, column: pa.Field, span: Span) -> pa.ChunkedArray:
+    """A column of Parquet to which the engine gives another type than the run's schema, which is pyarrow's."""
+    from pyarrow.dataset import dataset
+
+    file = dataset(path, pa.schema([column]), "parquet")
+    return file.take(list(range(span.line - 1, span.line - 1 + span.cases)), use_threads=False).column(0)
 
 
 def _message(row: dict[str, Any]) -> str:

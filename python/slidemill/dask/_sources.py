@@ -42,17 +42,21 @@ class InputFile:
     folder_values: dict[str, Any] = field(default_factory=dict)
     # For each of the source's own columns, its place among this file's, if this file has it.
     places: tuple[int | None, ...] = ()
+    # Whether it is known to have no cases, and so need not be read.
+    is_empty: bool = False
 
     @classmethod
-    def at(cls, number: int, path: Path, folder_values: dict[str, Any] | None = None) -> Self:
-        return cls(number, str(path), path.absolute(), _stamp(path), folder_values or {})
+    def at(cls, number: int, path: Path) -> Self:
+        return cls(number, str(path), path.absolute(), _stamp(path))
 
     def is_visible(self) -> bool:
         return _stamp(self.path) == self.stamp
 
     def check_unchanged(self) -> None:
         if not self.is_visible():
-            raise ValueError(f"{self.name} has changed during the run: start again with --restart")
+            raise ValueError(
+                f"{self.name} has changed during the run: run the command again once it is whole"
+            )
 
 
 @dataclass(frozen=True)
@@ -68,8 +72,19 @@ class Part:
         return sum(span.cases for _, span in self.spans)
 
 
+@dataclass(frozen=True)
+class Reading:
+    """How a run's files are read: the options, and the columns of JSON if an earlier file has set them."""
+
+    options: dict[str, str]
+    keys: list[str] = field(default_factory=list)
+
+    def open(self, file: InputFile, path: Path | None = None) -> CaseFile:
+        return CaseFile(path or file.path, file.name, self.options, self.keys)
+
+
 class Source:
-    """Files of one kind. `options` are those that say how they are read."""
+    """Files of one kind."""
 
     def __init__(self, paths: list[Path], options: dict[str, str]) -> None:
         for path in paths:
@@ -78,7 +93,7 @@ class Source:
         kinds = {_is_parquet(path) for path in paths}
         if len(kinds) > 1:
             raise ValueError("some inputs are Parquet and some are text: give one kind")
-        self.is_text, self.options = not kinds.pop(), options
+        self.is_text, self.reading = not kinds.pop(), Reading(options)
         # What the reader has had to say so far. A miscount is a count that disagrees with its file's cases.
         self.warnings: list[str] = []
         self.miscounts: list[str] = []
@@ -89,15 +104,21 @@ class Source:
 
         model = self._open(self._model)
         self.is_csv, self.has_own_goals = model.format == "csv", model.has_own_goals
-        if not self.is_text:
+        self._chosen = model.chosen_columns
+        if self.is_text:
+            self.reading = Reading(options, model.names)
+        else:
+            # The files of a folder are one table, and a small one might not show which columns hold the boards.
             self.warnings += [f"{self._model.name}: {model.warning}"] if model.warning else []
-            chosen = zip(("board_column", "goal_column"), model.chosen_columns, strict=True)
-            self.options = options | {option: name for option, name in chosen if name is not None}
+            chosen = zip(("board_column", "goal_column"), self._chosen, strict=True)
+            self.reading = Reading(
+                options | {key: _as_option(names, model) for key, names in chosen if names}
+            )
 
     def parts(self, size: int) -> Iterator[Part]:
         """Parts of `size` cases. The last is shorter, and is empty only if it is the first."""
         part = Part(0, 0, [])
-        for file in self.files:
+        for file in (file for file in self.files if not file.is_empty):
             reader, room = self._open(file), size - part.cases
             self.warnings += [f"{file.name}: {reader.warning}"] if reader.warning and self.is_text else []
             placed = None
@@ -115,7 +136,7 @@ class Source:
 
     def first_boards(self) -> list[str]:
         """The valid boards among the first few."""
-        for file in self.files:
+        for file in (file for file in self.files if not file.is_empty):
             reader = self._open(file)
             if span := reader.next_span(SAMPLE_ROWS):
                 cases = from_ipc(reader.read(span).case_columns()).to_pylist()
@@ -123,7 +144,7 @@ class Source:
         return []
 
     def _open(self, file: InputFile) -> CaseFile:
-        reader = CaseFile(file.path, file.name, self.options)
+        reader = self.reading.open(file)
         if self.is_text and reader.format == "parquet":
             raise ValueError(f"{file.name} is Parquet within a compressed file: decompress it first")
         return reader
@@ -133,6 +154,10 @@ class Source:
         ours, theirs, model = self.schema.names, reader.names, self._model.name
         if reader.has_own_goals != self.has_own_goals:
             raise ValueError(f"only one of {model} and {file.name} has goals: run them one at a time")
+        if not self.is_text and reader.chosen_columns != self._chosen:
+            raise ValueError(
+                f"{model} and {file.name} have their cells in other orders: run them one at a time"
+            )
         if reader.format in ("json", "jsonl", "parquet") and {*theirs} <= {*ours}:
             return replace(
                 file, places=tuple(theirs.index(name) if name in theirs else None for name in ours)
@@ -151,24 +176,27 @@ class Source:
         # It is slow to load, and text does not need it.
         import pyarrow.dataset
 
-        if self.options.get("from", "parquet").lower() != "parquet":
+        if self.reading.options.get("from", "parquet").lower() != "parquet":
             raise ValueError("--from names a text format, but the input is Parquet")
         files: list[InputFile] = []
         schemas, rows = [], []
         for path in paths:
-            dataset = pyarrow.dataset.dataset(path.absolute(), format="parquet", partitioning="hive")
+            dataset = pyarrow.dataset.dataset(path.absolute(), format="parquet")
             if not dataset.files:
                 raise ValueError(f"{path} holds no Parquet files")
+            # polars keeps a column in the files too when it names their folders after it.
+            folders = Path(dataset.files[0]).relative_to(path.absolute()).parts[:-1]
+            if not folders or not {name.split("=")[0] for name in folders} <= {*dataset.schema.names}:
+                dataset = pyarrow.dataset.dataset(path.absolute(), format="parquet", partitioning="hive")
             for fragment in sorted(dataset.get_fragments(), key=lambda fragment: _natural(fragment.path)):
+                file = InputFile.at(len(files), path / Path(fragment.path).relative_to(path.absolute()))
                 values = pyarrow.dataset.get_partition_keys(fragment.partition_expression)
-                files.append(
-                    InputFile.at(len(files), path / Path(fragment.path).relative_to(path.absolute()), values)
-                )
                 schemas += [dataset.schema, fragment.physical_schema]
                 rows.append(min(fragment.metadata.num_rows, SAMPLE_ROWS))
+                files.append(replace(file, folder_values=values, is_empty=rows[-1] == 0))
             if dataset.schema.names != schemas[0].names:
                 raise ValueError(f"{path} has other columns than {paths[0]}")
-        if "goal" not in self.options:
+        if "goal" not in self.reading.options:
             names = [
                 name for name in files[0].folder_values if re.search("goal|target|destination", name.lower())
             ]
@@ -181,6 +209,12 @@ class Source:
 
 def from_ipc(stream: bytes) -> pa.Table:
     return pa.ipc.open_stream(stream).read_all()
+
+
+def _as_option(names: list[str], file: CaseFile) -> str:
+    """One column, or the range of the columns of a board's cells."""
+    in_file_order = [name for name in file.names if name in names]
+    return names[0] if len(names) == 1 else f"{in_file_order[0]}..{in_file_order[-1]}"
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:
@@ -204,9 +238,11 @@ def _natural(name: str) -> list[Any]:
 
 
 def _pandas_index(schema: pa.Schema) -> dict[str, str]:
-    """The metadata by which pandas knows that some columns are an index, if any are."""
+    """The metadata by which pandas knows its index, if that has a made-up name. A named one stays a column."""
     notes = schema.pandas_metadata or {}
-    # An index that is only a range is stored in no column, and would not fit a part.
+    # An index that is only a range is stored in no column.
     index = [name for name in notes.get("index_columns", []) if name in schema.names]
+    if not any(re.fullmatch(r"__index_level_\d+__|__null_dask_index__", name) for name in index):
+        return {}
     columns = [column for column in notes.get("columns", []) if column.get("field_name") in index]
-    return {"pandas": json.dumps(notes | {"index_columns": index, "columns": columns})} if index else {}
+    return {"pandas": json.dumps(notes | {"index_columns": index, "columns": columns})}

@@ -261,7 +261,7 @@ impl<'a> Head<'a> {
     /// The columns of JSON are the keys in the head, unless an earlier input has set them.
     fn json_layout(&self, dialect: Dialect) -> Result<Layout, Flaw> {
         let mut table = match self.hints.keys.clone() {
-            Some(keys) => Table::new(dialect.clone(), keys, 0),
+            Some(keys) => Table::of_json_with_keys(dialect.clone(), keys, self.text),
             None => Table::of_json(dialect.clone(), self.text),
         };
         if table.header().len() == 0 {

@@ -80,14 +80,11 @@ impl Layout {
         }
     }
 
-    /// The columns of the boards and of any goals, as options name them, if the input is a table.
-    pub(super) fn column_choice(&self) -> [Option<String>; 2] {
-        let Syntax::Table(table, columns) = &self.syntax else { return [None, None] };
+    /// The names of the boards' columns and of the goals' columns.
+    pub(super) fn chosen_columns(&self) -> [Vec<String>; 2] {
+        let Syntax::Table(table, columns) = &self.syntax else { return Default::default() };
         let names = table.header().strings();
-        [&columns.boards, &columns.goals].map(|places| {
-            let (first, last) = (&names[*places.iter().min()?], &names[*places.iter().max()?]);
-            Some(if places.len() == 1 { first.clone() } else { format!("{first}..{last}") })
-        })
+        [&columns.boards, &columns.goals].map(|places| places.iter().map(|&at| names[at].clone()).collect())
     }
 
     /// Whether each case has a goal of its own.

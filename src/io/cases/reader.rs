@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::{CaseFile, Cases, Input, any_size};
+use super::{CaseFile, Cases, Hints, Input, any_size};
 use crate::io::contents::Contents;
 use crate::io::{Buffer, Chunk, Selection};
 use crate::results::CaseRows;
@@ -47,11 +47,11 @@ impl<R: Read> CaseReader<R> {
     /// Reads enough of `stream` to tell its format. `name` is for messages. `input` says what is known
     /// about the cases; its `files` are not used.
     pub fn new(stream: R, name: &str, input: &Input) -> Result<Self> {
-        Self::of_buffer(Buffer::of_stream(stream, name, None)?, input)
+        Self::of_buffer(Buffer::of_stream(stream, name, None)?, input.hints()?)
     }
 
-    pub(super) fn of_buffer(buffer: Buffer<Contents<R>>, input: &Input) -> Result<Self> {
-        Ok(Self { file: CaseFile::open(buffer, input.hints()?, &())?, has_ended: false })
+    pub(super) fn of_buffer(buffer: Buffer<Contents<R>>, hints: Hints) -> Result<Self> {
+        Ok(Self { file: CaseFile::open(buffer, hints, &())?, has_ended: false })
     }
 
     /// The format that was named or detected.
@@ -64,10 +64,10 @@ impl<R: Read> CaseReader<R> {
         self.file.layout().table().map(|table| table.header().own().strings()).unwrap_or_default()
     }
 
-    /// The [`Input::board_column`] and [`Input::goal_column`] that were given or found, if the input is a table.
-    /// They make the reader of a similar table choose the same columns.
-    pub fn chosen_columns(&self) -> [Option<String>; 2] {
-        self.file.layout().column_choice()
+    /// The names of the columns that hold the boards, and of any that hold their goals. Each list has one
+    /// name, or one for each cell in reading order. Both are empty unless the input is a table.
+    pub fn chosen_columns(&self) -> [Vec<String>; 2] {
+        self.file.layout().chosen_columns()
     }
 
     /// Whether each case has a goal of its own, from a column or from [`Goal::Next`](crate::Goal::Next).

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::reader::BATCH_BYTES;
 use super::{CaseBatch, CaseReader, Input};
 use crate::io::table::RowLines;
-use crate::io::{Buffer, Chunk};
+use crate::io::{Buffer, Chunk, Header};
 use crate::{Error, Result};
 
 /// Where some consecutive cases are in a file. It is plain data, to be sent to another process.
@@ -27,12 +27,12 @@ pub struct Span {
 /// Splits a file of cases into [`Span`]s, and reads the spans of that file in any order.
 ///
 /// Splitting parses no board, and of Parquet it reads no row. A span may be read by any reader that was
-/// opened on the same bytes with the same [`Input`].
+/// opened on the same bytes in the same way.
 ///
 /// ```
 /// use slidemill::{Input, SpanReader};
 ///
-/// let open = || SpanReader::open("data/boards.csv".as_ref(), "my boards", &Input::default());
+/// let open = || SpanReader::open("data/boards.csv".as_ref(), "my boards", &Input::default(), &[]);
 /// let mut splitter = open()?;
 /// splitter.next_span(3)?;
 /// let last = splitter.next_span(3)?.expect("the file has four cases");
@@ -48,10 +48,14 @@ pub struct SpanReader {
 }
 
 impl SpanReader {
-    /// Reads enough of a regular file to tell its format. The other arguments are as for [`CaseReader::new`].
-    pub fn open(path: &Path, name: &str, input: &Input) -> Result<Self> {
+    /// Reads enough of a regular file to tell its format. `name` and `input` are as for [`CaseReader::new`].
+    /// Unless `keys` is empty, those are the columns of JSON, as when the file follows another that has them.
+    pub fn open(path: &Path, name: &str, input: &Input, keys: &[String]) -> Result<Self> {
         let buffer = Buffer::of_stream(File::open(path).map_err(Error::reading(name))?, name, Some(path))?;
-        Ok(Self { reader: CaseReader::of_buffer(buffer, input)?, path: path.into(), rows: 0 })
+        let mut hints = input.hints()?;
+        hints.keys =
+            (!keys.is_empty()).then(|| Header::new(keys.iter().map(|key| key.clone().into()).collect()));
+        Ok(Self { reader: CaseReader::of_buffer(buffer, hints)?, path: path.into(), rows: 0 })
     }
 
     /// The reader that knows the file's format and columns.

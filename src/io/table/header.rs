@@ -68,7 +68,7 @@ impl Header {
         let is_new = |name: &Vec<u8>| !self.columns.contains_key(name);
         let nested = Self::of_distinct(names.into_iter().filter(is_new)).names.into_iter().take(MAX_NESTED);
         let header = Self::new(self.names.iter().cloned().chain(nested).collect());
-        Self { nested: header.len() - self.len(), ..header }
+        Self { nested: self.nested + header.len() - self.len(), ..header }
     }
 
     /// The same without its nested fields.

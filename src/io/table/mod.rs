@@ -129,7 +129,12 @@ impl Table {
         let table = Self::new(dialect, Header::default(), 0);
         let records = table.records_in(head, usize::MAX).unwrap_or_default();
         let header = Header::of_distinct(records.iter().flat_map(|record| record.new_keys()).map(Vec::from));
-        let table = Self { header: header.into(), ..table };
+        Self::of_json_with_keys(table.dialect, header, head)
+    }
+
+    /// JSON that starts with `head`, and whose columns are these keys.
+    pub(super) fn of_json_with_keys(dialect: Dialect, keys: Header, head: &[u8]) -> Self {
+        let table = Self::new(dialect, keys, 0);
         table.with_nested_fields(&table.first_records(head))
     }
 

@@ -10,10 +10,10 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex};
 
 use arrow_array::RecordBatch;
-use arrow_schema::{ArrowError, SchemaRef};
+use arrow_schema::{ArrowError, DataType, Field, FieldRef, Schema, SchemaRef};
 use bytes::Bytes;
 use parquet::arrow::arrow_reader::{
-    ArrowReaderMetadata, ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder,
+    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder,
 };
 use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::reader::{ChunkReader, Length};
@@ -46,13 +46,34 @@ fn damaged(cause: impl std::fmt::Display) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, format!("this Parquet file is damaged or cut short ({cause})"))
 }
 
+/// The parquet crate cannot decode a dictionary of booleans or decimals, so such a column gets its values' type.
+fn metadata_of(file: &SharedFile) -> parquet::errors::Result<ArrowReaderMetadata> {
+    let metadata = ArrowReaderMetadata::load(file, Default::default())?;
+    let decodable = |field: &FieldRef| match field.data_type() {
+        DataType::Dictionary(_, values) if **values == DataType::Boolean || values.is_decimal() => {
+            Field::clone(field).with_data_type(DataType::clone(values))
+        }
+        _ => Field::clone(field),
+    };
+    let stored = metadata.schema();
+    let schema = Schema::new_with_metadata(
+        Vec::from_iter(stored.fields().iter().map(decodable)),
+        stored.metadata().clone(),
+    );
+    if schema == **stored {
+        return Ok(metadata);
+    }
+    ArrowReaderMetadata::try_new(
+        metadata.metadata().clone(),
+        ArrowReaderOptions::new().with_schema(schema.into()),
+    )
+}
+
 impl ParquetFile {
     /// `name` is for messages.
     pub(crate) fn open(file: File, name: &str) -> io::Result<Self> {
         let file = SharedFile { length: file.metadata()?.len(), file: Mutex::new(file).into(), position: 0 };
-        let metadata = catching(|| Ok(ArrowReaderMetadata::load(&file, Default::default())))
-            .map_err(damaged)?
-            .map_err(damaged)?;
+        let metadata = catching(|| Ok(metadata_of(&file))).map_err(damaged)?.map_err(damaged)?;
         let (groups, mut starts, mut row_bytes) = (metadata.metadata().row_groups(), vec![0_u64], 16);
         for group in groups {
             let rows = u64::try_from(group.num_rows()).map_err(damaged)?;
