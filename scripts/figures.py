@@ -102,7 +102,7 @@ def main() -> None:
         os.chdir(folder)
         for name, options in INPUTS.items():
             run(binary, f"generate {options} -o {name}", "cache")
-        print("| Work | Command | Seconds | Units | One thread | MB |\n|---|---|--:|--:|--:|--:|")
+        print("| Work | Command | Seconds | Units | Seconds on one thread | MB |\n|---|---|--:|--:|--:|--:|")
         for work in WORK:
             print(measure(binary, work), flush=True)
 
