@@ -1,8 +1,10 @@
 import os
 import runpy
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from cluster import FRAME, scheduler, worker
 
 GUARD = Path(__file__).parent / "guard"
 
@@ -29,3 +31,21 @@ def network(environment):
 
     yield read
     assert [use for use in read() if use[2] != "'127.0.0.1'"] == []
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    """A client of a scheduler that has two workers."""
+    with scheduler(tmp_path_factory.mktemp("scheduler")) as client, ExitStack() as workers:
+        for _ in range(2):
+            workers.enter_context(worker(client.scheduler.address))
+        client.wait_for_workers(2)
+        yield client
+
+
+@pytest.fixture
+def boards(tmp_path, monkeypatch):
+    """FRAME as a CSV file, in a new working folder."""
+    monkeypatch.chdir(tmp_path)
+    FRAME.to_csv("boards.csv", index=False)
+    return Path("boards.csv")

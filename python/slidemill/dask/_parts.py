@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,10 @@ class Outcome:
     missing: InputFile | None = None
 
 
+class _MissingInput(Exception):
+    """Its argument is an input that this worker cannot see."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Work:
     """What all the parts of a run have in common."""
@@ -64,31 +69,43 @@ class Work:
         # The solver builds tables that pay for the cases to come, which are taken to be as many as so far.
         cases = 2 * (parts[-1].cases_before + parts[-1].cases)
         batch = _options.batch(self.job, cases, _options.puzzles(None, None), columns=asked, **self.options)
-        answer = partial(batch.answer_cases, process_solver(self.memory)._engine)
-        opened = None
-
-        for part in parts:
-            tables, before = [], part.cases_before
-            for file, span in part.spans:
-                if file.number != opened:
-                    if (path := self.folder.find_input(file)) is None:
-                        outcome.missing = file
-                        return outcome
-                    opened, source, reader = file.number, path, self.reading.open(file, path)
-                read = reader.read(span)
-                results = from_ipc(answer(read, before, watch))
-                rows = results["case"].to_numpy() - (before + 1)
-                own = self._own(file, source, span, read, rows)
-                tables.append((own, self._completed(results, file, read, rows)))
-                before += span.cases
-                if source == file.path:
-                    file.check_unchanged()
-            outcome.reports.append(self._write(part, *zip(*tables, strict=True)))
-            outcome.seconds = time.monotonic() - start
-            if outcome.seconds > seconds:
-                break
+        answer = partial(batch.answer_cases, process_solver(self.memory)._engine, watch=watch)
+        open_input = lru_cache(maxsize=1)(self._open)
+        try:
+            for part in parts:
+                outcome.reports.append(self._do_part(part, open_input, answer))
+                outcome.seconds = time.monotonic() - start
+                if outcome.seconds > seconds:
+                    break
+        except _MissingInput as missing:
+            [outcome.missing] = missing.args
         outcome.warnings = watch.take_warnings() + list(filter(None, [batch.advice()]))
         return outcome
+
+    def _open(self, file: InputFile) -> tuple[Path, _native.CaseFile]:
+        if (path := self.folder.find_input(file)) is None:
+            raise _MissingInput(file)
+        return path, self.reading.open(file, path)
+
+    def _do_part(
+        self,
+        part: Part,
+        open_input: Callable[[InputFile], tuple[Path, _native.CaseFile]],
+        answer: Callable[[_native.Cases, int], bytes],
+    ) -> Report:
+        own, results, before = [], [], part.cases_before
+        for file, span in part.spans:
+            path, reader = open_input(file)
+            cases = reader.read(span)
+            answers = from_ipc(answer(cases, before))
+            rows = answers["case"].to_numpy() - (before + 1)
+            own.append(self._own(file, path, span, cases, rows))
+            results.append(self._completed(answers, file, cases, rows))
+            before += span.cases
+            # A part from a file that was being changed would pass for finished once the file is restored.
+            if path == file.path:
+                file.check_unchanged()
+        return self._write(part.number, pa.concat_tables(own), _writers.joined(results))
 
     def _own(self, file: InputFile, path: Path, span: Span, cases: _native.Cases, rows: Any) -> pa.Table:
         """The input's own columns for each row of results. `rows` are the places of their cases in the span."""
@@ -119,17 +136,10 @@ class Work:
             columns[name] = columns[name].fill_null(0)
         return pa.table(columns)
 
-    def _write(
-        self, part: Part, own_tables: tuple[pa.Table, ...], result_tables: tuple[pa.Table, ...]
-    ) -> Report:
-        results = _writers.joined(result_tables)
+    def _write(self, number: int, table: pa.Table, results: pa.Table) -> Report:
+        """Writes the input's own columns in `table`, and then the results."""
         counts = {item["values"]: item["counts"] for item in results["status"].value_counts().to_pylist()}
-        faults = results.filter(results["error"].is_valid()) if "invalid" in counts else results
-        messages = [
-            _message(row) for row in faults.slice(0, min(counts.get("invalid", 0), MAX_MESSAGES)).to_pylist()
-        ]
-
-        table = pa.concat_tables(own_tables)
+        faults = results.filter(results["error"].is_valid()).slice(0, MAX_MESSAGES)
         names, columns = table.column_names, table.columns
         for name in self.columns:
             names.append(free_name(name, names))
@@ -143,8 +153,8 @@ class Work:
                 write = partial(_writers.csv, table, escaped, self.is_from_csv)
             case _:
                 write = partial(_writers.lines, results)
-        self.folder.write_part(part.number, counts, write)
-        return Report(counts, messages)
+        self.folder.write_part(number, counts, write)
+        return Report(counts, [_message(row) for row in faults.to_pylist()])
 
 
 def _read_with_pyarrow(path: Path, column: pa.Field, span: Span) -> pa.ChunkedArray:

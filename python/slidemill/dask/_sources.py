@@ -39,7 +39,7 @@ class InputFile:
     # Its size and its time of change, by which a worker knows that it sees the same file.
     stamp: tuple[int, int] | None
     # The columns that only the names of its folders hold, as in `depth=5/part.parquet`.
-    folder_values: dict[str, Any] = field(default_factory=dict)
+    folder_values: dict[str, Any] = field(default_factory=dict, hash=False)
     # For each of the source's own columns, its place among this file's, if this file has it.
     places: tuple[int | None, ...] = ()
     # Whether it is known to have no cases, and so need not be read.
