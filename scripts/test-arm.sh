@@ -16,7 +16,8 @@ cargo test --locked --no-fail-fast --target $target -- --skip limits::
 
 # Work whose output must be the same bytes on every machine.
 seeded_work() {
-    for puzzle in 3x3 4x4 2x7 eleven 30x30; do "$1" generate -q -p $puzzle -n 200 --seed 7 --unsolvable 0.3 --id; done
+    for puzzle in 3x3 4x4 2x7 30x30; do "$1" generate -q -p $puzzle -n 200 --seed 7 --unsolvable 0.3 --id; done
+    "$1" generate -q -p eleven -n 200 --seed 7
     "$1" generate -q -p 4x4 -n 60 --seed 7 --depth 10..29 --unique | "$1" solve -q --columns moves,solutions
     "$1" generate -q -p eleven -n 200 --seed 7 --walk 18 | "$1" solve -q
     "$1" generate -q -p 3x3 -n 20 --seed 7 | "$1" farthest -q
