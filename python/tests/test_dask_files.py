@@ -125,12 +125,37 @@ def test_a_folder_that_polars_has_partitioned_is_read(client, boards):
     assert pl.read_parquet("out").equals(frame.with_columns(steps="depth"))
 
 
-def test_files_whose_cells_are_in_other_orders_are_refused(client, boards):
+def test_the_files_of_a_folder_may_have_their_cells_in_other_orders(client, boards):
     Path("in").mkdir()
     frame = pd.DataFrame([[1, 2, 0, 3]], columns=[*"abcd"])
     frame.to_parquet("in/1.parquet")
     frame[[*"acbd"]].to_parquet("in/2.parquet")
-    assert "other orders" in on(client, "solve", "in", code=2)
+    on(client, "solve", "in", "--columns=moves")
+    assert pl.read_parquet("out").rows() == [(1, 2, 0, 3, "R")] * 2
+
+
+def test_a_file_of_a_folder_that_lacks_the_boards_has_invalid_rows(client, boards):
+    Path("in").mkdir()
+    pq.write_table(pa.table({"id": [1], "board": ["1 2/0 3"]}), "in/1.parquet")
+    pq.write_table(pa.table({"id": [2, 3]}), "in/2.parquet")
+    assert "2.parquet: case 2" in on(client, "solve", "in", "--columns=status", code=1)
+    assert pl.read_parquet("out").rows() == [
+        (1, "1 2/0 3", "solved"),
+        (2, None, "invalid"),
+        (3, None, "invalid"),
+    ]
+
+
+def test_row_groups_may_together_have_more_labels_than_their_codes_can_name(client, boards):
+    kind, labels = pa.dictionary(pa.int8(), pa.string()), [f"label {number}" for number in range(400)]
+    schema = pa.schema({"board": pa.string(), "label": kind})
+    with pq.ParquetWriter("boards.parquet", schema) as writer:
+        for start in range(0, 400, 100):
+            writer.write(
+                pa.table([["1 2/0 3"] * 100, pa.array(labels[start : start + 100], kind)], schema=schema)
+            )
+    on(client, "solve", "boards.parquet", "--part-size=250")
+    assert pl.read_parquet("out")["label"].to_list() == pq.read_table("out")["label"].to_pylist() == labels
 
 
 def test_a_later_json_file_may_have_any_of_the_first_ones_keys_anywhere(client, boards):

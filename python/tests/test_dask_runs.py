@@ -168,6 +168,15 @@ def test_a_run_that_the_first_release_left_unfinished_goes_on(client, tmp_path, 
     assert frame_text(pl.read_parquet("out").to_pandas(use_pyarrow_extension_array=True)) == expected
 
 
+def test_a_run_of_the_first_release_goes_on_without_its_column_of_goals(client, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "tests/stored/dask-1-goals", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    arguments = ["solve", "boards.csv", "--board-column=board", "--to=csv", "--part-size=1"]
+    assert "with --goal last" in on(client, *arguments, code=2)
+    assert "1 written, 1 skipped" in on(client, *arguments, "--goal=last")
+    assert csv_text() == run("slidemill", *arguments[:3], "--goal=last").stdout
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

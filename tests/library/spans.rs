@@ -118,6 +118,24 @@ fn the_spans_of_parquet_are_rows() {
     );
 }
 
+#[cfg(feature = "parquet")]
+#[test]
+fn parquet_has_the_keys_as_its_first_columns_and_loses_none() {
+    let (path, keys) = ("tests/stored/dask-1-unfinished/boards.parquet", ["note".into(), "board".into()]);
+    let open = |keys| SpanReader::open(path.as_ref(), "f", &Input::default(), keys).unwrap();
+    let (mut plain, with_keys) = (open(&[]), open(&keys));
+    assert_eq!(plain.reader().column_names(), ["id", "board"]);
+    assert_eq!(with_keys.reader().column_names(), ["note", "board", "id"]);
+    let span = plain.next_span(2).unwrap().unwrap();
+    let csv =
+        |reader: &SpanReader| String::from_utf8(reader.read(&span).unwrap().own_columns.to_csv()).unwrap();
+    let rearranged = |line: &str| line.split_once(',').map(|(id, board)| format!(",{board},{id}\n"));
+    assert_eq!(
+        csv(&with_keys),
+        format!("note{}", String::from_iter(csv(&plain).lines().flat_map(rearranged)))
+    );
+}
+
 #[test]
 fn a_span_of_a_file_that_has_been_cut_short_is_an_error() {
     let (file, text) = (tempfile::NamedTempFile::new().unwrap(), &texts()[0]);

@@ -17,7 +17,7 @@ from .._native import __version__
 from .._solver import Solver
 from ._arguments import parser
 from ._cluster import local_cluster
-from ._folder import Folder, fingerprint
+from ._folder import OWN_GOALS, Folder, fingerprint
 from ._parts import MAX_MESSAGES, Outcome, Work
 from ._sources import Part, Source
 from ._tasks import Tasks
@@ -75,8 +75,8 @@ def _run(args: Namespace) -> int:
         "--to": extension,
         "--part-size": size,
         **{f"--{name.replace('_', '-')}": value for name, value in (reading | options).items()},
-        # The first release took no goals from a column, and a later one may find other approximate solutions.
-        "the use of a column of goals": source.has_own_goals or None,
+        OWN_GOALS: source.has_own_goals or None,
+        # A later release may find other approximate solutions.
         "the version of slidemill": __version__ if args.effort else None,
     }
     folder = Folder.open(args.output, extension, identity, args.restart)

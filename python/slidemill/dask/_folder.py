@@ -24,6 +24,8 @@ VERSION = 2
 STATE = "_slidemill"
 FINISHED = "_SUCCESS"
 VERSION_1_RECORD = "run.json"
+# What a run's identity calls it that the cases have their own goals.
+OWN_GOALS = "the use of a column of goals"
 
 
 @dataclass(frozen=True)
@@ -141,6 +143,11 @@ class Folder:
                 old = _hashes(json.loads(version_1.read_bytes())["identity"])
             except (ValueError, KeyError, TypeError, AttributeError):
                 return "its record is damaged"
+            # Version 1 took no goals from a column, which is what `--goal last` asks for.
+            if "--goal" in hashes:
+                old.setdefault("--goal", _hash("last"))
+            if OWN_GOALS in hashes:
+                return "it took no goals from a column (with --goal last, it goes on in the same way)"
             return _first_difference(old, hashes)
         if others:
             if (version := others[0].name.split("-")[1]) != str(VERSION):

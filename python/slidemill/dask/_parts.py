@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import time
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -113,7 +115,7 @@ class Work:
         found = from_ipc(stream).columns if stream else []
         columns = []
         for wanted, place in zip(self.own_schema, file.places, strict=True):
-            if place is None or not span.cases:
+            if place is None or not span.cases or found[place].type == pa.null():
                 column = pa.repeat(pa.scalar(file.folder_values.get(wanted.name), wanted.type), span.cases)
             elif found[place].type == wanted.type:
                 column = found[place]
@@ -161,8 +163,12 @@ def _read_with_pyarrow(path: Path, column: pa.Field, span: Span) -> pa.ChunkedAr
     """A column of Parquet to which the engine gives another type than the run's schema, which is pyarrow's."""
     from pyarrow.dataset import dataset
 
-    file = dataset(path, pa.schema([column]), "parquet")
-    return file.take(list(range(span.line - 1, span.line - 1 + span.cases)), use_threads=False).column(0)
+    [file] = dataset(path, format="parquet").get_fragments()
+    starts, first = [0, *accumulate(group.num_rows for group in file.row_groups)], span.line - 1
+    groups = range(bisect_right(starts, first) - 1, bisect_left(starts, first + span.cases))
+    # A slice keeps each row group's own dictionary, where taking rows would join them.
+    table = file.subset(row_group_ids=groups).to_table(schema=pa.schema([column]), use_threads=False)
+    return table.column(0).slice(first - starts[groups[0]], span.cases)
 
 
 def _message(row: dict[str, Any]) -> str:

@@ -74,7 +74,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Reading:
-    """How a run's files are read: the options, and the columns of JSON if an earlier file has set them."""
+    """How a run's files are read: the options, and the columns that JSON and Parquet are read with."""
 
     options: dict[str, str]
     keys: list[str] = field(default_factory=list)
@@ -104,16 +104,12 @@ class Source:
 
         model = self._open(self._model)
         self.is_csv, self.has_own_goals = model.format == "csv", model.has_own_goals
-        self._chosen = model.chosen_columns
-        if self.is_text:
-            self.reading = Reading(options, model.names)
-        else:
+        if not self.is_text:
             # The files of a folder are one table, and a small one might not show which columns hold the boards.
             self.warnings += [f"{self._model.name}: {model.warning}"] if model.warning else []
-            chosen = zip(("board_column", "goal_column"), self._chosen, strict=True)
-            self.reading = Reading(
-                options | {key: _as_option(names, model) for key, names in chosen if names}
-            )
+            chosen = zip(("board_column", "goal_column"), model.chosen_columns, strict=True)
+            options = options | {key: _as_option(names, model) for key, names in chosen if names}
+        self.reading = Reading(options, model.names)
 
     def parts(self, size: int) -> Iterator[Part]:
         """Parts of `size` cases. The last is shorter, and is empty only if it is the first."""
@@ -150,14 +146,10 @@ class Source:
         return reader
 
     def _placed(self, file: InputFile, reader: CaseFile) -> InputFile:
-        """The file with the places of its columns. JSON and Parquet may lack some, or have another order."""
+        """The file with the places of its columns. Parquet lacks those that only its folders name."""
         ours, theirs, model = self.schema.names, reader.names, self._model.name
         if reader.has_own_goals != self.has_own_goals:
             raise ValueError(f"only one of {model} and {file.name} has goals: run them one at a time")
-        if not self.is_text and reader.chosen_columns != self._chosen:
-            raise ValueError(
-                f"{model} and {file.name} have their cells in other orders: run them one at a time"
-            )
         if reader.format in ("json", "jsonl", "parquet") and {*theirs} <= {*ours}:
             return replace(
                 file, places=tuple(theirs.index(name) if name in theirs else None for name in ours)
@@ -179,7 +171,7 @@ class Source:
         if self.reading.options.get("from", "parquet").lower() != "parquet":
             raise ValueError("--from names a text format, but the input is Parquet")
         files: list[InputFile] = []
-        schemas, rows = [], []
+        schemas, stored, rows = [], set(), []
         for path in paths:
             dataset = pyarrow.dataset.dataset(path.absolute(), format="parquet")
             if not dataset.files:
@@ -192,6 +184,7 @@ class Source:
                 file = InputFile.at(len(files), path / Path(fragment.path).relative_to(path.absolute()))
                 values = pyarrow.dataset.get_partition_keys(fragment.partition_expression)
                 schemas += [dataset.schema, fragment.physical_schema]
+                stored.update(fragment.physical_schema.names)
                 rows.append(min(fragment.metadata.num_rows, SAMPLE_ROWS))
                 files.append(replace(file, folder_values=values, is_empty=rows[-1] == 0))
             if dataset.schema.names != schemas[0].names:
@@ -204,6 +197,7 @@ class Source:
                 f"{name!r} is only in the names of folders, so it is not read as goals" for name in names
             ]
         schema = pa.unify_schemas(schemas, promote_options="permissive")
+        self.reading = replace(self.reading, keys=[name for name in schema.names if name in stored])
         return files, files[rows.index(max(rows))], schema.with_metadata(_pandas_index(schemas[0]))
 
 

@@ -53,7 +53,10 @@ def parquet(table: pa.Table, file: BinaryIO) -> None:
     repeating = [name for name in named.column_names if name not in _UNIQUE]
     # pyarrow would take the GIL for each write to a Python file.
     sink = pa.BufferOutputStream()
-    pa.parquet.write_table(named, sink, use_dictionary=repeating)
+    with pa.parquet.ParquetWriter(sink, named.schema, use_dictionary=repeating) as writer:
+        # Each chunk is a row group, as their dictionaries together may have more labels than codes can name.
+        for batch in named.to_batches():
+            writer.write(batch)
     file.write(sink.getvalue())
 
 

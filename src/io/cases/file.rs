@@ -49,7 +49,7 @@ impl<R: Read> CaseFile<R> {
         let mut length = HEAD_BYTES;
         let (layout, extent) = loop {
             buffer.fill_within(length, HEAD_WAIT, observer)?;
-            hints.parquet = Table::of_parquet(&mut buffer, observer)?;
+            hints.parquet = Table::of_parquet(&mut buffer, hints.keys.as_ref(), observer)?;
             let head = head_of(buffer.text(), length, buffer.is_finished(), &hints);
             match detect(&head).map_err(|flaw| buffer.error(flaw))? {
                 Some(layout) => break (layout, head.extent),

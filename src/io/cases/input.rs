@@ -44,7 +44,7 @@ pub(crate) struct Hints {
     pub(crate) job: Job,
     /// Whether the answers are a judge's text, so that the cases are most likely that judge's.
     pub(crate) has_judge_text: bool,
-    /// The columns that JSON objects must fit, if an earlier input has set them.
+    /// The columns that JSON objects and Parquet must fit, if an earlier input has set them.
     pub(crate) keys: Option<Header>,
     /// The input as a table, if it is Parquet.
     pub(super) parquet: Option<Table>,

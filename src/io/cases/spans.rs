@@ -49,7 +49,8 @@ pub struct SpanReader {
 
 impl SpanReader {
     /// Reads enough of a regular file to tell its format. `name` and `input` are as for [`CaseReader::new`].
-    /// Unless `keys` is empty, those are the columns of JSON, as when the file follows another that has them.
+    /// Unless `keys` is empty, those are the columns of JSON and the first columns of Parquet, as when the file
+    /// follows another that has them. The file may lack some, or have them in another order.
     pub fn open(path: &Path, name: &str, input: &Input, keys: &[String]) -> Result<Self> {
         let buffer = Buffer::of_stream(File::open(path).map_err(Error::reading(name))?, name, Some(path))?;
         let mut hints = input.hints()?;

@@ -116,7 +116,7 @@ impl Table {
         while !has_first_record(buffer.text()) && !buffer.is_finished() && buffer.text().len() <= MAX_RECORD {
             buffer.fill(2 * buffer.text().len(), observer)?;
         }
-        let table = match (Self::of_parquet(buffer, observer)?, Dialect::of_json(buffer.text())) {
+        let table = match (Self::of_parquet(buffer, None, observer)?, Dialect::of_json(buffer.text())) {
             (Some(table), _) => table,
             (None, Some(dialect)) => Self::of_json(dialect, buffer.text()),
             (None, None) => Sample::of(buffer.text(), known, catalog, csv).table(),
@@ -139,11 +139,14 @@ impl Table {
     }
 
     /// The table of an input from which some text has been read and none taken, if it is Parquet.
+    /// Its first columns are the `keys`, whether it has them or not.
     pub(super) fn of_parquet(
         buffer: &mut Buffer<impl Read>,
+        keys: Option<&Header>,
         observer: &dyn Observer,
     ) -> Result<Option<Self>> {
-        let Some(file) = buffer.parquet().cloned() else { return Ok(None) };
+        let Some(file) = buffer.parquet() else { return Ok(None) };
+        let file = keys.map_or_else(|| file.clone(), |keys| file.starting_with(&keys.own().strings()).into());
         buffer.fill(HEAD_BYTES, observer)?;
         let table = Self::new(Dialect::Parquet(file.clone()), Header::new(file.names()), 0);
         Ok(Some(table.with_nested_fields(&table.records_in(buffer.text(), SAMPLE_RECORDS)?)))

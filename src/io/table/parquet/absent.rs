@@ -26,6 +26,10 @@ impl ParquetFile {
         Err(unsupported())
     }
 
+    pub(crate) fn starting_with(&self, _: &[String]) -> Self {
+        match *self {}
+    }
+
     pub(crate) fn names(&self) -> Vec<Vec<u8>> {
         match *self {}
     }

@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex};
 
-use arrow_array::RecordBatch;
+use arrow_array::{RecordBatch, RecordBatchOptions, new_null_array};
 use arrow_schema::{ArrowError, DataType, Field, FieldRef, Schema, SchemaRef};
 use bytes::Bytes;
 use parquet::arrow::arrow_reader::{
@@ -31,6 +31,9 @@ pub(crate) struct ParquetFile {
     name: String,
     file: SharedFile,
     metadata: ArrowReaderMetadata,
+    /// The columns that rows are given with, and the place of each among the stored ones, if it is stored.
+    schema: SchemaRef,
+    stored_places: Vec<Option<usize>>,
     fingerprint: String,
     /// The first row of each row group, and then the count of rows.
     starts: Vec<u64>,
@@ -97,6 +100,8 @@ impl ParquetFile {
             name: name.into(),
             decoders: groups.iter().map(|_| Mutex::default()).collect(),
             file,
+            schema: metadata.schema().clone(),
+            stored_places: (0..metadata.schema().fields().len()).map(Some).collect(),
             metadata,
             fingerprint: String::new(),
             starts,
@@ -115,8 +120,32 @@ impl ParquetFile {
         Ok(Self { fingerprint: format!(" {:x}", hash.digest()), ..Self::open(file, name)? })
     }
 
+    /// The same file, whose first columns have these `names`. One that it lacks is null, and its others follow.
+    pub(crate) fn starting_with(&self, names: &[String]) -> Self {
+        let stored = self.metadata.schema();
+        let mut stored_places = Vec::from_iter(names.iter().map(|name| stored.index_of(name).ok()));
+        let others = (0..stored.fields().len()).map(Some).filter(|place| !stored_places.contains(place));
+        stored_places.extend(Vec::from_iter(others));
+        let fields = stored_places.iter().enumerate().map(|(column, place)| match *place {
+            Some(place) => stored.field(place).clone(),
+            None => Field::new(&names[column], DataType::Null, true),
+        });
+        Self {
+            name: self.name.clone(),
+            file: self.file.clone(),
+            metadata: self.metadata.clone(),
+            schema: Schema::new_with_metadata(Vec::from_iter(fields), stored.metadata().clone()).into(),
+            stored_places,
+            fingerprint: self.fingerprint.clone(),
+            starts: self.starts.clone(),
+            decoders: self.decoders.iter().map(|_| Mutex::default()).collect(),
+            recent: Mutex::default(),
+            ..*self
+        }
+    }
+
     pub(super) fn schema(&self) -> &SchemaRef {
-        self.metadata.schema()
+        &self.schema
     }
 
     pub(crate) fn names(&self) -> Vec<Vec<u8>> {
@@ -217,7 +246,10 @@ impl ParquetFile {
             }
         };
         loop {
-            let batch = reader.next().unwrap_or_else(|| Ok(RecordBatch::new_empty(self.schema().clone())))?;
+            let batch = match reader.next() {
+                Some(stored) => self.arranged(&stored?)?,
+                None => RecordBatch::new_empty(self.schema.clone()),
+            };
             let mut recent = lock(&self.recent);
             recent.push_front(((group, next), batch.clone()));
             recent.truncate(self.kept);
@@ -231,6 +263,16 @@ impl ParquetFile {
                 return Ok(batch);
             }
         }
+    }
+
+    /// A batch of the stored columns, as one of the schema's.
+    fn arranged(&self, stored: &RecordBatch) -> Result<RecordBatch, ArrowError> {
+        let columns = self.stored_places.iter().map(|place| match *place {
+            Some(place) => stored.column(place).clone(),
+            None => new_null_array(&DataType::Null, stored.num_rows()),
+        });
+        let options = RecordBatchOptions::new().with_row_count(Some(stored.num_rows()));
+        RecordBatch::try_new_with_options(self.schema.clone(), columns.collect(), &options)
     }
 }
 
