@@ -10,13 +10,15 @@ use arrow_array::{
 };
 use arrow_cast::cast;
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
-use arrow_schema::{ArrowError, DataType, Field};
+use arrow_schema::{ArrowError, DataType, Field, FieldRef};
 use arrow_select::concat::concat;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3_arrow::input::AnyArray;
 use pyo3_arrow::{PyChunkedArray, PyTable};
+
+use crate::tensor::tensors_as_rows;
 
 fn refused(error: ArrowError) -> PyErr {
     PyValueError::new_err(error.to_string())
@@ -54,19 +56,20 @@ fn in_plain_type(array: &dyn Array) -> Result<ArrayRef, ArrowError> {
 #[pyclass(frozen, module = "slidemill._native")]
 pub struct ArrowColumn {
     chunks: Vec<ArrayRef>,
-    data_type: DataType,
+    field: FieldRef,
 }
 
 impl ArrowColumn {
     /// Some rows, in [their plain type](plain_type).
     fn rows(&self, start: usize, stop: usize) -> PyResult<ArrayRef> {
-        let (mut pieces, mut before) = (vec![new_empty_array(&self.data_type)], 0);
+        let (mut pieces, mut before) = (vec![new_empty_array(self.field.data_type())], 0);
         for chunk in &self.chunks {
             let [from, to] = [start, stop].map(|row| row.saturating_sub(before).min(chunk.len()));
             pieces.extend((from < to).then(|| chunk.slice(from, to - from)));
             before += chunk.len();
         }
-        let plain: Result<Vec<_>, _> = pieces.iter().map(|piece| in_plain_type(piece)).collect();
+        let plain: Result<Vec<_>, _> =
+            pieces.iter().map(|piece| in_plain_type(&tensors_as_rows(&self.field, piece)?)).collect();
         plain.and_then(|pieces| concat(&Vec::from_iter(pieces.iter().map(Arc::as_ref)))).map_err(refused)
     }
 
@@ -83,7 +86,7 @@ impl ArrowColumn {
         let imported = data.extract::<AnyArray>().and_then(|data| Ok(data.into_chunked_array()?));
         let unreadable = |error| PyValueError::new_err(format!("this Arrow data cannot be read: {error}"));
         let (chunks, field) = imported.map_err(unreadable)?.into_inner();
-        Ok(Self { chunks, data_type: field.data_type().clone() })
+        Ok(Self { chunks, field })
     }
 
     fn __len__(&self) -> usize {
@@ -92,12 +95,12 @@ impl ArrowColumn {
 
     /// Its named columns, if it is a table.
     fn fields(&self) -> Option<Vec<(String, Self)>> {
-        let DataType::Struct(fields) = &self.data_type else { return None };
+        let DataType::Struct(fields) = self.field.data_type() else { return None };
         // Flattening makes each field of a null row null.
         let flat = Vec::from_iter(self.chunks.iter().map(|chunk| chunk.as_struct().flatten().1));
-        let column = |(place, field): (usize, &Arc<Field>)| {
+        let column = |(place, field): (usize, &FieldRef)| {
             let chunks = flat.iter().map(|columns| columns[place].clone()).collect();
-            (field.name().clone(), Self { chunks, data_type: field.data_type().clone() })
+            (field.name().clone(), Self { chunks, field: field.clone() })
         };
         Some(fields.iter().enumerate().map(column).collect())
     }

@@ -10,6 +10,8 @@ mod engine;
 mod files;
 mod generate;
 mod options;
+#[path = "../../src/io/table/parquet/tensor.rs"]
+mod tensor;
 mod verify;
 mod watch;
 

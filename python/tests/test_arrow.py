@@ -1,6 +1,7 @@
 """Arrow and polars, in and out. `test_boards.py` has every kind of column that boards may come in."""
 
 import io
+import json
 import pickle
 from decimal import Decimal
 
@@ -8,8 +9,9 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
-from support import run_python, two_lanes
+from support import as_text, command_line, run_python, shuffles, two_lanes
 
 import slidemill
 
@@ -108,6 +110,25 @@ def test_a_gap_or_a_short_list_is_a_bad_board_and_shifts_no_other():
     assert solver.solve(column)["steps"].tolist() == [1, None, None, None, 0]
     cells = pl.DataFrame({"c0": [1, 1], "c1": [2, 7], "c2": [0, None], "c3": [3, 0]})
     assert solver.solve(cells)["status"].tolist() == ["solved", "invalid"]
+
+
+@pytest.mark.parametrize("shape", [(2, 8), (3, 3), (2, 3)])
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_a_tensor_is_read_in_its_shape_however_it_is_stored(shape, order, tmp_path):
+    boards = shuffles(40, shape[0] * shape[1]).reshape(-1, *shape)
+    stored = boards if order == "C" else boards.swapaxes(1, 2).copy().swapaxes(1, 2)
+    tensors = pa.FixedShapeTensorArray.from_numpy_ndarray(stored)
+    assert list(tensors.type.permutation) == ([0, 1] if order == "C" else [1, 0])
+    assert solver.solvable(tensors[3:])["status"].tolist() == solver.solvable(boards[3:])["status"].tolist()
+
+    table = pa.table({"board": pa.concat_arrays([tensors[:2], pa.nulls(1, tensors.type), tensors[3:]])})
+    expected = [board.tolist() for board in boards]
+    expected[2] = None
+    assert as_text(solver.solvable(table)) == as_text(solver.solvable(expected))
+
+    pq.write_table(pa.table({"board": tensors}), tmp_path / "boards.parquet")
+    read = command_line("solvable", tmp_path / "boards.parquet")["board"]
+    assert list(map(json.loads, read)) == boards.tolist()
 
 
 def test_a_null_row_of_a_table_is_a_bad_board():

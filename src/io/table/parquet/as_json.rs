@@ -7,6 +7,8 @@ use arrow_cast::display::array_value_to_string;
 use arrow_json::writer::{EncoderOptions, make_encoder};
 use arrow_schema::{ArrowError, DataType, Field};
 
+use super::tensor::tensors_as_rows;
+
 /// `visit` gets the fields of each of these `rows` as values that follow each other, with the place where each ends.
 pub(super) fn visit_as_json(
     batch: &RecordBatch,
@@ -15,7 +17,10 @@ pub(super) fn visit_as_json(
 ) -> Result<(), ArrowError> {
     let options = EncoderOptions::default().with_explicit_nulls(true);
     let (mut values, mut ends) = (Vec::new(), Vec::new());
-    let columns = || batch.schema_ref().fields().iter().zip(batch.columns());
+    let fields = batch.schema_ref().fields();
+    let arrays = fields.iter().zip(batch.columns()).map(|(field, column)| tensors_as_rows(field, column));
+    let arrays = arrays.collect::<Result<Vec<_>, _>>()?;
+    let columns = || fields.iter().zip(&arrays);
     let mut encoders = Vec::from_iter(columns().map(|(field, column)| make_encoder(field, column, &options)));
     for &row in rows {
         for (encoder, (field, column)) in encoders.iter_mut().zip(columns()) {

@@ -4,6 +4,7 @@ mod as_json;
 mod finish;
 mod journal;
 mod read;
+mod tensor;
 
 use std::io;
 
