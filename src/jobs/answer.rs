@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::Resources;
 use super::inputs::{CaseChunk, Inputs};
 use super::output::{Emit, JobOutput, OutputChunk, Summary, table_framing};
-use crate::io::{Cases, Judge, Layout, TableWriter};
+use crate::io::{CaseFile, Cases, Judge, Layout, TableWriter};
 use crate::pipeline::{Framing, Identity};
 use crate::results::{GoalHint, StepRows};
 use crate::solver::Context;
@@ -142,7 +142,7 @@ impl Run {
             self.effort.map(|effort| format!("{effort} of slidemill {}", env!("CARGO_PKG_VERSION"))),
         );
 
-        let prepare = |name: &str, layout: &Layout| self.prepare(name, layout, format, observer);
+        let prepare = |file: &CaseFile| self.prepare(file.name(), file.layout(), format, observer);
         let mut inputs = Inputs::new(&self.input, hints, format, &prepare, resources)?;
         let mut output =
             JobOutput::open(&self.destination, stream, identity, &self.input.paths(), resources, observer)?;

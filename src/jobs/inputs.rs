@@ -15,8 +15,8 @@ use crate::results::CaseRows;
 use crate::solver::Context;
 use crate::{Error, Format, Input, Observer, Output, Result, Shard};
 
-/// Makes a job's task for an input from its name and layout, with the header that its output needs.
-pub(super) type Prepare<'a, T> = &'a (dyn Fn(&str, &Layout) -> Result<(T, Vec<u8>)> + Sync);
+/// Makes a job's task for an input that has just been opened, with the header that its output needs.
+pub(super) type Prepare<'a, T> = &'a (dyn Fn(&CaseFile) -> Result<(T, Vec<u8>)> + Sync);
 
 /// One input, with what its job has prepared for it.
 pub(super) struct OpenInput<T> {
@@ -28,7 +28,7 @@ pub(super) struct OpenInput<T> {
 /// Some cases as text, and where they stand in the run.
 pub(super) struct CaseChunk<T> {
     pub(super) input: Arc<OpenInput<T>>,
-    chunk: Chunk,
+    pub(super) chunk: Chunk,
     /// The cases that are neither done nor another shard's. Indices count among these.
     selection: Selection,
     /// The number of its first selected case, and of its last case of all.
@@ -179,7 +179,7 @@ impl<'a, T> Inputs<'a, T> {
 
     fn open(&mut self, path: &Path, observer: &dyn Observer) -> Result<()> {
         let file = CaseFile::open(Buffer::open(path, &self.resources.disk)?, self.hints.clone(), observer)?;
-        let (task, header) = (self.prepare)(file.name(), file.layout())?;
+        let (task, header) = (self.prepare)(&file)?;
         let input = Arc::new(OpenInput { name: file.name().into(), layout: file.layout().clone(), task });
         match &self.first {
             _ if file.is_empty() => self.fallback_header = header,

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::in_order::AnswerHead;
 use super::{Author, Verification, VerifyRun};
 use crate::error::counted;
-use crate::io::{Layout, any_size};
+use crate::io::{CaseFile, any_size};
 use crate::jobs::output::{OutputChunk, Work};
 use crate::observer::Relay;
 use crate::pipeline::run_in_order;
@@ -82,8 +82,8 @@ impl VerifyRun {
         let verification = Verification::new(self, author, solver, observer)?;
         let answers = verification.open_answers()?;
         let head = answers.as_ref().map(AnswerHead::of);
-        let prepare = |name: &str, layout: &Layout| {
-            Ok((verification.task(name, layout, head.as_ref(), ())?, Vec::new()))
+        let prepare = |file: &CaseFile| {
+            Ok((verification.task(file.name(), file.layout(), head.as_ref(), ())?, Vec::new()))
         };
         let mut reader = verification.pair_reader(answers, Output::Csv, &prepare)?;
         let work = |work, observer: &dyn Observer, send: &mut dyn FnMut(CheckerEvent)| match work {

@@ -5,7 +5,7 @@ use super::score::tally;
 use super::{Author, Verification, names};
 use crate::grade::Grader;
 use crate::io::{
-    AnswerColumns, AnswerFile, Cases, Chunk, Judge, Layout, Records, Selection, Table, TableWriter,
+    AnswerColumns, AnswerFile, CaseFile, Cases, Chunk, Judge, Layout, Records, Selection, Table, TableWriter,
     TemplateReader, any_size,
 };
 use crate::jobs::inputs::{CaseChunk, Inputs, Prepare};
@@ -134,7 +134,8 @@ impl Verification<'_> {
     ) -> Result<()> {
         let head = answers.as_ref().map(AnswerHead::of);
         let first_records = answers.as_ref().map(|answers| answers.first_records.clone());
-        let prepare = |name: &str, layout: &Layout| {
+        let prepare = |file: &CaseFile| {
+            let (name, layout) = (file.name(), file.layout());
             let columns = self.run.columns_or_usual(layout.table().is_none().then_some(GradeColumn::Case));
             let writer = TableWriter::new(format, layout.table(), &names(&columns));
             let header = writer.header();
