@@ -19,13 +19,18 @@ pub(crate) fn quoted(text: &[u8]) -> String {
     format!("{shown:?}{}", if text.len() > 32 { "…" } else { "" })
 }
 
-/// Whether a spreadsheet would run a cell that starts so.
+#[inline]
+fn starts_with_operator(cell: &[u8]) -> bool {
+    cell.first().is_some_and(|first| b"=+-@\t\r".contains(first))
+}
+
+/// Whether a spreadsheet would run a cell as a formula. A signed number, such as `-5` or `-inf`, is none.
 #[inline]
 pub(crate) fn starts_formula(cell: &[u8]) -> bool {
-    cell.first().is_some_and(|first| b"=+-@\t\r".contains(first))
+    starts_with_operator(cell) && !str::from_utf8(cell).is_ok_and(|text| text.parse::<f64>().is_ok())
 }
 
 /// A cell without the `'` that keeps a spreadsheet from running it.
 pub(crate) fn without_formula_mark(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|rest| starts_formula(rest.as_bytes())).unwrap_or(cell)
+    cell.strip_prefix('\'').filter(|rest| starts_with_operator(rest.as_bytes())).unwrap_or(cell)
 }

@@ -10,14 +10,25 @@ use crate::text::whole_part;
 pub(super) const NOT_A_NUMBER: u32 = u32::MAX;
 pub(super) const MINUS_ONE: u32 = u32::MAX - 1;
 
-/// The tile that a word names: a whole number, perhaps written `+3`, `03` or `3.0`, or `x` or `_` for a blank.
+/// The tile that a word names: a whole number, perhaps written `+3`, `03`, `3.0` or `3.0e+00`, or `x` or `_` for
+/// a blank.
 pub(super) fn tile(word: &[u8]) -> Option<u32> {
     if matches!(word, b"x" | b"X" | b"_") {
         return Some(0);
     }
     let digits = whole_part(word.strip_prefix(b"+").unwrap_or(word));
     let add = |value: u32, digit: &u8| value.checked_mul(10)?.checked_add(char::from(*digit).to_digit(10)?);
-    digits.iter().try_fold(0, add).filter(|&value| value < MINUS_ONE && !digits.is_empty())
+    let value = digits.iter().try_fold(0, add).or_else(|| with_exponent(word));
+    value.filter(|&value| value < MINUS_ONE && !digits.is_empty())
+}
+
+/// A whole number as `numpy.savetxt` writes it. The exponent must have its sign, because `1e2` may be three cells.
+#[cold]
+fn with_exponent(word: &[u8]) -> Option<u32> {
+    let text = str::from_utf8(word).ok().filter(|text| text.contains("e+") || text.contains("E+"))?;
+    let number: f64 = text.parse().ok()?;
+    let whole = number as u32;
+    (f64::from(whole) == number).then_some(whole)
 }
 
 pub(super) fn token_value(token: &[u8]) -> u32 {

@@ -274,6 +274,9 @@ impl<'a> Head<'a> {
 
     /// The layout of a table whose records name their own columns.
     fn layout_with_keys(&self, table: Table) -> Result<Layout, Flaw> {
+        let Hints { columns, paths, .. } = self.hints;
+        let named = columns.board.iter().chain(&columns.goal).chain(paths);
+        let table = table.with_paths(&Vec::from_iter(named.map(String::as_str)), self.text);
         let records = table.first_records(self.text);
         let rows = Vec::from_iter(records.iter().filter(|record| record.fault().is_none()));
         let columns = self.hints.columns.find(table.header(), &rows, &self.hints.catalog);

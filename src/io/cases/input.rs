@@ -46,6 +46,8 @@ pub(crate) struct Hints {
     pub(crate) has_judge_text: bool,
     /// The columns that JSON objects and Parquet must fit, if an earlier input has set them.
     pub(crate) keys: Option<Header>,
+    /// The other columns that the user has named, which may be paths within JSON values.
+    pub(crate) paths: Vec<String>,
     /// The input as a table, if it is Parquet.
     pub(super) parquet: Option<Table>,
 }
@@ -133,6 +135,7 @@ impl Input {
             job: Job::Solve,
             has_judge_text: false,
             keys: None,
+            paths: Vec::new(),
         })
     }
 }

@@ -1,6 +1,6 @@
 //! The names of a table's columns, and the one rule for naming a result whose name is taken.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::io::encoding::field_string;
 use crate::text::quoted;
@@ -19,6 +19,8 @@ pub(crate) struct Header {
     /// How many of the last names are those of fields within other columns, such as `metadata.puzzle`.
     /// They can be found and read like any column, but are not written.
     nested: usize,
+    /// The paths that lead to those fields, such as `metadata`.
+    parents: HashSet<Vec<u8>>,
 }
 
 /// A column's name as it is compared: in any letter case, and with any padding.
@@ -48,7 +50,7 @@ pub(super) fn result_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String
 impl Header {
     pub(crate) fn new(names: Vec<Vec<u8>>) -> Self {
         let columns = names.iter().cloned().enumerate().rev().map(|(column, name)| (name, column)).collect();
-        Self { names, columns, nested: 0 }
+        Self { names, columns, ..Self::default() }
     }
 
     /// A column for each distinct name, in the order of their first appearance.
@@ -67,8 +69,13 @@ impl Header {
     pub(super) fn with_nested(&self, names: Vec<Vec<u8>>) -> Self {
         let is_new = |name: &Vec<u8>| !self.columns.contains_key(name);
         let nested = Self::of_distinct(names.into_iter().filter(is_new)).names.into_iter().take(MAX_NESTED);
-        let header = Self::new(self.names.iter().cloned().chain(nested).collect());
-        Self { nested: self.nested + header.len() - self.len(), ..header }
+        let mut header = Self::new(self.names.iter().cloned().chain(nested).collect());
+        let own = self.len() - self.nested;
+        header.nested = header.len() - own;
+        for name in &header.names[own..] {
+            header.parents.extend(memchr::memchr_iter(b'.', name).map(|dot| name[..dot].to_vec()));
+        }
+        header
     }
 
     /// The same without its nested fields.
@@ -79,6 +86,24 @@ impl Header {
     #[inline]
     pub(super) fn is_nested(&self, column: usize) -> bool {
         (self.len() - self.nested..self.len()).contains(&column)
+    }
+
+    /// Whether a nested field is within the value at this path.
+    #[inline]
+    pub(super) fn has_fields_within(&self, path: &str) -> bool {
+        !self.parents.is_empty() && self.parents.contains(path.as_bytes())
+    }
+
+    /// The column of the JSON value at this path. A column that is not written also takes a last key that differs
+    /// from its own in letter case.
+    #[inline]
+    pub(super) fn column_of_path(&self, path: &str) -> Option<usize> {
+        if let Some(column) = self.find_exact(path.as_bytes()) {
+            return Some(column);
+        }
+        let (parent, key) = path.split_at(path.rfind('.').map_or(0, |dot| dot + 1));
+        let plain = [parent, &plain_name(key.as_bytes())].concat();
+        self.find_exact(plain.as_bytes()).filter(|&column| self.is_nested(column))
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -125,7 +150,7 @@ impl Header {
 
     /// Whether this has every column that `other` has.
     pub(crate) fn includes(&self, other: &Self) -> bool {
-        let ours = foldhash::HashSet::from_iter(self.plain_names());
+        let ours = HashSet::from_iter(self.plain_names());
         other.plain_names().iter().all(|name| ours.contains(name))
     }
 
@@ -136,7 +161,7 @@ impl Header {
 
     /// This header, followed by more names. One that is taken gets `prefix`.
     pub(crate) fn with(&self, more: impl Iterator<Item = String>, prefix: &str) -> Self {
-        let (mut names, mut taken) = (self.names.clone(), foldhash::HashSet::from_iter(self.plain_names()));
+        let (mut names, mut taken) = (self.names.clone(), HashSet::from_iter(self.plain_names()));
         for name in more {
             let name = prefixed(name, prefix, |name| taken.contains(&plain_name(name.as_bytes())));
             taken.insert(plain_name(name.as_bytes()));

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::python_json::as_strict_json;
 use super::{Header, Records};
 use crate::io::board::{MAX_DEPTH, too_deep};
 
@@ -43,17 +44,37 @@ impl<'a> Visitor<'a> for Object<'a> {
 }
 
 impl<'a> Object<'a> {
-    pub(crate) fn read(line: &'a [u8]) -> Result<Self, String> {
-        if is_too_deep(line) {
+    /// Reads an object, which may have Python's `NaN`, `Infinity` and lone surrogates.
+    pub(crate) fn read(text: &'a [u8]) -> Result<Self, String> {
+        if is_too_deep(text) {
             return Err(too_deep());
         }
-        serde_json::from_slice(line).map_err(|error| {
-            let cause = error.to_string();
-            let cause: String =
-                cause.rsplit_once(" at line").map_or(&*cause, |(cause, _)| cause).chars().take(80).collect();
-            format!("not a JSON object: {cause}, at column {}", error.column())
-        })
+        if let Ok(object) = serde_json::from_slice(text) {
+            return Ok(object);
+        }
+        let strict = as_strict_json(text);
+        let object: Object = serde_json::from_slice(&strict).map_err(not_an_object)?;
+        let as_written =
+            |(key, value): (Cow<str>, &[u8])| (key.into_owned().into(), &text[place_in(&strict, value)]);
+        Ok(Self { members: object.members.into_iter().map(as_written).collect() })
     }
+}
+
+fn not_an_object(error: serde_json::Error) -> String {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line").map_or(&*message, |(cause, _)| cause);
+    let cause: String = cause.chars().take(80).collect();
+    format!("not a JSON object: {cause}, at column {}", error.column())
+}
+
+/// The items of a JSON array, as they are written. `None` if the text is no array.
+pub(crate) fn json_items(text: &[u8]) -> Option<Vec<&[u8]>> {
+    if !text.trim_ascii_start().starts_with(b"[") || is_too_deep(text) {
+        return None;
+    }
+    let strict = as_strict_json(text);
+    let items: Vec<&RawValue> = serde_json::from_slice(&strict).ok()?;
+    Some(items.iter().map(|item| &text[place_in(&strict, item.get().as_bytes())]).collect())
 }
 
 /// Adds the object in `line`, which was at `span` in its chunk. A line that is no object is marked as a fault.
@@ -67,9 +88,12 @@ pub(super) fn parse(line: &[u8], span: &Range<usize>, header: &Header, records: 
     };
     let mut fields = Vec::with_capacity(object.members.len());
     for (key, value) in object.members {
-        match header.find_exact(key.as_bytes()) {
-            Some(column) => fields.push((column, place_in(line, value))),
-            None => records.mark_new_key(key.to_string()),
+        let column = header.column_of_path(&key);
+        if let Some(column) = column {
+            fields.push((column, place_in(line, value)));
+        }
+        if column.is_none_or(|column| header.is_nested(column)) {
+            records.mark_new_key(key.to_string());
         }
         find_nested(&key, value, line, header, &mut fields);
     }
@@ -77,15 +101,38 @@ pub(super) fn parse(line: &[u8], span: &Range<usize>, header: &Header, records: 
 }
 
 /// A value borrows from its line, so its address tells where it is.
-fn place_in(line: &[u8], value: &[u8]) -> Range<usize> {
+pub(super) fn place_in(line: &[u8], value: &[u8]) -> Range<usize> {
     let start = value.as_ptr().addr() - line.as_ptr().addr();
     start..start + value.len()
 }
 
+/// The members of an object by their keys, or the items of an array by their indices.
+fn children(value: &[u8]) -> Vec<(Cow<'_, str>, &[u8])> {
+    if value.starts_with(b"{") {
+        return Object::read(value).unwrap_or_default().members;
+    }
+    let items = json_items(value).unwrap_or_default();
+    items.into_iter().enumerate().map(|(index, item)| (index.to_string().into(), item)).collect()
+}
+
+/// Whether the value called `name` has anything at `path`, which is a name such as `name.key.0`.
+pub(super) fn has_path(name: &str, value: &[u8], path: &str) -> bool {
+    match path.strip_prefix(name) {
+        Some("") => true,
+        Some(rest) if rest.starts_with('.') => {
+            children(value).iter().any(|(key, child)| has_path(key, child, &rest[1..]))
+        }
+        _ => false,
+    }
+}
+
 /// Visits each field that is nested in the value called `name`, with its own name, such as `name.key`.
+/// An array is one field.
 pub(super) fn visit_nested(name: &str, value: &[u8], visit: &mut dyn FnMut(&str, &[u8])) {
-    let object = value.starts_with(b"{").then(|| Object::read(value).ok()).flatten();
-    for (key, value) in object.unwrap_or_default().members {
+    if !value.starts_with(b"{") {
+        return;
+    }
+    for (key, value) in children(value) {
         let name = format!("{name}.{key}");
         if value.starts_with(b"{") { visit_nested(&name, value, visit) } else { visit(&name, value) }
     }
@@ -100,11 +147,17 @@ pub(super) fn find_nested(
     header: &Header,
     fields: &mut Vec<(usize, Range<usize>)>,
 ) {
-    if header.is_nested(header.len().saturating_sub(1)) {
-        visit_nested(name, value, &mut |name, value| {
-            let column = header.find_exact(name.as_bytes()).filter(|&column| header.is_nested(column));
-            fields.extend(column.map(|column| (column, place_in(line, value))));
-        });
+    if !header.has_fields_within(name) {
+        return;
+    }
+    for (key, child) in children(value) {
+        let path = format!("{name}.{key}");
+        if let Some(column) = header.column_of_path(&path)
+            && header.is_nested(column)
+        {
+            fields.push((column, place_in(line, child)));
+        }
+        find_nested(&path, child, line, header, fields);
     }
 }
 
@@ -125,17 +178,16 @@ fn is_too_deep(line: &[u8]) -> bool {
     line.len() > MAX_DEPTH && line.iter().any(deepens)
 }
 
-/// A JSON value as text: a string's content, nothing for `null`, and anything else as written.
+/// A JSON value as text: a string's content, nothing for `null`, and anything else as written. A lone surrogate
+/// becomes U+FFFD.
 pub(crate) fn json_text(value: &[u8]) -> Cow<'_, [u8]> {
-    if let [b'"', text @ .., b'"'] = value
-        && !text.contains(&b'\\')
-    {
-        return text.into();
-    }
-    match value.starts_with(b"\"").then(|| serde_json::from_slice(value)) {
-        Some(Ok(Text(Cow::Borrowed(text)))) => text.as_bytes().into(),
-        Some(Ok(Text(Cow::Owned(text)))) => text.into_bytes().into(),
-        _ if value == b"null" => Cow::default(),
+    match value {
+        b"null" => Cow::default(),
+        [b'"', text @ .., b'"'] if !text.contains(&b'\\') => text.into(),
+        [b'"', ..] => match serde_json::from_slice::<String>(&as_strict_json(value)) {
+            Ok(text) => text.into_bytes().into(),
+            Err(_) => value.into(),
+        },
         _ => value.into(),
     }
 }

@@ -9,6 +9,7 @@ mod json;
 mod json_document;
 #[cfg_attr(not(feature = "parquet"), path = "parquet/absent.rs")]
 pub(crate) mod parquet;
+mod python_json;
 mod records;
 mod row_lines;
 mod sample;
@@ -21,8 +22,7 @@ pub use board_columns::CaseColumns;
 pub(crate) use board_columns::ColumnChoice;
 pub(super) use board_columns::{BOARD_NAMES, holds_board};
 pub(crate) use header::Header;
-pub(crate) use json::Object;
-pub(crate) use json::json_text;
+pub(crate) use json::{Object, json_items, json_text};
 pub(crate) use parquet::{ParquetFile, TypedColumn};
 pub(crate) use records::{Record, Records};
 pub(super) use row_lines::{PARQUET_START, RowLines};
@@ -121,6 +121,7 @@ impl Table {
             (None, Some(dialect)) => Self::of_json(dialect, buffer.text()),
             (None, None) => Sample::of(buffer.text(), known, catalog, csv).table(),
         };
+        let table = table.with_paths(known, buffer.text());
         Ok(known.iter().any(|name| table.header.latest_result(name).is_some()).then_some(table))
     }
 
@@ -161,6 +162,22 @@ impl Table {
             }
         }
         Self { header: self.header.with_nested(names).into(), ..self.clone() }
+    }
+
+    /// The same table, with a column for each of the `paths` at which one of the first records in `head` has a
+    /// value. Only a path that is named can lead into a list, as `choices.0.text` does.
+    pub(super) fn with_paths(self, paths: &[&str], head: &[u8]) -> Self {
+        if !self.is_json() || !paths.iter().any(|path| path.contains('.')) {
+            return self;
+        }
+        let records = self.first_records(head);
+        let names = self.header.own().strings();
+        let is_in = |record: Record, path: &str| {
+            names.iter().enumerate().any(|(column, name)| json::has_path(name, record.field(column), path))
+        };
+        let found = paths.iter().filter(|path| records.iter().any(|record| is_in(record, path)));
+        let header = self.header.with_nested(found.map(|&path| path.into()).collect());
+        Self { header: header.into(), ..self }
     }
 
     /// The same table, in which a row of empty fields is a record if `is_answer` holds for every
