@@ -33,7 +33,9 @@ impl OwnGoalReader {
         if goal.trim_ascii().is_empty() {
             return Err("the goal is empty".into());
         }
-        let is_plain = self.goal.read(goal, given.map(Puzzle::cells)).is_ok() && !self.goal.has_holes;
+        let is_plain = self.goal.read(goal, given.map(Puzzle::cells)).is_ok()
+            && !self.goal.has_holes
+            && !may_be_one_line(goal, &self.goal.rows);
         let puzzle = if is_plain {
             self.board.read(board, Some(self.goal.tiles.len()))?;
             let rows = if self.goal.rows.len() > 1 { &self.goal.rows } else { &self.board.rows };
@@ -64,6 +66,16 @@ impl OwnGoalReader {
         self.board.check_holes(board, puzzle.shape())?;
         Ok((self.board.restore_labels(&puzzle).unwrap_or(puzzle), &self.board.tiles))
     }
+}
+
+/// Whether a goal that has been read as a board, in these `rows`, may be a drawing of one row or of one
+/// column. As a board, `1 2 3 0/` is a flat list, and `10/21/0` has a character for each cell.
+fn may_be_one_line(goal: &[u8], rows: &[usize]) -> bool {
+    if rows.len() == 1 {
+        return goal.contains(&b'/');
+    }
+    let is_ragged = rows.iter().any(|&row| row != rows[0]);
+    is_ragged && !goal.iter().any(|byte| b" ,".contains(byte))
 }
 
 /// Reads a board and its own goal, each in any spelling, as [`parse_board`](crate::parse_board) reads a
