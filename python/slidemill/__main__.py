@@ -9,7 +9,8 @@ from ._native import run_command
 
 def main() -> int:
     # The command has its own handler, after which Python's would raise KeyboardInterrupt.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     return run_command([sys.executable, "-m", "slidemill"], ["slidemill", *sys.argv[1:]])
 
 

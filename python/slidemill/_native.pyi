@@ -94,10 +94,12 @@ class Recipe:
         count: str,
         seed: str,
         lengths: tuple[str | None, str | None],
-        switches: list[bool],
+        switches: tuple[bool, bool, bool, bool | None],
         unsolvable: str,
         time_limit: str,
     ) -> Recipe: ...
+    @property
+    def stated_goal(self) -> str | None: ...
     def generate(
         self, engine: Engine, exclude: list[_Block], watch: Watch
     ) -> tuple[_Cells, _Cells, _Cells]: ...

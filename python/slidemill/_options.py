@@ -81,7 +81,7 @@ class GenerateOptions(TypedDict, total=False):
     unique: bool
     at_most: bool
     id: bool
-    disguise: bool
+    disguise: bool | None
     exclude: Any
     unsolvable: float
     time_limit: float | None

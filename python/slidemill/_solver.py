@@ -227,7 +227,7 @@ class Solver:
         id: bool = False,
         exclude: Any = None,
         unsolvable: float = 0.0,
-        disguise: bool = False,
+        disguise: bool | None = None,
         time_limit: float | None = TIME_LIMIT,
         array: bool = False,
         progress: Progress = False,
@@ -247,13 +247,12 @@ class Solver:
             id: Add a first column id, which depends on the board and the goal alone.
             exclude: Boards not to make, in any form that `solve` takes.
             unsolvable: The share of boards that cannot reach the goal.
-            disguise: Make those from solvable boards by swapping two neighbouring tiles.
+            disguise: Make those from solvable boards by swapping two neighbouring tiles. The default is to
+                do so with a depth or a walk.
             array: Give the boards as integers of shape (count, cells), and not as text.
         """
-        puzzles, switches = (
-            _options.puzzles(puzzle, goal),
-            [bool(on) for on in (unique, at_most, id, disguise)],
-        )
+        puzzles = _options.puzzles(puzzle, goal)
+        switches = bool(unique), bool(at_most), bool(id), None if disguise is None else bool(disguise)
         lengths = _options.lengths("depth", depth, depths), _options.lengths("walk", walk)
         recipe = _native.Recipe(
             puzzles, str(count), str(seed), lengths, switches, str(unsolvable), limit(time_limit)

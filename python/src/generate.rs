@@ -17,14 +17,15 @@ pub struct Recipe {
 
 #[pymethods]
 impl Recipe {
-    /// `lengths` are the depths and the walks, and `switches` are `unique`, `at_most`, `id` and `disguise`.
+    /// `lengths` are the depths and the walks, and `switches` are `unique`, `at_most`, `id` and `disguise`,
+    /// which is `None` for the recipe's own choice.
     #[new]
     fn new(
         puzzles: Py<Puzzles>,
         count: &str,
         seed: &str,
         lengths: (Option<String>, Option<String>),
-        switches: [bool; 4],
+        switches: (bool, bool, bool, Option<bool>),
         unsolvable: &str,
         time_limit: &str,
     ) -> PyResult<Self> {
@@ -36,10 +37,16 @@ impl Recipe {
         };
         (recipe.depths, recipe.walks) =
             (list("depth", lengths.0)?.unwrap_or_default(), list("walk", lengths.1)?.unwrap_or_default());
-        [recipe.unique, recipe.at_most, recipe.id, recipe.disguise] = switches;
+        (recipe.unique, recipe.at_most, recipe.id, recipe.disguise) = switches;
         recipe.unsolvable = parse("unsolvable", unsolvable, str::parse)?;
         recipe.time_limit = parse("time_limit", time_limit, cli::seconds)?.0;
         Ok(Self { recipe, puzzles })
+    }
+
+    /// The goal that must go with the boards, unless they would be given it.
+    #[getter]
+    fn stated_goal(&self) -> Option<String> {
+        self.recipe.stated_goal()
     }
 
     /// The tiles, board after board, each board's depth or else the length of its walk, and any ids.

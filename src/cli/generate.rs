@@ -16,7 +16,7 @@ type List = Vec<u32>;
 #[command(after_help = "Examples:
   slidemill generate -p 4x4 -n 1000 --seed 7
   slidemill generate -p 3x3 -n 500 --depth 12..21 --unique --exclude train.csv -o test.csv
-  slidemill generate -p 4x4 -n 400 --depth 5,10,20,40 --unique --id --unsolvable 0.1 --disguise
+  slidemill generate -p 4x4 -n 400 --depth 5,10,20,40 --unique --id --unsolvable 0.1
   slidemill generate --package eleven --to hdu3095
   slidemill generate --package mine -p 3x4 --max-steps 25 --template '{steps}' --otherwise -1")]
 pub(super) struct GenerateArgs {
@@ -28,7 +28,7 @@ pub(super) struct GenerateArgs {
     /// The same seed gives the same boards, on any machine and in any release
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// Make boards whose shortest solution has D steps. A range or a list, such as 5,10,15..20, gives equally many at each [default: any solvable board]
+    /// Make boards whose shortest solution has D steps. A range or a list, such as 5,10,15..20, gives equally many at each, and the seed chooses among more depths than boards [default: any solvable board]
     #[arg(long, value_name = "D|A..B|LIST", value_parser = Recipe::parse_list)]
     depth: Option<List>,
     /// Make each board by N random moves from the goal, none of which undoes the last. It may have a shorter solution. This works at any size
@@ -49,9 +49,12 @@ pub(super) struct GenerateArgs {
     /// The share of the boards that cannot reach the goal, from 0 to 1
     #[arg(long, value_name = "FRACTION", default_value_t = 0.0)]
     unsolvable: f64,
-    /// Make each unsolvable board from a solvable one by swapping two neighbouring tiles, so that it looks no more scrambled than the others
-    #[arg(long)]
+    /// Make each unsolvable board from a solvable one by swapping two neighbouring tiles, so that it looks no more scrambled than the others. This is the default with --depth or --walk
+    #[arg(long, overrides_with = "no_disguise")]
     disguise: bool,
+    /// Draw each unsolvable board from all unsolvable boards alike, even with --depth or --walk
+    #[arg(long, overrides_with = "disguise")]
+    no_disguise: bool,
     /// The format of the cases. Names such as hdu3095 are those of judges, which are programming contest problems [default: from the extension of -o, or csv]
     #[arg(long, value_name = "FORMAT", value_parser = named::<Format>(Format::NAMES))]
     to: Option<Format>,
@@ -65,7 +68,7 @@ pub(super) struct GenerateArgs {
     shard: Option<Shard>,
     /// Write a whole contest problem in the package format of Kattis and DOMjudge: that of the judge which --to names, or with --template one that asks for the fewest steps on your own puzzle
     #[arg(long, value_name = "DIR")]
-    #[arg(conflicts_with_all = ["depth", "walk", "unique", "at_most", "id", "disguise", "exclude", "unsolvable", "time_limit", "output", "shard"])]
+    #[arg(conflicts_with_all = ["depth", "walk", "unique", "at_most", "id", "disguise", "no_disguise", "exclude", "unsolvable", "time_limit", "output", "shard"])]
     package: Option<PathBuf>,
     #[command(flatten)]
     template: TemplateArgs,
@@ -78,12 +81,22 @@ impl GenerateArgs {
     pub(super) fn destination(&self) -> Destination {
         Destination { shard: self.shard, ..self.file.destination() }
     }
+
+    fn disguise(&self) -> Option<bool> {
+        if self.disguise {
+            Some(true)
+        } else if self.no_disguise {
+            Some(false)
+        } else {
+            None
+        }
+    }
 }
 
 pub(super) fn run(args: GenerateArgs, solver: &Solver, console: &Console) -> Result<u8> {
     let (start, destination) = (Instant::now(), args.destination());
-    let GenerateArgs { count, seed, unique, at_most, id, disguise, exclude, unsolvable, to: format, .. } =
-        args;
+    let disguise = args.disguise();
+    let GenerateArgs { count, seed, unique, at_most, id, exclude, unsolvable, to: format, .. } = args;
     let only_shape = format.and_then(|format| format.judge()?.shape());
     let template = args.template.template()?;
     if let Some(folder) = args.package {

@@ -46,13 +46,17 @@ impl<'a> Generator<'a> {
         observer: &dyn Observer,
     ) -> Result<Self> {
         recipe.check()?;
-        let (supply, depths) = (Supply { recipe, excluded: &excluded, observer }, recipe.all_depths()?);
-        let wanted = ((recipe.count as f64 * recipe.unsolvable).round() as u64).min(recipe.count);
-        let (unsolvable, wanted) = (supply.of_unsolvable(wanted)?, recipe.count - wanted);
+        let supply = Supply { recipe, excluded: &excluded, observer };
+        let mut depths = recipe.all_depths()?;
+        let unsolvable = supply.of_unsolvable(recipe.unsolvable_count())?;
+        let wanted = recipe.count - recipe.unsolvable_count();
         let sampler =
             (!depths.is_empty()).then(|| DepthSampler::new(recipe, &depths, solver, observer)).transpose()?;
         let (solvable, lengths) = match &sampler {
             Some(sampler) => {
+                if recipe.seed_chooses_depths()? {
+                    depths = choose_depths(depths, wanted, recipe.seed, sampler);
+                }
                 let mut shares = equal_shares(&depths, wanted);
                 for (depth, share) in &mut shares {
                     *share = supply.at_depth(*depth, *share, sampler)?;
@@ -132,14 +136,14 @@ impl<'a> Generator<'a> {
                 format!("no more new boards were found by walks of length {steps}: raise --walk")
             }
             _ if self.is_disguised(kind) => {
-                "no more unsolvable boards were found by swapping neighbours: leave --disguise out".into()
+                "no more unsolvable boards were found by swapping neighbours: add --no-disguise".into()
             }
             _ => return Ok(()),
         }))
     }
 
     fn is_disguised(&self, kind: Kind) -> bool {
-        self.recipe.disguise && kind == Kind::Unsolvable
+        kind == Kind::Unsolvable && self.recipe.is_disguised()
     }
 
     /// One attempt at each case.
@@ -175,7 +179,7 @@ impl<'a> Generator<'a> {
             }
         }
         self.sampler.as_ref().map_or(Ok(()), |sampler| sampler.fill(requests, observer))?;
-        if self.recipe.disguise {
+        if self.recipe.is_disguised() {
             let drawn = cases.iter().zip(kinds).zip(tiles.chunks_mut(puzzle.cells()));
             for ((&case, _), tiles) in drawn.filter(|((_, kind), _)| **kind == Kind::Unsolvable) {
                 puzzle.swap_neighbours(&mut random(case, SWAP_STREAM), tiles);
@@ -208,6 +212,17 @@ impl<'a> Generator<'a> {
         }
         Kind::Solvable(self.lengths.as_ref().map(|shares| shares.nth(slot - before)))
     }
+}
+
+/// One of the `depths` for each of a smaller number of `boards`, in order.
+fn choose_depths(mut depths: Vec<u32>, boards: u64, seed: u64, sampler: &DepthSampler) -> Vec<u32> {
+    // No case has this key, and the shuffles of kinds have 0 for its last word.
+    RandomStream::new([seed, 0, u64::MAX, 1]).shuffle(&mut depths);
+    // With `at_most`, the list may go past the puzzle's greatest depth. Such depths are the last resort.
+    depths.sort_by_key(|&depth| sampler.size(depth) == Some(0));
+    depths.truncate(boards as usize);
+    depths.sort_unstable();
+    depths
 }
 
 /// The lengths of walks, or if there are fewer boards than that, as many from all over their range.

@@ -9,6 +9,7 @@ mod depths;
 mod drawn;
 mod generator;
 mod shares;
+mod stated_goal;
 mod supply;
 mod test_sets;
 
@@ -16,9 +17,10 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 pub(crate) use board_set::BoardSet;
-pub(crate) use drawn::DrawnBoards;
 use drawn::Ids;
+pub(crate) use drawn::{DrawnBoards, TableColumns};
 pub(crate) use generator::{Generator, SHUFFLE_BLOCK};
+pub(crate) use stated_goal::{drawing, named_goal, rows_give_the_shape};
 pub(crate) use test_sets::{Suite, TestCase, TestPlan, own_suites};
 
 use crate::{Boards, Error, Event, Observer, Puzzle, Query, Result, Solver};
@@ -48,7 +50,8 @@ pub struct Recipe {
     pub count: u64,
     /// The seed. The default is 0.
     pub seed: u64,
-    /// The optimal distances, which get equal shares; `None` for uniform over the solvable boards.
+    /// The optimal distances, which get equal shares; `None` for uniform over the solvable boards. If there
+    /// are more of them than solvable boards, the seed chooses among them.
     pub depth: Option<RangeInclusive<u32>>,
     /// Further optimal distances, which need not be a range.
     pub depths: Vec<u32>,
@@ -63,12 +66,15 @@ pub struct Recipe {
     /// Whether each board gets an id, which depends on the board and the goal alone.
     pub id: bool,
     /// Whether an unsolvable board is drawn like a solvable one, and has two neighbouring tiles swapped.
-    pub disguise: bool,
-    /// The share of the boards, from 0 to 1, that are unsolvable. Without `disguise` they are uniform.
+    /// With `None` it is if there are depths or walks, beside which a uniform board would stand out.
+    pub disguise: Option<bool>,
+    /// The share of the boards, from 0 to 1, that are unsolvable. Unless disguised, they are uniform.
     pub unsolvable: f64,
     /// How long the search for one board of a given depth may take before it is an error. The default is
     /// a minute.
     pub time_limit: Option<Duration>,
+    /// Whether too few boards go to the lowest depths, and not to those that the seed chooses.
+    pub(crate) takes_lowest_depths: bool,
 }
 
 /// The boards of a [`Recipe`].
@@ -99,9 +105,10 @@ impl Recipe {
             unique: false,
             at_most: false,
             id: false,
-            disguise: false,
+            disguise: None,
             unsolvable: 0.0,
             time_limit,
+            takes_lowest_depths: false,
         }
     }
 
@@ -135,6 +142,29 @@ impl Recipe {
             return Err(Error::Usage(format!("--depth must rise, and stay within the limit of {MAX_DEPTH}")));
         }
         Ok(depths)
+    }
+
+    fn has_depths(&self) -> bool {
+        self.depth.is_some() || !self.depths.is_empty()
+    }
+
+    /// How many of the boards are to be unsolvable.
+    fn unsolvable_count(&self) -> u64 {
+        let share = (self.count as f64 * self.unsolvable).round() as u64;
+        share.min(self.count)
+    }
+
+    /// Whether the unsolvable boards are disguised. By default that is false if there are none.
+    pub(crate) fn is_disguised(&self) -> bool {
+        let has_lengths = self.has_depths() || !self.walks.is_empty();
+        self.disguise.unwrap_or(has_lengths && self.unsolvable_count() > 0)
+    }
+
+    /// Whether there are too few solvable boards for each depth to get one, so that the seed must choose.
+    pub(crate) fn seed_chooses_depths(&self) -> Result<bool> {
+        let solvable = self.count - self.unsolvable_count();
+        let has_too_few = solvable > 0 && solvable < self.all_depths()?.len() as u64;
+        Ok(has_too_few && !self.takes_lowest_depths)
     }
 
     /// Refuses options that do not go together.

@@ -201,6 +201,9 @@ impl SuiteBuilder<'_> {
     fn make(&mut self, mut recipe: Recipe) -> Result<Vec<TestCase>> {
         self.draws += 1;
         recipe.seed = self.seed.wrapping_mul(1 << 16 | 1).wrapping_add(self.draws);
+        // A seed gives a package the same tests in every release, whatever a recipe's defaults become.
+        recipe.disguise = Some(false);
+        recipe.takes_lowest_depths = true;
         let (made, puzzle) = (recipe.generate(self.solver, &Boards::new(), self.observer)?, &recipe.puzzle);
         let case = |(labels, steps): (&[u32], _)| {
             let tiles = puzzle.numbers_of(labels).expect("a generated board is valid");

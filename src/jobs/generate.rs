@@ -5,12 +5,17 @@ use std::path::{Path, PathBuf};
 
 use super::Resources;
 use super::output::{JobOutput, OutputChunk, Summary, Work, table_framing};
-use crate::generate::{BoardSet, DrawnBoards, Generator};
+use crate::generate::{
+    BoardSet, DrawnBoards, Generator, TableColumns, drawing, named_goal, rows_give_the_shape,
+};
 use crate::io::{Buffer, CaseFile, CaseWriter, Selection, any_size};
 use crate::pipeline::Identity;
 use crate::{
     Destination, Error, Event, Format, Goal, Input, Observer, Output, Puzzle, Recipe, Result, Shard, Solver,
 };
+
+/// A longer drawing of the goal is not repeated in a message.
+const MAX_QUOTED_DRAWING: usize = 400;
 
 /// A [`Recipe`], written in an input format. Memory is flat unless the boards are to be unique.
 #[derive(Clone, Debug)]
@@ -49,35 +54,33 @@ impl GenerateRun {
                 "{name} has no column for --id: use a table, such as --to csv"
             )));
         }
-        let writer = CaseWriter::new(format, &self.recipe.column_names());
+        let columns = TableColumns::new(&self.recipe, format);
+        let writer = CaseWriter::new(format, &columns.names());
         writer.check(puzzle.shape())?;
         if self.destination.shard.is_some() && !writer.has_record_for_each_case() {
             return Err(Error::Usage(format!(
                 "{name} cannot be merged: --shard needs a table, lines or poj1077"
             )));
         }
-        if format.judge().is_some()
-            && Puzzle::new(puzzle.shape().clone(), &Goal::Usual).as_ref() != Ok(puzzle)
-        {
+        if let Some(options) = options_to_read(format, puzzle) {
             observer.notice(Event::Warning(&format!(
-                "{name} does not record the goal: read these cases with the same --goal"
+                "{name} does not record these boards' puzzle: read them with --from {name} {options}"
             )));
         }
         let (resources, mut excluded) = (Resources::new(solver.threads()), BoardSet::default());
         for file in &self.exclude {
             self.exclude_file(file, &mut excluded, solver, &resources, observer)?;
         }
-        let identity = self.identity(format, &excluded)?;
+        let identity = self.identity(format, &columns, &excluded)?;
         let mut output =
             JobOutput::open(&self.destination, stream, identity, &self.exclude, &resources, observer)?;
         let outcome = Generator::new(&self.recipe, solver, excluded, observer)
-            .and_then(|generator| self.write(&generator, &writer, &mut output));
+            .and_then(|generator| self.write(&generator, &columns, &writer, &mut output));
         output.close(outcome.map(|()| table_framing(format.as_output().unwrap_or(Output::Jsonl))))
     }
 
-    fn identity(&self, format: Format, excluded: &BoardSet) -> Result<Identity> {
-        let Recipe { puzzle, count, seed, walks, unique, at_most, id, disguise, unsolvable, .. } =
-            &self.recipe;
+    fn identity(&self, format: Format, columns: &TableColumns, excluded: &BoardSet) -> Result<Identity> {
+        let Recipe { puzzle, count, seed, walks, unique, at_most, id, unsolvable, .. } = &self.recipe;
         let mut identity = Identity::of_command("generate");
         identity.set("--puzzle", Some(puzzle.shape()));
         // A drawing of the goal could be a hundred megabytes.
@@ -87,11 +90,14 @@ impl GenerateRun {
         identity.set("--seed", Some(seed));
         identity.set("--depth", as_ranges(&self.recipe.all_depths()?));
         identity.set("--walk", as_ranges(walks));
-        for (option, is_given) in
-            [("--unique", unique), ("--at-most", at_most), ("--id", id), ("--disguise", disguise)]
-        {
+        for (option, is_given) in [("--unique", unique), ("--at-most", at_most), ("--id", id)] {
             identity.set(option, is_given.then_some("given"));
         }
+        // These are set by what the run does, and not by its options. Version 0.1 wrote other rows for
+        // the same options, and its checkpoints and shards must not match where it did.
+        identity.set("--disguise", self.recipe.is_disguised().then_some("given"));
+        identity.set("the column goal", columns.has_goal().then_some("written"));
+        identity.set("the choice among depths", self.recipe.seed_chooses_depths()?.then_some("the seed's"));
         // A pipe has no digest of its own.
         identity
             .set("the hash of --exclude", (excluded.len() > 0).then(|| format!("{:016x}", excluded.hash())));
@@ -136,7 +142,13 @@ impl GenerateRun {
         Ok(())
     }
 
-    fn write(&self, generator: &Generator, writer: &CaseWriter, output: &mut JobOutput) -> Result<()> {
+    fn write(
+        &self,
+        generator: &Generator,
+        columns: &TableColumns,
+        writer: &CaseWriter,
+        output: &mut JobOutput,
+    ) -> Result<()> {
         let (count, shard) = (generator.count(), self.destination.shard.unwrap_or(Shard::WHOLE));
         let (first, mut seen) = (shard.first_after(output.progress().cases) - 1, generator.unique_set()?);
         let is_wanted = |case: u64| case >= first && (case - first).is_multiple_of(shard.count);
@@ -162,7 +174,7 @@ impl GenerateRun {
             let wanted = Vec::from_iter((0..cases.len()).filter(|&place| is_wanted(cases[place])));
             let last_case =
                 wanted.last().map_or(0, |&place| cases[place].saturating_add(shard.count).min(count));
-            let mut text = writer.write(self.recipe.puzzle.shape(), &boards.to_batch(&self.recipe, &wanted));
+            let mut text = writer.write(self.recipe.puzzle.shape(), &columns.batch(&boards, &wanted));
             text.extend(if last_case == count { writer.footer() } else { Vec::new() });
             emit(OutputChunk {
                 text,
@@ -173,6 +185,36 @@ impl GenerateRun {
             });
             Ok(())
         })
+    }
+}
+
+/// The options that give back what `format` loses of a puzzle, if it loses anything.
+fn options_to_read(format: Format, puzzle: &Puzzle) -> Option<String> {
+    if format.as_output().is_some() {
+        return None;
+    }
+    let shape = puzzle.shape();
+    let keeps_shape = match format {
+        Format::Counted => false,
+        // A row of one cell would be taken for the size of the next board, unless a true size is before it.
+        Format::Grid if shape.cells() > 1 && shape.widths().contains(&1) => false,
+        // A lone 0 would be taken for the end of the input.
+        Format::Lines if shape.cells() == 1 => false,
+        _ => rows_give_the_shape(puzzle),
+    };
+    let has_named_shape = shape.is_rectangle() || shape.is_diamond();
+    match named_goal(puzzle) {
+        Some(Goal::Usual) if keeps_shape => None,
+        Some(goal) if keeps_shape => Some(format!("--goal {goal}")),
+        Some(Goal::Usual) if has_named_shape => Some(format!("--puzzle {shape}")),
+        Some(goal) if has_named_shape => Some(format!("--puzzle {shape} --goal {goal}")),
+        _ => {
+            let drawing = drawing(puzzle);
+            if drawing.len() > MAX_QUOTED_DRAWING {
+                return Some("and the same --puzzle and --goal".into());
+            }
+            Some(format!("--goal '{drawing}'"))
+        }
     }
 }
 

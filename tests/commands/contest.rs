@@ -119,6 +119,18 @@ fn an_own_package_has_true_answers_on_both_sides_of_its_limit() {
     sandbox.refuses("generate --package other --goal 0 --template {steps}", "too few boards");
 }
 
+#[test]
+fn a_package_has_a_name_that_kattis_allows() {
+    let sandbox = Sandbox::new();
+    let options = "-p 2x2 --template {steps}";
+    for name in ["Eleven", "my-problem", "a_b", "a.b", "é", "new/Set/", "."] {
+        sandbox.refuses(&format!("generate --package {name} {options}"), "a-z");
+    }
+    assert!(sandbox.list(".").is_empty());
+    sandbox.out(&format!("generate --package My_Problems/tiles2/ {options}"));
+    assert!(sandbox.path("My_Problems/tiles2/problem.yaml").is_file());
+}
+
 /// `scripts/verify-packages.sh` does the same and more for every judge.
 #[cfg(unix)]
 #[test]

@@ -6,7 +6,7 @@ use std::fs;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::plain::{Board, ELEVEN, Levels, tiles};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, lines, run};
 use crate::verify::assert_verdicts;
 
 const JUDGES: [&str; 7] = ["hdu3095", "aoj0190", "uva10085", "hdu3600", "uva10181", "poj1077", "uva652"];
@@ -32,6 +32,14 @@ fn assert_uniform<T: Ord>(items: impl IntoIterator<Item = T>, kinds: usize) {
     assert!((spread - freedom).abs() < 4.0 * (2.0 * freedom).sqrt(), "chi-square {spread} on {freedom}");
 }
 
+/// CSV without its last column, if that is `goal`.
+fn without_goals(table: &str) -> String {
+    if !table.lines().next().unwrap().ends_with(",goal") {
+        return table.into();
+    }
+    lines(table.lines().map(|row| row.rsplit_once(',').unwrap().0))
+}
+
 /// Seeded output is a promise: these never change.
 #[test]
 fn seeded_cases_are_pinned() {
@@ -47,16 +55,13 @@ fn seeded_cases_are_pinned() {
         ("--goal '7 2 ./5 0 9/. 3 4' -n 100", 0xf1bdc1603a992665),
         ("--goal '3 0 1 0 2' -n 100 --unsolvable 0.5", 0x5102e9858b697a52),
         ("-p 2x3 -n 300 --unique", 0xbdfb267ce291dc55),
-        ("-p 3x3 -n 3000 --depth 0..31 --unsolvable 0.1", 0x6de1c153dbb79ac8),
+        ("-p 3x3 -n 3000 --depth 0..31 --unsolvable 0.1 --no-disguise", 0x6de1c153dbb79ac8),
         ("-p eleven -n 40 --depth 19..22", 0x8b48e5654e7af527),
         ("-p 4x4 -n 30 --depth 19..28", 0x0be2508e70261c0d),
         ("-p 5x5 -n 20 --depth 14..23 --goal snail", 0x3ee756e0c792a63c),
     ] {
-        assert_eq!(
-            xxh3_64(sandbox.out(&format!("generate --seed 7 {options}")).as_bytes()),
-            hash,
-            "{options}"
-        );
+        let table = sandbox.out(&format!("generate --seed 7 {options}"));
+        assert_eq!(xxh3_64(without_goals(&table).as_bytes()), hash, "{options}");
     }
 }
 
@@ -160,6 +165,84 @@ fn every_format_reads_back_as_the_same_boards() {
         let read: Vec<_> = rows.lines().skip(1).map(|row| tiles(row.rsplit(',').next().unwrap())).collect();
         assert_eq!(read, generated(&sandbox, &format!("-p {puzzle} -n 5")), "{format}");
     }
+}
+
+#[test]
+fn a_table_states_any_goal_that_its_boards_would_not_be_given() {
+    for (options, goal) in [
+        ("-p 3x3 --goal first", "first"),
+        ("--goal '1 2 3/8 0 4/7 6 5'", "snail"),
+        ("-p eleven --goal first", "first"),
+        ("-p eleven --goal last", ". . 1 . ./. 2 3 4 ./5 6 7 8 9/. 10 11 12 ./. . 0 . ."),
+        ("--goal '0 1 2/3 . 4/5 6 7'", "0 1 2/3 . 4/5 6 7"),
+        ("--goal '1 2/. ./3 0'", "1 2/. ./3 0"),
+        ("--goal '1 2/0 0'", "1 2/0 0"),
+        ("--goal '10 20/30 0'", "10 20/30 0"),
+        ("-p 1x4", "1 2 3 0/"),
+    ] {
+        let made = run(&format!("generate -n 2 --id --walk 1 {options}"), "").ok();
+        assert!(made.out.starts_with("id,board,walk,goal\n"), "{options}");
+        assert_eq!(made.column("goal"), [goal; 2]);
+        assert!(!made.err.contains("warning"), "{options}");
+    }
+    for options in ["-p 3x3 --goal last", "--goal '1 2 3/4 5 0'", "-p 4x1", "-p eleven", "-p 1x1"] {
+        assert!(run(&format!("generate -n 1 {options}"), "").ok().out.starts_with("board\n"), "{options}");
+    }
+}
+
+/// The options that `generate` has told its user to read its cases with.
+fn advised_options(messages: &str) -> &str {
+    messages.lines().find_map(|line| line.split_once("read them with ")).map_or("", |(_, options)| options)
+}
+
+#[test]
+fn a_format_without_columns_names_the_options_for_what_it_loses() {
+    for (options, advice) in [
+        ("-p 3x3 --to lines", ""),
+        ("-p 2x3 --to grid", ""),
+        ("--to hdu3095", ""),
+        ("-p 3x3 --goal first --to lines", "--from lines --goal first"),
+        ("--goal snail --to uva652", "--from uva652 --goal snail"),
+        ("--goal '1 2/. 0' --to grid", "--from grid --goal '1 2/. 0'"),
+        ("-p 1x4 --to lines", "--from lines --puzzle 1x4"),
+        ("-p 4x1 --to grid", "--from grid --puzzle 4x1"),
+        ("-p 2x8 --to counted", "--from counted --puzzle 2x8"),
+        ("-p 2x8 --goal first --to counted", "--from counted --puzzle 2x8 --goal first"),
+    ] {
+        assert_eq!(advised_options(&run(&format!("generate -q -n 2 {options}"), "").ok().err), advice);
+    }
+}
+
+#[test]
+fn the_seed_chooses_among_more_depths_than_boards() {
+    let sandbox = Sandbox::new();
+    let depths = |options: &str| sandbox.run(&format!("generate -p 2x3 {options}"), "").ok().column("steps");
+    let mut chosen = Vec::new();
+    for seed in 0..40 {
+        let two = depths(&format!("-n 2 --depth 3..7 --seed {seed}"));
+        assert_ne!(two[0], two[1]);
+        chosen.extend(two);
+    }
+    assert_uniform(chosen, 5);
+    // No 2x3 board is more than 21 steps from the goal.
+    assert_eq!(depths("-n 5 --depth 0..500 --unique --at-most").len(), 5);
+    assert_eq!(depths("-n 3 --depth 1..20 --seed 7"), ["2", "3", "8"]);
+}
+
+#[test]
+fn unsolvable_boards_are_disguised_beside_depths_and_walks() {
+    let sandbox = Sandbox::new();
+    for (lengths, default, other) in [
+        ("--depth 6", "--disguise", "--no-disguise"),
+        ("--walk 6", "--disguise", "--no-disguise"),
+        ("", "--no-disguise", "--disguise"),
+    ] {
+        let boards =
+            |switch| generated(&sandbox, &format!("-p 3x3 -n 20 --unsolvable 0.5 {lengths} {switch}"));
+        assert_eq!(boards(""), boards(default));
+        assert_ne!(boards(""), boards(other));
+    }
+    sandbox.refuses("generate -p 3x3 -n 50 --depth 0 --unsolvable 1 --unique", "--no-disguise");
 }
 
 /// The tests of a package, without their extensions.

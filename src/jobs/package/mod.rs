@@ -36,7 +36,8 @@ exec "$here/validate" "$@""#;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Package {
-    /// Where it goes. The folder must be new or empty, and is filled whole or not at all.
+    /// Where it goes. The folder must be new or empty, and is filled whole or not at all. Its name may have
+    /// only `a` to `z` and `0` to `9`.
     pub folder: PathBuf,
     /// The judge, or [`Format::Counted`] for a problem of one's own.
     pub format: Format,
@@ -52,6 +53,20 @@ pub(crate) struct OwnProblem {
     puzzle: Puzzle,
     template: Template,
     max_steps: Option<u32>,
+}
+
+/// Refuses a folder whose name Kattis does not allow. It takes that for the problem's short name.
+fn check_name(folder: &Path) -> Result<()> {
+    // A folder that exists may be called `.`, or be reached through a link.
+    let real_folder = folder.canonicalize().unwrap_or(folder.into());
+    let name = real_folder.file_name().unwrap_or_default().to_string_lossy();
+    let is_allowed = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();
+    if name.is_empty() || !name.chars().all(is_allowed) {
+        return Err(Error::Usage(format!(
+            "a package's folder cannot be named {name:?}, because Kattis allows only the letters a-z and the digits 0-9 in that name"
+        )));
+    }
+    Ok(())
 }
 
 fn write_file(path: &Path, text: &[u8]) -> Result<()> {
@@ -90,6 +105,7 @@ impl Package {
                 return Err(Error::Usage(format!("{name} is not a judge's format: {advice}")));
             }
         };
+        check_name(&self.folder)?;
         fs::create_dir_all(&self.folder).map_err(Error::writing(&folder))?;
         if fs::read_dir(&self.folder).map_err(Error::reading(&folder))?.next().is_some() {
             return Err(Error::Usage(format!("{folder} is not empty: --package overwrites nothing")));
