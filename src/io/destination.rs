@@ -15,6 +15,9 @@ use crate::{Error, Result, Shard};
 const OTHER_FORMATS: &str = "7z arrow avro bz2 db doc docx feather h5 hdf5 htm html ipc jpg lz4 mat npy npz ods \
     orc pdf pickle pkl png pt rds safetensors sqlite svg tar tgz xls xlsm xlsx xml xz yaml yml zip";
 
+/// A longer chain of symbolic links is taken for a loop, as it is by Linux.
+const MAX_LINKS: usize = 40;
+
 /// Where a run's results go, and which part of the run this is.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -104,8 +107,15 @@ impl Destination {
             let device = File::options().append(true).open(path).map_err(Error::writing(path.display()))?;
             return Ok(Place::Stream { name: path.display().to_string(), stream: Box::new(device) });
         }
-        let path = resolved(path);
-        refuse_inputs(&path, inputs).map(|()| Place::File(path))
+        let target = resolved(path);
+        if target.is_symlink() {
+            return Err(Error::Usage(format!(
+                "{} is a symbolic link that leads round in a loop",
+                path.display()
+            )));
+        }
+        refuse_inputs(&target, inputs)?;
+        Ok(Place::File(target))
     }
 }
 
@@ -116,9 +126,17 @@ pub(crate) fn beside(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-/// A link is written through, not replaced.
-fn resolved(path: &Path) -> PathBuf {
-    if path.is_symlink() { path.canonicalize().unwrap_or(path.into()) } else { path.into() }
+/// Where `path` leads, even if no file is there yet. A link is written through, not replaced.
+/// The result is still a link only if the links form a loop.
+pub(crate) fn resolved(path: &Path) -> PathBuf {
+    let mut path = path.to_path_buf();
+    for _ in 0..MAX_LINKS {
+        let Ok(target) = path.read_link() else { break };
+        // A relative target starts from the link's folder, and an absolute one replaces the whole path.
+        path.pop();
+        path.push(target);
+    }
+    path
 }
 
 fn refuse_inputs(output: &Path, inputs: &[PathBuf]) -> Result<()> {

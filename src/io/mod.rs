@@ -33,7 +33,7 @@ pub(crate) use cases::{CaseFile, CaseWriter, Cases, Hints, Layout, SizeCheck, an
 pub(crate) use chunk::{Chunk, Cut, Selection};
 pub(crate) use compression::Compression;
 pub use destination::Destination;
-pub(crate) use destination::{Place, WholeOutput, beside};
+pub(crate) use destination::{Place, WholeOutput, beside, resolved};
 pub(crate) use disk::{Disk, RealDisk, draft_of};
 pub(crate) use encoding::field_string;
 pub use format::{Format, Output};

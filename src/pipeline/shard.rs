@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checkpoint::read_side_file;
 use super::{Digest, Identity, Progress, StreamDigest};
-use crate::io::{RealDisk, beside};
+use crate::io::{RealDisk, beside, resolved};
 use crate::{Error, Observer, Result, Status};
 
 /// Shard `I` of `N` takes cases `I`, `I + N`, `I + 2N` and so on, so shares are even however hard
@@ -93,7 +93,11 @@ impl Manifest {
     }
 
     pub(crate) fn of(part: &Path) -> Result<Self> {
-        let path = Self::path(part);
+        // A part that was written through a link has its manifest beside the link's target.
+        let mut path = Self::path(&resolved(part));
+        if !path.exists() {
+            path = Self::path(part);
+        }
         let missing = || {
             Error::Usage(format!(
                 "{} is not a finished shard: there is no {}",
