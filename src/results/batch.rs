@@ -37,6 +37,17 @@ impl RecordBatch {
         self.names.iter().map(String::as_str).zip(&self.columns)
     }
 
+    /// Adds the rows of `more`, which must be results with the same columns, unless this has no columns yet.
+    pub(super) fn append(&mut self, more: Self) {
+        if self.columns.is_empty() {
+            *self = more;
+            return;
+        }
+        for (column, more) in self.columns.iter_mut().zip(more.columns) {
+            column.append(more);
+        }
+    }
+
     pub(crate) fn values(&self) -> &[Values] {
         &self.columns
     }
@@ -130,6 +141,17 @@ impl Values {
         }
     }
 
+    fn append(&mut self, more: Self) {
+        match (self, more) {
+            (Self::Integers(cells), Self::Integers(more)) => cells.extend(more),
+            (Self::LargeIntegers(cells), Self::LargeIntegers(more)) => cells.extend(more),
+            (Self::Floats(cells), Self::Floats(more)) => cells.extend(more),
+            (Self::Categories { codes, .. }, Self::Categories { codes: more, .. }) => codes.extend(more),
+            (Self::Texts(texts), Self::Texts(more)) => texts.append(more),
+            _ => unreachable!("a result column has the same type in every batch"),
+        }
+    }
+
     /// About how many bytes the column takes as text.
     pub(crate) fn text_bytes(&self) -> usize {
         if let Self::Texts(texts) = self { texts.bytes.len() } else { 10 * self.len() }
@@ -181,6 +203,18 @@ impl Texts {
 
     pub(crate) fn len(&self) -> usize {
         self.cells.len()
+    }
+
+    fn append(&mut self, more: Self) {
+        // Boards are plain text unless one of them is a bad line. Plain text is the same in any kind.
+        if self.kind == TextKind::Plain {
+            self.kind = more.kind;
+        }
+        let offset = self.bytes.len();
+        self.bytes.extend(more.bytes);
+        for cell in more.cells {
+            self.cells.push(if cell == NO_CELL { cell } else { cell.start + offset..cell.end + offset });
+        }
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{CaseRows, Column, GoalHint, RecordBatch};
 use crate::io::{SizeCheck, any_size};
 use crate::names::named_enum;
-use crate::solver::{Context, Emit, size_check};
+use crate::solver::{Context, Emit, StepWalk, size_check};
 use crate::{
     Answers, Boards, Effort, Error, Event, Notation, Observer, Puzzle, Query, Result, Solver, Status,
     Template, cpu,
@@ -62,6 +62,7 @@ pub struct BatchJob {
 }
 
 /// The rows of some cases, each of which has one for each board of its solution.
+#[derive(Default)]
 pub(crate) struct StepRows {
     pub(crate) batch: RecordBatch,
     pub(crate) statuses: Vec<Status>,
@@ -198,15 +199,27 @@ impl BatchJob {
         range: Range<usize>,
         context: Context,
     ) -> Result<StepRows> {
-        let steps = solver.step_boards(solutions, range.clone())?;
+        let has_boards = self.columns.contains(&Column::Board) || self.template.is_some();
+        solver.check_room_for_steps(solutions, range.clone(), has_boards, &self.query)?;
         // Searches for further columns are reported under the first of these cases, and are not saved.
         let context = Context { first_case: context.case(range.start), stride: 0, saved: None, ..context };
-        let answers = solver.answer_steps(&steps, solutions, &self.query, context)?;
-        let indices = Vec::from_iter(0..steps.boards.len());
-        let rows = CaseRows { boards: &steps.boards, indices: &indices, cases: Some(&steps.cases), ..cases };
-        let (batch, statuses) =
-            (self.to_batch(rows, &answers), answers.iter().map(|answer| answer.status()).collect());
-        Ok(StepRows { batch, statuses, cases: steps.cases })
+        let mut walk = StepWalk::new(solutions, range);
+        let mut all = StepRows::default();
+        // Even no cases have their columns, so there is always one round.
+        loop {
+            context.observer.check()?;
+            let steps = walk.next_boards();
+            let answers = solver.answer_steps(&steps, solutions, &self.query, context)?;
+            let indices = Vec::from_iter(0..steps.boards.len());
+            let rows =
+                CaseRows { boards: &steps.boards, indices: &indices, cases: Some(&steps.cases), ..cases };
+            all.batch.append(self.to_batch(rows, &answers));
+            all.statuses.extend(answers.iter().map(|answer| answer.status()));
+            all.cases.extend(&steps.cases);
+            if walk.is_finished() {
+                return Ok(all);
+            }
+        }
     }
 
     /// The columns for some of the answers.

@@ -5,16 +5,21 @@
 
 use std::ops::Range;
 
-use super::{Answers, Context, Query, Solver, Status, blocks};
+use super::{Answer, Answers, Context, Query, Solver, Status, blocks};
 use crate::puzzle::{Boards, Fault, Replay};
 use crate::search::approximate::lower_bound;
 use crate::{Error, Result};
 
-/// About the most memory that a board on the way takes for each of its cells and for each move that is left,
-/// as numbers and as text.
+/// About the most memory that a row takes for each cell of its board and for each of its moves, as numbers
+/// and as text.
 const BYTES_PER_ITEM: f64 = 12.0;
+/// The same for the rest of a row.
+const BYTES_PER_ROW: f64 = 100.0;
+/// About how many cells the boards of a [`StepBoards`] have in all. Only their rows are kept for longer.
+const CELLS_AT_ONCE: usize = 1 << 18;
 
-/// The boards of some solutions, from each case to its goal. A case with no solution has only its own.
+/// Some consecutive boards of solutions.
+#[derive(Default)]
 pub(crate) struct StepBoards {
     pub(crate) boards: Boards,
     /// For each board, the place of its case, and how many moves lead from there to it.
@@ -22,38 +27,90 @@ pub(crate) struct StepBoards {
     taken: Vec<usize>,
 }
 
-impl Solver {
-    /// The boards of the solutions in `range`.
-    pub(crate) fn step_boards(&self, answers: &Answers, range: Range<usize>) -> Result<StepBoards> {
-        let bytes = |index| {
-            let (answer, cells) = (answers.get(index), answers.boards().case(index).ok()?.tiles.len());
-            let steps = f64::from(answer.steps()?);
-            Some(BYTES_PER_ITEM * steps * (cells as f64 + steps / 2.0))
-        };
-        let (needed, allowed) = (range.clone().filter_map(bytes).fold(0.0, f64::max), self.free_memory());
-        if needed > allowed as f64 {
-            return Err(Error::Memory { work: "a solution with --each-step".into(), needed, allowed });
+/// Goes along some solutions, from each case to its goal. A case with no solution has only its own board.
+pub(crate) struct StepWalk<'a> {
+    solutions: &'a Answers<'a>,
+    /// The cases that have boards left. The next board is so many moves `taken` from the first of them.
+    cases: Range<usize>,
+    taken: usize,
+    replay: Replay,
+}
+
+impl<'a> StepWalk<'a> {
+    pub(crate) fn new(solutions: &'a Answers<'a>, cases: Range<usize>) -> Self {
+        Self { solutions, cases, taken: 0, replay: Replay::default() }
+    }
+
+    pub(crate) fn is_finished(&self) -> bool {
+        self.cases.is_empty()
+    }
+
+    pub(crate) fn next_boards(&mut self) -> StepBoards {
+        let mut steps = StepBoards::default();
+        while !self.is_finished() && steps.boards.cells() < CELLS_AT_ONCE {
+            self.push_next(&mut steps);
         }
-        let (mut boards, mut cases, mut taken) = (Boards::new(), Vec::new(), Vec::new());
-        let mut replay = Replay::default();
-        for index in range {
-            let answer = answers.get(index);
-            let path = answer.step_path().unwrap_or_default();
-            match answer.board() {
-                Ok(board) => {
-                    replay.start(board.puzzle, board.tiles);
-                    boards.push_numbers(board.puzzle, board.tiles);
-                    for &step in path {
-                        replay.move_tile(board.puzzle, step);
-                        boards.push_numbers(board.puzzle, replay.tiles());
-                    }
-                }
-                Err(fault) => boards.push_fault(Fault::clone(fault)),
+        steps
+    }
+
+    fn push_next(&mut self, steps: &mut StepBoards) {
+        let answer = self.solutions.get(self.cases.start);
+        let path = answer.step_path().unwrap_or_default();
+        match answer.board() {
+            Ok(board) if self.taken == 0 => {
+                self.replay.start(board.puzzle, board.tiles);
+                steps.boards.push_numbers(board.puzzle, board.tiles);
             }
-            cases.resize(boards.len(), index);
-            taken.extend(0..=path.len());
+            Ok(board) => {
+                self.replay.move_tile(board.puzzle, path[self.taken - 1]);
+                steps.boards.push_numbers(board.puzzle, self.replay.tiles());
+            }
+            Err(fault) => steps.boards.push_fault(Fault::clone(fault)),
         }
-        Ok(StepBoards { boards, cases, taken })
+        steps.cases.push(self.cases.start);
+        steps.taken.push(self.taken);
+        if self.taken < path.len() {
+            self.taken += 1;
+        } else {
+            self.cases.start += 1;
+            self.taken = 0;
+        }
+    }
+}
+
+/// About how much memory the rows of one solution take, with or without their boards and their moves.
+fn row_bytes(solution: &Answer, has_boards: bool, has_moves: bool) -> f64 {
+    let (Ok(board), Some(path)) = (solution.board(), solution.step_path()) else { return 0.0 };
+    let steps = path.len() as f64;
+    let mut bytes_per_row = BYTES_PER_ROW;
+    if has_boards {
+        bytes_per_row += BYTES_PER_ITEM * board.tiles.len() as f64;
+    }
+    if has_moves {
+        // The average row has half of the moves left.
+        bytes_per_row += BYTES_PER_ITEM * steps / 2.0;
+    }
+    steps * bytes_per_row
+}
+
+impl Solver {
+    /// Refuses the solutions in `range` if the rows of one would not fit in memory. A case's rows are
+    /// written together. `query` says whether they have moves.
+    pub(crate) fn check_room_for_steps(
+        &self,
+        solutions: &Answers,
+        range: Range<usize>,
+        has_boards: bool,
+        query: &Query,
+    ) -> Result<()> {
+        let allowed = self.free_memory();
+        for index in range {
+            let needed = row_bytes(&solutions.get(index), has_boards, query.moves);
+            if needed > allowed as f64 {
+                return Err(Error::Memory { work: "a solution with --each-step".into(), needed, allowed });
+            }
+        }
+        Ok(())
     }
 
     /// Answers each of the boards from the `solutions` that they are on, which must have their moves.

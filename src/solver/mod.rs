@@ -25,6 +25,7 @@ use std::time::Duration;
 
 pub use answers::{Answer, Answers, Status};
 pub use census::Census;
+pub(crate) use each_step::StepWalk;
 use farthest::FarthestCache;
 pub(crate) use levels::Level;
 use pool::SearchPool;
