@@ -108,6 +108,8 @@ pub enum Event<'a> {
         /// About how many in all, if that can be told.
         expected: Option<u64>,
     },
+    /// Every case has its row, but the output has yet to be put together and synced.
+    Finishing,
     /// An unfinished run goes on.
     #[non_exhaustive]
     Resuming {

@@ -130,7 +130,7 @@ def test_the_default_cluster_stays_on_loopback_and_ends_at_ctrl_c(boards, networ
         said = command.communicate()[1]
     assert "finished parts are kept" in said
     assert "Traceback" not in said
-    assert command.returncode == 130
+    assert command.returncode == -signal.SIGINT
     assert list(stamps()) == ["part-00000000.parquet"]
     assert not Path("out/_SUCCESS").exists()
 

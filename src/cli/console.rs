@@ -20,6 +20,7 @@ pub(super) const HOW_TO_NOT_GIVE_UP: &str = "an optimal search gave up: raise --
 const REDRAW: Duration = Duration::from_millis(100);
 const CASES_OF_MANY: &str = "{bar:24} {human_pos}/{human_len} cases, {rate}/s, {eta} left {wide_msg}";
 const CASES_SO_FAR: &str = "{spinner} {human_pos} cases, {rate}/s, {elapsed} {wide_msg}";
+const FINISHING: &str = "{spinner} finishing the output, {elapsed}";
 const TABLE: &str = "{bar:24} {prefix} {wide_msg}";
 /// A table's bar has this many steps.
 const TABLE_STEPS: f64 = 1000.0;
@@ -56,6 +57,21 @@ fn style(template: &str) -> ProgressStyle {
     ProgressStyle::with_template(template).expect("the templates are fixed").with_key("rate", rate)
 }
 
+/// Makes `bar` show the share of the cases that are done, but only while some are left. A full bar would
+/// say that the run is complete.
+fn show_expected(bar: &ProgressBar, cases: u64, expected: u64) {
+    if cases >= expected {
+        bar.set_style(style(CASES_SO_FAR));
+        bar.unset_length();
+        return;
+    }
+    let had_length = bar.length().is_some();
+    bar.set_length(expected);
+    if !had_length {
+        bar.set_style(style(CASES_OF_MANY));
+    }
+}
+
 /// Text with its control characters escaped. A file's name or content could otherwise drive the terminal.
 pub(super) fn printable(text: &str) -> String {
     let escaped =
@@ -77,13 +93,12 @@ impl Shared {
         }
     }
 
-    fn interrupted(&self) -> u8 {
+    fn tell_of_interruption(&self) {
         if !self.has_told_of_interruption.swap(true, Ordering::Relaxed) {
             let advice =
                 if self.destination.is_unfinished() { format!("; {HOW_TO_RESUME}") } else { String::new() };
             self.say(&format!("interrupted{advice}"));
         }
-        self.signals.code()
     }
 }
 
@@ -104,7 +119,7 @@ impl Console {
             has_told_of_interruption: false.into(),
         });
         let waiting = shared.clone();
-        shared.signals.listen(move || waiting.interrupted());
+        shared.signals.listen(move || waiting.tell_of_interruption());
         Self { shared, is_quiet: global.quiet, bars: Mutex::default() }
     }
 
@@ -138,9 +153,14 @@ impl Console {
         }
     }
 
-    /// Says how to go on, and returns the signal's exit code.
-    pub(super) fn interrupted(&self) -> u8 {
-        self.shared.interrupted()
+    /// Says that the run was interrupted, and how to go on.
+    pub(super) fn tell_of_interruption(&self) {
+        self.shared.tell_of_interruption();
+    }
+
+    /// Ends the process if a signal has asked for that.
+    pub(super) fn obey_signal(&self) {
+        self.shared.signals.obey();
     }
 
     pub(super) fn clear(&self) {
@@ -194,11 +214,15 @@ impl Console {
             Event::Progress { cases, expected } => {
                 let bar = bars.cases.get_or_insert_with(new_cases);
                 if let Some(expected) = expected {
-                    bar.length().is_none().then(|| bar.set_style(style(CASES_OF_MANY)));
-                    bar.set_length(expected);
+                    show_expected(bar, cases, expected);
                 }
                 bar.set_position(cases);
                 bar.set_message("");
+            }
+            Event::Finishing => {
+                let bar = bars.cases.get_or_insert_with(new_cases);
+                bar.set_style(style(FINISHING));
+                bar.force_draw();
             }
             Event::Resuming { case } => bars.resumed = case - 1,
             _ => {}
@@ -226,7 +250,7 @@ impl Observer for Console {
     }
 
     fn should_stop(&self) -> bool {
-        self.shared.signals.code() != 0
+        self.shared.signals.received().is_some()
     }
 }
 

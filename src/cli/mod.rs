@@ -38,6 +38,7 @@ const FAULTS: u8 = 1;
 const FAILED: u8 = 2;
 
 /// Runs the command with these arguments, the program's name first, and returns its exit code.
+/// After Ctrl-C or SIGTERM it does not return, but ends the process by that signal.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     hosted(&[], arguments)
 }
@@ -63,10 +64,21 @@ pub fn hosted(launcher: &[OsString], arguments: impl IntoIterator<Item = OsStrin
     let console = Console::new(&cli.global, destination.clone());
     let outcome = dispatch(cli.command, &solver, cli.global.settings(), launcher, &call, &console);
     console.clear();
+    let code = exit_code(outcome, &destination, &call, &console);
+    // Even if the run has just finished, a shell's loop must stop.
+    console.obey_signal();
+    code
+}
+
+/// The exit code for the outcome of a command. If that is an error, the user is told of it.
+fn exit_code(outcome: Result<u8>, destination: &Destination, call: &Call, console: &Console) -> u8 {
     match outcome {
         Ok(code) => code,
         Err(Error::Write { source, .. }) if source.kind() == io::ErrorKind::BrokenPipe => ANSWERED,
-        Err(Error::Interrupted) => console.interrupted(),
+        Err(Error::Interrupted) => {
+            console.tell_of_interruption();
+            FAILED
+        }
         Err(error) => {
             console.say(&format!("error: {error}"));
             match error {

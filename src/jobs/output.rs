@@ -225,6 +225,9 @@ impl<'a> JobOutput<'a> {
 
     /// Ends the run. On success, `outcome` says how its rows are framed.
     pub(super) fn close(mut self, outcome: Result<Framing>) -> Result<Summary> {
+        if outcome.is_ok() {
+            self.observer.notice(Event::Finishing);
+        }
         let outcome = outcome.and_then(|framing| self.write_footer().map(|()| framing));
         self.sink.progress.unfinished = self.searches.after(self.sink.progress.cases);
         let Progress { rows, counts, .. } = self.sink.close(outcome)?;

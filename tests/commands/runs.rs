@@ -1,14 +1,18 @@
 //! Long runs: signals, resuming, shards and pipes. Failing disks are tested in `src/jobs/tests.rs`.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Stdio};
+use std::io::{BufRead, BufReader, Read, Write};
+#[cfg(unix)]
+use std::os::unix::{fs::symlink, process::ExitStatusExt};
+use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+#[cfg(unix)]
+use rustix::process::{Pid, Signal, kill_process};
 use slidemill::{Destination, Error, Event, GenerateRun, Observer, Recipe, VerifyRun};
 
-use crate::plain::Board;
+use crate::plain::{Board, tiles};
 use crate::sandbox::{Ran, Sandbox, lines, run, solver};
 
 fn boards() -> String {
@@ -17,7 +21,10 @@ fn boards() -> String {
 
 /// Starts a run on the file `output`, and returns once it has answered `text` and waits for more.
 pub fn stalled(sandbox: &Sandbox, output: &str, text: &str) -> Child {
-    let mut command = sandbox.command(&format!("solve -o {output}"));
+    stalled_command(sandbox, sandbox.command(&format!("solve -o {output}")), output, text)
+}
+
+fn stalled_command(sandbox: &Sandbox, mut command: Command, output: &str, text: &str) -> Child {
     let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdin.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
     let saved = format!("\"rows\": {}", text.lines().count());
@@ -33,18 +40,16 @@ pub fn stalled(sandbox: &Sandbox, output: &str, text: &str) -> Child {
 #[cfg(unix)]
 #[test]
 fn a_run_ended_by_any_signal_resumes_to_the_same_bytes() {
-    use rustix::process::{Pid, Signal, kill_process};
-
     let (half, whole) = (boards(), boards().repeat(2));
-    for (signal, code) in [(Signal::INT, Some(130)), (Signal::TERM, Some(143)), (Signal::KILL, None)] {
+    for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
         let sandbox = Sandbox::new();
         let mut child = stalled(&sandbox, "out.csv", &half);
         sandbox.run("solve -o out.csv --resume", &whole).exits(2).says("another run");
         let _open = child.stdin.take();
         kill_process(Pid::from_child(&child), signal).unwrap();
         let ended = child.wait_with_output().unwrap();
-        assert_eq!(ended.status.code(), code);
-        assert_eq!(String::from_utf8_lossy(&ended.stderr).contains("--resume"), code.is_some());
+        assert_eq!(ended.status.signal(), Some(signal.as_raw()));
+        assert_eq!(String::from_utf8_lossy(&ended.stderr).contains("--resume"), signal != Signal::KILL);
         assert_eq!(sandbox.list("."), ["out.csv.partial", "out.csv.resume"]);
 
         sandbox.run("solve -o out.csv", &whole).exits(2).says("unfinished run");
@@ -54,6 +59,84 @@ fn a_run_ended_by_any_signal_resumes_to_the_same_bytes() {
         assert_eq!(sandbox.read("out.csv"), run("solve", &whole).out);
         assert_eq!(sandbox.list("."), ["out.csv"]);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_that_was_ignored_at_the_start_stays_ignored() {
+    let sandbox = Sandbox::new();
+    let mut shell = sandbox.program("sh");
+    shell.args(["-c", r#"trap '' INT TERM; exec "$SLIDEMILL" solve -o out.csv"#]);
+    let child = stalled_command(&sandbox, shell, "out.csv", &boards());
+    for signal in [Signal::INT, Signal::TERM] {
+        kill_process(Pid::from_child(&child), signal).unwrap();
+    }
+    assert!(child.wait_with_output().unwrap().status.success());
+    assert_eq!(sandbox.read("out.csv"), run("solve", boards()).out);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_is_stuck_writing_still_ends_by_its_signal() {
+    for repeats in [false, true] {
+        let sandbox = Sandbox::new();
+        let mut command = sandbox.command("generate -p 500x500 -n 9 --to lines");
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        // A board is far more than a pipe holds, so the write that this comes from cannot end.
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+        while repeats && child.try_wait().unwrap().is_none() {
+            kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        assert_eq!(child.wait().unwrap().signal(), Some(Signal::TERM.as_raw()));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn output_through_a_dangling_link_goes_to_its_target() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cases", boards());
+    fs::create_dir(sandbox.path("far")).unwrap();
+    for (line, name) in [("solve cases --shard 1/1", "a.csv"), ("show 123456708", "b.svg")] {
+        symlink("far/next", sandbox.path(name)).unwrap();
+        symlink(name, sandbox.path("far/next")).unwrap();
+        sandbox.out(&format!("{line} -o {name}"));
+        assert!(sandbox.path(name).is_symlink() && sandbox.path("far/next").is_symlink());
+        assert!(!sandbox.read(&format!("far/{name}")).is_empty());
+        if name == "a.csv" {
+            assert_eq!(sandbox.out("merge a.csv"), sandbox.out("solve cases"));
+        }
+        fs::remove_file(sandbox.path("far/next")).unwrap();
+    }
+    symlink("loop", sandbox.path("loop")).unwrap();
+    sandbox.refuses("solve cases -o loop", "in a loop");
+}
+
+#[test]
+fn the_progress_display_is_never_full_before_the_output_is_whole() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cases", boards());
+    let shown = sandbox.run("solve cases -o out.csv --progress always", "").ok().says("finishing the output");
+    assert!(!shown.err.contains("50/50"), "{}", shown.err);
+}
+
+#[test]
+fn each_step_needs_memory_only_for_the_columns_that_are_asked_for() {
+    let sandbox = Sandbox::new();
+    sandbox.out("generate -p 16x16 -n 1 --to lines -o cases");
+    let solve = "solve cases --effort 1 --each-step";
+    sandbox.refuses(&format!("{solve} --memory 40M --columns board,moves"), "--each-step");
+    let boards = sandbox.run(&format!("{solve} --memory 40M --columns board,steps"), "").ok();
+    let steps = boards.column("steps");
+    assert!(steps.iter().rev().cloned().eq((0..steps.len()).map(|left| left.to_string())));
+    let boards = Vec::from_iter(boards.column("board").iter().map(|board| tiles(board)));
+    for pair in boards.windows(2) {
+        assert_eq!(pair[0].iter().zip(&pair[1]).filter(|(before, after)| before != after).count(), 2);
+    }
+    assert_eq!(boards[boards.len() - 1], Vec::from_iter((1..256).chain([0])));
+    assert_eq!(sandbox.run(&format!("{solve} --memory 8M --columns steps"), "").ok().column("steps"), steps);
 }
 
 #[test]
@@ -152,15 +235,98 @@ fn merge_refuses_a_missing_repeated_foreign_or_changed_part() {
     }
 }
 
-/// The files in `tests/stored` were written by the first release, and are never to be rewritten.
+/// The files in `tests/stored` were written by earlier releases, and are never to be rewritten.
 #[test]
-fn a_checkpoint_and_shards_of_format_version_one_still_open() {
-    let sandbox = Sandbox::holding("tests/stored/runs-1");
-    let key = sandbox.run("solve cases.txt", "").ok().out;
-    assert_eq!(sandbox.run("merge part-2.csv part-1.csv", "").ok().out, key);
-    sandbox.run("solve cases.txt -o from-file.csv --resume", "").ok().says("resuming at case 3");
-    sandbox.run("solve -o from-pipe.csv --resume", sandbox.read("cases.txt")).ok().says("resuming at case 3");
-    assert_eq!([sandbox.read("from-file.csv"), sandbox.read("from-pipe.csv")], [key.clone(), key]);
+fn checkpoints_and_shards_of_every_format_version_still_open() {
+    for folder in ["tests/stored/runs-1", "tests/stored/runs-2"] {
+        let sandbox = Sandbox::holding(folder);
+        let key = sandbox.run("solve cases.txt", "").ok().out;
+        assert_eq!(sandbox.run("merge part-2.csv part-1.csv", "").ok().out, key);
+        sandbox.run("solve cases.txt -o from-file.csv --resume", "").ok().says("resuming at case");
+        sandbox
+            .run("solve -o from-pipe.csv --resume", sandbox.read("cases.txt"))
+            .ok()
+            .says("resuming at case");
+        assert_eq!([sandbox.read("from-file.csv"), sandbox.read("from-pipe.csv")], [key.clone(), key]);
+    }
+}
+
+/// A side file with each of its digits changed in turn, and then with no checksum.
+fn damaged_copies(text: &str) -> Vec<String> {
+    let mut copies = Vec::new();
+    for (at, digit) in text.match_indices(|letter: char| letter.is_ascii_digit()) {
+        let other = if digit == "1" { "2" } else { "1" };
+        copies.push(format!("{}{other}{}", &text[..at], &text[at + 1..]));
+    }
+    let mut keys: serde_json::Map<String, serde_json::Value> = serde_json::from_str(text).unwrap();
+    keys.remove("checksum").unwrap();
+    copies.push(serde_json::to_string(&keys).unwrap());
+    copies
+}
+
+#[test]
+fn a_checkpoint_or_manifest_with_any_digit_changed_is_refused() {
+    let sandbox = Sandbox::holding("tests/stored/runs-2");
+    for damaged in damaged_copies(&sandbox.read("from-file.csv.resume")) {
+        sandbox.write("from-file.csv.resume", damaged);
+        sandbox
+            .run("solve cases.txt -o from-file.csv --resume", "")
+            .exits(2)
+            .says("damaged")
+            .says("--restart");
+    }
+    for damaged in damaged_copies(&sandbox.read("part-1.csv.shard")) {
+        sandbox.write("part-1.csv.shard", damaged);
+        sandbox.refuses("merge part-1.csv part-2.csv", "damaged");
+    }
+    sandbox.out("solve cases.txt -o from-file.csv --restart");
+    assert_eq!(sandbox.read("from-file.csv"), sandbox.out("solve cases.txt"));
+}
+
+/// Version 0.1 began these runs. It wrote no goal, took the lowest depths, and disguised nothing unasked.
+#[test]
+fn generate_never_mixes_its_rows_with_others_of_version_one() {
+    let sandbox = Sandbox::holding("tests/stored/generate-1");
+    for (name, options, difference) in [
+        ("goal", "-n 4 --depth 5 --goal first", "the column goal"),
+        ("depths", "-n 4 --depth 1..20", "the choice among depths"),
+        ("plain", "-n 4 --depth 5 --unsolvable 0.5", "--disguise"),
+    ] {
+        let generate = format!("generate -p 2x3 {options}");
+        sandbox
+            .run(&format!("{generate} -o {name}.csv --resume"), "")
+            .exits(2)
+            .says(difference)
+            .says("--restart");
+        assert_eq!(
+            sandbox.out(&format!("merge {name}-1.csv {name}-2.csv")),
+            sandbox.read(&format!("{name}.csv.partial"))
+        );
+        sandbox.out(&format!("{generate} --shard 1/2 -o {name}-1.csv --resume"));
+        sandbox.refuses(&format!("merge {name}-1.csv {name}-2.csv"), difference);
+    }
+    let as_before = "generate -p 2x3 -n 4 --depth 5 --unsolvable 0.5 --no-disguise";
+    sandbox.run(&format!("{as_before} -o plain.csv --resume"), "").ok().says("resuming at case");
+    assert_eq!(sandbox.read("plain.csv"), sandbox.out(as_before));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_slurm_recipe_passes_half_of_the_memory_however_it_was_asked_for() {
+    let sandbox = Sandbox::new();
+    symlink("/bin/echo", sandbox.path("slidemill")).unwrap();
+    for (variable, megabytes, options) in [
+        ("SLURM_MEM_PER_NODE", "4096", "--jobs 8 --memory 2048M"),
+        ("SLURM_MEM_PER_CPU", "500", "--jobs 8 --memory 2000M"),
+        ("SLURM_MEM_PER_NODE", "0", "--jobs 8"),
+    ] {
+        let mut shell = sandbox.program("/bin/sh");
+        shell.arg(fs::canonicalize("scripts/slurm/solve.sbatch").unwrap()).args(["3", "parts", "out", "in"]);
+        shell.env_clear().env("PATH", sandbox.path(".")).env(variable, megabytes);
+        shell.env("SLURM_CPUS_PER_TASK", "8").env("SLURM_ARRAY_TASK_ID", "2");
+        let call = String::from_utf8(shell.output().unwrap().stdout).unwrap();
+        assert_eq!(call, format!("solve in {options} --shard 2/3 -o parts/part-2-out --resume\n"));
+    }
 }
 
 #[test]

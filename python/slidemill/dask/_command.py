@@ -1,5 +1,6 @@
 """`slidemill-dask`: splits the input into parts, and has Dask do each that is not yet written."""
 
+import os
 import signal
 import sys
 import time
@@ -25,6 +26,7 @@ from ._writers import widen_counts
 
 ANSWERED, FAULTS, FAILED = 0, 1, 2
 HOW_TO_GO_ON = "the finished parts are kept: run the same command to go on"
+STOPPING_SIGNALS = signal.SIGINT, signal.SIGTERM
 
 READING = "from", "puzzle", "goal", "blank", "board_column", "goal_column", "header", "delimiter"
 ANSWERING = "notation", "max_steps", "time_limit", "effort", "each_step", "template", "otherwise"
@@ -32,26 +34,41 @@ ANSWERING = "notation", "max_steps", "time_limit", "effort", "each_step", "templ
 
 class _Interrupted(KeyboardInterrupt):
     def __init__(self, number: int) -> None:
-        self.code = 128 + number
+        self.number = number
 
 
 def main(arguments: list[str]) -> int:
     args = parser().parse_intermixed_args(arguments)
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, _interrupt)
+    for number in STOPPING_SIGNALS:
+        # Whoever started the command with a signal ignored, as a shell does after `&`, wants it to go on.
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _interrupt)
     try:
         return _run(args)
     except _Interrupted as interruption:
         _say(f"interrupted; {HOW_TO_GO_ON}")
-        return interruption.code
+        return _end_by(interruption.number)
     except Exception as error:  # noqa: BLE001 (a worker's error may be of any type)
         _say(f"error: {' '.join(str(error).splitlines()) or type(error).__name__}")
         return FAILED
 
 
 def _interrupt(number: int, _frame: object) -> NoReturn:
-    signal.signal(number, signal.SIG_DFL)
+    # A second signal ends the process at once.
+    for handled in STOPPING_SIGNALS:
+        if signal.getsignal(handled) is _interrupt:
+            signal.signal(handled, signal.SIG_DFL)
     raise _Interrupted(number)
+
+
+def _end_by(number: int) -> int:
+    """Has the process end by a signal, by which a shell knows to stop its loop.
+
+    Returns the exit code for where that cannot be: on Windows, and as a container's first process.
+    """
+    if os.name == "posix":
+        signal.raise_signal(number)
+    return 128 + number
 
 
 def _say(message: str) -> None:
