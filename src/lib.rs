@@ -60,6 +60,8 @@ mod io;
 mod jobs;
 mod names;
 mod observer;
+mod pairing;
+mod patterns;
 mod pipeline;
 mod puzzle;
 #[cfg(feature = "cli")]

@@ -30,6 +30,13 @@ pub(crate) fn starts_formula(cell: &[u8]) -> bool {
     starts_with_operator(cell) && !str::from_utf8(cell).is_ok_and(|text| text.parse::<f64>().is_ok())
 }
 
+/// An id as it is compared. A data frame with a gap in a column of numbers saves 7 as 7.0, and CSV may have
+/// a `'` before a formula.
+pub(crate) fn plain_id(field: &str) -> &str {
+    let id = without_formula_mark(field.trim_ascii());
+    &id[..whole_part(id.as_bytes()).len()]
+}
+
 /// A cell without the `'` that keeps a spreadsheet from running it.
 pub(crate) fn without_formula_mark(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| starts_with_operator(rest.as_bytes())).unwrap_or(cell)

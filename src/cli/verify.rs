@@ -8,7 +8,7 @@ use super::checker::{Call, System};
 use super::console::Console;
 use super::values::{Limit, named, seconds, steps};
 use super::{ANSWERED, FAULTS, closing_line, hint_at_terminal};
-use crate::{Destination, Error, Extraction, GradeColumn, Notation, Output, Requirement, Result, Score};
+use crate::{Destination, Extraction, GradeColumn, Notation, Output, Requirement, Result, Score};
 use crate::{Shard, Solver, Verdict, VerifyRun};
 
 #[derive(clap::Args)]
@@ -17,9 +17,10 @@ use crate::{Shard, Solver, Verdict, VerifyRun};
   slidemill verify cases.in contestant.out
   slidemill verify replies.jsonl --moves-column reply --require valid
   slidemill verify cases.csv replies.jsonl --id-column id --moves-column reply --extract auto
+  slidemill verify cases.csv small.csv large.csv --id-column id
   slidemill verify --checker testlib --from hdu3095 cases.in contestant.out jury.ans")]
 pub(super) struct VerifyArgs {
-    /// The file of cases, and then the file of answers unless those are columns of the first. Either may be - for standard input
+    /// The file of cases, and then the file of answers unless those are columns of the first. With --id-column there may be any number of files of answers. One file may be - for standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -33,7 +34,7 @@ pub(super) struct VerifyArgs {
     /// Match answers to cases by this column instead of by their order. Cases with no such column still have a board and a case number
     #[arg(long, value_name = "NAME")]
     id_column: Option<String>,
-    /// The column that holds the moves to grade [default: moves, if there is one]
+    /// The column that holds the moves or the replies to grade. A cell may be a chat, or a list of replies. A nested field is named by its path, such as response.choices.0.message.content [default: moves, if there is one]
     #[arg(long, value_name = "NAME")]
     moves_column: Option<String>,
     /// The column that holds the step counts to grade [default: steps, if there is one]
@@ -59,7 +60,7 @@ pub(super) struct VerifyArgs {
     columns: Vec<GradeColumn>,
     #[command(flatten)]
     file: FileArgs,
-    /// Make only every Nth row, starting at the Ith. The merge command joins the N parts. With --resume, a part that is finished is skipped
+    /// Grade only every Nth case, or with --id-column every Nth answer, starting at the Ith. The merge command joins the N parts. With --resume, a part that is finished is skipped
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Act as a contest system's checker, which gives one ruling on a contestant's whole output
@@ -79,6 +80,7 @@ impl VerifyArgs {
             (self.id_column, self.moves_column, self.steps_column);
         (run.require, run.notation, run.extract) = (self.require, self.notation, self.extract);
         (run.max_steps, run.time_limit) = (self.max_steps.map(|limit| limit.0), self.time_limit.0);
+        run.skips_byte_order_mark = self.checker == Some(System::Testlib);
         run.template = self.template.template()?;
         run.input = self.input.into_input(run.input.files)?;
         Ok(run)
@@ -90,13 +92,11 @@ pub(super) fn run(mut args: VerifyArgs, call: &Call, solver: &Solver, console: &
     if args.checker.is_some() {
         return call.check(&files, |input, output| args.into_run(input, Some(output)), solver, console);
     }
-    let run = match &files[..] {
-        [] => args.into_run(Path::new("-"), None),
-        [cases] => args.into_run(cases, None),
-        [cases, answers] => args.into_run(cases, Some(answers)),
-        _ => Err(Error::Usage("the files must be CASES [ANSWERS]".into())),
-    };
-    grade(&run?, solver, console)
+    let mut files = files.into_iter();
+    let cases = files.next().unwrap_or_else(|| "-".into());
+    let mut run = args.into_run(&cases, files.next().as_deref())?;
+    run.more_answers = files.collect();
+    grade(&run, solver, console)
 }
 
 fn grade(run: &VerifyRun, solver: &Solver, console: &Console) -> Result<u8> {

@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use super::moves::{MoveReader, WORDS};
-use crate::Notation;
 use crate::text::{number, whole_part};
 
 /// The ways to say that there is no solution, by their letters alone.
@@ -72,15 +70,26 @@ impl<'a> Claim<'a> {
             None => count.map_or(Statement::Nothing, Statement::Steps),
         })
     }
+}
 
-    /// Whether text is one or more moves, or a sentence that has the name of a direction.
-    pub(crate) fn mentions_moves(text: &[u8]) -> bool {
-        let mut reader = MoveReader::default();
-        let mut is_moves = |notation| reader.read(text, 0, notation).is_ok() && !reader.is_empty();
-        let is_direction =
-            |word: &[u8]| WORDS.iter().any(|direction| word.eq_ignore_ascii_case(direction.as_bytes()));
-        is_moves(Notation::Blank)
-            || is_moves(Notation::Numbered)
-            || text.split(|byte| !byte.is_ascii_alphabetic()).any(is_direction)
+/// A claim, with the case that it is about.
+#[derive(Clone)]
+pub(crate) struct CaseClaim<'a> {
+    /// The place of the case in its batch.
+    pub(crate) case: usize,
+    /// Its number, from 1, among the replies of one answer. `None` if the case has no answer.
+    pub(crate) sample: Option<u32>,
+    pub(crate) claim: Claim<'a>,
+}
+
+impl<'a> CaseClaim<'a> {
+    /// The claim of an answer that makes no other.
+    pub(crate) fn only(case: usize, claim: Claim<'a>) -> Self {
+        Self { case, sample: Some(1), claim }
+    }
+
+    /// What is graded for a case that has no answer.
+    pub(crate) fn none(case: usize) -> Self {
+        Self { case, sample: None, claim: Claim::NOTHING }
     }
 }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::grader::Grader;
 use super::moves::MovePlayer;
-use super::{Claim, Grade, Statement};
+use super::{CaseClaim, Claim, Grade, Statement};
 use crate::puzzle::{Board, Replay, Step};
 use crate::solver::Context;
 use crate::{Boards, Event, GradeColumn, Query, Result, Solver};
@@ -128,12 +128,12 @@ impl PartialCredit {
 }
 
 impl Grader {
-    /// Adds the partial credit that the rubric's columns need. Each claim comes with the place of its case.
-    pub(super) fn add_credit<'c>(
+    /// Adds the partial credit that the rubric's columns need.
+    pub(super) fn add_credit(
         &self,
         solver: &Solver,
         cases: &Boards,
-        claims: impl Iterator<Item = (usize, &'c Claim<'c>)>,
+        claims: &[CaseClaim],
         grades: &mut [Grade],
         context: Context,
     ) -> Result<()> {
@@ -144,8 +144,8 @@ impl Grader {
         let query = Query { time_limit: self.rubric.time_limit, moves: false, ..Query::default() };
         let mut distances = Distances { solver, query, context, known: HashMap::default() };
         let (mut player, mut attempts) = (MovePlayer::default(), Vec::new());
-        for ((index, Claim(statement)), grade) in claims.zip(grades) {
-            let (Ok(board), Statement::Moves(text, _)) = (cases.case(index), statement) else { continue };
+        for (CaseClaim { case, claim: Claim(statement), .. }, grade) in claims.iter().zip(grades) {
+            let (Ok(board), Statement::Moves(text, _)) = (cases.case(*case), statement) else { continue };
             let played = player.play(board, text, board.puzzle.notation(self.rubric.notation)?);
             if !grade.has_answer() {
                 continue;

@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
-use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
 use super::claim::denies_solution;
+use super::denial::{claims_no_solution, sentences};
 use super::moves::MoveReader;
 use super::{Claim, Statement};
+use crate::patterns::patterns;
 use crate::puzzle::Board;
 use crate::text::{number, quoted, whole_part};
 use crate::{Error, Notation, Result};
@@ -53,31 +54,28 @@ impl fmt::Display for Extraction {
     }
 }
 
-macro_rules! patterns {
-    ($($(#[$doc:meta])* $name:ident = $text:expr;)*) => {
-        $($(#[$doc])*
-        static $name: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(&["(?im-u)", $text].concat()).expect("the pattern is valid"));)*
-    };
-}
-
 patterns! {
     TAG = r"</?answer>";
     BRACE = r"\\boxed *\{|[{}]";
     /// A tag that is never closed is a label too, as a stop sequence leaves it.
-    LABEL = r#"<answer>|^[#* ]+(final )?answer[* \r]*$|\b(of |total )?(answer|moves|steps|solution|sequence|path|actions)[\]*_"' ]{0,4}:"#;
-    LABEL_IN_SENTENCE = r"\b(of |total )?(answer|moves|steps|solution|sequence|path) (is|are)\b:?";
+    LABEL = r#"<answer>|^[#* ]+(final )?answer[* \r]*$|\b(of |total |other |shorter |faster )?(answer|moves|steps|solution|sequence|path|actions)[\]*_"' ]{0,4}:"#;
+    LABEL_IN_SENTENCE = r"\b(of |total |other |shorter |faster )?(answer|moves|steps|solution|sequence|path) (is|are)\b:?";
+    /// The start of a label of something else than the answer, as in `Number of moves:`.
+    COUNT_LABEL = r"\A(of|total) ";
+    COMPARISON_LABEL = r"\A(other|shorter|faster) ";
+    /// What may stand between a label and its list, such as `/moves/` or `as follows:`.
+    MARKER = r"\A[\s*_`]*(/\w+/|<\w+>|\[\w+\]|#+\w+#+|\w+ *=|as follows|the following( \w+)?)[ *_]*:?";
+    /// A whole sentence that follows an answer and takes nothing back.
+    CLOSING_REMARK = r"\A[\s*_(]*(and |so )?(((there('s| is| are)|I (see|found)) )?no (faster|shorter|quicker|better|other) [a-z]+( [a-z]+){0,3}|(a|any) (faster|shorter|quicker|better) [a-z]+ is (impossible|not possible)|(it('s| is) (impossible|not possible) to|(it|this|the puzzle|you) (cannot|can't)) ([a-z]+ ){1,4}(better|faster|(fewer|less)( than \d+)? (moves|steps))|(this|that|it)( solution| sequence| path)?('s| is) (optimal|minimal|(the|an) (optimal|shortest|fastest)( [a-z]+){0,2})|(this|that|these moves)( sequence)? (will )?solves? (it|the puzzle)( in \d+ (move|step)s?)?|the puzzle is (now )?solved|(I )?hope (this|that) helps|let me know if [a-z' ]+)[\s*_.!)]*\z";
     /// The marker of an item in a list.
     ITEM = r"^[ \t]*(\**((step|move) *)?\d+\**[.):]\**|[-*+]|•)[ \t]+";
     /// Markdown, LaTeX, and the words that join moves.
-    MARKUP = r"\\(rightarrow|to\b|quad|(boxed|text[a-z]*|math[a-z]*) *\{|[ ,;()\[\]\\])|[*`${}!]|__|→|“|”|‘|’|✅|✓|\b(and|then|move)\b";
+    MARKUP = r"\\(rightarrow|to\b|quad|(boxed|text[a-z]*|math[a-z]*) *\{|[ ,;()\[\]\\])|[*`${}!]|__|→|“|”|‘|’|✅|✓|\b(and|then|move)\b|</[a-z]+>|\[/[a-z]+\]|<\|\w+\|>";
     /// A remark beside moves that adds none.
     REMARK = r"\((\d+ (move|step)s?|(swap|slid|mov)[a-z]* [^()\n]{0,60})\)|\b(which takes|in) \d+ (move|step)s?";
     LONE_NUMBER = r"\A[* ]*\d+[*. \r]*$";
+    DIRECTION = r"\b(up|down|left|right|(?-i:[UDLR]+))\b";
     UNIT = r"\b(move|step)s?\b";
-    DENIAL = r"unsolvable|insoluble|impossible|infeasible|unreachable|(not|n't|n’t)[*_]* [*_]*(be )?(solv|reach|possible)|\bno (\w+ ){0,3}(solution|path|sequence|way)|(not|n't) have (a|any) solution";
-    /// With one of these words, a sentence does not simply deny that there is a solution.
-    QUALIFIER = r"\b(short\w*|fewer|better|other|less|if|whether|not (unsolvable|impossible)|may|might|false|sorry|for me|determine|I (can|could|found|am)\w*)\b|\?";
 }
 
 /// Reads a piece of a reply as an answer of the kind that is wanted.
@@ -112,12 +110,13 @@ impl Extraction {
             (Some(answer), _) => reader
                 .read(answer)
                 .or_else(|| reader.find(answer))
-                .or_else(|| denial(answer))
+                .or_else(|| reader.read(without_closing_remarks(answer)))
+                .or_else(|| denial(answer, b""))
                 .ok_or_else(|| format!("the answer {} cannot be read", quoted(answer.trim_ascii()))),
             (None, Some(_)) => Err("nothing in the reply matches --extract".into()),
             (None, None) => reader
                 .find(reply)
-                .or_else(|| reader.read_last_lines(reply))
+                .or_else(|| reader.read_last_lines(without_closing_remarks(reply)))
                 .ok_or_else(|| "no answer was found in the reply".into()),
         };
         Claim(statement.unwrap_or_else(Statement::Unreadable))
@@ -128,26 +127,59 @@ impl AnswerReader<'_> {
     /// The answer in the last fenced block, or else after the last label. A block that holds no answer is
     /// passed over, because replies draw their boards in such blocks.
     fn find(&self, text: &[u8]) -> Option<Statement<'static>> {
-        let in_block = |block: &[u8]| {
-            self.read(block).or_else(|| filled_lines(block).nth(1).map_or_else(|| denial(block), |_| None))
-        };
-        last_fenced(text)
-            .and_then(in_block)
-            .or_else(|| self.read_first_lines(self.after_last(&LABEL, text)?))
-            .or_else(|| self.read_first_lines(self.after_last(&LABEL_IN_SENTENCE, text)?))
+        if let Some(block) = last_fenced(text) {
+            let is_one_line = filled_lines(block).nth(1).is_none();
+            let answer = self.read(block).or_else(|| denial(block, b"").filter(|_| is_one_line));
+            if answer.is_some() {
+                return answer;
+            }
+        }
+        let text = without_closing_remarks(text);
+        if let Some((_, rest)) = self.last_label(&LABEL, text)
+            && let Some(answer) = self.read_after_label(rest)
+        {
+            return Some(answer);
+        }
+        let (label, rest) = self.last_label(&LABEL_IN_SENTENCE, text)?;
+        let answer = self.read_after_label(rest)?;
+        // `A solution is impossible` is a claim only if its whole sentence is one.
+        let is_part_of_sentence =
+            matches!(answer, Statement::NoSolution) && !starts_with_word(label, "answer");
+        (!is_part_of_sentence).then_some(answer)
     }
 
-    /// What follows the last label. A count of the moves, such as `Number of moves: 4`, or `Steps: 4` after
-    /// another label, is passed over.
-    fn after_last<'t>(&self, label: &Regex, text: &'t [u8]) -> Option<&'t [u8]> {
+    /// The last label, and what follows it. A count of the moves, such as `Number of moves: 4`, or `Steps: 4`
+    /// after another label, is passed over.
+    fn last_label<'t>(&self, labels: &Regex, text: &'t [u8]) -> Option<(&'t [u8], &'t [u8])> {
         let mut last = None;
-        for found in label.find_iter(text) {
-            let (first, rest) = (found.as_bytes()[0].to_ascii_lowercase(), &text[found.end()..]);
-            let is_count = b"ot".contains(&first)
-                || (b"ms".contains(&first) && last.is_some() && LONE_NUMBER.is_match(rest));
-            last = if is_count && self.notation.is_some() { last } else { Some(rest) };
+        for found in labels.find_iter(text) {
+            let label = found.as_bytes();
+            let rest = &text[found.end()..];
+            let may_be_count =
+                ["moves", "steps", "solution", "sequence"].iter().any(|word| starts_with_word(label, word));
+            let is_count =
+                COUNT_LABEL.is_match(label) || (may_be_count && last.is_some() && LONE_NUMBER.is_match(rest));
+            let is_passed_over = COMPARISON_LABEL.is_match(label) || (is_count && self.notation.is_some());
+            if !is_passed_over {
+                last = Some((label, rest));
+            }
         }
         last
+    }
+
+    /// The answer that follows a label, after any marker.
+    fn read_after_label(&self, text: &[u8]) -> Option<Statement<'static>> {
+        if let Some(answer) = self.read_first_lines(text) {
+            return Some(answer);
+        }
+        let marker = MARKER.captures(text)?;
+        // In `[R] [D] oops`, the first move is no marker.
+        if self.read(&marker[1]).is_some() {
+            return None;
+        }
+        let list = &text[marker[0].len()..];
+        let end = memchr::memmem::find(list, &marker[1]).unwrap_or(list.len());
+        self.read_first_lines(&list[..end])
     }
 
     /// The answer that some text starts with. Prose may follow it on later lines, but if the next line goes
@@ -156,7 +188,7 @@ impl AnswerReader<'_> {
         let lines = Vec::from_iter(filled_lines(text).skip_while(|line| is_only_markup(line)));
         let readable = lines.iter().take_while(|line| self.read(line).is_some()).count();
         match lines.get(readable) {
-            _ if readable == 0 => denial(lines.first()?),
+            _ if readable == 0 => denial(lines.first()?, b""),
             Some(next) if ITEM.is_match(next) && ITEM.is_match(lines[readable - 1]) => None,
             _ => self.read(&lines[..readable].join(&b'\n')),
         }
@@ -165,13 +197,14 @@ impl AnswerReader<'_> {
     /// The last line, with those before it if they are all one list of moves.
     fn read_last_lines(&self, text: &[u8]) -> Option<Statement<'static>> {
         let lines = Vec::from_iter(filled_lines(text).filter(|line| !is_only_markup(line)));
-        let last = *lines.last()?;
+        let (last, earlier) = lines.split_last()?;
         let items = lines.iter().rev().take_while(|line| ITEM.is_match(line)).count();
         let is_list = || {
             lines.len() > 1 && self.notation.is_some() && lines.iter().all(|line| self.read(line).is_some())
         };
         let taken = if is_list() { lines.len() } else { items.max(1) };
-        self.read(&lines[lines.len() - taken..].join(&b'\n')).or_else(|| denial(last))
+        let answer = self.read(&lines[lines.len() - taken..].join(&b'\n'));
+        answer.or_else(|| denial(last, earlier.last().copied().unwrap_or_default()))
     }
 
     /// The answer that all of some text is, but for its markup.
@@ -205,13 +238,33 @@ fn is_only_markup(line: &[u8]) -> bool {
     line.iter().all(|byte| b"*_-`$\\ \t".contains(byte))
 }
 
-fn denial(sentence: &[u8]) -> Option<Statement<'static>> {
-    (DENIAL.is_match(sentence) && !QUALIFIER.is_match(sentence)).then_some(Statement::NoSolution)
+fn starts_with_word(text: &[u8], word: &str) -> bool {
+    text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-/// The first group that took part in the last match, or all of that match if there are no groups.
+fn denial(answer: &[u8], line_before: &[u8]) -> Option<Statement<'static>> {
+    claims_no_solution(answer, line_before).then_some(Statement::NoSolution)
+}
+
+/// Some text without last sentences such as `There is no faster way.`, unless it has no others.
+fn without_closing_remarks(text: &[u8]) -> &[u8] {
+    let mut end = text.len();
+    for sentence in sentences(text).into_iter().rev() {
+        // A remark may end in moves, as in `This is the shortest down right`.
+        let is_remark = CLOSING_REMARK.is_match(sentence) && !DIRECTION.is_match(sentence);
+        if !is_remark && !sentence.trim_ascii().is_empty() {
+            return &text[..end];
+        }
+        end -= sentence.len();
+    }
+    text
+}
+
+/// The first group that took part in the last match, or all of that match if there are no groups. A match of
+/// nothing does not count, as a pattern such as `([UDLR]*)` has one at the end of any text.
 fn last_group<'t>(pattern: &Regex, text: &'t [u8]) -> Option<&'t [u8]> {
-    let groups = pattern.captures_at(text, pattern.find_iter(text).last()?.start())?;
+    let last = pattern.find_iter(text).filter(|found| !found.as_bytes().trim_ascii().is_empty()).last()?;
+    let groups = pattern.captures_at(text, last.start())?;
     Some(groups.iter().skip(usize::from(groups.len() > 1)).flatten().next()?.as_bytes())
 }
 

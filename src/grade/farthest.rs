@@ -2,7 +2,7 @@
 
 use super::grader::{Grader, unanswered, why_unknown};
 use super::moves::MovePlayer;
-use super::{Claim, Grade, Statement, Verdict};
+use super::{CaseClaim, Claim, Grade, Statement, Verdict};
 use crate::solver::Context;
 use crate::{Boards, Notation, Query, Result, Solver};
 
@@ -11,14 +11,14 @@ impl Grader {
         &self,
         solver: &Solver,
         boards: &Boards,
-        claims: &[Claim],
+        claims: &[CaseClaim],
         notations: &[Notation],
         context: Context,
     ) -> Result<Vec<Grade>> {
         // Each case again, with the board claimed for it as its goal.
         let (mut player, mut to_claimed) = (MovePlayer::default(), Boards::new());
         let play = |index: usize| {
-            let Claim(statement) = &claims[index];
+            let Claim(statement) = &claims[index].claim;
             let board =
                 boards.case(index).map_err(|fault| Grade::new(Verdict::Invalid, None, &fault.cause))?;
             let Statement::Farthest(end, text) = statement else { return Err(unanswered(statement)) };

@@ -1,18 +1,18 @@
 //! From boards and claims to grades.
 
-use std::borrow::Cow;
 use std::sync::Once;
 
 use super::moves::MovePlayer;
-use super::{Claim, Grade, Requirement, Rubric, Statement, Verdict};
+use super::{CaseClaim, Claim, Extraction, Grade, Requirement, Rubric, Statement, Verdict};
 use crate::error::counted;
 use crate::puzzle::{Board, Step};
 use crate::solver::{Context, searchable};
 use crate::text::quoted;
 use crate::{Answer, Boards, Job, Notation, Observer, Query, Result, Solver, Status};
 
-/// Takes each run of grades as it is finished, in order, with the index of its first case.
-pub(crate) type Graded<'a> = &'a mut dyn FnMut(usize, Vec<Grade>) -> Result<()>;
+/// Takes each run of grades as it is finished, in order, with the place of each one's case. A run has all
+/// the grades of its cases.
+pub(crate) type Graded<'a> = &'a mut dyn FnMut(&[usize], Vec<Grade>);
 
 pub(crate) struct Grader {
     pub(super) rubric: Rubric,
@@ -53,13 +53,8 @@ impl From<Answer<'_>> for Optimum {
 }
 
 /// The optima found so far for some cases, each of which may have many claims.
+#[derive(Default)]
 pub(crate) struct Optima(Vec<Option<Optimum>>);
-
-impl Optima {
-    pub(crate) fn new(cases: &Boards) -> Self {
-        Self((0..cases.len()).map(|_| None).collect())
-    }
-}
 
 /// The grade of a claim that does not answer the question.
 pub(super) fn unanswered(statement: &Statement) -> Grade {
@@ -94,45 +89,54 @@ impl Grader {
         self.job != Job::Solvable && self.rubric.require != Requirement::Valid
     }
 
-    /// Grades one claim for each board.
+    /// Grades claims that are in the order of their cases. Every board must have one or more.
     pub(crate) fn grade(
         &self,
         solver: &Solver,
         boards: &Boards,
-        claims: &[Claim],
+        mut claims: Vec<CaseClaim>,
         context: Context,
         graded: Graded,
     ) -> Result<()> {
+        let cases: Vec<usize> = claims.iter().map(|claim| claim.case).collect();
         if self.job == Job::Farthest {
             let notations = boards.puzzles().iter().map(|puzzle| puzzle.notation(self.rubric.notation));
             let notations: Vec<Notation> = notations.collect::<Result<_, _>>()?;
-            return graded(0, self.grade_farthest(solver, boards, claims, &notations, context)?);
+            let mut grades = self.grade_farthest(solver, boards, &claims, &notations, context)?;
+            number_samples(&claims, &mut grades);
+            graded(&cases, grades);
+            return Ok(());
         }
-        let (mut player, mut claims) = (MovePlayer::default(), Cow::Borrowed(claims));
-        if self.rubric.extract.is_some() {
-            claims.to_mut().iter_mut().zip(0..).for_each(|(claim, index)| self.extract(boards, index, claim));
-        }
-        let (findings, open) =
-            self.examine_all(boards, (0..).zip(&*claims), &mut player, context.observer)?;
-        let (mut findings, mut done, mut searched) = (findings.into_iter(), 0, 0);
+        let mut player = MovePlayer::default();
+        let (findings, mut open) = self.examine_all(boards, &mut claims, &mut player, context.observer)?;
+        open.dedup();
+        let mut findings = findings.into_iter();
+        let mut done = 0;
+        // The place in `open` of the next case that has an optimum.
+        let mut place = 0;
         // Grades the cases before the `ended`th open one. All of their searches have ended.
         let mut conclude = |optimum_of: &dyn Fn(usize) -> Option<Optimum>, ended: usize| {
-            let range = done..open.get(ended).copied().unwrap_or(claims.len());
-            done = range.end;
-            let grades = range.clone().zip(&mut findings).map(|(index, finding)| {
-                let is_open = open.get(searched) == Some(&index);
-                let optimum = is_open.then(|| optimum_of(searched)).flatten();
-                searched += usize::from(is_open);
-                self.conclude(
-                    finding,
-                    boards.case(index).ok().zip(optimum.as_ref()),
-                    &claims[index],
-                    &mut player,
-                )
-            });
-            let mut grades = Vec::from_iter(grades);
-            self.add_credit(solver, boards, range.clone().zip(&claims[range.clone()]), &mut grades, context)?;
-            if range.is_empty() { Ok(()) } else { graded(range.start, grades) }
+            let end = open.get(ended).map_or(cases.len(), |&next| cases.partition_point(|&case| case < next));
+            let range = done..end;
+            done = end;
+            let mut grades = Vec::with_capacity(range.len());
+            for (claim, finding) in claims[range.clone()].iter().zip(&mut findings) {
+                let mut optimum = None;
+                if self.needs_optimum(&finding) && boards.case(claim.case).is_ok() {
+                    while open[place] < claim.case {
+                        place += 1;
+                    }
+                    optimum = optimum_of(place);
+                }
+                let solved = boards.case(claim.case).ok().zip(optimum.as_ref());
+                grades.push(self.conclude(finding, solved, &claim.claim, &mut player));
+            }
+            number_samples(&claims[range.clone()], &mut grades);
+            self.add_credit(solver, boards, &claims[range.clone()], &mut grades, context)?;
+            if !range.is_empty() {
+                graded(&cases[range], grades);
+            }
+            Ok(())
         };
         conclude(&|_| None, 0)?;
         let unsolved = if open.len() == boards.len() { boards } else { &subset(boards, &open) };
@@ -142,39 +146,36 @@ impl Grader {
         Ok(())
     }
 
-    /// Grades claims that each come with the place of their case. No case is searched twice.
-    pub(crate) fn grade_joined(
+    /// Grades any claims about some cases. No case is searched whose optimum is among the `optima`, which
+    /// are kept for the next call.
+    pub(crate) fn grade_in_any_order(
         &self,
         solver: &Solver,
         cases: &Boards,
         Optima(optima): &mut Optima,
-        mut claims: Vec<(usize, Claim)>,
+        mut claims: Vec<CaseClaim>,
         observer: &dyn Observer,
     ) -> Result<Vec<Grade>> {
-        claims.iter_mut().for_each(|(index, claim)| self.extract(cases, *index, claim));
-        let (mut player, each) = (MovePlayer::default(), claims.iter().map(|(index, claim)| (*index, claim)));
-        let (findings, open) = self.examine_all(cases, each.clone(), &mut player, observer)?;
-        let mut unknown = Vec::from_iter(open.iter().copied().filter(|&index| optima[index].is_none()));
+        optima.resize_with(cases.len(), || None);
+        let mut player = MovePlayer::default();
+        let (findings, mut unknown) = self.examine_all(cases, &mut claims, &mut player, observer)?;
+        unknown.retain(|&case| optima[case].is_none());
         unknown.sort_unstable();
         unknown.dedup();
         let unsolved = subset(cases, &unknown);
         let answers = solver.solve(&unsolved, &self.query(), observer)?;
-        unknown.iter().zip(answers.iter()).for_each(|(&index, answer)| optima[index] = Some(answer.into()));
-        let grades = findings.into_iter().zip(each.clone()).map(|(finding, (index, claim))| {
-            let optimum = optima[index].as_ref().filter(|_| self.needs_optimum(&finding));
-            self.conclude(finding, cases.case(index).ok().zip(optimum), claim, &mut player)
-        });
-        let mut grades = Vec::from_iter(grades);
-        self.add_credit(solver, cases, each, &mut grades, Context::alone(observer)).map(|()| grades)
-    }
-
-    /// Replaces a reply to the case at `index` with the answer in it, if the rubric says how to find that.
-    fn extract(&self, cases: &Boards, index: usize, claim: &mut Claim) {
-        if let (Some(extraction), Ok(board)) = (&self.rubric.extract, cases.case(index))
-            && let Ok(notation) = board.puzzle.notation(self.rubric.notation)
-        {
-            *claim = extraction.answer_in(claim, board, notation);
+        for (&case, answer) in unknown.iter().zip(answers.iter()) {
+            optima[case] = Some(answer.into());
         }
+        let mut grades = Vec::with_capacity(claims.len());
+        for (claim, finding) in claims.iter().zip(findings) {
+            let optimum = optima[claim.case].as_ref().filter(|_| self.needs_optimum(&finding));
+            let solved = cases.case(claim.case).ok().zip(optimum);
+            grades.push(self.conclude(finding, solved, &claim.claim, &mut player));
+        }
+        number_samples(&claims, &mut grades);
+        self.add_credit(solver, cases, &claims, &mut grades, Context::alone(observer))?;
+        Ok(grades)
     }
 
     fn query(&self) -> Query {
@@ -187,26 +188,35 @@ impl Grader {
             || !matches!(finding, Finding::Settled(_) | Finding::Solution { count: None, .. })
     }
 
-    /// A finding for each claim, and the place of each claim's case if its optimum is needed.
-    fn examine_all<'c>(
+    /// A finding for each claim, and the place of each claim's case if its optimum is needed. Each reply is
+    /// replaced with the answer in it, if the rubric says how to find that.
+    fn examine_all(
         &self,
         boards: &Boards,
-        claims: impl Iterator<Item = (usize, &'c Claim<'c>)>,
+        claims: &mut [CaseClaim],
         player: &mut MovePlayer,
         observer: &dyn Observer,
     ) -> Result<(Vec<Finding>, Vec<usize>)> {
-        let (mut findings, mut open) = (Vec::new(), Vec::new());
-        for (index, Claim(statement)) in claims {
+        let mut findings = Vec::with_capacity(claims.len());
+        let mut open = Vec::new();
+        for CaseClaim { case, claim, .. } in claims {
             observer.check()?;
-            findings.push(match boards.case(index) {
-                Ok(board) => {
-                    let finding =
-                        self.examine(board, statement, board.puzzle.notation(self.rubric.notation)?, player);
-                    open.extend(self.needs_optimum(&finding).then_some(index));
-                    finding
+            let board = match boards.case(*case) {
+                Ok(board) => board,
+                Err(fault) => {
+                    findings.push(Finding::Settled(Grade::new(Verdict::Invalid, None, &fault.cause)));
+                    continue;
                 }
-                Err(fault) => Finding::Settled(Grade::new(Verdict::Invalid, None, &fault.cause)),
-            });
+            };
+            let notation = board.puzzle.notation(self.rubric.notation)?;
+            if let Some(extraction) = &self.rubric.extract {
+                *claim = extract(extraction, claim, board, notation, player);
+            }
+            let finding = self.examine(board, &claim.0, notation, player);
+            if self.needs_optimum(&finding) {
+                open.push(*case);
+            }
+            findings.push(finding);
         }
         Ok((findings, open))
     }
@@ -325,6 +335,42 @@ impl Grader {
     }
 }
 
+fn number_samples(claims: &[CaseClaim], grades: &mut [Grade]) {
+    for (claim, grade) in claims.iter().zip(grades) {
+        grade.sample = claim.sample;
+    }
+}
+
+/// The answer within a reply. If there is none in `notation` but a solution in another, it is that one, so
+/// that the grade can name its notation.
+fn extract<'a>(
+    extraction: &Extraction,
+    reply: &Claim<'a>,
+    board: Board,
+    notation: Notation,
+    player: &mut MovePlayer,
+) -> Claim<'a> {
+    let answer = extraction.answer_in(reply, board, notation);
+    if !matches!(answer.0, Statement::Unreadable(_)) {
+        return answer;
+    }
+    for other in other_notations(board, notation) {
+        let candidate = extraction.answer_in(reply, board, other);
+        if let Statement::Moves(text, _) = &candidate.0
+            && solution(board, text, other, player).is_ok()
+        {
+            return candidate;
+        }
+    }
+    answer
+}
+
+/// The notations besides `used` in which a board's moves can be written.
+fn other_notations(board: Board, used: Notation) -> impl Iterator<Item = Notation> + use<> {
+    let has_one_blank = board.puzzle.blanks() == 1;
+    Notation::ALL.into_iter().filter(move |&other| other != used && has_one_blank)
+}
+
 /// The steps of moves that solve the board, or else their grade.
 fn solution(board: Board, text: &[u8], notation: Notation, player: &mut MovePlayer) -> Result<u32, Grade> {
     let (steps, goal) = (player.play(board, text, notation)?, board.puzzle.goal_numbers());
@@ -348,8 +394,7 @@ fn with_fitting_notation(
     failed: Notation,
     player: &mut MovePlayer,
 ) -> Grade {
-    let is_other = |&other: &Notation| other != failed && board.puzzle.blanks() == 1;
-    let mut others = Notation::ALL.into_iter().filter(is_other);
+    let mut others = other_notations(board, failed);
     grade.fitting_notation = others.find(|&other| solution(board, text, other, player).is_ok());
     grade.detail.extend(
         grade.fitting_notation.map(|other| format!("; it is a solution in {} notation", other.name())),

@@ -5,6 +5,7 @@
 
 mod claim;
 mod credit;
+mod denial;
 mod extraction;
 mod farthest;
 mod grader;
@@ -15,10 +16,11 @@ use std::time::Duration;
 use foldhash::HashMap;
 
 pub use claim::Claim;
-pub(crate) use claim::Statement;
+pub(crate) use claim::{CaseClaim, Statement};
 pub use credit::PartialCredit;
 pub use extraction::Extraction;
-pub(crate) use grader::{Grader, Optima};
+pub(crate) use grader::{Graded, Grader, Optima};
+pub(crate) use moves::{is_moves, is_one_move};
 
 use crate::names::named_enum;
 use crate::solver::Context;
@@ -77,6 +79,9 @@ pub struct Grade {
     pub detail: String,
     /// How far the answer's moves get, if it has any and [`Rubric::columns`] asks for that.
     pub credit: Option<Box<PartialCredit>>,
+    /// Its number, from 1, in a list of replies to one case. It is 1 for a reply that is in no list, and
+    /// `None` if a file has no answer for the case.
+    pub sample: Option<u32>,
     /// Another notation, in which the moves would solve the board.
     pub(crate) fitting_notation: Option<Notation>,
     /// Whether the answer is wrong because it could not be read.
@@ -93,6 +98,7 @@ impl Grade {
             excess: None,
             detail,
             credit: None,
+            sample: None,
             fitting_notation: None,
             is_unreadable: false,
         }
@@ -171,23 +177,23 @@ impl Rubric {
                 claims.len()
             )));
         }
-        let (grader, mut firsts) = (Grader::new(self.clone()), HashMap::default());
-        let first_of = |index| {
+        let mut first_places = HashMap::default();
+        let mut placed = Vec::with_capacity(claims.len());
+        for (index, claim) in claims.iter().enumerate() {
             let key = boards.case(index).map(|board| (board.puzzle_index, board.tiles)).map_err(|_| index);
-            *firsts.entry(key).or_insert(index)
-        };
-        let (cases, mut grades) = (Vec::from_iter((0..boards.len()).map(first_of)), Vec::new());
-        let mut add = |_, more| {
+            placed.push(CaseClaim::only(*first_places.entry(key).or_insert(index), claim.clone()));
+        }
+        let mut grades = Vec::new();
+        let mut add = |more: Vec<Grade>| {
             grades.extend(more);
             observer
                 .notice(Event::Progress { cases: grades.len() as u64, expected: Some(claims.len() as u64) });
-            Ok(())
         };
-        if firsts.len() < claims.len() {
-            let joined = cases.into_iter().zip(claims.iter().cloned()).collect();
-            add(0, grader.grade_joined(solver, boards, &mut Optima::new(boards), joined, observer)?)?;
+        let grader = Grader::new(self.clone());
+        if first_places.len() < claims.len() {
+            add(grader.grade_in_any_order(solver, boards, &mut Optima::default(), placed, observer)?);
         } else {
-            grader.grade(solver, boards, claims, Context::alone(observer), &mut add)?;
+            grader.grade(solver, boards, placed, Context::alone(observer), &mut |_, more| add(more))?;
         }
         Ok(grades)
     }

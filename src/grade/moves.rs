@@ -1,12 +1,13 @@
 //! Reads moves in any usual spelling, and makes them on a board of any size.
 
+use super::claim::denies_solution;
 use super::{Grade, Verdict};
 use crate::puzzle::{Board, Direction, Replay, Step};
 use crate::text::quoted;
 use crate::{Notation, Puzzle};
 
 /// The word for each [`Direction`].
-pub(super) const WORDS: [&str; 4] = ["up", "down", "left", "right"];
+const WORDS: [&str; 4] = ["up", "down", "left", "right"];
 /// The direction whose word starts with each byte, in either case.
 const DIRECTIONS: [Option<Direction>; 256] = {
     let (mut table, mut direction) = ([None; 256], 0);
@@ -105,6 +106,23 @@ impl MoveReader {
     fn one_by_one(&self) -> impl Iterator<Item = WrittenMove> {
         self.0.iter().flat_map(|&written| std::iter::repeat_n(written, written.times as usize))
     }
+}
+
+/// How many moves some text is in a notation, whatever the board. One with a count is one.
+fn count_moves(text: &[u8], notation: Notation) -> usize {
+    let mut reader = MoveReader::default();
+    // Which label is the blank's depends on the board, so none is excluded.
+    if reader.read(text, u32::MAX, notation).is_ok() { reader.0.len() } else { 0 }
+}
+
+/// Whether some text is exactly one move in any notation, with or without a count.
+pub(crate) fn is_one_move(text: &[u8]) -> bool {
+    !denies_solution(text) && Notation::ALL.into_iter().any(|notation| count_moves(text, notation) == 1)
+}
+
+/// Whether some text is moves that have directions. Numbers alone could be anything.
+pub(crate) fn is_moves(text: &[u8]) -> bool {
+    count_moves(text, Notation::Blank) > 0 || count_moves(text, Notation::Numbered) > 0
 }
 
 fn take_move(text: &mut &[u8], blank: u32, notation: Notation) -> Option<WrittenMove> {

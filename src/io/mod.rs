@@ -24,7 +24,9 @@ mod source;
 mod table;
 mod template;
 
-pub(crate) use answers::{AnswerColumns, AnswerFile, AnswerNames, Expected};
+pub(crate) use answers::{
+    AnswerColumns, AnswerFile, AnswerOptions, CaseSide, ColumnError, Expected, Strictness, head_records,
+};
 pub use board::parse_board;
 pub(crate) use board::rows_and_tiles;
 pub(crate) use buffer::{Buffer, RecordReader};

@@ -151,6 +151,11 @@ impl<'a, T> Inputs<'a, T> {
         self.piped = StreamDigest::expecting(&progress.piped);
     }
 
+    /// The first input with any content.
+    pub(super) fn first(&self) -> Option<&OpenInput<T>> {
+        self.first.as_ref().map(|(input, _)| &**input)
+    }
+
     /// The format of the first input with any content.
     pub(super) fn format(&self) -> Option<Format> {
         self.first.as_ref().map(|(input, _)| input.layout.format)

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::Resources;
 use super::output::{JobOutput, OutputChunk, Summary};
-use super::step_counts::StepCounts;
+use super::row_counts::{RowCounts, RowsFor};
 use crate::io::{Buffer, Cut, RecordReader, file_size, parquet};
 use crate::pipeline::{Framing, Identity, Manifest};
 use crate::{Destination, Error, Observer, Output, Result};
@@ -33,20 +33,18 @@ pub fn merge(
     let mut identity = Identity::of_command("merge");
     identity.set("--to", format.map(Output::name));
     destination.output(Some(format.unwrap_or(Output::Csv)))?;
-    let has_each_step = parts[0].1.identity.options.contains_key("--each-step");
+    let row_counts = row_counts(&parts, observer)?;
     let paths: Vec<PathBuf> = parts.into_iter().map(|(path, _)| path.clone()).collect();
 
     let resources = Resources::new(1);
     let open = |path: &PathBuf| Buffer::open(path, &resources.disk).map(RecordReader::new);
-    let with_steps = paths.iter().filter(|_| has_each_step);
-    let step_counts = with_steps.map(|path| StepCounts::open(path, observer)).collect::<Result<_>>()?;
     let rows_taken = vec![0; paths.len()];
     let parts = paths.iter().map(open).collect::<Result<_>>()?;
     let mut output = JobOutput::open(destination, stream, identity, &paths, &resources, observer)?;
     let (done, chunk_bytes) = (output.progress().cases, resources.chunk_bytes);
     let mut rows = Interleaver {
         parts,
-        step_counts,
+        row_counts,
         rows_taken,
         format,
         framing,
@@ -61,6 +59,32 @@ pub fn merge(
         _ => rows.next(observer),
     });
     output.close(outcome.map(|()| framing))
+}
+
+/// What tells the rows of each part's cases, unless every case has one.
+fn row_counts(parts: &[(&PathBuf, Manifest)], observer: &dyn Observer) -> Result<Vec<Option<RowCounts>>> {
+    let Manifest { identity, cases, .. } = &parts[0].1;
+    let rows: u64 = parts.iter().map(|(_, manifest)| manifest.rows).sum();
+    let is_verify = identity.options.get("the command").is_some_and(|command| command == "verify");
+    let rows_for = if identity.options.contains_key("--each-step") {
+        RowsFor::Steps
+    } else if is_verify && rows > *cases {
+        RowsFor::Samples
+    } else {
+        return Ok(Vec::new());
+    };
+    let mut all_counts = Vec::new();
+    for (path, manifest) in parts {
+        let counts = RowCounts::open(path, rows_for, observer)?;
+        if counts.is_none() && rows_for == RowsFor::Samples && manifest.rows > 0 {
+            return Err(Error::Usage(format!(
+                "{} has no column sample, as other parts do: grade that shard again",
+                path.display()
+            )));
+        }
+        all_counts.push(counts);
+    }
+    Ok(all_counts)
 }
 
 fn refuse_destination(destination: &Destination, parts: &[(&PathBuf, Manifest)]) -> Result<()> {
@@ -145,7 +169,7 @@ fn in_order<'a>(paths: &'a [PathBuf], observer: &dyn Observer) -> Result<Vec<(&'
 struct Interleaver {
     parts: Vec<RecordReader>,
     /// For each part, unless every case has one row.
-    step_counts: Vec<Option<StepCounts>>,
+    row_counts: Vec<Option<RowCounts>>,
     rows_taken: Vec<u64>,
     /// That of the parts, unless their framing says all.
     format: Option<Output>,
@@ -162,7 +186,7 @@ impl Interleaver {
     /// Moves on to the next case, and returns its part and its rows there.
     fn take_case(&mut self, observer: &dyn Observer) -> Result<(usize, Range<u64>)> {
         let part = (self.next % self.parts.len() as u64) as usize;
-        let counts = self.step_counts.get_mut(part).and_then(Option::as_mut);
+        let counts = self.row_counts.get_mut(part).and_then(Option::as_mut);
         let first = self.rows_taken[part];
         self.rows_taken[part] += counts.map_or(Ok(1), |counts| counts.next(observer))?;
         self.next += 1;

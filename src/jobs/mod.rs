@@ -7,7 +7,7 @@ mod inputs;
 mod merge;
 mod output;
 mod package;
-mod step_counts;
+mod row_counts;
 #[cfg(test)]
 mod tests;
 mod verify;

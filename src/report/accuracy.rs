@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::rows::{Row, Rows};
 use crate::io::field_string;
-use crate::text::{whole_part, without_formula_mark};
+use crate::text::{plain_id, whole_part, without_formula_mark};
 use crate::{RecordBatch, Result, Values, Verdict};
 
 /// The normal quantile of a two-sided 95% interval.
@@ -43,20 +43,32 @@ impl Label {
 pub(super) struct Count {
     pub(super) answers: u64,
     pub(super) correct: u64,
+    /// How many of the answers may be correct or not, as their searches were given up.
+    undecided: u64,
+}
+
+/// The ends of the 95% Wilson interval for the share that is `correct`.
+fn wilson_interval(correct: u64, answers: u64) -> (f64, f64) {
+    let correct = correct as f64;
+    let answers = answers as f64;
+    let centre = (correct + Z * Z / 2.0) / (answers + Z * Z);
+    let radius = Z * (correct * (answers - correct) / answers + Z * Z / 4.0).sqrt() / (answers + Z * Z);
+    ((centre - radius).max(0.0), (centre + radius).min(1.0))
 }
 
 impl Count {
-    fn add(&mut self, is_correct: bool) {
+    fn add(&mut self, verdict: Verdict) {
         self.answers += 1;
-        self.correct += u64::from(is_correct);
+        self.correct += u64::from(verdict == Verdict::Correct);
+        self.undecided += u64::from(verdict == Verdict::GaveUp);
     }
 
-    /// The share that is correct, and the ends of its 95% Wilson interval.
+    /// The share that is correct, and the ends of its interval. That holds however the undecided answers
+    /// would turn out: they are wrong for its low end, and right for its high end.
     pub(super) fn accuracy(self) -> [f64; 3] {
-        let (answers, correct) = (self.answers as f64, self.correct as f64);
-        let centre = (correct + Z * Z / 2.0) / (answers + Z * Z);
-        let radius = Z * (correct * (answers - correct) / answers + Z * Z / 4.0).sqrt() / (answers + Z * Z);
-        [correct / answers, (centre - radius).max(0.0), (centre + radius).min(1.0)]
+        let (low, _) = wilson_interval(self.correct, self.answers);
+        let (_, high) = wilson_interval(self.correct + self.undecided, self.answers);
+        [self.correct as f64 / self.answers as f64, low, high]
     }
 
     /// The chance that `k` of these answers, or all if they are fewer, include a correct one. This is the
@@ -89,11 +101,14 @@ pub(super) struct Accuracy {
     pub(super) names: Vec<String>,
     columns: Vec<usize>,
     verdict: usize,
-    /// The column that tells the cases apart, unless their boards do.
-    case: Option<usize>,
+    /// The columns that tell the cases apart, unless their boards do.
+    case_columns: Vec<usize>,
+    sample: Option<usize>,
+    /// The number of the last row that had an answer's first reply, or its only one.
+    first_sample_row: u64,
     pub(super) groups: BTreeMap<Vec<Label>, Group>,
-    /// How many rows have a verdict that says nothing about their answers.
-    pub(super) left_out: u64,
+    /// How many rows are left out, as their cases are invalid.
+    pub(super) invalid: u64,
 }
 
 impl Accuracy {
@@ -102,33 +117,53 @@ impl Accuracy {
             names: names.into(),
             columns: names.iter().map(|name| rows.named_column(name)).collect::<Result<_>>()?,
             verdict: rows.column("verdict").map_or_else(|| rows.named_column("verdict"), Ok)?,
-            case: ["id", "case"].iter().find_map(|name| rows.column(name)),
+            case_columns: ["id", "case"].iter().filter_map(|name| rows.column(name)).collect(),
+            sample: rows.column("sample"),
+            first_sample_row: 0,
             groups: BTreeMap::new(),
-            left_out: 0,
+            invalid: 0,
         })
     }
 
     pub(super) fn add(&mut self, row: &Row) -> Result<()> {
         let verdict = field_string(&row.text(self.verdict)).parse::<Verdict>();
-        let is_correct = match verdict.map_err(|error| row.refuse(self.verdict, &error.to_string()))? {
-            Verdict::Invalid | Verdict::GaveUp => {
-                self.left_out += 1;
-                return Ok(());
-            }
-            verdict => verdict == Verdict::Correct,
-        };
+        let verdict = verdict.map_err(|error| row.refuse(self.verdict, &error.to_string()))?;
+        let sample = self.sample.map(|column| Label::of(&row.text(column)));
+        if !matches!(sample, Some(Label::Number(2..))) {
+            self.first_sample_row = row.number;
+        }
+        if verdict == Verdict::Invalid {
+            self.invalid += 1;
+            return Ok(());
+        }
+        let case = self.case_of(row);
         let labels = self.columns.iter().map(|&column| Label::of(&row.text(column))).collect();
-        let case = match (self.case, row.board()) {
-            (Some(column), _) => row.text(column).into(),
-            (None, Some(board)) => {
+        let group = self.groups.entry(labels).or_default();
+        group.all.add(verdict);
+        group.cases.entry(case).or_default().add(verdict);
+        Ok(())
+    }
+
+    /// What tells a row's case from the others.
+    fn case_of(&self, row: &Row) -> Vec<u8> {
+        for &column in &self.case_columns {
+            let text = row.text(column);
+            let id = field_string(&text);
+            if !plain_id(&id).is_empty() {
+                return format!("{column} {}", plain_id(&id)).into();
+            }
+        }
+        match row.board() {
+            Some(board) => {
                 bytemuck::cast_slice(&[board.tiles, board.puzzle.goal_numbers()].concat()).to_vec()
             }
-            (None, None) => row.number.to_le_bytes().into(),
-        };
-        let group = self.groups.entry(labels).or_default();
-        group.all.add(is_correct);
-        group.cases.entry(case).or_default().add(is_correct);
-        Ok(())
+            None => self.first_sample_row.to_le_bytes().into(),
+        }
+    }
+
+    /// How many answers have the verdict `gave_up`.
+    pub(super) fn undecided(&self) -> u64 {
+        self.groups.values().map(|group| group.all.undecided).sum()
     }
 
     /// The values of k for pass@k if any case has several answers in a group: the powers of two below the

@@ -31,7 +31,9 @@ impl Grouping<'_> {
         let rows = table_of(open(input)?.1, input, observer)?;
         let mut accuracy = Accuracy::new(&rows, self.columns)?;
         rows.for_each(|row| accuracy.add(row))?;
-        left_out(&accuracy).inspect(|note| observer.notice(Event::Warning(note)));
+        for note in notes(&accuracy) {
+            observer.notice(Event::Warning(&note));
+        }
         Ok(accuracy.to_batch(self.draws))
     }
 
@@ -57,7 +59,7 @@ impl Grouping<'_> {
             }
         }
         page.sections.splice(..if has_room { 0 } else { page.sections.len() }, sections);
-        page.facts.extend(left_out(&asked));
+        page.facts.extend(notes(&asked));
         page.shows_first_table = true;
         Ok(page)
     }
@@ -67,10 +69,23 @@ impl Grouping<'_> {
     }
 }
 
-fn left_out(accuracy: &Accuracy) -> Option<String> {
-    let rows = counted(accuracy.left_out, "row");
-    (accuracy.left_out > 0)
-        .then(|| format!("Accuracy leaves out {rows} whose verdict is invalid or gave_up."))
+/// How the rows that are neither right nor wrong were counted, if there are any.
+fn notes(accuracy: &Accuracy) -> Vec<String> {
+    let mut notes = Vec::new();
+    if accuracy.invalid > 0 {
+        notes.push(format!(
+            "Accuracy leaves out {} whose verdict is invalid.",
+            counted(accuracy.invalid, "row")
+        ));
+    }
+    if accuracy.undecided() > 0 {
+        notes.push(format!(
+            "The answers include {} whose verdict is gave_up. Such a row is right for the high end of an \
+             interval, and wrong for every other figure.",
+            counted(accuracy.undecided(), "row")
+        ));
+    }
+    notes
 }
 
 /// What some labels are called in a chart. `names` are those of their columns.

@@ -35,6 +35,10 @@ named_enum! {
         RemainingSteps = "remaining_steps",
         /// See [`PartialCredit::first_mistake`].
         FirstMistake = "first_mistake",
+        /// See [`Grade::sample`].
+        Sample = "sample",
+        /// The name of the file of answers.
+        AnswerFile = "answer_file",
     }
 }
 
@@ -49,14 +53,21 @@ impl GradeColumn {
 
     /// These columns for the `grades` of a batch, which has a board for each.
     pub fn to_batch(columns: &[Self], boards: &Boards, grades: &[Grade]) -> RecordBatch {
-        grade_batch(columns, Some(CaseRows::in_memory(boards, &Vec::from_iter(0..boards.len()))), grades)
+        grade_batch(
+            columns,
+            Some(CaseRows::in_memory(boards, &Vec::from_iter(0..boards.len()))),
+            None,
+            grades,
+        )
     }
 }
 
-/// `rows` is `None` for answers that belong to no case.
+/// `rows` is `None` for answers that belong to no case. `answer_file` is the file that has all these answers,
+/// if one does.
 pub(crate) fn grade_batch<'a>(
     columns: &[GradeColumn],
     rows: Option<CaseRows<'a>>,
+    answer_file: Option<&str>,
     grades: &[Grade],
 ) -> RecordBatch {
     let of_cases = |values: fn(&CaseRows<'a>) -> Values| {
@@ -76,6 +87,8 @@ pub(crate) fn grade_batch<'a>(
             puzzle.write_board(&puzzle.numbers_of(&credit.final_board).ok()?, b'/', out);
             Some(())
         }),
+        GradeColumn::Sample => Values::integers(grades.iter().map(|grade| grade.sample)),
+        GradeColumn::AnswerFile => Values::user_texts(grades.iter().map(|_| answer_file)),
         GradeColumn::File => of_cases(CaseRows::files),
         GradeColumn::Case => of_cases(CaseRows::numbers),
         GradeColumn::Board => of_cases(CaseRows::boards),

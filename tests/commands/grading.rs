@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::plain::{Board, Levels, spelled};
 use crate::sandbox::{Ran, Sandbox, assert_has, lines, run};
@@ -17,9 +17,10 @@ fn graded(board: &str, replies: &[&str], options: &str) -> Ran {
 
 #[track_caller]
 fn assert_verdicts(board: &str, options: &str, verdict: &str, replies: &[&str]) {
-    for (reply, found) in replies.iter().zip(graded(board, replies, options).column("verdict")) {
-        assert_eq!(found, verdict, "{reply}");
-    }
+    let found = graded(board, replies, options).column("verdict");
+    assert_eq!(found.len(), replies.len());
+    let misread: Vec<_> = replies.iter().zip(found).filter(|(_, found)| found != verdict).collect();
+    assert!(misread.is_empty(), "not {verdict}: {misread:#?}");
 }
 
 #[test]
@@ -78,9 +79,217 @@ fn a_sentence_may_say_that_there_is_no_solution() {
         "It isn’t solvable.",
         "<answer>No feasible move path exists.</answer>",
         "Answer: it's impossible\nTwo tiles are swapped.",
+        "The answer is impossible.",
+        "A solution is impossible.",
+        "I'm sorry, but this puzzle is unsolvable.",
+        "I found that the board is not solvable.",
+        "There is one inversion, so there is no way to reach the goal.",
+        "The puzzle is unsolvable. Let me know if you need anything else!",
+        "It is unsolvable. A puzzle can be solved only if its inversions are even.",
+        "Let me try:\nULDR\nThat fails. So the puzzle is unsolvable.",
+        "The blank is in the bottom right.\nThe puzzle is unsolvable.",
+        "2 1 3\n4 5 6\n7 8 0\n\n**This configuration is unsolvable.**",
+        "No solution exists.",
+        "```\nno solution\n```",
     ];
     assert_verdicts("213456780", "--extract auto", "correct", &denials);
     assert_verdicts(BOARD, "--extract auto", "wrong", &denials);
+}
+
+#[test]
+fn a_remark_beside_moves_is_no_claim_that_there_is_no_solution() {
+    let remarks = [
+        "RDRD\nThere is no faster way.",
+        "RDRD. There is no shorter path.",
+        "Answer: RDRD. There is no faster way.",
+        "<answer>RDRD\nNo other solution is shorter.</answer>",
+        "RDRD\nA shorter solution is impossible.",
+        "RDRD\nIt is impossible to do better.",
+        "RDRD\nThe puzzle cannot be solved in fewer than 4 moves.",
+        "The answer is RDRD. This solution is optimal.",
+        "1. Right\n2. Down\n3. Right\n4. Down\n\nThis solves the puzzle in 4 moves. Hope this helps!",
+        "The puzzle isn't unsolvable.\nAnswer: RDRD",
+        "Answer: RDRD\nAny shorter solution: impossible",
+    ];
+    assert_verdicts(BOARD, "--extract auto", "correct", &remarks);
+    let no_claims = [
+        "The puzzle isn't unsolvable.",
+        "It is not actually impossible.",
+        "It looks unsolvable but DR works",
+        "It seems unsolvable, but down, right works.",
+        "It is unsolvable. Wait, DR works.",
+        "You might call it unsolvable.",
+        "Some say unsolvable, but it is solvable.",
+        "DR\nHalf of all boards are unsolvable.",
+        "Answer: DR. Many such puzzles are unsolvable.",
+        "5 8\nA one-move solution is impossible.",
+        "There is no quicker way.",
+        "Up is impossible.",
+        "There is no way to know.",
+        "I don't think it is unsolvable.",
+        "RDRD\nWait, that is wrong.",
+    ];
+    assert_verdicts("213456780", "--extract auto", "unreadable", &no_claims);
+}
+
+#[test]
+fn a_marker_between_a_label_and_its_list_is_passed_over() {
+    let marked = [
+        "The answer is /moves/[1, 2, 5, 6]",
+        "The answer is /moves/ [1, 2, 5, 6] /moves/.",
+        "Answer: <moves>1 2 5 6</moves>",
+        "Final answer: tiles = [1, 2, 5, 6]",
+        "The solution is as follows:\n\n[1, 2, 5, 6]\n\nEach number is a tile.",
+    ];
+    assert_verdicts(BOARD, "--extract auto --notation number", "correct", &marked);
+    assert_verdicts(
+        BOARD,
+        "--extract auto",
+        "correct",
+        &["Answer: [R] [D] [R] [D]", "Answer: RDRD<|im_end|>"],
+    );
+    assert_verdicts(BOARD, "--extract auto", "unreadable", &["Answer: [R] [X] [D]"]);
+}
+
+#[test]
+fn a_match_of_nothing_is_not_the_last_match() {
+    assert_verdicts(BOARD, "--extract '([UDLR]*)'", "correct", &["RDRD", "so it is RDRD.\n"]);
+    assert_verdicts(BOARD, "--extract '([UDLR]*)'", "unreadable", &["no idea"]);
+    assert_verdicts(BOARD, "--extract '<a>(.*?)</a>'", "unreadable", &["<a>RDRD</a> or rather <a></a>"]);
+}
+
+#[test]
+fn replies_in_another_notation_get_a_hint() {
+    for (reply, options, hint) in [
+        ("Answer: 1 2 5 6", "auto", "number"),
+        ("So:\n<answer>1L 2U 5L 6U</answer>", "auto", "numbered"),
+        ("Answer: LULU", "auto", "tile"),
+        ("Answer: RDRD", "auto --notation number", "blank"),
+        ("@1 2 5 6@", "'@(.*)@'", "number"),
+    ] {
+        graded(BOARD, &[reply], &format!("--extract {options}"))
+            .exits(1)
+            .says(&format!("--notation {hint}\n"));
+    }
+}
+
+/// A chat in which the user and the assistant speak in turn.
+fn chat(contents: &[Value]) -> Value {
+    let roles = ["user", "assistant"].into_iter().cycle();
+    roles.zip(contents).map(|(role, content)| json!({"role": role, "content": content})).collect()
+}
+
+/// Asserts the `sample` and the verdict of each row for one cell, in JSON Lines and in CSV.
+#[track_caller]
+fn assert_rows(cell: &Value, options: &str, expected: &str) {
+    let table = json!({"board": BOARD, "reply": cell}).to_string();
+    let csv = run("solvable --to csv", &table).ok().out;
+    for input in [table, csv] {
+        let ran = run(&format!("verify --to csv --columns sample,verdict {options}"), &input);
+        let rows = ran.column("sample").into_iter().zip(ran.column("verdict"));
+        let rows: Vec<String> = rows.map(|(sample, verdict)| format!("{sample} {verdict}")).collect();
+        assert_eq!(rows.join(", "), expected, "{input}");
+    }
+}
+
+#[test]
+fn only_the_assistants_last_message_is_graded() {
+    let (plain, extracting) = ("--moves-column reply", "--moves-column reply --extract auto");
+    let example = json!("Reply like <answer>RDRD</answer>.");
+    let parts = json!([
+        {"type": "thinking", "thinking": "<answer>U</answer>"},
+        {"type": "text", "text": "Here it is."},
+        {"type": "text", "text": "RDRD"},
+    ]);
+    assert_rows(&chat(&[example.clone(), json!("I give up.")]), extracting, "1 unreadable");
+    assert_rows(&chat(&[example.clone(), parts.clone()]), extracting, "1 correct");
+    assert_rows(&parts, extracting, "1 correct");
+    assert_rows(
+        &chat(&[json!("?"), json!("U"), json!("No."), json!("RDRD"), json!("U")]),
+        plain,
+        "1 correct",
+    );
+    assert_rows(&chat(&[json!("?"), json!("RDRD"), json!("Sure?"), json!("R")]), plain, "1 wrong");
+    assert_rows(&json!({"messages": chat(&[example.clone(), json!("Answer: R")])}), extracting, "1 wrong");
+    assert_rows(&json!({"role": "assistant", "content": "RDRD"}), plain, "1 correct");
+    assert_rows(&json!({"role": "user", "content": example}), extracting, "1 missing");
+    assert_rows(&chat(&[json!("?"), json!("4")]), "--steps-column reply", "1 correct");
+    assert_rows(&chat(&[example]), extracting, "1 missing");
+    assert_rows(
+        &json!(r#"[{"role": "user", "content": "<answer>RDRD</answer>"}, {"ro"#),
+        extracting,
+        "1 unreadable",
+    );
+}
+
+#[test]
+fn chats_and_lists_are_read_as_pandas_writes_them() {
+    let options = "--moves-column reply --extract auto";
+    let user = r#"{'role': 'user', 'content': 'It\'s "<answer>RDRD</answer>"', 'name': None}"#;
+    let assistant = r#"{'role': 'assistant', 'content': "I'd say\xa0this.\nR"}"#;
+    assert_rows(&json!(format!("[{user}, {assistant}]")), options, "1 wrong");
+    assert_rows(&json!(format!("[{user}\n {assistant}]")), options, "1 wrong");
+    assert_rows(&json!("['Answer: RDRD', 'Answer: R']"), options, "1 correct, 2 wrong");
+    assert_rows(&json!("['right', 'down', 'right', 'down']"), options, "1 correct");
+}
+
+#[test]
+fn a_list_is_one_answer_only_if_each_item_is_one_move() {
+    let options = "--moves-column reply";
+    assert_rows(&json!(["right", "D1", "R", "down"]), options, "1 correct");
+    assert_rows(&json!([1, 2, 5, 6]), "--moves-column reply --notation number", "1 correct");
+    let numbered = json!([[1, "L"], [2, "U"], "5L", "6 up"]);
+    assert_rows(&numbered, "--moves-column reply --notation numbered", "1 correct");
+    assert_rows(&json!([]), options, "1 wrong");
+    assert_rows(&json!(["RD", "RD"]), options, "1 wrong, 2 wrong");
+    assert_rows(
+        &json!(["RDRD", "U", null, "unsolvable"]),
+        options,
+        "1 correct, 2 illegal_move, 3 missing, 4 wrong",
+    );
+    assert_rows(&json!([["R", "D", "R", "D"], ["R"]]), options, "1 correct, 2 wrong");
+    assert_rows(&json!([["R"], ["D"]]), options, "1 wrong, 2 wrong");
+    assert_rows(&json!([4, 6]), "--steps-column reply", "1 correct, 2 wrong");
+    let chats = json!([chat(&[json!("RDRD"), json!("R")]), chat(&[json!("R"), json!("RDRD")])]);
+    assert_rows(&chats, options, "1 wrong, 2 correct");
+    let choices =
+        json!([{"index": 0, "message": {"role": "assistant", "content": "RDRD"}}, {"index": 1, "text": "R"}]);
+    assert_rows(&choices, options, "1 correct, 2 wrong");
+}
+
+#[test]
+fn samples_have_a_column_and_count_in_the_shares() {
+    let rows = [
+        json!({"board": BOARD, "moves": "RDRD"}),
+        json!({"board": "123456708", "moves": ["LRR", "R", "UU", "R"], "steps": [3, 1, 2, 2]}),
+    ];
+    let ran =
+        run("verify --to csv", lines(rows)).exits(1).says("40.0% correct, 40.0% optimal, mean excess 0.67");
+    assert!(ran.out.starts_with("board,moves,steps,sample,verdict,"), "{}", ran.out);
+    assert_eq!(ran.column("sample"), ["1", "1", "2", "3", "4"]);
+    assert_eq!(ran.column("verdict"), ["correct", "not_optimal", "correct", "wrong", "wrong"]);
+    assert_eq!(ran.column("optimal_steps"), ["4", "1", "1", "1", "1"]);
+}
+
+#[test]
+fn a_list_that_comes_too_late_for_the_header_is_refused() {
+    let early = json!({"board": BOARD, "moves": "RDRD", "padding": " ".repeat(4000)});
+    let table = lines(vec![early; 600]) + &json!({"board": BOARD, "moves": ["RD", "RD"]}).to_string();
+    run("verify", &table).exits(2).says("answer 601 is a list of replies").says("--columns sample,");
+    let ran = run("verify --to csv --columns sample,verdict", &table).exits(1);
+    assert_eq!(ran.column("sample")[599..], ["1", "1", "2"]);
+}
+
+#[test]
+fn a_path_may_have_list_indices() {
+    let row =
+        json!({"id": 1, "board": BOARD, "response": {"choices": [{"message": {"content": "Answer: RDRD"}}]}});
+    let sandbox = Sandbox::new();
+    sandbox.write("rows", row.to_string());
+    for files in ["rows", "rows rows", "rows rows --id-column id"] {
+        let options = "--moves-column response.choices.0.message.content --extract auto --to csv";
+        assert_eq!(sandbox.run(&format!("verify {files} {options}"), "").ok().column("verdict"), ["correct"]);
+    }
 }
 
 #[test]
@@ -237,7 +446,7 @@ fn accuracy_has_wilson_intervals_and_pass_at_k() {
         "1,=a,wrong",
         "2,=a,correct",
         "3,,missing",
-        "4,b,gave_up",
+        "4,b,invalid",
     ];
     let grades = format!("id,model,verdict\n{}", lines(rows));
     let ran = run("report --by model --pass-at 2 --to csv", &grades).ok().says("1 row");

@@ -1,6 +1,8 @@
 //! `verify`: which answer goes with which case.
 
-use crate::sandbox::{Sandbox, lines};
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, lines, run};
 use crate::verify::assert_verdicts;
 
 /// Their solutions are `R`, `DR` and `RR`.
@@ -45,18 +47,77 @@ fn ids_and_boards_survive_a_change_of_format() {
 }
 
 #[test]
-fn a_key_beside_replies_is_not_graded_in_silence() {
-    let (sandbox, table) = (with_cases(), "board,steps,reply\n123456708,1,LLL\n");
-    sandbox.run("verify", table).says("\"reply\", name it with --moves-column");
-    for table in
-        ["board,moves,reply\n123456708,R,no idea\n", "board,steps,model_7\n123456708,1,I would go left.\n"]
-    {
-        sandbox.run("verify", table).says("--moves-column");
+fn a_key_beside_replies_is_never_graded() {
+    let chat = json!([{"role": "user", "content": "?"}, {"role": "assistant", "content": "no idea"}]);
+    let nested = json!({"choices": [{"message": {"role": "assistant", "content": "L"}}]});
+    for table in [
+        "board,steps,reply\n123456708,1,LLL\n",
+        "board,steps,reply\n123456708,1,\n",
+        "board,steps,predicted_steps\n123456708,1,3\n",
+        "board,steps,result_steps\n123456708,1,3\n",
+        "board,steps,model_7\n123456708,1,I would go left.\n",
+        "board,steps,gpt\n123456708,1,\"[7, 4]\"\n",
+        "board,moves,reply\n123456708,R,no idea\n",
+        "board,moves,gpt\n123456708,R,LL\n",
+        "board,moves,gpt\n123456708,R,Hmm.\n123456708,R,No.\n123456708,R,Eh?\n123456708,R,Answer: L\n",
+        "board,moves,result_moves\n123456708,R,L\n",
+        &json!({"board": "123456708", "moves": "R", "log": chat}).to_string(),
+        &json!({"board": "123456708", "moves": "R", "body": nested}).to_string(),
+        &json!({"board": "123456708", "steps": 1, "run": {"tries": ["LL", "U"]}}).to_string(),
+    ] {
+        let ran = run("verify", table);
+        assert!(
+            ran.code == 2 && ran.err.contains("--moves-column") && ran.out.is_empty(),
+            "{table}{}",
+            ran.err
+        );
     }
-    assert_verdicts(&sandbox, "--moves-column reply", table, "illegal_move");
-    assert!(
-        !sandbox.run("verify", "board,steps,note\n123456708,1,easy\n").ok().err.contains("--moves-column")
-    );
+    run("verify --extract auto", "board,steps\n123456708,1\n").exits(2).says("--moves-column");
+    let keyed = "board,steps,reply\n123456708,1,LLL\n213456780,-1,\n213456780,unsolvable,\n";
+    assert_verdicts(&Sandbox::new(), "--moves-column reply", keyed, "illegal_move missing missing");
+}
+
+#[test]
+fn a_key_that_the_answers_repeat_is_not_graded_either() {
+    let sandbox = with_cases();
+    sandbox.write("key.csv", "id,board,steps,moves\na,123456708,1,R\n");
+    for (cases, answers) in [
+        ("key.csv", "id,steps,reply\na,1,L\n"),
+        ("key.csv", "id,moves,gpt\na,R,LL\n"),
+        ("cases.csv", "id,steps,reply\na,1,L\n"),
+        ("cases.csv", "id,moves,result_moves\na,R,L\n"),
+        ("cases.csv", "id,board,moves,reply\na,123456708,R,L\n"),
+    ] {
+        for join in ["", "--id-column id"] {
+            sandbox.run(&format!("verify {cases} - {join}"), answers).exits(2).says("--moves-column");
+        }
+    }
+    // These moves did not come with the cases, so they are the answers.
+    let ran =
+        sandbox.run("verify cases.csv -", "id,reply,moves\na,Answer: L,L\n").exits(1).says("--moves-column");
+    assert_eq!(ran.column("verdict")[0], "wrong");
+}
+
+#[test]
+fn columns_that_hold_no_replies_raise_no_alarm() {
+    let sandbox = Sandbox::new();
+    let made = sandbox.out("generate -p 3x3 -n 3 --depth 2..6 --id");
+    let walked = sandbox.out("generate -p 3x3 -n 3 --walk 4 --to jsonl");
+    for table in [
+        "board,steps,note\n123456708,1,easy\n",
+        "board,steps,max_steps,image_path,response_time,output_tokens\n123456708,1,9,a.png,2,40\n",
+        "board,moves,model,prompt\n123456708,R,r1,\"Use up, down, left or right. Answer:\"\n",
+        "board,moves,shape,answer_is_right,weight\n123456708,R,\"[3, 3]\",true,\"1,5\"\n",
+        &made,
+        &sandbox.run("solve", &made).ok().out,
+        &sandbox
+            .run("solve --max-steps 9 --columns status,steps,moves,best_moves,solutions", &walked)
+            .ok()
+            .out,
+    ] {
+        let ran = sandbox.run("verify", table);
+        assert!(ran.code == 0 && !ran.err.contains("--moves-column"), "{table}{}", ran.err);
+    }
 }
 
 #[test]
@@ -130,4 +191,73 @@ fn the_shards_of_a_join_merge_to_the_single_run() {
         sandbox.run(&format!("{command} --shard {shard}/4 -o part{shard}"), "").exits(1);
     }
     assert!(sandbox.out("merge part1 part2 part3 part4") == sandbox.run(command, "").out);
+}
+
+#[test]
+fn a_trailing_point_zero_is_no_part_of_an_id() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cases.csv", "id,board\n1,123456708\n10.0,123456078\n01,123406758\n");
+    for join in ["", "--id-column id"] {
+        let answers = "id,moves\n1.0,R\n10,RR\n01,DR\n";
+        assert_verdicts(&sandbox, &format!("cases.csv - {join}"), answers, "correct correct correct");
+    }
+}
+
+#[test]
+fn any_number_of_answer_files_are_joined_whatever_their_columns() {
+    let sandbox = with_cases();
+    sandbox.write("one.csv", "id,model,moves\nb,small,DR\n");
+    sandbox.write("two.jsonl", lines([json!({"steps": 1, "id": "a", "model": "big"}), json!({"id": "q"})]));
+    let ran = sandbox
+        .run("verify cases.csv one.csv two.jsonl --id-column id --to csv --columns answer_file,verdict", "");
+    let expected = [
+        "id,board,note,model,moves,steps,answer_file,verdict",
+        "b,1 2 3/4 0 6/7 5 8,y,small,DR,,one.csv,correct",
+        "a,1 2 3/4 5 6/7 0 8,x,big,,1,two.jsonl,correct",
+        "q,,,,,,two.jsonl,invalid",
+        "c,1 2 3/4 5 6/0 7 8,z,,,,,missing",
+    ];
+    assert_eq!(ran.exits(1).says("two.jsonl: answer 2: no case").out, lines(expected));
+    let ran = sandbox.run("verify cases.csv one.csv - --id-column id", "id,moves\na,R\nc,RR\n").ok();
+    assert_eq!(ran.column("answer_file"), ["one.csv", "stdin", "stdin"]);
+    sandbox.refuses("verify cases.csv one.csv two.jsonl", "--id-column");
+}
+
+#[test]
+fn the_cases_may_be_several_files() {
+    let sandbox = with_cases();
+    sandbox.write("more.csv", "id,board,note\nd,123456780,w\n");
+    sandbox.write("answers.csv", "id,moves\na,R\nb,DR\nc,U\nd,\n");
+    for id_column in [None, Some("id".to_owned())] {
+        let mut run = slidemill::VerifyRun::new(sandbox.path("cases.csv"), Some(sandbox.path("answers.csv")));
+        run.input.files.push(sandbox.path("more.csv"));
+        run.id_column = id_column;
+        let mut out = Vec::new();
+        let score = run.execute(&crate::sandbox::solver(), &mut out, &()).unwrap();
+        assert_eq!((score.summary.rows, score.count(slidemill::Verdict::Correct)), (4, 3));
+        assert!(String::from_utf8(out).unwrap().ends_with("more.csv,correct,0,0,\n"));
+    }
+}
+
+#[test]
+fn the_shards_of_samples_merge_to_the_single_run() {
+    let sandbox = Sandbox::new();
+    let row =
+        |id: usize| json!({"id": id, "board": "123406758", "moves": vec!["DR"; 1 + id % 4], "sample": 7});
+    sandbox.write("cases", lines((0..12).map(row)));
+    sandbox.write("answers", lines((0..11).map(row)));
+    for end in ["csv", "json", "parquet"].into_iter().take(if cfg!(feature = "parquet") { 3 } else { 2 }) {
+        for files in ["cases", "cases answers", "cases answers answers --id-column id"] {
+            sandbox.run(&format!("verify {files} -o whole.{end}"), "").says("correct");
+            for shard in 1..=2 {
+                sandbox
+                    .run(&format!("verify {files} --shard {shard}/2 -o {shard}.{end}"), "")
+                    .says("correct");
+            }
+            sandbox.out(&format!("merge 1.{end} 2.{end} -o merged.{end}"));
+            let bytes = |name: &str| std::fs::read(sandbox.path(&format!("{name}.{end}"))).unwrap();
+            assert!(bytes("whole") == bytes("merged"), "{files} as {end}");
+        }
+    }
+    sandbox.refuses("verify cases --columns verdict --shard 1/2 -o part.csv", "add sample to --columns");
 }

@@ -1,7 +1,7 @@
 //! `report`: charts of results. Those of a bench run are tested beside `bench`.
 
 use crate::bench::{BOARDS, stored, with_boards};
-use crate::sandbox::assert_has;
+use crate::sandbox::{assert_has, run};
 
 #[test]
 fn results_are_counted_and_the_hardest_board_comes_first() {
@@ -85,4 +85,22 @@ fn cases_without_steps_are_counted_and_steps_may_be_many() {
     );
     let page = sandbox.run("report", "status,steps\nsolved,7\nsolved,3000000\n").ok().out;
     assert_has(&page, &["from 7 to 3000000", "<td>3000000 to 3009999</td>"]);
+}
+
+#[test]
+fn answers_that_were_given_up_widen_the_interval() {
+    let grades = "model,verdict\nm,gave_up\nm,gave_up\nm,gave_up\nm,wrong\nm,invalid\n";
+    let ran = run("report --by model --to csv", grades).ok().says("3 rows whose verdict is gave_up");
+    // The high end p solves (3/4 - p)² = 1.96² p (1 - p) / 4.
+    assert_eq!(ran.out, "model,answers,correct,accuracy,low,high\nm,4,0,0.000000,0.000000,0.954413\n");
+    let page = run("report --by model", grades).ok().out;
+    assert_has(&page, &["95.4%", "3 rows whose verdict is gave_up", "1 row whose verdict is invalid"]);
+}
+
+#[test]
+fn the_samples_of_an_answer_are_replies_to_one_case() {
+    let grades = "model,sample,verdict\nm,1,wrong\nm,2,correct\nm,1,wrong\nm,2,wrong\n";
+    assert_eq!(run("report --by model --pass-at 2 --to csv", grades).ok().column("pass@2"), ["0.500000"]);
+    let grades = "id,model,verdict\n1,m,wrong\n1.0,m,correct\n2,m,wrong\n2,m,gave_up\n";
+    assert_eq!(run("report --by model --pass-at 2 --to csv", grades).ok().column("pass@2"), ["0.500000"]);
 }

@@ -314,3 +314,14 @@ fn checkers_have_their_systems_exit_codes() {
     }
     sandbox.run(&format!("{kattis} eleven.in output ./"), "2\n0\nNo solution!\n").exits(2);
 }
+
+#[test]
+fn only_testlib_skips_a_byte_order_mark() {
+    let sandbox = Sandbox::holding("data");
+    let output = "\u{feff}2\n0\nNo solution!\n";
+    sandbox.write("output", output);
+    sandbox.run("verify --checker testlib --from hdu3095 eleven.in output eleven.ans", "").ok();
+    sandbox.run("verify --checker kattis --from hdu3095 eleven.in eleven.ans ./", output).exits(43);
+    sandbox.write("output", format!("\u{feff}{output}"));
+    sandbox.run("verify --checker testlib --from hdu3095 eleven.in output eleven.ans", "").exits(2);
+}

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::in_order::AnswerHead;
+use super::in_order::{AnswerHead, Paired};
 use super::{Author, Verification, VerifyRun};
 use crate::error::counted;
 use crate::io::{CaseFile, any_size};
@@ -80,26 +80,29 @@ impl VerifyRun {
     ) -> Result<Ruling> {
         let observer = &Relay::new(observer, |event| !matches!(event, Event::Warning(_)));
         let verification = Verification::new(self, author, solver, observer)?;
-        let answers = verification.open_answers()?;
+        let answers = verification.open_first_answers()?;
         let head = answers.as_ref().map(AnswerHead::of);
-        let prepare = |file: &CaseFile| {
-            Ok((verification.task(file.name(), file.layout(), head.as_ref(), ())?, Vec::new()))
-        };
+        let prepare = |file: &CaseFile| Ok((verification.task(file, head.as_ref(), |_| ())?, Vec::new()));
         let mut reader = verification.pair_reader(answers, Output::Csv, &prepare)?;
-        let work = |work, observer: &dyn Observer, send: &mut dyn FnMut(CheckerEvent)| match work {
-            Work::Ready(chunk) => {
-                send(CheckerEvent::Count(chunk));
-                Ok(())
-            }
-            Work::Task(paired) => {
-                verification.grade(&paired, &paired.chunk.parse(any_size)?, observer, &mut |first, grades| {
-                    visit(&grades);
-                    let failures = (paired.chunk.case(first)..)
-                        .zip(grades)
-                        .filter(|(_, grade)| grade.verdict != Verdict::Correct);
-                    failures.take(1).for_each(|(case, grade)| send(CheckerEvent::Failure(case, grade)));
+        let work = |work: Work<Paired<()>>, observer: &dyn Observer, send: &mut dyn FnMut(CheckerEvent)| {
+            match work {
+                Work::Ready(chunk) => {
+                    send(CheckerEvent::Count(chunk));
                     Ok(())
-                })
+                }
+                Work::Task(paired) => {
+                    let cases = paired.chunk.parse(any_size)?;
+                    let answers = paired.parse_answers()?;
+                    let claims = verification.claims(&paired, &cases, &answers)?;
+                    verification.grade(&paired, &cases, claims, observer, &mut |places, grades| {
+                        visit(&grades);
+                        let failure =
+                            places.iter().zip(grades).find(|(_, grade)| grade.verdict != Verdict::Correct);
+                        if let Some((&place, grade)) = failure {
+                            send(CheckerEvent::Failure(paired.chunk.case(place), grade));
+                        }
+                    })
+                }
             }
         };
         let (mut cases, mut miscount, mut failure) = (0, None, None);

@@ -1,24 +1,34 @@
 //! Answers that go with the cases by their order. Both files are streamed.
 
-use super::key::KeyColumn;
+use std::sync::OnceLock;
+
+use super::samples::SampleColumn;
 use super::score::tally;
 use super::{Author, Verification, names};
-use crate::grade::Grader;
+use crate::grade::{CaseClaim, Graded, Grader};
 use crate::io::{
-    AnswerColumns, AnswerFile, CaseFile, Cases, Chunk, Judge, Layout, Records, Selection, Table, TableWriter,
-    TemplateReader, any_size,
+    AnswerColumns, AnswerFile, CaseFile, CaseSide, Cases, Chunk, Judge, Records, Selection, Table,
+    TableWriter, TemplateReader, any_size, head_records,
 };
 use crate::jobs::inputs::{CaseChunk, Inputs, Prepare};
 use crate::jobs::output::{Emit, JobOutput, OutputChunk, Work};
+use crate::pairing::{Misplaced, OrderCheck};
 use crate::pipeline::{Digest, Progress, StreamDigest};
 use crate::results::grade_batch;
-use crate::{Claim, Error, Grade, GradeColumn, Job, Observer, Output, Result, Verdict};
+use crate::{Error, GradeColumn, Job, Observer, Output, Result, Verdict};
 
 /// How the cases are graded, and how their grades are written.
 pub(super) struct Task<W> {
     grader: Grader,
     place: AnswerPlace,
     writer: W,
+}
+
+/// How the grades of one file of cases are written.
+struct GradeWriter {
+    columns: Vec<GradeColumn>,
+    samples: SampleColumn,
+    table: TableWriter,
 }
 
 /// Where the answers are.
@@ -28,7 +38,7 @@ enum AnswerPlace {
         name: String,
         table: Table,
         columns: AnswerColumns,
-        keys: Vec<KeyColumn>,
+        order: OrderCheck,
     },
     JudgeText(&'static Judge),
     Template(TemplateReader),
@@ -40,11 +50,16 @@ enum AnswerPlace {
 pub(super) struct AnswerHead {
     name: String,
     table: Option<Table>,
+    first_records: Records,
 }
 
 impl AnswerHead {
     pub(super) fn of(file: &AnswerFile) -> Self {
-        Self { name: file.buffer().name().into(), table: file.table().cloned() }
+        Self {
+            name: file.buffer().name().into(),
+            table: file.table().cloned(),
+            first_records: file.first_records.clone(),
+        }
     }
 }
 
@@ -52,6 +67,16 @@ impl AnswerHead {
 pub(super) struct Paired<W> {
     pub(super) chunk: CaseChunk<Task<W>>,
     answers: Chunk,
+}
+
+impl<W> Paired<W> {
+    /// The answers as records. There are none unless they are a table of their own.
+    pub(super) fn parse_answers(&self) -> Result<Records> {
+        match &self.chunk.input.task.place {
+            AnswerPlace::Table { table, .. } => table.parse(&self.answers, Selection::ALL),
+            _ => Ok(Records::default()),
+        }
+    }
 }
 
 /// Reads the answers in step with the cases.
@@ -75,8 +100,9 @@ impl<W> PairReader<'_, W> {
     /// After the last case comes a miscount for any answers that are left over.
     pub(super) fn next(&mut self, observer: &dyn Observer) -> Result<Option<Work<Paired<W>>>> {
         let work = self.inputs.next(observer)?;
-        if let Some(error) = self.answers.as_ref().and_then(AnswerFile::no_table_error) {
-            self.inputs.format().filter(|format| format.judge().is_none()).map_or(Ok(()), |_| Err(error))?;
+        let has_no_judge = self.inputs.format().is_some_and(|format| format.judge().is_none());
+        if has_no_judge && let Some(error) = self.answers.as_ref().and_then(AnswerFile::no_table_error) {
+            return Err(error);
         }
         Ok(match work {
             Some(Work::Task(mut chunk)) => {
@@ -133,53 +159,62 @@ impl Verification<'_> {
         output: &mut JobOutput,
     ) -> Result<()> {
         let head = answers.as_ref().map(AnswerHead::of);
-        let first_records = answers.as_ref().map(|answers| answers.first_records.clone());
+        let progress = output.progress().clone();
+        // The first table sets the header, so it decides for any later ones.
+        let first_has_lists = OnceLock::new();
         let prepare = |file: &CaseFile| {
-            let (name, layout) = (file.name(), file.layout());
-            let columns = self.run.columns_or_usual(layout.table().is_none().then_some(GradeColumn::Case));
-            let writer = TableWriter::new(format, layout.table(), &names(&columns));
-            let header = writer.header();
-            let task = self.task(name, layout, head.as_ref(), (columns, writer))?;
-            if let (AnswerPlace::Table { name, table, columns, .. }, Some(rows)) =
-                (&task.place, &first_records)
-            {
-                self.warn_of_replies(name, *columns, table.header(), rows);
-            }
+            let own = file.layout().table();
+            let task = self.task(file, head.as_ref(), |has_lists| {
+                let has_lists =
+                    if own.is_some() { *first_has_lists.get_or_init(|| has_lists) } else { has_lists };
+                let columns = self.run.columns_or_usual(own.is_none(), has_lists);
+                let samples = SampleColumn::new(self.run, &columns);
+                let table = TableWriter::new(format, own, &names(&columns));
+                GradeWriter { columns, samples, table }
+            })?;
+            task.writer.samples.check_resumed(&progress)?;
+            let header = task.writer.table.header();
             Ok((task, header))
         };
         let mut reader = self.pair_reader(answers, format, &prepare)?;
-        reader.start_at(output.progress().clone(), self.run.destination.shard);
+        reader.start_at(progress.clone(), self.run.destination.shard);
+        let answer_file = head.as_ref().map(|head| head.name.as_str());
         output.run(
             |observer| reader.next(observer),
-            |paired, observer, emit| self.write_grades(&paired, observer, emit),
+            |paired, observer, emit| self.write_grades(&paired, answer_file, observer, emit),
         )
     }
 
+    /// `answer_file` is `None` if the answers are the cases' own columns.
     fn write_grades(
         &self,
-        paired: &Paired<(Vec<GradeColumn>, TableWriter)>,
+        paired: &Paired<GradeWriter>,
+        answer_file: Option<&str>,
         observer: &dyn Observer,
         emit: Emit,
     ) -> Result<()> {
-        let (chunk, cases) = (&paired.chunk, paired.chunk.parse(any_size)?);
-        let Task { grader, place, writer: (columns, writer) } = &chunk.input.task;
-        chunk.check_keys(&cases, writer)?;
-        if let (AnswerPlace::OwnColumns(own), Some(table), true) =
-            (place, chunk.input.layout.table(), chunk.is_first_of_output(0))
-        {
-            self.warn_of_replies(&chunk.input.name, *own, table.header(), &cases.records);
+        let chunk = &paired.chunk;
+        let Task { grader, writer, .. } = &chunk.input.task;
+        let answer_file = answer_file.unwrap_or(&chunk.input.name);
+        let cases = chunk.parse(any_size)?;
+        chunk.check_keys(&cases, &writer.table)?;
+        let answers = paired.parse_answers()?;
+        let claims = self.claims(paired, &cases, &answers)?;
+        if let Some(second) = claims.iter().find(|claim| claim.sample == Some(2)) {
+            writer.samples.admit_list(answer_file, chunk.case(second.case))?;
         }
-        self.grade(paired, &cases, observer, &mut |first, grades| {
-            let range = first..first + grades.len();
-            let indices = Vec::from_iter(range.clone());
-            let batch = grade_batch(columns, Some(chunk.rows(&cases, &indices)), &grades);
+        self.grade(paired, &cases, claims, observer, &mut |places, grades| {
+            let batch =
+                grade_batch(&writer.columns, Some(chunk.rows(&cases, places)), Some(answer_file), &grades);
             let invalid = grades.iter().filter(|grade| grade.verdict == Verdict::Invalid).count();
-            let (text, counts) = (
-                writer.write_beside(&cases.records, &indices, batch),
-                tally(&grades, grader.finds_every_optimum()),
-            );
-            emit(OutputChunk { text, counts, ..chunk.output_for(&cases, range, invalid) });
-            Ok(())
+            let mut counts = tally(&grades, grader.finds_every_optimum());
+            counts.push(writer.samples.count(&grades));
+            emit(OutputChunk {
+                text: writer.table.write_beside(&cases.records, places, batch),
+                rows: grades.len() as u64,
+                counts,
+                ..chunk.output_for(&cases, places[0]..places[places.len() - 1] + 1, invalid)
+            });
         })?;
         if grader.job == Job::Solve {
             self.goal_hint.see(&cases.boards);
@@ -194,7 +229,7 @@ impl Verification<'_> {
         format: Output,
         prepare: Prepare<'a, Task<W>>,
     ) -> Result<PairReader<'a, W>> {
-        let mut hints = self.run.input.hints()?;
+        let mut hints = self.run.hints()?;
         if let Some(answers) = &answers {
             (hints.job, hints.has_judge_text) =
                 (answers.job, answers.table().is_none() && self.template.is_none());
@@ -206,94 +241,119 @@ impl Verification<'_> {
         })
     }
 
-    /// The task for the cases in the file `name`.
+    /// The task for a file of cases. `writer` is told whether the first answers have lists of replies.
     pub(super) fn task<W>(
         &self,
-        name: &str,
-        layout: &Layout,
+        file: &CaseFile,
         answers: Option<&AnswerHead>,
-        writer: W,
+        writer: impl FnOnce(bool) -> W,
     ) -> Result<Task<W>> {
-        let own = layout.table().map(Table::header);
-        let place = match (answers, own) {
-            (Some(AnswerHead { name, table: Some(table) }), _) => {
-                let (columns, keys) = (
-                    self.answer_columns(name, table.header(), own)?,
-                    KeyColumn::shared(layout, table.header()),
-                );
-                AnswerPlace::Table { name: name.clone(), table: table.clone(), columns, keys }
+        let layout = file.layout();
+        let mut has_lists = false;
+        let place = match (answers, layout.table()) {
+            (Some(AnswerHead { name, table: Some(table), first_records }), own) => {
+                let own = own.map(Table::header);
+                let columns =
+                    self.answer_columns(name, table.header(), first_records, CaseSide::Apart(own))?;
+                has_lists = columns.has_lists(first_records);
+                let order = OrderCheck::new(own, layout.board_column(), table.header());
+                AnswerPlace::Table { name: name.clone(), table: table.clone(), columns, order }
             }
-            (Some(_), _) => (self.template.clone().map(AnswerPlace::Template))
-                .or(layout.format.judge().map(AnswerPlace::JudgeText))
-                .unwrap_or(AnswerPlace::Nowhere),
-            (None, Some(own)) => AnswerPlace::OwnColumns(self.answer_columns(name, own, None)?),
+            (Some(_), _) => match (&self.template, layout.format.judge()) {
+                (Some(template), _) => AnswerPlace::Template(template.clone()),
+                (None, Some(judge)) => AnswerPlace::JudgeText(judge),
+                (None, None) => AnswerPlace::Nowhere,
+            },
+            (None, Some(own)) => {
+                let first_records = head_records(own, file.buffer().text());
+                let columns =
+                    self.answer_columns(file.name(), own.header(), &first_records, CaseSide::SameTable)?;
+                has_lists = columns.has_lists(&first_records);
+                AnswerPlace::OwnColumns(columns)
+            }
+            (None, None) if file.is_empty() && self.run.input.paths().len() > 1 => AnswerPlace::Nowhere,
             (None, None) => {
-                let format = layout.format.name();
                 return Err(Error::Usage(format!(
-                    "{name} is read as {format}, which has no answers: give their file after it"
+                    "{} is read as {}, which has no answers: give their file after it",
+                    file.name(),
+                    layout.format.name()
                 )));
             }
         };
-        Ok(Task {
-            grader: self.grader(name, layout, matches!(place, AnswerPlace::JudgeText(_))),
-            place,
-            writer,
-        })
+        let grader = self.grader(file.name(), layout, matches!(place, AnswerPlace::JudgeText(_)));
+        Ok(Task { grader, place, writer: writer(has_lists) })
     }
 
-    /// Grades the parsed `cases` of a chunk. `graded` gets each run of grades with the index of its first.
-    pub(super) fn grade<W>(
+    /// The claims about the parsed `cases` of a chunk, whose parsed `answers` these are.
+    pub(super) fn claims<'c, W>(
         &self,
-        Paired { chunk, answers }: &Paired<W>,
-        cases: &Cases,
-        observer: &dyn Observer,
-        graded: &mut dyn FnMut(usize, Vec<Grade>) -> Result<()>,
-    ) -> Result<()> {
-        let Task { grader, place, .. } = &chunk.input.task;
-        let records;
-        let texts = answers.records().enumerate().map(|(index, text)| (chunk.case(index), text));
-        let claims: Vec<Claim> = match place {
+        paired: &'c Paired<W>,
+        cases: &'c Cases,
+        answers: &'c Records,
+    ) -> Result<Vec<CaseClaim<'c>>> {
+        let chunk = &paired.chunk;
+        let mut claims = Vec::with_capacity(cases.boards.len());
+        match &chunk.input.task.place {
             AnswerPlace::OwnColumns(columns) => {
-                cases.records.iter().map(|record| columns.claim(record)).collect()
+                for (case, record) in cases.records.iter().enumerate() {
+                    columns.push_claims(record, case, &mut claims);
+                }
             }
-            AnswerPlace::JudgeText(judge) => texts
-                .map(|(case, text)| judge.read_answer(case, text, self.author == Author::Contestant))
-                .collect(),
-            AnswerPlace::Template(template) => texts.map(|(case, text)| template.claim(case, text)).collect(),
-            AnswerPlace::Nowhere => vec![Claim::NOTHING; cases.boards.len()],
-            AnswerPlace::Table { name, table, columns, keys } => {
-                records = table.parse(answers, Selection::ALL)?;
-                keys.iter()
-                    .try_for_each(|&key| self.check_order(chunk, cases, &records, key, name, table))?;
-                records.iter().map(|record| columns.claim_or_nothing(table, record)).collect()
+            AnswerPlace::JudgeText(judge) => {
+                let is_strict = self.author == Author::Contestant;
+                for (case, text) in paired.answers.records().enumerate() {
+                    claims.push(CaseClaim::only(case, judge.read_answer(chunk.case(case), text, is_strict)));
+                }
             }
-        };
-        grader.grade(self.solver, &cases.boards, &claims, chunk.context(observer), graded)
-    }
-
-    /// Refuses `answers` from the file `name` if their key column shows that they are for other cases.
-    fn check_order<W>(
-        &self,
-        chunk: &CaseChunk<Task<W>>,
-        cases: &Cases,
-        answers: &Records,
-        key: KeyColumn,
-        name: &str,
-        table: &Table,
-    ) -> Result<()> {
-        for (index, answer) in answers.iter().enumerate() {
-            if let Some(difference) = key.disagreement(cases, index, answer, &chunk.input.layout) {
-                let (case, column) = (chunk.case(index), &table.header().plain_names()[key.in_answers]);
-                let advice = if self.answer_names().has_options {
-                    format!(": to join them by that column, use --id-column {column}")
-                } else {
-                    String::new()
-                };
-                return Err(Error::Usage(format!(
-                    "{name} is not in the order of the cases, since the {column} of answer {case} is {difference}{advice}"
-                )));
+            AnswerPlace::Template(template) => {
+                for (case, text) in paired.answers.records().enumerate() {
+                    claims.push(CaseClaim::only(case, template.claim(chunk.case(case), text)));
+                }
+            }
+            AnswerPlace::Nowhere => claims.extend((0..cases.boards.len()).map(CaseClaim::none)),
+            AnswerPlace::Table { name, table, columns, order } => {
+                if let Err(misplaced) = order.check(cases, answers, chunk.input.layout.catalog()) {
+                    return Err(self.out_of_order(name, chunk.case(misplaced.index), misplaced));
+                }
+                // A case beyond the last answer has an empty record, but so has an empty answer in a lone column.
+                let can_tell_absence = table.is_json() || table.header().len() > 1;
+                for (case, record) in answers.iter().enumerate() {
+                    if can_tell_absence && record.span().is_empty() {
+                        claims.push(CaseClaim::none(case));
+                    } else {
+                        columns.push_claims(record, case, &mut claims);
+                    }
+                }
             }
         }
-        Ok(())
+        Ok(claims)
+    }
+
+    /// Grades the `claims` about the parsed `cases` of a chunk.
+    pub(super) fn grade<W>(
+        &self,
+        Paired { chunk, .. }: &Paired<W>,
+        cases: &Cases,
+        claims: Vec<CaseClaim>,
+        observer: &dyn Observer,
+        graded: Graded,
+    ) -> Result<()> {
+        chunk.input.task.grader.grade(self.solver, &cases.boards, claims, chunk.context(observer), graded)
+    }
+
+    /// The error for the file `name`, whose answer with this `number` is for another case.
+    fn out_of_order(
+        &self,
+        name: &str,
+        number: u64,
+        Misplaced { column, difference, .. }: Misplaced,
+    ) -> Error {
+        let mut message = format!(
+            "{name} is not in the order of the cases, since the {column} of answer {number} is {difference}"
+        );
+        if self.author != Author::TimedSolver {
+            message += &format!(": to join them by that column, use --id-column {column}");
+        }
+        Error::Usage(message)
     }
 }

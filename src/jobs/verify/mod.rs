@@ -3,7 +3,8 @@
 mod by_id;
 mod checker;
 mod in_order;
-mod key;
+mod joined_rows;
+mod samples;
 mod score;
 
 use std::io::Write;
@@ -17,8 +18,8 @@ use super::Resources;
 use super::output::{JobOutput, table_framing};
 use crate::grade::Grader;
 use crate::io::{
-    AnswerColumns, AnswerFile, AnswerNames, CsvChoice, Expected, Header, Judge, Layout, Records,
-    STANDARD_INPUT, TemplateReader, file_size,
+    AnswerColumns, AnswerFile, AnswerOptions, CaseSide, ColumnError, CsvChoice, Expected, Header, Hints,
+    Judge, Layout, Records, STANDARD_INPUT, Strictness, TemplateReader, file_size,
 };
 use crate::pipeline::Identity;
 use crate::results::GoalHint;
@@ -39,10 +40,12 @@ use crate::{
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct VerifyRun {
-    /// The cases, in one file.
+    /// The cases.
     pub input: Input,
     /// The answers: judge text or a table. `None` for the cases' own columns.
     pub answers: Option<PathBuf>,
+    /// Further files of answers, which need an `id_column`. Their columns may differ.
+    pub more_answers: Vec<PathBuf>,
     /// The column that joins answers to cases, which are then all held in memory. With `None`, answers
     /// go with cases by their order, and both files are streamed.
     pub id_column: Option<String>,
@@ -68,6 +71,8 @@ pub struct VerifyRun {
     pub output: Option<Output>,
     /// Their columns; none for the usual ones.
     pub columns: Vec<GradeColumn>,
+    /// Whether [`Self::check`] lets a contestant's output start with a byte order mark, as testlib does.
+    pub skips_byte_order_mark: bool,
 }
 
 /// Whose answers are graded, which decides what counts as one.
@@ -99,6 +104,7 @@ impl VerifyRun {
         Self {
             input: Input { files: vec![cases], ..Input::default() },
             answers,
+            more_answers: Vec::new(),
             id_column: None,
             moves_column: None,
             steps_column: None,
@@ -111,17 +117,18 @@ impl VerifyRun {
             destination: Destination::default(),
             output: None,
             columns: Vec::new(),
+            skips_byte_order_mark: false,
         }
     }
 
     /// Grades every answer. The rows go to `stream` unless the destination names a file.
     pub fn execute(&self, solver: &Solver, stream: &mut dyn Write, observer: &dyn Observer) -> Result<Score> {
-        let (verification, format) =
-            (Verification::new(self, Author::User, solver, observer)?, self.destination.output(self.output)?);
+        let verification = Verification::new(self, Author::User, solver, observer)?;
+        let format = self.destination.output(self.output)?;
         if format == Output::Judge {
             return Err(Error::Usage("grades have no judge text: use a table, such as --to csv".into()));
         }
-        let answers = verification.open_answers()?;
+        let answers = verification.open_first_answers()?;
         let mut output = JobOutput::open(
             &self.destination,
             stream,
@@ -146,8 +153,57 @@ impl VerifyRun {
         Ok(score)
     }
 
+    fn answer_paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.answers.iter().chain(&self.more_answers)
+    }
+
     fn paths(&self) -> Vec<PathBuf> {
-        [self.input.paths(), Vec::from_iter(self.answers.clone())].concat()
+        let mut paths = self.input.paths();
+        paths.extend(self.answer_paths().cloned());
+        paths
+    }
+
+    /// Refuses files and options that cannot work together.
+    fn check_options(&self) -> Result<()> {
+        let refuse = |cause: &str| Err(Error::Usage(cause.into()));
+        let paths = self.paths();
+        let sizes: Vec<_> = paths.iter().map(|path| file_size(path)).collect::<Result<_>>()?;
+        if self.answer_paths().count() > 1 && self.id_column.is_none() {
+            return refuse("several files of answers need --id-column, to say which case each answer is for");
+        }
+        if paths.iter().filter(|path| *path == Path::new(STANDARD_INPUT)).count() > 1 {
+            return refuse("two files of cases or answers cannot both be standard input");
+        }
+        let destination = &self.destination;
+        let is_part = destination.shard.is_some() || (destination.resume && destination.is_unfinished());
+        if is_part && sizes.len() > 1 && sizes.iter().all(Option::is_none) {
+            return refuse("--resume and --shard need the cases or the answers in a regular file");
+        }
+        if self.template.is_some() && (self.answers.is_none() || self.named_columns().next().is_some()) {
+            return refuse(
+                "with --template the answers are a second file, which has a line for each case and no columns",
+            );
+        }
+        Ok(())
+    }
+
+    fn named_columns(&self) -> impl Iterator<Item = &String> {
+        [&self.moves_column, &self.steps_column, &self.id_column].into_iter().flatten()
+    }
+
+    fn answer_options(&self) -> AnswerOptions<'_> {
+        AnswerOptions {
+            moves_column: self.moves_column.as_deref(),
+            steps_column: self.steps_column.as_deref(),
+            extracts: self.extract.is_some(),
+        }
+    }
+
+    /// How the cases are read.
+    fn hints(&self) -> Result<Hints> {
+        let mut hints = self.input.hints()?;
+        hints.paths.extend(self.named_columns().cloned());
+        Ok(hints)
     }
 
     fn identity(&self, format: Output) -> Identity {
@@ -155,6 +211,9 @@ impl VerifyRun {
         identity.set("--to", Some(format.name()));
         identity.set_input(&self.input, &names(&self.columns), self.notation);
         identity.set("--id-column", self.id_column.as_ref());
+        let names_answer_files = self.columns_or_usual(false, false).contains(&GradeColumn::AnswerFile);
+        let answer_files: Vec<String> = self.answer_paths().map(|path| path.display().to_string()).collect();
+        identity.set("the list of answer files", names_answer_files.then(|| answer_files.join(" ")));
         identity.set("--moves-column", self.moves_column.as_ref());
         identity.set("--steps-column", self.steps_column.as_ref());
         identity.set("--extract", self.extract.as_ref());
@@ -164,13 +223,20 @@ impl VerifyRun {
         identity
     }
 
-    /// The columns that were asked for, or else the usual ones after `leading`.
-    fn columns_or_usual(&self, leading: Option<GradeColumn>) -> Vec<GradeColumn> {
-        if self.columns.is_empty() {
-            leading.into_iter().chain(GradeColumn::USUAL).collect()
-        } else {
-            self.columns.clone()
+    /// The columns that were asked for, or else the usual ones. Those begin with what tells the rows apart:
+    /// the case's number if it `needs_case`, and the reply's if the answers `have_lists`.
+    fn columns_or_usual(&self, needs_case: bool, have_lists: bool) -> Vec<GradeColumn> {
+        if !self.columns.is_empty() {
+            return self.columns.clone();
         }
+        let leading = [
+            (GradeColumn::File, self.input.files.len() > 1),
+            (GradeColumn::Case, needs_case),
+            (GradeColumn::AnswerFile, self.answer_paths().count() > 1),
+            (GradeColumn::Sample, have_lists),
+        ];
+        let shown = leading.into_iter().filter(|(_, is_shown)| *is_shown);
+        shown.map(|(column, _)| column).chain(GradeColumn::USUAL).collect()
     }
 }
 
@@ -187,86 +253,74 @@ impl<'a> Verification<'a> {
         observer: &'a dyn Observer,
     ) -> Result<Self> {
         run.input.catalog()?.fixed().map(|puzzle| puzzle.notation(run.notation)).transpose()?;
-        let paths = run.paths();
-        let sizes: Vec<_> = paths.iter().map(|path| file_size(path)).collect::<Result<_>>()?;
-        let is_part =
-            run.destination.shard.is_some() || (run.destination.resume && run.destination.is_unfinished());
-        Err(Error::Usage(String::from(if run.input.files.len() > 1 {
-            "verify takes one file of cases"
-        } else if paths == [Path::new(STANDARD_INPUT); 2] {
-            "the cases and the answers cannot both be standard input"
-        } else if is_part && sizes == [None; 2] {
-            "--resume and --shard need the cases or the answers in a regular file"
-        } else if run.template.is_some()
-            && (run.answers.is_none()
-                || run.id_column.is_some()
-                || run.moves_column.is_some()
-                || run.steps_column.is_some())
-        {
-            "with --template the answers are a second file, which has a line for each case and no columns"
-        } else {
-            let reader = |template| TemplateReader::new(template, author == Author::Contestant);
-            return Ok(Self {
-                run,
-                author,
-                template: run.template.as_ref().map(reader).transpose()?,
-                solver,
-                resources: Resources::new(solver.threads()),
-                observer,
-                goal_hint: GoalHint::default(),
-            });
-        })))
+        run.check_options()?;
+        let reader = |template| TemplateReader::new(template, author == Author::Contestant);
+        Ok(Self {
+            run,
+            author,
+            template: run.template.as_ref().map(reader).transpose()?,
+            solver,
+            resources: Resources::new(solver.threads()),
+            observer,
+            goal_hint: GoalHint::default(),
+        })
     }
 
-    fn answer_names(&self) -> AnswerNames<'_> {
-        let has_options = self.author != Author::TimedSolver;
-        AnswerNames {
-            moves: self.run.moves_column.as_deref(),
-            steps: self.run.steps_column.as_deref(),
-            has_options,
-        }
+    fn open_first_answers(&self) -> Result<Option<AnswerFile>> {
+        self.run.answer_paths().next().map(|path| self.open_answers(path)).transpose()
     }
 
-    fn open_answers(&self) -> Result<Option<AnswerFile>> {
+    fn open_answers(&self, path: &Path) -> Result<AnswerFile> {
         let is_of_judge = self.run.input.format.is_some_and(|format| format.judge().is_some());
         let expected = match (&self.template, self.author) {
             (Some(template), _) => Expected::Template(template),
             (None, Author::Jury | Author::Contestant) if is_of_judge => Expected::JudgeText,
-            _ => {
-                let csv = CsvChoice { delimiter: self.run.input.delimiter, has_header: None };
-                Expected::TableOrText(self.answer_names(), csv)
+            _ => Expected::TableOrText {
+                options: self.run.answer_options(),
+                id_column: self.run.id_column.as_deref(),
+                csv: CsvChoice { delimiter: self.run.input.delimiter, has_header: None },
+            },
+        };
+        let strictness =
+            if self.author != Author::Contestant || matches!(expected, Expected::TableOrText { .. }) {
+                Strictness::Lenient
+            } else if self.run.skips_byte_order_mark {
+                Strictness::PlainAfterMark
+            } else {
+                Strictness::Plain
+            };
+        AnswerFile::open(path, expected, strictness, &self.resources.disk, self.observer)
+    }
+
+    /// Where the table `name` has its answers.
+    fn answer_columns(
+        &self,
+        name: &str,
+        header: &Header,
+        first_records: &Records,
+        cases: CaseSide,
+    ) -> Result<AnswerColumns> {
+        let options = self.run.answer_options();
+        let in_table = |cause: ColumnError| Error::Usage(format!("{name}: {cause}"));
+        if self.author == Author::User {
+            let columns = AnswerColumns::choose(header, first_records, options, cases).map_err(in_table)?;
+            if let Some(warning) = columns.warning(header) {
+                self.observer.notice(Event::Warning(&format!("{name}: {warning}")));
             }
-        };
-        let is_raw = self.author == Author::Contestant && !matches!(expected, Expected::TableOrText(..));
-        let open = |path| AnswerFile::open(path, expected, is_raw, &self.resources.disk, self.observer);
-        self.run.answers.as_deref().map(open).transpose()
-    }
-
-    /// Where the table `name` has its answers. It may be a copy of a table of `cases` with more columns.
-    fn answer_columns(&self, name: &str, header: &Header, cases: Option<&Header>) -> Result<AnswerColumns> {
-        let copied = cases.filter(|cases| self.author == Author::TimedSolver && header.includes(cases));
-        let usual = |result: &str| {
-            let is_taken = cases.is_some_and(|cases| cases.find(result).is_some());
-            let column =
-                header.find(result).filter(|_| !is_taken).or_else(|| header.latest_result(result))?;
-            copied.is_none_or(|cases| cases.find(&header.plain_names()[column]).is_none()).then_some(column)
-        };
-        AnswerColumns::find(header, self.answer_names(), usual).map_err(|cause| match copied {
-            Some(_) => Error::Usage(format!("{name} repeats the cases' columns, and adds none called moves, steps, result_moves or result_steps")),
-            None => Error::Usage(format!("{name}: {cause}")),
-        })
-    }
-
-    /// Warns if the usual columns are graded, though the table `name` seems to have replies in another.
-    fn warn_of_replies(&self, name: &str, columns: AnswerColumns, header: &Header, rows: &Records) {
-        if let Some(reply) =
-            columns.likely_reply_column(header, rows).filter(|_| !self.answer_names().has_any())
-        {
-            let graded = columns.graded(header);
-            let message = format!(
-                "{name}: the column {graded} is graded; to grade {reply}, name it with --moves-column"
-            );
-            self.observer.notice(Event::Warning(&message));
+            return Ok(columns);
+        }
+        let columns = AnswerColumns::find(header, options, cases).map_err(in_table)?;
+        match cases {
+            CaseSide::Apart(Some(cases)) if self.author == Author::TimedSolver && header.includes(cases) => {
+                let names = header.plain_names();
+                columns.without(|column| cases.find(&names[column]).is_some()).ok_or_else(|| {
+                    Error::Usage(format!(
+                        "{name} repeats the cases' columns, and adds none called moves, steps, result_moves or \
+                         result_steps"
+                    ))
+                })
+            }
+            _ => Ok(columns),
         }
     }
 

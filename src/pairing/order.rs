@@ -1,0 +1,59 @@
+//! The check that answers which go with cases by their order are not for other cases.
+
+use super::key::{CaseKey, Key, KeyColumn};
+use crate::Catalog;
+use crate::io::{Cases, Header, Records};
+use crate::text::quoted;
+
+/// The columns that must agree row by row, each with its name.
+pub(crate) struct OrderCheck(Vec<(String, KeyColumn)>);
+
+/// An answer that is for another case than the one in its place.
+pub(crate) struct Misplaced {
+    /// Its place among the answers that were checked.
+    pub(crate) index: usize,
+    /// The name of the column that shows it.
+    pub(crate) column: String,
+    /// What that column holds, in words that follow "is".
+    pub(crate) difference: String,
+}
+
+impl OrderCheck {
+    /// Checks `id`, `board`, and the name of the cases' `board_column`, as far as both sides have them.
+    /// `cases` is their header, if they are a table.
+    pub(crate) fn new(cases: Option<&Header>, board_column: Option<usize>, answers: &Header) -> Self {
+        let mut names = vec!["id".to_owned(), "board".to_owned()];
+        if let (Some(cases), Some(column)) = (cases, board_column) {
+            names.push(cases.plain_names().swap_remove(column));
+            names.dedup();
+        }
+        let mut keys = Vec::new();
+        for name in names {
+            if let Some(in_cases) = CaseKey::named(&name, cases, board_column)
+                && let Some(in_answers) = answers.find(&name)
+            {
+                keys.push((name, KeyColumn { in_cases, in_answers }));
+            }
+        }
+        Self(keys)
+    }
+
+    /// There must be no more `answers` than `cases`. A key that is empty on either side agrees.
+    pub(crate) fn check(&self, cases: &Cases, answers: &Records, catalog: &Catalog) -> Result<(), Misplaced> {
+        for (name, key) in &self.0 {
+            for (index, answer) in answers.iter().enumerate() {
+                let difference = match (key.in_cases.of(cases, index), key.of_answer(answer, catalog)) {
+                    (Some(Key::Text(ours)), Some(Key::Text(theirs))) if ours != theirs => {
+                        format!("{}, and not {}", quoted(theirs.as_bytes()), quoted(ours.as_bytes()))
+                    }
+                    (Some(ours), Some(theirs)) if ours != theirs => {
+                        format!("another board, {}", quoted(&answer.text(key.in_answers)))
+                    }
+                    _ => continue,
+                };
+                return Err(Misplaced { index, column: name.clone(), difference });
+            }
+        }
+        Ok(())
+    }
+}
