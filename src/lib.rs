@@ -84,8 +84,8 @@ pub use error::{Error, Result};
 pub use generate::{Generated, Recipe};
 pub use grade::{Claim, Extraction, Grade, PartialCredit, Requirement, Rubric, Verdict};
 pub use io::{
-    CaseBatch, CaseColumns, CaseReader, Destination, Format, Input, Output, Span, SpanReader, Template,
-    parse_board, parse_board_with_goal,
+    CaseBatch, CaseColumns, CaseReader, DataFile, Destination, Encoding, Format, Input, Output, Span,
+    SpanReader, Template, parse_board, parse_board_with_goal,
 };
 pub use jobs::{CensusRun, GenerateRun, Package, Ruling, Run, Score, Summary, VerifyRun, merge};
 pub use observer::{Event, Observer};

@@ -19,6 +19,19 @@ pub(crate) fn quoted(text: &[u8]) -> String {
     format!("{shown:?}{}", if text.len() > 32 { "…" } else { "" })
 }
 
+/// Text with its control characters escaped. A file's name or content could otherwise drive the terminal.
+pub(crate) fn printable(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control() {
+            escaped.extend(letter.escape_debug());
+        } else {
+            escaped.push(letter);
+        }
+    }
+    escaped
+}
+
 #[inline]
 fn starts_with_operator(cell: &[u8]) -> bool {
     cell.first().is_some_and(|first| b"=+-@\t\r".contains(first))

@@ -1,11 +1,12 @@
 //! The first cases of an input, as they are written there. Those of Parquet or a JSON document become JSON Lines.
 
 use std::io::{Seek, Write};
+use std::sync::Arc;
 
 use super::input::{TimedInput, temporary_file};
-use crate::io::{Buffer, CaseFile, CaseWriter, Judge, Selection, TableWriter, any_size};
+use crate::io::{CaseFile, CaseWriter, Disk, Judge, RealDisk, Selection, TableWriter, any_size};
 use crate::solver::size_check;
-use crate::{Effort, Error, Format, Input, Job, Observer, Output, Result};
+use crate::{DataFile, Effort, Error, Format, Input, Job, Observer, Output, Result};
 
 const CHUNK_BYTES: usize = 1 << 20;
 
@@ -18,7 +19,8 @@ pub(super) fn excerpt(
     effort: Option<Effort>,
     observer: &dyn Observer,
 ) -> Result<TimedInput> {
-    let mut file = CaseFile::open(Buffer::open_real(&input.files[0])?, input.hints()?, observer)?;
+    let disk: Arc<dyn Disk> = Arc::new(RealDisk);
+    let mut file = CaseFile::at(&DataFile::new(input.files[0].clone()), &input.hints()?, &disk, observer)?;
     let (layout, limit) = (file.layout().clone(), limit.unwrap_or(u64::MAX));
     let check_size = if layout.format.judge().map(Judge::job) == Some(Job::Solvable) {
         any_size
@@ -60,7 +62,11 @@ pub(super) fn excerpt(
     if let Some(message) = (cases < limit && layout.count.is_some()).then(|| file.miscount(&())).flatten() {
         return Err(Error::Miscount(message));
     }
-    let preamble = if layout.count.is_some() { cases.to_string().into() } else { file.preamble().to_vec() };
+    let preamble = match layout.count {
+        Some(_) => cases.to_string().into(),
+        None if as_lines.is_some() => Vec::new(),
+        None => file.preamble().to_vec(),
+    };
     let footer = if file.has_ended() { Vec::new() } else { CaseWriter::new(layout.format, &[]).footer() };
     TimedInput::write(name, input, |out| {
         let mut join = || {

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::error::counted;
 use crate::io::Judge;
-use crate::{Catalog, Error, Format, Goal, Input, Job, Result};
+use crate::{Catalog, Encoding, Error, Format, Goal, Input, Job, Result};
 
 pub(crate) struct TimedInput {
     /// The name of its workload.
@@ -48,7 +48,8 @@ impl TimedInput {
         if cases == 0 {
             return Err(Error::Usage(format!("{name} has no cases to time")));
         }
-        let input = Input { files: vec![file.path().into()], format: Some(format), ..input.clone() };
+        let files = vec![file.path().into()];
+        let input = Input { files, format: Some(format), encoding: Encoding::default(), ..input.clone() };
         let (bytes, text) = digest(file.path())?;
         let mut batch =
             Self { name: name.into(), input, format, cases, bytes, fingerprint: String::new(), file };

@@ -10,8 +10,8 @@ use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueE
 
 use super::values::{Limit, delimiter, effort, jobs, named, seconds, size, steps};
 use crate::{
-    Catalog, CensusRun, Column, Destination, Effort, Error, Format, Goal, Input, Job, Notation, Output,
-    Puzzle,
+    Catalog, CensusRun, Column, Destination, Effort, Encoding, Error, Format, Goal, Input, Job, Notation,
+    Output, Puzzle,
 };
 use crate::{Query, Result, Run, Settings, Shape, Shard, Template};
 
@@ -228,7 +228,7 @@ pub(super) struct InputArgs {
     /// The column that holds the boards, or FIRST..LAST if each cell has a column of its own. A nested field is named with dots, as in metadata.puzzle [default: found from the first rows]
     #[arg(long, value_name = "NAME")]
     board_column: Option<String>,
-    /// The column that holds each case's own goal. In lines or grid input, --goal next takes every second board for the goal of the one before [default: a second column of boards with goal, target or destination in its name]
+    /// The column that holds each case's own goal. In lines or grid input, --goal next takes every second board for the goal of the one before [default: the column goal, or else a second column of boards with goal, target or destination in its name]
     #[arg(long, value_name = "NAME", conflicts_with = "goal")]
     goal_column: Option<String>,
     #[command(flatten)]
@@ -239,6 +239,9 @@ pub(super) struct InputArgs {
     /// The character between the fields of CSV, or the word tab [default: detected from the content]
     #[arg(long, value_name = "CHARACTER", value_parser = delimiter)]
     delimiter: Option<u8>,
+    /// The encoding of text that has no byte order mark, such as gbk, windows-1252 or utf-16le
+    #[arg(long, value_name = "NAME", default_value = "utf-8")]
+    encoding: Encoding,
 }
 
 #[derive(Args)]
@@ -258,9 +261,21 @@ impl InputArgs {
             blank: BlankArg { blank },
             header,
             delimiter,
+            encoding,
         } = self;
         let (goal, shape) = (puzzle.goal(blank.as_deref())?, puzzle.puzzle);
-        Ok(Input { files, format, shape, goal, board_column, goal_column, blank, header, delimiter })
+        Ok(Input {
+            files,
+            format,
+            shape,
+            goal,
+            board_column,
+            goal_column,
+            blank,
+            header,
+            delimiter,
+            encoding,
+        })
     }
 }
 
@@ -321,7 +336,7 @@ impl EffortArg {
 
 #[derive(Args)]
 pub(super) struct AnswerArgs {
-    /// The files of cases. With none, or with -, standard input is read
+    /// The files of cases, or folders of them. With none, or with -, standard input is read
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]

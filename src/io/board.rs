@@ -22,7 +22,7 @@ const MARKED: u32 = NOT_A_NUMBER;
 #[derive(Default)]
 pub(super) struct WrittenBoard {
     pub(super) tiles: Vec<u32>,
-    /// How many tiles each row has. One row is a flat list.
+    /// How many tiles each row has, as [`Catalog::puzzle_for`] takes them.
     pub(super) rows: Vec<usize>,
     /// Whether it has a `.` for no cell.
     pub(super) has_holes: bool,
@@ -68,7 +68,17 @@ fn is_word(byte: u8) -> bool {
 
 /// The words of some text, but for the `.` that stands for no cell.
 pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|&byte| !is_word(byte)).filter(|word| !matches!(*word, b"" | b"."))
+    drawn_cells(text).filter(|&word| word != b".")
+}
+
+/// The words of some text, with `.` among them where there is no cell.
+pub(super) fn drawn_cells(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| !is_word(byte)).filter(|word| !word.is_empty())
+}
+
+/// The lengths of the rows of a board whose size is stated, as [`Catalog::puzzle_for`] takes them.
+pub(super) fn rows_of_size(height: usize, width: usize) -> Vec<usize> {
+    if height == 1 { vec![width, 0] } else { vec![width; height] }
 }
 
 /// `text` without the running index in front of its board, such as `12` or `12:`, if it has one.
@@ -90,6 +100,22 @@ pub(super) fn without_last_number(text: &[u8]) -> Option<&[u8]> {
     let board = text[..text.iter().rposition(|byte| !byte.is_ascii_digit())? + 1].strip_suffix(b" ")?;
     // After a comma or a semicolon, the number is a column of a table.
     (!matches!(board.trim_ascii_end().last()?, b',' | b';')).then_some(board)
+}
+
+/// Whether a board with no break between rows is written as one row, as `1 0 2 3/` and `[[1, 0, 2, 3]]` are, and
+/// not as a flat list.
+#[inline]
+pub(super) fn is_marked_as_row(text: &[u8]) -> bool {
+    match text.trim_ascii() {
+        [.., b'/'] => true,
+        [b'[', inside @ ..] => inside.trim_ascii_start().starts_with(b"["),
+        _ => false,
+    }
+}
+
+/// Whether a word may be a cell of a board whose blank is written in any usual way, or as `mark`.
+pub(super) fn may_be_cell(word: &[u8], mark: Option<&Arc<str>>) -> bool {
+    tile(word).is_some() || BLANK_WORDS.contains(&word) || mark.is_some_and(|mark| mark.as_bytes() == word)
 }
 
 impl WrittenBoard {
@@ -119,6 +145,11 @@ impl WrittenBoard {
         };
         self.tiles.push(cell);
         Ok(())
+    }
+
+    /// Adds the cell that each word of a row names.
+    pub(super) fn push_words(&mut self, row: &[u8]) -> Result<(), String> {
+        words(row).try_for_each(|word| self.push_word(word))
     }
 
     /// Makes each blank a 0, once every cell has been added.
@@ -153,6 +184,17 @@ impl WrittenBoard {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Whether it has at least four cells, a blank, and no tile twice. That makes it a board on some shape.
+    pub(super) fn has_distinct_tiles(&self) -> bool {
+        let mut tiles = Vec::from_iter(self.tiles.iter().filter(|&&tile| tile != 0));
+        let count = tiles.len();
+        tiles.sort_unstable();
+        tiles.dedup();
+        let cells = self.tiles.len();
+        let are_small = tiles.last().is_some_and(|&&highest| (highest as usize) < cells);
+        cells >= 4 && tiles.len() == count && (cells / 2..cells).contains(&count) && are_small
     }
 
     /// If the user has named the blank, gives the cells the labels that they were written with, and returns
@@ -219,6 +261,9 @@ impl WrittenBoard {
         // Semicolons end rows, unless they are all there is between cells.
         if is_one_word_a_row && text.contains(&b';') {
             self.rows = vec![self.tiles.len()];
+        }
+        if self.rows.len() == 1 && is_marked_as_row(text) {
+            self.rows.push(0);
         }
         if self.tiles.is_empty() { Err("the board is empty".into()) } else { Ok(()) }
     }
@@ -335,8 +380,7 @@ impl WrittenBoard {
 /// The words of each row of a board, with `.` among them where there is no cell.
 pub(super) fn drawn_rows(text: &[u8]) -> impl Iterator<Item = Vec<&[u8]>> {
     let rows = text.split(|&byte| matches!(CLASSES[usize::from(byte)], Class::RowEnd | Class::Close));
-    rows.map(|row| Vec::from_iter(row.split(|&byte| !is_word(byte)).filter(|word| !word.is_empty())))
-        .filter(|row| !row.is_empty())
+    rows.map(|row| Vec::from_iter(drawn_cells(row))).filter(|row| !row.is_empty())
 }
 
 /// Whether the tiles of each row that is drawn in full are in the shape's columns. The board must
@@ -376,7 +420,7 @@ pub(crate) fn rows_and_tiles(text: &[u8], catalog: &Catalog) -> Option<(Vec<usiz
         written.restore_labels(&puzzle);
     }
     let rows = if written.rows.len() > 1 {
-        written.rows
+        written.rows.into_iter().filter(|&width| width > 0).collect()
     } else {
         catalog.puzzle_for(&written.rows).ok()?.shape().row_lengths()
     };

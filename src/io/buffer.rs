@@ -6,7 +6,6 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::Disk;
 use super::chunk::{Chunk, Cut, Flaw};
 use super::compression::Decompressed;
 use super::contents::Contents;
@@ -14,12 +13,13 @@ use super::encoding::refuse_binary;
 use super::scan::count_lines;
 use super::source::{FoundParquet, Source};
 use super::table::ParquetFile;
+use super::{Disk, Encoding};
 use crate::{Error, Observer, Result};
 
 /// How much of an input is read to find its format or its header.
 pub(super) const HEAD_BYTES: usize = 1 << 20;
-/// No record is this long: a 4096×4096 board takes an eighth of it.
-const MAX_BUFFERED: usize = 1 << 30;
+/// No record is this long: a 4096×4096 board takes about half of it.
+pub(super) const MAX_BUFFERED: usize = 256 << 20;
 /// The buffer grows by at most this much for one read, so it is never much larger than the input.
 const MAX_GROWTH: usize = 4 << 20;
 /// How long a pipe that has given some text is waited on for the rest of a chunk.
@@ -46,14 +46,22 @@ pub(crate) struct Buffer<R = Source> {
 }
 
 impl Buffer {
-    /// Opens a file, or standard input for `-`.
+    /// Opens a file that slidemill has written.
     pub(crate) fn open(path: &Path, disk: &Arc<dyn Disk>) -> Result<Self> {
         Self::open_as(path, false, disk)
     }
 
+    /// Opens a user's file, or standard input for `-`.
+    pub(crate) fn open_input(path: &Path, encoding: Encoding, disk: &Arc<dyn Disk>) -> Result<Self> {
+        Self::of_source(Source::open(path, false, encoding, disk)?)
+    }
+
     /// The same. If it `is_raw`, the input is neither decompressed nor decoded.
     pub(super) fn open_as(path: &Path, is_raw: bool, disk: &Arc<dyn Disk>) -> Result<Self> {
-        let (name, source) = Source::open(path, is_raw, disk)?;
+        Self::of_source(Source::open(path, is_raw, Encoding::default(), disk)?)
+    }
+
+    fn of_source((name, source): (String, Source)) -> Result<Self> {
         Ok(Self { is_pipe: source.is_pipe(), parquet: source.parquet.clone(), ..Self::new(name, source) })
     }
 
@@ -74,10 +82,11 @@ impl Buffer {
 
 impl<R: Read> Buffer<Contents<R>> {
     /// Opens any stream, which may be the file at `path`. `name` is for messages.
-    pub(super) fn of_stream(stream: R, name: &str, path: Option<&Path>) -> Result<Self> {
+    pub(super) fn of_stream(stream: R, name: &str, encoding: Encoding, path: Option<&Path>) -> Result<Self> {
         let reopen = path.map(|path| move || File::open(path));
         let reopen = reopen.as_ref().map(|reopen| reopen as _);
-        let contents = Decompressed::new(stream).and_then(|stream| Contents::new(stream, name, reopen));
+        let contents =
+            Decompressed::new(stream).and_then(|stream| Contents::new(stream, name, encoding, reopen));
         let buffer = Self::new(name.into(), contents.map_err(Error::reading(name))?);
         buffer.reader.parquet().map(|file| buffer.parquet.set(file));
         Ok(buffer)
@@ -177,7 +186,9 @@ impl<R: Read> Buffer<R> {
             self.data.copy_within(self.start..self.end, 0);
             (self.start, self.end) = (0, self.end - self.start);
         }
-        self.data.resize(self.data.len().max(self.end + length), 0);
+        let size = self.data.len().max(self.end + length);
+        self.data.try_reserve(size - self.data.len())?;
+        self.data.resize(size, 0);
         let read = self.reader.read(&mut self.data[self.end..][..length])?;
         self.is_finished = read == 0;
         if self.is_finished {
@@ -185,6 +196,14 @@ impl<R: Read> Buffer<R> {
         }
         self.end += read.max(1);
         Ok(())
+    }
+
+    /// Takes the text after its first `length` bytes off an input that has been read whole. A line feed stays.
+    pub(super) fn split_off(&mut self, length: usize) -> Vec<u8> {
+        let rest = self.text()[length..].to_vec();
+        self.data[self.start + length] = b'\n';
+        self.end = self.start + length + 1;
+        rest
     }
 
     /// Takes `length` bytes off the front of the text.
@@ -224,7 +243,7 @@ impl<R: Read> Buffer<R> {
                 return Ok(None);
             }
             if text.len() >= MAX_BUFFERED {
-                return Err(self.error(Flaw::at(0, "no record ends within the limit of 1 GiB")));
+                return Err(self.error(Flaw::at(0, "no record ends within the limit of 256 MiB")));
             }
             if text.len() == length {
                 length *= 2;

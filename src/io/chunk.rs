@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::scan::{count_lines, lines};
+use super::scan::{count_lines, lines, whole_lines};
 use crate::{Error, Shard};
 
 /// The longest line or record, outside the judge formats and `grid`.
@@ -28,7 +28,13 @@ impl Cut {
 
     /// A record for each whole line, even an empty one.
     pub(crate) fn of_lines(text: &[u8]) -> Self {
-        Self::of_spans(lines(text).collect(), memchr::memrchr2(b'\n', b'\r', text).map_or(0, |end| end + 1))
+        Self::of_lines_where(text, |_| true)
+    }
+
+    /// A record for each whole line that passes `keep`.
+    pub(super) fn of_lines_where(text: &[u8], keep: impl Fn(&[u8]) -> bool) -> Self {
+        let spans = lines(text).filter(|line| keep(&text[line.clone()]));
+        Self::of_spans(spans.collect(), whole_lines(text).len())
     }
 
     /// Refuses a record of `text` that is over the limit, even one that is still unfinished.

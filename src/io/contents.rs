@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::sync::Arc;
 
 use super::compression::{Decompressed, Peeked, peek};
-use super::encoding::{Decoded, decode};
+use super::encoding::{Decoded, Encoding, decode};
 use super::table::{PARQUET_START, ParquetFile, RowLines};
 
 pub(crate) enum Contents<R> {
@@ -22,13 +22,14 @@ impl<R: Read> Contents<R> {
     pub(super) fn new(
         stream: Decompressed<R>,
         name: &str,
+        encoding: Encoding,
         file: Option<&dyn Fn() -> io::Result<File>>,
     ) -> io::Result<Self> {
         let file = file.filter(|_| matches!(stream, Decompressed::Plain(_)));
         let (start, stream) = peek(stream)?;
         let parquet = match file {
             _ if start != PARQUET_START => {
-                let (text, offset) = decode(stream)?;
+                let (text, offset) = decode(stream, encoding)?;
                 return Ok(Self::Text { text: text.into(), offset: file.and(offset) });
             }
             Some(open) => ParquetFile::open(open()?, name)?,

@@ -1,12 +1,16 @@
 //! Bytes as text, and the binary files that are refused.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::io::{self, Read};
+use std::str::FromStr;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::compression::{Peeked, peek};
+use crate::text::quoted;
+use crate::{Error, Result};
 
 /// How the binary files that people may try begin, and what to call them.
 const BINARY_KINDS: [(&[u8], &str); 14] = [
@@ -28,39 +32,84 @@ const BINARY_KINDS: [(&[u8], &str); 14] = [
 
 pub(super) type Decoded<R> = DecodeReaderBytes<Peeked<R>, Vec<u8>>;
 
-fn unreadable(kind: &str) -> io::Error {
-    let advice =
-        "slidemill reads Parquet, and UTF-8 or UTF-16 text which may be compressed with gzip or zstd";
-    io::Error::new(io::ErrorKind::InvalidData, format!("it is {kind}; {advice}"))
+/// How text that has no byte order mark is stored. It parses from any name in the WHATWG Encoding Standard,
+/// such as `gbk`, `windows-1252` or `utf-16le`. The default is UTF-8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Self(UTF_8)
+    }
 }
 
-/// A stream as UTF-8 with no byte order mark (BOM). If that text is the stream's own bytes, this also returns
-/// where in the stream it starts.
-pub(super) fn decode<R: Read>(stream: R) -> io::Result<(Decoded<R>, Option<u64>)> {
+impl FromStr for Encoding {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        encoding_rs::Encoding::for_label_no_replacement(name.as_bytes()).map(Self).ok_or_else(|| {
+            let advice = "write a name such as utf-8, gbk, windows-1252 or utf-16le";
+            Error::Usage(format!("{name:?} is not a known encoding: {advice}"))
+        })
+    }
+}
+
+impl fmt::Display for Encoding {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.0.name())
+    }
+}
+
+/// A stream as UTF-8 with no byte order mark. Bytes that should be UTF-8 and are not stay as they are.
+///
+/// If the text is the stream's own bytes, this also returns where in the stream it starts.
+pub(super) fn decode<R: Read>(stream: R, named: Encoding) -> io::Result<(Decoded<R>, Option<u64>)> {
     let (start, stream) = peek(stream)?;
-    // The decoder goes by the BOM. UTF-16 without one is a released input, so it is named here.
-    let encoding = match start[..] {
-        [0xFF, 0xFE, 0, 0] | [0, 0, 0xFE, 0xFF] => return Err(unreadable("UTF-32")),
-        [1..=255, 0, 1..=255, 0] => Some(UTF_16LE),
-        [0, 1..=255, 0, 1..=255] => Some(UTF_16BE),
-        _ => None,
-    };
-    let (source, mark) = Encoding::for_bom(&start).unwrap_or((encoding.unwrap_or(UTF_8), 0));
-    let text =
-        DecodeReaderBytesBuilder::new().encoding(encoding).utf8_passthru(true).strip_bom(true).build(stream);
-    Ok((text, (source == UTF_8).then_some(mark as u64)))
+    let (encoding, mark) = encoding_rs::Encoding::for_bom(&start).unwrap_or((named.0, 0));
+    let is_utf8 = encoding == UTF_8;
+    let text = DecodeReaderBytesBuilder::new()
+        .encoding((!is_utf8).then_some(encoding))
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(stream);
+    Ok((text, is_utf8.then_some(mark as u64)))
 }
 
-/// Refuses an input that starts as a known binary file does, or has a NUL byte within its first line.
+/// Refuses an input that starts as a known binary file does, or has a NUL byte amid its first line or its line
+/// break, as UTF-16 has.
 pub(super) fn refuse_binary(head: &[u8]) -> io::Result<()> {
-    let first_line = head.iter().take(1024).take_while(|byte| !b"\r\n".contains(byte));
-    let has_inner_nul = first_line.skip_while(|&&byte| byte != 0).any(|&byte| byte != 0);
-    let known = BINARY_KINDS.iter().find(|(start, _)| head.starts_with(start)).map(|(_, kind)| *kind);
-    known.or(has_inner_nul.then_some("a binary file")).map_or(Ok(()), |kind| Err(unreadable(kind)))
+    let refuse = |cause: String| Err(io::Error::new(io::ErrorKind::InvalidData, cause));
+    if let Some((_, kind)) = BINARY_KINDS.iter().find(|(start, _)| head.starts_with(start)) {
+        return refuse(format!(
+            "it is {kind}; slidemill reads Parquet, and text which may be compressed with gzip or zstd"
+        ));
+    }
+    let line_end = memchr::memchr2(b'\n', b'\r', head).unwrap_or(head.len());
+    let start = head.iter().take(line_end.min(1024) + 3);
+    if start.skip_while(|&&byte| byte != 0).any(|&byte| byte != 0) {
+        return refuse(
+            "it is a binary file, or text that needs --encoding, such as --encoding utf-16le".into(),
+        );
+    }
+    Ok(())
 }
 
-/// A field of an input as a string. CSV passes through in any encoding, but JSON and Python need
-/// Unicode, and a field that is not UTF-8 is taken as Windows-1252, which spreadsheets save.
+/// Refuses a field that must become text, and is not UTF-8.
+pub(crate) fn check_text(field: &[u8]) -> Result<(), String> {
+    match str::from_utf8(field) {
+        Ok(_) => Ok(()),
+        Err(error) => Err(not_utf8(&field[error.valid_up_to()..])),
+    }
+}
+
+/// The cause of an error at the start of `bytes`, which are not UTF-8.
+pub(super) fn not_utf8(bytes: &[u8]) -> String {
+    let word = bytes.split(u8::is_ascii_whitespace).next().unwrap_or(bytes);
+    let advice = "name the file's encoding with --encoding, such as windows-1252 or gbk";
+    format!("the text at {} is not UTF-8: {advice}", quoted(word))
+}
+
+/// A field as a string. Only a name or a message may lose bytes in this way: data has passed [`check_text`].
 pub(crate) fn field_string(field: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(field).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(field).0, Cow::from)
+    String::from_utf8_lossy(field)
 }

@@ -64,7 +64,7 @@ fn as_drawn(written: &WrittenBoard, drawing: &str) -> Result<Puzzle, PuzzleError
     let rows: Vec<Vec<bool>> = if written.has_holes {
         drawn_rows(drawing.as_bytes()).map(|row| row.iter().map(|&word| word != b".").collect()).collect()
     } else {
-        written.rows.iter().map(|&width| vec![true; width]).collect()
+        written.rows.iter().filter(|&&width| width > 0).map(|&width| vec![true; width]).collect()
     };
     let cells_of =
         |row: usize| rows[row].iter().enumerate().filter(|cell| *cell.1).map(move |(col, _)| (row, col));

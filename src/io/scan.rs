@@ -245,6 +245,11 @@ pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// The text up to the end of its last whole line.
+pub(super) fn whole_lines(text: &[u8]) -> &[u8] {
+    &text[..memchr::memrchr2(b'\n', b'\r', text).map_or(0, |end| end + 1)]
+}
+
 /// A line without its `#` comment.
 #[inline]
 pub(super) fn uncommented(line: &[u8]) -> &[u8] {

@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use crossbeam::channel::{Receiver, RecvTimeoutError, bounded};
 
-use super::Disk;
 use super::compression::Decompressed;
 use super::contents::Contents;
 use super::table::ParquetFile;
+use super::{Disk, Encoding};
 use crate::{Error, Result};
 
 pub(crate) const STANDARD_INPUT: &str = "-";
@@ -44,7 +44,12 @@ pub(crate) struct Source {
 
 impl Source {
     /// Opens an input, and returns it with its name for messages. If it `is_raw`, its bytes are its text.
-    pub(super) fn open(path: &Path, is_raw: bool, disk: &Arc<dyn Disk>) -> Result<(String, Self)> {
+    pub(super) fn open(
+        path: &Path,
+        is_raw: bool,
+        encoding: Encoding,
+        disk: &Arc<dyn Disk>,
+    ) -> Result<(String, Self)> {
         let is_standard = path == Path::new(STANDARD_INPUT);
         let name = if is_standard { "stdin".into() } else { path.display().to_string() };
         let (is_pipe, bytes_read) = (file_size(path)?.is_none(), Arc::new(AtomicU64::new(0)));
@@ -53,7 +58,7 @@ impl Source {
             let (path, name, parquet) = (path.to_owned(), name.clone(), parquet.clone());
             move |stream| {
                 let reopen = || File::open(&path);
-                let contents = Contents::new(stream, &name, (!is_pipe).then_some(&reopen as _))?;
+                let contents = Contents::new(stream, &name, encoding, (!is_pipe).then_some(&reopen as _))?;
                 contents.parquet().map(|file| parquet.set(file));
                 Ok(contents)
             }

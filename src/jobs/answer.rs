@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::Resources;
 use super::inputs::{CaseChunk, Inputs};
 use super::output::{Emit, JobOutput, OutputChunk, Summary, table_framing};
-use crate::io::{CaseFile, Cases, Judge, Layout, TableWriter};
+use crate::io::{CaseFile, Cases, Judge, JudgeText, Layout, TableWriter};
 use crate::pipeline::{Framing, Identity};
 use crate::results::{GoalHint, StepRows};
 use crate::solver::Context;
@@ -125,7 +125,13 @@ impl Run {
     ) -> Result<Summary> {
         let asked = self.output.or(self.template.as_ref().map(|_| Output::Judge));
         let (mut hints, format) = (self.input.hints()?, self.destination.output(asked)?);
-        (hints.job, hints.has_judge_text) = (self.job, format == Output::Judge && self.template.is_none());
+        hints.job = self.job;
+        if format == Output::Judge && self.template.is_none() {
+            hints.judge_text = JudgeText::Written;
+        }
+        if self.job == Job::Solve && self.max_steps.is_none() {
+            hints.wants_judge_rules = |judge| judge.max_steps().is_some();
+        }
         let job =
             self.batch_job(&self.template.as_ref().map_or(self.columns.clone(), Template::columns), None)?;
         hints.catalog.fixed().map(|puzzle| job.check(puzzle)).transpose()?;
@@ -204,7 +210,8 @@ impl Run {
         observer: &dyn Observer,
     ) -> Result<(Task, Vec<u8>)> {
         let judge = layout.format.judge().filter(|judge| judge.job() == self.job);
-        let max_steps = self.max_steps.unwrap_or(judge.and_then(Judge::max_steps));
+        let with_rules = judge.and(layout.judge_with_rules());
+        let max_steps = self.max_steps.unwrap_or(with_rules.and_then(Judge::max_steps));
         let job = |columns: &[Column]| self.batch_job(columns, max_steps);
         if let Some(template) = &self.template {
             return Ok((
@@ -230,7 +237,7 @@ impl Run {
             ))),
             _ => {
                 let job = job(&self.columns_for(layout))?;
-                let writer = TableWriter::new(format, layout.table(), &job.names());
+                let writer = TableWriter::new(format, layout.own_columns(), &job.names());
                 let header = writer.header();
                 Ok((Task { job, writer: Writer::Table(writer) }, header))
             }

@@ -1,19 +1,19 @@
 //! The reader's half of a job: opens each input in turn, and cuts the cases that are due into chunks.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Resources;
 use super::output::{MAX_MESSAGES, OutputChunk, Work};
 use crate::io::{
-    Buffer, CaseFile, Cases, Chunk, Hints, Judge, Layout, Selection, SizeCheck, TableWriter, file_size,
+    CaseFile, Cases, Chunk, Hints, Judge, JudgeText, Layout, Selection, SizeCheck, Table, TableWriter,
+    file_size,
 };
 use crate::pipeline::{Digest, Progress, StreamDigest};
 use crate::results::CaseRows;
 use crate::solver::Context;
-use crate::{Error, Format, Input, Observer, Output, Result, Shard};
+use crate::{DataFile, Error, Format, Input, Observer, Output, Result, Shard};
 
 /// Makes a job's task for an input that has just been opened, with the header that its output needs.
 pub(super) type Prepare<'a, T> = &'a (dyn Fn(&CaseFile) -> Result<(T, Vec<u8>)> + Sync);
@@ -23,6 +23,8 @@ pub(super) struct OpenInput<T> {
     pub(super) name: String,
     pub(super) layout: Layout,
     pub(super) task: T,
+    /// Whether its own columns must become text, as they must for any output but CSV.
+    needs_text: bool,
 }
 
 /// Some cases as text, and where they stand in the run.
@@ -43,9 +45,11 @@ impl<T> CaseChunk<T> {
         self.input.layout.parse(&self.chunk, self.selection, check_size)
     }
 
-    /// Refuses JSON objects with a key that `writer` has no place for.
+    /// Refuses JSON objects with a key that `writer` has no place for, and bytes that it cannot write.
     pub(super) fn check_keys(&self, cases: &Cases, writer: &TableWriter) -> Result<()> {
         let checked = if writer.keeps_objects() { Ok(()) } else { cases.records.check_keys() };
+        let checked =
+            checked.and_then(|()| if self.input.needs_text { cases.records.check_text() } else { Ok(()) });
         checked.map_err(|flaw| self.chunk.error(&self.input.name, flaw))
     }
 
@@ -99,10 +103,12 @@ pub(super) struct Inputs<'a, T> {
     prepare: Prepare<'a, T>,
     resources: &'a Resources,
     shard: Shard,
-    unopened: VecDeque<PathBuf>,
+    unopened: VecDeque<DataFile>,
     current: Option<(CaseFile, Arc<OpenInput<T>>)>,
     /// The first input with any content, and the header that it gave the output.
     first: Option<(Arc<OpenInput<T>>, Vec<u8>)>,
+    /// For each header so far, the first input that has it, and that input's columns of boards and of goals.
+    chosen: HashMap<Vec<String>, (String, [Vec<usize>; 2])>,
     /// The header of an empty input, in case there is no other.
     fallback_header: Vec<u8>,
     ready: VecDeque<Work<CaseChunk<T>>>,
@@ -124,17 +130,19 @@ impl<'a, T> Inputs<'a, T> {
         prepare: Prepare<'a, T>,
         resources: &'a Resources,
     ) -> Result<Self> {
+        let files = input.data_files()?;
         let sizes: Vec<Option<u64>> =
-            input.paths().iter().map(|path| file_size(path)).collect::<Result<_>>()?;
+            files.iter().map(|file| file_size(&file.path)).collect::<Result<_>>()?;
         Ok(Self {
             hints,
             format,
             prepare,
             resources,
             shard: Shard::WHOLE,
-            unopened: input.paths().into(),
+            unopened: files.into(),
             current: None,
             first: None,
+            chosen: HashMap::new(),
             fallback_header: Vec::new(),
             ready: VecDeque::new(),
             cases: 0,
@@ -170,8 +178,8 @@ impl<'a, T> Inputs<'a, T> {
         while self.ready.is_empty() || !self.piped.is_confirmed() {
             if let Some((file, input)) = self.current.take() {
                 self.cut(file, input, observer)?;
-            } else if let Some(path) = self.unopened.pop_front() {
-                self.open(&path, observer)?;
+            } else if let Some(file) = self.unopened.pop_front() {
+                self.open(&file, observer)?;
             } else {
                 self.piped.confirm()?;
                 let header = std::mem::take(&mut self.fallback_header);
@@ -182,22 +190,29 @@ impl<'a, T> Inputs<'a, T> {
         Ok(self.ready.pop_front())
     }
 
-    fn open(&mut self, path: &Path, observer: &dyn Observer) -> Result<()> {
-        let file = CaseFile::open(Buffer::open(path, &self.resources.disk)?, self.hints.clone(), observer)?;
+    fn open(&mut self, data: &DataFile, observer: &dyn Observer) -> Result<()> {
+        let file = CaseFile::at(data, &self.hints, &self.resources.disk, observer)?;
+        let needs_text = self.format.is_json() || self.format == Output::Parquet;
+        if needs_text {
+            file.check_header_text()?;
+        }
         let (task, header) = (self.prepare)(&file)?;
-        let input = Arc::new(OpenInput { name: file.name().into(), layout: file.layout().clone(), task });
+        let input =
+            Arc::new(OpenInput { name: file.name().into(), layout: file.layout().clone(), task, needs_text });
         match &self.first {
             _ if file.is_empty() => self.fallback_header = header,
             Some((first, first_header)) => self.refuse_mismatch(first, &input, header != *first_header)?,
             None => {
-                // Unless their objects are written as they are, later JSON inputs must fit the columns of the first.
-                let table =
-                    input.layout.table().filter(|table| table.has_objects() && !self.format.is_json());
-                self.hints.keys = table.map(|table| table.header().clone());
+                // Later inputs that name their own columns must fit those of the first, unless their objects are
+                // written as they are.
+                let keeps_objects = |table: &&Table| table.has_objects() && self.format.is_json();
+                let table = input.layout.table().filter(|table| table.is_json() && !keeps_objects(table));
+                self.hints.keys = table.map(|table| table.header().own());
                 self.ready.push_back(Work::Ready(OutputChunk::header(header.clone())));
                 self.first = Some((input.clone(), header));
             }
         }
+        self.refuse_other_columns(&file)?;
         if file.buffer().is_pipe() {
             self.piped.check(file.preamble())?;
         }
@@ -214,9 +229,9 @@ impl<'a, T> Inputs<'a, T> {
     ) -> Result<()> {
         let formats = [first.layout.format, input.layout.format];
         let names =
-            |input: &OpenInput<T>| input.layout.table().map(|table| table.header().own().plain_names());
+            |input: &OpenInput<T>| input.layout.own_columns().map(|table| table.header().own().plain_names());
         let what = match self.format {
-            Output::Judge if !self.hints.has_judge_text => return Ok(()),
+            Output::Judge if self.hints.judge_text == JudgeText::None => return Ok(()),
             Output::Judge if formats[0] != formats[1] => "are of different judges",
             _ if (headers_differ || formats == [Format::Csv; 2]) && names(first) != names(input) => {
                 "have different headers"
@@ -226,9 +241,33 @@ impl<'a, T> Inputs<'a, T> {
         Err(Error::Usage(format!("{} and {} {what}: run them one at a time", first.name, input.name)))
     }
 
+    /// Refuses a table whose first rows put its boards or goals in other columns than an earlier one with the same
+    /// header has them in. The files of a folder are one table, which must not be read in two ways.
+    fn refuse_other_columns(&mut self, file: &CaseFile) -> Result<()> {
+        let Some(table) = file.layout().table().filter(|_| !file.buffer().text().trim_ascii().is_empty())
+        else {
+            return Ok(());
+        };
+        let Some(columns) = file.layout().case_columns() else { return Ok(()) };
+        let chosen = [columns.boards.clone(), columns.goals.clone()];
+        let earlier = self.chosen.entry(table.header().own().plain_names());
+        let (name, earlier) = earlier.or_insert_with(|| (file.name().into(), chosen.clone()));
+        for (place, option) in ["--board-column", "--goal-column"].into_iter().enumerate() {
+            if earlier[place] != chosen[place] {
+                let what = ["boards", "goals"][place];
+                let files = format!("{name} and {}", file.name());
+                return Err(Error::Usage(format!(
+                    "{files} seem to have their {what} in different columns: give {option}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
     /// Cuts one chunk, or finishes the input.
     fn cut(&mut self, mut file: CaseFile, input: Arc<OpenInput<T>>, observer: &dyn Observer) -> Result<()> {
         let Some(chunk) = file.next_chunk(self.resources.chunk_bytes, usize::MAX, observer)? else {
+            file.confirm_judge()?;
             self.finish(&file, observer);
             return Ok(());
         };

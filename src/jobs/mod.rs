@@ -25,7 +25,7 @@ pub use verify::{Ruling, Score, VerifyRun};
 
 use crate::io::{Disk, RealDisk};
 use crate::pipeline::Identity;
-use crate::{Format, Input, Notation, Output};
+use crate::{Encoding, Format, Input, Notation, Output};
 
 /// The threads, chunk size and disk of a run. Tests shrink the chunks and break the disk.
 #[derive(Clone)]
@@ -61,6 +61,10 @@ impl Identity {
         self.set("--board-column", input.board_column.as_ref());
         self.set("--goal-column", input.goal_column.as_ref());
         input.spelling_options().into_iter().for_each(|(option, value)| self.set(option, value));
+        self.set("--encoding", (input.encoding != Encoding::default()).then_some(input.encoding));
+        let in_folders = input.data_files().unwrap_or_default().into_iter().flat_map(|file| file.columns);
+        let folder_columns = Vec::from_iter(in_folders);
+        self.set("the names of folders", (!folder_columns.is_empty()).then(|| format!("{folder_columns:?}")));
         self.set("--columns", (!columns.is_empty()).then(|| columns.join(",")));
         self.set("--notation", notation.map(Notation::name));
     }

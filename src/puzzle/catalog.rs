@@ -13,6 +13,8 @@ const MAX_REMEMBERED_CELLS: usize = 1 << 20;
 #[derive(Debug)]
 pub struct Catalog {
     goal: Goal,
+    /// The shape that the user has named.
+    shape: Option<Shape>,
     fixed: Option<Puzzle>,
     blank: Option<Arc<str>>,
     known: Mutex<Known>,
@@ -29,13 +31,13 @@ impl Catalog {
     /// With no `shape` and no drawn goal, a board's shape comes from its rows as written, or else
     /// from its cell count: a square, or 13 for the diamond.
     pub fn new(shape: Option<Shape>, goal: Goal) -> Result<Self, PuzzleError> {
-        let fixed = match (shape, &goal) {
+        let fixed = match (shape.clone(), &goal) {
             (_, Goal::Next) => return Err(Goal::not_one_goal()),
             (Some(shape), _) => Some(Puzzle::new(shape, &goal)?),
             (None, Goal::Drawn(puzzle)) => Some(puzzle.clone()),
             (None, _) => None,
         };
-        Ok(Self { goal, fixed, blank: None, known: Mutex::default() })
+        Ok(Self { goal, shape, fixed, blank: None, known: Mutex::default() })
     }
 
     /// The same, for boards that are written with `mark` for the blank. Their tiles may count from 0, and
@@ -52,6 +54,21 @@ impl Catalog {
         Ok(Self { blank: (mark != "0").then(|| mark.into()), ..self })
     }
 
+    /// The same, for boards that their input says have this shape.
+    pub(crate) fn on(&self, shape: Shape) -> Result<Self, PuzzleError> {
+        if let Some(named) = self.shape.as_ref().filter(|&named| *named != shape) {
+            let message = format!("the input says that the board is {shape}, but --puzzle is {named}");
+            return Err(PuzzleError::new(PuzzleErrorKind::Board, message));
+        }
+        Ok(Self { blank: self.blank.clone(), ..Self::new(Some(shape), self.goal.clone())? })
+    }
+
+    /// The same shape and blank, with another goal.
+    pub(crate) fn with_goal(&self, goal: Goal) -> Result<Self, PuzzleError> {
+        let shape = self.fixed.as_ref().map(|puzzle| puzzle.shape().clone());
+        Ok(Self { blank: self.blank.clone(), ..Self::new(shape, goal)? })
+    }
+
     pub(crate) fn blank(&self) -> Option<&Arc<str>> {
         self.blank.as_ref()
     }
@@ -61,7 +78,8 @@ impl Catalog {
         self.fixed.as_ref()
     }
 
-    /// The puzzle of a board written in rows of these lengths. One row is a flat list.
+    /// The puzzle of a board written in rows of these lengths. One length alone is a flat list, so a board
+    /// that really has one row is given as that row and an empty one.
     pub fn puzzle_for(&self, rows: &[usize]) -> Result<Puzzle, PuzzleError> {
         let cells: usize = rows.iter().sum();
         let refuse = |message: &str| Err(PuzzleError::new(PuzzleErrorKind::Board, message));
@@ -76,6 +94,7 @@ impl Catalog {
                     "{cells} cells make no square: name the shape with --puzzle, or put / between rows"
                 ));
             }
+            [_, 0] => Shape::rectangle(1, cells)?,
             [first, rest @ ..] if rest.iter().all(|row| row == first) => {
                 Shape::rectangle(rows.len(), *first)?
             }
@@ -102,9 +121,11 @@ impl Puzzle {
     /// Refuses a board written in rows of these lengths, unless it has this puzzle's shape.
     pub(crate) fn check_rows(&self, rows: &[usize]) -> Result<(), PuzzleError> {
         let (shape, cells, wanted) = (self.shape(), rows.iter().sum::<usize>(), self.cells());
+        let is_filled = |width: &&usize| **width > 0;
         let message = if cells != wanted {
             format!("{cells} cells, but a board of {shape} has {wanted}")
-        } else if rows.len() > 1 && !shape.widths().iter().filter(|&&width| width > 0).eq(rows) {
+        } else if rows.len() > 1 && !shape.widths().iter().filter(is_filled).eq(rows.iter().filter(is_filled))
+        {
             format!("the rows as written are not those of {shape}")
         } else {
             return Ok(());
@@ -116,6 +137,6 @@ impl Puzzle {
 impl Default for Catalog {
     /// Any shape, with its usual goal.
     fn default() -> Self {
-        Self { goal: Goal::Usual, fixed: None, blank: None, known: Mutex::default() }
+        Self { goal: Goal::Usual, shape: None, fixed: None, blank: None, known: Mutex::default() }
     }
 }

@@ -1,8 +1,11 @@
 //! Tells an input's format from its head, by a list of rules.
 
+use super::doubts::refuse_doubts;
 use super::head::{Extent, HEAD_LINES, Head};
-use super::layout::Layout;
-use crate::io::board::words;
+use super::heading::is_numbered_heading;
+use super::{JudgeText, Layout};
+use crate::io::Record;
+use crate::io::board::{is_marked_as_row, words};
 use crate::io::chunk::{Flaw, MAX_RECORD};
 use crate::io::judges::Judge;
 use crate::io::scan::{next_token, tile};
@@ -11,7 +14,8 @@ use crate::{Format, Job, Shape};
 
 /// Each rule gives a format or passes, and the first that gives one decides. If none does, the input
 /// is `lines`, whose cases will be invalid.
-const RULES: [fn(&Head) -> Option<Format>; 19] = [
+const RULES: [fn(&Head) -> Option<Format>; 22] = [
+    cases_within_an_object,
     named_by_the_user,
     parquet_file,
     json_objects,
@@ -19,11 +23,13 @@ const RULES: [fn(&Head) -> Option<Format>; 19] = [
     table_with_a_named_part,
     pairs_of_boards,
     rows_of_the_diamond,
+    grid_with_goals,
     grid_whose_first_line_passes_for_a_header,
     table_with_header_and_boards,
     judge_that_the_answers_are_for,
     grid_in_a_slow_pipe,
     judge_whose_count_or_end_mark_fits,
+    boards_of_the_named_puzzle_after_a_count,
     lines_or_grid,
     table_with_a_usual_name,
     bad_grid_whose_first_row_passes_for_a_board,
@@ -32,6 +38,10 @@ const RULES: [fn(&Head) -> Option<Format>; 19] = [
     judge_input_without_cases,
     rows_of_a_huge_or_bad_board,
 ];
+
+fn cases_within_an_object(head: &Head) -> Option<Format> {
+    head.hints.document.as_ref().map(|_| Format::Json)
+}
 
 fn named_by_the_user(head: &Head) -> Option<Format> {
     head.hints.format
@@ -45,11 +55,14 @@ fn json_objects(head: &Head) -> Option<Format> {
     Dialect::of_json(head.text).map(|dialect| dialect.format())
 }
 
-/// Lines and grids may have brackets too, and are taken if they read as well.
+/// Lines and grids may have brackets too, and are taken if they read as well. But an input that is one list
+/// within a list is an array of one flat board, and not a board of one row.
 fn json_boards(head: &Head) -> Option<Format> {
     let is_better = || {
         let share = valid_share(head, Format::Json);
-        share > 0.5 && share > valid_share(head, Format::Lines) && share > valid_share(head, Format::Grid)
+        let is_lone_list = matches!(head.lines[..], [line] if is_marked_as_row(line));
+        let others = [Format::Lines, Format::Grid].map(|format| valid_share(head, format));
+        share > 0.5 && (is_lone_list || others.iter().all(|&other| share > other))
     };
     let is_empty = || head.text.iter().filter(|byte| !byte.is_ascii_whitespace()).eq(b"[]");
     (head.text.trim_ascii_start().starts_with(b"[") && (is_empty() || is_better())).then_some(Format::Json)
@@ -79,17 +92,24 @@ fn rows_of_the_diamond(head: &Head) -> Option<Format> {
     }
 }
 
+/// A field of a table may have such a heading too, as a prompt does.
+fn grid_with_goals(head: &Head) -> Option<Format> {
+    (head.has_goal_heading() && !head.sample().has_several_columns()).then_some(Format::Grid)
+}
+
 /// That line is a heading or the row `1,2,3,4`, and a later row of four passes for a 2x2 board.
 fn grid_whose_first_line_passes_for_a_header(head: &Head) -> Option<Format> {
     let is_better = || valid_share(head, Format::Grid) > valid_share(head, Format::Csv).max(0.5);
-    (head.sample().is_plain_table() && is_better()).then_some(Format::Grid)
+    (table_with_header_and_boards(head).is_some() && is_better()).then_some(Format::Grid)
 }
 
 fn table_with_header_and_boards(head: &Head) -> Option<Format> {
-    head.sample().is_plain_table().then_some(Format::Csv)
+    let is_heading = |header: Record| header.width() == 1 && is_numbered_heading(header.field(0), None);
+    let sample = head.sample();
+    (sample.is_plain_table() && !sample.header().is_some_and(is_heading)).then_some(Format::Csv)
 }
 
-/// Judge text needs a judge, so here one will do even if its count is wrong.
+/// Writing judge text needs a judge, so here one will do even if its count is wrong.
 fn judge_that_the_answers_are_for(head: &Head) -> Option<Format> {
     expected_judges(head).into_iter().find(|&format| is_mostly_valid(head, format))
 }
@@ -104,9 +124,16 @@ fn grid_in_a_slow_pipe(head: &Head) -> Option<Format> {
 /// Before the input's end is seen, nearly any count fits. So it must then stand on a line of its own.
 fn judge_whose_count_or_end_mark_fits(head: &Head) -> Option<Format> {
     let is_convincing = head.extent == Extent::Whole || head.widths.first() == Some(&1);
+    judges(head).find(|&format| is_convincing && fits(head, format) && is_mostly_valid(head, format))
+}
+
+/// A first number that does not fit as a count may be the size of a board.
+fn boards_of_the_named_puzzle_after_a_count(head: &Head) -> Option<Format> {
     let may_be_counted = head.widths.first() == Some(&1) && head.hints.catalog.blank().is_none();
-    let mut formats = judges(head).filter(|_| is_convincing).chain(may_be_counted.then_some(Format::Counted));
-    formats.find(|&format| fits(head, format) && is_mostly_valid(head, format))
+    let is_counted = may_be_counted
+        && is_mostly_valid(head, Format::Counted)
+        && (fits(head, Format::Counted) || valid_share(head, Format::Grid) < 1.0);
+    is_counted.then_some(Format::Counted)
 }
 
 fn lines_or_grid(head: &Head) -> Option<Format> {
@@ -144,7 +171,7 @@ fn table_without_header_or_valid_board(head: &Head) -> Option<Format> {
 
 fn judge_input_without_cases(head: &Head) -> Option<Format> {
     match head.text.trim_ascii() {
-        _ if !head.hints.has_judge_text => None,
+        _ if head.hints.judge_text == JudgeText::None => None,
         b"-1" => Some(Format::Aoj0190),
         text => (text == b"0" || head.lines.is_empty()).then(|| Judge::asking(head.hints.job).format),
     }
@@ -172,15 +199,35 @@ fn judges(head: &Head) -> impl Iterator<Item = Format> {
     all.into_iter().filter(|_| head.starts_with_number() && head.hints.catalog.blank().is_none())
 }
 
-/// If the answers are judge text, the judges that ask their question. Those that fit come first.
+/// If judge text is to be written, the judges that ask its question.
 fn expected_judges(head: &Head) -> Vec<Format> {
+    if head.hints.judge_text == JudgeText::Written { judges_of_the_job(head) } else { Vec::new() }
+}
+
+/// The judges that ask the job's question. Those that fit come first.
+fn judges_of_the_job(head: &Head) -> Vec<Format> {
     let asks_job = |format: &Format| format.judge().is_some_and(|judge| judge.job() == head.hints.job);
-    let all = judges(head)
-        .chain([Format::Poj1077])
-        .filter(|_| head.hints.has_judge_text && head.hints.catalog.blank().is_none());
+    let all = judges(head).chain([Format::Poj1077]).filter(|_| head.hints.catalog.blank().is_none());
     let mut formats = Vec::from_iter(all.filter(asks_job));
     formats.sort_by_cached_key(|&format| !fits(head, format));
     formats
+}
+
+/// The judge whose text is being graded, if that judge reads the same boards as the `format` that they have been
+/// found in. So the answers never change what the cases are.
+fn judge_of_the_graded_text(head: &Head, format: Format) -> Option<Format> {
+    let is_known =
+        head.hints.format.is_some() || format.judge().is_some_and(|judge| judge.job() == head.hints.job);
+    if head.hints.judge_text != JudgeText::Graded || is_known || format.as_output().is_some() {
+        return None;
+    }
+    let boards = head.trial_boards(&head.layout(format).ok()?);
+    judges_of_the_job(head).into_iter().find(|&judge| {
+        let theirs = head.layout(judge).map(|layout| head.trial_boards(&layout)).unwrap_or_default();
+        // Two readings may leave different last cases unfinished where a trial ends.
+        let are_same = (0..boards.len().min(theirs.len())).all(|case| boards.get(case) == theirs.get(case));
+        are_same && fits(head, judge) && is_mostly_valid(head, judge)
+    })
 }
 
 fn fits(head: &Head, format: Format) -> bool {
@@ -198,6 +245,7 @@ fn is_mostly_valid(head: &Head, format: Format) -> bool {
 /// The layout of an input, or `None` if more of it must be seen.
 pub(super) fn detect(head: &Head) -> Result<Option<Layout>, Flaw> {
     let format = RULES.iter().find_map(|rule| rule(head)).unwrap_or(Format::Lines);
+    let format = judge_of_the_graded_text(head, format).unwrap_or(format);
     let layout = head.layout(format);
     let needs_more = match head.extent {
         _ if head.hints.parquet.is_some() => false,
@@ -209,10 +257,22 @@ pub(super) fn detect(head: &Head) -> Result<Option<Layout>, Flaw> {
         return Ok(None);
     }
     let rows = format.judge().map(|judge| judge.rows).filter(|rows| !rows.is_empty());
-    match rows.and_then(|rows| head.hints.catalog.puzzle_for(rows).err()) {
-        Some(error) => Err(Flaw::at(0, format!("the format does not fit --puzzle or --goal: {error}"))),
-        None => layout.map(Some),
+    if let Some(error) = rows.and_then(|rows| head.hints.catalog.puzzle_for(rows).err()) {
+        return Err(Flaw::at(0, format!("the format does not fit --puzzle or --goal: {error}")));
     }
+    let mut layout = layout?;
+    refuse_doubts(head, &layout)?;
+    layout.is_judge_sure = is_judge_sure(head, &layout);
+    layout.add_folders(head.hints).map_err(|cause| Flaw::at(0, format!("in its folders: {cause}")))?;
+    Ok(Some(layout))
+}
+
+/// A judge that is only guessed needs a count or an end mark that fits, if its input has either. Until the end of
+/// a long input is seen, a count is taken to fit, and an end mark to be missing.
+fn is_judge_sure(head: &Head, layout: &Layout) -> bool {
+    let Some(judge) = layout.format.judge() else { return false };
+    let is_mark_unseen = judge.end_mark().is_some() && head.extent != Extent::Whole;
+    head.hints.names_judge() || (head.fits(layout) && !is_mark_unseen)
 }
 
 /// Whether the head has shown no valid board because it ends within a long record.
@@ -319,7 +379,7 @@ mod tests {
             ("id,board\n1,123406758\n", "csv"),
             ("Week 3\n\nid;state\n1;FLAT", "csv"),
             ("start\nFLAT", "csv"),
-            ("0,1,2,3\n1,2,0,3\n", "csv"),
+            ("0,1,2,3\n1,2,0,3\n", "error"),
             ("id,0,1,2,3\na,1,2,0,3\n", "csv"),
             ("a,FLATb,FLAT", "csv"),
             ("id,board\n", "csv"),
@@ -367,7 +427,7 @@ mod tests {
             (Job::Solvable, "0\n", "hdu3600"),
             (Job::Solvable, "FLAT", "lines"),
         ] {
-            let hints = Hints { job, has_judge_text: true, ..Input::default().hints().unwrap() };
+            let hints = Hints { job, judge_text: JudgeText::Written, ..Input::default().hints().unwrap() };
             assert_eq!(detected(text, Extent::Whole, &hints), format, "{text:?}");
         }
     }
@@ -382,7 +442,7 @@ mod tests {
             ("0 1/2 3\n", "lines"),
             ("123456708\n", "lines"),
             ("0,1,2,3,4,5,6,7,8\n", "wait"),
-            ("0,1,2,3,4,5,6,7,8\n1,0,2,3,4,5,6,7,8\n", "csv"),
+            ("0,1,2,3,4,5,6,7,8\n1,0,2,3,4,5,6,7,8\n", "error"),
             ("1 2 0 3\n", "wait"),
             ("id,board\n", "wait"),
             ("id,board\n1,FLAT", "csv"),

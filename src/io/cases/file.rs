@@ -1,30 +1,33 @@
 //! One input of cases, from the detection of its format to the check of its count.
 
 use std::io::Read;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::detect::detect;
 use super::head::{Extent, Head};
 use super::{Hints, Layout, any_size};
-use crate::io::Table;
 use crate::io::buffer::{Buffer, HEAD_BYTES};
 use crate::io::chunk::{Chunk, Flaw, Selection};
 use crate::io::source::Source;
-use crate::{Event, Observer, Result};
+use crate::io::table::{DocumentChoice, open_document};
+use crate::io::{Disk, Table, file_size};
+use crate::{DataFile, Error, Event, Format, Observer, Result};
 
 /// How long a pipe is waited on for a whole head. One that is not slow is then read as a file is.
 const HEAD_WAIT: Duration = Duration::from_millis(50);
 /// A chunk of long cases holds up to this many, but at most `MAX_EXTRA_BYTES` beyond the first.
 const CASES_PER_CHUNK: usize = 4;
 const MAX_EXTRA_BYTES: usize = 2 << 20;
-/// A chunk of a table has at most this many cells. JSON may have many more columns than a row has text.
-const MAX_CHUNK_CELLS: usize = 1 << 18;
+const MAX_CHUNK_CASES: usize = 1 << 18;
+/// A file of up to this size is read once beforehand, to see whether a guessed judge's count fits.
+const MAX_RECOUNTED_BYTES: u64 = 64 << 20;
 
 pub(crate) struct CaseFile<R = Source> {
     buffer: Buffer<R>,
     layout: Layout,
     hints: Hints,
-    /// The text before the first case: a count, or a title and a header.
+    /// The text that is around the cases: a count, a title and a header, or the rest of a JSON document.
     preamble: Vec<u8>,
     /// The text taken so far, for as long as the layout rests on less than a whole head.
     provisional: Option<Vec<u8>>,
@@ -43,13 +46,57 @@ fn head_of<'a>(text: &'a [u8], length: usize, is_finished: bool, hints: &'a Hint
     }
 }
 
+/// What is known about a JSON object that may hold the cases, unless the input is known to be something else.
+fn document_choice(hints: &Hints) -> Option<DocumentChoice<'_>> {
+    let may_be_json = matches!(hints.format, None | Some(Format::Json | Format::Jsonl));
+    (may_be_json && !hints.has_pairs && hints.document.is_none()).then_some(DocumentChoice {
+        format: hints.format,
+        board_column: hints.columns.board.as_deref(),
+        catalog: &hints.catalog,
+    })
+}
+
+impl CaseFile {
+    /// Opens a file, or standard input, and reads as much as it takes to tell the format.
+    pub(crate) fn at(
+        data: &DataFile,
+        hints: &Hints,
+        disk: &Arc<dyn Disk>,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        let open = || {
+            Self::open(Buffer::open_input(&data.path, hints.encoding, disk)?, hints.for_file(data), observer)
+        };
+        let mut file = open()?;
+        // Only the end of a file shows whether a count or an end mark fits, and the first answer depends on that.
+        let is_cheap_or_needed = |bytes| bytes <= MAX_RECOUNTED_BYTES || file.layout.count.is_none();
+        if file.has_guessed_rules()
+            && !file.buffer.is_finished()
+            && file_size(&data.path)?.is_some_and(is_cheap_or_needed)
+        {
+            let mut whole = open()?;
+            while whole.next_chunk(HEAD_BYTES, usize::MAX, observer)?.is_some() {}
+            file.layout.is_judge_sure = whole.has_fitting_count_or_mark();
+        }
+        Ok(file)
+    }
+}
+
 impl<R: Read> CaseFile<R> {
     /// Reads as much as it takes to tell the format.
     pub(crate) fn open(mut buffer: Buffer<R>, mut hints: Hints, observer: &dyn Observer) -> Result<Self> {
         let mut length = HEAD_BYTES;
+        let mut preamble = Vec::new();
         let (layout, extent) = loop {
             buffer.fill_within(length, HEAD_WAIT, observer)?;
-            hints.parquet = Table::of_parquet(&mut buffer, hints.keys.as_ref(), observer)?;
+            if let Some(choice) = document_choice(&hints)
+                && let Some((table, around)) = open_document(&mut buffer, choice, observer)?
+            {
+                hints.document = Some(table);
+                preamble = around;
+            }
+            hints.parquet =
+                Table::of_parquet(&mut buffer, hints.keys.as_ref(), &hints.columns.of_folders, observer)?;
             let head = head_of(buffer.text(), length, buffer.is_finished(), &hints);
             match detect(&head).map_err(|flaw| buffer.error(flaw))? {
                 Some(layout) => break (layout, head.extent),
@@ -57,11 +104,10 @@ impl<R: Read> CaseFile<R> {
                 None => {}
             }
         };
-        layout
-            .warning
-            .as_ref()
-            .inspect(|warning| observer.notice(Event::Warning(&format!("{}: {warning}", buffer.name()))));
-        let preamble = buffer.take(layout.start);
+        if let Some(warning) = &layout.warning {
+            observer.notice(Event::Warning(&format!("{}: {warning}", buffer.name())));
+        }
+        preamble.extend(buffer.take(layout.start));
         let provisional = (extent == Extent::SoFar).then(|| preamble.clone());
         Ok(Self { buffer, layout, hints, preamble, provisional, case_bytes: 0, cases: 0, end_mark: None })
     }
@@ -80,6 +126,12 @@ impl<R: Read> CaseFile<R> {
 
     pub(crate) fn preamble(&self) -> &[u8] {
         &self.preamble
+    }
+
+    /// Refuses a header whose names must become text, and are not UTF-8.
+    pub(crate) fn check_header_text(&self) -> Result<()> {
+        let Some(table) = self.layout.table() else { return Ok(()) };
+        table.header().check_text().map_err(|cause| Error::Input { file: self.name().into(), line: 1, cause })
     }
 
     /// How many cases have been cut so far.
@@ -106,8 +158,7 @@ impl<R: Read> CaseFile<R> {
     ) -> Result<Option<Chunk>> {
         // Reading several long cases at once keeps the text that is searched twice small.
         let bytes = (CASES_PER_CHUNK * self.case_bytes).min(self.case_bytes + MAX_EXTRA_BYTES).max(bytes);
-        let columns = self.layout.table().map_or(1, |table| table.header().len());
-        let limit = limit.min(MAX_CHUNK_CELLS.div_ceil(columns));
+        let limit = limit.min(self.layout.table().map_or(MAX_CHUNK_CASES, Table::most_records));
         let chunk = self.buffer.next_chunk(
             bytes,
             |text, is_last| self.layout.cut_at_most(text, is_last, limit),
@@ -171,6 +222,44 @@ impl<R: Read> CaseFile<R> {
             }
             _ => None,
         }
+    }
+
+    /// Whether the input is only guessed to be a judge's, and that judge has a rule which the run would follow.
+    fn has_guessed_rules(&self) -> bool {
+        let Some(judge) = self.layout.format.judge() else { return false };
+        let is_guess = !self.hints.names_judge() && !judge.has_single_case();
+        is_guess && (self.hints.wants_judge_rules)(judge)
+    }
+
+    /// Once every case has been cut: whether a count or an end mark is there, and agrees with them.
+    fn has_fitting_count_or_mark(&self) -> bool {
+        match &self.layout.count {
+            Some(count) => count.parse() == Ok(self.cases),
+            None => self.end_mark == Some(self.cases),
+        }
+    }
+
+    /// Once every case has been cut, refuses an input whose end shows that its judge was guessed wrongly.
+    pub(crate) fn confirm_judge(&self) -> Result<()> {
+        let fits = self.has_fitting_count_or_mark();
+        if !self.has_guessed_rules() || fits == self.layout.is_judge_sure {
+            return Ok(());
+        }
+        let judge = self.layout.format.name();
+        let finding = match &self.layout.count {
+            Some(count) => {
+                format!("the count is {count} but the cases are {}, so they may not be for", self.cases)
+            }
+            None => "the end mark shows only now that these cases are for".into(),
+        };
+        let advice = format!(
+            "give --from {judge} for its rules, or set them with --max-steps and, for verify, --require"
+        );
+        Err(Error::Input {
+            file: self.name().into(),
+            line: 1,
+            cause: format!("{finding} the judge {judge}: {advice}"),
+        })
     }
 
     /// Whether the format's end mark has been cut.

@@ -1,199 +1,202 @@
-//! Boards as rows of numbers, with or without a size line.
+//! Boards as rows of numbers, with or without a size line, and perhaps each with a goal under a heading.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
+use super::grid_rows::{Row, RowSyntax};
 use super::parser::BoardParser;
 use super::tokens::bad_side;
-use crate::io::board::{drawn_rows, words};
+use crate::io::board::rows_of_size;
 use crate::io::chunk::{Cut, Flaw, Selection};
-use crate::io::scan::{is_filler, lines, tile, uncommented};
-use crate::puzzle::{MAX_SIDE, Shape};
+use crate::io::scan::whole_lines;
+use crate::puzzle::MAX_SIDE;
+
+/// The most lines that are looked at in one cut, and so the most that a case may take.
+const MAX_ROWS: usize = 1 << 21;
 
 #[derive(Clone)]
 pub(super) struct Grid {
-    /// The shape of every board, if it was given.
-    pub(super) shape: Option<Shape>,
-    /// Whether a `.` counts towards the width of its row, as it must where only drawings give the shape.
-    pub(super) counts_holes: bool,
-    /// Whether each character is a cell.
-    pub(super) is_unspaced: bool,
-    /// Whether `#` starts a comment, as it does unless it is the blank.
-    pub(super) has_comments: bool,
+    pub(super) syntax: RowSyntax,
+    pub(super) goals: GoalHeadings,
+    /// Whether a board is only cut once it is known that no goal follows. A pipe that has shown no heading may be
+    /// waiting for its answer instead.
+    pub(super) awaits_goals: bool,
 }
 
-/// A line that is not just a comment. An empty one or a heading has a width of 0, and is a gap between boards.
-struct Row<'t> {
-    span: Range<usize>,
-    text: &'t [u8],
-    width: usize,
+/// What becomes of a board under a heading such as `Goal:`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum GoalHeadings {
+    /// It is the goal of the board before it.
+    Read,
+    /// It is passed over, because one goal was given for all.
+    Overridden,
+    /// It is a board like any other, because every second board is a goal.
+    Ignored,
 }
 
 impl Grid {
-    fn rows<'t>(&self, text: &'t [u8]) -> impl Iterator<Item = Row<'t>> {
-        let is_empty = |text: &[u8]| text.iter().all(|&byte| is_filler(byte));
-        lines(text).filter_map(move |span| {
-            let line =
-                Some(&text[span.clone()]).filter(|line| !line.trim_ascii_start().starts_with(b"//"))?;
-            let content = if self.has_comments { uncommented(line) } else { line };
-            let is_heading = content.trim_ascii_end().ends_with(b":");
-            let width = match is_heading || is_empty(content) {
-                true => 0,
-                false if self.is_unspaced || self.counts_holes => self.cells(content).len(),
-                false => words(content).count(),
-            };
-            // A row of nothing but `.` is no gap between boards either.
-            (width > 0 || is_heading || is_empty(line)).then_some(Row { span, text: content, width })
-        })
-    }
-
-    /// The text of each cell of a row, with its holes.
-    fn cells<'t>(&self, row: &'t [u8]) -> Vec<&'t [u8]> {
-        let words = drawn_rows(row).flatten();
-        if self.is_unspaced { words.flat_map(|word| word.chunks(1)).collect() } else { words.collect() }
-    }
-
-    /// The size that the first row declares, if it is a size line: `N`, or `ROWS COLS`.
-    fn declared_size(&self, rows: &[Row]) -> Option<(usize, usize)> {
-        let first_width = self.shape.as_ref().map(|shape| shape.widths()[0]);
-        let sides: Option<Vec<u32>> = words(rows[0].text).take(3).map(tile).collect();
-        let next_width = rows[1..].iter().map(|row| row.width).find(|&width| width > 0);
-        match sides?[..] {
-            _ if first_width == Some(rows[0].width) => None,
-            _ if words(rows[0].text).count() < rows[0].width => None,
-            [side] if side > 0 => Some((side as usize, side as usize)),
-            [height, width] if width != 2 && height > 0 && next_width == Some(width as usize) => {
-                Some((height as usize, width as usize))
-            }
-            _ => None,
-        }
-    }
-
-    /// How many rows the first board takes, with its size line. `None` if it may go on past them.
-    fn height(&self, rows: &[Row]) -> Option<usize> {
-        // Two numbers are a size or a row, as the next row will tell.
-        if rows[0].width == 2 && self.shape.is_none() && rows[1..].iter().all(|row| row.width == 0) {
-            return None;
-        }
-        let size = self.declared_size(rows);
-        let skipped = usize::from(size.is_some());
-        if let Some(cells) =
-            size.map(|(height, width)| height * width).or(self.shape.as_ref().map(Shape::cells))
-        {
-            let mut seen = 0;
-            // A short board must not swallow the next, which a gap or a size line announces.
-            let width = rows[skipped..].iter().map(|row| row.width).find(|&width| width > 0)?;
-            let is_ragged = self.shape.as_ref().is_some_and(|shape| !shape.is_rectangle());
-            return rows.iter().enumerate().skip(skipped).find_map(|(at, row)| {
-                let is_size_line = row.width == 1 && width > 1 && !is_ragged && seen + 1 < cells;
-                let is_gap = row.width == 0 && size.is_none();
-                seen += row.width;
-                if is_size_line || is_gap { Some(at) } else { (seen >= cells).then_some(at + 1) }
-            });
-        }
-        // Unsized boards end at a gap, but squares may also be stacked. One row more than a square
-        // would hold a whole row's worth of tiles that are too high for a square.
-        let width = rows[0].width;
-        let is_break = |row: &Row| row.width <= 1 && row.width < width;
-        let is_square = || {
-            let tiles = rows.get(..=width)?.iter().flat_map(|row| words(row.text));
-            let tiles: Vec<u32> = match self.is_unspaced {
-                true => tiles.flatten().filter_map(|&cell| char::from(cell).to_digit(36)).collect(),
-                false => tiles.filter_map(tile).collect(),
-            };
-            // Where the cell count is the blank, two squares have it twice, and no higher number.
-            let is_high = |&&tile: &&u32| tile as usize >= width * width;
-            let has_higher = tiles.iter().any(|&tile| tile as usize > width * width);
-            Some(tiles.iter().filter(is_high).count() < width || !has_higher)
-        };
-        match rows.iter().take(width + 1).position(is_break) {
-            Some(height) => Some(height),
-            None if is_square()? => Some(width),
-            None => rows.iter().position(is_break),
-        }
-    }
-
     pub(super) fn cut(&self, text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
-        let rows: Vec<Row> = self.rows(text).collect();
-        let (mut rest, mut spans) = (&rows[..], Vec::new());
+        let rows = self.syntax.rows(text, MAX_ROWS);
+        let has_more = rows.len() == MAX_ROWS;
+        let mut rest = &rows[..];
+        let mut spans = Vec::new();
         while let Some(first) = rest.first() {
-            // A size of 0 ends a list of sized boards.
-            if first.width == 0 || (self.shape.is_none() && matches!(first.text.trim_ascii(), b"0" | b"0 0"))
-            {
+            if self.is_between_cases(first) {
                 rest = &rest[1..];
                 continue;
             }
-            if self.declared_size(rest).is_some_and(|(height, width)| height.max(width) > MAX_SIDE) {
-                if spans.is_empty() {
-                    return Err(bad_side(
-                        text,
-                        first.span.start..first.span.start + first.text.trim_ascii_end().len(),
+            let height = match self.case_height(rest, text, is_last && !has_more) {
+                Ok(Some(height)) => height,
+                // The cases before a flaw are answered first.
+                Err(flaw) if spans.is_empty() => return Err(flaw),
+                Ok(None) if has_more && rest.len() == MAX_ROWS => {
+                    return Err(Flaw::at(
+                        first.span.start,
+                        format!("a board is over the limit of {MAX_ROWS} lines"),
                     ));
                 }
-                break;
+                _ => break,
+            };
+            if !first.is_gap() {
+                spans.push(first.span.start..rest[height - 1].span.end + 1);
             }
-            let Some(taken) = self.height(rest).or(is_last.then_some(rest.len())) else { break };
-            spans.push(first.span.start..rest[taken - 1].span.end + 1);
-            rest = &rest[taken..];
+            rest = &rest[height..];
         }
-        let whole_lines = memchr::memrchr2(b'\n', b'\r', text).map_or(0, |end| end + 1);
-        Ok(Cut::of_spans(spans, rest.first().map_or(whole_lines, |row| row.span.start)))
+        let length = match (rest.first(), rows.last()) {
+            (Some(row), _) => row.span.start,
+            (None, Some(row)) if has_more => row.span.end + 1,
+            _ => whole_lines(text).len(),
+        };
+        Ok(Cut::of_spans(spans, length))
     }
 
-    /// One board as a line, with `/` between its rows and without its size.
-    pub(super) fn as_line<'t>(&self, text: &'t [u8]) -> Result<Cow<'t, [u8]>, String> {
-        let rows: Vec<Row> = self.rows(text).filter(|row| row.width > 0).collect();
-        let Some((height, width)) = self.declared_size(&rows) else {
-            return Ok(Vec::from_iter(rows.iter().map(|row| row.text.trim_ascii())).join(&b'/').into());
+    /// Whether a row is a gap, or the size of 0 that ends a list of sized boards.
+    fn is_between_cases(&self, row: &Row) -> bool {
+        let is_end_mark = self.syntax.shape.is_none() && matches!(row.text.trim_ascii(), b"0" | b"0 0");
+        is_end_mark || (row.is_gap() && !self.is_goal_heading(row))
+    }
+
+    fn is_goal_heading(&self, row: &Row) -> bool {
+        row.announces_goal && self.goals != GoalHeadings::Ignored
+    }
+
+    /// How many rows the first case takes, with any goal. `None` if it may go on past them.
+    fn case_height(&self, rows: &[Row], text: &[u8], are_last: bool) -> Result<Option<usize>, Flaw> {
+        let height = match self.goals {
+            GoalHeadings::Read if rows[0].is_gap() => {
+                let cause =
+                    "this goal follows no board: put it after its board, or give all cases one with --goal";
+                return Err(Flaw::at(rows[0].span.start, cause));
+            }
+            _ if rows[0].is_gap() => Some(0),
+            _ => self.board_height(rows, text, are_last)?,
         };
-        let cells = Vec::from_iter(rows[1..].iter().flat_map(|row| self.cells(row.text)));
+        let Some(height) = height else { return Ok(None) };
+        match &rows[height..] {
+            [heading] if self.is_goal_heading(heading) => Ok(are_last.then_some(rows.len())),
+            [heading, goal @ ..] if self.is_goal_heading(heading) => {
+                Ok(self.board_height(goal, text, are_last)?.map(|goal_height| height + 1 + goal_height))
+            }
+            [] | [Row { width: 0, .. }] if self.awaits_goals && !are_last => Ok(None),
+            _ => Ok(Some(height)),
+        }
+    }
+
+    /// How many rows the first board takes. It is a flaw if it is larger than any puzzle.
+    fn board_height(&self, rows: &[Row], text: &[u8], are_last: bool) -> Result<Option<usize>, Flaw> {
+        let start = rows[0].span.start;
+        if self.syntax.declared_size(rows).is_some_and(|(height, width)| height.max(width) > MAX_SIDE) {
+            return Err(bad_side(text, start..start + rows[0].text.trim_ascii_end().len()));
+        }
+        let Some(height) = self.syntax.height(rows, are_last) else { return Ok(None) };
+        // A size line has up to two numbers.
+        if rows[..height].iter().map(|row| row.width).sum::<usize>() > MAX_SIDE * MAX_SIDE + 2 {
+            return Err(Flaw::at(start, format!("this board is over the limit of {MAX_SIDE} cells a side")));
+        }
+        Ok(Some(height))
+    }
+
+    /// The text of one board as a line, with `/` between its rows and without its size.
+    pub(super) fn as_line<'t>(&self, text: &'t [u8]) -> Result<Cow<'t, [u8]>, String> {
+        let mut rows = self.syntax.rows(text, usize::MAX);
+        rows.retain(|row| !row.is_gap());
+        self.rows_as_line(&rows).map(Cow::Owned)
+    }
+
+    fn rows_as_line(&self, rows: &[Row]) -> Result<Vec<u8>, String> {
+        let Some((height, width)) = self.syntax.declared_size(rows) else {
+            return Ok(Vec::from_iter(rows.iter().map(|row| row.text.trim_ascii())).join(&b'/'));
+        };
+        let cells = Vec::from_iter(rows[1..].iter().flat_map(|row| self.syntax.cells(row.text)));
         if cells.len() != height * width {
             return Err(wrong_size(cells.len(), height, width));
         }
-        let gap: &[u8] = if self.is_unspaced { b"" } else { b" " };
-        Ok(Vec::from_iter(cells.chunks(width).map(|row| row.join(gap))).join(&b'/').into())
+        let gap: &[u8] = if self.syntax.is_unspaced { b"" } else { b" " };
+        let mut line = Vec::from_iter(cells.chunks(width).map(|row| row.join(gap))).join(&b'/');
+        if height == 1 && !self.syntax.is_unspaced {
+            line.push(b'/');
+        }
+        Ok(line)
     }
 
     pub(super) fn parse(&self, cut: &Cut, selection: Selection, parser: &mut BoardParser) {
         for span in selection.of(&cut.spans) {
             let text = &parser.text[span.clone()];
-            let rows: Vec<Row> = self.rows(text).filter(|row| row.width > 0).collect();
-            let size = self.declared_size(&rows);
-            // A board on one line may mark its own rows.
-            let pushed = if self.is_unspaced || self.counts_holes || (rows.len(), size) == (1, None) {
-                self.as_line(text).map(|line| parser.push_text(&line, span.start)).map_err(|cause| (cause, 0))
-            } else {
-                push_rows(&rows[usize::from(size.is_some())..], size, parser)
+            let mut rows = self.syntax.rows(text, usize::MAX);
+            let heading = rows.iter().position(|row| self.is_goal_heading(row));
+            let goal = heading.map(|heading| rows.split_off(heading));
+            rows.retain(|row| !row.is_gap());
+            let pushed = match goal {
+                Some(goal) if self.goals == GoalHeadings::Read => {
+                    self.push_with_goal(&rows, goal, span.start, parser).map_err(|cause| (cause, 0))
+                }
+                _ => self.push_board(&rows, span.start, parser),
             };
             if let Err((cause, offset)) = pushed {
                 parser.push_fault(cause, text, span.start + offset);
             }
         }
     }
-}
 
-/// Adds the board in some rows. The error has the offset of the row that is at fault.
-fn push_rows(
-    rows: &[Row],
-    size: Option<(usize, usize)>,
-    parser: &mut BoardParser,
-) -> Result<(), (String, usize)> {
-    let written = &mut parser.written;
-    written.clear();
-    for row in rows {
-        words(row.text)
-            .try_for_each(|word| written.push_word(word))
-            .map_err(|cause| (cause, row.span.start))?;
-        written.rows.push(row.width);
+    fn push_with_goal(
+        &self,
+        board: &[Row],
+        mut goal: Vec<Row>,
+        offset: usize,
+        parser: &mut BoardParser,
+    ) -> Result<(), String> {
+        goal.retain(|row| !row.is_gap());
+        parser.push_with_goal(&self.rows_as_line(board)?, &self.rows_as_line(&goal)?, offset);
+        Ok(())
     }
-    if let Some((height, width)) = size {
-        if height * width != written.tiles.len() {
-            return Err((wrong_size(written.tiles.len(), height, width), 0));
+
+    /// Adds the board in some rows. The error has the offset of the row that is at fault.
+    fn push_board(
+        &self,
+        rows: &[Row],
+        offset: usize,
+        parser: &mut BoardParser,
+    ) -> Result<(), (String, usize)> {
+        let size = self.syntax.declared_size(rows);
+        // A board on one line may mark its own rows.
+        if self.syntax.is_unspaced || self.syntax.counts_holes || (rows.len(), size) == (1, None) {
+            parser.push_text(&self.rows_as_line(rows).map_err(|cause| (cause, 0))?, offset);
+            return Ok(());
         }
-        written.rows = vec![width; height];
+        let written = &mut parser.written;
+        written.clear();
+        for row in &rows[usize::from(size.is_some())..] {
+            written.push_words(row.text).map_err(|cause| (cause, row.span.start))?;
+            written.rows.push(row.width);
+        }
+        if let Some((height, width)) = size {
+            if height * width != written.tiles.len() {
+                return Err((wrong_size(written.tiles.len(), height, width), 0));
+            }
+            written.rows = rows_of_size(height, width);
+        }
+        let read = written.find_blanks();
+        parser.push_written(read).map_err(|cause| (cause, 0))
     }
-    let read = written.find_blanks();
-    parser.push_written(read).map_err(|cause| (cause, 0))
 }
 
 fn wrong_size(cells: usize, height: usize, width: usize) -> String {

@@ -2,16 +2,19 @@
 
 use std::cell::OnceCell;
 
-use super::grid::Grid;
+use super::grid::{GoalHeadings, Grid};
+use super::grid_rows::RowSyntax;
+use super::heading::{announces_goal, is_heading};
 use super::layout::{Layout, Syntax};
 use super::lines::Lines;
 use super::tokens::Tokens;
 use super::{Hints, any_size};
+use crate::Boards;
 use crate::io::board::{WrittenBoard, words};
 use crate::io::chunk::{Chunk, Cut, Flaw, Selection};
 use crate::io::judges::Judge;
-use crate::io::scan::{next_token, skip_tokens, tile};
-use crate::io::table::{BOARD_NAMES, Dialect, Sample, has_label_name, holds_board};
+use crate::io::scan::{lines, next_token, skip_tokens};
+use crate::io::table::{BOARD_NAMES, Dialect, Sample};
 use crate::io::{CaseColumns, Format, Header, Table};
 use crate::text::quoted;
 
@@ -62,7 +65,7 @@ impl Trial {
 
 impl<'a> Head<'a> {
     pub(super) fn new(text: &'a [u8], extent: Extent, hints: &'a Hints) -> Self {
-        let plain = Lines::plain(hints.has_comments());
+        let plain = Lines::plain(hints);
         let spans = plain.cut(text).unwrap_or_default().spans;
         let lines: Vec<_> = spans.into_iter().take(HEAD_LINES).map(|span| plain.board(&text[span])).collect();
         let widths = lines.iter().take(6).map(|line| words(line).count()).collect();
@@ -86,12 +89,27 @@ impl<'a> Head<'a> {
         self.lines.first().unwrap_or(&self.text).trim_ascii()
     }
 
+    /// The headings among its first lines.
+    pub(super) fn headings(&self) -> impl Iterator<Item = &[u8]> {
+        let first_lines = lines(self.text).map(|line| self.text[line].trim_ascii());
+        let is_comment = |line: &[u8]| line.starts_with(b"#") || line.starts_with(b"//");
+        let filled = first_lines.filter(move |line| !line.is_empty() && !is_comment(line)).take(HEAD_LINES);
+        filled.filter(|line| is_heading(line, self.hints.catalog.blank()))
+    }
+
+    pub(super) fn has_goal_heading(&self) -> bool {
+        self.headings().any(announces_goal)
+    }
+
     pub(super) fn starts_with_number(&self) -> bool {
         self.text.trim_ascii_start().first().is_some_and(u8::is_ascii_digit)
     }
 
     /// How to read the input if it is in this format.
     pub(super) fn layout(&self, format: Format) -> Result<Layout, Flaw> {
+        if let Some(table) = &self.hints.document {
+            return self.json_layout(table.clone());
+        }
         let is_unspaced = self.first_line().len() == 9 && self.widths.first() == Some(&1);
         let is_table = format.as_output().is_some();
         match (format, format.judge()) {
@@ -114,7 +132,7 @@ impl<'a> Head<'a> {
                 Err(Flaw::at(0, format!("this is a Parquet file, and not {}", format.name())))
             }
             (Format::Csv | Format::Tsv, _) => self.csv_layout(),
-            (Format::Jsonl, _) => self.json_layout(Dialect::JsonLines),
+            (Format::Jsonl, _) => self.json_layout(Table::unnamed(Dialect::JsonLines)),
             (Format::Json, _) => self.document_layout(),
             (Format::Grid, _) => Ok(self.grid_layout()),
             (Format::Counted, _) => {
@@ -133,42 +151,67 @@ impl<'a> Head<'a> {
     }
 
     /// The first of the readings that find the most valid cases.
-    fn best_of<const COUNT: usize>(&self, layouts: [Layout; COUNT]) -> Layout {
-        layouts.into_iter().rev().max_by_key(|layout| self.trial(layout).valid).expect("there are readings")
+    fn best_of(&self, layouts: impl DoubleEndedIterator<Item = Layout>) -> Layout {
+        layouts.rev().max_by_key(|layout| self.trial(layout).valid).expect("there are readings")
     }
 
     fn grid_layout(&self) -> Layout {
-        let shape = self.hints.catalog.fixed().map(|puzzle| puzzle.shape().clone());
-        let is_dot_blank = self.hints.catalog.blank().is_some_and(|mark| &**mark == ".");
-        let counts_holes = is_dot_blank || (self.hints.has_pairs && shape.is_none());
-        let layout = |is_unspaced| {
-            let grid = Grid {
-                shape: shape.clone(),
-                counts_holes,
-                is_unspaced,
-                has_comments: self.hints.has_comments(),
-            };
-            self.new_layout(Format::Grid, Syntax::Grid(grid))
-        };
+        let layout = self.new_layout(Format::Grid, Syntax::Grid(self.grid(false)));
         let may_be_unspaced = self.lines.iter().any(|line| words(line).count() <= 1 && line.len() > 1);
-        if may_be_unspaced { self.best_of([false, true].map(layout)) } else { layout(false) }
+        let unspaced = may_be_unspaced.then(|| self.new_layout(Format::Grid, Syntax::Grid(self.grid(true))));
+        let layout = self.best_of([layout].into_iter().chain(unspaced));
+        // The first number is a count if the input reads better without it.
+        let counted = self.after_count(layout.clone()).filter(|_| self.widths.first() == Some(&1));
+        match counted {
+            Some(counted) if self.trial(&counted).valid_share() > self.trial(&layout).valid_share() => {
+                counted
+            }
+            _ => layout,
+        }
+    }
+
+    fn grid(&self, is_unspaced: bool) -> Grid {
+        let Hints { catalog, columns, has_pairs, .. } = self.hints;
+        let shape = catalog.fixed().map(|puzzle| puzzle.shape().clone());
+        let goals = match (has_pairs, columns.has_one_goal) {
+            (true, _) => GoalHeadings::Ignored,
+            (false, true) => GoalHeadings::Overridden,
+            (false, false) => GoalHeadings::Read,
+        };
+        let has_drawn_goals = *has_pairs || (goals == GoalHeadings::Read && self.has_goal_heading());
+        let is_dot_blank = catalog.blank().is_some_and(|mark| &**mark == ".");
+        let syntax = RowSyntax {
+            counts_holes: is_dot_blank || (has_drawn_goals && shape.is_none()),
+            shape,
+            blank: catalog.blank().cloned(),
+            is_unspaced,
+            has_comments: self.hints.has_comments(),
+        };
+        let may_have_goals = self.extent != Extent::SoFar || self.headings().next().is_some();
+        Grid { syntax, goals, awaits_goals: goals == GoalHeadings::Read && may_have_goals }
+    }
+
+    /// The same reading for the text after a count of cases, if the head starts with a number.
+    fn after_count(&self, layout: Layout) -> Option<Layout> {
+        let token = next_token(self.text, 0)?;
+        let word = &self.text[token.clone()];
+        let is_count = word.iter().all(u8::is_ascii_digit) && word.len() <= 40;
+        is_count.then(|| layout.after_count(String::from_utf8_lossy(word).into(), token.end))
     }
 
     fn new_layout(&self, format: Format, syntax: Syntax) -> Layout {
-        Layout { has_pairs: self.hints.has_pairs, ..Layout::new(format, syntax, &self.hints.catalog) }
+        let mut layout = Layout::new(format, syntax, &self.hints.catalog);
+        layout.has_pairs = self.hints.has_pairs;
+        layout
     }
 
     fn token_layout(&self, format: Format, tokens: Tokens, has_count: bool) -> Result<Layout, Flaw> {
-        let mut layout = Layout::new(format, Syntax::Tokens(tokens), &self.hints.catalog);
-        if let Some(token) = next_token(self.text, 0).filter(|_| has_count) {
-            let word = &self.text[token.clone()];
-            if !word.iter().all(u8::is_ascii_digit) || word.len() > 40 {
-                let cause = format!("{} starts with a count of cases, not {}", format.name(), quoted(word));
-                return Err(Flaw::at(token.start, cause));
-            }
-            (layout.start, layout.count) = (token.end, Some(String::from_utf8_lossy(word).into()));
-        }
-        Ok(layout)
+        let layout = self.new_layout(format, Syntax::Tokens(tokens));
+        let Some(token) = next_token(self.text, 0).filter(|_| has_count) else { return Ok(layout) };
+        self.after_count(layout).ok_or_else(|| {
+            let word = quoted(&self.text[token.clone()]);
+            Flaw::at(token.start, format!("{} starts with a count of cases, not {word}", format.name()))
+        })
     }
 
     fn judge_layout(&self, judge: &Judge) -> Result<Layout, Flaw> {
@@ -195,63 +238,43 @@ impl<'a> Head<'a> {
             is_read && written.tiles.iter().copied().eq(0..written.tiles.len() as u32)
         };
         let layout = |(is_indexed, has_last_number)| {
-            let lines = Lines { is_indexed, has_last_number, has_comments: self.hints.has_comments() };
+            let mut lines = Lines::plain(self.hints);
+            lines.is_indexed = is_indexed;
+            lines.has_last_number = has_last_number;
             self.new_layout(format, Syntax::Lines(lines))
         };
         if self.hints.catalog.fixed().is_none() && self.lines.iter().all(is_permutation) {
             return layout((false, false));
         }
-        self.best_of([(false, false), (true, false), (false, true), (true, true)].map(layout))
+        self.best_of([(false, false), (true, false), (false, true), (true, true)].into_iter().map(layout))
     }
 
     fn csv_layout(&self) -> Result<Layout, Flaw> {
-        let Hints { catalog, columns: choice, format, csv, .. } = self.hints;
-        let (sample, table) = (self.sample(), self.sample().table());
-        let columns = match choice.find(table.header(), &sample.rows(), catalog) {
-            Err(_) if sample.rows().is_empty() && choice.board.is_none() => CaseColumns::of_boards(vec![0]),
+        let Hints { catalog, columns: choice, csv, folders, .. } = self.hints;
+        let sample = self.sample();
+        let table = sample.table().with_folders(folders);
+        let with_folders = (!folders.is_empty()).then(|| table.first_records(self.text));
+        let rows = with_folders.as_ref().map_or_else(|| sample.rows(), |records| records.iter().collect());
+        let columns = match choice.find(table.header(), &rows, catalog) {
+            Ok(columns) => columns,
+            Err(_) if rows.is_empty() && choice.board.is_none() => CaseColumns::of_boards(vec![0]),
             Err(cause) if table.header().len() == 1 && csv.delimiter.is_none() => {
                 return Err(Flaw::at(
                     0,
                     format!("{cause}, or name what is between the columns with --delimiter"),
                 ));
             }
-            found => found
-                .map_err(|cause| Flaw::at(sample.header().map_or(0, |header| header.span().start), cause))?,
+            Err(cause) => {
+                return Err(Flaw::at(sample.header().map_or(0, |header| header.span().start), cause));
+            }
         };
-        let may_be_board =
-            sample.header().filter(|_| format.is_none() && csv.has_header.is_none()).is_some_and(|header| {
-                let cells =
-                    columns.boards.iter().min().map_or(0..0, |&first| first..first + columns.boards.len());
-                let has_only_tiles =
-                    (0..header.width()).all(|column| tile(header.field(column).trim_ascii()).is_some());
-                holds_board(header, &(0..header.width()), catalog)
-                    || (has_only_tiles && header.width() == cells.len())
-                    || (holds_board(header, &cells, catalog)
-                        && !has_label_name(header)
-                        && !header.field(0).is_empty())
-            });
-        let warning = may_be_board.then(|| {
-            "its first line is taken for a header; if it is a board, use --header no or --from lines".into()
-        });
-        let layout = self.table_layout(table, columns);
-        Ok(Layout { warning: warning.or(layout.warning), ..layout })
-    }
-
-    /// It warns of a column of goals that the user has not named.
-    fn table_layout(&self, table: Table, columns: CaseColumns) -> Layout {
-        let found = columns.goals.first().filter(|_| self.hints.columns.goal.is_none());
-        let warning = found.map(|&column| {
-            format!(
-                "each case's goal is taken from the column {}; --goal overrides that",
-                quoted(&table.header().names()[column])
-            )
-        });
-        Layout { warning, ..Layout::of_table(table, columns, &self.hints.catalog) }
+        Ok(Layout::of_found_columns(table, columns, self.hints))
     }
 
     /// A JSON array holds many cases, unless it is itself one board.
     fn document_layout(&self) -> Result<Layout, Flaw> {
-        let [many, one] = [Dialect::JsonArray, Dialect::JsonValues].map(|dialect| self.json_layout(dialect));
+        let [many, one] = [Dialect::JsonArray, Dialect::JsonValues]
+            .map(|dialect| self.json_layout(Table::unnamed(dialect)));
         let share = |layout: &Result<Layout, Flaw>| {
             layout.as_ref().map_or(0.0, |layout| self.trial(layout).valid_share())
         };
@@ -259,14 +282,11 @@ impl<'a> Head<'a> {
     }
 
     /// The columns of JSON are the keys in the head, unless an earlier input has set them.
-    fn json_layout(&self, dialect: Dialect) -> Result<Layout, Flaw> {
-        let mut table = match self.hints.keys.clone() {
-            Some(keys) => Table::of_json_with_keys(dialect.clone(), keys, self.text),
-            None => Table::of_json(dialect.clone(), self.text),
-        };
+    fn json_layout(&self, unnamed: Table) -> Result<Layout, Flaw> {
+        let mut table = unnamed.clone().with_keys(self.hints.keys.clone(), self.text);
         if table.header().len() == 0 {
             let name = self.hints.columns.board.as_deref().unwrap_or("board");
-            table = Table::new(dialect, Header::new(vec![name.into()]), 0);
+            table = unnamed.with_keys(Some(Header::new(vec![name.into()])), self.text);
         }
         table.cut(self.text, false)?;
         self.layout_with_keys(table)
@@ -274,27 +294,40 @@ impl<'a> Head<'a> {
 
     /// The layout of a table whose records name their own columns.
     fn layout_with_keys(&self, table: Table) -> Result<Layout, Flaw> {
-        let Hints { columns, paths, .. } = self.hints;
+        let Hints { columns, paths, folders, .. } = self.hints;
         let named = columns.board.iter().chain(&columns.goal).chain(paths);
-        let table = table.with_paths(&Vec::from_iter(named.map(String::as_str)), self.text);
+        let table =
+            table.with_folders(folders).with_paths(&Vec::from_iter(named.map(String::as_str)), self.text);
         let records = table.first_records(self.text);
         let rows = Vec::from_iter(records.iter().filter(|record| record.fault().is_none()));
         let columns = self.hints.columns.find(table.header(), &rows, &self.hints.catalog);
         let first_record = records.iter().next().map_or(0, |record| record.span().start);
-        Ok(self.table_layout(table, columns.map_err(|cause| Flaw::at(first_record, cause))?))
+        let columns = columns.map_err(|cause| Flaw::at(first_record, cause))?;
+        Ok(Layout::of_found_columns(table, columns, self.hints))
     }
 
     /// The whole cases that a reading finds in the first `length` bytes after its start.
     pub(super) fn chunk(&self, layout: &Layout, length: usize) -> Chunk {
         let text = &self.text[layout.start..];
         let is_last = self.extent == Extent::Whole && length >= text.len();
-        let cut: Cut = layout.cut(&text[..length.min(text.len())], is_last).unwrap_or_default();
+        let limit = layout.table().map_or(usize::MAX, Table::most_records);
+        let cut: Cut =
+            layout.cut_at_most(&text[..length.min(text.len())], is_last, limit).unwrap_or_default();
         Chunk { text: text[..cut.length].to_vec(), cut, first_line: 1 }
     }
 
+    /// The cases that a reading is tried on.
+    fn trial_chunk(&self, layout: &Layout) -> Chunk {
+        let chunk = self.chunk(layout, TRIAL_BYTES);
+        if chunk.cut.records > 0 { chunk } else { self.chunk(layout, usize::MAX) }
+    }
+
+    pub(super) fn trial_boards(&self, layout: &Layout) -> Boards {
+        layout.parse(&self.trial_chunk(layout), Selection::ALL, any_size).unwrap_or_default().boards
+    }
+
     pub(super) fn trial(&self, layout: &Layout) -> Trial {
-        let chunk = Some(self.chunk(layout, TRIAL_BYTES)).filter(|chunk| chunk.cut.records > 0);
-        let chunk = chunk.unwrap_or_else(|| self.chunk(layout, usize::MAX));
+        let chunk = self.trial_chunk(layout);
         let boards = layout.parse(&chunk, Selection::ALL, any_size).unwrap_or_default().boards;
         // Any lone 0 is a valid 1x1 board, which proves nothing unless its side came before it.
         let has_sides = layout.format.judge().is_some_and(|judge| judge.rows.is_empty());
@@ -307,19 +340,18 @@ impl<'a> Head<'a> {
         Trial { cases: boards.len(), valid, ends_line }
     }
 
-    /// Whether a judge's count or end mark fits as far as can be seen. Other formats have none.
+    /// Whether the count or the end mark of a stream of tokens fits as far as can be seen. Other formats have none.
     pub(super) fn fits(&self, layout: &Layout) -> bool {
-        let (text, is_whole) = (&self.text[layout.start..], self.extent == Extent::Whole);
-        match (layout.format.judge(), &layout.count) {
-            (Some(judge), Some(count)) => {
-                let declared = count.parse().unwrap_or(usize::MAX).saturating_mul(judge.rows.iter().sum());
-                let seen = skip_tokens(text, usize::MAX).0;
-                if is_whole { seen == declared } else { seen <= declared }
-            }
-            (Some(judge), None) if is_whole && judge.end_mark().is_some() => {
-                layout.cut(text, true).is_ok_and(|cut| cut.end_mark == Some(cut.records))
-            }
-            _ => true,
+        let Syntax::Tokens(tokens) = &layout.syntax else { return true };
+        let text = &self.text[layout.start..];
+        let is_whole = self.extent == Extent::Whole;
+        if let Some(count) = &layout.count {
+            let declared = count.parse().unwrap_or(usize::MAX).saturating_mul(tokens.cells());
+            let seen = skip_tokens(text, usize::MAX).0;
+            return if is_whole { seen == declared } else { seen <= declared };
         }
+        let has_end_mark = layout.format.judge().is_some_and(|judge| judge.end_mark().is_some());
+        !(is_whole && has_end_mark)
+            || layout.cut(text, true).is_ok_and(|cut| cut.end_mark == Some(cut.records))
     }
 }

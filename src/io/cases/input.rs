@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::io::{CaseColumns, ColumnChoice, CsvChoice, Header, Records, STANDARD_INPUT, Table};
-use crate::{Catalog, Error, Format, Goal, Job, Result, Shape};
+use crate::io::folder::data_files;
+use crate::io::{CaseColumns, ColumnChoice, CsvChoice, Header, Judge, Records, STANDARD_INPUT, Table};
+use crate::{Catalog, DataFile, Encoding, Error, Format, Goal, Job, Result, Shape};
 
 /// Files of cases, and what is known about them.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Input {
-    /// The files, in order. None, or `-`, is standard input.
+    /// The files and folders, in order. None, or `-`, is standard input.
     pub files: Vec<PathBuf>,
     /// Their format; `None` to detect each one's.
     pub format: Option<Format>,
@@ -20,8 +21,8 @@ pub struct Input {
     pub goal: Goal,
     /// The column of the boards, or a range such as `c0..c15` if each cell has its own; `None` to find it.
     pub board_column: Option<String>,
-    /// The column of each case's own goal; `None` for a second column of boards with `goal`, `target` or
-    /// `destination` in its name, if there is one.
+    /// The column of each case's own goal; `None` for the column `goal`, or else for a second column of boards
+    /// with `goal`, `target` or `destination` in its name, if there is one.
     pub goal_column: Option<String>,
     /// How the blank is written, as for [`Catalog::with_blank`]; `None` for any of the usual ways.
     pub blank: Option<String>,
@@ -29,6 +30,8 @@ pub struct Input {
     pub header: Option<bool>,
     /// The ASCII character between the fields of CSV; `None` to detect it.
     pub delimiter: Option<u8>,
+    /// The encoding of text that has no byte order mark.
+    pub encoding: Encoding,
 }
 
 /// All that helps to tell how an input is to be read.
@@ -38,21 +41,50 @@ pub(crate) struct Hints {
     pub(crate) catalog: Arc<Catalog>,
     pub(crate) columns: ColumnChoice,
     pub(crate) csv: CsvChoice,
+    pub(crate) encoding: Encoding,
     /// Whether each board is followed by its goal.
     pub(super) has_pairs: bool,
     /// The question that will be asked, which tells apart judges whose cases look alike.
     pub(crate) job: Job,
     /// Whether the answers are a judge's text, so that the cases are most likely that judge's.
-    pub(crate) has_judge_text: bool,
+    pub(crate) judge_text: JudgeText,
+    /// Whether the run would follow a judge's step limit or rule of grading, because no option overrides it.
+    pub(crate) wants_judge_rules: fn(&Judge) -> bool,
     /// The columns that JSON objects and Parquet must fit, if an earlier input has set them.
     pub(crate) keys: Option<Header>,
     /// The other columns that the user has named, which may be paths within JSON values.
     pub(crate) paths: Vec<String>,
     /// The input as a table, if it is Parquet.
     pub(super) parquet: Option<Table>,
+    /// The input as a table with no columns yet, if it is a JSON object that holds the cases.
+    pub(super) document: Option<Table>,
+    /// The columns that the folders of the input's file name.
+    pub(super) folders: Vec<(String, Option<String>)>,
+}
+
+/// What a run does with the text of a judge's answers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum JudgeText {
+    None,
+    /// It grades such text, which can only tell apart judges that read the same cases.
+    Graded,
+    /// It writes such text, so the cases must be some judge's.
+    Written,
 }
 
 impl Hints {
+    /// The same for one file.
+    pub(crate) fn for_file(&self, file: &DataFile) -> Self {
+        let mut hints = Self { folders: file.columns.clone(), ..self.clone() };
+        hints.columns.of_folders = file.columns.iter().map(|(name, _)| name.clone()).collect();
+        hints
+    }
+
+    /// Whether the user has said that the cases are a judge's, if their format is one.
+    pub(super) fn names_judge(&self) -> bool {
+        self.format.is_some() || self.judge_text == JudgeText::Written
+    }
+
     /// Whether `#` starts a comment.
     pub(super) fn has_comments(&self) -> bool {
         self.catalog.blank().is_none_or(|mark| !mark.contains('#'))
@@ -70,8 +102,23 @@ impl Input {
         columns.find(&header, &Vec::from_iter(records.iter()), &catalog).map_err(Error::Usage)
     }
 
+    /// The files that are read, in order. A folder stands for its data files, at any depth.
+    pub fn data_files(&self) -> Result<Vec<DataFile>> {
+        if self.files.is_empty() {
+            return Ok(vec![DataFile::new(STANDARD_INPUT.into())]);
+        }
+        let mut files = Vec::new();
+        for input in &self.files {
+            files.extend(data_files(input)?);
+        }
+        Ok(files)
+    }
+
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
-        if self.files.is_empty() { vec![STANDARD_INPUT.into()] } else { self.files.clone() }
+        match self.data_files() {
+            Ok(files) => files.into_iter().map(|file| file.path).collect(),
+            Err(_) => self.files.clone(),
+        }
     }
 
     pub(crate) fn catalog(&self) -> Result<Catalog> {
@@ -123,6 +170,7 @@ impl Input {
         let delimiter = self.delimiter.or((self.format == Some(Format::Tsv)).then_some(b'\t'));
         Ok(Hints {
             csv: CsvChoice { has_header: self.header, delimiter },
+            encoding: self.encoding,
             parquet: None,
             format: self.format,
             catalog: self.catalog()?.into(),
@@ -130,10 +178,14 @@ impl Input {
                 board: self.board_column.clone(),
                 goal: self.goal_column.clone(),
                 has_one_goal,
+                of_folders: Vec::new(),
             },
             has_pairs: self.goal == Goal::Next,
             job: Job::Solve,
-            has_judge_text: false,
+            judge_text: JudgeText::None,
+            wants_judge_rules: |_| false,
+            document: None,
+            folders: Vec::new(),
             keys: None,
             paths: Vec::new(),
         })

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use super::Hints;
 use super::grid::Grid;
 use super::lines::Lines;
 use super::parser::{BoardParser, SizeCheck};
 use super::tokens::Tokens;
 use crate::io::chunk::{Chunk, Cut, Flaw, Selection};
-use crate::io::{CaseColumns, Format, Records, Table};
+use crate::io::own_goal::with_written_goal;
+use crate::io::table::{GOAL, PUZZLE};
+use crate::io::{CaseColumns, Format, Judge, Records, Table};
 use crate::text::quoted;
 use crate::{Boards, Catalog, Result};
 
@@ -33,13 +36,17 @@ pub(crate) struct Layout {
     pub(crate) warning: Option<String>,
     /// Whether each board of `lines` or `grid` is followed by its goal.
     pub(super) has_pairs: bool,
+    /// Whether the input is surely its judge's, and does not just look like it.
+    pub(super) is_judge_sure: bool,
+    /// The columns that the folders of its file give it, if it is no table and there are any.
+    pub(super) folders: Option<Table>,
 }
 
 /// The cases of one chunk.
 #[derive(Default)]
 pub(crate) struct Cases {
     pub(crate) boards: Boards,
-    /// The input's own columns, with a row for each board. It has no rows unless the input is a table.
+    /// The input's own columns, with a row for each board. It has no rows if there are none.
     pub(crate) records: Records,
 }
 
@@ -53,6 +60,8 @@ impl Layout {
             count: None,
             warning: None,
             has_pairs: false,
+            is_judge_sure: false,
+            folders: None,
         }
     }
 
@@ -62,6 +71,23 @@ impl Layout {
         Self { start: table.start, ..Self::new(format, Syntax::Table(table, columns), catalog) }
     }
 
+    /// The same for columns that were found with these `hints`. It warns of a column of goals that is a guess.
+    pub(super) fn of_found_columns(table: Table, columns: CaseColumns, hints: &Hints) -> Self {
+        let mut warning = None;
+        if columns.has_guessed_or_named_goals() && hints.columns.goal.is_none() {
+            let name = quoted(&table.header().names()[columns.goals[0]]);
+            warning =
+                Some(format!("each case's goal is taken from the column {name}; --goal overrides that"));
+        }
+        let (table, columns) = table.awaiting_stated(columns, &hints.columns);
+        Self { warning, ..Self::of_table(table, columns, &hints.catalog) }
+    }
+
+    /// The same reading for cases that follow their `count`, which ends at `start`.
+    pub(super) fn after_count(self, count: String, start: usize) -> Self {
+        Self { count: Some(count), start, ..self }
+    }
+
     pub(crate) fn catalog(&self) -> &Catalog {
         &self.catalog
     }
@@ -69,6 +95,38 @@ impl Layout {
     /// The input as a table, if it is one.
     pub(crate) fn table(&self) -> Option<&Table> {
         if let Syntax::Table(table, _) = &self.syntax { Some(table) } else { None }
+    }
+
+    /// The input's own columns: those of a table, and those that its folders name.
+    pub(crate) fn own_columns(&self) -> Option<&Table> {
+        self.table().or(self.folders.as_ref())
+    }
+
+    /// Where the input has its cases, if it is a table.
+    pub(crate) fn case_columns(&self) -> Option<&CaseColumns> {
+        if let Syntax::Table(_, columns) = &self.syntax { Some(columns) } else { None }
+    }
+
+    /// The judge whose step limit and rule of grading apply. One that is only guessed lends neither.
+    pub(crate) fn judge_with_rules(&self) -> Option<&'static Judge> {
+        self.format.judge().filter(|_| self.is_judge_sure)
+    }
+
+    /// Gives an input that is no table the columns of its folders, and the shape and the goal that they name.
+    pub(super) fn add_folders(&mut self, hints: &Hints) -> Result<(), String> {
+        if self.table().is_some() || hints.folders.is_empty() {
+            return Ok(());
+        }
+        let named =
+            |name: &str| hints.folders.iter().find(|(key, _)| key.eq_ignore_ascii_case(name))?.1.as_deref();
+        if let Some(shape) = named(PUZZLE).and_then(|text| text.parse().ok()) {
+            self.catalog = self.catalog.on(shape).map_err(|error| error.to_string())?.into();
+        }
+        if let Some(goal) = named(GOAL).filter(|goal| !goal.is_empty() && !hints.columns.has_one_goal) {
+            self.catalog = with_written_goal(&self.catalog, goal.as_bytes())?.into();
+        }
+        self.folders = Some(Table::of_folders(&hints.folders));
+        Ok(())
     }
 
     /// The column of the boards, if the input is a table that has them in one column.
@@ -150,28 +208,31 @@ impl Layout {
             }
         }
         cases.boards = parser.boards;
+        if let Some(folders) = &self.folders {
+            let count = cases.boards.len() - cases.records.len();
+            folders.push_shared_rows(&mut cases.records, count);
+        }
         Ok(())
     }
 }
 
-/// Adds the board in these `columns` of each record that has no board yet.
-fn push_records(table: &Table, columns: &CaseColumns, records: &Records, parser: &mut BoardParser) {
+/// Adds the case in these `columns` of each record that has no board yet.
+pub(super) fn push_records(
+    table: &Table,
+    columns: &CaseColumns,
+    records: &Records,
+    parser: &mut BoardParser,
+) {
+    let needed_goals = if columns.has_guessed_or_named_goals() { &columns.goals[..] } else { &[] };
     for record in (parser.boards.len()..records.len()).map(|row| records.get(row)) {
         let is_absent = |column: &&usize| table.is_json() && record.field(**column).is_empty();
-        match (record.fault(), columns.boards.iter().chain(&columns.goals).find(is_absent)) {
-            (Some(cause), _) => {
-                parser.push_fault(cause.into(), &parser.text[record.span()], record.span().start)
-            }
-            (_, Some(&column)) => {
-                let cause = format!("the object has no {}", quoted(&table.header().names()[column]));
-                parser.push_fault(cause, b"", record.span().start)
-            }
-            (None, None) if columns.goals.is_empty() => parser.push_fields(record, &columns.boards),
-            (None, None) => parser.push_with_goal(
-                &record.joined(&columns.boards),
-                &record.joined(&columns.goals),
-                record.span().start,
-            ),
+        if let Some(cause) = record.fault() {
+            parser.push_fault(cause.into(), &parser.text[record.span()], record.span().start);
+        } else if let Some(&column) = columns.boards.iter().chain(needed_goals).find(is_absent) {
+            let cause = format!("the object has no {}", quoted(&table.header().names()[column]));
+            parser.push_fault(cause, b"", record.span().start);
+        } else {
+            parser.push_record(record, columns);
         }
     }
 }

@@ -1,9 +1,12 @@
 //! Inputs of cases, in any format.
 
 mod detect;
+mod doubts;
 mod file;
 mod grid;
+mod grid_rows;
 mod head;
+mod heading;
 mod input;
 mod layout;
 mod lines;
@@ -14,8 +17,8 @@ mod tokens;
 mod writer;
 
 pub(crate) use file::CaseFile;
-pub(crate) use input::Hints;
 pub use input::Input;
+pub(crate) use input::{Hints, JudgeText};
 pub(crate) use layout::{Cases, Layout};
 pub(crate) use parser::{SizeCheck, any_size};
 pub use reader::{CaseBatch, CaseReader};

@@ -5,8 +5,10 @@ use std::borrow::Cow;
 use crate::io::board::WrittenBoard;
 use crate::io::own_goal::OwnGoalReader;
 use crate::io::scan::count_lines;
-use crate::io::{Chunk, Cut, Record, Selection};
+use crate::io::table::RowReader;
+use crate::io::{CaseColumns, Chunk, Cut, Record, Selection};
 use crate::puzzle::{Boards, Catalog, Fault, Puzzle, PuzzleError};
+use crate::text::printable;
 
 /// How much of a bad case's text is kept for its row.
 const MAX_FAULT_TEXT: usize = 4096;
@@ -36,6 +38,16 @@ impl RecentPuzzle {
     }
 }
 
+/// Adds a case that has been `read` with a puzzle of its own, if it is valid.
+fn push_case(
+    read: Result<(Puzzle, &[u32]), String>,
+    check_size: SizeCheck,
+    boards: &mut Boards,
+) -> Result<(), String> {
+    let (puzzle, tiles) = read?;
+    check_size(&puzzle).and_then(|()| boards.try_push(&puzzle, tiles)).map_err(|error| error.to_string())
+}
+
 pub(super) struct BoardParser<'a> {
     pub(super) text: &'a [u8],
     pub(super) boards: Boards,
@@ -43,6 +55,7 @@ pub(super) struct BoardParser<'a> {
     check_size: SizeCheck,
     pub(super) written: WrittenBoard,
     own_goals: OwnGoalReader,
+    rows: RowReader<'a>,
     recent: RecentPuzzle,
     /// An offset in the text and its line, from which later lines are counted.
     known_line: (usize, u64),
@@ -58,6 +71,7 @@ impl<'a> BoardParser<'a> {
             check_size,
             written: WrittenBoard::new(catalog.blank()),
             own_goals: OwnGoalReader::new(catalog),
+            rows: RowReader::new(catalog),
             recent: RecentPuzzle(None),
             known_line,
         }
@@ -72,23 +86,24 @@ impl<'a> BoardParser<'a> {
         }
     }
 
-    /// Adds the board in these columns of a record.
+    /// Adds the case in these columns of a record.
     #[inline(always)]
-    pub(super) fn push_fields(&mut self, record: Record, columns: &[usize]) {
-        let read = self.written.read_fields(record.cells(columns.iter().copied()), self.catalog);
-        if let Err(cause) = self.push_written(read) {
-            self.push_fault(cause, &record.joined(columns), record.span().start);
+    pub(super) fn push_record(&mut self, record: Record, columns: &CaseColumns) {
+        let pushed = if columns.has_only_board(record) {
+            let read = self.written.read_fields(record.cells(columns.boards.iter().copied()), self.catalog);
+            self.push_written(read)
+        } else {
+            push_case(self.rows.read(record, columns), self.check_size, &mut self.boards)
+        };
+        if let Err(cause) = pushed {
+            self.push_fault(cause, &record.joined(&columns.boards), record.span().start);
         }
     }
 
     /// Adds a board that has a goal of its own.
     pub(super) fn push_with_goal(&mut self, board: &[u8], goal: &[u8], offset: usize) {
-        let pushed = self.own_goals.read(board, goal, self.catalog).and_then(|(puzzle, tiles)| {
-            (self.check_size)(&puzzle)
-                .and_then(|()| self.boards.try_push(&puzzle, tiles))
-                .map_err(|error| error.to_string())
-        });
-        if let Err(cause) = pushed {
+        let read = self.own_goals.read(board, Some(goal), self.catalog);
+        if let Err(cause) = push_case(read, self.check_size, &mut self.boards) {
             self.push_fault(cause, board, offset);
         }
     }
@@ -145,6 +160,6 @@ impl<'a> BoardParser<'a> {
             kept.split_ascii_whitespace().chain((text.len() > MAX_FAULT_TEXT).then_some("…")).collect();
         let (from, line) = self.known_line;
         self.known_line = (offset, line + count_lines(&self.text[from..offset]));
-        self.boards.push_fault(Fault { cause, text: words.join(" "), line: self.known_line.1 });
+        self.boards.push_fault(Fault { cause, text: printable(&words.join(" ")), line: self.known_line.1 });
     }
 }

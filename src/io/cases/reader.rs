@@ -47,7 +47,7 @@ impl<R: Read> CaseReader<R> {
     /// Reads enough of `stream` to tell its format. `name` is for messages. `input` says what is known
     /// about the cases; its `files` are not used.
     pub fn new(stream: R, name: &str, input: &Input) -> Result<Self> {
-        Self::of_buffer(Buffer::of_stream(stream, name, None)?, input.hints()?)
+        Self::of_buffer(Buffer::of_stream(stream, name, input.encoding, None)?, input.hints()?)
     }
 
     pub(super) fn of_buffer(buffer: Buffer<Contents<R>>, hints: Hints) -> Result<Self> {
@@ -59,9 +59,9 @@ impl<R: Read> CaseReader<R> {
         self.file.layout().format
     }
 
-    /// The names of the input's own columns. There are none unless it is a table.
+    /// The names of the input's own columns. Those of a table come before any that its folders name.
     pub fn column_names(&self) -> Vec<String> {
-        self.file.layout().table().map(|table| table.header().own().strings()).unwrap_or_default()
+        self.file.layout().own_columns().map(|table| table.header().own().strings()).unwrap_or_default()
     }
 
     /// The names of the columns that hold the boards, and of any that hold their goals. Each list has one
@@ -91,7 +91,11 @@ impl<R: Read> CaseReader<R> {
 
     pub(super) fn parse(&self, chunk: &Chunk) -> Result<CaseBatch> {
         let Cases { boards, records } = self.file.layout().parse(chunk, Selection::ALL, any_size)?;
-        records.check_keys().map_err(|flaw| chunk.error(self.file.name(), flaw))?;
+        self.file.check_header_text()?;
+        records
+            .check_keys()
+            .and_then(|()| records.check_text())
+            .map_err(|flaw| chunk.error(self.file.name(), flaw))?;
         let rows = Vec::from_iter(0..records.len());
         let columns = (0..).map(|column| {
             records.column(column, 0..rows.len()).with_type(records.typed.column(column, &rows))

@@ -9,7 +9,7 @@ use super::reader::BATCH_BYTES;
 use super::{CaseBatch, CaseReader, Input};
 use crate::io::table::RowLines;
 use crate::io::{Buffer, Chunk, Header};
-use crate::{Error, Result};
+use crate::{DataFile, Error, Result};
 
 /// Where some consecutive cases are in a file. It is plain data, to be sent to another process.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -52,8 +52,16 @@ impl SpanReader {
     /// Unless `keys` is empty, those are the columns of JSON and the first columns of Parquet, as when the file
     /// follows another that has them. The file may lack some, or have them in another order.
     pub fn open(path: &Path, name: &str, input: &Input, keys: &[String]) -> Result<Self> {
-        let buffer = Buffer::of_stream(File::open(path).map_err(Error::reading(name))?, name, Some(path))?;
-        let mut hints = input.hints()?;
+        Self::open_data_file(&DataFile::new(path.into()), name, input, keys)
+    }
+
+    /// The same for one of [`Input::data_files`]. The columns that its folders name follow its own, and may be
+    /// among the `keys`.
+    pub fn open_data_file(file: &DataFile, name: &str, input: &Input, keys: &[String]) -> Result<Self> {
+        let path = file.path.as_path();
+        let stream = File::open(path).map_err(Error::reading(name))?;
+        let buffer = Buffer::of_stream(stream, name, input.encoding, Some(path))?;
+        let mut hints = input.hints()?.for_file(file);
         hints.keys =
             (!keys.is_empty()).then(|| Header::new(keys.iter().map(|key| key.clone().into()).collect()));
         Ok(Self { reader: CaseReader::of_buffer(buffer, hints)?, path: path.into(), rows: 0 })

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::parser::BoardParser;
 use crate::Shape;
-use crate::io::board::not_a_tile;
+use crate::io::board::{not_a_tile, rows_of_size};
 use crate::io::chunk::{Cut, Flaw, Selection};
 use crate::io::judges::Judge;
 use crate::io::scan::{MINUS_ONE, next_token, skip_tokens, token_start, token_value, token_values};
@@ -125,6 +125,7 @@ impl Tokens {
                 Boards::with_capacity(cut.records / selection.stride + 1, values.len() / selection.stride);
         }
         let (mut sized, mut cursor) = (Vec::new(), TokenCursor::default());
+        let mut size = [0, 0];
         let (mut at, mut skip) = (0, selection.skip);
         crate::cpu::accelerated(
             #[inline(always)]
@@ -136,8 +137,9 @@ impl Tokens {
                         continue;
                     }
                     skip = selection.stride - 1;
-                    if (sized.len(), sized.first().copied().unwrap_or(0)) != (height, width) {
-                        sized = vec![width; height];
+                    if size != [height, width] {
+                        size = [height, width];
+                        sized = rows_of_size(height, width);
                     }
                     let rows = if height > 0 { &sized } else { &self.rows };
                     match values.get(tiles.clone()).map(|board| parser.push_tiles(rows, board)) {

@@ -1,12 +1,13 @@
 //! Finds the columns of a table that hold its boards, and any that hold their goals.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::header::plain_name;
+use super::stated::{GOAL, PUZZLE, RowReader, StatedColumns, first_filled};
 use super::{Header, Record};
 use crate::io::board::WrittenBoard;
 use crate::io::field_string;
-use crate::io::own_goal::OwnGoalReader;
 use crate::io::scan::tile;
 use crate::text::quoted;
 use crate::{Boards, Catalog, Goal, Puzzle, Shape};
@@ -31,7 +32,13 @@ const MAX_WIDENING: usize = 16;
 type Columns = Range<usize>;
 
 /// Words in the name of a column of goals.
-const GOAL_WORDS: [&str; 3] = ["goal", "target", "destination"];
+pub(in crate::io) const GOAL_WORDS: [&str; 3] = ["goal", "target", "destination"];
+
+/// Whether a name has a word for a goal in it.
+pub(super) fn is_named_like_goals(name: &[u8]) -> bool {
+    let name = plain_name(name);
+    GOAL_WORDS.iter().any(|word| name.contains(word))
+}
 
 /// Where a table has its cases. Each part is one column, or a column for each cell in reading order.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,11 +48,42 @@ pub struct CaseColumns {
     pub boards: Vec<usize>,
     /// The places of the goals' columns. It is empty unless each case has a goal of its own.
     pub goals: Vec<usize>,
+    pub(super) stated: StatedColumns,
 }
 
 impl CaseColumns {
     pub(crate) fn of_boards(boards: Vec<usize>) -> Self {
-        Self { boards, goals: Vec::new() }
+        Self { boards, goals: Vec::new(), stated: StatedColumns::default() }
+    }
+
+    /// The text of a record's own goal, or `None` if it has the default one.
+    #[inline]
+    pub(super) fn goal_of<'a>(&self, record: Record<'a>) -> Option<Cow<'a, [u8]>> {
+        if self.has_guessed_or_named_goals() {
+            return Some(record.joined(&self.goals));
+        }
+        first_filled(record, &self.stated.goal)
+    }
+
+    /// Whether the goals are in a column that is not called `goal`, where every row must have one.
+    #[inline]
+    pub(in crate::io) fn has_guessed_or_named_goals(&self) -> bool {
+        !self.goals.is_empty() && self.stated.goal.is_empty()
+    }
+
+    /// Whether a record has nothing but its board to say what its case is.
+    #[inline]
+    pub(in crate::io) fn has_only_board(&self, record: Record) -> bool {
+        !self.has_guessed_or_named_goals() && self.stated.are_empty(record)
+    }
+
+    /// Every column that a case may depend on, in order.
+    pub(crate) fn all(&self) -> Vec<usize> {
+        let mut all =
+            Vec::from_iter(self.boards.iter().chain(&self.goals).copied().chain(self.stated.columns()));
+        all.sort_unstable();
+        all.dedup();
+        all
     }
 }
 
@@ -56,6 +94,8 @@ pub(crate) struct ColumnChoice {
     pub(crate) goal: Option<String>,
     /// Whether one goal was given for all cases, which overrides any column of goals that is found.
     pub(crate) has_one_goal: bool,
+    /// The columns that the names of folders give, which are never taken for the boards.
+    pub(crate) of_folders: Vec<String>,
 }
 
 impl ColumnChoice {
@@ -69,36 +109,34 @@ impl ColumnChoice {
         let chosen = |name: &Option<String>, option| {
             name.as_deref().map(|name| chosen_columns(header, option, name)).transpose()
         };
-        let (boards, goals) = (chosen(&self.board, "--board-column")?, chosen(&self.goal, "--goal-column")?);
-        let plain = Evidence { header, names: header.names(), rows, catalog, goals: None };
-        let beside = |goals: &Columns| Evidence {
-            goals: Some((goals.clone(), plain.in_reading_order(goals.clone()))),
-            ..plain
+        let boards = chosen(&self.board, "--board-column")?;
+        let shapes = StatedColumns::find(header, &[], false);
+        let mut evidence =
+            Evidence { header, names: header.names(), rows, catalog, choice: self, shapes, goals: None };
+        evidence.goals = match chosen(&self.goal, "--goal-column")? {
+            Some(goals) => Some(goals),
+            None => evidence.find_goals(boards.as_ref())?,
         };
-        let mut likely = plain.likely_goals();
-        if likely.iter().any(|goals| !header.is_nested(goals.start)) {
-            likely.retain(|goals| !header.is_nested(goals.start));
+        let boards = match boards {
+            Some(boards) => boards,
+            None => evidence.best_columns()?,
+        };
+        let goals = evidence.goals.clone().map(|goals| evidence.in_reading_order(goals));
+        Ok(self.with_stated(header, evidence.in_reading_order(boards), goals.unwrap_or_default()))
+    }
+
+    /// The columns of a table whose boards and goals are known, with those that their names make known.
+    pub(super) fn with_stated(&self, header: &Header, boards: Vec<usize>, goals: Vec<usize>) -> CaseColumns {
+        let mut goals = if self.has_one_goal { Vec::new() } else { goals };
+        let mut stated = StatedColumns::find(header, &boards, !self.has_one_goal);
+        if !goals.iter().all(|column| stated.goal.contains(column)) {
+            stated.goal.clear();
+        } else if self.goal.is_some() {
+            stated.goal.sort_by_key(|column| !goals.contains(column));
+        } else if goals.is_empty() {
+            goals.extend(stated.goal.iter().find(|&&column| !header.is_awaited(column)));
         }
-        likely.retain(|goals| boards.as_ref().is_none_or(|boards| !overlap(goals, boards)));
-        // A lone column of boards holds the cases, whatever it is called.
-        let goals =
-            goals.or(likely.first().filter(|goals| boards.is_some() || beside(goals).has_boards()).cloned());
-        if let ([first, second, ..], None, Some(_)) = (&likely[..], &self.goal, &goals)
-            && !self.has_one_goal
-        {
-            return Err(format!(
-                "both {} and {} may hold the goals: choose with --goal-column",
-                plain.name(first),
-                plain.name(second)
-            ));
-        }
-        let boards = boards.map_or_else(
-            || goals.as_ref().map_or_else(|| plain.best_columns(), |goals| beside(goals).best_columns()),
-            Ok,
-        )?;
-        let goals = goals.filter(|_| !self.has_one_goal);
-        let goals = goals.map(|goals| plain.in_reading_order(goals)).unwrap_or_default();
-        Ok(CaseColumns { boards: plain.in_reading_order(boards), goals })
+        CaseColumns { boards, goals, stated }
     }
 }
 
@@ -177,13 +215,17 @@ fn stem(name: &[u8]) -> Option<String> {
 }
 
 /// The names and first rows of a table.
+#[derive(Clone)]
 struct Evidence<'a> {
     header: &'a Header,
     names: &'a [Vec<u8>],
     rows: &'a [Record<'a>],
     catalog: &'a Catalog,
-    /// The columns of the goals, if each case has its own, and the same in reading order.
-    goals: Option<(Columns, Vec<usize>)>,
+    choice: &'a ColumnChoice,
+    /// The columns at the top that may give the boards their shapes.
+    shapes: StatedColumns,
+    /// The columns of the goals, if each case has its own.
+    goals: Option<Columns>,
 }
 
 impl Evidence<'_> {
@@ -198,7 +240,7 @@ impl Evidence<'_> {
             Self::board_like_columns,
         ];
         let apply = |rule: &fn(&Self) -> Vec<Columns>| {
-            let found = rule(self).into_iter().filter(|columns| !self.is_goal(columns));
+            let found = rule(self).into_iter().filter(|columns| self.may_hold_boards(columns));
             let (nested, own): (Vec<_>, Vec<_>) =
                 found.partition(|columns| self.header.is_nested(columns.start));
             if own.is_empty() { nested } else { own }
@@ -214,11 +256,54 @@ impl Evidence<'_> {
         }
     }
 
+    /// The columns of the goals, if the table has any. `boards` are those that the user has named.
+    fn find_goals(&self, boards: Option<&Columns>) -> Result<Option<Columns>, String> {
+        let is_free = |goals: &Columns| boards.is_none_or(|boards| !overlap(goals, boards));
+        let mut found = self.likely_goals();
+        if found.iter().any(|goals| !self.header.is_nested(goals.start)) {
+            found.retain(|goals| !self.header.is_nested(goals.start));
+        }
+        found.retain(is_free);
+        let stated = Vec::from_iter(self.goal_columns(&found).into_iter().filter(is_free));
+        if !stated.is_empty() {
+            found.retain(|goals| plain_name(&self.names[goals.start]) != GOAL);
+            found.splice(..0, stated);
+        } else if let Some(first) = found.first() {
+            // A lone column of boards holds the cases, though it is named like goals.
+            let beside = Self { goals: Some(first.clone()), ..self.clone() };
+            if boards.is_none() && !beside.has_boards() {
+                return Ok(None);
+            }
+        }
+        match &found[..] {
+            [first, second, ..] if !self.choice.has_one_goal => Err(format!(
+                "both {} and {} may hold the goals: choose with --goal-column",
+                self.name(first),
+                self.name(second)
+            )),
+            _ => Ok(found.first().cloned()),
+        }
+    }
+
+    /// The column `goal`, or all that have this name if a row fills several. An object of that name is none if one
+    /// of the `likely` goals is a field of it.
+    fn goal_columns(&self, likely: &[Columns]) -> Vec<Columns> {
+        let is_within = |goals: &Columns| plain_name(&self.names[goals.start]).starts_with("goal.");
+        if likely.iter().any(is_within) {
+            return Vec::new();
+        }
+        let mut columns = self.header.find_all(GOAL);
+        let filled =
+            |row: Record| columns.iter().filter(|&&column| first_filled(row, &[column]).is_some()).count();
+        if self.rows.iter().all(|&row| filled(row) <= 1) {
+            columns.truncate(1);
+        }
+        columns.into_iter().map(|column| column..column + 1).collect()
+    }
+
     /// The columns that are named like goals, and mostly hold boards or drawings.
     fn likely_goals(&self) -> Vec<Columns> {
-        let is_named = |columns: &Columns| {
-            GOAL_WORDS.iter().any(|word| plain_name(&self.names[columns.start]).contains(word))
-        };
+        let is_named = |columns: &Columns| is_named_like_goals(&self.names[columns.start]);
         let is_goal = |row: &Record, columns: &Columns| {
             let text = row.joined(&Vec::from_iter(columns.clone()));
             let goal = Goal::parse_with_blank(&field_string(&text), self.catalog.blank().map(|mark| &**mark));
@@ -234,11 +319,18 @@ impl Evidence<'_> {
     fn has_boards(&self) -> bool {
         let valid =
             self.columns().chain(self.numbered_runs()).filter(|columns| self.count_valid(columns) > 0);
-        valid.chain(self.board_like_columns()).any(|columns| !self.is_goal(&columns))
+        valid.chain(self.board_like_columns()).any(|columns| self.may_hold_boards(&columns))
     }
 
-    fn is_goal(&self, columns: &Columns) -> bool {
-        self.goals.as_ref().is_some_and(|(goals, _)| overlap(goals, columns))
+    /// Whether some columns are not known to hold something else: the goals, the shapes or a folder's name.
+    fn may_hold_boards(&self, columns: &Columns) -> bool {
+        let name = &self.names[columns.start];
+        let is_shape = |row: &Record| field_string(&row.text(columns.start)).parse::<Shape>().is_ok();
+        let holds_shapes = plain_name(name) == PUZZLE && self.rows.iter().any(is_shape);
+        let is_of_folder = self.choice.of_folders.iter().any(|folder| folder.as_bytes() == name);
+        let is_goal =
+            self.goals.as_ref().is_some_and(|goals| overlap(goals, columns)) || plain_name(name) == GOAL;
+        !(is_goal || holds_shapes || is_of_folder)
     }
 
     /// Some columns, for a message.
@@ -251,8 +343,9 @@ impl Evidence<'_> {
 
     fn mostly_valid_columns(&self) -> Vec<Columns> {
         // A `farthest` column is an earlier result, not a case.
-        let is_case =
-            |column: &Columns| plain_name(&self.names[column.start]) != "farthest" && !self.is_goal(column);
+        let is_case = |column: &Columns| {
+            plain_name(&self.names[column.start]) != "farthest" && self.may_hold_boards(column)
+        };
         let mut found =
             Vec::from_iter(self.columns().filter(|column| self.is_mostly_valid(column) && is_case(column)));
         // Bad boards under a board's name are not passed over for good ones under another name.
@@ -315,16 +408,25 @@ impl Evidence<'_> {
         BOARD_NAMES.contains(&last_key.unwrap_or(&name))
     }
 
+    /// How many rows hold a valid board in these columns, by itself or with its own goal and shape.
     fn count_valid(&self, columns: &Columns) -> usize {
-        let Some((_, goals)) = &self.goals else {
-            return self.rows.iter().filter(|&&row| holds_board(row, columns, self.catalog)).count();
+        let goals = self.goals.clone().map(|goals| self.in_reading_order(goals)).unwrap_or_default();
+        let mut reader = RowReader::new(self.catalog);
+        let case_columns =
+            CaseColumns { boards: columns.clone().collect(), goals, stated: self.shapes.clone() };
+        let mut is_valid = |row: Record| {
+            if row.field(columns.start).is_empty() {
+                return false;
+            }
+            if holds_board(row, columns, self.catalog) {
+                return true;
+            }
+            !case_columns.has_only_board(row)
+                && reader.read(row, &case_columns).is_ok_and(|(puzzle, tiles)| {
+                    tiles.len() > 1 && Boards::new().try_push(&puzzle, tiles).is_ok()
+                })
         };
-        let (mut reader, columns) = (OwnGoalReader::new(self.catalog), Vec::from_iter(columns.clone()));
-        let mut is_valid = |row: &Record| {
-            let read = reader.read(&row.joined(&columns), &row.joined(goals), self.catalog);
-            read.is_ok_and(|(puzzle, tiles)| Boards::new().try_push(&puzzle, tiles).is_ok())
-        };
-        self.rows.iter().filter(|row| is_valid(row)).count()
+        self.rows.iter().filter(|&&row| is_valid(row)).count()
     }
 
     fn is_mostly_valid(&self, columns: &Columns) -> bool {

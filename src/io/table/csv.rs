@@ -10,11 +10,16 @@ use crate::io::chunk::{Cut, Flaw, MAX_RECORD};
 
 impl Cut {
     /// A record for each whole row of CSV, even an empty one, and whether a quote is open in the rest.
+    pub(crate) fn of_csv(text: &[u8], delimiter: u8) -> (Self, bool) {
+        Self::of_csv_where(text, delimiter, |_| true)
+    }
+
+    /// A record for each whole row of CSV that passes `keep`, and whether a quote is open in the rest.
     ///
     /// The csv crate cannot say where records end without reading all their fields, which would leave
     /// that work to the one thread that cuts. This follows its rules: a quote opens only at the start
     /// of a field, or right after one that closed.
-    pub(crate) fn of_csv(text: &[u8], delimiter: u8) -> (Self, bool) {
+    fn of_csv_where(text: &[u8], delimiter: u8, keep: impl Fn(&[u8]) -> bool) -> (Self, bool) {
         let (mut spans, mut start, mut is_open, mut reopens_at) = (Vec::new(), 0, false, 0);
         for at in memchr::memchr3_iter(b'\n', b'\r', b'"', text) {
             match (text[at], is_open) {
@@ -22,16 +27,26 @@ impl Cut {
                 (b'"', false) => is_open = at == start || at == reopens_at || text[at - 1] == delimiter,
                 (_, true) => {}
                 (b'\n', false) if text[..at].ends_with(b"\r") => start = at + 1,
-                (_, false) => spans.push(std::mem::replace(&mut start, at + 1)..at),
+                (_, false) => {
+                    if keep(&text[start..at]) {
+                        spans.push(start..at);
+                    }
+                    start = at + 1;
+                }
             }
         }
         (Self::of_spans(spans, start), is_open)
     }
 }
 
-/// The whole records of `text`. A quote that is never closed is a flaw, once those before it are cut.
-pub(super) fn cut(text: &[u8], delimiter: u8, is_last: bool) -> Result<Cut, Flaw> {
-    let (cut, is_open) = Cut::of_csv(text, delimiter);
+/// The whole records of `text` that pass `keep`. A quote that is never closed is a flaw, once those before it are cut.
+pub(super) fn cut(
+    text: &[u8],
+    delimiter: u8,
+    is_last: bool,
+    keep: impl Fn(&[u8]) -> bool,
+) -> Result<Cut, Flaw> {
+    let (cut, is_open) = Cut::of_csv_where(text, delimiter, keep);
     if is_open && cut.length == 0 && (is_last || text.len() > MAX_RECORD) {
         let limit = if is_last { "" } else { " within the limit of 16 MiB" };
         return Err(Flaw::at(0, format!("a quote in this record is not closed{limit}")));

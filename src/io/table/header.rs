@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::io::encoding::field_string;
+use crate::io::encoding::{check_text, field_string};
 use crate::text::quoted;
 
 /// What a result's name gets in front of it, for as long as that name is taken.
@@ -19,6 +19,8 @@ pub(crate) struct Header {
     /// How many of the last names are those of fields within other columns, such as `metadata.puzzle`.
     /// They can be found and read like any column, but are not written.
     nested: usize,
+    /// How many of the last nested fields no first record has. A later one may.
+    awaited: usize,
     /// The paths that lead to those fields, such as `metadata`.
     parents: HashSet<Vec<u8>>,
 }
@@ -69,6 +71,10 @@ impl Header {
     pub(super) fn with_nested(&self, names: Vec<Vec<u8>>) -> Self {
         let is_new = |name: &Vec<u8>| !self.columns.contains_key(name);
         let nested = Self::of_distinct(names.into_iter().filter(is_new)).names.into_iter().take(MAX_NESTED);
+        self.with_all_nested(nested.collect())
+    }
+
+    fn with_all_nested(&self, nested: Vec<Vec<u8>>) -> Self {
         let mut header = Self::new(self.names.iter().cloned().chain(nested).collect());
         let own = self.len() - self.nested;
         header.nested = header.len() - own;
@@ -76,6 +82,23 @@ impl Header {
             header.parents.extend(memchr::memchr_iter(b'.', name).map(|dot| name[..dot].to_vec()));
         }
         header
+    }
+
+    /// This header, followed by those of the `paths` that it lacks, in case a later record has them.
+    pub(super) fn with_awaited(&self, paths: Vec<String>) -> Self {
+        let is_new = |path: &Vec<u8>| !self.columns.contains_key(path);
+        let awaited = Vec::from_iter(paths.into_iter().map(String::into_bytes).filter(is_new));
+        Self { awaited: awaited.len(), ..self.with_all_nested(awaited) }
+    }
+
+    pub(super) fn is_awaited(&self, column: usize) -> bool {
+        column >= self.len() - self.awaited
+    }
+
+    /// This header with more own columns, which come before its nested fields.
+    pub(super) fn with_own(&self, names: impl Iterator<Item = Vec<u8>>) -> Self {
+        let (own, nested) = self.names.split_at(self.len() - self.nested);
+        Self::new(own.iter().cloned().chain(names).collect()).with_all_nested(nested.to_vec())
     }
 
     /// The same without its nested fields.
@@ -124,9 +147,19 @@ impl Header {
         self.names.iter().map(|name| plain_name(name)).collect()
     }
 
+    /// Refuses names that must become text, and are not UTF-8.
+    pub(crate) fn check_text(&self) -> Result<(), String> {
+        self.names.iter().try_for_each(|name| check_text(name))
+    }
+
     /// The first few names, for a message.
     pub(crate) fn listed(&self) -> String {
-        self.names.iter().take(20).map(|name| quoted(name)).collect::<Vec<_>>().join(", ")
+        self.names[..self.len() - self.awaited]
+            .iter()
+            .take(20)
+            .map(|name| quoted(name))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     /// The column with exactly this name.
@@ -137,9 +170,14 @@ impl Header {
 
     /// The column with exactly this name, or else with this name in any letter case.
     pub(crate) fn find(&self, name: &str) -> Option<usize> {
+        let exact = self.find_exact(name.as_bytes());
+        exact.into_iter().chain(self.find_all(name)).find(|&column| !self.is_awaited(column))
+    }
+
+    /// Every column that has this name, in any letter case.
+    pub(super) fn find_all(&self, name: &str) -> Vec<usize> {
         let plain = plain_name(name.as_bytes());
-        self.find_exact(name.as_bytes())
-            .or_else(|| self.names.iter().position(|own| plain_name(own) == plain))
+        (0..self.len()).filter(|&column| plain_name(&self.names[column]) == plain).collect()
     }
 
     /// The column to which a result of this name was written last: the one with the most prefixes.

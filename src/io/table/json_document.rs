@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use super::json_cases::is_record;
+use super::shared::json_string;
 use crate::io::chunk::{Cut, Flaw};
 use crate::io::scan::is_filler;
 
@@ -37,7 +39,7 @@ pub(super) fn value_length(text: &[u8]) -> Option<usize> {
 }
 
 /// Where the text from `at` on has something other than spaces.
-fn skip_spaces(text: &[u8], at: usize) -> usize {
+pub(super) fn skip_spaces(text: &[u8], at: usize) -> usize {
     text.len() - text[at..].trim_ascii_start().len()
 }
 
@@ -82,6 +84,39 @@ pub(super) fn cut_items(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
     })
 }
 
+/// Finds the whole members of an object that are records, each with its key. The object is known to be valid.
+pub(super) fn cut_records(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
+    let members = cut(text, |at| {
+        let start = skip_spaces(text, at + usize::from(matches!(text.get(at), Some(b'{' | b','))));
+        match split_member(&text[start..]) {
+            Some((_, rest)) => {
+                let value = value_at(text, text.len() - rest.len(), is_last)?;
+                Ok(value.map(|value| start..value.end))
+            }
+            None => Ok(None),
+        }
+    })?;
+    Ok(members.retain(text, |member| split_member(member).is_some_and(|(key, value)| is_record(key, value))))
+}
+
+/// The key that some text starts with, as it is written, and the text from its value on.
+fn split_member(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    if !text.starts_with(b"\"") {
+        return None;
+    }
+    let (key, rest) = text.split_at(string_length(text)?);
+    Some((key, rest.trim_ascii_start().strip_prefix(b":")?.trim_ascii_start()))
+}
+
+/// A member whose value is an object, as that object on one line in `object`. Its key is the first field.
+pub(super) fn as_named_object<'a>(member: &[u8], name_column: &str, object: &'a mut Vec<u8>) -> &'a [u8] {
+    let (key, value) = split_member(member).expect("the member was cut with its key");
+    let is_empty = as_object(value, object)[1..].trim_ascii() == b"}";
+    let separator: &[u8] = if is_empty { b"" } else { b"," };
+    object.splice(1..1, [&json_string(name_column), &b":"[..], key, separator].concat());
+    object
+}
+
 /// Finds the whole values that follow each other.
 pub(super) fn cut_values(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
     cut(text, |at| if at == text.len() { Ok(None) } else { value_at(text, at, is_last) })
@@ -89,21 +124,28 @@ pub(super) fn cut_values(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
 
 /// A value as an object on one line, in `object`. Any other value is taken for a board.
 pub(super) fn as_object<'a>(value: &[u8], object: &'a mut Vec<u8>) -> &'a [u8] {
-    let (is_board, mut rest) = (!value.starts_with(b"{"), value);
     object.clear();
-    if value.is_empty() {
-        return object;
+    if value.is_empty() || value.starts_with(b"{") {
+        write_on_one_line(value, object);
+    } else {
+        object.extend_from_slice(br#"{"board":"#);
+        write_on_one_line(value, object);
+        object.push(b'}');
     }
-    object.extend_from_slice(if is_board { br#"{"board":"# } else { b"" });
-    // A string has no raw line break, so only the spaces around one are dropped.
+    object
+}
+
+/// Appends a value without its line breaks. A string has no raw one, so only the spaces around them are dropped.
+pub(super) fn write_on_one_line(value: &[u8], out: &mut Vec<u8>) {
+    let mut rest = value;
     while let Some(end) = memchr::memchr2(b'\n', b'\r', rest) {
-        object.extend_from_slice(rest[..end].trim_ascii_end());
+        out.extend_from_slice(rest[..end].trim_ascii_end());
         rest = rest[end..].trim_ascii_start();
         // Two numbers with no comma between them must not become one.
         let is_word = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
-        object.extend((is_word(object.last()) && is_word(rest.first())).then_some(b' '));
+        if is_word(out.last()) && is_word(rest.first()) {
+            out.push(b' ');
+        }
     }
-    object.extend_from_slice(rest);
-    object.extend(is_board.then_some(b'}'));
-    object
+    out.extend_from_slice(rest);
 }

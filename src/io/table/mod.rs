@@ -6,6 +6,7 @@ mod board_columns;
 mod csv;
 mod header;
 mod json;
+mod json_cases;
 mod json_document;
 #[cfg_attr(not(feature = "parquet"), path = "parquet/absent.rs")]
 pub(crate) mod parquet;
@@ -13,6 +14,8 @@ mod python_json;
 mod records;
 mod row_lines;
 mod sample;
+mod shared;
+mod stated;
 mod writer;
 
 use std::io::Read;
@@ -20,19 +23,24 @@ use std::sync::Arc;
 
 pub use board_columns::CaseColumns;
 pub(crate) use board_columns::ColumnChoice;
-pub(super) use board_columns::{BOARD_NAMES, holds_board};
+pub(super) use board_columns::{BOARD_NAMES, GOAL_WORDS, holds_board};
 pub(crate) use header::Header;
 pub(crate) use json::{Object, json_items, json_text};
+pub(super) use json_cases::{DocumentChoice, open_document};
 pub(crate) use parquet::{ParquetFile, TypedColumn};
 pub(crate) use records::{Record, Records};
 pub(super) use row_lines::{PARQUET_START, RowLines};
 pub(crate) use sample::CsvChoice;
-pub(super) use sample::{Sample, has_label_name};
+pub(super) use sample::{Sample, has_label_name, is_counting};
+use shared::SharedFields;
+use stated::stated_paths;
+pub(super) use stated::{GOAL, PUZZLE, RowReader};
 pub(crate) use writer::TableWriter;
 pub(super) use writer::write_cell;
 
 use super::buffer::{Buffer, HEAD_BYTES};
 use super::chunk::{Chunk, Cut, Flaw, MAX_RECORD, Selection};
+use super::encoding::not_utf8;
 use super::scan::{has_content, is_filler, lines};
 use crate::{Catalog, Format, Observer, Result};
 
@@ -48,6 +56,10 @@ pub(super) enum Dialect {
     JsonLines,
     /// The items of one array.
     JsonArray,
+    /// The members of one object that are records, each with its name in the column that is called so.
+    JsonMembers {
+        name_column: String,
+    },
     /// Values that follow each other, with line breaks anywhere.
     JsonValues,
     Parquet(Arc<ParquetFile>),
@@ -76,7 +88,7 @@ impl Dialect {
         match self {
             Self::Csv { .. } => Format::Csv,
             Self::JsonLines => Format::Jsonl,
-            Self::JsonArray | Self::JsonValues => Format::Json,
+            Self::JsonArray | Self::JsonMembers { .. } | Self::JsonValues => Format::Json,
             Self::Parquet(_) => Format::Parquet,
         }
     }
@@ -91,11 +103,18 @@ pub(crate) struct Table {
     pub(crate) start: usize,
     /// Whether a row of empty fields is a record. An answer may be empty, but a case may not.
     keeps_empty_rows: bool,
+    /// The fields that all its records have in common, and that are stored in none of them.
+    shared: Arc<SharedFields>,
 }
 
 impl Table {
     pub(super) fn new(dialect: Dialect, header: Header, start: usize) -> Self {
-        Self { dialect, header: header.into(), start, keeps_empty_rows: false }
+        Self { dialect, header: header.into(), start, keeps_empty_rows: false, shared: Arc::default() }
+    }
+
+    /// A table that has no columns yet.
+    pub(super) fn unnamed(dialect: Dialect) -> Self {
+        Self::new(dialect, Header::default(), 0)
     }
 
     /// Finds the table at the start of an input, unless it has no column whose name is `known`.
@@ -109,16 +128,20 @@ impl Table {
     ) -> Result<Option<Self>> {
         buffer.fill(HEAD_BYTES, observer)?;
         let has_first_record = |head: &[u8]| match Dialect::of_json(head) {
-            Some(dialect) => Self::new(dialect, Header::default(), 0).first_records(head).len() > 0,
+            Some(dialect) => Self::unnamed(dialect).first_records(head).len() > 0,
             None => lines(head).nth(1).is_some(),
         };
         // The first record may be longer than the usual head.
         while !has_first_record(buffer.text()) && !buffer.is_finished() && buffer.text().len() <= MAX_RECORD {
             buffer.fill(2 * buffer.text().len(), observer)?;
         }
-        let table = match (Self::of_parquet(buffer, None, observer)?, Dialect::of_json(buffer.text())) {
+        let table = match (Self::of_parquet(buffer, None, &[], observer)?, Dialect::of_json(buffer.text())) {
             (Some(table), _) => table,
-            (None, Some(dialect)) => Self::of_json(dialect, buffer.text()),
+            (None, Some(dialect)) => {
+                let table = Self::of_json(dialect, buffer.text());
+                table.cut(buffer.text(), false).map_err(|flaw| buffer.error(flaw))?;
+                table
+            }
             (None, None) => Sample::of(buffer.text(), known, catalog, csv).table(),
         };
         let table = table.with_paths(known, buffer.text());
@@ -127,27 +150,45 @@ impl Table {
 
     /// JSON whose columns are the keys in `head`.
     pub(super) fn of_json(dialect: Dialect, head: &[u8]) -> Self {
-        let table = Self::new(dialect, Header::default(), 0);
-        let records = table.records_in(head, usize::MAX).unwrap_or_default();
-        let header = Header::of_distinct(records.iter().flat_map(|record| record.new_keys()).map(Vec::from));
-        Self::of_json_with_keys(table.dialect, header, head)
+        Self::unnamed(dialect).with_keys(None, head)
     }
 
-    /// JSON that starts with `head`, and whose columns are these keys.
-    pub(super) fn of_json_with_keys(dialect: Dialect, keys: Header, head: &[u8]) -> Self {
-        let table = Self::new(dialect, keys, 0);
+    /// This table of JSON, which has no columns yet, with these `keys` or else with those in `head`.
+    pub(super) fn with_keys(self, keys: Option<Header>, head: &[u8]) -> Self {
+        let keys = keys.unwrap_or_else(|| {
+            let records = self.records_in(head, usize::MAX).unwrap_or_default();
+            Header::of_distinct(records.iter().flat_map(|record| record.new_keys()).map(Vec::from))
+        });
+        let table = Self { header: keys.into(), ..self };
         table.with_nested_fields(&table.first_records(head))
     }
 
+    /// The same table and its case `columns`, ready for a JSON object that is the first to have a key such as `goal`.
+    pub(super) fn awaiting_stated(self, columns: CaseColumns, choice: &ColumnChoice) -> (Self, CaseColumns) {
+        if !self.has_objects() {
+            return (self, columns);
+        }
+        let header = self.header.with_awaited(stated_paths(&self.header, &columns.boards));
+        let columns = choice.with_stated(&header, columns.boards, columns.goals);
+        (Self { header: header.into(), ..self }, columns)
+    }
+
     /// The table of an input from which some text has been read and none taken, if it is Parquet.
-    /// Its first columns are the `keys`, whether it has them or not.
+    /// Its first columns are the `keys`, whether it has them or not, unless only its `folders` name them.
     pub(super) fn of_parquet(
         buffer: &mut Buffer<impl Read>,
         keys: Option<&Header>,
+        folders: &[String],
         observer: &dyn Observer,
     ) -> Result<Option<Self>> {
         let Some(file) = buffer.parquet() else { return Ok(None) };
-        let file = keys.map_or_else(|| file.clone(), |keys| file.starting_with(&keys.own().strings()).into());
+        let mut file = file.clone();
+        if let Some(keys) = keys {
+            let stored = Header::new(file.names());
+            let mut keys = keys.own().strings();
+            keys.retain(|key| !folders.contains(key) || stored.find(key).is_some());
+            file = file.starting_with(&keys).into();
+        }
         buffer.fill(HEAD_BYTES, observer)?;
         let table = Self::new(Dialect::Parquet(file.clone()), Header::new(file.names()), 0);
         Ok(Some(table.with_nested_fields(&table.records_in(buffer.text(), SAMPLE_RECORDS)?)))
@@ -224,20 +265,24 @@ impl Table {
 
     /// Finds the whole records of `text`, which starts between records.
     pub(crate) fn cut(&self, text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
-        let delimiter = match self.dialect {
-            Dialect::Csv { delimiter } => delimiter,
-            Dialect::JsonLines => {
-                return Ok(Cut::of_lines(text).within_limit(text)?.retain(text, has_content));
+        let cut = match self.dialect {
+            Dialect::Csv { delimiter } => {
+                let is_kept = |record: &[u8]| {
+                    !self.is_empty_row(record)
+                        || (self.keeps_empty_rows && (self.header.len() == 1 || record.contains(&delimiter)))
+                };
+                return csv::cut(text, delimiter, is_last, is_kept);
             }
-            Dialect::JsonArray => return json_document::cut_items(text, is_last),
-            Dialect::JsonValues => return json_document::cut_values(text, is_last),
-            Dialect::Parquet(_) => return Ok(Cut::of_lines(text).retain(text, has_content)),
+            Dialect::Parquet(_) => return Ok(Cut::of_lines_where(text, has_content)),
+            Dialect::JsonLines => Cut::of_lines_where(text, has_content).within_limit(text)?,
+            Dialect::JsonArray => json_document::cut_items(text, is_last)?,
+            Dialect::JsonMembers { .. } => json_document::cut_records(text, is_last)?,
+            Dialect::JsonValues => json_document::cut_values(text, is_last)?,
         };
-        let is_kept = |record: &[u8]| {
-            !self.is_empty_row(record)
-                || (self.keeps_empty_rows && (self.header.len() == 1 || record.contains(&delimiter)))
-        };
-        Ok(csv::cut(text, delimiter, is_last)?.retain(text, is_kept))
+        match str::from_utf8(&text[..cut.length]) {
+            Ok(_) => Ok(cut),
+            Err(error) => Err(Flaw::at(error.valid_up_to(), not_utf8(&text[error.valid_up_to()..]))),
+        }
     }
 
     /// The selected records of a chunk. Only damaged Parquet is an error.
@@ -253,26 +298,37 @@ impl Table {
         chunk: &Chunk,
         selection: Selection,
     ) -> Result<()> {
-        let (spans, text, mut object) = (selection.of(&chunk.cut.spans), &chunk.text, Vec::new());
+        let spans = selection.of(&chunk.cut.spans);
+        let text = &chunk.text;
+        let first_row = records.len();
         records.is_json = self.is_json();
         match &self.dialect {
             Dialect::Csv { delimiter } => {
-                csv::parse(text, spans, *delimiter, Some(self.header.len()), records)
+                csv::parse(text, spans, *delimiter, Some(self.header.len() - self.shared.len()), records);
             }
-            Dialect::JsonLines => {
-                spans.for_each(|span| json::parse(&text[span.clone()], span, &self.header, records))
+            Dialect::Parquet(file) => row_lines::parse(file, text, spans, &self.header, records)?,
+            _ => {
+                let mut scratch = Vec::new();
+                for span in spans {
+                    let object = self.object_of(&text[span.clone()], &mut scratch);
+                    json::parse(&self.shared.added_to_object(object), span, &self.header, records);
+                }
+                return Ok(());
             }
-            Dialect::JsonArray | Dialect::JsonValues => spans.for_each(|span| {
-                json::parse(
-                    json_document::as_object(&text[span.clone()], &mut object),
-                    span,
-                    &self.header,
-                    records,
-                )
-            }),
-            Dialect::Parquet(file) => return row_lines::parse(file, text, spans, &self.header, records),
         }
+        self.shared.add_to_rows(records, first_row);
         Ok(())
+    }
+
+    /// A record of JSON as an object on one line, which may be made in `scratch`.
+    fn object_of<'a>(&self, record: &'a [u8], scratch: &'a mut Vec<u8>) -> &'a [u8] {
+        match &self.dialect {
+            Dialect::JsonLines => record,
+            Dialect::JsonMembers { name_column } => {
+                json_document::as_named_object(record, name_column, scratch)
+            }
+            _ => json_document::as_object(record, scratch),
+        }
     }
 
     /// Takes the next records from a buffer, and before them any title and header.
@@ -303,7 +359,7 @@ impl Table {
     /// Up to `limit` whole records of `text`, which starts between records.
     fn records_in(&self, text: &[u8], limit: usize) -> Result<Records> {
         let mut cut = self.cut(text, false).unwrap_or_default();
-        cut.spans.truncate(limit);
+        cut.spans.truncate(limit.min(self.most_records()));
         let text = text[..cut.spans.last().map_or(0, |span| span.end)].to_vec();
         self.parse(&Chunk { text, cut, first_line: 1 }, Selection::ALL)
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::json::json_text;
 use super::parquet::TypedRows;
+use crate::io::check_text;
 use crate::io::chunk::Flaw;
 use crate::results::{TextKind, Texts, Values};
 
@@ -71,6 +72,30 @@ impl Records {
         self.rows.push(Row { span, bytes: start..self.bytes.len(), fields: first..self.fields.len() });
     }
 
+    /// Gives each row from `first_row` on the same `values`, in the columns from `first_column` on.
+    pub(super) fn add_shared(&mut self, first_row: usize, first_column: usize, values: &[Vec<u8>]) {
+        let Some(first_field) = self.rows.get(first_row).map(|row| row.fields.start) else { return };
+        let mut shared = Vec::new();
+        for (column, value) in (first_column..).zip(values) {
+            shared.push(Field { column, bytes: self.bytes.len()..self.bytes.len() + value.len() });
+            self.bytes.extend_from_slice(value);
+        }
+        let own = self.fields.split_off(first_field);
+        for row in &mut self.rows[first_row..] {
+            let start = self.fields.len();
+            self.fields.extend_from_slice(&own[row.fields.start - first_field..row.fields.end - first_field]);
+            if !self.is_json {
+                // The fields of CSV are found by their places, so a short row is filled up.
+                self.fields.truncate(start + first_column);
+                let missing = self.fields.len() - start..first_column;
+                self.fields.extend(missing.map(|column| Field { column, bytes: 0..0 }));
+            }
+            self.fields.extend_from_slice(&shared);
+            self.fields[start..].sort_by_key(|field| field.column);
+            row.fields = start..self.fields.len();
+        }
+    }
+
     /// Records why the last row could not be parsed.
     pub(super) fn mark_fault(&mut self, cause: String) {
         self.faults.push((self.rows.len() - 1, cause));
@@ -105,6 +130,17 @@ impl Records {
         let cause =
             format!("the key {key:?} is in none of the first records, so it has no column: use --to jsonl");
         Err(Flaw::at(self.rows[*row].span.start, cause))
+    }
+
+    /// Refuses rows that have a field which is not UTF-8.
+    pub(crate) fn check_text(&self) -> Result<(), Flaw> {
+        if self.is_json || self.bytes.is_ascii() {
+            return Ok(());
+        }
+        for record in self.iter() {
+            record.fields().try_for_each(check_text).map_err(|cause| record.flaw(cause))?;
+        }
+        Ok(())
     }
 
     /// One column of some rows.
@@ -152,6 +188,11 @@ impl<'a> Record<'a> {
     #[inline]
     pub(crate) fn text(&self, column: usize) -> Cow<'a, [u8]> {
         if self.records.is_json { json_text(self.field(column)) } else { self.field(column).into() }
+    }
+
+    /// Whether a field is JSON's `NaN`, as Python writes it.
+    pub(super) fn is_nan(&self, column: usize) -> bool {
+        self.records.is_json && self.field(column) == b"NaN"
     }
 
     /// The text of the columns that hold a board. Among its cells, `null` is a word.

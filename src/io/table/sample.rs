@@ -62,7 +62,7 @@ impl Sample {
         catalog: Option<&Catalog>,
         has_header: Option<bool>,
     ) -> Self {
-        let unnamed = Table::new(Dialect::Csv { delimiter }, Header::default(), 0);
+        let unnamed = Table::unnamed(Dialect::Csv { delimiter });
         let (spans, mut records) = (unnamed.cut(head, false).unwrap_or_default().spans, Records::default());
         csv::parse(head, spans.iter().take(SAMPLE_RECORDS), delimiter, None, &mut records);
 
@@ -149,6 +149,12 @@ impl Sample {
         self.has_known_name && self.is_aligned() && self.header().is_some_and(|header| header.width() > 1)
     }
 
+    /// Whether it is plainly a table of several columns, whose fields may hold lines of any text.
+    pub(in crate::io) fn has_several_columns(&self) -> bool {
+        self.has_known_columns()
+            || (self.is_plain_table() && self.header().is_some_and(|header| header.width() > 1))
+    }
+
     /// Whether it may be a table that has no header, or no valid case.
     pub(in crate::io) fn may_be_table(&self) -> bool {
         let is_wide = |at: usize| self.records.get(at).width() > 1;
@@ -169,7 +175,7 @@ impl Sample {
 }
 
 /// Whether a record's numbers just count its columns, from 0 or 1.
-fn is_counting(record: Record) -> bool {
+pub(in crate::io) fn is_counting(record: Record) -> bool {
     let with_digits = record.fields().filter(|field| field.iter().any(u8::is_ascii_digit));
     let numbers: Vec<u32> = with_digits.filter_map(|field| tile(field.trim_ascii())).collect();
     numbers.len() >= 4 && numbers[0] <= 1 && numbers.windows(2).all(|pair| pair[1] == pair[0] + 1)

@@ -231,8 +231,10 @@ impl Verification<'_> {
     ) -> Result<PairReader<'a, W>> {
         let mut hints = self.run.hints()?;
         if let Some(answers) = &answers {
-            (hints.job, hints.has_judge_text) =
-                (answers.job, answers.table().is_none() && self.template.is_none());
+            hints.job = answers.job;
+            if answers.table().is_none() && self.template.is_none() {
+                hints.judge_text = crate::io::JudgeText::Graded;
+            }
         }
         Ok(PairReader {
             inputs: Inputs::new(&self.run.input, hints, format, prepare, &self.resources)?,
