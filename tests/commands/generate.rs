@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::plain::{Board, ELEVEN, Levels, tiles};
@@ -210,6 +212,81 @@ fn a_format_without_columns_names_the_options_for_what_it_loses() {
         ("-p 2x8 --goal first --to counted", "--from counted --puzzle 2x8 --goal first"),
     ] {
         assert_eq!(advised_options(&run(&format!("generate -q -n 2 {options}"), "").ok().err), advice);
+    }
+}
+
+/// The options for puzzles of every kind, each of which has boards at depths 0 to 2.
+const PUZZLES: [&str; 23] = [
+    "-p 3x3",
+    "-p 3x3 --goal first",
+    "-p 3x3 --goal snail",
+    "-p 2x2",
+    "-p 2x4",
+    "-p 4x2 --goal snail",
+    "-p 2x8",
+    "-p 4x4 --goal first",
+    "-p 1x4",
+    "-p 1x5 --goal first",
+    "-p 1x13",
+    "-p 4x1",
+    "-p 3x1 --goal first",
+    "-p eleven",
+    "-p eleven --goal first",
+    "-p eleven --goal last",
+    "--goal '1 2 3/4 . 5/6 0 0'",
+    "--goal '. 1 2/3 0 ./4 5 .'",
+    "--goal '0 1 2/. . ./3 4 0'",
+    "--goal '1 2 0 . 3'",
+    "--goal '1 0 2/3 4 5/0 6 7'",
+    "--goal '10 20 30/40 50 0'",
+    "--goal '10/21/0'",
+];
+
+/// Every format that can hold the boards of a puzzle.
+fn formats_for(puzzle: &str) -> Vec<&'static str> {
+    let mut formats = vec!["csv", "tsv", "jsonl", "json", "lines", "grid", "counted"];
+    if cfg!(feature = "parquet") {
+        formats.push("parquet");
+    }
+    match puzzle.split(' ').nth(1) {
+        Some("3x3") => formats.extend(["uva10085", "poj1077", "uva652", "hdu3600"]),
+        Some("4x4") => formats.extend(["uva10181", "hdu3600"]),
+        Some("eleven") => formats.extend(["hdu3095", "aoj0190"]),
+        _ => {}
+    }
+    formats
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        // Each case tries every puzzle in every format.
+        cases: 1,
+        rng_seed: RngSeed::Fixed(0),
+        max_shrink_iters: 0,
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn all_that_is_generated_is_solved_to_its_own_steps(
+        draws in prop::collection::vec((any::<u64>(), 1..8_usize), PUZZLES.len()),
+    ) {
+        let sandbox = Sandbox::new();
+        let mut faults = Vec::new();
+        for (puzzle, (seed, count)) in PUZZLES.into_iter().zip(draws) {
+            let generate = format!("generate {puzzle} -n {count} --depth 0..2 --seed {seed}");
+            let steps = sandbox.run(&generate, "").ok().column("steps");
+            for format in formats_for(puzzle) {
+                let made = sandbox.run(&format!("{generate} --to {format} -o cases"), "").ok();
+                let options = advised_options(&made.err);
+                let solved = sandbox.run(&format!("solve cases --to csv --columns steps {options}"), "");
+                let found = solved.out.lines().skip(1).map(|row| row.rsplit(',').next().unwrap());
+                if solved.code != 0 || !found.eq(&steps) {
+                    faults.push(format!("{generate} --to {format}: {}{}", solved.out, solved.err));
+                }
+            }
+        }
+        prop_assert!(faults.is_empty(), "{}", faults.join("\n"));
     }
 }
 
