@@ -7,7 +7,7 @@ use std::str::FromStr;
 use regex::bytes::Regex;
 
 use super::claim::denies_solution;
-use super::denial::{claims_no_solution, sentences};
+use super::denial::{claims_no_solution, split_after};
 use super::moves::MoveReader;
 use super::{Claim, Statement};
 use crate::patterns::patterns;
@@ -65,12 +65,29 @@ patterns! {
     COMPARISON_LABEL = r"\A(other|shorter|faster) ";
     /// What may stand between a label and its list, such as `/moves/` or `as follows:`.
     MARKER = r"\A[\s*_`]*(/\w+/|<\w+>|\[\w+\]|#+\w+#+|\w+ *=|as follows|the following( \w+)?)[ *_]*:?";
-    /// A whole sentence that follows an answer and takes nothing back.
-    CLOSING_REMARK = r"\A[\s*_(]*(and |so )?(((there('s| is| are)|I (see|found)) )?no (faster|shorter|quicker|better|other) [a-z]+( [a-z]+){0,3}|(a|any) (faster|shorter|quicker|better) [a-z]+ is (impossible|not possible)|(it('s| is) (impossible|not possible) to|(it|this|the puzzle|you) (cannot|can't)) ([a-z]+ ){1,4}(better|faster|(fewer|less)( than \d+)? (moves|steps))|(this|that|it)( solution| sequence| path)?('s| is) (optimal|minimal|(the|an) (optimal|shortest|fastest)( [a-z]+){0,2})|(this|that|these moves)( sequence)? (will )?solves? (it|the puzzle)( in \d+ (move|step)s?)?|the puzzle is (now )?solved|(I )?hope (this|that) helps|let me know if [a-z' ]+)[\s*_.!)]*\z";
+    CLAUSE_END = r"[.!?][*_)]*\s+|\n|[,;] | \(";
+    /// A whole clause that follows an answer and takes nothing back.
+    CLOSING_REMARK = r"(?x) \A[\s*_(]* (and\ |so\ )? (
+        (there('s|\ is|\ are)\ )? no\ (faster|shorter|quicker|better|other) (\ [a-z]+){1,4}
+        | (a|any)\ (faster|shorter|quicker|better)\ [a-z]+\ is\ (impossible|not\ possible)
+        | (it('s|\ is)\ (impossible|not\ possible)\ to | (it|this|the\ puzzle|you)\ (cannot|can't)) (\ [a-z]+){1,4}
+            \ (better | faster | (fewer|less)(\ than\ \d+)?\ (moves|steps) | (1|one)\ (move|step))
+        | (this|that|it|which) (\ solution|\ sequence|\ path)? ('s|\ is)
+            \ (optimal | minimal | (the|an)\ (optimal|shortest|fastest)(\ [a-z]+){0,2})
+        | (this|that|which|these\ moves) (\ sequence)?\ (will\ )?solves?\ (it|the\ puzzle) (\ in\ \d+\ (move|step)s?)?
+        | the\ puzzle\ is\ (now\ )?solved
+        | (I\ )?hope\ (this|that)\ helps
+        | let\ me\ know\ if\ [a-z'\ ]+
+    ) [\s*_.,;!()]*\z";
+    /// Where an answer may end within its line: before another sentence, or before the next key of JSON.
+    SENTENCE_END = r"[.!][*_]* ";
+    NEXT_KEY = r#",\s*"\w+"\s*:"#;
+    /// With these, the rest of an answer's line may go on with it or correct it.
+    AFTERTHOUGHT = r"\b(up|down|left|right|(?-i:[UDLR]+)|then|wait|actually|wrong|but|or|no,)\b|\A[\W_]*\d";
     /// The marker of an item in a list.
     ITEM = r"^[ \t]*(\**((step|move) *)?\d+\**[.):]\**|[-*+]|•)[ \t]+";
     /// Markdown, LaTeX, and the words that join moves.
-    MARKUP = r"\\(rightarrow|to\b|quad|(boxed|text[a-z]*|math[a-z]*) *\{|[ ,;()\[\]\\])|[*`${}!]|__|→|“|”|‘|’|✅|✓|\b(and|then|move)\b|</[a-z]+>|\[/[a-z]+\]|<\|\w+\|>";
+    MARKUP = r"^#+ |\\(rightarrow|to\b|quad|(boxed|text[a-z]*|math[a-z]*) *\{|[ ,;()\[\]\\])|[*`${}!]|__|→|“|”|‘|’|✅|✓|\b(and|then|move)\b|</[a-z]+>|\[/[a-z]+\]|<\|\w+\|>";
     /// A remark beside moves that adds none.
     REMARK = r"\((\d+ (move|step)s?|(swap|slid|mov)[a-z]* [^()\n]{0,60})\)|\b(which takes|in) \d+ (move|step)s?";
     LONE_NUMBER = r"\A[* ]*\d+[*. \r]*$";
@@ -188,10 +205,22 @@ impl AnswerReader<'_> {
         let lines = Vec::from_iter(filled_lines(text).skip_while(|line| is_only_markup(line)));
         let readable = lines.iter().take_while(|line| self.read(line).is_some()).count();
         match lines.get(readable) {
-            _ if readable == 0 => denial(lines.first()?, b""),
+            Some(line) if readable == 0 => self.read_start(line).or_else(|| denial(line, b"")),
+            None if readable == 0 => None,
             Some(next) if ITEM.is_match(next) && ITEM.is_match(lines[readable - 1]) => None,
             _ => self.read(&lines[..readable].join(&b'\n')),
         }
+    }
+
+    /// The answer that a line starts with, if what follows is another matter.
+    fn read_start(&self, line: &[u8]) -> Option<Statement<'static>> {
+        if let Some(key) = NEXT_KEY.find(line) {
+            return self.read(&line[..key.start()]);
+        }
+        let end = SENTENCE_END.find(line)?;
+        let answer = self.read(&line[..end.start()])?;
+        let is_whole = !ITEM.is_match(line) && !AFTERTHOUGHT.is_match(&line[end.end()..]);
+        is_whole.then_some(answer)
     }
 
     /// The last line, with those before it if they are all one list of moves.
@@ -246,16 +275,16 @@ fn denial(answer: &[u8], line_before: &[u8]) -> Option<Statement<'static>> {
     claims_no_solution(answer, line_before).then_some(Statement::NoSolution)
 }
 
-/// Some text without last sentences such as `There is no faster way.`, unless it has no others.
+/// Some text without last clauses such as `There is no faster way.`, unless it has no others.
 fn without_closing_remarks(text: &[u8]) -> &[u8] {
     let mut end = text.len();
-    for sentence in sentences(text).into_iter().rev() {
+    for clause in split_after(text, &CLAUSE_END).into_iter().rev() {
         // A remark may end in moves, as in `This is the shortest down right`.
-        let is_remark = CLOSING_REMARK.is_match(sentence) && !DIRECTION.is_match(sentence);
-        if !is_remark && !sentence.trim_ascii().is_empty() {
+        let is_remark = CLOSING_REMARK.is_match(clause) && !DIRECTION.is_match(clause);
+        if !is_remark && !clause.trim_ascii().is_empty() {
             return &text[..end];
         }
-        end -= sentence.len();
+        end -= clause.len();
     }
     text
 }

@@ -56,6 +56,7 @@ fn the_answer_is_found_wherever_a_reply_puts_it() {
         "I can't solve this.",
         "Is it unsolvable? No.",
         "Unsolvable: false",
+        "Answer: RD. Then go on with RD as well.",
     ];
     assert_verdicts(BOARD, "--extract auto", "unreadable", &unreadable);
     assert_verdicts(BOARD, "", "wrong", &unreadable);
@@ -89,7 +90,9 @@ fn a_sentence_may_say_that_there_is_no_solution() {
         "Let me try:\nULDR\nThat fails. So the puzzle is unsolvable.",
         "The blank is in the bottom right.\nThe puzzle is unsolvable.",
         "2 1 3\n4 5 6\n7 8 0\n\n**This configuration is unsolvable.**",
-        "No solution exists.",
+        "No solution exists, since 1 and 2 are swapped with each other.",
+        "There is no sequence of moves (U, D, L, R) that solves it.",
+        "Although it looks easy, this puzzle is unsolvable.",
         "```\nno solution\n```",
     ];
     assert_verdicts("213456780", "--extract auto", "correct", &denials);
@@ -100,7 +103,9 @@ fn a_sentence_may_say_that_there_is_no_solution() {
 fn a_remark_beside_moves_is_no_claim_that_there_is_no_solution() {
     let remarks = [
         "RDRD\nThere is no faster way.",
-        "RDRD. There is no shorter path.",
+        "RDRD (no shorter solution exists)",
+        "Answer: RDRD. Many such puzzles are unsolvable.",
+        r#"{"answer": "RDRD", "reasoning": "no faster way"}"#,
         "Answer: RDRD. There is no faster way.",
         "<answer>RDRD\nNo other solution is shorter.</answer>",
         "RDRD\nA shorter solution is impossible.",
@@ -121,7 +126,10 @@ fn a_remark_beside_moves_is_no_claim_that_there_is_no_solution() {
         "You might call it unsolvable.",
         "Some say unsolvable, but it is solvable.",
         "DR\nHalf of all boards are unsolvable.",
-        "Answer: DR. Many such puzzles are unsolvable.",
+        "DR. Many such puzzles are unsolvable.",
+        "A puzzle is unsolvable when its inversions are odd.",
+        "It seems unsolvable but it's easy: slide 5 then 8.",
+        "I have no solution yet.",
         "5 8\nA one-move solution is impossible.",
         "There is no quicker way.",
         "Up is impossible.",
