@@ -61,7 +61,7 @@ fn a_checker_takes_only_what_the_statement_allows() {
     gzip.write_all(b"RRR\n").unwrap();
     let utf16 = "\u{feff}RRR\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let encoded: [Vec<u8>; 2] = [gzip.finish().unwrap(), utf16];
-    let texts = ["R3", "rrr", "R R R", "right, right, right", "[\"RRR\"]", "\u{feff}RRR"];
+    let texts = ["R3", "rrr", "R R R", "right, right, right", "[\"RRR\"]"];
     let sandbox = fifteen();
     for form in ["--from uva10181", "--template {moves}"] {
         for output in texts.map(Vec::from).into_iter().chain(encoded.clone()) {

@@ -222,6 +222,7 @@ fn only_the_assistants_last_message_is_graded() {
     assert_rows(&json!({"role": "assistant", "content": "RDRD"}), plain, "1 correct");
     assert_rows(&json!({"role": "user", "content": example}), extracting, "1 missing");
     assert_rows(&chat(&[json!("?"), json!("4")]), "--steps-column reply", "1 correct");
+    assert_rows(&json!({"log": chat(&[example.clone(), json!("R")])}), extracting, "1 unreadable");
     assert_rows(&chat(&[example]), extracting, "1 missing");
     assert_rows(
         &json!(r#"[{"role": "user", "content": "<answer>RDRD</answer>"}, {"ro"#),
@@ -237,6 +238,8 @@ fn chats_and_lists_are_read_as_pandas_writes_them() {
     let assistant = r#"{'role': 'assistant', 'content': "I'd say\xa0this.\nR"}"#;
     assert_rows(&json!(format!("[{user}, {assistant}]")), options, "1 wrong");
     assert_rows(&json!(format!("[{user}\n {assistant}]")), options, "1 wrong");
+    let array = format!("array([{user},\n {assistant}],\n dtype=object)");
+    assert_rows(&json!(format!("[{array}\n {array}]")), options, "1 wrong, 2 wrong");
     assert_rows(&json!("['Answer: RDRD', 'Answer: R']"), options, "1 correct, 2 wrong");
     assert_rows(&json!("['right', 'down', 'right', 'down']"), options, "1 correct");
 }
@@ -263,6 +266,7 @@ fn a_list_is_one_answer_only_if_each_item_is_one_move() {
     let choices =
         json!([{"index": 0, "message": {"role": "assistant", "content": "RDRD"}}, {"index": 1, "text": "R"}]);
     assert_rows(&choices, options, "1 correct, 2 wrong");
+    assert_rows(&json!({"choices": choices}), options, "1 correct, 2 wrong");
 }
 
 #[test]

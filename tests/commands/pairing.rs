@@ -78,6 +78,14 @@ fn a_key_beside_replies_is_never_graded() {
 }
 
 #[test]
+fn replies_that_first_appear_late_stop_the_grading_of_the_key() {
+    let early = json!({"board": "123456708", "steps": 1, "padding": " ".repeat(4000)});
+    let table =
+        lines(vec![early; 600]) + &json!({"board": "123456708", "steps": 1, "reply": "L"}).to_string();
+    run("verify --to jsonl", table).exits(2).says("--moves-column");
+}
+
+#[test]
 fn a_key_that_the_answers_repeat_is_not_graded_either() {
     let sandbox = with_cases();
     sandbox.write("key.csv", "id,board,steps,moves\na,123456708,1,R\n");

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::replies::{AnswerKind, Replies, Reply};
-use super::rival::find_rival;
+use super::rival::{find_rival, is_named_like_replies};
 use crate::Claim;
 use crate::grade::{CaseClaim, Statement};
 use crate::io::{Header, Record, Records};
@@ -16,6 +16,8 @@ pub(crate) struct AnswerOptions<'a> {
     pub(crate) steps_column: Option<&'a str>,
     /// Whether each answer is to be found within a longer reply.
     pub(crate) extracts: bool,
+    /// Whether the user could name the columns, which a message may then recommend.
+    pub(crate) can_name_columns: bool,
 }
 
 impl AnswerOptions<'_> {
@@ -54,6 +56,9 @@ pub(crate) enum ColumnError {
     NoSuchSteps(String),
     #[error("no column is called moves or steps: name one with --moves-column or --steps-column")]
     NoAnswers,
+    /// The same, for a user who cannot name one.
+    #[error("no column is called moves or steps")]
+    NoUsualColumn,
     /// The names are in quotes.
     #[error(
         "the answers could be in the column {0} or in {1}: name theirs with --moves-column, or with \
@@ -73,7 +78,8 @@ impl ColumnError {
         match (options.moves_column, options.steps_column) {
             (Some(name), _) => Self::NoSuchMoves(name.into()),
             (None, Some(name)) => Self::NoSuchSteps(name.into()),
-            (None, None) => Self::NoAnswers,
+            (None, None) if options.can_name_columns => Self::NoAnswers,
+            (None, None) => Self::NoUsualColumn,
         }
     }
 
@@ -168,7 +174,7 @@ impl AnswerColumns {
         let (graded, kind, counts) = match (moves, steps) {
             (Some(moves), _) => (moves, AnswerKind::Moves, steps.filter(|&steps| steps != moves)),
             (None, Some(steps)) => (steps, AnswerKind::Steps, None),
-            (None, None) => return Err(ColumnError::NoAnswers),
+            (None, None) => return Err(ColumnError::not_found(options)),
         };
         let counts_may_be_key = options.moves_column.is_some()
             && options.steps_column.is_none()
@@ -197,6 +203,29 @@ impl AnswerColumns {
         let graded = quoted(&header.names()[self.graded]);
         let rival = quoted(&header.names()[self.rival?]);
         Some(format!("the column {graded} is graded; to grade {rival}, name it with --moves-column"))
+    }
+
+    /// Refuses JSON objects with a key that the header lacks, if it would have put the choice in doubt.
+    pub(crate) fn check_late_keys(
+        self,
+        header: &Header,
+        records: &Records,
+        options: AnswerOptions,
+    ) -> Result<(), ColumnError> {
+        if options.names_a_column() || records.first_new_key().is_none() {
+            return Ok(());
+        }
+        for key in records.iter().flat_map(|record| record.new_keys()) {
+            let name = key.trim().to_lowercase();
+            let is_moves = name.trim_start_matches("result_") == "moves";
+            if is_moves || is_named_like_replies(&name, &[], self.kind == AnswerKind::Moves) {
+                return Err(ColumnError::Either(
+                    quoted(&header.names()[self.graded]),
+                    quoted(key.as_bytes()),
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// Whether any of these records has a list of whole replies.
@@ -240,9 +269,8 @@ impl AnswerColumns {
             Reply::Text(text) => text,
             Reply::Absent => return Claim::NOTHING,
             Reply::BrokenChat => {
-                return Claim(Statement::Unreadable(
-                    "the chat is not valid JSON; it may be cut short".into(),
-                ));
+                let cause = "the chat cannot be taken apart: it is cut short, or nested in other fields";
+                return Claim(Statement::Unreadable(cause.into()));
             }
         };
         match self.kind {

@@ -5,8 +5,8 @@ use regex::bytes::Captures;
 use crate::patterns::patterns;
 
 patterns! {
-    /// A string in either kind of quotes, a word or number, or any other character but a space.
-    TOKEN = r#"(?s)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[\w.+-]+|\S"#;
+    /// A string in either kind of quotes, the wrapping of a NumPy array, a word or number, or any other character but a space.
+    TOKEN = r#"(?s)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|array\(|,\s*dtype=[^)]*\)|[\w.+-]+|\S"#;
     /// What a string may hold that JSON spells differently. Any other escape matches too, to be kept whole.
     ESCAPE = r#"(?s-i)\\x[0-9a-f]{2}|\\U[0-9a-f]{8}|\\.|""#;
 }
@@ -16,6 +16,10 @@ pub(super) fn to_json(literal: &[u8]) -> Vec<u8> {
     let mut json = Vec::with_capacity(literal.len());
     for token in TOKEN.find_iter(literal) {
         let token = token.as_bytes();
+        let is_wrapping = token == b"array(" || token.ends_with(b")");
+        if is_wrapping {
+            continue;
+        }
         // NumPy prints no commas between the items of an array.
         let follows_value = json.last().is_some_and(|last| !b"[{,:".contains(last));
         if follows_value && !b"]},:".contains(&token[0]) {

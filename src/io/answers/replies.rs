@@ -15,7 +15,8 @@ const ASSISTANT_ROLES: [&str; 4] = ["assistant", "model", "gpt", "ai"];
 const WRAPPER_KEYS: [&str; 3] = ["messages", "message", "text"];
 
 patterns! {
-    CHAT_START = r#"\A[\[\s]*\{\s*["'](role|content)["']\s*:"#;
+    /// JSON, or what was meant to be, that has words of someone else than the assistant.
+    OTHER_SPEAKER = r#"\A\s*[\[{](?s:.*)["'](role|from)["']\s*:\s*["'](user|human|system)["']"#;
 }
 
 /// One whole reply.
@@ -25,6 +26,13 @@ pub(super) enum Reply<'a> {
     Absent,
     /// A chat that cannot be taken apart, so that the assistant's words cannot be told from the user's.
     BrokenChat,
+}
+
+impl<'a> Reply<'a> {
+    /// The reply that some text is, in which no chat has been found.
+    fn as_written(text: Cow<'a, [u8]>) -> Self {
+        if OTHER_SPEAKER.is_match(&text) { Self::BrokenChat } else { Self::Text(text) }
+    }
 }
 
 pub(super) enum Replies<'a> {
@@ -52,11 +60,7 @@ impl<'a> Replies<'a> {
             let json = python_literal::to_json(text);
             Value::parse(&json).map(|value| value.replies(kind))
         });
-        match found {
-            Some(Some(replies)) => replies,
-            None if CHAT_START.is_match(text) => Self::One(Reply::BrokenChat),
-            _ => Self::One(Reply::Text(cell)),
-        }
+        found.flatten().unwrap_or_else(|| Self::One(Reply::as_written(cell)))
     }
 
     pub(super) fn as_slice(&self) -> &[Reply<'a>] {
@@ -87,7 +91,10 @@ impl<'a> Value<'a> {
         if let Some(reply) = self.spoken_reply() {
             return Some(Replies::One(reply));
         }
-        let Self::Array(items) = self else { return None };
+        let items = match self {
+            Self::Array(items) => items,
+            Self::Object(response) => return Value::parse(member(response, &["choices"])?)?.replies(kind),
+        };
         if items.is_empty() || (kind == AnswerKind::Moves && items.iter().all(|item| is_move_item(item))) {
             return None;
         }
@@ -122,7 +129,7 @@ fn reply_in(json: &[u8]) -> Reply<'static> {
     // A chat may itself be stored as a string.
     match Value::parse(&text).and_then(|value| value.spoken_reply()) {
         Some(reply) => reply,
-        None => Reply::Text(text.into_owned().into()),
+        None => Reply::as_written(text.into_owned().into()),
     }
 }
 
@@ -155,7 +162,7 @@ fn role_of<'a>(object: &Object<'a>) -> Option<Cow<'a, [u8]>> {
 fn last_of_assistant(messages: &[Object]) -> Reply<'static> {
     let is_assistant = |message: &&Object| {
         let role = role_of(message).unwrap_or_default();
-        ASSISTANT_ROLES.iter().any(|name| role.eq_ignore_ascii_case(name.as_bytes()))
+        ASSISTANT_ROLES.iter().any(|name| role.trim_ascii().eq_ignore_ascii_case(name.as_bytes()))
     };
     let Some(message) = messages.iter().rfind(is_assistant) else { return Reply::Absent };
     let Some(content) = member(message, &CONTENT_KEYS) else { return Reply::Absent };

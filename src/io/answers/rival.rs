@@ -70,7 +70,8 @@ fn describes_case(name: &str) -> bool {
         || GradeColumn::NAMES.contains(&result)
 }
 
-fn is_named_like_replies(name: &str, cells: &[&[u8]], has_moves: bool) -> bool {
+/// Whether a column's name suggests replies, and its `cells` do not rule that out.
+pub(super) fn is_named_like_replies(name: &str, cells: &[&[u8]], has_moves: bool) -> bool {
     let name = name.as_bytes();
     let is_suggestive = REPLY_NAME.is_match(name) || (!has_moves && SOLUTION_NAME.is_match(name));
     let holds_measures = !cells.is_empty() && cells.iter().all(|cell| FLAG_OR_FRACTION.is_match(cell));

@@ -233,7 +233,7 @@ impl<'a> Record<'a> {
     }
 
     /// The keys of a JSON object that the header lacks.
-    pub(super) fn new_keys(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+    pub(crate) fn new_keys(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         of_row(&self.records.new_keys, self.index)
     }
 

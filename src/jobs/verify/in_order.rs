@@ -33,7 +33,10 @@ struct GradeWriter {
 
 /// Where the answers are.
 enum AnswerPlace {
-    OwnColumns(AnswerColumns),
+    OwnColumns {
+        table: Table,
+        columns: AnswerColumns,
+    },
     Table {
         name: String,
         table: Table,
@@ -271,7 +274,7 @@ impl Verification<'_> {
                 let columns =
                     self.answer_columns(file.name(), own.header(), &first_records, CaseSide::SameTable)?;
                 has_lists = columns.has_lists(&first_records);
-                AnswerPlace::OwnColumns(columns)
+                AnswerPlace::OwnColumns { table: own.clone(), columns }
             }
             (None, None) if file.is_empty() && self.run.input.paths().len() > 1 => AnswerPlace::Nowhere,
             (None, None) => {
@@ -296,7 +299,8 @@ impl Verification<'_> {
         let chunk = &paired.chunk;
         let mut claims = Vec::with_capacity(cases.boards.len());
         match &chunk.input.task.place {
-            AnswerPlace::OwnColumns(columns) => {
+            AnswerPlace::OwnColumns { table, columns } => {
+                self.check_late_keys(&chunk.input.name, table, *columns, &cases.records)?;
                 for (case, record) in cases.records.iter().enumerate() {
                     columns.push_claims(record, case, &mut claims);
                 }
@@ -317,6 +321,7 @@ impl Verification<'_> {
                 if let Err(misplaced) = order.check(cases, answers, chunk.input.layout.catalog()) {
                     return Err(self.out_of_order(name, chunk.case(misplaced.index), misplaced));
                 }
+                self.check_late_keys(name, table, *columns, answers)?;
                 // A case beyond the last answer has an empty record, but so has an empty answer in a lone column.
                 let can_tell_absence = table.is_json() || table.header().len() > 1;
                 for (case, record) in answers.iter().enumerate() {
@@ -343,6 +348,20 @@ impl Verification<'_> {
         chunk.input.task.grader.grade(self.solver, &cases.boards, claims, chunk.context(observer), graded)
     }
 
+    fn check_late_keys(
+        &self,
+        name: &str,
+        table: &Table,
+        columns: AnswerColumns,
+        records: &Records,
+    ) -> Result<()> {
+        if self.author != Author::User {
+            return Ok(());
+        }
+        let checked = columns.check_late_keys(table.header(), records, self.answer_options());
+        checked.map_err(|cause| Error::Usage(format!("{name}: {cause}")))
+    }
+
     /// The error for the file `name`, whose answer with this `number` is for another case.
     fn out_of_order(
         &self,
@@ -353,7 +372,7 @@ impl Verification<'_> {
         let mut message = format!(
             "{name} is not in the order of the cases, since the {column} of answer {number} is {difference}"
         );
-        if self.author != Author::TimedSolver {
+        if self.answer_options().can_name_columns {
             message += &format!(": to join them by that column, use --id-column {column}");
         }
         Error::Usage(message)

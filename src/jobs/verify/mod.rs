@@ -191,14 +191,6 @@ impl VerifyRun {
         [&self.moves_column, &self.steps_column, &self.id_column].into_iter().flatten()
     }
 
-    fn answer_options(&self) -> AnswerOptions<'_> {
-        AnswerOptions {
-            moves_column: self.moves_column.as_deref(),
-            steps_column: self.steps_column.as_deref(),
-            extracts: self.extract.is_some(),
-        }
-    }
-
     /// How the cases are read.
     fn hints(&self) -> Result<Hints> {
         let mut hints = self.input.hints()?;
@@ -266,6 +258,15 @@ impl<'a> Verification<'a> {
         })
     }
 
+    fn answer_options(&self) -> AnswerOptions<'_> {
+        AnswerOptions {
+            moves_column: self.run.moves_column.as_deref(),
+            steps_column: self.run.steps_column.as_deref(),
+            extracts: self.run.extract.is_some(),
+            can_name_columns: self.author != Author::TimedSolver,
+        }
+    }
+
     fn open_first_answers(&self) -> Result<Option<AnswerFile>> {
         self.run.answer_paths().next().map(|path| self.open_answers(path)).transpose()
     }
@@ -276,7 +277,7 @@ impl<'a> Verification<'a> {
             (Some(template), _) => Expected::Template(template),
             (None, Author::Jury | Author::Contestant) if is_of_judge => Expected::JudgeText,
             _ => Expected::TableOrText {
-                options: self.run.answer_options(),
+                options: self.answer_options(),
                 id_column: self.run.id_column.as_deref(),
                 csv: CsvChoice { delimiter: self.run.input.delimiter, has_header: None },
             },
@@ -300,7 +301,7 @@ impl<'a> Verification<'a> {
         first_records: &Records,
         cases: CaseSide,
     ) -> Result<AnswerColumns> {
-        let options = self.run.answer_options();
+        let options = self.answer_options();
         let in_table = |cause: ColumnError| Error::Usage(format!("{name}: {cause}"));
         if self.author == Author::User {
             let columns = AnswerColumns::choose(header, first_records, options, cases).map_err(in_table)?;
