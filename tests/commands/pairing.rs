@@ -33,12 +33,12 @@ fn answers_in_another_order_are_refused() {
 #[test]
 fn ids_and_boards_survive_a_change_of_format() {
     let sandbox = Sandbox::new();
-    sandbox.write("windows.csv", b"id,board\ncaf\xe9,1 2 3/4 0 5\nb,1 2/3 4/0 5\n");
+    sandbox.write("accents.csv", "id,board\ncafé,1 2 3/4 0 5\nb,1 2/3 4/0 5\n");
     sandbox.write(
         "formula.jsonl",
         "{\"id\":\"-1\",\"board\":\"123456708\"}\n{\"id\":\"=a\",\"board\":\"123456078\"}\n",
     );
-    for (cases, format) in [("windows.csv", "jsonl"), ("formula.jsonl", "csv")] {
+    for (cases, format) in [("accents.csv", "jsonl"), ("formula.jsonl", "csv")] {
         let answers = sandbox.out(&format!("solve {cases} --to {format}"));
         for join in ["", "--id-column id", "--id-column board"] {
             assert_verdicts(&sandbox, &format!("{cases} - {join}"), &answers, "correct correct");
@@ -268,4 +268,34 @@ fn the_shards_of_samples_merge_to_the_single_run() {
         }
     }
     sandbox.refuses("verify cases --columns verdict --shard 1/2 -o part.csv", "add sample to --columns");
+}
+
+#[test]
+fn answers_are_read_in_the_encoding_that_is_given() {
+    let sandbox = Sandbox::new();
+    sandbox.write("plain.csv", "id,board\n1,123456708\n");
+    sandbox.write("cases.csv", b"id,board,note\n1,123456708,caf\xe9\n");
+    sandbox.write("answers.csv", b"id,model,moves\n1,d\xe9j\xe0,R\n");
+    let join = "answers.csv --id-column id --to jsonl";
+    assert!(sandbox.out(&format!("verify cases.csv {join} --encoding windows-1252")).contains("déjà"));
+    sandbox.run(&format!("verify cases.csv {join}"), "").exits(2).says("cases.csv:2").says("--encoding");
+    sandbox.run(&format!("verify plain.csv {join}"), "").exits(2).says("answers.csv").says("--encoding");
+}
+
+#[test]
+fn the_cases_may_be_a_folder() {
+    let sandbox = Sandbox::new();
+    for (lot, board) in [("1", "123456708"), ("2", "123406758")] {
+        for (folder, text) in
+            [("tables", format!("id,board\n{lot},{board}\n")), ("lines", format!("{board}\n"))]
+        {
+            std::fs::create_dir_all(sandbox.path(&format!("{folder}/lot={lot}"))).unwrap();
+            let name = if folder == "tables" { "a.csv" } else { "a.txt" };
+            sandbox.write(&format!("{folder}/lot={lot}/{name}"), text);
+        }
+    }
+    for files in ["tables -", "tables - --id-column id", "lines -", "lines - --id-column case"] {
+        let ran = sandbox.run(&format!("verify {files}"), "id,case,moves\n1,1,R\n2,2,DR\n").ok();
+        assert_eq!(ran.column("lot"), ["1", "2"], "{files}");
+    }
 }

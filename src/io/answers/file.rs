@@ -14,7 +14,7 @@ use crate::io::{
     Buffer, Chunk, CsvChoice, Cut, Disk, Judge, RecordReader, Records, Selection, Table, TemplateReader,
 };
 use crate::text::quoted;
-use crate::{Error, Job, Observer, Result};
+use crate::{Encoding, Error, Job, Observer, Result};
 
 /// No more of a table's first records are looked at than have this many cells.
 const MAX_HEAD_CELLS: usize = 1 << 18;
@@ -74,8 +74,8 @@ pub(crate) enum Expected<'a> {
 /// How exactly the bytes of a file must be its text.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Strictness {
-    /// It may be compressed, and in any encoding.
-    Lenient,
+    /// It may be compressed, and is in this encoding unless it has a byte order mark.
+    Lenient(Encoding),
     /// It is plain text, as a contest's judge would read it.
     Plain,
     /// It is plain text, after a byte order mark if it has one.
@@ -104,7 +104,10 @@ impl AnswerFile {
         disk: &Arc<dyn Disk>,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let mut buffer = Buffer::open_as(path, strictness != Strictness::Lenient, disk)?;
+        let mut buffer = match strictness {
+            Strictness::Lenient(encoding) => Buffer::open_input(path, encoding, disk)?,
+            Strictness::Plain | Strictness::PlainAfterMark => Buffer::open_as(path, true, disk)?,
+        };
         buffer.fill(HEAD_BYTES, observer)?;
         if strictness == Strictness::PlainAfterMark && buffer.text().starts_with(BYTE_ORDER_MARK) {
             buffer.take(BYTE_ORDER_MARK.len());
@@ -215,6 +218,18 @@ impl AnswerFile {
         chunk.end_record(start);
         self.taken += 1;
         Ok(is_found)
+    }
+
+    /// Refuses `records` of its table that must become text, and are not UTF-8.
+    pub(crate) fn check_text(&self, records: &Records) -> Result<()> {
+        let header_is_text = self.table().is_none_or(|table| table.header().check_text().is_ok());
+        if header_is_text && records.check_text().is_ok() {
+            return Ok(());
+        }
+        Err(Error::Usage(format!(
+            "{} has text that is not UTF-8: name its encoding with --encoding, such as windows-1252 or gbk",
+            self.buffer().name()
+        )))
     }
 
     /// The message for anything that follows the answers taken.

@@ -35,7 +35,7 @@ pub(super) struct HeldCases {
 
 impl HeldCases {
     pub(super) fn header(&self) -> Option<&Header> {
-        self.layout.table().map(Table::header)
+        self.layout.own_columns().map(Table::header)
     }
 
     /// The name of the file that has the case at this place.
@@ -74,6 +74,8 @@ struct JoinRun<'a> {
     grader: Grader,
     samples: SampleColumn,
     writer: RowWriter,
+    /// Whether the answers' columns must become text, as they must for any output but CSV.
+    needs_text: bool,
     piped: StreamDigest,
     /// How many pairs have been made, and how many an earlier run has done. Shards count pairs too.
     pairs: u64,
@@ -94,8 +96,9 @@ impl Verification<'_> {
         output: &mut JobOutput,
     ) -> Result<()> {
         let mut piped = StreamDigest::expecting(&output.progress().piped);
+        let needs_text = format.delimiter().is_none();
         let mut join = IdJoin::default();
-        let mut held = self.hold_cases(id, &mut join, &mut piped)?;
+        let mut held = self.hold_cases(id, needs_text, &mut join, &mut piped)?;
         self.goal_hint.see(&held.cases.boards);
 
         let mut first = Some(first);
@@ -108,7 +111,7 @@ impl Verification<'_> {
             sources.push(self.answer_source(path, file, id, &held)?);
         }
 
-        let needs_case = held.header().is_none() && held.key != CaseKey::Number;
+        let needs_case = held.layout.table().is_none() && held.key != CaseKey::Number;
         let columns = self.run.columns_or_usual(needs_case, sources.iter().any(|source| source.has_lists));
         let samples = SampleColumn::new(self.run, &columns);
         samples.check_resumed(output.progress())?;
@@ -127,6 +130,7 @@ impl Verification<'_> {
             current: 0,
             samples,
             writer,
+            needs_text,
             piped,
             pairs: 0,
             done: output.progress().cases,
@@ -137,14 +141,23 @@ impl Verification<'_> {
         })
     }
 
-    /// Reads all the cases, and gives them to `join`.
-    fn hold_cases(&self, id: &str, join: &mut IdJoin, piped: &mut StreamDigest) -> Result<HeldCases> {
+    /// Reads all the cases, and gives them to `join`. If the output `needs_text`, their columns must be UTF-8.
+    fn hold_cases(
+        &self,
+        id: &str,
+        needs_text: bool,
+        join: &mut IdJoin,
+        piped: &mut StreamDigest,
+    ) -> Result<HeldCases> {
         let prepare = |file: &CaseFile| {
             let layout = file.layout();
-            let header = layout.table().map(Table::header);
+            let header = layout.own_columns().map(Table::header);
             let key = CaseKey::named(id, header, layout.board_column());
             if key.is_none() && !file.is_empty() {
                 return Err(no_id(file.name(), id));
+            }
+            if needs_text {
+                file.check_header_text()?;
             }
             // The reader refuses files whose headers differ.
             let names = header.map(|header| header.own().names().join(&b',')).unwrap_or_default();
@@ -175,6 +188,11 @@ impl Verification<'_> {
             }
             if input.task.is_pipe {
                 piped.check(&chunk.text)?;
+            }
+            // The held records grow, so the text is checked in a parse of this chunk alone.
+            if needs_text && str::from_utf8(&chunk.text).is_err() {
+                let records = input.layout.parse(&chunk, Selection::ALL, any_size)?.records;
+                records.check_text().map_err(|flaw| chunk.error(&input.name, flaw))?;
             }
             input.layout.parse_into(&mut cases, &chunk, Selection::ALL, any_size)?;
             cases.records.check_keys().map_err(|flaw| chunk.error(&input.name, flaw))?;
@@ -268,6 +286,9 @@ impl JoinRun<'_> {
             self.piped.check(&chunk.text)?;
         }
         let records = source.table.parse(&chunk, Selection::ALL)?;
+        if self.needs_text {
+            file.check_text(&records)?;
+        }
         if let Some(key) = records.first_new_key() {
             return Err(Error::Usage(format!(
                 "{}: the key {key:?} is in none of the first records, so it has no column: add it to the first one",

@@ -7,7 +7,7 @@ use super::score::tally;
 use super::{Author, Verification, names};
 use crate::grade::{CaseClaim, Graded, Grader};
 use crate::io::{
-    AnswerColumns, AnswerFile, CaseFile, CaseSide, Cases, Chunk, Judge, Records, Selection, Table,
+    AnswerColumns, AnswerFile, CaseFile, CaseSide, Cases, Chunk, Judge, JudgeText, Records, Selection, Table,
     TableWriter, TemplateReader, any_size, head_records,
 };
 use crate::jobs::inputs::{CaseChunk, Inputs, Prepare};
@@ -166,11 +166,11 @@ impl Verification<'_> {
         // The first table sets the header, so it decides for any later ones.
         let first_has_lists = OnceLock::new();
         let prepare = |file: &CaseFile| {
-            let own = file.layout().table();
+            let own = file.layout().own_columns();
             let task = self.task(file, head.as_ref(), |has_lists| {
                 let has_lists =
                     if own.is_some() { *first_has_lists.get_or_init(|| has_lists) } else { has_lists };
-                let columns = self.run.columns_or_usual(own.is_none(), has_lists);
+                let columns = self.run.columns_or_usual(file.layout().table().is_none(), has_lists);
                 let samples = SampleColumn::new(self.run, &columns);
                 let table = TableWriter::new(format, own, &names(&columns));
                 GradeWriter { columns, samples, table }
@@ -236,7 +236,7 @@ impl Verification<'_> {
         if let Some(answers) = &answers {
             hints.job = answers.job;
             if answers.table().is_none() && self.template.is_none() {
-                hints.judge_text = crate::io::JudgeText::Graded;
+                hints.judge_text = JudgeText::Graded;
             }
         }
         Ok(PairReader {

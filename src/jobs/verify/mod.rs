@@ -284,7 +284,7 @@ impl<'a> Verification<'a> {
         };
         let strictness =
             if self.author != Author::Contestant || matches!(expected, Expected::TableOrText { .. }) {
-                Strictness::Lenient
+                Strictness::Lenient(self.run.input.encoding)
             } else if self.run.skips_byte_order_mark {
                 Strictness::PlainAfterMark
             } else {
