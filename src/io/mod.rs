@@ -47,8 +47,8 @@ pub use own_goal::parse_board_with_goal;
 pub(crate) use source::{STANDARD_INPUT, file_size};
 pub use table::CaseColumns;
 pub(crate) use table::{
-    ColumnChoice, CsvChoice, Header, Object, Record, Records, Table, TableWriter, TypedColumn, json_items,
-    json_text, parquet,
+    ColumnChoice, CsvChoice, Header, JoinedInput, Object, Record, Records, Table, TableWriter, TypedColumn,
+    json_items, json_text, parquet,
 };
 pub use template::Template;
 pub(crate) use template::{Piece, TemplateReader};

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::Resources;
 use super::output::{MAX_MESSAGES, OutputChunk, Work};
+use crate::io::parquet::OwnTypes;
 use crate::io::{
     CaseFile, Cases, Chunk, Hints, Judge, JudgeText, Layout, Selection, SizeCheck, Table, TableWriter,
     file_size,
@@ -45,8 +46,9 @@ impl<T> CaseChunk<T> {
         self.input.layout.parse(&self.chunk, self.selection, check_size)
     }
 
-    /// Refuses JSON objects with a key that `writer` has no place for, and bytes that it cannot write.
+    /// Refuses JSON objects with a key that `writer` has no place for, and values that it cannot write.
     pub(super) fn check_keys(&self, cases: &Cases, writer: &TableWriter) -> Result<()> {
+        writer.check_own_columns()?;
         let checked = if writer.keeps_objects() { Ok(()) } else { cases.records.check_keys() };
         let checked =
             checked.and_then(|()| if self.input.needs_text { cases.records.check_text() } else { Ok(()) });
@@ -109,6 +111,8 @@ pub(super) struct Inputs<'a, T> {
     first: Option<(Arc<OpenInput<T>>, Vec<u8>)>,
     /// For each header so far, the first input that has it, and that input's columns of boards and of goals.
     chosen: HashMap<Vec<String>, (String, [Vec<usize>; 2])>,
+    /// The types of the own columns of the inputs so far, if the output is Parquet.
+    own_types: OwnTypes,
     /// The header of an empty input, in case there is no other.
     fallback_header: Vec<u8>,
     ready: VecDeque<Work<CaseChunk<T>>>,
@@ -143,6 +147,7 @@ impl<'a, T> Inputs<'a, T> {
             current: None,
             first: None,
             chosen: HashMap::new(),
+            own_types: OwnTypes::default(),
             fallback_header: Vec::new(),
             ready: VecDeque::new(),
             cases: 0,
@@ -196,6 +201,7 @@ impl<'a, T> Inputs<'a, T> {
         if needs_text {
             file.check_header_text()?;
         }
+        let is_first = self.first.is_none();
         let (task, header) = (self.prepare)(&file)?;
         let input =
             Arc::new(OpenInput { name: file.name().into(), layout: file.layout().clone(), task, needs_text });
@@ -213,6 +219,12 @@ impl<'a, T> Inputs<'a, T> {
             }
         }
         self.refuse_other_columns(&file)?;
+        if self.format == Output::Parquet {
+            self.refuse_other_types(&file)?;
+            if is_first && self.first.is_some() {
+                self.refuse_later_types()?;
+            }
+        }
         if file.buffer().is_pipe() {
             self.piped.check(file.preamble())?;
         }
@@ -259,6 +271,30 @@ impl<'a, T> Inputs<'a, T> {
                 return Err(Error::Usage(format!(
                     "{files} seem to have their {what} in different columns: give {option}"
                 )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses an input with an own column that Parquet could not keep beside those of the earlier ones.
+    fn refuse_other_types(&mut self, file: &CaseFile) -> Result<()> {
+        let first = self.first().and_then(|first| first.layout.own_columns());
+        let (Some(first), Some(table)) = (first, file.layout().own_columns()) else { return Ok(()) };
+        let names = table.header().own().plain_names();
+        // An input with another header is refused for that, in its turn.
+        if file.is_empty() || names != first.header().own().plain_names() {
+            return Ok(());
+        }
+        table.add_types(file.name(), (0..names.len()).map(|column| (column, column)), &mut self.own_types)?;
+        self.own_types.close_files();
+        Ok(())
+    }
+
+    /// Does the same for each later input that can be read twice, so that no work is done in vain.
+    fn refuse_later_types(&mut self) -> Result<()> {
+        for data in self.unopened.clone() {
+            if file_size(&data.path)?.is_some() {
+                self.refuse_other_types(&CaseFile::at(&data, &self.hints, &self.resources.disk, &())?)?;
             }
         }
         Ok(())

@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use super::Resources;
 use super::output::{JobOutput, OutputChunk, Summary};
 use super::row_counts::{RowCounts, RowsFor};
-use crate::io::{Buffer, Cut, RecordReader, file_size, parquet};
+use crate::io::parquet::Shards;
+use crate::io::{Buffer, Cut, RecordReader, file_size};
 use crate::pipeline::{Framing, Identity, Manifest};
 use crate::{Destination, Error, Observer, Output, Result};
 
@@ -34,12 +35,17 @@ pub fn merge(
     identity.set("--to", format.map(Output::name));
     destination.output(Some(format.unwrap_or(Output::Csv)))?;
     let row_counts = row_counts(&parts, observer)?;
+    let is_joined = parts[0].1.identity.options.contains_key("--id-column");
     let paths: Vec<PathBuf> = parts.into_iter().map(|(path, _)| path.clone()).collect();
 
     let resources = Resources::new(1);
     let open = |path: &PathBuf| Buffer::open(path, &resources.disk).map(RecordReader::new);
     let rows_taken = vec![0; paths.len()];
-    let parts = paths.iter().map(open).collect::<Result<_>>()?;
+    let parts: Vec<_> = paths.iter().map(open).collect::<Result<_>>()?;
+    let shards = match format {
+        Some(Output::Parquet) => Some(parquet_shards(&parts, is_joined, observer)?),
+        _ => None,
+    };
     let mut output = JobOutput::open(destination, stream, identity, &paths, &resources, observer)?;
     let (done, chunk_bytes) = (output.progress().cases, resources.chunk_bytes);
     let mut rows = Interleaver {
@@ -54,11 +60,22 @@ pub fn merge(
         cases,
         chunk_bytes,
     };
-    let outcome = output.copy(|observer| match format {
-        Some(Output::Parquet) => rows.next_of_parquet(observer),
-        _ => rows.next(observer),
+    let outcome = output.copy(|observer| match &shards {
+        Some(shards) => rows.next_of_parquet(shards, observer),
+        None => rows.next(observer),
     });
     output.close(outcome.map(|()| framing))
+}
+
+fn parquet_shards(parts: &[RecordReader], is_joined: bool, observer: &dyn Observer) -> Result<Shards> {
+    let mut files = Vec::new();
+    for buffer in parts.iter().map(RecordReader::buffer) {
+        let Some(file) = buffer.parquet() else {
+            return Err(Error::Usage(format!("{} is not a Parquet file", buffer.name())));
+        };
+        files.push(file.clone());
+    }
+    Shards::new(files, is_joined, observer)
 }
 
 /// What tells the rows of each part's cases, unless every case has one.
@@ -212,31 +229,28 @@ impl Interleaver {
         Ok(())
     }
 
-    fn next_of_parquet(&mut self, observer: &dyn Observer) -> Result<Option<OutputChunk>> {
-        let file = |part: &RecordReader| {
-            part.buffer()
-                .parquet()
-                .cloned()
-                .ok_or_else(|| Error::Usage(format!("{} is not a Parquet file", part.buffer().name())))
-        };
-        let parts: Vec<_> = self.parts.iter().map(file).collect::<Result<_>>()?;
+    fn next_of_parquet(&mut self, shards: &Shards, observer: &dyn Observer) -> Result<Option<OutputChunk>> {
         if std::mem::take(&mut self.needs_header) {
-            let names = crate::io::Header::new(parts[0].names()).strings();
-            return Ok(Some(OutputChunk::header(parquet::first_entry(&names, Some(&parts[0])))));
+            return Ok(Some(OutputChunk::header(shards.header())));
         }
-        let (mut rows, room) = (Vec::new(), (8 * self.chunk_bytes).div_ceil(parts[0].row_bytes()));
+        let room = (8 * self.chunk_bytes).div_ceil(shards.row_bytes());
+        let mut rows = Vec::new();
         while self.next < self.cases && rows.len() < room {
             let (part, own_rows) = self.take_case(observer)?;
-            rows.extend(own_rows.filter(|_| self.next > self.done).map(|row| (part, row)));
+            if self.next > self.done {
+                rows.extend(own_rows.map(|row| (part, row)));
+            }
         }
-        let chunk = |text| OutputChunk {
-            text,
+        if rows.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(OutputChunk {
+            text: shards.entries(&rows)?,
             rows: rows.len() as u64,
             last_case: self.next,
             expected_cases: Some(self.cases),
             ..OutputChunk::default()
-        };
-        (!rows.is_empty()).then(|| parquet::interleaved_entry(&parts, &rows).map(chunk)).transpose()
+        }))
     }
 
     fn next(&mut self, observer: &dyn Observer) -> Result<Option<OutputChunk>> {

@@ -90,6 +90,8 @@ pub(super) struct JobOutput<'a> {
     sink: Sink<'a>,
     /// Whether the rows, which come as JSON Lines, are written as one array.
     is_json_array: bool,
+    /// Whether a resumed run writes its header again. A journal that an earlier release began lacks what that says.
+    repeats_header: bool,
     compression: Compression,
     threads: usize,
     observer: &'a dyn Observer,
@@ -130,6 +132,7 @@ impl<'a> JobOutput<'a> {
             sink,
             compression: destination.compression(),
             is_json_array: format == Some(Output::Json),
+            repeats_header: format == Some(Output::Parquet),
             threads,
             observer,
             summary,
@@ -183,7 +186,7 @@ impl<'a> JobOutput<'a> {
         if self.is_json_array && !chunk.text.is_empty() {
             let before = if self.sink.is_empty() { "[\n" } else { ",\n" };
             self.sink.write(&[self.compression.compress(before.into()), chunk.text].concat())?;
-        } else if !chunk.is_header || self.sink.is_empty() {
+        } else if !chunk.is_header || self.repeats_header || self.sink.is_empty() {
             self.sink.write(&chunk.text)?;
         }
         let progress = &mut self.sink.progress;

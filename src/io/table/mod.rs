@@ -35,8 +35,8 @@ pub(super) use sample::{Sample, has_label_name, is_counting};
 use shared::SharedFields;
 use stated::stated_paths;
 pub(super) use stated::{GOAL, PUZZLE, RowReader};
-pub(crate) use writer::TableWriter;
 pub(super) use writer::write_cell;
+pub(crate) use writer::{JoinedInput, TableWriter};
 
 use super::buffer::{Buffer, HEAD_BYTES};
 use super::chunk::{Chunk, Cut, Flaw, MAX_RECORD, Selection};

@@ -5,12 +5,13 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use super::header::result_name;
-use super::{Dialect, Header, Record, Records, Table, json_text, parquet};
+use super::parquet::{JournalWriter, OwnTypes, check_has_text};
+use super::{Dialect, Header, ParquetFile, Record, Records, Table, json_text};
 use crate::io::digits::write_number;
 use crate::io::encoding::field_string;
 use crate::results::{RecordBatch, TextKind, Texts, Values};
 use crate::text::starts_formula;
-use crate::{Output, cpu};
+use crate::{Output, Result, cpu};
 
 /// Writes rows that have an input's own columns, if it has any, and then some results.
 pub(crate) struct TableWriter {
@@ -24,33 +25,73 @@ pub(crate) struct TableWriter {
     table: Option<Table>,
     /// Each name as a JSON key, with its colon.
     keys: Vec<Vec<u8>>,
+    /// What makes the entries, if the output is Parquet.
+    journal: Option<JournalWriter>,
+}
+
+/// One input of a join.
+pub(crate) struct JoinedInput<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) table: &'a Table,
+    /// Each of its columns that is written, with its place in the output.
+    pub(crate) columns: Vec<(usize, usize)>,
 }
 
 impl TableWriter {
     /// `output` is any table. A result whose name is taken gets a prefix.
     pub(crate) fn new(output: Output, own: Option<&Table>, results: &[&str]) -> Self {
         let own_header = own.map(|table| table.header().own()).unwrap_or_default();
-        Self {
-            table: own.cloned(),
-            ..Self::after(output, &own_header, own.is_some_and(Table::is_json), results)
+        let mut writer = Self::after(output, &own_header, own.is_some_and(Table::is_json), results);
+        writer.table = own.cloned();
+        if output == Output::Parquet {
+            writer.journal = Some(JournalWriter::new(writer.header.strings(), own.and_then(Table::parquet)));
         }
+        writer
     }
 
     /// The same, for own columns that are not those of one table.
     pub(crate) fn after(output: Output, own: &Header, is_from_json: bool, results: &[&str]) -> Self {
         let header = own.with_results(results);
         let keys = header.names().iter().map(|name| json_key(name)).collect();
-        Self { output, header, own: own.len(), is_from_json, table: None, keys }
+        let journal = (output == Output::Parquet).then(|| JournalWriter::new(header.strings(), None));
+        Self { output, header, own: own.len(), is_from_json, table: None, keys, journal }
+    }
+
+    /// The same, for own columns that a join takes from some `inputs`. It is an error if it could not keep one.
+    pub(crate) fn joining(
+        output: Output,
+        own: &Header,
+        inputs: &[JoinedInput],
+        results: &[&str],
+    ) -> Result<Self> {
+        let is_from_json = inputs.iter().any(|input| input.table.is_json());
+        let mut writer = Self::after(output, own, is_from_json, results);
+        if output != Output::Parquet {
+            for file in inputs.iter().filter_map(|input| input.table.parquet()) {
+                check_has_text(file)?;
+            }
+            return Ok(writer);
+        }
+        let mut types = OwnTypes::default();
+        for input in inputs {
+            input.table.add_types(input.name, input.columns.iter().copied(), &mut types)?;
+        }
+        writer.journal = Some(JournalWriter::joining(writer.header.strings(), types)?);
+        Ok(writer)
+    }
+
+    /// Refuses an input with an own column that has no text, unless the output is Parquet.
+    pub(crate) fn check_own_columns(&self) -> Result<()> {
+        match self.table.as_ref().and_then(Table::parquet) {
+            Some(file) if self.journal.is_none() => check_has_text(file),
+            _ => Ok(()),
+        }
     }
 
     /// The header row. JSON has none.
     pub(crate) fn header(&self) -> Vec<u8> {
-        if self.output == Output::Parquet {
-            let input = match self.table.as_ref().map(|table| &table.dialect) {
-                Some(Dialect::Parquet(file)) => Some(&**file),
-                _ => None,
-            };
-            return parquet::first_entry(&self.header.strings(), input);
+        if let Some(journal) = &self.journal {
+            return journal.header();
         }
         let kind = if self.is_from_json { TextKind::Escaped } else { TextKind::Verbatim };
         let as_column =
@@ -66,11 +107,26 @@ impl TableWriter {
 
     /// One of an input's own columns, as this writer needs it.
     pub(crate) fn own_column(&self, records: &Records, column: usize, rows: &[usize]) -> Values {
-        let typed = (self.output == Output::Parquet).then(|| records.typed.column(column, rows)).flatten();
-        typed.map_or_else(
-            || records.column(column, rows.iter().copied()),
-            |typed| Values::typed(typed, rows.len()),
-        )
+        if self.journal.is_some()
+            && let Some(typed) = records.typed.column(column, rows)
+        {
+            return Values::typed(typed, rows.len());
+        }
+        records.column(column, rows.iter().copied())
+    }
+
+    /// Whether one of the output's columns has a type from an input of Parquet.
+    pub(crate) fn is_typed(&self, column: usize) -> bool {
+        self.journal.as_ref().is_some_and(|journal| journal.is_typed(column))
+    }
+
+    /// Values from elsewhere as cells of one of the output's columns. If that is typed, a value that its type cannot
+    /// hold is null.
+    pub(crate) fn fitted(&self, column: usize, values: Values) -> Values {
+        match self.journal.as_ref().and_then(|journal| journal.fitted(column, &values)) {
+            Some(typed) => Values::typed(typed, values.len()),
+            None => values,
+        }
     }
 
     /// Some `rows` of an input, each followed by its row of `results`.
@@ -103,8 +159,8 @@ impl TableWriter {
 
     /// The rows of `columns`, of which there is one for each name.
     pub(crate) fn write(&self, columns: &[Values]) -> Vec<u8> {
-        if self.output == Output::Parquet {
-            return parquet::entry(&self.header.strings(), columns);
+        if let Some(journal) = &self.journal {
+            return journal.rows(columns);
         }
         let delimiter = self.output.delimiter();
         write_rows(
@@ -154,19 +210,47 @@ impl TableWriter {
     }
 }
 
+impl Table {
+    fn parquet(&self) -> Option<&ParquetFile> {
+        match &self.dialect {
+            Dialect::Parquet(file) => Some(file),
+            _ => None,
+        }
+    }
+
+    /// Adds the types of some `columns`, each with its place in the output, to those of a run's other inputs.
+    /// It is an error if one Parquet file could not keep them all. The table is from the file `name`.
+    pub(crate) fn add_types(
+        &self,
+        name: &str,
+        columns: impl Iterator<Item = (usize, usize)>,
+        types: &mut OwnTypes,
+    ) -> Result<()> {
+        let names = self.header().strings();
+        for (column, place) in columns {
+            match self.parquet() {
+                Some(file) if column < file.width() => types.add_stored(place, file, column)?,
+                _ => types.add_text(place, name, &names[column])?,
+            }
+        }
+        Ok(())
+    }
+}
+
 impl RecordBatch {
     /// The batch as CSV with a header, as the `slidemill` command writes it.
     pub fn to_csv(&self) -> Vec<u8> {
         self.to_text(Output::Csv)
     }
 
-    /// The batch as a stream in Arrow's IPC format, with the types that the command gives it in Parquet.
+    /// The batch as a stream in Arrow's IPC format, with the types that the command gives it in Parquet. A categorical
+    /// column of an input has the type of its labels.
     ///
     /// # Panics
     /// If it has no column.
     #[cfg(feature = "parquet")]
     pub fn to_arrow_ipc(&self) -> Vec<u8> {
-        parquet::entry(&Vec::from_iter(self.iter().map(|(name, _)| name.into())), self.values())
+        super::parquet::arrow_stream(self.iter())
     }
 
     /// The batch as a whole table.

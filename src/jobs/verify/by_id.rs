@@ -30,6 +30,8 @@ pub(super) struct HeldCases {
     pub(super) key: CaseKey,
     /// The name of each file, with the place of its first case.
     files: Vec<(String, usize)>,
+    /// The name and table of each file, if they are tables.
+    pub(super) tables: Vec<(String, Table)>,
     miscounts: Vec<String>,
 }
 
@@ -115,7 +117,7 @@ impl Verification<'_> {
         let columns = self.run.columns_or_usual(needs_case, sources.iter().any(|source| source.has_lists));
         let samples = SampleColumn::new(self.run, &columns);
         samples.check_resumed(output.progress())?;
-        let writer = RowWriter::new(format, id, &held, &sources, columns);
+        let writer = RowWriter::new(format, id, &held, &sources, columns)?;
 
         let miscounts = std::mem::take(&mut held.miscounts).into_iter();
         let miscounts =
@@ -202,12 +204,16 @@ impl Verification<'_> {
         let Some(first) = inputs.first() else {
             return Err(Error::Usage("there are no cases to join the answers to".into()));
         };
+        let mut tables = Vec::new();
+        for input in std::iter::once(first).chain(files.iter().map(|(input, _)| &**input)) {
+            tables.extend(input.layout.table().map(|table| (input.name.clone(), table.clone())));
+        }
         let mut files: Vec<_> = files.into_iter().map(|(input, start)| (input.name.clone(), start)).collect();
         if files.is_empty() {
             files.push((first.name.clone(), 0));
         }
         let key = first.task.key.ok_or_else(|| no_id(&first.name, id))?;
-        Ok(HeldCases { cases, layout: first.layout.clone(), key, files, miscounts })
+        Ok(HeldCases { cases, layout: first.layout.clone(), key, files, tables, miscounts })
     }
 
     fn answer_source<'p>(

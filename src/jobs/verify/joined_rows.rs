@@ -2,10 +2,10 @@
 
 use super::by_id::{AnswerSource, HeldCases};
 use super::names;
-use crate::io::{Records, Table, TableWriter};
+use crate::io::{JoinedInput, Records, TableWriter};
 use crate::pairing::{CaseKey, Pair};
 use crate::results::{CaseRows, grade_batch};
-use crate::{Grade, GradeColumn, Output, Values};
+use crate::{Grade, GradeColumn, Output, Result, Values};
 
 /// What the name of an answer's column gets in front of it if the cases have that name too.
 const ANSWER_PREFIX: &str = "answer_";
@@ -36,7 +36,7 @@ impl RowWriter {
         held: &HeldCases,
         answers: &[AnswerSource],
         grade_columns: Vec<GradeColumn>,
-    ) -> Self {
+    ) -> Result<Self> {
         let own = held.header().map(|header| header.own()).unwrap_or_default();
         let id_in_cases = own.find(id);
         let mut id_column = id_in_cases;
@@ -70,17 +70,28 @@ impl RowWriter {
             }
             sources.push(SourceColumns { name: source.name.clone(), id: source.key.in_answers, columns });
         }
-        let mut tables = answers.iter().map(|source| &source.table).chain(held.layout.table());
-        let is_from_json = tables.any(Table::is_json);
+        let mut inputs = Vec::new();
+        for (name, table) in &held.tables {
+            inputs.push(JoinedInput {
+                name,
+                table,
+                columns: (0..own.len()).map(|column| (column, column)).collect(),
+            });
+        }
+        for (source, found) in answers.iter().zip(&sources) {
+            let columns =
+                found.columns.iter().zip(own.len()..).filter_map(|(column, place)| Some(((*column)?, place)));
+            inputs.push(JoinedInput { name: &source.name, table: &source.table, columns: columns.collect() });
+        }
         let header = own.with(written.into_iter(), ANSWER_PREFIX);
-        Self {
-            table: TableWriter::after(format, &header, is_from_json, &names(&grade_columns)),
+        Ok(Self {
+            table: TableWriter::joining(format, &header, &inputs, &names(&grade_columns))?,
             case_columns: own.len(),
             answer_columns: plain.len(),
             id_column,
             sources,
             grade_columns,
-        }
+        })
     }
 
     pub(super) fn header(&self) -> Vec<u8> {
@@ -132,20 +143,27 @@ impl RowWriter {
         let mut columns: Vec<Option<Values>> = (0..self.case_columns).map(of_cases).collect();
         columns.extend((0..self.answer_columns).map(of_answers));
 
-        // The id comes from the case, unless there is none.
+        // The id comes from the case, unless there is none, or the answers have it in a typed column.
         if let Some(id) = self.id_column {
+            let is_among_answers = id >= self.case_columns;
             match (case_rows, &answers) {
+                (_, Some(_)) if is_among_answers && self.table.is_typed(id) => {}
+                (None, Some(answers)) if self.table.is_typed(id) => {
+                    columns[id] =
+                        Some(self.table.fitted(id, self.table.own_column(records, source.id, answers)));
+                }
                 (None, Some(answers)) => {
                     columns[id] = Some(records.column(source.id, answers.iter().copied()))
                 }
-                (Some(rows), _) if id >= self.case_columns => {
-                    columns[id] = Some(match held.key {
+                (Some(rows), _) if is_among_answers => {
+                    let ids = match held.key {
                         CaseKey::Number => rows.numbers(),
                         CaseKey::Board => rows.boards(),
                         CaseKey::Column(nested) => {
                             held.cases.records.column(nested, rows.indices.iter().copied())
                         }
-                    });
+                    };
+                    columns[id] = Some(self.table.fitted(id, ids));
                 }
                 _ => {}
             }

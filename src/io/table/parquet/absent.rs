@@ -34,6 +34,10 @@ impl ParquetFile {
         match *self {}
     }
 
+    pub(crate) fn width(&self) -> usize {
+        match *self {}
+    }
+
     pub(crate) fn rows(&self) -> u64 {
         match *self {}
     }
@@ -78,16 +82,71 @@ impl TypedRows {
     }
 }
 
-pub(crate) fn first_entry(_: &[String], _: Option<&ParquetFile>) -> Vec<u8> {
-    unreachable!()
+pub(crate) enum JournalWriter {}
+
+impl JournalWriter {
+    pub(crate) fn new(_: Vec<String>, _: Option<&ParquetFile>) -> Self {
+        unreachable!()
+    }
+
+    pub(crate) fn joining(_: Vec<String>, _: OwnTypes) -> Result<Self> {
+        unreachable!()
+    }
+
+    pub(crate) fn is_typed(&self, _: usize) -> bool {
+        match *self {}
+    }
+
+    pub(crate) fn header(&self) -> Vec<u8> {
+        match *self {}
+    }
+
+    pub(crate) fn rows(&self, _: &[Values]) -> Vec<u8> {
+        match *self {}
+    }
+
+    pub(crate) fn fitted(&self, _: usize, _: &Values) -> Option<TypedColumn> {
+        match *self {}
+    }
 }
 
-pub(crate) fn entry(_: &[String], _: &[Values]) -> Vec<u8> {
-    unreachable!()
+#[derive(Default)]
+pub(crate) struct OwnTypes {}
+
+impl OwnTypes {
+    pub(crate) fn add_stored(&mut self, _: usize, file: &ParquetFile, _: usize) -> Result<()> {
+        match *file {}
+    }
+
+    pub(crate) fn add_text(&mut self, _: usize, _: &str, _: &str) -> Result<()> {
+        unreachable!()
+    }
+
+    pub(crate) fn close_files(&mut self) {}
 }
 
-pub(crate) fn interleaved_entry(_: &[Arc<ParquetFile>], _: &[(usize, u64)]) -> Result<Vec<u8>> {
-    unreachable!()
+pub(crate) enum Shards {}
+
+impl Shards {
+    pub(crate) fn new(_: Vec<Arc<ParquetFile>>, _: bool, _: &dyn Observer) -> Result<Self> {
+        unreachable!()
+    }
+
+    pub(crate) fn row_bytes(&self) -> usize {
+        match *self {}
+    }
+
+    pub(crate) fn header(&self) -> Vec<u8> {
+        match *self {}
+    }
+
+    pub(crate) fn entries(&self, _: &[(usize, u64)]) -> Result<Vec<u8>> {
+        match *self {}
+    }
+}
+
+pub(crate) fn check_has_text(file: &ParquetFile) -> Result<()> {
+    match *file {}
 }
 
 pub(crate) fn finish(_: &File, _: &File, _: &str, _: usize, _: &dyn Observer) -> Result<()> {

@@ -1,163 +1,162 @@
-//! The journal of a run that writes Parquet.
+//! The format of the journal of a run that writes Parquet.
 //!
-//! A Parquet file cannot be appended to, so a run's rows go to a journal, from which the file is made at
-//! the end. Each entry is a whole Arrow IPC stream of one batch, so workers make entries in parallel, and a
-//! resumed run can go on after any of them. A column whose type an entry cannot tell has Arrow's null type.
+//! A Parquet file cannot be appended to, so a run's rows go to a journal, from which the file is made at the end.
+//! Workers make its entries in parallel, and a resumed run can go on after any of them.
+//!
+//! An entry is [`MARK`], a byte for its [`Kind`], its id and the length of its body in eight bytes each, least
+//! significant first, and then the body. Rows name their description and categories by id, which is a hash of the
+//! body. Those are written once or a few times, and may come before or after the rows.
+//!
+//! In version 1, an entry was only an Arrow stream of rows. A resumed run adds entries of version 2 after those.
 
-use std::sync::Arc;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 
-use arrow_array::{
-    Array, ArrayRef, Decimal128Array, Float64Array, Int64Array, NullArray, RecordBatch, StringArray,
-    new_empty_array,
-};
-use arrow_cast::{CastOptions, cast_with_options};
-use arrow_ipc::writer::StreamWriter;
-use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef};
-use arrow_select::interleave::{interleave, interleave_record_batch};
+use arrow_array::RecordBatch;
+use arrow_ipc::reader::StreamReader;
+use arrow_schema::{ArrowError, Field, SchemaRef};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::ParquetFile;
-use crate::{Error, Result, Values};
+const MARK: &[u8; 4] = b"SMJ2";
+/// How an Arrow stream starts, and so an entry of version 1.
+const FIRST_VERSION: u8 = 0xff;
+const HEAD_BYTES: usize = MARK.len() + 1 + 8 + 8;
+/// The key of a field's metadata that holds its [`Provenance`] as JSON.
+const PROVENANCE: &str = "slidemill:from";
 
-/// The most digits of a decimal number that other programs read from Parquet.
-const DECIMAL_DIGITS: u8 = 38;
+pub(super) type Id = u64;
 
-/// A column of Parquet, with all that its type says.
-#[derive(Clone, Debug)]
-pub(crate) struct TypedColumn(Arc<(Field, ArrayRef)>);
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// An Arrow stream of one batch. A field is nullable only if it has a null, and has the null type if the rows
+    /// cannot tell its type. A header is such an entry with no rows.
+    Rows = b'R' as isize,
+    /// A Parquet file with no rows.
+    Description = b'D' as isize,
+    /// An Arrow stream of one column of labels.
+    Categories = b'C' as isize,
+    /// Why some rows could not be written, as text.
+    Failure = b'F' as isize,
+}
 
-impl TypedColumn {
-    fn of(array: impl Array + 'static) -> Self {
-        Self((Field::new("", array.data_type().clone(), true), Arc::new(array) as ArrayRef).into())
+/// Which column of Parquet a field of rows is from.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Provenance {
+    pub(super) file: String,
+    pub(super) description: Id,
+    pub(super) column: usize,
+    /// Those of each categorical leaf, unless there are no rows or the values are foreign.
+    pub(super) categories: Vec<Id>,
+    /// Whether the column is categorical and the values are from elsewhere, so that each may be a new category.
+    pub(super) is_foreign: bool,
+}
+
+impl Provenance {
+    pub(super) fn of(field: &Field) -> Result<Option<Self>, ArrowError> {
+        let Some(text) = field.metadata().get(PROVENANCE) else { return Ok(None) };
+        serde_json::from_str(text).map(Some).map_err(damaged)
     }
 
-    pub(crate) fn nulls(rows: usize) -> Self {
-        Self::of(NullArray::new(rows))
-    }
-
-    fn of_values(values: &Values) -> Self {
-        match values {
-            Values::Integers(cells) => {
-                Self::of(Int64Array::from_iter(cells.iter().map(|cell| cell.map(|cell| cell as i64))))
-            }
-            Values::Floats(cells) => Self::of(Float64Array::from_iter(cells)),
-            Values::LargeIntegers(cells)
-                if cells.iter().all(|&cell| cell < Some(10_u128.pow(DECIMAL_DIGITS.into()))) =>
-            {
-                let array =
-                    Decimal128Array::from_iter(cells.iter().map(|cell| cell.map(|cell| cell as i128)));
-                Self::of(array.with_data_type(DataType::Decimal128(DECIMAL_DIGITS, 0)))
-            }
-            Values::LargeIntegers(cells) => {
-                Self::of(StringArray::from_iter(cells.iter().map(|cell| cell.map(|cell| cell.to_string()))))
-            }
-            Values::Categories { names, codes } => {
-                Self::of(StringArray::from_iter_values(codes.iter().map(|&code| names[usize::from(code)])))
-            }
-            Values::Texts(texts) => texts
-                .typed
-                .clone()
-                .unwrap_or_else(|| Self::of(StringArray::from_iter(texts.strings_in_place()))),
-        }
+    pub(super) fn mark(&self, field: Field) -> Field {
+        let text = serde_json::to_string(self).expect("it has only text and numbers");
+        field.with_metadata([(PROVENANCE, text)])
     }
 }
 
-/// Some rows of Parquet, as their places in the batches that they were decoded in.
-#[derive(Clone, Default)]
-pub(crate) struct TypedRows {
-    batches: Vec<RecordBatch>,
-    places: Vec<(usize, usize)>,
+pub(super) fn damaged(cause: impl std::fmt::Display) -> ArrowError {
+    ArrowError::IpcError(format!("the journal is damaged: {cause}"))
 }
 
-impl TypedRows {
-    pub(super) fn extend(&mut self, batch: &RecordBatch, rows: &[usize]) {
-        self.places.extend(rows.iter().map(|&row| (self.batches.len(), row)));
-        self.batches.push(batch.clone());
-    }
-
-    /// One column of some rows, unless there are no typed rows.
-    pub(crate) fn column(&self, column: usize, rows: &[usize]) -> Option<TypedColumn> {
-        let field = self.batches.first()?.schema_ref().field(column).clone().with_nullable(true);
-        let arrays = Vec::from_iter(self.batches.iter().map(|batch| batch.column(column).as_ref()));
-        let array = interleave(&arrays, &Vec::from_iter(rows.iter().map(|&row| self.places[row]))).ok()?;
-        Some(TypedColumn((field, array).into()))
-    }
-}
-
-fn encode(batch: Result<RecordBatch, ArrowError>) -> Vec<u8> {
-    let written = batch.and_then(|batch| {
-        let mut writer = StreamWriter::try_new(Vec::new(), batch.schema_ref())?;
-        writer.write(&batch)?;
-        writer.into_inner()
-    });
-    written.expect("the columns fit their schema, and writing to memory cannot fail")
-}
-
-/// An entry with no rows. Its first columns, and what other programs have noted about them, are the `input`'s.
-pub(crate) fn first_entry(names: &[String], input: Option<&ParquetFile>) -> Vec<u8> {
-    let own = input.map_or_else(Schema::empty, |file| Schema::clone(file.schema()));
-    let more = names[own.fields().len()..].iter().map(|name| Field::new(name, DataType::Null, true).into());
-    let schema = Schema::new_with_metadata(
-        Vec::from_iter(own.fields().iter().cloned().chain(more)),
-        own.metadata().clone(),
+/// Appends an entry, whose body `write` appends, and returns its id.
+pub(super) fn append_entry<E>(
+    kind: Kind,
+    out: &mut Vec<u8>,
+    write: impl FnOnce(&mut Vec<u8>) -> Result<(), E>,
+) -> Result<Id, E> {
+    let start = out.len();
+    out.resize(start + HEAD_BYTES, 0);
+    write(out)?;
+    let (head, body) = out[start..].split_at_mut(HEAD_BYTES);
+    let id = if kind == Kind::Rows { 0 } else { xxh3_64(body) };
+    head.copy_from_slice(
+        &[&MARK[..], &[kind as u8], &id.to_le_bytes(), &(body.len() as u64).to_le_bytes()].concat(),
     );
-    let arrays = schema.fields().iter().map(|field| new_empty_array(field.data_type())).collect();
-    encode(RecordBatch::try_new(schema.into(), arrays))
+    Ok(id)
 }
 
-pub(crate) fn entry(names: &[String], columns: &[Values]) -> Vec<u8> {
-    let named = |(name, values)| {
-        let (field, array) = &*TypedColumn::of_values(values).0;
-        (field.clone().with_name(name), array.clone())
-    };
-    let (fields, arrays): (Vec<Field>, _) = names.iter().zip(columns).map(named).unzip();
-    encode(RecordBatch::try_new(Schema::new(fields).into(), arrays))
+/// Where the body of an entry is in a journal.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub(super) kind: Kind,
+    pub(super) id: Id,
+    pub(super) is_first_version: bool,
+    start: u64,
+    end: u64,
 }
 
-/// An entry with some `rows`, each of which is given by its part and its place there. Each part's rows ascend.
-pub(crate) fn interleaved_entry(parts: &[Arc<ParquetFile>], rows: &[(usize, u64)]) -> Result<Vec<u8>> {
-    let schema =
-        parts.iter().fold(parts[0].schema().clone(), |schema, part| with_types_of(&schema, part.schema()));
-    let (mut batches, mut places, mut order) =
-        (Vec::new(), vec![(0, 0); rows.len()], Vec::from_iter(0..rows.len()));
-    order.sort_by_key(|&at| rows[at].0);
-    for own in order.chunk_by(|&one, &other| rows[one].0 == rows[other].0) {
-        let (own_rows, mut own_places) = (Vec::from_iter(own.iter().map(|&at| rows[at].1)), own.iter());
-        parts[rows[own[0]].0].for_each_batch(&own_rows, |batch, rows| {
-            rows.iter().zip(&mut own_places).for_each(|(&row, &at)| places[at] = (batches.len(), row));
-            conformed(batch, &schema).map(|batch| batches.push(batch))
-        })?;
+pub(super) struct JournalReader<'a> {
+    reader: BufReader<&'a File>,
+}
+
+impl<'a> JournalReader<'a> {
+    pub(super) fn new(journal: &'a File) -> Self {
+        Self { reader: BufReader::with_capacity(2048, journal) }
     }
-    Ok(encode(interleave_record_batch(&Vec::from_iter(&batches), &places)))
-}
 
-/// `schema`, in which each column of the null type has the type that it has in `other`.
-pub(super) fn with_types_of(schema: &Schema, other: &Schema) -> SchemaRef {
-    let fields = schema.fields().iter().zip(other.fields()).map(|(ours, theirs)| match ours.data_type() {
-        DataType::Null => Field::clone(theirs).with_name(ours.name()).with_nullable(true).into(),
-        _ => ours.clone(),
-    });
-    Schema::new_with_metadata(Vec::from_iter(fields), schema.metadata().clone()).into()
-}
+    /// The entry that follows `before`, or the first.
+    pub(super) fn entry_after(&mut self, before: Option<Entry>) -> Result<Option<Entry>, ArrowError> {
+        let start = before.map_or(0, |entry| entry.end);
+        self.reader.seek(SeekFrom::Start(start))?;
+        let Some(&first_byte) = self.reader.fill_buf()?.first() else { return Ok(None) };
+        if first_byte == FIRST_VERSION {
+            // Only reading the stream tells where it ends.
+            for batch in StreamReader::try_new(&mut self.reader, None)? {
+                batch?;
+            }
+            let end = self.reader.stream_position()?;
+            return Ok(Some(Entry { kind: Kind::Rows, id: 0, is_first_version: true, start, end }));
+        }
+        if self.read_array()? != *MARK {
+            return Err(ArrowError::IpcError("the journal is from a later slidemill".into()));
+        }
+        let [byte] = self.read_array()?;
+        let kinds = [Kind::Rows, Kind::Description, Kind::Categories, Kind::Failure];
+        let kind = kinds
+            .into_iter()
+            .find(|&kind| kind as u8 == byte)
+            .ok_or_else(|| damaged("an entry has no kind"))?;
+        let id = u64::from_le_bytes(self.read_array()?);
+        let length = u64::from_le_bytes(self.read_array()?);
+        let start = start + HEAD_BYTES as u64;
+        Ok(Some(Entry { kind, id, is_first_version: false, start, end: start.saturating_add(length) }))
+    }
 
-/// A batch with the types of `schema`. It is an error if that would lose a value.
-pub(super) fn conformed(batch: &RecordBatch, schema: &SchemaRef) -> Result<RecordBatch> {
-    let strict = CastOptions { safe: false, ..CastOptions::default() };
-    let cast = |(array, field): (&ArrayRef, &Arc<Field>)| {
-        let cast = cast_with_options(array, field.data_type(), &strict).ok();
-        let is_whole = |cast: &ArrayRef| {
-            array.data_type().is_null()
-                || array.data_type() == field.data_type()
-                || cast_with_options(cast, array.data_type(), &strict).is_ok_and(|back| &back == array)
-        };
-        cast.filter(is_whole).ok_or_else(|| {
-            Error::Usage(format!(
-                "the column {:?} has both {} and {} values, but Parquet gives it one type: use --to csv or jsonl",
-                field.name(),
-                field.data_type(),
-                array.data_type()
-            ))
-        })
-    };
-    let arrays = batch.columns().iter().zip(schema.fields()).map(cast).collect::<Result<_>>()?;
-    RecordBatch::try_new(schema.clone(), arrays).map_err(|error| Error::Usage(error.to_string()))
+    pub(super) fn bytes(&mut self, entry: Entry) -> Result<Vec<u8>, ArrowError> {
+        let mut bytes = Vec::new();
+        self.body(entry)?.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// The schema of an entry's stream, without reading its rows.
+    pub(super) fn schema(&mut self, entry: Entry) -> Result<SchemaRef, ArrowError> {
+        Ok(StreamReader::try_new(self.body(entry)?, None)?.schema())
+    }
+
+    pub(super) fn batch(&mut self, entry: Entry) -> Result<RecordBatch, ArrowError> {
+        StreamReader::try_new(self.body(entry)?, None)?
+            .next()
+            .ok_or_else(|| damaged("an entry has no batch"))?
+    }
+
+    fn body(&mut self, entry: Entry) -> Result<impl Read, ArrowError> {
+        self.reader.seek(SeekFrom::Start(entry.start))?;
+        Ok((&mut self.reader).take(entry.end - entry.start))
+    }
+
+    fn read_array<const N: usize>(&mut self) -> Result<[u8; N], ArrowError> {
+        let mut bytes = [0; N];
+        self.reader.read_exact(&mut bytes)?;
+        Ok(bytes)
+    }
 }

@@ -6,150 +6,119 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek};
 use std::sync::{Arc, Mutex};
 
-use arrow_array::{RecordBatch, RecordBatchOptions, new_null_array};
-use arrow_schema::{ArrowError, DataType, Field, FieldRef, Schema, SchemaRef};
-use bytes::Bytes;
-use parquet::arrow::arrow_reader::{
-    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder,
-};
-use parquet::file::metadata::ColumnChunkMetaData;
-use parquet::file::reader::{ChunkReader, Length};
+use arrow_array::{ArrayRef, NullArray, RecordBatch};
+use arrow_schema::{DataType, Field, FieldRef};
+use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder};
+use parquet::errors::ParquetError;
+use parquet::file::reader::Length;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::TypedRows;
 use super::as_json::visit_as_json;
-use crate::sync::{catching, lock};
+use super::source::Source;
+use super::stored_file::{StoredColumn, StoredFile, damaged, decoding};
+use super::typed::{Batch, RowGroup, TypedRows};
+use crate::sync::lock;
 use crate::{Error, Result};
 
 /// About how many bytes of rows are decoded at once.
 const BATCH_BYTES: usize = 128 << 10;
 
 pub(crate) struct ParquetFile {
-    name: String,
-    file: SharedFile,
-    metadata: ArrowReaderMetadata,
-    /// The columns that rows are given with, and the place of each among the stored ones, if it is stored.
-    schema: SchemaRef,
-    stored_places: Vec<Option<usize>>,
+    pub(super) stored: Arc<StoredFile>,
+    /// The columns that rows are given with, and their names.
+    pub(super) source: Arc<Source>,
+    names: Vec<String>,
     fingerprint: String,
     /// The first row of each row group, and then the count of rows.
     starts: Vec<u64>,
     row_bytes: usize,
-    /// For each row group, a decoder and the number of the batch that it gives next.
-    decoders: Vec<Mutex<Option<(ParquetRecordBatchReader, usize)>>>,
+    decoders: Vec<Decoder>,
     /// The last batches, by their row group and their number within it, and how many are kept.
     recent: Mutex<VecDeque<((usize, usize), RecordBatch)>>,
     kept: usize,
 }
 
-fn damaged(cause: impl std::fmt::Display) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidData, format!("this Parquet file is damaged or cut short ({cause})"))
-}
+/// A row group's decoder, with the number of the batch that it gives next.
+type Decoder = Mutex<Option<(ParquetRecordBatchReader, usize)>>;
 
-/// The parquet crate cannot decode a dictionary of booleans or decimals, so such a column gets its values' type.
-fn metadata_of(file: &SharedFile) -> parquet::errors::Result<ArrowReaderMetadata> {
-    let metadata = ArrowReaderMetadata::load(file, Default::default())?;
-    let decodable = |field: &FieldRef| match field.data_type() {
-        DataType::Dictionary(_, values) if **values == DataType::Boolean || values.is_decimal() => {
-            Field::clone(field).with_data_type(DataType::clone(values))
-        }
-        _ => Field::clone(field),
-    };
-    let stored = metadata.schema();
-    let schema = Schema::new_with_metadata(
-        Vec::from_iter(stored.fields().iter().map(decodable)),
-        stored.metadata().clone(),
-    );
-    if schema == **stored {
-        return Ok(metadata);
-    }
-    ArrowReaderMetadata::try_new(
-        metadata.metadata().clone(),
-        ArrowReaderOptions::new().with_schema(schema.into()),
-    )
+fn no_decoders(stored: &StoredFile) -> Vec<Decoder> {
+    stored.groups().iter().map(|_| Mutex::default()).collect()
 }
 
 impl ParquetFile {
     /// `name` is for messages.
     pub(crate) fn open(file: File, name: &str) -> io::Result<Self> {
-        let file = SharedFile { length: file.metadata()?.len(), file: Mutex::new(file).into(), position: 0 };
-        let metadata = catching(|| Ok(metadata_of(&file))).map_err(damaged)?.map_err(damaged)?;
-        let (groups, mut starts, mut row_bytes) = (metadata.metadata().row_groups(), vec![0_u64], 16);
-        for group in groups {
+        let stored = Arc::new(StoredFile::open(file, name)?);
+        let mut starts = vec![0];
+        let mut rows_so_far = 0_u64;
+        for group in stored.groups() {
             let rows = u64::try_from(group.num_rows()).map_err(damaged)?;
-            starts.push(
-                rows.checked_add(starts[starts.len() - 1]).ok_or_else(|| damaged("it has too many rows"))?,
-            );
-            // A dictionary or a run can make a column far smaller in the file than it is in memory.
-            let bytes = |column: &ColumnChunkMetaData| {
-                let unencoded = column.unencoded_byte_array_data_bytes().unwrap_or(0);
-                column.uncompressed_size().max(unencoded).max(column.num_values().saturating_mul(4)) as u64
-            };
-            row_bytes = row_bytes.max(
-                group
-                    .columns()
-                    .iter()
-                    .map(|column| bytes(column).checked_div(rows).unwrap_or(0).min(1 << 20))
-                    .sum(),
-            );
+            rows_so_far = rows_so_far.checked_add(rows).ok_or_else(|| damaged("it has too many rows"))?;
+            starts.push(rows_so_far);
         }
+        let columns = &stored.description.columns;
         Ok(Self {
-            name: name.into(),
-            decoders: groups.iter().map(|_| Mutex::default()).collect(),
-            file,
-            schema: metadata.schema().clone(),
-            stored_places: (0..metadata.schema().fields().len()).map(Some).collect(),
-            metadata,
+            source: Source::of_file(&stored, (0..columns.len()).map(Some).collect()),
+            names: columns.iter().map(|column| column.name().into()).collect(),
             fingerprint: String::new(),
             starts,
-            row_bytes: (row_bytes as usize).min(BATCH_BYTES),
+            row_bytes: decoding(|| stored.row_bytes())?.clamp(16, BATCH_BYTES as u64) as usize,
+            decoders: no_decoders(&stored),
             recent: Mutex::default(),
             kept: 8 + 4 * std::thread::available_parallelism().map_or(1, usize::from),
+            stored,
         })
     }
 
     /// Parquet is read from its end, so a stream is first copied to a temporary file.
     pub(crate) fn copy_of(mut stream: impl Read, name: &str) -> io::Result<Self> {
-        let (mut file, mut hash) = (tempfile::tempfile()?, Xxh3::new());
+        let mut file = tempfile::tempfile()?;
         io::copy(&mut stream, &mut file)?;
         file.rewind()?;
+        let mut hash = Xxh3::new();
         io::copy(&mut file, &mut hash)?;
         Ok(Self { fingerprint: format!(" {:x}", hash.digest()), ..Self::open(file, name)? })
     }
 
     /// The same file, whose first columns have these `names`. One that it lacks is null, and its others follow.
     pub(crate) fn starting_with(&self, names: &[String]) -> Self {
-        let stored = self.metadata.schema();
-        let mut stored_places = Vec::from_iter(names.iter().map(|name| stored.index_of(name).ok()));
-        let others = (0..stored.fields().len()).map(Some).filter(|place| !stored_places.contains(place));
-        stored_places.extend(Vec::from_iter(others));
-        let fields = stored_places.iter().enumerate().map(|(column, place)| match *place {
-            Some(place) => stored.field(place).clone(),
-            None => Field::new(&names[column], DataType::Null, true),
-        });
+        let columns = &self.stored.description.columns;
+        let place_of = |name: &String| columns.iter().position(|column| column.name() == name);
+        let mut places = Vec::from_iter(names.iter().map(place_of));
+        let mut names = names.to_vec();
+        for (place, column) in columns.iter().enumerate() {
+            if !places.contains(&Some(place)) {
+                places.push(Some(place));
+                names.push(column.name().into());
+            }
+        }
         Self {
-            name: self.name.clone(),
-            file: self.file.clone(),
-            metadata: self.metadata.clone(),
-            schema: Schema::new_with_metadata(Vec::from_iter(fields), stored.metadata().clone()).into(),
-            stored_places,
+            stored: self.stored.clone(),
+            source: Source::of_file(&self.stored, places),
+            names,
             fingerprint: self.fingerprint.clone(),
             starts: self.starts.clone(),
-            decoders: self.decoders.iter().map(|_| Mutex::default()).collect(),
+            decoders: no_decoders(&self.stored),
             recent: Mutex::default(),
             ..*self
         }
     }
 
-    pub(super) fn schema(&self) -> &SchemaRef {
-        &self.schema
+    pub(crate) fn names(&self) -> Vec<Vec<u8>> {
+        self.names.iter().map(|name| name.clone().into()).collect()
     }
 
-    pub(crate) fn names(&self) -> Vec<Vec<u8>> {
-        self.schema().fields().iter().map(|field| field.name().clone().into()).collect()
+    /// How many columns rows are given with.
+    pub(crate) fn width(&self) -> usize {
+        self.names.len()
+    }
+
+    /// One of the columns that rows are given with, unless the file lacks it.
+    pub(super) fn stored_column(&self, column: usize) -> Option<StoredColumn> {
+        Some(StoredColumn { file: self.stored.clone(), place: self.source.place_of(column)? })
     }
 
     pub(crate) fn rows(&self) -> u64 {
@@ -168,7 +137,7 @@ impl ParquetFile {
 
     /// About how many bytes of the file come before a row.
     pub(crate) fn position_of_row(&self, row: u64) -> f64 {
-        self.file.length as f64 * (row as f64 / self.rows().max(1) as f64).min(1.0)
+        self.stored.file.len() as f64 * (row as f64 / self.rows().max(1) as f64).min(1.0)
     }
 
     /// Adds some `rows`, which ascend, to `typed`. `visit` gets each one's fields as JSON values that follow
@@ -180,137 +149,112 @@ impl ParquetFile {
         visit: &mut dyn FnMut(&[u8], &[usize]),
     ) -> Result<()> {
         self.for_each_batch(rows, |batch, places| {
+            visit_as_json(&self.arranged(&batch.rows), places, visit)
+                .map_err(|error| Error::reading(&self.stored.name)(io::Error::other(error)))?;
             typed.extend(batch, places);
-            visit_as_json(batch, places, visit)
-                .map_err(|error| Error::reading(&self.name)(io::Error::other(error)))
+            Ok(())
         })
     }
 
-    /// Visits each batch that has any of some `rows`, which ascend, with their places in it.
+    /// The columns that rows are given with, from a batch of the stored ones.
+    fn arranged(&self, stored: &RecordBatch) -> Vec<(FieldRef, ArrayRef)> {
+        let mut columns: Vec<(FieldRef, ArrayRef)> = Vec::new();
+        for (name, place) in self.names.iter().zip(&self.source.places) {
+            columns.push(match *place {
+                Some(place) => {
+                    (self.stored.description.columns[place].held.clone(), stored.column(place).clone())
+                }
+                None => (
+                    Field::new(name, DataType::Null, true).into(),
+                    Arc::new(NullArray::new(stored.num_rows())),
+                ),
+            });
+        }
+        columns
+    }
+
+    /// Visits each batch of the stored columns that has any of some `rows`, which ascend, with their places in it.
     pub(super) fn for_each_batch(
         &self,
         mut rows: &[u64],
-        mut visit: impl FnMut(&RecordBatch, &[usize]) -> Result<()>,
+        mut visit: impl FnMut(Batch, &[usize]) -> Result<()>,
     ) -> Result<()> {
-        let batch_rows = (BATCH_BYTES / self.row_bytes) as u64;
-        let failed = |cause: String| Error::reading(&self.name)(damaged(cause));
+        let batch_rows = self.batch_rows() as u64;
+        let failed = |error| Error::reading(&self.stored.name)(error);
         while let Some(&row) = rows.first() {
             if row >= self.rows() {
-                return Err(failed("it has too few rows".into()));
+                return Err(failed(damaged("it has too few rows")));
             }
             let group = self.starts.partition_point(|&start| start <= row) - 1;
             let number = (row - self.starts[group]) / batch_rows;
             let start = self.starts[group] + number * batch_rows;
             let end = self.starts[group + 1].min(start + batch_rows);
-            // The parquet crate panics on some damaged pages.
-            let batch = catching(|| Ok(self.batch(group, number as usize)))
-                .map_err(|error| failed(error.to_string()))?;
-            let batch = batch.map_err(|error| failed(error.to_string()))?;
+            let batch = decoding(|| self.batch(group, number as usize)).map_err(failed)?;
             if batch.num_rows() as u64 != end - start {
-                return Err(failed("a row group has another count of rows than it says".into()));
+                return Err(failed(damaged("a row group has another count of rows than it says")));
             }
-            let within = rows.split_off(..rows.partition_point(|&row| row < end)).unwrap_or_default();
-            visit(&batch, &Vec::from_iter(within.iter().map(|row| (row - start) as usize)))?;
+            let (within, later) = rows.split_at(rows.partition_point(|&row| row < end));
+            let group = Some(RowGroup { file: self.stored.clone(), number: group });
+            let batch = Batch { source: self.source.clone(), rows: batch, group };
+            visit(batch, &Vec::from_iter(within.iter().map(|row| (row - start) as usize)))?;
+            rows = later;
         }
         Ok(())
     }
 
+    fn batch_rows(&self) -> usize {
+        BATCH_BYTES / self.row_bytes
+    }
+
+    fn recent_batch(&self, group: usize, number: usize) -> Option<RecordBatch> {
+        lock(&self.recent).iter().find(|(key, _)| *key == (group, number)).map(|(_, batch)| batch.clone())
+    }
+
     /// The batch of this `number` within a row group.
-    fn batch(&self, group: usize, number: usize) -> Result<RecordBatch, ArrowError> {
-        let kept = || {
-            lock(&self.recent).iter().find(|(key, _)| *key == (group, number)).map(|(_, batch)| batch.clone())
-        };
-        if let Some(batch) = kept() {
+    fn batch(&self, group: usize, number: usize) -> Result<RecordBatch, ParquetError> {
+        if let Some(batch) = self.recent_batch(group, number) {
             return Ok(batch);
         }
         let mut decoder = lock(&self.decoders[group]);
-        if let Some(batch) = kept() {
+        // Another worker may have decoded it while this one waited.
+        if let Some(batch) = self.recent_batch(group, number) {
             return Ok(batch);
         }
-        let (batch_rows, near) = (BATCH_BYTES / self.row_bytes, number.saturating_sub(self.kept / 2));
+        let near = number.saturating_sub(self.kept / 2);
         let (mut reader, mut next) = match decoder.take_if(|(_, next)| (near..=number).contains(next)) {
             Some(usable) => usable,
-            None => {
-                let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(
-                    self.file.clone(),
-                    self.metadata.clone(),
-                );
-                (
-                    builder
-                        .with_row_groups(vec![group])
-                        .with_batch_size(batch_rows)
-                        .with_offset(near * batch_rows)
-                        .build()?,
-                    near,
-                )
-            }
+            None => (self.decoder_from(group, near)?, near),
         };
         loop {
             let batch = match reader.next() {
-                Some(stored) => self.arranged(&stored?)?,
-                None => RecordBatch::new_empty(self.schema.clone()),
+                Some(batch) => batch?,
+                None => RecordBatch::new_empty(self.stored.metadata.schema().clone()),
             };
             let mut recent = lock(&self.recent);
             recent.push_front(((group, next), batch.clone()));
             recent.truncate(self.kept);
             next += 1;
             if next > number {
-                let is_finished = (next * batch_rows) as u64 >= self.starts[group + 1] - self.starts[group];
+                let is_finished =
+                    (next * self.batch_rows()) as u64 >= self.starts[group + 1] - self.starts[group];
                 // A worker that came too late has had a decoder of its own, which the others have passed.
                 if decoder.as_ref().is_none_or(|(_, other)| *other < next) {
-                    *decoder = (!is_finished).then_some((reader, next));
+                    *decoder = if is_finished { None } else { Some((reader, next)) };
                 }
                 return Ok(batch);
             }
         }
     }
 
-    /// A batch of the stored columns, as one of the schema's.
-    fn arranged(&self, stored: &RecordBatch) -> Result<RecordBatch, ArrowError> {
-        let columns = self.stored_places.iter().map(|place| match *place {
-            Some(place) => stored.column(place).clone(),
-            None => new_null_array(&DataType::Null, stored.num_rows()),
-        });
-        let options = RecordBatchOptions::new().with_row_count(Some(stored.num_rows()));
-        RecordBatch::try_new_with_options(self.schema.clone(), columns.collect(), &options)
-    }
-}
-
-/// A file that each reader has its own position in. Clones of a `File` would share one.
-#[derive(Clone)]
-struct SharedFile {
-    file: Arc<Mutex<File>>,
-    length: u64,
-    position: u64,
-}
-
-impl Read for SharedFile {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut file = lock(&self.file);
-        file.seek(SeekFrom::Start(self.position))?;
-        file.read(buffer).inspect(|&length| self.position += length as u64)
-    }
-}
-
-impl Length for SharedFile {
-    fn len(&self) -> u64 {
-        self.length
-    }
-}
-
-impl ChunkReader for SharedFile {
-    type T = BufReader<Self>;
-
-    fn get_read(&self, position: u64) -> parquet::errors::Result<Self::T> {
-        Ok(BufReader::new(Self { position, ..self.clone() }))
-    }
-
-    fn get_bytes(&self, position: u64, length: usize) -> parquet::errors::Result<Bytes> {
-        if length as u64 > self.length {
-            return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
-        }
-        let mut bytes = vec![0; length];
-        Self { position, ..self.clone() }.read_exact(&mut bytes)?;
-        Ok(bytes.into())
+    /// A decoder that starts at the batch of this `number` within a row group.
+    fn decoder_from(&self, group: usize, number: usize) -> Result<ParquetRecordBatchReader, ParquetError> {
+        ParquetRecordBatchReaderBuilder::new_with_metadata(
+            self.stored.file.clone(),
+            self.stored.metadata.clone(),
+        )
+        .with_row_groups(vec![group])
+        .with_batch_size(self.batch_rows())
+        .with_offset(number * self.batch_rows())
+        .build()
     }
 }
