@@ -300,7 +300,12 @@ impl<'a> Head<'a> {
             table.with_folders(folders).with_paths(&Vec::from_iter(named.map(String::as_str)), self.text);
         let records = table.first_records(self.text);
         let rows = Vec::from_iter(records.iter().filter(|record| record.fault().is_none()));
-        let columns = self.hints.columns.find(table.header(), &rows, &self.hints.catalog);
+        let mut columns = self.hints.columns.find(table.header(), &rows, &self.hints.catalog);
+        // A folder of Parquet often has a file with no rows, which cannot show where the boards are.
+        let has_only_a_header = self.text.trim_ascii().is_empty() && table.header().len() > 0;
+        if columns.is_err() && has_only_a_header && self.hints.columns.board.is_none() {
+            columns = Ok(CaseColumns::of_boards(vec![0]));
+        }
         let first_record = records.iter().next().map_or(0, |record| record.span().start);
         let columns = columns.map_err(|cause| Flaw::at(first_record, cause))?;
         Ok(Layout::of_found_columns(table, columns, self.hints))

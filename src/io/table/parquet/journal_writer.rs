@@ -54,7 +54,7 @@ impl JournalWriter {
     }
 
     pub(super) fn of_source(names: Vec<String>, source: Option<Arc<Source>>) -> Self {
-        Self { names, source, known: Mutex::default() }
+        Self { names: distinct(names), source, known: Mutex::default() }
     }
 
     /// Whether a column has its type from Parquet.
@@ -146,6 +146,24 @@ impl JournalWriter {
         }
         Ok(())
     }
+}
+
+/// Readers refuse a Parquet file that repeats a name, so repeats become `name.1`, `name.2` and so on.
+fn distinct(mut names: Vec<String>) -> Vec<String> {
+    let given: HashSet<String> = names.iter().cloned().collect();
+    let mut repeats: HashMap<String, usize> = HashMap::default();
+    for name in &mut names {
+        let Some(number) = repeats.get_mut(name) else {
+            repeats.insert(name.clone(), 0);
+            continue;
+        };
+        *number += 1;
+        while given.contains(&format!("{name}.{number}")) {
+            *number += 1;
+        }
+        *name = format!("{name}.{number}");
+    }
+    names
 }
 
 impl Known {
