@@ -83,11 +83,15 @@ struct Manual;
 pub use error::{Error, Result};
 pub use generate::{Generated, Recipe};
 pub use grade::{Claim, Extraction, Grade, PartialCredit, Requirement, Rubric, Verdict};
+#[cfg(feature = "parquet")]
+pub use io::parquet::CountType;
 pub use io::{
     CaseBatch, CaseColumns, CaseReader, DataFile, Destination, Encoding, Format, Input, Output, Span,
     SpanReader, Template, parse_board, parse_board_with_goal,
 };
 pub use jobs::{CensusRun, GenerateRun, Package, Ruling, Run, Score, Summary, VerifyRun, merge};
+#[cfg(feature = "parquet")]
+pub use jobs::{Part, PartedRun, Survey};
 pub use observer::{Event, Observer};
 pub use pipeline::Shard;
 pub use puzzle::{

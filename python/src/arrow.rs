@@ -72,11 +72,6 @@ impl ArrowColumn {
             pieces.iter().map(|piece| in_plain_type(&tensors_as_rows(&self.field, piece)?)).collect();
         plain.and_then(|pieces| concat(&Vec::from_iter(pieces.iter().map(Arc::as_ref)))).map_err(refused)
     }
-
-    /// Each cell of a column that can be cast to text.
-    pub fn texts(&self) -> PyResult<LargeStringArray> {
-        Ok(cast(&self.rows(0, usize::MAX)?, &DataType::LargeUtf8).map_err(refused)?.as_string().clone())
-    }
 }
 
 #[pymethods]

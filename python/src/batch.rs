@@ -6,7 +6,6 @@ use slidemill::{BatchJob, Column, Job, Query, Template, cli};
 
 use crate::cells::{Block, Cells};
 use crate::engine::Engine;
-use crate::files::Cases;
 use crate::options::{Puzzles, optional, parse};
 use crate::raise;
 use crate::watch::Watch;
@@ -89,20 +88,6 @@ impl Batch {
             let results = self.job.answer(solver, &boards, start, self.cases, &observer)?;
             observer.reach(boards.len() as u64);
             Ok(Cells::of_batch(&results))
-        })
-    }
-
-    /// The same for cases from a file, in Arrow's IPC format.
-    fn answer_cases(
-        &self,
-        py: Python<'_>,
-        engine: &Engine,
-        cases: &Cases,
-        start: u64,
-        watch: &Watch,
-    ) -> PyResult<Vec<u8>> {
-        engine.run(py, |solver| {
-            Ok(self.job.answer(solver, &cases.0.boards, start, self.cases, &watch.block())?.to_arrow_ipc())
         })
     }
 }

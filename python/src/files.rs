@@ -1,19 +1,122 @@
-//! The command line's reader of cases and writer of CSV, for `slidemill-dask`. Columns go to Python in
-//! Arrow's IPC format.
+//! A run over files that is done in parts, for `slidemill-dask`. The engine reads, answers and writes.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use slidemill::{CaseBatch, Error, RecordBatch, Span, SpanReader, Values};
+use slidemill::{CountType, DataFile, Error, Event, Observer, Part, PartedRun, Span, SpanReader, cli};
 
-use crate::arrow::ArrowColumn;
-use crate::options::file_input;
+use crate::engine::Engine;
 use crate::raise;
 
 /// A span's cases, line, first byte, end and text.
 type SpanTuple<Text> = (usize, u64, u64, u64, Text);
+/// The name and the text of each column that a file's folders give it.
+type FolderColumns = Vec<(String, Option<String>)>;
+/// A part's file, its rows by status, and the messages for its first few bad cases.
+type FinishedPart = (Vec<u8>, BTreeMap<&'static str, u64>, Vec<String>);
+
+/// Python knows a type of counts by its place here, which is its width.
+const COUNT_TYPES: [CountType; 3] = [CountType::Integer, CountType::Decimal, CountType::Text];
+
+#[derive(Default)]
+struct Warnings(Mutex<Vec<String>>);
+
+impl Observer for Warnings {
+    fn notice(&self, event: Event<'_>) {
+        if let Event::Warning(text) = event {
+            self.0.lock().expect("nothing panics with the lock").push(text.into());
+        }
+    }
+}
+
+/// The run that `slidemill` would do with some arguments.
+#[pyclass(frozen, module = "slidemill._native")]
+pub struct FileRun {
+    run: PartedRun,
+    warnings: Warnings,
+}
+
+#[pymethods]
+impl FileRun {
+    #[new]
+    fn new(arguments: Vec<OsString>) -> PyResult<Self> {
+        let run = cli::run_of(arguments).and_then(PartedRun::new).map_err(raise)?;
+        Ok(Self { run, warnings: Warnings::default() })
+    }
+
+    fn data_files(&self, py: Python<'_>) -> PyResult<Vec<(OsString, FolderColumns)>> {
+        let files = py.detach(|| self.run.data_files()).map_err(raise)?;
+        Ok(files.into_iter().map(|file| (file.path.into(), file.columns)).collect())
+    }
+
+    fn survey(&self, py: Python<'_>) -> PyResult<Survey> {
+        let survey = py.detach(|| self.run.survey(&self.warnings)).map_err(raise)?;
+        Ok(Survey {
+            columns: survey.columns.iter().map(|column| column.name()).collect(),
+            keys: survey.keys,
+            header: survey.header,
+            has_own_columns: survey.has_own_columns,
+            other_names: survey.other_names,
+            has_own_goals: survey.has_own_goals,
+            first_cells: survey.first_cells,
+        })
+    }
+
+    fn open(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        name: OsString,
+        folder_columns: FolderColumns,
+        keys: Vec<String>,
+    ) -> PyResult<CaseFile> {
+        let mut file = DataFile::new(path);
+        file.columns = folder_columns;
+        let spans = py.detach(|| self.run.open(&file, &name.to_string_lossy(), &keys)).map_err(raise)?;
+        Ok(CaseFile { spans, miscount: None })
+    }
+
+    fn start_part(run: Py<Self>, header: &[u8], cases_before: u64, expected_cases: u64) -> PartWriter {
+        let part = run.get().run.start_part(header.into(), cases_before, expected_cases);
+        PartWriter { owner: run, part }
+    }
+
+    /// The warnings so far, with any advice about the goal.
+    fn warnings(&self) -> Vec<String> {
+        let mut warnings = self.warnings.0.lock().expect("nothing panics with the lock").clone();
+        warnings.extend(self.run.advice());
+        warnings
+    }
+
+    /// How wide the type is that a part gives its counts of solutions.
+    fn count_width(&self, py: Python<'_>, part: PathBuf) -> PyResult<usize> {
+        let kind = py.detach(|| self.run.count_type(&part)).map_err(raise)?;
+        Ok(COUNT_TYPES.partition_point(|&other| other < kind))
+    }
+
+    /// The contents of a part, with counts of solutions of this width.
+    fn widened(&self, py: Python<'_>, part: PathBuf, width: usize) -> PyResult<Vec<u8>> {
+        let kind = *COUNT_TYPES.get(width).ok_or_else(|| PyValueError::new_err("no count is that wide"))?;
+        py.detach(|| self.run.widened(&part, kind)).map_err(raise)
+    }
+}
+
+/// What the inputs of a run have in common, as [`slidemill::Survey`] describes it.
+#[pyclass(frozen, get_all, module = "slidemill._native")]
+pub struct Survey {
+    columns: Vec<&'static str>,
+    keys: Vec<String>,
+    header: Vec<u8>,
+    has_own_columns: bool,
+    other_names: Vec<String>,
+    has_own_goals: bool,
+    first_cells: usize,
+}
 
 /// A file of cases in any format, which the client splits and the workers read.
 #[pyclass(module = "slidemill._native")]
@@ -26,46 +129,6 @@ pub struct CaseFile {
 
 #[pymethods]
 impl CaseFile {
-    #[new]
-    fn new(
-        py: Python<'_>,
-        path: PathBuf,
-        name: &str,
-        options: HashMap<String, String>,
-        keys: Vec<String>,
-    ) -> PyResult<Self> {
-        let input = file_input(&options)?;
-        Ok(Self {
-            spans: py.detach(|| SpanReader::open(&path, name, &input, &keys)).map_err(raise)?,
-            miscount: None,
-        })
-    }
-
-    #[getter]
-    fn format(&self) -> &'static str {
-        self.spans.reader().format().name()
-    }
-
-    #[getter]
-    fn names(&self) -> Vec<String> {
-        self.spans.reader().column_names()
-    }
-
-    #[getter]
-    fn chosen_columns(&self) -> [Vec<String>; 2] {
-        self.spans.reader().chosen_columns()
-    }
-
-    #[getter]
-    fn has_own_goals(&self) -> bool {
-        self.spans.reader().has_own_goals()
-    }
-
-    #[getter]
-    fn warning(&self) -> Option<&str> {
-        self.spans.reader().warning()
-    }
-
     fn next_span(&mut self, py: Python<'_>, cases: usize) -> PyResult<Option<SpanTuple<Vec<u8>>>> {
         let span = match py.detach(|| self.spans.next_span(cases)) {
             Err(Error::Miscount(message)) => {
@@ -76,57 +139,35 @@ impl CaseFile {
         };
         Ok(span.map(|span| (span.cases, span.line, span.bytes.start, span.bytes.end, span.text)))
     }
-
-    fn read(&self, py: Python<'_>, span: SpanTuple<PyBackedBytes>) -> PyResult<Cases> {
-        let (cases, line, start, end, text) = span;
-        let span = Span { cases, line, bytes: start..end, text: text.to_vec() };
-        py.detach(|| self.spans.read(&span)).map(Cases).map_err(raise)
-    }
 }
 
-/// The cases of a span.
-#[pyclass(frozen, module = "slidemill._native")]
-pub struct Cases(pub CaseBatch);
+/// A part that is being made.
+#[pyclass(module = "slidemill._native")]
+pub struct PartWriter {
+    owner: Py<FileRun>,
+    part: Part,
+}
 
 #[pymethods]
-impl Cases {
-    /// The file's own columns, unless it has none. With `as_csv`, they are the fields that CSV would have.
-    fn own_columns(&self, py: Python<'_>, as_csv: bool) -> Option<Vec<u8>> {
-        let own = &self.0.own_columns;
-        let fields = |(name, values): (&str, &Values)| match values {
-            Values::Texts(texts) => (name.to_owned(), Values::csv_fields(texts.iter_as_in_csv())),
-            other => (name.to_owned(), other.clone()),
-        };
-        let encode = || match as_csv {
-            true => RecordBatch::from_iter(own.iter().map(fields)).to_arrow_ipc(),
-            false => own.to_arrow_ipc(),
-        };
-        (own.iter().len() > 0).then(|| py.detach(encode))
+impl PartWriter {
+    /// Answers the part's next cases.
+    fn add(
+        &mut self,
+        py: Python<'_>,
+        engine: &Engine,
+        file: &CaseFile,
+        span: SpanTuple<PyBackedBytes>,
+    ) -> PyResult<()> {
+        let (cases, line, start, end, text) = span;
+        let span = Span { cases, line, bytes: start..end, text: text.to_vec() };
+        let FileRun { run, warnings } = self.owner.get();
+        let part = &mut self.part;
+        engine.run(py, |solver| run.add(part, &file.spans, &span, solver, warnings))
     }
 
-    /// The columns `file`, `board` and `error`, with the text and the line of each invalid case.
-    fn case_columns(&self, py: Python<'_>) -> Vec<u8> {
-        py.detach(|| self.0.case_columns().to_arrow_ipc())
+    fn finish(&self, py: Python<'_>) -> PyResult<FinishedPart> {
+        let contents = py.detach(|| self.owner.get().run.contents(&self.part)).map_err(raise)?;
+        let counts = self.part.counts().map(|(status, rows)| (status.name(), rows)).collect();
+        Ok((contents, counts, self.part.faults().into()))
     }
-}
-
-/// A table as CSV. Each column says whether it is a user's text, which must not start a formula.
-#[pyfunction]
-pub fn to_csv(
-    py: Python<'_>,
-    mut names: Vec<String>,
-    are_names_user_text: bool,
-    columns: Vec<(bool, Py<ArrowColumn>)>,
-) -> PyResult<Vec<u8>> {
-    if let (true, Values::Texts(texts)) = (are_names_user_text, Values::user_texts(names.iter().map(Some))) {
-        names = texts.iter_as_in_csv().flatten().collect();
-    }
-    let values = |(is_user_text, column): &(bool, Py<ArrowColumn>)| {
-        let cells = column.get().texts()?;
-        Ok(if *is_user_text { Values::user_texts(&cells) } else { Values::csv_fields(&cells) })
-    };
-    py.detach(|| {
-        let columns: Vec<Values> = columns.iter().map(values).collect::<PyResult<_>>()?;
-        Ok(RecordBatch::from_iter(names.into_iter().zip(columns)).to_csv())
-    })
 }

@@ -54,12 +54,13 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<batch::Batch>()?;
     module.add_class::<engine::Engine>()?;
     module.add_class::<files::CaseFile>()?;
-    module.add_class::<files::Cases>()?;
+    module.add_class::<files::FileRun>()?;
+    module.add_class::<files::PartWriter>()?;
+    module.add_class::<files::Survey>()?;
     module.add_class::<generate::Recipe>()?;
     module.add_class::<verify::Rubric>()?;
     module.add_class::<options::Puzzles>()?;
     module.add_class::<watch::Watch>()?;
     module.add_function(wrap_pyfunction!(arrow::arrow_table, module)?)?;
-    module.add_function(wrap_pyfunction!(files::to_csv, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)
 }

@@ -1,12 +1,11 @@
 //! Options arrive as text and go through the command line's parsers, so both accept the same values.
 
-use std::collections::HashMap;
 use std::fmt::Display;
 use std::str::FromStr;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use slidemill::{Catalog, Goal, Input, Puzzle, cli};
+use slidemill::{Catalog, Goal, Input, Puzzle};
 
 use crate::raise;
 
@@ -18,18 +17,6 @@ pub fn parse<T, E: Display>(name: &str, text: &str, parser: impl Fn(&str) -> Res
 /// Parses an option that may be absent.
 pub fn optional<T: FromStr<Err: Display>>(name: &str, text: Option<&str>) -> PyResult<Option<T>> {
     text.map(|text| parse(name, text, str::parse)).transpose()
-}
-
-/// How a file is read, given the options of `slidemill-dask` by their names.
-pub fn file_input(options: &HashMap<String, String>) -> PyResult<Input> {
-    let option = |name| options.get(name).map(String::as_str);
-    let mut input = input(option("puzzle"), option("goal"), option("blank"))?;
-    input.format = optional("from", option("from"))?;
-    input.board_column = option("board_column").map(String::from);
-    input.goal_column = option("goal_column").map(String::from);
-    input.header = option("header").map(|header| header == "yes");
-    input.delimiter = option("delimiter").map(|text| parse("delimiter", text, cli::delimiter)).transpose()?;
-    Ok(input)
 }
 
 fn input(puzzle: Option<&str>, goal: Option<&str>, blank: Option<&str>) -> PyResult<Input> {

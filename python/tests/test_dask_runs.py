@@ -16,6 +16,7 @@ from support import ENDLESS, ROOT, command_line, lines, run, wait_until
 
 import slidemill
 import slidemill.dask
+from slidemill._native import FileRun
 
 # A worker's preload. It dies at the worst moment, with a part written but not yet in its place.
 DOOM = """
@@ -79,22 +80,14 @@ def test_a_task_hands_back_the_parts_that_it_has_no_time_for(client, boards, mon
 def test_no_part_is_written_from_an_input_that_changed_while_it_was_read(boards, monkeypatch):
     from slidemill.dask import _folder, _parts, _sources
 
-    source, folder = _sources.Source([boards], {}), _folder.Folder.open(Path("out"), "csv", {}, False)
-    parts, write = list(source.parts(100)), _folder.Folder.write_part
+    source = _sources.Source(FileRun(["solvable", str(boards)]))
+    folder = _folder.Folder.open(Path("out"), "csv", {}, False)
+    parts = list(source.parts(100))
+    write = _folder.Folder.write_part
     monkeypatch.setattr(
         _folder.Folder, "write_part", lambda *given: (write(*given), os.utime(boards, (0, 0)))
     )
-    work = _parts.Work(
-        job="solvable",
-        options={},
-        reading=source.reading,
-        columns=["status"],
-        memory=None,
-        own_schema=source.schema,
-        is_from_text=True,
-        is_from_csv=True,
-        folder=folder,
-    )
+    work = _parts.Work(arguments=["solvable"], keys=[], header=b"", memory=None, folder=folder)
     with pytest.raises(ValueError, match="has changed"):
         work.do_parts(parts, 300)
     assert list(stamps()) == ["part-00000000.csv"]
@@ -141,7 +134,35 @@ def test_the_default_cluster_stays_on_loopback_and_ends_at_ctrl_c(boards, networ
     assert servers <= {process for process, event, _ in network() if event == "socket.bind"}
 
 
-@pytest.mark.parametrize("sample", ["dask-1", "dask-2"])
+@pytest.mark.parametrize("program", ["slidemill", "slidemill-dask"])
+def test_an_ignored_signal_stays_ignored_and_another_ends_the_command(boards, tmp_path, program):
+    boards.write_text("\n".join(["board", *lines([ENDLESS])]))
+    with scheduler(tmp_path) as client:
+        arguments = ["solve", boards, "-o", "out", "--time-limit=none"]
+        if program == "slidemill-dask":
+            arguments += ["--scheduler", client.scheduler.address]
+        # A child inherits that a signal is ignored.
+        usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        with started(program, *arguments) as command:
+            signal.signal(signal.SIGINT, usual)
+            wait_until(lambda: list(Path().glob("out*")) or command.poll() is not None)
+            if program == "slidemill-dask":
+                wait_until(lambda: client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks)))
+            command.send_signal(signal.SIGINT)
+            with pytest.raises(subprocess.TimeoutExpired):
+                command.wait(1)
+            command.terminate()
+            assert command.wait() == -signal.SIGTERM
+
+
+def test_the_output_may_be_a_link_to_a_folder_that_is_not_there_yet(client, boards):
+    Path("out").symlink_to("far/answers")
+    on(client, "solvable", boards, code=1)
+    assert Path("out").is_symlink()
+    assert len(pl.read_parquet("far/answers")) == len(FRAME)
+
+
+@pytest.mark.parametrize("sample", ["dask-1", "dask-2", "dask-3"])
 def test_a_stored_folder_is_taken_up_without_a_cluster(tmp_path, network, sample):
     shutil.copytree(ROOT / "tests/stored" / sample, tmp_path, dirs_exist_ok=True)
     before = network()
@@ -175,6 +196,59 @@ def test_a_run_of_the_first_release_goes_on_without_its_column_of_goals(client, 
     assert "with --goal last" in on(client, *arguments, code=2)
     assert "1 written, 1 skipped" in on(client, *arguments, "--goal=last")
     assert csv_text() == run("slidemill", *arguments[:3], "--goal=last").stdout
+
+
+def stored_run(name, tmp_path, monkeypatch):
+    """Makes the working folder a copy of one whose run of version 2 lacks the part 1."""
+    shutil.copytree(ROOT / "tests/stored/dask-2-unfinished" / name, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "kept"),
+    [
+        ("same", "in.parquet", [0, 2]),
+        ("steps", "in.csv --each-step --to=csv", [0, 2]),
+        # Only the first part has a list, which was written with spaces.
+        ("lists", "in.parquet --to=csv", [2]),
+        ("shapes", "in.csv --to=csv", []),
+        # The missing part had a heading for its case, and so the later ones began a case too early.
+        ("headings", "in.txt --columns=status --to=csv", [0]),
+        # Its parts had a column from the folder that the file is in.
+        ("above", "depth=9/in.parquet", []),
+    ],
+)
+def test_an_earlier_release_keeps_only_the_parts_that_are_the_same_now(
+    client, tmp_path, monkeypatch, name, options, kept
+):
+    stored_run(name, tmp_path, monkeypatch)
+    arguments = ["solve", *options.split(), "--part-size=1"]
+    before = stamps()
+    said = on(client, *arguments)
+    assert [int(part[5:13]) for part, _ in sorted(before.items() & stamps().items())] == kept
+    assert ("done again" in said) == (len(kept) < 2)
+    assert [record.name[:6] for record in Path("out/_slidemill").iterdir()] == ["run-3-"]
+
+    def rows():
+        return csv_text() if "--to=csv" in options else pl.read_parquet("out").to_dicts()
+
+    resumed = rows()
+    on(client, *arguments, "--restart")
+    assert resumed == rows()
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "cause"), [("goals", "in.csv", "took no goals"), ("folders", "in", "names of folders")]
+)
+def test_a_run_that_is_now_read_in_another_way_is_refused(client, tmp_path, monkeypatch, name, given, cause):
+    stored_run(name, tmp_path, monkeypatch)
+    before = stamps()
+    said = on(client, "solve", given, "--part-size=1", code=2)
+    assert cause in said
+    assert "--restart" in said
+    assert stamps() == before
+    if name == "goals":
+        assert "1 written, 2 skipped" in on(client, "solve", given, "--part-size=1", "--goal=last")
 
 
 @pytest.mark.parametrize(

@@ -94,6 +94,31 @@ fn exit_code(outcome: Result<u8>, destination: &Destination, call: &Call, consol
     }
 }
 
+/// The run that `solve`, `farthest` or `solvable` would do with these arguments, the command's name first.
+pub fn run_of(arguments: impl IntoIterator<Item = OsString>) -> Result<Run> {
+    let arguments = Vec::from_iter(["slidemill".into()].into_iter().chain(arguments));
+    match Cli::read(&arguments) {
+        Ok(cli) => into_run(cli.command),
+        Err(error) => {
+            // The later paragraphs tell how to use `slidemill`, and the caller is another program.
+            let message = error.to_string();
+            let cause = message.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+            Err(Error::Usage(cause.into()))
+        }
+    }
+}
+
+fn into_run(command: Command) -> Result<Run> {
+    match command {
+        Command::Solve { args, effort, each_step } => {
+            Ok(Run { each_step, ..args.into_run(Job::Solve, effort)? })
+        }
+        Command::Farthest(args) => args.into_run(Job::Farthest, EffortArg::default()),
+        Command::Solvable(args) => args.into_run(Job::Solvable, EffortArg::default()),
+        _ => Err(Error::Usage("only solve, farthest and solvable answer files of cases".into())),
+    }
+}
+
 fn dispatch(
     command: Command,
     solver: &Solver,
@@ -103,14 +128,8 @@ fn dispatch(
     console: &Console,
 ) -> Result<u8> {
     match command {
-        Command::Solve { args, effort, each_step } => {
-            answer(&Run { each_step, ..args.into_run(Job::Solve, effort)? }, solver, console)
-        }
-        Command::Farthest(args) => {
-            answer(&args.into_run(Job::Farthest, EffortArg::default())?, solver, console)
-        }
-        Command::Solvable(args) => {
-            answer(&args.into_run(Job::Solvable, EffortArg::default())?, solver, console)
+        Command::Solve { .. } | Command::Farthest(_) | Command::Solvable(_) => {
+            answer(&into_run(command)?, solver, console)
         }
         Command::Census(args) => census(&args.into_run()?, solver, console),
         Command::Generate(args) => generate::run(args, solver, console),

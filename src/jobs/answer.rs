@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::Resources;
 use super::inputs::{CaseChunk, Inputs};
 use super::output::{Emit, JobOutput, OutputChunk, Summary, table_framing};
-use crate::io::{CaseFile, Cases, Judge, JudgeText, Layout, TableWriter};
+use crate::io::{CaseFile, Cases, Hints, Judge, JudgeText, Layout, TableWriter};
 use crate::pipeline::{Framing, Identity};
 use crate::results::{GoalHint, StepRows};
 use crate::solver::Context;
@@ -60,7 +60,7 @@ pub struct Run {
 }
 
 /// How one input is answered.
-struct Task {
+pub(super) struct Task {
     job: BatchJob,
     writer: Writer,
 }
@@ -123,22 +123,10 @@ impl Run {
         resources: &Resources,
         observer: &dyn Observer,
     ) -> Result<Summary> {
-        let asked = self.output.or(self.template.as_ref().map(|_| Output::Judge));
-        let (mut hints, format) = (self.input.hints()?, self.destination.output(asked)?);
-        hints.job = self.job;
-        if format == Output::Judge && self.template.is_none() {
-            hints.judge_text = JudgeText::Written;
-        }
-        if self.job == Job::Solve && self.max_steps.is_none() {
-            hints.wants_judge_rules = |judge| judge.max_steps().is_some();
-        }
-        let job =
-            self.batch_job(&self.template.as_ref().map_or(self.columns.clone(), Template::columns), None)?;
-        hints.catalog.fixed().map(|puzzle| job.check(puzzle)).transpose()?;
-        self.check(format)?;
+        let (hints, format) = self.checked_reading()?;
         let mut identity = Identity::of_command(self.job.name());
         identity.set("--to", Some(format.name()));
-        identity.set_input(&self.input, &job.names(), self.notation);
+        identity.set_input(&self.input, &self.asked_job()?.names(), self.notation);
         identity.set_limits(self.max_steps, self.time_limit);
         identity.set("--each-step", self.each_step.then_some("given"));
         identity.set("--template", self.template.as_ref().map(|template| &template.source));
@@ -174,6 +162,28 @@ impl Run {
         Ok(summary)
     }
 
+    /// How the inputs are to be read, and the format of the output. It is an error if the options are at odds.
+    pub(super) fn checked_reading(&self) -> Result<(Hints, Output)> {
+        let asked = self.output.or(self.template.as_ref().map(|_| Output::Judge));
+        let (mut hints, format) = (self.input.hints()?, self.destination.output(asked)?);
+        hints.job = self.job;
+        if format == Output::Judge && self.template.is_none() {
+            hints.judge_text = JudgeText::Written;
+        }
+        if self.job == Job::Solve && self.max_steps.is_none() {
+            hints.wants_judge_rules = |judge| judge.max_steps().is_some();
+        }
+        let job = self.asked_job()?;
+        hints.catalog.fixed().map(|puzzle| job.check(puzzle)).transpose()?;
+        self.check(format)?;
+        Ok((hints, format))
+    }
+
+    /// The job with only those columns that the user has asked for.
+    fn asked_job(&self) -> Result<BatchJob> {
+        self.batch_job(&self.template.as_ref().map_or(self.columns.clone(), Template::columns), None)
+    }
+
     /// Refuses options that do not go together.
     fn check(&self, format: Output) -> Result<()> {
         let has_own_layout = !self.columns.is_empty()
@@ -202,7 +212,7 @@ impl Run {
     }
 
     /// The task for an input, and the header that it gives the output.
-    fn prepare(
+    pub(super) fn prepare(
         &self,
         name: &str,
         layout: &Layout,
@@ -244,7 +254,7 @@ impl Run {
         }
     }
 
-    fn columns_for(&self, layout: &Layout) -> Vec<Column> {
+    pub(super) fn columns_for(&self, layout: &Layout) -> Vec<Column> {
         if !self.columns.is_empty() {
             return self.columns.clone();
         }
@@ -258,7 +268,7 @@ impl Run {
         shown.chain(self.job.answer_columns_with(self.effort)).collect()
     }
 
-    fn answer(
+    pub(super) fn answer(
         &self,
         chunk: &CaseChunk<Task>,
         solver: &Solver,

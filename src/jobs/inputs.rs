@@ -28,6 +28,17 @@ pub(super) struct OpenInput<T> {
     needs_text: bool,
 }
 
+impl<T> OpenInput<T> {
+    /// `format` is that of the output.
+    pub(super) fn new(name: &str, layout: &Layout, task: T, format: Output) -> Self {
+        Self { name: name.into(), layout: layout.clone(), task, needs_text: needs_text(format) }
+    }
+}
+
+fn needs_text(format: Output) -> bool {
+    format.is_json() || format == Output::Parquet
+}
+
 /// Some cases as text, and where they stand in the run.
 pub(super) struct CaseChunk<T> {
     pub(super) input: Arc<OpenInput<T>>,
@@ -42,6 +53,20 @@ pub(super) struct CaseChunk<T> {
 }
 
 impl<T> CaseChunk<T> {
+    /// All the cases of a `chunk` that comes after so many others.
+    #[cfg(feature = "parquet")]
+    pub(super) fn whole(input: Arc<OpenInput<T>>, chunk: Chunk, before: u64, expected_cases: u64) -> Self {
+        Self {
+            input,
+            selection: Selection::ALL,
+            first_case: before + 1,
+            last_case: before + chunk.cut.records as u64,
+            piped: Digest::default(),
+            expected_cases: Some(expected_cases),
+            chunk,
+        }
+    }
+
     pub(super) fn parse(&self, check_size: SizeCheck) -> Result<Cases> {
         self.input.layout.parse(&self.chunk, self.selection, check_size)
     }
@@ -195,16 +220,32 @@ impl<'a, T> Inputs<'a, T> {
         Ok(self.ready.pop_front())
     }
 
+    /// Opens and checks the next input, and leaves its cases to the caller.
+    #[cfg(feature = "parquet")]
+    pub(super) fn open_next(
+        &mut self,
+        observer: &dyn Observer,
+    ) -> Result<Option<(CaseFile, Arc<OpenInput<T>>)>> {
+        if let Some(file) = self.unopened.pop_front() {
+            self.open(&file, observer)?;
+        }
+        Ok(self.current.take())
+    }
+
+    /// The columns that the first input has set for later JSON and Parquet, if it has set any.
+    #[cfg(feature = "parquet")]
+    pub(super) fn keys(&self) -> Vec<String> {
+        self.hints.keys.as_ref().map(|keys| keys.strings()).unwrap_or_default()
+    }
+
     fn open(&mut self, data: &DataFile, observer: &dyn Observer) -> Result<()> {
         let file = CaseFile::at(data, &self.hints, &self.resources.disk, observer)?;
-        let needs_text = self.format.is_json() || self.format == Output::Parquet;
-        if needs_text {
+        if needs_text(self.format) {
             file.check_header_text()?;
         }
         let is_first = self.first.is_none();
         let (task, header) = (self.prepare)(&file)?;
-        let input =
-            Arc::new(OpenInput { name: file.name().into(), layout: file.layout().clone(), task, needs_text });
+        let input = Arc::new(OpenInput::new(file.name(), file.layout(), task, self.format));
         match &self.first {
             _ if file.is_empty() => self.fallback_header = header,
             Some((first, first_header)) => self.refuse_mismatch(first, &input, header != *first_header)?,

@@ -7,6 +7,8 @@ mod inputs;
 mod merge;
 mod output;
 mod package;
+#[cfg(feature = "parquet")]
+mod parts;
 mod row_counts;
 #[cfg(test)]
 mod tests;
@@ -21,6 +23,8 @@ pub use generate::GenerateRun;
 pub use merge::merge;
 pub use output::Summary;
 pub use package::Package;
+#[cfg(feature = "parquet")]
+pub use parts::{Part, PartedRun, Survey};
 pub use verify::{Ruling, Score, VerifyRun};
 
 use crate::io::{Disk, RealDisk};

@@ -22,7 +22,7 @@ def parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("job", choices=["solve", "farthest", "solvable"], help="the question to ask of each board")
-    add("files", nargs="+", type=Path, metavar="FILE", help="CSV or other text, Parquet, or a Parquet folder")
+    add("files", nargs="+", type=Path, metavar="FILE", help="a file of cases, or a folder of them")
     add("-o", "--output", required=True, type=Path, metavar="DIR", help="a folder that all workers can write")
     add("--to", choices=["parquet", "csv"], help="the parts' format [default: parquet]")
     add(
@@ -48,6 +48,11 @@ def parser() -> argparse.ArgumentParser:
         "--delimiter",
         metavar="CHARACTER",
         help="what separates the fields of CSV, or tab [default: detected]",
+    )
+    add(
+        "--encoding",
+        metavar="NAME",
+        help="that of text with no byte order mark, such as gbk [default: utf-8]",
     )
     add("--columns", metavar="A,B", help="the result columns")
     add("--each-step", action="store_true", default=None, help="write a row for each board of each solution")

@@ -13,23 +13,25 @@ from typing import Any, NoReturn
 from distributed import Client
 from tqdm import tqdm
 
-from .. import _options
-from .._native import __version__
+from .._native import FileRun, __version__
 from .._solver import Solver
 from ._arguments import parser
 from ._cluster import local_cluster
-from ._folder import OWN_GOALS, Folder, fingerprint
-from ._parts import MAX_MESSAGES, Outcome, Work
+from ._earlier import take_up_earlier_run
+from ._folder import FOLDER_COLUMNS, OWN_GOALS, Folder, fingerprint
+from ._parts import MAX_MESSAGES, Outcome, Work, engine_arguments, widen_counts
 from ._sources import Part, Source
 from ._tasks import Tasks
-from ._writers import widen_counts
 
 ANSWERED, FAULTS, FAILED = 0, 1, 2
 HOW_TO_GO_ON = "the finished parts are kept: run the same command to go on"
 STOPPING_SIGNALS = signal.SIGINT, signal.SIGTERM
 
-READING = "from", "puzzle", "goal", "blank", "board_column", "goal_column", "header", "delimiter"
-ANSWERING = "notation", "max_steps", "time_limit", "effort", "each_step", "template", "otherwise"
+# The options that go to the engine as they were given.
+PASSED_ON = (
+    *("from", "puzzle", "goal", "blank", "board_column", "goal_column", "header", "delimiter", "encoding"),
+    *("notation", "max_steps", "time_limit", "effort", "each_step", "template", "otherwise"),
+)
 
 
 class _Interrupted(KeyboardInterrupt):
@@ -78,86 +80,89 @@ def _say(message: str) -> None:
 
 def _run(args: Namespace) -> int:
     start = time.monotonic()
-    reading, options = _given(args, READING), _given(args, ANSWERING)
-    _check(args, options)
-    source = Source(args.files, reading)
-    columns, size = _columns(args, source, options), args.part_size or _usual_part_size(args.job, source)
-    extension = args.to or ("parquet" if args.template is None else "txt")
-    # These names are stored with a run, and so must not change.
-    identity = {
-        "the command": args.job,
-        "the input": [fingerprint(file.path) for file in source.files],
-        "the list of files": [file.name for file in source.files] if {"file", "error"} & {*columns} else None,
-        "--columns": columns,
-        "--to": extension,
-        "--part-size": size,
-        **{f"--{name.replace('_', '-')}": value for name, value in (reading | options).items()},
-        OWN_GOALS: source.has_own_goals or None,
-        # A later release may find other approximate solutions.
-        "the version of slidemill": __version__ if args.effort else None,
-    }
-    folder = Folder.open(args.output, extension, identity, args.restart)
+    _check(args)
+    options = _engine_options(args)
+    run = FileRun([*engine_arguments(args.job, options), "--", *map(str, args.files)])
+    source = Source(run)
+    for warning in run.warnings():
+        _say(f"warning: {warning}")
+    if args.template is None:
+        # The usual columns depend on all the files, and a worker sees only some.
+        options["--columns"] = ",".join(source.survey.columns)
+    size = args.part_size or _usual_part_size(args.job, source)
+    extension = options.get("--to", "txt")
+    folder = Folder.open(args.output, extension, _identity(args, source, extension, size), args.restart)
     work = Work(
-        job=args.job,
-        options=options,
-        reading=source.reading,
-        columns=columns,
+        arguments=engine_arguments(args.job, options),
+        keys=source.survey.keys,
+        header=source.survey.header,
         memory=args.memory,
-        own_schema=source.schema,
-        is_from_text=source.is_text,
-        is_from_csv=source.is_csv,
         folder=folder,
     )
+    if dropped := take_up_earlier_run(args.job, options, work, source, size):
+        _say(f"{dropped:,} of the parts that an earlier release wrote might differ now, and are done again")
     with closing(_Tally(args)) as tally:
         _do_parts(args, work, source.parts(size), tally)
     for file in source.files:
         file.check_unchanged()
-    for place, name in enumerate(columns, len(source.schema)):
-        if (name, extension) == ("solutions", "parquet"):
-            widen_counts(folder, place)
+    if extension == "parquet" and "solutions" in source.survey.columns:
+        widen_counts(run, folder)
     folder.finish()
-    for message in [f"warning: {warning}" for warning in source.warnings] + source.miscounts:
+    for message in source.miscounts.values():
         _say(message)
     tally.sum_up(time.monotonic() - start)
     return FAULTS if tally.counts["invalid"] or tally.counts["gave_up"] or source.miscounts else ANSWERED
 
 
-def _given(args: Namespace, names: tuple[str, ...]) -> dict[str, Any]:
-    return {name: value for name in names if (value := getattr(args, name)) is not None}
-
-
-def _check(args: Namespace, options: dict[str, Any]) -> None:
-    """Refuses options that do not go together. The engine checks each one's value."""
+def _check(args: Namespace) -> None:
+    """Refuses what is wrong with the options that `slidemill` lacks. The engine checks the others."""
     if args.scheduler and (args.workers or args.jobs):
         raise ValueError("--workers and --jobs are for the local cluster, not for --scheduler")
-    output, inputs = args.output.resolve(), [path.resolve() for path in args.files]
-    if any(path.is_relative_to(output) or output.is_relative_to(path) for path in inputs):
-        raise ValueError("the output folder may not hold an input, nor be inside one")
-    if args.job == "solvable" and options.keys() & {"notation", "max_steps", "time_limit"}:
-        raise ValueError("solvable takes no --notation, --max-steps or --time-limit")
-    if args.template is not None and (args.to or args.columns or args.each_step):
-        raise ValueError("--template says all that is written: leave out --to, --columns and --each-step")
+    output = args.output.resolve()
+    for path in args.files:
+        if path.resolve().is_relative_to(output) or output.is_relative_to(path.resolve()):
+            raise ValueError("the output folder may not hold an input, nor be inside one")
     Solver(memory=args.memory)
 
 
-def _columns(args: Namespace, source: Source, options: dict[str, Any]) -> list[str]:
-    """The result columns. Making their job checks every option before a cluster is started."""
-    # With `--goal next`, the reader gives each case its goal.
-    puzzles = _options.puzzles(args.puzzle, None if source.has_own_goals else args.goal, args.blank)
-    given = None if args.columns is None else [name.strip().lower() for name in args.columns.split(",")]
-    asked = [name for name in given or [] if name != "file"] or None
-    usual = _options.batch(args.job, 0, puzzles, columns=asked, **options).columns
-    if given is not None or args.template is not None:
-        return given or ["text"]
-    places = ["case"] if args.job == "solvable" else ["case", "board"]
-    needs_places = len(source.schema) == 0 and not args.each_step
-    return ["file"] * (len(args.files) > 1) + places * needs_places + usual
+def _passed_on(args: Namespace) -> dict[str, Any]:
+    """Those of `PASSED_ON` that were given, by their flags."""
+    values = {f"--{name.replace('_', '-')}": getattr(args, name) for name in PASSED_ON}
+    return {flag: value for flag, value in values.items() if value is not None}
+
+
+def _engine_options(args: Namespace) -> dict[str, Any]:
+    options = _passed_on(args)
+    if args.columns is not None:
+        options["--columns"] = ",".join(name.strip() for name in args.columns.split(","))
+    if args.to or args.template is None:
+        options["--to"] = args.to or "parquet"
+    return options
+
+
+def _identity(args: Namespace, source: Source, extension: str, size: int) -> dict[str, Any]:
+    """All that the results depend on. These names and values are stored with a run, and so must not change."""
+    columns = source.survey.columns
+    names_files = "file" in columns or "error" in columns
+    folder_columns = [file.folder_columns for file in source.files]
+    return {
+        "the command": args.job,
+        "the input": [fingerprint(file.path) for file in source.files],
+        "the list of files": [file.name for file in source.files] if names_files else None,
+        FOLDER_COLUMNS: folder_columns if any(folder_columns) else None,
+        "--columns": columns if args.template is None else ["text"],
+        "--to": extension,
+        "--part-size": size,
+        **_passed_on(args),
+        OWN_GOALS: source.survey.has_own_goals or None,
+        # A later release may find other approximate solutions.
+        "the version of slidemill": __version__ if args.effort else None,
+    }
 
 
 def _usual_part_size(job: str, source: Source) -> int:
     """A part should take seconds or minutes at most, and a board beyond 4x4 may take that by itself."""
-    boards = source.first_boards() if job == "solve" else []
-    return 100 if any(len(board.replace("/", " ").split()) > 16 for board in boards) else 10_000
+    return 100 if job == "solve" and source.survey.first_cells > 16 else 10_000
 
 
 class _Tally:

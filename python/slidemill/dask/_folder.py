@@ -19,13 +19,16 @@ from urllib.parse import quote, unquote
 
 from ._sources import InputFile
 
-VERSION = 2
+VERSION = 3
+# Its record has the same form, but its parts were read and written by other rules.
+EARLIER_VERSION = 2
 # Most readers of Parquet folders pass over names that start with an underscore.
 STATE = "_slidemill"
 FINISHED = "_SUCCESS"
 VERSION_1_RECORD = "run.json"
-# What a run's identity calls it that the cases have their own goals.
+# What a run's identity calls it that the cases have their own goals, and the columns that folders name.
 OWN_GOALS = "the use of a column of goals"
+FOLDER_COLUMNS = "the name of a folder"
 
 
 @dataclass(frozen=True)
@@ -39,16 +42,18 @@ class Folder:
     @classmethod
     def open(cls, path: Path, extension: str, identity: dict[str, Any], restart: bool) -> "Folder":
         """Starts a run in `path`, or goes on with the same one. `identity` is all that results depend on."""
-        path, hashes = path.absolute(), _hashes(identity)
+        path = path.absolute()
+        hashes = _hashes(identity)
         folder = cls(path, extension, path / STATE / f"run-{VERSION}-{_hash(hashes)}")
         if restart and (path / STATE).is_dir():
             folder._discard()
         elif cause := folder._difference(hashes):
             raise ValueError(f"{path} holds another run, as {cause}: discard it with --restart")
+        # The path may be a link to a folder that is not there yet.
+        path.resolve().mkdir(parents=True, exist_ok=True)
         folder.state.mkdir(parents=True, exist_ok=True)
         for name, value in hashes.items():
             (folder.state / f"option.{quote(name)}.{value}").touch()
-        folder._migrate_version_1()
         (path / FINISHED).unlink(missing_ok=True)
         return folder
 
@@ -61,8 +66,11 @@ class Folder:
 
     def finished_parts(self) -> dict[int, dict[str, int]]:
         """Each finished part's rows by status."""
+        return self._marked_parts(self.state)
+
+    def _marked_parts(self, record: Path) -> dict[int, dict[str, int]]:
         finished = {}
-        for marker in self.state.glob("part.*"):
+        for marker in record.glob("part.*"):
             with suppress(OSError, ValueError):
                 _, number, size, *counts = marker.name.split(".")
                 # An attempt that was killed may have left its marker beside that of the part that is there.
@@ -72,12 +80,40 @@ class Folder:
                     }
         return finished
 
-    def write_part(self, number: int, counts: dict[str, int], write: Callable[[BinaryIO], object]) -> None:
+    def write_part(self, number: int, counts: dict[str, int], contents: bytes) -> None:
         def write_and_mark(file: BinaryIO) -> None:
-            write(file)
-            self._mark(number, file.tell(), counts)
+            file.write(contents)
+            self._mark(number, len(contents), counts)
 
         self._write(self.part(number), write_and_mark)
+
+    def earlier_parts(self) -> dict[int, dict[str, int]] | None:
+        """The finished parts in a record of an earlier version, if there is one. None counts until it is kept."""
+        for record in (self.path / STATE).glob(f"run-{EARLIER_VERSION}-*"):
+            return self._marked_parts(record)
+        record = self.path / STATE / VERSION_1_RECORD
+        if not record.exists():
+            return None
+        # Version 1 had each part's counts as JSON, in a folder that is named by the hash of its record.
+        finished = {}
+        for counts in (record.parent / hashlib.sha256(record.read_bytes()).hexdigest()[:16]).glob("*.json"):
+            with suppress(OSError, ValueError):
+                if self.part(int(counts.stem)).exists():
+                    finished[int(counts.stem)] = json.loads(counts.read_bytes())
+        return finished
+
+    def keep_earlier_part(self, number: int, counts: dict[str, int]) -> None:
+        self._mark(number, self.part(number).stat().st_size, counts)
+
+    def drop_earlier_record(self) -> None:
+        """Removes the earlier parts that were not kept, and only then the record that tells of them."""
+        kept = {self.part(number) for number in self.finished_parts()}
+        for part in self._all_parts():
+            if part not in kept:
+                part.unlink()
+        (self.path / STATE / VERSION_1_RECORD).unlink(missing_ok=True)
+        self._remove_records("[0-9a-f]" * 16)
+        self._remove_records(f"run-{EARLIER_VERSION}-*")
 
     def find_input(self, file: InputFile) -> Path | None:
         """Where this machine can read an input, if anywhere."""
@@ -125,8 +161,11 @@ class Folder:
         (self.path / FINISHED).unlink(missing_ok=True)
         (self.path / STATE / VERSION_1_RECORD).unlink(missing_ok=True)
         self._remove_records("*")
-        for part in self.path.glob(f"part-{'[0-9]' * 8}.*"):
+        for part in self._all_parts():
             part.unlink()
+
+    def _all_parts(self) -> list[Path]:
+        return list(self.path.glob(f"part-{'[0-9]' * 8}.*"))
 
     def _remove_records(self, pattern: str) -> None:
         for record in list((self.path / STATE).glob(pattern)):
@@ -135,44 +174,28 @@ class Folder:
 
     def _difference(self, hashes: dict[str, str]) -> str | None:
         """How the run that is in the folder differs from this one, if there is one and it does."""
-        version_1, others = self.path / STATE / VERSION_1_RECORD, sorted((self.path / STATE).glob("run-*-*"))
-        if self.state in others:
+        records = sorted((self.path / STATE).glob("run-*-*"))
+        if self.state in records:
             return None
+        if records:
+            version = records[-1].name.split("-")[1]
+            if version == str(EARLIER_VERSION):
+                return _difference_from_earlier(_hashes_in(records[-1]), hashes)
+            if version == str(VERSION):
+                return _first_difference(_hashes_in(records[-1]), hashes) or "its record is damaged"
+            return f"its record has version {version}, not {VERSION}"
+        version_1 = self.path / STATE / VERSION_1_RECORD
         if version_1.exists():
             try:
-                old = _hashes(json.loads(version_1.read_bytes())["identity"])
+                earlier = _hashes(json.loads(version_1.read_bytes())["identity"])
             except (ValueError, KeyError, TypeError, AttributeError):
                 return "its record is damaged"
-            # Version 1 took no goals from a column, which is what `--goal last` asks for.
-            if "--goal" in hashes:
-                old.setdefault("--goal", _hash("last"))
-            if OWN_GOALS in hashes:
-                return "it took no goals from a column (with --goal last, it goes on in the same way)"
-            return _first_difference(old, hashes)
-        if others:
-            if (version := others[0].name.split("-")[1]) != str(VERSION):
-                return f"its record has version {version}, not {VERSION}"
-            options = (re.fullmatch(r"option\.(.*)\.(.*)", entry.name) for entry in others[0].iterdir())
-            old = {unquote(option[1]): option[2] for option in options if option}
-            return _first_difference(old, hashes) or "its record is damaged"
+            return _difference_from_earlier(earlier, hashes)
         if not self.path.exists() or all(entry.name == STATE for entry in self.path.iterdir()):
             return None
         if (self.path / STATE).is_dir():
             return "its record is missing"
         raise ValueError(f"{self.path} holds other files: name a new or empty folder")
-
-    def _migrate_version_1(self) -> None:
-        """Version 1 had the identity and each part's counts as JSON, the counts in a folder named by a hash."""
-        record = self.path / STATE / VERSION_1_RECORD
-        if record.exists():
-            for counts in (record.parent / hashlib.sha256(record.read_bytes()).hexdigest()[:16]).glob(
-                "*.json"
-            ):
-                with suppress(OSError, ValueError):
-                    number = int(counts.stem)
-                    self._mark(number, self.part(number).stat().st_size, json.loads(counts.read_bytes()))
-            record.unlink()
-        self._remove_records("[0-9a-f]" * 16)
 
 
 def fingerprint(path: Path) -> str:
@@ -189,6 +212,23 @@ def _hash(value: Any) -> str:
 
 def _hashes(identity: dict[str, Any]) -> dict[str, str]:
     return {name: _hash(value) for name, value in identity.items() if value is not None}
+
+
+def _hashes_in(record: Path) -> dict[str, str]:
+    options = (re.fullmatch(r"option\.(.*)\.(.*)", entry.name) for entry in record.iterdir())
+    return {unquote(option[1]): option[2] for option in options if option}
+
+
+def _difference_from_earlier(earlier: dict[str, str], new: dict[str, str]) -> str | None:
+    """How a run that has a record of an earlier version differs from a new one, if it does."""
+    if OWN_GOALS not in earlier:
+        if OWN_GOALS in new:
+            return "it took no goals from its input (with --goal last, it goes on in the same way)"
+        if "--goal" in new:
+            earlier = {"--goal": _hash("last")} | earlier
+    if FOLDER_COLUMNS in new:
+        return "it did not read the names of folders as text"
+    return _first_difference(earlier, new)
 
 
 def _first_difference(old: dict[str, str], new: dict[str, str]) -> str | None:

@@ -109,6 +109,16 @@ impl SpanReader {
 
     /// The cases of a span. An empty span gives an empty batch, which has the file's columns.
     pub fn read(&self, span: &Span) -> Result<CaseBatch> {
+        self.reader.parse(&self.chunk_of(span)?)
+    }
+
+    #[cfg(feature = "parquet")]
+    pub(crate) fn name_and_layout(&self) -> (&str, &super::Layout) {
+        (self.reader.file.name(), self.reader.file.layout())
+    }
+
+    /// The text of a span, cut into its cases.
+    pub(crate) fn chunk_of(&self, span: &Span) -> Result<Chunk> {
         let file = &self.reader.file;
         let text = self.text_of(span).map_err(Error::reading(file.name()))?;
         let cut = match span.cases {
@@ -122,7 +132,7 @@ impl SpanReader {
             let cause = "the file has changed since it was split".into();
             return Err(Error::Input { file: file.name().into(), line: span.line, cause });
         }
-        self.reader.parse(&Chunk { text, cut, first_line: span.line })
+        Ok(Chunk { text, cut, first_line: span.line })
     }
 
     /// The text of a span, which ends in a line break as the last text of an input does.
