@@ -15,7 +15,7 @@ use crate::testing::seeded;
 use crate::{Column, Error, Format, Job, Output, Result, Run, Settings, Shard, Solver};
 
 /// Inputs of each format, with what makes its boundaries hard.
-const SAMPLES: [(Format, &str); 9] = [
+const SAMPLES: [(Format, &str); 13] = [
     (
         Format::Hdu3095,
         "3\r\n2\r\n1 0 3\r\n4 5 6 7 8\r\n9 0 11\r\n10\r\n0 1 2 3 4 5 6 7 8 9 10 10 0 0 1 2 3 4 5 6 7 8 9 10 11 0",
@@ -31,6 +31,19 @@ const SAMPLES: [(Format, &str); 9] = [
         "note,board\r\n\"a\r\n\"\"b\"\",\n\",123456708\r\n\r\n5\" disk,1 2/0 3\r\n\"\",bad\r\nx,123456078,surplus\r\n",
     ),
     (Format::Jsonl, "{\"a\":\"\\n\",\"board\":\"123456708\"}\n\n{oops\n{\"a\":2,\"board\":[[1,2],[0,3]]}"),
+    (
+        Format::Grid,
+        "A:\n1 0\n2 3\n\nGoal:\n\n0 1\n2 3\nDepth 1\n3 2\n1 2\n3 0\n5 4\n2 2\n1 2 0 3\nGoal:\n1 2 3 0\n",
+    ),
+    (Format::Grid, "3\n2\n1 2\n0 3\n2 3\n1 2 3 4 0 5\n3 2\n1 2\n3 0\n5 4\n"),
+    (
+        Format::Json,
+        "{\"a\": {\"at\": [1,0,2,3]},\n \"goal\": \"first\", \"b\": {},\n\"c\": {\"at\": [0,1,2,3]}}",
+    ),
+    (
+        Format::Json,
+        "{\"n\": NaN, \"cases\": [{\"at\": [1,0,2,3]},\n{\"at\": \"0123\"}], \"rows\": 1, \"cols\": 4}",
+    ),
 ];
 
 fn solver(threads: usize) -> Solver {

@@ -30,7 +30,7 @@ fn a_column_of_goals_is_found_or_named() {
     ] {
         assert_eq!(moves(options, table), ["UULDR"], "{table}");
     }
-    run("solve", format!("board,Goal\n{START},{GOAL}\n")).says("from the column \"Goal\"");
+    run("solve", format!("board,Target\n{START},{GOAL}\n")).says("from the column \"Target\"");
     run("solve", format!("board,goal,target\n{START},{GOAL},{GOAL}\n")).exits(2).says("--goal-column");
     run("solve --goal-column aim", format!("board\n{START}\n")).exits(2).says("not among the columns");
 }
@@ -42,10 +42,53 @@ fn a_column_that_is_only_named_like_goals_is_left_alone() {
         ("", "id,target\n1,123456708\n"),
         ("", "puzzle,target\neasy,123456708\n"),
         ("", "board,target\n123456708,2048\n"),
-        ("", "board,goal\n123456708,put the tiles in order\n"),
+        ("--goal last", "board,goal\n123456708,put the tiles in order\n"),
+        ("--board-column goal", "id,goal\n1,123456708\n"),
     ] {
         assert_eq!(moves(options, table), ["R"], "{table}");
     }
+}
+
+#[test]
+fn a_column_called_goal_is_never_ignored() {
+    let table = "board,GOAL\n123456708,\n123456708, \n102345678,First\nSTART,snail\nSTART,GOAL\n";
+    assert_eq!(moves("", table.replacen("GOAL", "Goal", 1)), ["R", "R", "L", "UULDR", "UULDR"]);
+    for goal in ["put the tiles in order", "next", "2048"] {
+        let ran = run("solve", format!("board,goal\n123456708,{goal}\n")).exits(1).says("--goal ");
+        assert_eq!(ran.column("status"), ["invalid"], "{goal}");
+    }
+    run("solve", format!("id,goal\n1,{GOAL}\n")).exits(2).says("--board-column");
+    run("solve", "board,goal,Goal\n123456708,first,last\n").exits(2).says("--goal-column");
+}
+
+#[test]
+fn a_key_called_goal_is_used_however_late_it_appears() {
+    for (early, late) in [
+        (r#"{"board": "123456708"}"#, r#"{"board": "102345678", "goal": "first"}"#),
+        (r#"{"board": "123456708", "goal": null}"#, r#"{"GOAL": "first", "board": "102345678"}"#),
+        (r#"{"x": {"board": "123456708"}}"#, r#"{"x": {"board": "102345678", "Goal": "first"}}"#),
+    ] {
+        let ran = run("solve --to json --columns moves", lines([early]).repeat(50_000) + late).ok();
+        let cases = ran.json();
+        assert_eq!([&cases[0]["moves"], &cases[50_000]["moves"]], ["R", "L"], "{late}");
+    }
+}
+
+#[test]
+fn a_grid_under_a_goals_heading_is_the_goal_of_the_board_before_it() {
+    let grids = |text: &str| text.replace("START", START).replace("GOAL", GOAL).replace('/', "\n");
+    for heading in ["Goal:", "/Goal state:/", "The target board:", "Final state 2:", "Goal 1"] {
+        let text = grids(&format!("Start:/START/{heading}/GOAL//1 2/0 3//START/{heading}/3/GOAL/"));
+        assert_eq!(moves("", text), ["UULDR", "R", "UULDR"], "{heading}");
+    }
+    assert_eq!(moves("", "Start:\nSTART\nGoal:\nGOAL\nStart:\nGOAL\nGoal:\nGOAL\n"), ["UULDR", ""]);
+    assert_eq!(moves("", grids("1 2/0 3/Goal distance 0:/1 2/3 0/")), ["R", ""]);
+    assert_eq!(moves("", grids("1 2 3/4 . 5/6 0 7/Goal:/1 2 3/4 . 5/6 7 0/")), ["R"]);
+    assert_eq!(moves("--goal last", grids("Goal:/GOAL/Start:/1 2/0 3/Goal:/0 1/2 3/")), ["R"]);
+    run("solve", grids("Goal:/GOAL/Start:/START/")).exits(2).says("stdin:1: this goal follows no board");
+    run("solve", grids("START/Goal:/")).exits(1).says("the goal is empty");
+    let prompts = "prompt,board\n\"Goal:\n1 2\n3 0\",1 2/0 3\n";
+    assert_eq!(moves("", prompts), ["R"]);
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn every_spelling_of_the_same_boards_gives_the_same_answers() {
         CLEAN.replace(',', "\t"),
         CLEAN.replace("board", " BOARD "),
         format!("Boards for week 3\n\n{}", CLEAN.replace("\n2,", "\n,\n\n2,")),
-        format!("0,1,2,3,4,5,6,7,8\n{cells}"),
+        format!(",0,1,2,3,4,5,6,7,8\n0,{}", cells.replace("8\n0", "8\n1,0")),
         format!("c0,c1,c2,c3,c4,c5,c6,c7,c8\n{}", cells.replace(',', ".0,")),
         cells.into(),
         "\u{feff}123456708\n\u{feff}013425786\n".into(),
@@ -89,6 +89,9 @@ fn own_columns_come_back_unchanged() {
 fn text_that_slidemill_brings_into_csv_is_no_formula() {
     assert_eq!(run("solve", "{\"name\":\"=A1\",\"board\":\"123456780\"}").ok().column("name"), ["'=A1"]);
     assert_eq!(run("solve --from lines", "@SUM(A1)").exits(1).column("board"), ["'@SUM(A1)"]);
+    let texts = ["-5", "+1.5e3", "-inf", "-1+cmd"];
+    let objects = lines(texts.map(|text| format!(r#"{{"n": "{text}", "board": "123456780"}}"#)));
+    assert_eq!(run("solve", objects).ok().column("n"), ["-5", "+1.5e3", "-inf", "'-1+cmd"]);
 }
 
 #[test]
@@ -223,7 +226,11 @@ fn a_header_of_numbers_is_told_from_a_first_case() {
         assert_eq!(steps(format!("{title}\nc0,c1,c2,c3\n1,2,0,3\n")), ["1"], "{title}");
     }
     assert_eq!(steps("1,2,3,4,5,6,7,8,x,easy\n1,2,3,4,x,6,7,5,8,hard\n".into()), ["0", "2"]);
-    run("solve", "a,0,1,2,3,4,5,6,7,8\nb,1,2,3,4,0,6,7,5,8\n").ok().says("taken for a header");
+    assert_eq!(steps("n,0,1,2,3,4,5,6,7,8\n1,1,2,3,4,0,6,7,5,8\n".into()), ["2"]);
+    for text in ["a,0,1,2,3,4,5,6,7,8\nb,1,2,3,4,0,6,7,5,8\n", "0,1,2,3,4,5,6,7,8\n1,2,3,4,0,6,7,5,8\n"] {
+        run("solve", text).exits(2).says("--header");
+        run("solve --from csv", text).exits(2).says("--header");
+    }
 }
 
 #[test]
@@ -284,6 +291,42 @@ fn control_characters_never_reach_the_terminal() {
         let said = sandbox.run(command, "").err;
         assert!(said.contains("\\u{1b}") && !said.contains(['\x1b', '\x07']), "{said}");
     }
+}
+
+#[test]
+fn a_bad_lines_control_characters_are_escaped_in_its_row() {
+    assert_eq!(run("solve --from lines", "1 2 \x1b[2J 0").exits(1).column("board"), ["1 2 \\u{1b}[2J 0"]);
+}
+
+#[test]
+fn a_board_in_place_of_a_file_gets_advice() {
+    run("solve 867254301", "").exits(2).says("echo '867254301' | slidemill solve");
+    assert!(!run("solve absent.csv", "").exits(2).err.contains("echo"));
+}
+
+#[test]
+fn text_is_never_decoded_by_a_guess() {
+    let sandbox = Sandbox::new();
+    // The name is three Chinese characters in GBK.
+    let name = b"\xb0\xcb\xca\xfd\xc2\xeb";
+    sandbox.write("gbk.csv", [b"name,board\n", &name[..], b",123456708\n"].concat());
+    sandbox.run("solve gbk.csv --columns steps -o out.csv", "").ok();
+    let passed = [b"name,board,steps\n", &name[..], b",123456708,1\n"].concat();
+    assert_eq!(std::fs::read(sandbox.path("out.csv")).unwrap(), passed);
+    sandbox.run("solve gbk.csv --to jsonl", "").exits(2).says("gbk.csv:2:").says("--encoding");
+    assert_eq!(sandbox.run("solve gbk.csv --to json --encoding GBK", "").ok().json()[0]["name"], "八数码");
+
+    run("solve --to jsonl", b"\xe9,board\n1,123456708\n").exits(2).says("--encoding");
+    let object = b"{\"name\": \"\xe9\", \"board\": \"123456708\"}";
+    run("solve", object).exits(2).says("--encoding");
+    assert_eq!(run("solve --encoding windows-1252", object).ok().column("name"), ["é"]);
+    for text in ["123456708\n", "2\n1 2\n0 3\n"] {
+        let unmarked = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+        run("solve", &unmarked).exits(2).says("--encoding");
+        assert_eq!(run("solve --encoding utf-16le", &unmarked).ok().column("moves"), ["R"]);
+    }
+    assert_eq!(run("solve --encoding gbk", "\u{feff}é,board\n1,123456708\n").ok().column("é"), ["1"]);
+    run("solve --encoding klingon", "").exits(2).says("not a known encoding");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod bench;
 mod contest;
 mod docs;
+mod documents;
 mod effort;
 mod files;
 mod generate;
@@ -20,6 +21,7 @@ mod readers;
 mod report;
 mod runs;
 mod sandbox;
+mod shapes;
 mod show;
 mod solve;
 mod tables;
