@@ -105,7 +105,7 @@ pub(super) fn without_last_number(text: &[u8]) -> Option<&[u8]> {
 /// Whether a board with no break between rows is written as one row, as `1 0 2 3/` and `[[1, 0, 2, 3]]` are, and
 /// not as a flat list.
 #[inline]
-pub(super) fn is_marked_as_row(text: &[u8]) -> bool {
+fn is_marked_as_row(text: &[u8]) -> bool {
     match text.trim_ascii() {
         [.., b'/'] => true,
         [b'[', inside @ ..] => inside.trim_ascii_start().starts_with(b"["),

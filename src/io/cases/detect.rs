@@ -5,7 +5,7 @@ use super::head::{Extent, HEAD_LINES, Head};
 use super::heading::is_numbered_heading;
 use super::{JudgeText, Layout};
 use crate::io::Record;
-use crate::io::board::{is_marked_as_row, words};
+use crate::io::board::words;
 use crate::io::chunk::{Flaw, MAX_RECORD};
 use crate::io::judges::Judge;
 use crate::io::scan::{next_token, tile};
@@ -60,7 +60,7 @@ fn json_objects(head: &Head) -> Option<Format> {
 fn json_boards(head: &Head) -> Option<Format> {
     let is_better = || {
         let share = valid_share(head, Format::Json);
-        let is_lone_list = matches!(head.lines[..], [line] if is_marked_as_row(line));
+        let is_lone_list = head.lines.len() == 1 && memchr::memchr_iter(b'[', head.text).count() == 2;
         let others = [Format::Lines, Format::Grid].map(|format| valid_share(head, format));
         share > 0.5 && (is_lone_list || others.iter().all(|&other| share > other))
     };

@@ -160,8 +160,8 @@ impl<'a> Head<'a> {
         let may_be_unspaced = self.lines.iter().any(|line| words(line).count() <= 1 && line.len() > 1);
         let unspaced = may_be_unspaced.then(|| self.new_layout(Format::Grid, Syntax::Grid(self.grid(true))));
         let layout = self.best_of([layout].into_iter().chain(unspaced));
-        // The first number is a count if the input reads better without it.
-        let counted = self.after_count(layout.clone()).filter(|_| self.widths.first() == Some(&1));
+        // A number before a size line is a count, if the input reads better so.
+        let counted = self.after_count(layout.clone()).filter(|_| matches!(self.widths[..], [1, 1 | 2, ..]));
         match counted {
             Some(counted) if self.trial(&counted).valid_share() > self.trial(&layout).valid_share() => {
                 counted

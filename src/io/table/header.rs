@@ -21,6 +21,8 @@ pub(crate) struct Header {
     nested: usize,
     /// How many of the last nested fields no first record has. A later one may.
     awaited: usize,
+    /// The paths whose last key may be in any letter case.
+    caseless: Vec<String>,
     /// The paths that lead to those fields, such as `metadata`.
     parents: HashSet<Vec<u8>>,
 }
@@ -84,11 +86,12 @@ impl Header {
         header
     }
 
-    /// This header, followed by those of the `paths` that it lacks, in case a later record has them.
+    /// This header, followed by those of the `paths` that it lacks, in case a later record has them. The last key
+    /// of each is in lower case, and stands for that key in any letter case.
     pub(super) fn with_awaited(&self, paths: Vec<String>) -> Self {
-        let is_new = |path: &Vec<u8>| !self.columns.contains_key(path);
-        let awaited = Vec::from_iter(paths.into_iter().map(String::into_bytes).filter(is_new));
-        Self { awaited: awaited.len(), ..self.with_all_nested(awaited) }
+        let new_paths = paths.iter().filter(|path| self.find_exact(path.as_bytes()).is_none());
+        let awaited = Vec::from_iter(new_paths.map(|path| path.clone().into_bytes()));
+        Self { awaited: awaited.len(), caseless: paths, ..self.with_all_nested(awaited) }
     }
 
     pub(super) fn is_awaited(&self, column: usize) -> bool {
@@ -117,16 +120,13 @@ impl Header {
         !self.parents.is_empty() && self.parents.contains(path.as_bytes())
     }
 
-    /// The column of the JSON value at this path. A column that is not written also takes a last key that differs
-    /// from its own in letter case.
+    /// The column of the JSON value at this path.
     #[inline]
     pub(super) fn column_of_path(&self, path: &str) -> Option<usize> {
-        if let Some(column) = self.find_exact(path.as_bytes()) {
-            return Some(column);
-        }
-        let (parent, key) = path.split_at(path.rfind('.').map_or(0, |dot| dot + 1));
-        let plain = [parent, &plain_name(key.as_bytes())].concat();
-        self.find_exact(plain.as_bytes()).filter(|&column| self.is_nested(column))
+        self.find_exact(path.as_bytes()).or_else(|| {
+            let caseless = self.caseless.iter().find(|known| known.eq_ignore_ascii_case(path.trim()))?;
+            self.find_exact(caseless.as_bytes())
+        })
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -92,7 +92,7 @@ pub(super) fn parse(line: &[u8], span: &Range<usize>, header: &Header, records: 
         if let Some(column) = column {
             fields.push((column, place_in(line, value)));
         }
-        if column.is_none_or(|column| header.is_nested(column)) {
+        if column.is_none_or(|column| header.is_nested(column) || header.names()[column] != key.as_bytes()) {
             records.mark_new_key(key.to_string());
         }
         find_nested(&key, value, line, header, &mut fields);
