@@ -37,6 +37,7 @@
 //! |---|---|
 //! | read cases from any stream | [`CaseReader`] |
 //! | share one file's cases among processes | [`SpanReader`] |
+//! | read or grade the rows of a table in memory | [`TableReading`] and [`AnswerReading`] |
 //! | get answers as named, typed columns | [`BatchJob`] and [`RecordBatch`] |
 //! | make seeded boards, or grade answers, in memory | [`Recipe`] and [`Rubric`] |
 //! | go from files to files, as the command does | [`Run`], [`GenerateRun`], [`VerifyRun`] and [`CensusRun`] |
@@ -86,13 +87,14 @@ pub use grade::{Claim, Extraction, Grade, PartialCredit, Requirement, Rubric, Ve
 #[cfg(feature = "parquet")]
 pub use io::parquet::CountType;
 pub use io::{
-    CaseBatch, CaseColumns, CaseReader, DataFile, Destination, Encoding, Format, Input, Output, Span,
-    SpanReader, Template, parse_board, parse_board_with_goal,
+    CaseBatch, CaseReader, DataFile, Destination, Encoding, Format, Input, Output, Span, SpanReader,
+    TableCases, TableReading, Template, parse_board,
 };
 pub use jobs::{CensusRun, GenerateRun, Package, Ruling, Run, Score, Summary, VerifyRun, merge};
 #[cfg(feature = "parquet")]
 pub use jobs::{Part, PartedRun, Survey};
 pub use observer::{Event, Observer};
+pub use pairing::{AnswerChoice, AnswerReading, TableGrades};
 pub use pipeline::Shard;
 pub use puzzle::{
     Boards, Catalog, Direction, Goal, Move, Notation, Puzzle, PuzzleError, PuzzleErrorKind, Shape,

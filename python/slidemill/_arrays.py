@@ -1,5 +1,6 @@
 """Boards and moves as plain numbers, which NumPy saves without pickle."""
 
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -48,12 +49,22 @@ def _indices(texts: list[str]) -> Any:
 
 def _tiles(boards: list[str]) -> Any:
     """An invalid board, and a blank that has no number, are -1."""
-    sizes = {board.count(" ") + board.count("/") + 1 for board in boards if board}
-    if len(sizes) > 1:
-        raise ValueError("array=True needs boards of one size for the column board")
-    cells = max(sizes, default=0)
-    text = " ".join(board or "x " * cells for board in boards).replace("/", " ").replace("x", "-1")
-    return np.fromstring(text, np.int64, sep=" ").reshape(len(boards), cells)
+    shapes = {_shape(board) for board in boards if board}
+    if len(shapes) > 1:
+        raise ValueError("array=True needs boards of one shape for the column board")
+    shape = shapes.pop() if shapes else (0,)
+    text = " ".join(board or "x " * prod(shape) for board in boards).replace("/", " ").replace("x", "-1")
+    return np.fromstring(text, np.int64, sep=" ").reshape(len(boards), *shape)
+
+
+def _shape(board: str) -> tuple[int, ...]:
+    widths = [row.count(" ") + 1 for row in board.split("/")]
+    return board_shape(sum(widths), (len(widths), widths[0]) if len(set(widths)) == 1 else None)
+
+
+def board_shape(cells: int, sides: tuple[int, int] | None) -> tuple[int, ...]:
+    """A board is flat in an array, unless it is a rectangle that a flat row would not imply."""
+    return (cells,) if sides is None or sides[0] == sides[1] else sides
 
 
 def as_letters(indices: Any) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from math import prod
+from dataclasses import dataclass
 from types import NoneType
 from typing import Any, TypeAlias
 
@@ -45,47 +45,9 @@ class Column:
 Items: TypeAlias = Column | list[Any]
 
 
-class Rows:
-    """Several columns, sliced together into rows."""
-
-    def __init__(self, columns: list[Items]) -> None:
-        self._columns = columns
-
-    def __len__(self) -> int:
-        return len(self._columns[0])
-
-    def __iter__(self) -> Iterator[tuple[Any, ...]]:
-        return zip(*self._columns, strict=True)
-
-    def __getitem__(self, span: slice) -> Any:
-        pieces = [column[span] for column in self._columns]
-        if all(isinstance(piece, np.ndarray) and piece.ndim == 1 for piece in pieces):
-            return np.column_stack(pieces)
-        return list(zip(*pieces, strict=True))
-
-
-class Table(Mapping[str, Items]):
-    def __init__(self, columns: list[tuple[str, Items]]) -> None:
-        self.columns = [name for name, _ in columns]
-        self._values = [items for _, items in columns]
-
-    def __len__(self) -> int:
-        return len(self.columns)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.columns)
-
-    def __getitem__(self, name: str) -> Items:
-        if name not in self.columns:
-            raise KeyError(name)
-        return self._values[self.columns.index(name)]
-
-    def first_rows(self, count: int) -> Any:
-        return Rows(self._values)[:count] if self._values else []
-
-    def items_at(self, places: list[int]) -> Items | Rows:
-        columns = [self._values[place] for place in places]
-        return columns[0] if len(columns) == 1 else Rows(columns)
+@dataclass(frozen=True)
+class Table:
+    columns: list[tuple[str, Items]]
 
 
 def is_exported(value: Any) -> bool:
@@ -118,12 +80,16 @@ def is_instance(value: Any, library: str, kind: str) -> bool:
 
 
 def export(columns: Mapping[str, Any], requested_schema: object) -> object:
-    """A capsule with a stream of NumPy columns. A row that has many values is a flat list."""
+    """A capsule with a stream of NumPy columns. A row that has many values is a list, or a list of rows."""
     described = []
     for name, column in columns.items():
-        array = np.asanyarray(column)
-        width = prod(array.shape[1:]) if array.ndim > 1 else None
-        described.append((name, *_typed_values(array.ravel()), width))
+        # NumPy would turn the nulls of polars into NaN, and its integers into floats.
+        is_polars = is_instance(column, "polars", "Series")
+        array = np.array(column.to_list(), object) if is_polars else np.asanyarray(column)
+        kind, values = _typed_values(array.ravel())
+        described.append(
+            (name, "integer" if is_polars and column.dtype.is_integer() else kind, values, array.shape[1:])
+        )
     rows = len(next(iter(columns.values()), []))
     return _native.arrow_table(rows, described).__arrow_c_stream__(requested_schema)
 

@@ -1,191 +1,164 @@
 """Whatever holds the caller's boards, cut into blocks for the engine. Only the engine judges a board."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from itertools import zip_longest
+from dataclasses import dataclass, replace
 from numbers import Number
 from typing import Any
 
 import numpy as np
 
-from . import _arrow
+from . import _arrow, _tables
 from ._calls import warn
-from ._native import Puzzles
+from ._native import Puzzles, Reading
+from ._tables import Table, as_list
 
 # A block is small enough to stay in the CPU's cache, and to end soon after Ctrl-C.
 BLOCK_BOARDS = 1 << 14
 BLOCK_CELLS = 1 << 20
-# This many rows of a table are enough to find the column of its boards.
-SAMPLE_ROWS = 64
 # No puzzle has a longer row.
 MAX_SIDE = 4096
 
-Block = tuple[bytes, list[int]] | list[str] | tuple[list[str], list[str]]
+Block = tuple[bytes, list[int]] | tuple[bytes, Reading]
 
 
 @dataclass(frozen=True)
 class Boards:
-    """A sequence with an item for each board, which is converted only a block at a time."""
+    """A table of cases, and how the engine reads it. Bare boards are a table of one column."""
 
-    items: Any
+    table: Table
+    reading: Reading
     is_single: bool = False
-    # An item for each board's own goal, or None.
-    goals: Any = None
+    is_from_polars: bool = False
 
     def __len__(self) -> int:
-        return len(self.items)
+        return len(self.table)
 
     def spans(self) -> list[slice]:
         """The place of each block. With no boards there is one, which is empty."""
-        first = self._block_of_boards(slice(1))
-        cells = sum(first[1]) if isinstance(first, tuple) else len("".join(first)) // 2
+        first, form = self.block(slice(1))
+        cells = sum(form) if isinstance(form, list) else len(first) // 2
         size = max(1, min(BLOCK_BOARDS, BLOCK_CELLS // max(1, cells)))
         return [slice(start, min(start + size, len(self))) for start in range(0, len(self) or 1, size)]
 
-    def block(self, span: slice) -> Block:
-        if self.goals is None:
-            return self._block_of_boards(span)
-        boards, goals = ([spell(item) for item in as_list(items[span])] for items in (self.items, self.goals))
-        return boards, goals
-
-    def _block_of_boards(self, span: slice) -> tuple[bytes, list[int]] | list[str]:
-        items = self.items[span]
-        array = as_numbers(items)
-        if array is not None and array.ndim in (2, 3) and array.size:
-            with np.errstate(invalid="ignore"):
-                tiles = array.astype(np.uint32, order="C")
-            # A negative, huge or fractional tile goes as text, for the engine to name.
-            if np.array_equal(tiles, array):
-                return tiles.tobytes(), [array.shape[-1]] * (array.shape[1] if array.ndim == 3 else 1)
-        return [spell(item) for item in as_list(items)]
+    def block(self, span: slice, more_columns: Iterable[int] = ()) -> Block:
+        """Some cases, with the columns at any other places that the engine needs."""
+        more_columns = set(more_columns)
+        plain = self.reading.plain_boards
+        if plain and not more_columns and (tiles := _tiles([self.table.columns[at][span] for at in plain])):
+            return tiles
+        return self.table.rows(span, sorted(more_columns.union(self.reading.columns))), self.reading
 
 
-def gather(
-    boards: Any, puzzles: Puzzles, board_column: str | None = None, goal_column: str | None = None
-) -> Boards:
-    """Tells one board from a batch, and finds the boards of a table and any goals of their own."""
+@dataclass(frozen=True)
+class ColumnChoice:
+    """The columns that the caller has named. `others` are any that are needed besides the cases."""
+
+    board: str | None = None
+    goal: str | None = None
+    others: tuple[str, ...] = ()
+
+    def reading(self, table: Table, puzzles: Puzzles) -> Reading:
+        board, goal = (None if name is None else str(name) for name in (self.board, self.goal))
+        return Reading(puzzles, table.names, table.first_rows(), board, goal, list(self.others))
+
+
+UNNAMED = ColumnChoice()
+
+
+def gather(boards: Any, puzzles: Puzzles, choice: ColumnChoice = UNNAMED) -> Boards:
+    """Tells one board from a batch, and has the engine find the cases of a table."""
     if isinstance(boards, Boards):
         return boards
-    boards = from_arrow(boards)
-    if is_pandas(boards, "DataFrame") or isinstance(boards, _arrow.Table):
-        columns = find_columns(boards.columns, first_rows(boards), puzzles, board_column, goal_column)
-        if columns.goals and goal_column is None:
-            warn(columns.note(boards.columns))
-        return of_frame(boards, columns)
+    is_from_polars = _is_polars(
+        boards.get(choice.board or "board") if isinstance(boards, Mapping) else boards
+    )
+    boards = _tables.from_arrow(boards)
     if isinstance(boards, Mapping):
-        return _of_mapping(boards, puzzles, board_column or "board", goal_column)
-    if board_column is not None or goal_column is not None:
+        table, choice, is_single = _of_mapping(boards, puzzles, choice)
+    elif (frame := _tables.of_frame(boards)) is not None:
+        table, is_single = frame, False
+    elif choice.board is not None or choice.goal is not None:
         raise ValueError("board_column and goal_column are for a table of boards, such as a DataFrame")
-    if is_pandas(boards, "Series"):
-        return Boards(boards.array)
-    if isinstance(boards, _arrow.Column):
-        return Boards(boards)
+    else:
+        items, is_single = _items(boards, puzzles)
+        return replace(of_items(items, puzzles), is_single=is_single, is_from_polars=is_from_polars)
+    reading = choice.reading(table, puzzles)
+    if reading.warning:
+        warn(reading.warning)
+    return Boards(table, reading, is_single, is_from_polars)
+
+
+def of_items(items: Any, puzzles: Puzzles) -> Boards:
+    """Bare boards, one for each item."""
+    reading = Reading(puzzles, ["board"], b"", "board", None, [])
+    return Boards(Table(["board"], [items], len(items)), reading)
+
+
+def _is_polars(value: Any) -> bool:
+    return any(_arrow.is_instance(value, "polars", kind) for kind in ("DataFrame", "Series"))
+
+
+def _items(boards: Any, puzzles: Puzzles) -> tuple[Any, bool]:
+    """An item for each of some bare boards, and whether they are just one board."""
+    if _tables.is_pandas(boards, "Series") or isinstance(boards, _arrow.Column):
+        return _tables.items_of(boards), False
     if hasattr(boards, "__dask_graph__"):
         raise ValueError("this is a Dask collection: compute it, or use slidemill.dask")
     if hasattr(boards, "__array__"):
         boards = boards.tolist() if np.ma.is_masked(boards) else _checked(np.asarray(boards))
     if isinstance(boards, str | bytes | int):
-        return Boards([boards], is_single=True)
+        return [boards], True
     if not isinstance(boards, Iterable):
         raise ValueError(f"{type(boards).__name__} is no board: give text, a list, an array or a column")
     items = boards if isinstance(boards, np.ndarray | list) else list(boards)
     if _are_cells(items) or _are_rows(items, puzzles.cells):
-        return Boards(items[np.newaxis] if isinstance(items, np.ndarray) else [items], is_single=True)
-    return Boards(items)
+        return (items[np.newaxis] if isinstance(items, np.ndarray) else [items]), True
+    return items, False
 
 
-def _of_mapping(table: Mapping[Any, Any], puzzles: Puzzles, name: str, goal_column: str | None) -> Boards:
-    if name not in table:
-        raise ValueError(f"no column is named {name!r}: name the boards with board_column")
-    boards = gather(table[name], puzzles)
-
-    def items(key: Any) -> Any:
-        """A value that is no column of the same length has no items."""
-        value = from_arrow(table[key])
-        value = [value] if boards.is_single else value.array if is_pandas(value, "Series") else value
-        is_column = isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0
-        return value if is_column and len(value) == len(boards) else []
-
-    keys = list(table)
-    samples = [as_list((boards.items if key == name else items(key))[:SAMPLE_ROWS]) for key in keys]
-    columns = find_columns(keys, zip_longest(*samples, fillvalue=""), puzzles, name, goal_column)
-    if len(columns.goals) != 1:
-        return boards
-    if len(goals := items(keys[columns.goals[0]])) != len(boards):
-        raise ValueError(f"{goal_column!r} must have a goal for each of the {len(boards)} boards")
-    if goal_column is None:
-        warn(columns.note(keys))
-    return Boards(boards.items, boards.is_single, goals)
+def _of_mapping(
+    mapping: Mapping[Any, Any], puzzles: Puzzles, choice: ColumnChoice
+) -> tuple[Table, ColumnChoice, bool]:
+    """A dict is one case if its board is one board, and else a table of columns."""
+    name = choice.board or "board"
+    if name not in mapping:
+        lengths = {
+            len(value) if _tables.is_column(value) or _is_polars(value) else None
+            for value in mapping.values()
+        }
+        if len(lengths) != 1 or (length := lengths.pop()) is None:
+            raise ValueError(f"no column is named {name!r}: name the boards with board_column")
+        return _tables.of_mapping(mapping, length), choice, False
+    choice = ColumnChoice(name, choice.goal, choice.others)
+    items, is_single = _items(_tables.from_arrow(mapping[name]), puzzles)
+    if is_single:
+        return _tables.of_record({**mapping, name: items[0]}), choice, True
+    return _tables.of_mapping({**mapping, name: items}, len(items)), choice, False
 
 
-@dataclass(frozen=True)
-class CaseColumns:
-    """The places of a table's boards and of their own goals: one column each, or one for each cell."""
+def _tiles(columns: list[Any]) -> tuple[bytes, list[int]] | None:
+    """The tiles of some boards and the lengths of their rows, if they are all plain numbers.
 
-    boards: list[int]
-    goals: list[int]
-
-    def note(self, names: Any) -> str:
-        return f"each case's goal is taken from the column {str(names[self.goals[0]])!r}; a goal option overrides that"
-
-
-def find_columns(
-    header: Iterable[Any],
-    rows: Iterable[Iterable[Any]],
-    puzzles: Puzzles,
-    board_column: str | None,
-    goal_column: str | None,
-) -> CaseColumns:
-    """A table's columns, found from its first rows as in a CSV file."""
-    fields = [[spell(value) for value in row] for row in rows]
-    board, goal = (None if name is None else str(name) for name in (board_column, goal_column))
-    return CaseColumns(*puzzles.find_columns([str(name) for name in header], fields, board, goal))
-
-
-def first_rows(frame: Any) -> Any:
-    if isinstance(frame, _arrow.Table):
-        return frame.first_rows(SAMPLE_ROWS)
-    return frame.head(SAMPLE_ROWS).itertuples(index=False, name=None)
-
-
-def of_frame(frame: Any, columns: CaseColumns) -> Boards:
-    def items(places: list[int]) -> Any:
-        if isinstance(frame, _arrow.Table):
-            return frame.items_at(places)
-        return frame.iloc[:, places[0]].array if len(places) == 1 else frame.iloc[:, places].to_numpy()
-
-    return Boards(items(columns.boards), goals=items(columns.goals) if columns.goals else None)
-
-
-def spell(value: Any) -> str:
-    """A board, a row or a cell as text."""
-    if isinstance(value, str):
-        return value if value.isascii() else value.encode(errors="replace").decode()
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, list | tuple | range):
-        # An empty cell must not vanish, and leave a board of another size.
-        return f"[{' '.join(spell(item).strip() or 'None' for item in value)}]"
-    return str(value)
-
-
-def as_list(items: Any) -> list[Any]:
-    return list(items.tolist() if hasattr(items, "tolist") else items)
-
-
-def from_arrow(value: Any) -> Any:
-    """Another library's column or table, in a form that this package reads. Anything else is unchanged."""
-    if isinstance(value, Mapping) or is_pandas(value, "DataFrame") or is_pandas(value, "Series"):
-        return value
-    if _arrow.is_exported(value):
-        return _arrow.take(value)
-    return value.to_pandas() if hasattr(value, "to_pandas") else value
-
-
-def is_pandas(value: Any, kind: str) -> bool:
-    return _arrow.is_instance(value, "pandas", kind)
+    The boards are in one column, or have a column for each cell.
+    """
+    arrays = [as_numbers(column) for column in columns]
+    if any(array is None or (len(arrays) > 1 and array.ndim != 1) for array in arrays):
+        return None
+    array = arrays[0] if len(arrays) == 1 else np.column_stack(arrays)
+    if array.ndim not in (2, 3) or not array.size:
+        return None
+    with np.errstate(invalid="ignore"):
+        tiles = array.astype(np.uint32, order="C")
+    # A negative, huge or fractional tile goes as text, for the engine to name.
+    if not np.array_equal(tiles, array):
+        return None
+    if array.ndim == 2:
+        return tiles.tobytes(), [array.shape[1]]
+    _, rows, cols = array.shape
+    # One length alone would be a flat list.
+    return tiles.tobytes(), [cols] * rows if rows > 1 else [cols, 0]
 
 
 def _checked(array: Any) -> Any:
@@ -198,6 +171,13 @@ def _checked(array: Any) -> Any:
 
 def as_numbers(items: Any) -> Any:
     """The items as one numeric array, if they make one."""
+    if not isinstance(items, np.ndarray) and getattr(getattr(items, "dtype", None), "kind", "") in (
+        "i",
+        "u",
+        "f",
+    ):
+        # A column of pandas that has gaps becomes floats or objects.
+        items = np.asarray(items)
     if not isinstance(items, np.ndarray) or items.dtype == object:
         if len(items) == 0 or isinstance(items[0], str):
             return None

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from functools import wraps
 from types import FrameType
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 from ._native import Watch
 
@@ -16,8 +18,31 @@ if TYPE_CHECKING:
     from ._options import Progress
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 POLL_SECONDS = 0.05
+# An option as the engine's messages spell it. What is in double quotes there is the user's own text.
+_FLAG = re.compile(r'"(?:[^"\\]|\\.)*"|(?<![\w-])--([a-z]+(?:-[a-z]+)*)')
+
+
+def with_keywords(message: str) -> str:
+    """A message of the engine's, with each option as the keyword argument that it is here."""
+    return _FLAG.sub(lambda found: found[1].replace("-", "_") if found[1] else found[0], message)
+
+
+def in_python_terms(job: Callable[P, T]) -> Callable[P, T]:
+    """Makes a job's errors name its keyword arguments, and not the options of the command."""
+
+    @wraps(job)
+    def call(*arguments: P.args, **options: P.kwargs) -> T:
+        try:
+            return job(*arguments, **options)
+        except (ValueError, MemoryError) as error:
+            if type(error) in (ValueError, MemoryError) and error.args:
+                error.args = (with_keywords(str(error)),)
+            raise
+
+    return call
 
 
 def run(
@@ -48,7 +73,7 @@ def warn(message: str) -> None:
     frame: FrameType | None = sys._getframe()
     while frame is not None and frame.f_globals.get("__package__") == __package__:
         level, frame = level + 1, frame.f_back
-    warnings.warn(message, stacklevel=level)
+    warnings.warn(with_keywords(message), stacklevel=level)
 
 
 @contextmanager

@@ -1,15 +1,24 @@
 from os import PathLike
-from typing import Any, TypeAlias, final
+from typing import Any, TypeAlias, TypedDict, final
 
-_Block: TypeAlias = tuple[bytes, list[int]] | list[str] | tuple[list[str], list[str]]
+_Block: TypeAlias = tuple[bytes, list[int]] | tuple[bytes, Reading]
 _Cells: TypeAlias = tuple[str, Any]
 _FolderColumns: TypeAlias = list[tuple[str, str | None]]
 _Span: TypeAlias = tuple[int, int, int, int, bytes]
 
+class _Grades(TypedDict):
+    batches: list[list[_Cells]]
+    cases: _Cells
+    answers: _Cells
+    has_lists: bool
+    tiles: _Cells
+
 __version__: str
 
 def run_command(launcher: list[str], arguments: list[str]) -> int: ...
-def arrow_table(rows: int, columns: list[tuple[str, str, list[Any], int | None]]) -> Any: ...
+def json_rows(count: int, columns: list[tuple[str, list[Any]]]) -> bytes: ...
+def json_value(value: object) -> str: ...
+def arrow_table(rows: int, columns: list[tuple[str, str, list[Any], tuple[int, ...]]]) -> Any: ...
 
 @final
 class ArrowColumn:
@@ -64,9 +73,28 @@ class Puzzles:
     def __new__(cls, puzzle: str | None, goal: str | None, blank: str | None) -> Puzzles: ...
     @property
     def cells(self) -> int | None: ...
-    def find_columns(
-        self, header: list[str], rows: list[list[str]], board_column: str | None, goal_column: str | None
-    ) -> tuple[list[int], list[int]]: ...
+    @property
+    def sides(self) -> tuple[int, int] | None: ...
+
+@final
+class Reading:
+    def __new__(
+        cls,
+        puzzles: Puzzles,
+        names: list[str],
+        first_rows: bytes,
+        board_column: str | None,
+        goal_column: str | None,
+        paths: list[str],
+    ) -> Reading: ...
+    @property
+    def columns(self) -> list[int]: ...
+    @property
+    def plain_boards(self) -> list[int] | None: ...
+    @property
+    def may_lack_goals(self) -> bool: ...
+    @property
+    def warning(self) -> str | None: ...
 
 @final
 class Engine:
@@ -126,11 +154,24 @@ class Rubric:
     ) -> Rubric: ...
     @property
     def columns(self) -> list[str]: ...
-    def grade(
-        self,
-        engine: Engine,
-        block: _Block,
-        claims: list[tuple[str | None, str, str]],
-        with_tiles: bool,
-        watch: Watch,
-    ) -> list[_Cells]: ...
+
+@final
+class Answers:
+    def __new__(
+        cls,
+        rubric: Rubric,
+        cases: Reading,
+        names: list[str],
+        first_rows: bytes,
+        named: tuple[str | None, str | None, str | None],
+        is_with_cases: bool,
+    ) -> Answers: ...
+    @property
+    def columns(self) -> list[int]: ...
+    @property
+    def case_columns(self) -> list[int]: ...
+    @property
+    def moves_column(self) -> int | None: ...
+    @property
+    def warning(self) -> str | None: ...
+    def grade(self, engine: Engine, block: _Block, rows: bytes, start: int, watch: Watch) -> _Grades: ...

@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, TypeAlias, TypedDict
 
-from ._boards import spell
-from ._calls import warn
-from ._native import Batch, Puzzles
+from ._native import Batch, Puzzles, json_value
 
 Shape: TypeAlias = str | tuple[int, int]
 Goal: TypeAlias = str | Iterable[Any]
@@ -13,7 +11,7 @@ Names: TypeAlias = str | Sequence[str]
 Notation: TypeAlias = Literal["blank", "tile", "numbered", "number"]
 Requirement: TypeAlias = Literal["valid", "optimal", "canonical"]
 Progress: TypeAlias = bool | Literal["auto", "always", "never"]
-Depth: TypeAlias = int | str | tuple[int, int] | range
+Depth: TypeAlias = int | str | tuple[int, int] | range | Iterable[int]
 Blank: TypeAlias = int | str
 Effort: TypeAlias = int | Literal["optimal"] | None
 TimeLimit: TypeAlias = float | Literal["auto"] | None
@@ -76,7 +74,6 @@ class GenerateOptions(TypedDict, total=False):
     goal: Goal | None
     seed: int
     depth: Depth | None
-    depths: Iterable[int] | None
     walk: Depth | None
     unique: bool
     at_most: bool
@@ -106,21 +103,14 @@ def names(columns: Names | None) -> list[str] | None:
     return list(dict.fromkeys(name.strip().lower() for name in found))
 
 
-def lengths(name: str, given: Depth | None, listed: Iterable[int] | None = None) -> str | None:
-    """Depths or the lengths of walks. A pair is a range with both its ends."""
-    if listed is not None:
-        if given is not None or not isinstance(listed, Iterable) or isinstance(listed, str):
-            raise ValueError(f"give either {name}, or {name}s as a list of numbers")
-        return ",".join(map(str, listed))
-    if isinstance(given, range):
-        return f"{given.start}..{given.stop - 1}" if given.step == 1 else ",".join(map(str, given))
-    if isinstance(given, list) and len(given) == 2 and given[1] != given[0]:
-        first, last = given
-        warn(
-            f"{name}={given} means all from {first} to {last}, as {name}=({first}, {last}) does; for only those two, write {name}='{first},{last}'"
-        )
-    if isinstance(given, tuple | list):
-        return (".." if len(given) == 2 else ",").join(map(str, given))
+def lengths(given: Depth | None) -> str | None:
+    """Depths or the lengths of walks. A tuple of two is a range with both its ends, and a list is just its items."""
+    if isinstance(given, range) and given.step == 1:
+        return f"{given.start}..{given.stop - 1}"
+    if isinstance(given, tuple) and len(given) == 2:
+        return "..".join(map(str, given))
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return ",".join(map(str, given))
     return text(given)
 
 
@@ -128,7 +118,7 @@ def puzzles(puzzle: Shape | None, goal: Goal | None, blank: Blank | None = None)
     if isinstance(puzzle, tuple | list):
         puzzle = "x".join(map(str, puzzle))
     if isinstance(goal, Iterable) and not isinstance(goal, str):
-        goal = spell(goal if hasattr(goal, "tolist") else list(goal))
+        goal = json_value(goal if hasattr(goal, "tolist") else list(goal))
     return Puzzles(text(puzzle), text(goal), text(blank))
 
 

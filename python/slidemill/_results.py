@@ -1,5 +1,6 @@
 """The engine's blocks of results, joined into NumPy columns."""
 
+import sys
 from collections.abc import Container, Sequence
 from typing import Any, TypeAlias
 
@@ -22,6 +23,7 @@ _OPTIONAL = {
     "tiles_home",
     "remaining_steps",
     "first_mistake",
+    "sample",
 }
 
 
@@ -77,8 +79,37 @@ def join(names: Sequence[str], blocks: Sequence[Sequence[Cells]], is_single: boo
     return {name: column.tolist()[0] for name, column in columns.items()} if is_single else Columns(columns)
 
 
+def for_polars(result: Result) -> Result:
+    """The same columns, with polars' own in place of the masked ones. Before version 2, polars drops a mask."""
+    polars = sys.modules["polars"]
+
+    def series(name: str, column: Any) -> Any:
+        if column.dtype == object:
+            # The engine has a type for counts of any size.
+            return polars.DataFrame(_Stream(Columns({name: column})))[name]
+        return polars.Series(name, column.data).scatter(np.flatnonzero(column.mask), None)
+
+    return Columns(
+        {
+            name: series(name, column) if np.ma.isMaskedArray(column) else column
+            for name, column in result.items()
+        }
+    )
+
+
+class _Stream:
+    """Some columns as nothing but an Arrow stream, which polars would not use if they were a dict."""
+
+    def __init__(self, columns: Columns) -> None:
+        self.__arrow_c_stream__ = columns.__arrow_c_stream__
+
+
 def _column(name: str, pieces: list[Any]) -> Any:
     column = np.concatenate(pieces)
+    # An answer with an unknown id has no case.
+    if name == "case" and column.dtype == object:
+        column = np.array([-1 if case is None else case for case in column], np.int64)
+        return np.ma.MaskedArray(column, mask=column == -1, fill_value=-1)
     if name == "nodes":
         # An invalid board has had no search.
         return np.maximum(column, 0)

@@ -2,15 +2,16 @@
 
 import os
 import weakref
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from . import _arrays, _boards, _calls, _native, _options, _results
-from ._claims import Claims, Join
+from . import _arrays, _boards, _calls, _claims, _native, _options, _results
+from ._boards import ColumnChoice
+from ._calls import in_python_terms
+from ._claims import AnswerChoice, Claims
 from ._options import (
     TIME_LIMIT,
     Blank,
@@ -62,6 +63,7 @@ class Solver:
         """How many threads it uses."""
         return self._engine.threads
 
+    @in_python_terms
     def solve(
         self,
         boards: Any,
@@ -89,8 +91,8 @@ class Solver:
             puzzle: "eleven", "ROWSxCOLS" or (rows, cols); the default is each board's own shape.
             goal: "last" (the default), "first", "snail" or a drawing.
             board_column: A table's column of boards, or "FIRST..LAST" for cells; the default is to find it.
-            goal_column: A table's column of goals, one for each board. The default is a second column of
-                boards with goal, target or destination in its name, unless `goal` is given.
+            goal_column: A table's column of goals, one for each board. Unless `goal` is given, the default is the
+                column goal, or else a second column of boards with goal, target or destination in its name.
             blank: How the blank is written, if not in a usual way. The tiles may then count from 0.
             columns: The default is status, steps and moves. Lengths alone are faster. There are also
                 case, board, puzzle, best_moves, solutions, lower_bound, nodes, seconds and error.
@@ -108,18 +110,20 @@ class Solver:
                 columns then start with case, which counts from 1, and board.
             array: Give only arrays that np.savez keeps without pickle. A move is its index in U, D, L, R:
                 moves has shape (n, longest), padded with -1, and best_moves is a mask of shape (n, 4).
-                board has shape (n, cells), and a number that does not apply is -1.
+                board has shape (n, cells), or (n, rows, cols) if it is no square, and a number that does not apply is -1.
             progress: Whether to show a bar; "auto" for only on a terminal.
 
         Returns:
             A dict of NumPy columns, which pandas, polars and pyarrow all take, or of plain values for one
-            board. What does not apply is None, or masked in a column of numbers. A bad board has the status
-            invalid.
+            board. What does not apply is None, or masked in a column of numbers. If the boards came from
+            polars, such a column is a polars Series with nulls. A bad board has the status invalid.
         """
         puzzles = _options.puzzles(puzzle, goal, blank)
-        cases = _boards.gather(boards, puzzles, board_column, goal_column)
+        cases = _boards.gather(boards, puzzles, ColumnChoice(board_column, goal_column))
         is_single = cases.is_single and not each_step
-        cases = replace(cases, is_single=is_single and not array)
+        cases = replace(
+            cases, is_single=is_single and not array, is_from_polars=cases.is_from_polars and not array
+        )
         batch = _options.batch(
             "solve",
             len(cases),
@@ -139,6 +143,7 @@ class Solver:
         arrays = _arrays.of_result(result)
         return {name: column[0] for name, column in arrays.items()} if is_single else arrays
 
+    @in_python_terms
     def farthest(
         self,
         boards: Any,
@@ -158,7 +163,7 @@ class Solver:
     ) -> Result:
         """A most distant board and the way there: status, steps, farthest and moves. See `solve`."""
         puzzles = _options.puzzles(puzzle, goal, blank)
-        cases = _boards.gather(boards, puzzles, board_column, goal_column)
+        cases = _boards.gather(boards, puzzles, ColumnChoice(board_column, goal_column))
         batch = _options.batch(
             "farthest",
             len(cases),
@@ -172,6 +177,7 @@ class Solver:
         )
         return self._answer(batch, cases, progress)
 
+    @in_python_terms
     def solvable(
         self,
         boards: Any,
@@ -188,12 +194,13 @@ class Solver:
     ) -> Result:
         """Whether the goal can be reached: puzzle and status. See `solve`."""
         puzzles = _options.puzzles(puzzle, goal, blank)
-        cases = _boards.gather(boards, puzzles, board_column, goal_column)
+        cases = _boards.gather(boards, puzzles, ColumnChoice(board_column, goal_column))
         batch = _options.batch(
             "solvable", len(cases), puzzles, columns=columns, template=template, otherwise=otherwise
         )
         return self._answer(batch, cases, progress)
 
+    @in_python_terms
     def census(
         self,
         puzzle: Shape | None = None,
@@ -212,6 +219,7 @@ class Solver:
             ["depth", "board" if farthest else "states"], _calls.run([task], 1, progress, None)
         )
 
+    @in_python_terms
     def generate(
         self,
         puzzle: Shape | None,
@@ -220,7 +228,6 @@ class Solver:
         goal: Goal | None = None,
         seed: int = 0,
         depth: Depth | None = None,
-        depths: Iterable[int] | None = None,
         walk: Depth | None = None,
         unique: bool = False,
         at_most: bool = False,
@@ -234,13 +241,15 @@ class Solver:
     ) -> Result:
         """Seeded boards, uniform over the solvable ones: board, with steps for a depth or walk for a walk.
 
+        A last column, goal, is added if the boards would not be given their goal. So the result can be passed
+        whole to `solve`.
+
         Args:
             puzzle: Its shape, or None if `goal` is a drawing.
             count: How many boards.
             seed: The same seed gives the same boards everywhere, and on the command line.
-            depth: The true distance from the goal: 12, or an equal share of each from 5 to 12 with (5, 12) or
-                "5..12". Text may be a list too, as in "5,10,15..20".
-            depths: Instead, a list of just the depths that are wanted, such as [5, 10].
+            depth: The true distance from the goal: 12, or an equal share of each from 5 to 12 with (5, 12), or of
+                just 5 and 10 with [5, 10]. Text may have both, as in "5,10,15..20".
             walk: Instead, how many random moves lead from the goal to each board, written as `depth` is.
             unique: No board twice.
             at_most: With `unique`, a depth that has too few boards gives all that it has.
@@ -249,28 +258,34 @@ class Solver:
             unsolvable: The share of boards that cannot reach the goal.
             disguise: Make those from solvable boards by swapping two neighbouring tiles. The default is to
                 do so with a depth or a walk.
-            array: Give the boards as integers of shape (count, cells), and not as text.
+            array: Give the boards as integers, and not as text. Their shape is (count, cells), or
+                (count, rows, cols) for a rectangle that is no square.
         """
         puzzles = _options.puzzles(puzzle, goal)
         switches = bool(unique), bool(at_most), bool(id), None if disguise is None else bool(disguise)
-        lengths = _options.lengths("depth", depth, depths), _options.lengths("walk", walk)
+        lengths = _options.lengths(depth), _options.lengths(walk)
         recipe = _native.Recipe(
             puzzles, str(count), str(seed), lengths, switches, str(unsolvable), limit(time_limit)
         )
         excluded = _boards.gather([] if exclude is None else exclude, puzzles)
         task = partial(recipe.generate, self._engine, [excluded.block(span) for span in excluded.spans()])
         [(tiles, steps, ids)] = _calls.run([task], 1, progress, int(count))
-        boards = _results.array(tiles).reshape(-1, puzzles.cells)
+        assert puzzles.cells is not None
+        boards = _results.array(tiles).reshape(-1, *_arrays.board_shape(puzzles.cells, puzzles.sides))
         if array:
             result = {"board": boards.astype(np.int64)}
         else:
             spelling = _options.batch("solvable", len(boards), puzzles, columns="board")
-            result = self._answer(spelling, _boards.Boards(boards), advise=False)
+            result = self._answer(spelling, _boards.of_items(boards, puzzles), advise=False)
         if id:
             result = {"id": _results.array(ids).astype(str if array else object)} | result
         names = [name for name, given in zip(("steps", "walk"), lengths, strict=True) if given is not None]
-        return Columns(result | _results.join(names, [[steps]]))
+        result |= _results.join(names, [[steps]])
+        if recipe.stated_goal is not None:
+            result["goal"] = np.full(len(boards), recipe.stated_goal, None if array else object)
+        return Columns(result)
 
+    @in_python_terms
     def verify(
         self,
         boards: Any,
@@ -298,7 +313,10 @@ class Solver:
 
         Args:
             boards: As for `solve`. With neither `moves` nor `steps`, a table with such columns.
-            moves: For each board, moves such as "RDD", "right, down" or ["R", "D"], or "unsolvable".
+            moves: For each board, moves such as "RDD", "right, down" or ["R", "D"], or "unsolvable", or the
+                indices that `solve` gives with `array`. It may be a chat, of which the assistant's last message is
+                graded, or a list of whole replies. Each of those has a row, and the columns then start with case
+                and sample.
             steps: For each board, the claimed length.
             answers: Instead of `moves` and `steps`, a table of answers in the order of the boards.
             id_column: A column of both tables that joins any number of answers to each case. The result
@@ -307,7 +325,7 @@ class Solver:
             steps_column: The table's column of step counts; the default is steps.
             extract: "auto" or a regular expression, which finds the answer within a model's reply. A reply
                 with none is then unreadable, and not wrong.
-            columns: There are also excess, board and error, and for partial credit legal_steps,
+            columns: There are also case, sample, excess, board and error, and for partial credit legal_steps,
                 final_board, tiles_home, remaining_steps and first_mistake.
             require: What is correct. "valid" needs no search, so it works at any size.
             max_steps: Beyond this, "no solution" is the right answer.
@@ -317,25 +335,27 @@ class Solver:
         rubric = _native.Rubric(
             puzzles, str(require), text(notation), *limits, text(extract), _options.names(columns)
         )
-        boards, answers = _boards.from_arrow(boards), _boards.from_arrow(answers)
-        cases = _boards.gather(boards, puzzles, board_column, goal_column)
-        if moves is not None or steps is not None:
-            if any(option is not None for option in (answers, id_column, moves_column, steps_column)):
-                raise ValueError("give either moves and steps themselves, or a table that has them")
-            return self._grade(rubric, cases, Claims.of_arguments(moves, steps, cases), progress)
-        if id_column is None:
-            count = None if cases.is_single else len(cases)
-            claims = Claims.of_table(
-                boards if answers is None else answers, moves_column, steps_column, count
+        choice = AnswerChoice(moves_column, steps_column, id_column)
+        others = () if id_column is None else (str(id_column),)
+        cases = _boards.gather(boards, puzzles, ColumnChoice(board_column, goal_column, others))
+        table, choice = _claims.find(cases, moves, steps, answers, choice)
+        claims = Claims.of(rubric, cases, table, choice, takes_indices=notation not in ("number", "numbered"))
+        blocks = self._grade(cases, claims, progress)
+        grades = _results.join(rubric.columns, [batch for block in blocks for batch in block["batches"]])
+        has_lists = any(block["has_lists"] for block in blocks)
+        if columns is None and (not has_lists or claims.is_join):
+            del grades["case"]
+        if columns is None and not has_lists:
+            del grades["sample"]
+        if id_column is not None:
+            grades = Columns(
+                {id_column: _claims.joined_ids(str(id_column), cases.table, table, blocks[0])} | grades
             )
-            return self._grade(rubric, cases, claims, progress)
-        join = Join.on(id_column, boards, answers)
-        claims = join.claims(Claims.of_table(answers, moves_column, steps_column, join.answers))
-        grades = self._grade(rubric, join.boards(cases), claims, progress)
-        if "detail" in grades:
-            join.explain_unknown_ids(grades["detail"])
-        return Columns({id_column: np.array(join.ids, dtype=object)} | grades)
+        elif cases.is_single and not has_lists:
+            return {name: column.tolist()[0] for name, column in grades.items()}
+        return _results.for_polars(grades) if cases.is_from_polars else grades
 
+    @in_python_terms
     def apply(
         self,
         boards: Any,
@@ -358,36 +378,32 @@ class Solver:
             The boards that the moves lead to, whether all the moves were legal, and whether they reach the goal.
         """
         puzzles = _options.puzzles(puzzle, goal, blank)
-        cases, names = _boards.gather(boards, puzzles), ["verdict", "detail", "legal_steps"]
+        cases = _boards.gather(boards, puzzles)
         is_array = isinstance(boards, np.ndarray) and boards.dtype.kind in "iu"
-        names += [] if is_array else ["final_board"]
+        names = ["verdict", "detail", "legal_steps", *([] if is_array else ["final_board"])]
         rubric = _native.Rubric(puzzles, "valid", text(notation), "none", "none", None, names)
-        claims = Claims.of_moves(moves, cases, are_indices=notation != "number")
-        grades = self._grade(rubric, replace(cases, is_single=False), claims, False, is_array)
+        table = _claims.of_moves_to_make(moves, cases, takes_indices=notation != "number")
+        blocks = self._grade(
+            cases, Claims.of(rubric, cases, table, AnswerChoice("moves"), takes_indices=False)
+        )
+        grades = _results.join(names, [batch for block in blocks for batch in block["batches"]])
         if (unplayed := np.flatnonzero(np.ma.getmaskarray(grades["legal_steps"]))).size:
             raise ValueError(f"board {unplayed[0] + 1}: {grades['detail'][unplayed[0]] or 'it has no moves'}")
-        ends = (
-            grades["tiles"].astype(boards.dtype).reshape(boards.shape) if is_array else grades["final_board"]
-        )
+        if is_array:
+            tiles = np.concatenate([_results.array(block["tiles"]) for block in blocks])
+            ends = tiles.astype(boards.dtype).reshape(boards.shape)
+        else:
+            ends = grades["final_board"]
         checks = {"legal": grades["verdict"] != "illegal_move", "solved": grades["verdict"] == "correct"}
         if not cases.is_single:
             return Columns({"board": ends} | checks)
         return {"board": ends if is_array else ends[0]} | {name: each.item() for name, each in checks.items()}
 
     def _grade(
-        self,
-        rubric: _native.Rubric,
-        cases: _boards.Boards,
-        claims: Claims,
-        progress: Progress,
-        with_tiles: bool = False,
-    ) -> Result:
-        def grade(span: slice, watch: _native.Watch) -> list[Cells]:
-            return rubric.grade(self._engine, cases.block(span), claims.block(span), with_tiles, watch)
-
-        tasks = [partial(grade, span) for span in cases.spans()]
-        blocks = _calls.run(tasks, self._blocks_at_once(), progress, len(cases))
-        return _results.join(rubric.columns + ["tiles"] * with_tiles, blocks, cases.is_single)
+        self, cases: _boards.Boards, claims: Claims, progress: Progress = False
+    ) -> list["_native._Grades"]:
+        tasks = [partial(claims.grade, self._engine, cases, span) for span in claims.spans(cases)]
+        return _calls.run(tasks, self._blocks_at_once(), progress, len(cases))
 
     def _answer(
         self, batch: _native.Batch, cases: _boards.Boards, progress: Progress = False, advise: bool = True
@@ -399,7 +415,8 @@ class Solver:
         blocks = _calls.run(tasks, self._blocks_at_once(), progress, len(cases))
         if advise and (advice := batch.advice()):
             _calls.warn(advice)
-        return _results.join(batch.columns, blocks, cases.is_single)
+        result = _results.join(batch.columns, blocks, cases.is_single)
+        return _results.for_polars(result) if cases.is_from_polars else result
 
     def _blocks_at_once(self) -> int:
         # Look-ups run on the thread that asks, so each core needs a block. Searches take turns.

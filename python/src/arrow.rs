@@ -8,8 +8,8 @@ use arrow_array::{
     Array, ArrayRef, BooleanArray, Decimal128Array, FixedSizeListArray, Float64Array, Int64Array,
     LargeStringArray, RecordBatch, new_empty_array,
 };
-use arrow_cast::cast;
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
+use arrow_cast::{can_cast_types, cast};
 use arrow_schema::{ArrowError, DataType, Field, FieldRef};
 use arrow_select::concat::concat;
 use pyo3::exceptions::PyValueError;
@@ -34,6 +34,12 @@ fn plain_type(kind: &DataType) -> Option<DataType> {
         List(item) | LargeList(item) | ListView(item) | LargeListView(item) | FixedSizeList(item, _) => {
             Some(DataType::new_large_list(plain_type(item.data_type())?, true))
         }
+        Struct(fields) => {
+            let plain = |field: &FieldRef| {
+                Field::new(field.name(), plain_type(field.data_type()).unwrap_or(LargeUtf8), true)
+            };
+            Some(Struct(fields.iter().map(plain).collect()))
+        }
         Null | Boolean | Utf8 | LargeUtf8 | Utf8View | Binary | LargeBinary | BinaryView => {
             Some(kind.clone())
         }
@@ -44,7 +50,9 @@ fn plain_type(kind: &DataType) -> Option<DataType> {
 
 /// Any other value, such as a time, becomes text, as not every one of them has a value in Python.
 fn in_plain_type(array: &dyn Array) -> Result<ArrayRef, ArrowError> {
-    if let Some(plain) = plain_type(array.data_type()) {
+    if let Some(plain) =
+        plain_type(array.data_type()).filter(|plain| can_cast_types(array.data_type(), plain))
+    {
         return cast(array, &plain);
     }
     let formatter = ArrayFormatter::try_new(array, &FormatOptions::default())?;
@@ -78,7 +86,9 @@ impl ArrowColumn {
 impl ArrowColumn {
     #[new]
     fn new(data: &Bound<PyAny>) -> PyResult<Self> {
-        let imported = data.extract::<AnyArray>().and_then(|data| Ok(data.into_chunked_array()?));
+        // The threads that feed a stream may need the GIL.
+        let drain = |exported: AnyArray| Ok(data.py().detach(|| exported.into_chunked_array())?);
+        let imported = data.extract::<AnyArray>().and_then(drain);
         let unreadable = |error| PyValueError::new_err(format!("this Arrow data cannot be read: {error}"));
         let (chunks, field) = imported.map_err(unreadable)?.into_inner();
         Ok(Self { chunks, field })
@@ -134,14 +144,14 @@ fn integers(array: &dyn Array, mut shape: Vec<usize>) -> Option<(Vec<u8>, Vec<us
 }
 
 /// A table of `rows` rows, for any Arrow library to take. Each column has a name, a kind and a list of
-/// values. With a width, each row is a list of that many values.
+/// values, and the shape that the values of one row have.
 #[pyfunction]
 pub fn arrow_table(
     rows: usize,
-    columns: Vec<(String, String, Bound<PyAny>, Option<i32>)>,
+    columns: Vec<(String, String, Bound<PyAny>, Vec<usize>)>,
 ) -> PyResult<PyTable> {
     let mut arrays = Vec::new();
-    for (name, kind, values, width) in columns {
+    for (name, kind, values, shape) in columns {
         let mut array: ArrayRef = match kind.as_str() {
             "bool" => Arc::new(BooleanArray::from(values.extract::<Vec<Option<bool>>>()?)),
             "integer" => Arc::new(Int64Array::from(values.extract::<Vec<Option<i64>>>()?)),
@@ -152,11 +162,11 @@ pub fn arrow_table(
             ),
             _ => Arc::new(LargeStringArray::from_iter(values.extract::<Vec<Option<PyBackedStr>>>()?)),
         };
-        if let Some(width) = width {
+        for (depth, &width) in shape.iter().enumerate().rev() {
             let item = Field::new_list_field(array.data_type().clone(), true).into();
-            array = Arc::new(
-                FixedSizeListArray::try_new_with_length(item, width, array, None, rows).map_err(refused)?,
-            );
+            let count = rows * shape[..depth].iter().product::<usize>();
+            let lists = FixedSizeListArray::try_new_with_length(item, width as i32, array, None, count);
+            array = Arc::new(lists.map_err(refused)?);
         }
         arrays.push((name, array, true));
     }

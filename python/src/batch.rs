@@ -84,9 +84,10 @@ impl Batch {
         watch: &Watch,
     ) -> PyResult<Vec<Cells>> {
         engine.run(py, |solver| {
-            let (boards, observer) = (block.read(self.puzzles.get()), watch.block());
-            let results = self.job.answer(solver, &boards, start, self.cases, &observer)?;
-            observer.reach(boards.len() as u64);
+            let cases = block.read(self.puzzles.get())?;
+            let observer = watch.block();
+            let results = self.job.answer(solver, cases.boards(), start, self.cases, &observer)?;
+            observer.reach(cases.boards().len() as u64);
             Ok(Cells::of_batch(&results))
         })
     }

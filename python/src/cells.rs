@@ -4,59 +4,63 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
-use slidemill::{Boards, Puzzle, PuzzleError, RecordBatch, Values, parse_board, parse_board_with_goal};
+use slidemill::{Boards, RecordBatch, TableCases, Values, parse_board};
 
-use crate::options::Puzzles;
+use crate::options::{Puzzles, Reading};
 
-/// Some boards, as Python hands them over.
+/// Some cases, as Python hands them over.
 #[derive(FromPyObject)]
 pub enum Block {
-    /// Native 32-bit tiles, board after board, and the length of each row of a board.
+    /// Native 32-bit tiles, board after board, and the lengths of a board's rows as a `Catalog` takes them.
     Tiles(PyBackedBytes, Vec<usize>),
-    /// Boards in any spelling.
-    Texts(Vec<String>),
-    /// Boards and their own goals, in any spelling.
-    WithGoals(Vec<String>, Vec<String>),
+    /// Rows of a table as JSON Lines, and how that table is read.
+    Rows(PyBackedBytes, Py<Reading>),
 }
 
 impl Block {
-    pub fn read(&self, puzzles: &Puzzles) -> Boards {
-        let mut boards = Boards::new();
-        self.add_to(&mut boards, puzzles);
-        boards
+    pub fn read(&self, puzzles: &Puzzles) -> slidemill::Result<TableCases> {
+        match self {
+            Self::Tiles(bytes, rows) => Ok(of_tiles(bytes, rows, puzzles).into()),
+            Self::Rows(rows, reading) => reading.get().0.read(rows),
+        }
     }
 
-    pub fn add_to(&self, boards: &mut Boards, puzzles: &Puzzles) {
-        let catalog = &puzzles.catalog;
-        match self {
-            Self::Tiles(bytes, rows) => {
-                let tiles: Vec<u32> =
-                    bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word)).collect();
-                let puzzle = catalog.puzzle_for(rows);
-                for board in tiles.chunks_exact(rows.iter().sum::<usize>().max(1)) {
-                    match &puzzle {
-                        Ok(puzzle) if puzzles.is_plain(board) => boards.push(puzzle, board),
-                        Ok(_) => push(
-                            boards,
-                            parse_board(&format!("{:?}", Vec::from_iter(board.chunks(rows[0]))), catalog),
-                        ),
-                        Err(error) => boards.push_invalid(error.to_string()),
-                    }
-                }
+    /// Adds its cases to others.
+    pub fn add_to(&self, all: &mut Boards, puzzles: &Puzzles) -> slidemill::Result<()> {
+        let cases = self.read(puzzles)?;
+        let boards = cases.boards();
+        for index in 0..boards.len() {
+            match boards.get(index) {
+                Some((puzzle, tiles)) => all.push(puzzle, &tiles),
+                None => all.push_invalid(boards.error(index).unwrap_or_default()),
             }
-            Self::Texts(texts) => texts.iter().for_each(|text| push(boards, parse_board(text, catalog))),
-            Self::WithGoals(texts, goals) => texts
-                .iter()
-                .zip(goals)
-                .for_each(|(text, goal)| push(boards, parse_board_with_goal(text, goal, catalog))),
         }
+        Ok(())
     }
 }
 
-fn push(boards: &mut Boards, parsed: Result<(Puzzle, Vec<u32>), PuzzleError>) {
-    match parsed {
-        Ok((puzzle, tiles)) => boards.push(&puzzle, &tiles),
-        Err(error) => boards.push_invalid(error.to_string()),
+fn of_tiles(bytes: &[u8], rows: &[usize], puzzles: &Puzzles) -> Boards {
+    let tiles: Vec<u32> = bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word)).collect();
+    let puzzle = puzzles.catalog.puzzle_for(rows);
+    let mut boards = Boards::new();
+    for board in tiles.chunks_exact(rows.iter().sum::<usize>().max(1)) {
+        match &puzzle {
+            Ok(puzzle) if puzzles.is_plain(board) => boards.push(puzzle, board),
+            // Only the reader of text knows the other ways to write a blank.
+            Ok(_) => match parse_board(&spelled(board, rows), &puzzles.catalog) {
+                Ok((puzzle, tiles)) => boards.push(&puzzle, &tiles),
+                Err(error) => boards.push_invalid(error.to_string()),
+            },
+            Err(error) => boards.push_invalid(error.to_string()),
+        }
+    }
+    boards
+}
+
+fn spelled(board: &[u32], rows: &[usize]) -> String {
+    match rows {
+        [_] => format!("{board:?}"),
+        _ => format!("{:?}", Vec::from_iter(board.chunks(rows[0]))),
     }
 }
 

@@ -59,7 +59,9 @@ impl Recipe {
     ) -> PyResult<(Cells, Cells, Cells)> {
         engine.run(py, |solver| {
             let (mut excluded, observer) = (Boards::new(), watch.block());
-            exclude.iter().for_each(|block| block.add_to(&mut excluded, self.puzzles.get()));
+            for block in &exclude {
+                block.add_to(&mut excluded, self.puzzles.get())?;
+            }
             let made = self.recipe.generate(solver, &excluded, &observer)?;
             observer.reach(made.steps.len() as u64);
             let lengths = if self.recipe.walks.is_empty() { made.steps } else { made.walks };

@@ -9,6 +9,7 @@ mod cells;
 mod engine;
 mod files;
 mod generate;
+mod json;
 mod options;
 #[path = "../../src/io/table/parquet/tensor.rs"]
 mod tensor;
@@ -59,8 +60,12 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<files::Survey>()?;
     module.add_class::<generate::Recipe>()?;
     module.add_class::<verify::Rubric>()?;
+    module.add_class::<verify::Answers>()?;
     module.add_class::<options::Puzzles>()?;
+    module.add_class::<options::Reading>()?;
     module.add_class::<watch::Watch>()?;
     module.add_function(wrap_pyfunction!(arrow::arrow_table, module)?)?;
+    module.add_function(wrap_pyfunction!(json::json_rows, module)?)?;
+    module.add_function(wrap_pyfunction!(json::json_value, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use slidemill::{Catalog, Goal, Input, Puzzle};
+use slidemill::{Catalog, Goal, Input, Puzzle, TableReading};
 
 use crate::raise;
 
@@ -65,17 +65,53 @@ impl Puzzles {
         self.catalog.fixed().map(|puzzle| puzzle.shape().cells())
     }
 
-    /// The columns that hold a table's boards, and those that hold their own goals if any do.
-    fn find_columns(
-        &self,
-        header: Vec<String>,
-        rows: Vec<Vec<String>>,
+    /// The rows and the columns of each board, if the options fix a rectangle.
+    #[getter]
+    fn sides(&self) -> Option<(usize, usize)> {
+        let shape = self.catalog.fixed()?.shape();
+        (shape.rows() * shape.cols() == shape.cells()).then(|| (shape.rows(), shape.cols()))
+    }
+}
+
+/// Which columns of a table hold its cases.
+#[pyclass(frozen, module = "slidemill._native")]
+pub struct Reading(pub TableReading);
+
+#[pymethods]
+impl Reading {
+    /// `first_rows` are JSON Lines, and `paths` are any fields within columns that will be needed besides.
+    #[new]
+    fn new(
+        puzzles: &Puzzles,
+        names: Vec<String>,
+        first_rows: &[u8],
         board_column: Option<String>,
         goal_column: Option<String>,
-    ) -> PyResult<(Vec<usize>, Vec<usize>)> {
-        let mut input = self.input.clone();
-        (input.board_column, input.goal_column) = (board_column, goal_column);
-        let columns = input.find_columns(&header, &rows).map_err(raise)?;
-        Ok((columns.boards, columns.goals))
+        paths: Vec<String>,
+    ) -> PyResult<Self> {
+        let mut input = puzzles.input.clone();
+        input.board_column = board_column;
+        input.goal_column = goal_column;
+        TableReading::new(&input, &names, first_rows, &paths).map(Self).map_err(raise)
+    }
+
+    #[getter]
+    fn columns(&self) -> Vec<usize> {
+        self.0.columns()
+    }
+
+    #[getter]
+    fn plain_boards(&self) -> Option<Vec<usize>> {
+        self.0.plain_boards()
+    }
+
+    #[getter]
+    fn may_lack_goals(&self) -> bool {
+        self.0.may_lack_goals()
+    }
+
+    #[getter]
+    fn warning(&self) -> Option<&str> {
+        self.0.warning()
     }
 }

@@ -150,8 +150,8 @@ def test_board_column_chooses():
 def test_numbers_take_no_object_for_each_board(monkeypatch):
     boards = shuffles(200_000, 9)
     solver.solve(boards[:1])
-    for by_board in ("spell", "as_list"):
-        monkeypatch.delattr(f"slidemill._boards.{by_board}")
+    for by_board in ("_tables.Table.rows", "_boards.as_list"):
+        monkeypatch.delattr(f"slidemill.{by_board}")
     before = sys.getallocatedblocks()
     result = solver.solve(boards, columns="status,steps")
     assert sys.getallocatedblocks() - before < 10_000
@@ -164,8 +164,9 @@ START, GOAL = [2, 8, 3, 1, 6, 4, 7, 0, 5], "1 2 3/8 0 4/7 6 5"
 @pytest.mark.parametrize("table", [pd.DataFrame, dict])
 def test_each_board_of_a_table_may_have_its_own_goal(table):
     cases = table({"board": [START, "1 2/0 3"], "Goal": [GOAL, "0 2/1 3"], "aim": ["snail", "last"]})
-    with pytest.warns(UserWarning, match="'Goal'"):
-        assert slidemill.solve(cases)["moves"].tolist() == ["UULDR", "U"]
+    assert slidemill.solve(cases)["moves"].tolist() == ["UULDR", "U"]
+    with pytest.warns(UserWarning, match='"target"; goal overrides'):
+        assert slidemill.solve(table({"board": [START], "target": [GOAL]}))["moves"].tolist() == ["UULDR"]
     assert slidemill.solve(cases, board_column="board", goal_column="aim")["moves"].tolist() == ["UULDR", "R"]
     assert slidemill.solve(cases, goal="last")["status"].tolist() == ["unsolvable", "solved"]
     assert slidemill.verify(cases, ["UULDR", "R"], goal_column="Goal")["verdict"].tolist() == [

@@ -80,9 +80,8 @@ def test_walks_and_lists_of_depths():
     assert as_text(slidemill.generate("20x20", 4, walk=(50, 53))) == command_line(
         "generate", puzzle="20x20", count=4, walk="50..53"
     )
-    assert set(slidemill.generate("3x3", 12, depths=[5, 10])["steps"]) == {5, 10}
-    with pytest.warns(UserWarning, match="all from 5 to 10"):
-        assert set(slidemill.generate("3x3", 12, depth=[5, 10])["steps"]) == set(range(5, 11))
+    assert set(slidemill.generate("3x3", 12, depth=[5, 10])["steps"]) == {5, 10}
+    assert set(slidemill.generate("3x3", 12, depth=(5, 10))["steps"]) == set(range(5, 11))
 
 
 def test_an_array_may_have_another_blank():

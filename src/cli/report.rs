@@ -43,7 +43,7 @@ pub(super) fn run(args: ReportArgs, console: &Console) -> Result<u8> {
     let (input, destination) =
         (args.input.into_input(vec![args.file])?, whole_output::destination(args.output));
     let (format, mut stdout) = (whole_output::format(&destination, args.to, &FORMATS)?, console.stdout());
-    let output = WholeOutput::open(&destination, &mut stdout, &input.files)?;
+    let output = WholeOutput::open(&destination, &mut stdout, &input.paths()?)?;
     hint_at_terminal(&input, console);
     let grouping = (!args.by.is_empty()).then_some(Grouping { columns: &args.by, draws: &args.pass_at });
     output.write(match (format.parse::<Output>(), grouping) {

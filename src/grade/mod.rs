@@ -177,23 +177,37 @@ impl Rubric {
                 claims.len()
             )));
         }
+        let placed = claims.iter().enumerate().map(|(case, claim)| CaseClaim::only(case, claim.clone()));
+        self.grade_claims(solver, boards, placed.collect(), observer)
+    }
+
+    /// The same for any number of claims about each board, which come in the order of the boards.
+    pub(crate) fn grade_claims(
+        &self,
+        solver: &Solver,
+        boards: &Boards,
+        mut claims: Vec<CaseClaim>,
+        observer: &dyn Observer,
+    ) -> Result<Vec<Grade>> {
         let mut first_places = HashMap::default();
-        let mut placed = Vec::with_capacity(claims.len());
-        for (index, claim) in claims.iter().enumerate() {
-            let key = boards.case(index).map(|board| (board.puzzle_index, board.tiles)).map_err(|_| index);
-            placed.push(CaseClaim::only(*first_places.entry(key).or_insert(index), claim.clone()));
+        for claim in &mut claims {
+            let key = boards
+                .case(claim.case)
+                .map(|board| (board.puzzle_index, board.tiles))
+                .map_err(|_| claim.case);
+            claim.case = *first_places.entry(key).or_insert(claim.case);
         }
+        let expected = Some(claims.len() as u64);
         let mut grades = Vec::new();
         let mut add = |more: Vec<Grade>| {
             grades.extend(more);
-            observer
-                .notice(Event::Progress { cases: grades.len() as u64, expected: Some(claims.len() as u64) });
+            observer.notice(Event::Progress { cases: grades.len() as u64, expected });
         };
         let grader = Grader::new(self.clone());
-        if first_places.len() < claims.len() {
-            add(grader.grade_in_any_order(solver, boards, &mut Optima::default(), placed, observer)?);
+        if first_places.len() < boards.len() {
+            add(grader.grade_in_any_order(solver, boards, &mut Optima::default(), claims, observer)?);
         } else {
-            grader.grade(solver, boards, placed, Context::alone(observer), &mut |_, more| add(more))?;
+            grader.grade(solver, boards, claims, Context::alone(observer), &mut |_, more| add(more))?;
         }
         Ok(grades)
     }

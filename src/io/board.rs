@@ -427,6 +427,12 @@ pub(crate) fn rows_and_tiles(text: &[u8], catalog: &Catalog) -> Option<(Vec<usiz
     Some((rows, written.tiles))
 }
 
+/// Whether text is a board that is written with no rows.
+pub(crate) fn is_flat(text: &[u8], catalog: &Catalog) -> bool {
+    let mut written = WrittenBoard::new(catalog.blank());
+    written.read(text, None).is_ok() && written.rows.len() == 1
+}
+
 pub(super) fn not_a_tile(word: &[u8]) -> String {
     if word.is_empty() {
         "a cell is empty: write a blank as 0".into()

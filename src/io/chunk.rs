@@ -75,6 +75,11 @@ impl Flaw {
         Self { offset, cause: cause.into() }
     }
 
+    /// Its cause, for text that is no file and so has no lines to name.
+    pub(super) fn into_cause(self) -> String {
+        self.cause
+    }
+
     /// The error, given the `text` that the flaw is in and the line on which that text starts.
     pub(super) fn into_error(self, file: &str, text: &[u8], first_line: u64) -> Error {
         Error::Input {
@@ -94,6 +99,12 @@ pub(crate) struct Chunk {
 }
 
 impl Chunk {
+    /// A record for each line of some text that is not empty.
+    pub(crate) fn of_lines(text: &[u8]) -> Self {
+        let text = [text, b"\n"].concat();
+        Self { cut: Cut::of_lines_where(&text, |line| !line.is_empty()), text, first_line: 1 }
+    }
+
     /// The text of each record.
     pub(crate) fn records(&self) -> impl Iterator<Item = &[u8]> {
         self.cut.spans.iter().map(|span| &self.text[span.clone()])

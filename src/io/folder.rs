@@ -33,7 +33,7 @@ impl DataFile {
 }
 
 /// The files of one input, in the order of their paths.
-pub(super) fn data_files(input: &Path) -> Result<Vec<DataFile>> {
+pub(crate) fn data_files(input: &Path) -> Result<Vec<DataFile>> {
     if input == Path::new(STANDARD_INPUT) {
         return Ok(vec![DataFile::new(input.into())]);
     }

@@ -29,10 +29,12 @@ pub(crate) use answers::{
     AnswerColumns, AnswerFile, AnswerOptions, CaseSide, ColumnError, Expected, Strictness, head_records,
 };
 pub use board::parse_board;
-pub(crate) use board::rows_and_tiles;
+pub(crate) use board::{is_flat, rows_and_tiles};
 pub(crate) use buffer::{Buffer, RecordReader};
-pub use cases::{CaseBatch, CaseReader, Input, Span, SpanReader};
-pub(crate) use cases::{CaseFile, CaseWriter, Cases, Hints, JudgeText, Layout, SizeCheck, any_size};
+pub use cases::{CaseBatch, CaseReader, Input, Span, SpanReader, TableCases, TableReading};
+pub(crate) use cases::{
+    CaseFile, CaseWriter, Cases, Hints, JudgeRules, JudgeText, Layout, SizeCheck, any_size,
+};
 pub(crate) use chunk::{Chunk, Cut, Selection};
 pub(crate) use compression::Compression;
 pub use destination::Destination;
@@ -41,11 +43,11 @@ pub(crate) use disk::{Disk, RealDisk, draft_of};
 pub use encoding::Encoding;
 pub(crate) use encoding::{check_text, field_string};
 pub use folder::DataFile;
+pub(crate) use folder::data_files;
 pub use format::{Format, Output};
 pub(crate) use judges::{AnswerForm, Judge};
-pub use own_goal::parse_board_with_goal;
 pub(crate) use source::{STANDARD_INPUT, file_size};
-pub use table::CaseColumns;
+pub(crate) use table::CaseColumns;
 pub(crate) use table::{
     ColumnChoice, CsvChoice, Header, JoinedInput, Object, Record, Records, Table, TableWriter, TypedColumn,
     json_items, json_text, parquet,

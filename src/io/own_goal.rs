@@ -1,7 +1,7 @@
 //! A board that comes with a goal of its own.
 
 use super::board::WrittenBoard;
-use crate::{Catalog, Goal, Puzzle, PuzzleError, PuzzleErrorKind};
+use crate::{Catalog, Goal, Puzzle};
 
 /// Reads boards with their goals. It is reused from case to case.
 pub(super) struct OwnGoalReader {
@@ -102,17 +102,4 @@ fn read_board(written: &mut WrittenBoard, board: &[u8], catalog: &Catalog) -> Re
 fn may_be_one_column(goal: &[u8], rows: &[usize]) -> bool {
     let is_ragged = rows.iter().any(|&row| row != rows[0]);
     is_ragged && !goal.iter().any(|byte| b" ,".contains(byte))
-}
-
-/// Reads a board and its own goal, each in any spelling, as [`parse_board`](crate::parse_board) reads a
-/// board alone. The shape and the blank of the `catalog` are used, but not its goal.
-pub fn parse_board_with_goal(
-    board: &str,
-    goal: &str,
-    catalog: &Catalog,
-) -> Result<(Puzzle, Vec<u32>), PuzzleError> {
-    let mut reader = OwnGoalReader::new(catalog);
-    let read = reader.read(board.as_bytes(), Some(goal.as_bytes()), catalog);
-    read.map(|(puzzle, tiles)| (puzzle, tiles.into()))
-        .map_err(|cause| PuzzleError::new(PuzzleErrorKind::Board, cause))
 }

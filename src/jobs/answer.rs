@@ -126,7 +126,7 @@ impl Run {
         let (hints, format) = self.checked_reading()?;
         let mut identity = Identity::of_command(self.job.name());
         identity.set("--to", Some(format.name()));
-        identity.set_input(&self.input, &self.asked_job()?.names(), self.notation);
+        identity.set_input(&self.input, &self.asked_job()?.names(), self.notation)?;
         identity.set_limits(self.max_steps, self.time_limit);
         identity.set("--each-step", self.each_step.then_some("given"));
         identity.set("--template", self.template.as_ref().map(|template| &template.source));
@@ -139,7 +139,7 @@ impl Run {
         let prepare = |file: &CaseFile| self.prepare(file.name(), file.layout(), format, observer);
         let mut inputs = Inputs::new(&self.input, hints, format, &prepare, resources)?;
         let mut output =
-            JobOutput::open(&self.destination, stream, identity, &self.input.paths(), resources, observer)?;
+            JobOutput::open(&self.destination, stream, identity, &self.input.paths()?, resources, observer)?;
         inputs.start_at(output.progress(), self.destination.shard);
         let (hint, searches) = (GoalHint::default(), output.searches.clone());
         let outcome = output.run(
@@ -170,9 +170,7 @@ impl Run {
         if format == Output::Judge && self.template.is_none() {
             hints.judge_text = JudgeText::Written;
         }
-        if self.job == Job::Solve && self.max_steps.is_none() {
-            hints.wants_judge_rules = |judge| judge.max_steps().is_some();
-        }
+        hints.wants_judge_rules.step_limit = self.job == Job::Solve && self.max_steps.is_none();
         let job = self.asked_job()?;
         hints.catalog.fixed().map(|puzzle| job.check(puzzle)).transpose()?;
         self.check(format)?;

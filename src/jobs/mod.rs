@@ -29,7 +29,7 @@ pub use verify::{Ruling, Score, VerifyRun};
 
 use crate::io::{Disk, RealDisk};
 use crate::pipeline::Identity;
-use crate::{Encoding, Format, Input, Notation, Output};
+use crate::{DataFile, Encoding, Format, Input, Notation, Output, Result};
 
 /// The threads, chunk size and disk of a run. Tests shrink the chunks and break the disk.
 #[derive(Clone)]
@@ -53,11 +53,12 @@ impl Identity {
     }
 
     /// Sets the options that say how cases are read, and which columns are written for them.
-    fn set_input(&mut self, input: &Input, columns: &[&str], notation: Option<Notation>) {
-        let files: Vec<String> = input.paths().iter().map(|path| path.display().to_string()).collect();
+    fn set_input(&mut self, input: &Input, columns: &[&str], notation: Option<Notation>) -> Result<()> {
+        let data_files = input.data_files()?;
+        let files: Vec<String> = data_files.iter().map(|file| file.path.display().to_string()).collect();
         let names_files = columns.contains(&"file")
             || columns.contains(&"error")
-            || (columns.is_empty() && files.len() > 1);
+            || (columns.is_empty() && input.files.len() > 1);
         self.set("the list of files", names_files.then(|| files.join(" ")));
         self.set("--from", input.format.map(Format::name));
         self.set("--puzzle", input.shape.as_ref());
@@ -66,11 +67,17 @@ impl Identity {
         self.set("--goal-column", input.goal_column.as_ref());
         input.spelling_options().into_iter().for_each(|(option, value)| self.set(option, value));
         self.set("--encoding", (input.encoding != Encoding::default()).then_some(input.encoding));
-        let in_folders = input.data_files().unwrap_or_default().into_iter().flat_map(|file| file.columns);
-        let folder_columns = Vec::from_iter(in_folders);
-        self.set("the names of folders", (!folder_columns.is_empty()).then(|| format!("{folder_columns:?}")));
+        self.set_folders("the names of folders", &data_files);
         self.set("--columns", (!columns.is_empty()).then(|| columns.join(",")));
         self.set("--notation", notation.map(Notation::name));
+        Ok(())
+    }
+
+    /// Sets the columns that the folders of some files give them, if there are any.
+    fn set_folders(&mut self, name: &str, files: &[DataFile]) {
+        let columns = Vec::from_iter(files.iter().flat_map(|file| &file.columns));
+        let hash = xxhash_rust::xxh3::xxh3_64(serde_json::json!(columns).to_string().as_bytes());
+        self.set(&format!("the hash of {name}"), (!columns.is_empty()).then(|| format!("{hash:016x}")));
     }
 
     /// Sets the limits of a run that searches. A step limit of `None` is the input format's own.

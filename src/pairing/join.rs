@@ -49,7 +49,7 @@ impl IdJoin {
             let Some(id) = key.of(cases, index) else { continue };
             if let Some(earlier) = self.places.get(&id) {
                 let key = match id {
-                    Key::Text(id) => format!("id {}", quoted(id.as_bytes())),
+                    Key::Text(id) => format!("id {}", quoted(&id)),
                     Key::Board(..) => "board".into(),
                 };
                 return Err(RepeatedId { earlier: earlier + 1, later: index + 1, key });

@@ -1,7 +1,7 @@
 //! The columns that say which case an answer is for.
 
 use crate::Catalog;
-use crate::io::{Cases, Header, Record, field_string, rows_and_tiles};
+use crate::io::{Cases, Header, Record, rows_and_tiles};
 use crate::text::plain_id;
 
 /// A column that the cases and the answers both have.
@@ -23,15 +23,16 @@ pub(crate) enum CaseKey {
 
 #[derive(PartialEq, Eq, Hash)]
 pub(super) enum Key {
-    Text(String),
+    Text(Vec<u8>),
     /// The lengths of its rows, and its tiles.
     Board(Vec<usize>, Vec<u32>),
 }
 
 impl Key {
     fn text(field: &[u8]) -> Option<Self> {
-        let id = plain_id(&field_string(field)).to_owned();
-        (!id.is_empty()).then_some(Self::Text(id))
+        // An id that is not UTF-8 is compared byte for byte.
+        let id = str::from_utf8(field).map_or(field.trim_ascii(), |text| plain_id(text).as_bytes());
+        (!id.is_empty()).then(|| Self::Text(id.into()))
     }
 }
 
@@ -55,7 +56,7 @@ impl CaseKey {
                 let (puzzle, tiles) = cases.boards.get(index)?;
                 Some(Key::Board(puzzle.shape().row_lengths(), tiles))
             }
-            Self::Number => Some(Key::Text((index + 1).to_string())),
+            Self::Number => Some(Key::Text((index + 1).to_string().into())),
         }
     }
 }

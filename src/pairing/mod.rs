@@ -2,8 +2,10 @@
 
 mod join;
 mod key;
+mod memory;
 mod order;
 
 pub(crate) use join::{AnswerBatch, IdJoin, JoinedGrades, Pair};
 pub(crate) use key::{CaseKey, KeyColumn};
+pub use memory::{AnswerChoice, AnswerReading, TableGrades};
 pub(crate) use order::{Misplaced, OrderCheck};

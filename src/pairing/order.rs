@@ -2,10 +2,11 @@
 
 use super::key::{CaseKey, Key, KeyColumn};
 use crate::Catalog;
-use crate::io::{Cases, Header, Records};
+use crate::io::{Cases, Header, Records, is_flat};
 use crate::text::quoted;
 
 /// The columns that must agree row by row, each with its name.
+#[derive(Default)]
 pub(crate) struct OrderCheck(Vec<(String, KeyColumn)>);
 
 /// An answer that is for another case than the one in its place.
@@ -13,9 +14,23 @@ pub(crate) struct Misplaced {
     /// Its place among the answers that were checked.
     pub(crate) index: usize,
     /// The name of the column that shows it.
-    pub(crate) column: String,
+    column: String,
     /// What that column holds, in words that follow "is".
-    pub(crate) difference: String,
+    difference: String,
+}
+
+impl Misplaced {
+    /// What is wrong, if the answer has this `number` among all.
+    pub(crate) fn cause(&self, number: u64) -> String {
+        format!(
+            "not in the order of the cases, since the {} of answer {number} is {}",
+            self.column, self.difference
+        )
+    }
+
+    pub(crate) fn advice(&self) -> String {
+        format!("to join them by that column, use --id-column {}", self.column)
+    }
 }
 
 impl OrderCheck {
@@ -38,13 +53,23 @@ impl OrderCheck {
         Self(keys)
     }
 
+    pub(super) fn keys(&self) -> impl Iterator<Item = KeyColumn> {
+        self.0.iter().map(|&(_, key)| key)
+    }
+
     /// There must be no more `answers` than `cases`. A key that is empty on either side agrees.
     pub(crate) fn check(&self, cases: &Cases, answers: &Records, catalog: &Catalog) -> Result<(), Misplaced> {
         for (name, key) in &self.0 {
             for (index, answer) in answers.iter().enumerate() {
                 let difference = match (key.in_cases.of(cases, index), key.of_answer(answer, catalog)) {
                     (Some(Key::Text(ours)), Some(Key::Text(theirs))) if ours != theirs => {
-                        format!("{}, and not {}", quoted(theirs.as_bytes()), quoted(ours.as_bytes()))
+                        format!("{}, and not {}", quoted(&theirs), quoted(&ours))
+                    }
+                    // A flat board does not say its shape, which its case may have from another column.
+                    (Some(Key::Board(_, ours)), Some(Key::Board(_, theirs)))
+                        if ours == theirs && is_flat(&answer.text(key.in_answers), catalog) =>
+                    {
+                        continue;
                     }
                     (Some(ours), Some(theirs)) if ours != theirs => {
                         format!("another board, {}", quoted(&answer.text(key.in_answers)))

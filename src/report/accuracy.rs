@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::rows::{Row, Rows};
-use crate::io::field_string;
+use crate::io::{check_text, field_string};
 use crate::text::{plain_id, whole_part, without_formula_mark};
 use crate::{RecordBatch, Result, Values, Verdict};
 
@@ -137,6 +137,10 @@ impl Accuracy {
             return Ok(());
         }
         let case = self.case_of(row);
+        for &column in &self.columns {
+            check_text(&row.text(column))
+                .map_err(|cause| row.refuse(column, &format!("cannot be read, as {cause}")))?;
+        }
         let labels = self.columns.iter().map(|&column| Label::of(&row.text(column))).collect();
         let group = self.groups.entry(labels).or_default();
         group.all.add(verdict);

@@ -9,22 +9,22 @@ use super::bench::bench_page;
 use super::chart::{self, WIDTH};
 use super::figure::{FAINT_TEXT_COLOUR, Figure, TEXT_COLOUR, shortened};
 use super::page::{Page, Section};
-use super::rows::{KEY_COLUMNS, Rows};
+use super::rows::{Rows, open_file};
 use super::tally::{Difficulty, HardBoard, Tally, levels};
 use super::tiles::BoardDrawing;
 use crate::bench::{self, Spread};
 use crate::io::Buffer;
-use crate::{Error, Event, Input, Observer, Result};
+use crate::{Event, Input, Observer, Result};
 
 const BOARDS_IN_A_ROW: u32 = 6;
 
-/// The report on the first file of `input`: results, a census or a bench run.
+/// The report on `input`: results, a census or a bench run.
 pub(crate) fn report(input: &Input, observer: &dyn Observer) -> Result<Page> {
     let (title, mut buffer) = open(input)?;
     if bench::is_stored(&mut buffer, observer)? {
         return Ok(bench_page(title, &bench::read_stored(&mut buffer, observer)?));
     }
-    let (name, rows) = (buffer.name().to_owned(), table_of(buffer, input, observer)?);
+    let (name, rows) = (buffer.name().to_owned(), Rows::open(buffer, input, observer)?);
     if let Some(columns) = rows.column("depth").zip(rows.column("states")) {
         return Ok(census_page(title, &levels(rows, columns.into())?));
     }
@@ -39,18 +39,10 @@ pub(crate) fn report(input: &Input, observer: &dyn Observer) -> Result<Page> {
 
 /// The first file of `input`, and the title of its report.
 pub(super) fn open(input: &Input) -> Result<(String, Buffer)> {
-    let buffer = Buffer::open_real(&input.paths()[0])?;
-    // A report is for passing on, so it does not tell the file's folder.
-    Ok((Path::new(buffer.name()).file_name().unwrap_or_default().to_string_lossy().into_owned(), buffer))
-}
-
-pub(super) fn table_of<'a>(buffer: Buffer, input: &Input, observer: &'a dyn Observer) -> Result<Rows<'a>> {
-    let message = format!(
-        "{} is no table with any of the columns {}: report charts what solve, verify, census or bench wrote",
-        buffer.name(),
-        KEY_COLUMNS.join(", ")
-    );
-    Rows::open(buffer, input, observer)?.ok_or(Error::Usage(message))
+    let buffer = open_file(&input.data_files()?[0], input)?;
+    // A report is for passing on, so it does not tell where its file or folder is.
+    let named = input.files.first().filter(|path| path.is_dir()).map_or(Path::new(buffer.name()), Path::new);
+    Ok((named.file_name().unwrap_or_default().to_string_lossy().into_owned(), buffer))
 }
 
 pub(super) fn counted(count: u64, noun: &str) -> String {

@@ -6,7 +6,7 @@ use indicatif::HumanCount;
 
 use super::accuracy::{Accuracy, Group, Label};
 use super::chart::{self, Axis, MAX_LINES, Series, WIDTH};
-use super::contents::{counted, open, percentage, results_page, table_of};
+use super::contents::{counted, open, percentage, results_page};
 use super::figure::Figure;
 use super::page::{Page, Section};
 use super::rows::Rows;
@@ -28,7 +28,7 @@ pub(crate) struct Grouping<'a> {
 impl Grouping<'_> {
     /// The table of accuracy alone.
     pub(crate) fn table(&self, input: &Input, observer: &dyn Observer) -> Result<RecordBatch> {
-        let rows = table_of(open(input)?.1, input, observer)?;
+        let rows = Rows::open(open(input)?.1, input, observer)?;
         let mut accuracy = Accuracy::new(&rows, self.columns)?;
         rows.for_each(|row| accuracy.add(row))?;
         for note in notes(&accuracy) {
@@ -40,7 +40,7 @@ impl Grouping<'_> {
     /// The charts of accuracy, and after them the usual ones if the page `has_room`.
     pub(crate) fn page(&self, input: &Input, has_room: bool, observer: &dyn Observer) -> Result<Page> {
         let (title, buffer) = open(input)?;
-        let rows = table_of(buffer, input, observer)?;
+        let rows = Rows::open(buffer, input, observer)?;
         let (mut asked, mut by_depth) = (Accuracy::new(&rows, self.columns)?, self.with_depth(&rows));
         let tally =
             Tally::of(rows, |row| by_depth.iter_mut().chain([&mut asked]).try_for_each(|it| it.add(row)))?;

@@ -1,14 +1,18 @@
 //! A table of results, streamed a row at a time.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
+use std::sync::Arc;
 
-use crate::io::{Buffer, Cases, ColumnChoice, Hints, Layout, Record, Selection, Table, any_size};
+use crate::io::{
+    Buffer, Cases, Chunk, ColumnChoice, Disk, Hints, Layout, RealDisk, Record, Selection, Table, any_size,
+};
 use crate::puzzle::Board;
 use crate::text::{quoted, whole_part};
-use crate::{Error, Event, Input, Observer, Result};
+use crate::{DataFile, Error, Event, Input, Observer, Result};
 
 /// Every table that can be charted has one of these columns.
-pub(super) const KEY_COLUMNS: [&str; 4] = ["status", "verdict", "steps", "depth"];
+const KEY_COLUMNS: [&str; 4] = ["status", "verdict", "steps", "depth"];
 
 /// A table whose header has been read.
 pub(super) struct Rows<'a> {
@@ -16,6 +20,9 @@ pub(super) struct Rows<'a> {
     table: Table,
     /// How its boards are read, if it has any.
     layout: Option<Layout>,
+    /// The later files of a folder, which must have the same columns.
+    unread: VecDeque<DataFile>,
+    input: &'a Input,
     observer: &'a dyn Observer,
 }
 
@@ -27,17 +34,33 @@ pub(super) struct Row<'a> {
     pub(super) number: u64,
 }
 
+pub(super) fn open_file(file: &DataFile, input: &Input) -> Result<Buffer> {
+    Buffer::open_input(&file.path, input.encoding, &(Arc::new(RealDisk) as Arc<dyn Disk>))
+}
+
 impl<'a> Rows<'a> {
-    /// `None` if the input is no table with any of the [`KEY_COLUMNS`].
-    pub(super) fn open(
+    /// The rows of all the files of `input`. `buffer` is the first.
+    pub(super) fn open(buffer: Buffer, input: &'a Input, observer: &'a dyn Observer) -> Result<Self> {
+        let mut files = VecDeque::from(input.data_files()?);
+        let first = files.pop_front().expect("every input has a file");
+        Ok(Self { unread: files, ..Self::of_file(buffer, &first, input, observer)? })
+    }
+
+    fn of_file(
         mut buffer: Buffer,
-        input: &Input,
+        file: &DataFile,
+        input: &'a Input,
         observer: &'a dyn Observer,
-    ) -> Result<Option<Self>> {
-        let Hints { catalog, columns: choice, csv, .. } = input.hints()?;
+    ) -> Result<Self> {
+        let Hints { catalog, columns: choice, csv, .. } = input.hints()?.for_file(file);
         let Some(table) = Table::find(&mut buffer, &KEY_COLUMNS, Some(&*catalog), csv, observer)? else {
-            return Ok(None);
+            return Err(Error::Usage(format!(
+                "{} is no table with any of the columns {}: report charts what solve, verify, census or bench wrote",
+                buffer.name(),
+                KEY_COLUMNS.join(", ")
+            )));
         };
+        let table = table.with_folders(&file.columns);
         let first = table.first_records(buffer.text());
         let find =
             |choice: &ColumnChoice| choice.find(table.header(), &Vec::from_iter(first.iter()), &catalog);
@@ -49,7 +72,25 @@ impl<'a> Rows<'a> {
             found => found.or_else(|_| find(&ColumnChoice { board: Some("board".into()), ..choice })).ok(),
         };
         let layout = columns.map(|columns| Layout::of_table(table.clone(), columns, &catalog));
-        Ok(Some(Self { buffer, table, layout, observer }))
+        Ok(Self { buffer, table, layout, unread: VecDeque::new(), input, observer })
+    }
+
+    /// The next records, which may be the first of another file.
+    fn next_chunk(&mut self) -> Result<Option<Chunk>> {
+        loop {
+            if let Some(chunk) = self.table.next_chunk(&mut self.buffer, self.observer)? {
+                return Ok(Some(chunk));
+            }
+            let Some(file) = self.unread.pop_front() else { return Ok(None) };
+            let next = Self::of_file(open_file(&file, self.input)?, &file, self.input, self.observer)?;
+            if next.table.header().plain_names() != self.table.header().plain_names() {
+                let files = format!("{} and {}", self.buffer.name(), next.buffer.name());
+                return Err(Error::Usage(format!(
+                    "{files} have different headers: report on them one at a time"
+                )));
+            }
+            *self = Self { unread: std::mem::take(&mut self.unread), ..next };
+        }
     }
 
     /// The column to which a result of this name was written last.
@@ -70,7 +111,7 @@ impl<'a> Rows<'a> {
 
     pub(super) fn for_each(mut self, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
         let mut number = 0;
-        while let Some(chunk) = self.table.next_chunk(&mut self.buffer, self.observer)? {
+        while let Some(chunk) = self.next_chunk()? {
             let cases = match &self.layout {
                 Some(layout) => layout.parse(&chunk, Selection::ALL, any_size)?,
                 None => Cases { records: self.table.parse(&chunk, Selection::ALL)?, ..Cases::default() },

@@ -194,8 +194,18 @@ impl AnswerColumns {
         Some(Self { counts, status, ..self })
     }
 
+    /// Every column that a claim depends on.
+    pub(crate) fn all(self) -> impl Iterator<Item = usize> {
+        [Some(self.graded), self.counts, self.status].into_iter().flatten()
+    }
+
+    /// The column of the moves, if there is one.
+    pub(crate) fn moves(self) -> Option<usize> {
+        (self.kind == AnswerKind::Moves).then_some(self.graded)
+    }
+
     pub(super) fn contains(self, column: usize) -> bool {
-        [Some(self.graded), self.counts, self.status].contains(&Some(column))
+        self.all().any(|own| own == column)
     }
 
     /// What the user should hear if another column seems to hold replies.

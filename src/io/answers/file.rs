@@ -2,7 +2,6 @@
 //!
 //! Unlike a case, an answer may be empty. So an empty line or row keeps its place wherever it could be one.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::columns::{AnswerColumns, AnswerOptions, CaseSide, ColumnError};
@@ -14,17 +13,15 @@ use crate::io::{
     Buffer, Chunk, CsvChoice, Cut, Disk, Judge, RecordReader, Records, Selection, Table, TemplateReader,
 };
 use crate::text::quoted;
-use crate::{Encoding, Error, Job, Observer, Result};
+use crate::{DataFile, Encoding, Error, Job, Observer, Result};
 
-/// No more of a table's first records are looked at than have this many cells.
-const MAX_HEAD_CELLS: usize = 1 << 18;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The records that decide which columns of a table are graded and written. `head` is the text that has been
 /// read, from the first record on. Any fault in it is left for the run to find in its place.
 pub(crate) fn head_records(table: &Table, head: &[u8]) -> Records {
     let mut cut = table.cut(head, false).unwrap_or_default();
-    cut.spans.truncate(MAX_HEAD_CELLS.div_ceil(table.header().len().max(1)));
+    cut.spans.truncate(table.most_records());
     let chunk = Chunk { text: head.into(), cut, ..Chunk::default() };
     table.parse(&chunk, Selection::ALL).unwrap_or_default()
 }
@@ -98,15 +95,15 @@ pub(crate) struct AnswerFile {
 
 impl AnswerFile {
     pub(crate) fn open(
-        path: &Path,
+        file: &DataFile,
         expected: Expected,
         strictness: Strictness,
         disk: &Arc<dyn Disk>,
         observer: &dyn Observer,
     ) -> Result<Self> {
         let mut buffer = match strictness {
-            Strictness::Lenient(encoding) => Buffer::open_input(path, encoding, disk)?,
-            Strictness::Plain | Strictness::PlainAfterMark => Buffer::open_as(path, true, disk)?,
+            Strictness::Lenient(encoding) => Buffer::open_input(&file.path, encoding, disk)?,
+            Strictness::Plain | Strictness::PlainAfterMark => Buffer::open_as(&file.path, true, disk)?,
         };
         buffer.fill(HEAD_BYTES, observer)?;
         if strictness == Strictness::PlainAfterMark && buffer.text().starts_with(BYTE_ORDER_MARK) {
@@ -115,7 +112,7 @@ impl AnswerFile {
         let is_empty = buffer.text().trim_ascii().is_empty() && buffer.parquet().is_none();
         match expected {
             Expected::TableOrText { options, id_column, csv } if !is_empty => {
-                Self::of_table_or_text(buffer, options, id_column, csv, observer)
+                Self::of_table_or_text(buffer, file, options, id_column, csv, observer)
             }
             _ if buffer.parquet().is_some() => {
                 Err(buffer.error(Flaw::at(0, "this is Parquet, and not text")))
@@ -130,6 +127,7 @@ impl AnswerFile {
 
     fn of_table_or_text(
         mut buffer: Buffer,
+        file: &DataFile,
         options: AnswerOptions,
         id_column: Option<&str>,
         csv: CsvChoice,
@@ -152,7 +150,8 @@ impl AnswerFile {
         let columns = AnswerColumns::find(table.header(), options, CaseSide::Apart(None))
             .map_err(|cause| buffer.error(Flaw::at(0, cause.to_string())))?;
         buffer.take(table.start);
-        let table = table.keeping_empty_answers(|column| columns.contains(column));
+        let table =
+            table.keeping_empty_answers(|column| columns.contains(column)).with_folders(&file.columns);
         let first_records = head_records(&table, buffer.text());
         Ok(Self { first_records, ..Self::new(buffer, AnswerSyntax::Table(table)) })
     }

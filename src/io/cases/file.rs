@@ -228,7 +228,7 @@ impl<R: Read> CaseFile<R> {
     fn has_guessed_rules(&self) -> bool {
         let Some(judge) = self.layout.format.judge() else { return false };
         let is_guess = !self.hints.names_judge() && !judge.has_single_case();
-        is_guess && (self.hints.wants_judge_rules)(judge)
+        is_guess && self.hints.wants_judge_rules.matter_for(judge)
     }
 
     /// Once every case has been cut: whether a count or an end mark is there, and agrees with them.

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::io::folder::data_files;
-use crate::io::{CaseColumns, ColumnChoice, CsvChoice, Header, Judge, Records, STANDARD_INPUT, Table};
-use crate::{Catalog, DataFile, Encoding, Error, Format, Goal, Job, Result, Shape};
+use crate::io::{ColumnChoice, CsvChoice, Header, Judge, STANDARD_INPUT, Table};
+use crate::{Catalog, DataFile, Encoding, Error, Format, Goal, Job, Requirement, Result, Shape};
 
 /// Files of cases, and what is known about them.
 #[derive(Clone, Debug, Default)]
@@ -48,8 +48,7 @@ pub(crate) struct Hints {
     pub(crate) job: Job,
     /// Whether the answers are a judge's text, so that the cases are most likely that judge's.
     pub(crate) judge_text: JudgeText,
-    /// Whether the run would follow a judge's step limit or rule of grading, because no option overrides it.
-    pub(crate) wants_judge_rules: fn(&Judge) -> bool,
+    pub(crate) wants_judge_rules: JudgeRules,
     /// The columns that JSON objects and Parquet must fit, if an earlier input has set them.
     pub(crate) keys: Option<Header>,
     /// The other columns that the user has named, which may be paths within JSON values.
@@ -60,6 +59,21 @@ pub(crate) struct Hints {
     pub(super) document: Option<Table>,
     /// The columns that the folders of the input's file name.
     pub(super) folders: Vec<(String, Option<String>)>,
+}
+
+/// Which rules of a judge a run would follow, because it has a use for them and no option overrides them.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct JudgeRules {
+    pub(crate) step_limit: bool,
+    pub(crate) requirement: bool,
+}
+
+impl JudgeRules {
+    /// Whether following them makes any difference for this judge.
+    pub(super) fn matter_for(self, judge: &Judge) -> bool {
+        (self.step_limit && judge.max_steps().is_some())
+            || (self.requirement && judge.requirement() != Requirement::Optimal)
+    }
 }
 
 /// What a run does with the text of a judge's answers.
@@ -92,16 +106,6 @@ impl Hints {
 }
 
 impl Input {
-    /// The columns that hold a table's boards and goals. They are found from its `header` and first
-    /// `rows`, as in a CSV file.
-    pub fn find_columns(&self, header: &[String], rows: &[Vec<String>]) -> Result<CaseColumns> {
-        let header = Header::new(header.iter().map(|name| name.clone().into()).collect());
-        let mut records = Records::default();
-        rows.iter().for_each(|row| records.push_fields(0..0, &row.iter().collect()));
-        let Hints { columns, catalog, .. } = self.hints()?;
-        columns.find(&header, &Vec::from_iter(records.iter()), &catalog).map_err(Error::Usage)
-    }
-
     /// The files that are read, in order. A folder stands for its data files, at any depth.
     pub fn data_files(&self) -> Result<Vec<DataFile>> {
         if self.files.is_empty() {
@@ -114,11 +118,8 @@ impl Input {
         Ok(files)
     }
 
-    pub(crate) fn paths(&self) -> Vec<PathBuf> {
-        match self.data_files() {
-            Ok(files) => files.into_iter().map(|file| file.path).collect(),
-            Err(_) => self.files.clone(),
-        }
+    pub(crate) fn paths(&self) -> Result<Vec<PathBuf>> {
+        Ok(self.data_files()?.into_iter().map(|file| file.path).collect())
     }
 
     pub(crate) fn catalog(&self) -> Result<Catalog> {
@@ -183,7 +184,7 @@ impl Input {
             has_pairs: self.goal == Goal::Next,
             job: Job::Solve,
             judge_text: JudgeText::None,
-            wants_judge_rules: |_| false,
+            wants_judge_rules: JudgeRules::default(),
             document: None,
             folders: Vec::new(),
             keys: None,

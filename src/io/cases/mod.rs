@@ -10,6 +10,7 @@ mod heading;
 mod input;
 mod layout;
 mod lines;
+mod memory;
 mod parser;
 mod reader;
 mod spans;
@@ -18,8 +19,9 @@ mod writer;
 
 pub(crate) use file::CaseFile;
 pub use input::Input;
-pub(crate) use input::{Hints, JudgeText};
+pub(crate) use input::{Hints, JudgeRules, JudgeText};
 pub(crate) use layout::{Cases, Layout};
+pub use memory::{TableCases, TableReading};
 pub(crate) use parser::{SizeCheck, any_size};
 pub use reader::{CaseBatch, CaseReader};
 pub use spans::{Span, SpanReader};

@@ -62,8 +62,7 @@ impl SpanReader {
         let stream = File::open(path).map_err(Error::reading(name))?;
         let buffer = Buffer::of_stream(stream, name, input.encoding, Some(path))?;
         let mut hints = input.hints()?.for_file(file);
-        hints.keys =
-            (!keys.is_empty()).then(|| Header::new(keys.iter().map(|key| key.clone().into()).collect()));
+        hints.keys = (!keys.is_empty()).then(|| Header::of_strings(keys));
         Ok(Self { reader: CaseReader::of_buffer(buffer, hints)?, path: path.into(), rows: 0 })
     }
 

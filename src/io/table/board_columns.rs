@@ -35,19 +35,18 @@ type Columns = Range<usize>;
 pub(in crate::io) const GOAL_WORDS: [&str; 3] = ["goal", "target", "destination"];
 
 /// Whether a name has a word for a goal in it.
-pub(super) fn is_named_like_goals(name: &[u8]) -> bool {
+pub(in crate::io) fn is_named_like_goals(name: &[u8]) -> bool {
     let name = plain_name(name);
     GOAL_WORDS.iter().any(|word| name.contains(word))
 }
 
 /// Where a table has its cases. Each part is one column, or a column for each cell in reading order.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct CaseColumns {
+pub(crate) struct CaseColumns {
     /// The places of the boards' columns.
-    pub boards: Vec<usize>,
+    pub(crate) boards: Vec<usize>,
     /// The places of the goals' columns. It is empty unless each case has a goal of its own.
-    pub goals: Vec<usize>,
+    pub(crate) goals: Vec<usize>,
     pub(super) stated: StatedColumns,
 }
 
@@ -77,13 +76,9 @@ impl CaseColumns {
         !self.has_guessed_or_named_goals() && self.stated.are_empty(record)
     }
 
-    /// Every column that a case may depend on, in order.
+    /// Every column that a case may depend on.
     pub(crate) fn all(&self) -> Vec<usize> {
-        let mut all =
-            Vec::from_iter(self.boards.iter().chain(&self.goals).copied().chain(self.stated.columns()));
-        all.sort_unstable();
-        all.dedup();
-        all
+        self.boards.iter().chain(&self.goals).copied().chain(self.stated.columns()).collect()
     }
 }
 

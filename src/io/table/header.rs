@@ -57,6 +57,10 @@ impl Header {
         Self { names, columns, ..Self::default() }
     }
 
+    pub(crate) fn of_strings(names: &[String]) -> Self {
+        Self::new(names.iter().map(|name| name.clone().into_bytes()).collect())
+    }
+
     /// A column for each distinct name, in the order of their first appearance.
     pub(super) fn of_distinct(names: impl Iterator<Item = Vec<u8>>) -> Self {
         let mut header = Self::default();
@@ -112,6 +116,16 @@ impl Header {
     #[inline]
     pub(super) fn is_nested(&self, column: usize) -> bool {
         (self.len() - self.nested..self.len()).contains(&column)
+    }
+
+    /// The own columns that hold some `columns`, which may be nested fields, in order.
+    pub(crate) fn own_columns_of(&self, columns: Vec<usize>) -> Vec<usize> {
+        let holds = |own: usize, column: usize| {
+            let within = self.names[column].strip_prefix(&self.names[own][..]);
+            own == column || (self.is_nested(column) && within.is_some_and(|path| path.starts_with(b".")))
+        };
+        let own = 0..self.len() - self.nested;
+        own.filter(|&own| columns.iter().any(|&column| holds(own, column))).collect()
     }
 
     /// Whether a nested field is within the value at this path.

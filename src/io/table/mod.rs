@@ -21,9 +21,8 @@ mod writer;
 use std::io::Read;
 use std::sync::Arc;
 
-pub use board_columns::CaseColumns;
-pub(crate) use board_columns::ColumnChoice;
-pub(super) use board_columns::{BOARD_NAMES, GOAL_WORDS, holds_board};
+pub(super) use board_columns::{BOARD_NAMES, GOAL_WORDS, holds_board, is_named_like_goals};
+pub(crate) use board_columns::{CaseColumns, ColumnChoice};
 pub(crate) use header::Header;
 pub(crate) use json::{Object, json_items, json_text};
 pub(super) use json_cases::{DocumentChoice, open_document};
@@ -151,6 +150,13 @@ impl Table {
     /// JSON whose columns are the keys in `head`.
     pub(super) fn of_json(dialect: Dialect, head: &[u8]) -> Self {
         Self::unnamed(dialect).with_keys(None, head)
+    }
+
+    /// JSON Lines in memory whose columns have these `names`, with the fields at any of the `paths` besides.
+    pub(crate) fn of_rows(names: &[String], first_rows: &[u8], paths: &[&str]) -> Self {
+        let head = [first_rows, b"\n"].concat();
+        let table = Self::unnamed(Dialect::JsonLines).with_keys(Some(Header::of_strings(names)), &head);
+        table.with_paths(paths, &head)
     }
 
     /// This table of JSON, which has no columns yet, with these `keys` or else with those in `head`.

@@ -78,7 +78,7 @@ impl Table {
 
     /// The same table, followed by the columns that the folders of its file name. polars keeps such a column in
     /// the file too, and it is then read from there.
-    pub(in crate::io) fn with_folders(self, columns: &[(String, Option<String>)]) -> Self {
+    pub(crate) fn with_folders(self, columns: &[(String, Option<String>)]) -> Self {
         let own = self.header.own();
         let mut shared = SharedFields { first_column: own.len(), ..SharedFields::clone(&self.shared) };
         let mut new_names = Vec::new();

@@ -1,7 +1,6 @@
 //! Answers that are joined to the cases by a column. The cases are held in memory, and the answers
 //! are streamed, one file after another.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::Verification;
@@ -17,7 +16,7 @@ use crate::jobs::inputs::{Inputs, OpenInput};
 use crate::jobs::output::{JobOutput, MAX_MESSAGES, OutputChunk, Work};
 use crate::pairing::{AnswerBatch, CaseKey, IdJoin, JoinedGrades, KeyColumn, Pair};
 use crate::pipeline::StreamDigest;
-use crate::{Error, Observer, Output, Result, Shard, Verdict};
+use crate::{DataFile, Error, Observer, Output, Result, Shard, Verdict};
 
 /// How many answers are graded between two chances to save a checkpoint.
 const PAIRS_PER_CHUNK: usize = 4096;
@@ -53,8 +52,8 @@ struct CaseSource {
 }
 
 /// A file of answers, whose columns have been chosen.
-pub(super) struct AnswerSource<'a> {
-    path: &'a Path,
+pub(super) struct AnswerSource {
+    data: DataFile,
     pub(super) name: String,
     pub(super) table: Table,
     pub(super) key: KeyColumn,
@@ -70,7 +69,7 @@ struct JoinRun<'a> {
     verification: &'a Verification<'a>,
     held: HeldCases,
     join: IdJoin,
-    sources: Vec<AnswerSource<'a>>,
+    sources: Vec<AnswerSource>,
     /// The place of the source that is being read. It stays at the last one once all are read.
     current: usize,
     grader: Grader,
@@ -105,12 +104,12 @@ impl Verification<'_> {
 
         let mut first = Some(first);
         let mut sources = Vec::new();
-        for path in self.run.answer_paths() {
+        for data in self.run.answer_files()? {
             let file = match first.take() {
                 Some(file) => file,
-                None => self.open_answers(path)?,
+                None => self.open_answers(&data)?,
             };
-            sources.push(self.answer_source(path, file, id, &held)?);
+            sources.push(self.answer_source(data, file, id, &held)?);
         }
 
         let needs_case = held.layout.table().is_none() && held.key != CaseKey::Number;
@@ -216,13 +215,13 @@ impl Verification<'_> {
         Ok(HeldCases { cases, layout: first.layout.clone(), key, files, tables, miscounts })
     }
 
-    fn answer_source<'p>(
+    fn answer_source(
         &self,
-        path: &'p Path,
+        data: DataFile,
         file: AnswerFile,
         id: &str,
         held: &HeldCases,
-    ) -> Result<AnswerSource<'p>> {
+    ) -> Result<AnswerSource> {
         let name = file.buffer().name().to_owned();
         let Some(table) = file.table().cloned() else {
             return Err(file.no_table_error().unwrap_or_else(|| no_id(&name, id)));
@@ -231,7 +230,7 @@ impl Verification<'_> {
         let cases = CaseSide::Apart(held.header());
         let columns = self.answer_columns(&name, table.header(), &file.first_records, cases)?;
         Ok(AnswerSource {
-            path,
+            data,
             name,
             table,
             key: KeyColumn { in_cases: held.key, in_answers },
@@ -277,7 +276,7 @@ impl JoinRun<'_> {
         let source = &mut self.sources[self.current];
         let file = match &mut source.file {
             Some(file) => file,
-            None => source.file.insert(self.verification.open_answers(source.path)?),
+            None => source.file.insert(self.verification.open_answers(&source.data)?),
         };
         let most_bytes = 8 * self.verification.resources.chunk_bytes;
         let mut chunk = Chunk::default();

@@ -28,7 +28,8 @@ impl VerifyRun {
     /// Rules on the answers, and writes no rows. The `jury`'s answers are graded first: any fault
     /// in them or in the cases is an error, as is a search that gives up.
     pub fn check(&self, jury: &Path, solver: &Solver, observer: &dyn Observer) -> Result<Ruling> {
-        if self.input.paths().iter().any(|path| path.exists() && !path.is_file() || path.as_os_str() == "-") {
+        if self.input.paths()?.iter().any(|path| path.exists() && !path.is_file() || path.as_os_str() == "-")
+        {
             return Err(Error::Usage(
                 "a checker reads its cases twice, so they must be a regular file".into(),
             ));

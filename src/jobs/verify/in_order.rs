@@ -276,7 +276,7 @@ impl Verification<'_> {
                 has_lists = columns.has_lists(&first_records);
                 AnswerPlace::OwnColumns { table: own.clone(), columns }
             }
-            (None, None) if file.is_empty() && self.run.input.paths().len() > 1 => AnswerPlace::Nowhere,
+            (None, None) if file.is_empty() && self.run.input.paths()?.len() > 1 => AnswerPlace::Nowhere,
             (None, None) => {
                 return Err(Error::Usage(format!(
                     "{} is read as {}, which has no answers: give their file after it",
@@ -363,17 +363,10 @@ impl Verification<'_> {
     }
 
     /// The error for the file `name`, whose answer with this `number` is for another case.
-    fn out_of_order(
-        &self,
-        name: &str,
-        number: u64,
-        Misplaced { column, difference, .. }: Misplaced,
-    ) -> Error {
-        let mut message = format!(
-            "{name} is not in the order of the cases, since the {column} of answer {number} is {difference}"
-        );
+    fn out_of_order(&self, name: &str, number: u64, misplaced: Misplaced) -> Error {
+        let mut message = format!("{name} is {}", misplaced.cause(number));
         if self.answer_options().can_name_columns {
-            message += &format!(": to join them by that column, use --id-column {column}");
+            message += &format!(": {}", misplaced.advice());
         }
         Error::Usage(message)
     }

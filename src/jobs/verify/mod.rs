@@ -19,13 +19,13 @@ use super::output::{JobOutput, table_framing};
 use crate::grade::Grader;
 use crate::io::{
     AnswerColumns, AnswerFile, AnswerOptions, CaseSide, ColumnError, CsvChoice, Expected, Header, Hints,
-    Judge, Layout, Records, STANDARD_INPUT, Strictness, TemplateReader, file_size,
+    Judge, JudgeRules, Layout, Records, STANDARD_INPUT, Strictness, TemplateReader, data_files, file_size,
 };
 use crate::pipeline::Identity;
 use crate::results::GoalHint;
 use crate::{
-    Destination, Error, Event, Extraction, GradeColumn, Input, Job, Notation, Observer, Output, Requirement,
-    Result, Rubric, Solver, Template,
+    DataFile, Destination, Error, Event, Extraction, GradeColumn, Input, Job, Notation, Observer, Output,
+    Requirement, Result, Rubric, Solver, Template,
 };
 
 /// Grades a file of answers against a file of cases.
@@ -132,8 +132,8 @@ impl VerifyRun {
         let mut output = JobOutput::open(
             &self.destination,
             stream,
-            self.identity(format),
-            &self.paths(),
+            self.identity(format)?,
+            &self.paths()?,
             &verification.resources,
             observer,
         )?;
@@ -153,22 +153,27 @@ impl VerifyRun {
         Ok(score)
     }
 
-    fn answer_paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.answers.iter().chain(&self.more_answers)
+    /// The files of answers. A folder stands for its data files.
+    fn answer_files(&self) -> Result<Vec<DataFile>> {
+        let mut files = Vec::new();
+        for path in self.answers.iter().chain(&self.more_answers) {
+            files.extend(data_files(path)?);
+        }
+        Ok(files)
     }
 
-    fn paths(&self) -> Vec<PathBuf> {
-        let mut paths = self.input.paths();
-        paths.extend(self.answer_paths().cloned());
-        paths
+    fn paths(&self) -> Result<Vec<PathBuf>> {
+        let mut paths = self.input.paths()?;
+        paths.extend(self.answer_files()?.into_iter().map(|file| file.path));
+        Ok(paths)
     }
 
     /// Refuses files and options that cannot work together.
     fn check_options(&self) -> Result<()> {
         let refuse = |cause: &str| Err(Error::Usage(cause.into()));
-        let paths = self.paths();
+        let paths = self.paths()?;
         let sizes: Vec<_> = paths.iter().map(|path| file_size(path)).collect::<Result<_>>()?;
-        if self.answer_paths().count() > 1 && self.id_column.is_none() {
+        if self.answer_files()?.len() > 1 && self.id_column.is_none() {
             return refuse("several files of answers need --id-column, to say which case each answer is for");
         }
         if paths.iter().filter(|path| *path == Path::new(STANDARD_INPUT)).count() > 1 {
@@ -195,24 +200,30 @@ impl VerifyRun {
     fn hints(&self) -> Result<Hints> {
         let mut hints = self.input.hints()?;
         hints.paths.extend(self.named_columns().cloned());
+        hints.wants_judge_rules = JudgeRules {
+            step_limit: self.max_steps.is_none(),
+            requirement: self.require.is_none() && self.template.is_none(),
+        };
         Ok(hints)
     }
 
-    fn identity(&self, format: Output) -> Identity {
+    fn identity(&self, format: Output) -> Result<Identity> {
         let mut identity = Identity::of_command("verify");
         identity.set("--to", Some(format.name()));
-        identity.set_input(&self.input, &names(&self.columns), self.notation);
+        identity.set_input(&self.input, &names(&self.columns), self.notation)?;
         identity.set("--id-column", self.id_column.as_ref());
         let names_answer_files = self.columns_or_usual(false, false).contains(&GradeColumn::AnswerFile);
-        let answer_files: Vec<String> = self.answer_paths().map(|path| path.display().to_string()).collect();
-        identity.set("the list of answer files", names_answer_files.then(|| answer_files.join(" ")));
+        let answer_files = self.answer_files()?;
+        let answer_names = Vec::from_iter(answer_files.iter().map(|file| file.path.display().to_string()));
+        identity.set("the list of answer files", names_answer_files.then(|| answer_names.join(" ")));
+        identity.set_folders("the names of the answers' folders", &answer_files);
         identity.set("--moves-column", self.moves_column.as_ref());
         identity.set("--steps-column", self.steps_column.as_ref());
         identity.set("--extract", self.extract.as_ref());
         identity.set("--template", self.template.as_ref().map(|template| &template.source));
         identity.set("--require", self.require.map(Requirement::name));
         identity.set_limits(self.max_steps, self.time_limit);
-        identity
+        Ok(identity)
     }
 
     /// The columns that were asked for, or else the usual ones. Those begin with what tells the rows apart:
@@ -224,7 +235,7 @@ impl VerifyRun {
         let leading = [
             (GradeColumn::File, self.input.files.len() > 1),
             (GradeColumn::Case, needs_case),
-            (GradeColumn::AnswerFile, self.answer_paths().count() > 1),
+            (GradeColumn::AnswerFile, !self.more_answers.is_empty()),
             (GradeColumn::Sample, have_lists),
         ];
         let shown = leading.into_iter().filter(|(_, is_shown)| *is_shown);
@@ -268,10 +279,10 @@ impl<'a> Verification<'a> {
     }
 
     fn open_first_answers(&self) -> Result<Option<AnswerFile>> {
-        self.run.answer_paths().next().map(|path| self.open_answers(path)).transpose()
+        self.run.answer_files()?.first().map(|file| self.open_answers(file)).transpose()
     }
 
-    fn open_answers(&self, path: &Path) -> Result<AnswerFile> {
+    fn open_answers(&self, file: &DataFile) -> Result<AnswerFile> {
         let is_of_judge = self.run.input.format.is_some_and(|format| format.judge().is_some());
         let expected = match (&self.template, self.author) {
             (Some(template), _) => Expected::Template(template),
@@ -290,7 +301,7 @@ impl<'a> Verification<'a> {
             } else {
                 Strictness::Plain
             };
-        AnswerFile::open(path, expected, strictness, &self.resources.disk, self.observer)
+        AnswerFile::open(file, expected, strictness, &self.resources.disk, self.observer)
     }
 
     /// Where the table `name` has its answers.
@@ -327,10 +338,10 @@ impl<'a> Verification<'a> {
 
     /// The rules for the cases in the file `name`: the options given, and its judge's rules for the rest.
     fn grader(&self, name: &str, layout: &Layout, is_judge_text: bool) -> Grader {
-        let (run, judge) = (self.run, layout.format.judge());
-        let max_steps = run.max_steps.unwrap_or(judge.and_then(Judge::max_steps));
+        let run = self.run;
+        let max_steps = run.max_steps.unwrap_or(layout.judge_with_rules().and_then(Judge::max_steps));
         // A template is for another judge, whose cases only look like this one's.
-        let judge = judge.filter(|_| self.template.is_none());
+        let judge = layout.judge_with_rules().filter(|_| self.template.is_none());
         let require = run.require.or(judge.map(Judge::requirement)).unwrap_or(Requirement::Optimal);
         if require == Requirement::Valid && (run.input.format, run.require) == (None, None) {
             let format = layout.format.name();
@@ -348,7 +359,7 @@ impl<'a> Verification<'a> {
             columns: run.columns.clone(),
         });
         let job = self.template.as_ref().map_or(Job::Solve, |template| template.job);
-        grader.job = judge.filter(|_| is_judge_text).map_or(job, Judge::job);
+        grader.job = layout.format.judge().filter(|_| is_judge_text).map_or(job, Judge::job);
         if (run.require, run.max_steps) == (None, None) {
             grader.longest = judge.and_then(Judge::longest_solution).or(grader.longest);
         }

@@ -1,0 +1,130 @@
+"""The caller's tables, whose rows go to the engine as JSON. Only the engine decides what their columns hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from . import _arrow, _native
+
+# The engine tells what a table's columns hold from this many rows.
+SAMPLE_ROWS = 64
+
+
+@dataclass(frozen=True)
+class Table:
+    """Named columns, each of which can be sliced. They are converted only a block of rows at a time."""
+
+    names: list[str]
+    columns: list[Any]
+    length: int
+
+    @staticmethod
+    def of_columns(columns: Iterable[tuple[Any, Any]], length: int) -> Table:
+        """A name that an earlier column has gets a suffix, because a row has each key only once."""
+        named: dict[str, Any] = {}
+        for label, column in columns:
+            name = str(label)
+            while name in named:
+                name += "_"
+            named[name] = column
+        return Table(list(named), list(named.values()), length)
+
+    def __len__(self) -> int:
+        return self.length
+
+    def rows(self, span: slice, places: Iterable[int]) -> bytes:
+        """JSON Lines with the columns at these places."""
+        columns = [(self.names[place], as_list(self.columns[place][span])) for place in places]
+        return _native.json_rows(len(range(*span.indices(self.length))), columns)
+
+    def first_rows(self) -> bytes:
+        places = [place for place, column in enumerate(self.columns) if not isinstance(column, Misfit)]
+        return self.rows(slice(SAMPLE_ROWS), places)
+
+    def with_column(self, place: int, column: Any) -> Table:
+        return Table(self.names, [*self.columns[:place], column, *self.columns[place + 1 :]], self.length)
+
+
+@dataclass(frozen=True)
+class Repeated:
+    """A column with one value in every row."""
+
+    value: Any
+    length: int
+
+    def __getitem__(self, span: slice) -> list[Any]:
+        return [self.value] * len(range(*span.indices(self.length)))
+
+
+@dataclass(frozen=True)
+class Misfit:
+    """An entry of a dict that has too few or too many items to be a column. It is an error only if it is needed."""
+
+    message: str
+
+    def __getitem__(self, span: slice) -> list[Any]:
+        raise ValueError(self.message)
+
+
+def of_frame(value: Any) -> Table | None:
+    """A DataFrame, or a table that `from_arrow` has taken."""
+    if isinstance(value, _arrow.Table):
+        return Table.of_columns(value.columns, len(value.columns[0][1]) if value.columns else 0)
+    return of_pandas(value) if is_pandas(value, "DataFrame") else None
+
+
+def of_pandas(frame: Any) -> Table:
+    return Table.of_columns(((name, items_of(series)) for name, series in frame.items()), len(frame))
+
+
+def of_record(record: Mapping[Any, Any]) -> Table:
+    """A dict with the values of one row."""
+    return Table.of_columns(((name, [from_arrow(value)]) for name, value in record.items()), 1)
+
+
+def of_mapping(mapping: Mapping[Any, Any], length: int) -> Table:
+    """A dict of columns. A value that is no sequence stands in every row."""
+
+    def column(name: Any, value: Any) -> Any:
+        items = items_of(value)
+        if not is_column(items):
+            return Repeated(items, length)
+        if len(items) != length:
+            return Misfit(f"there are {length} rows, but {name} has {len(items)} items")
+        return items
+
+    return Table.of_columns(((name, column(name, value)) for name, value in mapping.items()), length)
+
+
+def is_column(value: Any) -> bool:
+    is_sequence = isinstance(value, Sequence) and not isinstance(value, str | bytes)
+    return is_sequence or getattr(value, "ndim", 0) > 0
+
+
+def items_of(value: Any) -> Any:
+    """A column of any library, as something that is sliced by its places. Anything else is unchanged."""
+    if not is_pandas(value, "Series"):
+        return from_arrow(value)
+    # pandas would give the cells of a tensor as one flat list.
+    if _arrow.is_instance(value.dtype, "pandas", "ArrowDtype"):
+        return _arrow.Column(_native.ArrowColumn(value.array.__arrow_array__()))
+    return value.array
+
+
+def as_list(items: Any) -> list[Any]:
+    return list(items.tolist() if hasattr(items, "tolist") else items)
+
+
+def from_arrow(value: Any) -> Any:
+    """Another library's column or table, in a form that this package reads. Anything else is unchanged."""
+    if isinstance(value, Mapping) or is_pandas(value, "DataFrame") or is_pandas(value, "Series"):
+        return value
+    if _arrow.is_exported(value):
+        return _arrow.take(value)
+    return value.to_pandas() if hasattr(value, "to_pandas") else value
+
+
+def is_pandas(value: Any, kind: str) -> bool:
+    return _arrow.is_instance(value, "pandas", kind)
