@@ -64,7 +64,7 @@ def by_pyarrow(path):
         tags=pa.list_(label),
         meta=pa.struct([("weight", pa.float64()), ("kind", label)]),
         pair=pa.list_(pa.int8(), 2),
-        price=pa.decimal256(50, 2),
+        price=pa.decimal128(5, 2),
         half=pa.float16(),
         count=pa.uint32(),
         text=pa.string_view(),
@@ -95,7 +95,11 @@ def by_duckdb(path):
 
 
 def by_polars(path):
-    types = {"level": pl.Enum(["z", "hard", "easy"]), "kind": pl.Categorical, "levels": pl.List(pl.Enum(["b", "a"]))}
+    types = {
+        "level": pl.Enum(["z", "hard", "easy"]),
+        "kind": pl.Categorical,
+        "levels": pl.List(pl.Enum(["b", "a"])),
+    }
     table = cases(level=["easy", None, "hard"], kind=["y", "x"], levels=[["a"], None])
     pl.DataFrame(table, schema_overrides=types).write_parquet(path, row_group_size=5)
 
@@ -116,7 +120,7 @@ WRITERS = [
     with_wide_integers,
 ]
 # The readers that cannot open such an input either.
-UNREADABLE = {with_wide_integers: {"pyarrow", "pandas"}, by_duckdb: {"pandas", "polars"}, by_pyarrow: {"polars"}}
+UNREADABLE = {with_wide_integers: {"pyarrow", "pandas"}, by_duckdb: {"pandas", "polars"}}
 
 
 def assert_same_columns(write, before, after, rows):
@@ -167,8 +171,8 @@ def test_own_columns_are_unchanged_on_every_path(write):
 
     slidemill("solve in.parquet -o out.parquet")
     check(everything)
-    with open("in.parquet", "rb") as given, open("out.parquet", "wb") as out:
-        subprocess.run([PROGRAMS / "slidemill", "solve", "--to", "parquet"], input=given.read(), stdout=out, check=True)
+    piping = [PROGRAMS / "slidemill", "solve", "--to", "parquet"]
+    Path("out.parquet").write_bytes(subprocess.check_output(piping, input=Path("in.parquet").read_bytes()))
     check(everything)
     slidemill("solve in.parquet in.parquet -o out.parquet")
     check(everything * 2)
@@ -202,8 +206,7 @@ def test_the_columns_of_answers_are_unchanged_by_a_join(write):
 @pytest.mark.parametrize("write", WRITERS)
 def test_an_answer_with_no_case_has_nulls_in_the_columns_of_cases(write):
     write("in.parquet")
-    with open("answers.csv", "w") as answers:
-        answers.write("id,moves\n99,DR\nnone,DR\n" + "".join(f"{row},DR\n" for row in range(ROWS)))
+    pd.DataFrame({"id": [99, "none", *range(ROWS)], "moves": "DR"}).to_csv("answers.csv", index=False)
     slidemill("verify in.parquet answers.csv --id-column id -o out.parquet", code=1)
     given = duckdb.sql("from 'in.parquet'")
     found = duckdb.sql(f"select {', '.join(map(json.dumps, given.columns))} from 'out.parquet'")
@@ -214,8 +217,12 @@ def test_an_answer_with_no_case_has_nulls_in_the_columns_of_cases(write):
 
 
 def test_the_files_of_a_folder_may_differ_in_how_their_columns_are_stored():
-    first = pa.table({"id": [1], "board": [BOARD], "tags": [["a"]], "kind": pa.array(["y"]).dictionary_encode()})
-    second = pa.table({"board": [BOARD], "id": [2], "tags": [[]], "kind": pa.array(["x"]).dictionary_encode()})
+    first = pa.table(
+        {"id": [1], "board": [BOARD], "tags": [["a"]], "kind": pa.array(["y"]).dictionary_encode()}
+    )
+    second = pa.table(
+        {"board": [BOARD], "id": [2], "tags": [[]], "kind": pa.array(["x"]).dictionary_encode()}
+    )
     for split, table in (("test", first), ("train", typed(second, board=pa.large_string()))):
         Path(f"cases/split={split}").mkdir(parents=True)
         pq.write_table(table, f"cases/split={split}/0.parquet")
@@ -265,7 +272,10 @@ def test_the_categories_of_several_files_get_codes_that_are_wide_enough():
         ([1], [0.5]),
         ([1], ["1"]),
         (pd.Categorical(["a"]), ["a"]),
-        (pd.Categorical(["a"], ["a", "c"], ordered=True), pd.Categorical(["a"], ["a", "b", "c"], ordered=True)),
+        (
+            pd.Categorical(["a"], ["a", "c"], ordered=True),
+            pd.Categorical(["a"], ["a", "b", "c"], ordered=True),
+        ),
         (pd.to_datetime([0], utc=True), pd.to_datetime([0], utc=True).tz_convert("Asia/Tokyo")),
     ],
 )
@@ -293,7 +303,10 @@ def first_row_as_json(name):
         ("timestamp '290000-01-02 03:04:05.006'", "+290000-01-02T03:04:05.006"),
         ("date '5000000-01-02'", "+5000000-01-02"),
         ("['nan'::double, 1.5]", ["NaN", 1.5]),
-        ("{'key': '00000000-0000-0000-0000-000000000001'::uuid}", {"key": "00000000-0000-0000-0000-000000000001"}),
+        (
+            "{'key': '00000000-0000-0000-0000-000000000001'::uuid}",
+            {"key": "00000000-0000-0000-0000-000000000001"},
+        ),
         ("map {1: ['a']}", {"1": ["a"]}),
     ],
 )

@@ -154,7 +154,7 @@ impl Values {
 
     /// About how many bytes the column takes as text.
     pub(crate) fn text_bytes(&self) -> usize {
-        if let Self::Texts(texts) = self { texts.bytes.len() } else { 10 * self.len() }
+        if let Self::Texts(texts) = self { texts.text_bytes() } else { 10 * self.len() }
     }
 }
 
@@ -215,6 +215,11 @@ impl Texts {
         for cell in more.cells {
             self.cells.push(if cell == NO_CELL { cell } else { cell.start + offset..cell.end + offset });
         }
+    }
+
+    /// How many bytes its cells have together.
+    pub(crate) fn text_bytes(&self) -> usize {
+        self.bytes.len()
     }
 
     #[inline(always)]

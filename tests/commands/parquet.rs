@@ -3,17 +3,23 @@
 use std::fs::{self, File};
 use std::sync::Arc;
 
+use arrow_array::cast::AsArray;
 use arrow_array::types::{Int8Type, Int32Type};
 use arrow_array::{
-    ArrayRef, BinaryArray, Date32Array, DictionaryArray, FixedSizeBinaryArray, Float64Array,
-    LargeStringArray, ListArray, RecordBatch, StructArray,
+    ArrayRef, BinaryArray, Date32Array, DictionaryArray, FixedSizeBinaryArray, Float64Array, Int32Array,
+    LargeStringArray, ListArray, RecordBatch, StringArray, StructArray,
 };
 use arrow_schema::extension::Uuid;
 use arrow_schema::{Field, Schema};
 use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 use parquet::basic::Compression;
+use parquet::column::writer::ColumnWriter;
+use parquet::data_type::Int96;
 use parquet::file::properties::WriterProperties;
+use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::file::writer::SerializedFileWriter;
+use parquet::schema::parser::parse_message_type;
 
 use crate::plain::Board;
 use crate::sandbox::{Sandbox, lines, run};
@@ -139,4 +145,134 @@ fn a_file_that_is_cut_short_is_an_error() {
     for length in [8, bytes.len() / 2, bytes.len() - 1] {
         sandbox.run("solve", &bytes[..length]).exits(2).says("cut short");
     }
+}
+
+/// The files in `tests/stored` were written by earlier releases, and are never to be rewritten.
+#[test]
+fn journals_and_shards_of_every_format_version_give_the_bytes_of_a_new_run() {
+    for folder in ["tests/stored/parquet-1", "tests/stored/parquet-2"] {
+        let sandbox = Sandbox::holding(folder);
+        let bytes = |name: &str| fs::read(sandbox.path(name)).unwrap();
+        let solve = "solve a.parquet b.parquet";
+        sandbox.out(&format!("{solve} -o whole.parquet"));
+        let levels = read(&sandbox, "whole.parquet");
+        let levels = levels["level"].as_any_dictionary().values().as_string::<i32>();
+        assert_eq!(*levels, StringArray::from(vec!["easy", "fair", "hard"]));
+
+        sandbox.run(&format!("{solve} -o out.parquet --resume"), "").ok().says("resuming at case 4");
+        assert!(bytes("out.parquet") == bytes("whole.parquet"), "{folder}");
+
+        sandbox.out("merge part-1.parquet part-2.parquet -o merged.parquet");
+        let results = |name: &str| sandbox.out(&format!("verify {name}"));
+        assert_eq!(results("merged.parquet"), results("whole.parquet"));
+
+        sandbox.out(&format!("{solve} --shard 2/2 -o new-2.parquet"));
+        sandbox.out("merge part-1.parquet new-2.parquet -o mixed.parquet");
+        assert!(bytes("mixed.parquet") == bytes("whole.parquet"), "{folder}");
+    }
+}
+
+#[test]
+fn rows_in_which_the_first_release_may_have_changed_a_time_get_a_warning() {
+    let sandbox = Sandbox::holding("tests/stored/parquet-1");
+    sandbox.run("solve a.parquet b.parquet -o out.parquet --resume", "").ok().says("the column \"time\"");
+}
+
+/// Boards that are solved already, beside an own column.
+fn in_one_row_group(own: ArrayRef) -> Sandbox {
+    let boards: ArrayRef = Arc::new(StringArray::from(vec!["1 2/3 0"; own.len()]));
+    let table = RecordBatch::try_from_iter([("board", boards), ("own", own)]).unwrap();
+    let sandbox = Sandbox::new();
+    let file = File::create(sandbox.path("cases.parquet")).unwrap();
+    let mut writer = ArrowWriter::try_new(file, table.schema(), None).unwrap();
+    writer.write(&table).unwrap();
+    writer.close().unwrap();
+    sandbox
+}
+
+#[test]
+fn a_large_dictionary_is_not_written_many_times() {
+    let count = 100_000;
+    let labels = StringArray::from_iter_values((0..count).map(|number| format!("label {number:06}")));
+    let own = DictionaryArray::new(Int32Array::from_iter_values(0..count), Arc::new(labels));
+    let sandbox = in_one_row_group(Arc::new(own));
+    sandbox.out("solve cases.parquet -o out.parquet");
+    let size = |name: &str| fs::metadata(sandbox.path(name)).unwrap().len();
+    assert!(size("out.parquet") < 2 * size("cases.parquet"));
+    let last = sandbox.out("solve out.parquet --columns steps");
+    assert!(last.ends_with("1 2/3 0,label 099999,solved,0,,0\n"));
+}
+
+#[test]
+fn row_groups_are_cut_by_the_size_of_all_their_rows() {
+    let replies = (0..3000).map(|row| if row == 0 { String::new() } else { format!("{row:5000}") });
+    let sandbox = in_one_row_group(Arc::new(StringArray::from_iter_values(replies)));
+    sandbox.out("solve cases.parquet -o out.parquet");
+    let builder =
+        ParquetRecordBatchReaderBuilder::try_new(File::open(sandbox.path("out.parquet")).unwrap()).unwrap();
+    assert_eq!(builder.metadata().num_row_groups(), 4);
+}
+
+/// A file of one row, in types that Hive, Avro and early Spark write, and that Arrow's writers do not.
+fn in_early_types() -> Sandbox {
+    let schema = "message schema {
+        required binary board (UTF8);
+        required binary level (ENUM);
+        required binary price (DECIMAL(5, 2));
+        required int96 time;
+        repeated int32 bare;
+        required group list (LIST) { repeated int32 array; }
+    }";
+    let sandbox = Sandbox::new();
+    let file = File::create(sandbox.path("cases.parquet")).unwrap();
+    let mut writer =
+        SerializedFileWriter::new(file, parse_message_type(schema).unwrap().into(), Arc::default()).unwrap();
+    let mut group = writer.next_row_group().unwrap();
+    let mut bytes = [&b"1 2/0 3"[..], b"hard", &(-150_i16).to_be_bytes()].map(Vec::from).into_iter();
+    while let Some(mut column) = group.next_column().unwrap() {
+        let written = match column.untyped() {
+            ColumnWriter::ByteArrayColumnWriter(values) => {
+                values.write_batch(&[bytes.next().unwrap().into()], None, None)
+            }
+            // A nanosecond into the Julian day of 9999-12-31.
+            ColumnWriter::Int96ColumnWriter(values) => {
+                values.write_batch(&[Int96::from(vec![1, 0, 5_373_484])], None, None)
+            }
+            ColumnWriter::Int32ColumnWriter(values) => {
+                values.write_batch(&[4, 5], Some(&[1, 1]), Some(&[0, 1]))
+            }
+            _ => unreachable!(),
+        };
+        written.unwrap();
+        column.close().unwrap();
+    }
+    group.close().unwrap();
+    writer.close().unwrap();
+    sandbox
+}
+
+#[test]
+fn types_that_arrow_does_not_write_are_kept() {
+    let sandbox = in_early_types();
+    sandbox.out("solve cases.parquet --columns moves -o out.parquet");
+    let types = |name: &str| {
+        let file = SerializedFileReader::new(File::open(sandbox.path(name)).unwrap()).unwrap();
+        file.metadata().file_metadata().schema().get_fields()[..6].to_vec()
+    };
+    assert_eq!(types("out.parquet"), types("cases.parquet"));
+    let row = r#"1 2/0 3,hard,-1.50,9999-12-31T00:00:00.000000001,"[4,5]","[4,5]",R,1"#;
+    assert_eq!(sandbox.out("solve out.parquet --columns steps").lines().nth(1), Some(row));
+
+    sandbox.write("answers.csv", "board,moves\n1 2/3 0,\n1 2/0 3,R\n");
+    sandbox.run("verify cases.parquet answers.csv --id-column board -o joined.parquet", "").exits(1);
+    assert_eq!(sandbox.run("solve joined.parquet", "").ok().column("bare"), ["", "[4,5]"]);
+}
+
+#[test]
+fn arrow_gets_the_true_time_of_an_int96() {
+    let file = File::open(in_early_types().path("cases.parquet")).unwrap();
+    let mut reader = slidemill::CaseReader::new(file, "cases", &Default::default()).unwrap();
+    let stream = reader.next().unwrap().unwrap().own_columns.to_arrow_ipc();
+    let own = arrow_ipc::reader::StreamReader::try_new(&stream[..], None).unwrap().next().unwrap().unwrap();
+    assert_eq!(own["time"].as_string::<i32>().value(0), "9999-12-31T00:00:00.000000001");
 }

@@ -30,7 +30,8 @@ impl Read for RowLines {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.text.position() == self.text.get_ref().len() as u64 {
             self.text.set_position(0);
-            let (text, width) = (self.text.get_mut(), self.file.row_bytes());
+            let text = self.text.get_mut();
+            let width = self.file.line_bytes();
             text.clear();
             for row in self.rows.by_ref().take((64_usize << 10).div_ceil(width)) {
                 let start = text.len();

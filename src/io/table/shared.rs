@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use super::{Dialect, Object, Records, Table};
+use super::{Dialect, Object, ParquetFile, Records, Table};
 
 /// The most cells, and the most bytes of shared fields, in the records that are parsed at once.
 const MAX_CELLS: usize = 1 << 18;
@@ -114,9 +114,10 @@ impl Table {
     }
 
     /// How many records may be parsed at once. JSON may have many more columns than a record has text, and each
-    /// record has its own copy of the shared fields.
+    /// record has its own copy of the shared fields. A row of Parquet may be far longer than its line.
     pub(in crate::io) fn most_records(&self) -> usize {
         let by_cells = MAX_CELLS.div_ceil(self.header.len().max(1));
-        by_cells.min(MAX_SHARED_BYTES.div_ceil(self.shared.bytes().max(1)))
+        let unseen_bytes = self.shared.bytes() + self.parquet().map_or(0, ParquetFile::row_bytes);
+        by_cells.min(MAX_SHARED_BYTES.div_ceil(unseen_bytes.max(1)))
     }
 }

@@ -211,7 +211,7 @@ impl TableWriter {
 }
 
 impl Table {
-    fn parquet(&self) -> Option<&ParquetFile> {
+    pub(super) fn parquet(&self) -> Option<&ParquetFile> {
         match &self.dialect {
             Dialect::Parquet(file) => Some(file),
             _ => None,

@@ -46,6 +46,10 @@ impl ParquetFile {
         match *self {}
     }
 
+    pub(crate) fn line_bytes(&self) -> usize {
+        match *self {}
+    }
+
     pub(crate) fn fingerprint(&self) -> &str {
         match *self {}
     }

@@ -60,9 +60,11 @@ fn in_arrow(leaf: &ArrayRef, meaning: Option<Meaning>) -> ArrayRef {
 fn timestamps(int96: &FixedSizeBinaryArray, zone: Option<&str>) -> ArrayRef {
     let instants = || int96.iter().map(|bytes| bytes.map(Instant::of_int96));
     let fit = |unit: i128| {
-        instants().flatten().all(|time| time.0 % unit == 0 && i64::try_from(time.0 / unit).is_ok())
+        instants().flatten().all(|time| {
+            time.in_nanoseconds() % unit == 0 && i64::try_from(time.in_nanoseconds() / unit).is_ok()
+        })
     };
-    let ticks = |unit: i128| instants().map(move |time| Some((time?.0 / unit) as i64));
+    let ticks = |unit: i128| instants().map(move |time| Some((time?.in_nanoseconds() / unit) as i64));
     if fit(1) {
         Arc::new(TimestampNanosecondArray::from_iter(ticks(1)).with_timezone_opt(zone))
     } else if fit(1000) {

@@ -12,7 +12,7 @@ use arrow_schema::{ArrowError, DataType, Field, FieldRef, TimeUnit};
 
 use super::meaning::Meaning;
 use super::tensor::tensors_as_rows;
-use super::times::{Instant, Interval, Period, bytes_at, duration, nanoseconds, time_of_day};
+use super::times::{Instant, Interval, Period, bytes_at, duration, time_of_day};
 
 /// `visit` gets the fields of each of these `rows` as values that follow each other, with the place where each ends.
 pub(super) fn visit_as_json(
@@ -110,8 +110,13 @@ fn write_string(text: &str, out: &mut Vec<u8>) {
     serde_json::to_writer(out, text).expect("writing to memory cannot fail");
 }
 
+/// An encoder of strings in which nothing needs escaping.
 fn strings<'a>(text: impl Fn(usize) -> String + 'a) -> AnyEncoder<'a> {
-    encoder(move |row, out| write_string(&text(row), out))
+    encoder(move |row, out| {
+        out.push(b'"');
+        out.extend_from_slice(text(row).as_bytes());
+        out.push(b'"');
+    })
 }
 
 fn numbers<'a, N: std::fmt::Display>(number: impl Fn(usize) -> N + 'a) -> AnyEncoder<'a> {
@@ -187,9 +192,9 @@ fn times(field: &Field, array: &dyn Array) -> Result<Option<AnyEncoder<'static>>
         }
         DataType::Time32(unit) | DataType::Time64(unit) => {
             let zone = if Meaning::of(field) == Some(Meaning::UtcTime) { "Z" } else { "" };
-            Box::new(move |ticks| time_of_day(nanoseconds(ticks, unit)) + zone)
+            Box::new(move |ticks| time_of_day(ticks, unit) + zone)
         }
-        DataType::Duration(unit) => Box::new(move |ticks| duration(nanoseconds(ticks, unit))),
+        DataType::Duration(unit) => Box::new(move |ticks| duration(ticks, unit)),
         _ => return Ok(None),
     };
     let ticks = cast(array, &DataType::Int64)?.as_primitive::<Int64Type>().clone();

@@ -9,12 +9,13 @@
 //!
 //! In version 1, an entry was only an Arrow stream of rows. A resumed run adds entries of version 2 after those.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 
 use arrow_array::RecordBatch;
 use arrow_ipc::reader::StreamReader;
-use arrow_schema::{ArrowError, Field, SchemaRef};
+use arrow_schema::{ArrowError, Schema, SchemaRef};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -22,7 +23,7 @@ const MARK: &[u8; 4] = b"SMJ2";
 /// How an Arrow stream starts, and so an entry of version 1.
 const FIRST_VERSION: u8 = 0xff;
 const HEAD_BYTES: usize = MARK.len() + 1 + 8 + 8;
-/// The key of a field's metadata that holds its [`Provenance`] as JSON.
+/// The key of a schema's metadata that holds its [`Provenance`] as JSON.
 const PROVENANCE: &str = "slidemill:from";
 
 pub(super) type Id = u64;
@@ -40,27 +41,30 @@ pub(super) enum Kind {
     Failure = b'F' as isize,
 }
 
-/// Which column of Parquet a field of rows is from.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+/// Which file of Parquet the rows of an entry have their own columns from.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Provenance {
     pub(super) file: String,
     pub(super) description: Id,
-    pub(super) column: usize,
-    /// Those of each categorical leaf, unless there are no rows or the values are foreign.
-    pub(super) categories: Vec<Id>,
-    /// Whether the column is categorical and the values are from elsewhere, so that each may be a new category.
-    pub(super) is_foreign: bool,
+    /// The place in the description of each of the first columns, if it is there.
+    pub(super) places: Vec<Option<usize>>,
+    /// By column, those of each categorical leaf. A categorical column has none if its values are from elsewhere.
+    pub(super) categories: BTreeMap<usize, Vec<Id>>,
 }
 
 impl Provenance {
-    pub(super) fn of(field: &Field) -> Result<Option<Self>, ArrowError> {
-        let Some(text) = field.metadata().get(PROVENANCE) else { return Ok(None) };
+    pub(super) fn of(schema: &Schema) -> Result<Option<Self>, ArrowError> {
+        let Some(text) = schema.metadata().get(PROVENANCE) else { return Ok(None) };
         serde_json::from_str(text).map(Some).map_err(damaged)
     }
 
-    pub(super) fn mark(&self, field: Field) -> Field {
+    pub(super) fn mark(&self, schema: Schema) -> Schema {
         let text = serde_json::to_string(self).expect("it has only text and numbers");
-        field.with_metadata([(PROVENANCE, text)])
+        schema.with_metadata([(PROVENANCE, text)])
+    }
+
+    pub(super) fn place_of(&self, column: usize) -> Option<usize> {
+        *self.places.get(column)?
     }
 }
 

@@ -31,12 +31,11 @@ pub(crate) struct JournalWriter {
     known: Mutex<Known>,
 }
 
-/// The descriptions and categories that have been written.
+/// The description and the categories that have been written.
 #[derive(Default)]
 struct Known {
     ids: HashSet<Id>,
-    /// By the number of their source.
-    descriptions: HashMap<u64, Id>,
+    description: Option<Id>,
     /// Those of each categorical leaf, by the number of their file or source, their row group and their column.
     categories: HashMap<(u64, Option<usize>, usize), Vec<Id>>,
 }
@@ -96,56 +95,71 @@ impl JournalWriter {
         out
     }
 
-    /// Some values as those of this writer's source. In a join they come from one of its inputs, in any order. So
-    /// they get the categories of all those, or else each row could start a row group.
-    fn adopted(&self, column: usize, values: TypedColumn) -> Outcome<TypedColumn> {
-        let Some(TypedColumn { origin: Some(mut origin), .. }) = self.empty_column(column) else {
-            return Ok(values);
-        };
-        if values.origin.as_ref().is_some_and(|own| own.source.number == origin.source.number) {
-            return Ok(values);
-        }
-        let array = conformed(&values.array, &origin.column_type().held)?;
-        if !origin.column_type().categorical_leaves().is_empty() {
-            origin.runs.push((array.len(), None));
-        }
-        Ok(TypedColumn { array, origin: Some(origin) })
-    }
-
     /// Appends an entry for each run of rows that have the same categories.
-    fn append_rows(&self, given: Vec<TypedColumn>, out: &mut Vec<u8>) -> Outcome<()> {
-        let mut columns = Vec::new();
-        for (column, values) in given.into_iter().enumerate() {
-            columns.push(self.adopted(column, values)?);
-        }
+    fn append_rows(&self, columns: Vec<TypedColumn>, out: &mut Vec<u8>) -> Outcome<()> {
+        let Some(source) = &self.source else {
+            let arrays = columns.into_iter().map(|column| column.array).collect();
+            return self.append_batch(arrays, None, out);
+        };
         let rows = columns.first().map_or(0, |column| column.array.len());
-        // For each row that starts a run, the columns whose provenance changes there.
-        let mut changes: BTreeMap<usize, Vec<(usize, Provenance)>> = BTreeMap::from([(0, Vec::new())]);
-        for (place, column) in columns.iter().enumerate() {
-            if let Some(origin) = &column.origin {
-                for (row, provenance) in lock(&self.known).provenances(origin, out)? {
-                    changes.entry(row).or_default().push((place, provenance));
+        let mut arrays = Vec::new();
+        // For each row that starts a run, the columns whose categories change there.
+        let mut changes: BTreeMap<usize, Vec<(usize, Vec<Id>)>> = BTreeMap::from([(0, Vec::new())]);
+        for (column, values) in columns.into_iter().enumerate() {
+            let values = adopted(source, column, values)?;
+            if let Some(origin) = values.origin.filter(|origin| !origin.runs.is_empty()) {
+                for (row, ids) in lock(&self.known).changes_of_categories(&origin, out)? {
+                    changes.entry(row).or_default().push((column, ids));
                 }
             }
+            arrays.push(values.array);
         }
+        let mut provenance = Provenance {
+            file: source.name.clone(),
+            description: lock(&self.known).description(source, out)?,
+            places: source.places.clone(),
+            categories: BTreeMap::new(),
+        };
         let ends = Vec::from_iter(changes.keys().copied().skip(1).chain([rows]));
-        let mut fields = Vec::new();
-        for (name, column) in self.names.iter().zip(&columns) {
-            fields.push(Field::new(name, column.array.data_type().clone(), true));
-        }
         for ((start, changed), end) in changes.into_iter().zip(ends) {
-            for (place, provenance) in changed {
-                fields[place] = provenance.mark(fields[place].clone());
-            }
-            let arrays = Vec::from_iter(columns.iter().map(|column| column.array.slice(start, end - start)));
-            for (field, array) in fields.iter_mut().zip(&arrays) {
-                field.set_nullable(array.logical_null_count() > 0);
-            }
-            let batch = RecordBatch::try_new(Schema::new(fields.clone()).into(), arrays)?;
-            append_entry(Kind::Rows, out, |out| write_stream(&batch, out))?;
+            provenance.categories.extend(changed);
+            let run = arrays.iter().map(|array| array.slice(start, end - start)).collect();
+            self.append_batch(run, Some(&provenance), out)?;
         }
         Ok(())
     }
+
+    fn append_batch(
+        &self,
+        arrays: Vec<ArrayRef>,
+        provenance: Option<&Provenance>,
+        out: &mut Vec<u8>,
+    ) -> Outcome<()> {
+        let mut fields = Vec::new();
+        for (name, array) in self.names.iter().zip(&arrays) {
+            fields.push(Field::new(name, array.data_type().clone(), array.logical_null_count() > 0));
+        }
+        let schema = match provenance {
+            Some(provenance) => provenance.mark(Schema::new(fields)),
+            None => Schema::new(fields),
+        };
+        let batch = RecordBatch::try_new(schema.into(), arrays)?;
+        append_entry(Kind::Rows, out, |out| write_stream(&batch, out))?;
+        Ok(())
+    }
+}
+
+/// Some values as those of one `column` of a `source`. In a join they come from one of its inputs, in any order. So
+/// they get the categories of all those, or else each row could start a row group.
+fn adopted(source: &Arc<Source>, column: usize, values: TypedColumn) -> Outcome<TypedColumn> {
+    let is_own = values.origin.as_ref().is_some_and(|origin| origin.source.number == source.number);
+    let Some(place) = source.place_of(column).filter(|_| !is_own) else { return Ok(values) };
+    let mut origin = Origin { source: source.clone(), column: place, runs: Vec::new() };
+    let array = conformed(&values.array, &origin.column_type().held)?;
+    if !origin.column_type().categorical_leaves().is_empty() {
+        origin.runs.push((array.len(), None));
+    }
+    Ok(TypedColumn { array, origin: Some(origin) })
 }
 
 /// Readers refuse a Parquet file that repeats a name, so repeats become `name.1`, `name.2` and so on.
@@ -167,42 +181,39 @@ fn distinct(mut names: Vec<String>) -> Vec<String> {
 }
 
 impl Known {
-    /// The provenance of a column from its first row, and from each row at which its categories change.
-    fn provenances(&mut self, origin: &Origin, out: &mut Vec<u8>) -> Outcome<Vec<(usize, Provenance)>> {
-        let description = self.description(origin, out)?;
-        let with = |categories| Provenance {
-            file: origin.source.name.clone(),
-            description,
-            column: origin.column,
-            categories,
-            is_foreign: origin.runs.is_empty() && !origin.column_type().categorical_leaves().is_empty(),
-        };
-        if origin.runs.is_empty() {
-            return Ok(vec![(0, with(Vec::new()))]);
-        }
-        let mut found: Vec<(usize, Provenance)> = Vec::new();
+    /// The categories of a column from its first row, and from each row at which they change.
+    fn changes_of_categories(
+        &mut self,
+        origin: &Origin,
+        out: &mut Vec<u8>,
+    ) -> Outcome<Vec<(usize, Vec<Id>)>> {
+        let mut changes: Vec<(usize, Vec<Id>)> = Vec::new();
+        let mut groups = HashSet::default();
         let mut row = 0;
         for (length, group) in &origin.runs {
-            let categories = self.categories(origin, group.as_ref(), out)?;
-            if found.last().is_none_or(|(_, last)| last.categories != *categories) {
-                found.push((row, with(categories.clone())));
+            let ids = self.categories(origin, group.as_ref(), out)?;
+            if changes.last().is_none_or(|(_, last)| last != ids) {
+                changes.push((row, ids.clone()));
+                // Rows that take turns between row groups with different categories get those of their whole source.
+                if !groups.insert(group.as_ref().map(|group| (group.file.number, group.number))) {
+                    return Ok(vec![(0, self.categories(origin, None, out)?.clone())]);
+                }
             }
             row += length;
         }
-        Ok(found)
+        Ok(changes)
     }
 
-    fn description(&mut self, origin: &Origin, out: &mut Vec<u8>) -> Outcome<Id> {
-        let key = origin.source.number;
-        if let Some(&id) = self.descriptions.get(&key) {
+    fn description(&mut self, source: &Source, out: &mut Vec<u8>) -> Outcome<Id> {
+        if let Some(id) = self.description {
             return Ok(id);
         }
-        let bytes = origin.source.description.to_bytes()?;
+        let bytes = source.description.to_bytes()?;
         let id = self.append_once(Kind::Description, out, |out| {
             out.extend(bytes);
             Ok(())
         })?;
-        self.descriptions.insert(key, id);
+        self.description = Some(id);
         Ok(id)
     }
 

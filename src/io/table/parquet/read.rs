@@ -35,6 +35,7 @@ pub(crate) struct ParquetFile {
     /// The first row of each row group, and then the count of rows.
     starts: Vec<u64>,
     row_bytes: usize,
+    line_bytes: usize,
     decoders: Vec<Decoder>,
     /// The last batches, by their row group and their number within it, and how many are kept.
     recent: Mutex<VecDeque<((usize, usize), RecordBatch)>>,
@@ -46,6 +47,10 @@ type Decoder = Mutex<Option<(ParquetRecordBatchReader, usize)>>;
 
 fn no_decoders(stored: &StoredFile) -> Vec<Decoder> {
     stored.groups().iter().map(|_| Mutex::default()).collect()
+}
+
+fn within_limits(row_bytes: u64) -> usize {
+    row_bytes.clamp(16, BATCH_BYTES as u64) as usize
 }
 
 impl ParquetFile {
@@ -60,12 +65,14 @@ impl ParquetFile {
             starts.push(rows_so_far);
         }
         let columns = &stored.description.columns;
+        let row_bytes = within_limits(stored.stated_row_bytes() + decoding(|| stored.unstated_row_bytes())?);
         Ok(Self {
             source: Source::of_file(&stored, (0..columns.len()).map(Some).collect()),
             names: columns.iter().map(|column| column.name().into()).collect(),
             fingerprint: String::new(),
             starts,
-            row_bytes: decoding(|| stored.row_bytes())?.clamp(16, BATCH_BYTES as u64) as usize,
+            row_bytes,
+            line_bytes: row_bytes,
             decoders: no_decoders(&stored),
             recent: Mutex::default(),
             kept: 8 + 4 * std::thread::available_parallelism().map_or(1, usize::from),
@@ -80,7 +87,9 @@ impl ParquetFile {
         file.rewind()?;
         let mut hash = Xxh3::new();
         io::copy(&mut file, &mut hash)?;
-        Ok(Self { fingerprint: format!(" {:x}", hash.digest()), ..Self::open(file, name)? })
+        let copy = Self::open(file, name)?;
+        let line_bytes = within_limits(copy.stored.stated_row_bytes());
+        Ok(Self { fingerprint: format!(" {:x}", hash.digest()), line_bytes, ..copy })
     }
 
     /// The same file, whose first columns have these `names`. One that it lacks is null, and its others follow.
@@ -128,6 +137,12 @@ impl ParquetFile {
     /// About how much memory a row takes.
     pub(crate) fn row_bytes(&self) -> usize {
         self.row_bytes
+    }
+
+    /// How long the line for a row is. The checkpoint of a run that reads a pipe has the hash of those lines, so their
+    /// length for a copy of a stream must never change.
+    pub(crate) fn line_bytes(&self) -> usize {
+        self.line_bytes
     }
 
     /// A space and a hash of its contents if it is a copy of a stream, and else nothing.

@@ -94,10 +94,10 @@ impl<'a> RowGroups<'a> {
             let mut piece = Piece { columns: Vec::new(), categories: self.survey.usual_categories.clone() };
             for (place, column) in self.survey.description.columns.iter().enumerate() {
                 piece.columns.push(conformed(batch.column(place), &column.held)?);
-                if let Some(provenance) = Provenance::of(batch.schema_ref().field(place))?
-                    && !provenance.categories.is_empty()
-                {
-                    piece.categories[place] = provenance.categories;
+            }
+            if let Some(provenance) = Provenance::of(batch.schema_ref())? {
+                for (column, ids) in provenance.categories {
+                    piece.categories[column] = ids;
                 }
             }
             return Ok(Some(piece));

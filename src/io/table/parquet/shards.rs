@@ -121,8 +121,8 @@ fn common_type(parts: &[&Arc<StoredFile>], place: usize) -> Result<Option<Column
     let has_text = columns.iter().any(|column| *column.held.data_type() == DataType::Utf8);
     let mut common = CommonType::default();
     for (column, part) in columns.into_iter().zip(parts) {
-        // Counts are text in a part where one of them is too large for a decimal, and so in the whole.
-        if !has_text || *column.held.data_type() != LARGE_COUNTS {
+        // Numbers are text in a part that has a count too large for a decimal, or the id of an answer with no case.
+        if !has_text || ![LARGE_COUNTS, DataType::Int64].contains(column.held.data_type()) {
             common.add(column, &part.name)?;
         }
     }

@@ -112,36 +112,43 @@ impl StoredFile {
         SerializedPageReader::new(self.file.clone().into(), chunk, rows, None)
     }
 
-    /// About how much memory a row takes, in the row group where that is most.
-    pub(super) fn row_bytes(&self) -> Result<u64> {
-        let mut most = 0;
-        for (number, group) in self.groups().iter().enumerate() {
-            let mut bytes = 0;
-            for chunk in group.columns() {
-                let of_row = self.decoded_bytes(number, chunk)?.checked_div(group.num_rows()).unwrap_or(0);
-                bytes += of_row.clamp(0, 1 << 20) as u64;
-            }
-            most = most.max(bytes);
-        }
-        Ok(most)
+    /// About how much memory a row takes, going by the footer, in the row group where that is most.
+    pub(super) fn stated_row_bytes(&self) -> u64 {
+        let row_bytes = |group: &RowGroupMetaData| {
+            let rows = group.num_rows() as u64;
+            group
+                .columns()
+                .iter()
+                .map(|chunk| stated_bytes(chunk).checked_div(rows).unwrap_or(0).min(1 << 20))
+                .sum()
+        };
+        self.groups().iter().map(row_bytes).max().unwrap_or(0)
     }
 
-    /// A dictionary or a run can make a chunk far smaller in the file than it is in memory.
-    fn decoded_bytes(&self, group: usize, chunk: &ColumnChunkMetaData) -> Result<i64> {
-        let least = chunk.uncompressed_size().max(chunk.num_values().saturating_mul(4));
-        if let Some(unencoded) = chunk.unencoded_byte_array_data_bytes() {
-            return Ok(least.max(unencoded));
+    /// About how much more a row takes. Not every writer states the size of the text that a dictionary stands for,
+    /// so that is judged by the mean length in the first row group's dictionary.
+    pub(super) fn unstated_row_bytes(&self) -> Result<u64> {
+        let Some(group) = self.groups().first() else { return Ok(0) };
+        let mut bytes = 0;
+        for chunk in group.columns() {
+            if chunk.column_type() == PhysicalType::BYTE_ARRAY
+                && chunk.unencoded_byte_array_data_bytes().is_none()
+                && chunk.dictionary_page_offset().is_some()
+                && let Some(Page::DictionaryPage { buf, num_values, .. }) =
+                    self.pages(0, chunk)?.get_next_page()?
+            {
+                let mean = buf.len() as u64 / u64::from(num_values.max(1));
+                let unstated =
+                    mean.saturating_mul(chunk.num_values() as u64).saturating_sub(stated_bytes(chunk));
+                bytes += unstated.checked_div(group.num_rows() as u64).unwrap_or(0).min(1 << 20);
+            }
         }
-        // Not every writer records the decoded size. The first dictionary of a column then stands for it.
-        if group == 0
-            && chunk.column_type() == PhysicalType::BYTE_ARRAY
-            && chunk.dictionary_page_offset().is_some()
-            && let Some(Page::DictionaryPage { buf, num_values, .. }) =
-                self.pages(group, chunk)?.get_next_page()?
-        {
-            let mean = buf.len() as i64 / i64::from(num_values.max(1));
-            return Ok(least.max(mean.saturating_mul(chunk.num_values())));
-        }
-        Ok(least)
+        Ok(bytes)
     }
+}
+
+/// A dictionary or a run can make a chunk far smaller in the file than it is in memory.
+fn stated_bytes(chunk: &ColumnChunkMetaData) -> u64 {
+    let unencoded = chunk.unencoded_byte_array_data_bytes().unwrap_or(0);
+    chunk.uncompressed_size().max(unencoded).max(chunk.num_values().saturating_mul(4)) as u64
 }

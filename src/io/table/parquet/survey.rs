@@ -1,11 +1,12 @@
 //! A first pass over a whole journal, which finds the description of its file. It reads next to no rows.
 
-use std::sync::Arc;
+use std::collections::hash_map::Entry::Vacant;
 
-use arrow_array::Array;
 use arrow_array::cast::AsArray;
-use arrow_schema::{ArrowError, DataType, Field};
-use foldhash::HashMap;
+use arrow_array::{Array, RecordBatch};
+use arrow_schema::{ArrowError, DataType, Field, Schema};
+use foldhash::{HashMap, HashSet};
+use parquet::errors::ParquetError;
 
 use super::categories::{Categories, Union};
 use super::column_type::ColumnType;
@@ -27,17 +28,14 @@ pub(super) struct Survey {
     pub(super) definitions: Definitions,
 }
 
-/// Where each description and each list of categories is in the journal.
+/// Where each list of categories is in the journal.
 #[derive(Default)]
 pub(super) struct Definitions(HashMap<Id, Entry>);
 
 impl Definitions {
-    fn entry(&self, id: Id) -> Result<Entry, ArrowError> {
-        self.0.get(&id).copied().ok_or_else(|| damaged("some rows name an entry that it lacks"))
-    }
-
     pub(super) fn categories(&self, id: Id, journal: &mut JournalReader) -> Result<Categories, ArrowError> {
-        let batch = journal.batch(self.entry(id)?)?;
+        let batch = journal
+            .batch(*self.0.get(&id).ok_or_else(|| damaged("some rows name categories that it lacks"))?)?;
         let labels = batch.columns().first().and_then(|labels| labels.as_binary_opt());
         labels.cloned().ok_or_else(|| damaged("some categories are not labels"))
     }
@@ -48,141 +46,186 @@ impl Definitions {
 struct SeenColumn {
     name: String,
     has_nulls: bool,
-    /// The columns of Parquet that its rows are from, in order.
-    provenances: Vec<Provenance>,
-    /// How many values from elsewhere were put into it, if it is categorical.
-    foreign_values: usize,
     /// Its type in rows that are not from Parquet.
     plain_type: Option<DataType>,
     /// Its field in the entries of version 1.
     first_version: Option<Field>,
 }
 
-pub(super) fn survey(journal: &mut JournalReader) -> Result<Survey, Failure> {
-    let mut definitions = Definitions::default();
-    let mut seen: Vec<SeenColumn> = Vec::new();
-    let mut last = None;
-    while let Some(entry) = journal.entry_after(last)? {
-        last = Some(entry);
-        match entry.kind {
-            Kind::Description | Kind::Categories => {
-                definitions.0.insert(entry.id, entry);
-            }
-            Kind::Failure => {
-                return Err(
-                    ArrowError::IpcError(String::from_utf8_lossy(&journal.bytes(entry)?).into()).into()
-                );
-            }
-            Kind::Rows => {
-                let schema = journal.schema(entry)?;
-                seen.resize_with(schema.fields().len(), SeenColumn::default);
-                for (column, field) in seen.iter_mut().zip(schema.fields()) {
-                    column.see(field, entry, journal)?;
-                }
-            }
-        }
-    }
-    if seen.is_empty() {
-        return Err(damaged("it is empty").into());
-    }
-
-    let mut descriptions: HashMap<Id, Arc<Description>> = HashMap::default();
-    for provenance in seen.iter().flat_map(|column| &column.provenances) {
-        if !descriptions.contains_key(&provenance.description) {
-            let bytes = journal.bytes(definitions.entry(provenance.description)?)?;
-            descriptions.insert(provenance.description, Description::from_bytes(bytes)?.into());
-        }
-    }
-    let mut columns = Vec::new();
-    let mut origins = Vec::new();
-    let mut usual_categories = Vec::new();
-    let mut warnings = Vec::new();
-    for column in &seen {
-        let mut column_type = column.output_type(&descriptions)?;
-        for (place, leaf) in column_type.categorical_leaves().into_iter().enumerate() {
-            column_type =
-                column_type.with_room_for(leaf, column.count_categories(place, &definitions, journal)?);
-        }
-        if column.first_version.is_some() {
-            warnings.extend(warning_of_first_release(&column_type.held));
-        }
-        let with_categories = column.provenances.iter().find(|from| !from.categories.is_empty());
-        usual_categories.push(with_categories.map(|from| from.categories.clone()).unwrap_or_default());
-        origins.push(column.provenances.first().map(|from| (&*descriptions[&from.description], from.column)));
-        columns.push(column_type);
-    }
-    let noted =
-        Vec::from_iter(columns.iter().zip(origins).map(|(column, origin)| NotedColumn { column, origin }));
-    let notes = notes_for(&noted);
-    Ok(Survey { description: Description { columns, notes }, usual_categories, warnings, definitions })
+/// The entries of rows that have one provenance.
+struct SeenRows {
+    provenance: Provenance,
+    entries: Vec<Entry>,
 }
 
-impl SeenColumn {
-    fn see(&mut self, field: &Field, entry: Entry, journal: &mut JournalReader) -> Result<(), ArrowError> {
-        self.name.clone_from(field.name());
-        let data_type = field.data_type();
-        if entry.is_first_version {
-            // Every field of its rows was nullable, and so says nothing.
-            let column = self.first_version.as_ref();
-            if column.is_none_or(|earlier| earlier.data_type().is_null()) {
-                self.first_version = Some(field.clone());
+#[derive(Default)]
+struct Surveyor {
+    definitions: Definitions,
+    columns: Vec<SeenColumn>,
+    /// In the order of their first entries, and their places there by their provenances.
+    rows: Vec<SeenRows>,
+    places: HashMap<Provenance, usize>,
+    descriptions: HashMap<Id, Description>,
+}
+
+pub(super) fn survey(journal: &mut JournalReader) -> Result<Survey, Failure> {
+    let mut surveyor = Surveyor::default();
+    let mut last = None;
+    while let Some(entry) = journal.entry_after(last)? {
+        surveyor.see(entry, journal)?;
+        last = Some(entry);
+    }
+    if surveyor.columns.is_empty() {
+        return Err(damaged("it is empty").into());
+    }
+    surveyor.conclude(journal)
+}
+
+impl Surveyor {
+    fn see(&mut self, entry: Entry, journal: &mut JournalReader) -> Result<(), Failure> {
+        match entry.kind {
+            Kind::Rows if entry.is_first_version => self.see_first_version(&journal.batch(entry)?),
+            Kind::Rows => self.see_rows(entry, journal.schema(entry)?.as_ref())?,
+            Kind::Categories => {
+                self.definitions.0.insert(entry.id, entry);
             }
-            self.has_nulls |= data_type.is_null() && journal.batch(entry)?.num_rows() > 0;
-            return Ok(());
-        }
-        self.has_nulls |= field.is_nullable();
-        if let Some(provenance) = Provenance::of(field)? {
-            if provenance.is_foreign {
-                self.foreign_values += journal.batch(entry)?.num_rows();
+            Kind::Description => {
+                if let Vacant(unread) = self.descriptions.entry(entry.id) {
+                    unread.insert(Description::from_bytes(journal.bytes(entry)?)?);
+                }
             }
-            if self.provenances.last() != Some(&provenance) {
-                self.provenances.push(provenance);
+            Kind::Failure => {
+                let cause = String::from_utf8_lossy(&journal.bytes(entry)?).into_owned();
+                return Err(ParquetError::External(cause.into()).into());
             }
-        } else if !data_type.is_null() && self.plain_type != Some(DataType::Utf8) {
-            // Text can hold whatever the other entries have, such as the counts that fit a decimal.
-            self.plain_type = Some(data_type.clone());
         }
         Ok(())
     }
 
-    fn output_type(&self, descriptions: &HashMap<Id, Arc<Description>>) -> Result<ColumnType, Failure> {
-        let mut common = CommonType::default();
-        for run in self
-            .provenances
-            .chunk_by(|one, next| one.description == next.description && one.column == next.column)
+    fn name_columns(&mut self, schema: &Schema) {
+        for field in schema.fields().iter().skip(self.columns.len()) {
+            self.columns.push(SeenColumn { name: field.name().clone(), ..SeenColumn::default() });
+        }
+    }
+
+    fn see_first_version(&mut self, batch: &RecordBatch) {
+        self.name_columns(batch.schema_ref());
+        for ((column, field), array) in
+            self.columns.iter_mut().zip(batch.schema_ref().fields()).zip(batch.columns())
         {
-            let column = descriptions[&run[0].description].columns.get(run[0].column);
-            common
-                .add(column.ok_or_else(|| damaged("some rows name a column that it lacks"))?, &run[0].file)?;
+            column.has_nulls |= array.logical_null_count() > 0;
+            if column.first_version.as_ref().is_none_or(|earlier| earlier.data_type().is_null()) {
+                column.first_version = Some(Field::clone(field));
+            }
         }
-        if let Some(data_type) = &self.plain_type {
-            common.add(
-                &ColumnType::of_field(&Field::new(&self.name, data_type.clone(), true))?,
-                "another input",
-            )?;
+    }
+
+    fn see_rows(&mut self, entry: Entry, schema: &Schema) -> Result<(), ArrowError> {
+        self.name_columns(schema);
+        let provenance = Provenance::of(schema)?;
+        for (number, (column, field)) in self.columns.iter_mut().zip(schema.fields()).enumerate() {
+            column.has_nulls |= field.is_nullable();
+            let is_plain = provenance.as_ref().is_none_or(|provenance| provenance.place_of(number).is_none());
+            // Text can hold whatever the other entries have, such as the counts that fit a decimal.
+            if is_plain && !field.data_type().is_null() && column.plain_type != Some(DataType::Utf8) {
+                column.plain_type = Some(field.data_type().clone());
+            }
         }
-        let column = match (common.get(), &self.first_version) {
+        if let Some(provenance) = provenance {
+            let place = *self.places.entry(provenance.clone()).or_insert(self.rows.len());
+            if place == self.rows.len() {
+                self.rows.push(SeenRows { provenance, entries: Vec::new() });
+            }
+            self.rows[place].entries.push(entry);
+        }
+        Ok(())
+    }
+
+    fn conclude(self, journal: &mut JournalReader) -> Result<Survey, Failure> {
+        let mut columns = Vec::new();
+        let mut usual_categories = Vec::new();
+        let mut warnings = Vec::new();
+        for (number, seen) in self.columns.iter().enumerate() {
+            let mut column = self.output_type(number)?;
+            for (place, leaf) in column.categorical_leaves().into_iter().enumerate() {
+                column = column.with_room_for(leaf, self.count_categories(number, place, journal)?);
+            }
+            if seen.first_version.is_some() {
+                warnings.extend(warning_of_first_release(&column.held));
+            }
+            let first_categories = self.rows.iter().find_map(|rows| rows.provenance.categories.get(&number));
+            usual_categories.push(first_categories.cloned().unwrap_or_default());
+            columns.push(column);
+        }
+        let mut noted = Vec::new();
+        for (number, column) in columns.iter().enumerate() {
+            let origin = self.rows.iter().find_map(|SeenRows { provenance, .. }| {
+                Some((self.descriptions.get(&provenance.description)?, provenance.place_of(number)?))
+            });
+            noted.push(NotedColumn { column, origin });
+        }
+        let notes = notes_for(&noted);
+        Ok(Survey {
+            description: Description { columns, notes },
+            usual_categories,
+            warnings,
+            definitions: self.definitions,
+        })
+    }
+
+    fn output_type(&self, number: usize) -> Result<ColumnType, Failure> {
+        let seen = &self.columns[number];
+        let plain =
+            |data_type: &DataType| ColumnType::of_field(&Field::new(&seen.name, data_type.clone(), true));
+        let mut common = CommonType::default();
+        let mut added = HashSet::default();
+        for SeenRows { provenance, .. } in &self.rows {
+            if let Some(place) = provenance.place_of(number)
+                && added.insert((provenance.description, place))
+            {
+                let column =
+                    self.descriptions.get(&provenance.description).and_then(|file| file.columns.get(place));
+                common.add(
+                    column.ok_or_else(|| damaged("some rows name a column that it lacks"))?,
+                    &provenance.file,
+                )?;
+            }
+        }
+        if let Some(data_type) = &seen.plain_type {
+            common.add(&plain(data_type)?, "another input")?;
+        }
+        let column = match (common.get(), &seen.first_version) {
             (Some(column), _) if !column.is_null() => column.clone(),
             (_, Some(field)) => ColumnType::of_field(&field.clone().with_nullable(true))?,
             (Some(column), None) => column.clone(),
-            (None, None) => ColumnType::of_field(&Field::new(&self.name, DataType::Null, true))?,
+            (None, None) => plain(&DataType::Null)?,
         };
-        Ok(column.for_output(&self.name, self.has_nulls)?)
+        Ok(column.for_output(&seen.name, seen.has_nulls)?)
     }
 
-    /// How many categories the codes of one categorical leaf, given by its `place` among those, must tell apart.
-    /// pandas unites the categories of all row groups, which one file has allowed for but several have not.
+    /// How many categories the codes of one categorical leaf of a `column`, given by its `place` among those, must
+    /// tell apart. pandas unites the categories of all row groups, which one file has allowed for but several have not.
     fn count_categories(
         &self,
+        column: usize,
         place: usize,
-        definitions: &Definitions,
         journal: &mut JournalReader,
     ) -> Result<usize, Failure> {
-        let has_several_files = self.provenances.iter().any(|from| from.file != self.provenances[0].file);
+        let has_several_files =
+            self.rows.iter().any(|rows| rows.provenance.file != self.rows[0].provenance.file);
         let mut all = Union::default();
         let mut most = 0;
-        for &id in self.provenances.iter().filter_map(|from| from.categories.get(place)) {
-            let categories = definitions.categories(id, journal)?;
+        let mut from_elsewhere = 0;
+        for SeenRows { provenance, entries } in &self.rows {
+            let Some(&id) = provenance.categories.get(&column).and_then(|ids| ids.get(place)) else {
+                // Each of these values may be a new category.
+                for &entry in entries {
+                    let values = journal.batch(entry)?.column(column).clone();
+                    from_elsewhere += values.len() - values.logical_null_count();
+                }
+                continue;
+            };
+            let categories = self.definitions.categories(id, journal)?;
             most = most.max(categories.len());
             if most > MOST_NARROW_CODES {
                 return Ok(most);
@@ -191,6 +234,6 @@ impl SeenColumn {
                 all.add(categories)?;
             }
         }
-        Ok(most.max(all.finish().len()) + self.foreign_values)
+        Ok(most.max(all.finish().len()) + from_elsewhere)
     }
 }

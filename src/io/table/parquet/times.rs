@@ -7,63 +7,80 @@ use arrow_array::types::TimestampSecondType;
 use arrow_schema::TimeUnit;
 
 const SECOND: i128 = 1_000_000_000;
-const DAY: i128 = 86_400 * SECOND;
+const DAY_SECONDS: i64 = 86_400;
 /// The Julian day of 1970-01-01.
-const JULIAN_EPOCH: i128 = 2_440_588;
+const JULIAN_EPOCH: i64 = 2_440_588;
 
-/// The nanoseconds in a count of some unit.
-pub(super) fn nanoseconds(ticks: i64, unit: TimeUnit) -> i128 {
-    let tick = match unit {
-        TimeUnit::Second => SECOND,
-        TimeUnit::Millisecond => 1_000_000,
-        TimeUnit::Microsecond => 1000,
-        TimeUnit::Nanosecond => 1,
-    };
-    i128::from(ticks) * tick
+fn ticks_in_a_second(unit: TimeUnit) -> i64 {
+    match unit {
+        TimeUnit::Second => 1,
+        TimeUnit::Millisecond => 1000,
+        TimeUnit::Microsecond => 1_000_000,
+        TimeUnit::Nanosecond => 1_000_000_000,
+    }
 }
 
-/// Nanoseconds since the start of 1970.
+/// A time since the start of 1970.
 #[derive(Clone, Copy)]
-pub(super) struct Instant(pub(super) i128);
+pub(super) struct Instant {
+    seconds: i64,
+    /// Less than a second more.
+    nanoseconds: u32,
+}
 
 impl Instant {
     pub(super) fn of_ticks(ticks: i64, unit: TimeUnit) -> Self {
-        Self(nanoseconds(ticks, unit))
+        let second = ticks_in_a_second(unit);
+        let nanoseconds = ticks.rem_euclid(second) * (1_000_000_000 / second);
+        Self { seconds: ticks.div_euclid(second), nanoseconds: nanoseconds as u32 }
     }
 
     pub(super) fn of_days(days: i64) -> Self {
-        Self(i128::from(days) * DAY)
+        Self { seconds: days.saturating_mul(DAY_SECONDS), nanoseconds: 0 }
     }
 
     /// An INT96 has the nanoseconds within its day in eight bytes, and then the Julian day in four.
     pub(super) fn of_int96(bytes: &[u8]) -> Self {
-        let within_day = i64::from_le_bytes(bytes_at(bytes, 0));
-        let day = i32::from_le_bytes(bytes_at(bytes, 8));
-        Self((i128::from(day) - JULIAN_EPOCH) * DAY + i128::from(within_day))
+        let within_day = Self::of_ticks(i64::from_le_bytes(bytes_at(bytes, 0)), TimeUnit::Nanosecond);
+        let day = i64::from(i32::from_le_bytes(bytes_at(bytes, 8))) - JULIAN_EPOCH;
+        Self { seconds: day * DAY_SECONDS + within_day.seconds, ..within_day }
     }
 
     pub(super) fn to_int96(self) -> [u8; 12] {
+        let within_day = Self { seconds: self.seconds.rem_euclid(DAY_SECONDS), ..self };
+        let day = self.seconds.div_euclid(DAY_SECONDS) + JULIAN_EPOCH;
         let mut bytes = [0; 12];
-        bytes[..8].copy_from_slice(&(self.0.rem_euclid(DAY) as i64).to_le_bytes());
-        bytes[8..].copy_from_slice(&((self.0.div_euclid(DAY) + JULIAN_EPOCH) as i32).to_le_bytes());
+        bytes[..8].copy_from_slice(&(within_day.in_nanoseconds() as i64).to_le_bytes());
+        bytes[8..].copy_from_slice(&(day as i32).to_le_bytes());
         bytes
     }
 
+    pub(super) fn in_nanoseconds(self) -> i128 {
+        i128::from(self.seconds) * SECOND + i128::from(self.nanoseconds)
+    }
+
     pub(super) fn is_midnight(self) -> bool {
-        self.0 % DAY == 0
+        self.seconds % DAY_SECONDS == 0 && self.nanoseconds == 0
     }
 
     pub(super) fn date(self) -> String {
-        let (year, month, day) = civil_date(self.0.div_euclid(DAY) as i64);
-        if (0..=9999).contains(&year) {
-            format!("{year:04}-{month:02}-{day:02}")
-        } else {
-            format!("{year:+05}-{month:02}-{day:02}")
-        }
+        let (year, month, day) = civil_date(self.seconds.div_euclid(DAY_SECONDS));
+        let mut text = String::with_capacity(40);
+        let sign = match year {
+            ..0 => "-",
+            0..=9999 => "",
+            _ => "+",
+        };
+        push_number(&mut text, sign, year.unsigned_abs(), 4);
+        push_number(&mut text, "-", month as u64, 2);
+        push_number(&mut text, "-", day as u64, 2);
+        text
     }
 
     pub(super) fn date_and_time(self) -> String {
-        self.date() + "T" + &time_of_day(self.0.rem_euclid(DAY))
+        let mut text = self.date();
+        push_time(&mut text, "T", self.seconds.rem_euclid(DAY_SECONDS) as u64, self.nanoseconds);
+        text
     }
 
     /// The local time with its offset. It is in UTC if the zone is unknown, or if its offset is not in whole minutes,
@@ -73,17 +90,39 @@ impl Instant {
         if offset == 0 || offset % 60 != 0 {
             return self.date_and_time() + "Z";
         }
-        let local = Self(self.0 + i128::from(offset) * SECOND);
-        let sign = if offset < 0 { '-' } else { '+' };
-        let minutes = offset.abs() / 60;
-        format!("{}{sign}{:02}:{:02}", local.date_and_time(), minutes / 60, minutes % 60)
+        let mut text = Self { seconds: self.seconds + offset, ..self }.date_and_time();
+        let minutes = offset.unsigned_abs() / 60;
+        push_number(&mut text, if offset < 0 { "-" } else { "+" }, minutes / 60, 2);
+        push_number(&mut text, ":", minutes % 60, 2);
+        text
     }
 
     /// How many seconds a zone is ahead of UTC at this instant.
     fn offset_in(self, zone: Tz) -> Option<i64> {
-        let seconds = i64::try_from(self.0.div_euclid(SECOND)).ok()?;
-        let time = as_datetime_with_timezone::<TimestampSecondType>(seconds, zone)?;
+        let time = as_datetime_with_timezone::<TimestampSecondType>(self.seconds, zone)?;
         Some(time.fixed_offset().offset().local_minus_utc().into())
+    }
+}
+
+/// Appends some text, and then a number with at least so many `digits`. `format!` would take longer than solving.
+fn push_number(text: &mut String, before: &str, number: u64, digits: usize) {
+    let mut buffer = itoa::Buffer::new();
+    let written = buffer.format(number);
+    text.push_str(before);
+    text.extend(std::iter::repeat_n('0', digits.saturating_sub(written.len())));
+    text.push_str(written);
+}
+
+/// Appends some text, and then a time with a fraction of three, six or nine digits if it needs one.
+fn push_time(text: &mut String, before: &str, seconds: u64, nanoseconds: u32) {
+    push_number(text, before, seconds / 3600, 2);
+    push_number(text, ":", seconds / 60 % 60, 2);
+    push_number(text, ":", seconds % 60, 2);
+    match u64::from(nanoseconds) {
+        0 => {}
+        fraction if fraction % 1_000_000 == 0 => push_number(text, ".", fraction / 1_000_000, 3),
+        fraction if fraction % 1000 == 0 => push_number(text, ".", fraction / 1000, 6),
+        fraction => push_number(text, ".", fraction, 9),
     }
 }
 
@@ -108,24 +147,23 @@ fn civil_date(days: i64) -> (i64, i64, i64) {
     }
 }
 
-/// A time of day, with a fraction of three, six or nine digits if it needs one.
-pub(super) fn time_of_day(nanoseconds: i128) -> String {
-    let sign = if nanoseconds < 0 { "-" } else { "" };
-    let seconds = (nanoseconds.abs() / SECOND) as u64;
-    let whole = format!("{sign}{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
-    match (nanoseconds.abs() % SECOND) as u32 {
-        0 => whole,
-        fraction if fraction % 1_000_000 == 0 => format!("{whole}.{:03}", fraction / 1_000_000),
-        fraction if fraction % 1000 == 0 => format!("{whole}.{:06}", fraction / 1000),
-        fraction => format!("{whole}.{fraction:09}"),
-    }
+pub(super) fn time_of_day(ticks: i64, unit: TimeUnit) -> String {
+    let nanoseconds = Instant::of_ticks(ticks, unit).in_nanoseconds().abs();
+    let mut text = String::with_capacity(20);
+    push_time(
+        &mut text,
+        if ticks < 0 { "-" } else { "" },
+        (nanoseconds / SECOND) as u64,
+        (nanoseconds % SECOND) as u32,
+    );
+    text
 }
 
-pub(super) fn duration(nanoseconds: i128) -> String {
-    match nanoseconds {
+pub(super) fn duration(ticks: i64, unit: TimeUnit) -> String {
+    match Instant::of_ticks(ticks, unit).in_nanoseconds() {
         0 => "P0D".into(),
-        ..0 => format!("-PT{}S", decimal_seconds(-nanoseconds)),
-        _ => format!("PT{}S", decimal_seconds(nanoseconds)),
+        nanoseconds @ ..0 => format!("-PT{}S", decimal_seconds(-nanoseconds)),
+        nanoseconds => format!("PT{}S", decimal_seconds(nanoseconds)),
     }
 }
 
@@ -187,8 +225,8 @@ pub(super) enum Period {
     /// A week that ends on so many days after Sunday.
     Week(i64),
     Day,
-    /// A part of a day with so many nanoseconds.
-    Time(i128),
+    /// So many of a unit, which are less than a day.
+    Time(i64, TimeUnit),
 }
 
 impl Period {
@@ -204,29 +242,28 @@ impl Period {
             "Q-DEC" => Self::Quarter,
             "M" => Self::Month,
             "D" => Self::Day,
-            "h" | "H" => Self::Time(3600 * SECOND),
-            "min" | "T" => Self::Time(60 * SECOND),
-            "s" | "S" => Self::Time(SECOND),
-            "ms" | "L" => Self::Time(1_000_000),
-            "us" | "U" => Self::Time(1000),
-            "ns" | "N" => Self::Time(1),
+            "h" | "H" => Self::Time(3600, TimeUnit::Second),
+            "min" | "T" => Self::Time(60, TimeUnit::Second),
+            "s" | "S" => Self::Time(1, TimeUnit::Second),
+            "ms" | "L" => Self::Time(1, TimeUnit::Millisecond),
+            "us" | "U" => Self::Time(1, TimeUnit::Microsecond),
+            "ns" | "N" => Self::Time(1, TimeUnit::Nanosecond),
             _ => return None,
         })
     }
 
     pub(super) fn text(self, count: i64) -> String {
-        let count = i128::from(count);
         match self {
-            Self::Year => format!("{:04}", 1970 + count),
+            Self::Year => format!("{:04}", count.saturating_add(1970)),
             Self::Quarter => format!("{:04}Q{}", 1970 + count.div_euclid(4), count.rem_euclid(4) + 1),
             Self::Month => format!("{:04}-{:02}", 1970 + count.div_euclid(12), count.rem_euclid(12) + 1),
             Self::Week(days_after_sunday) => {
                 // Week 0 ends on 1969-12-28, or on the first such weekday after it.
-                let last_day = 7 * count - 4 + i128::from(days_after_sunday);
-                format!("{}/{}", Instant((last_day - 6) * DAY).date(), Instant(last_day * DAY).date())
+                let date = |day: i64| Instant::of_days(count.saturating_mul(7).saturating_add(day)).date();
+                format!("{}/{}", date(days_after_sunday - 10), date(days_after_sunday - 4))
             }
-            Self::Day => Instant(count * DAY).date(),
-            Self::Time(unit) => Instant(count * unit).date_and_time(),
+            Self::Day => Instant::of_days(count).date(),
+            Self::Time(ticks, unit) => Instant::of_ticks(count.saturating_mul(ticks), unit).date_and_time(),
         }
     }
 }

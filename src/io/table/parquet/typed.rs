@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use arrow_array::builder::BinaryBuilder;
 use arrow_array::{
     Array, ArrayRef, Decimal128Array, Float64Array, Int64Array, NullArray, RecordBatch, StringArray,
 };
@@ -16,7 +17,7 @@ use super::common_type::common_field;
 use super::convert::conformed;
 use super::source::Source;
 use super::stored_file::StoredFile;
-use crate::Values;
+use crate::results::{TextKind, Texts, Values};
 
 /// The most digits of a decimal number that other programs read from Parquet.
 const DECIMAL_DIGITS: u8 = 38;
@@ -81,7 +82,7 @@ impl TypedColumn {
             }
             Values::Texts(texts) => match &texts.typed {
                 Some(typed) => typed.clone(),
-                None => Self::of(StringArray::from_iter(texts.strings_in_place())),
+                None => Self::of(strings(texts)),
             },
         }
     }
@@ -92,6 +93,20 @@ impl TypedColumn {
             None => Field::new(name, self.array.data_type().clone(), true),
         }
     }
+}
+
+fn strings(texts: &Texts) -> StringArray {
+    // Checking all the bytes at once is several times quicker than converting each cell.
+    if texts.kind() != TextKind::Json {
+        let mut cells = BinaryBuilder::with_capacity(texts.len(), texts.text_bytes());
+        for row in 0..texts.len() {
+            cells.append_option(texts.bytes(row));
+        }
+        if let Ok(strings) = StringArray::try_from_binary(cells.finish()) {
+            return strings;
+        }
+    }
+    StringArray::from_iter(texts.strings_in_place())
 }
 
 /// One row group of a file, by its number there.
