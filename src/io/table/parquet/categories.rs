@@ -33,7 +33,7 @@ pub(super) fn of_group(
 pub(super) fn of_columns(columns: &[StoredColumn], leaf: usize) -> crate::Result<Categories> {
     let mut all = Union::default();
     for StoredColumn { file, place } in columns {
-        if !file.description.columns[*place].categorical_leaves().contains(&leaf) {
+        if !file.description.columns[*place].categorical_leaves.contains(&leaf) {
             continue;
         }
         for group in 0..file.groups().len() {

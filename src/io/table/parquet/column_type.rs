@@ -23,6 +23,8 @@ pub(super) struct ColumnType {
     pub(super) hint: Option<Field>,
     /// How its values are held in memory, which loses nothing. A categorical leaf is held as its labels.
     pub(super) held: FieldRef,
+    /// The numbers of the leaves that have categories.
+    pub(super) categorical_leaves: Vec<usize>,
 }
 
 impl ColumnType {
@@ -39,7 +41,9 @@ impl ColumnType {
                 None => leaf.clone(),
             }
         });
-        Ok(Self { stored, hint, held: held.into() })
+        let categorical_leaves =
+            hint.as_ref().map(|hint| categorical_leaves(hint, &held)).unwrap_or_default();
+        Ok(Self { stored, hint, held: held.into(), categorical_leaves })
     }
 
     /// The type of a column that did not come from Parquet.
@@ -69,22 +73,6 @@ impl ColumnType {
             Some(hint) => Ok(hint.clone()),
             None => infer(self.stored.clone(), None),
         }
-    }
-
-    /// The numbers of the leaves that have categories. Readers restore only categories of text or bytes.
-    pub(super) fn categorical_leaves(&self) -> Vec<usize> {
-        let Some(hint) = &self.hint else { return Vec::new() };
-        let held = leaves(&self.held);
-        let mut numbers = Vec::new();
-        for (number, (hinted, held)) in leaves(hint).into_iter().zip(held).enumerate() {
-            let is_dictionary = matches!(hinted.data_type(), DataType::Dictionary(..));
-            let has_labels = held.data_type().is_string()
-                || matches!(held.data_type(), DataType::Binary | DataType::LargeBinary);
-            if is_dictionary && has_labels {
-                numbers.push(number);
-            }
-        }
-        numbers
     }
 
     /// The same type under this `name`, with room for nulls if it `has_nulls`.
@@ -124,6 +112,20 @@ impl ColumnType {
             _ => Meaning::type_name(&self.held),
         }
     }
+}
+
+/// Readers restore only categories of text or bytes.
+fn categorical_leaves(hint: &Field, held: &Field) -> Vec<usize> {
+    let mut numbers = Vec::new();
+    for (number, (hinted, held)) in leaves(hint).into_iter().zip(leaves(held)).enumerate() {
+        let is_dictionary = matches!(hinted.data_type(), DataType::Dictionary(..));
+        let has_labels = held.data_type().is_string()
+            || matches!(held.data_type(), DataType::Binary | DataType::LargeBinary);
+        if is_dictionary && has_labels {
+            numbers.push(number);
+        }
+    }
+    numbers
 }
 
 /// How many categories a type of codes can tell apart.

@@ -43,7 +43,6 @@ impl Chunk {
 /// column, whose chunks then become the column's own.
 pub(super) struct ColumnEncoder {
     column: ColumnType,
-    categorical_leaves: Vec<usize>,
     stored: SchemaDescriptor,
     writers: ArrowRowGroupWriterFactory,
 }
@@ -57,7 +56,7 @@ struct StandIn {
 
 impl ColumnEncoder {
     pub(super) fn new(column: &ColumnType) -> Result<Self> {
-        let categorical_leaves = column.categorical_leaves();
+        let categorical_leaves = &column.categorical_leaves;
         let stand_in_type = map_stored(&with_times_as_bytes(&column.stored)?, |number, leaf| {
             if categorical_leaves.contains(&number) { type_of_codes(leaf) } else { Ok(leaf.clone()) }
         })?;
@@ -67,7 +66,7 @@ impl ColumnEncoder {
         let categories = vec![no_categories(); categorical_leaves.len()];
         let empty = stand_in(column, &new_empty_array(column.held.data_type()), &categories)?;
         let writers = ArrowRowGroupWriterFactory::try_new(&file, Schema::new(vec![empty.field]).into())?;
-        Ok(Self { column: column.clone(), categorical_leaves, stored, writers })
+        Ok(Self { column: column.clone(), stored, writers })
     }
 
     /// A chunk for each leaf. `categories` has those of each categorical one.
@@ -81,7 +80,7 @@ impl ColumnEncoder {
             writer.write(&values)?;
             let mut chunk = writer.close()?;
             let leaf = self.stored.column(number);
-            if let Some(place) = self.categorical_leaves.iter().position(|&other| other == number) {
+            if let Some(place) = self.column.categorical_leaves.iter().position(|&other| other == number) {
                 let chunk = dictionary_chunk(leaf, chunk, &stand_in.labels[place], categories[place].len())?;
                 chunks.push(Chunk::Categorical(chunk));
                 continue;
@@ -106,7 +105,7 @@ fn properties(column: &ColumnType, stored: &SchemaDescriptor) -> WriterPropertie
     let is_repeating = is_hinted_dictionary || REPEATING_NAMES.contains(&column.name());
     let mut builder = WriterProperties::builder()
         .set_compression(Compression::SNAPPY)
-        .set_dictionary_enabled(is_repeating && column.categorical_leaves().is_empty())
+        .set_dictionary_enabled(is_repeating && column.categorical_leaves.is_empty())
         .set_statistics_enabled(EnabledStatistics::Chunk);
     for (leaf, held) in stored.columns().iter().zip(leaves(&column.held)) {
         // The order of these bytes is not that of their numbers, so their least and greatest would mislead a filter.
@@ -121,7 +120,7 @@ fn properties(column: &ColumnType, stored: &SchemaDescriptor) -> WriterPropertie
 }
 
 fn stand_in(column: &ColumnType, array: &ArrayRef, categories: &[Categories]) -> Result<StandIn> {
-    let categorical_leaves = column.categorical_leaves();
+    let categorical_leaves = &column.categorical_leaves;
     let stored_leaves = stored_leaves(&column.stored);
     let mut labels = Vec::new();
     let (field, array) = map_arrays(&column.held, array, |number, values| {

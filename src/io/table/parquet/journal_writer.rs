@@ -156,7 +156,7 @@ fn adopted(source: &Arc<Source>, column: usize, values: TypedColumn) -> Outcome<
     let Some(place) = source.place_of(column).filter(|_| !is_own) else { return Ok(values) };
     let mut origin = Origin { source: source.clone(), column: place, runs: Vec::new() };
     let array = conformed(&values.array, &origin.column_type().held)?;
-    if !origin.column_type().categorical_leaves().is_empty() {
+    if !origin.column_type().categorical_leaves.is_empty() {
         origin.runs.push((array.len(), None));
     }
     Ok(TypedColumn { array, origin: Some(origin) })
@@ -229,7 +229,7 @@ impl Known {
         };
         if !self.categories.contains_key(&key) {
             let mut ids = Vec::new();
-            for leaf in origin.column_type().categorical_leaves() {
+            for &leaf in &origin.column_type().categorical_leaves {
                 let labels: ArrayRef = Arc::new(match group {
                     Some(group) => categories::of_group(&group.file, group.number, origin.column, leaf)?,
                     None => categories::of_columns(&origin.source.inputs[origin.column], leaf)?,

@@ -92,7 +92,7 @@ impl OwnColumn {
         let column = stored.column_type();
         let file = &stored.file;
         let Some(hint) = &column.hint else { return Ok(()) };
-        for leaf in column.categorical_leaves() {
+        for &leaf in &column.categorical_leaves {
             if file.groups().is_empty() || leaves(hint)[leaf].dict_is_ordered() != Some(true) {
                 continue;
             }

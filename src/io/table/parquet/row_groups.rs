@@ -118,7 +118,7 @@ impl<'a> RowGroups<'a> {
                 self.last_categories.push((id, categories.clone()));
                 of_leaves.push(categories);
             }
-            of_leaves.resize_with(column.categorical_leaves().len(), no_categories);
+            of_leaves.resize_with(column.categorical_leaves.len(), no_categories);
             of_columns.push(of_leaves);
         }
         Ok(of_columns)

@@ -147,7 +147,7 @@ impl Surveyor {
         let mut warnings = Vec::new();
         for (number, seen) in self.columns.iter().enumerate() {
             let mut column = self.output_type(number)?;
-            for (place, leaf) in column.categorical_leaves().into_iter().enumerate() {
+            for (place, leaf) in column.categorical_leaves.clone().into_iter().enumerate() {
                 column = column.with_room_for(leaf, self.count_categories(number, place, journal)?);
             }
             if seen.first_version.is_some() {

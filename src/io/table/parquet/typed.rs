@@ -6,6 +6,7 @@ use std::sync::Arc;
 use arrow_array::builder::BinaryBuilder;
 use arrow_array::{
     Array, ArrayRef, Decimal128Array, Float64Array, Int64Array, NullArray, RecordBatch, StringArray,
+    new_empty_array,
 };
 use arrow_schema::{ArrowError, DataType, Field};
 use arrow_select::concat::concat;
@@ -124,13 +125,6 @@ pub(super) struct Batch {
     pub(super) group: Option<RowGroup>,
 }
 
-impl Batch {
-    /// One of the columns that its rows are given with, unless its file lacks that.
-    fn column(&self, column: usize) -> Option<&ArrayRef> {
-        Some(self.rows.column(self.source.place_of(column)?))
-    }
-}
-
 /// The number of a batch, and of a row in it.
 type Place = (usize, usize);
 
@@ -139,10 +133,14 @@ type Place = (usize, usize);
 pub(crate) struct TypedRows {
     batches: Vec<Batch>,
     places: Vec<Place>,
+    has_several_sources: bool,
 }
 
 impl TypedRows {
     pub(super) fn extend(&mut self, batch: Batch, rows: &[usize]) {
+        if let Some(first) = self.batches.first() {
+            self.has_several_sources |= first.source.number != batch.source.number;
+        }
         self.places.extend(rows.iter().map(|&row| (self.batches.len(), row)));
         self.batches.push(batch);
     }
@@ -157,10 +155,10 @@ impl TypedRows {
         if column >= source.places.len() {
             return None;
         }
-        let gathered = if places.iter().all(|place| self.batches[place.0].source.number == source.number) {
-            self.of_one_source(source, column, &places)
-        } else {
+        let gathered = if self.has_several_sources && !places.is_empty() {
             self.of_several_sources(column, &places)
+        } else {
+            self.of_one_source(source, column, &places)
         };
         Some(gathered.expect("a run refuses inputs whose types differ"))
     }
@@ -171,20 +169,19 @@ impl TypedRows {
         column: usize,
         places: &[Place],
     ) -> Result<TypedColumn, ArrowError> {
-        let Some(mut typed) = source.empty_column(column) else {
-            return Ok(TypedColumn::nulls(places.len()));
-        };
-        if !places.is_empty() {
-            typed.array = self.gather(column, places)?;
-        }
-        if let Some(origin) = &mut typed.origin
-            && !origin.column_type().categorical_leaves().is_empty()
-        {
+        let Some(place) = source.place_of(column) else { return Ok(TypedColumn::nulls(places.len())) };
+        let mut origin = Origin { source: source.clone(), column: place, runs: Vec::new() };
+        if !origin.column_type().categorical_leaves.is_empty() {
             for run in places.chunk_by(|one, next| one.0 == next.0) {
                 origin.runs.push((run.len(), self.batches[run[0].0].group.clone()));
             }
         }
-        Ok(typed)
+        let array = if places.is_empty() {
+            new_empty_array(origin.column_type().held.data_type())
+        } else {
+            self.gather(place, places)?
+        };
+        Ok(TypedColumn { array, origin: Some(origin) })
     }
 
     /// Only a join holds the rows of several files, and it knows itself where its columns are from.
@@ -218,16 +215,22 @@ impl TypedRows {
         })
     }
 
-    /// The values at some places, whose batches all have the column in one type.
+    /// The values of one stored column at some places, whose batches are all of one source.
     fn gather(&self, column: usize, places: &[Place]) -> Result<ArrayRef, ArrowError> {
-        let values = |batch: usize| self.batches[batch].column(column).expect("their source has the column");
+        let values = |batch: usize| self.batches[batch].rows.column(column);
         let runs = places.chunk_by(|one, next| *next == (one.0, one.1 + 1));
         // Rows nearly always come in long runs, which are quicker to copy whole.
-        if runs.clone().count() <= places.len().div_ceil(64) {
+        if runs.clone().nth(places.len().div_ceil(64)).is_none() {
             let slices = Vec::from_iter(runs.map(|run| values(run[0].0).slice(run[0].1, run.len())));
             return concat(&Vec::from_iter(slices.iter().map(Arc::as_ref)));
         }
-        // There may be far more batches than rows, so only those in use are passed on.
+        if !self.has_several_sources && self.batches.len() <= places.len() {
+            return interleave(
+                &Vec::from_iter((0..self.batches.len()).map(|batch| values(batch).as_ref())),
+                places,
+            );
+        }
+        // A join may hold far more batches than it writes rows at once, so only those in use are passed on.
         let mut arrays = Vec::new();
         let mut numbers = HashMap::default();
         let mut renumbered = Vec::with_capacity(places.len());
