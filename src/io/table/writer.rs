@@ -26,7 +26,7 @@ pub(crate) struct TableWriter {
     /// Each name as a JSON key, with its colon.
     keys: Vec<Vec<u8>>,
     /// What makes the entries, if the output is Parquet.
-    journal: Option<JournalWriter>,
+    journal: Option<Box<JournalWriter>>,
 }
 
 /// One input of a join.
@@ -44,7 +44,8 @@ impl TableWriter {
         let mut writer = Self::after(output, &own_header, own.is_some_and(Table::is_json), results);
         writer.table = own.cloned();
         if output == Output::Parquet {
-            writer.journal = Some(JournalWriter::new(writer.header.strings(), own.and_then(Table::parquet)));
+            writer.journal =
+                Some(JournalWriter::new(writer.header.strings(), own.and_then(Table::parquet)).into());
         }
         writer
     }
@@ -53,7 +54,7 @@ impl TableWriter {
     pub(crate) fn after(output: Output, own: &Header, is_from_json: bool, results: &[&str]) -> Self {
         let header = own.with_results(results);
         let keys = header.names().iter().map(|name| json_key(name)).collect();
-        let journal = (output == Output::Parquet).then(|| JournalWriter::new(header.strings(), None));
+        let journal = (output == Output::Parquet).then(|| JournalWriter::new(header.strings(), None).into());
         Self { output, header, own: own.len(), is_from_json, table: None, keys, journal }
     }
 
@@ -76,7 +77,7 @@ impl TableWriter {
         for input in inputs {
             input.table.add_types(input.name, input.columns.iter().copied(), &mut types)?;
         }
-        writer.journal = Some(JournalWriter::joining(writer.header.strings(), types)?);
+        writer.journal = Some(JournalWriter::joining(writer.header.strings(), types)?.into());
         Ok(writer)
     }
 

@@ -15,7 +15,7 @@ fn unsupported() -> io::Error {
     io::Error::new(io::ErrorKind::Unsupported, "this slidemill was built without the feature for Parquet")
 }
 
-pub(crate) enum ParquetFile {}
+pub(crate) struct ParquetFile;
 
 impl ParquetFile {
     pub(crate) fn open(_: File, _: &str) -> io::Result<Self> {
@@ -27,35 +27,35 @@ impl ParquetFile {
     }
 
     pub(crate) fn starting_with(&self, _: &[String]) -> Self {
-        match *self {}
+        unreachable!()
     }
 
     pub(crate) fn names(&self) -> Vec<Vec<u8>> {
-        match *self {}
+        unreachable!()
     }
 
     pub(crate) fn width(&self) -> usize {
-        match *self {}
+        unreachable!()
     }
 
     pub(crate) fn rows(&self) -> u64 {
-        match *self {}
+        unreachable!()
     }
 
     pub(crate) fn row_bytes(&self) -> usize {
-        match *self {}
+        unreachable!()
     }
 
     pub(crate) fn line_bytes(&self) -> usize {
-        match *self {}
+        unreachable!()
     }
 
     pub(crate) fn fingerprint(&self) -> &str {
-        match *self {}
+        unreachable!()
     }
 
     pub(crate) fn position_of_row(&self, _: u64) -> f64 {
-        match *self {}
+        unreachable!()
     }
 
     pub(crate) fn read(
@@ -64,7 +64,7 @@ impl ParquetFile {
         _: &mut TypedRows,
         _: &mut dyn FnMut(&[u8], &[usize]),
     ) -> Result<()> {
-        match *self {}
+        unreachable!()
     }
 }
 
@@ -86,7 +86,7 @@ impl TypedRows {
     }
 }
 
-pub(crate) enum JournalWriter {}
+pub(crate) struct JournalWriter;
 
 impl JournalWriter {
     pub(crate) fn new(_: Vec<String>, _: Option<&ParquetFile>) -> Self {
@@ -98,19 +98,19 @@ impl JournalWriter {
     }
 
     pub(crate) fn is_typed(&self, _: usize) -> bool {
-        match *self {}
+        unreachable!()
     }
 
     pub(crate) fn header(&self) -> Vec<u8> {
-        match *self {}
+        unreachable!()
     }
 
     pub(crate) fn rows(&self, _: &[Values]) -> Vec<u8> {
-        match *self {}
+        unreachable!()
     }
 
     pub(crate) fn fitted(&self, _: usize, _: &Values) -> Option<TypedColumn> {
-        match *self {}
+        unreachable!()
     }
 }
 
@@ -118,8 +118,8 @@ impl JournalWriter {
 pub(crate) struct OwnTypes {}
 
 impl OwnTypes {
-    pub(crate) fn add_stored(&mut self, _: usize, file: &ParquetFile, _: usize) -> Result<()> {
-        match *file {}
+    pub(crate) fn add_stored(&mut self, _: usize, _: &ParquetFile, _: usize) -> Result<()> {
+        unreachable!()
     }
 
     pub(crate) fn add_text(&mut self, _: usize, _: &str, _: &str) -> Result<()> {
@@ -129,7 +129,7 @@ impl OwnTypes {
     pub(crate) fn close_files(&mut self) {}
 }
 
-pub(crate) enum Shards {}
+pub(crate) struct Shards;
 
 impl Shards {
     pub(crate) fn new(_: Vec<Arc<ParquetFile>>, _: bool, _: &dyn Observer) -> Result<Self> {
@@ -137,20 +137,20 @@ impl Shards {
     }
 
     pub(crate) fn row_bytes(&self) -> usize {
-        match *self {}
+        unreachable!()
     }
 
     pub(crate) fn header(&self) -> Vec<u8> {
-        match *self {}
+        unreachable!()
     }
 
     pub(crate) fn entries(&self, _: &[(usize, u64)]) -> Result<Vec<u8>> {
-        match *self {}
+        unreachable!()
     }
 }
 
-pub(crate) fn check_has_text(file: &ParquetFile) -> Result<()> {
-    match *file {}
+pub(crate) fn check_has_text(_: &ParquetFile) -> Result<()> {
+    unreachable!()
 }
 
 pub(crate) fn finish(_: &File, _: &File, _: &str, _: usize, _: &dyn Observer) -> Result<()> {
