@@ -103,8 +103,8 @@ fn a_file_is_read_as_solve_reads_it() {
 #[test]
 fn boards_for_another_goal_get_a_warning() {
     let sandbox = with_boards();
-    sandbox.out("generate -p 4x4 --goal first -n 100 -o first.csv");
-    sandbox.run(&format!("bench first.csv {ONCE}"), "").ok().says("--goal first");
+    sandbox.out("generate -p 4x4 --goal first -n 100 --to lines -o first.txt");
+    sandbox.run(&format!("bench first.txt {ONCE}"), "").ok().says("--goal first");
 }
 
 #[test]
