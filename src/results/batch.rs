@@ -119,16 +119,9 @@ impl Values {
 
     /// Text from a user. In CSV it gets a leading `'` if a spreadsheet would run it as a formula.
     pub fn user_texts(cells: impl IntoIterator<Item = Option<impl AsRef<str>>>) -> Self {
-        Self::texts(TextKind::Escaped, cells)
-    }
-
-    /// Fields that came from CSV, and go back into it unchanged.
-    pub fn csv_fields(cells: impl IntoIterator<Item = Option<impl AsRef<str>>>) -> Self {
-        Self::texts(TextKind::Verbatim, cells)
-    }
-
-    fn texts(kind: TextKind, cells: impl IntoIterator<Item = Option<impl AsRef<str>>>) -> Self {
-        Self::Texts(Texts::build(kind, cells, |cell, out| cell.map(|cell| out.extend(cell.as_ref().bytes()))))
+        Self::Texts(Texts::build(TextKind::Escaped, cells, |cell, out| {
+            cell.map(|cell| out.extend(cell.as_ref().bytes()))
+        }))
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -138,13 +138,6 @@ impl Layout {
         }
     }
 
-    /// The names of the boards' columns and of the goals' columns.
-    pub(super) fn chosen_columns(&self) -> [Vec<String>; 2] {
-        let Syntax::Table(table, columns) = &self.syntax else { return Default::default() };
-        let names = table.header().strings();
-        [&columns.boards, &columns.goals].map(|places| places.iter().map(|&at| names[at].clone()).collect())
-    }
-
     /// Whether each case has a goal of its own.
     pub(crate) fn has_own_goals(&self) -> bool {
         self.has_pairs || matches!(&self.syntax, Syntax::Table(_, columns) if !columns.goals.is_empty())

@@ -64,12 +64,6 @@ impl<R: Read> CaseReader<R> {
         self.file.layout().own_columns().map(|table| table.header().own().strings()).unwrap_or_default()
     }
 
-    /// The names of the columns that hold the boards, and of any that hold their goals. Each list has one
-    /// name, or one for each cell in reading order. Both are empty unless the input is a table.
-    pub fn chosen_columns(&self) -> [Vec<String>; 2] {
-        self.file.layout().chosen_columns()
-    }
-
     /// Whether each case has a goal of its own, from a column or from [`Goal::Next`](crate::Goal::Next).
     pub fn has_own_goals(&self) -> bool {
         self.file.layout().has_own_goals()

@@ -408,12 +408,11 @@ impl TextKind {
 impl Texts {
     /// Each cell as a string, or `None` where it is empty.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Option<String>> {
-        self.strings(|kind, text| if kind == TextKind::Json { json_text(text) } else { text.into() })
-    }
-
-    /// The same as CSV would hold them: text from a user that would start a formula has a leading `'`.
-    pub fn iter_as_in_csv(&self) -> impl ExactSizeIterator<Item = Option<String>> {
-        self.strings(TextKind::for_spreadsheet)
+        (0..self.len()).map(|row| {
+            let cell = self.bytes(row)?;
+            let text = if self.kind() == TextKind::Json { json_text(cell) } else { cell.into() };
+            Some(field_string(&text).into())
+        })
     }
 
     /// The same as [`Self::iter`] without a copy of each cell, and with JSON's `null` as no cell.
@@ -425,12 +424,5 @@ impl Texts {
                 Cow::Owned(text) => field_string(&text).into_owned().into(),
             })
         })
-    }
-
-    fn strings(
-        &self,
-        convert: fn(TextKind, &[u8]) -> Cow<'_, [u8]>,
-    ) -> impl ExactSizeIterator<Item = Option<String>> {
-        (0..self.len()).map(move |row| Some(field_string(&convert(self.kind(), self.bytes(row)?)).into()))
     }
 }
