@@ -6,6 +6,7 @@ use std::io::{self, Read, Seek, Write};
 use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::DataType;
 
+use super::source::Source;
 use super::typed::{LARGE_COUNTS, TypedColumn};
 use super::{JournalWriter, ParquetFile, TypedRows, finish};
 use crate::{Error, Result};
@@ -71,6 +72,9 @@ impl ParquetFile {
         })?;
         let rows = Vec::from_iter(0..self.rows() as usize);
         let strict = CastOptions { safe: false, ..CastOptions::default() };
+        // The counts are no longer this file's, or they would be given its type again.
+        let places = (0..self.width()).map(|column| (!columns.contains(&column)).then_some(column)).collect();
+        let source = Source::of_file(&self.stored, places);
         let mut all = Vec::new();
         for column in 0..self.width() {
             let values = typed.column(column, &rows).or_else(|| self.source.empty_column(column));
@@ -80,11 +84,13 @@ impl ParquetFile {
                     return Ok(None);
                 };
                 values = TypedColumn { array, origin: None };
+            } else if let Some(origin) = &mut values.origin {
+                origin.source = source.clone();
             }
             all.push(values);
         }
         let names = self.stored.description.columns.iter().map(|column| column.name().into()).collect();
-        let journal = JournalWriter::new(names, None).typed_rows(all);
+        let journal = JournalWriter::of_source(names, Some(source)).typed_rows(all);
         file_of_journal(&journal, &self.stored.name).map(Some)
     }
 }
