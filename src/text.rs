@@ -32,6 +32,22 @@ pub(crate) fn printable(text: &str) -> String {
     escaped
 }
 
+/// Rows of a table with their control characters escaped, but for the tabs and line feeds that lay them out.
+/// Bytes that are not UTF-8 are kept, as a terminal may have the encoding that they are in.
+pub(crate) fn printable_rows(rows: &[u8]) -> Vec<u8> {
+    const LAYOUT: [char; 2] = ['\t', '\n'];
+    let mut escaped = Vec::with_capacity(rows.len());
+    for chunk in rows.utf8_chunks() {
+        for piece in chunk.valid().split_inclusive(LAYOUT) {
+            let text = piece.trim_end_matches(LAYOUT);
+            escaped.extend(printable(text).bytes());
+            escaped.extend(piece[text.len()..].bytes());
+        }
+        escaped.extend(chunk.invalid());
+    }
+    escaped
+}
+
 #[inline]
 fn starts_with_operator(cell: &[u8]) -> bool {
     cell.first().is_some_and(|first| b"=+-@\t\r".contains(first))

@@ -14,6 +14,7 @@ class _Grades(TypedDict):
     tiles: _Cells
 
 __version__: str
+SOLUTIONS_SINCE: str
 
 def run_command(launcher: list[str], arguments: list[str]) -> int: ...
 def json_rows(count: int, columns: list[tuple[str, list[Any]]]) -> bytes: ...

@@ -51,6 +51,7 @@ fn run_command(py: Python<'_>, launcher: Vec<OsString>, arguments: Vec<OsString>
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add("SOLUTIONS_SINCE", slidemill::Effort::SOLUTIONS_SINCE)?;
     module.add_class::<arrow::ArrowColumn>()?;
     module.add_class::<batch::Batch>()?;
     module.add_class::<engine::Engine>()?;

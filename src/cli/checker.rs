@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::FAILED;
 use super::args::Cli;
-use super::console::{Console, printable};
+use super::console::Console;
+use crate::text::printable;
 use crate::{Error, Result, Ruling, Solver, VerifyRun};
 
 /// testlib's code for a failure on the jury's side. Its 2 would blame the contestant.

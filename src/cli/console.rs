@@ -11,6 +11,7 @@ use super::args::{Global, When};
 use super::signals::Signals;
 use crate::error::size;
 use crate::sync::lock;
+use crate::text::{printable, printable_rows};
 use crate::{Destination, Event, Observer};
 
 pub(super) const HOW_TO_RESUME: &str =
@@ -72,13 +73,6 @@ fn show_expected(bar: &ProgressBar, cases: u64, expected: u64) {
     }
 }
 
-/// Text with its control characters escaped. A file's name or content could otherwise drive the terminal.
-pub(super) fn printable(text: &str) -> String {
-    let escaped =
-        |letter: char| if letter.is_control() { letter.escape_debug().to_string() } else { letter.into() };
-    text.chars().map(escaped).collect()
-}
-
 impl Shared {
     fn say(&self, message: &str) {
         self.write_line(&format!("slidemill: {}", printable(message)));
@@ -123,9 +117,19 @@ impl Console {
         Self { shared, is_quiet: global.quiet, bars: Mutex::default() }
     }
 
-    /// Standard output, which lifts the bars off the terminal for each write if it shares one.
+    /// Standard output, for rows that may hold the user's text. A terminal gets no control characters from them.
     pub(super) fn stdout(&self) -> impl Write {
-        Stdout(self.shared.display.as_ref().filter(|_| io::stdout().is_terminal()))
+        self.open_stdout(io::stdout().is_terminal())
+    }
+
+    /// Standard output, for a picture that has its own colours.
+    pub(super) fn stdout_with_colours(&self) -> impl Write {
+        self.open_stdout(false)
+    }
+
+    fn open_stdout(&self, escapes_controls: bool) -> Stdout<'_> {
+        let bars = self.shared.display.as_ref().filter(|_| io::stdout().is_terminal());
+        Stdout { bars, escapes_controls }
     }
 
     /// Prints a message, even when quiet.
@@ -254,12 +258,21 @@ impl Observer for Console {
     }
 }
 
-struct Stdout<'a>(Option<&'a MultiProgress>);
+struct Stdout<'a> {
+    /// The bars that share its terminal, and so must be lifted off it for each write.
+    bars: Option<&'a MultiProgress>,
+    escapes_controls: bool,
+}
 
 impl Write for Stdout<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let write = || io::stdout().write_all(bytes).map(|()| bytes.len());
-        self.0.map_or_else(write, |display| display.suspend(write))
+        let escaped = self.escapes_controls.then(|| printable_rows(bytes));
+        let write = || io::stdout().write_all(escaped.as_deref().unwrap_or(bytes));
+        match self.bars {
+            Some(bars) => bars.suspend(write)?,
+            None => write()?,
+        }
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -7,7 +7,7 @@ use super::args::{FileArgs, PuzzleArgs, TemplateArgs};
 use super::console::Console;
 use super::values::{Limit, named, seconds, steps};
 use super::{ANSWERED, closing_line};
-use crate::{Destination, Error, Format, GenerateRun, Package, Recipe, Result, Shard, Solver};
+use crate::{Destination, Encoding, Error, Format, GenerateRun, Package, Recipe, Result, Shard, Solver};
 
 /// The numbers of one option. Under the name `Vec`, clap would take them for a repeated option.
 type List = Vec<u32>;
@@ -43,9 +43,12 @@ pub(super) struct GenerateArgs {
     /// Start each row with an id, which depends only on the board and the goal
     #[arg(long)]
     id: bool,
-    /// Never make a board that is in FILE, which may be in any input format. The option may be repeated
+    /// Never make a board that is in FILE, which may be in any input format, or a folder. The option may be repeated
     #[arg(long, value_name = "FILE")]
     exclude: Vec<PathBuf>,
+    /// The encoding of the files to exclude, if they have no byte order mark, such as gbk or utf-16le
+    #[arg(long, value_name = "NAME", default_value = "utf-8")]
+    encoding: Encoding,
     /// The share of the boards that cannot reach the goal, from 0 to 1
     #[arg(long, value_name = "FRACTION", default_value_t = 0.0)]
     unsolvable: f64,
@@ -96,7 +99,8 @@ impl GenerateArgs {
 pub(super) fn run(args: GenerateArgs, solver: &Solver, console: &Console) -> Result<u8> {
     let (start, destination) = (Instant::now(), args.destination());
     let disguise = args.disguise();
-    let GenerateArgs { count, seed, unique, at_most, id, exclude, unsolvable, to: format, .. } = args;
+    let GenerateArgs { count, seed, unique, at_most, id, exclude, encoding, unsolvable, to: format, .. } =
+        args;
     let only_shape = format.and_then(|format| format.judge()?.shape());
     let template = args.template.template()?;
     if let Some(folder) = args.package {
@@ -142,7 +146,7 @@ pub(super) fn run(args: GenerateArgs, solver: &Solver, console: &Console) -> Res
         time_limit,
         ..Recipe::new(puzzle, count)
     };
-    let summary = GenerateRun { recipe, exclude, destination, format }.execute(
+    let summary = GenerateRun { recipe, exclude, encoding, destination, format }.execute(
         solver,
         &mut console.stdout(),
         console,

@@ -52,7 +52,7 @@ pub fn hosted(launcher: &[OsString], arguments: impl IntoIterator<Item = OsStrin
         Ok(cli) => cli,
         Err(error) => {
             // The message may quote an argument, so it is made again from printable ones.
-            let printable = |argument: &OsString| console::printable(&argument.to_string_lossy()).into();
+            let printable = |argument: &OsString| crate::text::printable(&argument.to_string_lossy()).into();
             let error = Cli::read(&Vec::from_iter(arguments.iter().map(printable))).err().unwrap_or(error);
             let _ = error.print();
             return if error.use_stderr() { call.fail(&error.to_string()) } else { ANSWERED };

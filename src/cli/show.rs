@@ -68,7 +68,7 @@ fn pace(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn run(args: ShowArgs, solver: &Solver, console: &Console) -> Result<u8> {
-    let (destination, mut stdout) = (whole_output::destination(args.output), console.stdout());
+    let (destination, mut stdout) = (whole_output::destination(args.output), console.stdout_with_colours());
     let format = whole_output::format(&destination, args.to, &PICTURES)?;
     let (puzzle, tiles) =
         parse_board(&args.board.join(" "), &args.puzzle.catalog_with_blank(args.blank.blank.as_deref())?)?;

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use super::board::{WrittenBoard, drawn_rows};
 use crate::puzzle::{Catalog, Goal, Puzzle, PuzzleError, PuzzleErrorKind, Shape};
+use crate::text::quoted;
 
 /// Reads a drawing: a board in any spelling, with `.` where there is no cell. It is the reverse of
 /// `Display`, so a flat list is one row. Parse a [`Goal`] to have such a list taken for a square.
@@ -50,6 +51,10 @@ fn read_drawing(drawing: &str, mut written: WrittenBoard) -> Result<Puzzle, Puzz
         return Ok(puzzle);
     }
     written.read(drawing.as_bytes(), None).map_err(|cause| {
+        // A lone word is a mistaken name, and no tile.
+        let is_word = drawing.trim().chars().all(char::is_alphabetic) && !drawing.trim().is_empty();
+        let cause =
+            if is_word { format!("{} is not a goal", quoted(drawing.trim().as_bytes())) } else { cause };
         bad_goal(format!("{cause}: write last, first, snail, or a board such as \"1 2/3 0\""))
     })?;
     as_drawn(&written, drawing)

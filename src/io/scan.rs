@@ -267,6 +267,11 @@ pub(super) fn has_content(line: &[u8]) -> bool {
     line.iter().find(|&&byte| !is_filler(byte)).is_some_and(|&byte| byte != b'#')
 }
 
+/// Where the first line starts that is more than an empty row or a `#` comment, or 0 if there is none.
+pub(super) fn first_content(text: &[u8]) -> usize {
+    lines(text).find(|line| has_content(&text[line.clone()])).map_or(0, |line| line.start)
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

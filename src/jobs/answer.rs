@@ -130,11 +130,11 @@ impl Run {
         identity.set_limits(self.max_steps, self.time_limit);
         identity.set("--each-step", self.each_step.then_some("given"));
         identity.set("--template", self.template.as_ref().map(|template| &template.source));
-        // A later release may find other solutions, which must not be mixed with this one's.
-        identity.set(
-            "--effort",
-            self.effort.map(|effort| format!("{effort} of slidemill {}", env!("CARGO_PKG_VERSION"))),
-        );
+        let effort = self.effort.map(|effort| format!("{effort} of slidemill {}", Effort::SOLUTIONS_SINCE));
+        identity.set("--effort", effort);
+        if self.destination.file.is_some() {
+            identity.set_new_readings(&self.input, &hints, resources, observer)?;
+        }
 
         let prepare = |file: &CaseFile| self.prepare(file.name(), file.layout(), format, observer);
         let mut inputs = Inputs::new(&self.input, hints, format, &prepare, resources)?;

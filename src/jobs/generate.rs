@@ -1,17 +1,18 @@
 //! `generate`: a recipe's cases, streamed to a file.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::Resources;
 use super::output::{JobOutput, OutputChunk, Summary, Work, table_framing};
 use crate::generate::{
     BoardSet, DrawnBoards, Generator, TableColumns, drawing, named_goal, rows_give_the_shape,
 };
-use crate::io::{Buffer, CaseFile, CaseWriter, Selection, any_size};
+use crate::io::{CaseFile, CaseWriter, Selection, any_size, data_files};
 use crate::pipeline::Identity;
 use crate::{
-    Destination, Error, Event, Format, Goal, Input, Observer, Output, Puzzle, Recipe, Result, Shard, Solver,
+    DataFile, Destination, Encoding, Error, Event, Format, Goal, Input, Observer, Output, Puzzle, Recipe,
+    Result, Shard, Solver,
 };
 
 /// A longer drawing of the goal is not repeated in a message.
@@ -23,9 +24,11 @@ const MAX_QUOTED_DRAWING: usize = 400;
 pub struct GenerateRun {
     /// The cases.
     pub recipe: Recipe,
-    /// Files, in any input format, whose boards must not be among them.
+    /// Files in any input format, or folders of them, whose boards must not be among them.
     pub exclude: Vec<PathBuf>,
-    /// Where they go.
+    /// The encoding of those files, if they have no byte order mark.
+    pub encoding: Encoding,
+    /// Where the cases go.
     pub destination: Destination,
     /// Their format; `None` for what the destination's name says, or CSV.
     pub format: Option<Format>,
@@ -34,7 +37,13 @@ pub struct GenerateRun {
 impl GenerateRun {
     /// A run that writes CSV to the caller's stream.
     pub fn new(recipe: Recipe) -> Self {
-        Self { recipe, exclude: Vec::new(), destination: Destination::default(), format: None }
+        Self {
+            recipe,
+            exclude: Vec::new(),
+            encoding: Encoding::default(),
+            destination: Destination::default(),
+            format: None,
+        }
     }
 
     /// Makes the cases. They go to `stream` unless the destination names a file.
@@ -68,12 +77,15 @@ impl GenerateRun {
             )));
         }
         let (resources, mut excluded) = (Resources::new(solver.threads()), BoardSet::default());
-        for file in &self.exclude {
-            self.exclude_file(file, &mut excluded, solver, &resources, observer)?;
+        let mut paths = Vec::new();
+        for path in &self.exclude {
+            for file in data_files(path)? {
+                self.exclude_file(&file, &mut excluded, solver, &resources, observer)?;
+                paths.push(file.path);
+            }
         }
         let identity = self.identity(format, &columns, &excluded)?;
-        let mut output =
-            JobOutput::open(&self.destination, stream, identity, &self.exclude, &resources, observer)?;
+        let mut output = JobOutput::open(&self.destination, stream, identity, &paths, &resources, observer)?;
         let outcome = Generator::new(&self.recipe, solver, excluded, observer)
             .and_then(|generator| self.write(&generator, &columns, &writer, &mut output));
         output.close(outcome.map(|()| table_framing(format.as_output().unwrap_or(Output::Jsonl))))
@@ -108,14 +120,15 @@ impl GenerateRun {
 
     fn exclude_file(
         &self,
-        path: &Path,
+        data: &DataFile,
         excluded: &mut BoardSet,
         solver: &Solver,
         resources: &Resources,
         observer: &dyn Observer,
     ) -> Result<()> {
-        let hints = Input { goal: Goal::Drawn(self.recipe.puzzle.clone()), ..Input::default() }.hints()?;
-        let mut file = CaseFile::open(Buffer::open(path, &resources.disk)?, hints, observer)?;
+        let goal = Goal::Drawn(self.recipe.puzzle.clone());
+        let hints = Input { goal, encoding: self.encoding, ..Input::default() }.hints()?;
+        let mut file = CaseFile::at(data, &hints, &resources.disk, observer)?;
         let (mut invalid, mut first_fault) = (0, None);
         while let Some(chunk) = file.next_chunk(resources.chunk_bytes, usize::MAX, observer)? {
             let boards = file.layout().parse(&chunk, Selection::ALL, any_size)?.boards;

@@ -27,9 +27,10 @@ pub use package::Package;
 pub use parts::{Part, PartedRun, Survey};
 pub use verify::{Ruling, Score, VerifyRun};
 
-use crate::io::{Disk, RealDisk};
+use crate::io::{CaseFile, Disk, Hints, RealDisk};
+use crate::observer::Relay;
 use crate::pipeline::Identity;
-use crate::{DataFile, Encoding, Format, Input, Notation, Output, Result};
+use crate::{DataFile, Encoding, Format, Input, Notation, Observer, Output, Result};
 
 /// The threads, chunk size and disk of a run. Tests shrink the chunks and break the disk.
 #[derive(Clone)]
@@ -70,6 +71,25 @@ impl Identity {
         self.set_folders("the names of folders", &data_files);
         self.set("--columns", (!columns.is_empty()).then(|| columns.join(",")));
         self.set("--notation", notation.map(Notation::name));
+        Ok(())
+    }
+
+    /// Sets what the input's files state that version 0.1 passed over, so that its rows are not mixed with today's.
+    fn set_new_readings(
+        &mut self,
+        input: &Input,
+        hints: &Hints,
+        resources: &Resources,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let quiet = Relay::new(observer, |_| false);
+        // That version read no folders, and a pipe cannot be read twice.
+        for path in input.files.iter().filter(|path| path.is_file()) {
+            let file = CaseFile::at(&DataFile::new(path.clone()), hints, &resources.disk, &quiet)?;
+            if let Some((what, how)) = file.new_reading() {
+                self.set(what, Some(how));
+            }
+        }
         Ok(())
     }
 

@@ -72,6 +72,19 @@ fn no_option_answers_only_some_cases_of_an_object() {
 }
 
 #[test]
+fn text_around_json_loses_no_case() {
+    let document = r#"{"target": NEXT, "cases": [{"start": NEAR}, {"start": NEXT}]}"#;
+    assert_eq!(steps("", &lines(["# easy ones", document, "# end"])), ["1", "0"]);
+    run("solve", spelled(&lines([document, document]))).exits(2).says("more text follows");
+    for json in [document, r#"{"id": 1, "board": NEAR}"#, r#"[{"board": [1, 2, 3, 4, 5, 6, 7, 0, 8]}]"#] {
+        for before in ["// easy ones", "```json", "Easy ones"] {
+            run("solve", spelled(&lines([before, json]))).exits(2).says("stdin:2: JSON starts here");
+        }
+    }
+    assert_eq!(steps("", "note\tboard\n{\"by\": 1}\tNEAR\n"), ["2"]);
+}
+
+#[test]
 fn a_long_object_has_its_goal_after_its_cases_and_can_be_sharded() {
     let sandbox = Sandbox::new();
     let note = "n".repeat(400);

@@ -74,7 +74,7 @@ fn the_bytes_do_not_depend_on_threads_or_shards() {
 fn the_moves_are_the_same_on_every_platform() {
     let sandbox = with_boards(&["5x5", "9x9", "2x40", "18x18"], 1);
     let hash = xxhash_rust::xxh3::xxh3_64(sandbox.out("solve boards --effort 2").as_bytes());
-    assert_eq!(hash, 8_857_019_648_331_227_986, "after a change to the search, record the new hash");
+    assert_eq!(hash, 8_857_019_648_331_227_986, "record the new hash, and raise Effort::SOLUTIONS_SINCE");
 }
 
 #[test]

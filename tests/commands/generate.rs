@@ -378,3 +378,16 @@ fn the_eleven_package_has_every_answer_and_a_validator_that_runs() {
         validator.write_stdin(output).assert().code(code);
     }
 }
+
+#[test]
+fn the_boards_to_exclude_may_be_in_a_folder_and_in_any_encoding() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir_all(sandbox.path("seen/split=train")).unwrap();
+    let wide = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    sandbox.write("seen/split=train/a.txt", wide("1 2/0 3\n"));
+    sandbox.write("seen/b.txt", wide("1 2/3 0\n"));
+    let generate = "generate -p 2x2 -n 20 --depth 1 --exclude seen";
+    sandbox.refuses(generate, "--encoding");
+    let boards = sandbox.run(&format!("{generate} --encoding utf-16le"), "").ok().column("board");
+    assert_eq!(boards, ["1 0/3 2"; 20]);
+}

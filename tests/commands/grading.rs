@@ -481,3 +481,11 @@ fn show_marks_a_first_mistake_and_a_plain_picture_tells_nothing() {
     let picture = run(&format!("show '{BOARD}' --plain --to svg"), "").ok().out;
     assert!(["solv", "RDRD", "animate"].iter().all(|word| !picture.contains(word)));
 }
+
+#[test]
+fn the_moves_of_a_key_never_stand_in_for_a_named_step_count() {
+    let table =
+        "board,moves,guess\n123456708,R,1\n123456708,R,\n123456708,R,3\n123456708,R,-1\n213456708,,-1\n";
+    let verdicts = run("verify - --steps-column guess", table).exits(1).column("verdict");
+    assert_eq!(verdicts, ["correct", "missing", "wrong", "wrong", "correct"]);
+}

@@ -293,6 +293,29 @@ fn control_characters_never_reach_the_terminal() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn own_columns_are_escaped_on_a_terminal_and_nowhere_else() {
+    use std::io::Read;
+
+    use rustix::pty::{OpenptFlags, openpt, ptsname, unlockpt};
+
+    let sandbox = Sandbox::new();
+    sandbox.write("cases.csv", "note,board\n\x1b[2J\té,123456708\n");
+    let solve = "solve cases.csv -q --columns steps";
+    assert_eq!(sandbox.out(solve), "note,board,steps\n\x1b[2J\té,123456708,1\n");
+
+    let screen = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+    unlockpt(&screen).unwrap();
+    let name = ptsname(&screen, Vec::new()).unwrap();
+    let terminal = std::fs::File::options().write(true).open(name.to_str().unwrap()).unwrap();
+    assert!(sandbox.command(solve).stdout(terminal).status().unwrap().success());
+    let mut shown = Vec::new();
+    // Reading a terminal that was closed ends in an error.
+    let _ = std::fs::File::from(screen).read_to_end(&mut shown);
+    assert_eq!(String::from_utf8(shown).unwrap(), "note,board,steps\r\n\\u{1b}[2J\té,123456708,1\r\n");
+}
+
 #[test]
 fn a_bad_lines_control_characters_are_escaped_in_its_row() {
     assert_eq!(run("solve --from lines", "1 2 \x1b[2J 0").exits(1).column("board"), ["1 2 \\u{1b}[2J 0"]);

@@ -267,12 +267,3 @@ fn types_that_arrow_does_not_write_are_kept() {
     sandbox.run("verify cases.parquet answers.csv --id-column board -o joined.parquet", "").exits(1);
     assert_eq!(sandbox.run("solve joined.parquet", "").ok().column("bare"), ["", "[4,5]"]);
 }
-
-#[test]
-fn arrow_gets_the_true_time_of_an_int96() {
-    let file = File::open(in_early_types().path("cases.parquet")).unwrap();
-    let mut reader = slidemill::CaseReader::new(file, "cases", &Default::default()).unwrap();
-    let stream = reader.next().unwrap().unwrap().own_columns.to_arrow_ipc();
-    let own = arrow_ipc::reader::StreamReader::try_new(&stream[..], None).unwrap().next().unwrap().unwrap();
-    assert_eq!(own["time"].as_string::<i32>().value(0), "9999-12-31T00:00:00.000000001");
-}

@@ -28,6 +28,11 @@ pub fn read_somehow(data: &[u8]) {
             [(13, "3"), (14, "#")].iter().find(|mark| mark.0 == choice % 16).map(|mark| mark.1.into());
         run.input.shape = (choice & 32 != 0).then(|| "2x3".parse().unwrap());
         run.output = Some([Output::Csv, Output::Jsonl, Output::Judge][usize::from(choice / 64)]);
+        run.input.encoding = match choice % 16 {
+            9 if choice & 32 != 0 => "gbk".parse().unwrap(),
+            8 if choice & 32 != 0 => "utf-16le".parse().unwrap(),
+            _ => Default::default(),
+        };
         run.max_steps = Some(Some(8));
         run.execute(&solver, &mut sink(), &()).err()
     } else {

@@ -180,7 +180,8 @@ fn a_finished_shard_is_skipped_and_keeps_its_exit_code() {
         sandbox.write("answered", run("solve", boards()).out);
         let command = format!("{job} --shard 1/2 -o {part} --resume");
         assert!(!sandbox.run(&command, "").exits(code).err.contains("skipped"));
-        let (files, written) = (sandbox.list("."), fs::read(sandbox.path(part)).unwrap());
+        let files = sandbox.list(".");
+        let written = decompressed(&sandbox.path(part));
         let handle = || same_file::Handle::from_path(sandbox.path(part)).unwrap();
         let first = handle();
         sandbox.run(&command, "").exits(code).says("finished already");
@@ -188,8 +189,19 @@ fn a_finished_shard_is_skipped_and_keeps_its_exit_code() {
 
         sandbox.write(part, "damaged");
         assert!(!sandbox.run(&command, "").exits(code).err.contains("skipped"));
-        assert_eq!(fs::read(sandbox.path(part)).unwrap(), written);
+        assert_eq!(decompressed(&sandbox.path(part)), written);
     }
+}
+
+/// The bytes of gzip depend on where its chunks end, which may differ between runs.
+fn decompressed(path: &std::path::Path) -> Vec<u8> {
+    let bytes = fs::read(path).unwrap();
+    if path.extension() != Some("gz".as_ref()) {
+        return bytes;
+    }
+    let mut text = Vec::new();
+    std::io::copy(&mut flate2::read::MultiGzDecoder::new(&bytes[..]), &mut text).unwrap();
+    text
 }
 
 #[test]
@@ -308,6 +320,35 @@ fn generate_never_mixes_its_rows_with_others_of_version_one() {
     let as_before = "generate -p 2x3 -n 4 --depth 5 --unsolvable 0.5 --no-disguise";
     sandbox.run(&format!("{as_before} -o plain.csv --resume"), "").ok().says("resuming at case");
     assert_eq!(sandbox.read("plain.csv"), sandbox.out(as_before));
+}
+
+/// Version 0.1 wrote the two shards of each input, and began its whole run.
+#[test]
+fn rows_of_version_one_are_kept_only_if_their_cases_are_read_the_same() {
+    let sandbox = Sandbox::holding("tests/stored/readings-1");
+    for (input, difference) in [
+        ("drawn.csv", None),
+        ("square.csv", None),
+        ("named.csv", Some("goals and shapes")),
+        ("shaped.csv", Some("goals and shapes")),
+        ("headed.txt", Some("headings and sizes")),
+        ("eleven.txt", Some("guessed judge")),
+    ] {
+        let merge = format!("merge {input}.1.csv {input}.2.csv");
+        let whole = sandbox.out(&format!("solve {input}"));
+        let resumed = sandbox.run(&format!("solve {input} -o {input}.0.csv --resume"), "");
+        let shard = sandbox.run(&format!("solve {input} --shard 1/2 -o {input}.1.csv --resume"), "").ok();
+        if let Some(difference) = difference {
+            resumed.exits(2).says(difference).says("--restart");
+            sandbox.refuses(&merge, difference);
+            sandbox.out(&format!("solve {input} --shard 2/2 -o {input}.2.csv --resume"));
+        } else {
+            resumed.ok().says("resuming at case");
+            shard.says("finished already");
+            assert_eq!(sandbox.read(&format!("{input}.0.csv")), whole);
+        }
+        assert_eq!(sandbox.out(&merge), whole, "{input}");
+    }
 }
 
 #[cfg(unix)]

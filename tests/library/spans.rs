@@ -94,7 +94,7 @@ fn the_spans_of_a_compressed_or_utf16_file_carry_their_text() {
     let mut compressed = flate2::write::GzEncoder::new(Vec::new(), Default::default());
     compressed.write_all(text.as_bytes()).unwrap();
     let wide = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
-    for saved in [compressed.finish().unwrap(), wide(text), wide(&format!("\u{feff}{text}"))] {
+    for saved in [compressed.finish().unwrap(), wide(&format!("\u{feff}{text}"))] {
         fs::write(&file, saved).unwrap();
         let spans = checked_spans(file.path(), &Input::default(), 7);
         assert!(spans.iter().all(|span| !span.text.is_empty() && span.bytes.is_empty()));

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 from distributed import Client
 from tqdm import tqdm
 
-from .._native import FileRun, __version__
+from .._native import SOLUTIONS_SINCE, FileRun
 from .._solver import Solver
 from ._arguments import parser
 from ._cluster import local_cluster
@@ -156,7 +156,7 @@ def _identity(args: Namespace, source: Source, extension: str, size: int) -> dic
         **_passed_on(args),
         OWN_GOALS: source.survey.has_own_goals or None,
         # A later release may find other approximate solutions.
-        "the version of slidemill": __version__ if args.effort else None,
+        "the version of slidemill": SOLUTIONS_SINCE if args.effort else None,
     }
 
 

@@ -98,6 +98,8 @@ pub(crate) struct AnswerColumns {
     counts: Option<usize>,
     /// Whether those may be the key's, so that they must not stand in for moves that are absent.
     counts_may_be_key: bool,
+    /// Whether the moves may be the key's, so that they must not stand in for a count that is absent.
+    moves_may_be_key: bool,
     /// The `status` of `solve`, which alone says that a board has no solution.
     status: Option<usize>,
     /// Another column that seems to hold replies, where the graded one is not the cases' key.
@@ -179,9 +181,12 @@ impl AnswerColumns {
         let counts_may_be_key = options.moves_column.is_some()
             && options.steps_column.is_none()
             && counts.is_some_and(|counts| cases.may_have_brought(header, counts));
+        let moves_may_be_key = options.steps_column.is_some()
+            && options.moves_column.is_none()
+            && moves.is_some_and(|moves| cases.may_have_brought(header, moves));
         // If the user has named a column, any `status` came with the cases.
         let status = if options.names_a_column() { None } else { usual("status", Some(graded)) };
-        Ok(Self { graded, kind, counts, counts_may_be_key, status, rival: None })
+        Ok(Self { graded, kind, counts, counts_may_be_key, moves_may_be_key, status, rival: None })
     }
 
     /// The same without the columns that `is_copied` from the cases. `None` if that leaves no answers.
@@ -285,6 +290,9 @@ impl AnswerColumns {
         };
         match self.kind {
             AnswerKind::Steps => Claim::of_fields(None, &text, status),
+            AnswerKind::Moves if self.moves_may_be_key && !is_count(count) => {
+                Claim::of_fields(None, count, status)
+            }
             AnswerKind::Moves if self.counts_may_be_key && !is_count(count) => {
                 Claim::of_fields(Some(text), b"", status)
             }

@@ -1,6 +1,6 @@
 //! Tells an input's format from its head, by a list of rules.
 
-use super::doubts::refuse_doubts;
+use super::doubts::{refuse_doubts, refuse_json_after_text};
 use super::head::{Extent, HEAD_LINES, Head};
 use super::heading::is_numbered_heading;
 use super::{JudgeText, Layout};
@@ -260,6 +260,7 @@ pub(super) fn detect(head: &Head) -> Result<Option<Layout>, Flaw> {
     if let Some(error) = rows.and_then(|rows| head.hints.catalog.puzzle_for(rows).err()) {
         return Err(Flaw::at(0, format!("the format does not fit --puzzle or --goal: {error}")));
     }
+    refuse_json_after_text(head, format, layout.as_ref().ok())?;
     let mut layout = layout?;
     refuse_doubts(head, &layout)?;
     layout.is_judge_sure = is_judge_sure(head, &layout);

@@ -1,11 +1,13 @@
 //! Inputs that can be read in two ways with different answers. The user must say which is meant.
 
-use super::head::Head;
+use std::ops::Range;
+
+use super::head::{HEAD_LINES, Head};
 use super::{JudgeText, Layout};
 use crate::Format;
 use crate::io::chunk::Flaw;
-use crate::io::scan::tile;
-use crate::io::table::{has_label_name, holds_board, is_counting};
+use crate::io::scan::{lines, tile};
+use crate::io::table::{Dialect, has_label_name, holds_board, is_counting};
 
 /// Refuses a reading if the head allows another.
 pub(super) fn refuse_doubts(head: &Head, layout: &Layout) -> Result<(), Flaw> {
@@ -24,6 +26,33 @@ pub(super) fn refuse_doubts(head: &Head, layout: &Layout) -> Result<(), Flaw> {
         return Err(Flaw::at(0, cause));
     }
     Ok(())
+}
+
+/// Refuses JSON that follows other text, such as a title or a Markdown fence. Its first line could pass for the
+/// header of CSV, and its cases would be lost. `layout` is the reading that was found instead, if any was.
+pub(super) fn refuse_json_after_text(
+    head: &Head,
+    format: Format,
+    layout: Option<&Layout>,
+) -> Result<(), Flaw> {
+    let is_guess =
+        head.hints.format.is_none() && matches!(format, Format::Csv | Format::Lines | Format::Grid);
+    if !is_guess {
+        return Ok(());
+    }
+    let starts_json = |line: &Range<usize>| {
+        matches!(head.text[line.clone()].trim_ascii_start(), [b'{' | b'[', ..])
+            && Dialect::of_json(&head.text[line.start..]).is_some()
+    };
+    let Some(json) = lines(head.text).take(HEAD_LINES).find(starts_json) else { return Ok(()) };
+    let sample = head.sample();
+    let is_within_table = (sample.is_plain_table() || sample.has_known_columns())
+        && sample.header().is_some_and(|header| header.span().start < json.start);
+    let has_other_cases = format != Format::Csv && layout.is_some_and(|layout| head.trial(layout).valid > 0);
+    if is_within_table || has_other_cases {
+        return Ok(());
+    }
+    Err(Flaw::at(json.start, "JSON starts here, after other text: delete the text that is around it"))
 }
 
 /// Where the header of CSV starts, if it numbers the cells in a way that is a board too.

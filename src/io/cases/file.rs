@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::detect::detect;
 use super::head::{Extent, Head};
+use super::new_readings::new_reading;
 use super::{Hints, Layout, any_size};
 use crate::io::buffer::{Buffer, HEAD_BYTES};
 use crate::io::chunk::{Chunk, Flaw, Selection};
@@ -122,6 +123,18 @@ impl<R: Read> CaseFile<R> {
 
     pub(crate) fn layout(&self) -> &Layout {
         &self.layout
+    }
+
+    /// For an input that has just been opened: what version 0.1 read otherwise, and how it is read now.
+    pub(crate) fn new_reading(&self) -> Option<(&'static str, &'static str)> {
+        if self.has_guessed_rules() && !self.layout.is_judge_sure {
+            return Some(("the rule of the guessed judge", "set aside"));
+        }
+        if self.hints.document.is_some() {
+            return Some(("the place of the cases", "within a JSON object"));
+        }
+        let head = head_of(self.buffer.text(), HEAD_BYTES, self.buffer.is_finished(), &self.hints);
+        new_reading(&head, &Layout { start: 0, ..self.layout.clone() })
     }
 
     pub(crate) fn preamble(&self) -> &[u8] {

@@ -11,6 +11,7 @@ mod input;
 mod layout;
 mod lines;
 mod memory;
+mod new_readings;
 mod parser;
 mod reader;
 mod spans;

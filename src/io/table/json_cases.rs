@@ -17,6 +17,7 @@ use super::{Dialect, Object, SAMPLE_RECORDS, SharedFields, Table, json_items, js
 use crate::io::board::{WrittenBoard, is_nearly_board};
 use crate::io::buffer::{Buffer, HEAD_BYTES, MAX_BUFFERED};
 use crate::io::chunk::Flaw;
+use crate::io::scan::{first_content, has_content, lines};
 use crate::text::quoted;
 use crate::{Catalog, Format, Observer, Result};
 
@@ -48,11 +49,19 @@ pub(in crate::io) fn open_document(
 ) -> Result<Option<(Table, Vec<u8>)>> {
     let Some(object) = read_first_object(buffer, observer)? else { return Ok(None) };
     let Some(found) = choice.table_in(buffer.text(), object.clone()).transpose() else { return Ok(None) };
-    // If more follows, the object is only the first record of a table.
-    while buffer.text()[object.end..].trim_ascii().is_empty() && !buffer.is_finished() {
+    let has_more =
+        |text: &[u8]| lines(&text[object.end..]).any(|line| has_content(&text[object.end..][line]));
+    while !has_more(buffer.text()) && !buffer.is_finished() {
         buffer.fill(buffer.text().len() + 1, observer)?;
     }
-    if !buffer.text()[object.end..].trim_ascii().is_empty() {
+    // If more follows, the object is only the first record of a table. That has one case, and no list of them.
+    if has_more(buffer.text()) {
+        let holds_list = found.is_ok_and(|(table, _)| matches!(table.dialect, Dialect::JsonArray));
+        if holds_list && choice.board_column.is_none() {
+            let cause = "this object holds a list of cases, but more text follows it: give each such object \
+                a file of its own, or name one board in each with --board-column";
+            return Err(buffer.error(Flaw::at(object.start, cause)));
+        }
         return Ok(None);
     }
     let (table, cases) = found.map_err(|cause| buffer.error(Flaw::at(object.start, cause)))?;
@@ -67,14 +76,14 @@ fn read_first_object(
 ) -> Result<Option<Range<usize>>> {
     loop {
         let text = buffer.text();
-        let start = skip_spaces(text, 0);
+        let start = skip_spaces(text, first_content(text));
         if text.get(start) != Some(&b'{') {
             return Ok(None);
         }
         if let Some(length) = value_length(&text[start..]) {
             return Ok(Some(start..start + length));
         }
-        if buffer.is_finished() || !may_go_on(&text[..text.len().min(HEAD_BYTES)]) {
+        if buffer.is_finished() || !may_go_on(&text[start..text.len().min(start + HEAD_BYTES)]) {
             return Ok(None);
         }
         if text.len() >= MAX_BUFFERED {

@@ -40,7 +40,7 @@ pub(crate) use writer::{JoinedInput, TableWriter};
 use super::buffer::{Buffer, HEAD_BYTES};
 use super::chunk::{Chunk, Cut, Flaw, MAX_RECORD, Selection};
 use super::encoding::not_utf8;
-use super::scan::{has_content, is_filler, lines};
+use super::scan::{first_content, has_content, is_filler, lines};
 use crate::{Catalog, Format, Observer, Result};
 
 /// How many of a table's first records are looked at to find its header and its boards.
@@ -67,8 +67,7 @@ pub(super) enum Dialect {
 impl Dialect {
     /// The dialect of an input that starts with `head`, if that starts with a JSON object or an array of them.
     pub(super) fn of_json(head: &[u8]) -> Option<Self> {
-        let start = lines(head).find(|line| has_content(&head[line.clone()])).map_or(0, |line| line.start);
-        let text = head[start..].trim_ascii_start();
+        let text = head[first_content(head)..].trim_ascii_start();
         let is_object = |text: &[u8]| {
             text.strip_prefix(b"{").is_some_and(|rest| matches!(rest.trim_ascii_start(), [b'"' | b'}', ..]))
         };

@@ -244,16 +244,6 @@ impl RecordBatch {
         self.to_text(Output::Csv)
     }
 
-    /// The batch as a stream in Arrow's IPC format, with the types that the command gives it in Parquet. A categorical
-    /// column of an input has the type of its labels.
-    ///
-    /// # Panics
-    /// If it has no column.
-    #[cfg(feature = "parquet")]
-    pub fn to_arrow_ipc(&self) -> Vec<u8> {
-        super::parquet::arrow_stream(self.iter())
-    }
-
     /// The batch as a whole table.
     pub(crate) fn to_text(&self, output: Output) -> Vec<u8> {
         let names = Header::new(self.iter().map(|(name, _)| name.into()).collect());

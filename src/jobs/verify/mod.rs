@@ -132,7 +132,7 @@ impl VerifyRun {
         let mut output = JobOutput::open(
             &self.destination,
             stream,
-            self.identity(format)?,
+            verification.identity(format)?,
             &self.paths()?,
             &verification.resources,
             observer,
@@ -267,6 +267,15 @@ impl<'a> Verification<'a> {
             observer,
             goal_hint: GoalHint::default(),
         })
+    }
+
+    fn identity(&self, format: Output) -> Result<Identity> {
+        let run = self.run;
+        let mut identity = run.identity(format)?;
+        if run.destination.file.is_some() {
+            identity.set_new_readings(&run.input, &run.hints()?, &self.resources, self.observer)?;
+        }
+        Ok(identity)
     }
 
     fn answer_options(&self) -> AnswerOptions<'_> {

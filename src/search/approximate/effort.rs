@@ -17,6 +17,10 @@ use crate::puzzle::MAX_SEARCHED_CELLS;
 pub struct Effort(u8);
 
 impl Effort {
+    /// The first release that finds the same solutions as this one. A run's identity has it, so that the rows of
+    /// releases that find others are never mixed.
+    pub const SOLUTIONS_SINCE: &str = "0.1.0";
+
     pub(super) const LEAST: Self = Self(1);
 
     /// The effort of this level, or `None` if it is not from 1 to 9.

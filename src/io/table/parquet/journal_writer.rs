@@ -6,10 +6,10 @@ use std::error::Error;
 use std::sync::{Arc, Mutex};
 
 use arrow_array::{Array, ArrayRef, RecordBatch};
-use arrow_schema::{Field, Schema};
+use arrow_ipc::writer::StreamWriter;
+use arrow_schema::{ArrowError, Field, Schema};
 use foldhash::{HashMap, HashSet};
 
-use super::as_arrow::write_stream;
 use super::categories;
 use super::convert::{conformed, with_nulls_for_misfits};
 use super::journal::{Id, Kind, Provenance, append_entry};
@@ -256,4 +256,11 @@ impl Known {
         }
         Ok(id)
     }
+}
+
+/// Appends a batch as a stream in Arrow's IPC format.
+fn write_stream(batch: &RecordBatch, out: &mut Vec<u8>) -> Result<(), ArrowError> {
+    let mut writer = StreamWriter::try_new(out, batch.schema_ref())?;
+    writer.write(batch)?;
+    writer.finish()
 }

@@ -3,7 +3,6 @@
 //! A user's own columns are written as they were stored: with the same Parquet type, the same hint for Arrow's
 //! readers and the same categories. In between, their values are held in Arrow types that lose nothing.
 
-mod as_arrow;
 mod as_json;
 mod categories;
 mod column_type;
@@ -35,7 +34,6 @@ mod typed;
 
 use std::io;
 
-pub(crate) use as_arrow::arrow_stream;
 pub(crate) use finish::finish;
 pub(crate) use journal_writer::JournalWriter;
 pub(crate) use own_types::OwnTypes;
