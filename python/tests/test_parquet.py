@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import duckdb
+import numpy as np
 import pandas as pd
 import polars as pl
 import polars.testing
@@ -14,6 +15,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from support import PROGRAMS, run
+
+from slidemill import solve
 
 # It takes the two moves DR.
 BOARD = "1 2 3/4 0 6/7 5 8"
@@ -255,6 +258,37 @@ def test_pandas_keeps_its_labels_of_columns_and_its_index(labels):
     assert list(found.columns[:9]) == list(given.columns)
     assert list(found.index) == [5, 7, 9]
     assert list(found["steps"]) == [2, 2, 2]
+
+
+def test_a_named_index_that_pandas_stores_in_no_column_is_never_lost():
+    index = pd.RangeIndex(101, 107, 3, name="ticket")
+    pd.DataFrame({"board": [BOARD] * 2}, index=index).to_parquet("in.parquet")
+    pd.DataFrame({"moves": ["DR", "D"]}, index=index[::-1]).to_parquet("answers.parquet")
+    rows = slidemill("solve in.parquet --columns steps").stdout.splitlines()
+    assert rows == ["board,ticket,steps", f"{BOARD},101,2", f"{BOARD},104,2"]
+
+    slidemill("solve in.parquet -o out.parquet")
+    assert pd.read_parquet("out.parquet").index.equals(index)
+    assert "ticket" not in pq.read_schema("out.parquet").names
+    slidemill("solve in.parquet --each-step -o steps.parquet")
+    assert list(pd.read_parquet("steps.parquet")["ticket"]) == ["101"] * 3 + ["104"] * 3
+    slidemill("solve in.parquet in.parquet -o twice.parquet")
+    assert list(pd.read_parquet("twice.parquet")["ticket"]) == ["101", "104"] * 2
+
+    join = "verify in.parquet answers.parquet --id-column ticket --columns verdict"
+    rows = slidemill(join, code=1).stdout.splitlines()
+    assert rows[1:] == [f"{BOARD},104,DR,correct", f"{BOARD},101,D,wrong"]
+
+
+@pytest.mark.parametrize("shape", [(2, 8), (1, 2, 8), (2, 8, 1)])
+def test_a_tensor_keeps_its_shape_within_a_struct_and_beside_an_axis_of_one(shape):
+    cells = np.array([1, 2, 3, 4, 5, 6, 7, 0, 9, 10, 11, 12, 13, 14, 15, 8])
+    tensors = pa.FixedShapeTensorArray.from_numpy_ndarray(cells.reshape(1, *shape))
+    for column in (tensors, pa.StructArray.from_arrays([tensors], ["board"])):
+        table = pa.table({"case": column})
+        pq.write_table(table, "in.parquet")
+        assert json.loads(slidemill("solve in.parquet --to jsonl").stdout)["moves"] == "D"
+        assert list(solve(table)["moves"]) == ["D"]
 
 
 def test_the_categories_of_several_files_get_codes_that_are_wide_enough():

@@ -210,7 +210,7 @@ impl Grader {
             };
             let notation = board.puzzle.notation(self.rubric.notation)?;
             if let Some(extraction) = &self.rubric.extract {
-                *claim = extract(extraction, claim, board, notation, player);
+                *claim = extract(extraction, claim, board, notation, self.rubric.max_steps, player);
             }
             let finding = self.examine(board, &claim.0, notation, player);
             if self.needs_optimum(&finding) {
@@ -348,14 +348,15 @@ fn extract<'a>(
     reply: &Claim<'a>,
     board: Board,
     notation: Notation,
+    max_steps: Option<u32>,
     player: &mut MovePlayer,
 ) -> Claim<'a> {
-    let answer = extraction.answer_in(reply, board, notation);
+    let answer = extraction.answer_in(reply, board, notation, max_steps);
     if !matches!(answer.0, Statement::Unreadable(_)) {
         return answer;
     }
     for other in other_notations(board, notation) {
-        let candidate = extraction.answer_in(reply, board, other);
+        let candidate = extraction.answer_in(reply, board, other, max_steps);
         if let Statement::Moves(text, _) = &candidate.0
             && solution(board, text, other, player).is_ok()
         {

@@ -3,13 +3,17 @@
 //! A claim is first held against the rules alone: its moves are replayed, and its board's
 //! solvability is looked at. Only what that leaves open is searched for.
 
+mod answer_reader;
 mod claim;
 mod credit;
 mod denial;
 mod extraction;
 mod farthest;
+mod final_words;
 mod grader;
 mod moves;
+mod numbered_list;
+mod remarks;
 
 use std::time::Duration;
 

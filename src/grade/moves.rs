@@ -68,7 +68,7 @@ fn skip_gap(text: &mut &[u8]) {
 }
 
 /// Reads the moves of one answer after another.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(super) struct MoveReader(Vec<WrittenMove>);
 
 impl MoveReader {
@@ -97,6 +97,11 @@ impl MoveReader {
             self.0
                 .push(take_move(&mut rest, blank, notation).ok_or_else(|| &text[word_start(text, start)..])?);
         }
+    }
+
+    /// How many moves it has read. One with a count is one.
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -75,8 +75,7 @@ pub(super) fn decode<R: Read>(stream: R, named: Encoding) -> io::Result<(Decoded
     Ok((text, is_utf8.then_some(mark as u64)))
 }
 
-/// Refuses an input that starts as a known binary file does, or has a NUL byte amid its first line or its line
-/// break, as UTF-16 has.
+/// Refuses an input that starts as a known binary file does, or has a NUL byte amid its first text, as UTF-16 has.
 pub(super) fn refuse_binary(head: &[u8]) -> io::Result<()> {
     let refuse = |cause: String| Err(io::Error::new(io::ErrorKind::InvalidData, cause));
     if let Some((_, kind)) = BINARY_KINDS.iter().find(|(start, _)| head.starts_with(start)) {
@@ -84,11 +83,12 @@ pub(super) fn refuse_binary(head: &[u8]) -> io::Result<()> {
             "it is {kind}; slidemill reads Parquet, and text which may be compressed with gzip or zstd"
         ));
     }
-    let line_end = memchr::memchr2(b'\n', b'\r', head).unwrap_or(head.len());
+    // Half of a letter of UTF-16 may pass for a line break.
+    let line_end = memchr::memchr2(b'\n', b'\r', head).unwrap_or(head.len()).max(64);
     let start = head.iter().take(line_end.min(1024) + 3);
     if start.skip_while(|&&byte| byte != 0).any(|&byte| byte != 0) {
         return refuse(
-            "it is a binary file, or text that needs --encoding, such as --encoding utf-16le".into(),
+            "it is a binary file, UTF-32, or text that needs --encoding, such as --encoding utf-16le".into(),
         );
     }
     Ok(())

@@ -9,8 +9,21 @@ use percent_encoding::percent_decode_str;
 use super::STANDARD_INPUT;
 use crate::{Catalog, Error, Result, parse_board};
 
-/// How the names end of the files that describe a dataset, and of those that slidemill keeps beside an output.
-const NOT_DATA: [&str; 6] = [".md", "LICENSE", ".shard", ".partial", ".resume", ".slidemill-new"];
+/// How the names end of the files that describe a dataset, of those that slidemill keeps beside an output, and of
+/// those that editors and Windows leave.
+const NOT_DATA: [&str; 11] = [
+    ".md",
+    "LICENSE",
+    ".shard",
+    ".partial",
+    ".resume",
+    ".slidemill-new",
+    "~",
+    ".bak",
+    ".orig",
+    "Thumbs.db",
+    "desktop.ini",
+];
 /// What Hive, Spark and pyarrow put in a folder's name for a value that is null.
 const NULL_VALUE: &str = "__HIVE_DEFAULT_PARTITION__";
 

@@ -18,6 +18,7 @@ mod encoding;
 mod folder;
 mod format;
 mod goal;
+mod goal_label;
 mod judges;
 mod own_goal;
 mod scan;

@@ -58,6 +58,9 @@ impl OwnGoalReader {
 
     fn read_beside_plain_goal(&mut self, board: &[u8], catalog: &Catalog) -> Result<Puzzle, String> {
         self.board.read(board, Some(self.goal.tiles.len()))?;
+        if self.goal.tiles.len() == 1 && self.board.tiles != self.goal.tiles {
+            return Err(in_goal("it has only one cell"));
+        }
         let rows = if self.goal.rows.len() > 1 { &self.goal.rows } else { &self.board.rows };
         let like = match &mut self.recent_shape {
             Some((recent, like)) if recent == rows => like,

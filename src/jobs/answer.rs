@@ -123,7 +123,9 @@ impl Run {
         resources: &Resources,
         observer: &dyn Observer,
     ) -> Result<Summary> {
-        let (hints, format) = self.checked_reading()?;
+        let (mut hints, format) = self.checked_reading()?;
+        hints.keeps_notes =
+            format == Output::Parquet && !self.each_step && self.input.data_files()?.len() == 1;
         let mut identity = Identity::of_command(self.job.name());
         identity.set("--to", Some(format.name()));
         identity.set_input(&self.input, &self.asked_job()?.names(), self.notation)?;

@@ -5,6 +5,10 @@ use crate::Catalog;
 use crate::io::{Cases, Header, Records, is_flat};
 use crate::text::quoted;
 
+/// The usual names of a column that identifies a case. A column such as `run_id` may differ between the two sides.
+const ID_NAMES: [&str; 9] =
+    ["id", "qid", "task_id", "case_id", "board_id", "puzzle_id", "problem_id", "question_id", "instance_id"];
+
 /// The columns that must agree row by row, each with its name.
 #[derive(Default)]
 pub(crate) struct OrderCheck(Vec<(String, KeyColumn)>);
@@ -34,10 +38,11 @@ impl Misplaced {
 }
 
 impl OrderCheck {
-    /// Checks `id`, `board`, and the name of the cases' `board_column`, as far as both sides have them.
+    /// Checks the ids, `board`, and the name of the cases' `board_column`, as far as both sides have them.
     /// `cases` is their header, if they are a table.
     pub(crate) fn new(cases: Option<&Header>, board_column: Option<usize>, answers: &Header) -> Self {
-        let mut names = vec!["id".to_owned(), "board".to_owned()];
+        let mut names = Vec::from(ID_NAMES.map(String::from));
+        names.push("board".into());
         if let (Some(cases), Some(column)) = (cases, board_column) {
             names.push(cases.plain_names().swap_remove(column));
             names.dedup();

@@ -83,14 +83,19 @@ impl Count {
 #[derive(Default)]
 pub(super) struct Group {
     pub(super) all: Count,
-    /// By whatever tells the cases apart.
-    cases: HashMap<Vec<u8>, Count>,
+    /// Its cases, as each of the ways to tell them apart has them.
+    cases_by_way: Vec<HashMap<Vec<u8>, Count>>,
 }
 
 impl Group {
+    /// An `id` may be that of a reply, and a `case` may number the rows. So the way that finds the fewest cases holds.
+    fn cases(&self) -> impl Iterator<Item = &Count> {
+        self.cases_by_way.iter().min_by_key(|cases| cases.len()).into_iter().flat_map(HashMap::values)
+    }
+
     /// The mean over its cases. They are summed in order, so that the result is the same in every run.
     pub(super) fn pass_at(&self, k: u64) -> f64 {
-        let mut chances = Vec::from_iter(self.cases.values().map(|count| count.pass_at(k)));
+        let mut chances = Vec::from_iter(self.cases().map(|count| count.pass_at(k)));
         chances.sort_by(f64::total_cmp);
         chances.iter().sum::<f64>() / chances.len() as f64
     }
@@ -136,7 +141,8 @@ impl Accuracy {
             self.invalid += 1;
             return Ok(());
         }
-        let case = self.case_of(row);
+        let ways = self.case_columns.len().max(1);
+        let cases = Vec::from_iter((0..ways).map(|way| self.case_of(row, way)));
         for &column in &self.columns {
             check_text(&row.text(column))
                 .map_err(|cause| row.refuse(column, &format!("cannot be read, as {cause}")))?;
@@ -144,13 +150,16 @@ impl Accuracy {
         let labels = self.columns.iter().map(|&column| Label::of(&row.text(column))).collect();
         let group = self.groups.entry(labels).or_default();
         group.all.add(verdict);
-        group.cases.entry(case).or_default().add(verdict);
+        group.cases_by_way.resize_with(ways, HashMap::default);
+        for (counts, case) in group.cases_by_way.iter_mut().zip(cases) {
+            counts.entry(case).or_default().add(verdict);
+        }
         Ok(())
     }
 
-    /// What tells a row's case from the others.
-    fn case_of(&self, row: &Row) -> Vec<u8> {
-        for &column in &self.case_columns {
+    /// What tells a row's case from the others, if the columns before the one at `way` are left out.
+    fn case_of(&self, row: &Row, way: usize) -> Vec<u8> {
+        for &column in &self.case_columns[way..] {
             let text = row.text(column);
             let id = field_string(&text);
             if !plain_id(&id).is_empty() {
@@ -173,7 +182,7 @@ impl Accuracy {
     /// The values of k for pass@k if any case has several answers in a group: the powers of two below the
     /// most that one has, and that number.
     pub(super) fn usual_draws(&self) -> Vec<u64> {
-        let counts = self.groups.values().flat_map(|group| group.cases.values());
+        let counts = self.groups.values().flat_map(Group::cases);
         let Some(most @ 2..) = counts.map(|count| count.answers).max() else { return Vec::new() };
         (0..).map(|power| 1 << power).take_while(|&k| k < most).chain([most]).collect()
     }

@@ -72,6 +72,27 @@ fn no_option_answers_only_some_cases_of_an_object() {
 }
 
 #[test]
+fn a_record_is_a_case_despite_a_typo_or_a_word_in_its_name() {
+    let named =
+        r#"{"one_from_goal": {"board": NEXT}, "easy": {"board": NEAR}, "near_goal": {"board": NEXT}}"#;
+    assert_eq!(steps("", named), ["1", "2", "1"]);
+    let mistyped = r#"{"a": {"board": [1,2,3,4,5,6,7,0,8]}, "b": {"board": [1,2,3,4,5,6,7,8,8]}}"#;
+    assert_eq!(run("solve", mistyped).exits(1).column("status"), ["solved", "invalid"]);
+}
+
+#[test]
+fn a_table_that_is_written_column_by_column_is_refused() {
+    for (options, document) in [
+        ("", r#"{"board": {"0": NEAR, "1": NEXT}}"#),
+        ("--board-column board.a", r#"{"board": {"a": NEAR, "b": NEXT}}"#),
+        ("", r#"{"board": [NEAR, NEXT], "goal": ["first", "last"]}"#),
+        ("", r#"{"board": [NEAR, NEXT], "rows": [3, 3], "cols": [3, 3]}"#),
+    ] {
+        run(&format!("solve {options}"), spelled(document)).exits(2).says("column by column");
+    }
+}
+
+#[test]
 fn text_around_json_loses_no_case() {
     let document = r#"{"target": NEXT, "cases": [{"start": NEAR}, {"start": NEXT}]}"#;
     assert_eq!(steps("", &lines(["# easy ones", document, "# end"])), ["1", "0"]);
@@ -160,7 +181,7 @@ fn a_folder_may_name_the_goal_and_the_shape() {
 fn the_files_of_a_folder_are_never_read_in_two_ways() {
     let sandbox = Sandbox::new();
     write_deep(&sandbox, "set/1.csv", "board,target\nNEAR,NEXT\n");
-    write_deep(&sandbox, "set/2.csv", "board,target\nNEAR,\nNEAR,\nNEAR,NEXT\n");
+    write_deep(&sandbox, "set/2.csv", "board,target\nNEAR,\nNEAR,\n");
     sandbox.refuses("solve set", "--goal-column");
     fs::create_dir(sandbox.path("empty")).unwrap();
     sandbox.refuses("solve empty", "no data files");

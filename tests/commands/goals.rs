@@ -77,7 +77,19 @@ fn a_key_called_goal_is_used_however_late_it_appears() {
 #[test]
 fn a_grid_under_a_goals_heading_is_the_goal_of_the_board_before_it() {
     let grids = |text: &str| text.replace("START", START).replace("GOAL", GOAL).replace('/', "\n");
-    for heading in ["Goal:", "/Goal state:/", "The target board:", "Final state 2:", "Goal 1"] {
+    for heading in [
+        "Goal:",
+        "/Goal state:/",
+        "The target board:",
+        "Final state 2:",
+        "Goal 1",
+        "Goal state (3x3):",
+        "Case 1 goal:",
+        "Enter the goal state for puzzle 1:",
+        "GoalState:",
+        "End:",
+        "Solved state:",
+    ] {
         let text = grids(&format!("Start:/START/{heading}/GOAL//1 2/0 3//START/{heading}/3/GOAL/"));
         assert_eq!(moves("", text), ["UULDR", "R", "UULDR"], "{heading}");
     }
@@ -89,6 +101,35 @@ fn a_grid_under_a_goals_heading_is_the_goal_of_the_board_before_it() {
     run("solve", grids("START/Goal:/")).exits(1).says("the goal is empty");
     let prompts = "prompt,board\n\"Goal:\n1 2\n3 0\",1 2/0 3\n";
     assert_eq!(moves("", prompts), ["R"]);
+}
+
+#[test]
+fn a_goal_that_is_stated_in_another_way_is_refused() {
+    for text in [
+        "Goal: first\n1 0 2/3 4 5/6 7 8\n",
+        "Goal: first\nid,board\n1,102345678\n",
+        "102345678\nGoal: 012345678\n",
+        "Start: 102345678\nGoal: 012345678\n",
+        "Initial State\n1 0\n2 3\nGoal State\n0 1\n2 3\n",
+        "1 0\n2 3\nHere comes my goal:\n0 1\n2 3\n",
+    ] {
+        run("solve", text).exits(2).says("--goal");
+    }
+    assert_eq!(moves("--goal first", "Goal: first\nid,board\n1,102345678\n"), ["L"]);
+    assert_eq!(moves("", "2 steps from the goal:\n1 2 3\n4 5 6\n0 7 8\n"), ["RR"]);
+    run("solve", "board,goal\n102345678,0\n").exits(1).says("--goal ");
+}
+
+#[test]
+fn a_goal_is_used_though_it_is_nested_or_most_rows_have_none() {
+    let rows = [r#"{"meta": {"by": "me"}, "board": "123456708"}"#; 100];
+    let table = lines(rows) + r#"{"meta": {"by": "me", "goal": "first"}, "board": "102345678"}"#;
+    assert_eq!(moves("", table)[99..], ["R", "L"]);
+    assert_eq!(moves("", r#"{"meta": {"goal": "first"}, "cases": [{"at": "102345678"}]}"#), ["L"]);
+    let beside_another = r#"{"board": "123456708", "last": {"board": "102345678", "goal": "first"}}"#;
+    assert_eq!(moves("", beside_another), ["R"]);
+    let ran = run("solve", "board,target\n102345678,\n102345678,012345678\n").exits(1).says("is empty");
+    assert_eq!(ran.column("moves"), ["", "L"]);
 }
 
 #[test]

@@ -141,6 +141,75 @@ fn a_remark_beside_moves_is_no_claim_that_there_is_no_solution() {
 }
 
 #[test]
+fn an_answer_that_is_restated_or_interrupted_counts_once_and_whole() {
+    let right = [
+        "Answer: RDRD (Right, Down, Right, Down)",
+        "1. Right (R)\n2. Down (D)\n3. Right (R)\n4. Down (D)",
+        "1. R\n2. D\n3. R\n4. D\n\n**RDRD**",
+        "Answer: RDRD\nRight, Down, Right, Down",
+        "Solution: RDRD\n\nRDRD",
+        "Answer: RD\nRD",
+        "Step 1: Right\nBoard: 103425786\nStep 2: Down\nBoard: 123405786\nStep 3: Right\nStep 4: Down",
+        "Moves:\n1. Right\n2. Down\nNow the last row.\n3. Right\n4. Down\nAll done here.",
+        "1. Move the blank right\n2. Move the blank down\n3. Move the blank right\n4. Move the blank down",
+        "**Optimal solution (4 moves):** R, D, R, D",
+        "Answer：RDRD — 4 moves",
+        "<final_answer>RDRD (optimal)</final_answer>",
+        "RDRD\n\nTotal moves: 4",
+    ];
+    assert_verdicts(BOARD, "--extract auto", "correct", &right);
+    let tiles = ["Minimum moves: 4\n\n1, 2, 5, 6", "Answer: 1, 2, 5, 6\n\n1 2 3\n4 5 6\n7 8 0"];
+    assert_verdicts(BOARD, "--extract auto --notation number", "correct", &tiles);
+    let partial = ["1. Up\n2. Left (blocked)\nNow this:\n3. R\n4. D\n5. R\n6. D", "3. RD\n4. RD"];
+    assert_verdicts(BOARD, "--extract auto", "unreadable", &partial);
+}
+
+#[test]
+fn only_a_replys_final_answer_is_graded() {
+    let right = [
+        "Legal moves: D, R\n\nRDRD",
+        "Answer: RDRD\nIn terms of tile moves: LULU",
+        "Answer: RDRD\nWrong answer: DRRD",
+        "RDRD\n\nAlternative solution: DRRD",
+        "Answer: 4 moves: RDRD",
+        "Answer: RDRD\nFewer moves: impossible.",
+        "Answer: RDRD\nA 2-move solution: impossible",
+        "Answer: DRRD\nCorrection: RDRD",
+        "```\nDRRD\n```\nThat fails. Final answer: RDRD",
+        "Answer: unsolvable\nWait, I miscounted.\nRDRD",
+        "Answer: RDRD\nWait, let me check.\n1. R\n2. D",
+        "<thinking>Answer: DRRD</thinking>\nRDRD",
+        "<answer>RDRD</answer><reasoning>Not <answer>D</answer>.</reasoning> Bye.",
+        "<|im_start|>user\nLike <answer>D</answer><|im_end|>\n<|im_start|>assistant\nRDRD<|im_end|>",
+    ];
+    assert_verdicts(BOARD, "--extract auto", "correct", &right);
+    let denials = [
+        "Possible moves: U, L\nThe parity is odd.\nThe puzzle is unsolvable.",
+        "Answer: UL\nWait, the parity is odd. The puzzle is unsolvable.",
+        "Sorry, but this puzzle cannot be solved.",
+        "There isn't a solution.",
+        r#"{"solvable": false, "moves": []}"#,
+    ];
+    assert_verdicts("213456780", "--extract auto", "correct", &denials);
+    let no_claims = [
+        "No solution found yet.",
+        "Error: no solution returned (timeout)",
+        "It cannot be solved in 5 moves.",
+        "ULDR\nCan it be done in two? Impossible.",
+        "A puzzle with odd inversions is unsolvable. Let me count: 2>1, ",
+        "<think>The puzzle is unsolvable.",
+    ];
+    assert_verdicts("213456780", "--extract auto", "unreadable", &no_claims);
+    assert_verdicts(BOARD, "--extract auto --max-steps 3", "correct", &["It cannot be solved in 3 moves."]);
+    assert_verdicts(
+        BOARD,
+        "--extract auto --max-steps 3",
+        "unreadable",
+        &["It cannot be solved in 2 moves."],
+    );
+}
+
+#[test]
 fn a_marker_between_a_label_and_its_list_is_passed_over() {
     let marked = [
         "The answer is /moves/[1, 2, 5, 6]",
@@ -229,6 +298,45 @@ fn only_the_assistants_last_message_is_graded() {
         extracting,
         "1 unreadable",
     );
+}
+
+#[test]
+fn a_prompt_is_never_graded_however_a_log_holds_it() {
+    let options = "--moves-column reply --extract auto";
+    let prompt = "Like <answer>RDRD</answer>";
+    for log in [
+        json!([{"type": "human", "content": prompt}, {"type": "ai", "content": "R"}]),
+        json!([["user", prompt], ["assistant", "R"]]),
+        json!({"prompt": prompt, "completion": "R"}),
+        json!({"reasoning_content": prompt, "content": "R"}),
+        json!({"messages": chat(&[json!(prompt)]), "choices": [{"message": {"role": "assistant", "content": "R"}}]}),
+    ] {
+        assert_rows(&log, options, "1 wrong");
+    }
+    let from_duckdb = format!("[{{'role': user, 'content': {prompt}}}, {{'role': assistant, 'content': R}}]");
+    assert_rows(&json!(from_duckdb), options, "1 unreadable");
+    assert_rows(&json!([["RDRD", "RD"]]), options, "1 correct, 2 wrong");
+}
+
+#[test]
+fn a_key_is_not_graded_beside_a_column_of_a_models_or_a_students_own() {
+    for columns in ["steps,model_steps", "steps,steps_y", "steps,gpt4", "steps,estimate"] {
+        run("verify", format!("board,{columns}\n{BOARD},4,6\n")).exits(2).says("--steps-column");
+    }
+    run("verify", format!("board,moves,student\n{BOARD},RDRD,DRRD\n")).exits(2).says("--moves-column");
+    run("verify", format!("board,moves,student,model\n{BOARD},RDRD,LR,r1\n")).ok();
+}
+
+#[test]
+fn the_id_of_a_reply_is_not_that_of_its_case() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cases.csv", format!("task_id,board\nq1,{BOARD}\nq2,123456708\n"));
+    std::fs::create_dir(sandbox.path("replies")).unwrap();
+    sandbox.write("replies/a.csv", "task_id,id,moves\nq2,c1,R\nq1,c2,RDRD\nq1,c3,R\nq2,c4,U\n");
+    sandbox.refuses("verify cases.csv replies/a.csv", "--id-column task_id");
+    sandbox.run("verify cases.csv replies --id-column task_id -o grades.csv", "").exits(1);
+    let table = sandbox.run("report grades.csv --by answer_file --pass-at 2 --to csv", "").ok();
+    assert_eq!([table.column("accuracy"), table.column("pass@2")], [["0.500000"], ["1.000000"]]);
 }
 
 #[test]

@@ -139,3 +139,45 @@ fn verify_reads_cases_as_solve_does() {
     sandbox.write("line", "x 1 3 4 2 5 7 8 6\n");
     assert_eq!(sandbox.run("verify line -", "rdrdud\n").ok().column("verdict"), ["correct"]);
 }
+
+#[test]
+fn a_name_beside_a_board_is_no_heading() {
+    for options in ["", "--from csv"] {
+        assert_eq!(steps(options, "easy\t123456708\nhard\t867254301\n"), ["1", "31"]);
+        assert_eq!(steps(options, "easy,123456708\nhard,867254301\n"), ["1", "31"]);
+    }
+    assert_eq!(
+        run("solve", "123456708\nhard 867254301\n123456078\n").exits(1).column("steps"),
+        ["1", "", "2"]
+    );
+    assert_eq!(run("solve", "a,123456788\n").exits(1).column("status"), ["invalid"]);
+    assert_eq!(steps("", "Date 20261111\n123456708\n"), ["1"]);
+}
+
+#[test]
+fn what_may_be_read_in_two_ways_is_refused() {
+    for (text, cause) in [
+        ("123456708 123456780\n867254301 123456780\n", "two boards"),
+        ("2 8 LONG\n", "a size"),
+        ("3 2\n1 2 0\n4 5 3\n", "written as 2x3"),
+        ("8 2\n1 2 3 4 5 6 7 0\n9 10 11 12 13 14 15 8\n", "written as 2x8"),
+        ("Size 2x8\nLONG\n", "--puzzle"),
+        ("# 2x8 boards\nLONG\n", "--puzzle"),
+        ("0\n123456708\n123456078\n", "--header"),
+        (",0\n0,123456708\n1,123456078\n", "--header"),
+        ("0,1\n123456708,1\n123456078,2\n", "--header"),
+        ("easy 1203\nhard 0312\n", "heading"),
+        (r#"[["a","1 0 2/3 4 5/6 7 8"],["b","1 2 0/3 4 5/6 7 8"]]"#, "neither boards nor objects"),
+    ] {
+        run("solve", text.replace("LONG", LONG)).exits(2).says(cause);
+    }
+    assert_eq!(steps("--header yes", "0\n123456708\n123456078\n"), ["1", "2"]);
+    assert_eq!(steps("-p 2x8", "# 2x8 boards\nLONG\n"), ["1"]);
+    assert_eq!(steps("", "# 2x8 boards\n123456708\n"), ["1"]);
+}
+
+#[test]
+fn a_shape_may_be_stated_within_another_object() {
+    assert_eq!(steps("", r#"{"meta": {"puzzle": "2x8"}, "board": "LONG"}"#), ["1"]);
+    assert_eq!(steps("", r#"{"config": {"rows": 2, "cols": 8}, "boards": ["LONG", "LONG"]}"#), ["1", "1"]);
+}

@@ -11,12 +11,16 @@ use crate::patterns::patterns;
 const ROLE_KEYS: [&str; 2] = ["role", "from"];
 const CONTENT_KEYS: [&str; 3] = ["content", "value", "parts"];
 const ASSISTANT_ROLES: [&str; 4] = ["assistant", "model", "gpt", "ai"];
+const OTHER_ROLES: [&str; 4] = ["user", "human", "system", "tool"];
+/// A record that has one of the first keys holds words that are no reply, and has its reply under one of the second.
+const OTHER_WORDS_KEYS: [&str; 2] = ["prompt", "reasoning_content"];
+const REPLY_KEYS: [&str; 4] = ["completion", "response", "content", "output"];
 /// The keys under which a record or a choice of an API's response wraps its reply.
 const WRAPPER_KEYS: [&str; 3] = ["messages", "message", "text"];
 
 patterns! {
     /// JSON, or what was meant to be, that has words of someone else than the assistant.
-    OTHER_SPEAKER = r#"\A\s*[\[{](?s:.*)["'](role|from)["']\s*:\s*["'](user|human|system)["']"#;
+    OTHER_SPEAKER = r#"\A\s*[\[{](?s:.*)["']((role|from|type|speaker)["']\s*:\s*["']?(user|human|system)\b|prompt["']\s*:)"#;
 }
 
 /// One whole reply.
@@ -88,17 +92,29 @@ impl<'a> Value<'a> {
 
     /// `None` if the value is an answer just as it is written, such as a list of moves.
     fn replies(&self, kind: AnswerKind) -> Option<Replies<'static>> {
+        // A log may have the messages of a request beside the choices of its response.
+        if let Self::Object(response) = self
+            && let Some(choices) = member(response, &["choices"])
+            && let Some(replies) = Value::parse(choices).and_then(|choices| choices.replies(kind))
+        {
+            return Some(replies);
+        }
         if let Some(reply) = self.spoken_reply() {
             return Some(Replies::One(reply));
         }
-        let items = match self {
-            Self::Array(items) => items,
-            Self::Object(response) => return Value::parse(member(response, &["choices"])?)?.replies(kind),
-        };
+        let Self::Array(items) = self else { return None };
         if items.is_empty() || (kind == AnswerKind::Moves && items.iter().all(|item| is_move_item(item))) {
             return None;
         }
-        Some(Replies::List(items.iter().map(|item| reply_in(item)).collect()))
+        let mut replies = Vec::new();
+        for item in items {
+            let inner_list = Value::parse(item).filter(|_| item.starts_with(b"["));
+            match inner_list.and_then(|list| list.replies(kind)) {
+                Some(Replies::List(inner)) => replies.extend(inner),
+                _ => replies.push(reply_in(item)),
+            }
+        }
+        Some(Replies::List(replies))
     }
 
     /// The reply in a chat, a message, or a message's list of parts. `None` for any other value.
@@ -107,9 +123,15 @@ impl<'a> Value<'a> {
             Self::Object(message) if role_of(message).is_some() => {
                 Some(last_of_assistant(std::slice::from_ref(message)))
             }
+            Self::Object(record) if member(record, &OTHER_WORDS_KEYS).is_some() => {
+                member(record, &REPLY_KEYS).or(member(record, &WRAPPER_KEYS)).map(reply_in)
+            }
             Self::Object(wrapper) => member(wrapper, &WRAPPER_KEYS).map(reply_in),
             Self::Array(items) => {
-                let objects: Vec<Object> = items.iter().filter_map(|item| object_in(item)).collect();
+                let objects: Vec<Object> = items
+                    .iter()
+                    .filter_map(|item| object_in(item).or_else(|| message_in_pair(item)))
+                    .collect();
                 let is_part = |object: &Object| member(object, &["type"]).is_some();
                 if objects.iter().any(|object| role_of(object).is_some()) {
                     Some(last_of_assistant(&objects))
@@ -144,6 +166,17 @@ fn object_in(json: &[u8]) -> Option<Object<'_>> {
     if json.starts_with(b"{") { Object::read(json).ok() } else { None }
 }
 
+/// The message that a pair such as `["user", "Solve it."]` is.
+fn message_in_pair(json: &[u8]) -> Option<Object<'_>> {
+    let [role, content] = json_items(json)?[..] else { return None };
+    is_known_role(role).then(|| Object { members: vec![("role".into(), role), ("content".into(), content)] })
+}
+
+fn is_known_role(json: &[u8]) -> bool {
+    let role = json_text(json);
+    ASSISTANT_ROLES.iter().chain(&OTHER_ROLES).any(|name| role.eq_ignore_ascii_case(name.as_bytes()))
+}
+
 /// The value under the first of these keys that has one. Parquet gives `null` for a key that an object lacks.
 fn member<'a>(object: &Object<'a>, keys: &[&str]) -> Option<&'a [u8]> {
     keys.iter().find_map(|wanted| {
@@ -156,7 +189,9 @@ fn member<'a>(object: &Object<'a>, keys: &[&str]) -> Option<&'a [u8]> {
 fn role_of<'a>(object: &Object<'a>) -> Option<Cow<'a, [u8]>> {
     // A move may be an object with `from` too.
     let is_message = member(object, &ROLE_KEYS[..1]).is_some() || member(object, &CONTENT_KEYS).is_some();
-    member(object, &ROLE_KEYS).filter(|role| is_message && role.starts_with(b"\"")).map(json_text)
+    // LangChain has the speaker under `type`, where a part of a message has its kind.
+    let role = member(object, &ROLE_KEYS).or(member(object, &["type"]).filter(|kind| is_known_role(kind)));
+    role.filter(|role| is_message && role.starts_with(b"\"")).map(json_text)
 }
 
 fn last_of_assistant(messages: &[Object]) -> Reply<'static> {

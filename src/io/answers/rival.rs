@@ -18,9 +18,11 @@ patterns! {
     LABEL_NAME = r"\A(.*[._ ])?(model|name|user|student|team|author|solver|group|label|grade|level|size|run|version|split|class|category|tag)\z";
     REPLY_NAME = r"repl(y|ies)|respons|completion|predict|(\A|[._ ])preds?([._ ]|\z)|output|answer|guess|submission";
     /// A name that suggests the same, unless the table has a column of moves.
-    SOLUTION_NAME = r"(\A|[._ ])(solution|path|actions?|moves?|steps|generations?|generated_text)\z";
+    SOLUTION_NAME = r"(\A|[._ ])(solution|path|actions?|moves?|steps|generations?|generated_text)\z|\A(steps|moves)[._ ]|estimate|claim|gpt|claude|llama|gemini|qwen|mistral|deepseek";
     /// The name of a fact about a reply or a case, such as `response_time` or `max_steps`.
-    FACT_NAME = r"(\A|[._ ])(time\w*|tokens?|cost|latency|seconds|secs?|ms|at|date|format|file|image|dir|score|status|correct|valid|model|type|reason|(log)?probs?|max|min|limit|scramble|shuffle|index)([._ ]|\z)|(reply|response|completion|output)[._ ](len|char|word|count)";
+    FACT_NAME = r"(\A|[._ ])(time\w*|tokens?|cost|latency|seconds|secs?|ms|at|date|format|file|image|dir|score|status|correct|valid|type|reason|(log)?probs?|max|min|limit|scramble|shuffle|index)([._ ]|\z)|(reply|response|completion|output)[._ ](len|char|word|count|model)";
+    /// Too many moves to be a label or someone's initials.
+    RUN_OF_MOVES = r"\A(?-i:[UDLR]{3,})\z";
     /// A cell that is no reply, whatever its column is called.
     FLAG_OR_FRACTION = r"\A(true|false|-?\d*\.\d*[1-9]\d*)\z";
     /// What only a reply has.
@@ -83,14 +85,15 @@ fn holds_replies(name: &str, cells: &[&[u8]], has_moves: bool) -> bool {
     if cells.iter().any(|cell| REPLY_MARK.is_match(cell)) {
         return true;
     }
-    if has_moves && LABEL_NAME.is_match(name.as_bytes()) {
-        return false;
-    }
+    let is_label = has_moves && LABEL_NAME.is_match(name.as_bytes());
     let looks_like_answer = |cell: &[u8]| {
+        if is_label {
+            return RUN_OF_MOVES.is_match(cell);
+        }
         is_moves(cell) || SEVERAL_MOVES.is_match(cell) || (!has_moves && HINT_OF_ANSWER.is_match(cell))
     };
     let answers = cells.iter().filter(|cell| looks_like_answer(cell)).count();
-    (answers > 0 && 3 * answers >= cells.len()) || holds_tile_lists(name, cells)
+    (answers > 0 && 3 * answers >= cells.len()) || (!is_label && holds_tile_lists(name, cells))
 }
 
 /// Whether the cells are moves by their tiles' numbers, and not boards, shapes or positions.

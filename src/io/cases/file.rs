@@ -96,8 +96,13 @@ impl<R: Read> CaseFile<R> {
                 hints.document = Some(table);
                 preamble = around;
             }
-            hints.parquet =
-                Table::of_parquet(&mut buffer, hints.keys.as_ref(), &hints.columns.of_folders, observer)?;
+            hints.parquet = Table::of_parquet(
+                &mut buffer,
+                hints.keys.as_ref(),
+                &hints.columns.of_folders,
+                hints.keeps_notes,
+                observer,
+            )?;
             let head = head_of(buffer.text(), length, buffer.is_finished(), &hints);
             match detect(&head).map_err(|flaw| buffer.error(flaw))? {
                 Some(layout) => break (layout, head.extent),

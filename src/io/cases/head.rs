@@ -322,7 +322,7 @@ impl<'a> Head<'a> {
     }
 
     /// The cases that a reading is tried on.
-    fn trial_chunk(&self, layout: &Layout) -> Chunk {
+    pub(super) fn trial_chunk(&self, layout: &Layout) -> Chunk {
         let chunk = self.chunk(layout, TRIAL_BYTES);
         if chunk.cut.records > 0 { chunk } else { self.chunk(layout, usize::MAX) }
     }

@@ -2,28 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::io::board::may_be_cell;
-use crate::io::table::GOAL_WORDS;
+use crate::io::board::{is_nearly_board, may_be_cell};
+use crate::io::goal_label::GoalLabel;
 
-/// The words that make a heading a goal's only before a noun, as the [`GOAL_WORDS`] do by themselves.
-const GOAL_ADJECTIVES: [&str; 3] = ["final", "end", "desired"];
-const BOARD_NOUNS: [&str; 12] = [
-    "state",
-    "board",
-    "configuration",
-    "config",
-    "position",
-    "grid",
-    "layout",
-    "arrangement",
-    "puzzle",
-    "node",
-    "matrix",
-    "goal",
-];
+/// A number of this many digits may be a 3x3 board, from which a spreadsheet has dropped the leading zero.
+const BOARD_DIGITS: usize = 8;
 
 /// Whether a line is one word and a number, as `Depth 4`, `Depth: 4` and `Case #4:` are. A row such as `x 4` is
-/// not. `blank` is the mark that the user has named.
+/// not, nor is a name beside a board, such as `hard 867254301`. `blank` is the mark that the user has named.
 #[inline]
 pub(super) fn is_numbered_heading(line: &[u8], blank: Option<&Arc<str>>) -> bool {
     let line = line.trim_ascii();
@@ -38,6 +24,7 @@ pub(super) fn is_numbered_heading(line: &[u8], blank: Option<&Arc<str>>) -> bool
         && number.iter().all(u8::is_ascii_digit)
         && !may_be_cell(word, blank)
         && is_word(word)
+        && !(number.len() >= BOARD_DIGITS && is_nearly_board(number))
 }
 
 fn is_letter(byte: u8) -> bool {
@@ -57,16 +44,7 @@ pub(super) fn is_heading(line: &[u8], blank: Option<&Arc<str>>) -> bool {
     line.trim_ascii_end().ends_with(b":") || is_numbered_heading(line, blank)
 }
 
-/// Whether a heading says that a goal follows, as `Goal:`, `The target board:` and `Final state 2:` do.
-/// `Goal distance 4:` does not.
+/// Whether a heading says that a goal follows.
 pub(super) fn announces_goal(heading: &[u8]) -> bool {
-    let heading = String::from_utf8_lossy(heading).to_lowercase();
-    let words = heading.split(|letter: char| !letter.is_alphabetic());
-    match Vec::from_iter(words.filter(|word| !["", "the", "is"].contains(word)))[..] {
-        [word] => GOAL_WORDS.contains(&word),
-        [first, noun] => {
-            (GOAL_WORDS.contains(&first) || GOAL_ADJECTIVES.contains(&first)) && BOARD_NOUNS.contains(&noun)
-        }
-        _ => false,
-    }
+    GoalLabel::of(heading) == GoalLabel::Goal
 }

@@ -51,6 +51,8 @@ pub(crate) struct Hints {
     pub(crate) wants_judge_rules: JudgeRules,
     /// The columns that JSON objects and Parquet must fit, if an earlier input has set them.
     pub(crate) keys: Option<Header>,
+    /// Whether the output is Parquet with the rows of one file, so that the notes in that file's footer hold for it.
+    pub(crate) keeps_notes: bool,
     /// The other columns that the user has named, which may be paths within JSON values.
     pub(crate) paths: Vec<String>,
     /// The input as a table, if it is Parquet.
@@ -188,6 +190,7 @@ impl Input {
             document: None,
             folders: Vec::new(),
             keys: None,
+            keeps_notes: false,
             paths: Vec::new(),
         })
     }

@@ -21,6 +21,7 @@ pub(super) fn new_reading(head: &Head, layout: &Layout) -> Option<(&'static str,
             let has_new_sizes = layout.count.is_some() || has_sized_board_on_one_line(head);
             (has_goals || has_new_sizes || has_numbered_heading()).then_some(HEADINGS)
         }
+        Syntax::Table(table, _) if table.has_range_index() => Some(("the index of pandas", "a column")),
         Syntax::Table(table, columns) => states_other_cases(head, layout, table, columns)
             .then_some(("the source of goals and shapes", "the input's columns")),
     }

@@ -296,7 +296,7 @@ impl Evidence<'_> {
         columns.into_iter().map(|column| column..column + 1).collect()
     }
 
-    /// The columns that are named like goals, and mostly hold boards or drawings.
+    /// The columns that are named like goals, and mostly hold boards or drawings where they are filled.
     fn likely_goals(&self) -> Vec<Columns> {
         let is_named = |columns: &Columns| is_named_like_goals(&self.names[columns.start]);
         let is_goal = |row: &Record, columns: &Columns| {
@@ -305,7 +305,8 @@ impl Evidence<'_> {
             matches!(goal, Ok(Goal::Drawn(puzzle)) if puzzle.cells() >= 4 && is_numbered_in_order(&puzzle))
         };
         let is_mostly_goals = |columns: &Columns| {
-            2 * self.rows.iter().filter(|row| is_goal(row, columns)).count() > self.rows.len()
+            let filled = self.rows.iter().filter(|&&row| first_filled(row, &[columns.start]).is_some());
+            2 * self.rows.iter().filter(|row| is_goal(row, columns)).count() > filled.count()
         };
         self.columns().chain(self.numbered_runs()).filter(is_named).filter(is_mostly_goals).collect()
     }

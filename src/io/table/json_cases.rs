@@ -13,16 +13,21 @@ use super::header::plain_name;
 use super::json::{place_in, visit_nested};
 use super::json_document::{skip_spaces, value_length, write_on_one_line};
 use super::python_json::as_strict_json;
+use super::stated::{GOAL, PUZZLE, SIDES};
 use super::{Dialect, Object, SAMPLE_RECORDS, SharedFields, Table, json_items, json_text};
-use crate::io::board::{WrittenBoard, is_nearly_board};
+use crate::io::board::{WrittenBoard, is_nearly_board, words};
 use crate::io::buffer::{Buffer, HEAD_BYTES, MAX_BUFFERED};
 use crate::io::chunk::Flaw;
+use crate::io::goal_label::GoalLabel;
 use crate::io::scan::{first_content, has_content, lines};
-use crate::text::quoted;
-use crate::{Catalog, Format, Observer, Result};
+use crate::text::{number, quoted};
+use crate::{Catalog, Format, Goal, Observer, Result, Shape};
 
 /// How long a pipe is waited on before its text is looked at again.
 const PIPE_WAIT: Duration = Duration::from_millis(50);
+
+const COLUMN_BY_COLUMN: &str = "this object holds a table column by column: write an object for each case, as \
+    pandas does with orient=\"records\"";
 
 /// What the user has said that bears on a document.
 #[derive(Clone, Copy)]
@@ -104,13 +109,23 @@ fn may_go_on(text: &[u8]) -> bool {
 
 /// Whether a member of an object of named records is one of them. Any other is a column of each.
 pub(super) fn is_record(key: &[u8], value: &[u8]) -> bool {
-    value.starts_with(b"{") && !is_named_like_goals(key)
+    value.starts_with(b"{") && !(is_named_like_goals(key) && GoalLabel::of(key) == GoalLabel::Goal)
 }
 
 impl DocumentChoice<'_> {
     /// The table of the cases in the `object` of some text, and where they are, if it has any.
     fn table_in(self, text: &[u8], object: Range<usize>) -> Result<Option<(Table, Range<usize>)>, String> {
-        let Some(cases) = self.cases_in(&text[object])? else { return Ok(None) };
+        let object = &text[object];
+        let Some(cases) = self.cases_in(object)? else {
+            let members = Object::read(object).unwrap_or_default().members;
+            if members.iter().any(|(key, value)| self.is_column_of_boards(key, value)) {
+                return Err(COLUMN_BY_COLUMN.into());
+            }
+            return Ok(None);
+        };
+        if cases.others.iter().any(|(key, value)| self.is_stated_for_each(key, value)) {
+            return Err(COLUMN_BY_COLUMN.into());
+        }
         if self.has_board(&cases.others) {
             match self.format {
                 Some(Format::Json) => {}
@@ -183,6 +198,34 @@ impl DocumentChoice<'_> {
         2 * boards > items.len() && !self.is_board(value) && !self.has_board(members)
     }
 
+    /// Whether a member is a column of boards as pandas writes one, with the label of each row for its key.
+    fn is_column_of_boards(self, key: &str, value: &[u8]) -> bool {
+        let cells = Object::read(value).unwrap_or_default().members;
+        let is_row_label = |label: &str| {
+            !is_named_like_goals(label.as_bytes())
+                && !BOARD_NAMES.contains(&plain_name(label.as_bytes()).as_str())
+        };
+        let is_numbered = cells.iter().all(|(label, _)| label.parse::<u64>().is_ok());
+        let is_column = is_numbered || BOARD_NAMES.contains(&plain_name(key.as_bytes()).as_str());
+        let boards = cells.iter().take(SAMPLE_RECORDS).filter(|(_, cell)| self.is_board(cell)).count();
+        is_column && boards >= 2 && cells.iter().all(|(label, _)| is_row_label(label))
+    }
+
+    /// Whether a field beside the cases is a list of goals or shapes, which would be taken for one.
+    fn is_stated_for_each(self, key: &str, value: &[u8]) -> bool {
+        let key = plain_name(key.as_bytes());
+        let Some(items) = json_items(value) else { return false };
+        let is_name = |item: &&[u8]| {
+            let text = json_text(item);
+            let text = String::from_utf8_lossy(&text);
+            text.parse::<Shape>().is_ok() || text.parse().is_ok_and(|goal| !matches!(goal, Goal::Drawn(_)))
+        };
+        if key == GOAL || key == PUZZLE {
+            return items.iter().any(is_name);
+        }
+        SIDES.as_flattened().contains(&key.as_str()) && items.iter().all(|item| number(item).is_some())
+    }
+
     /// Whether an object has a board that is no goal, at any depth outside its lists.
     fn holds_board(self, object: &[u8]) -> bool {
         let members = Object::read(object).unwrap_or_default().members;
@@ -211,6 +254,7 @@ impl DocumentChoice<'_> {
         match value {
             _ if is_named_like_goals(path.as_bytes()) => false,
             [b'"', ..] if has_usual_name => is_nearly_board(&json_text(value)),
+            [b'[', ..] if has_usual_name && key != "scramble" && has_cells_of_square(value) => true,
             _ => (has_usual_name || !is_number) && self.is_board(value),
         }
     }
@@ -219,6 +263,12 @@ impl DocumentChoice<'_> {
         let mut written = WrittenBoard::new(self.catalog.blank());
         written.read(&json_text(value), None).is_ok() && written.has_distinct_tiles()
     }
+}
+
+/// Whether a list is a square board from 3x3 on, though perhaps with a typo.
+fn has_cells_of_square(list: &[u8]) -> bool {
+    let cells = words(list).count();
+    cells >= 9 && cells.isqrt().pow(2) == cells && is_nearly_board(list) && !list.contains(&b'{')
 }
 
 /// The column for the names of some records. It is `key`, unless they use that themselves.

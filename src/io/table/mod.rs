@@ -11,6 +11,7 @@ mod json_document;
 #[cfg_attr(not(feature = "parquet"), path = "parquet/absent.rs")]
 pub(crate) mod parquet;
 mod python_json;
+mod range_index;
 mod records;
 mod row_lines;
 mod sample;
@@ -27,6 +28,7 @@ pub(crate) use header::Header;
 pub(crate) use json::{Object, json_items, json_text};
 pub(super) use json_cases::{DocumentChoice, open_document};
 pub(crate) use parquet::{ParquetFile, TypedColumn};
+use range_index::RangeIndex;
 pub(crate) use records::{Record, Records};
 pub(super) use row_lines::{PARQUET_START, RowLines};
 pub(crate) use sample::CsvChoice;
@@ -103,11 +105,20 @@ pub(crate) struct Table {
     keeps_empty_rows: bool,
     /// The fields that all its records have in common, and that are stored in none of them.
     shared: Arc<SharedFields>,
+    /// What fills the column that follows those of a Parquet file, if anything does.
+    range_index: Option<Arc<RangeIndex>>,
 }
 
 impl Table {
     pub(super) fn new(dialect: Dialect, header: Header, start: usize) -> Self {
-        Self { dialect, header: header.into(), start, keeps_empty_rows: false, shared: Arc::default() }
+        Self {
+            dialect,
+            header: header.into(),
+            start,
+            keeps_empty_rows: false,
+            shared: Arc::default(),
+            range_index: None,
+        }
     }
 
     /// A table that has no columns yet.
@@ -133,15 +144,16 @@ impl Table {
         while !has_first_record(buffer.text()) && !buffer.is_finished() && buffer.text().len() <= MAX_RECORD {
             buffer.fill(2 * buffer.text().len(), observer)?;
         }
-        let table = match (Self::of_parquet(buffer, None, &[], observer)?, Dialect::of_json(buffer.text())) {
-            (Some(table), _) => table,
-            (None, Some(dialect)) => {
-                let table = Self::of_json(dialect, buffer.text());
-                table.cut(buffer.text(), false).map_err(|flaw| buffer.error(flaw))?;
-                table
-            }
-            (None, None) => Sample::of(buffer.text(), known, catalog, csv).table(),
-        };
+        let table =
+            match (Self::of_parquet(buffer, None, &[], false, observer)?, Dialect::of_json(buffer.text())) {
+                (Some(table), _) => table,
+                (None, Some(dialect)) => {
+                    let table = Self::of_json(dialect, buffer.text());
+                    table.cut(buffer.text(), false).map_err(|flaw| buffer.error(flaw))?;
+                    table
+                }
+                (None, None) => Sample::of(buffer.text(), known, catalog, csv).table(),
+            };
         let table = table.with_paths(known, buffer.text());
         Ok(known.iter().any(|name| table.header.latest_result(name).is_some()).then_some(table))
     }
@@ -180,22 +192,32 @@ impl Table {
 
     /// The table of an input from which some text has been read and none taken, if it is Parquet.
     /// Its first columns are the `keys`, whether it has them or not, unless only its `folders` name them.
+    /// A named index of pandas is a last column, unless the output `keeps_notes` and so has it already.
     pub(super) fn of_parquet(
         buffer: &mut Buffer<impl Read>,
         keys: Option<&Header>,
         folders: &[String],
+        keeps_notes: bool,
         observer: &dyn Observer,
     ) -> Result<Option<Self>> {
         let Some(file) = buffer.parquet() else { return Ok(None) };
         let mut file = file.clone();
+        let stored = Header::new(file.names());
+        let note = file.pandas_note().filter(|_| !keeps_notes);
+        let range_index = note.and_then(|note| RangeIndex::in_note(note, file.rows()));
+        let range_index = range_index.filter(|index| stored.find(&index.name).is_none()).map(Arc::new);
+        let index_name = range_index.as_ref().map(|index| &index.name);
         if let Some(keys) = keys {
-            let stored = Header::new(file.names());
             let mut keys = keys.own().strings();
-            keys.retain(|key| !folders.contains(key) || stored.find(key).is_some());
+            keys.retain(|key| {
+                stored.find(key).is_some() || !(folders.contains(key) || index_name == Some(key))
+            });
             file = file.starting_with(&keys).into();
         }
         buffer.fill(HEAD_BYTES, observer)?;
-        let table = Self::new(Dialect::Parquet(file.clone()), Header::new(file.names()), 0);
+        let mut names = file.names();
+        names.extend(index_name.map(|name| name.clone().into_bytes()));
+        let table = Self { range_index, ..Self::new(Dialect::Parquet(file), Header::new(names), 0) };
         Ok(Some(table.with_nested_fields(&table.records_in(buffer.text(), SAMPLE_RECORDS)?)))
     }
 
@@ -242,6 +264,11 @@ impl Table {
 
     pub(crate) fn format(&self) -> Format {
         self.dialect.format()
+    }
+
+    /// Whether it has a column for an index that pandas has stored in none.
+    pub(super) fn has_range_index(&self) -> bool {
+        self.range_index.is_some()
     }
 
     /// Whether its fields are JSON values, as those of Parquet are too.
@@ -311,7 +338,9 @@ impl Table {
             Dialect::Csv { delimiter } => {
                 csv::parse(text, spans, *delimiter, Some(self.header.len() - self.shared.len()), records);
             }
-            Dialect::Parquet(file) => row_lines::parse(file, text, spans, &self.header, records)?,
+            Dialect::Parquet(file) => {
+                row_lines::parse(file, self.range_index.as_deref(), text, spans, &self.header, records)?;
+            }
             _ => {
                 let mut scratch = Vec::new();
                 for span in spans {

@@ -4,11 +4,12 @@
 //! lines decodes their rows. A line is padded to about the size of a row, so that a chunk's length says
 //! how much memory it will take.
 
+use std::borrow::Cow;
 use std::io::{self, Cursor, Read};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Header, ParquetFile, Records, json};
+use super::{Header, ParquetFile, RangeIndex, Records, json};
 use crate::Result;
 
 /// Parquet's mark, and the first byte of the page or footer that follows it.
@@ -49,6 +50,7 @@ impl Read for RowLines {
 /// Adds the rows that the lines at `spans` name, with each field as a JSON value.
 pub(super) fn parse<'s>(
     file: &ParquetFile,
+    index: Option<&RangeIndex>,
     text: &[u8],
     spans: impl Iterator<Item = &'s Range<usize>>,
     header: &Header,
@@ -69,11 +71,14 @@ pub(super) fn parse<'s>(
             fields.push((column, start..end));
             json::find_nested(&names[column], &values[start..end], values, header, &mut fields);
         }
-        records.push(
-            (*spans.next().expect("there is a line for each row")).clone(),
-            values,
-            fields.drain(..),
-        );
+        let span = spans.next().expect("there is a line for each row");
+        let mut values = Cow::Borrowed(values);
+        if let Some(index) = index {
+            let start = values.len();
+            values.to_mut().extend(itoa::Buffer::new().format(index.label(row(span))).bytes());
+            fields.push((ends.len(), start..values.len()));
+        }
+        records.push((*span).clone(), &values, fields.drain(..));
     })?;
     absent.into_iter().for_each(|span| records.push(span.clone(), b"", std::iter::empty()));
     records.typed = typed;

@@ -45,7 +45,8 @@ impl Sample {
         let rank = |sample: &Self| {
             let width = sample.header.or(sample.first_case).map_or(0, |at| sample.records.get(at).width());
             let is_aligned = sample.is_aligned();
-            (sample.first_case.is_some() && is_aligned, sample.has_known_name, is_aligned, width)
+            let holds_cases = sample.first_case.is_some() && (is_aligned || sample.header.is_none());
+            (holds_cases, sample.has_known_name, is_aligned, width)
         };
         let delimiters = if choice.delimiter.is_some() { choice.delimiter.as_slice() } else { &DELIMITERS };
         let samples = delimiters
@@ -220,6 +221,9 @@ fn is_mistyped_case(record: Record, example: &Option<(Record, Range<usize>)>, ca
             let is_typo = |field: &[u8]| field.trim_ascii().len() == 1 && tile(field.trim_ascii()).is_none();
             is_board_size(record.width(), catalog) && record.fields().any(is_typo)
         }
-        None => is_nearly_board(&record.fields().collect::<Vec<_>>().join(&b' ')),
+        None => {
+            record.fields().any(is_nearly_board)
+                || is_nearly_board(&Vec::from_iter(record.fields()).join(&b' '))
+        }
     }
 }

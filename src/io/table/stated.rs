@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use super::{CaseColumns, Header, Record};
+use super::{CaseColumns, Header, Record, is_named_like_goals};
 use crate::io::board::WrittenBoard;
 use crate::io::own_goal::OwnGoalReader;
 use crate::io::scan::tile;
@@ -13,7 +13,7 @@ use crate::{Catalog, Puzzle, Shape};
 pub(in crate::io) const GOAL: &str = "goal";
 pub(in crate::io) const PUZZLE: &str = "puzzle";
 /// The names for the number of a board's rows, and for that of its columns.
-const SIDES: [[&str; 2]; 2] = [["rows", "cols"], ["height", "width"]];
+pub(super) const SIDES: [[&str; 2]; 2] = [["rows", "cols"], ["height", "width"]];
 
 /// The places of the columns with those names. A name may have several, because JSON objects can differ in the
 /// letter case of a key.
@@ -24,12 +24,31 @@ pub(super) struct StatedColumns {
     sides: Vec<[Vec<usize>; 2]>,
 }
 
-/// The paths at which a name is looked for: beside the boards if they are nested in an object, and at the top.
+/// Each object that is searched for these names makes every record slower to read.
+const MAX_OTHER_OBJECTS: usize = 16;
+
+/// The paths at which a name is looked for, in order: beside the boards if they are nested in an object, at the
+/// top, and within other objects. One that has a board of its own, or is a goal, says nothing about these boards.
 pub(super) fn paths_of(name: &str, header: &Header, boards: &[usize]) -> Vec<String> {
-    let nested = boards.first().filter(|&&column| header.is_nested(column));
-    let path = nested.map(|&column| String::from_utf8_lossy(&header.names()[column])).unwrap_or_default();
-    let beside = path.rsplit_once('.').map(|(parent, _)| format!("{parent}.{name}"));
-    beside.into_iter().chain([name.into()]).collect()
+    let names = header.strings();
+    let nested = Vec::from_iter(names[header.own_len()..].iter().filter_map(|path| path.rsplit_once('.')));
+    let board_path = boards.first().map_or("", |&column| &names[column]);
+    let (board_parent, board_key) = match board_path.rsplit_once('.') {
+        Some((parent, key)) if header.is_nested(boards[0]) => (Some(parent), key),
+        _ => (None, board_path),
+    };
+    let mut others = Vec::new();
+    for &(parent, _) in &nested {
+        let is_free = || !nested.contains(&(parent, board_key)) && !is_named_like_goals(parent.as_bytes());
+        if others.len() < MAX_OTHER_OBJECTS && !others.contains(&parent) && is_free() {
+            others.push(parent);
+        }
+    }
+    let within = |parent: &str| format!("{parent}.{name}");
+    let mut paths = Vec::from_iter(board_parent.map(within));
+    paths.push(name.into());
+    paths.extend(others.into_iter().map(within));
+    paths
 }
 
 /// Every path that may say something about boards in these columns.

@@ -112,7 +112,13 @@ impl Verification<'_> {
             sources.push(self.answer_source(data, file, id, &held)?);
         }
 
-        let needs_case = held.layout.table().is_none() && held.key != CaseKey::Number;
+        // An answer's own `id`, as an API gives each reply, would pass for that of its case in a report.
+        let has_own_id = |source: &AnswerSource| {
+            source.table.header().find("id").is_some_and(|column| column != source.key.in_answers)
+        };
+        let cases_have_id = held.header().is_some_and(|header| header.find("id").is_some());
+        let is_id_misleading = !cases_have_id && sources.iter().any(has_own_id);
+        let needs_case = (held.layout.table().is_none() || is_id_misleading) && held.key != CaseKey::Number;
         let columns = self.run.columns_or_usual(needs_case, sources.iter().any(|source| source.has_lists));
         let samples = SampleColumn::new(self.run, &columns);
         samples.check_resumed(output.progress())?;

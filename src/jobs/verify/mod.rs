@@ -200,6 +200,8 @@ impl VerifyRun {
     fn hints(&self) -> Result<Hints> {
         let mut hints = self.input.hints()?;
         hints.paths.extend(self.named_columns().cloned());
+        let is_parquet = self.destination.output(self.output)? == Output::Parquet;
+        hints.keeps_notes = is_parquet && self.id_column.is_none() && self.input.data_files()?.len() == 1;
         hints.wants_judge_rules = JudgeRules {
             step_limit: self.max_steps.is_none(),
             requirement: self.require.is_none() && self.template.is_none(),
@@ -232,10 +234,12 @@ impl VerifyRun {
         if !self.columns.is_empty() {
             return self.columns.clone();
         }
+        let has_several_answer_files =
+            !self.more_answers.is_empty() || self.answers.as_ref().is_some_and(|path| path.is_dir());
         let leading = [
             (GradeColumn::File, self.input.files.len() > 1),
             (GradeColumn::Case, needs_case),
-            (GradeColumn::AnswerFile, !self.more_answers.is_empty()),
+            (GradeColumn::AnswerFile, has_several_answer_files),
             (GradeColumn::Sample, have_lists),
         ];
         let shown = leading.into_iter().filter(|(_, is_shown)| *is_shown);

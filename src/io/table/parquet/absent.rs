@@ -34,6 +34,10 @@ impl ParquetFile {
         unreachable!()
     }
 
+    pub(crate) fn pandas_note(&self) -> Option<&str> {
+        unreachable!()
+    }
+
     pub(crate) fn width(&self) -> usize {
         unreachable!()
     }

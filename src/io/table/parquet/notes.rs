@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::column_type::ColumnType;
 use super::description::{Description, Notes};
 
-const PANDAS: &str = "pandas";
+pub(super) const PANDAS: &str = "pandas";
 /// These notes list a file's columns, and their programs would see no others. They do without them.
 const OTHER_SCHEMAS: [&str; 4] =
     ["org.apache.spark.sql.parquet.row.metadata", "parquet.avro.schema", "avro.schema", "iceberg.schema"];

@@ -17,6 +17,7 @@ use parquet::file::reader::Length;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::as_json::visit_as_json;
+use super::notes::PANDAS;
 use super::source::Source;
 use super::stored_file::{StoredColumn, StoredFile, damaged, decoding};
 use super::typed::{Batch, RowGroup, TypedRows};
@@ -118,6 +119,11 @@ impl ParquetFile {
 
     pub(crate) fn names(&self) -> Vec<Vec<u8>> {
         self.names.iter().map(|name| name.clone().into()).collect()
+    }
+
+    /// What pandas has noted in its footer.
+    pub(crate) fn pandas_note(&self) -> Option<&str> {
+        self.stored.description.notes.get(PANDAS).map(String::as_str)
     }
 
     /// How many columns rows are given with.

@@ -1,0 +1,67 @@
+//! Whether a heading or a key names the goal.
+
+use super::table::GOAL_WORDS;
+
+/// The words that name a goal besides the [`GOAL_WORDS`], by themselves or before a noun.
+const GOAL_ADJECTIVES: [&str; 3] = ["final", "end", "desired"];
+const BOARD_NOUNS: [&str; 12] = [
+    "state",
+    "board",
+    "configuration",
+    "config",
+    "position",
+    "grid",
+    "layout",
+    "arrangement",
+    "node",
+    "matrix",
+    "tiles",
+    "goal",
+];
+/// The words that change nothing, as in `Enter the goal state for puzzle 1`.
+const FILLERS: [&str; 13] =
+    ["", "the", "is", "your", "our", "enter", "for", "of", "x", "case", "test", "puzzle", "problem"];
+/// With these, a label says how far a case is from its goal.
+const MEASURES: [&str; 15] = [
+    "distance", "depth", "length", "cost", "step", "steps", "move", "moves", "from", "to", "near", "far",
+    "at", "away", "already",
+];
+
+/// What a label says about the board that goes with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum GoalLabel {
+    /// It is the goal, as under `Goal:`, `The target board:` or `Case 2 final state (3x3):`.
+    Goal,
+    /// The label speaks of a goal, in words that do not settle what the board is.
+    Unclear,
+    /// It is a case, as under `Start:` or `Goal distance 4:`.
+    Case,
+}
+
+impl GoalLabel {
+    pub(super) fn of(label: &[u8]) -> Self {
+        let label = String::from_utf8_lossy(label).to_lowercase();
+        let before_remark = label.split('(').next().unwrap_or_default();
+        let mut words = Vec::from_iter(before_remark.split(|letter: char| !letter.is_alphabetic()));
+        words.retain(|word| !FILLERS.contains(word));
+
+        let is_adjective = |word: &str| GOAL_WORDS.contains(&word) || GOAL_ADJECTIVES.contains(&word);
+        // In `GoalState`, the noun is joined to its adjective.
+        let is_compound =
+            |word: &str| BOARD_NOUNS.iter().filter_map(|noun| word.strip_suffix(noun)).any(is_adjective);
+        let is_goal = match words[..] {
+            [word] => is_adjective(word) || is_compound(word),
+            [first, noun] => (is_adjective(first) || first == "solved") && BOARD_NOUNS.contains(&noun),
+            _ => false,
+        };
+        let mentions_goal = words.iter().any(|word| GOAL_WORDS.contains(word));
+        let is_measure = words.iter().any(|word| MEASURES.contains(word));
+        if is_goal {
+            Self::Goal
+        } else if mentions_goal && !is_measure {
+            Self::Unclear
+        } else {
+            Self::Case
+        }
+    }
+}
