@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 
-use regex::bytes::Regex;
+use regex::bytes::{Match, Regex};
 
 use super::Statement;
 use super::claim::denies_solution;
 use super::denial::claims_no_solution;
 use super::moves::{MovePlayer, MoveReader};
 use super::numbered_list::{first_list, item_number, last_list};
-use super::remarks::{after_hesitation, after_retraction, before_aside, without_closing_remarks};
+use super::remarks::{after_change_of_mind, after_retraction, before_aside, without_closing_remarks};
 use crate::Notation;
 use crate::patterns::patterns;
 use crate::puzzle::Board;
@@ -21,9 +21,12 @@ patterns! {
     LABEL_IN_SENTENCE = r"\b(of |total |other |shorter |faster |possible |legal |available |allowed )?(answer|moves|steps|solution|sequence|path) (is|are)\b:?";
     /// The start of a label of something else than the answer, as in `Number of moves:` and `Legal moves:`.
     COUNT_LABEL = r"\A(of|total) ";
-    OTHER_LABEL = r"\A(other|shorter|faster|fewer|wrong|incorrect|invalid|illegal|(possible|legal|available|allowed) (moves|actions))\b";
-    /// The start of a label that may be the answer's, but is a remark if it follows `Answer:`.
-    REMARK_LABEL = r"\A(alternative|tile|reverse|\d)";
+    OTHER_LABEL = r"\A(wrong|incorrect|invalid|illegal|(possible|legal|available|allowed) (moves|actions))\b";
+    /// The start of a label that may be the answer's, but is a remark if an answer has come after `Answer:`.
+    REMARK_LABEL = r"\A(alternative|other|tile|reverse)";
+    /// The two halves of a remark such as `Fewer moves: impossible`.
+    LENGTH_LABEL = r"\A(other|shorter|faster|fewer|\d)";
+    NONE = r"\A[ *_]*(impossible|not possible|none|no\b)";
     /// What may stand between a label and its list, such as `/moves/` or `as follows:`.
     MARKER = r"\A[\s*_`]*(/\w+/|<\w+>|\[\w+\]|#+\w+#+|=+>|👉|\w+ *=|as follows|the following( \w+)?)[ *_]*:?";
     /// Where an answer may end within its line: before another sentence, or before the next key of JSON.
@@ -73,9 +76,9 @@ impl AnswerReader<'_> {
             return Some(corrected);
         }
         let answer = before_aside(reply).and_then(answer_in).or_else(|| answer_in(reply))?;
-        // Moves after a mere `Wait` may be part of a check, but no check turns moves into a claim that none exist.
+        // Other moves after a mere `Wait` may be part of a check.
         let is_denial = |statement: &Statement| matches!(statement, Statement::NoSolution);
-        let reversal = after_hesitation(reply)
+        let reversal = after_change_of_mind(reply)
             .and_then(answer_in)
             .filter(|later| is_denial(later) != is_denial(&answer));
         Some(reversal.unwrap_or(answer))
@@ -105,10 +108,12 @@ impl AnswerReader<'_> {
         (!is_part_of_sentence).then_some(answer)
     }
 
-    /// The last label, and what follows it. A count of the moves, such as `Number of moves: 4`, or `Steps: 4`
-    /// after another label, is passed over.
+    /// The last label, and what follows it. That of a remark is passed over, and so is a count of the moves, such as
+    /// `Number of moves: 4`, or `Steps: 4` after another label.
     fn last_label<'t>(&self, labels: &Regex, text: &'t [u8]) -> Option<(&'t [u8], &'t [u8])> {
-        let mut last: Option<(&[u8], &[u8])> = None;
+        let mut last: Option<Match> = None;
+        // This is found out once for each label, which keeps the time linear.
+        let mut is_answered = false;
         for found in labels.find_iter(text) {
             let label = found.as_bytes();
             let rest = &text[found.end()..];
@@ -116,18 +121,23 @@ impl AnswerReader<'_> {
                 ["moves", "steps", "solution", "sequence"].iter().any(|word| starts_with_word(label, word));
             let may_be_count = (may_be_count && last.is_some()) || starts_with_word(label, "minimum");
             let is_count = COUNT_LABEL.is_match(label) || (may_be_count && LONE_NUMBER.is_match(rest));
-            let follows_answer = last.is_some_and(|(earlier, after_it)| {
-                let between = &after_it[..after_it.len() - rest.len() - label.len()];
-                starts_with_word(earlier, "answer") && !is_only_markup(between.trim_ascii())
-            });
-            let is_passed_over = OTHER_LABEL.is_match(label)
-                || (is_count && self.notation.is_some())
-                || (follows_answer && REMARK_LABEL.is_match(label));
-            if !is_passed_over {
-                last = Some((label, rest));
+            let denies_shorter = LENGTH_LABEL.is_match(label) && NONE.is_match(rest);
+            if OTHER_LABEL.is_match(label) || denies_shorter || (is_count && self.notation.is_some()) {
+                continue;
             }
+            if REMARK_LABEL.is_match(label)
+                && let Some(earlier) = last.filter(|earlier| starts_with_word(earlier.as_bytes(), "answer"))
+            {
+                is_answered =
+                    is_answered || self.read_after_label(&text[earlier.end()..found.start()]).is_some();
+                if is_answered {
+                    continue;
+                }
+            }
+            last = Some(found);
+            is_answered = false;
         }
-        last
+        last.map(|label| (label.as_bytes(), &text[label.end()..]))
     }
 
     /// The answer that follows a label, after any marker.
@@ -149,13 +159,16 @@ impl AnswerReader<'_> {
     /// on with a list, part of the answer would be lost, so none is read.
     fn read_first_lines(&self, text: &[u8]) -> Option<Statement<'static>> {
         let lines = Vec::from_iter(filled_lines(text).skip_while(|line| is_only_markup(line)));
-        if lines.first().is_some_and(|line| item_number(line).is_some()) {
+        let readable = lines.iter().take_while(|line| self.read(line).is_some()).count();
+        if readable > 0 && item_number(lines[0]).is_some() {
             let items = first_list(&lines);
-            if items.len() > 1 {
-                return self.read(&items.join(&b'\n'));
+            // Numbered remarks may follow the moves, but an item with a move in it must not be lost.
+            let with_moves =
+                items.iter().rposition(|item| self.may_have_move(item)).map_or(0, |last| last + 1);
+            if with_moves > 1 {
+                return self.read(&items[..with_moves].join(&b'\n'));
             }
         }
-        let readable = lines.iter().take_while(|line| self.read(line).is_some()).count();
         let readable = (1..readable).find(|&at| self.starts_with_goal(&lines[at..])).unwrap_or(readable);
         match lines.get(readable) {
             Some(line) if readable == 0 => self.read_start(line).or_else(|| self.denial(line, b"")),
@@ -163,6 +176,11 @@ impl AnswerReader<'_> {
             Some(next) if ITEM.is_match(next) && ITEM.is_match(lines[readable - 1]) => None,
             _ => self.read_lines(&lines[..readable]),
         }
+    }
+
+    /// Whether an item of a list is a move or names a direction, and so is more than a step of reasoning.
+    fn may_have_move(&self, item: &[u8]) -> bool {
+        DIRECTION_WORD.is_match(item) || LETTERS.is_match(item) || self.read(item).is_some()
     }
 
     /// Whether some lines start by drawing the solved board, whose first rows could pass for tiles to move.
@@ -195,7 +213,10 @@ impl AnswerReader<'_> {
         let taken = if is_list() { lines.len() } else { items.max(1) };
         let taken = &lines[lines.len() - taken..];
         let answer = match item_number(taken[0]) {
-            Some(2..) => last_list(&lines).and_then(|items| self.read(&items.join(&b'\n'))),
+            Some(2..) => last_list(&lines).and_then(|items| {
+                let first = items.iter().position(|item| self.may_have_move(item))?;
+                self.read(&items[first..].join(&b'\n'))
+            }),
             _ => self.read_lines(taken),
         };
         answer.or_else(|| self.denial(last, earlier.last().copied().unwrap_or_default()))

@@ -18,10 +18,13 @@ patterns! {
     COMPARISON = r"\b(short\w*|fewer|better|fast\w*|quick\w*|simpler|easier|cheaper|other|alternative|else|less|more|further|improve\w*|beat\w*|(in|with) (just |only )?(1|one|a single) (move|step)|(1|one|single)[ -](move|step) \w+ is)\b";
     /// The sentence denies only a solution of some length.
     LENGTH = r"\b(?:in|with|within|under|of length) (?:just |only |exactly |at most )?(\d+|two|three|four|five)(?: (?:move|step)s?\b|\W*\z)|\b(\d+)-(?:move|step) ";
-    /// The sentence tells of a search that has not ended, or of puzzles in general.
-    NO_VERDICT = r"\byet\W*\z|\b(so far|time ?out|timed out|error|was (provided|given|returned)|half of|an? (puzzle|board) with|(many|some|most) (such )?(puzzles|boards))\b";
+    /// The sentence tells of a search that has not ended.
+    UNFINISHED = r"\byet\W*\z|\b(so far|time ?out|timed out|no solution (was )?(provided|given|returned))\b";
+    /// The sentence is about puzzles in general, unless it also points to this one.
+    GENERAL = r"\A\W*(half of|many|some|most|an? (puzzle|board) with)\b|\bunsolvable (puzzles|boards|ones)\b";
+    THIS_PUZZLE = r"\b(this|yours?)\b";
     /// The sentence supposes or doubts.
-    DOUBT = r"\b(if|whether|when|unless|wrong to|(seem|appear)s? .* but|unsolvable (puzzles|boards|ones)|otherwise|would|may|might|maybe|perhaps|false|(al)?though|look(s|ed)|seemed|appeared|thought|at first|initially|not sure|I (can't|cannot|do not|don't|doubt))\b";
+    DOUBT = r"\b(if|whether|when|unless|wrong to|(seem|appear)s? .* but|otherwise|would|may|might|maybe|perhaps|false|(al)?though|look(s|ed)|seemed|appeared|thought|at first|initially|not sure|I (can't|cannot|do not|don't|doubt))\b";
     NEGATION = r"(\bnot|n't|n’t|\bnever|\bno longer|\bfar from|\bhardly|\bby no means)[*_]* (\w+ )?[*_]*(unsolvable|insoluble|impossible|infeasible|unreachable)|(unsolvable|impossible)[*_]* *[:=][*_ ]*no\b";
     /// The clauses around a denial that give its reason, or concede something.
     OPENING_CLAUSE = r"\A\s*((al)?though|since|because)\b[^,]*,";
@@ -83,10 +86,12 @@ fn is_denial(sentence: &[u8], max_steps: Option<u32>) -> bool {
     let clause = &sentence[..end];
     let is_about_puzzle = PLAIN_DENIAL.is_match(clause) || !OTHER_SUBJECT.is_match(clause);
     let is_question = sentence.contains(&b'?');
+    let is_general = GENERAL.is_match(clause) && !THIS_PUZZLE.is_match(&sentence);
     is_about_puzzle
         && !is_question
         && !is_about_length(clause, max_steps)
-        && !NO_VERDICT.is_match(clause)
+        && !is_general
+        && !UNFINISHED.is_match(clause)
         && !DOUBT.is_match(clause)
         && !NEGATION.is_match(clause)
 }

@@ -5,10 +5,11 @@ use crate::patterns::patterns;
 
 patterns! {
     /// A last sentence that gives other moves than the answer's.
-    ASIDE = r"(^|[.!]\s)[^.!\n]{0,20}\b(alternative|wrong|fewer|tile|reverse the) (answer|moves|solution)[*_]*:[^.\n]*\W*\z";
+    ASIDE = r"(^|[.!]\s)[^.!\n]{0,20}\b((alternative|wrong|tile) (answer|moves|solution)[*_]*:|fewer moves: (impossible|no))[^.\n]*\W*\z";
     /// Words that take back all that came before.
     RETRACTION = r"(^|[.!]\s)[\s*_]*((wait|but|no|hmm)[,.!]? )*((that|this)('s| is| was) (wrong|incorrect)|that fails|correction|oops|I miscounted|I made (a mistake|an error)|scratch that|actually,? no)\b[\s.,:!*_]*(it should be\b)?";
     HESITATION = r"(^|[.!]\s)[\s*_]*(wait|actually)\b,?";
+    SOLVABILITY = r"\b(it|this|puzzle|board)('s| is) (actually |in fact )?(un|not )?solvable";
     CLAUSE_END = r"[.!?][*_)]*\s+|\n|[,;] | \(";
     /// A whole clause that follows an answer and takes nothing back.
     CLOSING_REMARK = r"(?x) \A[\s*_(]* (and\ |so\ )? (
@@ -35,9 +36,10 @@ pub(super) fn after_retraction(reply: &[u8]) -> Option<&[u8]> {
     Some(&reply[RETRACTION.find_iter(reply).last()?.end()..])
 }
 
-/// What follows the last `Wait` or `Actually`, which may only begin a check.
-pub(super) fn after_hesitation(reply: &[u8]) -> Option<&[u8]> {
-    Some(&reply[HESITATION.find_iter(reply).last()?.end()..])
+/// What follows the last `Wait` or `Actually`, if that says whether the puzzle is solvable.
+pub(super) fn after_change_of_mind(reply: &[u8]) -> Option<&[u8]> {
+    let rest = &reply[HESITATION.find_iter(reply).last()?.end()..];
+    SOLVABILITY.is_match(rest).then_some(rest)
 }
 
 /// What comes before a last sentence such as `Alternative solution: DR`, if there is one.

@@ -75,7 +75,7 @@ pub(super) fn decode<R: Read>(stream: R, named: Encoding) -> io::Result<(Decoded
     Ok((text, is_utf8.then_some(mark as u64)))
 }
 
-/// Refuses an input that starts as a known binary file does, or has a NUL byte amid its first text, as UTF-16 has.
+/// Refuses an input that starts as a known binary file does, or has NUL bytes amid its first text, as UTF-16 has.
 pub(super) fn refuse_binary(head: &[u8]) -> io::Result<()> {
     let refuse = |cause: String| Err(io::Error::new(io::ErrorKind::InvalidData, cause));
     if let Some((_, kind)) = BINARY_KINDS.iter().find(|(start, _)| head.starts_with(start)) {
@@ -83,10 +83,13 @@ pub(super) fn refuse_binary(head: &[u8]) -> io::Result<()> {
             "it is {kind}; slidemill reads Parquet, and text which may be compressed with gzip or zstd"
         ));
     }
+    let inner_nuls = |length| {
+        let start = &head[..head.len().min(length)];
+        start.windows(2).filter(|pair| pair[0] == 0 && pair[1] != 0).count()
+    };
+    let line_end = memchr::memchr2(b'\n', b'\r', head).unwrap_or(head.len());
     // Half of a letter of UTF-16 may pass for a line break.
-    let line_end = memchr::memchr2(b'\n', b'\r', head).unwrap_or(head.len()).max(64);
-    let start = head.iter().take(line_end.min(1024) + 3);
-    if start.skip_while(|&&byte| byte != 0).any(|&byte| byte != 0) {
+    if inner_nuls(line_end.min(1024) + 3) > 0 || inner_nuls(64) > 4 {
         return refuse(
             "it is a binary file, UTF-32, or text that needs --encoding, such as --encoding utf-16le".into(),
         );

@@ -2,7 +2,7 @@
 
 use super::table::GOAL_WORDS;
 
-/// The words that name a goal besides the [`GOAL_WORDS`], by themselves or before a noun.
+/// The words that name a goal besides the [`GOAL_WORDS`], but only before a noun.
 const GOAL_ADJECTIVES: [&str; 3] = ["final", "end", "desired"];
 const BOARD_NOUNS: [&str; 12] = [
     "state",
@@ -19,12 +19,12 @@ const BOARD_NOUNS: [&str; 12] = [
     "goal",
 ];
 /// The words that change nothing, as in `Enter the goal state for puzzle 1`.
-const FILLERS: [&str; 13] =
-    ["", "the", "is", "your", "our", "enter", "for", "of", "x", "case", "test", "puzzle", "problem"];
+const FILLERS: [&str; 12] =
+    ["the", "is", "your", "our", "enter", "for", "of", "x", "case", "test", "puzzle", "problem"];
 /// With these, a label says how far a case is from its goal.
-const MEASURES: [&str; 15] = [
+const MEASURES: [&str; 18] = [
     "distance", "depth", "length", "cost", "step", "steps", "move", "moves", "from", "to", "near", "far",
-    "at", "away", "already",
+    "at", "away", "already", "almost", "before", "close",
 ];
 
 /// What a label says about the board that goes with it.
@@ -43,6 +43,8 @@ impl GoalLabel {
         let label = String::from_utf8_lossy(label).to_lowercase();
         let before_remark = label.split('(').next().unwrap_or_default();
         let mut words = Vec::from_iter(before_remark.split(|letter: char| !letter.is_alphabetic()));
+        words.retain(|word| !word.is_empty());
+        let is_lone_adjective = matches!(words[..], [word] if GOAL_ADJECTIVES.contains(&word));
         words.retain(|word| !FILLERS.contains(word));
 
         let is_adjective = |word: &str| GOAL_WORDS.contains(&word) || GOAL_ADJECTIVES.contains(&word);
@@ -50,7 +52,7 @@ impl GoalLabel {
         let is_compound =
             |word: &str| BOARD_NOUNS.iter().filter_map(|noun| word.strip_suffix(noun)).any(is_adjective);
         let is_goal = match words[..] {
-            [word] => is_adjective(word) || is_compound(word),
+            [word] => GOAL_WORDS.contains(&word) || is_compound(word),
             [first, noun] => (is_adjective(first) || first == "solved") && BOARD_NOUNS.contains(&noun),
             _ => false,
         };
@@ -58,7 +60,7 @@ impl GoalLabel {
         let is_measure = words.iter().any(|word| MEASURES.contains(word));
         if is_goal {
             Self::Goal
-        } else if mentions_goal && !is_measure {
+        } else if is_lone_adjective || (mentions_goal && !is_measure) {
             Self::Unclear
         } else {
             Self::Case

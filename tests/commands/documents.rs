@@ -51,6 +51,7 @@ fn an_object_that_is_one_case_stays_one() {
     assert_eq!(steps("", r#"{"board": NEAR, "solution": [{"tile": 5}, {"tile": 8}]}"#), ["2"]);
     assert_eq!(steps("", r#"{"board": NEAR, "path": [NEAR, NEXT]}"#), ["2"]);
     assert_eq!(steps("", r#"{"start": {"tiles": NEAR}, "goal": {"tiles": NEXT}}"#), ["1"]);
+    assert_eq!(steps("", r#"{"board": NEAR, "path": {"1": NEXT, "2": NEXT}}"#), ["2"]);
     let traced = r#"{"board": NEAR, "trace": [{"at": NEXT}]}"#;
     assert_eq!(steps("", &lines([traced, traced])), ["2", "2"]);
     run("solve", spelled(traced)).exits(2).says("--from jsonl");

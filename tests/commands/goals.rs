@@ -87,7 +87,6 @@ fn a_grid_under_a_goals_heading_is_the_goal_of_the_board_before_it() {
         "Case 1 goal:",
         "Enter the goal state for puzzle 1:",
         "GoalState:",
-        "End:",
         "Solved state:",
     ] {
         let text = grids(&format!("Start:/START/{heading}/GOAL//1 2/0 3//START/{heading}/3/GOAL/"));
@@ -111,12 +110,15 @@ fn a_goal_that_is_stated_in_another_way_is_refused() {
         "102345678\nGoal: 012345678\n",
         "Start: 102345678\nGoal: 012345678\n",
         "Initial State\n1 0\n2 3\nGoal State\n0 1\n2 3\n",
+        "1 0\n2 3\nEnd:\n0 1\n2 3\n",
         "1 0\n2 3\nHere comes my goal:\n0 1\n2 3\n",
     ] {
         run("solve", text).exits(2).says("--goal");
     }
     assert_eq!(moves("--goal first", "Goal: first\nid,board\n1,102345678\n"), ["L"]);
     assert_eq!(moves("", "2 steps from the goal:\n1 2 3\n4 5 6\n0 7 8\n"), ["RR"]);
+    assert_eq!(moves("", "Test 1:\n1 2\n0 3\nFinal puzzle:\n1 0\n3 2\n"), ["R", "D"]);
+    assert_eq!(moves("", "Goal: use the fewest moves\nid,board\n1,123456708\n"), ["R"]);
     run("solve", "board,goal\n102345678,0\n").exits(1).says("--goal ");
 }
 
@@ -126,8 +128,7 @@ fn a_goal_is_used_though_it_is_nested_or_most_rows_have_none() {
     let table = lines(rows) + r#"{"meta": {"by": "me", "goal": "first"}, "board": "102345678"}"#;
     assert_eq!(moves("", table)[99..], ["R", "L"]);
     assert_eq!(moves("", r#"{"meta": {"goal": "first"}, "cases": [{"at": "102345678"}]}"#), ["L"]);
-    let beside_another = r#"{"board": "123456708", "last": {"board": "102345678", "goal": "first"}}"#;
-    assert_eq!(moves("", beside_another), ["R"]);
+    assert_eq!(moves("", r#"{"board": "123456708", "scores": {"goal": 1.0}}"#), ["R"]);
     let ran = run("solve", "board,target\n102345678,\n102345678,012345678\n").exits(1).says("is empty");
     assert_eq!(ran.column("moves"), ["", "L"]);
 }

@@ -172,6 +172,14 @@ fn only_a_replys_final_answer_is_graded() {
         "Answer: RDRD\nWrong answer: DRRD",
         "RDRD\n\nAlternative solution: DRRD",
         "Answer: 4 moves: RDRD",
+        "Answer: DRRD\nLet me redo it. It takes 4 moves: RDRD",
+        "Answer: in terms of other moves: RDRD",
+        "Moves: RDRDLR\n\nShorter solution: RDRD",
+        "Answer: RDRD\n\nWait, could U work? No, that is impossible.",
+        "**Step 1:** Find the blank.\nIt is in a corner.\n\n**Step 2:** R, D, R, D",
+        "Solution:\n1. RD\n2. RD\n\nVerification\nStep 3: compare with the goal.",
+        "<reasoning>So <answer>RDRD</answer></reasoning>\nDone.",
+        r#"{"prompt": "Like <answer>D</answer>", "answer": "RDRD"}"#,
         "Answer: RDRD\nFewer moves: impossible.",
         "Answer: RDRD\nA 2-move solution: impossible",
         "Answer: DRRD\nCorrection: RDRD",
@@ -188,6 +196,10 @@ fn only_a_replys_final_answer_is_graded() {
         "Answer: UL\nWait, the parity is odd. The puzzle is unsolvable.",
         "Sorry, but this puzzle cannot be solved.",
         "There isn't a solution.",
+        "A board with an odd number of inversions is unsolvable, and this one has 1.",
+        "Unfortunately, this is one of the unsolvable boards.",
+        "<answer>Unsolvable (parity error)</answer>",
+        "Answer: unsolvable\n\nActually, if you swap two tiles, then the answer is DR.",
         r#"{"solvable": false, "moves": []}"#,
     ];
     assert_verdicts("213456780", "--extract auto", "correct", &denials);
@@ -324,7 +336,19 @@ fn a_key_is_not_graded_beside_a_column_of_a_models_or_a_students_own() {
         run("verify", format!("board,{columns}\n{BOARD},4,6\n")).exits(2).says("--steps-column");
     }
     run("verify", format!("board,moves,student\n{BOARD},RDRD,DRRD\n")).exits(2).says("--moves-column");
+    run("verify", format!("board,steps,manhattan_estimate,answer_model\n{BOARD},4,4,gpt-4\n")).ok();
     run("verify", format!("board,moves,student,model\n{BOARD},RDRD,LR,r1\n")).ok();
+}
+
+#[test]
+fn a_reply_cannot_choose_its_own_goal() {
+    for goal in ["first", "1 0 3/4 2 5/7 8 6"] {
+        let row = json!({"board": BOARD, "reply": {"goal": goal, "puzzle": "4x4", "moves": "RDRD"}});
+        assert_eq!(
+            run("verify --moves-column reply.moves", row.to_string()).ok().column("verdict"),
+            ["correct"]
+        );
+    }
 }
 
 #[test]

@@ -173,7 +173,7 @@ fn what_may_be_read_in_two_ways_is_refused() {
     }
     assert_eq!(steps("--header yes", "0\n123456708\n123456078\n"), ["1", "2"]);
     assert_eq!(steps("-p 2x8", "# 2x8 boards\nLONG\n"), ["1"]);
-    assert_eq!(steps("", "# 2x8 boards\n123456708\n"), ["1"]);
+    assert_eq!(steps("", "# 1x9 vectors\n123456708\n"), ["1"]);
 }
 
 #[test]

@@ -12,9 +12,9 @@ const ROLE_KEYS: [&str; 2] = ["role", "from"];
 const CONTENT_KEYS: [&str; 3] = ["content", "value", "parts"];
 const ASSISTANT_ROLES: [&str; 4] = ["assistant", "model", "gpt", "ai"];
 const OTHER_ROLES: [&str; 4] = ["user", "human", "system", "tool"];
-/// A record that has one of the first keys holds words that are no reply, and has its reply under one of the second.
+/// The keys under which a record has words that are no reply, and those under which it then has its reply.
 const OTHER_WORDS_KEYS: [&str; 2] = ["prompt", "reasoning_content"];
-const REPLY_KEYS: [&str; 4] = ["completion", "response", "content", "output"];
+const REPLY_KEYS: [&str; 6] = ["completion", "response", "reply", "content", "output", "generated_text"];
 /// The keys under which a record or a choice of an API's response wraps its reply.
 const WRAPPER_KEYS: [&str; 3] = ["messages", "message", "text"];
 
@@ -124,7 +124,8 @@ impl<'a> Value<'a> {
                 Some(last_of_assistant(std::slice::from_ref(message)))
             }
             Self::Object(record) if member(record, &OTHER_WORDS_KEYS).is_some() => {
-                member(record, &REPLY_KEYS).or(member(record, &WRAPPER_KEYS)).map(reply_in)
+                let reply = member(record, &REPLY_KEYS).or(member(record, &WRAPPER_KEYS));
+                Some(reply.map_or_else(|| without_other_words(record), reply_in))
             }
             Self::Object(wrapper) => member(wrapper, &WRAPPER_KEYS).map(reply_in),
             Self::Array(items) => {
@@ -153,6 +154,17 @@ fn reply_in(json: &[u8]) -> Reply<'static> {
         Some(reply) => reply,
         None => Reply::as_written(text.into_owned().into()),
     }
+}
+
+/// The text of a record, which is all that is known of its reply, without its prompt.
+fn without_other_words(record: &Object) -> Reply<'static> {
+    let mut members = Vec::new();
+    for (key, value) in &record.members {
+        if !OTHER_WORDS_KEYS.contains(&&**key) {
+            members.push([format!("{key:?}: ").as_bytes(), value].concat());
+        }
+    }
+    Reply::as_written([b"{", &members.join(&b", "[..])[..], b"}"].concat().into())
 }
 
 /// Whether an item of a list is one move. Only a pair such as `[2, "D"]` is one as a list of its own, as

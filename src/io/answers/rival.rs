@@ -18,9 +18,9 @@ patterns! {
     LABEL_NAME = r"\A(.*[._ ])?(model|name|user|student|team|author|solver|group|label|grade|level|size|run|version|split|class|category|tag)\z";
     REPLY_NAME = r"repl(y|ies)|respons|completion|predict|(\A|[._ ])preds?([._ ]|\z)|output|answer|guess|submission";
     /// A name that suggests the same, unless the table has a column of moves.
-    SOLUTION_NAME = r"(\A|[._ ])(solution|path|actions?|moves?|steps|generations?|generated_text)\z|\A(steps|moves)[._ ]|estimate|claim|gpt|claude|llama|gemini|qwen|mistral|deepseek";
+    SOLUTION_NAME = r"(\A|[._ ])(solution|path|actions?|moves?|steps|generations?|generated_text)\z|\A(steps|moves)[._ ]|\A(estimate|claim(ed)?)\z|gpt|claude|llama|gemini|qwen|mistral|deepseek";
     /// The name of a fact about a reply or a case, such as `response_time` or `max_steps`.
-    FACT_NAME = r"(\A|[._ ])(time\w*|tokens?|cost|latency|seconds|secs?|ms|at|date|format|file|image|dir|score|status|correct|valid|type|reason|(log)?probs?|max|min|limit|scramble|shuffle|index)([._ ]|\z)|(reply|response|completion|output)[._ ](len|char|word|count|model)";
+    FACT_NAME = r"(\A|[._ ])(time\w*|tokens?|cost|latency|seconds|secs?|ms|at|date|format|file|image|dir|score|status|correct|valid|version|bound|type|reason|(log)?probs?|max|min|limit|scramble|shuffle|index)([._ ]|\z)|(reply|response|completion|output)[._ ](len|char|word|count)|[._ ]model\z";
     /// Too many moves to be a label or someone's initials.
     RUN_OF_MOVES = r"\A(?-i:[UDLR]{3,})\z";
     /// A cell that is no reply, whatever its column is called.

@@ -17,6 +17,7 @@ use crate::patterns::patterns;
 use crate::text::number;
 
 patterns! {
+    GOAL_NAME = r"\b(first|snail|spiral|blank)\b";
     SHAPE = r"(?:\A|\D)(\d{1,4}) ?(?:x|×) ?(\d{1,4})\b";
 }
 
@@ -224,7 +225,9 @@ fn shape_that_is_only_mentioned(head: &Head, layout: &Layout) -> Option<Flaw> {
     let (puzzle, _) = boards.get(0)?;
     let shape = puzzle.shape();
     let is_guessed_square = shape.rows() == shape.cols() && shape.is_rectangle();
-    (is_guessed_square && rows != cols && rows * cols == shape.cells()).then(|| {
+    // A flat board is often called a vector of 1x9.
+    let is_other_shape = rows != cols && rows.min(cols) > 1;
+    (is_guessed_square && is_other_shape && rows * cols == shape.cells()).then(|| {
         let cause = format!(
             "this says {rows}x{cols}, but a flat board of these cells is read as {shape}: say which with --puzzle"
         );
@@ -254,7 +257,11 @@ fn goal_that_is_not_read(head: &Head, layout: &Layout) -> Option<Flaw> {
         let is_heading = layout.format == Format::Grid && is_heading(line, head.hints.catalog.blank());
         let is_lost = match GoalLabel::of(&line[..colon.unwrap_or(line.len())]) {
             _ if is_header && colon.is_none() => false,
-            GoalLabel::Goal => !is_heading && is_named_like_goals(line),
+            GoalLabel::Goal => {
+                let goal = colon.map_or(&[][..], |colon| line[colon + 1..].trim_ascii());
+                let may_be_goal = goal.is_empty() || is_nearly_board(goal) || GOAL_NAME.is_match(goal);
+                !is_heading && is_named_like_goals(line) && may_be_goal
+            }
             GoalLabel::Unclear => is_heading,
             GoalLabel::Case => false,
         };

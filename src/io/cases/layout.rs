@@ -10,7 +10,7 @@ use super::tokens::Tokens;
 use crate::io::chunk::{Chunk, Cut, Flaw, Selection};
 use crate::io::own_goal::with_written_goal;
 use crate::io::table::{GOAL, PUZZLE};
-use crate::io::{CaseColumns, Format, Judge, Records, Table};
+use crate::io::{CaseColumns, Format, Header, Judge, Records, Table};
 use crate::text::quoted;
 use crate::{Boards, Catalog, Result};
 
@@ -72,7 +72,10 @@ impl Layout {
     }
 
     /// The same for columns that were found with these `hints`. It warns of a column of goals that is a guess.
-    pub(super) fn of_found_columns(table: Table, columns: CaseColumns, hints: &Hints) -> Self {
+    pub(super) fn of_found_columns(table: Table, mut columns: CaseColumns, hints: &Hints) -> Self {
+        if hints.columns.goal.is_none() && has_goals_among_answers(table.header(), &columns, &hints.paths) {
+            columns.goals.clear();
+        }
         let mut warning = None;
         if columns.has_guessed_or_named_goals() && hints.columns.goal.is_none() {
             let name = quoted(&table.header().names()[columns.goals[0]]);
@@ -207,6 +210,16 @@ impl Layout {
         }
         Ok(())
     }
+}
+
+/// Whether the goals that were found are within the same object as one of the `answers`, and the boards are not. A
+/// reply could then choose its own goal.
+fn has_goals_among_answers(header: &Header, columns: &CaseColumns, answers: &[String]) -> bool {
+    let holders = |columns: &[usize]| header.own_columns_of(columns.into());
+    let goals = holders(&columns.goals);
+    let mut answers = answers.iter().filter_map(|path| header.find(path));
+    let are_nested = goals != columns.goals;
+    are_nested && goals != holders(&columns.boards) && answers.any(|answer| holders(&[answer]) == goals)
 }
 
 /// Adds the case in these `columns` of each record that has no board yet.

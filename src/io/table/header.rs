@@ -108,11 +108,6 @@ impl Header {
         Self::new(own.iter().cloned().chain(names).collect()).with_all_nested(nested.to_vec())
     }
 
-    /// How many columns it has besides its nested fields.
-    pub(super) fn own_len(&self) -> usize {
-        self.len() - self.nested
-    }
-
     /// The same without its nested fields.
     pub(crate) fn own(&self) -> Self {
         Self::new(self.names[..self.len() - self.nested].to_vec())

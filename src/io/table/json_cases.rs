@@ -2,6 +2,7 @@
 //!
 //! The object's other fields are columns of every case, and may come after the last. So it is read whole.
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::ops::Range;
 use std::time::Duration;
@@ -118,7 +119,11 @@ impl DocumentChoice<'_> {
         let object = &text[object];
         let Some(cases) = self.cases_in(object)? else {
             let members = Object::read(object).unwrap_or_default().members;
-            if members.iter().any(|(key, value)| self.is_column_of_boards(key, value)) {
+            let is_board = |(key, value): &(Cow<str>, &[u8])| {
+                !value.starts_with(b"{") && self.is_board_field(key, value)
+            };
+            let is_one_case = members.iter().any(is_board);
+            if !is_one_case && members.iter().any(|(key, value)| self.is_column_of_boards(key, value)) {
                 return Err(COLUMN_BY_COLUMN.into());
             }
             return Ok(None);

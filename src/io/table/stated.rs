@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use super::{CaseColumns, Header, Record, is_named_like_goals};
+use super::{CaseColumns, Header, Record};
 use crate::io::board::WrittenBoard;
 use crate::io::own_goal::OwnGoalReader;
 use crate::io::scan::tile;
@@ -24,30 +24,33 @@ pub(super) struct StatedColumns {
     sides: Vec<[Vec<usize>; 2]>,
 }
 
-/// Each object that is searched for these names makes every record slower to read.
-const MAX_OTHER_OBJECTS: usize = 16;
+/// The usual names of an object that describes a case. Any other may be a reply, which must not choose its own goal.
+const METADATA_NAMES: [&str; 10] = [
+    "meta",
+    "metadata",
+    "info",
+    "extra_info",
+    "config",
+    "configuration",
+    "params",
+    "parameters",
+    "settings",
+    "spec",
+];
 
 /// The paths at which a name is looked for, in order: beside the boards if they are nested in an object, at the
-/// top, and within other objects. One that has a board of its own, or is a goal, says nothing about these boards.
+/// top, and within an object of metadata.
 pub(super) fn paths_of(name: &str, header: &Header, boards: &[usize]) -> Vec<String> {
-    let names = header.strings();
-    let nested = Vec::from_iter(names[header.own_len()..].iter().filter_map(|path| path.rsplit_once('.')));
-    let board_path = boards.first().map_or("", |&column| &names[column]);
-    let (board_parent, board_key) = match board_path.rsplit_once('.') {
-        Some((parent, key)) if header.is_nested(boards[0]) => (Some(parent), key),
-        _ => (None, board_path),
-    };
-    let mut others = Vec::new();
-    for &(parent, _) in &nested {
-        let is_free = || !nested.contains(&(parent, board_key)) && !is_named_like_goals(parent.as_bytes());
-        if others.len() < MAX_OTHER_OBJECTS && !others.contains(&parent) && is_free() {
-            others.push(parent);
+    let nested = boards.first().filter(|&&column| header.is_nested(column));
+    let path = nested.map(|&column| String::from_utf8_lossy(&header.names()[column])).unwrap_or_default();
+    let board_parent = path.rsplit_once('.').map(|(parent, _)| parent);
+    let mut paths = Vec::from_iter(board_parent.map(|parent| format!("{parent}.{name}")));
+    paths.push(name.into());
+    for parent in METADATA_NAMES {
+        if header.has_fields_within(parent) && board_parent != Some(parent) {
+            paths.push(format!("{parent}.{name}"));
         }
     }
-    let within = |parent: &str| format!("{parent}.{name}");
-    let mut paths = Vec::from_iter(board_parent.map(within));
-    paths.push(name.into());
-    paths.extend(others.into_iter().map(within));
     paths
 }
 
