@@ -246,7 +246,8 @@ impl AnswerColumns {
     /// Whether any of these records has a list of whole replies.
     pub(crate) fn has_lists(self, records: &Records) -> bool {
         let is_list = |record: Record| {
-            matches!(Replies::in_cell(record.text(self.graded), self.kind), Replies::List(_))
+            record.field(self.graded).contains(&b'[')
+                && matches!(Replies::in_cell(record.text(self.graded), self.kind), Replies::List(_))
         };
         records.iter().any(is_list)
     }

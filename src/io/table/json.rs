@@ -175,7 +175,9 @@ fn is_too_deep(line: &[u8]) -> bool {
         }
         depth > MAX_DEPTH
     };
-    line.len() > MAX_DEPTH && line.iter().any(deepens)
+    // Counting the brackets is far quicker than following the strings.
+    let has_many_brackets = || memchr::memchr2_iter(b'[', b'{', line).nth(MAX_DEPTH).is_some();
+    line.len() > MAX_DEPTH && has_many_brackets() && line.iter().any(deepens)
 }
 
 /// A JSON value as text: a string's content, nothing for `null`, and anything else as written. A lone surrogate
@@ -184,10 +186,13 @@ pub(crate) fn json_text(value: &[u8]) -> Cow<'_, [u8]> {
     match value {
         b"null" => Cow::default(),
         [b'"', text @ .., b'"'] if !text.contains(&b'\\') => text.into(),
-        [b'"', ..] => match serde_json::from_slice::<String>(&as_strict_json(value)) {
-            Ok(text) => text.into_bytes().into(),
-            Err(_) => value.into(),
-        },
+        [b'"', ..] => {
+            let text = serde_json::from_slice::<String>(value);
+            match text.or_else(|_| serde_json::from_slice(&as_strict_json(value))) {
+                Ok(text) => text.into_bytes().into(),
+                Err(_) => value.into(),
+            }
+        }
         _ => value.into(),
     }
 }
