@@ -189,7 +189,8 @@ def as_numbers(items: Any) -> Any:
 
 
 def _is_cell(item: Any) -> bool:
-    return isinstance(item, Number) or (isinstance(item, str) and 0 < len(item) < 3)
+    """None is the blank of a board that has no other."""
+    return item is None or isinstance(item, Number) or (isinstance(item, str) and 0 < len(item) < 3)
 
 
 def _are_cells(items: Any) -> bool:

@@ -212,3 +212,10 @@ def test_a_guessed_column_of_goals_is_the_same_in_every_partition():
     with pytest.warns(UserWarning, match="target"):
         found = slidemill.dask.solve(dd.from_pandas(frame, npartitions=8)).compute(scheduler="sync")
     assert found["status"].tolist() == ["solved"] * 5 + ["invalid"] * 3
+
+
+def test_none_is_the_blank_of_one_board_and_a_missing_board_among_many():
+    for board in ([[1, 2, 3], [4, None, 6], [7, 5, 8]], [1, 2, 3, 4, None, 6, 7, 5, 8]):
+        assert slidemill.solve(board)["steps"] == 2
+    assert list(slidemill.solve([None, None])["status"]) == ["invalid", "invalid"]
+    assert list(slidemill.solve([None, 123456708])["status"]) == ["invalid", "solved"]
