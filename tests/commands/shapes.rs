@@ -171,6 +171,8 @@ fn what_may_be_read_in_two_ways_is_refused() {
     ] {
         run("solve", text.replace("LONG", LONG)).exits(2).says(cause);
     }
+    assert_eq!(steps("", "2 3\n1 0\n\n1 2\n0 3\n\n1 2\n3 0\n"), ["4", "1", "0"]);
+    assert_eq!(steps("", "1 4\n3 2\n5 0\n"), [""]);
     assert_eq!(steps("--header yes", "0\n123456708\n123456078\n"), ["1", "2"]);
     assert_eq!(steps("-p 2x8", "# 2x8 boards\nLONG\n"), ["1"]);
     assert_eq!(steps("", "# 1x9 vectors\n123456708\n"), ["1"]);

@@ -7,7 +7,7 @@ use super::heading::is_heading;
 use super::layout::Syntax;
 use super::{JudgeText, Layout};
 use crate::Format;
-use crate::io::board::{is_nearly_board, words};
+use crate::io::board::{WrittenBoard, is_nearly_board, words};
 use crate::io::chunk::Flaw;
 use crate::io::goal_label::GoalLabel;
 use crate::io::json_items;
@@ -196,7 +196,14 @@ fn size_with_its_width_first(head: &Head, layout: &Layout) -> Option<Flaw> {
     }
     let height = cells / width;
     let written = head.lines.get(1..=height)?;
-    written.iter().all(|line| words(line).count() == width).then(|| {
+    if written.iter().any(|line| words(line).count() != width) {
+        return None;
+    }
+    // The two numbers may as well be the first row of a board that is two wide.
+    let mut board = WrittenBoard::new(head.hints.catalog.blank());
+    let is_board = board.read(&written.join(&b'/'), None).is_ok() && board.has_distinct_tiles();
+    let is_row = head.trial_boards(layout).get(0).is_some_and(|(_, tiles)| tiles.len() != cells);
+    (is_board && !is_row).then(|| {
         let cause = format!(
             "this size is {rows}x{cols}, but its board is written as {height}x{width}: give the number of rows \
              first, or use --from hdu3600 if line breaks mean nothing"
