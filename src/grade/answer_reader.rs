@@ -228,18 +228,17 @@ impl AnswerReader<'_> {
         let read = |lines: &[&[u8]]| self.read(&lines.join(&b'\n'));
         let whole = read(lines);
         let Some(notation) = self.notation.filter(|_| lines.len() > 1) else { return whole };
-        let moves_in = |lines: &[&[u8]]| match read(lines)? {
-            Statement::Moves(text, _) => Some(text),
-            _ => None,
-        };
         let mut player = MovePlayer::default();
-        let is_legal = moves_in(lines).is_some_and(|text| player.play(self.board, &text, notation).is_ok());
-        if is_legal && player.tiles() == self.board.puzzle.goal_numbers() {
+        if let Some(Statement::Moves(text, _)) = &whole
+            && player.play(self.board, text, notation).is_ok()
+            && player.tiles() == self.board.puzzle.goal_numbers()
+        {
             return whole;
         }
         let spelled = |lines: &[&[u8]]| {
+            let Statement::Moves(text, _) = read(lines)? else { return None };
             let mut reader = MoveReader::default();
-            reader.read(&moves_in(lines)?, self.board.puzzle.label(0), notation).ok()?;
+            reader.read(&text, self.board.puzzle.label(0), notation).ok()?;
             Some(reader).filter(|reader| reader.len() > 1)
         };
         for split in [1, lines.len() - 1] {

@@ -411,6 +411,12 @@ pub(super) fn is_nearly_board(text: &[u8]) -> bool {
     tiles >= (2 * others).max(3) || (is_unspaced && are_most_cells(digits, cells))
 }
 
+/// Whether a word is nearly a board of 3x3 or more, with a character for each cell. Eight are enough, as a
+/// spreadsheet drops a leading zero.
+pub(super) fn is_compact_board(word: &[u8]) -> bool {
+    word.len() >= 8 && is_nearly_board(word)
+}
+
 /// The lengths of a board's rows and its tiles, which are the same for every spelling of it. Its rows may
 /// be those of a drawing that the catalog does not have.
 pub(crate) fn rows_and_tiles(text: &[u8], catalog: &Catalog) -> Option<(Vec<usize>, Vec<u32>)> {

@@ -7,7 +7,7 @@ use super::heading::is_heading;
 use super::layout::Syntax;
 use super::{JudgeText, Layout};
 use crate::Format;
-use crate::io::board::{WrittenBoard, is_nearly_board, words};
+use crate::io::board::{WrittenBoard, is_compact_board, is_nearly_board, words};
 use crate::io::chunk::Flaw;
 use crate::io::goal_label::GoalLabel;
 use crate::io::json_items;
@@ -142,8 +142,7 @@ fn numbers_that_may_be_more(head: &Head, layout: &Layout) -> Option<Flaw> {
     if !lines.is_indexed && !lines.has_last_number {
         return None;
     }
-    let is_board = |word: &[u8]| word.len() >= 8 && is_nearly_board(word);
-    let has_two_boards = |line: &&[u8]| words(line).filter(|word| is_board(word)).count() > 1;
+    let has_two_boards = |line: &&[u8]| words(line).filter(|word| is_compact_board(word)).count() > 1;
     let starts_with_size = |line: &&[u8]| match Vec::from_iter(words(line).map(number))[..] {
         [Some(rows), Some(cols), ref cells @ ..] => rows as usize * cols as usize == cells.len(),
         _ => false,

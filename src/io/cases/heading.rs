@@ -2,11 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::io::board::{is_nearly_board, may_be_cell};
+use crate::io::board::{is_compact_board, may_be_cell};
 use crate::io::goal_label::GoalLabel;
-
-/// A number of this many digits may be a 3x3 board, from which a spreadsheet has dropped the leading zero.
-const BOARD_DIGITS: usize = 8;
 
 /// Whether a line is one word and a number, as `Depth 4`, `Depth: 4` and `Case #4:` are. A row such as `x 4` is
 /// not, nor is a name beside a board, such as `hard 867254301`. `blank` is the mark that the user has named.
@@ -24,7 +21,7 @@ pub(super) fn is_numbered_heading(line: &[u8], blank: Option<&Arc<str>>) -> bool
         && number.iter().all(u8::is_ascii_digit)
         && !may_be_cell(word, blank)
         && is_word(word)
-        && !(number.len() >= BOARD_DIGITS && is_nearly_board(number))
+        && !is_compact_board(number)
 }
 
 fn is_letter(byte: u8) -> bool {

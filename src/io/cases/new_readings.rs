@@ -47,6 +47,9 @@ fn states_other_cases(head: &Head, layout: &Layout, table: &Table, columns: &Cas
     if head.hints.columns.goal.is_some() || 2 * drawn > records.len() {
         earlier_columns.goals = columns.goals.clone();
     }
+    if earlier_columns == *columns {
+        return false;
+    }
     let earlier = Layout { syntax: Syntax::Table(table.clone(), earlier_columns), ..layout.clone() };
 
     let chunk = head.chunk(layout, usize::MAX);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, FixedSizeListArray, StructArray, UInt64Array};
-use arrow_schema::{ArrowError, Field, FieldRef};
+use arrow_schema::{ArrowError, DataType, Field, FieldRef};
 use arrow_select::take::{TakeOptions, take};
 use serde_json::Value;
 
@@ -12,7 +12,7 @@ use serde_json::Value;
 ///
 /// Arrow stores a tensor flat, with its shape in the field. Read as it is, 2x8 would pass for 4x4.
 pub(super) fn tensors_as_rows(field: &Field, column: &ArrayRef) -> Result<ArrayRef, ArrowError> {
-    if let Some(structs) = column.as_struct_opt().filter(|structs| structs.num_columns() > 0) {
+    if let Some(structs) = column.as_struct_opt().filter(|_| has_tensors(field)) {
         let mut fields: Vec<FieldRef> = Vec::new();
         let mut children = Vec::new();
         for (field, child) in structs.fields().iter().zip(structs.columns()) {
@@ -44,6 +44,13 @@ pub(super) fn tensors_as_rows(field: &Field, column: &ArrayRef) -> Result<ArrayR
         Ok(Arc::new(FixedSizeListArray::try_new(item, length, items, nulls)?))
     };
     lists(lists(cells, cols, None)?, rows, tensors.nulls().cloned())
+}
+
+fn has_tensors(field: &Field) -> bool {
+    match field.data_type() {
+        DataType::Struct(fields) => fields.iter().any(|field| has_tensors(field)),
+        _ => Layout::of(field).is_some(),
+    }
 }
 
 struct Layout {
