@@ -1,6 +1,8 @@
 //! Tests of the `slidemill` command, as its users run it. They share one binary, which links once.
 
 mod bench;
+mod chats;
+mod checkpoints;
 mod contest;
 mod docs;
 mod documents;
@@ -18,6 +20,7 @@ mod pairing;
 mod parquet;
 mod plain;
 mod readers;
+mod replies;
 mod report;
 mod runs;
 mod sandbox;
