@@ -17,7 +17,10 @@ fn solver() -> Solver {
 }
 
 fn uniform(shape: &str, count: u64) -> Recipe {
-    Recipe::new(Puzzle::new(shape.parse().unwrap(), &Goal::default()).unwrap(), count)
+    Recipe::new(
+        Puzzle::new(shape.parse().unwrap(), &Goal::default()).unwrap(),
+        count,
+    )
 }
 
 /// Eleven-puzzle boards at every depth to one past the judges' limit.
@@ -28,7 +31,10 @@ fn elevens() -> Recipe {
 }
 
 fn boards(recipe: &Recipe) -> Boards {
-    let (made, mut boards) = (recipe.generate(&solver(), &Boards::new(), &()).unwrap(), Boards::new());
+    let (made, mut boards) = (
+        recipe.generate(&solver(), &Boards::new(), &()).unwrap(),
+        Boards::new(),
+    );
     made.tiles
         .chunks(made.tiles.len() / made.steps.len())
         .for_each(|tiles| boards.push(&recipe.puzzle, tiles));
@@ -48,9 +54,18 @@ fn run_over(folder: &TempDir, job: Job, recipe: Recipe, format: Format) -> (Run,
 
 /// Every eleven-puzzle board is solvable, so `solvable` is nearly all reading.
 fn parsing(criterion: &mut Criterion) {
-    let (mut group, folder, solver) =
-        (criterion.benchmark_group("parsing"), TempDir::new().unwrap(), solver());
-    for format in [Format::Hdu3095, Format::Lines, Format::Grid, Format::Csv, Format::Jsonl] {
+    let (mut group, folder, solver) = (
+        criterion.benchmark_group("parsing"),
+        TempDir::new().unwrap(),
+        solver(),
+    );
+    for format in [
+        Format::Hdu3095,
+        Format::Lines,
+        Format::Grid,
+        Format::Csv,
+        Format::Jsonl,
+    ] {
         let (mut run, bytes) = run_over(&folder, Job::Solvable, uniform("eleven", CASES), format);
         run.input.shape = "eleven".parse().ok();
         group.throughput(Throughput::Bytes(bytes));
@@ -63,7 +78,14 @@ fn parsing(criterion: &mut Criterion) {
 fn frontier_levels(criterion: &mut Criterion) {
     let (mut group, solver) = (criterion.benchmark_group("frontier levels"), solver());
     for depth in [12, 16, 18] {
-        let count = || solver.census(&Puzzle::eleven(), Some(depth), &()).unwrap().counts.iter().sum();
+        let count = || {
+            solver
+                .census(&Puzzle::eleven(), Some(depth), &())
+                .unwrap()
+                .counts
+                .iter()
+                .sum()
+        };
         group.throughput(Throughput::Elements(count()));
         group.bench_function(format!("eleven to {depth}"), |timer| timer.iter(count));
     }
@@ -71,21 +93,29 @@ fn frontier_levels(criterion: &mut Criterion) {
 
 /// Each solver has its tables by the end of the warm-up.
 fn in_memory(criterion: &mut Criterion) {
-    for (name, recipe, max_steps) in [("look-up", elevens(), Some(20)), ("search", uniform("4x4", 200), None)]
-    {
-        let (mut group, boards, solver) = (criterion.benchmark_group(name), boards(&recipe), solver());
+    for (name, recipe, max_steps) in [
+        ("look-up", elevens(), Some(20)),
+        ("search", uniform("4x4", 200), None),
+    ] {
+        let (mut group, boards, solver) =
+            (criterion.benchmark_group(name), boards(&recipe), solver());
         group.throughput(Throughput::Elements(recipe.count));
         for (name, moves) in [("steps", false), ("moves", true)] {
             let mut query = Query::default();
             (query.max_steps, query.moves) = (max_steps, moves);
-            group.bench_function(name, |timer| timer.iter(|| solver.solve(&boards, &query, &()).unwrap()));
+            group.bench_function(name, |timer| {
+                timer.iter(|| solver.solve(&boards, &query, &()).unwrap())
+            });
         }
     }
 }
 
 /// From a file to text, tables included.
 fn pipeline(criterion: &mut Criterion) {
-    let (mut group, folder) = (criterion.benchmark_group("pipeline"), TempDir::new().unwrap());
+    let (mut group, folder) = (
+        criterion.benchmark_group("pipeline"),
+        TempDir::new().unwrap(),
+    );
     let (mut run, _) = run_over(&folder, Job::Solve, elevens(), Format::Hdu3095);
     group.throughput(Throughput::Elements(CASES));
     for output in [Output::Judge, Output::Csv] {

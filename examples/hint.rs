@@ -13,10 +13,16 @@ fn main() -> slidemill::Result<()> {
     }
     println!("the board is {tiles:?}");
 
-    let moves = Solver::default().solve_board(&puzzle, &tiles)?.expect("legal moves can be undone");
+    let moves = Solver::default()
+        .solve_board(&puzzle, &tiles)?
+        .expect("legal moves can be undone");
     for step in moves {
         puzzle.apply(&mut tiles, step)?;
-        println!("slide tile {} {:?}, which gives {tiles:?}", step.tile(), step.direction());
+        println!(
+            "slide tile {} {:?}, which gives {tiles:?}",
+            step.tile(),
+            step.direction()
+        );
     }
     Ok(())
 }

@@ -13,10 +13,16 @@ fn main() -> slidemill::Result<()> {
         for answer in solver.solve(&batch?.boards, &query, &())?.iter() {
             match answer.steps() {
                 Some(length) => (solved, steps) = (solved + 1, steps + u64::from(length)),
-                None => eprintln!("left out: {}", answer.error().unwrap_or(answer.status().to_string())),
+                None => eprintln!(
+                    "left out: {}",
+                    answer.error().unwrap_or(answer.status().to_string())
+                ),
             }
         }
     }
-    println!("{solved} boards were solved, in {:.2} steps on average", steps as f64 / solved.max(1) as f64);
+    println!(
+        "{solved} boards were solved, in {:.2} steps on average",
+        steps as f64 / solved.max(1) as f64
+    );
     Ok(())
 }

@@ -92,15 +92,24 @@ impl Error {
     }
 
     pub(crate) fn reading(file: impl ToString) -> impl FnOnce(io::Error) -> Self {
-        move |source| Self::Read { file: file.to_string(), source }
+        move |source| Self::Read {
+            file: file.to_string(),
+            source,
+        }
     }
 
     pub(crate) fn writing(file: impl ToString) -> impl FnOnce(io::Error) -> Self {
-        move |source| Self::Write { file: file.to_string(), source }
+        move |source| Self::Write {
+            file: file.to_string(),
+            source,
+        }
     }
 
     pub(crate) fn temporary_file(source: io::Error) -> Self {
-        Self::writing(format!("a temporary file in {}", std::env::temp_dir().display()))(source)
+        Self::writing(format!(
+            "a temporary file in {}",
+            std::env::temp_dir().display()
+        ))(source)
     }
 
     pub(crate) fn not_a_solution(case: u64) -> Self {

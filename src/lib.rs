@@ -87,8 +87,8 @@ pub use grade::{Claim, Extraction, Grade, PartialCredit, Requirement, Rubric, Ve
 #[cfg(feature = "parquet")]
 pub use io::parquet::CountType;
 pub use io::{
-    CaseBatch, CaseReader, DataFile, Destination, Encoding, Format, Input, Output, Span, SpanReader,
-    TableCases, TableReading, Template, parse_board,
+    CaseBatch, CaseReader, DataFile, Destination, Encoding, Format, Input, Output, Span,
+    SpanReader, TableCases, TableReading, Template, parse_board,
 };
 pub use jobs::{CensusRun, GenerateRun, Package, Ruling, Run, Score, Summary, VerifyRun, merge};
 #[cfg(feature = "parquet")]

@@ -20,7 +20,11 @@ impl Observer for () {}
 
 impl dyn Observer + '_ {
     pub(crate) fn check(&self) -> Result<()> {
-        if self.should_stop() { Err(Error::Interrupted) } else { Ok(()) }
+        if self.should_stop() {
+            Err(Error::Interrupted)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -33,7 +37,11 @@ pub(crate) struct Relay<'a, F> {
 
 impl<'a, F: Fn(Event) -> bool + Sync> Relay<'a, F> {
     pub(crate) fn new(outer: &'a dyn Observer, passes: F) -> Self {
-        Self { outer, passes, is_stopped: false.into() }
+        Self {
+            outer,
+            passes,
+            is_stopped: false.into(),
+        }
     }
 
     /// Ends the work that this observes, even if the outer observer would let it go on.

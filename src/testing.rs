@@ -8,8 +8,9 @@ use crate::puzzle::{Direction, Puzzle, RandomStream};
 pub(crate) fn neighbours(puzzle: &Puzzle, board: &[u8]) -> Vec<Vec<u8>> {
     let mut found = Vec::new();
     for blank in (0..board.len()).filter(|&cell| board[cell] == 0) {
-        let around =
-            Direction::ALL.into_iter().filter_map(|direction| puzzle.shape().neighbour(blank, direction));
+        let around = Direction::ALL
+            .into_iter()
+            .filter_map(|direction| puzzle.shape().neighbour(blank, direction));
         for cell in around.filter(|&cell| board[cell] != 0) {
             let mut next = board.to_vec();
             next.swap(blank, cell);
@@ -42,7 +43,8 @@ pub(crate) fn permutations(items: &[u8]) -> Vec<Vec<u8>> {
     let lasts = (0..items.len()).filter(|&at| !items[..at].contains(&items[at]));
     let ending_on = |at: usize| {
         let rest = permutations(&[&items[..at], &items[at + 1..]].concat());
-        rest.into_iter().map(move |order| [order, vec![items[at]]].concat())
+        rest.into_iter()
+            .map(move |order| [order, vec![items[at]]].concat())
     };
     lasts.flat_map(ending_on).collect()
 }
@@ -50,7 +52,12 @@ pub(crate) fn permutations(items: &[u8]) -> Vec<Vec<u8>> {
 /// Property tests that draw the same cases every time.
 pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(11);
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }
 
 /// The row and column of each cell.
@@ -59,12 +66,22 @@ pub(crate) type Cells = BTreeSet<(usize, usize)>;
 /// Reads rows split by `/`, with `#` for a cell.
 pub(crate) fn outline(text: &str) -> Cells {
     let rows = text.split('/').enumerate();
-    rows.flat_map(|(row, line)| line.match_indices('#').map(move |(col, _)| (row, col))).collect()
+    rows.flat_map(|(row, line)| line.match_indices('#').map(move |(col, _)| (row, col)))
+        .collect()
 }
 
 /// A shape of `size` cells, made of lines, squares and rings. Most have a corner on an earlier cell.
 pub(crate) fn random_cells(size: usize, random: &mut RandomStream) -> Cells {
-    let parts = ["###", "#/#/#", "#####", "#/#/#/#", "##/##", "##/##", "###/###", "###/#.#/###"];
+    let parts = [
+        "###",
+        "#/#/#",
+        "#####",
+        "#/#/#/#",
+        "##/##",
+        "##/##",
+        "###/###",
+        "###/#.#/###",
+    ];
     let mut cells = Cells::from([(100, 100)]);
     while cells.len() < size {
         let &(row, col) = cells.iter().nth(random.below(cells.len())).unwrap();

@@ -50,13 +50,15 @@ pub(crate) fn printable_rows(rows: &[u8]) -> Vec<u8> {
 
 #[inline]
 fn starts_with_operator(cell: &[u8]) -> bool {
-    cell.first().is_some_and(|first| b"=+-@\t\r".contains(first))
+    cell.first()
+        .is_some_and(|first| b"=+-@\t\r".contains(first))
 }
 
 /// Whether a spreadsheet would run a cell as a formula. A signed number, such as `-5` or `-inf`, is none.
 #[inline]
 pub(crate) fn starts_formula(cell: &[u8]) -> bool {
-    starts_with_operator(cell) && !str::from_utf8(cell).is_ok_and(|text| text.parse::<f64>().is_ok())
+    starts_with_operator(cell)
+        && !str::from_utf8(cell).is_ok_and(|text| text.parse::<f64>().is_ok())
 }
 
 /// An id as it is compared. A data frame with a gap in a column of numbers saves 7 as 7.0, and CSV may have
@@ -68,5 +70,7 @@ pub(crate) fn plain_id(field: &str) -> &str {
 
 /// A cell without the `'` that keeps a spreadsheet from running it.
 pub(crate) fn without_formula_mark(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|rest| starts_with_operator(rest.as_bytes())).unwrap_or(cell)
+    cell.strip_prefix('\'')
+        .filter(|rest| starts_with_operator(rest.as_bytes()))
+        .unwrap_or(cell)
 }

@@ -11,10 +11,11 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use slidemill::{
-    Answer, Answers, Boards, Cache, Catalog, Census, CensusRun, Claim, Column, Destination, Error, Event,
-    Format, GenerateRun, Generated, Goal, Grade, GradeColumn, Input, Job, Notation, Observer, Output,
-    Package, Puzzle, PuzzleError, Query, Recipe, Requirement, Result, Rubric, Ruling, Run, Score, Settings,
-    Shape, Shard, Solver, Status, StoredTable, Summary, Verdict, VerifyRun, merge, parse_board,
+    Answer, Answers, Boards, Cache, Catalog, Census, CensusRun, Claim, Column, Destination, Error,
+    Event, Format, GenerateRun, Generated, Goal, Grade, GradeColumn, Input, Job, Notation,
+    Observer, Output, Package, Puzzle, PuzzleError, Query, Recipe, Requirement, Result, Rubric,
+    Ruling, Run, Score, Settings, Shape, Shard, Solver, Status, StoredTable, Summary, Verdict,
+    VerifyRun, merge, parse_board,
 };
 
 const MINUTE: Option<Duration> = Some(Duration::from_secs(60));
@@ -48,7 +49,8 @@ assert_traits!(Error => std::error::Error + From<PuzzleError>);
 
 fn solver(cache: Option<Cache>) -> Solver {
     let mut settings = Settings::default();
-    (settings.threads, settings.memory, settings.cache) = (NonZeroUsize::new(2), Some(1 << 28), cache);
+    (settings.threads, settings.memory, settings.cache) =
+        (NonZeroUsize::new(2), Some(1 << 28), cache);
     Solver::new(settings)
 }
 
@@ -87,13 +89,34 @@ fn named_values_keep_their_names() {
 
 #[test]
 fn puzzles_are_made_and_read() -> Result<(), PuzzleError> {
-    let goals = [Goal::Usual, Goal::First, Goal::Snail, Goal::Drawn("3 2/1 0".parse()?)];
-    let drawing = |goal: &Goal| Puzzle::new("2x2".parse().unwrap(), goal).unwrap().to_string();
-    assert_eq!(goals.each_ref().map(drawing), ["1 2/3 0", "0 1/2 3", "1 2/0 3", "3 2/1 0"]);
-    assert_eq!((Puzzle::eleven().shape(), Shape::diamond().cells()), (&Shape::diamond(), 13));
-    assert_eq!(Catalog::new(Some(Shape::rectangle(3, 3)?), Goal::Usual)?.fixed(), Some(&eight()));
+    let goals = [
+        Goal::Usual,
+        Goal::First,
+        Goal::Snail,
+        Goal::Drawn("3 2/1 0".parse()?),
+    ];
+    let drawing = |goal: &Goal| {
+        Puzzle::new("2x2".parse().unwrap(), goal)
+            .unwrap()
+            .to_string()
+    };
+    assert_eq!(
+        goals.each_ref().map(drawing),
+        ["1 2/3 0", "0 1/2 3", "1 2/0 3", "3 2/1 0"]
+    );
+    assert_eq!(
+        (Puzzle::eleven().shape(), Shape::diamond().cells()),
+        (&Shape::diamond(), 13)
+    );
+    assert_eq!(
+        Catalog::new(Some(Shape::rectangle(3, 3)?), Goal::Usual)?.fixed(),
+        Some(&eight())
+    );
     assert_eq!(Catalog::default().puzzle_for(&[3, 3, 3])?, eight());
-    assert_eq!(parse_board("123456708", &Catalog::default())?, (eight(), vec![1, 2, 3, 4, 5, 6, 7, 0, 8]));
+    assert_eq!(
+        parse_board("123456708", &Catalog::default())?,
+        (eight(), vec![1, 2, 3, 4, 5, 6, 7, 0, 8])
+    );
     Ok(())
 }
 
@@ -104,7 +127,12 @@ fn boards_are_answered_in_memory() -> Result<()> {
     boards.push(&eight(), &[1, 2, 3, 4, 0, 6, 7, 5, 8]);
     boards.push_invalid("torn");
     assert_eq!(
-        (boards.len(), boards.error(0), boards.error(1), solver.threads()),
+        (
+            boards.len(),
+            boards.error(0),
+            boards.error(1),
+            solver.threads()
+        ),
         (2, None, Some("torn"), 2)
     );
 
@@ -117,45 +145,93 @@ fn boards_are_answered_in_memory() -> Result<()> {
         (Status::Solved, Some(2_u32), Some(2_u32))
     );
     assert_eq!(
-        (answer.moves(None)?, answer.best_moves(Some(Notation::Tile))?),
+        (
+            answer.moves(None)?,
+            answer.best_moves(Some(Notation::Tile))?
+        ),
         (Some("DR".into()), Some("U".into()))
     );
-    assert_eq!((answer.solutions(), answer.end()), (Some(1_u128), Some(vec![1_u32, 2, 3, 4, 5, 6, 7, 8, 0])));
+    assert_eq!(
+        (answer.solutions(), answer.end()),
+        (Some(1_u128), Some(vec![1_u32, 2, 3, 4, 5, 6, 7, 8, 0]))
+    );
     assert!(answer.nodes() < 1000_u64 && answer.seconds() < 60_f64);
-    assert_eq!((answers.iter().len(), answers.get(1).error()), (2, Some("torn".into())));
-    assert_eq!(solver.farthest(&boards, &Query::default(), &())?.get(0).steps(), Some(30));
+    assert_eq!(
+        (answers.iter().len(), answers.get(1).error()),
+        (2, Some("torn".into()))
+    );
+    assert_eq!(
+        solver
+            .farthest(&boards, &Query::default(), &())?
+            .get(0)
+            .steps(),
+        Some(30)
+    );
     assert_eq!(solver.solvable(&boards).get(0).status(), Status::Solvable);
 
     let census: Census = solver.census(&"1 2/3 0".parse()?, None, &())?;
     assert_eq!(
         (census.counts, census.farthest),
-        (vec![1_u64, 2, 2, 2, 2, 2, 1], Some(vec![vec![0_u32, 3, 2, 1]]))
+        (
+            vec![1_u64, 2, 2, 2, 2, 2, 1],
+            Some(vec![vec![0_u32, 3, 2, 1]])
+        )
     );
 
     let mut rubric = Rubric::default();
-    (rubric.require, rubric.notation, rubric.max_steps, rubric.time_limit) =
-        (Requirement::Optimal, None, None, MINUTE);
-    let grade: Grade =
-        rubric.grade(&solver, &boards, &[Claim::new("UDDR", ""), Claim::new("", "")], &())?.remove(0);
-    assert_eq!((grade.steps, grade.optimal_steps, grade.excess), (Some(4_u32), Some(2_u32), Some(2_u32)));
-    assert_eq!((grade.verdict, grade.detail.as_str()), (Verdict::NotOptimal, "2 steps more than optimal"));
+    (
+        rubric.require,
+        rubric.notation,
+        rubric.max_steps,
+        rubric.time_limit,
+    ) = (Requirement::Optimal, None, None, MINUTE);
+    let grade: Grade = rubric
+        .grade(
+            &solver,
+            &boards,
+            &[Claim::new("UDDR", ""), Claim::new("", "")],
+            &(),
+        )?
+        .remove(0);
+    assert_eq!(
+        (grade.steps, grade.optimal_steps, grade.excess),
+        (Some(4_u32), Some(2_u32), Some(2_u32))
+    );
+    assert_eq!(
+        (grade.verdict, grade.detail.as_str()),
+        (Verdict::NotOptimal, "2 steps more than optimal")
+    );
     Ok(())
 }
 
 #[test]
 fn seeded_boards_stay_the_same() -> Result<()> {
-    let (solver, folder, mut recipe) =
-        (solver(None), tempfile::tempdir().unwrap(), Recipe::new(Puzzle::eleven(), 1));
+    let (solver, folder, mut recipe) = (
+        solver(None),
+        tempfile::tempdir().unwrap(),
+        Recipe::new(Puzzle::eleven(), 1),
+    );
     let depth: RangeInclusive<u32> = Recipe::parse_depth("10..11")?;
     (recipe.puzzle, recipe.count, recipe.seed, recipe.depth) = (eight(), 4_u64, 7_u64, Some(depth));
     (recipe.unique, recipe.unsolvable, recipe.time_limit) = (false, 0_f64, MINUTE);
     let made: Generated = recipe.generate(&solver, &Boards::new(), &())?;
-    assert_eq!((&made.tiles[..9], made.steps[0]), (&[1_u32, 3, 4, 7, 2, 0, 5, 8, 6][..], Some(11_u32)));
+    assert_eq!(
+        (&made.tiles[..9], made.steps[0]),
+        (&[1_u32, 3, 4, 7, 2, 0, 5, 8, 6][..], Some(11_u32))
+    );
 
     let mut run = GenerateRun::new(recipe.clone());
-    (run.recipe, run.exclude, run.destination, run.format) =
-        (recipe, Vec::<PathBuf>::new(), Destination::default(), Some(Format::Lines));
-    assert!(written(|out| run.execute(&solver, out, &())).1.starts_with("1 3 4/7 2 0/5 8 6\n"));
+    (run.recipe, run.exclude, run.destination, run.format) = (
+        recipe,
+        Vec::<PathBuf>::new(),
+        Destination::default(),
+        Some(Format::Lines),
+    );
+    assert!(
+        written(|out| run.execute(&solver, out, &()))
+            .1
+            .starts_with("1 3 4/7 2 0/5 8 6\n")
+    );
 
     let mut package = Package::new(PathBuf::new(), Format::Hdu3095);
     (package.folder, package.format, package.seed, package.count) =
@@ -167,11 +243,17 @@ fn seeded_boards_stay_the_same() -> Result<()> {
 #[test]
 fn files_are_answered_merged_and_graded() -> Result<()> {
     let (solver, folder) = (solver(None), tempfile::tempdir().unwrap());
-    let (cases, key, part) =
-        (PathBuf::from("data/eleven.in"), Path::new("data/eleven.ans"), folder.path().join("part"));
+    let (cases, key, part) = (
+        PathBuf::from("data/eleven.in"),
+        Path::new("data/eleven.ans"),
+        folder.path().join("part"),
+    );
     let (mut input, mut destination) = (Input::default(), Destination::default());
-    (input.files, input.format, input.shape) =
-        (vec![cases.clone()], Some(Format::Hdu3095), Some(Shape::diamond()));
+    (input.files, input.format, input.shape) = (
+        vec![cases.clone()],
+        Some(Format::Hdu3095),
+        Some(Shape::diamond()),
+    );
     (input.goal, input.board_column) = (Goal::Usual, None::<String>);
     (destination.file, destination.shard) = (Some(part.clone()), Some(Shard::new(1_u32, 1_u32)?));
     (destination.resume, destination.restart) = (true, false);
@@ -183,7 +265,12 @@ fn files_are_answered_merged_and_graded() -> Result<()> {
     (run.max_steps, run.time_limit) = (Some(Some(20_u32)), MINUTE);
     let summary: Summary = written(|out| run.execute(&solver, out, &())).0;
     assert_eq!(
-        [summary.rows, summary.resumed_rows, summary.miscounts, summary.count(Status::Solved)],
+        [
+            summary.rows,
+            summary.resumed_rows,
+            summary.miscounts,
+            summary.count(Status::Solved)
+        ],
         [3_u64, 0, 0, 2]
     );
     assert!(summary.is_clean() && !run.destination.is_unfinished());
@@ -197,11 +284,24 @@ fn files_are_answered_merged_and_graded() -> Result<()> {
         (input, Some(key.into()), None::<String>, None::<String>);
     (run.require, run.notation, run.max_steps, run.time_limit) =
         (Some(Requirement::Optimal), None, None, MINUTE);
-    (run.destination, run.output, run.columns) =
-        (Destination::default(), Some(Output::Csv), vec![GradeColumn::Verdict]);
+    (run.destination, run.output, run.columns) = (
+        Destination::default(),
+        Some(Output::Csv),
+        vec![GradeColumn::Verdict],
+    );
     let score: Score = written(|out| run.execute(&solver, out, &())).0;
-    assert_eq!((score.is_perfect(), score.count(Verdict::Correct), score.summary.rows), (true, 3_u64, 3));
-    assert_eq!((score.optimal_share(), score.mean_excess()), (Some(1_f64), Some(0_f64)));
+    assert_eq!(
+        (
+            score.is_perfect(),
+            score.count(Verdict::Correct),
+            score.summary.rows
+        ),
+        (true, 3_u64, 3)
+    );
+    assert_eq!(
+        (score.optimal_share(), score.mean_excess()),
+        (Some(1_f64), Some(0_f64))
+    );
     match run.check(key, &solver, &())? {
         Ruling::Accepted(message) => assert_eq!(message, "3 cases"),
         Ruling::Wrong(message) | Ruling::Unreadable(message) => panic!("{message}"),
@@ -210,7 +310,10 @@ fn files_are_answered_merged_and_graded() -> Result<()> {
     let mut run = CensusRun::new(Puzzle::eleven());
     (run.puzzle, run.max_steps, run.lists_farthest) = (eight(), Some(1_u32), false);
     (run.destination, run.output) = (Destination::default(), Some(Output::Csv));
-    assert_eq!(written(|out| run.execute(&solver, out, &())).1, "depth,states\n0,1\n1,2\n");
+    assert_eq!(
+        written(|out| run.execute(&solver, out, &())).1,
+        "depth,states\n0,1\n1,2\n"
+    );
     Ok(())
 }
 
@@ -221,13 +324,21 @@ struct Log(Mutex<Vec<String>>);
 impl Observer for Log {
     fn notice(&self, event: Event<'_>) {
         self.0.lock().unwrap().push(match event {
-            Event::TableStarted { name, bytes, path, is_long, .. } => {
+            Event::TableStarted {
+                name,
+                bytes,
+                path,
+                is_long,
+                ..
+            } => {
                 format!("start {name} {bytes} {path:?} {is_long}")
             }
             Event::Level { depth, share, .. } => format!("level {depth} {share}"),
             Event::TableFinished => "finish".into(),
             Event::Bound { case, steps, .. } => format!("bound {case} {steps}"),
-            Event::Progress { cases, expected, .. } => format!("progress {cases} {expected:?}"),
+            Event::Progress {
+                cases, expected, ..
+            } => format!("progress {cases} {expected:?}"),
             Event::Resuming { case, .. } => format!("resuming {case}"),
             Event::Fault(text) | Event::Warning(text) => text.into(),
             _ => String::new(),
@@ -243,11 +354,18 @@ fn kind(error: Error) -> String {
     match error {
         Error::Puzzle(_) => "puzzle".into(),
         Error::Usage(text) | Error::System(text) | Error::Internal(text) => text,
-        Error::Input { file, line, cause, .. } => format!("input {file} {line} {cause}"),
+        Error::Input {
+            file, line, cause, ..
+        } => format!("input {file} {line} {cause}"),
         Error::Read { file, source, .. } | Error::Write { file, source, .. } => {
             format!("{file} {:?}", source.kind())
         }
-        Error::Memory { work, needed, allowed, .. } => {
+        Error::Memory {
+            work,
+            needed,
+            allowed,
+            ..
+        } => {
             format!("memory {} {}", !work.is_empty(), needed > allowed as f64)
         }
         Error::Interrupted => "interrupted".into(),
@@ -259,19 +377,51 @@ fn kind(error: Error) -> String {
 fn tables_are_stored_and_errors_are_typed() -> Result<()> {
     let (folder, log) = (tempfile::tempdir().unwrap(), Log::default());
     let cache = Cache::at(folder.path());
-    assert_ne!(Cache::standard().as_ref().map(Cache::folder), Some(cache.folder()));
+    assert_ne!(
+        Cache::standard().as_ref().map(Cache::folder),
+        Some(cache.folder())
+    );
     let solver = solver(Some(cache.clone()));
     solver.build_tables(&eight(), &log)?;
-    assert!(log.0.lock().unwrap().iter().any(|line| line.starts_with("start")));
+    assert!(
+        log.0
+            .lock()
+            .unwrap()
+            .iter()
+            .any(|line| line.starts_with("start"))
+    );
     let table: StoredTable = cache.list()?.remove(0);
-    assert_eq!((table.puzzle.as_str(), table.path.metadata().unwrap().len()), ("3x3", table.bytes));
-    assert!(table.pattern.as_ref().is_some_and(|pattern: &String| pattern.contains('#')));
-    assert_eq!((solver.check_table(&table, &())?, cache.remove(Some("3x3"))?.len()), (None, 1));
+    assert_eq!(
+        (table.puzzle.as_str(), table.path.metadata().unwrap().len()),
+        ("3x3", table.bytes)
+    );
+    assert!(
+        table
+            .pattern
+            .as_ref()
+            .is_some_and(|pattern: &String| pattern.contains('#'))
+    );
+    assert_eq!(
+        (
+            solver.check_table(&table, &())?,
+            cache.remove(Some("3x3"))?.len()
+        ),
+        (None, 1)
+    );
 
     let mut run = Run::new(Job::Solve);
     run.input.files.push("absent".into());
-    assert_eq!(run.execute(&solver, &mut std::io::sink(), &()).err().map(kind).unwrap(), "absent NotFound");
+    assert_eq!(
+        run.execute(&solver, &mut std::io::sink(), &())
+            .err()
+            .map(kind)
+            .unwrap(),
+        "absent NotFound"
+    );
     let large = Puzzle::new("5x5".parse()?, &Goal::Usual)?;
-    assert_eq!(solver.census(&large, None, &()).err().map(kind).unwrap(), "memory true true");
+    assert_eq!(
+        solver.census(&large, None, &()).err().map(kind).unwrap(),
+        "memory true true"
+    );
     Ok(())
 }

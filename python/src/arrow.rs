@@ -31,12 +31,21 @@ fn plain_type(kind: &DataType) -> Option<DataType> {
     match kind {
         Dictionary(_, values) => plain_type(values),
         RunEndEncoded(_, values) => plain_type(values.data_type()),
-        List(item) | LargeList(item) | ListView(item) | LargeListView(item) | FixedSizeList(item, _) => {
-            Some(DataType::new_large_list(plain_type(item.data_type())?, true))
-        }
+        List(item)
+        | LargeList(item)
+        | ListView(item)
+        | LargeListView(item)
+        | FixedSizeList(item, _) => Some(DataType::new_large_list(
+            plain_type(item.data_type())?,
+            true,
+        )),
         Struct(fields) => {
             let plain = |field: &FieldRef| {
-                Field::new(field.name(), plain_type(field.data_type()).unwrap_or(LargeUtf8), true)
+                Field::new(
+                    field.name(),
+                    plain_type(field.data_type()).unwrap_or(LargeUtf8),
+                    true,
+                )
             };
             Some(Struct(fields.iter().map(plain).collect()))
         }
@@ -56,8 +65,14 @@ fn in_plain_type(array: &dyn Array) -> Result<ArrayRef, ArrowError> {
         return cast(array, &plain);
     }
     let formatter = ArrayFormatter::try_new(array, &FormatOptions::default())?;
-    let text = |row| array.is_valid(row).then(|| formatter.value(row).to_string());
-    Ok(Arc::new(LargeStringArray::from_iter((0..array.len()).map(text))))
+    let text = |row| {
+        array
+            .is_valid(row)
+            .then(|| formatter.value(row).to_string())
+    };
+    Ok(Arc::new(LargeStringArray::from_iter(
+        (0..array.len()).map(text),
+    )))
 }
 
 /// A column of any Arrow library. A table is a column of structs.
@@ -76,9 +91,13 @@ impl ArrowColumn {
             pieces.extend((from < to).then(|| chunk.slice(from, to - from)));
             before += chunk.len();
         }
-        let plain: Result<Vec<_>, _> =
-            pieces.iter().map(|piece| in_plain_type(&tensors_as_rows(&self.field, piece)?)).collect();
-        plain.and_then(|pieces| concat(&Vec::from_iter(pieces.iter().map(Arc::as_ref)))).map_err(refused)
+        let plain: Result<Vec<_>, _> = pieces
+            .iter()
+            .map(|piece| in_plain_type(&tensors_as_rows(&self.field, piece)?))
+            .collect();
+        plain
+            .and_then(|pieces| concat(&Vec::from_iter(pieces.iter().map(Arc::as_ref))))
+            .map_err(refused)
     }
 }
 
@@ -89,7 +108,8 @@ impl ArrowColumn {
         // The threads that feed a stream may need the GIL.
         let drain = |exported: AnyArray| Ok(data.py().detach(|| exported.into_chunked_array())?);
         let imported = data.extract::<AnyArray>().and_then(drain);
-        let unreadable = |error| PyValueError::new_err(format!("this Arrow data cannot be read: {error}"));
+        let unreadable =
+            |error| PyValueError::new_err(format!("this Arrow data cannot be read: {error}"));
         let (chunks, field) = imported.map_err(unreadable)?.into_inner();
         Ok(Self { chunks, field })
     }
@@ -100,12 +120,24 @@ impl ArrowColumn {
 
     /// Its named columns, if it is a table.
     fn fields(&self) -> Option<Vec<(String, Self)>> {
-        let DataType::Struct(fields) = self.field.data_type() else { return None };
+        let DataType::Struct(fields) = self.field.data_type() else {
+            return None;
+        };
         // Flattening makes each field of a null row null.
-        let flat = Vec::from_iter(self.chunks.iter().map(|chunk| chunk.as_struct().flatten().1));
+        let flat = Vec::from_iter(
+            self.chunks
+                .iter()
+                .map(|chunk| chunk.as_struct().flatten().1),
+        );
         let column = |(place, field): (usize, &FieldRef)| {
             let chunks = flat.iter().map(|columns| columns[place].clone()).collect();
-            (field.name().clone(), Self { chunks, field: field.clone() })
+            (
+                field.name().clone(),
+                Self {
+                    chunks,
+                    field: field.clone(),
+                },
+            )
         };
         Some(fields.iter().enumerate().map(column).collect())
     }
@@ -117,9 +149,17 @@ impl ArrowColumn {
     }
 
     /// Some rows as a list of Python's values.
-    fn values<'py>(&self, py: Python<'py>, start: usize, stop: usize) -> PyResult<Bound<'py, PyAny>> {
-        Bound::new(py, PyChunkedArray::from_array_refs(vec![self.rows(start, stop)?])?)?
-            .call_method0("to_pylist")
+    fn values<'py>(
+        &self,
+        py: Python<'py>,
+        start: usize,
+        stop: usize,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        Bound::new(
+            py,
+            PyChunkedArray::from_array_refs(vec![self.rows(start, stop)?])?,
+        )?
+        .call_method0("to_pylist")
     }
 }
 
@@ -129,15 +169,24 @@ fn integers(array: &dyn Array, mut shape: Vec<usize>) -> Option<(Vec<u8>, Vec<us
         DataType::LargeList(_) => {
             let lists = array.as_list::<i64>();
             let width = lists.offsets().lengths().next()?;
-            let is_even = lists.null_count() == 0 && lists.offsets().lengths().all(|length| length == width);
+            let is_even =
+                lists.null_count() == 0 && lists.offsets().lengths().all(|length| length == width);
             shape.push(width);
-            let items =
-                is_even.then(|| lists.values().slice(lists.offsets()[0] as usize, lists.len() * width))?;
+            let items = is_even.then(|| {
+                lists
+                    .values()
+                    .slice(lists.offsets()[0] as usize, lists.len() * width)
+            })?;
             integers(&items, shape)
         }
         kind if kind.is_integer() => {
-            let wide = cast(array, &DataType::Int64).ok().filter(|wide| wide.null_count() == 0)?;
-            Some((bytemuck::cast_slice(wide.as_primitive::<Int64Type>().values()).into(), shape))
+            let wide = cast(array, &DataType::Int64)
+                .ok()
+                .filter(|wide| wide.null_count() == 0)?;
+            Some((
+                bytemuck::cast_slice(wide.as_primitive::<Int64Type>().values()).into(),
+                shape,
+            ))
         }
         _ => None,
     }
@@ -160,12 +209,15 @@ pub fn arrow_table(
                 Decimal128Array::from(values.extract::<Vec<Option<i128>>>()?)
                     .with_data_type(DataType::Decimal128(38, 0)),
             ),
-            _ => Arc::new(LargeStringArray::from_iter(values.extract::<Vec<Option<PyBackedStr>>>()?)),
+            _ => Arc::new(LargeStringArray::from_iter(
+                values.extract::<Vec<Option<PyBackedStr>>>()?,
+            )),
         };
         for (depth, &width) in shape.iter().enumerate().rev() {
             let item = Field::new_list_field(array.data_type().clone(), true).into();
             let count = rows * shape[..depth].iter().product::<usize>();
-            let lists = FixedSizeListArray::try_new_with_length(item, width as i32, array, None, count);
+            let lists =
+                FixedSizeListArray::try_new_with_length(item, width as i32, array, None, count);
             array = Arc::new(lists.map_err(refused)?);
         }
         arrays.push((name, array, true));

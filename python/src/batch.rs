@@ -36,16 +36,25 @@ impl Batch {
     ) -> PyResult<Self> {
         let ((max_steps, time_limit, effort), (each_step, template, otherwise)) = (limits, layout);
         let effort = parse("effort", &effort, cli::effort)?.0;
-        let (job, notation): (Job, _) = (job.parse().map_err(raise)?, optional("notation", notation)?);
+        let (job, notation): (Job, _) =
+            (job.parse().map_err(raise)?, optional("notation", notation)?);
         let columns: Vec<Column> = match columns {
-            Some(names) => names.iter().map(|name| name.parse()).collect::<Result<_, _>>().map_err(raise)?,
-            None if each_step => {
-                [&[Column::Case, Column::Board], &job.answer_columns_with(effort)[..]].concat()
-            }
+            Some(names) => names
+                .iter()
+                .map(|name| name.parse())
+                .collect::<Result<_, _>>()
+                .map_err(raise)?,
+            None if each_step => [
+                &[Column::Case, Column::Board],
+                &job.answer_columns_with(effort)[..],
+            ]
+            .concat(),
             None => job.answer_columns_with(effort),
         };
         if columns.contains(&Column::File) {
-            return Err(PyValueError::new_err("only the command line has the column file"));
+            return Err(PyValueError::new_err(
+                "only the command line has the column file",
+            ));
         }
         let mut limits = effort.map_or_else(Query::default, Query::approximate);
         limits.max_steps = parse("max_steps", &max_steps, cli::steps)?.0;
@@ -53,7 +62,11 @@ impl Batch {
             limits.time_limit = parse("time_limit", &time_limit, cli::seconds)?.0;
         }
         let job = BatchJob::new(job, &columns, notation, &limits).map_err(raise)?;
-        let job = if each_step { job.with_each_step().map_err(raise)? } else { job };
+        let job = if each_step {
+            job.with_each_step().map_err(raise)?
+        } else {
+            job
+        };
         let mut columns = Vec::from_iter(columns.iter().map(|column| column.name()));
         let job = match (template, otherwise) {
             (Some(template), otherwise) => {
@@ -65,8 +78,19 @@ impl Batch {
             (None, Some(_)) => return Err(PyValueError::new_err("otherwise needs a template")),
             (None, None) => job,
         };
-        puzzles.get().catalog.fixed().map(|puzzle| job.check(puzzle)).transpose().map_err(raise)?;
-        Ok(Self { job, cases, puzzles, columns })
+        puzzles
+            .get()
+            .catalog
+            .fixed()
+            .map(|puzzle| job.check(puzzle))
+            .transpose()
+            .map_err(raise)?;
+        Ok(Self {
+            job,
+            cases,
+            puzzles,
+            columns,
+        })
     }
 
     /// The advice, once all is answered, if the boards seem written for another goal.
@@ -86,7 +110,9 @@ impl Batch {
         engine.run(py, |solver| {
             let cases = block.read(self.puzzles.get())?;
             let observer = watch.block();
-            let results = self.job.answer(solver, cases.boards(), start, self.cases, &observer)?;
+            let results = self
+                .job
+                .answer(solver, cases.boards(), start, self.cases, &observer)?;
             observer.reach(cases.boards().len() as u64);
             Ok(Cells::of_batch(&results))
         })

@@ -40,7 +40,12 @@ impl Block {
 }
 
 fn of_tiles(bytes: &[u8], rows: &[usize], puzzles: &Puzzles) -> Boards {
-    let tiles: Vec<u32> = bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word)).collect();
+    let tiles: Vec<u32> = bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&word| u32::from_ne_bytes(word))
+        .collect();
     let puzzle = puzzles.catalog.puzzle_for(rows);
     let mut boards = Boards::new();
     for board in tiles.chunks_exact(rows.iter().sum::<usize>().max(1)) {
@@ -83,7 +88,9 @@ impl Cells {
             Values::Categories { names, codes, .. } => Self::Categories(names, codes.clone()),
             Values::Integers(values) => Self::integers(values.iter().copied()),
             Values::LargeIntegers(values) => Self::large_integers(values),
-            Values::Floats(values) => Self::Floats(values.iter().map(|value| value.unwrap_or(0.0)).collect()),
+            Values::Floats(values) => {
+                Self::Floats(values.iter().map(|value| value.unwrap_or(0.0)).collect())
+            }
             Values::Texts(texts) => Self::Texts(texts.iter().collect()),
             _ => unreachable!("the binding is built with the engine, and knows each of its types"),
         };
@@ -91,12 +98,20 @@ impl Cells {
     }
 
     pub fn integers(values: impl Iterator<Item = Option<impl Into<u64>>>) -> Self {
-        Self::Integers(values.map(|value| value.map_or(-1, |value| value.into() as i64)).collect())
+        Self::Integers(
+            values
+                .map(|value| value.map_or(-1, |value| value.into() as i64))
+                .collect(),
+        )
     }
 
     fn large_integers(values: &[Option<u128>]) -> Self {
-        let narrow = values.iter().map(|value| value.map_or(Ok(-1), i64::try_from));
-        narrow.collect::<Result<_, _>>().map_or_else(|_| Self::LargeIntegers(values.into()), Self::Integers)
+        let narrow = values
+            .iter()
+            .map(|value| value.map_or(Ok(-1), i64::try_from));
+        narrow
+            .collect::<Result<_, _>>()
+            .map_or_else(|_| Self::LargeIntegers(values.into()), Self::Integers)
     }
 }
 

@@ -35,10 +35,17 @@ impl Engine {
     #[new]
     fn new(jobs: Option<&str>, memory: Option<&str>, cache: Option<PathBuf>) -> PyResult<Self> {
         let mut settings = Settings::default();
-        settings.threads = jobs.map(|jobs| parse("jobs", jobs, cli::jobs)).transpose()?;
-        settings.memory = memory.map(|memory| parse("memory", memory, cli::size)).transpose()?;
+        settings.threads = jobs
+            .map(|jobs| parse("jobs", jobs, cli::jobs))
+            .transpose()?;
+        settings.memory = memory
+            .map(|memory| parse("memory", memory, cli::size))
+            .transpose()?;
         settings.cache = cache.map(Cache::at).or(settings.cache);
-        Ok(Self { solver: Solver::new(settings).into(), process: std::process::id() })
+        Ok(Self {
+            solver: Solver::new(settings).into(),
+            process: std::process::id(),
+        })
     }
 
     #[getter]
@@ -61,10 +68,17 @@ impl Engine {
         farthest: bool,
         watch: &Watch,
     ) -> PyResult<Vec<Cells>> {
-        let (puzzle, max_steps) = (puzzles.only()?, parse("max_steps", max_steps, cli::steps)?.0);
+        let (puzzle, max_steps) = (
+            puzzles.only()?,
+            parse("max_steps", max_steps, cli::steps)?.0,
+        );
         self.run(py, |solver| {
             let census = solver.census(puzzle, max_steps, &watch.block())?;
-            Ok(Cells::of_batch(&if farthest { census.farthest_to_batch(puzzle)? } else { census.to_batch() }))
+            Ok(Cells::of_batch(&if farthest {
+                census.farthest_to_batch(puzzle)?
+            } else {
+                census.to_batch()
+            }))
         })
     }
 }

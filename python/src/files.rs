@@ -8,7 +8,9 @@ use std::sync::Mutex;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use slidemill::{CountType, DataFile, Error, Event, Observer, Part, PartedRun, Span, SpanReader, cli};
+use slidemill::{
+    CountType, DataFile, Error, Event, Observer, Part, PartedRun, Span, SpanReader, cli,
+};
 
 use crate::engine::Engine;
 use crate::raise;
@@ -29,7 +31,10 @@ struct Warnings(Mutex<Vec<String>>);
 impl Observer for Warnings {
     fn notice(&self, event: Event<'_>) {
         if let Event::Warning(text) = event {
-            self.0.lock().expect("nothing panics with the lock").push(text.into());
+            self.0
+                .lock()
+                .expect("nothing panics with the lock")
+                .push(text.into());
         }
     }
 }
@@ -45,17 +50,27 @@ pub struct FileRun {
 impl FileRun {
     #[new]
     fn new(arguments: Vec<OsString>) -> PyResult<Self> {
-        let run = cli::run_of(arguments).and_then(PartedRun::new).map_err(raise)?;
-        Ok(Self { run, warnings: Warnings::default() })
+        let run = cli::run_of(arguments)
+            .and_then(PartedRun::new)
+            .map_err(raise)?;
+        Ok(Self {
+            run,
+            warnings: Warnings::default(),
+        })
     }
 
     fn data_files(&self, py: Python<'_>) -> PyResult<Vec<(OsString, FolderColumns)>> {
         let files = py.detach(|| self.run.data_files()).map_err(raise)?;
-        Ok(files.into_iter().map(|file| (file.path.into(), file.columns)).collect())
+        Ok(files
+            .into_iter()
+            .map(|file| (file.path.into(), file.columns))
+            .collect())
     }
 
     fn survey(&self, py: Python<'_>) -> PyResult<Survey> {
-        let survey = py.detach(|| self.run.survey(&self.warnings)).map_err(raise)?;
+        let survey = py
+            .detach(|| self.run.survey(&self.warnings))
+            .map_err(raise)?;
         Ok(Survey {
             columns: survey.columns.iter().map(|column| column.name()).collect(),
             keys: survey.keys,
@@ -77,18 +92,36 @@ impl FileRun {
     ) -> PyResult<CaseFile> {
         let mut file = DataFile::new(path);
         file.columns = folder_columns;
-        let spans = py.detach(|| self.run.open(&file, &name.to_string_lossy(), &keys)).map_err(raise)?;
-        Ok(CaseFile { spans, miscount: None })
+        let spans = py
+            .detach(|| self.run.open(&file, &name.to_string_lossy(), &keys))
+            .map_err(raise)?;
+        Ok(CaseFile {
+            spans,
+            miscount: None,
+        })
     }
 
-    fn start_part(run: Py<Self>, header: &[u8], cases_before: u64, expected_cases: u64) -> PartWriter {
-        let part = run.get().run.start_part(header.into(), cases_before, expected_cases);
+    fn start_part(
+        run: Py<Self>,
+        header: &[u8],
+        cases_before: u64,
+        expected_cases: u64,
+    ) -> PartWriter {
+        let part = run
+            .get()
+            .run
+            .start_part(header.into(), cases_before, expected_cases);
         PartWriter { owner: run, part }
     }
 
     /// The warnings so far, with any advice about the goal.
     fn warnings(&self) -> Vec<String> {
-        let mut warnings = self.warnings.0.lock().expect("nothing panics with the lock").clone();
+        let mut warnings = self
+            .warnings
+            .0
+            .lock()
+            .expect("nothing panics with the lock")
+            .clone();
         warnings.extend(self.run.advice());
         warnings
     }
@@ -101,7 +134,9 @@ impl FileRun {
 
     /// The contents of a part, with counts of solutions of this width.
     fn widened(&self, py: Python<'_>, part: PathBuf, width: usize) -> PyResult<Vec<u8>> {
-        let kind = *COUNT_TYPES.get(width).ok_or_else(|| PyValueError::new_err("no count is that wide"))?;
+        let kind = *COUNT_TYPES
+            .get(width)
+            .ok_or_else(|| PyValueError::new_err("no count is that wide"))?;
         py.detach(|| self.run.widened(&part, kind)).map_err(raise)
     }
 }
@@ -137,7 +172,15 @@ impl CaseFile {
             }
             span => span.map_err(raise)?,
         };
-        Ok(span.map(|span| (span.cases, span.line, span.bytes.start, span.bytes.end, span.text)))
+        Ok(span.map(|span| {
+            (
+                span.cases,
+                span.line,
+                span.bytes.start,
+                span.bytes.end,
+                span.text,
+            )
+        }))
     }
 }
 
@@ -159,15 +202,28 @@ impl PartWriter {
         span: SpanTuple<PyBackedBytes>,
     ) -> PyResult<()> {
         let (cases, line, start, end, text) = span;
-        let span = Span { cases, line, bytes: start..end, text: text.to_vec() };
+        let span = Span {
+            cases,
+            line,
+            bytes: start..end,
+            text: text.to_vec(),
+        };
         let FileRun { run, warnings } = self.owner.get();
         let part = &mut self.part;
-        engine.run(py, |solver| run.add(part, &file.spans, &span, solver, warnings))
+        engine.run(py, |solver| {
+            run.add(part, &file.spans, &span, solver, warnings)
+        })
     }
 
     fn finish(&self, py: Python<'_>) -> PyResult<FinishedPart> {
-        let contents = py.detach(|| self.owner.get().run.contents(&self.part)).map_err(raise)?;
-        let counts = self.part.counts().map(|(status, rows)| (status.name(), rows)).collect();
+        let contents = py
+            .detach(|| self.owner.get().run.contents(&self.part))
+            .map_err(raise)?;
+        let counts = self
+            .part
+            .counts()
+            .map(|(status, rows)| (status.name(), rows))
+            .collect();
         Ok((contents, counts, self.part.faults().into()))
     }
 }

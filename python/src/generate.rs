@@ -30,13 +30,17 @@ impl Recipe {
         time_limit: &str,
     ) -> PyResult<Self> {
         let whole = |text: &str| text.parse().map_err(|_| "write a whole number from 0");
-        let mut recipe = slidemill::Recipe::new(puzzles.get().only()?.clone(), parse("count", count, whole)?);
+        let mut recipe =
+            slidemill::Recipe::new(puzzles.get().only()?.clone(), parse("count", count, whole)?);
         recipe.seed = parse("seed", seed, whole)?;
         let list = |name, text: Option<String>| {
-            text.map(|text| parse(name, &text, slidemill::Recipe::parse_list)).transpose()
+            text.map(|text| parse(name, &text, slidemill::Recipe::parse_list))
+                .transpose()
         };
-        (recipe.depths, recipe.walks) =
-            (list("depth", lengths.0)?.unwrap_or_default(), list("walk", lengths.1)?.unwrap_or_default());
+        (recipe.depths, recipe.walks) = (
+            list("depth", lengths.0)?.unwrap_or_default(),
+            list("walk", lengths.1)?.unwrap_or_default(),
+        );
         (recipe.unique, recipe.at_most, recipe.id, recipe.disguise) = switches;
         recipe.unsolvable = parse("unsolvable", unsolvable, str::parse)?;
         recipe.time_limit = parse("time_limit", time_limit, cli::seconds)?.0;
@@ -64,9 +68,17 @@ impl Recipe {
             }
             let made = self.recipe.generate(solver, &excluded, &observer)?;
             observer.reach(made.steps.len() as u64);
-            let lengths = if self.recipe.walks.is_empty() { made.steps } else { made.walks };
+            let lengths = if self.recipe.walks.is_empty() {
+                made.steps
+            } else {
+                made.walks
+            };
             let ids = Cells::Texts(made.ids.into_iter().map(Some).collect());
-            Ok((Cells::Tiles(made.tiles), Cells::integers(lengths.into_iter()), ids))
+            Ok((
+                Cells::Tiles(made.tiles),
+                Cells::integers(lengths.into_iter()),
+                ids,
+            ))
         })
     }
 }

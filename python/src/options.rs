@@ -10,7 +10,11 @@ use slidemill::{Catalog, Goal, Input, Puzzle, TableReading};
 use crate::raise;
 
 /// Parses an option, and names it if its value is bad.
-pub fn parse<T, E: Display>(name: &str, text: &str, parser: impl Fn(&str) -> Result<T, E>) -> PyResult<T> {
+pub fn parse<T, E: Display>(
+    name: &str,
+    text: &str,
+    parser: impl Fn(&str) -> Result<T, E>,
+) -> PyResult<T> {
     parser(text).map_err(|cause| PyValueError::new_err(format!("bad {name} {text:?}: {cause}")))
 }
 
@@ -21,8 +25,9 @@ pub fn optional<T: FromStr<Err: Display>>(name: &str, text: Option<&str>) -> PyR
 
 fn input(puzzle: Option<&str>, goal: Option<&str>, blank: Option<&str>) -> PyResult<Input> {
     let mut input = Input::default();
-    let goal =
-        goal.map(|goal| parse("goal", goal, |goal| Goal::parse_with_blank(goal, blank))).transpose()?;
+    let goal = goal
+        .map(|goal| parse("goal", goal, |goal| Goal::parse_with_blank(goal, blank)))
+        .transpose()?;
     (input.shape, input.goal) = (optional("puzzle", puzzle)?, goal.unwrap_or_default());
     input.blank = blank.map(String::from);
     Ok(input)
@@ -43,7 +48,9 @@ impl Puzzles {
 
     /// The one puzzle, for a job that has no boards to tell it from.
     pub fn only(&self) -> PyResult<&Puzzle> {
-        self.catalog.fixed().ok_or_else(|| PyValueError::new_err("name the puzzle, or draw it with goal"))
+        self.catalog
+            .fixed()
+            .ok_or_else(|| PyValueError::new_err("name the puzzle, or draw it with goal"))
     }
 }
 
@@ -54,7 +61,9 @@ impl Puzzles {
         let input = input(puzzle, goal, blank)?;
         let catalog = Catalog::new(input.shape.clone(), input.goal.clone());
         Ok(Self {
-            catalog: catalog.and_then(|catalog| catalog.with_blank(blank.unwrap_or("0"))).map_err(raise)?,
+            catalog: catalog
+                .and_then(|catalog| catalog.with_blank(blank.unwrap_or("0")))
+                .map_err(raise)?,
             input,
         })
     }
@@ -92,7 +101,9 @@ impl Reading {
         let mut input = puzzles.input.clone();
         input.board_column = board_column;
         input.goal_column = goal_column;
-        TableReading::new(&input, &names, first_rows, &paths).map(Self).map_err(raise)
+        TableReading::new(&input, &names, first_rows, &paths)
+            .map(Self)
+            .map_err(raise)
     }
 
     #[getter]

@@ -38,18 +38,36 @@ impl Rubric {
         rubric.time_limit = parse("time_limit", time_limit, cli::seconds)?.0;
         rubric.extract = optional("extract", extract)?;
         rubric.columns = match columns {
-            Some(names) => names.iter().map(|name| name.parse()).collect::<Result<_, _>>().map_err(raise)?,
-            None => [&[GradeColumn::Case, GradeColumn::Sample], &GradeColumn::USUAL[..]].concat(),
+            Some(names) => names
+                .iter()
+                .map(|name| name.parse())
+                .collect::<Result<_, _>>()
+                .map_err(raise)?,
+            None => [
+                &[GradeColumn::Case, GradeColumn::Sample],
+                &GradeColumn::USUAL[..],
+            ]
+            .concat(),
         };
-        if rubric.columns.iter().any(|column| matches!(column, GradeColumn::File | GradeColumn::AnswerFile)) {
-            return Err(PyValueError::new_err("only the command line has the columns file and answer_file"));
+        if rubric
+            .columns
+            .iter()
+            .any(|column| matches!(column, GradeColumn::File | GradeColumn::AnswerFile))
+        {
+            return Err(PyValueError::new_err(
+                "only the command line has the columns file and answer_file",
+            ));
         }
         Ok(Self { rubric, puzzles })
     }
 
     #[getter]
     fn columns(&self) -> Vec<&'static str> {
-        self.rubric.columns.iter().map(|column| column.name()).collect()
+        self.rubric
+            .columns
+            .iter()
+            .map(|column| column.name())
+            .collect()
     }
 }
 
@@ -90,8 +108,18 @@ impl Answers {
         let mut choice = AnswerChoice::default();
         (choice.moves_column, choice.steps_column, choice.id_column) = named;
         choice.is_with_cases = is_with_cases;
-        let reading = AnswerReading::new(rubric.rubric.clone(), &choice, &names, first_rows, &cases.get().0);
-        Ok(Self { reading: reading.map_err(raise)?, cases, puzzles: rubric.puzzles.clone_ref(py) })
+        let reading = AnswerReading::new(
+            rubric.rubric.clone(),
+            &choice,
+            &names,
+            first_rows,
+            &cases.get().0,
+        );
+        Ok(Self {
+            reading: reading.map_err(raise)?,
+            cases,
+            puzzles: rubric.puzzles.clone_ref(py),
+        })
     }
 
     #[getter]
@@ -127,18 +155,27 @@ impl Answers {
         engine.run(py, |solver| {
             let cases = block.read(self.puzzles.get())?;
             let observer = watch.block();
-            let graded = self.reading.grade(solver, &self.cases.get().0, &cases, &rows, start, &observer)?;
+            let graded =
+                self.reading
+                    .grade(solver, &self.cases.get().0, &cases, &rows, start, &observer)?;
             observer.reach(cases.boards().len() as u64);
             let places = |places: &[Option<usize>]| {
                 Cells::integers(places.iter().map(|place| place.map(|place| place as u64)))
             };
-            let credits = graded.grades.iter().filter_map(|grade| grade.credit.as_ref());
+            let credits = graded
+                .grades
+                .iter()
+                .filter_map(|grade| grade.credit.as_ref());
             Ok(Grades {
                 batches: graded.batches.iter().map(Cells::of_batch).collect(),
                 cases: places(&graded.cases),
                 answers: places(&graded.answers),
                 has_lists: graded.has_lists,
-                tiles: Cells::Tiles(credits.flat_map(|credit| credit.final_board.clone()).collect()),
+                tiles: Cells::Tiles(
+                    credits
+                        .flat_map(|credit| credit.final_board.clone())
+                        .collect(),
+                ),
             })
         })
     }

@@ -24,7 +24,10 @@ struct Messages {
 impl Watch {
     /// An observer for one block of the call, whose cases add to the others'.
     pub fn block(&self) -> BlockObserver<'_> {
-        BlockObserver { watch: self, cases: AtomicU64::new(0) }
+        BlockObserver {
+            watch: self,
+            cases: AtomicU64::new(0),
+        }
     }
 
     fn messages(&self) -> MutexGuard<'_, Messages> {
@@ -63,7 +66,10 @@ pub struct BlockObserver<'a> {
 impl BlockObserver<'_> {
     /// Records that this many of its cases are done.
     pub fn reach(&self, cases: u64) {
-        self.watch.cases.fetch_add(cases.saturating_sub(self.cases.fetch_max(cases, Relaxed)), Relaxed);
+        self.watch.cases.fetch_add(
+            cases.saturating_sub(self.cases.fetch_max(cases, Relaxed)),
+            Relaxed,
+        );
     }
 }
 
@@ -75,7 +81,9 @@ impl Observer for BlockObserver<'_> {
                 self.reach(cases);
                 messages.note.clone_from(&messages.table);
             }
-            Event::TableStarted { name, .. } => (messages.table, messages.note) = (name.into(), name.into()),
+            Event::TableStarted { name, .. } => {
+                (messages.table, messages.note) = (name.into(), name.into())
+            }
             Event::Level { share, .. } => {
                 messages.note = format!("{}: {:.0}%", messages.table, share * 100.0)
             }
@@ -83,7 +91,12 @@ impl Observer for BlockObserver<'_> {
             Event::Bound { case, steps, .. } => {
                 messages.note = format!("case {case}: at least {steps} steps")
             }
-            Event::Approximating { case, steps, lower_bound, .. } => {
+            Event::Approximating {
+                case,
+                steps,
+                lower_bound,
+                ..
+            } => {
                 messages.note = format!("case {case}: {steps} steps in, of at least {lower_bound}")
             }
             Event::Warning(text) => messages.warnings.push(text.into()),

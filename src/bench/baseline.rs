@@ -22,28 +22,56 @@ pub(crate) struct Baseline {
 impl Baseline {
     pub(crate) fn open(path: &Path, tolerance: f64, observer: &dyn Observer) -> Result<Self> {
         let mut buffer = Buffer::open_real(path)?;
-        Ok(Self { rows: read_stored(&mut buffer, observer)?, name: buffer.name().into(), tolerance })
+        Ok(Self {
+            rows: read_stored(&mut buffer, observer)?,
+            name: buffer.name().into(),
+            tolerance,
+        })
     }
 
     /// The earlier row for the same work, on as many threads or by the same other solver.
     fn counterpart(&self, row: &Measurement) -> Option<&Measurement> {
         let is_same = |old: &&Measurement| {
-            (old.threads, &old.command, &old.fingerprint, &old.cache, &old.answers, old.effort)
-                == (row.threads, &row.command, &row.fingerprint, &row.cache, &row.answers, row.effort)
+            (
+                old.threads,
+                &old.command,
+                &old.fingerprint,
+                &old.cache,
+                &old.answers,
+                old.effort,
+            ) == (
+                row.threads,
+                &row.command,
+                &row.fingerprint,
+                &row.cache,
+                &row.answers,
+                row.effort,
+            )
         };
         self.rows.iter().find(is_same)
     }
 
     /// Refuses a plan that has nothing to be compared with, and warns of a doubtful comparison.
     pub(crate) fn check(&self, plan: &[Measurement], observer: &dyn Observer) -> Result<()> {
-        let (name, warn) = (&self.name, |message: String| observer.notice(Event::Warning(&message)));
-        let pairs: Vec<_> = plan.iter().filter_map(|row| Some((row, self.counterpart(row)?))).collect();
+        let (name, warn) = (&self.name, |message: String| {
+            observer.notice(Event::Warning(&message))
+        });
+        let pairs: Vec<_> = plan
+            .iter()
+            .filter_map(|row| Some((row, self.counterpart(row)?)))
+            .collect();
         let advice = "give the same workloads, --cases, --threads, --seed, --cold, --steps-only, --effort and --against";
         let Some((new, old)) = pairs.first() else {
-            return Err(Error::Usage(format!("{name} has no row to compare this run with: {advice}")));
+            return Err(Error::Usage(format!(
+                "{name} has no row to compare this run with: {advice}"
+            )));
         };
         if pairs.len() < plan.len() {
-            warn(format!("{name} has only {} of this run's {} rows: {advice}", pairs.len(), plan.len()));
+            warn(format!(
+                "{name} has only {} of this run's {} rows: {advice}",
+                pairs.len(),
+                plan.len()
+            ));
         }
         if (&old.cpu, old.cores) != (&new.cpu, new.cores) {
             warn(format!("{name} is from another machine: {}", old.origin()));
@@ -56,9 +84,16 @@ impl Baseline {
         let old = self.counterpart(row)?;
         row.baseline_ratio = Some(old.seconds / row.seconds);
         // Tables may take so much of the whole that it hides a slowdown of the solving.
-        let times = [("the whole run", old.time(), row.time()), ("solving", old.solving(), row.solving())];
-        let (what, old, new) = times.into_iter().find(|&(_, old, new)| self.is_slowdown(old, new))?;
-        let solver = row.threads.map_or("the other solver".into(), |threads| format!("--threads {threads}"));
+        let times = [
+            ("the whole run", old.time(), row.time()),
+            ("solving", old.solving(), row.solving()),
+        ];
+        let (what, old, new) = times
+            .into_iter()
+            .find(|&(_, old, new)| self.is_slowdown(old, new))?;
+        let solver = row.threads.map_or("the other solver".into(), |threads| {
+            format!("--threads {threads}")
+        });
         Some(format!(
             "{}, {} cases, {solver}: slower than {}: {what} took {}, up from {}",
             row.workload,
@@ -80,15 +115,20 @@ mod tests {
 
     fn row(whole: [f64; 3], solving: [f64; 3]) -> Measurement {
         let spread = |times: [f64; 3]| Spread::of(times.into_iter()).unwrap();
-        Measurement { threads: Some(1), ..Measurement::default() }.with_times(
-            spread(whole),
-            spread(solving),
-            0,
-        )
+        Measurement {
+            threads: Some(1),
+            ..Measurement::default()
+        }
+        .with_times(spread(whole), spread(solving), 0)
     }
 
     fn slowdown(old: Measurement, mut new: Measurement) -> Option<String> {
-        Baseline { name: "old".into(), rows: vec![old], tolerance: 0.1 }.compare(&mut new)
+        Baseline {
+            name: "old".into(),
+            rows: vec![old],
+            tolerance: 0.1,
+        }
+        .compare(&mut new)
     }
 
     #[test]
@@ -104,6 +144,9 @@ mod tests {
     #[test]
     fn tables_do_not_hide_slower_solving() {
         let message = slowdown(row([9.0; 3], [0.1; 3]), row([9.1; 3], [0.2; 3])).unwrap();
-        assert!(message.ends_with("solving took 200.0 ms, up from 100.0 ms"), "{message}");
+        assert!(
+            message.ends_with("solving took 200.0 ms, up from 100.0 ms"),
+            "{message}"
+        );
     }
 }

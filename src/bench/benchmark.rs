@@ -54,10 +54,10 @@ impl Benchmark {
             effort: self.effort.map(Effort::level),
             ..row.clone()
         });
-        let other = self
-            .other_solver
-            .iter()
-            .map(|other| Measurement { command: Some(other.command.clone()), ..row.clone() });
+        let other = self.other_solver.iter().map(|other| Measurement {
+            command: Some(other.command.clone()),
+            ..row.clone()
+        });
         own.chain(other).collect()
     }
 
@@ -78,7 +78,9 @@ impl Benchmark {
         observer: &dyn Observer,
     ) -> Result<bool> {
         let refuse = |solver: &str, why: String| {
-            observer.notice(Event::Fault(&format!("{batch}: no time for {solver}: {why}")));
+            observer.notice(Event::Fault(&format!(
+                "{batch}: no time for {solver}: {why}"
+            )));
             Ok(false)
         };
         let mut checker = OutputChecker::new(batch, &self.settings, self.time_limit, observer);
@@ -110,20 +112,39 @@ impl Benchmark {
         checker: &mut OutputChecker,
         observer: &dyn Observer,
     ) -> Result<OrFailure<Vec<Measurement>>> {
-        let mut samples: Vec<Vec<(f64, Timing)>> = self.threads.iter().map(|_| Vec::new()).collect();
-        let require = if self.effort.is_some() { Requirement::Valid } else { Requirement::Canonical };
+        let mut samples: Vec<Vec<(f64, Timing)>> =
+            self.threads.iter().map(|_| Vec::new()).collect();
+        let require = if self.effort.is_some() {
+            Requirement::Valid
+        } else {
+            Requirement::Canonical
+        };
         // Thread counts take turns, so that a slow spell of the machine widens every spread alike.
         let turns = (0..self.runs).flat_map(|_| 0..self.threads.len());
         // A first run, which is not timed, fills the cache.
         let warm_up = (!self.is_cold).then_some(self.threads.len() - 1);
         for (turn, which) in warm_up.into_iter().chain(turns).enumerate() {
-            let (mut command, timing) = (self.own_command(batch, self.threads[which]), temporary_file()?);
-            let cache = self.is_cold.then(tempfile::tempdir).transpose().map_err(Error::temporary_file)?;
+            let (mut command, timing) = (
+                self.own_command(batch, self.threads[which]),
+                temporary_file()?,
+            );
+            let cache = self
+                .is_cold
+                .then(tempfile::tempdir)
+                .transpose()
+                .map_err(Error::temporary_file)?;
             command.env(TIMING_FILE, timing.path());
-            command.envs(cache.as_ref().map(|folder| ("SLIDEMILL_CACHE", folder.path())));
+            command.envs(
+                cache
+                    .as_ref()
+                    .map(|folder| ("SLIDEMILL_CACHE", folder.path())),
+            );
             let run = process::time(command, batch.path(), Limits::default(), observer)?;
             // Boards for another goal, or a cache that cannot be written, make the figures misleading.
-            let messages = run.iter().filter(|_| turn == 0).flat_map(|run| run.messages.lines());
+            let messages = run
+                .iter()
+                .filter(|_| turn == 0)
+                .flat_map(|run| run.messages.lines());
             for warning in messages.filter_map(|line| line.strip_prefix("slidemill: warning: ")) {
                 observer.notice(Event::Warning(&format!("{batch}: {warning}")));
             }
@@ -135,27 +156,55 @@ impl Benchmark {
                 samples[which].push((seconds, Timing::read(timing.path())?));
             }
         }
-        let rows = self.plan(batch).into_iter().zip(samples).map(|(row, samples)| {
-            let spread =
-                |figure: fn(&(f64, Timing)) -> Option<f64>| Spread::of(samples.iter().filter_map(figure));
-            let (whole, solving) = (spread(|run| Some(run.0)), spread(|run| Some(run.1.solve_seconds)));
-            let nodes =
-                spread(|(_, timing)| (timing.nodes > 0).then(|| timing.nodes as f64 / timing.solve_seconds));
-            let (tables, peak) =
-                (spread(|run| Some(run.1.table_seconds)), spread(|run| Some(run.1.peak_bytes? as f64)));
-            let (whole, solving) = whole.zip(solving).expect("there is a run");
-            let row = Measurement { mean_steps: checker.mean_steps(), ..row };
-            row.with_times(whole, solving, batch.bytes).with_own_figures(tables, nodes, peak)
-        });
+        let rows = self
+            .plan(batch)
+            .into_iter()
+            .zip(samples)
+            .map(|(row, samples)| {
+                let spread = |figure: fn(&(f64, Timing)) -> Option<f64>| {
+                    Spread::of(samples.iter().filter_map(figure))
+                };
+                let (whole, solving) = (
+                    spread(|run| Some(run.0)),
+                    spread(|run| Some(run.1.solve_seconds)),
+                );
+                let nodes = spread(|(_, timing)| {
+                    (timing.nodes > 0).then(|| timing.nodes as f64 / timing.solve_seconds)
+                });
+                let (tables, peak) = (
+                    spread(|run| Some(run.1.table_seconds)),
+                    spread(|run| Some(run.1.peak_bytes? as f64)),
+                );
+                let (whole, solving) = whole.zip(solving).expect("there is a run");
+                let row = Measurement {
+                    mean_steps: checker.mean_steps(),
+                    ..row
+                };
+                row.with_times(whole, solving, batch.bytes)
+                    .with_own_figures(tables, nodes, peak)
+            });
         Ok(Ok(rows.collect()))
     }
 
     fn own_command(&self, batch: &TimedInput, threads: usize) -> Command {
-        let time_limit = self.time_limit.map_or("none".into(), |limit| limit.as_secs_f64().to_string());
+        let time_limit = self
+            .time_limit
+            .map_or("none".into(), |limit| limit.as_secs_f64().to_string());
         let mut command = Command::new(&self.launcher[0]);
-        command.args(&self.launcher[1..]).arg(batch.job().name()).arg(batch.path()).args(batch.options());
-        command.args([format!("--jobs={threads}"), format!("--time-limit={time_limit}")]);
-        command.args(self.settings.memory.map(|bytes| format!("--memory={bytes}")));
+        command
+            .args(&self.launcher[1..])
+            .arg(batch.job().name())
+            .arg(batch.path())
+            .args(batch.options());
+        command.args([
+            format!("--jobs={threads}"),
+            format!("--time-limit={time_limit}"),
+        ]);
+        command.args(
+            self.settings
+                .memory
+                .map(|bytes| format!("--memory={bytes}")),
+        );
         command.args(self.effort.map(|effort| format!("--effort={effort}")));
         command.args(match self.answers(batch) {
             "judge" => Some("--to=judge"),
@@ -173,8 +222,10 @@ impl Benchmark {
         observer: &dyn Observer,
     ) -> Result<OrFailure<Measurement>> {
         // A solver that prints without end must not fill the disk.
-        let limits =
-            Limits { time: other_solver.timeout, bytes: Some((64 << 20) + 16 * checker.longest_answers()) };
+        let limits = Limits {
+            time: other_solver.timeout,
+            bytes: Some((64 << 20) + 16 * checker.longest_answers()),
+        };
         let mut times = Vec::new();
         for _ in 0..self.runs + usize::from(!self.is_cold) {
             let run = process::time(
@@ -189,8 +240,10 @@ impl Benchmark {
             }
         }
         let whole = Spread::of(times.into_iter().rev().take(self.runs)).expect("there is a run");
-        let row =
-            Measurement { mean_steps: checker.mean_steps(), ..self.plan(batch).remove(self.threads.len()) };
+        let row = Measurement {
+            mean_steps: checker.mean_steps(),
+            ..self.plan(batch).remove(self.threads.len())
+        };
         Ok(Ok(row.with_times(whole, whole, batch.bytes)))
     }
 }

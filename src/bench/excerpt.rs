@@ -20,7 +20,12 @@ pub(super) fn excerpt(
     observer: &dyn Observer,
 ) -> Result<TimedInput> {
     let disk: Arc<dyn Disk> = Arc::new(RealDisk);
-    let mut file = CaseFile::at(&DataFile::new(input.files[0].clone()), &input.hints()?, &disk, observer)?;
+    let mut file = CaseFile::at(
+        &DataFile::new(input.files[0].clone()),
+        &input.hints()?,
+        &disk,
+        observer,
+    )?;
     let (layout, limit) = (file.layout().clone(), limit.unwrap_or(u64::MAX));
     let check_size = if layout.format.judge().map(Judge::job) == Some(Job::Solvable) {
         any_size
@@ -30,18 +35,28 @@ pub(super) fn excerpt(
 
     let as_lines = matches!(layout.format, Format::Json | Format::Parquet)
         .then(|| TableWriter::new(Output::Jsonl, layout.table(), &[]));
-    let format = if as_lines.is_some() { Format::Jsonl } else { layout.format };
+    let format = if as_lines.is_some() {
+        Format::Jsonl
+    } else {
+        layout.format
+    };
 
     // A count comes before its cases, so they wait here until it is known.
     let (mut body, mut last_byte) = (temporary_file()?, b'\n');
     while file.cases() < limit {
-        let Some(chunk) = file.next_chunk(CHUNK_BYTES, (limit - file.cases()) as usize, observer)? else {
+        let Some(chunk) =
+            file.next_chunk(CHUNK_BYTES, (limit - file.cases()) as usize, observer)?
+        else {
             break;
         };
         let cases = layout.parse(&chunk, Selection::ALL, check_size)?;
         if let Some(fault) = cases.boards.iter().find_map(Result::err) {
             let cause = format!("{}; bench needs every case to be valid", fault.cause);
-            return Err(Error::Input { file: file.name().into(), line: fault.line, cause });
+            return Err(Error::Input {
+                file: file.name().into(),
+                line: fault.line,
+                cause,
+            });
         }
         if let Some(writer) = &as_lines {
             let text = writer.write_beside(
@@ -59,7 +74,10 @@ pub(super) fn excerpt(
         last_byte = text.last().copied().unwrap_or(last_byte);
     }
     let cases = file.cases();
-    if let Some(message) = (cases < limit && layout.count.is_some()).then(|| file.miscount(&())).flatten() {
+    if let Some(message) = (cases < limit && layout.count.is_some())
+        .then(|| file.miscount(&()))
+        .flatten()
+    {
         return Err(Error::Miscount(message));
     }
     let preamble = match layout.count {
@@ -67,7 +85,11 @@ pub(super) fn excerpt(
         None if as_lines.is_some() => Vec::new(),
         None => file.preamble().to_vec(),
     };
-    let footer = if file.has_ended() { Vec::new() } else { CaseWriter::new(layout.format, &[]).footer() };
+    let footer = if file.has_ended() {
+        Vec::new()
+    } else {
+        CaseWriter::new(layout.format, &[]).footer()
+    };
     TimedInput::write(name, input, |out| {
         let mut join = || {
             out.write_all(&preamble)?;
@@ -77,6 +99,8 @@ pub(super) fn excerpt(
             out.write_all(if last_byte == b'\n' { b"" } else { b"\n" })?;
             out.write_all(&footer)
         };
-        join().map_err(Error::temporary_file).map(|()| (format, cases))
+        join()
+            .map_err(Error::temporary_file)
+            .map(|()| (format, cases))
     })
 }

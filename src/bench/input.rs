@@ -33,7 +33,10 @@ pub(super) fn temporary_file() -> Result<NamedTempFile> {
 pub(super) fn digest(path: &Path) -> Result<(u64, u64)> {
     let mut hash = Xxh3::new();
     let bytes = std::fs::File::open(path).and_then(|mut file| io::copy(&mut file, &mut hash));
-    Ok((bytes.map_err(Error::reading(path.display()))?, hash.digest()))
+    Ok((
+        bytes.map_err(Error::reading(path.display()))?,
+        hash.digest(),
+    ))
 }
 
 impl TimedInput {
@@ -49,10 +52,22 @@ impl TimedInput {
             return Err(Error::Usage(format!("{name} has no cases to time")));
         }
         let files = vec![file.path().into()];
-        let input = Input { files, format: Some(format), encoding: Encoding::default(), ..input.clone() };
+        let input = Input {
+            files,
+            format: Some(format),
+            encoding: Encoding::default(),
+            ..input.clone()
+        };
         let (bytes, text) = digest(file.path())?;
-        let mut batch =
-            Self { name: name.into(), input, format, cases, bytes, fingerprint: String::new(), file };
+        let mut batch = Self {
+            name: name.into(),
+            input,
+            format,
+            cases,
+            bytes,
+            fingerprint: String::new(),
+            file,
+        };
         let reading = xxhash_rust::xxh3::xxh3_64(batch.options().join(" ").as_bytes());
         // The letter keeps a spreadsheet from taking it for a number.
         batch.fingerprint = format!("x{:016x}", text ^ reading);
@@ -74,27 +89,44 @@ impl TimedInput {
 
     /// The options that make a command read it as it is meant.
     pub(super) fn options(&self) -> Vec<String> {
-        let Input { shape, board_column, goal_column, .. } = &self.input;
+        let Input {
+            shape,
+            board_column,
+            goal_column,
+            ..
+        } = &self.input;
         // A goal of one row needs a `/` at its end if it would otherwise be taken for a square.
         let puzzle = |goal: Goal| Catalog::new(shape.clone(), goal).ok()?.fixed().cloned();
-        let is_misread = |text: &str| text.parse().ok().and_then(puzzle) != puzzle(self.input.goal.clone());
+        let is_misread =
+            |text: &str| text.parse().ok().and_then(puzzle) != puzzle(self.input.goal.clone());
         let options = [
             Some(format!("--from={}", self.format.name())),
             shape.as_ref().map(|shape| format!("--puzzle={shape}")),
             self.input
                 .goal_text()
                 .map(|goal| format!("--goal={goal}{}", if is_misread(&goal) { "/" } else { "" })),
-            board_column.as_ref().map(|column| format!("--board-column={column}")),
-            goal_column.as_ref().map(|column| format!("--goal-column={column}")),
+            board_column
+                .as_ref()
+                .map(|column| format!("--board-column={column}")),
+            goal_column
+                .as_ref()
+                .map(|column| format!("--goal-column={column}")),
         ];
-        let spelling =
-            self.input.spelling_options().map(|(option, value)| Some(format!("{option}={}", value?)));
+        let spelling = self
+            .input
+            .spelling_options()
+            .map(|(option, value)| Some(format!("{option}={}", value?)));
         options.into_iter().chain(spelling).flatten().collect()
     }
 }
 
 impl std::fmt::Display for TimedInput {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{}, {}", self.name, counted(HumanCount(self.cases), "case"))
+        write!(
+            out,
+            "{}, {}",
+            self.name,
+            counted(HumanCount(self.cases), "case")
+        )
     }
 }

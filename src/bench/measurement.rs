@@ -20,7 +20,11 @@ impl Spread {
         let mut figures: Vec<f64> = figures.collect();
         figures.sort_by(f64::total_cmp);
         let (&min, &max, count) = (figures.first()?, figures.last()?, figures.len());
-        Some(Self { median: figures[(count - 1) / 2].midpoint(figures[count / 2]), min, max })
+        Some(Self {
+            median: figures[(count - 1) / 2].midpoint(figures[count / 2]),
+            min,
+            max,
+        })
     }
 }
 
@@ -70,9 +74,15 @@ impl Measurement {
     /// A row with the version and the machine, and nothing else.
     pub(super) fn on_this_machine() -> Self {
         let memory = MemoryRefreshKind::nothing().with_ram();
-        let machine = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()).with_memory(memory);
+        let machine = RefreshKind::nothing()
+            .with_cpu(CpuRefreshKind::nothing())
+            .with_memory(memory);
         let machine = System::new_with_specifics(machine);
-        let cpu = machine.cpus().first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
+        let cpu = machine
+            .cpus()
+            .first()
+            .map(|cpu| cpu.brand().trim())
+            .filter(|brand| !brand.is_empty());
         Self {
             bench_format: FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
@@ -120,24 +130,46 @@ impl Measurement {
 
     /// The whole time of a run.
     pub(super) fn time(&self) -> Spread {
-        Spread { median: self.seconds, min: self.seconds_min, max: self.seconds_max }
+        Spread {
+            median: self.seconds,
+            min: self.seconds_min,
+            max: self.seconds_max,
+        }
     }
 
     /// The time of a run apart from its tables.
     pub(super) fn solving(&self) -> Spread {
-        Spread { median: self.solve_seconds, min: self.solve_seconds_min, max: self.solve_seconds_max }
+        Spread {
+            median: self.solve_seconds,
+            min: self.solve_seconds_min,
+            max: self.solve_seconds_max,
+        }
     }
 
     /// Cases a second of solving.
     pub(crate) fn rate(&self) -> Spread {
         let (cases, Spread { median, min, max }) = (self.cases as f64, self.solving());
-        Spread { median: cases / median, min: cases / max, max: cases / min }
+        Spread {
+            median: cases / median,
+            min: cases / max,
+            max: cases / min,
+        }
     }
 
     /// The version and the machine, as a sentence.
     pub(crate) fn origin(&self) -> String {
-        let Self { version, cpu, cores, memory_bytes, system, .. } = self;
-        format!("slidemill {version} on {cpu}, {cores} cores, {}, {system}.", size(*memory_bytes as f64))
+        let Self {
+            version,
+            cpu,
+            cores,
+            memory_bytes,
+            system,
+            ..
+        } = self;
+        format!(
+            "slidemill {version} on {cpu}, {cores} cores, {}, {system}.",
+            size(*memory_bytes as f64)
+        )
     }
 }
 
@@ -147,8 +179,9 @@ mod tests {
 
     #[test]
     fn a_median_is_the_middle_figure_or_between_the_middle_two() {
-        let spread =
-            |figures: &[f64]| Spread::of(figures.iter().copied()).map(|it| [it.min, it.median, it.max]);
+        let spread = |figures: &[f64]| {
+            Spread::of(figures.iter().copied()).map(|it| [it.min, it.median, it.max])
+        };
         assert_eq!(spread(&[9.0, 1.0, 2.0]), Some([1.0, 2.0, 9.0]));
         assert_eq!(spread(&[9.0, 1.0, 4.0, 2.0]), Some([1.0, 3.0, 9.0]));
         assert_eq!(spread(&[]), None);

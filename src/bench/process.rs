@@ -34,7 +34,10 @@ pub(super) struct Finished {
 pub(super) fn shell(line: &str, cases: &Path) -> Command {
     let path = cases.to_string_lossy();
     let mut command = Command::new("/bin/sh");
-    command.args(["-c", &line.replace("{}", &shlex::try_quote(&path).expect("a path has no NUL"))]);
+    command.args([
+        "-c",
+        &line.replace("{}", &shlex::try_quote(&path).expect("a path has no NUL")),
+    ]);
     command
 }
 
@@ -53,7 +56,10 @@ pub(super) fn shell(line: &str, cases: &Path) -> Command {
 #[cfg(any(windows, test))]
 fn cmd_arguments(line: &str, cases: &Path) -> String {
     let path = format!("\"{}\"", cases.display());
-    format!("/S /C \"{}\"", line.replace("\"{}\"", "{}").replace("{}", &path))
+    format!(
+        "/S /C \"{}\"",
+        line.replace("\"{}\"", "{}").replace("{}", &path)
+    )
 }
 
 /// A process that is ended, with all that it started, however the wait for it ends.
@@ -78,11 +84,18 @@ fn watchdog(command: &mut Command) -> io::Result<Option<Child>> {
     use std::process::Stdio;
 
     let mut watchdog = Command::new("/bin/sh");
-    watchdog.args(["-c", "echo; read line; kill -s KILL 0"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    watchdog
+        .args(["-c", "echo; read line; kill -s KILL 0"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
     let mut watchdog = watchdog.process_group(0).spawn()?;
     command.process_group(watchdog.id().cast_signed());
     // The watchdog must have started before the timing does.
-    watchdog.stdout.take().map(|mut ready| ready.read_exact(&mut [0])).transpose()?;
+    watchdog
+        .stdout
+        .take()
+        .map(|mut ready| ready.read_exact(&mut [0]))
+        .transpose()?;
     Ok(Some(watchdog))
 }
 
@@ -105,12 +118,16 @@ pub(super) fn time(
         .stderr(messages.reopen().map_err(Error::temporary_file)?);
     let refused = |error| Error::System(format!("a process ({error})"));
     let (watchdog, start) = (watchdog(&mut command).map_err(refused)?, Instant::now());
-    let mut group = ProcessGroup { child: command.spawn().map_err(refused)?, watchdog };
+    let mut group = ProcessGroup {
+        child: command.spawn().map_err(refused)?,
+        watchdog,
+    };
     loop {
         let (status, elapsed) = (group.child.try_wait().map_err(refused)?, start.elapsed());
         observer.check()?;
-        let written =
-            || [&output, &messages].map(|file| file.as_file().metadata().map_or(0, |data| data.len()));
+        let written = || {
+            [&output, &messages].map(|file| file.as_file().metadata().map_or(0, |data| data.len()))
+        };
         let failure = match (status, limits.time, limits.bytes) {
             (Some(status), ..) if status.success() => {
                 return Ok(Ok(Finished {
@@ -120,11 +137,17 @@ pub(super) fn time(
                 }));
             }
             (Some(status), ..) => match tail(messages, cases).lines().next_back() {
-                Some(line) => format!("it failed ({status}): {}", line.replace(char::is_control, " ")),
+                Some(line) => format!(
+                    "it failed ({status}): {}",
+                    line.replace(char::is_control, " ")
+                ),
                 None => format!("it failed ({status})"),
             },
             (_, Some(limit), _) if elapsed > limit => {
-                format!("it was stopped after {} s: raise --timeout or lower --cases", limit.as_secs_f64())
+                format!(
+                    "it was stopped after {} s: raise --timeout or lower --cases",
+                    limit.as_secs_f64()
+                )
             }
             (.., Some(limit)) if written().iter().any(|&bytes| bytes > limit) => {
                 format!("it was stopped after writing over {}", size(limit as f64))
@@ -146,7 +169,9 @@ fn tail(mut messages: NamedTempFile, cases: &Path) -> String {
     let mut text = Vec::new();
     let _ = messages.seek(SeekFrom::End(-2000));
     let _ = messages.read_to_end(&mut text);
-    String::from_utf8_lossy(&text).trim().replace(&*cases.to_string_lossy(), "input")
+    String::from_utf8_lossy(&text)
+        .trim()
+        .replace(&*cases.to_string_lossy(), "input")
 }
 
 #[cfg(test)]
@@ -157,7 +182,10 @@ mod tests {
     fn cmd_gets_the_path_in_one_pair_of_quotes() {
         for line in [r#""my solver" {} < {}"#, r#""my solver" "{}" < {}"#] {
             let arguments = cmd_arguments(line, Path::new(r"C:\A & B\in"));
-            assert_eq!(arguments, r#"/S /C ""my solver" "C:\A & B\in" < "C:\A & B\in"""#);
+            assert_eq!(
+                arguments,
+                r#"/S /C ""my solver" "C:\A & B\in" < "C:\A & B\in"""#
+            );
         }
     }
 }

@@ -44,7 +44,10 @@ struct Tables {
 
 impl Stopwatch {
     pub(crate) fn start() -> Self {
-        Self { start: Instant::now(), tables: Mutex::default() }
+        Self {
+            start: Instant::now(),
+            tables: Mutex::default(),
+        }
     }
 
     /// An observer that shows each event to this stopwatch, and passes it on.
@@ -68,7 +71,9 @@ impl Stopwatch {
 
     /// Writes the timing of a finished run, if `bench` has asked for it.
     pub(crate) fn stop(&self, summary: &Summary) -> Result<()> {
-        let Some(path) = std::env::var_os(TIMING_FILE).map(PathBuf::from) else { return Ok(()) };
+        let Some(path) = std::env::var_os(TIMING_FILE).map(PathBuf::from) else {
+            return Ok(());
+        };
         let (whole, tables) = (self.start.elapsed(), lock(&self.tables).total);
         let timing = Timing {
             table_seconds: tables.as_secs_f64(),
@@ -85,6 +90,12 @@ impl Stopwatch {
 /// figure starts from the parent's.
 fn peak_bytes() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
-    kibibytes.trim().parse::<u64>().ok().map(|kibibytes| kibibytes << 10)
+    let kibibytes = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
+    kibibytes
+        .trim()
+        .parse::<u64>()
+        .ok()
+        .map(|kibibytes| kibibytes << 10)
 }

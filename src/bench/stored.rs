@@ -12,16 +12,26 @@ use crate::{Error, Observer, Result};
 pub(super) const FORMAT: u32 = 1;
 const FORMAT_COLUMN: &str = "bench_format";
 /// The columns that hold no numbers.
-const WORDS: [&str; 8] =
-    ["workload", "command", "cache", "answers", "fingerprint", "version", "cpu", "system"];
+const WORDS: [&str; 8] = [
+    "workload",
+    "command",
+    "cache",
+    "answers",
+    "fingerprint",
+    "version",
+    "cpu",
+    "system",
+];
 
 pub(crate) fn to_json(rows: &[Measurement]) -> String {
     serde_json::to_string_pretty(rows).expect("a row is plain data") + "\n"
 }
 
 pub(crate) fn to_csv(rows: &[Measurement]) -> String {
-    let lines: String =
-        rows.iter().map(|row| serde_json::to_string(row).expect("a row is plain data") + "\n").collect();
+    let lines: String = rows
+        .iter()
+        .map(|row| serde_json::to_string(row).expect("a row is plain data") + "\n")
+        .collect();
     String::from_utf8_lossy(&Table::json_to_csv(lines.as_bytes())).into()
 }
 
@@ -40,7 +50,10 @@ enum Stored<'a> {
 }
 
 /// The rows of a stored run.
-pub(crate) fn read_stored(buffer: &mut Buffer, observer: &dyn Observer) -> Result<Vec<Measurement>> {
+pub(crate) fn read_stored(
+    buffer: &mut Buffer,
+    observer: &dyn Observer,
+) -> Result<Vec<Measurement>> {
     #[derive(Deserialize)]
     struct Versioned {
         bench_format: u32,
@@ -55,13 +68,17 @@ pub(crate) fn read_stored(buffer: &mut Buffer, observer: &dyn Observer) -> Resul
         buffer.fill(usize::MAX, observer)?;
         Stored::Array(buffer.text())
     } else {
-        let table =
-            Table::find(buffer, &[FORMAT_COLUMN], None, Default::default(), observer)?.ok_or_else(foreign)?;
-        let chunks =
-            std::iter::from_fn(|| table.next_chunk(buffer, observer).transpose()).collect::<Result<_>>()?;
+        let table = Table::find(buffer, &[FORMAT_COLUMN], None, Default::default(), observer)?
+            .ok_or_else(foreign)?;
+        let chunks = std::iter::from_fn(|| table.next_chunk(buffer, observer).transpose())
+            .collect::<Result<_>>()?;
         Stored::Table(table, chunks)
     };
-    if let Some(row) = stored.rows::<Versioned>(&name)?.iter().find(|row| row.bench_format != FORMAT) {
+    if let Some(row) = stored
+        .rows::<Versioned>(&name)?
+        .iter()
+        .find(|row| row.bench_format != FORMAT)
+    {
         return Err(refuse(format!(
             "its format is {}, and this slidemill reads format {FORMAT}",
             row.bench_format
@@ -74,13 +91,21 @@ pub(crate) fn read_stored(buffer: &mut Buffer, observer: &dyn Observer) -> Resul
             .iter()
             .all(|time| [time.min, time.median, time.max].into_iter().all(is_time))
         {
-            return Err(refuse(format!("row {number} has a time that is no positive number of seconds")));
+            return Err(refuse(format!(
+                "row {number} has a time that is no positive number of seconds"
+            )));
         }
         if row.threads.is_some() == row.command.is_some() {
-            return Err(refuse(format!("row {number} must have either threads or a command")));
+            return Err(refuse(format!(
+                "row {number} must have either threads or a command"
+            )));
         }
     }
-    if rows.is_empty() { Err(refuse("it has no rows".into())) } else { Ok(rows) }
+    if rows.is_empty() {
+        Err(refuse("it has no rows".into()))
+    } else {
+        Ok(rows)
+    }
 }
 
 impl Stored<'_> {
@@ -114,17 +139,25 @@ fn deserialize<T: DeserializeOwned>(table: &Table, record: Record) -> Result<T, 
         .iter()
         .enumerate()
         .map(|(column, name)| as_written(record.text(column).trim_ascii(), name, table));
-    cells.collect::<csv::StringRecord>().deserialize(Some(&names[..].into())).map_err(|error| {
-        match error.kind() {
-            csv::ErrorKind::Deserialize { err, .. } => match err.field().map(|column| column as usize) {
-                Some(column) => {
-                    format!("{} is {}: {}", names[column], quoted(&record.text(column)), err.kind())
+    cells
+        .collect::<csv::StringRecord>()
+        .deserialize(Some(&names[..].into()))
+        .map_err(|error| match error.kind() {
+            csv::ErrorKind::Deserialize { err, .. } => {
+                match err.field().map(|column| column as usize) {
+                    Some(column) => {
+                        format!(
+                            "{} is {}: {}",
+                            names[column],
+                            quoted(&record.text(column)),
+                            err.kind()
+                        )
+                    }
+                    None => err.to_string(),
                 }
-                None => err.to_string(),
-            },
+            }
             _ => error.to_string(),
-        }
-    })
+        })
 }
 
 /// A cell as `bench` had it. In CSV, text that would start a formula has a `'` in front. Saved again by
@@ -134,6 +167,10 @@ fn as_written(cell: &[u8], column: &str, table: &Table) -> String {
     if WORDS.contains(&column) {
         return without_formula_mark(&text).into();
     }
-    let number = if table.has_decimal_commas() { text.replace(',', ".") } else { text.into() };
+    let number = if table.has_decimal_commas() {
+        text.replace(',', ".")
+    } else {
+        text.into()
+    };
     String::from_utf8_lossy(whole_part(number.as_bytes())).into()
 }

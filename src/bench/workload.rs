@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use super::excerpt::excerpt;
 use super::input::TimedInput;
 use crate::generate::SHUFFLE_BLOCK;
-use crate::{Effort, Error, Format, GenerateRun, Goal, Input, Observer, Puzzle, Recipe, Result, Solver};
+use crate::{
+    Effort, Error, Format, GenerateRun, Goal, Input, Observer, Puzzle, Recipe, Result, Solver,
+};
 
 /// Stored runs are compared by their cases, so these recipes are not to change.
 pub(crate) struct BuiltIn {
@@ -19,8 +21,20 @@ pub(crate) struct BuiltIn {
 }
 
 impl BuiltIn {
-    const fn uniform(name: &'static str, shape: &'static str, format: Format, sizes: [u64; 2]) -> Self {
-        Self { name, shape, format, depth: None, unsolvable: 0.0, sizes }
+    const fn uniform(
+        name: &'static str,
+        shape: &'static str,
+        format: Format,
+        sizes: [u64; 2],
+    ) -> Self {
+        Self {
+            name,
+            shape,
+            format,
+            depth: None,
+            unsolvable: 0.0,
+            sizes,
+        }
     }
 }
 
@@ -31,7 +45,10 @@ static BUILT_IN: [BuiltIn; 5] = [
         ..BuiltIn::uniform("eleven", "eleven", Format::Hdu3095, [1000, 1_000_000])
     },
     BuiltIn::uniform("farthest", "3x3", Format::Uva10085, [1000, 200_000]),
-    BuiltIn { unsolvable: 0.5, ..BuiltIn::uniform("parity", "30x30", Format::Hdu3600, [100, 10_000]) },
+    BuiltIn {
+        unsolvable: 0.5,
+        ..BuiltIn::uniform("parity", "30x30", Format::Hdu3600, [100, 10_000])
+    },
     BuiltIn::uniform("3x3", "3x3", Format::Poj1077, [1000, 200_000]),
     BuiltIn::uniform("4x4", "4x4", Format::Uva10181, [5, 25]),
 ];
@@ -50,17 +67,25 @@ impl Workload {
     /// The built-in workload of this name, or else the file, which is read as `input` says.
     pub(crate) fn named(name: PathBuf, input: &Input) -> Result<Self> {
         let is_named = |own: &str| {
-            name.as_os_str() == own || (name.as_os_str().eq_ignore_ascii_case(own) && !name.exists())
+            name.as_os_str() == own
+                || (name.as_os_str().eq_ignore_ascii_case(own) && !name.exists())
         };
         if let Some(built_in) = BUILT_IN.iter().find(|built_in| is_named(built_in.name)) {
             return Ok(Self::BuiltIn(built_in));
         }
         if name.as_os_str() != "-" && matches!(name.try_exists(), Ok(false)) {
-            let (name, known) =
-                (name.display(), BUILT_IN.each_ref().map(|built_in| built_in.name).join(", "));
-            return Err(Error::Usage(format!("{name} is no file, and none of the workloads {known}")));
+            let (name, known) = (
+                name.display(),
+                BUILT_IN.each_ref().map(|built_in| built_in.name).join(", "),
+            );
+            return Err(Error::Usage(format!(
+                "{name} is no file, and none of the workloads {known}"
+            )));
         }
-        Ok(Self::File(Input { files: vec![name], ..input.clone() }))
+        Ok(Self::File(Input {
+            files: vec![name],
+            ..input.clone()
+        }))
     }
 
     pub(crate) fn file(&self) -> Option<&PathBuf> {
@@ -81,10 +106,17 @@ impl Workload {
     ) -> Result<Vec<TimedInput>> {
         let (whole, sizes) = match self {
             Self::BuiltIn(built_in) => {
-                let sizes = if sizes.is_empty() { &built_in.sizes } else { sizes };
+                let sizes = if sizes.is_empty() {
+                    &built_in.sizes
+                } else {
+                    sizes
+                };
                 let most = sizes[sizes.len() - 1];
                 let all = built_in.generate(most, seed, solver, observer)?;
-                (excerpt(built_in.name, &all.input, Some(most), effort, observer)?, sizes)
+                (
+                    excerpt(built_in.name, &all.input, Some(most), effort, observer)?,
+                    sizes,
+                )
             }
             Self::File(input) => (copy(input, sizes.last().copied(), effort, observer)?, sizes),
         };
@@ -106,12 +138,23 @@ impl BuiltIn {
         observer: &dyn Observer,
     ) -> Result<TimedInput> {
         // Only whole blocks are shuffled in the same way for every count.
-        let count = count.checked_next_multiple_of(SHUFFLE_BLOCK).unwrap_or(count);
+        let count = count
+            .checked_next_multiple_of(SHUFFLE_BLOCK)
+            .unwrap_or(count);
         let puzzle = Puzzle::new(self.shape.parse()?, &Goal::Usual)?;
         let (depth, unsolvable, format) = (self.depth.clone(), self.unsolvable, Some(self.format));
-        let recipe = Recipe { seed, depth, unsolvable, ..Recipe::new(puzzle, count) };
+        let recipe = Recipe {
+            seed,
+            depth,
+            unsolvable,
+            ..Recipe::new(puzzle, count)
+        };
         TimedInput::write(self.name, &Input::default(), |out| {
-            GenerateRun { format, ..GenerateRun::new(recipe) }.execute(solver, out, observer)?;
+            GenerateRun {
+                format,
+                ..GenerateRun::new(recipe)
+            }
+            .execute(solver, out, observer)?;
             Ok((self.format, count))
         })
     }
@@ -125,6 +168,15 @@ fn copy(
     observer: &dyn Observer,
 ) -> Result<TimedInput> {
     // A stored run is for passing on, so it does not tell the file's folder.
-    let name = input.files[0].file_name().map(Path::new).filter(|name| name.as_os_str() != "-");
-    excerpt(&name.unwrap_or("stdin".as_ref()).to_string_lossy(), input, limit, effort, observer)
+    let name = input.files[0]
+        .file_name()
+        .map(Path::new)
+        .filter(|name| name.as_os_str() != "-");
+    excerpt(
+        &name.unwrap_or("stdin".as_ref()).to_string_lossy(),
+        input,
+        limit,
+        effort,
+        observer,
+    )
 }

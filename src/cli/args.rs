@@ -10,13 +10,19 @@ use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueE
 
 use super::values::{Limit, delimiter, effort, jobs, named, seconds, size, steps};
 use crate::{
-    Catalog, CensusRun, Column, Destination, Effort, Encoding, Error, Format, Goal, Input, Job, Notation,
-    Output, Puzzle,
+    Catalog, CensusRun, Column, Destination, Effort, Encoding, Error, Format, Goal, Input, Job,
+    Notation, Output, Puzzle,
 };
 use crate::{Query, Result, Run, Settings, Shape, Shard, Template};
 
 #[derive(Parser)]
-#[command(name = "slidemill", bin_name = "slidemill", version, about, max_term_width = 100)]
+#[command(
+    name = "slidemill",
+    bin_name = "slidemill",
+    version,
+    about,
+    max_term_width = 100
+)]
 #[command(
     after_help = "A board is written row by row, with / between rows and 0 for a blank. A case is one board of an input. \
 A step slides one tile into a blank.
@@ -38,9 +44,13 @@ impl Cli {
         fn ignoring_case(command: clap::Command) -> clap::Command {
             let takes_value = |argument: &Arg| argument.get_action().takes_values();
             command
-                .mut_args(
-                    |argument| if takes_value(&argument) { argument.ignore_case(true) } else { argument },
-                )
+                .mut_args(|argument| {
+                    if takes_value(&argument) {
+                        argument.ignore_case(true)
+                    } else {
+                        argument
+                    }
+                })
                 .mut_subcommands(ignoring_case)
         }
         Self::from_arg_matches(&ignoring_case(Self::command()).try_get_matches_from(arguments)?)
@@ -119,7 +129,9 @@ pub(super) enum Command {
 impl Command {
     pub(super) fn destination(&self) -> Destination {
         match self {
-            Self::Solve { args, .. } | Self::Farthest(args) | Self::Solvable(args) => args.file.destination(),
+            Self::Solve { args, .. } | Self::Farthest(args) | Self::Solvable(args) => {
+                args.file.destination()
+            }
             Self::Census(CensusArgs { file, .. }) | Self::Merge { file, .. } => file.destination(),
             Self::Generate(args) => args.destination(),
             Self::Verify(args) => args.destination(),
@@ -174,7 +186,11 @@ pub(super) enum When {
 
 impl Global {
     pub(super) fn settings(&self) -> Settings {
-        Settings { threads: self.jobs, memory: self.memory, ..Settings::default() }
+        Settings {
+            threads: self.jobs,
+            memory: self.memory,
+            ..Settings::default()
+        }
     }
 }
 
@@ -194,12 +210,19 @@ impl PuzzleArgs {
     }
 
     pub(super) fn catalog_with_blank(&self, blank: Option<&str>) -> Result<Catalog> {
-        Ok(Catalog::new(self.puzzle.clone(), self.goal(blank)?)?.with_blank(blank.unwrap_or("0"))?)
+        Ok(Catalog::new(self.puzzle.clone(), self.goal(blank)?)?
+            .with_blank(blank.unwrap_or("0"))?)
     }
 
     fn goal(&self, blank: Option<&str>) -> Result<Goal> {
-        let goal = self.goal.as_deref().map(|goal| Goal::parse_with_blank(goal, blank)).transpose();
-        Ok(goal.map_err(|error| Error::Usage(format!("in --goal: {error}")))?.unwrap_or_default())
+        let goal = self
+            .goal
+            .as_deref()
+            .map(|goal| Goal::parse_with_blank(goal, blank))
+            .transpose();
+        Ok(goal
+            .map_err(|error| Error::Usage(format!("in --goal: {error}")))?
+            .unwrap_or_default())
     }
 
     /// The one puzzle that these name, if they do.
@@ -213,8 +236,9 @@ impl PuzzleArgs {
     }
 
     pub(super) fn required(&self) -> Result<Puzzle> {
-        self.named()?
-            .ok_or_else(|| Error::Usage("name the puzzle with --puzzle, or draw it with --goal".into()))
+        self.named()?.ok_or_else(|| {
+            Error::Usage("name the puzzle with --puzzle, or draw it with --goal".into())
+        })
     }
 }
 
@@ -309,13 +333,21 @@ pub(super) struct TemplateArgs {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     template: Option<String>,
     /// With --template, the line for a case that is unsolvable or needs more than --max-steps
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, requires = "template")]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        allow_hyphen_values = true,
+        requires = "template"
+    )]
     otherwise: Option<String>,
 }
 
 impl TemplateArgs {
     pub(super) fn template(&self) -> Result<Option<Template>> {
-        self.template.as_ref().map(|text| Template::new(text, self.otherwise.as_deref())).transpose()
+        self.template
+            .as_ref()
+            .map(|text| Template::new(text, self.otherwise.as_deref()))
+            .transpose()
     }
 }
 
@@ -329,8 +361,14 @@ pub(super) struct EffortArg {
 impl EffortArg {
     /// The query for this effort, with the user's time limit or else its usual one.
     pub(super) fn query(&self, time_limit: Option<Limit<Duration>>) -> Query {
-        let usual = self.effort.and_then(|effort| effort.0).map_or_else(Query::default, Query::approximate);
-        Query { time_limit: time_limit.map_or(usual.time_limit, |limit| limit.0), ..usual }
+        let usual = self
+            .effort
+            .and_then(|effort| effort.0)
+            .map_or_else(Query::default, Query::approximate);
+        Query {
+            time_limit: time_limit.map_or(usual.time_limit, |limit| limit.0),
+            ..usual
+        }
     }
 }
 
@@ -367,11 +405,16 @@ pub(super) struct AnswerArgs {
 
 impl AnswerArgs {
     pub(super) fn into_run(self, job: Job, effort: EffortArg) -> Result<Run> {
-        let Query { time_limit, effort, .. } = effort.query(self.time_limit);
+        let Query {
+            time_limit, effort, ..
+        } = effort.query(self.time_limit);
         Ok(Run {
             job,
             input: self.input.into_input(self.files)?,
-            destination: Destination { shard: self.shard, ..self.file.destination() },
+            destination: Destination {
+                shard: self.shard,
+                ..self.file.destination()
+            },
             output: self.to,
             columns: self.columns,
             notation: self.notation,

@@ -82,12 +82,22 @@ struct Comparisons {
 const FORMATS: [&str; 3] = ["csv", "json", "text"];
 
 fn share(text: &str) -> Result<f64, &'static str> {
-    let percent = text.trim_end_matches('%').parse().ok().filter(|percent| (0.0..=1e6).contains(percent));
-    percent.map(|percent: f64| percent / 100.0).ok_or("write a percentage such as 10")
+    let percent = text
+        .trim_end_matches('%')
+        .parse()
+        .ok()
+        .filter(|percent| (0.0..=1e6).contains(percent));
+    percent
+        .map(|percent: f64| percent / 100.0)
+        .ok_or("write a percentage such as 10")
 }
 
 fn rising<T: Ord>(numbers: impl IntoIterator<Item = T>) -> Vec<T> {
-    numbers.into_iter().collect::<std::collections::BTreeSet<T>>().into_iter().collect()
+    numbers
+        .into_iter()
+        .collect::<std::collections::BTreeSet<T>>()
+        .into_iter()
+        .collect()
 }
 
 pub(super) fn run(
@@ -97,29 +107,63 @@ pub(super) fn run(
     console: &Console,
 ) -> Result<u8> {
     let (start, destination) = (Instant::now(), whole_output::destination(args.output));
-    let for_terminal = (destination.file.is_none() && io::stdout().is_terminal()).then(|| "text".into());
+    let for_terminal =
+        (destination.file.is_none() && io::stdout().is_terminal()).then(|| "text".into());
     let format = whole_output::format(&destination, args.to.or(for_terminal), &FORMATS)?;
-    let Comparisons { against, require, timeout, baseline, tolerance } = args.comparisons;
+    let Comparisons {
+        against,
+        require,
+        timeout,
+        baseline,
+        tolerance,
+    } = args.comparisons;
     let input = args.input.into_input(Vec::new())?;
-    let Query { effort, time_limit, .. } = args.effort.query(args.time_limit);
+    let Query {
+        effort, time_limit, ..
+    } = args.effort.query(args.time_limit);
     if effort.is_some() && args.steps_only {
         return Err(Error::Usage(
             "--steps-only cannot go with --effort, whose answers are checked by their moves".into(),
         ));
     }
-    let require = require.unwrap_or(if effort.is_some() { Requirement::Valid } else { Requirement::Optimal });
-    let workloads =
-        workloads(args.workloads, &input, args.steps_only || effort.is_some(), against.is_some())?;
-    let files: Vec<PathBuf> = workloads.iter().filter_map(Workload::file).cloned().collect();
+    let require = require.unwrap_or(if effort.is_some() {
+        Requirement::Valid
+    } else {
+        Requirement::Optimal
+    });
+    let workloads = workloads(
+        args.workloads,
+        &input,
+        args.steps_only || effort.is_some(),
+        against.is_some(),
+    )?;
+    let files: Vec<PathBuf> = workloads
+        .iter()
+        .filter_map(Workload::file)
+        .cloned()
+        .collect();
     if !files.is_empty() {
-        hint_at_terminal(&Input { files: files.clone(), ..input }, console);
+        hint_at_terminal(
+            &Input {
+                files: files.clone(),
+                ..input
+            },
+            console,
+        );
     }
     let inputs = [files, baseline.iter().cloned().collect()].concat();
-    let baseline = baseline.map(|path| Baseline::open(&path, tolerance, console)).transpose()?;
+    let baseline = baseline
+        .map(|path| Baseline::open(&path, tolerance, console))
+        .transpose()?;
 
     let solver = Solver::new(settings.clone());
-    let usual =
-        [1, solver.threads() / 4, solver.threads() / 2, solver.threads()].map(|threads| threads.max(1));
+    let usual = [
+        1,
+        solver.threads() / 4,
+        solver.threads() / 2,
+        solver.threads(),
+    ]
+    .map(|threads| threads.max(1));
     let benchmark = Benchmark {
         launcher: launcher_or_self(launcher)?,
         settings,
@@ -133,9 +177,17 @@ pub(super) fn run(
         is_steps_only: args.steps_only,
         effort,
         time_limit,
-        other_solver: against.map(|command| OtherSolver { command, require, timeout: timeout.0 }),
+        other_solver: against.map(|command| OtherSolver {
+            command,
+            require,
+            timeout: timeout.0,
+        }),
     };
-    let (sizes, mut rows, mut is_sound) = (rising(args.cases.into_iter().map(u64::from)), Vec::new(), true);
+    let (sizes, mut rows, mut is_sound) = (
+        rising(args.cases.into_iter().map(u64::from)),
+        Vec::new(),
+        true,
+    );
     let mut stdout = console.stdout();
     let output = WholeOutput::open(&destination, &mut stdout, &inputs)?;
     let mut batches = Vec::new();
@@ -144,13 +196,21 @@ pub(super) fn run(
         console.clear();
     }
     drop(solver);
-    let plan: Vec<Measurement> = batches.iter().flat_map(|batch| benchmark.plan(batch)).collect();
-    baseline.iter().try_for_each(|baseline| baseline.check(&plan, console))?;
+    let plan: Vec<Measurement> = batches
+        .iter()
+        .flat_map(|batch| benchmark.plan(batch))
+        .collect();
+    baseline
+        .iter()
+        .try_for_each(|baseline| baseline.check(&plan, console))?;
     for (batch, number) in batches.iter().zip(1..) {
         console.note(&format!("timing {batch} ({number} of {})", batches.len()));
         is_sound &= benchmark.measure(batch, &mut rows, console)?;
     }
-    for slowdown in rows.iter_mut().filter_map(|row| baseline.as_ref()?.compare(row)) {
+    for slowdown in rows
+        .iter_mut()
+        .filter_map(|row| baseline.as_ref()?.compare(row))
+    {
         console.say(&slowdown);
         is_sound = false;
     }
@@ -181,26 +241,45 @@ fn workloads(
             "--against needs the workload that its command reads, such as eleven".into(),
         ));
     }
-    let named: Vec<Workload> =
-        names.into_iter().map(|name| Workload::named(name, input)).collect::<Result<_>>()?;
-    let Input { format, shape, goal, board_column, goal_column, .. } = input;
+    let named: Vec<Workload> = names
+        .into_iter()
+        .map(|name| Workload::named(name, input))
+        .collect::<Result<_>>()?;
+    let Input {
+        format,
+        shape,
+        goal,
+        board_column,
+        goal_column,
+        ..
+    } = input;
     let describes_file = format.is_some()
         || shape.is_some()
         || *goal != Goal::Usual
         || board_column.is_some()
         || goal_column.is_some();
-    if (describes_file || has_option_for_file) && named.iter().all(|workload| workload.file().is_none()) {
+    if (describes_file || has_option_for_file)
+        && named.iter().all(|workload| workload.file().is_none())
+    {
         return Err(Error::Usage(
             "--from, --puzzle, --goal, --board-column, --goal-column, --steps-only and --effort are for a file of cases: name one"
                 .into(),
         ));
     }
-    Ok(if named.is_empty() { Workload::all() } else { named })
+    Ok(if named.is_empty() {
+        Workload::all()
+    } else {
+        named
+    })
 }
 
 fn launcher_or_self(launcher: &[OsString]) -> Result<Vec<OsString>> {
     if !launcher.is_empty() {
         return Ok(launcher.into());
     }
-    Ok(vec![std::env::current_exe().map_err(Error::reading("this program's path"))?.into()])
+    Ok(vec![
+        std::env::current_exe()
+            .map_err(Error::reading("this program's path"))?
+            .into(),
+    ])
 }

@@ -34,29 +34,39 @@ impl Call {
     /// Takes out of `arguments` those that only the system understands. It does not rely on their being
     /// valid, since even a usage error has its exit code and its report.
     pub(super) fn take(arguments: &mut Vec<OsString>) -> Self {
-        let words = Vec::from_iter(arguments.iter().map(|word| word.to_string_lossy().to_ascii_lowercase()));
+        let words = Vec::from_iter(
+            arguments
+                .iter()
+                .map(|word| word.to_string_lossy().to_ascii_lowercase()),
+        );
         let place = |name: &str| {
-            words
-                .windows(2)
-                .position(|pair| pair == ["--checker", name] || pair[1] == format!("--checker={name}"))
+            words.windows(2).position(|pair| {
+                pair == ["--checker", name] || pair[1] == format!("--checker={name}")
+            })
         };
         if let Some(at) = place("kattis") {
             // The problem's flags for its validator follow the feedback folder, and may look like options.
-            let is_feedback =
-                |&at: &usize| Path::new(&arguments[at]).is_dir() && Path::new(&arguments[at - 1]).is_file();
-            if let Some(feedback) =
-                (at + 1..words.len()).find(is_feedback).filter(|_| Cli::read(arguments).is_err())
+            let is_feedback = |&at: &usize| {
+                Path::new(&arguments[at]).is_dir() && Path::new(&arguments[at - 1]).is_file()
+            };
+            if let Some(feedback) = (at + 1..words.len())
+                .find(is_feedback)
+                .filter(|_| Cli::read(arguments).is_err())
             {
                 arguments.truncate(feedback + 1);
             }
-            return Self { system: Some(System::Kattis), ..Self::default() };
+            return Self {
+                system: Some(System::Kattis),
+                ..Self::default()
+            };
         }
         if place("testlib").is_none() {
             return Self::default();
         }
         let takes_value = |at: usize| matches!(words[at].as_str(), "--testset" | "--group");
-        let mut is_kept = (0..words.len())
-            .map(|at| words[at] != "-appes" && !takes_value(at) && !(at > 0 && takes_value(at - 1)));
+        let mut is_kept = (0..words.len()).map(|at| {
+            words[at] != "-appes" && !takes_value(at) && !(at > 0 && takes_value(at - 1))
+        });
         arguments.retain(|_| is_kept.next().unwrap_or(true));
         // With one file fewer, the last would be the jury's answers, which must not be overwritten.
         let report = arguments.last_chunk::<4>().and_then(|[input, .., last]| {
@@ -64,13 +74,23 @@ impl Call {
             (Path::new(input).is_file() && is_unused && !last.to_string_lossy().starts_with('-'))
                 .then(|| last.into())
         });
-        Self { system: Some(System::Testlib), is_xml: words.iter().any(|word| word == "-appes"), report }
+        Self {
+            system: Some(System::Testlib),
+            is_xml: words.iter().any(|word| word == "-appes"),
+            report,
+        }
     }
 
     /// Reports a command line that could not run or finish, and returns its exit code.
     pub(super) fn fail(&self, message: &str) -> u8 {
-        self.report.iter().for_each(|report| _ = self.write_report(report, "fail", message));
-        if self.system == Some(System::Testlib) { JURY_FAILED } else { FAILED }
+        self.report
+            .iter()
+            .for_each(|report| _ = self.write_report(report, "fail", message));
+        if self.system == Some(System::Testlib) {
+            JURY_FAILED
+        } else {
+            FAILED
+        }
     }
 
     /// Rules on a contestant's output. `run_on` makes the run for an input and an output.
@@ -103,11 +123,13 @@ impl Call {
             }
             (Some(System::Testlib), _) => usage("INPUT OUTPUT ANSWER [REPORT]"),
             (_, [input, jury, feedback, ..]) => {
-                let (code, message) = match run_on(input, Path::new("-"))?.check(jury, solver, console)? {
-                    Ruling::Accepted(message) => (42, format!("correct: {message}")),
-                    Ruling::Wrong(message) | Ruling::Unreadable(message) => (43, message),
-                };
-                self.write_report(&feedback.join("judgemessage.txt"), "", &message).map(|()| code)
+                let (code, message) =
+                    match run_on(input, Path::new("-"))?.check(jury, solver, console)? {
+                        Ruling::Accepted(message) => (42, format!("correct: {message}")),
+                        Ruling::Wrong(message) | Ruling::Unreadable(message) => (43, message),
+                    };
+                self.write_report(&feedback.join("judgemessage.txt"), "", &message)
+                    .map(|()| code)
             }
             _ => usage("INPUT ANSWER FEEDBACK_DIR"),
         }

@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use indicatif::{HumanCount, MultiProgress, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
+use indicatif::{
+    HumanCount, MultiProgress, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle,
+};
 
 use super::args::{Global, When};
 use super::signals::Signals;
@@ -19,7 +21,8 @@ pub(super) const HOW_TO_RESUME: &str =
 pub(super) const HOW_TO_NOT_GIVE_UP: &str = "an optimal search gave up: raise --time-limit, or use --effort 5 for a short solution that may not be the shortest";
 
 const REDRAW: Duration = Duration::from_millis(100);
-const CASES_OF_MANY: &str = "{bar:24} {human_pos}/{human_len} cases, {rate}/s, {eta} left {wide_msg}";
+const CASES_OF_MANY: &str =
+    "{bar:24} {human_pos}/{human_len} cases, {rate}/s, {eta} left {wide_msg}";
 const CASES_SO_FAR: &str = "{spinner} {human_pos} cases, {rate}/s, {elapsed} {wide_msg}";
 const FINISHING: &str = "{spinner} finishing the output, {elapsed}";
 const TABLE: &str = "{bar:24} {prefix} {wide_msg}";
@@ -52,10 +55,15 @@ struct Bars {
 fn style(template: &str) -> ProgressStyle {
     let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
         let rate = state.per_sec();
-        let _ =
-            if rate < 10.0 { write!(out, "{rate:.2}") } else { write!(out, "{}", HumanCount(rate as u64)) };
+        let _ = if rate < 10.0 {
+            write!(out, "{rate:.2}")
+        } else {
+            write!(out, "{}", HumanCount(rate as u64))
+        };
     };
-    ProgressStyle::with_template(template).expect("the templates are fixed").with_key("rate", rate)
+    ProgressStyle::with_template(template)
+        .expect("the templates are fixed")
+        .with_key("rate", rate)
 }
 
 /// Makes `bar` show the share of the cases that are done, but only while some are left. A full bar would
@@ -89,8 +97,11 @@ impl Shared {
 
     fn tell_of_interruption(&self) {
         if !self.has_told_of_interruption.swap(true, Ordering::Relaxed) {
-            let advice =
-                if self.destination.is_unfinished() { format!("; {HOW_TO_RESUME}") } else { String::new() };
+            let advice = if self.destination.is_unfinished() {
+                format!("; {HOW_TO_RESUME}")
+            } else {
+                String::new()
+            };
             self.say(&format!("interrupted{advice}"));
         }
     }
@@ -99,10 +110,13 @@ impl Shared {
 impl Console {
     pub(super) fn new(global: &Global, destination: Destination) -> Self {
         let target = match global.progress {
-            When::Always => {
-                Some(ProgressDrawTarget::term_like_with_hz(Box::new(::console::Term::buffered_stderr()), 20))
+            When::Always => Some(ProgressDrawTarget::term_like_with_hz(
+                Box::new(::console::Term::buffered_stderr()),
+                20,
+            )),
+            When::Auto if io::stderr().is_terminal() && !global.quiet => {
+                Some(ProgressDrawTarget::stderr())
             }
-            When::Auto if io::stderr().is_terminal() && !global.quiet => Some(ProgressDrawTarget::stderr()),
             When::Auto | When::Never => None,
         };
         let display = target.map(MultiProgress::with_draw_target);
@@ -113,8 +127,14 @@ impl Console {
             has_told_of_interruption: false.into(),
         });
         let waiting = shared.clone();
-        shared.signals.listen(move || waiting.tell_of_interruption());
-        Self { shared, is_quiet: global.quiet, bars: Mutex::default() }
+        shared
+            .signals
+            .listen(move || waiting.tell_of_interruption());
+        Self {
+            shared,
+            is_quiet: global.quiet,
+            bars: Mutex::default(),
+        }
     }
 
     /// Standard output, for rows that may hold the user's text. A terminal gets no control characters from them.
@@ -128,8 +148,15 @@ impl Console {
     }
 
     fn open_stdout(&self, escapes_controls: bool) -> Stdout<'_> {
-        let bars = self.shared.display.as_ref().filter(|_| io::stdout().is_terminal());
-        Stdout { bars, escapes_controls }
+        let bars = self
+            .shared
+            .display
+            .as_ref()
+            .filter(|_| io::stdout().is_terminal());
+        Stdout {
+            bars,
+            escapes_controls,
+        }
     }
 
     /// Prints a message, even when quiet.
@@ -169,7 +196,10 @@ impl Console {
 
     pub(super) fn clear(&self) {
         let Bars { cases, table, .. } = std::mem::take(&mut *lock(&self.bars));
-        cases.iter().chain(&table).for_each(ProgressBar::finish_and_clear);
+        cases
+            .iter()
+            .chain(&table)
+            .for_each(ProgressBar::finish_and_clear);
     }
 
     fn draw(&self, display: &MultiProgress, event: Event) {
@@ -181,14 +211,18 @@ impl Console {
         };
         let resumed = bars.resumed;
         let new_cases = || {
-            let bar = ProgressBar::hidden().with_style(style(CASES_SO_FAR)).with_position(resumed);
+            let bar = ProgressBar::hidden()
+                .with_style(style(CASES_SO_FAR))
+                .with_position(resumed);
             bar.tick();
             bar.reset_eta();
             add(bar)
         };
         match event {
             Event::TableStarted { name, .. } => {
-                let bar = ProgressBar::hidden().with_style(style(TABLE)).with_prefix(name.to_owned());
+                let bar = ProgressBar::hidden()
+                    .with_style(style(TABLE))
+                    .with_prefix(name.to_owned());
                 bar.set_length(TABLE_STEPS as u64);
                 bars.table = Some(add(bar));
             }
@@ -201,19 +235,33 @@ impl Console {
                 display.remove(bar);
             }),
             Event::Bound { case, steps, share } => {
-                let done = share
-                    .map(|share| format!("; about {:.0}% of that search is left", 100.0 - 100.0 * share));
+                let done = share.map(|share| {
+                    format!(
+                        "; about {:.0}% of that search is left",
+                        100.0 - 100.0 * share
+                    )
+                });
                 let message = format!(
                     "(case {} needs at least {steps} steps{})",
                     HumanCount(case),
                     done.unwrap_or_default()
                 );
-                bars.cases.get_or_insert_with(new_cases).set_message(message);
+                bars.cases
+                    .get_or_insert_with(new_cases)
+                    .set_message(message);
             }
-            Event::Approximating { case, steps, lower_bound } => {
-                let [case, steps, lower_bound] = [case, steps.into(), lower_bound.into()].map(HumanCount);
-                let message = format!("(case {case} is {steps} steps in, and needs at least {lower_bound})");
-                bars.cases.get_or_insert_with(new_cases).set_message(message);
+            Event::Approximating {
+                case,
+                steps,
+                lower_bound,
+            } => {
+                let [case, steps, lower_bound] =
+                    [case, steps.into(), lower_bound.into()].map(HumanCount);
+                let message =
+                    format!("(case {case} is {steps} steps in, and needs at least {lower_bound})");
+                bars.cases
+                    .get_or_insert_with(new_cases)
+                    .set_message(message);
             }
             Event::Progress { cases, expected } => {
                 let bar = bars.cases.get_or_insert_with(new_cases);
@@ -244,13 +292,22 @@ impl Observer for Console {
                 "{} is finished already, and is skipped; --restart does it again",
                 path.display()
             )),
-            Event::TableStarted { name, bytes, path, is_long: true } => {
-                let place = path.map_or("in memory".into(), |path| format!("at {}", path.display()));
+            Event::TableStarted {
+                name,
+                bytes,
+                path,
+                is_long: true,
+            } => {
+                let place =
+                    path.map_or("in memory".into(), |path| format!("at {}", path.display()));
                 self.note(&format!("building {name}: {}, {place}", size(bytes as f64)));
             }
             _ => {}
         }
-        self.shared.display.iter().for_each(|display| self.draw(display, event));
+        self.shared
+            .display
+            .iter()
+            .for_each(|display| self.draw(display, event));
     }
 
     fn should_stop(&self) -> bool {

@@ -7,7 +7,9 @@ use super::args::{FileArgs, PuzzleArgs, TemplateArgs};
 use super::console::Console;
 use super::values::{Limit, named, seconds, steps};
 use super::{ANSWERED, closing_line};
-use crate::{Destination, Encoding, Error, Format, GenerateRun, Package, Recipe, Result, Shard, Solver};
+use crate::{
+    Destination, Encoding, Error, Format, GenerateRun, Package, Recipe, Result, Shard, Solver,
+};
 
 /// The numbers of one option. Under the name `Vec`, clap would take them for a repeated option.
 type List = Vec<u32>;
@@ -82,7 +84,10 @@ pub(super) struct GenerateArgs {
 
 impl GenerateArgs {
     pub(super) fn destination(&self) -> Destination {
-        Destination { shard: self.shard, ..self.file.destination() }
+        Destination {
+            shard: self.shard,
+            ..self.file.destination()
+        }
     }
 
     fn disguise(&self) -> Option<bool> {
@@ -99,8 +104,18 @@ impl GenerateArgs {
 pub(super) fn run(args: GenerateArgs, solver: &Solver, console: &Console) -> Result<u8> {
     let (start, destination) = (Instant::now(), args.destination());
     let disguise = args.disguise();
-    let GenerateArgs { count, seed, unique, at_most, id, exclude, encoding, unsolvable, to: format, .. } =
-        args;
+    let GenerateArgs {
+        count,
+        seed,
+        unique,
+        at_most,
+        id,
+        exclude,
+        encoding,
+        unsolvable,
+        to: format,
+        ..
+    } = args;
     let only_shape = format.and_then(|format| format.judge()?.shape());
     let template = args.template.template()?;
     if let Some(folder) = args.package {
@@ -115,25 +130,39 @@ pub(super) fn run(args: GenerateArgs, solver: &Solver, console: &Console) -> Res
                 return Err(Error::Usage(message.into()));
             }
             _ => {
-                let message =
-                    "--package needs either --to with a judge, or --template for a problem of your own";
+                let message = "--package needs either --to with a judge, or --template for a problem of your own";
                 return Err(Error::Usage(message.into()));
             }
         };
-        let package = Package { seed, count: count.unwrap_or(usual.count), ..usual };
-        let (tests, seconds) = (package.write(solver, console)?, start.elapsed().as_secs_f64());
-        console.sum_up(&format!("{tests} tests in {}, in {seconds:.3} s", package.folder.display()));
+        let package = Package {
+            seed,
+            count: count.unwrap_or(usual.count),
+            ..usual
+        };
+        let (tests, seconds) = (
+            package.write(solver, console)?,
+            start.elapsed().as_secs_f64(),
+        );
+        console.sum_up(&format!(
+            "{tests} tests in {}, in {seconds:.3} s",
+            package.folder.display()
+        ));
         return Ok(ANSWERED);
     }
     if template.is_some() {
-        return Err(Error::Usage("generate takes --template only with --package".into()));
+        return Err(Error::Usage(
+            "generate takes --template only with --package".into(),
+        ));
     }
     let puzzle = match (args.puzzle.named()?, only_shape) {
         (None, Some(shape)) => args.puzzle.catalog()?.puzzle_for(shape.widths())?,
         _ => args.puzzle.required()?,
     };
     let (count, time_limit) = (count.unwrap_or_default(), args.time_limit.0);
-    let (depths, walks) = (args.depth.unwrap_or_default(), args.walk.unwrap_or_default());
+    let (depths, walks) = (
+        args.depth.unwrap_or_default(),
+        args.walk.unwrap_or_default(),
+    );
     let recipe = Recipe {
         seed,
         depths,
@@ -146,11 +175,14 @@ pub(super) fn run(args: GenerateArgs, solver: &Solver, console: &Console) -> Res
         time_limit,
         ..Recipe::new(puzzle, count)
     };
-    let summary = GenerateRun { recipe, exclude, encoding, destination, format }.execute(
-        solver,
-        &mut console.stdout(),
-        console,
-    )?;
+    let summary = GenerateRun {
+        recipe,
+        exclude,
+        encoding,
+        destination,
+        format,
+    }
+    .execute(solver, &mut console.stdout(), console)?;
     console.sum_up(&closing_line(&summary, &[], start));
     Ok(ANSWERED)
 }

@@ -24,7 +24,9 @@ use indicatif::HumanCount;
 
 use crate::bench::Stopwatch;
 use crate::error::counted;
-use crate::{CensusRun, Destination, Error, Input, Job, Result, Run, Settings, Solver, Status, Summary};
+use crate::{
+    CensusRun, Destination, Error, Input, Job, Result, Run, Settings, Solver, Status, Summary,
+};
 use args::{Cli, Command, EffortArg};
 use checker::Call;
 use console::Console;
@@ -52,17 +54,31 @@ pub fn hosted(launcher: &[OsString], arguments: impl IntoIterator<Item = OsStrin
         Ok(cli) => cli,
         Err(error) => {
             // The message may quote an argument, so it is made again from printable ones.
-            let printable = |argument: &OsString| crate::text::printable(&argument.to_string_lossy()).into();
-            let error = Cli::read(&Vec::from_iter(arguments.iter().map(printable))).err().unwrap_or(error);
+            let printable =
+                |argument: &OsString| crate::text::printable(&argument.to_string_lossy()).into();
+            let error = Cli::read(&Vec::from_iter(arguments.iter().map(printable)))
+                .err()
+                .unwrap_or(error);
             let _ = error.print();
-            return if error.use_stderr() { call.fail(&error.to_string()) } else { ANSWERED };
+            return if error.use_stderr() {
+                call.fail(&error.to_string())
+            } else {
+                ANSWERED
+            };
         }
     };
     let destination = cli.command.destination();
     // The solver may limit the allocator's arenas, which only works before any thread is started.
     let solver = Solver::new(cli.global.settings());
     let console = Console::new(&cli.global, destination.clone());
-    let outcome = dispatch(cli.command, &solver, cli.global.settings(), launcher, &call, &console);
+    let outcome = dispatch(
+        cli.command,
+        &solver,
+        cli.global.settings(),
+        launcher,
+        &call,
+        &console,
+    );
     console.clear();
     let code = exit_code(outcome, &destination, &call, &console);
     // Even if the run has just finished, a shell's loop must stop.
@@ -84,9 +100,10 @@ fn exit_code(outcome: Result<u8>, destination: &Destination, call: &Call, consol
             match error {
                 _ if !destination.is_unfinished() => {}
                 Error::Usage(_) => {}
-                Error::TimeLimit(_) => {
-                    console.say(&format!("{}, with a longer --time-limit", console::HOW_TO_RESUME))
-                }
+                Error::TimeLimit(_) => console.say(&format!(
+                    "{}, with a longer --time-limit",
+                    console::HOW_TO_RESUME
+                )),
                 _ => console.say(console::HOW_TO_RESUME),
             }
             call.fail(&error.to_string())
@@ -102,7 +119,11 @@ pub fn run_of(arguments: impl IntoIterator<Item = OsString>) -> Result<Run> {
         Err(error) => {
             // The later paragraphs tell how to use `slidemill`, and the caller is another program.
             let message = error.to_string();
-            let cause = message.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+            let cause = message
+                .trim_start_matches("error: ")
+                .split("\n\n")
+                .next()
+                .unwrap_or_default();
             Err(Error::Usage(cause.into()))
         }
     }
@@ -110,12 +131,19 @@ pub fn run_of(arguments: impl IntoIterator<Item = OsString>) -> Result<Run> {
 
 fn into_run(command: Command) -> Result<Run> {
     match command {
-        Command::Solve { args, effort, each_step } => {
-            Ok(Run { each_step, ..args.into_run(Job::Solve, effort)? })
-        }
+        Command::Solve {
+            args,
+            effort,
+            each_step,
+        } => Ok(Run {
+            each_step,
+            ..args.into_run(Job::Solve, effort)?
+        }),
         Command::Farthest(args) => args.into_run(Job::Farthest, EffortArg::default()),
         Command::Solvable(args) => args.into_run(Job::Solvable, EffortArg::default()),
-        _ => Err(Error::Usage("only solve, farthest and solvable answer files of cases".into())),
+        _ => Err(Error::Usage(
+            "only solve, farthest and solvable answer files of cases".into(),
+        )),
     }
 }
 
@@ -148,7 +176,10 @@ fn dispatch(
 }
 
 fn print(text: &[u8]) -> Result<()> {
-    io::stdout().write_all(text).and_then(|()| io::stdout().flush()).map_err(Error::writing("the output"))
+    io::stdout()
+        .write_all(text)
+        .and_then(|()| io::stdout().flush())
+        .map_err(Error::writing("the output"))
 }
 
 /// Tells the user that cases are being read from the terminal, since the program would seem to hang.
@@ -170,7 +201,11 @@ fn answer(run: &Run, solver: &Solver, console: &Console) -> Result<u8> {
     }
     let counts = Status::ALL.map(|status| (status.name(), summary.count(status)));
     let line = closing_line(&summary, &counts, start);
-    console.sum_up(&if run.each_step { line.replace("case", "row") } else { line });
+    console.sum_up(&if run.each_step {
+        line.replace("case", "row")
+    } else {
+        line
+    });
     Ok(if summary.is_clean() { ANSWERED } else { FAULTS })
 }
 
@@ -183,24 +218,42 @@ fn closing_line(summary: &Summary, counts: &[(&str, u64)], start: Instant) -> St
         .map(|(name, count)| format!("{} {name}", HumanCount(*count)));
     let counts = Some(counts.collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty());
     let rate = (summary.rows - summary.resumed_rows) as f64 / seconds;
-    let rate = if rate < 100.0 { format!("{rate:.2}") } else { HumanCount(rate as u64).to_string() };
+    let rate = if rate < 100.0 {
+        format!("{rate:.2}")
+    } else {
+        HumanCount(rate as u64).to_string()
+    };
     let cases = counted(HumanCount(summary.rows), "case");
-    let counts = counts.map(|counts| format!(" ({counts})")).unwrap_or_default();
+    let counts = counts
+        .map(|counts| format!(" ({counts})"))
+        .unwrap_or_default();
     if summary.resumed_rows > 0 && summary.resumed_rows == summary.rows {
         return format!("{cases}{counts}, all from an earlier run");
     }
-    let new = (summary.resumed_rows > 0)
-        .then(|| format!(", the last {}", HumanCount(summary.rows - summary.resumed_rows)));
-    format!("{cases}{counts}{} in {seconds:.3} s, {rate} cases/s", new.unwrap_or_default())
+    let new = (summary.resumed_rows > 0).then(|| {
+        format!(
+            ", the last {}",
+            HumanCount(summary.rows - summary.resumed_rows)
+        )
+    });
+    format!(
+        "{cases}{counts}{} in {seconds:.3} s, {rate} cases/s",
+        new.unwrap_or_default()
+    )
 }
 
 fn census(run: &CensusRun, solver: &Solver, console: &Console) -> Result<u8> {
     let start = Instant::now();
     let summary = run.execute(solver, &mut console.stdout(), console)?;
     let count = |name| summary.counts.get(name).copied().unwrap_or(1);
-    let (boards, depth, seconds) =
-        (HumanCount(count("boards")), count("levels") - 1, start.elapsed().as_secs_f64());
-    console.sum_up(&format!("{boards} boards within {depth} steps, in {seconds:.3} s"));
+    let (boards, depth, seconds) = (
+        HumanCount(count("boards")),
+        count("levels") - 1,
+        start.elapsed().as_secs_f64(),
+    );
+    console.sum_up(&format!(
+        "{boards} boards within {depth} steps, in {seconds:.3} s"
+    ));
     Ok(ANSWERED)
 }
 

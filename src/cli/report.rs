@@ -40,12 +40,20 @@ pub(super) struct ReportArgs {
 const FORMATS: [&str; 5] = ["html", "svg", "csv", "tsv", "jsonl"];
 
 pub(super) fn run(args: ReportArgs, console: &Console) -> Result<u8> {
-    let (input, destination) =
-        (args.input.into_input(vec![args.file])?, whole_output::destination(args.output));
-    let (format, mut stdout) = (whole_output::format(&destination, args.to, &FORMATS)?, console.stdout());
+    let (input, destination) = (
+        args.input.into_input(vec![args.file])?,
+        whole_output::destination(args.output),
+    );
+    let (format, mut stdout) = (
+        whole_output::format(&destination, args.to, &FORMATS)?,
+        console.stdout(),
+    );
     let output = WholeOutput::open(&destination, &mut stdout, &input.paths()?)?;
     hint_at_terminal(&input, console);
-    let grouping = (!args.by.is_empty()).then_some(Grouping { columns: &args.by, draws: &args.pass_at });
+    let grouping = (!args.by.is_empty()).then_some(Grouping {
+        columns: &args.by,
+        draws: &args.pass_at,
+    });
     output.write(match (format.parse::<Output>(), grouping) {
         (Ok(format), Some(grouping)) => grouping.table(&input, console)?.to_text(format),
         (Ok(_), None) => {
@@ -59,7 +67,12 @@ pub(super) fn run(args: ReportArgs, console: &Console) -> Result<u8> {
                 |grouping| grouping.page(&input, format == "html", console),
             )?;
             let page = page.with_title(args.title);
-            if format == "svg" { page.to_svg() } else { page.to_html() }.into()
+            if format == "svg" {
+                page.to_svg()
+            } else {
+                page.to_html()
+            }
+            .into()
         }
     })?;
     Ok(ANSWERED)

@@ -13,8 +13,8 @@ use crate::io::WholeOutput;
 use crate::report::Solution;
 use crate::solver::{searchable, size_check};
 use crate::{
-    Boards, Claim, Extraction, GradeColumn, Notation, Requirement, Result, Rubric, Solver, Status, Verdict,
-    parse_board,
+    Boards, Claim, Extraction, GradeColumn, Notation, Requirement, Result, Rubric, Solver, Status,
+    Verdict, parse_board,
 };
 
 #[derive(clap::Args)]
@@ -37,7 +37,12 @@ pub(super) struct ShowArgs {
     #[command(flatten)]
     effort: EffortArg,
     /// Replay these moves instead of a solution, and mark the first mistake among them
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "effort")]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        allow_hyphen_values = true,
+        conflicts_with = "effort"
+    )]
     moves: Option<String>,
     /// Find the moves within the text of --moves, as verify --extract does
     #[arg(long, value_name = "auto|REGEX", requires = "moves")]
@@ -64,28 +69,47 @@ const PICTURES: [&str; 2] = ["text", "svg"];
 const COLUMNS: usize = 80;
 
 fn pace(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|pace| (0.01..=60.0).contains(pace)).ok_or("write a number from 0.01 to 60")
+    text.parse()
+        .ok()
+        .filter(|pace| (0.01..=60.0).contains(pace))
+        .ok_or("write a number from 0.01 to 60")
 }
 
 pub(super) fn run(args: ShowArgs, solver: &Solver, console: &Console) -> Result<u8> {
-    let (destination, mut stdout) = (whole_output::destination(args.output), console.stdout_with_colours());
+    let (destination, mut stdout) = (
+        whole_output::destination(args.output),
+        console.stdout_with_colours(),
+    );
     let format = whole_output::format(&destination, args.to, &PICTURES)?;
-    let (puzzle, tiles) =
-        parse_board(&args.board.join(" "), &args.puzzle.catalog_with_blank(args.blank.blank.as_deref())?)?;
+    let (puzzle, tiles) = parse_board(
+        &args.board.join(" "),
+        &args
+            .puzzle
+            .catalog_with_blank(args.blank.blank.as_deref())?,
+    )?;
     let query = args.effort.query(args.time_limit);
     if !args.plain && args.moves.is_none() {
         size_check(query.effort)(&puzzle)?;
     }
     let mut boards = Boards::new();
     boards.try_push(&puzzle, &tiles)?;
-    let plain = Solution::plain(boards.case(0).expect("it was valid"), puzzle.notation(args.notation)?);
+    let plain = Solution::plain(
+        boards.case(0).expect("it was valid"),
+        puzzle.notation(args.notation)?,
+    );
 
-    let (output, is_stdout) =
-        (WholeOutput::open(&destination, &mut stdout, &[])?, destination.file.is_none());
+    let (output, is_stdout) = (
+        WholeOutput::open(&destination, &mut stdout, &[])?,
+        destination.file.is_none(),
+    );
     let (answers, grades);
     let (solution, has_failed) = if let Some(moves) = &args.moves {
         let rubric = Rubric {
-            require: if searchable(&puzzle).is_ok() { Requirement::Optimal } else { Requirement::Valid },
+            require: if searchable(&puzzle).is_ok() {
+                Requirement::Optimal
+            } else {
+                Requirement::Valid
+            },
             notation: args.notation,
             time_limit: query.time_limit,
             extract: args.extract,
@@ -93,14 +117,21 @@ pub(super) fn run(args: ShowArgs, solver: &Solver, console: &Console) -> Result<
             ..Rubric::default()
         };
         grades = rubric.grade(solver, &boards, &[Claim::new(moves, "")], console)?;
-        (plain.with_grade(&grades[0]), grades[0].verdict != Verdict::Correct)
+        (
+            plain.with_grade(&grades[0]),
+            grades[0].verdict != Verdict::Correct,
+        )
     } else if args.plain {
         (plain, false)
     } else {
         answers = solver.solve(&boards, &query, console)?;
         let has_given_up = answers.get(0).status() == Status::GaveUp;
         if has_given_up {
-            console.say(if query.effort.is_none() { HOW_TO_NOT_GIVE_UP } else { "no solution was found" });
+            console.say(if query.effort.is_none() {
+                HOW_TO_NOT_GIVE_UP
+            } else {
+                "no solution was found"
+            });
         }
         (plain.with_answer(&answers.get(0)), has_given_up)
     };
@@ -108,8 +139,10 @@ pub(super) fn run(args: ShowArgs, solver: &Solver, console: &Console) -> Result<
     if solution.is_too_long_to_draw() {
         console.note("the solution is too long to draw step by step, so only its start is drawn");
     }
-    let columns =
-        Term::stdout().size_checked().filter(|_| is_stdout).map_or(COLUMNS, |(_, columns)| columns.into());
+    let columns = Term::stdout()
+        .size_checked()
+        .filter(|_| is_stdout)
+        .map_or(COLUMNS, |(_, columns)| columns.into());
     output.write(if format == "svg" {
         solution.to_svg(args.pace)
     } else {

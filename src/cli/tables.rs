@@ -10,9 +10,14 @@ use crate::{Cache, Error, RecordBatch, Result, Solver, StoredTable, Values};
 
 pub(super) fn run(command: TablesCommand, solver: &Solver, console: &Console) -> Result<u8> {
     let cache = Cache::standard().ok_or_else(Error::no_cache)?;
-    let shape = |args: &PuzzleArgs| Ok::<_, Error>(args.named()?.map(|puzzle| puzzle.shape().to_string()));
+    let shape =
+        |args: &PuzzleArgs| Ok::<_, Error>(args.named()?.map(|puzzle| puzzle.shape().to_string()));
     let total = |tables: &[StoredTable]| {
-        format!("{} ({})", tables.len(), size(tables.iter().map(|table| table.bytes as f64).sum()))
+        format!(
+            "{} ({})",
+            tables.len(),
+            size(tables.iter().map(|table| table.bytes as f64).sum())
+        )
     };
     match command {
         TablesCommand::Build(args) => {
@@ -27,25 +32,35 @@ pub(super) fn run(command: TablesCommand, solver: &Solver, console: &Console) ->
         TablesCommand::List => {
             let tables = cache.list()?;
             print(&listing(&tables, None))?;
-            console.sum_up(&format!("tables in {}: {}", cache.folder().display(), total(&tables)));
+            console.sum_up(&format!(
+                "tables in {}: {}",
+                cache.folder().display(),
+                total(&tables)
+            ));
         }
         TablesCommand::Check(args) => {
             let (mut tables, shape) = (cache.list()?, shape(&args)?);
             tables.retain(|table| shape.as_ref().is_none_or(|shape| *shape == table.puzzle));
-            let damage: Vec<_> =
-                tables.iter().map(|table| solver.check_table(table, console)).collect::<Result<_>>()?;
+            let damage: Vec<_> = tables
+                .iter()
+                .map(|table| solver.check_table(table, console))
+                .collect::<Result<_>>()?;
             print(&listing(&tables, Some(&damage)))?;
             let damaged = damage.iter().flatten().count();
-            console.sum_up(&format!("tables checked: {}; damaged: {damaged}", total(&tables)));
+            console.sum_up(&format!(
+                "tables checked: {}; damaged: {damaged}",
+                total(&tables)
+            ));
             if damaged > 0 {
                 console
                     .say("`slidemill tables remove` deletes tables, and they are rebuilt when next needed");
                 return Ok(FAULTS);
             }
         }
-        TablesCommand::Remove(args) => {
-            console.sum_up(&format!("tables removed: {}", total(&cache.remove(shape(&args)?.as_deref())?)))
-        }
+        TablesCommand::Remove(args) => console.sum_up(&format!(
+            "tables removed: {}",
+            total(&cache.remove(shape(&args)?.as_deref())?)
+        )),
     }
     Ok(ANSWERED)
 }
@@ -53,19 +68,40 @@ pub(super) fn run(command: TablesCommand, solver: &Solver, console: &Console) ->
 /// The tables as CSV, with what is wrong with each if they have been checked.
 fn listing(tables: &[StoredTable], damage: Option<&[Option<String>]>) -> Vec<u8> {
     let mut batch = RecordBatch::from_iter([
-        ("puzzle", Values::user_texts(tables.iter().map(|table| Some(&table.puzzle)))),
-        ("pattern", Values::user_texts(tables.iter().map(|table| table.pattern.as_ref()))),
-        ("bytes", Values::integers(tables.iter().map(|table| Some(table.bytes)))),
-        ("file", Values::user_texts(tables.iter().map(|table| Some(table.path.to_string_lossy())))),
+        (
+            "puzzle",
+            Values::user_texts(tables.iter().map(|table| Some(&table.puzzle))),
+        ),
+        (
+            "pattern",
+            Values::user_texts(tables.iter().map(|table| table.pattern.as_ref())),
+        ),
+        (
+            "bytes",
+            Values::integers(tables.iter().map(|table| Some(table.bytes))),
+        ),
+        (
+            "file",
+            Values::user_texts(
+                tables
+                    .iter()
+                    .map(|table| Some(table.path.to_string_lossy())),
+            ),
+        ),
     ]);
     if let Some(damage) = damage {
         batch.push(
             "status",
             Values::user_texts(
-                damage.iter().map(|damage| Some(if damage.is_some() { "damaged" } else { "sound" })),
+                damage
+                    .iter()
+                    .map(|damage| Some(if damage.is_some() { "damaged" } else { "sound" })),
             ),
         );
-        batch.push("error", Values::user_texts(damage.iter().map(Option::as_ref)));
+        batch.push(
+            "error",
+            Values::user_texts(damage.iter().map(Option::as_ref)),
+        );
     }
     batch.to_csv()
 }

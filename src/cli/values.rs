@@ -33,7 +33,11 @@ pub fn steps(text: &str) -> Result<Limit<u32>, &'static str> {
 
 /// Parses `--time-limit`.
 pub fn seconds(text: &str) -> Result<Limit<Duration>, &'static str> {
-    let parse = || Duration::try_from_secs_f64(text.parse().ok()?).ok().filter(|limit| !limit.is_zero());
+    let parse = || {
+        Duration::try_from_secs_f64(text.parse().ok()?)
+            .ok()
+            .filter(|limit| !limit.is_zero())
+    };
     (!text.eq_ignore_ascii_case("none"))
         .then(|| parse().ok_or("write a number of seconds above 0, or none"))
         .transpose()
@@ -43,7 +47,12 @@ pub fn seconds(text: &str) -> Result<Limit<Duration>, &'static str> {
 /// Parses `--effort`. An optimal search has no limit on its effort.
 pub fn effort(text: &str) -> Result<Limit<Effort>, &'static str> {
     (!text.eq_ignore_ascii_case("optimal"))
-        .then(|| text.parse().ok().and_then(Effort::new).ok_or("write a level from 1 to 9, or optimal"))
+        .then(|| {
+            text.parse()
+                .ok()
+                .and_then(Effort::new)
+                .ok_or("write a level from 1 to 9, or optimal")
+        })
         .transpose()
         .map(Limit)
 }
@@ -73,5 +82,8 @@ pub fn size(text: &str) -> Result<u64, &'static str> {
     } else {
         text.into()
     };
-    binary.parse::<bytesize::ByteSize>().map(|size| size.0).map_err(|_| "write a size such as 512M or 4G")
+    binary
+        .parse::<bytesize::ByteSize>()
+        .map(|size| size.0)
+        .map_err(|_| "write a size such as 512M or 4G")
 }

@@ -70,7 +70,10 @@ pub(super) struct VerifyArgs {
 
 impl VerifyArgs {
     pub(super) fn destination(&self) -> Destination {
-        Destination { shard: self.shard, ..self.file.destination() }
+        Destination {
+            shard: self.shard,
+            ..self.file.destination()
+        }
     }
 
     fn into_run(self, cases: &Path, answers: Option<&Path>) -> Result<VerifyRun> {
@@ -87,10 +90,20 @@ impl VerifyArgs {
     }
 }
 
-pub(super) fn run(mut args: VerifyArgs, call: &Call, solver: &Solver, console: &Console) -> Result<u8> {
+pub(super) fn run(
+    mut args: VerifyArgs,
+    call: &Call,
+    solver: &Solver,
+    console: &Console,
+) -> Result<u8> {
     let files = std::mem::take(&mut args.files);
     if args.checker.is_some() {
-        return call.check(&files, |input, output| args.into_run(input, Some(output)), solver, console);
+        return call.check(
+            &files,
+            |input, output| args.into_run(input, Some(output)),
+            solver,
+            console,
+        );
     }
     let mut files = files.into_iter();
     let cases = files.next().unwrap_or_else(|| "-".into());
@@ -103,7 +116,11 @@ fn grade(run: &VerifyRun, solver: &Solver, console: &Console) -> Result<u8> {
     hint_at_terminal(&run.input, console);
     let start = Instant::now();
     let score = run.execute(solver, &mut console.stdout(), console)?;
-    let counts = Vec::from_iter(Verdict::ALL.iter().map(|&verdict| (verdict.name(), score.count(verdict))));
+    let counts = Vec::from_iter(
+        Verdict::ALL
+            .iter()
+            .map(|&verdict| (verdict.name(), score.count(verdict))),
+    );
     console.sum_up(&closing_line(&score.summary, &counts, start));
     if score.summary.rows > 0 {
         console.note(&shares(&score));
@@ -113,10 +130,24 @@ fn grade(run: &VerifyRun, solver: &Solver, console: &Console) -> Result<u8> {
 
 fn shares(score: &Score) -> String {
     // One failure among many must not be rounded away.
-    let percent = |share: f64| if share < 1.0 { (100.0 * share).min(99.9) } else { 100.0 };
+    let percent = |share: f64| {
+        if share < 1.0 {
+            (100.0 * share).min(99.9)
+        } else {
+            100.0
+        }
+    };
     let correct = percent(score.count(Verdict::Correct) as f64 / score.summary.rows as f64);
     let mut line = format!("{correct:.1}% correct");
-    line.extend(score.optimal_share().map(|share| format!(", {:.1}% optimal", percent(share))));
-    line.extend(score.mean_excess().map(|excess| format!(", mean excess {excess:.2} steps")));
+    line.extend(
+        score
+            .optimal_share()
+            .map(|share| format!(", {:.1}% optimal", percent(share))),
+    );
+    line.extend(
+        score
+            .mean_excess()
+            .map(|excess| format!(", mean excess {excess:.2} steps")),
+    );
     line
 }

@@ -23,7 +23,10 @@ fn key<T: Copy + Into<u64> + Into<u32>>(tiles: &[T]) -> u64 {
     if tiles.len() <= Packed::CELLS {
         return Packed::new(tiles).0;
     }
-    let wide: Vec<[u8; 4]> = tiles.iter().map(|&tile| u32::to_le_bytes(tile.into())).collect();
+    let wide: Vec<[u8; 4]> = tiles
+        .iter()
+        .map(|&tile| u32::to_le_bytes(tile.into()))
+        .collect();
     xxh3_64(wide.as_flattened())
 }
 
@@ -31,7 +34,9 @@ impl BoardSet {
     /// An empty set that will hold this many boards without growing, which would double its memory.
     pub(super) fn with_room(boards: u64) -> Result<Self> {
         let mut set = Self::default();
-        set.keys.try_reserve(boards as usize).map_err(|_| Error::no_memory("--unique"))?;
+        set.keys
+            .try_reserve(boards as usize)
+            .map_err(|_| Error::no_memory("--unique"))?;
         Ok(set)
     }
 
@@ -42,8 +47,13 @@ impl BoardSet {
 
     /// Adds those of `boards` that are boards of `puzzle`.
     pub(crate) fn add(&mut self, puzzle: &Puzzle, boards: &Boards) {
-        let is_alike = |other: &Puzzle| (other.shape(), other.blanks()) == (puzzle.shape(), puzzle.blanks());
-        for board in boards.iter().flatten().filter(|board| is_alike(board.puzzle)) {
+        let is_alike =
+            |other: &Puzzle| (other.shape(), other.blanks()) == (puzzle.shape(), puzzle.blanks());
+        for board in boards
+            .iter()
+            .flatten()
+            .filter(|board| is_alike(board.puzzle))
+        {
             if self.keys.insert(key(board.tiles)) && !puzzle.can_reach_goal(board.tiles) {
                 self.unsolvable += 1;
             }
@@ -56,7 +66,9 @@ impl BoardSet {
 
     /// A hash of the whole set, whatever its order.
     pub(crate) fn hash(&self) -> u64 {
-        self.keys.iter().fold(0, |hash, key| hash ^ xxh3_64(&key.to_le_bytes()))
+        self.keys
+            .iter()
+            .fold(0, |hash, key| hash ^ xxh3_64(&key.to_le_bytes()))
     }
 
     pub(super) fn contains<T: Copy + Into<u64> + Into<u32>>(&self, tiles: &[T]) -> bool {
@@ -72,7 +84,11 @@ impl BoardSet {
     pub(crate) fn check_room(boards: u64, option: &str, solver: &Solver) -> Result<()> {
         let (needed, allowed) = (boards as f64 * BYTES_PER_BOARD, solver.free_memory());
         if needed > allowed as f64 {
-            return Err(Error::Memory { work: format!("{option} with {boards} boards"), needed, allowed });
+            return Err(Error::Memory {
+                work: format!("{option} with {boards} boards"),
+                needed,
+                allowed,
+            });
         }
         Ok(())
     }

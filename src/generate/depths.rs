@@ -29,7 +29,10 @@ impl Request<'_> {
     }
 
     fn set(&mut self, tiles: &[u8]) {
-        self.tiles.iter_mut().zip(tiles).for_each(|(wide, &tile)| *wide = tile.into());
+        self.tiles
+            .iter_mut()
+            .zip(tiles)
+            .for_each(|(wide, &tile)| *wide = tile.into());
     }
 }
 
@@ -83,15 +86,27 @@ impl<'a> DepthSampler<'a> {
             return Err(too_deep(puzzle, greatest));
         }
         levels.resize_with(range.count(), || {
-            if greatest.is_some() { Level::Listed(Vec::new()) } else { Level::Unknown }
+            if greatest.is_some() {
+                Level::Listed(Vec::new())
+            } else {
+                Level::Unknown
+            }
         });
-        if let Some(place) = levels.iter().position(|level| matches!(level, Level::Unknown)) {
+        if let Some(place) = levels
+            .iter()
+            .position(|level| matches!(level, Level::Unknown))
+        {
             let (shape, depth) = (puzzle.shape(), first as usize + place);
             observer.notice(Event::Warning(&format!(
                 "{shape} boards of depth {depth} and more are at their exact depth, but not uniform within it"
             )));
         }
-        Ok(Self { recipe, solver, first, levels })
+        Ok(Self {
+            recipe,
+            solver,
+            first,
+            levels,
+        })
     }
 
     fn level(&self, depth: u32) -> &Level {
@@ -99,7 +114,10 @@ impl<'a> DepthSampler<'a> {
     }
 
     pub(super) fn needs_search(&self) -> bool {
-        !self.levels.iter().all(|level| matches!(level, Level::Listed(_)))
+        !self
+            .levels
+            .iter()
+            .all(|level| matches!(level, Level::Listed(_)))
     }
 
     /// How many boards are at a depth, if that is known.
@@ -112,19 +130,28 @@ impl<'a> DepthSampler<'a> {
     }
 
     /// How many of a set's boards are at a depth whose size is known.
-    pub(super) fn count_among(&self, depth: u32, boards: &BoardSet, observer: &dyn Observer) -> Result<u64> {
+    pub(super) fn count_among(
+        &self,
+        depth: u32,
+        boards: &BoardSet,
+        observer: &dyn Observer,
+    ) -> Result<u64> {
         let cells = self.recipe.puzzle.cells();
         match self.level(depth) {
-            Level::Listed(tiles) => {
-                Ok(tiles.chunks(cells).filter(|board| boards.contains(board)).count() as u64)
-            }
+            Level::Listed(tiles) => Ok(tiles
+                .chunks(cells)
+                .filter(|board| boards.contains(board))
+                .count() as u64),
             Level::Counted(_) => {
                 let tiles: Vec<u32> = boards
                     .packed()
                     .flat_map(|board| board.tiles().into_iter().take(cells).map(u32::from))
                     .collect();
                 let found = self.measure(&tiles, depth, Context::alone(observer))?;
-                Ok(found.iter().filter(|(steps, _)| *steps == Some(depth)).count() as u64)
+                Ok(found
+                    .iter()
+                    .filter(|(steps, _)| *steps == Some(depth))
+                    .count() as u64)
             }
             Level::Unknown => Ok(0),
         }
@@ -142,13 +169,21 @@ impl<'a> DepthSampler<'a> {
                 Level::Counted(_) => sampled.push(request),
                 Level::Unknown => {
                     request.tiles.copy_from_slice(puzzle.goal_numbers());
-                    climbs.push(Climb { request, reached: 0, misses: 0, seconds: 0.0 });
+                    climbs.push(Climb {
+                        request,
+                        reached: 0,
+                        misses: 0,
+                        seconds: 0.0,
+                    });
                 }
             }
         }
         self.sample_by_rejection(sampled, observer)?;
         for climb in self.climb(climbs, 0..SHARED_ROUNDS, observer)? {
-            if let Some(failed) = self.climb(vec![climb], SHARED_ROUNDS..MAX_ROUNDS, observer)?.pop() {
+            if let Some(failed) = self
+                .climb(vec![climb], SHARED_ROUNDS..MAX_ROUNDS, observer)?
+                .pop()
+            {
                 let (shape, depth) = (puzzle.shape(), failed.request.depth);
                 return Err(Error::Usage(format!(
                     "no {shape} board of depth {depth} was found in {MAX_ROUNDS} walks: lower --depth"
@@ -159,27 +194,45 @@ impl<'a> DepthSampler<'a> {
     }
 
     /// Gives each request the first of its uniform boards that is at its depth.
-    fn sample_by_rejection(&self, mut requests: Vec<Request>, observer: &dyn Observer) -> Result<()> {
+    fn sample_by_rejection(
+        &self,
+        mut requests: Vec<Request>,
+        observer: &dyn Observer,
+    ) -> Result<()> {
         let (puzzle, mut round) = (&self.recipe.puzzle, 0);
         while let Some(deepest) = requests.iter().map(|request| request.depth).max() {
-            let odds =
-                |request: &Request| puzzle.solvable_boards() / self.size(request.depth).unwrap_or(1) as f64;
+            let odds = |request: &Request| {
+                puzzle.solvable_boards() / self.size(request.depth).unwrap_or(1) as f64
+            };
             let odds = requests.iter().map(odds).sum::<f64>() / requests.len() as f64;
-            let tries = ((odds / 2.0) as usize).min(MAX_SAMPLES / requests.len()).max(1);
+            let tries = ((odds / 2.0) as usize)
+                .min(MAX_SAMPLES / requests.len())
+                .max(1);
             let mut tiles = vec![0; requests.len() * tries * puzzle.cells()];
             for (at, board) in tiles.chunks_mut(puzzle.cells()).enumerate() {
-                puzzle.draw(true, &mut requests[at / tries].random(round + (at % tries) as u64), board);
+                puzzle.draw(
+                    true,
+                    &mut requests[at / tries].random(round + (at % tries) as u64),
+                    board,
+                );
             }
-            let context = self.context(&requests[0], odds / (requests.len() * tries) as f64, observer);
+            let context = self.context(
+                &requests[0],
+                odds / (requests.len() * tries) as f64,
+                observer,
+            );
             let found = self.measure(&tiles, deepest, context)?;
-            let mut tried = found.chunks(tries).zip(tiles.chunks(tries * puzzle.cells()));
+            let mut tried = found
+                .chunks(tries)
+                .zip(tiles.chunks(tries * puzzle.cells()));
             requests.retain_mut(|request| {
                 let (found, boards) = tried.next().expect("each request has its tries");
                 let hit = found
                     .iter()
                     .zip(boards.chunks(puzzle.cells()))
                     .find(|((steps, _), _)| *steps == Some(request.depth));
-                hit.map(|(_, board)| request.tiles.copy_from_slice(board)).is_none()
+                hit.map(|(_, board)| request.tiles.copy_from_slice(board))
+                    .is_none()
             });
             round += tries as u64;
         }
@@ -198,15 +251,26 @@ impl<'a> DepthSampler<'a> {
         for round in rounds {
             let Some(first) = climbs.first() else { break };
             let context = self.context(&first.request, 8.0 / climbs.len() as f64, observer);
-            let walk = |Climb { request, reached, misses, .. }: &Climb| {
+            let walk = |Climb {
+                            request,
+                            reached,
+                            misses,
+                            ..
+                        }: &Climb| {
                 let (mut tiles, gap) = (narrow(request.tiles), request.depth - reached);
-                puzzle.random_walk((gap >> misses).max(2).min(gap), &mut request.random(round), &mut tiles);
+                puzzle.random_walk(
+                    (gap >> misses).max(2).min(gap),
+                    &mut request.random(round),
+                    &mut tiles,
+                );
                 tiles.into_iter().map(u32::from)
             };
             let tiles: Vec<u32> = climbs.iter().flat_map(walk).collect();
             let found = self.measure(&tiles, u32::MAX, context)?;
-            for ((climb, board), (steps, seconds)) in
-                climbs.iter_mut().zip(tiles.chunks(puzzle.cells())).zip(found)
+            for ((climb, board), (steps, seconds)) in climbs
+                .iter_mut()
+                .zip(tiles.chunks(puzzle.cells()))
+                .zip(found)
             {
                 (climb.misses, climb.seconds) = (climb.misses + 1, climb.seconds + seconds);
                 if let Some(steps) =
@@ -218,7 +282,9 @@ impl<'a> DepthSampler<'a> {
             }
             climbs.retain(|climb| climb.reached < climb.request.depth);
             let is_late = |climb: &&Climb| {
-                self.recipe.time_limit.is_some_and(|limit| climb.seconds > limit.as_secs_f64())
+                self.recipe
+                    .time_limit
+                    .is_some_and(|limit| climb.seconds > limit.as_secs_f64())
             };
             if let Some(late) = climbs.iter().find(is_late) {
                 return Err(self.out_of_time(late.request.depth));
@@ -228,7 +294,12 @@ impl<'a> DepthSampler<'a> {
     }
 
     /// Tells the solver what is to come: `batches` like this one for each case from `request` on.
-    fn context<'o>(&self, request: &Request, batches: f64, observer: &'o dyn Observer) -> Context<'o> {
+    fn context<'o>(
+        &self,
+        request: &Request,
+        batches: f64,
+        observer: &'o dyn Observer,
+    ) -> Context<'o> {
         let case = request.key[1];
         Context {
             first_case: case + 1,
@@ -238,7 +309,12 @@ impl<'a> DepthSampler<'a> {
     }
 
     /// The steps of each board unless they are over `limit`, and the seconds that finding out took.
-    fn measure(&self, tiles: &[u32], limit: u32, context: Context) -> Result<Vec<(Option<u32>, f64)>> {
+    fn measure(
+        &self,
+        tiles: &[u32],
+        limit: u32,
+        context: Context,
+    ) -> Result<Vec<(Option<u32>, f64)>> {
         let (puzzle, mut boards, mut labels) = (&self.recipe.puzzle, Boards::new(), Vec::new());
         for board in tiles.chunks(puzzle.cells()) {
             labels.clear();
@@ -253,11 +329,20 @@ impl<'a> DepthSampler<'a> {
         };
         let deepest = self.first + self.levels.len() as u32 - 1;
         // Passing over a board that took too long would make the cases depend on the machine.
-        let answers = self.solver.solve_in(&boards, &query, context, &mut |answers, mut range| {
-            let is_late = range.any(|index| answers.get(index).status() == Status::GaveUp);
-            if is_late { Err(self.out_of_time(deepest)) } else { Ok(()) }
-        })?;
-        Ok(answers.iter().map(|answer| (answer.steps(), answer.seconds())).collect())
+        let answers =
+            self.solver
+                .solve_in(&boards, &query, context, &mut |answers, mut range| {
+                    let is_late = range.any(|index| answers.get(index).status() == Status::GaveUp);
+                    if is_late {
+                        Err(self.out_of_time(deepest))
+                    } else {
+                        Ok(())
+                    }
+                })?;
+        Ok(answers
+            .iter()
+            .map(|answer| (answer.steps(), answer.seconds()))
+            .collect())
     }
 
     fn out_of_time(&self, depth: u32) -> Error {

@@ -22,7 +22,10 @@ pub(crate) struct Ids<'a> {
 
 impl<'a> Ids<'a> {
     pub(super) fn new(puzzle: &'a Puzzle) -> Self {
-        Self { puzzle, goal_hash: xxh3_64(puzzle.to_string().as_bytes()) }
+        Self {
+            puzzle,
+            goal_hash: xxh3_64(puzzle.to_string().as_bytes()),
+        }
     }
 
     /// 80 bits make a collision unlikely even among a billion boards. The letter keeps a spreadsheet from
@@ -70,13 +73,18 @@ impl<'a> TableColumns<'a> {
     pub(crate) fn names(&self) -> Vec<&'static str> {
         let id = self.ids.is_some().then_some("id");
         let goal = self.has_goal().then_some("goal");
-        [id, Some("board"), self.length, goal].into_iter().flatten().collect()
+        [id, Some("board"), self.length, goal]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// The rows for the `drawn` boards at these places.
     pub(crate) fn batch(&self, drawn: &DrawnBoards, places: &[usize]) -> RecordBatch {
         let cells = self.puzzle.cells();
-        let boards = places.iter().map(|&place| &drawn.tiles[place * cells..][..cells]);
+        let boards = places
+            .iter()
+            .map(|&place| &drawn.tiles[place * cells..][..cells]);
         let mut batch = RecordBatch::default();
         if let Some(ids) = &self.ids {
             let write_id = |tiles, out: &mut Vec<u8>| out.write_all(ids.of(tiles).as_bytes()).ok();
@@ -84,10 +92,16 @@ impl<'a> TableColumns<'a> {
         }
         batch.push("board", board_values(self.puzzle, boards));
         if let Some(name) = self.length {
-            batch.push(name, Values::integers(places.iter().map(|&place| drawn.lengths[place])));
+            batch.push(
+                name,
+                Values::integers(places.iter().map(|&place| drawn.lengths[place])),
+            );
         }
         if let Some(goal) = &self.goal {
-            batch.push("goal", Values::spelled(places.iter(), |_, out| out.write_all(goal.as_bytes()).ok()));
+            batch.push(
+                "goal",
+                Values::spelled(places.iter(), |_, out| out.write_all(goal.as_bytes()).ok()),
+            );
         }
         batch
     }

@@ -46,12 +46,17 @@ impl<'a> Generator<'a> {
         observer: &dyn Observer,
     ) -> Result<Self> {
         recipe.check()?;
-        let supply = Supply { recipe, excluded: &excluded, observer };
+        let supply = Supply {
+            recipe,
+            excluded: &excluded,
+            observer,
+        };
         let mut depths = recipe.all_depths()?;
         let unsolvable = supply.of_unsolvable(recipe.unsolvable_count())?;
         let wanted = recipe.count - recipe.unsolvable_count();
-        let sampler =
-            (!depths.is_empty()).then(|| DepthSampler::new(recipe, &depths, solver, observer)).transpose()?;
+        let sampler = (!depths.is_empty())
+            .then(|| DepthSampler::new(recipe, &depths, solver, observer))
+            .transpose()?;
         let (solvable, lengths) = match &sampler {
             Some(sampler) => {
                 if recipe.seed_chooses_depths()? {
@@ -63,12 +68,25 @@ impl<'a> Generator<'a> {
                 }
                 (shares.iter().map(|(_, share)| share).sum(), shares)
             }
-            None => (supply.of_solvable(wanted)?, equal_shares(&spread(&recipe.walks, wanted), wanted)),
+            None => (
+                supply.of_solvable(wanted)?,
+                equal_shares(&spread(&recipe.walks, wanted), wanted),
+            ),
         };
         // Disguised boards need lengths even if no board is solvable.
-        let lengths = lengths.into_iter().map(|(length, share)| (length, share.max((solvable == 0).into())));
+        let lengths = lengths
+            .into_iter()
+            .map(|(length, share)| (length, share.max((solvable == 0).into())));
         let lengths = Some(Shares::new(lengths.collect())).filter(|shares| shares.total() > 0);
-        Ok(Self { recipe, solver, sampler, lengths, excluded, count: solvable + unsolvable, unsolvable })
+        Ok(Self {
+            recipe,
+            solver,
+            sampler,
+            lengths,
+            excluded,
+            count: solvable + unsolvable,
+            unsolvable,
+        })
     }
 
     /// How many cases there are, which is the recipe's count unless it has `at_most`.
@@ -86,11 +104,27 @@ impl<'a> Generator<'a> {
     }
 
     /// Every `stride`th case from `first` on, in batches. Cases count from 0 here.
-    pub(crate) fn batches(&self, first: u64, stride: u64) -> impl Iterator<Item = Vec<u64>> + use<> {
-        let work =
-            self.recipe.puzzle.cells() + self.recipe.walks.iter().max().map_or(0, |&steps| steps as usize);
-        let is_searched = self.sampler.as_ref().is_some_and(DepthSampler::needs_search);
-        let size = if is_searched { SEARCHED_BATCH } else { BATCH_TILES.div_ceil(work) };
+    pub(crate) fn batches(
+        &self,
+        first: u64,
+        stride: u64,
+    ) -> impl Iterator<Item = Vec<u64>> + use<> {
+        let work = self.recipe.puzzle.cells()
+            + self
+                .recipe
+                .walks
+                .iter()
+                .max()
+                .map_or(0, |&steps| steps as usize);
+        let is_searched = self
+            .sampler
+            .as_ref()
+            .is_some_and(DepthSampler::needs_search);
+        let size = if is_searched {
+            SEARCHED_BATCH
+        } else {
+            BATCH_TILES.div_ceil(work)
+        };
         let mut cases = (first..self.count).step_by(stride as usize);
         std::iter::from_fn(move || {
             Some(Vec::from_iter(cases.by_ref().take(size))).filter(|batch| !batch.is_empty())
@@ -108,7 +142,11 @@ impl<'a> Generator<'a> {
         let (puzzle, kinds) = (&self.recipe.puzzle, self.kinds(cases));
         let mut tiles = vec![0; cases.len() * puzzle.cells()];
         self.draw(cases, &kinds, 0, &mut tiles, observer)?;
-        for ((&case, &kind), board) in cases.iter().zip(&kinds).zip(tiles.chunks_mut(puzzle.cells())) {
+        for ((&case, &kind), board) in cases
+            .iter()
+            .zip(&kinds)
+            .zip(tiles.chunks_mut(puzzle.cells()))
+        {
             let mut attempt = 0;
             while (self.is_disguised(kind) && puzzle.can_reach_goal(board))
                 || self.excluded.contains(board)
@@ -122,8 +160,17 @@ impl<'a> Generator<'a> {
                 self.draw(&[case], &[kind], attempt, board, observer)?;
             }
         }
-        let lengths = kinds.iter().map(|&kind| if let Kind::Solvable(length) = kind { length } else { None });
-        Ok(DrawnBoards { tiles, lengths: lengths.collect() })
+        let lengths = kinds.iter().map(|&kind| {
+            if let Kind::Solvable(length) = kind {
+                length
+            } else {
+                None
+            }
+        });
+        Ok(DrawnBoards {
+            tiles,
+            lengths: lengths.collect(),
+        })
     }
 
     /// A kind whose boards have been counted is known to have one left. Any other seems to have none.
@@ -136,7 +183,8 @@ impl<'a> Generator<'a> {
                 format!("no more new boards were found by walks of length {steps}: raise --walk")
             }
             _ if self.is_disguised(kind) => {
-                "no more unsolvable boards were found by swapping neighbours: add --no-disguise".into()
+                "no more unsolvable boards were found by swapping neighbours: add --no-disguise"
+                    .into()
             }
             _ => return Ok(()),
         }))
@@ -157,20 +205,27 @@ impl<'a> Generator<'a> {
     ) -> Result<()> {
         let (Recipe { puzzle, seed, .. }, mut requests) = (self.recipe, Vec::new());
         let random = |case, stream| RandomStream::new([*seed, case, attempt, stream]);
-        for ((&case, &kind), tiles) in cases.iter().zip(kinds).zip(tiles.chunks_mut(puzzle.cells())) {
+        for ((&case, &kind), tiles) in cases
+            .iter()
+            .zip(kinds)
+            .zip(tiles.chunks_mut(puzzle.cells()))
+        {
             let any_length = |shares: &Shares| {
-                shares
-                    .nth(random(case, LENGTH_STREAM).below(shares.total().min(u32::MAX.into()) as usize)
-                        as u64)
+                shares.nth(
+                    random(case, LENGTH_STREAM).below(shares.total().min(u32::MAX.into()) as usize)
+                        as u64,
+                )
             };
             match if self.is_disguised(kind) {
                 Kind::Solvable(self.lengths.as_ref().map(any_length))
             } else {
                 kind
             } {
-                Kind::Solvable(Some(depth)) if self.sampler.is_some() => {
-                    requests.push(Request { key: [*seed, case, attempt], depth, tiles })
-                }
+                Kind::Solvable(Some(depth)) if self.sampler.is_some() => requests.push(Request {
+                    key: [*seed, case, attempt],
+                    depth,
+                    tiles,
+                }),
                 Kind::Solvable(Some(steps)) => {
                     tiles.copy_from_slice(puzzle.goal_numbers());
                     puzzle.random_walk(steps, &mut random(case, 0), tiles);
@@ -178,9 +233,14 @@ impl<'a> Generator<'a> {
                 kind => puzzle.draw(kind != Kind::Unsolvable, &mut random(case, 0), tiles),
             }
         }
-        self.sampler.as_ref().map_or(Ok(()), |sampler| sampler.fill(requests, observer))?;
+        self.sampler
+            .as_ref()
+            .map_or(Ok(()), |sampler| sampler.fill(requests, observer))?;
         if self.recipe.is_disguised() {
-            let drawn = cases.iter().zip(kinds).zip(tiles.chunks_mut(puzzle.cells()));
+            let drawn = cases
+                .iter()
+                .zip(kinds)
+                .zip(tiles.chunks_mut(puzzle.cells()));
             for ((&case, _), tiles) in drawn.filter(|((_, kind), _)| **kind == Kind::Unsolvable) {
                 puzzle.swap_neighbours(&mut random(case, SWAP_STREAM), tiles);
             }
@@ -197,20 +257,29 @@ impl<'a> Generator<'a> {
             let first = cases[0] / SHUFFLE_BLOCK * SHUFFLE_BLOCK;
             let mut slots: Vec<u64> = (first..self.count).take(SHUFFLE_BLOCK as usize).collect();
             RandomStream::new([self.recipe.seed, first, u64::MAX, 0]).shuffle(&mut slots);
-            kinds.extend(cases.iter().map(|case| self.kind(slots[(case - first) as usize])));
+            kinds.extend(
+                cases
+                    .iter()
+                    .map(|case| self.kind(slots[(case - first) as usize])),
+            );
         }
         kinds
     }
 
     /// The unsolvable slots are evenly spread, and the others take the lengths in turn.
     fn kind(&self, slot: u64) -> Kind {
-        let unsolvable_before =
-            |slot: u64| (u128::from(slot) * u128::from(self.unsolvable) / u128::from(self.count)) as u64;
+        let unsolvable_before = |slot: u64| {
+            (u128::from(slot) * u128::from(self.unsolvable) / u128::from(self.count)) as u64
+        };
         let before = unsolvable_before(slot);
         if unsolvable_before(slot + 1) > before {
             return Kind::Unsolvable;
         }
-        Kind::Solvable(self.lengths.as_ref().map(|shares| shares.nth(slot - before)))
+        Kind::Solvable(
+            self.lengths
+                .as_ref()
+                .map(|shares| shares.nth(slot - before)),
+        )
     }
 }
 
@@ -227,6 +296,12 @@ fn choose_depths(mut depths: Vec<u32>, boards: u64, seed: u64, sampler: &DepthSa
 
 /// The lengths of walks, or if there are fewer boards than that, as many from all over their range.
 fn spread(lengths: &[u32], boards: u64) -> Vec<u32> {
-    let kept = if boards == 0 { lengths.len() } else { lengths.len().min(boards as usize) };
-    (0..kept).map(|place| lengths[(2 * place + 1) * lengths.len() / (2 * kept)]).collect()
+    let kept = if boards == 0 {
+        lengths.len()
+    } else {
+        lengths.len().min(boards as usize)
+    };
+    (0..kept)
+        .map(|place| lengths[(2 * place + 1) * lengths.len() / (2 * kept)])
+        .collect()
 }

@@ -115,9 +115,14 @@ impl Recipe {
     /// Reads `D`, or `A..B` with both ends included.
     pub fn parse_depth(text: &str) -> Result<RangeInclusive<u32>> {
         let (first, last) = text.split_once("..").unwrap_or((text, text));
-        match (first.trim().parse(), last.trim_start_matches('=').trim().parse()) {
+        match (
+            first.trim().parse(),
+            last.trim_start_matches('=').trim().parse(),
+        ) {
             (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
-            _ => Err(Error::Usage(format!("{text:?} is not a depth: write D, or A..B with A at most B"))),
+            _ => Err(Error::Usage(format!(
+                "{text:?} is not a depth: write D, or A..B with A at most B"
+            ))),
         }
     }
 
@@ -128,7 +133,9 @@ impl Recipe {
         for item in text.split(',') {
             numbers.extend(Self::parse_depth(item)?.take(MAX_LISTED + 1));
             if numbers.len() > MAX_LISTED {
-                return Err(Error::Usage(format!("a list is over the limit of {MAX_LISTED} numbers")));
+                return Err(Error::Usage(format!(
+                    "a list is over the limit of {MAX_LISTED} numbers"
+                )));
             }
         }
         Ok(ordered(numbers))
@@ -136,10 +143,19 @@ impl Recipe {
 
     /// Those of `depth` and of `depths`, in order.
     pub(crate) fn all_depths(&self) -> Result<Vec<u32>> {
-        let ranged = self.depth.clone().into_iter().flatten().take(MAX_DEPTH as usize + 2);
+        let ranged = self
+            .depth
+            .clone()
+            .into_iter()
+            .flatten()
+            .take(MAX_DEPTH as usize + 2);
         let depths = ordered(ranged.chain(self.depths.iter().copied()).collect());
-        if self.depth.as_ref().is_some_and(RangeInclusive::is_empty) || depths.last() > Some(&MAX_DEPTH) {
-            return Err(Error::Usage(format!("--depth must rise, and stay within the limit of {MAX_DEPTH}")));
+        if self.depth.as_ref().is_some_and(RangeInclusive::is_empty)
+            || depths.last() > Some(&MAX_DEPTH)
+        {
+            return Err(Error::Usage(format!(
+                "--depth must rise, and stay within the limit of {MAX_DEPTH}"
+            )));
         }
         Ok(depths)
     }
@@ -157,7 +173,8 @@ impl Recipe {
     /// Whether the unsolvable boards are disguised. By default that is false if there are none.
     pub(crate) fn is_disguised(&self) -> bool {
         let has_lengths = self.has_depths() || !self.walks.is_empty();
-        self.disguise.unwrap_or(has_lengths && self.unsolvable_count() > 0)
+        self.disguise
+            .unwrap_or(has_lengths && self.unsolvable_count() > 0)
     }
 
     /// Whether there are too few solvable boards for each depth to get one, so that the seed must choose.
@@ -170,7 +187,10 @@ impl Recipe {
     /// Refuses options that do not go together.
     fn check(&self) -> Result<()> {
         Err(Error::Usage(if !(0.0..=1.0).contains(&self.unsolvable) {
-            format!("--unsolvable is a fraction from 0 to 1, not {}", self.unsolvable)
+            format!(
+                "--unsolvable is a fraction from 0 to 1, not {}",
+                self.unsolvable
+            )
         } else if !self.walks.is_empty() && !self.all_depths()?.is_empty() {
             "--depth and --walk both say how far a board is from the goal: give one of them".into()
         } else if self.at_most && (!self.unique || !self.walks.is_empty()) {
@@ -181,27 +201,47 @@ impl Recipe {
     }
 
     /// Makes the boards, none of which is in `exclude`.
-    pub fn generate(&self, solver: &Solver, exclude: &Boards, observer: &dyn Observer) -> Result<Generated> {
+    pub fn generate(
+        &self,
+        solver: &Solver,
+        exclude: &Boards,
+        observer: &dyn Observer,
+    ) -> Result<Generated> {
         if let Some(fault) = exclude.iter().find_map(Result::err) {
-            return Err(Error::Usage(format!("a board to exclude is invalid: {}", fault.cause)));
+            return Err(Error::Usage(format!(
+                "a board to exclude is invalid: {}",
+                fault.cause
+            )));
         }
         let mut excluded = BoardSet::default();
         excluded.add(&self.puzzle, exclude);
         let generator = Generator::new(self, solver, excluded, observer)?;
         let (mut made, mut seen) = (Generated::default(), generator.unique_set()?);
         let cases = usize::try_from(generator.count()).unwrap_or(usize::MAX);
-        let room = made.tiles.try_reserve_exact(cases.saturating_mul(self.puzzle.cells()));
+        let room = made
+            .tiles
+            .try_reserve_exact(cases.saturating_mul(self.puzzle.cells()));
         room.and(made.steps.try_reserve_exact(cases))
             .map_err(|_| Error::no_memory(format!("{cases} boards")))?;
         let ids = self.id.then(|| Ids::new(&self.puzzle));
         for cases in generator.batches(0, 1) {
             let batch = generator.generate(&cases, seen.as_mut(), observer)?;
-            made.tiles.extend(batch.tiles.iter().map(|&tile| self.puzzle.label(tile)));
-            made.ids.extend(
-                ids.iter().flat_map(|ids| batch.tiles.chunks(self.puzzle.cells()).map(|board| ids.of(board))),
-            );
-            if self.walks.is_empty() { &mut made.steps } else { &mut made.walks }.extend(batch.lengths);
-            made.steps.resize(made.tiles.len() / self.puzzle.cells(), None);
+            made.tiles
+                .extend(batch.tiles.iter().map(|&tile| self.puzzle.label(tile)));
+            made.ids.extend(ids.iter().flat_map(|ids| {
+                batch
+                    .tiles
+                    .chunks(self.puzzle.cells())
+                    .map(|board| ids.of(board))
+            }));
+            if self.walks.is_empty() {
+                &mut made.steps
+            } else {
+                &mut made.walks
+            }
+            .extend(batch.lengths);
+            made.steps
+                .resize(made.tiles.len() / self.puzzle.cells(), None);
             observer.notice(Event::Progress {
                 cases: made.steps.len() as u64,
                 expected: Some(generator.count()),

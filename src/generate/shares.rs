@@ -22,7 +22,9 @@ impl Shares {
         let (mut runs, mut rounds) = (Vec::new(), 0);
         loop {
             shares.retain(|&(_, share)| share > rounds);
-            let Some(least) = shares.iter().map(|&(_, share)| share).min() else { return Self { runs } };
+            let Some(least) = shares.iter().map(|&(_, share)| share).min() else {
+                return Self { runs };
+            };
             runs.push((
                 (least - rounds) * shares.len() as u64,
                 shares.iter().map(|&(value, _)| value).collect(),

@@ -38,8 +38,11 @@ pub(crate) fn rows_give_the_shape(puzzle: &Puzzle) -> bool {
 
 /// The name of a puzzle's goal on its shape, if it has one.
 pub(crate) fn named_goal(puzzle: &Puzzle) -> Option<Goal> {
-    let is_its_goal = |goal: &Goal| Puzzle::new(puzzle.shape().clone(), goal).as_ref() == Ok(puzzle);
-    [Goal::Usual, Goal::First, Goal::Snail].into_iter().find(is_its_goal)
+    let is_its_goal =
+        |goal: &Goal| Puzzle::new(puzzle.shape().clone(), goal).as_ref() == Ok(puzzle);
+    [Goal::Usual, Goal::First, Goal::Snail]
+        .into_iter()
+        .find(is_its_goal)
 }
 
 /// A drawing that gives the puzzle back. A single row ends with `/`, or it would be a flat list.

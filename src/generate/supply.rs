@@ -15,14 +15,26 @@ impl Supply<'_> {
     pub(super) fn of_unsolvable(&self, wanted: u64) -> Result<u64> {
         let puzzle = &self.recipe.puzzle;
         // The counts of a large puzzle are infinite, and their difference is NaN.
-        let others = Some(puzzle.all_boards() - puzzle.solvable_boards()).filter(|others| !others.is_nan());
-        let others = if puzzle.is_always_solvable() { 0.0 } else { others.unwrap_or(f64::INFINITY) };
-        self.take("unsolvable boards", wanted, others as u64, || Ok(self.excluded.unsolvable))
+        let others =
+            Some(puzzle.all_boards() - puzzle.solvable_boards()).filter(|others| !others.is_nan());
+        let others = if puzzle.is_always_solvable() {
+            0.0
+        } else {
+            others.unwrap_or(f64::INFINITY)
+        };
+        self.take("unsolvable boards", wanted, others as u64, || {
+            Ok(self.excluded.unsolvable)
+        })
     }
 
     pub(super) fn of_solvable(&self, wanted: u64) -> Result<u64> {
         let excluded = || Ok(self.excluded.len() - self.excluded.unsolvable);
-        self.take("solvable boards", wanted, self.recipe.puzzle.solvable_boards() as u64, excluded)
+        self.take(
+            "solvable boards",
+            wanted,
+            self.recipe.puzzle.solvable_boards() as u64,
+            excluded,
+        )
     }
 
     pub(super) fn at_depth(&self, depth: u32, wanted: u64, sampler: &DepthSampler) -> Result<u64> {
@@ -36,8 +48,18 @@ impl Supply<'_> {
     }
 
     /// There are `size` such boards, of which some are `excluded`.
-    fn take(&self, what: &str, wanted: u64, size: u64, excluded: impl Fn() -> Result<u64>) -> Result<u64> {
-        let needed = if self.recipe.unique { wanted } else { wanted.min(1) };
+    fn take(
+        &self,
+        what: &str,
+        wanted: u64,
+        size: u64,
+        excluded: impl Fn() -> Result<u64>,
+    ) -> Result<u64> {
+        let needed = if self.recipe.unique {
+            wanted
+        } else {
+            wanted.min(1)
+        };
         if needed <= size.saturating_sub(self.excluded.len()) {
             return Ok(wanted);
         }
@@ -45,15 +67,25 @@ impl Supply<'_> {
         if needed <= left {
             return Ok(wanted);
         }
-        let outside = if left < size { format!(", {left} of them outside --exclude") } else { String::new() };
+        let outside = if left < size {
+            format!(", {left} of them outside --exclude")
+        } else {
+            String::new()
+        };
         let supply = format!("{} has {size} {what}{outside}", self.recipe.puzzle.shape());
         if self.recipe.at_most {
-            self.observer.notice(Event::Warning(&format!("{supply}, so it gives {left} and not {wanted}")));
+            self.observer.notice(Event::Warning(&format!(
+                "{supply}, so it gives {left} and not {wanted}"
+            )));
             return Ok(left);
         }
         Err(Error::Usage(match self.recipe.unique {
-            true if !self.recipe.walks.is_empty() => format!("{supply}, and --unique needs {needed}"),
-            true => format!("{supply}, and --unique needs {needed}; --at-most takes those that there are"),
+            true if !self.recipe.walks.is_empty() => {
+                format!("{supply}, and --unique needs {needed}")
+            }
+            true => format!(
+                "{supply}, and --unique needs {needed}; --at-most takes those that there are"
+            ),
             false => format!("{supply}, and one is needed"),
         }))
     }

@@ -9,7 +9,9 @@ use super::claim::denies_solution;
 use super::denial::claims_no_solution;
 use super::moves::{MovePlayer, MoveReader};
 use super::numbered_list::{first_list, item_number, last_list};
-use super::remarks::{after_change_of_mind, after_retraction, before_aside, without_closing_remarks};
+use super::remarks::{
+    after_change_of_mind, after_retraction, before_aside, without_closing_remarks,
+};
 use crate::Notation;
 use crate::patterns::patterns;
 use crate::puzzle::Board;
@@ -70,12 +72,16 @@ impl AnswerReader<'_> {
 
     /// The answer in a reply that has no tag, or the one that replaces it if it is taken back.
     pub(super) fn final_answer(&self, reply: &[u8]) -> Option<Statement<'static>> {
-        let answer_in =
-            |text| self.find(text).or_else(|| self.read_last_lines(without_closing_remarks(text)));
+        let answer_in = |text| {
+            self.find(text)
+                .or_else(|| self.read_last_lines(without_closing_remarks(text)))
+        };
         if let Some(corrected) = after_retraction(reply).and_then(answer_in) {
             return Some(corrected);
         }
-        let answer = before_aside(reply).and_then(answer_in).or_else(|| answer_in(reply))?;
+        let answer = before_aside(reply)
+            .and_then(answer_in)
+            .or_else(|| answer_in(reply))?;
         // Other moves after a mere `Wait` may be part of a check.
         let is_denial = |statement: &Statement| matches!(statement, Statement::NoSolution);
         let reversal = after_change_of_mind(reply)
@@ -89,7 +95,9 @@ impl AnswerReader<'_> {
     fn find(&self, text: &[u8]) -> Option<Statement<'static>> {
         if let Some(block) = last_fenced(text) {
             let is_one_line = filled_lines(block).nth(1).is_none();
-            let answer = self.read(block).or_else(|| self.denial(block, b"").filter(|_| is_one_line));
+            let answer = self
+                .read(block)
+                .or_else(|| self.denial(block, b"").filter(|_| is_one_line));
             if answer.is_some() {
                 return answer;
             }
@@ -117,19 +125,28 @@ impl AnswerReader<'_> {
         for found in labels.find_iter(text) {
             let label = found.as_bytes();
             let rest = &text[found.end()..];
+            let may_be_count = ["moves", "steps", "solution", "sequence"]
+                .iter()
+                .any(|word| starts_with_word(label, word));
             let may_be_count =
-                ["moves", "steps", "solution", "sequence"].iter().any(|word| starts_with_word(label, word));
-            let may_be_count = (may_be_count && last.is_some()) || starts_with_word(label, "minimum");
-            let is_count = COUNT_LABEL.is_match(label) || (may_be_count && LONE_NUMBER.is_match(rest));
+                (may_be_count && last.is_some()) || starts_with_word(label, "minimum");
+            let is_count =
+                COUNT_LABEL.is_match(label) || (may_be_count && LONE_NUMBER.is_match(rest));
             let denies_shorter = LENGTH_LABEL.is_match(label) && NONE.is_match(rest);
-            if OTHER_LABEL.is_match(label) || denies_shorter || (is_count && self.notation.is_some()) {
+            if OTHER_LABEL.is_match(label)
+                || denies_shorter
+                || (is_count && self.notation.is_some())
+            {
                 continue;
             }
             if REMARK_LABEL.is_match(label)
-                && let Some(earlier) = last.filter(|earlier| starts_with_word(earlier.as_bytes(), "answer"))
+                && let Some(earlier) =
+                    last.filter(|earlier| starts_with_word(earlier.as_bytes(), "answer"))
             {
-                is_answered =
-                    is_answered || self.read_after_label(&text[earlier.end()..found.start()]).is_some();
+                is_answered = is_answered
+                    || self
+                        .read_after_label(&text[earlier.end()..found.start()])
+                        .is_some();
                 if is_answered {
                     continue;
                 }
@@ -159,17 +176,24 @@ impl AnswerReader<'_> {
     /// on with a list, part of the answer would be lost, so none is read.
     fn read_first_lines(&self, text: &[u8]) -> Option<Statement<'static>> {
         let lines = Vec::from_iter(filled_lines(text).skip_while(|line| is_only_markup(line)));
-        let readable = lines.iter().take_while(|line| self.read(line).is_some()).count();
+        let readable = lines
+            .iter()
+            .take_while(|line| self.read(line).is_some())
+            .count();
         if readable > 0 && item_number(lines[0]).is_some() {
             let items = first_list(&lines);
             // Numbered remarks may follow the moves, but an item with a move in it must not be lost.
-            let with_moves =
-                items.iter().rposition(|item| self.may_have_move(item)).map_or(0, |last| last + 1);
+            let with_moves = items
+                .iter()
+                .rposition(|item| self.may_have_move(item))
+                .map_or(0, |last| last + 1);
             if with_moves > 1 {
                 return self.read(&items[..with_moves].join(&b'\n'));
             }
         }
-        let readable = (1..readable).find(|&at| self.starts_with_goal(&lines[at..])).unwrap_or(readable);
+        let readable = (1..readable)
+            .find(|&at| self.starts_with_goal(&lines[at..]))
+            .unwrap_or(readable);
         match lines.get(readable) {
             Some(line) if readable == 0 => self.read_start(line).or_else(|| self.denial(line, b"")),
             None if readable == 0 => None,
@@ -186,9 +210,15 @@ impl AnswerReader<'_> {
     /// Whether some lines start by drawing the solved board, whose first rows could pass for tiles to move.
     fn starts_with_goal(&self, lines: &[&[u8]]) -> bool {
         let puzzle = self.board.puzzle;
-        let words = lines.iter().flat_map(|line| line.split(u8::is_ascii_whitespace));
-        let cells = words.filter(|word| !word.is_empty()).map(|word| number(word).unwrap_or(puzzle.label(0)));
-        cells.take(puzzle.cells()).eq(puzzle.goal_numbers().iter().map(|&tile| puzzle.label(tile)))
+        let words = lines
+            .iter()
+            .flat_map(|line| line.split(u8::is_ascii_whitespace));
+        let cells = words
+            .filter(|word| !word.is_empty())
+            .map(|word| number(word).unwrap_or(puzzle.label(0)));
+        cells
+            .take(puzzle.cells())
+            .eq(puzzle.goal_numbers().iter().map(|&tile| puzzle.label(tile)))
     }
 
     /// The answer that a line starts with, if what follows is another matter.
@@ -206,9 +236,15 @@ impl AnswerReader<'_> {
     fn read_last_lines(&self, text: &[u8]) -> Option<Statement<'static>> {
         let lines = Vec::from_iter(filled_lines(text).filter(|line| !is_only_markup(line)));
         let (last, earlier) = lines.split_last()?;
-        let items = lines.iter().rev().take_while(|line| ITEM.is_match(line)).count();
+        let items = lines
+            .iter()
+            .rev()
+            .take_while(|line| ITEM.is_match(line))
+            .count();
         let is_list = || {
-            lines.len() > 1 && self.notation.is_some() && lines.iter().all(|line| self.read(line).is_some())
+            lines.len() > 1
+                && self.notation.is_some()
+                && lines.iter().all(|line| self.read(line).is_some())
         };
         let taken = if is_list() { lines.len() } else { items.max(1) };
         let taken = &lines[lines.len() - taken..];
@@ -227,7 +263,9 @@ impl AnswerReader<'_> {
     fn read_lines(&self, lines: &[&[u8]]) -> Option<Statement<'static>> {
         let read = |lines: &[&[u8]]| self.read(&lines.join(&b'\n'));
         let whole = read(lines);
-        let Some(notation) = self.notation.filter(|_| lines.len() > 1) else { return whole };
+        let Some(notation) = self.notation.filter(|_| lines.len() > 1) else {
+            return whole;
+        };
         let mut player = MovePlayer::default();
         if let Some(Statement::Moves(text, _)) = &whole
             && player.play(self.board, text, notation).is_ok()
@@ -236,9 +274,13 @@ impl AnswerReader<'_> {
             return whole;
         }
         let spelled = |lines: &[&[u8]]| {
-            let Statement::Moves(text, _) = read(lines)? else { return None };
+            let Statement::Moves(text, _) = read(lines)? else {
+                return None;
+            };
             let mut reader = MoveReader::default();
-            reader.read(&text, self.board.puzzle.label(0), notation).ok()?;
+            reader
+                .read(&text, self.board.puzzle.label(0), notation)
+                .ok()?;
             Some(reader).filter(|reader| reader.len() > 1)
         };
         for split in [1, lines.len() - 1] {
@@ -257,8 +299,11 @@ impl AnswerReader<'_> {
     /// The answer that all of some text is, but for its markup.
     fn read(&self, text: &[u8]) -> Option<Statement<'static>> {
         let text = ITEM.replace_all(text.trim_ascii(), b"");
-        let text =
-            if self.notation.is_some() { REMARK.replace_all(&text, b" ") } else { Cow::Borrowed(&*text) };
+        let text = if self.notation.is_some() {
+            REMARK.replace_all(&text, b" ")
+        } else {
+            Cow::Borrowed(&*text)
+        };
         let text = MARKUP.replace_all(&text, b" ");
         if denies_solution(&text) {
             return Some(Statement::NoSolution);
@@ -266,8 +311,10 @@ impl AnswerReader<'_> {
         let Some(notation) = self.notation else {
             let text = UNIT.replace(&text, b"");
             let text = text.trim_ascii();
-            return number(whole_part(text.strip_suffix(b".").unwrap_or(text).trim_ascii()))
-                .map(Statement::Steps);
+            return number(whole_part(
+                text.strip_suffix(b".").unwrap_or(text).trim_ascii(),
+            ))
+            .map(Statement::Steps);
         };
         let text = without_restatement(&text);
         let text = if notation == Notation::Blank {
@@ -276,14 +323,17 @@ impl AnswerReader<'_> {
             Cow::Borrowed(&*text)
         };
         let mut reader = MoveReader::default();
-        reader.read(&text, self.board.puzzle.label(0), notation).ok()?;
+        reader
+            .read(&text, self.board.puzzle.label(0), notation)
+            .ok()?;
         let is_answer = !reader.is_empty() || self.board.tiles == self.board.puzzle.goal_numbers();
         is_answer.then(|| Statement::Moves(Cow::Owned(text.into()), self.count))
     }
 }
 
 fn filled_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|&byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.trim_ascii().is_empty())
+    text.split(|&byte| matches!(byte, b'\n' | b'\r'))
+        .filter(|line| !line.trim_ascii().is_empty())
 }
 
 /// Whether a line is a rule, a fence or the end of some bold text.
@@ -292,16 +342,26 @@ fn is_only_markup(line: &[u8]) -> bool {
 }
 
 fn starts_with_word(text: &[u8], word: &str) -> bool {
-    text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
+    text.get(..word.len())
+        .is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// Moves that are given both as words and as letters, as in `RD (right, down)`, without the words.
 fn without_restatement(text: &[u8]) -> Cow<'_, [u8]> {
-    let initials = DIRECTION_WORD.find_iter(text).map(|word| word.as_bytes()[0].to_ascii_uppercase());
-    let letters = LETTERS.find_iter(text).flat_map(|run| run.as_bytes()).copied();
+    let initials = DIRECTION_WORD
+        .find_iter(text)
+        .map(|word| word.as_bytes()[0].to_ascii_uppercase());
+    let letters = LETTERS
+        .find_iter(text)
+        .flat_map(|run| run.as_bytes())
+        .copied();
     // `R, right` is two moves.
     let is_set_apart = text.iter().any(|byte| b"(\n".contains(byte));
-    if is_set_apart && initials.eq(letters) { DIRECTION_WORD.replace_all(text, b" ") } else { text.into() }
+    if is_set_apart && initials.eq(letters) {
+        DIRECTION_WORD.replace_all(text, b" ")
+    } else {
+        text.into()
+    }
 }
 
 /// What the last fenced block holds, without the name of its language.

@@ -5,8 +5,14 @@ use std::borrow::Cow;
 use crate::text::{number, whole_part};
 
 /// The ways to say that there is no solution, by their letters alone.
-const NO_SOLUTION: [&str; 6] =
-    ["unsolvable", "nosolution", "notsolvable", "impossible", "thispuzzleisnotsolvable", "overlimit"];
+const NO_SOLUTION: [&str; 6] = [
+    "unsolvable",
+    "nosolution",
+    "notsolvable",
+    "impossible",
+    "thispuzzleisnotsolvable",
+    "overlimit",
+];
 /// What R, pandas and spreadsheets write in an empty cell.
 const NOTHING: [&str; 6] = ["na", "n/a", "nan", "none", "null", "<na>"];
 
@@ -31,12 +37,22 @@ pub(crate) enum Statement<'a> {
 
 fn is_empty(cell: &[u8]) -> bool {
     let cell = cell.trim_ascii();
-    cell.is_empty() || NOTHING.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
+    cell.is_empty()
+        || NOTHING
+            .iter()
+            .any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 pub(super) fn denies_solution(cell: &[u8]) -> bool {
-    let letters = || cell.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase);
-    whole_part(cell.trim_ascii()) == b"-1" || NO_SOLUTION.iter().any(|phrase| letters().eq(phrase.bytes()))
+    let letters = || {
+        cell.iter()
+            .filter(|byte| byte.is_ascii_alphanumeric())
+            .map(u8::to_ascii_lowercase)
+    };
+    whole_part(cell.trim_ascii()) == b"-1"
+        || NO_SOLUTION
+            .iter()
+            .any(|phrase| letters().eq(phrase.bytes()))
 }
 
 impl<'a> Claim<'a> {
@@ -47,13 +63,21 @@ impl<'a> Claim<'a> {
     /// `unsolvable` instead.
     pub fn new(moves: &'a str, steps: &str) -> Self {
         let is_count_alone = is_empty(moves.as_bytes()) && !is_empty(steps.as_bytes());
-        Self::of_fields((!is_count_alone).then(|| moves.as_bytes().into()), steps.as_bytes(), b"")
+        Self::of_fields(
+            (!is_count_alone).then(|| moves.as_bytes().into()),
+            steps.as_bytes(),
+            b"",
+        )
     }
 
     /// The answer in a row of a table, such as the results of `solve`. `moves` is `None` if the table has
     /// no column of moves. A `status` of `unsolvable` or `over_limit` says that there is no solution.
     pub fn from_row(moves: Option<&'a str>, steps: &str, status: &str) -> Self {
-        Self::of_fields(moves.map(|moves| moves.as_bytes().into()), steps.as_bytes(), status.as_bytes())
+        Self::of_fields(
+            moves.map(|moves| moves.as_bytes().into()),
+            steps.as_bytes(),
+            status.as_bytes(),
+        )
     }
 
     /// The same, for fields in any encoding.
@@ -85,11 +109,19 @@ pub(crate) struct CaseClaim<'a> {
 impl<'a> CaseClaim<'a> {
     /// The claim of an answer that makes no other.
     pub(crate) fn only(case: usize, claim: Claim<'a>) -> Self {
-        Self { case, sample: Some(1), claim }
+        Self {
+            case,
+            sample: Some(1),
+            claim,
+        }
     }
 
     /// What is graded for a case that has no answer.
     pub(crate) fn none(case: usize) -> Self {
-        Self { case, sample: None, claim: Claim::NOTHING }
+        Self {
+            case,
+            sample: None,
+            claim: Claim::NOTHING,
+        }
     }
 }

@@ -49,20 +49,41 @@ impl Attempt<'_> {
     /// The board after some of its legal moves, as a key of [`Distances::known`].
     fn after(&self, steps: u32) -> (usize, Vec<u32>) {
         let mut tiles = Vec::new();
-        Replay::end_of(self.board.puzzle, self.board.tiles, &self.credit.path[..steps as usize], &mut tiles);
+        Replay::end_of(
+            self.board.puzzle,
+            self.board.tiles,
+            &self.credit.path[..steps as usize],
+            &mut tiles,
+        );
         (self.board.puzzle_index, tiles)
     }
 }
 
 impl Distances<'_> {
     /// The distance of each attempt after its number of `steps`, unless it has none or is given up.
-    fn after(&mut self, attempts: &mut [Attempt], steps: &[Option<u32>]) -> Result<Vec<Option<u32>>> {
+    fn after(
+        &mut self,
+        attempts: &mut [Attempt],
+        steps: &[Option<u32>],
+    ) -> Result<Vec<Option<u32>>> {
         let key = |(attempt, steps): (&Attempt, &Option<u32>)| {
-            steps.filter(|_| !attempt.is_given_up).map(|steps| attempt.after(steps))
+            steps
+                .filter(|_| !attempt.is_given_up)
+                .map(|steps| attempt.after(steps))
         };
-        let (keys, mut boards, mut unknown) =
-            (Vec::from_iter(attempts.iter().zip(steps).map(key)), Boards::new(), Vec::new());
-        for (Attempt { board: Board { puzzle, .. }, .. }, key) in attempts.iter().zip(&keys) {
+        let (keys, mut boards, mut unknown) = (
+            Vec::from_iter(attempts.iter().zip(steps).map(key)),
+            Boards::new(),
+            Vec::new(),
+        );
+        for (
+            Attempt {
+                board: Board { puzzle, .. },
+                ..
+            },
+            key,
+        ) in attempts.iter().zip(&keys)
+        {
             if let Some(key) = key.as_ref().filter(|&key| !self.known.contains_key(key)) {
                 let is_goal = key.1 == puzzle.goal_numbers();
                 self.known.insert(key.clone(), is_goal.then_some(0));
@@ -72,8 +93,14 @@ impl Distances<'_> {
                 }
             }
         }
-        let answers = self.solver.solve_in(&boards, &self.query, self.context, &mut |_, _| Ok(()))?;
-        self.known.extend(unknown.into_iter().zip(answers.iter().map(|answer| answer.steps())));
+        let answers = self
+            .solver
+            .solve_in(&boards, &self.query, self.context, &mut |_, _| Ok(()))?;
+        self.known.extend(
+            unknown
+                .into_iter()
+                .zip(answers.iter().map(|answer| answer.steps())),
+        );
         let distance = |(attempt, key): (&mut Attempt, Option<_>)| {
             let distance = self.known[&key?];
             attempt.is_given_up = distance.is_none();
@@ -87,19 +114,25 @@ impl Distances<'_> {
     fn find_first_mistakes(&mut self, attempts: &mut [Attempt]) -> Result<()> {
         let starts = self.after(attempts, &vec![Some(0); attempts.len()])?;
         // For each attempt, a number of its moves that are all good, and one that are not.
-        let mut bounds = Vec::from_iter(
-            attempts
-                .iter()
-                .zip(&starts)
-                .map(|(attempt, start)| (0, start.unwrap_or(0).min(attempt.credit.legal_steps) + 1)),
-        );
+        let mut bounds =
+            Vec::from_iter(attempts.iter().zip(&starts).map(|(attempt, start)| {
+                (0, start.unwrap_or(0).min(attempt.credit.legal_steps) + 1)
+            }));
         // Many answers have no mistake, so all their moves are tried first.
-        let mut probes = Vec::from_iter(bounds.iter().map(|&(good, bad)| (bad > good + 1).then(|| bad - 1)));
+        let mut probes = Vec::from_iter(
+            bounds
+                .iter()
+                .map(|&(good, bad)| (bad > good + 1).then(|| bad - 1)),
+        );
         while probes.iter().any(Option::is_some) {
             for (at, distance) in self.after(attempts, &probes)?.into_iter().enumerate() {
                 let (good, bad) = &mut bounds[at];
                 probes[at] = probes[at].zip(distance).and_then(|(steps, distance)| {
-                    *(if starts[at] == Some(steps + distance) { &mut *good } else { &mut *bad }) = steps;
+                    *(if starts[at] == Some(steps + distance) {
+                        &mut *good
+                    } else {
+                        &mut *bad
+                    }) = steps;
                     (*bad > *good + 1).then(|| good.midpoint(*bad))
                 });
             }
@@ -119,7 +152,9 @@ impl PartialCredit {
         Self {
             legal_steps: player.path().len() as u32,
             final_board: board.puzzle.labels_of(player.tiles()),
-            tiles_home: tiles.filter(|&(&tile, &wanted)| tile != 0 && tile == wanted).count() as u32,
+            tiles_home: tiles
+                .filter(|&(&tile, &wanted)| tile != 0 && tile == wanted)
+                .count() as u32,
             remaining_steps: None,
             first_mistake: None,
             path: player.path().into(),
@@ -141,22 +176,52 @@ impl Grader {
         if !columns.iter().any(|column| column.is_partial_credit()) {
             return Ok(());
         }
-        let query = Query { time_limit: self.rubric.time_limit, moves: false, ..Query::default() };
-        let mut distances = Distances { solver, query, context, known: HashMap::default() };
+        let query = Query {
+            time_limit: self.rubric.time_limit,
+            moves: false,
+            ..Query::default()
+        };
+        let mut distances = Distances {
+            solver,
+            query,
+            context,
+            known: HashMap::default(),
+        };
         let (mut player, mut attempts) = (MovePlayer::default(), Vec::new());
-        for (CaseClaim { case, claim: Claim(statement), .. }, grade) in claims.iter().zip(grades) {
-            let (Ok(board), Statement::Moves(text, _)) = (cases.case(*case), statement) else { continue };
+        for (
+            CaseClaim {
+                case,
+                claim: Claim(statement),
+                ..
+            },
+            grade,
+        ) in claims.iter().zip(grades)
+        {
+            let (Ok(board), Statement::Moves(text, _)) = (cases.case(*case), statement) else {
+                continue;
+            };
             let played = player.play(board, text, board.puzzle.notation(self.rubric.notation)?);
             if !grade.has_answer() {
                 continue;
             }
             if let Some(steps) = grade.optimal_steps {
-                distances.known.insert((board.puzzle_index, board.tiles.into()), Some(steps));
+                distances
+                    .known
+                    .insert((board.puzzle_index, board.tiles.into()), Some(steps));
             }
-            let (credit, has_illegal_move) =
-                (&mut **grade.credit.insert(PartialCredit::of(board, &player).into()), played.is_err());
+            let (credit, has_illegal_move) = (
+                &mut **grade
+                    .credit
+                    .insert(PartialCredit::of(board, &player).into()),
+                played.is_err(),
+            );
             if board.puzzle.can_reach_goal(board.tiles) {
-                attempts.push(Attempt { board, credit, has_illegal_move, is_given_up: false });
+                attempts.push(Attempt {
+                    board,
+                    credit,
+                    has_illegal_move,
+                    is_given_up: false,
+                });
             } else {
                 credit.first_mistake = (credit.legal_steps > 0 || has_illegal_move).then_some(1);
             }
@@ -165,7 +230,11 @@ impl Grader {
             distances.find_first_mistakes(&mut attempts)?;
         }
         if columns.contains(&GradeColumn::RemainingSteps) {
-            let ends = Vec::from_iter(attempts.iter().map(|attempt| Some(attempt.credit.legal_steps)));
+            let ends = Vec::from_iter(
+                attempts
+                    .iter()
+                    .map(|attempt| Some(attempt.credit.legal_steps)),
+            );
             let remaining = distances.after(&mut attempts, &ends)?;
             attempts
                 .iter_mut()

@@ -54,12 +54,25 @@ pub(super) fn split_after<'t>(text: &'t [u8], ends: &Regex) -> Vec<&'t [u8]> {
 
 /// Whether a reply's final `answer` says that there is no solution, or none within `max_steps`. `line_before` is what
 /// it follows.
-pub(super) fn claims_no_solution(answer: &[u8], line_before: &[u8], max_steps: Option<u32>) -> bool {
+pub(super) fn claims_no_solution(
+    answer: &[u8],
+    line_before: &[u8],
+    max_steps: Option<u32>,
+) -> bool {
     let answer = DIRECTION_NAMES.replace_all(answer, b"moves");
     let answer = NOT_SOLVABLE_FIELD.replace_all(&answer, b"unsolvable");
     let sentences = split_after(&answer, &SENTENCE_END);
-    let Some(at) = sentences.iter().position(|sentence| is_denial(sentence, max_steps)) else { return false };
-    let previous = if at == 0 { line_before } else { sentences[at - 1] };
+    let Some(at) = sentences
+        .iter()
+        .position(|sentence| is_denial(sentence, max_steps))
+    else {
+        return false;
+    };
+    let previous = if at == 0 {
+        line_before
+    } else {
+        sentences[at - 1]
+    };
     let answers_other_question =
         previous.trim_ascii_end().ends_with(b"?") && is_about_length(previous, max_steps);
     if answers_other_question {
@@ -73,16 +86,24 @@ pub(super) fn claims_no_solution(answer: &[u8], line_before: &[u8], max_steps: O
 
 /// Whether a clause is about solutions that are short, or shorter than another, and not about all within `max_steps`.
 fn is_about_length(clause: &[u8], max_steps: Option<u32>) -> bool {
-    let Some(length) = LENGTH.captures(clause) else { return COMPARISON.is_match(clause) };
+    let Some(length) = LENGTH.captures(clause) else {
+        return COMPARISON.is_match(clause);
+    };
     let steps = length.get(1).and_then(|steps| number(steps.as_bytes()));
-    let covers_limit = steps.zip(max_steps).is_some_and(|(steps, limit)| steps >= limit);
+    let covers_limit = steps
+        .zip(max_steps)
+        .is_some_and(|(steps, limit)| steps >= limit);
     !covers_limit
 }
 
 fn is_denial(sentence: &[u8], max_steps: Option<u32>) -> bool {
     let sentence = OPENING_CLAUSE.replace(sentence, b"");
-    let Some(denial) = DENIAL.find(&sentence) else { return false };
-    let end = REASON.find_at(&sentence, denial.end()).map_or(sentence.len(), |reason| reason.start());
+    let Some(denial) = DENIAL.find(&sentence) else {
+        return false;
+    };
+    let end = REASON
+        .find_at(&sentence, denial.end())
+        .map_or(sentence.len(), |reason| reason.start());
     let clause = &sentence[..end];
     let is_about_puzzle = PLAIN_DENIAL.is_match(clause) || !OTHER_SUBJECT.is_match(clause);
     let is_question = sentence.contains(&b'?');

@@ -37,11 +37,19 @@ impl FromStr for Extraction {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let pattern = (!text.eq_ignore_ascii_case("auto")).then(|| Regex::new(text)).transpose();
+        let pattern = (!text.eq_ignore_ascii_case("auto"))
+            .then(|| Regex::new(text))
+            .transpose();
         pattern.map(Self).map_err(|error| {
             let error = error.to_string();
-            let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            Error::Usage(format!("{text:?} is neither auto nor a regular expression: {cause}"))
+            let cause = error
+                .lines()
+                .last()
+                .unwrap_or_default()
+                .trim_start_matches("error: ");
+            Error::Usage(format!(
+                "{text:?} is neither auto nor a regular expression: {cause}"
+            ))
         })
     }
 }
@@ -67,26 +75,37 @@ impl Extraction {
         max_steps: Option<u32>,
     ) -> Claim<'c> {
         let (reply, notation, count) = match &claim.0 {
-            Statement::Moves(reply, count) if !reply.is_empty() => (&**reply, Some(notation), *count),
+            Statement::Moves(reply, count) if !reply.is_empty() => {
+                (&**reply, Some(notation), *count)
+            }
             Statement::NotACount(reply) => (&**reply, None, None),
             _ => return claim.clone(),
         };
-        let reader = AnswerReader { board, notation, count, max_steps };
+        let reader = AnswerReader {
+            board,
+            notation,
+            count,
+            max_steps,
+        };
         let reply = last_turn(reply);
-        let reply = if self.0.is_none() { without_thinking(reply) } else { reply.into() };
+        let reply = if self.0.is_none() {
+            without_thinking(reply)
+        } else {
+            reply.into()
+        };
         let reply = &*reply;
         let marked = match &self.0 {
             Some(pattern) => last_group(pattern, reply),
             None => last_marked(reply),
         };
         let statement = match (marked, &self.0) {
-            (Some(answer), _) => reader
-                .marked_answer(answer)
-                .ok_or_else(|| format!("the answer {} cannot be read", quoted(answer.trim_ascii()))),
+            (Some(answer), _) => reader.marked_answer(answer).ok_or_else(|| {
+                format!("the answer {} cannot be read", quoted(answer.trim_ascii()))
+            }),
             (None, Some(_)) => Err("nothing in the reply matches --extract".into()),
-            (None, None) => {
-                reader.final_answer(reply).ok_or_else(|| "no answer was found in the reply".into())
-            }
+            (None, None) => reader
+                .final_answer(reply)
+                .ok_or_else(|| "no answer was found in the reply".into()),
         };
         Claim(statement.unwrap_or_else(Statement::Unreadable))
     }
@@ -95,9 +114,19 @@ impl Extraction {
 /// The first group that took part in the last match, or all of that match if there are no groups. A match of
 /// nothing does not count, as a pattern such as `([UDLR]*)` has one at the end of any text.
 fn last_group<'t>(pattern: &Regex, text: &'t [u8]) -> Option<&'t [u8]> {
-    let last = pattern.find_iter(text).filter(|found| !found.as_bytes().trim_ascii().is_empty()).last()?;
+    let last = pattern
+        .find_iter(text)
+        .filter(|found| !found.as_bytes().trim_ascii().is_empty())
+        .last()?;
     let groups = pattern.captures_at(text, last.start())?;
-    Some(groups.iter().skip(usize::from(groups.len() > 1)).flatten().next()?.as_bytes())
+    Some(
+        groups
+            .iter()
+            .skip(usize::from(groups.len() > 1))
+            .flatten()
+            .next()?
+            .as_bytes(),
+    )
 }
 
 /// What the last `<answer>` tag or `\boxed{}` holds.
@@ -112,9 +141,19 @@ fn last_marked(text: &[u8]) -> Option<&[u8]> {
     let (mut boxed, mut open) = (None, Vec::new());
     for brace in BRACE.find_iter(text) {
         match brace.as_bytes() {
-            b"}" => boxed = open.pop().flatten().map(|start| start..brace.start()).or(boxed),
+            b"}" => {
+                boxed = open
+                    .pop()
+                    .flatten()
+                    .map(|start| start..brace.start())
+                    .or(boxed)
+            }
             opening => open.push((opening != b"{").then_some(brace.end())),
         }
     }
-    tagged.into_iter().chain(boxed).max_by_key(|span| span.start).map(|span| &text[span])
+    tagged
+        .into_iter()
+        .chain(boxed)
+        .max_by_key(|span| span.start)
+        .map(|span| &text[span])
 }

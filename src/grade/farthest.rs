@@ -19,9 +19,12 @@ impl Grader {
         let (mut player, mut to_claimed) = (MovePlayer::default(), Boards::new());
         let play = |index: usize| {
             let Claim(statement) = &claims[index].claim;
-            let board =
-                boards.case(index).map_err(|fault| Grade::new(Verdict::Invalid, None, &fault.cause))?;
-            let Statement::Farthest(end, text) = statement else { return Err(unanswered(statement)) };
+            let board = boards
+                .case(index)
+                .map_err(|fault| Grade::new(Verdict::Invalid, None, &fault.cause))?;
+            let Statement::Farthest(end, text) = statement else {
+                return Err(unanswered(statement));
+            };
             let steps = player.play(board, text, notations[board.puzzle_index])?;
             if !board.puzzle.labels_of(player.tiles()).eq(end) {
                 return Err(Grade::new(
@@ -30,15 +33,28 @@ impl Grader {
                     "the moves do not lead to the board given",
                 ));
             }
-            let puzzle = board.puzzle.with_goal(end).expect("legal moves keep the tiles");
+            let puzzle = board
+                .puzzle
+                .with_goal(end)
+                .expect("legal moves keep the tiles");
             to_claimed.push(&puzzle, &board.puzzle.labels_of(board.tiles));
             Ok((board, steps, *text, to_claimed.len() - 1))
         };
         let played: Vec<_> = (0..claims.len()).map(play).collect();
-        let query = Query { time_limit: self.rubric.time_limit, ..Query::default() };
+        let query = Query {
+            time_limit: self.rubric.time_limit,
+            ..Query::default()
+        };
         let farthest = solver.farthest_in(boards, &query, context, &mut |_, _| Ok(()))?;
-        let distances =
-            solver.solve_in(&to_claimed, &Query { moves: false, ..query }, context, &mut |_, _| Ok(()))?;
+        let distances = solver.solve_in(
+            &to_claimed,
+            &Query {
+                moves: false,
+                ..query
+            },
+            context,
+            &mut |_, _| Ok(()),
+        )?;
         let grades = played.into_iter().zip(farthest.iter()).map(|(played, best)| {
             let grade = played.map(|(board, steps, text, place)| {
                 let mut grade = match (distances.get(place).steps(), best.steps()) {

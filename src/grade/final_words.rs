@@ -31,11 +31,21 @@ pub(super) fn last_turn(reply: &[u8]) -> &[u8] {
 pub(super) fn without_thinking(reply: &[u8]) -> Cow<'_, [u8]> {
     let spoken = match END_OF_THINKING.find_iter(reply).last() {
         Some(end) => &reply[end.end()..],
-        None if UNFINISHED_THINKING.is_match(reply) && !ANSWER_TAG.is_match(reply) => return Cow::default(),
+        None if UNFINISHED_THINKING.is_match(reply) && !ANSWER_TAG.is_match(reply) => {
+            return Cow::default();
+        }
         None => reply,
     };
     let outside = THOUGHTS.replace_all(spoken, b"\n");
     let loses_only_tag = ANSWER_TAG.is_match(spoken) && !ANSWER_TAG.is_match(&outside);
-    let spoken = if loses_only_tag { spoken.into() } else { outside };
-    if spoken.trim_ascii().is_empty() { reply.into() } else { spoken }
+    let spoken = if loses_only_tag {
+        spoken.into()
+    } else {
+        outside
+    };
+    if spoken.trim_ascii().is_empty() {
+        reply.into()
+    } else {
+        spoken
+    }
 }

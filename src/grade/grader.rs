@@ -60,13 +60,18 @@ pub(crate) struct Optima(Vec<Option<Optimum>>);
 pub(super) fn unanswered(statement: &Statement) -> Grade {
     match statement {
         Statement::Unreadable(cause) => Grade::unreadable(cause),
-        Statement::NotACount(text) => Grade::unreadable(format!("{} is not a step count", quoted(text))),
+        Statement::NotACount(text) => {
+            Grade::unreadable(format!("{} is not a step count", quoted(text)))
+        }
         _ => Grade::new(Verdict::Missing, None, "there is no answer"),
     }
 }
 
 fn false_count(steps: u32, count: u32) -> Grade {
-    let detail = format!("the step count is {count} but the moves take {}", counted(steps, "step"));
+    let detail = format!(
+        "the step count is {count} but the moves take {}",
+        counted(steps, "step")
+    );
     Grade::new(Verdict::Wrong, Some(steps), detail)
 }
 
@@ -81,7 +86,12 @@ fn subset(boards: &Boards, indices: &[usize]) -> Boards {
 
 impl Grader {
     pub(crate) fn new(rubric: Rubric) -> Self {
-        Self { job: Job::Solve, longest: rubric.max_steps, rubric, credit_warning: Once::new() }
+        Self {
+            job: Job::Solve,
+            longest: rubric.max_steps,
+            rubric,
+            credit_warning: Once::new(),
+        }
     }
 
     /// Whether every case's optimum is searched for.
@@ -100,7 +110,10 @@ impl Grader {
     ) -> Result<()> {
         let cases: Vec<usize> = claims.iter().map(|claim| claim.case).collect();
         if self.job == Job::Farthest {
-            let notations = boards.puzzles().iter().map(|puzzle| puzzle.notation(self.rubric.notation));
+            let notations = boards
+                .puzzles()
+                .iter()
+                .map(|puzzle| puzzle.notation(self.rubric.notation));
             let notations: Vec<Notation> = notations.collect::<Result<_, _>>()?;
             let mut grades = self.grade_farthest(solver, boards, &claims, &notations, context)?;
             number_samples(&claims, &mut grades);
@@ -108,7 +121,8 @@ impl Grader {
             return Ok(());
         }
         let mut player = MovePlayer::default();
-        let (findings, mut open) = self.examine_all(boards, &mut claims, &mut player, context.observer)?;
+        let (findings, mut open) =
+            self.examine_all(boards, &mut claims, &mut player, context.observer)?;
         open.dedup();
         let mut findings = findings.into_iter();
         let mut done = 0;
@@ -116,7 +130,9 @@ impl Grader {
         let mut place = 0;
         // Grades the cases before the `ended`th open one. All of their searches have ended.
         let mut conclude = |optimum_of: &dyn Fn(usize) -> Option<Optimum>, ended: usize| {
-            let end = open.get(ended).map_or(cases.len(), |&next| cases.partition_point(|&case| case < next));
+            let end = open.get(ended).map_or(cases.len(), |&next| {
+                cases.partition_point(|&case| case < next)
+            });
             let range = done..end;
             done = end;
             let mut grades = Vec::with_capacity(range.len());
@@ -139,7 +155,11 @@ impl Grader {
             Ok(())
         };
         conclude(&|_| None, 0)?;
-        let unsolved = if open.len() == boards.len() { boards } else { &subset(boards, &open) };
+        let unsolved = if open.len() == boards.len() {
+            boards
+        } else {
+            &subset(boards, &open)
+        };
         solver.solve_in(unsolved, &self.query(), context, &mut |answers, range| {
             conclude(&|place| Some(answers.get(place).into()), range.end)
         })?;
@@ -158,7 +178,8 @@ impl Grader {
     ) -> Result<Vec<Grade>> {
         optima.resize_with(cases.len(), || None);
         let mut player = MovePlayer::default();
-        let (findings, mut unknown) = self.examine_all(cases, &mut claims, &mut player, observer)?;
+        let (findings, mut unknown) =
+            self.examine_all(cases, &mut claims, &mut player, observer)?;
         unknown.retain(|&case| optima[case].is_none());
         unknown.sort_unstable();
         unknown.dedup();
@@ -169,23 +190,44 @@ impl Grader {
         }
         let mut grades = Vec::with_capacity(claims.len());
         for (claim, finding) in claims.iter().zip(findings) {
-            let optimum = optima[claim.case].as_ref().filter(|_| self.needs_optimum(&finding));
+            let optimum = optima[claim.case]
+                .as_ref()
+                .filter(|_| self.needs_optimum(&finding));
             let solved = cases.case(claim.case).ok().zip(optimum);
             grades.push(self.conclude(finding, solved, &claim.claim, &mut player));
         }
         number_samples(&claims, &mut grades);
-        self.add_credit(solver, cases, &claims, &mut grades, Context::alone(observer))?;
+        self.add_credit(
+            solver,
+            cases,
+            &claims,
+            &mut grades,
+            Context::alone(observer),
+        )?;
         Ok(grades)
     }
 
     fn query(&self) -> Query {
-        let Rubric { require, max_steps, time_limit, .. } = self.rubric;
-        Query { max_steps, time_limit, moves: require == Requirement::Canonical, ..Query::default() }
+        let Rubric {
+            require,
+            max_steps,
+            time_limit,
+            ..
+        } = self.rubric;
+        Query {
+            max_steps,
+            time_limit,
+            moves: require == Requirement::Canonical,
+            ..Query::default()
+        }
     }
 
     fn needs_optimum(&self, finding: &Finding) -> bool {
         self.finds_every_optimum()
-            || !matches!(finding, Finding::Settled(_) | Finding::Solution { count: None, .. })
+            || !matches!(
+                finding,
+                Finding::Settled(_) | Finding::Solution { count: None, .. }
+            )
     }
 
     /// A finding for each claim, and the place of each claim's case if its optimum is needed. Each reply is
@@ -204,13 +246,24 @@ impl Grader {
             let board = match boards.case(*case) {
                 Ok(board) => board,
                 Err(fault) => {
-                    findings.push(Finding::Settled(Grade::new(Verdict::Invalid, None, &fault.cause)));
+                    findings.push(Finding::Settled(Grade::new(
+                        Verdict::Invalid,
+                        None,
+                        &fault.cause,
+                    )));
                     continue;
                 }
             };
             let notation = board.puzzle.notation(self.rubric.notation)?;
             if let Some(extraction) = &self.rubric.extract {
-                *claim = extract(extraction, claim, board, notation, self.rubric.max_steps, player);
+                *claim = extract(
+                    extraction,
+                    claim,
+                    board,
+                    notation,
+                    self.rubric.max_steps,
+                    player,
+                );
             }
             let finding = self.examine(board, &claim.0, notation, player);
             if self.needs_optimum(&finding) {
@@ -231,23 +284,30 @@ impl Grader {
         let wrong = |steps, detail| Finding::Settled(Grade::new(Verdict::Wrong, steps, detail));
         let is_solvable = || board.puzzle.can_reach_goal(board.tiles);
         match statement {
-            Statement::Moves(text, _) if text.is_empty() && board.tiles != board.puzzle.goal_numbers() => {
+            Statement::Moves(text, _)
+                if text.is_empty() && board.tiles != board.puzzle.goal_numbers() =>
+            {
                 Finding::Settled(unanswered(statement))
             }
-            Statement::Moves(text, count) => match (solution(board, text, notation, player), *count) {
-                (Err(grade), _) => {
-                    Finding::Settled(with_fitting_notation(grade, board, text, notation, player))
+            Statement::Moves(text, count) => {
+                match (solution(board, text, notation, player), *count) {
+                    (Err(grade), _) => Finding::Settled(with_fitting_notation(
+                        grade, board, text, notation, player,
+                    )),
+                    // All solutions of a board have the same parity.
+                    (Ok(steps), Some(count)) if count > steps || (steps - count) % 2 == 1 => {
+                        Finding::Settled(false_count(steps, count))
+                    }
+                    (Ok(steps), count) => Finding::Solution {
+                        steps,
+                        count: count.filter(|&count| count != steps),
+                    },
                 }
-                // All solutions of a board have the same parity.
-                (Ok(steps), Some(count)) if count > steps || (steps - count) % 2 == 1 => {
-                    Finding::Settled(false_count(steps, count))
-                }
-                (Ok(steps), count) => {
-                    Finding::Solution { steps, count: count.filter(|&count| count != steps) }
-                }
-            },
+            }
             Statement::NoSolution if !is_solvable() => Finding::Settled(Grade::correct(None)),
-            Statement::NoSolution if self.rubric.max_steps.is_none() => wrong(None, "the board is solvable"),
+            Statement::NoSolution if self.rubric.max_steps.is_none() => {
+                wrong(None, "the board is solvable")
+            }
             Statement::NoSolution => Finding::NoSolution,
             Statement::Solvable if is_solvable() => Finding::Settled(Grade::correct(None)),
             Statement::Solvable => wrong(None, "the board is unsolvable"),
@@ -271,13 +331,24 @@ impl Grader {
         let optimal_steps = solved.and_then(|(_, optimum)| optimum.steps);
         let steps = match finding {
             Finding::Settled(grade) if grade.is_unreadable && self.rubric.extract.is_some() => {
-                return Grade { verdict: Verdict::Unreadable, optimal_steps, ..grade };
+                return Grade {
+                    verdict: Verdict::Unreadable,
+                    optimal_steps,
+                    ..grade
+                };
             }
-            Finding::Settled(grade) => return Grade { optimal_steps, ..grade },
+            Finding::Settled(grade) => {
+                return Grade {
+                    optimal_steps,
+                    ..grade
+                };
+            }
             Finding::Solution { steps, .. } | Finding::Steps(steps) => Some(steps),
             Finding::NoSolution => None,
         };
-        let Some((board, optimum)) = solved else { return self.by_length(steps.unwrap_or_default(), None) };
+        let Some((board, optimum)) = solved else {
+            return self.by_length(steps.unwrap_or_default(), None);
+        };
         let wrong = |detail| Grade::new(Verdict::Wrong, steps, detail);
         let mut grade = match (finding, optimum.status, optimal_steps) {
             (Finding::NoSolution, Status::OverLimit, _) => Grade::correct(None),
@@ -286,11 +357,19 @@ impl Grader {
                 counted(self.rubric.max_steps.unwrap_or_default(), "step")
             )),
             (_, _, None) => Grade::new(Verdict::GaveUp, steps, why_unknown(board)),
-            (Finding::Solution { steps, count: Some(count) }, _, Some(best)) if count != best => {
-                false_count(steps, count)
-            }
+            (
+                Finding::Solution {
+                    steps,
+                    count: Some(count),
+                },
+                _,
+                Some(best),
+            ) if count != best => false_count(steps, count),
             (Finding::Solution { steps, .. }, _, best) => self.by_length(steps, best),
-            (_, _, best) if steps == best => Grade { excess: Some(0), ..Grade::correct(steps) },
+            (_, _, best) if steps == best => Grade {
+                excess: Some(0),
+                ..Grade::correct(steps)
+            },
             (_, _, Some(best)) => wrong(format!("the optimum is {}", counted(best, "step"))),
         };
         if let Claim(Statement::Moves(text, _)) = claim {
@@ -303,7 +382,10 @@ impl Grader {
                 )
             });
         }
-        Grade { optimal_steps, ..grade }
+        Grade {
+            optimal_steps,
+            ..grade
+        }
     }
 
     /// The grade of a solution of this many steps, where the `best` is known if it matters.
@@ -328,7 +410,8 @@ impl Grader {
         grade: &mut Grade,
         first_difference: impl FnOnce() -> Option<String>,
     ) {
-        let applies = self.rubric.require == Requirement::Canonical && grade.verdict == Verdict::Correct;
+        let applies =
+            self.rubric.require == Requirement::Canonical && grade.verdict == Verdict::Correct;
         if let Some(detail) = applies.then(first_difference).flatten() {
             (grade.verdict, grade.detail) = (Verdict::NotCanonical, detail);
         }
@@ -369,21 +452,38 @@ fn extract<'a>(
 /// The notations besides `used` in which a board's moves can be written.
 fn other_notations(board: Board, used: Notation) -> impl Iterator<Item = Notation> + use<> {
     let has_one_blank = board.puzzle.blanks() == 1;
-    Notation::ALL.into_iter().filter(move |&other| other != used && has_one_blank)
+    Notation::ALL
+        .into_iter()
+        .filter(move |&other| other != used && has_one_blank)
 }
 
 /// The steps of moves that solve the board, or else their grade.
-fn solution(board: Board, text: &[u8], notation: Notation, player: &mut MovePlayer) -> Result<u32, Grade> {
-    let (steps, goal) = (player.play(board, text, notation)?, board.puzzle.goal_numbers());
+fn solution(
+    board: Board,
+    text: &[u8],
+    notation: Notation,
+    player: &mut MovePlayer,
+) -> Result<u32, Grade> {
+    let (steps, goal) = (
+        player.play(board, text, notation)?,
+        board.puzzle.goal_numbers(),
+    );
     if player.tiles() == goal {
         return Ok(steps);
     }
-    let misplaced =
-        player.tiles().iter().zip(goal).filter(|&(&tile, &wanted)| tile != 0 && tile != wanted).count();
+    let misplaced = player
+        .tiles()
+        .iter()
+        .zip(goal)
+        .filter(|&(&tile, &wanted)| tile != 0 && tile != wanted)
+        .count();
     Err(Grade::new(
         Verdict::Wrong,
         Some(steps),
-        format!("the moves leave {} out of place", counted(misplaced, "tile")),
+        format!(
+            "the moves leave {} out of place",
+            counted(misplaced, "tile")
+        ),
     ))
 }
 
@@ -398,7 +498,9 @@ fn with_fitting_notation(
     let mut others = other_notations(board, failed);
     grade.fitting_notation = others.find(|&other| solution(board, text, other, player).is_ok());
     grade.detail.extend(
-        grade.fitting_notation.map(|other| format!("; it is a solution in {} notation", other.name())),
+        grade
+            .fitting_notation
+            .map(|other| format!("; it is a solution in {} notation", other.name())),
     );
     grade
 }

@@ -118,7 +118,10 @@ impl Grade {
     }
 
     fn unreadable(cause: impl Into<String>) -> Self {
-        Self { is_unreadable: true, ..Self::new(Verdict::Wrong, None, cause) }
+        Self {
+            is_unreadable: true,
+            ..Self::new(Verdict::Wrong, None, cause)
+        }
     }
 }
 
@@ -181,7 +184,10 @@ impl Rubric {
                 claims.len()
             )));
         }
-        let placed = claims.iter().enumerate().map(|(case, claim)| CaseClaim::only(case, claim.clone()));
+        let placed = claims
+            .iter()
+            .enumerate()
+            .map(|(case, claim)| CaseClaim::only(case, claim.clone()));
         self.grade_claims(solver, boards, placed.collect(), observer)
     }
 
@@ -205,13 +211,28 @@ impl Rubric {
         let mut grades = Vec::new();
         let mut add = |more: Vec<Grade>| {
             grades.extend(more);
-            observer.notice(Event::Progress { cases: grades.len() as u64, expected });
+            observer.notice(Event::Progress {
+                cases: grades.len() as u64,
+                expected,
+            });
         };
         let grader = Grader::new(self.clone());
         if first_places.len() < boards.len() {
-            add(grader.grade_in_any_order(solver, boards, &mut Optima::default(), claims, observer)?);
+            add(grader.grade_in_any_order(
+                solver,
+                boards,
+                &mut Optima::default(),
+                claims,
+                observer,
+            )?);
         } else {
-            grader.grade(solver, boards, claims, Context::alone(observer), &mut |_, more| add(more))?;
+            grader.grade(
+                solver,
+                boards,
+                claims,
+                Context::alone(observer),
+                &mut |_, more| add(more),
+            )?;
         }
         Ok(grades)
     }

@@ -30,8 +30,14 @@ struct WrittenMove {
 
 impl WrittenMove {
     fn name(self) -> String {
-        let mut name = self.label.map(|label| label.to_string()).unwrap_or_default();
-        name.extend(self.direction.map(|direction| char::from(b"UDLR"[direction as usize])));
+        let mut name = self
+            .label
+            .map(|label| label.to_string())
+            .unwrap_or_default();
+        name.extend(
+            self.direction
+                .map(|direction| char::from(b"UDLR"[direction as usize])),
+        );
         name
     }
 }
@@ -41,7 +47,9 @@ impl WrittenMove {
 fn take_direction(text: &mut &[u8]) -> Option<Direction> {
     let direction = DIRECTIONS[usize::from(*text.first()?)]?;
     let word = WORDS[direction as usize].as_bytes();
-    let is_word = text.get(..word.len()).is_some_and(|start| start[1..].eq_ignore_ascii_case(&word[1..]));
+    let is_word = text
+        .get(..word.len())
+        .is_some_and(|start| start[1..].eq_ignore_ascii_case(&word[1..]));
     *text = &text[if is_word { word.len() } else { 1 }..];
     Some(direction)
 }
@@ -49,9 +57,13 @@ fn take_direction(text: &mut &[u8]) -> Option<Direction> {
 /// Takes a number off the front of `text`, unless it is the `excluded` one.
 #[inline]
 fn take_number(text: &mut &[u8], excluded: u32) -> Option<u32> {
-    let (digits, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
+    let (digits, rest) =
+        text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
     let add = |value: u32, digit: &u8| value.checked_mul(10)?.checked_add((digit - b'0').into());
-    let number = digits.iter().try_fold(0, add).filter(|&number| number != excluded && !digits.is_empty())?;
+    let number = digits
+        .iter()
+        .try_fold(0, add)
+        .filter(|&number| number != excluded && !digits.is_empty())?;
     *text = rest;
     Some(number)
 }
@@ -59,7 +71,10 @@ fn take_number(text: &mut &[u8], excluded: u32) -> Option<u32> {
 /// Takes spaces, and the punctuation of lists, off the front of `text`.
 #[inline]
 fn skip_gap(text: &mut &[u8]) {
-    while let [..=b' ' | b',' | b';' | b'.' | b'-' | b'>' | b'|' | b'/' | b'"' | b'\'' | b'`', rest @ ..]
+    while let [
+        ..=b' ' | b',' | b';' | b'.' | b'-' | b'>' | b'|' | b'/' | b'"' | b'\'' | b'`',
+        rest @ ..,
+    ]
     | [b'[' | b']' | b'(' | b')', rest @ ..]
     | [0xC2, 0xA0, rest @ ..] = *text
     {
@@ -81,9 +96,16 @@ impl MoveReader {
     ) -> Result<(), &'t [u8]> {
         self.0.clear();
         // Bare letters are by far the most common, and need no branch that depends on them.
-        if !notation.has_tiles() && text.iter().all(|&byte| DIRECTIONS[usize::from(byte)].is_some()) {
-            let letter =
-                |&byte| WrittenMove { label: None, direction: DIRECTIONS[usize::from(byte)], times: 1 };
+        if !notation.has_tiles()
+            && text
+                .iter()
+                .all(|&byte| DIRECTIONS[usize::from(byte)].is_some())
+        {
+            let letter = |&byte| WrittenMove {
+                label: None,
+                direction: DIRECTIONS[usize::from(byte)],
+                times: 1,
+            };
             self.0.extend(text.iter().map(letter));
             return Ok(());
         }
@@ -94,8 +116,10 @@ impl MoveReader {
                 return Ok(());
             }
             let start = text.len() - rest.len();
-            self.0
-                .push(take_move(&mut rest, blank, notation).ok_or_else(|| &text[word_start(text, start)..])?);
+            self.0.push(
+                take_move(&mut rest, blank, notation)
+                    .ok_or_else(|| &text[word_start(text, start)..])?,
+            );
         }
     }
 
@@ -109,7 +133,9 @@ impl MoveReader {
     }
 
     fn one_by_one(&self) -> impl Iterator<Item = WrittenMove> {
-        self.0.iter().flat_map(|&written| std::iter::repeat_n(written, written.times as usize))
+        self.0
+            .iter()
+            .flat_map(|&written| std::iter::repeat_n(written, written.times as usize))
     }
 }
 
@@ -117,12 +143,19 @@ impl MoveReader {
 fn count_moves(text: &[u8], notation: Notation) -> usize {
     let mut reader = MoveReader::default();
     // Which label is the blank's depends on the board, so none is excluded.
-    if reader.read(text, u32::MAX, notation).is_ok() { reader.0.len() } else { 0 }
+    if reader.read(text, u32::MAX, notation).is_ok() {
+        reader.0.len()
+    } else {
+        0
+    }
 }
 
 /// Whether some text is exactly one move in any notation, with or without a count.
 pub(crate) fn is_one_move(text: &[u8]) -> bool {
-    !denies_solution(text) && Notation::ALL.into_iter().any(|notation| count_moves(text, notation) == 1)
+    !denies_solution(text)
+        && Notation::ALL
+            .into_iter()
+            .any(|notation| count_moves(text, notation) == 1)
 }
 
 /// Whether some text is moves that have directions. Numbers alone could be anything.
@@ -133,18 +166,34 @@ pub(crate) fn is_moves(text: &[u8]) -> bool {
 fn take_move(text: &mut &[u8], blank: u32, notation: Notation) -> Option<WrittenMove> {
     if !notation.has_tiles() {
         let direction = Some(take_direction(text)?);
-        return Some(WrittenMove { label: None, direction, times: take_number(text, 0).unwrap_or(1) });
+        return Some(WrittenMove {
+            label: None,
+            direction,
+            times: take_number(text, 0).unwrap_or(1),
+        });
     }
     let label = Some(take_number(text, blank)?);
     skip_gap(text);
-    let direction = if notation == Notation::Numbered { Some(take_direction(text)?) } else { None };
-    Some(WrittenMove { label, direction, times: 1 })
+    let direction = if notation == Notation::Numbered {
+        Some(take_direction(text)?)
+    } else {
+        None
+    };
+    Some(WrittenMove {
+        label,
+        direction,
+        times: 1,
+    })
 }
 
 /// Where the word at `offset` starts. Its first letters may have passed for moves, as in `Let`. In a
 /// long run of moves, the offset itself says more.
 fn word_start(text: &[u8], offset: usize) -> usize {
-    let before = text[..offset].iter().rev().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    let before = text[..offset]
+        .iter()
+        .rev()
+        .take_while(|byte| byte.is_ascii_alphanumeric())
+        .count();
     if before < 16 { offset - before } else { offset }
 }
 
@@ -169,18 +218,35 @@ impl MovePlayer {
 
     /// Makes the moves, and returns how many they are. The error is the grade of any that cannot
     /// be read or made.
-    pub(super) fn play(&mut self, board: Board, text: &[u8], notation: Notation) -> Result<u32, Grade> {
-        self.reader.read(text, board.puzzle.label(0), notation).map_err(|rest| {
-            Grade::unreadable(format!("{} is no move in {} notation", quoted(rest), notation.name()))
-        })?;
-        let steps = self.reader.0.iter().fold(0_u32, |steps, written| steps.saturating_add(written.times));
+    pub(super) fn play(
+        &mut self,
+        board: Board,
+        text: &[u8],
+        notation: Notation,
+    ) -> Result<u32, Grade> {
+        self.reader
+            .read(text, board.puzzle.label(0), notation)
+            .map_err(|rest| {
+                Grade::unreadable(format!(
+                    "{} is no move in {} notation",
+                    quoted(rest),
+                    notation.name()
+                ))
+            })?;
+        let steps = self
+            .reader
+            .0
+            .iter()
+            .fold(0_u32, |steps, written| steps.saturating_add(written.times));
         self.replay.start(board.puzzle, board.tiles);
         self.path.clear();
         for written in self.reader.one_by_one() {
-            let step = make(&mut self.replay, board.puzzle, written, notation).map_err(|cause| {
-                let detail = format!("move {} ({}) {cause}", self.path.len() + 1, written.name());
-                Grade::new(Verdict::IllegalMove, Some(steps), detail)
-            })?;
+            let step =
+                make(&mut self.replay, board.puzzle, written, notation).map_err(|cause| {
+                    let detail =
+                        format!("move {} ({}) {cause}", self.path.len() + 1, written.name());
+                    Grade::new(Verdict::IllegalMove, Some(steps), detail)
+                })?;
             self.path.push(step);
         }
         Ok(steps)
@@ -195,10 +261,17 @@ impl MovePlayer {
         canonical: &[Step],
     ) -> Option<String> {
         self.play(board, text, notation).ok()?;
-        let at = self.path.iter().zip(canonical).position(|(theirs, ours)| theirs != ours)?;
-        let [theirs, ours] =
-            [&self.path[at], &canonical[at]].map(|&step| board.puzzle.spell_moves(&[step], notation));
-        Some(format!("move {} is {theirs} where the canonical solution has {ours}", at + 1))
+        let at = self
+            .path
+            .iter()
+            .zip(canonical)
+            .position(|(theirs, ours)| theirs != ours)?;
+        let [theirs, ours] = [&self.path[at], &canonical[at]]
+            .map(|&step| board.puzzle.spell_moves(&[step], notation));
+        Some(format!(
+            "move {} is {theirs} where the canonical solution has {ours}",
+            at + 1
+        ))
     }
 }
 
@@ -207,19 +280,31 @@ impl MovePlayer {
 fn make(
     replay: &mut Replay,
     puzzle: &Puzzle,
-    WrittenMove { label, direction, .. }: WrittenMove,
+    WrittenMove {
+        label, direction, ..
+    }: WrittenMove,
     notation: Notation,
 ) -> Result<Step, &'static str> {
     match (label, direction) {
-        (None, Some(way)) if notation == Notation::Blank => {
-            replay.move_blank(puzzle, way).ok_or("takes the blank off the board")
-        }
-        (None, Some(way)) => replay.move_blank(puzzle, way.opposite()).ok_or("has no tile to move"),
+        (None, Some(way)) if notation == Notation::Blank => replay
+            .move_blank(puzzle, way)
+            .ok_or("takes the blank off the board"),
+        (None, Some(way)) => replay
+            .move_blank(puzzle, way.opposite())
+            .ok_or("has no tile to move"),
         _ => {
-            let tile = label.and_then(|label| puzzle.number(label)).ok_or("names no tile")?;
-            let ways = if direction.is_some() { direction.as_slice() } else { &Direction::ALL };
+            let tile = label
+                .and_then(|label| puzzle.number(label))
+                .ok_or("names no tile")?;
+            let ways = if direction.is_some() {
+                direction.as_slice()
+            } else {
+                &Direction::ALL
+            };
             let mut steps = ways.iter().map(|&way| Step::new(tile, way));
-            steps.find(|&step| replay.move_tile(puzzle, step).is_some()).ok_or("has no blank to move into")
+            steps
+                .find(|&step| replay.move_tile(puzzle, step).is_some())
+                .ok_or("has no blank to move into")
         }
     }
 }
@@ -230,7 +315,9 @@ mod tests {
 
     fn spelled(text: &str, notation: Notation) -> Result<String, String> {
         let mut reader = MoveReader::default();
-        reader.read(text.as_bytes(), 0, notation).map_err(|rest| String::from_utf8_lossy(rest))?;
+        reader
+            .read(text.as_bytes(), 0, notation)
+            .map_err(|rest| String::from_utf8_lossy(rest))?;
         Ok(reader.one_by_one().map(WrittenMove::name).collect())
     }
 
@@ -248,10 +335,23 @@ mod tests {
             "R -> D -> D",
             "\tR\r\nD\u{a0}D ",
         ] {
-            assert_eq!(spelled(text, Notation::Blank).as_deref(), Ok("RDD"), "{text}");
+            assert_eq!(
+                spelled(text, Notation::Blank).as_deref(),
+                Ok("RDD"),
+                "{text}"
+            );
         }
-        for text in ["2D 10U", "2d10u", "2 down, 10 up", r#"[[2, "D"], [10, "U"]]"#] {
-            assert_eq!(spelled(text, Notation::Numbered).as_deref(), Ok("2D10U"), "{text}");
+        for text in [
+            "2D 10U",
+            "2d10u",
+            "2 down, 10 up",
+            r#"[[2, "D"], [10, "U"]]"#,
+        ] {
+            assert_eq!(
+                spelled(text, Notation::Numbered).as_deref(),
+                Ok("2D10U"),
+                "{text}"
+            );
         }
     }
 

@@ -16,7 +16,9 @@ pub(super) fn first_list<'t>(lines: &[&'t [u8]]) -> Vec<&'t [u8]> {
     let mut items = Vec::new();
     let mut last: Option<u32> = None;
     for &line in lines {
-        let Some(number) = item_number(line) else { continue };
+        let Some(number) = item_number(line) else {
+            continue;
+        };
         if last.is_some_and(|last| last.checked_add(1) != Some(number)) {
             break;
         }
@@ -28,8 +30,13 @@ pub(super) fn first_list<'t>(lines: &[&'t [u8]]) -> Vec<&'t [u8]> {
 
 /// The items of the list that some lines end with, unless its first ones are missing.
 pub(super) fn last_list<'t>(lines: &[&'t [u8]]) -> Option<Vec<&'t [u8]>> {
-    let start = lines.iter().rposition(|line| item_number(line).is_some_and(|number| number <= 1))?;
+    let start = lines
+        .iter()
+        .rposition(|line| item_number(line).is_some_and(|number| number <= 1))?;
     let items = first_list(&lines[start..]);
-    let all_items = lines[start..].iter().filter(|line| item_number(line).is_some()).count();
+    let all_items = lines[start..]
+        .iter()
+        .filter(|line| item_number(line).is_some())
+        .count();
     (items.len() == all_items).then_some(items)
 }

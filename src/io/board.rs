@@ -73,12 +73,17 @@ pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// The words of some text, with `.` among them where there is no cell.
 pub(super) fn drawn_cells(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|&byte| !is_word(byte)).filter(|word| !word.is_empty())
+    text.split(|&byte| !is_word(byte))
+        .filter(|word| !word.is_empty())
 }
 
 /// The lengths of the rows of a board whose size is stated, as [`Catalog::puzzle_for`] takes them.
 pub(super) fn rows_of_size(height: usize, width: usize) -> Vec<usize> {
-    if height == 1 { vec![width, 0] } else { vec![width; height] }
+    if height == 1 {
+        vec![width, 0]
+    } else {
+        vec![width; height]
+    }
 }
 
 /// `text` without the running index in front of its board, such as `12` or `12:`, if it has one.
@@ -97,7 +102,8 @@ pub(super) fn without_index(text: &[u8]) -> Option<&[u8]> {
 /// `text` without a number that follows its board after a space, if it has one.
 pub(super) fn without_last_number(text: &[u8]) -> Option<&[u8]> {
     let text = text.trim_ascii_end();
-    let board = text[..text.iter().rposition(|byte| !byte.is_ascii_digit())? + 1].strip_suffix(b" ")?;
+    let board =
+        text[..text.iter().rposition(|byte| !byte.is_ascii_digit())? + 1].strip_suffix(b" ")?;
     // After a comma or a semicolon, the number is a column of a table.
     (!matches!(board.trim_ascii_end().last()?, b',' | b';')).then_some(board)
 }
@@ -115,13 +121,18 @@ fn is_marked_as_row(text: &[u8]) -> bool {
 
 /// Whether a word may be a cell of a board whose blank is written in any usual way, or as `mark`.
 pub(super) fn may_be_cell(word: &[u8], mark: Option<&Arc<str>>) -> bool {
-    tile(word).is_some() || BLANK_WORDS.contains(&word) || mark.is_some_and(|mark| mark.as_bytes() == word)
+    tile(word).is_some()
+        || BLANK_WORDS.contains(&word)
+        || mark.is_some_and(|mark| mark.as_bytes() == word)
 }
 
 impl WrittenBoard {
     /// For boards whose blank is `mark`, if there is one.
     pub(super) fn new(mark: Option<&Arc<str>>) -> Self {
-        Self { mark: mark.cloned(), ..Self::default() }
+        Self {
+            mark: mark.cloned(),
+            ..Self::default()
+        }
     }
 
     pub(super) fn clear(&mut self) {
@@ -134,7 +145,9 @@ impl WrittenBoard {
     #[inline]
     pub(super) fn push_word(&mut self, word: &[u8]) -> Result<(), String> {
         let cell = match (&self.mark, tile(word)) {
-            (Some(mark), _) if word == mark.as_bytes() || matches!(word, b"x" | b"X" | b"_") => MARKED,
+            (Some(mark), _) if word == mark.as_bytes() || matches!(word, b"x" | b"X" | b"_") => {
+                MARKED
+            }
             (_, Some(tile)) => tile,
             (Some(_), None) => return Err(not_a_tile(word)),
             (None, None) => {
@@ -155,7 +168,10 @@ impl WrittenBoard {
     /// Makes each blank a 0, once every cell has been added.
     #[inline(always)]
     pub(super) fn find_blanks(&mut self) -> Result<(), String> {
-        let has_zero = self.tiles.iter().fold(false, |has_zero, &tile| has_zero | (tile == 0));
+        let has_zero = self
+            .tiles
+            .iter()
+            .fold(false, |has_zero, &tile| has_zero | (tile == 0));
         if has_zero && self.mark.is_none() && self.blank_word.is_none() {
             return Ok(());
         }
@@ -166,15 +182,26 @@ impl WrittenBoard {
         if let Some(mark) = &self.mark {
             let number = tile(mark.as_bytes()).filter(|&number| number > 0);
             for tile in &mut self.tiles {
-                *tile =
-                    if *tile == MARKED || Some(*tile) == number { 0 } else { *tile + u32::from(has_zero) };
+                *tile = if *tile == MARKED || Some(*tile) == number {
+                    0
+                } else {
+                    *tile + u32::from(has_zero)
+                };
             }
             self.counts_from_zero = has_zero;
             let is_found = self.tiles.contains(&0) || self.tiles.is_empty();
-            return if is_found { Ok(()) } else { Err(format!("no cell is {mark:?}, which --blank names")) };
+            return if is_found {
+                Ok(())
+            } else {
+                Err(format!("no cell is {mark:?}, which --blank names"))
+            };
         }
         let cells = self.tiles.len();
-        let blank = if self.blank_word.is_some() { MARKED } else { cells as u32 };
+        let blank = if self.blank_word.is_some() {
+            MARKED
+        } else {
+            cells as u32
+        };
         let mut blanks = self.tiles.iter_mut().filter(|tile| **tile == blank);
         match (blanks.next(), blanks.next(), self.blank_word) {
             (Some(only), None, _) if !has_zero && cells > 1 => {
@@ -193,7 +220,9 @@ impl WrittenBoard {
         tiles.sort_unstable();
         tiles.dedup();
         let cells = self.tiles.len();
-        let are_small = tiles.last().is_some_and(|&&highest| (highest as usize) < cells);
+        let are_small = tiles
+            .last()
+            .is_some_and(|&&highest| (highest as usize) < cells);
         cells >= 4 && tiles.len() == count && (cells / 2..cells).contains(&count) && are_small
     }
 
@@ -213,14 +242,21 @@ impl WrittenBoard {
     #[inline]
     pub(super) fn read_for(&mut self, text: &[u8], catalog: &Catalog) -> Result<(), String> {
         self.read(text, catalog.fixed().map(Puzzle::cells))?;
-        let puzzle = self.has_holes.then(|| catalog.puzzle_for(&self.rows).ok()).flatten();
+        let puzzle = self
+            .has_holes
+            .then(|| catalog.puzzle_for(&self.rows).ok())
+            .flatten();
         puzzle.map_or(Ok(()), |puzzle| self.check_holes(text, puzzle.shape()))
     }
 
     /// Refuses the `text` that has just been read if it marks holes where `shape` has none.
     pub(super) fn check_holes(&self, text: &[u8], shape: &Shape) -> Result<(), String> {
         let is_wrong = self.has_holes && !holes_fit(text, shape);
-        if is_wrong { Err(format!("the holes as written are not those of {shape}")) } else { Ok(()) }
+        if is_wrong {
+            Err(format!("the holes as written are not those of {shape}"))
+        } else {
+            Ok(())
+        }
     }
 
     /// Reads a board from one field of a table, or from a field for each cell.
@@ -247,7 +283,12 @@ impl WrittenBoard {
         if read.is_err() || is_one_word_a_row {
             // Joined files have a BOM in the middle.
             if !text.is_ascii() && String::from_utf8_lossy(text).contains(INVISIBLE) {
-                return self.read(String::from_utf8_lossy(text).replace(INVISIBLE, " ").as_bytes(), cells);
+                return self.read(
+                    String::from_utf8_lossy(text)
+                        .replace(INVISIBLE, " ")
+                        .as_bytes(),
+                    cells,
+                );
             }
             if let Some(read) = self.read_characters(text, cells) {
                 return read;
@@ -255,7 +296,13 @@ impl WrittenBoard {
         }
         read?;
         if self.rows.len() > 1 && self.is_wrapped(text) {
-            let unbroken = |&byte: &u8| if matches!(byte, b'\n' | b'\r') { b' ' } else { byte };
+            let unbroken = |&byte: &u8| {
+                if matches!(byte, b'\n' | b'\r') {
+                    b' '
+                } else {
+                    byte
+                }
+            };
             return self.read(&Vec::from_iter(text.iter().map(unbroken)), cells);
         }
         // Semicolons end rows, unless they are all there is between cells.
@@ -265,18 +312,25 @@ impl WrittenBoard {
         if self.rows.len() == 1 && is_marked_as_row(text) {
             self.rows.push(0);
         }
-        if self.tiles.is_empty() { Err("the board is empty".into()) } else { Ok(()) }
+        if self.tiles.is_empty() {
+            Err("the board is empty".into())
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether the rows just read are a list whose lines were broken to fit a page, as NumPy prints one.
     #[inline]
     fn is_wrapped(&self, text: &[u8]) -> bool {
         let class = |byte: &u8| CLASSES[usize::from(*byte)];
-        let [first, inside @ .., last] = text.trim_ascii() else { return false };
+        let [first, inside @ .., last] = text.trim_ascii() else {
+            return false;
+        };
         // A square may fill its last line: 12x12 comes as 8 lines of 18.
         let cells = self.tiles.len();
-        let is_no_row =
-            |&row: &usize| row != self.rows[0] || (row >= FULL_LINE && cells.isqrt().pow(2) == cells);
+        let is_no_row = |&row: &usize| {
+            row != self.rows[0] || (row >= FULL_LINE && cells.isqrt().pow(2) == cells)
+        };
         (class(first), class(last)) == (Class::Open, Class::Close)
             && self.rows.iter().any(is_no_row)
             && inside.iter().all(|byte| class(byte) != Class::Open)
@@ -303,9 +357,9 @@ impl WrittenBoard {
                     at += text[at..].iter().take_while(|&&byte| is_word(byte)).count();
                     match &text[start..at] {
                         [units @ b'0'..=b'9'] => self.tiles.push(u32::from(units - b'0')),
-                        [tens @ b'0'..=b'9', units @ b'0'..=b'9'] => {
-                            self.tiles.push(u32::from((tens - b'0') * 10 + (units - b'0')))
-                        }
+                        [tens @ b'0'..=b'9', units @ b'0'..=b'9'] => self
+                            .tiles
+                            .push(u32::from((tens - b'0') * 10 + (units - b'0'))),
                         b"." if self.mark.as_deref() != Some(".") => self.has_holes = true,
                         word => self.push_word(word)?,
                     }
@@ -322,7 +376,11 @@ impl WrittenBoard {
             }
         }
         self.end_row(&mut row_start);
-        if depth == 0 { self.find_blanks() } else { Err("a bracket is not closed".into()) }
+        if depth == 0 {
+            self.find_blanks()
+        } else {
+            Err("a bracket is not closed".into())
+        }
     }
 
     #[inline(always)]
@@ -335,21 +393,39 @@ impl WrittenBoard {
     fn read_characters(&mut self, text: &[u8], cells: Option<usize>) -> Option<Result<(), String>> {
         let text = whole_part(text.trim_ascii());
         let text = text.strip_prefix(b"'").unwrap_or(text);
-        let text = text.strip_prefix(b"\"").and_then(|text| text.strip_suffix(b"\"")).unwrap_or(text);
+        let text = text
+            .strip_prefix(b"\"")
+            .and_then(|text| text.strip_suffix(b"\""))
+            .unwrap_or(text);
         let rows = || text.split(|&byte| matches!(byte, b'/' | b'\n'));
         let characters = || rows().flatten().copied();
-        let count = (3..=48).contains(&text.len()).then(|| characters().count() as u32)?;
+        let count = (3..=48)
+            .contains(&text.len())
+            .then(|| characters().count() as u32)?;
         // A letter is a tile only on a board that is large enough to have it.
-        let letter = |byte: u8| char::from(byte).to_digit(36).filter(|tile| (10..=count).contains(tile));
+        let letter = |byte: u8| {
+            char::from(byte)
+                .to_digit(36)
+                .filter(|tile| (10..=count).contains(tile))
+        };
         let is_cell = |byte: u8| {
-            let is_mark = self.mark.as_ref().map_or(b"-*B".contains(&byte), |mark| mark.as_bytes() == [byte]);
+            let is_mark = self
+                .mark
+                .as_ref()
+                .map_or(b"-*B".contains(&byte), |mark| mark.as_bytes() == [byte]);
             letter(byte).is_some() || tile(&[byte]).is_some() || is_mark
         };
         // Words and hashes repeat their letters, and boards do not.
         let letters = || characters().filter_map(letter);
-        let is_board = match letters().fold(0_u64, |seen, tile| seen | 1 << tile).count_ones() as usize {
+        let is_board = match letters()
+            .fold(0_u64, |seen, tile| seen | 1 << tile)
+            .count_ones() as usize
+        {
             0 => text.len() <= 16,
-            distinct => distinct + 1 >= letters().count() && are_most_cells(9 + distinct + 1, count as usize),
+            distinct => {
+                distinct + 1 >= letters().count()
+                    && are_most_cells(9 + distinct + 1, count as usize)
+            }
         };
         if !is_board
             || !characters().all(is_cell)
@@ -362,7 +438,11 @@ impl WrittenBoard {
         self.clear();
         self.rows.extend(rows().map(<[u8]>::len));
         for byte in characters() {
-            match letter(byte).filter(|_| self.mark.as_ref().is_none_or(|mark| mark.as_bytes() != [byte])) {
+            match letter(byte).filter(|_| {
+                self.mark
+                    .as_ref()
+                    .is_none_or(|mark| mark.as_bytes() != [byte])
+            }) {
                 Some(tile) => self.tiles.push(tile),
                 None => self.push_word(&[byte]).ok()?,
             }
@@ -379,8 +459,10 @@ impl WrittenBoard {
 
 /// The words of each row of a board, with `.` among them where there is no cell.
 pub(super) fn drawn_rows(text: &[u8]) -> impl Iterator<Item = Vec<&[u8]>> {
-    let rows = text.split(|&byte| matches!(CLASSES[usize::from(byte)], Class::RowEnd | Class::Close));
-    rows.map(|row| Vec::from_iter(drawn_cells(row))).filter(|row| !row.is_empty())
+    let rows =
+        text.split(|&byte| matches!(CLASSES[usize::from(byte)], Class::RowEnd | Class::Close));
+    rows.map(|row| Vec::from_iter(drawn_cells(row)))
+        .filter(|row| !row.is_empty())
 }
 
 /// Whether the tiles of each row that is drawn in full are in the shape's columns. The board must
@@ -402,11 +484,17 @@ pub(super) fn are_most_cells(good: usize, all: usize) -> bool {
 /// Whether text is a board, or would be one but for a typo or two.
 pub(super) fn is_nearly_board(text: &[u8]) -> bool {
     // Larger numbers are more likely years than tiles.
-    let tiles = words(text).filter_map(tile).filter(|&tile| tile < 1000).count();
+    let tiles = words(text)
+        .filter_map(tile)
+        .filter(|&tile| tile < 1000)
+        .count();
     let others = words(text).filter(|word| tile(word).is_none()).count();
     // With a character for each cell, the digits must differ, which those of a date do not.
     let cells = words(text).flatten().count();
-    let digits = (b'0'..=b'9').take(cells).filter(|digit| text.contains(digit)).count();
+    let digits = (b'0'..=b'9')
+        .take(cells)
+        .filter(|digit| text.contains(digit))
+        .count();
     let is_unspaced = !text.trim_ascii().contains(&b' ');
     tiles >= (2 * others).max(3) || (is_unspaced && are_most_cells(digits, cells))
 }
@@ -421,14 +509,24 @@ pub(super) fn is_compact_board(word: &[u8]) -> bool {
 /// be those of a drawing that the catalog does not have.
 pub(crate) fn rows_and_tiles(text: &[u8], catalog: &Catalog) -> Option<(Vec<usize>, Vec<u32>)> {
     let mut written = WrittenBoard::new(catalog.blank());
-    written.read(text, catalog.fixed().map(Puzzle::cells)).ok()?;
+    written
+        .read(text, catalog.fixed().map(Puzzle::cells))
+        .ok()?;
     if let (Some(_), Ok(puzzle)) = (catalog.blank(), catalog.puzzle_for(&written.rows)) {
         written.restore_labels(&puzzle);
     }
     let rows = if written.rows.len() > 1 {
-        written.rows.into_iter().filter(|&width| width > 0).collect()
+        written
+            .rows
+            .into_iter()
+            .filter(|&width| width > 0)
+            .collect()
     } else {
-        catalog.puzzle_for(&written.rows).ok()?.shape().row_lengths()
+        catalog
+            .puzzle_for(&written.rows)
+            .ok()?
+            .shape()
+            .row_lengths()
     };
     Some((rows, written.tiles))
 }
@@ -450,7 +548,12 @@ pub(super) fn not_a_tile(word: &[u8]) -> String {
 /// The same, for a format in which the user may name the blank.
 fn not_a_tile_or_blank(word: &[u8]) -> String {
     let may_be_mark = !word.is_empty() && word.len() <= 5 && !word.iter().any(u8::is_ascii_digit);
-    not_a_tile(word) + if may_be_mark { "; if it is the blank, name it with --blank" } else { "" }
+    not_a_tile(word)
+        + if may_be_mark {
+            "; if it is the blank, name it with --blank"
+        } else {
+            ""
+        }
 }
 
 pub(super) fn too_deep() -> String {
@@ -465,5 +568,8 @@ pub fn parse_board(text: &str, catalog: &Catalog) -> Result<(Puzzle, Vec<u32>), 
         .read_for(text.as_bytes(), catalog)
         .map_err(|cause| PuzzleError::new(PuzzleErrorKind::Board, cause))?;
     let puzzle = catalog.puzzle_for(&written.rows)?;
-    Ok((written.restore_labels(&puzzle).unwrap_or(puzzle), written.tiles))
+    Ok((
+        written.restore_labels(&puzzle).unwrap_or(puzzle),
+        written.tiles,
+    ))
 }

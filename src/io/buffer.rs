@@ -52,7 +52,11 @@ impl Buffer {
     }
 
     /// Opens a user's file, or standard input for `-`.
-    pub(crate) fn open_input(path: &Path, encoding: Encoding, disk: &Arc<dyn Disk>) -> Result<Self> {
+    pub(crate) fn open_input(
+        path: &Path,
+        encoding: Encoding,
+        disk: &Arc<dyn Disk>,
+    ) -> Result<Self> {
         Self::of_source(Source::open(path, false, encoding, disk)?)
     }
 
@@ -62,7 +66,11 @@ impl Buffer {
     }
 
     fn of_source((name, source): (String, Source)) -> Result<Self> {
-        Ok(Self { is_pipe: source.is_pipe(), parquet: source.parquet.clone(), ..Self::new(name, source) })
+        Ok(Self {
+            is_pipe: source.is_pipe(),
+            parquet: source.parquet.clone(),
+            ..Self::new(name, source)
+        })
     }
 
     /// The same, outside the jobs whose tests break the disk.
@@ -82,11 +90,16 @@ impl Buffer {
 
 impl<R: Read> Buffer<Contents<R>> {
     /// Opens any stream, which may be the file at `path`. `name` is for messages.
-    pub(super) fn of_stream(stream: R, name: &str, encoding: Encoding, path: Option<&Path>) -> Result<Self> {
+    pub(super) fn of_stream(
+        stream: R,
+        name: &str,
+        encoding: Encoding,
+        path: Option<&Path>,
+    ) -> Result<Self> {
         let reopen = path.map(|path| move || File::open(path));
         let reopen = reopen.as_ref().map(|reopen| reopen as _);
-        let contents =
-            Decompressed::new(stream).and_then(|stream| Contents::new(stream, name, encoding, reopen));
+        let contents = Decompressed::new(stream)
+            .and_then(|stream| Contents::new(stream, name, encoding, reopen));
         let buffer = Self::new(name.into(), contents.map_err(Error::reading(name))?);
         buffer.reader.parquet().map(|file| buffer.parquet.set(file));
         Ok(buffer)
@@ -94,7 +107,9 @@ impl<R: Read> Buffer<Contents<R>> {
 
     /// Where the text that has not been taken is in its file, if the file holds it byte for byte.
     pub(super) fn offset(&self) -> Option<u64> {
-        let Contents::Text { offset, .. } = self.reader else { return None };
+        let Contents::Text { offset, .. } = self.reader else {
+            return None;
+        };
         Some(offset? + self.taken)
     }
 }
@@ -166,7 +181,9 @@ impl<R: Read> Buffer<R> {
         observer: &dyn Observer,
     ) -> Result<()> {
         let mut deadline = None;
-        while self.text().len() < length && !self.is_finished && deadline.is_none_or(|at| Instant::now() < at)
+        while self.text().len() < length
+            && !self.is_finished
+            && deadline.is_none_or(|at| Instant::now() < at)
         {
             observer.check()?;
             match self.read((length - self.text().len()).min(MAX_GROWTH)) {
@@ -177,7 +194,11 @@ impl<R: Read> Buffer<R> {
                 deadline = deadline.or_else(|| Instant::now().checked_add(wait));
             }
         }
-        if self.taken == 0 { refuse_binary(self.text()).map_err(Error::reading(&self.name)) } else { Ok(()) }
+        if self.taken == 0 {
+            refuse_binary(self.text()).map_err(Error::reading(&self.name))
+        } else {
+            Ok(())
+        }
     }
 
     /// Reads once, for up to `length` bytes.
@@ -237,7 +258,11 @@ impl<R: Read> Buffer<R> {
             let is_last = self.is_finished && text.len() == self.text().len();
             let cut = cut(text, is_last).map_err(|flaw| self.error(flaw))?;
             if cut.length > 0 {
-                return Ok(Some(Chunk { first_line: self.line(), text: self.take(cut.length), cut }));
+                return Ok(Some(Chunk {
+                    first_line: self.line(),
+                    text: self.take(cut.length),
+                    cut,
+                }));
             }
             if is_last {
                 return Ok(None);
@@ -249,7 +274,11 @@ impl<R: Read> Buffer<R> {
                 length *= 2;
             }
             // The more text there is, the more it costs to search it again for nothing.
-            self.fill_within(length, CHUNK_WAIT * (1 + (text.len() >> 16) as u32), observer)?;
+            self.fill_within(
+                length,
+                CHUNK_WAIT * (1 + (text.len() >> 16) as u32),
+                observer,
+            )?;
         }
     }
 }
@@ -267,7 +296,11 @@ impl RecordReader {
     const CHUNK_BYTES: usize = 32 << 10;
 
     pub(crate) fn new(buffer: Buffer) -> Self {
-        Self { buffer, chunk: Chunk::default(), next: 0 }
+        Self {
+            buffer,
+            chunk: Chunk::default(),
+            next: 0,
+        }
     }
 
     pub(crate) fn buffer(&self) -> &Buffer {
@@ -288,7 +321,9 @@ impl RecordReader {
             };
             (self.chunk, self.next) = (chunk, 0);
         }
-        Ok(Some(&self.chunk.text[self.chunk.cut.spans[self.next].clone()]))
+        Ok(Some(
+            &self.chunk.text[self.chunk.cut.spans[self.next].clone()],
+        ))
     }
 
     /// Passes the record that [`Self::peek`] has returned.
@@ -298,6 +333,9 @@ impl RecordReader {
 
     /// An error at the record that [`Self::peek`] has returned.
     pub(crate) fn error(&self, cause: impl Into<String>) -> Error {
-        self.chunk.error(self.buffer.name(), Flaw::at(self.chunk.cut.spans[self.next].start, cause))
+        self.chunk.error(
+            self.buffer.name(),
+            Flaw::at(self.chunk.cut.spans[self.next].start, cause),
+        )
     }
 }

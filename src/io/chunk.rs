@@ -23,7 +23,12 @@ pub(crate) struct Cut {
 
 impl Cut {
     pub(super) fn of_spans(spans: Vec<Range<usize>>, length: usize) -> Self {
-        Self { length, records: spans.len(), spans, end_mark: None }
+        Self {
+            length,
+            records: spans.len(),
+            spans,
+            end_mark: None,
+        }
     }
 
     /// A record for each whole line, even an empty one.
@@ -40,10 +45,20 @@ impl Cut {
     /// Refuses a record of `text` that is over the limit, even one that is still unfinished.
     pub(super) fn within_limit(self, text: &[u8]) -> Result<Self, Flaw> {
         let unfinished = self.length..text.len();
-        let spans = self.spans.iter().chain([&unfinished]).take_while(|_| text.len() > MAX_RECORD);
-        let too_long = spans.filter(|span| span.len() > MAX_RECORD).map(|span| span.start).min();
+        let spans = self
+            .spans
+            .iter()
+            .chain([&unfinished])
+            .take_while(|_| text.len() > MAX_RECORD);
+        let too_long = spans
+            .filter(|span| span.len() > MAX_RECORD)
+            .map(|span| span.start)
+            .min();
         match too_long {
-            Some(start) => Err(Flaw::at(start, "a line or record is over the limit of 16 MiB")),
+            Some(start) => Err(Flaw::at(
+                start,
+                "a line or record is over the limit of 16 MiB",
+            )),
             None => Ok(self),
         }
     }
@@ -52,8 +67,14 @@ impl Cut {
     /// text `is_last`.
     pub(super) fn in_pairs(mut self, is_last: bool) -> Self {
         let is_odd = self.spans.len() % 2 == 1;
-        self.length = self.spans.pop_if(|_| is_odd && !is_last).map_or(self.length, |span| span.start);
-        Self { records: self.spans.len().div_ceil(2), ..self }
+        self.length = self
+            .spans
+            .pop_if(|_| is_odd && !is_last)
+            .map_or(self.length, |span| span.start);
+        Self {
+            records: self.spans.len().div_ceil(2),
+            ..self
+        }
     }
 
     /// Keeps only the records whose text passes `keep`.
@@ -72,7 +93,10 @@ pub(crate) struct Flaw {
 
 impl Flaw {
     pub(crate) fn at(offset: usize, cause: impl Into<String>) -> Self {
-        Self { offset, cause: cause.into() }
+        Self {
+            offset,
+            cause: cause.into(),
+        }
     }
 
     /// Its cause, for text that is no file and so has no lines to name.
@@ -102,7 +126,11 @@ impl Chunk {
     /// A record for each line of some text that is not empty.
     pub(crate) fn of_lines(text: &[u8]) -> Self {
         let text = [text, b"\n"].concat();
-        Self { cut: Cut::of_lines_where(&text, |line| !line.is_empty()), text, first_line: 1 }
+        Self {
+            cut: Cut::of_lines_where(&text, |line| !line.is_empty()),
+            text,
+            first_line: 1,
+        }
     }
 
     /// The text of each record.
@@ -131,7 +159,10 @@ pub(crate) struct Selection {
 
 impl Selection {
     pub(crate) const ALL: Self = Self { skip: 0, stride: 1 };
-    pub(super) const FIRST: Self = Self { skip: 0, stride: usize::MAX };
+    pub(super) const FIRST: Self = Self {
+        skip: 0,
+        stride: usize::MAX,
+    };
 
     /// The records of a shard among those that follow case `before`, but for those up to case `done`.
     pub(crate) fn of_shard(shard: Shard, before: u64, done: u64) -> Self {

@@ -7,7 +7,11 @@ use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 
 /// The largest window that `zstd --long` can be asked for, as a power of two.
-const MAX_ZSTD_WINDOW: u32 = if cfg!(target_pointer_width = "64") { 31 } else { 30 };
+const MAX_ZSTD_WINDOW: u32 = if cfg!(target_pointer_width = "64") {
+    31
+} else {
+    30
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Compression {
@@ -19,7 +23,10 @@ pub(crate) enum Compression {
 impl Compression {
     /// The compression that a file's name asks for.
     pub(super) fn of_name(path: &Path) -> Self {
-        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+        match path
+            .extension()
+            .map(|extension| extension.to_ascii_lowercase())
+        {
             Some(extension) if extension == "gz" => Self::Gzip,
             Some(extension) if extension == "zst" => Self::Zstd,
             _ => Self::None,
@@ -52,7 +59,10 @@ pub(super) type Peeked<R> = Chain<Cursor<Vec<u8>>, R>;
 pub(super) fn peek<R: Read>(mut stream: R) -> io::Result<(Vec<u8>, Peeked<R>)> {
     let mut magic = Vec::new();
     stream.by_ref().take(4).read_to_end(&mut magic)?;
-    stream.by_ref().take((magic == b"PAR1").into()).read_to_end(&mut magic)?;
+    stream
+        .by_ref()
+        .take((magic == b"PAR1").into())
+        .read_to_end(&mut magic)?;
     Ok((magic.clone(), Cursor::new(magic).chain(stream)))
 }
 
@@ -89,7 +99,9 @@ impl<R: Read> Read for Decompressed<R> {
             Self::Zstd(decoder) => decoder.read(buffer),
         };
         read.map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => io::Error::new(error.kind(), "the compressed data is truncated"),
+            io::ErrorKind::UnexpectedEof => {
+                io::Error::new(error.kind(), "the compressed data is truncated")
+            }
             _ => error,
         })
     }
@@ -97,14 +109,21 @@ impl<R: Read> Read for Decompressed<R> {
 
 /// Reads gzip members one after another. Tapes and some archivers pad a member with zeros, which
 /// `gunzip` skips and flate2's `MultiGzDecoder` refuses.
-fn read_members<R: BufRead>(member: &mut Option<GzDecoder<R>>, buffer: &mut [u8]) -> io::Result<usize> {
+fn read_members<R: BufRead>(
+    member: &mut Option<GzDecoder<R>>,
+    buffer: &mut [u8],
+) -> io::Result<usize> {
     while let Some(decoder) = member {
         if let length @ 1.. = decoder.read(buffer)? {
             return Ok(length);
         }
         match decoder.get_mut().fill_buf()?.first() {
             Some(0) => decoder.get_mut().consume(1),
-            Some(_) => *member = member.take().map(|ended| GzDecoder::new(ended.into_inner())),
+            Some(_) => {
+                *member = member
+                    .take()
+                    .map(|ended| GzDecoder::new(ended.into_inner()))
+            }
             None => *member = None,
         }
     }

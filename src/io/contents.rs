@@ -30,16 +30,26 @@ impl<R: Read> Contents<R> {
         let parquet = match file {
             _ if start != PARQUET_START => {
                 let (text, offset) = decode(stream, encoding)?;
-                return Ok(Self::Text { text: text.into(), offset: file.and(offset) });
+                return Ok(Self::Text {
+                    text: text.into(),
+                    offset: file.and(offset),
+                });
             }
             Some(open) => ParquetFile::open(open()?, name)?,
             None => ParquetFile::copy_of(stream, name)?,
         };
-        Ok(Self::Parquet(RowLines::new(0..parquet.rows(), parquet.into())))
+        Ok(Self::Parquet(RowLines::new(
+            0..parquet.rows(),
+            parquet.into(),
+        )))
     }
 
     pub(super) fn parquet(&self) -> Option<Arc<ParquetFile>> {
-        if let Self::Parquet(lines) = self { Some(lines.file.clone()) } else { None }
+        if let Self::Parquet(lines) = self {
+            Some(lines.file.clone())
+        } else {
+            None
+        }
     }
 }
 

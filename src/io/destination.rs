@@ -36,14 +36,23 @@ pub struct Destination {
 
 impl Default for Destination {
     fn default() -> Self {
-        Self { file: None, resume: false, restart: false, shard: None, interval: Duration::from_secs(2) }
+        Self {
+            file: None,
+            resume: false,
+            restart: false,
+            shard: None,
+            interval: Duration::from_secs(2),
+        }
     }
 }
 
 /// What a destination turns out to be.
 pub(crate) enum Place<'a> {
     /// The caller's stream, a device or a FIFO, which is written as results come.
-    Stream { name: String, stream: Box<dyn Write + 'a> },
+    Stream {
+        name: String,
+        stream: Box<dyn Write + 'a>,
+    },
     /// A regular file, which must appear whole or not at all.
     File(PathBuf),
 }
@@ -51,17 +60,25 @@ pub(crate) enum Place<'a> {
 impl Destination {
     /// Whether a run left work behind that `resume` would go on with.
     pub fn is_unfinished(&self) -> bool {
-        self.file.as_deref().is_some_and(|file| beside(&resolved(file), ".resume").exists())
+        self.file
+            .as_deref()
+            .is_some_and(|file| beside(&resolved(file), ".resume").exists())
     }
 
     pub(crate) fn compression(&self) -> Compression {
-        self.file.as_deref().map_or(Compression::None, Compression::of_name)
+        self.file
+            .as_deref()
+            .map_or(Compression::None, Compression::of_name)
     }
 
     /// The extension that names the file's format, in lower case.
     pub(crate) fn extension(&self) -> Option<String> {
         let file = self.file.as_deref()?;
-        let name = if self.compression() == Compression::None { file } else { Path::new(file.file_stem()?) };
+        let name = if self.compression() == Compression::None {
+            file
+        } else {
+            Path::new(file.file_stem()?)
+        };
         Some(name.extension()?.to_str()?.to_ascii_lowercase())
     }
 
@@ -82,8 +99,13 @@ impl Destination {
 
     /// The format that was `asked` for, or else the one that the file's name promises, or else CSV.
     pub(crate) fn output(&self, asked: Option<Output>) -> Result<Output> {
-        let output =
-            asked.map_or_else(|| self.named_output().map(|named| named.unwrap_or(Output::Csv)), Ok)?;
+        let output = asked.map_or_else(
+            || {
+                self.named_output()
+                    .map(|named| named.unwrap_or(Output::Csv))
+            },
+            Ok,
+        )?;
         if output == Output::Parquet {
             parquet::check_support().map_err(|error| Error::Usage(error.to_string()))?;
             if self.compression() != Compression::None {
@@ -96,16 +118,30 @@ impl Destination {
     }
 
     /// Opens the destination if it is a stream. It is an error if it is one of the `inputs`.
-    pub(crate) fn open<'a>(&self, stream: &'a mut dyn Write, inputs: &[PathBuf]) -> Result<Place<'a>> {
+    pub(crate) fn open<'a>(
+        &self,
+        stream: &'a mut dyn Write,
+        inputs: &[PathBuf],
+    ) -> Result<Place<'a>> {
         let Some(path) = self.file.as_deref().filter(|path| *path != Path::new("-")) else {
-            return Ok(Place::Stream { name: "the output".into(), stream: Box::new(stream) });
+            return Ok(Place::Stream {
+                name: "the output".into(),
+                stream: Box::new(stream),
+            });
         };
         // A device, a FIFO or one of this process's open files must be written, not replaced.
-        let is_descriptor =
-            ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start));
+        let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+            .iter()
+            .any(|start| path.starts_with(start));
         if is_descriptor || path.metadata().is_ok_and(|data| !data.is_file()) {
-            let device = File::options().append(true).open(path).map_err(Error::writing(path.display()))?;
-            return Ok(Place::Stream { name: path.display().to_string(), stream: Box::new(device) });
+            let device = File::options()
+                .append(true)
+                .open(path)
+                .map_err(Error::writing(path.display()))?;
+            return Ok(Place::Stream {
+                name: path.display().to_string(),
+                stream: Box::new(device),
+            });
         }
         let target = resolved(path);
         if target.is_symlink() {
@@ -145,8 +181,13 @@ fn refuse_inputs(output: &Path, inputs: &[PathBuf]) -> Result<()> {
         false => path.is_file().then(|| Handle::from_path(path).ok())?,
     };
     for path in ["", ".partial", ".resume", ".shard"].map(|suffix| beside(output, suffix)) {
-        if open(&path).is_some_and(|ours| inputs.iter().filter_map(open).any(|theirs| theirs == ours)) {
-            return Err(Error::Usage(format!("{} is an input, so it cannot be the output", path.display())));
+        if open(&path)
+            .is_some_and(|ours| inputs.iter().filter_map(open).any(|theirs| theirs == ours))
+        {
+            return Err(Error::Usage(format!(
+                "{} is an input, so it cannot be the output",
+                path.display()
+            )));
         }
     }
     Ok(())
@@ -169,16 +210,22 @@ impl<'a> WholeOutput<'a> {
         if let Place::File(path) = &place {
             draft_of(path).map_err(Error::writing(path.display()))?;
         }
-        Ok(Self { place, compression: destination.compression() })
+        Ok(Self {
+            place,
+            compression: destination.compression(),
+        })
     }
 
     pub(crate) fn write(self, text: impl Into<Vec<u8>>) -> Result<()> {
         let bytes = self.compression.compress(text.into());
         match self.place {
-            Place::Stream { name, mut stream } => {
-                stream.write_all(&bytes).and_then(|()| stream.flush()).map_err(Error::writing(name))
-            }
-            Place::File(path) => RealDisk.replace(&path, &bytes).map_err(Error::writing(path.display())),
+            Place::Stream { name, mut stream } => stream
+                .write_all(&bytes)
+                .and_then(|()| stream.flush())
+                .map_err(Error::writing(name)),
+            Place::File(path) => RealDisk
+                .replace(&path, &bytes)
+                .map_err(Error::writing(path.display())),
         }
     }
 }

@@ -14,8 +14,11 @@ pub(super) static NUMBERS: [ShortText; 100] = {
     let mut number = 0;
     while number < 100 {
         let [tens, units] = [b'0' + number / 10, b'0' + number % 10];
-        numbers[number as usize] =
-            if number < 10 { ShortText::new(&[units]) } else { ShortText::new(&[tens, units]) };
+        numbers[number as usize] = if number < 10 {
+            ShortText::new(&[units])
+        } else {
+            ShortText::new(&[tens, units])
+        };
         number += 1;
     }
     numbers
@@ -25,7 +28,10 @@ impl ShortText {
     pub(super) const fn new(text: &[u8]) -> Self {
         let mut bytes = [0; 16];
         bytes.split_at_mut(text.len()).0.copy_from_slice(text);
-        Self { bytes, length: text.len() }
+        Self {
+            bytes,
+            length: text.len(),
+        }
     }
 
     #[inline(always)]

@@ -40,7 +40,9 @@ pub(crate) struct RealDisk;
 impl Disk for RealDisk {}
 
 fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// A temporary file that can take the place of `path`, with the permissions of any file there.
@@ -48,8 +50,13 @@ fn folder_of(path: &Path) -> &Path {
 /// Its name is not random, so that one which a killed run has left is used again and not littered.
 pub(crate) fn draft_of(path: &Path) -> io::Result<tempfile::NamedTempFile> {
     let mut builder = tempfile::Builder::new();
-    builder.prefix(path.file_name().unwrap_or_default()).rand_bytes(0).suffix(".slidemill-new");
+    builder
+        .prefix(path.file_name().unwrap_or_default())
+        .rand_bytes(0)
+        .suffix(".slidemill-new");
     let draft = builder.make_in(folder_of(path), |draft| File::create(draft))?;
-    let _ = path.metadata().and_then(|older| draft.as_file().set_permissions(older.permissions()));
+    let _ = path
+        .metadata()
+        .and_then(|older| draft.as_file().set_permissions(older.permissions()));
     Ok(draft)
 }

@@ -47,10 +47,12 @@ impl FromStr for Encoding {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        encoding_rs::Encoding::for_label_no_replacement(name.as_bytes()).map(Self).ok_or_else(|| {
-            let advice = "write a name such as utf-8, gbk, windows-1252 or utf-16le";
-            Error::Usage(format!("{name:?} is not a known encoding: {advice}"))
-        })
+        encoding_rs::Encoding::for_label_no_replacement(name.as_bytes())
+            .map(Self)
+            .ok_or_else(|| {
+                let advice = "write a name such as utf-8, gbk, windows-1252 or utf-16le";
+                Error::Usage(format!("{name:?} is not a known encoding: {advice}"))
+            })
     }
 }
 
@@ -78,14 +80,20 @@ pub(super) fn decode<R: Read>(stream: R, named: Encoding) -> io::Result<(Decoded
 /// Refuses an input that starts as a known binary file does, or has NUL bytes amid its first text, as UTF-16 has.
 pub(super) fn refuse_binary(head: &[u8]) -> io::Result<()> {
     let refuse = |cause: String| Err(io::Error::new(io::ErrorKind::InvalidData, cause));
-    if let Some((_, kind)) = BINARY_KINDS.iter().find(|(start, _)| head.starts_with(start)) {
+    if let Some((_, kind)) = BINARY_KINDS
+        .iter()
+        .find(|(start, _)| head.starts_with(start))
+    {
         return refuse(format!(
             "it is {kind}; slidemill reads Parquet, and text which may be compressed with gzip or zstd"
         ));
     }
     let inner_nuls = |length| {
         let start = &head[..head.len().min(length)];
-        start.windows(2).filter(|pair| pair[0] == 0 && pair[1] != 0).count()
+        start
+            .windows(2)
+            .filter(|pair| pair[0] == 0 && pair[1] != 0)
+            .count()
     };
     let line_end = memchr::memchr2(b'\n', b'\r', head).unwrap_or(head.len());
     // Half of a letter of UTF-16 may pass for a line break.

@@ -41,7 +41,10 @@ pub struct DataFile {
 impl DataFile {
     /// A file that has no columns but its own.
     pub fn new(path: PathBuf) -> Self {
-        Self { path, columns: Vec::new() }
+        Self {
+            path,
+            columns: Vec::new(),
+        }
     }
 }
 
@@ -50,13 +53,20 @@ pub(crate) fn data_files(input: &Path) -> Result<Vec<DataFile>> {
     if input == Path::new(STANDARD_INPUT) {
         return Ok(vec![DataFile::new(input.into())]);
     }
-    if !input.metadata().map_err(|error| missing_input(input, error))?.is_dir() {
+    if !input
+        .metadata()
+        .map_err(|error| missing_input(input, error))?
+        .is_dir()
+    {
         return Ok(vec![DataFile::new(input.into())]);
     }
     let mut files = Vec::new();
     add_files(input, &[], &mut files)?;
     if files.is_empty() {
-        return Err(Error::Usage(format!("the folder {} has no data files", input.display())));
+        return Err(Error::Usage(format!(
+            "the folder {} has no data files",
+            input.display()
+        )));
     }
     give_same_columns(&mut files);
     Ok(files)
@@ -68,17 +78,27 @@ fn missing_input(path: &Path, error: io::Error) -> Error {
     if !parse_board(&name, &Catalog::default()).is_ok_and(|(_, tiles)| tiles.len() > 1) {
         return Error::reading(name)(error);
     }
-    let cause =
-        format!("there is no such file; to give a board, pipe it in, as in echo '{name}' | slidemill solve");
+    let cause = format!(
+        "there is no such file; to give a board, pipe it in, as in echo '{name}' | slidemill solve"
+    );
     Error::reading(name)(io::Error::new(error.kind(), cause))
 }
 
 /// Adds the data files at any depth of a folder, whose own name and parents give these `columns`.
-fn add_files(folder: &Path, columns: &[(String, Option<String>)], files: &mut Vec<DataFile>) -> Result<()> {
-    let entries = folder.read_dir().and_then(|entries| entries.collect::<io::Result<Vec<_>>>());
+fn add_files(
+    folder: &Path,
+    columns: &[(String, Option<String>)],
+    files: &mut Vec<DataFile>,
+) -> Result<()> {
+    let entries = folder
+        .read_dir()
+        .and_then(|entries| entries.collect::<io::Result<Vec<_>>>());
     let mut entries = entries.map_err(Error::reading(folder.display()))?;
     entries.sort_by(|one, other| {
-        natural_order(one.file_name().as_encoded_bytes(), other.file_name().as_encoded_bytes())
+        natural_order(
+            one.file_name().as_encoded_bytes(),
+            other.file_name().as_encoded_bytes(),
+        )
     });
     for entry in entries {
         let name = entry.file_name().to_string_lossy().into_owned();
@@ -86,12 +106,19 @@ fn add_files(folder: &Path, columns: &[(String, Option<String>)], files: &mut Ve
             continue;
         }
         let path = entry.path();
-        if path.metadata().map_err(Error::reading(path.display()))?.is_dir() {
+        if path
+            .metadata()
+            .map_err(Error::reading(path.display()))?
+            .is_dir()
+        {
             let mut columns = columns.to_vec();
             columns.extend(column_of_folder(&name));
             add_files(&path, &columns, files)?;
         } else if !NOT_DATA.iter().any(|end| name.ends_with(end)) {
-            files.push(DataFile { path, columns: columns.to_vec() });
+            files.push(DataFile {
+                path,
+                columns: columns.to_vec(),
+            });
         }
     }
     Ok(())
@@ -99,7 +126,12 @@ fn add_files(folder: &Path, columns: &[(String, Option<String>)], files: &mut Ve
 
 /// The column that a folder named `key=value` stands for.
 fn column_of_folder(name: &str) -> Option<(String, Option<String>)> {
-    let decoded = |text| percent_decode_str(text).decode_utf8().unwrap_or(text.into()).into_owned();
+    let decoded = |text| {
+        percent_decode_str(text)
+            .decode_utf8()
+            .unwrap_or(text.into())
+            .into_owned()
+    };
     let (key, value) = name.split_once('=').filter(|(key, _)| !key.is_empty())?;
     Some((decoded(key), (value != NULL_VALUE).then(|| decoded(value))))
 }
@@ -114,20 +146,24 @@ fn give_same_columns(files: &mut [DataFile]) {
     }
     for file in files {
         let value = |name: &String| file.columns.iter().rfind(|(own, _)| own == name)?.1.clone();
-        file.columns = names.iter().map(|name| (name.clone(), value(name))).collect();
+        file.columns = names
+            .iter()
+            .map(|name| (name.clone(), value(name)))
+            .collect();
     }
 }
 
 /// Compares runs of digits by their values, so that `part.2` comes before `part.10`.
 fn natural_order(one: &[u8], other: &[u8]) -> Ordering {
     fn pieces(name: &[u8]) -> impl Iterator<Item = (u8, usize, &[u8])> {
-        name.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|piece| {
-            if !piece[0].is_ascii_digit() {
-                return (piece[0], 0, piece);
-            }
-            let digits = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
-            (b'0', digits.len(), digits)
-        })
+        name.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit())
+            .map(|piece| {
+                if !piece[0].is_ascii_digit() {
+                    return (piece[0], 0, piece);
+                }
+                let digits = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
+                (b'0', digits.len(), digits)
+            })
     }
     pieces(one).cmp(pieces(other)).then(one.cmp(other))
 }

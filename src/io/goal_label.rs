@@ -19,12 +19,13 @@ const BOARD_NOUNS: [&str; 12] = [
     "goal",
 ];
 /// The words that change nothing, as in `Enter the goal state for puzzle 1`.
-const FILLERS: [&str; 12] =
-    ["the", "is", "your", "our", "enter", "for", "of", "x", "case", "test", "puzzle", "problem"];
+const FILLERS: [&str; 12] = [
+    "the", "is", "your", "our", "enter", "for", "of", "x", "case", "test", "puzzle", "problem",
+];
 /// With these, a label says how far a case is from its goal.
 const MEASURES: [&str; 18] = [
-    "distance", "depth", "length", "cost", "step", "steps", "move", "moves", "from", "to", "near", "far",
-    "at", "away", "already", "almost", "before", "close",
+    "distance", "depth", "length", "cost", "step", "steps", "move", "moves", "from", "to", "near",
+    "far", "at", "away", "already", "almost", "before", "close",
 ];
 
 /// What a label says about the board that goes with it.
@@ -47,13 +48,20 @@ impl GoalLabel {
         let is_lone_adjective = matches!(words[..], [word] if GOAL_ADJECTIVES.contains(&word));
         words.retain(|word| !FILLERS.contains(word));
 
-        let is_adjective = |word: &str| GOAL_WORDS.contains(&word) || GOAL_ADJECTIVES.contains(&word);
+        let is_adjective =
+            |word: &str| GOAL_WORDS.contains(&word) || GOAL_ADJECTIVES.contains(&word);
         // In `GoalState`, the noun is joined to its adjective.
-        let is_compound =
-            |word: &str| BOARD_NOUNS.iter().filter_map(|noun| word.strip_suffix(noun)).any(is_adjective);
+        let is_compound = |word: &str| {
+            BOARD_NOUNS
+                .iter()
+                .filter_map(|noun| word.strip_suffix(noun))
+                .any(is_adjective)
+        };
         let is_goal = match words[..] {
             [word] => GOAL_WORDS.contains(&word) || is_compound(word),
-            [first, noun] => (is_adjective(first) || first == "solved") && BOARD_NOUNS.contains(&noun),
+            [first, noun] => {
+                (is_adjective(first) || first == "solved") && BOARD_NOUNS.contains(&noun)
+            }
             _ => false,
         };
         let mentions_goal = words.iter().any(|word| GOAL_WORDS.contains(word));

@@ -27,7 +27,8 @@ mod table;
 mod template;
 
 pub(crate) use answers::{
-    AnswerColumns, AnswerFile, AnswerOptions, CaseSide, ColumnError, Expected, Strictness, head_records,
+    AnswerColumns, AnswerFile, AnswerOptions, CaseSide, ColumnError, Expected, Strictness,
+    head_records,
 };
 pub use board::parse_board;
 pub(crate) use board::{is_flat, rows_and_tiles};
@@ -50,8 +51,8 @@ pub(crate) use judges::{AnswerForm, Judge};
 pub(crate) use source::{STANDARD_INPUT, file_size};
 pub(crate) use table::CaseColumns;
 pub(crate) use table::{
-    ColumnChoice, CsvChoice, Header, JoinedInput, Object, Record, Records, Table, TableWriter, TypedColumn,
-    json_items, json_text, parquet,
+    ColumnChoice, CsvChoice, Header, JoinedInput, Object, Record, Records, Table, TableWriter,
+    TypedColumn, json_items, json_text, parquet,
 };
 pub use template::Template;
 pub(crate) use template::{Piece, TemplateReader};

@@ -20,7 +20,12 @@ fn in_goal(cause: impl std::fmt::Display) -> String {
 impl OwnGoalReader {
     pub(super) fn new(catalog: &Catalog) -> Self {
         let [board, goal] = [(); 2].map(|()| WrittenBoard::new(catalog.blank()));
-        Self { board, goal, recent_shape: None, recent_drawing: None }
+        Self {
+            board,
+            goal,
+            recent_shape: None,
+            recent_drawing: None,
+        }
     }
 
     /// The puzzle and the tiles of a case. The tiles are not yet checked against the goal's. With no `goal`, it is
@@ -42,30 +47,51 @@ impl OwnGoalReader {
             }
             Some(goal) => self.read_beside_drawing(board, goal, catalog)?,
         };
-        puzzle.check_rows(&self.board.rows).map_err(|error| error.to_string())?;
+        puzzle
+            .check_rows(&self.board.rows)
+            .map_err(|error| error.to_string())?;
         self.board.check_holes(board, puzzle.shape())?;
-        Ok((self.board.restore_labels(&puzzle).unwrap_or(puzzle), &self.board.tiles))
+        Ok((
+            self.board.restore_labels(&puzzle).unwrap_or(puzzle),
+            &self.board.tiles,
+        ))
     }
 
     /// Reads a goal that is a board with no holes. Returns false for any other.
     fn read_plain_goal(&mut self, goal: &[u8], catalog: &Catalog) -> bool {
-        let is_recent_drawing = self.recent_drawing.as_ref().is_some_and(|(recent, _)| recent == goal);
+        let is_recent_drawing = self
+            .recent_drawing
+            .as_ref()
+            .is_some_and(|(recent, _)| recent == goal);
         !is_recent_drawing
-            && self.goal.read(goal, catalog.fixed().map(Puzzle::cells)).is_ok()
+            && self
+                .goal
+                .read(goal, catalog.fixed().map(Puzzle::cells))
+                .is_ok()
             && !self.goal.has_holes
             && !may_be_one_column(goal, &self.goal.rows)
     }
 
-    fn read_beside_plain_goal(&mut self, board: &[u8], catalog: &Catalog) -> Result<Puzzle, String> {
+    fn read_beside_plain_goal(
+        &mut self,
+        board: &[u8],
+        catalog: &Catalog,
+    ) -> Result<Puzzle, String> {
         self.board.read(board, Some(self.goal.tiles.len()))?;
         if self.goal.tiles.len() == 1 && self.board.tiles != self.goal.tiles {
             return Err(in_goal("it has only one cell"));
         }
-        let rows = if self.goal.rows.len() > 1 { &self.goal.rows } else { &self.board.rows };
+        let rows = if self.goal.rows.len() > 1 {
+            &self.goal.rows
+        } else {
+            &self.board.rows
+        };
         let like = match &mut self.recent_shape {
             Some((recent, like)) if recent == rows => like,
             recent => {
-                let like = catalog.puzzle_for(rows).map_err(|error| error.to_string())?;
+                let like = catalog
+                    .puzzle_for(rows)
+                    .map_err(|error| error.to_string())?;
                 &mut recent.insert((rows.clone(), like)).1
             }
         };
@@ -81,7 +107,11 @@ impl OwnGoalReader {
     ) -> Result<Puzzle, String> {
         let own = match &mut self.recent_drawing {
             Some((recent, own)) if recent == goal => own,
-            recent => &mut recent.insert((goal.into(), with_written_goal(catalog, goal)?)).1,
+            recent => {
+                &mut recent
+                    .insert((goal.into(), with_written_goal(catalog, goal)?))
+                    .1
+            }
         };
         read_board(&mut self.board, board, own)
     }
@@ -95,9 +125,15 @@ pub(super) fn with_written_goal(catalog: &Catalog, goal: &[u8]) -> Result<Catalo
 }
 
 /// Reads a board into `written`, and returns its puzzle among the catalog's.
-fn read_board(written: &mut WrittenBoard, board: &[u8], catalog: &Catalog) -> Result<Puzzle, String> {
+fn read_board(
+    written: &mut WrittenBoard,
+    board: &[u8],
+    catalog: &Catalog,
+) -> Result<Puzzle, String> {
     written.read(board, catalog.fixed().map(Puzzle::cells))?;
-    catalog.puzzle_for(&written.rows).map_err(|error| error.to_string())
+    catalog
+        .puzzle_for(&written.rows)
+        .map_err(|error| error.to_string())
 }
 
 /// Whether a goal that has been read as a board, in these `rows`, may be a drawing of one column. As a board,

@@ -17,22 +17,35 @@ pub(super) fn tile(word: &[u8]) -> Option<u32> {
         return Some(0);
     }
     let digits = whole_part(word.strip_prefix(b"+").unwrap_or(word));
-    let add = |value: u32, digit: &u8| value.checked_mul(10)?.checked_add(char::from(*digit).to_digit(10)?);
-    let value = digits.iter().try_fold(0, add).or_else(|| with_exponent(word));
+    let add = |value: u32, digit: &u8| {
+        value
+            .checked_mul(10)?
+            .checked_add(char::from(*digit).to_digit(10)?)
+    };
+    let value = digits
+        .iter()
+        .try_fold(0, add)
+        .or_else(|| with_exponent(word));
     value.filter(|&value| value < MINUS_ONE && !digits.is_empty())
 }
 
 /// A whole number as `numpy.savetxt` writes it. The exponent must have its sign, because `1e2` may be three cells.
 #[cold]
 fn with_exponent(word: &[u8]) -> Option<u32> {
-    let text = str::from_utf8(word).ok().filter(|text| text.contains("e+") || text.contains("E+"))?;
+    let text = str::from_utf8(word)
+        .ok()
+        .filter(|text| text.contains("e+") || text.contains("E+"))?;
     let number: f64 = text.parse().ok()?;
     let whole = number as u32;
     (f64::from(whole) == number).then_some(whole)
 }
 
 pub(super) fn token_value(token: &[u8]) -> u32 {
-    tile(token).unwrap_or(if token == b"-1" { MINUS_ONE } else { NOT_A_NUMBER })
+    tile(token).unwrap_or(if token == b"-1" {
+        MINUS_ONE
+    } else {
+        NOT_A_NUMBER
+    })
 }
 
 /// The first token at or after `from`.
@@ -43,7 +56,10 @@ pub(super) fn next_token(text: &[u8], from: usize) -> Option<Range<usize>> {
 
 /// Where the token that ends at `end` starts.
 pub(super) fn token_start(text: &[u8], end: usize) -> usize {
-    text[..end].iter().rposition(|&byte| byte <= b' ').map_or(0, |gap| gap + 1)
+    text[..end]
+        .iter()
+        .rposition(|&byte| byte <= b' ')
+        .map_or(0, |gap| gap + 1)
 }
 
 /// Passes over up to `limit` tokens. Returns how many, and where the last of them ends.
@@ -58,7 +74,12 @@ pub(super) fn skip_tokens(text: &[u8], limit: usize) -> (usize, usize) {
 }
 
 /// Goes on from the byte `from`, with `skipped` as the result so far.
-fn skip_tokens_from(text: &[u8], from: usize, mut skipped: (usize, usize), limit: usize) -> (usize, usize) {
+fn skip_tokens_from(
+    text: &[u8],
+    from: usize,
+    mut skipped: (usize, usize),
+    limit: usize,
+) -> (usize, usize) {
     for (pair, end) in text[from..].windows(2).zip(from + 1..) {
         if skipped.0 == limit {
             break;
@@ -82,7 +103,9 @@ pub(super) fn token_values(text: &[u8]) -> Vec<u32> {
 }
 
 fn token_values_portable(text: &[u8]) -> impl Iterator<Item = u32> {
-    text.split(|&byte| byte <= b' ').filter(|token| !token.is_empty()).map(token_value)
+    text.split(|&byte| byte <= b' ')
+        .filter(|token| !token.is_empty())
+        .map(token_value)
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -113,8 +136,10 @@ mod avx2 {
     /// A bit for each of the bytes that is at most `most`.
     #[target_feature(enable = "avx2")]
     fn at_most(bytes: __m256i, most: u8) -> u32 {
-        _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_min_epu8(bytes, _mm256_set1_epi8(most as i8)), bytes))
-            as u32
+        _mm256_movemask_epi8(_mm256_cmpeq_epi8(
+            _mm256_min_epu8(bytes, _mm256_set1_epi8(most as i8)),
+            bytes,
+        )) as u32
     }
 
     /// A bit for each of the first 32 bytes that is the last of a token.
@@ -132,7 +157,11 @@ mod avx2 {
                 break;
             }
             count += ends.count_ones() as usize;
-            end = if ends == 0 { end } else { at + 64 - ends.leading_zeros() as usize };
+            end = if ends == 0 {
+                end
+            } else {
+                at + 64 - ends.leading_zeros() as usize
+            };
             at += 64;
         }
         skip_tokens_from(text, at, (count, end), limit)
@@ -142,7 +171,12 @@ mod avx2 {
     pub(super) fn token_values(text: &[u8]) -> Vec<u32> {
         // A token belongs to the block of its last byte. Blocks look up to eight bytes back, so
         // the first few tokens, like the last, take the portable path.
-        let Some(first) = text.iter().skip(8).position(|&byte| byte <= b' ').map(|gap| gap + 8) else {
+        let Some(first) = text
+            .iter()
+            .skip(8)
+            .position(|&byte| byte <= b' ')
+            .map(|gap| gap + 8)
+        else {
             return token_values_portable(text).collect();
         };
         let mut values = Vec::with_capacity(text.len() / 2 + 1);
@@ -151,17 +185,23 @@ mod avx2 {
         let (mut staged, mut count, mut at) = ([0_u32; 256 + 32], 0, first);
         while let Some(wide) = text.get(at - 7..at + 33) {
             let block = &wide[5..];
-            let digits =
-                |back: usize| _mm256_sub_epi8(load(&block[2 - back..]), _mm256_set1_epi8(b'0' as i8));
+            let digits = |back: usize| {
+                _mm256_sub_epi8(load(&block[2 - back..]), _mm256_set1_epi8(b'0' as i8))
+            };
             let gaps = |back: usize| at_most(load(&block[2 - back..]), b' ');
             let (ends, units, tens) = (token_ends(&block[2..]), digits(0), digits(1));
             let is_short = at_most(units, 9) & (gaps(1) | (at_most(tens, 9) & gaps(2)));
             if ends & !is_short == 0 {
                 // Every token has one or two digits. As a gap is below '0', its lane is negative.
-                let ten_times = cast([[0_u8, 10, 20, 30, 40, 50, 60, 70, 80, 90, 0, 0, 0, 0, 0, 0]; 2]);
-                let numbers: [u64; 4] = cast(_mm256_add_epi8(units, _mm256_shuffle_epi8(ten_times, tens)));
+                let ten_times =
+                    cast([[0_u8, 10, 20, 30, 40, 50, 60, 70, 80, 90, 0, 0, 0, 0, 0, 0]; 2]);
+                let numbers: [u64; 4] =
+                    cast(_mm256_add_epi8(units, _mm256_shuffle_epi8(ten_times, tens)));
                 for (numbers, ends) in numbers.into_iter().zip(ends.to_le_bytes()) {
-                    let chosen = _mm_shuffle_epi8(cast([numbers, 0]), cast([COMPRESS[usize::from(ends)], 0]));
+                    let chosen = _mm_shuffle_epi8(
+                        cast([numbers, 0]),
+                        cast([COMPRESS[usize::from(ends)], 0]),
+                    );
                     staged[count..count + 8]
                         .copy_from_slice(&cast::<_, [u32; 8]>(_mm256_cvtepu8_epi32(chosen)));
                     count += ends.count_ones() as usize;
@@ -178,7 +218,9 @@ mod avx2 {
                     let (numbers, unread) = numbers_in(words);
                     staged[count..count + 8].copy_from_slice(&numbers);
                     if unread & ((1 << tokens) - 1) != 0 {
-                        for (value, last) in staged[count..count + tokens].iter_mut().zip(ones(before.into()))
+                        for (value, last) in staged[count..count + tokens]
+                            .iter_mut()
+                            .zip(ones(before.into()))
                         {
                             let end = at + last + 1;
                             *value = token_value(&text[token_start(text, end)..end]);
@@ -193,7 +235,11 @@ mod avx2 {
             at += 32;
         }
         values.extend_from_slice(&staged[..count]);
-        let rest = if text.get(at).is_some_and(|&byte| byte > b' ') { token_start(text, at) } else { at };
+        let rest = if text.get(at).is_some_and(|&byte| byte > b' ') {
+            token_start(text, at)
+        } else {
+            at
+        };
         values.extend(token_values_portable(&text[rest..]));
         values
     }
@@ -205,7 +251,10 @@ mod avx2 {
         let read = |bytes: __m256i| {
             let digits = _mm256_sub_epi8(bytes, _mm256_set1_epi8(b'0' as i8));
             let above = |bytes, most: u8| {
-                _mm256_cmpeq_epi8(_mm256_max_epu8(bytes, _mm256_set1_epi8(most as i8 + 1)), bytes)
+                _mm256_cmpeq_epi8(
+                    _mm256_max_epu8(bytes, _mm256_set1_epi8(most as i8 + 1)),
+                    bytes,
+                )
             };
             // `before` covers the last byte that is no digit, and all that come before it.
             let mut before = above(digits, 9);
@@ -213,10 +262,15 @@ mod avx2 {
             before = _mm256_or_si256(before, _mm256_srli_epi64::<16>(before));
             before = _mm256_or_si256(before, _mm256_srli_epi64::<32>(before));
             let last = _mm256_andnot_si256(_mm256_srli_epi64::<8>(before), before);
-            let is_unread =
-                _mm256_cmpeq_epi64(_mm256_andnot_si256(above(bytes, b' '), last), _mm256_setzero_si256());
+            let is_unread = _mm256_cmpeq_epi64(
+                _mm256_andnot_si256(above(bytes, b' '), last),
+                _mm256_setzero_si256(),
+            );
             // Neighbours are joined into numbers of two digits, and then of four.
-            let pairs = _mm256_maddubs_epi16(_mm256_andnot_si256(before, digits), _mm256_set1_epi16(0x010a));
+            let pairs = _mm256_maddubs_epi16(
+                _mm256_andnot_si256(before, digits),
+                _mm256_set1_epi16(0x010a),
+            );
             (
                 _mm256_madd_epi16(pairs, _mm256_set1_epi32(0x0001_0064)),
                 _mm256_movemask_pd(cast(is_unread)) as u32,
@@ -224,14 +278,21 @@ mod avx2 {
         };
         let [low, high]: [__m256i; 2] = cast(words);
         let ((low, low_unread), (high, high_unread)) = (read(low), read(high));
-        let numbers = _mm256_madd_epi16(_mm256_packus_epi32(low, high), _mm256_set1_epi32(0x0001_2710));
-        (cast(_mm256_permute4x64_epi64::<0b11_01_10_00>(numbers)), low_unread | high_unread << 4)
+        let numbers = _mm256_madd_epi16(
+            _mm256_packus_epi32(low, high),
+            _mm256_set1_epi32(0x0001_2710),
+        );
+        (
+            cast(_mm256_permute4x64_epi64::<0b11_01_10_00>(numbers)),
+            low_unread | high_unread << 4,
+        )
     }
 }
 
 /// How many lines end in `text`. LF, CR and CRLF each end one.
 pub(super) fn count_lines(text: &[u8]) -> u64 {
-    let lone_returns = memchr::memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n'));
+    let lone_returns =
+        memchr::memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n'));
     (memchr::memchr_iter(b'\n', text).count() + lone_returns.count()) as u64
 }
 
@@ -264,12 +325,16 @@ pub(super) fn is_filler(byte: u8) -> bool {
 /// Whether a line is more than an empty row or a `#` comment.
 #[inline]
 pub(super) fn has_content(line: &[u8]) -> bool {
-    line.iter().find(|&&byte| !is_filler(byte)).is_some_and(|&byte| byte != b'#')
+    line.iter()
+        .find(|&&byte| !is_filler(byte))
+        .is_some_and(|&byte| byte != b'#')
 }
 
 /// Where the first line starts that is more than an empty row or a `#` comment, or 0 if there is none.
 pub(super) fn first_content(text: &[u8]) -> usize {
-    lines(text).find(|line| has_content(&text[line.clone()])).map_or(0, |line| line.start)
+    lines(text)
+        .find(|line| has_content(&text[line.clone()]))
+        .map_or(0, |line| line.start)
 }
 
 #[cfg(test)]
@@ -280,12 +345,15 @@ mod tests {
     use crate::testing::seeded;
 
     fn text() -> impl Strategy<Value = Vec<u8>> {
-        let word =
-            prop_oneof![30 => "[0-9]{1,2}", 2 => "[0-9]{3,11}", 1 => "[0-9x_+./:é-]{1,9}", 1 => "[0-9]{40}"];
+        let word = prop_oneof![30 => "[0-9]{1,2}", 2 => "[0-9]{3,11}", 1 => "[0-9x_+./:é-]{1,9}", 1 => "[0-9]{40}"];
         let words = prop::collection::vec((word, "[ \n]|[ \t\r\n\0]{1,70}?"), 0..200);
         let short = "([0-9]{1,2}[ \n]){0,400}[0-9]?".prop_map(String::into_bytes);
-        let mixed = words
-            .prop_map(|words| words.into_iter().flat_map(|(word, gap)| (word + &gap).into_bytes()).collect());
+        let mixed = words.prop_map(|words| {
+            words
+                .into_iter()
+                .flat_map(|(word, gap)| (word + &gap).into_bytes())
+                .collect()
+        });
         prop_oneof![short, mixed, prop::collection::vec(any::<u8>(), 0..300)]
     }
 
@@ -308,6 +376,9 @@ mod tests {
     fn each_kind_of_line_end_counts_once() {
         let text = b"a\r\nb\rc\n\r\n\nd";
         assert_eq!(count_lines(text), 5);
-        assert_eq!(lines(text).map(|line| line.len()).collect::<Vec<_>>(), [1, 1, 1, 0, 0]);
+        assert_eq!(
+            lines(text).map(|line| line.len()).collect::<Vec<_>>(),
+            [1, 1, 1, 0, 0]
+        );
     }
 }

@@ -27,10 +27,15 @@ pub(crate) fn file_size(path: &Path) -> Result<Option<u64>> {
     if path == Path::new(STANDARD_INPUT) {
         return Ok(None);
     }
-    let data = path
-        .metadata()
-        .and_then(|data| if data.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { Ok(data) });
-    data.map(|data| data.is_file().then_some(data.len())).map_err(Error::reading(path.display()))
+    let data = path.metadata().and_then(|data| {
+        if data.is_dir() {
+            Err(io::ErrorKind::IsADirectory.into())
+        } else {
+            Ok(data)
+        }
+    });
+    data.map(|data| data.is_file().then_some(data.len()))
+        .map_err(Error::reading(path.display()))
 }
 
 /// The text of an input. While a pipe has nothing to give, a read fails with `Interrupted`, so that
@@ -51,35 +56,60 @@ impl Source {
         disk: &Arc<dyn Disk>,
     ) -> Result<(String, Self)> {
         let is_standard = path == Path::new(STANDARD_INPUT);
-        let name = if is_standard { "stdin".into() } else { path.display().to_string() };
+        let name = if is_standard {
+            "stdin".into()
+        } else {
+            path.display().to_string()
+        };
         let (is_pipe, bytes_read) = (file_size(path)?.is_none(), Arc::new(AtomicU64::new(0)));
         let parquet = FoundParquet::default();
         let contents = {
             let (path, name, parquet) = (path.to_owned(), name.clone(), parquet.clone());
             move |stream| {
                 let reopen = || File::open(&path);
-                let contents = Contents::new(stream, &name, encoding, (!is_pipe).then_some(&reopen as _))?;
+                let contents =
+                    Contents::new(stream, &name, encoding, (!is_pipe).then_some(&reopen as _))?;
                 contents.parquet().map(|file| parquet.set(file));
                 Ok(contents)
             }
         };
         let (path, disk, counter) = (path.to_owned(), disk.clone(), bytes_read.clone());
         let raw = move || -> io::Result<Counted> {
-            let stream: Stream =
-                if is_standard { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-            Ok(Counted { stream, disk, counter })
+            let stream: Stream = if is_standard {
+                Box::new(io::stdin())
+            } else {
+                Box::new(File::open(path)?)
+            };
+            Ok(Counted {
+                stream,
+                disk,
+                counter,
+            })
         };
         let text = if is_raw {
             in_background(raw)?
         } else if is_pipe {
             in_background(move || contents(Decompressed::new(raw()?)?))?
         } else {
-            match raw().and_then(Decompressed::new).map_err(Error::reading(&name))? {
-                plain @ Decompressed::Plain(_) => Box::new(contents(plain).map_err(Error::reading(&name))?),
+            match raw()
+                .and_then(Decompressed::new)
+                .map_err(Error::reading(&name))?
+            {
+                plain @ Decompressed::Plain(_) => {
+                    Box::new(contents(plain).map_err(Error::reading(&name))?)
+                }
                 compressed => in_background(move || contents(compressed))?,
             }
         };
-        Ok((name, Self { text, is_pipe, bytes_read, parquet }))
+        Ok((
+            name,
+            Self {
+                text,
+                is_pipe,
+                bytes_read,
+                parquet,
+            },
+        ))
     }
 
     /// Whether it is a pipe or the like, which cannot be read twice.
@@ -133,8 +163,14 @@ fn in_background<R: Read>(open: impl FnOnce() -> io::Result<R> + Send + 'static)
         });
         let _ = copied.map_err(|error| sender.send(Err(error)));
     };
-    std::thread::Builder::new().spawn(copy).map_err(Error::no_thread)?;
-    Ok(Box::new(Blocks { blocks, current: Cursor::default(), is_idle: false }))
+    std::thread::Builder::new()
+        .spawn(copy)
+        .map_err(Error::no_thread)?;
+    Ok(Box::new(Blocks {
+        blocks,
+        current: Cursor::default(),
+        is_idle: false,
+    }))
 }
 
 /// The blocks that a background thread has read. An empty block is the end.
@@ -148,12 +184,16 @@ struct Blocks {
 impl Read for Blocks {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.current.position() == self.current.get_ref().len() as u64 {
-            let block = self.blocks.recv_timeout(Duration::from_millis(if self.is_idle { 25 } else { 2 }));
+            let block = self
+                .blocks
+                .recv_timeout(Duration::from_millis(if self.is_idle { 25 } else { 2 }));
             self.is_idle = block.is_err();
             self.current = Cursor::new(match block {
                 Ok(block) => block?,
                 Err(RecvTimeoutError::Timeout) => return Err(io::ErrorKind::Interrupted.into()),
-                Err(RecvTimeoutError::Disconnected) => return Err(io::Error::other("its reader failed")),
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(io::Error::other("its reader failed"));
+                }
             });
         }
         self.current.read(buffer)

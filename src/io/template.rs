@@ -41,7 +41,9 @@ pub(crate) enum Piece {
 fn pieces(option: &str, mut text: &str) -> Result<Vec<Piece>> {
     let refuse = |cause: String| Error::Usage(format!("in {option}: {cause}"));
     if text.contains(|letter: char| letter.is_control() && letter != '\t') {
-        return Err(refuse("it must be one line, with no control characters".into()));
+        return Err(refuse(
+            "it must be one line, with no control characters".into(),
+        ));
     }
     let mut pieces = Vec::new();
     while let Some(brace) = text.find(['{', '}']) {
@@ -53,9 +55,13 @@ fn pieces(option: &str, mut text: &str) -> Result<Vec<Piece>> {
             continue;
         }
         let field = rest.strip_prefix('{').and_then(|rest| rest.split_once('}'));
-        let (name, rest) = field
-            .ok_or_else(|| refuse("a brace has no partner: write {{ or }} for one that is text".into()))?;
-        pieces.push(Piece::Column(name.parse().map_err(|error: Error| refuse(error.to_string()))?));
+        let (name, rest) = field.ok_or_else(|| {
+            refuse("a brace has no partner: write {{ or }} for one that is text".into())
+        })?;
+        pieces.push(Piece::Column(
+            name.parse()
+                .map_err(|error: Error| refuse(error.to_string()))?,
+        ));
         text = rest;
     }
     pieces.push(Piece::Text(text.into()));
@@ -69,8 +75,12 @@ impl Template {
     pub fn new(answer: &str, otherwise: Option<&str>) -> Result<Self> {
         Ok(Self {
             answer: pieces("--template", answer)?,
-            otherwise: otherwise.map(|text| pieces("--otherwise", text)).transpose()?,
-            source: otherwise.map_or(answer.into(), |otherwise| format!("{answer} --otherwise {otherwise}")),
+            otherwise: otherwise
+                .map(|text| pieces("--otherwise", text))
+                .transpose()?,
+            source: otherwise.map_or(answer.into(), |otherwise| {
+                format!("{answer} --otherwise {otherwise}")
+            }),
         })
     }
 
@@ -78,7 +88,13 @@ impl Template {
     pub(crate) fn columns(&self) -> Vec<Column> {
         let pieces = self.answer.iter().chain(self.otherwise.iter().flatten());
         pieces
-            .filter_map(|piece| if let Piece::Column(column) = piece { Some(*column) } else { None })
+            .filter_map(|piece| {
+                if let Piece::Column(column) = piece {
+                    Some(*column)
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 
@@ -90,7 +106,9 @@ impl Template {
     pub(crate) fn line_for(&self, status: Status) -> Option<&[Piece]> {
         match status {
             Status::Solved | Status::Solvable => Some(&self.answer),
-            Status::Approximate if self.has(Column::Moves) || self.has(Column::Status) => Some(&self.answer),
+            Status::Approximate if self.has(Column::Moves) || self.has(Column::Status) => {
+                Some(&self.answer)
+            }
             Status::Unsolvable | Status::OverLimit => self.otherwise.as_deref(),
             _ => None,
         }
@@ -109,22 +127,36 @@ impl Template {
     /// The lines for a batch that has its [columns](Self::columns), as a column.
     pub(crate) fn lines(&self, batch: &RecordBatch, statuses: &[Status]) -> Values {
         let write = |(row, &status), out: &mut Vec<u8>| self.write_line(batch, row, status, out);
-        Values::Texts(Texts::build(TextKind::Escaped, statuses.iter().enumerate(), write))
+        Values::Texts(Texts::build(
+            TextKind::Escaped,
+            statuses.iter().enumerate(),
+            write,
+        ))
     }
 
     /// Returns `None` if there is no line for this status.
-    fn write_line(&self, batch: &RecordBatch, row: usize, status: Status, out: &mut Vec<u8>) -> Option<()> {
+    fn write_line(
+        &self,
+        batch: &RecordBatch,
+        row: usize,
+        status: Status,
+        out: &mut Vec<u8>,
+    ) -> Option<()> {
         let skipped = match status {
-            Status::Unsolvable | Status::OverLimit => {
-                self.answer.iter().filter(|piece| matches!(piece, Piece::Column(_))).count()
-            }
+            Status::Unsolvable | Status::OverLimit => self
+                .answer
+                .iter()
+                .filter(|piece| matches!(piece, Piece::Column(_)))
+                .count(),
             _ => 0,
         };
         let mut columns = batch.values()[skipped..].iter();
         for piece in self.line_for(status)? {
             match piece {
                 Piece::Text(text) => out.extend_from_slice(text.as_bytes()),
-                Piece::Column(_) => write_cell(columns.next().expect("the batch has its columns"), row, out),
+                Piece::Column(_) => {
+                    write_cell(columns.next().expect("the batch has its columns"), row, out)
+                }
             }
         }
         Some(())
@@ -168,35 +200,53 @@ impl TemplateReader {
                 ))),
             };
             let parts: String = pieces.iter().map(part).collect::<Result<_>>()?;
-            Regex::new(&format!("^{parts}$"))
-                .map_err(|_| Error::Usage("for verify, a template may have each column only once".into()))
+            Regex::new(&format!("^{parts}$")).map_err(|_| {
+                Error::Usage("for verify, a template may have each column only once".into())
+            })
         };
         let answer = pattern(&template.answer)?;
         let has_solution = template.has(Column::Steps) || template.has(Column::Moves);
         let otherwise = template.otherwise.as_deref().map(pattern).transpose()?;
-        let may_be_empty = otherwise.iter().chain([&answer]).any(|pattern| pattern.is_match(b""));
+        let may_be_empty = otherwise
+            .iter()
+            .chain([&answer])
+            .any(|pattern| pattern.is_match(b""));
         Ok(Self {
             may_be_empty,
             answer,
             otherwise,
-            job: if has_solution { Job::Solve } else { Job::Solvable },
+            job: if has_solution {
+                Job::Solve
+            } else {
+                Job::Solvable
+            },
         })
     }
 
     /// Reads the answer to case number `case`.
     pub(crate) fn claim<'a>(&self, case: u64, line: &'a [u8]) -> Claim<'a> {
         let line = line.trim_ascii();
-        let denial = self.otherwise.as_ref().and_then(|pattern| pattern.captures(line));
+        let denial = self
+            .otherwise
+            .as_ref()
+            .and_then(|pattern| pattern.captures(line));
         let mut is_denial = denial.is_some();
         let Some(fields) = denial.or_else(|| self.answer.captures(line)) else {
             let cause = format!("{} is not in the form of the template", quoted(line));
-            return Claim(if line.is_empty() { Statement::Nothing } else { Statement::Unreadable(cause) });
+            return Claim(if line.is_empty() {
+                Statement::Nothing
+            } else {
+                Statement::Unreadable(cause)
+            });
         };
         let field = |name| fields.name(name).map(|found| found.as_bytes());
         if let Some(status) = field("status") {
             is_denial = matches!(status, b"unsolvable" | b"over_limit");
             if !is_denial && !matches!(status, b"solved" | b"solvable" | b"approximate") {
-                return Claim(Statement::Unreadable(format!("{} is no status of an answer", quoted(status))));
+                return Claim(Statement::Unreadable(format!(
+                    "{} is no status of an answer",
+                    quoted(status)
+                )));
             }
         }
         let steps = field("steps").map(|digits| number(digits).unwrap_or(u32::MAX));

@@ -12,8 +12,8 @@ use crate::pipeline::{Framing, Identity};
 use crate::results::{GoalHint, StepRows};
 use crate::solver::Context;
 use crate::{
-    Answer, Answers, BatchJob, Column, Destination, Effort, Error, Event, Input, Job, Notation, Observer,
-    Output, Query, Result, Solver, Status, Template,
+    Answer, Answers, BatchJob, Column, Destination, Effort, Error, Event, Input, Job, Notation,
+    Observer, Output, Query, Result, Solver, Status, Template,
 };
 
 /// A job over files of cases, streamed in bounded memory.
@@ -110,7 +110,11 @@ impl Run {
     ) -> Result<Summary> {
         let mut resources = Resources::new(solver.threads());
         // Approximate searches share the threads within a chunk, so it needs large boards for each.
-        resources.chunk_bytes *= if self.effort.is_some() { resources.threads } else { 1 };
+        resources.chunk_bytes *= if self.effort.is_some() {
+            resources.threads
+        } else {
+            1
+        };
         // A case then has dozens of rows, which must all fit in memory with the rest of its chunk.
         resources.chunk_bytes /= if self.each_step { 32 } else { 1 };
         self.execute_with(solver, stream, &resources, observer)
@@ -131,8 +135,13 @@ impl Run {
         identity.set_input(&self.input, &self.asked_job()?.names(), self.notation)?;
         identity.set_limits(self.max_steps, self.time_limit);
         identity.set("--each-step", self.each_step.then_some("given"));
-        identity.set("--template", self.template.as_ref().map(|template| &template.source));
-        let effort = self.effort.map(|effort| format!("{effort} of slidemill {}", Effort::SOLUTIONS_SINCE));
+        identity.set(
+            "--template",
+            self.template.as_ref().map(|template| &template.source),
+        );
+        let effort = self
+            .effort
+            .map(|effort| format!("{effort} of slidemill {}", Effort::SOLUTIONS_SINCE));
         identity.set("--effort", effort);
         if self.destination.file.is_some() {
             identity.set_new_readings(&self.input, &hints, resources, observer)?;
@@ -140,21 +149,34 @@ impl Run {
 
         let prepare = |file: &CaseFile| self.prepare(file.name(), file.layout(), format, observer);
         let mut inputs = Inputs::new(&self.input, hints, format, &prepare, resources)?;
-        let mut output =
-            JobOutput::open(&self.destination, stream, identity, &self.input.paths()?, resources, observer)?;
+        let mut output = JobOutput::open(
+            &self.destination,
+            stream,
+            identity,
+            &self.input.paths()?,
+            resources,
+            observer,
+        )?;
         inputs.start_at(output.progress(), self.destination.shard);
         let (hint, searches) = (GoalHint::default(), output.searches.clone());
         let outcome = output.run(
             |observer| inputs.next(observer),
             |chunk, observer, emit| {
-                let context = Context { saved: Some(&searches), ..chunk.context(observer) };
+                let context = Context {
+                    saved: Some(&searches),
+                    ..chunk.context(observer)
+                };
                 self.answer(&chunk, solver, &hint, context, emit)
             },
         );
-        let framing = match inputs.judge().filter(|_| format == Output::Judge && self.template.is_none()) {
-            Some(judge) => {
-                Framing::Lines { lines: judge.lines_per_answer(), separated: judge.separates_answers }
-            }
+        let framing = match inputs
+            .judge()
+            .filter(|_| format == Output::Judge && self.template.is_none())
+        {
+            Some(judge) => Framing::Lines {
+                lines: judge.lines_per_answer(),
+                separated: judge.separates_answers,
+            },
             None => table_framing(format),
         };
         let summary = output.close(outcome.map(|()| framing))?;
@@ -166,7 +188,9 @@ impl Run {
 
     /// How the inputs are to be read, and the format of the output. It is an error if the options are at odds.
     pub(super) fn checked_reading(&self) -> Result<(Hints, Output)> {
-        let asked = self.output.or(self.template.as_ref().map(|_| Output::Judge));
+        let asked = self
+            .output
+            .or(self.template.as_ref().map(|_| Output::Judge));
         let (mut hints, format) = (self.input.hints()?, self.destination.output(asked)?);
         hints.job = self.job;
         if format == Output::Judge && self.template.is_none() {
@@ -174,25 +198,39 @@ impl Run {
         }
         hints.wants_judge_rules.step_limit = self.job == Job::Solve && self.max_steps.is_none();
         let job = self.asked_job()?;
-        hints.catalog.fixed().map(|puzzle| job.check(puzzle)).transpose()?;
+        hints
+            .catalog
+            .fixed()
+            .map(|puzzle| job.check(puzzle))
+            .transpose()?;
         self.check(format)?;
         Ok((hints, format))
     }
 
     /// The job with only those columns that the user has asked for.
     fn asked_job(&self) -> Result<BatchJob> {
-        self.batch_job(&self.template.as_ref().map_or(self.columns.clone(), Template::columns), None)
+        self.batch_job(
+            &self
+                .template
+                .as_ref()
+                .map_or(self.columns.clone(), Template::columns),
+            None,
+        )
     }
 
     /// Refuses options that do not go together.
     fn check(&self, format: Output) -> Result<()> {
         let has_own_layout = !self.columns.is_empty()
             || self.each_step
-            || self.notation.is_some_and(|notation| notation != Notation::Blank);
+            || self
+                .notation
+                .is_some_and(|notation| notation != Notation::Blank);
         let lacks_steps = !self.columns.is_empty() && !self.columns.contains(&Column::Steps);
         let has_template = self.template.is_some();
         Err(Error::Usage(String::from(
-            if has_template && (format != Output::Judge || !self.columns.is_empty() || self.each_step) {
+            if has_template
+                && (format != Output::Judge || !self.columns.is_empty() || self.each_step)
+            {
                 "--template says all that is written: leave out --to, --columns and --each-step"
             } else if format == Output::Judge && has_own_layout && !has_template {
                 "judge text is fixed: --columns, --notation and --each-step need a table, such as --to csv"
@@ -205,10 +243,18 @@ impl Run {
     }
 
     fn batch_job(&self, columns: &[Column], max_steps: Option<u32>) -> Result<BatchJob> {
-        let limits =
-            Query { max_steps, time_limit: self.time_limit, effort: self.effort, ..Query::default() };
+        let limits = Query {
+            max_steps,
+            time_limit: self.time_limit,
+            effort: self.effort,
+            ..Query::default()
+        };
         let job = BatchJob::new(self.job, columns, self.notation, &limits)?;
-        if self.each_step { job.with_each_step() } else { Ok(job) }
+        if self.each_step {
+            job.with_each_step()
+        } else {
+            Ok(job)
+        }
     }
 
     /// The task for an input, and the header that it gives the output.
@@ -219,26 +265,42 @@ impl Run {
         format: Output,
         observer: &dyn Observer,
     ) -> Result<(Task, Vec<u8>)> {
-        let judge = layout.format.judge().filter(|judge| judge.job() == self.job);
+        let judge = layout
+            .format
+            .judge()
+            .filter(|judge| judge.job() == self.job);
         let with_rules = judge.and(layout.judge_with_rules());
-        let max_steps = self.max_steps.unwrap_or(with_rules.and_then(Judge::max_steps));
+        let max_steps = self
+            .max_steps
+            .unwrap_or(with_rules.and_then(Judge::max_steps));
         let job = |columns: &[Column]| self.batch_job(columns, max_steps);
         if let Some(template) = &self.template {
             return Ok((
-                Task { job: job(&template.columns())?, writer: Writer::Template(template.clone()) },
+                Task {
+                    job: job(&template.columns())?,
+                    writer: Writer::Template(template.clone()),
+                },
                 Vec::new(),
             ));
         }
         match (format, judge) {
             (Output::Judge, Some(judge)) => {
                 // Many judges have 3x3 boards, and they ask different questions.
-                if self.input.format.is_none() && judge.shape().is_some_and(|shape| shape.cells() == 9) {
+                if self.input.format.is_none()
+                    && judge.shape().is_some_and(|shape| shape.cells() == 9)
+                {
                     observer.notice(Event::Warning(&format!(
                         "{name} is answered for the judge {}, which is a guess: --from names a judge, and --template writes for any other",
                         judge.format.name()
                     )));
                 }
-                Ok((Task { job: job(judge.columns())?, writer: Writer::Judge(judge) }, Vec::new()))
+                Ok((
+                    Task {
+                        job: job(judge.columns())?,
+                        writer: Writer::Judge(judge),
+                    },
+                    Vec::new(),
+                ))
             }
             (Output::Judge, None) => Err(Error::Usage(format!(
                 "{name} is read as {}, which has no judge text for {}: use --to csv, name its judge with --from, or give its words with --template",
@@ -249,7 +311,13 @@ impl Run {
                 let job = job(&self.columns_for(layout))?;
                 let writer = TableWriter::new(format, layout.own_columns(), &job.names());
                 let header = writer.header();
-                Ok((Task { job, writer: Writer::Table(writer) }, header))
+                Ok((
+                    Task {
+                        job,
+                        writer: Writer::Table(writer),
+                    },
+                    header,
+                ))
             }
         }
     }
@@ -264,8 +332,12 @@ impl Run {
             (Column::Case, !has_own_columns),
             (Column::Board, !has_own_columns && self.job != Job::Solvable),
         ];
-        let shown = case_columns.into_iter().filter_map(|(column, is_shown)| is_shown.then_some(column));
-        shown.chain(self.job.answer_columns_with(self.effort)).collect()
+        let shown = case_columns
+            .into_iter()
+            .filter_map(|(column, is_shown)| is_shown.then_some(column));
+        shown
+            .chain(self.job.answer_columns_with(self.effort))
+            .collect()
     }
 
     pub(super) fn answer(
@@ -283,17 +355,32 @@ impl Run {
         }
         job.solve(solver, &cases.boards, context, &mut |answers, range| {
             if let (Writer::Table(writer), true) = (writer, self.each_step) {
-                let StepRows { batch, statuses, cases: places } =
-                    job.step_rows(solver, chunk.rows(&cases, &[]), answers, range.clone(), context)?;
+                let StepRows {
+                    batch,
+                    statuses,
+                    cases: places,
+                } = job.step_rows(
+                    solver,
+                    chunk.rows(&cases, &[]),
+                    answers,
+                    range.clone(),
+                    context,
+                )?;
                 let text = writer.write_beside(&cases.records, &places, batch);
-                emit(OutputChunk { text, ..counted(chunk, &cases, answers, range, count(&statuses)) });
+                emit(OutputChunk {
+                    text,
+                    ..counted(chunk, &cases, answers, range, count(&statuses))
+                });
                 return Ok(());
             }
-            let mut statuses = Vec::from_iter(range.clone().map(|index| answers.get(index).status()));
+            let mut statuses =
+                Vec::from_iter(range.clone().map(|index| answers.get(index).status()));
             let mut counts = count(&statuses);
             // Nearly always the counts show that all can be written, which saves a look at each case.
-            let is_safe = |&(status, count)| count == 0 || writer.can_write(status, || Some(u32::MAX));
-            let is_unwritable = |(&status, index)| !writer.can_write(status, || answers.get(index).steps());
+            let is_safe =
+                |&(status, count)| count == 0 || writer.can_write(status, || Some(u32::MAX));
+            let is_unwritable =
+                |(&status, index)| !writer.can_write(status, || answers.get(index).steps());
             let unwritable = match counts.iter().all(is_safe) {
                 true => None,
                 false => statuses.iter().zip(range.clone()).position(is_unwritable),
@@ -303,12 +390,19 @@ impl Run {
                 counts = count(&statuses);
             }
             let end = range.start + statuses.len();
-            let error = unwritable
-                .map(|_| self.unwritable_error(&chunk.input.name, chunk.case(end), &answers.get(end)));
+            let error = unwritable.map(|_| {
+                self.unwritable_error(&chunk.input.name, chunk.case(end), &answers.get(end))
+            });
             // The cases before one that ran out of time are kept for a run with a longer limit.
-            if error.as_ref().is_none_or(|error| matches!(error, Error::TimeLimit(_))) {
+            if error
+                .as_ref()
+                .is_none_or(|error| matches!(error, Error::TimeLimit(_)))
+            {
                 let text = write(chunk, &cases, answers, range.start..end, &statuses);
-                emit(OutputChunk { text, ..counted(chunk, &cases, answers, range.start..end, counts) });
+                emit(OutputChunk {
+                    text,
+                    ..counted(chunk, &cases, answers, range.start..end, counts)
+                });
             }
             error.map_or(Ok(()), Err)
         })?;
@@ -322,24 +416,40 @@ impl Run {
     fn unwritable_error(&self, file: &str, case: u64, answer: &Answer) -> Error {
         let status = answer.status();
         let message = |advice| {
-            format!("{file}: case {case} is {status}, which judge text cannot say: {advice} or use --to csv")
+            format!(
+                "{file}: case {case} is {status}, which judge text cannot say: {advice} or use --to csv"
+            )
         };
-        let has_timed_out = self.time_limit.is_some_and(|limit| answer.seconds() >= limit.as_secs_f64());
+        let has_timed_out = self
+            .time_limit
+            .is_some_and(|limit| answer.seconds() >= limit.as_secs_f64());
         match (answer.board(), status) {
             (Err(fault), _) => {
-                let cause =
-                    format!("{}; judge text has no row for a bad case, but --to csv has", fault.cause);
-                Error::Input { file: file.into(), line: fault.line, cause }
+                let cause = format!(
+                    "{}; judge text has no row for a bad case, but --to csv has",
+                    fault.cause
+                );
+                Error::Input {
+                    file: file.into(),
+                    line: fault.line,
+                    cause,
+                }
             }
-            (_, Status::Unsolvable | Status::OverLimit) if self.template.is_some() => Error::Usage(format!(
-                "{file}: case {case} is {status}: give the line for such a case with --otherwise"
-            )),
+            (_, Status::Unsolvable | Status::OverLimit) if self.template.is_some() => {
+                Error::Usage(format!(
+                    "{file}: case {case} is {status}: give the line for such a case with --otherwise"
+                ))
+            }
             (_, Status::OverLimit) => Error::Usage(message("raise --max-steps")),
-            _ if self.effort.is_some() && !has_timed_out => Error::Usage(message("leave --effort out")),
+            _ if self.effort.is_some() && !has_timed_out => {
+                Error::Usage(message("leave --effort out"))
+            }
             _ if self.effort.is_some() || self.job != Job::Solve => {
                 Error::TimeLimit(message("raise --time-limit"))
             }
-            _ => Error::TimeLimit(message("raise --time-limit, give up optimality with --effort")),
+            _ => Error::TimeLimit(message(
+                "raise --time-limit, give up optimality with --effort",
+            )),
         }
     }
 }
@@ -366,8 +476,20 @@ type Counts = [(Status, u64); Status::ALL.len()];
 
 /// Sums that fit a byte are taken a vector at a time.
 fn count(statuses: &[Status]) -> Counts {
-    let among = |some: &[Status], status| some.iter().map(|&other| u8::from(other == status)).sum::<u8>();
-    Status::ALL.map(|status| (status, statuses.chunks(224).map(|some| u64::from(among(some, status))).sum()))
+    let among = |some: &[Status], status| {
+        some.iter()
+            .map(|&other| u8::from(other == status))
+            .sum::<u8>()
+    };
+    Status::ALL.map(|status| {
+        (
+            status,
+            statuses
+                .chunks(224)
+                .map(|some| u64::from(among(some, status)))
+                .sum(),
+        )
+    })
 }
 
 /// The output for the cases in `range`, but for its text.
@@ -378,8 +500,15 @@ fn counted(
     range: Range<usize>,
     counts: Counts,
 ) -> OutputChunk {
-    let (rows, invalid) = (counts.iter().map(|(_, count)| count).sum(), counts[Status::Invalid as usize].1);
+    let (rows, invalid) = (
+        counts.iter().map(|(_, count)| count).sum(),
+        counts[Status::Invalid as usize].1,
+    );
     let named = counts.map(|(status, count)| (status.name(), count));
     let counts = [&named[..], &[("nodes", answers.nodes(range.clone()))]].concat();
-    OutputChunk { rows, counts, ..chunk.output_for(cases, range, invalid as usize) }
+    OutputChunk {
+        rows,
+        counts,
+        ..chunk.output_for(cases, range, invalid as usize)
+    }
 }

@@ -44,28 +44,49 @@ impl CensusRun {
     ) -> Result<Summary> {
         let format = self.destination.output(self.output)?;
         if format == Output::Judge || self.destination.shard.is_some() {
-            return Err(Error::Usage("a census has no judge text and no shards".into()));
+            return Err(Error::Usage(
+                "a census has no judge text and no shards".into(),
+            ));
         }
         let mut identity = Identity::of_command("census");
         identity.set("--goal", Some(&self.puzzle));
         identity.set("--max-steps", self.max_steps);
         identity.set("--farthest", self.lists_farthest.then_some("given"));
         identity.set("--to", Some(format.name()));
-        let mut output =
-            JobOutput::open(&self.destination, stream, identity, &[], &Resources::new(1), observer)?;
+        let mut output = JobOutput::open(
+            &self.destination,
+            stream,
+            identity,
+            &[],
+            &Resources::new(1),
+            observer,
+        )?;
         // The whole table is one chunk, so a resumed run has all of it or none.
         let mut is_due = output.progress().rows == 0;
         let outcome = output.copy(|observer| {
-            std::mem::take(&mut is_due).then(|| self.table(solver, format, observer)).transpose()
+            std::mem::take(&mut is_due)
+                .then(|| self.table(solver, format, observer))
+                .transpose()
         });
         output.close(outcome.map(|()| table_framing(format)))
     }
 
-    fn table(&self, solver: &Solver, format: Output, observer: &dyn Observer) -> Result<OutputChunk> {
+    fn table(
+        &self,
+        solver: &Solver,
+        format: Output,
+        observer: &dyn Observer,
+    ) -> Result<OutputChunk> {
         let census = solver.census(&self.puzzle, self.max_steps, observer)?;
-        let batch =
-            if self.lists_farthest { census.farthest_to_batch(&self.puzzle)? } else { census.to_batch() };
-        let counts = vec![("boards", census.counts.iter().sum()), ("levels", census.counts.len() as u64)];
+        let batch = if self.lists_farthest {
+            census.farthest_to_batch(&self.puzzle)?
+        } else {
+            census.to_batch()
+        };
+        let counts = vec![
+            ("boards", census.counts.iter().sum()),
+            ("levels", census.counts.len() as u64),
+        ];
         Ok(OutputChunk {
             text: batch.to_text(format),
             rows: batch.rows() as u64,

@@ -11,8 +11,8 @@ use crate::generate::{
 use crate::io::{CaseFile, CaseWriter, Selection, any_size, data_files};
 use crate::pipeline::Identity;
 use crate::{
-    DataFile, Destination, Encoding, Error, Event, Format, Goal, Input, Observer, Output, Puzzle, Recipe,
-    Result, Shard, Solver,
+    DataFile, Destination, Encoding, Error, Event, Format, Goal, Input, Observer, Output, Puzzle,
+    Recipe, Result, Shard, Solver,
 };
 
 /// A longer drawing of the goal is not repeated in a message.
@@ -55,7 +55,11 @@ impl GenerateRun {
     ) -> Result<Summary> {
         let format = match self.format.map(|format| (format, format.as_output())) {
             Some((format, None)) => format,
-            asked => self.destination.output(asked.and_then(|(_, output)| output))?.name().parse()?,
+            asked => self
+                .destination
+                .output(asked.and_then(|(_, output)| output))?
+                .name()
+                .parse()?,
         };
         let (puzzle, name) = (&self.recipe.puzzle, format.name());
         if self.recipe.id && format.as_output().is_none() {
@@ -85,14 +89,36 @@ impl GenerateRun {
             }
         }
         let identity = self.identity(format, &columns, &excluded)?;
-        let mut output = JobOutput::open(&self.destination, stream, identity, &paths, &resources, observer)?;
+        let mut output = JobOutput::open(
+            &self.destination,
+            stream,
+            identity,
+            &paths,
+            &resources,
+            observer,
+        )?;
         let outcome = Generator::new(&self.recipe, solver, excluded, observer)
             .and_then(|generator| self.write(&generator, &columns, &writer, &mut output));
         output.close(outcome.map(|()| table_framing(format.as_output().unwrap_or(Output::Jsonl))))
     }
 
-    fn identity(&self, format: Format, columns: &TableColumns, excluded: &BoardSet) -> Result<Identity> {
-        let Recipe { puzzle, count, seed, walks, unique, at_most, id, unsolvable, .. } = &self.recipe;
+    fn identity(
+        &self,
+        format: Format,
+        columns: &TableColumns,
+        excluded: &BoardSet,
+    ) -> Result<Identity> {
+        let Recipe {
+            puzzle,
+            count,
+            seed,
+            walks,
+            unique,
+            at_most,
+            id,
+            unsolvable,
+            ..
+        } = &self.recipe;
         let mut identity = Identity::of_command("generate");
         identity.set("--puzzle", Some(puzzle.shape()));
         // A drawing of the goal could be a hundred megabytes.
@@ -109,10 +135,15 @@ impl GenerateRun {
         // the same options, and its checkpoints and shards must not match where it did.
         identity.set("--disguise", self.recipe.is_disguised().then_some("given"));
         identity.set("the column goal", columns.has_goal().then_some("written"));
-        identity.set("the choice among depths", self.recipe.seed_chooses_depths()?.then_some("the seed's"));
+        identity.set(
+            "the choice among depths",
+            self.recipe.seed_chooses_depths()?.then_some("the seed's"),
+        );
         // A pipe has no digest of its own.
-        identity
-            .set("the hash of --exclude", (excluded.len() > 0).then(|| format!("{:016x}", excluded.hash())));
+        identity.set(
+            "the hash of --exclude",
+            (excluded.len() > 0).then(|| format!("{:016x}", excluded.hash())),
+        );
         identity.set("--unsolvable", Some(unsolvable));
         identity.set("--to", Some(format.name()));
         Ok(identity)
@@ -127,11 +158,19 @@ impl GenerateRun {
         observer: &dyn Observer,
     ) -> Result<()> {
         let goal = Goal::Drawn(self.recipe.puzzle.clone());
-        let hints = Input { goal, encoding: self.encoding, ..Input::default() }.hints()?;
+        let hints = Input {
+            goal,
+            encoding: self.encoding,
+            ..Input::default()
+        }
+        .hints()?;
         let mut file = CaseFile::at(data, &hints, &resources.disk, observer)?;
         let (mut invalid, mut first_fault) = (0, None);
         while let Some(chunk) = file.next_chunk(resources.chunk_bytes, usize::MAX, observer)? {
-            let boards = file.layout().parse(&chunk, Selection::ALL, any_size)?.boards;
+            let boards = file
+                .layout()
+                .parse(&chunk, Selection::ALL, any_size)?
+                .boards;
             for fault in boards.iter().filter_map(Result::err) {
                 invalid += 1;
                 first_fault.get_or_insert_with(|| fault.message(file.name()));
@@ -142,7 +181,9 @@ impl GenerateRun {
         // A file may mix sizes, but one without a single board of this puzzle is a mistake.
         let cases = file.cases();
         let misfits = first_fault.map(|fault| {
-            format!("{fault}; {invalid} of the {cases} cases to exclude are not boards of this puzzle")
+            format!(
+                "{fault}; {invalid} of the {cases} cases to exclude are not boards of this puzzle"
+            )
         });
         match misfits
             .or((cases == 0).then(|| format!("{} has no boards to exclude", file.name())))
@@ -162,13 +203,30 @@ impl GenerateRun {
         writer: &CaseWriter,
         output: &mut JobOutput,
     ) -> Result<()> {
-        let (count, shard) = (generator.count(), self.destination.shard.unwrap_or(Shard::WHOLE));
-        let (first, mut seen) = (shard.first_after(output.progress().cases) - 1, generator.unique_set()?);
+        let (count, shard) = (
+            generator.count(),
+            self.destination.shard.unwrap_or(Shard::WHOLE),
+        );
+        let (first, mut seen) = (
+            shard.first_after(output.progress().cases) - 1,
+            generator.unique_set()?,
+        );
         let is_wanted = |case: u64| case >= first && (case - first).is_multiple_of(shard.count);
         // Unique boards depend on all before them, even those of an earlier run or another shard.
-        let mut batches =
-            if seen.is_some() { generator.batches(0, 1) } else { generator.batches(first, shard.count) };
-        let header = [writer.header(count), if count == 0 { writer.footer() } else { Vec::new() }].concat();
+        let mut batches = if seen.is_some() {
+            generator.batches(0, 1)
+        } else {
+            generator.batches(first, shard.count)
+        };
+        let header = [
+            writer.header(count),
+            if count == 0 {
+                writer.footer()
+            } else {
+                Vec::new()
+            },
+        ]
+        .concat();
         let mut header = Some(OutputChunk {
             last_case: if first < count { 0 } else { count },
             ..OutputChunk::header(header)
@@ -177,27 +235,42 @@ impl GenerateRun {
             if header.is_some() {
                 return Ok(header.take().map(Work::Ready));
             }
-            let Some(cases) = batches.next() else { return Ok(None) };
-            let boards =
-                seen.as_mut().map(|seen| generator.generate(&cases, Some(seen), observer)).transpose()?;
+            let Some(cases) = batches.next() else {
+                return Ok(None);
+            };
+            let boards = seen
+                .as_mut()
+                .map(|seen| generator.generate(&cases, Some(seen), observer))
+                .transpose()?;
             Ok(Some(Work::Task((cases, boards))))
         };
-        output.run(read, |(cases, boards): (Vec<u64>, Option<DrawnBoards>), observer, emit| {
-            let boards = boards.map_or_else(|| generator.generate(&cases, None, observer), Ok)?;
-            let wanted = Vec::from_iter((0..cases.len()).filter(|&place| is_wanted(cases[place])));
-            let last_case =
-                wanted.last().map_or(0, |&place| cases[place].saturating_add(shard.count).min(count));
-            let mut text = writer.write(self.recipe.puzzle.shape(), &columns.batch(&boards, &wanted));
-            text.extend(if last_case == count { writer.footer() } else { Vec::new() });
-            emit(OutputChunk {
-                text,
-                rows: wanted.len() as u64,
-                last_case,
-                expected_cases: Some(count),
-                ..OutputChunk::default()
-            });
-            Ok(())
-        })
+        output.run(
+            read,
+            |(cases, boards): (Vec<u64>, Option<DrawnBoards>), observer, emit| {
+                let boards =
+                    boards.map_or_else(|| generator.generate(&cases, None, observer), Ok)?;
+                let wanted =
+                    Vec::from_iter((0..cases.len()).filter(|&place| is_wanted(cases[place])));
+                let last_case = wanted.last().map_or(0, |&place| {
+                    cases[place].saturating_add(shard.count).min(count)
+                });
+                let mut text =
+                    writer.write(self.recipe.puzzle.shape(), &columns.batch(&boards, &wanted));
+                text.extend(if last_case == count {
+                    writer.footer()
+                } else {
+                    Vec::new()
+                });
+                emit(OutputChunk {
+                    text,
+                    rows: wanted.len() as u64,
+                    last_case,
+                    expected_cases: Some(count),
+                    ..OutputChunk::default()
+                });
+                Ok(())
+            },
+        )
     }
 }
 

@@ -8,8 +8,8 @@ use super::Resources;
 use super::output::{MAX_MESSAGES, OutputChunk, Work};
 use crate::io::parquet::OwnTypes;
 use crate::io::{
-    CaseFile, Cases, Chunk, Hints, Judge, JudgeText, Layout, Selection, SizeCheck, Table, TableWriter,
-    file_size,
+    CaseFile, Cases, Chunk, Hints, Judge, JudgeText, Layout, Selection, SizeCheck, Table,
+    TableWriter, file_size,
 };
 use crate::pipeline::{Digest, Progress, StreamDigest};
 use crate::results::CaseRows;
@@ -31,7 +31,12 @@ pub(super) struct OpenInput<T> {
 impl<T> OpenInput<T> {
     /// `format` is that of the output.
     pub(super) fn new(name: &str, layout: &Layout, task: T, format: Output) -> Self {
-        Self { name: name.into(), layout: layout.clone(), task, needs_text: needs_text(format) }
+        Self {
+            name: name.into(),
+            layout: layout.clone(),
+            task,
+            needs_text: needs_text(format),
+        }
     }
 }
 
@@ -55,7 +60,12 @@ pub(super) struct CaseChunk<T> {
 impl<T> CaseChunk<T> {
     /// All the cases of a `chunk` that comes after so many others.
     #[cfg(feature = "parquet")]
-    pub(super) fn whole(input: Arc<OpenInput<T>>, chunk: Chunk, before: u64, expected_cases: u64) -> Self {
+    pub(super) fn whole(
+        input: Arc<OpenInput<T>>,
+        chunk: Chunk,
+        before: u64,
+        expected_cases: u64,
+    ) -> Self {
         Self {
             input,
             selection: Selection::ALL,
@@ -68,15 +78,26 @@ impl<T> CaseChunk<T> {
     }
 
     pub(super) fn parse(&self, check_size: SizeCheck) -> Result<Cases> {
-        self.input.layout.parse(&self.chunk, self.selection, check_size)
+        self.input
+            .layout
+            .parse(&self.chunk, self.selection, check_size)
     }
 
     /// Refuses JSON objects with a key that `writer` has no place for, and values that it cannot write.
     pub(super) fn check_keys(&self, cases: &Cases, writer: &TableWriter) -> Result<()> {
         writer.check_own_columns()?;
-        let checked = if writer.keeps_objects() { Ok(()) } else { cases.records.check_keys() };
-        let checked =
-            checked.and_then(|()| if self.input.needs_text { cases.records.check_text() } else { Ok(()) });
+        let checked = if writer.keeps_objects() {
+            Ok(())
+        } else {
+            cases.records.check_keys()
+        };
+        let checked = checked.and_then(|()| {
+            if self.input.needs_text {
+                cases.records.check_text()
+            } else {
+                Ok(())
+            }
+        });
         checked.map_err(|flaw| self.chunk.error(&self.input.name, flaw))
     }
 
@@ -86,7 +107,8 @@ impl<T> CaseChunk<T> {
     }
 
     pub(super) fn is_selected(&self, case: u64) -> bool {
-        case.checked_sub(self.first_case).is_some_and(|after| after % self.selection.stride as u64 == 0)
+        case.checked_sub(self.first_case)
+            .is_some_and(|after| after % self.selection.stride as u64 == 0)
     }
 
     /// Whether the case at `index` is the first of its run or shard.
@@ -97,28 +119,54 @@ impl<T> CaseChunk<T> {
     pub(super) fn context<'a>(&self, observer: &'a dyn Observer) -> Context<'a> {
         let size = self.chunk.cut.records as u64;
         // A pipe will probably give as many cases again as it has given so far.
-        let to_come =
-            self.expected_cases.map_or(self.last_case - size, |all| all.saturating_sub(self.last_case));
-        let (stride, batches_to_come) = (self.selection.stride as u64, to_come as f64 / size.max(1) as f64);
-        Context { observer, first_case: self.first_case, stride, batches_to_come, saved: None }
+        let to_come = self.expected_cases.map_or(self.last_case - size, |all| {
+            all.saturating_sub(self.last_case)
+        });
+        let (stride, batches_to_come) = (
+            self.selection.stride as u64,
+            to_come as f64 / size.max(1) as f64,
+        );
+        Context {
+            observer,
+            first_case: self.first_case,
+            stride,
+            batches_to_come,
+            saved: None,
+        }
     }
 
     /// The rows for the parsed cases at `indices`.
     pub(super) fn rows<'a>(&'a self, cases: &'a Cases, indices: &'a [usize]) -> CaseRows<'a> {
         let (file, stride) = (Some(self.input.name.as_str()), self.selection.stride as u64);
-        CaseRows { boards: &cases.boards, indices, file, first_case: self.first_case, stride, cases: None }
+        CaseRows {
+            boards: &cases.boards,
+            indices,
+            file,
+            first_case: self.first_case,
+            stride,
+            cases: None,
+        }
     }
 
     /// The output for the cases in `range`, without its text and counts. `invalid` counts the bad ones.
-    pub(super) fn output_for(&self, cases: &Cases, range: Range<usize>, invalid: usize) -> OutputChunk {
-        let faults =
-            range.clone().filter_map(|index| cases.boards.case(index).err()).take(invalid.min(MAX_MESSAGES));
+    pub(super) fn output_for(
+        &self,
+        cases: &Cases,
+        range: Range<usize>,
+        invalid: usize,
+    ) -> OutputChunk {
+        let faults = range
+            .clone()
+            .filter_map(|index| cases.boards.case(index).err())
+            .take(invalid.min(MAX_MESSAGES));
         OutputChunk {
             rows: range.len() as u64,
             last_case: (self.case(range.end) - 1).min(self.last_case),
             piped: Some(self.piped.clone()),
             expected_cases: self.expected_cases,
-            faults: faults.map(|fault| fault.message(&self.input.name)).collect(),
+            faults: faults
+                .map(|fault| fault.message(&self.input.name))
+                .collect(),
             ..OutputChunk::default()
         }
     }
@@ -160,8 +208,10 @@ impl<'a, T> Inputs<'a, T> {
         resources: &'a Resources,
     ) -> Result<Self> {
         let files = input.data_files()?;
-        let sizes: Vec<Option<u64>> =
-            files.iter().map(|file| file_size(&file.path)).collect::<Result<_>>()?;
+        let sizes: Vec<Option<u64>> = files
+            .iter()
+            .map(|file| file_size(&file.path))
+            .collect::<Result<_>>()?;
         Ok(Self {
             hints,
             format,
@@ -235,7 +285,11 @@ impl<'a, T> Inputs<'a, T> {
     /// The columns that the first input has set for later JSON and Parquet, if it has set any.
     #[cfg(feature = "parquet")]
     pub(super) fn keys(&self) -> Vec<String> {
-        self.hints.keys.as_ref().map(|keys| keys.strings()).unwrap_or_default()
+        self.hints
+            .keys
+            .as_ref()
+            .map(|keys| keys.strings())
+            .unwrap_or_default()
     }
 
     fn open(&mut self, data: &DataFile, observer: &dyn Observer) -> Result<()> {
@@ -245,17 +299,28 @@ impl<'a, T> Inputs<'a, T> {
         }
         let is_first = self.first.is_none();
         let (task, header) = (self.prepare)(&file)?;
-        let input = Arc::new(OpenInput::new(file.name(), file.layout(), task, self.format));
+        let input = Arc::new(OpenInput::new(
+            file.name(),
+            file.layout(),
+            task,
+            self.format,
+        ));
         match &self.first {
             _ if file.is_empty() => self.fallback_header = header,
-            Some((first, first_header)) => self.refuse_mismatch(first, &input, header != *first_header)?,
+            Some((first, first_header)) => {
+                self.refuse_mismatch(first, &input, header != *first_header)?
+            }
             None => {
                 // Later inputs that name their own columns must fit those of the first, unless their objects are
                 // written as they are.
                 let keeps_objects = |table: &&Table| table.has_objects() && self.format.is_json();
-                let table = input.layout.table().filter(|table| table.is_json() && !keeps_objects(table));
+                let table = input
+                    .layout
+                    .table()
+                    .filter(|table| table.is_json() && !keeps_objects(table));
                 self.hints.keys = table.map(|table| table.header().own());
-                self.ready.push_back(Work::Ready(OutputChunk::header(header.clone())));
+                self.ready
+                    .push_back(Work::Ready(OutputChunk::header(header.clone())));
                 self.first = Some((input.clone(), header));
             }
         }
@@ -281,27 +346,41 @@ impl<'a, T> Inputs<'a, T> {
         headers_differ: bool,
     ) -> Result<()> {
         let formats = [first.layout.format, input.layout.format];
-        let names =
-            |input: &OpenInput<T>| input.layout.own_columns().map(|table| table.header().own().plain_names());
+        let names = |input: &OpenInput<T>| {
+            input
+                .layout
+                .own_columns()
+                .map(|table| table.header().own().plain_names())
+        };
         let what = match self.format {
             Output::Judge if self.hints.judge_text == JudgeText::None => return Ok(()),
             Output::Judge if formats[0] != formats[1] => "are of different judges",
-            _ if (headers_differ || formats == [Format::Csv; 2]) && names(first) != names(input) => {
+            _ if (headers_differ || formats == [Format::Csv; 2])
+                && names(first) != names(input) =>
+            {
                 "have different headers"
             }
             _ => return Ok(()),
         };
-        Err(Error::Usage(format!("{} and {} {what}: run them one at a time", first.name, input.name)))
+        Err(Error::Usage(format!(
+            "{} and {} {what}: run them one at a time",
+            first.name, input.name
+        )))
     }
 
     /// Refuses a table whose first rows put its boards or goals in other columns than an earlier one with the same
     /// header has them in. The files of a folder are one table, which must not be read in two ways.
     fn refuse_other_columns(&mut self, file: &CaseFile) -> Result<()> {
-        let Some(table) = file.layout().table().filter(|_| !file.buffer().text().trim_ascii().is_empty())
+        let Some(table) = file
+            .layout()
+            .table()
+            .filter(|_| !file.buffer().text().trim_ascii().is_empty())
         else {
             return Ok(());
         };
-        let Some(columns) = file.layout().case_columns() else { return Ok(()) };
+        let Some(columns) = file.layout().case_columns() else {
+            return Ok(());
+        };
         let chosen = [columns.boards.clone(), columns.goals.clone()];
         let earlier = self.chosen.entry(table.header().own().plain_names());
         let (name, earlier) = earlier.or_insert_with(|| (file.name().into(), chosen.clone()));
@@ -320,13 +399,19 @@ impl<'a, T> Inputs<'a, T> {
     /// Refuses an input with an own column that Parquet could not keep beside those of the earlier ones.
     fn refuse_other_types(&mut self, file: &CaseFile) -> Result<()> {
         let first = self.first().and_then(|first| first.layout.own_columns());
-        let (Some(first), Some(table)) = (first, file.layout().own_columns()) else { return Ok(()) };
+        let (Some(first), Some(table)) = (first, file.layout().own_columns()) else {
+            return Ok(());
+        };
         let names = table.header().own().plain_names();
         // An input with another header is refused for that, in its turn.
         if file.is_empty() || names != first.header().own().plain_names() {
             return Ok(());
         }
-        table.add_types(file.name(), (0..names.len()).map(|column| (column, column)), &mut self.own_types)?;
+        table.add_types(
+            file.name(),
+            (0..names.len()).map(|column| (column, column)),
+            &mut self.own_types,
+        )?;
         self.own_types.close_files();
         Ok(())
     }
@@ -335,14 +420,24 @@ impl<'a, T> Inputs<'a, T> {
     fn refuse_later_types(&mut self) -> Result<()> {
         for data in self.unopened.clone() {
             if file_size(&data.path)?.is_some() {
-                self.refuse_other_types(&CaseFile::at(&data, &self.hints, &self.resources.disk, &())?)?;
+                self.refuse_other_types(&CaseFile::at(
+                    &data,
+                    &self.hints,
+                    &self.resources.disk,
+                    &(),
+                )?)?;
             }
         }
         Ok(())
     }
 
     /// Cuts one chunk, or finishes the input.
-    fn cut(&mut self, mut file: CaseFile, input: Arc<OpenInput<T>>, observer: &dyn Observer) -> Result<()> {
+    fn cut(
+        &mut self,
+        mut file: CaseFile,
+        input: Arc<OpenInput<T>>,
+        observer: &dyn Observer,
+    ) -> Result<()> {
         let Some(chunk) = file.next_chunk(self.resources.chunk_bytes, usize::MAX, observer)? else {
             file.confirm_judge()?;
             self.finish(&file, observer);
@@ -373,8 +468,11 @@ impl<'a, T> Inputs<'a, T> {
     fn finish(&mut self, file: &CaseFile, observer: &dyn Observer) {
         let miscount = file.miscount(observer);
         if self.cases >= self.done || miscount.is_some() {
-            let (last_case, piped, expected_cases) =
-                (self.cases, Some(self.piped.digest()), self.expected_cases(file));
+            let (last_case, piped, expected_cases) = (
+                self.cases,
+                Some(self.piped.digest()),
+                self.expected_cases(file),
+            );
             self.ready.push_back(Work::Ready(OutputChunk {
                 last_case,
                 piped,
@@ -394,11 +492,18 @@ impl<'a, T> Inputs<'a, T> {
             return Some(((self.cases as f64 / share_cut).round() as u64).max(self.cases));
         }
         if buffer.is_finished() && self.unopened.is_empty() {
-            let rest = file.cases() as f64 * buffer.text().len() as f64 / buffer.bytes_taken() as f64;
+            let rest =
+                file.cases() as f64 * buffer.text().len() as f64 / buffer.bytes_taken() as f64;
             return Some(self.cases + rest as u64);
         }
         // A huge count is ignored: it may be wrong, and would make the solver build its largest tables.
-        let rest = file.layout().count.as_ref()?.parse::<u64>().ok()?.checked_sub(file.cases())?;
+        let rest = file
+            .layout()
+            .count
+            .as_ref()?
+            .parse::<u64>()
+            .ok()?
+            .checked_sub(file.cases())?;
         (rest < 1 << 32).then_some(self.cases + rest)
     }
 }

@@ -67,11 +67,18 @@ pub fn merge(
     output.close(outcome.map(|()| framing))
 }
 
-fn parquet_shards(parts: &[RecordReader], is_joined: bool, observer: &dyn Observer) -> Result<Shards> {
+fn parquet_shards(
+    parts: &[RecordReader],
+    is_joined: bool,
+    observer: &dyn Observer,
+) -> Result<Shards> {
     let mut files = Vec::new();
     for buffer in parts.iter().map(RecordReader::buffer) {
         let Some(file) = buffer.parquet() else {
-            return Err(Error::Usage(format!("{} is not a Parquet file", buffer.name())));
+            return Err(Error::Usage(format!(
+                "{} is not a Parquet file",
+                buffer.name()
+            )));
         };
         files.push(file.clone());
     }
@@ -79,10 +86,18 @@ fn parquet_shards(parts: &[RecordReader], is_joined: bool, observer: &dyn Observ
 }
 
 /// What tells the rows of each part's cases, unless every case has one.
-fn row_counts(parts: &[(&PathBuf, Manifest)], observer: &dyn Observer) -> Result<Vec<Option<RowCounts>>> {
-    let Manifest { identity, cases, .. } = &parts[0].1;
+fn row_counts(
+    parts: &[(&PathBuf, Manifest)],
+    observer: &dyn Observer,
+) -> Result<Vec<Option<RowCounts>>> {
+    let Manifest {
+        identity, cases, ..
+    } = &parts[0].1;
     let rows: u64 = parts.iter().map(|(_, manifest)| manifest.rows).sum();
-    let is_verify = identity.options.get("the command").is_some_and(|command| command == "verify");
+    let is_verify = identity
+        .options
+        .get("the command")
+        .is_some_and(|command| command == "verify");
     let rows_for = if identity.options.contains_key("--each-step") {
         RowsFor::Steps
     } else if is_verify && rows > *cases {
@@ -105,12 +120,22 @@ fn row_counts(parts: &[(&PathBuf, Manifest)], observer: &dyn Observer) -> Result
 }
 
 fn refuse_destination(destination: &Destination, parts: &[(&PathBuf, Manifest)]) -> Result<()> {
-    let written = parts[0].1.identity.options.get("--to").map_or("", String::as_str);
+    let written = parts[0]
+        .1
+        .identity
+        .options
+        .get("--to")
+        .map_or("", String::as_str);
     let is_manifest = |file: &PathBuf| {
-        parts.iter().any(|(part, _)| same_file::is_same_file(file, Manifest::path(part)).unwrap_or(false))
+        parts
+            .iter()
+            .any(|(part, _)| same_file::is_same_file(file, Manifest::path(part)).unwrap_or(false))
     };
     // Parts that were written with --to may have any name, and the whole may be named as they are.
-    let like_parts = Destination { file: Some(parts[0].0.clone()), ..Destination::default() };
+    let like_parts = Destination {
+        file: Some(parts[0].0.clone()),
+        ..Destination::default()
+    };
     let is_renamed = destination.extension() != like_parts.extension();
     let is_misnamed = match destination.named_output() {
         Ok(named) if named.is_none_or(|named| named.name() == written) => false,
@@ -129,15 +154,19 @@ fn refuse_destination(destination: &Destination, parts: &[(&PathBuf, Manifest)])
 }
 
 /// The parts by shard, if they are all of one run and whole.
-fn in_order<'a>(paths: &'a [PathBuf], observer: &dyn Observer) -> Result<Vec<(&'a PathBuf, Manifest)>> {
+fn in_order<'a>(
+    paths: &'a [PathBuf],
+    observer: &dyn Observer,
+) -> Result<Vec<(&'a PathBuf, Manifest)>> {
     // `part*` matches the manifests too.
     let is_manifest = |path: &&PathBuf| {
         path.extension() == Some("shard".as_ref()) && paths.contains(&path.with_extension(""))
     };
-    let parts = paths
-        .iter()
-        .filter(|path| !is_manifest(path))
-        .map(|path| file_size(path).and(Manifest::of(path)).map(|manifest| (path, manifest)));
+    let parts = paths.iter().filter(|path| !is_manifest(path)).map(|path| {
+        file_size(path)
+            .and(Manifest::of(path))
+            .map(|manifest| (path, manifest))
+    });
     let mut parts: Vec<_> = parts.collect::<Result<_>>()?;
     parts.sort_by_key(|(_, manifest)| manifest.shard.index);
     let refuse = |reason: String| Err(Error::Usage(reason));
@@ -153,8 +182,9 @@ fn in_order<'a>(paths: &'a [PathBuf], observer: &dyn Observer) -> Result<Vec<(&'
             ));
         }
     }
-    if let Some([(one, manifest), (other, _)]) =
-        parts.windows(2).find(|pair| pair[0].1.shard == pair[1].1.shard)
+    if let Some([(one, manifest), (other, _)]) = parts
+        .windows(2)
+        .find(|pair| pair[0].1.shard == pair[1].1.shard)
     {
         return refuse(format!(
             "{} and {} are both shard {}",
@@ -165,7 +195,11 @@ fn in_order<'a>(paths: &'a [PathBuf], observer: &dyn Observer) -> Result<Vec<(&'
     }
     let (count, present) = (
         first.shard.count,
-        parts.iter().zip(1..).take_while(|((_, part), index)| part.shard.index == *index).count(),
+        parts
+            .iter()
+            .zip(1..)
+            .take_while(|((_, part), index)| part.shard.index == *index)
+            .count(),
     );
     if (present as u64) < count {
         return refuse(format!(
@@ -176,7 +210,10 @@ fn in_order<'a>(paths: &'a [PathBuf], observer: &dyn Observer) -> Result<Vec<(&'
     }
     for (path, manifest) in &parts {
         if !manifest.describes(path, observer)? {
-            return refuse(format!("{} has changed since its run wrote it", path.display()));
+            return refuse(format!(
+                "{} has changed since its run wrote it",
+                path.display()
+            ));
         }
     }
     Ok(parts)
@@ -211,11 +248,21 @@ impl Interleaver {
     }
 
     /// Appends a part's next CSV record or line, with its line break.
-    fn copy_record(&mut self, part: usize, out: &mut Vec<u8>, observer: &dyn Observer) -> Result<()> {
+    fn copy_record(
+        &mut self,
+        part: usize,
+        out: &mut Vec<u8>,
+        observer: &dyn Observer,
+    ) -> Result<()> {
         let (part, is_csv) = (&mut self.parts[part], self.framing == Framing::Csv);
         let delimiter = self.format.and_then(Output::delimiter).unwrap_or(b',');
-        let cut =
-            |text: &[u8], _| Ok(if is_csv { Cut::of_csv(text, delimiter).0 } else { Cut::of_lines(text) });
+        let cut = |text: &[u8], _| {
+            Ok(if is_csv {
+                Cut::of_csv(text, delimiter).0
+            } else {
+                Cut::of_lines(text)
+            })
+        };
         let Some(record) = part.peek(cut, observer)? else {
             return Err(Error::Usage(format!(
                 "{} has fewer rows than its manifest says",
@@ -223,13 +270,22 @@ impl Interleaver {
             )));
         };
         let is_in_array = self.format == Some(Output::Json);
-        out.extend_from_slice(record.strip_suffix(b",").filter(|_| is_in_array).unwrap_or(record));
+        out.extend_from_slice(
+            record
+                .strip_suffix(b",")
+                .filter(|_| is_in_array)
+                .unwrap_or(record),
+        );
         out.push(b'\n');
         part.advance();
         Ok(())
     }
 
-    fn next_of_parquet(&mut self, shards: &Shards, observer: &dyn Observer) -> Result<Option<OutputChunk>> {
+    fn next_of_parquet(
+        &mut self,
+        shards: &Shards,
+        observer: &dyn Observer,
+    ) -> Result<Option<OutputChunk>> {
         if std::mem::take(&mut self.needs_header) {
             return Ok(Some(OutputChunk::header(shards.header())));
         }
@@ -287,6 +343,9 @@ impl Interleaver {
                 (chunk.rows, chunk.last_case) = (chunk.rows + rows.end - rows.start, self.next);
             }
         }
-        Ok((chunk.rows > 0).then_some(OutputChunk { expected_cases: Some(self.cases), ..chunk }))
+        Ok((chunk.rows > 0).then_some(OutputChunk {
+            expected_cases: Some(self.cases),
+            ..chunk
+        }))
     }
 }

@@ -43,7 +43,11 @@ struct Resources {
 impl Resources {
     fn new(threads: usize) -> Self {
         // A chunk, its tiles and its answers should fit a core's own cache together.
-        Self { threads, chunk_bytes: 128 << 10, disk: Arc::new(RealDisk) }
+        Self {
+            threads,
+            chunk_bytes: 128 << 10,
+            disk: Arc::new(RealDisk),
+        }
     }
 }
 
@@ -54,9 +58,17 @@ impl Identity {
     }
 
     /// Sets the options that say how cases are read, and which columns are written for them.
-    fn set_input(&mut self, input: &Input, columns: &[&str], notation: Option<Notation>) -> Result<()> {
+    fn set_input(
+        &mut self,
+        input: &Input,
+        columns: &[&str],
+        notation: Option<Notation>,
+    ) -> Result<()> {
         let data_files = input.data_files()?;
-        let files: Vec<String> = data_files.iter().map(|file| file.path.display().to_string()).collect();
+        let files: Vec<String> = data_files
+            .iter()
+            .map(|file| file.path.display().to_string())
+            .collect();
         let names_files = columns.contains(&"file")
             || columns.contains(&"error")
             || (columns.is_empty() && input.files.len() > 1);
@@ -66,10 +78,19 @@ impl Identity {
         self.set("--goal", input.goal_text());
         self.set("--board-column", input.board_column.as_ref());
         self.set("--goal-column", input.goal_column.as_ref());
-        input.spelling_options().into_iter().for_each(|(option, value)| self.set(option, value));
-        self.set("--encoding", (input.encoding != Encoding::default()).then_some(input.encoding));
+        input
+            .spelling_options()
+            .into_iter()
+            .for_each(|(option, value)| self.set(option, value));
+        self.set(
+            "--encoding",
+            (input.encoding != Encoding::default()).then_some(input.encoding),
+        );
         self.set_folders("the names of folders", &data_files);
-        self.set("--columns", (!columns.is_empty()).then(|| columns.join(",")));
+        self.set(
+            "--columns",
+            (!columns.is_empty()).then(|| columns.join(",")),
+        );
         self.set("--notation", notation.map(Notation::name));
         Ok(())
     }
@@ -97,7 +118,10 @@ impl Identity {
     fn set_folders(&mut self, name: &str, files: &[DataFile]) {
         let columns = Vec::from_iter(files.iter().flat_map(|file| &file.columns));
         let hash = xxhash_rust::xxh3::xxh3_64(serde_json::json!(columns).to_string().as_bytes());
-        self.set(&format!("the hash of {name}"), (!columns.is_empty()).then(|| format!("{hash:016x}")));
+        self.set(
+            &format!("the hash of {name}"),
+            (!columns.is_empty()).then(|| format!("{hash:016x}")),
+        );
     }
 
     /// Sets the limits of a run that searches. A step limit of `None` is the input format's own.

@@ -65,7 +65,11 @@ pub(super) struct OutputChunk {
 
 impl OutputChunk {
     pub(super) fn header(text: Vec<u8>) -> Self {
-        Self { text, is_header: true, ..Self::default() }
+        Self {
+            text,
+            is_header: true,
+            ..Self::default()
+        }
     }
 }
 
@@ -82,7 +86,11 @@ pub(super) type Emit<'a> = &'a mut dyn FnMut(OutputChunk);
 
 /// How the rows of a table are told apart, if it is text.
 pub(super) fn table_framing(output: Output) -> Framing {
-    if output.delimiter().is_some() { Framing::Csv } else { Framing::ONE_LINE }
+    if output.delimiter().is_some() {
+        Framing::Csv
+    } else {
+        Framing::ONE_LINE
+    }
 }
 
 /// An open destination.
@@ -112,7 +120,15 @@ impl<'a> JobOutput<'a> {
         observer: &'a dyn Observer,
     ) -> Result<Self> {
         let (format, threads) = (identity.output(), *threads);
-        let mut sink = Sink::open(destination, stream, identity, inputs, threads, disk, observer)?;
+        let mut sink = Sink::open(
+            destination,
+            stream,
+            identity,
+            inputs,
+            threads,
+            disk,
+            observer,
+        )?;
         if format == Some(Output::Parquet) {
             sink.convert_with(Box::new(move |journal, out, name| {
                 parquet::finish(journal, out, name, threads, observer)
@@ -124,7 +140,10 @@ impl<'a> JobOutput<'a> {
             );
             observer.notice(Event::Warning(&message));
         }
-        let summary = Summary { resumed_rows: sink.progress.rows, ..Summary::default() };
+        let summary = Summary {
+            resumed_rows: sink.progress.rows,
+            ..Summary::default()
+        };
         let searches = SavedSearches::default();
         searches.load(&sink.progress.unfinished);
         Ok(Self {
@@ -156,10 +175,17 @@ impl<'a> JobOutput<'a> {
             let mut emit = |chunk: OutputChunk| match chunk.text.is_empty() {
                 true => send(chunk),
                 false if is_json_array => {
-                    let rows = Vec::from_iter(chunk.text.trim_ascii_end().split(|&byte| byte == b'\n'));
-                    send(OutputChunk { text: compression.compress(rows.join(&b",\n"[..])), ..chunk })
+                    let rows =
+                        Vec::from_iter(chunk.text.trim_ascii_end().split(|&byte| byte == b'\n'));
+                    send(OutputChunk {
+                        text: compression.compress(rows.join(&b",\n"[..])),
+                        ..chunk
+                    })
                 }
-                false => send(OutputChunk { text: compression.compress(chunk.text), ..chunk }),
+                false => send(OutputChunk {
+                    text: compression.compress(chunk.text),
+                    ..chunk
+                }),
             };
             match item {
                 Work::Task(task) => return work(task, observer, &mut emit),
@@ -179,13 +205,17 @@ impl<'a> JobOutput<'a> {
         &mut self,
         mut read: impl FnMut(&dyn Observer) -> Result<Option<OutputChunk>> + Send,
     ) -> Result<()> {
-        self.run(|observer| Ok(read(observer)?.map(Work::Ready)), |(), _, _| Ok(()))
+        self.run(
+            |observer| Ok(read(observer)?.map(Work::Ready)),
+            |(), _, _| Ok(()),
+        )
     }
 
     fn write(&mut self, chunk: OutputChunk) -> Result<()> {
         if self.is_json_array && !chunk.text.is_empty() {
             let before = if self.sink.is_empty() { "[\n" } else { ",\n" };
-            self.sink.write(&[self.compression.compress(before.into()), chunk.text].concat())?;
+            self.sink
+                .write(&[self.compression.compress(before.into()), chunk.text].concat())?;
         } else if !chunk.is_header || self.repeats_header || self.sink.is_empty() {
             self.sink.write(&chunk.text)?;
         }
@@ -207,7 +237,10 @@ impl<'a> JobOutput<'a> {
             self.summary.miscounts += 1;
         }
         if chunk.last_case > 0 {
-            self.observer.notice(Event::Progress { cases: progress.cases, expected: chunk.expected_cases });
+            self.observer.notice(Event::Progress {
+                cases: progress.cases,
+                expected: chunk.expected_cases,
+            });
         }
         Ok(())
     }
@@ -234,11 +267,18 @@ impl<'a> JobOutput<'a> {
         let outcome = outcome.and_then(|framing| self.write_footer().map(|()| framing));
         self.sink.progress.unfinished = self.searches.after(self.sink.progress.cases);
         let Progress { rows, counts, .. } = self.sink.close(outcome)?;
-        let summary = Summary { rows, counts, ..self.summary };
-        let unreported = summary.count(Status::Invalid).saturating_sub(self.messages as u64);
+        let summary = Summary {
+            rows,
+            counts,
+            ..self.summary
+        };
+        let unreported = summary
+            .count(Status::Invalid)
+            .saturating_sub(self.messages as u64);
         if unreported > 0 && self.messages == MAX_MESSAGES {
-            let message =
-                format!("and {unreported} more invalid cases; add error to --columns to see every cause");
+            let message = format!(
+                "and {unreported} more invalid cases; add error to --columns to see every cause"
+            );
             self.observer.notice(Event::Fault(&message));
         }
         Ok(summary)

@@ -15,7 +15,8 @@ use crate::io::parquet::{ParquetFile, file_of_journal};
 use crate::io::{CaseFile, Layout, Selection, any_size};
 use crate::results::GoalHint;
 use crate::{
-    Column, CountType, DataFile, Error, Observer, Output, Result, Run, Solver, Span, SpanReader, Status,
+    Column, CountType, DataFile, Error, Observer, Output, Result, Run, Solver, Span, SpanReader,
+    Status,
 };
 
 /// The size of an input's boards is judged by this many of its first cases, within this much text.
@@ -83,7 +84,10 @@ impl Part {
     /// Each status that its rows have, and how many have it.
     pub fn counts(&self) -> impl Iterator<Item = (Status, u64)> {
         let counted = |status: Status| Some((status, *self.counts.get(status.name())?));
-        Status::ALL.into_iter().filter_map(counted).filter(|&(_, rows)| rows > 0)
+        Status::ALL
+            .into_iter()
+            .filter_map(counted)
+            .filter(|&(_, rows)| rows > 0)
     }
 
     /// The messages for its first few bad cases.
@@ -109,9 +113,16 @@ impl PartedRun {
         run.max_steps = Some(run.max_steps.flatten());
         let (_, format) = run.checked_reading()?;
         if format.is_json() || (format == Output::Judge && run.template.is_none()) {
-            return Err(Error::Usage(format!("a run cannot be written in parts of {}", format.name())));
+            return Err(Error::Usage(format!(
+                "a run cannot be written in parts of {}",
+                format.name()
+            )));
         }
-        Ok(Self { run, format, goal_hint: GoalHint::default() })
+        Ok(Self {
+            run,
+            format,
+            goal_hint: GoalHint::default(),
+        })
     }
 
     /// The files that its inputs stand for.
@@ -123,7 +134,9 @@ impl PartedRun {
     pub fn survey(&self, observer: &dyn Observer) -> Result<Survey> {
         let (hints, format) = self.run.checked_reading()?;
         let prepare = |file: &CaseFile| {
-            let (_, header) = self.run.prepare(file.name(), file.layout(), format, observer)?;
+            let (_, header) = self
+                .run
+                .prepare(file.name(), file.layout(), format, observer)?;
             Ok((header.clone(), header))
         };
         let resources = Resources::new(1);
@@ -204,9 +217,17 @@ impl PartedRun {
         let (name, layout) = reader.name_and_layout();
         let (task, _) = self.run.prepare(name, layout, self.format, observer)?;
         let input = Arc::new(OpenInput::new(name, layout, task, self.format));
-        let chunk = CaseChunk::whole(input, reader.chunk_of(span)?, part.last_case, part.expected_cases);
+        let chunk = CaseChunk::whole(
+            input,
+            reader.chunk_of(span)?,
+            part.last_case,
+            part.expected_cases,
+        );
         let context = chunk.context(observer);
-        self.run.answer(&chunk, solver, &self.goal_hint, context, &mut |output| part.push(output))?;
+        self.run
+            .answer(&chunk, solver, &self.goal_hint, context, &mut |output| {
+                part.push(output)
+            })?;
         part.last_case = chunk.last_case;
         Ok(())
     }
@@ -228,7 +249,10 @@ impl PartedRun {
     /// The type that a part of Parquet gives its counts of solutions. The parts of a folder need the same.
     pub fn count_type(&self, part: &Path) -> Result<CountType> {
         let file = open_part(part)?;
-        let types = self.count_columns(&file).into_iter().map(|column| file.count_type(column));
+        let types = self
+            .count_columns(&file)
+            .into_iter()
+            .map(|column| file.count_type(column));
         Ok(types.max().unwrap_or(CountType::Integer))
     }
 
@@ -236,13 +260,21 @@ impl PartedRun {
     pub fn widened(&self, part: &Path, kind: CountType) -> Result<Vec<u8>> {
         let file = open_part(part)?;
         let widened = file.with_count_type(&self.count_columns(&file), kind)?;
-        widened.ok_or_else(|| Error::Usage(format!("the counts in {} need a wider type", part.display())))
+        widened.ok_or_else(|| {
+            Error::Usage(format!(
+                "the counts in {} need a wider type",
+                part.display()
+            ))
+        })
     }
 
     /// The places of the counts of solutions in a part, whose last columns are the results.
     fn count_columns(&self, part: &ParquetFile) -> Vec<usize> {
         let results = (0..part.width()).rev().zip(self.run.columns.iter().rev());
-        results.filter(|(_, column)| **column == Column::Solutions).map(|(place, _)| place).collect()
+        results
+            .filter(|(_, column)| **column == Column::Solutions)
+            .map(|(place, _)| place)
+            .collect()
     }
 
     /// A warning for the user if every board so far is unsolvable, and seems written for another goal.
@@ -253,7 +285,9 @@ impl PartedRun {
 
 fn open_part(path: &Path) -> Result<ParquetFile> {
     let name = path.display().to_string();
-    File::open(path).and_then(|file| ParquetFile::open(file, &name)).map_err(Error::reading(&name))
+    File::open(path)
+        .and_then(|file| ParquetFile::open(file, &name))
+        .map_err(Error::reading(&name))
 }
 
 /// How many cells the largest valid board among the first cases of a file has.
@@ -261,8 +295,13 @@ fn first_cells(file: &mut CaseFile, observer: &dyn Observer) -> Result<usize> {
     let mut cells = 0;
     while file.cases() < FIRST_CASES as u64 {
         let wanted = FIRST_CASES - file.cases() as usize;
-        let Some(chunk) = file.next_chunk(FIRST_BYTES, wanted, observer)? else { break };
-        let boards = file.layout().parse(&chunk, Selection::ALL, any_size)?.boards;
+        let Some(chunk) = file.next_chunk(FIRST_BYTES, wanted, observer)? else {
+            break;
+        };
+        let boards = file
+            .layout()
+            .parse(&chunk, Selection::ALL, any_size)?
+            .boards;
         for board in boards.iter().flatten() {
             cells = cells.max(board.tiles.len());
         }

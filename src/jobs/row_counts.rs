@@ -27,13 +27,28 @@ pub(super) struct RowCounts {
 
 impl RowCounts {
     /// `None` if the part lacks the column that tells.
-    pub(super) fn open(part: &Path, rows_for: RowsFor, observer: &dyn Observer) -> Result<Option<Self>> {
-        let name = if rows_for == RowsFor::Steps { "steps" } else { "sample" };
+    pub(super) fn open(
+        part: &Path,
+        rows_for: RowsFor,
+        observer: &dyn Observer,
+    ) -> Result<Option<Self>> {
+        let name = if rows_for == RowsFor::Steps {
+            "steps"
+        } else {
+            "sample"
+        };
         let mut buffer = Buffer::open_real(part)?;
         let table = Table::find(&mut buffer, &[name], None, CsvChoice::default(), observer)?;
         Ok(table.and_then(|table| {
             let column = table.header().latest_result(name)?;
-            Some(Self { buffer, table, rows_for, column, records: Records::default(), next: 0 })
+            Some(Self {
+                buffer,
+                table,
+                rows_for,
+                column,
+                records: Records::default(),
+                next: 0,
+            })
         }))
     }
 
@@ -61,10 +76,14 @@ impl RowCounts {
     /// The number in the next row, which is 0 if its cell is empty. `None` after the last row.
     fn peek(&mut self, observer: &dyn Observer) -> Result<Option<u32>> {
         while self.next >= self.records.len() {
-            let Some(chunk) = self.table.next_chunk(&mut self.buffer, observer)? else { return Ok(None) };
+            let Some(chunk) = self.table.next_chunk(&mut self.buffer, observer)? else {
+                return Ok(None);
+            };
             self.next -= self.records.len();
             self.records = self.table.parse(&chunk, Selection::ALL)?;
         }
-        Ok(Some(number(&self.records.get(self.next).text(self.column)).unwrap_or(0)))
+        Ok(Some(
+            number(&self.records.get(self.next).text(self.column)).unwrap_or(0),
+        ))
     }
 }

@@ -20,22 +20,43 @@ const SAMPLES: [(Format, &str); 13] = [
         Format::Hdu3095,
         "3\r\n2\r\n1 0 3\r\n4 5 6 7 8\r\n9 0 11\r\n10\r\n0 1 2 3 4 5 6 7 8 9 10 10 0 0 1 2 3 4 5 6 7 8 9 10 11 0",
     ),
-    (Format::Aoj0190, "2 1 0 3 4 5 6 7 8 9 0 11 10\n0 1 2 3 4 5 6 7 8 9 10 11 0\n-1\n"),
-    (Format::Hdu3600, "2\n1 2\n0 3\n1 0\n2 1 oops 3 0\n3 1 2 3 4 5 6 7 0 8\n0\n"),
-    (Format::Uva652, "3\n\n1 2 3 4 5 6 7 x 8\n\n2 1 3 4 5 6 7 8 x\n\n1 2 3 4 5 6"),
-    (Format::Lines, "# title\r\n123456708\r\n\r\nbad\r1 2/0 3 # note\n[1,2,3,4,5,6,0,7,8]"),
-    (Format::Grid, "3\n1 2 3\n4 5 6\n7 0 8\n# next\n1 2\n0 3\n\n1 2\n3 3\n\n1 2 3\n4 0 5\n"),
+    (
+        Format::Aoj0190,
+        "2 1 0 3 4 5 6 7 8 9 0 11 10\n0 1 2 3 4 5 6 7 8 9 10 11 0\n-1\n",
+    ),
+    (
+        Format::Hdu3600,
+        "2\n1 2\n0 3\n1 0\n2 1 oops 3 0\n3 1 2 3 4 5 6 7 0 8\n0\n",
+    ),
+    (
+        Format::Uva652,
+        "3\n\n1 2 3 4 5 6 7 x 8\n\n2 1 3 4 5 6 7 8 x\n\n1 2 3 4 5 6",
+    ),
+    (
+        Format::Lines,
+        "# title\r\n123456708\r\n\r\nbad\r1 2/0 3 # note\n[1,2,3,4,5,6,0,7,8]",
+    ),
+    (
+        Format::Grid,
+        "3\n1 2 3\n4 5 6\n7 0 8\n# next\n1 2\n0 3\n\n1 2\n3 3\n\n1 2 3\n4 0 5\n",
+    ),
     (Format::Grid, "1 2\n0 3\n1 2\n3 0\n2 3\n\n1 2 3\n4 0 5\n"),
     (
         Format::Csv,
         "note,board\r\n\"a\r\n\"\"b\"\",\n\",123456708\r\n\r\n5\" disk,1 2/0 3\r\n\"\",bad\r\nx,123456078,surplus\r\n",
     ),
-    (Format::Jsonl, "{\"a\":\"\\n\",\"board\":\"123456708\"}\n\n{oops\n{\"a\":2,\"board\":[[1,2],[0,3]]}"),
+    (
+        Format::Jsonl,
+        "{\"a\":\"\\n\",\"board\":\"123456708\"}\n\n{oops\n{\"a\":2,\"board\":[[1,2],[0,3]]}",
+    ),
     (
         Format::Grid,
         "A:\n1 0\n2 3\n\nGoal:\n\n0 1\n2 3\nDepth 1\n3 2\n1 2\n3 0\n5 4\n2 2\n1 2 0 3\nGoal:\n1 2 3 0\n",
     ),
-    (Format::Grid, "3\n2\n1 2\n0 3\n2 3\n1 2 3 4 0 5\n3 2\n1 2\n3 0\n5 4\n"),
+    (
+        Format::Grid,
+        "3\n2\n1 2\n0 3\n2 3\n1 2 3 4 0 5\n3 2\n1 2\n3 0\n5 4\n",
+    ),
     (
         Format::Json,
         "{\"a\": {\"at\": [1,0,2,3]},\n \"goal\": \"first\", \"b\": {},\n\"c\": {\"at\": [0,1,2,3]}}",
@@ -47,7 +68,11 @@ const SAMPLES: [(Format, &str); 13] = [
 ];
 
 fn solver(threads: usize) -> Solver {
-    Solver::new(Settings { threads: threads.try_into().ok(), memory: Some(1 << 26), cache: None })
+    Solver::new(Settings {
+        threads: threads.try_into().ok(),
+        memory: Some(1 << 26),
+        cache: None,
+    })
 }
 
 fn run_on(folder: &Path, job: Job, format: Option<Format>, text: impl AsRef<[u8]>) -> Run {
@@ -58,7 +83,13 @@ fn run_on(folder: &Path, job: Job, format: Option<Format>, text: impl AsRef<[u8]
 }
 
 fn output(run: &Run, solver: &Solver, chunk_bytes: usize) -> Result<String> {
-    let (mut text, resources) = (Vec::new(), Resources { chunk_bytes, ..Resources::new(solver.threads()) });
+    let (mut text, resources) = (
+        Vec::new(),
+        Resources {
+            chunk_bytes,
+            ..Resources::new(solver.threads())
+        },
+    );
     run.execute_with(solver, &mut text, &resources, &())?;
     Ok(String::from_utf8_lossy(&text).into())
 }
@@ -72,7 +103,11 @@ fn chunks_may_end_at_any_offset() {
         let whole = output(&run, &solver, 1 << 20).unwrap();
         assert!(whole.lines().count() > 2, "{whole}");
         for chunk_bytes in 1..=text.len() {
-            assert_eq!(output(&run, &solver, chunk_bytes).unwrap(), whole, "{chunk_bytes} bytes");
+            assert_eq!(
+                output(&run, &solver, chunk_bytes).unwrap(),
+                whole,
+                "{chunk_bytes} bytes"
+            );
         }
     }
 }
@@ -81,8 +116,7 @@ fn chunks_may_end_at_any_offset() {
 fn tiny_chunks_on_any_number_of_threads_neither_deadlock_nor_reorder() {
     let folder = tempfile::tempdir().unwrap();
     // New solvers build tables and search while other chunks wait for them.
-    let boards =
-        "867254301\n1 2 0/4 5 3\nbad\n5 1 2 4/9 6 3 8/13 15 10 11/14 0 7 12\n2 1 0 3 4 5 6 7 8 9 0 11 10\n";
+    let boards = "867254301\n1 2 0/4 5 3\nbad\n5 1 2 4/9 6 3 8/13 15 10 11/14 0 7 12\n2 1 0 3 4 5 6 7 8 9 0 11 10\n";
     let run = run_on(folder.path(), Job::Solve, None, boards.repeat(200));
     let whole = output(&run, &solver(1), 1 << 20).unwrap();
     for threads in [1, 2, 7, 64] {
@@ -92,8 +126,13 @@ fn tiny_chunks_on_any_number_of_threads_neither_deadlock_nor_reorder() {
 
 /// A sample with a few bytes replaced by ones that mean something to some reader.
 fn garbled() -> impl Strategy<Value = (Format, Vec<u8>)> {
-    let edits =
-        prop::collection::vec((any::<prop::sample::Index>(), "[0-9 \n\r\t,;\"/#x.{}\\[\\]:é-]{0,3}"), 0..6);
+    let edits = prop::collection::vec(
+        (
+            any::<prop::sample::Index>(),
+            "[0-9 \n\r\t,;\"/#x.{}\\[\\]:é-]{0,3}",
+        ),
+        0..6,
+    );
     (prop::sample::select(&SAMPLES[..]), edits).prop_map(|((format, text), edits)| {
         let mut text = text.as_bytes().to_vec();
         for (place, new) in edits {
@@ -144,15 +183,21 @@ impl FailingDisk {
 
     fn attempt(&self, operation: Operation) -> io::Result<()> {
         let is_down = self.stays_down && self.has_failed();
-        let is_due = operation == self.operation && self.seen.fetch_add(1, Ordering::SeqCst) == self.nth;
-        if is_down || is_due { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
+        let is_due =
+            operation == self.operation && self.seen.fetch_add(1, Ordering::SeqCst) == self.nth;
+        if is_down || is_due {
+            Err(io::ErrorKind::StorageFull.into())
+        } else {
+            Ok(())
+        }
     }
 }
 
 impl Disk for FailingDisk {
     fn read(&self, source: &mut dyn Read, buffer: &mut [u8]) -> io::Result<usize> {
         let length = buffer.len().min(16);
-        self.attempt(Operation::Read).and_then(|()| source.read(&mut buffer[..length]))
+        self.attempt(Operation::Read)
+            .and_then(|()| source.read(&mut buffer[..length]))
     }
 
     fn write(&self, mut file: &File, bytes: &[u8]) -> io::Result<()> {
@@ -168,7 +213,8 @@ impl Disk for FailingDisk {
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
-        self.attempt(Operation::Rename).and_then(|()| fs::rename(from, to))
+        self.attempt(Operation::Rename)
+            .and_then(|()| fs::rename(from, to))
     }
 }
 
@@ -179,32 +225,62 @@ fn every_failed_operation_gives_an_error_or_the_right_bytes_and_then_resumes_to_
     for (job, text, output_format, name, shard) in [
         (Job::Solve, SAMPLES[7].1, Output::Csv, "out", None),
         (Job::Solvable, SAMPLES[2].1, Output::Jsonl, "out.zst", None),
-        (Job::Solve, &squares, Output::Judge, "out", Shard::new(1, 2).ok()),
+        (
+            Job::Solve,
+            &squares,
+            Output::Judge,
+            "out",
+            Shard::new(1, 2).ok(),
+        ),
         (Job::Farthest, &squares, Output::Judge, "out", None),
     ] {
-        let operations = [Operation::Read, Operation::Write, Operation::Sync, Operation::Rename];
-        for (operation, stays_down) in operations.into_iter().flat_map(|kind| [(kind, false), (kind, true)]) {
+        let operations = [
+            Operation::Read,
+            Operation::Write,
+            Operation::Sync,
+            Operation::Rename,
+        ];
+        for (operation, stays_down) in operations
+            .into_iter()
+            .flat_map(|kind| [(kind, false), (kind, true)])
+        {
             for nth in 0.. {
                 let folder = tempfile::tempdir().unwrap();
                 let mut run = run_on(folder.path(), job, None, text);
                 (run.output, run.destination.shard) = (Some(output_format), shard);
                 let key = output(&run, &solver, 1 << 20).unwrap();
                 let path = folder.path().join(name);
-                (run.destination.file, run.destination.interval) = (Some(path.clone()), Duration::ZERO);
+                (run.destination.file, run.destination.interval) =
+                    (Some(path.clone()), Duration::ZERO);
                 let written = || {
                     let bytes = fs::read(&path).ok()?;
                     String::from_utf8(zstd::decode_all(&bytes[..]).unwrap_or(bytes)).ok()
                 };
                 let place = format!("{job:?}: {operation:?} {nth}, {stays_down}");
                 let attempt = |run: &Run, operation, nth| {
-                    let disk = Arc::new(FailingDisk { operation, nth, stays_down, seen: 0.into() });
-                    let resources = Resources { threads: 2, chunk_bytes: 1, disk: disk.clone() };
-                    (run.execute_with(&solver, &mut io::sink(), &resources, &()), disk.has_failed())
+                    let disk = Arc::new(FailingDisk {
+                        operation,
+                        nth,
+                        stays_down,
+                        seen: 0.into(),
+                    });
+                    let resources = Resources {
+                        threads: 2,
+                        chunk_bytes: 1,
+                        disk: disk.clone(),
+                    };
+                    (
+                        run.execute_with(&solver, &mut io::sink(), &resources, &()),
+                        disk.has_failed(),
+                    )
                 };
 
                 let (result, has_failed) = attempt(&run, operation, nth);
                 assert!(
-                    matches!(result, Ok(_) | Err(Error::Read { .. } | Error::Write { .. })),
+                    matches!(
+                        result,
+                        Ok(_) | Err(Error::Read { .. } | Error::Write { .. })
+                    ),
                     "{place}: {result:?}"
                 );
                 assert_eq!(written(), result.is_ok().then(|| key.clone()), "{place}");

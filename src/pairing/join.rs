@@ -17,7 +17,9 @@ pub(crate) struct Pair {
 
 /// Two cases, by their numbers, that a join cannot tell apart.
 #[derive(Debug, thiserror::Error)]
-#[error("cases {earlier} and {later} have the same {key}, so --id-column cannot tell their answers apart")]
+#[error(
+    "cases {earlier} and {later} have the same {key}, so --id-column cannot tell their answers apart"
+)]
 pub(crate) struct RepeatedId {
     earlier: usize,
     later: usize,
@@ -46,13 +48,19 @@ impl IdJoin {
     pub(crate) fn index(&mut self, cases: &Cases, key: CaseKey) -> Result<(), RepeatedId> {
         for index in self.is_answered.len()..cases.boards.len() {
             self.is_answered.push(false);
-            let Some(id) = key.of(cases, index) else { continue };
+            let Some(id) = key.of(cases, index) else {
+                continue;
+            };
             if let Some(earlier) = self.places.get(&id) {
                 let key = match id {
                     Key::Text(id) => format!("id {}", quoted(&id)),
                     Key::Board(..) => "board".into(),
                 };
-                return Err(RepeatedId { earlier: earlier + 1, later: index + 1, key });
+                return Err(RepeatedId {
+                    earlier: earlier + 1,
+                    later: index + 1,
+                    key,
+                });
             }
             self.places.insert(id, index);
         }
@@ -60,14 +68,24 @@ impl IdJoin {
     }
 
     /// A pair for each of `answers`, which has no case if its id is unknown. `catalog` is that of the cases.
-    pub(crate) fn look_up(&mut self, answers: &Records, key: KeyColumn, catalog: &Catalog) -> Vec<Pair> {
+    pub(crate) fn look_up(
+        &mut self,
+        answers: &Records,
+        key: KeyColumn,
+        catalog: &Catalog,
+    ) -> Vec<Pair> {
         let mut pairs = Vec::with_capacity(answers.len());
         for (index, answer) in answers.iter().enumerate() {
-            let case = key.of_answer(answer, catalog).and_then(|id| self.places.get(&id).copied());
+            let case = key
+                .of_answer(answer, catalog)
+                .and_then(|id| self.places.get(&id).copied());
             if let Some(case) = case {
                 self.is_answered[case] = true;
             }
-            pairs.push(Pair { case, answer: Some(index) });
+            pairs.push(Pair {
+                case,
+                answer: Some(index),
+            });
         }
         pairs
     }
@@ -77,7 +95,10 @@ impl IdJoin {
         let mut pairs = Vec::new();
         while pairs.len() < limit && self.next_unanswered < self.is_answered.len() {
             if !self.is_answered[self.next_unanswered] {
-                pairs.push(Pair { case: Some(self.next_unanswered), answer: None });
+                pairs.push(Pair {
+                    case: Some(self.next_unanswered),
+                    answer: None,
+                });
             }
             self.next_unanswered += 1;
         }
@@ -100,18 +121,25 @@ impl IdJoin {
             let before = claims.len();
             match (pair.case, pair.answer) {
                 (Some(case), Some(answer)) => {
-                    batch.columns.push_claims(batch.records.get(answer), case, &mut claims)
+                    batch
+                        .columns
+                        .push_claims(batch.records.get(answer), case, &mut claims)
                 }
                 (Some(case), None) => claims.push(CaseClaim::none(case)),
                 (None, _) => joined.pairs.push(pair),
             }
-            joined.pairs.extend(std::iter::repeat_n(pair, claims.len() - before));
+            joined
+                .pairs
+                .extend(std::iter::repeat_n(pair, claims.len() - before));
         }
-        let mut grades =
-            grader.grade_in_any_order(solver, &cases.boards, &mut self.optima, claims, observer)?.into_iter();
+        let mut grades = grader
+            .grade_in_any_order(solver, &cases.boards, &mut self.optima, claims, observer)?
+            .into_iter();
         for pair in &joined.pairs {
             match (pair.case, pair.answer) {
-                (None, Some(answer)) => joined.grades.push(unknown_id(batch.records.get(answer), batch.key)),
+                (None, Some(answer)) => joined
+                    .grades
+                    .push(unknown_id(batch.records.get(answer), batch.key)),
                 _ => joined.grades.extend(grades.next()),
             }
         }
@@ -131,7 +159,10 @@ pub(crate) struct AnswerBatch<'a> {
 fn unknown_id(answer: Record, key: KeyColumn) -> Grade {
     let detail = match answer.fault() {
         Some(cause) => cause.into(),
-        None => format!("no case has the id {}", quoted(&answer.text(key.in_answers))),
+        None => format!(
+            "no case has the id {}",
+            quoted(&answer.text(key.in_answers))
+        ),
     };
     Grade::new(Verdict::Invalid, None, detail)
 }

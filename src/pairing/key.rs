@@ -39,7 +39,11 @@ impl Key {
 impl CaseKey {
     /// The key that is called `name`. `header` is that of the cases if they are a table, and `board_column`
     /// holds their boards. Cases that lack a column of this name still have a `board` and a `case` number.
-    pub(crate) fn named(name: &str, header: Option<&Header>, board_column: Option<usize>) -> Option<Self> {
+    pub(crate) fn named(
+        name: &str,
+        header: Option<&Header>,
+        board_column: Option<usize>,
+    ) -> Option<Self> {
         match header.and_then(|header| header.find(name)) {
             Some(column) if Some(column) == board_column => Some(Self::Board),
             Some(column) => Some(Self::Column(column)),

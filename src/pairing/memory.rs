@@ -4,7 +4,9 @@ use super::{AnswerBatch, CaseKey, IdJoin, JoinedGrades, KeyColumn, OrderCheck, P
 use crate::grade::Grader;
 use crate::io::{AnswerColumns, AnswerOptions, CaseSide, Chunk, Records, Selection, Table};
 use crate::results::{CaseRows, grade_batch};
-use crate::{Error, Grade, Observer, RecordBatch, Result, Rubric, Solver, TableCases, TableReading};
+use crate::{
+    Error, Grade, Observer, RecordBatch, Result, Rubric, Solver, TableCases, TableReading,
+};
 
 /// What the user has said about a table of answers.
 #[derive(Clone, Debug, Default)]
@@ -58,7 +60,11 @@ impl AnswerReading {
         first_rows: &[u8],
         cases: &TableReading,
     ) -> Result<Self> {
-        let named = [&choice.moves_column, &choice.steps_column, &choice.id_column];
+        let named = [
+            &choice.moves_column,
+            &choice.steps_column,
+            &choice.id_column,
+        ];
         let table = Table::of_rows(
             names,
             first_rows,
@@ -70,26 +76,43 @@ impl AnswerReading {
             extracts: rubric.extract.is_some(),
             can_name_columns: true,
         };
-        let side =
-            if choice.is_with_cases { CaseSide::SameTable } else { CaseSide::Apart(Some(cases.header())) };
-        let columns = AnswerColumns::choose(table.header(), &parse(&table, first_rows)?, options, side);
+        let side = if choice.is_with_cases {
+            CaseSide::SameTable
+        } else {
+            CaseSide::Apart(Some(cases.header()))
+        };
+        let columns =
+            AnswerColumns::choose(table.header(), &parse(&table, first_rows)?, options, side);
         let columns = columns.map_err(|cause| Error::Usage(cause.to_string()))?;
 
         let board_column = cases.layout.board_column();
         let pairing = match &choice.id_column {
             None if choice.is_with_cases => Pairing::InOrder(OrderCheck::default()),
-            None => Pairing::InOrder(OrderCheck::new(Some(cases.header()), board_column, table.header())),
+            None => Pairing::InOrder(OrderCheck::new(
+                Some(cases.header()),
+                board_column,
+                table.header(),
+            )),
             Some(id) => {
                 let in_cases = CaseKey::named(id, Some(cases.header()), board_column);
                 let Some((in_cases, in_answers)) = in_cases.zip(table.header().find(id)) else {
-                    let cause =
-                        format!("--id-column {id:?} must be a column of both the cases and the answers");
+                    let cause = format!(
+                        "--id-column {id:?} must be a column of both the cases and the answers"
+                    );
                     return Err(Error::Usage(cause));
                 };
-                Pairing::ById(KeyColumn { in_cases, in_answers })
+                Pairing::ById(KeyColumn {
+                    in_cases,
+                    in_answers,
+                })
             }
         };
-        Ok(Self { rubric, table, columns, pairing })
+        Ok(Self {
+            rubric,
+            table,
+            columns,
+            pairing,
+        })
     }
 
     fn keys(&self) -> Vec<KeyColumn> {
@@ -102,19 +125,30 @@ impl AnswerReading {
     /// The places of the answers' columns that the grades depend on. Rows need have no others.
     pub fn columns(&self) -> Vec<usize> {
         let keys = self.keys().into_iter().map(|key| key.in_answers);
-        self.table.header().own_columns_of(self.columns.all().chain(keys).collect())
+        self.table
+            .header()
+            .own_columns_of(self.columns.all().chain(keys).collect())
     }
 
     /// The places of the columns that say which case is which. The cases must be read with these too.
     pub fn case_columns(&self, cases: &TableReading) -> Vec<usize> {
-        let column =
-            |key: KeyColumn| if let CaseKey::Column(column) = key.in_cases { Some(column) } else { None };
-        cases.header().own_columns_of(self.keys().into_iter().filter_map(column).collect())
+        let column = |key: KeyColumn| {
+            if let CaseKey::Column(column) = key.in_cases {
+                Some(column)
+            } else {
+                None
+            }
+        };
+        cases
+            .header()
+            .own_columns_of(self.keys().into_iter().filter_map(column).collect())
     }
 
     /// The place of the column of moves, if there is one and it is not within another.
     pub fn moves_column(&self) -> Option<usize> {
-        self.columns.moves().filter(|&column| column < self.table.header().own().len())
+        self.columns
+            .moves()
+            .filter(|&column| column < self.table.header().own().len())
     }
 
     /// A guess that had to be made, which the user should hear of.
@@ -138,7 +172,9 @@ impl AnswerReading {
         let JoinedGrades { pairs, grades } = match &self.pairing {
             Pairing::InOrder(_) if records.len() != cases.boards.len() => {
                 let (boards, answers) = (cases.boards.len(), records.len());
-                return Err(Error::Usage(format!("there are {boards} boards, but {answers} answers")));
+                return Err(Error::Usage(format!(
+                    "there are {boards} boards, but {answers} answers"
+                )));
             }
             Pairing::InOrder(check) => {
                 check.check(cases, &records, catalog).map_err(|misplaced| {
@@ -149,27 +185,46 @@ impl AnswerReading {
                 for (case, record) in records.iter().enumerate() {
                     self.columns.push_claims(record, case, &mut claims);
                 }
-                let pairs =
-                    claims.iter().map(|claim| Pair { case: Some(claim.case), answer: Some(claim.case) });
+                let pairs = claims.iter().map(|claim| Pair {
+                    case: Some(claim.case),
+                    answer: Some(claim.case),
+                });
                 let pairs = pairs.collect();
                 JoinedGrades {
                     pairs,
-                    grades: self.rubric.grade_claims(solver, &cases.boards, claims, observer)?,
+                    grades: self
+                        .rubric
+                        .grade_claims(solver, &cases.boards, claims, observer)?,
                 }
             }
             &Pairing::ById(key) => {
                 let mut join = IdJoin::default();
-                join.index(cases, key.in_cases).map_err(|cause| Error::Usage(cause.to_string()))?;
+                join.index(cases, key.in_cases)
+                    .map_err(|cause| Error::Usage(cause.to_string()))?;
                 let mut pairs = join.look_up(&records, key, catalog);
                 pairs.extend(join.take_unanswered(usize::MAX));
-                let batch = AnswerBatch { records: &records, key, columns: self.columns };
-                join.grade(cases, &pairs, batch, &Grader::new(self.rubric.clone()), solver, observer)?
+                let batch = AnswerBatch {
+                    records: &records,
+                    key,
+                    columns: self.columns,
+                };
+                join.grade(
+                    cases,
+                    &pairs,
+                    batch,
+                    &Grader::new(self.rubric.clone()),
+                    solver,
+                    observer,
+                )?
             }
         };
         let places = Vec::from_iter(pairs.iter().map(|pair| pair.case));
         Ok(TableGrades {
             batches: self.batches(
-                CaseRows { first_case: start + 1, ..CaseRows::in_memory(&cases.boards, &[]) },
+                CaseRows {
+                    first_case: start + 1,
+                    ..CaseRows::in_memory(&cases.boards, &[])
+                },
                 &places,
                 &grades,
             ),
@@ -181,7 +236,12 @@ impl AnswerReading {
     }
 
     /// A batch for each run of rows that all have a case among `rows`, or all lack one.
-    fn batches(&self, rows: CaseRows, places: &[Option<usize>], mut grades: &[Grade]) -> Vec<RecordBatch> {
+    fn batches(
+        &self,
+        rows: CaseRows,
+        places: &[Option<usize>],
+        mut grades: &[Grade],
+    ) -> Vec<RecordBatch> {
         if places.is_empty() {
             return vec![grade_batch(&self.rubric.columns, Some(rows), None, grades)];
         }
@@ -190,7 +250,9 @@ impl AnswerReading {
             let (own_grades, rest) = grades.split_at(run.len());
             grades = rest;
             let indices: Option<Vec<usize>> = run.iter().copied().collect();
-            let rows = indices.as_deref().map(|indices| CaseRows { indices, ..rows });
+            let rows = indices
+                .as_deref()
+                .map(|indices| CaseRows { indices, ..rows });
             batches.push(grade_batch(&self.rubric.columns, rows, None, own_grades));
         }
         batches

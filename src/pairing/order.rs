@@ -6,8 +6,17 @@ use crate::io::{Cases, Header, Records, is_flat};
 use crate::text::quoted;
 
 /// The usual names of a column that identifies a case. A column such as `run_id` may differ between the two sides.
-const ID_NAMES: [&str; 9] =
-    ["id", "qid", "task_id", "case_id", "board_id", "puzzle_id", "problem_id", "question_id", "instance_id"];
+const ID_NAMES: [&str; 9] = [
+    "id",
+    "qid",
+    "task_id",
+    "case_id",
+    "board_id",
+    "puzzle_id",
+    "problem_id",
+    "question_id",
+    "instance_id",
+];
 
 /// The columns that must agree row by row, each with its name.
 #[derive(Default)]
@@ -33,14 +42,21 @@ impl Misplaced {
     }
 
     pub(crate) fn advice(&self) -> String {
-        format!("to join them by that column, use --id-column {}", self.column)
+        format!(
+            "to join them by that column, use --id-column {}",
+            self.column
+        )
     }
 }
 
 impl OrderCheck {
     /// Checks the ids, `board`, and the name of the cases' `board_column`, as far as both sides have them.
     /// `cases` is their header, if they are a table.
-    pub(crate) fn new(cases: Option<&Header>, board_column: Option<usize>, answers: &Header) -> Self {
+    pub(crate) fn new(
+        cases: Option<&Header>,
+        board_column: Option<usize>,
+        answers: &Header,
+    ) -> Self {
         let mut names = Vec::from(ID_NAMES.map(String::from));
         names.push("board".into());
         if let (Some(cases), Some(column)) = (cases, board_column) {
@@ -52,7 +68,13 @@ impl OrderCheck {
             if let Some(in_cases) = CaseKey::named(&name, cases, board_column)
                 && let Some(in_answers) = answers.find(&name)
             {
-                keys.push((name, KeyColumn { in_cases, in_answers }));
+                keys.push((
+                    name,
+                    KeyColumn {
+                        in_cases,
+                        in_answers,
+                    },
+                ));
             }
         }
         Self(keys)
@@ -63,10 +85,18 @@ impl OrderCheck {
     }
 
     /// There must be no more `answers` than `cases`. A key that is empty on either side agrees.
-    pub(crate) fn check(&self, cases: &Cases, answers: &Records, catalog: &Catalog) -> Result<(), Misplaced> {
+    pub(crate) fn check(
+        &self,
+        cases: &Cases,
+        answers: &Records,
+        catalog: &Catalog,
+    ) -> Result<(), Misplaced> {
         for (name, key) in &self.0 {
             for (index, answer) in answers.iter().enumerate() {
-                let difference = match (key.in_cases.of(cases, index), key.of_answer(answer, catalog)) {
+                let difference = match (
+                    key.in_cases.of(cases, index),
+                    key.of_answer(answer, catalog),
+                ) {
                     (Some(Key::Text(ours)), Some(Key::Text(theirs))) if ours != theirs => {
                         format!("{}, and not {}", quoted(&theirs), quoted(&ours))
                     }
@@ -81,7 +111,11 @@ impl OrderCheck {
                     }
                     _ => continue,
                 };
-                return Err(Misplaced { index, column: name.clone(), difference });
+                return Err(Misplaced {
+                    index,
+                    column: name.clone(),
+                    difference,
+                });
             }
         }
         Ok(())

@@ -34,20 +34,31 @@ pub(crate) struct Identity {
 
 impl Identity {
     pub(crate) fn of_command(command: &str) -> Self {
-        Self { options: [("the command".into(), command.into())].into(), inputs: Vec::new() }
+        Self {
+            options: [("the command".into(), command.into())].into(),
+            inputs: Vec::new(),
+        }
     }
 
     pub(crate) fn set(&mut self, option: &str, value: Option<impl ToString>) {
-        self.options.extend(value.map(|value| (option.into(), value.to_string())));
+        self.options
+            .extend(value.map(|value| (option.into(), value.to_string())));
     }
 
     pub(crate) fn set_time_limit(&mut self, limit: Option<Duration>) {
-        self.set(TIME_LIMIT, Some(limit.map_or("none".into(), |limit| limit.as_secs_f64().to_string())));
+        self.set(
+            TIME_LIMIT,
+            Some(limit.map_or("none".into(), |limit| limit.as_secs_f64().to_string())),
+        );
     }
 
     /// Whether it has at least the time limit of an `earlier` run, and so would finish all that that did.
     pub(super) fn allows_as_long(&self, earlier: &Self) -> bool {
-        let seconds = |run: &Self| run.options.get(TIME_LIMIT).and_then(|limit| limit.parse().ok());
+        let seconds = |run: &Self| {
+            run.options
+                .get(TIME_LIMIT)
+                .and_then(|limit| limit.parse().ok())
+        };
         seconds(self).unwrap_or(f64::INFINITY) >= seconds(earlier).unwrap_or(f64::INFINITY)
     }
 
@@ -69,9 +80,15 @@ impl Identity {
         threads: usize,
         observer: &dyn Observer,
     ) -> Result<()> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(Error::no_thread)?;
-        let digest =
-            |path: &PathBuf| file_size(path)?.map(|bytes| Digest::of_file(path, bytes, observer)).transpose();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .map_err(Error::no_thread)?;
+        let digest = |path: &PathBuf| {
+            file_size(path)?
+                .map(|bytes| Digest::of_file(path, bytes, observer))
+                .transpose()
+        };
         self.inputs = pool.install(|| paths.iter().map(digest).collect::<Result<_>>())?;
         Ok(())
     }
@@ -79,10 +96,20 @@ impl Identity {
     /// How this differs from an `earlier` run, if it does.
     pub(super) fn difference(&self, earlier: &Self) -> Option<String> {
         let mut options = self.options.keys().chain(earlier.options.keys());
-        if let Some(option) = options.find(|option| self.options.get(*option) != earlier.options.get(*option))
+        if let Some(option) =
+            options.find(|option| self.options.get(*option) != earlier.options.get(*option))
         {
-            let value = |run: &Self| run.options.get(option).cloned().unwrap_or("not given".into());
-            return Some(format!("{option} was {} and is now {}", value(earlier), value(self)));
+            let value = |run: &Self| {
+                run.options
+                    .get(option)
+                    .cloned()
+                    .unwrap_or("not given".into())
+            };
+            return Some(format!(
+                "{option} was {} and is now {}",
+                value(earlier),
+                value(self)
+            ));
         }
         if self.inputs.len() != earlier.inputs.len() {
             return Some(format!(
@@ -91,7 +118,11 @@ impl Identity {
                 self.inputs.len()
             ));
         }
-        let changed = self.inputs.iter().zip(&earlier.inputs).position(|(ours, theirs)| ours != theirs)?;
+        let changed = self
+            .inputs
+            .iter()
+            .zip(&earlier.inputs)
+            .position(|(ours, theirs)| ours != theirs)?;
         Some(format!("input {} has changed", changed + 1))
     }
 }
@@ -136,9 +167,13 @@ pub(super) fn read_side_file<T: DeserializeOwned>(path: &Path) -> Result<Option<
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         text => text.map_err(Error::reading(path.display()))?,
     };
-    let damaged = |cause: &dyn Display| Error::Usage(format!("{} is damaged: {cause}", path.display()));
-    let Envelope { version, checksum, mut rest } =
-        serde_json::from_slice(&text).map_err(|error| damaged(&error))?;
+    let damaged =
+        |cause: &dyn Display| Error::Usage(format!("{} is damaged: {cause}", path.display()));
+    let Envelope {
+        version,
+        checksum,
+        mut rest,
+    } = serde_json::from_slice(&text).map_err(|error| damaged(&error))?;
     if version > VERSION {
         return Err(Error::Usage(format!(
             "{} has format version {version}, from a later slidemill",
@@ -152,7 +187,9 @@ pub(super) fn read_side_file<T: DeserializeOwned>(path: &Path) -> Result<Option<
         Some(checksum) if checksum == checksum_of(rest.into()) => {}
         Some(_) => return Err(damaged(&"it does not match its checksum")),
     }
-    serde_json::from_slice(&text).map(Some).map_err(|error| damaged(&error))
+    serde_json::from_slice(&text)
+        .map(Some)
+        .map_err(|error| damaged(&error))
 }
 
 /// The text of a side file: the keys of `contents`, and their checksum.
@@ -164,7 +201,10 @@ pub(super) fn to_json(contents: &impl Serialize) -> Vec<u8> {
         checksum: String,
     }
     let value = serde_json::to_value(contents).expect("a side file's keys are text or numbers");
-    let sealed = Sealed { contents, checksum: checksum_of(value) };
+    let sealed = Sealed {
+        contents,
+        checksum: checksum_of(value),
+    };
     let mut text = serde_json::to_vec_pretty(&sealed).expect("it has just been made into JSON");
     text.push(b'\n');
     text

@@ -23,22 +23,33 @@ pub(crate) struct Digest {
 
 impl Digest {
     fn new(bytes: u64, hash: u64) -> Self {
-        Self { bytes, xxh3: format!("{hash:016x}") }
+        Self {
+            bytes,
+            xxh3: format!("{hash:016x}"),
+        }
     }
 
     pub(super) fn of_file(path: &Path, bytes: u64, observer: &dyn Observer) -> Result<Self> {
         let hash = |(file, buffer): &mut (io::Result<File>, Vec<u8>), block: u64| {
             observer.check()?;
             buffer.resize(BLOCK.min(bytes - block * BLOCK) as usize, 0);
-            let file = file.as_mut().map_err(|error| io::Error::new(error.kind(), error.to_string()));
+            let file = file
+                .as_mut()
+                .map_err(|error| io::Error::new(error.kind(), error.to_string()));
             let read = file.and_then(|file| {
-                file.seek(SeekFrom::Start(block * BLOCK)).and_then(|_| file.read_exact(buffer))
+                file.seek(SeekFrom::Start(block * BLOCK))
+                    .and_then(|_| file.read_exact(buffer))
             });
-            read.map(|()| xxh3_64(buffer).to_le_bytes()).map_err(Error::reading(path.display()))
+            read.map(|()| xxh3_64(buffer).to_le_bytes())
+                .map_err(Error::reading(path.display()))
         };
-        let blocks =
-            (0..bytes.div_ceil(BLOCK)).into_par_iter().map_init(|| (File::open(path), Vec::new()), hash);
-        Ok(Self::new(bytes, xxh3_64(blocks.collect::<Result<Vec<_>>>()?.as_flattened())))
+        let blocks = (0..bytes.div_ceil(BLOCK))
+            .into_par_iter()
+            .map_init(|| (File::open(path), Vec::new()), hash);
+        Ok(Self::new(
+            bytes,
+            xxh3_64(blocks.collect::<Result<Vec<_>>>()?.as_flattened()),
+        ))
     }
 }
 
@@ -52,7 +63,10 @@ pub(crate) struct StreamDigest {
 
 impl StreamDigest {
     pub(crate) fn expecting(digest: &Digest) -> Self {
-        Self { expected: Some(digest.clone()).filter(|digest| digest.bytes > 0), ..Self::default() }
+        Self {
+            expected: Some(digest.clone()).filter(|digest| digest.bytes > 0),
+            ..Self::default()
+        }
     }
 
     /// The digest of all that `file` has. `path` is for an error.
@@ -63,7 +77,10 @@ impl StreamDigest {
         observer: &dyn Observer,
     ) -> Result<Self> {
         let (mut digest, mut buffer) = (Self::default(), vec![0; BLOCK as usize]);
-        while let length @ 1.. = disk.read(&mut file, &mut buffer).map_err(Error::reading(path.display()))? {
+        while let length @ 1.. = disk
+            .read(&mut file, &mut buffer)
+            .map_err(Error::reading(path.display()))?
+        {
             digest.update(&buffer[..length]);
             observer.check()?;
         }
@@ -72,21 +89,35 @@ impl StreamDigest {
 
     /// Adds text from a pipe. It is an error if an earlier run read something else there.
     pub(crate) fn check(&mut self, bytes: &[u8]) -> Result<()> {
-        if self.update(bytes) { Ok(()) } else { Err(pipe_changed()) }
+        if self.update(bytes) {
+            Ok(())
+        } else {
+            Err(pipe_changed())
+        }
     }
 
     /// Refuses a pipe that has given less than it gave an earlier run.
     pub(crate) fn confirm(&self) -> Result<()> {
-        if self.is_confirmed() { Ok(()) } else { Err(pipe_changed()) }
+        if self.is_confirmed() {
+            Ok(())
+        } else {
+            Err(pipe_changed())
+        }
     }
 
     /// Returns false if the bytes are not the expected ones.
     pub(super) fn update(&mut self, bytes: &[u8]) -> bool {
-        let due = self.expected.as_ref().map_or(u64::MAX, |expected| expected.bytes - self.bytes);
+        let due = self
+            .expected
+            .as_ref()
+            .map_or(u64::MAX, |expected| expected.bytes - self.bytes);
         let (before, after) = bytes.split_at(due.min(bytes.len() as u64) as usize);
         self.hasher.update(before);
         self.bytes += before.len() as u64;
-        match self.expected.take_if(|expected| expected.bytes == self.bytes) {
+        match self
+            .expected
+            .take_if(|expected| expected.bytes == self.bytes)
+        {
             Some(expected) => expected == self.digest() && self.update(after),
             None => true,
         }
@@ -103,5 +134,7 @@ impl StreamDigest {
 }
 
 fn pipe_changed() -> Error {
-    Error::Usage("cannot resume: the piped input has changed; --restart discards the unfinished run".into())
+    Error::Usage(
+        "cannot resume: the piped input has changed; --restart discards the unfinished run".into(),
+    )
 }

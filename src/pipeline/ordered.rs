@@ -29,7 +29,10 @@ pub(crate) fn run_in_order<C: Send, P: Send>(
     work: impl Fn(C, &dyn Observer, &mut dyn FnMut(P)) -> Result<()> + Sync,
     mut write: impl FnMut(Option<P>) -> Result<()>,
 ) -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(Error::no_thread)?;
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .map_err(Error::no_thread)?;
     let relay = Relay::new(observer, |_| true);
     let (work, observer): (_, &dyn Observer) = (&work, &relay);
     let (queue, receivers) = bounded::<Receiver<Result<P>>>(CHUNKS_IN_FLIGHT * threads);
@@ -37,7 +40,9 @@ pub(crate) fn run_in_order<C: Send, P: Send>(
         pool.in_place_scope_fifo(|scope| {
             // The writer sees the end of the queue as soon as the last chunk is in it.
             let queue = queue;
-            while let Some(chunk) = catching(|| observer.check().and_then(|()| read(observer))).transpose() {
+            while let Some(chunk) =
+                catching(|| observer.check().and_then(|()| read(observer))).transpose()
+            {
                 let ((outputs, receiver), is_error) = (unbounded(), chunk.is_err());
                 if queue.send(receiver).is_err() {
                     return;
@@ -45,7 +50,10 @@ pub(crate) fn run_in_order<C: Send, P: Send>(
                 scope.spawn_fifo(move |_| {
                     let send = &mut |output| _ = outputs.send(Ok(output));
                     let worked = catching(|| {
-                        observer.check().and(chunk).and_then(|chunk| work(chunk, observer, send))
+                        observer
+                            .check()
+                            .and(chunk)
+                            .and_then(|chunk| work(chunk, observer, send))
                     });
                     let _ = worked.map_err(|error| outputs.send(Err(error)));
                 });
@@ -56,7 +64,9 @@ pub(crate) fn run_in_order<C: Send, P: Send>(
         });
     };
     std::thread::scope(|scope| {
-        std::thread::Builder::new().spawn_scoped(scope, reader).map_err(Error::no_thread)?;
+        std::thread::Builder::new()
+            .spawn_scoped(scope, reader)
+            .map_err(Error::no_thread)?;
         let written = catching(|| {
             while let Some(receiver) = next(&receivers, &mut write)? {
                 while let Some(output) = next(&receiver, &mut write)? {
@@ -72,7 +82,10 @@ pub(crate) fn run_in_order<C: Send, P: Send>(
 }
 
 /// The next item of a channel, or `None` at its end.
-fn next<T, P>(items: &Receiver<T>, write: &mut impl FnMut(Option<P>) -> Result<()>) -> Result<Option<T>> {
+fn next<T, P>(
+    items: &Receiver<T>,
+    write: &mut impl FnMut(Option<P>) -> Result<()>,
+) -> Result<Option<T>> {
     loop {
         match items.recv_timeout(TICK) {
             Ok(item) => return Ok(Some(item)),
@@ -112,14 +125,22 @@ mod tests {
 
     #[test]
     fn order_holds_and_a_panic_is_an_error_with_no_gap() {
-        let outputs =
-            |chunks: usize| (0..chunks).flat_map(|chunk| vec![chunk; chunk % 4]).collect::<Vec<_>>();
+        let outputs = |chunks: usize| {
+            (0..chunks)
+                .flat_map(|chunk| vec![chunk; chunk % 4])
+                .collect::<Vec<_>>()
+        };
         for threads in [1, 2, 7, 64] {
             let (result, written) = run(threads, "", 0);
             assert!(result.is_ok() && written == outputs(2000));
-            for (stage, at) in
-                [("read", 0), ("read", 777), ("work", 0), ("work", 1999), ("write", 1), ("write", 502)]
-            {
+            for (stage, at) in [
+                ("read", 0),
+                ("read", 777),
+                ("work", 0),
+                ("work", 1999),
+                ("write", 1),
+                ("write", 502),
+            ] {
                 let (result, written) = run(threads, stage, at);
                 assert!(matches!(result, Err(Error::Internal(cause)) if cause == "tripped"));
                 assert_eq!(written, outputs(at));
@@ -130,13 +151,14 @@ mod tests {
     #[test]
     fn the_reader_is_never_far_ahead_of_the_writer() {
         let read = AtomicUsize::new(0);
-        let next =
-            |_: &dyn Observer| Ok(Some(read.fetch_add(1, Ordering::SeqCst)).filter(|&chunk| chunk < 300));
+        let next = |_: &dyn Observer| {
+            Ok(Some(read.fetch_add(1, Ordering::SeqCst)).filter(|&chunk| chunk < 300))
+        };
         let write = |output: Option<usize>| {
             std::thread::sleep(Duration::from_micros(100));
-            assert!(
-                output.is_none_or(|output| read.load(Ordering::SeqCst) <= output + 2 * CHUNKS_IN_FLIGHT + 2)
-            );
+            assert!(output.is_none_or(
+                |output| read.load(Ordering::SeqCst) <= output + 2 * CHUNKS_IN_FLIGHT + 2
+            ));
             Ok(())
         };
         let work = |chunk, _: &dyn Observer, send: &mut dyn FnMut(usize)| {

@@ -27,9 +27,14 @@ impl Shard {
     /// Shard `index`, from 1, of `count`.
     pub fn new(index: u32, count: u32) -> Result<Self> {
         if !(1..=count).contains(&index) {
-            return Err(Error::Usage(format!("there is no shard {index}/{count}: I is from 1 to N")));
+            return Err(Error::Usage(format!(
+                "there is no shard {index}/{count}: I is from 1 to N"
+            )));
         }
-        Ok(Self { index: index.into(), count: count.into() })
+        Ok(Self {
+            index: index.into(),
+            count: count.into(),
+        })
     }
 
     /// Its first case after case `done`.
@@ -42,9 +47,14 @@ impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match text.split_once('/').map(|(index, count)| (index.trim().parse(), count.trim().parse())) {
+        match text
+            .split_once('/')
+            .map(|(index, count)| (index.trim().parse(), count.trim().parse()))
+        {
             Some((Ok(index), Ok(count))) => Self::new(index, count),
-            _ => Err(Error::Usage(format!("{text:?} is not a shard: write I/N, such as 2/8"))),
+            _ => Err(Error::Usage(format!(
+                "{text:?} is not a shard: write I/N, such as 2/8"
+            ))),
         }
     }
 }
@@ -66,7 +76,10 @@ pub(crate) enum Framing {
 }
 
 impl Framing {
-    pub(crate) const ONE_LINE: Self = Self::Lines { lines: 1, separated: false };
+    pub(crate) const ONE_LINE: Self = Self::Lines {
+        lines: 1,
+        separated: false,
+    };
 }
 
 /// The file `PART.shard`.
@@ -108,7 +121,11 @@ impl Manifest {
         let manifest: Self = read_side_file(&path)?.ok_or_else(missing)?;
         let is_sound = (1..=manifest.shard.count).contains(&manifest.shard.index)
             && !matches!(manifest.framing, Framing::Lines { lines: 0, .. });
-        if is_sound { Ok(manifest) } else { Err(Error::Usage(format!("{} is damaged", path.display()))) }
+        if is_sound {
+            Ok(manifest)
+        } else {
+            Err(Error::Usage(format!("{} is damaged", path.display())))
+        }
     }
 
     /// Whether `part` is still the file that this describes.
@@ -136,11 +153,18 @@ impl Manifest {
     /// How its run differs from that of `other`, if it does.
     pub(crate) fn difference(&self, other: &Self) -> Option<String> {
         if self.shard.count != other.shard.count {
-            return Some(format!("it is shard {}, and that one {}", self.shard, other.shard));
+            return Some(format!(
+                "it is shard {}, and that one {}",
+                self.shard, other.shard
+            ));
         }
-        let is_same = (&self.piped, self.cases, self.framing) == (&other.piped, other.cases, other.framing);
+        let is_same =
+            (&self.piped, self.cases, self.framing) == (&other.piped, other.cases, other.framing);
         // One shard may have been resumed with a longer time limit than the others needed.
-        let difference = self.identity.without_time_limit().difference(&other.identity.without_time_limit());
+        let difference = self
+            .identity
+            .without_time_limit()
+            .difference(&other.identity.without_time_limit());
         difference.or((!is_same).then(|| "the input has changed".into()))
     }
 }

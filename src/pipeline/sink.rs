@@ -73,7 +73,11 @@ impl<'a> Sink<'a> {
             }
             Place::Stream { name, stream } => {
                 return Ok(Self {
-                    writer: Writer::Stream { name, stream, journal: None },
+                    writer: Writer::Stream {
+                        name,
+                        stream,
+                        journal: None,
+                    },
                     converter: None,
                     progress: Progress::default(),
                 });
@@ -91,18 +95,36 @@ impl<'a> Sink<'a> {
             saved: (Instant::now(), 0),
             has_failed_sync: false,
         };
-        let begun = file.identity.read_inputs(inputs, threads, observer).and_then(|()| {
-            match destination.resume.then(|| file.finished_shard(observer)).transpose()?.flatten() {
-                Some(progress) => Ok((progress, true)),
-                None => Ok((file.begin(destination, observer)?, false)),
-            }
-        });
-        if !matches!(begun, Ok((_, false))) && file.partial.metadata().is_ok_and(|data| data.len() == 0) {
+        let begun = file
+            .identity
+            .read_inputs(inputs, threads, observer)
+            .and_then(|()| {
+                match destination
+                    .resume
+                    .then(|| file.finished_shard(observer))
+                    .transpose()?
+                    .flatten()
+                {
+                    Some(progress) => Ok((progress, true)),
+                    None => Ok((file.begin(destination, observer)?, false)),
+                }
+            });
+        if !matches!(begun, Ok((_, false)))
+            && file.partial.metadata().is_ok_and(|data| data.len() == 0)
+        {
             let _ = fs::remove_file(file.side_file(".partial"));
         }
         let (progress, is_finished) = begun?;
-        let writer = if is_finished { Writer::Finished } else { Writer::File(file.into()) };
-        Ok(Self { writer, converter: None, progress })
+        let writer = if is_finished {
+            Writer::Finished
+        } else {
+            Writer::File(file.into())
+        };
+        Ok(Self {
+            writer,
+            converter: None,
+            progress,
+        })
     }
 
     /// Makes all that is written a journal.
@@ -125,14 +147,18 @@ impl<'a> Sink<'a> {
 
     pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<()> {
         match &mut self.writer {
-            Writer::Stream { journal: Some(journal), .. } => {
-                journal.write_all(bytes).map_err(Error::temporary_file)
-            }
-            Writer::Stream { name, stream, .. } => {
-                stream.write_all(bytes).and_then(|()| stream.flush()).map_err(Error::writing(name))
-            }
+            Writer::Stream {
+                journal: Some(journal),
+                ..
+            } => journal.write_all(bytes).map_err(Error::temporary_file),
+            Writer::Stream { name, stream, .. } => stream
+                .write_all(bytes)
+                .and_then(|()| stream.flush())
+                .map_err(Error::writing(name)),
             Writer::File(file) => {
-                file.disk.write(&file.partial, bytes).map_err(Error::writing(file.path.display()))?;
+                file.disk
+                    .write(&file.partial, bytes)
+                    .map_err(Error::writing(file.path.display()))?;
                 file.output.update(bytes);
                 Ok(())
             }
@@ -158,10 +184,19 @@ impl<'a> Sink<'a> {
     pub(crate) fn close(self, outcome: Result<Framing>) -> Result<Progress> {
         let mut file = match (self.writer, &self.converter) {
             (Writer::File(file), _) => file,
-            (Writer::Stream { name, mut stream, journal: Some(journal) }, Some(convert)) => {
+            (
+                Writer::Stream {
+                    name,
+                    mut stream,
+                    journal: Some(journal),
+                },
+                Some(convert),
+            ) => {
                 let mut converted = outcome.and_then(|_| temporary_file())?;
                 convert(&journal, &converted, &name)?;
-                let copied = converted.rewind().and_then(|()| io::copy(&mut converted, &mut stream));
+                let copied = converted
+                    .rewind()
+                    .and_then(|()| io::copy(&mut converted, &mut stream));
                 return copied
                     .and_then(|_| stream.flush())
                     .map(|()| self.progress)
@@ -169,10 +204,14 @@ impl<'a> Sink<'a> {
             }
             _ => return outcome.map(|_| self.progress),
         };
-        match outcome.and_then(|framing| file.finish(&self.progress, framing, self.converter.as_ref())) {
+        match outcome
+            .and_then(|framing| file.finish(&self.progress, framing, self.converter.as_ref()))
+        {
             Ok(()) => Ok(self.progress),
             // These errors come again unless the input or the options change, and then nothing can be resumed.
-            Err(error @ (Error::Input { .. } | Error::Usage(_) | Error::Puzzle(_))) if !file.is_resumed => {
+            Err(error @ (Error::Input { .. } | Error::Usage(_) | Error::Puzzle(_)))
+                if !file.is_resumed =>
+            {
                 Err(file.discard(error))
             }
             Err(error)
@@ -184,7 +223,10 @@ impl<'a> Sink<'a> {
             }
             Err(error) => {
                 // Cutting off a torn write may also make room for the record on a full disk.
-                let _ = file.partial.set_len(file.output.digest().bytes).map(|()| file.save(&self.progress));
+                let _ = file
+                    .partial
+                    .set_len(file.output.digest().bytes)
+                    .map(|()| file.save(&self.progress));
                 Err(error)
             }
         }
@@ -199,14 +241,25 @@ fn temporary_file() -> Result<File> {
 fn lock_partial(output: &Path) -> Result<File> {
     let path = beside(output, ".partial");
     loop {
-        let opened = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+        let opened = File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(&path);
         let file = opened.map_err(Error::writing(output.display()))?;
         // Some network file systems have no locks, which is no reason not to run.
         if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(Error::Usage(format!("another run is writing {}", output.display())));
+            return Err(Error::Usage(format!(
+                "another run is writing {}",
+                output.display()
+            )));
         }
         // The run that held the lock may have just given this file its final name.
-        let ours = file.try_clone().and_then(Handle::from_file).map_err(Error::writing(output.display()))?;
+        let ours = file
+            .try_clone()
+            .and_then(Handle::from_file)
+            .map_err(Error::writing(output.display()))?;
         if Handle::from_path(&path).is_ok_and(|named| named == ours) {
             return Ok(file);
         }
@@ -228,7 +281,8 @@ impl ResumableFile {
     /// The progress of an earlier run that finished this same shard, if its part is unchanged.
     fn finished_shard(&self, observer: &dyn Observer) -> Result<Option<Progress>> {
         let is_finished = self.path.is_file() && !self.side_file(".resume").exists();
-        let (Some(shard), true, Ok(manifest)) = (self.shard, is_finished, Manifest::of(&self.path)) else {
+        let (Some(shard), true, Ok(manifest)) = (self.shard, is_finished, Manifest::of(&self.path))
+        else {
             return Ok(None);
         };
         match manifest.progress_for(shard, &self.identity) {
@@ -243,7 +297,9 @@ impl ResumableFile {
     fn begin(&mut self, destination: &Destination, observer: &dyn Observer) -> Result<Progress> {
         let name = self.path.display().to_string();
         let refuse = |reason: String| {
-            Error::Usage(format!("cannot resume {name}: {reason}; --restart discards the unfinished run"))
+            Error::Usage(format!(
+                "cannot resume {name}: {reason}; --restart discards the unfinished run"
+            ))
         };
         let earlier = if destination.restart {
             Ok(None)
@@ -254,7 +310,9 @@ impl ResumableFile {
             Some(earlier) if destination.resume => {
                 let (ours, theirs) = (self.sharded_identity(), &earlier.identity);
                 let difference = match ours.allows_as_long(theirs) {
-                    true => ours.without_time_limit().difference(&theirs.without_time_limit()),
+                    true => ours
+                        .without_time_limit()
+                        .difference(&theirs.without_time_limit()),
                     false => ours.difference(theirs),
                 };
                 difference.map_or(Ok(()), |difference| Err(refuse(difference)))?;
@@ -264,11 +322,18 @@ impl ResumableFile {
                         self.side_file(".partial").display()
                     )));
                 }
-                observer.notice(Event::Resuming { case: earlier.progress.cases + 1 });
+                observer.notice(Event::Resuming {
+                    case: earlier.progress.cases + 1,
+                });
                 self.is_resumed = true;
                 earlier.progress
             }
-            Some(Checkpoint { progress: Progress { rows: rows @ 1.., .. }, .. }) => {
+            Some(Checkpoint {
+                progress: Progress {
+                    rows: rows @ 1.., ..
+                },
+                ..
+            }) => {
                 let advice = "--resume goes on with it, and --restart discards it";
                 return Err(Error::Usage(format!(
                     "{name} has an unfinished run with {rows} cases done: {advice}"
@@ -280,7 +345,10 @@ impl ResumableFile {
         self.save(&progress)?;
         self.disk.sync_folder(&self.path);
         let length = self.output.digest().bytes;
-        let cut = self.partial.set_len(length).and_then(|()| self.partial.seek(SeekFrom::Start(length)));
+        let cut = self
+            .partial
+            .set_len(length)
+            .and_then(|()| self.partial.seek(SeekFrom::Start(length)));
         cut.map(|_| progress).map_err(Error::writing(name))
     }
 
@@ -288,7 +356,10 @@ impl ResumableFile {
     fn recover(&mut self, earlier: &Checkpoint, observer: &dyn Observer) -> Result<bool> {
         // A run may have been stopped between renaming its text and removing its record.
         let is_renamed = self.partial.metadata().is_ok_and(|data| data.len() == 0)
-            && self.path.metadata().is_ok_and(|data| data.len() == earlier.output.bytes);
+            && self
+                .path
+                .metadata()
+                .is_ok_and(|data| data.len() == earlier.output.bytes);
         let copy = |partial: &mut File| {
             io::copy(&mut File::open(&self.path)?, partial).and_then(|_| partial.rewind())
         };
@@ -318,16 +389,26 @@ impl ResumableFile {
             progress: progress.clone(),
             output: self.output.digest(),
         };
-        let saved =
-            self.sync().and_then(|()| self.disk.replace(&self.side_file(".resume"), &to_json(&checkpoint)));
+        let saved = self.sync().and_then(|()| {
+            self.disk
+                .replace(&self.side_file(".resume"), &to_json(&checkpoint))
+        });
         self.saved = (Instant::now(), checkpoint.output.bytes);
         saved.map_err(Error::writing(self.path.display()))
     }
 
-    fn finish(&mut self, progress: &Progress, framing: Framing, converter: Option<&Converter>) -> Result<()> {
+    fn finish(
+        &mut self,
+        progress: &Progress,
+        framing: Framing,
+        converter: Option<&Converter>,
+    ) -> Result<()> {
         self.save(progress)?;
         let converted = converter.map(|convert| self.convert(convert)).transpose()?;
-        let (failed, manifest_path) = (Error::writing(self.path.display()), Manifest::path(&self.path));
+        let (failed, manifest_path) = (
+            Error::writing(self.path.display()),
+            Manifest::path(&self.path),
+        );
         let manifest = self.shard.map(|shard| Manifest {
             version: VERSION,
             shard,
@@ -337,16 +418,23 @@ impl ResumableFile {
             identity: self.identity.clone(),
             piped: progress.piped.clone(),
             cases: progress.cases,
-            file: converted.as_ref().map_or_else(|| self.output.digest(), |(_, digest)| digest.clone()),
+            file: converted
+                .as_ref()
+                .map_or_else(|| self.output.digest(), |(_, digest)| digest.clone()),
         });
         if let Ok(older) = self.path.metadata() {
             let _ = self.partial.set_permissions(older.permissions());
         }
-        let described =
-            manifest.map_or(Ok(()), |manifest| self.disk.replace(&manifest_path, &to_json(&manifest)));
+        let described = manifest.map_or(Ok(()), |manifest| {
+            self.disk.replace(&manifest_path, &to_json(&manifest))
+        });
         let partial = self.side_file(".partial");
-        let whole = converted.as_ref().map_or(&*partial, |(draft, _)| draft.path());
-        described.and_then(|()| self.disk.rename(whole, &self.path)).map_err(failed)?;
+        let whole = converted
+            .as_ref()
+            .map_or(&*partial, |(draft, _)| draft.path());
+        described
+            .and_then(|()| self.disk.rename(whole, &self.path))
+            .map_err(failed)?;
         self.disk.sync_folder(&self.path);
         let _ = fs::remove_file(self.side_file(".resume"));
         let _ = converted.map(|_| fs::remove_file(partial));
@@ -358,11 +446,24 @@ impl ResumableFile {
         let name = self.path.display().to_string();
         let mut draft = draft_of(&self.path).map_err(Error::writing(&name))?;
         convert(&self.partial, draft.as_file(), &name)?;
-        self.disk.sync(draft.as_file()).and_then(|()| draft.flush()).map_err(Error::writing(&name))?;
+        self.disk
+            .sync(draft.as_file())
+            .and_then(|()| draft.flush())
+            .map_err(Error::writing(&name))?;
         let digest = |_| {
-            StreamDigest::of(File::open(&draft).map_err(Error::reading(&name))?, &self.path, &*self.disk, &())
+            StreamDigest::of(
+                File::open(&draft).map_err(Error::reading(&name))?,
+                &self.path,
+                &*self.disk,
+                &(),
+            )
         };
-        let digest = self.shard.map(digest).transpose()?.unwrap_or_default().digest();
+        let digest = self
+            .shard
+            .map(digest)
+            .transpose()?
+            .unwrap_or_default()
+            .digest();
         Ok((draft, digest))
     }
 

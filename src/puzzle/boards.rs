@@ -74,7 +74,11 @@ impl Boards {
     }
 
     pub(crate) fn with_capacity(cases: usize, tiles: usize) -> Self {
-        Self { cases: Vec::with_capacity(cases), tiles: Vec::with_capacity(tiles), ..Self::default() }
+        Self {
+            cases: Vec::with_capacity(cases),
+            tiles: Vec::with_capacity(tiles),
+            ..Self::default()
+        }
     }
 
     /// How many cases there are.
@@ -91,19 +95,29 @@ impl Boards {
     pub fn push(&mut self, puzzle: &Puzzle, tiles: &[u32]) {
         if let Err(error) = self.try_push(puzzle, tiles) {
             let words: Vec<String> = tiles.iter().map(u32::to_string).collect();
-            self.push_fault(Fault { cause: error.to_string(), text: words.join(" "), line: 0 });
+            self.push_fault(Fault {
+                cause: error.to_string(),
+                text: words.join(" "),
+                line: 0,
+            });
         }
     }
 
     /// Adds a case that could not be read as a board.
     pub fn push_invalid(&mut self, cause: impl Into<String>) {
-        self.push_fault(Fault { cause: cause.into(), text: String::new(), line: 0 });
+        self.push_fault(Fault {
+            cause: cause.into(),
+            text: String::new(),
+            line: 0,
+        });
     }
 
     /// A case's puzzle and tiles, as they were pushed. `None` if it is invalid, or there is no such case.
     pub fn get(&self, index: usize) -> Option<(&Puzzle, Vec<u32>)> {
         self.cases.get(index)?;
-        self.case(index).ok().map(|board| (board.puzzle, board.puzzle.labels_of(board.tiles)))
+        self.case(index)
+            .ok()
+            .map(|board| (board.puzzle, board.puzzle.labels_of(board.tiles)))
     }
 
     /// Why a case is invalid, if it is.
@@ -115,7 +129,11 @@ impl Boards {
     }
 
     pub(crate) fn push_fault(&mut self, fault: Fault) {
-        self.cases.push(Case { packed: Packed(0), start: self.faults.len(), puzzle_index: INVALID });
+        self.cases.push(Case {
+            packed: Packed(0),
+            start: self.faults.len(),
+            puzzle_index: INVALID,
+        });
         self.faults.push(fault);
     }
 
@@ -125,15 +143,27 @@ impl Boards {
         let start = self.tiles.len();
         let packed = puzzle.append_numbers(labels, &mut self.tiles)?;
         let puzzle_index = self.index_of(puzzle);
-        self.cases.push(Case { packed, start, puzzle_index });
+        self.cases.push(Case {
+            packed,
+            start,
+            puzzle_index,
+        });
         Ok(())
     }
 
     /// Adds a board that is known to be valid, given as tile numbers.
     pub(crate) fn push_numbers(&mut self, puzzle: &Puzzle, numbers: &[u32]) {
-        let packed = if puzzle.is_packable() { Packed::new(numbers) } else { Packed(0) };
+        let packed = if puzzle.is_packable() {
+            Packed::new(numbers)
+        } else {
+            Packed(0)
+        };
         let puzzle_index = self.index_of(puzzle);
-        self.cases.push(Case { packed, start: self.tiles.len(), puzzle_index });
+        self.cases.push(Case {
+            packed,
+            start: self.tiles.len(),
+            puzzle_index,
+        });
         self.tiles.extend_from_slice(numbers);
     }
 
@@ -147,8 +177,14 @@ impl Boards {
         let (puzzle_index, first, tiles, mut taken) =
             (self.index_of(puzzle), self.tiles.len(), puzzle.tiles(), 0);
         for board in labels.chunks_exact(puzzle.cells()) {
-            let Some(packed) = Packed::checked(board, tiles) else { break };
-            self.cases.push(Case { packed, start: first + taken, puzzle_index });
+            let Some(packed) = Packed::checked(board, tiles) else {
+                break;
+            };
+            self.cases.push(Case {
+                packed,
+                start: first + taken,
+                puzzle_index,
+            });
             taken += board.len();
         }
         self.tiles.extend_from_slice(&labels[..taken]);
@@ -158,11 +194,19 @@ impl Boards {
     /// A puzzle's index in `puzzles`, where it is added if it is new.
     #[inline(always)]
     fn index_of(&mut self, puzzle: &Puzzle) -> usize {
-        if self.puzzles.last() == Some(puzzle) { self.puzzles.len() - 1 } else { self.find_or_add(puzzle) }
+        if self.puzzles.last() == Some(puzzle) {
+            self.puzzles.len() - 1
+        } else {
+            self.find_or_add(puzzle)
+        }
     }
 
     fn find_or_add(&mut self, puzzle: &Puzzle) -> usize {
-        let hash = self.puzzle_indices.hasher().hash_one((puzzle.shape(), &puzzle.0.goal, &puzzle.0.labels));
+        let hash = self.puzzle_indices.hasher().hash_one((
+            puzzle.shape(),
+            &puzzle.0.goal,
+            &puzzle.0.labels,
+        ));
         let index = self.puzzle_indices.entry(hash).or_insert(INVALID);
         if self.puzzles.get(*index) != Some(puzzle) {
             *index = self.puzzles.len();
@@ -183,11 +227,18 @@ impl Boards {
 
     #[inline(always)]
     pub(crate) fn case(&self, index: usize) -> Result<Board<'_>, &Fault> {
-        let Case { packed, start, puzzle_index } = self.cases[index];
+        let Case {
+            packed,
+            start,
+            puzzle_index,
+        } = self.cases[index];
         match self.puzzles.get(puzzle_index) {
-            Some(puzzle) => {
-                Ok(Board { puzzle, puzzle_index, tiles: &self.tiles[start..][..puzzle.cells()], packed })
-            }
+            Some(puzzle) => Ok(Board {
+                puzzle,
+                puzzle_index,
+                tiles: &self.tiles[start..][..puzzle.cells()],
+                packed,
+            }),
             None => Err(&self.faults[start]),
         }
     }
@@ -207,16 +258,28 @@ impl Puzzle {
 
     /// Appends the tile numbers of a valid board, and returns its packed form.
     #[inline(always)]
-    fn append_numbers(&self, labels: &[u32], numbers: &mut Vec<u32>) -> Result<Packed, PuzzleError> {
+    fn append_numbers(
+        &self,
+        labels: &[u32],
+        numbers: &mut Vec<u32>,
+    ) -> Result<Packed, PuzzleError> {
         let start = numbers.len();
         let board = if self.has_own_labels() {
-            numbers.extend(labels.iter().map(|&label| self.number(label).unwrap_or(u32::MAX)));
+            numbers.extend(
+                labels
+                    .iter()
+                    .map(|&label| self.number(label).unwrap_or(u32::MAX)),
+            );
             &numbers[start..]
         } else {
             numbers.extend_from_slice(labels);
             labels
         };
-        let packed = if board.len() == self.cells() { check(board, self.tiles()) } else { None };
+        let packed = if board.len() == self.cells() {
+            check(board, self.tiles())
+        } else {
+            None
+        };
         packed.ok_or_else(|| {
             numbers.truncate(start);
             PuzzleError::new(PuzzleErrorKind::Board, explain(self, labels))
@@ -237,15 +300,19 @@ fn check_large(board: &[u32], tiles: usize) -> bool {
     crate::cpu::accelerated(
         #[inline(always)]
         || {
-            let (highest, blanks) = board
-                .iter()
-                .fold((0, 0), |(highest, blanks), &tile| (tile.max(highest), blanks + u32::from(tile == 0)));
+            let (highest, blanks) = board.iter().fold((0, 0), |(highest, blanks), &tile| {
+                (tile.max(highest), blanks + u32::from(tile == 0))
+            });
             if highest as usize > tiles || blanks as usize + tiles != board.len() {
                 return false;
             }
             let mut seen = vec![0_u32; tiles / 32 + 1];
-            board.iter().for_each(|&tile| seen[tile as usize / 32] |= 1 << (tile % 32));
-            seen.iter().map(|word| word.count_ones() as usize).sum::<usize>()
+            board
+                .iter()
+                .for_each(|&tile| seen[tile as usize / 32] |= 1 << (tile % 32));
+            seen.iter()
+                .map(|word| word.count_ones() as usize)
+                .sum::<usize>()
                 == tiles + usize::from(blanks > 0)
         },
     )
@@ -256,7 +323,11 @@ fn check_large(board: &[u32], tiles: usize) -> bool {
 fn explain(puzzle: &Puzzle, labels: &[u32]) -> String {
     let shape = puzzle.shape();
     if labels.len() != puzzle.cells() {
-        return format!("{} cells, but a board of {shape} has {}", labels.len(), puzzle.cells());
+        return format!(
+            "{} cells, but a board of {shape} has {}",
+            labels.len(),
+            puzzle.cells()
+        );
     }
     let mut seen = vec![false; puzzle.tiles() + 1];
     for &label in labels.iter().filter(|&&label| label != puzzle.label(0)) {

@@ -37,36 +37,53 @@ impl Catalog {
             (None, Goal::Drawn(puzzle)) => Some(puzzle.clone()),
             (None, _) => None,
         };
-        Ok(Self { goal, shape, fixed, blank: None, known: Mutex::default() })
+        Ok(Self {
+            goal,
+            shape,
+            fixed,
+            blank: None,
+            known: Mutex::default(),
+        })
     }
 
     /// The same, for boards that are written with `mark` for the blank. Their tiles may count from 0, and
     /// their puzzles have the labels that they were written with.
     pub fn with_blank(self, mark: &str) -> Result<Self, PuzzleError> {
         if mark.is_empty()
-            || mark.contains(|letter: char| letter.is_whitespace() || ",;/|\"'[](){}".contains(letter))
+            || mark
+                .contains(|letter: char| letter.is_whitespace() || ",;/|\"'[](){}".contains(letter))
         {
             let message = format!(
                 "{mark:?} cannot be the blank: it must be one word, with no quotes, brackets or separators"
             );
             return Err(PuzzleError::new(PuzzleErrorKind::Board, message));
         }
-        Ok(Self { blank: (mark != "0").then(|| mark.into()), ..self })
+        Ok(Self {
+            blank: (mark != "0").then(|| mark.into()),
+            ..self
+        })
     }
 
     /// The same, for boards that their input says have this shape.
     pub(crate) fn on(&self, shape: Shape) -> Result<Self, PuzzleError> {
         if let Some(named) = self.shape.as_ref().filter(|&named| *named != shape) {
-            let message = format!("the input says that the board is {shape}, but --puzzle is {named}");
+            let message =
+                format!("the input says that the board is {shape}, but --puzzle is {named}");
             return Err(PuzzleError::new(PuzzleErrorKind::Board, message));
         }
-        Ok(Self { blank: self.blank.clone(), ..Self::new(Some(shape), self.goal.clone())? })
+        Ok(Self {
+            blank: self.blank.clone(),
+            ..Self::new(Some(shape), self.goal.clone())?
+        })
     }
 
     /// The same shape and blank, with another goal.
     pub(crate) fn with_goal(&self, goal: Goal) -> Result<Self, PuzzleError> {
         let shape = self.fixed.as_ref().map(|puzzle| puzzle.shape().clone());
-        Ok(Self { blank: self.blank.clone(), ..Self::new(shape, goal)? })
+        Ok(Self {
+            blank: self.blank.clone(),
+            ..Self::new(shape, goal)?
+        })
     }
 
     pub(crate) fn blank(&self) -> Option<&Arc<str>> {
@@ -124,7 +141,12 @@ impl Puzzle {
         let is_filled = |width: &&usize| **width > 0;
         let message = if cells != wanted {
             format!("{cells} cells, but a board of {shape} has {wanted}")
-        } else if rows.len() > 1 && !shape.widths().iter().filter(is_filled).eq(rows.iter().filter(is_filled))
+        } else if rows.len() > 1
+            && !shape
+                .widths()
+                .iter()
+                .filter(is_filled)
+                .eq(rows.iter().filter(is_filled))
         {
             format!("the rows as written are not those of {shape}")
         } else {
@@ -137,6 +159,12 @@ impl Puzzle {
 impl Default for Catalog {
     /// Any shape, with its usual goal.
     fn default() -> Self {
-        Self { goal: Goal::Usual, shape: None, fixed: None, blank: None, known: Mutex::default() }
+        Self {
+            goal: Goal::Usual,
+            shape: None,
+            fixed: None,
+            blank: None,
+            known: Mutex::default(),
+        }
     }
 }

@@ -36,7 +36,10 @@ pub enum PuzzleErrorKind {
 
 impl PuzzleError {
     pub(crate) fn new(kind: PuzzleErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self {
+            kind,
+            message: message.into(),
+        }
     }
 
     /// What the error is about.

@@ -28,7 +28,10 @@ pub enum Goal {
 
 impl Goal {
     pub(super) fn not_one_goal() -> PuzzleError {
-        PuzzleError::new(PuzzleErrorKind::Goal, "the goal next is only for a file of boards and their goals")
+        PuzzleError::new(
+            PuzzleErrorKind::Goal,
+            "the goal next is only for a file of boards and their goals",
+        )
     }
 
     pub(super) fn tiles_on(&self, shape: &Shape) -> Result<Vec<u32>, PuzzleError> {
@@ -53,11 +56,17 @@ fn snail(rows: usize, cols: usize) -> Vec<u32> {
     let (mut row, mut col, mut down, mut right) = (0_usize, 0_usize, 0, 1);
     for tile in 1..tiles.len() as u32 {
         tiles[row * cols + col] = tile;
-        let (next_row, next_col) = (row.wrapping_add_signed(down), col.wrapping_add_signed(right));
+        let (next_row, next_col) = (
+            row.wrapping_add_signed(down),
+            col.wrapping_add_signed(right),
+        );
         if next_row >= rows || next_col >= cols || tiles[next_row * cols + next_col] != 0 {
             (down, right) = (right, -down);
         }
-        (row, col) = (row.wrapping_add_signed(down), col.wrapping_add_signed(right));
+        (row, col) = (
+            row.wrapping_add_signed(down),
+            col.wrapping_add_signed(right),
+        );
     }
     tiles
 }
@@ -81,7 +90,10 @@ mod tests {
 
     #[test]
     fn snails_end_on_the_blank() {
-        assert_eq!(snail(4, 4), [1, 2, 3, 4, 12, 13, 14, 5, 11, 0, 15, 6, 10, 9, 8, 7]);
+        assert_eq!(
+            snail(4, 4),
+            [1, 2, 3, 4, 12, 13, 14, 5, 11, 0, 15, 6, 10, 9, 8, 7]
+        );
         assert_eq!(snail(3, 2), [1, 2, 0, 3, 5, 4]);
         assert_eq!(snail(3, 1), [1, 2, 0]);
         assert_eq!(snail(1, 1), [0]);

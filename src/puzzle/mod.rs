@@ -76,9 +76,9 @@ impl Puzzle {
     pub fn new(shape: Shape, goal: &Goal) -> Result<Self, PuzzleError> {
         match goal {
             Goal::Drawn(puzzle) if *puzzle.shape() == shape => Ok(puzzle.clone()),
-            Goal::Drawn(puzzle) if puzzle.0.is_flat && puzzle.cells() == shape.cells() => {
-                Ok(Self::assemble(shape, puzzle.0.goal.clone(), puzzle.0.labels.clone()))
-            }
+            Goal::Drawn(puzzle) if puzzle.0.is_flat && puzzle.cells() == shape.cells() => Ok(
+                Self::assemble(shape, puzzle.0.goal.clone(), puzzle.0.labels.clone()),
+            ),
             Goal::Drawn(puzzle) => {
                 let message = format!("the goal is drawn as {}, not {shape}", puzzle.shape());
                 Err(PuzzleError::new(PuzzleErrorKind::Goal, message))
@@ -97,10 +97,16 @@ impl Puzzle {
 
     /// The puzzle whose goal has the tiles `written`, one for each cell of `shape` in reading order.
     /// If they were written as a flat list, [`Self::new`] may later give them another shape.
-    pub(crate) fn from_labels(shape: Shape, written: &[u32], is_flat: bool) -> Result<Self, PuzzleError> {
+    pub(crate) fn from_labels(
+        shape: Shape,
+        written: &[u32],
+        is_flat: bool,
+    ) -> Result<Self, PuzzleError> {
         let (goal, labels) = number_tiles(written)?;
         let mut puzzle = Self::assemble(shape, goal, labels);
-        Arc::get_mut(&mut puzzle.0).expect("it has no clone yet").is_flat = is_flat;
+        Arc::get_mut(&mut puzzle.0)
+            .expect("it has no clone yet")
+            .is_flat = is_flat;
         Ok(puzzle)
     }
 
@@ -114,8 +120,12 @@ impl Puzzle {
     /// ```
     pub fn with_goal(&self, labels: &[u32]) -> Result<Self, PuzzleError> {
         if labels.len() != self.cells() {
-            let message =
-                format!("the goal has {} cells, but {} has {}", labels.len(), self.shape(), self.cells());
+            let message = format!(
+                "the goal has {} cells, but {} has {}",
+                labels.len(),
+                self.shape(),
+                self.cells()
+            );
             return Err(PuzzleError::new(PuzzleErrorKind::Goal, message));
         }
         let (goal, labels) = number_tiles(labels)?;
@@ -123,10 +133,15 @@ impl Puzzle {
     }
 
     fn assemble(shape: Shape, goal: Vec<u32>, labels: Option<Vec<u32>>) -> Self {
-        let linked = if shape.cells() <= MAX_SEARCHED_CELLS { shape.cells() } else { 0 };
+        let linked = if shape.cells() <= MAX_SEARCHED_CELLS {
+            shape.cells()
+        } else {
+            0
+        };
         let links = (0..linked)
             .map(|cell| {
-                Direction::ALL.map(|direction| shape.neighbour(cell, direction).unwrap_or(cell) as u8)
+                Direction::ALL
+                    .map(|direction| shape.neighbour(cell, direction).unwrap_or(cell) as u8)
             })
             .collect();
         Self::from_parts(shape.into(), links, goal, labels)
@@ -159,7 +174,13 @@ impl Puzzle {
     pub(crate) fn with_blanks_at(&self, blanks: &[usize]) -> Self {
         let mut numbers = 1..;
         let goal = (0..self.cells())
-            .map(|cell| if blanks.contains(&cell) { 0 } else { numbers.next().unwrap_or_default() })
+            .map(|cell| {
+                if blanks.contains(&cell) {
+                    0
+                } else {
+                    numbers.next().unwrap_or_default()
+                }
+            })
             .collect();
         self.on_same_shape(goal, None)
     }
@@ -230,7 +251,9 @@ impl Puzzle {
     #[inline]
     fn neighbour(&self, cell: usize, direction: Direction) -> Option<usize> {
         match self.links().get(cell) {
-            Some(links) => Some(usize::from(links[direction as usize])).filter(|&next| next != cell),
+            Some(links) => {
+                Some(usize::from(links[direction as usize])).filter(|&next| next != cell)
+            }
             None => self.shape().neighbour(cell, direction),
         }
     }
@@ -244,7 +267,10 @@ impl Puzzle {
     /// What the user calls the tile with this number.
     #[inline]
     pub(crate) fn label(&self, number: u32) -> u32 {
-        self.0.labels.as_ref().map_or(number, |labels| labels[number as usize])
+        self.0
+            .labels
+            .as_ref()
+            .map_or(number, |labels| labels[number as usize])
     }
 
     /// A board as the user writes it, given its tiles' numbers.
@@ -256,7 +282,10 @@ impl Puzzle {
     pub(crate) fn number(&self, label: u32) -> Option<u32> {
         match &self.0.labels {
             Some(labels) if label == labels[0] => Some(0),
-            Some(labels) => labels[1..].binary_search(&label).ok().map(|before| before as u32 + 1),
+            Some(labels) => labels[1..]
+                .binary_search(&label)
+                .ok()
+                .map(|before| before as u32 + 1),
             None => (label as usize <= self.tiles()).then_some(label),
         }
     }
@@ -270,17 +299,31 @@ impl Puzzle {
 fn number_tiles(written: &[u32]) -> Result<(Vec<u32>, Option<Vec<u32>>), PuzzleError> {
     let tiles = written.iter().filter(|&&label| label != 0).count();
     if tiles == written.len() {
-        return Err(PuzzleError::new(PuzzleErrorKind::Goal, "the goal has no blank: write one as 0"));
+        return Err(PuzzleError::new(
+            PuzzleErrorKind::Goal,
+            "the goal has no blank: write one as 0",
+        ));
     }
     if boards::check(written, tiles).is_some() {
         return Ok((written.to_vec(), None));
     }
-    let mut labels: Vec<u32> = written.iter().copied().filter(|&label| label != 0).chain([0]).collect();
+    let mut labels: Vec<u32> = written
+        .iter()
+        .copied()
+        .filter(|&label| label != 0)
+        .chain([0])
+        .collect();
     labels.sort_unstable();
     if let Some(pair) = labels.windows(2).find(|pair| pair[0] == pair[1]) {
-        return Err(PuzzleError::new(PuzzleErrorKind::Goal, format!("the goal has tile {} twice", pair[0])));
+        return Err(PuzzleError::new(
+            PuzzleErrorKind::Goal,
+            format!("the goal has tile {} twice", pair[0]),
+        ));
     }
-    let goal = written.iter().map(|label| labels.partition_point(|other| other < label) as u32).collect();
+    let goal = written
+        .iter()
+        .map(|label| labels.partition_point(|other| other < label) as u32)
+        .collect();
     Ok((goal, Some(labels)))
 }
 
@@ -291,7 +334,11 @@ pub(crate) fn narrow(tiles: &[u32]) -> Vec<u8> {
 
 /// The cells that hold a blank, a bit each, on a board of at most 64 cells.
 pub(crate) fn blank_cells<T: Copy + Into<u32>>(tiles: &[T]) -> u64 {
-    tiles.iter().enumerate().map(|(cell, &tile)| u64::from(tile.into() == 0) << cell).sum()
+    tiles
+        .iter()
+        .enumerate()
+        .map(|(cell, &tile)| u64::from(tile.into() == 0) << cell)
+        .sum()
 }
 
 /// The positions of a mask's set bits, lowest first.
@@ -309,7 +356,9 @@ impl PartialEq for Puzzle {
     fn eq(&self, other: &Self) -> bool {
         let (ours, theirs) = (&self.0, &other.0);
         Arc::ptr_eq(ours, theirs)
-            || (ours.shape == theirs.shape && ours.goal == theirs.goal && ours.labels == theirs.labels)
+            || (ours.shape == theirs.shape
+                && ours.goal == theirs.goal
+                && ours.labels == theirs.labels)
     }
 }
 
@@ -318,10 +367,14 @@ impl Eq for Puzzle {}
 /// Writes the goal as a drawing.
 impl fmt::Display for Puzzle {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.shape().draw(|cell| match self.label(self.goal_numbers()[cell]) {
-            Self::BLANK_AS_X => "x".into(),
-            label => label.to_string(),
-        }))
+        out.write_str(
+            &self
+                .shape()
+                .draw(|cell| match self.label(self.goal_numbers()[cell]) {
+                    Self::BLANK_AS_X => "x".into(),
+                    label => label.to_string(),
+                }),
+        )
     }
 }
 

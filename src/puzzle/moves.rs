@@ -77,7 +77,12 @@ impl Move {
 
 impl fmt::Display for Move {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}{}", self.tile, char::from(b"UDLR"[self.direction as usize]))
+        write!(
+            out,
+            "{}{}",
+            self.tile,
+            char::from(b"UDLR"[self.direction as usize])
+        )
     }
 }
 
@@ -106,7 +111,10 @@ impl Step {
 
     /// Adds it to a path, or drops the path's last move if this takes that back.
     pub(crate) fn append_to(self, path: &mut Vec<Self>) {
-        if path.pop_if(|last| *last == Self::new(self.tile(), self.direction().opposite())).is_none() {
+        if path
+            .pop_if(|last| *last == Self::new(self.tile(), self.direction().opposite()))
+            .is_none()
+        {
             path.push(self);
         }
     }
@@ -138,7 +146,12 @@ impl Slide {
 
     #[inline(always)]
     pub(crate) fn reversed(self) -> Self {
-        Self { tile: self.tile, from: self.to, to: self.from, direction: self.direction.opposite() }
+        Self {
+            tile: self.tile,
+            from: self.to,
+            to: self.from,
+            direction: self.direction.opposite(),
+        }
     }
 }
 
@@ -176,10 +189,14 @@ impl FromStr for Notation {
     type Err = PuzzleError;
 
     fn from_str(name: &str) -> Result<Self, PuzzleError> {
-        Self::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let message = format!("{name:?} is not a notation: write blank, tile, numbered or number");
-            PuzzleError::new(PuzzleErrorKind::Notation, message)
-        })
+        Self::ALL
+            .into_iter()
+            .find(|known| known.name().eq_ignore_ascii_case(name))
+            .ok_or_else(|| {
+                let message =
+                    format!("{name:?} is not a notation: write blank, tile, numbered or number");
+                PuzzleError::new(PuzzleErrorKind::Notation, message)
+            })
     }
 }
 
@@ -200,11 +217,17 @@ impl Puzzle {
         self.numbers_of(tiles)?;
         let into = |blank| {
             Direction::ALL.into_iter().filter_map(move |direction| {
-                Some(Move::new(tiles[self.neighbour(blank, direction)?], direction.opposite()))
+                Some(Move::new(
+                    tiles[self.neighbour(blank, direction)?],
+                    direction.opposite(),
+                ))
             })
         };
         let blanks = (0..tiles.len()).filter(|&cell| tiles[cell] == self.label(0));
-        let mut moves: Vec<Move> = blanks.flat_map(into).filter(|step| step.tile != self.label(0)).collect();
+        let mut moves: Vec<Move> = blanks
+            .flat_map(into)
+            .filter(|step| step.tile != self.label(0))
+            .collect();
         if self.blanks() > 1 {
             moves.sort_unstable_by_key(|step| (step.tile, step.direction));
         }
@@ -215,11 +238,14 @@ impl Puzzle {
     ///
     /// Each call checks the whole board, so its time grows with the number of cells.
     pub fn apply(&self, tiles: &mut [u32], step: Move) -> Result<(), PuzzleError> {
-        let illegal = |cause| PuzzleError::new(PuzzleErrorKind::IllegalMove, format!("{step} {cause}"));
+        let illegal =
+            |cause| PuzzleError::new(PuzzleErrorKind::IllegalMove, format!("{step} {cause}"));
         let mut replay = Replay::default();
         replay.start(self, &self.numbers_of(tiles)?);
-        let number =
-            self.number(step.tile).filter(|&number| number != 0).ok_or_else(|| illegal("names no tile"))?;
+        let number = self
+            .number(step.tile)
+            .filter(|&number| number != 0)
+            .ok_or_else(|| illegal("names no tile"))?;
         let cells = replay.move_tile(self, Step::new(number, step.direction));
         let (from, to) = cells.ok_or_else(|| illegal("has no blank to move into"))?;
         tiles.swap(from, to);
@@ -228,7 +254,10 @@ impl Puzzle {
 
     /// Stored moves, with the tiles called as the user calls them.
     pub(crate) fn moves_of(&self, steps: &[Step]) -> Vec<Move> {
-        steps.iter().map(|step| Move::new(self.label(step.tile()), step.direction())).collect()
+        steps
+            .iter()
+            .map(|step| Move::new(self.label(step.tile()), step.direction()))
+            .collect()
     }
 
     /// Replaces `moves` with the legal moves of a board, in canonical order.
@@ -239,7 +268,12 @@ impl Puzzle {
             for (blank_direction, from) in Direction::ALL.into_iter().zip(self.links()[to]) {
                 let tile = tiles[usize::from(from)];
                 if tile != 0 {
-                    moves.push(Slide { tile, from, to: to as u8, direction: blank_direction.opposite() });
+                    moves.push(Slide {
+                        tile,
+                        from,
+                        to: to as u8,
+                        direction: blank_direction.opposite(),
+                    });
                 }
             }
         }
@@ -270,7 +304,11 @@ impl Puzzle {
                 PuzzleErrorKind::Notation,
                 format!(
                     "a {} alone does not name a move among {blanks} blanks: use --notation numbered",
-                    if notation.has_tiles() { "tile" } else { "direction" }
+                    if notation.has_tiles() {
+                        "tile"
+                    } else {
+                        "direction"
+                    }
                 ),
             )),
         }

@@ -13,7 +13,12 @@ impl Packed {
 
     #[inline(always)]
     pub(crate) fn new<T: Copy + Into<u64>>(tiles: &[T]) -> Self {
-        Self(tiles.iter().rev().fold(0, |word, &tile| word << 4 | tile.into()))
+        Self(
+            tiles
+                .iter()
+                .rev()
+                .fold(0, |word, &tile| word << 4 | tile.into()),
+        )
     }
 
     /// Packs a board if it has each tile from 1 to `tiles` once, and blanks on its other cells.
@@ -49,18 +54,33 @@ impl Packed {
             let is_there = _mm256_cmpgt_epi32(left, cast([0, 1, 2, 3, 4, 5, 6, 7]));
             // SAFETY: only the lanes whose cells are within `board` are read.
             #[allow(unsafe_code)]
-            let cells = unsafe { _mm256_maskload_epi32(board.as_ptr().wrapping_add(first).cast(), is_there) };
+            let cells = unsafe {
+                _mm256_maskload_epi32(board.as_ptr().wrapping_add(first).cast(), is_there)
+            };
             _mm256_min_epu32(cells, _mm256_set1_epi32(128))
         };
-        let words =
-            _mm256_permute4x64_epi64(_mm256_packus_epi32(eight_from(0), eight_from(8)), 0b11_01_10_00);
-        let cells = _mm_packus_epi16(_mm256_castsi256_si128(words), _mm256_extracti128_si256(words, 1));
-        let count = 16 - _mm_movemask_epi8(_mm_cmpeq_epi8(cells, _mm_setzero_si128())).count_ones() as usize;
+        let words = _mm256_permute4x64_epi64(
+            _mm256_packus_epi32(eight_from(0), eight_from(8)),
+            0b11_01_10_00,
+        );
+        let cells = _mm_packus_epi16(
+            _mm256_castsi256_si128(words),
+            _mm256_extracti128_si256(words, 1),
+        );
+        let count = 16
+            - _mm_movemask_epi8(_mm_cmpeq_epi8(cells, _mm_setzero_si128())).count_ones() as usize;
         // The low and high bytes of `1 << tile`. A tile above 15 gets its top bit set, and so 0.
-        let powers = cast([[0_u8, 2, 4, 8, 16, 32, 64, 128], [0; 8], [0; 8], [1, 2, 4, 8, 16, 32, 64, 128]]);
+        let powers = cast([
+            [0_u8, 2, 4, 8, 16, 32, 64, 128],
+            [0; 8],
+            [0; 8],
+            [1, 2, 4, 8, 16, 32, 64, 128],
+        ]);
         let places = _mm256_broadcastsi128_si256(_mm_add_epi8(cells, _mm_set1_epi8(0x70)));
-        let sums: [u64; 4] =
-            cast(_mm256_sad_epu8(_mm256_shuffle_epi8(powers, places), _mm256_setzero_si256()));
+        let sums: [u64; 4] = cast(_mm256_sad_epu8(
+            _mm256_shuffle_epi8(powers, places),
+            _mm256_setzero_si256(),
+        ));
         let sum = sums[0] + sums[1] + ((sums[2] + sums[3]) << 8);
         let pairs = _mm_maddubs_epi16(cells, _mm_set1_epi16(0x1001));
         let packed = Self(_mm_cvtsi128_si64(_mm_packus_epi16(pairs, pairs)) as u64);
@@ -107,12 +127,17 @@ impl Puzzle {
         if self.blanks() == 1 {
             let blank = board.first_holder(0);
             return (0..4)
-                .map(|direction| u64::from(usize::from(links[blank][direction]) != blank) << direction)
+                .map(|direction| {
+                    u64::from(usize::from(links[blank][direction]) != blank) << direction
+                })
                 .sum();
         }
         let (mut blanks, mut moves) = (board.holders(0), 0);
         for _ in 0..self.blanks() {
-            for (direction, from) in links[blanks.trailing_zeros() as usize / 4].into_iter().enumerate() {
+            for (direction, from) in links[blanks.trailing_zeros() as usize / 4]
+                .into_iter()
+                .enumerate()
+            {
                 moves |= 1 << (4 * usize::from(board.at(from.into())) + (direction ^ 1));
             }
             blanks &= blanks - 1;
@@ -153,15 +178,28 @@ impl CloserMoves {
     pub(crate) fn of(puzzle: &Puzzle) -> Self {
         let mut directions = [[0; Packed::CELLS]; Packed::CELLS];
         // With one blank a move set has no bits for each tile, so no move is preferred.
-        for (goal_cell, &tile) in
-            puzzle.goal_numbers().iter().enumerate().filter(|(_, tile)| **tile != 0 && puzzle.blanks() > 1)
+        for (goal_cell, &tile) in puzzle
+            .goal_numbers()
+            .iter()
+            .enumerate()
+            .filter(|(_, tile)| **tile != 0 && puzzle.blanks() > 1)
         {
             let (goal_row, goal_col) = puzzle.shape().position(goal_cell);
-            for (cell, directions) in directions[tile as usize][..puzzle.cells()].iter_mut().enumerate() {
+            for (cell, directions) in directions[tile as usize][..puzzle.cells()]
+                .iter_mut()
+                .enumerate()
+            {
                 let (row, col) = puzzle.shape().position(cell);
-                let are_closer = [goal_row < row, goal_row > row, goal_col < col, goal_col > col];
-                *directions =
-                    are_closer.iter().rev().fold(0, |directions, &is| directions << 1 | u8::from(is));
+                let are_closer = [
+                    goal_row < row,
+                    goal_row > row,
+                    goal_col < col,
+                    goal_col > col,
+                ];
+                *directions = are_closer
+                    .iter()
+                    .rev()
+                    .fold(0, |directions, &is| directions << 1 | u8::from(is));
             }
         }
         Self(directions)
@@ -175,7 +213,9 @@ impl CloserMoves {
     /// The moves that would bring each tile of a board nearer, whether they are legal or not.
     #[inline(always)]
     pub(crate) fn moves(&self, board: Packed) -> MoveSet {
-        (0..Packed::CELLS).fold(0, |moves, cell| moves | self.directions(board.at(cell), cell as u8))
+        (0..Packed::CELLS).fold(0, |moves, cell| {
+            moves | self.directions(board.at(cell), cell as u8)
+        })
     }
 
     /// The same after a step, given those from before it.

@@ -8,8 +8,9 @@ pub(super) fn is_odd(tiles: &[u32]) -> bool {
     if length <= 64 {
         // Each set bit of `seen >> tile` is an earlier, greater tile: an inversion. Exclusive or keeps
         // the parity of their total.
-        let (_, inversions) =
-            tiles.iter().fold((0_u64, 0), |(seen, odd), tile| (seen | 1 << tile, odd ^ seen >> tile));
+        let (_, inversions) = tiles.iter().fold((0_u64, 0), |(seen, odd), tile| {
+            (seen | 1 << tile, odd ^ seen >> tile)
+        });
         return inversions.count_ones() % 2 == 1;
     }
     // Each swap sends one tile home. A pass makes one for every cell that is not yet right, which is faster

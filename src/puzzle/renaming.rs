@@ -17,7 +17,10 @@ pub(crate) struct Layout {
 impl Layout {
     /// The layout of a board of `puzzle`, such as its goal.
     pub(crate) fn new(puzzle: &Puzzle, tiles: &[u32]) -> Self {
-        Self { shape: puzzle.0.shape.clone(), blanks: BlankCells::of(tiles) }
+        Self {
+            shape: puzzle.0.shape.clone(),
+            blanks: BlankCells::of(tiles),
+        }
     }
 }
 

@@ -15,7 +15,10 @@ impl Replay {
     pub(crate) fn start(&mut self, puzzle: &Puzzle, tiles: &[u32]) {
         tiles.clone_into(&mut self.tiles);
         self.cells.resize(puzzle.tiles() + 1, 0);
-        tiles.iter().zip(0..).for_each(|(&tile, cell)| self.cells[tile as usize] = cell);
+        tiles
+            .iter()
+            .zip(0..)
+            .for_each(|(&tile, cell)| self.cells[tile as usize] = cell);
     }
 
     /// The board after the moves so far.
@@ -34,8 +37,13 @@ impl Replay {
     /// Makes a move, and returns the cells that its tile goes from and to. `None` if it is illegal.
     #[inline]
     pub(crate) fn move_tile(&mut self, puzzle: &Puzzle, step: Step) -> Option<(usize, usize)> {
-        let from = *self.cells.get(step.tile() as usize).filter(|_| step.tile() != 0)? as usize;
-        let to = puzzle.neighbour(from, step.direction()).filter(|&to| self.tiles[to] == 0)?;
+        let from = *self
+            .cells
+            .get(step.tile() as usize)
+            .filter(|_| step.tile() != 0)? as usize;
+        let to = puzzle
+            .neighbour(from, step.direction())
+            .filter(|&to| self.tiles[to] == 0)?;
         self.slide(from, to);
         Some((from, to))
     }
@@ -43,7 +51,9 @@ impl Replay {
     /// Whether every move of `path` is legal from `tiles`, and the last leaves the goal.
     pub(crate) fn solves(&mut self, puzzle: &Puzzle, tiles: &[u32], path: &[Step]) -> bool {
         self.start(puzzle, tiles);
-        path.iter().all(|&step| self.move_tile(puzzle, step).is_some()) && self.tiles == puzzle.goal_numbers()
+        path.iter()
+            .all(|&step| self.move_tile(puzzle, step).is_some())
+            && self.tiles == puzzle.goal_numbers()
     }
 
     /// Replaces `end` with the board that a legal `path` leads to from `tiles`.
@@ -52,7 +62,8 @@ impl Replay {
         if puzzle.blanks() > 1 || !puzzle.shape().is_rectangle() || tiles.len() > Packed::CELLS {
             let mut replay = Self::default();
             replay.start(puzzle, tiles);
-            path.iter().for_each(|&step| _ = replay.move_tile(puzzle, step));
+            path.iter()
+                .for_each(|&step| _ = replay.move_tile(puzzle, step));
             return replay.tiles().clone_into(end);
         }
         // A small rectangle fits a register, and the blank's next cell is one addition away. That is
@@ -61,8 +72,10 @@ impl Replay {
         let shifts = u32::from_le_bytes([row, -row, 4, -4].map(i8::cast_unsigned));
         let mut blank = 4 * tiles.iter().position(|&tile| tile == 0).unwrap_or(0) as u8;
         for step in path {
-            let (tile, from) =
-                (u64::from(step.tile()), blank.wrapping_add((shifts >> (8 * step.direction() as u32)) as u8));
+            let (tile, from) = (
+                u64::from(step.tile()),
+                blank.wrapping_add((shifts >> (8 * step.direction() as u32)) as u8),
+            );
             word ^= tile << blank ^ tile << from;
             blank = from;
         }
@@ -88,17 +101,25 @@ mod tests {
     #[test]
     fn blank_moves_tile_moves_and_whole_paths_agree() {
         let large = Puzzle::new(Shape::rectangle(20, 30).unwrap(), &Goal::Snail).unwrap();
-        for puzzle in
-            [large, "1 2 3/4 . 5/6 7 0".parse().unwrap(), "1 2 3 4/5 6 7 8/9 10 11 0".parse().unwrap()]
-        {
+        for puzzle in [
+            large,
+            "1 2 3/4 . 5/6 7 0".parse().unwrap(),
+            "1 2 3 4/5 6 7 8/9 10 11 0".parse().unwrap(),
+        ] {
             let (mut by_blank, mut by_tile, goal) =
                 (Replay::default(), Replay::default(), puzzle.goal_numbers());
             by_blank.start(&puzzle, goal);
             by_tile.start(&puzzle, goal);
             let directions = (0..500).map(|turn| Direction::from_bits(turn * turn / 7));
-            let path: Vec<Step> =
-                directions.filter_map(|direction| by_blank.move_blank(&puzzle, direction)).collect();
-            assert!(path.len() > 50 && path.iter().all(|&step| by_tile.move_tile(&puzzle, step).is_some()));
+            let path: Vec<Step> = directions
+                .filter_map(|direction| by_blank.move_blank(&puzzle, direction))
+                .collect();
+            assert!(
+                path.len() > 50
+                    && path
+                        .iter()
+                        .all(|&step| by_tile.move_tile(&puzzle, step).is_some())
+            );
             let mut end = Vec::new();
             Replay::end_of(&puzzle, goal, &path, &mut end);
             assert_eq!((by_blank.tiles(), by_tile.tiles()), (&end[..], &end[..]));

@@ -15,7 +15,9 @@ pub(crate) struct RandomStream(ChaCha8Rng);
 impl RandomStream {
     #[inline]
     pub(crate) fn new(key: [u64; 4]) -> Self {
-        Self(ChaCha8Rng::from_seed(bytemuck::cast(key.map(u64::to_le_bytes))))
+        Self(ChaCha8Rng::from_seed(bytemuck::cast(
+            key.map(u64::to_le_bytes),
+        )))
     }
 
     /// A number below `bound`, which is from 1 to 2³² − 1. Lemire's method makes it exactly uniform.
@@ -46,8 +48,13 @@ impl Puzzle {
         let is_tile = |tile: &u32| *tile != 0;
         let rule = self.rule();
         match rule {
-            Rule::Group { group, by_rank } if is_solvable => return group.draw(*by_rank, random, tiles),
-            Rule::Group { group, by_rank: false } if group.is_symmetric() => {
+            Rule::Group { group, by_rank } if is_solvable => {
+                return group.draw(*by_rank, random, tiles);
+            }
+            Rule::Group {
+                group,
+                by_rank: false,
+            } if group.is_symmetric() => {
                 return group.draw_outside_component(random, tiles);
             }
             _ => {}
@@ -59,7 +66,10 @@ impl Puzzle {
                 _ if self.can_reach_goal(tiles) == is_solvable => return,
                 // Swapping the first two tiles pairs each solvable board with an unsolvable one.
                 Rule::Parity { .. } => {
-                    return tiles.swap(usize::from(tiles[0] == 0), 1 + usize::from(tiles[..2].contains(&0)));
+                    return tiles.swap(
+                        usize::from(tiles[0] == 0),
+                        1 + usize::from(tiles[..2].contains(&0)),
+                    );
                 }
                 Rule::Order if is_solvable => {
                     let places = tiles.iter_mut().filter(|tile| is_tile(tile));
@@ -94,10 +104,18 @@ impl Puzzle {
             if blanks.len() > 1 {
                 moves.sort_unstable_by_key(|&(_, way, to)| (tiles[to].into(), way.opposite()));
             }
-            let step = if moves.is_empty() { back } else { Some(moves[random.below(moves.len())]) };
+            let step = if moves.is_empty() {
+                back
+            } else {
+                Some(moves[random.below(moves.len())])
+            };
             let Some((blank, way, to)) = step else { return };
             tiles.swap(blanks[blank], to);
-            back = Some((blank, way.opposite(), std::mem::replace(&mut blanks[blank], to)));
+            back = Some((
+                blank,
+                way.opposite(),
+                std::mem::replace(&mut blanks[blank], to),
+            ));
         }
     }
 
@@ -106,8 +124,9 @@ impl Puzzle {
     pub(crate) fn swap_neighbours(&self, random: &mut RandomStream, tiles: &mut [u32]) {
         for _ in 0..64 {
             let (one, way) = (random.below(tiles.len()), Direction::ALL[random.below(4)]);
-            if let Some(other) =
-                self.neighbour(one, way).filter(|&other| tiles[one] != 0 && tiles[other] != 0)
+            if let Some(other) = self
+                .neighbour(one, way)
+                .filter(|&other| tiles[one] != 0 && tiles[other] != 0)
             {
                 tiles.swap(one, other);
                 if !self.can_reach_goal(tiles) {

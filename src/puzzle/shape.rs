@@ -32,7 +32,10 @@ impl Shape {
     /// A rectangle of 1 to 4096 cells a side.
     pub fn rectangle(rows: usize, cols: usize) -> Result<Self, PuzzleError> {
         if rows == 0 || cols == 0 {
-            return Err(PuzzleError::new(PuzzleErrorKind::Shape, "a puzzle needs at least one cell"));
+            return Err(PuzzleError::new(
+                PuzzleErrorKind::Shape,
+                "a puzzle needs at least one cell",
+            ));
         }
         if rows.max(cols) > MAX_SIDE {
             return Err(PuzzleError::new(
@@ -40,13 +43,24 @@ impl Shape {
                 format!("{rows}x{cols} is over the limit of {MAX_SIDE} a side"),
             ));
         }
-        Ok(Self { rows, cols, places: Vec::new(), widths: vec![cols; rows] })
+        Ok(Self {
+            rows,
+            cols,
+            places: Vec::new(),
+            widths: vec![cols; rows],
+        })
     }
 
     /// The eleven puzzle's shape: rows of 1, 3, 5, 3 and 1 cells.
     pub fn diamond() -> Self {
-        let places = (0..25).filter(|place: &usize| (place / 5).abs_diff(2) + (place % 5).abs_diff(2) <= 2);
-        Self { rows: 5, cols: 5, places: places.collect(), widths: Self::DIAMOND_ROWS.to_vec() }
+        let places =
+            (0..25).filter(|place: &usize| (place / 5).abs_diff(2) + (place % 5).abs_diff(2) <= 2);
+        Self {
+            rows: 5,
+            cols: 5,
+            places: places.collect(),
+            widths: Self::DIAMOND_ROWS.to_vec(),
+        }
     }
 
     /// The shape with a cell at each (row, column), which come in reading order.
@@ -54,24 +68,41 @@ impl Shape {
         let top = cells.first().map_or(0, |cell| cell.0);
         let left = cells.iter().map(|cell| cell.1).min().unwrap_or(0);
         let rows = cells.last().map_or(0, |cell| cell.0 + 1 - top);
-        let cols = cells.iter().map(|cell| cell.1 + 1 - left).max().unwrap_or(0);
+        let cols = cells
+            .iter()
+            .map(|cell| cell.1 + 1 - left)
+            .max()
+            .unwrap_or(0);
         let mut shape = Self::rectangle(rows, cols)?;
         if cells.len() < rows * cols {
-            shape.places = cells.iter().map(|(row, col)| (row - top) * cols + col - left).collect();
+            shape.places = cells
+                .iter()
+                .map(|(row, col)| (row - top) * cols + col - left)
+                .collect();
             shape.widths.fill(0);
-            cells.iter().for_each(|(row, _)| shape.widths[row - top] += 1);
+            cells
+                .iter()
+                .for_each(|(row, _)| shape.widths[row - top] += 1);
         }
         Ok(shape)
     }
 
     /// How many cells there are.
     pub fn cells(&self) -> usize {
-        if self.is_rectangle() { self.rows * self.cols } else { self.places.len() }
+        if self.is_rectangle() {
+            self.rows * self.cols
+        } else {
+            self.places.len()
+        }
     }
 
     /// How many cells there are in each row that has any, as a board of this shape is written.
     pub(crate) fn row_lengths(&self) -> Vec<usize> {
-        self.widths().iter().copied().filter(|&width| width > 0).collect()
+        self.widths()
+            .iter()
+            .copied()
+            .filter(|&width| width > 0)
+            .collect()
     }
 
     /// How many rows the shape spans.
@@ -116,7 +147,11 @@ impl Shape {
     /// The cell at a row and column, if the shape has one there.
     pub fn cell_at(&self, row: usize, col: usize) -> Option<usize> {
         let place = (row < self.rows && col < self.cols).then(|| row * self.cols + col)?;
-        if self.is_rectangle() { Some(place) } else { self.places.binary_search(&place).ok() }
+        if self.is_rectangle() {
+            Some(place)
+        } else {
+            self.places.binary_search(&place).ok()
+        }
     }
 
     pub(crate) fn neighbour(&self, cell: usize, direction: Direction) -> Option<usize> {
@@ -136,9 +171,21 @@ impl Shape {
         for choice in 0..8 {
             let image = |cell| {
                 let (row, col) = self.position(cell);
-                let row = if choice & 1 == 0 { row } else { self.rows - 1 - row };
-                let col = if choice & 2 == 0 { col } else { self.cols - 1 - col };
-                if choice & 4 == 0 { self.cell_at(row, col) } else { self.cell_at(col, row) }
+                let row = if choice & 1 == 0 {
+                    row
+                } else {
+                    self.rows - 1 - row
+                };
+                let col = if choice & 2 == 0 {
+                    col
+                } else {
+                    self.cols - 1 - col
+                };
+                if choice & 4 == 0 {
+                    self.cell_at(row, col)
+                } else {
+                    self.cell_at(col, row)
+                }
             };
             let map: Option<Vec<usize>> = (0..self.cells()).map(image).collect();
             found.extend(map.filter(|map| !found.contains(map)));
@@ -148,8 +195,16 @@ impl Shape {
 
     /// A drawing with `content` on each cell and `.` where there is none.
     pub(crate) fn draw<T: ToString>(&self, content: impl Fn(usize) -> T) -> String {
-        let place = |row, col| self.cell_at(row, col).map_or(".".into(), |cell| content(cell).to_string());
-        let line = |row| (0..self.cols).map(|col| place(row, col)).collect::<Vec<_>>().join(" ");
+        let place = |row, col| {
+            self.cell_at(row, col)
+                .map_or(".".into(), |cell| content(cell).to_string())
+        };
+        let line = |row| {
+            (0..self.cols)
+                .map(|col| place(row, col))
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
         (0..self.rows).map(line).collect::<Vec<_>>().join("/")
     }
 }

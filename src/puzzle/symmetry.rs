@@ -18,16 +18,26 @@ pub(crate) struct Symmetries(Vec<Shuffle>);
 impl Symmetries {
     pub(crate) fn of(puzzle: &Puzzle) -> Self {
         let goal = puzzle.small_goal();
-        let keeps_blanks =
-            |image: &Vec<usize>| (0..goal.len()).all(|cell| (goal[cell] == 0) == (goal[image[cell]] == 0));
-        let shuffles = puzzle.shape().symmetries().into_iter().skip(1).filter(keeps_blanks).map(|image| {
-            let mut shuffle = Shuffle { source: std::array::from_fn(|cell| cell as u8), rename: [0; 16] };
-            for (cell, &target) in image.iter().enumerate() {
-                shuffle.source[target] = cell as u8;
-                shuffle.rename[usize::from(goal[cell])] = goal[target];
-            }
-            shuffle
-        });
+        let keeps_blanks = |image: &Vec<usize>| {
+            (0..goal.len()).all(|cell| (goal[cell] == 0) == (goal[image[cell]] == 0))
+        };
+        let shuffles = puzzle
+            .shape()
+            .symmetries()
+            .into_iter()
+            .skip(1)
+            .filter(keeps_blanks)
+            .map(|image| {
+                let mut shuffle = Shuffle {
+                    source: std::array::from_fn(|cell| cell as u8),
+                    rename: [0; 16],
+                };
+                for (cell, &target) in image.iter().enumerate() {
+                    shuffle.source[target] = cell as u8;
+                    shuffle.rename[usize::from(goal[cell])] = goal[target];
+                }
+                shuffle
+            });
         Self(shuffles.collect())
     }
 
@@ -44,7 +54,9 @@ impl Symmetries {
         self.for_each_image(
             board,
             #[inline(always)]
-            |image, number| least = std::hint::select_unpredictable(image < least.0, (image, number), least),
+            |image, number| {
+                least = std::hint::select_unpredictable(image < least.0, (image, number), least)
+            },
         );
         least
     }
@@ -79,12 +91,21 @@ impl Symmetries {
         use std::arch::x86_64::*;
 
         let word = _mm_cvtsi64_si128(board.0 as i64);
-        let tiles = _mm_and_si128(_mm_unpacklo_epi8(word, _mm_srli_epi16(word, 4)), _mm_set1_epi8(15));
+        let tiles = _mm_and_si128(
+            _mm_unpacklo_epi8(word, _mm_srli_epi16(word, 4)),
+            _mm_set1_epi8(15),
+        );
         for (shuffle, number) in self.0.iter().zip(1..) {
-            let image = _mm_shuffle_epi8(cast(shuffle.rename), _mm_shuffle_epi8(tiles, cast(shuffle.source)));
+            let image = _mm_shuffle_epi8(
+                cast(shuffle.rename),
+                _mm_shuffle_epi8(tiles, cast(shuffle.source)),
+            );
             // Each pair of cells becomes one byte: the first plus 16 times the second.
             let pairs = _mm_maddubs_epi16(image, _mm_set1_epi16(0x1001));
-            visit(Packed(_mm_cvtsi128_si64(_mm_packus_epi16(pairs, pairs)) as u64), number);
+            visit(
+                Packed(_mm_cvtsi128_si64(_mm_packus_epi16(pairs, pairs)) as u64),
+                number,
+            );
         }
     }
 }
@@ -105,7 +126,11 @@ mod tests {
             symmetries.for_each_image(Packed::new(board), |image, _| images.push(image));
             symmetries.images_portable(Packed::new(board), |image, _| portable.push(image));
             assert_eq!(images, portable);
-            assert!(images.iter().all(|image| depths[&image.tiles()[..13]] == *depth));
+            assert!(
+                images
+                    .iter()
+                    .all(|image| depths[&image.tiles()[..13]] == *depth)
+            );
         }
     }
 }

@@ -7,8 +7,11 @@ const DIGITS: [[u8; 4]; 256] = {
     let mut table = [[0; 4]; 256];
     let mut number = 0;
     while number < 256 {
-        let [high, middle, low] =
-            [b'0' + (number / 100) as u8, b'0' + (number / 10 % 10) as u8, b'0' + (number % 10) as u8];
+        let [high, middle, low] = [
+            b'0' + (number / 100) as u8,
+            b'0' + (number / 10 % 10) as u8,
+            b'0' + (number % 10) as u8,
+        ];
         table[number] = match number {
             ..10 => [low, 0, 0, 1],
             10..100 => [middle, low, 0, 2],
@@ -25,8 +28,16 @@ const MAX_WORD: usize = 12;
 /// Appends what `write` puts in a scratch space of `words` words, up to the length it returns.
 /// That is several times faster than growing the vector a byte at a time.
 #[inline(always)]
-fn append(out: &mut Vec<u8>, words: usize, has_short_labels: bool, write: impl FnOnce(&mut [u8]) -> usize) {
-    let (start, room) = (out.len(), words * if has_short_labels { 5 } else { MAX_WORD });
+fn append(
+    out: &mut Vec<u8>,
+    words: usize,
+    has_short_labels: bool,
+    write: impl FnOnce(&mut [u8]) -> usize,
+) {
+    let (start, room) = (
+        out.len(),
+        words * if has_short_labels { 5 } else { MAX_WORD },
+    );
     // A fixed size is cleared without a call.
     if room <= 128 {
         out.extend_from_slice(&[0; 128])
@@ -57,7 +68,12 @@ impl Puzzle {
 
     /// Appends a board, with spaces between its cells and `between_rows` between its rows.
     #[inline(always)]
-    pub(crate) fn write_board<T: Copy + Into<u32>>(&self, tiles: &[T], between_rows: u8, out: &mut Vec<u8>) {
+    pub(crate) fn write_board<T: Copy + Into<u32>>(
+        &self,
+        tiles: &[T],
+        between_rows: u8,
+        out: &mut Vec<u8>,
+    ) {
         let is_short = self.has_short_labels();
         let has_single_digits = is_short && self.tiles() < 10;
         append(
@@ -107,8 +123,18 @@ impl Puzzle {
     /// Appends a path. With `spaced` there are spaces between the moves in every notation, as a list of
     /// first moves needs.
     #[inline(always)]
-    pub(crate) fn write_moves(&self, moves: &[Step], notation: Notation, spaced: bool, out: &mut Vec<u8>) {
-        let letters = u32::from_le_bytes(if notation == Notation::Blank { *b"DURL" } else { *b"UDLR" });
+    pub(crate) fn write_moves(
+        &self,
+        moves: &[Step],
+        notation: Notation,
+        spaced: bool,
+        out: &mut Vec<u8>,
+    ) {
+        let letters = u32::from_le_bytes(if notation == Notation::Blank {
+            *b"DURL"
+        } else {
+            *b"UDLR"
+        });
         let letter = |step: &Step| (letters >> (8 * step.direction() as u32)) as u8;
         let is_short = self.has_short_labels();
         if !notation.has_tiles() && !spaced {
@@ -123,7 +149,9 @@ impl Puzzle {
                 let mut at = 0;
                 for step in moves {
                     at = match (notation, is_short) {
-                        (Notation::Numbered, true) => put_short(text, at, step.tile() as u8, letter(step)),
+                        (Notation::Numbered, true) => {
+                            put_short(text, at, step.tile() as u8, letter(step))
+                        }
                         (Notation::Numbered, false) => {
                             let end = self.put_label(text, at, step.tile());
                             put(text, end, letter(step))

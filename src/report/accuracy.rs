@@ -22,8 +22,14 @@ pub(super) enum Label {
 
 impl Label {
     fn of(field: &[u8]) -> Self {
-        let (text, digits) = (field_string(field.trim_ascii()), whole_part(field.trim_ascii()));
-        match str::from_utf8(digits).ok().and_then(|digits| digits.parse::<u64>().ok()) {
+        let (text, digits) = (
+            field_string(field.trim_ascii()),
+            whole_part(field.trim_ascii()),
+        );
+        match str::from_utf8(digits)
+            .ok()
+            .and_then(|digits| digits.parse::<u64>().ok())
+        {
             Some(number) if number.to_string().as_bytes() == digits => Self::Number(number),
             _ if text.is_empty() => Self::Empty,
             _ => Self::Text(without_formula_mark(&text).into()),
@@ -52,7 +58,8 @@ fn wilson_interval(correct: u64, answers: u64) -> (f64, f64) {
     let correct = correct as f64;
     let answers = answers as f64;
     let centre = (correct + Z * Z / 2.0) / (answers + Z * Z);
-    let radius = Z * (correct * (answers - correct) / answers + Z * Z / 4.0).sqrt() / (answers + Z * Z);
+    let radius =
+        Z * (correct * (answers - correct) / answers + Z * Z / 4.0).sqrt() / (answers + Z * Z);
     ((centre - radius).max(0.0), (centre + radius).min(1.0))
 }
 
@@ -75,7 +82,8 @@ impl Count {
     /// unbiased estimator of Chen and others (2021).
     fn pass_at(self, k: u64) -> f64 {
         let wrong = self.answers - self.correct;
-        let is_wrong_too = |drawn| wrong.saturating_sub(drawn) as f64 / (self.answers - drawn) as f64;
+        let is_wrong_too =
+            |drawn| wrong.saturating_sub(drawn) as f64 / (self.answers - drawn) as f64;
         1.0 - (0..k.min(self.answers)).map(is_wrong_too).product::<f64>()
     }
 }
@@ -90,7 +98,11 @@ pub(super) struct Group {
 impl Group {
     /// An `id` may be that of a reply, and a `case` may number the rows. So the way that finds the fewest cases holds.
     fn cases(&self) -> impl Iterator<Item = &Count> {
-        self.cases_by_way.iter().min_by_key(|cases| cases.len()).into_iter().flat_map(HashMap::values)
+        self.cases_by_way
+            .iter()
+            .min_by_key(|cases| cases.len())
+            .into_iter()
+            .flat_map(HashMap::values)
     }
 
     /// The mean over its cases. They are summed in order, so that the result is the same in every run.
@@ -120,9 +132,17 @@ impl Accuracy {
     pub(super) fn new(rows: &Rows, names: &[String]) -> Result<Self> {
         Ok(Self {
             names: names.into(),
-            columns: names.iter().map(|name| rows.named_column(name)).collect::<Result<_>>()?,
-            verdict: rows.column("verdict").map_or_else(|| rows.named_column("verdict"), Ok)?,
-            case_columns: ["id", "case"].iter().filter_map(|name| rows.column(name)).collect(),
+            columns: names
+                .iter()
+                .map(|name| rows.named_column(name))
+                .collect::<Result<_>>()?,
+            verdict: rows
+                .column("verdict")
+                .map_or_else(|| rows.named_column("verdict"), Ok)?,
+            case_columns: ["id", "case"]
+                .iter()
+                .filter_map(|name| rows.column(name))
+                .collect(),
             sample: rows.column("sample"),
             first_sample_row: 0,
             groups: BTreeMap::new(),
@@ -147,7 +167,11 @@ impl Accuracy {
             check_text(&row.text(column))
                 .map_err(|cause| row.refuse(column, &format!("cannot be read, as {cause}")))?;
         }
-        let labels = self.columns.iter().map(|&column| Label::of(&row.text(column))).collect();
+        let labels = self
+            .columns
+            .iter()
+            .map(|&column| Label::of(&row.text(column)))
+            .collect();
         let group = self.groups.entry(labels).or_default();
         group.all.add(verdict);
         group.cases_by_way.resize_with(ways, HashMap::default);
@@ -183,8 +207,14 @@ impl Accuracy {
     /// most that one has, and that number.
     pub(super) fn usual_draws(&self) -> Vec<u64> {
         let counts = self.groups.values().flat_map(Group::cases);
-        let Some(most @ 2..) = counts.map(|count| count.answers).max() else { return Vec::new() };
-        (0..).map(|power| 1 << power).take_while(|&k| k < most).chain([most]).collect()
+        let Some(most @ 2..) = counts.map(|count| count.answers).max() else {
+            return Vec::new();
+        };
+        (0..)
+            .map(|power| 1 << power)
+            .take_while(|&k| k < most)
+            .chain([most])
+            .collect()
     }
 
     /// A row for each group, with a column of pass@k for each of the `draws`.
@@ -192,7 +222,13 @@ impl Accuracy {
         let mut batch = RecordBatch::default();
         for (column, name) in self.names.iter().enumerate() {
             let labels = || self.groups.keys().map(|labels| &labels[column]);
-            let number = |label: &Label| if let Label::Number(number) = label { Some(*number) } else { None };
+            let number = |label: &Label| {
+                if let Label::Number(number) = label {
+                    Some(*number)
+                } else {
+                    None
+                }
+            };
             let is_text = labels().any(|label| matches!(label, Label::Text(_)));
             let values = if is_text {
                 Values::user_texts(labels().map(Label::text))
@@ -202,12 +238,22 @@ impl Accuracy {
             batch.push(name, values);
         }
         let groups = || self.groups.values();
-        batch.push("answers", Values::integers(groups().map(|group| Some(group.all.answers))));
-        batch.push("correct", Values::integers(groups().map(|group| Some(group.all.correct))));
+        batch.push(
+            "answers",
+            Values::integers(groups().map(|group| Some(group.all.answers))),
+        );
+        batch.push(
+            "correct",
+            Values::integers(groups().map(|group| Some(group.all.correct))),
+        );
         for (place, name) in ["accuracy", "low", "high"].into_iter().enumerate() {
             batch.push(
                 name,
-                Values::Floats(groups().map(|group| Some(group.all.accuracy()[place])).collect()),
+                Values::Floats(
+                    groups()
+                        .map(|group| Some(group.all.accuracy()[place]))
+                        .collect(),
+                ),
             );
         }
         for &k in draws {

@@ -35,15 +35,23 @@ pub(super) struct Section {
 
 impl Page {
     pub(crate) fn with_title(self, title: Option<String>) -> Self {
-        Self { title: title.unwrap_or(self.title), ..self }
+        Self {
+            title: title.unwrap_or(self.title),
+            ..self
+        }
     }
 
     pub(crate) fn to_html(&self) -> String {
         let title = escaped(&self.title);
-        let facts: String = self.facts.iter().map(|fact| format!("<p>{}</p>\n", escaped(fact))).collect();
+        let facts: String = self
+            .facts
+            .iter()
+            .map(|fact| format!("<p>{}</p>\n", escaped(fact)))
+            .collect();
         let sections = self.sections.iter().enumerate();
-        let sections: String =
-            sections.map(|(place, section)| section.to_html(place == 0 && self.shows_first_table)).collect();
+        let sections: String = sections
+            .map(|(place, section)| section.to_html(place == 0 && self.shows_first_table))
+            .collect();
         format!(
             r#"<!doctype html>
 <html lang="en">
@@ -65,12 +73,22 @@ impl Page {
     }
 
     pub(crate) fn to_svg(&self) -> String {
-        let mut page = Figure { width: WIDTH + 2 * MARGIN, height: MARGIN / 2, ..Figure::default() };
+        let mut page = Figure {
+            width: WIDTH + 2 * MARGIN,
+            height: MARGIN / 2,
+            ..Figure::default()
+        };
         let mut add = |figure: &Figure, gap: u32| page.place(figure, MARGIN, page.height + gap);
-        add(&Figure::line(&shortened(&self.title, 64), 22, TEXT_COLOUR), 0);
-        self.facts
-            .iter()
-            .for_each(|fact| add(&Figure::line(&shortened(fact, 116), 14, FAINT_TEXT_COLOUR), 0));
+        add(
+            &Figure::line(&shortened(&self.title, 64), 22, TEXT_COLOUR),
+            0,
+        );
+        self.facts.iter().for_each(|fact| {
+            add(
+                &Figure::line(&shortened(fact, 116), 14, FAINT_TEXT_COLOUR),
+                0,
+            )
+        });
         for section in &self.sections {
             add(&Figure::line(section.heading, 16, TEXT_COLOUR), 12);
             add(&section.figure, 0);
@@ -83,15 +101,25 @@ impl Page {
 impl Section {
     fn to_html(&self, shows_table: bool) -> String {
         let open = if shows_table { " open" } else { "" };
-        let mut html = format!("<h2>{}</h2>\n{}", self.heading, self.figure.to_svg(self.heading));
+        let mut html = format!(
+            "<h2>{}</h2>\n{}",
+            self.heading,
+            self.figure.to_svg(self.heading)
+        );
         let row = |cells: &Vec<String>, tag: &str| {
-            let cells: String =
-                cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", escaped(cell))).collect();
+            let cells: String = cells
+                .iter()
+                .map(|cell| format!("<{tag}>{}</{tag}>", escaped(cell)))
+                .collect();
             format!("<tr>{cells}</tr>\n")
         };
         if let Some((header, rows)) = self.table.split_first() {
-            let (header, rows) =
-                (row(header, "th"), rows.iter().map(|cells| row(cells, "td")).collect::<String>());
+            let (header, rows) = (
+                row(header, "th"),
+                rows.iter()
+                    .map(|cells| row(cells, "td"))
+                    .collect::<String>(),
+            );
             html += &format!(
                 "<details{open}><summary>The numbers</summary><table>\n{header}{rows}</table></details>\n"
             );

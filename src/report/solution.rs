@@ -38,7 +38,15 @@ pub(crate) struct Solution<'a> {
 impl<'a> Solution<'a> {
     /// The board alone, with nothing that tells its answer.
     pub(crate) fn plain(Board { puzzle, tiles, .. }: Board<'a>, notation: Notation) -> Self {
-        Self { puzzle, start: tiles, path: &[], notation, outcome: None, detail: "", mistake: None }
+        Self {
+            puzzle,
+            start: tiles,
+            path: &[],
+            notation,
+            outcome: None,
+            detail: "",
+            mistake: None,
+        }
     }
 
     pub(crate) fn with_answer(self, answer: &Answer<'a>) -> Self {
@@ -47,21 +55,33 @@ impl<'a> Solution<'a> {
         let outcome = match answer.status() {
             Status::Solved => format!("solved in {steps}"),
             Status::Approximate => {
-                format!("{steps} (best: {} or more)", answer.lower_bound().unwrap_or_default())
+                format!(
+                    "{steps} (best: {} or more)",
+                    answer.lower_bound().unwrap_or_default()
+                )
             }
             status => status.name().replace('_', " "),
         };
-        Self { path, outcome: Some(outcome), ..self }
+        Self {
+            path,
+            outcome: Some(outcome),
+            ..self
+        }
     }
 
     /// With someone's moves, as far as they are legal. The grade must have its partial credit.
     pub(crate) fn with_grade(self, grade: &'a Grade) -> Self {
-        let (credit, outcome) = (grade.credit.as_ref(), grade.verdict.name().replace('_', " "));
+        let (credit, outcome) = (
+            grade.credit.as_ref(),
+            grade.verdict.name().replace('_', " "),
+        );
         Self {
             path: credit.map_or(&[], |credit| &credit.path),
             outcome: Some(outcome),
             detail: &grade.detail,
-            mistake: credit.and_then(|credit| credit.first_mistake).map(|number| number as usize),
+            mistake: credit
+                .and_then(|credit| credit.first_mistake)
+                .map(|number| number as usize),
             ..self
         }
     }
@@ -71,7 +91,11 @@ impl<'a> Solution<'a> {
     }
 
     fn drawn_path(&self) -> &[Step] {
-        if self.is_too_long_to_draw() { &[] } else { self.path }
+        if self.is_too_long_to_draw() {
+            &[]
+        } else {
+            self.path
+        }
     }
 
     fn spelled(&self, moves: &[Step]) -> String {
@@ -81,7 +105,9 @@ impl<'a> Solution<'a> {
     fn slides(&self) -> impl Iterator<Item = (Step, (usize, usize))> {
         let mut replay = Replay::default();
         replay.start(self.puzzle, self.start);
-        self.drawn_path().iter().map_while(move |&step| Some((step, replay.move_tile(self.puzzle, step)?)))
+        self.drawn_path()
+            .iter()
+            .map_while(move |&step| Some((step, replay.move_tile(self.puzzle, step)?)))
     }
 
     /// The outcome, and the moves if there are any.
@@ -118,18 +144,31 @@ impl<'a> Solution<'a> {
         let mut frames = vec![self.frame("start".into(), &tiles, None, has_colour)];
         for ((step, (from, to)), number) in self.slides().zip(1..) {
             tiles.swap(from, to);
-            let mark = if self.mistake == Some(number) { " !!" } else { "" };
+            let mark = if self.mistake == Some(number) {
+                " !!"
+            } else {
+                ""
+            };
             let caption = format!("{number}. {}{mark}", self.spelled(&[step]));
             frames.push(self.frame(caption, &tiles, Some(to), has_colour));
         }
-        let widest = frames.iter().flatten().map(|line| ::console::measure_text_width(line)).max();
+        let widest = frames
+            .iter()
+            .flatten()
+            .map(|line| ::console::measure_text_width(line))
+            .max();
         let spacing = widest.unwrap_or(0) + GAP;
-        let mut text: String =
-            [self.headline()].into_iter().chain(self.remarks()).map(|line| line + "\n").collect();
+        let mut text: String = [self.headline()]
+            .into_iter()
+            .chain(self.remarks())
+            .map(|line| line + "\n")
+            .collect();
         for row in frames.chunks(((columns + GAP) / spacing).max(1)) {
             text.push('\n');
             for line in 0..row[0].len() {
-                let padded = row.iter().map(|frame| pad_str(&frame[line], spacing, Alignment::Left, None));
+                let padded = row
+                    .iter()
+                    .map(|frame| pad_str(&frame[line], spacing, Alignment::Left, None));
                 text += padded.collect::<String>().trim_end();
                 text.push('\n');
             }
@@ -138,17 +177,30 @@ impl<'a> Solution<'a> {
     }
 
     /// The lines of one frame. The tile that `moved` is in brackets, so nothing depends on colour.
-    fn frame(&self, caption: String, tiles: &[u32], moved: Option<usize>, has_colour: bool) -> Vec<String> {
+    fn frame(
+        &self,
+        caption: String,
+        tiles: &[u32],
+        moved: Option<usize>,
+        has_colour: bool,
+    ) -> Vec<String> {
         let (shape, style) = (self.puzzle.shape(), Style::new().force_styling(has_colour));
-        let digits = self.puzzle.label(self.puzzle.tiles() as u32).to_string().len();
+        let digits = self
+            .puzzle
+            .label(self.puzzle.tiles() as u32)
+            .to_string()
+            .len();
         let draw = |cell: Option<usize>| {
-            let Some(cell) = cell else { return " ".repeat(digits + 2) };
+            let Some(cell) = cell else {
+                return " ".repeat(digits + 2);
+            };
             let label = self.puzzle.label(tiles[cell]);
             let (text, style) = match tiles[cell] {
                 0 => (format!(" {:>digits$} ", "_"), style.clone().dim()),
-                _ if moved == Some(cell) => {
-                    (format!("[{label:>digits$}]"), style.clone().black().on_yellow())
-                }
+                _ if moved == Some(cell) => (
+                    format!("[{label:>digits$}]"),
+                    style.clone().black().on_yellow(),
+                ),
                 tile if tile == self.puzzle.goal_numbers()[cell] => {
                     (format!(" {label:>digits$} "), style.clone().green())
                 }
@@ -156,45 +208,80 @@ impl<'a> Solution<'a> {
             };
             style.apply_to(text).to_string()
         };
-        let line = |row| (0..shape.cols()).map(|col| draw(shape.cell_at(row, col))).collect();
+        let line = |row| {
+            (0..shape.cols())
+                .map(|col| draw(shape.cell_at(row, col)))
+                .collect()
+        };
         let caption = format!(" {}", style.clone().bold().apply_to(caption));
-        std::iter::once(caption).chain((0..shape.rows()).map(line)).collect()
+        std::iter::once(caption)
+            .chain((0..shape.rows()).map(line))
+            .collect()
     }
 
     /// An animation that repeats, with no script. A viewer that cannot animate shows the start.
     pub(crate) fn to_svg(&self, step_seconds: f64) -> String {
-        let clock = Clock { steps: self.drawn_path().len(), step_seconds };
+        let clock = Clock {
+            steps: self.drawn_path().len(),
+            step_seconds,
+        };
         let longest = self.puzzle.shape().rows().max(self.puzzle.shape().cols()) as u32;
         let drawing = BoardDrawing::within(self.puzzle, (32 * longest).max(280), 64);
         let board = drawing.draw(self.start, |cell| self.motion(cell, &drawing, &clock));
         let mut figure = Figure::default();
         figure.place(&board, MARGIN, MARGIN);
         if let Some(outcome) = &self.outcome {
-            figure.place(&self.captions(outcome, &clock), MARGIN + 2, figure.height + 4);
+            figure.place(
+                &self.captions(outcome, &clock),
+                MARGIN + 2,
+                figure.height + 4,
+            );
             figure.width = figure.width.max(MARGIN + CAPTION_WIDTH);
             for remark in self.remarks() {
-                figure.place(&Figure::line(&remark, 14, MISTAKE_COLOUR), MARGIN + 2, figure.height);
-                figure.width = figure.width.max(MARGIN + LETTER_WIDTH * remark.len() as u32);
+                figure.place(
+                    &Figure::line(&remark, 14, MISTAKE_COLOUR),
+                    MARGIN + 2,
+                    figure.height,
+                );
+                figure.width = figure
+                    .width
+                    .max(MARGIN + LETTER_WIDTH * remark.len() as u32);
             }
         }
         figure.width += MARGIN;
-        figure.height += if self.outcome.is_some() { MARGIN / 2 } else { MARGIN };
+        figure.height += if self.outcome.is_some() {
+            MARGIN / 2
+        } else {
+            MARGIN
+        };
         figure.to_svg(&self.headline())
     }
 
     /// The animation of the tile that starts on `cell`, if it ever moves.
     fn motion(&self, cell: usize, drawing: &BoardDrawing, clock: &Clock) -> String {
         let (mut keys, mut end) = (vec![(0.0, cell)], cell);
-        let own = self.slides().enumerate().filter(|(_, (step, _))| step.tile() == self.start[cell]);
+        let own = self
+            .slides()
+            .enumerate()
+            .filter(|(_, (step, _))| step.tile() == self.start[cell]);
         for (at, (_, (from, to))) in own {
             end = to;
-            keys.extend([(clock.share(at as f64), from), (clock.share(at as f64 + SLIDE), end)]);
+            keys.extend([
+                (clock.share(at as f64), from),
+                (clock.share(at as f64 + SLIDE), end),
+            ]);
         }
         if keys.len() == 1 {
             return String::new();
         }
-        let keys = keys.into_iter().chain([(1.0, end)]).map(|(time, cell)| (time, drawing.corner(cell)));
-        format!(r#"<animateTransform attributeName="transform" type="translate" {}/>"#, clock.schedule(keys))
+        let keys = keys
+            .into_iter()
+            .chain([(1.0, end)])
+            .map(|(time, cell)| (time, drawing.corner(cell)));
+        format!(
+            r#"<animateTransform attributeName="transform" type="translate" {}/>"#,
+            clock.schedule(keys)
+        )
     }
 
     /// A caption for each step, visible while that step is made, and the outcome for the rests.
@@ -204,8 +291,11 @@ impl<'a> Solution<'a> {
             return figure;
         }
         let switched = |caption: &Figure, [outside, inside]: [u8; 2], from: usize, to: usize| {
-            let keys =
-                [(0.0, outside), (clock.share(from as f64), inside), (clock.share(to as f64), outside)];
+            let keys = [
+                (0.0, outside),
+                (clock.share(from as f64), inside),
+                (clock.share(to as f64), outside),
+            ];
             let (markup, schedule) = (&caption.markup, clock.schedule(keys.into_iter()));
             format!(
                 "<g opacity=\"{outside}\">{markup}<animate attributeName=\"opacity\" calcMode=\"discrete\" {schedule}/></g>\n"
@@ -213,10 +303,17 @@ impl<'a> Solution<'a> {
         };
         figure.markup = switched(&figure, [1, 0], 0, steps);
         for (at, &step) in self.path.iter().enumerate() {
-            let (mark, colour) =
-                if self.mistake == Some(at + 1) { (" !!", MISTAKE_COLOUR) } else { ("", FAINT_TEXT_COLOUR) };
+            let (mark, colour) = if self.mistake == Some(at + 1) {
+                (" !!", MISTAKE_COLOUR)
+            } else {
+                ("", FAINT_TEXT_COLOUR)
+            };
             let caption = Figure::line(
-                &format!("step {} of {steps}: {}{mark}", at + 1, self.spelled(&[step])),
+                &format!(
+                    "step {} of {steps}: {}{mark}",
+                    at + 1,
+                    self.spelled(&[step])
+                ),
                 15,
                 colour,
             );
@@ -244,9 +341,16 @@ impl Clock {
 
     /// The attributes of an animation that takes each value at its share of the round.
     fn schedule(&self, keys: impl Iterator<Item = (f64, impl ToString)>) -> String {
-        let (times, values): (Vec<_>, Vec<_>) =
-            keys.map(|(time, value)| (format!("{time:.5}"), value.to_string())).unzip();
-        let (seconds, times, values) = (self.length() * self.step_seconds, times.join(";"), values.join(";"));
-        format!(r#"dur="{seconds:.3}s" repeatCount="indefinite" keyTimes="{times}" values="{values}""#)
+        let (times, values): (Vec<_>, Vec<_>) = keys
+            .map(|(time, value)| (format!("{time:.5}"), value.to_string()))
+            .unzip();
+        let (seconds, times, values) = (
+            self.length() * self.step_seconds,
+            times.join(";"),
+            values.join(";"),
+        );
+        format!(
+            r#"dur="{seconds:.3}s" repeatCount="indefinite" keyTimes="{times}" values="{values}""#
+        )
     }
 }

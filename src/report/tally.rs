@@ -42,8 +42,10 @@ impl Tally {
     /// `visit` sees each row too.
     pub(super) fn of(rows: Rows, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<Self> {
         let first_of = |names: &[&str]| names.iter().find_map(|name| rows.column(name));
-        let (status, steps) =
-            (first_of(&["verdict", "status"]), first_of(&["optimal_steps", "steps", "depth"]));
+        let (status, steps) = (
+            first_of(&["verdict", "status"]),
+            first_of(&["optimal_steps", "steps", "depth"]),
+        );
         let (case, lower_bound) = (rows.column("case"), rows.column("lower_bound"));
         let mut tally = Self::default();
         rows.for_each(|row| {
@@ -53,12 +55,17 @@ impl Tally {
                 let text = row.text(column);
                 let status = text.trim_ascii();
                 if status.is_empty() {
-                    let cause = row.fault().map(|cause| format!(" ({cause})")).unwrap_or_default();
+                    let cause = row
+                        .fault()
+                        .map(|cause| format!(" ({cause})"))
+                        .unwrap_or_default();
                     return Err(row.refuse(column, &format!("is empty{cause}")));
                 }
                 tally.count(status);
                 if status.eq_ignore_ascii_case(Status::GaveUp.name().as_bytes()) {
-                    difficulty = Some(Difficulty::GaveUp { lower_bound: row.number(lower_bound)? });
+                    difficulty = Some(Difficulty::GaveUp {
+                        lower_bound: row.number(lower_bound)?,
+                    });
                 }
             }
             if let Some(steps) = row.number(steps)? {
@@ -66,8 +73,10 @@ impl Tally {
                 difficulty = Some(Difficulty::Steps(steps));
             } else if status.is_none() {
                 tally.without_steps += 1;
-                tally.unsolvable +=
-                    u64::from(row.board().is_some_and(|board| !board.puzzle.can_reach_goal(board.tiles)));
+                tally.unsolvable += u64::from(
+                    row.board()
+                        .is_some_and(|board| !board.puzzle.can_reach_goal(board.tiles)),
+                );
             }
             difficulty.inspect(|&difficulty| tally.rank(row, difficulty, case));
             visit(row)
@@ -77,7 +86,11 @@ impl Tally {
 
     fn count(&mut self, status: &[u8]) {
         let is_full = self.statuses.len() >= MAX_STATUSES;
-        match self.statuses.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case(status)) {
+        match self
+            .statuses
+            .iter_mut()
+            .find(|(name, _)| name.eq_ignore_ascii_case(status))
+        {
             Some((_, count)) => *count += 1,
             None if is_full && status != b"other" => self.count(b"other"),
             None => self.statuses.push((status.into(), 1)),
@@ -85,9 +98,17 @@ impl Tally {
     }
 
     fn rank(&mut self, row: &Row, difficulty: Difficulty, case: Option<usize>) {
-        let place = self.hardest.partition_point(|hard| hard.difficulty >= difficulty);
-        let Some(board) = row.board().filter(|_| place < HARDEST) else { return };
-        if self.hardest.iter().any(|hard| hard.tiles == board.tiles && hard.puzzle == *board.puzzle) {
+        let place = self
+            .hardest
+            .partition_point(|hard| hard.difficulty >= difficulty);
+        let Some(board) = row.board().filter(|_| place < HARDEST) else {
+            return;
+        };
+        if self
+            .hardest
+            .iter()
+            .any(|hard| hard.tiles == board.tiles && hard.puzzle == *board.puzzle)
+        {
             return;
         }
         let name = match case {
@@ -96,7 +117,12 @@ impl Tally {
         };
         self.hardest.insert(
             place,
-            HardBoard { name, difficulty, puzzle: board.puzzle.clone(), tiles: board.tiles.into() },
+            HardBoard {
+                name,
+                difficulty,
+                puzzle: board.puzzle.clone(),
+                tiles: board.tiles.into(),
+            },
         );
         self.hardest.truncate(HARDEST);
     }
@@ -106,9 +132,15 @@ impl Tally {
 pub(super) fn levels(rows: Rows, [depth, states]: [usize; 2]) -> Result<BTreeMap<u64, u64>> {
     let mut levels = BTreeMap::new();
     rows.for_each(|row| {
-        let level = row.number(Some(depth))?.ok_or_else(|| row.refuse(depth, "is empty"))?;
-        let boards = row.number(Some(states))?.ok_or_else(|| row.refuse(states, "is empty"))?;
-        levels.insert(level, boards).map_or(Ok(()), |_| Err(row.refuse(depth, "is that of an earlier row")))
+        let level = row
+            .number(Some(depth))?
+            .ok_or_else(|| row.refuse(depth, "is empty"))?;
+        let boards = row
+            .number(Some(states))?
+            .ok_or_else(|| row.refuse(states, "is empty"))?;
+        levels.insert(level, boards).map_or(Ok(()), |_| {
+            Err(row.refuse(depth, "is that of an earlier row"))
+        })
     })?;
     Ok(levels)
 }

@@ -17,7 +17,10 @@ impl<'a> BoardDrawing<'a> {
     /// The largest drawing within `length` pixels each way, with cells of at most `max_side`.
     pub(super) fn within(puzzle: &'a Puzzle, length: u32, max_side: u32) -> Self {
         let cells = puzzle.shape().rows().max(puzzle.shape().cols()) as u32;
-        Self { puzzle, side: (length / cells).clamp(1, max_side) }
+        Self {
+            puzzle,
+            side: (length / cells).clamp(1, max_side),
+        }
     }
 
     /// A cell's top left, as `translate` takes it.
@@ -30,9 +33,16 @@ impl<'a> BoardDrawing<'a> {
     pub(super) fn draw(&self, tiles: &[u32], extra: impl Fn(usize) -> String) -> Figure {
         let side = f64::from(self.side);
         let shape = self.puzzle.shape();
-        let (width, height) = (shape.cols() as u32 * self.side, shape.rows() as u32 * self.side);
+        let (width, height) = (
+            shape.cols() as u32 * self.side,
+            shape.rows() as u32 * self.side,
+        );
         if self.side < MIN_LABELLED_SIDE {
-            return Figure { width, height, markup: self.shaded(tiles) };
+            return Figure {
+                width,
+                height,
+                markup: self.shaded(tiles),
+            };
         }
         let square = |fill: &str| {
             let (gap, inner, radius) = (side * 0.04, side * 0.92, side * 0.12);
@@ -40,18 +50,37 @@ impl<'a> BoardDrawing<'a> {
                 r#"<rect x="{gap:.1}" y="{gap:.1}" width="{inner:.1}" height="{inner:.1}" rx="{radius:.1}" fill="{fill}"/>"#
             )
         };
-        let on_cell =
-            |cell, markup: &str| format!("<g transform=\"translate({})\">{markup}</g>\n", self.corner(cell));
-        let digits = self.puzzle.label(self.puzzle.tiles() as u32).to_string().len();
+        let on_cell = |cell, markup: &str| {
+            format!(
+                "<g transform=\"translate({})\">{markup}</g>\n",
+                self.corner(cell)
+            )
+        };
+        let digits = self
+            .puzzle
+            .label(self.puzzle.tiles() as u32)
+            .to_string()
+            .len();
         let size = side * (1.2 / digits as f64).min(0.46);
         let tile = |(cell, &tile): (usize, &u32)| {
-            let (x, y, label) = (side / 2.0, side / 2.0 + size * 0.35, self.puzzle.label(tile));
+            let (x, y, label) = (
+                side / 2.0,
+                side / 2.0 + size * 0.35,
+                self.puzzle.label(tile),
+            );
             let text = format!(r#"<text x="{x:.1}" y="{y:.1}">{label}</text>"#);
             on_cell(cell, &[square("#9cc3ec"), text, extra(cell)].concat())
         };
         // Every empty cell is drawn before any tile, so that a tile slides over them.
-        let holes: String = (0..tiles.len()).map(|cell| on_cell(cell, &square("#eceff3"))).collect();
-        let tiles: String = tiles.iter().enumerate().filter(|(_, tile)| **tile != 0).map(tile).collect();
+        let holes: String = (0..tiles.len())
+            .map(|cell| on_cell(cell, &square("#eceff3")))
+            .collect();
+        let tiles: String = tiles
+            .iter()
+            .enumerate()
+            .filter(|(_, tile)| **tile != 0)
+            .map(tile)
+            .collect();
         Figure {
             width,
             height,
@@ -70,10 +99,14 @@ impl<'a> BoardDrawing<'a> {
         }
         let (mut outlines, side) = ([const { String::new() }; SHADES], self.side);
         for (cell, &tile) in tiles.iter().enumerate().filter(|(_, tile)| **tile != 0) {
-            outlines[shades[tile as usize]] += &format!("M{}h{side}v{side}h-{side}z", self.corner(cell));
+            outlines[shades[tile as usize]] +=
+                &format!("M{}h{side}v{side}h-{side}z", self.corner(cell));
         }
         let path = |(shade, outline): (usize, &String)| {
-            format!("<path d=\"{outline}\" fill=\"hsl(211,60%,{}%)\"/>\n", 85 - 8 * shade)
+            format!(
+                "<path d=\"{outline}\" fill=\"hsl(211,60%,{}%)\"/>\n",
+                85 - 8 * shade
+            )
         };
         outlines.iter().enumerate().map(path).collect()
     }

@@ -43,7 +43,9 @@ impl Column {
     /// Whether `job` has anything to put in this column.
     pub(super) fn applies_to(self, job: Job) -> bool {
         match self {
-            Self::File | Self::Case | Self::Board | Self::Puzzle | Self::Status | Self::Error => true,
+            Self::File | Self::Case | Self::Board | Self::Puzzle | Self::Status | Self::Error => {
+                true
+            }
             Self::Steps | Self::Moves | Self::LowerBound | Self::Nodes | Self::Seconds => {
                 job != Job::Solvable
             }
@@ -54,10 +56,16 @@ impl Column {
 
     /// The column's cells for some rows. `notation` must suit each puzzle of the batch.
     #[inline(always)]
-    pub(super) fn values(self, rows: CaseRows, answers: &Answers, notation: Option<Notation>) -> Values {
+    pub(super) fn values(
+        self,
+        rows: CaseRows,
+        answers: &Answers,
+        notation: Option<Notation>,
+    ) -> Values {
         let all = rows.indices.iter().map(|&index| answers.get(index));
-        let valid =
-            all.clone().map(|answer| Some(answer).filter(|answer| answer.status() != Status::Invalid));
+        let valid = all
+            .clone()
+            .map(|answer| Some(answer).filter(|answer| answer.status() != Status::Invalid));
         match self {
             Self::File => rows.files(),
             Self::Case => rows.numbers(),
@@ -72,7 +80,9 @@ impl Column {
             },
             Self::Steps => Values::integers(all.map(|answer| answer.steps())),
             Self::LowerBound => Values::integers(all.map(|answer| answer.lower_bound())),
-            Self::Solutions => Values::LargeIntegers(all.map(|answer| answer.solutions()).collect()),
+            Self::Solutions => {
+                Values::LargeIntegers(all.map(|answer| answer.solutions()).collect())
+            }
             Self::Nodes => Values::integers(valid.map(|answer| Some(answer?.nodes()))),
             Self::Seconds => Values::Floats(valid.map(|answer| Some(answer?.seconds())).collect()),
             Self::Moves => move_values(all, Answer::step_path, notation, false),
@@ -83,7 +93,9 @@ impl Column {
                     all,
                     #[inline(always)]
                     |answer, out| {
-                        answer.end_numbers(&mut end).map(|puzzle| puzzle.write_board(&end, b'/', out))
+                        answer
+                            .end_numbers(&mut end)
+                            .map(|puzzle| puzzle.write_board(&end, b'/', out))
                     },
                 )
             }
@@ -103,7 +115,9 @@ fn move_values<'a>(
         #[inline(always)]
         |answer, out| {
             let (moves, board) = (moves_of(&answer)?, answer.board().ok()?);
-            board.puzzle.write_moves(moves, board.puzzle.notation(notation).ok()?, is_spaced, out);
+            board
+                .puzzle
+                .write_moves(moves, board.puzzle.notation(notation).ok()?, is_spaced, out);
             Some(())
         },
     )

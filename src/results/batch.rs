@@ -17,7 +17,10 @@ impl RecordBatch {
     /// # Panics
     /// If its length is not theirs.
     pub fn push(&mut self, name: impl Into<String>, values: Values) {
-        assert!(self.columns.is_empty() || values.len() == self.rows(), "the columns differ in length");
+        assert!(
+            self.columns.is_empty() || values.len() == self.rows(),
+            "the columns differ in length"
+        );
         self.names.push(name.into());
         self.columns.push(values);
     }
@@ -29,7 +32,9 @@ impl RecordBatch {
 
     /// The first column with this name.
     pub fn column(&self, name: &str) -> Option<&Values> {
-        self.iter().find(|(own, _)| *own == name).map(|(_, values)| values)
+        self.iter()
+            .find(|(own, _)| *own == name)
+            .map(|(_, values)| values)
     }
 
     /// Each column, with its name.
@@ -60,7 +65,9 @@ impl RecordBatch {
 impl<N: Into<String>> FromIterator<(N, Values)> for RecordBatch {
     fn from_iter<I: IntoIterator<Item = (N, Values)>>(columns: I) -> Self {
         let mut batch = Self::default();
-        columns.into_iter().for_each(|(name, values)| batch.push(name, values));
+        columns
+            .into_iter()
+            .for_each(|(name, values)| batch.push(name, values));
         batch
     }
 }
@@ -100,7 +107,11 @@ impl Values {
 
     /// The same text, which Arrow and Parquet hold as the `typed` column if there is one.
     pub(crate) fn with_type(self, typed: Option<TypedColumn>) -> Self {
-        if let Self::Texts(texts) = self { Self::Texts(Texts { typed, ..texts }) } else { self }
+        if let Self::Texts(texts) = self {
+            Self::Texts(Texts { typed, ..texts })
+        } else {
+            self
+        }
     }
 
     #[inline(always)]
@@ -139,7 +150,9 @@ impl Values {
             (Self::Integers(cells), Self::Integers(more)) => cells.extend(more),
             (Self::LargeIntegers(cells), Self::LargeIntegers(more)) => cells.extend(more),
             (Self::Floats(cells), Self::Floats(more)) => cells.extend(more),
-            (Self::Categories { codes, .. }, Self::Categories { codes: more, .. }) => codes.extend(more),
+            (Self::Categories { codes, .. }, Self::Categories { codes: more, .. }) => {
+                codes.extend(more)
+            }
             (Self::Texts(texts), Self::Texts(more)) => texts.append(more),
             _ => unreachable!("a result column has the same type in every batch"),
         }
@@ -147,7 +160,11 @@ impl Values {
 
     /// About how many bytes the column takes as text.
     pub(crate) fn text_bytes(&self) -> usize {
-        if let Self::Texts(texts) = self { texts.text_bytes() } else { 10 * self.len() }
+        if let Self::Texts(texts) = self {
+            texts.text_bytes()
+        } else {
+            10 * self.len()
+        }
     }
 }
 
@@ -191,7 +208,12 @@ impl Texts {
             let start = bytes.len();
             cells.push(write(row, &mut bytes).map_or(NO_CELL, |()| start..bytes.len()));
         }
-        Self { kind, bytes, cells, typed: None }
+        Self {
+            kind,
+            bytes,
+            cells,
+            typed: None,
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -206,7 +228,11 @@ impl Texts {
         let offset = self.bytes.len();
         self.bytes.extend(more.bytes);
         for cell in more.cells {
-            self.cells.push(if cell == NO_CELL { cell } else { cell.start + offset..cell.end + offset });
+            self.cells.push(if cell == NO_CELL {
+                cell
+            } else {
+                cell.start + offset..cell.end + offset
+            });
         }
     }
 

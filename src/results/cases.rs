@@ -21,7 +21,10 @@ pub(crate) struct CaseRows<'a> {
 }
 
 /// A column of boards of one puzzle, each given as tile numbers.
-pub(crate) fn board_values<'a>(puzzle: &Puzzle, boards: impl ExactSizeIterator<Item = &'a [u32]>) -> Values {
+pub(crate) fn board_values<'a>(
+    puzzle: &Puzzle,
+    boards: impl ExactSizeIterator<Item = &'a [u32]>,
+) -> Values {
     Values::spelled(boards, |tiles, out| {
         puzzle.write_board(tiles, b'/', out);
         Some(())
@@ -31,7 +34,14 @@ pub(crate) fn board_values<'a>(puzzle: &Puzzle, boards: impl ExactSizeIterator<I
 impl<'a> CaseRows<'a> {
     /// Rows for cases that are numbered from 1, and came from no file.
     pub(crate) fn in_memory(boards: &'a Boards, indices: &'a [usize]) -> Self {
-        Self { boards, indices, file: None, first_case: 1, stride: 1, cases: None }
+        Self {
+            boards,
+            indices,
+            file: None,
+            first_case: 1,
+            stride: 1,
+            cases: None,
+        }
     }
 
     #[inline(always)]
@@ -45,14 +55,21 @@ impl<'a> CaseRows<'a> {
     }
 
     pub(crate) fn numbers(&self) -> Values {
-        let cases = self.indices.iter().map(|&index| self.cases.map_or(index, |cases| cases[index]));
+        let cases = self
+            .indices
+            .iter()
+            .map(|&index| self.cases.map_or(index, |cases| cases[index]));
         Values::integers(cases.map(|case| Some(self.first_case + case as u64 * self.stride)))
     }
 
     /// Each board, or the text of an invalid one as its file has it.
     #[inline(always)]
     pub(crate) fn boards(&self) -> Values {
-        let kind = if self.cases().any(|case| case.is_err()) { TextKind::Escaped } else { TextKind::Plain };
+        let kind = if self.cases().any(|case| case.is_err()) {
+            TextKind::Escaped
+        } else {
+            TextKind::Plain
+        };
         Values::Texts(Texts::build(
             kind,
             self.cases(),
@@ -68,12 +85,17 @@ impl<'a> CaseRows<'a> {
     }
 
     pub(crate) fn shapes(&self) -> Values {
-        Values::spelled(self.cases(), |case, out| write!(out, "{}", case.ok()?.puzzle.shape()).ok())
+        Values::spelled(self.cases(), |case, out| {
+            write!(out, "{}", case.ok()?.puzzle.shape()).ok()
+        })
     }
 
     /// Why each case is invalid, after its file and line if it has them.
     pub(crate) fn errors(&self) -> Values {
-        let message = |fault: &Fault| self.file.map_or(fault.cause.clone(), |file| fault.message(file));
+        let message = |fault: &Fault| {
+            self.file
+                .map_or(fault.cause.clone(), |file| fault.message(file))
+        };
         Values::user_texts(self.cases().map(|case| case.err().map(message)))
     }
 }

@@ -9,7 +9,10 @@ impl Census {
         let depths = Values::integers((0..self.counts.len() as u64).map(Some));
         RecordBatch::from_iter([
             ("depth", depths),
-            ("states", Values::integers(self.counts.iter().copied().map(Some))),
+            (
+                "states",
+                Values::integers(self.counts.iter().copied().map(Some)),
+            ),
         ])
     }
 

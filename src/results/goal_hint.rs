@@ -18,7 +18,10 @@ struct Evidence {
 
 impl Default for GoalHint {
     fn default() -> Self {
-        Self(Mutex::new(Evidence { goals: vec![Goal::Last, Goal::First, Goal::Snail], boards: 0 }))
+        Self(Mutex::new(Evidence {
+            goals: vec![Goal::Last, Goal::First, Goal::Snail],
+            boards: 0,
+        }))
     }
 }
 
@@ -33,8 +36,12 @@ fn are_meant_for(goal: &Goal, boards: &Boards) -> bool {
             return false;
         }
         other.take_if(|other| other.shape() != board.puzzle.shape());
-        other = other.take().or_else(|| Puzzle::new(board.puzzle.shape().clone(), goal).ok());
-        other.as_ref().is_some_and(|other| other.can_reach_goal(board.tiles))
+        other = other
+            .take()
+            .or_else(|| Puzzle::new(board.puzzle.shape().clone(), goal).ok());
+        other
+            .as_ref()
+            .is_some_and(|other| other.can_reach_goal(board.tiles))
     })
 }
 
@@ -53,7 +60,10 @@ impl GoalHint {
         let Evidence { goals, boards } = &*lock(&self.0);
         let options: Vec<String> = goals.iter().map(|goal| format!("--goal {goal}")).collect();
         (*boards >= MIN_BOARDS && !goals.is_empty()).then(|| {
-            format!("all {boards} boards are unsolvable, but would be solvable with {}", options.join(" or "))
+            format!(
+                "all {boards} boards are unsolvable, but would be solvable with {}",
+                options.join(" or ")
+            )
         })
     }
 }

@@ -48,14 +48,20 @@ impl GradeColumn {
 
     pub(crate) fn is_partial_credit(self) -> bool {
         use GradeColumn::*;
-        matches!(self, LegalSteps | FinalBoard | TilesHome | RemainingSteps | FirstMistake)
+        matches!(
+            self,
+            LegalSteps | FinalBoard | TilesHome | RemainingSteps | FirstMistake
+        )
     }
 
     /// These columns for the `grades` of a batch, which has a board for each.
     pub fn to_batch(columns: &[Self], boards: &Boards, grades: &[Grade]) -> RecordBatch {
         grade_batch(
             columns,
-            Some(CaseRows::in_memory(boards, &Vec::from_iter(0..boards.len()))),
+            Some(CaseRows::in_memory(
+                boards,
+                &Vec::from_iter(0..boards.len()),
+            )),
             None,
             grades,
         )
@@ -71,7 +77,8 @@ pub(crate) fn grade_batch<'a>(
     grades: &[Grade],
 ) -> RecordBatch {
     let of_cases = |values: fn(&CaseRows<'a>) -> Values| {
-        rows.as_ref().map_or_else(|| Values::empty(grades.len()), values)
+        rows.as_ref()
+            .map_or_else(|| Values::empty(grades.len()), values)
     };
     let of_credit = |value: fn(&PartialCredit) -> Option<u32>| {
         Values::integers(grades.iter().map(|grade| value(grade.credit.as_ref()?)))
@@ -81,12 +88,14 @@ pub(crate) fn grade_batch<'a>(
         GradeColumn::TilesHome => of_credit(|credit| Some(credit.tiles_home)),
         GradeColumn::RemainingSteps => of_credit(|credit| credit.remaining_steps),
         GradeColumn::FirstMistake => of_credit(|credit| credit.first_mistake),
-        GradeColumn::FinalBoard => Values::spelled(grades.iter().enumerate(), |(row, grade), out| {
-            let (credit, rows) = (grade.credit.as_ref()?, rows?);
-            let puzzle = rows.boards.case(rows.indices[row]).ok()?.puzzle;
-            puzzle.write_board(&puzzle.numbers_of(&credit.final_board).ok()?, b'/', out);
-            Some(())
-        }),
+        GradeColumn::FinalBoard => {
+            Values::spelled(grades.iter().enumerate(), |(row, grade), out| {
+                let (credit, rows) = (grade.credit.as_ref()?, rows?);
+                let puzzle = rows.boards.case(rows.indices[row]).ok()?.puzzle;
+                puzzle.write_board(&puzzle.numbers_of(&credit.final_board).ok()?, b'/', out);
+                Some(())
+            })
+        }
         GradeColumn::Sample => Values::integers(grades.iter().map(|grade| grade.sample)),
         GradeColumn::AnswerFile => Values::user_texts(grades.iter().map(|_| answer_file)),
         GradeColumn::File => of_cases(CaseRows::files),
@@ -98,11 +107,18 @@ pub(crate) fn grade_batch<'a>(
             codes: grades.iter().map(|grade| grade.verdict as u8).collect(),
         },
         GradeColumn::Steps => Values::integers(grades.iter().map(|grade| grade.steps)),
-        GradeColumn::OptimalSteps => Values::integers(grades.iter().map(|grade| grade.optimal_steps)),
+        GradeColumn::OptimalSteps => {
+            Values::integers(grades.iter().map(|grade| grade.optimal_steps))
+        }
         GradeColumn::Excess => Values::integers(grades.iter().map(|grade| grade.excess)),
         GradeColumn::Detail => Values::user_texts(
-            grades.iter().map(|grade| Some(&grade.detail).filter(|detail| !detail.is_empty())),
+            grades
+                .iter()
+                .map(|grade| Some(&grade.detail).filter(|detail| !detail.is_empty())),
         ),
     };
-    columns.iter().map(|&column| (column.name(), values(column))).collect()
+    columns
+        .iter()
+        .map(|&column| (column.name(), values(column)))
+        .collect()
 }

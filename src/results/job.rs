@@ -7,8 +7,8 @@ use crate::io::{SizeCheck, any_size};
 use crate::names::named_enum;
 use crate::solver::{Context, Emit, StepWalk, size_check};
 use crate::{
-    Answers, Boards, Effort, Error, Event, Notation, Observer, Puzzle, Query, Result, Solver, Status,
-    Template, cpu,
+    Answers, Boards, Effort, Error, Event, Notation, Observer, Puzzle, Query, Result, Solver,
+    Status, Template, cpu,
 };
 
 named_enum! {
@@ -28,14 +28,23 @@ impl Job {
     pub fn answer_columns(self) -> &'static [Column] {
         match self {
             Self::Solve => &[Column::Status, Column::Steps, Column::Moves],
-            Self::Farthest => &[Column::Status, Column::Steps, Column::Farthest, Column::Moves],
+            Self::Farthest => &[
+                Column::Status,
+                Column::Steps,
+                Column::Farthest,
+                Column::Moves,
+            ],
             Self::Solvable => &[Column::Puzzle, Column::Status],
         }
     }
 
     /// The same for a job that may have an effort, whose answers end with their lower bounds.
     pub fn answer_columns_with(self, effort: Option<Effort>) -> Vec<Column> {
-        self.answer_columns().iter().copied().chain(effort.map(|_| Column::LowerBound)).collect()
+        self.answer_columns()
+            .iter()
+            .copied()
+            .chain(effort.map(|_| Column::LowerBound))
+            .collect()
     }
 }
 
@@ -73,9 +82,18 @@ pub(crate) struct StepRows {
 impl BatchJob {
     /// The step and time limits and the effort are those of `limits`. What is searched for follows from `columns`.
     /// It is an error if the job has nothing to put in one of them.
-    pub fn new(job: Job, columns: &[Column], notation: Option<Notation>, limits: &Query) -> Result<Self> {
+    pub fn new(
+        job: Job,
+        columns: &[Column],
+        notation: Option<Notation>,
+        limits: &Query,
+    ) -> Result<Self> {
         if let Some(column) = columns.iter().find(|column| !column.applies_to(job)) {
-            return Err(Error::Usage(format!("{} has no column {}", job.name(), column.name())));
+            return Err(Error::Usage(format!(
+                "{} has no column {}",
+                job.name(),
+                column.name()
+            )));
         }
         let query = Query {
             moves: columns.contains(&Column::Moves),
@@ -84,7 +102,10 @@ impl BatchJob {
             ..limits.clone()
         };
         if job != Job::Solve && query.effort.is_some() {
-            return Err(Error::Usage(format!("--effort is for solve, and not for {}", job.name())));
+            return Err(Error::Usage(format!(
+                "--effort is for solve, and not for {}",
+                job.name()
+            )));
         }
         query.check()?;
         Ok(Self {
@@ -101,20 +122,32 @@ impl BatchJob {
     /// The same job with a row for each board of a solution, from the case to the goal. It must be [`Job::Solve`].
     pub fn with_each_step(self) -> Result<Self> {
         if self.job != Job::Solve {
-            return Err(Error::Usage(format!("--each-step is for solve, and not for {}", self.job.name())));
+            return Err(Error::Usage(format!(
+                "--each-step is for solve, and not for {}",
+                self.job.name()
+            )));
         }
-        Ok(Self { has_each_step: true, ..self })
+        Ok(Self {
+            has_each_step: true,
+            ..self
+        })
     }
 
     /// The same job with a last column, `text`, which has each row's line of a template. The cell is empty if
     /// the template has no line for the row's status.
     pub fn with_template(self, template: Template) -> Result<Self> {
         if template.columns().contains(&Column::File) {
-            return Err(Error::Usage("in --template: only the slidemill command has {file}".into()));
+            return Err(Error::Usage(
+                "in --template: only the slidemill command has {file}".into(),
+            ));
         }
         let all = [self.columns.clone(), template.columns()].concat();
         let query = Self::new(self.job, &all, self.notation, &self.query)?.query;
-        Ok(Self { query, template: Some(template), ..self })
+        Ok(Self {
+            query,
+            template: Some(template),
+            ..self
+        })
     }
 
     /// Refuses a puzzle that is too large for the job, or whose moves the notation cannot write.
@@ -127,7 +160,11 @@ impl BatchJob {
     }
 
     pub(crate) fn size_check(&self) -> SizeCheck {
-        if self.job == Job::Solvable { any_size } else { size_check(self.query.effort) }
+        if self.job == Job::Solvable {
+            any_size
+        } else {
+            size_check(self.query.effort)
+        }
     }
 
     /// Answers a batch that follows `start` cases, of `total` in all. The total lets the solver choose
@@ -142,18 +179,30 @@ impl BatchJob {
     ) -> Result<RecordBatch> {
         let batches_to_come =
             total.saturating_sub(start + boards.len() as u64) as f64 / boards.len().max(1) as f64;
-        let context = Context { first_case: start + 1, batches_to_come, ..Context::alone(observer) };
+        let context = Context {
+            first_case: start + 1,
+            batches_to_come,
+            ..Context::alone(observer)
+        };
         let answers = self.solve(solver, boards, context, &mut |_, range: Range<usize>| {
-            observer.notice(Event::Progress { cases: range.end as u64, expected: None });
+            observer.notice(Event::Progress {
+                cases: range.end as u64,
+                expected: None,
+            });
             Ok(())
         })?;
         if self.job != Job::Farthest {
             self.goal_hint.see(boards);
         }
         let indices = Vec::from_iter(0..boards.len());
-        let rows = CaseRows { first_case: start + 1, ..CaseRows::in_memory(boards, &indices) };
+        let rows = CaseRows {
+            first_case: start + 1,
+            ..CaseRows::in_memory(boards, &indices)
+        };
         if self.has_each_step {
-            return Ok(self.step_rows(solver, rows, &answers, 0..boards.len(), context)?.batch);
+            return Ok(self
+                .step_rows(solver, rows, &answers, 0..boards.len(), context)?
+                .batch);
         }
         Ok(self.to_batch(rows, &answers))
     }
@@ -175,10 +224,18 @@ impl BatchJob {
         context: Context,
         emit: Emit,
     ) -> Result<Answers<'b>> {
-        boards.puzzles().iter().try_for_each(|puzzle| puzzle.notation(self.notation).map(drop))?;
+        boards
+            .puzzles()
+            .iter()
+            .try_for_each(|puzzle| puzzle.notation(self.notation).map(drop))?;
         match self.job {
             Job::Solve if self.has_each_step => {
-                let query = Query { moves: true, best_moves: false, solutions: false, ..self.query.clone() };
+                let query = Query {
+                    moves: true,
+                    best_moves: false,
+                    solutions: false,
+                    ..self.query.clone()
+                };
                 solver.solve_in(boards, &query, context, emit)
             }
             Job::Solve => solver.solve_in(boards, &self.query, context, emit),
@@ -202,7 +259,12 @@ impl BatchJob {
         let has_boards = self.columns.contains(&Column::Board) || self.template.is_some();
         solver.check_room_for_steps(solutions, range.clone(), has_boards, &self.query)?;
         // Searches for further columns are reported under the first of these cases, and are not saved.
-        let context = Context { first_case: context.case(range.start), stride: 0, saved: None, ..context };
+        let context = Context {
+            first_case: context.case(range.start),
+            stride: 0,
+            saved: None,
+            ..context
+        };
         let mut walk = StepWalk::new(solutions, range);
         let mut all = StepRows::default();
         // Even no cases have their columns, so there is always one round.
@@ -211,10 +273,15 @@ impl BatchJob {
             let steps = walk.next_boards();
             let answers = solver.answer_steps(&steps, solutions, &self.query, context)?;
             let indices = Vec::from_iter(0..steps.boards.len());
-            let rows =
-                CaseRows { boards: &steps.boards, indices: &indices, cases: Some(&steps.cases), ..cases };
+            let rows = CaseRows {
+                boards: &steps.boards,
+                indices: &indices,
+                cases: Some(&steps.cases),
+                ..cases
+            };
             all.batch.append(self.to_batch(rows, &answers));
-            all.statuses.extend(answers.iter().map(|answer| answer.status()));
+            all.statuses
+                .extend(answers.iter().map(|answer| answer.status()));
             all.cases.extend(&steps.cases);
             if walk.is_finished() {
                 return Ok(all);
@@ -235,8 +302,15 @@ impl BatchJob {
         };
         let mut batch = batch_of(&self.columns);
         if let Some(template) = &self.template {
-            let statuses = Vec::from_iter(rows.indices.iter().map(|&index| answers.get(index).status()));
-            batch.push("text", template.lines(&batch_of(&template.columns()), &statuses));
+            let statuses = Vec::from_iter(
+                rows.indices
+                    .iter()
+                    .map(|&index| answers.get(index).status()),
+            );
+            batch.push(
+                "text",
+                template.lines(&batch_of(&template.columns()), &statuses),
+            );
         }
         batch
     }

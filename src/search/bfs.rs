@@ -31,13 +31,19 @@ pub(crate) trait Bfs {
 
     /// Shows `visit` the latest level and each later one, until it says to stop. Returns true if
     /// the levels ran out first.
-    fn run(&mut self, observer: &dyn Observer, mut visit: impl FnMut(&Self) -> Result<Next>) -> Result<bool> {
+    fn run(
+        &mut self,
+        observer: &dyn Observer,
+        mut visit: impl FnMut(&Self) -> Result<Next>,
+    ) -> Result<bool> {
         while let Next::Advance { expected } = visit(self)? {
             if !self.advance(observer)? {
                 return Ok(true);
             }
-            observer
-                .notice(Event::Level { depth: self.depth(), share: (self.reached() / expected).min(1.0) });
+            observer.notice(Event::Level {
+                depth: self.depth(),
+                share: (self.reached() / expected).min(1.0),
+            });
         }
         Ok(false)
     }

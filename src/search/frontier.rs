@@ -101,7 +101,13 @@ pub(crate) struct FrontierBfs<B> {
 impl<B: BfsBoard> FrontierBfs<B> {
     pub(crate) fn new(puzzle: &Puzzle, symmetries: Option<Symmetries>) -> Self {
         let level = vec![B::from_tiles(&puzzle.small_goal())];
-        Self { puzzle: puzzle.clone(), symmetries, previous: Vec::new(), level, counts: vec![1] }
+        Self {
+            puzzle: puzzle.clone(),
+            symmetries,
+            previous: Vec::new(),
+            level,
+            counts: vec![1],
+        }
     }
 
     pub(crate) fn level(&self) -> &[B] {
@@ -132,7 +138,9 @@ impl<B: BfsBoard> FrontierBfs<B> {
     /// The same for the next level. Where levels grow slowly, the two before it weigh more than it does.
     pub(crate) fn bytes_to_advance(&self) -> f64 {
         let next = self.forecast().next().unwrap_or(0.0);
-        self.bytes_for_level(next.max(next.midpoint((self.previous.len() + self.level.len()) as f64)))
+        self.bytes_for_level(
+            next.max(next.midpoint((self.previous.len() + self.level.len()) as f64)),
+        )
     }
 }
 
@@ -147,11 +155,20 @@ impl<B: BfsBoard> Bfs for FrontierBfs<B> {
             .max(4 * rayon::current_num_threads())
             .next_power_of_two()
             .min(MAX_SHARDS);
-        let visited =
-            Visited::with_capacity_and_hasher_and_shard_amount(expected, FixedState::default(), shards);
-        let task =
-            (MAX_TASK_BYTES / (self.puzzle.max_moves() * B::bytes(&self.puzzle))).clamp(1, MAX_TASK_BOARDS);
-        visit(&visited, &self.previous, task, |board, found| found.push(board.clone()), observer)?;
+        let visited = Visited::with_capacity_and_hasher_and_shard_amount(
+            expected,
+            FixedState::default(),
+            shards,
+        );
+        let task = (MAX_TASK_BYTES / (self.puzzle.max_moves() * B::bytes(&self.puzzle)))
+            .clamp(1, MAX_TASK_BOARDS);
+        visit(
+            &visited,
+            &self.previous,
+            task,
+            |board, found| found.push(board.clone()),
+            observer,
+        )?;
         let parts = visit(
             &visited,
             &self.level,
@@ -199,8 +216,9 @@ fn visit<B: BfsBoard>(
     let shards = visited.shards().len();
     let sort = |boards: &[B]| {
         let mut found = Vec::new();
-        let mut by_shard: Vec<Vec<B>> =
-            (0..shards).map(|_| Vec::with_capacity(5 * boards.len() / shards)).collect();
+        let mut by_shard: Vec<Vec<B>> = (0..shards)
+            .map(|_| Vec::with_capacity(5 * boards.len() / shards))
+            .collect();
         accelerated(
             #[inline(always)]
             || {
@@ -224,15 +242,26 @@ fn visit<B: BfsBoard>(
             let (mut table, mut new) = (visited.shards()[shard].write(), Vec::new());
             let hash = |board: &B| visited.hasher().hash_one(board);
             for board in sorted.iter().flat_map(|by_shard| &by_shard[shard]) {
-                if table.find(hash(board), |(known, _)| known == board).is_none() {
-                    table
-                        .insert(hash(board), (board.clone(), SharedValue::new(())), |(known, _)| hash(known));
+                if table
+                    .find(hash(board), |(known, _)| known == board)
+                    .is_none()
+                {
+                    table.insert(
+                        hash(board),
+                        (board.clone(), SharedValue::new(())),
+                        |(known, _)| hash(known),
+                    );
                     new.push(board.clone());
                 }
             }
             new
         };
-        new.par_extend((0..shards).into_par_iter().with_min_len(shards / sorted.len()).map(insert));
+        new.par_extend(
+            (0..shards)
+                .into_par_iter()
+                .with_min_len(shards / sorted.len())
+                .map(insert),
+        );
     }
     Ok(new)
 }

@@ -27,12 +27,21 @@ impl NextMoves {
     pub(crate) const SECONDS_PER_PLACE: f64 = 5e-8;
     /// The table's size for `perimeter`, if its places fit a `u32`.
     pub(crate) fn bytes_for(perimeter: &Perimeter) -> Option<usize> {
-        u32::try_from(perimeter.places()).is_ok().then(|| perimeter.places() * size_of::<Link>())
+        u32::try_from(perimeter.places())
+            .is_ok()
+            .then(|| perimeter.places() * size_of::<Link>())
     }
 
-    pub(crate) fn new(puzzle: &Puzzle, perimeter: &Perimeter, observer: &dyn Observer) -> Result<Self> {
+    pub(crate) fn new(
+        puzzle: &Puzzle,
+        perimeter: &Perimeter,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
         let mut pages = Pages::zeroed(perimeter.places() * size_of::<Link>())?;
-        let sections = pages.as_mut_slice::<Link>().par_chunks_mut(perimeter.section_places()).enumerate();
+        let sections = pages
+            .as_mut_slice::<Link>()
+            .par_chunks_mut(perimeter.section_places())
+            .enumerate();
         sections.try_for_each_init(Vec::new, |walkers, (section, links)| {
             accelerated(
                 #[inline(always)]
@@ -56,9 +65,9 @@ impl NextMoves {
                             |_| true,
                             |at, slide| links[at].step = slide.into(),
                         );
-                        group
-                            .iter()
-                            .for_each(|walker| links[walker.id].next = perimeter.place(walker.entry) as u32);
+                        group.iter().for_each(|walker| {
+                            links[walker.id].next = perimeter.place(walker.entry) as u32
+                        });
                     }
                 },
             );
@@ -75,9 +84,14 @@ impl NextMoves {
         let links: &[Link] = bytemuck::cast_slice(&self.0);
         paths.resize(places.len() * steps, Step::default());
         for step in 0..steps {
-            places.iter().for_each(|&place| prefetch(&links[place as usize]));
+            places
+                .iter()
+                .for_each(|&place| prefetch(&links[place as usize]));
             for (place, path) in places.iter_mut().zip(paths.chunks_exact_mut(steps)) {
-                Link { step: path[step], next: *place } = links[*place as usize];
+                Link {
+                    step: path[step],
+                    next: *place,
+                } = links[*place as usize];
             }
         }
     }

@@ -12,8 +12,12 @@ pub(crate) struct Pages(MmapMut);
 
 impl Pages {
     pub(crate) fn zeroed(bytes: usize) -> Result<Self> {
-        let refused =
-            |cause| Error::no_memory(format!("a table of {} ({cause}): lower --memory", size(bytes as f64)));
+        let refused = |cause| {
+            Error::no_memory(format!(
+                "a table of {} ({cause}): lower --memory",
+                size(bytes as f64)
+            ))
+        };
         let map = MmapMut::map_anon(bytes).map_err(refused)?;
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
@@ -25,6 +29,8 @@ impl Pages {
     }
 
     pub(crate) fn freeze(self) -> Result<Mmap> {
-        self.0.make_read_only().map_err(|cause| Error::System(format!("to protect a table ({cause})")))
+        self.0
+            .make_read_only()
+            .map_err(|cause| Error::System(format!("to protect a table ({cause})")))
     }
 }

@@ -49,7 +49,8 @@ impl PathDag {
             let mut nearer: HashMap<Vec<u8>, Vec<Edge>> = HashMap::default();
             for (target, board) in last.iter().enumerate() {
                 check(
-                    (bytes + (last.len() + nearer.len()) * (standard.cells() + 3 * BYTES_PER_BOARD)) as f64,
+                    (bytes + (last.len() + nearer.len()) * (standard.cells() + 3 * BYTES_PER_BOARD))
+                        as f64,
                 )?;
                 standard.legal_slides(board, &mut moves);
                 for back in &moves {
@@ -77,7 +78,10 @@ impl PathDag {
 
     /// About how much memory it takes.
     pub(crate) fn bytes(&self) -> usize {
-        self.levels.iter().map(|level| level.len() * BYTES_PER_BOARD).sum()
+        self.levels
+            .iter()
+            .map(|level| level.len() * BYTES_PER_BOARD)
+            .sum()
     }
 
     /// Of the canonical paths from `tiles` to the most distant boards, the last in canonical order.
@@ -87,10 +91,18 @@ impl PathDag {
     /// canonical path, and meets the boards of a level in the order of those paths.
     pub(crate) fn last_path(&self, puzzle: &Puzzle, tiles: &[u8], cell_of: &[u8]) -> Vec<Slide> {
         let as_move = |edge: &Edge| {
-            let [origin, from, to] = [edge.origin, edge.from, edge.to].map(|cell| cell_of[usize::from(cell)]);
-            let direction =
-                puzzle.links()[usize::from(from)].iter().position(|&link| link == to).unwrap_or(0);
-            Slide { tile: tiles[usize::from(origin)], from, to, direction: Direction::from_bits(direction) }
+            let [origin, from, to] =
+                [edge.origin, edge.from, edge.to].map(|cell| cell_of[usize::from(cell)]);
+            let direction = puzzle.links()[usize::from(from)]
+                .iter()
+                .position(|&link| link == to)
+                .unwrap_or(0);
+            Slide {
+                tile: tiles[usize::from(origin)],
+                from,
+                to,
+                direction: Direction::from_bits(direction),
+            }
         };
         // Each board as it is reached: its index in its level, its parent's entry, and the move between
         // them.
@@ -101,7 +113,11 @@ impl PathDag {
             is_reached.clear();
             for parent in level_start..level_end {
                 choices.clear();
-                choices.extend(level[reached[parent].0].iter().map(|edge| (as_move(edge), edge.target)));
+                choices.extend(
+                    level[reached[parent].0]
+                        .iter()
+                        .map(|edge| (as_move(edge), edge.target)),
+                );
                 choices.sort_unstable_by_key(|(edge, _)| puzzle.canonical_rank(*edge));
                 for &(edge, target) in &choices {
                     is_reached.resize(is_reached.len().max(target + 1), false);

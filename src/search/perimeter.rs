@@ -84,7 +84,11 @@ impl Perimeter {
     pub(crate) fn probe(&self, board: Packed) -> Probe {
         let (Packed(key), symmetry) = self.symmetries.least(board);
         let bucket = first_bucket(key, self.buckets().len());
-        Probe { key, bucket: bucket as u32, symmetry: symmetry as u32 }
+        Probe {
+            key,
+            bucket: bucket as u32,
+            symmetry: symmetry as u32,
+        }
     }
 
     /// The bucket where the search for a board ends, and its slot there, which is [`SLOTS`] if it is
@@ -134,11 +138,16 @@ impl Perimeter {
     #[inline(always)]
     pub(super) fn for_each_board(&self, section: usize, mut visit: impl FnMut(Packed, u32)) {
         for bucket in &self.buckets()[section * SECTION..][..SECTION] {
-            for (&board, &stored) in
-                bucket.boards.iter().zip(&bucket.distances).filter(|(_, stored)| **stored != 0)
+            for (&board, &stored) in bucket
+                .boards
+                .iter()
+                .zip(&bucket.distances)
+                .filter(|(_, stored)| **stored != 0)
             {
                 visit(Packed(board), u32::from(stored) - 1);
-                self.symmetries.for_each_image(Packed(board), |image, _| visit(image, u32::from(stored) - 1));
+                self.symmetries.for_each_image(Packed(board), |image, _| {
+                    visit(image, u32::from(stored) - 1)
+                });
             }
         }
     }
@@ -178,7 +187,11 @@ impl PerimeterBuilder {
 
     pub(crate) fn new(puzzle: &Puzzle) -> Self {
         let frontier = FrontierBfs::new(puzzle, Some(Symmetries::of(puzzle)));
-        Self { puzzle: puzzle.clone(), frontier, inner: Vec::new() }
+        Self {
+            puzzle: puzzle.clone(),
+            frontier,
+            inner: Vec::new(),
+        }
     }
 
     pub(crate) fn boards(&self) -> f64 {
@@ -197,8 +210,16 @@ impl PerimeterBuilder {
     }
 
     /// Adds levels up to `radius`, but none that is expected to take the total past `boards`.
-    pub(crate) fn grow(&mut self, radius: u32, boards: f64, observer: &dyn Observer) -> Result<Perimeter> {
-        let (expected, solvable) = (self.boards_within(radius).min(boards), self.puzzle.solvable_boards());
+    pub(crate) fn grow(
+        &mut self,
+        radius: u32,
+        boards: f64,
+        observer: &dyn Observer,
+    ) -> Result<Perimeter> {
+        let (expected, solvable) = (
+            self.boards_within(radius).min(boards),
+            self.puzzle.solvable_boards(),
+        );
         let inner = &mut self.inner;
         let is_complete = self.frontier.run(observer, |frontier| {
             let with_next = frontier.reached() + frontier.forecast().next().unwrap_or(0.0);
@@ -213,28 +234,50 @@ impl PerimeterBuilder {
         self.inner.truncate(self.frontier.depth() as usize);
         let symmetries = Symmetries::of(&self.puzzle);
         let buckets = self.freeze(observer)?;
-        Ok(Perimeter { symmetries, buckets, radius: self.frontier.depth(), is_complete })
+        Ok(Perimeter {
+            symmetries,
+            buckets,
+            radius: self.frontier.depth(),
+            is_complete,
+        })
     }
 
     fn freeze(&self, observer: &dyn Observer) -> Result<Mmap> {
-        let count = (self.boards() as usize).div_ceil(LOAD).next_multiple_of(SECTION);
+        let count = (self.boards() as usize)
+            .div_ceil(LOAD)
+            .next_multiple_of(SECTION);
         let mut pages = Pages::zeroed(count * size_of::<Bucket>())?;
         // Each thread reads all the boards and stores those of its own sections.
-        let share = count.div_ceil(rayon::current_num_threads()).next_multiple_of(SECTION);
-        pages.as_mut_slice::<Bucket>().par_chunks_mut(share).enumerate().try_for_each(
-            |(part, buckets)| {
-                let levels = self.inner.iter().map(Vec::as_slice).chain([self.frontier.level()]);
+        let share = count
+            .div_ceil(rayon::current_num_threads())
+            .next_multiple_of(SECTION);
+        pages
+            .as_mut_slice::<Bucket>()
+            .par_chunks_mut(share)
+            .enumerate()
+            .try_for_each(|(part, buckets)| {
+                let levels = self
+                    .inner
+                    .iter()
+                    .map(Vec::as_slice)
+                    .chain([self.frontier.level()]);
                 for (level, stored) in levels.zip(1..) {
                     for boards in level.chunks(64) {
-                        let bucket = |board: &Packed| first_bucket(board.0, count).wrapping_sub(part * share);
-                        boards.iter().filter_map(|board| buckets.get(bucket(board))).for_each(prefetch);
-                        boards.iter().for_each(|board| store(buckets, bucket(board), *board, stored));
+                        let bucket = |board: &Packed| {
+                            first_bucket(board.0, count).wrapping_sub(part * share)
+                        };
+                        boards
+                            .iter()
+                            .filter_map(|board| buckets.get(bucket(board)))
+                            .for_each(prefetch);
+                        boards
+                            .iter()
+                            .for_each(|board| store(buckets, bucket(board), *board, stored));
                     }
                     observer.check()?;
                 }
                 Ok::<_, crate::Error>(())
-            },
-        )?;
+            })?;
         pages.freeze()
     }
 }

@@ -17,8 +17,13 @@ pub(crate) struct TimeBudget {
 
 impl TimeBudget {
     pub(crate) fn new(limit: Option<Duration>, spent_seconds: f64) -> Self {
-        let limit = limit.and_then(|limit| limit.as_nanos().try_into().ok()).unwrap_or(u64::MAX);
-        Self { spent: AtomicU64::new((spent_seconds * 1e9) as u64), limit }
+        let limit = limit
+            .and_then(|limit| limit.as_nanos().try_into().ok())
+            .unwrap_or(u64::MAX);
+        Self {
+            spent: AtomicU64::new((spent_seconds * 1e9) as u64),
+            limit,
+        }
     }
 
     pub(crate) fn seconds(&self) -> f64 {
@@ -31,7 +36,12 @@ impl TimeBudget {
 
     /// Starts to time one thread's work. Time for which several threads work at once counts once.
     pub(crate) fn start(&self) -> Stopwatch<'_> {
-        Stopwatch { budget: self, spent_before: self.spent.load(Relaxed), elapsed: 0, last: Instant::now() }
+        Stopwatch {
+            budget: self,
+            spent_before: self.spent.load(Relaxed),
+            elapsed: 0,
+            last: Instant::now(),
+        }
     }
 }
 
@@ -57,8 +67,12 @@ impl Stopwatch<'_> {
     }
 
     fn charge_until(&mut self, now: Instant) {
-        self.elapsed += (now - std::mem::replace(&mut self.last, now)).min(MAX_LAP).as_nanos() as u64;
-        self.budget.spent.fetch_max(self.spent_before + self.elapsed, Relaxed);
+        self.elapsed += (now - std::mem::replace(&mut self.last, now))
+            .min(MAX_LAP)
+            .as_nanos() as u64;
+        self.budget
+            .spent
+            .fetch_max(self.spent_before + self.elapsed, Relaxed);
     }
 }
 

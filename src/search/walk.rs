@@ -52,17 +52,36 @@ pub(crate) struct Walker<M> {
 impl<M: Copy> Walker<M> {
     #[inline(always)]
     pub(crate) fn new(id: usize, board: Packed, depth: u32, entry: M) -> Self {
-        Self { id, board, depth, steps: 0, entry, untried: 0, preferred: 0, trial: (Slide::default(), entry) }
+        Self {
+            id,
+            board,
+            depth,
+            steps: 0,
+            entry,
+            untried: 0,
+            preferred: 0,
+            trial: (Slide::default(), entry),
+        }
     }
 
     #[inline(always)]
-    fn try_next(&mut self, puzzle: &Puzzle, table: &impl DistanceTable<Entry = M>, order: MoveOrder) {
-        assert_ne!(self.untried, 0, "a table has no move that leads nearer the goal");
+    fn try_next(
+        &mut self,
+        puzzle: &Puzzle,
+        table: &impl DistanceTable<Entry = M>,
+        order: MoveOrder,
+    ) {
+        assert_ne!(
+            self.untried, 0,
+            "a table has no move that leads nearer the goal"
+        );
         let likely = self.untried & self.preferred;
-        let bit = match order {
-            MoveOrder::Renamed(renamings) => first_renamed(self.untried, &renamings[self.id]),
-            _ => std::hint::select_unpredictable(likely != 0, likely, self.untried).trailing_zeros() as usize,
-        };
+        let bit =
+            match order {
+                MoveOrder::Renamed(renamings) => first_renamed(self.untried, &renamings[self.id]),
+                _ => std::hint::select_unpredictable(likely != 0, likely, self.untried)
+                    .trailing_zeros() as usize,
+            };
         let step = puzzle.move_of_bit(self.board, bit);
         self.untried ^= 1 << bit;
         self.trial = (step, table.entry_after(&self.entry, self.board, step));
@@ -72,7 +91,9 @@ impl<M: Copy> Walker<M> {
 /// The bit of the first move in a set, once the tiles are renamed.
 #[inline(never)]
 fn first_renamed(moves: u64, renaming: &Renaming) -> usize {
-    ones(moves).min_by_key(|bit| renaming.tile((bit / 4) as u8)).unwrap_or(0)
+    ones(moves)
+        .min_by_key(|bit| renaming.tile((bit / 4) as u8))
+        .unwrap_or(0)
 }
 
 /// Walks each board until it is the goal or `should_pause` is true of its new depth, and tells `record`
@@ -88,7 +109,11 @@ pub(crate) fn walk<G: DistanceTable>(
     mut record: impl FnMut(usize, Slide),
 ) {
     let goal = Packed::new(puzzle.goal_numbers());
-    let closer = if let MoveOrder::CloserFirst(closer) = order { Some(closer) } else { None };
+    let closer = if let MoveOrder::CloserFirst(closer) = order {
+        Some(closer)
+    } else {
+        None
+    };
     accelerated(
         #[inline(always)]
         || {
@@ -109,7 +134,9 @@ pub(crate) fn walk<G: DistanceTable>(
                 for walker in &mut walkers[..active] {
                     walker.try_next(puzzle, table, order);
                 }
-                walkers[..active].iter().for_each(|walker| table.prefetch(&walker.trial.1));
+                walkers[..active]
+                    .iter()
+                    .for_each(|walker| table.prefetch(&walker.trial.1));
                 let mut at = 0;
                 while at < active {
                     let walker = &mut walkers[at];
@@ -128,8 +155,8 @@ pub(crate) fn walk<G: DistanceTable>(
                             walkers.swap(at, active);
                             continue;
                         }
-                        walker.untried =
-                            puzzle.move_set(walker.board) & !(1 << puzzle.canonical_rank(step.reversed()));
+                        walker.untried = puzzle.move_set(walker.board)
+                            & !(1 << puzzle.canonical_rank(step.reversed()));
                     }
                     at += 1;
                 }

@@ -38,8 +38,15 @@ impl Status {
         Self::Invalid,
         Self::Approximate,
     ];
-    pub(crate) const NAMES: &[&str] =
-        &["solved", "solvable", "unsolvable", "over_limit", "gave_up", "invalid", "approximate"];
+    pub(crate) const NAMES: &[&str] = &[
+        "solved",
+        "solvable",
+        "unsolvable",
+        "over_limit",
+        "gave_up",
+        "invalid",
+        "approximate",
+    ];
 
     #[inline(always)]
     fn has_solution(self) -> bool {
@@ -114,8 +121,12 @@ impl Block {
     #[inline(always)]
     pub(super) fn set(&mut self, index: usize, status: Status, steps: Option<u32>, path: &[Step]) {
         let steps = steps.unwrap_or(UNKNOWN);
-        self.rows[index - self.start] =
-            Row { status, has_path: path.len() == steps as usize, steps, path: self.paths.len() };
+        self.rows[index - self.start] = Row {
+            status,
+            has_path: path.len() == steps as usize,
+            steps,
+            path: self.paths.len(),
+        };
         if !path.is_empty() {
             self.paths.extend_from_slice(path);
         }
@@ -136,23 +147,45 @@ impl Block {
 impl<'b> Answers<'b> {
     pub(super) fn new(boards: &'b Boards) -> Self {
         let cells_per_case = boards.cells() / boards.len().max(1);
-        let block_bits = (MAX_BLOCK_CELLS / cells_per_case.max(1)).clamp(1, MAX_BLOCK_CASES).ilog2();
+        let block_bits = (MAX_BLOCK_CELLS / cells_per_case.max(1))
+            .clamp(1, MAX_BLOCK_CASES)
+            .ilog2();
         let later = vec![Block::default(); boards.len().saturating_sub(1) >> block_bits];
-        Self { boards, first: Block::default(), later, block_bits }
+        Self {
+            boards,
+            first: Block::default(),
+            later,
+            block_bits,
+        }
     }
 
     /// The cases of each block.
     pub(super) fn block_ranges(&self) -> impl ExactSizeIterator<Item = Range<usize>> + use<> {
         let (cases, size) = (self.boards.len(), 1 << self.block_bits);
-        (0..cases).step_by(size).map(move |first| first..cases.min(first + size))
+        (0..cases)
+            .step_by(size)
+            .map(move |first| first..cases.min(first + size))
     }
 
     /// Starts the block of these `cases`, each as invalid, with room for paths of about `steps` moves.
     pub(super) fn open_block(&mut self, cases: Range<usize>, steps: usize) -> &mut Block {
-        let row = Row { status: Status::Invalid, has_path: false, steps: UNKNOWN, path: 0 };
-        let (rows, paths) = (vec![row; cases.len()], Vec::with_capacity(cases.len() * steps));
+        let row = Row {
+            status: Status::Invalid,
+            has_path: false,
+            steps: UNKNOWN,
+            path: 0,
+        };
+        let (rows, paths) = (
+            vec![row; cases.len()],
+            Vec::with_capacity(cases.len() * steps),
+        );
         let block = self.block_of(cases.start);
-        *block = Block { start: cases.start, rows, paths, ..Block::default() };
+        *block = Block {
+            start: cases.start,
+            rows,
+            paths,
+            ..Block::default()
+        };
         block
     }
 
@@ -167,7 +200,11 @@ impl<'b> Answers<'b> {
 
     /// Adds the blocks that another thread has answered.
     pub(super) fn merge(mut self, other: Self) -> Self {
-        for block in [other.first].into_iter().chain(other.later).filter(|block| !block.rows.is_empty()) {
+        for block in [other.first]
+            .into_iter()
+            .chain(other.later)
+            .filter(|block| !block.rows.is_empty())
+        {
             let start = block.start;
             *self.block_of(start) = block;
         }
@@ -185,10 +222,20 @@ impl<'b> Answers<'b> {
     #[inline(always)]
     pub fn get(&self, index: usize) -> Answer<'_> {
         if let Some(&row) = self.first.rows.get(index) {
-            return Answer { boards: self.boards, block: &self.first, index, row };
+            return Answer {
+                boards: self.boards,
+                block: &self.first,
+                index,
+                row,
+            };
         }
         let block = &self.later[(index >> self.block_bits).wrapping_sub(1)];
-        Answer { boards: self.boards, block, index, row: block.rows[index - block.start] }
+        Answer {
+            boards: self.boards,
+            block,
+            index,
+            row: block.rows[index - block.start],
+        }
     }
 
     /// How many nodes were searched for the cases in `range`.
@@ -324,7 +371,9 @@ impl<'a> Answer<'a> {
         notation: Option<Notation>,
         spaced: bool,
     ) -> Result<Option<String>, PuzzleError> {
-        let (Some(moves), Ok(Board { puzzle, .. })) = (moves, self.board()) else { return Ok(None) };
+        let (Some(moves), Ok(Board { puzzle, .. })) = (moves, self.board()) else {
+            return Ok(None);
+        };
         let mut text = Vec::new();
         puzzle.write_moves(moves, puzzle.notation(notation)?, spaced, &mut text);
         Ok(Some(String::from_utf8_lossy(&text).into()))

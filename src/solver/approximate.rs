@@ -50,10 +50,20 @@ impl Solver {
         let mut open = Vec::new();
         for id in cases.clone() {
             context.observer.check()?;
-            match boards.case(id).ok().filter(|board| size_check(query.effort)(board.puzzle).is_ok()) {
+            match boards
+                .case(id)
+                .ok()
+                .filter(|board| size_check(query.effort)(board.puzzle).is_ok())
+            {
                 Some(Board { puzzle, tiles, .. }) if puzzle.can_reach_goal(tiles) => {
                     let lower_bound = approximate::lower_bound(puzzle, tiles);
-                    open.push(Open { id, lower_bound, path: None, nodes: 0, seconds: 0.0 });
+                    open.push(Open {
+                        id,
+                        lower_bound,
+                        path: None,
+                        nodes: 0,
+                        seconds: 0.0,
+                    });
                 }
                 Some(_) => block.set(id, Status::Unsolvable, None, &[]),
                 None => {}
@@ -62,16 +72,22 @@ impl Solver {
         for is_tiny in [true, false] {
             self.solve_exactly(boards, &mut open, is_tiny, query, context)?;
         }
-        for case in open.extract_if(.., |case| case.path.is_some() || case.lower_bound > max_steps) {
+        for case in open.extract_if(.., |case| {
+            case.path.is_some() || case.lower_bound > max_steps
+        }) {
             record(block, boards, case, query, context)?;
         }
         let mut emitted = cases.start;
         self.search_each(boards, open, (query, effort), context, |finished, next| {
-            finished
-                .into_iter()
-                .try_for_each(|case| record(answers.block_of(case.id), boards, case, query, context))?;
+            finished.into_iter().try_for_each(|case| {
+                record(answers.block_of(case.id), boards, case, query, context)
+            })?;
             let end = next.unwrap_or(cases.end);
-            if end > emitted { emit(answers, std::mem::replace(&mut emitted, end)..end) } else { Ok(()) }
+            if end > emitted {
+                emit(answers, std::mem::replace(&mut emitted, end)..end)
+            } else {
+                Ok(())
+            }
         })
     }
 
@@ -86,14 +102,21 @@ impl Solver {
         context: Context,
     ) -> Result<()> {
         let (mut parts, mut tried) = (Boards::new(), Vec::new());
-        for case in open.iter_mut().filter(|case| is_tiny || case.lower_bound <= MAX_EXACT_STEPS) {
-            let Ok(Board { puzzle, tiles, .. }) = boards.case(case.id) else { continue };
+        for case in open
+            .iter_mut()
+            .filter(|case| is_tiny || case.lower_bound <= MAX_EXACT_STEPS)
+        {
+            let Ok(Board { puzzle, tiles, .. }) = boards.case(case.id) else {
+                continue;
+            };
             if is_tiny != (tiles.len() <= MAX_EXACT_CELLS) {
                 continue;
             }
             // The part's labels are the tiles' numbers.
             let part = match tiles.len() {
-                ..=MAX_SEARCHED_CELLS => Some((puzzle.with_goal(puzzle.goal_numbers())?, tiles.to_vec())),
+                ..=MAX_SEARCHED_CELLS => {
+                    Some((puzzle.with_goal(puzzle.goal_numbers())?, tiles.to_vec()))
+                }
                 _ => approximate::within_reach(puzzle, tiles, MAX_EXACT_STEPS),
             };
             if let Some((part, labels)) = part {
@@ -102,7 +125,11 @@ impl Solver {
             }
         }
         let max_steps = (!is_tiny).then_some(MAX_EXACT_STEPS);
-        let exact = Query { max_steps, time_limit: query.time_limit, ..Query::default() };
+        let exact = Query {
+            max_steps,
+            time_limit: query.time_limit,
+            ..Query::default()
+        };
         let answers = self.solve_in(&parts, &exact, context, &mut |_, _| Ok(()))?;
         for (case, answer) in tried.into_iter().zip(answers.iter()) {
             let step = |step: &Move| Step::new(step.tile(), step.direction());
@@ -126,14 +153,22 @@ impl Solver {
         context: Context,
         mut take: impl FnMut(Vec<Open>, Option<usize>) -> Result<()>,
     ) -> Result<()> {
-        let mut ids = Vec::from_iter(open.iter().map(|case| case.id)).into_iter().peekable();
+        let mut ids = Vec::from_iter(open.iter().map(|case| case.id))
+            .into_iter()
+            .peekable();
         take(Vec::new(), ids.peek().copied())?;
-        let Some(first) = ids.peek().map(|&id| context.case(id)) else { return Ok(()) };
+        let Some(first) = ids.peek().map(|&id| context.case(id)) else {
+            return Ok(());
+        };
         let (relay, (sender, receiver)) = (Relay::new(context.observer, |_| true), unbounded());
-        let context = Context { observer: &relay, ..context };
+        let context = Context {
+            observer: &relay,
+            ..context
+        };
         let search = move || {
-            self.pool
-                .run(first, context.observer, || self.search_in_pool(boards, open, options, context, &sender))
+            self.pool.run(first, context.observer, || {
+                self.search_in_pool(boards, open, options, context, &sender)
+            })
         };
         let mut take_all = || {
             let mut finished = BTreeMap::new();
@@ -145,16 +180,23 @@ impl Solver {
                         Err(end) => break end,
                     };
                 };
-                let next_in_order =
-                    || ids.next_if(|id| finished.contains_key(id)).and_then(|id| finished.remove(&id));
-                take(std::iter::from_fn(next_in_order).collect(), ids.peek().copied())?;
+                let next_in_order = || {
+                    ids.next_if(|id| finished.contains_key(id))
+                        .and_then(|id| finished.remove(&id))
+                };
+                take(
+                    std::iter::from_fn(next_in_order).collect(),
+                    ids.peek().copied(),
+                )?;
                 if end == RecvTimeoutError::Disconnected {
                     return Ok(());
                 }
             }
         };
         thread::scope(|scope| {
-            let searching = thread::Builder::new().spawn_scoped(scope, search).map_err(Error::no_thread)?;
+            let searching = thread::Builder::new()
+                .spawn_scoped(scope, search)
+                .map_err(Error::no_thread)?;
             let taken = take_all().inspect_err(|_| relay.stop());
             taken.and(searching.join().expect("panics are caught"))
         })
@@ -170,30 +212,46 @@ impl Solver {
         context: Context,
         finished: &Sender<Open>,
     ) -> Result<()> {
-        let mut puzzles =
-            Vec::from_iter(open.iter().filter_map(|case| Some(boards.case(case.id).ok()?.puzzle)));
+        let mut puzzles = Vec::from_iter(
+            open.iter()
+                .filter_map(|case| Some(boards.case(case.id).ok()?.puzzle)),
+        );
         puzzles.dedup_by(|one, other| std::ptr::eq(*one, *other));
         let puzzles = puzzles.into_iter();
-        let Some((needed, puzzle)) =
-            puzzles.map(|puzzle| (approximate::bytes(puzzle, effort), puzzle)).max_by_key(|each| each.0)
+        let Some((needed, puzzle)) = puzzles
+            .map(|puzzle| (approximate::bytes(puzzle, effort), puzzle))
+            .max_by_key(|each| each.0)
         else {
             return Ok(());
         };
-        self.registry.make_room(self.memory.bytes().saturating_sub(needed));
+        self.registry
+            .make_room(self.memory.bytes().saturating_sub(needed));
         let allowed = self.free_memory();
         if needed > allowed {
             let work = format!("--effort {effort} on {}", puzzle.shape());
-            return Err(Error::Memory { work, needed: needed as f64, allowed });
+            return Err(Error::Memory {
+                work,
+                needed: needed as f64,
+                allowed,
+            });
         }
         let (waiting, searching) = (Mutex::new(open.into_iter()), AtomicUsize::new(0));
         rayon::broadcast(|_| {
             let has_room = (searching.fetch_add(1, Ordering::Relaxed) as u64) < allowed / needed;
             while let Some(mut case) = has_room.then(|| lock(&waiting).next()).flatten() {
-                let Ok(Board { puzzle, tiles, .. }) = boards.case(case.id) else { continue };
+                let Ok(Board { puzzle, tiles, .. }) = boards.case(case.id) else {
+                    continue;
+                };
                 let time = TimeBudget::new(query.time_limit, case.seconds);
-                let mut meter =
-                    Meter::new(context.observer, time.start(), context.case(case.id), case.lower_bound);
-                case.path = approximate::solve(puzzle, tiles, effort, &mut meter).ok().flatten();
+                let mut meter = Meter::new(
+                    context.observer,
+                    time.start(),
+                    context.case(case.id),
+                    case.lower_bound,
+                );
+                case.path = approximate::solve(puzzle, tiles, effort, &mut meter)
+                    .ok()
+                    .flatten();
                 case.nodes += meter.stop();
                 case.seconds = time.seconds();
                 if context.observer.should_stop() || finished.send(case).is_err() {
@@ -206,8 +264,20 @@ impl Solver {
 }
 
 /// Replays a case's solution, and gives it its status.
-fn record(block: &mut Block, boards: &Boards, case: Open, query: &Query, context: Context) -> Result<()> {
-    let Open { id, lower_bound, path, nodes, seconds } = case;
+fn record(
+    block: &mut Block,
+    boards: &Boards,
+    case: Open,
+    query: &Query,
+    context: Context,
+) -> Result<()> {
+    let Open {
+        id,
+        lower_bound,
+        path,
+        nodes,
+        seconds,
+    } = case;
     let max_steps = query.max_steps.unwrap_or(u32::MAX);
     match path.filter(|path| path.len() <= max_steps as usize) {
         Some(path) => {
@@ -216,8 +286,17 @@ fn record(block: &mut Block, boards: &Boards, case: Open, query: &Query, context
             if steps < lower_bound || !boards.case(id).is_ok_and(solves) {
                 return Err(Error::not_a_solution(context.case(id)));
             }
-            let status = if steps == lower_bound { Status::Solved } else { Status::Approximate };
-            block.set(id, status, Some(steps), if query.moves { &path } else { &[] });
+            let status = if steps == lower_bound {
+                Status::Solved
+            } else {
+                Status::Approximate
+            };
+            block.set(
+                id,
+                status,
+                Some(steps),
+                if query.moves { &path } else { &[] },
+            );
         }
         None if lower_bound > max_steps => block.set(id, Status::OverLimit, Some(lower_bound), &[]),
         None => block.set(id, Status::GaveUp, Some(lower_bound), &[]),

@@ -14,7 +14,9 @@ pub(super) fn answer_in_turn<'b>(
     mut answer: impl FnMut(&mut Answers<'b>, Range<usize>) -> Result<()>,
 ) -> Result<Answers<'b>> {
     let mut answers = Answers::new(boards);
-    answers.block_ranges().try_for_each(|block| answer(&mut answers, block))?;
+    answers
+        .block_ranges()
+        .try_for_each(|block| answer(&mut answers, block))?;
     Ok(answers)
 }
 

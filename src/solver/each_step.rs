@@ -38,7 +38,12 @@ pub(crate) struct StepWalk<'a> {
 
 impl<'a> StepWalk<'a> {
     pub(crate) fn new(solutions: &'a Answers<'a>, cases: Range<usize>) -> Self {
-        Self { solutions, cases, taken: 0, replay: Replay::default() }
+        Self {
+            solutions,
+            cases,
+            taken: 0,
+            replay: Replay::default(),
+        }
     }
 
     pub(crate) fn is_finished(&self) -> bool {
@@ -80,7 +85,9 @@ impl<'a> StepWalk<'a> {
 
 /// About how much memory the rows of one solution take, with or without their boards and their moves.
 fn row_bytes(solution: &Answer, has_boards: bool, has_moves: bool) -> f64 {
-    let (Ok(board), Some(path)) = (solution.board(), solution.step_path()) else { return 0.0 };
+    let (Ok(board), Some(path)) = (solution.board(), solution.step_path()) else {
+        return 0.0;
+    };
     let steps = path.len() as f64;
     let mut bytes_per_row = BYTES_PER_ROW;
     if has_boards {
@@ -107,7 +114,11 @@ impl Solver {
         for index in range {
             let needed = row_bytes(&solutions.get(index), has_boards, query.moves);
             if needed > allowed as f64 {
-                return Err(Error::Memory { work: "a solution with --each-step".into(), needed, allowed });
+                return Err(Error::Memory {
+                    work: "a solution with --each-step".into(),
+                    needed,
+                    allowed,
+                });
             }
         }
         Ok(())
@@ -136,17 +147,31 @@ impl Solver {
                 };
                 let (left, mut status) = ((path.len() - taken) as u32, Status::Solved);
                 if whole.status() == Status::Approximate {
-                    let inherited = whole.lower_bound().unwrap_or(0).saturating_sub(taken as u32);
+                    let inherited = whole
+                        .lower_bound()
+                        .unwrap_or(0)
+                        .saturating_sub(taken as u32);
                     let bound = lower_bound(board.puzzle, board.tiles).max(inherited);
                     block.details_mut(row).lower_bound = bound;
-                    status = if bound < left { Status::Approximate } else { status };
+                    status = if bound < left {
+                        Status::Approximate
+                    } else {
+                        status
+                    };
                 }
-                block.set(row, status, Some(left), if query.moves { &path[taken..] } else { &[] });
+                block.set(
+                    row,
+                    status,
+                    Some(left),
+                    if query.moves { &path[taken..] } else { &[] },
+                );
             }
             if !query.best_moves && !query.solutions {
                 return Ok(());
             }
-            self.follow_optimal_paths(answers, rows.clone(), &rows, query, context, &mut |_, _| Ok(()))
+            self.follow_optimal_paths(answers, rows.clone(), &rows, query, context, &mut |_, _| {
+                Ok(())
+            })
         })
     }
 }

@@ -29,7 +29,12 @@ impl FarthestCache {
 
     fn insert(&self, layout: Layout, paths: FarthestPaths, memory: u64) -> Arc<FarthestPaths> {
         let is_shared = Arc::strong_count(&paths.dag) > 1;
-        let bytes = 1024 + if is_shared { 0 } else { paths.dag.bytes() as u64 };
+        let bytes = 1024
+            + if is_shared {
+                0
+            } else {
+                paths.dag.bytes() as u64
+            };
         let (layouts, held) = &mut *lock(&self.0);
         if !is_shared && *held > MAX_CACHED_BYTES.min(memory / 4) {
             (*layouts, *held) = Default::default();
@@ -54,7 +59,11 @@ impl FarthestPaths {
     fn new(puzzle: &Puzzle, dag: Arc<PathDag>, cell_of: Vec<u8>) -> Self {
         let origins: Vec<u8> = (0..puzzle.cells()).map(|cell| cell as u8).collect();
         let common_path = (puzzle.blanks() == 1).then(|| dag.last_path(puzzle, &origins, &cell_of));
-        Self { dag, cell_of, common_path }
+        Self {
+            dag,
+            cell_of,
+            common_path,
+        }
     }
 }
 
@@ -72,7 +81,11 @@ impl Solver {
         answers.open_block(cases.clone(), 32);
         let (mut recent, mut path, mut emitted) = (HashMap::default(), Vec::new(), cases.start);
         for index in cases.clone() {
-            let Some(board) = boards.case(index).ok().filter(|board| searchable(board.puzzle).is_ok()) else {
+            let Some(board) = boards
+                .case(index)
+                .ok()
+                .filter(|board| searchable(board.puzzle).is_ok())
+            else {
                 continue;
             };
             let key = (board.puzzle_index, BlankCells::of(board.tiles));
@@ -85,7 +98,12 @@ impl Solver {
                         emit(answers, std::mem::replace(&mut emitted, index)..index)?;
                     }
                     let find = || {
-                        self.find_farthest(board.puzzle, board.tiles, context.case(index), context.observer)
+                        self.find_farthest(
+                            board.puzzle,
+                            board.tiles,
+                            context.case(index),
+                            context.observer,
+                        )
                     };
                     if recent.len() == MAX_RECENT_LAYOUTS {
                         recent.clear();
@@ -96,13 +114,16 @@ impl Solver {
             path.clear();
             if let Some(common) = &paths.common_path {
                 path.extend(
-                    common
-                        .iter()
-                        .map(|slide| Step::new(board.tiles[usize::from(slide.tile)], slide.direction)),
+                    common.iter().map(|slide| {
+                        Step::new(board.tiles[usize::from(slide.tile)], slide.direction)
+                    }),
                 );
             } else {
                 context.observer.check()?;
-                let slides = paths.dag.last_path(board.puzzle, &narrow(board.tiles), &paths.cell_of);
+                let slides =
+                    paths
+                        .dag
+                        .last_path(board.puzzle, &narrow(board.tiles), &paths.cell_of);
                 path.extend(slides.into_iter().map(Step::from));
             }
             let steps = path.len() as u32;
@@ -111,7 +132,9 @@ impl Solver {
             } else {
                 Status::Solved
             };
-            answers.block_of(index).set(index, status, Some(steps), &path);
+            answers
+                .block_of(index)
+                .set(index, status, Some(steps), &path);
         }
         emit(answers, emitted..cases.end)
     }
@@ -125,8 +148,11 @@ impl Solver {
         observer: &dyn Observer,
     ) -> Result<Arc<FarthestPaths>> {
         let mirrored = puzzle.shape().symmetries().into_iter().map(|image| {
-            let mut blanks =
-                Vec::from_iter((0..tiles.len()).filter(|&cell| tiles[cell] == 0).map(|cell| image[cell]));
+            let mut blanks = Vec::from_iter(
+                (0..tiles.len())
+                    .filter(|&cell| tiles[cell] == 0)
+                    .map(|cell| image[cell]),
+            );
             blanks.sort_unstable();
             (blanks, image)
         });
@@ -139,29 +165,61 @@ impl Solver {
                 return Ok(paths);
             }
             let identity = (0..puzzle.cells()).map(|cell| cell as u8).collect();
-            let paths = FarthestPaths::new(puzzle, self.search_farthest(&least, observer)?.into(), identity);
+            let paths = FarthestPaths::new(
+                puzzle,
+                self.search_farthest(&least, observer)?.into(),
+                identity,
+            );
             Ok(self.farthest.insert(layout.clone(), paths, memory))
         };
-        let of_least =
-            self.farthest.get(&layout).map_or_else(|| self.pool.run(case, observer, search), Ok)?;
+        let of_least = self
+            .farthest
+            .get(&layout)
+            .map_or_else(|| self.pool.run(case, observer, search), Ok)?;
         let mut cell_of = vec![0; image.len()];
-        image.iter().enumerate().for_each(|(cell, &target)| cell_of[target] = cell as u8);
+        image
+            .iter()
+            .enumerate()
+            .for_each(|(cell, &target)| cell_of[target] = cell as u8);
         let paths = FarthestPaths::new(puzzle, of_least.dag.clone(), cell_of);
-        Ok(self.farthest.insert(Layout::new(puzzle, tiles), paths, memory))
+        Ok(self
+            .farthest
+            .insert(Layout::new(puzzle, tiles), paths, memory))
     }
 
     fn search_farthest(&self, puzzle: &Puzzle, observer: &dyn Observer) -> Result<PathDag> {
         let (memory, shape) = (self.free_memory(), puzzle.shape());
-        let mut found =
-            CensusSearch { puzzle, limit: u32::MAX, keeps_distances: true, memory, observer }.run()?;
-        let too_many = || Error::Usage(format!("{shape} has too many most distant boards to choose among"));
+        let mut found = CensusSearch {
+            puzzle,
+            limit: u32::MAX,
+            keeps_distances: true,
+            memory,
+            observer,
+        }
+        .run()?;
+        let too_many = || {
+            Error::Usage(format!(
+                "{shape} has too many most distant boards to choose among"
+            ))
+        };
         let last = found.last.take().ok_or_else(too_many)?;
-        let (name, steps) =
-            (format!("the paths to the most distant {shape} boards"), found.counts.len() as u32 - 1);
-        let check =
-            |bytes| observer.check().and_then(|()| ensure_fits(|| name.clone(), found.bytes + bytes, memory));
+        let (name, steps) = (
+            format!("the paths to the most distant {shape} boards"),
+            found.counts.len() as u32 - 1,
+        );
+        let check = |bytes| {
+            observer
+                .check()
+                .and_then(|()| ensure_fits(|| name.clone(), found.bytes + bytes, memory))
+        };
         announced(&name, 0.0, 0.0, None, observer, || {
-            PathDag::new(puzzle, last, steps, |tiles, depth| found.is_at(tiles, depth), check)
+            PathDag::new(
+                puzzle,
+                last,
+                steps,
+                |tiles, depth| found.is_at(tiles, depth),
+                check,
+            )
         })
     }
 }

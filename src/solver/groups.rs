@@ -27,7 +27,12 @@ impl Group {
     }
 
     pub(super) fn lookup(&self, max_steps: u32, with_moves: bool) -> Lookup<'_> {
-        Lookup { store: &self.store, tables: &self.tables, max_steps, with_moves }
+        Lookup {
+            store: &self.store,
+            tables: &self.tables,
+            max_steps,
+            with_moves,
+        }
     }
 
     /// Takes the store's latest tables. Returns whether they are new.
@@ -58,9 +63,16 @@ impl<'b> Member<'b> {
     #[inline(always)]
     pub(super) fn request(&self, groups: &Groups, id: usize, board: Board) -> Request<'b> {
         let is_renamed = self.own_goal.is_some() && board.puzzle.is_packable();
-        let board =
-            if is_renamed { Packed::new(&self.tiles(&groups.list[self.group], board)) } else { board.packed };
-        Request { id, board, own_goal: self.own_goal }
+        let board = if is_renamed {
+            Packed::new(&self.tiles(&groups.list[self.group], board))
+        } else {
+            board.packed
+        };
+        Request {
+            id,
+            board,
+            own_goal: self.own_goal,
+        }
     }
 
     /// The renaming from the group's tile numbers to the puzzle's own, if they differ.
@@ -70,7 +82,11 @@ impl<'b> Member<'b> {
 
     /// Asks for a case's canonical moves, in the order of the puzzle's own tile numbers.
     pub(super) fn with_moves(&self, group: &Group, case: Case) -> Case {
-        Case { is_canonical: true, own_numbers: self.own_numbers(group).map(Box::new), ..case }
+        Case {
+            is_canonical: true,
+            own_numbers: self.own_numbers(group).map(Box::new),
+            ..case
+        }
     }
 }
 
@@ -83,12 +99,21 @@ pub(super) struct Groups {
 impl Groups {
     /// Finds the group of a searchable puzzle, or adds it.
     pub(super) fn join<'b>(&mut self, solver: &Solver, puzzle: &'b Puzzle) -> Member<'b> {
-        let group = *self.indices.entry(Layout::new(puzzle, puzzle.goal_numbers())).or_insert_with(|| {
-            let store = solver.registry.store_for(puzzle);
-            self.list.push(Group { tables: store.tables(), store });
-            self.list.len() - 1
-        });
+        let group = *self
+            .indices
+            .entry(Layout::new(puzzle, puzzle.goal_numbers()))
+            .or_insert_with(|| {
+                let store = solver.registry.store_for(puzzle);
+                self.list.push(Group {
+                    tables: store.tables(),
+                    store,
+                });
+                self.list.len() - 1
+            });
         let is_renamed = self.list[group].puzzle().goal_numbers() != puzzle.goal_numbers();
-        Member { group, own_goal: is_renamed.then_some(puzzle) }
+        Member {
+            group,
+            own_goal: is_renamed.then_some(puzzle),
+        }
     }
 }

@@ -73,9 +73,13 @@ impl Lister<'_> {
         announced(&name, 0.0, 0.0, None, observer, || {
             if puzzle.is_packable() {
                 let width = if is_small { MAX_SMALL_WIDTH } else { 1 << 20 };
-                self.by_frontier::<Packed>(width, |boards| boards.par_sort_unstable_by_key(lexicographic))
+                self.by_frontier::<Packed>(width, |boards| {
+                    boards.par_sort_unstable_by_key(lexicographic)
+                })
             } else {
-                self.by_frontier::<Box<[u8]>>((1 << 22) / puzzle.cells(), |boards| boards.par_sort_unstable())
+                self.by_frontier::<Box<[u8]>>((1 << 22) / puzzle.cells(), |boards| {
+                    boards.par_sort_unstable()
+                })
             }
         })?;
         if is_small && self.greatest.is_none() && self.depths.contains(&self.next_depth()) {
@@ -94,9 +98,18 @@ impl Lister<'_> {
 
     /// Refuses to go on unless `bytes` fit in memory beside the levels listed so far.
     fn reserve(&self, bytes: f64) -> Result<()> {
-        let listed =
-            self.levels.iter().map(|level| if let Level::Listed(tiles) = level { tiles.len() } else { 0 });
-        ensure_fits(|| self.name(), bytes + listed.sum::<usize>() as f64, self.memory)
+        let listed = self.levels.iter().map(|level| {
+            if let Level::Listed(tiles) = level {
+                tiles.len()
+            } else {
+                0
+            }
+        });
+        ensure_fits(
+            || self.name(),
+            bytes + listed.sum::<usize>() as f64,
+            self.memory,
+        )
     }
 
     /// Lists the levels up to and including the first of more than `width` boards.
@@ -105,17 +118,23 @@ impl Lister<'_> {
         let ran_out = frontier.run(self.observer, |frontier| {
             let (depth, boards) = (frontier.depth(), frontier.level().len());
             if self.depths.contains(&depth) {
-                let (mut level, mut tiles) =
-                    (frontier.level().to_vec(), Vec::with_capacity(boards * puzzle.cells()));
+                let (mut level, mut tiles) = (
+                    frontier.level().to_vec(),
+                    Vec::with_capacity(boards * puzzle.cells()),
+                );
                 sort(&mut level);
-                level.iter().for_each(|board| tiles.extend(board.to_tiles(puzzle)));
+                level
+                    .iter()
+                    .for_each(|board| tiles.extend(board.to_tiles(puzzle)));
                 self.levels.push(Level::Listed(tiles));
             }
             if depth == *self.depths.end() || boards > width {
                 return Ok(Next::Stop);
             }
             self.reserve(frontier.bytes_to_advance())?;
-            Ok(Next::Advance { expected: 4.0 * width as f64 })
+            Ok(Next::Advance {
+                expected: 4.0 * width as f64,
+            })
         })?;
         self.greatest = ran_out.then(|| frontier.depth());
         Ok(())

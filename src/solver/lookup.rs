@@ -61,7 +61,11 @@ impl Lookup<'_> {
             let viewed = table.through(&self.store.views[0]);
             return Some(viewed.is_at(&viewed.entry_of(|cell| board.at(cell)), depth));
         }
-        let perimeter = self.tables.perimeter.as_ref().filter(|perimeter| perimeter.radius() >= depth)?;
+        let perimeter = self
+            .tables
+            .perimeter
+            .as_ref()
+            .filter(|perimeter| perimeter.radius() >= depth)?;
         Some(perimeter.is_at(&perimeter.probe(board), depth))
     }
 
@@ -89,7 +93,9 @@ impl Lookup<'_> {
                     for (probe, request) in probes.iter_mut().zip(batch) {
                         *probe = perimeter.probe(request.board);
                     }
-                    probes[..batch.len()].iter().for_each(|probe| perimeter.prefetch(probe));
+                    probes[..batch.len()]
+                        .iter()
+                        .for_each(|probe| perimeter.prefetch(probe));
                     for (distance, &probe) in distances.iter_mut().zip(&probes[..batch.len()]) {
                         *distance = perimeter.distance(probe).unwrap_or(radius + 1);
                     }
@@ -112,12 +118,18 @@ impl Lookup<'_> {
                             walkers.push(Walker::new(at, request.board, steps, probe));
                         }
                     }
-                    if let (Some(next_moves), Some(longest)) =
-                        (&self.tables.next_moves, linked.iter().map(|&(_, steps)| steps as usize).max())
-                    {
+                    if let (Some(next_moves), Some(longest)) = (
+                        &self.tables.next_moves,
+                        linked.iter().map(|&(_, steps)| steps as usize).max(),
+                    ) {
                         next_moves.follow(&mut places, longest, &mut moves);
                         for (at, (id, steps)) in linked.drain(..).enumerate() {
-                            found(id, Status::Solved, steps, &moves[at * longest..][..steps as usize]);
+                            found(
+                                id,
+                                Status::Solved,
+                                steps,
+                                &moves[at * longest..][..steps as usize],
+                            );
                         }
                         places.clear();
                     }
@@ -136,7 +148,11 @@ impl Lookup<'_> {
         found: &mut impl FnMut(usize, Status, u32, &[Step]),
     ) {
         let viewed = table.through(&self.store.views[0]);
-        let shortcut = self.tables.perimeter.as_deref().filter(|_| !self.with_moves);
+        let shortcut = self
+            .tables
+            .perimeter
+            .as_deref()
+            .filter(|_| !self.with_moves);
         // Boards inside the perimeter need no walk at all.
         let outside = shortcut.map(|perimeter| self.in_perimeter(perimeter, requests, found));
         let (mut entries, mut walkers, mut paths) = (Vec::new(), Vec::new(), Paths::default());
@@ -149,12 +165,19 @@ impl Lookup<'_> {
                     }
                     entries.iter().for_each(|entry| viewed.prefetch(entry));
                     for (at, entry) in entries.drain(..).enumerate() {
-                        walkers.push(Walker::new(at, batch[at].board, viewed.depth_mod_4(&entry), entry));
+                        walkers.push(Walker::new(
+                            at,
+                            batch[at].board,
+                            viewed.depth_mod_4(&entry),
+                            entry,
+                        ));
                     }
                 },
             );
             match shortcut {
-                Some(perimeter) => self.walk_to_perimeter(&viewed, perimeter, &mut walkers, batch, found),
+                Some(perimeter) => {
+                    self.walk_to_perimeter(&viewed, perimeter, &mut walkers, batch, found)
+                }
                 None => paths.walk_to_goal(self, &viewed, &mut walkers, batch, found),
             }
         }
@@ -170,7 +193,10 @@ impl Lookup<'_> {
         batch: &[Request],
         found: &mut impl FnMut(usize, Status, u32, &[Step]),
     ) {
-        let (mut probes, closer) = (Vec::with_capacity(walkers.len()), CloserMoves::of(&self.store.puzzle));
+        let (mut probes, closer) = (
+            Vec::with_capacity(walkers.len()),
+            CloserMoves::of(&self.store.puzzle),
+        );
         while !walkers.is_empty() {
             walk(
                 &self.store.puzzle,
@@ -235,14 +261,26 @@ impl Paths {
         }
         self.0.resize(batch.len(), Vec::new());
         let puzzle = &lookup.store.puzzle;
-        let renamings = (lookup.with_moves && batch.iter().any(|request| lookup.has_own_order(request)))
-            .then(|| {
-                Vec::from_iter(
-                    batch.iter().map(|request| Renaming::new(puzzle, request.own_goal.unwrap_or(puzzle))),
-                )
-            });
-        let order = renamings.as_deref().map_or(MoveOrder::Canonical, MoveOrder::Renamed);
-        walk(puzzle, table, order, walkers, |_| false, |at, step| self.0[at].push(step.into()));
+        let renamings = (lookup.with_moves
+            && batch.iter().any(|request| lookup.has_own_order(request)))
+        .then(|| {
+            Vec::from_iter(
+                batch
+                    .iter()
+                    .map(|request| Renaming::new(puzzle, request.own_goal.unwrap_or(puzzle))),
+            )
+        });
+        let order = renamings
+            .as_deref()
+            .map_or(MoveOrder::Canonical, MoveOrder::Renamed);
+        walk(
+            puzzle,
+            table,
+            order,
+            walkers,
+            |_| false,
+            |at, step| self.0[at].push(step.into()),
+        );
         for walker in walkers.drain(..) {
             let path = &mut self.0[walker.id];
             lookup.report(

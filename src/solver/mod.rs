@@ -51,7 +51,11 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { threads: None, memory: None, cache: Cache::standard() }
+        Self {
+            threads: None,
+            memory: None,
+            cache: Cache::standard(),
+        }
     }
 }
 
@@ -92,14 +96,17 @@ impl Query {
     /// # Ok::<(), slidemill::Error>(())
     /// ```
     pub fn approximate(effort: Effort) -> Self {
-        Self { effort: Some(effort), time_limit: None, ..Self::default() }
+        Self {
+            effort: Some(effort),
+            time_limit: None,
+            ..Self::default()
+        }
     }
 
     /// Refuses what an approximate search cannot find.
     pub(crate) fn check(&self) -> Result<()> {
         if self.effort.is_some() && (self.best_moves || self.solutions) {
-            let message =
-                "best_moves and solutions are about optimal solutions, so they cannot be had with --effort";
+            let message = "best_moves and solutions are about optimal solutions, so they cannot be had with --effort";
             return Err(Error::Usage(message.into()));
         }
         Ok(())
@@ -109,7 +116,14 @@ impl Query {
 impl Default for Query {
     fn default() -> Self {
         let time_limit = Some(Duration::from_secs(60));
-        Self { max_steps: None, time_limit, moves: true, best_moves: false, solutions: false, effort: None }
+        Self {
+            max_steps: None,
+            time_limit,
+            moves: true,
+            best_moves: false,
+            solutions: false,
+            effort: None,
+        }
     }
 }
 
@@ -128,7 +142,13 @@ pub(crate) struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub(crate) fn alone(observer: &'a dyn Observer) -> Self {
-        Self { observer, first_case: 1, stride: 1, batches_to_come: 0.0, saved: None }
+        Self {
+            observer,
+            first_case: 1,
+            stride: 1,
+            batches_to_come: 0.0,
+            saved: None,
+        }
     }
 
     /// The number, for people, of the case at `index`.
@@ -139,7 +159,10 @@ impl<'a> Context<'a> {
     /// The context for `part` of the `whole` range of cases, as a batch of its own.
     fn narrowed(self, whole: &Range<usize>, part: &Range<usize>) -> Self {
         let to_come = self.batches_to_come * whole.len() as f64 + (whole.end - part.end) as f64;
-        Self { batches_to_come: to_come / part.len() as f64, ..self }
+        Self {
+            batches_to_come: to_come / part.len() as f64,
+            ..self
+        }
     }
 }
 
@@ -169,7 +192,9 @@ impl Solver {
     /// A solver with no tables yet. Under a tight `ulimit -v` with glibc, this limits the process's
     /// number of malloc arenas, which would otherwise use up the address space.
     pub fn new(settings: Settings) -> Self {
-        let threads = settings.threads.or_else(|| std::thread::available_parallelism().ok());
+        let threads = settings
+            .threads
+            .or_else(|| std::thread::available_parallelism().ok());
         let threads = threads.map_or(1, NonZeroUsize::get);
         Self {
             pool: SearchPool::new(threads),
@@ -195,7 +220,13 @@ impl Solver {
     ) -> Result<Answers<'b>> {
         query.check()?;
         self.answer_on_all_threads(boards, |answers, block| {
-            self.solve_block(answers, block, query, Context::alone(observer), &mut |_, _| Ok(()))
+            self.solve_block(
+                answers,
+                block,
+                query,
+                Context::alone(observer),
+                &mut |_, _| Ok(()),
+            )
         })
     }
 
@@ -232,7 +263,17 @@ impl Solver {
         searchable(puzzle)?;
         let mut boards = Boards::new();
         boards.try_push(puzzle, tiles)?;
-        Ok(self.solve(&boards, &Query { time_limit: None, ..Query::default() }, &())?.get(0).path())
+        Ok(self
+            .solve(
+                &boards,
+                &Query {
+                    time_limit: None,
+                    ..Query::default()
+                },
+                &(),
+            )?
+            .get(0)
+            .path())
     }
 
     /// For each board, a most distant one and the canonical path there. Of several, it is the one
@@ -244,7 +285,13 @@ impl Solver {
         observer: &dyn Observer,
     ) -> Result<Answers<'b>> {
         self.answer_on_all_threads(boards, |answers, block| {
-            self.farthest_block(answers, block, query, Context::alone(observer), &mut |_, _| Ok(()))
+            self.farthest_block(
+                answers,
+                block,
+                query,
+                Context::alone(observer),
+                &mut |_, _| Ok(()),
+            )
         })
     }
 
@@ -266,7 +313,9 @@ impl Solver {
         let answers = self.answer_on_all_threads(boards, |answers, block| {
             let answers = answers.open_block(block.clone(), 0);
             for index in block {
-                let Ok(board) = boards.case(index) else { continue };
+                let Ok(board) = boards.case(index) else {
+                    continue;
+                };
                 let status = if board.puzzle.can_reach_goal(board.tiles) {
                     Status::Solvable
                 } else {
@@ -284,13 +333,23 @@ impl Solver {
         let cache = self.cache.as_ref().ok_or_else(Error::no_cache)?;
         searchable(puzzle)?;
         self.pool.run(0, observer, || {
-            TableStore::new(puzzle, Default::default()).store_strongest(cache, self.free_memory(), observer)
+            TableStore::new(puzzle, Default::default()).store_strongest(
+                cache,
+                self.free_memory(),
+                observer,
+            )
         })
     }
 
     /// What is wrong with a stored table, if anything. Every entry is verified.
-    pub fn check_table(&self, table: &StoredTable, observer: &dyn Observer) -> Result<Option<String>> {
-        self.pool.run(0, observer, || table.find_damage(self.free_memory(), observer))
+    pub fn check_table(
+        &self,
+        table: &StoredTable,
+        observer: &dyn Observer,
+    ) -> Result<Option<String>> {
+        self.pool.run(0, observer, || {
+            table.find_damage(self.free_memory(), observer)
+        })
     }
 
     /// How many threads it uses.
@@ -306,9 +365,12 @@ impl Solver {
     /// Adds a table to `store` if the planner finds one worth its cost. Call it in the pool.
     fn upgrade(&self, store: &TableStore, demand: Demand, observer: &dyn Observer) -> Result<()> {
         self.registry.make_room(self.memory.bytes());
-        let upgrade =
-            store.plan(demand, self.cache.as_ref(), self.free_memory()).filter(|_| self.plans_tables);
-        upgrade.map_or(Ok(()), |upgrade| store.upgrade(upgrade, self.cache.as_ref(), observer))
+        let upgrade = store
+            .plan(demand, self.cache.as_ref(), self.free_memory())
+            .filter(|_| self.plans_tables);
+        upgrade.map_or(Ok(()), |upgrade| {
+            store.upgrade(upgrade, self.cache.as_ref(), observer)
+        })
     }
 }
 
@@ -330,11 +392,18 @@ fn approximable(puzzle: &Puzzle) -> Result<(), PuzzleError> {
     if puzzle.shape().rows().max(puzzle.shape().cols()) <= MAX_SIDE {
         return Ok(());
     }
-    let message = format!("{} is over the limit of {MAX_SIDE} a side for --effort", puzzle.shape());
+    let message = format!(
+        "{} is over the limit of {MAX_SIDE} a side for --effort",
+        puzzle.shape()
+    );
     Err(PuzzleError::new(PuzzleErrorKind::TooLarge, message))
 }
 
 /// The function that refuses a puzzle that is too large to solve with this effort, or with none.
 pub(crate) fn size_check(effort: Option<Effort>) -> fn(&Puzzle) -> Result<(), PuzzleError> {
-    if effort.is_some() { approximable } else { searchable }
+    if effort.is_some() {
+        approximable
+    } else {
+        searchable
+    }
 }

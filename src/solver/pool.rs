@@ -30,7 +30,11 @@ struct State {
 
 impl SearchPool {
     pub(super) fn new(threads: usize) -> Self {
-        Self { threads, state: Mutex::default(), freed: Condvar::new() }
+        Self {
+            threads,
+            state: Mutex::default(),
+            freed: Condvar::new(),
+        }
     }
 
     pub(super) fn threads(&self) -> usize {
@@ -52,8 +56,9 @@ impl SearchPool {
             run()
         } else {
             std::thread::scope(|scope| {
-                let thread =
-                    std::thread::Builder::new().spawn_scoped(scope, run).map_err(Error::no_thread)?;
+                let thread = std::thread::Builder::new()
+                    .spawn_scoped(scope, run)
+                    .map_err(Error::no_thread)?;
                 thread.join().expect("panics are caught")
             })
         };
@@ -64,26 +69,37 @@ impl SearchPool {
 
     fn enter(&self, case: u64, observer: &dyn Observer) -> Result<Arc<ThreadPool>> {
         let mut state = lock(&self.state);
-        if let Some(stale) = state.pool.take_if(|(process, _)| *process != std::process::id()) {
+        if let Some(stale) = state
+            .pool
+            .take_if(|(process, _)| *process != std::process::id())
+        {
             std::mem::forget(stale);
             *state = State::default();
         }
         state.waiting.push(case);
-        while (state.is_busy || state.waiting.iter().any(|&other| other < case)) && !observer.should_stop() {
+        while (state.is_busy || state.waiting.iter().any(|&other| other < case))
+            && !observer.should_stop()
+        {
             state = self
                 .freed
                 .wait_timeout(state, Duration::from_millis(50))
                 .unwrap_or_else(PoisonError::into_inner)
                 .0;
         }
-        let place = state.waiting.iter().position(|&other| other == case).expect("it was just added");
+        let place = state
+            .waiting
+            .iter()
+            .position(|&other| other == case)
+            .expect("it was just added");
         state.waiting.swap_remove(place);
         observer.check()?;
         let pool = match &state.pool {
             Some((_, pool)) => pool.clone(),
-            None => {
-                ThreadPoolBuilder::new().num_threads(self.threads).build().map_err(Error::no_thread)?.into()
-            }
+            None => ThreadPoolBuilder::new()
+                .num_threads(self.threads)
+                .build()
+                .map_err(Error::no_thread)?
+                .into(),
         };
         (state.is_busy, state.pool) = (true, Some((std::process::id(), pool.clone())));
         Ok(pool)

@@ -34,22 +34,34 @@ fn fingerprint(puzzle: &Puzzle, case: &Case) -> String {
         (_, Some(renaming)) => renaming.tile(tile as u8).into(),
         (_, None) => tile,
     };
-    let drawing =
-        puzzle.shape().draw(|cell| format!("{}>{}", name(case.tiles[cell].into()), name(goal[cell])));
-    format!("{:016x}", xxh3_64(format!("{drawing} {}", case.is_canonical).as_bytes()))
+    let drawing = puzzle
+        .shape()
+        .draw(|cell| format!("{}>{}", name(case.tiles[cell].into()), name(goal[cell])));
+    format!(
+        "{:016x}",
+        xxh3_64(format!("{drawing} {}", case.is_canonical).as_bytes())
+    )
 }
 
 impl SavedSearches {
     pub(super) fn save(&self, number: u64, puzzle: &Puzzle, case: &Case) {
         let (fingerprint, position) = (fingerprint(puzzle, case), case.position.clone());
-        lock(&self.0).insert(number, SavedSearch { fingerprint, bound: case.bound, position });
+        lock(&self.0).insert(
+            number,
+            SavedSearch {
+                fingerprint,
+                bound: case.bound,
+                position,
+            },
+        );
     }
 
     /// Moves a case on to its saved position, if there is one for this very search.
     pub(super) fn restore(&self, number: u64, puzzle: &Puzzle, case: &mut Case) {
         let searches = lock(&self.0);
-        if let Some(saved) =
-            searches.get(&number).filter(|saved| saved.fingerprint == fingerprint(puzzle, case))
+        if let Some(saved) = searches
+            .get(&number)
+            .filter(|saved| saved.fingerprint == fingerprint(puzzle, case))
             && saved.bound >= case.bound
         {
             (case.bound, case.position, case.is_long) = (saved.bound, saved.position.clone(), true);
@@ -81,8 +93,12 @@ mod tests {
     #[test]
     fn only_the_same_search_is_restored() {
         let puzzle: Puzzle = "1 2 3/4 5 0".parse().unwrap();
-        let case = |tiles: [u8; 6]| Case::new(tiles.into(), 0, 99, TimeBudget::new(None, 0.0).into());
-        let mut begun = Case { bound: 9, ..case([4, 1, 2, 5, 0, 3]) };
+        let case =
+            |tiles: [u8; 6]| Case::new(tiles.into(), 0, 99, TimeBudget::new(None, 0.0).into());
+        let mut begun = Case {
+            bound: 9,
+            ..case([4, 1, 2, 5, 0, 3])
+        };
         begun.position.path = vec![2, 0, 3];
         let (before, after) = (SavedSearches::default(), SavedSearches::default());
         before.save(7, &puzzle, &begun);
@@ -95,7 +111,16 @@ mod tests {
         assert_eq!(restored(7, case([4, 1, 2, 5, 0, 3])), (9, vec![2, 0, 3]));
         assert_eq!(restored(8, case([4, 1, 2, 5, 0, 3])), (0, vec![]));
         assert_eq!(restored(7, case([4, 1, 2, 0, 5, 3])), (0, vec![]));
-        assert_eq!(restored(7, Case { is_canonical: true, ..case([4, 1, 2, 5, 0, 3]) }), (0, vec![]));
+        assert_eq!(
+            restored(
+                7,
+                Case {
+                    is_canonical: true,
+                    ..case([4, 1, 2, 5, 0, 3])
+                }
+            ),
+            (0, vec![])
+        );
         assert!(before.after(7).is_empty());
     }
 }

@@ -63,28 +63,43 @@ impl OptimalPaths<'_> {
             !is_stopped && !stopwatch.is_up()
         };
         let (puzzle, mut undecided) = (group.puzzle(), Vec::new());
-        let Some(neighbours) = neighbours(puzzle, self.level.drain(..).take_while(|_| may_go_on())) else {
+        let Some(neighbours) = neighbours(puzzle, self.level.drain(..).take_while(|_| may_go_on()))
+        else {
             return Ok(None);
         };
         self.steps_left -= 1;
         let lookup = group.lookup(self.steps_left, false);
         for (tiles, (paths, last)) in neighbours.into_iter().take_while(|_| may_go_on()) {
-            match puzzle.is_packable().then(|| lookup.is_at(Packed::new(&tiles), self.steps_left)).flatten() {
+            match puzzle
+                .is_packable()
+                .then(|| lookup.is_at(Packed::new(&tiles), self.steps_left))
+                .flatten()
+            {
                 Some(true) => self.level.push(Reached { tiles, paths, last }),
                 Some(false) => {}
                 None => undecided.push(Reached { tiles, paths, last }),
             }
         }
         stopwatch.stop();
-        if is_stopped { Err(Error::Interrupted) } else { Ok(Some(undecided)) }
+        if is_stopped {
+            Err(Error::Interrupted)
+        } else {
+            Ok(Some(undecided))
+        }
     }
 
     /// The moves that lead to the first level, in the case's own tile numbers and canonical order.
     fn first_moves(&self, group: &Group) -> Vec<Step> {
-        let mut moves =
-            Vec::from_iter(self.level.iter().map(|board| board.last).filter(|last| last.tile != 0));
+        let mut moves = Vec::from_iter(
+            self.level
+                .iter()
+                .map(|board| board.last)
+                .filter(|last| last.tile != 0),
+        );
         if let Some(renaming) = self.member.own_numbers(group) {
-            moves.iter_mut().for_each(|slide| slide.tile = renaming.tile(slide.tile));
+            moves
+                .iter_mut()
+                .for_each(|slide| slide.tile = renaming.tile(slide.tile));
         }
         moves.sort_by_key(|&slide| group.puzzle().canonical_rank(slide));
         moves.into_iter().map(Step::from).collect()
@@ -99,7 +114,10 @@ fn neighbours(puzzle: &Puzzle, level: impl Iterator<Item = Reached>) -> Option<N
     let (mut neighbours, mut moves) = (Neighbours::default(), Vec::new());
     for board in level {
         puzzle.legal_slides(&board.tiles, &mut moves);
-        for &slide in moves.iter().filter(|&&slide| slide != board.last.reversed()) {
+        for &slide in moves
+            .iter()
+            .filter(|&&slide| slide != board.last.reversed())
+        {
             let mut tiles = board.tiles.clone();
             slide.apply(&mut tiles);
             let (paths, _) = neighbours.entry(tiles).or_insert((0, slide));
@@ -131,8 +149,14 @@ impl Solver {
         for start in range.clone().step_by(CASES_TOGETHER) {
             let part = start..range.end.min(start + CASES_TOGETHER);
             let context = context.narrowed(block, &part);
-            let mut counter = PathCounter { solver: self, answers, groups: Groups::default(), context };
-            let mut cases = Vec::from_iter(part.clone().filter_map(|index| counter.begin(index, query)));
+            let mut counter = PathCounter {
+                solver: self,
+                answers,
+                groups: Groups::default(),
+                context,
+            };
+            let mut cases =
+                Vec::from_iter(part.clone().filter_map(|index| counter.begin(index, query)));
             if query.best_moves {
                 counter.advance(&mut cases)?;
                 for case in &cases {
@@ -152,13 +176,28 @@ impl Solver {
 impl<'b> PathCounter<'_, 'b> {
     /// The start of a case's paths, if it is solved.
     fn begin(&mut self, index: usize, query: &Query) -> Option<OptimalPaths<'b>> {
-        let (board, answer) = (self.answers.boards().case(index).ok()?, self.answers.get(index));
-        let (steps_left, time) =
-            (answer.steps()?, TimeBudget::new(query.time_limit, answer.seconds()).into());
+        let (board, answer) = (
+            self.answers.boards().case(index).ok()?,
+            self.answers.get(index),
+        );
+        let (steps_left, time) = (
+            answer.steps()?,
+            TimeBudget::new(query.time_limit, answer.seconds()).into(),
+        );
         let member = self.groups.join(self.solver, board.puzzle);
         let tiles = member.tiles(&self.groups.list[member.group], board);
-        let level = vec![Reached { tiles, paths: 1, last: Slide::default() }];
-        Some(OptimalPaths { index, member, time, level, steps_left })
+        let level = vec![Reached {
+            tiles,
+            paths: 1,
+            last: Slide::default(),
+        }];
+        Some(OptimalPaths {
+            index,
+            member,
+            time,
+            level,
+            steps_left,
+        })
     }
 
     /// Follows the paths to the goal, and records how many arrive. With many blanks their boards can
@@ -169,12 +208,20 @@ impl<'b> PathCounter<'_, 'b> {
             for case in cases.extract_if(.., |case| case.steps_left == 0) {
                 self.details(case.index).solutions = case.level.first().map(|goal| goal.paths);
             }
-            let needed: usize = cases.iter().map(|case| case.bytes_to_advance(&self.groups)).sum();
-            let room = usize::try_from(self.solver.free_memory()).unwrap_or(usize::MAX).max(MIN_BYTES);
+            let needed: usize = cases
+                .iter()
+                .map(|case| case.bytes_to_advance(&self.groups))
+                .sum();
+            let room = usize::try_from(self.solver.free_memory())
+                .unwrap_or(usize::MAX)
+                .max(MIN_BYTES);
             match &cases[..] {
                 [] => return Ok(()),
                 [only] if needed > room => {
-                    self.give_up(only.index, Some("counting its solutions needs more --memory"));
+                    self.give_up(
+                        only.index,
+                        Some("counting its solutions needs more --memory"),
+                    );
                     return Ok(());
                 }
                 [_, _, ..] if needed > room / self.solver.threads() => {
@@ -188,23 +235,48 @@ impl<'b> PathCounter<'_, 'b> {
     /// Takes each case that is not at its goal one level on. Drops those that are given up.
     fn advance(&mut self, cases: &mut Vec<OptimalPaths>) -> Result<()> {
         let (mut pending, mut undecided) = (Vec::new(), Vec::new());
-        self.groups.list.iter_mut().for_each(|group| _ = group.refresh());
-        for (at, paths) in cases.iter_mut().enumerate().filter(|(_, paths)| paths.steps_left > 0) {
-            let Some(boards) = paths.advance(&self.groups.list[paths.member.group], self.context.observer)?
+        self.groups
+            .list
+            .iter_mut()
+            .for_each(|group| _ = group.refresh());
+        for (at, paths) in cases
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, paths)| paths.steps_left > 0)
+        {
+            let Some(boards) =
+                paths.advance(&self.groups.list[paths.member.group], self.context.observer)?
             else {
                 self.give_up(paths.index, Some("it has too many solutions to count"));
                 continue;
             };
-            let (number, member, steps) = (self.context.case(paths.index), paths.member, paths.steps_left);
-            for Reached { tiles, paths: count, last } in boards {
+            let (number, member, steps) = (
+                self.context.case(paths.index),
+                paths.member,
+                paths.steps_left,
+            );
+            for Reached {
+                tiles,
+                paths: count,
+                last,
+            } in boards
+            {
                 let case = Case::new(tiles, steps, steps, paths.time.clone());
-                pending.push(Pending { id: undecided.len(), number, member, case });
+                pending.push(Pending {
+                    id: undecided.len(),
+                    number,
+                    member,
+                    case,
+                });
                 undecided.push((at, count, last));
             }
         }
         let mut queue = SearchQueue::new(self.solver, self.context, &self.groups, pending);
         loop {
-            while let Some(Ended { id, case, status, .. }) = queue.pop_ended() {
+            while let Some(Ended {
+                id, case, status, ..
+            }) = queue.pop_ended()
+            {
                 let (at, paths, last) = undecided[id];
                 let OptimalPaths { index, level, .. } = &mut cases[at];
                 self.details(*index).nodes += case.nodes;
@@ -240,7 +312,9 @@ impl<'b> PathCounter<'_, 'b> {
             self.context.observer.notice(Event::Warning(&warning));
         }
         let steps = self.answers.get(index).lower_bound();
-        self.answers.block_of(index).set(index, Status::GaveUp, steps, &[]);
+        self.answers
+            .block_of(index)
+            .set(index, Status::GaveUp, steps, &[]);
         self.details(index).best_moves = None;
     }
 }

@@ -32,11 +32,21 @@ impl Solver {
         let mut queue = self.look_up(boards, cases.clone(), block, query, context)?;
         let (mut emitted, mut replay) = (cases.start, Replay::default());
         loop {
-            while let Some(Ended { id, case, status, path }) = queue.pop_ended() {
+            while let Some(Ended {
+                id,
+                case,
+                status,
+                path,
+            }) = queue.pop_ended()
+            {
                 let is_solution = |board: Board| {
-                    path.len() == case.bound as usize && replay.solves(board.puzzle, board.tiles, &path)
+                    path.len() == case.bound as usize
+                        && replay.solves(board.puzzle, board.tiles, &path)
                 };
-                if status == Status::Solved && query.moves && !boards.case(id).is_ok_and(is_solution) {
+                if status == Status::Solved
+                    && query.moves
+                    && !boards.case(id).is_ok_and(is_solution)
+                {
                     return Err(Error::not_a_solution(context.case(id)));
                 }
                 let block = answers.block_of(id);
@@ -68,29 +78,70 @@ impl Solver {
     ) -> Result<SearchQueue<'a>> {
         let (max_steps, with_moves) = (query.max_steps.unwrap_or(u32::MAX), query.moves);
         let (mut groups, mut pending) = (Groups::default(), Vec::new());
-        for (index, requests) in self.sort_into_groups(boards, cases, block, &mut groups).iter().enumerate() {
+        for (index, requests) in self
+            .sort_into_groups(boards, cases, block, &mut groups)
+            .iter()
+            .enumerate()
+        {
             let group = &mut groups.list[index];
             let cases = requests.len() as f64 * (1.0 + context.batches_to_come);
-            self.prepare(group, Demand { cases, max_steps, with_moves }, context)?;
+            self.prepare(
+                group,
+                Demand {
+                    cases,
+                    max_steps,
+                    with_moves,
+                },
+                context,
+            )?;
             let open = group.lookup(max_steps, with_moves).run(
                 requests,
                 #[inline(always)]
                 |id, status, steps, path| block.set(id, status, Some(steps), path),
             );
             for &Request { id, own_goal, .. } in requests.iter().filter(|_| with_moves) {
-                if let Some(renaming) = (Member { group: index, own_goal }).own_numbers(group) {
+                if let Some(renaming) = (Member {
+                    group: index,
+                    own_goal,
+                })
+                .own_numbers(group)
+                {
                     renaming.apply_to(block.path_mut(id));
                 }
             }
-            let bound = group.tables.perimeter.as_ref().map_or(0, |perimeter| perimeter.radius() + 1);
+            let bound = group
+                .tables
+                .perimeter
+                .as_ref()
+                .map_or(0, |perimeter| perimeter.radius() + 1);
             pending.extend(open.iter().filter_map(|&Request { id, own_goal, .. }| {
-                let (member, time) =
-                    (Member { group: index, own_goal }, TimeBudget::new(query.time_limit, 0.0));
-                let case =
-                    Case::new(member.tiles(group, boards.case(id).ok()?), bound, max_steps, time.into());
-                let mut case = if with_moves { member.with_moves(group, case) } else { case };
-                context.saved.inspect(|saved| saved.restore(context.case(id), group.puzzle(), &mut case));
-                Some(Pending { id, number: context.case(id), member, case })
+                let (member, time) = (
+                    Member {
+                        group: index,
+                        own_goal,
+                    },
+                    TimeBudget::new(query.time_limit, 0.0),
+                );
+                let case = Case::new(
+                    member.tiles(group, boards.case(id).ok()?),
+                    bound,
+                    max_steps,
+                    time.into(),
+                );
+                let mut case = if with_moves {
+                    member.with_moves(group, case)
+                } else {
+                    case
+                };
+                context
+                    .saved
+                    .inspect(|saved| saved.restore(context.case(id), group.puzzle(), &mut case));
+                Some(Pending {
+                    id,
+                    number: context.case(id),
+                    member,
+                    case,
+                })
             }));
         }
         pending.sort_by_key(|pending| pending.id);
@@ -116,7 +167,9 @@ impl Solver {
                     let Ok(board) = boards.case(id) else { continue };
                     if board.puzzle_index != puzzle_index {
                         puzzle_index = board.puzzle_index;
-                        member = searchable(board.puzzle).ok().map(|()| groups.join(self, board.puzzle));
+                        member = searchable(board.puzzle)
+                            .ok()
+                            .map(|()| groups.join(self, board.puzzle));
                         is_always_solvable = member.is_some() && board.puzzle.is_always_solvable();
                         requests.resize_with(groups.list.len(), || Vec::with_capacity(expected));
                     }
@@ -139,7 +192,11 @@ impl Solver {
             group.refresh();
             let Group { store, tables } = &*group;
             let applies = tables.perimeter.is_none() || tables.settles_all(demand.max_steps);
-            if !applies || store.plan(demand, self.cache.as_ref(), self.free_memory()).is_none() {
+            if !applies
+                || store
+                    .plan(demand, self.cache.as_ref(), self.free_memory())
+                    .is_none()
+            {
                 break;
             }
             self.pool.run(context.first_case, context.observer, || {

@@ -28,10 +28,14 @@ impl UpperBound {
         memory: u64,
         observer: &dyn Observer,
     ) {
-        let meets = |path: &mut Vec<Step>| path.len() == case.bound as usize && case.bound <= case.max_steps;
+        let meets = |path: &mut Vec<Step>| {
+            path.len() == case.bound as usize && case.bound <= case.max_steps
+        };
         let nodes = case.nodes.max(case.position.nodes_so_far());
-        let width = ((nodes / NODES_PER_BEAM_NODE / u64::from(case.bound.max(1))) as usize).min(WIDTHS.1);
-        let is_due = self.bound < case.bound && width >= WIDTHS.0 && beam_bytes(puzzle, width) <= memory;
+        let width =
+            ((nodes / NODES_PER_BEAM_NODE / u64::from(case.bound.max(1))) as usize).min(WIDTHS.1);
+        let is_due =
+            self.bound < case.bound && width >= WIDTHS.0 && beam_bytes(puzzle, width) <= memory;
         if is_due && !self.shortest.as_mut().is_some_and(meets) {
             let (mut meter, start) = (
                 Meter::new(observer, case.time.start(), 0, 0),
@@ -39,9 +43,17 @@ impl UpperBound {
             );
             // The two directions fail on different boards.
             let path = beam_solution(puzzle, &case.tiles, width, self.beams % 2 == 1, &mut meter);
-            let path = path.ok().flatten().filter(|path| Replay::default().solves(puzzle, &start, path));
+            let path = path
+                .ok()
+                .flatten()
+                .filter(|path| Replay::default().solves(puzzle, &start, path));
             meter.stop();
-            self.shortest = self.shortest.take().into_iter().chain(path).min_by_key(Vec::len);
+            self.shortest = self
+                .shortest
+                .take()
+                .into_iter()
+                .chain(path)
+                .min_by_key(Vec::len);
             (self.beams, self.bound) = (self.beams + 1, case.bound);
         }
         case.outcome = self.shortest.take_if(meets).map(Outcome::Found);
@@ -57,7 +69,10 @@ mod tests {
     fn a_beam_ends_a_search_only_at_its_own_length() {
         let puzzle: Puzzle = "1 2 3/4 5 6/7 8 0".parse().unwrap();
         // This board is known to be 31 steps from the goal.
-        let (board, time) = (vec![8, 6, 7, 2, 5, 4, 3, 0, 1], TimeBudget::new(None, 0.0).into());
+        let (board, time) = (
+            vec![8, 6, 7, 2, 5, 4, 3, 0, 1],
+            TimeBudget::new(None, 0.0).into(),
+        );
         let (mut case, mut upper_bound) = (Case::new(board, 29, 99, time), UpperBound::default());
         case.nodes = 1 << 22;
         upper_bound.try_to_meet(&puzzle, &mut case, u64::MAX, &());

@@ -74,14 +74,21 @@ fn damaged(cause: impl Into<String>) -> io::Error {
 /// Opens a table's file and reads its header.
 fn open(path: &Path) -> io::Result<(File, Header, String)> {
     let (mut file, mut header) = (File::open(path)?, Header::zeroed());
-    file.read_exact(bytemuck::bytes_of_mut(&mut header)).map_err(|_| damaged("its header is cut short"))?;
+    file.read_exact(bytemuck::bytes_of_mut(&mut header))
+        .map_err(|_| damaged("its header is cut short"))?;
     if header.magic != MAGIC {
         return Err(damaged("it does not start with a table's header"));
     }
     if header.version != VERSION {
-        return Err(damaged(format!("it has format version {}, not {VERSION}", header.version)));
+        return Err(damaged(format!(
+            "it has format version {}, not {VERSION}",
+            header.version
+        )));
     }
-    let drawing = header.drawing.get(..header.drawing_length as usize).unwrap_or_default();
+    let drawing = header
+        .drawing
+        .get(..header.drawing_length as usize)
+        .unwrap_or_default();
     Ok((file, header, String::from_utf8_lossy(drawing).into()))
 }
 
@@ -98,10 +105,18 @@ fn map(path: &Path, pattern: &Pattern, bytes: usize) -> io::Result<Mmap> {
     // table. On NFS a map does not outlive its file's removal by another machine, so slidemill replaces only
     // a table that cannot be mapped, and deletes one only when the user asks.
     #[allow(unsafe_code)]
-    let bits = unsafe { MmapOptions::new().offset(size_of::<Header>() as u64).map(&file) }?;
+    let bits = unsafe {
+        MmapOptions::new()
+            .offset(size_of::<Header>() as u64)
+            .map(&file)
+    }?;
     #[cfg(target_os = "linux")]
     let _ = bits.advise(memmap2::Advice::HugePage);
-    if checksum(&bits) == header.checksum { Ok(bits) } else { Err(damaged("its checksum is wrong")) }
+    if checksum(&bits) == header.checksum {
+        Ok(bits)
+    } else {
+        Err(damaged("its checksum is wrong"))
+    }
 }
 
 fn write(path: &Path, pattern: &Pattern, bits: &[u8], observer: &dyn Observer) -> io::Result<()> {
@@ -135,14 +150,19 @@ fn write(path: &Path, pattern: &Pattern, bits: &[u8], observer: &dyn Observer) -
 fn create_partial(path: &Path) -> io::Result<NamedTempFile> {
     let prefix = format!("{}.", path.file_stem().unwrap_or_default().display());
     let mut builder = tempfile::Builder::new();
-    builder.prefix(&prefix).rand_bytes(RANDOM_CHARACTERS).suffix(".partial");
+    builder
+        .prefix(&prefix)
+        .rand_bytes(RANDOM_CHARACTERS)
+        .suffix(".partial");
     builder.make_in(path.parent().unwrap_or(path), |path| File::create_new(path))
 }
 
 impl Cache {
     /// The cache in `folder`, which is made when first needed.
     pub fn at(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into() }
+        Self {
+            folder: folder.into(),
+        }
     }
 
     /// The folder named by `SLIDEMILL_CACHE`, or else `slidemill` in the platform's cache folder.
@@ -150,7 +170,10 @@ impl Cache {
         match std::env::var_os("SLIDEMILL_CACHE").filter(|folder| !folder.is_empty()) {
             Some(folder) => Some(Self::at(folder)),
             None => Some(Self::at(
-                etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir().join("slidemill"),
+                etcetera::base_strategy::choose_native_strategy()
+                    .ok()?
+                    .cache_dir()
+                    .join("slidemill"),
             )),
         }
     }
@@ -162,8 +185,10 @@ impl Cache {
 
     /// The tables there are, by name.
     pub fn list(&self) -> Result<Vec<StoredTable>> {
-        let tables =
-            self.own_files()?.into_iter().filter(|(path, _)| path.extension() == Some("table".as_ref()));
+        let tables = self
+            .own_files()?
+            .into_iter()
+            .filter(|(path, _)| path.extension() == Some("table".as_ref()));
         let describe = |(path, puzzle): (PathBuf, _)| StoredTable {
             bytes: path.metadata().map_or(0, |data| data.len()),
             pattern: open(&path).ok().map(|(_, _, drawing)| drawing),
@@ -196,22 +221,29 @@ impl Cache {
             let (stem, extension) = name.strip_prefix(PREFIX)?.split_once('.')?;
             let (puzzle, hash) = stem.rsplit_once('-')?;
             let is_hash = hash.len() == 16 && hash.bytes().all(|digit| digit.is_ascii_hexdigit());
-            let random =
-                extension.strip_suffix(".partial").filter(|random| random.len() == RANDOM_CHARACTERS);
-            let is_partial =
-                random.is_some_and(|random| random.bytes().all(|byte| byte.is_ascii_alphanumeric()));
+            let random = extension
+                .strip_suffix(".partial")
+                .filter(|random| random.len() == RANDOM_CHARACTERS);
+            let is_partial = random
+                .is_some_and(|random| random.bytes().all(|byte| byte.is_ascii_alphanumeric()));
             (is_hash && (is_partial || EXTENSIONS.contains(&extension)))
                 .then(|| (entry.path(), puzzle.to_owned()))
         };
-        let mut files: Vec<_> =
-            entries.map_err(Error::reading(self.folder.display()))?.iter().filter_map(own).collect();
+        let mut files: Vec<_> = entries
+            .map_err(Error::reading(self.folder.display()))?
+            .iter()
+            .filter_map(own)
+            .collect();
         files.sort();
         Ok(files)
     }
 
     fn path(&self, pattern: &Pattern) -> PathBuf {
         let hash = xxh3_64(pattern.to_string().as_bytes());
-        self.folder.join(format!("{PREFIX}{}-{hash:016x}.table", pattern.standard().shape()))
+        self.folder.join(format!(
+            "{PREFIX}{}-{hash:016x}.table",
+            pattern.standard().shape()
+        ))
     }
 
     pub(super) fn holds(&self, pattern: &Pattern) -> bool {
@@ -221,8 +253,15 @@ impl Cache {
     /// Deletes the partial tables that killed builders have left.
     fn remove_abandoned(&self) {
         for (path, _) in self.own_files().unwrap_or_default() {
-            let age = || path.metadata().and_then(|data| data.modified()).ok()?.elapsed().ok();
-            if path.extension() == Some("partial".as_ref()) && age().is_some_and(|age| age > ABANDONED_AFTER)
+            let age = || {
+                path.metadata()
+                    .and_then(|data| data.modified())
+                    .ok()?
+                    .elapsed()
+                    .ok()
+            };
+            if path.extension() == Some("partial".as_ref())
+                && age().is_some_and(|age| age > ABANDONED_AFTER)
             {
                 let _ = fs::remove_file(&path);
             }
@@ -232,8 +271,11 @@ impl Cache {
     /// Waits to be the only builder of the table at `path`.
     fn lock(&self, path: &Path, observer: &dyn Observer) -> io::Result<Lock> {
         fs::create_dir_all(&self.folder)?;
-        let lock =
-            File::options().create(true).write(true).truncate(false).open(path.with_extension("lock"))?;
+        let lock = File::options()
+            .create(true)
+            .write(true)
+            .truncate(false)
+            .open(path.with_extension("lock"))?;
         let mut has_told = false;
         // Where the file system has no locks, racing builders only waste time.
         while matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) && !observer.should_stop() {
@@ -279,11 +321,17 @@ pub(super) fn obtain(
     let space = StateSpace::new(pattern, sibling);
     let bytes = space.bytes();
     let build = |space, path| {
-        announced(&name(pattern), bytes as f64, pattern.seconds(), path, observer, || {
-            Table::build(space, observer)
-        })
+        announced(
+            &name(pattern),
+            bytes as f64,
+            pattern.seconds(),
+            path,
+            observer,
+            || Table::build(space, observer),
+        )
     };
-    let Some(cache) = cache.filter(|_| must_store || pattern.seconds() >= MIN_STORED_SECONDS) else {
+    let Some(cache) = cache.filter(|_| must_store || pattern.seconds() >= MIN_STORED_SECONDS)
+    else {
         return build(space, None);
     };
     let path = cache.path(pattern);
@@ -293,12 +341,14 @@ pub(super) fn obtain(
         if must_store {
             return Err(error);
         }
-        observer.notice(Event::Warning(&format!("{error}; going on without the cache")));
+        observer.notice(Event::Warning(&format!(
+            "{error}; going on without the cache"
+        )));
         Ok(())
     };
-    if let Ok(bits) =
-        announced(&name(pattern), bytes as f64, 0.0, None, observer, || Ok(map(&path, pattern, bytes)))?
-    {
+    if let Ok(bits) = announced(&name(pattern), bytes as f64, 0.0, None, observer, || {
+        Ok(map(&path, pattern, bytes))
+    })? {
         return Ok(Table::new(space, bits));
     }
     let _lock = match cache.lock(&path, observer) {
@@ -309,7 +359,10 @@ pub(super) fn obtain(
     match map(&path, pattern, bytes) {
         Ok(bits) => return Ok(Table::new(space, bits)),
         Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-        Err(error) => observer.notice(Event::Warning(&format!("rebuilding {}: {error}", path.display()))),
+        Err(error) => observer.notice(Event::Warning(&format!(
+            "rebuilding {}: {error}",
+            path.display()
+        ))),
     }
     cache.remove_abandoned();
     let table = build(space, Some(&path))?;
@@ -320,7 +373,11 @@ pub(super) fn obtain(
 impl StoredTable {
     /// What is wrong with the table, if anything. If its checksum is right, every entry is compared
     /// with a new search.
-    pub(crate) fn find_damage(&self, memory: u64, observer: &dyn Observer) -> Result<Option<String>> {
+    pub(crate) fn find_damage(
+        &self,
+        memory: u64,
+        observer: &dyn Observer,
+    ) -> Result<Option<String>> {
         let pattern = open(&self.path).and_then(|(_, _, drawing)| {
             Pattern::from_drawing(&drawing).ok_or_else(|| damaged("its header is garbled"))
         });
@@ -343,9 +400,14 @@ impl StoredTable {
             Err(error) => return Ok(Some(error.to_string())),
         };
         let title = format!("a copy of {} to compare", name(&pattern));
-        let fresh = announced(&title, stored.len() as f64, pattern.seconds(), None, observer, || {
-            Table::build(space, observer)
-        })?;
+        let fresh = announced(
+            &title,
+            stored.len() as f64,
+            pattern.seconds(),
+            None,
+            observer,
+            || Table::build(space, observer),
+        )?;
         Ok((fresh.bytes() != &stored[..]).then(|| "its distances are wrong".into()))
     }
 }
@@ -362,7 +424,10 @@ mod tests {
     fn wrong_content_under_a_right_checksum_is_found() {
         let folder = tempfile::tempdir().unwrap();
         let (cache, pattern) = (Cache::at(folder.path()), small_pattern());
-        let mut bits = obtain(Some(&cache), &pattern, None, true, &()).unwrap().bytes().to_vec();
+        let mut bits = obtain(Some(&cache), &pattern, None, true, &())
+            .unwrap()
+            .bytes()
+            .to_vec();
         let damage = || cache.list().unwrap()[0].find_damage(u64::MAX, &()).unwrap();
         assert_eq!(damage(), None);
         bits[1000] ^= 1;
@@ -375,7 +440,10 @@ mod tests {
     fn builders_without_a_lock_all_succeed_and_leave_one_table() {
         let folder = tempfile::tempdir().unwrap();
         let (cache, pattern) = (Cache::at(folder.path()), small_pattern());
-        let (table, path) = (obtain(None, &pattern, None, false, &()).unwrap(), cache.path(&pattern));
+        let (table, path) = (
+            obtain(None, &pattern, None, false, &()).unwrap(),
+            cache.path(&pattern),
+        );
 
         /// Has a second builder write the whole table while the first is part of the way through.
         struct Racer<F>(F);
@@ -388,21 +456,33 @@ mod tests {
         let racer = Racer(|| write(&path, &pattern, table.bytes(), &()).unwrap());
         write(&path, &pattern, table.bytes(), &racer).unwrap();
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
-        assert_eq!(cache.list().unwrap()[0].find_damage(u64::MAX, &()).unwrap(), None);
+        assert_eq!(
+            cache.list().unwrap()[0].find_damage(u64::MAX, &()).unwrap(),
+            None
+        );
 
         let plain = File::create(folder.path().join("plain")).unwrap();
-        assert_eq!(path.metadata().unwrap().permissions(), plain.metadata().unwrap().permissions());
+        assert_eq!(
+            path.metadata().unwrap().permissions(),
+            plain.metadata().unwrap().permissions()
+        );
     }
 
     #[test]
     fn a_builder_replaces_a_damaged_table_but_never_a_sound_one() {
         let folder = tempfile::tempdir().unwrap();
         let (cache, pattern) = (Cache::at(folder.path()), small_pattern());
-        let (table, path) = (obtain(None, &pattern, None, false, &()).unwrap(), cache.path(&pattern));
+        let (table, path) = (
+            obtain(None, &pattern, None, false, &()).unwrap(),
+            cache.path(&pattern),
+        );
         let stored = || same_file::Handle::from_path(&path).unwrap();
         fs::write(&path, "damaged").unwrap();
         write(&path, &pattern, table.bytes(), &()).unwrap();
-        assert_eq!(cache.list().unwrap()[0].find_damage(u64::MAX, &()).unwrap(), None);
+        assert_eq!(
+            cache.list().unwrap()[0].find_damage(u64::MAX, &()).unwrap(),
+            None
+        );
 
         let in_use = stored();
         write(&path, &pattern, table.bytes(), &()).unwrap();
@@ -416,14 +496,19 @@ mod tests {
         let named = |extension| cache.path(&pattern).with_extension(extension);
         let fresh = create_partial(&named("table")).unwrap().into_temp_path();
         let abandoned = create_partial(&named("table")).unwrap();
-        abandoned.as_file().set_modified(std::time::UNIX_EPOCH).unwrap();
+        abandoned
+            .as_file()
+            .set_modified(std::time::UNIX_EPOCH)
+            .unwrap();
         for extension in ["partial", "mine.partial"] {
             File::create(named(extension)).unwrap();
         }
         obtain(Some(&cache), &pattern, None, true, &()).unwrap();
         assert!(fresh.exists() && !abandoned.path().exists());
         cache.remove(None).unwrap();
-        let left = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
+        let left = fs::read_dir(folder.path())
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
         assert_eq!(Vec::from_iter(left), [named("mine.partial")]);
     }
 
@@ -432,11 +517,20 @@ mod tests {
     fn version_one_files_keep_their_names_and_bytes() {
         let folder = tempfile::tempdir().unwrap();
         let cache = Cache::at(folder.path());
-        let stored = ["o # #/# # #/# # #", "o # # -/# # # -/# - - -", "o # # #/# # # o"].map(|drawing| {
+        let stored = [
+            "o # #/# # #/# # #",
+            "o # # -/# # # -/# - - -",
+            "o # # #/# # # o",
+        ]
+        .map(|drawing| {
             let pattern = Pattern::from_drawing(drawing).unwrap();
             obtain(Some(&cache), &pattern, None, true, &()).unwrap();
             let path = cache.path(&pattern);
-            format!("{} {:016x}", path.file_name().unwrap().display(), xxh3_64(&fs::read(&path).unwrap()))
+            format!(
+                "{} {:016x}",
+                path.file_name().unwrap().display(),
+                xxh3_64(&fs::read(&path).unwrap())
+            )
         });
         assert_eq!(
             stored,

@@ -44,7 +44,10 @@ impl MemoryCap {
     pub(crate) fn bytes(&self) -> u64 {
         *self.bytes.get_or_init(|| {
             let room = self.room(&read("/proc/self/status"));
-            self.asked.map_or_else(|| room.min(physical_memory()) / 2, |asked| asked.min(room - room / 4))
+            self.asked.map_or_else(
+                || room.min(physical_memory()) / 2,
+                |asked| asked.min(room - room / 4),
+            )
         })
     }
 
@@ -56,10 +59,16 @@ impl MemoryCap {
     /// The bytes that `ulimit -v` and `ulimit -d` leave, given the text of `/proc/self/status`.
     fn room(&self, status: &str) -> u64 {
         let left = |limit: &str, used: &str, reserved: u64| {
-            let used = 1024 * number_after(used, status).unwrap_or(0) + self.threads * STACK_BYTES + reserved;
+            let used = 1024 * number_after(used, status).unwrap_or(0)
+                + self.threads * STACK_BYTES
+                + reserved;
             number_after(limit, &self.limits).map_or(u64::MAX, |limit| limit.saturating_sub(used))
         };
-        let address_space = left("Max address space", "VmSize:", self.arenas().unwrap_or(0) * ARENA_BYTES);
+        let address_space = left(
+            "Max address space",
+            "VmSize:",
+            self.arenas().unwrap_or(0) * ARENA_BYTES,
+        );
         address_space.min(left("Max data size", "VmData:", 0))
     }
 }
@@ -70,7 +79,12 @@ fn read(path: impl AsRef<Path>) -> String {
 
 /// The number that follows `name` at the start of a line. `None` if it is a word, such as `unlimited`.
 fn number_after(name: &str, text: &str) -> Option<u64> {
-    text.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
+    text.lines()
+        .find_map(|line| line.strip_prefix(name))?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
 }
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
@@ -93,23 +107,32 @@ fn limit_arenas(_: u64) {}
 fn physical_memory() -> u64 {
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let total = Some(system.total_memory()).filter(|&bytes| bytes > 0).unwrap_or(ASSUMED_BYTES);
+    let total = Some(system.total_memory())
+        .filter(|&bytes| bytes > 0)
+        .unwrap_or(ASSUMED_BYTES);
     cgroup_limit(&read("/proc/self/cgroup"), Path::new("/sys/fs/cgroup"))
         .map_or(total, |limit| limit.min(total))
 }
 
 /// sysinfo reads the root group only, but Slurm and systemd put their limits on nested ones.
 fn cgroup_limit(groups: &str, root: &Path) -> Option<u64> {
-    let files = groups.lines().flat_map(|line| match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-        [_, "", group] => {
-            vec![(root.to_owned(), group, "memory.max"), (root.to_owned(), group, "memory.high")]
-        }
-        [_, "memory", group] => vec![(root.join("memory"), group, "memory.limit_in_bytes")],
-        _ => Vec::new(),
-    });
+    let files = groups
+        .lines()
+        .flat_map(|line| match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+            [_, "", group] => {
+                vec![
+                    (root.to_owned(), group, "memory.max"),
+                    (root.to_owned(), group, "memory.high"),
+                ]
+            }
+            [_, "memory", group] => vec![(root.join("memory"), group, "memory.limit_in_bytes")],
+            _ => Vec::new(),
+        });
     let limits = files.flat_map(|(root, group, file)| {
         let limit = move |group: &Path| read(root.join(group).join(file)).trim().parse().ok();
-        Path::new(group.trim_start_matches('/')).ancestors().filter_map(limit)
+        Path::new(group.trim_start_matches('/'))
+            .ancestors()
+            .filter_map(limit)
     });
     limits.min()
 }
@@ -136,11 +159,19 @@ mod tests {
             let limits = format!(
                 "Max data size  {data}  unlimited  bytes\nMax address space  {address_space}  unlimited  bytes\n"
             );
-            MemoryCap { asked: None, threads: 8, limits, bytes: OnceLock::new() }
-                .room("VmSize:\t 10240 kB\nVmData:\t 2048 kB\n")
+            MemoryCap {
+                asked: None,
+                threads: 8,
+                limits,
+                bytes: OnceLock::new(),
+            }
+            .room("VmSize:\t 10240 kB\nVmData:\t 2048 kB\n")
         };
         assert_eq!(room("unlimited", "unlimited"), u64::MAX);
-        assert_eq!(room("unlimited", "1073741824"), (1024 - 10 - 8 * 2 - 2 * 64) << 20);
+        assert_eq!(
+            room("unlimited", "1073741824"),
+            (1024 - 10 - 8 * 2 - 2 * 64) << 20
+        );
         assert_eq!(room("104857600", "1073741824"), (100 - 2 - 8 * 2) << 20);
         assert_eq!(room("unlimited", "1000"), 0);
     }

@@ -33,7 +33,11 @@ impl TableRegistry {
         }
         self.evict_if(|stores| stores >= MAX_STORES);
         let store = TableStore::new(puzzle, self.bytes.clone()).into();
-        lock(&self.stores).entry(layout).or_insert((store, now)).0.clone()
+        lock(&self.stores)
+            .entry(layout)
+            .or_insert((store, now))
+            .0
+            .clone()
     }
 
     /// The bytes that all tables hold, with those of evicted stores that a batch still uses.
@@ -72,8 +76,8 @@ mod tests {
     #[test]
     fn goals_that_differ_only_in_names_share_a_store() {
         let registry = TableRegistry::default();
-        let [usual, renamed, moved] =
-            ["1 2/3 0", "9 5/7 0", "0 1/2 3"].map(|goal| registry.store_for(&goal.parse().unwrap()));
+        let [usual, renamed, moved] = ["1 2/3 0", "9 5/7 0", "0 1/2 3"]
+            .map(|goal| registry.store_for(&goal.parse().unwrap()));
         assert!(Arc::ptr_eq(&usual, &renamed) && !Arc::ptr_eq(&usual, &moved));
     }
 
@@ -92,8 +96,14 @@ mod tests {
     fn evicted_tables_give_their_memory_back() {
         let registry = TableRegistry::default();
         for puzzle in puzzles().take(40) {
-            let upgrade = Upgrade::Perimeter { radius: 3, boards: 1e3 };
-            registry.store_for(&puzzle).upgrade(upgrade, None, &()).unwrap();
+            let upgrade = Upgrade::Perimeter {
+                radius: 3,
+                boards: 1e3,
+            };
+            registry
+                .store_for(&puzzle)
+                .upgrade(upgrade, None, &())
+                .unwrap();
         }
         let held = registry.bytes();
         registry.make_room(2 * held);

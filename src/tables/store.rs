@@ -8,8 +8,8 @@ use super::planner::{Candidates, Planner, Upgrade, held_bytes, peak_bytes};
 use super::{Cache, Demand, SearchCost, announced};
 use crate::puzzle::Puzzle;
 use crate::search::{
-    NextMoves, Pattern, PatternDatabases, Perimeter, PerimeterBuilder, Pruning, Searcher, Table, View,
-    searcher,
+    NextMoves, Pattern, PatternDatabases, Perimeter, PerimeterBuilder, Pruning, Searcher, Table,
+    View, searcher,
 };
 use crate::sync::lock;
 use crate::{Error, Observer, Result};
@@ -35,18 +35,31 @@ impl TableSet {
     /// Whether no case needs a search.
     pub(crate) fn settles_all(&self, max_steps: u32) -> bool {
         self.complete.is_some()
-            || self.perimeter.as_ref().is_some_and(|perimeter| perimeter.settles_all(max_steps))
+            || self
+                .perimeter
+                .as_ref()
+                .is_some_and(|perimeter| perimeter.settles_all(max_steps))
     }
 
     /// The fastest search that these tables of `puzzle` allow.
     pub(crate) fn searcher<'a>(&'a self, puzzle: &'a Puzzle) -> Box<dyn Searcher + 'a> {
-        searcher(puzzle, self.databases.as_deref(), &self.pruning, self.perimeter.as_deref())
+        searcher(
+            puzzle,
+            self.databases.as_deref(),
+            &self.pruning,
+            self.perimeter.as_deref(),
+        )
     }
 
     /// The pattern of each bitmap table.
     pub(super) fn patterns(&self) -> impl Iterator<Item = &Pattern> {
-        let tables = self.databases.iter().flat_map(|databases| databases.tables());
-        tables.chain(&self.complete).map(|table| table.space().pattern())
+        let tables = self
+            .databases
+            .iter()
+            .flat_map(|databases| databases.tables());
+        tables
+            .chain(&self.complete)
+            .map(|table| table.space().pattern())
     }
 }
 
@@ -76,13 +89,16 @@ struct PlanningState {
 
 impl Drop for TableStore {
     fn drop(&mut self) {
-        self.total_bytes.fetch_sub(lock(&self.state).bytes, Ordering::Relaxed);
+        self.total_bytes
+            .fetch_sub(lock(&self.state).bytes, Ordering::Relaxed);
     }
 }
 
 impl TableStore {
     pub(crate) fn new(puzzle: &Puzzle, total_bytes: Arc<AtomicU64>) -> Self {
-        let (standard, views) = (puzzle.cells() <= Pattern::MAX_CELLS).then(|| View::all(puzzle)).unzip();
+        let (standard, views) = (puzzle.cells() <= Pattern::MAX_CELLS)
+            .then(|| View::all(puzzle))
+            .unzip();
         let perimeter = puzzle.is_packable().then(|| PerimeterBuilder::new(puzzle));
         let pruning = Pruning::basic(puzzle).into();
         let tables = TableSet {
@@ -98,7 +114,10 @@ impl TableStore {
             views: views.unwrap_or_default(),
             candidates: Candidates::of(standard.as_ref()),
             tables: Mutex::new(tables.into()),
-            state: Mutex::new(PlanningState { perimeter, ..PlanningState::default() }),
+            state: Mutex::new(PlanningState {
+                perimeter,
+                ..PlanningState::default()
+            }),
             total_bytes,
         };
         store.count_bytes(&mut lock(&store.state));
@@ -111,7 +130,11 @@ impl TableStore {
 
     /// Tells the planner of more search.
     pub(crate) fn record(&self, more: SearchCost) {
-        let PlanningState { cost, unplanned_seconds, .. } = &mut *lock(&self.state);
+        let PlanningState {
+            cost,
+            unplanned_seconds,
+            ..
+        } = &mut *lock(&self.state);
         *cost = SearchCost {
             seconds: cost.seconds + more.seconds,
             finished: cost.finished + more.finished,
@@ -131,12 +154,30 @@ impl TableStore {
     }
 
     /// The upgrade that the demand repays and that fits in `free` bytes, if any.
-    pub(crate) fn plan(&self, demand: Demand, cache: Option<&Cache>, free: u64) -> Option<Upgrade<'_>> {
-        let (Self { puzzle, candidates, .. }, mut state) = (self, lock(&self.state));
+    pub(crate) fn plan(
+        &self,
+        demand: Demand,
+        cache: Option<&Cache>,
+        free: u64,
+    ) -> Option<Upgrade<'_>> {
+        let (
+            Self {
+                puzzle, candidates, ..
+            },
+            mut state,
+        ) = (self, lock(&self.state));
         state.unplanned_seconds = 0.0;
         let (perimeter, cost) = (state.perimeter.as_ref(), state.cost);
-        Planner { puzzle, candidates, tables: &self.tables(), perimeter, cost, cache, free: free as f64 }
-            .choose(demand)
+        Planner {
+            puzzle,
+            candidates,
+            tables: &self.tables(),
+            perimeter,
+            cost,
+            cache,
+            free: free as f64,
+        }
+        .choose(demand)
     }
 
     /// Builds or loads a table on the current rayon pool. That pool's threads must have no other
@@ -151,33 +192,44 @@ impl TableStore {
         let mut tables = TableSet::clone(&self.tables());
         match upgrade {
             Upgrade::Perimeter { radius, boards } => {
-                let builder =
-                    state.perimeter.as_mut().expect("only a packable puzzle is offered a perimeter");
-                let (name, expected) =
-                    (format!("the {shape} boards near the goal"), builder.boards_within(radius).min(boards));
+                let builder = state
+                    .perimeter
+                    .as_mut()
+                    .expect("only a packable puzzle is offered a perimeter");
+                let (name, expected) = (
+                    format!("the {shape} boards near the goal"),
+                    builder.boards_within(radius).min(boards),
+                );
                 let (bytes, seconds) = (
                     expected * PerimeterBuilder::BYTES_PER_BOARD,
                     expected * PerimeterBuilder::SECONDS_PER_BOARD,
                 );
                 let build = || builder.grow(radius, boards, observer);
-                tables.perimeter = Some(announced(&name, bytes, seconds, None, observer, build)?.into());
+                tables.perimeter =
+                    Some(announced(&name, bytes, seconds, None, observer, build)?.into());
                 tables.next_moves = None;
             }
             Upgrade::NextMoves => {
-                let perimeter =
-                    tables.perimeter.as_deref().expect("next moves are offered only for a perimeter");
+                let perimeter = tables
+                    .perimeter
+                    .as_deref()
+                    .expect("next moves are offered only for a perimeter");
                 let name = format!("the next move of each {shape} board near the goal");
                 let bytes = NextMoves::bytes_for(perimeter).unwrap_or(0) as f64;
                 let seconds = perimeter.places() as f64 * NextMoves::SECONDS_PER_PLACE;
                 let build = || NextMoves::new(&self.puzzle, perimeter, observer);
-                tables.next_moves = Some(announced(&name, bytes, seconds, None, observer, build)?.into());
+                tables.next_moves =
+                    Some(announced(&name, bytes, seconds, None, observer, build)?.into());
             }
             Upgrade::Complete(all) => {
                 tables.complete = Some(obtain(cache, all, None, false, observer)?.into());
                 tables.databases = None;
             }
             Upgrade::Patterns(parts) => {
-                let held = tables.databases.as_ref().map_or(&[][..], |databases| databases.tables());
+                let held = tables
+                    .databases
+                    .as_ref()
+                    .map_or(&[][..], |databases| databases.tables());
                 let built = obtain_all(cache, parts, held, observer)?;
                 tables.databases = Some(PatternDatabases::new(built, &self.views).into());
             }
@@ -200,23 +252,44 @@ impl TableStore {
     /// Brings this store's part of `total_bytes` up to date.
     fn count_bytes(&self, state: &mut PlanningState) {
         let tables = self.tables();
-        let perimeter = state.perimeter.as_ref().map_or(0.0, PerimeterBuilder::boards)
+        let perimeter = state
+            .perimeter
+            .as_ref()
+            .map_or(0.0, PerimeterBuilder::boards)
             * PerimeterBuilder::BYTES_PER_BOARD;
-        let next_moves =
-            tables.next_moves.as_ref().and(tables.perimeter.as_deref()).and_then(NextMoves::bytes_for);
+        let next_moves = tables
+            .next_moves
+            .as_ref()
+            .and(tables.perimeter.as_deref())
+            .and_then(NextMoves::bytes_for);
         let bitmaps = held_bytes(&Vec::from_iter(tables.patterns().cloned()));
-        let bytes = (perimeter + bitmaps) as u64 + (next_moves.unwrap_or(0) + tables.pruning.bytes()) as u64;
+        let bytes = (perimeter + bitmaps) as u64
+            + (next_moves.unwrap_or(0) + tables.pruning.bytes()) as u64;
         self.total_bytes.fetch_add(bytes, Ordering::Relaxed);
-        self.total_bytes.fetch_sub(std::mem::replace(&mut state.bytes, bytes), Ordering::Relaxed);
+        self.total_bytes.fetch_sub(
+            std::mem::replace(&mut state.bytes, bytes),
+            Ordering::Relaxed,
+        );
     }
 
     /// Stores the strongest tables that the puzzle can have.
-    pub(crate) fn store_strongest(&self, cache: &Cache, memory: u64, observer: &dyn Observer) -> Result<()> {
-        let complete =
-            self.candidates.complete.as_ref().filter(|all| all.bitmap_bytes() <= MAX_PREBUILT_COMPLETE_BYTES);
+    pub(crate) fn store_strongest(
+        &self,
+        cache: &Cache,
+        memory: u64,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let complete = self
+            .candidates
+            .complete
+            .as_ref()
+            .filter(|all| all.bitmap_bytes() <= MAX_PREBUILT_COMPLETE_BYTES);
         let shape = self.puzzle.shape();
-        let Some(parts) =
-            complete.map(std::slice::from_ref).or(self.candidates.partitions.last().map(Vec::as_slice))
+        let Some(parts) = complete.map(std::slice::from_ref).or(self
+            .candidates
+            .partitions
+            .last()
+            .map(Vec::as_slice))
         else {
             let limit = Pattern::MAX_CELLS;
             return Err(Error::Usage(format!(
@@ -237,7 +310,13 @@ impl TableStore {
             complete.is_none() && !catalogue.is_empty() && peak_bytes(catalogue) <= memory as f64;
         let mut last: Option<Table> = None;
         for part in if has_catalogue { catalogue } else { parts } {
-            last = Some(obtain(Some(cache), part, last.as_ref().map(Table::space), true, observer)?);
+            last = Some(obtain(
+                Some(cache),
+                part,
+                last.as_ref().map(Table::space),
+                true,
+                observer,
+            )?);
         }
         Ok(())
     }
@@ -252,12 +331,16 @@ fn obtain_all(
 ) -> Result<Vec<Arc<Table>>> {
     let mut tables: Vec<Arc<Table>> = Vec::new();
     for part in parts {
-        let sibling =
-            tables.iter().map(|table| table.space()).find(|space| space.pattern().size() == part.size());
-        tables.push(match held.iter().find(|table| table.space().pattern() == part) {
-            Some(table) => table.clone(),
-            None => obtain(cache, part, sibling, false, observer)?.into(),
-        });
+        let sibling = tables
+            .iter()
+            .map(|table| table.space())
+            .find(|space| space.pattern().size() == part.size());
+        tables.push(
+            match held.iter().find(|table| table.space().pattern() == part) {
+                Some(table) => table.clone(),
+                None => obtain(cache, part, sibling, false, observer)?.into(),
+            },
+        );
     }
     Ok(tables)
 }

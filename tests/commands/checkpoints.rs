@@ -9,12 +9,18 @@ fn checkpoints_and_shards_of_every_format_version_still_open() {
         let sandbox = Sandbox::holding(folder);
         let key = sandbox.run("solve cases.txt", "").ok().out;
         assert_eq!(sandbox.run("merge part-2.csv part-1.csv", "").ok().out, key);
-        sandbox.run("solve cases.txt -o from-file.csv --resume", "").ok().says("resuming at case");
+        sandbox
+            .run("solve cases.txt -o from-file.csv --resume", "")
+            .ok()
+            .says("resuming at case");
         sandbox
             .run("solve -o from-pipe.csv --resume", sandbox.read("cases.txt"))
             .ok()
             .says("resuming at case");
-        assert_eq!([sandbox.read("from-file.csv"), sandbox.read("from-pipe.csv")], [key.clone(), key]);
+        assert_eq!(
+            [sandbox.read("from-file.csv"), sandbox.read("from-pipe.csv")],
+            [key.clone(), key]
+        );
     }
 }
 
@@ -47,7 +53,10 @@ fn a_checkpoint_or_manifest_with_any_digit_changed_is_refused() {
         sandbox.refuses("merge part-1.csv part-2.csv", "damaged");
     }
     sandbox.out("solve cases.txt -o from-file.csv --restart");
-    assert_eq!(sandbox.read("from-file.csv"), sandbox.out("solve cases.txt"));
+    assert_eq!(
+        sandbox.read("from-file.csv"),
+        sandbox.out("solve cases.txt")
+    );
 }
 
 /// Version 0.1 began these runs. It wrote no goal, took the lowest depths, and disguised nothing unasked.
@@ -73,7 +82,10 @@ fn generate_never_mixes_its_rows_with_others_of_version_one() {
         sandbox.refuses(&format!("merge {name}-1.csv {name}-2.csv"), difference);
     }
     let as_before = "generate -p 2x3 -n 4 --depth 5 --unsolvable 0.5 --no-disguise";
-    sandbox.run(&format!("{as_before} -o plain.csv --resume"), "").ok().says("resuming at case");
+    sandbox
+        .run(&format!("{as_before} -o plain.csv --resume"), "")
+        .ok()
+        .says("resuming at case");
     assert_eq!(sandbox.read("plain.csv"), sandbox.out(as_before));
 }
 
@@ -92,11 +104,18 @@ fn rows_of_version_one_are_kept_only_if_their_cases_are_read_the_same() {
         let merge = format!("merge {input}.1.csv {input}.2.csv");
         let whole = sandbox.out(&format!("solve {input}"));
         let resumed = sandbox.run(&format!("solve {input} -o {input}.0.csv --resume"), "");
-        let shard = sandbox.run(&format!("solve {input} --shard 1/2 -o {input}.1.csv --resume"), "").ok();
+        let shard = sandbox
+            .run(
+                &format!("solve {input} --shard 1/2 -o {input}.1.csv --resume"),
+                "",
+            )
+            .ok();
         if let Some(difference) = difference {
             resumed.exits(2).says(difference).says("--restart");
             sandbox.refuses(&merge, difference);
-            sandbox.out(&format!("solve {input} --shard 2/2 -o {input}.2.csv --resume"));
+            sandbox.out(&format!(
+                "solve {input} --shard 2/2 -o {input}.2.csv --resume"
+            ));
         } else {
             resumed.ok().says("resuming at case");
             shard.says("finished already");

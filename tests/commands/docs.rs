@@ -11,7 +11,10 @@ const GUIDES: [&str; 2] = ["docs/contest.md", "docs/dataset.md"];
 fn the_manual_tells_the_truth() {
     let cache = tempfile::tempdir().unwrap();
     let cases = trycmd::TestCases::new();
-    cases.env("SLIDEMILL_CACHE", cache.path().to_str().unwrap()).case("README.md").case("docs/*.md");
+    cases
+        .env("SLIDEMILL_CACHE", cache.path().to_str().unwrap())
+        .case("README.md")
+        .case("docs/*.md");
     GUIDES.iter().for_each(|guide| _ = cases.skip(guide));
 }
 
@@ -20,13 +23,28 @@ fn the_manual_tells_the_truth() {
 fn the_guides_work_from_start_to_finish() {
     for guide in GUIDES {
         let (sandbox, page) = (Sandbox::new(), fs::read_to_string(guide).unwrap());
-        std::os::unix::fs::symlink(env::current_dir().unwrap().join("data"), sandbox.path("data")).unwrap();
-        let blocks = page.split("```console").skip(1).map(|rest| &rest[..=rest.find("\n```\n").unwrap()]);
+        std::os::unix::fs::symlink(
+            env::current_dir().unwrap().join("data"),
+            sandbox.path("data"),
+        )
+        .unwrap();
+        let blocks = page
+            .split("```console")
+            .skip(1)
+            .map(|rest| &rest[..=rest.find("\n```\n").unwrap()]);
         for step in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
             let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
             let script = format!("slidemill() {{ \"$SLIDEMILL\" \"$@\"; }}; exec 2>&1; {command}");
-            let output = sandbox.program("sh").args(["-c", &script]).output().unwrap();
-            assert_eq!(String::from_utf8_lossy(&output.stdout).trim_end(), shown.trim_end(), "{command}");
+            let output = sandbox
+                .program("sh")
+                .args(["-c", &script])
+                .output()
+                .unwrap();
+            assert_eq!(
+                String::from_utf8_lossy(&output.stdout).trim_end(),
+                shown.trim_end(),
+                "{command}"
+            );
         }
     }
 }

@@ -8,12 +8,15 @@ const NEAR: &str = "1 2 3/4 0 6/7 5 8";
 const NEXT: &str = "1 2 3/4 5 6/7 0 8";
 
 fn spelled(text: &str) -> String {
-    text.replace("NEAR", &format!("{NEAR:?}")).replace("NEXT", &format!("{NEXT:?}"))
+    text.replace("NEAR", &format!("{NEAR:?}"))
+        .replace("NEXT", &format!("{NEXT:?}"))
 }
 
 #[track_caller]
 fn steps(options: &str, text: &str) -> Vec<String> {
-    run(&format!("solve {options}"), spelled(text)).ok().column("steps")
+    run(&format!("solve {options}"), spelled(text))
+        .ok()
+        .column("steps")
 }
 
 #[test]
@@ -42,16 +45,32 @@ fn the_other_fields_of_an_object_are_columns_of_each_case() {
 
     let keyed = spelled(r#"{"a": {"init": NEAR}, "goal": {"tiles": NEXT}, "b": {"init": NEXT}}"#);
     let ran = run("solve --to json", keyed).ok();
-    let found = Vec::from_iter(ran.json().iter().map(|case| format!("{} {}", case["key"], case["steps"])));
+    let found = Vec::from_iter(
+        ran.json()
+            .iter()
+            .map(|case| format!("{} {}", case["key"], case["steps"])),
+    );
     assert_eq!(found, [r#""a" 1"#, r#""b" 0"#]);
 }
 
 #[test]
 fn an_object_that_is_one_case_stays_one() {
-    assert_eq!(steps("", r#"{"board": NEAR, "solution": [{"tile": 5}, {"tile": 8}]}"#), ["2"]);
+    assert_eq!(
+        steps(
+            "",
+            r#"{"board": NEAR, "solution": [{"tile": 5}, {"tile": 8}]}"#
+        ),
+        ["2"]
+    );
     assert_eq!(steps("", r#"{"board": NEAR, "path": [NEAR, NEXT]}"#), ["2"]);
-    assert_eq!(steps("", r#"{"start": {"tiles": NEAR}, "goal": {"tiles": NEXT}}"#), ["1"]);
-    assert_eq!(steps("", r#"{"board": NEAR, "path": {"1": NEXT, "2": NEXT}}"#), ["2"]);
+    assert_eq!(
+        steps("", r#"{"start": {"tiles": NEAR}, "goal": {"tiles": NEXT}}"#),
+        ["1"]
+    );
+    assert_eq!(
+        steps("", r#"{"board": NEAR, "path": {"1": NEXT, "2": NEXT}}"#),
+        ["2"]
+    );
     let traced = r#"{"board": NEAR, "trace": [{"at": NEXT}]}"#;
     assert_eq!(steps("", &lines([traced, traced])), ["2", "2"]);
     run("solve", spelled(traced)).exits(2).says("--from jsonl");
@@ -63,44 +82,79 @@ fn an_object_that_is_one_case_stays_one() {
 fn no_option_answers_only_some_cases_of_an_object() {
     for (column, document) in [
         ("a.init", r#"{"a": {"init": NEAR}, "b": {"init": NEXT}}"#),
-        ("cases.0.init", r#"{"cases": [{"init": NEAR}, {"init": NEXT}]}"#),
-        ("train.0.init", r#"{"train": [{"init": NEAR}], "test": [{"init": NEXT}]}"#),
-        ("x.a.init", r#"{"x": {"a": {"init": NEAR}, "b": {"init": NEXT}}, "y": [{"init": NEXT}]}"#),
+        (
+            "cases.0.init",
+            r#"{"cases": [{"init": NEAR}, {"init": NEXT}]}"#,
+        ),
+        (
+            "train.0.init",
+            r#"{"train": [{"init": NEAR}], "test": [{"init": NEXT}]}"#,
+        ),
+        (
+            "x.a.init",
+            r#"{"x": {"a": {"init": NEAR}, "b": {"init": NEXT}}, "y": [{"init": NEXT}]}"#,
+        ),
     ] {
         run(&format!("solve --board-column {column}"), spelled(document)).exits(2);
     }
-    run("solve", spelled(r#"{"starts": [NEAR, NEXT], "goals": [NEXT, NEAR]}"#)).exits(2).says("one list");
+    run(
+        "solve",
+        spelled(r#"{"starts": [NEAR, NEXT], "goals": [NEXT, NEAR]}"#),
+    )
+    .exits(2)
+    .says("one list");
 }
 
 #[test]
 fn a_record_is_a_case_despite_a_typo_or_a_word_in_its_name() {
-    let named =
-        r#"{"one_from_goal": {"board": NEXT}, "easy": {"board": NEAR}, "near_goal": {"board": NEXT}}"#;
+    let named = r#"{"one_from_goal": {"board": NEXT}, "easy": {"board": NEAR}, "near_goal": {"board": NEXT}}"#;
     assert_eq!(steps("", named), ["1", "2", "1"]);
     let mistyped = r#"{"a": {"board": [1,2,3,4,5,6,7,0,8]}, "b": {"board": [1,2,3,4,5,6,7,8,8]}}"#;
-    assert_eq!(run("solve", mistyped).exits(1).column("status"), ["solved", "invalid"]);
+    assert_eq!(
+        run("solve", mistyped).exits(1).column("status"),
+        ["solved", "invalid"]
+    );
 }
 
 #[test]
 fn a_table_that_is_written_column_by_column_is_refused() {
     for (options, document) in [
         ("", r#"{"board": {"0": NEAR, "1": NEXT}}"#),
-        ("--board-column board.a", r#"{"board": {"a": NEAR, "b": NEXT}}"#),
+        (
+            "--board-column board.a",
+            r#"{"board": {"a": NEAR, "b": NEXT}}"#,
+        ),
         ("", r#"{"board": [NEAR, NEXT], "goal": ["first", "last"]}"#),
-        ("", r#"{"board": [NEAR, NEXT], "rows": [3, 3], "cols": [3, 3]}"#),
+        (
+            "",
+            r#"{"board": [NEAR, NEXT], "rows": [3, 3], "cols": [3, 3]}"#,
+        ),
     ] {
-        run(&format!("solve {options}"), spelled(document)).exits(2).says("column by column");
+        run(&format!("solve {options}"), spelled(document))
+            .exits(2)
+            .says("column by column");
     }
 }
 
 #[test]
 fn text_around_json_loses_no_case() {
     let document = r#"{"target": NEXT, "cases": [{"start": NEAR}, {"start": NEXT}]}"#;
-    assert_eq!(steps("", &lines(["# easy ones", document, "# end"])), ["1", "0"]);
-    run("solve", spelled(&lines([document, document]))).exits(2).says("more text follows");
-    for json in [document, r#"{"id": 1, "board": NEAR}"#, r#"[{"board": [1, 2, 3, 4, 5, 6, 7, 0, 8]}]"#] {
+    assert_eq!(
+        steps("", &lines(["# easy ones", document, "# end"])),
+        ["1", "0"]
+    );
+    run("solve", spelled(&lines([document, document])))
+        .exits(2)
+        .says("more text follows");
+    for json in [
+        document,
+        r#"{"id": 1, "board": NEAR}"#,
+        r#"[{"board": [1, 2, 3, 4, 5, 6, 7, 0, 8]}]"#,
+    ] {
         for before in ["// easy ones", "```json", "Easy ones"] {
-            run("solve", spelled(&lines([before, json]))).exits(2).says("stdin:2: JSON starts here");
+            run("solve", spelled(&lines([before, json])))
+                .exits(2)
+                .says("stdin:2: JSON starts here");
         }
     }
     assert_eq!(steps("", "note\tboard\n{\"by\": 1}\tNEAR\n"), ["2"]);
@@ -110,14 +164,23 @@ fn text_around_json_loses_no_case() {
 fn a_long_object_has_its_goal_after_its_cases_and_can_be_sharded() {
     let sandbox = Sandbox::new();
     let note = "n".repeat(400);
-    let cases = Vec::from_iter((0..4000).map(|_| format!("{{\"note\": \"{note}\", \"start\": {NEAR:?}}}")));
+    let cases =
+        Vec::from_iter((0..4000).map(|_| format!("{{\"note\": \"{note}\", \"start\": {NEAR:?}}}")));
     sandbox.write(
         "set.json",
-        format!("{{\"cases\": [{},\n{{\"start\": 7}}], \"goal\": {NEXT:?}}}", cases.join(",\n")),
+        format!(
+            "{{\"cases\": [{},\n{{\"start\": 7}}], \"goal\": {NEXT:?}}}",
+            cases.join(",\n")
+        ),
     );
-    let whole = sandbox.run("solve set.json", "").exits(1).says("set.json:4001:");
+    let whole = sandbox
+        .run("solve set.json", "")
+        .exits(1)
+        .says("set.json:4001:");
     assert!(whole.column("steps") == [vec!["1"; 4000], vec![""]].concat());
-    sandbox.run("solve set.json --shard 1/2 -o 1.csv", "").exits(1);
+    sandbox
+        .run("solve set.json --shard 1/2 -o 1.csv", "")
+        .exits(1);
     sandbox.out("solve set.json --shard 2/2 -o 2.csv");
     assert!(sandbox.out("merge 1.csv 2.csv") == whole.out);
 }
@@ -126,17 +189,29 @@ fn a_long_object_has_its_goal_after_its_cases_and_can_be_sharded() {
 fn pythons_numbers_and_lone_surrogates_are_read() {
     let own = r#"{"loss": NaN, "p": [-Infinity], "NaN": "NaN \ud83d \ud83d\ude00", "goal": NaN, "board": "123456708""#;
     let text = format!("{own}}}\n");
-    assert_eq!(run("solve --to jsonl --columns steps", &text).ok().out, format!("{own},\"steps\":1}}\n"));
+    assert_eq!(
+        run("solve --to jsonl --columns steps", &text).ok().out,
+        format!("{own},\"steps\":1}}\n")
+    );
     let ran = run("solve", &text).ok();
-    assert_eq!([ran.column("loss"), ran.column("NaN")], [["NaN"], ["NaN \u{fffd} \u{1f600}"]]);
-    run("solve", r#"{"board": "123456708"}"#.to_owned() + "\n" + r#"{"x": NaNa, "board": "123456708"}"#)
-        .exits(1);
+    assert_eq!(
+        [ran.column("loss"), ran.column("NaN")],
+        [["NaN"], ["NaN \u{fffd} \u{1f600}"]]
+    );
+    run(
+        "solve",
+        r#"{"board": "123456708"}"#.to_owned() + "\n" + r#"{"x": NaNa, "board": "123456708"}"#,
+    )
+    .exits(1);
 }
 
 #[test]
 fn a_path_may_lead_into_a_list() {
     assert_eq!(
-        steps("--board-column turns.1.at", &lines([r#"{"turns": [{"at": NEAR}, {"at": NEXT}]}"#; 2])),
+        steps(
+            "--board-column turns.1.at",
+            &lines([r#"{"turns": [{"at": NEAR}, {"at": NEXT}]}"#; 2])
+        ),
         ["1", "1"]
     );
 }
@@ -156,8 +231,16 @@ fn a_folder_stands_for_its_data_files_in_order() {
         let sandbox = Sandbox::new();
         write_deep(&sandbox, "steps=9/set/seed=1230/lot=007/part.2", first);
         write_deep(&sandbox, "steps=9/set/seed=1230/lot=007/part.10", second);
-        write_deep(&sandbox, "steps=9/set/seed=1302/lot=a%2Fb/deeper/part", first);
-        write_deep(&sandbox, "steps=9/set/seed=__HIVE_DEFAULT_PARTITION__/part", second);
+        write_deep(
+            &sandbox,
+            "steps=9/set/seed=1302/lot=a%2Fb/deeper/part",
+            first,
+        );
+        write_deep(
+            &sandbox,
+            "steps=9/set/seed=__HIVE_DEFAULT_PARTITION__/part",
+            second,
+        );
         for junk in ["_SUCCESS", ".hidden", "_temporary/part", "README.md"] {
             write_deep(&sandbox, &format!("steps=9/set/{junk}"), "junk");
         }
@@ -165,16 +248,28 @@ fn a_folder_stands_for_its_data_files_in_order() {
         assert_eq!(ran.column("steps"), ["2", "1", "2", "1"], "{first}");
         assert_eq!(ran.column("lot"), ["007", "007", "a/b", ""], "{first}");
         assert_eq!(ran.column("seed"), ["1230", "1230", "1302", ""], "{first}");
-        assert_eq!(sandbox.run("solve steps=9/set --to json", "").ok().json()[0]["lot"], "007", "{first}");
+        assert_eq!(
+            sandbox.run("solve steps=9/set --to json", "").ok().json()[0]["lot"],
+            "007",
+            "{first}"
+        );
     }
 }
 
 #[test]
 fn a_folder_may_name_the_goal_and_the_shape() {
-    for text in ["board\n1 0 2 3 4 5\n", "1 0 2 3 4 5\n", "{\"board\": [1, 0, 2, 3, 4, 5]}\n"] {
+    for text in [
+        "board\n1 0 2 3 4 5\n",
+        "1 0 2 3 4 5\n",
+        "{\"board\": [1, 0, 2, 3, 4, 5]}\n",
+    ] {
         let sandbox = Sandbox::new();
         write_deep(&sandbox, "set/goal=first/puzzle=2x3/part", text);
-        assert_eq!(sandbox.run("solve set", "").ok().column("moves"), ["L"], "{text}");
+        assert_eq!(
+            sandbox.run("solve set", "").ok().column("moves"),
+            ["L"],
+            "{text}"
+        );
     }
 }
 

@@ -7,8 +7,9 @@ use crate::verify::assert_verdicts;
 /// A sandbox whose file `boards` has some random boards of each shape.
 fn with_boards(shapes: &[&str], count: usize) -> Sandbox {
     let sandbox = Sandbox::new();
-    let boards =
-        shapes.iter().map(|shape| sandbox.out(&format!("generate -p {shape} -n {count} --to lines")));
+    let boards = shapes
+        .iter()
+        .map(|shape| sandbox.out(&format!("generate -p {shape} -n {count} --to lines")));
     sandbox.write("boards", boards.collect::<String>());
     sandbox
 }
@@ -19,16 +20,36 @@ fn numbers(column: Vec<String>) -> Vec<usize> {
 
 #[test]
 fn solutions_replay_and_are_no_shorter_than_their_bounds() {
-    for drawing in
-        ["1 2 3 4 5/6 7 8 9 10/11 12 0 13 14/15 16 17 18 19", "1 2 3 4/5 . 6 7/8 9 10 0/11 12 13 0"]
-    {
+    for drawing in [
+        "1 2 3 4 5/6 7 8 9 10/11 12 0 13 14/15 16 17 18 19",
+        "1 2 3 4/5 . 6 7/8 9 10 0/11 12 13 0",
+    ] {
         let goal = Board::drawn(drawing);
         let boards = goal.walks(20, 300);
-        let ran = run(&format!("solve --effort 2 --goal '{drawing}'"), lines(&boards)).ok();
-        let (steps, bounds) = (numbers(ran.column("steps")), numbers(ran.column("lower_bound")));
-        for (at, (moves, status)) in ran.column("moves").iter().zip(ran.column("status")).enumerate() {
+        let ran = run(
+            &format!("solve --effort 2 --goal '{drawing}'"),
+            lines(&boards),
+        )
+        .ok();
+        let (steps, bounds) = (
+            numbers(ran.column("steps")),
+            numbers(ran.column("lower_bound")),
+        );
+        for (at, (moves, status)) in ran
+            .column("moves")
+            .iter()
+            .zip(ran.column("status"))
+            .enumerate()
+        {
             assert!(boards[at].after(moves) == goal && bounds[at] <= steps[at]);
-            assert_eq!(status, if bounds[at] == steps[at] { "solved" } else { "approximate" });
+            assert_eq!(
+                status,
+                if bounds[at] == steps[at] {
+                    "solved"
+                } else {
+                    "approximate"
+                }
+            );
         }
     }
 }
@@ -51,7 +72,13 @@ fn a_board_near_its_goal_gets_a_shortest_solution() {
 fn a_higher_level_is_shorter_on_the_whole() {
     let sandbox = with_boards(&["6x6"], 6);
     let total = |level| {
-        numbers(sandbox.run(&format!("solve boards --effort {level}"), "").column("steps")).iter().sum()
+        numbers(
+            sandbox
+                .run(&format!("solve boards --effort {level}"), "")
+                .column("steps"),
+        )
+        .iter()
+        .sum()
     };
     let totals: [usize; 3] = [1, 2, 4].map(total);
     assert!(totals[0] > totals[1] && totals[1] > totals[2], "{totals:?}");
@@ -62,7 +89,9 @@ fn the_bytes_do_not_depend_on_threads_or_shards() {
     let sandbox = with_boards(&["5x5", "3x9", "3x3"], 3);
     let whole = sandbox.out("solve boards --effort 4 -j 1");
     for shard in 1..=2 {
-        sandbox.out(&format!("solve boards --effort 4 -j 3 --shard {shard}/2 -o part{shard}"));
+        sandbox.out(&format!(
+            "solve boards --effort 4 -j 3 --shard {shard}/2 -o part{shard}"
+        ));
     }
     assert_eq!(sandbox.out("merge part1 part2"), whole);
     sandbox.out("solve boards --effort 1 --shard 2/2 -o other");
@@ -74,31 +103,47 @@ fn the_bytes_do_not_depend_on_threads_or_shards() {
 fn the_moves_are_the_same_on_every_platform() {
     let sandbox = with_boards(&["5x5", "9x9", "2x40", "18x18"], 1);
     let hash = xxhash_rust::xxh3::xxh3_64(sandbox.out("solve boards --effort 2").as_bytes());
-    assert_eq!(hash, 8_857_019_648_331_227_986, "record the new hash, and raise Effort::SOLUTIONS_SINCE");
+    assert_eq!(
+        hash, 8_857_019_648_331_227_986,
+        "record the new hash, and raise Effort::SOLUTIONS_SINCE"
+    );
 }
 
 #[test]
 fn limits_and_judges() {
     let sandbox = with_boards(&["7x7"], 1);
     let ran = sandbox.run("solve boards --effort 1", "").ok();
-    let (steps, bound) = (numbers(ran.column("steps"))[0], numbers(ran.column("lower_bound"))[0]);
-    for (limit, status, code) in
-        [(bound - 1, "over_limit", 0), (steps - 1, "gave_up", 1), (steps, "approximate", 0)]
-    {
+    let (steps, bound) = (
+        numbers(ran.column("steps"))[0],
+        numbers(ran.column("lower_bound"))[0],
+    );
+    for (limit, status, code) in [
+        (bound - 1, "over_limit", 0),
+        (steps - 1, "gave_up", 1),
+        (steps, "approximate", 0),
+    ] {
         let ran = sandbox.run(&format!("solve boards --effort 1 --max-steps {limit}"), "");
         assert_eq!(ran.exits(code).column("status"), [status]);
     }
     assert_eq!(
-        sandbox.run("solve boards --effort 9 --time-limit 0.01", "").exits(1).column("status"),
+        sandbox
+            .run("solve boards --effort 9 --time-limit 0.01", "")
+            .exits(1)
+            .column("status"),
         ["gave_up"]
     );
-    sandbox.run("solve boards --time-limit 0.01", "").exits(1).says("--effort");
+    sandbox
+        .run("solve boards --time-limit 0.01", "")
+        .exits(1)
+        .says("--effort");
     sandbox.refuses("solve boards --effort 9 --memory 10M", "--memory");
     sandbox.refuses("solve boards --effort 1 --columns solutions", "--effort");
     sandbox.refuses("solve boards --effort 10", "1 to 9");
     sandbox.refuses("solve -p 129x2 --effort 1", "128");
     let farthest = "1\n0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1\n";
-    run("solve --effort 1 --from uva10181 --to judge", farthest).exits(2).says("leave --effort out");
+    run("solve --effort 1 --from uva10181 --to judge", farthest)
+        .exits(2)
+        .says("leave --effort out");
 }
 
 #[test]
@@ -106,13 +151,21 @@ fn a_large_board_is_verified_charted_shown_and_timed() {
     let sandbox = with_boards(&["24x24"], 1);
     sandbox.out("solve boards --effort 1 -o answers.csv");
     assert_verdicts(&sandbox, "answers.csv --require valid", "", "correct");
-    assert_has(&sandbox.out("report answers.csv"), &["approximate", "The hardest boards"]);
+    assert_has(
+        &sandbox.out("report answers.csv"),
+        &["approximate", "The hardest boards"],
+    );
     let board = sandbox.read("boards");
-    let shown = sandbox.run(&format!("show --effort 1 '{}'", board.trim()), "").ok().says("too long to draw");
+    let shown = sandbox
+        .run(&format!("show --effort 1 '{}'", board.trim()), "")
+        .ok()
+        .says("too long to draw");
     assert_has(&shown.out, &[" or more)"]);
 
     let steps = sandbox.run("solve boards --effort 1", "").column("steps");
-    let timed = sandbox.run("bench boards --effort 1 --runs 1 --threads 1", "").ok();
+    let timed = sandbox
+        .run("bench boards --effort 1 --runs 1 --threads 1", "")
+        .ok();
     assert_eq!(timed.column("mean_steps"), [format!("{}.0", steps[0])]);
     let other = sandbox.out("bench boards --effort 2 --runs 1 --threads 1");
     sandbox.write("levels.csv", timed.out + other.split_once('\n').unwrap().1);

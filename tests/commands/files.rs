@@ -4,35 +4,74 @@ use crate::sandbox::{Sandbox, lines, run};
 
 #[track_caller]
 fn moves(options: &str, input: &str) -> Vec<String> {
-    run(&format!("solve --to csv {options}"), input).ok().column("moves")
+    run(&format!("solve --to csv {options}"), input)
+        .ok()
+        .column("moves")
 }
 
 #[test]
 fn a_board_with_no_zero_may_mark_its_blank_in_other_ways() {
     for mark in ["9", "-1", "-", "__", "*", "B", "null", "None"] {
-        assert_eq!(moves("", &format!("1 2 3/4 {mark} 6/7 5 8")), ["DR"], "{mark}");
-        assert_eq!(moves("", &format!("1 2 3\n4 {mark} 6\n7 5 8\n")), ["DR"], "{mark}");
-        assert_eq!(moves("", &format!("a,b,c,d,e,f,g,h,i\n1,2,3,4,{mark},6,7,5,8\n")), ["DR"], "{mark}");
+        assert_eq!(
+            moves("", &format!("1 2 3/4 {mark} 6/7 5 8")),
+            ["DR"],
+            "{mark}"
+        );
+        assert_eq!(
+            moves("", &format!("1 2 3\n4 {mark} 6\n7 5 8\n")),
+            ["DR"],
+            "{mark}"
+        );
+        assert_eq!(
+            moves("", &format!("a,b,c,d,e,f,g,h,i\n1,2,3,4,{mark},6,7,5,8\n")),
+            ["DR"],
+            "{mark}"
+        );
     }
 }
 
 #[test]
 fn a_damaged_board_is_not_taken_for_one_with_another_blank() {
-    for board in ["1 2 3/4 - 6/7 - 8", "1 2 3/4 0 6/7 - 8", "1 2 3/4 9 6/7 9 8", "1 2 3/4 9 6/7 0 8"] {
-        assert_eq!(run("solve --from lines", board).exits(1).column("status"), ["invalid"], "{board}");
+    for board in [
+        "1 2 3/4 - 6/7 - 8",
+        "1 2 3/4 0 6/7 - 8",
+        "1 2 3/4 9 6/7 9 8",
+        "1 2 3/4 9 6/7 0 8",
+    ] {
+        assert_eq!(
+            run("solve --from lines", board).exits(1).column("status"),
+            ["invalid"],
+            "{board}"
+        );
     }
     let cells = "a,b,c,d,e,f,g,h,i\n1,2,3,4,S,6,7,8,0\n1,2,3,4,5,6,7,0,8\n1,2,3,4,5,6,0,7,8\n";
-    assert_eq!(run("solve", cells).exits(1).column("status"), ["invalid", "solved", "solved"]);
-    run("solve --from lines", "1 2 3/4 ? 6/7 5 8").exits(1).says("--blank");
+    assert_eq!(
+        run("solve", cells).exits(1).column("status"),
+        ["invalid", "solved", "solved"]
+    );
+    run("solve --from lines", "1 2 3/4 ? 6/7 5 8")
+        .exits(1)
+        .says("--blank");
 }
 
 #[test]
 fn a_named_blank_keeps_the_files_names_for_the_tiles() {
     let ran = run("solve --blank 8 --notation numbered", "0 1 2/3 8 5/6 4 7").ok();
-    assert_eq!(ran.out, "case,board,status,steps,moves\n1,0 1 2/3 8 5/6 4 7,solved,2,4U 7L\n");
-    assert_eq!(moves("--blank '#'", "1 2 3/4 # 6/7 5 8\n# 1 3/4 2 5/7 8 6\n"), ["DR", "RDRD"]);
+    assert_eq!(
+        ran.out,
+        "case,board,status,steps,moves\n1,0 1 2/3 8 5/6 4 7,solved,2,4U 7L\n"
+    );
+    assert_eq!(
+        moves("--blank '#'", "1 2 3/4 # 6/7 5 8\n# 1 3/4 2 5/7 8 6\n"),
+        ["DR", "RDRD"]
+    );
     let answers = "board,moves\n0 1 2/3 8 5/6 4 7,4U 7L\n";
-    assert_eq!(run("verify --blank 8 --notation numbered", answers).ok().column("verdict"), ["correct"]);
+    assert_eq!(
+        run("verify --blank 8 --notation numbered", answers)
+            .ok()
+            .column("verdict"),
+        ["correct"]
+    );
 }
 
 #[test]
@@ -41,8 +80,14 @@ fn characters_headings_and_lengths_are_read_as_people_mean_them() {
     assert_eq!(moves("", "123\n406\n758\n"), ["DR"]);
     let grids = "Test 1:\n1 2 3\n4 0 6\n7 5 8\n// near\nTest 2:\n1 2 3\n4 5 6\n7 0 8\n";
     assert_eq!(moves("", grids), ["DR", "R"]);
-    assert_eq!(moves("", "1 2 3 4 0 6 7 5 8 2\n1 2 3 4 5 6 7 0 8 1\n"), ["DR", "R"]);
-    assert_eq!(moves("", "1 1 2 3 4 0 6 7 5 8 2\n2 1 2 3 4 5 6 7 0 8 1\n"), ["DR", "R"]);
+    assert_eq!(
+        moves("", "1 2 3 4 0 6 7 5 8 2\n1 2 3 4 5 6 7 0 8 1\n"),
+        ["DR", "R"]
+    );
+    assert_eq!(
+        moves("", "1 1 2 3 4 0 6 7 5 8 2\n2 1 2 3 4 5 6 7 0 8 1\n"),
+        ["DR", "R"]
+    );
     let rectangles = "2 3\n1 2 3\n4 0 5\n3 2\n2 1\n3 4\n5 0\n0 0\n";
     assert_eq!(run("solvable --to judge", rectangles).ok().out, "YES\nNO\n");
 }
@@ -82,7 +127,10 @@ fn header_and_delimiter_overrule_detection() {
     let cells = "0,1,2,3,4,5,6,7,8\n1,2,3,4,0,6,7,5,8\n";
     assert_eq!(moves("--header yes", cells), ["DR"]);
     assert_eq!(moves("--header no", cells).len(), 2);
-    assert_eq!(moves("--delimiter :", "id:board\n1:1,2,3,4,0,6,7,5,8\n"), ["DR"]);
+    assert_eq!(
+        moves("--delimiter :", "id:board\n1:1,2,3,4,0,6,7,5,8\n"),
+        ["DR"]
+    );
 }
 
 #[test]
@@ -93,6 +141,14 @@ fn tsv_and_json_are_written_as_their_names_say() {
     assert_eq!(sandbox.read("a.tsv"), "case\tmoves\n1\tDR\n2\t\n");
     let expected = serde_json::json!([{"case": 1, "moves": "DR"}, {"case": 2, "moves": null}]);
     sandbox.out("solve cases --columns case,moves -o a.json");
-    assert_eq!(serde_json::from_str::<serde_json::Value>(&sandbox.read("a.json")).unwrap(), expected);
-    assert!(run("solve --to json", run("solve --to json", "").ok().out).ok().json().is_empty());
+    assert_eq!(
+        serde_json::from_str::<serde_json::Value>(&sandbox.read("a.json")).unwrap(),
+        expected
+    );
+    assert!(
+        run("solve --to json", run("solve --to json", "").ok().out)
+            .ok()
+            .json()
+            .is_empty()
+    );
 }

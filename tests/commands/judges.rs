@@ -18,7 +18,12 @@ fn the_samples_give_their_answers_named_or_detected() {
             ["in", "ans"].map(|end| std::fs::read_to_string(format!("data/{name}.{end}")).unwrap());
         assert_eq!(run(&format!("{job} --to judge"), &cases).ok().out, answers);
         assert_eq!(
-            run(&format!("{job} --to judge --from {format}"), cases.replace('\n', " ")).ok().out,
+            run(
+                &format!("{job} --to judge --from {format}"),
+                cases.replace('\n', " ")
+            )
+            .ok()
+            .out,
             answers
         );
     }
@@ -26,20 +31,40 @@ fn the_samples_give_their_answers_named_or_detected() {
 
 #[test]
 fn the_published_samples_give_the_published_answers() {
-    let eleven = "2 1 0 3 4 5 6 7 8 9 0 11 10  0 1 2 3 4 5 6 7 8 9 10 11 0  0 11 10 9 8 7 6 5 4 3 2 1 0  -1";
-    assert_eq!(run("solve --from aoj0190 --to judge", eleven).ok().out, "2\n0\nNA\n");
-    assert_eq!(run("farthest", "2 6 4/1 3 7/0 5 8").ok().column("farthest"), ["8 1 5/7 3 6/4 0 2"]);
+    let eleven =
+        "2 1 0 3 4 5 6 7 8 9 0 11 10  0 1 2 3 4 5 6 7 8 9 10 11 0  0 11 10 9 8 7 6 5 4 3 2 1 0  -1";
+    assert_eq!(
+        run("solve --from aoj0190 --to judge", eleven).ok().out,
+        "2\n0\nNA\n"
+    );
+    assert_eq!(
+        run("farthest", "2 6 4/1 3 7/0 5 8").ok().column("farthest"),
+        ["8 1 5/7 3 6/4 0 2"]
+    );
     let squares = "2  2 1 3 0\n3  0 1 3 4 2 5 7 8 6\n1 0\n0\n";
-    assert_eq!(run("solvable --from hdu3600 --to judge", squares).ok().out, "NO\nYES\nYES\n");
+    assert_eq!(
+        run("solvable --from hdu3600 --to judge", squares).ok().out,
+        "NO\nYES\nYES\n"
+    );
 }
 
 #[test]
 fn the_other_judges_get_their_own_words() {
     let boards = "1 2 3 4 5 6 x 7 8\n2 1 3 4 5 6 7 8 x\n";
-    assert_eq!(run("solve --from poj1077 --to judge", boards).ok().out, "rr\nunsolvable\n");
-    assert_eq!(run("solve --to judge", format!("2\n\n{boards}")).ok().out, "rr\n\nunsolvable\n");
-    let fifteens = "2\n1 2 3 4 5 6 7 8 9 10 11 0 13 14 15 12\n1 2 3 4 5 6 7 8 9 10 11 12 13 15 14 0\n";
-    assert_eq!(run("solve --to judge", fifteens).ok().out, "D\nThis puzzle is not solvable.\n");
+    assert_eq!(
+        run("solve --from poj1077 --to judge", boards).ok().out,
+        "rr\nunsolvable\n"
+    );
+    assert_eq!(
+        run("solve --to judge", format!("2\n\n{boards}")).ok().out,
+        "rr\n\nunsolvable\n"
+    );
+    let fifteens =
+        "2\n1 2 3 4 5 6 7 8 9 10 11 0 13 14 15 12\n1 2 3 4 5 6 7 8 9 10 11 12 13 15 14 0\n";
+    assert_eq!(
+        run("solve --to judge", fifteens).ok().out,
+        "D\nThis puzzle is not solvable.\n"
+    );
 }
 
 #[test]
@@ -76,22 +101,40 @@ fn twenty_steps_are_within_the_limit_and_twenty_one_are_not() {
     let boards = [goal.walks(60, 20), goal.walks(60, 21), goal.walks(60, 22)].concat();
     let depths = Vec::from_iter(boards.iter().map(distance));
     assert!(depths.contains(&20) && depths.contains(&21));
-    let key =
-        lines(depths.iter().map(|&depth| if depth > 20 { "No solution!".into() } else { depth.to_string() }));
+    let key = lines(depths.iter().map(|&depth| {
+        if depth > 20 {
+            "No solution!".into()
+        } else {
+            depth.to_string()
+        }
+    }));
     for copies in [1, 2000] {
-        let cases =
-            format!("{}\n{}", copies * boards.len(), lines(&boards).replace('/', "\n").repeat(copies));
+        let cases = format!(
+            "{}\n{}",
+            copies * boards.len(),
+            lines(&boards).replace('/', "\n").repeat(copies)
+        );
         assert!(run("solve --to judge", cases).ok().out == key.repeat(copies));
     }
-    let paths = run("solve --max-steps 22", counted(&boards)).ok().column("moves");
+    let paths = run("solve --max-steps 22", counted(&boards))
+        .ok()
+        .column("moves");
     for ((board, depth), path) in boards.iter().zip(depths).zip(paths) {
-        assert!(board.after(&path) == goal && path.split_whitespace().count() == depth, "{board}: {path}");
+        assert!(
+            board.after(&path) == goal && path.split_whitespace().count() == depth,
+            "{board}: {path}"
+        );
     }
 }
 
 #[test]
 fn the_farthest_board_is_the_one_with_the_last_canonical_path() {
-    for goal in ["1 2 3/4 0 5/6 7 8", "1 2 3 4/5 6 7 0", "1 0 2/3 4 0", "1 2 . ./3 0 4 5/. . 6 0"] {
+    for goal in [
+        "1 2 3/4 0 5/6 7 8",
+        "1 2 3 4/5 6 7 0",
+        "1 0 2/3 4 0",
+        "1 2 . ./3 0 4 5/. . 6 0",
+    ] {
         let start = Board::drawn(goal).walks(1, 9).remove(0);
         let levels = Levels::around(&start, usize::MAX);
         // In a breadth-first search in canonical order, that is the last board found.
@@ -117,7 +160,9 @@ fn one_swap_makes_a_square_of_any_size_unsolvable() {
         }
     }
     assert_eq!(run("solvable --to judge", cases + "0\n").ok().out, key);
-    run("solvable --from hdu3600", "4097 1 2 3").exits(2).says("4096");
+    run("solvable --from hdu3600", "4097 1 2 3")
+        .exits(2)
+        .says("4096");
 }
 
 #[test]
@@ -127,14 +172,26 @@ fn a_bad_case_gets_a_row_and_the_rest_are_answered() {
         "a.in",
         "3\n0 1 2 3 4 5 6 7 8 9 10 11 0\n0 1 2 3 4 5 6 7 8 9 10 10 0\n2 1 0 3 4 5 6 7 8 9 10 11 0\n",
     );
-    let ran = sandbox.run("solve a.in", "").exits(1).says("a.in:3: tile 10 appears twice");
+    let ran = sandbox
+        .run("solve a.in", "")
+        .exits(1)
+        .says("a.in:3: tile 10 appears twice");
     assert_eq!(ran.column("status"), ["solved", "invalid", "solved"]);
     assert_eq!(ran.column("steps"), ["0", "", "1"]);
 
     sandbox.write("key", "older");
-    sandbox.run("solve a.in --to judge -o key", "").exits(2).says("a.in:3");
-    assert_eq!((sandbox.read("key"), sandbox.list(".")), ("older".into(), vec!["a.in".into(), "key".into()]));
-    sandbox.run("solve a.in -o a.in", "").exits(2).says("is an input");
+    sandbox
+        .run("solve a.in --to judge -o key", "")
+        .exits(2)
+        .says("a.in:3");
+    assert_eq!(
+        (sandbox.read("key"), sandbox.list(".")),
+        ("older".into(), vec!["a.in".into(), "key".into()])
+    );
+    sandbox
+        .run("solve a.in -o a.in", "")
+        .exits(2)
+        .says("is an input");
 }
 
 #[test]
@@ -142,7 +199,10 @@ fn a_wrong_count_is_a_fault_but_loses_no_case() {
     for count in ["1", "99999999999"] {
         let cases = format!("{count}\n{}", "1 2 3\n4 5 6\n7 0 8\n".repeat(2));
         assert_eq!(
-            run("solve --from uva652", cases).exits(1).says("the count is").column("steps"),
+            run("solve --from uva652", cases)
+                .exits(1)
+                .says("the count is")
+                .column("steps"),
             ["1", "1"]
         );
     }

@@ -16,9 +16,20 @@ fn paths_are_canonical_on_boards_of_any_size() {
         let boards = goal.walks(12, if name == drawn { 12 } else { 18 });
         let paths = Vec::from_iter(boards.iter().map(|board| board.path_to(&goal)));
         let ran = run(&format!("solve --goal '{name}'"), lines(&boards)).ok();
-        assert_eq!(ran.column("moves"), Vec::from_iter(paths.iter().map(|path| spelled(path))), "{goal}");
-        let ran = run(&format!("solve --goal '{name}' --columns steps"), lines(&boards)).ok();
-        assert_eq!(ran.column("steps"), Vec::from_iter(paths.iter().map(|path| path.len().to_string())));
+        assert_eq!(
+            ran.column("moves"),
+            Vec::from_iter(paths.iter().map(|path| spelled(path))),
+            "{goal}"
+        );
+        let ran = run(
+            &format!("solve --goal '{name}' --columns steps"),
+            lines(&boards),
+        )
+        .ok();
+        assert_eq!(
+            ran.column("steps"),
+            Vec::from_iter(paths.iter().map(|path| path.len().to_string()))
+        );
     }
 }
 
@@ -27,7 +38,12 @@ fn tables_and_threads_change_no_answer() {
     let (sandbox, goal) = (Sandbox::new(), Board::ordered(4, 4));
     let boards = goal.walks(150, 44);
     let solve = |options| {
-        sandbox.run(&format!("solve --columns steps,moves,best_moves {options}"), lines(&boards)).ok()
+        sandbox
+            .run(
+                &format!("solve --columns steps,moves,best_moves {options}"),
+                lines(&boards),
+            )
+            .ok()
     };
     let bare = solve("-j 1 --memory 100K");
     for (board, path) in boards.iter().zip(bare.column("moves")) {
@@ -37,15 +53,20 @@ fn tables_and_threads_change_no_answer() {
         assert_eq!(solve(options).out, bare.out);
     }
     assert_eq!(
-        sandbox.run("solve --columns steps", lines(&boards)).ok().column("steps"),
+        sandbox
+            .run("solve --columns steps", lines(&boards))
+            .ok()
+            .column("steps"),
         bare.column("steps")
     );
 }
 
 #[test]
 fn the_first_of_korfs_hundred_have_their_published_lengths() {
-    let boards = "1 14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3\n2 13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6\n";
-    let [one, many] = ["-j 1", "-j 5"].map(|jobs| run(&format!("solve --goal first {jobs}"), boards).ok());
+    let boards =
+        "1 14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3\n2 13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6\n";
+    let [one, many] =
+        ["-j 1", "-j 5"].map(|jobs| run(&format!("solve --goal first {jobs}"), boards).ok());
     assert_eq!(one.column("steps"), ["57", "55"]);
     assert_eq!(one.out, many.out);
 }
@@ -53,13 +74,20 @@ fn the_first_of_korfs_hundred_have_their_published_lengths() {
 #[test]
 fn limits_end_a_case_with_its_lower_bound_and_the_batch_goes_on() {
     let columns = "--columns status,steps,lower_bound";
-    let ran =
-        run(&format!("solve --goal first --max-steps 60 {columns}"), format!("{HARDEST}\n1 0/2 3\n")).ok();
+    let ran = run(
+        &format!("solve --goal first --max-steps 60 {columns}"),
+        format!("{HARDEST}\n1 0/2 3\n"),
+    )
+    .ok();
     assert_eq!(ran.column("status"), ["over_limit", "solved"]);
     assert!((61..=80).contains(&ran.column("lower_bound")[0].parse().unwrap()));
 
     let cases = format!("{REVERSED_5X5}\n1 2/0 3\n");
-    let ran = run(&format!("solve --time-limit 0.05 --memory 1M {columns}"), cases).exits(1);
+    let ran = run(
+        &format!("solve --time-limit 0.05 --memory 1M {columns}"),
+        cases,
+    )
+    .exits(1);
     assert_eq!(ran.column("status"), ["gave_up", "solved"]);
     assert!(ran.column("lower_bound")[0].parse::<u32>().unwrap() >= 112);
 }

@@ -6,7 +6,8 @@ use crate::sandbox::{Sandbox, lines, run};
 use crate::verify::assert_verdicts;
 
 /// Their solutions are `R`, `DR` and `RR`.
-const CASES: &str = "id,board,note\na,1 2 3/4 5 6/7 0 8,x\nb,1 2 3/4 0 6/7 5 8,y\nc,1 2 3/4 5 6/0 7 8,z\n";
+const CASES: &str =
+    "id,board,note\na,1 2 3/4 5 6/7 0 8,x\nb,1 2 3/4 0 6/7 5 8,y\nc,1 2 3/4 5 6/0 7 8,z\n";
 
 fn with_cases() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -22,12 +23,24 @@ fn answers_in_another_order_are_refused() {
         ("cases.csv", "id,moves\na,R\nc,RR\nb,DR\n", "id"),
         ("cases.csv", "{\"id\":\"b\",\"moves\":\"DR\"}\n", "id"),
         ("cases.csv", "Board,moves\n123406758,DR\n", "board"),
-        ("cases.txt", "board,moves\n123456708,R\n123456078,RR\n", "board"),
+        (
+            "cases.txt",
+            "board,moves\n123456708,R\n123456078,RR\n",
+            "board",
+        ),
     ] {
-        sandbox.run(&format!("verify {cases} -"), answers).exits(2).says(&format!("--id-column {column}"));
+        sandbox
+            .run(&format!("verify {cases} -"), answers)
+            .exits(2)
+            .says(&format!("--id-column {column}"));
     }
     let respelled = "id,board,moves\n a ,123456708,R\nb,\"[1,2,3,4,0,6,7,5,8]\",DR\n,,RR\n";
-    assert_verdicts(&sandbox, "cases.csv -", respelled, "correct correct correct");
+    assert_verdicts(
+        &sandbox,
+        "cases.csv -",
+        respelled,
+        "correct correct correct",
+    );
 }
 
 #[test]
@@ -41,14 +54,20 @@ fn ids_and_boards_survive_a_change_of_format() {
     for (cases, format) in [("accents.csv", "jsonl"), ("formula.jsonl", "csv")] {
         let answers = sandbox.out(&format!("solve {cases} --to {format}"));
         for join in ["", "--id-column id", "--id-column board"] {
-            assert_verdicts(&sandbox, &format!("{cases} - {join}"), &answers, "correct correct");
+            assert_verdicts(
+                &sandbox,
+                &format!("{cases} - {join}"),
+                &answers,
+                "correct correct",
+            );
         }
     }
 }
 
 #[test]
 fn a_key_beside_replies_is_never_graded() {
-    let chat = json!([{"role": "user", "content": "?"}, {"role": "assistant", "content": "no idea"}]);
+    let chat =
+        json!([{"role": "user", "content": "?"}, {"role": "assistant", "content": "no idea"}]);
     let nested = json!({"choices": [{"message": {"role": "assistant", "content": "L"}}]});
     for table in [
         "board,steps,reply\n123456708,1,LLL\n",
@@ -72,17 +91,26 @@ fn a_key_beside_replies_is_never_graded() {
             ran.err
         );
     }
-    run("verify --extract auto", "board,steps\n123456708,1\n").exits(2).says("--moves-column");
+    run("verify --extract auto", "board,steps\n123456708,1\n")
+        .exits(2)
+        .says("--moves-column");
     let keyed = "board,steps,reply\n123456708,1,LLL\n213456780,-1,\n213456780,unsolvable,\n";
-    assert_verdicts(&Sandbox::new(), "--moves-column reply", keyed, "illegal_move missing missing");
+    assert_verdicts(
+        &Sandbox::new(),
+        "--moves-column reply",
+        keyed,
+        "illegal_move missing missing",
+    );
 }
 
 #[test]
 fn replies_that_first_appear_late_stop_the_grading_of_the_key() {
     let early = json!({"board": "123456708", "steps": 1, "padding": " ".repeat(4000)});
-    let table =
-        lines(vec![early; 600]) + &json!({"board": "123456708", "steps": 1, "reply": "L"}).to_string();
-    run("verify --to jsonl", table).exits(2).says("--moves-column");
+    let table = lines(vec![early; 600])
+        + &json!({"board": "123456708", "steps": 1, "reply": "L"}).to_string();
+    run("verify --to jsonl", table)
+        .exits(2)
+        .says("--moves-column");
 }
 
 #[test]
@@ -97,12 +125,17 @@ fn a_key_that_the_answers_repeat_is_not_graded_either() {
         ("cases.csv", "id,board,moves,reply\na,123456708,R,L\n"),
     ] {
         for join in ["", "--id-column id"] {
-            sandbox.run(&format!("verify {cases} - {join}"), answers).exits(2).says("--moves-column");
+            sandbox
+                .run(&format!("verify {cases} - {join}"), answers)
+                .exits(2)
+                .says("--moves-column");
         }
     }
     // These moves did not come with the cases, so they are the answers.
-    let ran =
-        sandbox.run("verify cases.csv -", "id,reply,moves\na,Answer: L,L\n").exits(1).says("--moves-column");
+    let ran = sandbox
+        .run("verify cases.csv -", "id,reply,moves\na,Answer: L,L\n")
+        .exits(1)
+        .says("--moves-column");
     assert_eq!(ran.column("verdict")[0], "wrong");
 }
 
@@ -119,18 +152,27 @@ fn columns_that_hold_no_replies_raise_no_alarm() {
         &made,
         &sandbox.run("solve", &made).ok().out,
         &sandbox
-            .run("solve --max-steps 9 --columns status,steps,moves,best_moves,solutions", &walked)
+            .run(
+                "solve --max-steps 9 --columns status,steps,moves,best_moves,solutions",
+                &walked,
+            )
             .ok()
             .out,
     ] {
         let ran = sandbox.run("verify", table);
-        assert!(ran.code == 0 && !ran.err.contains("--moves-column"), "{table}{}", ran.err);
+        assert!(
+            ran.code == 0 && !ran.err.contains("--moves-column"),
+            "{table}{}",
+            ran.err
+        );
     }
 }
 
 #[test]
 fn a_reply_that_is_no_moves_is_quoted_whole() {
-    let ran = with_cases().run("verify", "board,moves\n123456708,Let me think\n").exits(1);
+    let ran = with_cases()
+        .run("verify", "board,moves\n123456708,Let me think\n")
+        .exits(1);
     assert!(ran.column("detail")[0].starts_with("\"Let"), "{}", ran.out);
 }
 
@@ -138,7 +180,12 @@ fn a_reply_that_is_no_moves_is_quoted_whole() {
 fn the_results_of_solve_are_graded_and_not_the_key_that_they_repeat() {
     let sandbox = Sandbox::new();
     sandbox.write("key.csv", "board,steps\n123456708,1\n");
-    assert_verdicts(&sandbox, "key.csv -", "board,steps,result_steps\n123456708,1,3\n", "wrong");
+    assert_verdicts(
+        &sandbox,
+        "key.csv -",
+        "board,steps,result_steps\n123456708,1,3\n",
+        "wrong",
+    );
 }
 
 #[test]
@@ -162,8 +209,7 @@ fn an_id_column_joins_any_number_of_answers_to_each_case() {
 #[test]
 fn a_board_or_a_case_number_may_be_the_id() {
     let sandbox = with_cases();
-    let by_board =
-        "{\"board\":[1,2,3,4,5,6,0,7,8],\"moves\":\"RR\"}\n{\"board\":\"123456708\",\"moves\":\"R\"}\n";
+    let by_board = "{\"board\":[1,2,3,4,5,6,0,7,8],\"moves\":\"RR\"}\n{\"board\":\"123456708\",\"moves\":\"R\"}\n";
     for cases in ["cases.csv", "cases.txt"] {
         assert_verdicts(
             &sandbox,
@@ -172,10 +218,18 @@ fn a_board_or_a_case_number_may_be_the_id() {
             "correct correct missing",
         );
     }
-    let ran = sandbox.run("verify cases.txt - --id-column case", "case,steps\n3,2\n1,2\n").exits(1);
+    let ran = sandbox
+        .run(
+            "verify cases.txt - --id-column case",
+            "case,steps\n3,2\n1,2\n",
+        )
+        .exits(1);
     assert_eq!(
         (ran.column("case"), ran.column("verdict")),
-        (["3", "1", "2"].map(String::from).into(), ["correct", "wrong", "missing"].map(String::from).into())
+        (
+            ["3", "1", "2"].map(String::from).into(),
+            ["correct", "wrong", "missing"].map(String::from).into()
+        )
     );
 }
 
@@ -184,19 +238,33 @@ fn a_join_that_cannot_work_is_refused() {
     let sandbox = with_cases();
     sandbox.write("twice.csv", CASES.replace("\nc,", "\na,"));
     sandbox.write("answers.csv", "id,moves\na,R\n");
-    sandbox.refuses("verify twice.csv answers.csv --id-column id", "cases 1 and 3 have the same id");
-    sandbox.refuses("verify cases.txt answers.csv --id-column id", "cases.txt: --id-column");
-    sandbox.refuses("verify cases.csv answers.csv --id-column note", "answers.csv: --id-column");
+    sandbox.refuses(
+        "verify twice.csv answers.csv --id-column id",
+        "cases 1 and 3 have the same id",
+    );
+    sandbox.refuses(
+        "verify cases.txt answers.csv --id-column id",
+        "cases.txt: --id-column",
+    );
+    sandbox.refuses(
+        "verify cases.csv answers.csv --id-column note",
+        "answers.csv: --id-column",
+    );
     sandbox.refuses("verify cases.csv --id-column id", "two files");
 }
 
 #[test]
 fn the_shards_of_a_join_merge_to_the_single_run() {
     let sandbox = with_cases();
-    sandbox.write("answers.csv", "id,moves\n".to_owned() + &"b,DR\nq,R\na,U\n".repeat(3000));
+    sandbox.write(
+        "answers.csv",
+        "id,moves\n".to_owned() + &"b,DR\nq,R\na,U\n".repeat(3000),
+    );
     let command = "verify cases.csv answers.csv --id-column id";
     for shard in 1..=4 {
-        sandbox.run(&format!("{command} --shard {shard}/4 -o part{shard}"), "").exits(1);
+        sandbox
+            .run(&format!("{command} --shard {shard}/4 -o part{shard}"), "")
+            .exits(1);
     }
     assert!(sandbox.out("merge part1 part2 part3 part4") == sandbox.run(command, "").out);
 }
@@ -204,10 +272,18 @@ fn the_shards_of_a_join_merge_to_the_single_run() {
 #[test]
 fn a_trailing_point_zero_is_no_part_of_an_id() {
     let sandbox = Sandbox::new();
-    sandbox.write("cases.csv", "id,board\n1,123456708\n10.0,123456078\n01,123406758\n");
+    sandbox.write(
+        "cases.csv",
+        "id,board\n1,123456708\n10.0,123456078\n01,123406758\n",
+    );
     for join in ["", "--id-column id"] {
         let answers = "id,moves\n1.0,R\n10,RR\n01,DR\n";
-        assert_verdicts(&sandbox, &format!("cases.csv - {join}"), answers, "correct correct correct");
+        assert_verdicts(
+            &sandbox,
+            &format!("cases.csv - {join}"),
+            answers,
+            "correct correct correct",
+        );
     }
 }
 
@@ -215,9 +291,17 @@ fn a_trailing_point_zero_is_no_part_of_an_id() {
 fn any_number_of_answer_files_are_joined_whatever_their_columns() {
     let sandbox = with_cases();
     sandbox.write("one.csv", "id,model,moves\nb,small,DR\n");
-    sandbox.write("two.jsonl", lines([json!({"steps": 1, "id": "a", "model": "big"}), json!({"id": "q"})]));
-    let ran = sandbox
-        .run("verify cases.csv one.csv two.jsonl --id-column id --to csv --columns answer_file,verdict", "");
+    sandbox.write(
+        "two.jsonl",
+        lines([
+            json!({"steps": 1, "id": "a", "model": "big"}),
+            json!({"id": "q"}),
+        ]),
+    );
+    let ran = sandbox.run(
+        "verify cases.csv one.csv two.jsonl --id-column id --to csv --columns answer_file,verdict",
+        "",
+    );
     let expected = [
         "id,board,note,model,moves,steps,answer_file,verdict",
         "b,1 2 3/4 0 6/7 5 8,y,small,DR,,one.csv,correct",
@@ -225,8 +309,16 @@ fn any_number_of_answer_files_are_joined_whatever_their_columns() {
         "q,,,,,,two.jsonl,invalid",
         "c,1 2 3/4 5 6/0 7 8,z,,,,,missing",
     ];
-    assert_eq!(ran.exits(1).says("two.jsonl: answer 2: no case").out, lines(expected));
-    let ran = sandbox.run("verify cases.csv one.csv - --id-column id", "id,moves\na,R\nc,RR\n").ok();
+    assert_eq!(
+        ran.exits(1).says("two.jsonl: answer 2: no case").out,
+        lines(expected)
+    );
+    let ran = sandbox
+        .run(
+            "verify cases.csv one.csv - --id-column id",
+            "id,moves\na,R\nc,RR\n",
+        )
+        .ok();
     assert_eq!(ran.column("answer_file"), ["one.csv", "stdin", "stdin"]);
     sandbox.refuses("verify cases.csv one.csv two.jsonl", "--id-column");
 }
@@ -237,29 +329,50 @@ fn the_cases_may_be_several_files() {
     sandbox.write("more.csv", "id,board,note\nd,123456780,w\n");
     sandbox.write("answers.csv", "id,moves\na,R\nb,DR\nc,U\nd,\n");
     for id_column in [None, Some("id".to_owned())] {
-        let mut run = slidemill::VerifyRun::new(sandbox.path("cases.csv"), Some(sandbox.path("answers.csv")));
+        let mut run =
+            slidemill::VerifyRun::new(sandbox.path("cases.csv"), Some(sandbox.path("answers.csv")));
         run.input.files.push(sandbox.path("more.csv"));
         run.id_column = id_column;
         let mut out = Vec::new();
-        let score = run.execute(&crate::sandbox::solver(), &mut out, &()).unwrap();
-        assert_eq!((score.summary.rows, score.count(slidemill::Verdict::Correct)), (4, 3));
-        assert!(String::from_utf8(out).unwrap().ends_with("more.csv,correct,0,0,\n"));
+        let score = run
+            .execute(&crate::sandbox::solver(), &mut out, &())
+            .unwrap();
+        assert_eq!(
+            (score.summary.rows, score.count(slidemill::Verdict::Correct)),
+            (4, 3)
+        );
+        assert!(
+            String::from_utf8(out)
+                .unwrap()
+                .ends_with("more.csv,correct,0,0,\n")
+        );
     }
 }
 
 #[test]
 fn the_shards_of_samples_merge_to_the_single_run() {
     let sandbox = Sandbox::new();
-    let row =
-        |id: usize| json!({"id": id, "board": "123406758", "moves": vec!["DR"; 1 + id % 4], "sample": 7});
+    let row = |id: usize| json!({"id": id, "board": "123406758", "moves": vec!["DR"; 1 + id % 4], "sample": 7});
     sandbox.write("cases", lines((0..12).map(row)));
     sandbox.write("answers", lines((0..11).map(row)));
-    for end in ["csv", "json", "parquet"].into_iter().take(if cfg!(feature = "parquet") { 3 } else { 2 }) {
-        for files in ["cases", "cases answers", "cases answers answers --id-column id"] {
-            sandbox.run(&format!("verify {files} -o whole.{end}"), "").says("correct");
+    for end in ["csv", "json", "parquet"]
+        .into_iter()
+        .take(if cfg!(feature = "parquet") { 3 } else { 2 })
+    {
+        for files in [
+            "cases",
+            "cases answers",
+            "cases answers answers --id-column id",
+        ] {
+            sandbox
+                .run(&format!("verify {files} -o whole.{end}"), "")
+                .says("correct");
             for shard in 1..=2 {
                 sandbox
-                    .run(&format!("verify {files} --shard {shard}/2 -o {shard}.{end}"), "")
+                    .run(
+                        &format!("verify {files} --shard {shard}/2 -o {shard}.{end}"),
+                        "",
+                    )
                     .says("correct");
             }
             sandbox.out(&format!("merge 1.{end} 2.{end} -o merged.{end}"));
@@ -267,7 +380,10 @@ fn the_shards_of_samples_merge_to_the_single_run() {
             assert!(bytes("whole") == bytes("merged"), "{files} as {end}");
         }
     }
-    sandbox.refuses("verify cases --columns verdict --shard 1/2 -o part.csv", "add sample to --columns");
+    sandbox.refuses(
+        "verify cases --columns verdict --shard 1/2 -o part.csv",
+        "add sample to --columns",
+    );
 }
 
 #[test]
@@ -277,25 +393,45 @@ fn answers_are_read_in_the_encoding_that_is_given() {
     sandbox.write("cases.csv", b"id,board,note\n1,123456708,caf\xe9\n");
     sandbox.write("answers.csv", b"id,model,moves\n1,d\xe9j\xe0,R\n");
     let join = "answers.csv --id-column id --to jsonl";
-    assert!(sandbox.out(&format!("verify cases.csv {join} --encoding windows-1252")).contains("déjà"));
-    sandbox.run(&format!("verify cases.csv {join}"), "").exits(2).says("cases.csv:2").says("--encoding");
-    sandbox.run(&format!("verify plain.csv {join}"), "").exits(2).says("answers.csv").says("--encoding");
+    assert!(
+        sandbox
+            .out(&format!("verify cases.csv {join} --encoding windows-1252"))
+            .contains("déjà")
+    );
+    sandbox
+        .run(&format!("verify cases.csv {join}"), "")
+        .exits(2)
+        .says("cases.csv:2")
+        .says("--encoding");
+    sandbox
+        .run(&format!("verify plain.csv {join}"), "")
+        .exits(2)
+        .says("answers.csv")
+        .says("--encoding");
 }
 
 #[test]
 fn the_cases_may_be_a_folder() {
     let sandbox = Sandbox::new();
     for (lot, board) in [("1", "123456708"), ("2", "123406758")] {
-        for (folder, text) in
-            [("tables", format!("id,board\n{lot},{board}\n")), ("lines", format!("{board}\n"))]
-        {
+        for (folder, text) in [
+            ("tables", format!("id,board\n{lot},{board}\n")),
+            ("lines", format!("{board}\n")),
+        ] {
             std::fs::create_dir_all(sandbox.path(&format!("{folder}/lot={lot}"))).unwrap();
             let name = if folder == "tables" { "a.csv" } else { "a.txt" };
             sandbox.write(&format!("{folder}/lot={lot}/{name}"), text);
         }
     }
-    for files in ["tables -", "tables - --id-column id", "lines -", "lines - --id-column case"] {
-        let ran = sandbox.run(&format!("verify {files}"), "id,case,moves\n1,1,R\n2,2,DR\n").ok();
+    for files in [
+        "tables -",
+        "tables - --id-column id",
+        "lines -",
+        "lines - --id-column case",
+    ] {
+        let ran = sandbox
+            .run(&format!("verify {files}"), "id,case,moves\n1,1,R\n2,2,DR\n")
+            .ok();
         assert_eq!(ran.column("lot"), ["1", "2"], "{files}");
     }
 }

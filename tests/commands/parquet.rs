@@ -6,8 +6,8 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Int8Type, Int32Type};
 use arrow_array::{
-    ArrayRef, BinaryArray, Date32Array, DictionaryArray, FixedSizeBinaryArray, Float64Array, Int32Array,
-    LargeStringArray, ListArray, RecordBatch, StringArray, StructArray,
+    ArrayRef, BinaryArray, Date32Array, DictionaryArray, FixedSizeBinaryArray, Float64Array,
+    Int32Array, LargeStringArray, ListArray, RecordBatch, StringArray, StructArray,
 };
 use arrow_schema::extension::Uuid;
 use arrow_schema::{Field, Schema};
@@ -27,15 +27,23 @@ use crate::sandbox::{Sandbox, lines, run};
 const CASES: usize = 500;
 
 fn boards() -> Vec<String> {
-    Board::ordered(3, 3).walks(CASES, 15).iter().map(ToString::to_string).collect()
+    Board::ordered(3, 3)
+        .walks(CASES, 15)
+        .iter()
+        .map(ToString::to_string)
+        .collect()
 }
 
 /// The boards as `board`, beside a date that is sometimes null and a dictionary.
 fn table(board: ArrayRef) -> RecordBatch {
     let dates = Date32Array::from_iter((0..CASES as i32).map(|day| (day % 7 > 0).then_some(day)));
-    let splits = DictionaryArray::<Int32Type>::from_iter((0..CASES).map(|row| ["train", "test"][row % 2]));
-    let columns: [(_, ArrayRef); 3] =
-        [("day", Arc::new(dates)), ("board", board), ("split", Arc::new(splits))];
+    let splits =
+        DictionaryArray::<Int32Type>::from_iter((0..CASES).map(|row| ["train", "test"][row % 2]));
+    let columns: [(_, ArrayRef); 3] = [
+        ("day", Arc::new(dates)),
+        ("board", board),
+        ("split", Arc::new(splits)),
+    ];
     RecordBatch::try_from_iter(columns).unwrap()
 }
 
@@ -44,14 +52,18 @@ fn as_texts() -> ArrayRef {
 }
 
 fn as_lists() -> ArrayRef {
-    let tiles = |board: String| Vec::from_iter(board.split([' ', '/']).map(|tile| tile.parse().ok()));
-    Arc::new(ListArray::from_iter_primitive::<Int8Type, _, _>(boards().into_iter().map(tiles).map(Some)))
+    let tiles =
+        |board: String| Vec::from_iter(board.split([' ', '/']).map(|tile| tile.parse().ok()));
+    Arc::new(ListArray::from_iter_primitive::<Int8Type, _, _>(
+        boards().into_iter().map(tiles).map(Some),
+    ))
 }
 
 fn holding(table: &RecordBatch, compression: Compression) -> Sandbox {
     let sandbox = Sandbox::new();
-    let properties =
-        WriterProperties::builder().set_compression(compression).set_max_row_group_row_count(Some(70));
+    let properties = WriterProperties::builder()
+        .set_compression(compression)
+        .set_max_row_group_row_count(Some(70));
     let file = File::create(sandbox.path("cases.parquet")).unwrap();
     let mut writer = ArrowWriter::try_new(file, table.schema(), Some(properties.build())).unwrap();
     writer.write(table).unwrap();
@@ -60,8 +72,15 @@ fn holding(table: &RecordBatch, compression: Compression) -> Sandbox {
 }
 
 fn read(sandbox: &Sandbox, name: &str) -> RecordBatch {
-    let builder = ParquetRecordBatchReaderBuilder::try_new(File::open(sandbox.path(name)).unwrap()).unwrap();
-    builder.with_batch_size(CASES).build().unwrap().next().unwrap().unwrap()
+    let builder =
+        ParquetRecordBatchReaderBuilder::try_new(File::open(sandbox.path(name)).unwrap()).unwrap();
+    builder
+        .with_batch_size(CASES)
+        .build()
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
 }
 
 #[test]
@@ -75,7 +94,10 @@ fn boards_of_any_type_and_compression_get_the_answers_of_plain_text() {
     ] {
         let sandbox = holding(&table(board), compression);
         let bytes = fs::read(sandbox.path("cases.parquet")).unwrap();
-        for ran in [sandbox.run("solve cases.parquet", ""), sandbox.run("solve", bytes)] {
+        for ran in [
+            sandbox.run("solve cases.parquet", ""),
+            sandbox.run("solve", bytes),
+        ] {
             assert_eq!(ran.ok().column("moves"), expected, "{compression}");
         }
     }
@@ -91,11 +113,14 @@ fn own_columns_keep_their_types_and_shards_merge_to_the_same_bytes() {
     assert!(whole["steps"].data_type().is_integer());
 
     for shard in 1..=3 {
-        sandbox.out(&format!("solve cases.parquet --shard {shard}/3 -o {shard}.parquet"));
+        sandbox.out(&format!(
+            "solve cases.parquet --shard {shard}/3 -o {shard}.parquet"
+        ));
     }
     sandbox.out("merge 3.parquet 1.parquet 2.parquet -o merged.parquet");
     assert!(
-        fs::read(sandbox.path("merged.parquet")).unwrap() == fs::read(sandbox.path("whole.parquet")).unwrap()
+        fs::read(sandbox.path("merged.parquet")).unwrap()
+            == fs::read(sandbox.path("whole.parquet")).unwrap()
     );
 }
 
@@ -106,7 +131,10 @@ fn every_command_that_reads_a_table_reads_parquet() {
     sandbox.out("solve cases.parquet -o answers.parquet");
     sandbox.out("verify cases.parquet answers.parquet --id-column board -o grades.parquet");
     assert!(sandbox.out("report grades.parquet").contains("12 (100.0%)"));
-    sandbox.refuses("generate -p 3x3 -n 5 --depth 4 --unique --exclude cases.parquet", "4 of them outside");
+    sandbox.refuses(
+        "generate -p 3x3 -n 5 --depth 4 --unique --exclude cases.parquet",
+        "4 of them outside",
+    );
 }
 
 #[test]
@@ -117,25 +145,43 @@ fn a_killed_run_resumes_to_the_same_bytes() {
     let mut child = crate::runs::stalled(&sandbox, "out.parquet", &lines(&boards()[..50]));
     child.kill().unwrap();
     child.wait().unwrap();
-    sandbox.run("solve -o out.parquet --resume", sandbox.read("cases")).ok().says("resuming at case 51");
+    sandbox
+        .run("solve -o out.parquet --resume", sandbox.read("cases"))
+        .ok()
+        .says("resuming at case 51");
     assert!(
-        fs::read(sandbox.path("out.parquet")).unwrap() == fs::read(sandbox.path("whole.parquet")).unwrap()
+        fs::read(sandbox.path("out.parquet")).unwrap()
+            == fs::read(sandbox.path("whole.parquet")).unwrap()
     );
 }
 
 #[test]
 fn cells_that_json_lacks_keep_their_meaning_as_text() {
     let columns: [(_, ArrayRef); 3] = [
-        ("id", Arc::new(FixedSizeBinaryArray::try_from_iter([1_u128.to_be_bytes()].into_iter()).unwrap())),
+        (
+            "id",
+            Arc::new(
+                FixedSizeBinaryArray::try_from_iter([1_u128.to_be_bytes()].into_iter()).unwrap(),
+            ),
+        ),
         ("board", Arc::new(BinaryArray::from_vec(vec![b"1 2/0 3"]))),
         ("cost", Arc::new(Float64Array::from(vec![f64::INFINITY]))),
     ];
     let table = RecordBatch::try_from_iter(columns).unwrap();
-    let mut fields = Vec::from_iter(table.schema().fields().iter().map(|field| Field::clone(field)));
+    let mut fields = Vec::from_iter(
+        table
+            .schema()
+            .fields()
+            .iter()
+            .map(|field| Field::clone(field)),
+    );
     fields[0] = fields[0].clone().with_extension_type(Uuid);
     let table = RecordBatch::try_new(Schema::new(fields).into(), table.columns().into()).unwrap();
     let out = holding(&table, Compression::SNAPPY).out("solve cases.parquet --columns moves");
-    assert_eq!(out, "id,board,cost,moves\n00000000-0000-0000-0000-000000000001,1 2/0 3,inf,R\n");
+    assert_eq!(
+        out,
+        "id,board,cost,moves\n00000000-0000-0000-0000-000000000001,1 2/0 3,inf,R\n"
+    );
 }
 
 #[test]
@@ -143,7 +189,10 @@ fn a_file_that_is_cut_short_is_an_error() {
     let sandbox = holding(&table(as_texts()), Compression::SNAPPY);
     let bytes = fs::read(sandbox.path("cases.parquet")).unwrap();
     for length in [8, bytes.len() / 2, bytes.len() - 1] {
-        sandbox.run("solve", &bytes[..length]).exits(2).says("cut short");
+        sandbox
+            .run("solve", &bytes[..length])
+            .exits(2)
+            .says("cut short");
     }
 }
 
@@ -156,10 +205,16 @@ fn journals_and_shards_of_every_format_version_give_the_bytes_of_a_new_run() {
         let solve = "solve a.parquet b.parquet";
         sandbox.out(&format!("{solve} -o whole.parquet"));
         let levels = read(&sandbox, "whole.parquet");
-        let levels = levels["level"].as_any_dictionary().values().as_string::<i32>();
+        let levels = levels["level"]
+            .as_any_dictionary()
+            .values()
+            .as_string::<i32>();
         assert_eq!(*levels, StringArray::from(vec!["easy", "fair", "hard"]));
 
-        sandbox.run(&format!("{solve} -o out.parquet --resume"), "").ok().says("resuming at case 4");
+        sandbox
+            .run(&format!("{solve} -o out.parquet --resume"), "")
+            .ok()
+            .says("resuming at case 4");
         assert!(bytes("out.parquet") == bytes("whole.parquet"), "{folder}");
 
         sandbox.out("merge part-1.parquet part-2.parquet -o merged.parquet");
@@ -175,7 +230,10 @@ fn journals_and_shards_of_every_format_version_give_the_bytes_of_a_new_run() {
 #[test]
 fn rows_in_which_the_first_release_may_have_changed_a_time_get_a_warning() {
     let sandbox = Sandbox::holding("tests/stored/parquet-1");
-    sandbox.run("solve a.parquet b.parquet -o out.parquet --resume", "").ok().says("the column \"time\"");
+    sandbox
+        .run("solve a.parquet b.parquet -o out.parquet --resume", "")
+        .ok()
+        .says("the column \"time\"");
 }
 
 /// Boards that are solved already, beside an own column.
@@ -193,7 +251,8 @@ fn in_one_row_group(own: ArrayRef) -> Sandbox {
 #[test]
 fn a_large_dictionary_is_not_written_many_times() {
     let count = 100_000;
-    let labels = StringArray::from_iter_values((0..count).map(|number| format!("label {number:06}")));
+    let labels =
+        StringArray::from_iter_values((0..count).map(|number| format!("label {number:06}")));
     let own = DictionaryArray::new(Int32Array::from_iter_values(0..count), Arc::new(labels));
     let sandbox = in_one_row_group(Arc::new(own));
     sandbox.out("solve cases.parquet -o out.parquet");
@@ -205,11 +264,18 @@ fn a_large_dictionary_is_not_written_many_times() {
 
 #[test]
 fn row_groups_are_cut_by_the_size_of_all_their_rows() {
-    let replies = (0..3000).map(|row| if row == 0 { String::new() } else { format!("{row:5000}") });
+    let replies = (0..3000).map(|row| {
+        if row == 0 {
+            String::new()
+        } else {
+            format!("{row:5000}")
+        }
+    });
     let sandbox = in_one_row_group(Arc::new(StringArray::from_iter_values(replies)));
     sandbox.out("solve cases.parquet -o out.parquet");
     let builder =
-        ParquetRecordBatchReaderBuilder::try_new(File::open(sandbox.path("out.parquet")).unwrap()).unwrap();
+        ParquetRecordBatchReaderBuilder::try_new(File::open(sandbox.path("out.parquet")).unwrap())
+            .unwrap();
     assert_eq!(builder.metadata().num_row_groups(), 4);
 }
 
@@ -225,10 +291,16 @@ fn in_early_types() -> Sandbox {
     }";
     let sandbox = Sandbox::new();
     let file = File::create(sandbox.path("cases.parquet")).unwrap();
-    let mut writer =
-        SerializedFileWriter::new(file, parse_message_type(schema).unwrap().into(), Arc::default()).unwrap();
+    let mut writer = SerializedFileWriter::new(
+        file,
+        parse_message_type(schema).unwrap().into(),
+        Arc::default(),
+    )
+    .unwrap();
     let mut group = writer.next_row_group().unwrap();
-    let mut bytes = [&b"1 2/0 3"[..], b"hard", &(-150_i16).to_be_bytes()].map(Vec::from).into_iter();
+    let mut bytes = [&b"1 2/0 3"[..], b"hard", &(-150_i16).to_be_bytes()]
+        .map(Vec::from)
+        .into_iter();
     while let Some(mut column) = group.next_column().unwrap() {
         let written = match column.untyped() {
             ColumnWriter::ByteArrayColumnWriter(values) => {
@@ -261,9 +333,23 @@ fn types_that_arrow_does_not_write_are_kept() {
     };
     assert_eq!(types("out.parquet"), types("cases.parquet"));
     let row = r#"1 2/0 3,hard,-1.50,9999-12-31T00:00:00.000000001,"[4,5]","[4,5]",R,1"#;
-    assert_eq!(sandbox.out("solve out.parquet --columns steps").lines().nth(1), Some(row));
+    assert_eq!(
+        sandbox
+            .out("solve out.parquet --columns steps")
+            .lines()
+            .nth(1),
+        Some(row)
+    );
 
     sandbox.write("answers.csv", "board,moves\n1 2/3 0,\n1 2/0 3,R\n");
-    sandbox.run("verify cases.parquet answers.csv --id-column board -o joined.parquet", "").exits(1);
-    assert_eq!(sandbox.run("solve joined.parquet", "").ok().column("bare"), ["", "[4,5]"]);
+    sandbox
+        .run(
+            "verify cases.parquet answers.csv --id-column board -o joined.parquet",
+            "",
+        )
+        .exits(1);
+    assert_eq!(
+        sandbox.run("solve joined.parquet", "").ok().column("bare"),
+        ["", "[4,5]"]
+    );
 }

@@ -18,52 +18,88 @@ pub struct Board {
 
 impl Board {
     pub fn drawn(drawing: &str) -> Self {
-        let cells: Vec<u16> = drawing.split([' ', '/']).map(|cell| cell.parse().unwrap_or(HOLE)).collect();
-        Self { width: cells.len() / drawing.split('/').count(), cells }
+        let cells: Vec<u16> = drawing
+            .split([' ', '/'])
+            .map(|cell| cell.parse().unwrap_or(HOLE))
+            .collect();
+        Self {
+            width: cells.len() / drawing.split('/').count(),
+            cells,
+        }
     }
 
     /// The reverse of [`Self::drawn`].
     pub fn drawing(&self) -> String {
-        let word = |&cell: &u16| if cell == HOLE { ".".into() } else { cell.to_string() };
+        let word = |&cell: &u16| {
+            if cell == HOLE {
+                ".".into()
+            } else {
+                cell.to_string()
+            }
+        };
         Vec::from_iter(
-            self.cells.chunks(self.width).map(|row| Vec::from_iter(row.iter().map(word)).join(" ")),
+            self.cells
+                .chunks(self.width)
+                .map(|row| Vec::from_iter(row.iter().map(word)).join(" ")),
         )
         .join("/")
     }
 
     /// The goal `last` of a rectangle.
     pub fn ordered(rows: usize, width: usize) -> Self {
-        Self { cells: (1..rows * width).map(|tile| tile as u16).chain([0]).collect(), width }
+        Self {
+            cells: (1..rows * width)
+                .map(|tile| tile as u16)
+                .chain([0])
+                .collect(),
+            width,
+        }
     }
 
     /// Each move's usual spelling and the board after it, in canonical order.
     pub fn moves(&self) -> Vec<(String, Self)> {
         let (width, cells) = (self.width as isize, self.cells.len() as isize);
-        let blanks: Vec<isize> = (0..cells).filter(|&cell| self.cells[cell as usize] == 0).collect();
+        let blanks: Vec<isize> = (0..cells)
+            .filter(|&cell| self.cells[cell as usize] == 0)
+            .collect();
         let mut moves = Vec::new();
         for &blank in &blanks {
             for (way, shift) in [-width, width, -1, 1].into_iter().enumerate() {
                 let from = blank + shift;
-                let is_next = (0..cells).contains(&from) && (way < 2 || from / width == blank / width);
+                let is_next =
+                    (0..cells).contains(&from) && (way < 2 || from / width == blank / width);
                 if is_next && !matches!(self.cells[from as usize], 0 | HOLE) {
                     let (tile, mut after) = (self.cells[from as usize], self.clone());
                     after.cells.swap(blank as usize, from as usize);
                     moves.push(match blanks.len() {
                         1 => ((0, way), "UDLR"[way..=way].to_owned(), after),
-                        _ => ((tile, way ^ 1), format!("{tile}{}", &"DURL"[way..=way]), after),
+                        _ => (
+                            (tile, way ^ 1),
+                            format!("{tile}{}", &"DURL"[way..=way]),
+                            after,
+                        ),
                     });
                 }
             }
         }
         moves.sort();
-        moves.into_iter().map(|(_, name, after)| (name, after)).collect()
+        moves
+            .into_iter()
+            .map(|(_, name, after)| (name, after))
+            .collect()
     }
 
     /// The board after a path in its usual spelling, unless a move is illegal.
     pub fn replay(&self, path: &str) -> Option<Self> {
         let mut names = path.split_inclusive(char::is_alphabetic).map(str::trim);
         names.try_fold(self.clone(), |board, name| {
-            Some(board.moves().into_iter().find(|(legal, _)| legal == name)?.1)
+            Some(
+                board
+                    .moves()
+                    .into_iter()
+                    .find(|(legal, _)| legal == name)?
+                    .1,
+            )
         })
     }
 
@@ -78,11 +114,16 @@ impl Board {
         let step = |[before, board]: [Self; 2], draw: u32| {
             let mut moves = board.moves();
             moves.retain(|(_, after)| *after != before);
-            let next =
-                moves.get(draw as usize % moves.len().max(1)).map_or(before, |(_, after)| after.clone());
+            let next = moves
+                .get(draw as usize % moves.len().max(1))
+                .map_or(before, |(_, after)| after.clone());
             [board, next]
         };
-        let mut walk = || (0..steps).map(|_| random.next_u32()).fold([self.clone(), self.clone()], step);
+        let mut walk = || {
+            (0..steps)
+                .map(|_| random.next_u32())
+                .fold([self.clone(), self.clone()], step)
+        };
         (0..count).map(|_| walk()[1].clone()).collect()
     }
 
@@ -90,23 +131,38 @@ impl Board {
     fn manhattan(&self, goal: &Self) -> usize {
         let gap = |(at, tile): (usize, &u16)| {
             let home = goal.cells.iter().position(|other| other == tile).unwrap();
-            (at / self.width).abs_diff(home / self.width) + (at % self.width).abs_diff(home % self.width)
+            (at / self.width).abs_diff(home / self.width)
+                + (at % self.width).abs_diff(home % self.width)
         };
-        self.cells.iter().enumerate().filter(|(_, tile)| !matches!(**tile, 0 | HOLE)).map(gap).sum()
+        self.cells
+            .iter()
+            .enumerate()
+            .filter(|(_, tile)| !matches!(**tile, 0 | HOLE))
+            .map(gap)
+            .sum()
     }
 
     /// The canonical path: at each step, the first move that the pathfinding crate's A* finds nearer.
     pub fn path_to(&self, goal: &Self) -> Vec<String> {
         let distance = |board: &Self| {
             let next = |board: &Self| board.moves().into_iter().map(|(_, after)| (after, 1));
-            pathfinding::prelude::astar(board, next, |board| board.manhattan(goal), |board| board == goal)
-                .unwrap()
-                .1
+            pathfinding::prelude::astar(
+                board,
+                next,
+                |board| board.manhattan(goal),
+                |board| board == goal,
+            )
+            .unwrap()
+            .1
         };
         let mut board = self.clone();
         let step = |left| {
             let name;
-            (name, board) = board.moves().into_iter().find(|(_, after)| distance(after) == left).unwrap();
+            (name, board) = board
+                .moves()
+                .into_iter()
+                .find(|(_, after)| distance(after) == left)
+                .unwrap();
             name
         };
         (0..distance(self)).rev().map(step).collect()
@@ -124,12 +180,19 @@ impl fmt::Display for Board {
 
 /// The tiles of a board as results write it.
 pub fn tiles(board: &str) -> Vec<u32> {
-    board.split([' ', '/']).filter_map(|word| word.parse().ok()).collect()
+    board
+        .split([' ', '/'])
+        .filter_map(|word| word.parse().ok())
+        .collect()
 }
 
 /// Moves as results write them.
 pub fn spelled(moves: &[String]) -> String {
-    moves.join(if moves.iter().any(|name| name.len() > 1) { " " } else { "" })
+    moves.join(if moves.iter().any(|name| name.len() > 1) {
+        " "
+    } else {
+        ""
+    })
 }
 
 /// Every board within some steps of a goal, by breadth-first search.
@@ -164,22 +227,33 @@ impl Levels {
 
     /// The distance of each board, by its [`tiles`].
     pub fn depths(&self) -> HashMap<Vec<u32>, usize> {
-        self.boards.iter().map(|board| (tiles(&board.to_string()), self.depth(board))).collect()
+        self.boards
+            .iter()
+            .map(|board| (tiles(&board.to_string()), self.depth(board)))
+            .collect()
     }
 
     pub fn counts(&self) -> Vec<usize> {
-        self.boards.chunk_by(|a, b| self.depth(a) == self.depth(b)).map(<[_]>::len).collect()
+        self.boards
+            .chunk_by(|a, b| self.depth(a) == self.depth(b))
+            .map(<[_]>::len)
+            .collect()
     }
 
     pub fn best_moves(&self, board: &Board) -> Vec<(String, Board)> {
-        let is_nearer =
-            |(_, after): &(_, Board)| self.facts.get(after).is_some_and(|fact| fact.0 < self.depth(board));
+        let is_nearer = |(_, after): &(_, Board)| {
+            self.facts
+                .get(after)
+                .is_some_and(|fact| fact.0 < self.depth(board))
+        };
         board.moves().into_iter().filter(is_nearer).collect()
     }
 
     /// The canonical moves to the goal.
     pub fn path(&self, board: &Board) -> Vec<String> {
         let best = |board: &Board| self.best_moves(board).into_iter().next();
-        std::iter::successors(best(board), |(_, board)| best(board)).map(|(name, _)| name).collect()
+        std::iter::successors(best(board), |(_, board)| best(board))
+            .map(|(name, _)| name)
+            .collect()
     }
 }

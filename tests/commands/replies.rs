@@ -6,8 +6,16 @@ use crate::grading::BOARD;
 use crate::sandbox::{Ran, lines, run};
 
 pub fn graded(board: &str, replies: &[&str], options: &str) -> Ran {
-    let rows = lines(replies.iter().map(|reply| json!({"board": board, "reply": reply})));
-    let column = if options.contains("--steps-column") { "" } else { "--moves-column reply" };
+    let rows = lines(
+        replies
+            .iter()
+            .map(|reply| json!({"board": board, "reply": reply})),
+    );
+    let column = if options.contains("--steps-column") {
+        ""
+    } else {
+        "--moves-column reply"
+    };
     run(&format!("verify {column} --to csv {options}"), rows)
 }
 
@@ -15,7 +23,11 @@ pub fn graded(board: &str, replies: &[&str], options: &str) -> Ran {
 fn assert_verdicts(board: &str, options: &str, verdict: &str, replies: &[&str]) {
     let found = graded(board, replies, options).column("verdict");
     assert_eq!(found.len(), replies.len());
-    let misread: Vec<_> = replies.iter().zip(found).filter(|(_, found)| found != verdict).collect();
+    let misread: Vec<_> = replies
+        .iter()
+        .zip(found)
+        .filter(|(_, found)| found != verdict)
+        .collect();
     assert!(misread.is_empty(), "not {verdict}: {misread:#?}");
 }
 
@@ -57,15 +69,27 @@ fn the_answer_is_found_wherever_a_reply_puts_it() {
     assert_verdicts(BOARD, "--extract auto", "unreadable", &unreadable);
     assert_verdicts(BOARD, "", "wrong", &unreadable);
     assert_verdicts(BOARD, "--extract auto", "missing", &[""]);
-    assert_verdicts("123456780", "--extract auto", "correct", &["<answer></answer>"]);
+    assert_verdicts(
+        "123456780",
+        "--extract auto",
+        "correct",
+        &["<answer></answer>"],
+    );
     assert_verdicts(
         BOARD,
         "--extract auto --steps-column reply",
         "correct",
         &[r"\boxed{4}", "Answer: 4 moves."],
     );
-    assert_verdicts(BOARD, "--extract '@(.*?)@'", "correct", &["@U@ or @**RDRD**@"]);
-    graded(BOARD, &[], "--extract '('").exits(2).says("regular expression");
+    assert_verdicts(
+        BOARD,
+        "--extract '@(.*?)@'",
+        "correct",
+        &["@U@ or @**RDRD**@"],
+    );
+    graded(BOARD, &[], "--extract '('")
+        .exits(2)
+        .says("regular expression");
 }
 
 #[test]
@@ -154,9 +178,15 @@ fn an_answer_that_is_restated_or_interrupted_counts_once_and_whole() {
         "RDRD\n\nTotal moves: 4",
     ];
     assert_verdicts(BOARD, "--extract auto", "correct", &right);
-    let tiles = ["Minimum moves: 4\n\n1, 2, 5, 6", "Answer: 1, 2, 5, 6\n\n1 2 3\n4 5 6\n7 8 0"];
+    let tiles = [
+        "Minimum moves: 4\n\n1, 2, 5, 6",
+        "Answer: 1, 2, 5, 6\n\n1 2 3\n4 5 6\n7 8 0",
+    ];
     assert_verdicts(BOARD, "--extract auto --notation number", "correct", &tiles);
-    let partial = ["1. Up\n2. Left (blocked)\nNow this:\n3. R\n4. D\n5. R\n6. D", "3. RD\n4. RD"];
+    let partial = [
+        "1. Up\n2. Left (blocked)\nNow this:\n3. R\n4. D\n5. R\n6. D",
+        "3. RD\n4. RD",
+    ];
     assert_verdicts(BOARD, "--extract auto", "unreadable", &partial);
 }
 
@@ -208,7 +238,12 @@ fn only_a_replys_final_answer_is_graded() {
         "<think>The puzzle is unsolvable.",
     ];
     assert_verdicts("213456780", "--extract auto", "unreadable", &no_claims);
-    assert_verdicts(BOARD, "--extract auto --max-steps 3", "correct", &["It cannot be solved in 3 moves."]);
+    assert_verdicts(
+        BOARD,
+        "--extract auto --max-steps 3",
+        "correct",
+        &["It cannot be solved in 3 moves."],
+    );
     assert_verdicts(
         BOARD,
         "--extract auto --max-steps 3",
@@ -226,21 +261,41 @@ fn a_marker_between_a_label_and_its_list_is_passed_over() {
         "Final answer: tiles = [1, 2, 5, 6]",
         "The solution is as follows:\n\n[1, 2, 5, 6]\n\nEach number is a tile.",
     ];
-    assert_verdicts(BOARD, "--extract auto --notation number", "correct", &marked);
+    assert_verdicts(
+        BOARD,
+        "--extract auto --notation number",
+        "correct",
+        &marked,
+    );
     assert_verdicts(
         BOARD,
         "--extract auto",
         "correct",
         &["Answer: [R] [D] [R] [D]", "Answer: RDRD<|im_end|>"],
     );
-    assert_verdicts(BOARD, "--extract auto", "unreadable", &["Answer: [R] [X] [D]"]);
+    assert_verdicts(
+        BOARD,
+        "--extract auto",
+        "unreadable",
+        &["Answer: [R] [X] [D]"],
+    );
 }
 
 #[test]
 fn a_match_of_nothing_is_not_the_last_match() {
-    assert_verdicts(BOARD, "--extract '([UDLR]*)'", "correct", &["RDRD", "so it is RDRD.\n"]);
+    assert_verdicts(
+        BOARD,
+        "--extract '([UDLR]*)'",
+        "correct",
+        &["RDRD", "so it is RDRD.\n"],
+    );
     assert_verdicts(BOARD, "--extract '([UDLR]*)'", "unreadable", &["no idea"]);
-    assert_verdicts(BOARD, "--extract '<a>(.*?)</a>'", "unreadable", &["<a>RDRD</a> or rather <a></a>"]);
+    assert_verdicts(
+        BOARD,
+        "--extract '<a>(.*?)</a>'",
+        "unreadable",
+        &["<a>RDRD</a> or rather <a></a>"],
+    );
 }
 
 #[test]
@@ -260,11 +315,33 @@ fn replies_in_another_notation_get_a_hint() {
 
 #[test]
 fn moves_may_be_tile_numbers() {
-    assert_eq!(run("solve --notation number", BOARD).ok().column("moves"), ["1 2 5 6"]);
-    assert_verdicts(BOARD, "--notation number --require canonical", "correct", &["1 2 5 6", "[1,2,5,6]"]);
-    assert_verdicts(BOARD, "--notation number --extract auto", "correct", &["Answer: 1 2 5 6\nMoves: 4"]);
+    assert_eq!(
+        run("solve --notation number", BOARD).ok().column("moves"),
+        ["1 2 5 6"]
+    );
+    assert_verdicts(
+        BOARD,
+        "--notation number --require canonical",
+        "correct",
+        &["1 2 5 6", "[1,2,5,6]"],
+    );
+    assert_verdicts(
+        BOARD,
+        "--notation number --extract auto",
+        "correct",
+        &["Answer: 1 2 5 6\nMoves: 4"],
+    );
     assert_verdicts(BOARD, "--notation number", "illegal_move", &["1 2 6", "9"]);
-    assert_verdicts("8 0 2/3 1 4/6 7 5", "--notation number --blank 8", "correct", &["0 1 4 5"]);
-    graded(BOARD, &["1 2 5 6"], "").exits(1).says("--notation number");
-    run("solve -p eleven --notation number", "").exits(2).says("numbered");
+    assert_verdicts(
+        "8 0 2/3 1 4/6 7 5",
+        "--notation number --blank 8",
+        "correct",
+        &["0 1 4 5"],
+    );
+    graded(BOARD, &["1 2 5 6"], "")
+        .exits(1)
+        .says("--notation number");
+    run("solve -p eleven --notation number", "")
+        .exits(2)
+        .says("numbered");
 }

@@ -29,7 +29,10 @@ pub struct Ran {
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self { folder: TempDir::new().unwrap(), scratch: TempDir::with_prefix("scratch space").unwrap() }
+        Self {
+            folder: TempDir::new().unwrap(),
+            scratch: TempDir::with_prefix("scratch space").unwrap(),
+        }
     }
 
     /// A sandbox with copies of the files in a folder of the repository.
@@ -56,8 +59,9 @@ impl Sandbox {
     /// The names in a folder, sorted.
     pub fn list(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).into_iter().flatten();
-        let mut names: Vec<_> =
-            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -65,8 +69,12 @@ impl Sandbox {
     /// Any program, which finds the command in `$SLIDEMILL`.
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.folder).env("SLIDEMILL_CACHE", self.path("cache"));
-        command.env("SLIDEMILL", BINARY).env("TMPDIR", self.scratch.path());
+        command
+            .current_dir(&self.folder)
+            .env("SLIDEMILL_CACHE", self.path("cache"));
+        command
+            .env("SLIDEMILL", BINARY)
+            .env("TMPDIR", self.scratch.path());
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command
     }
@@ -82,15 +90,34 @@ impl Sandbox {
         self.run_with(arguments, input, &[])
     }
 
-    pub fn run_with(&self, arguments: &str, input: impl AsRef<[u8]>, variables: &[(&str, &str)]) -> Ran {
+    pub fn run_with(
+        &self,
+        arguments: &str,
+        input: impl AsRef<[u8]>,
+        variables: &[(&str, &str)],
+    ) -> Ran {
         let mut command = assert_cmd::Command::from_std(self.command(arguments));
-        let output = command.envs(variables.iter().copied()).write_stdin(input.as_ref()).output().unwrap();
+        let output = command
+            .envs(variables.iter().copied())
+            .write_stdin(input.as_ref())
+            .output()
+            .unwrap();
         let is_utf8 = str::from_utf8(&output.stdout).is_ok();
-        let [out, err] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let [out, err] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         assert!(!err.contains("panicked"), "{arguments}: {err}");
-        assert_eq!(fs::read_dir(&self.scratch).unwrap().count(), 0, "{arguments}: temporary files are left");
-        Ran { code: output.status.code().unwrap(), out, err, arguments: arguments.into(), is_utf8 }
+        assert_eq!(
+            fs::read_dir(&self.scratch).unwrap().count(),
+            0,
+            "{arguments}: temporary files are left"
+        );
+        Ran {
+            code: output.status.code().unwrap(),
+            out,
+            err,
+            arguments: arguments.into(),
+            is_utf8,
+        }
     }
 
     /// The output of a run with no input, which must succeed and write UTF-8.
@@ -126,7 +153,12 @@ impl Ran {
 
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
-        assert!(self.err.contains(words), "{}: {words:?} is not in {:?}", self.arguments, self.err);
+        assert!(
+            self.err.contains(words),
+            "{}: {words:?} is not in {:?}",
+            self.arguments,
+            self.err
+        );
         self
     }
 
@@ -140,18 +172,31 @@ impl Ran {
     #[track_caller]
     pub fn column(&self, name: &str) -> Vec<String> {
         let mut reader = csv::Reader::from_reader(self.out.as_bytes());
-        let at = reader.headers().unwrap().iter().position(|header| header == name).expect(name);
-        reader.records().map(|record| record.unwrap()[at].into()).collect()
+        let at = reader
+            .headers()
+            .unwrap()
+            .iter()
+            .position(|header| header == name)
+            .expect(name);
+        reader
+            .records()
+            .map(|record| record.unwrap()[at].into())
+            .collect()
     }
 }
 
 pub fn lines(items: impl IntoIterator<Item = impl ToString>) -> String {
-    items.into_iter().map(|item| item.to_string() + "\n").collect()
+    items
+        .into_iter()
+        .map(|item| item.to_string() + "\n")
+        .collect()
 }
 
 #[track_caller]
 pub fn assert_has(text: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in {text}"));
+    parts
+        .iter()
+        .for_each(|part| assert!(text.contains(part), "no {part:?} in {text}"));
 }
 
 /// For tests that call the library: one thread, and no cache.

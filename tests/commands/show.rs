@@ -12,13 +12,21 @@ fn each_frame_has_the_tile_that_moved_in_brackets() {
         " 4  _  6     4 [5] 6     4  5  6",
         " 7  5  8     7  _  8     7 [8] _",
     ];
-    assert_eq!(Sandbox::new().out("show 1 2 3 4 0 6 7 5 8"), lines.join("\n") + "\n");
+    assert_eq!(
+        Sandbox::new().out("show 1 2 3 4 0 6 7 5 8"),
+        lines.join("\n") + "\n"
+    );
 }
 
 #[test]
 fn no_color_wins() {
-    let has_colour =
-        |variables| Sandbox::new().run_with("show 123406758", "", variables).ok().out.contains('\x1b');
+    let has_colour = |variables| {
+        Sandbox::new()
+            .run_with("show 123406758", "", variables)
+            .ok()
+            .out
+            .contains('\x1b')
+    };
     assert!(has_colour(&[("CLICOLOR_FORCE", "1")]));
     assert!(!has_colour(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
 }
@@ -26,10 +34,21 @@ fn no_color_wins() {
 #[test]
 fn the_animation_takes_each_tile_to_its_place_in_the_goal() {
     let picture = Sandbox::new().out("show 867254301 --to svg");
-    let tiles: Vec<&str> = picture.lines().filter(|line| line.contains("<animateTransform")).collect();
+    let tiles: Vec<&str> = picture
+        .lines()
+        .filter(|line| line.contains("<animateTransform"))
+        .collect();
     assert_eq!(tiles.len(), 8);
     for line in tiles {
-        let tile: usize = line.split_once("</text>").unwrap().0.rsplit('>').next().unwrap().parse().unwrap();
+        let tile: usize = line
+            .split_once("</text>")
+            .unwrap()
+            .0
+            .rsplit('>')
+            .next()
+            .unwrap()
+            .parse()
+            .unwrap();
         let home = format!(";{} {}\"/></g>", (tile - 1) % 3 * 64, (tile - 1) / 3 * 64);
         assert!(line.ends_with(&home), "{line}");
     }
@@ -39,8 +58,26 @@ fn the_animation_takes_each_tile_to_its_place_in_the_goal() {
 #[test]
 fn a_board_with_no_solution_is_drawn_alone() {
     let sandbox = Sandbox::new();
-    assert!(sandbox.out("show 213456780").starts_with("unsolvable\n\n start\n 2  1  3\n"));
+    assert!(
+        sandbox
+            .out("show 213456780")
+            .starts_with("unsolvable\n\n start\n 2  1  3\n")
+    );
     let hard = "show '0 12 9 13/15 11 10 14/3 7 2 5/4 8 6 1' --time-limit 0.01 --memory 8M";
-    assert!(sandbox.run(hard, "").exits(1).says("--time-limit").out.starts_with("gave up\n"));
-    assert_eq!(sandbox.run("show 113456780", "").exits(2).says("error: ").out, "");
+    assert!(
+        sandbox
+            .run(hard, "")
+            .exits(1)
+            .says("--time-limit")
+            .out
+            .starts_with("gave up\n")
+    );
+    assert_eq!(
+        sandbox
+            .run("show 113456780", "")
+            .exits(2)
+            .says("error: ")
+            .out,
+        ""
+    );
 }

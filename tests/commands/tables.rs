@@ -7,7 +7,10 @@ use crate::plain::{Board, ELEVEN, Levels};
 use crate::sandbox::{Ran, Sandbox, lines, run};
 
 fn states(ran: &Ran) -> Vec<usize> {
-    ran.column("states").iter().map(|count| count.parse().unwrap()).collect()
+    ran.column("states")
+        .iter()
+        .map(|count| count.parse().unwrap())
+        .collect()
 }
 
 #[test]
@@ -22,19 +25,27 @@ fn a_census_agrees_with_a_plain_search() {
     ] {
         let levels = Levels::around(&Board::drawn(goal), usize::MAX);
         let counts = levels.counts();
-        assert_eq!(states(&run(&format!("census --goal '{goal}'"), "").ok()), counts, "{goal}");
+        assert_eq!(
+            states(&run(&format!("census --goal '{goal}'"), "").ok()),
+            counts,
+            "{goal}"
+        );
         let mut last = levels.boards[levels.boards.len() - counts[counts.len() - 1]..].to_vec();
         last.sort();
-        let listed = run(&format!("census --farthest --goal '{goal}'"), "").ok().column("board");
+        let listed = run(&format!("census --farthest --goal '{goal}'"), "")
+            .ok()
+            .column("board");
         assert_eq!(lines(listed), lines(last));
     }
 }
 
 #[test]
 fn the_first_levels_of_any_puzzle_can_be_counted() {
-    for (name, goal) in
-        [("eleven", Board::drawn(ELEVEN)), ("4x4", Board::ordered(4, 4)), ("7x7", Board::ordered(7, 7))]
-    {
+    for (name, goal) in [
+        ("eleven", Board::drawn(ELEVEN)),
+        ("4x4", Board::ordered(4, 4)),
+        ("7x7", Board::ordered(7, 7)),
+    ] {
         assert_eq!(
             states(&run(&format!("census -p {name} --max-steps 10"), "").ok()),
             Levels::around(&goal, 10).counts()
@@ -45,7 +56,10 @@ fn the_first_levels_of_any_puzzle_can_be_counted() {
 #[test]
 fn the_census_of_3x4_has_its_published_size_and_depth() {
     let counts = states(&run("census -p 3x4", "").ok());
-    assert_eq!((counts.iter().sum(), counts.len() - 1, counts[53]), (239_500_800_usize, 53, 18));
+    assert_eq!(
+        (counts.iter().sum(), counts.len() - 1, counts[53]),
+        (239_500_800_usize, 53, 18)
+    );
 }
 
 #[test]
@@ -57,8 +71,14 @@ fn a_census_too_large_is_refused() {
 
 #[test]
 fn the_stored_census_of_the_eleven_puzzle_adds_up_and_starts_right() {
-    let stored = Ran { out: fs::read_to_string("data/eleven-census.csv").unwrap(), ..Ran::default() };
-    assert_eq!(states(&stored).iter().sum::<usize>(), (3..=13).product::<usize>());
+    let stored = Ran {
+        out: fs::read_to_string("data/eleven-census.csv").unwrap(),
+        ..Ran::default()
+    };
+    assert_eq!(
+        states(&stored).iter().sum::<usize>(),
+        (3..=13).product::<usize>()
+    );
     assert!(states(&stored).starts_with(&states(&run("census -p eleven --max-steps 18", "").ok())));
 }
 
@@ -71,7 +91,10 @@ fn the_stored_census_of_the_eleven_puzzle_is_reproduced() {
         sandbox.run("census -p eleven", "").ok().out,
         fs::read_to_string("data/eleven-census.csv").unwrap()
     );
-    assert_eq!(sandbox.run("census -p eleven --farthest", "").ok().out, farthest);
+    assert_eq!(
+        sandbox.run("census -p eleven --farthest", "").ok().out,
+        farthest
+    );
     sandbox.run("tables build -p eleven", "").ok();
     let ran = sandbox.run("solve", &farthest).ok();
     assert_eq!(ran.column("steps"), ran.column("depth"));
@@ -87,12 +110,20 @@ fn a_damaged_table_is_found_and_costs_no_answer() {
     let (sandbox, boards) = (Sandbox::new(), deep_boards());
     sandbox.run("tables build -p 3x4", "").ok();
     let path = sandbox.run("tables list", "").ok().column("file").remove(0);
-    let (sound, key) = (fs::read(&path).unwrap(), sandbox.run("solve", &boards).ok().out);
-    assert_eq!(sandbox.run("tables check", "").ok().column("status"), ["sound"]);
+    let (sound, key) = (
+        fs::read(&path).unwrap(),
+        sandbox.run("solve", &boards).ok().out,
+    );
+    assert_eq!(
+        sandbox.run("tables check", "").ok().column("status"),
+        ["sound"]
+    );
     let flipped = |at: usize| [&sound[..at], &[!sound[at]], &sound[at + 1..]].concat();
-    for (bytes, cause) in
-        [(flipped(sound.len() / 2), "checksum"), (flipped(16), "version"), (sound[..9000].to_vec(), "length")]
-    {
+    for (bytes, cause) in [
+        (flipped(sound.len() / 2), "checksum"),
+        (flipped(16), "version"),
+        (sound[..9000].to_vec(), "length"),
+    ] {
         fs::write(&path, bytes).unwrap();
         assert!(sandbox.run("tables check", "").exits(1).column("error")[0].contains(cause));
         assert!(sandbox.run("solve", &boards).ok().says("rebuilding").out == key);
@@ -101,26 +132,52 @@ fn a_damaged_table_is_found_and_costs_no_answer() {
 
     let unwritable = Sandbox::new();
     unwritable.write("cache", "a file is in the way");
-    assert!(unwritable.run("solve", &boards).ok().says("without the cache").out == key);
+    assert!(
+        unwritable
+            .run("solve", &boards)
+            .ok()
+            .says("without the cache")
+            .out
+            == key
+    );
     unwritable.run("tables build -p 3x4", "").exits(2);
 }
 
 #[test]
 fn one_deep_board_builds_no_complete_table() {
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.run("solve", "0 3 2 1/8 7 6 5/4 11 10 9").ok().column("steps"), ["53"]);
+    assert_eq!(
+        sandbox
+            .run("solve", "0 3 2 1/8 7 6 5/4 11 10 9")
+            .ok()
+            .column("steps"),
+        ["53"]
+    );
     assert!(
-        sandbox.run("tables list", "").ok().column("pattern").iter().all(|drawing| drawing.contains('-'))
+        sandbox
+            .run("tables list", "")
+            .ok()
+            .column("pattern")
+            .iter()
+            .all(|drawing| drawing.contains('-'))
     );
 }
 
 #[test]
 fn racing_builders_leave_one_table_and_remove_takes_only_ours() {
     let sandbox = Sandbox::new();
-    let builders =
-        [0; 3].map(|_| sandbox.command("tables build -p 2x5").stderr(Stdio::null()).spawn().unwrap());
+    let builders = [0; 3].map(|_| {
+        sandbox
+            .command("tables build -p 2x5")
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap()
+    });
     assert!(builders.map(|mut builder| builder.wait().unwrap().success()) == [true; 3]);
-    assert_eq!(sandbox.run("tables check", "").ok().column("status"), ["sound"]);
+    assert_eq!(
+        sandbox.run("tables check", "").ok().column("status"),
+        ["sound"]
+    );
     sandbox.write("cache/slidemill-notes.table", "someone else's");
     sandbox.run("tables remove", "").ok();
     assert_eq!(sandbox.list("cache"), ["slidemill-notes.table"]);

@@ -19,26 +19,55 @@ fn work_that_is_over_a_process_limit_is_a_memory_error() {
             for limit in ["address space", "data"] {
                 let mut child = Command::new(std::env::current_exe().unwrap());
                 let output = child.arg("limits::").env(VARIABLE, limit).output().unwrap();
-                assert!(String::from_utf8_lossy(&output.stdout).contains("ok. 1 passed"), "{output:?}");
+                assert!(
+                    String::from_utf8_lossy(&output.stdout).contains("ok. 1 passed"),
+                    "{output:?}"
+                );
             }
             return;
         }
     };
-    setrlimit(resource, Rlimit { current: Some(LIMIT), maximum: Some(LIMIT) }).unwrap();
+    setrlimit(
+        resource,
+        Rlimit {
+            current: Some(LIMIT),
+            maximum: Some(LIMIT),
+        },
+    )
+    .unwrap();
     for memory in [None, Some(64 << 30)] {
         let mut settings = Settings::default();
         (settings.threads, settings.memory, settings.cache) = (4.try_into().ok(), memory, None);
         let (solver, fifteen, eleven) = (Solver::new(settings), rectangle(4, 4), Puzzle::eleven());
         let assert_refused = |error: Option<Error>| {
-            assert!(matches!(error, Some(Error::Memory { allowed: ..LIMIT, .. })), "{error:?}");
+            assert!(
+                matches!(
+                    error,
+                    Some(Error::Memory {
+                        allowed: ..LIMIT,
+                        ..
+                    })
+                ),
+                "{error:?}"
+            );
         };
-        assert_eq!(solver.census(&fifteen, Some(14), &()).unwrap().counts[14], 30_821);
+        assert_eq!(
+            solver.census(&fifteen, Some(14), &()).unwrap().counts[14],
+            30_821
+        );
         assert_refused(solver.census(&fifteen, Some(26), &()).err());
 
         let mut boards = Boards::new();
         boards.push(&eleven, &scrambled(&eleven, 41, 1));
         assert_refused(solver.farthest(&boards, &Query::default(), &()).err());
-        assert!(solver.solve(&boards, &Query::default(), &()).unwrap().get(0).steps().is_some());
+        assert!(
+            solver
+                .solve(&boards, &Query::default(), &())
+                .unwrap()
+                .get(0)
+                .steps()
+                .is_some()
+        );
 
         let mut recipe = Recipe::new(eleven, 1);
         recipe.depth = Some(40..=40);

@@ -16,16 +16,24 @@ fn solver(threads: usize) -> Solver {
 }
 
 fn rectangle(rows: usize, cols: usize) -> Puzzle {
-    Puzzle::new(slidemill::Shape::rectangle(rows, cols).unwrap(), &slidemill::Goal::Last).unwrap()
+    Puzzle::new(
+        slidemill::Shape::rectangle(rows, cols).unwrap(),
+        &slidemill::Goal::Last,
+    )
+    .unwrap()
 }
 
 /// The board after so many moves from the goal, which `seed` chooses.
 fn scrambled(puzzle: &Puzzle, steps: usize, mut seed: u64) -> Vec<u32> {
     let mut tiles = puzzle.goal();
     for _ in 0..steps {
-        seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        seed = seed
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
         let moves = puzzle.legal_moves(&tiles).unwrap();
-        puzzle.apply(&mut tiles, moves[(seed >> 33) as usize % moves.len()]).unwrap();
+        puzzle
+            .apply(&mut tiles, moves[(seed >> 33) as usize % moves.len()])
+            .unwrap();
     }
     tiles
 }

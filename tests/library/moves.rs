@@ -9,12 +9,12 @@ use crate::{rectangle, solver};
 #[test]
 fn legal_moves_are_in_canonical_order_and_name_tiles_as_the_user_does() {
     let one: Puzzle = "10 20 30/40 0 50/60 70 80".parse().unwrap();
-    let moves =
-        [(20, Down), (70, Up), (40, Right), (50, Left)].map(|(tile, direction)| Move::new(tile, direction));
+    let moves = [(20, Down), (70, Up), (40, Right), (50, Left)]
+        .map(|(tile, direction)| Move::new(tile, direction));
     assert_eq!(one.legal_moves(&one.goal()).unwrap(), moves);
     let several: Puzzle = "0 9/7 0".parse().unwrap();
-    let moves =
-        [(7, Up), (7, Right), (9, Down), (9, Left)].map(|(tile, direction)| Move::new(tile, direction));
+    let moves = [(7, Up), (7, Right), (9, Down), (9, Left)]
+        .map(|(tile, direction)| Move::new(tile, direction));
     assert_eq!(several.legal_moves(&several.goal()).unwrap(), moves);
 }
 
@@ -22,9 +22,15 @@ fn legal_moves_are_in_canonical_order_and_name_tiles_as_the_user_does() {
 fn moves_are_made_on_a_board_too_large_to_search() {
     let puzzle = rectangle(40, 50);
     let mut tiles = puzzle.goal();
-    assert_eq!(puzzle.legal_moves(&tiles).unwrap(), [Move::new(1950, Down), Move::new(1999, Right)]);
+    assert_eq!(
+        puzzle.legal_moves(&tiles).unwrap(),
+        [Move::new(1950, Down), Move::new(1999, Right)]
+    );
     puzzle.apply(&mut tiles, Move::new(1950, Down)).unwrap();
-    assert_eq!((tiles[1949], tiles[1999], puzzle.is_solvable(&tiles)), (0, 1950, Ok(true)));
+    assert_eq!(
+        (tiles[1949], tiles[1999], puzzle.is_solvable(&tiles)),
+        (0, 1950, Ok(true))
+    );
     let refused = solver(1).solve_board(&puzzle, &tiles);
     assert!(matches!(refused, Err(Error::Puzzle(error)) if error.kind() == TooLarge));
 }
@@ -32,11 +38,25 @@ fn moves_are_made_on_a_board_too_large_to_search() {
 #[test]
 fn what_is_refused_has_a_kind_and_changes_nothing() {
     let (puzzle, mut tiles) = (rectangle(2, 2), [1, 2, 3, 0]);
-    for step in [Move::new(1, Right), Move::new(3, Left), Move::new(0, Up), Move::new(u32::MAX, Up)] {
-        assert_eq!(puzzle.apply(&mut tiles, step).unwrap_err().kind(), IllegalMove);
+    for step in [
+        Move::new(1, Right),
+        Move::new(3, Left),
+        Move::new(0, Up),
+        Move::new(u32::MAX, Up),
+    ] {
+        assert_eq!(
+            puzzle.apply(&mut tiles, step).unwrap_err().kind(),
+            IllegalMove
+        );
         assert_eq!(tiles, [1, 2, 3, 0]);
     }
-    for board in [&[][..], &[1, 2, 3], &[1, 2, 2, 0], &[1, 2, 4, 0], &[1, 2, 0, 0]] {
+    for board in [
+        &[][..],
+        &[1, 2, 3],
+        &[1, 2, 2, 0],
+        &[1, 2, 4, 0],
+        &[1, 2, 0, 0],
+    ] {
         assert_eq!(puzzle.legal_moves(board).unwrap_err().kind(), Board);
         assert!(
             matches!(solver(1).solve_board(&puzzle, board), Err(Error::Puzzle(error)) if error.kind() == Board)
@@ -51,11 +71,18 @@ fn what_is_refused_has_a_kind_and_changes_nothing() {
 
 #[test]
 fn an_answer_gives_its_moves_as_values() {
-    let (puzzle, mut boards, mut query) = ("50 0 0 7".parse().unwrap(), Boards::new(), Query::default());
+    let (puzzle, mut boards, mut query) =
+        ("50 0 0 7".parse().unwrap(), Boards::new(), Query::default());
     boards.push(&puzzle, &[0, 50, 7, 0]);
     query.best_moves = true;
     let answers = solver(1).solve(&boards, &query, &()).unwrap();
     let moves = vec![Move::new(7, Right), Move::new(50, Left)];
-    assert_eq!((answers.get(0).path(), answers.get(0).first_moves()), (Some(moves.clone()), Some(moves)));
-    assert_eq!((boards.get(0), boards.get(1)), (Some((&puzzle, vec![0, 50, 7, 0])), None));
+    assert_eq!(
+        (answers.get(0).path(), answers.get(0).first_moves()),
+        (Some(moves.clone()), Some(moves))
+    );
+    assert_eq!(
+        (boards.get(0), boards.get(1)),
+        (Some((&puzzle, vec![0, 50, 7, 0])), None)
+    );
 }

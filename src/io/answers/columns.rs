@@ -38,8 +38,12 @@ pub(crate) enum CaseSide<'a> {
 impl CaseSide<'_> {
     /// Whether the cases are another table, which has this column of `answers` too.
     fn shares(self, answers: &Header, column: usize) -> bool {
-        let Self::Apart(Some(cases)) = self else { return false };
-        cases.find(&String::from_utf8_lossy(&answers.names()[column])).is_some()
+        let Self::Apart(Some(cases)) = self else {
+            return false;
+        };
+        cases
+            .find(&String::from_utf8_lossy(&answers.names()[column]))
+            .is_some()
     }
 
     fn may_have_brought(self, answers: &Header, column: usize) -> bool {
@@ -110,8 +114,9 @@ pub(crate) struct AnswerColumns {
 /// are left out if there are others.
 fn candidates(header: &Header, name: &str, cases: CaseSide) -> Vec<usize> {
     let names = header.plain_names();
-    let mut columns: Vec<usize> =
-        (0..names.len()).filter(|&column| names[column].trim_start_matches("result_") == name).collect();
+    let mut columns: Vec<usize> = (0..names.len())
+        .filter(|&column| names[column].trim_start_matches("result_") == name)
+        .collect();
     if columns.iter().any(|&column| !cases.shares(header, column)) {
         columns.retain(|&column| !cases.shares(header, column));
     }
@@ -135,7 +140,9 @@ impl AnswerColumns {
         if options.steps_column.is_some() && !has_moves {
             return Ok(columns);
         }
-        if let [one, other, ..] = candidates(header, if has_moves { "moves" } else { "steps" }, cases)[..] {
+        if let [one, other, ..] =
+            candidates(header, if has_moves { "moves" } else { "steps" }, cases)[..]
+        {
             return Err(ColumnError::either(header, one, other));
         }
         if options.steps_column.is_some() {
@@ -143,12 +150,15 @@ impl AnswerColumns {
         }
 
         let may_be_key = cases.may_have_brought(header, columns.graded);
-        let is_free = |column| !columns.contains(column) && (may_be_key || !cases.shares(header, column));
+        let is_free =
+            |column| !columns.contains(column) && (may_be_key || !cases.shares(header, column));
         // Answers that repeat their boards may have been added to a table of solved cases.
         let is_in_doubt = may_be_key || !has_moves || header.find("board").is_some();
         match find_rival(header, first_records, has_moves, is_free) {
             Some(rival) if is_in_doubt => Err(ColumnError::either(header, columns.graded, rival)),
-            None if options.extracts && !has_moves && may_be_key => Err(ColumnError::NothingToExtract),
+            None if options.extracts && !has_moves && may_be_key => {
+                Err(ColumnError::NothingToExtract)
+            }
             rival => Ok(Self { rival, ..columns }),
         }
     }
@@ -161,7 +171,11 @@ impl AnswerColumns {
         cases: CaseSide,
     ) -> Result<Self, ColumnError> {
         let moves = match options.moves_column {
-            Some(name) => Some(header.find(name).ok_or_else(|| ColumnError::NoSuchMoves(name.into()))?),
+            Some(name) => Some(
+                header
+                    .find(name)
+                    .ok_or_else(|| ColumnError::NoSuchMoves(name.into()))?,
+            ),
             None => candidates(header, "moves", cases).pop(),
         };
         // `solve` writes its results side by side, so of several the nearest goes with the moves.
@@ -170,11 +184,19 @@ impl AnswerColumns {
             columns.min_by_key(|&column| beside.map(|beside| beside.abs_diff(column)))
         };
         let steps = match options.steps_column {
-            Some(name) => Some(header.find(name).ok_or_else(|| ColumnError::NoSuchSteps(name.into()))?),
+            Some(name) => Some(
+                header
+                    .find(name)
+                    .ok_or_else(|| ColumnError::NoSuchSteps(name.into()))?,
+            ),
             None => usual("steps", moves),
         };
         let (graded, kind, counts) = match (moves, steps) {
-            (Some(moves), _) => (moves, AnswerKind::Moves, steps.filter(|&steps| steps != moves)),
+            (Some(moves), _) => (
+                moves,
+                AnswerKind::Moves,
+                steps.filter(|&steps| steps != moves),
+            ),
             (None, Some(steps)) => (steps, AnswerKind::Steps, None),
             (None, None) => return Err(ColumnError::not_found(options)),
         };
@@ -185,8 +207,20 @@ impl AnswerColumns {
             && options.moves_column.is_none()
             && moves.is_some_and(|moves| cases.may_have_brought(header, moves));
         // If the user has named a column, any `status` came with the cases.
-        let status = if options.names_a_column() { None } else { usual("status", Some(graded)) };
-        Ok(Self { graded, kind, counts, counts_may_be_key, moves_may_be_key, status, rival: None })
+        let status = if options.names_a_column() {
+            None
+        } else {
+            usual("status", Some(graded))
+        };
+        Ok(Self {
+            graded,
+            kind,
+            counts,
+            counts_may_be_key,
+            moves_may_be_key,
+            status,
+            rival: None,
+        })
     }
 
     /// The same without the columns that `is_copied` from the cases. `None` if that leaves no answers.
@@ -194,14 +228,26 @@ impl AnswerColumns {
         let counts = self.counts.filter(|&column| !is_copied(column));
         let status = self.status.filter(|&column| !is_copied(column));
         if is_copied(self.graded) {
-            return Some(Self { graded: counts?, kind: AnswerKind::Steps, counts: None, status, ..self });
+            return Some(Self {
+                graded: counts?,
+                kind: AnswerKind::Steps,
+                counts: None,
+                status,
+                ..self
+            });
         }
-        Some(Self { counts, status, ..self })
+        Some(Self {
+            counts,
+            status,
+            ..self
+        })
     }
 
     /// Every column that a claim depends on.
     pub(crate) fn all(self) -> impl Iterator<Item = usize> {
-        [Some(self.graded), self.counts, self.status].into_iter().flatten()
+        [Some(self.graded), self.counts, self.status]
+            .into_iter()
+            .flatten()
     }
 
     /// The column of the moves, if there is one.
@@ -217,7 +263,9 @@ impl AnswerColumns {
     pub(crate) fn warning(self, header: &Header) -> Option<String> {
         let graded = quoted(&header.names()[self.graded]);
         let rival = quoted(&header.names()[self.rival?]);
-        Some(format!("the column {graded} is graded; to grade {rival}, name it with --moves-column"))
+        Some(format!(
+            "the column {graded} is graded; to grade {rival}, name it with --moves-column"
+        ))
     }
 
     /// Refuses JSON objects with a key that the header lacks, if it would have put the choice in doubt.
@@ -247,22 +295,36 @@ impl AnswerColumns {
     pub(crate) fn has_lists(self, records: &Records) -> bool {
         let is_list = |record: Record| {
             record.field(self.graded).contains(&b'[')
-                && matches!(Replies::in_cell(record.text(self.graded), self.kind), Replies::List(_))
+                && matches!(
+                    Replies::in_cell(record.text(self.graded), self.kind),
+                    Replies::List(_)
+                )
         };
         records.iter().any(is_list)
     }
 
     /// Adds the claims that a record makes about the case at `case`: one, or one for each reply in a list.
-    pub(crate) fn push_claims<'a>(self, record: Record<'a>, case: usize, claims: &mut Vec<CaseClaim<'a>>) {
+    pub(crate) fn push_claims<'a>(
+        self,
+        record: Record<'a>,
+        case: usize,
+        claims: &mut Vec<CaseClaim<'a>>,
+    ) {
         if let Some(cause) = record.fault() {
-            claims.push(CaseClaim::only(case, Claim(Statement::Unreadable(cause.into()))));
+            claims.push(CaseClaim::only(
+                case,
+                Claim(Statement::Unreadable(cause.into())),
+            ));
             return;
         }
-        let text = |column: Option<usize>| column.map(|column| record.text(column)).unwrap_or_default();
+        let text =
+            |column: Option<usize>| column.map(|column| record.text(column)).unwrap_or_default();
         let status = text(self.status);
         let count = text(self.counts);
         match Replies::in_cell(record.text(self.graded), self.kind) {
-            Replies::One(reply) => claims.push(CaseClaim::only(case, self.claim(reply, &count, &status))),
+            Replies::One(reply) => {
+                claims.push(CaseClaim::only(case, self.claim(reply, &count, &status)))
+            }
             Replies::List(replies) => {
                 // Each reply may have a count of its own.
                 let own_counts = Replies::in_cell(Cow::Borrowed(&count), AnswerKind::Steps);
@@ -274,7 +336,11 @@ impl AnswerColumns {
                         _ => &count,
                     };
                     let claim = self.claim(reply, count, &status);
-                    claims.push(CaseClaim { case, sample: Some(place as u32 + 1), claim });
+                    claims.push(CaseClaim {
+                        case,
+                        sample: Some(place as u32 + 1),
+                        claim,
+                    });
                 }
             }
         }
@@ -285,7 +351,8 @@ impl AnswerColumns {
             Reply::Text(text) => text,
             Reply::Absent => return Claim::NOTHING,
             Reply::BrokenChat => {
-                let cause = "the chat cannot be taken apart: it is cut short, or nested in other fields";
+                let cause =
+                    "the chat cannot be taken apart: it is cut short, or nested in other fields";
                 return Claim(Statement::Unreadable(cause.into()));
             }
         };

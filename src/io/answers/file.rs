@@ -10,7 +10,8 @@ use crate::io::chunk::{Flaw, MAX_RECORD};
 use crate::io::scan::{has_content, lines};
 use crate::io::table::Dialect;
 use crate::io::{
-    Buffer, Chunk, CsvChoice, Cut, Disk, Judge, RecordReader, Records, Selection, Table, TemplateReader,
+    Buffer, Chunk, CsvChoice, Cut, Disk, Judge, RecordReader, Records, Selection, Table,
+    TemplateReader,
 };
 use crate::text::quoted;
 use crate::{DataFile, Encoding, Error, Job, Observer, Result};
@@ -22,7 +23,11 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 pub(crate) fn head_records(table: &Table, head: &[u8]) -> Records {
     let mut cut = table.cut(head, false).unwrap_or_default();
     cut.spans.truncate(table.most_records());
-    let chunk = Chunk { text: head.into(), cut, ..Chunk::default() };
+    let chunk = Chunk {
+        text: head.into(),
+        cut,
+        ..Chunk::default()
+    };
     table.parse(&chunk, Selection::ALL).unwrap_or_default()
 }
 
@@ -103,7 +108,9 @@ impl AnswerFile {
     ) -> Result<Self> {
         let mut buffer = match strictness {
             Strictness::Lenient(encoding) => Buffer::open_input(&file.path, encoding, disk)?,
-            Strictness::Plain | Strictness::PlainAfterMark => Buffer::open_as(&file.path, true, disk)?,
+            Strictness::Plain | Strictness::PlainAfterMark => {
+                Buffer::open_as(&file.path, true, disk)?
+            }
         };
         buffer.fill(HEAD_BYTES, observer)?;
         if strictness == Strictness::PlainAfterMark && buffer.text().starts_with(BYTE_ORDER_MARK) {
@@ -111,15 +118,24 @@ impl AnswerFile {
         }
         let is_empty = buffer.text().trim_ascii().is_empty() && buffer.parquet().is_none();
         match expected {
-            Expected::TableOrText { options, id_column, csv } if !is_empty => {
+            Expected::TableOrText {
+                options,
+                id_column,
+                csv,
+            } if !is_empty => {
                 Self::of_table_or_text(buffer, file, options, id_column, csv, observer)
             }
             _ if buffer.parquet().is_some() => {
                 Err(buffer.error(Flaw::at(0, "this is Parquet, and not text")))
             }
             Expected::Template(template) => {
-                let syntax = AnswerSyntax::Lines { may_be_empty: template.may_be_empty };
-                Ok(Self { job: template.job, ..Self::new(buffer, syntax) })
+                let syntax = AnswerSyntax::Lines {
+                    may_be_empty: template.may_be_empty,
+                };
+                Ok(Self {
+                    job: template.job,
+                    ..Self::new(buffer, syntax)
+                })
             }
             _ => Ok(Self::of_judge_text(buffer)),
         }
@@ -133,8 +149,10 @@ impl AnswerFile {
         csv: CsvChoice,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let mut known =
-            vec![options.moves_column.unwrap_or("moves"), options.steps_column.unwrap_or("steps")];
+        let mut known = vec![
+            options.moves_column.unwrap_or("moves"),
+            options.steps_column.unwrap_or("steps"),
+        ];
         known.extend(id_column);
         let mut table = Table::find(&mut buffer, &known, None, csv, observer)?;
         if table.is_none() && csv != CsvChoice::default() {
@@ -145,24 +163,41 @@ impl AnswerFile {
             if options.names_a_column() || buffer.parquet().is_some() {
                 return Err(buffer.error(Flaw::at(0, cause)));
             }
-            return Ok(Self { why_no_table: Some(cause), ..Self::of_judge_text(buffer) });
+            return Ok(Self {
+                why_no_table: Some(cause),
+                ..Self::of_judge_text(buffer)
+            });
         };
         let columns = AnswerColumns::find(table.header(), options, CaseSide::Apart(None))
             .map_err(|cause| buffer.error(Flaw::at(0, cause.to_string())))?;
         buffer.take(table.start);
-        let table =
-            table.keeping_empty_answers(|column| columns.contains(column)).with_folders(&file.columns);
+        let table = table
+            .keeping_empty_answers(|column| columns.contains(column))
+            .with_folders(&file.columns);
         let first_records = head_records(&table, buffer.text());
-        Ok(Self { first_records, ..Self::new(buffer, AnswerSyntax::Table(table)) })
+        Ok(Self {
+            first_records,
+            ..Self::new(buffer, AnswerSyntax::Table(table))
+        })
     }
 
     fn of_judge_text(buffer: Buffer) -> Self {
-        Self { job: Judge::job_answered_by(buffer.text()), ..Self::new(buffer, AnswerSyntax::JudgeText) }
+        Self {
+            job: Judge::job_answered_by(buffer.text()),
+            ..Self::new(buffer, AnswerSyntax::JudgeText)
+        }
     }
 
     fn new(buffer: Buffer, syntax: AnswerSyntax) -> Self {
         let (reader, first_records) = (RecordReader::new(buffer), Records::default());
-        Self { reader, syntax, first_records, job: Job::Solve, why_no_table: None, taken: 0 }
+        Self {
+            reader,
+            syntax,
+            first_records,
+            job: Job::Solve,
+            why_no_table: None,
+            taken: 0,
+        }
     }
 
     pub(crate) fn buffer(&self) -> &Buffer {
@@ -171,7 +206,11 @@ impl AnswerFile {
 
     /// Its table, unless it is judge text.
     pub(crate) fn table(&self) -> Option<&Table> {
-        if let AnswerSyntax::Table(table) = &self.syntax { Some(table) } else { None }
+        if let AnswerSyntax::Table(table) = &self.syntax {
+            Some(table)
+        } else {
+            None
+        }
     }
 
     /// How many answers have been taken.
@@ -189,17 +228,27 @@ impl AnswerFile {
     ) -> Result<bool> {
         let (start, syntax) = (chunk.text.len(), &self.syntax);
         let judge = judge.filter(|_| matches!(syntax, AnswerSyntax::JudgeText));
-        let mut awaits_separator = judge.is_some_and(|judge| judge.separates_answers) && self.taken > 0;
+        let mut awaits_separator =
+            judge.is_some_and(|judge| judge.separates_answers) && self.taken > 0;
         let mut is_found = false;
-        while let Some(record) = self.reader.peek(|text, is_last| syntax.cut(text, is_last), observer)? {
+        while let Some(record) = self
+            .reader
+            .peek(|text, is_last| syntax.cut(text, is_last), observer)?
+        {
             if is_found && judge.is_some_and(|judge| judge.is_heading(record)) {
                 break;
             }
             let is_separator = std::mem::take(&mut awaits_separator);
             let is_skipped = syntax.is_empty(record)
-                && (matches!(syntax, AnswerSyntax::Lines { may_be_empty: false })
-                    || judge.is_some_and(|judge| is_separator || !judge.asks_for_moves()));
-            chunk.text.extend_from_slice(if is_skipped { b"" } else { record });
+                && (matches!(
+                    syntax,
+                    AnswerSyntax::Lines {
+                        may_be_empty: false
+                    }
+                ) || judge.is_some_and(|judge| is_separator || !judge.asks_for_moves()));
+            chunk
+                .text
+                .extend_from_slice(if is_skipped { b"" } else { record });
             if chunk.text.len() - start > MAX_RECORD {
                 return Err(self.reader.error("an answer is over the limit of 16 MiB"));
             }
@@ -221,7 +270,9 @@ impl AnswerFile {
 
     /// Refuses `records` of its table that must become text, and are not UTF-8.
     pub(crate) fn check_text(&self, records: &Records) -> Result<()> {
-        let header_is_text = self.table().is_none_or(|table| table.header().check_text().is_ok());
+        let header_is_text = self
+            .table()
+            .is_none_or(|table| table.header().check_text().is_ok());
         if header_is_text && records.check_text().is_ok() {
             return Ok(());
         }
@@ -233,7 +284,10 @@ impl AnswerFile {
 
     /// The message for anything that follows the answers taken.
     pub(crate) fn surplus(&mut self, observer: &dyn Observer) -> Result<Option<String>> {
-        while let Some(record) = self.reader.peek(|text, is_last| self.syntax.cut(text, is_last), observer)? {
+        while let Some(record) = self
+            .reader
+            .peek(|text, is_last| self.syntax.cut(text, is_last), observer)?
+        {
             if !self.syntax.is_empty(record) {
                 let cause = format!("{} comes after the answer to the last case", quoted(record));
                 return Ok(Some(self.reader.error(cause).to_string()));
@@ -245,15 +299,23 @@ impl AnswerFile {
 
     /// The error for cases that have no judge, if these answers are no table.
     pub(crate) fn no_table_error(&self) -> Option<Error> {
-        Some(Error::Input { file: self.buffer().name().into(), line: 1, cause: self.why_no_table.clone()? })
+        Some(Error::Input {
+            file: self.buffer().name().into(),
+            line: 1,
+            cause: self.why_no_table.clone()?,
+        })
     }
 }
 
 /// Why the text that starts with `head` is no table of answers.
 fn why_no_table(head: &[u8], options: AnswerOptions) -> String {
-    let first_line = lines(head).map(|line| &head[line]).find(|line| has_content(line)).unwrap_or_default();
+    let first_line = lines(head)
+        .map(|line| &head[line])
+        .find(|line| has_content(line))
+        .unwrap_or_default();
     if first_line.trim_ascii().starts_with(b"[") && Dialect::of_json(head).is_none() {
-        r#"this is a list of values: write an object for each answer, such as {"moves": "RDD"}"#.into()
+        r#"this is a list of values: write an object for each answer, such as {"moves": "RDD"}"#
+            .into()
     } else {
         ColumnError::not_found(options).to_string()
     }

@@ -14,7 +14,14 @@ const ASSISTANT_ROLES: [&str; 4] = ["assistant", "model", "gpt", "ai"];
 const OTHER_ROLES: [&str; 4] = ["user", "human", "system", "tool"];
 /// The keys under which a record has words that are no reply, and those under which it then has its reply.
 const OTHER_WORDS_KEYS: [&str; 2] = ["prompt", "reasoning_content"];
-const REPLY_KEYS: [&str; 6] = ["completion", "response", "reply", "content", "output", "generated_text"];
+const REPLY_KEYS: [&str; 6] = [
+    "completion",
+    "response",
+    "reply",
+    "content",
+    "output",
+    "generated_text",
+];
 /// The keys under which a record or a choice of an API's response wraps its reply.
 const WRAPPER_KEYS: [&str; 3] = ["messages", "message", "text"];
 
@@ -35,7 +42,11 @@ pub(super) enum Reply<'a> {
 impl<'a> Reply<'a> {
     /// The reply that some text is, in which no chat has been found.
     fn as_written(text: Cow<'a, [u8]>) -> Self {
-        if OTHER_SPEAKER.is_match(&text) { Self::BrokenChat } else { Self::Text(text) }
+        if OTHER_SPEAKER.is_match(&text) {
+            Self::BrokenChat
+        } else {
+            Self::Text(text)
+        }
     }
 }
 
@@ -60,11 +71,15 @@ impl<'a> Replies<'a> {
         if !matches!(text, [b'[' | b'{', ..]) {
             return Self::One(Reply::Text(cell));
         }
-        let found = Value::parse(text).map(|value| value.replies(kind)).or_else(|| {
-            let json = python_literal::to_json(text);
-            Value::parse(&json).map(|value| value.replies(kind))
-        });
-        found.flatten().unwrap_or_else(|| Self::One(Reply::as_written(cell)))
+        let found = Value::parse(text)
+            .map(|value| value.replies(kind))
+            .or_else(|| {
+                let json = python_literal::to_json(text);
+                Value::parse(&json).map(|value| value.replies(kind))
+            });
+        found
+            .flatten()
+            .unwrap_or_else(|| Self::One(Reply::as_written(cell)))
     }
 
     pub(super) fn as_slice(&self) -> &[Reply<'a>] {
@@ -102,8 +117,12 @@ impl<'a> Value<'a> {
         if let Some(reply) = self.spoken_reply() {
             return Some(Replies::One(reply));
         }
-        let Self::Array(items) = self else { return None };
-        if items.is_empty() || (kind == AnswerKind::Moves && items.iter().all(|item| is_move_item(item))) {
+        let Self::Array(items) = self else {
+            return None;
+        };
+        if items.is_empty()
+            || (kind == AnswerKind::Moves && items.iter().all(|item| is_move_item(item)))
+        {
             return None;
         }
         let mut replies = Vec::new();
@@ -136,7 +155,9 @@ impl<'a> Value<'a> {
                 let is_part = |object: &Object| member(object, &["type"]).is_some();
                 if objects.iter().any(|object| role_of(object).is_some()) {
                     Some(last_of_assistant(&objects))
-                } else if objects.iter().all(is_part) && objects.iter().any(|part| text_of(part).is_some()) {
+                } else if objects.iter().all(is_part)
+                    && objects.iter().any(|part| text_of(part).is_some())
+                {
                     Some(Reply::Text(joined_parts(items).into()))
                 } else {
                     None
@@ -175,18 +196,29 @@ fn is_move_item(item: &[u8]) -> bool {
 }
 
 fn object_in(json: &[u8]) -> Option<Object<'_>> {
-    if json.starts_with(b"{") { Object::read(json).ok() } else { None }
+    if json.starts_with(b"{") {
+        Object::read(json).ok()
+    } else {
+        None
+    }
 }
 
 /// The message that a pair such as `["user", "Solve it."]` is.
 fn message_in_pair(json: &[u8]) -> Option<Object<'_>> {
-    let [role, content] = json_items(json)?[..] else { return None };
-    is_known_role(role).then(|| Object { members: vec![("role".into(), role), ("content".into(), content)] })
+    let [role, content] = json_items(json)?[..] else {
+        return None;
+    };
+    is_known_role(role).then(|| Object {
+        members: vec![("role".into(), role), ("content".into(), content)],
+    })
 }
 
 fn is_known_role(json: &[u8]) -> bool {
     let role = json_text(json);
-    ASSISTANT_ROLES.iter().chain(&OTHER_ROLES).any(|name| role.eq_ignore_ascii_case(name.as_bytes()))
+    ASSISTANT_ROLES
+        .iter()
+        .chain(&OTHER_ROLES)
+        .any(|name| role.eq_ignore_ascii_case(name.as_bytes()))
 }
 
 /// The value under the first of these keys that has one. Parquet gives `null` for a key that an object lacks.
@@ -200,19 +232,28 @@ fn member<'a>(object: &Object<'a>, keys: &[&str]) -> Option<&'a [u8]> {
 /// Who speaks a message. `None` if the object is no message.
 fn role_of<'a>(object: &Object<'a>) -> Option<Cow<'a, [u8]>> {
     // A move may be an object with `from` too.
-    let is_message = member(object, &ROLE_KEYS[..1]).is_some() || member(object, &CONTENT_KEYS).is_some();
+    let is_message =
+        member(object, &ROLE_KEYS[..1]).is_some() || member(object, &CONTENT_KEYS).is_some();
     // LangChain has the speaker under `type`, where a part of a message has its kind.
-    let role = member(object, &ROLE_KEYS).or(member(object, &["type"]).filter(|kind| is_known_role(kind)));
-    role.filter(|role| is_message && role.starts_with(b"\"")).map(json_text)
+    let role =
+        member(object, &ROLE_KEYS).or(member(object, &["type"]).filter(|kind| is_known_role(kind)));
+    role.filter(|role| is_message && role.starts_with(b"\""))
+        .map(json_text)
 }
 
 fn last_of_assistant(messages: &[Object]) -> Reply<'static> {
     let is_assistant = |message: &&Object| {
         let role = role_of(message).unwrap_or_default();
-        ASSISTANT_ROLES.iter().any(|name| role.trim_ascii().eq_ignore_ascii_case(name.as_bytes()))
+        ASSISTANT_ROLES
+            .iter()
+            .any(|name| role.trim_ascii().eq_ignore_ascii_case(name.as_bytes()))
     };
-    let Some(message) = messages.iter().rfind(is_assistant) else { return Reply::Absent };
-    let Some(content) = member(message, &CONTENT_KEYS) else { return Reply::Absent };
+    let Some(message) = messages.iter().rfind(is_assistant) else {
+        return Reply::Absent;
+    };
+    let Some(content) = member(message, &CONTENT_KEYS) else {
+        return Reply::Absent;
+    };
     let text = match Value::parse(content) {
         Some(Value::Array(parts)) => joined_parts(&parts),
         Some(Value::Object(part)) => json_text(text_of(&part).unwrap_or(content)).into_owned(),

@@ -44,15 +44,20 @@ pub(super) fn find_rival(
 ) -> Option<usize> {
     let names = header.plain_names();
     // An object is judged by its fields, which are columns too.
-    let objects: HashSet<&str> =
-        names[header.own().len()..].iter().filter_map(|name| Some(name.split_once('.')?.0)).collect();
+    let objects: HashSet<&str> = names[header.own().len()..]
+        .iter()
+        .filter_map(|name| Some(name.split_once('.')?.0))
+        .collect();
     let mut named_like_replies = None;
     for (column, name) in names.iter().enumerate() {
         if !is_free(column) || objects.contains(name.as_str()) || describes_case(name) {
             continue;
         }
         let cells = records.iter().map(|record| record.text(column));
-        let cells: Vec<_> = cells.filter(|cell| !cell.trim_ascii().is_empty()).take(CELLS_TRIED).collect();
+        let cells: Vec<_> = cells
+            .filter(|cell| !cell.trim_ascii().is_empty())
+            .take(CELLS_TRIED)
+            .collect();
         let cells: Vec<&[u8]> = cells.iter().map(|cell| cell.trim_ascii()).collect();
         if holds_replies(name, &cells, has_moves) {
             return Some(column);
@@ -76,7 +81,8 @@ fn describes_case(name: &str) -> bool {
 pub(super) fn is_named_like_replies(name: &str, cells: &[&[u8]], has_moves: bool) -> bool {
     let name = name.as_bytes();
     let is_suggestive = REPLY_NAME.is_match(name) || (!has_moves && SOLUTION_NAME.is_match(name));
-    let holds_measures = !cells.is_empty() && cells.iter().all(|cell| FLAG_OR_FRACTION.is_match(cell));
+    let holds_measures =
+        !cells.is_empty() && cells.iter().all(|cell| FLAG_OR_FRACTION.is_match(cell));
     is_suggestive && !FACT_NAME.is_match(name) && !holds_measures
 }
 
@@ -90,7 +96,9 @@ fn holds_replies(name: &str, cells: &[&[u8]], has_moves: bool) -> bool {
         if is_label {
             return RUN_OF_MOVES.is_match(cell);
         }
-        is_moves(cell) || SEVERAL_MOVES.is_match(cell) || (!has_moves && HINT_OF_ANSWER.is_match(cell))
+        is_moves(cell)
+            || SEVERAL_MOVES.is_match(cell)
+            || (!has_moves && HINT_OF_ANSWER.is_match(cell))
     };
     let answers = cells.iter().filter(|cell| looks_like_answer(cell)).count();
     (answers > 0 && 3 * answers >= cells.len()) || (!is_label && holds_tile_lists(name, cells))
@@ -98,12 +106,17 @@ fn holds_replies(name: &str, cells: &[&[u8]], has_moves: bool) -> bool {
 
 /// Whether the cells are moves by their tiles' numbers, and not boards, shapes or positions.
 fn holds_tile_lists(name: &str, cells: &[&[u8]]) -> bool {
-    let is_geometry =
-        ["shape", "size", "dim", "pos", "blank", "empty"].iter().any(|word| name.contains(word));
+    let is_geometry = ["shape", "size", "dim", "pos", "blank", "empty"]
+        .iter()
+        .any(|word| name.contains(word));
     let is_tile_list = |cell: &[u8]| {
-        let mut tiles: Vec<u32> = cell.split(|byte| !byte.is_ascii_digit()).filter_map(number).collect();
+        let mut tiles: Vec<u32> = cell
+            .split(|byte| !byte.is_ascii_digit())
+            .filter_map(number)
+            .collect();
         tiles.sort_unstable();
-        let is_board = tiles.len() >= 4 && tiles.iter().zip(1..).all(|(&tile, place)| tile == place);
+        let is_board =
+            tiles.len() >= 4 && tiles.iter().zip(1..).all(|(&tile, place)| tile == place);
         // A comma alone may be a decimal one.
         let is_list = cell.contains(&b' ') || cell.starts_with(b"[");
         is_list && !is_board && TILE_LIST.is_match(cell)

@@ -60,12 +60,19 @@ fn json_objects(head: &Head) -> Option<Format> {
 fn json_boards(head: &Head) -> Option<Format> {
     let is_better = || {
         let share = valid_share(head, Format::Json);
-        let is_lone_list = head.lines.len() == 1 && memchr::memchr_iter(b'[', head.text).count() == 2;
+        let is_lone_list =
+            head.lines.len() == 1 && memchr::memchr_iter(b'[', head.text).count() == 2;
         let others = [Format::Lines, Format::Grid].map(|format| valid_share(head, format));
         share > 0.5 && (is_lone_list || others.iter().all(|&other| share > other))
     };
-    let is_empty = || head.text.iter().filter(|byte| !byte.is_ascii_whitespace()).eq(b"[]");
-    (head.text.trim_ascii_start().starts_with(b"[") && (is_empty() || is_better())).then_some(Format::Json)
+    let is_empty = || {
+        head.text
+            .iter()
+            .filter(|byte| !byte.is_ascii_whitespace())
+            .eq(b"[]")
+    };
+    (head.text.trim_ascii_start().starts_with(b"[") && (is_empty() || is_better()))
+        .then_some(Format::Json)
 }
 
 fn table_with_a_named_part(head: &Head) -> Option<Format> {
@@ -76,19 +83,35 @@ fn table_with_a_named_part(head: &Head) -> Option<Format> {
 
 /// Under `--goal next`. A table with a header is still told apart, so that it is refused.
 fn pairs_of_boards(head: &Head) -> Option<Format> {
-    let valid = |format| head.layout(format).map_or(0, |layout| head.trial(&layout).valid);
-    let unheaded = || if valid(Format::Grid) > valid(Format::Lines) { Format::Grid } else { Format::Lines };
-    head.hints.has_pairs.then(|| table_with_header_and_boards(head).unwrap_or_else(unheaded))
+    let valid = |format| {
+        head.layout(format)
+            .map_or(0, |layout| head.trial(&layout).valid)
+    };
+    let unheaded = || {
+        if valid(Format::Grid) > valid(Format::Lines) {
+            Format::Grid
+        } else {
+            Format::Lines
+        }
+    };
+    head.hints
+        .has_pairs
+        .then(|| table_with_header_and_boards(head).unwrap_or_else(unheaded))
 }
 
 fn rows_of_the_diamond(head: &Head) -> Option<Format> {
     let catalog = &head.hints.catalog;
-    let may_be_diamond =
-        catalog.fixed().is_none_or(|puzzle| puzzle.shape().is_diamond()) && catalog.blank().is_none();
+    let may_be_diamond = catalog
+        .fixed()
+        .is_none_or(|puzzle| puzzle.shape().is_diamond())
+        && catalog.blank().is_none();
     match head.widths[..] {
         _ if !may_be_diamond || !head.starts_with_number() => None,
         [1, 1, 3, 5, 3, 1] => Some(Format::Hdu3095),
-        _ => head.widths.starts_with(&Shape::DIAMOND_ROWS).then_some(Format::Aoj0190),
+        _ => head
+            .widths
+            .starts_with(&Shape::DIAMOND_ROWS)
+            .then_some(Format::Aoj0190),
     }
 }
 
@@ -104,19 +127,25 @@ fn grid_whose_first_line_passes_for_a_header(head: &Head) -> Option<Format> {
 }
 
 fn table_with_header_and_boards(head: &Head) -> Option<Format> {
-    let is_heading = |header: Record| header.width() == 1 && is_numbered_heading(header.field(0), None);
+    let is_heading =
+        |header: Record| header.width() == 1 && is_numbered_heading(header.field(0), None);
     let sample = head.sample();
     (sample.is_plain_table() && !sample.header().is_some_and(is_heading)).then_some(Format::Csv)
 }
 
 /// Writing judge text needs a judge, so here one will do even if its count is wrong.
 fn judge_that_the_answers_are_for(head: &Head) -> Option<Format> {
-    expected_judges(head).into_iter().find(|&format| is_mostly_valid(head, format))
+    expected_judges(head)
+        .into_iter()
+        .find(|&format| is_mostly_valid(head, format))
 }
 
 /// Until its closing 0 arrives, HDU 3600 input looks like `grid`, and the `grid` reader takes both.
 fn grid_in_a_slow_pipe(head: &Head) -> Option<Format> {
-    let is_all_valid = || head.layout(Format::Grid).is_ok_and(|grid| head.trial(&grid).valid_share() == 1.0);
+    let is_all_valid = || {
+        head.layout(Format::Grid)
+            .is_ok_and(|grid| head.trial(&grid).valid_share() == 1.0)
+    };
     (head.extent == Extent::SoFar && head.widths.first() == Some(&1) && is_all_valid())
         .then_some(Format::Grid)
 }
@@ -124,7 +153,8 @@ fn grid_in_a_slow_pipe(head: &Head) -> Option<Format> {
 /// Before the input's end is seen, nearly any count fits. So it must then stand on a line of its own.
 fn judge_whose_count_or_end_mark_fits(head: &Head) -> Option<Format> {
     let is_convincing = head.extent == Extent::Whole || head.widths.first() == Some(&1);
-    judges(head).find(|&format| is_convincing && fits(head, format) && is_mostly_valid(head, format))
+    judges(head)
+        .find(|&format| is_convincing && fits(head, format) && is_mostly_valid(head, format))
 }
 
 /// A first number that does not fit as a count may be the size of a board.
@@ -137,7 +167,9 @@ fn boards_of_the_named_puzzle_after_a_count(head: &Head) -> Option<Format> {
 }
 
 fn lines_or_grid(head: &Head) -> Option<Format> {
-    [Format::Lines, Format::Grid].into_iter().find(|&format| is_mostly_valid(head, format))
+    [Format::Lines, Format::Grid]
+        .into_iter()
+        .find(|&format| is_mostly_valid(head, format))
 }
 
 fn table_with_a_usual_name(head: &Head) -> Option<Format> {
@@ -158,10 +190,19 @@ fn reading_with_the_most_valid_cases(head: &Head) -> Option<Format> {
         let trial = head.trial(&head.layout(format).ok()?);
         let fits = expected.contains(&format) || fits(head, format);
         let is_plausible = trial.valid > 0 && (fits || trial.is_mostly_valid());
-        is_plausible.then_some((format, (fits && trial.is_mostly_valid(), trial.valid_share())))
+        is_plausible.then_some((
+            format,
+            (fits && trial.is_mostly_valid(), trial.valid_share()),
+        ))
     };
-    let formats = expected.iter().copied().chain(judges(head)).chain([Format::Lines, Format::Grid]);
-    let best = formats.filter_map(score).reduce(|best, next| if next.1 > best.1 { next } else { best });
+    let formats = expected
+        .iter()
+        .copied()
+        .chain(judges(head))
+        .chain([Format::Lines, Format::Grid]);
+    let best = formats
+        .filter_map(score)
+        .reduce(|best, next| if next.1 > best.1 { next } else { best });
     best.map(|(format, _)| format)
 }
 
@@ -173,7 +214,9 @@ fn judge_input_without_cases(head: &Head) -> Option<Format> {
     match head.text.trim_ascii() {
         _ if head.hints.judge_text == JudgeText::None => None,
         b"-1" => Some(Format::Aoj0190),
-        text => (text == b"0" || head.lines.is_empty()).then(|| Judge::asking(head.hints.job).format),
+        text => {
+            (text == b"0" || head.lines.is_empty()).then(|| Judge::asking(head.hints.job).format)
+        }
     }
 }
 
@@ -186,7 +229,8 @@ fn rows_of_a_huge_or_bad_board(head: &Head) -> Option<Format> {
         [1, ..] if is_size_line => Some(Format::Grid),
         [width @ (2..), ..] => {
             let has_enough_rows = head.widths.len() >= width.min(6) && (width < 6 || goes_on);
-            (has_enough_rows && head.widths.iter().all(|&other| other == width)).then_some(Format::Grid)
+            (has_enough_rows && head.widths.iter().all(|&other| other == width))
+                .then_some(Format::Grid)
         }
         _ => None,
     }
@@ -194,20 +238,41 @@ fn rows_of_a_huge_or_bad_board(head: &Head) -> Option<Format> {
 
 /// The judges that an input which starts with a number may be for, in order of preference.
 fn judges(head: &Head) -> impl Iterator<Item = Format> {
-    let of_3x3 = if head.hints.job == Job::Farthest { Format::Uva10085 } else { Format::Uva652 };
-    let all = [Format::Hdu3600, Format::Hdu3095, of_3x3, Format::Uva10181, Format::Aoj0190];
-    all.into_iter().filter(|_| head.starts_with_number() && head.hints.catalog.blank().is_none())
+    let of_3x3 = if head.hints.job == Job::Farthest {
+        Format::Uva10085
+    } else {
+        Format::Uva652
+    };
+    let all = [
+        Format::Hdu3600,
+        Format::Hdu3095,
+        of_3x3,
+        Format::Uva10181,
+        Format::Aoj0190,
+    ];
+    all.into_iter()
+        .filter(|_| head.starts_with_number() && head.hints.catalog.blank().is_none())
 }
 
 /// If judge text is to be written, the judges that ask its question.
 fn expected_judges(head: &Head) -> Vec<Format> {
-    if head.hints.judge_text == JudgeText::Written { judges_of_the_job(head) } else { Vec::new() }
+    if head.hints.judge_text == JudgeText::Written {
+        judges_of_the_job(head)
+    } else {
+        Vec::new()
+    }
 }
 
 /// The judges that ask the job's question. Those that fit come first.
 fn judges_of_the_job(head: &Head) -> Vec<Format> {
-    let asks_job = |format: &Format| format.judge().is_some_and(|judge| judge.job() == head.hints.job);
-    let all = judges(head).chain([Format::Poj1077]).filter(|_| head.hints.catalog.blank().is_none());
+    let asks_job = |format: &Format| {
+        format
+            .judge()
+            .is_some_and(|judge| judge.job() == head.hints.job)
+    };
+    let all = judges(head)
+        .chain([Format::Poj1077])
+        .filter(|_| head.hints.catalog.blank().is_none());
     let mut formats = Vec::from_iter(all.filter(asks_job));
     formats.sort_by_cached_key(|&format| !fits(head, format));
     formats
@@ -216,16 +281,22 @@ fn judges_of_the_job(head: &Head) -> Vec<Format> {
 /// The judge whose text is being graded, if that judge reads the same boards as the `format` that they have been
 /// found in. So the answers never change what the cases are.
 fn judge_of_the_graded_text(head: &Head, format: Format) -> Option<Format> {
-    let is_known =
-        head.hints.format.is_some() || format.judge().is_some_and(|judge| judge.job() == head.hints.job);
+    let is_known = head.hints.format.is_some()
+        || format
+            .judge()
+            .is_some_and(|judge| judge.job() == head.hints.job);
     if head.hints.judge_text != JudgeText::Graded || is_known || format.as_output().is_some() {
         return None;
     }
     let boards = head.trial_boards(&head.layout(format).ok()?);
     judges_of_the_job(head).into_iter().find(|&judge| {
-        let theirs = head.layout(judge).map(|layout| head.trial_boards(&layout)).unwrap_or_default();
+        let theirs = head
+            .layout(judge)
+            .map(|layout| head.trial_boards(&layout))
+            .unwrap_or_default();
         // Two readings may leave different last cases unfinished where a trial ends.
-        let are_same = (0..boards.len().min(theirs.len())).all(|case| boards.get(case) == theirs.get(case));
+        let are_same =
+            (0..boards.len().min(theirs.len())).all(|case| boards.get(case) == theirs.get(case));
         are_same && fits(head, judge) && is_mostly_valid(head, judge)
     })
 }
@@ -235,16 +306,21 @@ fn fits(head: &Head, format: Format) -> bool {
 }
 
 fn valid_share(head: &Head, format: Format) -> f64 {
-    head.layout(format).map_or(0.0, |layout| head.trial(&layout).valid_share())
+    head.layout(format)
+        .map_or(0.0, |layout| head.trial(&layout).valid_share())
 }
 
 fn is_mostly_valid(head: &Head, format: Format) -> bool {
-    head.layout(format).is_ok_and(|layout| head.trial(&layout).is_mostly_valid())
+    head.layout(format)
+        .is_ok_and(|layout| head.trial(&layout).is_mostly_valid())
 }
 
 /// The layout of an input, or `None` if more of it must be seen.
 pub(super) fn detect(head: &Head) -> Result<Option<Layout>, Flaw> {
-    let format = RULES.iter().find_map(|rule| rule(head)).unwrap_or(Format::Lines);
+    let format = RULES
+        .iter()
+        .find_map(|rule| rule(head))
+        .unwrap_or(Format::Lines);
     let format = judge_of_the_graded_text(head, format).unwrap_or(format);
     let layout = head.layout(format);
     let needs_more = match head.extent {
@@ -256,22 +332,32 @@ pub(super) fn detect(head: &Head) -> Result<Option<Layout>, Flaw> {
     if needs_more {
         return Ok(None);
     }
-    let rows = format.judge().map(|judge| judge.rows).filter(|rows| !rows.is_empty());
+    let rows = format
+        .judge()
+        .map(|judge| judge.rows)
+        .filter(|rows| !rows.is_empty());
     if let Some(error) = rows.and_then(|rows| head.hints.catalog.puzzle_for(rows).err()) {
-        return Err(Flaw::at(0, format!("the format does not fit --puzzle or --goal: {error}")));
+        return Err(Flaw::at(
+            0,
+            format!("the format does not fit --puzzle or --goal: {error}"),
+        ));
     }
     refuse_json_after_text(head, format, layout.as_ref().ok())?;
     let mut layout = layout?;
     refuse_doubts(head, &layout)?;
     layout.is_judge_sure = is_judge_sure(head, &layout);
-    layout.add_folders(head.hints).map_err(|cause| Flaw::at(0, format!("in its folders: {cause}")))?;
+    layout
+        .add_folders(head.hints)
+        .map_err(|cause| Flaw::at(0, format!("in its folders: {cause}")))?;
     Ok(Some(layout))
 }
 
 /// A judge that is only guessed needs a count or an end mark that fits, if its input has either. Until the end of
 /// a long input is seen, a count is taken to fit, and an end mark to be missing.
 fn is_judge_sure(head: &Head, layout: &Layout) -> bool {
-    let Some(judge) = layout.format.judge() else { return false };
+    let Some(judge) = layout.format.judge() else {
+        return false;
+    };
     let is_mark_unseen = judge.end_mark().is_some() && head.extent != Extent::Whole;
     head.hints.names_judge() || (head.fits(layout) && !is_mark_unseen)
 }
@@ -280,8 +366,10 @@ fn is_judge_sure(head: &Head, layout: &Layout) -> bool {
 fn may_end_in_first_record(head: &Head, layout: Option<&Layout>) -> bool {
     let is_named_judge = head.hints.format.and_then(Format::judge).is_some();
     let may_have_more = || !is_named_judge && !head.sample().is_full();
-    let is_in_json =
-        || layout.is_none_or(|layout| head.trial(layout).cases == 0) && Dialect::of_json(head.text).is_some();
+    let is_in_json = || {
+        layout.is_none_or(|layout| head.trial(layout).cases == 0)
+            && Dialect::of_json(head.text).is_some()
+    };
     head.text.len() <= MAX_RECORD
         && layout.is_none_or(|layout| head.trial(layout).valid == 0)
         && (may_have_more() || may_have_two_sides(head) || is_in_json())
@@ -289,7 +377,11 @@ fn may_end_in_first_record(head: &Head, layout: Option<&Layout>) -> bool {
 
 /// Whether only a whole board can tell a judge's first side from a height and a width.
 fn may_have_two_sides(head: &Head) -> bool {
-    head.widths.first() == Some(&2) && head.hints.format.is_none_or(|format| format == Format::Hdu3600)
+    head.widths.first() == Some(&2)
+        && head
+            .hints
+            .format
+            .is_none_or(|format| format == Format::Hdu3600)
 }
 
 /// Whether a slow pipe has given enough for its first cases to be answered.
@@ -307,17 +399,22 @@ fn is_format_certain(head: &Head, format: Format, layout: Option<&Layout>) -> bo
         return head.sample().has_rows();
     }
     // A later record may yet have the boards, unless their column is named.
-    let Some(layout) = layout else { return head.hints.columns.board.is_some() && !head.lines.is_empty() };
+    let Some(layout) = layout else {
+        return head.hints.columns.board.is_some() && !head.lines.is_empty();
+    };
     let trial = head.trial(layout);
     if format == Format::Json || (format == Format::Hdu3600 && is_named) {
-        return trial.valid > usize::from(format == Format::Json && Dialect::of_json(head.text).is_none());
+        return trial.valid
+            > usize::from(format == Format::Json && Dialect::of_json(head.text).is_none());
     }
     if is_named || format == Format::Jsonl {
         return trial.cases > 0;
     }
     // The first rows of a diamond can pass for a smaller board. A word of eight digits is no such row.
     let may_be_diamond = head.first_line().len() < 8
-        && [&[1, 1, 3, 5, 3][..], &[1, 3, 5, 3]].iter().any(|rows| rows.starts_with(&head.widths));
+        && [&[1, 1, 3, 5, 3][..], &[1, 3, 5, 3]]
+            .iter()
+            .any(|rows| rows.starts_with(&head.widths));
     trial.valid > usize::from(has_ambiguous_start(head)) && trial.ends_line && !may_be_diamond
 }
 
@@ -326,8 +423,14 @@ fn is_format_certain(head: &Head, format: Format, layout: Option<&Layout>) -> bo
 fn has_ambiguous_start(head: &Head) -> bool {
     let line = head.first_line();
     let may_be_row = head.widths.first() == Some(&4) && head.hints.catalog.fixed().is_none();
-    let counts_from = |first| words(line).map(tile).zip(first..).all(|(tile, place)| tile == Some(place));
-    matches!(line, b"3" | b"4") || (!line.contains(&b'/') && (may_be_row || counts_from(0) || counts_from(1)))
+    let counts_from = |first| {
+        words(line)
+            .map(tile)
+            .zip(first..)
+            .all(|(tile, place)| tile == Some(place))
+    };
+    matches!(line, b"3" | b"4")
+        || (!line.contains(&b'/') && (may_be_row || counts_from(0) || counts_from(1)))
 }
 
 #[cfg(test)]
@@ -369,7 +472,10 @@ mod tests {
             ("[\n 1,\n 2,\n 0,\n 3\n]\n", "json"),
             ("[[1,2,3],\n [4,0,6],\n [7,5,8]]\n", "grid"),
             ("Test 1:\nFIFTEEN", "grid"),
-            ("1,2,3,4\n5,6,7,8\n9,10,11,12\n13,14,0,15\n2,1,3,4\n5,6,7,8\n9,10,11,12\n13,14,0,15\n", "grid"),
+            (
+                "1,2,3,4\n5,6,7,8\n9,10,11,12\n13,14,0,15\n2,1,3,4\n5,6,7,8\n9,10,11,12\n13,14,0,15\n",
+                "grid",
+            ),
             ("123\n406\n758\n", "grid"),
             ("2 3\n1 2 3\n4 0 5\n0 0\n", "hdu3600"),
             ("DIAMOND-1\n", "aoj0190"),
@@ -428,7 +534,11 @@ mod tests {
             (Job::Solvable, "0\n", "hdu3600"),
             (Job::Solvable, "FLAT", "lines"),
         ] {
-            let hints = Hints { job, judge_text: JudgeText::Written, ..Input::default().hints().unwrap() };
+            let hints = Hints {
+                job,
+                judge_text: JudgeText::Written,
+                ..Input::default().hints().unwrap()
+            };
             assert_eq!(detected(text, Extent::Whole, &hints), format, "{text:?}");
         }
     }

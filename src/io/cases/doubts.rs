@@ -55,22 +55,35 @@ pub(super) fn refuse_json_after_text(
         return Ok(());
     }
     let starts_json = |line: &Range<usize>| {
-        matches!(head.text[line.clone()].trim_ascii_start(), [b'{' | b'[', ..])
-            && Dialect::of_json(&head.text[line.start..]).is_some()
+        matches!(
+            head.text[line.clone()].trim_ascii_start(),
+            [b'{' | b'[', ..]
+        ) && Dialect::of_json(&head.text[line.start..]).is_some()
     };
-    let Some(json) = lines(head.text).take(HEAD_LINES).find(starts_json) else { return Ok(()) };
+    let Some(json) = lines(head.text).take(HEAD_LINES).find(starts_json) else {
+        return Ok(());
+    };
     let sample = head.sample();
     let is_within_table = (sample.is_plain_table() || sample.has_known_columns())
-        && sample.header().is_some_and(|header| header.span().start < json.start);
-    let has_other_cases = format != Format::Csv && layout.is_some_and(|layout| head.trial(layout).valid > 0);
+        && sample
+            .header()
+            .is_some_and(|header| header.span().start < json.start);
+    let has_other_cases =
+        format != Format::Csv && layout.is_some_and(|layout| head.trial(layout).valid > 0);
     if is_within_table || has_other_cases {
         return Ok(());
     }
-    Err(Flaw::at(json.start, "JSON starts here, after other text: delete the text that is around it"))
+    Err(Flaw::at(
+        json.start,
+        "JSON starts here, after other text: delete the text that is around it",
+    ))
 }
 
 fn header_or_board(start: usize) -> Flaw {
-    Flaw::at(start, "this line may be a header or a board: say which with --header yes or --header no")
+    Flaw::at(
+        start,
+        "this line may be a header or a board: say which with --header yes or --header no",
+    )
 }
 
 /// The header of CSV numbers the cells in a way that is a board too.
@@ -83,27 +96,35 @@ fn header_that_may_be_a_case(head: &Head, layout: &Layout) -> Option<Flaw> {
     let boards = &layout.case_columns()?.boards;
     let first = *boards.iter().min()?;
     let cells = first..first + boards.len();
-    let is_number =
-        |field: &[u8]| str::from_utf8(field.trim_ascii()).is_ok_and(|text| text.parse::<f64>().is_ok());
+    let is_number = |field: &[u8]| {
+        str::from_utf8(field.trim_ascii()).is_ok_and(|text| text.parse::<f64>().is_ok())
+    };
     let has_only_numbers =
         (0..header.width()).all(|column| tile(header.field(column).trim_ascii()).is_some());
     let may_be_case = holds_board(header, &cells, layout.catalog())
         || (has_only_numbers && is_counting(header) && header.width() == cells.len());
     // A word above a column of numbers is its name, and pandas leaves the name of its index empty.
-    let is_name =
-        |column| !is_number(header.field(column)) && rows.iter().any(|row| is_number(row.field(column)));
-    let has_name = (0..header.width()).filter(|column| !cells.contains(column)).any(is_name);
+    let is_name = |column| {
+        !is_number(header.field(column)) && rows.iter().any(|row| is_number(row.field(column)))
+    };
+    let has_name = (0..header.width())
+        .filter(|column| !cells.contains(column))
+        .any(is_name);
     let is_settled = has_name || has_label_name(header) || header.field(0).is_empty();
     (may_be_case && !is_settled && !rows.is_empty()).then(|| header_or_board(header.span().start))
 }
 
 /// pandas calls a lone column `0`, which is a 1x1 board too.
 fn header_that_numbers_a_few_columns(head: &Head, layout: &Layout) -> Option<Flaw> {
-    if !matches!(layout.format, Format::Csv | Format::Lines) || head.hints.csv.has_header.is_some() {
+    if !matches!(layout.format, Format::Csv | Format::Lines) || head.hints.csv.has_header.is_some()
+    {
         return None;
     }
     let numbers = Vec::from_iter(words(head.first_line()).map(number));
-    let is_numbering = numbers.iter().zip(0..).all(|(&number, place)| number == Some(place));
+    let is_numbering = numbers
+        .iter()
+        .zip(0..)
+        .all(|(&number, place)| number == Some(place));
     if !is_numbering || head.first_line().contains(&b'/') {
         return None;
     }
@@ -115,7 +136,8 @@ fn header_that_numbers_a_few_columns(head: &Head, layout: &Layout) -> Option<Fla
 
 /// Such an array would be one bad case, or the header of CSV.
 fn json_array_of_other_things(head: &Head, layout: &Layout) -> Option<Flaw> {
-    let is_guess = matches!(layout.format, Format::Csv | Format::Lines) && head.hints.format.is_none();
+    let is_guess =
+        matches!(layout.format, Format::Csv | Format::Lines) && head.hints.format.is_none();
     let has_strings_in_lists = head.text.starts_with(b"[[") && head.first_line().contains(&b'"');
     let is_unread = || head.trial(layout).valid == 0;
     (is_guess && has_strings_in_lists && is_unread() && json_items(head.text).is_some()).then(|| {
@@ -127,7 +149,8 @@ fn json_array_of_other_things(head: &Head, layout: &Layout) -> Option<Flaw> {
 }
 
 fn only_headings(head: &Head, layout: &Layout) -> Option<Flaw> {
-    let has_headings = matches!(layout.format, Format::Lines | Format::Grid) && head.extent == Extent::Whole;
+    let has_headings =
+        matches!(layout.format, Format::Lines | Format::Grid) && head.extent == Extent::Whole;
     (has_headings && head.lines.is_empty() && head.headings().next().is_some()).then(|| {
         Flaw::at(
             0,
@@ -138,11 +161,14 @@ fn only_headings(head: &Head, layout: &Layout) -> Option<Flaw> {
 
 /// What would be dropped as a line's running number is a board, or is one of the two numbers of a size.
 fn numbers_that_may_be_more(head: &Head, layout: &Layout) -> Option<Flaw> {
-    let Syntax::Lines(lines) = &layout.syntax else { return None };
+    let Syntax::Lines(lines) = &layout.syntax else {
+        return None;
+    };
     if !lines.is_indexed && !lines.has_last_number {
         return None;
     }
-    let has_two_boards = |line: &&[u8]| words(line).filter(|word| is_compact_board(word)).count() > 1;
+    let has_two_boards =
+        |line: &&[u8]| words(line).filter(|word| is_compact_board(word)).count() > 1;
     let starts_with_size = |line: &&[u8]| match Vec::from_iter(words(line).map(number))[..] {
         [Some(rows), Some(cols), ref cells @ ..] => rows as usize * cols as usize == cells.len(),
         _ => false,
@@ -161,11 +187,20 @@ fn numbers_that_may_be_more(head: &Head, layout: &Layout) -> Option<Flaw> {
 /// The lines of a guessed judge's boards give them another size than the judge's own.
 fn rows_of_another_shape_than_the_judges(head: &Head, layout: &Layout) -> Option<Flaw> {
     let hints = head.hints;
-    if hints.format.is_some() || hints.judge_text == JudgeText::Written || hints.catalog.fixed().is_some() {
+    if hints.format.is_some()
+        || hints.judge_text == JudgeText::Written
+        || hints.catalog.fixed().is_some()
+    {
         return None;
     }
-    let shape = layout.format.judge()?.shape().filter(|shape| shape.is_rectangle())?;
-    let [1, cols, ref others @ ..] = head.widths[..] else { return None };
+    let shape = layout
+        .format
+        .judge()?
+        .shape()
+        .filter(|shape| shape.is_rectangle())?;
+    let [1, cols, ref others @ ..] = head.widths[..] else {
+        return None;
+    };
     let is_even = others.iter().all(|&width| width == cols) && shape.cells().is_multiple_of(cols);
     if !is_even || [1, shape.cols(), shape.cells()].contains(&cols) {
         return None;
@@ -181,7 +216,8 @@ fn rows_of_another_shape_than_the_judges(head: &Head, layout: &Layout) -> Option
 
 /// The first board is written in other rows than the two numbers above it say.
 fn size_with_its_width_first(head: &Head, layout: &Layout) -> Option<Flaw> {
-    if !matches!(layout.format, Format::Grid | Format::Hdu3600) || head.hints.format == Some(Format::Hdu3600)
+    if !matches!(layout.format, Format::Grid | Format::Hdu3600)
+        || head.hints.format == Some(Format::Hdu3600)
     {
         return None;
     }
@@ -190,7 +226,10 @@ fn size_with_its_width_first(head: &Head, layout: &Layout) -> Option<Flaw> {
     };
     let cells = rows as usize * cols as usize;
     let width = *head.widths.get(1)?;
-    if [0, 1, cols as usize, cells].contains(&width) || !cells.is_multiple_of(width) || width > cells {
+    if [0, 1, cols as usize, cells].contains(&width)
+        || !cells.is_multiple_of(width)
+        || width > cells
+    {
         return None;
     }
     let height = cells / width;
@@ -201,7 +240,10 @@ fn size_with_its_width_first(head: &Head, layout: &Layout) -> Option<Flaw> {
     // The two numbers may as well be the first row of a board that is two wide.
     let mut board = WrittenBoard::new(head.hints.catalog.blank());
     let is_board = board.read(&written.join(&b'/'), None).is_ok() && board.has_distinct_tiles();
-    let is_row = head.trial_boards(layout).get(0).is_some_and(|(_, tiles)| tiles.len() != cells);
+    let is_row = head
+        .trial_boards(layout)
+        .get(0)
+        .is_some_and(|(_, tiles)| tiles.len() != cells);
     (is_board && !is_row).then(|| {
         let cause = format!(
             "this size is {rows}x{cols}, but its board is written as {height}x{width}: give the number of rows \
@@ -246,8 +288,14 @@ fn goal_that_is_not_read(head: &Head, layout: &Layout) -> Option<Flaw> {
     if head.hints.columns.has_one_goal || head.hints.columns.goal.is_some() {
         return None;
     }
-    let has_one_column = layout.table().is_some_and(|table| table.header().len() == 1);
-    let header = head.sample().header().map(|header| header.span()).filter(|_| layout.format == Format::Csv);
+    let has_one_column = layout
+        .table()
+        .is_some_and(|table| table.header().len() == 1);
+    let header = head
+        .sample()
+        .header()
+        .map(|header| header.span())
+        .filter(|_| layout.format == Format::Csv);
     let text = match layout.format {
         Format::Csv if !has_one_column => &head.text[..header.as_ref()?.start],
         Format::Csv | Format::Lines | Format::Grid => head.text,
@@ -260,12 +308,14 @@ fn goal_that_is_not_read(head: &Head, layout: &Layout) -> Option<Flaw> {
         }
         let colon = memchr::memchr(b':', line);
         let is_header = header.as_ref() == Some(&span);
-        let is_heading = layout.format == Format::Grid && is_heading(line, head.hints.catalog.blank());
+        let is_heading =
+            layout.format == Format::Grid && is_heading(line, head.hints.catalog.blank());
         let is_lost = match GoalLabel::of(&line[..colon.unwrap_or(line.len())]) {
             _ if is_header && colon.is_none() => false,
             GoalLabel::Goal => {
                 let goal = colon.map_or(&[][..], |colon| line[colon + 1..].trim_ascii());
-                let may_be_goal = goal.is_empty() || is_nearly_board(goal) || GOAL_NAME.is_match(goal);
+                let may_be_goal =
+                    goal.is_empty() || is_nearly_board(goal) || GOAL_NAME.is_match(goal);
                 !is_heading && is_named_like_goals(line) && may_be_goal
             }
             GoalLabel::Unclear => is_heading,

@@ -43,7 +43,15 @@ pub(crate) struct CaseFile<R = Source> {
 fn head_of<'a>(text: &'a [u8], length: usize, is_finished: bool, hints: &'a Hints) -> Head<'a> {
     match text.get(..length) {
         Some(part) => Head::new(part, Extent::Part, hints),
-        None => Head::new(text, if is_finished { Extent::Whole } else { Extent::SoFar }, hints),
+        None => Head::new(
+            text,
+            if is_finished {
+                Extent::Whole
+            } else {
+                Extent::SoFar
+            },
+            hints,
+        ),
     }
 }
 
@@ -66,17 +74,25 @@ impl CaseFile {
         observer: &dyn Observer,
     ) -> Result<Self> {
         let open = || {
-            Self::open(Buffer::open_input(&data.path, hints.encoding, disk)?, hints.for_file(data), observer)
+            Self::open(
+                Buffer::open_input(&data.path, hints.encoding, disk)?,
+                hints.for_file(data),
+                observer,
+            )
         };
         let mut file = open()?;
         // Only the end of a file shows whether a count or an end mark fits, and the first answer depends on that.
-        let is_cheap_or_needed = |bytes| bytes <= MAX_RECOUNTED_BYTES || file.layout.count.is_none();
+        let is_cheap_or_needed =
+            |bytes| bytes <= MAX_RECOUNTED_BYTES || file.layout.count.is_none();
         if file.has_guessed_rules()
             && !file.buffer.is_finished()
             && file_size(&data.path)?.is_some_and(is_cheap_or_needed)
         {
             let mut whole = open()?;
-            while whole.next_chunk(HEAD_BYTES, usize::MAX, observer)?.is_some() {}
+            while whole
+                .next_chunk(HEAD_BYTES, usize::MAX, observer)?
+                .is_some()
+            {}
             file.layout.is_judge_sure = whole.has_fitting_count_or_mark();
         }
         Ok(file)
@@ -85,7 +101,11 @@ impl CaseFile {
 
 impl<R: Read> CaseFile<R> {
     /// Reads as much as it takes to tell the format.
-    pub(crate) fn open(mut buffer: Buffer<R>, mut hints: Hints, observer: &dyn Observer) -> Result<Self> {
+    pub(crate) fn open(
+        mut buffer: Buffer<R>,
+        mut hints: Hints,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
         let mut length = HEAD_BYTES;
         let mut preamble = Vec::new();
         let (layout, extent) = loop {
@@ -115,7 +135,16 @@ impl<R: Read> CaseFile<R> {
         }
         preamble.extend(buffer.take(layout.start));
         let provisional = (extent == Extent::SoFar).then(|| preamble.clone());
-        Ok(Self { buffer, layout, hints, preamble, provisional, case_bytes: 0, cases: 0, end_mark: None })
+        Ok(Self {
+            buffer,
+            layout,
+            hints,
+            preamble,
+            provisional,
+            case_bytes: 0,
+            cases: 0,
+            end_mark: None,
+        })
     }
 
     pub(crate) fn buffer(&self) -> &Buffer<R> {
@@ -138,8 +167,19 @@ impl<R: Read> CaseFile<R> {
         if self.hints.document.is_some() {
             return Some(("the place of the cases", "within a JSON object"));
         }
-        let head = head_of(self.buffer.text(), HEAD_BYTES, self.buffer.is_finished(), &self.hints);
-        new_reading(&head, &Layout { start: 0, ..self.layout.clone() })
+        let head = head_of(
+            self.buffer.text(),
+            HEAD_BYTES,
+            self.buffer.is_finished(),
+            &self.hints,
+        );
+        new_reading(
+            &head,
+            &Layout {
+                start: 0,
+                ..self.layout.clone()
+            },
+        )
     }
 
     pub(crate) fn preamble(&self) -> &[u8] {
@@ -148,8 +188,14 @@ impl<R: Read> CaseFile<R> {
 
     /// Refuses a header whose names must become text, and are not UTF-8.
     pub(crate) fn check_header_text(&self) -> Result<()> {
-        let Some(table) = self.layout.table() else { return Ok(()) };
-        table.header().check_text().map_err(|cause| Error::Input { file: self.name().into(), line: 1, cause })
+        let Some(table) = self.layout.table() else {
+            return Ok(());
+        };
+        table.header().check_text().map_err(|cause| Error::Input {
+            file: self.name().into(),
+            line: 1,
+            cause,
+        })
     }
 
     /// How many cases have been cut so far.
@@ -164,7 +210,9 @@ impl<R: Read> CaseFile<R> {
 
     /// Whether an input that has just been opened has nothing in it.
     pub(crate) fn is_empty(&self) -> bool {
-        self.buffer.is_finished() && self.preamble.is_empty() && self.buffer.text().trim_ascii().is_empty()
+        self.buffer.is_finished()
+            && self.preamble.is_empty()
+            && self.buffer.text().trim_ascii().is_empty()
     }
 
     /// The next cases, which take about `bytes` bytes and are no more than `limit`. `None` at the end.
@@ -175,8 +223,14 @@ impl<R: Read> CaseFile<R> {
         observer: &dyn Observer,
     ) -> Result<Option<Chunk>> {
         // Reading several long cases at once keeps the text that is searched twice small.
-        let bytes = (CASES_PER_CHUNK * self.case_bytes).min(self.case_bytes + MAX_EXTRA_BYTES).max(bytes);
-        let limit = limit.min(self.layout.table().map_or(MAX_CHUNK_CASES, Table::most_records));
+        let bytes = (CASES_PER_CHUNK * self.case_bytes)
+            .min(self.case_bytes + MAX_EXTRA_BYTES)
+            .max(bytes);
+        let limit = limit.min(
+            self.layout
+                .table()
+                .map_or(MAX_CHUNK_CASES, Table::most_records),
+        );
         let chunk = self.buffer.next_chunk(
             bytes,
             |text, is_last| self.layout.cut_at_most(text, is_last, limit),
@@ -185,7 +239,9 @@ impl<R: Read> CaseFile<R> {
         self.confirm_layout(chunk.as_ref().map_or(&[], |chunk| &chunk.text))?;
         if let Some(Chunk { cut, .. }) = &chunk {
             self.case_bytes = cut.length / cut.records.max(1);
-            self.end_mark = self.end_mark.or(cut.end_mark.map(|before| self.cases + before as u64));
+            self.end_mark = self
+                .end_mark
+                .or(cut.end_mark.map(|before| self.cases + before as u64));
             self.cases += cut.records as u64;
         }
         Ok(chunk)
@@ -194,7 +250,9 @@ impl<R: Read> CaseFile<R> {
     /// A slow pipe is answered before its head is all there. Once it is, this refuses to go on if a
     /// file of the same bytes would have had other cases.
     fn confirm_layout(&mut self, just_taken: &[u8]) -> Result<()> {
-        let Some(taken) = &mut self.provisional else { return Ok(()) };
+        let Some(taken) = &mut self.provisional else {
+            return Ok(());
+        };
         taken.extend_from_slice(just_taken);
         if !self.buffer.is_finished() && taken.len() + self.buffer.text().len() < HEAD_BYTES {
             return Ok(());
@@ -202,10 +260,13 @@ impl<R: Read> CaseFile<R> {
         let text = [&std::mem::take(taken)[..], self.buffer.text()].concat();
         self.provisional = None;
         let head = head_of(&text, HEAD_BYTES, true, &self.hints);
-        let Some(settled) = detect(&head).map_err(|flaw| flaw.into_error(self.name(), &text, 1))? else {
+        let Some(settled) = detect(&head).map_err(|flaw| flaw.into_error(self.name(), &text, 1))?
+        else {
             return Ok(());
         };
-        let parse = |layout: &Layout| layout.parse(&head.chunk(layout, usize::MAX), Selection::ALL, any_size);
+        let parse = |layout: &Layout| {
+            layout.parse(&head.chunk(layout, usize::MAX), Selection::ALL, any_size)
+        };
         let (early, late) = (parse(&self.layout)?.boards, parse(&settled)?.boards);
         // Two readings may leave different last cases unfinished where the head ends.
         let compared = if head.extent == Extent::Whole {
@@ -213,7 +274,9 @@ impl<R: Read> CaseFile<R> {
         } else {
             early.len().min(late.len())
         };
-        if (0..compared).all(|case| case < early.len().min(late.len()) && early.get(case) == late.get(case)) {
+        if (0..compared)
+            .all(|case| case < early.len().min(late.len()) && early.get(case) == late.get(case))
+        {
             return Ok(());
         }
         let cause = format!(
@@ -227,24 +290,32 @@ impl<R: Read> CaseFile<R> {
     /// Once every case has been cut: how the input's count or end mark disagrees with them, if it does.
     pub(crate) fn miscount(&self, observer: &dyn Observer) -> Option<String> {
         let (name, cases) = (self.name(), self.cases);
-        let needs_end_mark = self.hints.format.and_then(|format| format.judge()?.end_mark()).is_some();
+        let needs_end_mark = self
+            .hints
+            .format
+            .and_then(|format| format.judge()?.end_mark())
+            .is_some();
         if needs_end_mark && self.end_mark.is_none() {
-            observer.notice(Event::Warning(&format!("{name} has no end mark, so it may be cut short")));
+            observer.notice(Event::Warning(&format!(
+                "{name} has no end mark, so it may be cut short"
+            )));
         }
         match (&self.layout.count, self.end_mark) {
-            (Some(count), _) if count.parse() != Ok(cases) => {
-                Some(format!("{name}:1: the count is {count}, but the cases are {cases}"))
-            }
-            (_, Some(before)) if before < cases => {
-                Some(format!("{name}: the end mark comes after case {before} of {cases}"))
-            }
+            (Some(count), _) if count.parse() != Ok(cases) => Some(format!(
+                "{name}:1: the count is {count}, but the cases are {cases}"
+            )),
+            (_, Some(before)) if before < cases => Some(format!(
+                "{name}: the end mark comes after case {before} of {cases}"
+            )),
             _ => None,
         }
     }
 
     /// Whether the input is only guessed to be a judge's, and that judge has a rule which the run would follow.
     fn has_guessed_rules(&self) -> bool {
-        let Some(judge) = self.layout.format.judge() else { return false };
+        let Some(judge) = self.layout.format.judge() else {
+            return false;
+        };
         let is_guess = !self.hints.names_judge() && !judge.has_single_case();
         is_guess && self.hints.wants_judge_rules.matter_for(judge)
     }
@@ -266,7 +337,10 @@ impl<R: Read> CaseFile<R> {
         let judge = self.layout.format.name();
         let finding = match &self.layout.count {
             Some(count) => {
-                format!("the count is {count} but the cases are {}, so they may not be for", self.cases)
+                format!(
+                    "the count is {count} but the cases are {}, so they may not be for",
+                    self.cases
+                )
             }
             None => "the end mark shows only now that these cases are for".into(),
         };

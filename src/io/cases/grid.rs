@@ -71,7 +71,8 @@ impl Grid {
 
     /// Whether a row is a gap, or the size of 0 that ends a list of sized boards.
     fn is_between_cases(&self, row: &Row) -> bool {
-        let is_end_mark = self.syntax.shape.is_none() && matches!(row.text.trim_ascii(), b"0" | b"0 0");
+        let is_end_mark =
+            self.syntax.shape.is_none() && matches!(row.text.trim_ascii(), b"0" | b"0 0");
         is_end_mark || (row.is_gap() && !self.is_goal_heading(row))
     }
 
@@ -80,37 +81,60 @@ impl Grid {
     }
 
     /// How many rows the first case takes, with any goal. `None` if it may go on past them.
-    fn case_height(&self, rows: &[Row], text: &[u8], are_last: bool) -> Result<Option<usize>, Flaw> {
+    fn case_height(
+        &self,
+        rows: &[Row],
+        text: &[u8],
+        are_last: bool,
+    ) -> Result<Option<usize>, Flaw> {
         let height = match self.goals {
             GoalHeadings::Read if rows[0].is_gap() => {
-                let cause =
-                    "this goal follows no board: put it after its board, or give all cases one with --goal";
+                let cause = "this goal follows no board: put it after its board, or give all cases one with --goal";
                 return Err(Flaw::at(rows[0].span.start, cause));
             }
             _ if rows[0].is_gap() => Some(0),
             _ => self.board_height(rows, text, are_last)?,
         };
-        let Some(height) = height else { return Ok(None) };
+        let Some(height) = height else {
+            return Ok(None);
+        };
         match &rows[height..] {
             [heading] if self.is_goal_heading(heading) => Ok(are_last.then_some(rows.len())),
-            [heading, goal @ ..] if self.is_goal_heading(heading) => {
-                Ok(self.board_height(goal, text, are_last)?.map(|goal_height| height + 1 + goal_height))
-            }
+            [heading, goal @ ..] if self.is_goal_heading(heading) => Ok(self
+                .board_height(goal, text, are_last)?
+                .map(|goal_height| height + 1 + goal_height)),
             [] | [Row { width: 0, .. }] if self.awaits_goals && !are_last => Ok(None),
             _ => Ok(Some(height)),
         }
     }
 
     /// How many rows the first board takes. It is a flaw if it is larger than any puzzle.
-    fn board_height(&self, rows: &[Row], text: &[u8], are_last: bool) -> Result<Option<usize>, Flaw> {
+    fn board_height(
+        &self,
+        rows: &[Row],
+        text: &[u8],
+        are_last: bool,
+    ) -> Result<Option<usize>, Flaw> {
         let start = rows[0].span.start;
-        if self.syntax.declared_size(rows).is_some_and(|(height, width)| height.max(width) > MAX_SIDE) {
-            return Err(bad_side(text, start..start + rows[0].text.trim_ascii_end().len()));
+        if self
+            .syntax
+            .declared_size(rows)
+            .is_some_and(|(height, width)| height.max(width) > MAX_SIDE)
+        {
+            return Err(bad_side(
+                text,
+                start..start + rows[0].text.trim_ascii_end().len(),
+            ));
         }
-        let Some(height) = self.syntax.height(rows, are_last) else { return Ok(None) };
+        let Some(height) = self.syntax.height(rows, are_last) else {
+            return Ok(None);
+        };
         // A size line has up to two numbers.
         if rows[..height].iter().map(|row| row.width).sum::<usize>() > MAX_SIDE * MAX_SIDE + 2 {
-            return Err(Flaw::at(start, format!("this board is over the limit of {MAX_SIDE} cells a side")));
+            return Err(Flaw::at(
+                start,
+                format!("this board is over the limit of {MAX_SIDE} cells a side"),
+            ));
         }
         Ok(Some(height))
     }
@@ -146,9 +170,9 @@ impl Grid {
             let goal = heading.map(|heading| rows.split_off(heading));
             rows.retain(|row| !row.is_gap());
             let pushed = match goal {
-                Some(goal) if self.goals == GoalHeadings::Read => {
-                    self.push_with_goal(&rows, goal, span.start, parser).map_err(|cause| (cause, 0))
-                }
+                Some(goal) if self.goals == GoalHeadings::Read => self
+                    .push_with_goal(&rows, goal, span.start, parser)
+                    .map_err(|cause| (cause, 0)),
                 _ => self.push_board(&rows, span.start, parser),
             };
             if let Err((cause, offset)) = pushed {
@@ -165,7 +189,11 @@ impl Grid {
         parser: &mut BoardParser,
     ) -> Result<(), String> {
         goal.retain(|row| !row.is_gap());
-        parser.push_with_goal(&self.rows_as_line(board)?, &self.rows_as_line(&goal)?, offset);
+        parser.push_with_goal(
+            &self.rows_as_line(board)?,
+            &self.rows_as_line(&goal)?,
+            offset,
+        );
         Ok(())
     }
 
@@ -179,13 +207,18 @@ impl Grid {
         let size = self.syntax.declared_size(rows);
         // A board on one line may mark its own rows.
         if self.syntax.is_unspaced || self.syntax.counts_holes || (rows.len(), size) == (1, None) {
-            parser.push_text(&self.rows_as_line(rows).map_err(|cause| (cause, 0))?, offset);
+            parser.push_text(
+                &self.rows_as_line(rows).map_err(|cause| (cause, 0))?,
+                offset,
+            );
             return Ok(());
         }
         let written = &mut parser.written;
         written.clear();
         for row in &rows[usize::from(size.is_some())..] {
-            written.push_words(row.text).map_err(|cause| (cause, row.span.start))?;
+            written
+                .push_words(row.text)
+                .map_err(|cause| (cause, row.span.start))?;
             written.rows.push(row.width);
         }
         if let Some((height, width)) = size {

@@ -64,8 +64,17 @@ impl RowSyntax {
     /// The row of a line, unless that is just a comment.
     fn row<'t>(&self, line: &'t [u8], span: Range<usize>) -> Option<Row<'t>> {
         let is_empty = |text: &[u8]| text.iter().all(|&byte| is_filler(byte));
-        let gap = |announces_goal| Row { span: span.clone(), text: b"", width: 0, announces_goal };
-        let text = if self.has_comments { uncommented(line) } else { line };
+        let gap = |announces_goal| Row {
+            span: span.clone(),
+            text: b"",
+            width: 0,
+            announces_goal,
+        };
+        let text = if self.has_comments {
+            uncommented(line)
+        } else {
+            line
+        };
         if is_empty(line) {
             return Some(gap(false));
         }
@@ -73,7 +82,10 @@ impl RowSyntax {
             return None;
         }
         // In `Case #4`, the number would pass for a comment.
-        if [text, line].iter().any(|text| is_heading(text, self.blank.as_ref())) && !self.has_cells_only(text)
+        if [text, line]
+            .iter()
+            .any(|text| is_heading(text, self.blank.as_ref()))
+            && !self.has_cells_only(text)
         {
             return Some(gap(announces_goal(text)));
         }
@@ -83,13 +95,20 @@ impl RowSyntax {
             words(text).count()
         };
         // A row of nothing but `.` is no gap between boards either.
-        (width > 0).then_some(Row { span, text, width, announces_goal: false })
+        (width > 0).then_some(Row {
+            span,
+            text,
+            width,
+            announces_goal: false,
+        })
     }
 
     /// Whether the text before a comment is a row, though the comment ends as a heading does.
     fn has_cells_only(&self, text: &[u8]) -> bool {
         !text.trim_ascii_end().ends_with(b":")
-            && WrittenBoard::new(self.blank.as_ref()).push_words(text).is_ok()
+            && WrittenBoard::new(self.blank.as_ref())
+                .push_words(text)
+                .is_ok()
     }
 
     /// The text of each cell of a row, with its holes.
@@ -104,9 +123,13 @@ impl RowSyntax {
         if first.width > 2 || words(first.text).count() < first.width {
             return None;
         }
-        let sides: Vec<usize> =
-            words(first.text).map(|word| Some(tile(word)? as usize)).collect::<Option<_>>()?;
-        let may_be_row = self.shape.as_ref().is_some_and(|shape| shape.widths()[0] == first.width);
+        let sides: Vec<usize> = words(first.text)
+            .map(|word| Some(tile(word)? as usize))
+            .collect::<Option<_>>()?;
+        let may_be_row = self
+            .shape
+            .as_ref()
+            .is_some_and(|shape| shape.widths()[0] == first.width);
         let next_width = first_width(rest);
         let is_size = match sides[..] {
             [0] | [0, _] => false,
@@ -124,9 +147,12 @@ impl RowSyntax {
     /// Whether the first rows with cells are a board of this size, with no tile twice.
     fn starts_with_board(&self, rows: &[Row], height: usize, width: usize) -> bool {
         let start = usize::from(rows.first().is_some_and(Row::is_gap));
-        let Some(rows) = rows[start..].get(..height) else { return false };
+        let Some(rows) = rows[start..].get(..height) else {
+            return false;
+        };
         let mut written = WrittenBoard::new(self.blank.as_ref());
-        rows.iter().all(|row| row.width == width && written.push_words(row.text).is_ok())
+        rows.iter()
+            .all(|row| row.width == width && written.push_words(row.text).is_ok())
             && written.find_blanks().is_ok()
             && written.has_distinct_tiles()
     }
@@ -153,9 +179,9 @@ impl RowSyntax {
             return None;
         }
         let height = match (self.declared_size(rows), &self.shape) {
-            (Some((height, width)), _) => {
-                self.height_of_cells(&rows[1..], height * width, true).map(|rows| rows + 1)
-            }
+            (Some((height, width)), _) => self
+                .height_of_cells(&rows[1..], height * width, true)
+                .map(|rows| rows + 1),
             (None, Some(shape)) => self.height_of_cells(rows, shape.cells(), false),
             (None, None) => self.unsized_height(rows),
         };
@@ -165,8 +191,11 @@ impl RowSyntax {
     /// How many rows hold so many cells. A short board must not swallow the next, which a size line announces, or a
     /// gap unless this board `has_size` too.
     fn height_of_cells(&self, rows: &[Row], cells: usize, has_size: bool) -> Option<usize> {
-        let has_narrow_rows =
-            first_width(rows)? == 1 || self.shape.as_ref().is_some_and(|shape| !shape.is_rectangle());
+        let has_narrow_rows = first_width(rows)? == 1
+            || self
+                .shape
+                .as_ref()
+                .is_some_and(|shape| !shape.is_rectangle());
         let mut seen = 0;
         for (at, row) in rows.iter().enumerate() {
             let is_size_line = row.width == 1 && !has_narrow_rows && seen + 1 < cells;
@@ -192,7 +221,11 @@ impl RowSyntax {
         if let Some(height) = rows.iter().take(width + 1).position(is_break) {
             return Some(height);
         }
-        if self.is_stacked_square(rows.get(..=width)?) { Some(width) } else { rows.iter().position(is_break) }
+        if self.is_stacked_square(rows.get(..=width)?) {
+            Some(width)
+        } else {
+            rows.iter().position(is_break)
+        }
     }
 
     /// Whether all but the last of some rows are a square board. One row more than a square would hold a whole
@@ -202,7 +235,11 @@ impl RowSyntax {
         let mut high = 0;
         let mut has_higher = false;
         for cell in rows.iter().flat_map(|row| self.cells(row.text)) {
-            let tile = if self.is_unspaced { char::from(cell[0]).to_digit(36) } else { tile(cell) };
+            let tile = if self.is_unspaced {
+                char::from(cell[0]).to_digit(36)
+            } else {
+                tile(cell)
+            };
             let tile = tile.unwrap_or(0) as usize;
             high += usize::from(tile >= width * width);
             // Where the cell count is the blank, two squares have it twice, and no higher number.

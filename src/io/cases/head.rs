@@ -67,9 +67,24 @@ impl<'a> Head<'a> {
     pub(super) fn new(text: &'a [u8], extent: Extent, hints: &'a Hints) -> Self {
         let plain = Lines::plain(hints);
         let spans = plain.cut(text).unwrap_or_default().spans;
-        let lines: Vec<_> = spans.into_iter().take(HEAD_LINES).map(|span| plain.board(&text[span])).collect();
-        let widths = lines.iter().take(6).map(|line| words(line).count()).collect();
-        Self { text, extent, hints, lines, widths, sample: OnceCell::new() }
+        let lines: Vec<_> = spans
+            .into_iter()
+            .take(HEAD_LINES)
+            .map(|span| plain.board(&text[span]))
+            .collect();
+        let widths = lines
+            .iter()
+            .take(6)
+            .map(|line| words(line).count())
+            .collect();
+        Self {
+            text,
+            extent,
+            hints,
+            lines,
+            widths,
+            sample: OnceCell::new(),
+        }
     }
 
     /// The head as CSV.
@@ -93,7 +108,9 @@ impl<'a> Head<'a> {
     pub(super) fn headings(&self) -> impl Iterator<Item = &[u8]> {
         let first_lines = lines(self.text).map(|line| self.text[line].trim_ascii());
         let is_comment = |line: &[u8]| line.starts_with(b"#") || line.starts_with(b"//");
-        let filled = first_lines.filter(move |line| !line.is_empty() && !is_comment(line)).take(HEAD_LINES);
+        let filled = first_lines
+            .filter(move |line| !line.is_empty() && !is_comment(line))
+            .take(HEAD_LINES);
         filled.filter(|line| is_heading(line, self.hints.catalog.blank()))
     }
 
@@ -102,7 +119,10 @@ impl<'a> Head<'a> {
     }
 
     pub(super) fn starts_with_number(&self) -> bool {
-        self.text.trim_ascii_start().first().is_some_and(u8::is_ascii_digit)
+        self.text
+            .trim_ascii_start()
+            .first()
+            .is_some_and(u8::is_ascii_digit)
     }
 
     /// How to read the input if it is in this format.
@@ -114,30 +134,49 @@ impl<'a> Head<'a> {
         let is_table = format.as_output().is_some();
         match (format, format.judge()) {
             _ if self.hints.has_pairs && !matches!(format, Format::Lines | Format::Grid) => {
-                let advice = if is_table { ": name the column of goals with --goal-column" } else { "" };
+                let advice = if is_table {
+                    ": name the column of goals with --goal-column"
+                } else {
+                    ""
+                };
                 Err(Flaw::at(
                     0,
-                    format!("--goal next is for lines and grid, but this is {}{advice}", format.name()),
+                    format!(
+                        "--goal next is for lines and grid, but this is {}{advice}",
+                        format.name()
+                    ),
                 ))
             }
-            _ if self.hints.columns.goal.is_some() && !is_table => {
-                Err(Flaw::at(0, format!("--goal-column is for a table, but this is {}", format.name())))
-            }
+            _ if self.hints.columns.goal.is_some() && !is_table => Err(Flaw::at(
+                0,
+                format!(
+                    "--goal-column is for a table, but this is {}",
+                    format.name()
+                ),
+            )),
             (Format::Parquet, _) => {
-                let table =
-                    self.hints.parquet.clone().ok_or_else(|| Flaw::at(0, "this is not a Parquet file"))?;
+                let table = self
+                    .hints
+                    .parquet
+                    .clone()
+                    .ok_or_else(|| Flaw::at(0, "this is not a Parquet file"))?;
                 self.layout_with_keys(table)
             }
-            _ if self.hints.parquet.is_some() => {
-                Err(Flaw::at(0, format!("this is a Parquet file, and not {}", format.name())))
-            }
+            _ if self.hints.parquet.is_some() => Err(Flaw::at(
+                0,
+                format!("this is a Parquet file, and not {}", format.name()),
+            )),
             (Format::Csv | Format::Tsv, _) => self.csv_layout(),
             (Format::Jsonl, _) => self.json_layout(Table::unnamed(Dialect::JsonLines)),
             (Format::Json, _) => self.document_layout(),
             (Format::Grid, _) => Ok(self.grid_layout()),
             (Format::Counted, _) => {
-                let unnamed =
-                    || Flaw::at(0, "counted needs the puzzle: name it with --puzzle, or draw it with --goal");
+                let unnamed = || {
+                    Flaw::at(
+                        0,
+                        "counted needs the puzzle: name it with --puzzle, or draw it with --goal",
+                    )
+                };
                 self.token_layout(
                     format,
                     Tokens::of_shape(self.hints.catalog.fixed().ok_or_else(unnamed)?.shape()),
@@ -145,25 +184,38 @@ impl<'a> Head<'a> {
                 )
             }
             // A judge that reads one case takes it as characters, so its boards also come without spaces.
-            (_, Some(judge)) if !(judge.has_single_case() && is_unspaced) => self.judge_layout(judge),
+            (_, Some(judge)) if !(judge.has_single_case() && is_unspaced) => {
+                self.judge_layout(judge)
+            }
             _ => Ok(self.lines_layout(format)),
         }
     }
 
     /// The first of the readings that find the most valid cases.
     fn best_of(&self, layouts: impl DoubleEndedIterator<Item = Layout>) -> Layout {
-        layouts.rev().max_by_key(|layout| self.trial(layout).valid).expect("there are readings")
+        layouts
+            .rev()
+            .max_by_key(|layout| self.trial(layout).valid)
+            .expect("there are readings")
     }
 
     fn grid_layout(&self) -> Layout {
         let layout = self.new_layout(Format::Grid, Syntax::Grid(self.grid(false)));
-        let may_be_unspaced = self.lines.iter().any(|line| words(line).count() <= 1 && line.len() > 1);
-        let unspaced = may_be_unspaced.then(|| self.new_layout(Format::Grid, Syntax::Grid(self.grid(true))));
+        let may_be_unspaced = self
+            .lines
+            .iter()
+            .any(|line| words(line).count() <= 1 && line.len() > 1);
+        let unspaced =
+            may_be_unspaced.then(|| self.new_layout(Format::Grid, Syntax::Grid(self.grid(true))));
         let layout = self.best_of([layout].into_iter().chain(unspaced));
         // A number before a size line is a count, if the input reads better so.
-        let counted = self.after_count(layout.clone()).filter(|_| matches!(self.widths[..], [1, 1 | 2, ..]));
+        let counted = self
+            .after_count(layout.clone())
+            .filter(|_| matches!(self.widths[..], [1, 1 | 2, ..]));
         match counted {
-            Some(counted) if self.trial(&counted).valid_share() > self.trial(&layout).valid_share() => {
+            Some(counted)
+                if self.trial(&counted).valid_share() > self.trial(&layout).valid_share() =>
+            {
                 counted
             }
             _ => layout,
@@ -171,14 +223,20 @@ impl<'a> Head<'a> {
     }
 
     fn grid(&self, is_unspaced: bool) -> Grid {
-        let Hints { catalog, columns, has_pairs, .. } = self.hints;
+        let Hints {
+            catalog,
+            columns,
+            has_pairs,
+            ..
+        } = self.hints;
         let shape = catalog.fixed().map(|puzzle| puzzle.shape().clone());
         let goals = match (has_pairs, columns.has_one_goal) {
             (true, _) => GoalHeadings::Ignored,
             (false, true) => GoalHeadings::Overridden,
             (false, false) => GoalHeadings::Read,
         };
-        let has_drawn_goals = *has_pairs || (goals == GoalHeadings::Read && self.has_goal_heading());
+        let has_drawn_goals =
+            *has_pairs || (goals == GoalHeadings::Read && self.has_goal_heading());
         let is_dot_blank = catalog.blank().is_some_and(|mark| &**mark == ".");
         let syntax = RowSyntax {
             counts_holes: is_dot_blank || (has_drawn_goals && shape.is_none()),
@@ -188,7 +246,11 @@ impl<'a> Head<'a> {
             has_comments: self.hints.has_comments(),
         };
         let may_have_goals = self.extent != Extent::SoFar || self.headings().next().is_some();
-        Grid { syntax, goals, awaits_goals: goals == GoalHeadings::Read && may_have_goals }
+        Grid {
+            syntax,
+            goals,
+            awaits_goals: goals == GoalHeadings::Read && may_have_goals,
+        }
     }
 
     /// The same reading for the text after a count of cases, if the head starts with a number.
@@ -205,12 +267,22 @@ impl<'a> Head<'a> {
         layout
     }
 
-    fn token_layout(&self, format: Format, tokens: Tokens, has_count: bool) -> Result<Layout, Flaw> {
+    fn token_layout(
+        &self,
+        format: Format,
+        tokens: Tokens,
+        has_count: bool,
+    ) -> Result<Layout, Flaw> {
         let layout = self.new_layout(format, Syntax::Tokens(tokens));
-        let Some(token) = next_token(self.text, 0).filter(|_| has_count) else { return Ok(layout) };
+        let Some(token) = next_token(self.text, 0).filter(|_| has_count) else {
+            return Ok(layout);
+        };
         self.after_count(layout).ok_or_else(|| {
             let word = quoted(&self.text[token.clone()]);
-            Flaw::at(token.start, format!("{} starts with a count of cases, not {word}", format.name()))
+            Flaw::at(
+                token.start,
+                format!("{} starts with a count of cases, not {word}", format.name()),
+            )
         })
     }
 
@@ -223,8 +295,15 @@ impl<'a> Head<'a> {
         if judge.rows.is_empty() && !first_is_board(&layout) {
             let mut tokens = Tokens::of(judge);
             tokens.has_two_sides = true;
-            let with_two_sides = Layout { syntax: Syntax::Tokens(tokens), ..layout.clone() };
-            return Ok(if first_is_board(&with_two_sides) { with_two_sides } else { layout });
+            let with_two_sides = Layout {
+                syntax: Syntax::Tokens(tokens),
+                ..layout.clone()
+            };
+            return Ok(if first_is_board(&with_two_sides) {
+                with_two_sides
+            } else {
+                layout
+            });
         }
         Ok(layout)
     }
@@ -235,7 +314,12 @@ impl<'a> Head<'a> {
             let mut written = WrittenBoard::new(self.hints.catalog.blank());
             let is_read = written.read(line, None).is_ok();
             written.tiles.sort_unstable();
-            is_read && written.tiles.iter().copied().eq(0..written.tiles.len() as u32)
+            is_read
+                && written
+                    .tiles
+                    .iter()
+                    .copied()
+                    .eq(0..written.tiles.len() as u32)
         };
         let layout = |(is_indexed, has_last_number)| {
             let mut lines = Lines::plain(self.hints);
@@ -246,15 +330,27 @@ impl<'a> Head<'a> {
         if self.hints.catalog.fixed().is_none() && self.lines.iter().all(is_permutation) {
             return layout((false, false));
         }
-        self.best_of([(false, false), (true, false), (false, true), (true, true)].into_iter().map(layout))
+        self.best_of(
+            [(false, false), (true, false), (false, true), (true, true)]
+                .into_iter()
+                .map(layout),
+        )
     }
 
     fn csv_layout(&self) -> Result<Layout, Flaw> {
-        let Hints { catalog, columns: choice, csv, folders, .. } = self.hints;
+        let Hints {
+            catalog,
+            columns: choice,
+            csv,
+            folders,
+            ..
+        } = self.hints;
         let sample = self.sample();
         let table = sample.table().with_folders(folders);
         let with_folders = (!folders.is_empty()).then(|| table.first_records(self.text));
-        let rows = with_folders.as_ref().map_or_else(|| sample.rows(), |records| records.iter().collect());
+        let rows = with_folders
+            .as_ref()
+            .map_or_else(|| sample.rows(), |records| records.iter().collect());
         let columns = match choice.find(table.header(), &rows, catalog) {
             Ok(columns) => columns,
             Err(_) if rows.is_empty() && choice.board.is_none() => CaseColumns::of_boards(vec![0]),
@@ -265,7 +361,10 @@ impl<'a> Head<'a> {
                 ));
             }
             Err(cause) => {
-                return Err(Flaw::at(sample.header().map_or(0, |header| header.span().start), cause));
+                return Err(Flaw::at(
+                    sample.header().map_or(0, |header| header.span().start),
+                    cause,
+                ));
             }
         };
         Ok(Layout::of_found_columns(table, columns, self.hints))
@@ -276,14 +375,22 @@ impl<'a> Head<'a> {
         let [many, one] = [Dialect::JsonArray, Dialect::JsonValues]
             .map(|dialect| self.json_layout(Table::unnamed(dialect)));
         let share = |layout: &Result<Layout, Flaw>| {
-            layout.as_ref().map_or(0.0, |layout| self.trial(layout).valid_share())
+            layout
+                .as_ref()
+                .map_or(0.0, |layout| self.trial(layout).valid_share())
         };
-        if self.text.trim_ascii_start().starts_with(b"[") && share(&many) >= share(&one) { many } else { one }
+        if self.text.trim_ascii_start().starts_with(b"[") && share(&many) >= share(&one) {
+            many
+        } else {
+            one
+        }
     }
 
     /// The columns of JSON are the keys in the head, unless an earlier input has set them.
     fn json_layout(&self, unnamed: Table) -> Result<Layout, Flaw> {
-        let mut table = unnamed.clone().with_keys(self.hints.keys.clone(), self.text);
+        let mut table = unnamed
+            .clone()
+            .with_keys(self.hints.keys.clone(), self.text);
         if table.header().len() == 0 {
             let name = self.hints.columns.board.as_deref().unwrap_or("board");
             table = unnamed.with_keys(Some(Header::new(vec![name.into()])), self.text);
@@ -294,19 +401,31 @@ impl<'a> Head<'a> {
 
     /// The layout of a table whose records name their own columns.
     fn layout_with_keys(&self, table: Table) -> Result<Layout, Flaw> {
-        let Hints { columns, paths, folders, .. } = self.hints;
+        let Hints {
+            columns,
+            paths,
+            folders,
+            ..
+        } = self.hints;
         let named = columns.board.iter().chain(&columns.goal).chain(paths);
-        let table =
-            table.with_folders(folders).with_paths(&Vec::from_iter(named.map(String::as_str)), self.text);
+        let table = table
+            .with_folders(folders)
+            .with_paths(&Vec::from_iter(named.map(String::as_str)), self.text);
         let records = table.first_records(self.text);
         let rows = Vec::from_iter(records.iter().filter(|record| record.fault().is_none()));
-        let mut columns = self.hints.columns.find(table.header(), &rows, &self.hints.catalog);
+        let mut columns = self
+            .hints
+            .columns
+            .find(table.header(), &rows, &self.hints.catalog);
         // A folder of Parquet often has a file with no rows, which cannot show where the boards are.
         let has_only_a_header = self.text.trim_ascii().is_empty() && table.header().len() > 0;
         if columns.is_err() && has_only_a_header && self.hints.columns.board.is_none() {
             columns = Ok(CaseColumns::of_boards(vec![0]));
         }
-        let first_record = records.iter().next().map_or(0, |record| record.span().start);
+        let first_record = records
+            .iter()
+            .next()
+            .map_or(0, |record| record.span().start);
         let columns = columns.map_err(|cause| Flaw::at(first_record, cause))?;
         Ok(Layout::of_found_columns(table, columns, self.hints))
     }
@@ -316,47 +435,88 @@ impl<'a> Head<'a> {
         let text = &self.text[layout.start..];
         let is_last = self.extent == Extent::Whole && length >= text.len();
         let limit = layout.table().map_or(usize::MAX, Table::most_records);
-        let cut: Cut =
-            layout.cut_at_most(&text[..length.min(text.len())], is_last, limit).unwrap_or_default();
-        Chunk { text: text[..cut.length].to_vec(), cut, first_line: 1 }
+        let cut: Cut = layout
+            .cut_at_most(&text[..length.min(text.len())], is_last, limit)
+            .unwrap_or_default();
+        Chunk {
+            text: text[..cut.length].to_vec(),
+            cut,
+            first_line: 1,
+        }
     }
 
     /// The cases that a reading is tried on.
     pub(super) fn trial_chunk(&self, layout: &Layout) -> Chunk {
         let chunk = self.chunk(layout, TRIAL_BYTES);
-        if chunk.cut.records > 0 { chunk } else { self.chunk(layout, usize::MAX) }
+        if chunk.cut.records > 0 {
+            chunk
+        } else {
+            self.chunk(layout, usize::MAX)
+        }
     }
 
     pub(super) fn trial_boards(&self, layout: &Layout) -> Boards {
-        layout.parse(&self.trial_chunk(layout), Selection::ALL, any_size).unwrap_or_default().boards
+        layout
+            .parse(&self.trial_chunk(layout), Selection::ALL, any_size)
+            .unwrap_or_default()
+            .boards
     }
 
     pub(super) fn trial(&self, layout: &Layout) -> Trial {
         let chunk = self.trial_chunk(layout);
-        let boards = layout.parse(&chunk, Selection::ALL, any_size).unwrap_or_default().boards;
+        let boards = layout
+            .parse(&chunk, Selection::ALL, any_size)
+            .unwrap_or_default()
+            .boards;
         // Any lone 0 is a valid 1x1 board, which proves nothing unless its side came before it.
-        let has_sides = layout.format.judge().is_some_and(|judge| judge.rows.is_empty());
-        let valid = boards.iter().flatten().filter(|board| has_sides || board.tiles.len() > 1).count();
-        let mut rest_of_line =
-            self.text[layout.start + chunk.cut.length..].iter().take_while(|byte| !b"\r\n".contains(byte));
+        let has_sides = layout
+            .format
+            .judge()
+            .is_some_and(|judge| judge.rows.is_empty());
+        let valid = boards
+            .iter()
+            .flatten()
+            .filter(|board| has_sides || board.tiles.len() > 1)
+            .count();
+        let mut rest_of_line = self.text[layout.start + chunk.cut.length..]
+            .iter()
+            .take_while(|byte| !b"\r\n".contains(byte));
         let ends_line = chunk.text.ends_with(b"\n")
             || chunk.text.ends_with(b"\r")
             || rest_of_line.all(u8::is_ascii_whitespace);
-        Trial { cases: boards.len(), valid, ends_line }
+        Trial {
+            cases: boards.len(),
+            valid,
+            ends_line,
+        }
     }
 
     /// Whether the count or the end mark of a stream of tokens fits as far as can be seen. Other formats have none.
     pub(super) fn fits(&self, layout: &Layout) -> bool {
-        let Syntax::Tokens(tokens) = &layout.syntax else { return true };
+        let Syntax::Tokens(tokens) = &layout.syntax else {
+            return true;
+        };
         let text = &self.text[layout.start..];
         let is_whole = self.extent == Extent::Whole;
         if let Some(count) = &layout.count {
-            let declared = count.parse().unwrap_or(usize::MAX).saturating_mul(tokens.cells());
+            let declared = count
+                .parse()
+                .unwrap_or(usize::MAX)
+                .saturating_mul(tokens.cells());
             let seen = skip_tokens(text, usize::MAX).0;
-            return if is_whole { seen == declared } else { seen <= declared };
+            return if is_whole {
+                seen == declared
+            } else {
+                seen <= declared
+            };
         }
-        let has_end_mark = layout.format.judge().is_some_and(|judge| judge.end_mark().is_some());
+        let has_end_mark = layout
+            .format
+            .judge()
+            .is_some_and(|judge| judge.end_mark().is_some());
         !(is_whole && has_end_mark)
-            || layout.cut(text, true).is_ok_and(|cut| cut.end_mark == Some(cut.records))
+            || layout
+                .cut(text, true)
+                .is_ok_and(|cut| cut.end_mark == Some(cut.records))
     }
 }

@@ -14,7 +14,10 @@ pub(super) fn is_numbered_heading(line: &[u8], blank: Option<&Arc<str>>) -> bool
         return false;
     }
     let (word, rest) = line.split_at(line.iter().take_while(|&&byte| is_letter(byte)).count());
-    let gap = rest.iter().take_while(|byte| b" \t:#".contains(byte)).count();
+    let gap = rest
+        .iter()
+        .take_while(|byte| b" \t:#".contains(byte))
+        .count();
     let number = rest[gap..].strip_suffix(b":").unwrap_or(&rest[gap..]);
     gap > 0
         && !number.is_empty()

@@ -91,7 +91,10 @@ pub(crate) enum JudgeText {
 impl Hints {
     /// The same for one file.
     pub(crate) fn for_file(&self, file: &DataFile) -> Self {
-        let mut hints = Self { folders: file.columns.clone(), ..self.clone() };
+        let mut hints = Self {
+            folders: file.columns.clone(),
+            ..self.clone()
+        };
         hints.columns.of_folders = file.columns.iter().map(|(name, _)| name.clone()).collect();
         hints
     }
@@ -121,26 +124,47 @@ impl Input {
     }
 
     pub(crate) fn paths(&self) -> Result<Vec<PathBuf>> {
-        Ok(self.data_files()?.into_iter().map(|file| file.path).collect())
+        Ok(self
+            .data_files()?
+            .into_iter()
+            .map(|file| file.path)
+            .collect())
     }
 
     pub(crate) fn catalog(&self) -> Result<Catalog> {
-        let goal = if self.goal == Goal::Next { Goal::Usual } else { self.goal.clone() };
-        Ok(Catalog::new(self.shape.clone(), goal)?.with_blank(self.blank.as_deref().unwrap_or("0"))?)
+        let goal = if self.goal == Goal::Next {
+            Goal::Usual
+        } else {
+            self.goal.clone()
+        };
+        Ok(Catalog::new(self.shape.clone(), goal)?
+            .with_blank(self.blank.as_deref().unwrap_or("0"))?)
     }
 
     /// The options that say how the text is written, with their values if they were given.
     pub(crate) fn spelling_options(&self) -> [(&'static str, Option<String>); 3] {
         [
             ("--blank", self.blank.clone()),
-            ("--header", self.header.map(|has_header| if has_header { "yes" } else { "no" }.into())),
-            ("--delimiter", self.delimiter.map(|byte| char::from(byte).into())),
+            (
+                "--header",
+                self.header
+                    .map(|has_header| if has_header { "yes" } else { "no" }.into()),
+            ),
+            (
+                "--delimiter",
+                self.delimiter.map(|byte| char::from(byte).into()),
+            ),
         ]
     }
 
     /// The goal as text, unless it is the usual one. A flat goal is drawn on the shape that it is given.
     pub(crate) fn goal_text(&self) -> Option<String> {
-        match (&self.goal, self.catalog().ok().and_then(|catalog| catalog.fixed().cloned())) {
+        match (
+            &self.goal,
+            self.catalog()
+                .ok()
+                .and_then(|catalog| catalog.fixed().cloned()),
+        ) {
             (Goal::Usual, _) => None,
             (Goal::Drawn(_), Some(puzzle)) => Some(puzzle.to_string()),
             (goal, _) => Some(goal.to_string()),
@@ -154,25 +178,41 @@ impl Input {
                 "--goal and --goal-column both say what the goal is: give one of them".into(),
             ));
         }
-        if self.delimiter.is_some_and(|byte| !byte.is_ascii() || b"\"\r\n".contains(&byte)) {
-            return Err(Error::Usage("--delimiter must be ASCII, and no quote or line break".into()));
+        if self
+            .delimiter
+            .is_some_and(|byte| !byte.is_ascii() || b"\"\r\n".contains(&byte))
+        {
+            return Err(Error::Usage(
+                "--delimiter must be ASCII, and no quote or line break".into(),
+            ));
         }
-        let other_format = self.format.filter(|format| !matches!(format, Format::Csv | Format::Tsv));
-        if let Some(format) = other_format.filter(|_| self.header == Some(true) || self.delimiter.is_some()) {
+        let other_format = self
+            .format
+            .filter(|format| !matches!(format, Format::Csv | Format::Tsv));
+        if let Some(format) =
+            other_format.filter(|_| self.header == Some(true) || self.delimiter.is_some())
+        {
             return Err(Error::Usage(format!(
                 "--header and --delimiter are for CSV, and not for {}",
                 format.name()
             )));
         }
-        if let Some(format) = self
-            .format
-            .filter(|format| (format.judge().is_some() || *format == Format::Counted) && self.blank.is_some())
-        {
-            return Err(Error::Usage(format!("{} has a blank of its own: leave --blank out", format.name())));
+        if let Some(format) = self.format.filter(|format| {
+            (format.judge().is_some() || *format == Format::Counted) && self.blank.is_some()
+        }) {
+            return Err(Error::Usage(format!(
+                "{} has a blank of its own: leave --blank out",
+                format.name()
+            )));
         }
-        let delimiter = self.delimiter.or((self.format == Some(Format::Tsv)).then_some(b'\t'));
+        let delimiter = self
+            .delimiter
+            .or((self.format == Some(Format::Tsv)).then_some(b'\t'));
         Ok(Hints {
-            csv: CsvChoice { has_header: self.header, delimiter },
+            csv: CsvChoice {
+                has_header: self.header,
+                delimiter,
+            },
             encoding: self.encoding,
             parquet: None,
             format: self.format,

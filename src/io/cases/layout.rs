@@ -68,27 +68,40 @@ impl Layout {
     /// A table whose cases are in these `columns`.
     pub(crate) fn of_table(table: Table, columns: CaseColumns, catalog: &Arc<Catalog>) -> Self {
         let format = table.format();
-        Self { start: table.start, ..Self::new(format, Syntax::Table(table, columns), catalog) }
+        Self {
+            start: table.start,
+            ..Self::new(format, Syntax::Table(table, columns), catalog)
+        }
     }
 
     /// The same for columns that were found with these `hints`. It warns of a column of goals that is a guess.
     pub(super) fn of_found_columns(table: Table, mut columns: CaseColumns, hints: &Hints) -> Self {
-        if hints.columns.goal.is_none() && has_goals_among_answers(table.header(), &columns, &hints.paths) {
+        if hints.columns.goal.is_none()
+            && has_goals_among_answers(table.header(), &columns, &hints.paths)
+        {
             columns.goals.clear();
         }
         let mut warning = None;
         if columns.has_guessed_or_named_goals() && hints.columns.goal.is_none() {
             let name = quoted(&table.header().names()[columns.goals[0]]);
-            warning =
-                Some(format!("each case's goal is taken from the column {name}; --goal overrides that"));
+            warning = Some(format!(
+                "each case's goal is taken from the column {name}; --goal overrides that"
+            ));
         }
         let (table, columns) = table.awaiting_stated(columns, &hints.columns);
-        Self { warning, ..Self::of_table(table, columns, &hints.catalog) }
+        Self {
+            warning,
+            ..Self::of_table(table, columns, &hints.catalog)
+        }
     }
 
     /// The same reading for cases that follow their `count`, which ends at `start`.
     pub(super) fn after_count(self, count: String, start: usize) -> Self {
-        Self { count: Some(count), start, ..self }
+        Self {
+            count: Some(count),
+            start,
+            ..self
+        }
     }
 
     pub(crate) fn catalog(&self) -> &Catalog {
@@ -97,7 +110,11 @@ impl Layout {
 
     /// The input as a table, if it is one.
     pub(crate) fn table(&self) -> Option<&Table> {
-        if let Syntax::Table(table, _) = &self.syntax { Some(table) } else { None }
+        if let Syntax::Table(table, _) = &self.syntax {
+            Some(table)
+        } else {
+            None
+        }
     }
 
     /// The input's own columns: those of a table, and those that its folders name.
@@ -107,7 +124,11 @@ impl Layout {
 
     /// Where the input has its cases, if it is a table.
     pub(crate) fn case_columns(&self) -> Option<&CaseColumns> {
-        if let Syntax::Table(_, columns) = &self.syntax { Some(columns) } else { None }
+        if let Syntax::Table(_, columns) = &self.syntax {
+            Some(columns)
+        } else {
+            None
+        }
     }
 
     /// The judge whose step limit and rule of grading apply. One that is only guessed lends neither.
@@ -120,12 +141,24 @@ impl Layout {
         if self.table().is_some() || hints.folders.is_empty() {
             return Ok(());
         }
-        let named =
-            |name: &str| hints.folders.iter().find(|(key, _)| key.eq_ignore_ascii_case(name))?.1.as_deref();
+        let named = |name: &str| {
+            hints
+                .folders
+                .iter()
+                .find(|(key, _)| key.eq_ignore_ascii_case(name))?
+                .1
+                .as_deref()
+        };
         if let Some(shape) = named(PUZZLE).and_then(|text| text.parse().ok()) {
-            self.catalog = self.catalog.on(shape).map_err(|error| error.to_string())?.into();
+            self.catalog = self
+                .catalog
+                .on(shape)
+                .map_err(|error| error.to_string())?
+                .into();
         }
-        if let Some(goal) = named(GOAL).filter(|goal| !goal.is_empty() && !hints.columns.has_one_goal) {
+        if let Some(goal) =
+            named(GOAL).filter(|goal| !goal.is_empty() && !hints.columns.has_one_goal)
+        {
             self.catalog = with_written_goal(&self.catalog, goal.as_bytes())?.into();
         }
         self.folders = Some(Table::of_folders(&hints.folders));
@@ -143,7 +176,8 @@ impl Layout {
 
     /// Whether each case has a goal of its own.
     pub(crate) fn has_own_goals(&self) -> bool {
-        self.has_pairs || matches!(&self.syntax, Syntax::Table(_, columns) if !columns.goals.is_empty())
+        self.has_pairs
+            || matches!(&self.syntax, Syntax::Table(_, columns) if !columns.goals.is_empty())
     }
 
     /// Finds the whole cases of `text`, which starts between cases. The last text of an input ends in
@@ -155,11 +189,20 @@ impl Layout {
             Syntax::Grid(grid) => grid.cut(text, is_last),
             Syntax::Table(table, _) => table.cut(text, is_last),
         }?;
-        Ok(if self.has_pairs { cut.in_pairs(is_last) } else { cut })
+        Ok(if self.has_pairs {
+            cut.in_pairs(is_last)
+        } else {
+            cut
+        })
     }
 
     /// The same, but for no more than `limit` cases. It searches for the shortest text that has them.
-    pub(super) fn cut_at_most(&self, text: &[u8], is_last: bool, limit: usize) -> Result<Cut, Flaw> {
+    pub(super) fn cut_at_most(
+        &self,
+        text: &[u8],
+        is_last: bool,
+        limit: usize,
+    ) -> Result<Cut, Flaw> {
         let mut cut = self.cut(text, is_last)?;
         let (mut too_short, mut enough) = (0, text.len());
         while cut.records > limit && too_short + 1 < enough {
@@ -173,9 +216,15 @@ impl Layout {
     }
 
     /// The selected cases of a chunk.
-    pub(crate) fn parse(&self, chunk: &Chunk, selection: Selection, check_size: SizeCheck) -> Result<Cases> {
+    pub(crate) fn parse(
+        &self,
+        chunk: &Chunk,
+        selection: Selection,
+        check_size: SizeCheck,
+    ) -> Result<Cases> {
         let mut cases = Cases::default();
-        self.parse_into(&mut cases, chunk, selection, check_size).map(|()| cases)
+        self.parse_into(&mut cases, chunk, selection, check_size)
+            .map(|()| cases)
     }
 
     /// Adds the selected cases of a chunk to `cases`.
@@ -186,8 +235,12 @@ impl Layout {
         selection: Selection,
         check_size: SizeCheck,
     ) -> Result<()> {
-        let mut parser =
-            BoardParser::new(chunk, std::mem::take(&mut cases.boards), &self.catalog, check_size);
+        let mut parser = BoardParser::new(
+            chunk,
+            std::mem::take(&mut cases.boards),
+            &self.catalog,
+            check_size,
+        );
         match &self.syntax {
             Syntax::Tokens(tokens) => tokens.parse(&chunk.cut, selection, &mut parser),
             Syntax::Lines(lines) if self.has_pairs => {
@@ -219,7 +272,9 @@ fn has_goals_among_answers(header: &Header, columns: &CaseColumns, answers: &[St
     let goals = holders(&columns.goals);
     let mut answers = answers.iter().filter_map(|path| header.find(path));
     let are_nested = goals != columns.goals;
-    are_nested && goals != holders(&columns.boards) && answers.any(|answer| holders(&[answer]) == goals)
+    are_nested
+        && goals != holders(&columns.boards)
+        && answers.any(|answer| holders(&[answer]) == goals)
 }
 
 /// Adds the case in these `columns` of each record that has no board yet.
@@ -229,13 +284,24 @@ pub(super) fn push_records(
     records: &Records,
     parser: &mut BoardParser,
 ) {
-    let needed_goals = if columns.has_guessed_or_named_goals() { &columns.goals[..] } else { &[] };
+    let needed_goals = if columns.has_guessed_or_named_goals() {
+        &columns.goals[..]
+    } else {
+        &[]
+    };
     for record in (parser.boards.len()..records.len()).map(|row| records.get(row)) {
         let is_absent = |column: &&usize| table.is_json() && record.field(**column).is_empty();
         if let Some(cause) = record.fault() {
-            parser.push_fault(cause.into(), &parser.text[record.span()], record.span().start);
+            parser.push_fault(
+                cause.into(),
+                &parser.text[record.span()],
+                record.span().start,
+            );
         } else if let Some(&column) = columns.boards.iter().chain(needed_goals).find(is_absent) {
-            let cause = format!("the object has no {}", quoted(&table.header().names()[column]));
+            let cause = format!(
+                "the object has no {}",
+                quoted(&table.header().names()[column])
+            );
             parser.push_fault(cause, b"", record.span().start);
         } else {
             parser.push_record(record, columns);

@@ -38,8 +38,8 @@ impl Lines {
     /// Cuts a case from each line that is neither empty, a comment nor a heading.
     pub(super) fn cut(&self, text: &[u8]) -> Result<Cut, Flaw> {
         let is_case = |line: &[u8]| {
-            let is_filled =
-                has_content(line) || (!self.has_comments && !line.iter().all(|&byte| is_filler(byte)));
+            let is_filled = has_content(line)
+                || (!self.has_comments && !line.iter().all(|&byte| is_filler(byte)));
             is_filled && !self.is_passed_heading(line)
         };
         Cut::of_lines_where(text, is_case).within_limit(text)
@@ -54,14 +54,29 @@ impl Lines {
     /// The part of a line that is its board.
     #[inline(always)]
     pub(super) fn board<'t>(&self, line: &'t [u8]) -> &'t [u8] {
-        let line = if self.has_comments { uncommented(line) } else { line };
-        let line = if self.is_indexed { without_index(line).unwrap_or(line) } else { line };
-        if self.has_last_number { without_last_number(line).unwrap_or(line) } else { line }
+        let line = if self.has_comments {
+            uncommented(line)
+        } else {
+            line
+        };
+        let line = if self.is_indexed {
+            without_index(line).unwrap_or(line)
+        } else {
+            line
+        };
+        if self.has_last_number {
+            without_last_number(line).unwrap_or(line)
+        } else {
+            line
+        }
     }
 
     pub(super) fn parse(&self, cut: &Cut, selection: Selection, parser: &mut BoardParser) {
         let has_comments = self.has_comments && memchr::memchr(b'#', parser.text).is_some();
-        let lines = Self { has_comments, ..self.clone() };
+        let lines = Self {
+            has_comments,
+            ..self.clone()
+        };
         crate::cpu::accelerated(
             #[inline(always)]
             || {

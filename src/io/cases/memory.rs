@@ -32,24 +32,39 @@ impl TableReading {
     /// `names` are the table's columns, and `first_rows` has an object on each line. `paths` are any fields within
     /// columns that will be needed besides, such as `meta.id`. Only the options of `input` that are not about files
     /// are used.
-    pub fn new(input: &Input, names: &[String], first_rows: &[u8], paths: &[String]) -> Result<Self> {
+    pub fn new(
+        input: &Input,
+        names: &[String],
+        first_rows: &[u8],
+        paths: &[String],
+    ) -> Result<Self> {
         let mut hints = input.hints()?;
         hints.keys = Some(Header::of_strings(names));
         hints.paths = paths.into();
         let text = [first_rows, b"\n"].concat();
         let layout = Head::new(&text, Extent::Whole, &hints).layout(Format::Jsonl);
         let layout = layout.map_err(|flaw| Error::Usage(flaw.into_cause()))?;
-        Ok(Self { layout, has_one_goal: input.goal != Goal::Usual || input.goal_column.is_some() })
+        Ok(Self {
+            layout,
+            has_one_goal: input.goal != Goal::Usual || input.goal_column.is_some(),
+        })
     }
 
     pub(crate) fn header(&self) -> &Header {
-        self.layout.table().map(Table::header).expect("the layout is a table's")
+        self.layout
+            .table()
+            .map(Table::header)
+            .expect("the layout is a table's")
     }
 
     /// The places of the columns that the cases depend on. Rows need have no others.
     pub fn columns(&self) -> Vec<usize> {
-        self.header()
-            .own_columns_of(self.layout.case_columns().map(|columns| columns.all()).unwrap_or_default())
+        self.header().own_columns_of(
+            self.layout
+                .case_columns()
+                .map(|columns| columns.all())
+                .unwrap_or_default(),
+        )
     }
 
     /// The places of the boards' column, or of the columns of their cells in reading order, if nothing else bears on
@@ -64,9 +79,17 @@ impl TableReading {
     /// Whether other first rows could have given a column of goals that these do not give.
     pub fn may_lack_goals(&self) -> bool {
         let used = self.columns();
-        let is_unused_goal =
-            |(column, name): (usize, &Vec<u8>)| is_named_like_goals(name) && !used.contains(&column);
-        !self.has_one_goal && self.header().own().names().iter().enumerate().any(is_unused_goal)
+        let is_unused_goal = |(column, name): (usize, &Vec<u8>)| {
+            is_named_like_goals(name) && !used.contains(&column)
+        };
+        !self.has_one_goal
+            && self
+                .header()
+                .own()
+                .names()
+                .iter()
+                .enumerate()
+                .any(is_unused_goal)
     }
 
     /// A guess that had to be made, which the user should hear of.
@@ -76,7 +99,9 @@ impl TableReading {
 
     /// The cases of some rows, which have an object on each line.
     pub fn read(&self, rows: &[u8]) -> Result<TableCases> {
-        self.layout.parse(&Chunk::of_lines(rows), Selection::ALL, any_size).map(TableCases)
+        self.layout
+            .parse(&Chunk::of_lines(rows), Selection::ALL, any_size)
+            .map(TableCases)
     }
 }
 
@@ -89,6 +114,9 @@ impl TableCases {
 
 impl From<Boards> for TableCases {
     fn from(boards: Boards) -> Self {
-        Self(Cases { boards, ..Cases::default() })
+        Self(Cases {
+            boards,
+            ..Cases::default()
+        })
     }
 }

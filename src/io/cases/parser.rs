@@ -27,11 +27,24 @@ struct RecentPuzzle(Option<(Vec<usize>, Puzzle)>);
 
 impl RecentPuzzle {
     #[inline(always)]
-    fn puzzle_for(&mut self, rows: &[usize], catalog: &Catalog, check: SizeCheck) -> Result<&Puzzle, String> {
+    fn puzzle_for(
+        &mut self,
+        rows: &[usize],
+        catalog: &Catalog,
+        check: SizeCheck,
+    ) -> Result<&Puzzle, String> {
         Ok(match &mut self.0 {
-            recent if recent.as_ref().is_none_or(|(recent, _)| !recent.iter().eq(rows)) => {
-                let puzzle = catalog.puzzle_for(rows).and_then(|puzzle| check(&puzzle).map(|()| puzzle));
-                &recent.insert((rows.to_vec(), puzzle.map_err(|error| error.to_string())?)).1
+            recent
+                if recent
+                    .as_ref()
+                    .is_none_or(|(recent, _)| !recent.iter().eq(rows)) =>
+            {
+                let puzzle = catalog
+                    .puzzle_for(rows)
+                    .and_then(|puzzle| check(&puzzle).map(|()| puzzle));
+                &recent
+                    .insert((rows.to_vec(), puzzle.map_err(|error| error.to_string())?))
+                    .1
             }
             recent => &recent.as_ref().expect("it has the same rows").1,
         })
@@ -45,7 +58,9 @@ fn push_case(
     boards: &mut Boards,
 ) -> Result<(), String> {
     let (puzzle, tiles) = read?;
-    check_size(&puzzle).and_then(|()| boards.try_push(&puzzle, tiles)).map_err(|error| error.to_string())
+    check_size(&puzzle)
+        .and_then(|()| boards.try_push(&puzzle, tiles))
+        .map_err(|error| error.to_string())
 }
 
 pub(super) struct BoardParser<'a> {
@@ -62,7 +77,12 @@ pub(super) struct BoardParser<'a> {
 }
 
 impl<'a> BoardParser<'a> {
-    pub(super) fn new(chunk: &'a Chunk, boards: Boards, catalog: &'a Catalog, check_size: SizeCheck) -> Self {
+    pub(super) fn new(
+        chunk: &'a Chunk,
+        boards: Boards,
+        catalog: &'a Catalog,
+        check_size: SizeCheck,
+    ) -> Self {
         let (text, known_line) = (&chunk.text[..], (0, chunk.first_line));
         Self {
             text,
@@ -90,10 +110,16 @@ impl<'a> BoardParser<'a> {
     #[inline(always)]
     pub(super) fn push_record(&mut self, record: Record, columns: &CaseColumns) {
         let pushed = if columns.has_only_board(record) {
-            let read = self.written.read_fields(record.cells(columns.boards.iter().copied()), self.catalog);
+            let read = self
+                .written
+                .read_fields(record.cells(columns.boards.iter().copied()), self.catalog);
             self.push_written(read)
         } else {
-            push_case(self.rows.read(record, columns), self.check_size, &mut self.boards)
+            push_case(
+                self.rows.read(record, columns),
+                self.check_size,
+                &mut self.boards,
+            )
         };
         if let Err(cause) = pushed {
             self.push_fault(cause, &record.joined(&columns.boards), record.span().start);
@@ -119,7 +145,9 @@ impl<'a> BoardParser<'a> {
         let text = self.text;
         for pair in selection.of(cut.spans.chunks(2)) {
             let (board, offset) = (&text[pair[0].clone()], pair[0].start);
-            let goal = pair.get(1).ok_or_else(|| "no goal follows this board".to_owned());
+            let goal = pair
+                .get(1)
+                .ok_or_else(|| "no goal follows this board".to_owned());
             match as_line(board).and_then(|board| Ok((board, as_line(&text[goal?.clone()])?))) {
                 Ok((board, goal)) => self.push_with_goal(&board, &goal, offset),
                 Err(cause) => self.push_fault(cause, board, offset),
@@ -131,24 +159,37 @@ impl<'a> BoardParser<'a> {
     #[inline(always)]
     pub(super) fn push_written(&mut self, read: Result<(), String>) -> Result<(), String> {
         read?;
-        let puzzle = self.recent.puzzle_for(&self.written.rows, self.catalog, self.check_size)?;
-        let relabelled = self.catalog.blank().and_then(|_| self.written.restore_labels(puzzle));
-        let pushed = self.boards.try_push(relabelled.as_ref().unwrap_or(puzzle), &self.written.tiles);
+        let puzzle = self
+            .recent
+            .puzzle_for(&self.written.rows, self.catalog, self.check_size)?;
+        let relabelled = self
+            .catalog
+            .blank()
+            .and_then(|_| self.written.restore_labels(puzzle));
+        let pushed = self
+            .boards
+            .try_push(relabelled.as_ref().unwrap_or(puzzle), &self.written.tiles);
         pushed.map_err(|error| error.to_string())
     }
 
     /// Adds a board whose rows have these lengths, if it is valid.
     #[inline(always)]
     pub(super) fn push_tiles(&mut self, rows: &[usize], tiles: &[u32]) -> Result<(), String> {
-        let puzzle = self.recent.puzzle_for(rows, self.catalog, self.check_size)?;
-        self.boards.try_push(puzzle, tiles).map_err(|error| error.to_string())
+        let puzzle = self
+            .recent
+            .puzzle_for(rows, self.catalog, self.check_size)?;
+        self.boards
+            .try_push(puzzle, tiles)
+            .map_err(|error| error.to_string())
     }
 
     /// Adds what it quickly can of the boards that follow each other in `tiles`, and have the same
     /// rows as the last. Returns how many tiles it took.
     #[inline(always)]
     pub(super) fn push_run(&mut self, tiles: &[u32]) -> usize {
-        let Some((_, puzzle)) = &self.recent.0 else { return 0 };
+        let Some((_, puzzle)) = &self.recent.0 else {
+            return 0;
+        };
         self.boards.push_run(puzzle, tiles)
     }
 
@@ -156,10 +197,16 @@ impl<'a> BoardParser<'a> {
     #[cold]
     pub(super) fn push_fault(&mut self, cause: String, text: &[u8], offset: usize) {
         let kept = String::from_utf8_lossy(&text[..text.len().min(MAX_FAULT_TEXT)]);
-        let words: Vec<&str> =
-            kept.split_ascii_whitespace().chain((text.len() > MAX_FAULT_TEXT).then_some("…")).collect();
+        let words: Vec<&str> = kept
+            .split_ascii_whitespace()
+            .chain((text.len() > MAX_FAULT_TEXT).then_some("…"))
+            .collect();
         let (from, line) = self.known_line;
         self.known_line = (offset, line + count_lines(&self.text[from..offset]));
-        self.boards.push_fault(Fault { cause, text: printable(&words.join(" ")), line: self.known_line.1 });
+        self.boards.push_fault(Fault {
+            cause,
+            text: printable(&words.join(" ")),
+            line: self.known_line.1,
+        });
     }
 }

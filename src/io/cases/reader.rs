@@ -47,11 +47,17 @@ impl<R: Read> CaseReader<R> {
     /// Reads enough of `stream` to tell its format. `name` is for messages. `input` says what is known
     /// about the cases; its `files` are not used.
     pub fn new(stream: R, name: &str, input: &Input) -> Result<Self> {
-        Self::of_buffer(Buffer::of_stream(stream, name, input.encoding, None)?, input.hints()?)
+        Self::of_buffer(
+            Buffer::of_stream(stream, name, input.encoding, None)?,
+            input.hints()?,
+        )
     }
 
     pub(super) fn of_buffer(buffer: Buffer<Contents<R>>, hints: Hints) -> Result<Self> {
-        Ok(Self { file: CaseFile::open(buffer, hints, &())?, has_ended: false })
+        Ok(Self {
+            file: CaseFile::open(buffer, hints, &())?,
+            has_ended: false,
+        })
     }
 
     /// The format that was named or detected.
@@ -61,7 +67,11 @@ impl<R: Read> CaseReader<R> {
 
     /// The names of the input's own columns. Those of a table come before any that its folders name.
     pub fn column_names(&self) -> Vec<String> {
-        self.file.layout().own_columns().map(|table| table.header().own().strings()).unwrap_or_default()
+        self.file
+            .layout()
+            .own_columns()
+            .map(|table| table.header().own().strings())
+            .unwrap_or_default()
     }
 
     /// Whether each case has a goal of its own, from a column or from [`Goal::Next`](crate::Goal::Next).
@@ -84,7 +94,8 @@ impl<R: Read> CaseReader<R> {
     }
 
     pub(super) fn parse(&self, chunk: &Chunk) -> Result<CaseBatch> {
-        let Cases { boards, records } = self.file.layout().parse(chunk, Selection::ALL, any_size)?;
+        let Cases { boards, records } =
+            self.file.layout().parse(chunk, Selection::ALL, any_size)?;
         self.file.check_header_text()?;
         records
             .check_keys()
@@ -92,15 +103,23 @@ impl<R: Read> CaseReader<R> {
             .map_err(|flaw| chunk.error(self.file.name(), flaw))?;
         let rows = Vec::from_iter(0..records.len());
         let columns = (0..).map(|column| {
-            records.column(column, 0..rows.len()).with_type(records.typed.column(column, &rows))
+            records
+                .column(column, 0..rows.len())
+                .with_type(records.typed.column(column, &rows))
         });
         let own_columns = self.column_names().into_iter().zip(columns).collect();
-        Ok(CaseBatch { boards, own_columns, name: self.file.name().into() })
+        Ok(CaseBatch {
+            boards,
+            own_columns,
+            name: self.file.name().into(),
+        })
     }
 
     /// Once every case has been cut, refuses a count or end mark that disagrees with them.
     pub(super) fn check_count(&self) -> Result<()> {
-        self.file.miscount(&()).map_or(Ok(()), |message| Err(Error::Miscount(message)))
+        self.file
+            .miscount(&())
+            .map_or(Ok(()), |message| Err(Error::Miscount(message)))
     }
 }
 
@@ -119,7 +138,14 @@ impl CaseBatch {
     /// the text of an invalid one, and where and why that is invalid.
     pub fn case_columns(&self) -> RecordBatch {
         let indices = Vec::from_iter(0..self.boards.len());
-        let rows = CaseRows { file: Some(&self.name), ..CaseRows::in_memory(&self.boards, &indices) };
-        RecordBatch::from_iter([("file", rows.files()), ("board", rows.boards()), ("error", rows.errors())])
+        let rows = CaseRows {
+            file: Some(&self.name),
+            ..CaseRows::in_memory(&self.boards, &indices)
+        };
+        RecordBatch::from_iter([
+            ("file", rows.files()),
+            ("board", rows.boards()),
+            ("error", rows.errors()),
+        ])
     }
 }

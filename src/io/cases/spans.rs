@@ -57,13 +57,22 @@ impl SpanReader {
 
     /// The same for one of [`Input::data_files`]. The columns that its folders name follow its own, and may be
     /// among the `keys`.
-    pub fn open_data_file(file: &DataFile, name: &str, input: &Input, keys: &[String]) -> Result<Self> {
+    pub fn open_data_file(
+        file: &DataFile,
+        name: &str,
+        input: &Input,
+        keys: &[String],
+    ) -> Result<Self> {
         let path = file.path.as_path();
         let stream = File::open(path).map_err(Error::reading(name))?;
         let buffer = Buffer::of_stream(stream, name, input.encoding, Some(path))?;
         let mut hints = input.hints()?.for_file(file);
         hints.keys = (!keys.is_empty()).then(|| Header::of_strings(keys));
-        Ok(Self { reader: CaseReader::of_buffer(buffer, hints)?, path: path.into(), rows: 0 })
+        Ok(Self {
+            reader: CaseReader::of_buffer(buffer, hints)?,
+            path: path.into(),
+            rows: 0,
+        })
     }
 
     /// The reader that knows the file's format and columns.
@@ -81,22 +90,39 @@ impl SpanReader {
             Some(file) => {
                 let (first, rows) = (self.rows, (cases as u64).min(file.rows() - self.rows));
                 self.rows += rows;
-                Span { cases: rows as usize, line: first + 1, ..Span::default() }
+                Span {
+                    cases: rows as usize,
+                    line: first + 1,
+                    ..Span::default()
+                }
             }
             None => self.cut_text(cases)?,
         };
-        if span.cases > 0 { Ok(Some(span)) } else { self.reader.check_count().map(|()| None) }
+        if span.cases > 0 {
+            Ok(Some(span))
+        } else {
+            self.reader.check_count().map(|()| None)
+        }
     }
 
     fn cut_text(&mut self, cases: usize) -> Result<Span> {
         let file = &mut self.reader.file;
-        let (start, mut span) =
-            (file.buffer().offset(), Span { line: file.buffer().line(), ..Span::default() });
+        let (start, mut span) = (
+            file.buffer().offset(),
+            Span {
+                line: file.buffer().line(),
+                ..Span::default()
+            },
+        );
         while span.cases < cases {
             // Text with too many cases must be cut many times over, so this asks for a little too few.
             let wanted = cases - span.cases;
-            let bytes = (wanted - wanted / 8).saturating_mul(file.case_bytes()).clamp(64, BATCH_BYTES);
-            let Some(chunk) = file.next_chunk(bytes, wanted, &())? else { break };
+            let bytes = (wanted - wanted / 8)
+                .saturating_mul(file.case_bytes())
+                .clamp(64, BATCH_BYTES);
+            let Some(chunk) = file.next_chunk(bytes, wanted, &())? else {
+                break;
+            };
             span.cases += chunk.cut.records;
             if start.is_none() {
                 span.text.extend(chunk.text);
@@ -129,9 +155,17 @@ impl SpanReader {
         };
         if cut.records != span.cases {
             let cause = "the file has changed since it was split".into();
-            return Err(Error::Input { file: file.name().into(), line: span.line, cause });
+            return Err(Error::Input {
+                file: file.name().into(),
+                line: span.line,
+                cause,
+            });
         }
-        Ok(Chunk { text, cut, first_line: span.line })
+        Ok(Chunk {
+            text,
+            cut,
+            first_line: span.line,
+        })
     }
 
     /// The text of a span, which ends in a line break as the last text of an input does.
@@ -143,7 +177,8 @@ impl SpanReader {
         } else if !span.bytes.is_empty() {
             let mut file = File::open(&self.path)?;
             file.seek(SeekFrom::Start(span.bytes.start))?;
-            file.take(span.bytes.end - span.bytes.start).read_to_end(&mut text)?;
+            file.take(span.bytes.end - span.bytes.start)
+                .read_to_end(&mut text)?;
         }
         text.extend((!text.ends_with(b"\n")).then_some(b'\n'));
         Ok(text)

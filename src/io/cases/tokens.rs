@@ -32,7 +32,11 @@ impl Tokens {
 
     /// Boards of one shape, with nothing between or after them.
     pub(super) fn of_shape(shape: &Shape) -> Self {
-        Self { rows: shape.row_lengths(), end_mark: None, has_two_sides: false }
+        Self {
+            rows: shape.row_lengths(),
+            end_mark: None,
+            has_two_sides: false,
+        }
     }
 
     pub(super) fn cells(&self) -> usize {
@@ -43,7 +47,11 @@ impl Tokens {
     /// tiles.
     #[inline(always)]
     fn case_from(&self, at: usize, values: &[u32]) -> Option<([usize; 2], Range<usize>)> {
-        let at = at + values.get(at..)?.iter().position(|&value| Some(value) != self.end_mark)?;
+        let at = at
+            + values
+                .get(at..)?
+                .iter()
+                .position(|&value| Some(value) != self.end_mark)?;
         if !self.rows.is_empty() {
             return Some(([0; 2], at..at + self.cells()));
         }
@@ -76,7 +84,11 @@ impl Tokens {
                 .rposition(|&byte| byte > b' ')
                 .map_or(0, |last| last + 1);
         }
-        Cut { length, records: count / self.cells(), ..Cut::default() }
+        Cut {
+            length,
+            records: count / self.cells(),
+            ..Cut::default()
+        }
     }
 
     /// Cuts case by case, looking at the first token of each.
@@ -106,9 +118,13 @@ impl Tokens {
     }
 
     pub(super) fn cut(&self, text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
-        let is_even =
-            !self.rows.is_empty() && (self.end_mark.is_none() || memchr::memchr(b'-', text).is_none());
-        let mut cut = if is_even { self.cut_evenly(text) } else { self.cut_one_by_one(text)? };
+        let is_even = !self.rows.is_empty()
+            && (self.end_mark.is_none() || memchr::memchr(b'-', text).is_none());
+        let mut cut = if is_even {
+            self.cut_evenly(text)
+        } else {
+            self.cut_one_by_one(text)?
+        };
         let next = next_token(text, cut.length);
         let is_flawed = |token| self.rows.is_empty() && self.after_side(text, token).is_err();
         if is_last && !next.clone().is_some_and(is_flawed) {
@@ -121,8 +137,10 @@ impl Tokens {
     pub(super) fn parse(&self, cut: &Cut, selection: Selection, parser: &mut BoardParser) {
         let values = token_values(parser.text);
         if parser.boards.is_empty() {
-            parser.boards =
-                Boards::with_capacity(cut.records / selection.stride + 1, values.len() / selection.stride);
+            parser.boards = Boards::with_capacity(
+                cut.records / selection.stride + 1,
+                values.len() / selection.stride,
+            );
         }
         let (mut sized, mut cursor) = (Vec::new(), TokenCursor::default());
         let mut size = [0, 0];
@@ -142,10 +160,17 @@ impl Tokens {
                         sized = rows_of_size(height, width);
                     }
                     let rows = if height > 0 { &sized } else { &self.rows };
-                    match values.get(tiles.clone()).map(|board| parser.push_tiles(rows, board)) {
-                        Some(Ok(())) if height == 0 && skip == 0 => at += parser.push_run(&values[at..]),
+                    match values
+                        .get(tiles.clone())
+                        .map(|board| parser.push_tiles(rows, board))
+                    {
+                        Some(Ok(())) if height == 0 && skip == 0 => {
+                            at += parser.push_run(&values[at..])
+                        }
                         Some(Ok(())) => {}
-                        pushed => cursor.push_fault(pushed.and_then(Result::err), tiles, &values, parser),
+                        pushed => {
+                            cursor.push_fault(pushed.and_then(Result::err), tiles, &values, parser)
+                        }
                     }
                 }
             },
@@ -160,7 +185,13 @@ pub(super) fn bad_side(text: &[u8], token: Range<usize>) -> Flaw {
     } else {
         "is not a number from 1 to"
     };
-    Flaw::at(token.start, format!("the size {} {problem} the limit of {MAX_SIDE} a side", quoted(word)))
+    Flaw::at(
+        token.start,
+        format!(
+            "the size {} {problem} the limit of {MAX_SIDE} a side",
+            quoted(word)
+        ),
+    )
 }
 
 /// Finds tokens in the text by their number. It only moves forward, so many faults cost one pass.
@@ -192,10 +223,16 @@ impl TokenCursor {
         };
         let present = tiles.start.min(values.len() - 1)..tiles.end.min(values.len());
         let first = find(present.start);
-        let (cause, offset) = match (cause, present.clone().find(|&number| values[number] >= MINUS_ONE)) {
+        let (cause, offset) = match (
+            cause,
+            present.clone().find(|&number| values[number] >= MINUS_ONE),
+        ) {
             (None, _) => {
                 let (found, wanted) = (values.len().saturating_sub(tiles.start), tiles.len());
-                (format!("the input ends after {found} of this board's {wanted} cells"), first.start)
+                (
+                    format!("the input ends after {found} of this board's {wanted} cells"),
+                    first.start,
+                )
             }
             (_, Some(number)) => {
                 let token = find(number);

@@ -17,7 +17,12 @@ fn is_square(shape: &Shape) -> bool {
 impl CaseWriter {
     /// A format that is no table has room only for the first of `columns`, which must then be the boards.
     pub(crate) fn new(format: Format, columns: &[&str]) -> Self {
-        Self { format, table: format.as_output().map(|output| TableWriter::new(output, None, columns)) }
+        Self {
+            format,
+            table: format
+                .as_output()
+                .map(|output| TableWriter::new(output, None, columns)),
+        }
     }
 
     /// Refuses a shape that the format cannot hold.
@@ -28,13 +33,18 @@ impl CaseWriter {
             _ => return Ok(()),
         };
         let name = self.format.name();
-        Err(Error::Usage(format!("{name} holds {held} boards, not {shape}: change --puzzle or --to")))
+        Err(Error::Usage(format!(
+            "{name} holds {held} boards, not {shape}: change --puzzle or --to"
+        )))
     }
 
     /// Whether each case is one record, with no count or end mark that belongs to them all.
     pub(crate) fn has_record_for_each_case(&self) -> bool {
         !matches!(self.format, Format::Grid | Format::Counted)
-            && self.format.judge().is_none_or(|judge| judge.has_single_case())
+            && self
+                .format
+                .judge()
+                .is_none_or(|judge| judge.has_single_case())
     }
 
     /// What comes before `count` cases.
@@ -66,8 +76,8 @@ impl CaseWriter {
         };
         let judge = self.format.judge();
         let style = judge.map_or(CaseStyle::ROWS, |judge| judge.case_style);
-        let has_side =
-            is_square(shape) && judge.map_or(self.format == Format::Grid, |judge| judge.rows.is_empty());
+        let has_side = is_square(shape)
+            && judge.map_or(self.format == Format::Grid, |judge| judge.rows.is_empty());
         let mut out = Vec::with_capacity(cases.values()[0].text_bytes() + 4 * boards.len());
         for board in (0..boards.len()).filter_map(|row| boards.bytes(row)) {
             out.extend(style.follows_empty_line.then_some(b'\n'));
@@ -83,9 +93,17 @@ impl CaseWriter {
                     .map(|cell| if cell == b"0" { b"x" } else { cell });
                 out.extend(Vec::from_iter(cells).join(&b' '));
             } else {
-                out.extend(board.iter().map(|&byte| if byte == b'/' { b'\n' } else { byte }));
+                out.extend(
+                    board
+                        .iter()
+                        .map(|&byte| if byte == b'/' { b'\n' } else { byte }),
+                );
             }
-            out.extend_from_slice(if self.format == Format::Grid { b"\n\n" } else { b"\n" });
+            out.extend_from_slice(if self.format == Format::Grid {
+                b"\n\n"
+            } else {
+                b"\n"
+            });
         }
         out
     }

@@ -62,7 +62,10 @@ pub(crate) struct CaseStyle {
 }
 
 impl CaseStyle {
-    pub(super) const ROWS: Self = Self { follows_empty_line: false, is_one_line: false };
+    pub(super) const ROWS: Self = Self {
+        follows_empty_line: false,
+        is_one_line: false,
+    };
 }
 
 /// What the judge wants for a board that has a solution.
@@ -71,7 +74,10 @@ pub(crate) enum AnswerForm {
     /// The fewest steps. A board that needs more than `limit` counts as having no solution.
     Steps { limit: u32 },
     /// The blank's moves on one line. Any solution will do, if it is no longer than `longest`.
-    Moves { is_lower_case: bool, longest: Option<u32> },
+    Moves {
+        is_lower_case: bool,
+        longest: Option<u32>,
+    },
     /// This word.
     Word(&'static str),
     /// A most distant board and the moves that lead there, as [`uva10085`] lays them out.
@@ -81,7 +87,15 @@ pub(crate) enum AnswerForm {
 impl AnswerForm {
     /// How the blank's moves up, down, left and right are written.
     pub(crate) fn letters(self) -> &'static str {
-        if let Self::Moves { is_lower_case: true, .. } = self { "udlr" } else { "UDLR" }
+        if let Self::Moves {
+            is_lower_case: true,
+            ..
+        } = self
+        {
+            "udlr"
+        } else {
+            "UDLR"
+        }
     }
 }
 
@@ -95,7 +109,10 @@ impl Format {
 impl Judge {
     /// The first of the judges that ask this question.
     pub(super) fn asking(job: Job) -> &'static Self {
-        JUDGES.into_iter().find(|judge| judge.job() == job).expect("every job has a judge")
+        JUDGES
+            .into_iter()
+            .find(|judge| judge.job() == job)
+            .expect("every job has a judge")
     }
 
     /// The question that it asks.
@@ -119,17 +136,29 @@ impl Judge {
 
     /// Beyond this many steps, a board counts as having no solution.
     pub(crate) fn max_steps(&self) -> Option<u32> {
-        if let AnswerForm::Steps { limit } = self.answer { Some(limit) } else { None }
+        if let AnswerForm::Steps { limit } = self.answer {
+            Some(limit)
+        } else {
+            None
+        }
     }
 
     /// The most moves that it accepts in a solution.
     pub(crate) fn longest_solution(&self) -> Option<u32> {
-        if let AnswerForm::Moves { longest, .. } = self.answer { longest } else { None }
+        if let AnswerForm::Moves { longest, .. } = self.answer {
+            longest
+        } else {
+            None
+        }
     }
 
     /// What makes an answer correct.
     pub(crate) fn requirement(&self) -> Requirement {
-        if self.asks_for_moves() { Requirement::Valid } else { Requirement::Optimal }
+        if self.asks_for_moves() {
+            Requirement::Valid
+        } else {
+            Requirement::Optimal
+        }
     }
 
     /// Whether its answer is a line of moves, which is empty for a solved board.
@@ -138,7 +167,11 @@ impl Judge {
     }
 
     pub(crate) fn lines_per_answer(&self) -> usize {
-        if self.answer == AnswerForm::Farthest { uva10085::LINES_PER_ANSWER } else { 1 }
+        if self.answer == AnswerForm::Farthest {
+            uva10085::LINES_PER_ANSWER
+        } else {
+            1
+        }
     }
 
     pub(crate) fn has_count(&self) -> bool {
@@ -152,11 +185,21 @@ impl Judge {
 
     /// The token that follows its cases, if one does.
     pub(crate) fn end_mark(&self) -> Option<&'static str> {
-        if let CaseListEnd::EndMark(mark) = self.case_list_end { Some(mark) } else { None }
+        if let CaseListEnd::EndMark(mark) = self.case_list_end {
+            Some(mark)
+        } else {
+            None
+        }
     }
 
     /// The shape of all its boards, if they have only one.
     pub(crate) fn shape(&self) -> Option<Shape> {
-        Some(Catalog::default().puzzle_for(self.rows).ok()?.shape().clone())
+        Some(
+            Catalog::default()
+                .puzzle_for(self.rows)
+                .ok()?
+                .shape()
+                .clone(),
+        )
     }
 }

@@ -9,9 +9,19 @@ pub(super) const JUDGE: Judge = Judge {
     title: "Eight Tiles",
     rows: &[3; 3],
     case_list_end: CaseListEnd::SingleCase,
-    case_style: CaseStyle { follows_empty_line: false, is_one_line: true },
-    answer: AnswerForm::Moves { is_lower_case: true, longest: None },
+    case_style: CaseStyle {
+        follows_empty_line: false,
+        is_one_line: true,
+    },
+    answer: AnswerForm::Moves {
+        is_lower_case: true,
+        longest: None,
+    },
     no_solution: "unsolvable",
     separates_answers: false,
-    tests: TestPlan::Moves { side: 3, deepest: 31, drawn_per_depth: 40 },
+    tests: TestPlan::Moves {
+        side: 3,
+        deepest: 31,
+        drawn_per_depth: 40,
+    },
 };

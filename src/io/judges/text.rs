@@ -13,7 +13,9 @@ impl Judge {
     pub(crate) fn can_write(&self, status: Status, steps: impl FnOnce() -> Option<u32>) -> bool {
         if status == Status::Approximate {
             return self.asks_for_moves()
-                && self.longest_solution().is_none_or(|longest| steps() <= Some(longest));
+                && self
+                    .longest_solution()
+                    .is_none_or(|longest| steps() <= Some(longest));
         }
         !matches!(status, Status::GaveUp | Status::Invalid)
             & (self.max_steps().is_some() | (status != Status::OverLimit))
@@ -27,8 +29,11 @@ impl Judge {
             (AnswerForm::Steps { .. }, [Values::Integers(steps)]) => {
                 // Cases with and without a solution mix unpredictably. A pass of its own turns that choice into
                 // a place in a table, and so keeps the compiler from branching on it.
-                let places =
-                    Vec::from_iter(steps.iter().map(|steps| steps.map_or(0, |steps| steps as u32 + 1)));
+                let places = Vec::from_iter(
+                    steps
+                        .iter()
+                        .map(|steps| steps.map_or(0, |steps| steps as u32 + 1)),
+                );
                 let texts = [&[ShortText::new(no_solution)], &NUMBERS[..]].concat();
                 self.write_each(
                     batch,
@@ -51,19 +56,26 @@ impl Judge {
             }
             (AnswerForm::Moves { is_lower_case, .. }, [Values::Texts(moves)]) => {
                 self.write_each(batch, is_first, |row, out| match moves.bytes(row) {
-                    Some(moves) if is_lower_case => out.extend(moves.iter().map(u8::to_ascii_lowercase)),
+                    Some(moves) if is_lower_case => {
+                        out.extend(moves.iter().map(u8::to_ascii_lowercase))
+                    }
                     moves => out.extend_from_slice(moves.unwrap_or(no_solution)),
                 })
             }
             (
                 AnswerForm::Farthest,
-                [Values::Integers(cases), Values::Texts(boards), Values::Texts(moves)],
+                [
+                    Values::Integers(cases),
+                    Values::Texts(boards),
+                    Values::Texts(moves),
+                ],
             ) => self.write_each(
                 batch,
                 is_first,
                 #[inline(always)]
                 |row, out| {
-                    let [board, moves] = [boards, moves].map(|texts| texts.bytes(row).unwrap_or_default());
+                    let [board, moves] =
+                        [boards, moves].map(|texts| texts.bytes(row).unwrap_or_default());
                     uva10085::write_answer(cases[row].unwrap_or_default(), board, moves, out)
                 },
             ),
@@ -80,8 +92,9 @@ impl Judge {
         write: impl Fn(usize, &mut Vec<u8>),
     ) -> Vec<u8> {
         let (rows, is_separated) = (batch.rows(), self.separates_answers);
-        let mut out =
-            Vec::with_capacity(batch.values().iter().map(Values::text_bytes).sum::<usize>() + 8 * rows);
+        let mut out = Vec::with_capacity(
+            batch.values().iter().map(Values::text_bytes).sum::<usize>() + 8 * rows,
+        );
         cpu::accelerated(
             #[inline(always)]
             || {
@@ -105,8 +118,12 @@ impl Judge {
             return Claim(statement);
         }
         let letters = self.answer.letters();
-        let is_bare =
-            |moves: &[u8]| moves.trim_ascii().iter().all(|letter| letters.as_bytes().contains(letter));
+        let is_bare = |moves: &[u8]| {
+            moves
+                .trim_ascii()
+                .iter()
+                .all(|letter| letters.as_bytes().contains(letter))
+        };
         let is_signed_or_padded = |word: &[u8]| matches!(word, [b'+', ..] | [b'0', _, ..]);
         let cause = match &statement {
             Statement::Moves(moves, _) if !is_bare(moves) => {
@@ -115,20 +132,31 @@ impl Judge {
             Statement::Farthest(_, moves) if !is_bare(moves) => {
                 format!("moves of only the letters {letters}")
             }
-            _ if text.split(u8::is_ascii_whitespace).any(is_signed_or_padded) => "plain numbers".into(),
+            _ if text.split(u8::is_ascii_whitespace).any(is_signed_or_padded) => {
+                "plain numbers".into()
+            }
             _ => return Claim(statement),
         };
-        Claim(Statement::Unreadable(format!("{} must have {cause}", quoted(text.trim_ascii()))))
+        Claim(Statement::Unreadable(format!(
+            "{} must have {cause}",
+            quoted(text.trim_ascii())
+        )))
     }
 
     fn read_leniently<'a>(&self, case: u64, text: &'a [u8]) -> Claim<'a> {
-        let words = |text: &'a [u8]| text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+        let words = |text: &'a [u8]| {
+            text.split(u8::is_ascii_whitespace)
+                .filter(|word| !word.is_empty())
+        };
         let (text, denial) = (text.trim_ascii(), self.no_solution);
-        let neither =
-            |other| Statement::Unreadable(format!("{} is neither {other} nor {denial}", quoted(text)));
+        let neither = |other| {
+            Statement::Unreadable(format!("{} is neither {other} nor {denial}", quoted(text)))
+        };
         Claim(match self.answer {
             _ if text.is_empty() && !self.asks_for_moves() => Statement::Nothing,
-            AnswerForm::Farthest => uva10085::read_answer(case, text).unwrap_or_else(Statement::Unreadable),
+            AnswerForm::Farthest => {
+                uva10085::read_answer(case, text).unwrap_or_else(Statement::Unreadable)
+            }
             _ if words(text).eq(words(denial.as_bytes())) => Statement::NoSolution,
             AnswerForm::Word(word) if text == word.as_bytes() => Statement::Solvable,
             AnswerForm::Word(word) => neither(word),
@@ -141,18 +169,22 @@ impl Judge {
 
     /// Whether a line is the first of an answer that takes several.
     pub(in crate::io) fn is_heading(&self, line: &[u8]) -> bool {
-        self.answer == AnswerForm::Farthest && line.trim_ascii_start().starts_with(uva10085::HEADING)
+        self.answer == AnswerForm::Farthest
+            && line.trim_ascii_start().starts_with(uva10085::HEADING)
     }
 
     /// The question that some judge text seems to answer. It tells apart judges whose cases look alike.
     pub(in crate::io) fn job_answered_by(text: &[u8]) -> Job {
         let text = text.trim_ascii_start();
         let starts_text = |judge: &&Judge| match judge.answer {
-            AnswerForm::Word(word) => {
-                [word, judge.no_solution].iter().any(|word| text.starts_with(word.as_bytes()))
-            }
+            AnswerForm::Word(word) => [word, judge.no_solution]
+                .iter()
+                .any(|word| text.starts_with(word.as_bytes())),
             _ => judge.is_heading(text),
         };
-        JUDGES.into_iter().find(starts_text).map_or(Job::Solve, Judge::job)
+        JUDGES
+            .into_iter()
+            .find(starts_text)
+            .map_or(Job::Solve, Judge::job)
     }
 }

@@ -14,7 +14,10 @@ pub(super) const JUDGE: Judge = Judge {
     title: "The Farthest Board",
     rows: &[3; 3],
     case_list_end: CaseListEnd::Count,
-    case_style: CaseStyle { follows_empty_line: true, is_one_line: false },
+    case_style: CaseStyle {
+        follows_empty_line: true,
+        is_one_line: false,
+    },
     answer: AnswerForm::Farthest,
     // Every board has a most distant one, so this is never written.
     no_solution: "",
@@ -32,7 +35,11 @@ pub(super) fn write_answer(case: u64, board: &[u8], moves: &[u8], out: &mut Vec<
     out.extend_from_slice(b"Puzzle #");
     write_number(case, out);
     out.push(b'\n');
-    out.extend(board.iter().map(|&byte| if byte == b'/' { b'\n' } else { byte }));
+    out.extend(
+        board
+            .iter()
+            .map(|&byte| if byte == b'/' { b'\n' } else { byte }),
+    );
     out.push(b'\n');
     out.extend_from_slice(moves);
     out.push(b'\n');
@@ -44,12 +51,25 @@ pub(super) fn read_answer(case: u64, text: &[u8]) -> Result<Statement<'_>, Strin
     let mut word = || {
         let (start, word);
         start = rest.trim_ascii_start();
-        (word, rest) = start.split_at(start.iter().position(u8::is_ascii_whitespace).unwrap_or(start.len()));
+        (word, rest) = start.split_at(
+            start
+                .iter()
+                .position(u8::is_ascii_whitespace)
+                .unwrap_or(start.len()),
+        );
         word
     };
-    if word() != HEADING || word().strip_prefix(b"#") != Some(itoa::Buffer::new().format(case).as_bytes()) {
-        return Err(format!("{} does not start with Puzzle #{case}", quoted(text)));
+    if word() != HEADING
+        || word().strip_prefix(b"#") != Some(itoa::Buffer::new().format(case).as_bytes())
+    {
+        return Err(format!(
+            "{} does not start with Puzzle #{case}",
+            quoted(text)
+        ));
     }
     let tiles = (0..9).map(|_| number(word())).collect::<Option<_>>();
-    Ok(Statement::Farthest(tiles.ok_or("nine tiles must come before the moves")?, rest))
+    Ok(Statement::Farthest(
+        tiles.ok_or("nine tiles must come before the moves")?,
+        rest,
+    ))
 }

@@ -6,7 +6,10 @@ use crate::Format;
 pub(super) const JUDGE: Judge = Judge {
     format: Format::Uva652,
     case_list_end: CaseListEnd::Count,
-    case_style: CaseStyle { follows_empty_line: true, is_one_line: true },
+    case_style: CaseStyle {
+        follows_empty_line: true,
+        is_one_line: true,
+    },
     separates_answers: true,
     ..poj1077::JUDGE
 };

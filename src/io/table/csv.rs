@@ -24,7 +24,9 @@ impl Cut {
         for at in memchr::memchr3_iter(b'\n', b'\r', b'"', text) {
             match (text[at], is_open) {
                 (b'"', true) => (is_open, reopens_at) = (false, at + 1),
-                (b'"', false) => is_open = at == start || at == reopens_at || text[at - 1] == delimiter,
+                (b'"', false) => {
+                    is_open = at == start || at == reopens_at || text[at - 1] == delimiter
+                }
                 (_, true) => {}
                 (b'\n', false) if text[..at].ends_with(b"\r") => start = at + 1,
                 (_, false) => {
@@ -48,10 +50,21 @@ pub(super) fn cut(
 ) -> Result<Cut, Flaw> {
     let (cut, is_open) = Cut::of_csv_where(text, delimiter, keep);
     if is_open && cut.length == 0 && (is_last || text.len() > MAX_RECORD) {
-        let limit = if is_last { "" } else { " within the limit of 16 MiB" };
-        return Err(Flaw::at(0, format!("a quote in this record is not closed{limit}")));
+        let limit = if is_last {
+            ""
+        } else {
+            " within the limit of 16 MiB"
+        };
+        return Err(Flaw::at(
+            0,
+            format!("a quote in this record is not closed{limit}"),
+        ));
     }
-    let checked = if cut.length > 0 { &text[..cut.length] } else { text };
+    let checked = if cut.length > 0 {
+        &text[..cut.length]
+    } else {
+        text
+    };
     cut.within_limit(checked)
 }
 
@@ -71,8 +84,11 @@ pub(super) fn parse<'s>(
         joined.extend_from_slice(&text[(*span).clone()]);
     }
     let mut builder = csv::ReaderBuilder::new();
-    let mut reader =
-        builder.has_headers(false).flexible(true).delimiter(delimiter).from_reader(Cursor::new(joined));
+    let mut reader = builder
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .from_reader(Cursor::new(joined));
     let mut record = ByteRecord::new();
     for span in spans {
         // The csv crate skips empty lines.
@@ -80,14 +96,28 @@ pub(super) fn parse<'s>(
         let is_read = span.is_empty() || matches!(reader.read_byte_record(&mut record), Ok(true));
         assert!(is_read, "a record was cut that the csv crate does not see");
         let width = width.unwrap_or(record.len());
-        if record.iter().skip(width).all(|surplus| surplus.trim_ascii().is_empty()) {
+        if record
+            .iter()
+            .skip(width)
+            .all(|surplus| surplus.trim_ascii().is_empty())
+        {
             records.push_fields(span.clone(), &record);
             continue;
         }
         // The columns no longer line up. The last one keeps the surplus, so nothing is lost.
-        let last = record.iter().skip(width - 1).collect::<Vec<_>>().join(&delimiter);
-        records.push_fields(span.clone(), &record.iter().take(width - 1).chain([&last[..]]).collect());
-        records.mark_fault(format!("{} fields, but the header has {width}", record.len()));
+        let last = record
+            .iter()
+            .skip(width - 1)
+            .collect::<Vec<_>>()
+            .join(&delimiter);
+        records.push_fields(
+            span.clone(),
+            &record.iter().take(width - 1).chain([&last[..]]).collect(),
+        );
+        records.mark_fault(format!(
+            "{} fields, but the header has {width}",
+            record.len()
+        ));
     }
 }
 

@@ -53,8 +53,18 @@ pub(super) fn result_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String
 
 impl Header {
     pub(crate) fn new(names: Vec<Vec<u8>>) -> Self {
-        let columns = names.iter().cloned().enumerate().rev().map(|(column, name)| (name, column)).collect();
-        Self { names, columns, ..Self::default() }
+        let columns = names
+            .iter()
+            .cloned()
+            .enumerate()
+            .rev()
+            .map(|(column, name)| (name, column))
+            .collect();
+        Self {
+            names,
+            columns,
+            ..Self::default()
+        }
     }
 
     pub(crate) fn of_strings(names: &[String]) -> Self {
@@ -76,7 +86,10 @@ impl Header {
     /// This header, followed by the nested fields that have these names.
     pub(super) fn with_nested(&self, names: Vec<Vec<u8>>) -> Self {
         let is_new = |name: &Vec<u8>| !self.columns.contains_key(name);
-        let nested = Self::of_distinct(names.into_iter().filter(is_new)).names.into_iter().take(MAX_NESTED);
+        let nested = Self::of_distinct(names.into_iter().filter(is_new))
+            .names
+            .into_iter()
+            .take(MAX_NESTED);
         self.with_all_nested(nested.collect())
     }
 
@@ -85,7 +98,9 @@ impl Header {
         let own = self.len() - self.nested;
         header.nested = header.len() - own;
         for name in &header.names[own..] {
-            header.parents.extend(memchr::memchr_iter(b'.', name).map(|dot| name[..dot].to_vec()));
+            header
+                .parents
+                .extend(memchr::memchr_iter(b'.', name).map(|dot| name[..dot].to_vec()));
         }
         header
     }
@@ -93,9 +108,15 @@ impl Header {
     /// This header, followed by those of the `paths` that it lacks, in case a later record has them. The last key
     /// of each is in lower case, and stands for that key in any letter case.
     pub(super) fn with_awaited(&self, paths: Vec<String>) -> Self {
-        let new_paths = paths.iter().filter(|path| self.find_exact(path.as_bytes()).is_none());
+        let new_paths = paths
+            .iter()
+            .filter(|path| self.find_exact(path.as_bytes()).is_none());
         let awaited = Vec::from_iter(new_paths.map(|path| path.clone().into_bytes()));
-        Self { awaited: awaited.len(), caseless: paths, ..self.with_all_nested(awaited) }
+        Self {
+            awaited: awaited.len(),
+            caseless: paths,
+            ..self.with_all_nested(awaited)
+        }
     }
 
     pub(super) fn is_awaited(&self, column: usize) -> bool {
@@ -122,10 +143,12 @@ impl Header {
     pub(crate) fn own_columns_of(&self, columns: Vec<usize>) -> Vec<usize> {
         let holds = |own: usize, column: usize| {
             let within = self.names[column].strip_prefix(&self.names[own][..]);
-            own == column || (self.is_nested(column) && within.is_some_and(|path| path.starts_with(b".")))
+            own == column
+                || (self.is_nested(column) && within.is_some_and(|path| path.starts_with(b".")))
         };
         let own = 0..self.len() - self.nested;
-        own.filter(|&own| columns.iter().any(|&column| holds(own, column))).collect()
+        own.filter(|&own| columns.iter().any(|&column| holds(own, column)))
+            .collect()
     }
 
     /// Whether a nested field is within the value at this path.
@@ -138,7 +161,10 @@ impl Header {
     #[inline]
     pub(super) fn column_of_path(&self, path: &str) -> Option<usize> {
         self.find_exact(path.as_bytes()).or_else(|| {
-            let caseless = self.caseless.iter().find(|known| known.eq_ignore_ascii_case(path.trim()))?;
+            let caseless = self
+                .caseless
+                .iter()
+                .find(|known| known.eq_ignore_ascii_case(path.trim()))?;
             self.find_exact(caseless.as_bytes())
         })
     }
@@ -153,7 +179,10 @@ impl Header {
 
     /// The names as text.
     pub(crate) fn strings(&self) -> Vec<String> {
-        self.names.iter().map(|name| field_string(name).into()).collect()
+        self.names
+            .iter()
+            .map(|name| field_string(name).into())
+            .collect()
     }
 
     /// The names in lower case, without padding.
@@ -185,18 +214,25 @@ impl Header {
     /// The column with exactly this name, or else with this name in any letter case.
     pub(crate) fn find(&self, name: &str) -> Option<usize> {
         let exact = self.find_exact(name.as_bytes());
-        exact.into_iter().chain(self.find_all(name)).find(|&column| !self.is_awaited(column))
+        exact
+            .into_iter()
+            .chain(self.find_all(name))
+            .find(|&column| !self.is_awaited(column))
     }
 
     /// Every column that has this name, in any letter case.
     pub(super) fn find_all(&self, name: &str) -> Vec<usize> {
         let plain = plain_name(name.as_bytes());
-        (0..self.len()).filter(|&column| plain_name(&self.names[column]) == plain).collect()
+        (0..self.len())
+            .filter(|&column| plain_name(&self.names[column]) == plain)
+            .collect()
     }
 
     /// The column to which a result of this name was written last: the one with the most prefixes.
     pub(crate) fn latest_result(&self, name: &str) -> Option<usize> {
-        let columns = (0..self.len()).rev().filter(|&column| is_result(&self.names[column], name));
+        let columns = (0..self.len())
+            .rev()
+            .filter(|&column| is_result(&self.names[column], name));
         columns.max_by_key(|&column| plain_name(&self.names[column]).len())
     }
 
@@ -215,7 +251,9 @@ impl Header {
     pub(crate) fn with(&self, more: impl Iterator<Item = String>, prefix: &str) -> Self {
         let (mut names, mut taken) = (self.names.clone(), HashSet::from_iter(self.plain_names()));
         for name in more {
-            let name = prefixed(name, prefix, |name| taken.contains(&plain_name(name.as_bytes())));
+            let name = prefixed(name, prefix, |name| {
+                taken.contains(&plain_name(name.as_bytes()))
+            });
             taken.insert(plain_name(name.as_bytes()));
             names.push(name.into());
         }

@@ -54,15 +54,20 @@ impl<'a> Object<'a> {
         }
         let strict = as_strict_json(text);
         let object: Object = serde_json::from_slice(&strict).map_err(not_an_object)?;
-        let as_written =
-            |(key, value): (Cow<str>, &[u8])| (key.into_owned().into(), &text[place_in(&strict, value)]);
-        Ok(Self { members: object.members.into_iter().map(as_written).collect() })
+        let as_written = |(key, value): (Cow<str>, &[u8])| {
+            (key.into_owned().into(), &text[place_in(&strict, value)])
+        };
+        Ok(Self {
+            members: object.members.into_iter().map(as_written).collect(),
+        })
     }
 }
 
 fn not_an_object(error: serde_json::Error) -> String {
     let message = error.to_string();
-    let cause = message.rsplit_once(" at line").map_or(&*message, |(cause, _)| cause);
+    let cause = message
+        .rsplit_once(" at line")
+        .map_or(&*message, |(cause, _)| cause);
     let cause: String = cause.chars().take(80).collect();
     format!("not a JSON object: {cause}, at column {}", error.column())
 }
@@ -74,7 +79,12 @@ pub(crate) fn json_items(text: &[u8]) -> Option<Vec<&[u8]>> {
     }
     let strict = as_strict_json(text);
     let items: Vec<&RawValue> = serde_json::from_slice(&strict).ok()?;
-    Some(items.iter().map(|item| &text[place_in(&strict, item.get().as_bytes())]).collect())
+    Some(
+        items
+            .iter()
+            .map(|item| &text[place_in(&strict, item.get().as_bytes())])
+            .collect(),
+    )
 }
 
 /// Adds the object in `line`, which was at `span` in its chunk. A line that is no object is marked as a fault.
@@ -92,7 +102,9 @@ pub(super) fn parse(line: &[u8], span: &Range<usize>, header: &Header, records: 
         if let Some(column) = column {
             fields.push((column, place_in(line, value)));
         }
-        if column.is_none_or(|column| header.is_nested(column) || header.names()[column] != key.as_bytes()) {
+        if column.is_none_or(|column| {
+            header.is_nested(column) || header.names()[column] != key.as_bytes()
+        }) {
             records.mark_new_key(key.to_string());
         }
         find_nested(&key, value, line, header, &mut fields);
@@ -112,16 +124,20 @@ fn children(value: &[u8]) -> Vec<(Cow<'_, str>, &[u8])> {
         return Object::read(value).unwrap_or_default().members;
     }
     let items = json_items(value).unwrap_or_default();
-    items.into_iter().enumerate().map(|(index, item)| (index.to_string().into(), item)).collect()
+    items
+        .into_iter()
+        .enumerate()
+        .map(|(index, item)| (index.to_string().into(), item))
+        .collect()
 }
 
 /// Whether the value called `name` has anything at `path`, which is a name such as `name.key.0`.
 pub(super) fn has_path(name: &str, value: &[u8], path: &str) -> bool {
     match path.strip_prefix(name) {
         Some("") => true,
-        Some(rest) if rest.starts_with('.') => {
-            children(value).iter().any(|(key, child)| has_path(key, child, &rest[1..]))
-        }
+        Some(rest) if rest.starts_with('.') => children(value)
+            .iter()
+            .any(|(key, child)| has_path(key, child, &rest[1..])),
         _ => false,
     }
 }
@@ -134,7 +150,11 @@ pub(super) fn visit_nested(name: &str, value: &[u8], visit: &mut dyn FnMut(&str,
     }
     for (key, value) in children(value) {
         let name = format!("{name}.{key}");
-        if value.starts_with(b"{") { visit_nested(&name, value, visit) } else { visit(&name, value) }
+        if value.starts_with(b"{") {
+            visit_nested(&name, value, visit)
+        } else {
+            visit(&name, value)
+        }
     }
 }
 
@@ -176,7 +196,11 @@ fn is_too_deep(line: &[u8]) -> bool {
         depth > MAX_DEPTH
     };
     // Counting the brackets is far quicker than following the strings.
-    let has_many_brackets = || memchr::memchr2_iter(b'[', b'{', line).nth(MAX_DEPTH).is_some();
+    let has_many_brackets = || {
+        memchr::memchr2_iter(b'[', b'{', line)
+            .nth(MAX_DEPTH)
+            .is_some()
+    };
     line.len() > MAX_DEPTH && has_many_brackets() && line.iter().any(deepens)
 }
 

@@ -53,8 +53,12 @@ pub(in crate::io) fn open_document(
     choice: DocumentChoice,
     observer: &dyn Observer,
 ) -> Result<Option<(Table, Vec<u8>)>> {
-    let Some(object) = read_first_object(buffer, observer)? else { return Ok(None) };
-    let Some(found) = choice.table_in(buffer.text(), object.clone()).transpose() else { return Ok(None) };
+    let Some(object) = read_first_object(buffer, observer)? else {
+        return Ok(None);
+    };
+    let Some(found) = choice.table_in(buffer.text(), object.clone()).transpose() else {
+        return Ok(None);
+    };
     let has_more =
         |text: &[u8]| lines(&text[object.end..]).any(|line| has_content(&text[object.end..][line]));
     while !has_more(buffer.text()) && !buffer.is_finished() {
@@ -93,19 +97,26 @@ fn read_first_object(
             return Ok(None);
         }
         if text.len() >= MAX_BUFFERED {
-            let cause =
-                "a JSON object is over the limit of 256 MiB: write the cases as one array, or as JSON Lines";
+            let cause = "a JSON object is over the limit of 256 MiB: write the cases as one array, or as JSON Lines";
             return Err(buffer.error(Flaw::at(start, cause)));
         }
-        buffer.fill_within((2 * text.len()).clamp(HEAD_BYTES, MAX_BUFFERED), PIPE_WAIT, observer)?;
+        buffer.fill_within(
+            (2 * text.len()).clamp(HEAD_BYTES, MAX_BUFFERED),
+            PIPE_WAIT,
+            observer,
+        )?;
     }
 }
 
 /// Whether some text is the start of valid JSON, and not a broken first line of JSON Lines.
 fn may_go_on(text: &[u8]) -> bool {
     // The text may end within a word such as NaN.
-    let end = text.iter().rposition(|byte| !byte.is_ascii_alphabetic()).map_or(0, |last| last + 1);
-    serde_json::from_slice::<IgnoredAny>(&as_strict_json(&text[..end])).is_err_and(|error| error.is_eof())
+    let end = text
+        .iter()
+        .rposition(|byte| !byte.is_ascii_alphabetic())
+        .map_or(0, |last| last + 1);
+    serde_json::from_slice::<IgnoredAny>(&as_strict_json(&text[..end]))
+        .is_err_and(|error| error.is_eof())
 }
 
 /// Whether a member of an object of named records is one of them. Any other is a column of each.
@@ -115,7 +126,11 @@ pub(super) fn is_record(key: &[u8], value: &[u8]) -> bool {
 
 impl DocumentChoice<'_> {
     /// The table of the cases in the `object` of some text, and where they are, if it has any.
-    fn table_in(self, text: &[u8], object: Range<usize>) -> Result<Option<(Table, Range<usize>)>, String> {
+    fn table_in(
+        self,
+        text: &[u8],
+        object: Range<usize>,
+    ) -> Result<Option<(Table, Range<usize>)>, String> {
         let object = &text[object];
         let Some(cases) = self.cases_in(object)? else {
             let members = Object::read(object).unwrap_or_default().members;
@@ -123,12 +138,20 @@ impl DocumentChoice<'_> {
                 !value.starts_with(b"{") && self.is_board_field(key, value)
             };
             let is_one_case = members.iter().any(is_board);
-            if !is_one_case && members.iter().any(|(key, value)| self.is_column_of_boards(key, value)) {
+            if !is_one_case
+                && members
+                    .iter()
+                    .any(|(key, value)| self.is_column_of_boards(key, value))
+            {
                 return Err(COLUMN_BY_COLUMN.into());
             }
             return Ok(None);
         };
-        if cases.others.iter().any(|(key, value)| self.is_stated_for_each(key, value)) {
+        if cases
+            .others
+            .iter()
+            .any(|(key, value)| self.is_stated_for_each(key, value))
+        {
             return Err(COLUMN_BY_COLUMN.into());
         }
         if self.has_board(&cases.others) {
@@ -150,21 +173,38 @@ impl DocumentChoice<'_> {
         }
         let dialect = match cases.value {
             [b'[', ..] => Dialect::JsonArray,
-            records => Dialect::JsonMembers { name_column: free_name_column(records) },
+            records => Dialect::JsonMembers {
+                name_column: free_name_column(records),
+            },
         };
-        let table = Table { shared: shared.into(), ..Table::unnamed(dialect) };
+        let table = Table {
+            shared: shared.into(),
+            ..Table::unnamed(dialect)
+        };
         Ok(Some((table, place_in(text, cases.value))))
     }
 
     /// The cases of an object, at any depth. It is an error if there are several sets of them.
     fn cases_in<'a>(self, object: &'a [u8]) -> Result<Option<Cases<'a>>, String> {
-        let Ok(Object { members }) = Object::read(object) else { return Ok(None) };
-        let members = Vec::from_iter(members.into_iter().map(|(key, value)| (key.into_owned(), value)));
+        let Ok(Object { members }) = Object::read(object) else {
+            return Ok(None);
+        };
+        let members = Vec::from_iter(
+            members
+                .into_iter()
+                .map(|(key, value)| (key.into_owned(), value)),
+        );
         let mut sets = Vec::new();
         let mut records = 0;
         for (place, (key, value)) in members.iter().enumerate() {
             if self.is_list_of_cases(value, &members) {
-                sets.push((place, Cases { value, others: Vec::new() }));
+                sets.push((
+                    place,
+                    Cases {
+                        value,
+                        others: Vec::new(),
+                    },
+                ));
             } else if records < SAMPLE_RECORDS && is_record(key.as_bytes(), value) {
                 // An object with a board of its own is a record, whatever else it holds.
                 match self.cases_in(value) {
@@ -174,7 +214,8 @@ impl DocumentChoice<'_> {
                 }
             }
             if let [(first, _), (second, _)] = sets[..] {
-                let [first, second] = [first, second].map(|place| quoted(members[place].0.as_bytes()));
+                let [first, second] =
+                    [first, second].map(|place| quoted(members[place].0.as_bytes()));
                 return Err(format!(
                     "both {first} and {second} hold several boards: put the cases in one list"
                 ));
@@ -188,14 +229,20 @@ impl DocumentChoice<'_> {
             return Ok(Some(cases));
         }
         others.retain(|(key, value)| !is_record(key.as_bytes(), value));
-        Ok((records >= 2).then_some(Cases { value: object, others }))
+        Ok((records >= 2).then_some(Cases {
+            value: object,
+            others,
+        }))
     }
 
     /// Whether a value is a list of records with boards, or of bare boards. `members` are those of its object.
     fn is_list_of_cases(self, value: &[u8], members: &[(String, &[u8])]) -> bool {
         let mut items = json_items(value).unwrap_or_default();
         items.truncate(SAMPLE_RECORDS);
-        if items.iter().any(|item| item.starts_with(b"{") && self.holds_board(item)) {
+        if items
+            .iter()
+            .any(|item| item.starts_with(b"{") && self.holds_board(item))
+        {
             return true;
         }
         let boards = items.iter().filter(|item| self.is_board(item)).count();
@@ -212,29 +259,43 @@ impl DocumentChoice<'_> {
         };
         let is_numbered = cells.iter().all(|(label, _)| label.parse::<u64>().is_ok());
         let is_column = is_numbered || BOARD_NAMES.contains(&plain_name(key.as_bytes()).as_str());
-        let boards = cells.iter().take(SAMPLE_RECORDS).filter(|(_, cell)| self.is_board(cell)).count();
+        let boards = cells
+            .iter()
+            .take(SAMPLE_RECORDS)
+            .filter(|(_, cell)| self.is_board(cell))
+            .count();
         is_column && boards >= 2 && cells.iter().all(|(label, _)| is_row_label(label))
     }
 
     /// Whether a field beside the cases is a list of goals or shapes, which would be taken for one.
     fn is_stated_for_each(self, key: &str, value: &[u8]) -> bool {
         let key = plain_name(key.as_bytes());
-        let Some(items) = json_items(value) else { return false };
+        let Some(items) = json_items(value) else {
+            return false;
+        };
         let is_name = |item: &&[u8]| {
             let text = json_text(item);
             let text = String::from_utf8_lossy(&text);
-            text.parse::<Shape>().is_ok() || text.parse().is_ok_and(|goal| !matches!(goal, Goal::Drawn(_)))
+            text.parse::<Shape>().is_ok()
+                || text
+                    .parse()
+                    .is_ok_and(|goal| !matches!(goal, Goal::Drawn(_)))
         };
         if key == GOAL || key == PUZZLE {
             return items.iter().any(is_name);
         }
-        SIDES.as_flattened().contains(&key.as_str()) && items.iter().all(|item| number(item).is_some())
+        SIDES.as_flattened().contains(&key.as_str())
+            && items.iter().all(|item| number(item).is_some())
     }
 
     /// Whether an object has a board that is no goal, at any depth outside its lists.
     fn holds_board(self, object: &[u8]) -> bool {
         let members = Object::read(object).unwrap_or_default().members;
-        self.has_board(&Vec::from_iter(members.into_iter().map(|(key, value)| (key.into_owned(), value))))
+        self.has_board(&Vec::from_iter(
+            members
+                .into_iter()
+                .map(|(key, value)| (key.into_owned(), value)),
+        ))
     }
 
     /// The same for some members of an object.
@@ -243,7 +304,9 @@ impl DocumentChoice<'_> {
         let mut cells = Vec::new();
         for (key, value) in members {
             is_found |= self.is_board_field(key, value);
-            visit_nested(key, value, &mut |path, value| is_found |= self.is_board_field(path, value));
+            visit_nested(key, value, &mut |path, value| {
+                is_found |= self.is_board_field(path, value)
+            });
             if key.ends_with(|last: char| last.is_ascii_digit()) {
                 cells.push(*value);
             }
@@ -282,7 +345,13 @@ fn free_name_column(records: &[u8]) -> String {
     let mut taken = Vec::new();
     for (key, value) in members.iter().take(SAMPLE_RECORDS) {
         if is_record(key.as_bytes(), value) {
-            taken.extend(Object::read(value).unwrap_or_default().members.into_iter().map(|(key, _)| key));
+            taken.extend(
+                Object::read(value)
+                    .unwrap_or_default()
+                    .members
+                    .into_iter()
+                    .map(|(key, _)| key),
+            );
         } else {
             taken.push(key.clone());
         }

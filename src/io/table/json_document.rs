@@ -53,7 +53,10 @@ fn value_at(text: &[u8], start: usize, is_last: bool) -> Result<Option<Range<usi
 }
 
 /// The values that `next` finds, each from the end of the one before. A flaw waits until they are taken.
-fn cut(text: &[u8], next: impl Fn(usize) -> Result<Option<Range<usize>>, Flaw>) -> Result<Cut, Flaw> {
+fn cut(
+    text: &[u8],
+    next: impl Fn(usize) -> Result<Option<Range<usize>>, Flaw>,
+) -> Result<Cut, Flaw> {
     let (mut spans, mut end) = (Vec::new(), 0);
     loop {
         match next(skip_spaces(text, end)) {
@@ -62,7 +65,13 @@ fn cut(text: &[u8], next: impl Fn(usize) -> Result<Option<Range<usize>>, Flaw>) 
                 spans.push(span);
             }
             Err(flaw) if spans.is_empty() => return Err(flaw),
-            _ => return Cut::of_spans(spans, end).within_limit(if end > 0 { &text[..end] } else { text }),
+            _ => {
+                return Cut::of_spans(spans, end).within_limit(if end > 0 {
+                    &text[..end]
+                } else {
+                    text
+                });
+            }
         }
     }
 }
@@ -74,11 +83,17 @@ pub(super) fn cut_items(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
         let has_separator = matches!(text.get(at), Some(b'[' | b','));
         let start = skip_spaces(text, at + usize::from(has_separator));
         match &text[start..] {
-            [b']', rest @ ..] if rest.iter().all(|&byte| byte.is_ascii_whitespace() || is_filler(byte)) => {
+            [b']', rest @ ..]
+                if rest
+                    .iter()
+                    .all(|&byte| byte.is_ascii_whitespace() || is_filler(byte)) =>
+            {
                 Ok(None)
             }
             [b']', ..] => Err(Flaw::at(start, "more text follows the JSON array")),
-            [_, ..] if !has_separator => Err(Flaw::at(start, "a comma is missing in the JSON array")),
+            [_, ..] if !has_separator => {
+                Err(Flaw::at(start, "a comma is missing in the JSON array"))
+            }
             _ => value_at(text, start, is_last),
         }
     })
@@ -87,7 +102,10 @@ pub(super) fn cut_items(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
 /// Finds the whole members of an object that are records, each with its key. The object is known to be valid.
 pub(super) fn cut_records(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
     let members = cut(text, |at| {
-        let start = skip_spaces(text, at + usize::from(matches!(text.get(at), Some(b'{' | b','))));
+        let start = skip_spaces(
+            text,
+            at + usize::from(matches!(text.get(at), Some(b'{' | b','))),
+        );
         match split_member(&text[start..]) {
             Some((_, rest)) => {
                 let value = value_at(text, text.len() - rest.len(), is_last)?;
@@ -96,7 +114,9 @@ pub(super) fn cut_records(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
             None => Ok(None),
         }
     })?;
-    Ok(members.retain(text, |member| split_member(member).is_some_and(|(key, value)| is_record(key, value))))
+    Ok(members.retain(text, |member| {
+        split_member(member).is_some_and(|(key, value)| is_record(key, value))
+    }))
 }
 
 /// The key that some text starts with, as it is written, and the text from its value on.
@@ -105,21 +125,39 @@ fn split_member(text: &[u8]) -> Option<(&[u8], &[u8])> {
         return None;
     }
     let (key, rest) = text.split_at(string_length(text)?);
-    Some((key, rest.trim_ascii_start().strip_prefix(b":")?.trim_ascii_start()))
+    Some((
+        key,
+        rest.trim_ascii_start()
+            .strip_prefix(b":")?
+            .trim_ascii_start(),
+    ))
 }
 
 /// A member whose value is an object, as that object on one line in `object`. Its key is the first field.
-pub(super) fn as_named_object<'a>(member: &[u8], name_column: &str, object: &'a mut Vec<u8>) -> &'a [u8] {
+pub(super) fn as_named_object<'a>(
+    member: &[u8],
+    name_column: &str,
+    object: &'a mut Vec<u8>,
+) -> &'a [u8] {
     let (key, value) = split_member(member).expect("the member was cut with its key");
     let is_empty = as_object(value, object)[1..].trim_ascii() == b"}";
     let separator: &[u8] = if is_empty { b"" } else { b"," };
-    object.splice(1..1, [&json_string(name_column), &b":"[..], key, separator].concat());
+    object.splice(
+        1..1,
+        [&json_string(name_column), &b":"[..], key, separator].concat(),
+    );
     object
 }
 
 /// Finds the whole values that follow each other.
 pub(super) fn cut_values(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
-    cut(text, |at| if at == text.len() { Ok(None) } else { value_at(text, at, is_last) })
+    cut(text, |at| {
+        if at == text.len() {
+            Ok(None)
+        } else {
+            value_at(text, at, is_last)
+        }
+    })
 }
 
 /// A value as an object on one line, in `object`. Any other value is taken for a board.

@@ -71,17 +71,26 @@ impl Dialect {
     pub(super) fn of_json(head: &[u8]) -> Option<Self> {
         let text = head[first_content(head)..].trim_ascii_start();
         let is_object = |text: &[u8]| {
-            text.strip_prefix(b"{").is_some_and(|rest| matches!(rest.trim_ascii_start(), [b'"' | b'}', ..]))
+            text.strip_prefix(b"{")
+                .is_some_and(|rest| matches!(rest.trim_ascii_start(), [b'"' | b'}', ..]))
         };
-        if text.strip_prefix(b"[").is_some_and(|rest| is_object(rest.trim_ascii_start())) {
+        if text
+            .strip_prefix(b"[")
+            .is_some_and(|rest| is_object(rest.trim_ascii_start()))
+        {
             return Some(Self::JsonArray);
         }
         // A first line that is a broken object is a bad case of JSON Lines.
         let first_line = &text[lines(text).next().unwrap_or(0..text.len())];
-        let goes_on = json_document::value_length(text)
-            .is_some_and(|length| length > first_line.len() && Object::read(&text[..length]).is_ok());
+        let goes_on = json_document::value_length(text).is_some_and(|length| {
+            length > first_line.len() && Object::read(&text[..length]).is_ok()
+        });
         let is_document = goes_on || first_line.trim_ascii_end() == b"{";
-        is_object(text).then_some(if is_document { Self::JsonValues } else { Self::JsonLines })
+        is_object(text).then_some(if is_document {
+            Self::JsonValues
+        } else {
+            Self::JsonLines
+        })
     }
 
     pub(super) fn format(&self) -> Format {
@@ -141,21 +150,31 @@ impl Table {
             None => lines(head).nth(1).is_some(),
         };
         // The first record may be longer than the usual head.
-        while !has_first_record(buffer.text()) && !buffer.is_finished() && buffer.text().len() <= MAX_RECORD {
+        while !has_first_record(buffer.text())
+            && !buffer.is_finished()
+            && buffer.text().len() <= MAX_RECORD
+        {
             buffer.fill(2 * buffer.text().len(), observer)?;
         }
-        let table =
-            match (Self::of_parquet(buffer, None, &[], false, observer)?, Dialect::of_json(buffer.text())) {
-                (Some(table), _) => table,
-                (None, Some(dialect)) => {
-                    let table = Self::of_json(dialect, buffer.text());
-                    table.cut(buffer.text(), false).map_err(|flaw| buffer.error(flaw))?;
-                    table
-                }
-                (None, None) => Sample::of(buffer.text(), known, catalog, csv).table(),
-            };
+        let table = match (
+            Self::of_parquet(buffer, None, &[], false, observer)?,
+            Dialect::of_json(buffer.text()),
+        ) {
+            (Some(table), _) => table,
+            (None, Some(dialect)) => {
+                let table = Self::of_json(dialect, buffer.text());
+                table
+                    .cut(buffer.text(), false)
+                    .map_err(|flaw| buffer.error(flaw))?;
+                table
+            }
+            (None, None) => Sample::of(buffer.text(), known, catalog, csv).table(),
+        };
         let table = table.with_paths(known, buffer.text());
-        Ok(known.iter().any(|name| table.header.latest_result(name).is_some()).then_some(table))
+        Ok(known
+            .iter()
+            .any(|name| table.header.latest_result(name).is_some())
+            .then_some(table))
     }
 
     /// JSON whose columns are the keys in `head`.
@@ -166,7 +185,8 @@ impl Table {
     /// JSON Lines in memory whose columns have these `names`, with the fields at any of the `paths` besides.
     pub(crate) fn of_rows(names: &[String], first_rows: &[u8], paths: &[&str]) -> Self {
         let head = [first_rows, b"\n"].concat();
-        let table = Self::unnamed(Dialect::JsonLines).with_keys(Some(Header::of_strings(names)), &head);
+        let table =
+            Self::unnamed(Dialect::JsonLines).with_keys(Some(Header::of_strings(names)), &head);
         table.with_paths(paths, &head)
     }
 
@@ -174,20 +194,40 @@ impl Table {
     pub(super) fn with_keys(self, keys: Option<Header>, head: &[u8]) -> Self {
         let keys = keys.unwrap_or_else(|| {
             let records = self.records_in(head, usize::MAX).unwrap_or_default();
-            Header::of_distinct(records.iter().flat_map(|record| record.new_keys()).map(Vec::from))
+            Header::of_distinct(
+                records
+                    .iter()
+                    .flat_map(|record| record.new_keys())
+                    .map(Vec::from),
+            )
         });
-        let table = Self { header: keys.into(), ..self };
+        let table = Self {
+            header: keys.into(),
+            ..self
+        };
         table.with_nested_fields(&table.first_records(head))
     }
 
     /// The same table and its case `columns`, ready for a JSON object that is the first to have a key such as `goal`.
-    pub(super) fn awaiting_stated(self, columns: CaseColumns, choice: &ColumnChoice) -> (Self, CaseColumns) {
+    pub(super) fn awaiting_stated(
+        self,
+        columns: CaseColumns,
+        choice: &ColumnChoice,
+    ) -> (Self, CaseColumns) {
         if !self.has_objects() {
             return (self, columns);
         }
-        let header = self.header.with_awaited(stated_paths(&self.header, &columns.boards));
+        let header = self
+            .header
+            .with_awaited(stated_paths(&self.header, &columns.boards));
         let columns = choice.with_stated(&header, columns.boards, columns.goals);
-        (Self { header: header.into(), ..self }, columns)
+        (
+            Self {
+                header: header.into(),
+                ..self
+            },
+            columns,
+        )
     }
 
     /// The table of an input from which some text has been read and none taken, if it is Parquet.
@@ -200,12 +240,16 @@ impl Table {
         keeps_notes: bool,
         observer: &dyn Observer,
     ) -> Result<Option<Self>> {
-        let Some(file) = buffer.parquet() else { return Ok(None) };
+        let Some(file) = buffer.parquet() else {
+            return Ok(None);
+        };
         let mut file = file.clone();
         let stored = Header::new(file.names());
         let note = file.pandas_note().filter(|_| !keeps_notes);
         let range_index = note.and_then(|note| RangeIndex::in_note(note, file.rows()));
-        let range_index = range_index.filter(|index| stored.find(&index.name).is_none()).map(Arc::new);
+        let range_index = range_index
+            .filter(|index| stored.find(&index.name).is_none())
+            .map(Arc::new);
         let index_name = range_index.as_ref().map(|index| &index.name);
         if let Some(keys) = keys {
             let mut keys = keys.own().strings();
@@ -217,8 +261,13 @@ impl Table {
         buffer.fill(HEAD_BYTES, observer)?;
         let mut names = file.names();
         names.extend(index_name.map(|name| name.clone().into_bytes()));
-        let table = Self { range_index, ..Self::new(Dialect::Parquet(file), Header::new(names), 0) };
-        Ok(Some(table.with_nested_fields(&table.records_in(buffer.text(), SAMPLE_RECORDS)?)))
+        let table = Self {
+            range_index,
+            ..Self::new(Dialect::Parquet(file), Header::new(names), 0)
+        };
+        Ok(Some(table.with_nested_fields(
+            &table.records_in(buffer.text(), SAMPLE_RECORDS)?,
+        )))
     }
 
     /// The same table, with a column for each field that is nested in the objects of `records`.
@@ -226,10 +275,15 @@ impl Table {
         let mut names = Vec::new();
         for (column, name) in self.header.strings().iter().enumerate() {
             for record in records.iter() {
-                json::visit_nested(name, record.field(column), &mut |name, _| names.push(name.into()));
+                json::visit_nested(name, record.field(column), &mut |name, _| {
+                    names.push(name.into())
+                });
             }
         }
-        Self { header: self.header.with_nested(names).into(), ..self.clone() }
+        Self {
+            header: self.header.with_nested(names).into(),
+            ..self.clone()
+        }
     }
 
     /// The same table, with a column for each of the `paths` at which one of the first records in `head` has a
@@ -241,21 +295,40 @@ impl Table {
         let records = self.first_records(head);
         let names = self.header.own().strings();
         let is_in = |record: Record, path: &str| {
-            names.iter().enumerate().any(|(column, name)| json::has_path(name, record.field(column), path))
+            names
+                .iter()
+                .enumerate()
+                .any(|(column, name)| json::has_path(name, record.field(column), path))
         };
-        let found = paths.iter().filter(|path| records.iter().any(|record| is_in(record, path)));
-        let header = self.header.with_nested(found.map(|&path| path.into()).collect());
-        Self { header: header.into(), ..self }
+        let found = paths
+            .iter()
+            .filter(|path| records.iter().any(|record| is_in(record, path)));
+        let header = self
+            .header
+            .with_nested(found.map(|&path| path.into()).collect());
+        Self {
+            header: header.into(),
+            ..self
+        }
     }
 
     /// The same table, in which a row of empty fields is a record if `is_answer` holds for every
     /// column. Unnamed columns at its right end are dropped.
     pub(super) fn keeping_empty_answers(self, is_answer: impl Fn(usize) -> bool) -> Self {
-        let Dialect::Csv { .. } = self.dialect else { return self };
+        let Dialect::Csv { .. } = self.dialect else {
+            return self;
+        };
         let names = self.header.names();
-        let width = names.iter().rposition(|name| !name.trim_ascii().is_empty()).map_or(0, |last| last + 1);
+        let width = names
+            .iter()
+            .rposition(|name| !name.trim_ascii().is_empty())
+            .map_or(0, |last| last + 1);
         let keeps_empty_rows = (0..width).all(is_answer);
-        Self { header: Header::new(names[..width].to_vec()).into(), keeps_empty_rows, ..self }
+        Self {
+            header: Header::new(names[..width].to_vec()).into(),
+            keeps_empty_rows,
+            ..self
+        }
     }
 
     pub(crate) fn header(&self) -> &Header {
@@ -290,7 +363,9 @@ impl Table {
     #[inline]
     pub(super) fn is_empty_row(&self, record: &[u8]) -> bool {
         match self.dialect {
-            Dialect::Csv { delimiter } => record.iter().all(|&byte| is_filler(byte) || byte == delimiter),
+            Dialect::Csv { delimiter } => record
+                .iter()
+                .all(|&byte| is_filler(byte) || byte == delimiter),
             _ => !has_content(record),
         }
     }
@@ -301,7 +376,8 @@ impl Table {
             Dialect::Csv { delimiter } => {
                 let is_kept = |record: &[u8]| {
                     !self.is_empty_row(record)
-                        || (self.keeps_empty_rows && (self.header.len() == 1 || record.contains(&delimiter)))
+                        || (self.keeps_empty_rows
+                            && (self.header.len() == 1 || record.contains(&delimiter)))
                 };
                 return csv::cut(text, delimiter, is_last, is_kept);
             }
@@ -313,14 +389,18 @@ impl Table {
         };
         match str::from_utf8(&text[..cut.length]) {
             Ok(_) => Ok(cut),
-            Err(error) => Err(Flaw::at(error.valid_up_to(), not_utf8(&text[error.valid_up_to()..]))),
+            Err(error) => Err(Flaw::at(
+                error.valid_up_to(),
+                not_utf8(&text[error.valid_up_to()..]),
+            )),
         }
     }
 
     /// The selected records of a chunk. Only damaged Parquet is an error.
     pub(crate) fn parse(&self, chunk: &Chunk, selection: Selection) -> Result<Records> {
         let mut records = Records::default();
-        self.parse_into(&mut records, chunk, selection).map(|()| records)
+        self.parse_into(&mut records, chunk, selection)
+            .map(|()| records)
     }
 
     /// Adds the selected records of a chunk to `records`.
@@ -336,16 +416,34 @@ impl Table {
         records.is_json = self.is_json();
         match &self.dialect {
             Dialect::Csv { delimiter } => {
-                csv::parse(text, spans, *delimiter, Some(self.header.len() - self.shared.len()), records);
+                csv::parse(
+                    text,
+                    spans,
+                    *delimiter,
+                    Some(self.header.len() - self.shared.len()),
+                    records,
+                );
             }
             Dialect::Parquet(file) => {
-                row_lines::parse(file, self.range_index.as_deref(), text, spans, &self.header, records)?;
+                row_lines::parse(
+                    file,
+                    self.range_index.as_deref(),
+                    text,
+                    spans,
+                    &self.header,
+                    records,
+                )?;
             }
             _ => {
                 let mut scratch = Vec::new();
                 for span in spans {
                     let object = self.object_of(&text[span.clone()], &mut scratch);
-                    json::parse(&self.shared.added_to_object(object), span, &self.header, records);
+                    json::parse(
+                        &self.shared.added_to_object(object),
+                        span,
+                        &self.header,
+                        records,
+                    );
                 }
                 return Ok(());
             }
@@ -366,11 +464,19 @@ impl Table {
     }
 
     /// Takes the next records from a buffer, and before them any title and header.
-    pub(crate) fn next_chunk(&self, buffer: &mut Buffer, observer: &dyn Observer) -> Result<Option<Chunk>> {
+    pub(crate) fn next_chunk(
+        &self,
+        buffer: &mut Buffer,
+        observer: &dyn Observer,
+    ) -> Result<Option<Chunk>> {
         if buffer.bytes_taken() == 0 {
             buffer.take(self.start);
         }
-        buffer.next_chunk(HEAD_BYTES, |text, is_last| self.cut(text, is_last), observer)
+        buffer.next_chunk(
+            HEAD_BYTES,
+            |text, is_last| self.cut(text, is_last),
+            observer,
+        )
     }
 
     /// JSON Lines as CSV, with a column for each key.
@@ -380,14 +486,19 @@ impl Table {
         let writer = TableWriter::new(crate::Output::Csv, Some(&table), &[]);
         [
             writer.header(),
-            writer.write_beside(&records, &Vec::from_iter(0..records.len()), Default::default()),
+            writer.write_beside(
+                &records,
+                &Vec::from_iter(0..records.len()),
+                Default::default(),
+            ),
         ]
         .concat()
     }
 
     /// The first few records of the input that starts with `head`.
     pub(crate) fn first_records(&self, head: &[u8]) -> Records {
-        self.records_in(&head[self.start..], SAMPLE_RECORDS).unwrap_or_default()
+        self.records_in(&head[self.start..], SAMPLE_RECORDS)
+            .unwrap_or_default()
     }
 
     /// Up to `limit` whole records of `text`, which starts between records.
@@ -395,6 +506,13 @@ impl Table {
         let mut cut = self.cut(text, false).unwrap_or_default();
         cut.spans.truncate(limit.min(self.most_records()));
         let text = text[..cut.spans.last().map_or(0, |span| span.end)].to_vec();
-        self.parse(&Chunk { text, cut, first_line: 1 }, Selection::ALL)
+        self.parse(
+            &Chunk {
+                text,
+                cut,
+                first_line: 1,
+            },
+            Selection::ALL,
+        )
     }
 }

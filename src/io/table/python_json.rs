@@ -27,7 +27,9 @@ pub(super) fn as_strict_json(text: &[u8]) -> Cow<'_, [u8]> {
             }
             b'\\' => length = 2,
             b'N' | b'I' if !is_in_string => {
-                if let Some((_, number)) = NUMBER_WORDS.iter().find(|(word, _)| rest.starts_with(word)) {
+                if let Some((_, number)) =
+                    NUMBER_WORDS.iter().find(|(word, _)| rest.starts_with(word))
+                {
                     length = number.len();
                     strict.to_mut()[at..at + length].copy_from_slice(number);
                 }
@@ -41,8 +43,12 @@ pub(super) fn as_strict_json(text: &[u8]) -> Cow<'_, [u8]> {
 
 /// Whether the text starts with an escape such as `\ud83d`, whose code unit is one of `units`.
 fn is_escape_of(units: RangeInclusive<u16>, text: &[u8]) -> bool {
-    let Some([b'\\', b'u', digits @ ..]) = text.first_chunk::<6>() else { return false };
-    let unit = str::from_utf8(digits).ok().and_then(|digits| u16::from_str_radix(digits, 16).ok());
+    let Some([b'\\', b'u', digits @ ..]) = text.first_chunk::<6>() else {
+        return false;
+    };
+    let unit = str::from_utf8(digits)
+        .ok()
+        .and_then(|digits| u16::from_str_radix(digits, 16).ok());
     unit.is_some_and(|unit| units.contains(&unit))
 }
 

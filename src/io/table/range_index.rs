@@ -15,7 +15,8 @@ impl RangeIndex {
     /// The index in pandas' `note` on a file, unless another program has since changed its count of `rows`.
     pub(super) fn in_note(note: &str, rows: u64) -> Option<Self> {
         let mut note: serde_json::Value = serde_json::from_str(note).ok()?;
-        let [index]: [Self; 1] = serde_json::from_value(note.get_mut("index_columns")?.take()).ok()?;
+        let [index]: [Self; 1] =
+            serde_json::from_value(note.get_mut("index_columns")?.take()).ok()?;
         let is_within =
             |row| (index.label(row) - i128::from(index.stop)) * i128::from(index.step.signum()) < 0;
         let has_all_rows = !is_within(rows) && (rows == 0 || is_within(rows - 1));

@@ -50,7 +50,10 @@ pub(crate) struct Record<'a> {
 /// The entries of a list, sorted by row, that belong to one row.
 fn of_row(entries: &[(usize, String)], row: usize) -> impl Iterator<Item = &str> + Clone {
     let from_row = &entries[entries.partition_point(|entry| entry.0 < row)..];
-    from_row.iter().take_while(move |entry| entry.0 == row).map(|entry| entry.1.as_str())
+    from_row
+        .iter()
+        .take_while(move |entry| entry.0 == row)
+        .map(|entry| entry.1.as_str())
 }
 
 impl Records {
@@ -64,31 +67,47 @@ impl Records {
     ) {
         let (start, first) = (self.bytes.len(), self.fields.len());
         self.bytes.extend_from_slice(bytes);
-        self.fields
-            .extend(fields.map(|(column, at)| Field { column, bytes: start + at.start..start + at.end }));
+        self.fields.extend(fields.map(|(column, at)| Field {
+            column,
+            bytes: start + at.start..start + at.end,
+        }));
         if self.is_json {
             self.fields[first..].sort_by_key(|field| field.column);
         }
-        self.rows.push(Row { span, bytes: start..self.bytes.len(), fields: first..self.fields.len() });
+        self.rows.push(Row {
+            span,
+            bytes: start..self.bytes.len(),
+            fields: first..self.fields.len(),
+        });
     }
 
     /// Gives each row from `first_row` on the same `values`, in the columns from `first_column` on.
     pub(super) fn add_shared(&mut self, first_row: usize, first_column: usize, values: &[Vec<u8>]) {
-        let Some(first_field) = self.rows.get(first_row).map(|row| row.fields.start) else { return };
+        let Some(first_field) = self.rows.get(first_row).map(|row| row.fields.start) else {
+            return;
+        };
         let mut shared = Vec::new();
         for (column, value) in (first_column..).zip(values) {
-            shared.push(Field { column, bytes: self.bytes.len()..self.bytes.len() + value.len() });
+            shared.push(Field {
+                column,
+                bytes: self.bytes.len()..self.bytes.len() + value.len(),
+            });
             self.bytes.extend_from_slice(value);
         }
         let own = self.fields.split_off(first_field);
         for row in &mut self.rows[first_row..] {
             let start = self.fields.len();
-            self.fields.extend_from_slice(&own[row.fields.start - first_field..row.fields.end - first_field]);
+            self.fields.extend_from_slice(
+                &own[row.fields.start - first_field..row.fields.end - first_field],
+            );
             if !self.is_json {
                 // The fields of CSV are found by their places, so a short row is filled up.
                 self.fields.truncate(start + first_column);
                 let missing = self.fields.len() - start..first_column;
-                self.fields.extend(missing.map(|column| Field { column, bytes: 0..0 }));
+                self.fields.extend(missing.map(|column| Field {
+                    column,
+                    bytes: 0..0,
+                }));
             }
             self.fields.extend_from_slice(&shared);
             self.fields[start..].sort_by_key(|field| field.column);
@@ -112,7 +131,10 @@ impl Records {
 
     #[inline]
     pub(crate) fn get(&self, index: usize) -> Record<'_> {
-        Record { records: self, index }
+        Record {
+            records: self,
+            index,
+        }
     }
 
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Record<'_>> + Clone {
@@ -126,9 +148,12 @@ impl Records {
 
     /// Refuses rows that have a key for which the header has no column.
     pub(crate) fn check_keys(&self) -> Result<(), Flaw> {
-        let Some((row, key)) = self.new_keys.first() else { return Ok(()) };
-        let cause =
-            format!("the key {key:?} is in none of the first records, so it has no column: use --to jsonl");
+        let Some((row, key)) = self.new_keys.first() else {
+            return Ok(());
+        };
+        let cause = format!(
+            "the key {key:?} is in none of the first records, so it has no column: use --to jsonl"
+        );
         Err(Flaw::at(self.rows[*row].span.start, cause))
     }
 
@@ -138,14 +163,21 @@ impl Records {
             return Ok(());
         }
         for record in self.iter() {
-            record.fields().try_for_each(check_text).map_err(|cause| record.flaw(cause))?;
+            record
+                .fields()
+                .try_for_each(check_text)
+                .map_err(|cause| record.flaw(cause))?;
         }
         Ok(())
     }
 
     /// One column of some rows.
     pub(crate) fn column(&self, column: usize, rows: impl IntoIterator<Item = usize>) -> Values {
-        let kind = if self.is_json { TextKind::Json } else { TextKind::Verbatim };
+        let kind = if self.is_json {
+            TextKind::Json
+        } else {
+            TextKind::Verbatim
+        };
         Values::Texts(Texts::build(kind, rows, |row, out| {
             let field = self.get(row).field(column);
             (!self.is_json || !field.is_empty()).then(|| out.extend_from_slice(field))
@@ -167,7 +199,9 @@ impl<'a> Record<'a> {
 
     /// One more than its last column that has a field.
     pub(crate) fn width(&self) -> usize {
-        self.records.fields[self.row().fields.clone()].last().map_or(0, |field| field.column + 1)
+        self.records.fields[self.row().fields.clone()]
+            .last()
+            .map_or(0, |field| field.column + 1)
     }
 
     /// A field as it is stored. It is empty if the row has none in this column.
@@ -187,7 +221,11 @@ impl<'a> Record<'a> {
     /// A field as text: a JSON string is unescaped, and `null` is empty.
     #[inline]
     pub(crate) fn text(&self, column: usize) -> Cow<'a, [u8]> {
-        if self.records.is_json { json_text(self.field(column)) } else { self.field(column).into() }
+        if self.records.is_json {
+            json_text(self.field(column))
+        } else {
+            self.field(column).into()
+        }
     }
 
     /// Whether a field is JSON's `NaN`, as Python writes it.
@@ -203,7 +241,11 @@ impl<'a> Record<'a> {
     ) -> impl ExactSizeIterator<Item = Cow<'a, [u8]>> {
         let are_many = columns.len() > 1;
         columns.map(move |column| {
-            if are_many && self.field(column) == b"null" { b"null".into() } else { self.text(column) }
+            if are_many && self.field(column) == b"null" {
+                b"null".into()
+            } else {
+                self.text(column)
+            }
         })
     }
 
@@ -212,7 +254,9 @@ impl<'a> Record<'a> {
     pub(crate) fn joined(&self, columns: &[usize]) -> Cow<'a, [u8]> {
         match columns {
             [only] => self.text(*only),
-            _ => Vec::from_iter(self.cells(columns.iter().copied())).join(&b' ').into(),
+            _ => Vec::from_iter(self.cells(columns.iter().copied()))
+                .join(&b' ')
+                .into(),
         }
     }
 

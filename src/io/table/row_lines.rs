@@ -23,7 +23,11 @@ pub(crate) struct RowLines {
 
 impl RowLines {
     pub(in crate::io) fn new(rows: Range<u64>, file: Arc<ParquetFile>) -> Self {
-        Self { rows, file, text: Cursor::default() }
+        Self {
+            rows,
+            file,
+            text: Cursor::default(),
+        }
     }
 }
 
@@ -59,28 +63,48 @@ pub(super) fn parse<'s>(
     // Only answers that are missing at the end have no line.
     let (present, absent): (Vec<_>, Vec<_>) = spans.partition(|span| span.end > span.start);
     let row = |span: &&Range<usize>| {
-        let digits = text[span.start..].iter().take_while(|byte| byte.is_ascii_digit());
+        let digits = text[span.start..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_digit());
         digits.fold(0, |row, digit| 10 * row + u64::from(digit - b'0'))
     };
-    let (mut spans, mut typed, mut fields) = (present.iter(), std::mem::take(&mut records.typed), Vec::new());
+    let (mut spans, mut typed, mut fields) = (
+        present.iter(),
+        std::mem::take(&mut records.typed),
+        Vec::new(),
+    );
     let names = header.own().strings();
-    file.read(&Vec::from_iter(present.iter().map(row)), &mut typed, &mut |values, ends| {
-        fields.clear();
-        for (column, &end) in ends.iter().enumerate() {
-            let start = column.checked_sub(1).map_or(0, |before| ends[before]);
-            fields.push((column, start..end));
-            json::find_nested(&names[column], &values[start..end], values, header, &mut fields);
-        }
-        let span = spans.next().expect("there is a line for each row");
-        let mut values = Cow::Borrowed(values);
-        if let Some(index) = index {
-            let start = values.len();
-            values.to_mut().extend(itoa::Buffer::new().format(index.label(row(span))).bytes());
-            fields.push((ends.len(), start..values.len()));
-        }
-        records.push((*span).clone(), &values, fields.drain(..));
-    })?;
-    absent.into_iter().for_each(|span| records.push(span.clone(), b"", std::iter::empty()));
+    file.read(
+        &Vec::from_iter(present.iter().map(row)),
+        &mut typed,
+        &mut |values, ends| {
+            fields.clear();
+            for (column, &end) in ends.iter().enumerate() {
+                let start = column.checked_sub(1).map_or(0, |before| ends[before]);
+                fields.push((column, start..end));
+                json::find_nested(
+                    &names[column],
+                    &values[start..end],
+                    values,
+                    header,
+                    &mut fields,
+                );
+            }
+            let span = spans.next().expect("there is a line for each row");
+            let mut values = Cow::Borrowed(values);
+            if let Some(index) = index {
+                let start = values.len();
+                values
+                    .to_mut()
+                    .extend(itoa::Buffer::new().format(index.label(row(span))).bytes());
+                fields.push((ends.len(), start..values.len()));
+            }
+            records.push((*span).clone(), &values, fields.drain(..));
+        },
+    )?;
+    absent
+        .into_iter()
+        .for_each(|span| records.push(span.clone(), b"", std::iter::empty()));
     records.typed = typed;
     Ok(())
 }

@@ -25,7 +25,11 @@ impl SharedFields {
 
     /// How many bytes they add to each record.
     fn bytes(&self) -> usize {
-        self.values.iter().map(Vec::len).chain(self.names.iter().map(String::len)).sum()
+        self.values
+            .iter()
+            .map(Vec::len)
+            .chain(self.names.iter().map(String::len))
+            .sum()
     }
 
     pub(super) fn push(&mut self, name: &str, value: Vec<u8>) {
@@ -38,12 +42,18 @@ impl SharedFields {
         if self.names.is_empty() {
             return text.into();
         }
-        let Ok(own) = Object::read(text) else { return text.into() };
+        let Ok(own) = Object::read(text) else {
+            return text.into();
+        };
         let text = text.trim_ascii_end();
         let mut object = text[..text.len() - 1].to_vec();
         let mut is_empty = own.members.is_empty();
         for (name, value) in self.names.iter().zip(&self.values) {
-            if own.members.iter().any(|(key, _)| key.eq_ignore_ascii_case(name)) {
+            if own
+                .members
+                .iter()
+                .any(|(key, _)| key.eq_ignore_ascii_case(name))
+            {
                 continue;
             }
             if !is_empty {
@@ -80,7 +90,10 @@ impl Table {
     /// the file too, and it is then read from there.
     pub(crate) fn with_folders(self, columns: &[(String, Option<String>)]) -> Self {
         let own = self.header.own();
-        let mut shared = SharedFields { first_column: own.len(), ..SharedFields::clone(&self.shared) };
+        let mut shared = SharedFields {
+            first_column: own.len(),
+            ..SharedFields::clone(&self.shared)
+        };
         let mut new_names = Vec::new();
         for (name, text) in columns {
             let is_new = own.find(name).is_none();
@@ -92,7 +105,11 @@ impl Table {
             }
         }
         let header = self.header.with_own(new_names.into_iter());
-        Self { header: header.into(), shared: shared.into(), ..self }
+        Self {
+            header: header.into(),
+            shared: shared.into(),
+            ..self
+        }
     }
 
     /// The field that holds some text, or nothing.

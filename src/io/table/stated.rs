@@ -42,7 +42,9 @@ const METADATA_NAMES: [&str; 10] = [
 /// top, and within an object of metadata.
 pub(super) fn paths_of(name: &str, header: &Header, boards: &[usize]) -> Vec<String> {
     let nested = boards.first().filter(|&&column| header.is_nested(column));
-    let path = nested.map(|&column| String::from_utf8_lossy(&header.names()[column])).unwrap_or_default();
+    let path = nested
+        .map(|&column| String::from_utf8_lossy(&header.names()[column]))
+        .unwrap_or_default();
     let board_parent = path.rsplit_once('.').map(|(parent, _)| parent);
     let mut paths = Vec::from_iter(board_parent.map(|parent| format!("{parent}.{name}")));
     paths.push(name.into());
@@ -56,27 +58,40 @@ pub(super) fn paths_of(name: &str, header: &Header, boards: &[usize]) -> Vec<Str
 
 /// Every path that may say something about boards in these columns.
 pub(super) fn stated_paths(header: &Header, boards: &[usize]) -> Vec<String> {
-    let names = [GOAL, PUZZLE].into_iter().chain(SIDES.into_iter().flatten());
-    names.flat_map(|name| paths_of(name, header, boards)).collect()
+    let names = [GOAL, PUZZLE]
+        .into_iter()
+        .chain(SIDES.into_iter().flatten());
+    names
+        .flat_map(|name| paths_of(name, header, boards))
+        .collect()
 }
 
 impl StatedColumns {
     /// `has_goal` says whether the goals are to come from a column of that name.
     pub(super) fn find(header: &Header, boards: &[usize], has_goal: bool) -> Self {
         let named = |name: &str| {
-            let columns = paths_of(name, header, boards).into_iter().flat_map(|path| header.find_all(&path));
+            let columns = paths_of(name, header, boards)
+                .into_iter()
+                .flat_map(|path| header.find_all(&path));
             Vec::from_iter(columns.filter(|column| !boards.contains(column)))
         };
         let sides = SIDES.map(|names| names.map(named));
         Self {
             goal: if has_goal { named(GOAL) } else { Vec::new() },
             puzzle: named(PUZZLE),
-            sides: sides.into_iter().filter(|[rows, cols]| !rows.is_empty() && !cols.is_empty()).collect(),
+            sides: sides
+                .into_iter()
+                .filter(|[rows, cols]| !rows.is_empty() && !cols.is_empty())
+                .collect(),
         }
     }
 
     pub(super) fn columns(&self) -> impl Iterator<Item = usize> {
-        self.goal.iter().chain(&self.puzzle).chain(self.sides.iter().flatten().flatten()).copied()
+        self.goal
+            .iter()
+            .chain(&self.puzzle)
+            .chain(self.sides.iter().flatten().flatten())
+            .copied()
     }
 
     /// Whether a record has nothing in any of them.
@@ -87,20 +102,31 @@ impl StatedColumns {
 
     /// The shape in a record's column `puzzle`, if it names one.
     pub(super) fn named_shape(&self, record: Record) -> Option<Shape> {
-        str::from_utf8(&first_filled(record, &self.puzzle)?).ok()?.parse().ok()
+        str::from_utf8(&first_filled(record, &self.puzzle)?)
+            .ok()?
+            .parse()
+            .ok()
     }
 
     /// The numbers of rows and of columns in each pair that a record fills.
     fn sides<'a>(&'a self, record: Record<'a>) -> impl Iterator<Item = (usize, usize)> {
-        let number = move |columns| Some(tile(first_filled(record, columns)?.trim_ascii())? as usize);
-        self.sides.iter().filter_map(move |[rows, cols]| Some((number(rows)?, number(cols)?)))
+        let number =
+            move |columns| Some(tile(first_filled(record, columns)?.trim_ascii())? as usize);
+        self.sides
+            .iter()
+            .filter_map(move |[rows, cols]| Some((number(rows)?, number(cols)?)))
     }
 }
 
 /// The text of the first of these columns in which a record has any. pandas writes a gap in JSON as `NaN`.
 pub(super) fn first_filled<'a>(record: Record<'a>, columns: &[usize]) -> Option<Cow<'a, [u8]>> {
-    let filled = columns.iter().filter(|&&column| !record.is_nan(column)).map(|&column| record.text(column));
-    filled.into_iter().find(|text| !text.trim_ascii().is_empty())
+    let filled = columns
+        .iter()
+        .filter(|&&column| !record.is_nan(column))
+        .map(|&column| record.text(column));
+    filled
+        .into_iter()
+        .find(|text| !text.trim_ascii().is_empty())
 }
 
 /// Reads the case of a row, with its own goal and shape. It is reused from row to row.
@@ -130,18 +156,25 @@ impl<'a> RowReader<'a> {
     ) -> Result<(Puzzle, &[u32]), String> {
         if columns.boards.len() > 1 {
             // Once the cells are joined, an empty one could not be seen.
-            self.written.read_fields(record.cells(columns.boards.iter().copied()), self.catalog)?;
+            self.written
+                .read_fields(record.cells(columns.boards.iter().copied()), self.catalog)?;
         }
         let board = record.joined(&columns.boards);
         let goal = columns.goal_of(record);
         let named = columns.stated.named_shape(record);
         if let Some(shape) = self.shape_of(&board, named.as_ref(), columns.stated.sides(record))? {
             if !self.on_shapes.contains_key(&shape) {
-                let catalog = self.catalog.on(shape.clone()).map_err(|error| error.to_string())?;
+                let catalog = self
+                    .catalog
+                    .on(shape.clone())
+                    .map_err(|error| error.to_string())?;
                 let reader = OwnGoalReader::new(&catalog);
                 self.on_shapes.insert(shape.clone(), (catalog, reader));
             }
-            let (catalog, reader) = self.on_shapes.get_mut(&shape).expect("it has just been made");
+            let (catalog, reader) = self
+                .on_shapes
+                .get_mut(&shape)
+                .expect("it has just been made");
             return reader.read(&board, goal.as_deref(), catalog);
         }
         let is_flat = named.is_some() && self.written.rows.len() == 1;
@@ -149,9 +182,10 @@ impl<'a> RowReader<'a> {
         // A goal with walls leaves fewer cells than the rectangle that the row names.
         let size = |shape: &Shape| (shape.rows(), shape.cols());
         match named {
-            Some(named) if is_flat && size(&named) != size(puzzle.shape()) => {
-                Err(format!("{} cells, but the column puzzle says {named}", puzzle.cells()))
-            }
+            Some(named) if is_flat && size(&named) != size(puzzle.shape()) => Err(format!(
+                "{} cells, but the column puzzle says {named}",
+                puzzle.cells()
+            )),
             _ => Ok((puzzle, tiles)),
         }
     }
@@ -163,14 +197,18 @@ impl<'a> RowReader<'a> {
         named: Option<&Shape>,
         sides: impl Iterator<Item = (usize, usize)>,
     ) -> Result<Option<Shape>, String> {
-        let mut shape = named.filter(|named| self.is_flat_with(board, named.cells())).cloned();
+        let mut shape = named
+            .filter(|named| self.is_flat_with(board, named.cells()))
+            .cloned();
         for (rows, cols) in sides {
             if !self.is_flat_with(board, rows.saturating_mul(cols)) {
                 continue;
             }
             let other = Shape::rectangle(rows, cols).map_err(|error| error.to_string())?;
             if let Some(shape) = shape.filter(|shape| *shape != other) {
-                return Err(format!("one column says that the board is {shape}, and others say {other}"));
+                return Err(format!(
+                    "one column says that the board is {shape}, and others say {other}"
+                ));
             }
             shape = Some(other);
         }

@@ -41,21 +41,41 @@ impl TableWriter {
     /// `output` is any table. A result whose name is taken gets a prefix.
     pub(crate) fn new(output: Output, own: Option<&Table>, results: &[&str]) -> Self {
         let own_header = own.map(|table| table.header().own()).unwrap_or_default();
-        let mut writer = Self::after(output, &own_header, own.is_some_and(Table::is_json), results);
+        let mut writer = Self::after(
+            output,
+            &own_header,
+            own.is_some_and(Table::is_json),
+            results,
+        );
         writer.table = own.cloned();
         if output == Output::Parquet {
-            writer.journal =
-                Some(JournalWriter::new(writer.header.strings(), own.and_then(Table::parquet)).into());
+            writer.journal = Some(
+                JournalWriter::new(writer.header.strings(), own.and_then(Table::parquet)).into(),
+            );
         }
         writer
     }
 
     /// The same, for own columns that are not those of one table.
-    pub(crate) fn after(output: Output, own: &Header, is_from_json: bool, results: &[&str]) -> Self {
+    pub(crate) fn after(
+        output: Output,
+        own: &Header,
+        is_from_json: bool,
+        results: &[&str],
+    ) -> Self {
         let header = own.with_results(results);
         let keys = header.names().iter().map(|name| json_key(name)).collect();
-        let journal = (output == Output::Parquet).then(|| JournalWriter::new(header.strings(), None).into());
-        Self { output, header, own: own.len(), is_from_json, table: None, keys, journal }
+        let journal =
+            (output == Output::Parquet).then(|| JournalWriter::new(header.strings(), None).into());
+        Self {
+            output,
+            header,
+            own: own.len(),
+            is_from_json,
+            table: None,
+            keys,
+            journal,
+        }
     }
 
     /// The same, for own columns that a join takes from some `inputs`. It is an error if it could not keep one.
@@ -75,7 +95,9 @@ impl TableWriter {
         }
         let mut types = OwnTypes::default();
         for input in inputs {
-            input.table.add_types(input.name, input.columns.iter().copied(), &mut types)?;
+            input
+                .table
+                .add_types(input.name, input.columns.iter().copied(), &mut types)?;
         }
         writer.journal = Some(JournalWriter::joining(writer.header.strings(), types)?.into());
         Ok(writer)
@@ -94,10 +116,22 @@ impl TableWriter {
         if let Some(journal) = &self.journal {
             return journal.header();
         }
-        let kind = if self.is_from_json { TextKind::Escaped } else { TextKind::Verbatim };
-        let as_column =
-            |name: &Vec<u8>| Values::Texts(Texts::build(kind, [name], |name, out| out.write_all(name).ok()));
-        let names = self.header.names().iter().filter(|_| !self.output.is_json()).map(as_column);
+        let kind = if self.is_from_json {
+            TextKind::Escaped
+        } else {
+            TextKind::Verbatim
+        };
+        let as_column = |name: &Vec<u8>| {
+            Values::Texts(Texts::build(kind, [name], |name, out| {
+                out.write_all(name).ok()
+            }))
+        };
+        let names = self
+            .header
+            .names()
+            .iter()
+            .filter(|_| !self.output.is_json())
+            .map(as_column);
         self.write(&Vec::from_iter(names))
     }
 
@@ -118,20 +152,31 @@ impl TableWriter {
 
     /// Whether one of the output's columns has a type from an input of Parquet.
     pub(crate) fn is_typed(&self, column: usize) -> bool {
-        self.journal.as_ref().is_some_and(|journal| journal.is_typed(column))
+        self.journal
+            .as_ref()
+            .is_some_and(|journal| journal.is_typed(column))
     }
 
     /// Values from elsewhere as cells of one of the output's columns. If that is typed, a value that its type cannot
     /// hold is null.
     pub(crate) fn fitted(&self, column: usize, values: Values) -> Values {
-        match self.journal.as_ref().and_then(|journal| journal.fitted(column, &values)) {
+        match self
+            .journal
+            .as_ref()
+            .and_then(|journal| journal.fitted(column, &values))
+        {
             Some(typed) => Values::typed(typed, values.len()),
             None => values,
         }
     }
 
     /// Some `rows` of an input, each followed by its row of `results`.
-    pub(crate) fn write_beside(&self, records: &Records, rows: &[usize], results: RecordBatch) -> Vec<u8> {
+    pub(crate) fn write_beside(
+        &self,
+        records: &Records,
+        rows: &[usize],
+        results: RecordBatch,
+    ) -> Vec<u8> {
         if self.keeps_objects() {
             return self.extend_objects(rows.iter().map(|&row| records.get(row)), results.values());
         }
@@ -140,8 +185,13 @@ impl TableWriter {
             return self.write(&Vec::from_iter(own.chain(results.into_values())));
         };
         // From CSV to CSV the fields need no conversion, so they are not copied into columns first.
-        let own_bytes =
-            if self.own == 0 { 0 } else { rows.iter().map(|&row| records.get(row).span().len() + 1).sum() };
+        let own_bytes = if self.own == 0 {
+            0
+        } else {
+            rows.iter()
+                .map(|&row| records.get(row).span().len() + 1)
+                .sum()
+        };
         write_rows(
             results.values(),
             rows.len(),
@@ -181,11 +231,18 @@ impl TableWriter {
     }
 
     /// Writes each object with its text unchanged, and with the results as further members.
-    fn extend_objects<'a>(&self, objects: impl Iterator<Item = Record<'a>>, results: &[Values]) -> Vec<u8> {
+    fn extend_objects<'a>(
+        &self,
+        objects: impl Iterator<Item = Record<'a>>,
+        results: &[Values],
+    ) -> Vec<u8> {
         let mut out = Vec::new();
         for (row, record) in objects.enumerate() {
             let object = record.object().trim_ascii();
-            let members = object.get(1..object.len().saturating_sub(1)).unwrap_or_default().trim_ascii();
+            let members = object
+                .get(1..object.len().saturating_sub(1))
+                .unwrap_or_default()
+                .trim_ascii();
             out.push(b'{');
             out.extend_from_slice(members);
             out.extend((!members.is_empty()).then_some(b','));
@@ -198,12 +255,15 @@ impl TableWriter {
     fn result_keys(&self, record: Record) -> Cow<'_, [Vec<u8>]> {
         let mut keys = Cow::Borrowed(&self.keys[self.own..]);
         let is_new_key = |name: &str| record.new_keys().any(|key| key == name);
-        for (column, name) in
-            self.header.names()[self.own..].iter().map(|name| field_string(name)).enumerate()
+        for (column, name) in self.header.names()[self.own..]
+            .iter()
+            .map(|name| field_string(name))
+            .enumerate()
         {
             if is_new_key(&name) {
-                let is_taken =
-                    |name: &str| is_new_key(name) || self.header.find_exact(name.as_bytes()).is_some();
+                let is_taken = |name: &str| {
+                    is_new_key(name) || self.header.find_exact(name.as_bytes()).is_some()
+                };
                 keys.to_mut()[column] = json_key(result_name(&name, is_taken).as_bytes());
             }
         }
@@ -263,7 +323,10 @@ fn write_rows(
     cpu::accelerated(
         #[inline(always)]
         || {
-            let bytes: usize = columns.iter().map(|column| column.text_bytes() + rows).sum();
+            let bytes: usize = columns
+                .iter()
+                .map(|column| column.text_bytes() + rows)
+                .sum();
             let mut out = Vec::with_capacity(bytes + more_bytes);
             for row in 0..rows {
                 write(row, &mut out);
@@ -348,7 +411,10 @@ fn write_digits(numbers: &Values, row: usize, out: &mut Vec<u8>) -> Option<()> {
 
 /// The csv crate's writer costs more than the rest of a row, so it gets only the fields that need quotes.
 fn write_csv_field(field: &[u8], delimiter: u8, out: &mut Vec<u8>) {
-    if !field.iter().any(|&byte| byte == delimiter || matches!(byte, b'"' | b'\n' | b'\r')) {
+    if !field
+        .iter()
+        .any(|&byte| byte == delimiter || matches!(byte, b'"' | b'\n' | b'\r'))
+    {
         return out.extend_from_slice(field);
     }
     let mut writer = csv::WriterBuilder::new()
@@ -391,7 +457,11 @@ impl TextKind {
             Self::Json => (text.starts_with(b"\""), json_text(text)),
             kind => (kind == Self::Escaped, text.into()),
         };
-        if is_escaped && starts_formula(&text) { [b"'", &*text].concat().into() } else { text }
+        if is_escaped && starts_formula(&text) {
+            [b"'", &*text].concat().into()
+        } else {
+            text
+        }
     }
 }
 
@@ -400,7 +470,11 @@ impl Texts {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Option<String>> {
         (0..self.len()).map(|row| {
             let cell = self.bytes(row)?;
-            let text = if self.kind() == TextKind::Json { json_text(cell) } else { cell.into() };
+            let text = if self.kind() == TextKind::Json {
+                json_text(cell)
+            } else {
+                cell.into()
+            };
             Some(field_string(&text).into())
         })
     }
@@ -408,11 +482,19 @@ impl Texts {
     /// The same as [`Self::iter`] without a copy of each cell, and with JSON's `null` as no cell.
     pub(super) fn strings_in_place(&self) -> impl Iterator<Item = Option<Cow<'_, str>>> {
         (0..self.len()).map(|row| {
-            let cell = self.bytes(row).filter(|&cell| self.kind() != TextKind::Json || cell != b"null")?;
-            Some(match if self.kind() == TextKind::Json { json_text(cell) } else { cell.into() } {
-                Cow::Borrowed(text) => field_string(text),
-                Cow::Owned(text) => field_string(&text).into_owned().into(),
-            })
+            let cell = self
+                .bytes(row)
+                .filter(|&cell| self.kind() != TextKind::Json || cell != b"null")?;
+            Some(
+                match if self.kind() == TextKind::Json {
+                    json_text(cell)
+                } else {
+                    cell.into()
+                } {
+                    Cow::Borrowed(text) => field_string(text),
+                    Cow::Owned(text) => field_string(&text).into_owned().into(),
+                },
+            )
         })
     }
 }

@@ -36,18 +36,29 @@ impl Problem {
         };
         Ok(Self {
             title: judge.title.into(),
-            puzzle: judge.shape().map(|shape| Puzzle::new(shape, &crate::Goal::Usual)).transpose()?,
+            puzzle: judge
+                .shape()
+                .map(|shape| Puzzle::new(shape, &crate::Goal::Usual))
+                .transpose()?,
             format: judge.format,
             question: judge.answer,
             answer,
             no_solution: Some(judge.no_solution.into()).filter(|words: &String| !words.is_empty()),
-            max_cases: if judge.has_single_case() { 1 } else { MIN_CASE_LIMIT },
+            max_cases: if judge.has_single_case() {
+                1
+            } else {
+                MIN_CASE_LIMIT
+            },
             max_side: judge.tests.max_side(),
             deepest: judge.tests.deepest(),
         })
     }
 
-    pub(super) fn own(puzzle: &Puzzle, template: &Template, max_steps: Option<u32>) -> Result<Self> {
+    pub(super) fn own(
+        puzzle: &Puzzle,
+        template: &Template,
+        max_steps: Option<u32>,
+    ) -> Result<Self> {
         let text = |pieces: &[Piece]| {
             let part = |piece: &Piece| match piece {
                 Piece::Text(text) => Ok(text.clone()),
@@ -60,21 +71,27 @@ impl Problem {
             };
             pieces.iter().map(part).collect::<Result<String>>()
         };
-        let (answer, no_solution) =
-            (text(&template.answer)?, template.otherwise.as_deref().map(text).transpose()?);
+        let (answer, no_solution) = (
+            text(&template.answer)?,
+            template.otherwise.as_deref().map(text).transpose()?,
+        );
         if !answer.contains(VALUE) {
             return Err(Error::Usage(
                 "a package asks for the fewest steps, so its template needs {steps}".into(),
             ));
         }
         if max_steps.is_some() && no_solution.is_none() {
-            return Err(Error::Usage("--max-steps needs --otherwise, for a board that is beyond it".into()));
+            return Err(Error::Usage(
+                "--max-steps needs --otherwise, for a board that is beyond it".into(),
+            ));
         }
         Ok(Self {
             title: "Sliding Tiles".into(),
             puzzle: Some(puzzle.clone()),
             format: Format::Counted,
-            question: AnswerForm::Steps { limit: max_steps.unwrap_or(u32::MAX) },
+            question: AnswerForm::Steps {
+                limit: max_steps.unwrap_or(u32::MAX),
+            },
             answer,
             no_solution,
             max_cases: MIN_CASE_LIMIT,
@@ -95,14 +112,22 @@ impl Problem {
     /// A whole C++ program: this problem's constants, the rules that all its programs share, and `body`.
     pub(super) fn program(&self, body: &str) -> String {
         let headers = "algorithm array climits cmath cstdint deque fstream iostream iterator memory numeric set sstream string unordered_map vector";
-        let mut text: String = headers.split(' ').map(|name| format!("#include <{name}>\n")).collect();
+        let mut text: String = headers
+            .split(' ')
+            .map(|name| format!("#include <{name}>\n"))
+            .collect();
         text += "using namespace std;\n\nenum Question { STEPS, MOVES, FARTHEST, SOLVABLE };\n";
         let mut constant =
             |declaration: &str, value: String| _ = writeln!(text, "const {declaration} = {value};");
         let list = |items: Vec<String>| format!("{{{}}}", items.join(", "));
-        let (judge, goal) = (self.format.judge(), self.puzzle.as_ref().map(Puzzle::goal).unwrap_or_default());
-        let cells =
-            self.puzzle.iter().flat_map(|puzzle| (0..goal.len()).map(|cell| puzzle.shape().position(cell)));
+        let (judge, goal) = (
+            self.format.judge(),
+            self.puzzle.as_ref().map(Puzzle::goal).unwrap_or_default(),
+        );
+        let cells = self
+            .puzzle
+            .iter()
+            .flat_map(|puzzle| (0..goal.len()).map(|cell| puzzle.shape().position(cell)));
         let question = match self.question {
             AnswerForm::Steps { .. } => "STEPS",
             AnswerForm::Moves { .. } => "MOVES",
@@ -110,25 +135,57 @@ impl Problem {
             AnswerForm::Word(_) => "SOLVABLE",
         };
         constant("Question QUESTION", question.into());
-        constant("vector<int> GOAL", list(goal.iter().map(u32::to_string).collect()));
+        constant(
+            "vector<int> GOAL",
+            list(goal.iter().map(u32::to_string).collect()),
+        );
         constant(
             "vector<pair<int, int>> CELLS",
-            list(cells.map(|(row, col)| format!("{{{row}, {col}}}")).collect()),
+            list(
+                cells
+                    .map(|(row, col)| format!("{{{row}, {col}}}"))
+                    .collect(),
+            ),
         );
-        constant("int MAX_STEPS", self.max_steps().map_or("INT_MAX - 2".into(), |steps| steps.to_string()));
+        constant(
+            "int MAX_STEPS",
+            self.max_steps()
+                .map_or("INT_MAX - 2".into(), |steps| steps.to_string()),
+        );
         constant("int MAX_SIDE", self.max_side.to_string());
         constant("size_t MAX_CASES", self.max_cases.to_string());
-        constant("bool HAS_COUNT", judge.is_none_or(Judge::has_count).to_string());
+        constant(
+            "bool HAS_COUNT",
+            judge.is_none_or(Judge::has_count).to_string(),
+        );
         constant(
             "bool FOLLOWS_EMPTY_LINE",
-            judge.is_some_and(|judge| judge.case_style.follows_empty_line).to_string(),
+            judge
+                .is_some_and(|judge| judge.case_style.follows_empty_line)
+                .to_string(),
         );
-        constant("bool IS_ONE_LINE", judge.is_some_and(|judge| judge.case_style.is_one_line).to_string());
-        constant("bool SEPARATES_ANSWERS", judge.is_some_and(|judge| judge.separates_answers).to_string());
-        constant("string END_MARK", literal(judge.and_then(Judge::end_mark).unwrap_or_default()));
+        constant(
+            "bool IS_ONE_LINE",
+            judge
+                .is_some_and(|judge| judge.case_style.is_one_line)
+                .to_string(),
+        );
+        constant(
+            "bool SEPARATES_ANSWERS",
+            judge
+                .is_some_and(|judge| judge.separates_answers)
+                .to_string(),
+        );
+        constant(
+            "string END_MARK",
+            literal(judge.and_then(Judge::end_mark).unwrap_or_default()),
+        );
         constant("string LETTERS", literal(self.question.letters()));
         constant("string ANSWER", literal(&self.answer));
-        constant("string NO_SOLUTION", literal(self.no_solution.as_deref().unwrap_or_default()));
+        constant(
+            "string NO_SOLUTION",
+            literal(self.no_solution.as_deref().unwrap_or_default()),
+        );
         format!("{text}\n{}\n{body}", include_str!("programs/rules.cpp"))
     }
 }

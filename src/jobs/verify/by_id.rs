@@ -9,8 +9,8 @@ use super::samples::SampleColumn;
 use super::score::tally;
 use crate::grade::Grader;
 use crate::io::{
-    AnswerColumns, AnswerFile, CaseFile, CaseSide, Cases, Chunk, Header, Layout, Records, Selection, Table,
-    any_size,
+    AnswerColumns, AnswerFile, CaseFile, CaseSide, Cases, Chunk, Header, Layout, Records,
+    Selection, Table, any_size,
 };
 use crate::jobs::inputs::{Inputs, OpenInput};
 use crate::jobs::output::{JobOutput, MAX_MESSAGES, OutputChunk, Work};
@@ -84,7 +84,9 @@ struct JoinRun<'a> {
 }
 
 fn no_id(file: &str, id: &str) -> Error {
-    Error::Usage(format!("{file}: --id-column {id:?} is not among the columns"))
+    Error::Usage(format!(
+        "{file}: --id-column {id:?} is not among the columns"
+    ))
 }
 
 impl Verification<'_> {
@@ -114,19 +116,30 @@ impl Verification<'_> {
 
         // An answer's own `id`, as an API gives each reply, would pass for that of its case in a report.
         let has_own_id = |source: &AnswerSource| {
-            source.table.header().find("id").is_some_and(|column| column != source.key.in_answers)
+            source
+                .table
+                .header()
+                .find("id")
+                .is_some_and(|column| column != source.key.in_answers)
         };
-        let cases_have_id = held.header().is_some_and(|header| header.find("id").is_some());
+        let cases_have_id = held
+            .header()
+            .is_some_and(|header| header.find("id").is_some());
         let is_id_misleading = !cases_have_id && sources.iter().any(has_own_id);
-        let needs_case = (held.layout.table().is_none() || is_id_misleading) && held.key != CaseKey::Number;
-        let columns = self.run.columns_or_usual(needs_case, sources.iter().any(|source| source.has_lists));
+        let needs_case =
+            (held.layout.table().is_none() || is_id_misleading) && held.key != CaseKey::Number;
+        let columns = self
+            .run
+            .columns_or_usual(needs_case, sources.iter().any(|source| source.has_lists));
         let samples = SampleColumn::new(self.run, &columns);
         samples.check_resumed(output.progress())?;
         let writer = RowWriter::new(format, id, &held, &sources, columns)?;
 
         let miscounts = std::mem::take(&mut held.miscounts).into_iter();
-        let miscounts =
-            miscounts.map(|miscount| OutputChunk { miscount: Some(miscount), ..OutputChunk::default() });
+        let miscounts = miscounts.map(|miscount| OutputChunk {
+            miscount: Some(miscount),
+            ..OutputChunk::default()
+        });
         let mut opening = std::iter::once(OutputChunk::header(writer.header())).chain(miscounts);
         let mut run = JoinRun {
             verification: self,
@@ -167,11 +180,24 @@ impl Verification<'_> {
                 file.check_header_text()?;
             }
             // The reader refuses files whose headers differ.
-            let names = header.map(|header| header.own().names().join(&b',')).unwrap_or_default();
-            Ok((CaseSource { key, is_pipe: file.buffer().is_pipe() }, names))
+            let names = header
+                .map(|header| header.own().names().join(&b','))
+                .unwrap_or_default();
+            Ok((
+                CaseSource {
+                    key,
+                    is_pipe: file.buffer().is_pipe(),
+                },
+                names,
+            ))
         };
-        let mut inputs =
-            Inputs::new(&self.run.input, self.run.hints()?, Output::Csv, &prepare, &self.resources)?;
+        let mut inputs = Inputs::new(
+            &self.run.input,
+            self.run.hints()?,
+            Output::Csv,
+            &prepare,
+            &self.resources,
+        )?;
         let mut cases = Cases::default();
         let mut files: Vec<(Arc<OpenInput<CaseSource>>, usize)> = Vec::new();
         let mut miscounts = Vec::new();
@@ -183,7 +209,10 @@ impl Verification<'_> {
                     continue;
                 }
             };
-            if files.last().is_none_or(|(last, _)| !Arc::ptr_eq(last, &input)) {
+            if files
+                .last()
+                .is_none_or(|(last, _)| !Arc::ptr_eq(last, &input))
+            {
                 files.push((input.clone(), cases.boards.len()));
             }
             let first = &files[0].0;
@@ -198,27 +227,55 @@ impl Verification<'_> {
             }
             // The held records grow, so the text is checked in a parse of this chunk alone.
             if needs_text && str::from_utf8(&chunk.text).is_err() {
-                let records = input.layout.parse(&chunk, Selection::ALL, any_size)?.records;
-                records.check_text().map_err(|flaw| chunk.error(&input.name, flaw))?;
+                let records = input
+                    .layout
+                    .parse(&chunk, Selection::ALL, any_size)?
+                    .records;
+                records
+                    .check_text()
+                    .map_err(|flaw| chunk.error(&input.name, flaw))?;
             }
-            input.layout.parse_into(&mut cases, &chunk, Selection::ALL, any_size)?;
-            cases.records.check_keys().map_err(|flaw| chunk.error(&input.name, flaw))?;
+            input
+                .layout
+                .parse_into(&mut cases, &chunk, Selection::ALL, any_size)?;
+            cases
+                .records
+                .check_keys()
+                .map_err(|flaw| chunk.error(&input.name, flaw))?;
             let key = input.task.key.ok_or_else(|| no_id(&input.name, id))?;
-            join.index(&cases, key).map_err(|cause| Error::Usage(format!("{}: {cause}", input.name)))?;
+            join.index(&cases, key)
+                .map_err(|cause| Error::Usage(format!("{}: {cause}", input.name)))?;
         }
         let Some(first) = inputs.first() else {
-            return Err(Error::Usage("there are no cases to join the answers to".into()));
+            return Err(Error::Usage(
+                "there are no cases to join the answers to".into(),
+            ));
         };
         let mut tables = Vec::new();
         for input in std::iter::once(first).chain(files.iter().map(|(input, _)| &**input)) {
-            tables.extend(input.layout.table().map(|table| (input.name.clone(), table.clone())));
+            tables.extend(
+                input
+                    .layout
+                    .table()
+                    .map(|table| (input.name.clone(), table.clone())),
+            );
         }
-        let mut files: Vec<_> = files.into_iter().map(|(input, start)| (input.name.clone(), start)).collect();
+        let mut files: Vec<_> = files
+            .into_iter()
+            .map(|(input, start)| (input.name.clone(), start))
+            .collect();
         if files.is_empty() {
             files.push((first.name.clone(), 0));
         }
         let key = first.task.key.ok_or_else(|| no_id(&first.name, id))?;
-        Ok(HeldCases { cases, layout: first.layout.clone(), key, files, tables, miscounts })
+        Ok(HeldCases {
+            cases,
+            layout: first.layout.clone(),
+            key,
+            files,
+            tables,
+            miscounts,
+        })
     }
 
     fn answer_source(
@@ -239,7 +296,10 @@ impl Verification<'_> {
             data,
             name,
             table,
-            key: KeyColumn { in_cases: held.key, in_answers },
+            key: KeyColumn {
+                in_cases: held.key,
+                in_answers,
+            },
             columns,
             has_lists: columns.has_lists(&file.first_records),
             file: file.buffer().is_pipe().then_some(file),
@@ -267,14 +327,20 @@ impl JoinRun<'_> {
         if pairs.is_empty() {
             return Ok(None);
         }
-        let shard = self.verification.run.destination.shard.unwrap_or(Shard::WHOLE);
+        let shard = self
+            .verification
+            .run
+            .destination
+            .shard
+            .unwrap_or(Shard::WHOLE);
         let selection = Selection::of_shard(shard, self.pairs, self.done);
         self.pairs += pairs.len() as u64;
         if self.pairs > self.done {
             self.piped.confirm()?;
         }
         let pairs: Vec<Pair> = selection.of(pairs).collect();
-        self.grade(&pairs, &records, first_answer, observer).map(Some)
+        self.grade(&pairs, &records, first_answer, observer)
+            .map(Some)
     }
 
     /// The next answers of the current source, and a pair for each.
@@ -282,7 +348,9 @@ impl JoinRun<'_> {
         let source = &mut self.sources[self.current];
         let file = match &mut source.file {
             Some(file) => file,
-            None => source.file.insert(self.verification.open_answers(&source.data)?),
+            None => source
+                .file
+                .insert(self.verification.open_answers(&source.data)?),
         };
         let most_bytes = 8 * self.verification.resources.chunk_bytes;
         let mut chunk = Chunk::default();
@@ -306,7 +374,9 @@ impl JoinRun<'_> {
                 source.name
             )));
         }
-        let mut pairs = self.join.look_up(&records, source.key, self.held.layout.catalog());
+        let mut pairs = self
+            .join
+            .look_up(&records, source.key, self.held.layout.catalog());
         // The end of the file leaves an empty record.
         pairs.truncate(count);
         Ok((records, pairs))
@@ -321,10 +391,20 @@ impl JoinRun<'_> {
         observer: &dyn Observer,
     ) -> Result<OutputChunk> {
         let source = &self.sources[self.current];
-        let batch = AnswerBatch { records, key: source.key, columns: source.columns };
+        let batch = AnswerBatch {
+            records,
+            key: source.key,
+            columns: source.columns,
+        };
         let solver = self.verification.solver;
-        let JoinedGrades { pairs, grades } =
-            self.join.grade(&self.held.cases, pairs, batch, &self.grader, solver, observer)?;
+        let JoinedGrades { pairs, grades } = self.join.grade(
+            &self.held.cases,
+            pairs,
+            batch,
+            &self.grader,
+            solver,
+            observer,
+        )?;
 
         let mut faults = Vec::new();
         for (pair, grade) in pairs.iter().zip(&grades) {
@@ -335,16 +415,23 @@ impl JoinRun<'_> {
                 && grade.sample <= Some(1)
                 && faults.len() < MAX_MESSAGES
             {
-                faults.push(match pair.case.map(|case| (case, self.held.cases.boards.case(case))) {
-                    Some((case, Err(fault))) => fault.message(self.held.file_of(case)),
-                    _ => format!("{}: answer {number}: {}", source.name, grade.detail),
-                });
+                faults.push(
+                    match pair
+                        .case
+                        .map(|case| (case, self.held.cases.boards.case(case)))
+                    {
+                        Some((case, Err(fault))) => fault.message(self.held.file_of(case)),
+                        _ => format!("{}: answer {number}: {}", source.name, grade.detail),
+                    },
+                );
             }
         }
         let mut counts = tally(&grades, self.grader.finds_every_optimum());
         counts.push(self.samples.count(&grades));
         Ok(OutputChunk {
-            text: self.writer.write(&self.held, self.current, records, &pairs, &grades),
+            text: self
+                .writer
+                .write(&self.held, self.current, records, &pairs, &grades),
             rows: grades.len() as u64,
             counts,
             last_case: self.pairs,

@@ -28,7 +28,11 @@ impl VerifyRun {
     /// Rules on the answers, and writes no rows. The `jury`'s answers are graded first: any fault
     /// in them or in the cases is an error, as is a search that gives up.
     pub fn check(&self, jury: &Path, solver: &Solver, observer: &dyn Observer) -> Result<Ruling> {
-        if self.input.paths()?.iter().any(|path| path.exists() && !path.is_file() || path.as_os_str() == "-")
+        if self
+            .input
+            .paths()?
+            .iter()
+            .any(|path| path.exists() && !path.is_file() || path.as_os_str() == "-")
         {
             return Err(Error::Usage(
                 "a checker reads its cases twice, so they must be a regular file".into(),
@@ -36,14 +40,20 @@ impl VerifyRun {
         }
         if self.id_column.is_some() {
             return Err(Error::Usage(
-                "a checker takes answers in the order of the cases, so it has no --id-column".into(),
+                "a checker takes answers in the order of the cases, so it has no --id-column"
+                    .into(),
             ));
         }
-        let jury = Self { answers: Some(jury.into()), ..self.clone() };
+        let jury = Self {
+            answers: Some(jury.into()),
+            ..self.clone()
+        };
         if let Ruling::Wrong(cause) | Ruling::Unreadable(cause) =
             jury.rule(Author::Jury, solver, observer, &|_| {})?
         {
-            return Err(Error::Usage(format!("the jury's files are at fault: {cause}")));
+            return Err(Error::Usage(format!(
+                "the jury's files are at fault: {cause}"
+            )));
         }
         match self.rule(Author::Contestant, solver, observer, &|_| {}) {
             // The cases have been read once, so the fault is in the output.
@@ -83,9 +93,12 @@ impl VerifyRun {
         let verification = Verification::new(self, author, solver, observer)?;
         let answers = verification.open_first_answers()?;
         let head = answers.as_ref().map(AnswerHead::of);
-        let prepare = |file: &CaseFile| Ok((verification.task(file, head.as_ref(), |_| ())?, Vec::new()));
+        let prepare =
+            |file: &CaseFile| Ok((verification.task(file, head.as_ref(), |_| ())?, Vec::new()));
         let mut reader = verification.pair_reader(answers, Output::Csv, &prepare)?;
-        let work = |work: Work<Paired<()>>, observer: &dyn Observer, send: &mut dyn FnMut(CheckerEvent)| {
+        let work = |work: Work<Paired<()>>,
+                    observer: &dyn Observer,
+                    send: &mut dyn FnMut(CheckerEvent)| {
             match work {
                 Work::Ready(chunk) => {
                     send(CheckerEvent::Count(chunk));
@@ -97,8 +110,10 @@ impl VerifyRun {
                     let claims = verification.claims(&paired, &cases, &answers)?;
                     verification.grade(&paired, &cases, claims, observer, &mut |places, grades| {
                         visit(&grades);
-                        let failure =
-                            places.iter().zip(grades).find(|(_, grade)| grade.verdict != Verdict::Correct);
+                        let failure = places
+                            .iter()
+                            .zip(grades)
+                            .find(|(_, grade)| grade.verdict != Verdict::Correct);
                         if let Some((&place, grade)) = failure {
                             send(CheckerEvent::Failure(paired.chunk.case(place), grade));
                         }
@@ -115,18 +130,26 @@ impl VerifyRun {
             |event| {
                 match event {
                     Some(CheckerEvent::Count(chunk)) => {
-                        (cases, miscount) = (cases.max(chunk.last_case), miscount.take().or(chunk.miscount))
+                        (cases, miscount) = (
+                            cases.max(chunk.last_case),
+                            miscount.take().or(chunk.miscount),
+                        )
                     }
                     Some(CheckerEvent::Failure(case, grade)) => failure = Some((case, grade)),
                     None => {}
                 }
                 // The first failure settles the ruling, so the rest is not graded.
-                if failure.is_some() { Err(Error::Interrupted) } else { Ok(()) }
+                if failure.is_some() {
+                    Err(Error::Interrupted)
+                } else {
+                    Ok(())
+                }
             },
         );
         let Some((case, grade)) = failure else {
-            return outcome
-                .map(|()| miscount.map_or(Ruling::Accepted(counted(cases, "case")), Ruling::Wrong));
+            return outcome.map(|()| {
+                miscount.map_or(Ruling::Accepted(counted(cases, "case")), Ruling::Wrong)
+            });
         };
         let message = format!("case {case}: {}", grade.detail);
         match grade.verdict {

@@ -7,8 +7,8 @@ use super::score::tally;
 use super::{Author, Verification, names};
 use crate::grade::{CaseClaim, Graded, Grader};
 use crate::io::{
-    AnswerColumns, AnswerFile, CaseFile, CaseSide, Cases, Chunk, Judge, JudgeText, Records, Selection, Table,
-    TableWriter, TemplateReader, any_size, head_records,
+    AnswerColumns, AnswerFile, CaseFile, CaseSide, Cases, Chunk, Judge, JudgeText, Records,
+    Selection, Table, TableWriter, TemplateReader, any_size, head_records,
 };
 use crate::jobs::inputs::{CaseChunk, Inputs, Prepare};
 use crate::jobs::output::{Emit, JobOutput, OutputChunk, Work};
@@ -94,8 +94,14 @@ impl<W> PairReader<'_, W> {
     /// Leaves out the cases that are done, and those of other shards.
     fn start_at(&mut self, mut progress: Progress, shard: Option<crate::Shard>) {
         // A checkpoint has the digest of one pipe.
-        if self.answers.as_ref().is_some_and(|answers| answers.buffer().is_pipe()) {
-            self.piped = Some(StreamDigest::expecting(&std::mem::take(&mut progress.piped)));
+        if self
+            .answers
+            .as_ref()
+            .is_some_and(|answers| answers.buffer().is_pipe())
+        {
+            self.piped = Some(StreamDigest::expecting(&std::mem::take(
+                &mut progress.piped,
+            )));
         }
         self.inputs.start_at(&progress, shard);
     }
@@ -103,20 +109,29 @@ impl<W> PairReader<'_, W> {
     /// After the last case comes a miscount for any answers that are left over.
     pub(super) fn next(&mut self, observer: &dyn Observer) -> Result<Option<Work<Paired<W>>>> {
         let work = self.inputs.next(observer)?;
-        let has_no_judge = self.inputs.format().is_some_and(|format| format.judge().is_none());
-        if has_no_judge && let Some(error) = self.answers.as_ref().and_then(AnswerFile::no_table_error) {
+        let has_no_judge = self
+            .inputs
+            .format()
+            .is_some_and(|format| format.judge().is_none());
+        if has_no_judge
+            && let Some(error) = self.answers.as_ref().and_then(AnswerFile::no_table_error)
+        {
             return Err(error);
         }
         Ok(match work {
             Some(Work::Task(mut chunk)) => {
-                let answers = self.take_answers(chunk.last_case, |case| chunk.is_selected(case), observer)?;
+                let answers =
+                    self.take_answers(chunk.last_case, |case| chunk.is_selected(case), observer)?;
                 chunk.piped = self.digest().unwrap_or(chunk.piped);
                 Some(Work::Task(Paired { chunk, answers }))
             }
             Some(Work::Ready(header)) if header.is_header => Some(Work::Ready(header)),
             Some(Work::Ready(end)) => {
                 self.take_answers(end.last_case, |_| false, observer)?;
-                Some(Work::Ready(OutputChunk { piped: self.digest().or(end.piped), ..end }))
+                Some(Work::Ready(OutputChunk {
+                    piped: self.digest().or(end.piped),
+                    ..end
+                }))
             }
             None => match self.answers.take() {
                 Some(mut file) => Some(Work::Ready(OutputChunk {
@@ -136,17 +151,28 @@ impl<W> PairReader<'_, W> {
         observer: &dyn Observer,
     ) -> Result<Chunk> {
         let mut wanted = Chunk::default();
-        let Some(file) = &mut self.answers else { return Ok(wanted) };
+        let Some(file) = &mut self.answers else {
+            return Ok(wanted);
+        };
         for case in file.taken() + 1..=last_case {
             let mut unwanted = Chunk::default();
-            let chunk = if is_wanted(case) { &mut wanted } else { &mut unwanted };
+            let chunk = if is_wanted(case) {
+                &mut wanted
+            } else {
+                &mut unwanted
+            };
             let start = chunk.text.len();
             file.take(self.inputs.judge(), chunk, observer)?;
             if let Some(piped) = &mut self.piped {
-                piped.check(&chunk.text[start..]).and_then(|()| piped.check(b"\n"))?;
+                piped
+                    .check(&chunk.text[start..])
+                    .and_then(|()| piped.check(b"\n"))?;
             }
         }
-        self.piped.as_ref().map_or(Ok(()), StreamDigest::confirm).map(|()| wanted)
+        self.piped
+            .as_ref()
+            .map_or(Ok(()), StreamDigest::confirm)
+            .map(|()| wanted)
     }
 
     fn digest(&self) -> Option<Digest> {
@@ -168,12 +194,21 @@ impl Verification<'_> {
         let prepare = |file: &CaseFile| {
             let own = file.layout().own_columns();
             let task = self.task(file, head.as_ref(), |has_lists| {
-                let has_lists =
-                    if own.is_some() { *first_has_lists.get_or_init(|| has_lists) } else { has_lists };
-                let columns = self.run.columns_or_usual(file.layout().table().is_none(), has_lists);
+                let has_lists = if own.is_some() {
+                    *first_has_lists.get_or_init(|| has_lists)
+                } else {
+                    has_lists
+                };
+                let columns = self
+                    .run
+                    .columns_or_usual(file.layout().table().is_none(), has_lists);
                 let samples = SampleColumn::new(self.run, &columns);
                 let table = TableWriter::new(format, own, &names(&columns));
-                GradeWriter { columns, samples, table }
+                GradeWriter {
+                    columns,
+                    samples,
+                    table,
+                }
             })?;
             task.writer.samples.check_resumed(&progress)?;
             let header = task.writer.table.header();
@@ -204,12 +239,21 @@ impl Verification<'_> {
         let answers = paired.parse_answers()?;
         let claims = self.claims(paired, &cases, &answers)?;
         if let Some(second) = claims.iter().find(|claim| claim.sample == Some(2)) {
-            writer.samples.admit_list(answer_file, chunk.case(second.case))?;
+            writer
+                .samples
+                .admit_list(answer_file, chunk.case(second.case))?;
         }
         self.grade(paired, &cases, claims, observer, &mut |places, grades| {
-            let batch =
-                grade_batch(&writer.columns, Some(chunk.rows(&cases, places)), Some(answer_file), &grades);
-            let invalid = grades.iter().filter(|grade| grade.verdict == Verdict::Invalid).count();
+            let batch = grade_batch(
+                &writer.columns,
+                Some(chunk.rows(&cases, places)),
+                Some(answer_file),
+                &grades,
+            );
+            let invalid = grades
+                .iter()
+                .filter(|grade| grade.verdict == Verdict::Invalid)
+                .count();
             let mut counts = tally(&grades, grader.finds_every_optimum());
             counts.push(writer.samples.count(&grades));
             emit(OutputChunk {
@@ -256,13 +300,25 @@ impl Verification<'_> {
         let layout = file.layout();
         let mut has_lists = false;
         let place = match (answers, layout.table()) {
-            (Some(AnswerHead { name, table: Some(table), first_records }), own) => {
+            (
+                Some(AnswerHead {
+                    name,
+                    table: Some(table),
+                    first_records,
+                }),
+                own,
+            ) => {
                 let own = own.map(Table::header);
                 let columns =
                     self.answer_columns(name, table.header(), first_records, CaseSide::Apart(own))?;
                 has_lists = columns.has_lists(first_records);
                 let order = OrderCheck::new(own, layout.board_column(), table.header());
-                AnswerPlace::Table { name: name.clone(), table: table.clone(), columns, order }
+                AnswerPlace::Table {
+                    name: name.clone(),
+                    table: table.clone(),
+                    columns,
+                    order,
+                }
             }
             (Some(_), _) => match (&self.template, layout.format.judge()) {
                 (Some(template), _) => AnswerPlace::Template(template.clone()),
@@ -271,12 +327,21 @@ impl Verification<'_> {
             },
             (None, Some(own)) => {
                 let first_records = head_records(own, file.buffer().text());
-                let columns =
-                    self.answer_columns(file.name(), own.header(), &first_records, CaseSide::SameTable)?;
+                let columns = self.answer_columns(
+                    file.name(),
+                    own.header(),
+                    &first_records,
+                    CaseSide::SameTable,
+                )?;
                 has_lists = columns.has_lists(&first_records);
-                AnswerPlace::OwnColumns { table: own.clone(), columns }
+                AnswerPlace::OwnColumns {
+                    table: own.clone(),
+                    columns,
+                }
             }
-            (None, None) if file.is_empty() && self.run.input.paths()?.len() > 1 => AnswerPlace::Nowhere,
+            (None, None) if file.is_empty() && self.run.input.paths()?.len() > 1 => {
+                AnswerPlace::Nowhere
+            }
             (None, None) => {
                 return Err(Error::Usage(format!(
                     "{} is read as {}, which has no answers: give their file after it",
@@ -285,8 +350,16 @@ impl Verification<'_> {
                 )));
             }
         };
-        let grader = self.grader(file.name(), layout, matches!(place, AnswerPlace::JudgeText(_)));
-        Ok(Task { grader, place, writer: writer(has_lists) })
+        let grader = self.grader(
+            file.name(),
+            layout,
+            matches!(place, AnswerPlace::JudgeText(_)),
+        );
+        Ok(Task {
+            grader,
+            place,
+            writer: writer(has_lists),
+        })
     }
 
     /// The claims about the parsed `cases` of a chunk, whose parsed `answers` these are.
@@ -308,16 +381,27 @@ impl Verification<'_> {
             AnswerPlace::JudgeText(judge) => {
                 let is_strict = self.author == Author::Contestant;
                 for (case, text) in paired.answers.records().enumerate() {
-                    claims.push(CaseClaim::only(case, judge.read_answer(chunk.case(case), text, is_strict)));
+                    claims.push(CaseClaim::only(
+                        case,
+                        judge.read_answer(chunk.case(case), text, is_strict),
+                    ));
                 }
             }
             AnswerPlace::Template(template) => {
                 for (case, text) in paired.answers.records().enumerate() {
-                    claims.push(CaseClaim::only(case, template.claim(chunk.case(case), text)));
+                    claims.push(CaseClaim::only(
+                        case,
+                        template.claim(chunk.case(case), text),
+                    ));
                 }
             }
             AnswerPlace::Nowhere => claims.extend((0..cases.boards.len()).map(CaseClaim::none)),
-            AnswerPlace::Table { name, table, columns, order } => {
+            AnswerPlace::Table {
+                name,
+                table,
+                columns,
+                order,
+            } => {
                 if let Err(misplaced) = order.check(cases, answers, chunk.input.layout.catalog()) {
                     return Err(self.out_of_order(name, chunk.case(misplaced.index), misplaced));
                 }
@@ -345,7 +429,13 @@ impl Verification<'_> {
         observer: &dyn Observer,
         graded: Graded,
     ) -> Result<()> {
-        chunk.input.task.grader.grade(self.solver, &cases.boards, claims, chunk.context(observer), graded)
+        chunk.input.task.grader.grade(
+            self.solver,
+            &cases.boards,
+            claims,
+            chunk.context(observer),
+            graded,
+        )
     }
 
     fn check_late_keys(

@@ -47,16 +47,19 @@ impl RowWriter {
         for source in answers {
             let header = source.table.header().own();
             let mut columns = vec![None; plain.len()];
-            for (column, (name, plain_name)) in
-                header.strings().into_iter().zip(header.plain_names()).enumerate()
+            for (column, (name, plain_name)) in header
+                .strings()
+                .into_iter()
+                .zip(header.plain_names())
+                .enumerate()
             {
                 let is_id = column == source.key.in_answers;
                 if is_id && id_in_cases.is_some() {
                     continue;
                 }
                 // A name that a file has twice gets two columns.
-                let shared =
-                    (0..plain.len()).find(|&place| columns[place].is_none() && plain[place] == plain_name);
+                let shared = (0..plain.len())
+                    .find(|&place| columns[place].is_none() && plain[place] == plain_name);
                 let place = shared.unwrap_or(plain.len());
                 if shared.is_none() {
                     written.push(name);
@@ -68,7 +71,11 @@ impl RowWriter {
                     id_column = Some(own.len() + place);
                 }
             }
-            sources.push(SourceColumns { name: source.name.clone(), id: source.key.in_answers, columns });
+            sources.push(SourceColumns {
+                name: source.name.clone(),
+                id: source.key.in_answers,
+                columns,
+            });
         }
         let mut inputs = Vec::new();
         for (name, table) in &held.tables {
@@ -79,9 +86,16 @@ impl RowWriter {
             });
         }
         for (source, found) in answers.iter().zip(&sources) {
-            let columns =
-                found.columns.iter().zip(own.len()..).filter_map(|(column, place)| Some(((*column)?, place)));
-            inputs.push(JoinedInput { name: &source.name, table: &source.table, columns: columns.collect() });
+            let columns = found
+                .columns
+                .iter()
+                .zip(own.len()..)
+                .filter_map(|(column, place)| Some(((*column)?, place)));
+            inputs.push(JoinedInput {
+                name: &source.name,
+                table: &source.table,
+                columns: columns.collect(),
+            });
         }
         let header = own.with(written.into_iter(), ANSWER_PREFIX);
         Ok(Self {
@@ -108,9 +122,14 @@ impl RowWriter {
         pairs: &[Pair],
         mut grades: &[Grade],
     ) -> Vec<u8> {
-        let names_files =
-            self.grade_columns.iter().any(|column| matches!(column, GradeColumn::File | GradeColumn::Error));
-        let origin = |pair: &Pair| pair.case.map(|case| names_files.then(|| held.file_of(case)));
+        let names_files = self
+            .grade_columns
+            .iter()
+            .any(|column| matches!(column, GradeColumn::File | GradeColumn::Error));
+        let origin = |pair: &Pair| {
+            pair.case
+                .map(|case| names_files.then(|| held.file_of(case)))
+        };
         let mut text = Vec::new();
         for run in pairs.chunk_by(|one, other| origin(one) == origin(other)) {
             let (own_grades, rest) = grades.split_at(run.len());
@@ -135,7 +154,12 @@ impl RowWriter {
             file: Some(held.file_of(indices[0])),
             ..CaseRows::in_memory(&held.cases.boards, indices)
         });
-        let of_cases = |column| Some(self.table.own_column(&held.cases.records, column, cases.as_ref()?));
+        let of_cases = |column| {
+            Some(
+                self.table
+                    .own_column(&held.cases.records, column, cases.as_ref()?),
+            )
+        };
         let of_answers = |place: usize| {
             let column = (*source.columns.get(place)?)?;
             Some(self.table.own_column(records, column, answers.as_ref()?))
@@ -149,8 +173,10 @@ impl RowWriter {
             match (case_rows, &answers) {
                 (_, Some(_)) if is_among_answers && self.table.is_typed(id) => {}
                 (None, Some(answers)) if self.table.is_typed(id) => {
-                    columns[id] =
-                        Some(self.table.fitted(id, self.table.own_column(records, source.id, answers)));
+                    columns[id] = Some(
+                        self.table
+                            .fitted(id, self.table.own_column(records, source.id, answers)),
+                    );
                 }
                 (None, Some(answers)) => {
                     columns[id] = Some(records.column(source.id, answers.iter().copied()))
@@ -159,19 +185,23 @@ impl RowWriter {
                     let ids = match held.key {
                         CaseKey::Number => rows.numbers(),
                         CaseKey::Board => rows.boards(),
-                        CaseKey::Column(nested) => {
-                            held.cases.records.column(nested, rows.indices.iter().copied())
-                        }
+                        CaseKey::Column(nested) => held
+                            .cases
+                            .records
+                            .column(nested, rows.indices.iter().copied()),
                     };
                     columns[id] = Some(self.table.fitted(id, ids));
                 }
                 _ => {}
             }
         }
-        let mut columns: Vec<Values> =
-            columns.into_iter().map(|values| values.unwrap_or_else(|| Values::empty(pairs.len()))).collect();
+        let mut columns: Vec<Values> = columns
+            .into_iter()
+            .map(|values| values.unwrap_or_else(|| Values::empty(pairs.len())))
+            .collect();
         let answer_file = answers.is_some().then_some(source.name.as_str());
-        columns.extend(grade_batch(&self.grade_columns, case_rows, answer_file, grades).into_values());
+        columns
+            .extend(grade_batch(&self.grade_columns, case_rows, answer_file, grades).into_values());
         self.table.write(&columns)
     }
 }

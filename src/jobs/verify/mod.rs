@@ -18,14 +18,15 @@ use super::Resources;
 use super::output::{JobOutput, table_framing};
 use crate::grade::Grader;
 use crate::io::{
-    AnswerColumns, AnswerFile, AnswerOptions, CaseSide, ColumnError, CsvChoice, Expected, Header, Hints,
-    Judge, JudgeRules, Layout, Records, STANDARD_INPUT, Strictness, TemplateReader, data_files, file_size,
+    AnswerColumns, AnswerFile, AnswerOptions, CaseSide, ColumnError, CsvChoice, Expected, Header,
+    Hints, Judge, JudgeRules, Layout, Records, STANDARD_INPUT, Strictness, TemplateReader,
+    data_files, file_size,
 };
 use crate::pipeline::Identity;
 use crate::results::GoalHint;
 use crate::{
-    DataFile, Destination, Error, Event, Extraction, GradeColumn, Input, Job, Notation, Observer, Output,
-    Requirement, Result, Rubric, Solver, Template,
+    DataFile, Destination, Error, Event, Extraction, GradeColumn, Input, Job, Notation, Observer,
+    Output, Requirement, Result, Rubric, Solver, Template,
 };
 
 /// Grades a file of answers against a file of cases.
@@ -102,7 +103,10 @@ impl VerifyRun {
     /// A run that writes CSV to the caller's stream, with every default.
     pub fn new(cases: PathBuf, answers: Option<PathBuf>) -> Self {
         Self {
-            input: Input { files: vec![cases], ..Input::default() },
+            input: Input {
+                files: vec![cases],
+                ..Input::default()
+            },
             answers,
             more_answers: Vec::new(),
             id_column: None,
@@ -122,11 +126,18 @@ impl VerifyRun {
     }
 
     /// Grades every answer. The rows go to `stream` unless the destination names a file.
-    pub fn execute(&self, solver: &Solver, stream: &mut dyn Write, observer: &dyn Observer) -> Result<Score> {
+    pub fn execute(
+        &self,
+        solver: &Solver,
+        stream: &mut dyn Write,
+        observer: &dyn Observer,
+    ) -> Result<Score> {
         let verification = Verification::new(self, Author::User, solver, observer)?;
         let format = self.destination.output(self.output)?;
         if format == Output::Judge {
-            return Err(Error::Usage("grades have no judge text: use a table, such as --to csv".into()));
+            return Err(Error::Usage(
+                "grades have no judge text: use a table, such as --to csv".into(),
+            ));
         }
         let answers = verification.open_first_answers()?;
         let mut output = JobOutput::open(
@@ -140,16 +151,21 @@ impl VerifyRun {
         let outcome = match (&self.id_column, answers) {
             (None, answers) => verification.write_in_order(answers, format, &mut output),
             (Some(id), Some(answers)) => verification.write_by_id(id, answers, format, &mut output),
-            (Some(_), None) => {
-                Err(Error::Usage("--id-column joins two files: give the answers after the cases".into()))
-            }
+            (Some(_), None) => Err(Error::Usage(
+                "--id-column joins two files: give the answers after the cases".into(),
+            )),
         };
-        let score = Score { summary: output.close(outcome.map(|()| table_framing(format)))? };
+        let score = Score {
+            summary: output.close(outcome.map(|()| table_framing(format)))?,
+        };
         let goal_advice = verification
             .goal_hint
             .advice()
             .filter(|_| score.summary.resumed_rows == 0 && !score.is_perfect());
-        goal_advice.iter().chain(&score.advice()).for_each(|advice| observer.notice(Event::Warning(advice)));
+        goal_advice
+            .iter()
+            .chain(&score.advice())
+            .for_each(|advice| observer.notice(Event::Warning(advice)));
         Ok(score)
     }
 
@@ -172,19 +188,32 @@ impl VerifyRun {
     fn check_options(&self) -> Result<()> {
         let refuse = |cause: &str| Err(Error::Usage(cause.into()));
         let paths = self.paths()?;
-        let sizes: Vec<_> = paths.iter().map(|path| file_size(path)).collect::<Result<_>>()?;
+        let sizes: Vec<_> = paths
+            .iter()
+            .map(|path| file_size(path))
+            .collect::<Result<_>>()?;
         if self.answer_files()?.len() > 1 && self.id_column.is_none() {
-            return refuse("several files of answers need --id-column, to say which case each answer is for");
+            return refuse(
+                "several files of answers need --id-column, to say which case each answer is for",
+            );
         }
-        if paths.iter().filter(|path| *path == Path::new(STANDARD_INPUT)).count() > 1 {
+        if paths
+            .iter()
+            .filter(|path| *path == Path::new(STANDARD_INPUT))
+            .count()
+            > 1
+        {
             return refuse("two files of cases or answers cannot both be standard input");
         }
         let destination = &self.destination;
-        let is_part = destination.shard.is_some() || (destination.resume && destination.is_unfinished());
+        let is_part =
+            destination.shard.is_some() || (destination.resume && destination.is_unfinished());
         if is_part && sizes.len() > 1 && sizes.iter().all(Option::is_none) {
             return refuse("--resume and --shard need the cases or the answers in a regular file");
         }
-        if self.template.is_some() && (self.answers.is_none() || self.named_columns().next().is_some()) {
+        if self.template.is_some()
+            && (self.answers.is_none() || self.named_columns().next().is_some())
+        {
             return refuse(
                 "with --template the answers are a second file, which has a line for each case and no columns",
             );
@@ -193,7 +222,9 @@ impl VerifyRun {
     }
 
     fn named_columns(&self) -> impl Iterator<Item = &String> {
-        [&self.moves_column, &self.steps_column, &self.id_column].into_iter().flatten()
+        [&self.moves_column, &self.steps_column, &self.id_column]
+            .into_iter()
+            .flatten()
     }
 
     /// How the cases are read.
@@ -201,7 +232,8 @@ impl VerifyRun {
         let mut hints = self.input.hints()?;
         hints.paths.extend(self.named_columns().cloned());
         let is_parquet = self.destination.output(self.output)? == Output::Parquet;
-        hints.keeps_notes = is_parquet && self.id_column.is_none() && self.input.data_files()?.len() == 1;
+        hints.keeps_notes =
+            is_parquet && self.id_column.is_none() && self.input.data_files()?.len() == 1;
         hints.wants_judge_rules = JudgeRules {
             step_limit: self.max_steps.is_none(),
             requirement: self.require.is_none() && self.template.is_none(),
@@ -214,15 +246,27 @@ impl VerifyRun {
         identity.set("--to", Some(format.name()));
         identity.set_input(&self.input, &names(&self.columns), self.notation)?;
         identity.set("--id-column", self.id_column.as_ref());
-        let names_answer_files = self.columns_or_usual(false, false).contains(&GradeColumn::AnswerFile);
+        let names_answer_files = self
+            .columns_or_usual(false, false)
+            .contains(&GradeColumn::AnswerFile);
         let answer_files = self.answer_files()?;
-        let answer_names = Vec::from_iter(answer_files.iter().map(|file| file.path.display().to_string()));
-        identity.set("the list of answer files", names_answer_files.then(|| answer_names.join(" ")));
+        let answer_names = Vec::from_iter(
+            answer_files
+                .iter()
+                .map(|file| file.path.display().to_string()),
+        );
+        identity.set(
+            "the list of answer files",
+            names_answer_files.then(|| answer_names.join(" ")),
+        );
         identity.set_folders("the names of the answers' folders", &answer_files);
         identity.set("--moves-column", self.moves_column.as_ref());
         identity.set("--steps-column", self.steps_column.as_ref());
         identity.set("--extract", self.extract.as_ref());
-        identity.set("--template", self.template.as_ref().map(|template| &template.source));
+        identity.set(
+            "--template",
+            self.template.as_ref().map(|template| &template.source),
+        );
         identity.set("--require", self.require.map(Requirement::name));
         identity.set_limits(self.max_steps, self.time_limit);
         Ok(identity)
@@ -234,8 +278,8 @@ impl VerifyRun {
         if !self.columns.is_empty() {
             return self.columns.clone();
         }
-        let has_several_answer_files =
-            !self.more_answers.is_empty() || self.answers.as_ref().is_some_and(|path| path.is_dir());
+        let has_several_answer_files = !self.more_answers.is_empty()
+            || self.answers.as_ref().is_some_and(|path| path.is_dir());
         let leading = [
             (GradeColumn::File, self.input.files.len() > 1),
             (GradeColumn::Case, needs_case),
@@ -243,7 +287,10 @@ impl VerifyRun {
             (GradeColumn::Sample, have_lists),
         ];
         let shown = leading.into_iter().filter(|(_, is_shown)| *is_shown);
-        shown.map(|(column, _)| column).chain(GradeColumn::USUAL).collect()
+        shown
+            .map(|(column, _)| column)
+            .chain(GradeColumn::USUAL)
+            .collect()
     }
 }
 
@@ -259,7 +306,11 @@ impl<'a> Verification<'a> {
         solver: &'a Solver,
         observer: &'a dyn Observer,
     ) -> Result<Self> {
-        run.input.catalog()?.fixed().map(|puzzle| puzzle.notation(run.notation)).transpose()?;
+        run.input
+            .catalog()?
+            .fixed()
+            .map(|puzzle| puzzle.notation(run.notation))
+            .transpose()?;
         run.check_options()?;
         let reader = |template| TemplateReader::new(template, author == Author::Contestant);
         Ok(Self {
@@ -292,29 +343,47 @@ impl<'a> Verification<'a> {
     }
 
     fn open_first_answers(&self) -> Result<Option<AnswerFile>> {
-        self.run.answer_files()?.first().map(|file| self.open_answers(file)).transpose()
+        self.run
+            .answer_files()?
+            .first()
+            .map(|file| self.open_answers(file))
+            .transpose()
     }
 
     fn open_answers(&self, file: &DataFile) -> Result<AnswerFile> {
-        let is_of_judge = self.run.input.format.is_some_and(|format| format.judge().is_some());
+        let is_of_judge = self
+            .run
+            .input
+            .format
+            .is_some_and(|format| format.judge().is_some());
         let expected = match (&self.template, self.author) {
             (Some(template), _) => Expected::Template(template),
             (None, Author::Jury | Author::Contestant) if is_of_judge => Expected::JudgeText,
             _ => Expected::TableOrText {
                 options: self.answer_options(),
                 id_column: self.run.id_column.as_deref(),
-                csv: CsvChoice { delimiter: self.run.input.delimiter, has_header: None },
+                csv: CsvChoice {
+                    delimiter: self.run.input.delimiter,
+                    has_header: None,
+                },
             },
         };
-        let strictness =
-            if self.author != Author::Contestant || matches!(expected, Expected::TableOrText { .. }) {
-                Strictness::Lenient(self.run.input.encoding)
-            } else if self.run.skips_byte_order_mark {
-                Strictness::PlainAfterMark
-            } else {
-                Strictness::Plain
-            };
-        AnswerFile::open(file, expected, strictness, &self.resources.disk, self.observer)
+        let strictness = if self.author != Author::Contestant
+            || matches!(expected, Expected::TableOrText { .. })
+        {
+            Strictness::Lenient(self.run.input.encoding)
+        } else if self.run.skips_byte_order_mark {
+            Strictness::PlainAfterMark
+        } else {
+            Strictness::Plain
+        };
+        AnswerFile::open(
+            file,
+            expected,
+            strictness,
+            &self.resources.disk,
+            self.observer,
+        )
     }
 
     /// Where the table `name` has its answers.
@@ -328,15 +397,19 @@ impl<'a> Verification<'a> {
         let options = self.answer_options();
         let in_table = |cause: ColumnError| Error::Usage(format!("{name}: {cause}"));
         if self.author == Author::User {
-            let columns = AnswerColumns::choose(header, first_records, options, cases).map_err(in_table)?;
+            let columns =
+                AnswerColumns::choose(header, first_records, options, cases).map_err(in_table)?;
             if let Some(warning) = columns.warning(header) {
-                self.observer.notice(Event::Warning(&format!("{name}: {warning}")));
+                self.observer
+                    .notice(Event::Warning(&format!("{name}: {warning}")));
             }
             return Ok(columns);
         }
         let columns = AnswerColumns::find(header, options, cases).map_err(in_table)?;
         match cases {
-            CaseSide::Apart(Some(cases)) if self.author == Author::TimedSolver && header.includes(cases) => {
+            CaseSide::Apart(Some(cases))
+                if self.author == Author::TimedSolver && header.includes(cases) =>
+            {
                 let names = header.plain_names();
                 columns.without(|column| cases.find(&names[column]).is_some()).ok_or_else(|| {
                     Error::Usage(format!(
@@ -352,10 +425,17 @@ impl<'a> Verification<'a> {
     /// The rules for the cases in the file `name`: the options given, and its judge's rules for the rest.
     fn grader(&self, name: &str, layout: &Layout, is_judge_text: bool) -> Grader {
         let run = self.run;
-        let max_steps = run.max_steps.unwrap_or(layout.judge_with_rules().and_then(Judge::max_steps));
+        let max_steps = run
+            .max_steps
+            .unwrap_or(layout.judge_with_rules().and_then(Judge::max_steps));
         // A template is for another judge, whose cases only look like this one's.
-        let judge = layout.judge_with_rules().filter(|_| self.template.is_none());
-        let require = run.require.or(judge.map(Judge::requirement)).unwrap_or(Requirement::Optimal);
+        let judge = layout
+            .judge_with_rules()
+            .filter(|_| self.template.is_none());
+        let require = run
+            .require
+            .or(judge.map(Judge::requirement))
+            .unwrap_or(Requirement::Optimal);
         if require == Requirement::Valid && (run.input.format, run.require) == (None, None) {
             let format = layout.format.name();
             let message = format!(
@@ -371,8 +451,15 @@ impl<'a> Verification<'a> {
             extract: run.extract.clone(),
             columns: run.columns.clone(),
         });
-        let job = self.template.as_ref().map_or(Job::Solve, |template| template.job);
-        grader.job = layout.format.judge().filter(|_| is_judge_text).map_or(job, Judge::job);
+        let job = self
+            .template
+            .as_ref()
+            .map_or(Job::Solve, |template| template.job);
+        grader.job = layout
+            .format
+            .judge()
+            .filter(|_| is_judge_text)
+            .map_or(job, Judge::job);
         if (run.require, run.max_steps) == (None, None) {
             grader.longest = judge.and_then(Judge::longest_solution).or(grader.longest);
         }

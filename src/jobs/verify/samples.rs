@@ -37,12 +37,21 @@ impl SampleColumn {
             "the first answers had none, so there is no column for their numbers: give \
              --columns sample,verdict,steps,optimal_steps,detail"
         };
-        Err(Error::Usage(format!("{file}: answer {number} is a list of replies, and {advice}")))
+        Err(Error::Usage(format!(
+            "{file}: answer {number} is a list of replies, and {advice}"
+        )))
     }
 
     /// What some rows add to the run's counts.
     pub(super) fn count(self, grades: &[Grade]) -> (&'static str, u64) {
-        (SAMPLES, if self.is_written { grades.len() as u64 } else { 0 })
+        (
+            SAMPLES,
+            if self.is_written {
+                grades.len() as u64
+            } else {
+                0
+            },
+        )
     }
 
     /// Refuses to go on from rows that lack the column, as those of release 0.1 do. Its identity cannot show

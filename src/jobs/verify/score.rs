@@ -19,10 +19,19 @@ pub struct Score {
 /// What some grades add to a run's counts. `are_measured` says that each case's optimum was searched for.
 pub(super) fn tally(grades: &[Grade], are_measured: bool) -> Vec<(&'static str, u64)> {
     let mut counts = Vec::from_iter(Verdict::NAMES.iter().map(|&name| (name, 0)));
-    grades.iter().for_each(|grade| counts[grade.verdict as usize].1 += 1);
-    counts.extend(grades.iter().filter_map(|grade| Some((grade.fitting_notation?.name(), 1))));
+    grades
+        .iter()
+        .for_each(|grade| counts[grade.verdict as usize].1 += 1);
+    counts.extend(
+        grades
+            .iter()
+            .filter_map(|grade| Some((grade.fitting_notation?.name(), 1))),
+    );
     if are_measured {
-        let excesses = grades.iter().filter_map(|grade| grade.excess).map(u64::from);
+        let excesses = grades
+            .iter()
+            .filter_map(|grade| grade.excess)
+            .map(u64::from);
         counts.extend([
             (MEASURED, grades.len() as u64),
             (SOLUTIONS, excesses.clone().count() as u64),
@@ -50,7 +59,10 @@ impl Score {
     /// The share of the cases, from 0 to 1, with an optimal answer; `None` if none was searched.
     /// A true claim of no solution is optimal.
     pub fn optimal_share(&self) -> Option<f64> {
-        self.mean(self.count(Verdict::Correct) + self.count(Verdict::NotCanonical), MEASURED)
+        self.mean(
+            self.count(Verdict::Correct) + self.count(Verdict::NotCanonical),
+            MEASURED,
+        )
     }
 
     /// The mean of [`Grade::excess`] over the answers that have one.
@@ -60,8 +72,12 @@ impl Score {
 
     /// The advice if failed answers are solutions in another notation.
     pub(super) fn advice(&self) -> Option<String> {
-        let (count, name) = Notation::NAMES.iter().map(|name| (self.summary.named(name), name)).max()?;
-        (count > 0)
-            .then(|| format!("{count} of the failed answers would solve their boards with --notation {name}"))
+        let (count, name) = Notation::NAMES
+            .iter()
+            .map(|name| (self.summary.named(name), name))
+            .max()?;
+        (count > 0).then(|| {
+            format!("{count} of the failed answers would solve their boards with --notation {name}")
+        })
     }
 }

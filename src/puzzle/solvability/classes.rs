@@ -65,7 +65,12 @@ impl Classes {
     /// The classes when each tree of `forest` has this many `blanks`.
     pub(super) fn new(forest: Forest, blanks: impl Iterator<Item = usize>) -> Self {
         let sites = Vec::with_capacity(forest.nodes.len());
-        let mut classes = Self { forest, sites, corridors: Vec::new(), groups: Vec::new() };
+        let mut classes = Self {
+            forest,
+            sites,
+            corridors: Vec::new(),
+            groups: Vec::new(),
+        };
         for (index, blanks) in blanks.enumerate() {
             let tree = classes.forest.trees[index].clone();
             match blanks {
@@ -110,7 +115,11 @@ impl Classes {
             // A block's first back edge closes a cycle, and a second makes it more than a cycle.
             let group = &mut self.groups[class as usize];
             for _ in 0..back_edges {
-                *group = if *group == Group::Trivial { Group::Cyclic } else { Group::Alternating };
+                *group = if *group == Group::Trivial {
+                    Group::Cyclic
+                } else {
+                    Group::Alternating
+                };
             }
             self.sites.push(Site::Class(class));
         }
@@ -118,7 +127,11 @@ impl Classes {
 
     fn add_junctions(&mut self, tree: Range<usize>, blanks: usize) {
         let is_cycle = self.forest.nodes[tree.start].degree == 2;
-        let root = self.add_class(if is_cycle { Group::Cyclic } else { Group::Symmetric });
+        let root = self.add_class(if is_cycle {
+            Group::Cyclic
+        } else {
+            Group::Symmetric
+        });
         self.sites.push(Site::Class(root));
         while self.sites.len() < tree.end {
             let node = &self.forest.nodes[self.sites.len()];
@@ -134,12 +147,27 @@ impl Classes {
     /// Adds the corridor that starts at the next node. Its nodes are consecutive in preorder.
     fn add_corridor(&mut self, upper: u32, blanks: usize) {
         let first = self.sites.len();
-        let steps = 1 + self.forest.nodes[first..].iter().take_while(|node| node.degree == 2).count();
+        let steps = 1 + self.forest.nodes[first..]
+            .iter()
+            .take_while(|node| node.degree == 2)
+            .count();
         // Two junctions share a class if a tile can go between them with a spare blank at each end.
-        let lower = if blanks >= steps + 2 { upper } else { self.add_class(Group::Symmetric) };
+        let lower = if blanks >= steps + 2 {
+            upper
+        } else {
+            self.add_class(Group::Symmetric)
+        };
         let confined = self.add_class(Group::Trivial);
-        self.sites.resize(first + steps, Site::Corridor(self.corridors.len() as u32));
-        self.corridors.push(Corridor { first, last: first + steps - 1, blanks, upper, lower, confined });
+        self.sites
+            .resize(first + steps, Site::Corridor(self.corridors.len() as u32));
+        self.corridors.push(Corridor {
+            first,
+            last: first + steps - 1,
+            blanks,
+            upper,
+            lower,
+            confined,
+        });
     }
 
     /// The class and the cell of each tile of a board. Steps change the order in which a class's
@@ -151,7 +179,10 @@ impl Classes {
         // Slide each tree's first blank up to the root. `cells` says where each node's content began.
         let mut cells = Vec::from_iter(nodes.iter().map(|node| node.cell));
         for tree in trees {
-            let mut blank = tree.clone().find(|&at| is_blank(cells[at])).unwrap_or(tree.start);
+            let mut blank = tree
+                .clone()
+                .find(|&at| is_blank(cells[at]))
+                .unwrap_or(tree.start);
             while blank != tree.start {
                 let parent = nodes[blank].parent as usize;
                 cells.swap(blank, parent);
@@ -168,12 +199,18 @@ impl Classes {
             }
         }
 
-        cells.into_iter().enumerate().filter(move |&(_, cell)| !is_blank(cell)).map(move |(at, cell)| {
-            let class = match self.sites[at] {
-                Site::Class(class) => class,
-                Site::Corridor(index) => self.corridors[index as usize].class(at, blanks_below[at] as usize),
-            };
-            (class as usize, cell as usize)
-        })
+        cells
+            .into_iter()
+            .enumerate()
+            .filter(move |&(_, cell)| !is_blank(cell))
+            .map(move |(at, cell)| {
+                let class = match self.sites[at] {
+                    Site::Class(class) => class,
+                    Site::Corridor(index) => {
+                        self.corridors[index as usize].class(at, blanks_below[at] as usize)
+                    }
+                };
+                (class as usize, cell as usize)
+            })
     }
 }

@@ -40,11 +40,19 @@ pub(super) struct Forest {
 impl Forest {
     pub(super) fn new(shape: &Shape) -> Self {
         let adjacency = adjacency(shape);
-        let neighbours = |cell: u32| adjacency[cell as usize].into_iter().filter(|&other| other != NONE);
+        let neighbours = |cell: u32| {
+            adjacency[cell as usize]
+                .into_iter()
+                .filter(|&other| other != NONE)
+        };
         let cells = 0..adjacency.len() as u32;
         let (mut nodes, mut trees) = (Vec::<Node>::with_capacity(cells.len()), Vec::new());
         let mut numbers = vec![NONE; cells.len()];
-        for root in cells.clone().filter(|&cell| neighbours(cell).count() != 2).chain(cells) {
+        for root in cells
+            .clone()
+            .filter(|&cell| neighbours(cell).count() != 2)
+            .chain(cells)
+        {
             if numbers[root as usize] != NONE {
                 continue;
             }
@@ -56,7 +64,13 @@ impl Forest {
                 let around = || neighbours(cell).map(|other| numbers[other as usize]);
                 let back = || around().filter(|&other| other != NONE && other != parent);
                 let (degree, back_edges) = (around().count() as u8, back().count() as u8);
-                nodes.push(Node { cell, parent, low: back().fold(number, u32::min), degree, back_edges });
+                nodes.push(Node {
+                    cell,
+                    parent,
+                    low: back().fold(number, u32::min),
+                    degree,
+                    back_edges,
+                });
                 numbers[cell as usize] = number;
 
                 // The parent links serve as the stack: back up to a node with an unvisited neighbour.
@@ -85,7 +99,11 @@ fn adjacency(shape: &Shape) -> Vec<[u32; 4]> {
     for cell in 0..shape.cells() {
         let (row, col) = shape.position(cell);
         let above = latest[col].filter(|&(other_row, _)| other_row + 1 == row);
-        let left = latest[..col].last().copied().flatten().filter(|&(other_row, _)| other_row == row);
+        let left = latest[..col]
+            .last()
+            .copied()
+            .flatten()
+            .filter(|&(other_row, _)| other_row == row);
         for (side, neighbour) in [(0, above), (2, left)] {
             if let Some((_, other)) = neighbour {
                 adjacency[cell][side] = other as u32;

@@ -25,7 +25,9 @@ impl Group {
     }
 
     pub(super) fn order(self, degree: usize) -> f64 {
-        (0..degree).map(|fixed| self.orbit_size(degree, fixed) as f64).product()
+        (0..degree)
+            .map(|fixed| self.orbit_size(degree, fixed) as f64)
+            .product()
     }
 
     /// Whether the group has every permutation, as a small one of any kind may.
@@ -36,7 +38,9 @@ impl Group {
     pub(super) fn contains(self, permutation: &[u32]) -> bool {
         match self {
             Self::Trivial => permutation.is_sorted(),
-            Self::Cyclic => permutation.windows(2).all(|pair| pair[1] == pair[0] + 1 || pair[1] == 0),
+            Self::Cyclic => permutation
+                .windows(2)
+                .all(|pair| pair[1] == pair[0] + 1 || pair[1] == 0),
             Self::Alternating => !is_odd(permutation),
             Self::Symmetric => true,
         }
@@ -44,7 +48,11 @@ impl Group {
 
     /// The element that `choices` select. They name each point once, with a rank below its
     /// [`Self::orbit_size`]. `take` removes the image of that rank from those that are left.
-    pub(super) fn element(self, choices: &[(usize, usize)], mut take: impl FnMut(usize) -> u32) -> Vec<u32> {
+    pub(super) fn element(
+        self,
+        choices: &[(usize, usize)],
+        mut take: impl FnMut(usize) -> u32,
+    ) -> Vec<u32> {
         let mut permutation = Vec::from_iter(0..choices.len() as u32);
         match (self, choices) {
             (Self::Trivial, _) | (_, []) => {}
@@ -53,7 +61,9 @@ impl Group {
                 permutation.rotate_right(point);
             }
             (Self::Alternating | Self::Symmetric, _) => {
-                choices.iter().for_each(|&(point, rank)| permutation[point] = take(rank));
+                choices
+                    .iter()
+                    .for_each(|&(point, rank)| permutation[point] = take(rank));
                 // The last two points of an even permutation have no choice.
                 if let &[.., (one, _), (other, _)] = choices
                     && !self.contains(&permutation)

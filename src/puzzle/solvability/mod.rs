@@ -27,7 +27,10 @@ pub(super) enum Rule {
     /// There is one blank, and a board is solvable if it has the goal's [`Puzzle::parity`].
     Parity { of_goal: bool },
     /// The solvable boards are those that `group` contains. See [`PuzzleGroup::draw`] for `by_rank`.
-    Group { group: Box<PuzzleGroup>, by_rank: bool },
+    Group {
+        group: Box<PuzzleGroup>,
+        by_rank: bool,
+    },
 }
 
 /// How many ways there are to choose `k` of `n` things.
@@ -39,13 +42,17 @@ impl Puzzle {
     #[inline]
     pub(super) fn rule(&self) -> &Rule {
         self.0.rule.get_or_init(|| {
-            self.find_rule(self.cells() <= MAX_RANKED_CELLS && self.placements() <= MAX_RANKED_PLACEMENTS)
+            self.find_rule(
+                self.cells() <= MAX_RANKED_CELLS && self.placements() <= MAX_RANKED_PLACEMENTS,
+            )
         })
     }
 
     fn find_rule(&self, by_rank: bool) -> Rule {
         let shape = self.shape();
-        let parity = || Rule::Parity { of_goal: self.parity(self.goal_numbers()) };
+        let parity = || Rule::Parity {
+            of_goal: self.parity(self.goal_numbers()),
+        };
         if shape.is_rectangle() {
             return match (shape.rows().min(shape.cols()), self.blanks()) {
                 (1, _) => Rule::Order,
@@ -61,7 +68,10 @@ impl Puzzle {
         } else if is_connected && group.is_alternating() && !by_rank {
             parity()
         } else {
-            Rule::Group { group: Box::new(group), by_rank }
+            Rule::Group {
+                group: Box::new(group),
+                by_rank,
+            }
         }
     }
 
@@ -102,7 +112,10 @@ impl Puzzle {
             Rule::Always => true,
             Rule::Order => {
                 let is_tile = |tile: &&u32| **tile != 0;
-                tiles.iter().filter(is_tile).eq(self.goal_numbers().iter().filter(is_tile))
+                tiles
+                    .iter()
+                    .filter(is_tile)
+                    .eq(self.goal_numbers().iter().filter(is_tile))
             }
             Rule::Parity { of_goal } => self.parity(tiles) == *of_goal,
             Rule::Group { group, .. } => group.contains(tiles),

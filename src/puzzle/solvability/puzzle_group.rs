@@ -43,27 +43,46 @@ impl PuzzleGroup {
         let forest = Forest::new(shape);
         let (mut components, mut component_of) = (Vec::new(), vec![0; goal.len()]);
         for (tree, index) in forest.trees.iter().zip(0..) {
-            let cells = forest.nodes[tree.clone()].iter().map(|node| node.cell as usize);
+            let cells = forest.nodes[tree.clone()]
+                .iter()
+                .map(|node| node.cell as usize);
             cells.clone().for_each(|cell| component_of[cell] = index);
-            components
-                .push(Component { cells: tree.len(), blanks: cells.filter(|&cell| goal[cell] == 0).count() });
+            components.push(Component {
+                cells: tree.len(),
+                blanks: cells.filter(|&cell| goal[cell] == 0).count(),
+            });
         }
         let classes = Classes::new(forest, components.iter().map(|component| component.blanks));
 
         let mut homes = vec![Home::default(); goal.iter().filter(|&&tile| tile != 0).count()];
         let mut sizes = vec![0; classes.groups.len()];
         for (class, cell) in classes.classify(goal) {
-            homes[goal[cell] as usize - 1] = Home { class: class as u32, point: sizes[class] };
+            homes[goal[cell] as usize - 1] = Home {
+                class: class as u32,
+                point: sizes[class],
+            };
             sizes[class] += 1;
         }
         let mut starts = vec![0];
-        sizes.into_iter().for_each(|size| starts.push(starts[starts.len() - 1] + size as usize));
-        Self { components, component_of, classes, homes, starts }
+        sizes
+            .into_iter()
+            .for_each(|size| starts.push(starts[starts.len() - 1] + size as usize));
+        Self {
+            components,
+            component_of,
+            classes,
+            homes,
+            starts,
+        }
     }
 
     /// Each class's group, and where its tiles are in a list of all tiles by class.
     pub(super) fn factors(&self) -> impl Iterator<Item = (Group, Range<usize>)> {
-        self.classes.groups.iter().zip(self.starts.windows(2)).map(|(&group, ends)| (group, ends[0]..ends[1]))
+        self.classes
+            .groups
+            .iter()
+            .zip(self.starts.windows(2))
+            .map(|(&group, ends)| (group, ends[0]..ends[1]))
     }
 
     /// Whether a valid board can reach the goal.
@@ -78,17 +97,21 @@ impl PuzzleGroup {
             points[next[class]] = home.point;
             next[class] += 1;
         }
-        self.factors().all(|(group, range)| group.contains(&points[range]))
+        self.factors()
+            .all(|(group, range)| group.contains(&points[range]))
     }
 
     /// The group of the class that has every tile, if there is such a class.
     fn only_factor(&self) -> Option<Group> {
-        self.factors().find(|(_, range)| range.len() == self.homes.len()).map(|(group, _)| group)
+        self.factors()
+            .find(|(_, range)| range.len() == self.homes.len())
+            .map(|(group, _)| group)
     }
 
     /// Whether the tiles can be put in any order.
     pub(in crate::puzzle) fn is_symmetric(&self) -> bool {
-        self.only_factor().is_some_and(|group| group.is_symmetric(self.homes.len()))
+        self.only_factor()
+            .is_some_and(|group| group.is_symmetric(self.homes.len()))
     }
 
     /// Whether the group is that of all even permutations of the tiles.
@@ -98,11 +121,16 @@ impl PuzzleGroup {
 
     /// How many placements of the blanks can be reached.
     pub(super) fn placements(&self) -> f64 {
-        self.components.iter().map(|component| binomial(component.cells, component.blanks)).product()
+        self.components
+            .iter()
+            .map(|component| binomial(component.cells, component.blanks))
+            .product()
     }
 
     /// How many boards are solvable for each of those placements.
     pub(super) fn order(&self) -> f64 {
-        self.factors().map(|(group, range)| group.order(range.len())).product()
+        self.factors()
+            .map(|(group, range)| group.order(range.len()))
+            .product()
     }
 }

@@ -12,22 +12,36 @@ impl PuzzleGroup {
     ///
     /// With `by_rank`, each random number is a rank among the options in ascending order. That takes
     /// quadratic time, and the placements must be few enough to count in 32 bits.
-    pub(in crate::puzzle) fn draw(&self, by_rank: bool, random: &mut RandomStream, tiles: &mut [u32]) {
+    pub(in crate::puzzle) fn draw(
+        &self,
+        by_rank: bool,
+        random: &mut RandomStream,
+        tiles: &mut [u32],
+    ) {
         self.place_blanks(by_rank, random, tiles);
         let mut cells = vec![Vec::new(); self.classes.groups.len()];
-        self.classes.classify(tiles).for_each(|(class, cell)| cells[class].push(cell));
+        self.classes
+            .classify(tiles)
+            .for_each(|(class, cell)| cells[class].push(cell));
 
         let mut choices = vec![Vec::new(); cells.len()];
         for home in &self.homes {
             let class = home.class as usize;
-            let options = self.classes.groups[class].orbit_size(cells[class].len(), choices[class].len());
+            let options =
+                self.classes.groups[class].orbit_size(cells[class].len(), choices[class].len());
             choices[class].push((home.point as usize, random.below(options)));
         }
 
         let element = |class: usize| {
             let mut images = Vec::from_iter(0..cells[class].len() as u32);
             images.sort_unstable_by_key(|&image| cells[class][image as usize]);
-            let take = |rank| if by_rank { images.remove(rank) } else { images.swap_remove(rank) };
+            let take = |rank| {
+                if by_rank {
+                    images.remove(rank)
+                } else {
+                    images.swap_remove(rank)
+                }
+            };
             self.classes.groups[class].element(&choices[class], take)
         };
         let elements = Vec::from_iter((0..cells.len()).map(element));
@@ -42,8 +56,9 @@ impl PuzzleGroup {
     fn place_blanks(&self, by_rank: bool, random: &mut RandomStream, tiles: &mut [u32]) {
         let mut remaining = self.components.clone();
         // The chosen placement's rank among those that agree with the cells so far, and their count.
-        let mut ranked =
-            by_rank.then(|| self.placements() as usize).map(|count| (random.below(count), count));
+        let mut ranked = by_rank
+            .then(|| self.placements() as usize)
+            .map(|count| (random.below(count), count));
         for (tile, &component) in tiles.iter_mut().zip(&self.component_of).rev() {
             let left = &mut remaining[component as usize];
             let is_blank = match &mut ranked {
@@ -51,8 +66,11 @@ impl PuzzleGroup {
                 Some((rank, count)) => {
                     let with_tile = *count * (left.cells - left.blanks) / left.cells;
                     let is_blank = *rank >= with_tile;
-                    (*rank, *count) =
-                        if is_blank { (*rank - with_tile, *count - with_tile) } else { (*rank, with_tile) };
+                    (*rank, *count) = if is_blank {
+                        (*rank - with_tile, *count - with_tile)
+                    } else {
+                        (*rank, with_tile)
+                    };
                     is_blank
                 }
             };
@@ -65,7 +83,11 @@ impl PuzzleGroup {
     /// Fills `tiles` with a board that has a tile outside the one component that holds the goal's
     /// tiles. With `t` tiles on `n` cells, as few as `t` boards in `n` may be such. So an attempt
     /// chooses only the tiles' cells, and all attempts together are expected to take linear time.
-    pub(in crate::puzzle) fn draw_outside_component(&self, random: &mut RandomStream, tiles: &mut [u32]) {
+    pub(in crate::puzzle) fn draw_outside_component(
+        &self,
+        random: &mut RandomStream,
+        tiles: &mut [u32],
+    ) {
         let is_outside = |&cell: &u32| {
             let component = self.components[self.component_of[cell as usize] as usize];
             component.blanks == component.cells
@@ -78,6 +100,9 @@ impl PuzzleGroup {
             }
         }
         tiles.fill(0);
-        cells[..count].iter().zip(1..).for_each(|(&cell, tile)| tiles[cell as usize] = tile);
+        cells[..count]
+            .iter()
+            .zip(1..)
+            .for_each(|(&cell, tile)| tiles[cell as usize] = tile);
     }
 }

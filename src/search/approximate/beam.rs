@@ -62,23 +62,40 @@ impl<Node: Copy + Send + Sync> Beam<Node> {
         blank: u16,
         width: usize,
     ) -> Self {
-        let (own, mut candidates) =
-            (Candidate { hash, from: blank, to: blank, ..Candidate::default() }, Vec::new());
+        let (own, mut candidates) = (
+            Candidate {
+                hash,
+                from: blank,
+                to: blank,
+                ..Candidate::default()
+            },
+            Vec::new(),
+        );
         space.expand(&root, &own, 0, &mut candidates);
         let [mut nodes, parents] = [(); 2].map(|()| Vec::with_capacity(width));
         nodes.push(root);
-        Self { width, nodes, parents, candidates, chunks: Vec::new(), seen: vec![0; Self::seen_slots(width)] }
+        Self {
+            width,
+            nodes,
+            parents,
+            candidates,
+            chunks: Vec::new(),
+            seen: vec![0; Self::seen_slots(width)],
+        }
     }
 
     /// A narrow beam remembers many levels, so that it does not go round in circles.
     fn seen_slots(width: usize) -> usize {
-        (6 * width).max((64 * width).min(1 << 16)).next_power_of_two()
+        (6 * width)
+            .max((64 * width).min(1 << 16))
+            .next_power_of_two()
     }
 
     /// The most memory that a beam takes, if a board has up to `moves` moves.
     pub(super) fn bytes(width: usize, moves: usize) -> usize {
         // A candidate is held in its chunk and in the level, and a vector may be half empty.
-        width * (2 * size_of::<Node>() + 4 * moves * size_of::<Candidate>()) + 4 * Self::seen_slots(width)
+        width * (2 * size_of::<Node>() + 4 * moves * size_of::<Candidate>())
+            + 4 * Self::seen_slots(width)
     }
 
     /// Makes the candidates the nodes, and finds the new candidates that have not been seen.
@@ -98,7 +115,9 @@ impl<Node: Copy + Send + Sync> Beam<Node> {
                     for (node, own) in nodes.iter_mut().zip(kept) {
                         space.make(&parents[own.parent as usize], own, node);
                     }
-                    for ((node, own), index) in nodes.iter().zip(kept).zip((number * CHUNK) as u32..) {
+                    for ((node, own), index) in
+                        nodes.iter().zip(kept).zip((number * CHUNK) as u32..)
+                    {
                         space.expand(node, own, index, &mut found);
                     }
                 },
@@ -106,9 +125,17 @@ impl<Node: Copy + Send + Sync> Beam<Node> {
             *out = found;
         };
         if self.chunks.len() > 1 {
-            self.nodes.par_chunks_mut(CHUNK).zip(&mut self.chunks).enumerate().for_each(expand_chunk);
+            self.nodes
+                .par_chunks_mut(CHUNK)
+                .zip(&mut self.chunks)
+                .enumerate()
+                .for_each(expand_chunk);
         } else {
-            self.nodes.chunks_mut(CHUNK).zip(&mut self.chunks).enumerate().for_each(expand_chunk);
+            self.nodes
+                .chunks_mut(CHUNK)
+                .zip(&mut self.chunks)
+                .enumerate()
+                .for_each(expand_chunk);
         }
         self.drop_duplicates();
     }
@@ -119,7 +146,9 @@ impl<Node: Copy + Send + Sync> Beam<Node> {
         self.candidates.clear();
         for chunk in &self.chunks {
             for (at, candidate) in chunk.iter().enumerate() {
-                chunk.get(at + PREFETCH_DISTANCE).inspect(|later| prefetch(&self.seen[slot(later)]));
+                chunk
+                    .get(at + PREFETCH_DISTANCE)
+                    .inspect(|later| prefetch(&self.seen[slot(later)]));
                 let fingerprint = (candidate.hash >> 8) as u32 | 1;
                 if std::mem::replace(&mut self.seen[slot(candidate)], fingerprint) != fingerprint {
                     self.candidates.push(*candidate);
@@ -135,13 +164,18 @@ impl<Node: Copy + Send + Sync> Beam<Node> {
             return;
         }
         let ranks = self.candidates.iter().map(|candidate| candidate.rank);
-        let (low, high) =
-            ranks.fold((i32::MAX, i32::MIN), |(low, high), rank| (low.min(rank), high.max(rank)));
+        let (low, high) = ranks.fold((i32::MAX, i32::MIN), |(low, high), rank| {
+            (low.min(rank), high.max(rank))
+        });
         let buckets = (2 * self.candidates.len()).min(MAX_BUCKETS);
-        let shift = (high.abs_diff(low) / buckets as u32 + 1).next_power_of_two().ilog2();
+        let shift = (high.abs_diff(low) / buckets as u32 + 1)
+            .next_power_of_two()
+            .ilog2();
         let bucket = |candidate: &Candidate| (candidate.rank.abs_diff(low) >> shift) as usize;
         let mut counts = vec![0; buckets];
-        self.candidates.iter().for_each(|candidate| counts[bucket(candidate)] += 1);
+        self.candidates
+            .iter()
+            .for_each(|candidate| counts[bucket(candidate)] += 1);
         let (mut cut_off, mut room) = (0, self.width);
         while counts[cut_off] < room {
             room -= counts[cut_off];
@@ -164,5 +198,8 @@ impl<Node: Copy + Send + Sync> Beam<Node> {
 #[inline(always)]
 pub(super) fn hash_key(number: u64) -> u64 {
     let mixed = (number + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9).rotate_left(23) | 1
+    (mixed ^ mixed >> 29)
+        .wrapping_mul(0xbf58_476d_1ce4_e5b9)
+        .rotate_left(23)
+        | 1
 }

@@ -40,8 +40,14 @@ struct Cycles<'a> {
 impl<'a> Cycles<'a> {
     /// A breadth-first search from the macros that are cycles themselves.
     fn new(macros: &'a [Macro], cells: usize, meter: &mut Meter) -> Result<Self, Stopped> {
-        let (mut cycles, mut queue) =
-            (Self { macros, cells, recipes: vec![None; cells.pow(3)] }, VecDeque::new());
+        let (mut cycles, mut queue) = (
+            Self {
+                macros,
+                cells,
+                recipes: vec![None; cells.pow(3)],
+            },
+            VecDeque::new(),
+        );
         for (own, index) in macros.iter().zip(0..) {
             if let [_, _] | [_, _, _] = own.support()[..] {
                 for first in own.support() {
@@ -54,9 +60,10 @@ impl<'a> Cycles<'a> {
         while let Some(of) = queue.pop_front() {
             let depth = cycles.depth(of).unwrap_or_default() + 1;
             for (setup, by) in macros.iter().zip(0..) {
-                queue.extend(
-                    cycles.add(of.map(|cell| setup.image(cell)), Recipe::Conjugate { by, of, depth }),
-                );
+                queue.extend(cycles.add(
+                    of.map(|cell| setup.image(cell)),
+                    Recipe::Conjugate { by, of, depth },
+                ));
             }
             meter.count(1, 0)?;
         }
@@ -64,25 +71,37 @@ impl<'a> Cycles<'a> {
     }
 
     fn index(&self, cycle: Cycle) -> usize {
-        cycle.iter().fold(0, |index, &cell| index * self.cells + usize::from(cell))
+        cycle
+            .iter()
+            .fold(0, |index, &cell| index * self.cells + usize::from(cell))
     }
 
     /// Returns the cycle if it is new.
     fn add(&mut self, cycle: Cycle, recipe: Recipe) -> Option<Cycle> {
         let index = self.index(cycle);
-        self.recipes[index].is_none().then(|| self.recipes[index] = Some(recipe)).map(|()| cycle)
+        self.recipes[index]
+            .is_none()
+            .then(|| self.recipes[index] = Some(recipe))
+            .map(|()| cycle)
     }
 
     /// How many macros it takes to set a cycle up, if it can be made.
     fn depth(&self, cycle: Cycle) -> Option<u16> {
-        self.recipes[self.index(cycle)]
-            .map(|recipe| if let Recipe::Conjugate { depth, .. } = recipe { depth } else { 0 })
+        self.recipes[self.index(cycle)].map(|recipe| {
+            if let Recipe::Conjugate { depth, .. } = recipe {
+                depth
+            } else {
+                0
+            }
+        })
     }
 
     fn to_macro(&self, cycle: Cycle) -> Option<Macro> {
         Some(match self.recipes[self.index(cycle)]? {
             Recipe::Direct(index) => self.macros[usize::from(index)].clone(),
-            Recipe::Conjugate { by, of, .. } => self.to_macro(of)?.conjugate(&self.macros[usize::from(by)]),
+            Recipe::Conjugate { by, of, .. } => {
+                self.to_macro(of)?.conjugate(&self.macros[usize::from(by)])
+            }
         })
     }
 
@@ -91,7 +110,8 @@ impl<'a> Cycles<'a> {
     fn best(&self, homes: &[u8]) -> Option<Macro> {
         let home = |cell: u8| homes[usize::from(cell)];
         let misplaced = || (0..self.cells as u8).filter(|&cell| home(cell) != cell);
-        let cycles = misplaced().flat_map(|first| misplaced().map(move |third| [first, home(first), third]));
+        let cycles =
+            misplaced().flat_map(|first| misplaced().map(move |third| [first, home(first), third]));
         let cost = |cycle @ [first, second, third]: Cycle| {
             let brought = 1 + u16::from(home(second) == third) + u16::from(home(third) == first);
             Some((6 * (1 + self.depth(cycle)?) / brought, cycle))
@@ -101,22 +121,37 @@ impl<'a> Cycles<'a> {
 }
 
 /// The moves that solve a solvable board. It is `None` only if the random macros never suffice.
-pub(super) fn solve(puzzle: &Puzzle, tiles: &[u8], meter: &mut Meter) -> Result<Option<Vec<Edge>>, Stopped> {
+pub(super) fn solve(
+    puzzle: &Puzzle,
+    tiles: &[u8],
+    meter: &mut Meter,
+) -> Result<Option<Vec<Edge>>, Stopped> {
     let (source, goal, mut tiles) = (Macros::new(puzzle), puzzle.small_goal(), tiles.to_vec());
     let mut path = source.blanks_home(&tiles);
-    path.iter().for_each(|&[from, to]| tiles.swap(from.into(), to.into()));
+    path.iter()
+        .for_each(|&[from, to]| tiles.swap(from.into(), to.into()));
     let home = |(cell, &tile): (usize, &u8)| match tile {
         0 => cell as u8,
-        _ => goal.iter().position(|&wanted| wanted == tile).unwrap_or(cell) as u8,
+        _ => goal
+            .iter()
+            .position(|&wanted| wanted == tile)
+            .unwrap_or(cell) as u8,
     };
     let mut homes = Vec::from_iter(tiles.iter().enumerate().map(home));
     let (rotations, mut random) = (source.rotations(), RandomStream::new([0; 4]));
-    let mut macros =
-        Vec::from_iter(rotations.iter().flat_map(|rotation| [rotation.clone(), rotation.inverse()]));
+    let mut macros = Vec::from_iter(
+        rotations
+            .iter()
+            .flat_map(|rotation| [rotation.clone(), rotation.inverse()]),
+    );
     for _ in 0..MAX_ROUNDS {
         source.add_short_cycles(&rotations, &mut macros, &mut random);
         let cycles = Cycles::new(&macros, tiles.len(), meter)?;
-        let turn = |homes: &[u8]| rotations.iter().find_map(|rotation| rotation.power_that_sorts(homes));
+        let turn = |homes: &[u8]| {
+            rotations
+                .iter()
+                .find_map(|rotation| rotation.power_that_sorts(homes))
+        };
         while let Some(next) = cycles.best(&homes).or_else(|| turn(&homes)) {
             homes = next.permute(&homes);
             path.extend(next.moves);

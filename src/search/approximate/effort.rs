@@ -25,7 +25,11 @@ impl Effort {
 
     /// The effort of this level, or `None` if it is not from 1 to 9.
     pub const fn new(level: u8) -> Option<Self> {
-        if matches!(level, 1..=9) { Some(Self(level)) } else { None }
+        if matches!(level, 1..=9) {
+            Some(Self(level))
+        } else {
+            None
+        }
     }
 
     /// Its level, from 1 to 9.
@@ -41,7 +45,10 @@ impl Effort {
     /// one above 10x10 gets less, as it takes more levels.
     pub(super) fn width(self, cells: usize) -> usize {
         let width = self.choose([24, 80, 256, 800, 2500, 7000, 20_000, 50_000, 140_000]);
-        width.min(width * cells / 36).min(width * 100 / cells).max(24)
+        width
+            .min(width * cells / 36)
+            .min(width * 100 / cells)
+            .max(24)
     }
 
     /// The most cells that such a beam solves reliably.

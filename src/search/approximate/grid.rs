@@ -84,16 +84,28 @@ impl Grid {
     pub(super) fn new(puzzle: &Puzzle, board: &[u32]) -> Self {
         let (rows, cols) = (puzzle.shape().rows() as i32, puzzle.shape().cols() as i32);
         let (region, length) = (Region([1..=rows, 1..=cols]), usize::from(cell(rows + 2, 0)));
-        let (mut tiles, mut cells, mut numbers) = (vec![0; length], vec![0; length], vec![0; length]);
+        let (mut tiles, mut cells, mut numbers) =
+            (vec![0; length], vec![0; length], vec![0; length]);
         let mut homes = vec![0; board.len()];
         for (home, &number) in region.cells().zip(puzzle.goal_numbers()) {
             (homes[number as usize], numbers[usize::from(home)]) = (home, number);
         }
-        for (cell, tile) in region.cells().zip(board.iter().map(|&number| homes[number as usize])) {
+        for (cell, tile) in region
+            .cells()
+            .zip(board.iter().map(|&number| homes[number as usize]))
+        {
             (tiles[usize::from(cell)], cells[usize::from(tile)]) = (tile, cell);
         }
         let (blank, goal_blank) = (cells[usize::from(homes[0])], homes[0]);
-        Self { region, blank, goal_blank, tiles, cells, numbers, path: Vec::new() }
+        Self {
+            region,
+            blank,
+            goal_blank,
+            tiles,
+            cells,
+            numbers,
+            path: Vec::new(),
+        }
     }
 
     /// The length of a table with an entry for each cell.
@@ -116,32 +128,47 @@ impl Grid {
         let (tile, to) = (self.tile_on(from), std::mem::replace(&mut self.blank, from));
         self.tiles.swap(from.into(), to.into());
         self.cells.swap(tile.into(), self.goal_blank.into());
-        let direction =
-            neighbours(from).iter().position(|&next| next == to).expect("it is next to the blank");
-        Step::new(self.numbers[usize::from(tile)], Direction::ALL[direction]).append_to(&mut self.path);
+        let direction = neighbours(from)
+            .iter()
+            .position(|&next| next == to)
+            .expect("it is next to the blank");
+        Step::new(self.numbers[usize::from(tile)], Direction::ALL[direction])
+            .append_to(&mut self.path);
     }
 
     /// Makes moves whose cells are numbered within the region.
     pub(super) fn follow(&mut self, edges: &[Edge]) {
         let cells = Vec::from_iter(self.region.cells());
-        edges.iter().for_each(|&[from, _]| self.slide(cells[usize::from(from)]));
+        edges
+            .iter()
+            .for_each(|&[from, _]| self.slide(cells[usize::from(from)]));
     }
 
     /// The sum of the tiles' distances from their goal cells.
     pub(super) fn manhattan(&self) -> usize {
         let tiles = self.region.cells().filter(|&cell| cell != self.blank);
-        tiles.map(|cell| distance(cell, self.tile_on(cell)) as usize).sum()
+        tiles
+            .map(|cell| distance(cell, self.tile_on(cell)) as usize)
+            .sum()
     }
 
     fn misplaced(&self) -> impl Iterator<Item = Cell> {
-        self.region.cells().filter(|&cell| self.tile_on(cell) != cell)
+        self.region
+            .cells()
+            .filter(|&cell| self.tile_on(cell) != cell)
     }
 
     /// The part of the region that is within `margin` rows and columns of the box around `cells`.
     fn around(&self, cells: &[Cell], margin: i32) -> Region {
         Region([0, 1].map(|axis| {
-            let (used, lines) = (|| cells.iter().map(|&cell| position(cell)[axis]), &self.region.0[axis]);
-            let (first, last) = (used().min().unwrap_or_default(), used().max().unwrap_or_default());
+            let (used, lines) = (
+                || cells.iter().map(|&cell| position(cell)[axis]),
+                &self.region.0[axis],
+            );
+            let (first, last) = (
+                used().min().unwrap_or_default(),
+                used().max().unwrap_or_default(),
+            );
             (first - margin).max(*lines.start())..=(last + margin).min(*lines.end())
         }))
     }
@@ -149,7 +176,10 @@ impl Grid {
     /// Shrinks the region to what is not solved, and a `margin` around that. With a margin of at least 1
     /// it keeps two rows and two columns, so it stays solvable.
     pub(super) fn crop(&mut self, margin: i32) {
-        self.region = self.around(&Vec::from_iter(self.misplaced().chain([self.blank])), margin);
+        self.region = self.around(
+            &Vec::from_iter(self.misplaced().chain([self.blank])),
+            margin,
+        );
     }
 
     /// Shrinks the region to the cells that the blank can pass on a way home of up to `steps` moves.
@@ -164,10 +194,17 @@ impl Grid {
 
     /// The region as a puzzle of its own, and the board on it. Their labels are their numbers in the whole.
     pub(super) fn to_puzzle(&self) -> (Puzzle, Vec<u32>) {
-        let ([rows, cols], number) = (self.region.sides(), |tile: Cell| self.numbers[usize::from(tile)]);
+        let ([rows, cols], number) = (self.region.sides(), |tile: Cell| {
+            self.numbers[usize::from(tile)]
+        });
         let goal = Vec::from_iter(self.region.cells().map(number));
-        let puzzle = Shape::rectangle(rows, cols).and_then(|shape| Puzzle::from_labels(shape, &goal, false));
-        let board = self.region.cells().map(|cell| number(self.tile_on(cell))).collect();
+        let puzzle =
+            Shape::rectangle(rows, cols).and_then(|shape| Puzzle::from_labels(shape, &goal, false));
+        let board = self
+            .region
+            .cells()
+            .map(|cell| number(self.tile_on(cell)))
+            .collect();
         (puzzle.expect("the region has the goal's blank"), board)
     }
 }

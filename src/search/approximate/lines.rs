@@ -43,13 +43,28 @@ fn moves_to_fetch(tile: Cell, cell: Cell, blank: Cell) -> i32 {
     let [rows, cols] = offset(cell, tile);
     let starting_along = |length: i32, across: i32, unit: Cell| {
         let ahead = if length > 0 { cell + unit } else { cell - unit };
-        let approach =
-            if blank.wrapping_add(ahead) == cell.wrapping_mul(2) { 4 } else { distance(blank, ahead) };
+        let approach = if blank.wrapping_add(ahead) == cell.wrapping_mul(2) {
+            4
+        } else {
+            distance(blank, ahead)
+        };
         let (along, across) = (length.abs() - 1, across.abs());
-        let rest = if across > along { along + 5 * across - 2 } else { across + 5 * along };
-        if length == 0 { i32::MAX } else { approach + 1 + rest }
+        let rest = if across > along {
+            along + 5 * across - 2
+        } else {
+            across + 5 * along
+        };
+        if length == 0 {
+            i32::MAX
+        } else {
+            approach + 1 + rest
+        }
     };
-    if cell == tile { 0 } else { starting_along(rows, cols, ROW).min(starting_along(cols, rows, 1)) }
+    if cell == tile {
+        0
+    } else {
+        starting_along(rows, cols, ROW).min(starting_along(cols, rows, 1))
+    }
 }
 
 impl Objective for Line {
@@ -61,15 +76,31 @@ impl Objective for Line {
     }
 
     #[inline(always)]
-    fn rate(&self, board: View, &progress: &Progress, moved: Cell, candidate: &mut Candidate) -> Progress {
-        let (Progress { mut placed, mut next_cell }, Candidate { from, to, .. }) = (progress, *candidate);
+    fn rate(
+        &self,
+        board: View,
+        &progress: &Progress,
+        moved: Cell,
+        candidate: &mut Candidate,
+    ) -> Progress {
+        let (
+            Progress {
+                mut placed,
+                mut next_cell,
+            },
+            Candidate { from, to, .. },
+        ) = (progress, *candidate);
         candidate.score += squared_change(moved, candidate).clamp(1 - MAX_CREDIT, 1 + MAX_CREDIT);
         let mut next = self.cells[usize::from(placed)];
         next_cell = if moved == next { to } else { next_cell };
         while next_cell == next && usize::from(placed) + 1 < self.cells.len() {
             placed += 1;
             next = self.cells[usize::from(placed)];
-            next_cell = if moved == next { to } else { board.cell_of(next) };
+            next_cell = if moved == next {
+                to
+            } else {
+                board.cell_of(next)
+            };
             // The rank goes on falling, and does not jump up, when a new tile is to be fetched.
             candidate.score -= FETCH_WEIGHT * moves_to_fetch(next, next_cell, from);
         }
@@ -83,9 +114,15 @@ impl Line {
     /// from the goal's blank. It starts near the blank. Returns the rest of the region too.
     fn choose(grid: &Grid) -> (Self, Region) {
         let [rows, cols] = grid.region.sides();
-        let (axis, mut line, mut rest) = (usize::from(cols > rows), grid.region.clone(), grid.region.clone());
-        let ((first, last), blank) =
-            (grid.region.0[axis].clone().into_inner(), super::grid::position(grid.goal_blank));
+        let (axis, mut line, mut rest) = (
+            usize::from(cols > rows),
+            grid.region.clone(),
+            grid.region.clone(),
+        );
+        let ((first, last), blank) = (
+            grid.region.0[axis].clone().into_inner(),
+            super::grid::position(grid.goal_blank),
+        );
         (line.0[axis], rest.0[axis]) = if blank[axis] - first >= last - blank[axis] {
             (first..=first, first + 1..=last)
         } else {
@@ -96,15 +133,24 @@ impl Line {
             cells.reverse();
         }
         let mut closes_at = vec![0; grid.table_length()];
-        rest.cells().for_each(|cell| closes_at[usize::from(cell)] = u8::MAX);
-        cells.iter().zip(1..).for_each(|(&cell, placed)| closes_at[usize::from(cell)] = placed);
+        rest.cells()
+            .for_each(|cell| closes_at[usize::from(cell)] = u8::MAX);
+        cells
+            .iter()
+            .zip(1..)
+            .for_each(|(&cell, placed)| closes_at[usize::from(cell)] = placed);
         (Self { cells, closes_at }, rest)
     }
 
     fn progress(&self, grid: &Grid) -> Progress {
-        let placed =
-            self.cells[..self.cells.len() - 1].iter().take_while(|&&tile| grid.cell_of(tile) == tile).count();
-        Progress { placed: placed as u8, next_cell: grid.cell_of(self.cells[placed]) }
+        let placed = self.cells[..self.cells.len() - 1]
+            .iter()
+            .take_while(|&&tile| grid.cell_of(tile) == tile)
+            .count();
+        Progress {
+            placed: placed as u8,
+            next_cell: grid.cell_of(self.cells[placed]),
+        }
     }
 
     /// Whether every tile is placed but the last, and that is at most one cell from home.
@@ -114,17 +160,29 @@ impl Line {
     }
 
     /// Runs the beam until the line is nearly done, or it takes far too long over one tile.
-    fn place_by_beam(&self, grid: &mut Grid, width: usize, meter: &mut Meter) -> Result<(), Stopped> {
+    fn place_by_beam(
+        &self,
+        grid: &mut Grid,
+        width: usize,
+        meter: &mut Meter,
+    ) -> Result<(), Stopped> {
         let allowance = |Progress { placed, next_cell }| {
             let tile = self.cells[usize::from(placed)];
             60 + 3 * (moves_to_fetch(tile, next_cell, tile) + self.cells.len() as i32)
         };
         let mut progress = self.progress(grid);
-        let (mut beam, mut most_placed) = (RollingBeam::new(grid, self, progress, width), progress.placed);
+        let (mut beam, mut most_placed) = (
+            RollingBeam::new(grid, self, progress, width),
+            progress.placed,
+        );
         let mut moves_left = allowance(progress);
         while moves_left > 0 && !self.is_nearly_done(progress) {
             let best = beam.advance(grid, self, meter)?;
-            moves_left = if best.placed > most_placed { allowance(best) } else { moves_left - 1 };
+            moves_left = if best.placed > most_placed {
+                allowance(best)
+            } else {
+                moves_left - 1
+            };
             (progress, most_placed) = (best, most_placed.max(best.placed));
         }
         beam.finish(grid);
@@ -136,7 +194,10 @@ impl Line {
     fn route<const N: usize>(&self, grid: &mut Grid, placed: u8, slack: i32, weight: i32) {
         let tiles: [Cell; N] = std::array::from_fn(|at| self.cells[usize::from(placed) + at]);
         let start = (grid.blank, tiles.map(|tile| grid.cell_of(tile)));
-        let (mut parents, mut open) = (HashMap::default(), BinaryHeap::from([Reverse((0, 0, start, start))]));
+        let (mut parents, mut open) = (
+            HashMap::default(),
+            BinaryHeap::from([Reverse((0, 0, start, start))]),
+        );
         while let Some(Reverse((_, cost, state @ (blank, cells), parent))) = open.pop() {
             if parents.contains_key(&state) {
                 continue;
@@ -145,15 +206,24 @@ impl Line {
             if (0..N).all(|at| distance(cells[at], tiles[at]) <= slack) {
                 let states = std::iter::successors(Some(state), |state| Some(parents[state]));
                 let way = Vec::from_iter(states.take_while(|&state| state != start));
-                return way.into_iter().rev().for_each(|(blank, _)| grid.slide(blank));
+                return way
+                    .into_iter()
+                    .rev()
+                    .for_each(|(blank, _)| grid.slide(blank));
             }
-            for from in
-                neighbours(blank).into_iter().filter(|&from| self.closes_at[usize::from(from)] > placed)
+            for from in neighbours(blank)
+                .into_iter()
+                .filter(|&from| self.closes_at[usize::from(from)] > placed)
             {
                 let cells = cells.map(|cell| if cell == from { blank } else { cell });
                 let to_home: i32 = (0..N).map(|at| distance(cells[at], tiles[at])).sum();
                 let estimate = weight * to_home + distance(from, cells[N - 1]);
-                open.push(Reverse((cost + 1 + estimate, cost + 1, (from, cells), state)));
+                open.push(Reverse((
+                    cost + 1 + estimate,
+                    cost + 1,
+                    (from, cells),
+                    state,
+                )));
             }
         }
         unreachable!("two free lines beside a line leave room to place any tile");

@@ -13,7 +13,11 @@ use crate::search::ida::LinearConflicts;
 pub(crate) fn lower_bound(puzzle: &Puzzle, tiles: &[u32]) -> u32 {
     let (shape, conflicts) = (puzzle.shape(), LinearConflicts::new(puzzle).by_axis(tiles));
     let mut homes = vec![0; puzzle.tiles() + 1];
-    puzzle.goal_numbers().iter().enumerate().for_each(|(cell, &tile)| homes[tile as usize] = cell);
+    puzzle
+        .goal_numbers()
+        .iter()
+        .enumerate()
+        .for_each(|(cell, &tile)| homes[tile as usize] = cell);
     let placed = || {
         tiles
             .iter()
@@ -22,20 +26,27 @@ pub(crate) fn lower_bound(puzzle: &Puzzle, tiles: &[u32]) -> u32 {
             .map(|(cell, &tile)| (cell, homes[tile as usize]))
     };
     let by_axis = [0, 1].map(|axis| {
-        let (line_length, area) = ([shape.cols(), shape.rows()][axis], shape.rows() * shape.cols());
+        let (line_length, area) = (
+            [shape.cols(), shape.rows()][axis],
+            shape.rows() * shape.cols(),
+        );
         let place = |cell| {
             let position = <[usize; 2]>::from(shape.position(cell));
             position[axis] * line_length + position[1 - axis]
         };
         let mut order = vec![None; area];
         placed().for_each(|(cell, home)| order[place(cell)] = Some(place(home)));
-        let moves = inversions(order.into_iter().flatten(), area).div_ceil(line_length.max(2) as u32 - 1);
+        let moves =
+            inversions(order.into_iter().flatten(), area).div_ceil(line_length.max(2) as u32 - 1);
         conflicts[axis] + moves.saturating_sub(conflicts[axis]).next_multiple_of(2)
     });
-    let distances =
-        (!shape.is_rectangle() && tiles.len() <= MAX_SEARCHED_CELLS).then(|| Distances::new(puzzle));
-    let around_walls =
-        distances.map(|distances| placed().map(|(cell, home)| distances.between(cell, home) as u32).sum());
+    let distances = (!shape.is_rectangle() && tiles.len() <= MAX_SEARCHED_CELLS)
+        .then(|| Distances::new(puzzle));
+    let around_walls = distances.map(|distances| {
+        placed()
+            .map(|(cell, home)| distances.between(cell, home) as u32)
+            .sum()
+    });
     (by_axis[0] + by_axis[1]).max(around_walls.unwrap_or(0))
 }
 
@@ -46,7 +57,11 @@ fn inversions(numbers: impl Iterator<Item = usize>, bound: usize) -> u32 {
         let (word, bit) = (number / 64, number % 64);
         let in_word = (seen[word] >> bit).count_ones();
         seen[word] |= 1 << bit;
-        in_word + seen[word + 1..].iter().map(|word| word.count_ones()).sum::<u32>()
+        in_word
+            + seen[word + 1..]
+                .iter()
+                .map(|word| word.count_ones())
+                .sum::<u32>()
     });
     greater_before.sum()
 }

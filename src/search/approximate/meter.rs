@@ -27,7 +27,13 @@ impl<'a> Meter<'a> {
         case: u64,
         lower_bound: u32,
     ) -> Self {
-        Self { observer, stopwatch, case, lower_bound, nodes: 0 }
+        Self {
+            observer,
+            stopwatch,
+            case,
+            lower_bound,
+            nodes: 0,
+        }
     }
 
     /// Adds the `nodes` of a level that is `steps` deep.
@@ -36,11 +42,21 @@ impl<'a> Meter<'a> {
         let before = self.nodes;
         self.nodes += nodes as u64;
         if before / NODES_PER_REPORT != self.nodes / NODES_PER_REPORT {
-            let Self { case, lower_bound, .. } = *self;
-            self.observer.notice(Event::Approximating { case, steps: steps as u32, lower_bound });
+            let Self {
+                case, lower_bound, ..
+            } = *self;
+            self.observer.notice(Event::Approximating {
+                case,
+                steps: steps as u32,
+                lower_bound,
+            });
         }
         let is_due = before / NODES_PER_CHECK != self.nodes / NODES_PER_CHECK;
-        if is_due && (self.stopwatch.is_up() || self.observer.should_stop()) { Err(Stopped) } else { Ok(()) }
+        if is_due && (self.stopwatch.is_up() || self.observer.should_stop()) {
+            Err(Stopped)
+        } else {
+            Ok(())
+        }
     }
 
     /// Charges the time so far, and returns the count of nodes.

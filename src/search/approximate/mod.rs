@@ -50,9 +50,17 @@ pub(crate) fn solve(
     meter: &mut Meter,
 ) -> Result<Option<Vec<Step>>, Stopped> {
     // An easy board needs no wide beam to meet its bound.
-    let is_tried_quickly = effort > Effort::LEAST && meter.lower_bound < 2 * tiles.len().min(32) as u32;
-    let quick = if is_tried_quickly { solve(puzzle, tiles, Effort::LEAST, meter)? } else { None };
-    if quick.as_ref().is_some_and(|path| path.len() == meter.lower_bound as usize) {
+    let is_tried_quickly =
+        effort > Effort::LEAST && meter.lower_bound < 2 * tiles.len().min(32) as u32;
+    let quick = if is_tried_quickly {
+        solve(puzzle, tiles, Effort::LEAST, meter)?
+    } else {
+        None
+    };
+    if quick
+        .as_ref()
+        .is_some_and(|path| path.len() == meter.lower_bound as usize)
+    {
         return Ok(quick);
     }
     let path = if is_plain_rectangle(puzzle) {
@@ -68,11 +76,20 @@ pub(crate) fn solve(
 
 /// The most memory that [`solve`] takes.
 pub(crate) fn bytes(puzzle: &Puzzle, effort: Effort) -> u64 {
-    let (cells, sides) = (puzzle.cells(), puzzle.shape().rows() + puzzle.shape().cols());
+    let (cells, sides) = (
+        puzzle.cells(),
+        puzzle.shape().rows() + puzzle.shape().cols(),
+    );
     let whole = |cells: usize| {
-        let (width, is_retried) =
-            (effort.width(cells), cells <= RELIABLE_CELLS || !is_plain_rectangle(puzzle));
-        let widest = if is_retried { retry_widths(width).into_iter().max() } else { None };
+        let (width, is_retried) = (
+            effort.width(cells),
+            cells <= RELIABLE_CELLS || !is_plain_rectangle(puzzle),
+        );
+        let widest = if is_retried {
+            retry_widths(width).into_iter().max()
+        } else {
+            None
+        };
         whole_board::bytes(cells, puzzle.max_moves(), widest.unwrap_or(width))
     };
     let beam = (1..=cells.min(MAX_SEARCHED_CELLS)).map(whole).max();
@@ -104,7 +121,11 @@ pub(crate) fn beam_bytes(puzzle: &Puzzle, width: usize) -> u64 {
 
 /// The part of a rectangle with one blank that a solution of up to `steps` moves can touch, as a puzzle of
 /// its own and a board of it. Tiles are labelled with their numbers in the whole.
-pub(crate) fn within_reach(puzzle: &Puzzle, tiles: &[u32], steps: u32) -> Option<(Puzzle, Vec<u32>)> {
+pub(crate) fn within_reach(
+    puzzle: &Puzzle,
+    tiles: &[u32],
+    steps: u32,
+) -> Option<(Puzzle, Vec<u32>)> {
     let mut grid = is_plain_rectangle(puzzle).then(|| Grid::new(puzzle, tiles))?;
     grid.crop_to_reach(steps as i32).then(|| grid.to_puzzle())
 }
@@ -114,10 +135,19 @@ fn is_plain_rectangle(puzzle: &Puzzle) -> bool {
     puzzle.blanks() == 1 && shape.is_rectangle() && shape.rows().min(shape.cols()) >= 2
 }
 
-fn solve_rectangle(mut grid: Grid, effort: Effort, meter: &mut Meter) -> Result<Option<Vec<Step>>, Stopped> {
+fn solve_rectangle(
+    mut grid: Grid,
+    effort: Effort,
+    meter: &mut Meter,
+) -> Result<Option<Vec<Step>>, Stopped> {
     let width = effort.rolling_width();
     let fits_beam = |grid: &Grid| {
-        grid.region.sides().iter().map(|&side| side.max(8)).product::<usize>() <= effort.whole_board_cells()
+        grid.region
+            .sides()
+            .iter()
+            .map(|&side| side.max(8))
+            .product::<usize>()
+            <= effort.whole_board_cells()
     };
     if !fits_beam(&grid) {
         grid.crop(2);
@@ -137,7 +167,9 @@ fn solve_rectangle(mut grid: Grid, effort: Effort, meter: &mut Meter) -> Result<
         lines::place_line(&mut grid, width, meter)?;
     }
     let (puzzle, tiles) = numbered(&grid);
-    let Some(edges) = solve_whole(&puzzle, &tiles, effort, meter)? else { return Ok(None) };
+    let Some(edges) = solve_whole(&puzzle, &tiles, effort, meter)? else {
+        return Ok(None);
+    };
     grid.follow(&edges);
     Ok(Some(grid.path))
 }
@@ -145,11 +177,20 @@ fn solve_rectangle(mut grid: Grid, effort: Effort, meter: &mut Meter) -> Result<
 /// The grid's region as a puzzle, and the numbers of the tiles on it.
 fn numbered(grid: &Grid) -> (Puzzle, Vec<u8>) {
     let (puzzle, labels) = grid.to_puzzle();
-    let tiles = labels.iter().filter_map(|&label| puzzle.number(label)).map(|number| number as u8).collect();
+    let tiles = labels
+        .iter()
+        .filter_map(|&label| puzzle.number(label))
+        .map(|number| number as u8)
+        .collect();
     (puzzle, tiles)
 }
 
-fn beam_search(puzzle: &Puzzle, tiles: &[u8], width: usize, meter: &mut Meter) -> Result<Attempt, Stopped> {
+fn beam_search(
+    puzzle: &Puzzle,
+    tiles: &[u8],
+    width: usize,
+    meter: &mut Meter,
+) -> Result<Attempt, Stopped> {
     whole_board::search(puzzle, tiles, Family::of(puzzle).weights(), width, meter)
 }
 
@@ -161,9 +202,16 @@ fn backward_search(
     meter: &mut Meter,
 ) -> Result<Attempt, Stopped> {
     let reversed = puzzle.with_goal(&Vec::from_iter(tiles.iter().map(|&tile| tile.into())));
-    let attempt =
-        beam_search(&reversed.expect("the board has its goal's tiles"), &puzzle.small_goal(), width, meter)?;
-    Ok(Attempt { path: undone(&attempt.path), ..attempt })
+    let attempt = beam_search(
+        &reversed.expect("the board has its goal's tiles"),
+        &puzzle.small_goal(),
+        width,
+        meter,
+    )?;
+    Ok(Attempt {
+        path: undone(&attempt.path),
+        ..attempt
+    })
 }
 
 /// The widths of the beams that are tried in turn on a board with walls or several blanks, or on one where
@@ -181,7 +229,10 @@ fn solve_whole(
 ) -> Result<Option<Vec<Edge>>, Stopped> {
     let width = effort.width(tiles.len());
     if is_plain_rectangle(puzzle)
-        && let Attempt { path, is_solved: true } = beam_search(puzzle, tiles, width, meter)?
+        && let Attempt {
+            path,
+            is_solved: true,
+        } = beam_search(puzzle, tiles, width, meter)?
     {
         return Ok(Some(path));
     }
@@ -209,16 +260,22 @@ fn solve_whole(
         return Ok(None);
     }
     let mut tiles = tiles.to_vec();
-    path.iter().for_each(|&[from, to]| tiles.swap(from.into(), to.into()));
+    path.iter()
+        .for_each(|&[from, to]| tiles.swap(from.into(), to.into()));
     Ok(conjugation::solve(puzzle, &tiles, meter)?.map(|rest| [path, rest].concat()))
 }
 
 fn steps_of(puzzle: &Puzzle, mut tiles: Vec<u8>, edges: &[Edge]) -> Vec<Step> {
     let mut path = Vec::new();
     for &[from, to] in edges {
-        let direction = puzzle.links()[usize::from(from)].iter().position(|&next| next == to);
-        Step::new(tiles[usize::from(from)].into(), Direction::from_bits(direction.unwrap_or(0)))
-            .append_to(&mut path);
+        let direction = puzzle.links()[usize::from(from)]
+            .iter()
+            .position(|&next| next == to);
+        Step::new(
+            tiles[usize::from(from)].into(),
+            Direction::from_bits(direction.unwrap_or(0)),
+        )
+        .append_to(&mut path);
         tiles.swap(from.into(), to.into());
     }
     path

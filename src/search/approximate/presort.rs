@@ -59,25 +59,39 @@ impl SquaredDistance {
     /// over-relaxation. The drift between two cells is the sum of their tiles' offsets along that axis.
     fn relax(&mut self, grid: &Grid, sweeps: usize) {
         let [rows, cols] = self.region.0.clone();
-        self.region.cells().for_each(|cell| self.divergence[usize::from(cell)] = 0);
+        self.region
+            .cells()
+            .for_each(|cell| self.divergence[usize::from(cell)] = 0);
         for (axis, step) in [(0, ROW), (1, 1)] {
-            let wish = |cell| if cell == grid.blank { 0 } else { offset(cell, grid.tile_on(cell))[axis] };
-            self.region.cells().filter(|&cell| self.region.contains(cell + step)).for_each(|cell| {
-                let drift = SCALE * (wish(cell) + wish(cell + step));
-                self.divergence[usize::from(cell)] += drift;
-                self.divergence[usize::from(cell + step)] -= drift;
-            });
+            let wish = |cell| {
+                if cell == grid.blank {
+                    0
+                } else {
+                    offset(cell, grid.tile_on(cell))[axis]
+                }
+            };
+            self.region
+                .cells()
+                .filter(|&cell| self.region.contains(cell + step))
+                .for_each(|cell| {
+                    let drift = SCALE * (wish(cell) + wish(cell + step));
+                    self.divergence[usize::from(cell)] += drift;
+                    self.divergence[usize::from(cell + step)] -= drift;
+                });
         }
-        let start = |row: i32| usize::from(cell(row.clamp(*rows.start(), *rows.end()), *cols.start()));
+        let start =
+            |row: i32| usize::from(cell(row.clamp(*rows.start(), *rows.end()), *cols.start()));
         let (potential, last) = (&mut self.potential, cols.clone().count() - 1);
         for row in (0..sweeps).flat_map(|_| rows.clone()) {
             // A cell at the border stands in for its missing neighbour, which then adds nothing.
             let [above, here, below] = [row - 1, row, row + 1].map(start);
             let mut left = potential[here];
             for col in 0..=last {
-                let around =
-                    potential[above + col] + potential[below + col] + potential[here + last.min(col + 1)];
-                let residual = around + self.divergence[here + col] - 4 * potential[here + col] + left;
+                let around = potential[above + col]
+                    + potential[below + col]
+                    + potential[here + last.min(col + 1)];
+                let residual =
+                    around + self.divergence[here + col] - 4 * potential[here + col] + left;
                 left = potential[here + col] + ((29 * residual + 32) >> 6);
                 potential[here + col] = left;
             }
@@ -89,7 +103,11 @@ impl SquaredDistance {
 pub(super) fn presort(grid: &mut Grid, width: usize, meter: &mut Meter) -> Result<(), Stopped> {
     let (area, mut manhattan) = (grid.region.area(), grid.manhattan());
     let [potential, divergence] = [(); 2].map(|()| vec![0; grid.table_length()]);
-    let mut objective = SquaredDistance { region: grid.region.clone(), potential, divergence };
+    let mut objective = SquaredDistance {
+        region: grid.region.clone(),
+        potential,
+        divergence,
+    };
     objective.relax(grid, 3 * grid.region.sides().iter().sum::<usize>());
     let mut beam = RollingBeam::new(grid, &objective, (), width);
     let mut slow_rounds = 0;
@@ -103,8 +121,16 @@ pub(super) fn presort(grid: &mut Grid, width: usize, meter: &mut Meter) -> Resul
         }
         let before = std::mem::replace(&mut manhattan, grid.manhattan());
         let gain = before.saturating_sub(manhattan);
-        let least_gain = if manhattan > FAR * area { moves / 8 } else { moves * 2 / 5 };
-        slow_rounds = if gain < least_gain { slow_rounds + 1 } else { 0 };
+        let least_gain = if manhattan > FAR * area {
+            moves / 8
+        } else {
+            moves * 2 / 5
+        };
+        slow_rounds = if gain < least_gain {
+            slow_rounds + 1
+        } else {
+            0
+        };
     }
     Ok(())
 }

@@ -19,7 +19,13 @@ pub(super) trait Objective: Sync {
     fn is_open(&self, state: &Self::State, cell: Cell) -> bool;
 
     /// Scores and ranks the move of `tile` that `candidate` makes on `board`, and returns the state after it.
-    fn rate(&self, board: View, state: &Self::State, tile: Cell, candidate: &mut Candidate) -> Self::State;
+    fn rate(
+        &self,
+        board: View,
+        state: &Self::State,
+        tile: Cell,
+        candidate: &mut Candidate,
+    ) -> Self::State;
 }
 
 /// The last moves, latest first: the cell that each tile went to, and the tile. Cell 0 is no move.
@@ -41,7 +47,11 @@ pub(super) struct View<'a> {
 fn find(items: &[Cell; HORIZON], wanted: Cell) -> usize {
     let mut first = HORIZON as u16;
     for (place, &item) in items.iter().enumerate() {
-        first = first.min(if item == wanted { place as u16 } else { HORIZON as u16 });
+        first = first.min(if item == wanted {
+            place as u16
+        } else {
+            HORIZON as u16
+        });
     }
     first.into()
 }
@@ -50,12 +60,20 @@ impl View<'_> {
     /// The tile on a cell other than the blank's.
     #[inline(always)]
     fn tile_on(self, cell: Cell) -> Cell {
-        self.trail.tiles.get(find(&self.trail.cells, cell)).copied().unwrap_or(self.grid.tile_on(cell))
+        self.trail
+            .tiles
+            .get(find(&self.trail.cells, cell))
+            .copied()
+            .unwrap_or(self.grid.tile_on(cell))
     }
 
     #[inline(always)]
     pub(super) fn cell_of(self, tile: Cell) -> Cell {
-        self.trail.cells.get(find(&self.trail.tiles, tile)).copied().unwrap_or(self.grid.cell_of(tile))
+        self.trail
+            .cells
+            .get(find(&self.trail.tiles, tile))
+            .copied()
+            .unwrap_or(self.grid.cell_of(tile))
     }
 }
 
@@ -74,9 +92,15 @@ impl<O: Objective> Space<'_, O> {
     /// The tile that a candidate moves, and the state after that.
     #[inline(always)]
     fn rate(&self, node: &Node<O::State>, candidate: &mut Candidate) -> (Cell, O::State) {
-        let board = View { grid: self.grid, trail: &node.trail };
+        let board = View {
+            grid: self.grid,
+            trail: &node.trail,
+        };
         let tile = board.tile_on(candidate.from);
-        (tile, self.objective.rate(board, &node.state, tile, candidate))
+        (
+            tile,
+            self.objective.rate(board, &node.state, tile, candidate),
+        )
     }
 }
 
@@ -95,11 +119,20 @@ impl<O: Objective> SearchSpace for Space<'_, O> {
     fn expand(&self, node: &Self::Node, own: &Candidate, parent: u32, out: &mut Vec<Candidate>) {
         for from in neighbours(own.from) {
             if from != own.to && self.objective.is_open(&node.state, from) {
-                let mut candidate = Candidate { parent, from, to: own.from, rank: own.score, ..*own };
+                let mut candidate = Candidate {
+                    parent,
+                    from,
+                    to: own.from,
+                    rank: own.score,
+                    ..*own
+                };
                 let (tile, _) = self.rate(node, &mut candidate);
                 let [to, from] =
                     [own.from, from].map(|cell| hash_key(u64::from(tile) << 16 | u64::from(cell)));
-                out.push(Candidate { hash: own.hash ^ to ^ from, ..candidate });
+                out.push(Candidate {
+                    hash: own.hash ^ to ^ from,
+                    ..candidate
+                });
             }
         }
     }
@@ -120,9 +153,19 @@ impl<State: Copy + Send + Sync> RollingBeam<State> {
         state: State,
         width: usize,
     ) -> Self {
-        let root = Node { trail: Trail { cells: [0; HORIZON], tiles: [0; HORIZON] }, state };
+        let root = Node {
+            trail: Trail {
+                cells: [0; HORIZON],
+                tiles: [0; HORIZON],
+            },
+            state,
+        };
         let beam = Beam::new(&Space { grid, objective }, root, 0, grid.blank, width);
-        Self { beam, lead: 0, best: (root, grid.blank) }
+        Self {
+            beam,
+            lead: 0,
+            best: (root, grid.blank),
+        }
     }
 
     /// The most memory that it takes.
@@ -141,8 +184,13 @@ impl<State: Copy + Send + Sync> RollingBeam<State> {
             self.finish(grid);
             *self = Self::new(grid, objective, self.best.0.state, self.beam.width);
         }
-        let Beam { nodes, candidates, .. } = &mut self.beam;
-        let best = *candidates.iter().min_by_key(|candidate| candidate.rank).expect("the blank can move");
+        let Beam {
+            nodes, candidates, ..
+        } = &mut self.beam;
+        let best = *candidates
+            .iter()
+            .min_by_key(|candidate| candidate.rank)
+            .expect("the blank can move");
         if self.lead == HORIZON {
             // A move takes the blank to the cell that the move after it fills.
             let first_move =
@@ -152,7 +200,9 @@ impl<State: Copy + Send + Sync> RollingBeam<State> {
             self.lead -= 1;
         }
         // Scores are kept near 0, as their sum over millions of moves would overflow.
-        candidates.iter_mut().for_each(|candidate| candidate.score -= best.score);
+        candidates
+            .iter_mut()
+            .for_each(|candidate| candidate.score -= best.score);
         let space = Space { grid, objective };
         space.make(&nodes[best.parent as usize], &best, &mut self.best.0);
         (self.best.1, self.lead) = (best.from, self.lead + 1);
@@ -165,7 +215,11 @@ impl<State: Copy + Send + Sync> RollingBeam<State> {
     /// Makes the best node's remaining moves on the grid.
     pub(super) fn finish(&self, grid: &mut Grid) {
         let (Node { trail, .. }, blank) = self.best;
-        let blanks = trail.cells[..self.lead].iter().copied().rev().chain([blank]);
+        let blanks = trail.cells[..self.lead]
+            .iter()
+            .copied()
+            .rev()
+            .chain([blank]);
         blanks.skip(1).for_each(|from| grid.slide(from));
     }
 }

@@ -12,8 +12,20 @@ use super::distances::Distances;
 use crate::puzzle::{Direction, Puzzle};
 
 /// The cells that count as near a cell, as rows and columns away from it.
-pub(super) const NEAR: [[i32; 2]; 12] =
-    [[-2, 0], [-1, -1], [-1, 0], [-1, 1], [0, -2], [0, -1], [0, 1], [0, 2], [1, -1], [1, 0], [1, 1], [2, 0]];
+pub(super) const NEAR: [[i32; 2]; 12] = [
+    [-2, 0],
+    [-1, -1],
+    [-1, 0],
+    [-1, 1],
+    [0, -2],
+    [0, -1],
+    [0, 1],
+    [0, 2],
+    [1, -1],
+    [1, 0],
+    [1, 1],
+    [2, 0],
+];
 /// A tile's *displacement* is how many rows and columns it has to go, each cut off at this many.
 pub(super) const MAX_DISPLACEMENT: i32 = 3;
 const DISPLACEMENT_SIDE: i32 = 2 * MAX_DISPLACEMENT + 1;
@@ -89,11 +101,26 @@ pub(super) struct TileTerms {
 impl TileTerms {
     pub(super) fn new(puzzle: &Puzzle) -> Self {
         let (cells, distances) = (0..puzzle.cells(), Distances::new(puzzle));
-        let position = |cell| <[usize; 2]>::from(puzzle.shape().position(cell)).map(|line| line as i32);
-        let borders =
-            |cell: usize| puzzle.links()[cell].iter().filter(|&&next| usize::from(next) == cell).count();
-        let blanks = Vec::from_iter(cells.clone().filter(|&cell| puzzle.goal_numbers()[cell] == 0));
-        let remoteness = |cell| blanks.iter().map(|&blank| distances.between(blank, cell)).min().unwrap_or(0);
+        let position =
+            |cell| <[usize; 2]>::from(puzzle.shape().position(cell)).map(|line| line as i32);
+        let borders = |cell: usize| {
+            puzzle.links()[cell]
+                .iter()
+                .filter(|&&next| usize::from(next) == cell)
+                .count()
+        };
+        let blanks = Vec::from_iter(
+            cells
+                .clone()
+                .filter(|&cell| puzzle.goal_numbers()[cell] == 0),
+        );
+        let remoteness = |cell| {
+            blanks
+                .iter()
+                .map(|&blank| distances.between(blank, cell))
+                .min()
+                .unwrap_or(0)
+        };
         Self {
             positions: cells.clone().map(position).collect(),
             borders: cells.clone().map(|cell| borders(cell).min(3)).collect(),
@@ -109,16 +136,30 @@ impl TileTerms {
     /// The weights that count for a tile on `cell`, and how many times each does.
     #[inline]
     pub(super) fn of(&self, cell: usize, goal: usize) -> [(usize, i32); 6] {
-        let [rows, cols] = self.offset(cell, goal).map(|length| length.unsigned_abs() as usize);
+        let [rows, cols] = self
+            .offset(cell, goal)
+            .map(|length| length.unsigned_abs() as usize);
         let distance = self.distances.between(cell, goal);
         // Walls may make the way longer than the rows and columns do.
         let (detour, nearness) = (distance - rows - cols, distance.min(3));
         [
             (DISTANCE, distance as i32),
-            (SQUARES, (rows * rows + cols * cols + detour * distance) as i32),
-            (DETOUR + (detour / 2).min(3) * 4 + (rows + cols).saturating_sub(1).min(3), 1),
-            (OFFSET + rows.min(cols).min(7) * 8 + rows.max(cols).min(7), 1),
-            (BORDERS + nearness * 16 + self.borders[goal] * 4 + self.borders[cell], 1),
+            (
+                SQUARES,
+                (rows * rows + cols * cols + detour * distance) as i32,
+            ),
+            (
+                DETOUR + (detour / 2).min(3) * 4 + (rows + cols).saturating_sub(1).min(3),
+                1,
+            ),
+            (
+                OFFSET + rows.min(cols).min(7) * 8 + rows.max(cols).min(7),
+                1,
+            ),
+            (
+                BORDERS + nearness * 16 + self.borders[goal] * 4 + self.borders[cell],
+                1,
+            ),
             (REMOTENESS + nearness * 32 + self.remoteness[goal], 1),
         ]
     }
@@ -175,7 +216,11 @@ pub(super) struct Score<'a, const N: usize> {
 pub(super) fn near(puzzle: &Puzzle, cell: usize) -> [Option<usize>; 12] {
     let (row, col) = puzzle.shape().position(cell);
     let moved = |line: usize, by: i32| line.checked_add_signed(by as isize);
-    NEAR.map(|[down, right]| puzzle.shape().cell_at(moved(row, down)?, moved(col, right)?))
+    NEAR.map(|[down, right]| {
+        puzzle
+            .shape()
+            .cell_at(moved(row, down)?, moved(col, right)?)
+    })
 }
 
 fn cell_key(cell: usize) -> u64 {
@@ -184,18 +229,26 @@ fn cell_key(cell: usize) -> u64 {
 
 impl<'a, const N: usize> Score<'a, N> {
     pub(super) fn new(puzzle: &Puzzle, weights: &'a Weights) -> Self {
-        let (terms, cells, goal) = (TileTerms::new(puzzle), 0..puzzle.cells(), puzzle.goal_numbers());
+        let (terms, cells, goal) = (
+            TileTerms::new(puzzle),
+            0..puzzle.cells(),
+            puzzle.goal_numbers(),
+        );
         let single = |index: usize| i32::from(i16::from_le_bytes(weights.singles[index]));
         let nearby = Vec::from_iter(cells.clone().map(|cell| near(puzzle, cell)));
         let beyond = |cell: usize, direction: Direction| {
             let next = move |&cell: &u8| {
-                Some(puzzle.links()[usize::from(cell)][direction as usize]).filter(|&next| next != cell)
+                Some(puzzle.links()[usize::from(cell)][direction as usize])
+                    .filter(|&next| next != cell)
             };
             std::iter::successors(Some(cell as u8), next).skip(1)
         };
         let lines = Vec::from_iter(cells.clone().map(|cell| {
-            [[Direction::Left, Direction::Right], [Direction::Up, Direction::Down]]
-                .map(|ways| Vec::from_iter(ways.into_iter().flat_map(|way| beyond(cell, way))))
+            [
+                [Direction::Left, Direction::Right],
+                [Direction::Up, Direction::Down],
+            ]
+            .map(|ways| Vec::from_iter(ways.into_iter().flat_map(|way| beyond(cell, way))))
         }));
         let entrances = |to: usize| {
             let entrance = |direction: Direction| {
@@ -217,19 +270,34 @@ impl<'a, const N: usize> Score<'a, N> {
             weights,
             conflict: single(CONFLICT) / FINENESS,
             has_one_blank: puzzle.blanks() == 1,
-            placements: vec![[Placement { displacement: BLANK, ..Placement::default() }; N]; N],
+            placements: vec![
+                [Placement {
+                    displacement: BLANK,
+                    ..Placement::default()
+                }; N];
+                N
+            ],
             entrances: cells.clone().map(entrances).collect(),
             goal_cells: [0; N],
             keys: [0; N],
             near_in_goal: [[0; 12]; N],
             lines,
         };
-        for (home, tile) in goal.iter().map(|&tile| tile as usize).enumerate().filter(|&(_, tile)| tile != 0)
+        for (home, tile) in goal
+            .iter()
+            .map(|&tile| tile as usize)
+            .enumerate()
+            .filter(|&(_, tile)| tile != 0)
         {
             (score.goal_cells[tile], score.keys[tile]) = (home as u8, hash_key(tile as u64));
-            score.near_in_goal[tile] = nearby[home].map(|near| near.map_or(0, |near| goal[near] as u8));
+            score.near_in_goal[tile] =
+                nearby[home].map(|near| near.map_or(0, |near| goal[near] as u8));
             for (cell, placement) in cells.clone().zip(&mut score.placements[tile]) {
-                let sum: i32 = terms.of(cell, home).iter().map(|&(index, times)| single(index) * times).sum();
+                let sum: i32 = terms
+                    .of(cell, home)
+                    .iter()
+                    .map(|&(index, times)| single(index) * times)
+                    .sum();
                 placement.score = (sum / FINENESS).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
                 placement.displacement = displacement_code(terms.offset(cell, home));
             }
@@ -243,8 +311,15 @@ impl<'a, const N: usize> Score<'a, N> {
     }
 
     pub(super) fn node(&self, tiles: &[u8]) -> Node<N> {
-        let mut node = Node { tiles: [0; N], by_cell: [BLANK; N], by_tile: [BLANK; N] };
-        tiles.iter().enumerate().for_each(|(cell, &tile)| self.place(&mut node, tile, cell));
+        let mut node = Node {
+            tiles: [0; N],
+            by_cell: [BLANK; N],
+            by_tile: [BLANK; N],
+        };
+        tiles
+            .iter()
+            .enumerate()
+            .for_each(|(cell, &tile)| self.place(&mut node, tile, cell));
         node
     }
 
@@ -254,7 +329,11 @@ impl<'a, const N: usize> Score<'a, N> {
             let home = self.goal_cells[usize::from(tile)].into();
             self.keys[usize::from(tile)].wrapping_mul(cell_key(cell).wrapping_sub(cell_key(home)))
         };
-        tiles.iter().enumerate().map(term).fold(0, u64::wrapping_add)
+        tiles
+            .iter()
+            .enumerate()
+            .map(term)
+            .fold(0, u64::wrapping_add)
     }
 
     #[inline(always)]
@@ -281,8 +360,9 @@ impl<'a, const N: usize> Score<'a, N> {
         for &other_cell in &self.lines[usize::from(cell)][usize::from(axis & 1)] {
             let other = node.tiles[usize::from(other_cell) % N];
             let is_reversed = (other_cell < cell) != (home(other) < home(tile));
-            count +=
-                i32::from(self.placement(other, other_cell).in_goal_line >> axis & u8::from(is_reversed));
+            count += i32::from(
+                self.placement(other, other_cell).in_goal_line >> axis & u8::from(is_reversed),
+            );
         }
         count
     }
@@ -290,14 +370,18 @@ impl<'a, const N: usize> Score<'a, N> {
     /// How much a move changes the score.
     #[inline(always)]
     fn change(&self, node: &Node<N>, tile: u8, entrance: &Entrance, to: u8) -> i32 {
-        let (old, new) = (self.placement(tile, entrance.from), self.placement(tile, to));
+        let (old, new) = (
+            self.placement(tile, entrance.from),
+            self.placement(tile, to),
+        );
         let old_pairs = &self.weights.pairs[usize::from(old.displacement)];
         let new_pairs = &self.weights.pairs[usize::from(new.displacement)];
         let near_in_goal = &self.near_in_goal[usize::from(tile) % N];
         let mut change = i32::from(new.score) - i32::from(old.score);
         for at in 0..NEAR.len() {
-            let of =
-                |displacements: &[u8; N], index: u8| usize::from(displacements[usize::from(index) % N] % 64);
+            let of = |displacements: &[u8; N], index: u8| {
+                usize::from(displacements[usize::from(index) % N] % 64)
+            };
             let in_goal = of(&node.by_tile, near_in_goal[at]);
             change += i32::from(new_pairs[at][of(&node.by_cell, entrance.after[at])])
                 - i32::from(old_pairs[at][of(&node.by_cell, entrance.before[at])])
@@ -316,21 +400,33 @@ impl<const N: usize> SearchSpace for Score<'_, N> {
     #[inline(always)]
     fn make(&self, parent: &Node<N>, candidate: &Candidate, child: &mut Node<N>) {
         *child = *parent;
-        self.place(child, parent.tiles[usize::from(candidate.from) % N], candidate.to.into());
+        self.place(
+            child,
+            parent.tiles[usize::from(candidate.from) % N],
+            candidate.to.into(),
+        );
         self.place(child, 0, candidate.from.into());
     }
 
     #[inline(always)]
     fn expand(&self, node: &Node<N>, own: &Candidate, parent: u32, out: &mut Vec<Candidate>) {
-        let blanks = if self.has_one_blank { own.from..own.from + 1 } else { 0..self.entrances.len() as u16 };
+        let blanks = if self.has_one_blank {
+            own.from..own.from + 1
+        } else {
+            0..self.entrances.len() as u16
+        };
         for to in blanks.filter(|&cell| node.tiles[usize::from(cell) % N] == 0) {
             for entrance in &self.entrances[usize::from(to)] {
-                let (from, tile) = (entrance.from.into(), node.tiles[usize::from(entrance.from) % N]);
+                let (from, tile) = (
+                    entrance.from.into(),
+                    node.tiles[usize::from(entrance.from) % N],
+                );
                 if tile == 0 || (from, to) == (own.to, own.from) {
                     continue;
                 }
                 let score = own.score + self.change(node, tile, entrance, to as u8);
-                let hash_change = self.keys[usize::from(tile) % N].wrapping_mul(entrance.hash_change);
+                let hash_change =
+                    self.keys[usize::from(tile) % N].wrapping_mul(entrance.hash_change);
                 out.push(Candidate {
                     hash: own.hash.wrapping_add(hash_change),
                     score,

@@ -33,7 +33,10 @@ fn random_board(puzzle: &Puzzle, random: &mut RandomStream) -> Vec<u32> {
 
 fn assert_solves(puzzle: &Puzzle, tiles: &[u32], path: &[Step]) {
     let (mut tiles, mut cells) = (tiles.to_vec(), vec![0; tiles.len()]);
-    tiles.iter().enumerate().for_each(|(cell, &tile)| cells[tile as usize] = cell);
+    tiles
+        .iter()
+        .enumerate()
+        .for_each(|(cell, &tile)| cells[tile as usize] = cell);
     for step in path {
         let from = cells[step.tile() as usize];
         let to = puzzle.shape().neighbour(from, step.direction()).unwrap();
@@ -49,9 +52,15 @@ fn every_rectangle_is_solved_for_any_goal() {
     let random = &mut RandomStream::new([1; 4]);
     let thin = [[2, 128], [128, 3], [2, 2], [1, 9], [40, 31]];
     for case in 0..150 {
-        let [rows, cols] = thin.get(case).copied().unwrap_or([(); 2].map(|()| 2 + random.below(15)));
+        let [rows, cols] = thin
+            .get(case)
+            .copied()
+            .unwrap_or([(); 2].map(|()| 2 + random.below(15)));
         let puzzle = random_goal(Shape::rectangle(rows, cols).unwrap(), 1, random);
-        let (tiles, effort) = (random_board(&puzzle, random), Effort::new(1 + case as u8 % 2).unwrap());
+        let (tiles, effort) = (
+            random_board(&puzzle, random),
+            Effort::new(1 + case as u8 % 2).unwrap(),
+        );
         let path = metered(|meter| solve(&puzzle, &tiles, effort, meter)).unwrap();
         assert_solves(&puzzle, &tiles, &path);
         assert_eq!((path.len() - lower_bound(&puzzle, &tiles) as usize) % 2, 0);
@@ -69,7 +78,11 @@ fn lines_are_placed_even_by_a_beam_of_one() {
         while grid.region.area() > 6 && grid.region.sides().iter().any(|&side| side > 3) {
             metered(|meter| lines::place_line(&mut grid, 1, meter));
         }
-        assert!(whole.cells().all(|cell| grid.region.contains(cell) || grid.tile_on(cell) == cell));
+        assert!(
+            whole
+                .cells()
+                .all(|cell| grid.region.contains(cell) || grid.tile_on(cell) == cell)
+        );
     }
 }
 
@@ -77,7 +90,10 @@ fn lines_are_placed_even_by_a_beam_of_one() {
 fn conjugation_alone_solves_any_drawing() {
     let random = &mut RandomStream::new([3; 4]);
     for case in 0..400 {
-        let puzzle = random_drawing(3 + random.below(if case % 8 == 0 { 62 } else { 20 }), random);
+        let puzzle = random_drawing(
+            3 + random.below(if case % 8 == 0 { 62 } else { 20 }),
+            random,
+        );
         let tiles = random_board(&puzzle, random);
         let edges = metered(|meter| conjugation::solve(&puzzle, &narrow(&tiles), meter));
         let edges = edges.unwrap_or_else(|| panic!("{puzzle:?}, {tiles:?}"));
@@ -106,8 +122,14 @@ fn the_bound_is_never_above_the_distance_and_has_its_parity() {
     puzzles.extend((0..60).map(|_| random_drawing(4 + random.below(5), random)));
     for puzzle in puzzles {
         for (board, distance) in distances(&puzzle, u32::MAX) {
-            let bound = lower_bound(&puzzle, &Vec::from_iter(board.iter().map(|&tile| tile.into())));
-            assert!(bound <= distance && (distance - bound).is_multiple_of(2), "{puzzle:?}, {board:?}");
+            let bound = lower_bound(
+                &puzzle,
+                &Vec::from_iter(board.iter().map(|&tile| tile.into())),
+            );
+            assert!(
+                bound <= distance && (distance - bound).is_multiple_of(2),
+                "{puzzle:?}, {board:?}"
+            );
         }
     }
 }
@@ -116,13 +138,25 @@ fn the_bound_is_never_above_the_distance_and_has_its_parity() {
 fn the_score_of_a_board_does_not_depend_on_the_way_to_it() {
     use beam::{Candidate, SearchSpace};
     let random = &mut RandomStream::new([6; 4]);
-    for puzzle in [Puzzle::new(Shape::rectangle(3, 2).unwrap(), &Goal::Last).unwrap(), Puzzle::eleven()] {
+    for puzzle in [
+        Puzzle::new(Shape::rectangle(3, 2).unwrap(), &Goal::Last).unwrap(),
+        Puzzle::eleven(),
+    ] {
         let score = score::Score::<32>::new(&puzzle, Family::of(&puzzle).weights());
-        let (mut tiles, mut total, mut seen) = (puzzle.small_goal(), 0, std::collections::HashMap::new());
+        let (mut tiles, mut total, mut seen) =
+            (puzzle.small_goal(), 0, std::collections::HashMap::new());
         for _ in 0..5000 {
             assert_eq!(*seen.entry(tiles.clone()).or_insert(total), total);
-            let (blank, mut moves) = (tiles.iter().position(|&tile| tile == 0).unwrap() as u16, Vec::new());
-            let own = Candidate { score: total, from: blank, to: blank, ..Candidate::default() };
+            let (blank, mut moves) = (
+                tiles.iter().position(|&tile| tile == 0).unwrap() as u16,
+                Vec::new(),
+            );
+            let own = Candidate {
+                score: total,
+                from: blank,
+                to: blank,
+                ..Candidate::default()
+            };
             score.expand(&score.node(&tiles), &own, 0, &mut moves);
             assert_eq!(moves.len(), neighbours(&puzzle, &tiles).len());
             let made = moves[random.below(moves.len())];

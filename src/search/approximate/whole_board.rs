@@ -67,7 +67,10 @@ pub(super) fn search_with<const N: usize>(
     mut visit: impl FnMut(&Beam<Node<N>>),
 ) -> Result<Attempt, Stopped> {
     if score.hash(tiles) == 0 {
-        return Ok(Attempt { path: Vec::new(), is_solved: true });
+        return Ok(Attempt {
+            path: Vec::new(),
+            is_solved: true,
+        });
     }
     let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0) as u16;
     let mut beam = Beam::new(score, score.node(tiles), score.hash(tiles), blank, width);
@@ -75,14 +78,18 @@ pub(super) fn search_with<const N: usize>(
     // A beam that has not bettered its score for this many levels is caught in a local minimum.
     // The way out of one is longer around walls.
     let shape = puzzle.shape();
-    let patience = (24 + 6 * (shape.rows() + shape.cols())) * if shape.is_rectangle() { 1 } else { 2 };
+    let patience =
+        (24 + 6 * (shape.rows() + shape.cols())) * if shape.is_rectangle() { 1 } else { 2 };
     let (mut best_score, mut best_depth) = (0, 0);
     for depth in 1.. {
         let mut lowest = [i32::MAX; N];
         for candidate in &beam.candidates {
             if candidate.hash == 0 {
                 history.mark(candidate);
-                return Ok(Attempt { path: history.marked_path(), is_solved: true });
+                return Ok(Attempt {
+                    path: history.marked_path(),
+                    is_solved: true,
+                });
             }
             let lowest = &mut lowest[usize::from(candidate.from) % N];
             *lowest = candidate.score.min(*lowest);
@@ -105,7 +112,10 @@ pub(super) fn search_with<const N: usize>(
         meter.count(beam.candidates.len(), depth)?;
         beam.expand(score);
     }
-    Ok(Attempt { path: history.marked_path(), is_solved: false })
+    Ok(Attempt {
+        path: history.marked_path(),
+        is_solved: false,
+    })
 }
 
 /// A node's last move, and the index of its parent's link.
@@ -132,11 +142,18 @@ impl History {
     fn new(width: usize) -> Self {
         let mut links = Vec::with_capacity(Self::capacity(width));
         links.push(Link::default());
-        Self { links, level: 0, marked: None }
+        Self {
+            links,
+            level: 0,
+            marked: None,
+        }
     }
 
     fn link(level: usize, candidate: &Candidate) -> Link {
-        Link { parent: level as u32 + candidate.parent, edge: [candidate.from as u8, candidate.to as u8] }
+        Link {
+            parent: level as u32 + candidate.parent,
+            edge: [candidate.from as u8, candidate.to as u8],
+        }
     }
 
     fn mark(&mut self, candidate: &Candidate) {
@@ -145,7 +162,8 @@ impl History {
 
     fn marked_path(&self) -> Vec<Edge> {
         let parent = |link: &Link| (link.parent != 0).then(|| self.links[link.parent as usize]);
-        let mut path = Vec::from_iter(std::iter::successors(self.marked, parent).map(|link| link.edge));
+        let mut path =
+            Vec::from_iter(std::iter::successors(self.marked, parent).map(|link| link.edge));
         path.reverse();
         path
     }
@@ -153,10 +171,15 @@ impl History {
     fn add_level(&mut self, candidates: &[Candidate]) {
         if self.links.len() + candidates.len() > self.links.capacity() {
             self.prune();
-            self.links.reserve_exact(self.links.len().max(candidates.len()));
+            self.links
+                .reserve_exact(self.links.len().max(candidates.len()));
         }
         let parents = std::mem::replace(&mut self.level, self.links.len());
-        self.links.extend(candidates.iter().map(|candidate| Self::link(parents, candidate)));
+        self.links.extend(
+            candidates
+                .iter()
+                .map(|candidate| Self::link(parents, candidate)),
+        );
     }
 
     /// Drops the links that lead neither to the last level nor to the marked path.
@@ -164,18 +187,27 @@ impl History {
         // Each link's entry first says whether it is needed, and then where it has moved to.
         let mut places = vec![0_u32; self.links.len()];
         places[self.level..].fill(1);
-        self.marked.inspect(|marked| places[marked.parent as usize] = 1);
+        self.marked
+            .inspect(|marked| places[marked.parent as usize] = 1);
         for (index, link) in self.links.iter().enumerate().rev() {
             places[link.parent as usize] |= places[index];
         }
         let mut kept = 0;
         for index in 0..self.links.len() {
-            let (is_needed, link) = (std::mem::replace(&mut places[index], kept), self.links[index]);
-            self.links[kept as usize] = Link { parent: places[link.parent as usize], ..link };
+            let (is_needed, link) = (
+                std::mem::replace(&mut places[index], kept),
+                self.links[index],
+            );
+            self.links[kept as usize] = Link {
+                parent: places[link.parent as usize],
+                ..link
+            };
             kept += is_needed;
         }
         self.links.truncate(kept as usize);
         self.level = places[self.level] as usize;
-        self.marked.iter_mut().for_each(|marked| marked.parent = places[marked.parent as usize]);
+        self.marked
+            .iter_mut()
+            .for_each(|marked| marked.parent = places[marked.parent as usize]);
     }
 }

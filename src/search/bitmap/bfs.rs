@@ -67,7 +67,11 @@ struct Task<'a> {
 /// The part of `items` for `parity`, and then the other part.
 fn split_by_parity<T>(items: &mut [T], evens: usize, parity: usize) -> (&mut [T], &mut [T]) {
     let (even, odd) = items.split_at_mut(evens);
-    if parity == 0 { (even, odd) } else { (odd, even) }
+    if parity == 0 {
+        (even, odd)
+    } else {
+        (odd, even)
+    }
 }
 
 impl BitmapBfs {
@@ -81,8 +85,15 @@ impl BitmapBfs {
         flags[goal_word / space.orders.block_words()] = CHANGED;
         Ok(Self {
             nodes: space.placements.list(),
-            shuffles: space.orders.minor_rotations().iter().map(Shuffle::new).collect(),
-            table: with_table.then(|| Pages::zeroed(space.bytes())).transpose()?,
+            shuffles: space
+                .orders
+                .minor_rotations()
+                .iter()
+                .map(Shuffle::new)
+                .collect(),
+            table: with_table
+                .then(|| Pages::zeroed(space.bytes()))
+                .transpose()?,
             space,
             reached,
             flags,
@@ -102,7 +113,11 @@ impl BitmapBfs {
                 * f64::from(self.space.orders.full_word().count_ones())
         };
         self.run(observer, |bfs| {
-            Ok(if bfs.depth() < limit { Next::Advance { expected } } else { Next::Stop })
+            Ok(if bfs.depth() < limit {
+                Next::Advance { expected }
+            } else {
+                Next::Stop
+            })
         })
         .map(drop)
     }
@@ -123,16 +138,24 @@ impl BitmapBfs {
             }
             if let (false, &[.., a, b]) = (puzzle.can_reach_goal(&tiles), &tile_of_slot[..]) {
                 // The state stands for two boards, and the search reached the one with these tiles swapped.
-                tiles.iter_mut().filter(|tile| [a, b].contains(tile)).for_each(|tile| *tile ^= a ^ b);
+                tiles
+                    .iter_mut()
+                    .filter(|tile| [a, b].contains(tile))
+                    .for_each(|tile| *tile ^= a ^ b);
             }
             narrow(&tiles)
         };
-        (self.counts.last() == Some(&(self.last.len() as u64))).then(|| self.last.iter().map(board).collect())
+        (self.counts.last() == Some(&(self.last.len() as u64)))
+            .then(|| self.last.iter().map(board).collect())
     }
 
     /// The table of a finished search, if one was asked for.
     pub(crate) fn into_table(self) -> Result<Option<Table>> {
-        Ok(self.table.map(Pages::freeze).transpose()?.map(|bits| Table::new(self.space, bits)))
+        Ok(self
+            .table
+            .map(Pages::freeze)
+            .transpose()?
+            .map(|bits| Table::new(self.space, bits)))
     }
 }
 
@@ -155,14 +178,28 @@ impl Bfs for BitmapBfs {
 
         let blocks = TASK_WORDS.div_ceil(space.orders.block_words());
         let mut table = table.chunks_mut(blocks * space.orders.block_words());
-        let runs = words.chunks_mut(blocks * space.orders.block_words()).zip(flags.chunks_mut(blocks));
+        let runs = words
+            .chunks_mut(blocks * space.orders.block_words())
+            .zip(flags.chunks_mut(blocks));
         let tasks: Vec<Task> = runs
             .zip((parity * evens * subsets..).step_by(blocks))
-            .map(|((words, flags), first_block)| Task { first_block, words, flags, table: table.next() })
+            .map(|((words, flags), first_block)| Task {
+                first_block,
+                words,
+                flags,
+                table: table.next(),
+            })
             .collect();
         let (nodes, shuffles, room) = (&self.nodes[..], &self.shuffles[..], self.max_listed.into());
-        let level =
-            Level { space, nodes, shuffles, sources, source_flags, first_source: (1 - parity) * evens, room };
+        let level = Level {
+            space,
+            nodes,
+            shuffles,
+            sources,
+            source_flags,
+            first_source: (1 - parity) * evens,
+            room,
+        };
         let results = tasks.into_par_iter().with_max_len(1).map(|task| {
             observer.check()?;
             Ok(accelerated(
@@ -190,11 +227,23 @@ impl Level<'_> {
         let mut pulled = vec![0; length];
         // For each move out of the current node: the first block of its node, and its effects.
         let mut neighbours: Vec<(usize, &[Effect])> = Vec::new();
-        let (mut node, mut subset, mut known_node) =
-            (task.first_block / subsets, task.first_block % subsets, usize::MAX);
-        for (at, (words, flags)) in task.words.chunks_exact_mut(length).zip(task.flags).enumerate() {
+        let (mut node, mut subset, mut known_node) = (
+            task.first_block / subsets,
+            task.first_block % subsets,
+            usize::MAX,
+        );
+        for (at, (words, flags)) in task
+            .words
+            .chunks_exact_mut(length)
+            .zip(task.flags)
+            .enumerate()
+        {
             if at > 0 {
-                (node, subset) = if subset + 1 == subsets { (node + 1, 0) } else { (node, subset + 1) };
+                (node, subset) = if subset + 1 == subsets {
+                    (node + 1, 0)
+                } else {
+                    (node, subset + 1)
+                };
             }
             *flags &= FULL;
             if *flags == FULL {
@@ -217,7 +266,11 @@ impl Level<'_> {
             for &(first_block, effects) in &neighbours {
                 let block = first_block + usize::from(effects[subset].subset);
                 if self.source_flags[block] & CHANGED != 0 {
-                    self.merge(effects[subset], &self.sources[block * length..][..length], &mut pulled);
+                    self.merge(
+                        effects[subset],
+                        &self.sources[block * length..][..length],
+                        &mut pulled,
+                    );
                     has_pulled = true;
                 }
             }
@@ -234,10 +287,18 @@ impl Level<'_> {
             *flags = u8::from(gained > 0) * CHANGED + u8::from(common == full) * FULL;
             count += gained;
             if let Some(table) = &mut task.table {
-                table[at * length..].iter_mut().zip(&pulled).for_each(|(word, new)| *word |= new);
+                table[at * length..]
+                    .iter_mut()
+                    .zip(&pulled)
+                    .for_each(|(word, new)| *word |= new);
             }
             if gained > 0 && self.room.load(Ordering::Relaxed) > 0 {
-                self.list((task.first_block + at) * length, &pulled, gained as usize, &mut listed);
+                self.list(
+                    (task.first_block + at) * length,
+                    &pulled,
+                    gained as usize,
+                    &mut listed,
+                );
             }
             pulled.fill(0);
         }
@@ -251,9 +312,15 @@ impl Level<'_> {
             self.shuffles[usize::from(effect.minor_rotation)].merge(sources, pulled);
         } else if effect.major_rotation != 0 {
             let places = self.space.orders.major_rotation(effect.major_rotation);
-            pulled.iter_mut().zip(places).for_each(|(word, &place)| *word |= sources[usize::from(place)]);
+            pulled
+                .iter_mut()
+                .zip(places)
+                .for_each(|(word, &place)| *word |= sources[usize::from(place)]);
         } else {
-            pulled.iter_mut().zip(sources).for_each(|(word, source)| *word |= source);
+            pulled
+                .iter_mut()
+                .zip(sources)
+                .for_each(|(word, source)| *word |= source);
         }
     }
 
@@ -262,9 +329,13 @@ impl Level<'_> {
     fn list(&self, first_word: usize, words: &[Word], count: usize, listed: &mut Vec<usize>) {
         let taken = self
             .room
-            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |room| Some(room.saturating_sub(count)));
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |room| {
+                Some(room.saturating_sub(count))
+            });
         if taken.is_ok_and(|room| room >= count) {
-            let halves = bytemuck::cast_slice::<Word, u64>(words).iter().zip(2 * first_word..);
+            let halves = bytemuck::cast_slice::<Word, u64>(words)
+                .iter()
+                .zip(2 * first_word..);
             listed.extend(halves.flat_map(|(&half, at)| ones(half).map(move |bit| at * 64 + bit)));
         }
     }

@@ -52,11 +52,19 @@ impl StateSpace {
     /// It shares the index of a `sibling` on the same board that has as many tiles, which saves CPU
     /// cache.
     pub(crate) fn new(pattern: &Pattern, sibling: Option<&StateSpace>) -> Self {
-        let (placements, orders) = match sibling.filter(|sibling| sibling.pattern.size() == pattern.size()) {
-            Some(sibling) => (sibling.placements.clone(), sibling.orders.clone()),
-            None => (Placements::new(pattern), Orders::new(pattern.size(), pattern.ignores_last_swap())),
-        };
-        Self { pattern: pattern.clone(), placements, orders }
+        let (placements, orders) =
+            match sibling.filter(|sibling| sibling.pattern.size() == pattern.size()) {
+                Some(sibling) => (sibling.placements.clone(), sibling.orders.clone()),
+                None => (
+                    Placements::new(pattern),
+                    Orders::new(pattern.size(), pattern.ignores_last_swap()),
+                ),
+            };
+        Self {
+            pattern: pattern.clone(),
+            placements,
+            orders,
+        }
     }
 
     /// The size of one bitmap.
@@ -85,14 +93,21 @@ impl StateSpace {
             count += usize::from(slot.is_some());
             occupied |= u64::from(slot.is_some()) << cell;
         }
-        PatternState { occupied, order: self.orders.rank(slots[..count].iter().copied()) }
+        PatternState {
+            occupied,
+            order: self.orders.rank(slots[..count].iter().copied()),
+        }
     }
 
     /// The state after the tile on `from` has gone to the free cell `to`.
     #[inline(always)]
     pub(crate) fn slide(&self, state: PatternState, from: usize, to: usize) -> PatternState {
         let occupied = state.occupied ^ (1 << from | 1 << to);
-        let order = self.orders.rotate(state.order, place_of(from, state.occupied), place_of(to, occupied));
+        let order = self.orders.rotate(
+            state.order,
+            place_of(from, state.occupied),
+            place_of(to, occupied),
+        );
         PatternState { occupied, order }
     }
 

@@ -92,7 +92,10 @@ fn rotation_tables(length: usize, ranks: &[usize]) -> Vec<Vec<usize>> {
             .map(|order| lexicographic_rank(&rotated(order, rotation / length, rotation % length)))
             .collect()
     };
-    [ranks.to_vec()].into_iter().chain((1..length * length).map(table)).collect()
+    [ranks.to_vec()]
+        .into_iter()
+        .chain((1..length * length).map(table))
+        .collect()
 }
 
 impl Orders {
@@ -114,15 +117,28 @@ impl Orders {
     pub(super) fn new(size: usize, ignores_last_swap: bool) -> Self {
         let minor_size = size.min(Self::MINORS);
         let major_size = size - minor_size;
-        let subsets: Vec<u16> =
-            (0..1 << size).filter(|mask: &u16| mask.count_ones() as usize == minor_size).collect();
+        let subsets: Vec<u16> = (0..1 << size)
+            .filter(|mask: &u16| mask.count_ones() as usize == minor_size)
+            .collect();
         let mut subset_of_mask = vec![0; 1 << size];
-        subsets.iter().zip(0..).for_each(|(&mask, subset)| subset_of_mask[usize::from(mask)] = subset);
+        subsets
+            .iter()
+            .zip(0..)
+            .for_each(|(&mask, subset)| subset_of_mask[usize::from(mask)] = subset);
 
         let (mut major_of_rank, mut major_ranks) = (Vec::new(), Vec::new());
         for rank in 0..factorial(major_size) {
-            let swapped = if ignores_last_swap { swapped_rank(rank, major_size) } else { rank };
-            major_of_rank.push(major_of_rank.get(swapped).copied().unwrap_or(major_ranks.len() as u16));
+            let swapped = if ignores_last_swap {
+                swapped_rank(rank, major_size)
+            } else {
+                rank
+            };
+            major_of_rank.push(
+                major_of_rank
+                    .get(swapped)
+                    .copied()
+                    .unwrap_or(major_ranks.len() as u16),
+            );
             major_ranks.extend((swapped >= rank).then_some(rank));
         }
         let major_rotations = rotation_tables(major_size, &major_ranks)
@@ -130,29 +146,45 @@ impl Orders {
             .iter()
             .map(|&rank| major_of_rank[rank])
             .collect();
-        let minor_rotations = rotation_tables(minor_size, &Vec::from_iter(0..factorial(minor_size)));
+        let minor_rotations =
+            rotation_tables(minor_size, &Vec::from_iter(0..factorial(minor_size)));
         // The unused bits of a word map to the last, which is always clear.
-        let widen =
-            |table: &Vec<usize>| std::array::from_fn(|bit| table.get(bit).map_or(127, |&rank| rank as u8));
+        let widen = |table: &Vec<usize>| {
+            std::array::from_fn(|bit| table.get(bit).map_or(127, |&rank| rank as u8))
+        };
 
         let effect = |from: usize, to: usize, mask: u16| {
             let before: Vec<bool> = (0..size).map(|place| mask >> place & 1 == 1).collect();
             let (after, is_minor) = (rotated(&before, from, to), before[from]);
-            let among_its_kind = |places: &[bool]| places.iter().filter(|&&kind| kind == is_minor).count();
-            let (from, to) = (among_its_kind(&before[..from]), among_its_kind(&after[..to]));
-            let rotation =
-                |applies, length| if applies && from != to { (from * length + to) as u8 } else { 0 };
+            let among_its_kind =
+                |places: &[bool]| places.iter().filter(|&&kind| kind == is_minor).count();
+            let (from, to) = (
+                among_its_kind(&before[..from]),
+                among_its_kind(&after[..to]),
+            );
+            let rotation = |applies, length| {
+                if applies && from != to {
+                    (from * length + to) as u8
+                } else {
+                    0
+                }
+            };
             Effect {
-                subset: subset_of_mask
-                    [after.iter().rev().fold(0, |mask, &kind| mask << 1 | usize::from(kind))],
+                subset: subset_of_mask[after
+                    .iter()
+                    .rev()
+                    .fold(0, |mask, &kind| mask << 1 | usize::from(kind))],
                 major_rotation: rotation(!is_minor, major_size),
                 minor_rotation: rotation(is_minor, minor_size),
             }
         };
-        let effects = (0..size * size).flat_map(|rotation| subsets.iter().map(move |&mask| (rotation, mask)));
+        let effects =
+            (0..size * size).flat_map(|rotation| subsets.iter().map(move |&mask| (rotation, mask)));
         Self {
             size,
-            effects: effects.map(|(rotation, mask)| effect(rotation / size, rotation % size, mask)).collect(),
+            effects: effects
+                .map(|(rotation, mask)| effect(rotation / size, rotation % size, mask))
+                .collect(),
             words: subsets.len() * major_ranks.len(),
             subsets: subsets.into(),
             subset_of_mask: subset_of_mask.into(),
@@ -215,12 +247,22 @@ impl Orders {
     pub(super) fn unrank(&self, index: usize) -> Vec<u8> {
         let (word, minor) = (index / Word::BITS as usize, index % Word::BITS as usize);
         let (mask, major) = (self.subsets[word / self.majors], word % self.majors);
-        let major_rank = self.major_of_rank.iter().position(|&of| usize::from(of) == major).unwrap_or(0);
+        let major_rank = self
+            .major_of_rank
+            .iter()
+            .position(|&of| usize::from(of) == major)
+            .unwrap_or(0);
         let mut minors = unrank(minor, self.size.min(Self::MINORS)).into_iter();
         let majors = unrank(major_rank, self.size - minors.len());
         let mut majors = majors.into_iter().map(|slot| slot + Self::MINORS as u8);
         (0..self.size)
-            .filter_map(|place| if mask >> place & 1 == 1 { minors.next() } else { majors.next() })
+            .filter_map(|place| {
+                if mask >> place & 1 == 1 {
+                    minors.next()
+                } else {
+                    majors.next()
+                }
+            })
             .collect()
     }
 
@@ -240,14 +282,23 @@ impl Orders {
     /// of many tiles, and so is only made on demand.
     pub(super) fn word_rotations(&self) -> &[u32] {
         let rotated = |word: usize, from: usize, to: usize| {
-            let order =
-                Order { subset: (word / self.majors) as u16, major: (word % self.majors) as u16, minor: 0 };
+            let order = Order {
+                subset: (word / self.majors) as u16,
+                major: (word % self.majors) as u16,
+                minor: 0,
+            };
             let minor_rotation = self.effects(from, to)[usize::from(order.subset)].minor_rotation;
             (self.word(&self.rotate(order, from, to)) as u32) << 8 | u32::from(minor_rotation)
         };
-        let entry =
-            |at: usize| rotated(at / self.size / 16, at / 16 % self.size, (at % 16).min(self.size - 1));
-        self.word_rotations.get_or_init(|| (0..self.words * self.size * 16).map(entry).collect())
+        let entry = |at: usize| {
+            rotated(
+                at / self.size / 16,
+                at / 16 % self.size,
+                (at % 16).min(self.size - 1),
+            )
+        };
+        self.word_rotations
+            .get_or_init(|| (0..self.words * self.size * 16).map(entry).collect())
     }
 
     pub(super) fn minor_rotations(&self) -> &[[u8; 128]; 32] {
@@ -256,12 +307,14 @@ impl Orders {
 
     #[inline(always)]
     pub(super) fn rotate(&self, order: Order, from: usize, to: usize) -> Order {
-        let effect = self.effects[(from * self.size + to) * self.subsets() + usize::from(order.subset)];
+        let effect =
+            self.effects[(from * self.size + to) * self.subsets() + usize::from(order.subset)];
         Order {
             subset: effect.subset,
             major: self.major_rotations
                 [usize::from(effect.major_rotation) * self.majors + usize::from(order.major)],
-            minor: self.minor_rotations[usize::from(effect.minor_rotation % 32)][order.minor as usize % 128]
+            minor: self.minor_rotations[usize::from(effect.minor_rotation % 32)]
+                [order.minor as usize % 128]
                 .into(),
         }
     }
@@ -270,6 +323,17 @@ impl Orders {
 /// The rank of the same order with its two highest items swapped.
 fn swapped_rank(rank: usize, length: usize) -> usize {
     let last = length as u8 - 1;
-    let swap = |item: u8| if item + 1 >= last { 2 * last - 1 - item } else { item };
-    lexicographic_rank(&unrank(rank, length).into_iter().map(swap).collect::<Vec<_>>())
+    let swap = |item: u8| {
+        if item + 1 >= last {
+            2 * last - 1 - item
+        } else {
+            item
+        }
+    };
+    lexicographic_rank(
+        &unrank(rank, length)
+            .into_iter()
+            .map(swap)
+            .collect::<Vec<_>>(),
+    )
 }

@@ -31,19 +31,36 @@ impl View {
     pub(crate) fn all(puzzle: &Puzzle) -> (Puzzle, Vec<View>) {
         let symmetries = puzzle.shape().symmetries();
         let blanks = |image: &Vec<usize>| {
-            ones(blank_cells(puzzle.goal_numbers())).map(|cell| 1_u64 << image[cell]).sum()
+            ones(blank_cells(puzzle.goal_numbers()))
+                .map(|cell| 1_u64 << image[cell])
+                .sum()
         };
-        let least: u64 = symmetries.iter().map(blanks).min().expect("the identity is a symmetry");
-        let views = symmetries.iter().filter(|image| blanks(image) == least).map(|image| {
-            let mut view = View { image: [0; 64], source: [0; 64], goal_cell: [0; 64] };
-            for (cell, (&target, &tile)) in image.iter().zip(puzzle.goal_numbers()).enumerate() {
-                view.image[cell] = target as u8;
-                view.source[target] = cell as u8;
-                view.goal_cell[tile as usize] = target as u8;
-            }
-            view
-        });
-        (puzzle.with_blanks_at(&Vec::from_iter(ones(least))), views.collect())
+        let least: u64 = symmetries
+            .iter()
+            .map(blanks)
+            .min()
+            .expect("the identity is a symmetry");
+        let views = symmetries
+            .iter()
+            .filter(|image| blanks(image) == least)
+            .map(|image| {
+                let mut view = View {
+                    image: [0; 64],
+                    source: [0; 64],
+                    goal_cell: [0; 64],
+                };
+                for (cell, (&target, &tile)) in image.iter().zip(puzzle.goal_numbers()).enumerate()
+                {
+                    view.image[cell] = target as u8;
+                    view.source[target] = cell as u8;
+                    view.goal_cell[tile as usize] = target as u8;
+                }
+                view
+            });
+        (
+            puzzle.with_blanks_at(&Vec::from_iter(ones(least))),
+            views.collect(),
+        )
     }
 }
 
@@ -53,14 +70,21 @@ impl Pattern {
 
     /// The tiles of `standard` whose goal cells are `goal_cells`.
     pub(crate) fn new(standard: &Puzzle, goal_cells: u64) -> Self {
-        Self { standard: standard.clone(), goal_cells }
+        Self {
+            standard: standard.clone(),
+            goal_cells,
+        }
     }
 
     /// Every tile of `standard`, if a table can hold this many.
     pub(crate) fn complete(standard: &Puzzle) -> Option<Self> {
-        let fits = standard.cells() <= Self::MAX_CELLS && (1..=Orders::MAX_TILES).contains(&standard.tiles());
+        let fits = standard.cells() <= Self::MAX_CELLS
+            && (1..=Orders::MAX_TILES).contains(&standard.tiles());
         fits.then(|| {
-            Self::new(standard, !blank_cells(standard.goal_numbers()) & ((1 << standard.cells()) - 1))
+            Self::new(
+                standard,
+                !blank_cells(standard.goal_numbers()) & ((1 << standard.cells()) - 1),
+            )
         })
     }
 
@@ -100,10 +124,16 @@ impl Pattern {
     /// About how many nodes there are. Denser patterns cut the free cells into more regions.
     fn nodes(&self) -> f64 {
         let (cells, size) = (self.standard.cells(), self.size());
-        let placements =
-            (0..size).fold(1.0, |directions, i| directions * (cells - i) as f64 / (i + 1) as f64);
+        let placements = (0..size).fold(1.0, |directions, i| {
+            directions * (cells - i) as f64 / (i + 1) as f64
+        });
         let has_regions = self.standard.blanks() == 1 && !self.is_complete();
-        placements * if has_regions { 1.0 + 8.0 * (size as f64 / cells as f64).powi(2) } else { 1.0 }
+        placements
+            * if has_regions {
+                1.0 + 8.0 * (size as f64 / cells as f64).powi(2)
+            } else {
+                1.0
+            }
     }
 
     /// About how large a bitmap of all states is.
@@ -124,7 +154,10 @@ impl Pattern {
 
     /// Reads what [`Display`](fmt::Display) writes.
     pub(crate) fn from_drawing(drawing: &str) -> Option<Self> {
-        let marks: Vec<char> = drawing.chars().filter(|mark| "#-o".contains(*mark)).collect();
+        let marks: Vec<char> = drawing
+            .chars()
+            .filter(|mark| "#-o".contains(*mark))
+            .collect();
         let mut numbers = 1..;
         let numbered = drawing.chars().map(|mark| match mark {
             '#' | '-' => numbers.next().unwrap_or(0).to_string(),
@@ -135,16 +168,26 @@ impl Pattern {
         if marks.len() != standard.cells() || marks.len() > Self::MAX_CELLS {
             return None;
         }
-        let pattern =
-            Self::new(&standard, (0..).zip(marks).map(|(cell, mark)| u64::from(mark == '#') << cell).sum());
-        (1..=Orders::MAX_TILES).contains(&pattern.size()).then_some(pattern)
+        let pattern = Self::new(
+            &standard,
+            (0..)
+                .zip(marks)
+                .map(|(cell, mark)| u64::from(mark == '#') << cell)
+                .sum(),
+        );
+        (1..=Orders::MAX_TILES)
+            .contains(&pattern.size())
+            .then_some(pattern)
     }
 }
 
 /// A drawing of the goal: `#` for a tile of the pattern, `-` for another, `o` for a blank.
 impl fmt::Display for Pattern {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mark = |cell: usize| match (self.goal_cells >> cell & 1, self.standard.goal_numbers()[cell]) {
+        let mark = |cell: usize| match (
+            self.goal_cells >> cell & 1,
+            self.standard.goal_numbers()[cell],
+        ) {
             (1, _) => '#',
             (_, 0) => 'o',
             _ => '-',

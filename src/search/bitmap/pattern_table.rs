@@ -44,8 +44,12 @@ impl Entry {
     #[inline(always)]
     pub(crate) fn read(self, byte: u8) -> (bool, Self) {
         let distance = self.0 >> 8;
-        let has_risen = (u32::from(byte) >> (self.0 % 8) & 1 == 1) == Table::bit_for(distance as u32 + 1);
-        (has_risen, self.with_distance((distance + 2 * u64::from(has_risen)).wrapping_sub(1)))
+        let has_risen =
+            (u32::from(byte) >> (self.0 % 8) & 1 == 1) == Table::bit_for(distance as u32 + 1);
+        (
+            has_risen,
+            self.with_distance((distance + 2 * u64::from(has_risen)).wrapping_sub(1)),
+        )
     }
 }
 
@@ -78,9 +82,14 @@ impl<'a> PatternTable<'a> {
     #[inline(always)]
     pub(crate) fn slide(&self, entry: Entry, from: usize, to: usize) -> Entry {
         let occupied = entry.occupied() ^ (1 << from) ^ (1 << to);
-        let rotations = &self.word_rotations[entry.word() * self.size + place_of(from, entry.occupied())];
+        let rotations =
+            &self.word_rotations[entry.word() * self.size + place_of(from, entry.occupied())];
         let word = rotations[place_of(to, occupied) % 16] as usize;
-        let next = Entry::new(occupied, word >> 8, self.minor_rotations[word % 32][entry.minor()]);
+        let next = Entry::new(
+            occupied,
+            word >> 8,
+            self.minor_rotations[word % 32][entry.minor()],
+        );
         Entry(next.0 | entry.0 & Entry::DISTANCE)
     }
 
@@ -101,10 +110,17 @@ impl<'a> PatternTable<'a> {
     pub(crate) fn look_up(&self, state: PatternState, blank: usize) -> (Entry, u32) {
         let space = self.table.space();
         let entry_of = |state: PatternState| {
-            Entry::new(state.occupied, space.orders.word(&state.order), state.order.minor as u8)
+            Entry::new(
+                state.occupied,
+                space.orders.word(&state.order),
+                state.order.minor as u8,
+            )
         };
-        let start =
-            entry_of(state).with_distance(self.table.depth_mod_4(state, space.index(state, blank)).into());
+        let start = entry_of(state).with_distance(
+            self.table
+                .depth_mod_4(state, space.index(state, blank))
+                .into(),
+        );
         let (goal, goal_cell) = (entry_of(space.goal()), space.pattern.blank_goal_cell());
         let (mut entry, mut blank, mut around) = (start, blank, [(start, 0, &0); 40]);
         for steps in 0.. {
@@ -115,11 +131,20 @@ impl<'a> PatternTable<'a> {
             // All the neighbours are fetched before any is waited for.
             for (from, to) in space.placements.moves(node) {
                 let next = self.slide(entry, from, to);
-                (around[count], count) = ((next, from, self.byte(next, self.set(next), from)), count + 1);
+                (around[count], count) = (
+                    (next, from, self.byte(next, self.set(next), from)),
+                    count + 1,
+                );
             }
-            around[..count].iter().for_each(|(_, _, byte)| prefetch(*byte));
-            let mut read = around[..count].iter().map(|&(next, from, byte)| (next.read(*byte), from));
-            let Some(((_, next), from)) = read.find(|((has_risen, _), _)| !has_risen) else { break };
+            around[..count]
+                .iter()
+                .for_each(|(_, _, byte)| prefetch(*byte));
+            let mut read = around[..count]
+                .iter()
+                .map(|&(next, from, byte)| (next.read(*byte), from));
+            let Some(((_, next), from)) = read.find(|((has_risen, _), _)| !has_risen) else {
+                break;
+            };
             (entry, blank) = (next, from);
         }
         (start, 0)

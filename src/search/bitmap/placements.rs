@@ -110,7 +110,9 @@ impl Placements {
         let mut placements = Self {
             standard: standard.clone(),
             size,
-            dark: (0..cells).map(|cell| u64::from(standard.shape().is_dark(cell)) << cell).sum(),
+            dark: (0..cells)
+                .map(|cell| u64::from(standard.shape().is_dark(cell)) << cell)
+                .sum(),
             around: standard
                 .links()
                 .iter()
@@ -142,7 +144,12 @@ impl Placements {
             map,
         };
         let sets = listed.iter().map(numbered).collect();
-        Self { high_ranks: high_ranks.into(), sets, maps: maps.into(), ..placements }
+        Self {
+            high_ranks: high_ranks.into(),
+            sets,
+            maps: maps.into(),
+            ..placements
+        }
     }
 
     #[inline(always)]
@@ -166,7 +173,13 @@ impl Placements {
 
     #[inline(always)]
     pub(super) fn index(&self) -> NodeIndex<'_> {
-        let Self { low_ranks, high_ranks, sets, maps, .. } = self;
+        let Self {
+            low_ranks,
+            high_ranks,
+            sets,
+            maps,
+            ..
+        } = self;
         NodeIndex {
             low_cells: self.low_cells as u32,
             low_mask: (1 << self.low_cells) - 1,
@@ -181,8 +194,11 @@ impl Placements {
     #[inline(always)]
     pub(super) fn node_with(&self, occupied: u64, blank: usize) -> Node {
         let free = !occupied & ((1 << self.cells()) - 1);
-        let (mut region, mut added) =
-            if self.standard.blanks() > 1 { (free, 0) } else { (1 << blank, 1 << blank) };
+        let (mut region, mut added) = if self.standard.blanks() > 1 {
+            (free, 0)
+        } else {
+            (1 << blank, 1 << blank)
+        };
         while added != 0 {
             added = ones(added).fold(0, |set, cell| set | self.around[cell]) & free & !region;
             region |= added;
@@ -204,10 +220,14 @@ impl Placements {
 
     /// Every node, in the order of their numbers.
     pub(super) fn list(&self) -> Vec<Node> {
-        let parity =
-            |parity| sets(self.cells(), self.size).filter(move |&occupied| self.parity(occupied) == parity);
-        let nodes =
-            |occupied| self.regions_of(occupied).into_iter().map(move |region| Node { occupied, region });
+        let parity = |parity| {
+            sets(self.cells(), self.size).filter(move |&occupied| self.parity(occupied) == parity)
+        };
+        let nodes = |occupied| {
+            self.regions_of(occupied)
+                .into_iter()
+                .map(move |region| Node { occupied, region })
+        };
         parity(0).chain(parity(1)).flat_map(nodes).collect()
     }
 

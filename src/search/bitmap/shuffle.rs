@@ -22,7 +22,10 @@ impl Shuffle {
         Self {
             by_nibble,
             #[cfg(target_arch = "x86_64")]
-            by_bit: [sources.map(|source| source / 8), sources.map(|source| 1 << (source % 8))],
+            by_bit: [
+                sources.map(|source| source / 8),
+                sources.map(|source| 1 << (source % 8)),
+            ],
         }
     }
 
@@ -40,7 +43,11 @@ impl Shuffle {
 
     fn merge_portable(&self, words: &[Word], targets: &mut [Word]) {
         for (word, target) in words.iter().zip(targets).filter(|(word, _)| **word != 0) {
-            for (byte, tables) in word.to_le_bytes().into_iter().zip(self.by_nibble.chunks_exact(2)) {
+            for (byte, tables) in word
+                .to_le_bytes()
+                .into_iter()
+                .zip(self.by_nibble.chunks_exact(2))
+            {
                 *target |= tables[0][usize::from(byte & 15)] | tables[1][usize::from(byte >> 4)];
             }
         }
@@ -54,12 +61,17 @@ impl Shuffle {
         use std::arch::x86_64::*;
 
         let [bytes, masks]: [[__m256i; 4]; 2] = cast(self.by_bit);
-        for (word, target) in words.iter().zip(bytemuck::cast_slice_mut::<Word, [u32; 4]>(targets)) {
+        for (word, target) in words
+            .iter()
+            .zip(bytemuck::cast_slice_mut::<Word, [u32; 4]>(targets))
+        {
             let word = _mm256_broadcastsi128_si256(cast(*word));
             for quarter in 0..4 {
                 // One lane for each bit of the result: fetch its byte, test its bit, gather the tests.
-                let bits = _mm256_and_si256(_mm256_shuffle_epi8(word, bytes[quarter]), masks[quarter]);
-                target[quarter] |= _mm256_movemask_epi8(_mm256_cmpeq_epi8(bits, masks[quarter])) as u32;
+                let bits =
+                    _mm256_and_si256(_mm256_shuffle_epi8(word, bytes[quarter]), masks[quarter]);
+                target[quarter] |=
+                    _mm256_movemask_epi8(_mm256_cmpeq_epi8(bits, masks[quarter])) as u32;
             }
         }
     }
@@ -76,7 +88,12 @@ mod tests {
         let words: Vec<Word> = (0..300).map(|n| 3_u128.wrapping_pow(n * n)).collect();
         let expected: Vec<Word> = words
             .iter()
-            .map(|word| (0..128).map(|bit| (word >> sources[bit] & 1) << bit).sum::<Word>() | 1)
+            .map(|word| {
+                (0..128)
+                    .map(|bit| (word >> sources[bit] & 1) << bit)
+                    .sum::<Word>()
+                    | 1
+            })
             .collect();
         for merge in [Shuffle::merge, Shuffle::merge_portable] {
             let mut targets = vec![1; words.len()];

@@ -28,7 +28,9 @@ impl Table {
     pub(crate) fn build(space: StateSpace, observer: &dyn Observer) -> Result<Self> {
         let mut bfs = BitmapBfs::new(space, true, 0)?;
         bfs.run_to(u32::MAX, observer)?;
-        Ok(bfs.into_table()?.expect("the search was started with a table"))
+        Ok(bfs
+            .into_table()?
+            .expect("the search was started with a table"))
     }
 
     /// The stored bit of a state at `depth`.
@@ -61,14 +63,26 @@ impl Table {
     /// A state's distance, modulo 4.
     #[inline(always)]
     pub(super) fn depth_mod_4(&self, state: PatternState, index: usize) -> u32 {
-        let is_odd = self.space.placements.parity(state.occupied ^ self.space.pattern.goal_cells());
+        let is_odd = self
+            .space
+            .placements
+            .parity(state.occupied ^ self.space.pattern.goal_cells());
         is_odd as u32 + 2 * u32::from(self.is_at(index, 2))
     }
 
     /// A complete table as it applies to the puzzle that `view` shows.
     pub(crate) fn through<'a>(&'a self, view: &'a View) -> ViewedTable<'a> {
-        let slot = |tile: usize| self.space.pattern.slot(view.goal_cell[tile]).filter(|_| tile != 0);
-        ViewedTable { table: self, view, slots: std::array::from_fn(slot) }
+        let slot = |tile: usize| {
+            self.space
+                .pattern
+                .slot(view.goal_cell[tile])
+                .filter(|_| tile != 0)
+        };
+        ViewedTable {
+            table: self,
+            view,
+            slots: std::array::from_fn(slot),
+        }
     }
 }
 
@@ -84,7 +98,8 @@ impl ViewedTable<'_> {
     #[inline(always)]
     pub(crate) fn entry_of(&self, tiles: impl Fn(usize) -> u8) -> (PatternState, usize) {
         let space = &self.table.space;
-        let state = space.state(|cell| self.slots[usize::from(tiles(self.view.source[cell].into()) % 16)]);
+        let state =
+            space.state(|cell| self.slots[usize::from(tiles(self.view.source[cell].into()) % 16)]);
         let index = space.index(state, state.occupied.trailing_ones() as usize);
         (state, index)
     }
@@ -129,13 +144,20 @@ mod tests {
 
     #[test]
     fn complete_tables_agree_with_a_plain_search() {
-        for drawing in
-            ["1 2 3/4 5 6/7 8 0", "7 6 5 4/3 0 1 2", "3 0 1/2 4 0", "1 2 3/4 . 5/6 7 0", "1 2 0 3/4 5 6 0"]
-        {
+        for drawing in [
+            "1 2 3/4 5 6/7 8 0",
+            "7 6 5 4/3 0 1 2",
+            "3 0 1/2 4 0",
+            "1 2 3/4 . 5/6 7 0",
+            "1 2 0 3/4 5 6 0",
+        ] {
             let puzzle: Puzzle = drawing.parse().unwrap();
             let (standard, views) = View::all(&puzzle);
-            let table =
-                Table::build(StateSpace::new(&Pattern::complete(&standard).unwrap(), None), &()).unwrap();
+            let table = Table::build(
+                StateSpace::new(&Pattern::complete(&standard).unwrap(), None),
+                &(),
+            )
+            .unwrap();
             let viewed = table.through(views.last().unwrap());
             let whole = PatternTable::new(&table);
             for (board, depth) in distances(&puzzle, u32::MAX) {

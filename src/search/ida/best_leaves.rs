@@ -20,19 +20,28 @@ pub(super) struct BestLeaves<S, const CELLS: usize> {
 
 impl<S: Copy, const CELLS: usize> BestLeaves<S, CELLS> {
     pub(super) fn new() -> Self {
-        Self { nodes: Vec::new(), threshold: u32::MAX, generated: 0 }
+        Self {
+            nodes: Vec::new(),
+            threshold: u32::MAX,
+            generated: 0,
+        }
     }
 
     /// Considers the `parents` of a batch that generated this many `children`. Those whose bit is set in
     /// `with_children` are not leaves.
     #[inline(always)]
-    pub(super) fn consider(&mut self, parents: &[Node<S, CELLS>], with_children: u64, children: usize) {
+    pub(super) fn consider(
+        &mut self,
+        parents: &[Node<S, CELLS>],
+        with_children: u64,
+        children: usize,
+    ) {
         self.generated += children;
-        let are_near = parents
-            .iter()
-            .rev()
-            .fold(0, |bits, node| bits << 1 | u64::from((1..self.threshold).contains(&node.steps_left)));
-        self.nodes.extend(crate::puzzle::ones(are_near & !with_children).map(|at| parents[at]));
+        let are_near = parents.iter().rev().fold(0, |bits, node| {
+            bits << 1 | u64::from((1..self.threshold).contains(&node.steps_left))
+        });
+        self.nodes
+            .extend(crate::puzzle::ones(are_near & !with_children).map(|at| parents[at]));
         if self.nodes.len() >= 2 * self.capacity() {
             self.keep_best();
         }
@@ -43,7 +52,8 @@ impl<S: Copy, const CELLS: usize> BestLeaves<S, CELLS> {
     }
 
     fn keep_best(&mut self) {
-        self.nodes.sort_unstable_by(|a, b| (a.steps_left, &a.tiles).cmp(&(b.steps_left, &b.tiles)));
+        self.nodes
+            .sort_unstable_by(|a, b| (a.steps_left, &a.tiles).cmp(&(b.steps_left, &b.tiles)));
         self.nodes.dedup_by(|a, b| a.tiles == b.tiles);
         if let Some(first_dropped) = self.nodes.get(self.capacity()) {
             self.threshold = first_dropped.steps_left + 1;

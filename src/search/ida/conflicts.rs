@@ -20,7 +20,10 @@ impl LinearConflicts {
     /// For a puzzle of up to 65,536 cells.
     pub(in crate::search) fn new(puzzle: &Puzzle) -> Self {
         let shape = puzzle.shape();
-        let mut lines = [vec![Vec::new(); shape.rows()], vec![Vec::new(); shape.cols()]];
+        let mut lines = [
+            vec![Vec::new(); shape.rows()],
+            vec![Vec::new(); shape.cols()],
+        ];
         let (mut positions, mut goals) = (Vec::new(), vec![[0; 2]; puzzle.tiles() + 1]);
         for (cell, &tile) in puzzle.goal_numbers().iter().enumerate() {
             let (row, col) = shape.position(cell);
@@ -30,7 +33,11 @@ impl LinearConflicts {
             lines[1][col].push(cell as u16);
         }
         goals[0] = [u16::MAX; 2];
-        Self { positions, goals, lines }
+        Self {
+            positions,
+            goals,
+            lines,
+        }
     }
 
     /// How many tiles must leave a row (`axis` 0) or column (1).
@@ -54,11 +61,15 @@ impl LinearConflicts {
     pub(in crate::search) fn by_axis<T: Copy + Into<u32>>(&self, tiles: &[T]) -> [u32; 2] {
         let tile_on = |cell: usize| tiles[cell].into() as usize;
         [0, 1].map(|axis| {
-            let gap =
-                |cell: usize| u32::from(self.positions[cell][axis].abs_diff(self.goals[tile_on(cell)][axis]));
+            let gap = |cell: usize| {
+                u32::from(self.positions[cell][axis].abs_diff(self.goals[tile_on(cell)][axis]))
+            };
             let conflicts =
                 (0..self.lines[axis].len() as u16).map(|line| self.conflicts(axis, line, tile_on));
-            (0..tiles.len()).filter(|&cell| tile_on(cell) != 0).map(gap).sum::<u32>()
+            (0..tiles.len())
+                .filter(|&cell| tile_on(cell) != 0)
+                .map(gap)
+                .sum::<u32>()
                 + 2 * conflicts.sum::<u32>()
         })
     }
@@ -89,8 +100,16 @@ impl Heuristic for LinearConflicts {
         }
         let before = |cell: usize| usize::from(tiles[cell]);
         let is_changed = |cell: usize| [step.from, step.to].map(usize::from).contains(&cell);
-        let after = |cell: usize| before(cell) ^ if is_changed(cell) { step.tile.into() } else { 0 };
-        *probe = *probe + 2 * self.conflicts(axis, goal, after) - 2 * self.conflicts(axis, goal, before);
+        let after = |cell: usize| {
+            before(cell)
+                ^ if is_changed(cell) {
+                    step.tile.into()
+                } else {
+                    0
+                }
+        };
+        *probe =
+            *probe + 2 * self.conflicts(axis, goal, after) - 2 * self.conflicts(axis, goal, before);
     }
 
     #[inline(always)]

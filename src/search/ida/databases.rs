@@ -32,21 +32,46 @@ impl PatternDatabases {
 
     /// Some of the tables must be a partition.
     pub(crate) fn new(tables: Vec<Arc<Table>>, views: &[View]) -> Self {
-        let patterns = Vec::from_iter(tables.iter().map(|table| table.space().pattern().goal_cells()));
-        let mut partitions = exact_covers(&patterns, patterns.iter().fold(0, |all, cells| all | cells));
+        let patterns = Vec::from_iter(
+            tables
+                .iter()
+                .map(|table| table.space().pattern().goal_cells()),
+        );
+        let mut partitions =
+            exact_covers(&patterns, patterns.iter().fold(0, |all, cells| all | cells));
         partitions.truncate(Self::MAX_PARTITIONS);
         let views = &views[..views.len().min(MAX_VIEWS)];
         let term = |table: &Arc<Table>, view: &View| {
-            let slot = |tile: usize| table.space().pattern().slot(view.goal_cell[tile]).filter(|_| tile != 0);
-            Term { table: table.clone(), view: view.clone(), slots: std::array::from_fn(slot) }
+            let slot = |tile: usize| {
+                table
+                    .space()
+                    .pattern()
+                    .slot(view.goal_cell[tile])
+                    .filter(|_| tile != 0)
+            };
+            Term {
+                table: table.clone(),
+                view: view.clone(),
+                slots: std::array::from_fn(slot),
+            }
         };
-        let terms = tables.iter().flat_map(|table| views.iter().map(|view| term(table, view))).collect();
+        let terms = tables
+            .iter()
+            .flat_map(|table| views.iter().map(|view| term(table, view)))
+            .collect();
         let sum = |partition: u64, view| {
-            ones(partition).map(|table| 1_u32 << (table * views.len() + view)).sum::<u32>()
+            ones(partition)
+                .map(|table| 1_u32 << (table * views.len() + view))
+                .sum::<u32>()
         };
-        let sums =
-            partitions.iter().flat_map(|&partition| (0..views.len()).map(move |view| sum(partition, view)));
-        Self { sums: sums.collect(), terms, tables }
+        let sums = partitions
+            .iter()
+            .flat_map(|&partition| (0..views.len()).map(move |view| sum(partition, view)));
+        Self {
+            sums: sums.collect(),
+            terms,
+            tables,
+        }
     }
 
     pub(crate) fn tables(&self) -> &[Arc<Table>] {
@@ -56,10 +81,15 @@ impl PatternDatabases {
 
 /// Each way to cover `cells` with patterns that do not overlap, as a bit for each pattern.
 fn exact_covers(patterns: &[u64], cells: u64) -> Vec<u64> {
-    let Some(first) = ones(cells).next() else { return vec![0] };
-    let fitting =
-        (0..patterns.len()).filter(|&at| patterns[at] >> first & 1 == 1 && patterns[at] & !cells == 0);
-    let with =
-        |at: usize| exact_covers(patterns, cells ^ patterns[at]).into_iter().map(move |rest| rest | 1 << at);
+    let Some(first) = ones(cells).next() else {
+        return vec![0];
+    };
+    let fitting = (0..patterns.len())
+        .filter(|&at| patterns[at] >> first & 1 == 1 && patterns[at] & !cells == 0);
+    let with = |at: usize| {
+        exact_covers(patterns, cells ^ patterns[at])
+            .into_iter()
+            .map(move |rest| rest | 1 << at)
+    };
     fitting.flat_map(with).collect()
 }

@@ -10,8 +10,15 @@ const LONG_NODES: u64 = 1 << 19;
 
 impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
     /// Searches a case on this thread until it ends, proves long, or `should_stop`.
-    fn search(&self, dfs: &mut BatchedDfs<H, CELLS>, case: &mut Case, mut should_stop: impl FnMut() -> bool) {
-        let Some(mut root) = self.root_of_case(case) else { return };
+    fn search(
+        &self,
+        dfs: &mut BatchedDfs<H, CELLS>,
+        case: &mut Case,
+        mut should_stop: impl FnMut() -> bool,
+    ) {
+        let Some(mut root) = self.root_of_case(case) else {
+            return;
+        };
         dfs.keeps_leaves = !case.is_canonical;
         dfs.begin(root, &[], case);
         let before = case.nodes;
@@ -19,7 +26,8 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
             let found = dfs.run(&mut should_stop);
             case.position.nodes[0] = dfs.take_nodes();
             case.nodes += case.position.nodes[0];
-            if !found.is_some_and(|found| case.conclude(found)) || case.nodes - before >= LONG_NODES {
+            if !found.is_some_and(|found| case.conclude(found)) || case.nodes - before >= LONG_NODES
+            {
                 return;
             }
             root.steps_left = case.bound;
@@ -35,22 +43,39 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
         if !case.is_canonical
             && let Some(inverse) = self.inverse(&case.tiles)
         {
-            let (inverse, Position { path, is_inverse, .. }) = (self.root(&inverse), &mut case.position);
-            *is_inverse = if path.is_empty() { inverse.steps_left > root.steps_left } else { *is_inverse };
+            let (
+                inverse,
+                Position {
+                    path, is_inverse, ..
+                },
+            ) = (self.root(&inverse), &mut case.position);
+            *is_inverse = if path.is_empty() {
+                inverse.steps_left > root.steps_left
+            } else {
+                *is_inverse
+            };
             root = if *is_inverse { inverse } else { root };
         }
-        root.steps_left = root.steps_left.max(case.bound + (case.bound + root.steps_left) % 2);
+        root.steps_left = root
+            .steps_left
+            .max(case.bound + (case.bound + root.steps_left) % 2);
         case.raise(root.steps_left).then_some(root)
     }
 
     /// The board that undoes this one's permutation, if the blanks are on their goal cells.
     fn inverse(&self, tiles: &[u8]) -> Option<Vec<u8>> {
         let pairs = || tiles.iter().zip(self.puzzle.goal_numbers());
-        pairs().all(|(&tile, &wanted)| (tile == 0) == (wanted == 0)).then(|| {
-            let mut renamed = [0; 256];
-            pairs().for_each(|(&tile, &wanted)| renamed[usize::from(tile)] = wanted as u8);
-            self.puzzle.goal_numbers().iter().map(|&tile| renamed[tile as usize]).collect()
-        })
+        pairs()
+            .all(|(&tile, &wanted)| (tile == 0) == (wanted == 0))
+            .then(|| {
+                let mut renamed = [0; 256];
+                pairs().for_each(|(&tile, &wanted)| renamed[usize::from(tile)] = wanted as u8);
+                self.puzzle
+                    .goal_numbers()
+                    .iter()
+                    .map(|&tile| renamed[tile as usize])
+                    .collect()
+            })
     }
 }
 
@@ -59,7 +84,11 @@ impl Case {
     pub(crate) fn raise_to(&mut self, bound: u32) {
         if bound > self.bound {
             let [now, last, _] = self.position.nodes;
-            self.position = Position { path: Vec::new(), nodes: [0, now, last], ..self.position };
+            self.position = Position {
+                path: Vec::new(),
+                nodes: [0, now, last],
+                ..self.position
+            };
             self.bound = bound;
         }
     }

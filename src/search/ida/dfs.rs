@@ -98,7 +98,10 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
         self.stack.clear();
         (self.is_canonical, self.found) = (case.is_canonical, None);
         self.own_numbers.clone_from(&case.own_numbers);
-        self.stack.push(Node { path_id: self.paths.restart(prefix), ..node });
+        self.stack.push(Node {
+            path_id: self.paths.restart(prefix),
+            ..node
+        });
         self.classify(0);
         self.nodes += 1;
     }
@@ -108,8 +111,11 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
     pub(super) fn begin_again(&mut self, root: Node<H::State, CELLS>, case: &Case) {
         let best_leaves = self.best_leaves.take_best();
         self.begin(root, &[], case);
-        let raised =
-            |leaf: &Node<_, CELLS>| Node { steps_left: leaf.steps_left + 2, path_id: PathId::START, ..*leaf };
+        let raised = |leaf: &Node<_, CELLS>| Node {
+            steps_left: leaf.steps_left + 2,
+            path_id: PathId::START,
+            ..*leaf
+        };
         self.stack.extend(best_leaves.iter().rev().map(raised));
     }
 
@@ -130,13 +136,15 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
 
     /// Searches up to this many batches. Returns whether there is more to search.
     pub(super) fn advance(&mut self, batches: usize) -> bool {
-        let goes_on = |dfs: &Self| !dfs.stack.is_empty() && (dfs.found.is_none() || dfs.is_canonical);
+        let goes_on =
+            |dfs: &Self| !dfs.stack.is_empty() && (dfs.found.is_none() || dfs.is_canonical);
         for _ in 0..batches {
             if !goes_on(self) {
                 break;
             }
             if self.paths.needs_compaction() {
-                self.paths.compact(self.stack.iter_mut().map(|node| &mut node.path_id));
+                self.paths
+                    .compact(self.stack.iter_mut().map(|node| &mut node.path_id));
             }
             self.search_batch();
         }
@@ -158,12 +166,17 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
                 let (generated, first_child) = (self.expand(), self.stack.len());
                 let survivors = self.keep_within_bound(generated);
                 self.push(survivors);
-                let ChildBatch { steps, more_probes, .. } = &mut *self.batch;
-                self.ida.heuristic.complete(&mut self.stack[first_child..], steps, more_probes);
+                let ChildBatch {
+                    steps, more_probes, ..
+                } = &mut *self.batch;
+                self.ida
+                    .heuristic
+                    .complete(&mut self.stack[first_child..], steps, more_probes);
                 let with_children = self.classify(first_child);
                 self.nodes += generated as u64;
                 if self.keeps_leaves {
-                    self.best_leaves.consider(&self.parents, with_children, generated);
+                    self.best_leaves
+                        .consider(&self.parents, with_children, generated);
                 }
             },
         );
@@ -181,7 +194,11 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
     #[inline(always)]
     fn expand(&mut self) -> usize {
         let (ida, batch, mut count) = (self.ida, &mut *self.batch, 0);
-        let open = self.parents.iter().rev().fold(0, |bits, node| bits << 1 | u64::from(node.steps_left > 0));
+        let open = self
+            .parents
+            .iter()
+            .rev()
+            .fold(0, |bits, node| bits << 1 | u64::from(node.steps_left > 0));
         for parent in ones(open) {
             let (node, parent) = (&self.parents[parent], parent as u8);
             ida.for_each_move(
@@ -190,9 +207,18 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
                 &mut self.moves,
                 #[inline(always)]
                 |step, pruning_state| {
-                    batch.children[count] =
-                        Child { pruning_state, step, steps_left: node.steps_left - 1, parent };
-                    ida.heuristic.prepare(&mut batch.probes[count], &node.heuristic, &node.tiles, &step);
+                    batch.children[count] = Child {
+                        pruning_state,
+                        step,
+                        steps_left: node.steps_left - 1,
+                        parent,
+                    };
+                    ida.heuristic.prepare(
+                        &mut batch.probes[count],
+                        &node.heuristic,
+                        &node.tiles,
+                        &step,
+                    );
                     count += 1;
                 },
             );
@@ -203,7 +229,15 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
     /// Probes `count` children, and keeps those that may be within the bound. Returns how many it kept.
     #[inline(always)]
     fn keep_within_bound(&mut self, count: usize) -> usize {
-        let (ChildBatch { children, probes, kept, .. }, mut survivors) = (&mut *self.batch, 0);
+        let (
+            ChildBatch {
+                children,
+                probes,
+                kept,
+                ..
+            },
+            mut survivors,
+        ) = (&mut *self.batch, 0);
         self.ida.heuristic.fetch(&mut probes[..count]);
         // A branch on whether a child is kept would be mispredicted too often.
         for (at, probe) in probes[..count].iter_mut().enumerate() {
@@ -216,18 +250,30 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
     /// Makes a node of each child that was kept.
     #[inline(always)]
     fn push(&mut self, survivors: usize) {
-        let ChildBatch { children, probes, kept, steps, .. } = &mut *self.batch;
+        let ChildBatch {
+            children,
+            probes,
+            kept,
+            steps,
+            ..
+        } = &mut *self.batch;
         for (&at, step) in kept[..survivors].iter().zip(steps) {
             let at = usize::from(at) % MAX_CHILDREN;
             let (child, top) = (&children[at], self.stack.len());
             self.ida.pruning.prefetch(child.pruning_state);
-            self.stack.extend_from_slice(std::slice::from_ref(&self.parents[usize::from(child.parent)]));
+            self.stack.extend_from_slice(std::slice::from_ref(
+                &self.parents[usize::from(child.parent)],
+            ));
             let node = &mut self.stack[top];
             self.ida.heuristic.apply(&mut node.heuristic, &probes[at]);
             node.tiles[usize::from(child.step.to) % CELLS] = child.step.tile;
             node.tiles[usize::from(child.step.from) % CELLS] = 0;
-            (node.pruning_state, node.steps_left, node.blank, node.parent) =
-                (child.pruning_state, child.steps_left, child.step.from, child.parent);
+            (node.pruning_state, node.steps_left, node.blank, node.parent) = (
+                child.pruning_state,
+                child.steps_left,
+                child.step.from,
+                child.parent,
+            );
             node.path_id = self.paths.extend(node.path_id, child.step);
             *step = child.step;
         }
@@ -242,7 +288,11 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
             let mut is_open = H::bound(&node.heuristic) <= node.steps_left;
             if self.ida.is_near_goal(node) {
                 let kind = self.ida.classify(node);
-                solution = if matches!(kind, NodeKind::Solution) { Some(at) } else { solution };
+                solution = if matches!(kind, NodeKind::Solution) {
+                    Some(at)
+                } else {
+                    solution
+                };
                 is_open = matches!(kind, NodeKind::Open);
             }
             node.steps_left *= u32::from(is_open);

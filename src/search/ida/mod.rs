@@ -86,7 +86,11 @@ impl Position {
     /// About how much of the bound has been searched, if each bound takes as many times the nodes of the last.
     pub(crate) fn share(&self) -> Option<f64> {
         let [now, last, before] = self.nodes.map(|nodes| nodes as f64);
-        let growth = if before > 0.0 { (last / before).clamp(3.0, 12.0) } else { 7.0 };
+        let growth = if before > 0.0 {
+            (last / before).clamp(3.0, 12.0)
+        } else {
+            7.0
+        };
         Some(now / (last * growth)).filter(|share| (0.001..1.0).contains(share))
     }
 }
@@ -162,12 +166,21 @@ pub(crate) fn searcher<'a>(
     // Nodes are copied, so each size of board and partition gets the smallest node that holds it.
     macro_rules! ida {
         ($cells:literal, $heuristic:expr) => {
-            Box::new(IdaStar::<_, $cells> { puzzle, heuristic: $heuristic, pruning, perimeter })
+            Box::new(IdaStar::<_, $cells> {
+                puzzle,
+                heuristic: $heuristic,
+                pruning,
+                perimeter,
+            })
         };
     }
     match (patterns, puzzle.cells()) {
-        (Some(patterns), ..=16) if patterns.terms.len() <= 4 => ida!(16, Additive::<4>::new(patterns)),
-        (Some(patterns), ..=32) if patterns.terms.len() <= 8 => ida!(32, Additive::<8>::new(patterns)),
+        (Some(patterns), ..=16) if patterns.terms.len() <= 4 => {
+            ida!(16, Additive::<4>::new(patterns))
+        }
+        (Some(patterns), ..=32) if patterns.terms.len() <= 8 => {
+            ida!(32, Additive::<8>::new(patterns))
+        }
         (Some(patterns), ..=32) => ida!(32, Additive::<32>::new(patterns)),
         (Some(patterns), _) => ida!(64, Additive::<32>::new(patterns)),
         (None, ..=32) => ida!(32, LinearConflicts::new(puzzle)),
@@ -186,10 +199,21 @@ mod tests {
     fn assert_admissible<H: Heuristic>(puzzle: &Puzzle, mut heuristic: H) {
         let mut moves = Vec::new();
         for (board, depth) in distances(puzzle, u32::MAX) {
-            let ida = IdaStar::<_, 16> { puzzle, heuristic, pruning: &Pruning::Sleep, perimeter: None };
-            let mut node = Node { steps_left: 99, ..ida.root(&board) };
+            let ida = IdaStar::<_, 16> {
+                puzzle,
+                heuristic,
+                pruning: &Pruning::Sleep,
+                perimeter: None,
+            };
+            let mut node = Node {
+                steps_left: 99,
+                ..ida.root(&board)
+            };
             let bound = H::bound(&node.heuristic);
-            assert!(bound <= depth && bound % 2 == depth % 2 && (bound == 0) == (depth == 0), "{board:?}");
+            assert!(
+                bound <= depth && bound % 2 == depth % 2 && (bound == 0) == (depth == 0),
+                "{board:?}"
+            );
             puzzle.legal_slides(&board, &mut moves);
             let (step, mut next) = (moves[usize::from(board[0]) % moves.len()], board.clone());
             let mut probes = vec![H::Probe::default()];
@@ -201,7 +225,10 @@ mod tests {
             heuristic.complete(std::slice::from_mut(&mut node), &[step], &mut probes);
             step.apply(&mut next);
             let fresh = H::bound(&heuristic.start(&next));
-            assert!(H::bound(&node.heuristic) == fresh && read <= fresh, "{board:?} then {step:?}");
+            assert!(
+                H::bound(&node.heuristic) == fresh && read <= fresh,
+                "{board:?} then {step:?}"
+            );
         }
     }
 
@@ -224,7 +251,10 @@ mod tests {
     #[test]
     fn three_tiles_in_reverse_cost_four_extra_steps_not_six() {
         let puzzle = SMALL[0].parse().unwrap();
-        assert_eq!(LinearConflicts::new(&puzzle).start(&[8, 7, 0, 6, 5, 4, 3, 2, 1]), 26);
+        assert_eq!(
+            LinearConflicts::new(&puzzle).start(&[8, 7, 0, 6, 5, 4, 3, 2, 1]),
+            26
+        );
     }
 
     #[test]
@@ -237,7 +267,10 @@ mod tests {
         let searcher = searcher(&puzzle, Some(&patterns), &Pruning::Sleep, None);
         for is_canonical in [false, true] {
             let time = TimeBudget::new(None, 0.0).into();
-            let mut case = Case { is_canonical, ..Case::new(vec![2, 1, 3, 4, 0, 0], 0, 20, time) };
+            let mut case = Case {
+                is_canonical,
+                ..Case::new(vec![2, 1, 3, 4, 0, 0], 0, 20, time)
+            };
             while case.outcome.is_none() {
                 searcher.on_all_threads(&mut case, 1.0, &()).unwrap();
             }
@@ -249,15 +282,36 @@ mod tests {
     fn a_search_goes_on_from_any_position_with_other_tables() {
         let puzzle: Puzzle = SMALL[0].parse().unwrap();
         let (standard, views) = View::all(&puzzle);
-        let table = |part| Table::build(StateSpace::new(&part, None), &()).unwrap().into();
-        let tables = crate::tables::in_bands(&standard, 2).into_iter().map(table).collect();
+        let table = |part| {
+            Table::build(StateSpace::new(&part, None), &())
+                .unwrap()
+                .into()
+        };
+        let tables = crate::tables::in_bands(&standard, 2)
+            .into_iter()
+            .map(table)
+            .collect();
         let patterns = PatternDatabases::new(tables, &views);
-        let (basic, strong) = (Pruning::basic(&puzzle), Pruning::new(&puzzle, 8, &()).unwrap());
-        let searchers =
-            [searcher(&puzzle, None, &basic, None), searcher(&puzzle, Some(&patterns), &strong, None)];
+        let (basic, strong) = (
+            Pruning::basic(&puzzle),
+            Pruning::new(&puzzle, 8, &()).unwrap(),
+        );
+        let searchers = [
+            searcher(&puzzle, None, &basic, None),
+            searcher(&puzzle, Some(&patterns), &strong, None),
+        ];
         let path_of = |is_canonical, seconds, searchers: &[Box<dyn Searcher + '_>]| {
-            let (board, time) = (vec![8, 6, 7, 2, 5, 4, 3, 0, 1], TimeBudget::new(None, 0.0).into());
-            let (mut case, mut pauses) = (Case { is_canonical, ..Case::new(board, 0, 99, time) }, 0);
+            let (board, time) = (
+                vec![8, 6, 7, 2, 5, 4, 3, 0, 1],
+                TimeBudget::new(None, 0.0).into(),
+            );
+            let (mut case, mut pauses) = (
+                Case {
+                    is_canonical,
+                    ..Case::new(board, 0, 99, time)
+                },
+                0,
+            );
             for searcher in searchers.iter().cycle() {
                 searcher.on_all_threads(&mut case, seconds, &()).unwrap();
                 pauses += usize::from(!case.position.path.is_empty());
@@ -268,7 +322,10 @@ mod tests {
             }
             unreachable!()
         };
-        assert_eq!(path_of(true, 0.0, &searchers), path_of(true, 1e3, &searchers[..1]));
+        assert_eq!(
+            path_of(true, 0.0, &searchers),
+            path_of(true, 1e3, &searchers[..1])
+        );
         path_of(false, 0.0, &searchers);
     }
 
@@ -278,12 +335,25 @@ mod tests {
             let puzzle = drawing.parse().unwrap();
             let (standard, views) = View::all(&puzzle);
             let all = Pattern::complete(&standard).unwrap().goal_cells();
-            let first: u64 = crate::puzzle::ones(all).take(first_part).map(|cell| 1 << cell).sum();
-            let even: u64 = crate::puzzle::ones(all).step_by(2).map(|cell| 1 << cell).sum();
-            let parts =
-                [first, all ^ first, even, all ^ even].map(|goal_cells| Pattern::new(&standard, goal_cells));
-            let tables = parts.map(|part| Table::build(StateSpace::new(&part, None), &()).unwrap().into());
-            assert_admissible(&puzzle, Additive::<8>::new(&PatternDatabases::new(tables.into(), &views)));
+            let first: u64 = crate::puzzle::ones(all)
+                .take(first_part)
+                .map(|cell| 1 << cell)
+                .sum();
+            let even: u64 = crate::puzzle::ones(all)
+                .step_by(2)
+                .map(|cell| 1 << cell)
+                .sum();
+            let parts = [first, all ^ first, even, all ^ even]
+                .map(|goal_cells| Pattern::new(&standard, goal_cells));
+            let tables = parts.map(|part| {
+                Table::build(StateSpace::new(&part, None), &())
+                    .unwrap()
+                    .into()
+            });
+            assert_admissible(
+                &puzzle,
+                Additive::<8>::new(&PatternDatabases::new(tables.into(), &views)),
+            );
         }
     }
 }

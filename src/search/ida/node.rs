@@ -55,7 +55,10 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
             #[inline(always)]
             || self.heuristic.start(board),
         );
-        let (pruning_state, steps_left) = (PruningState::start(self.pruning, blank), H::bound(&heuristic));
+        let (pruning_state, steps_left) = (
+            PruningState::start(self.pruning, blank),
+            H::bound(&heuristic),
+        );
         Node {
             tiles,
             heuristic,
@@ -72,7 +75,8 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
         match self.perimeter {
             _ if H::bound(&node.heuristic) > node.steps_left => NodeKind::CutOff,
             Some(perimeter) if node.steps_left <= perimeter.radius() => {
-                let distance = perimeter.distance(perimeter.probe(Packed::new(&node.tiles[..Packed::CELLS])));
+                let distance =
+                    perimeter.distance(perimeter.probe(Packed::new(&node.tiles[..Packed::CELLS])));
                 if distance.is_some_and(|steps| steps <= node.steps_left) {
                     NodeKind::Solution
                 } else {
@@ -90,7 +94,9 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
     #[inline(always)]
     pub(super) fn is_near_goal(&self, node: &Node<H::State, CELLS>) -> bool {
         H::bound(&node.heuristic) == 0
-            || self.perimeter.is_some_and(|perimeter| node.steps_left <= perimeter.radius())
+            || self
+                .perimeter
+                .is_some_and(|perimeter| node.steps_left <= perimeter.radius())
     }
 
     /// The place of a move in the canonical order.
@@ -101,7 +107,10 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
 
     #[cold]
     fn is_goal(&self, tiles: &[u8]) -> bool {
-        tiles.iter().zip(self.puzzle.goal_numbers()).all(|(&tile, &wanted)| u32::from(tile) == wanted)
+        tiles
+            .iter()
+            .zip(self.puzzle.goal_numbers())
+            .all(|(&tile, &wanted)| u32::from(tile) == wanted)
     }
 
     /// Visits the moves of a node that pruning allows, in reverse canonical order. `moves` is scratch
@@ -118,7 +127,12 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
             Pruning::Automaton(automaton) => {
                 for branch in automaton.branches(node.pruning_state.state()) {
                     let tile = node.tiles[usize::from(branch.cell) % CELLS];
-                    let step = Slide { tile, from: branch.cell, to: node.blank, direction: branch.direction };
+                    let step = Slide {
+                        tile,
+                        from: branch.cell,
+                        to: node.blank,
+                        direction: branch.direction,
+                    };
                     visit(step, PruningState::of_state(branch.state));
                 }
             }

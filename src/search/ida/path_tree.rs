@@ -28,7 +28,8 @@ impl PathTree {
         self.moves.clear();
         self.moves.push(Default::default());
         self.limit = SLACK;
-        path.iter().fold(PathId::START, |path_id, &step| self.extend(path_id, step))
+        path.iter()
+            .fold(PathId::START, |path_id, &step| self.extend(path_id, step))
     }
 
     #[inline(always)]

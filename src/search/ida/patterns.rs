@@ -42,7 +42,11 @@ impl Standings {
         let in_every_place = u64::from(risen) * 0x0001_0001_0001_0001;
         let up = self.0 & (u128::from(in_every_place) << 64 | u128::from(in_every_place));
         let down = self.0 ^ up;
-        Self(std::hint::select_unpredictable(self.greatest() & risen != 0, up | down << 16, up >> 16 | down))
+        Self(std::hint::select_unpredictable(
+            self.greatest() & risen != 0,
+            up | down << 16,
+            up >> 16 | down,
+        ))
     }
 }
 
@@ -73,15 +77,29 @@ impl<'a, const TERMS: usize> Additive<'a, TERMS> {
         let PatternDatabases { terms, sums, .. } = databases;
         let term = |index: usize| {
             let Term { table, view, .. } = &terms[index % terms.len()];
-            let sums = (0..sums.len()).map(|sum| Sums::from(sums[sum] >> index & 1 == 1) << sum).sum();
-            TermTable { table: PatternTable::new(table), cells: view.image, sums }
+            let sums = (0..sums.len())
+                .map(|sum| Sums::from(sums[sum] >> index & 1 == 1) << sum)
+                .sum();
+            TermTable {
+                table: PatternTable::new(table),
+                cells: view.image,
+                sums,
+            }
         };
         let terms_of_byte = |first: usize, byte: usize| {
-            ones(byte as u64).filter_map(|sum| sums.get(first + sum)).fold(0, |all, terms| all | terms)
+            ones(byte as u64)
+                .filter_map(|sum| sums.get(first + sum))
+                .fold(0, |all, terms| all | terms)
         };
         // A second sum always pays. Of more, a node keeps those that are at most 2 behind, and 2 more for
         // every 4 steps that it has to spare.
-        let places = |spare: usize| if sums.len() <= 2 { Standings::PLACES } else { 2 + spare / 2 };
+        let places = |spare: usize| {
+            if sums.len() <= 2 {
+                Standings::PLACES
+            } else {
+                2 + spare / 2
+            }
+        };
         Self {
             databases,
             has_pairs: sums.len() == 2
@@ -89,10 +107,14 @@ impl<'a, const TERMS: usize> Additive<'a, TERMS> {
                 && (sums[0] | sums[1]).count_ones() as usize == terms.len(),
             terms: from_fn(term),
             terms_of_tile: from_fn(|tile| {
-                (0..terms.len()).map(|at| u32::from(terms[at].slots[tile].is_some()) << at).sum()
+                (0..terms.len())
+                    .map(|at| u32::from(terms[at].slots[tile].is_some()) << at)
+                    .sum()
             }),
             terms_of_sums: [0, 8].map(|first| from_fn(|byte| terms_of_byte(first, byte))),
-            kept: from_fn(|spare| u128::MAX >> (16 * Standings::PLACES.saturating_sub(places(spare)))),
+            kept: from_fn(|spare| {
+                u128::MAX >> (16 * Standings::PLACES.saturating_sub(places(spare)))
+            }),
         }
     }
 
@@ -123,10 +145,14 @@ impl<'a, const TERMS: usize> Additive<'a, TERMS> {
     /// Ends a move, once all its terms have been stored.
     #[inline(always)]
     fn finish(&self, state: &mut AdditiveState<TERMS>, risen: Sums, steps_left: u32) {
-        state.bound =
-            (state.bound + 2 * u16::from(state.standings.greatest() & risen != 0)).saturating_sub(1);
+        state.bound = (state.bound + 2 * u16::from(state.standings.greatest() & risen != 0))
+            .saturating_sub(1);
         let spare = steps_left.saturating_sub(state.bound.into()) as usize / 2;
-        let kept = if TERMS <= 4 { u128::MAX } else { self.kept[spare.min(15)] };
+        let kept = if TERMS <= 4 {
+            u128::MAX
+        } else {
+            self.kept[spare.min(15)]
+        };
         state.standings = Standings(state.standings.after(risen).0 & kept);
     }
 
@@ -193,17 +219,33 @@ impl<'a, const TERMS: usize> Heuristic for Additive<'a, TERMS> {
         let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0);
         let (mut terms, mut distances) = ([Entry::default(); TERMS], [0; TERMS]);
         for (at, term) in self.databases.terms.iter().enumerate() {
-            let slot_on = |cell: usize| term.slots[usize::from(tiles[usize::from(term.view.source[cell])])];
+            let slot_on =
+                |cell: usize| term.slots[usize::from(tiles[usize::from(term.view.source[cell])])];
             let state = term.table.space().state(slot_on);
-            (terms[at], distances[at]) = self.terms[at].table.look_up(state, term.view.image[blank].into());
+            (terms[at], distances[at]) = self.terms[at]
+                .table
+                .look_up(state, term.view.image[blank].into());
         }
         let sums = || {
-            self.databases.sums.iter().map(|&sum| ones(sum.into()).map(|term| distances[term]).sum::<u32>())
+            self.databases
+                .sums
+                .iter()
+                .map(|&sum| ones(sum.into()).map(|term| distances[term]).sum::<u32>())
         };
         let bound = sums().max().unwrap_or(0);
-        let place = |(sum, index)| 1_u128.checked_shl((bound - sum) / 2 * 16 + index).unwrap_or(0);
+        let place = |(sum, index)| {
+            1_u128
+                .checked_shl((bound - sum) / 2 * 16 + index)
+                .unwrap_or(0)
+        };
         let standings = Standings(sums().zip(0..).map(place).sum());
-        AdditiveState { terms, standings, bound: bound as u16, risen: 0, first_term: 0 }
+        AdditiveState {
+            terms,
+            standings,
+            bound: bound as u16,
+            risen: 0,
+            first_term: 0,
+        }
     }
 
     #[inline(always)]
@@ -213,10 +255,17 @@ impl<'a, const TERMS: usize> Heuristic for Additive<'a, TERMS> {
 
     /// A term of a greatest sum is probed first, as that cuts most moves off.
     #[inline(always)]
-    fn prepare(&self, probe: &mut TermProbe<'a>, state: &AdditiveState<TERMS>, _: &[u8], step: &Slide) {
+    fn prepare(
+        &self,
+        probe: &mut TermProbe<'a>,
+        state: &AdditiveState<TERMS>,
+        _: &[u8],
+        step: &Slide,
+    ) {
         *probe = Self::probe(
             state,
-            self.terms_of(state.standings.greatest(), step.tile).trailing_zeros(),
+            self.terms_of(state.standings.greatest(), step.tile)
+                .trailing_zeros(),
             step,
             0,
         );
@@ -231,7 +280,9 @@ impl<'a, const TERMS: usize> Heuristic for Additive<'a, TERMS> {
             (probe.entry, probe.from) = (table.slide(probe.entry, from.into(), to.into()), from);
         }
         for probe in &mut *probes {
-            probe.set = self.terms[usize::from(probe.term) % TERMS].table.set(probe.entry);
+            probe.set = self.terms[usize::from(probe.term) % TERMS]
+                .table
+                .set(probe.entry);
             prefetch(probe.set);
         }
         for probe in &mut *probes {
@@ -263,19 +314,44 @@ impl<'a, const TERMS: usize> Heuristic for Additive<'a, TERMS> {
         probes.clear();
         // With one more probe for each node, the passes below become a single one.
         if TERMS <= 4 && self.has_pairs {
-            probes.extend(nodes.iter().zip(steps).map(|(Node { heuristic: state, .. }, step)| {
-                let other = self.terms_of_tile[usize::from(step.tile % 64)] ^ 1 << state.first_term;
-                Self::probe(state, other.trailing_zeros(), step, 0)
-            }));
+            probes.extend(nodes.iter().zip(steps).map(
+                |(
+                    Node {
+                        heuristic: state, ..
+                    },
+                    step,
+                )| {
+                    let other =
+                        self.terms_of_tile[usize::from(step.tile % 64)] ^ 1 << state.first_term;
+                    Self::probe(state, other.trailing_zeros(), step, 0)
+                },
+            ));
             self.fetch(probes);
-            for (Node { heuristic: state, steps_left, .. }, &(mut probe)) in nodes.iter_mut().zip(&*probes) {
+            for (
+                Node {
+                    heuristic: state,
+                    steps_left,
+                    ..
+                },
+                &(mut probe),
+            ) in nodes.iter_mut().zip(&*probes)
+            {
                 Self::read(&mut probe);
                 let risen = state.risen | self.store(state, &probe);
                 self.finish(state, risen, *steps_left);
             }
             return;
         }
-        for (at, (Node { heuristic: state, .. }, step)) in nodes.iter().zip(steps).enumerate() {
+        for (
+            at,
+            (
+                Node {
+                    heuristic: state, ..
+                },
+                step,
+            ),
+        ) in nodes.iter().zip(steps).enumerate()
+        {
             let others = self.terms_of(state.standings.all(), step.tile) & !(1 << state.first_term);
             for term in ones(others.into()) {
                 probes.push(Self::probe(state, term as u32, step, at));
@@ -287,7 +363,12 @@ impl<'a, const TERMS: usize> Heuristic for Additive<'a, TERMS> {
             Self::read(&mut probe);
             state.risen |= self.store(state, &probe);
         }
-        for Node { heuristic: state, steps_left, .. } in nodes {
+        for Node {
+            heuristic: state,
+            steps_left,
+            ..
+        } in nodes
+        {
             self.finish(state, state.risen, *steps_left);
         }
     }

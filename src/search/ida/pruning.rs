@@ -39,7 +39,11 @@ impl Pruning {
 
     /// About how much memory it takes.
     pub(crate) fn bytes(&self) -> usize {
-        if let Self::Automaton(automaton) = self { automaton.bytes() } else { 0 }
+        if let Self::Automaton(automaton) = self {
+            automaton.bytes()
+        } else {
+            0
+        }
     }
 
     #[inline(always)]
@@ -83,9 +87,16 @@ impl PruningState {
     #[inline(always)]
     pub(super) fn after(self, step: Slide, earlier: &[Slide]) -> Self {
         let mut asleep = [[step.to, step.from], [0, 0], [0, 0], [0, 0]];
-        let candidates = earlier.iter().map(|other| [other.from, other.to]).chain(self.asleep());
-        let untouched = candidates.filter(|cells| !cells.contains(&step.from) && !cells.contains(&step.to));
-        asleep[1..].iter_mut().zip(untouched).for_each(|(slot, cells)| *slot = cells);
+        let candidates = earlier
+            .iter()
+            .map(|other| [other.from, other.to])
+            .chain(self.asleep());
+        let untouched =
+            candidates.filter(|cells| !cells.contains(&step.from) && !cells.contains(&step.to));
+        asleep[1..]
+            .iter_mut()
+            .zip(untouched)
+            .for_each(|(slot, cells)| *slot = cells);
         Self(bytemuck::cast(asleep))
     }
 }

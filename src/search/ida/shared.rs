@@ -42,11 +42,25 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
         observer: &dyn Observer,
     ) {
         let waiting = BTreeMap::from([(Vec::new(), (root, Vec::new()))]);
-        let work = Mutex::new(Work { waiting, busy: 0, nodes: 0, found: None, is_paused: false });
-        let (changed, until) = (Condvar::new(), Instant::now() + Duration::from_secs_f64(seconds));
+        let work = Mutex::new(Work {
+            waiting,
+            busy: 0,
+            nodes: 0,
+            found: None,
+            is_paused: false,
+        });
+        let (changed, until) = (
+            Condvar::new(),
+            Instant::now() + Duration::from_secs_f64(seconds),
+        );
         rayon::broadcast(|_| self.take_turns(&work, &changed, case, until, observer));
 
-        let Work { waiting, nodes, found, .. } = work.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let Work {
+            waiting,
+            nodes,
+            found,
+            ..
+        } = work.into_inner().unwrap_or_else(PoisonError::into_inner);
         case.nodes += nodes;
         case.position.nodes[0] += nodes;
         match waiting.into_keys().next() {
@@ -64,18 +78,34 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
         observer: &dyn Observer,
     ) {
         let ranks = |path: &[Slide]| {
-            Vec::from_iter(path.iter().map(|&step| self.rank(step, case.own_numbers.as_deref())))
+            Vec::from_iter(
+                path.iter()
+                    .map(|&step| self.rank(step, case.own_numbers.as_deref())),
+            )
         };
-        let (mut stopwatch, mut dfs, start) = (case.time.start(), BatchedDfs::new(self), &case.position.path);
+        let (mut stopwatch, mut dfs, start) = (
+            case.time.start(),
+            BatchedDfs::new(self),
+            &case.position.path,
+        );
         let mut state = lock(work);
         loop {
             let must_wait = |state: &mut Work<_, CELLS>| state.waiting.is_empty() && state.busy > 0;
-            state = changed.wait_while(state, must_wait).unwrap_or_else(PoisonError::into_inner);
-            let next = if state.is_paused { None } else { state.waiting.pop_first() };
-            let Some((key, (node, prefix))) = next else { return };
+            state = changed
+                .wait_while(state, must_wait)
+                .unwrap_or_else(PoisonError::into_inner);
+            let next = if state.is_paused {
+                None
+            } else {
+                state.waiting.pop_first()
+            };
+            let Some((key, (node, prefix))) = next else {
+                return;
+            };
             // A subtree on the way to the start is partly done, and is only split. So is one that other
             // threads wait for.
-            let is_split = key < *start || state.waiting.len() + state.busy < rayon::current_num_threads();
+            let is_split =
+                key < *start || state.waiting.len() + state.busy < rayon::current_num_threads();
             let turn_nodes = ((case.nodes + state.nodes) / 32).min(MAX_TURN_NODES);
             state.busy += 1;
             drop(state);
@@ -90,13 +120,22 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
             }
             must_stop |= stopwatch.is_up();
             let rest = dfs.take_rest().map(|subtree| (ranks(&subtree.1), subtree));
-            let rest = Vec::from_iter(rest.filter(|(key, _)| key >= start || start.starts_with(key)));
+            let rest =
+                Vec::from_iter(rest.filter(|(key, _)| key >= start || start.starts_with(key)));
             let found = dfs.found.take().map(|path| (ranks(&path), path));
 
             state = lock(work);
-            let Work { waiting, found: first, .. } = &mut *state;
+            let Work {
+                waiting,
+                found: first,
+                ..
+            } = &mut *state;
             waiting.extend(rest);
-            *first = first.take().into_iter().chain(found).min_by(|one, other| one.0.cmp(&other.0));
+            *first = first
+                .take()
+                .into_iter()
+                .chain(found)
+                .min_by(|one, other| one.0.cmp(&other.0));
             if let Some((key, _)) = first {
                 waiting.split_off(if case.is_canonical { &key[..] } else { &[] });
             }

@@ -12,7 +12,10 @@ pub(crate) fn check_support() -> io::Result<()> {
 }
 
 fn unsupported() -> io::Error {
-    io::Error::new(io::ErrorKind::Unsupported, "this slidemill was built without the feature for Parquet")
+    io::Error::new(
+        io::ErrorKind::Unsupported,
+        "this slidemill was built without the feature for Parquet",
+    )
 }
 
 pub(crate) struct ParquetFile;

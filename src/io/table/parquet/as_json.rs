@@ -20,8 +20,9 @@ pub(super) fn visit_as_json(
     rows: &[usize],
     visit: &mut dyn FnMut(&[u8], &[usize]),
 ) -> Result<(), ArrowError> {
-    let options =
-        EncoderOptions::default().with_explicit_nulls(true).with_encoder_factory(Arc::new(TrueValues));
+    let options = EncoderOptions::default()
+        .with_explicit_nulls(true)
+        .with_encoder_factory(Arc::new(TrueValues));
     let mut arrays = Vec::new();
     for (field, array) in columns {
         arrays.push(tensors_as_rows(field, array)?);
@@ -77,7 +78,9 @@ impl EncoderFactory for TrueValues {
             DataType::Binary | DataType::LargeBinary => Some(bytes(array)?),
             DataType::List(item) => Some(list(item, array.as_list::<i32>(), options)?),
             DataType::LargeList(item) => Some(list(item, array.as_list::<i64>(), options)?),
-            DataType::FixedSizeList(item, _) => Some(list(item, array.as_fixed_size_list(), options)?),
+            DataType::FixedSizeList(item, _) => {
+                Some(list(item, array.as_fixed_size_list(), options)?)
+            }
             DataType::Map(..) => Some(map(array.as_map(), options)?),
             DataType::Int64 => period_of(field).flatten().map(|period| {
                 let counts = array.as_primitive::<Int64Type>();
@@ -125,19 +128,33 @@ fn numbers<'a, N: std::fmt::Display>(number: impl Fn(usize) -> N + 'a) -> AnyEnc
 
 fn hexadecimal(bytes: &[u8]) -> String {
     let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    digits.map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])).collect()
+    digits
+        .map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)]))
+        .collect()
 }
 
 fn fixed_bytes<'a>(field: &Field, array: &'a dyn Array, size: i32) -> Option<AnyEncoder<'a>> {
     let values = array.as_fixed_size_binary();
     Some(match (Meaning::of(field), size) {
-        (Some(Meaning::Int96), 12) => strings(|row| Instant::of_int96(values.value(row)).date_and_time()),
-        (Some(Meaning::UtcInt96), 12) => strings(|row| Instant::of_int96(values.value(row)).in_zone(None)),
-        (Some(Meaning::Interval), 12) => strings(|row| Interval::of_bytes(values.value(row)).text()),
-        (Some(Meaning::Int128), 16) => numbers(|row| i128::from_le_bytes(bytes_at(values.value(row), 0))),
-        (Some(Meaning::UInt128), 16) => numbers(|row| u128::from_le_bytes(bytes_at(values.value(row), 0))),
+        (Some(Meaning::Int96), 12) => {
+            strings(|row| Instant::of_int96(values.value(row)).date_and_time())
+        }
+        (Some(Meaning::UtcInt96), 12) => {
+            strings(|row| Instant::of_int96(values.value(row)).in_zone(None))
+        }
+        (Some(Meaning::Interval), 12) => {
+            strings(|row| Interval::of_bytes(values.value(row)).text())
+        }
+        (Some(Meaning::Int128), 16) => {
+            numbers(|row| i128::from_le_bytes(bytes_at(values.value(row), 0)))
+        }
+        (Some(Meaning::UInt128), 16) => {
+            numbers(|row| u128::from_le_bytes(bytes_at(values.value(row), 0)))
+        }
         (_, 16) if field.extension_type_name() == Some("arrow.uuid") => strings(|row| {
-            [0..4, 4..6, 6..8, 8..10, 10..16].map(|part| hexadecimal(&values.value(row)[part])).join("-")
+            [0..4, 4..6, 6..8, 8..10, 10..16]
+                .map(|part| hexadecimal(&values.value(row)[part]))
+                .join("-")
         }),
         _ => return None,
     })
@@ -145,17 +162,26 @@ fn fixed_bytes<'a>(field: &Field, array: &'a dyn Array, size: i32) -> Option<Any
 
 /// Some writers do not mark their strings as text.
 fn bytes(array: &dyn Array) -> Result<AnyEncoder<'static>, ArrowError> {
-    let values = cast(array, &DataType::LargeBinary)?.as_binary::<i64>().clone();
-    Ok(encoder(move |row, out| match std::str::from_utf8(values.value(row)) {
-        Ok(text) => write_string(text, out),
-        Err(_) => write_string(&hexadecimal(values.value(row)), out),
+    let values = cast(array, &DataType::LargeBinary)?
+        .as_binary::<i64>()
+        .clone();
+    Ok(encoder(move |row, out| {
+        match std::str::from_utf8(values.value(row)) {
+            Ok(text) => write_string(text, out),
+            Err(_) => write_string(&hexadecimal(values.value(row)), out),
+        }
     }))
 }
 
 /// JSON has no number for infinity or NaN, so those are strings.
-fn floats<'a>(field: &'a FieldRef, array: &'a dyn Array) -> Result<Option<AnyEncoder<'a>>, ArrowError> {
+fn floats<'a>(
+    field: &'a FieldRef,
+    array: &'a dyn Array,
+) -> Result<Option<AnyEncoder<'a>>, ArrowError> {
     static PLAIN: LazyLock<EncoderOptions> = LazyLock::new(EncoderOptions::default);
-    let values = cast(array, &DataType::Float64)?.as_primitive::<Float64Type>().clone();
+    let values = cast(array, &DataType::Float64)?
+        .as_primitive::<Float64Type>()
+        .clone();
     let mut finite = make_encoder(field, array, &PLAIN)?;
     Ok(Some(encoder(move |row, out| {
         if values.value(row).is_finite() {
@@ -168,12 +194,16 @@ fn floats<'a>(field: &'a FieldRef, array: &'a dyn Array) -> Result<Option<AnyEnc
 
 fn times(field: &Field, array: &dyn Array) -> Result<Option<AnyEncoder<'static>>, ArrowError> {
     let text: Box<dyn Fn(i64) -> String> = match array.data_type().clone() {
-        DataType::Date32 => {
-            Box::new(|days| infinity(days, i32::MAX.into()).unwrap_or_else(|| Instant::of_days(days).date()))
-        }
+        DataType::Date32 => Box::new(|days| {
+            infinity(days, i32::MAX.into()).unwrap_or_else(|| Instant::of_days(days).date())
+        }),
         DataType::Date64 => Box::new(|ticks| {
             let instant = Instant::of_ticks(ticks, TimeUnit::Millisecond);
-            if instant.is_midnight() { instant.date() } else { instant.date_and_time() }
+            if instant.is_midnight() {
+                instant.date()
+            } else {
+                instant.date_and_time()
+            }
         }),
         DataType::Timestamp(unit, zone) => {
             let zone = zone.map(|name| name.parse().ok());
@@ -191,13 +221,19 @@ fn times(field: &Field, array: &dyn Array) -> Result<Option<AnyEncoder<'static>>
             })
         }
         DataType::Time32(unit) | DataType::Time64(unit) => {
-            let zone = if Meaning::of(field) == Some(Meaning::UtcTime) { "Z" } else { "" };
+            let zone = if Meaning::of(field) == Some(Meaning::UtcTime) {
+                "Z"
+            } else {
+                ""
+            };
             Box::new(move |ticks| time_of_day(ticks, unit) + zone)
         }
         DataType::Duration(unit) => Box::new(move |ticks| duration(ticks, unit)),
         _ => return Ok(None),
     };
-    let ticks = cast(array, &DataType::Int64)?.as_primitive::<Int64Type>().clone();
+    let ticks = cast(array, &DataType::Int64)?
+        .as_primitive::<Int64Type>()
+        .clone();
     Ok(Some(strings(move |row| text(ticks.value(row)))))
 }
 

@@ -33,12 +33,16 @@ pub(super) fn of_group(
 pub(super) fn of_columns(columns: &[StoredColumn], leaf: usize) -> crate::Result<Categories> {
     let mut all = Union::default();
     for StoredColumn { file, place } in columns {
-        if !file.description.columns[*place].categorical_leaves.contains(&leaf) {
+        if !file.description.columns[*place]
+            .categorical_leaves
+            .contains(&leaf)
+        {
             continue;
         }
         for group in 0..file.groups().len() {
             let more = of_group(file, group, *place, leaf)?;
-            all.add(more).map_err(|error| Error::reading(&file.name)(damaged(error)))?;
+            all.add(more)
+                .map_err(|error| Error::reading(&file.name)(damaged(error)))?;
         }
     }
     Ok(all.finish())
@@ -89,8 +93,13 @@ fn of_chunk(file: &StoredFile, group: usize, column: usize, leaf: usize) -> Resu
     let mut has_plain_pages = false;
     for page in file.pages(group, chunk)? {
         match page? {
-            Page::DictionaryPage { buf, num_values, .. } => categories = of_page(&buf, num_values)?,
-            page if matches!(page.encoding(), Encoding::RLE_DICTIONARY | Encoding::PLAIN_DICTIONARY) => {}
+            Page::DictionaryPage {
+                buf, num_values, ..
+            } => categories = of_page(&buf, num_values)?,
+            page if matches!(
+                page.encoding(),
+                Encoding::RLE_DICTIONARY | Encoding::PLAIN_DICTIONARY
+            ) => {}
             _ => has_plain_pages = true,
         }
     }
@@ -103,8 +112,12 @@ fn of_chunk(file: &StoredFile, group: usize, column: usize, leaf: usize) -> Resu
     let mut coder = coder(&categories)?;
     loop {
         let mut labels = Vec::new();
-        let (_, _, levels) =
-            reader.read_records(1024, Some(&mut Vec::new()), Some(&mut Vec::new()), &mut labels)?;
+        let (_, _, levels) = reader.read_records(
+            1024,
+            Some(&mut Vec::new()),
+            Some(&mut Vec::new()),
+            &mut labels,
+        )?;
         if levels == 0 {
             return Ok(coder.finish().values().as_binary().clone());
         }
@@ -120,8 +133,9 @@ fn of_page(mut page: &[u8], count: u32) -> Result<Categories> {
     let mut labels = BinaryBuilder::with_capacity((count as usize).min(page.len() / 4), page.len());
     for _ in 0..count {
         let (length, rest) = page.split_first_chunk().ok_or_else(too_short)?;
-        let (label, rest) =
-            rest.split_at_checked(u32::from_le_bytes(*length) as usize).ok_or_else(too_short)?;
+        let (label, rest) = rest
+            .split_at_checked(u32::from_le_bytes(*length) as usize)
+            .ok_or_else(too_short)?;
         labels.append_value(label);
         page = rest;
     }

@@ -34,16 +34,24 @@ impl ColumnType {
         let stored_leaves = stored_leaves(&stored);
         let hinted_leaves = plain_hint.as_ref().map(leaves).unwrap_or_default();
         let held = map_fields(&inferred, |number, leaf| {
-            let meaning =
-                stored_leaves.get(number).and_then(|stored| meaning_of(stored, hinted_leaves.get(number)));
+            let meaning = stored_leaves
+                .get(number)
+                .and_then(|stored| meaning_of(stored, hinted_leaves.get(number)));
             match meaning {
                 Some(meaning) => meaning.mark(leaf.clone()),
                 None => leaf.clone(),
             }
         });
-        let categorical_leaves =
-            hint.as_ref().map(|hint| categorical_leaves(hint, &held)).unwrap_or_default();
-        Ok(Self { stored, hint, held: held.into(), categorical_leaves })
+        let categorical_leaves = hint
+            .as_ref()
+            .map(|hint| categorical_leaves(hint, &held))
+            .unwrap_or_default();
+        Ok(Self {
+            stored,
+            hint,
+            held: held.into(),
+            categorical_leaves,
+        })
     }
 
     /// The type of a column that did not come from Parquet.
@@ -80,7 +88,9 @@ impl ColumnType {
         let repetition = match self.stored.get_basic_info().repetition() {
             // The oldest form of list cannot be null, so it takes today's.
             Repetition::REPEATED if has_nulls => {
-                return Self::of_field(&Field::clone(&self.held).with_name(name).with_nullable(true));
+                return Self::of_field(
+                    &Field::clone(&self.held).with_name(name).with_nullable(true),
+                );
             }
             _ if has_nulls => Repetition::OPTIONAL,
             unchanged => unchanged,
@@ -96,19 +106,29 @@ impl ColumnType {
     pub(super) fn with_room_for(&self, leaf: usize, count: usize) -> Self {
         let widened = |number, field: &Field| match field.data_type() {
             DataType::Dictionary(codes, labels) if number == leaf && capacity(codes) < count => {
-                let wider =
-                    if count <= capacity(&DataType::Int16) { DataType::Int16 } else { DataType::Int32 };
-                field.clone().with_data_type(DataType::Dictionary(wider.into(), labels.clone()))
+                let wider = if count <= capacity(&DataType::Int16) {
+                    DataType::Int16
+                } else {
+                    DataType::Int32
+                };
+                field
+                    .clone()
+                    .with_data_type(DataType::Dictionary(wider.into(), labels.clone()))
             }
             _ => field.clone(),
         };
-        Self { hint: self.hint.as_ref().map(|hint| map_fields(hint, widened)), ..self.clone() }
+        Self {
+            hint: self.hint.as_ref().map(|hint| map_fields(hint, widened)),
+            ..self.clone()
+        }
     }
 
     /// Its type, for a message.
     pub(super) fn type_name(&self) -> String {
         match &self.hint {
-            Some(hint) if matches!(hint.data_type(), DataType::Dictionary(..)) => "categorical".into(),
+            Some(hint) if matches!(hint.data_type(), DataType::Dictionary(..)) => {
+                "categorical".into()
+            }
             _ => Meaning::type_name(&self.held),
         }
     }
@@ -160,8 +180,13 @@ pub(super) fn is_time_as_bytes(leaf: &Type) -> bool {
 
 fn meaning_of(stored: &Type, hint: Option<&&Field>) -> Option<Meaning> {
     if stored.get_physical_type() == PhysicalType::INT96 {
-        let has_zone = hint.is_some_and(|hint| matches!(hint.data_type(), DataType::Timestamp(_, Some(_))));
-        return Some(if has_zone { Meaning::UtcInt96 } else { Meaning::Int96 });
+        let has_zone =
+            hint.is_some_and(|hint| matches!(hint.data_type(), DataType::Timestamp(_, Some(_))));
+        return Some(if has_zone {
+            Meaning::UtcInt96
+        } else {
+            Meaning::Int96
+        });
     }
     if is_time_as_bytes(stored) {
         return Some(Meaning::Interval);
@@ -182,24 +207,33 @@ fn infer(stored: TypePtr, hint: Option<&Field>) -> Result<Field> {
         vec![KeyValue::new(ARROW_SCHEMA_META_KEY.into(), encoded)]
     };
     let name = stored.name().to_owned();
-    let schema =
-        parquet_to_arrow_schema(&SchemaDescriptor::new(root(vec![stored])?), hint.map(note).as_ref())?;
+    let schema = parquet_to_arrow_schema(
+        &SchemaDescriptor::new(root(vec![stored])?),
+        hint.map(note).as_ref(),
+    )?;
     match schema.fields().first() {
         Some(field) => Ok(Field::clone(field)),
-        None => Err(ParquetError::General(format!("the column {name:?} is a struct with no fields"))),
+        None => Err(ParquetError::General(format!(
+            "the column {name:?} is a struct with no fields"
+        ))),
     }
 }
 
 /// The same field without dictionaries or views. Any few rows of those drag along the values of all the others.
 fn without_encodings(field: &Field) -> Field {
-    let field = with_children(field, children(field).into_iter().map(without_encodings).collect());
+    let field = with_children(
+        field,
+        children(field).into_iter().map(without_encodings).collect(),
+    );
     let plain = match field.data_type() {
         DataType::Dictionary(_, values) => {
             return without_encodings(&field.clone().with_data_type(DataType::clone(values)));
         }
         DataType::Utf8View => DataType::LargeUtf8,
         DataType::BinaryView => DataType::LargeBinary,
-        DataType::ListView(item) | DataType::LargeListView(item) => DataType::LargeList(item.clone()),
+        DataType::ListView(item) | DataType::LargeListView(item) => {
+            DataType::LargeList(item.clone())
+        }
         other => other.clone(),
     };
     field.with_data_type(plain)

@@ -52,20 +52,27 @@ fn common_type(first: &ColumnType, other: &ColumnType) -> Option<ColumnType> {
     if first.hint.is_none() && other.hint.is_none() {
         return ColumnType::new(stored, None).ok();
     }
-    let hint = common_field(&first.hint_or_default().ok()?, &other.hint_or_default().ok()?)?;
+    let hint = common_field(
+        &first.hint_or_default().ok()?,
+        &other.hint_or_default().ok()?,
+    )?;
     ColumnType::new(stored, Some(hint)).ok()
 }
 
 /// Only the shapes of the two types are compared here. Their fields say whether their values are alike.
 fn common_stored(first: &TypePtr, other: &TypePtr) -> Option<TypePtr> {
-    let is_null = |stored: &Type| stored.get_basic_info().logical_type_ref() == Some(&LogicalType::Unknown);
+    let is_null =
+        |stored: &Type| stored.get_basic_info().logical_type_ref() == Some(&LogicalType::Unknown);
     if is_null(first) {
         return relabelled(other, first.name(), Repetition::OPTIONAL).ok();
     }
     if is_null(other) {
         return relabelled(first, first.name(), Repetition::OPTIONAL).ok();
     }
-    let repetition = match (first.get_basic_info().repetition(), other.get_basic_info().repetition()) {
+    let repetition = match (
+        first.get_basic_info().repetition(),
+        other.get_basic_info().repetition(),
+    ) {
         (ours, theirs) if ours == theirs => ours,
         (Repetition::REPEATED, _) | (_, Repetition::REPEATED) => return None,
         _ => Repetition::OPTIONAL,
@@ -73,12 +80,20 @@ fn common_stored(first: &TypePtr, other: &TypePtr) -> Option<TypePtr> {
     if first.is_primitive() && other.is_primitive() {
         return relabelled(first, first.name(), repetition).ok();
     }
-    if first.is_primitive() || other.is_primitive() || first.get_fields().len() != other.get_fields().len() {
+    if first.is_primitive()
+        || other.is_primitive()
+        || first.get_fields().len() != other.get_fields().len()
+    {
         return None;
     }
     let pairs = first.get_fields().iter().zip(other.get_fields());
-    let fields = pairs.map(|(ours, theirs)| common_stored(ours, theirs)).collect::<Option<_>>()?;
-    let group = Type::GroupType { basic_info: first.get_basic_info().clone(), fields };
+    let fields = pairs
+        .map(|(ours, theirs)| common_stored(ours, theirs))
+        .collect::<Option<_>>()?;
+    let group = Type::GroupType {
+        basic_info: first.get_basic_info().clone(),
+        fields,
+    };
     relabelled(&group, first.name(), repetition).ok()
 }
 
@@ -94,7 +109,9 @@ pub(super) fn common_field(first: &Field, other: &Field) -> Option<Field> {
         return None;
     }
     let pairs = children(first).into_iter().zip(children(other));
-    let children = pairs.map(|(ours, theirs)| common_field(ours, theirs)).collect::<Option<_>>()?;
+    let children = pairs
+        .map(|(ours, theirs)| common_field(ours, theirs))
+        .collect::<Option<_>>()?;
     let mut common = with_children(first, children);
     if let (DataType::Dictionary(ours, labels), DataType::Dictionary(theirs, _)) =
         (first.data_type(), other.data_type())
@@ -108,16 +125,18 @@ pub(super) fn common_field(first: &Field, other: &Field) -> Option<Field> {
 /// Whether two types are the same to a user, leaving aside the types of the fields inside them.
 fn are_alike(first: &DataType, other: &DataType) -> bool {
     use DataType::{
-        Binary, BinaryView, Dictionary, FixedSizeList, LargeBinary, LargeList, List, Map, Struct, Timestamp,
+        Binary, BinaryView, Dictionary, FixedSizeList, LargeBinary, LargeList, List, Map, Struct,
+        Timestamp,
     };
     match (first, other) {
         (Binary | LargeBinary | BinaryView, Binary | LargeBinary | BinaryView) => true,
         (List(_) | LargeList(_), List(_) | LargeList(_)) | (Map(..), Map(..)) => true,
         (FixedSizeList(_, ours), FixedSizeList(_, theirs)) => ours == theirs,
         (Dictionary(_, ours), Dictionary(_, theirs)) => are_alike(ours, theirs),
-        (Struct(ours), Struct(theirs)) => {
-            ours.iter().map(|field| field.name()).eq(theirs.iter().map(|field| field.name()))
-        }
+        (Struct(ours), Struct(theirs)) => ours
+            .iter()
+            .map(|field| field.name())
+            .eq(theirs.iter().map(|field| field.name())),
         (Timestamp(our_unit, Some(ours)), Timestamp(their_unit, Some(theirs))) => {
             let is_utc = |zone: &str| zone == "UTC" || zone == "+00:00";
             our_unit == their_unit && (ours == theirs || (is_utc(ours) && is_utc(theirs)))
@@ -130,7 +149,8 @@ fn are_alike(first: &DataType, other: &DataType) -> bool {
 fn have_same_notes(first: &Field, other: &Field) -> bool {
     fn notes(field: &Field) -> impl Iterator<Item = (&String, &String)> {
         field.metadata().iter().filter(|(key, value)| {
-            !value.is_empty() && (key.starts_with("ARROW:extension:") || key.starts_with("_PL_ENUM"))
+            !value.is_empty()
+                && (key.starts_with("ARROW:extension:") || key.starts_with("_PL_ENUM"))
         })
     }
     Meaning::of(first) == Meaning::of(other)

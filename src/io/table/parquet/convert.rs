@@ -23,7 +23,10 @@ pub(super) fn conformed(array: &ArrayRef, held: &Field) -> Result<ArrayRef> {
         return Ok(new_null_array(held.data_type(), array.len()));
     }
     let exact = || {
-        let strict = CastOptions { safe: false, ..CastOptions::default() };
+        let strict = CastOptions {
+            safe: false,
+            ..CastOptions::default()
+        };
         let array = with_held_leaves(array, held).ok()?;
         let converted = cast_with_options(&array, held.data_type(), &strict).ok()?;
         // Nothing casts back to the null type, and no null is changed by a cast.
@@ -49,7 +52,8 @@ pub(super) fn with_nulls_for_misfits(array: &ArrayRef, data_type: &DataType) -> 
     let convert = || {
         let converted = cast(array, data_type)?;
         let back = cast(&converted, array.data_type())?;
-        let has_changed = (0..array.len()).map(|row| Some(*back.slice(row, 1) != *array.slice(row, 1)));
+        let has_changed =
+            (0..array.len()).map(|row| Some(*back.slice(row, 1) != *array.slice(row, 1)));
         nullif(&converted, &BooleanArray::from_iter(has_changed))
     };
     convert().unwrap_or_else(|_| new_null_array(data_type, array.len()))
@@ -57,11 +61,15 @@ pub(super) fn with_nulls_for_misfits(array: &ArrayRef, data_type: &DataType) -> 
 
 /// A warning about rows of this column that slidemill 0.1 has written, if it could not hold every value.
 pub(super) fn warning_of_first_release(held: &Field) -> Option<String> {
-    let loss = leaves(held).into_iter().find_map(|leaf| match Meaning::of(leaf)? {
-        Meaning::Int96 | Meaning::UtcInt96 => Some("any time before 1677 or after 2262 is wrong"),
-        Meaning::Interval => Some("intervals have lost their months"),
-        _ => None,
-    })?;
+    let loss = leaves(held)
+        .into_iter()
+        .find_map(|leaf| match Meaning::of(leaf)? {
+            Meaning::Int96 | Meaning::UtcInt96 => {
+                Some("any time before 1677 or after 2262 is wrong")
+            }
+            Meaning::Interval => Some("intervals have lost their months"),
+            _ => None,
+        })?;
     Some(format!(
         "slidemill 0.1 wrote some rows of the column {:?}, in which {loss}: run those cases again to mend that",
         held.name()
@@ -72,35 +80,57 @@ pub(super) fn warning_of_first_release(held: &Field) -> Option<String> {
 fn with_held_leaves(array: &ArrayRef, held: &Field) -> Result<ArrayRef, ArrowError> {
     let held_leaves = leaves(held);
     let field = Field::new("", array.data_type().clone(), true);
-    let (_, array) =
-        map_arrays(&field, array, |number, values| {
-            let meaning = held_leaves.get(number).and_then(|leaf| Meaning::of(leaf));
-            match (values.data_type(), meaning) {
-                (DataType::Dictionary(_, labels), _) => cast(values, labels),
-                (DataType::Timestamp(unit, _), Some(Meaning::Int96 | Meaning::UtcInt96)) => {
-                    let ticks = cast(values, &DataType::Int64)?;
-                    let ticks = ticks.as_primitive::<Int64Type>();
-                    twelve_bytes(ticks.iter().map(|ticks| Some(Instant::of_ticks(ticks?, *unit).to_int96())))
-                }
-                (DataType::Interval(IntervalUnit::DayTime), Some(Meaning::Interval)) => {
-                    twelve_bytes(values.as_primitive::<IntervalDayTimeType>().iter().map(|interval| {
+    let (_, array) = map_arrays(&field, array, |number, values| {
+        let meaning = held_leaves.get(number).and_then(|leaf| Meaning::of(leaf));
+        match (values.data_type(), meaning) {
+            (DataType::Dictionary(_, labels), _) => cast(values, labels),
+            (DataType::Timestamp(unit, _), Some(Meaning::Int96 | Meaning::UtcInt96)) => {
+                let ticks = cast(values, &DataType::Int64)?;
+                let ticks = ticks.as_primitive::<Int64Type>();
+                twelve_bytes(
+                    ticks
+                        .iter()
+                        .map(|ticks| Some(Instant::of_ticks(ticks?, *unit).to_int96())),
+                )
+            }
+            (DataType::Interval(IntervalUnit::DayTime), Some(Meaning::Interval)) => twelve_bytes(
+                values
+                    .as_primitive::<IntervalDayTimeType>()
+                    .iter()
+                    .map(|interval| {
                         let interval = interval?;
                         let milliseconds = interval.milliseconds as u32;
-                        Some(Interval { months: 0, days: interval.days, milliseconds }.to_bytes())
-                    }))
-                }
-                (DataType::Interval(IntervalUnit::YearMonth), Some(Meaning::Interval)) => {
-                    let months = values.as_primitive::<IntervalYearMonthType>().iter();
-                    twelve_bytes(months.map(|months| {
-                        Some(Interval { months: months?, days: 0, milliseconds: 0 }.to_bytes())
-                    }))
-                }
-                _ => Ok(values.clone()),
+                        Some(
+                            Interval {
+                                months: 0,
+                                days: interval.days,
+                                milliseconds,
+                            }
+                            .to_bytes(),
+                        )
+                    }),
+            ),
+            (DataType::Interval(IntervalUnit::YearMonth), Some(Meaning::Interval)) => {
+                let months = values.as_primitive::<IntervalYearMonthType>().iter();
+                twelve_bytes(months.map(|months| {
+                    Some(
+                        Interval {
+                            months: months?,
+                            days: 0,
+                            milliseconds: 0,
+                        }
+                        .to_bytes(),
+                    )
+                }))
             }
-        })?;
+            _ => Ok(values.clone()),
+        }
+    })?;
     Ok(array)
 }
 
 fn twelve_bytes(cells: impl Iterator<Item = Option<[u8; 12]>>) -> Result<ArrayRef, ArrowError> {
-    Ok(Arc::new(FixedSizeBinaryArray::try_from_sparse_iter_with_size(cells, 12)?))
+    Ok(Arc::new(
+        FixedSizeBinaryArray::try_from_sparse_iter_with_size(cells, 12)?,
+    ))
 }

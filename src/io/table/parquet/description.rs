@@ -41,30 +41,50 @@ impl Description {
         }
         let mut columns = Vec::new();
         for (place, stored) in footer.schema().get_fields().iter().enumerate() {
-            let hint = hinted.fields().get(place).filter(|hint| hint.name() == stored.name());
-            columns.push(ColumnType::new(stored.clone(), hint.map(|hint| hint.as_ref().clone()))?);
+            let hint = hinted
+                .fields()
+                .get(place)
+                .filter(|hint| hint.name() == stored.name());
+            columns.push(ColumnType::new(
+                stored.clone(),
+                hint.map(|hint| hint.as_ref().clone()),
+            )?);
         }
         Ok(Self { columns, notes })
     }
 
     /// Reads what [`Self::to_bytes`] has written.
     pub(super) fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
-        Self::of_footer(ParquetMetaDataReader::new().parse_and_finish(&Bytes::from(bytes))?.file_metadata())
+        Self::of_footer(
+            ParquetMetaDataReader::new()
+                .parse_and_finish(&Bytes::from(bytes))?
+                .file_metadata(),
+        )
     }
 
     /// A Parquet file with no rows.
     pub(super) fn to_bytes(&self) -> Result<Vec<u8>> {
-        let properties = WriterProperties::builder().set_key_value_metadata(self.key_values()?).build();
-        SerializedFileWriter::new(Vec::new(), self.stored_schema()?, properties.into())?.into_inner()
+        let properties = WriterProperties::builder()
+            .set_key_value_metadata(self.key_values()?)
+            .build();
+        SerializedFileWriter::new(Vec::new(), self.stored_schema()?, properties.into())?
+            .into_inner()
     }
 
     pub(super) fn stored_schema(&self) -> Result<TypePtr> {
-        root(self.columns.iter().map(|column| column.stored.clone()).collect())
+        root(
+            self.columns
+                .iter()
+                .map(|column| column.stored.clone())
+                .collect(),
+        )
     }
 
     /// The schema of its rows in memory.
     pub(super) fn held_schema(&self) -> Schema {
-        Schema::new(Vec::from_iter(self.columns.iter().map(|column| column.held.clone())))
+        Schema::new(Vec::from_iter(
+            self.columns.iter().map(|column| column.held.clone()),
+        ))
     }
 
     /// The notes for a footer. There are hints only if a column came with one, since readers treat a file with
@@ -72,11 +92,19 @@ impl Description {
     pub(super) fn key_values(&self) -> Result<Option<Vec<KeyValue>>> {
         let mut notes = self.notes.clone();
         if self.columns.iter().any(|column| column.hint.is_some()) {
-            let fields = self.columns.iter().map(ColumnType::hint_or_default).collect::<Result<Vec<_>>>()?;
+            let fields = self
+                .columns
+                .iter()
+                .map(ColumnType::hint_or_default)
+                .collect::<Result<Vec<_>>>()?;
             let encoded = hints::encode(&Schema::new_with_metadata(fields, self.notes.clone()))?;
             notes.insert(ARROW_SCHEMA_META_KEY.into(), encoded);
         }
-        let pairs = Vec::from_iter(notes.into_iter().map(|(key, value)| KeyValue::new(key, value)));
+        let pairs = Vec::from_iter(
+            notes
+                .into_iter()
+                .map(|(key, value)| KeyValue::new(key, value)),
+        );
         Ok(if pairs.is_empty() { None } else { Some(pairs) })
     }
 }

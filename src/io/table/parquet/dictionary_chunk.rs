@@ -68,13 +68,19 @@ pub(super) fn dictionary_chunk(
             rep_level_encoding: Encoding::RLE,
             statistics: None,
         };
-        uncompressed_size += writer.write_page(CompressedPage::new(page, body.len()))?.uncompressed_size;
+        uncompressed_size += writer
+            .write_page(CompressedPage::new(page, body.len()))?
+            .uncompressed_size;
     }
 
     let bytes = Bytes::from(out.into_inner()?);
     let metadata = ColumnChunkMetaData::builder(leaf)
         .set_compression(Compression::SNAPPY)
-        .set_encodings(vec![Encoding::PLAIN, Encoding::RLE, Encoding::RLE_DICTIONARY])
+        .set_encodings(vec![
+            Encoding::PLAIN,
+            Encoding::RLE,
+            Encoding::RLE_DICTIONARY,
+        ])
         .set_total_compressed_size(bytes.len() as i64)
         .set_total_uncompressed_size(uncompressed_size as i64)
         .set_num_values(num_values)
@@ -95,7 +101,9 @@ pub(super) fn dictionary_chunk(
 /// A chunk gives up its bytes only to a row group, so it is written as the one column of a row group in memory.
 fn pages_of(mut chunk: ArrowColumnChunk) -> Result<Vec<Page>> {
     let written = &chunk.close().metadata;
-    let schema = Arc::new(SchemaDescriptor::new(root(vec![written.column_descr().self_type_ptr()])?));
+    let schema = Arc::new(SchemaDescriptor::new(root(vec![
+        written.column_descr().self_type_ptr(),
+    ])?));
     chunk.close_mut().metadata = as_chunk_of(schema.column(0), written)?;
     let mut out = TrackedWrite::new(Vec::new());
     let mut writer = SerializedRowGroupWriter::new(schema, Arc::default(), &mut out, 0, None);
@@ -106,7 +114,10 @@ fn pages_of(mut chunk: ArrowColumnChunk) -> Result<Vec<Page>> {
 }
 
 /// What a footer says of a `chunk`, if its bytes are taken for those of another `leaf`. It has no statistics.
-pub(super) fn as_chunk_of(leaf: ColumnDescPtr, chunk: &ColumnChunkMetaData) -> Result<ColumnChunkMetaData> {
+pub(super) fn as_chunk_of(
+    leaf: ColumnDescPtr,
+    chunk: &ColumnChunkMetaData,
+) -> Result<ColumnChunkMetaData> {
     ColumnChunkMetaData::builder(leaf)
         .set_compression_codec(chunk.compression_codec())
         .set_encodings_mask(*chunk.encodings_mask())
@@ -127,12 +138,21 @@ fn levels_and_codes<'a>(
     let mut end = 0;
     for highest_level in [leaf.max_rep_level(), leaf.max_def_level()] {
         if highest_level > 0 {
-            let length = bytes[end..].first_chunk().expect("the parquet crate has just written the levels");
+            let length = bytes[end..]
+                .first_chunk()
+                .expect("the parquet crate has just written the levels");
             end += 4 + u32::from_le_bytes(*length) as usize;
         }
     }
     let (levels, values) = bytes.split_at(end);
-    (levels, values.as_chunks().0.iter().map(|code| u32::from_le_bytes(*code)))
+    (
+        levels,
+        values
+            .as_chunks()
+            .0
+            .iter()
+            .map(|code| u32::from_le_bytes(*code)),
+    )
 }
 
 /// Appends the `width` of the codes in bits, and then the codes as one bit-packed run of Parquet's hybrid encoding.
@@ -164,5 +184,7 @@ fn pack(codes: impl ExactSizeIterator<Item = u32>, width: u32, out: &mut Vec<u8>
 
 fn compressed(bytes: &[u8]) -> Result<Bytes> {
     let compressed = snap::raw::Encoder::new().compress_vec(bytes);
-    Ok(compressed.map_err(|error| ParquetError::External(error.into()))?.into())
+    Ok(compressed
+        .map_err(|error| ParquetError::External(error.into()))?
+        .into())
 }

@@ -31,7 +31,10 @@ pub(super) enum Chunk {
 }
 
 impl Chunk {
-    pub(super) fn append_to(self, group: &mut SerializedRowGroupWriter<impl Write + Send>) -> Result<()> {
+    pub(super) fn append_to(
+        self,
+        group: &mut SerializedRowGroupWriter<impl Write + Send>,
+    ) -> Result<()> {
         match self {
             Self::Values(chunk) => chunk.append_to_row_group(group),
             Self::Categorical(chunk) => group.append_column(&chunk.bytes, chunk.close),
@@ -58,15 +61,29 @@ impl ColumnEncoder {
     pub(super) fn new(column: &ColumnType) -> Result<Self> {
         let categorical_leaves = &column.categorical_leaves;
         let stand_in_type = map_stored(&with_times_as_bytes(&column.stored)?, |number, leaf| {
-            if categorical_leaves.contains(&number) { type_of_codes(leaf) } else { Ok(leaf.clone()) }
+            if categorical_leaves.contains(&number) {
+                type_of_codes(leaf)
+            } else {
+                Ok(leaf.clone())
+            }
         })?;
         let stored = SchemaDescriptor::new(root(vec![column.stored.clone()])?);
         let properties = properties(column, &stored);
-        let file = SerializedFileWriter::new(io::sink(), root(vec![stand_in_type])?, properties.into())?;
+        let file =
+            SerializedFileWriter::new(io::sink(), root(vec![stand_in_type])?, properties.into())?;
         let categories = vec![no_categories(); categorical_leaves.len()];
-        let empty = stand_in(column, &new_empty_array(column.held.data_type()), &categories)?;
-        let writers = ArrowRowGroupWriterFactory::try_new(&file, Schema::new(vec![empty.field]).into())?;
-        Ok(Self { column: column.clone(), stored, writers })
+        let empty = stand_in(
+            column,
+            &new_empty_array(column.held.data_type()),
+            &categories,
+        )?;
+        let writers =
+            ArrowRowGroupWriterFactory::try_new(&file, Schema::new(vec![empty.field]).into())?;
+        Ok(Self {
+            column: column.clone(),
+            stored,
+            writers,
+        })
     }
 
     /// A chunk for each leaf. `categories` has those of each categorical one.
@@ -80,8 +97,18 @@ impl ColumnEncoder {
             writer.write(&values)?;
             let mut chunk = writer.close()?;
             let leaf = self.stored.column(number);
-            if let Some(place) = self.column.categorical_leaves.iter().position(|&other| other == number) {
-                let chunk = dictionary_chunk(leaf, chunk, &stand_in.labels[place], categories[place].len())?;
+            if let Some(place) = self
+                .column
+                .categorical_leaves
+                .iter()
+                .position(|&other| other == number)
+            {
+                let chunk = dictionary_chunk(
+                    leaf,
+                    chunk,
+                    &stand_in.labels[place],
+                    categories[place].len(),
+                )?;
                 chunks.push(Chunk::Categorical(chunk));
                 continue;
             }
@@ -96,12 +123,17 @@ impl ColumnEncoder {
 
 fn type_of_codes(leaf: &Type) -> Result<TypePtr> {
     let codes = Type::primitive_type_builder(leaf.name(), PhysicalType::INT32);
-    Ok(codes.with_repetition(leaf.get_basic_info().repetition()).build()?.into())
+    Ok(codes
+        .with_repetition(leaf.get_basic_info().repetition())
+        .build()?
+        .into())
 }
 
 fn properties(column: &ColumnType, stored: &SchemaDescriptor) -> WriterProperties {
-    let is_hinted_dictionary =
-        column.hint.as_ref().is_some_and(|hint| matches!(hint.data_type(), DataType::Dictionary(..)));
+    let is_hinted_dictionary = column
+        .hint
+        .as_ref()
+        .is_some_and(|hint| matches!(hint.data_type(), DataType::Dictionary(..)));
     let is_repeating = is_hinted_dictionary || REPEATING_NAMES.contains(&column.name());
     let mut builder = WriterProperties::builder()
         .set_compression(Compression::SNAPPY)
@@ -113,7 +145,8 @@ fn properties(column: &ColumnType, stored: &SchemaDescriptor) -> WriterPropertie
         let is_loose_decimal = leaf.physical_type() == PhysicalType::BYTE_ARRAY
             && leaf.converted_type() == ConvertedType::DECIMAL;
         if is_wide_integer || is_loose_decimal {
-            builder = builder.set_column_statistics_enabled(leaf.path().clone(), EnabledStatistics::None);
+            builder =
+                builder.set_column_statistics_enabled(leaf.path().clone(), EnabledStatistics::None);
         }
     }
     builder.build()
@@ -136,25 +169,42 @@ fn stand_in(column: &ColumnType, array: &ArrayRef, categories: &[Categories]) ->
         }
         Ok(values.clone())
     })?;
-    Ok(StandIn { field, array, labels })
+    Ok(StandIn {
+        field,
+        array,
+        labels,
+    })
 }
 
 /// Decimals as the bytes that their `leaf` stores, if it stores bytes. The parquet crate would choose their length itself.
 fn stored_decimals(decimals: &ArrayRef, leaf: &Type) -> Result<ArrayRef, ArrowError> {
-    let Type::PrimitiveType { physical_type, type_length, precision, scale, .. } = *leaf else {
+    let Type::PrimitiveType {
+        physical_type,
+        type_length,
+        precision,
+        scale,
+        ..
+    } = *leaf
+    else {
         return Ok(decimals.clone());
     };
     if matches!(physical_type, PhysicalType::INT32 | PhysicalType::INT64) {
         return Ok(decimals.clone());
     }
-    let widest = cast(decimals, &DataType::Decimal256(precision as u8, scale as i8))?;
+    let widest = cast(
+        decimals,
+        &DataType::Decimal256(precision as u8, scale as i8),
+    )?;
     let numbers = widest.as_primitive::<Decimal256Type>().iter();
-    let last_bytes =
-        |length: usize| numbers.map(move |number| Some(number?.to_be_bytes()[32 - length..].to_vec()));
+    let last_bytes = |length: usize| {
+        numbers.map(move |number| Some(number?.to_be_bytes()[32 - length..].to_vec()))
+    };
     if physical_type == PhysicalType::BYTE_ARRAY {
         let length = if precision <= 38 { 16 } else { 32 };
         return Ok(Arc::new(BinaryArray::from_iter(last_bytes(length))));
     }
     let bytes = last_bytes(type_length as usize);
-    Ok(Arc::new(FixedSizeBinaryArray::try_from_sparse_iter_with_size(bytes, type_length)?))
+    Ok(Arc::new(
+        FixedSizeBinaryArray::try_from_sparse_iter_with_size(bytes, type_length)?,
+    ))
 }

@@ -46,7 +46,9 @@ impl Failure {
     fn in_writing(self, name: &str) -> Error {
         match self {
             Self::Run(error) => error,
-            Self::Library(ParquetError::External(source)) => Error::writing(name)(io::Error::other(source)),
+            Self::Library(ParquetError::External(source)) => {
+                Error::writing(name)(io::Error::other(source))
+            }
             Self::Library(other) => Error::writing(name)(io::Error::other(other)),
         }
     }
@@ -76,12 +78,17 @@ fn write_file(
         observer.notice(Event::Warning(warning));
     }
     let description = &survey.description;
-    let encoders = description.columns.iter().map(ColumnEncoder::new).collect::<Result<Vec<_>, _>>()?;
+    let encoders = description
+        .columns
+        .iter()
+        .map(ColumnEncoder::new)
+        .collect::<Result<Vec<_>, _>>()?;
     let properties = WriterProperties::builder()
         .set_created_by(format!("{CREATOR} version {}", env!("CARGO_PKG_VERSION")))
         .set_key_value_metadata(description.key_values()?)
         .build();
-    let mut writer = SerializedFileWriter::new(out, description.stored_schema()?, properties.into())?;
+    let mut writer =
+        SerializedFileWriter::new(out, description.stored_schema()?, properties.into())?;
     let mut groups = RowGroups::new(journal, &survey);
     run_in_order(
         threads,
@@ -92,7 +99,9 @@ fn write_file(
             Ok(())
         },
         |chunks| match chunks {
-            Some(chunks) => append_group(chunks, &mut writer).map_err(|failure| failure.in_writing(name)),
+            Some(chunks) => {
+                append_group(chunks, &mut writer).map_err(|failure| failure.in_writing(name))
+            }
             None => Ok(()),
         },
     )?;
@@ -102,14 +111,22 @@ fn write_file(
 
 fn encode_group(group: GroupRows, encoders: &[ColumnEncoder]) -> Result<Vec<Chunk>, Failure> {
     let mut chunks = Vec::new();
-    for ((pieces, categories), encoder) in group.columns.into_iter().zip(group.categories).zip(encoders) {
+    for ((pieces, categories), encoder) in group
+        .columns
+        .into_iter()
+        .zip(group.categories)
+        .zip(encoders)
+    {
         let column = concat(&Vec::from_iter(pieces.iter().map(Arc::as_ref)))?;
         chunks.extend(encoder.encode(&column, &categories)?);
     }
     Ok(chunks)
 }
 
-fn append_group(chunks: Vec<Chunk>, writer: &mut SerializedFileWriter<&File>) -> Result<(), Failure> {
+fn append_group(
+    chunks: Vec<Chunk>,
+    writer: &mut SerializedFileWriter<&File>,
+) -> Result<(), Failure> {
     let mut group = writer.next_row_group()?;
     for chunk in chunks {
         chunk.append_to(&mut group)?;

@@ -54,7 +54,9 @@ pub(super) struct Provenance {
 
 impl Provenance {
     pub(super) fn of(schema: &Schema) -> Result<Option<Self>, ArrowError> {
-        let Some(text) = schema.metadata().get(PROVENANCE) else { return Ok(None) };
+        let Some(text) = schema.metadata().get(PROVENANCE) else {
+            return Ok(None);
+        };
         serde_json::from_str(text).map(Some).map_err(damaged)
     }
 
@@ -84,7 +86,13 @@ pub(super) fn append_entry<E>(
     let (head, body) = out[start..].split_at_mut(HEAD_BYTES);
     let id = if kind == Kind::Rows { 0 } else { xxh3_64(body) };
     head.copy_from_slice(
-        &[&MARK[..], &[kind as u8], &id.to_le_bytes(), &(body.len() as u64).to_le_bytes()].concat(),
+        &[
+            &MARK[..],
+            &[kind as u8],
+            &id.to_le_bytes(),
+            &(body.len() as u64).to_le_bytes(),
+        ]
+        .concat(),
     );
     Ok(id)
 }
@@ -105,27 +113,47 @@ pub(super) struct JournalReader<'a> {
 
 impl<'a> JournalReader<'a> {
     pub(super) fn new(journal: &'a File) -> Self {
-        Self { reader: BufReader::with_capacity(2048, journal) }
+        Self {
+            reader: BufReader::with_capacity(2048, journal),
+        }
     }
 
     /// The entry that follows `before`, or the first.
-    pub(super) fn entry_after(&mut self, before: Option<Entry>) -> Result<Option<Entry>, ArrowError> {
+    pub(super) fn entry_after(
+        &mut self,
+        before: Option<Entry>,
+    ) -> Result<Option<Entry>, ArrowError> {
         let start = before.map_or(0, |entry| entry.end);
         self.reader.seek(SeekFrom::Start(start))?;
-        let Some(&first_byte) = self.reader.fill_buf()?.first() else { return Ok(None) };
+        let Some(&first_byte) = self.reader.fill_buf()?.first() else {
+            return Ok(None);
+        };
         if first_byte == FIRST_VERSION {
             // Only reading the stream tells where it ends.
             for batch in StreamReader::try_new(&mut self.reader, None)? {
                 batch?;
             }
             let end = self.reader.stream_position()?;
-            return Ok(Some(Entry { kind: Kind::Rows, id: 0, is_first_version: true, start, end }));
+            return Ok(Some(Entry {
+                kind: Kind::Rows,
+                id: 0,
+                is_first_version: true,
+                start,
+                end,
+            }));
         }
         if self.read_array()? != *MARK {
-            return Err(ArrowError::IpcError("the journal is from a later slidemill".into()));
+            return Err(ArrowError::IpcError(
+                "the journal is from a later slidemill".into(),
+            ));
         }
         let [byte] = self.read_array()?;
-        let kinds = [Kind::Rows, Kind::Description, Kind::Categories, Kind::Failure];
+        let kinds = [
+            Kind::Rows,
+            Kind::Description,
+            Kind::Categories,
+            Kind::Failure,
+        ];
         let kind = kinds
             .into_iter()
             .find(|&kind| kind as u8 == byte)
@@ -133,7 +161,13 @@ impl<'a> JournalReader<'a> {
         let id = u64::from_le_bytes(self.read_array()?);
         let length = u64::from_le_bytes(self.read_array()?);
         let start = start + HEAD_BYTES as u64;
-        Ok(Some(Entry { kind, id, is_first_version: false, start, end: start.saturating_add(length) }))
+        Ok(Some(Entry {
+            kind,
+            id,
+            is_first_version: false,
+            start,
+            end: start.saturating_add(length),
+        }))
     }
 
     pub(super) fn bytes(&mut self, entry: Entry) -> Result<Vec<u8>, ArrowError> {

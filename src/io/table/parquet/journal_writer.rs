@@ -53,7 +53,11 @@ impl JournalWriter {
     }
 
     pub(super) fn of_source(names: Vec<String>, source: Option<Arc<Source>>) -> Self {
-        Self { names: distinct(names), source, known: Mutex::default() }
+        Self {
+            names: distinct(names),
+            source,
+            known: Mutex::default(),
+        }
     }
 
     /// Whether a column has its type from Parquet.
@@ -67,7 +71,10 @@ impl JournalWriter {
 
     /// The first entries. A header need not be written, so it shares nothing with the rows.
     pub(crate) fn header(&self) -> Vec<u8> {
-        let empty = |column| self.empty_column(column).unwrap_or_else(|| TypedColumn::nulls(0));
+        let empty = |column| {
+            self.empty_column(column)
+                .unwrap_or_else(|| TypedColumn::nulls(0))
+        };
         let columns = (0..self.names.len()).map(empty).collect();
         Self::of_source(self.names.clone(), self.source.clone()).typed_rows(columns)
     }
@@ -79,7 +86,10 @@ impl JournalWriter {
     /// Values from elsewhere as cells of a `column`, if that is typed. One that its type cannot hold is null.
     pub(crate) fn fitted(&self, column: usize, values: &Values) -> Option<TypedColumn> {
         let empty = self.empty_column(column)?;
-        let array = with_nulls_for_misfits(&TypedColumn::of_values(values).array, empty.array.data_type());
+        let array = with_nulls_for_misfits(
+            &TypedColumn::of_values(values).array,
+            empty.array.data_type(),
+        );
         Some(TypedColumn { array, ..empty })
     }
 
@@ -123,7 +133,10 @@ impl JournalWriter {
         let ends = Vec::from_iter(changes.keys().copied().skip(1).chain([rows]));
         for ((start, changed), end) in changes.into_iter().zip(ends) {
             provenance.categories.extend(changed);
-            let run = arrays.iter().map(|array| array.slice(start, end - start)).collect();
+            let run = arrays
+                .iter()
+                .map(|array| array.slice(start, end - start))
+                .collect();
             self.append_batch(run, Some(&provenance), out)?;
         }
         Ok(())
@@ -137,7 +150,11 @@ impl JournalWriter {
     ) -> Outcome<()> {
         let mut fields = Vec::new();
         for (name, array) in self.names.iter().zip(&arrays) {
-            fields.push(Field::new(name, array.data_type().clone(), array.logical_null_count() > 0));
+            fields.push(Field::new(
+                name,
+                array.data_type().clone(),
+                array.logical_null_count() > 0,
+            ));
         }
         let schema = match provenance {
             Some(provenance) => provenance.mark(Schema::new(fields)),
@@ -152,14 +169,26 @@ impl JournalWriter {
 /// Some values as those of one `column` of a `source`. In a join they come from one of its inputs, in any order. So
 /// they get the categories of all those, or else each row could start a row group.
 fn adopted(source: &Arc<Source>, column: usize, values: TypedColumn) -> Outcome<TypedColumn> {
-    let is_own = values.origin.as_ref().is_some_and(|origin| origin.source.number == source.number);
-    let Some(place) = source.place_of(column).filter(|_| !is_own) else { return Ok(values) };
-    let mut origin = Origin { source: source.clone(), column: place, runs: Vec::new() };
+    let is_own = values
+        .origin
+        .as_ref()
+        .is_some_and(|origin| origin.source.number == source.number);
+    let Some(place) = source.place_of(column).filter(|_| !is_own) else {
+        return Ok(values);
+    };
+    let mut origin = Origin {
+        source: source.clone(),
+        column: place,
+        runs: Vec::new(),
+    };
     let array = conformed(&values.array, &origin.column_type().held)?;
     if !origin.column_type().categorical_leaves.is_empty() {
         origin.runs.push((array.len(), None));
     }
-    Ok(TypedColumn { array, origin: Some(origin) })
+    Ok(TypedColumn {
+        array,
+        origin: Some(origin),
+    })
 }
 
 /// Readers refuse a Parquet file that repeats a name, so repeats become `name.1`, `name.2` and so on.
@@ -195,7 +224,11 @@ impl Known {
             if changes.last().is_none_or(|(_, last)| last != ids) {
                 changes.push((row, ids.clone()));
                 // Rows that take turns between row groups with different categories get those of their whole source.
-                if !groups.insert(group.as_ref().map(|group| (group.file.number, group.number))) {
+                if !groups.insert(
+                    group
+                        .as_ref()
+                        .map(|group| (group.file.number, group.number)),
+                ) {
                     return Ok(vec![(0, self.categories(origin, None, out)?.clone())]);
                 }
             }
@@ -231,11 +264,15 @@ impl Known {
             let mut ids = Vec::new();
             for &leaf in &origin.column_type().categorical_leaves {
                 let labels: ArrayRef = Arc::new(match group {
-                    Some(group) => categories::of_group(&group.file, group.number, origin.column, leaf)?,
+                    Some(group) => {
+                        categories::of_group(&group.file, group.number, origin.column, leaf)?
+                    }
                     None => categories::of_columns(&origin.source.inputs[origin.column], leaf)?,
                 });
                 let batch = RecordBatch::try_from_iter([("label", labels)])?;
-                ids.push(self.append_once(Kind::Categories, out, |out| Ok(write_stream(&batch, out)?))?);
+                ids.push(
+                    self.append_once(Kind::Categories, out, |out| Ok(write_stream(&batch, out)?))?,
+                );
             }
             self.categories.insert(key, ids);
         }

@@ -21,8 +21,14 @@ pub(super) enum Meaning {
 }
 
 impl Meaning {
-    const ALL: [Self; 6] =
-        [Self::Int96, Self::UtcInt96, Self::Interval, Self::Int128, Self::UInt128, Self::UtcTime];
+    const ALL: [Self; 6] = [
+        Self::Int96,
+        Self::UtcInt96,
+        Self::Interval,
+        Self::Int128,
+        Self::UInt128,
+        Self::UtcTime,
+    ];
 
     fn name(self) -> &'static str {
         match self {

@@ -31,7 +31,9 @@ pub(super) fn with_children(field: &Field, mut children: Vec<Field>) -> Field {
         DataType::LargeList(_) => DataType::LargeList(children.remove(0).into()),
         DataType::ListView(_) => DataType::ListView(children.remove(0).into()),
         DataType::LargeListView(_) => DataType::LargeListView(children.remove(0).into()),
-        DataType::FixedSizeList(_, length) => DataType::FixedSizeList(children.remove(0).into(), *length),
+        DataType::FixedSizeList(_, length) => {
+            DataType::FixedSizeList(children.remove(0).into(), *length)
+        }
         DataType::Map(_, is_sorted) => DataType::Map(children.remove(0).into(), *is_sorted),
         leaf => leaf.clone(),
     };
@@ -40,18 +42,32 @@ pub(super) fn with_children(field: &Field, mut children: Vec<Field>) -> Field {
 
 pub(super) fn leaves(field: &Field) -> Vec<&Field> {
     let children = children(field);
-    if children.is_empty() { vec![field] } else { children.into_iter().flat_map(leaves).collect() }
+    if children.is_empty() {
+        vec![field]
+    } else {
+        children.into_iter().flat_map(leaves).collect()
+    }
 }
 
 /// The same field, in which `change` has replaced each leaf, given its number.
 pub(super) fn map_fields(field: &Field, mut change: impl FnMut(usize, &Field) -> Field) -> Field {
-    fn walk(field: &Field, next: &mut usize, change: &mut dyn FnMut(usize, &Field) -> Field) -> Field {
+    fn walk(
+        field: &Field,
+        next: &mut usize,
+        change: &mut dyn FnMut(usize, &Field) -> Field,
+    ) -> Field {
         let children = children(field);
         if children.is_empty() {
             *next += 1;
             return change(*next - 1, field);
         }
-        with_children(field, children.into_iter().map(|child| walk(child, next, change)).collect())
+        with_children(
+            field,
+            children
+                .into_iter()
+                .map(|child| walk(child, next, change))
+                .collect(),
+        )
     }
     walk(field, &mut 0, &mut change)
 }
@@ -72,7 +88,10 @@ pub(super) fn map_arrays(
         if children.is_empty() {
             *next += 1;
             let changed = change(*next - 1, array)?;
-            return Ok((field.clone().with_data_type(changed.data_type().clone()), changed));
+            return Ok((
+                field.clone().with_data_type(changed.data_type().clone()),
+                changed,
+            ));
         }
         let data = array.to_data();
         let mut fields = Vec::new();
@@ -83,7 +102,11 @@ pub(super) fn map_arrays(
             arrays.push(values.to_data());
         }
         let changed = with_children(field, fields);
-        let data = data.into_builder().data_type(changed.data_type().clone()).child_data(arrays).build()?;
+        let data = data
+            .into_builder()
+            .data_type(changed.data_type().clone())
+            .child_data(arrays)
+            .build()?;
         Ok((changed, make_array(data)))
     }
     walk(field, array, &mut 0, &mut change)
@@ -111,9 +134,16 @@ pub(super) fn map_stored(
             *next += 1;
             return change(*next - 1, stored);
         }
-        let fields =
-            stored.get_fields().iter().map(|child| walk(child, next, change)).collect::<Result<_>>()?;
-        Ok(Type::GroupType { basic_info: stored.get_basic_info().clone(), fields }.into())
+        let fields = stored
+            .get_fields()
+            .iter()
+            .map(|child| walk(child, next, change))
+            .collect::<Result<_>>()?;
+        Ok(Type::GroupType {
+            basic_info: stored.get_basic_info().clone(),
+            fields,
+        }
+        .into())
     }
     walk(stored, &mut 0, &mut change)
 }
@@ -123,17 +153,21 @@ pub(super) fn relabelled(stored: &Type, name: &str, repetition: Repetition) -> R
     let info = stored.get_basic_info();
     let id = info.has_id().then(|| info.id());
     let rebuilt = match stored {
-        Type::PrimitiveType { physical_type, type_length, scale, precision, .. } => {
-            Type::primitive_type_builder(name, *physical_type)
-                .with_repetition(repetition)
-                .with_converted_type(info.converted_type())
-                .with_logical_type(info.logical_type_ref().cloned())
-                .with_length(*type_length)
-                .with_precision(*precision)
-                .with_scale(*scale)
-                .with_id(id)
-                .build()?
-        }
+        Type::PrimitiveType {
+            physical_type,
+            type_length,
+            scale,
+            precision,
+            ..
+        } => Type::primitive_type_builder(name, *physical_type)
+            .with_repetition(repetition)
+            .with_converted_type(info.converted_type())
+            .with_logical_type(info.logical_type_ref().cloned())
+            .with_length(*type_length)
+            .with_precision(*precision)
+            .with_scale(*scale)
+            .with_id(id)
+            .build()?,
         Type::GroupType { fields, .. } => Type::group_type_builder(name)
             .with_repetition(repetition)
             .with_converted_type(info.converted_type())
@@ -147,5 +181,8 @@ pub(super) fn relabelled(stored: &Type, name: &str, repetition: Repetition) -> R
 
 /// The schema of a file that has these columns.
 pub(super) fn root(columns: Vec<TypePtr>) -> Result<TypePtr> {
-    Ok(Type::group_type_builder("schema").with_fields(columns).build()?.into())
+    Ok(Type::group_type_builder("schema")
+        .with_fields(columns)
+        .build()?
+        .into())
 }

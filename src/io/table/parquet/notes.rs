@@ -12,8 +12,12 @@ use super::description::{Description, Notes};
 
 pub(super) const PANDAS: &str = "pandas";
 /// These notes list a file's columns, and their programs would see no others. They do without them.
-const OTHER_SCHEMAS: [&str; 4] =
-    ["org.apache.spark.sql.parquet.row.metadata", "parquet.avro.schema", "avro.schema", "iceberg.schema"];
+const OTHER_SCHEMAS: [&str; 4] = [
+    "org.apache.spark.sql.parquet.row.metadata",
+    "parquet.avro.schema",
+    "avro.schema",
+    "iceberg.schema",
+];
 
 /// A column of the output, with its input and its place there if it is from Parquet.
 pub(super) struct NotedColumn<'a> {
@@ -57,9 +61,15 @@ impl<'a> Frame<'a> {
 
     /// What the note says about a column, if that is from this input.
     fn entry_for(&self, column: &NotedColumn) -> Option<Value> {
-        let (input, place) = column.origin.filter(|&(input, _)| ptr::eq(input, self.input))?;
+        let (input, place) = column
+            .origin
+            .filter(|&(input, _)| ptr::eq(input, self.input))?;
         let name = input.columns[place].name();
-        self.note["columns"].as_array()?.iter().find(|entry| entry["field_name"] == name).cloned()
+        self.note["columns"]
+            .as_array()?
+            .iter()
+            .find(|entry| entry["field_name"] == name)
+            .cloned()
     }
 }
 
@@ -69,12 +79,21 @@ impl<'a> Frame<'a> {
 /// is text, so a level of numbers becomes a mixed one, in which the input's labels stay numbers.
 fn pandas_note(columns: &[NotedColumn], frames: &[Frame]) -> Value {
     let mut note = frames[0].note.clone();
-    let levels = note["column_indexes"].as_array().cloned().unwrap_or_default();
-    let index = note["index_columns"].as_array().cloned().unwrap_or_default();
+    let levels = note["column_indexes"]
+        .as_array()
+        .cloned()
+        .unwrap_or_default();
+    let index = note["index_columns"]
+        .as_array()
+        .cloned()
+        .unwrap_or_default();
     let mut entries = Vec::new();
     for column in columns {
         let name = column.column.name();
-        if let Some(mut entry) = frames[0].entry_for(column).filter(|entry| entry["field_name"] == name) {
+        if let Some(mut entry) = frames[0]
+            .entry_for(column)
+            .filter(|entry| entry["field_name"] == name)
+        {
             if !index.contains(&entry["field_name"]) {
                 entry["name"] = typed_label(&entry["name"], &levels);
             }
@@ -94,8 +113,12 @@ fn pandas_note(columns: &[NotedColumn], frames: &[Frame]) -> Value {
 
 /// Drops a pandas index that is a range. It is stored in no column, so rows in a new order would swap their labels.
 pub(super) fn drop_range_index(notes: &mut Notes) {
-    let Some(text) = notes.get_mut(PANDAS) else { return };
-    let Ok(mut note) = serde_json::from_str::<Value>(text) else { return };
+    let Some(text) = notes.get_mut(PANDAS) else {
+        return;
+    };
+    let Ok(mut note) = serde_json::from_str::<Value>(text) else {
+        return;
+    };
     if let Some(Value::Array(index)) = note.get_mut("index_columns") {
         index.retain(Value::is_string);
         *text = note.to_string();
@@ -122,7 +145,9 @@ fn added_label(name: &str, levels: usize) -> String {
 
 fn has_numbers(level: &Value) -> bool {
     let kind = level["pandas_type"].as_str().unwrap_or_default();
-    ["int", "uint", "float", "bool"].iter().any(|start| kind.starts_with(start))
+    ["int", "uint", "float", "bool"]
+        .iter()
+        .any(|start| kind.starts_with(start))
 }
 
 fn level_with_text(level: &Value) -> Value {
@@ -130,7 +155,11 @@ fn level_with_text(level: &Value) -> Value {
     if ["unicode", "string", "bytes", "mixed", "mixed-integer"].contains(&kind) {
         return level.clone();
     }
-    let kind = if has_numbers(level) { "mixed-integer" } else { "mixed" };
+    let kind = if has_numbers(level) {
+        "mixed-integer"
+    } else {
+        "mixed"
+    };
     json!({
         "name": level["name"],
         "field_name": level["field_name"],
@@ -142,18 +171,29 @@ fn level_with_text(level: &Value) -> Value {
 
 /// A label whose numbers are numbers. pandas writes them as text, and converts each level when it reads them.
 fn typed_label(label: &Value, levels: &[Value]) -> Value {
-    static STRING: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*""#).expect("the pattern is valid"));
-    let Some(text) = label.as_str().filter(|_| levels.iter().any(has_numbers)) else { return label.clone() };
+    static STRING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*""#).expect("the pattern is valid")
+    });
+    let Some(text) = label.as_str().filter(|_| levels.iter().any(has_numbers)) else {
+        return label.clone();
+    };
     if levels.len() == 1 {
         return number(text).unwrap_or_else(|| label.clone());
     }
     let mut parts = Vec::new();
     for (found, level) in STRING.find_iter(text).zip(levels) {
         let unquoted = &text[found.start() + 1..found.end() - 1];
-        parts.push(if has_numbers(level) && number(unquoted).is_some() { unquoted } else { found.as_str() });
+        parts.push(if has_numbers(level) && number(unquoted).is_some() {
+            unquoted
+        } else {
+            found.as_str()
+        });
     }
-    if parts.len() == levels.len() { format!("({})", parts.join(", ")).into() } else { label.clone() }
+    if parts.len() == levels.len() {
+        format!("({})", parts.join(", ")).into()
+    } else {
+        label.clone()
+    }
 }
 
 /// A number or a boolean, as Python writes it.

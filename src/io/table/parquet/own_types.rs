@@ -32,8 +32,15 @@ struct OwnColumn {
 impl OwnTypes {
     /// Takes in that one `column` of a Parquet `file` goes to the output's column at `place`. It is an error if the
     /// output could not keep its type.
-    pub(crate) fn add_stored(&mut self, place: usize, file: &ParquetFile, column: usize) -> Result<()> {
-        let Some(stored) = file.stored_column(column) else { return Ok(()) };
+    pub(crate) fn add_stored(
+        &mut self,
+        place: usize,
+        file: &ParquetFile,
+        column: usize,
+    ) -> Result<()> {
+        let Some(stored) = file.stored_column(column) else {
+            return Ok(());
+        };
         check_is_writable(&stored)?;
         let own = self.column(place);
         own.common.add(stored.column_type(), &stored.file.name)?;
@@ -78,11 +85,19 @@ impl OwnTypes {
         }
         let mut noted = Vec::new();
         for (column, inputs) in columns.iter().zip(&inputs) {
-            noted.push(NotedColumn { column, origin: Some((&inputs[0].file.description, inputs[0].place)) });
+            noted.push(NotedColumn {
+                column,
+                origin: Some((&inputs[0].file.description, inputs[0].place)),
+            });
         }
         let mut notes = notes_for(&noted);
         drop_range_index(&mut notes);
-        Ok(Source::new("the inputs", Description { columns, notes }.into(), places, inputs))
+        Ok(Source::new(
+            "the inputs",
+            Description { columns, notes }.into(),
+            places,
+            inputs,
+        ))
     }
 }
 
@@ -91,14 +106,18 @@ impl OwnColumn {
     fn check_order(&mut self, stored: &StoredColumn) -> Result<()> {
         let column = stored.column_type();
         let file = &stored.file;
-        let Some(hint) = &column.hint else { return Ok(()) };
+        let Some(hint) = &column.hint else {
+            return Ok(());
+        };
         for &leaf in &column.categorical_leaves {
             if file.groups().is_empty() || leaves(hint)[leaf].dict_is_ordered() != Some(true) {
                 continue;
             }
             let ours = categories::of_group(file, 0, stored.place, leaf)?;
-            let (so_far, first_file) =
-                self.orders.entry(leaf).or_insert_with(|| (ours.clone(), file.name.clone()));
+            let (so_far, first_file) = self
+                .orders
+                .entry(leaf)
+                .or_insert_with(|| (ours.clone(), file.name.clone()));
             if ours.iter().take(so_far.iter().len()).eq(so_far.iter()) {
                 *so_far = ours;
             } else if !are_in_order_of(&ours, so_far) {

@@ -35,7 +35,9 @@ impl CountType {
 /// The Parquet file that a whole journal gives. `name` is for messages.
 pub(crate) fn file_of_journal(journal: &[u8], name: &str) -> Result<Vec<u8>> {
     let mut journal_file = tempfile::tempfile().map_err(Error::temporary_file)?;
-    journal_file.write_all(journal).map_err(Error::temporary_file)?;
+    journal_file
+        .write_all(journal)
+        .map_err(Error::temporary_file)?;
     let out = tempfile::tempfile().map_err(Error::temporary_file)?;
     finish(&journal_file, &out, name, 1, &())?;
     contents_of(out).map_err(Error::temporary_file)
@@ -64,32 +66,52 @@ impl ParquetFile {
     }
 
     /// The same file with another type for the counts in some `columns`, unless a count does not fit that.
-    pub(crate) fn with_count_type(&self, columns: &[usize], kind: CountType) -> Result<Option<Vec<u8>>> {
+    pub(crate) fn with_count_type(
+        &self,
+        columns: &[usize],
+        kind: CountType,
+    ) -> Result<Option<Vec<u8>>> {
         let mut typed = TypedRows::default();
         self.for_each_batch(&Vec::from_iter(0..self.rows()), |batch, places| {
             typed.extend(batch, places);
             Ok(())
         })?;
         let rows = Vec::from_iter(0..self.rows() as usize);
-        let strict = CastOptions { safe: false, ..CastOptions::default() };
+        let strict = CastOptions {
+            safe: false,
+            ..CastOptions::default()
+        };
         // The counts are no longer this file's, or they would be given its type again.
-        let places = (0..self.width()).map(|column| (!columns.contains(&column)).then_some(column)).collect();
+        let places = (0..self.width())
+            .map(|column| (!columns.contains(&column)).then_some(column))
+            .collect();
         let source = Source::of_file(&self.stored, places);
         let mut all = Vec::new();
         for column in 0..self.width() {
-            let values = typed.column(column, &rows).or_else(|| self.source.empty_column(column));
+            let values = typed
+                .column(column, &rows)
+                .or_else(|| self.source.empty_column(column));
             let mut values = values.expect("a file that was opened alone has all its columns");
             if columns.contains(&column) {
                 let Ok(array) = cast_with_options(&values.array, &kind.in_arrow(), &strict) else {
                     return Ok(None);
                 };
-                values = TypedColumn { array, origin: None };
+                values = TypedColumn {
+                    array,
+                    origin: None,
+                };
             } else if let Some(origin) = &mut values.origin {
                 origin.source = source.clone();
             }
             all.push(values);
         }
-        let names = self.stored.description.columns.iter().map(|column| column.name().into()).collect();
+        let names = self
+            .stored
+            .description
+            .columns
+            .iter()
+            .map(|column| column.name().into())
+            .collect();
         let journal = JournalWriter::of_source(names, Some(source)).typed_rows(all);
         file_of_journal(&journal, &self.stored.name).map(Some)
     }

@@ -62,11 +62,14 @@ impl ParquetFile {
         let mut rows_so_far = 0_u64;
         for group in stored.groups() {
             let rows = u64::try_from(group.num_rows()).map_err(damaged)?;
-            rows_so_far = rows_so_far.checked_add(rows).ok_or_else(|| damaged("it has too many rows"))?;
+            rows_so_far = rows_so_far
+                .checked_add(rows)
+                .ok_or_else(|| damaged("it has too many rows"))?;
             starts.push(rows_so_far);
         }
         let columns = &stored.description.columns;
-        let row_bytes = within_limits(stored.stated_row_bytes() + decoding(|| stored.unstated_row_bytes())?);
+        let row_bytes =
+            within_limits(stored.stated_row_bytes() + decoding(|| stored.unstated_row_bytes())?);
         Ok(Self {
             source: Source::of_file(&stored, (0..columns.len()).map(Some).collect()),
             names: columns.iter().map(|column| column.name().into()).collect(),
@@ -90,7 +93,11 @@ impl ParquetFile {
         io::copy(&mut file, &mut hash)?;
         let copy = Self::open(file, name)?;
         let line_bytes = within_limits(copy.stored.stated_row_bytes());
-        Ok(Self { fingerprint: format!(" {:x}", hash.digest()), line_bytes, ..copy })
+        Ok(Self {
+            fingerprint: format!(" {:x}", hash.digest()),
+            line_bytes,
+            ..copy
+        })
     }
 
     /// The same file, whose first columns have these `names`. One that it lacks is null, and its others follow.
@@ -123,7 +130,11 @@ impl ParquetFile {
 
     /// What pandas has noted in its footer.
     pub(crate) fn pandas_note(&self) -> Option<&str> {
-        self.stored.description.notes.get(PANDAS).map(String::as_str)
+        self.stored
+            .description
+            .notes
+            .get(PANDAS)
+            .map(String::as_str)
     }
 
     /// How many columns rows are given with.
@@ -133,7 +144,10 @@ impl ParquetFile {
 
     /// One of the columns that rows are given with, unless the file lacks it.
     pub(super) fn stored_column(&self, column: usize) -> Option<StoredColumn> {
-        Some(StoredColumn { file: self.stored.clone(), place: self.source.place_of(column)? })
+        Some(StoredColumn {
+            file: self.stored.clone(),
+            place: self.source.place_of(column)?,
+        })
     }
 
     pub(crate) fn rows(&self) -> u64 {
@@ -182,9 +196,10 @@ impl ParquetFile {
         let mut columns: Vec<(FieldRef, ArrayRef)> = Vec::new();
         for (name, place) in self.names.iter().zip(&self.source.places) {
             columns.push(match *place {
-                Some(place) => {
-                    (self.stored.description.columns[place].held.clone(), stored.column(place).clone())
-                }
+                Some(place) => (
+                    self.stored.description.columns[place].held.clone(),
+                    stored.column(place).clone(),
+                ),
                 None => (
                     Field::new(name, DataType::Null, true).into(),
                     Arc::new(NullArray::new(stored.num_rows())),
@@ -212,12 +227,24 @@ impl ParquetFile {
             let end = self.starts[group + 1].min(start + batch_rows);
             let batch = decoding(|| self.batch(group, number as usize)).map_err(failed)?;
             if batch.num_rows() as u64 != end - start {
-                return Err(failed(damaged("a row group has another count of rows than it says")));
+                return Err(failed(damaged(
+                    "a row group has another count of rows than it says",
+                )));
             }
             let (within, later) = rows.split_at(rows.partition_point(|&row| row < end));
-            let group = Some(RowGroup { file: self.stored.clone(), number: group });
-            let batch = Batch { source: self.source.clone(), rows: batch, group };
-            visit(batch, &Vec::from_iter(within.iter().map(|row| (row - start) as usize)))?;
+            let group = Some(RowGroup {
+                file: self.stored.clone(),
+                number: group,
+            });
+            let batch = Batch {
+                source: self.source.clone(),
+                rows: batch,
+                group,
+            };
+            visit(
+                batch,
+                &Vec::from_iter(within.iter().map(|row| (row - start) as usize)),
+            )?;
             rows = later;
         }
         Ok(())
@@ -228,7 +255,10 @@ impl ParquetFile {
     }
 
     fn recent_batch(&self, group: usize, number: usize) -> Option<RecordBatch> {
-        lock(&self.recent).iter().find(|(key, _)| *key == (group, number)).map(|(_, batch)| batch.clone())
+        lock(&self.recent)
+            .iter()
+            .find(|(key, _)| *key == (group, number))
+            .map(|(_, batch)| batch.clone())
     }
 
     /// The batch of this `number` within a row group.
@@ -242,10 +272,11 @@ impl ParquetFile {
             return Ok(batch);
         }
         let near = number.saturating_sub(self.kept / 2);
-        let (mut reader, mut next) = match decoder.take_if(|(_, next)| (near..=number).contains(next)) {
-            Some(usable) => usable,
-            None => (self.decoder_from(group, near)?, near),
-        };
+        let (mut reader, mut next) =
+            match decoder.take_if(|(_, next)| (near..=number).contains(next)) {
+                Some(usable) => usable,
+                None => (self.decoder_from(group, near)?, near),
+            };
         loop {
             let batch = match reader.next() {
                 Some(batch) => batch?,
@@ -256,11 +287,15 @@ impl ParquetFile {
             recent.truncate(self.kept);
             next += 1;
             if next > number {
-                let is_finished =
-                    (next * self.batch_rows()) as u64 >= self.starts[group + 1] - self.starts[group];
+                let is_finished = (next * self.batch_rows()) as u64
+                    >= self.starts[group + 1] - self.starts[group];
                 // A worker that came too late has had a decoder of its own, which the others have passed.
                 if decoder.as_ref().is_none_or(|(_, other)| *other < next) {
-                    *decoder = if is_finished { None } else { Some((reader, next)) };
+                    *decoder = if is_finished {
+                        None
+                    } else {
+                        Some((reader, next))
+                    };
                 }
                 return Ok(batch);
             }
@@ -268,7 +303,11 @@ impl ParquetFile {
     }
 
     /// A decoder that starts at the batch of this `number` within a row group.
-    fn decoder_from(&self, group: usize, number: usize) -> Result<ParquetRecordBatchReader, ParquetError> {
+    fn decoder_from(
+        &self,
+        group: usize,
+        number: usize,
+    ) -> Result<ParquetRecordBatchReader, ParquetError> {
         ParquetRecordBatchReaderBuilder::new_with_metadata(
             self.stored.file.clone(),
             self.stored.metadata.clone(),

@@ -45,26 +45,41 @@ pub(super) struct RowGroups<'a> {
 
 impl<'a> RowGroups<'a> {
     pub(super) fn new(journal: JournalReader<'a>, survey: &'a Survey) -> Self {
-        Self { journal, survey, last_entry: None, rest: None, last_categories: Vec::new() }
+        Self {
+            journal,
+            survey,
+            last_entry: None,
+            rest: None,
+            last_categories: Vec::new(),
+        }
     }
 
     pub(super) fn next(&mut self) -> Result<Option<GroupRows>, Failure> {
-        let Some(first) = self.next_piece()? else { return Ok(None) };
+        let Some(first) = self.next_piece()? else {
+            return Ok(None);
+        };
         let ids = first.categories.clone();
-        let mut group =
-            GroupRows { columns: vec![Vec::new(); ids.len()], categories: self.categories(&ids)? };
+        let mut group = GroupRows {
+            columns: vec![Vec::new(); ids.len()],
+            categories: self.categories(&ids)?,
+        };
         let least_bytes: usize = group.categories.iter().flatten().map(page_bytes).sum();
-        let is_full = |rows, bytes| bytes >= least_bytes && (bytes >= GROUP_BYTES || rows >= GROUP_ROWS);
+        let is_full =
+            |rows, bytes| bytes >= least_bytes && (bytes >= GROUP_BYTES || rows >= GROUP_ROWS);
         self.rest = Some(first);
         let mut rows = 0;
         let mut bytes = 0;
         while !is_full(rows, bytes) {
-            let Some(piece) = self.next_piece()? else { break };
+            let Some(piece) = self.next_piece()? else {
+                break;
+            };
             if piece.categories != ids {
                 self.rest = Some(piece);
                 break;
             }
-            let taken = least_count(piece.rows(), |count| is_full(rows + count, bytes + piece.bytes(count)));
+            let taken = least_count(piece.rows(), |count| {
+                is_full(rows + count, bytes + piece.bytes(count))
+            });
             rows += taken;
             bytes += piece.bytes(taken);
             for (pieces, column) in group.columns.iter_mut().zip(&piece.columns) {
@@ -91,9 +106,14 @@ impl<'a> RowGroups<'a> {
             if batch.num_rows() == 0 {
                 continue;
             }
-            let mut piece = Piece { columns: Vec::new(), categories: self.survey.usual_categories.clone() };
+            let mut piece = Piece {
+                columns: Vec::new(),
+                categories: self.survey.usual_categories.clone(),
+            };
             for (place, column) in self.survey.description.columns.iter().enumerate() {
-                piece.columns.push(conformed(batch.column(place), &column.held)?);
+                piece
+                    .columns
+                    .push(conformed(batch.column(place), &column.held)?);
             }
             if let Some(provenance) = Provenance::of(batch.schema_ref())? {
                 for (column, ids) in provenance.categories {
@@ -132,11 +152,18 @@ impl Piece {
 
     /// The size of its first `count` rows.
     fn bytes(&self, count: usize) -> usize {
-        self.columns.iter().map(|column| bytes_of(column, 0..count)).sum()
+        self.columns
+            .iter()
+            .map(|column| bytes_of(column, 0..count))
+            .sum()
     }
 
     fn after(self, count: usize) -> Self {
-        let columns = self.columns.iter().map(|column| column.slice(count, column.len() - count)).collect();
+        let columns = self
+            .columns
+            .iter()
+            .map(|column| column.slice(count, column.len() - count))
+            .collect();
         Self { columns, ..self }
     }
 }
@@ -170,16 +197,22 @@ fn bytes_of(array: &ArrayRef, rows: Range<usize>) -> usize {
         }
         DataType::FixedSizeList(_, length) => {
             let length = *length as usize;
-            bytes_of(array.as_fixed_size_list().values(), rows.start * length..rows.end * length)
+            bytes_of(
+                array.as_fixed_size_list().values(),
+                rows.start * length..rows.end * length,
+            )
         }
         DataType::Map(..) => {
             let maps = array.as_map();
             let entries = span(maps.value_offsets(), &rows);
             bytes_of(maps.keys(), entries.clone()) + bytes_of(maps.values(), entries)
         }
-        DataType::Struct(_) => {
-            array.as_struct().columns().iter().map(|field| bytes_of(field, rows.clone())).sum()
-        }
+        DataType::Struct(_) => array
+            .as_struct()
+            .columns()
+            .iter()
+            .map(|field| bytes_of(field, rows.clone()))
+            .sum(),
         other => return other.primitive_width().unwrap_or(1) * rows.len(),
     };
     inside + 4 * rows.len()

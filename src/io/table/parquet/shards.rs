@@ -34,9 +34,16 @@ impl Shards {
         // slidemill 0.1 changed types and categories, so its parts have a say only where no other part does.
         let files = parts.iter().map(|part| &part.stored);
         let (kept, changed): (Vec<_>, Vec<_>) = files.partition(|file| file.has_kept_types());
-        let first = kept.iter().chain(&changed).next().expect("a run has a part");
+        let first = kept
+            .iter()
+            .chain(&changed)
+            .next()
+            .expect("a run has a part");
         let width = first.description.columns.len();
-        if let Some(other) = parts.iter().find(|part| part.stored.description.columns.len() != width) {
+        if let Some(other) = parts
+            .iter()
+            .find(|part| part.stored.description.columns.len() != width)
+        {
             return Err(Error::Usage(format!(
                 "{} and {} have different columns",
                 first.name, other.stored.name
@@ -57,12 +64,31 @@ impl Shards {
             }
             columns.push(column);
             let files = kept.iter().chain(&changed);
-            inputs.push(files.map(|&file| StoredColumn { file: file.clone(), place }).collect());
+            inputs.push(
+                files
+                    .map(|&file| StoredColumn {
+                        file: file.clone(),
+                        place,
+                    })
+                    .collect(),
+            );
         }
-        let description = Description { columns, notes: first.description.notes.clone() };
-        let names = description.columns.iter().map(|column| column.name().into()).collect();
+        let description = Description {
+            columns,
+            notes: first.description.notes.clone(),
+        };
+        let names = description
+            .columns
+            .iter()
+            .map(|column| column.name().into())
+            .collect();
         let schema = nullable(&description);
-        let source = Source::new(&first.name, description.into(), (0..width).map(Some).collect(), inputs);
+        let source = Source::new(
+            &first.name,
+            description.into(),
+            (0..width).map(Some).collect(),
+            inputs,
+        );
         Ok(Self {
             schema,
             have_like_categories: changed.is_empty() && !is_reordered,
@@ -74,7 +100,11 @@ impl Shards {
 
     /// About how much memory a row takes.
     pub(crate) fn row_bytes(&self) -> usize {
-        self.parts.iter().map(|part| part.row_bytes()).max().unwrap_or(1)
+        self.parts
+            .iter()
+            .map(|part| part.row_bytes())
+            .max()
+            .unwrap_or(1)
     }
 
     pub(crate) fn header(&self) -> Vec<u8> {
@@ -97,7 +127,8 @@ impl Shards {
         for (place, &at) in by_part.iter().enumerate() {
             order[at] = place;
         }
-        let columns = (0..self.source.places.len()).filter_map(|column| typed.column(column, &order));
+        let columns =
+            (0..self.source.places.len()).filter_map(|column| typed.column(column, &order));
         Ok(self.writer.typed_rows(columns.collect()))
     }
 
@@ -108,9 +139,15 @@ impl Shards {
         }
         let rows = RecordBatch::try_new(self.schema.clone(), columns);
         Ok(Batch {
-            rows: rows.map_err(|error| Error::Usage(format!("the parts have different columns: {error}")))?,
+            rows: rows.map_err(|error| {
+                Error::Usage(format!("the parts have different columns: {error}"))
+            })?,
             source: self.source.clone(),
-            group: if self.have_like_categories { batch.group } else { None },
+            group: if self.have_like_categories {
+                batch.group
+            } else {
+                None
+            },
         })
     }
 }
@@ -118,7 +155,9 @@ impl Shards {
 /// The type that some parts give a column, if there are any.
 fn common_type(parts: &[&Arc<StoredFile>], place: usize) -> Result<Option<ColumnType>> {
     let columns = Vec::from_iter(parts.iter().map(|part| &part.description.columns[place]));
-    let has_text = columns.iter().any(|column| *column.held.data_type() == DataType::Utf8);
+    let has_text = columns
+        .iter()
+        .any(|column| *column.held.data_type() == DataType::Utf8);
     let mut common = CommonType::default();
     for (column, part) in columns.into_iter().zip(parts) {
         // Numbers are text in a part that has a count too large for a decimal, or the id of an answer with no case.
@@ -130,6 +169,9 @@ fn common_type(parts: &[&Arc<StoredFile>], place: usize) -> Result<Option<Column
 }
 
 fn nullable(description: &Description) -> SchemaRef {
-    let fields = description.columns.iter().map(|column| column.held.as_ref().clone().with_nullable(true));
+    let fields = description
+        .columns
+        .iter()
+        .map(|column| column.held.as_ref().clone().with_nullable(true));
     arrow_schema::Schema::new(Vec::from_iter(fields)).into()
 }

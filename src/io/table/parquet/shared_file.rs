@@ -19,7 +19,11 @@ pub(super) struct SharedFile {
 
 impl SharedFile {
     pub(super) fn new(file: File) -> io::Result<Self> {
-        Ok(Self { length: file.metadata()?.len(), file: Mutex::new(file).into(), position: 0 })
+        Ok(Self {
+            length: file.metadata()?.len(),
+            file: Mutex::new(file).into(),
+            position: 0,
+        })
     }
 }
 
@@ -43,7 +47,10 @@ impl ChunkReader for SharedFile {
     type T = BufReader<Self>;
 
     fn get_read(&self, position: u64) -> parquet::errors::Result<Self::T> {
-        Ok(BufReader::new(Self { position, ..self.clone() }))
+        Ok(BufReader::new(Self {
+            position,
+            ..self.clone()
+        }))
     }
 
     fn get_bytes(&self, position: u64, length: usize) -> parquet::errors::Result<Bytes> {
@@ -51,7 +58,11 @@ impl ChunkReader for SharedFile {
             return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
         }
         let mut bytes = vec![0; length];
-        Self { position, ..self.clone() }.read_exact(&mut bytes)?;
+        Self {
+            position,
+            ..self.clone()
+        }
+        .read_exact(&mut bytes)?;
         Ok(bytes.into())
     }
 }

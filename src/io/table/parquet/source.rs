@@ -21,7 +21,12 @@ pub(super) struct Source {
 
 impl Source {
     pub(super) fn of_file(file: &Arc<StoredFile>, places: Vec<Option<usize>>) -> Arc<Self> {
-        let input = |place| vec![StoredColumn { file: file.clone(), place }];
+        let input = |place| {
+            vec![StoredColumn {
+                file: file.clone(),
+                place,
+            }]
+        };
         let inputs = (0..file.description.columns.len()).map(input).collect();
         Self::new(&file.name, file.description.clone(), places, inputs)
     }
@@ -32,7 +37,13 @@ impl Source {
         places: Vec<Option<usize>>,
         inputs: Vec<Vec<StoredColumn>>,
     ) -> Arc<Self> {
-        Arc::new(Self { number: serial_number(), name: name.into(), description, places, inputs })
+        Arc::new(Self {
+            number: serial_number(),
+            name: name.into(),
+            description,
+            places,
+            inputs,
+        })
     }
 
     pub(super) fn place_of(&self, column: usize) -> Option<usize> {
@@ -41,7 +52,11 @@ impl Source {
 
     /// A column with no rows, unless the source lacks it.
     pub(super) fn empty_column(self: &Arc<Self>, column: usize) -> Option<TypedColumn> {
-        let origin = Origin { source: self.clone(), column: self.place_of(column)?, runs: Vec::new() };
+        let origin = Origin {
+            source: self.clone(),
+            column: self.place_of(column)?,
+            runs: Vec::new(),
+        };
         Some(TypedColumn {
             array: new_empty_array(origin.column_type().held.data_type()),
             origin: Some(origin),

@@ -52,7 +52,10 @@ pub(super) fn serial_number() -> u64 {
 }
 
 pub(super) fn damaged(cause: impl std::fmt::Display) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidData, format!("this Parquet file is damaged or cut short ({cause})"))
+    io::Error::new(
+        io::ErrorKind::InvalidData,
+        format!("this Parquet file is damaged or cut short ({cause})"),
+    )
 }
 
 /// Runs some decoding, in which the parquet crate may panic if the file is damaged.
@@ -93,13 +96,20 @@ impl StoredFile {
 
     /// Whether a release of slidemill that keeps the types of columns wrote it.
     pub(super) fn has_kept_types(&self) -> bool {
-        self.metadata.metadata().file_metadata().created_by().is_some_and(|name| name.starts_with(CREATOR))
+        self.metadata
+            .metadata()
+            .file_metadata()
+            .created_by()
+            .is_some_and(|name| name.starts_with(CREATOR))
     }
 
     /// The chunk that holds one `leaf` of a `column` in a row `group`.
     pub(super) fn chunk(&self, group: usize, column: usize, leaf: usize) -> &ColumnChunkMetaData {
         let earlier = &self.description.columns[..column];
-        let first_leaf: usize = earlier.iter().map(|column| stored_leaves(&column.stored).len()).sum();
+        let first_leaf: usize = earlier
+            .iter()
+            .map(|column| stored_leaves(&column.stored).len())
+            .sum();
         self.groups()[group].column(first_leaf + leaf)
     }
 
@@ -119,7 +129,12 @@ impl StoredFile {
             group
                 .columns()
                 .iter()
-                .map(|chunk| stated_bytes(chunk).checked_div(rows).unwrap_or(0).min(1 << 20))
+                .map(|chunk| {
+                    stated_bytes(chunk)
+                        .checked_div(rows)
+                        .unwrap_or(0)
+                        .min(1 << 20)
+                })
                 .sum()
         };
         self.groups().iter().map(row_bytes).max().unwrap_or(0)
@@ -128,19 +143,26 @@ impl StoredFile {
     /// About how much more a row takes. Not every writer states the size of the text that a dictionary stands for,
     /// so that is judged by the mean length in the first row group's dictionary.
     pub(super) fn unstated_row_bytes(&self) -> Result<u64> {
-        let Some(group) = self.groups().first() else { return Ok(0) };
+        let Some(group) = self.groups().first() else {
+            return Ok(0);
+        };
         let mut bytes = 0;
         for chunk in group.columns() {
             if chunk.column_type() == PhysicalType::BYTE_ARRAY
                 && chunk.unencoded_byte_array_data_bytes().is_none()
                 && chunk.dictionary_page_offset().is_some()
-                && let Some(Page::DictionaryPage { buf, num_values, .. }) =
-                    self.pages(0, chunk)?.get_next_page()?
+                && let Some(Page::DictionaryPage {
+                    buf, num_values, ..
+                }) = self.pages(0, chunk)?.get_next_page()?
             {
                 let mean = buf.len() as u64 / u64::from(num_values.max(1));
-                let unstated =
-                    mean.saturating_mul(chunk.num_values() as u64).saturating_sub(stated_bytes(chunk));
-                bytes += unstated.checked_div(group.num_rows() as u64).unwrap_or(0).min(1 << 20);
+                let unstated = mean
+                    .saturating_mul(chunk.num_values() as u64)
+                    .saturating_sub(stated_bytes(chunk));
+                bytes += unstated
+                    .checked_div(group.num_rows() as u64)
+                    .unwrap_or(0)
+                    .min(1 << 20);
             }
         }
         Ok(bytes)
@@ -150,5 +172,8 @@ impl StoredFile {
 /// A dictionary or a run can make a chunk far smaller in the file than it is in memory.
 fn stated_bytes(chunk: &ColumnChunkMetaData) -> u64 {
     let unencoded = chunk.unencoded_byte_array_data_bytes().unwrap_or(0);
-    chunk.uncompressed_size().max(unencoded).max(chunk.num_values().saturating_mul(4)) as u64
+    chunk
+        .uncompressed_size()
+        .max(unencoded)
+        .max(chunk.num_values().saturating_mul(4)) as u64
 }

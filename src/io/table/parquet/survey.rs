@@ -33,11 +33,24 @@ pub(super) struct Survey {
 pub(super) struct Definitions(HashMap<Id, Entry>);
 
 impl Definitions {
-    pub(super) fn categories(&self, id: Id, journal: &mut JournalReader) -> Result<Categories, ArrowError> {
-        let batch = journal
-            .batch(*self.0.get(&id).ok_or_else(|| damaged("some rows name categories that it lacks"))?)?;
-        let labels = batch.columns().first().and_then(|labels| labels.as_binary_opt());
-        labels.cloned().ok_or_else(|| damaged("some categories are not labels"))
+    pub(super) fn categories(
+        &self,
+        id: Id,
+        journal: &mut JournalReader,
+    ) -> Result<Categories, ArrowError> {
+        let batch = journal.batch(
+            *self
+                .0
+                .get(&id)
+                .ok_or_else(|| damaged("some rows name categories that it lacks"))?,
+        )?;
+        let labels = batch
+            .columns()
+            .first()
+            .and_then(|labels| labels.as_binary_opt());
+        labels
+            .cloned()
+            .ok_or_else(|| damaged("some categories are not labels"))
     }
 }
 
@@ -104,17 +117,27 @@ impl Surveyor {
 
     fn name_columns(&mut self, schema: &Schema) {
         for field in schema.fields().iter().skip(self.columns.len()) {
-            self.columns.push(SeenColumn { name: field.name().clone(), ..SeenColumn::default() });
+            self.columns.push(SeenColumn {
+                name: field.name().clone(),
+                ..SeenColumn::default()
+            });
         }
     }
 
     fn see_first_version(&mut self, batch: &RecordBatch) {
         self.name_columns(batch.schema_ref());
-        for ((column, field), array) in
-            self.columns.iter_mut().zip(batch.schema_ref().fields()).zip(batch.columns())
+        for ((column, field), array) in self
+            .columns
+            .iter_mut()
+            .zip(batch.schema_ref().fields())
+            .zip(batch.columns())
         {
             column.has_nulls |= array.logical_null_count() > 0;
-            if column.first_version.as_ref().is_none_or(|earlier| earlier.data_type().is_null()) {
+            if column
+                .first_version
+                .as_ref()
+                .is_none_or(|earlier| earlier.data_type().is_null())
+            {
                 column.first_version = Some(Field::clone(field));
             }
         }
@@ -125,16 +148,25 @@ impl Surveyor {
         let provenance = Provenance::of(schema)?;
         for (number, (column, field)) in self.columns.iter_mut().zip(schema.fields()).enumerate() {
             column.has_nulls |= field.is_nullable();
-            let is_plain = provenance.as_ref().is_none_or(|provenance| provenance.place_of(number).is_none());
+            let is_plain = provenance
+                .as_ref()
+                .is_none_or(|provenance| provenance.place_of(number).is_none());
             // Text can hold whatever the other entries have, such as the counts that fit a decimal.
-            if is_plain && !field.data_type().is_null() && column.plain_type != Some(DataType::Utf8) {
+            if is_plain && !field.data_type().is_null() && column.plain_type != Some(DataType::Utf8)
+            {
                 column.plain_type = Some(field.data_type().clone());
             }
         }
         if let Some(provenance) = provenance {
-            let place = *self.places.entry(provenance.clone()).or_insert(self.rows.len());
+            let place = *self
+                .places
+                .entry(provenance.clone())
+                .or_insert(self.rows.len());
             if place == self.rows.len() {
-                self.rows.push(SeenRows { provenance, entries: Vec::new() });
+                self.rows.push(SeenRows {
+                    provenance,
+                    entries: Vec::new(),
+                });
             }
             self.rows[place].entries.push(entry);
         }
@@ -153,14 +185,20 @@ impl Surveyor {
             if seen.first_version.is_some() {
                 warnings.extend(warning_of_first_release(&column.held));
             }
-            let first_categories = self.rows.iter().find_map(|rows| rows.provenance.categories.get(&number));
+            let first_categories = self
+                .rows
+                .iter()
+                .find_map(|rows| rows.provenance.categories.get(&number));
             usual_categories.push(first_categories.cloned().unwrap_or_default());
             columns.push(column);
         }
         let mut noted = Vec::new();
         for (number, column) in columns.iter().enumerate() {
             let origin = self.rows.iter().find_map(|SeenRows { provenance, .. }| {
-                Some((self.descriptions.get(&provenance.description)?, provenance.place_of(number)?))
+                Some((
+                    self.descriptions.get(&provenance.description)?,
+                    provenance.place_of(number)?,
+                ))
             });
             noted.push(NotedColumn { column, origin });
         }
@@ -175,16 +213,19 @@ impl Surveyor {
 
     fn output_type(&self, number: usize) -> Result<ColumnType, Failure> {
         let seen = &self.columns[number];
-        let plain =
-            |data_type: &DataType| ColumnType::of_field(&Field::new(&seen.name, data_type.clone(), true));
+        let plain = |data_type: &DataType| {
+            ColumnType::of_field(&Field::new(&seen.name, data_type.clone(), true))
+        };
         let mut common = CommonType::default();
         let mut added = HashSet::default();
         for SeenRows { provenance, .. } in &self.rows {
             if let Some(place) = provenance.place_of(number)
                 && added.insert((provenance.description, place))
             {
-                let column =
-                    self.descriptions.get(&provenance.description).and_then(|file| file.columns.get(place));
+                let column = self
+                    .descriptions
+                    .get(&provenance.description)
+                    .and_then(|file| file.columns.get(place));
                 common.add(
                     column.ok_or_else(|| damaged("some rows name a column that it lacks"))?,
                     &provenance.file,
@@ -211,13 +252,23 @@ impl Surveyor {
         place: usize,
         journal: &mut JournalReader,
     ) -> Result<usize, Failure> {
-        let has_several_files =
-            self.rows.iter().any(|rows| rows.provenance.file != self.rows[0].provenance.file);
+        let has_several_files = self
+            .rows
+            .iter()
+            .any(|rows| rows.provenance.file != self.rows[0].provenance.file);
         let mut all = Union::default();
         let mut most = 0;
         let mut from_elsewhere = 0;
-        for SeenRows { provenance, entries } in &self.rows {
-            let Some(&id) = provenance.categories.get(&column).and_then(|ids| ids.get(place)) else {
+        for SeenRows {
+            provenance,
+            entries,
+        } in &self.rows
+        {
+            let Some(&id) = provenance
+                .categories
+                .get(&column)
+                .and_then(|ids| ids.get(place))
+            else {
                 // Each of these values may be a new category.
                 for &entry in entries {
                     let values = journal.batch(entry)?.column(column).clone();

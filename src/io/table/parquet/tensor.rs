@@ -17,23 +17,42 @@ pub(super) fn tensors_as_rows(field: &Field, column: &ArrayRef) -> Result<ArrayR
         let mut children = Vec::new();
         for (field, child) in structs.fields().iter().zip(structs.columns()) {
             let child = tensors_as_rows(field, child)?;
-            fields.push(Field::clone(field).with_data_type(child.data_type().clone()).into());
+            fields.push(
+                Field::clone(field)
+                    .with_data_type(child.data_type().clone())
+                    .into(),
+            );
             children.push(child);
         }
-        return Ok(Arc::new(StructArray::try_new(fields.into(), children, structs.nulls().cloned())?));
+        return Ok(Arc::new(StructArray::try_new(
+            fields.into(),
+            children,
+            structs.nulls().cloned(),
+        )?));
     }
     let (Some(layout), Some(tensors)) = (Layout::of(field), column.as_fixed_size_list_opt()) else {
         return Ok(column.clone());
     };
-    let Layout { rows, cols, strides } = layout;
+    let Layout {
+        rows,
+        cols,
+        strides,
+    } = layout;
     let size = tensors.value_length();
     if rows.checked_mul(cols) != Some(size) {
-        let cause = format!("the column {:?} has {size} cells in each tensor of {rows}x{cols}", field.name());
+        let cause = format!(
+            "the column {:?} has {size} cells in each tensor of {rows}x{cols}",
+            field.name()
+        );
         return Err(ArrowError::SchemaError(cause));
     }
-    let order = Vec::from_iter((0..size).map(|cell| cell / cols * strides[0] + cell % cols * strides[1]));
-    let places = (0..tensors.len() as u64)
-        .flat_map(|tensor| order.iter().map(move |&place| tensor * size as u64 + place as u64));
+    let order =
+        Vec::from_iter((0..size).map(|cell| cell / cols * strides[0] + cell % cols * strides[1]));
+    let places = (0..tensors.len() as u64).flat_map(|tensor| {
+        order
+            .iter()
+            .map(move |&place| tensor * size as u64 + place as u64)
+    });
     let cells = take(
         tensors.values(),
         &UInt64Array::from_iter_values(places),
@@ -41,7 +60,9 @@ pub(super) fn tensors_as_rows(field: &Field, column: &ArrayRef) -> Result<ArrayR
     )?;
     let lists = |items: ArrayRef, length, nulls| -> Result<ArrayRef, ArrowError> {
         let item = Field::new_list_field(items.data_type().clone(), true).into();
-        Ok(Arc::new(FixedSizeListArray::try_new(item, length, items, nulls)?))
+        Ok(Arc::new(FixedSizeListArray::try_new(
+            item, length, items, nulls,
+        )?))
     };
     lists(lists(cells, cols, None)?, rows, tensors.nulls().cloned())
 }
@@ -62,22 +83,31 @@ struct Layout {
 
 impl Layout {
     fn of(field: &Field) -> Option<Self> {
-        field.extension_type_name().filter(|&name| name == "arrow.fixed_shape_tensor")?;
+        field
+            .extension_type_name()
+            .filter(|&name| name == "arrow.fixed_shape_tensor")?;
         let metadata: Value = serde_json::from_str(field.extension_type_metadata()?).ok()?;
         let stored: Vec<i32> = serde_json::from_value(metadata["shape"].clone()).ok()?;
         let permutation = serde_json::from_value(metadata["permutation"].clone());
         let mut axes = Vec::new();
         for axis in permutation.unwrap_or_else(|_| Vec::from_iter(0..stored.len())) {
             let length = *stored.get(axis).filter(|&&length| length > 0)?;
-            let stride =
-                stored[axis + 1..].iter().try_fold(1_i32, |stride, &next| stride.checked_mul(next))?;
+            let stride = stored[axis + 1..]
+                .iter()
+                .try_fold(1_i32, |stride, &next| stride.checked_mul(next))?;
             axes.push((length, stride));
         }
         // An axis of length 1 beside two others is that of a channel or a batch.
         while axes.len() > 2 {
             axes.remove(axes.iter().position(|&(length, _)| length == 1)?);
         }
-        let [(rows, row_stride), (cols, col_stride)] = axes[..] else { return None };
-        Some(Self { rows, cols, strides: [row_stride, col_stride] })
+        let [(rows, row_stride), (cols, col_stride)] = axes[..] else {
+            return None;
+        };
+        Some(Self {
+            rows,
+            cols,
+            strides: [row_stride, col_stride],
+        })
     }
 }

@@ -32,22 +32,35 @@ impl Instant {
     pub(super) fn of_ticks(ticks: i64, unit: TimeUnit) -> Self {
         let second = ticks_in_a_second(unit);
         let nanoseconds = ticks.rem_euclid(second) * (1_000_000_000 / second);
-        Self { seconds: ticks.div_euclid(second), nanoseconds: nanoseconds as u32 }
+        Self {
+            seconds: ticks.div_euclid(second),
+            nanoseconds: nanoseconds as u32,
+        }
     }
 
     pub(super) fn of_days(days: i64) -> Self {
-        Self { seconds: days.saturating_mul(DAY_SECONDS), nanoseconds: 0 }
+        Self {
+            seconds: days.saturating_mul(DAY_SECONDS),
+            nanoseconds: 0,
+        }
     }
 
     /// An INT96 has the nanoseconds within its day in eight bytes, and then the Julian day in four.
     pub(super) fn of_int96(bytes: &[u8]) -> Self {
-        let within_day = Self::of_ticks(i64::from_le_bytes(bytes_at(bytes, 0)), TimeUnit::Nanosecond);
+        let within_day =
+            Self::of_ticks(i64::from_le_bytes(bytes_at(bytes, 0)), TimeUnit::Nanosecond);
         let day = i64::from(i32::from_le_bytes(bytes_at(bytes, 8))) - JULIAN_EPOCH;
-        Self { seconds: day * DAY_SECONDS + within_day.seconds, ..within_day }
+        Self {
+            seconds: day * DAY_SECONDS + within_day.seconds,
+            ..within_day
+        }
     }
 
     pub(super) fn to_int96(self) -> [u8; 12] {
-        let within_day = Self { seconds: self.seconds.rem_euclid(DAY_SECONDS), ..self };
+        let within_day = Self {
+            seconds: self.seconds.rem_euclid(DAY_SECONDS),
+            ..self
+        };
         let day = self.seconds.div_euclid(DAY_SECONDS) + JULIAN_EPOCH;
         let mut bytes = [0; 12];
         bytes[..8].copy_from_slice(&(within_day.in_nanoseconds() as i64).to_le_bytes());
@@ -79,7 +92,12 @@ impl Instant {
 
     pub(super) fn date_and_time(self) -> String {
         let mut text = self.date();
-        push_time(&mut text, "T", self.seconds.rem_euclid(DAY_SECONDS) as u64, self.nanoseconds);
+        push_time(
+            &mut text,
+            "T",
+            self.seconds.rem_euclid(DAY_SECONDS) as u64,
+            self.nanoseconds,
+        );
         text
     }
 
@@ -90,9 +108,18 @@ impl Instant {
         if offset == 0 || offset % 60 != 0 {
             return self.date_and_time() + "Z";
         }
-        let mut text = Self { seconds: self.seconds + offset, ..self }.date_and_time();
+        let mut text = Self {
+            seconds: self.seconds + offset,
+            ..self
+        }
+        .date_and_time();
         let minutes = offset.unsigned_abs() / 60;
-        push_number(&mut text, if offset < 0 { "-" } else { "+" }, minutes / 60, 2);
+        push_number(
+            &mut text,
+            if offset < 0 { "-" } else { "+" },
+            minutes / 60,
+            2,
+        );
         push_number(&mut text, ":", minutes % 60, 2);
         text
     }
@@ -109,7 +136,10 @@ fn push_number(text: &mut String, before: &str, number: u64, digits: usize) {
     let mut buffer = itoa::Buffer::new();
     let written = buffer.format(number);
     text.push_str(before);
-    text.extend(std::iter::repeat_n('0', digits.saturating_sub(written.len())));
+    text.extend(std::iter::repeat_n(
+        '0',
+        digits.saturating_sub(written.len()),
+    ));
     text.push_str(written);
 }
 
@@ -136,7 +166,8 @@ fn civil_date(days: i64) -> (i64, i64, i64) {
     let day_of_cycle = since_march_of_year_0.rem_euclid(146_097);
     let leap_days = day_of_cycle / 1460 - day_of_cycle / 36_524 + day_of_cycle / 146_096;
     let year_of_cycle = (day_of_cycle - leap_days) / 365;
-    let day_of_year = day_of_cycle - (365 * year_of_cycle + year_of_cycle / 4 - year_of_cycle / 100);
+    let day_of_year =
+        day_of_cycle - (365 * year_of_cycle + year_of_cycle / 4 - year_of_cycle / 100);
     let months_since_march = (5 * day_of_year + 2) / 153;
     let day = day_of_year - (153 * months_since_march + 2) / 5 + 1;
     let year = 400 * cycle + year_of_cycle;
@@ -205,7 +236,10 @@ impl Interval {
             text += &format!("{}D", self.days);
         }
         if self.milliseconds != 0 {
-            text += &format!("T{}S", decimal_seconds(i128::from(self.milliseconds) * 1_000_000));
+            text += &format!(
+                "T{}S",
+                decimal_seconds(i128::from(self.milliseconds) * 1_000_000)
+            );
         }
         text
     }
@@ -213,7 +247,9 @@ impl Interval {
 
 /// Some bytes of a value of fixed size.
 pub(super) fn bytes_at<const N: usize>(value: &[u8], start: usize) -> [u8; N] {
-    *value[start..].first_chunk().expect("the size of the value is part of its type")
+    *value[start..]
+        .first_chunk()
+        .expect("the size of the value is part of its type")
 }
 
 /// The unit of a pandas Period, which is stored as a count of such units since 1970.
@@ -233,8 +269,9 @@ impl Period {
     /// The unit for pandas' name of a frequency. Business days and fiscal years have none.
     pub(super) fn of_frequency(name: &str) -> Option<Self> {
         if let Some(weekday) = name.strip_prefix("W-") {
-            let days =
-                ["SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT"].iter().position(|&day| day == weekday)?;
+            let days = ["SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT"]
+                .iter()
+                .position(|&day| day == weekday)?;
             return Some(Self::Week(days as i64));
         }
         Some(match name {
@@ -255,15 +292,30 @@ impl Period {
     pub(super) fn text(self, count: i64) -> String {
         match self {
             Self::Year => format!("{:04}", count.saturating_add(1970)),
-            Self::Quarter => format!("{:04}Q{}", 1970 + count.div_euclid(4), count.rem_euclid(4) + 1),
-            Self::Month => format!("{:04}-{:02}", 1970 + count.div_euclid(12), count.rem_euclid(12) + 1),
+            Self::Quarter => format!(
+                "{:04}Q{}",
+                1970 + count.div_euclid(4),
+                count.rem_euclid(4) + 1
+            ),
+            Self::Month => format!(
+                "{:04}-{:02}",
+                1970 + count.div_euclid(12),
+                count.rem_euclid(12) + 1
+            ),
             Self::Week(days_after_sunday) => {
                 // Week 0 ends on 1969-12-28, or on the first such weekday after it.
-                let date = |day: i64| Instant::of_days(count.saturating_mul(7).saturating_add(day)).date();
-                format!("{}/{}", date(days_after_sunday - 10), date(days_after_sunday - 4))
+                let date =
+                    |day: i64| Instant::of_days(count.saturating_mul(7).saturating_add(day)).date();
+                format!(
+                    "{}/{}",
+                    date(days_after_sunday - 10),
+                    date(days_after_sunday - 4)
+                )
             }
             Self::Day => Instant::of_days(count).date(),
-            Self::Time(ticks, unit) => Instant::of_ticks(count.saturating_mul(ticks), unit).date_and_time(),
+            Self::Time(ticks, unit) => {
+                Instant::of_ticks(count.saturating_mul(ticks), unit).date_and_time()
+            }
         }
     }
 }

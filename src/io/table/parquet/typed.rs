@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use arrow_array::builder::BinaryBuilder;
 use arrow_array::{
-    Array, ArrayRef, Decimal128Array, Float64Array, Int64Array, NullArray, RecordBatch, StringArray,
-    new_empty_array,
+    Array, ArrayRef, Decimal128Array, Float64Array, Int64Array, NullArray, RecordBatch,
+    StringArray, new_empty_array,
 };
 use arrow_schema::{ArrowError, DataType, Field};
 use arrow_select::concat::concat;
@@ -55,7 +55,10 @@ impl fmt::Debug for TypedColumn {
 
 impl TypedColumn {
     fn of(array: impl Array + 'static) -> Self {
-        Self { array: Arc::new(array), origin: None }
+        Self {
+            array: Arc::new(array),
+            origin: None,
+        }
     }
 
     pub(crate) fn nulls(rows: usize) -> Self {
@@ -64,23 +67,26 @@ impl TypedColumn {
 
     pub(super) fn of_values(values: &Values) -> Self {
         match values {
-            Values::Integers(cells) => {
-                Self::of(Int64Array::from_iter(cells.iter().map(|cell| cell.map(|cell| cell as i64))))
-            }
+            Values::Integers(cells) => Self::of(Int64Array::from_iter(
+                cells.iter().map(|cell| cell.map(|cell| cell as i64)),
+            )),
             Values::Floats(cells) => Self::of(Float64Array::from_iter(cells)),
             Values::LargeIntegers(cells)
-                if cells.iter().all(|&cell| cell < Some(10_u128.pow(DECIMAL_DIGITS.into()))) =>
+                if cells
+                    .iter()
+                    .all(|&cell| cell < Some(10_u128.pow(DECIMAL_DIGITS.into()))) =>
             {
-                let array =
-                    Decimal128Array::from_iter(cells.iter().map(|cell| cell.map(|cell| cell as i128)));
+                let array = Decimal128Array::from_iter(
+                    cells.iter().map(|cell| cell.map(|cell| cell as i128)),
+                );
                 Self::of(array.with_data_type(LARGE_COUNTS))
             }
-            Values::LargeIntegers(cells) => {
-                Self::of(StringArray::from_iter(cells.iter().map(|cell| cell.map(|cell| cell.to_string()))))
-            }
-            Values::Categories { names, codes } => {
-                Self::of(StringArray::from_iter_values(codes.iter().map(|&code| names[usize::from(code)])))
-            }
+            Values::LargeIntegers(cells) => Self::of(StringArray::from_iter(
+                cells.iter().map(|cell| cell.map(|cell| cell.to_string())),
+            )),
+            Values::Categories { names, codes } => Self::of(StringArray::from_iter_values(
+                codes.iter().map(|&code| names[usize::from(code)]),
+            )),
             Values::Texts(texts) => match &texts.typed {
                 Some(typed) => typed.clone(),
                 None => Self::of(strings(texts)),
@@ -90,7 +96,9 @@ impl TypedColumn {
 
     pub(super) fn field(&self, name: &str) -> Field {
         match &self.origin {
-            Some(origin) => Field::clone(&origin.column_type().held).with_name(name).with_nullable(true),
+            Some(origin) => Field::clone(&origin.column_type().held)
+                .with_name(name)
+                .with_nullable(true),
             None => Field::new(name, self.array.data_type().clone(), true),
         }
     }
@@ -141,7 +149,8 @@ impl TypedRows {
         if let Some(first) = self.batches.first() {
             self.has_several_sources |= first.source.number != batch.source.number;
         }
-        self.places.extend(rows.iter().map(|&row| (self.batches.len(), row)));
+        self.places
+            .extend(rows.iter().map(|&row| (self.batches.len(), row)));
         self.batches.push(batch);
     }
 
@@ -169,11 +178,19 @@ impl TypedRows {
         column: usize,
         places: &[Place],
     ) -> Result<TypedColumn, ArrowError> {
-        let Some(place) = source.place_of(column) else { return Ok(TypedColumn::nulls(places.len())) };
-        let mut origin = Origin { source: source.clone(), column: place, runs: Vec::new() };
+        let Some(place) = source.place_of(column) else {
+            return Ok(TypedColumn::nulls(places.len()));
+        };
+        let mut origin = Origin {
+            source: source.clone(),
+            column: place,
+            runs: Vec::new(),
+        };
         if !origin.column_type().categorical_leaves.is_empty() {
             for run in places.chunk_by(|one, next| one.0 == next.0) {
-                origin.runs.push((run.len(), self.batches[run[0].0].group.clone()));
+                origin
+                    .runs
+                    .push((run.len(), self.batches[run[0].0].group.clone()));
             }
         }
         let array = if places.is_empty() {
@@ -181,11 +198,18 @@ impl TypedRows {
         } else {
             self.gather(place, places)?
         };
-        Ok(TypedColumn { array, origin: Some(origin) })
+        Ok(TypedColumn {
+            array,
+            origin: Some(origin),
+        })
     }
 
     /// Only a join holds the rows of several files, and it knows itself where its columns are from.
-    fn of_several_sources(&self, column: usize, places: &[Place]) -> Result<TypedColumn, ArrowError> {
+    fn of_several_sources(
+        &self,
+        column: usize,
+        places: &[Place],
+    ) -> Result<TypedColumn, ArrowError> {
         let mut of_sources: Vec<(&Arc<Source>, Vec<Place>)> = Vec::new();
         let mut numbers = HashMap::default();
         let mut order = Vec::new();
@@ -221,7 +245,8 @@ impl TypedRows {
         let runs = places.chunk_by(|one, next| *next == (one.0, one.1 + 1));
         // Rows nearly always come in long runs, which are quicker to copy whole.
         if runs.clone().nth(places.len().div_ceil(64)).is_none() {
-            let slices = Vec::from_iter(runs.map(|run| values(run[0].0).slice(run[0].1, run.len())));
+            let slices =
+                Vec::from_iter(runs.map(|run| values(run[0].0).slice(run[0].1, run.len())));
             return concat(&Vec::from_iter(slices.iter().map(Arc::as_ref)));
         }
         if !self.has_several_sources && self.batches.len() <= places.len() {

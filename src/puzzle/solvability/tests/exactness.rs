@@ -40,7 +40,11 @@ fn check_against_complete_search(puzzle: &Puzzle, random: &mut RandomStream) {
     }
     for puzzle in as_small_and_large(puzzle) {
         assert_eq!(puzzle.solvable_boards(), reached.len() as f64, "{puzzle}");
-        assert_eq!(puzzle.is_always_solvable(), puzzle.all_boards() == reached.len() as f64, "{puzzle}");
+        assert_eq!(
+            puzzle.is_always_solvable(),
+            puzzle.all_boards() == reached.len() as f64,
+            "{puzzle}"
+        );
         for board in &boards {
             assert_eq!(
                 puzzle.can_reach_goal(&widen(board)),
@@ -67,7 +71,9 @@ fn every_connected_shape_of_up_to_seven_cells_with_any_number_of_blanks() {
     for (size, published_count) in (1..=7).zip([1, 1, 2, 5, 12, 35, 108]) {
         let shapes = polyominoes(size);
         assert_eq!(shapes.len(), published_count);
-        shapes.iter().for_each(|cells| check_short_searches(cells, f64::INFINITY, &mut random));
+        shapes
+            .iter()
+            .for_each(|cells| check_short_searches(cells, f64::INFINITY, &mut random));
     }
 }
 
@@ -78,7 +84,11 @@ fn larger_shapes_agree_with_complete_searches() {
         check_short_searches(&outline(text), 20_000.0, &mut random);
     }
     for case in 0..60 {
-        check_short_searches(&random_cells(6 + case % 11, &mut random), 3_000.0, &mut random);
+        check_short_searches(
+            &random_cells(6 + case % 11, &mut random),
+            3_000.0,
+            &mut random,
+        );
     }
 }
 
@@ -92,21 +102,33 @@ fn swaps_agree_with_searches_that_follow_one_tile() {
         for blanks in 2..cells.len() {
             let puzzle = shuffled(&cells, blanks, &mut random);
             let tile = 1 + random.below(puzzle.tiles()) as u8;
-            let key = |board: &[u8]| Vec::from_iter(board.iter().map(|&other| (other == 0, other == tile)));
+            let key = |board: &[u8]| {
+                Vec::from_iter(board.iter().map(|&other| (other == 0, other == tile)))
+            };
             let mut reached = HashSet::from([key(&puzzle.small_goal())]);
             let (mut pending, mut boards) = (vec![puzzle.small_goal()], Vec::new());
             while let Some(board) = pending.pop() {
-                pending
-                    .extend(neighbours(&puzzle, &board).into_iter().filter(|next| reached.insert(key(next))));
+                pending.extend(
+                    neighbours(&puzzle, &board)
+                        .into_iter()
+                        .filter(|next| reached.insert(key(next))),
+                );
                 boards.push(board);
             }
             for mut board in boards {
                 assert!(puzzle.can_reach_goal(&widen(&board)), "{puzzle}: {board:?}");
-                let (from, to) = (board.iter().position(|&other| other == tile), random.below(cells.len()));
+                let (from, to) = (
+                    board.iter().position(|&other| other == tile),
+                    random.below(cells.len()),
+                );
                 if board[to] != 0 {
                     board.swap(from.unwrap(), to);
                     let is_reached = reached.contains(&key(&board));
-                    assert_eq!(puzzle.can_reach_goal(&widen(&board)), is_reached, "{puzzle}: {board:?}");
+                    assert_eq!(
+                        puzzle.can_reach_goal(&widen(&board)),
+                        is_reached,
+                        "{puzzle}: {board:?}"
+                    );
                 }
             }
         }
@@ -123,10 +145,16 @@ fn can_swap(puzzle: &Puzzle, one: usize, other: usize) -> bool {
 fn many_blanks_do_not_let_tiles_pass_in_a_row_or_a_ring() {
     for (drawing, solvable) in [
         ("1 2 3 4 5 6 7 8 0 0 0 0 0 0 0 0 . 0", 12_870.0),
-        ("1 2 3 4 5 6 7/0 . . . . . 8/0 . . . . . 9/0 . . . . . 10/0 0 0 0 13 12 11", 77_520.0 * 13.0),
+        (
+            "1 2 3 4 5 6 7/0 . . . . . 8/0 . . . . . 9/0 . . . . . 10/0 0 0 0 13 12 11",
+            77_520.0 * 13.0,
+        ),
     ] {
         let puzzle: Puzzle = drawing.parse().unwrap();
-        assert!(puzzle.can_reach_goal(puzzle.goal_numbers()) && !can_swap(&puzzle, 0, 1), "{drawing}");
+        assert!(
+            puzzle.can_reach_goal(puzzle.goal_numbers()) && !can_swap(&puzzle, 0, 1),
+            "{drawing}"
+        );
         assert_eq!(puzzle.solvable_boards(), solvable, "{drawing}");
     }
 }
@@ -135,9 +163,13 @@ fn many_blanks_do_not_let_tiles_pass_in_a_row_or_a_ring() {
 /// search, and moving each blank along it in turn would take hours.
 #[test]
 fn a_corridor_of_half_a_million_cells() {
-    let is_cell = |&(row, col): &(usize, usize)| row % 2 == 0 || col == if row % 4 == 1 { 4095 } else { 0 };
-    let mut cells =
-        Cells::from_iter((0..253).flat_map(|row| (0..4096).map(move |col| (row, col))).filter(is_cell));
+    let is_cell =
+        |&(row, col): &(usize, usize)| row % 2 == 0 || col == if row % 4 == 1 { 4095 } else { 0 };
+    let mut cells = Cells::from_iter(
+        (0..253)
+            .flat_map(|row| (0..4096).map(move |col| (row, col)))
+            .filter(is_cell),
+    );
     cells = cells.into_iter().map(|(row, col)| (row + 1, col)).collect();
     cells.extend([(0, 0), (0, 1), (254, 4094), (254, 4095)]);
     let steps = cells.len() - 7;

@@ -12,7 +12,11 @@ use crate::testing::{Cells, outline, random_cells};
 fn ordered(cells: &Cells, blanks: usize) -> Puzzle {
     let mut goal = Vec::from_iter(1..=(cells.len() - blanks) as u32);
     goal.resize(cells.len(), 0);
-    Puzzle::assemble(Shape::of_cells(&Vec::from_iter(cells.iter().copied())).unwrap(), goal, None)
+    Puzzle::assemble(
+        Shape::of_cells(&Vec::from_iter(cells.iter().copied())).unwrap(),
+        goal,
+        None,
+    )
 }
 
 fn shuffled(cells: &Cells, blanks: usize, random: &mut RandomStream) -> Puzzle {
@@ -42,9 +46,16 @@ fn polyominoes(size: usize) -> BTreeSet<Cells> {
         let form = |choice: u8| {
             let flip = |bit: u8, at: usize| if choice & bit == 0 { at } else { size - at };
             let flipped = cells.iter().map(|&(row, col)| (flip(1, row), flip(2, col)));
-            let turned = flipped.map(|(row, col)| if choice & 4 == 0 { (row, col) } else { (col, row) });
-            let (top, left) =
-                turned.clone().fold((size, size), |(r, c), (row, col)| (r.min(row), c.min(col)));
+            let turned = flipped.map(|(row, col)| {
+                if choice & 4 == 0 {
+                    (row, col)
+                } else {
+                    (col, row)
+                }
+            });
+            let (top, left) = turned
+                .clone()
+                .fold((size, size), |(r, c), (row, col)| (r.min(row), c.min(col)));
             Cells::from_iter(turned.map(|(row, col)| (row - top, col - left)))
         };
         (0..8).map(form).min().unwrap()
@@ -52,8 +63,12 @@ fn polyominoes(size: usize) -> BTreeSet<Cells> {
     let mut shapes = BTreeSet::new();
     for smaller in polyominoes(size - 1) {
         let cells = Cells::from_iter(smaller.iter().map(|&(row, col)| (row + 1, col + 1)));
-        let around = cells.iter().flat_map(|&(r, c)| [(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)]);
-        let grown = around.filter(|cell| !cells.contains(cell)).map(|cell| &cells | &Cells::from([cell]));
+        let around = cells
+            .iter()
+            .flat_map(|&(r, c)| [(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)]);
+        let grown = around
+            .filter(|cell| !cells.contains(cell))
+            .map(|cell| &cells | &Cells::from([cell]));
         shapes.extend(grown.map(least_form));
     }
     shapes

@@ -30,10 +30,19 @@ fn draws_are_uniform_under_every_rule() {
                     .collect();
                 let mut tiles = vec![0; puzzle.cells()];
                 for case in 0..20 * counts.len() as u64 {
-                    puzzle.draw(is_solvable, &mut RandomStream::new([1, case, 0, 0]), &mut tiles);
-                    *counts.get_mut(&narrow(&tiles)).expect("a board of the wrong kind") += 1.0;
+                    puzzle.draw(
+                        is_solvable,
+                        &mut RandomStream::new([1, case, 0, 0]),
+                        &mut tiles,
+                    );
+                    *counts
+                        .get_mut(&narrow(&tiles))
+                        .expect("a board of the wrong kind") += 1.0;
                 }
-                let chi_square: f64 = counts.values().map(|count| (count - 20.0).powi(2) / 20.0).sum();
+                let chi_square: f64 = counts
+                    .values()
+                    .map(|count| (count - 20.0).powi(2) / 20.0)
+                    .sum();
                 let freedom = counts.len().saturating_sub(1) as f64;
                 assert!(
                     (chi_square - freedom).abs() <= 4.0 * (2.0 * freedom).sqrt(),
@@ -64,7 +73,12 @@ fn seeded_boards_never_change() {
         ("##.###/######", 1, true, "6 0 5 4 3 2 1 7 8 10 9"),
         ("##.###/######", 1, false, "7 5 3 0 6 1 10 4 9 8 2"),
         ("##..##/######/##..#", 3, true, "5 6 9 3 0 0 7 0 8 4 1 2 10"),
-        ("##..##/######/##..#", 3, false, "4 7 0 6 9 2 8 1 0 5 0 10 3"),
+        (
+            "##..##/######/##..#",
+            3,
+            false,
+            "4 7 0 6 9 2 8 1 0 5 0 10 3",
+        ),
         ("##.##/##.##/##..#", 8, true, "0 2 0 0 1 0 0 0 0 0 3"),
         ("##.##/##.##/##..#", 8, false, "0 0 3 0 0 1 0 0 0 0 2"),
         ("#######.#", 7, false, "0 0 0 0 0 0 0 1"),
@@ -92,12 +106,30 @@ fn seeded_boards_never_change() {
             false,
             "2 37 9 33 4 39 5 24 20 26 40 29 22 35 25 7 0 12 19 23 16 21 32 15 30 6 14 10 38 34 27 13 28 11 3 1 17 18 36 31 8",
         ),
-        ("#########################.#/#", 23, true, "0 0 0 0 0 0 0 0 1 0 0 0 0 0 0 0 0 0 0 0 2 0 3 0 4 0 0"),
-        ("#########################.#/#", 23, false, "0 0 0 0 0 4 0 0 0 0 0 3 0 0 0 0 0 0 0 0 2 1 0 0 0 0 0"),
+        (
+            "#########################.#/#",
+            23,
+            true,
+            "0 0 0 0 0 0 0 0 1 0 0 0 0 0 0 0 0 0 0 0 2 0 3 0 4 0 0",
+        ),
+        (
+            "#########################.#/#",
+            23,
+            false,
+            "0 0 0 0 0 4 0 0 0 0 0 3 0 0 0 0 0 0 0 0 2 1 0 0 0 0 0",
+        ),
     ] {
         let puzzle = ordered(&outline(text), blanks);
         let mut tiles = vec![0; puzzle.cells()];
-        puzzle.draw(is_solvable, &mut RandomStream::new([7, 0, 0, 0]), &mut tiles);
-        assert_eq!(Vec::from_iter(tiles.iter().map(u32::to_string)).join(" "), expected, "{text}");
+        puzzle.draw(
+            is_solvable,
+            &mut RandomStream::new([7, 0, 0, 0]),
+            &mut tiles,
+        );
+        assert_eq!(
+            Vec::from_iter(tiles.iter().map(u32::to_string)).join(" "),
+            expected,
+            "{text}"
+        );
     }
 }
