@@ -49,57 +49,41 @@
 // A few helpers in `io` and `jobs` serve only the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "cli")]
-mod bench;
+mod base;
 #[cfg(feature = "cli")]
 pub mod cli;
-mod cpu;
-mod error;
-mod generate;
-mod grade;
-mod io;
-mod jobs;
-mod names;
-mod observer;
-mod pairing;
-mod patterns;
-mod pipeline;
-mod puzzle;
-#[cfg(feature = "cli")]
-mod report;
-mod results;
-mod search;
-mod solver;
-mod sync;
-mod tables;
-#[cfg(test)]
-mod testing;
-mod text;
+mod columns;
+mod contest;
+mod engine;
+mod read;
+mod run;
+mod write;
 
 /// Runs the example in the manual as a test.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust.md")]
 struct Manual;
 
-pub use error::{Error, Result};
-pub use generate::{Generated, Recipe};
-pub use grade::{Claim, Extraction, Grade, PartialCredit, Requirement, Rubric, Verdict};
-#[cfg(feature = "parquet")]
-pub use io::parquet::CountType;
-pub use io::{
-    CaseBatch, CaseReader, DataFile, Destination, Encoding, Format, Input, Output, Span,
-    SpanReader, TableCases, TableReading, Template, parse_board,
+pub use base::error::{Error, PuzzleError, PuzzleErrorKind, Result};
+pub use base::observer::{Event, Observer};
+pub use columns::{BatchJob, Column, GradeColumn, RecordBatch, Template, Texts, Values};
+pub use engine::generate::{Generated, Recipe};
+pub use engine::grade::{Claim, Extraction, Grade, PartialCredit, Requirement, Rubric, Verdict};
+pub use engine::puzzle::{Boards, Catalog, Direction, Goal, Move, Notation, Puzzle, Shape};
+pub use engine::search::approximate::Effort;
+pub use engine::solver::{Answer, Answers, Census, Job, Query, Settings, Solver, Status};
+pub use engine::tables::{Cache, StoredTable};
+pub use read::{
+    CaseBatch, CaseReader, DataFile, Encoding, Format, Input, Span, SpanReader, TableCases,
+    TableReading, parse_board,
 };
-pub use jobs::{CensusRun, GenerateRun, Package, Ruling, Run, Score, Summary, VerifyRun, merge};
-#[cfg(feature = "parquet")]
-pub use jobs::{Part, PartedRun, Survey};
-pub use observer::{Event, Observer};
-pub use pairing::{AnswerChoice, AnswerReading, TableGrades};
-pub use pipeline::Shard;
-pub use puzzle::{
-    Boards, Catalog, Direction, Goal, Move, Notation, Puzzle, PuzzleError, PuzzleErrorKind, Shape,
+pub use run::pairing::{AnswerChoice, AnswerReading, TableGrades};
+pub use run::{
+    CensusRun, Destination, GenerateRun, Package, Ruling, Run, Score, Shard, Summary, VerifyRun,
+    merge,
 };
-pub use results::{BatchJob, Column, GradeColumn, Job, RecordBatch, Texts, Values};
-pub use search::approximate::Effort;
-pub use solver::{Answer, Answers, Census, Query, Settings, Solver, Status};
-pub use tables::{Cache, StoredTable};
+#[cfg(feature = "parquet")]
+pub use run::{Part, PartedRun, Survey};
+pub use write::Output;
+#[cfg(feature = "parquet")]
+pub use write::parquet::CountType;

@@ -11,7 +11,7 @@ mod files;
 mod generate;
 mod json;
 mod options;
-#[path = "../../src/io/table/parquet/tensor.rs"]
+#[path = "../../src/read/parquet/tensor.rs"]
 mod tensor;
 mod verify;
 mod watch;

@@ -9,11 +9,14 @@ use clap::builder::BoolishValueParser;
 use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use super::values::{Limit, delimiter, effort, jobs, named, seconds, size, steps};
-use crate::{
-    Catalog, CensusRun, Column, Destination, Effort, Encoding, Error, Format, Goal, Input, Job,
-    Notation, Output, Puzzle,
-};
-use crate::{Query, Result, Run, Settings, Shape, Shard, Template};
+use crate::base::{Error, Result};
+use crate::columns::{Column, Template};
+use crate::engine::puzzle::{Catalog, Goal, Notation, Puzzle, Shape};
+use crate::engine::search::approximate::Effort;
+use crate::engine::solver::{Job, Query, Settings};
+use crate::read::{Encoding, Format, Input};
+use crate::run::{CensusRun, Destination, Run, Shard};
+use crate::write::Output;
 
 #[derive(Parser)]
 #[command(

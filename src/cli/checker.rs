@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 use super::FAILED;
 use super::args::Cli;
 use super::console::Console;
-use crate::text::printable;
-use crate::{Error, Result, Ruling, Solver, VerifyRun};
+use crate::base::text::printable;
+use crate::base::{Error, Result};
+use crate::engine::solver::Solver;
+use crate::run::{Ruling, VerifyRun};
 
 /// testlib's code for a failure on the jury's side. Its 2 would blame the contestant.
 const JURY_FAILED: u8 = 3;

@@ -11,10 +11,11 @@ use indicatif::{
 
 use super::args::{Global, When};
 use super::signals::Signals;
-use crate::error::size;
-use crate::sync::lock;
-use crate::text::{printable, printable_rows};
-use crate::{Destination, Event, Observer};
+use crate::base::error::size;
+use crate::base::sync::lock;
+use crate::base::text::{printable, printable_rows};
+use crate::base::{Event, Observer};
+use crate::run::Destination;
 
 pub(super) const HOW_TO_RESUME: &str =
     "the finished cases are kept: run the same command with --resume to go on";

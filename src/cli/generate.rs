@@ -7,9 +7,11 @@ use super::args::{FileArgs, PuzzleArgs, TemplateArgs};
 use super::console::Console;
 use super::values::{Limit, named, seconds, steps};
 use super::{ANSWERED, closing_line};
-use crate::{
-    Destination, Encoding, Error, Format, GenerateRun, Package, Recipe, Result, Shard, Solver,
-};
+use crate::base::{Error, Result};
+use crate::engine::generate::Recipe;
+use crate::engine::solver::Solver;
+use crate::read::{Encoding, Format};
+use crate::run::{Destination, GenerateRun, Package, Shard};
 
 /// The numbers of one option. Under the name `Vec`, clap would take them for a repeated option.
 type List = Vec<u32>;

@@ -22,11 +22,12 @@ use std::time::Instant;
 use clap::CommandFactory;
 use indicatif::HumanCount;
 
-use crate::bench::Stopwatch;
-use crate::error::counted;
-use crate::{
-    CensusRun, Destination, Error, Input, Job, Result, Run, Settings, Solver, Status, Summary,
-};
+use crate::base::error::counted;
+use crate::base::{Error, Result};
+use crate::cli::bench::Stopwatch;
+use crate::engine::solver::{Job, Settings, Solver, Status};
+use crate::read::Input;
+use crate::run::{CensusRun, Destination, Run, Summary};
 use args::{Cli, Command, EffortArg};
 use checker::Call;
 use console::Console;
@@ -54,8 +55,9 @@ pub fn hosted(launcher: &[OsString], arguments: impl IntoIterator<Item = OsStrin
         Ok(cli) => cli,
         Err(error) => {
             // The message may quote an argument, so it is made again from printable ones.
-            let printable =
-                |argument: &OsString| crate::text::printable(&argument.to_string_lossy()).into();
+            let printable = |argument: &OsString| {
+                crate::base::text::printable(&argument.to_string_lossy()).into()
+            };
             let error = Cli::read(&Vec::from_iter(arguments.iter().map(printable)))
                 .err()
                 .unwrap_or(error);
@@ -259,7 +261,7 @@ fn census(run: &CensusRun, solver: &Solver, console: &Console) -> Result<u8> {
 
 fn merge(parts: &[std::path::PathBuf], destination: &Destination, console: &Console) -> Result<u8> {
     let start = Instant::now();
-    let summary = crate::merge(parts, destination, &mut console.stdout(), console)?;
+    let summary = crate::run::merge(parts, destination, &mut console.stdout(), console)?;
     console.sum_up(&closing_line(&summary, &[], start));
     Ok(ANSWERED)
 }

@@ -9,13 +9,14 @@ use super::args::{BlankArg, EffortArg, PuzzleArgs};
 use super::console::{Console, HOW_TO_NOT_GIVE_UP};
 use super::values::{Limit, named, seconds};
 use super::{ANSWERED, FAULTS, whole_output};
-use crate::io::WholeOutput;
-use crate::report::Solution;
-use crate::solver::{searchable, size_check};
-use crate::{
-    Boards, Claim, Extraction, GradeColumn, Notation, Requirement, Result, Rubric, Solver, Status,
-    Verdict, parse_board,
-};
+use crate::base::Result;
+use crate::cli::report::Solution;
+use crate::columns::GradeColumn;
+use crate::engine::grade::{Claim, Extraction, Requirement, Rubric, Verdict};
+use crate::engine::puzzle::{Boards, Notation};
+use crate::engine::solver::{Solver, Status, searchable, size_check};
+use crate::read::parse_board;
+use crate::run::destination::WholeOutput;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

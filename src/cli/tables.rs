@@ -5,8 +5,11 @@ use std::time::Instant;
 use super::args::{PuzzleArgs, TablesCommand};
 use super::console::Console;
 use super::{ANSWERED, FAULTS, print};
-use crate::error::size;
-use crate::{Cache, Error, RecordBatch, Result, Solver, StoredTable, Values};
+use crate::base::error::size;
+use crate::base::{Error, Result};
+use crate::columns::{RecordBatch, Values};
+use crate::engine::solver::Solver;
+use crate::engine::tables::{Cache, StoredTable};
 
 pub(super) fn run(command: TablesCommand, solver: &Solver, console: &Console) -> Result<u8> {
     let cache = Cache::standard().ok_or_else(Error::no_cache)?;

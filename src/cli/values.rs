@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::Effort;
+use crate::engine::search::approximate::Effort;
 
 /// More threads than any machine has cores is surely a typo.
 const MAX_JOBS: usize = 4096;

@@ -8,8 +8,13 @@ use super::checker::{Call, System};
 use super::console::Console;
 use super::values::{Limit, named, seconds, steps};
 use super::{ANSWERED, FAULTS, closing_line, hint_at_terminal};
-use crate::{Destination, Extraction, GradeColumn, Notation, Output, Requirement, Result, Score};
-use crate::{Shard, Solver, Verdict, VerifyRun};
+use crate::base::Result;
+use crate::columns::GradeColumn;
+use crate::engine::grade::{Extraction, Requirement, Verdict};
+use crate::engine::puzzle::Notation;
+use crate::engine::solver::Solver;
+use crate::run::{Destination, Score, Shard, VerifyRun};
+use crate::write::Output;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("form").args(["from", "template"]).multiple(true))]

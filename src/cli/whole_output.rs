@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::{Destination, Error, Result};
+use crate::base::{Error, Result};
+use crate::run::Destination;
 
 /// The destination for `-o`, which has no file for standard output.
 pub(super) fn destination(file: Option<PathBuf>) -> Destination {

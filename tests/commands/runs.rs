@@ -1,4 +1,4 @@
-//! Long runs: signals, resuming, shards and pipes. Failing disks are tested in `src/jobs/tests.rs`.
+//! Long runs: signals, resuming, shards and pipes. Failing disks are tested in `src/run/tests.rs`.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};

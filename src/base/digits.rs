@@ -1,0 +1,51 @@
+//! Appends numbers and other short texts with no branch on their length, which would often be
+//! mispredicted.
+
+/// Up to 16 bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct ShortText {
+    bytes: [u8; 16],
+    length: usize,
+}
+
+/// Each number below 100.
+pub(crate) static NUMBERS: [ShortText; 100] = {
+    let mut numbers = [ShortText::new(b""); 100];
+    let mut number = 0;
+    while number < 100 {
+        let [tens, units] = [b'0' + number / 10, b'0' + number % 10];
+        numbers[number as usize] = if number < 10 {
+            ShortText::new(&[units])
+        } else {
+            ShortText::new(&[tens, units])
+        };
+        number += 1;
+    }
+    numbers
+};
+
+impl ShortText {
+    pub(crate) const fn new(text: &[u8]) -> Self {
+        let mut bytes = [0; 16];
+        bytes.split_at_mut(text.len()).0.copy_from_slice(text);
+        Self {
+            bytes,
+            length: text.len(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn write(&self, out: &mut Vec<u8>) {
+        let end = out.len() + self.length;
+        out.extend_from_slice(&self.bytes);
+        out.truncate(end);
+    }
+}
+
+#[inline(always)]
+pub(crate) fn write_number(number: u64, out: &mut Vec<u8>) {
+    match number {
+        ..100 => NUMBERS[number as usize].write(out),
+        _ => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+    }
+}

@@ -1,0 +1,279 @@
+//! The record batch: some rows of a table, held a column at a time.
+
+use std::io::Write;
+use std::ops::Range;
+
+use crate::base::digits::write_number;
+
+use crate::read::TypedColumn;
+
+/// Some rows of a table, as named columns of the same length.
+#[derive(Clone, Debug, Default)]
+pub struct RecordBatch {
+    names: Vec<String>,
+    columns: Vec<Values>,
+}
+
+impl RecordBatch {
+    /// Adds a column after the others.
+    ///
+    /// # Panics
+    /// If its length is not theirs.
+    pub fn push(&mut self, name: impl Into<String>, values: Values) {
+        assert!(
+            self.columns.is_empty() || values.len() == self.rows(),
+            "the columns differ in length"
+        );
+        self.names.push(name.into());
+        self.columns.push(values);
+    }
+
+    /// How many rows it has.
+    pub fn rows(&self) -> usize {
+        self.columns.first().map_or(0, Values::len)
+    }
+
+    /// The first column with this name.
+    pub fn column(&self, name: &str) -> Option<&Values> {
+        self.iter()
+            .find(|(own, _)| *own == name)
+            .map(|(_, values)| values)
+    }
+
+    /// Each column, with its name.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &Values)> {
+        self.names.iter().map(String::as_str).zip(&self.columns)
+    }
+
+    /// Adds the rows of `more`, which must be results with the same columns, unless this has no columns yet.
+    pub(super) fn append(&mut self, more: Self) {
+        if self.columns.is_empty() {
+            *self = more;
+            return;
+        }
+        for (column, more) in self.columns.iter_mut().zip(more.columns) {
+            column.append(more);
+        }
+    }
+
+    pub(crate) fn values(&self) -> &[Values] {
+        &self.columns
+    }
+
+    pub(crate) fn into_values(self) -> impl Iterator<Item = Values> {
+        self.columns.into_iter()
+    }
+}
+
+impl<N: Into<String>> FromIterator<(N, Values)> for RecordBatch {
+    fn from_iter<I: IntoIterator<Item = (N, Values)>>(columns: I) -> Self {
+        let mut batch = Self::default();
+        columns
+            .into_iter()
+            .for_each(|(name, values)| batch.push(name, values));
+        batch
+    }
+}
+
+/// One column of a [`RecordBatch`]. A cell that does not apply is `None`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Values {
+    /// Whole numbers.
+    Integers(Vec<Option<u64>>),
+    /// Whole numbers that may not fit 64 bits, such as counts of solutions.
+    LargeIntegers(Vec<Option<u128>>),
+    /// Numbers with fractions, such as seconds.
+    Floats(Vec<Option<f64>>),
+    /// A word from a short list, such as a status.
+    #[non_exhaustive]
+    Categories {
+        /// The words.
+        names: &'static [&'static str],
+        /// Each row's place in `names`.
+        codes: Vec<u8>,
+    },
+    /// Text.
+    Texts(Texts),
+}
+
+impl Values {
+    /// A column of empty cells, which says nothing of their type.
+    pub(crate) fn empty(rows: usize) -> Self {
+        Self::typed(TypedColumn::nulls(rows), rows)
+    }
+
+    /// A column that only Parquet can write. As text, its cells are empty.
+    pub(crate) fn typed(column: TypedColumn, rows: usize) -> Self {
+        Self::spelled(0..rows, |_, _| None).with_type(Some(column))
+    }
+
+    /// The same text, which Arrow and Parquet hold as the `typed` column if there is one.
+    pub(crate) fn with_type(self, typed: Option<TypedColumn>) -> Self {
+        if let Self::Texts(texts) = self {
+            Self::Texts(Texts { typed, ..texts })
+        } else {
+            self
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn integers<T: Into<u64>>(cells: impl Iterator<Item = Option<T>>) -> Self {
+        Self::Integers(cells.map(|cell| cell.map(Into::into)).collect())
+    }
+
+    /// Text that slidemill spells, such as boards. `write` appends a row's cell, or returns `None`.
+    #[inline(always)]
+    pub(crate) fn spelled<T>(
+        rows: impl ExactSizeIterator<Item = T>,
+        write: impl FnMut(T, &mut Vec<u8>) -> Option<()>,
+    ) -> Self {
+        Self::Texts(Texts::build(TextKind::Plain, rows, write))
+    }
+
+    /// Text from a user. In CSV it gets a leading `'` if a spreadsheet would run it as a formula.
+    pub fn user_texts(cells: impl IntoIterator<Item = Option<impl AsRef<str>>>) -> Self {
+        Self::Texts(Texts::build(TextKind::Escaped, cells, |cell, out| {
+            cell.map(|cell| out.extend(cell.as_ref().bytes()))
+        }))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::Integers(cells) => cells.len(),
+            Self::LargeIntegers(cells) => cells.len(),
+            Self::Floats(cells) => cells.len(),
+            Self::Categories { codes, .. } => codes.len(),
+            Self::Texts(texts) => texts.len(),
+        }
+    }
+
+    fn append(&mut self, more: Self) {
+        match (self, more) {
+            (Self::Integers(cells), Self::Integers(more)) => cells.extend(more),
+            (Self::LargeIntegers(cells), Self::LargeIntegers(more)) => cells.extend(more),
+            (Self::Floats(cells), Self::Floats(more)) => cells.extend(more),
+            (Self::Categories { codes, .. }, Self::Categories { codes: more, .. }) => {
+                codes.extend(more)
+            }
+            (Self::Texts(texts), Self::Texts(more)) => texts.append(more),
+            _ => unreachable!("a result column has the same type in every batch"),
+        }
+    }
+
+    /// Writes a cell as it is, with no quotes. An empty one is nothing.
+    pub(crate) fn write_cell(&self, row: usize, out: &mut Vec<u8>) {
+        match self {
+            Self::Texts(texts) => out.extend_from_slice(texts.bytes(row).unwrap_or_default()),
+            Self::Categories { names, codes } => {
+                out.extend_from_slice(names[usize::from(codes[row])].as_bytes());
+            }
+            numbers => _ = numbers.write_number(row, out),
+        }
+    }
+
+    /// Writes a cell of a column of numbers. Returns `None` if the cell is empty.
+    #[inline(always)]
+    pub(crate) fn write_number(&self, row: usize, out: &mut Vec<u8>) -> Option<()> {
+        match self {
+            Self::Integers(numbers) => numbers[row].map(|number| write_number(number, out)),
+            Self::LargeIntegers(numbers) => write!(out, "{}", numbers[row]?).ok(),
+            Self::Floats(numbers) => write!(out, "{:.6}", numbers[row]?).ok(),
+            Self::Categories { .. } | Self::Texts(_) => None,
+        }
+    }
+
+    /// About how many bytes the column takes as text.
+    pub(crate) fn text_bytes(&self) -> usize {
+        if let Self::Texts(texts) = self {
+            texts.text_bytes()
+        } else {
+            10 * self.len()
+        }
+    }
+}
+
+/// What a writer must do to keep text as text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TextKind {
+    /// Digits, letters, spaces and `/`, which no format quotes or escapes.
+    Plain,
+    /// A field of CSV, which is quoted if need be and is otherwise unchanged.
+    Verbatim,
+    /// Other text from the user, which must also not start a formula in CSV.
+    Escaped,
+    /// A JSON value as it was written.
+    Json,
+}
+
+/// A column of text, held in one buffer.
+#[derive(Clone, Debug)]
+pub struct Texts {
+    kind: TextKind,
+    bytes: Vec<u8>,
+    /// Where each cell is in `bytes`, or [`NO_CELL`].
+    cells: Vec<Range<usize>>,
+    pub(crate) typed: Option<TypedColumn>,
+}
+
+const NO_CELL: Range<usize> = usize::MAX..usize::MAX;
+
+impl Texts {
+    /// A cell for each of `rows`. `write` appends the cell's text, or returns `None` if it has none.
+    #[inline(always)]
+    pub(crate) fn build<T>(
+        kind: TextKind,
+        rows: impl IntoIterator<Item = T>,
+        mut write: impl FnMut(T, &mut Vec<u8>) -> Option<()>,
+    ) -> Self {
+        let rows = rows.into_iter();
+        let count = rows.size_hint().0;
+        let (mut bytes, mut cells) = (Vec::with_capacity(32 * count), Vec::with_capacity(count));
+        for row in rows {
+            let start = bytes.len();
+            cells.push(write(row, &mut bytes).map_or(NO_CELL, |()| start..bytes.len()));
+        }
+        Self {
+            kind,
+            bytes,
+            cells,
+            typed: None,
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    fn append(&mut self, more: Self) {
+        // Boards are plain text unless one of them is a bad line. Plain text is the same in any kind.
+        if self.kind == TextKind::Plain {
+            self.kind = more.kind;
+        }
+        let offset = self.bytes.len();
+        self.bytes.extend(more.bytes);
+        for cell in more.cells {
+            self.cells.push(if cell == NO_CELL {
+                cell
+            } else {
+                cell.start + offset..cell.end + offset
+            });
+        }
+    }
+
+    /// How many bytes its cells have together.
+    pub(crate) fn text_bytes(&self) -> usize {
+        self.bytes.len()
+    }
+
+    #[inline(always)]
+    pub(crate) fn kind(&self) -> TextKind {
+        self.kind
+    }
+
+    /// A cell as it is stored.
+    #[inline(always)]
+    pub(crate) fn bytes(&self, row: usize) -> Option<&[u8]> {
+        self.bytes.get(self.cells[row].clone())
+    }
+}

@@ -1,0 +1,101 @@
+//! The columns that describe a case, which answers and grades have alike.
+
+use std::io::Write;
+
+use super::{TextKind, Texts, Values};
+use crate::engine::puzzle::{Board, Boards, Fault, Puzzle};
+
+/// The cases that the rows of a batch are about.
+#[derive(Clone, Copy)]
+pub(crate) struct CaseRows<'a> {
+    pub(crate) boards: &'a Boards,
+    /// Each row's place in `boards`.
+    pub(crate) indices: &'a [usize],
+    /// The input's name, if the cases were read from one.
+    pub(crate) file: Option<&'a str>,
+    /// The number of the first of `boards`, and how far apart their numbers are.
+    pub(crate) first_case: u64,
+    pub(crate) stride: u64,
+    /// The place of each board's case, if a case may have several boards.
+    pub(crate) cases: Option<&'a [usize]>,
+}
+
+/// A column of boards of one puzzle, each given as tile numbers.
+pub(crate) fn board_values<'a>(
+    puzzle: &Puzzle,
+    boards: impl ExactSizeIterator<Item = &'a [u32]>,
+) -> Values {
+    Values::spelled(boards, |tiles, out| {
+        puzzle.write_board(tiles, b'/', out);
+        Some(())
+    })
+}
+
+impl<'a> CaseRows<'a> {
+    /// Rows for cases that are numbered from 1, and came from no file.
+    pub(crate) fn in_memory(boards: &'a Boards, indices: &'a [usize]) -> Self {
+        Self {
+            boards,
+            indices,
+            file: None,
+            first_case: 1,
+            stride: 1,
+            cases: None,
+        }
+    }
+
+    #[inline(always)]
+    fn cases(&self) -> impl ExactSizeIterator<Item = Result<Board<'a>, &'a Fault>> + use<'a> {
+        let boards = self.boards;
+        self.indices.iter().map(move |&index| boards.case(index))
+    }
+
+    pub(crate) fn files(&self) -> Values {
+        Values::user_texts(self.indices.iter().map(|_| self.file))
+    }
+
+    pub(crate) fn numbers(&self) -> Values {
+        let cases = self
+            .indices
+            .iter()
+            .map(|&index| self.cases.map_or(index, |cases| cases[index]));
+        Values::integers(cases.map(|case| Some(self.first_case + case as u64 * self.stride)))
+    }
+
+    /// Each board, or the text of an invalid one as its file has it.
+    #[inline(always)]
+    pub(crate) fn boards(&self) -> Values {
+        let kind = if self.cases().any(|case| case.is_err()) {
+            TextKind::Escaped
+        } else {
+            TextKind::Plain
+        };
+        Values::Texts(Texts::build(
+            kind,
+            self.cases(),
+            #[inline(always)]
+            |case, out| match case {
+                Ok(board) => {
+                    board.puzzle.write_board(board.tiles, b'/', out);
+                    Some(())
+                }
+                Err(fault) => self.file.map(|_| out.extend(fault.text.bytes())),
+            },
+        ))
+    }
+
+    pub(crate) fn shapes(&self) -> Values {
+        Values::spelled(self.cases(), |case, out| {
+            write!(out, "{}", case.ok()?.puzzle.shape()).ok()
+        })
+    }
+
+    /// Why each case is invalid, after its file and line if it has them.
+    pub(crate) fn errors(&self) -> Values {
+        let message = |fault: &Fault| {
+            self.file
+                .map_or(fault.cause.clone(), |file| fault.message(file))
+        };
+        Values::user_texts(self.cases().map(|case| case.err().map(message)))
+    }
+}

@@ -1,0 +1,306 @@
+//! The one place that turns a question into a call of the solver, and its answers into columns.
+
+use std::ops::Range;
+
+use super::{CaseRows, Column, GoalHint, RecordBatch};
+use crate::base::{Error, Event, Observer, Result, cpu};
+use crate::columns::Template;
+use crate::engine::puzzle::{Boards, Notation, Puzzle};
+use crate::engine::search::approximate::Effort;
+use crate::engine::solver::Job;
+use crate::engine::solver::{
+    Answers, Context, Emit, Query, SizeCheck, Solver, Status, StepWalk, any_size, size_check,
+};
+
+impl Job {
+    /// The columns that hold its answer. The command puts `case` and `board` before them.
+    pub fn answer_columns(self) -> &'static [Column] {
+        match self {
+            Self::Solve => &[Column::Status, Column::Steps, Column::Moves],
+            Self::Farthest => &[
+                Column::Status,
+                Column::Steps,
+                Column::Farthest,
+                Column::Moves,
+            ],
+            Self::Solvable => &[Column::Puzzle, Column::Status],
+        }
+    }
+
+    /// The same for a job that may have an effort, whose answers end with their lower bounds.
+    pub fn answer_columns_with(self, effort: Option<Effort>) -> Vec<Column> {
+        self.answer_columns()
+            .iter()
+            .copied()
+            .chain(effort.map(|_| Column::LowerBound))
+            .collect()
+    }
+}
+
+/// A job with its options, which answers batches of boards as columns. Threads may share it.
+///
+/// ```
+/// use slidemill::{BatchJob, Boards, Column, Job, Query, Solver};
+///
+/// let mut boards = Boards::new();
+/// boards.push(&"1 2 3/4 5 6/7 8 0".parse()?, &[1, 2, 3, 4, 0, 6, 7, 5, 8]);
+/// let job = BatchJob::new(Job::Solve, &[Column::Steps, Column::Moves], None, &Query::default())?;
+/// let results = job.answer(&Solver::default(), &boards, 0, 1, &())?;
+/// assert_eq!(results.to_csv(), b"steps,moves\n2,DR\n");
+/// # Ok::<(), slidemill::Error>(())
+/// ```
+pub struct BatchJob {
+    job: Job,
+    columns: Vec<Column>,
+    notation: Option<Notation>,
+    query: Query,
+    has_each_step: bool,
+    template: Option<Template>,
+    goal_hint: GoalHint,
+}
+
+/// The rows of some cases, each of which has one for each board of its solution.
+#[derive(Default)]
+pub(crate) struct StepRows {
+    pub(crate) batch: RecordBatch,
+    pub(crate) statuses: Vec<Status>,
+    /// The place of each row's case.
+    pub(crate) cases: Vec<usize>,
+}
+
+impl BatchJob {
+    /// The step and time limits and the effort are those of `limits`. What is searched for follows from `columns`.
+    /// It is an error if the job has nothing to put in one of them.
+    pub fn new(
+        job: Job,
+        columns: &[Column],
+        notation: Option<Notation>,
+        limits: &Query,
+    ) -> Result<Self> {
+        if let Some(column) = columns.iter().find(|column| !column.applies_to(job)) {
+            return Err(Error::Usage(format!(
+                "{} has no column {}",
+                job.name(),
+                column.name()
+            )));
+        }
+        let query = Query {
+            moves: columns.contains(&Column::Moves),
+            best_moves: columns.contains(&Column::BestMoves),
+            solutions: columns.contains(&Column::Solutions),
+            ..limits.clone()
+        };
+        if job != Job::Solve && query.effort.is_some() {
+            return Err(Error::Usage(format!(
+                "--effort is for solve, and not for {}",
+                job.name()
+            )));
+        }
+        query.check()?;
+        Ok(Self {
+            job,
+            columns: columns.into(),
+            notation,
+            query,
+            has_each_step: false,
+            template: None,
+            goal_hint: GoalHint::default(),
+        })
+    }
+
+    /// The same job with a row for each board of a solution, from the case to the goal. It must be [`Job::Solve`].
+    pub fn with_each_step(self) -> Result<Self> {
+        if self.job != Job::Solve {
+            return Err(Error::Usage(format!(
+                "--each-step is for solve, and not for {}",
+                self.job.name()
+            )));
+        }
+        Ok(Self {
+            has_each_step: true,
+            ..self
+        })
+    }
+
+    /// The same job with a last column, `text`, which has each row's line of a template. The cell is empty if
+    /// the template has no line for the row's status.
+    pub fn with_template(self, template: Template) -> Result<Self> {
+        if template.columns().contains(&Column::File) {
+            return Err(Error::Usage(
+                "in --template: only the slidemill command has {file}".into(),
+            ));
+        }
+        let all = [self.columns.clone(), template.columns()].concat();
+        let query = Self::new(self.job, &all, self.notation, &self.query)?.query;
+        Ok(Self {
+            query,
+            template: Some(template),
+            ..self
+        })
+    }
+
+    /// Refuses a puzzle that is too large for the job, or whose moves the notation cannot write.
+    pub fn check(&self, puzzle: &Puzzle) -> Result<()> {
+        self.size_check()(puzzle)?;
+        if self.job != Job::Solvable {
+            puzzle.notation(self.notation)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn size_check(&self) -> SizeCheck {
+        if self.job == Job::Solvable {
+            any_size
+        } else {
+            size_check(self.query.effort)
+        }
+    }
+
+    /// Answers a batch that follows `start` cases, of `total` in all. The total lets the solver choose
+    /// tables that pay for the whole. Each [`Event::Progress`] counts within this batch.
+    pub fn answer(
+        &self,
+        solver: &Solver,
+        boards: &Boards,
+        start: u64,
+        total: u64,
+        observer: &dyn Observer,
+    ) -> Result<RecordBatch> {
+        let batches_to_come =
+            total.saturating_sub(start + boards.len() as u64) as f64 / boards.len().max(1) as f64;
+        let context = Context {
+            first_case: start + 1,
+            batches_to_come,
+            ..Context::alone(observer)
+        };
+        let answers = self.solve(solver, boards, context, &mut |_, range: Range<usize>| {
+            observer.notice(Event::Progress {
+                cases: range.end as u64,
+                expected: None,
+            });
+            Ok(())
+        })?;
+        if self.job != Job::Farthest {
+            self.goal_hint.see(boards);
+        }
+        let indices = Vec::from_iter(0..boards.len());
+        let rows = CaseRows {
+            first_case: start + 1,
+            ..CaseRows::in_memory(boards, &indices)
+        };
+        if self.has_each_step {
+            return Ok(self
+                .step_rows(solver, rows, &answers, 0..boards.len(), context)?
+                .batch);
+        }
+        Ok(self.to_batch(rows, &answers))
+    }
+
+    /// A warning for the user if every board so far is unsolvable, and seems written for another goal.
+    pub fn advice(&self) -> Option<String> {
+        self.goal_hint.advice()
+    }
+
+    pub(crate) fn names(&self) -> Vec<&'static str> {
+        self.columns.iter().map(|column| column.name()).collect()
+    }
+
+    /// Asks the solver, which gives `emit` each run of cases as it is finished.
+    pub(crate) fn solve<'b>(
+        &self,
+        solver: &Solver,
+        boards: &'b Boards,
+        context: Context,
+        emit: Emit,
+    ) -> Result<Answers<'b>> {
+        boards
+            .puzzles()
+            .iter()
+            .try_for_each(|puzzle| puzzle.notation(self.notation).map(drop))?;
+        match self.job {
+            Job::Solve if self.has_each_step => {
+                let query = Query {
+                    moves: true,
+                    best_moves: false,
+                    solutions: false,
+                    ..self.query.clone()
+                };
+                solver.solve_in(boards, &query, context, emit)
+            }
+            Job::Solve => solver.solve_in(boards, &self.query, context, emit),
+            Job::Farthest => solver.farthest_in(boards, &self.query, context, emit),
+            Job::Solvable => {
+                let answers = solver.solvable(boards);
+                emit(&answers, 0..boards.len()).map(|()| answers)
+            }
+        }
+    }
+
+    /// A row for each board of the `solutions` in `range`. `cases` says where their cases came from.
+    pub(crate) fn step_rows(
+        &self,
+        solver: &Solver,
+        cases: CaseRows,
+        solutions: &Answers,
+        range: Range<usize>,
+        context: Context,
+    ) -> Result<StepRows> {
+        let has_boards = self.columns.contains(&Column::Board) || self.template.is_some();
+        solver.check_room_for_steps(solutions, range.clone(), has_boards, &self.query)?;
+        // Searches for further columns are reported under the first of these cases, and are not saved.
+        let context = Context {
+            first_case: context.case(range.start),
+            stride: 0,
+            saved: None,
+            ..context
+        };
+        let mut walk = StepWalk::new(solutions, range);
+        let mut all = StepRows::default();
+        // Even no cases have their columns, so there is always one round.
+        loop {
+            context.observer.check()?;
+            let steps = walk.next_boards();
+            let answers = solver.answer_steps(&steps, solutions, &self.query, context)?;
+            let indices = Vec::from_iter(0..steps.boards.len());
+            let rows = CaseRows {
+                boards: &steps.boards,
+                indices: &indices,
+                cases: Some(&steps.cases),
+                ..cases
+            };
+            all.batch.append(self.to_batch(rows, &answers));
+            all.statuses
+                .extend(answers.iter().map(|answer| answer.status()));
+            all.cases.extend(&steps.cases);
+            if walk.is_finished() {
+                return Ok(all);
+            }
+        }
+    }
+
+    /// The columns for some of the answers.
+    pub(crate) fn to_batch(&self, rows: CaseRows, answers: &Answers) -> RecordBatch {
+        let batch_of = |columns: &[Column]| {
+            let values = |column: &Column| {
+                cpu::accelerated(
+                    #[inline(always)]
+                    || column.values(rows, answers, self.notation),
+                )
+            };
+            RecordBatch::from_iter(columns.iter().map(|column| (column.name(), values(column))))
+        };
+        let mut batch = batch_of(&self.columns);
+        if let Some(template) = &self.template {
+            let statuses = Vec::from_iter(
+                rows.indices
+                    .iter()
+                    .map(|&index| answers.get(index).status()),
+            );
+            batch.push(
+                "text",
+                template.lines(&batch_of(&template.columns()), &statuses),
+            );
+        }
+        batch
+    }
+}

@@ -1,0 +1,74 @@
+//! UVa 10085, "The most distant state": any most distant 3x3 board, with a shortest path to it.
+//!
+//! An answer is `Puzzle #k`, the three rows of the board, the blank's moves, and an empty line.
+
+use super::{AnswerForm, CaseListEnd, CaseStyle, Judge};
+use crate::base::digits::write_number;
+use crate::base::text::{number, quoted};
+use crate::engine::generate::TestPlan;
+use crate::engine::grade::Statement;
+
+pub(super) const JUDGE: Judge = Judge {
+    name: "uva10085",
+    title: "The Farthest Board",
+    rows: &[3; 3],
+    case_list_end: CaseListEnd::Count,
+    case_style: CaseStyle {
+        follows_empty_line: true,
+        is_one_line: false,
+    },
+    answer: AnswerForm::Farthest,
+    // Every board has a most distant one, so this is never written.
+    no_solution: "",
+    separates_answers: false,
+    tests: TestPlan::Farthest,
+};
+
+pub(crate) const LINES_PER_ANSWER: usize = 6;
+/// The first word of every answer.
+pub(crate) const HEADING: &[u8] = b"Puzzle";
+
+/// Appends an answer but for its last line break. `board` has `/` between its rows.
+#[inline]
+pub(crate) fn write_answer(case: u64, board: &[u8], moves: &[u8], out: &mut Vec<u8>) {
+    out.extend_from_slice(b"Puzzle #");
+    write_number(case, out);
+    out.push(b'\n');
+    out.extend(
+        board
+            .iter()
+            .map(|&byte| if byte == b'/' { b'\n' } else { byte }),
+    );
+    out.push(b'\n');
+    out.extend_from_slice(moves);
+    out.push(b'\n');
+}
+
+/// Reads the heading and nine tiles. The rest is the moves.
+pub(crate) fn read_answer(case: u64, text: &[u8]) -> Result<Statement<'_>, String> {
+    let mut rest = text;
+    let mut word = || {
+        let (start, word);
+        start = rest.trim_ascii_start();
+        (word, rest) = start.split_at(
+            start
+                .iter()
+                .position(u8::is_ascii_whitespace)
+                .unwrap_or(start.len()),
+        );
+        word
+    };
+    if word() != HEADING
+        || word().strip_prefix(b"#") != Some(itoa::Buffer::new().format(case).as_bytes())
+    {
+        return Err(format!(
+            "{} does not start with Puzzle #{case}",
+            quoted(text)
+        ));
+    }
+    let tiles = (0..9).map(|_| number(word())).collect::<Option<_>>();
+    Ok(Statement::Farthest(
+        tiles.ok_or("nine tiles must come before the moves")?,
+        rest,
+    ))
+}

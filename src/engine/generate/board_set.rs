@@ -1,0 +1,96 @@
+//! The boards that must not be drawn: those that are excluded, or have been drawn already.
+
+use foldhash::HashSet;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::base::{Error, Result};
+use crate::engine::puzzle::{Boards, Packed, Puzzle};
+use crate::engine::solver::Solver;
+
+/// What a set takes for each board at worst: nine bytes a slot, with 7 of 16 slots filled.
+const BYTES_PER_BOARD: f64 = 21.0;
+
+/// A set of boards. One of more than 16 cells is known by its hash: a collision can only cost
+/// another draw, and does so on every machine alike.
+#[derive(Default)]
+pub(crate) struct BoardSet {
+    keys: HashSet<u64>,
+    /// How many of those from [`Self::add`] are unsolvable.
+    pub(super) unsolvable: u64,
+}
+
+#[inline]
+fn key<T: Copy + Into<u64> + Into<u32>>(tiles: &[T]) -> u64 {
+    if tiles.len() <= Packed::CELLS {
+        return Packed::new(tiles).0;
+    }
+    let wide: Vec<[u8; 4]> = tiles
+        .iter()
+        .map(|&tile| u32::to_le_bytes(tile.into()))
+        .collect();
+    xxh3_64(wide.as_flattened())
+}
+
+impl BoardSet {
+    /// An empty set that will hold this many boards without growing, which would double its memory.
+    pub(super) fn with_room(boards: u64) -> Result<Self> {
+        let mut set = Self::default();
+        set.keys
+            .try_reserve(boards as usize)
+            .map_err(|_| Error::no_memory("--unique"))?;
+        Ok(set)
+    }
+
+    /// Adds a board, and returns whether it is new.
+    pub(super) fn insert(&mut self, tiles: &[u32]) -> bool {
+        self.keys.insert(key(tiles))
+    }
+
+    /// Adds those of `boards` that are boards of `puzzle`.
+    pub(crate) fn add(&mut self, puzzle: &Puzzle, boards: &Boards) {
+        let is_alike =
+            |other: &Puzzle| (other.shape(), other.blanks()) == (puzzle.shape(), puzzle.blanks());
+        for board in boards
+            .iter()
+            .flatten()
+            .filter(|board| is_alike(board.puzzle))
+        {
+            if self.keys.insert(key(board.tiles)) && !puzzle.can_reach_goal(board.tiles) {
+                self.unsolvable += 1;
+            }
+        }
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.keys.len() as u64
+    }
+
+    /// A hash of the whole set, whatever its order.
+    pub(crate) fn hash(&self) -> u64 {
+        self.keys
+            .iter()
+            .fold(0, |hash, key| hash ^ xxh3_64(&key.to_le_bytes()))
+    }
+
+    pub(super) fn contains<T: Copy + Into<u64> + Into<u32>>(&self, tiles: &[T]) -> bool {
+        !self.keys.is_empty() && self.keys.contains(&key(tiles))
+    }
+
+    /// The boards of a puzzle of up to 16 cells.
+    pub(super) fn packed(&self) -> impl Iterator<Item = Packed> {
+        self.keys.iter().map(|&key| Packed(key))
+    }
+
+    /// Refuses a set of this many boards if it cannot fit.
+    pub(crate) fn check_room(boards: u64, option: &str, solver: &Solver) -> Result<()> {
+        let (needed, allowed) = (boards as f64 * BYTES_PER_BOARD, solver.free_memory());
+        if needed > allowed as f64 {
+            return Err(Error::Memory {
+                work: format!("{option} with {boards} boards"),
+                needed,
+                allowed,
+            });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,34 @@
+//! A batch of generated boards, and their ids.
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
+
+use crate::engine::puzzle::Puzzle;
+
+/// Some boards, as tile numbers, and for each the depth or the length of the walk that it was drawn at.
+pub(crate) struct DrawnBoards {
+    pub(crate) tiles: Vec<u32>,
+    pub(crate) lengths: Vec<Option<u32>>,
+}
+
+/// Makes the ids of one puzzle's boards. They are released output, so nothing here may change.
+pub(crate) struct Ids<'a> {
+    puzzle: &'a Puzzle,
+    goal_hash: u64,
+}
+
+impl<'a> Ids<'a> {
+    pub(crate) fn new(puzzle: &'a Puzzle) -> Self {
+        Self {
+            puzzle,
+            goal_hash: xxh3_64(puzzle.to_string().as_bytes()),
+        }
+    }
+
+    /// 80 bits make a collision unlikely even among a billion boards. The letter keeps a spreadsheet from
+    /// taking an id for a number.
+    pub(crate) fn of(&self, tiles: &[u32]) -> String {
+        let mut text = Vec::new();
+        self.puzzle.write_board(tiles, b'/', &mut text);
+        format!("b{:020x}", xxh3_128_with_seed(&text, self.goal_hash) >> 48)
+    }
+}

@@ -1,0 +1,348 @@
+//! A batch of cases, checked as they are added.
+
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
+
+use super::{Packed, Puzzle};
+use crate::base::{PuzzleError, PuzzleErrorKind};
+
+/// A batch of cases, of one puzzle or several.
+///
+/// A bad board keeps its place in the batch, and is answered as invalid.
+///
+/// ```
+/// let puzzle: slidemill::Puzzle = "1 2/3 0".parse()?;
+/// let mut boards = slidemill::Boards::new();
+/// boards.push(&puzzle, &[1, 2, 0, 3]);
+/// boards.push(&puzzle, &[1, 1, 0, 3]);
+/// assert_eq!(boards.get(0), Some((&puzzle, vec![1, 2, 0, 3])));
+/// assert_eq!(boards.error(1), Some("tile 1 appears twice"));
+/// # Ok::<(), slidemill::PuzzleError>(())
+/// ```
+#[derive(Default)]
+pub struct Boards {
+    puzzles: Vec<Puzzle>,
+    /// The index in `puzzles` for each puzzle's hash. A collision only lists a puzzle twice.
+    puzzle_indices: HashMap<u64, usize>,
+    cases: Vec<Case>,
+    tiles: Vec<u32>,
+    faults: Vec<Fault>,
+}
+
+#[derive(Clone, Copy)]
+struct Case {
+    packed: Packed,
+    /// Where its tiles start in `tiles`, or its index in `faults`.
+    start: usize,
+    /// Its index in `puzzles`, or [`INVALID`].
+    puzzle_index: usize,
+}
+
+const INVALID: usize = usize::MAX;
+
+/// A case that is not a valid board.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    pub(crate) cause: String,
+    /// The case as it was written.
+    pub(crate) text: String,
+    /// Its line in the input, or 0 if it had none.
+    pub(crate) line: u64,
+}
+
+impl Fault {
+    pub(crate) fn message(&self, file: &str) -> String {
+        format!("{file}:{}: {}", self.line, self.cause)
+    }
+}
+
+/// A valid board of a batch.
+#[derive(Clone, Copy)]
+pub(crate) struct Board<'a> {
+    pub(crate) puzzle: &'a Puzzle,
+    /// The puzzle's index in [`Boards::puzzles`].
+    pub(crate) puzzle_index: usize,
+    pub(crate) tiles: &'a [u32],
+    /// Meaningless unless the puzzle is packable.
+    pub(crate) packed: Packed,
+}
+
+impl Boards {
+    /// An empty batch.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub(crate) fn with_capacity(cases: usize, tiles: usize) -> Self {
+        Self {
+            cases: Vec::with_capacity(cases),
+            tiles: Vec::with_capacity(tiles),
+            ..Self::default()
+        }
+    }
+
+    /// How many cases there are.
+    pub fn len(&self) -> usize {
+        self.cases.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.cases.is_empty()
+    }
+
+    /// Adds a board: its tiles in reading order, with 0 for a blank.
+    pub fn push(&mut self, puzzle: &Puzzle, tiles: &[u32]) {
+        if let Err(error) = self.try_push(puzzle, tiles) {
+            let words: Vec<String> = tiles.iter().map(u32::to_string).collect();
+            self.push_fault(Fault {
+                cause: error.to_string(),
+                text: words.join(" "),
+                line: 0,
+            });
+        }
+    }
+
+    /// Adds a case that could not be read as a board.
+    pub fn push_invalid(&mut self, cause: impl Into<String>) {
+        self.push_fault(Fault {
+            cause: cause.into(),
+            text: String::new(),
+            line: 0,
+        });
+    }
+
+    /// A case's puzzle and tiles, as they were pushed. `None` if it is invalid, or there is no such case.
+    pub fn get(&self, index: usize) -> Option<(&Puzzle, Vec<u32>)> {
+        self.cases.get(index)?;
+        self.case(index)
+            .ok()
+            .map(|board| (board.puzzle, board.puzzle.labels_of(board.tiles)))
+    }
+
+    /// Why a case is invalid, if it is.
+    ///
+    /// # Panics
+    /// If there is no such case.
+    pub fn error(&self, index: usize) -> Option<&str> {
+        self.case(index).err().map(|fault| fault.cause.as_str())
+    }
+
+    pub(crate) fn push_fault(&mut self, fault: Fault) {
+        self.cases.push(Case {
+            packed: Packed(0),
+            start: self.faults.len(),
+            puzzle_index: INVALID,
+        });
+        self.faults.push(fault);
+    }
+
+    /// Adds a board if its tiles are the goal's.
+    #[inline(always)]
+    pub(crate) fn try_push(&mut self, puzzle: &Puzzle, labels: &[u32]) -> Result<(), PuzzleError> {
+        let start = self.tiles.len();
+        let packed = puzzle.append_numbers(labels, &mut self.tiles)?;
+        let puzzle_index = self.index_of(puzzle);
+        self.cases.push(Case {
+            packed,
+            start,
+            puzzle_index,
+        });
+        Ok(())
+    }
+
+    /// Adds a board that is known to be valid, given as tile numbers.
+    pub(crate) fn push_numbers(&mut self, puzzle: &Puzzle, numbers: &[u32]) {
+        let packed = if puzzle.is_packable() {
+            Packed::new(numbers)
+        } else {
+            Packed(0)
+        };
+        let puzzle_index = self.index_of(puzzle);
+        self.cases.push(Case {
+            packed,
+            start: self.tiles.len(),
+            puzzle_index,
+        });
+        self.tiles.extend_from_slice(numbers);
+    }
+
+    /// Adds the consecutive boards in `labels` up to the first invalid one, and returns how many
+    /// labels it took. It is a fast path for packable boards, and takes no others.
+    #[inline(always)]
+    pub(crate) fn push_run(&mut self, puzzle: &Puzzle, labels: &[u32]) -> usize {
+        if puzzle.has_own_labels() || !puzzle.is_packable() {
+            return 0;
+        }
+        let (puzzle_index, first, tiles, mut taken) =
+            (self.index_of(puzzle), self.tiles.len(), puzzle.tiles(), 0);
+        for board in labels.chunks_exact(puzzle.cells()) {
+            let Some(packed) = Packed::checked(board, tiles) else {
+                break;
+            };
+            self.cases.push(Case {
+                packed,
+                start: first + taken,
+                puzzle_index,
+            });
+            taken += board.len();
+        }
+        self.tiles.extend_from_slice(&labels[..taken]);
+        taken
+    }
+
+    /// A puzzle's index in `puzzles`, where it is added if it is new.
+    #[inline(always)]
+    fn index_of(&mut self, puzzle: &Puzzle) -> usize {
+        if self.puzzles.last() == Some(puzzle) {
+            self.puzzles.len() - 1
+        } else {
+            self.find_or_add(puzzle)
+        }
+    }
+
+    fn find_or_add(&mut self, puzzle: &Puzzle) -> usize {
+        let hash = self.puzzle_indices.hasher().hash_one((
+            puzzle.shape(),
+            &puzzle.0.goal,
+            &puzzle.0.labels,
+        ));
+        let index = self.puzzle_indices.entry(hash).or_insert(INVALID);
+        if self.puzzles.get(*index) != Some(puzzle) {
+            *index = self.puzzles.len();
+            self.puzzles.push(puzzle.clone());
+        }
+        *index
+    }
+
+    /// How many cells the valid boards have in all.
+    pub(crate) fn cells(&self) -> usize {
+        self.tiles.len()
+    }
+
+    /// The distinct puzzles of the batch.
+    pub(crate) fn puzzles(&self) -> &[Puzzle] {
+        &self.puzzles
+    }
+
+    #[inline(always)]
+    pub(crate) fn case(&self, index: usize) -> Result<Board<'_>, &Fault> {
+        let Case {
+            packed,
+            start,
+            puzzle_index,
+        } = self.cases[index];
+        match self.puzzles.get(puzzle_index) {
+            Some(puzzle) => Ok(Board {
+                puzzle,
+                puzzle_index,
+                tiles: &self.tiles[start..][..puzzle.cells()],
+                packed,
+            }),
+            None => Err(&self.faults[start]),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Result<Board<'_>, &Fault>> {
+        (0..self.len()).map(|index| self.case(index))
+    }
+}
+
+impl Puzzle {
+    /// The tile numbers of a board that the user wrote, if its tiles are the goal's.
+    pub(crate) fn numbers_of(&self, labels: &[u32]) -> Result<Vec<u32>, PuzzleError> {
+        let mut numbers = Vec::new();
+        self.append_numbers(labels, &mut numbers).map(|_| numbers)
+    }
+
+    /// Appends the tile numbers of a valid board, and returns its packed form.
+    #[inline(always)]
+    fn append_numbers(
+        &self,
+        labels: &[u32],
+        numbers: &mut Vec<u32>,
+    ) -> Result<Packed, PuzzleError> {
+        let start = numbers.len();
+        let board = if self.has_own_labels() {
+            numbers.extend(
+                labels
+                    .iter()
+                    .map(|&label| self.number(label).unwrap_or(u32::MAX)),
+            );
+            &numbers[start..]
+        } else {
+            numbers.extend_from_slice(labels);
+            labels
+        };
+        let packed = if board.len() == self.cells() {
+            check(board, self.tiles())
+        } else {
+            None
+        };
+        packed.ok_or_else(|| {
+            numbers.truncate(start);
+            PuzzleError::new(PuzzleErrorKind::Board, explain(self, labels))
+        })
+    }
+}
+
+/// The packed form of a board that has each tile from 1 to `tiles` once, and blanks on its other cells.
+#[inline(always)]
+pub(super) fn check(board: &[u32], tiles: usize) -> Option<Packed> {
+    if board.len() > Packed::CELLS {
+        return check_large(board, tiles).then_some(Packed(0));
+    }
+    Packed::checked(board, tiles)
+}
+
+fn check_large(board: &[u32], tiles: usize) -> bool {
+    crate::base::cpu::accelerated(
+        #[inline(always)]
+        || {
+            let (highest, blanks) = board.iter().fold((0, 0), |(highest, blanks), &tile| {
+                (tile.max(highest), blanks + u32::from(tile == 0))
+            });
+            if highest as usize > tiles || blanks as usize + tiles != board.len() {
+                return false;
+            }
+            let mut seen = vec![0_u32; tiles / 32 + 1];
+            board
+                .iter()
+                .for_each(|&tile| seen[tile as usize / 32] |= 1 << (tile % 32));
+            seen.iter()
+                .map(|word| word.count_ones() as usize)
+                .sum::<usize>()
+                == tiles + usize::from(blanks > 0)
+        },
+    )
+}
+
+/// Why a board is not valid.
+#[cold]
+fn explain(puzzle: &Puzzle, labels: &[u32]) -> String {
+    let shape = puzzle.shape();
+    if labels.len() != puzzle.cells() {
+        return format!(
+            "{} cells, but a board of {shape} has {}",
+            labels.len(),
+            puzzle.cells()
+        );
+    }
+    let mut seen = vec![false; puzzle.tiles() + 1];
+    for &label in labels.iter().filter(|&&label| label != puzzle.label(0)) {
+        match puzzle.number(label) {
+            None if !labels.contains(&puzzle.label(0)) => {
+                return format!(
+                    "the {shape} goal has no tile {label}; if it is the blank, name it with --blank"
+                );
+            }
+            None => return format!("the {shape} goal has no tile {label}"),
+            Some(number) if seen[number as usize] => return format!("tile {label} appears twice"),
+            Some(number) => seen[number as usize] = true,
+        }
+    }
+    let missing = (1..seen.len()).find(|&number| !seen[number]).unwrap_or(0);
+    format!("tile {} is missing", puzzle.label(missing as u32))
+}

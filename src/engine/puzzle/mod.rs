@@ -1,0 +1,385 @@
+//! Shapes, goals, boards and moves: the rules of the game, with no I/O and no threads.
+//!
+//! Inside the crate a tile is its *number*: its rank, from 1, among the goal's tiles. That is the
+//! label the user wrote, unless a drawing skips labels.
+
+mod boards;
+mod catalog;
+
+mod goal;
+mod moves;
+mod packed;
+mod parity;
+mod renaming;
+mod replay;
+mod sampling;
+mod shape;
+mod solvability;
+mod symmetry;
+mod text;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use crate::base::{PuzzleError, PuzzleErrorKind};
+pub use boards::Boards;
+pub(crate) use boards::{Board, Fault};
+pub use catalog::Catalog;
+pub use goal::Goal;
+pub use moves::{Direction, Move, Notation};
+pub(crate) use moves::{Slide, Step};
+pub(crate) use packed::{CloserMoves, Packed};
+pub(crate) use renaming::{BlankCells, Layout, Renaming};
+pub(crate) use replay::Replay;
+pub(crate) use sampling::RandomStream;
+pub use shape::Shape;
+use solvability::Rule;
+pub(crate) use symmetry::Symmetries;
+
+/// The longest side of any puzzle.
+pub(crate) const MAX_SIDE: usize = 4096;
+/// The most cells of a puzzle that can be searched. A cell or a tile then fits in a byte.
+pub(crate) const MAX_SEARCHED_CELLS: usize = 256;
+
+/// A shape and its goal. Clones are cheap.
+///
+/// ```
+/// use slidemill::{Goal, Puzzle, Shape};
+///
+/// let snail = Puzzle::new(Shape::rectangle(3, 3)?, &Goal::Snail)?;
+/// assert_eq!(snail, "1 2 3/8 0 4/7 6 5".parse()?);
+/// # Ok::<(), slidemill::PuzzleError>(())
+/// ```
+#[derive(Clone)]
+pub struct Puzzle(Arc<Definition>);
+
+struct Definition {
+    shape: Arc<Shape>,
+    goal: Vec<u32>,
+    /// The label of each number, unless every tile is its own label. The first is the blank's, which is 0
+    /// unless the user has named another. The rest ascend.
+    labels: Option<Vec<u32>>,
+    blanks: usize,
+    /// Whether the goal was written as a flat list, so that it also fits other shapes of its size.
+    is_flat: bool,
+    /// Each cell's neighbour by [`Direction`], or the cell itself where there is none.
+    /// Empty beyond [`MAX_SEARCHED_CELLS`].
+    links: Arc<[[u8; 4]]>,
+    rule: OnceLock<Rule>,
+}
+
+impl Puzzle {
+    /// The label of a blank that has no number, and is written as `x`.
+    pub(crate) const BLANK_AS_X: u32 = u32::MAX;
+
+    /// The puzzle with this shape and goal. A drawn goal must have the shape.
+    pub fn new(shape: Shape, goal: &Goal) -> Result<Self, PuzzleError> {
+        match goal {
+            Goal::Drawn(puzzle) if *puzzle.shape() == shape => Ok(puzzle.clone()),
+            Goal::Drawn(puzzle) if puzzle.0.is_flat && puzzle.cells() == shape.cells() => Ok(
+                Self::assemble(shape, puzzle.0.goal.clone(), puzzle.0.labels.clone()),
+            ),
+            Goal::Drawn(puzzle) => {
+                let message = format!("the goal is drawn as {}, not {shape}", puzzle.shape());
+                Err(PuzzleError::new(PuzzleErrorKind::Goal, message))
+            }
+            named => {
+                let tiles = named.tiles_on(&shape)?;
+                Ok(Self::assemble(shape, tiles, None))
+            }
+        }
+    }
+
+    /// The diamond of 13 cells, with a blank at the top and one at the bottom.
+    pub fn eleven() -> Self {
+        Self::assemble(Shape::diamond(), goal::ELEVEN.to_vec(), None)
+    }
+
+    /// The puzzle whose goal has the tiles `written`, one for each cell of `shape` in reading order.
+    /// If they were written as a flat list, [`Self::new`] may later give them another shape.
+    pub(crate) fn from_labels(
+        shape: Shape,
+        written: &[u32],
+        is_flat: bool,
+    ) -> Result<Self, PuzzleError> {
+        let (goal, labels) = number_tiles(written)?;
+        let mut puzzle = Self::assemble(shape, goal, labels);
+        Arc::get_mut(&mut puzzle.0)
+            .expect("it has no clone yet")
+            .is_flat = is_flat;
+        Ok(puzzle)
+    }
+
+    /// The puzzle of the same shape with another goal: its tiles in reading order, with 0 for a blank.
+    /// This is cheap enough to give each case of a batch its own goal.
+    ///
+    /// ```
+    /// let usual: slidemill::Puzzle = "1 2/3 0".parse()?;
+    /// assert_eq!(usual.with_goal(&[0, 30, 20, 10])?.to_string(), "0 30/20 10");
+    /// # Ok::<(), slidemill::PuzzleError>(())
+    /// ```
+    pub fn with_goal(&self, labels: &[u32]) -> Result<Self, PuzzleError> {
+        if labels.len() != self.cells() {
+            let message = format!(
+                "the goal has {} cells, but {} has {}",
+                labels.len(),
+                self.shape(),
+                self.cells()
+            );
+            return Err(PuzzleError::new(PuzzleErrorKind::Goal, message));
+        }
+        let (goal, labels) = number_tiles(labels)?;
+        Ok(self.on_same_shape(goal, labels))
+    }
+
+    fn assemble(shape: Shape, goal: Vec<u32>, labels: Option<Vec<u32>>) -> Self {
+        let linked = if shape.cells() <= MAX_SEARCHED_CELLS {
+            shape.cells()
+        } else {
+            0
+        };
+        let links = (0..linked)
+            .map(|cell| {
+                Direction::ALL
+                    .map(|direction| shape.neighbour(cell, direction).unwrap_or(cell) as u8)
+            })
+            .collect();
+        Self::from_parts(shape.into(), links, goal, labels)
+    }
+
+    fn on_same_shape(&self, goal: Vec<u32>, labels: Option<Vec<u32>>) -> Self {
+        Self::from_parts(self.0.shape.clone(), self.0.links.clone(), goal, labels)
+    }
+
+    fn from_parts(
+        shape: Arc<Shape>,
+        links: Arc<[[u8; 4]]>,
+        goal: Vec<u32>,
+        labels: Option<Vec<u32>>,
+    ) -> Self {
+        let blanks = goal.iter().filter(|&&tile| tile == 0).count();
+        Self(Arc::new(Definition {
+            shape,
+            goal,
+            labels,
+            blanks,
+            is_flat: false,
+            links,
+            rule: OnceLock::new(),
+        }))
+    }
+
+    /// The puzzle of this shape whose goal has blanks on the cells of `blanks` and its tiles in
+    /// reading order on the rest.
+    pub(crate) fn with_blanks_at(&self, blanks: &[usize]) -> Self {
+        let mut numbers = 1..;
+        let goal = (0..self.cells())
+            .map(|cell| {
+                if blanks.contains(&cell) {
+                    0
+                } else {
+                    numbers.next().unwrap_or_default()
+                }
+            })
+            .collect();
+        self.on_same_shape(goal, None)
+    }
+
+    /// The same puzzle with other labels. Those of the tiles must keep their order.
+    pub(crate) fn relabelled(&self, label: impl Fn(u32) -> u32) -> Self {
+        let labels = (0..=self.tiles() as u32).map(|number| label(self.label(number)));
+        self.on_same_shape(self.0.goal.clone(), Some(labels.collect()))
+    }
+
+    /// Which cells there are.
+    pub fn shape(&self) -> &Shape {
+        &self.0.shape
+    }
+
+    /// The goal's tiles in reading order, with 0 for a blank.
+    pub fn goal(&self) -> Vec<u32> {
+        self.labels_of(self.goal_numbers())
+    }
+
+    /// Whether a board can reach the goal. It is an error if its tiles are not the goal's.
+    ///
+    /// ```
+    /// let puzzle: slidemill::Puzzle = "1 2/3 0".parse()?;
+    /// assert!(puzzle.is_solvable(&[1, 2, 0, 3])?);
+    /// assert!(!puzzle.is_solvable(&[2, 1, 3, 0])?);
+    /// # Ok::<(), slidemill::PuzzleError>(())
+    /// ```
+    pub fn is_solvable(&self, tiles: &[u32]) -> Result<bool, PuzzleError> {
+        Ok(self.can_reach_goal(&self.numbers_of(tiles)?))
+    }
+
+    #[inline]
+    pub(crate) fn cells(&self) -> usize {
+        self.0.goal.len()
+    }
+
+    #[inline]
+    pub(crate) fn blanks(&self) -> usize {
+        self.0.blanks
+    }
+
+    #[inline]
+    pub(crate) fn tiles(&self) -> usize {
+        self.cells() - self.blanks()
+    }
+
+    /// No board has more legal moves than this, which is at least 1.
+    pub(crate) fn max_moves(&self) -> usize {
+        4 * self.blanks().min(self.tiles()).max(1)
+    }
+
+    pub(crate) fn goal_numbers(&self) -> &[u32] {
+        &self.0.goal
+    }
+
+    /// The goal of a puzzle small enough to search.
+    pub(crate) fn small_goal(&self) -> Vec<u8> {
+        narrow(self.goal_numbers())
+    }
+
+    #[inline]
+    pub(crate) fn links(&self) -> &[[u8; 4]] {
+        &self.0.links
+    }
+
+    /// The cell next to `cell`, if there is one. On a small shape this is faster than asking the shape.
+    #[inline]
+    fn neighbour(&self, cell: usize, direction: Direction) -> Option<usize> {
+        match self.links().get(cell) {
+            Some(links) => {
+                Some(usize::from(links[direction as usize])).filter(|&next| next != cell)
+            }
+            None => self.shape().neighbour(cell, direction),
+        }
+    }
+
+    /// Whether a board fits a [`Packed`].
+    #[inline]
+    pub(crate) fn is_packable(&self) -> bool {
+        self.cells() <= Packed::CELLS
+    }
+
+    /// What the user calls the tile with this number.
+    #[inline]
+    pub(crate) fn label(&self, number: u32) -> u32 {
+        self.0
+            .labels
+            .as_ref()
+            .map_or(number, |labels| labels[number as usize])
+    }
+
+    /// A board as the user writes it, given its tiles' numbers.
+    pub(crate) fn labels_of(&self, numbers: &[u32]) -> Vec<u32> {
+        numbers.iter().map(|&number| self.label(number)).collect()
+    }
+
+    /// The number of the tile with this label.
+    pub(crate) fn number(&self, label: u32) -> Option<u32> {
+        match &self.0.labels {
+            Some(labels) if label == labels[0] => Some(0),
+            Some(labels) => labels[1..]
+                .binary_search(&label)
+                .ok()
+                .map(|before| before as u32 + 1),
+            None => (label as usize <= self.tiles()).then_some(label),
+        }
+    }
+
+    pub(crate) fn has_own_labels(&self) -> bool {
+        self.0.labels.is_some()
+    }
+}
+
+/// A written goal as tile numbers, and the label of each number if the two differ.
+fn number_tiles(written: &[u32]) -> Result<(Vec<u32>, Option<Vec<u32>>), PuzzleError> {
+    let tiles = written.iter().filter(|&&label| label != 0).count();
+    if tiles == written.len() {
+        return Err(PuzzleError::new(
+            PuzzleErrorKind::Goal,
+            "the goal has no blank: write one as 0",
+        ));
+    }
+    if boards::check(written, tiles).is_some() {
+        return Ok((written.to_vec(), None));
+    }
+    let mut labels: Vec<u32> = written
+        .iter()
+        .copied()
+        .filter(|&label| label != 0)
+        .chain([0])
+        .collect();
+    labels.sort_unstable();
+    if let Some(pair) = labels.windows(2).find(|pair| pair[0] == pair[1]) {
+        return Err(PuzzleError::new(
+            PuzzleErrorKind::Goal,
+            format!("the goal has tile {} twice", pair[0]),
+        ));
+    }
+    let goal = written
+        .iter()
+        .map(|label| labels.partition_point(|other| other < label) as u32)
+        .collect();
+    Ok((goal, Some(labels)))
+}
+
+/// The tiles of a board of at most [`MAX_SEARCHED_CELLS`], a byte each.
+pub(crate) fn narrow(tiles: &[u32]) -> Vec<u8> {
+    tiles.iter().map(|&tile| tile as u8).collect()
+}
+
+/// The cells that hold a blank, a bit each, on a board of at most 64 cells.
+pub(crate) fn blank_cells<T: Copy + Into<u32>>(tiles: &[T]) -> u64 {
+    tiles
+        .iter()
+        .enumerate()
+        .map(|(cell, &tile)| u64::from(tile.into() == 0) << cell)
+        .sum()
+}
+
+/// The positions of a mask's set bits, lowest first.
+#[inline(always)]
+pub(crate) fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        place
+    })
+}
+
+impl PartialEq for Puzzle {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.0, &other.0);
+        Arc::ptr_eq(ours, theirs)
+            || (ours.shape == theirs.shape
+                && ours.goal == theirs.goal
+                && ours.labels == theirs.labels)
+    }
+}
+
+impl Eq for Puzzle {}
+
+/// Writes the goal as a drawing.
+impl fmt::Display for Puzzle {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(
+            &self
+                .shape()
+                .draw(|cell| match self.label(self.goal_numbers()[cell]) {
+                    Self::BLANK_AS_X => "x".into(),
+                    label => label.to_string(),
+                }),
+        )
+    }
+}
+
+impl fmt::Debug for Puzzle {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Puzzle({self})")
+    }
+}

@@ -1,0 +1,317 @@
+//! Moves, their canonical order, and the ways to write them.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Puzzle, Replay};
+use crate::base::{PuzzleError, PuzzleErrorKind};
+
+/// A direction on the board. Directions sort in canonical order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Direction {
+    /// Towards the first row.
+    #[default]
+    Up,
+    /// Towards the last row.
+    Down,
+    /// Towards the first column.
+    Left,
+    /// Towards the last column.
+    Right,
+}
+
+impl Direction {
+    pub(crate) const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+
+    #[inline(always)]
+    pub(crate) fn from_bits(bits: usize) -> Self {
+        match bits & 3 {
+            0 => Self::Up,
+            1 => Self::Down,
+            2 => Self::Left,
+            _ => Self::Right,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn opposite(self) -> Self {
+        Self::from_bits(self as usize ^ 1)
+    }
+}
+
+/// One tile sliding into a neighbouring blank. It displays as the tile and where it goes.
+///
+/// ```
+/// use slidemill::{Direction, Move};
+///
+/// let step = Move::new(2, Direction::Down);
+/// assert_eq!(step.to_string(), "2D");
+/// assert_eq!(step.blank_direction(), Direction::Up);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    tile: u32,
+    direction: Direction,
+}
+
+impl Move {
+    /// The move in which the tile with this label goes in `direction`.
+    pub fn new(tile: u32, direction: Direction) -> Self {
+        Self { tile, direction }
+    }
+
+    /// The tile's label, as the board has it.
+    pub fn tile(self) -> u32 {
+        self.tile
+    }
+
+    /// Where the tile goes.
+    pub fn direction(self) -> Direction {
+        self.direction
+    }
+
+    /// Where the blank goes, which is the opposite way.
+    pub fn blank_direction(self) -> Direction {
+        self.direction.opposite()
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            out,
+            "{}{}",
+            self.tile,
+            char::from(b"UDLR"[self.direction as usize])
+        )
+    }
+}
+
+/// A move as paths store it, on a board of any size: the tile's number times four, plus its direction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Step(u32);
+
+impl Step {
+    #[inline(always)]
+    pub(crate) fn new(number: u32, direction: Direction) -> Self {
+        Self(number << 2 | direction as u32)
+    }
+
+    /// The tile's number.
+    #[inline(always)]
+    pub(crate) fn tile(self) -> u32 {
+        self.0 >> 2
+    }
+
+    /// Where the tile goes.
+    #[inline(always)]
+    pub(crate) fn direction(self) -> Direction {
+        Direction::from_bits(self.0 as usize)
+    }
+
+    /// Adds it to a path, or drops the path's last move if this takes that back.
+    pub(crate) fn append_to(self, path: &mut Vec<Self>) {
+        if path
+            .pop_if(|last| *last == Self::new(self.tile(), self.direction().opposite()))
+            .is_none()
+        {
+            path.push(self);
+        }
+    }
+}
+
+impl From<Slide> for Step {
+    #[inline(always)]
+    fn from(slide: Slide) -> Self {
+        Self::new(slide.tile.into(), slide.direction)
+    }
+}
+
+/// A move as the searches make it: `tile` goes from the cell `from` to the blank cell `to`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, align(4))]
+pub(crate) struct Slide {
+    pub(crate) tile: u8,
+    pub(crate) from: u8,
+    pub(crate) to: u8,
+    pub(crate) direction: Direction,
+}
+
+impl Slide {
+    #[inline(always)]
+    pub(crate) fn apply(self, tiles: &mut [u8]) {
+        tiles[usize::from(self.to)] = self.tile;
+        tiles[usize::from(self.from)] = 0;
+    }
+
+    #[inline(always)]
+    pub(crate) fn reversed(self) -> Self {
+        Self {
+            tile: self.tile,
+            from: self.to,
+            to: self.from,
+            direction: self.direction.opposite(),
+        }
+    }
+}
+
+/// How moves are written. It parses from `blank`, `tile`, `numbered` or `number`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notation {
+    /// Where the blank goes: `RDD`.
+    Blank,
+    /// Where the tile goes: `LUU`.
+    Tile,
+    /// The tile, and where it goes: `2D 10U`.
+    Numbered,
+    /// The tile alone: `1 2 5`.
+    Number,
+}
+
+impl Notation {
+    pub(crate) const NAMES: &[&str] = &["blank", "tile", "numbered", "number"];
+    pub(crate) const ALL: [Self; 4] = [Self::Blank, Self::Tile, Self::Numbered, Self::Number];
+
+    /// Whether a move names its tile.
+    #[inline(always)]
+    pub(crate) fn has_tiles(self) -> bool {
+        matches!(self, Self::Numbered | Self::Number)
+    }
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
+impl FromStr for Notation {
+    type Err = PuzzleError;
+
+    fn from_str(name: &str) -> Result<Self, PuzzleError> {
+        Self::ALL
+            .into_iter()
+            .find(|known| known.name().eq_ignore_ascii_case(name))
+            .ok_or_else(|| {
+                let message =
+                    format!("{name:?} is not a notation: write blank, tile, numbered or number");
+                PuzzleError::new(PuzzleErrorKind::Notation, message)
+            })
+    }
+}
+
+impl Puzzle {
+    /// The moves that can be made on a board, in canonical order.
+    ///
+    /// ```
+    /// let puzzle: slidemill::Puzzle = "1 2/3 0".parse()?;
+    /// let mut tiles = puzzle.goal();
+    /// let moves = puzzle.legal_moves(&tiles)?;
+    /// assert_eq!(Vec::from_iter(moves.iter().map(|step| step.to_string())), ["2D", "3R"]);
+    ///
+    /// puzzle.apply(&mut tiles, moves[0])?;
+    /// assert_eq!(tiles, [1, 0, 3, 2]);
+    /// # Ok::<(), slidemill::PuzzleError>(())
+    /// ```
+    pub fn legal_moves(&self, tiles: &[u32]) -> Result<Vec<Move>, PuzzleError> {
+        self.numbers_of(tiles)?;
+        let into = |blank| {
+            Direction::ALL.into_iter().filter_map(move |direction| {
+                Some(Move::new(
+                    tiles[self.neighbour(blank, direction)?],
+                    direction.opposite(),
+                ))
+            })
+        };
+        let blanks = (0..tiles.len()).filter(|&cell| tiles[cell] == self.label(0));
+        let mut moves: Vec<Move> = blanks
+            .flat_map(into)
+            .filter(|step| step.tile != self.label(0))
+            .collect();
+        if self.blanks() > 1 {
+            moves.sort_unstable_by_key(|step| (step.tile, step.direction));
+        }
+        Ok(moves)
+    }
+
+    /// Makes a move. If the board is not valid or the move is not legal, the board stays as it was.
+    ///
+    /// Each call checks the whole board, so its time grows with the number of cells.
+    pub fn apply(&self, tiles: &mut [u32], step: Move) -> Result<(), PuzzleError> {
+        let illegal =
+            |cause| PuzzleError::new(PuzzleErrorKind::IllegalMove, format!("{step} {cause}"));
+        let mut replay = Replay::default();
+        replay.start(self, &self.numbers_of(tiles)?);
+        let number = self
+            .number(step.tile)
+            .filter(|&number| number != 0)
+            .ok_or_else(|| illegal("names no tile"))?;
+        let cells = replay.move_tile(self, Step::new(number, step.direction));
+        let (from, to) = cells.ok_or_else(|| illegal("has no blank to move into"))?;
+        tiles.swap(from, to);
+        Ok(())
+    }
+
+    /// Stored moves, with the tiles called as the user calls them.
+    pub(crate) fn moves_of(&self, steps: &[Step]) -> Vec<Move> {
+        steps
+            .iter()
+            .map(|step| Move::new(self.label(step.tile()), step.direction()))
+            .collect()
+    }
+
+    /// Replaces `moves` with the legal moves of a board, in canonical order.
+    #[inline]
+    pub(crate) fn legal_slides(&self, tiles: &[u8], moves: &mut Vec<Slide>) {
+        moves.clear();
+        for to in memchr::memchr_iter(0, &tiles[..self.cells()]) {
+            for (blank_direction, from) in Direction::ALL.into_iter().zip(self.links()[to]) {
+                let tile = tiles[usize::from(from)];
+                if tile != 0 {
+                    moves.push(Slide {
+                        tile,
+                        from,
+                        to: to as u8,
+                        direction: blank_direction.opposite(),
+                    });
+                }
+            }
+        }
+        if self.blanks() > 1 {
+            moves.sort_unstable_by_key(|step| self.canonical_rank(*step));
+        }
+    }
+
+    /// Orders the moves of one board: by the blank's direction if there is one blank, else by the
+    /// tile and then its direction.
+    #[inline(always)]
+    pub(crate) fn canonical_rank(&self, step: Slide) -> usize {
+        if self.blanks() == 1 {
+            step.direction as usize ^ 1
+        } else {
+            4 * usize::from(step.tile) + step.direction as usize
+        }
+    }
+
+    /// The notation in which to write this puzzle's moves. It is an error if the one asked for cannot
+    /// tell them apart.
+    pub(crate) fn notation(&self, asked: Option<Notation>) -> Result<Notation, PuzzleError> {
+        match (asked, self.blanks()) {
+            (None, 1) => Ok(Notation::Blank),
+            (Some(notation), 1) => Ok(notation),
+            (None | Some(Notation::Numbered), _) => Ok(Notation::Numbered),
+            (Some(notation), blanks) => Err(PuzzleError::new(
+                PuzzleErrorKind::Notation,
+                format!(
+                    "a {} alone does not name a move among {blanks} blanks: use --notation numbered",
+                    if notation.has_tiles() {
+                        "tile"
+                    } else {
+                        "direction"
+                    }
+                ),
+            )),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The solvable boards of any shape.
+//!
+//! The blanks can go anywhere in their own components. Wherever they are, a board is solvable exactly
+//! when each tile is in the same class as in the goal, and each class's order differs from the goal's
+//! by an element of its group. So the puzzle's group is the direct product of those groups.
+
+use std::ops::Range;
+
+use super::binomial;
+use super::classes::Classes;
+use super::forest::Forest;
+use super::group::Group;
+use crate::engine::puzzle::Shape;
+
+/// A connected part of the shape. No tile or blank ever leaves it.
+#[derive(Clone, Copy)]
+pub(super) struct Component {
+    pub(super) cells: usize,
+    pub(super) blanks: usize,
+}
+
+/// A tile's class in the goal, and its place in the order of that class.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Home {
+    pub(super) class: u32,
+    pub(super) point: u32,
+}
+
+pub(in crate::engine::puzzle) struct PuzzleGroup {
+    pub(super) components: Vec<Component>,
+    /// Each cell's index in `components`.
+    pub(super) component_of: Vec<u32>,
+    pub(super) classes: Classes,
+    /// The home of tile `t` is at `t - 1`.
+    pub(super) homes: Vec<Home>,
+    /// How many tiles the classes before each one have. A last entry has the total.
+    starts: Vec<usize>,
+}
+
+impl PuzzleGroup {
+    /// It takes time linear in the number of cells, and so does [`Self::contains`].
+    pub(super) fn new(shape: &Shape, goal: &[u32]) -> Self {
+        let forest = Forest::new(shape);
+        let (mut components, mut component_of) = (Vec::new(), vec![0; goal.len()]);
+        for (tree, index) in forest.trees.iter().zip(0..) {
+            let cells = forest.nodes[tree.clone()]
+                .iter()
+                .map(|node| node.cell as usize);
+            cells.clone().for_each(|cell| component_of[cell] = index);
+            components.push(Component {
+                cells: tree.len(),
+                blanks: cells.filter(|&cell| goal[cell] == 0).count(),
+            });
+        }
+        let classes = Classes::new(forest, components.iter().map(|component| component.blanks));
+
+        let mut homes = vec![Home::default(); goal.iter().filter(|&&tile| tile != 0).count()];
+        let mut sizes = vec![0; classes.groups.len()];
+        for (class, cell) in classes.classify(goal) {
+            homes[goal[cell] as usize - 1] = Home {
+                class: class as u32,
+                point: sizes[class],
+            };
+            sizes[class] += 1;
+        }
+        let mut starts = vec![0];
+        sizes
+            .into_iter()
+            .for_each(|size| starts.push(starts[starts.len() - 1] + size as usize));
+        Self {
+            components,
+            component_of,
+            classes,
+            homes,
+            starts,
+        }
+    }
+
+    /// Each class's group, and where its tiles are in a list of all tiles by class.
+    pub(super) fn factors(&self) -> impl Iterator<Item = (Group, Range<usize>)> {
+        self.classes
+            .groups
+            .iter()
+            .zip(self.starts.windows(2))
+            .map(|(&group, ends)| (group, ends[0]..ends[1]))
+    }
+
+    /// Whether a valid board can reach the goal.
+    pub(super) fn contains(&self, tiles: &[u32]) -> bool {
+        let (mut points, mut next) = (vec![0; self.homes.len()], self.starts.clone());
+        // A class lies within one component, so this also finds a wrong number of blanks in one.
+        for (class, cell) in self.classes.classify(tiles) {
+            let home = self.homes[tiles[cell] as usize - 1];
+            if home.class as usize != class {
+                return false;
+            }
+            points[next[class]] = home.point;
+            next[class] += 1;
+        }
+        self.factors()
+            .all(|(group, range)| group.contains(&points[range]))
+    }
+
+    /// The group of the class that has every tile, if there is such a class.
+    fn only_factor(&self) -> Option<Group> {
+        self.factors()
+            .find(|(_, range)| range.len() == self.homes.len())
+            .map(|(group, _)| group)
+    }
+
+    /// Whether the tiles can be put in any order.
+    pub(in crate::engine::puzzle) fn is_symmetric(&self) -> bool {
+        self.only_factor()
+            .is_some_and(|group| group.is_symmetric(self.homes.len()))
+    }
+
+    /// Whether the group is that of all even permutations of the tiles.
+    pub(super) fn is_alternating(&self) -> bool {
+        self.only_factor() == Some(Group::Alternating)
+    }
+
+    /// How many placements of the blanks can be reached.
+    pub(super) fn placements(&self) -> f64 {
+        self.components
+            .iter()
+            .map(|component| binomial(component.cells, component.blanks))
+            .product()
+    }
+
+    /// How many boards are solvable for each of those placements.
+    pub(super) fn order(&self) -> f64 {
+        self.factors()
+            .map(|(group, range)| group.order(range.len()))
+            .product()
+    }
+}

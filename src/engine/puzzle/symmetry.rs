@@ -1,0 +1,136 @@
+//! The symmetries of a goal, which let one stored board stand for up to eight.
+//!
+//! Mirror a board, then rename each tile after the one whose goal cell its own is mirrored onto.
+//! If the mirror keeps the goal's blanks in place, the goal maps to itself and steps map to steps,
+//! so the image is as far from the goal as the board was.
+
+use super::{Packed, Puzzle};
+
+/// A symmetry as two byte shuffles: cell `i` of the image holds `rename[board[source[i]]]`.
+struct Shuffle {
+    source: [u8; 16],
+    rename: [u8; 16],
+}
+
+/// The symmetries of a packable puzzle, other than the identity.
+pub(crate) struct Symmetries(Vec<Shuffle>);
+
+impl Symmetries {
+    pub(crate) fn of(puzzle: &Puzzle) -> Self {
+        let goal = puzzle.small_goal();
+        let keeps_blanks = |image: &Vec<usize>| {
+            (0..goal.len()).all(|cell| (goal[cell] == 0) == (goal[image[cell]] == 0))
+        };
+        let shuffles = puzzle
+            .shape()
+            .symmetries()
+            .into_iter()
+            .skip(1)
+            .filter(keeps_blanks)
+            .map(|image| {
+                let mut shuffle = Shuffle {
+                    source: std::array::from_fn(|cell| cell as u8),
+                    rename: [0; 16],
+                };
+                for (cell, &target) in image.iter().enumerate() {
+                    shuffle.source[target] = cell as u8;
+                    shuffle.rename[usize::from(goal[cell])] = goal[target];
+                }
+                shuffle
+            });
+        Self(shuffles.collect())
+    }
+
+    /// How many there are, with the identity.
+    pub(crate) fn count(&self) -> usize {
+        self.0.len() + 1
+    }
+
+    /// The least of a board's images, which stands for them all, and the number of the first
+    /// symmetry that gives it. The two together tell the board from its other images.
+    #[inline(always)]
+    pub(crate) fn least(&self, board: Packed) -> (Packed, usize) {
+        let mut least = (board, 0);
+        self.for_each_image(
+            board,
+            #[inline(always)]
+            |image, number| {
+                least = std::hint::select_unpredictable(image < least.0, (image, number), least)
+            },
+        );
+        least
+    }
+
+    /// Visits the image under each symmetry other than the identity, which is number 0.
+    #[inline(always)]
+    pub(crate) fn for_each_image(&self, board: Packed, visit: impl FnMut(Packed, usize)) {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("ssse3") {
+            // SAFETY: the processor has SSSE3.
+            #[allow(unsafe_code)]
+            return unsafe { self.images_ssse3(board, visit) };
+        }
+        self.images_portable(board, visit);
+    }
+
+    fn images_portable(&self, board: Packed, mut visit: impl FnMut(Packed, usize)) {
+        let tiles = board.tiles();
+        for (Shuffle { source, rename }, number) in self.0.iter().zip(1..) {
+            visit(
+                Packed::new(&source.map(|cell| rename[usize::from(tiles[usize::from(cell & 15)])])),
+                number,
+            );
+        }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "ssse3")]
+    #[inline]
+    fn images_ssse3(&self, board: Packed, mut visit: impl FnMut(Packed, usize)) {
+        use bytemuck::cast;
+        use std::arch::x86_64::*;
+
+        let word = _mm_cvtsi64_si128(board.0 as i64);
+        let tiles = _mm_and_si128(
+            _mm_unpacklo_epi8(word, _mm_srli_epi16(word, 4)),
+            _mm_set1_epi8(15),
+        );
+        for (shuffle, number) in self.0.iter().zip(1..) {
+            let image = _mm_shuffle_epi8(
+                cast(shuffle.rename),
+                _mm_shuffle_epi8(tiles, cast(shuffle.source)),
+            );
+            // Each pair of cells becomes one byte: the first plus 16 times the second.
+            let pairs = _mm_maddubs_epi16(image, _mm_set1_epi16(0x1001));
+            visit(
+                Packed(_mm_cvtsi128_si64(_mm_packus_epi16(pairs, pairs)) as u64),
+                number,
+            );
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::testing::distances;
+
+    #[test]
+    fn images_keep_their_distance_on_both_paths() {
+        let puzzle = Puzzle::eleven();
+        let symmetries = Symmetries::of(&puzzle);
+        assert_eq!(symmetries.0.len(), 3);
+        let depths = distances(&puzzle, 9);
+        for (board, depth) in &depths {
+            let (mut images, mut portable) = (Vec::new(), Vec::new());
+            symmetries.for_each_image(Packed::new(board), |image, _| images.push(image));
+            symmetries.images_portable(Packed::new(board), |image, _| portable.push(image));
+            assert_eq!(images, portable);
+            assert!(
+                images
+                    .iter()
+                    .all(|image| depths[&image.tiles()[..13]] == *depth)
+            );
+        }
+    }
+}

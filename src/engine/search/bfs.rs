@@ -1,0 +1,50 @@
+//! The loop that drives every breadth-first search from a goal.
+
+use crate::base::{Event, Observer, Result};
+
+/// What a search does after a level.
+pub(crate) enum Next {
+    Stop,
+    /// It goes on, and expects to reach this many states in all, which gives its progress.
+    Advance {
+        expected: f64,
+    },
+}
+
+/// A breadth-first search that holds its latest level.
+pub(crate) trait Bfs {
+    /// How many states each level so far has.
+    fn counts(&self) -> &[u64];
+
+    /// Moves on to the next level. If there is none, it stays where it is and returns false.
+    fn advance(&mut self, observer: &dyn Observer) -> Result<bool>;
+
+    /// The latest level's distance from the goal.
+    fn depth(&self) -> u32 {
+        self.counts().len() as u32 - 1
+    }
+
+    /// How many states it has reached.
+    fn reached(&self) -> f64 {
+        self.counts().iter().sum::<u64>() as f64
+    }
+
+    /// Shows `visit` the latest level and each later one, until it says to stop. Returns true if
+    /// the levels ran out first.
+    fn run(
+        &mut self,
+        observer: &dyn Observer,
+        mut visit: impl FnMut(&Self) -> Result<Next>,
+    ) -> Result<bool> {
+        while let Next::Advance { expected } = visit(self)? {
+            if !self.advance(observer)? {
+                return Ok(true);
+            }
+            observer.notice(Event::Level {
+                depth: self.depth(),
+                share: (self.reached() / expected).min(1.0),
+            });
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,74 @@
+//! The leaves of one bound's search that came nearest to the goal.
+//!
+//! The next bound's solution most often lies below one of them (Powley and Korf's node ordering), so
+//! where any solution will do, they are searched first. On random 4x4 boards that saves a quarter of
+//! the nodes. The search from the root still follows, so forgetting a leaf costs only time.
+
+use super::node::Node;
+
+/// One leaf is kept for this many nodes, but no fewer and no more than `LEAVES` says.
+const NODES_PER_LEAF: usize = 128;
+const LEAVES: (usize, usize) = (8, 4096);
+
+pub(super) struct BestLeaves<S, const CELLS: usize> {
+    nodes: Vec<Node<S, CELLS>>,
+    /// A leaf is kept only if it has fewer steps left than this.
+    threshold: u32,
+    /// How many nodes were generated under this bound.
+    generated: usize,
+}
+
+impl<S: Copy, const CELLS: usize> BestLeaves<S, CELLS> {
+    pub(super) fn new() -> Self {
+        Self {
+            nodes: Vec::new(),
+            threshold: u32::MAX,
+            generated: 0,
+        }
+    }
+
+    /// Considers the `parents` of a batch that generated this many `children`. Those whose bit is set in
+    /// `with_children` are not leaves.
+    #[inline(always)]
+    pub(super) fn consider(
+        &mut self,
+        parents: &[Node<S, CELLS>],
+        with_children: u64,
+        children: usize,
+    ) {
+        self.generated += children;
+        let are_near = parents.iter().rev().fold(0, |bits, node| {
+            bits << 1 | u64::from((1..self.threshold).contains(&node.steps_left))
+        });
+        self.nodes
+            .extend(crate::engine::puzzle::ones(are_near & !with_children).map(|at| parents[at]));
+        if self.nodes.len() >= 2 * self.capacity() {
+            self.keep_best();
+        }
+    }
+
+    fn capacity(&self) -> usize {
+        (self.generated / NODES_PER_LEAF).clamp(LEAVES.0, LEAVES.1)
+    }
+
+    fn keep_best(&mut self) {
+        self.nodes
+            .sort_unstable_by(|a, b| (a.steps_left, &a.tiles).cmp(&(b.steps_left, &b.tiles)));
+        self.nodes.dedup_by(|a, b| a.tiles == b.tiles);
+        if let Some(first_dropped) = self.nodes.get(self.capacity()) {
+            self.threshold = first_dropped.steps_left + 1;
+            self.nodes.truncate(self.capacity());
+        }
+    }
+
+    /// The leaves, best first.
+    pub(super) fn take_best(&mut self) -> Vec<Node<S, CELLS>> {
+        self.keep_best();
+        self.nodes.drain(..).collect()
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.nodes.clear();
+        (self.threshold, self.generated) = (u32::MAX, 0);
+    }
+}

@@ -1,0 +1,98 @@
+//! The canonical first move of every board in a perimeter, and a link to the board that it leads to.
+//!
+//! A walk tries two or three neighbours at each step. If a batch would walk more steps than the
+//! perimeter has boards, it is faster to find each board's move once, and then follow the links.
+
+use bytemuck::{Pod, Zeroable};
+use memmap2::Mmap;
+use rayon::prelude::*;
+
+use super::{MoveOrder, Pages, Perimeter, Walker, walk};
+use crate::base::cpu::{accelerated, prefetch};
+use crate::base::{Observer, Result};
+use crate::engine::puzzle::{Puzzle, Step};
+
+/// The goal's link leads to itself.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Link {
+    step: Step,
+    next: u32,
+}
+
+/// A link for each [place](Perimeter::place) of one perimeter.
+pub(crate) struct NextMoves(Mmap);
+
+impl NextMoves {
+    pub(crate) const SECONDS_PER_PLACE: f64 = 5e-8;
+    /// The table's size for `perimeter`, if its places fit a `u32`.
+    pub(crate) fn bytes_for(perimeter: &Perimeter) -> Option<usize> {
+        u32::try_from(perimeter.places())
+            .is_ok()
+            .then(|| perimeter.places() * size_of::<Link>())
+    }
+
+    pub(crate) fn new(
+        puzzle: &Puzzle,
+        perimeter: &Perimeter,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        let mut pages = Pages::zeroed(perimeter.places() * size_of::<Link>())?;
+        let sections = pages
+            .as_mut_slice::<Link>()
+            .par_chunks_mut(perimeter.section_places())
+            .enumerate();
+        sections.try_for_each_init(Vec::new, |walkers, (section, links)| {
+            accelerated(
+                #[inline(always)]
+                || {
+                    walkers.clear();
+                    perimeter.for_each_board(section, |board, depth| {
+                        let probe = perimeter.probe(board);
+                        walkers.push(Walker::new(
+                            perimeter.place(probe) - section * links.len(),
+                            board,
+                            depth,
+                            probe,
+                        ));
+                    });
+                    for group in walkers.chunks_mut(64) {
+                        walk(
+                            puzzle,
+                            perimeter,
+                            MoveOrder::Canonical,
+                            group,
+                            |_| true,
+                            |at, slide| links[at].step = slide.into(),
+                        );
+                        group.iter().for_each(|walker| {
+                            links[walker.id].next = perimeter.place(walker.entry) as u32
+                        });
+                    }
+                },
+            );
+            observer.check()
+        })?;
+        pages.freeze().map(Self)
+    }
+
+    /// Follows the links from each of `places` for `steps` steps, and leaves that many moves for
+    /// each in `paths`. Moves past the goal mean nothing. The paths advance together, so that their
+    /// reads overlap.
+    #[inline(always)]
+    pub(crate) fn follow(&self, places: &mut [u32], steps: usize, paths: &mut Vec<Step>) {
+        let links: &[Link] = bytemuck::cast_slice(&self.0);
+        paths.resize(places.len() * steps, Step::default());
+        for step in 0..steps {
+            places
+                .iter()
+                .for_each(|&place| prefetch(&links[place as usize]));
+            for (place, path) in places.iter_mut().zip(paths.chunks_exact_mut(steps)) {
+                Link {
+                    step: path[step],
+                    next: *place,
+                } = links[*place as usize];
+            }
+        }
+    }
+}

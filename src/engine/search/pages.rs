@@ -1,0 +1,36 @@
+//! Memory for large tables.
+
+use bytemuck::Pod;
+use memmap2::{Mmap, MmapMut};
+
+use crate::base::error::size;
+use crate::base::{Error, Result};
+
+/// Zeroed memory straight from the system, in huge pages where it offers them: random reads of a
+/// large table otherwise miss the TLB as well as the cache.
+pub(crate) struct Pages(MmapMut);
+
+impl Pages {
+    pub(crate) fn zeroed(bytes: usize) -> Result<Self> {
+        let refused = |cause| {
+            Error::no_memory(format!(
+                "a table of {} ({cause}): lower --memory",
+                size(bytes as f64)
+            ))
+        };
+        let map = MmapMut::map_anon(bytes).map_err(refused)?;
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self(map))
+    }
+
+    pub(crate) fn as_mut_slice<T: Pod>(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
+
+    pub(crate) fn freeze(self) -> Result<Mmap> {
+        self.0
+            .make_read_only()
+            .map_err(|cause| Error::System(format!("to protect a table ({cause})")))
+    }
+}

@@ -1,0 +1,382 @@
+//! What was found out about each case of a batch.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::size_check;
+use crate::base::PuzzleError;
+use crate::engine::puzzle::{Board, Boards, Fault, Move, Notation, Puzzle, Replay, Step};
+use crate::engine::search::approximate::Effort;
+
+/// How a case ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// The optimal answer was found.
+    Solved,
+    /// The goal can be reached; only [`Solver::solvable`](crate::Solver::solvable) says this.
+    Solvable,
+    /// The goal cannot be reached.
+    Unsolvable,
+    /// No solution is within the step limit.
+    OverLimit,
+    /// The time limit came first, or the solutions were too many to count. With an [`Effort`], no solution
+    /// was found within the step limit.
+    GaveUp,
+    /// The case is not a board of its puzzle.
+    Invalid,
+    /// A solution was found with an [`Effort`], and is not proved to be the shortest.
+    Approximate,
+}
+
+impl Status {
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Solved,
+        Self::Solvable,
+        Self::Unsolvable,
+        Self::OverLimit,
+        Self::GaveUp,
+        Self::Invalid,
+        Self::Approximate,
+    ];
+    pub(crate) const NAMES: &[&str] = &[
+        "solved",
+        "solvable",
+        "unsolvable",
+        "over_limit",
+        "gave_up",
+        "invalid",
+        "approximate",
+    ];
+
+    #[inline(always)]
+    fn has_solution(self) -> bool {
+        matches!(self, Self::Solved | Self::Approximate)
+    }
+
+    /// Its name in results, such as `over_limit`.
+    #[inline]
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.name())
+    }
+}
+
+/// The most cases in a block, and about the most cells. A block is what one thread takes at a time.
+/// Its size bounds the working memory, and the time between checks for a stop.
+const MAX_BLOCK_CASES: usize = 1 << 14;
+const MAX_BLOCK_CELLS: usize = 1 << 22;
+
+/// The answers to a batch, in its order.
+pub struct Answers<'b> {
+    boards: &'b Boards,
+    /// A block has no rows until it is opened. Most batches have only the first, which is kept apart
+    /// so that reading it takes no extra step.
+    first: Block,
+    later: Vec<Block>,
+    /// Every block but the last has `1 << block_bits` cases.
+    block_bits: u32,
+}
+
+/// The answers to consecutive cases. Its methods take a case's index in the whole batch.
+#[derive(Clone, Default)]
+pub(super) struct Block {
+    start: usize,
+    rows: Vec<Row>,
+    paths: Vec<Step>,
+    /// Empty until some case has any.
+    details: Vec<Details>,
+    /// It decides which boards are too large.
+    pub(super) effort: Option<Effort>,
+}
+
+#[derive(Clone, Copy)]
+struct Row {
+    status: Status,
+    has_path: bool,
+    /// The steps of a case with a solution, or the lower bound of another, or [`UNKNOWN`].
+    steps: u32,
+    /// Where its path starts in `paths`.
+    path: usize,
+}
+
+const UNKNOWN: u32 = u32::MAX;
+
+#[derive(Clone, Default)]
+pub(super) struct Details {
+    /// That of an approximate case.
+    pub(super) lower_bound: u32,
+    pub(super) nodes: u64,
+    pub(super) seconds: f64,
+    pub(super) best_moves: Option<Vec<Step>>,
+    pub(super) solutions: Option<u128>,
+}
+
+impl Block {
+    /// Records a case. A `path` shorter than `steps` is taken as not asked for.
+    #[inline(always)]
+    pub(super) fn set(&mut self, index: usize, status: Status, steps: Option<u32>, path: &[Step]) {
+        let steps = steps.unwrap_or(UNKNOWN);
+        self.rows[index - self.start] = Row {
+            status,
+            has_path: path.len() == steps as usize,
+            steps,
+            path: self.paths.len(),
+        };
+        if !path.is_empty() {
+            self.paths.extend_from_slice(path);
+        }
+    }
+
+    /// A case's path, which is empty if it has none.
+    pub(super) fn path_mut(&mut self, index: usize) -> &mut [Step] {
+        let row = self.rows[index - self.start];
+        &mut self.paths[row.path..][..if row.has_path { row.steps as usize } else { 0 }]
+    }
+
+    pub(super) fn details_mut(&mut self, index: usize) -> &mut Details {
+        self.details.resize(self.rows.len(), Details::default());
+        &mut self.details[index - self.start]
+    }
+}
+
+impl<'b> Answers<'b> {
+    pub(super) fn new(boards: &'b Boards) -> Self {
+        let cells_per_case = boards.cells() / boards.len().max(1);
+        let block_bits = (MAX_BLOCK_CELLS / cells_per_case.max(1))
+            .clamp(1, MAX_BLOCK_CASES)
+            .ilog2();
+        let later = vec![Block::default(); boards.len().saturating_sub(1) >> block_bits];
+        Self {
+            boards,
+            first: Block::default(),
+            later,
+            block_bits,
+        }
+    }
+
+    /// The cases of each block.
+    pub(super) fn block_ranges(&self) -> impl ExactSizeIterator<Item = Range<usize>> + use<> {
+        let (cases, size) = (self.boards.len(), 1 << self.block_bits);
+        (0..cases)
+            .step_by(size)
+            .map(move |first| first..cases.min(first + size))
+    }
+
+    /// Starts the block of these `cases`, each as invalid, with room for paths of about `steps` moves.
+    pub(super) fn open_block(&mut self, cases: Range<usize>, steps: usize) -> &mut Block {
+        let row = Row {
+            status: Status::Invalid,
+            has_path: false,
+            steps: UNKNOWN,
+            path: 0,
+        };
+        let (rows, paths) = (
+            vec![row; cases.len()],
+            Vec::with_capacity(cases.len() * steps),
+        );
+        let block = self.block_of(cases.start);
+        *block = Block {
+            start: cases.start,
+            rows,
+            paths,
+            ..Block::default()
+        };
+        block
+    }
+
+    /// The block that holds a case.
+    #[inline(always)]
+    pub(super) fn block_of(&mut self, index: usize) -> &mut Block {
+        match index >> self.block_bits {
+            0 => &mut self.first,
+            number => &mut self.later[number - 1],
+        }
+    }
+
+    /// Adds the blocks that another thread has answered.
+    pub(super) fn merge(mut self, other: Self) -> Self {
+        for block in [other.first]
+            .into_iter()
+            .chain(other.later)
+            .filter(|block| !block.rows.is_empty())
+        {
+            let start = block.start;
+            *self.block_of(start) = block;
+        }
+        self
+    }
+
+    pub(super) fn boards(&self) -> &'b Boards {
+        self.boards
+    }
+
+    /// The answer to one case.
+    ///
+    /// # Panics
+    /// If there is no such case.
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Answer<'_> {
+        if let Some(&row) = self.first.rows.get(index) {
+            return Answer {
+                boards: self.boards,
+                block: &self.first,
+                index,
+                row,
+            };
+        }
+        let block = &self.later[(index >> self.block_bits).wrapping_sub(1)];
+        Answer {
+            boards: self.boards,
+            block,
+            index,
+            row: block.rows[index - block.start],
+        }
+    }
+
+    /// How many nodes were searched for the cases in `range`.
+    pub(crate) fn nodes(&self, range: Range<usize>) -> u64 {
+        if self.later.is_empty() && self.first.details.is_empty() {
+            return 0;
+        }
+        range.map(|index| self.get(index).nodes()).sum()
+    }
+
+    /// The answer to each case.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Answer<'_>> {
+        (0..self.boards.len()).map(|index| self.get(index))
+    }
+}
+
+/// The answer to one case. What does not apply, or was not asked for, is `None`.
+#[derive(Clone, Copy)]
+pub struct Answer<'a> {
+    boards: &'a Boards,
+    block: &'a Block,
+    index: usize,
+    row: Row,
+}
+
+impl<'a> Answer<'a> {
+    /// How the case ended.
+    #[inline(always)]
+    pub fn status(&self) -> Status {
+        self.row.status
+    }
+
+    /// The number of steps, which is optimal unless the status is [`Status::Approximate`].
+    #[inline(always)]
+    pub fn steps(&self) -> Option<u32> {
+        self.row.status.has_solution().then_some(self.row.steps)
+    }
+
+    /// No solution is shorter than this. It is useful for an approximate answer, and when a limit stopped
+    /// the search.
+    pub fn lower_bound(&self) -> Option<u32> {
+        match self.row.status {
+            Status::Approximate => self.details().map(|details| details.lower_bound),
+            _ => (self.row.steps != UNKNOWN).then_some(self.row.steps),
+        }
+    }
+
+    /// The moves. They are the canonical ones, unless the query had an effort.
+    pub fn path(&self) -> Option<Vec<Move>> {
+        Some(self.board().ok()?.puzzle.moves_of(self.step_path()?))
+    }
+
+    /// Every optimal first move, in canonical order.
+    pub fn first_moves(&self) -> Option<Vec<Move>> {
+        Some(self.board().ok()?.puzzle.moves_of(self.first_steps()?))
+    }
+
+    /// The moves as text, in the given notation or the puzzle's usual one. It is an error to ask
+    /// for directions alone where there are several blanks.
+    pub fn moves(&self, notation: Option<Notation>) -> Result<Option<String>, PuzzleError> {
+        self.as_text(self.step_path(), notation, false)
+    }
+
+    /// Every optimal first move in canonical order, with spaces between, written as by [`Self::moves`].
+    pub fn best_moves(&self, notation: Option<Notation>) -> Result<Option<String>, PuzzleError> {
+        self.as_text(self.first_steps(), notation, true)
+    }
+
+    /// How many optimal solutions there are.
+    pub fn solutions(&self) -> Option<u128> {
+        self.details()?.solutions
+    }
+
+    /// The tiles of the board that the moves lead to: for `farthest`, the most distant board.
+    pub fn end(&self) -> Option<Vec<u32>> {
+        let mut tiles = Vec::new();
+        let puzzle = self.end_numbers(&mut tiles)?;
+        Some(puzzle.labels_of(&tiles))
+    }
+
+    /// How many nodes were searched; 0 for a look-up.
+    pub fn nodes(&self) -> u64 {
+        self.details().map_or(0, |details| details.nodes)
+    }
+
+    /// How long the search took, apart from any time for which the process was suspended; 0 for a
+    /// look-up.
+    pub fn seconds(&self) -> f64 {
+        self.details().map_or(0.0, |details| details.seconds)
+    }
+
+    /// Why the case is invalid.
+    pub fn error(&self) -> Option<String> {
+        match self.board() {
+            Err(fault) => Some(fault.cause.clone()),
+            Ok(board) => size_check(self.block.effort)(board.puzzle)
+                .err()
+                .filter(|_| self.status() == Status::Invalid)
+                .map(|error| error.to_string()),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn board(&self) -> Result<Board<'a>, &'a Fault> {
+        self.boards.case(self.index)
+    }
+
+    #[inline(always)]
+    pub(crate) fn step_path(&self) -> Option<&'a [Step]> {
+        let has_path = self.row.has_path && self.row.status.has_solution();
+        has_path.then(|| &self.block.paths[self.row.path..][..self.row.steps as usize])
+    }
+
+    pub(crate) fn first_steps(&self) -> Option<&'a [Step]> {
+        self.details()?.best_moves.as_deref()
+    }
+
+    /// Replaces `tiles` with the board at the end of the path.
+    #[inline(always)]
+    pub(crate) fn end_numbers(&self, tiles: &mut Vec<u32>) -> Option<&'a Puzzle> {
+        let (board, path) = (self.board().ok()?, self.step_path()?);
+        Replay::end_of(board.puzzle, board.tiles, path, tiles);
+        Some(board.puzzle)
+    }
+
+    fn details(&self) -> Option<&'a Details> {
+        self.block.details.get(self.index - self.block.start)
+    }
+
+    fn as_text(
+        &self,
+        moves: Option<&[Step]>,
+        notation: Option<Notation>,
+        spaced: bool,
+    ) -> Result<Option<String>, PuzzleError> {
+        let (Some(moves), Ok(Board { puzzle, .. })) = (moves, self.board()) else {
+            return Ok(None);
+        };
+        let mut text = Vec::new();
+        puzzle.write_moves(moves, puzzle.notation(notation)?, spaced, &mut text);
+        Ok(Some(String::from_utf8_lossy(&text).into()))
+    }
+}

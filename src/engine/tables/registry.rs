@@ -1,0 +1,116 @@
+//! A solver's table stores: one for each layout that it has used lately.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+
+use foldhash::HashMap;
+
+use super::TableStore;
+use crate::base::sync::lock;
+use crate::engine::puzzle::{Layout, Puzzle};
+
+/// The most stores that are kept. There are about 1,500 rectangles small enough to search.
+const MAX_STORES: usize = 2048;
+/// This many are kept even when memory is short, so that a few puzzles in turn do not evict each other.
+const MIN_STORES: usize = 16;
+
+#[derive(Default)]
+pub(crate) struct TableRegistry {
+    /// Each store, with the value of `uses` when it was last asked for.
+    stores: Mutex<HashMap<Layout, (Arc<TableStore>, u64)>>,
+    uses: AtomicU64,
+    bytes: Arc<AtomicU64>,
+}
+
+impl TableRegistry {
+    /// The store for a searchable puzzle. Its own puzzle is the first that was seen of that layout.
+    pub(crate) fn store_for(&self, puzzle: &Puzzle) -> Arc<TableStore> {
+        let layout = Layout::new(puzzle, puzzle.goal_numbers());
+        let now = self.uses.fetch_add(1, Ordering::Relaxed);
+        if let Some((store, used)) = lock(&self.stores).get_mut(&layout) {
+            *used = now;
+            return store.clone();
+        }
+        self.evict_if(|stores| stores >= MAX_STORES);
+        let store = TableStore::new(puzzle, self.bytes.clone()).into();
+        lock(&self.stores)
+            .entry(layout)
+            .or_insert((store, now))
+            .0
+            .clone()
+    }
+
+    /// The bytes that all tables hold, with those of evicted stores that a batch still uses.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.bytes.load(Ordering::Relaxed)
+    }
+
+    /// Makes room for new tables, if the old ones hold over half of `memory`.
+    pub(crate) fn make_room(&self, memory: u64) {
+        self.evict_if(|stores| stores > MIN_STORES && self.bytes() > memory / 2);
+    }
+
+    /// Drops the less recently used half of the stores, if `is_full` is true of their number.
+    fn evict_if(&self, is_full: impl Fn(usize) -> bool) {
+        let mut stores = lock(&self.stores);
+        if is_full(stores.len()) {
+            let mut uses: Vec<u64> = stores.values().map(|&(_, used)| used).collect();
+            let median = *uses.select_nth_unstable(stores.len() / 2).1;
+            stores.retain(|_, (_, used)| *used >= median);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::puzzle::ones;
+    use crate::engine::tables::Upgrade;
+
+    /// Distinct layouts, each with several blanks.
+    fn puzzles() -> impl Iterator<Item = Puzzle> {
+        let base = Puzzle::eleven();
+        (1..1 << 12).map(move |cells| base.with_blanks_at(&Vec::from_iter(ones(cells << 1 | 1))))
+    }
+
+    #[test]
+    fn goals_that_differ_only_in_names_share_a_store() {
+        let registry = TableRegistry::default();
+        let [usual, renamed, moved] = ["1 2/3 0", "9 5/7 0", "0 1/2 3"]
+            .map(|goal| registry.store_for(&goal.parse().unwrap()));
+        assert!(Arc::ptr_eq(&usual, &renamed) && !Arc::ptr_eq(&usual, &moved));
+    }
+
+    #[test]
+    fn ever_new_layouts_evict_old_ones_but_not_one_in_use() {
+        let (registry, steady) = (TableRegistry::default(), "1 2/3 0".parse().unwrap());
+        let store = Arc::downgrade(&registry.store_for(&steady));
+        for puzzle in puzzles() {
+            registry.store_for(&puzzle);
+            assert_eq!(Arc::as_ptr(&registry.store_for(&steady)), store.as_ptr());
+            assert!(lock(&registry.stores).len() <= MAX_STORES);
+        }
+    }
+
+    #[test]
+    fn evicted_tables_give_their_memory_back() {
+        let registry = TableRegistry::default();
+        for puzzle in puzzles().take(40) {
+            let upgrade = Upgrade::Perimeter {
+                radius: 3,
+                boards: 1e3,
+            };
+            registry
+                .store_for(&puzzle)
+                .upgrade(upgrade, None, &())
+                .unwrap();
+        }
+        let held = registry.bytes();
+        registry.make_room(2 * held);
+        assert_eq!(registry.bytes(), held);
+        registry.make_room(held);
+        assert!(registry.bytes() < held && lock(&registry.stores).len() == 20);
+        lock(&registry.stores).clear();
+        assert_eq!(registry.bytes(), 0);
+    }
+}

@@ -1,0 +1,125 @@
+//! Notices a column that seems to hold replies. The column that would be graded is then probably the key.
+
+use foldhash::HashSet;
+
+use crate::base::patterns::patterns;
+use crate::base::text::number;
+use crate::columns::{Column, GradeColumn};
+use crate::engine::grade::is_moves;
+use crate::read::{Header, Records};
+
+/// How many of a column's filled cells are looked at.
+const CELLS_TRIED: usize = 64;
+
+patterns! {
+    /// The name of a column that describes or poses a case. A prompt is full of moves, and is no reply.
+    CASE_NAME = r"\A((.*[._ ])?id|key|walk|scramble|goal|puzzle)\z|(\A|[._ ])(prompt|question|instructions?|system|task|problem|description|query|input)(_text)?\z";
+    /// The name of a column of labels, which may happen to read as moves, as the model `r1` does.
+    LABEL_NAME = r"\A(.*[._ ])?(model|name|user|student|team|author|solver|group|label|grade|level|size|run|version|split|class|category|tag)\z";
+    REPLY_NAME = r"repl(y|ies)|respons|completion|predict|(\A|[._ ])preds?([._ ]|\z)|output|answer|guess|submission";
+    /// A name that suggests the same, unless the table has a column of moves.
+    SOLUTION_NAME = r"(\A|[._ ])(solution|path|actions?|moves?|steps|generations?|generated_text)\z|\A(steps|moves)[._ ]|\A(estimate|claim(ed)?)\z|gpt|claude|llama|gemini|qwen|mistral|deepseek";
+    /// The name of a fact about a reply or a case, such as `response_time` or `max_steps`.
+    FACT_NAME = r"(\A|[._ ])(time\w*|tokens?|cost|latency|seconds|secs?|ms|at|date|format|file|image|dir|score|status|correct|valid|version|bound|type|reason|(log)?probs?|max|min|limit|scramble|shuffle|index)([._ ]|\z)|(reply|response|completion|output)[._ ](len|char|word|count)|[._ ]model\z";
+    /// Too many moves to be a label or someone's initials.
+    RUN_OF_MOVES = r"\A(?-i:[UDLR]{3,})\z";
+    /// A cell that is no reply, whatever its column is called.
+    FLAG_OR_FRACTION = r"\A(true|false|-?\d*\.\d*[1-9]\d*)\z";
+    /// What only a reply has.
+    REPLY_MARK = r#"<answer>|\\boxed|</think>|\banswer[*_ ]*:|\banswer is\b|["'](role|from)["']\s*:\s*["'](assistant|model|gpt)["']"#;
+    /// Within prose: several moves, and what may be one.
+    SEVERAL_MOVES = r"(\b|\\n)(?-i:[UDLR]([ ,]*[UDLR])+)\b|\b(up|down|left|right)\b(?s:.*)\b(up|down|left|right)\b";
+    HINT_OF_ANSWER = r"\b(up|down|left|right)\b|\b\d+ (move|step)s?\b|\w (is unsolvable|is not solvable|cannot be solved)";
+    /// Tile numbers, none of which is a blank.
+    TILE_LIST = r"\A\[?[1-9]\d{0,2}((, ?| | ?-> ?)[1-9]\d{0,2})+\]?\z";
+}
+
+/// The column, of those that `is_free`, that most seems to hold replies. `has_moves` says that the table has
+/// a column of moves, which makes it less likely that the answers are elsewhere.
+pub(super) fn find_rival(
+    header: &Header,
+    records: &Records,
+    has_moves: bool,
+    is_free: impl Fn(usize) -> bool,
+) -> Option<usize> {
+    let names = header.plain_names();
+    // An object is judged by its fields, which are columns too.
+    let objects: HashSet<&str> = names[header.own().len()..]
+        .iter()
+        .filter_map(|name| Some(name.split_once('.')?.0))
+        .collect();
+    let mut named_like_replies = None;
+    for (column, name) in names.iter().enumerate() {
+        if !is_free(column) || objects.contains(name.as_str()) || describes_case(name) {
+            continue;
+        }
+        let cells = records.iter().map(|record| record.text(column));
+        let cells: Vec<_> = cells
+            .filter(|cell| !cell.trim_ascii().is_empty())
+            .take(CELLS_TRIED)
+            .collect();
+        let cells: Vec<&[u8]> = cells.iter().map(|cell| cell.trim_ascii()).collect();
+        if holds_replies(name, &cells, has_moves) {
+            return Some(column);
+        }
+        if named_like_replies.is_none() && is_named_like_replies(name, &cells, has_moves) {
+            named_like_replies = Some(column);
+        }
+    }
+    named_like_replies
+}
+
+/// Whether a column says what a case is, or is one of slidemill's own results.
+fn describes_case(name: &str) -> bool {
+    let result = name.trim_start_matches("result_");
+    CASE_NAME.is_match(name.as_bytes())
+        || Column::NAMES.contains(&result)
+        || GradeColumn::NAMES.contains(&result)
+}
+
+/// Whether a column's name suggests replies, and its `cells` do not rule that out.
+pub(super) fn is_named_like_replies(name: &str, cells: &[&[u8]], has_moves: bool) -> bool {
+    let name = name.as_bytes();
+    let is_suggestive = REPLY_NAME.is_match(name) || (!has_moves && SOLUTION_NAME.is_match(name));
+    let holds_measures =
+        !cells.is_empty() && cells.iter().all(|cell| FLAG_OR_FRACTION.is_match(cell));
+    is_suggestive && !FACT_NAME.is_match(name) && !holds_measures
+}
+
+/// One marked reply is enough. Otherwise a third of the cells must look like answers, as many replies have none.
+fn holds_replies(name: &str, cells: &[&[u8]], has_moves: bool) -> bool {
+    if cells.iter().any(|cell| REPLY_MARK.is_match(cell)) {
+        return true;
+    }
+    let is_label = has_moves && LABEL_NAME.is_match(name.as_bytes());
+    let looks_like_answer = |cell: &[u8]| {
+        if is_label {
+            return RUN_OF_MOVES.is_match(cell);
+        }
+        is_moves(cell)
+            || SEVERAL_MOVES.is_match(cell)
+            || (!has_moves && HINT_OF_ANSWER.is_match(cell))
+    };
+    let answers = cells.iter().filter(|cell| looks_like_answer(cell)).count();
+    (answers > 0 && 3 * answers >= cells.len()) || (!is_label && holds_tile_lists(name, cells))
+}
+
+/// Whether the cells are moves by their tiles' numbers, and not boards, shapes or positions.
+fn holds_tile_lists(name: &str, cells: &[&[u8]]) -> bool {
+    let is_geometry = ["shape", "size", "dim", "pos", "blank", "empty"]
+        .iter()
+        .any(|word| name.contains(word));
+    let is_tile_list = |cell: &[u8]| {
+        let mut tiles: Vec<u32> = cell
+            .split(|byte| !byte.is_ascii_digit())
+            .filter_map(number)
+            .collect();
+        tiles.sort_unstable();
+        let is_board =
+            tiles.len() >= 4 && tiles.iter().zip(1..).all(|(&tile, place)| tile == place);
+        // A comma alone may be a decimal one.
+        let is_list = cell.contains(&b' ') || cell.starts_with(b"[");
+        is_list && !is_board && TILE_LIST.is_match(cell)
+    };
+    !is_geometry && 2 * cells.iter().filter(|cell| is_tile_list(cell)).count() > cells.len()
+}

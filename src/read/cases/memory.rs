@@ -1,0 +1,124 @@
+//! Cases in a table that is held in memory, such as a data frame. Its rows are given as JSON Lines, and so are read
+//! by the same code as those of a file.
+
+use super::head::{Extent, Head};
+use super::{Cases, Input, Layout};
+use crate::base::{Error, Result};
+use crate::engine::puzzle::{Boards, Goal};
+use crate::engine::solver::any_size;
+use crate::read::table::is_named_like_goals;
+use crate::read::{Chunk, Format, Header, Selection, Table};
+
+/// Which columns of a table hold its cases, as its first rows and the options decide. Every row is then read in the
+/// same way, however the table is split.
+///
+/// ```
+/// use slidemill::{Input, TableReading};
+///
+/// let row = br#"{"id": 7, "start": [1, 0, 2, 3], "goal": "first"}"#;
+/// let names = ["id", "start", "goal"].map(String::from);
+/// let reading = TableReading::new(&Input::default(), &names, row, &[])?;
+/// assert_eq!(reading.columns(), [1, 2]);
+/// assert_eq!(reading.read(row)?.boards().get(0).expect("it is valid").0.to_string(), "0 1/2 3");
+/// # Ok::<(), slidemill::Error>(())
+/// ```
+pub struct TableReading {
+    pub(crate) layout: Layout,
+    has_one_goal: bool,
+}
+
+/// Some cases, with the rows that they are from if they are from a table.
+pub struct TableCases(pub(crate) Cases);
+
+impl TableReading {
+    /// `names` are the table's columns, and `first_rows` has an object on each line. `paths` are any fields within
+    /// columns that will be needed besides, such as `meta.id`. Only the options of `input` that are not about files
+    /// are used.
+    pub fn new(
+        input: &Input,
+        names: &[String],
+        first_rows: &[u8],
+        paths: &[String],
+    ) -> Result<Self> {
+        let mut hints = input.hints()?;
+        hints.keys = Some(Header::of_strings(names));
+        hints.paths = paths.into();
+        let text = [first_rows, b"\n"].concat();
+        let layout = Head::new(&text, Extent::Whole, &hints).layout(Format::Jsonl);
+        let layout = layout.map_err(|flaw| Error::Usage(flaw.into_cause()))?;
+        Ok(Self {
+            layout,
+            has_one_goal: input.goal != Goal::Usual || input.goal_column.is_some(),
+        })
+    }
+
+    pub(crate) fn header(&self) -> &Header {
+        self.layout
+            .table()
+            .map(Table::header)
+            .expect("the layout is a table's")
+    }
+
+    /// The places of the columns that the cases depend on. Rows need have no others.
+    pub fn columns(&self) -> Vec<usize> {
+        self.header().own_columns_of(
+            self.layout
+                .case_columns()
+                .map(|columns| columns.all())
+                .unwrap_or_default(),
+        )
+    }
+
+    /// The places of the boards' column, or of the columns of their cells in reading order, if nothing else bears on
+    /// the cases.
+    pub fn plain_boards(&self) -> Option<Vec<usize>> {
+        let boards = &self.layout.case_columns()?.boards;
+        let used = self.columns();
+        (used.len() == boards.len() && boards.iter().all(|column| used.contains(column)))
+            .then(|| boards.clone())
+    }
+
+    /// Whether other first rows could have given a column of goals that these do not give.
+    pub fn may_lack_goals(&self) -> bool {
+        let used = self.columns();
+        let is_unused_goal = |(column, name): (usize, &Vec<u8>)| {
+            is_named_like_goals(name) && !used.contains(&column)
+        };
+        !self.has_one_goal
+            && self
+                .header()
+                .own()
+                .names()
+                .iter()
+                .enumerate()
+                .any(is_unused_goal)
+    }
+
+    /// A guess that had to be made, which the user should hear of.
+    pub fn warning(&self) -> Option<&str> {
+        self.layout.warning.as_deref()
+    }
+
+    /// The cases of some rows, which have an object on each line.
+    pub fn read(&self, rows: &[u8]) -> Result<TableCases> {
+        self.layout
+            .parse(&Chunk::of_lines(rows), Selection::ALL, any_size)
+            .map(TableCases)
+    }
+}
+
+impl TableCases {
+    /// The boards. A bad case keeps its place, and is answered as invalid.
+    pub fn boards(&self) -> &Boards {
+        &self.0.boards
+    }
+}
+
+impl From<Boards> for TableCases {
+    fn from(boards: Boards) -> Self {
+        Self(Cases {
+            boards,
+            ..Cases::default()
+        })
+    }
+}

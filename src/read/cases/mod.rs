@@ -1,0 +1,26 @@
+//! Inputs of cases, in any format.
+
+mod detect;
+mod doubts;
+mod file;
+mod grid;
+mod grid_rows;
+mod head;
+mod heading;
+mod input;
+mod layout;
+mod lines;
+mod memory;
+mod new_readings;
+mod parser;
+mod reader;
+mod spans;
+mod tokens;
+
+pub(crate) use file::CaseFile;
+pub use input::Input;
+pub(crate) use input::{Hints, JudgeRules, JudgeText};
+pub(crate) use layout::{Cases, Layout};
+pub use memory::{TableCases, TableReading};
+pub use reader::{CaseBatch, CaseReader};
+pub use spans::{Span, SpanReader};

@@ -1,0 +1,131 @@
+//! gzip and zstd.
+
+use std::io::{self, BufRead, BufReader, Chain, Cursor, Read, Write};
+use std::path::Path;
+
+use flate2::bufread::GzDecoder;
+use flate2::write::GzEncoder;
+
+/// The largest window that `zstd --long` can be asked for, as a power of two.
+const MAX_ZSTD_WINDOW: u32 = if cfg!(target_pointer_width = "64") {
+    31
+} else {
+    30
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Compression {
+    None,
+    Gzip,
+    Zstd,
+}
+
+impl Compression {
+    /// The compression that a file's name asks for.
+    pub(crate) fn of_name(path: &Path) -> Self {
+        match path
+            .extension()
+            .map(|extension| extension.to_ascii_lowercase())
+        {
+            Some(extension) if extension == "gz" => Self::Gzip,
+            Some(extension) if extension == "zst" => Self::Zstd,
+            _ => Self::None,
+        }
+    }
+
+    /// Compresses text as a member or frame of its own. A file is any number of them in a row, so
+    /// workers compress in parallel, and a resumed run can go on after any of them.
+    pub(crate) fn compress(self, text: Vec<u8>) -> Vec<u8> {
+        let compressed = match self {
+            Self::None => return text,
+            Self::Gzip => {
+                let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::new(3));
+                encoder.write_all(&text).and_then(|()| encoder.finish())
+            }
+            Self::Zstd => zstd::bulk::Compressor::new(3).and_then(|mut encoder| {
+                encoder.include_checksum(true)?;
+                encoder.compress(&text)
+            }),
+        };
+        compressed.expect("compressing in memory cannot fail")
+    }
+}
+
+/// A whole stream, whose first bytes have been looked at.
+pub(super) type Peeked<R> = Chain<Cursor<Vec<u8>>, R>;
+
+/// The first four bytes of a stream, and the whole stream again. Text may start with the four of Parquet,
+/// so there it takes a fifth.
+pub(super) fn peek<R: Read>(mut stream: R) -> io::Result<(Vec<u8>, Peeked<R>)> {
+    let mut magic = Vec::new();
+    stream.by_ref().take(4).read_to_end(&mut magic)?;
+    stream
+        .by_ref()
+        .take((magic == b"PAR1").into())
+        .read_to_end(&mut magic)?;
+    Ok((magic.clone(), Cursor::new(magic).chain(stream)))
+}
+
+/// A stream that is decompressed if its first bytes say that it is gzip or zstd.
+pub(crate) enum Decompressed<R> {
+    Plain(Peeked<R>),
+    /// The member being read, or `None` after the last.
+    Gzip(Box<Option<GzDecoder<BufReader<Peeked<R>>>>>),
+    Zstd(zstd::Decoder<'static, BufReader<Peeked<R>>>),
+}
+
+impl<R: Read> Decompressed<R> {
+    pub(super) fn new(stream: R) -> io::Result<Self> {
+        let (magic, stream) = peek(stream)?;
+        Ok(match magic[..] {
+            [0x1F, 0x8B, ..] => {
+                Self::Gzip(Some(GzDecoder::new(BufReader::with_capacity(32 << 10, stream))).into())
+            }
+            [0x28, 0xB5, 0x2F, 0xFD] | [0x50..=0x5F, 0x2A, 0x4D, 0x18] => {
+                let mut decoder = zstd::Decoder::new(stream)?;
+                decoder.window_log_max(MAX_ZSTD_WINDOW)?;
+                Self::Zstd(decoder)
+            }
+            _ => Self::Plain(stream),
+        })
+    }
+}
+
+impl<R: Read> Read for Decompressed<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = match self {
+            Self::Plain(stream) => return stream.read(buffer),
+            Self::Gzip(member) => read_members(member, buffer),
+            Self::Zstd(decoder) => decoder.read(buffer),
+        };
+        read.map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => {
+                io::Error::new(error.kind(), "the compressed data is truncated")
+            }
+            _ => error,
+        })
+    }
+}
+
+/// Reads gzip members one after another. Tapes and some archivers pad a member with zeros, which
+/// `gunzip` skips and flate2's `MultiGzDecoder` refuses.
+fn read_members<R: BufRead>(
+    member: &mut Option<GzDecoder<R>>,
+    buffer: &mut [u8],
+) -> io::Result<usize> {
+    while let Some(decoder) = member {
+        if let length @ 1.. = decoder.read(buffer)? {
+            return Ok(length);
+        }
+        match decoder.get_mut().fill_buf()?.first() {
+            Some(0) => decoder.get_mut().consume(1),
+            Some(_) => {
+                *member = member
+                    .take()
+                    .map(|ended| GzDecoder::new(ended.into_inner()))
+            }
+            None => *member = None,
+        }
+    }
+    Ok(0)
+}

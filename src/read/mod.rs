@@ -1,0 +1,50 @@
+//! Bytes in, cases and answers out. Nothing here searches or writes.
+//!
+//! Reading has two halves. One thread *cuts* a [`Buffer`] after its last whole record, which is
+//! quick, and so makes a [`Chunk`]. Whichever worker is free then *parses* that chunk.
+
+mod answers;
+mod board;
+mod buffer;
+mod cases;
+mod chunk;
+mod compression;
+mod contents;
+
+mod encoding;
+mod folder;
+mod format;
+mod goal;
+mod goal_label;
+
+mod own_goal;
+#[cfg_attr(not(feature = "parquet"), path = "parquet/absent.rs")]
+pub(crate) mod parquet;
+mod scan;
+mod source;
+mod table;
+
+pub(crate) use answers::{
+    AnswerColumns, AnswerFile, AnswerOptions, CaseSide, ColumnError, Expected, Strictness,
+    TemplateReader, head_records,
+};
+pub use board::parse_board;
+pub(crate) use board::{is_flat, rows_and_tiles};
+pub(crate) use buffer::{Buffer, RecordReader};
+pub use cases::{CaseBatch, CaseReader, Input, Span, SpanReader, TableCases, TableReading};
+pub(crate) use cases::{CaseFile, Cases, Hints, JudgeRules, JudgeText, Layout};
+pub(crate) use chunk::{Chunk, Cut, Selection};
+pub(crate) use compression::Compression;
+
+pub use encoding::Encoding;
+pub(crate) use encoding::{check_text, field_string};
+pub use folder::DataFile;
+pub(crate) use folder::data_files;
+pub use format::Format;
+
+pub(crate) use source::{STANDARD_INPUT, file_size};
+pub(crate) use table::CaseColumns;
+pub(crate) use table::{
+    ColumnChoice, CsvChoice, Dialect, Header, Object, Record, Records, Table, TypedColumn,
+    json_items, json_text, result_name,
+};

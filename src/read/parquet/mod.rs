@@ -1,0 +1,37 @@
+//! Apache Parquet. `absent.rs` stands in for this module in a build without the feature `parquet`.
+//!
+//! A user's own columns are written as they were stored: with the same Parquet type, the same hint for Arrow's
+//! readers and the same categories. In between, their values are held in Arrow types that lose nothing.
+
+pub(crate) mod as_json;
+pub(crate) mod categories;
+pub(crate) mod column_type;
+pub(crate) mod common_type;
+pub(crate) mod convert;
+pub(crate) mod description;
+
+pub(crate) mod hints;
+
+pub(crate) mod meaning;
+pub(crate) mod nesting;
+pub(crate) mod notes;
+
+pub(crate) mod read;
+
+pub(crate) mod shared_file;
+pub(crate) mod source;
+pub(crate) mod stored_file;
+
+pub(crate) mod tensor;
+pub(crate) mod times;
+pub(crate) mod typed;
+
+use std::io;
+
+pub(crate) use read::ParquetFile;
+pub(crate) use typed::{TypedColumn, TypedRows};
+
+/// Whether this build can read and write Parquet.
+pub(crate) fn check_support() -> io::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,189 @@
+//! One JSON document, cut into its records as it streams by.
+//!
+//! serde_json cannot stop within an array and go on later, so the end of each value is found here by its
+//! brackets and quotes alone. Whether the value is valid is left to the worker that parses it.
+
+use std::ops::Range;
+
+use super::json_cases::is_record;
+use super::shared::json_string;
+use crate::read::chunk::{Cut, Flaw};
+use crate::read::scan::is_filler;
+
+/// The length of the string that `text` starts with, if it ends there.
+fn string_length(text: &[u8]) -> Option<usize> {
+    let mut at = 1;
+    loop {
+        at += memchr::memchr2(b'"', b'\\', text.get(at..)?)? + 1;
+        if text[at - 1] == b'"' {
+            return Some(at);
+        }
+        at += 1;
+    }
+}
+
+/// The length of the value that `text` starts with, if it ends there.
+pub(super) fn value_length(text: &[u8]) -> Option<usize> {
+    let (mut at, mut depth) = (0, 0_usize);
+    loop {
+        match (*text.get(at)?, depth) {
+            (b'"', _) => at += string_length(&text[at..])? - 1,
+            (b'[' | b'{', _) => depth += 1,
+            (b']' | b'}' | b',' | ..=b' ', 0) => return Some(at),
+            (b']' | b'}', 1) => return Some(at + 1),
+            (b']' | b'}', _) => depth -= 1,
+            _ => {}
+        }
+        at += 1;
+    }
+}
+
+/// Where the text from `at` on has something other than spaces.
+pub(super) fn skip_spaces(text: &[u8], at: usize) -> usize {
+    text.len() - text[at..].trim_ascii_start().len()
+}
+
+/// The value at `start`, or `None` if more text must be seen.
+fn value_at(text: &[u8], start: usize, is_last: bool) -> Result<Option<Range<usize>>, Flaw> {
+    match value_length(&text[start..]) {
+        Some(0) => Err(Flaw::at(start, "a JSON value is missing here")),
+        None if is_last => Err(Flaw::at(start.min(text.len() - 1), "the JSON is cut short")),
+        length => Ok(length.map(|length| start..start + length)),
+    }
+}
+
+/// The values that `next` finds, each from the end of the one before. A flaw waits until they are taken.
+fn cut(
+    text: &[u8],
+    next: impl Fn(usize) -> Result<Option<Range<usize>>, Flaw>,
+) -> Result<Cut, Flaw> {
+    let (mut spans, mut end) = (Vec::new(), 0);
+    loop {
+        match next(skip_spaces(text, end)) {
+            Ok(Some(span)) => {
+                end = span.end;
+                spans.push(span);
+            }
+            Err(flaw) if spans.is_empty() => return Err(flaw),
+            _ => {
+                return Cut::of_spans(spans, end).within_limit(if end > 0 {
+                    &text[..end]
+                } else {
+                    text
+                });
+            }
+        }
+    }
+}
+
+/// Finds the whole items of an array. Each is cut with the `[` or `,` before it, and the `]` is never cut.
+/// So the last text of an array shows whether it is closed.
+pub(super) fn cut_items(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
+    cut(text, |at| {
+        let has_separator = matches!(text.get(at), Some(b'[' | b','));
+        let start = skip_spaces(text, at + usize::from(has_separator));
+        match &text[start..] {
+            [b']', rest @ ..]
+                if rest
+                    .iter()
+                    .all(|&byte| byte.is_ascii_whitespace() || is_filler(byte)) =>
+            {
+                Ok(None)
+            }
+            [b']', ..] => Err(Flaw::at(start, "more text follows the JSON array")),
+            [_, ..] if !has_separator => {
+                Err(Flaw::at(start, "a comma is missing in the JSON array"))
+            }
+            _ => value_at(text, start, is_last),
+        }
+    })
+}
+
+/// Finds the whole members of an object that are records, each with its key. The object is known to be valid.
+pub(super) fn cut_records(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
+    let members = cut(text, |at| {
+        let start = skip_spaces(
+            text,
+            at + usize::from(matches!(text.get(at), Some(b'{' | b','))),
+        );
+        match split_member(&text[start..]) {
+            Some((_, rest)) => {
+                let value = value_at(text, text.len() - rest.len(), is_last)?;
+                Ok(value.map(|value| start..value.end))
+            }
+            None => Ok(None),
+        }
+    })?;
+    Ok(members.retain(text, |member| {
+        split_member(member).is_some_and(|(key, value)| is_record(key, value))
+    }))
+}
+
+/// The key that some text starts with, as it is written, and the text from its value on.
+fn split_member(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    if !text.starts_with(b"\"") {
+        return None;
+    }
+    let (key, rest) = text.split_at(string_length(text)?);
+    Some((
+        key,
+        rest.trim_ascii_start()
+            .strip_prefix(b":")?
+            .trim_ascii_start(),
+    ))
+}
+
+/// A member whose value is an object, as that object on one line in `object`. Its key is the first field.
+pub(super) fn as_named_object<'a>(
+    member: &[u8],
+    name_column: &str,
+    object: &'a mut Vec<u8>,
+) -> &'a [u8] {
+    let (key, value) = split_member(member).expect("the member was cut with its key");
+    let is_empty = as_object(value, object)[1..].trim_ascii() == b"}";
+    let separator: &[u8] = if is_empty { b"" } else { b"," };
+    object.splice(
+        1..1,
+        [&json_string(name_column), &b":"[..], key, separator].concat(),
+    );
+    object
+}
+
+/// Finds the whole values that follow each other.
+pub(super) fn cut_values(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
+    cut(text, |at| {
+        if at == text.len() {
+            Ok(None)
+        } else {
+            value_at(text, at, is_last)
+        }
+    })
+}
+
+/// A value as an object on one line, in `object`. Any other value is taken for a board.
+pub(super) fn as_object<'a>(value: &[u8], object: &'a mut Vec<u8>) -> &'a [u8] {
+    object.clear();
+    if value.is_empty() || value.starts_with(b"{") {
+        write_on_one_line(value, object);
+    } else {
+        object.extend_from_slice(br#"{"board":"#);
+        write_on_one_line(value, object);
+        object.push(b'}');
+    }
+    object
+}
+
+/// Appends a value without its line breaks. A string has no raw one, so only the spaces around them are dropped.
+pub(super) fn write_on_one_line(value: &[u8], out: &mut Vec<u8>) {
+    let mut rest = value;
+    while let Some(end) = memchr::memchr2(b'\n', b'\r', rest) {
+        out.extend_from_slice(rest[..end].trim_ascii_end());
+        rest = rest[end..].trim_ascii_start();
+        // Two numbers with no comma between them must not become one.
+        let is_word = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
+        if is_word(out.last()) && is_word(rest.first()) {
+            out.push(b' ');
+        }
+    }
+    out.extend_from_slice(rest);
+}

@@ -1,0 +1,140 @@
+//! Fields that all the records of a table share: those that its folders name, and the other fields of a JSON
+//! document that holds the records.
+
+use std::borrow::Cow;
+
+use super::{Dialect, Object, ParquetFile, Records, Table};
+
+/// The most cells, and the most bytes of shared fields, in the records that are parsed at once.
+const MAX_CELLS: usize = 1 << 18;
+const MAX_SHARED_BYTES: usize = 4 << 20;
+
+#[derive(Clone, Default)]
+pub(super) struct SharedFields {
+    names: Vec<String>,
+    /// Each value as a field of the table has it: as text for CSV, and else as JSON.
+    values: Vec<Vec<u8>>,
+    /// The column of the first, unless the records are JSON objects.
+    first_column: usize,
+}
+
+impl SharedFields {
+    pub(super) fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    /// How many bytes they add to each record.
+    fn bytes(&self) -> usize {
+        self.values
+            .iter()
+            .map(Vec::len)
+            .chain(self.names.iter().map(String::len))
+            .sum()
+    }
+
+    pub(super) fn push(&mut self, name: &str, value: Vec<u8>) {
+        self.names.push(name.into());
+        self.values.push(value);
+    }
+
+    /// A JSON object with these fields after its own. It keeps its own value for a key that it has too.
+    pub(super) fn added_to_object<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
+        if self.names.is_empty() {
+            return text.into();
+        }
+        let Ok(own) = Object::read(text) else {
+            return text.into();
+        };
+        let text = text.trim_ascii_end();
+        let mut object = text[..text.len() - 1].to_vec();
+        let mut is_empty = own.members.is_empty();
+        for (name, value) in self.names.iter().zip(&self.values) {
+            if own
+                .members
+                .iter()
+                .any(|(key, _)| key.eq_ignore_ascii_case(name))
+            {
+                continue;
+            }
+            if !is_empty {
+                object.push(b',');
+            }
+            is_empty = false;
+            object.extend(json_string(name));
+            object.push(b':');
+            object.extend_from_slice(value);
+        }
+        object.push(b'}');
+        object.into()
+    }
+
+    /// Adds these fields to the rows of CSV or Parquet from `first_row` on.
+    pub(super) fn add_to_rows(&self, records: &mut Records, first_row: usize) {
+        if !self.names.is_empty() {
+            records.add_shared(first_row, self.first_column, &self.values);
+        }
+    }
+}
+
+pub(super) fn json_string(text: &str) -> Vec<u8> {
+    serde_json::Value::from(text).to_string().into()
+}
+
+impl Table {
+    /// A table with no columns but those that the folders of a file name. It stands beside cases that are no table.
+    pub(crate) fn of_folders(columns: &[(String, Option<String>)]) -> Self {
+        Self::unnamed(Dialect::Csv { delimiter: b',' }).with_folders(columns)
+    }
+
+    /// The same table, followed by the columns that the folders of its file name. polars keeps such a column in
+    /// the file too, and it is then read from there.
+    pub(crate) fn with_folders(self, columns: &[(String, Option<String>)]) -> Self {
+        let own = self.header.own();
+        let mut shared = SharedFields {
+            first_column: own.len(),
+            ..SharedFields::clone(&self.shared)
+        };
+        let mut new_names = Vec::new();
+        for (name, text) in columns {
+            let is_new = own.find(name).is_none();
+            if is_new {
+                new_names.push(name.clone().into_bytes());
+            }
+            if is_new || self.has_objects() {
+                shared.push(name, self.field_of(text.as_deref()));
+            }
+        }
+        let header = self.header.with_own(new_names.into_iter());
+        Self {
+            header: header.into(),
+            shared: shared.into(),
+            ..self
+        }
+    }
+
+    /// The field that holds some text, or nothing.
+    fn field_of(&self, text: Option<&str>) -> Vec<u8> {
+        match text {
+            Some(text) if self.is_json() => json_string(text),
+            None if self.is_json() => b"null".into(),
+            _ => text.unwrap_or_default().into(),
+        }
+    }
+
+    /// Adds so many rows that have only the shared fields.
+    pub(crate) fn push_shared_rows(&self, records: &mut Records, count: usize) {
+        let first_row = records.len();
+        for _ in 0..count {
+            records.push(0..0, b"", std::iter::empty());
+        }
+        self.shared.add_to_rows(records, first_row);
+    }
+
+    /// How many records may be parsed at once. JSON may have many more columns than a record has text, and each
+    /// record has its own copy of the shared fields. A row of Parquet may be far longer than its line.
+    pub(crate) fn most_records(&self) -> usize {
+        let by_cells = MAX_CELLS.div_ceil(self.header.len().max(1));
+        let unseen_bytes = self.shared.bytes() + self.parquet().map_or(0, ParquetFile::row_bytes);
+        by_cells.min(MAX_SHARED_BYTES.div_ceil(unseen_bytes.max(1)))
+    }
+}

@@ -1,0 +1,233 @@
+//! Where the user wants results to go, and what the name says about them.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use same_file::Handle;
+
+use crate::base::disk::{Disk, RealDisk, draft_of};
+use crate::base::{Error, Result};
+use crate::read::{Compression, STANDARD_INPUT, parquet};
+use crate::run::Shard;
+use crate::write::Output;
+
+/// Extensions that promise a format which results cannot be written in.
+const OTHER_FORMATS: &str = "7z arrow avro bz2 db doc docx feather h5 hdf5 htm html ipc jpg lz4 mat npy npz ods \
+    orc pdf pickle pkl png pt rds safetensors sqlite svg tar tgz xls xlsm xlsx xml xz yaml yml zip";
+
+/// A longer chain of symbolic links is taken for a loop, as it is by Linux.
+const MAX_LINKS: usize = 40;
+
+/// Where a run's results go, and which part of the run this is.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Destination {
+    /// The file, or `None` for the caller's stream. A name ending in `.gz` or `.zst` compresses.
+    pub file: Option<PathBuf>,
+    /// Go on with an unfinished run on that file, if there is one.
+    pub resume: bool,
+    /// Discard an unfinished run on that file. Without this or `resume`, such a run is an error.
+    pub restart: bool,
+    /// Answer only this share of the cases.
+    pub shard: Option<Shard>,
+    /// The time between checkpoints.
+    pub(crate) interval: Duration,
+}
+
+impl Default for Destination {
+    fn default() -> Self {
+        Self {
+            file: None,
+            resume: false,
+            restart: false,
+            shard: None,
+            interval: Duration::from_secs(2),
+        }
+    }
+}
+
+/// What a destination turns out to be.
+pub(crate) enum Place<'a> {
+    /// The caller's stream, a device or a FIFO, which is written as results come.
+    Stream {
+        name: String,
+        stream: Box<dyn Write + 'a>,
+    },
+    /// A regular file, which must appear whole or not at all.
+    File(PathBuf),
+}
+
+impl Destination {
+    /// Whether a run left work behind that `resume` would go on with.
+    pub fn is_unfinished(&self) -> bool {
+        self.file
+            .as_deref()
+            .is_some_and(|file| beside(&resolved(file), ".resume").exists())
+    }
+
+    pub(crate) fn compression(&self) -> Compression {
+        self.file
+            .as_deref()
+            .map_or(Compression::None, Compression::of_name)
+    }
+
+    /// The extension that names the file's format, in lower case.
+    pub(crate) fn extension(&self) -> Option<String> {
+        let file = self.file.as_deref()?;
+        let name = if self.compression() == Compression::None {
+            file
+        } else {
+            Path::new(file.file_stem()?)
+        };
+        Some(name.extension()?.to_str()?.to_ascii_lowercase())
+    }
+
+    /// The format that the file's name promises, if it promises one.
+    pub(crate) fn named_output(&self) -> Result<Option<Output>> {
+        match self.extension().as_deref() {
+            Some("ndjson") => Ok(Some(Output::Jsonl)),
+            Some("pq") => Ok(Some(Output::Parquet)),
+            Some(name) if Output::TABLES.contains(&name) => name.parse().map(Some),
+            Some(other) if OTHER_FORMATS.split(' ').any(|known| known == other) => {
+                Err(Error::Usage(format!(
+                    "slidemill cannot write .{other} files: name the output .csv, .tsv, .jsonl, .json or .parquet, or choose a format with --to"
+                )))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// The format that was `asked` for, or else the one that the file's name promises, or else CSV.
+    pub(crate) fn output(&self, asked: Option<Output>) -> Result<Output> {
+        let output = asked.map_or_else(
+            || {
+                self.named_output()
+                    .map(|named| named.unwrap_or(Output::Csv))
+            },
+            Ok,
+        )?;
+        if output == Output::Parquet {
+            parquet::check_support().map_err(|error| Error::Usage(error.to_string()))?;
+            if self.compression() != Compression::None {
+                return Err(Error::Usage(
+                    "Parquet is compressed within, so its name cannot end in .gz or .zst".into(),
+                ));
+            }
+        }
+        Ok(output)
+    }
+
+    /// Opens the destination if it is a stream. It is an error if it is one of the `inputs`.
+    pub(crate) fn open<'a>(
+        &self,
+        stream: &'a mut dyn Write,
+        inputs: &[PathBuf],
+    ) -> Result<Place<'a>> {
+        let Some(path) = self.file.as_deref().filter(|path| *path != Path::new("-")) else {
+            return Ok(Place::Stream {
+                name: "the output".into(),
+                stream: Box::new(stream),
+            });
+        };
+        // A device, a FIFO or one of this process's open files must be written, not replaced.
+        let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+            .iter()
+            .any(|start| path.starts_with(start));
+        if is_descriptor || path.metadata().is_ok_and(|data| !data.is_file()) {
+            let device = File::options()
+                .append(true)
+                .open(path)
+                .map_err(Error::writing(path.display()))?;
+            return Ok(Place::Stream {
+                name: path.display().to_string(),
+                stream: Box::new(device),
+            });
+        }
+        let target = resolved(path);
+        if target.is_symlink() {
+            return Err(Error::Usage(format!(
+                "{} is a symbolic link that leads round in a loop",
+                path.display()
+            )));
+        }
+        refuse_inputs(&target, inputs)?;
+        Ok(Place::File(target))
+    }
+}
+
+/// `path` with a suffix on its name.
+pub(crate) fn beside(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// Where `path` leads, even if no file is there yet. A link is written through, not replaced.
+/// The result is still a link only if the links form a loop.
+pub(crate) fn resolved(path: &Path) -> PathBuf {
+    let mut path = path.to_path_buf();
+    for _ in 0..MAX_LINKS {
+        let Ok(target) = path.read_link() else { break };
+        // A relative target starts from the link's folder, and an absolute one replaces the whole path.
+        path.pop();
+        path.push(target);
+    }
+    path
+}
+
+fn refuse_inputs(output: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let open = |path: &PathBuf| match path == Path::new(STANDARD_INPUT) {
+        true => Handle::stdin().ok(),
+        false => path.is_file().then(|| Handle::from_path(path).ok())?,
+    };
+    for path in ["", ".partial", ".resume", ".shard"].map(|suffix| beside(output, suffix)) {
+        if open(&path)
+            .is_some_and(|ours| inputs.iter().filter_map(open).any(|theirs| theirs == ours))
+        {
+            return Err(Error::Usage(format!(
+                "{} is an input, so it cannot be the output",
+                path.display()
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// An output that is made in one piece, and so has nothing to resume.
+pub(crate) struct WholeOutput<'a> {
+    place: Place<'a>,
+    compression: Compression,
+}
+
+impl<'a> WholeOutput<'a> {
+    /// Refuses a destination that cannot be written, so that no work is spent on it.
+    pub(crate) fn open(
+        destination: &Destination,
+        stream: &'a mut dyn Write,
+        inputs: &[PathBuf],
+    ) -> Result<Self> {
+        let place = destination.open(stream, inputs)?;
+        if let Place::File(path) = &place {
+            draft_of(path).map_err(Error::writing(path.display()))?;
+        }
+        Ok(Self {
+            place,
+            compression: destination.compression(),
+        })
+    }
+
+    pub(crate) fn write(self, text: impl Into<Vec<u8>>) -> Result<()> {
+        let bytes = self.compression.compress(text.into());
+        match self.place {
+            Place::Stream { name, mut stream } => stream
+                .write_all(&bytes)
+                .and_then(|()| stream.flush())
+                .map_err(Error::writing(name)),
+            Place::File(path) => RealDisk
+                .replace(&path, &bytes)
+                .map_err(Error::writing(path.display())),
+        }
+    }
+}
