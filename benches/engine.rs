@@ -26,7 +26,7 @@ fn uniform(shape: &str, count: u64) -> Recipe {
 /// Eleven-puzzle boards at every depth to one past the judges' limit.
 fn elevens() -> Recipe {
     let mut recipe = uniform("eleven", CASES);
-    recipe.depth = Some(0..=21);
+    recipe.depths = (0..=21).collect();
     recipe
 }
 
@@ -67,7 +67,7 @@ fn parsing(criterion: &mut Criterion) {
         Format::Jsonl,
     ] {
         let (mut run, bytes) = run_over(&folder, Job::Solvable, uniform("eleven", CASES), format);
-        run.input.shape = "eleven".parse().ok();
+        run.input.puzzle.shape = "eleven".parse().ok();
         group.throughput(Throughput::Bytes(bytes));
         group.bench_function(format.name(), |timer| {
             timer.iter(|| run.execute(&solver, &mut sink(), &()).unwrap())

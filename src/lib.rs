@@ -37,7 +37,6 @@
 //! |---|---|
 //! | read cases from any stream | [`CaseReader`] |
 //! | share one file's cases among processes | [`SpanReader`] |
-//! | read or grade the rows of a table in memory | [`TableReading`] and [`AnswerReading`] |
 //! | get answers as named, typed columns | [`BatchJob`] and [`RecordBatch`] |
 //! | make seeded boards, or grade answers, in memory | [`Recipe`] and [`Rubric`] |
 //! | go from files to files, as the command does | [`Run`], [`GenerateRun`], [`VerifyRun`] and [`CensusRun`] |
@@ -64,26 +63,40 @@ mod write;
 #[doc = include_str!("../docs/rust.md")]
 struct Manual;
 
-pub use base::error::{Error, PuzzleError, PuzzleErrorKind, Result};
+pub use base::error::{
+    AnswersError, BenchError, Error, InputsError, MergeError, OptionsError, OutputError,
+    PackageError, ParquetError, PuzzleError, PuzzleErrorKind, RecipeError, ReportError, Result,
+    ResumeError, SearchError, TablesError, TimeLimitError, ValueError,
+};
 pub use base::observer::{Event, Observer};
+pub use base::{Message, OptionName, Spelling};
 pub use columns::{BatchJob, Column, GradeColumn, RecordBatch, Template, Texts, Values};
 pub use engine::generate::{Generated, Recipe};
-pub use engine::grade::{Claim, Extraction, Grade, PartialCredit, Requirement, Rubric, Verdict};
+pub use engine::grade::{
+    Claim, CreditWanted, Extraction, Grade, PartialCredit, Requirement, Rubric, Verdict,
+};
 pub use engine::puzzle::{Boards, Catalog, Direction, Goal, Move, Notation, Puzzle, Shape};
 pub use engine::search::approximate::Effort;
 pub use engine::solver::{Answer, Answers, Census, Job, Query, Settings, Solver, Status};
-pub use engine::tables::{Cache, StoredTable};
+pub use engine::tables::Cache;
 pub use read::{
-    CaseBatch, CaseReader, DataFile, Encoding, Format, Input, Span, SpanReader, TableCases,
-    TableReading, parse_board,
+    CaseBatch, CaseReader, Encoding, Format, GoalOption, Input, PuzzleOptions, Span, SpanReader,
 };
-pub use run::pairing::{AnswerChoice, AnswerReading, TableGrades};
 pub use run::{
-    CensusRun, Destination, GenerateRun, Package, Ruling, Run, Score, Shard, Summary, VerifyRun,
-    merge,
+    CensusRun, Destination, EffortOption, GenerateRun, Lengths, Limit, Run, Score, Shard, Summary,
+    UnfinishedRun, VerifyRun, merge,
 };
-#[cfg(feature = "parquet")]
-pub use run::{Part, PartedRun, Survey};
 pub use write::Output;
-#[cfg(feature = "parquet")]
-pub use write::parquet::CountType;
+
+/// What only the Python binding uses. Any release may change it.
+#[doc(hidden)]
+pub mod binding {
+    #[cfg(feature = "parquet")]
+    pub use crate::read::parquet::tensor::*;
+    pub use crate::read::{DataFile, TableCases, TableReading, parse_board};
+    pub use crate::run::pairing::{AnswerReading, TableGrades};
+    #[cfg(feature = "parquet")]
+    pub use crate::run::{Part, PartedRun, Survey};
+    #[cfg(feature = "parquet")]
+    pub use crate::write::parquet::CountType;
+}

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::base::{Error, Result};
+use super::{Error, Message, Result};
 
 /// Watches work from any of its threads. `&()` watches nothing.
 pub trait Observer: Sync {
@@ -19,6 +19,10 @@ pub trait Observer: Sync {
 impl Observer for () {}
 
 impl dyn Observer + '_ {
+    pub(crate) fn warn(&self, message: impl Into<Message>) {
+        self.notice(Event::Warning(&message.into()));
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         if self.should_stop() {
             Err(Error::Interrupted)
@@ -133,5 +137,5 @@ pub enum Event<'a> {
     /// A case is invalid or a count is wrong; the text has the file, line and cause.
     Fault(&'a str),
     /// Something the user should know, though the answers are right.
-    Warning(&'a str),
+    Warning(&'a Message),
 }

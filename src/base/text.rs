@@ -74,3 +74,28 @@ pub(crate) fn without_formula_mark(cell: &str) -> &str {
         .filter(|rest| starts_with_operator(rest.as_bytes()))
         .unwrap_or(cell)
 }
+
+/// A number of bytes, for people.
+pub(crate) fn size(bytes: f64) -> String {
+    match bytes {
+        ..1e18 => bytesize::ByteSize(bytes as u64).to_string(),
+        ..f64::INFINITY => format!("{bytes:.0e} bytes"),
+        _ => "over 1e308 bytes".into(),
+    }
+}
+
+/// A count and its noun, in the plural unless the count is 1.
+pub(crate) fn counted(count: impl ToString, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// A share from 0 to 1, for people. One failure among many is not rounded away.
+pub(crate) fn percent(share: f64) -> String {
+    let percent = if share < 1.0 {
+        (100.0 * share).min(99.9)
+    } else {
+        100.0
+    };
+    format!("{percent:.1}%")
+}

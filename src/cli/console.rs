@@ -11,8 +11,8 @@ use indicatif::{
 
 use super::args::{Global, When};
 use super::signals::Signals;
-use crate::base::error::size;
 use crate::base::sync::lock;
+use crate::base::text::size;
 use crate::base::text::{printable, printable_rows};
 use crate::base::{Event, Observer};
 use crate::run::Destination;

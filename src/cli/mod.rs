@@ -2,36 +2,43 @@
 //!
 //! It is the only part of slidemill that prints, handles signals or decides an exit code.
 
+mod answer;
 mod args;
 mod bench;
+mod census;
 mod checker;
+mod closing_line;
 mod console;
 mod generate;
+mod keywords;
+mod merge;
 mod report;
 mod show;
 mod signals;
+mod solver_options;
 mod tables;
-mod values;
 mod verify;
 mod whole_output;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
-use std::time::Instant;
 
 use clap::CommandFactory;
-use indicatif::HumanCount;
 
-use crate::base::error::counted;
-use crate::base::{Error, Result};
-use crate::cli::bench::Stopwatch;
-use crate::engine::solver::{Job, Settings, Solver, Status};
-use crate::read::Input;
-use crate::run::{CensusRun, Destination, Run, Summary};
-use args::{Cli, Command, EffortArg};
+#[doc(hidden)]
+pub use answer::run_of;
+use args::{Cli, Command};
 use checker::Call;
 use console::Console;
-pub use values::{Limit, delimiter, effort, jobs, seconds, size, steps};
+#[doc(hidden)]
+pub use keywords::from_keywords;
+#[doc(hidden)]
+pub use solver_options::SolverOptions;
+
+use crate::base::{Error, Result};
+use crate::engine::solver::{Job, Settings, Solver};
+use crate::read::Input;
+use crate::run::Destination;
 
 /// The exit code when every case was answered.
 const ANSWERED: u8 = 0;
@@ -71,12 +78,12 @@ pub fn hosted(launcher: &[OsString], arguments: impl IntoIterator<Item = OsStrin
     };
     let destination = cli.command.destination();
     // The solver may limit the allocator's arenas, which only works before any thread is started.
-    let solver = Solver::new(cli.global.settings());
+    let solver = Solver::new(cli.global.solver.settings());
     let console = Console::new(&cli.global, destination.clone());
     let outcome = dispatch(
         cli.command,
         &solver,
-        cli.global.settings(),
+        cli.global.solver.settings(),
         launcher,
         &call,
         &console,
@@ -101,7 +108,7 @@ fn exit_code(outcome: Result<u8>, destination: &Destination, call: &Call, consol
             console.say(&format!("error: {error}"));
             match error {
                 _ if !destination.is_unfinished() => {}
-                Error::Usage(_) => {}
+                _ if error.is_mistake() && !matches!(error, Error::Input { .. }) => {}
                 Error::TimeLimit(_) => console.say(&format!(
                     "{}, with a longer --time-limit",
                     console::HOW_TO_RESUME
@@ -110,42 +117,6 @@ fn exit_code(outcome: Result<u8>, destination: &Destination, call: &Call, consol
             }
             call.fail(&error.to_string())
         }
-    }
-}
-
-/// The run that `solve`, `farthest` or `solvable` would do with these arguments, the command's name first.
-pub fn run_of(arguments: impl IntoIterator<Item = OsString>) -> Result<Run> {
-    let arguments = Vec::from_iter(["slidemill".into()].into_iter().chain(arguments));
-    match Cli::read(&arguments) {
-        Ok(cli) => into_run(cli.command),
-        Err(error) => {
-            // The later paragraphs tell how to use `slidemill`, and the caller is another program.
-            let message = error.to_string();
-            let cause = message
-                .trim_start_matches("error: ")
-                .split("\n\n")
-                .next()
-                .unwrap_or_default();
-            Err(Error::Usage(cause.into()))
-        }
-    }
-}
-
-fn into_run(command: Command) -> Result<Run> {
-    match command {
-        Command::Solve {
-            args,
-            effort,
-            each_step,
-        } => Ok(Run {
-            each_step,
-            ..args.into_run(Job::Solve, effort)?
-        }),
-        Command::Farthest(args) => args.into_run(Job::Farthest, EffortArg::default()),
-        Command::Solvable(args) => args.into_run(Job::Solvable, EffortArg::default()),
-        _ => Err(Error::Usage(
-            "only solve, farthest and solvable answer files of cases".into(),
-        )),
     }
 }
 
@@ -158,16 +129,16 @@ fn dispatch(
     console: &Console,
 ) -> Result<u8> {
     match command {
-        Command::Solve { .. } | Command::Farthest(_) | Command::Solvable(_) => {
-            answer(&into_run(command)?, solver, console)
-        }
-        Command::Census(args) => census(&args.into_run()?, solver, console),
+        Command::Solve(args) => answer::run(&args.into_run(Job::Solve), solver, console),
+        Command::Farthest(args) => answer::run(&args.into_run(Job::Farthest), solver, console),
+        Command::Solvable(args) => answer::run(&args.into_run(Job::Solvable), solver, console),
+        Command::Census(run) => census::run(&run, solver, console),
         Command::Generate(args) => generate::run(args, solver, console),
         Command::Verify(args) => verify::run(args, call, solver, console),
         Command::Bench(args) => bench::run(args, settings, launcher, console),
         Command::Report(args) => report::run(args, console),
         Command::Show(args) => show::run(args, solver, console),
-        Command::Merge { parts, file } => merge(&parts, &file.destination(), console),
+        Command::Merge(args) => merge::run(&args, console),
         Command::Tables(command) => tables::run(command, solver, console),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -191,77 +162,4 @@ fn hint_at_terminal(input: &Input, console: &Console) {
             "reading boards from the terminal, such as 1 2 3/4 5 6/7 0 8; Ctrl-D ends, and --help has more",
         );
     }
-}
-
-fn answer(run: &Run, solver: &Solver, console: &Console) -> Result<u8> {
-    hint_at_terminal(&run.input, console);
-    let (start, stopwatch) = (Instant::now(), Stopwatch::start());
-    let summary = run.execute(solver, &mut console.stdout(), &stopwatch.before(console))?;
-    stopwatch.stop(&summary)?;
-    if run.job == Job::Solve && run.effort.is_none() && summary.count(Status::GaveUp) > 0 {
-        console.say(console::HOW_TO_NOT_GIVE_UP);
-    }
-    let counts = Status::ALL.map(|status| (status.name(), summary.count(status)));
-    let line = closing_line(&summary, &counts, start);
-    console.sum_up(&if run.each_step {
-        line.replace("case", "row")
-    } else {
-        line
-    });
-    Ok(if summary.is_clean() { ANSWERED } else { FAULTS })
-}
-
-/// The cases of a run by their `counts`, its time, and its rate.
-fn closing_line(summary: &Summary, counts: &[(&str, u64)], start: Instant) -> String {
-    let seconds = start.elapsed().as_secs_f64();
-    let counts = counts
-        .iter()
-        .filter(|(_, count)| *count > 0)
-        .map(|(name, count)| format!("{} {name}", HumanCount(*count)));
-    let counts = Some(counts.collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty());
-    let rate = (summary.rows - summary.resumed_rows) as f64 / seconds;
-    let rate = if rate < 100.0 {
-        format!("{rate:.2}")
-    } else {
-        HumanCount(rate as u64).to_string()
-    };
-    let cases = counted(HumanCount(summary.rows), "case");
-    let counts = counts
-        .map(|counts| format!(" ({counts})"))
-        .unwrap_or_default();
-    if summary.resumed_rows > 0 && summary.resumed_rows == summary.rows {
-        return format!("{cases}{counts}, all from an earlier run");
-    }
-    let new = (summary.resumed_rows > 0).then(|| {
-        format!(
-            ", the last {}",
-            HumanCount(summary.rows - summary.resumed_rows)
-        )
-    });
-    format!(
-        "{cases}{counts}{} in {seconds:.3} s, {rate} cases/s",
-        new.unwrap_or_default()
-    )
-}
-
-fn census(run: &CensusRun, solver: &Solver, console: &Console) -> Result<u8> {
-    let start = Instant::now();
-    let summary = run.execute(solver, &mut console.stdout(), console)?;
-    let count = |name| summary.counts.get(name).copied().unwrap_or(1);
-    let (boards, depth, seconds) = (
-        HumanCount(count("boards")),
-        count("levels") - 1,
-        start.elapsed().as_secs_f64(),
-    );
-    console.sum_up(&format!(
-        "{boards} boards within {depth} steps, in {seconds:.3} s"
-    ));
-    Ok(ANSWERED)
-}
-
-fn merge(parts: &[std::path::PathBuf], destination: &Destination, console: &Console) -> Result<u8> {
-    let start = Instant::now();
-    let summary = crate::run::merge(parts, destination, &mut console.stdout(), console)?;
-    console.sum_up(&closing_line(&summary, &[], start));
-    Ok(ANSWERED)
 }

@@ -5,18 +5,19 @@ use std::time::Duration;
 
 use ::console::Term;
 
-use super::args::{BlankArg, EffortArg, PuzzleArgs};
 use super::console::{Console, HOW_TO_NOT_GIVE_UP};
-use super::values::{Limit, named, seconds};
 use super::{ANSWERED, FAULTS, whole_output};
 use crate::base::Result;
+use crate::base::names::one_of;
 use crate::cli::report::Solution;
 use crate::columns::GradeColumn;
 use crate::engine::grade::{Claim, Extraction, Requirement, Rubric, Verdict};
 use crate::engine::puzzle::{Boards, Notation};
 use crate::engine::solver::{Solver, Status, searchable, size_check};
+use crate::read::PuzzleOptions;
 use crate::read::parse_board;
 use crate::run::destination::WholeOutput;
+use crate::run::{EffortOption, Limit};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -29,14 +30,16 @@ pub(super) struct ShowArgs {
     #[arg(required = true)]
     board: Vec<String>,
     #[command(flatten)]
-    puzzle: PuzzleArgs,
-    #[command(flatten)]
-    blank: BlankArg,
+    puzzle: PuzzleOptions,
+    /// How the blank is written, if not in a way that solve reads by default. The tiles may then count from 0
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
+    blank: Option<String>,
     /// How moves are written: blank says where the blank goes (RD), tile where the tile goes (LU), numbered names the tile too (5L 8U), and number names only the tile (5 8) [default: blank, or numbered if there are several blanks]
-    #[arg(long, value_parser = named::<Notation>(Notation::NAMES))]
+    #[arg(long, value_parser = one_of::<Notation>(Notation::NAMES))]
     notation: Option<Notation>,
-    #[command(flatten)]
-    effort: EffortArg,
+    /// Find a short solution that may not be the shortest, as solve --effort does
+    #[arg(long, value_name = "1..9|optimal", default_value = "optimal")]
+    effort: EffortOption,
     /// Replay these moves instead of a solution, and mark the first mistake among them
     #[arg(
         long,
@@ -52,7 +55,7 @@ pub(super) struct ShowArgs {
     #[arg(long, conflicts_with_all = ["moves", "effort"])]
     plain: bool,
     /// If the search takes longer than this, the board is drawn without a solution [default: 60]
-    #[arg(long, value_name = "SECONDS|none", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS|none")]
     time_limit: Option<Limit<Duration>>,
     /// Draw each step as text, or make an SVG animation [default: from the extension of -o, or text]
     #[arg(long, value_name = "FORMAT", value_parser = PICTURES)]
@@ -84,9 +87,7 @@ pub(super) fn run(args: ShowArgs, solver: &Solver, console: &Console) -> Result<
     let format = whole_output::format(&destination, args.to, &PICTURES)?;
     let (puzzle, tiles) = parse_board(
         &args.board.join(" "),
-        &args
-            .puzzle
-            .catalog_with_blank(args.blank.blank.as_deref())?,
+        &args.puzzle.catalog(args.blank.as_deref())?,
     )?;
     let query = args.effort.query(args.time_limit);
     if !args.plain && args.moves.is_none() {
@@ -114,7 +115,7 @@ pub(super) fn run(args: ShowArgs, solver: &Solver, console: &Console) -> Result<
             notation: args.notation,
             time_limit: query.time_limit,
             extract: args.extract,
-            columns: vec![GradeColumn::FirstMistake],
+            credit: GradeColumn::credit_for(&[GradeColumn::FirstMistake]),
             ..Rubric::default()
         };
         grades = rubric.grade(solver, &boards, &[Claim::new(moves, "")], console)?;

@@ -2,19 +2,40 @@
 
 use std::time::Instant;
 
-use super::args::{PuzzleArgs, TablesCommand};
 use super::console::Console;
 use super::{ANSWERED, FAULTS, print};
-use crate::base::error::size;
+use crate::base::text::size;
 use crate::base::{Error, Result};
 use crate::columns::{RecordBatch, Values};
 use crate::engine::solver::Solver;
 use crate::engine::tables::{Cache, StoredTable};
+use crate::read::PuzzleOptions;
+
+#[derive(clap::Subcommand)]
+pub(super) enum TablesCommand {
+    /// Build a puzzle's largest tables now, so that a later run need not
+    #[command(after_help = "Example:
+  slidemill tables build -p 4x4")]
+    Build(PuzzleOptions),
+    /// List the stored tables
+    #[command(after_help = "Example:
+  slidemill tables list")]
+    List,
+    /// Check every entry of the stored tables, or only of those for --puzzle
+    #[command(after_help = "Example:
+  slidemill tables check -p 4x4")]
+    Check(PuzzleOptions),
+    /// Delete the stored tables, or only those for --puzzle
+    #[command(after_help = "Example:
+  slidemill tables remove -p eleven")]
+    Remove(PuzzleOptions),
+}
 
 pub(super) fn run(command: TablesCommand, solver: &Solver, console: &Console) -> Result<u8> {
-    let cache = Cache::standard().ok_or_else(Error::no_cache)?;
-    let shape =
-        |args: &PuzzleArgs| Ok::<_, Error>(args.named()?.map(|puzzle| puzzle.shape().to_string()));
+    let cache = Cache::standard().ok_or(crate::base::error::TablesError::NoCache)?;
+    let shape = |args: &PuzzleOptions| {
+        Ok::<_, Error>(args.named()?.map(|puzzle| puzzle.shape().to_string()))
+    };
     let total = |tables: &[StoredTable]| {
         format!(
             "{} ({})",

@@ -1,8 +1,10 @@
 //! The columns of `solve`, `farthest` and `solvable`.
 
 use super::{CaseRows, Values};
+use crate::base::Spelling;
 use crate::base::names::named_enum;
 use crate::engine::puzzle::{Notation, Step};
+use crate::engine::search::approximate::Effort;
 use crate::engine::solver::{Answer, Answers, Job, Status};
 
 named_enum! {
@@ -39,6 +41,26 @@ named_enum! {
     }
 }
 
+impl Job {
+    /// The columns that hold its answer, unless others are asked for. With an `effort`, they end with the lower bound.
+    pub(crate) fn usual_columns(self, effort: Option<Effort>) -> Vec<Column> {
+        let mut columns = match self {
+            Self::Solve => vec![Column::Status, Column::Steps, Column::Moves],
+            Self::Farthest => vec![
+                Column::Status,
+                Column::Steps,
+                Column::Farthest,
+                Column::Moves,
+            ],
+            Self::Solvable => vec![Column::Puzzle, Column::Status],
+        };
+        if effort.is_some() {
+            columns.push(Column::LowerBound);
+        }
+        columns
+    }
+}
+
 impl Column {
     /// Whether `job` has anything to put in this column.
     pub(super) fn applies_to(self, job: Job) -> bool {
@@ -61,6 +83,7 @@ impl Column {
         rows: CaseRows,
         answers: &Answers,
         notation: Option<Notation>,
+        spelling: Spelling,
     ) -> Values {
         let all = rows.indices.iter().map(|&index| answers.get(index));
         let valid = all
@@ -71,9 +94,11 @@ impl Column {
             Self::Case => rows.numbers(),
             Self::Board => rows.boards(),
             Self::Puzzle => rows.shapes(),
-            Self::Error if rows.file.is_some() => rows.errors(),
+            Self::Error if rows.file.is_some() => rows.errors(spelling),
             // In memory, a board that is too large to search is invalid too.
-            Self::Error => Values::user_texts(all.map(|answer| answer.error())),
+            Self::Error => {
+                Values::user_texts(all.map(|answer| Some(answer.fault()?.spelled(spelling))))
+            }
             Self::Status => Values::Categories {
                 names: Status::NAMES,
                 codes: all.map(|answer| answer.status() as u8).collect(),

@@ -5,8 +5,6 @@ use std::ops::Range;
 
 use crate::base::digits::write_number;
 
-use crate::read::TypedColumn;
-
 /// Some rows of a table, as named columns of the same length.
 #[derive(Clone, Debug, Default)]
 pub struct RecordBatch {
@@ -56,12 +54,12 @@ impl RecordBatch {
         }
     }
 
-    pub(crate) fn values(&self) -> &[Values] {
-        &self.columns
+    pub(crate) fn names(&self) -> Vec<&str> {
+        self.names.iter().map(String::as_str).collect()
     }
 
-    pub(crate) fn into_values(self) -> impl Iterator<Item = Values> {
-        self.columns.into_iter()
+    pub(crate) fn values(&self) -> &[Values] {
+        &self.columns
     }
 }
 
@@ -95,28 +93,11 @@ pub enum Values {
     },
     /// Text.
     Texts(Texts),
+    /// So many cells that are all empty, and have no type.
+    Empty(usize),
 }
 
 impl Values {
-    /// A column of empty cells, which says nothing of their type.
-    pub(crate) fn empty(rows: usize) -> Self {
-        Self::typed(TypedColumn::nulls(rows), rows)
-    }
-
-    /// A column that only Parquet can write. As text, its cells are empty.
-    pub(crate) fn typed(column: TypedColumn, rows: usize) -> Self {
-        Self::spelled(0..rows, |_, _| None).with_type(Some(column))
-    }
-
-    /// The same text, which Arrow and Parquet hold as the `typed` column if there is one.
-    pub(crate) fn with_type(self, typed: Option<TypedColumn>) -> Self {
-        if let Self::Texts(texts) = self {
-            Self::Texts(Texts { typed, ..texts })
-        } else {
-            self
-        }
-    }
-
     #[inline(always)]
     pub(crate) fn integers<T: Into<u64>>(cells: impl Iterator<Item = Option<T>>) -> Self {
         Self::Integers(cells.map(|cell| cell.map(Into::into)).collect())
@@ -145,6 +126,7 @@ impl Values {
             Self::Floats(cells) => cells.len(),
             Self::Categories { codes, .. } => codes.len(),
             Self::Texts(texts) => texts.len(),
+            Self::Empty(rows) => *rows,
         }
     }
 
@@ -179,7 +161,7 @@ impl Values {
             Self::Integers(numbers) => numbers[row].map(|number| write_number(number, out)),
             Self::LargeIntegers(numbers) => write!(out, "{}", numbers[row]?).ok(),
             Self::Floats(numbers) => write!(out, "{:.6}", numbers[row]?).ok(),
-            Self::Categories { .. } | Self::Texts(_) => None,
+            Self::Categories { .. } | Self::Texts(_) | Self::Empty(_) => None,
         }
     }
 
@@ -213,7 +195,6 @@ pub struct Texts {
     bytes: Vec<u8>,
     /// Where each cell is in `bytes`, or [`NO_CELL`].
     cells: Vec<Range<usize>>,
-    pub(crate) typed: Option<TypedColumn>,
 }
 
 const NO_CELL: Range<usize> = usize::MAX..usize::MAX;
@@ -233,12 +214,7 @@ impl Texts {
             let start = bytes.len();
             cells.push(write(row, &mut bytes).map_or(NO_CELL, |()| start..bytes.len()));
         }
-        Self {
-            kind,
-            bytes,
-            cells,
-            typed: None,
-        }
+        Self { kind, bytes, cells }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -259,6 +235,11 @@ impl Texts {
                 cell.start + offset..cell.end + offset
             });
         }
+    }
+
+    /// Each cell as a string, or `None` where it is empty.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Option<String>> {
+        (0..self.len()).map(|row| Some(String::from_utf8_lossy(self.bytes(row)?).into_owned()))
     }
 
     /// How many bytes its cells have together.

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use super::{TextKind, Texts, Values};
+use crate::base::Spelling;
 use crate::engine::puzzle::{Board, Boards, Fault, Puzzle};
 
 /// The cases that the rows of a batch are about.
@@ -91,10 +92,10 @@ impl<'a> CaseRows<'a> {
     }
 
     /// Why each case is invalid, after its file and line if it has them.
-    pub(crate) fn errors(&self) -> Values {
-        let message = |fault: &Fault| {
-            self.file
-                .map_or(fault.cause.clone(), |file| fault.message(file))
+    pub(crate) fn errors(&self, spelling: Spelling) -> Values {
+        let message = |fault: &Fault| match self.file {
+            Some(file) => fault.message(file),
+            None => fault.cause.spelled(spelling),
         };
         Values::user_texts(self.cases().map(|case| case.err().map(message)))
     }

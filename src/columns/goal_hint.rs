@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 
 use crate::base::sync::lock;
+use crate::base::{Message, OptionName, message};
 use crate::engine::puzzle::{Boards, Goal, Puzzle};
 
 /// Half of all boards are unsolvable, so this many in a row are a thousand to one by chance.
@@ -56,14 +57,20 @@ impl GoalHint {
         }
     }
 
-    pub(crate) fn advice(&self) -> Option<String> {
+    /// A warning for the user, if enough boards have been seen and all are meant for another goal.
+    pub(crate) fn advice(&self) -> Option<Message> {
         let Evidence { goals, boards } = &*lock(&self.0);
-        let options: Vec<String> = goals.iter().map(|goal| format!("--goal {goal}")).collect();
-        (*boards >= MIN_BOARDS && !goals.is_empty()).then(|| {
-            format!(
-                "all {boards} boards are unsolvable, but would be solvable with {}",
-                options.join(" or ")
-            )
-        })
+        let (first, others) = goals.split_first()?;
+        if *boards < MIN_BOARDS {
+            return None;
+        }
+        let mut advice = message!(
+            "all {boards} boards are unsolvable, but would be solvable with ",
+            OptionName::Goal.set_to(first)
+        );
+        for goal in others {
+            advice.push(message!(" or ", OptionName::Goal.set_to(goal)));
+        }
+        Some(advice)
     }
 }

@@ -1,9 +1,9 @@
 //! The columns of `verify`.
 
 use super::{CaseRows, RecordBatch, Values};
+use crate::base::Spelling;
 use crate::base::names::named_enum;
-use crate::engine::grade::{Grade, PartialCredit, Verdict};
-use crate::engine::puzzle::Boards;
+use crate::engine::grade::{CreditWanted, Grade, PartialCredit, Verdict};
 
 named_enum! {
     /// A column of grades.
@@ -47,25 +47,14 @@ impl GradeColumn {
     /// The columns that hold a grade, unless others are asked for. The command puts `case` before them.
     pub const USUAL: [Self; 4] = [Self::Verdict, Self::Steps, Self::OptimalSteps, Self::Detail];
 
-    pub(crate) fn is_partial_credit(self) -> bool {
-        use GradeColumn::*;
-        matches!(
-            self,
-            LegalSteps | FinalBoard | TilesHome | RemainingSteps | FirstMistake
-        )
-    }
-
-    /// These columns for the `grades` of a batch, which has a board for each.
-    pub fn to_batch(columns: &[Self], boards: &Boards, grades: &[Grade]) -> RecordBatch {
-        grade_batch(
-            columns,
-            Some(CaseRows::in_memory(
-                boards,
-                &Vec::from_iter(0..boards.len()),
-            )),
-            None,
-            grades,
-        )
+    /// The partial credit that these columns need.
+    pub fn credit_for(columns: &[Self]) -> CreditWanted {
+        let of_replay = [Self::LegalSteps, Self::FinalBoard, Self::TilesHome];
+        CreditWanted {
+            replay: of_replay.iter().any(|column| columns.contains(column)),
+            remaining_steps: columns.contains(&Self::RemainingSteps),
+            first_mistake: columns.contains(&Self::FirstMistake),
+        }
     }
 }
 
@@ -76,48 +65,51 @@ pub(crate) fn grade_batch<'a>(
     rows: Option<CaseRows<'a>>,
     answer_file: Option<&str>,
     grades: &[Grade],
+    spelling: Spelling,
 ) -> RecordBatch {
     let of_cases = |values: fn(&CaseRows<'a>) -> Values| {
         rows.as_ref()
-            .map_or_else(|| Values::empty(grades.len()), values)
+            .map_or_else(|| Values::Empty(grades.len()), values)
     };
     let of_credit = |value: fn(&PartialCredit) -> Option<u32>| {
         Values::integers(grades.iter().map(|grade| value(grade.credit.as_ref()?)))
     };
-    let values = |column: GradeColumn| match column {
-        GradeColumn::LegalSteps => of_credit(|credit| Some(credit.legal_steps)),
-        GradeColumn::TilesHome => of_credit(|credit| Some(credit.tiles_home)),
-        GradeColumn::RemainingSteps => of_credit(|credit| credit.remaining_steps),
-        GradeColumn::FirstMistake => of_credit(|credit| credit.first_mistake),
-        GradeColumn::FinalBoard => {
-            Values::spelled(grades.iter().enumerate(), |(row, grade), out| {
-                let (credit, rows) = (grade.credit.as_ref()?, rows?);
-                let puzzle = rows.boards.case(rows.indices[row]).ok()?.puzzle;
-                puzzle.write_board(&puzzle.numbers_of(&credit.final_board).ok()?, b'/', out);
-                Some(())
-            })
-        }
-        GradeColumn::Sample => Values::integers(grades.iter().map(|grade| grade.sample)),
-        GradeColumn::AnswerFile => Values::user_texts(grades.iter().map(|_| answer_file)),
-        GradeColumn::File => of_cases(CaseRows::files),
-        GradeColumn::Case => of_cases(CaseRows::numbers),
-        GradeColumn::Board => of_cases(CaseRows::boards),
-        GradeColumn::Error => of_cases(CaseRows::errors),
-        GradeColumn::Verdict => Values::Categories {
-            names: Verdict::NAMES,
-            codes: grades.iter().map(|grade| grade.verdict as u8).collect(),
-        },
-        GradeColumn::Steps => Values::integers(grades.iter().map(|grade| grade.steps)),
-        GradeColumn::OptimalSteps => {
-            Values::integers(grades.iter().map(|grade| grade.optimal_steps))
-        }
-        GradeColumn::Excess => Values::integers(grades.iter().map(|grade| grade.excess)),
-        GradeColumn::Detail => Values::user_texts(
-            grades
-                .iter()
-                .map(|grade| Some(&grade.detail).filter(|detail| !detail.is_empty())),
-        ),
-    };
+    let values =
+        |column: GradeColumn| match column {
+            GradeColumn::LegalSteps => of_credit(|credit| Some(credit.legal_steps)),
+            GradeColumn::TilesHome => of_credit(|credit| Some(credit.tiles_home)),
+            GradeColumn::RemainingSteps => of_credit(|credit| credit.remaining_steps),
+            GradeColumn::FirstMistake => of_credit(|credit| credit.first_mistake),
+            GradeColumn::FinalBoard => {
+                Values::spelled(grades.iter().enumerate(), |(row, grade), out| {
+                    let (credit, rows) = (grade.credit.as_ref()?, rows?);
+                    let puzzle = rows.boards.case(rows.indices[row]).ok()?.puzzle;
+                    puzzle.write_board(&puzzle.numbers_of(&credit.final_board).ok()?, b'/', out);
+                    Some(())
+                })
+            }
+            GradeColumn::Sample => Values::integers(grades.iter().map(|grade| grade.sample)),
+            GradeColumn::AnswerFile => Values::user_texts(grades.iter().map(|_| answer_file)),
+            GradeColumn::File => of_cases(CaseRows::files),
+            GradeColumn::Case => of_cases(CaseRows::numbers),
+            GradeColumn::Board => of_cases(CaseRows::boards),
+            GradeColumn::Error => match rows {
+                Some(rows) => rows.errors(spelling),
+                None => Values::Empty(grades.len()),
+            },
+            GradeColumn::Verdict => Values::Categories {
+                names: Verdict::NAMES,
+                codes: grades.iter().map(|grade| grade.verdict as u8).collect(),
+            },
+            GradeColumn::Steps => Values::integers(grades.iter().map(|grade| grade.steps)),
+            GradeColumn::OptimalSteps => {
+                Values::integers(grades.iter().map(|grade| grade.optimal_steps))
+            }
+            GradeColumn::Excess => Values::integers(grades.iter().map(|grade| grade.excess)),
+            GradeColumn::Detail => Values::user_texts(grades.iter().map(|grade| {
+                Some(grade.detail.spelled(spelling)).filter(|detail| !detail.is_empty())
+            })),
+        };
     columns
         .iter()
         .map(|&column| (column.name(), values(column)))

@@ -3,39 +3,17 @@
 use std::ops::Range;
 
 use super::{CaseRows, Column, GoalHint, RecordBatch};
-use crate::base::{Error, Event, Observer, Result, cpu};
+use crate::base::error::OptionsError;
+use crate::base::{Event, Message, Observer, OptionName, Result, Spelling, cpu};
 use crate::columns::Template;
 use crate::engine::puzzle::{Boards, Notation, Puzzle};
-use crate::engine::search::approximate::Effort;
 use crate::engine::solver::Job;
 use crate::engine::solver::{
     Answers, Context, Emit, Query, SizeCheck, Solver, Status, StepWalk, any_size, size_check,
 };
 
-impl Job {
-    /// The columns that hold its answer. The command puts `case` and `board` before them.
-    pub fn answer_columns(self) -> &'static [Column] {
-        match self {
-            Self::Solve => &[Column::Status, Column::Steps, Column::Moves],
-            Self::Farthest => &[
-                Column::Status,
-                Column::Steps,
-                Column::Farthest,
-                Column::Moves,
-            ],
-            Self::Solvable => &[Column::Puzzle, Column::Status],
-        }
-    }
-
-    /// The same for a job that may have an effort, whose answers end with their lower bounds.
-    pub fn answer_columns_with(self, effort: Option<Effort>) -> Vec<Column> {
-        self.answer_columns()
-            .iter()
-            .copied()
-            .chain(effort.map(|_| Column::LowerBound))
-            .collect()
-    }
-}
+/// The name of the column that has the lines of a template.
+const TEMPLATE_COLUMN: &str = "text";
 
 /// A job with its options, which answers batches of boards as columns. Threads may share it.
 ///
@@ -54,9 +32,20 @@ pub struct BatchJob {
     columns: Vec<Column>,
     notation: Option<Notation>,
     query: Query,
-    has_each_step: bool,
+    rows_for: RowsFor,
+    /// If there is one, each row ends with its line.
     template: Option<Template>,
+    /// How the column `error` spells options.
+    spelling: Spelling,
     goal_hint: GoalHint,
+}
+
+/// What a job has a row for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RowsFor {
+    Cases,
+    /// Each board of each solution, from the case to the goal. Only [`Job::Solve`] has such rows.
+    SolutionBoards,
 }
 
 /// The rows of some cases, each of which has one for each board of its solution.
@@ -78,11 +67,11 @@ impl BatchJob {
         limits: &Query,
     ) -> Result<Self> {
         if let Some(column) = columns.iter().find(|column| !column.applies_to(job)) {
-            return Err(Error::Usage(format!(
-                "{} has no column {}",
-                job.name(),
-                column.name()
-            )));
+            return Err(OptionsError::NoSuchColumn {
+                job: job.name(),
+                column: column.name(),
+            }
+            .into());
         }
         let query = Query {
             moves: columns.contains(&Column::Moves),
@@ -91,10 +80,11 @@ impl BatchJob {
             ..limits.clone()
         };
         if job != Job::Solve && query.effort.is_some() {
-            return Err(Error::Usage(format!(
-                "--effort is for solve, and not for {}",
-                job.name()
-            )));
+            return Err(OptionsError::OnlyForSolve {
+                option: OptionName::Effort,
+                job: job.name(),
+            }
+            .into());
         }
         query.check()?;
         Ok(Self {
@@ -102,34 +92,24 @@ impl BatchJob {
             columns: columns.into(),
             notation,
             query,
-            has_each_step: false,
+            rows_for: RowsFor::Cases,
+            spelling: Spelling::default(),
             template: None,
             goal_hint: GoalHint::default(),
         })
     }
 
-    /// The same job with a row for each board of a solution, from the case to the goal. It must be [`Job::Solve`].
-    pub fn with_each_step(self) -> Result<Self> {
-        if self.job != Job::Solve {
-            return Err(Error::Usage(format!(
-                "--each-step is for solve, and not for {}",
-                self.job.name()
-            )));
-        }
-        Ok(Self {
-            has_each_step: true,
-            ..self
-        })
+    pub(crate) fn with_rows_for(self, rows_for: RowsFor) -> Self {
+        Self { rows_for, ..self }
+    }
+
+    pub(crate) fn with_spelling(self, spelling: Spelling) -> Self {
+        Self { spelling, ..self }
     }
 
     /// The same job with a last column, `text`, which has each row's line of a template. The cell is empty if
     /// the template has no line for the row's status.
-    pub fn with_template(self, template: Template) -> Result<Self> {
-        if template.columns().contains(&Column::File) {
-            return Err(Error::Usage(
-                "in --template: only the slidemill command has {file}".into(),
-            ));
-        }
+    pub(crate) fn with_template(self, template: Template) -> Result<Self> {
         let all = [self.columns.clone(), template.columns()].concat();
         let query = Self::new(self.job, &all, self.notation, &self.query)?.query;
         Ok(Self {
@@ -188,7 +168,7 @@ impl BatchJob {
             first_case: start + 1,
             ..CaseRows::in_memory(boards, &indices)
         };
-        if self.has_each_step {
+        if self.rows_for == RowsFor::SolutionBoards {
             return Ok(self
                 .step_rows(solver, rows, &answers, 0..boards.len(), context)?
                 .batch);
@@ -197,12 +177,17 @@ impl BatchJob {
     }
 
     /// A warning for the user if every board so far is unsolvable, and seems written for another goal.
-    pub fn advice(&self) -> Option<String> {
+    pub fn advice(&self) -> Option<Message> {
         self.goal_hint.advice()
     }
 
-    pub(crate) fn names(&self) -> Vec<&'static str> {
-        self.columns.iter().map(|column| column.name()).collect()
+    /// The names of the columns that it gives, in order.
+    pub fn names(&self) -> Vec<&'static str> {
+        let mut names: Vec<_> = self.columns.iter().map(|column| column.name()).collect();
+        if self.template.is_some() {
+            names.push(TEMPLATE_COLUMN);
+        }
+        names
     }
 
     /// Asks the solver, which gives `emit` each run of cases as it is finished.
@@ -218,7 +203,7 @@ impl BatchJob {
             .iter()
             .try_for_each(|puzzle| puzzle.notation(self.notation).map(drop))?;
         match self.job {
-            Job::Solve if self.has_each_step => {
+            Job::Solve if self.rows_for == RowsFor::SolutionBoards => {
                 let query = Query {
                     moves: true,
                     best_moves: false,
@@ -280,26 +265,22 @@ impl BatchJob {
 
     /// The columns for some of the answers.
     pub(crate) fn to_batch(&self, rows: CaseRows, answers: &Answers) -> RecordBatch {
-        let batch_of = |columns: &[Column]| {
-            let values = |column: &Column| {
-                cpu::accelerated(
-                    #[inline(always)]
-                    || column.values(rows, answers, self.notation),
-                )
-            };
-            RecordBatch::from_iter(columns.iter().map(|column| (column.name(), values(column))))
-        };
-        let mut batch = batch_of(&self.columns);
+        let mut batch = self.batch_of(&self.columns, rows, answers);
         if let Some(template) = &self.template {
-            let statuses = Vec::from_iter(
-                rows.indices
-                    .iter()
-                    .map(|&index| answers.get(index).status()),
+            let fields = self.batch_of(&template.batch_columns(), rows, answers);
+            batch.push(TEMPLATE_COLUMN, template.lines(&fields));
+        }
+        batch
+    }
+
+    fn batch_of(&self, columns: &[Column], rows: CaseRows, answers: &Answers) -> RecordBatch {
+        let mut batch = RecordBatch::default();
+        for column in columns {
+            let values = cpu::accelerated(
+                #[inline(always)]
+                || column.values(rows, answers, self.notation, self.spelling),
             );
-            batch.push(
-                "text",
-                template.lines(&batch_of(&template.columns()), &statuses),
-            );
+            batch.push(column.name(), values);
         }
         batch
     }

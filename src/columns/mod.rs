@@ -22,6 +22,6 @@ pub(crate) use goal_hint::GoalHint;
 pub use grades::GradeColumn;
 pub(crate) use grades::grade_batch;
 pub use job::BatchJob;
-pub(crate) use job::StepRows;
+pub(crate) use job::RowsFor;
 pub(crate) use template::Piece;
 pub use template::Template;

@@ -1,7 +1,12 @@
 //! A line of the user's own text for each case, with result columns in braces.
 
+use std::fmt;
+use std::str::FromStr;
+
 use super::{Column, RecordBatch, TextKind, Texts, Values};
-use crate::base::{Error, Result};
+use crate::base::error::{OptionsError, ValueError};
+use crate::base::names::serialize_as_text;
+use crate::base::{Error, OptionName, Result};
 use crate::engine::solver::Status;
 
 /// The line that is written for each case, such as `Case {case}: {steps}`.
@@ -18,13 +23,15 @@ use crate::engine::solver::Status;
 /// assert_eq!(text, b"#1 2\n#2 0\n#3 -1\n");
 /// # Ok::<(), slidemill::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Template {
     pub(crate) answer: Vec<Piece>,
     pub(crate) otherwise: Option<Vec<Piece>>,
-    /// Both lines as they were given.
-    pub(crate) source: String,
+    /// The lines as they were given, which is how a run's identity has them.
+    source: String,
 }
+
+serialize_as_text!(Template);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Piece {
@@ -32,12 +39,135 @@ pub(crate) enum Piece {
     Column(Column),
 }
 
-fn pieces(option: &str, mut text: &str) -> Result<Vec<Piece>> {
-    let refuse = |cause: String| Error::Usage(format!("in {option}: {cause}"));
+impl Template {
+    /// Both texts may have any result column in braces, and `{{` or `}}` for a brace. `otherwise` is for a case
+    /// that is unsolvable or over the step limit. Without it, such a case is an error.
+    pub fn new(answer: &str, otherwise: Option<&str>) -> Result<Self> {
+        let template: Self = answer.parse()?;
+        match otherwise {
+            Some(line) => Ok(template.with_otherwise(&line.parse()?)),
+            None => Ok(template),
+        }
+    }
+
+    /// The template that two options make together, each of which has one line.
+    pub(crate) fn of_options(
+        answer: Option<&Self>,
+        otherwise: Option<&Self>,
+    ) -> Result<Option<Self>> {
+        match (answer, otherwise) {
+            (Some(answer), Some(line)) => Ok(Some(answer.clone().with_otherwise(line))),
+            (answer, None) => Ok(answer.cloned()),
+            (None, Some(_)) => Err(OptionsError::OtherwiseWithoutTemplate.into()),
+        }
+    }
+
+    fn with_otherwise(self, line: &Self) -> Self {
+        Self {
+            answer: self.answer,
+            otherwise: Some(line.answer.clone()),
+            source: format!("{} {} {}", self.source, OptionName::Otherwise, line.source),
+        }
+    }
+
+    /// The columns of both lines, in order.
+    pub(crate) fn columns(&self) -> Vec<Column> {
+        let mut columns = Vec::new();
+        for piece in self.answer.iter().chain(self.otherwise.iter().flatten()) {
+            if let Piece::Column(column) = piece {
+                columns.push(*column);
+            }
+        }
+        columns
+    }
+
+    /// The columns that its lines are written from: its own, and then the status, which chooses the line.
+    pub(crate) fn batch_columns(&self) -> Vec<Column> {
+        let mut columns = self.columns();
+        columns.push(Column::Status);
+        columns
+    }
+
+    /// Whether the line for an answer has this column.
+    pub(crate) fn has(&self, column: Column) -> bool {
+        self.answer.contains(&Piece::Column(column))
+    }
+
+    /// The line for a case with this status, if there is one.
+    pub(crate) fn line_for(&self, status: Status) -> Option<&[Piece]> {
+        match status {
+            Status::Solved | Status::Solvable => Some(&self.answer),
+            // An approximate count alone would pass for the fewest steps.
+            Status::Approximate if self.has(Column::Moves) || self.has(Column::Status) => {
+                Some(&self.answer)
+            }
+            Status::Unsolvable | Status::OverLimit => self.otherwise.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// The line of each row, as a column. `batch` has the [`batch_columns`](Self::batch_columns).
+    pub(crate) fn lines(&self, batch: &RecordBatch) -> Values {
+        let write = |row, out: &mut Vec<u8>| self.write_line(batch, row, out);
+        Values::Texts(Texts::build(TextKind::Escaped, 0..batch.rows(), write))
+    }
+
+    /// Appends the line of one row, with no line break. Returns `None` if there is no line for its status.
+    /// `batch` has the [`batch_columns`](Self::batch_columns).
+    pub(crate) fn write_line(
+        &self,
+        batch: &RecordBatch,
+        row: usize,
+        out: &mut Vec<u8>,
+    ) -> Option<()> {
+        let [columns @ .., Values::Categories { codes, .. }] = batch.values() else {
+            unreachable!("the last column is the status");
+        };
+        let status = Status::ALL[usize::from(codes[row])];
+        let mut column = 0;
+        if matches!(status, Status::Unsolvable | Status::OverLimit) {
+            // The columns of the other line come after those of the answer.
+            column = self
+                .answer
+                .iter()
+                .filter(|piece| matches!(piece, Piece::Column(_)))
+                .count();
+        }
+        for piece in self.line_for(status)? {
+            match piece {
+                Piece::Text(text) => out.extend_from_slice(text.as_bytes()),
+                Piece::Column(_) => {
+                    columns[column].write_cell(row, out);
+                    column += 1;
+                }
+            }
+        }
+        Some(())
+    }
+}
+
+/// Reads the line for an answer. The template then has none for a case with no solution.
+impl FromStr for Template {
+    type Err = Error;
+
+    fn from_str(line: &str) -> Result<Self> {
+        Ok(Self {
+            answer: pieces(line)?,
+            otherwise: None,
+            source: line.into(),
+        })
+    }
+}
+
+impl fmt::Display for Template {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.source)
+    }
+}
+
+fn pieces(mut text: &str) -> Result<Vec<Piece>> {
     if text.contains(|letter: char| letter.is_control() && letter != '\t') {
-        return Err(refuse(
-            "it must be one line, with no control characters".into(),
-        ));
+        return Err(ValueError::ControlInTemplate.into());
     }
     let mut pieces = Vec::new();
     while let Some(brace) = text.find(['{', '}']) {
@@ -48,112 +178,12 @@ fn pieces(option: &str, mut text: &str) -> Result<Vec<Piece>> {
             text = &rest[2..];
             continue;
         }
-        let field = rest.strip_prefix('{').and_then(|rest| rest.split_once('}'));
-        let (name, rest) = field.ok_or_else(|| {
-            refuse("a brace has no partner: write {{ or }} for one that is text".into())
-        })?;
-        pieces.push(Piece::Column(
-            name.parse()
-                .map_err(|error: Error| refuse(error.to_string()))?,
-        ));
+        let field = rest.strip_prefix('{').ok_or(ValueError::LoneBrace)?;
+        let (name, rest) = field.split_once('}').ok_or(ValueError::LoneBrace)?;
+        pieces.push(Piece::Column(name.parse()?));
         text = rest;
     }
     pieces.push(Piece::Text(text.into()));
     pieces.retain(|piece| *piece != Piece::Text(String::new()));
     Ok(pieces)
-}
-
-impl Template {
-    /// Both texts may have any result column in braces, and `{{` or `}}` for a brace. `otherwise` is for a case
-    /// that is unsolvable or over the step limit. Without it, such a case is an error.
-    pub fn new(answer: &str, otherwise: Option<&str>) -> Result<Self> {
-        Ok(Self {
-            answer: pieces("--template", answer)?,
-            otherwise: otherwise
-                .map(|text| pieces("--otherwise", text))
-                .transpose()?,
-            source: otherwise.map_or(answer.into(), |otherwise| {
-                format!("{answer} --otherwise {otherwise}")
-            }),
-        })
-    }
-
-    /// The columns of both lines, in order.
-    pub(crate) fn columns(&self) -> Vec<Column> {
-        let pieces = self.answer.iter().chain(self.otherwise.iter().flatten());
-        pieces
-            .filter_map(|piece| {
-                if let Piece::Column(column) = piece {
-                    Some(*column)
-                } else {
-                    None
-                }
-            })
-            .collect()
-    }
-
-    pub(crate) fn has(&self, column: Column) -> bool {
-        self.answer.contains(&Piece::Column(column))
-    }
-
-    /// The line for a case with this status, if there is one. An approximate count alone would pass for the fewest.
-    pub(crate) fn line_for(&self, status: Status) -> Option<&[Piece]> {
-        match status {
-            Status::Solved | Status::Solvable => Some(&self.answer),
-            Status::Approximate if self.has(Column::Moves) || self.has(Column::Status) => {
-                Some(&self.answer)
-            }
-            Status::Unsolvable | Status::OverLimit => self.otherwise.as_deref(),
-            _ => None,
-        }
-    }
-
-    /// The text of a batch that has its [columns](Self::columns), and only statuses that it has lines for.
-    pub(crate) fn write(&self, batch: &RecordBatch, statuses: &[Status]) -> Vec<u8> {
-        let mut out = Vec::new();
-        for (row, &status) in statuses.iter().enumerate() {
-            self.write_line(batch, row, status, &mut out);
-            out.push(b'\n');
-        }
-        out
-    }
-
-    /// The lines for a batch that has its [columns](Self::columns), as a column.
-    pub(crate) fn lines(&self, batch: &RecordBatch, statuses: &[Status]) -> Values {
-        let write = |(row, &status), out: &mut Vec<u8>| self.write_line(batch, row, status, out);
-        Values::Texts(Texts::build(
-            TextKind::Escaped,
-            statuses.iter().enumerate(),
-            write,
-        ))
-    }
-
-    /// Returns `None` if there is no line for this status.
-    fn write_line(
-        &self,
-        batch: &RecordBatch,
-        row: usize,
-        status: Status,
-        out: &mut Vec<u8>,
-    ) -> Option<()> {
-        let skipped = match status {
-            Status::Unsolvable | Status::OverLimit => self
-                .answer
-                .iter()
-                .filter(|piece| matches!(piece, Piece::Column(_)))
-                .count(),
-            _ => 0,
-        };
-        let mut columns = batch.values()[skipped..].iter();
-        for piece in self.line_for(status)? {
-            match piece {
-                Piece::Text(text) => out.extend_from_slice(text.as_bytes()),
-                Piece::Column(_) => columns
-                    .next()
-                    .expect("the batch has its columns")
-                    .write_cell(row, out),
-            }
-        }
-        Some(())
-    }
 }

@@ -336,7 +336,7 @@ impl RecordReader {
     }
 
     /// An error at the record that [`Self::peek`] has returned.
-    pub(crate) fn error(&self, cause: impl Into<String>) -> Error {
+    pub(crate) fn error(&self, cause: impl Into<crate::base::Message>) -> Error {
         self.chunk.error(
             self.buffer.name(),
             Flaw::at(self.chunk.cut.spans[self.next].start, cause),

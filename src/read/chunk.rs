@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::scan::{count_lines, lines, whole_lines};
-use crate::base::Error;
-use crate::run::Shard;
+use crate::base::{Error, Message};
 
 /// The longest line or record, outside the judge formats and `grid`.
 pub(super) const MAX_RECORD: usize = 16 << 20;
@@ -89,11 +88,11 @@ impl Cut {
 #[derive(Debug)]
 pub(crate) struct Flaw {
     offset: usize,
-    cause: String,
+    cause: Message,
 }
 
 impl Flaw {
-    pub(crate) fn at(offset: usize, cause: impl Into<String>) -> Self {
+    pub(crate) fn at(offset: usize, cause: impl Into<Message>) -> Self {
         Self {
             offset,
             cause: cause.into(),
@@ -102,7 +101,7 @@ impl Flaw {
 
     /// Its cause, for text that is no file and so has no lines to name.
     pub(super) fn into_cause(self) -> String {
-        self.cause
+        self.cause.to_string()
     }
 
     /// The error, given the `text` that the flaw is in and the line on which that text starts.
@@ -164,14 +163,6 @@ impl Selection {
         skip: 0,
         stride: usize::MAX,
     };
-
-    /// The records of a shard among those that follow case `before`, but for those up to case `done`.
-    pub(crate) fn of_shard(shard: Shard, before: u64, done: u64) -> Self {
-        Self {
-            skip: (shard.first_after(before.max(done)) - before - 1) as usize,
-            stride: shard.count as usize,
-        }
-    }
 
     pub(crate) fn of<T>(self, records: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
         records.into_iter().skip(self.skip).step_by(self.stride)

@@ -50,8 +50,7 @@ impl FromStr for Encoding {
         encoding_rs::Encoding::for_label_no_replacement(name.as_bytes())
             .map(Self)
             .ok_or_else(|| {
-                let advice = "write a name such as utf-8, gbk, windows-1252 or utf-16le";
-                Error::Usage(format!("{name:?} is not a known encoding: {advice}"))
+                crate::base::error::ValueError::UnknownEncoding { text: name.into() }.into()
             })
     }
 }

@@ -45,6 +45,13 @@ impl Format {
         JUDGES.into_iter().find(|judge| judge.name == self.name())
     }
 
+    pub(crate) fn is_table(self) -> bool {
+        matches!(
+            self,
+            Self::Csv | Self::Tsv | Self::Jsonl | Self::Json | Self::Parquet
+        )
+    }
+
     /// The format of a judge's input.
     pub(crate) fn of_judge(judge: &Judge) -> Self {
         judge.name.parse().expect("every judge has a format")

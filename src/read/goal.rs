@@ -33,7 +33,7 @@ impl Goal {
             "last" => return Ok(Self::Last),
             "first" => return Ok(Self::First),
             "snail" => return Ok(Self::Snail),
-            "next" => return Ok(Self::Next),
+
             _ => blank
                 .filter(|&mark| mark != "0")
                 .and_then(marked)
@@ -74,7 +74,7 @@ fn read_drawing(drawing: &str, mut written: WrittenBoard) -> Result<Puzzle, Puzz
     as_drawn(&written, drawing)
 }
 
-fn bad_goal(cause: impl Into<String>) -> PuzzleError {
+fn bad_goal(cause: impl Into<crate::base::Message>) -> PuzzleError {
     PuzzleError::new(PuzzleErrorKind::Goal, cause)
 }
 

@@ -20,6 +20,7 @@ mod goal_label;
 mod own_goal;
 #[cfg_attr(not(feature = "parquet"), path = "parquet/absent.rs")]
 pub(crate) mod parquet;
+mod puzzle_options;
 mod scan;
 mod source;
 mod table;
@@ -33,7 +34,7 @@ pub(crate) use board::{is_flat, rows_and_tiles};
 pub(crate) use buffer::{Buffer, RecordReader};
 pub use cases::{CaseBatch, CaseReader, Input, Span, SpanReader, TableCases, TableReading};
 pub(crate) use cases::{CaseFile, Cases, Hints, JudgeRules, JudgeText, Layout};
-pub(crate) use chunk::{Chunk, Cut, Selection};
+pub(crate) use chunk::{Chunk, Cut, Flaw, Selection};
 pub(crate) use compression::Compression;
 
 pub use encoding::Encoding;
@@ -42,9 +43,10 @@ pub use folder::DataFile;
 pub(crate) use folder::data_files;
 pub use format::Format;
 
+pub use puzzle_options::{GoalOption, PuzzleOptions};
 pub(crate) use source::{STANDARD_INPUT, file_size};
 pub(crate) use table::CaseColumns;
 pub(crate) use table::{
-    ColumnChoice, CsvChoice, Dialect, Header, Object, Record, Records, Table, TypedColumn,
-    json_items, json_text, result_name,
+    ColumnChoice, CsvChoice, Dialect, Header, Object, Record, Records, Table, json_items,
+    json_text, result_name,
 };

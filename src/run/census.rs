@@ -2,40 +2,66 @@
 
 use std::io::Write;
 
-use super::Resources;
-use super::output::{JobOutput, OutputChunk, Summary, table_framing};
-use crate::base::{Error, Observer, Result};
+use super::identity::Identity;
+use super::output::{JobOutput, OutputChunk};
+use super::{Destination, Limit, Resources, Summary};
+use crate::base::error::OptionsError;
+use crate::base::names::is_default;
+#[cfg(feature = "cli")]
+use crate::base::names::one_of;
+use crate::base::{Observer, Result};
+use crate::columns::RecordBatch;
 use crate::engine::puzzle::Puzzle;
-use crate::engine::solver::Solver;
-use crate::run::Destination;
-use crate::run::checkpoint::Identity;
-use crate::write::Output;
+use crate::engine::solver::{Census, Solver};
+use crate::read::PuzzleOptions;
+use crate::write::{Frame, Output, OwnColumns, OwnRows};
 
-/// A [`Solver::census`], written as a table.
-#[derive(Clone, Debug)]
+const COMMAND: &str = "census";
+
+/// A [`Solver::census`], written as a table. Each field is an option of the command, with its help.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct CensusRun {
     /// The puzzle.
-    pub puzzle: Puzzle,
-    /// The last level to count; `None` for all.
-    pub max_steps: Option<u32>,
-    /// Write `depth,board` for each board of the last level, and not `depth,states` for each level.
+    #[cfg_attr(feature = "cli", command(flatten))]
+    #[serde(flatten)]
+    pub puzzle: PuzzleOptions,
+
+    /// Count only the boards within N steps of the goal
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "N|none", default_value = "none")
+    )]
+    #[serde(skip_serializing_if = "is_default")]
+    pub max_steps: Limit<u32>,
+
+    /// List the boards that are farthest from the goal, instead of the counts
+    #[cfg_attr(feature = "cli", arg(long = "farthest"))]
+    #[serde(rename = "farthest")]
     pub lists_farthest: bool,
-    /// Where the table goes.
-    pub destination: Destination,
-    /// Its format; `None` for what the destination's name says, or CSV.
+
+    /// The format of the results [default: from the extension of -o, or csv]
+    #[cfg_attr(feature = "cli", arg(long = "to", value_name = "FORMAT", value_parser = one_of::<Output>(Output::TABLES)))]
+    #[serde(rename = "to")]
     pub output: Option<Output>,
+
+    /// Where the table goes.
+    #[cfg_attr(feature = "cli", command(flatten))]
+    #[serde(skip)]
+    pub destination: Destination,
 }
 
 impl CensusRun {
     /// A whole census, to the caller's stream.
     pub fn new(puzzle: Puzzle) -> Self {
         Self {
-            puzzle,
-            max_steps: None,
+            puzzle: puzzle.into(),
+            max_steps: Limit::Unlimited,
             lists_farthest: false,
-            destination: Destination::default(),
             output: None,
+            destination: Destination::default(),
         }
     }
 
@@ -47,16 +73,18 @@ impl CensusRun {
         observer: &dyn Observer,
     ) -> Result<Summary> {
         let format = self.destination.output(self.output)?;
-        if format == Output::Judge || self.destination.shard.is_some() {
-            return Err(Error::Usage(
-                "a census has no judge text and no shards".into(),
-            ));
+        if format == Output::Judge {
+            return Err(OptionsError::NoJudgeText { job: COMMAND }.into());
         }
-        let mut identity = Identity::of_command("census");
-        identity.set("--goal", Some(&self.puzzle));
-        identity.set("--max-steps", self.max_steps);
-        identity.set("--farthest", self.lists_farthest.then_some("given"));
-        identity.set("--to", Some(format.name()));
+        if self.destination.shard.is_some() {
+            return Err(OptionsError::NoShards { job: COMMAND }.into());
+        }
+        let resolved = Self {
+            puzzle: self.puzzle.required()?.into(),
+            output: Some(format),
+            ..self.clone()
+        };
+        let identity = Identity::new(COMMAND, &resolved);
         let mut output = JobOutput::open(
             &self.destination,
             stream,
@@ -65,37 +93,54 @@ impl CensusRun {
             &Resources::new(1),
             observer,
         )?;
-        // The whole table is one chunk, so a resumed run has all of it or none.
-        let mut is_due = output.progress().rows == 0;
-        let outcome = output.copy(|observer| {
-            std::mem::take(&mut is_due)
-                .then(|| self.table(solver, format, observer))
-                .transpose()
-        });
-        output.close(outcome.map(|()| table_framing(format)))
+        let outcome = self.write(format, solver, &mut output, observer);
+        output.close(outcome)
     }
 
-    fn table(
-        &self,
-        solver: &Solver,
-        format: Output,
-        observer: &dyn Observer,
-    ) -> Result<OutputChunk> {
-        let census = solver.census(&self.puzzle, self.max_steps, observer)?;
-        let batch = if self.lists_farthest {
-            census.farthest_to_batch(&self.puzzle)?
+    /// Takes the census, and gives its table in memory.
+    pub fn to_batch(&self, solver: &Solver, observer: &dyn Observer) -> Result<RecordBatch> {
+        let (_, table) = self.take(solver, observer)?;
+        Ok(table)
+    }
+
+    fn take(&self, solver: &Solver, observer: &dyn Observer) -> Result<(Census, RecordBatch)> {
+        let puzzle = self.puzzle.required()?;
+        let census = solver.census(&puzzle, self.max_steps.most(), observer)?;
+        let table = if self.lists_farthest {
+            census.farthest_to_batch(&puzzle)?
         } else {
             census.to_batch()
         };
-        let counts = vec![
-            ("boards", census.counts.iter().sum()),
-            ("levels", census.counts.len() as u64),
-        ];
-        Ok(OutputChunk {
-            text: batch.to_text(format),
-            rows: batch.rows() as u64,
-            counts,
-            ..OutputChunk::default()
-        })
+        Ok((census, table))
+    }
+
+    fn write(
+        &self,
+        format: Output,
+        solver: &Solver,
+        output: &mut JobOutput,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let names = if self.lists_farthest {
+            Census::FARTHEST_COLUMNS
+        } else {
+            Census::COLUMNS
+        };
+        let writer = format.table_writer(OwnColumns::None, &names)?;
+        let mut chunk = None;
+        // The whole table is one chunk, so a resumed run has all of it or none.
+        if output.progress().rows == 0 {
+            let (census, table) = self.take(solver, observer)?;
+            chunk = Some(OutputChunk {
+                text: writer.rows(OwnRows::None, &table),
+                rows: table.rows() as u64,
+                counts: vec![
+                    ("boards", census.counts.iter().sum()),
+                    ("levels", census.counts.len() as u64),
+                ],
+                ..OutputChunk::default()
+            });
+        }
+        output.copy(Frame::of(writer.as_ref()), |_| Ok(chunk.take()))
     }
 }

@@ -4,8 +4,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -13,120 +12,13 @@ use serde_json::{Map, Value};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::digest::Digest;
-use crate::base::{Error, Observer, Result};
-use crate::read::file_size;
+use super::identity::Identity;
+use crate::base::{Error, Result};
 
 /// The version of the checkpoint and of the shard manifest.
 pub(super) const VERSION: u32 = 2;
 /// Files of this version have the same keys, but for `checksum`.
 const VERSION_WITHOUT_CHECKSUM: u32 = 1;
-const TIME_LIMIT: &str = "--time-limit";
-
-/// All that the results of a run depend on.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Identity {
-    /// The command and each option that was given. One that is added later must be left out
-    /// when it has its default, so that older checkpoints still match.
-    pub(crate) options: BTreeMap<String, String>,
-    /// Each input's digest, or `None` for a pipe.
-    inputs: Vec<Option<Digest>>,
-}
-
-impl Identity {
-    pub(crate) fn of_command(command: &str) -> Self {
-        Self {
-            options: [("the command".into(), command.into())].into(),
-            inputs: Vec::new(),
-        }
-    }
-
-    pub(crate) fn set(&mut self, option: &str, value: Option<impl ToString>) {
-        self.options
-            .extend(value.map(|value| (option.into(), value.to_string())));
-    }
-
-    pub(crate) fn set_time_limit(&mut self, limit: Option<Duration>) {
-        self.set(
-            TIME_LIMIT,
-            Some(limit.map_or("none".into(), |limit| limit.as_secs_f64().to_string())),
-        );
-    }
-
-    /// Whether it has at least the time limit of an `earlier` run, and so would finish all that that did.
-    pub(super) fn allows_as_long(&self, earlier: &Self) -> bool {
-        let seconds = |run: &Self| {
-            run.options
-                .get(TIME_LIMIT)
-                .and_then(|limit| limit.parse().ok())
-        };
-        seconds(self).unwrap_or(f64::INFINITY) >= seconds(earlier).unwrap_or(f64::INFINITY)
-    }
-
-    /// The same run with no time limit. A limit only decides which cases are given up.
-    pub(super) fn without_time_limit(&self) -> Self {
-        let mut identity = self.clone();
-        identity.options.remove(TIME_LIMIT);
-        identity
-    }
-
-    pub(super) fn has_pipe(&self) -> bool {
-        self.inputs.contains(&None)
-    }
-
-    /// Takes the digest of each input that is a regular file, on `threads` threads.
-    pub(super) fn read_inputs(
-        &mut self,
-        paths: &[PathBuf],
-        threads: usize,
-        observer: &dyn Observer,
-    ) -> Result<()> {
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .map_err(Error::no_thread)?;
-        let digest = |path: &PathBuf| {
-            file_size(path)?
-                .map(|bytes| Digest::of_file(path, bytes, observer))
-                .transpose()
-        };
-        self.inputs = pool.install(|| paths.iter().map(digest).collect::<Result<_>>())?;
-        Ok(())
-    }
-
-    /// How this differs from an `earlier` run, if it does.
-    pub(super) fn difference(&self, earlier: &Self) -> Option<String> {
-        let mut options = self.options.keys().chain(earlier.options.keys());
-        if let Some(option) =
-            options.find(|option| self.options.get(*option) != earlier.options.get(*option))
-        {
-            let value = |run: &Self| {
-                run.options
-                    .get(option)
-                    .cloned()
-                    .unwrap_or("not given".into())
-            };
-            return Some(format!(
-                "{option} was {} and is now {}",
-                value(earlier),
-                value(self)
-            ));
-        }
-        if self.inputs.len() != earlier.inputs.len() {
-            return Some(format!(
-                "there were {} inputs and are now {}",
-                earlier.inputs.len(),
-                self.inputs.len()
-            ));
-        }
-        let changed = self
-            .inputs
-            .iter()
-            .zip(&earlier.inputs)
-            .position(|(ours, theirs)| ours != theirs)?;
-        Some(format!("input {} has changed", changed + 1))
-    }
-}
-
 /// How far a run has come.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Progress {

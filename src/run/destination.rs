@@ -7,9 +7,11 @@ use std::time::Duration;
 
 use same_file::Handle;
 
+use super::UnfinishedRun;
+
 use crate::base::disk::{Disk, RealDisk, draft_of};
 use crate::base::{Error, Result};
-use crate::read::{Compression, STANDARD_INPUT, parquet};
+use crate::read::{Compression, STANDARD_INPUT};
 use crate::run::Shard;
 use crate::write::Output;
 
@@ -20,19 +22,31 @@ const OTHER_FORMATS: &str = "7z arrow avro bz2 db doc docx feather h5 hdf5 htm h
 /// A longer chain of symbolic links is taken for a loop, as it is by Linux.
 const MAX_LINKS: usize = 40;
 
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(2);
+
 /// Where a run's results go, and which part of the run this is.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 #[non_exhaustive]
 pub struct Destination {
-    /// The file, or `None` for the caller's stream. A name ending in `.gz` or `.zst` compresses.
+    /// Write to FILE, which appears only when it is complete. A name that ends in .gz or .zst is compressed
+    #[cfg_attr(
+        feature = "cli",
+        arg(short = 'o', long = "output", value_name = "FILE")
+    )]
     pub file: Option<PathBuf>,
-    /// Go on with an unfinished run on that file, if there is one.
-    pub resume: bool,
-    /// Discard an unfinished run on that file. Without this or `resume`, such a run is an error.
-    pub restart: bool,
-    /// Answer only this share of the cases.
+
+    /// What becomes of an interrupted run that was writing to that file.
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub unfinished: UnfinishedRun,
+
+    /// Take only every Nth case, starting at the Ith. The merge command joins the N parts. With --resume, a part
+    /// that is finished is skipped
+    #[cfg_attr(feature = "cli", arg(long, value_name = "I/N"))]
     pub shard: Option<Shard>,
+
     /// The time between checkpoints.
+    #[cfg_attr(feature = "cli", arg(skip = CHECKPOINT_INTERVAL))]
     pub(crate) interval: Duration,
 }
 
@@ -40,10 +54,9 @@ impl Default for Destination {
     fn default() -> Self {
         Self {
             file: None,
-            resume: false,
-            restart: false,
+            unfinished: UnfinishedRun::default(),
             shard: None,
-            interval: Duration::from_secs(2),
+            interval: CHECKPOINT_INTERVAL,
         }
     }
 }
@@ -60,7 +73,11 @@ pub(crate) enum Place<'a> {
 }
 
 impl Destination {
-    /// Whether a run left work behind that `resume` would go on with.
+    pub(crate) fn resumes(&self) -> bool {
+        self.unfinished == UnfinishedRun::Resume
+    }
+
+    /// Whether a run left work behind that [`UnfinishedRun::Resume`] would go on with.
     pub fn is_unfinished(&self) -> bool {
         self.file
             .as_deref()
@@ -109,7 +126,9 @@ impl Destination {
             Ok,
         )?;
         if output == Output::Parquet {
-            parquet::check_support().map_err(|error| Error::Usage(error.to_string()))?;
+            if !cfg!(feature = "parquet") {
+                return Err(crate::base::error::OutputError::NoParquet.into());
+            }
             if self.compression() != Compression::None {
                 return Err(Error::Usage(
                     "Parquet is compressed within, so its name cannot end in .gz or .zst".into(),

@@ -17,35 +17,28 @@ use crate::read::{
 use crate::run::Shard;
 use crate::run::checkpoint::Progress;
 use crate::run::digest::{Digest, StreamDigest};
+#[cfg(feature = "parquet")]
 use crate::write::parquet::OwnTypes;
-use crate::write::{Output, TableWriter};
+use crate::write::{Frame, Output, Writer};
 
-/// Makes a job's task for an input that has just been opened, with the header that its output needs.
-pub(super) type Prepare<'a, T> = &'a (dyn Fn(&CaseFile) -> Result<(T, Vec<u8>)> + Sync);
+/// Makes a job's task for an input that has just been opened, with the frame that its output needs.
+pub(super) type Prepare<'a, T> = &'a (dyn Fn(&CaseFile) -> Result<(T, Frame)> + Sync);
 
 /// One input, with what its job has prepared for it.
 pub(super) struct OpenInput<T> {
     pub(super) name: String,
     pub(super) layout: Layout,
     pub(super) task: T,
-    /// Whether its own columns must become text, as they must for any output but CSV.
-    needs_text: bool,
 }
 
 impl<T> OpenInput<T> {
-    /// `format` is that of the output.
-    pub(super) fn new(name: &str, layout: &Layout, task: T, format: Output) -> Self {
+    pub(super) fn new(name: &str, layout: &Layout, task: T) -> Self {
         Self {
             name: name.into(),
             layout: layout.clone(),
             task,
-            needs_text: needs_text(format),
         }
     }
-}
-
-fn needs_text(format: Output) -> bool {
-    format.is_json() || format == Output::Parquet
 }
 
 /// Some cases as text, and where they stand in the run.
@@ -87,22 +80,11 @@ impl<T> CaseChunk<T> {
             .parse(&self.chunk, self.selection, check_size)
     }
 
-    /// Refuses JSON objects with a key that `writer` has no place for, and values that it cannot write.
-    pub(super) fn check_keys(&self, cases: &Cases, writer: &TableWriter) -> Result<()> {
-        writer.check_own_columns()?;
-        let checked = if writer.keeps_objects() {
-            Ok(())
-        } else {
-            cases.records.check_keys()
-        };
-        let checked = checked.and_then(|()| {
-            if self.input.needs_text {
-                cases.records.check_text()
-            } else {
-                Ok(())
-            }
-        });
-        checked.map_err(|flaw| self.chunk.error(&self.input.name, flaw))
+    /// Refuses its parsed `cases` if `writer` could not keep their own columns.
+    pub(super) fn check_own_columns(&self, cases: &Cases, writer: &dyn Writer) -> Result<()> {
+        writer
+            .check(&cases.records)
+            .map_err(|flaw| self.chunk.error(&self.input.name, flaw))
     }
 
     /// The number of the selected case at `index`.
@@ -113,11 +95,6 @@ impl<T> CaseChunk<T> {
     pub(super) fn is_selected(&self, case: u64) -> bool {
         case.checked_sub(self.first_case)
             .is_some_and(|after| after % self.selection.stride as u64 == 0)
-    }
-
-    /// Whether the case at `index` is the first of its run or shard.
-    pub(super) fn is_first_of_output(&self, index: usize) -> bool {
-        self.case(index) <= self.selection.stride as u64
     }
 
     pub(super) fn context<'a>(&self, observer: &'a dyn Observer) -> Context<'a> {
@@ -189,9 +166,10 @@ pub(super) struct Inputs<'a, T> {
     /// For each header so far, the first input that has it, and that input's columns of boards and of goals.
     chosen: HashMap<Vec<String>, (String, [Vec<usize>; 2])>,
     /// The types of the own columns of the inputs so far, if the output is Parquet.
+    #[cfg(feature = "parquet")]
     own_types: OwnTypes,
-    /// The header of an empty input, in case there is no other.
-    fallback_header: Vec<u8>,
+    /// The frame for an empty input, in case there is no other.
+    fallback_frame: Option<Frame>,
     ready: VecDeque<Work<CaseChunk<T>>>,
     /// How many cases have been cut so far, and how many an earlier run has done.
     cases: u64,
@@ -226,8 +204,9 @@ impl<'a, T> Inputs<'a, T> {
             current: None,
             first: None,
             chosen: HashMap::new(),
+            #[cfg(feature = "parquet")]
             own_types: OwnTypes::default(),
-            fallback_header: Vec::new(),
+            fallback_frame: None,
             ready: VecDeque::new(),
             cases: 0,
             done: 0,
@@ -266,9 +245,10 @@ impl<'a, T> Inputs<'a, T> {
                 self.open(&file, observer)?;
             } else {
                 self.piped.confirm()?;
-                let header = std::mem::take(&mut self.fallback_header);
-                return Ok((!header.is_empty() && self.first.is_none())
-                    .then(|| Work::Ready(OutputChunk::header(header))));
+                if self.first.is_some() {
+                    return Ok(None);
+                }
+                return Ok(self.fallback_frame.take().map(Work::Start));
             }
         }
         Ok(self.ready.pop_front())
@@ -298,21 +278,16 @@ impl<'a, T> Inputs<'a, T> {
 
     fn open(&mut self, data: &DataFile, observer: &dyn Observer) -> Result<()> {
         let file = CaseFile::at(data, &self.hints, &self.resources.disk, observer)?;
-        if needs_text(self.format) {
+        if self.format.needs_text() {
             file.check_header_text()?;
         }
         let is_first = self.first.is_none();
-        let (task, header) = (self.prepare)(&file)?;
-        let input = Arc::new(OpenInput::new(
-            file.name(),
-            file.layout(),
-            task,
-            self.format,
-        ));
+        let (task, frame) = (self.prepare)(&file)?;
+        let input = Arc::new(OpenInput::new(file.name(), file.layout(), task));
         match &self.first {
-            _ if file.is_empty() => self.fallback_header = header,
+            _ if file.is_empty() => self.fallback_frame = Some(frame),
             Some((first, first_header)) => {
-                self.refuse_mismatch(first, &input, header != *first_header)?
+                self.refuse_mismatch(first, &input, frame.header != *first_header)?
             }
             None => {
                 // Later inputs that name their own columns must fit those of the first, unless their objects are
@@ -323,12 +298,12 @@ impl<'a, T> Inputs<'a, T> {
                     .table()
                     .filter(|table| table.is_json() && !keeps_objects(table));
                 self.hints.keys = table.map(|table| table.header().own());
-                self.ready
-                    .push_back(Work::Ready(OutputChunk::header(header.clone())));
-                self.first = Some((input.clone(), header));
+                self.first = Some((input.clone(), frame.header.clone()));
+                self.ready.push_back(Work::Start(frame));
             }
         }
         self.refuse_other_columns(&file)?;
+        #[cfg(feature = "parquet")]
         if self.format == Output::Parquet {
             self.refuse_other_types(&file)?;
             if is_first && self.first.is_some() {
@@ -401,6 +376,7 @@ impl<'a, T> Inputs<'a, T> {
     }
 
     /// Refuses an input with an own column that Parquet could not keep beside those of the earlier ones.
+    #[cfg(feature = "parquet")]
     fn refuse_other_types(&mut self, file: &CaseFile) -> Result<()> {
         let first = self.first().and_then(|first| first.layout.own_columns());
         let (Some(first), Some(table)) = (first, file.layout().own_columns()) else {
@@ -421,6 +397,7 @@ impl<'a, T> Inputs<'a, T> {
     }
 
     /// Does the same for each later input that can be read twice, so that no work is done in vain.
+    #[cfg(feature = "parquet")]
     fn refuse_later_types(&mut self) -> Result<()> {
         for data in self.unopened.clone() {
             if file_size(&data.path)?.is_some() {
@@ -453,7 +430,7 @@ impl<'a, T> Inputs<'a, T> {
         let before = self.cases;
         self.cases += chunk.cut.records as u64;
         if self.cases > before.max(self.done) {
-            let selection = Selection::of_shard(self.shard, before, self.done);
+            let selection = self.shard.selection(before, self.done);
             let first_case = before + 1 + selection.skip as u64;
             self.ready.push_back(Work::Task(CaseChunk {
                 input: input.clone(),

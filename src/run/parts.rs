@@ -8,15 +8,19 @@ use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::Limit;
 use super::Resources;
+use super::answer::{Form, Plan};
 use super::inputs::{CaseChunk, Inputs, OpenInput};
 use super::output::{MAX_MESSAGES, OutputChunk};
+use crate::base::Message;
 use crate::base::{Error, Observer, Result};
 use crate::columns::{Column, GoalHint};
 use crate::engine::solver::{Solver, Status, any_size};
 use crate::read::parquet::ParquetFile;
 use crate::read::{CaseFile, DataFile, Layout, Selection, Span, SpanReader};
 use crate::run::Run;
+use crate::write::Frame;
 use crate::write::Output;
 use crate::write::parquet::{CountType, file_of_journal};
 
@@ -29,7 +33,8 @@ const PART_NAME: &str = "a part";
 /// A [`Run`] that is done a part at a time. Its destination is not used.
 ///
 /// ```
-/// use slidemill::{Job, PartedRun, Run, Solver};
+/// use slidemill::binding::PartedRun;
+/// use slidemill::{Job, Run, Solver};
 ///
 /// let mut run = Run::new(Job::Solve);
 /// run.input.files.push("data/boards.csv".into());
@@ -45,8 +50,7 @@ const PART_NAME: &str = "a part";
 /// # Ok::<(), slidemill::Error>(())
 /// ```
 pub struct PartedRun {
-    run: Run,
-    format: Output,
+    plan: Plan,
     goal_hint: GoalHint,
 }
 
@@ -111,37 +115,43 @@ impl PartedRun {
     ///
     /// No judge lends its step limit, because only the end of a file shows whether that judge was guessed rightly.
     pub fn new(mut run: Run) -> Result<Self> {
-        run.max_steps = Some(run.max_steps.flatten());
-        let (_, format) = run.checked_reading()?;
-        if format.is_json() || (format == Output::Judge && run.template.is_none()) {
+        run.max_steps = Some(run.max_steps.unwrap_or(Limit::Unlimited));
+        let plan = Plan::new(&run)?;
+        let format = plan.format();
+        if format.is_json() || matches!(plan.form, Form::JudgeText) {
             return Err(Error::Usage(format!(
                 "a run cannot be written in parts of {}",
                 format.name()
             )));
         }
         Ok(Self {
-            run,
-            format,
+            plan,
             goal_hint: GoalHint::default(),
         })
     }
 
     /// The files that its inputs stand for.
     pub fn data_files(&self) -> Result<Vec<DataFile>> {
-        self.run.input.data_files()
+        self.plan.options.input.data_files()
     }
 
     /// Opens each input in turn, and refuses any that a plain run would refuse when it came to it.
     pub fn survey(&self, observer: &dyn Observer) -> Result<Survey> {
-        let (hints, format) = self.run.checked_reading()?;
+        let hints = self.plan.hints.clone();
+        let format = self.plan.format();
         let prepare = |file: &CaseFile| {
-            let (_, header) = self
-                .run
-                .prepare(file.name(), file.layout(), format, observer)?;
-            Ok((header.clone(), header))
+            let task = self.plan.task(file.name(), file.layout(), observer)?;
+            let frame = Frame::of(task.writer.as_ref());
+            Ok((frame.header.clone(), frame))
         };
         let resources = Resources::new(1);
-        let mut inputs = Inputs::new(&self.run.input, hints, format, &prepare, &resources)?;
+        let mut inputs = Inputs::new(
+            &self.plan.options.input,
+            hints,
+            format,
+            &prepare,
+            &resources,
+        )?;
         let mut survey = Survey::default();
         let mut has_content = false;
         let mut has_cases = false;
@@ -155,7 +165,7 @@ impl PartedRun {
                 _ => false,
             };
             if !has_content {
-                self.describe(file.layout(), &mut survey);
+                self.describe(file.layout(), &mut survey)?;
                 survey.header.clone_from(header);
                 has_content = !file.is_empty();
             } else if has_new_types {
@@ -173,9 +183,9 @@ impl PartedRun {
     }
 
     /// Sets all that a survey says about the columns, from the `layout` of one input.
-    fn describe(&self, layout: &Layout, survey: &mut Survey) {
-        if self.run.template.is_none() {
-            survey.columns = self.run.columns_for(layout);
+    fn describe(&self, layout: &Layout, survey: &mut Survey) -> Result<()> {
+        if self.plan.options.template.is_none() {
+            survey.columns = self.plan.columns_for(layout)?;
         }
         survey.has_own_columns = layout.table().is_some();
         survey.other_names.clear();
@@ -186,12 +196,13 @@ impl PartedRun {
                 }
             }
         }
+        Ok(())
     }
 
     /// A reader of one of the [`Self::data_files`], or of a copy of it. `name` is for the column `file` and
     /// for messages, and `keys` are those of the [`Survey`].
     pub fn open(&self, file: &DataFile, name: &str, keys: &[String]) -> Result<SpanReader> {
-        SpanReader::open_data_file(file, name, &self.run.input, keys)
+        SpanReader::open_data_file(file, name, &self.plan.options.input, keys)
     }
 
     /// A part that follows so many cases. `header` is that of the [`Survey`]. The solver builds tables that
@@ -216,8 +227,8 @@ impl PartedRun {
         observer: &dyn Observer,
     ) -> Result<()> {
         let (name, layout) = reader.name_and_layout();
-        let (task, _) = self.run.prepare(name, layout, self.format, observer)?;
-        let input = Arc::new(OpenInput::new(name, layout, task, self.format));
+        let task = self.plan.task(name, layout, observer)?;
+        let input = Arc::new(OpenInput::new(name, layout, task));
         let chunk = CaseChunk::whole(
             input,
             reader.chunk_of(span)?,
@@ -225,7 +236,7 @@ impl PartedRun {
             part.expected_cases,
         );
         let context = chunk.context(observer);
-        self.run
+        self.plan
             .answer(&chunk, solver, &self.goal_hint, context, &mut |output| {
                 part.push(output)
             })?;
@@ -235,11 +246,11 @@ impl PartedRun {
 
     /// The bytes of a part's file. In Parquet, its counts of solutions have the narrowest type that holds them.
     pub fn contents(&self, part: &Part) -> Result<Vec<u8>> {
-        if self.format != Output::Parquet {
+        if self.plan.format() != Output::Parquet {
             return Ok(part.text.clone());
         }
         let contents = file_of_journal(&part.text, PART_NAME)?;
-        if !self.run.columns.contains(&Column::Solutions) {
+        if !self.plan.options.columns.contains(&Column::Solutions) {
             return Ok(contents);
         }
         let file = ParquetFile::copy_of(&contents[..], PART_NAME).map_err(Error::temporary_file)?;
@@ -271,7 +282,9 @@ impl PartedRun {
 
     /// The places of the counts of solutions in a part, whose last columns are the results.
     fn count_columns(&self, part: &ParquetFile) -> Vec<usize> {
-        let results = (0..part.width()).rev().zip(self.run.columns.iter().rev());
+        let results = (0..part.width())
+            .rev()
+            .zip(self.plan.options.columns.iter().rev());
         results
             .filter(|(_, column)| **column == Column::Solutions)
             .map(|(place, _)| place)
@@ -279,7 +292,7 @@ impl PartedRun {
     }
 
     /// A warning for the user if every board so far is unsolvable, and seems written for another goal.
-    pub fn advice(&self) -> Option<String> {
+    pub fn advice(&self) -> Option<Message> {
         self.goal_hint.advice()
     }
 }

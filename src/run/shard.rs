@@ -6,10 +6,14 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use crate::base::error::ValueError;
+use crate::read::Selection;
+use crate::write::Framing;
 use serde::{Deserialize, Serialize};
 
-use super::checkpoint::{Identity, Progress, read_side_file};
+use super::checkpoint::{Progress, read_side_file};
 use super::digest::{Digest, StreamDigest};
+use super::identity::Identity;
 use crate::base::disk::RealDisk;
 use crate::base::{Error, Observer, Result};
 use crate::engine::solver::Status;
@@ -29,14 +33,21 @@ impl Shard {
     /// Shard `index`, from 1, of `count`.
     pub fn new(index: u32, count: u32) -> Result<Self> {
         if !(1..=count).contains(&index) {
-            return Err(Error::Usage(format!(
-                "there is no shard {index}/{count}: I is from 1 to N"
-            )));
+            return Err(ValueError::NoSuchShard { index, count }.into());
         }
         Ok(Self {
             index: index.into(),
             count: count.into(),
         })
+    }
+
+    /// Its records among those that follow case `before`, but for those up to case `done`.
+    pub(crate) fn selection(self, before: u64, done: u64) -> Selection {
+        let first = self.first_after(before.max(done));
+        Selection {
+            skip: (first - before - 1) as usize,
+            stride: self.count as usize,
+        }
     }
 
     /// Its first case after case `done`.
@@ -54,9 +65,7 @@ impl FromStr for Shard {
             .map(|(index, count)| (index.trim().parse(), count.trim().parse()))
         {
             Some((Ok(index), Ok(count))) => Self::new(index, count),
-            _ => Err(Error::Usage(format!(
-                "{text:?} is not a shard: write I/N, such as 2/8"
-            ))),
+            _ => Err(ValueError::NotShard { text: text.into() }.into()),
         }
     }
 }
@@ -67,21 +76,28 @@ impl fmt::Display for Shard {
     }
 }
 
-/// How to tell an output's rows apart.
+/// A [`Framing`] as a manifest has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Framing {
+pub(crate) enum StoredFraming {
     /// A header and then records, which may have quoted line breaks.
     Csv,
     /// So many lines a row, and perhaps an empty line between rows.
     Lines { lines: usize, separated: bool },
 }
 
-impl Framing {
-    pub(crate) const ONE_LINE: Self = Self::Lines {
-        lines: 1,
-        separated: false,
-    };
+impl From<Framing> for StoredFraming {
+    fn from(framing: Framing) -> Self {
+        match framing {
+            Framing::Csv { .. } => Self::Csv,
+            Framing::Lines { lines, separated } => Self::Lines { lines, separated },
+            // The stored name of the format tells these apart.
+            Framing::JsonArray | Framing::Journal => Self::Lines {
+                lines: 1,
+                separated: false,
+            },
+        }
+    }
 }
 
 /// The file `PART.shard`.
@@ -92,7 +108,7 @@ pub(crate) struct Manifest {
     pub(crate) rows: u64,
     /// The job's counts of those rows, which decide its exit code. The first release did not record them.
     pub(super) counts: Option<BTreeMap<String, u64>>,
-    pub(crate) framing: Framing,
+    pub(crate) framing: StoredFraming,
     /// What is the same in all shards of a run: its options and files, what came from pipes, and
     /// how many cases there were.
     pub(crate) identity: Identity,
@@ -122,7 +138,7 @@ impl Manifest {
         };
         let manifest: Self = read_side_file(&path)?.ok_or_else(missing)?;
         let is_sound = (1..=manifest.shard.count).contains(&manifest.shard.index)
-            && !matches!(manifest.framing, Framing::Lines { lines: 0, .. });
+            && !matches!(manifest.framing, StoredFraming::Lines { lines: 0, .. });
         if is_sound {
             Ok(manifest)
         } else {

@@ -15,13 +15,16 @@ use std::time::{Duration, Instant};
 use same_file::Handle;
 
 use super::Shard;
-use super::checkpoint::{Checkpoint, Identity, Progress, VERSION, read_side_file, to_json};
+use super::UnfinishedRun;
+use super::checkpoint::{Checkpoint, Progress, VERSION, read_side_file, to_json};
 use super::digest::{Digest, StreamDigest};
-use super::shard::{Framing, Manifest};
+use super::identity::Identity;
+use super::shard::Manifest;
 use crate::base::disk::{Disk, draft_of};
 use crate::base::{Error, Event, Observer, Result};
 use crate::run::Destination;
 use crate::run::destination::{Place, beside};
+use crate::write::Framing;
 
 /// Writes the output that is called so to the second file, given its whole journal in the first.
 pub(crate) type Converter<'a> = Box<dyn Fn(&File, &File, &str) -> Result<()> + 'a>;
@@ -72,7 +75,7 @@ impl<'a> Sink<'a> {
     ) -> Result<Self> {
         let path = match destination.open(stream, inputs)? {
             Place::File(path) => path,
-            Place::Stream { .. } if destination.resume => {
+            Place::Stream { .. } if destination.resumes() => {
                 return Err(Error::Usage("--resume needs -o with a regular file".into()));
             }
             Place::Stream { name, stream } => {
@@ -104,7 +107,7 @@ impl<'a> Sink<'a> {
             .read_inputs(inputs, threads, observer)
             .and_then(|()| {
                 match destination
-                    .resume
+                    .resumes()
                     .then(|| file.finished_shard(observer))
                     .transpose()?
                     .flatten()
@@ -213,11 +216,7 @@ impl<'a> Sink<'a> {
         {
             Ok(()) => Ok(self.progress),
             // These errors come again unless the input or the options change, and then nothing can be resumed.
-            Err(error @ (Error::Input { .. } | Error::Usage(_) | Error::Puzzle(_)))
-                if !file.is_resumed =>
-            {
-                Err(file.discard(error))
-            }
+            Err(error) if error.is_mistake() && !file.is_resumed => Err(file.discard(error)),
             Err(error)
                 if self.progress.rows == 0
                     && self.progress.unfinished.is_empty()
@@ -305,13 +304,13 @@ impl ResumableFile {
                 "cannot resume {name}: {reason}; --restart discards the unfinished run"
             ))
         };
-        let earlier = if destination.restart {
+        let earlier = if destination.unfinished == UnfinishedRun::Restart {
             Ok(None)
         } else {
             read_side_file::<Checkpoint>(&self.side_file(".resume"))
         };
         let progress = match earlier.map_err(|error| refuse(error.to_string()))? {
-            Some(earlier) if destination.resume => {
+            Some(earlier) if destination.resumes() => {
                 let (ours, theirs) = (self.sharded_identity(), &earlier.identity);
                 let difference = match ours.allows_as_long(theirs) {
                     true => ours
@@ -418,7 +417,7 @@ impl ResumableFile {
             shard,
             rows: progress.rows,
             counts: Some(progress.counts.clone()),
-            framing,
+            framing: framing.into(),
             identity: self.identity.clone(),
             piped: progress.piped.clone(),
             cases: progress.cases,

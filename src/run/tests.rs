@@ -95,7 +95,7 @@ fn output(run: &Run, solver: &Solver, chunk_bytes: usize) -> Result<String> {
             ..Resources::new(solver.threads())
         },
     );
-    run.execute_with(solver, &mut text, &resources, &())?;
+    super::answer::Plan::new(run)?.execute(solver, &mut text, &resources, &())?;
     Ok(String::from_utf8_lossy(&text).into())
 }
 
@@ -275,7 +275,12 @@ fn every_failed_operation_gives_an_error_or_the_right_bytes_and_then_resumes_to_
                         disk: disk.clone(),
                     };
                     (
-                        run.execute_with(&solver, &mut io::sink(), &resources, &()),
+                        super::answer::Plan::new(run).unwrap().execute(
+                            &solver,
+                            &mut io::sink(),
+                            &resources,
+                            &(),
+                        ),
                         disk.has_failed(),
                     )
                 };
@@ -289,7 +294,7 @@ fn every_failed_operation_gives_an_error_or_the_right_bytes_and_then_resumes_to_
                     "{place}: {result:?}"
                 );
                 assert_eq!(written(), result.is_ok().then(|| key.clone()), "{place}");
-                run.destination.resume = true;
+                run.destination.unfinished = super::UnfinishedRun::Resume;
                 attempt(&run, operation, usize::MAX).0.expect(&place);
                 assert_eq!(written(), Some(key), "{place}");
                 assert_eq!(

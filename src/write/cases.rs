@@ -1,113 +1,121 @@
-//! Writes cases in any input format.
+//! Boards in the formats of cases that are no tables: `lines`, `grid`, `counted` and those of the judges.
 
+use super::{Framing, OwnRows, Writer};
 use crate::base::digits::write_number;
-use crate::base::{Error, Result};
+use crate::base::error::OptionsError;
 use crate::columns::{RecordBatch, Values};
 use crate::contest::{CaseStyle, Judge};
 use crate::engine::puzzle::Shape;
 use crate::read::Format;
-use crate::write::TableWriter;
 
+/// Writes so many boards of one shape. They must be the first column of the results.
 pub(crate) struct CaseWriter {
     format: Format,
-    table: Option<TableWriter>,
-}
-
-fn is_square(shape: &Shape) -> bool {
-    shape.is_rectangle() && shape.rows() == shape.cols()
+    count: u64,
+    style: CaseStyle,
+    /// The side of the square, if that comes before each board.
+    side: Option<usize>,
 }
 
 impl CaseWriter {
-    /// A format that is no table has room only for the first of `columns`, which must then be the boards.
-    pub(crate) fn new(format: Format, columns: &[&str]) -> Self {
-        Self {
+    /// It is an error if the format cannot hold the shape.
+    pub(crate) fn new(format: Format, shape: &Shape, count: u64) -> Result<Self, OptionsError> {
+        let is_square = shape.is_rectangle() && shape.rows() == shape.cols();
+        let misfit = |held: String| OptionsError::ShapeDoesNotFit {
+            format: format.name(),
+            held,
+            shape: shape.to_string(),
+        };
+        let has_side = match format.judge().map(Judge::shape) {
+            Some(Some(only)) if only != *shape => return Err(misfit(only.to_string())),
+            Some(Some(_)) => false,
+            Some(None) if !is_square => return Err(misfit("square".into())),
+            Some(None) => true,
+            None => is_square && format == Format::Grid,
+        };
+        Ok(Self {
             format,
-            table: format
-                .as_output()
-                .map(|output| TableWriter::new(output, None, columns)),
-        }
-    }
-
-    /// Refuses a shape that the format cannot hold.
-    pub(crate) fn check(&self, shape: &Shape) -> Result<()> {
-        let held = match self.format.judge().map(|judge| judge.shape()) {
-            Some(Some(only)) if only != *shape => only.to_string(),
-            Some(None) if !is_square(shape) => "square".into(),
-            _ => return Ok(()),
-        };
-        let name = self.format.name();
-        Err(Error::Usage(format!(
-            "{name} holds {held} boards, not {shape}: change --puzzle or --to"
-        )))
-    }
-
-    /// Whether each case is one record, with no count or end mark that belongs to them all.
-    pub(crate) fn has_record_for_each_case(&self) -> bool {
-        !matches!(self.format, Format::Grid | Format::Counted)
-            && self
-                .format
+            count,
+            style: format
                 .judge()
-                .is_none_or(|judge| judge.has_single_case())
+                .map_or(CaseStyle::ROWS, |judge| judge.case_style),
+            side: has_side.then_some(shape.rows()),
+        })
     }
 
-    /// What comes before `count` cases.
-    pub(crate) fn header(&self, count: u64) -> Vec<u8> {
-        match (&self.table, self.format.judge()) {
-            (Some(table), _) => table.header(),
-            (_, judge) if judge.map_or(self.format == Format::Counted, Judge::has_count) => {
-                format!("{count}\n").into()
+    /// `board` has `/` between its rows.
+    fn write_board(&self, board: &[u8], out: &mut Vec<u8>) {
+        if self.style.follows_empty_line {
+            out.push(b'\n');
+        }
+        if let Some(side) = self.side {
+            write_number(side as u64, out);
+            out.push(b'\n');
+        }
+        if self.format == Format::Lines {
+            out.extend_from_slice(board);
+        } else if self.style.is_one_line {
+            for cell in board.split(|byte| matches!(byte, b' ' | b'/')) {
+                out.extend_from_slice(if cell == b"0" { b"x" } else { cell });
+                out.push(b' ');
             }
-            _ => Vec::new(),
+            out.pop();
+        } else {
+            out.extend(
+                board
+                    .iter()
+                    .map(|&byte| if byte == b'/' { b'\n' } else { byte }),
+            );
+        }
+        out.push(b'\n');
+        if self.format == Format::Grid {
+            out.push(b'\n');
+        }
+    }
+}
+
+impl Writer for CaseWriter {
+    fn header(&self) -> Vec<u8> {
+        let has_count =
+            self.format == Format::Counted || self.format.judge().is_some_and(Judge::has_count);
+        if has_count {
+            format!("{}\n", self.count).into()
+        } else {
+            Vec::new()
         }
     }
 
-    /// What comes after the cases.
-    pub(crate) fn footer(&self) -> Vec<u8> {
-        self.format
-            .judge()
-            .and_then(|judge| judge.end_mark())
-            .map(|mark| format!("{mark}\n").into())
-            .unwrap_or_default()
-    }
-
-    /// The text of some cases of one shape.
-    pub(crate) fn write(&self, shape: &Shape, cases: &RecordBatch) -> Vec<u8> {
-        let boards = match (&self.table, cases.values()) {
-            (Some(table), columns) => return table.write(columns),
-            (None, [Values::Texts(boards), ..]) => boards,
-            _ => unreachable!("the first column is the boards"),
+    fn rows(&self, _: OwnRows, results: &RecordBatch) -> Vec<u8> {
+        let [Values::Texts(boards), ..] = results.values() else {
+            unreachable!("the first column is the boards");
         };
-        let judge = self.format.judge();
-        let style = judge.map_or(CaseStyle::ROWS, |judge| judge.case_style);
-        let has_side = is_square(shape)
-            && judge.map_or(self.format == Format::Grid, |judge| judge.rows.is_empty());
-        let mut out = Vec::with_capacity(cases.values()[0].text_bytes() + 4 * boards.len());
-        for board in (0..boards.len()).filter_map(|row| boards.bytes(row)) {
-            out.extend(style.follows_empty_line.then_some(b'\n'));
-            if has_side {
-                write_number(shape.rows() as u64, &mut out);
-                out.push(b'\n');
-            }
-            if self.format == Format::Lines {
-                out.extend_from_slice(board);
-            } else if style.is_one_line {
-                let cells = board
-                    .split(|byte| b" /".contains(byte))
-                    .map(|cell| if cell == b"0" { b"x" } else { cell });
-                out.extend(Vec::from_iter(cells).join(&b' '));
-            } else {
-                out.extend(
-                    board
-                        .iter()
-                        .map(|&byte| if byte == b'/' { b'\n' } else { byte }),
-                );
-            }
-            out.extend_from_slice(if self.format == Format::Grid {
-                b"\n\n"
-            } else {
-                b"\n"
-            });
+        let mut out = Vec::with_capacity(boards.text_bytes() + 4 * boards.len());
+        for row in 0..boards.len() {
+            self.write_board(boards.bytes(row).unwrap_or_default(), &mut out);
         }
         out
+    }
+
+    /// This is true of the formats that [`can_be_merged`], and nothing asks it of the others.
+    fn framing(&self) -> Framing {
+        Framing::ONE_LINE
+    }
+}
+
+/// Whether each case of a format is one record, with no count or end mark that belongs to them all.
+pub(crate) fn can_be_merged(format: Format) -> bool {
+    match format.judge() {
+        Some(judge) => judge.has_single_case(),
+        None => !matches!(format, Format::Grid | Format::Counted),
+    }
+}
+
+/// The line that follows the last case of a format, if any does.
+///
+/// It is no [footer](Writer::footer), because checkpoints have it together with that case.
+pub(crate) fn end_mark(format: Format) -> Vec<u8> {
+    match format.judge().and_then(Judge::end_mark) {
+        Some(mark) => format!("{mark}\n").into(),
+        None => Vec::new(),
     }
 }

@@ -1,4 +1,9 @@
-//! The names of the formats of results.
+//! The formats of results, and the writer of each that is a table.
+
+use super::csv::CsvWriter;
+use super::json::{JsonForm, JsonWriter};
+use super::{OwnColumns, Writer};
+use crate::base::Result;
 
 use crate::base::names::named_enum;
 use crate::read::Format;
@@ -21,27 +26,47 @@ named_enum! {
     }
 }
 
-impl Format {
-    /// The same format for results, if this one is a table.
-    pub(crate) fn as_output(self) -> Option<Output> {
-        self.name().parse().ok()
-    }
-}
-
 impl Output {
     /// The names of the formats that are tables.
     pub(crate) const TABLES: &[&str] = &["csv", "tsv", "jsonl", "json", "parquet"];
 
-    /// The byte between its fields, if it is CSV of any kind.
-    pub(crate) fn delimiter(self) -> Option<u8> {
-        match self {
-            Self::Csv => Some(b','),
-            Self::Tsv => Some(b'\t'),
-            _ => None,
-        }
+    /// The writer of a table in this format, with the user's `own` columns and then these `results`. A result
+    /// whose name is taken gets a prefix. It is an error if the format could not keep an own column.
+    ///
+    /// # Panics
+    /// If the format is no table.
+    pub(crate) fn table_writer(self, own: OwnColumns, results: &[&str]) -> Result<Box<dyn Writer>> {
+        Ok(match self {
+            Self::Csv => Box::new(CsvWriter::new(b',', own, results)?),
+            Self::Tsv => Box::new(CsvWriter::new(b'\t', own, results)?),
+            Self::Jsonl => Box::new(JsonWriter::new(JsonForm::Lines, own, results)?),
+            Self::Json => Box::new(JsonWriter::new(JsonForm::Array, own, results)?),
+            #[cfg(feature = "parquet")]
+            Self::Parquet => Box::new(super::parquet::ParquetWriter::new(own, results)?),
+            #[cfg(not(feature = "parquet"))]
+            Self::Parquet => return Err(crate::base::error::OutputError::NoParquet.into()),
+            Self::Judge => unreachable!("a plan refuses judge text where it needs a table"),
+        })
     }
 
     pub(crate) fn is_json(self) -> bool {
         matches!(self, Self::Jsonl | Self::Json)
+    }
+
+    /// Whether the user's own columns must be UTF-8. CSV passes on any bytes, and judge text has no such columns.
+    pub(crate) fn needs_text(self) -> bool {
+        matches!(self, Self::Jsonl | Self::Json | Self::Parquet)
+    }
+
+    /// The same format for results as this one for cases, if that is a table.
+    pub(crate) fn of_cases(format: Format) -> Option<Self> {
+        match format {
+            Format::Csv => Some(Self::Csv),
+            Format::Tsv => Some(Self::Tsv),
+            Format::Jsonl => Some(Self::Jsonl),
+            Format::Json => Some(Self::Json),
+            Format::Parquet => Some(Self::Parquet),
+            _ => None,
+        }
     }
 }

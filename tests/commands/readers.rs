@@ -36,14 +36,14 @@ pub fn read_somehow(data: &[u8]) {
             .iter()
             .find(|mark| mark.0 == choice % 16)
             .map(|mark| mark.1.into());
-        run.input.shape = (choice & 32 != 0).then(|| "2x3".parse().unwrap());
+        run.input.puzzle.shape = (choice & 32 != 0).then(|| "2x3".parse().unwrap());
         run.output = Some([Output::Csv, Output::Jsonl, Output::Judge][usize::from(choice / 64)]);
         run.input.encoding = match choice % 16 {
             9 if choice & 32 != 0 => "gbk".parse().unwrap(),
             8 if choice & 32 != 0 => "utf-16le".parse().unwrap(),
             _ => Default::default(),
         };
-        run.max_steps = Some(Some(8));
+        run.max_steps = Some(slidemill::Limit::AtMost(8));
         run.execute(&solver, &mut sink(), &()).err()
     } else {
         let cases =
@@ -55,7 +55,10 @@ pub fn read_somehow(data: &[u8]) {
         run.extract = (choice & 8 != 0).then(|| "auto".parse().unwrap());
         run.template =
             (choice & 48 == 48).then(|| Template::new("{case}: {moves}", Some("-1")).unwrap());
-        (run.require, run.time_limit) = (Some(Requirement::Valid), Some(Duration::from_millis(10)));
+        (run.require, run.time_limit) = (
+            Some(Requirement::Valid),
+            slidemill::Limit::AtMost(Duration::from_millis(10)),
+        );
         run.execute(&solver, &mut sink(), &()).err()
     };
     assert!(!matches!(error, Some(Error::Internal(_))), "{error:?}");

@@ -485,7 +485,7 @@ fn generate_resumes_to_the_same_bytes() {
     for (unique, format) in [(false, "uva652"), (true, "hdu3600")] {
         let sandbox = Sandbox::new();
         let mut run = GenerateRun::new(Recipe::new("1 2 3/4 5 6/7 8 0".parse().unwrap(), 90_000));
-        (run.recipe.unique, run.format, run.destination) =
+        (run.unique, run.format, run.destination) =
             (unique, format.parse().ok(), destination(&sandbox));
         assert!(matches!(
             run.execute(&solver(), &mut Vec::new(), &Impatient::default()),

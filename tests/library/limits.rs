@@ -70,7 +70,7 @@ fn work_that_is_over_a_process_limit_is_a_memory_error() {
         );
 
         let mut recipe = Recipe::new(eleven, 1);
-        recipe.depth = Some(40..=40);
+        recipe.depths = vec![40];
         assert_refused(recipe.generate(&solver, &Boards::new(), &()).err());
     }
 }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 
-use slidemill::{CaseBatch, CaseReader, Error, Goal, Input, Result, Span, SpanReader};
+use slidemill::{CaseBatch, CaseReader, Error, Input, Result, Span, SpanReader};
 
 use crate::{rectangle, scrambled};
 
@@ -115,7 +115,7 @@ fn spans_of_any_size_hold_the_cases_of_one_pass_in_every_format() {
 #[test]
 fn a_board_and_its_goal_stay_in_one_span() {
     let (file, mut input) = (tempfile::NamedTempFile::new().unwrap(), Input::default());
-    input.goal = Goal::Next;
+    input.puzzle.goal = Some(slidemill::GoalOption::Next);
     for text in &texts()[..2] {
         fs::write(&file, text).unwrap();
         assert_eq!(checked_spans(file.path(), &input, 4).len(), 4);

@@ -1,5 +1,7 @@
 //! The errors of the rules of the game.
 
+use crate::base::Message;
+
 /// Why a shape, a goal, a board or a move is not valid.
 ///
 /// ```
@@ -13,7 +15,7 @@
 #[error("{message}")]
 pub struct PuzzleError {
     kind: PuzzleErrorKind,
-    message: String,
+    message: Message,
 }
 
 /// What a [`PuzzleError`] is about.
@@ -35,15 +37,26 @@ pub enum PuzzleErrorKind {
 }
 
 impl PuzzleError {
-    pub(crate) fn new(kind: PuzzleErrorKind, message: impl Into<String>) -> Self {
+    pub(crate) fn new(kind: PuzzleErrorKind, message: impl Into<Message>) -> Self {
         Self {
             kind,
             message: message.into(),
         }
     }
 
+    /// What is wrong, for people, with any options that would put it right.
+    pub fn message(&self) -> Message {
+        self.message.clone()
+    }
+
     /// What the error is about.
     pub fn kind(&self) -> PuzzleErrorKind {
         self.kind
+    }
+}
+
+impl From<PuzzleError> for Message {
+    fn from(error: PuzzleError) -> Self {
+        error.message
     }
 }

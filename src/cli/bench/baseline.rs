@@ -6,7 +6,7 @@ use indicatif::HumanCount;
 
 use super::table::duration;
 use super::{Measurement, Spread, read_stored};
-use crate::base::{Error, Event, Observer, Result};
+use crate::base::{Error, Observer, Result};
 use crate::read::Buffer;
 
 /// A difference of fewer seconds is the system's scheduling, whatever share of the time it is.
@@ -53,9 +53,7 @@ impl Baseline {
 
     /// Refuses a plan that has nothing to be compared with, and warns of a doubtful comparison.
     pub(crate) fn check(&self, plan: &[Measurement], observer: &dyn Observer) -> Result<()> {
-        let (name, warn) = (&self.name, |message: String| {
-            observer.notice(Event::Warning(&message))
-        });
+        let (name, warn) = (&self.name, |message: String| observer.warn(message));
         let pairs: Vec<_> = plan
             .iter()
             .filter_map(|row| Some((row, self.counterpart(row)?)))

@@ -9,10 +9,15 @@ use super::input::{TimedInput, temporary_file};
 use super::process::{Limits, OrFailure};
 use super::stopwatch::{TIMING_FILE, Timing};
 use super::{Measurement, Spread, process};
+use crate::base::OptionName;
 use crate::base::{Error, Event, Observer, Result};
+use crate::columns::Column;
 use crate::engine::grade::Requirement;
 use crate::engine::search::approximate::Effort;
 use crate::engine::solver::Settings;
+use crate::run::given::as_arguments;
+use crate::run::{EffortOption, Run};
+use crate::write::Output;
 
 /// The solver that `--against` names.
 pub(crate) struct OtherSolver {
@@ -149,7 +154,7 @@ impl Benchmark {
                 .filter(|_| turn == 0)
                 .flat_map(|run| run.messages.lines());
             for warning in messages.filter_map(|line| line.strip_prefix("slidemill: warning: ")) {
-                observer.notice(Event::Warning(&format!("{batch}: {warning}")));
+                observer.warn(format!("{batch}: {warning}"));
             }
             let seconds = match checker.grade(run, require)? {
                 Ok(seconds) => seconds,
@@ -190,30 +195,27 @@ impl Benchmark {
     }
 
     fn own_command(&self, batch: &TimedInput, threads: usize) -> Command {
-        let time_limit = self
-            .time_limit
-            .map_or("none".into(), |limit| limit.as_secs_f64().to_string());
+        let mut run = Run::new(batch.job());
+        run.input = batch.input.clone();
+        run.time_limit = Some(self.time_limit.into());
+        run.effort = self
+            .effort
+            .map_or(EffortOption::Optimal, EffortOption::Level);
+        if batch.has_judge() {
+            run.output = Some(Output::Judge);
+        } else if self.is_steps_only {
+            run.columns = vec![Column::Status, Column::Steps];
+        }
         let mut command = Command::new(&self.launcher[0]);
+        command.args(&self.launcher[1..]);
         command
-            .args(&self.launcher[1..])
-            .arg(batch.job().name())
+            .arg(run.job.name())
             .arg(batch.path())
-            .args(batch.options());
-        command.args([
-            format!("--jobs={threads}"),
-            format!("--time-limit={time_limit}"),
-        ]);
-        command.args(
-            self.settings
-                .memory
-                .map(|bytes| format!("--memory={bytes}")),
-        );
-        command.args(self.effort.map(|effort| format!("--effort={effort}")));
-        command.args(match self.answers(batch) {
-            "judge" => Some("--to=judge"),
-            "steps" => Some("--columns=status,steps"),
-            _ => None,
-        });
+            .args(as_arguments(&run));
+        command.arg(format!("{}={threads}", OptionName::Jobs));
+        if let Some(bytes) = self.settings.memory {
+            command.arg(format!("{}={bytes}", OptionName::Memory));
+        }
         command
     }
 

@@ -6,14 +6,15 @@ use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use crate::base::names::one_of;
 use crate::base::{Error, Result};
-use crate::cli::args::{EffortArg, InputArgs};
 use crate::cli::bench::{Baseline, Benchmark, Measurement, OtherSolver, Workload};
 use crate::cli::console::Console;
-use crate::cli::values::{Limit, jobs, named, seconds};
+use crate::cli::solver_options::threads;
 use crate::cli::{ANSWERED, FAULTS, bench, hint_at_terminal, whole_output};
 use crate::engine::grade::Requirement;
-use crate::engine::puzzle::Goal;
+use crate::run::{EffortOption, Limit};
+
 use crate::engine::solver::{Query, Settings, Solver};
 use crate::read::Input;
 use crate::run::destination::WholeOutput;
@@ -32,7 +33,7 @@ pub(crate) struct BenchArgs {
     #[arg(short = 'n', long, value_name = "A,B", value_delimiter = ',')]
     cases: Vec<NonZeroU64>,
     /// The numbers of threads to time each batch with [default: one, and a quarter, half and all of --jobs]
-    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = jobs)]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = threads)]
     threads: Vec<NonZeroUsize>,
     /// How many times each batch is run; the median time is reported
     #[arg(long, value_name = "N", default_value = "5", value_parser = clap::value_parser!(u16).range(1..))]
@@ -52,14 +53,15 @@ pub(crate) struct BenchArgs {
     #[command(flatten)]
     comparisons: Comparisons,
     #[command(flatten, next_help_heading = "A file of cases")]
-    input: InputArgs,
+    input: Input,
     /// Find only the step counts and no moves, unless the file's judge asks for moves
     #[arg(long)]
     steps_only: bool,
-    #[command(flatten)]
-    effort: EffortArg,
+    /// Find a short solution that may not be the shortest, as solve --effort does
+    #[arg(long, value_name = "1..9|optimal", default_value = "optimal")]
+    effort: EffortOption,
     /// If the search of one case takes longer than this, no time is reported for its batch [default: 60]
-    #[arg(long, value_name = "SECONDS|none", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS|none")]
     time_limit: Option<Limit<Duration>>,
 }
 
@@ -70,10 +72,15 @@ struct Comparisons {
     #[arg(long, value_name = "COMMAND")]
     against: Option<String>,
     /// What the other solver's answers must be: any valid solution, an optimal one, or the canonical one that solve gives [default: optimal, or valid with --effort]
-    #[arg(long, requires = "against", value_name = "RULE", value_parser = named::<Requirement>(Requirement::NAMES))]
+    #[arg(long, requires = "against", value_name = "RULE", value_parser = one_of::<Requirement>(Requirement::NAMES))]
     require: Option<Requirement>,
     /// Stop the other solver if one run takes longer than this
-    #[arg(long, requires = "against", value_name = "SECONDS|none", default_value = "60", value_parser = seconds)]
+    #[arg(
+        long,
+        requires = "against",
+        value_name = "SECONDS|none",
+        default_value = "60"
+    )]
     timeout: Limit<Duration>,
     /// Compare with the figures that an earlier bench wrote to FILE, and exit with 1 if this one is clearly slower
     #[arg(long, value_name = "FILE")]
@@ -121,7 +128,7 @@ pub(crate) fn run(
         baseline,
         tolerance,
     } = args.comparisons;
-    let input = args.input.into_input(Vec::new())?;
+    let input = args.input;
     let Query {
         effort, time_limit, ..
     } = args.effort.query(args.time_limit);
@@ -184,7 +191,7 @@ pub(crate) fn run(
         other_solver: against.map(|command| OtherSolver {
             command,
             require,
-            timeout: timeout.0,
+            timeout: timeout.most(),
         }),
     };
     let (sizes, mut rows, mut is_sound) = (
@@ -249,19 +256,7 @@ fn workloads(
         .into_iter()
         .map(|name| Workload::named(name, input))
         .collect::<Result<_>>()?;
-    let Input {
-        format,
-        shape,
-        goal,
-        board_column,
-        goal_column,
-        ..
-    } = input;
-    let describes_file = format.is_some()
-        || shape.is_some()
-        || *goal != Goal::Usual
-        || board_column.is_some()
-        || goal_column.is_some();
+    let describes_file = *input != Input::default();
     if (describes_file || has_option_for_file)
         && named.iter().all(|workload| workload.file().is_none())
     {

@@ -10,7 +10,8 @@ use crate::contest::Judge;
 use crate::engine::search::approximate::Effort;
 use crate::engine::solver::{Job, any_size, size_check};
 use crate::read::{CaseFile, DataFile, Format, Input, Selection};
-use crate::write::{CaseWriter, Output, TableWriter};
+use crate::write::cases::end_mark;
+use crate::write::{Output, OwnRows};
 
 const CHUNK_BYTES: usize = 1 << 20;
 
@@ -38,7 +39,8 @@ pub(super) fn excerpt(
     };
 
     let as_lines = matches!(layout.format, Format::Json | Format::Parquet)
-        .then(|| TableWriter::new(Output::Jsonl, layout.table(), &[]));
+        .then(|| Output::Jsonl.table_writer(layout.table().into(), &[]))
+        .transpose()?;
     let format = if as_lines.is_some() {
         Format::Jsonl
     } else {
@@ -59,14 +61,17 @@ pub(super) fn excerpt(
             return Err(Error::Input {
                 file: file.name().into(),
                 line: fault.line,
-                cause,
+                cause: cause.into(),
             });
         }
         if let Some(writer) = &as_lines {
-            let text = writer.write_beside(
-                &cases.records,
-                &Vec::from_iter(0..cases.records.len()),
-                Default::default(),
+            let places: Vec<usize> = (0..cases.records.len()).collect();
+            let text = writer.rows(
+                OwnRows::Of {
+                    records: &cases.records,
+                    places: &places,
+                },
+                &Default::default(),
             );
             body.write_all(&text).map_err(Error::temporary_file)?;
             continue;
@@ -92,7 +97,7 @@ pub(super) fn excerpt(
     let footer = if file.has_ended() {
         Vec::new()
     } else {
-        CaseWriter::new(layout.format, &[]).footer()
+        end_mark(layout.format)
     };
     TimedInput::write(name, input, |out| {
         let mut join = || {

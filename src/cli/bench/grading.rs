@@ -98,8 +98,11 @@ impl<'a> OutputChecker<'a> {
     /// The mean length of some answers' solutions, if all are correct.
     fn check(&self, answers: &Path, require: Requirement) -> Result<OrFailure<Option<f64>>> {
         let mut run = VerifyRun::new(self.batch.path().into(), Some(answers.into()));
-        (run.input, run.require, run.time_limit) =
-            (self.batch.input.clone(), Some(require), self.time_limit);
+        (run.input, run.require, run.time_limit) = (
+            self.batch.input.clone(),
+            Some(require),
+            self.time_limit.into(),
+        );
         // A count of graded cases would stand still while runs are timed, so only tables show progress.
         let is_of_table = |event: Event| {
             matches!(
@@ -115,12 +118,12 @@ impl<'a> OutputChecker<'a> {
             Ok((Ruling::Accepted(_), mean_steps)) => Ok(Ok(mean_steps)),
             Ok((Ruling::Wrong(fault) | Ruling::Unreadable(fault), _)) => Ok(Err(fault)),
             // The cases have been read before, so the fault is in the answers.
-            Err(
-                error @ (Error::Input { .. }
-                | Error::Usage(_)
-                | Error::TimeLimit(_)
-                | Error::Read { .. }),
-            ) => Ok(Err(error.to_string())),
+            Err(error)
+                if error.is_mistake()
+                    || matches!(error, Error::TimeLimit(_) | Error::Read { .. }) =>
+            {
+                Ok(Err(error.to_string()))
+            }
             Err(error) => Err(error),
         }
     }

@@ -7,12 +7,24 @@ use indicatif::HumanCount;
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::base::error::counted;
+use crate::base::OptionName;
+use crate::base::text::counted;
 use crate::base::{Error, Result};
 use crate::contest::Judge;
-use crate::engine::puzzle::{Catalog, Goal};
 use crate::engine::solver::Job;
 use crate::read::{Encoding, Format, Input};
+use crate::run::given::{Given, given_options};
+
+const FINGERPRINTED: [OptionName; 8] = [
+    OptionName::From,
+    OptionName::Puzzle,
+    OptionName::Goal,
+    OptionName::BoardColumn,
+    OptionName::GoalColumn,
+    OptionName::Blank,
+    OptionName::Header,
+    OptionName::Delimiter,
+];
 
 pub(crate) struct TimedInput {
     /// The name of its workload.
@@ -71,7 +83,7 @@ impl TimedInput {
             fingerprint: String::new(),
             file,
         };
-        let reading = xxhash_rust::xxh3::xxh3_64(batch.options().join(" ").as_bytes());
+        let reading = xxhash_rust::xxh3::xxh3_64(batch.stored_options()?.as_bytes());
         // The letter keeps a spreadsheet from taking it for a number.
         batch.fingerprint = format!("x{:016x}", text ^ reading);
         Ok(batch)
@@ -90,36 +102,28 @@ impl TimedInput {
         self.format.judge().is_some()
     }
 
-    /// The options that make a command read it as it is meant.
-    pub(super) fn options(&self) -> Vec<String> {
-        let Input {
-            shape,
-            board_column,
-            goal_column,
-            ..
-        } = &self.input;
-        // A goal of one row needs a `/` at its end if it would otherwise be taken for a square.
-        let puzzle = |goal: Goal| Catalog::new(shape.clone(), goal).ok()?.fixed().cloned();
-        let is_misread =
-            |text: &str| text.parse().ok().and_then(puzzle) != puzzle(self.input.goal.clone());
-        let options = [
-            Some(format!("--from={}", self.format.name())),
-            shape.as_ref().map(|shape| format!("--puzzle={shape}")),
-            self.input
-                .goal_text()
-                .map(|goal| format!("--goal={goal}{}", if is_misread(&goal) { "/" } else { "" })),
-            board_column
-                .as_ref()
-                .map(|column| format!("--board-column={column}")),
-            goal_column
-                .as_ref()
-                .map(|column| format!("--goal-column={column}")),
-        ];
-        let spelling = self
-            .input
-            .spelling_options()
-            .map(|(option, value)| Some(format!("{option}={}", value?)));
-        options.into_iter().chain(spelling).flatten().collect()
+    /// The options that say how it is read, as its fingerprint has them. Stored runs are compared by that, so
+    /// their order and their spelling must not change.
+    fn stored_options(&self) -> Result<String> {
+        let mut given = given_options(&self.input);
+        if let Some(mut goal) = self.input.goal_text()? {
+            // A goal of one row ends with `/` if it would otherwise be taken for a square.
+            let mut reread = self.input.clone();
+            reread.puzzle.goal = goal.parse().ok();
+            reread.blank = None;
+            let puzzle_of = |input: &Input| input.catalog().ok()?.fixed().cloned();
+            if puzzle_of(&reread) != puzzle_of(&self.input) {
+                goal.push('/');
+            }
+            given.insert(OptionName::Goal.to_string(), Given::Value(goal));
+        }
+        let mut options = Vec::new();
+        for option in FINGERPRINTED {
+            if let Some(Given::Value(value)) = given.get(&option.to_string()) {
+                options.push(format!("{option}={value}"));
+            }
+        }
+        Ok(options.join(" "))
     }
 }
 

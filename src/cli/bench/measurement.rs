@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 use super::stored::FORMAT;
-use crate::base::error::size;
+use crate::base::text::size;
 
 /// The median of some runs, and their least and greatest.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use tempfile::NamedTempFile;
 
 use super::input::temporary_file;
-use crate::base::error::size;
+use crate::base::text::size;
 use crate::base::{Error, Observer, Result};
 
 /// A result, or why a solver gets no time.
@@ -116,7 +116,10 @@ pub(super) fn time(
     command
         .stdout(output.reopen().map_err(Error::temporary_file)?)
         .stderr(messages.reopen().map_err(Error::temporary_file)?);
-    let refused = |error| Error::System(format!("a process ({error})"));
+    let refused = |source| Error::System {
+        request: "a process",
+        source,
+    };
     let (watchdog, start) = (watchdog(&mut command).map_err(refused)?, Instant::now());
     let mut group = ProcessGroup {
         child: command.spawn().map_err(refused)?,

@@ -32,7 +32,22 @@ pub(crate) fn to_csv(rows: &[Measurement]) -> String {
         .iter()
         .map(|row| serde_json::to_string(row).expect("a row is plain data") + "\n")
         .collect();
-    String::from_utf8_lossy(&Table::json_to_csv(lines.as_bytes())).into()
+    let table = Table::of_json(crate::read::Dialect::JsonLines, lines.as_bytes());
+    let records = table
+        .records_in(lines.as_bytes(), usize::MAX)
+        .unwrap_or_default();
+    let writer = crate::write::Output::Csv
+        .table_writer(Some(&table).into(), &[])
+        .expect("JSON has text");
+    let places: Vec<usize> = (0..records.len()).collect();
+    let rows = writer.rows(
+        crate::write::OwnRows::Of {
+            records: &records,
+            places: &places,
+        },
+        &Default::default(),
+    );
+    String::from_utf8_lossy(&[writer.header(), rows].concat()).into()
 }
 
 /// Whether an input of which nothing has been taken is a stored run.
@@ -114,7 +129,7 @@ impl Stored<'_> {
             Self::Array(text) => serde_json::from_slice(text).map_err(|error| Error::Input {
                 file: file.into(),
                 line: error.line() as u64,
-                cause: error.to_string(),
+                cause: error.to_string().into(),
             }),
             Self::Table(table, chunks) => {
                 let mut rows = Vec::new();

@@ -4,7 +4,7 @@ use comfy_table::CellAlignment;
 use indicatif::HumanCount;
 
 use super::Measurement;
-use crate::base::error::size;
+use crate::base::text::size;
 
 /// A number to three figures, with a suffix for thousands, millions and so on.
 pub(crate) fn abbreviated(number: f64) -> String {

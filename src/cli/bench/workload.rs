@@ -148,7 +148,7 @@ impl BuiltIn {
         let (depth, unsolvable, format) = (self.depth.clone(), self.unsolvable, Some(self.format));
         let recipe = Recipe {
             seed,
-            depth,
+            depths: depth.into_iter().flatten().collect(),
             unsolvable,
             ..Recipe::new(puzzle, count)
         };

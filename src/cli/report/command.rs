@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use crate::base::{Error, Result};
-use crate::cli::args::InputArgs;
 use crate::cli::console::Console;
 use crate::cli::report::{Grouping, report};
 use crate::cli::{ANSWERED, hint_at_terminal, whole_output};
+use crate::read::Input;
 use crate::run::destination::WholeOutput;
 use crate::write::Output;
 
@@ -20,7 +20,7 @@ pub(crate) struct ReportArgs {
     #[arg(default_value = "-")]
     file: PathBuf,
     #[command(flatten)]
-    input: InputArgs,
+    input: Input,
     /// For the grades of verify: add the accuracy for each value of these columns, with its 95% interval
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     by: Vec<String>,
@@ -42,7 +42,10 @@ const FORMATS: [&str; 5] = ["html", "svg", "csv", "tsv", "jsonl"];
 
 pub(crate) fn run(args: ReportArgs, console: &Console) -> Result<u8> {
     let (input, destination) = (
-        args.input.into_input(vec![args.file])?,
+        Input {
+            files: vec![args.file],
+            ..args.input
+        },
         whole_output::destination(args.output),
     );
     let (format, mut stdout) = (
@@ -56,7 +59,9 @@ pub(crate) fn run(args: ReportArgs, console: &Console) -> Result<u8> {
         draws: &args.pass_at,
     });
     output.write(match (format.parse::<Output>(), grouping) {
-        (Ok(format), Some(grouping)) => grouping.table(&input, console)?.to_text(format),
+        (Ok(format), Some(grouping)) => {
+            crate::write::whole_table(format, &grouping.table(&input, console)?)?
+        }
         (Ok(_), None) => {
             return Err(Error::Usage(format!(
                 "a report is html or svg: {format} is for the table that --by makes"

@@ -13,7 +13,7 @@ use super::page::{Page, Section};
 use super::rows::{Rows, open_file};
 use super::tally::{Difficulty, HardBoard, Tally, levels};
 use super::tiles::BoardDrawing;
-use crate::base::{Event, Observer, Result};
+use crate::base::{Observer, Result};
 use crate::cli::bench;
 use crate::cli::bench::Spread;
 use crate::read::{Buffer, Input};
@@ -38,9 +38,9 @@ pub(crate) fn report(input: &Input, observer: &dyn Observer) -> Result<Page> {
     }
     let tally = Tally::of(rows, |_| Ok(()))?;
     if tally.hardest.is_empty() && !tally.steps.is_empty() {
-        observer.notice(Event::Warning(&format!(
+        observer.warn(format!(
             "{name}: no board is drawn, as none could be read; if there are any, give --goal or --board-column"
-        )));
+        ));
     }
     Ok(results_page(title, &tally))
 }
@@ -65,7 +65,7 @@ pub(super) fn open(input: &Input) -> Result<(String, Buffer)> {
 }
 
 pub(super) fn counted(count: u64, noun: &str) -> String {
-    crate::base::error::counted(HumanCount(count), noun)
+    crate::base::text::counted(HumanCount(count), noun)
 }
 
 /// A share from 0 to 1, which is never rounded to none or to all.

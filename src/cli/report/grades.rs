@@ -12,7 +12,7 @@ use super::figure::Figure;
 use super::page::{Page, Section};
 use super::rows::Rows;
 use super::tally::Tally;
-use crate::base::{Event, Observer, Result};
+use crate::base::{Observer, Result};
 use crate::cli::bench::Spread;
 use crate::columns::RecordBatch;
 use crate::read::Input;
@@ -35,7 +35,7 @@ impl Grouping<'_> {
         let mut accuracy = Accuracy::new(&rows, self.columns)?;
         rows.for_each(|row| accuracy.add(row))?;
         for note in notes(&accuracy) {
-            observer.notice(Event::Warning(&note));
+            observer.warn(note);
         }
         Ok(accuracy.to_batch(self.draws))
     }

@@ -4,7 +4,7 @@ use ::console::{Alignment, Style, pad_str};
 
 use super::figure::{FAINT_TEXT_COLOUR, Figure};
 use super::tiles::BoardDrawing;
-use crate::base::error::counted;
+use crate::base::text::counted;
 use crate::engine::grade::Grade;
 use crate::engine::puzzle::{Board, Notation, Puzzle, Replay, Step};
 use crate::engine::solver::{Answer, Status};
@@ -79,7 +79,7 @@ impl<'a> Solution<'a> {
         Self {
             path: credit.map_or(&[], |credit| &credit.path),
             outcome: Some(outcome),
-            detail: &grade.detail,
+            detail: grade.detail.as_str(),
             mistake: credit
                 .and_then(|credit| credit.first_mistake)
                 .map(|number| number as usize),

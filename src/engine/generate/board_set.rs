@@ -86,7 +86,7 @@ impl BoardSet {
         let (needed, allowed) = (boards as f64 * BYTES_PER_BOARD, solver.free_memory());
         if needed > allowed as f64 {
             return Err(Error::Memory {
-                work: format!("{option} with {boards} boards"),
+                work: format!("{option} with {boards} boards").into(),
                 needed,
                 allowed,
             });

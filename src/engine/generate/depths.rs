@@ -2,7 +2,7 @@
 //! uniform boards, or reached by hill climbing. Only the last is not uniform.
 
 use super::{BoardSet, Recipe};
-use crate::base::{Error, Event, Observer, Result};
+use crate::base::{Error, Observer, Result};
 use crate::engine::puzzle::{Boards, Puzzle, RandomStream, narrow};
 use crate::engine::solver::{Context, Level, Query, Solver, Status};
 
@@ -97,9 +97,9 @@ impl<'a> DepthSampler<'a> {
             .position(|level| matches!(level, Level::Unknown))
         {
             let (shape, depth) = (puzzle.shape(), first as usize + place);
-            observer.notice(Event::Warning(&format!(
+            observer.warn(format!(
                 "{shape} boards of depth {depth} and more are at their exact depth, but not uniform within it"
-            )));
+            ));
         }
         Ok(Self {
             recipe,
@@ -347,8 +347,9 @@ impl<'a> DepthSampler<'a> {
 
     fn out_of_time(&self, depth: u32) -> Error {
         let shape = self.recipe.puzzle.shape();
-        Error::TimeLimit(format!(
-            "no {shape} board of depth {depth} was found in time: raise --time-limit, or lower --depth"
-        ))
+        Error::TimeLimit(crate::base::error::TimeLimitError::AtDepth {
+            shape: shape.to_string(),
+            depth,
+        })
     }
 }

@@ -13,7 +13,6 @@ mod stated_goal;
 mod supply;
 mod test_sets;
 
-use std::ops::RangeInclusive;
 use std::time::Duration;
 
 pub(crate) use board_set::BoardSet;
@@ -29,8 +28,6 @@ use crate::engine::solver::{Query, Solver};
 
 /// No search reaches this depth.
 const MAX_DEPTH: u32 = 10_000;
-/// A longer list of depths or walks would only use up memory.
-const MAX_LISTED: usize = 1 << 20;
 
 /// Which cases to make. They are the same on every machine and in every release.
 ///
@@ -38,7 +35,8 @@ const MAX_LISTED: usize = 1 << 20;
 /// use slidemill::{Boards, Recipe, Solver};
 ///
 /// let mut recipe = Recipe::new("1 2 3/4 5 6/7 8 0".parse()?, 2);
-/// (recipe.depth, recipe.unique) = (Some(31..=31), true);
+/// recipe.depths = vec![31];
+/// recipe.unique = true;
 /// let hardest = recipe.generate(&Solver::default(), &Boards::new(), &())?;
 /// assert!(hardest.tiles.chunks(9).any(|board| board == [8, 6, 7, 2, 5, 4, 3, 0, 1]));
 /// # Ok::<(), slidemill::Error>(())
@@ -52,10 +50,8 @@ pub struct Recipe {
     pub count: u64,
     /// The seed. The default is 0.
     pub seed: u64,
-    /// The optimal distances, which get equal shares; `None` for uniform over the solvable boards. If there
-    /// are more of them than solvable boards, the seed chooses among them.
-    pub depth: Option<RangeInclusive<u32>>,
-    /// Further optimal distances, which need not be a range.
+    /// The optimal distances, which get equal shares. With none, the boards are uniform over the solvable ones.
+    /// If there are more depths than solvable boards, the seed chooses among them.
     pub depths: Vec<u32>,
     /// Instead of depths, the numbers of random moves from the goal, which get equal shares. These need no
     /// search, so they work at any size.
@@ -101,7 +97,7 @@ impl Recipe {
             puzzle,
             count,
             seed: 0,
-            depth: None,
+
             depths: Vec::new(),
             walks: Vec::new(),
             unique: false,
@@ -114,56 +110,19 @@ impl Recipe {
         }
     }
 
-    /// Reads `D`, or `A..B` with both ends included.
-    pub fn parse_depth(text: &str) -> Result<RangeInclusive<u32>> {
-        let (first, last) = text.split_once("..").unwrap_or((text, text));
-        match (
-            first.trim().parse(),
-            last.trim_start_matches('=').trim().parse(),
-        ) {
-            (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
-            _ => Err(Error::Usage(format!(
-                "{text:?} is not a depth: write D, or A..B with A at most B"
-            ))),
-        }
-    }
-
-    /// Reads a list of numbers and ranges, such as `5,10,15..20`, for depths or walks. They come back in order,
-    /// each once.
-    pub fn parse_list(text: &str) -> Result<Vec<u32>> {
-        let mut numbers = Vec::new();
-        for item in text.split(',') {
-            numbers.extend(Self::parse_depth(item)?.take(MAX_LISTED + 1));
-            if numbers.len() > MAX_LISTED {
-                return Err(Error::Usage(format!(
-                    "a list is over the limit of {MAX_LISTED} numbers"
-                )));
-            }
-        }
-        Ok(ordered(numbers))
-    }
-
-    /// Those of `depth` and of `depths`, in order.
+    /// The depths in order, each once.
     pub(crate) fn all_depths(&self) -> Result<Vec<u32>> {
-        let ranged = self
-            .depth
-            .clone()
-            .into_iter()
-            .flatten()
-            .take(MAX_DEPTH as usize + 2);
-        let depths = ordered(ranged.chain(self.depths.iter().copied()).collect());
-        if self.depth.as_ref().is_some_and(RangeInclusive::is_empty)
-            || depths.last() > Some(&MAX_DEPTH)
-        {
+        let depths = ordered(self.depths.clone());
+        if depths.last() > Some(&MAX_DEPTH) {
             return Err(Error::Usage(format!(
-                "--depth must rise, and stay within the limit of {MAX_DEPTH}"
+                "--depth must stay within the limit of {MAX_DEPTH}"
             )));
         }
         Ok(depths)
     }
 
     pub(crate) fn has_depths(&self) -> bool {
-        self.depth.is_some() || !self.depths.is_empty()
+        !self.depths.is_empty()
     }
 
     /// How many of the boards are to be unsolvable.

@@ -2,7 +2,7 @@
 
 use super::depths::DepthSampler;
 use super::{BoardSet, Recipe};
-use crate::base::{Error, Event, Observer, Result};
+use crate::base::{Error, Observer, Result};
 
 /// Each method gives the number of boards to draw, which is less than `wanted` only with `at_most`.
 pub(super) struct Supply<'a> {
@@ -74,9 +74,8 @@ impl Supply<'_> {
         };
         let supply = format!("{} has {size} {what}{outside}", self.recipe.puzzle.shape());
         if self.recipe.at_most {
-            self.observer.notice(Event::Warning(&format!(
-                "{supply}, so it gives {left} and not {wanted}"
-            )));
+            self.observer
+                .warn(format!("{supply}, so it gives {left} and not {wanted}"));
             return Ok(left);
         }
         Err(Error::Usage(match self.recipe.unique {

@@ -57,7 +57,7 @@ pub(crate) fn own_suites(
     let deepest = max_steps.map_or(usual, |limit| limit.saturating_add(2));
     let count = (u64::from(deepest) + 1) * 12 + random_count;
     let recipe = Recipe {
-        depth: Some(0..=deepest),
+        depths: (0..=deepest.min(super::MAX_DEPTH + 1)).collect(),
         unique: true,
         at_most: true,
         ..Recipe::new(puzzle.clone(), count)
@@ -264,7 +264,7 @@ impl SuiteBuilder<'_> {
         unsolvable: f64,
     ) -> Result<Vec<TestCase>> {
         self.make(Recipe {
-            depth,
+            depths: depth.into_iter().flatten().collect(),
             unsolvable,
             time_limit: None,
             ..Recipe::new(puzzle.clone(), count)

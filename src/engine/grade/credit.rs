@@ -5,8 +5,8 @@ use foldhash::HashMap;
 use super::grader::Grader;
 use super::moves::MovePlayer;
 use super::{CaseClaim, Claim, Grade, Statement};
-use crate::base::{Event, Result};
-use crate::columns::GradeColumn;
+use crate::base::Result;
+
 use crate::engine::puzzle::{Board, Boards, Replay, Step};
 use crate::engine::solver::{Context, Query, Solver};
 
@@ -146,6 +146,18 @@ impl Distances<'_> {
     }
 }
 
+/// Which parts of [`PartialCredit`] are wanted. Any of them brings those that need no search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CreditWanted {
+    /// Those that a replay of the moves gives: the legal steps, the final board and its tiles at home.
+    pub replay: bool,
+    /// [`PartialCredit::remaining_steps`], which takes a search.
+    pub remaining_steps: bool,
+    /// [`PartialCredit::first_mistake`], which takes several.
+    pub first_mistake: bool,
+}
+
 impl PartialCredit {
     /// What needs no search, once `player` has played an answer.
     fn of(board: Board, player: &MovePlayer) -> Self {
@@ -173,8 +185,8 @@ impl Grader {
         grades: &mut [Grade],
         context: Context,
     ) -> Result<()> {
-        let columns = &self.rubric.columns;
-        if !columns.iter().any(|column| column.is_partial_credit()) {
+        let wanted = self.rubric.credit;
+        if wanted == CreditWanted::default() {
             return Ok(());
         }
         let query = Query {
@@ -227,10 +239,10 @@ impl Grader {
                 credit.first_mistake = (credit.legal_steps > 0 || has_illegal_move).then_some(1);
             }
         }
-        if columns.contains(&GradeColumn::FirstMistake) {
+        if wanted.first_mistake {
             distances.find_first_mistakes(&mut attempts)?;
         }
-        if columns.contains(&GradeColumn::RemainingSteps) {
+        if wanted.remaining_steps {
             let ends = Vec::from_iter(
                 attempts
                     .iter()
@@ -244,9 +256,7 @@ impl Grader {
         }
         if attempts.iter().any(|attempt| attempt.is_given_up) {
             self.credit_warning.call_once(|| {
-                context.observer.notice(Event::Warning(
-                    "remaining_steps and first_mistake are empty where a board is too large to search within --time-limit",
-                ))
+                context.observer.warn("remaining_steps and first_mistake are empty where a board is too large to search within --time-limit",)
             });
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::sync::Once;
 
 use super::moves::MovePlayer;
 use super::{CaseClaim, Claim, Extraction, Grade, Requirement, Rubric, Statement, Verdict};
-use crate::base::error::counted;
+use crate::base::text::counted;
 use crate::base::text::quoted;
 use crate::base::{Observer, Result};
 use crate::engine::puzzle::{Board, Boards, Notation, Step};
@@ -413,7 +413,7 @@ impl Grader {
         let applies =
             self.rubric.require == Requirement::Canonical && grade.verdict == Verdict::Correct;
         if let Some(detail) = applies.then(first_difference).flatten() {
-            (grade.verdict, grade.detail) = (Verdict::NotCanonical, detail);
+            (grade.verdict, grade.detail) = (Verdict::NotCanonical, detail.into());
         }
     }
 }
@@ -497,11 +497,11 @@ fn with_fitting_notation(
 ) -> Grade {
     let mut others = other_notations(board, failed);
     grade.fitting_notation = others.find(|&other| solution(board, text, other, player).is_ok());
-    grade.detail.extend(
+    if let Some(other) = grade.fitting_notation {
         grade
-            .fitting_notation
-            .map(|other| format!("; it is a solution in {} notation", other.name())),
-    );
+            .detail
+            .push(format!("; it is a solution in {} notation", other.name()));
+    }
     grade
 }
 

@@ -21,14 +21,14 @@ use foldhash::HashMap;
 
 pub use claim::Claim;
 pub(crate) use claim::{CaseClaim, Statement};
-pub use credit::PartialCredit;
+pub use credit::{CreditWanted, PartialCredit};
 pub use extraction::Extraction;
 pub(crate) use grader::{Graded, Grader, Optima};
 pub(crate) use moves::{is_moves, is_one_move};
 
+use crate::base::Message;
 use crate::base::names::named_enum;
 use crate::base::{Error, Event, Observer, Result};
-use crate::columns::GradeColumn;
 use crate::engine::puzzle::{Boards, Notation};
 use crate::engine::solver::{Context, Query, Solver};
 
@@ -82,8 +82,8 @@ pub struct Grade {
     /// How many steps more than that, if the answer is a solution.
     pub excess: Option<u32>,
     /// What is wrong, for people; empty if nothing is.
-    pub detail: String,
-    /// How far the answer's moves get, if it has any and [`Rubric::columns`] asks for that.
+    pub detail: Message,
+    /// How far the answer's moves get, if it has any and [`Rubric::credit`] asks for that.
     pub credit: Option<Box<PartialCredit>>,
     /// Its number, from 1, in a list of replies to one case. It is 1 for a reply that is in no list, and
     /// `None` if a file has no answer for the case.
@@ -95,7 +95,7 @@ pub struct Grade {
 }
 
 impl Grade {
-    pub(crate) fn new(verdict: Verdict, steps: Option<u32>, detail: impl Into<String>) -> Self {
+    pub(crate) fn new(verdict: Verdict, steps: Option<u32>, detail: impl Into<Message>) -> Self {
         let detail = detail.into();
         Self {
             verdict,
@@ -119,7 +119,7 @@ impl Grade {
         Self::new(Verdict::Correct, steps, String::new())
     }
 
-    fn unreadable(cause: impl Into<String>) -> Self {
+    fn unreadable(cause: impl Into<Message>) -> Self {
         Self {
             is_unreadable: true,
             ..Self::new(Verdict::Wrong, None, cause)
@@ -152,8 +152,8 @@ pub struct Rubric {
     pub time_limit: Option<Duration>,
     /// How each answer is found in a longer reply; `None` if a claim is nothing but its answer.
     pub extract: Option<Extraction>,
-    /// The columns that the grades are wanted for. Partial credit is worked out only as far as they need it.
-    pub columns: Vec<GradeColumn>,
+    /// Which partial credit is worked out. The default is none.
+    pub credit: CreditWanted,
 }
 
 impl Default for Rubric {
@@ -165,7 +165,7 @@ impl Default for Rubric {
             max_steps: None,
             time_limit,
             extract: None,
-            columns: Vec::new(),
+            credit: CreditWanted::default(),
         }
     }
 }

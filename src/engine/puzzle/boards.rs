@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 
+use crate::base::Message;
 use foldhash::HashMap;
 
 use super::{Packed, Puzzle};
@@ -44,7 +45,7 @@ const INVALID: usize = usize::MAX;
 /// A case that is not a valid board.
 #[derive(Clone, Debug)]
 pub(crate) struct Fault {
-    pub(crate) cause: String,
+    pub(crate) cause: Message,
     /// The case as it was written.
     pub(crate) text: String,
     /// Its line in the input, or 0 if it had none.
@@ -97,7 +98,7 @@ impl Boards {
         if let Err(error) = self.try_push(puzzle, tiles) {
             let words: Vec<String> = tiles.iter().map(u32::to_string).collect();
             self.push_fault(Fault {
-                cause: error.to_string(),
+                cause: error.message(),
                 text: words.join(" "),
                 line: 0,
             });
@@ -105,7 +106,7 @@ impl Boards {
     }
 
     /// Adds a case that could not be read as a board.
-    pub fn push_invalid(&mut self, cause: impl Into<String>) {
+    pub fn push_invalid(&mut self, cause: impl Into<Message>) {
         self.push_fault(Fault {
             cause: cause.into(),
             text: String::new(),

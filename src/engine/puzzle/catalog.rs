@@ -33,7 +33,6 @@ impl Catalog {
     /// from its cell count: a square, or 13 for the diamond.
     pub fn new(shape: Option<Shape>, goal: Goal) -> Result<Self, PuzzleError> {
         let fixed = match (shape.clone(), &goal) {
-            (_, Goal::Next) => return Err(Goal::not_one_goal()),
             (Some(shape), _) => Some(Puzzle::new(shape, &goal)?),
             (None, Goal::Drawn(puzzle)) => Some(puzzle.clone()),
             (None, _) => None,
@@ -106,17 +105,26 @@ impl Catalog {
         }
         self.on_shape(match rows {
             [Shape::DIAMOND_CELLS] | [1, 3, 5, 3, 1] => Shape::diamond(),
-            [] | [_] if cells.isqrt().pow(2) == cells => Shape::rectangle(cells.isqrt(), cells.isqrt())?,
+            [] | [_] if cells.isqrt().pow(2) == cells => {
+                Shape::rectangle(cells.isqrt(), cells.isqrt())?
+            }
             [] | [_] => {
-                return refuse(&format!(
-                    "{cells} cells make no square: name the shape with --puzzle, or put / between rows"
-                ));
+                let message = crate::base::message!(
+                    "{cells} cells make no square: name the shape with ",
+                    crate::base::OptionName::Puzzle,
+                    ", or put / between rows"
+                );
+                return Err(PuzzleError::new(PuzzleErrorKind::Board, message));
             }
             [_, 0] => Shape::rectangle(1, cells)?,
             [first, rest @ ..] if rest.iter().all(|row| row == first) => {
                 Shape::rectangle(rows.len(), *first)?
             }
-            _ => return refuse("the rows differ in length or have walls: draw such a shape with --goal"),
+            _ => {
+                return refuse(
+                    "the rows differ in length or have walls: draw such a shape with --goal",
+                );
+            }
         })
     }
 

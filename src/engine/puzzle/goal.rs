@@ -7,7 +7,7 @@ use crate::base::{PuzzleError, PuzzleErrorKind};
 
 pub(super) const ELEVEN: [u32; 13] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0];
 
-/// Where the tiles belong. It parses from `last`, `first`, `snail`, `next`, or a board in any spelling,
+/// Where the tiles belong. It parses from `last`, `first`, `snail`, or a board in any spelling,
 /// with `.` where there is no cell.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -23,18 +23,9 @@ pub enum Goal {
     Snail,
     /// A drawing, which gives the shape too.
     Drawn(Puzzle),
-    /// In a file of cases, each board is followed by its own goal. No single puzzle has this goal.
-    Next,
 }
 
 impl Goal {
-    pub(super) fn not_one_goal() -> PuzzleError {
-        PuzzleError::new(
-            PuzzleErrorKind::Goal,
-            "the goal next is only for a file of boards and their goals",
-        )
-    }
-
     pub(super) fn tiles_on(&self, shape: &Shape) -> Result<Vec<u32>, PuzzleError> {
         let cells = shape.cells() as u32;
         match self {
@@ -47,7 +38,6 @@ impl Goal {
                 "the snail goal needs a rectangle: draw the goal instead",
             )),
             Self::Drawn(puzzle) => Ok(puzzle.goal_numbers().to_vec()),
-            Self::Next => Err(Self::not_one_goal()),
         }
     }
 }
@@ -80,7 +70,6 @@ impl fmt::Display for Goal {
             Self::First => out.write_str("first"),
             Self::Snail => out.write_str("snail"),
             Self::Drawn(puzzle) => puzzle.fmt(out),
-            Self::Next => out.write_str("next"),
         }
     }
 }

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use memmap2::{Mmap, MmapMut};
 
-use crate::base::error::size;
+use crate::base::text::size;
 use crate::base::{Error, Result};
 
 /// Zeroed memory straight from the system, in huge pages where it offers them: random reads of a
@@ -29,8 +29,9 @@ impl Pages {
     }
 
     pub(crate) fn freeze(self) -> Result<Mmap> {
-        self.0
-            .make_read_only()
-            .map_err(|cause| Error::System(format!("to protect a table ({cause})")))
+        self.0.make_read_only().map_err(|cause| Error::System {
+            request: "to protect a table",
+            source: cause,
+        })
     }
 }

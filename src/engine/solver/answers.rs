@@ -328,14 +328,20 @@ impl<'a> Answer<'a> {
         self.details().map_or(0.0, |details| details.seconds)
     }
 
-    /// Why the case is invalid.
+    /// Why the case is invalid, if it is.
     pub fn error(&self) -> Option<String> {
+        self.fault().map(|cause| cause.to_string())
+    }
+
+    /// Why the case is invalid, with any options that would make it valid.
+    pub(crate) fn fault(&self) -> Option<crate::base::Message> {
         match self.board() {
             Err(fault) => Some(fault.cause.clone()),
-            Ok(board) => size_check(self.block.effort)(board.puzzle)
-                .err()
-                .filter(|_| self.status() == Status::Invalid)
-                .map(|error| error.to_string()),
+            Ok(board) if self.status() == Status::Invalid => {
+                let too_large = size_check(self.block.effort)(board.puzzle).err()?;
+                Some(too_large.message())
+            }
+            Ok(_) => None,
         }
     }
 

@@ -230,7 +230,7 @@ impl Solver {
         if needed > allowed {
             let work = format!("--effort {effort} on {}", puzzle.shape());
             return Err(Error::Memory {
-                work,
+                work: work.into(),
                 needed: needed as f64,
                 allowed,
             });

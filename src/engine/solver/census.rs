@@ -53,7 +53,7 @@ pub(super) fn ensure_fits(work: impl FnOnce() -> String, needed: f64, memory: u6
         return Ok(());
     }
     Err(Error::Memory {
-        work: work(),
+        work: work().into(),
         needed,
         allowed: memory,
     })
@@ -147,7 +147,7 @@ impl CensusSearch<'_> {
             bitmap_bytes
         };
         Err(Error::Memory {
-            work: self.name(),
+            work: self.name().into(),
             needed: frontier_bytes.min(otherwise),
             allowed: self.memory,
         })

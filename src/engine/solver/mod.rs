@@ -33,7 +33,7 @@ use pool::SearchPool;
 pub(crate) use saved::SavedSearches;
 pub(crate) use solution_boards::StepWalk;
 
-use crate::base::{Error, Observer, PuzzleError, PuzzleErrorKind, Result};
+use crate::base::{Observer, PuzzleError, PuzzleErrorKind, Result};
 use crate::engine::puzzle::{Boards, MAX_SEARCHED_CELLS, Move, Puzzle};
 use crate::engine::search::approximate::{Effort, MAX_SIDE};
 use crate::engine::tables::{Cache, Demand, MemoryCap, StoredTable, TableRegistry, TableStore};
@@ -108,8 +108,7 @@ impl Query {
     /// Refuses what an approximate search cannot find.
     pub(crate) fn check(&self) -> Result<()> {
         if self.effort.is_some() && (self.best_moves || self.solutions) {
-            let message = "best_moves and solutions are about optimal solutions, so they cannot be had with --effort";
-            return Err(Error::Usage(message.into()));
+            return Err(crate::base::error::OptionsError::NeedsOptimalSearch.into());
         }
         Ok(())
     }
@@ -332,7 +331,10 @@ impl Solver {
 
     /// Puts a puzzle's strongest tables in the cache, unless they are there already.
     pub fn build_tables(&self, puzzle: &Puzzle, observer: &dyn Observer) -> Result<()> {
-        let cache = self.cache.as_ref().ok_or_else(Error::no_cache)?;
+        let cache = self
+            .cache
+            .as_ref()
+            .ok_or(crate::base::error::TablesError::NoCache)?;
         searchable(puzzle)?;
         self.pool.run(0, observer, || {
             TableStore::new(puzzle, Default::default()).store_strongest(

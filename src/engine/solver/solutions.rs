@@ -13,7 +13,7 @@ use super::answers::Details;
 use super::groups::{Group, Groups, Member};
 use super::queue::{Ended, Pending, SearchQueue};
 use super::{Answers, Context, Emit, Query, Solver, Status};
-use crate::base::{Error, Event, Observer, Result};
+use crate::base::{Error, Observer, Result};
 use crate::engine::puzzle::{Packed, Puzzle, Slide, Step};
 use crate::engine::search::{Case, TimeBudget};
 
@@ -309,7 +309,7 @@ impl<'b> PathCounter<'_, 'b> {
     fn give_up(&mut self, index: usize, cause: Option<&str>) {
         if let Some(cause) = cause {
             let warning = format!("gave up on case {}: {cause}", self.context.case(index));
-            self.context.observer.notice(Event::Warning(&warning));
+            self.context.observer.warn(warning);
         }
         let steps = self.answers.get(index).lower_bound();
         self.answers

@@ -13,7 +13,7 @@ use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::announced;
-use crate::base::{Error, Event, Observer, Result};
+use crate::base::{Error, Observer, Result};
 use crate::engine::search::{Pattern, StateSpace, Table};
 
 const MAGIC: [u8; 16] = *b"slidemill table\n";
@@ -280,10 +280,10 @@ impl Cache {
         // Where the file system has no locks, racing builders only waste time.
         while matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) && !observer.should_stop() {
             if !std::mem::replace(&mut has_told, true) {
-                observer.notice(Event::Warning(&format!(
+                observer.warn(format!(
                     "waiting for another process to build {}",
                     path.display()
-                )));
+                ));
             }
             std::thread::sleep(Duration::from_millis(20));
         }
@@ -341,9 +341,7 @@ pub(super) fn obtain(
         if must_store {
             return Err(error);
         }
-        observer.notice(Event::Warning(&format!(
-            "{error}; going on without the cache"
-        )));
+        observer.warn(format!("{error}; going on without the cache"));
         Ok(())
     };
     if let Ok(bits) = announced(&name(pattern), bytes as f64, 0.0, None, observer, || {
@@ -359,10 +357,7 @@ pub(super) fn obtain(
     match map(&path, pattern, bytes) {
         Ok(bits) => return Ok(Table::new(space, bits)),
         Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-        Err(error) => observer.notice(Event::Warning(&format!(
-            "rebuilding {}: {error}",
-            path.display()
-        ))),
+        Err(error) => observer.warn(format!("rebuilding {}: {error}", path.display())),
     }
     cache.remove_abandoned();
     let table = build(space, Some(&path))?;
@@ -389,7 +384,7 @@ impl StoredTable {
         let needed = 3.0 * pattern.bitmap_bytes() + pattern.index_bytes();
         if needed > memory as f64 {
             return Err(Error::Memory {
-                work: format!("checking {}", name(&pattern)),
+                work: format!("checking {}", name(&pattern)).into(),
                 needed,
                 allowed: memory,
             });

@@ -299,7 +299,7 @@ impl TableStore {
         let needed = peak_bytes(parts);
         if needed > memory as f64 {
             return Err(Error::Memory {
-                work: format!("building the {shape} tables"),
+                work: format!("building the {shape} tables").into(),
                 needed,
                 allowed: memory,
             });

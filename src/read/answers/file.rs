@@ -305,7 +305,7 @@ impl AnswerFile {
         Some(Error::Input {
             file: self.buffer().name().into(),
             line: 1,
-            cause: self.why_no_table.clone()?,
+            cause: self.why_no_table.clone()?.into(),
         })
     }
 }

@@ -285,7 +285,7 @@ fn judge_of_the_graded_text(head: &Head, format: Format) -> Option<Format> {
         || format
             .judge()
             .is_some_and(|judge| judge.job() == head.hints.job);
-    if head.hints.judge_text != JudgeText::Graded || is_known || format.as_output().is_some() {
+    if head.hints.judge_text != JudgeText::Graded || is_known || format.is_table() {
         return None;
     }
     let boards = head.trial_boards(&head.layout(format).ok()?);

@@ -9,7 +9,7 @@ use super::head::{Extent, Head};
 use super::new_readings::new_reading;
 use super::{Hints, Layout};
 use crate::base::disk::Disk;
-use crate::base::{Error, Event, Observer, Result};
+use crate::base::{Error, Observer, Result};
 use crate::engine::solver::any_size;
 use crate::read::buffer::{Buffer, HEAD_BYTES};
 use crate::read::chunk::{Chunk, Flaw, Selection};
@@ -133,7 +133,7 @@ impl<R: Read> CaseFile<R> {
             }
         };
         if let Some(warning) = &layout.warning {
-            observer.notice(Event::Warning(&format!("{}: {warning}", buffer.name())));
+            observer.warn(format!("{}: {warning}", buffer.name()));
         }
         preamble.extend(buffer.take(layout.start));
         let provisional = (extent == Extent::SoFar).then(|| preamble.clone());
@@ -196,7 +196,7 @@ impl<R: Read> CaseFile<R> {
         table.header().check_text().map_err(|cause| Error::Input {
             file: self.name().into(),
             line: 1,
-            cause,
+            cause: cause.into(),
         })
     }
 
@@ -298,9 +298,7 @@ impl<R: Read> CaseFile<R> {
             .and_then(|format| format.judge()?.end_mark())
             .is_some();
         if needs_end_mark && self.end_mark.is_none() {
-            observer.notice(Event::Warning(&format!(
-                "{name} has no end mark, so it may be cut short"
-            )));
+            observer.warn(format!("{name} has no end mark, so it may be cut short"));
         }
         match (&self.layout.count, self.end_mark) {
             (Some(count), _) if count.parse() != Ok(cases) => Some(format!(
@@ -352,7 +350,7 @@ impl<R: Read> CaseFile<R> {
         Err(Error::Input {
             file: self.name().into(),
             line: 1,
-            cause: format!("{finding} the judge {judge}: {advice}"),
+            cause: format!("{finding} the judge {judge}: {advice}").into(),
         })
     }
 

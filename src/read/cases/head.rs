@@ -132,7 +132,7 @@ impl<'a> Head<'a> {
             return self.json_layout(table.clone());
         }
         let is_unspaced = self.first_line().len() == 9 && self.widths.first() == Some(&1);
-        let is_table = format.as_output().is_some();
+        let is_table = format.is_table();
         match (format, format.judge()) {
             _ if self.hints.has_pairs && !matches!(format, Format::Lines | Format::Grid) => {
                 let advice = if is_table {

@@ -4,7 +4,7 @@
 use super::head::{Extent, Head};
 use super::{Cases, Input, Layout};
 use crate::base::{Error, Result};
-use crate::engine::puzzle::{Boards, Goal};
+use crate::engine::puzzle::Boards;
 use crate::engine::solver::any_size;
 use crate::read::table::is_named_like_goals;
 use crate::read::{Chunk, Format, Header, Selection, Table};
@@ -13,7 +13,8 @@ use crate::read::{Chunk, Format, Header, Selection, Table};
 /// same way, however the table is split.
 ///
 /// ```
-/// use slidemill::{Input, TableReading};
+/// use slidemill::Input;
+/// use slidemill::binding::TableReading;
 ///
 /// let row = br#"{"id": 7, "start": [1, 0, 2, 3], "goal": "first"}"#;
 /// let names = ["id", "start", "goal"].map(String::from);
@@ -48,7 +49,7 @@ impl TableReading {
         let layout = layout.map_err(|flaw| Error::Usage(flaw.into_cause()))?;
         Ok(Self {
             layout,
-            has_one_goal: input.goal != Goal::Usual || input.goal_column.is_some(),
+            has_one_goal: input.puzzle.has_goal() || input.goal_column.is_some(),
         })
     }
 

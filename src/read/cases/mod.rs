@@ -7,6 +7,7 @@ mod grid;
 mod grid_rows;
 mod head;
 mod heading;
+mod hints;
 mod input;
 mod layout;
 mod lines;
@@ -18,8 +19,8 @@ mod spans;
 mod tokens;
 
 pub(crate) use file::CaseFile;
+pub(crate) use hints::{Hints, JudgeRules, JudgeText};
 pub use input::Input;
-pub(crate) use input::{Hints, JudgeRules, JudgeText};
 pub(crate) use layout::{Cases, Layout};
 pub use memory::{TableCases, TableReading};
 pub use reader::{CaseBatch, CaseReader};

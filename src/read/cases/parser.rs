@@ -197,7 +197,7 @@ impl<'a> BoardParser<'a> {
         let (from, line) = self.known_line;
         self.known_line = (offset, line + count_lines(&self.text[from..offset]));
         self.boards.push_fault(Fault {
-            cause,
+            cause: cause.into(),
             text: printable(&words.join(" ")),
             line: self.known_line.1,
         });

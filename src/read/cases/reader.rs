@@ -76,7 +76,7 @@ impl<R: Read> CaseReader<R> {
             .unwrap_or_default()
     }
 
-    /// Whether each case has a goal of its own, from a column or from [`Goal::Next`](crate::Goal::Next).
+    /// Whether each case has a goal of its own, from a column or from [`GoalOption::Next`](crate::GoalOption::Next).
     pub fn has_own_goals(&self) -> bool {
         self.file.layout().has_own_goals()
     }
@@ -103,12 +103,7 @@ impl<R: Read> CaseReader<R> {
             .check_keys()
             .and_then(|()| records.check_text())
             .map_err(|flaw| chunk.error(self.file.name(), flaw))?;
-        let rows = Vec::from_iter(0..records.len());
-        let columns = (0..).map(|column| {
-            records
-                .column(column, 0..rows.len())
-                .with_type(records.typed.column(column, &rows))
-        });
+        let columns = (0..).map(|column| records.decoded_column(column));
         let own_columns = self.column_names().into_iter().zip(columns).collect();
         Ok(CaseBatch {
             boards,
@@ -147,7 +142,7 @@ impl CaseBatch {
         RecordBatch::from_iter([
             ("file", rows.files()),
             ("board", rows.boards()),
-            ("error", rows.errors()),
+            ("error", rows.errors(crate::base::Spelling::Flags)),
         ])
     }
 }

@@ -26,12 +26,5 @@ pub(crate) mod tensor;
 pub(crate) mod times;
 pub(crate) mod typed;
 
-use std::io;
-
 pub(crate) use read::ParquetFile;
 pub(crate) use typed::{TypedColumn, TypedRows};
-
-/// Whether this build can read and write Parquet.
-pub(crate) fn check_support() -> io::Result<()> {
-    Ok(())
-}

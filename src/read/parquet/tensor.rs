@@ -1,4 +1,4 @@
-//! Arrow's fixed-shape tensors. The Python package compiles this file too, so it uses nothing of the crate's.
+//! Arrow's fixed-shape tensors.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use serde_json::Value;
 /// A column whose 2-D tensors, which may be fields of structs, are lists of rows. Any other column is unchanged.
 ///
 /// Arrow stores a tensor flat, with its shape in the field. Read as it is, 2x8 would pass for 4x4.
-pub(crate) fn tensors_as_rows(field: &Field, column: &ArrayRef) -> Result<ArrayRef, ArrowError> {
+pub fn tensors_as_rows(field: &Field, column: &ArrayRef) -> Result<ArrayRef, ArrowError> {
     if let Some(structs) = column.as_struct_opt().filter(|_| has_tensors(field)) {
         let mut fields: Vec<FieldRef> = Vec::new();
         let mut children = Vec::new();

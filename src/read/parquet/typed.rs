@@ -1,5 +1,6 @@
 //! Rows and columns that keep their Parquet types while they pass through a run.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -19,6 +20,7 @@ use super::convert::conformed;
 use super::source::Source;
 use super::stored_file::StoredFile;
 use crate::columns::{TextKind, Texts, Values};
+use crate::read::{field_string, json_text};
 
 /// The most digits of a decimal number that other programs read from Parquet.
 const DECIMAL_DIGITS: u8 = 38;
@@ -87,10 +89,8 @@ impl TypedColumn {
             Values::Categories { names, codes } => Self::of(StringArray::from_iter_values(
                 codes.iter().map(|&code| names[usize::from(code)]),
             )),
-            Values::Texts(texts) => match &texts.typed {
-                Some(typed) => typed.clone(),
-                None => Self::of(strings(texts)),
-            },
+            Values::Texts(texts) => Self::of(strings(texts)),
+            Values::Empty(rows) => Self::nulls(*rows),
         }
     }
 
@@ -115,7 +115,22 @@ fn strings(texts: &Texts) -> StringArray {
             return strings;
         }
     }
-    StringArray::from_iter(texts.strings_in_place())
+    (0..texts.len()).map(|row| string(texts, row)).collect()
+}
+
+/// One cell as a string. JSON's `null` is no cell.
+fn string(texts: &Texts, row: usize) -> Option<Cow<'_, str>> {
+    let cell = texts.bytes(row)?;
+    if texts.kind() != TextKind::Json {
+        return Some(field_string(cell));
+    }
+    if cell == b"null" {
+        return None;
+    }
+    Some(match json_text(cell) {
+        Cow::Borrowed(text) => field_string(text),
+        Cow::Owned(text) => field_string(&text).into_owned().into(),
+    })
 }
 
 /// One row group of a file, by its number there.

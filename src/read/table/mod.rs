@@ -20,7 +20,7 @@ mod stated;
 use std::io::Read;
 use std::sync::Arc;
 
-pub(crate) use crate::read::parquet::{ParquetFile, TypedColumn};
+pub(crate) use crate::read::parquet::ParquetFile;
 pub(super) use board_columns::{BOARD_NAMES, GOAL_WORDS, holds_board, is_named_like_goals};
 pub(crate) use board_columns::{CaseColumns, ColumnChoice};
 pub(crate) use header::{Header, result_name};

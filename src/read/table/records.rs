@@ -171,6 +171,24 @@ impl Records {
         Ok(())
     }
 
+    /// One column of all the rows, as text with no trace of JSON.
+    pub(crate) fn decoded_column(&self, column: usize) -> Values {
+        if !self.is_json {
+            return self.column(column, 0..self.len());
+        }
+        Values::Texts(Texts::build(
+            TextKind::Escaped,
+            self.iter(),
+            |record, out| {
+                if record.field(column).is_empty() {
+                    return None;
+                }
+                out.extend_from_slice(&record.text(column));
+                Some(())
+            },
+        ))
+    }
+
     /// One column of some rows.
     pub(crate) fn column(&self, column: usize, rows: impl IntoIterator<Item = usize>) -> Values {
         let kind = if self.is_json {
@@ -282,7 +300,7 @@ impl<'a> Record<'a> {
     }
 
     /// A flaw at the start of this record.
-    pub(crate) fn flaw(&self, cause: impl Into<String>) -> Flaw {
+    pub(crate) fn flaw(&self, cause: impl Into<crate::base::Message>) -> Flaw {
         Flaw::at(self.span().start, cause)
     }
 }

@@ -12,12 +12,13 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::base::observer::Relay;
 use crate::base::{Error, Event, Observer, Result};
-use crate::columns::{BatchJob, Column, RecordBatch, Template, Values, board_values};
+use crate::columns::{BatchJob, Column, RecordBatch, Template, board_values};
 use crate::engine::generate::{Suite, TestCase, own_suites};
 use crate::engine::puzzle::{Boards, Puzzle};
-use crate::engine::solver::{Job, Query, Solver, Status};
+use crate::engine::solver::{Job, Query, Solver};
 use crate::read::Format;
-use crate::write::CaseWriter;
+use crate::write::cases::{CaseWriter, end_mark};
+use crate::write::{OwnRows, Writer};
 use problem::Problem;
 
 /// Each program's place in the package, and the part of its source that is its own.
@@ -223,7 +224,7 @@ impl Package {
             let digits = tests.len().to_string().len().max(2);
             for ((name, cases), number) in tests.into_iter().zip(1..) {
                 for (extension, text) in [
-                    ("in", self.input(cases)),
+                    ("in", self.input(cases)?),
                     ("ans", self.answers(cases, solver, observer)?),
                 ] {
                     write_file(
@@ -238,19 +239,19 @@ impl Package {
         Ok((count, hash.digest128()))
     }
 
-    fn input(&self, cases: &[TestCase]) -> Vec<u8> {
-        let writer = CaseWriter::new(self.format, &["board"]);
-        let boards = cases.iter().flat_map(|TestCase { puzzle, tiles, .. }| {
-            let board =
-                RecordBatch::from_iter([("board", board_values(puzzle, [&tiles[..]].into_iter()))]);
-            writer.write(puzzle.shape(), &board)
-        });
-        [
-            writer.header(cases.len() as u64),
-            boards.collect(),
-            writer.footer(),
-        ]
-        .concat()
+    fn input(&self, cases: &[TestCase]) -> Result<Vec<u8>> {
+        let mut text = Vec::new();
+        for (place, TestCase { puzzle, tiles, .. }) in cases.iter().enumerate() {
+            // The boards of one test may differ in size.
+            let writer = CaseWriter::new(self.format, puzzle.shape(), cases.len() as u64)?;
+            if place == 0 {
+                text = writer.header();
+            }
+            let board = board_values(puzzle, [&tiles[..]].into_iter());
+            text.extend(writer.rows(OwnRows::None, &RecordBatch::from_iter([("board", board)])));
+        }
+        text.extend(end_mark(self.format));
+        Ok(text)
     }
 
     fn answers(
@@ -284,23 +285,13 @@ impl Package {
         }) = &self.own
         else {
             let judge = self.format.judge().expect("the problem is a judge's");
-            return Ok(judge.write_answers(
+            return Ok(judge.rows(
+                OwnRows::None,
                 &answer(judge.job(), judge.columns(), judge.max_steps())?,
-                true,
             ));
         };
-        let batch = answer(
-            Job::Solve,
-            &[template.columns(), vec![Column::Status]].concat(),
-            *max_steps,
-        )?;
-        let Some(Values::Categories { codes, .. }) = batch.column("status") else {
-            unreachable!("it was asked for")
-        };
-        Ok(template.write(
-            &batch,
-            &Vec::from_iter(codes.iter().map(|&code| Status::ALL[usize::from(code)])),
-        ))
+        let batch = answer(Job::Solve, &template.batch_columns(), *max_steps)?;
+        Ok(template.rows(OwnRows::None, &batch))
     }
 }
 

@@ -1,7 +1,10 @@
 //! Answers in a table that is held in memory, which are chosen, paired and graded as those of a file are.
 
 use super::{AnswerBatch, CaseKey, IdJoin, JoinedGrades, KeyColumn, OrderCheck, Pair};
+use crate::base::Spelling;
+use crate::base::error::OptionsError;
 use crate::base::{Error, Observer, Result};
+use crate::columns::GradeColumn;
 use crate::columns::{CaseRows, RecordBatch, grade_batch};
 use crate::engine::grade::{Grade, Grader, Rubric};
 use crate::engine::solver::Solver;
@@ -9,20 +12,7 @@ use crate::read::{
     AnswerColumns, AnswerOptions, CaseSide, Chunk, Records, Selection, Table, TableCases,
     TableReading,
 };
-
-/// What the user has said about a table of answers.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct AnswerChoice {
-    /// The column of the moves; `None` for `moves`, if there is one.
-    pub moves_column: Option<String>,
-    /// The column of the step counts; `None` for `steps`, if there is one.
-    pub steps_column: Option<String>,
-    /// The column that joins answers to cases; `None` if they go together by their order.
-    pub id_column: Option<String>,
-    /// Whether the answers are columns of the cases' own table.
-    pub is_with_cases: bool,
-}
+use crate::run::VerifyRun;
 
 enum Pairing {
     InOrder(OrderCheck),
@@ -32,6 +22,8 @@ enum Pairing {
 /// Which columns of a table hold its answers, and which case each is for. Rows are JSON Lines, as for a
 /// [`TableReading`].
 pub struct AnswerReading {
+    run: VerifyRun,
+    spelling: Spelling,
     rubric: Rubric,
     table: Table,
     columns: AnswerColumns,
@@ -41,7 +33,7 @@ pub struct AnswerReading {
 /// The grades of some answers. An answer that is a list of replies has a row for each.
 #[non_exhaustive]
 pub struct TableGrades {
-    /// The columns that the rubric names, in batches of rows that follow each other. There is at least one.
+    /// The columns that may be [shown](AnswerReading::shown_columns), in batches of rows that follow each other. There is at least one.
     pub batches: Vec<RecordBatch>,
     /// Each row's grade.
     pub grades: Vec<Grade>,
@@ -54,31 +46,40 @@ pub struct TableGrades {
 }
 
 impl AnswerReading {
+    /// The files of `run` are not used. `is_with_cases` says whether the answers are columns of the cases' own table.
+    /// The grades name options with this `spelling`.
+    ///
     /// `names` and `first_rows` are those of the answers. It is an error if they could be in either of two columns.
     pub fn new(
-        rubric: Rubric,
-        choice: &AnswerChoice,
+        run: &VerifyRun,
+        spelling: Spelling,
+        is_with_cases: bool,
         names: &[String],
         first_rows: &[u8],
         cases: &TableReading,
     ) -> Result<Self> {
-        let named = [
-            &choice.moves_column,
-            &choice.steps_column,
-            &choice.id_column,
-        ];
+        for column in [GradeColumn::File, GradeColumn::AnswerFile] {
+            if run.columns.contains(&column) {
+                return Err(OptionsError::ColumnNeedsFiles {
+                    column: column.name(),
+                }
+                .into());
+            }
+        }
+        let rubric = run.rubric();
+        let named = [&run.moves_column, &run.steps_column, &run.id_column];
         let table = Table::of_rows(
             names,
             first_rows,
             &Vec::from_iter(named.into_iter().flatten().map(String::as_str)),
         );
         let options = AnswerOptions {
-            moves_column: choice.moves_column.as_deref(),
-            steps_column: choice.steps_column.as_deref(),
+            moves_column: run.moves_column.as_deref(),
+            steps_column: run.steps_column.as_deref(),
             extracts: rubric.extract.is_some(),
             can_name_columns: true,
         };
-        let side = if choice.is_with_cases {
+        let side = if is_with_cases {
             CaseSide::SameTable
         } else {
             CaseSide::Apart(Some(cases.header()))
@@ -88,8 +89,8 @@ impl AnswerReading {
         let columns = columns.map_err(|cause| Error::Usage(cause.to_string()))?;
 
         let board_column = cases.layout.board_column();
-        let pairing = match &choice.id_column {
-            None if choice.is_with_cases => Pairing::InOrder(OrderCheck::default()),
+        let pairing = match &run.id_column {
+            None if is_with_cases => Pairing::InOrder(OrderCheck::default()),
             None => Pairing::InOrder(OrderCheck::new(
                 Some(cases.header()),
                 board_column,
@@ -110,11 +111,26 @@ impl AnswerReading {
             }
         };
         Ok(Self {
+            run: run.clone(),
+            spelling,
             rubric,
             table,
             columns,
             pairing,
         })
+    }
+
+    /// The columns of every batch of grades: all that may be shown.
+    fn all_columns(&self) -> Vec<GradeColumn> {
+        self.run.columns_or_usual(true, true)
+    }
+
+    /// The names of the columns to show, once it is known whether any answer is a list of replies.
+    pub fn shown_columns(&self, has_lists: bool) -> Vec<&'static str> {
+        // Rows go with cases one for one, unless there are lists. In a join, the id tells them apart.
+        let needs_case = has_lists && self.run.id_column.is_none();
+        let columns = self.run.columns_or_usual(needs_case, has_lists);
+        columns.iter().map(|column| column.name()).collect()
     }
 
     fn keys(&self) -> Vec<KeyColumn> {
@@ -245,7 +261,13 @@ impl AnswerReading {
         mut grades: &[Grade],
     ) -> Vec<RecordBatch> {
         if places.is_empty() {
-            return vec![grade_batch(&self.rubric.columns, Some(rows), None, grades)];
+            return vec![grade_batch(
+                &self.all_columns(),
+                Some(rows),
+                None,
+                grades,
+                self.spelling,
+            )];
         }
         let mut batches = Vec::new();
         for run in places.chunk_by(|one, other| one.is_some() == other.is_some()) {
@@ -255,7 +277,13 @@ impl AnswerReading {
             let rows = indices
                 .as_deref()
                 .map(|indices| CaseRows { indices, ..rows });
-            batches.push(grade_batch(&self.rubric.columns, rows, None, own_grades));
+            batches.push(grade_batch(
+                &self.all_columns(),
+                rows,
+                None,
+                own_grades,
+                self.spelling,
+            ));
         }
         batches
     }

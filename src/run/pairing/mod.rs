@@ -7,5 +7,5 @@ mod order;
 
 pub(crate) use join::{AnswerBatch, IdJoin, JoinedGrades, Pair};
 pub(crate) use key::{CaseKey, KeyColumn};
-pub use memory::{AnswerChoice, AnswerReading, TableGrades};
+pub use memory::{AnswerReading, TableGrades};
 pub(crate) use order::{Misplaced, OrderCheck};

@@ -102,7 +102,7 @@ impl Verification<'_> {
         output: &mut JobOutput,
     ) -> Result<()> {
         let mut piped = StreamDigest::expecting(&output.progress().piped);
-        let needs_text = format.delimiter().is_none();
+        let needs_text = format.needs_text();
         let mut join = IdJoin::default();
         let mut held = self.hold_cases(id, needs_text, &mut join, &mut piped)?;
         self.goal_hint.see(&held.cases.boards);
@@ -143,7 +143,8 @@ impl Verification<'_> {
             miscount: Some(miscount),
             ..OutputChunk::default()
         });
-        let mut opening = std::iter::once(OutputChunk::header(writer.header())).chain(miscounts);
+        let mut opening = miscounts;
+        let frame = writer.frame();
         let mut run = JoinRun {
             verification: self,
             grader: self.grader(&held.files[0].0, &held.layout, false),
@@ -158,7 +159,7 @@ impl Verification<'_> {
             pairs: 0,
             done: output.progress().cases,
         };
-        output.copy(|observer| match opening.next() {
+        output.copy(frame, |observer| match opening.next() {
             Some(chunk) => Ok(Some(chunk)),
             None => run.next(observer),
         })
@@ -191,7 +192,10 @@ impl Verification<'_> {
                     key,
                     is_pipe: file.buffer().is_pipe(),
                 },
-                names,
+                crate::write::Frame {
+                    header: names,
+                    ..Default::default()
+                },
             ))
         };
         let mut inputs = Inputs::new(
@@ -207,6 +211,7 @@ impl Verification<'_> {
         while let Some(work) = inputs.next(self.observer)? {
             let (input, chunk) = match work {
                 Work::Task(task) => (task.input, task.chunk),
+                Work::Start(_) => continue,
                 Work::Ready(end) => {
                     miscounts.extend(end.miscount);
                     continue;
@@ -336,7 +341,7 @@ impl JoinRun<'_> {
             .destination
             .shard
             .unwrap_or(Shard::WHOLE);
-        let selection = Selection::of_shard(shard, self.pairs, self.done);
+        let selection = shard.selection(self.pairs, self.done);
         self.pairs += pairs.len() as u64;
         if self.pairs > self.done {
             self.piped.confirm()?;

@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::in_order::{AnswerHead, Paired};
 use super::{Author, Verification, VerifyRun};
-use crate::base::error::counted;
 use crate::base::observer::Relay;
 use crate::base::pipeline::run_in_order;
+use crate::base::text::counted;
 use crate::base::{Error, Event, Observer, Result};
 use crate::engine::grade::{Grade, Verdict};
 use crate::engine::solver::{Solver, any_size};
@@ -48,7 +48,7 @@ impl VerifyRun {
             ));
         }
         let jury = Self {
-            answers: Some(jury.into()),
+            answers: vec![jury.into()],
             ..self.clone()
         };
         if let Ruling::Wrong(cause) | Ruling::Unreadable(cause) =
@@ -96,13 +96,18 @@ impl VerifyRun {
         let verification = Verification::new(self, author, solver, observer)?;
         let answers = verification.open_first_answers()?;
         let head = answers.as_ref().map(AnswerHead::of);
-        let prepare =
-            |file: &CaseFile| Ok((verification.task(file, head.as_ref(), |_| ())?, Vec::new()));
+        let prepare = |file: &CaseFile| {
+            Ok((
+                verification.task(file, head.as_ref(), |_| Ok(()))?,
+                crate::write::Frame::default(),
+            ))
+        };
         let mut reader = verification.pair_reader(answers, Output::Csv, &prepare)?;
         let work = |work: Work<Paired<()>>,
                     observer: &dyn Observer,
                     send: &mut dyn FnMut(CheckerEvent)| {
             match work {
+                Work::Start(_) => Ok(()),
                 Work::Ready(chunk) => {
                     send(CheckerEvent::Count(chunk));
                     Ok(())
@@ -156,7 +161,12 @@ impl VerifyRun {
         };
         let message = format!("case {case}: {}", grade.detail);
         match grade.verdict {
-            Verdict::GaveUp => Err(Error::TimeLimit(message)),
+            Verdict::GaveUp => Err(Error::TimeLimit(
+                crate::base::error::TimeLimitError::InChecker {
+                    case,
+                    detail: grade.detail,
+                },
+            )),
             _ if grade.is_unreadable => Ok(Ruling::Unreadable(message)),
             _ => Ok(Ruling::Wrong(message)),
         }

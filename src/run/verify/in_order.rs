@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::samples::SampleColumn;
 use super::score::tally;
 use super::{Author, Verification, names};
+use crate::base::Spelling;
 use crate::base::{Error, Observer, Result};
 use crate::columns::{GradeColumn, grade_batch};
 use crate::contest::Judge;
@@ -19,7 +20,7 @@ use crate::run::digest::{Digest, StreamDigest};
 use crate::run::inputs::{CaseChunk, Inputs, Prepare};
 use crate::run::output::{Emit, JobOutput, OutputChunk, Work};
 use crate::run::pairing::{Misplaced, OrderCheck};
-use crate::write::{Output, TableWriter};
+use crate::write::{Frame, Output, OwnRows, Writer};
 
 /// How the cases are graded, and how their grades are written.
 pub(super) struct Task<W> {
@@ -32,7 +33,7 @@ pub(super) struct Task<W> {
 struct GradeWriter {
     columns: Vec<GradeColumn>,
     samples: SampleColumn,
-    table: TableWriter,
+    table: Box<dyn Writer>,
 }
 
 /// Where the answers are.
@@ -129,7 +130,7 @@ impl<W> PairReader<'_, W> {
                 chunk.piped = self.digest().unwrap_or(chunk.piped);
                 Some(Work::Task(Paired { chunk, answers }))
             }
-            Some(Work::Ready(header)) if header.is_header => Some(Work::Ready(header)),
+            Some(Work::Start(frame)) => Some(Work::Start(frame)),
             Some(Work::Ready(end)) => {
                 self.take_answers(end.last_case, |_| false, observer)?;
                 Some(Work::Ready(OutputChunk {
@@ -207,16 +208,16 @@ impl Verification<'_> {
                     .run
                     .columns_or_usual(file.layout().table().is_none(), has_lists);
                 let samples = SampleColumn::new(self.run, &columns);
-                let table = TableWriter::new(format, own, &names(&columns));
-                GradeWriter {
+                let table = format.table_writer(own.into(), &names(&columns))?;
+                Ok(GradeWriter {
                     columns,
                     samples,
                     table,
-                }
+                })
             })?;
             task.writer.samples.check_resumed(&progress)?;
-            let header = task.writer.table.header();
-            Ok((task, header))
+            let frame = Frame::of(task.writer.table.as_ref());
+            Ok((task, frame))
         };
         let mut reader = self.pair_reader(answers, format, &prepare)?;
         reader.start_at(progress.clone(), self.run.destination.shard);
@@ -239,7 +240,7 @@ impl Verification<'_> {
         let Task { grader, writer, .. } = &chunk.input.task;
         let answer_file = answer_file.unwrap_or(&chunk.input.name);
         let cases = chunk.parse(any_size)?;
-        chunk.check_keys(&cases, &writer.table)?;
+        chunk.check_own_columns(&cases, writer.table.as_ref())?;
         let answers = paired.parse_answers()?;
         let claims = self.claims(paired, &cases, &answers)?;
         if let Some(second) = claims.iter().find(|claim| claim.sample == Some(2)) {
@@ -253,6 +254,7 @@ impl Verification<'_> {
                 Some(chunk.rows(&cases, places)),
                 Some(answer_file),
                 &grades,
+                Spelling::Flags,
             );
             let invalid = grades
                 .iter()
@@ -261,7 +263,13 @@ impl Verification<'_> {
             let mut counts = tally(&grades, grader.finds_every_optimum());
             counts.push(writer.samples.count(&grades));
             emit(OutputChunk {
-                text: writer.table.write_beside(&cases.records, places, batch),
+                text: writer.table.rows(
+                    OwnRows::Of {
+                        records: &cases.records,
+                        places,
+                    },
+                    &batch,
+                ),
                 rows: grades.len() as u64,
                 counts,
                 ..chunk.output_for(&cases, places[0]..places[places.len() - 1] + 1, invalid)
@@ -299,7 +307,7 @@ impl Verification<'_> {
         &self,
         file: &CaseFile,
         answers: Option<&AnswerHead>,
-        writer: impl FnOnce(bool) -> W,
+        writer: impl FnOnce(bool) -> Result<W>,
     ) -> Result<Task<W>> {
         let layout = file.layout();
         let mut has_lists = false;
@@ -362,7 +370,7 @@ impl Verification<'_> {
         Ok(Task {
             grader,
             place,
-            writer: writer(has_lists),
+            writer: writer(has_lists)?,
         })
     }
 

@@ -3,17 +3,18 @@
 use super::by_id::{AnswerSource, HeldCases};
 use super::names;
 use crate::base::Result;
-use crate::columns::{CaseRows, GradeColumn, Values, grade_batch};
+use crate::base::Spelling;
+use crate::columns::{CaseRows, GradeColumn, grade_batch};
 use crate::engine::grade::Grade;
 use crate::read::Records;
 use crate::run::pairing::{CaseKey, Pair};
-use crate::write::{JoinedInput, Output, TableWriter};
+use crate::write::{Fields, Frame, JoinedInput, Output, OwnCells, OwnColumns, OwnRows, Writer};
 
 /// What the name of an answer's column gets in front of it if the cases have that name too.
 const ANSWER_PREFIX: &str = "answer_";
 
 pub(super) struct RowWriter {
-    table: TableWriter,
+    table: Box<dyn Writer>,
     /// How many own columns the cases have, and how many the files of answers have between them.
     case_columns: usize,
     answer_columns: usize,
@@ -101,7 +102,13 @@ impl RowWriter {
         }
         let header = own.with(written.into_iter(), ANSWER_PREFIX);
         Ok(Self {
-            table: TableWriter::joining(format, &header, &inputs, &names(&grade_columns))?,
+            table: format.table_writer(
+                OwnColumns::Joined {
+                    header: &header,
+                    inputs: &inputs,
+                },
+                &names(&grade_columns),
+            )?,
             case_columns: own.len(),
             answer_columns: plain.len(),
             id_column,
@@ -110,8 +117,8 @@ impl RowWriter {
         })
     }
 
-    pub(super) fn header(&self) -> Vec<u8> {
-        self.table.header()
+    pub(super) fn frame(&self) -> Frame {
+        Frame::of(self.table.as_ref())
     }
 
     /// The rows of some `pairs` and their `grades`. The answers are among `records`, which are from the file
@@ -136,6 +143,9 @@ impl RowWriter {
         for run in pairs.chunk_by(|one, other| origin(one) == origin(other)) {
             let (own_grades, rest) = grades.split_at(run.len());
             grades = rest;
+            if !text.is_empty() {
+                text.extend(self.table.framing().gap(false).bytes());
+            }
             text.extend(self.write_alike(held, &self.sources[source], records, run, own_grades));
         }
         text
@@ -157,33 +167,37 @@ impl RowWriter {
             ..CaseRows::in_memory(&held.cases.boards, indices)
         });
         let of_cases = |column| {
-            Some(
-                self.table
-                    .own_column(&held.cases.records, column, cases.as_ref()?),
-            )
+            Some(Fields {
+                records: &held.cases.records,
+                places: cases.as_ref()?,
+                column,
+            })
         };
-        let of_answers = |place: usize| {
-            let column = (*source.columns.get(place)?)?;
-            Some(self.table.own_column(records, column, answers.as_ref()?))
+        let of_answers = |column| {
+            Some(Fields {
+                records,
+                places: answers.as_ref()?,
+                column,
+            })
         };
-        let mut columns: Vec<Option<Values>> = (0..self.case_columns).map(of_cases).collect();
-        columns.extend((0..self.answer_columns).map(of_answers));
+        let mut own = Vec::new();
+        for column in 0..self.case_columns {
+            own.push(of_cases(column).map_or(OwnCells::Empty, OwnCells::Fields));
+        }
+        for place in 0..self.answer_columns {
+            let column = source.columns.get(place).copied().flatten();
+            own.push(
+                column
+                    .and_then(of_answers)
+                    .map_or(OwnCells::Empty, OwnCells::Fields),
+            );
+        }
 
-        // The id comes from the case, unless there is none, or the answers have it in a typed column.
+        // The id is written once, and every row has it, from whichever side that row has.
         if let Some(id) = self.id_column {
             let is_among_answers = id >= self.case_columns;
-            match (case_rows, &answers) {
-                (_, Some(_)) if is_among_answers && self.table.is_typed(id) => {}
-                (None, Some(answers)) if self.table.is_typed(id) => {
-                    columns[id] = Some(
-                        self.table
-                            .fitted(id, self.table.own_column(records, source.id, answers)),
-                    );
-                }
-                (None, Some(answers)) => {
-                    columns[id] = Some(records.column(source.id, answers.iter().copied()))
-                }
-                (Some(rows), _) if is_among_answers => {
+            match (case_rows, of_answers(source.id)) {
+                (Some(rows), stored) if is_among_answers => {
                     let ids = match held.key {
                         CaseKey::Number => rows.numbers(),
                         CaseKey::Board => rows.boards(),
@@ -192,18 +206,20 @@ impl RowWriter {
                             .records
                             .column(nested, rows.indices.iter().copied()),
                     };
-                    columns[id] = Some(self.table.fitted(id, ids));
+                    own[id] = OwnCells::IdsOfCases { ids, stored };
                 }
+                (None, Some(ids)) if !is_among_answers => own[id] = OwnCells::IdsOfAnswers(ids),
                 _ => {}
             }
         }
-        let mut columns: Vec<Values> = columns
-            .into_iter()
-            .map(|values| values.unwrap_or_else(|| Values::empty(pairs.len())))
-            .collect();
         let answer_file = answers.is_some().then_some(source.name.as_str());
-        columns
-            .extend(grade_batch(&self.grade_columns, case_rows, answer_file, grades).into_values());
-        self.table.write(&columns)
+        let results = grade_batch(
+            &self.grade_columns,
+            case_rows,
+            answer_file,
+            grades,
+            Spelling::Flags,
+        );
+        self.table.rows(OwnRows::Joined(&own), &results)
     }
 }

@@ -4,79 +4,31 @@ mod by_id;
 mod checker;
 mod in_order;
 mod joined_rows;
+mod options;
 mod samples;
 mod score;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 pub use checker::Ruling;
+pub use options::VerifyRun;
 pub use score::Score;
 
 use super::Resources;
-use super::output::{JobOutput, table_framing};
-use crate::base::{Error, Event, Observer, Result};
+use super::output::JobOutput;
+use crate::base::{Error, Observer, Result};
 use crate::columns::{GoalHint, GradeColumn, Template};
 use crate::contest::Judge;
-use crate::engine::grade::{Extraction, Grader, Requirement, Rubric};
-use crate::engine::puzzle::Notation;
+use crate::engine::grade::{Grader, Requirement};
 use crate::engine::solver::{Job, Solver};
 use crate::read::{
     AnswerColumns, AnswerFile, AnswerOptions, CaseSide, ColumnError, CsvChoice, DataFile, Expected,
-    Header, Hints, Input, JudgeRules, Layout, Records, STANDARD_INPUT, Strictness, TemplateReader,
+    Header, Hints, JudgeRules, Layout, Records, STANDARD_INPUT, Strictness, TemplateReader,
     data_files, file_size,
 };
-use crate::run::Destination;
-use crate::run::checkpoint::Identity;
+use crate::run::identity::Identity;
 use crate::write::Output;
-
-/// Grades a file of answers against a file of cases.
-///
-/// ```
-/// use slidemill::{Solver, VerifyRun};
-///
-/// let run = VerifyRun::new("data/eleven.in".into(), Some("data/eleven.ans".into()));
-/// assert!(run.execute(&Solver::default(), &mut std::io::sink(), &())?.is_perfect());
-/// # Ok::<(), slidemill::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct VerifyRun {
-    /// The cases.
-    pub input: Input,
-    /// The answers: judge text or a table. `None` for the cases' own columns.
-    pub answers: Option<PathBuf>,
-    /// Further files of answers, which need an `id_column`. Their columns may differ.
-    pub more_answers: Vec<PathBuf>,
-    /// The column that joins answers to cases, which are then all held in memory. With `None`, answers
-    /// go with cases by their order, and both files are streamed.
-    pub id_column: Option<String>,
-    /// The column of the moves; `None` for `moves`, if there is one.
-    pub moves_column: Option<String>,
-    /// The column of the step counts; `None` for `steps`, if there is one.
-    pub steps_column: Option<String>,
-    /// How each answer is found in a longer reply; `None` if a cell is nothing but its answer.
-    pub extract: Option<Extraction>,
-    /// The form of the answers, if they are a line of text for each case and no judge's.
-    pub template: Option<Template>,
-    /// What makes a solution correct; `None` for the judge's own rule, or else optimal.
-    pub require: Option<Requirement>,
-    /// How the moves are written; `None` for each puzzle's usual way.
-    pub notation: Option<Notation>,
-    /// The step limit: `Some(None)` for none, and `None` for the input format's own.
-    pub max_steps: Option<Option<u32>>,
-    /// The longest search for one case. The default is a minute.
-    pub time_limit: Option<Duration>,
-    /// Where the grades go.
-    pub destination: Destination,
-    /// Their format, which is any table; `None` for what the destination's name says, or CSV.
-    pub output: Option<Output>,
-    /// Their columns; none for the usual ones.
-    pub columns: Vec<GradeColumn>,
-    /// Whether [`Self::check`] lets a contestant's output start with a byte order mark, as testlib does.
-    pub skips_byte_order_mark: bool,
-}
 
 /// Whose answers are graded, which decides what counts as one.
 #[derive(Clone, Copy, PartialEq)]
@@ -102,31 +54,6 @@ struct Verification<'a> {
 }
 
 impl VerifyRun {
-    /// A run that writes CSV to the caller's stream, with every default.
-    pub fn new(cases: PathBuf, answers: Option<PathBuf>) -> Self {
-        Self {
-            input: Input {
-                files: vec![cases],
-                ..Input::default()
-            },
-            answers,
-            more_answers: Vec::new(),
-            id_column: None,
-            moves_column: None,
-            steps_column: None,
-            extract: None,
-            template: None,
-            require: None,
-            notation: None,
-            max_steps: None,
-            time_limit: Rubric::default().time_limit,
-            destination: Destination::default(),
-            output: None,
-            columns: Vec::new(),
-            skips_byte_order_mark: false,
-        }
-    }
-
     /// Grades every answer. The rows go to `stream` unless the destination names a file.
     pub fn execute(
         &self,
@@ -137,9 +64,7 @@ impl VerifyRun {
         let verification = Verification::new(self, Author::User, solver, observer)?;
         let format = self.destination.output(self.output)?;
         if format == Output::Judge {
-            return Err(Error::Usage(
-                "grades have no judge text: use a table, such as --to csv".into(),
-            ));
+            return Err(crate::base::error::OptionsError::NoJudgeText { job: "verify" }.into());
         }
         let answers = verification.open_first_answers()?;
         let mut output = JobOutput::open(
@@ -158,23 +83,25 @@ impl VerifyRun {
             )),
         };
         let score = Score {
-            summary: output.close(outcome.map(|()| table_framing(format)))?,
+            summary: output.close(outcome)?,
         };
-        let goal_advice = verification
-            .goal_hint
-            .advice()
-            .filter(|_| score.summary.resumed_rows == 0 && !score.is_perfect());
-        goal_advice
-            .iter()
-            .chain(&score.advice())
-            .for_each(|advice| observer.notice(Event::Warning(advice)));
+        // A resumed run has seen only some of the boards.
+        if score.summary.resumed_rows == 0
+            && !score.is_perfect()
+            && let Some(advice) = verification.goal_hint.advice()
+        {
+            observer.warn(advice);
+        }
+        if let Some(advice) = score.advice() {
+            observer.warn(advice);
+        }
         Ok(score)
     }
 
     /// The files of answers. A folder stands for its data files.
     fn answer_files(&self) -> Result<Vec<DataFile>> {
         let mut files = Vec::new();
-        for path in self.answers.iter().chain(&self.more_answers) {
+        for path in &self.answers {
             files.extend(data_files(path)?);
         }
         Ok(files)
@@ -209,12 +136,12 @@ impl VerifyRun {
         }
         let destination = &self.destination;
         let is_part =
-            destination.shard.is_some() || (destination.resume && destination.is_unfinished());
+            destination.shard.is_some() || (destination.resumes() && destination.is_unfinished());
         if is_part && sizes.len() > 1 && sizes.iter().all(Option::is_none) {
             return refuse("--resume and --shard need the cases or the answers in a regular file");
         }
         if self.template.is_some()
-            && (self.answers.is_none() || self.named_columns().next().is_some())
+            && (self.answers.is_empty() || self.named_columns().next().is_some())
         {
             return refuse(
                 "with --template the answers are a second file, which has a line for each case and no columns",
@@ -233,9 +160,8 @@ impl VerifyRun {
     fn hints(&self) -> Result<Hints> {
         let mut hints = self.input.hints()?;
         hints.paths.extend(self.named_columns().cloned());
-        let is_parquet = self.destination.output(self.output)? == Output::Parquet;
-        hints.keeps_notes =
-            is_parquet && self.id_column.is_none() && self.input.data_files()?.len() == 1;
+        let format = self.destination.output(self.output)?;
+        hints.keeps_notes = self.id_column.is_none() && super::keeps_notes(&self.input, format)?;
         hints.wants_judge_rules = JudgeRules {
             step_limit: self.max_steps.is_none(),
             requirement: self.require.is_none() && self.template.is_none(),
@@ -243,45 +169,38 @@ impl VerifyRun {
         Ok(hints)
     }
 
+    /// All that grades in this `format` depend on, but for the contents of the inputs.
     fn identity(&self, format: Output) -> Result<Identity> {
-        let mut identity = Identity::of_command("verify");
-        identity.set("--to", Some(format.name()));
-        identity.set_input(&self.input, &names(&self.columns), self.notation)?;
-        identity.set("--id-column", self.id_column.as_ref());
-        let names_answer_files = self
-            .columns_or_usual(false, false)
-            .contains(&GradeColumn::AnswerFile);
+        let resolved = Self {
+            output: Some(format),
+            template: Template::of_options(self.template.as_ref(), self.otherwise.as_ref())?,
+            otherwise: None,
+            ..self.clone()
+        };
+        let mut identity = Identity::new("verify", &resolved);
+        let columns = self.columns_or_usual(false, false);
+        let names_files =
+            columns.contains(&GradeColumn::File) || columns.contains(&GradeColumn::Error);
+        identity.set_input(&self.input, names_files)?;
         let answer_files = self.answer_files()?;
-        let answer_names = Vec::from_iter(
-            answer_files
-                .iter()
-                .map(|file| file.path.display().to_string()),
+        if columns.contains(&GradeColumn::AnswerFile) {
+            identity.set_file_names("the list of answer files", &answer_files);
+        }
+        identity.set_folders(
+            "the hash of the names of the answers' folders",
+            &answer_files,
         );
-        identity.set(
-            "the list of answer files",
-            names_answer_files.then(|| answer_names.join(" ")),
-        );
-        identity.set_folders("the names of the answers' folders", &answer_files);
-        identity.set("--moves-column", self.moves_column.as_ref());
-        identity.set("--steps-column", self.steps_column.as_ref());
-        identity.set("--extract", self.extract.as_ref());
-        identity.set(
-            "--template",
-            self.template.as_ref().map(|template| &template.source),
-        );
-        identity.set("--require", self.require.map(Requirement::name));
-        identity.set_limits(self.max_steps, self.time_limit);
         Ok(identity)
     }
 
     /// The columns that were asked for, or else the usual ones. Those begin with what tells the rows apart:
     /// the case's number if it `needs_case`, and the reply's if the answers `have_lists`.
-    fn columns_or_usual(&self, needs_case: bool, have_lists: bool) -> Vec<GradeColumn> {
+    pub(super) fn columns_or_usual(&self, needs_case: bool, have_lists: bool) -> Vec<GradeColumn> {
         if !self.columns.is_empty() {
             return self.columns.clone();
         }
-        let has_several_answer_files = !self.more_answers.is_empty()
-            || self.answers.as_ref().is_some_and(|path| path.is_dir());
+        let has_several_answer_files =
+            self.answers.len() > 1 || self.answers.iter().any(|path| path.is_dir());
         let leading = [
             (GradeColumn::File, self.input.files.len() > 1),
             (GradeColumn::Case, needs_case),
@@ -313,12 +232,13 @@ impl<'a> Verification<'a> {
             .fixed()
             .map(|puzzle| puzzle.notation(run.notation))
             .transpose()?;
+        let template = Template::of_options(run.template.as_ref(), run.otherwise.as_ref())?;
         run.check_options()?;
         let reader = |template| TemplateReader::new(template, author == Author::Contestant);
         Ok(Self {
             run,
             author,
-            template: run.template.as_ref().map(reader).transpose()?,
+            template: template.as_ref().map(reader).transpose()?,
             solver,
             resources: Resources::new(solver.threads()),
             observer,
@@ -365,7 +285,7 @@ impl<'a> Verification<'a> {
                 options: self.answer_options(),
                 id_column: self.run.id_column.as_deref(),
                 csv: CsvChoice {
-                    delimiter: self.run.input.delimiter,
+                    delimiter: self.run.input.delimiter.map(|letter| letter as u8),
                     has_header: None,
                 },
             },
@@ -402,8 +322,7 @@ impl<'a> Verification<'a> {
             let columns =
                 AnswerColumns::choose(header, first_records, options, cases).map_err(in_table)?;
             if let Some(warning) = columns.warning(header) {
-                self.observer
-                    .notice(Event::Warning(&format!("{name}: {warning}")));
+                self.observer.warn(format!("{name}: {warning}"));
             }
             return Ok(columns);
         }
@@ -427,32 +346,27 @@ impl<'a> Verification<'a> {
     /// The rules for the cases in the file `name`: the options given, and its judge's rules for the rest.
     fn grader(&self, name: &str, layout: &Layout, is_judge_text: bool) -> Grader {
         let run = self.run;
-        let max_steps = run
-            .max_steps
-            .unwrap_or(layout.judge_with_rules().and_then(Judge::max_steps));
+        let mut rubric = run.rubric();
+        if run.max_steps.is_none() {
+            rubric.max_steps = layout.judge_with_rules().and_then(Judge::max_steps);
+        }
         // A template is for another judge, whose cases only look like this one's.
         let judge = layout
             .judge_with_rules()
             .filter(|_| self.template.is_none());
-        let require = run
-            .require
-            .or(judge.map(Judge::requirement))
-            .unwrap_or(Requirement::Optimal);
-        if require == Requirement::Valid && (run.input.format, run.require) == (None, None) {
+        if run.require.is_none()
+            && let Some(judge) = judge
+        {
+            rubric.require = judge.requirement();
+        }
+        if rubric.require == Requirement::Valid && (run.input.format, run.require) == (None, None) {
             let format = layout.format.name();
             let message = format!(
                 "{name} is read as {format}, whose judge takes longer solutions too: --require sets the rule"
             );
-            self.observer.notice(Event::Warning(&message));
+            self.observer.warn(message);
         }
-        let mut grader = Grader::new(Rubric {
-            require,
-            notation: run.notation,
-            max_steps,
-            time_limit: run.time_limit,
-            extract: run.extract.clone(),
-            columns: run.columns.clone(),
-        });
+        let mut grader = Grader::new(rubric);
         let job = self
             .template
             .as_ref()

@@ -15,7 +15,7 @@ use super::journal::JournalReader;
 use super::row_groups::{GroupRows, RowGroups};
 use super::survey::survey;
 use crate::base::pipeline::run_in_order;
-use crate::base::{Error, Event, Observer, Result};
+use crate::base::{Error, Observer, Result};
 use crate::read::parquet::stored_file::CREATOR;
 
 /// Why a file could not be made: an error that is ready for the user, or one that still needs the file's name.
@@ -75,7 +75,7 @@ fn write_file(
     let mut journal = JournalReader::new(journal);
     let survey = survey(&mut journal)?;
     for warning in &survey.warnings {
-        observer.notice(Event::Warning(warning));
+        observer.warn(warning);
     }
     let description = &survey.description;
     let encoders = description

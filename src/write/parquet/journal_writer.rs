@@ -13,7 +13,7 @@ use foldhash::{HashMap, HashSet};
 use super::OwnTypes;
 use super::journal::{Id, Kind, Provenance, append_entry};
 use crate::base::sync::lock;
-use crate::columns::Values;
+
 use crate::read::parquet::convert::{conformed, with_nulls_for_misfits};
 use crate::read::parquet::source::Source;
 use crate::read::parquet::typed::{Origin, RowGroup, TypedColumn};
@@ -79,18 +79,13 @@ impl JournalWriter {
         Self::of_source(self.names.clone(), self.source.clone()).typed_rows(columns)
     }
 
-    pub(crate) fn rows(&self, columns: &[Values]) -> Vec<u8> {
-        self.typed_rows(columns.iter().map(TypedColumn::of_values).collect())
-    }
-
-    /// Values from elsewhere as cells of a `column`, if that is typed. One that its type cannot hold is null.
-    pub(crate) fn fitted(&self, column: usize, values: &Values) -> Option<TypedColumn> {
-        let empty = self.empty_column(column)?;
-        let array = with_nulls_for_misfits(
-            &TypedColumn::of_values(values).array,
-            empty.array.data_type(),
-        );
-        Some(TypedColumn { array, ..empty })
+    /// Values from elsewhere as cells of a `column`. If that is typed, one that its type cannot hold is null.
+    pub(crate) fn fitted(&self, column: usize, values: TypedColumn) -> TypedColumn {
+        let Some(empty) = self.empty_column(column) else {
+            return values;
+        };
+        let array = with_nulls_for_misfits(&values.array, empty.array.data_type());
+        TypedColumn { array, ..empty }
     }
 
     pub(super) fn typed_rows(&self, columns: Vec<TypedColumn>) -> Vec<u8> {

@@ -11,6 +11,7 @@ mod refusals;
 mod row_groups;
 mod shards;
 mod survey;
+mod writer;
 
 pub(crate) use finish::finish;
 pub(crate) use journal_writer::JournalWriter;
@@ -19,3 +20,4 @@ pub use parts::CountType;
 pub(crate) use parts::file_of_journal;
 pub(crate) use refusals::check_has_text;
 pub(crate) use shards::Shards;
+pub(crate) use writer::ParquetWriter;

@@ -6,7 +6,7 @@ use arrow_array::RecordBatch;
 use arrow_schema::{DataType, SchemaRef};
 
 use super::JournalWriter;
-use crate::base::{Error, Event, Observer, Result};
+use crate::base::{Error, Observer, Result};
 use crate::read::parquet::column_type::ColumnType;
 use crate::read::parquet::common_type::CommonType;
 use crate::read::parquet::convert::{conformed, warning_of_first_release};
@@ -61,7 +61,7 @@ impl Shards {
                 && !kept.is_empty()
                 && let Some(warning) = warning_of_first_release(&column.held)
             {
-                observer.notice(Event::Warning(&warning));
+                observer.warn(warning);
             }
             columns.push(column);
             let files = kept.iter().chain(&changed);

@@ -9,7 +9,7 @@ use crate::read::{Buffer, CsvChoice, Records, Selection, Table};
 /// Why a case has several rows.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum RowsFor {
-    /// `--each-step`: it has a row for each of the `steps` in its first row, and one more.
+    /// It has a row for each board of its solution, which is one more than the `steps` in its first row.
     Steps,
     /// `verify`: it has a row for each reply in a list, and their `sample` counts from 1.
     Samples,

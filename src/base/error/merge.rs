@@ -1,0 +1,9 @@
+//! Shards cannot be merged.
+
+use super::mistakes;
+
+mistakes! {
+    /// Shards cannot be merged.
+    MergeError {
+    }
+}

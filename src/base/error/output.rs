@@ -1,0 +1,32 @@
+//! Results that cannot be written where or as they are asked to be.
+
+use super::mistakes;
+use crate::base::OptionName::{self, Effort, MaxSteps, Otherwise, Template, To};
+use crate::base::message;
+
+mistakes! {
+    /// The output cannot go where it is asked to, or its format cannot hold the results.
+    OutputError {
+        /// A judge's text is asked for, but the input is no judge's that asks this question.
+        NoJudge { file: String, format: &'static str, job: &'static str } => message!(
+            "{file} is read as {format}, which has no judge text for {job}: use ", To.set_to("csv"),
+            ", name its judge with ", OptionName::From, ", or give its words with ", Template
+        ),
+        /// A case has no solution, and the template has no line for that.
+        NoLineInTemplate { file: String, case: u64, status: &'static str } => message!(
+            "{file}: case {case} is {status}: give the line for such a case with ", Otherwise
+        ),
+        /// A case is over the step limit, and its judge has no words for that.
+        OverLimitInJudgeText { file: String, case: u64 } => message!(
+            "{file}: case {case} is over_limit, which judge text cannot say: raise ", MaxSteps,
+            " or use ", To.set_to("csv")
+        ),
+        /// An approximate search has given a case an answer that its judge would not accept.
+        ApproximateInJudgeText { file: String, case: u64, status: &'static str } => message!(
+            "{file}: case {case} is {status}, which judge text cannot say: leave ", Effort,
+            " out or use ", To.set_to("csv")
+        ),
+        /// Parquet is asked of a build without that feature.
+        NoParquet => message!("this slidemill was built without the feature for Parquet"),
+    }
+}

@@ -1,0 +1,124 @@
+//! All that is known of an input before it is read.
+
+use std::sync::Arc;
+
+use super::Input;
+use crate::base::Result;
+use crate::contest::Judge;
+use crate::engine::grade::Requirement;
+use crate::engine::puzzle::Catalog;
+use crate::engine::solver::Job;
+use crate::read::{ColumnChoice, CsvChoice, DataFile, Encoding, Format, Header, Table};
+
+/// All that helps to tell how an input is to be read.
+#[derive(Clone)]
+pub(crate) struct Hints {
+    pub(super) format: Option<Format>,
+    pub(crate) catalog: Arc<Catalog>,
+    pub(crate) columns: ColumnChoice,
+    pub(crate) csv: CsvChoice,
+    pub(crate) encoding: Encoding,
+    /// Whether each board is followed by its goal.
+    pub(super) has_pairs: bool,
+    /// The question that will be asked, which tells apart judges whose cases look alike.
+    pub(crate) job: Job,
+    /// Whether the answers are a judge's text, so that the cases are most likely that judge's.
+    pub(crate) judge_text: JudgeText,
+    pub(crate) wants_judge_rules: JudgeRules,
+    /// The columns that JSON objects and Parquet must fit, if an earlier input has set them.
+    pub(crate) keys: Option<Header>,
+    /// Whether the output is Parquet with the rows of one file, so that the notes in that file's footer hold for it.
+    pub(crate) keeps_notes: bool,
+    /// The other columns that the user has named, which may be paths within JSON values.
+    pub(crate) paths: Vec<String>,
+    /// The input as a table, if it is Parquet.
+    pub(super) parquet: Option<Table>,
+    /// The input as a table with no columns yet, if it is a JSON object that holds the cases.
+    pub(super) document: Option<Table>,
+    /// The columns that the folders of the input's file name.
+    pub(super) folders: Vec<(String, Option<String>)>,
+}
+
+/// Which rules of a judge a run would follow, because it has a use for them and no option overrides them.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct JudgeRules {
+    pub(crate) step_limit: bool,
+    pub(crate) requirement: bool,
+}
+
+impl JudgeRules {
+    /// Whether following them makes any difference for this judge.
+    pub(super) fn matter_for(self, judge: &Judge) -> bool {
+        (self.step_limit && judge.max_steps().is_some())
+            || (self.requirement && judge.requirement() != Requirement::Optimal)
+    }
+}
+
+/// What a run does with the text of a judge's answers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum JudgeText {
+    None,
+    /// It grades such text, which can only tell apart judges that read the same cases.
+    Graded,
+    /// It writes such text, so the cases must be some judge's.
+    Written,
+}
+
+impl Hints {
+    /// The same for one file.
+    pub(crate) fn for_file(&self, file: &DataFile) -> Self {
+        let mut hints = Self {
+            folders: file.columns.clone(),
+            ..self.clone()
+        };
+        hints.columns.of_folders = file.columns.iter().map(|(name, _)| name.clone()).collect();
+        hints
+    }
+
+    /// Whether the user has said that the cases are a judge's, if their format is one.
+    pub(super) fn names_judge(&self) -> bool {
+        self.format.is_some() || self.judge_text == JudgeText::Written
+    }
+
+    /// Whether `#` starts a comment.
+    pub(super) fn has_comments(&self) -> bool {
+        self.catalog.blank().is_none_or(|mark| !mark.contains('#'))
+    }
+}
+
+impl Input {
+    /// How its files are to be read. It is an error if the options do not go together.
+    pub(crate) fn hints(&self) -> Result<Hints> {
+        self.check()?;
+        let delimiter = match (self.delimiter, self.format) {
+            (Some(letter), _) => Some(letter as u8),
+            (None, Some(Format::Tsv)) => Some(b'\t'),
+            (None, _) => None,
+        };
+        Ok(Hints {
+            format: self.format,
+            catalog: self.catalog()?.into(),
+            columns: ColumnChoice {
+                board: self.board_column.clone(),
+                goal: self.goal_column.clone(),
+                has_one_goal: self.puzzle.has_goal(),
+                of_folders: Vec::new(),
+            },
+            csv: CsvChoice {
+                has_header: self.header,
+                delimiter,
+            },
+            encoding: self.encoding,
+            has_pairs: self.puzzle.has_pairs(),
+            job: Job::Solve,
+            judge_text: JudgeText::None,
+            wants_judge_rules: JudgeRules::default(),
+            keys: None,
+            keeps_notes: false,
+            paths: Vec::new(),
+            parquet: None,
+            document: None,
+            folders: Vec::new(),
+        })
+    }
+}

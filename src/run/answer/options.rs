@@ -1,0 +1,164 @@
+//! The options of `solve`, `farthest` and `solvable`.
+
+use std::time::Duration;
+
+use crate::base::error::OptionsError;
+use crate::base::names::is_default;
+#[cfg(feature = "cli")]
+use crate::base::names::one_of;
+use crate::base::{OptionName, Result};
+use crate::columns::{Column, RowsFor, Template};
+use crate::engine::puzzle::Notation;
+use crate::engine::solver::Job;
+use crate::read::Input;
+use crate::run::{Destination, EffortOption, Limit};
+use crate::write::Output;
+
+/// A job over files of cases, streamed in bounded memory. Each field is an option of the command, with its help.
+///
+/// ```
+/// use slidemill::{Job, Output, Run, Solver};
+///
+/// let mut run = Run::new(Job::Solve);
+/// run.input.files.push("data/eleven.in".into());
+/// run.output = Some(Output::Judge);
+///
+/// let mut text = Vec::new();
+/// let summary = run.execute(&Solver::default(), &mut text, &())?;
+/// assert!(summary.is_clean());
+/// assert_eq!(text, std::fs::read("data/eleven.ans")?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Run {
+    /// The question.
+    #[cfg_attr(feature = "cli", arg(skip = Job::Solve))]
+    #[serde(skip)]
+    pub job: Job,
+
+    /// The cases.
+    #[cfg_attr(feature = "cli", command(flatten))]
+    #[serde(flatten)]
+    pub input: Input,
+
+    /// The format of the results; judge is the text that the input's judge expects [default: from the extension
+    /// of -o, or csv]
+    #[cfg_attr(feature = "cli", arg(long = "to", value_name = "FORMAT", value_parser = one_of::<Output>(Output::NAMES)))]
+    #[serde(rename = "to")]
+    pub output: Option<Output>,
+
+    /// The columns of results to write, in this order
+    #[cfg_attr(feature = "cli", arg(long, value_name = "A,B", value_delimiter = ','))]
+    #[cfg_attr(feature = "cli", arg(value_parser = one_of::<Column>(Column::NAMES)))]
+    pub columns: Vec<Column>,
+
+    /// The answers are a line of text for each case, with result columns in braces, such as 'Case {case}: {steps}'
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "TEXT", allow_hyphen_values = true)
+    )]
+    pub template: Option<Template>,
+
+    /// With --template, the line for a case that is unsolvable or needs more than --max-steps
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "TEXT", allow_hyphen_values = true)
+    )]
+    pub otherwise: Option<Template>,
+
+    /// How moves are written: blank says where the blank goes (RD), tile where the tile goes (LU), numbered names
+    /// the tile too (5L 8U), and number names only the tile (5 8) [default: blank, or numbered if there are
+    /// several blanks]
+    #[cfg_attr(feature = "cli", arg(long, value_parser = one_of::<Notation>(Notation::NAMES)))]
+    pub notation: Option<Notation>,
+
+    /// A board that needs more steps than this gets the status over_limit [default: 20 when solving hdu3095 and
+    /// aoj0190, and otherwise none]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N|none"))]
+    pub max_steps: Option<Limit<u32>>,
+
+    /// A case whose search takes longer than this gets the status gave_up [default: 60]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "SECONDS|none"))]
+    pub time_limit: Option<Limit<Duration>>,
+
+    /// Find a short solution that may not be the shortest, for a board of up to 128x128. Level 1 is the fastest,
+    /// 5 suits most work, and 9 gives the shortest. There is then no time limit, unless you set one
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "1..9|optimal", default_value = "optimal")
+    )]
+    #[serde(skip_serializing_if = "is_default")]
+    pub effort: EffortOption,
+
+    /// Write a row for each board of the solution, from the case to the goal, as if each were a case
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub each_step: bool,
+
+    /// Where the results go.
+    #[cfg_attr(feature = "cli", command(flatten))]
+    #[serde(skip)]
+    pub destination: Destination,
+}
+
+impl Run {
+    /// The fields that only `solve` takes. The help of the other jobs leaves them out.
+    #[cfg(feature = "cli")]
+    pub(crate) const ONLY_FOR_SOLVE: [&str; 2] = ["effort", "each_step"];
+
+    /// A run from standard input to the caller's stream, with every default.
+    pub fn new(job: Job) -> Self {
+        Self {
+            job,
+            input: Input::default(),
+            output: None,
+            columns: Vec::new(),
+            template: None,
+            otherwise: None,
+            notation: None,
+            max_steps: None,
+            time_limit: None,
+            effort: EffortOption::default(),
+            each_step: false,
+            destination: Destination::default(),
+        }
+    }
+
+    /// What there is a row for.
+    pub(super) fn rows_for(&self) -> Result<RowsFor, OptionsError> {
+        if !self.each_step {
+            return Ok(RowsFor::Cases);
+        }
+        if self.job != Job::Solve {
+            return Err(OptionsError::OnlyForSolve {
+                option: OptionName::EachStep,
+                job: self.job.name(),
+            });
+        }
+        Ok(RowsFor::SolutionBoards)
+    }
+
+    /// Refuses options that do not go with each other, or with the `format` of the output.
+    pub(super) fn check_layout(&self, format: Output) -> Result<(), OptionsError> {
+        let chooses_rows_or_columns = !self.columns.is_empty() || self.each_step;
+        if self.template.is_some() {
+            if format != Output::Judge || chooses_rows_or_columns {
+                return Err(OptionsError::TemplateWithLayout);
+            }
+            return Ok(());
+        }
+        let has_other_notation = self
+            .notation
+            .is_some_and(|notation| notation != Notation::Blank);
+        if format == Output::Judge && (chooses_rows_or_columns || has_other_notation) {
+            return Err(OptionsError::JudgeTextWithLayout);
+        }
+        let lacks_steps = !self.columns.is_empty() && !self.columns.contains(&Column::Steps);
+        if self.each_step && self.destination.shard.is_some() && lacks_steps {
+            return Err(OptionsError::ShardNeedsSteps);
+        }
+        Ok(())
+    }
+}

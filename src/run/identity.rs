@@ -1,0 +1,202 @@
+//! What makes two runs the same, so that one may resume the other or be merged with it.
+//!
+//! Checkpoints and manifests store an identity. So a key or a value that a release has written must not change.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Resources;
+use super::digest::Digest;
+use super::given::{Given, given_options};
+use crate::base::observer::Relay;
+use crate::base::{Error, Observer, OptionName, Result};
+use crate::read::{CaseFile, DataFile, Hints, Input, file_size};
+use crate::write::Output;
+
+const COMMAND: &str = "the command";
+const TIME_LIMIT: &str = "--time-limit";
+/// The stored value of a flag that takes none.
+pub(super) const SWITCH: &str = "given";
+
+/// All that the results of a run depend on.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Identity {
+    /// The command and each option that was given. One that is added later must be left out
+    /// when it has its default, so that older checkpoints still match.
+    options: BTreeMap<String, String>,
+    /// Each input's digest, or `None` for a pipe.
+    inputs: Vec<Option<Digest>>,
+}
+
+impl Identity {
+    /// The identity of a `command` with these `options`. An option whose default depends on the release, or on
+    /// another option, must have been filled in.
+    pub(super) fn new(command: &str, options: &impl Serialize) -> Self {
+        let mut identity = Self::of_command(command);
+        for (flag, given) in given_options(options) {
+            match given {
+                Given::Switch => identity.set(flag, Some(SWITCH)),
+                Given::Value(value) => identity.set(flag, Some(value)),
+            }
+        }
+        identity
+    }
+
+    pub(super) fn of_command(command: &str) -> Self {
+        let mut identity = Self::default();
+        identity.set(COMMAND, Some(command));
+        identity
+    }
+
+    pub(super) fn is_of_command(&self, command: &str) -> bool {
+        self.options.get(COMMAND).is_some_and(|own| own == command)
+    }
+
+    pub(super) fn has(&self, option: OptionName) -> bool {
+        self.options.contains_key(&option.to_string())
+    }
+
+    /// The name of the format that the run writes, which may be one of cases.
+    pub(super) fn format_name(&self) -> &str {
+        self.options
+            .get(&OptionName::To.to_string())
+            .map_or("", String::as_str)
+    }
+
+    /// The format that the run writes, unless that is a format of cases which is no table.
+    pub(super) fn output(&self) -> Option<Output> {
+        self.format_name().parse().ok()
+    }
+
+    /// Records an option, or a fact that no option states. With no `value`, nothing changes.
+    pub(super) fn set(&mut self, key: impl ToString, value: Option<impl ToString>) {
+        if let Some(value) = value {
+            self.options.insert(key.to_string(), value.to_string());
+        }
+    }
+
+    /// Records what the rows take from an `input` besides its contents. `names_files` says whether a column has
+    /// the names of its files.
+    pub(super) fn set_input(&mut self, input: &Input, names_files: bool) -> Result<()> {
+        let files = input.data_files()?;
+        if names_files {
+            self.set_file_names("the list of files", &files);
+        }
+        self.set_folders("the hash of the names of folders", &files);
+        self.set(OptionName::Goal, input.goal_text()?);
+        Ok(())
+    }
+
+    pub(super) fn set_file_names(&mut self, key: &str, files: &[DataFile]) {
+        let names: Vec<_> = files
+            .iter()
+            .map(|file| file.path.to_string_lossy())
+            .collect();
+        self.set(key, Some(names.join(" ")));
+    }
+
+    /// Records the columns that the folders of some files give them, if there are any.
+    pub(super) fn set_folders(&mut self, key: &str, files: &[DataFile]) {
+        let columns: Vec<_> = files.iter().flat_map(|file| &file.columns).collect();
+        if !columns.is_empty() {
+            let hash = xxh3_64(serde_json::json!(columns).to_string().as_bytes());
+            self.set(key, Some(format!("{hash:016x}")));
+        }
+    }
+
+    /// Sets what the input's files state that version 0.1 passed over, so that its rows are not mixed with today's.
+    pub(super) fn set_new_readings(
+        &mut self,
+        input: &Input,
+        hints: &Hints,
+        resources: &Resources,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let quiet = Relay::new(observer, |_| false);
+        // That version read no folders, and a pipe cannot be read twice.
+        for path in input.files.iter().filter(|path| path.is_file()) {
+            let file = CaseFile::at(&DataFile::new(path.clone()), hints, &resources.disk, &quiet)?;
+            if let Some((what, how)) = file.new_reading() {
+                self.set(what, Some(how));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether it has at least the time limit of an `earlier` run, and so would finish all that that did.
+    pub(super) fn allows_as_long(&self, earlier: &Self) -> bool {
+        let seconds = |run: &Self| {
+            run.options
+                .get(TIME_LIMIT)
+                .and_then(|limit| limit.parse().ok())
+        };
+        seconds(self).unwrap_or(f64::INFINITY) >= seconds(earlier).unwrap_or(f64::INFINITY)
+    }
+
+    /// The same run with no time limit. A limit only decides which cases are given up.
+    pub(super) fn without_time_limit(&self) -> Self {
+        let mut identity = self.clone();
+        identity.options.remove(TIME_LIMIT);
+        identity
+    }
+
+    pub(super) fn has_pipe(&self) -> bool {
+        self.inputs.contains(&None)
+    }
+
+    /// Takes the digest of each input that is a regular file, on `threads` threads.
+    pub(super) fn read_inputs(
+        &mut self,
+        paths: &[PathBuf],
+        threads: usize,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .map_err(Error::no_thread)?;
+        let digest = |path: &PathBuf| {
+            file_size(path)?
+                .map(|bytes| Digest::of_file(path, bytes, observer))
+                .transpose()
+        };
+        self.inputs = pool.install(|| paths.iter().map(digest).collect::<Result<_>>())?;
+        Ok(())
+    }
+
+    /// How this differs from an `earlier` run, if it does.
+    pub(super) fn difference(&self, earlier: &Self) -> Option<String> {
+        let mut options = self.options.keys().chain(earlier.options.keys());
+        if let Some(option) =
+            options.find(|option| self.options.get(*option) != earlier.options.get(*option))
+        {
+            let value = |run: &Self| {
+                run.options
+                    .get(option)
+                    .cloned()
+                    .unwrap_or("not given".into())
+            };
+            return Some(format!(
+                "{option} was {} and is now {}",
+                value(earlier),
+                value(self)
+            ));
+        }
+        if self.inputs.len() != earlier.inputs.len() {
+            return Some(format!(
+                "there were {} inputs and are now {}",
+                earlier.inputs.len(),
+                self.inputs.len()
+            ));
+        }
+        let changed = self
+            .inputs
+            .iter()
+            .zip(&earlier.inputs)
+            .position(|(ours, theirs)| ours != theirs)?;
+        Some(format!("input {} has changed", changed + 1))
+    }
+}
