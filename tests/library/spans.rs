@@ -196,6 +196,6 @@ fn a_span_of_a_file_that_has_been_cut_short_is_an_error() {
     let span = reader.next_span(30).unwrap().unwrap();
     fs::write(&file, &text[..100]).unwrap();
     assert!(
-        matches!(reader.read(&span), Err(Error::Input { cause, .. }) if cause.contains("has changed"))
+        matches!(reader.read(&span), Err(Error::Input { cause, .. }) if cause.as_str().contains("has changed"))
     );
 }
