@@ -1,17 +1,21 @@
-//! The first cases of an input, as they are written there. Those of Parquet or a JSON document become JSON Lines.
+//! The first cases of an input, as they are written there. Those of Parquet or a JSON document
+//! become JSON Lines.
 
-use std::io::{Seek, Write};
+use std::io::{self, Seek, Write};
 use std::sync::Arc;
+
+use tempfile::NamedTempFile;
 
 use super::input::{TimedInput, temporary_file};
 use crate::base::disk::{Disk, RealDisk};
-use crate::base::{Error, Observer, Result};
+use crate::base::{Error, Observer, Result, message};
+use crate::columns::RecordBatch;
 use crate::contest::Judge;
 use crate::engine::search::approximate::Effort;
 use crate::engine::solver::{Job, any_size, size_check};
-use crate::read::{CaseFile, DataFile, Format, Input, Selection};
+use crate::read::{CaseFile, Cases, Chunk, DataFile, Format, Input, Selection};
 use crate::write::cases::end_mark;
-use crate::write::{Output, OwnRows};
+use crate::write::{Output, OwnRows, Writer};
 
 const CHUNK_BYTES: usize = 1 << 20;
 
@@ -25,91 +29,136 @@ pub(super) fn excerpt(
     observer: &dyn Observer,
 ) -> Result<TimedInput> {
     let disk: Arc<dyn Disk> = Arc::new(RealDisk);
-    let mut file = CaseFile::at(
-        &DataFile::new(input.files[0].clone()),
-        &input.hints()?,
-        &disk,
-        observer,
-    )?;
-    let (layout, limit) = (file.layout().clone(), limit.unwrap_or(u64::MAX));
-    let check_size = if layout.format.judge().map(Judge::job) == Some(Job::Solvable) {
-        any_size
-    } else {
-        size_check(effort)
-    };
-
-    let as_lines = matches!(layout.format, Format::Json | Format::Parquet)
-        .then(|| Output::Jsonl.table_writer(layout.table().into(), &[]))
-        .transpose()?;
-    let format = if as_lines.is_some() {
-        Format::Jsonl
-    } else {
-        layout.format
-    };
-
-    // A count comes before its cases, so they wait here until it is known.
-    let (mut body, mut last_byte) = (temporary_file()?, b'\n');
-    while file.cases() < limit {
-        let Some(chunk) =
-            file.next_chunk(CHUNK_BYTES, (limit - file.cases()) as usize, observer)?
-        else {
-            break;
-        };
-        let cases = layout.parse(&chunk, Selection::ALL, check_size)?;
-        if let Some(fault) = cases.boards.iter().find_map(Result::err) {
-            let cause = format!("{}; bench needs every case to be valid", fault.cause);
-            return Err(Error::Input {
-                file: file.name().into(),
-                line: fault.line,
-                cause: cause.into(),
-            });
-        }
-        if let Some(writer) = &as_lines {
-            let places: Vec<usize> = (0..cases.records.len()).collect();
-            let text = writer.rows(
-                OwnRows::Of {
-                    records: &cases.records,
-                    places: &places,
-                },
-                &Default::default(),
-            );
-            body.write_all(&text).map_err(Error::temporary_file)?;
-            continue;
-        }
-        // The line feed that the buffer adds to an input is no part of it.
-        let is_last = file.buffer().is_finished() && file.buffer().text().is_empty();
-        let text = &chunk.text[..chunk.text.len() - usize::from(is_last)];
-        body.write_all(text).map_err(Error::temporary_file)?;
-        last_byte = text.last().copied().unwrap_or(last_byte);
-    }
-    let cases = file.cases();
-    if let Some(message) = (cases < limit && layout.count.is_some())
-        .then(|| file.miscount(&()))
-        .flatten()
-    {
-        return Err(Error::Miscount(message));
-    }
-    let preamble = match layout.count {
-        Some(_) => cases.to_string().into(),
-        None if as_lines.is_some() => Vec::new(),
-        None => file.preamble().to_vec(),
-    };
-    let footer = if file.has_ended() {
-        Vec::new()
-    } else {
-        end_mark(layout.format)
-    };
+    let first_file = DataFile::new(input.files[0].clone());
+    let file = CaseFile::at(&first_file, &input.hints()?, &disk, observer)?;
+    let mut excerpt = Excerpt::new(file)?;
+    excerpt.copy_cases(limit.unwrap_or(u64::MAX), effort, observer)?;
     TimedInput::write(name, input, |out| {
-        let mut join = || {
-            out.write_all(&preamble)?;
-            body.rewind()?;
-            std::io::copy(&mut body, out)?;
-            // Judges' cases are cut at their last token, before the line ends.
-            out.write_all(if last_byte == b'\n' { b"" } else { b"\n" })?;
-            out.write_all(&footer)
-        };
-        join()
-            .map_err(Error::temporary_file)
-            .map(|()| (format, cases))
+        excerpt.write_to(out).map_err(Error::temporary_file)?;
+        Ok((excerpt.format(), excerpt.file.cases()))
     })
+}
+
+/// The cases that have been copied from a file so far.
+struct Excerpt {
+    file: CaseFile,
+    /// The writer of JSON Lines, if the file's own text cannot be cut between two cases.
+    converter: Option<Box<dyn Writer>>,
+    /// A count comes before its cases, so they wait here until it is known.
+    body: NamedTempFile,
+    /// Whether the body ends within a line. A judge's cases are cut at their last token.
+    is_line_open: bool,
+}
+
+impl Excerpt {
+    fn new(file: CaseFile) -> Result<Self> {
+        let layout = file.layout();
+        let converter = match layout.format {
+            Format::Json | Format::Parquet => {
+                Some(Output::Jsonl.table_writer(layout.table().into(), &[])?)
+            }
+            _ => None,
+        };
+        Ok(Self {
+            file,
+            converter,
+            body: temporary_file()?,
+            is_line_open: false,
+        })
+    }
+
+    /// The format of the copy.
+    fn format(&self) -> Format {
+        if self.converter.is_some() {
+            Format::Jsonl
+        } else {
+            self.file.layout().format
+        }
+    }
+
+    /// Copies cases until there are `limit` of them, or the file ends.
+    fn copy_cases(
+        &mut self,
+        limit: u64,
+        effort: Option<Effort>,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let layout = self.file.layout().clone();
+        let needs_no_search = layout.format.judge().map(Judge::job) == Some(Job::Solvable);
+        let check_size = if needs_no_search {
+            any_size
+        } else {
+            size_check(effort)
+        };
+        while self.file.cases() < limit {
+            let wanted = (limit - self.file.cases()) as usize;
+            let Some(chunk) = self.file.next_chunk(CHUNK_BYTES, wanted, observer)? else {
+                break;
+            };
+            let cases = layout.parse(&chunk, Selection::ALL, check_size)?;
+            self.check_valid(&cases)?;
+            self.append(&chunk, &cases).map_err(Error::temporary_file)?;
+        }
+        let is_read_whole = self.file.cases() < limit;
+        if is_read_whole
+            && layout.count.is_some()
+            && let Some(miscount) = self.file.miscount(&())
+        {
+            return Err(Error::Miscount(miscount));
+        }
+        Ok(())
+    }
+
+    fn check_valid(&self, cases: &Cases) -> Result<()> {
+        let Some(fault) = cases.boards.iter().find_map(Result::err) else {
+            return Ok(());
+        };
+        Err(Error::Input {
+            file: self.file.name().into(),
+            line: fault.line,
+            cause: message!(&fault.cause, "; bench needs every case to be valid"),
+        })
+    }
+
+    /// Adds a chunk to the body. `cases` are what it was parsed into.
+    fn append(&mut self, chunk: &Chunk, cases: &Cases) -> io::Result<()> {
+        if let Some(converter) = &self.converter {
+            let places: Vec<usize> = (0..cases.records.len()).collect();
+            let own = OwnRows::Of {
+                records: &cases.records,
+                places: &places,
+            };
+            let lines = converter.rows(own, &RecordBatch::default());
+            return self.body.write_all(&lines);
+        }
+        let mut text = &chunk.text[..];
+        let buffer = self.file.buffer();
+        if buffer.is_finished() && buffer.text().is_empty() {
+            // The line feed that the buffer adds to an input is no part of it.
+            text = &text[..text.len() - 1];
+        }
+        if let Some(&last_byte) = text.last() {
+            self.is_line_open = last_byte != b'\n';
+        }
+        self.body.write_all(text)
+    }
+
+    /// Writes a whole input: its count or its header, the cases, and any end mark.
+    fn write_to(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let layout = self.file.layout();
+        if layout.count.is_some() {
+            write!(out, "{}", self.file.cases())?;
+        } else if self.converter.is_none() {
+            out.write_all(self.file.preamble())?;
+        }
+        self.body.rewind()?;
+        io::copy(&mut self.body, out)?;
+        if self.is_line_open {
+            out.write_all(b"\n")?;
+        }
+        if !self.file.has_ended() {
+            out.write_all(&end_mark(layout.format))?;
+        }
+        Ok(())
+    }
 }

@@ -4,15 +4,17 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::Measurement;
-use crate::base::text::{quoted, whole_part, without_formula_mark};
+use crate::base::error::BenchError;
+use crate::base::text::{quoted, starts_formula, whole_part, without_formula_mark};
 use crate::base::{Error, Observer, Result};
 use crate::read::{Buffer, Chunk, Record, Selection, Table};
 
-/// It rises when a name goes or changes its meaning, and not when one is added.
+/// The version of the format. It rises when a name goes or changes its meaning, and not when one
+/// is added.
 pub(super) const FORMAT: u32 = 1;
 const FORMAT_COLUMN: &str = "bench_format";
 /// The columns that hold no numbers.
-const WORDS: [&str; 8] = [
+const TEXT_COLUMNS: [&str; 8] = [
     "workload",
     "command",
     "cache",
@@ -28,105 +30,129 @@ pub(crate) fn to_json(rows: &[Measurement]) -> String {
 }
 
 pub(crate) fn to_csv(rows: &[Measurement]) -> String {
-    let lines: String = rows
-        .iter()
-        .map(|row| serde_json::to_string(row).expect("a row is plain data") + "\n")
-        .collect();
-    let table = Table::of_json(crate::read::Dialect::JsonLines, lines.as_bytes());
-    let records = table
-        .records_in(lines.as_bytes(), usize::MAX)
-        .unwrap_or_default();
-    let writer = crate::write::Output::Csv
-        .table_writer(Some(&table).into(), &[])
-        .expect("JSON has text");
-    let places: Vec<usize> = (0..records.len()).collect();
-    let rows = writer.rows(
-        crate::write::OwnRows::Of {
-            records: &records,
-            places: &places,
-        },
-        &Default::default(),
-    );
-    String::from_utf8_lossy(&[writer.header(), rows].concat()).into()
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in rows {
+        writer
+            .serialize(for_spreadsheet(row))
+            .expect("a row is plain data");
+    }
+    let bytes = writer.into_inner().expect("writing to memory cannot fail");
+    String::from_utf8(bytes).expect("every cell is text")
+}
+
+/// A row with a `'` before any text that a spreadsheet would run as a formula.
+fn for_spreadsheet(row: &Measurement) -> Measurement {
+    let mut row = row.clone();
+    mark_formula(&mut row.workload);
+    if let Some(command) = &mut row.command {
+        mark_formula(command);
+    }
+    mark_formula(&mut row.cpu);
+    mark_formula(&mut row.system);
+    row
+}
+
+fn mark_formula(text: &mut String) {
+    if starts_formula(text.as_bytes()) {
+        text.insert(0, '\'');
+    }
 }
 
 /// Whether an input of which nothing has been taken is a stored run.
 pub(crate) fn is_stored(buffer: &mut Buffer, observer: &dyn Observer) -> Result<bool> {
-    const START: usize = 1024;
-    buffer.fill(START, observer)?;
-    let start = buffer.text()[..buffer.text().len().min(START)].to_ascii_lowercase();
+    const START_BYTES: usize = 1024;
+    buffer.fill(START_BYTES, observer)?;
+    let text = buffer.text();
+    let start = text[..text.len().min(START_BYTES)].to_ascii_lowercase();
     Ok(memchr::memmem::find(&start, FORMAT_COLUMN.as_bytes()).is_some())
 }
 
-/// A stored run whose rows are yet to be given a type.
-enum Stored<'a> {
-    Array(&'a [u8]),
-    Table(Table, Vec<Chunk>),
-}
-
-/// The rows of a stored run.
+/// The rows of a stored run. There is at least one.
 pub(crate) fn read_stored(
     buffer: &mut Buffer,
     observer: &dyn Observer,
 ) -> Result<Vec<Measurement>> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        bench_format: u32,
-    }
-    let name = buffer.name().to_owned();
-    let refuse = |cause: String| Error::Usage(format!("{name}: {cause}"));
-    let foreign = || refuse("this is not what bench writes as CSV or JSON".into());
-    if !is_stored(buffer, observer)? {
-        return Err(foreign());
-    }
-    let stored = if buffer.text().trim_ascii_start().starts_with(b"[") {
-        buffer.fill(usize::MAX, observer)?;
-        Stored::Array(buffer.text())
-    } else {
-        let table = Table::find(buffer, &[FORMAT_COLUMN], None, Default::default(), observer)?
-            .ok_or_else(foreign)?;
-        let chunks = std::iter::from_fn(|| table.next_chunk(buffer, observer).transpose())
-            .collect::<Result<_>>()?;
-        Stored::Table(table, chunks)
+    let file = buffer.name().to_owned();
+    let Some(stored) = Stored::read(buffer, observer)? else {
+        return Err(BenchError::NotStoredRun { file }.into());
     };
-    if let Some(row) = stored
-        .rows::<Versioned>(&name)?
-        .iter()
-        .find(|row| row.bench_format != FORMAT)
-    {
-        return Err(refuse(format!(
-            "its format is {}, and this slidemill reads format {FORMAT}",
-            row.bench_format
-        )));
-    }
-    let rows: Vec<Measurement> = stored.rows(&name)?;
-    let is_time = |seconds: f64| (1e-12..1e12).contains(&seconds);
-    for (row, number) in rows.iter().zip(1..) {
-        if ![row.time(), row.solving()]
-            .iter()
-            .all(|time| [time.min, time.median, time.max].into_iter().all(is_time))
-        {
-            return Err(refuse(format!(
-                "row {number} has a time that is no positive number of seconds"
-            )));
-        }
-        if row.threads.is_some() == row.command.is_some() {
-            return Err(refuse(format!(
-                "row {number} must have either threads or a command"
-            )));
+    // Another format may have other columns, so its version is read before the rest.
+    for row in stored.rows::<Version>(&file)? {
+        if row.bench_format != FORMAT {
+            let error = BenchError::UnknownFormat {
+                file,
+                format: row.bench_format,
+                readable: FORMAT,
+            };
+            return Err(error.into());
         }
     }
-    if rows.is_empty() {
-        Err(refuse("it has no rows".into()))
-    } else {
-        Ok(rows)
-    }
+    let rows = stored.rows(&file)?;
+    check_rows(&rows, file)?;
+    Ok(rows)
 }
 
-impl Stored<'_> {
+/// The one column that every version of the format has.
+#[derive(Deserialize)]
+struct Version {
+    bench_format: u32,
+}
+
+/// Refuses rows that `bench` could not have written.
+fn check_rows(rows: &[Measurement], file: String) -> Result<(), BenchError> {
+    if rows.is_empty() {
+        return Err(BenchError::NoRows { file });
+    }
+    for (measurement, row) in rows.iter().zip(1..) {
+        if !has_possible_times(measurement) {
+            return Err(BenchError::ImpossibleTime { file, row });
+        }
+        if measurement.threads.is_some() == measurement.command.is_some() {
+            return Err(BenchError::UnclearSolver { file, row });
+        }
+    }
+    Ok(())
+}
+
+fn has_possible_times(row: &Measurement) -> bool {
+    [row.time(), row.solving()]
+        .iter()
+        .flat_map(|time| [time.min, time.median, time.max])
+        .all(|seconds| (1e-12..1e12).contains(&seconds))
+}
+
+/// A stored run whose rows are yet to be given a type.
+enum Stored<'a> {
+    JsonArray(&'a [u8]),
+    /// A spreadsheet may have saved it again, with a title, another delimiter or empty rows.
+    Table(Table, Vec<Chunk>),
+}
+
+impl<'a> Stored<'a> {
+    /// Reads a whole input, unless it is no stored run.
+    fn read(buffer: &'a mut Buffer, observer: &dyn Observer) -> Result<Option<Self>> {
+        if !is_stored(buffer, observer)? {
+            return Ok(None);
+        }
+        if buffer.text().trim_ascii_start().starts_with(b"[") {
+            buffer.fill(usize::MAX, observer)?;
+            return Ok(Some(Self::JsonArray(buffer.text())));
+        }
+        let table = Table::find(buffer, &[FORMAT_COLUMN], None, Default::default(), observer)?;
+        let Some(table) = table else {
+            return Ok(None);
+        };
+        let mut chunks = Vec::new();
+        while let Some(chunk) = table.next_chunk(buffer, observer)? {
+            chunks.push(chunk);
+        }
+        Ok(Some(Self::Table(table, chunks)))
+    }
+
+    /// Each row as a `T`. The name of the `file` is for errors.
     fn rows<T: DeserializeOwned>(&self, file: &str) -> Result<Vec<T>> {
         match self {
-            Self::Array(text) => serde_json::from_slice(text).map_err(|error| Error::Input {
+            Self::JsonArray(text) => serde_json::from_slice(text).map_err(|error| Error::Input {
                 file: file.into(),
                 line: error.line() as u64,
                 cause: error.to_string().into(),
@@ -135,10 +161,10 @@ impl Stored<'_> {
                 let mut rows = Vec::new();
                 for chunk in chunks {
                     for record in table.parse(chunk, Selection::ALL)?.iter() {
-                        rows.push(
-                            deserialize(table, record)
-                                .map_err(|cause| chunk.error(file, record.flaw(cause)))?,
-                        );
+                        match deserialize(table, record) {
+                            Ok(row) => rows.push(row),
+                            Err(cause) => return Err(chunk.error(file, record.flaw(cause))),
+                        }
                     }
                 }
                 Ok(rows)
@@ -147,45 +173,64 @@ impl Stored<'_> {
     }
 }
 
+/// A record of a table as a `T`, or what is wrong with it.
 fn deserialize<T: DeserializeOwned>(table: &Table, record: Record) -> Result<T, String> {
-    record.fault().map_or(Ok(()), Err)?;
+    if let Some(fault) = record.fault() {
+        return Err(fault.into());
+    }
     let names = table.header().plain_names();
-    let cells = names
-        .iter()
-        .enumerate()
-        .map(|(column, name)| as_written(record.text(column).trim_ascii(), name, table));
+    let mut cells = csv::StringRecord::new();
+    for (column, name) in names.iter().enumerate() {
+        cells.push_field(&as_written(record.text(column).trim_ascii(), name, table));
+    }
+    let header = csv::StringRecord::from(&names[..]);
     cells
-        .collect::<csv::StringRecord>()
-        .deserialize(Some(&names[..].into()))
-        .map_err(|error| match error.kind() {
-            csv::ErrorKind::Deserialize { err, .. } => {
-                match err.field().map(|column| column as usize) {
-                    Some(column) => {
-                        format!(
-                            "{} is {}: {}",
-                            names[column],
-                            quoted(&record.text(column)),
-                            err.kind()
-                        )
-                    }
-                    None => err.to_string(),
-                }
-            }
-            _ => error.to_string(),
-        })
+        .deserialize(Some(&header))
+        .map_err(|error| explain(&error, &names, record))
 }
 
-/// A cell as `bench` had it. In CSV, text that would start a formula has a `'` in front. Saved again by
-/// a spreadsheet, `2` may be `2.0`, and beside semicolons `0.5` may be `0,5`.
+/// Says which cell of a `record` an error is about, if it is about one. `names` are the columns'.
+fn explain(error: &csv::Error, names: &[String], record: Record) -> String {
+    let csv::ErrorKind::Deserialize { err: error, .. } = error.kind() else {
+        return error.to_string();
+    };
+    let Some(column) = error.field() else {
+        return error.to_string();
+    };
+    let column = column as usize;
+    let cell = quoted(&record.text(column));
+    format!("{} is {cell}: {}", names[column], error.kind())
+}
+
+/// A cell as `bench` had it. In CSV, text that would start a formula has a `'` in front. Saved
+/// again by a spreadsheet, `2` may be `2.0`, and beside semicolons `0.5` may be `0,5`.
 fn as_written(cell: &[u8], column: &str, table: &Table) -> String {
-    let text = String::from_utf8_lossy(cell);
-    if WORDS.contains(&column) {
+    let mut text = String::from_utf8_lossy(cell).into_owned();
+    if TEXT_COLUMNS.contains(&column) {
         return without_formula_mark(&text).into();
     }
-    let number = if table.has_decimal_commas() {
-        text.replace(',', ".")
-    } else {
-        text.into()
-    };
-    String::from_utf8_lossy(whole_part(number.as_bytes())).into()
+    if table.has_decimal_commas() {
+        text = text.replace(',', ".");
+    }
+    text.truncate(whole_part(text.as_bytes()).len());
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn csv_quotes_a_users_text_and_lets_it_start_no_formula() {
+        let row = Measurement {
+            workload: "=1+1".into(),
+            command: Some("@run \"a,b\"".into()),
+            seconds: -1.0,
+            ..Measurement::default()
+        };
+        let csv = to_csv(&[row]);
+        let (header, row) = csv.split_once('\n').unwrap();
+        assert!(header.starts_with("bench_format,workload,cases,threads,command,runs,seconds,"));
+        assert!(row.starts_with(r#"0,'=1+1,0,,"'@run ""a,b""",0,-1.0,"#));
+    }
 }

@@ -154,7 +154,7 @@ impl Accuracy {
 
     pub(super) fn add(&mut self, row: &Row) -> Result<()> {
         let verdict = field_string(&row.text(self.verdict)).parse::<Verdict>();
-        let verdict = verdict.map_err(|error| row.refuse(self.verdict, &error.to_string()))?;
+        let verdict = verdict.map_err(|error| row.refuse(self.verdict, error))?;
         let sample = self.sample.map(|column| Label::of(&row.text(column)));
         if !matches!(sample, Some(Label::Number(2..))) {
             self.first_sample_row = row.number;
@@ -167,7 +167,7 @@ impl Accuracy {
         let cases = Vec::from_iter((0..ways).map(|way| self.case_of(row, way)));
         for &column in &self.columns {
             check_text(&row.text(column))
-                .map_err(|cause| row.refuse(column, &format!("cannot be read, as {cause}")))?;
+                .map_err(|cause| row.refuse(column, format!("cannot be read, as {cause}")))?;
         }
         let labels = self
             .columns

@@ -5,8 +5,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crate::base::disk::{Disk, RealDisk};
+use crate::base::error::ReportError;
 use crate::base::text::{quoted, whole_part};
-use crate::base::{Error, Event, Observer, Result};
+use crate::base::{Error, Event, Message, Observer, Result, message};
 use crate::engine::puzzle::Board;
 use crate::engine::solver::any_size;
 use crate::read::{
@@ -14,22 +15,28 @@ use crate::read::{
 };
 
 /// Every table that can be charted has one of these columns.
-const KEY_COLUMNS: [&str; 4] = ["status", "verdict", "steps", "depth"];
+const KEY_COLUMNS: &[&str] = &["status", "verdict", "steps", "depth"];
 
-/// A table whose header has been read.
+/// The rows of a file, or of all the files of a folder.
 pub(super) struct Rows<'a> {
-    buffer: Buffer,
-    table: Table,
-    /// How its boards are read, if it has any.
-    layout: Option<Layout>,
+    current: TableFile,
     /// The later files of a folder, which must have the same columns.
     unread: VecDeque<DataFile>,
     input: &'a Input,
     observer: &'a dyn Observer,
 }
 
+/// A file whose header has been read.
+struct TableFile {
+    buffer: Buffer,
+    table: Table,
+    /// How its boards are read, if it has any.
+    layout: Option<Layout>,
+}
+
 pub(super) struct Row<'a> {
-    rows: &'a Rows<'a>,
+    file: &'a TableFile,
+    /// The chunk that it is in, and its place there.
     cases: &'a Cases,
     index: usize,
     /// From 1, after the header.
@@ -37,11 +44,74 @@ pub(super) struct Row<'a> {
 }
 
 pub(super) fn open_file(file: &DataFile, input: &Input) -> Result<Buffer> {
-    Buffer::open_input(
-        &file.path,
-        input.encoding,
-        &(Arc::new(RealDisk) as Arc<dyn Disk>),
-    )
+    let disk: Arc<dyn Disk> = Arc::new(RealDisk);
+    Buffer::open_input(&file.path, input.encoding, &disk)
+}
+
+impl TableFile {
+    /// Finds the table in the `buffer` of a `file`.
+    fn new(
+        mut buffer: Buffer,
+        file: &DataFile,
+        input: &Input,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        let hints = input.hints()?.for_file(file);
+        let catalog = Some(&*hints.catalog);
+        let Some(table) = Table::find(&mut buffer, KEY_COLUMNS, catalog, hints.csv, observer)?
+        else {
+            let error = ReportError::NothingToChart {
+                file: buffer.name().into(),
+                columns: KEY_COLUMNS,
+            };
+            return Err(error.into());
+        };
+        let table = table.with_folders(&file.columns);
+        let layout = layout_of_boards(&table, &buffer, &hints)?;
+        Ok(Self {
+            buffer,
+            table,
+            layout,
+        })
+    }
+
+    /// The records of a chunk, with their boards if the table has any.
+    fn parse(&self, chunk: &Chunk) -> Result<Cases> {
+        match &self.layout {
+            Some(layout) => layout.parse(chunk, Selection::ALL, any_size),
+            None => Ok(Cases {
+                records: self.table.parse(chunk, Selection::ALL)?,
+                ..Cases::default()
+            }),
+        }
+    }
+}
+
+/// How the boards of a table are read. It need have none, unless the user has named their column.
+fn layout_of_boards(table: &Table, buffer: &Buffer, hints: &Hints) -> Result<Option<Layout>> {
+    let first_records = table.first_records(buffer.text());
+    let first_records: Vec<Record> = first_records.iter().collect();
+    let find = |choice: &ColumnChoice| choice.find(table.header(), &first_records, &hints.catalog);
+    let choice = &hints.columns;
+    let columns = match find(choice) {
+        Ok(columns) => Some(columns),
+        Err(cause) if choice.board.is_some() || choice.goal.is_some() => {
+            let error = ReportError::UnusableBoardColumn {
+                file: buffer.name().into(),
+                cause: message!(cause),
+            };
+            return Err(error.into());
+        }
+        Err(_) => {
+            // Results may repeat their boards in a second column.
+            let usual_column = ColumnChoice {
+                board: Some("board".into()),
+                ..choice.clone()
+            };
+            find(&usual_column).ok()
+        }
+    };
+    Ok(columns.map(|columns| Layout::of_table(table.clone(), columns, &hints.catalog)))
 }
 
 impl<'a> Rows<'a> {
@@ -54,122 +124,41 @@ impl<'a> Rows<'a> {
         let mut files = VecDeque::from(input.data_files()?);
         let first = files.pop_front().expect("every input has a file");
         Ok(Self {
+            current: TableFile::new(buffer, &first, input, observer)?,
             unread: files,
-            ..Self::of_file(buffer, &first, input, observer)?
-        })
-    }
-
-    fn of_file(
-        mut buffer: Buffer,
-        file: &DataFile,
-        input: &'a Input,
-        observer: &'a dyn Observer,
-    ) -> Result<Self> {
-        let Hints {
-            catalog,
-            columns: choice,
-            csv,
-            ..
-        } = input.hints()?.for_file(file);
-        let Some(table) = Table::find(&mut buffer, &KEY_COLUMNS, Some(&*catalog), csv, observer)?
-        else {
-            return Err(Error::Usage(format!(
-                "{} is no table with any of the columns {}: report charts what solve, verify, census or bench wrote",
-                buffer.name(),
-                KEY_COLUMNS.join(", ")
-            )));
-        };
-        let table = table.with_folders(&file.columns);
-        let first = table.first_records(buffer.text());
-        let find = |choice: &ColumnChoice| {
-            choice.find(table.header(), &Vec::from_iter(first.iter()), &catalog)
-        };
-        let columns = match find(&choice) {
-            Err(cause) if choice.board.is_some() || choice.goal.is_some() => {
-                return Err(Error::Usage(format!("{}: {cause}", buffer.name())));
-            }
-            // Results may repeat their boards in a second column.
-            found => found
-                .or_else(|_| {
-                    find(&ColumnChoice {
-                        board: Some("board".into()),
-                        ..choice
-                    })
-                })
-                .ok(),
-        };
-        let layout = columns.map(|columns| Layout::of_table(table.clone(), columns, &catalog));
-        Ok(Self {
-            buffer,
-            table,
-            layout,
-            unread: VecDeque::new(),
             input,
             observer,
         })
     }
 
-    /// The next records, which may be the first of another file.
-    fn next_chunk(&mut self) -> Result<Option<Chunk>> {
-        loop {
-            if let Some(chunk) = self.table.next_chunk(&mut self.buffer, self.observer)? {
-                return Ok(Some(chunk));
-            }
-            let Some(file) = self.unread.pop_front() else {
-                return Ok(None);
-            };
-            let next = Self::of_file(
-                open_file(&file, self.input)?,
-                &file,
-                self.input,
-                self.observer,
-            )?;
-            if next.table.header().plain_names() != self.table.header().plain_names() {
-                let files = format!("{} and {}", self.buffer.name(), next.buffer.name());
-                return Err(Error::Usage(format!(
-                    "{files} have different headers: report on them one at a time"
-                )));
-            }
-            *self = Self {
-                unread: std::mem::take(&mut self.unread),
-                ..next
-            };
-        }
-    }
-
     /// The column to which a result of this name was written last.
     pub(super) fn column(&self, name: &str) -> Option<usize> {
-        self.table.header().latest_result(name)
+        self.current.table.header().latest_result(name)
     }
 
     /// The column that the user names.
     pub(super) fn named_column(&self, name: &str) -> Result<usize> {
-        let (header, file) = (self.table.header(), self.buffer.name());
-        header
-            .find(name)
-            .or_else(|| self.column(name))
-            .ok_or_else(|| {
-                Error::Usage(format!(
-                    "{file} has no column {name:?}, which --by needs: it has {}",
-                    header.listed()
-                ))
-            })
+        let header = self.current.table.header();
+        if let Some(column) = header.find(name).or_else(|| self.column(name)) {
+            return Ok(column);
+        }
+        let error = ReportError::NoColumnToGroup {
+            file: self.current.buffer.name().into(),
+            column: name.into(),
+            header: header.listed(),
+        };
+        Err(error.into())
     }
 
+    /// Shows each row to `visit`, until that fails.
     pub(super) fn for_each(mut self, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
         let mut number = 0;
         while let Some(chunk) = self.next_chunk()? {
-            let cases = match &self.layout {
-                Some(layout) => layout.parse(&chunk, Selection::ALL, any_size)?,
-                None => Cases {
-                    records: self.table.parse(&chunk, Selection::ALL)?,
-                    ..Cases::default()
-                },
-            };
+            let cases = self.current.parse(&chunk)?;
             for index in 0..cases.records.len() {
                 number += 1;
                 visit(&Row {
-                    rows: &self,
+                    file: &self.current,
                     cases: &cases,
                     index,
                     number,
@@ -182,6 +171,34 @@ impl<'a> Rows<'a> {
         }
         Ok(())
     }
+
+    /// The next records, which may be the first of another file.
+    fn next_chunk(&mut self) -> Result<Option<Chunk>> {
+        loop {
+            let TableFile { buffer, table, .. } = &mut self.current;
+            if let Some(chunk) = table.next_chunk(buffer, self.observer)? {
+                return Ok(Some(chunk));
+            }
+            let Some(file) = self.unread.pop_front() else {
+                return Ok(None);
+            };
+            self.go_on_to(&file)?;
+        }
+    }
+
+    fn go_on_to(&mut self, file: &DataFile) -> Result<()> {
+        let buffer = open_file(file, self.input)?;
+        let next = TableFile::new(buffer, file, self.input, self.observer)?;
+        if next.table.header().plain_names() != self.current.table.header().plain_names() {
+            let error = ReportError::DifferentHeaders {
+                one: self.current.buffer.name().into(),
+                other: next.buffer.name().into(),
+            };
+            return Err(error.into());
+        }
+        self.current = next;
+        Ok(())
+    }
 }
 
 impl Row<'_> {
@@ -189,11 +206,12 @@ impl Row<'_> {
         self.cases.records.get(self.index)
     }
 
+    /// Its board, if the table has boards and this one is valid.
     pub(super) fn board(&self) -> Option<Board<'_>> {
-        self.rows
-            .layout
-            .as_ref()
-            .and_then(|_| self.cases.boards.case(self.index).ok())
+        match self.file.layout {
+            Some(_) => self.cases.boards.case(self.index).ok(),
+            None => None,
+        }
     }
 
     /// Why the row could not be parsed.
@@ -207,28 +225,31 @@ impl Row<'_> {
 
     /// The whole number in a column, unless there is no such column or the cell is empty.
     pub(super) fn number(&self, column: Option<usize>) -> Result<Option<u64>> {
-        let Some((column, text)) = column.map(|column| (column, self.text(column))) else {
+        let Some(column) = column else {
             return Ok(None);
         };
+        let text = self.text(column);
         let text = text.trim_ascii();
-        match str::from_utf8(whole_part(text))
-            .ok()
-            .and_then(|digits| digits.parse().ok())
-        {
-            None if !text.is_empty() => Err(self.refuse(
-                column,
-                &format!("is {}, which is no whole number within range", quoted(text)),
-            )),
-            number => Ok(number),
+        if text.is_empty() {
+            return Ok(None);
         }
+        if let Ok(digits) = str::from_utf8(whole_part(text))
+            && let Ok(number) = digits.parse()
+        {
+            return Ok(Some(number));
+        }
+        let cause = format!("is {}, which is no whole number within range", quoted(text));
+        Err(self.refuse(column, cause))
     }
 
-    /// The error for a cell that makes no sense.
-    pub(super) fn refuse(&self, column: usize, cause: &str) -> Error {
-        let (file, name) = (
-            self.rows.buffer.name(),
-            &self.rows.table.header().plain_names()[column],
-        );
-        Error::Usage(format!("{file}: in row {}, {name} {cause}", self.number))
+    /// The error for a cell that makes no sense. The `cause` follows the name of its column.
+    pub(super) fn refuse(&self, column: usize, cause: impl Into<Message>) -> Error {
+        let error = ReportError::BadCell {
+            file: self.file.buffer.name().into(),
+            row: self.number,
+            column: self.file.table.header().plain_names()[column].clone(),
+            cause: cause.into(),
+        };
+        error.into()
     }
 }

@@ -61,7 +61,7 @@ impl Tally {
                         .fault()
                         .map(|cause| format!(" ({cause})"))
                         .unwrap_or_default();
-                    return Err(row.refuse(column, &format!("is empty{cause}")));
+                    return Err(row.refuse(column, format!("is empty{cause}")));
                 }
                 tally.count(status);
                 if status.eq_ignore_ascii_case(Status::GaveUp.name().as_bytes()) {
