@@ -1,41 +1,50 @@
 //! The cells of Parquet as JSON values, which is how the rest of the table layer holds them.
+//!
+//! The type of each column is looked at once, and gives a function that writes any of its cells.
 
-use std::io::Write;
-use std::sync::{Arc, LazyLock};
+use std::ops::Range;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Float64Type, Int64Type};
-use arrow_array::{Array, ArrayRef, ListLikeArray, MapArray};
-use arrow_cast::cast;
-use arrow_json::writer::{Encoder, EncoderFactory, EncoderOptions, NullableEncoder, make_encoder};
-use arrow_schema::{ArrowError, DataType, Field, FieldRef, TimeUnit};
+use arrow_array::types::{
+    Decimal32Type, Decimal64Type, Decimal128Type, Decimal256Type, DecimalType, Float16Type,
+    Float32Type, Float64Type, Int8Type, Int16Type, Int32Type, Int64Type, UInt8Type, UInt16Type,
+    UInt32Type, UInt64Type,
+};
+use arrow_array::{
+    Array, ArrayRef, ArrowPrimitiveType, BooleanArray, FixedSizeBinaryArray, GenericBinaryArray,
+    GenericStringArray, ListLikeArray, MapArray, OffsetSizeTrait, StructArray,
+};
+use arrow_schema::{ArrowError, DataType, Field, FieldRef};
+use lexical_write_float::{FormattedSize, ToLexical};
 
 use super::meaning::Meaning;
+use super::period::Period;
 use super::tensor::tensors_as_rows;
-use super::times::{Instant, Interval, Period, bytes_at, duration, time_of_day};
+use super::times::{self, Instant, Interval, bytes_at, ticks_of};
 
-/// `visit` gets the fields of each of these `rows` as values that follow each other, with the place where each ends.
-pub(crate) fn visit_as_json(
+/// Appends the JSON value of one row of a column.
+type CellWriter<'a> = Box<dyn Fn(usize, &mut Vec<u8>) + 'a>;
+
+/// Calls `visit` for each of these `rows`. It gets the row's fields as JSON values that follow each
+/// other, and the place where each ends.
+pub(super) fn visit_as_json(
     columns: &[(FieldRef, ArrayRef)],
     rows: &[usize],
     visit: &mut dyn FnMut(&[u8], &[usize]),
 ) -> Result<(), ArrowError> {
-    let options = EncoderOptions::default()
-        .with_explicit_nulls(true)
-        .with_encoder_factory(Arc::new(TrueValues));
     let mut arrays = Vec::new();
     for (field, array) in columns {
         arrays.push(tensors_as_rows(field, array)?);
     }
-    let mut encoders = Vec::new();
+    let mut writers = Vec::new();
     for ((field, _), array) in columns.iter().zip(&arrays) {
-        encoders.push(make_encoder(field, array, &options)?);
+        writers.push(cell_writer(field, array)?);
     }
     let mut values = Vec::new();
     let mut ends = Vec::new();
     for &row in rows {
-        for encoder in &mut encoders {
-            encode_or_null(encoder, row, &mut values);
+        for write_cell in &writers {
+            write_cell(row, &mut values);
             ends.push(values.len());
         }
         visit(&values, &ends);
@@ -45,250 +54,247 @@ pub(crate) fn visit_as_json(
     Ok(())
 }
 
-/// The unit of a field of pandas' Periods. The outer `None` is for any other field.
-pub(crate) fn period_of(field: &Field) -> Option<Option<Period>> {
-    if field.extension_type_name() != Some("pandas.period") {
-        return None;
-    }
-    let note: serde_json::Value = serde_json::from_str(field.extension_type_metadata()?).ok()?;
-    Some(Period::of_frequency(note["freq"].as_str()?))
+/// The writer for every row of a column, whether it is null or not.
+fn cell_writer<'a>(field: &Field, array: &'a dyn Array) -> Result<CellWriter<'a>, ArrowError> {
+    let write_value = value_writer(field, array)?;
+    let Some(nulls) = array.nulls() else {
+        return Ok(write_value);
+    };
+    Ok(Box::new(move |row, out| {
+        if nulls.is_null(row) {
+            out.extend_from_slice(b"null");
+        } else {
+            write_value(row, out);
+        }
+    }))
 }
 
-fn encode_or_null(encoder: &mut NullableEncoder, row: usize, out: &mut Vec<u8>) {
-    if encoder.is_null(row) {
-        out.extend_from_slice(b"null");
+/// The writer for the rows of a column that are not null. No column is held as a dictionary or as
+/// views, so those have none.
+fn value_writer<'a>(field: &Field, array: &'a dyn Array) -> Result<CellWriter<'a>, ArrowError> {
+    Ok(match array.data_type() {
+        DataType::Null => Box::new(|_, out| out.extend_from_slice(b"null")),
+        DataType::Boolean => booleans(array.as_boolean()),
+        DataType::Int8 => integers::<Int8Type>(array),
+        DataType::Int16 => integers::<Int16Type>(array),
+        DataType::Int32 => integers::<Int32Type>(array),
+        DataType::Int64 => match Period::of_field(field) {
+            Some(period) => times(array, move |count| period.text(count)),
+            None => integers::<Int64Type>(array),
+        },
+        DataType::UInt8 => integers::<UInt8Type>(array),
+        DataType::UInt16 => integers::<UInt16Type>(array),
+        DataType::UInt32 => integers::<UInt32Type>(array),
+        DataType::UInt64 => integers::<UInt64Type>(array),
+        DataType::Float16 => {
+            let halves = array.as_primitive::<Float16Type>();
+            Box::new(|row, out| write_float(halves.value(row).to_f32(), out))
+        }
+        DataType::Float32 => floats::<Float32Type>(array),
+        DataType::Float64 => floats::<Float64Type>(array),
+        DataType::Decimal32(..) => decimals::<Decimal32Type>(array),
+        DataType::Decimal64(..) => decimals::<Decimal64Type>(array),
+        DataType::Decimal128(..) => decimals::<Decimal128Type>(array),
+        DataType::Decimal256(..) => decimals::<Decimal256Type>(array),
+        DataType::Utf8 => strings(array.as_string::<i32>()),
+        DataType::LargeUtf8 => strings(array.as_string::<i64>()),
+        DataType::Binary => bytes(array.as_binary::<i32>()),
+        DataType::LargeBinary => bytes(array.as_binary::<i64>()),
+        DataType::FixedSizeBinary(_) => fixed_bytes(field, array.as_fixed_size_binary()),
+        DataType::Date32 => times(array, times::date_of_days),
+        DataType::Date64 => times(array, times::date_of_milliseconds),
+        DataType::Timestamp(unit, zone) => times(array, times::timestamps(*unit, zone.as_deref())),
+        DataType::Time32(unit) | DataType::Time64(unit) => {
+            let is_utc = Meaning::of(field) == Some(Meaning::UtcTime);
+            let zone = if is_utc { "Z" } else { "" };
+            times(array, move |ticks| times::time_of_day(ticks, *unit) + zone)
+        }
+        DataType::Duration(unit) => times(array, |ticks| times::duration(ticks, *unit)),
+        DataType::List(item) => lists(item, array.as_list::<i32>())?,
+        DataType::LargeList(item) => lists(item, array.as_list::<i64>())?,
+        DataType::FixedSizeList(item, _) => lists(item, array.as_fixed_size_list())?,
+        DataType::Struct(_) => structs(array.as_struct())?,
+        DataType::Map(..) => maps(array.as_map())?,
+        other => {
+            let cause = format!("values of the type {other} have no text");
+            return Err(ArrowError::SchemaError(cause));
+        }
+    })
+}
+
+fn booleans(array: &BooleanArray) -> CellWriter<'_> {
+    Box::new(|row, out| {
+        let text = if array.value(row) { "true" } else { "false" };
+        out.extend_from_slice(text.as_bytes());
+    })
+}
+
+fn integers<T: ArrowPrimitiveType<Native: itoa::Integer>>(array: &dyn Array) -> CellWriter<'_> {
+    let values: &[T::Native] = array.as_primitive::<T>().values();
+    Box::new(|row, out| write_integer(values[row], out))
+}
+
+fn floats<T: ArrowPrimitiveType<Native: ToLexical + Into<f64>>>(
+    array: &dyn Array,
+) -> CellWriter<'_> {
+    let values: &[T::Native] = array.as_primitive::<T>().values();
+    Box::new(|row, out| write_float(values[row], out))
+}
+
+fn decimals<T: DecimalType>(array: &dyn Array) -> CellWriter<'_> {
+    let decimals = array.as_primitive::<T>();
+    Box::new(|row, out| out.extend_from_slice(decimals.value_as_string(row).as_bytes()))
+}
+
+fn strings<O: OffsetSizeTrait>(array: &GenericStringArray<O>) -> CellWriter<'_> {
+    // One look at all the bytes is far quicker than a look at each cell's.
+    if needs_escapes(array.value_data()) {
+        Box::new(|row, out| write_string(array.value(row), out))
     } else {
-        encoder.encode(row, out);
+        Box::new(|row, out| write_in_quotes(array.value(row), out))
     }
 }
 
-/// Encodes the values that Arrow would change, or would write as no other program does, at any depth of nesting.
-#[derive(Debug)]
-struct TrueValues;
+fn needs_escapes(text: &[u8]) -> bool {
+    // With no branch and no early exit, the compiler tests a vector of bytes at a time.
+    let mut found = false;
+    for &byte in text {
+        found |= (byte < b' ') | (byte == b'"') | (byte == b'\\');
+    }
+    found
+}
 
-impl EncoderFactory for TrueValues {
-    fn make_default_encoder<'a>(
-        &self,
-        field: &'a FieldRef,
-        array: &'a dyn Array,
-        options: &'a EncoderOptions,
-    ) -> Result<Option<NullableEncoder<'a>>, ArrowError> {
-        let encoder = match array.data_type() {
-            DataType::FixedSizeBinary(size) => fixed_bytes(field, array, *size),
-            DataType::Binary | DataType::LargeBinary => Some(bytes(array)?),
-            DataType::List(item) => Some(list(item, array.as_list::<i32>(), options)?),
-            DataType::LargeList(item) => Some(list(item, array.as_list::<i64>(), options)?),
-            DataType::FixedSizeList(item, _) => {
-                Some(list(item, array.as_fixed_size_list(), options)?)
+/// Some writers do not mark their strings as text, so bytes are taken for text if they can be.
+fn bytes<O: OffsetSizeTrait>(array: &GenericBinaryArray<O>) -> CellWriter<'_> {
+    Box::new(|row, out| match std::str::from_utf8(array.value(row)) {
+        Ok(text) => write_string(text, out),
+        Err(_) => write_in_quotes(&hexadecimal(array.value(row)), out),
+    })
+}
+
+/// Bytes of a fixed size may stand for a value that Arrow has no type for.
+fn fixed_bytes<'a>(field: &Field, array: &'a FixedSizeBinaryArray) -> CellWriter<'a> {
+    let is_uuid = field.extension_type_name() == Some("arrow.uuid");
+    let quoted = |text_of: fn(&[u8]) -> String| -> CellWriter<'a> {
+        Box::new(move |row, out| write_in_quotes(&text_of(array.value(row)), out))
+    };
+    match (Meaning::of(field), array.value_length()) {
+        (Some(Meaning::Int96), 12) => quoted(|value| Instant::of_int96(value).date_and_time()),
+        (Some(Meaning::UtcInt96), 12) => quoted(|value| Instant::of_int96(value).in_utc()),
+        (Some(Meaning::Interval), 12) => quoted(|value| Interval::of_bytes(value).text()),
+        (Some(Meaning::Int128), 16) => Box::new(|row, out| {
+            write_integer(i128::from_le_bytes(bytes_at(array.value(row), 0)), out);
+        }),
+        (Some(Meaning::UInt128), 16) => Box::new(|row, out| {
+            write_integer(u128::from_le_bytes(bytes_at(array.value(row), 0)), out);
+        }),
+        (_, 16) if is_uuid => quoted(uuid),
+        _ => quoted(hexadecimal),
+    }
+}
+
+/// For any type that is a count of some unit of time.
+fn times<'a>(array: &dyn Array, text_of: impl Fn(i64) -> String + 'a) -> CellWriter<'a> {
+    let ticks = ticks_of(array);
+    Box::new(move |row, out| write_in_quotes(&text_of(ticks[row]), out))
+}
+
+fn lists<'a>(item: &Field, array: &'a impl ListLikeArray) -> Result<CellWriter<'a>, ArrowError> {
+    let write_item = cell_writer(item, array.values())?;
+    Ok(Box::new(move |row, out| {
+        out.push(b'[');
+        write_with_commas(array.element_range(row), out, &write_item);
+        out.push(b']');
+    }))
+}
+
+fn structs(array: &StructArray) -> Result<CellWriter<'_>, ArrowError> {
+    let mut writers = Vec::new();
+    for (field, values) in array.fields().iter().zip(array.columns()) {
+        writers.push(cell_writer(field, values)?);
+    }
+    Ok(Box::new(move |row, out| {
+        out.push(b'{');
+        write_with_commas(0..writers.len(), out, |place, out| {
+            write_string(array.fields()[place].name(), out);
+            out.push(b':');
+            writers[place](row, out);
+        });
+        out.push(b'}');
+    }))
+}
+
+/// A map is written as an object.
+fn maps(array: &MapArray) -> Result<CellWriter<'_>, ArrowError> {
+    let fields = array.entries().fields();
+    let write_key = cell_writer(&fields[0], array.keys())?;
+    let write_value = cell_writer(&fields[1], array.values())?;
+    let offsets = array.value_offsets();
+    Ok(Box::new(move |row, out| {
+        let entries = offsets[row] as usize..offsets[row + 1] as usize;
+        out.push(b'{');
+        write_with_commas(entries, out, |entry, out| {
+            let start = out.len();
+            write_key(entry, out);
+            // An object's keys are strings, so any other key becomes the string of its JSON.
+            if out[start] != b'"' {
+                let key = out.split_off(start);
+                write_string(&String::from_utf8_lossy(&key), out);
             }
-            DataType::Map(..) => Some(map(array.as_map(), options)?),
-            DataType::Int64 => period_of(field).flatten().map(|period| {
-                let counts = array.as_primitive::<Int64Type>();
-                strings(move |row| period.text(counts.value(row)))
-            }),
-            kind if kind.is_floating() => floats(field, array)?,
-            kind if kind.is_temporal() => times(field, array)?,
-            _ => None,
-        };
-        Ok(encoder.map(|encoder| NullableEncoder::new(encoder, array.nulls().cloned())))
+            out.push(b':');
+            write_value(entry, out);
+        });
+        out.push(b'}');
+    }))
+}
+
+fn write_with_commas(places: Range<usize>, out: &mut Vec<u8>, write: impl Fn(usize, &mut Vec<u8>)) {
+    let first = places.start;
+    for place in places {
+        if place > first {
+            out.push(b',');
+        }
+        write(place, out);
     }
 }
 
-type AnyEncoder<'a> = Box<dyn Encoder + 'a>;
-
-/// An encoder that is a function of the row.
-struct EncodeWith<F>(F);
-
-impl<F: FnMut(usize, &mut Vec<u8>)> Encoder for EncodeWith<F> {
-    fn encode(&mut self, row: usize, out: &mut Vec<u8>) {
-        (self.0)(row, out);
-    }
+fn write_integer(value: impl itoa::Integer, out: &mut Vec<u8>) {
+    out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
 }
 
-fn encoder<'a>(encode: impl FnMut(usize, &mut Vec<u8>) + 'a) -> AnyEncoder<'a> {
-    Box::new(EncodeWith(encode))
+/// JSON has no number for infinity or NaN, so those are strings.
+fn write_float(value: impl ToLexical + Into<f64>, out: &mut Vec<u8>) {
+    let wide: f64 = value.into();
+    if wide.is_finite() {
+        let mut buffer = [0; f64::FORMATTED_SIZE];
+        out.extend_from_slice(value.to_lexical(&mut buffer));
+    } else {
+        write_in_quotes(&wide.to_string(), out);
+    }
 }
 
 fn write_string(text: &str, out: &mut Vec<u8>) {
     serde_json::to_writer(out, text).expect("writing to memory cannot fail");
 }
 
-/// An encoder of strings in which nothing needs escaping.
-fn strings<'a>(text: impl Fn(usize) -> String + 'a) -> AnyEncoder<'a> {
-    encoder(move |row, out| {
-        out.push(b'"');
-        out.extend_from_slice(text(row).as_bytes());
-        out.push(b'"');
-    })
-}
-
-fn numbers<'a, N: std::fmt::Display>(number: impl Fn(usize) -> N + 'a) -> AnyEncoder<'a> {
-    encoder(move |row, out| write!(out, "{}", number(row)).expect("writing to memory cannot fail"))
+/// Appends a string in which nothing needs escaping.
+fn write_in_quotes(text: &str, out: &mut Vec<u8>) {
+    out.push(b'"');
+    out.extend_from_slice(text.as_bytes());
+    out.push(b'"');
 }
 
 fn hexadecimal(bytes: &[u8]) -> String {
-    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    digits
-        .map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)]))
-        .collect()
-}
-
-fn fixed_bytes<'a>(field: &Field, array: &'a dyn Array, size: i32) -> Option<AnyEncoder<'a>> {
-    let values = array.as_fixed_size_binary();
-    Some(match (Meaning::of(field), size) {
-        (Some(Meaning::Int96), 12) => {
-            strings(|row| Instant::of_int96(values.value(row)).date_and_time())
-        }
-        (Some(Meaning::UtcInt96), 12) => {
-            strings(|row| Instant::of_int96(values.value(row)).in_zone(None))
-        }
-        (Some(Meaning::Interval), 12) => {
-            strings(|row| Interval::of_bytes(values.value(row)).text())
-        }
-        (Some(Meaning::Int128), 16) => {
-            numbers(|row| i128::from_le_bytes(bytes_at(values.value(row), 0)))
-        }
-        (Some(Meaning::UInt128), 16) => {
-            numbers(|row| u128::from_le_bytes(bytes_at(values.value(row), 0)))
-        }
-        (_, 16) if field.extension_type_name() == Some("arrow.uuid") => strings(|row| {
-            [0..4, 4..6, 6..8, 8..10, 10..16]
-                .map(|part| hexadecimal(&values.value(row)[part]))
-                .join("-")
-        }),
-        _ => return None,
-    })
-}
-
-/// Some writers do not mark their strings as text.
-fn bytes(array: &dyn Array) -> Result<AnyEncoder<'static>, ArrowError> {
-    let values = cast(array, &DataType::LargeBinary)?
-        .as_binary::<i64>()
-        .clone();
-    Ok(encoder(move |row, out| {
-        match std::str::from_utf8(values.value(row)) {
-            Ok(text) => write_string(text, out),
-            Err(_) => write_string(&hexadecimal(values.value(row)), out),
-        }
-    }))
-}
-
-/// JSON has no number for infinity or NaN, so those are strings.
-fn floats<'a>(
-    field: &'a FieldRef,
-    array: &'a dyn Array,
-) -> Result<Option<AnyEncoder<'a>>, ArrowError> {
-    static PLAIN: LazyLock<EncoderOptions> = LazyLock::new(EncoderOptions::default);
-    let values = cast(array, &DataType::Float64)?
-        .as_primitive::<Float64Type>()
-        .clone();
-    let mut finite = make_encoder(field, array, &PLAIN)?;
-    Ok(Some(encoder(move |row, out| {
-        if values.value(row).is_finite() {
-            finite.encode(row, out);
-        } else {
-            write_string(&values.value(row).to_string(), out);
-        }
-    })))
-}
-
-fn times(field: &Field, array: &dyn Array) -> Result<Option<AnyEncoder<'static>>, ArrowError> {
-    let text: Box<dyn Fn(i64) -> String> = match array.data_type().clone() {
-        DataType::Date32 => Box::new(|days| {
-            infinity(days, i32::MAX.into()).unwrap_or_else(|| Instant::of_days(days).date())
-        }),
-        DataType::Date64 => Box::new(|ticks| {
-            let instant = Instant::of_ticks(ticks, TimeUnit::Millisecond);
-            if instant.is_midnight() {
-                instant.date()
-            } else {
-                instant.date_and_time()
-            }
-        }),
-        DataType::Timestamp(unit, zone) => {
-            let zone = zone.map(|name| name.parse().ok());
-            Box::new(move |ticks| {
-                // The greatest count of nanoseconds is a time in 2262, which pandas uses.
-                if unit != TimeUnit::Nanosecond
-                    && let Some(infinity) = infinity(ticks, i64::MAX)
-                {
-                    return infinity;
-                }
-                match zone {
-                    Some(zone) => Instant::of_ticks(ticks, unit).in_zone(zone),
-                    None => Instant::of_ticks(ticks, unit).date_and_time(),
-                }
-            })
-        }
-        DataType::Time32(unit) | DataType::Time64(unit) => {
-            let zone = if Meaning::of(field) == Some(Meaning::UtcTime) {
-                "Z"
-            } else {
-                ""
-            };
-            Box::new(move |ticks| time_of_day(ticks, unit) + zone)
-        }
-        DataType::Duration(unit) => Box::new(move |ticks| duration(ticks, unit)),
-        _ => return Ok(None),
-    };
-    let ticks = cast(array, &DataType::Int64)?
-        .as_primitive::<Int64Type>()
-        .clone();
-    Ok(Some(strings(move |row| text(ticks.value(row)))))
-}
-
-/// DuckDB stores the infinite dates and times as the `greatest` count and its negative.
-fn infinity(ticks: i64, greatest: i64) -> Option<String> {
-    if ticks == greatest {
-        Some("infinity".into())
-    } else if ticks == -greatest {
-        Some("-infinity".into())
-    } else {
-        None
+    const DIGITS: &[u8; 16] = b"0123456789abcdef";
+    let mut text = String::with_capacity(2 * bytes.len());
+    for &byte in bytes {
+        text.push(DIGITS[usize::from(byte >> 4)].into());
+        text.push(DIGITS[usize::from(byte & 15)].into());
     }
+    text
 }
 
-/// Arrow's own encoder gives the items the field of their list, and so hides what their own field says.
-fn list<'a>(
-    item: &'a FieldRef,
-    array: &'a impl ListLikeArray,
-    options: &'a EncoderOptions,
-) -> Result<AnyEncoder<'a>, ArrowError> {
-    let mut items = make_encoder(item, array.values(), options)?;
-    Ok(encoder(move |row, out| {
-        let places = array.element_range(row);
-        out.push(b'[');
-        for place in places.clone() {
-            if place > places.start {
-                out.push(b',');
-            }
-            encode_or_null(&mut items, place, out);
-        }
-        out.push(b']');
-    }))
-}
-
-/// A map is an object. A key that is no string has its JSON for its text.
-fn map<'a>(array: &'a MapArray, options: &'a EncoderOptions) -> Result<AnyEncoder<'a>, ArrowError> {
-    let fields = array.entries().fields();
-    let mut keys = make_encoder(&fields[0], array.keys(), options)?;
-    let mut values = make_encoder(&fields[1], array.values(), options)?;
-    Ok(encoder(move |row, out| {
-        let entries = array.value_offsets()[row] as usize..array.value_offsets()[row + 1] as usize;
-        out.push(b'{');
-        for entry in entries.clone() {
-            if entry > entries.start {
-                out.push(b',');
-            }
-            let start = out.len();
-            encode_or_null(&mut keys, entry, out);
-            if out[start] != b'"' {
-                let key = out.split_off(start);
-                write_string(&String::from_utf8_lossy(&key), out);
-            }
-            out.push(b':');
-            encode_or_null(&mut values, entry, out);
-        }
-        out.push(b'}');
-    }))
+fn uuid(bytes: &[u8]) -> String {
+    let groups = [0..4, 4..6, 6..8, 8..10, 10..16];
+    groups.map(|group| hexadecimal(&bytes[group])).join("-")
 }

@@ -15,6 +15,7 @@ pub(crate) mod hints;
 pub(crate) mod meaning;
 pub(crate) mod nesting;
 pub(crate) mod notes;
+pub(crate) mod period;
 
 pub(crate) mod read;
 

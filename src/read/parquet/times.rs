@@ -1,15 +1,28 @@
-//! Dates, times and intervals as ISO 8601 text. Every value that Parquet can store has its text here, where Arrow's
-//! own formatting fails beyond the year 262,000 and at 24:00.
+//! Dates, times and intervals as ISO 8601 text. Every value that Parquet can store has its text
+//! here, where Arrow's own formatting fails beyond the year 262,000 and at 24:00.
 
+use arrow_array::Array;
 use arrow_array::temporal_conversions::as_datetime_with_timezone;
 use arrow_array::timezone::Tz;
 use arrow_array::types::TimestampSecondType;
 use arrow_schema::TimeUnit;
 
+/// A second in nanoseconds.
 const SECOND: i128 = 1_000_000_000;
 const DAY_SECONDS: i64 = 86_400;
 /// The Julian day of 1970-01-01.
 const JULIAN_EPOCH: i64 = 2_440_588;
+
+/// The numbers that a column of dates, times or durations stores, each in that column's own unit.
+pub(super) fn ticks_of(array: &dyn Array) -> Vec<i64> {
+    let data = array.to_data();
+    if array.data_type().primitive_width() == Some(size_of::<i32>()) {
+        let narrow = &data.buffer::<i32>(0)[..array.len()];
+        narrow.iter().map(|&ticks| ticks.into()).collect()
+    } else {
+        data.buffer::<i64>(0)[..array.len()].to_vec()
+    }
+}
 
 fn ticks_in_a_second(unit: TimeUnit) -> i64 {
     match unit {
@@ -22,14 +35,14 @@ fn ticks_in_a_second(unit: TimeUnit) -> i64 {
 
 /// A time since the start of 1970.
 #[derive(Clone, Copy)]
-pub(crate) struct Instant {
+pub(super) struct Instant {
     seconds: i64,
     /// Less than a second more.
     nanoseconds: u32,
 }
 
 impl Instant {
-    pub(crate) fn of_ticks(ticks: i64, unit: TimeUnit) -> Self {
+    pub(super) fn of_ticks(ticks: i64, unit: TimeUnit) -> Self {
         let second = ticks_in_a_second(unit);
         let nanoseconds = ticks.rem_euclid(second) * (1_000_000_000 / second);
         Self {
@@ -38,7 +51,7 @@ impl Instant {
         }
     }
 
-    pub(crate) fn of_days(days: i64) -> Self {
+    pub(super) fn of_days(days: i64) -> Self {
         Self {
             seconds: days.saturating_mul(DAY_SECONDS),
             nanoseconds: 0,
@@ -46,7 +59,7 @@ impl Instant {
     }
 
     /// An INT96 has the nanoseconds within its day in eight bytes, and then the Julian day in four.
-    pub(crate) fn of_int96(bytes: &[u8]) -> Self {
+    pub(super) fn of_int96(bytes: &[u8]) -> Self {
         let within_day =
             Self::of_ticks(i64::from_le_bytes(bytes_at(bytes, 0)), TimeUnit::Nanosecond);
         let day = i64::from(i32::from_le_bytes(bytes_at(bytes, 8))) - JULIAN_EPOCH;
@@ -56,7 +69,7 @@ impl Instant {
         }
     }
 
-    pub(crate) fn to_int96(self) -> [u8; 12] {
+    pub(super) fn to_int96(self) -> [u8; 12] {
         let within_day = Self {
             seconds: self.seconds.rem_euclid(DAY_SECONDS),
             ..self
@@ -68,15 +81,15 @@ impl Instant {
         bytes
     }
 
-    pub(crate) fn in_nanoseconds(self) -> i128 {
+    fn in_nanoseconds(self) -> i128 {
         i128::from(self.seconds) * SECOND + i128::from(self.nanoseconds)
     }
 
-    pub(crate) fn is_midnight(self) -> bool {
+    fn is_midnight(self) -> bool {
         self.seconds % DAY_SECONDS == 0 && self.nanoseconds == 0
     }
 
-    pub(crate) fn date(self) -> String {
+    pub(super) fn date(self) -> String {
         let (year, month, day) = civil_date(self.seconds.div_euclid(DAY_SECONDS));
         let mut text = String::with_capacity(40);
         let sign = match year {
@@ -90,36 +103,32 @@ impl Instant {
         text
     }
 
-    pub(crate) fn date_and_time(self) -> String {
+    pub(super) fn date_and_time(self) -> String {
         let mut text = self.date();
-        push_time(
-            &mut text,
-            "T",
-            self.seconds.rem_euclid(DAY_SECONDS) as u64,
-            self.nanoseconds,
-        );
+        let seconds = self.seconds.rem_euclid(DAY_SECONDS) as u64;
+        push_time(&mut text, "T", seconds, self.nanoseconds);
         text
     }
 
-    /// The local time with its offset. It is in UTC if the zone is unknown, or if its offset is not in whole minutes,
-    /// as before time zones were agreed.
-    pub(crate) fn in_zone(self, zone: Option<Tz>) -> String {
-        let offset = zone.and_then(|zone| self.offset_in(zone)).unwrap_or(0);
+    pub(super) fn in_utc(self) -> String {
+        self.date_and_time() + "Z"
+    }
+
+    /// The local time with its offset. It is in UTC if the offset is not in whole minutes, as
+    /// before time zones were agreed.
+    fn in_zone(self, zone: Tz) -> String {
+        let offset = self.offset_in(zone).unwrap_or(0);
         if offset == 0 || offset % 60 != 0 {
-            return self.date_and_time() + "Z";
+            return self.in_utc();
         }
-        let mut text = Self {
+        let local = Self {
             seconds: self.seconds + offset,
             ..self
-        }
-        .date_and_time();
+        };
+        let sign = if offset < 0 { "-" } else { "+" };
         let minutes = offset.unsigned_abs() / 60;
-        push_number(
-            &mut text,
-            if offset < 0 { "-" } else { "+" },
-            minutes / 60,
-            2,
-        );
+        let mut text = local.date_and_time();
+        push_number(&mut text, sign, minutes / 60, 2);
         push_number(&mut text, ":", minutes % 60, 2);
         text
     }
@@ -131,15 +140,15 @@ impl Instant {
     }
 }
 
-/// Appends some text, and then a number with at least so many `digits`. `format!` would take longer than solving.
+/// Appends some text, and then a number with at least so many `digits`. `format!` would take longer
+/// than solving the row's board does.
 fn push_number(text: &mut String, before: &str, number: u64, digits: usize) {
     let mut buffer = itoa::Buffer::new();
     let written = buffer.format(number);
     text.push_str(before);
-    text.extend(std::iter::repeat_n(
-        '0',
-        digits.saturating_sub(written.len()),
-    ));
+    for _ in written.len()..digits {
+        text.push('0');
+    }
     text.push_str(written);
 }
 
@@ -148,11 +157,13 @@ fn push_time(text: &mut String, before: &str, seconds: u64, nanoseconds: u32) {
     push_number(text, before, seconds / 3600, 2);
     push_number(text, ":", seconds / 60 % 60, 2);
     push_number(text, ":", seconds % 60, 2);
-    match u64::from(nanoseconds) {
-        0 => {}
-        fraction if fraction % 1_000_000 == 0 => push_number(text, ".", fraction / 1_000_000, 3),
-        fraction if fraction % 1000 == 0 => push_number(text, ".", fraction / 1000, 6),
-        fraction => push_number(text, ".", fraction, 9),
+    let fraction = u64::from(nanoseconds);
+    if fraction % 1000 != 0 {
+        push_number(text, ".", fraction, 9);
+    } else if fraction % 1_000_000 != 0 {
+        push_number(text, ".", fraction / 1000, 6);
+    } else if fraction != 0 {
+        push_number(text, ".", fraction / 1_000_000, 3);
     }
 }
 
@@ -178,40 +189,88 @@ fn civil_date(days: i64) -> (i64, i64, i64) {
     }
 }
 
-pub(crate) fn time_of_day(ticks: i64, unit: TimeUnit) -> String {
-    let nanoseconds = Instant::of_ticks(ticks, unit).in_nanoseconds().abs();
-    let mut text = String::with_capacity(20);
-    push_time(
-        &mut text,
-        if ticks < 0 { "-" } else { "" },
-        (nanoseconds / SECOND) as u64,
-        (nanoseconds % SECOND) as u32,
-    );
-    text
-}
-
-pub(crate) fn duration(ticks: i64, unit: TimeUnit) -> String {
-    match Instant::of_ticks(ticks, unit).in_nanoseconds() {
-        0 => "P0D".into(),
-        nanoseconds @ ..0 => format!("-PT{}S", decimal_seconds(-nanoseconds)),
-        nanoseconds => format!("PT{}S", decimal_seconds(nanoseconds)),
+/// The date that is so many `days` after the start of 1970.
+pub(super) fn date_of_days(days: i64) -> String {
+    match infinity(days, i32::MAX.into()) {
+        Some(infinity) => infinity.into(),
+        None => Instant::of_days(days).date(),
     }
 }
 
+/// Arrow's wide date counts milliseconds, so it may have a time of day too.
+pub(super) fn date_of_milliseconds(milliseconds: i64) -> String {
+    let instant = Instant::of_ticks(milliseconds, TimeUnit::Millisecond);
+    if instant.is_midnight() {
+        instant.date()
+    } else {
+        instant.date_and_time()
+    }
+}
+
+/// What gives the text of each timestamp of a column. An unknown zone is taken for UTC.
+pub(super) fn timestamps(unit: TimeUnit, zone_name: Option<&str>) -> impl Fn(i64) -> String {
+    let has_zone = zone_name.is_some();
+    let known_zone: Option<Tz> = zone_name.and_then(|name| name.parse().ok());
+    move |ticks| {
+        // The greatest count of nanoseconds is a time in 2262, which pandas uses.
+        if unit != TimeUnit::Nanosecond
+            && let Some(infinity) = infinity(ticks, i64::MAX)
+        {
+            return infinity.into();
+        }
+        let instant = Instant::of_ticks(ticks, unit);
+        match known_zone {
+            Some(zone) => instant.in_zone(zone),
+            None if has_zone => instant.in_utc(),
+            None => instant.date_and_time(),
+        }
+    }
+}
+
+/// DuckDB stores the infinite dates and times as the `greatest` count and its negative.
+fn infinity(ticks: i64, greatest: i64) -> Option<&'static str> {
+    if ticks == greatest {
+        Some("infinity")
+    } else if ticks == -greatest {
+        Some("-infinity")
+    } else {
+        None
+    }
+}
+
+pub(super) fn time_of_day(ticks: i64, unit: TimeUnit) -> String {
+    let nanoseconds = Instant::of_ticks(ticks, unit).in_nanoseconds().abs();
+    let sign = if ticks < 0 { "-" } else { "" };
+    let seconds = (nanoseconds / SECOND) as u64;
+    let mut text = String::with_capacity(20);
+    push_time(&mut text, sign, seconds, (nanoseconds % SECOND) as u32);
+    text
+}
+
+pub(super) fn duration(ticks: i64, unit: TimeUnit) -> String {
+    let nanoseconds = Instant::of_ticks(ticks, unit).in_nanoseconds();
+    if nanoseconds == 0 {
+        return "P0D".into();
+    }
+    let sign = if nanoseconds < 0 { "-" } else { "" };
+    format!("{sign}PT{}S", decimal_seconds(nanoseconds.abs()))
+}
+
+/// A time in seconds, with as few decimal places as it needs.
 fn decimal_seconds(nanoseconds: i128) -> String {
     let padded = format!("{}.{:09}", nanoseconds / SECOND, nanoseconds % SECOND);
     padded.trim_end_matches('0').trim_end_matches('.').into()
 }
 
 /// Parquet's interval. Its parts do not convert into each other, since months and days differ in length.
-pub(crate) struct Interval {
-    pub(crate) months: i32,
-    pub(crate) days: i32,
-    pub(crate) milliseconds: u32,
+pub(super) struct Interval {
+    pub(super) months: i32,
+    pub(super) days: i32,
+    pub(super) milliseconds: u32,
 }
 
 impl Interval {
-    pub(crate) fn of_bytes(bytes: &[u8]) -> Self {
+    pub(super) fn of_bytes(bytes: &[u8]) -> Self {
         Self {
             months: i32::from_le_bytes(bytes_at(bytes, 0)),
             days: i32::from_le_bytes(bytes_at(bytes, 4)),
@@ -219,7 +278,7 @@ impl Interval {
         }
     }
 
-    pub(crate) fn to_bytes(&self) -> [u8; 12] {
+    pub(super) fn to_bytes(&self) -> [u8; 12] {
         let mut bytes = [0; 12];
         bytes[..4].copy_from_slice(&self.months.to_le_bytes());
         bytes[4..8].copy_from_slice(&self.days.to_le_bytes());
@@ -227,7 +286,7 @@ impl Interval {
         bytes
     }
 
-    pub(crate) fn text(&self) -> String {
+    pub(super) fn text(&self) -> String {
         let mut text = String::from("P");
         if self.months != 0 {
             text += &format!("{}M", self.months);
@@ -236,88 +295,18 @@ impl Interval {
             text += &format!("{}D", self.days);
         }
         if self.milliseconds != 0 {
-            text += &format!(
-                "T{}S",
-                decimal_seconds(i128::from(self.milliseconds) * 1_000_000)
-            );
+            let nanoseconds = i128::from(self.milliseconds) * 1_000_000;
+            text += &format!("T{}S", decimal_seconds(nanoseconds));
         }
         text
     }
 }
 
 /// Some bytes of a value of fixed size.
-pub(crate) fn bytes_at<const N: usize>(value: &[u8], start: usize) -> [u8; N] {
+pub(super) fn bytes_at<const N: usize>(value: &[u8], start: usize) -> [u8; N] {
     *value[start..]
         .first_chunk()
         .expect("the size of the value is part of its type")
-}
-
-/// The unit of a pandas Period, which is stored as a count of such units since 1970.
-#[derive(Clone, Copy)]
-pub(crate) enum Period {
-    Year,
-    Quarter,
-    Month,
-    /// A week that ends on so many days after Sunday.
-    Week(i64),
-    Day,
-    /// So many of a unit, which are less than a day.
-    Time(i64, TimeUnit),
-}
-
-impl Period {
-    /// The unit for pandas' name of a frequency. Business days and fiscal years have none.
-    pub(crate) fn of_frequency(name: &str) -> Option<Self> {
-        if let Some(weekday) = name.strip_prefix("W-") {
-            let days = ["SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT"]
-                .iter()
-                .position(|&day| day == weekday)?;
-            return Some(Self::Week(days as i64));
-        }
-        Some(match name {
-            "Y-DEC" | "A-DEC" => Self::Year,
-            "Q-DEC" => Self::Quarter,
-            "M" => Self::Month,
-            "D" => Self::Day,
-            "h" | "H" => Self::Time(3600, TimeUnit::Second),
-            "min" | "T" => Self::Time(60, TimeUnit::Second),
-            "s" | "S" => Self::Time(1, TimeUnit::Second),
-            "ms" | "L" => Self::Time(1, TimeUnit::Millisecond),
-            "us" | "U" => Self::Time(1, TimeUnit::Microsecond),
-            "ns" | "N" => Self::Time(1, TimeUnit::Nanosecond),
-            _ => return None,
-        })
-    }
-
-    pub(crate) fn text(self, count: i64) -> String {
-        match self {
-            Self::Year => format!("{:04}", count.saturating_add(1970)),
-            Self::Quarter => format!(
-                "{:04}Q{}",
-                1970 + count.div_euclid(4),
-                count.rem_euclid(4) + 1
-            ),
-            Self::Month => format!(
-                "{:04}-{:02}",
-                1970 + count.div_euclid(12),
-                count.rem_euclid(12) + 1
-            ),
-            Self::Week(days_after_sunday) => {
-                // Week 0 ends on 1969-12-28, or on the first such weekday after it.
-                let date =
-                    |day: i64| Instant::of_days(count.saturating_mul(7).saturating_add(day)).date();
-                format!(
-                    "{}/{}",
-                    date(days_after_sunday - 10),
-                    date(days_after_sunday - 4)
-                )
-            }
-            Self::Day => Instant::of_days(count).date(),
-            Self::Time(ticks, unit) => {
-                Instant::of_ticks(count.saturating_mul(ticks), unit).date_and_time()
-            }
-        }
-    }
 }
 
 #[cfg(test)]

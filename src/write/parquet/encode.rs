@@ -4,9 +4,11 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::Decimal256Type;
-use arrow_array::{Array, ArrayRef, BinaryArray, FixedSizeBinaryArray, new_empty_array};
-use arrow_cast::cast;
+use arrow_array::types::{Decimal32Type, Decimal64Type, Decimal128Type, Decimal256Type};
+use arrow_array::{
+    Array, ArrayRef, BinaryArray, Decimal256Array, FixedSizeBinaryArray, new_empty_array,
+};
+
 use arrow_schema::{ArrowError, DataType, Field, Schema};
 use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowRowGroupWriterFactory, compute_leaves};
 use parquet::basic::{Compression, ConvertedType, Type as PhysicalType};
@@ -159,7 +161,7 @@ fn stand_in(column: &ColumnType, array: &ArrayRef, categories: &[Categories]) ->
     let (field, array) = map_arrays(&column.held, array, |number, values| {
         if categorical_leaves.contains(&number) {
             let mut coder = coder(&categories[labels.len()])?;
-            coder.extend(cast(values, &DataType::LargeBinary)?.as_binary::<i64>());
+            coder.extend(labels_of(values));
             let coded = coder.finish();
             labels.push(coded.values().as_binary().clone());
             return Ok(Arc::new(coded.keys().clone()));
@@ -176,35 +178,57 @@ fn stand_in(column: &ColumnType, array: &ArrayRef, categories: &[Categories]) ->
     })
 }
 
-/// Decimals as the bytes that their `leaf` stores, if it stores bytes. The parquet crate would choose their length itself.
+/// The label of each row of a categorical leaf, which is held as text or as bytes.
+fn labels_of(values: &ArrayRef) -> Box<dyn Iterator<Item = Option<&[u8]>> + '_> {
+    fn as_bytes(text: Option<&str>) -> Option<&[u8]> {
+        text.map(str::as_bytes)
+    }
+    match values.data_type() {
+        DataType::Utf8 => Box::new(values.as_string::<i32>().iter().map(as_bytes)),
+        DataType::LargeUtf8 => Box::new(values.as_string::<i64>().iter().map(as_bytes)),
+        DataType::Binary => Box::new(values.as_binary::<i32>().iter()),
+        _ => Box::new(values.as_binary::<i64>().iter()),
+    }
+}
+
+/// Decimals as the bytes that their `leaf` stores, if it stores bytes. The parquet crate would
+/// choose their length itself.
 fn stored_decimals(decimals: &ArrayRef, leaf: &Type) -> Result<ArrayRef, ArrowError> {
-    let Type::PrimitiveType {
-        physical_type,
-        type_length,
-        precision,
-        scale,
-        ..
-    } = *leaf
-    else {
-        return Ok(decimals.clone());
-    };
-    if matches!(physical_type, PhysicalType::INT32 | PhysicalType::INT64) {
-        return Ok(decimals.clone());
+    match *leaf {
+        Type::PrimitiveType {
+            physical_type: PhysicalType::BYTE_ARRAY,
+            precision,
+            ..
+        } => {
+            let length = if precision <= 38 { 16 } else { 32 };
+            let cells: BinaryArray = decimal_cells(decimals, length).collect();
+            Ok(Arc::new(cells))
+        }
+        Type::PrimitiveType {
+            physical_type: PhysicalType::FIXED_LEN_BYTE_ARRAY,
+            type_length,
+            ..
+        } => {
+            let cells = decimal_cells(decimals, type_length as usize);
+            let cells = FixedSizeBinaryArray::try_from_sparse_iter_with_size(cells, type_length)?;
+            Ok(Arc::new(cells))
+        }
+        _ => Ok(decimals.clone()),
     }
-    let widest = cast(
-        decimals,
-        &DataType::Decimal256(precision as u8, scale as i8),
-    )?;
-    let numbers = widest.as_primitive::<Decimal256Type>().iter();
-    let last_bytes = |length: usize| {
-        numbers.map(move |number| Some(number?.to_be_bytes()[32 - length..].to_vec()))
+}
+
+/// The digits of each decimal as an integer of `length` bytes, the most significant first.
+fn decimal_cells(decimals: &ArrayRef, length: usize) -> impl Iterator<Item = Option<Vec<u8>>> {
+    let widest: Decimal256Array = match decimals.data_type() {
+        DataType::Decimal32(..) => decimals.as_primitive::<Decimal32Type>().unary(Into::into),
+        DataType::Decimal64(..) => decimals.as_primitive::<Decimal64Type>().unary(Into::into),
+        DataType::Decimal128(..) => decimals.as_primitive::<Decimal128Type>().unary(Into::into),
+        _ => decimals.as_primitive::<Decimal256Type>().clone(),
     };
-    if physical_type == PhysicalType::BYTE_ARRAY {
-        let length = if precision <= 38 { 16 } else { 32 };
-        return Ok(Arc::new(BinaryArray::from_iter(last_bytes(length))));
-    }
-    let bytes = last_bytes(type_length as usize);
-    Ok(Arc::new(
-        FixedSizeBinaryArray::try_from_sparse_iter_with_size(bytes, type_length)?,
-    ))
+    (0..widest.len()).map(move |row| {
+        if widest.is_null(row) {
+            return None;
+        }
+        Some(widest.value(row).to_be_bytes()[32 - length..].to_vec())
+    })
 }

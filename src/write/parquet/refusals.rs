@@ -5,8 +5,8 @@ use parquet::schema::types::Type;
 
 use crate::base::{Error, Result};
 use crate::read::parquet::ParquetFile;
-use crate::read::parquet::as_json::period_of;
 use crate::read::parquet::nesting::leaves;
+use crate::read::parquet::period::has_unusual_periods;
 use crate::read::parquet::stored_file::StoredColumn;
 
 /// Refuses a column whose type the parquet crate can read past, but not write.
@@ -30,10 +30,7 @@ pub(crate) fn check_has_text(file: &ParquetFile) -> Result<()> {
             matches!(logical, LogicalType::Variant(_))
         }) {
             "variants"
-        } else if leaves(&column.held)
-            .into_iter()
-            .any(|leaf| matches!(period_of(leaf), Some(None)))
-        {
+        } else if leaves(&column.held).into_iter().any(has_unusual_periods) {
             "pandas periods of an unusual frequency"
         } else {
             continue;
