@@ -26,12 +26,15 @@ pub(crate) trait Disk: Send + Sync {
         let draft = draft_of(path)?;
         self.write(draft.as_file(), contents)?;
         self.sync(draft.as_file())?;
-        Ok(draft.persist(path).map(drop)?)
+        draft.persist(path)?;
+        Ok(())
     }
 
     /// Makes the renames in the folder of `path` last through a power cut, where the system can.
     fn sync_folder(&self, path: &Path) {
-        let _ = File::open(folder_of(path)).and_then(|folder| self.sync(&folder));
+        if let Ok(folder) = File::open(folder_of(path)) {
+            let _ = self.sync(&folder);
+        }
     }
 }
 
@@ -55,8 +58,9 @@ pub(crate) fn draft_of(path: &Path) -> io::Result<tempfile::NamedTempFile> {
         .rand_bytes(0)
         .suffix(".slidemill-new");
     let draft = builder.make_in(folder_of(path), |draft| File::create(draft))?;
-    let _ = path
-        .metadata()
-        .and_then(|older| draft.as_file().set_permissions(older.permissions()));
+    if let Ok(older) = path.metadata() {
+        // Some file systems have no permissions, which is no reason to fail.
+        let _ = draft.as_file().set_permissions(older.permissions());
+    }
     Ok(draft)
 }

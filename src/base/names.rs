@@ -1,5 +1,7 @@
 //! Values that users write by name, and that a run's options hold.
 
+use super::error::ValueError;
+
 /// Defines an enum whose variants have names. It gets `ALL`, `NAMES` and `name`, is serialised as its name,
 /// and parses from that in any letter case.
 macro_rules! named_enum {
@@ -42,8 +44,6 @@ macro_rules! serialize_as_text {
     };
 }
 pub(crate) use serialize_as_text;
-
-use super::error::ValueError;
 
 /// Where `text` is among the `known` names of some `kind` of thing.
 pub(crate) fn place_of_name(

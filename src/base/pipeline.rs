@@ -7,7 +7,8 @@
 
 use std::time::Duration;
 
-use crossbeam::channel::{Receiver, RecvTimeoutError, bounded, unbounded};
+use crossbeam::channel::{Receiver, RecvTimeoutError, Sender, bounded, unbounded};
+use rayon::{ScopeFifo, ThreadPoolBuilder};
 
 use crate::base::observer::Relay;
 use crate::base::sync::catching;
@@ -18,6 +19,9 @@ const CHUNKS_IN_FLIGHT: usize = 4;
 /// The longest that the writer goes without a call, so that it can make its checkpoints.
 const TICK: Duration = Duration::from_millis(50);
 
+/// What the writer gets from one chunk: its outputs in order, and then any error.
+type Outputs<P> = Receiver<Result<P>>;
+
 /// Runs `read` until it has no chunk, `work` on each chunk, and `write` on each output that the work
 /// sends, in order. `write` runs on this thread, and also gets `None` when nothing is ready.
 ///
@@ -25,64 +29,97 @@ const TICK: Duration = Duration::from_millis(50);
 pub(crate) fn run_in_order<C: Send, P: Send>(
     threads: usize,
     observer: &dyn Observer,
-    mut read: impl FnMut(&dyn Observer) -> Result<Option<C>> + Send,
+    read: impl FnMut(&dyn Observer) -> Result<Option<C>> + Send,
     work: impl Fn(C, &dyn Observer, &mut dyn FnMut(P)) -> Result<()> + Sync,
-    mut write: impl FnMut(Option<P>) -> Result<()>,
+    write: impl FnMut(Option<P>) -> Result<()>,
 ) -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new()
+    let pool = ThreadPoolBuilder::new()
         .num_threads(threads)
         .build()
         .map_err(Error::no_thread)?;
     let relay = Relay::new(observer, |_| true);
-    let (work, observer): (_, &dyn Observer) = (&work, &relay);
-    let (queue, receivers) = bounded::<Receiver<Result<P>>>(CHUNKS_IN_FLIGHT * threads);
-    let reader = move || {
-        pool.in_place_scope_fifo(|scope| {
-            // The writer sees the end of the queue as soon as the last chunk is in it.
-            let queue = queue;
-            while let Some(chunk) =
-                catching(|| observer.check().and_then(|()| read(observer))).transpose()
-            {
-                let ((outputs, receiver), is_error) = (unbounded(), chunk.is_err());
-                if queue.send(receiver).is_err() {
-                    return;
-                }
-                scope.spawn_fifo(move |_| {
-                    let send = &mut |output| _ = outputs.send(Ok(output));
-                    let worked = catching(|| {
-                        observer
-                            .check()
-                            .and(chunk)
-                            .and_then(|chunk| work(chunk, observer, send))
-                    });
-                    let _ = worked.map_err(|error| outputs.send(Err(error)));
-                });
-                if is_error {
-                    return;
-                }
-            }
-        });
-    };
+    let (queue, receivers) = bounded(CHUNKS_IN_FLIGHT * threads);
+    let reader =
+        || pool.in_place_scope_fifo(|workers| hand_out_chunks(workers, queue, &relay, read, &work));
     std::thread::scope(|scope| {
         std::thread::Builder::new()
             .spawn_scoped(scope, reader)
             .map_err(Error::no_thread)?;
-        let written = catching(|| {
-            while let Some(receiver) = next(&receivers, &mut write)? {
-                while let Some(output) = next(&receiver, &mut write)? {
-                    write(Some(output?))?;
-                }
-            }
-            Ok(())
-        });
+        let written = catching(|| write_in_order(&receivers, write));
+        // After an error, these end the workers and the reader, which the scope waits for.
         relay.stop();
         drop(receivers);
         written
     })
 }
 
-/// The next item of a channel, or `None` at its end.
-fn next<T, P>(
+/// The reader's loop. It gives each chunk to the `workers`, and that chunk's channel to the `queue`.
+///
+/// It drops the queue when it returns, so the writer sees the end before the last work is done.
+fn hand_out_chunks<'a, C: Send + 'a, P: Send + 'a>(
+    workers: &ScopeFifo<'a>,
+    queue: Sender<Outputs<P>>,
+    observer: &'a dyn Observer,
+    mut read: impl FnMut(&dyn Observer) -> Result<Option<C>>,
+    work: &'a (impl Fn(C, &dyn Observer, &mut dyn FnMut(P)) -> Result<()> + Sync),
+) {
+    loop {
+        let next = catching(|| {
+            observer.check()?;
+            read(observer)
+        });
+        let Some(chunk) = next.transpose() else {
+            return;
+        };
+        let (outputs, receiver) = unbounded();
+        // A send fails only if the writer has ended, and then nothing more is wanted.
+        if queue.send(receiver).is_err() {
+            return;
+        }
+        match chunk {
+            Ok(chunk) => workers.spawn_fifo(move |_| work_on(chunk, work, &outputs, observer)),
+            Err(error) => {
+                let _ = outputs.send(Err(error));
+                return;
+            }
+        }
+    }
+}
+
+/// A worker's task. It sends the outputs of one chunk, and then any error or panic.
+fn work_on<C, P>(
+    chunk: C,
+    work: impl Fn(C, &dyn Observer, &mut dyn FnMut(P)) -> Result<()>,
+    outputs: &Sender<Result<P>>,
+    observer: &dyn Observer,
+) {
+    let mut send = |output| {
+        let _ = outputs.send(Ok(output));
+    };
+    let worked = catching(|| {
+        observer.check()?;
+        work(chunk, observer, &mut send)
+    });
+    if let Err(error) = worked {
+        let _ = outputs.send(Err(error));
+    }
+}
+
+/// The writer's loop. It drains the channel of each chunk in turn.
+fn write_in_order<P>(
+    chunks: &Receiver<Outputs<P>>,
+    mut write: impl FnMut(Option<P>) -> Result<()>,
+) -> Result<()> {
+    while let Some(outputs) = receive(chunks, &mut write)? {
+        while let Some(output) = receive(&outputs, &mut write)? {
+            write(Some(output?))?;
+        }
+    }
+    Ok(())
+}
+
+/// The next item of a channel, or `None` at its end. While it waits, it calls `write` with nothing.
+fn receive<T, P>(
     items: &Receiver<T>,
     write: &mut impl FnMut(Option<P>) -> Result<()>,
 ) -> Result<Option<T>> {
@@ -103,7 +140,8 @@ mod tests {
 
     /// Sends each of `0..2000` through in up to three outputs, with a fault at `at` in one `stage`.
     fn run(threads: usize, stage: &str, at: usize) -> (Result<()>, Vec<usize>) {
-        let (mut chunks, mut written) = (0..2000, Vec::new());
+        let mut chunks = 0..2000;
+        let mut written = Vec::new();
         let trip = |here: &str, item: usize| assert!(here != stage || item != at, "tripped");
         let result = run_in_order(
             threads,
@@ -111,12 +149,17 @@ mod tests {
             |_| Ok(chunks.next().inspect(|&chunk| trip("read", chunk))),
             |chunk, _, send| {
                 trip("work", chunk);
-                (0..chunk % 4).for_each(|_| send(chunk));
+                for _ in 0..chunk % 4 {
+                    send(chunk);
+                }
                 std::thread::yield_now();
                 Ok(())
             },
             |output| {
-                written.extend(output.inspect(|&output| trip("write", output)));
+                if let Some(output) = output {
+                    trip("write", output);
+                    written.push(output);
+                }
                 Ok(())
             },
         );

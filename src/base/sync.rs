@@ -12,9 +12,16 @@ pub(crate) fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// Runs `work`, and turns a panic in it into an error.
 pub(crate) fn catching<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
-        let text = payload.downcast_ref::<&str>().copied();
-        let text = text.or(payload.downcast_ref::<String>().map(String::as_str));
-        Err(Error::Internal(text.unwrap_or("a thread failed").into()))
-    })
+    let payload = match catch_unwind(AssertUnwindSafe(work)) {
+        Ok(outcome) => return outcome,
+        Err(payload) => payload,
+    };
+    let cause = if let Some(text) = payload.downcast_ref::<&str>() {
+        text
+    } else if let Some(text) = payload.downcast_ref::<String>() {
+        text.as_str()
+    } else {
+        "a thread failed"
+    };
+    Err(Error::Internal(cause.into()))
 }

@@ -7,13 +7,49 @@ use std::path::{Path, PathBuf};
 use super::FAILED;
 use super::args::Cli;
 use super::console::Console;
+use crate::base::error::OptionsError;
 use crate::base::text::printable;
 use crate::base::{Error, Result};
 use crate::engine::solver::Solver;
+use crate::read::STANDARD_INPUT;
 use crate::run::{Ruling, VerifyRun};
 
 /// testlib's code for a failure on the jury's side. Its 2 would blame the contestant.
 const JURY_FAILED: u8 = 3;
+/// The argument by which testlib asks for its report as XML.
+const XML_FLAG: &str = "-appes";
+const KATTIS_ACCEPTED: u8 = 42;
+const KATTIS_WRONG: u8 = 43;
+
+/// How testlib says one outcome.
+struct TestlibOutcome {
+    code: u8,
+    on_stderr: &'static str,
+    in_xml: &'static str,
+}
+
+impl TestlibOutcome {
+    const ACCEPTED: Self = Self {
+        code: 0,
+        on_stderr: "ok",
+        in_xml: "accepted",
+    };
+    const WRONG: Self = Self {
+        code: 1,
+        on_stderr: "wrong answer",
+        in_xml: "wrong-answer",
+    };
+    const UNREADABLE: Self = Self {
+        code: 2,
+        on_stderr: "wrong output format",
+        in_xml: "presentation-error",
+    };
+    const FAILED: Self = Self {
+        code: JURY_FAILED,
+        on_stderr: "FAIL",
+        in_xml: "fail",
+    };
+}
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(super) enum System {
@@ -33,61 +69,36 @@ pub(super) struct Call {
 }
 
 impl Call {
-    /// Takes out of `arguments` those that only the system understands. It does not rely on their being
-    /// valid, since even a usage error has its exit code and its report.
+    /// Takes out of `arguments` those that only the system understands. It does not rely on their
+    /// being valid, since even a usage error has its exit code and its report.
     pub(super) fn take(arguments: &mut Vec<OsString>) -> Self {
-        let words = Vec::from_iter(
-            arguments
-                .iter()
-                .map(|word| word.to_string_lossy().to_ascii_lowercase()),
-        );
-        let place = |name: &str| {
-            words.windows(2).position(|pair| {
-                pair == ["--checker", name] || pair[1] == format!("--checker={name}")
-            })
-        };
-        if let Some(at) = place("kattis") {
-            // The problem's flags for its validator follow the feedback folder, and may look like options.
-            let is_feedback = |&at: &usize| {
-                Path::new(&arguments[at]).is_dir() && Path::new(&arguments[at - 1]).is_file()
-            };
-            if let Some(feedback) = (at + 1..words.len())
-                .find(is_feedback)
-                .filter(|_| Cli::read(arguments).is_err())
-            {
-                arguments.truncate(feedback + 1);
-            }
+        if let Some(place) = place_of_checker(arguments, "kattis") {
+            drop_validator_flags(arguments, place);
             return Self {
                 system: Some(System::Kattis),
                 ..Self::default()
             };
         }
-        if place("testlib").is_none() {
+        if place_of_checker(arguments, "testlib").is_none() {
             return Self::default();
         }
-        let takes_value = |at: usize| matches!(words[at].as_str(), "--testset" | "--group");
-        let mut is_kept = (0..words.len()).map(|at| {
-            words[at] != "-appes" && !takes_value(at) && !(at > 0 && takes_value(at - 1))
-        });
-        arguments.retain(|_| is_kept.next().unwrap_or(true));
-        // With one file fewer, the last would be the jury's answers, which must not be overwritten.
-        let report = arguments.last_chunk::<4>().and_then(|[input, .., last]| {
-            let is_unused = std::fs::metadata(last).map_or(true, |data| data.len() == 0);
-            (Path::new(input).is_file() && is_unused && !last.to_string_lossy().starts_with('-'))
-                .then(|| last.into())
-        });
+        let is_xml = arguments
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(XML_FLAG));
+        drop_testlib_options(arguments);
         Self {
             system: Some(System::Testlib),
-            is_xml: words.iter().any(|word| word == "-appes"),
-            report,
+            is_xml,
+            report: unused_report(arguments),
         }
     }
 
     /// Reports a command line that could not run or finish, and returns its exit code.
     pub(super) fn fail(&self, message: &str) -> u8 {
-        self.report
-            .iter()
-            .for_each(|report| _ = self.write_report(report, "fail", message));
+        if let Some(report) = &self.report {
+            // The exit code tells of the failure even if the report cannot.
+            let _ = self.write_report(report, TestlibOutcome::FAILED.in_xml, message);
+        }
         if self.system == Some(System::Testlib) {
             JURY_FAILED
         } else {
@@ -95,61 +106,155 @@ impl Call {
         }
     }
 
-    /// Rules on a contestant's output. `run_on` makes the run for an input and an output.
+    /// Rules on a contestant's output with the options of `run`, and returns the system's exit code.
     pub(super) fn check(
         &self,
+        run: VerifyRun,
         files: &[PathBuf],
-        run_on: impl FnOnce(&Path, &Path) -> Result<VerifyRun>,
         solver: &Solver,
         console: &Console,
     ) -> Result<u8> {
-        let usage = |files: &str| Err(Error::Usage(format!("the files must be {files}")));
-        match (self.system, files) {
-            (Some(System::Testlib), [input, output, jury, report @ ..]) if report.len() <= 1 => {
-                let ruling = run_on(input, output).and_then(|run| run.check(jury, solver, console));
-                let (code, start, outcome, message) = match ruling {
-                    Ok(Ruling::Accepted(message)) => (0, "ok", "accepted", message),
-                    Ok(Ruling::Wrong(message)) => (1, "wrong answer", "wrong-answer", message),
-                    Ok(Ruling::Unreadable(message)) => {
-                        (2, "wrong output format", "presentation-error", message)
-                    }
-                    Err(Error::Interrupted) => return Err(Error::Interrupted),
-                    Err(error) => (JURY_FAILED, "FAIL", "fail", error.to_string()),
-                };
-                console.clear();
-                _ = writeln!(io::stderr(), "{start} {}", printable(&message));
-                report
-                    .iter()
-                    .try_for_each(|report| self.write_report(report, outcome, &message))
-                    .map(|()| code)
-            }
-            (Some(System::Testlib), _) => usage("INPUT OUTPUT ANSWER [REPORT]"),
-            (_, [input, jury, feedback, ..]) => {
-                let (code, message) =
-                    match run_on(input, Path::new("-"))?.check(jury, solver, console)? {
-                        Ruling::Accepted(message) => (42, format!("correct: {message}")),
-                        Ruling::Wrong(message) | Ruling::Unreadable(message) => (43, message),
-                    };
-                self.write_report(&feedback.join("judgemessage.txt"), "", &message)
-                    .map(|()| code)
-            }
-            _ => usage("INPUT ANSWER FEEDBACK_DIR"),
+        if self.system == Some(System::Testlib) {
+            self.check_for_testlib(run, files, solver, console)
+        } else {
+            self.check_for_kattis(run, files, solver, console)
         }
     }
 
-    fn write_report(&self, path: &Path, outcome: &str, message: &str) -> Result<()> {
-        let text = if self.is_xml {
-            let entity = |letter: char| match letter {
-                ' '..='~' if !"<>&\"".contains(letter) => letter.to_string(),
-                _ => format!("&#{};", u32::from(letter)),
-            };
-            let message: String = printable(message).chars().map(entity).collect();
-            format!(
-                r#"<?xml version="1.0" encoding="windows-1251"?><result outcome = "{outcome}">{message}</result>"#
-            )
-        } else {
-            message.into()
+    fn check_for_testlib(
+        &self,
+        mut run: VerifyRun,
+        files: &[PathBuf],
+        solver: &Solver,
+        console: &Console,
+    ) -> Result<u8> {
+        let (input, output, jury, report) = match files {
+            [input, output, jury] => (input, output, jury, None),
+            [input, output, jury, report] => (input, output, jury, Some(report)),
+            _ => {
+                return Err(OptionsError::CheckerFiles {
+                    usage: "INPUT OUTPUT ANSWER [REPORT]",
+                }
+                .into());
+            }
         };
-        std::fs::write(path, text + "\n").map_err(Error::writing(path.display()))
+        run.input.files = vec![input.clone()];
+        run.answers = vec![output.clone()];
+        run.skips_byte_order_mark = true;
+        let (outcome, message) = match run.check(jury, solver, console) {
+            Ok(Ruling::Accepted(message)) => (TestlibOutcome::ACCEPTED, message),
+            Ok(Ruling::Wrong(message)) => (TestlibOutcome::WRONG, message),
+            Ok(Ruling::Unreadable(message)) => (TestlibOutcome::UNREADABLE, message),
+            Err(Error::Interrupted) => return Err(Error::Interrupted),
+            Err(error) => (TestlibOutcome::FAILED, error.to_string()),
+        };
+        console.clear();
+        // A closed stderr must not change the ruling.
+        let _ = writeln!(
+            io::stderr(),
+            "{} {}",
+            outcome.on_stderr,
+            printable(&message)
+        );
+        if let Some(report) = report {
+            self.write_report(report, outcome.in_xml, &message)?;
+        }
+        Ok(outcome.code)
     }
+
+    fn check_for_kattis(
+        &self,
+        mut run: VerifyRun,
+        files: &[PathBuf],
+        solver: &Solver,
+        console: &Console,
+    ) -> Result<u8> {
+        let [input, jury, feedback, ..] = files else {
+            return Err(OptionsError::CheckerFiles {
+                usage: "INPUT ANSWER FEEDBACK_DIR",
+            }
+            .into());
+        };
+        run.input.files = vec![input.clone()];
+        run.answers = vec![STANDARD_INPUT.into()];
+        let (code, message) = match run.check(jury, solver, console)? {
+            Ruling::Accepted(message) => (KATTIS_ACCEPTED, format!("correct: {message}")),
+            Ruling::Wrong(message) | Ruling::Unreadable(message) => (KATTIS_WRONG, message),
+        };
+        write_line(&feedback.join("judgemessage.txt"), &message)?;
+        Ok(code)
+    }
+
+    /// Writes testlib's report. Only its XML names the `outcome`.
+    fn write_report(&self, path: &Path, outcome: &str, message: &str) -> Result<()> {
+        if !self.is_xml {
+            return write_line(path, message);
+        }
+        let mut escaped = String::new();
+        for letter in printable(message).chars() {
+            if letter.is_ascii() && !"<>&\"".contains(letter) {
+                escaped.push(letter);
+            } else {
+                escaped += &format!("&#{};", u32::from(letter));
+            }
+        }
+        let declaration = r#"<?xml version="1.0" encoding="windows-1251"?>"#;
+        write_line(
+            path,
+            &format!(r#"{declaration}<result outcome = "{outcome}">{escaped}</result>"#),
+        )
+    }
+}
+
+fn write_line(path: &Path, line: &str) -> Result<()> {
+    std::fs::write(path, format!("{line}\n")).map_err(Error::writing(path.display()))
+}
+
+/// The place of the argument that names `system` as the checker, if one does.
+fn place_of_checker(arguments: &[OsString], system: &str) -> Option<usize> {
+    let joined = format!("--checker={system}");
+    (1..arguments.len()).find(|&place| {
+        let follows_flag = arguments[place - 1].eq_ignore_ascii_case("--checker");
+        let argument = &arguments[place];
+        argument.eq_ignore_ascii_case(&joined)
+            || (follows_flag && argument.eq_ignore_ascii_case(system))
+    })
+}
+
+/// Kattis puts the problem's flags for its validator after the feedback folder, and they may look like
+/// options. They are dropped if they cannot be parsed. The files come at or after the place `start`.
+fn drop_validator_flags(arguments: &mut Vec<OsString>, start: usize) {
+    let feedback = (start..arguments.len()).find(|&place| {
+        Path::new(&arguments[place]).is_dir() && Path::new(&arguments[place - 1]).is_file()
+    });
+    if let Some(feedback) = feedback
+        && Cli::read(arguments).is_err()
+    {
+        arguments.truncate(feedback + 1);
+    }
+}
+
+/// Drops the options that Polygon passes to any checker.
+fn drop_testlib_options(arguments: &mut Vec<OsString>) {
+    let mut words = std::mem::take(arguments).into_iter();
+    while let Some(word) = words.next() {
+        if word.eq_ignore_ascii_case("--testset") || word.eq_ignore_ascii_case("--group") {
+            // The option's value goes too.
+            words.next();
+        } else if !word.eq_ignore_ascii_case(XML_FLAG) {
+            arguments.push(word);
+        }
+    }
+}
+
+/// The last argument, if it is surely testlib's report. With one file fewer it would be the jury's
+/// answers, which must not be overwritten.
+fn unused_report(arguments: &[OsString]) -> Option<PathBuf> {
+    let [input, _output, _jury, last] = arguments.last_chunk()?;
+    let has_contents = std::fs::metadata(last).is_ok_and(|data| data.len() > 0);
+    let is_option = last.to_string_lossy().starts_with('-');
+    if !Path::new(input).is_file() || has_contents || is_option {
+        return None;
+    }
+    Some(last.into())
 }

@@ -4,6 +4,7 @@
 
 mod answer;
 mod args;
+mod bars;
 mod bench;
 mod census;
 mod checker;
@@ -29,15 +30,16 @@ use clap::CommandFactory;
 pub use answer::run_of;
 use args::{Cli, Command};
 use checker::Call;
-use console::Console;
+use console::{Console, HOW_TO_RESUME};
 #[doc(hidden)]
 pub use keywords::from_keywords;
 #[doc(hidden)]
 pub use solver_options::SolverOptions;
 
+use crate::base::text::printable;
 use crate::base::{Error, Result};
 use crate::engine::solver::{Job, Settings, Solver};
-use crate::read::Input;
+use crate::read::{Input, STANDARD_INPUT};
 use crate::run::Destination;
 
 /// The exit code when every case was answered.
@@ -53,67 +55,69 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     hosted(&[], arguments)
 }
 
-/// The same within another program, such as Python. `launcher` is a program and its first arguments
-/// that run this command line again, as `bench` does; with none, that is the current program.
+/// Runs the command within another program, such as Python. `launcher` is a program and its first
+/// arguments that run this command line again, as `bench` does. With none, it is the current program.
+#[doc(hidden)]
 pub fn hosted(launcher: &[OsString], arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let mut arguments: Vec<OsString> = arguments.into_iter().collect();
     let call = Call::take(&mut arguments);
     let cli = match Cli::read(&arguments) {
         Ok(cli) => cli,
-        Err(error) => {
-            // The message may quote an argument, so it is made again from printable ones.
-            let printable = |argument: &OsString| {
-                crate::base::text::printable(&argument.to_string_lossy()).into()
-            };
-            let error = Cli::read(&Vec::from_iter(arguments.iter().map(printable)))
-                .err()
-                .unwrap_or(error);
-            let _ = error.print();
-            return if error.use_stderr() {
-                call.fail(&error.to_string())
-            } else {
-                ANSWERED
-            };
-        }
+        Err(error) => return print_usage(error, &arguments, &call),
     };
     let destination = cli.command.destination();
+    let settings = cli.global.solver.settings();
     // The solver may limit the allocator's arenas, which only works before any thread is started.
-    let solver = Solver::new(cli.global.solver.settings());
+    let solver = Solver::new(settings.clone());
     let console = Console::new(&cli.global, destination.clone());
-    let outcome = dispatch(
-        cli.command,
-        &solver,
-        cli.global.solver.settings(),
-        launcher,
-        &call,
-        &console,
-    );
+    let outcome = dispatch(cli.command, &solver, settings, launcher, &call, &console);
     console.clear();
-    let code = exit_code(outcome, &destination, &call, &console);
+    let code = match outcome {
+        Ok(code) => code,
+        Err(error) => report_error(&error, &destination, &call, &console),
+    };
     // Even if the run has just finished, a shell's loop must stop.
     console.obey_signal();
     code
 }
 
-/// The exit code for the outcome of a command. If that is an error, the user is told of it.
-fn exit_code(outcome: Result<u8>, destination: &Destination, call: &Call, console: &Console) -> u8 {
-    match outcome {
-        Ok(code) => code,
-        Err(Error::Write { source, .. }) if source.kind() == io::ErrorKind::BrokenPipe => ANSWERED,
-        Err(Error::Interrupted) => {
+/// Prints the help, the version or the mistake that clap has made of some `arguments`, and returns
+/// the exit code.
+fn print_usage(error: clap::Error, arguments: &[OsString], call: &Call) -> u8 {
+    // The message may quote an argument, so it is made again from ones with no control characters.
+    let mut safe_arguments = Vec::new();
+    for argument in arguments {
+        safe_arguments.push(printable(&argument.to_string_lossy()).into());
+    }
+    let error = Cli::read(&safe_arguments).err().unwrap_or(error);
+    // If the message cannot be printed, there is nowhere to say so.
+    let _ = error.print();
+    if error.use_stderr() {
+        call.fail(&error.to_string())
+    } else {
+        ANSWERED
+    }
+}
+
+/// Tells the user of the error that has ended a command, and returns the exit code.
+fn report_error(error: &Error, destination: &Destination, call: &Call, console: &Console) -> u8 {
+    match error {
+        // The reader of the output, such as `head`, has had all that it wants.
+        Error::Write { source, .. } if source.kind() == io::ErrorKind::BrokenPipe => ANSWERED,
+        Error::Interrupted => {
             console.tell_of_interruption();
             FAILED
         }
-        Err(error) => {
+        _ => {
             console.say(&format!("error: {error}"));
-            match error {
-                _ if !destination.is_unfinished() => {}
-                _ if error.is_mistake() && !matches!(error, Error::Input { .. }) => {}
-                Error::TimeLimit(_) => console.say(&format!(
-                    "{}, with a longer --time-limit",
-                    console::HOW_TO_RESUME
-                )),
-                _ => console.say(console::HOW_TO_RESUME),
+            if destination.is_unfinished() && !error.is_mistake() {
+                let is_out_of_time = matches!(error, Error::TimeLimit(_));
+                let condition = if is_out_of_time {
+                    ", with a longer --time-limit"
+                } else {
+                    ""
+                };
+                console.say(&format!("{HOW_TO_RESUME}{condition}"));
             }
             call.fail(&error.to_string())
         }
@@ -143,23 +147,28 @@ fn dispatch(
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "slidemill", &mut script);
-            print(&script).map(|()| ANSWERED)
+            print(&script)?;
+            Ok(ANSWERED)
         }
     }
 }
 
 fn print(text: &[u8]) -> Result<()> {
-    io::stdout()
-        .write_all(text)
-        .and_then(|()| io::stdout().flush())
-        .map_err(Error::writing("the output"))
+    let mut stdout = io::stdout();
+    let written = stdout.write_all(text).and_then(|()| stdout.flush());
+    written.map_err(Error::writing("the output"))
 }
 
-/// Tells the user that cases are being read from the terminal, since the program would seem to hang.
+/// Tells the user if cases are being read from the terminal, since the program would seem to hang.
 fn hint_at_terminal(input: &Input, console: &Console) {
-    if io::stdin().is_terminal() && input.files.iter().all(|file| file.as_os_str() == "-") {
+    let reads_only_stdin = input
+        .files
+        .iter()
+        .all(|file| file.as_os_str() == STANDARD_INPUT);
+    if reads_only_stdin && io::stdin().is_terminal() {
         console.say(
-            "reading boards from the terminal, such as 1 2 3/4 5 6/7 0 8; Ctrl-D ends, and --help has more",
+            "reading boards from the terminal, such as 1 2 3/4 5 6/7 0 8; Ctrl-D ends, and --help \
+             has more",
         );
     }
 }

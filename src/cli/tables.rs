@@ -4,8 +4,9 @@ use std::time::Instant;
 
 use super::console::Console;
 use super::{ANSWERED, FAULTS, print};
+use crate::base::Result;
+use crate::base::error::TablesError;
 use crate::base::text::size;
-use crate::base::{Error, Result};
 use crate::columns::{RecordBatch, Values};
 use crate::engine::solver::Solver;
 use crate::engine::tables::{Cache, StoredTable};
@@ -32,100 +33,95 @@ pub(super) enum TablesCommand {
 }
 
 pub(super) fn run(command: TablesCommand, solver: &Solver, console: &Console) -> Result<u8> {
-    let cache = Cache::standard().ok_or(crate::base::error::TablesError::NoCache)?;
-    let shape = |args: &PuzzleOptions| {
-        Ok::<_, Error>(args.named()?.map(|puzzle| puzzle.shape().to_string()))
-    };
-    let total = |tables: &[StoredTable]| {
-        format!(
-            "{} ({})",
-            tables.len(),
-            size(tables.iter().map(|table| table.bytes as f64).sum())
-        )
-    };
+    let cache = Cache::standard().ok_or(TablesError::NoCache)?;
     match command {
-        TablesCommand::Build(args) => {
-            let (puzzle, start) = (args.required()?, Instant::now());
+        TablesCommand::Build(puzzle) => {
+            let puzzle = puzzle.required()?;
+            let start = Instant::now();
             solver.build_tables(&puzzle, console)?;
+            let seconds = start.elapsed().as_secs_f64();
             console.sum_up(&format!(
-                "the {} tables are stored, after {:.1} s",
-                puzzle.shape(),
-                start.elapsed().as_secs_f64()
+                "the {} tables are stored, after {seconds:.1} s",
+                puzzle.shape()
             ));
         }
         TablesCommand::List => {
             let tables = cache.list()?;
-            print(&listing(&tables, None))?;
+            print(&listing(&tables).to_csv())?;
             console.sum_up(&format!(
                 "tables in {}: {}",
                 cache.folder().display(),
                 total(&tables)
             ));
         }
-        TablesCommand::Check(args) => {
-            let (mut tables, shape) = (cache.list()?, shape(&args)?);
-            tables.retain(|table| shape.as_ref().is_none_or(|shape| *shape == table.puzzle));
-            let damage: Vec<_> = tables
-                .iter()
-                .map(|table| solver.check_table(table, console))
-                .collect::<Result<_>>()?;
-            print(&listing(&tables, Some(&damage)))?;
-            let damaged = damage.iter().flatten().count();
-            console.sum_up(&format!(
-                "tables checked: {}; damaged: {damaged}",
-                total(&tables)
-            ));
-            if damaged > 0 {
-                console
-                    .say("`slidemill tables remove` deletes tables, and they are rebuilt when next needed");
-                return Ok(FAULTS);
-            }
+        TablesCommand::Check(puzzle) => return check(&cache, &puzzle, solver, console),
+        TablesCommand::Remove(puzzle) => {
+            let removed = cache.remove(named_shape(&puzzle)?.as_deref())?;
+            console.sum_up(&format!("tables removed: {}", total(&removed)));
         }
-        TablesCommand::Remove(args) => console.sum_up(&format!(
-            "tables removed: {}",
-            total(&cache.remove(shape(&args)?.as_deref())?)
-        )),
     }
     Ok(ANSWERED)
 }
 
-/// The tables as CSV, with what is wrong with each if they have been checked.
-fn listing(tables: &[StoredTable], damage: Option<&[Option<String>]>) -> Vec<u8> {
-    let mut batch = RecordBatch::from_iter([
-        (
-            "puzzle",
-            Values::user_texts(tables.iter().map(|table| Some(&table.puzzle))),
-        ),
-        (
-            "pattern",
-            Values::user_texts(tables.iter().map(|table| table.pattern.as_ref())),
-        ),
-        (
-            "bytes",
-            Values::integers(tables.iter().map(|table| Some(table.bytes))),
-        ),
-        (
-            "file",
-            Values::user_texts(
-                tables
-                    .iter()
-                    .map(|table| Some(table.path.to_string_lossy())),
-            ),
-        ),
-    ]);
-    if let Some(damage) = damage {
-        batch.push(
-            "status",
-            Values::user_texts(
-                damage
-                    .iter()
-                    .map(|damage| Some(if damage.is_some() { "damaged" } else { "sound" })),
-            ),
-        );
-        batch.push(
-            "error",
-            Values::user_texts(damage.iter().map(Option::as_ref)),
-        );
+/// Checks the tables of a puzzle, or all if none is named, and lists them with their damage.
+fn check(cache: &Cache, puzzle: &PuzzleOptions, solver: &Solver, console: &Console) -> Result<u8> {
+    let mut tables = cache.list()?;
+    if let Some(shape) = named_shape(puzzle)? {
+        tables.retain(|table| table.puzzle == shape);
     }
-    batch.to_csv()
+    let mut damage = Vec::new();
+    for table in &tables {
+        damage.push(solver.check_table(table, console)?);
+    }
+
+    let statuses = damage.iter().map(|damage| match damage {
+        Some(_) => Some("damaged"),
+        None => Some("sound"),
+    });
+    let mut listing = listing(&tables);
+    listing.push("status", Values::user_texts(statuses));
+    listing.push(
+        "error",
+        Values::user_texts(damage.iter().map(Option::as_ref)),
+    );
+    print(&listing.to_csv())?;
+
+    let damaged = damage.iter().flatten().count();
+    console.sum_up(&format!(
+        "tables checked: {}; damaged: {damaged}",
+        total(&tables)
+    ));
+    if damaged > 0 {
+        console
+            .say("`slidemill tables remove` deletes tables, and they are rebuilt when next needed");
+        return Ok(FAULTS);
+    }
+    Ok(ANSWERED)
+}
+
+/// The shape of the puzzle that is named, as a stored table has it.
+fn named_shape(puzzle: &PuzzleOptions) -> Result<Option<String>> {
+    Ok(puzzle.named()?.map(|puzzle| puzzle.shape().to_string()))
+}
+
+/// How many tables there are, and their size.
+fn total(tables: &[StoredTable]) -> String {
+    let bytes: u64 = tables.iter().map(|table| table.bytes).sum();
+    format!("{} ({})", tables.len(), size(bytes as f64))
+}
+
+/// A row for each table.
+fn listing(tables: &[StoredTable]) -> RecordBatch {
+    let puzzles = tables.iter().map(|table| Some(&table.puzzle));
+    let patterns = tables.iter().map(|table| table.pattern.as_ref());
+    let bytes = tables.iter().map(|table| Some(table.bytes));
+    let files = tables
+        .iter()
+        .map(|table| Some(table.path.to_string_lossy()));
+    RecordBatch::from_iter([
+        ("puzzle", Values::user_texts(puzzles)),
+        ("pattern", Values::user_texts(patterns)),
+        ("bytes", Values::integers(bytes)),
+        ("file", Values::user_texts(files)),
+    ])
 }

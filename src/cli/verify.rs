@@ -1,6 +1,6 @@
 //! The `verify` command.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use super::checker::{Call, System};
@@ -43,14 +43,8 @@ pub(super) fn run(args: VerifyArgs, call: &Call, solver: &Solver, console: &Cons
         mut run,
         checker,
     } = args;
-    if let Some(system) = checker {
-        run.skips_byte_order_mark = system == System::Testlib;
-        let run_on = |cases: &Path, answers: &Path| {
-            run.input.files = vec![cases.into()];
-            run.answers = vec![answers.into()];
-            Ok(run)
-        };
-        return call.check(&files, run_on, solver, console);
+    if checker.is_some() {
+        return call.check(run, &files, solver, console);
     }
     let mut files = files.into_iter();
     run.input.files = vec![files.next().unwrap_or(STANDARD_INPUT.into())];

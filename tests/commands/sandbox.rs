@@ -39,7 +39,9 @@ impl Sandbox {
     pub fn holding(folder: &str) -> Self {
         let sandbox = Self::new();
         for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
-            fs::copy(entry.path(), sandbox.folder.path().join(entry.file_name())).unwrap();
+            if entry.path().is_file() {
+                fs::copy(entry.path(), sandbox.folder.path().join(entry.file_name())).unwrap();
+            }
         }
         sandbox
     }

@@ -1,9 +1,12 @@
 //! The library, through its public API alone.
 
 mod batches;
+mod errors;
+mod layout;
 #[cfg(target_os = "linux")]
 mod limits;
 mod moves;
+mod released;
 mod spans;
 
 use slidemill::{Puzzle, Settings, Solver};

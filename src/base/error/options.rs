@@ -74,6 +74,8 @@ mistakes! {
         /// Shards are asked for in a format with a count or an end mark.
         FormatCannotBeMerged { format: &'static str } =>
             message!("{format} cannot be merged: ", Shard, " needs a table, lines or poj1077"),
+        /// A checker has not been given the files that its contest system passes.
+        CheckerFiles { usage: &'static str } => message!("the files must be {usage}"),
         /// A format cannot hold boards of this shape.
         ShapeDoesNotFit { format: &'static str, held: String, shape: String } =>
             message!("{format} holds {held} boards, not {shape}: change ", Puzzle, " or ", To),
