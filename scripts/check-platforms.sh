@@ -20,10 +20,8 @@ check() {
     version=$1 target=$2
     shift 2
     export PYO3_NO_PYTHON=1 PYO3_BUILD_EXTENSION_MODULE=1
-    for manifest in Cargo.toml python/Cargo.toml; do
-        with_rust "$version" "$target" cargo check --locked --manifest-path $manifest --target "$target" "$@" \
-            --config "target.$target.zstd.rustc-link-lib=['zstd']" --config "target.$target.rustflags=['-Dwarnings']"
-    done
+    with_rust "$version" "$target" cargo check --locked --workspace --target "$target" "$@" \
+        --config "target.$target.zstd.rustc-link-lib=['zstd']" --config "target.$target.rustflags=['-Dwarnings']"
 }
 
 test_arm() {

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Lints all Python in the repository, and the package's Rust. Run scripts/test.sh first, for the tools.
+# Lints all Python in the repository. Run scripts/test.sh first, for the tools.
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/venv.sh
@@ -7,5 +7,3 @@ cd "$(dirname "$0")/.."
 ruff check
 ruff format --check
 mypy
-cargo fmt --manifest-path python/Cargo.toml --check
-cargo clippy --manifest-path python/Cargo.toml --locked -- -D warnings
