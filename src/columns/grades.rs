@@ -1,5 +1,7 @@
 //! The columns of `verify`.
 
+use std::iter::repeat_n;
+
 use super::{CaseRows, RecordBatch, Values};
 use crate::base::Spelling;
 use crate::base::names::named_enum;
@@ -44,7 +46,8 @@ named_enum! {
 }
 
 impl GradeColumn {
-    /// The columns that hold a grade, unless others are asked for. The command puts `case` before them.
+    /// The columns that hold a grade, unless others are asked for. The command puts `case` before
+    /// them.
     pub const USUAL: [Self; 4] = [Self::Verdict, Self::Steps, Self::OptimalSteps, Self::Detail];
 
     /// The partial credit that these columns need.
@@ -56,62 +59,110 @@ impl GradeColumn {
             first_mistake: columns.contains(&Self::FirstMistake),
         }
     }
+
+    /// Whether any of these columns has the name of a case's file.
+    pub(crate) fn name_case_files(columns: &[Self]) -> bool {
+        columns.contains(&Self::File) || columns.contains(&Self::Error)
+    }
 }
 
-/// `rows` is `None` for answers that belong to no case. `answer_file` is the file that has all these answers,
-/// if one does.
-pub(crate) fn grade_batch<'a>(
+/// Some `columns`, with a row for each grade. `cases` is `None` for answers that belong to no case.
+/// `answer_file` is the file that has all these answers, if one does. Options are named with this
+/// `spelling`.
+pub(crate) fn grade_batch(
     columns: &[GradeColumn],
-    rows: Option<CaseRows<'a>>,
+    cases: Option<CaseRows>,
     answer_file: Option<&str>,
     grades: &[Grade],
     spelling: Spelling,
 ) -> RecordBatch {
-    let of_cases = |values: fn(&CaseRows<'a>) -> Values| {
-        rows.as_ref()
-            .map_or_else(|| Values::Empty(grades.len()), values)
+    let rows = GradeRows {
+        cases,
+        answer_file,
+        grades,
+        spelling,
     };
-    let of_credit = |value: fn(&PartialCredit) -> Option<u32>| {
-        Values::integers(grades.iter().map(|grade| value(grade.credit.as_ref()?)))
-    };
-    let values =
-        |column: GradeColumn| match column {
-            GradeColumn::LegalSteps => of_credit(|credit| Some(credit.legal_steps)),
-            GradeColumn::TilesHome => of_credit(|credit| Some(credit.tiles_home)),
-            GradeColumn::RemainingSteps => of_credit(|credit| credit.remaining_steps),
-            GradeColumn::FirstMistake => of_credit(|credit| credit.first_mistake),
-            GradeColumn::FinalBoard => {
-                Values::spelled(grades.iter().enumerate(), |(row, grade), out| {
-                    let (credit, rows) = (grade.credit.as_ref()?, rows?);
-                    let puzzle = rows.boards.case(rows.indices[row]).ok()?.puzzle;
-                    puzzle.write_board(&puzzle.numbers_of(&credit.final_board).ok()?, b'/', out);
-                    Some(())
-                })
-            }
-            GradeColumn::Sample => Values::integers(grades.iter().map(|grade| grade.sample)),
-            GradeColumn::AnswerFile => Values::user_texts(grades.iter().map(|_| answer_file)),
-            GradeColumn::File => of_cases(CaseRows::files),
-            GradeColumn::Case => of_cases(CaseRows::numbers),
-            GradeColumn::Board => of_cases(CaseRows::boards),
-            GradeColumn::Error => match rows {
-                Some(rows) => rows.errors(spelling),
-                None => Values::Empty(grades.len()),
-            },
-            GradeColumn::Verdict => Values::Categories {
-                names: Verdict::NAMES,
-                codes: grades.iter().map(|grade| grade.verdict as u8).collect(),
-            },
-            GradeColumn::Steps => Values::integers(grades.iter().map(|grade| grade.steps)),
-            GradeColumn::OptimalSteps => {
-                Values::integers(grades.iter().map(|grade| grade.optimal_steps))
-            }
-            GradeColumn::Excess => Values::integers(grades.iter().map(|grade| grade.excess)),
-            GradeColumn::Detail => Values::user_texts(grades.iter().map(|grade| {
-                Some(grade.detail.spelled(spelling)).filter(|detail| !detail.is_empty())
-            })),
-        };
     columns
         .iter()
-        .map(|&column| (column.name(), values(column)))
+        .map(|&column| (column.name(), rows.values(column)))
         .collect()
+}
+
+/// All that the columns of some grades are made from.
+struct GradeRows<'a> {
+    cases: Option<CaseRows<'a>>,
+    answer_file: Option<&'a str>,
+    grades: &'a [Grade],
+    spelling: Spelling,
+}
+
+impl GradeRows<'_> {
+    fn values(&self, column: GradeColumn) -> Values {
+        match column {
+            GradeColumn::Case => self.of_cases(|cases| cases.numbers()),
+            GradeColumn::Board => self.of_cases(|cases| cases.boards()),
+            GradeColumn::Verdict => self.verdicts(),
+            GradeColumn::Steps => self.of_grades(|grade| grade.steps),
+            GradeColumn::OptimalSteps => self.of_grades(|grade| grade.optimal_steps),
+            GradeColumn::Excess => self.of_grades(|grade| grade.excess),
+            GradeColumn::Detail => self.details(),
+            GradeColumn::File => self.of_cases(|cases| cases.files()),
+            GradeColumn::Error => self.of_cases(|cases| cases.errors(self.spelling)),
+            GradeColumn::LegalSteps => self.of_credit(|credit| Some(credit.legal_steps)),
+            GradeColumn::FinalBoard => self.final_boards(),
+            GradeColumn::TilesHome => self.of_credit(|credit| Some(credit.tiles_home)),
+            GradeColumn::RemainingSteps => self.of_credit(|credit| credit.remaining_steps),
+            GradeColumn::FirstMistake => self.of_credit(|credit| credit.first_mistake),
+            GradeColumn::Sample => self.of_grades(|grade| grade.sample),
+            GradeColumn::AnswerFile => {
+                Values::user_texts(repeat_n(self.answer_file, self.grades.len()))
+            }
+        }
+    }
+
+    /// A column that describes the cases. It is empty if the rows have none.
+    fn of_cases(&self, values: impl Fn(&CaseRows) -> Values) -> Values {
+        match &self.cases {
+            Some(cases) => values(cases),
+            None => Values::Empty(self.grades.len()),
+        }
+    }
+
+    fn of_grades(&self, number: impl Fn(&Grade) -> Option<u32>) -> Values {
+        Values::integers(self.grades.iter().map(number))
+    }
+
+    /// A number from each grade's partial credit, where it has any.
+    fn of_credit(&self, number: impl Fn(&PartialCredit) -> Option<u32>) -> Values {
+        self.of_grades(|grade| number(grade.credit.as_ref()?))
+    }
+
+    fn verdicts(&self) -> Values {
+        let codes = self.grades.iter().map(|grade| grade.verdict as u8);
+        Values::Categories {
+            names: Verdict::NAMES,
+            codes: codes.collect(),
+        }
+    }
+
+    fn details(&self) -> Values {
+        Values::user_texts(self.grades.iter().map(|grade| {
+            if grade.detail.is_empty() {
+                None
+            } else {
+                Some(grade.detail.spelled(self.spelling))
+            }
+        }))
+    }
+
+    fn final_boards(&self) -> Values {
+        Values::spelled(self.grades.iter().enumerate(), |(row, grade), out| {
+            let credit = grade.credit.as_ref()?;
+            let cases = self.cases?;
+            let puzzle = cases.boards.case(cases.indices[row]).ok()?.puzzle;
+            let tiles = puzzle.numbers_of(&credit.final_board).ok()?;
+            puzzle.write_board(&tiles, b'/', out);
+            Some(())
+        })
+    }
 }

@@ -43,7 +43,8 @@ pub use shard::Shard;
 pub use summary::Summary;
 pub use unfinished::UnfinishedRun;
 pub use values::{EffortOption, Lengths, Limit};
-pub use verify::{Ruling, Score, VerifyRun};
+pub(crate) use verify::Ruling;
+pub use verify::{Score, VerifyRun};
 
 use crate::base::Result;
 use crate::base::disk::{Disk, RealDisk};

@@ -49,18 +49,40 @@ patterns! {
     UNIT = r"\b(move|step)s?\b";
 }
 
+/// The kind of answer that a reply should have.
+#[derive(Clone, Copy)]
+pub(super) enum Wanted {
+    /// Moves. `count` is the step count that came beside the reply.
+    Moves {
+        notation: Notation,
+        count: Option<u32>,
+    },
+    Steps,
+}
+
 /// Reads a piece of a reply as an answer of the kind that is wanted.
 pub(super) struct AnswerReader<'a> {
     pub(super) board: Board<'a>,
-    /// `None` if the answer is a step count.
-    pub(super) notation: Option<Notation>,
-    /// The step count that came beside the reply.
-    pub(super) count: Option<u32>,
+    pub(super) wanted: Wanted,
     /// A board that needs more steps than this counts as having no solution.
     pub(super) max_steps: Option<u32>,
 }
 
 impl AnswerReader<'_> {
+    fn notation(&self) -> Option<Notation> {
+        match self.wanted {
+            Wanted::Moves { notation, .. } => Some(notation),
+            Wanted::Steps => None,
+        }
+    }
+
+    fn count(&self) -> Option<u32> {
+        match self.wanted {
+            Wanted::Moves { count, .. } => count,
+            Wanted::Steps => None,
+        }
+    }
+
     /// The answer in what a tag, a box or the user's pattern marks.
     pub(super) fn marked_answer(&self, text: &[u8]) -> Option<Statement<'static>> {
         self.read(text)
@@ -134,7 +156,7 @@ impl AnswerReader<'_> {
             let denies_shorter = LENGTH_LABEL.is_match(label) && NONE.is_match(rest);
             if OTHER_LABEL.is_match(label)
                 || denies_shorter
-                || (is_count && self.notation.is_some())
+                || (is_count && self.notation().is_some())
             {
                 continue;
             }
@@ -242,7 +264,7 @@ impl AnswerReader<'_> {
             .count();
         let is_list = || {
             lines.len() > 1
-                && self.notation.is_some()
+                && self.notation().is_some()
                 && lines.iter().all(|line| self.read(line).is_some())
         };
         let taken = if is_list() { lines.len() } else { items.max(1) };
@@ -262,7 +284,7 @@ impl AnswerReader<'_> {
     fn read_lines(&self, lines: &[&[u8]]) -> Option<Statement<'static>> {
         let read = |lines: &[&[u8]]| self.read(&lines.join(&b'\n'));
         let whole = read(lines);
-        let Some(notation) = self.notation.filter(|_| lines.len() > 1) else {
+        let Some(notation) = self.notation().filter(|_| lines.len() > 1) else {
             return whole;
         };
         let mut player = MovePlayer::default();
@@ -298,7 +320,7 @@ impl AnswerReader<'_> {
     /// The answer that all of some text is, but for its markup.
     fn read(&self, text: &[u8]) -> Option<Statement<'static>> {
         let text = ITEM.replace_all(text.trim_ascii(), b"");
-        let text = if self.notation.is_some() {
+        let text = if self.notation().is_some() {
             REMARK.replace_all(&text, b" ")
         } else {
             Cow::Borrowed(&*text)
@@ -307,7 +329,7 @@ impl AnswerReader<'_> {
         if denies_solution(&text) {
             return Some(Statement::NoSolution);
         }
-        let Some(notation) = self.notation else {
+        let Some(notation) = self.notation() else {
             let text = UNIT.replace(&text, b"");
             let text = text.trim_ascii();
             return number(whole_part(
@@ -326,7 +348,7 @@ impl AnswerReader<'_> {
             .read(&text, self.board.puzzle.label(0), notation)
             .ok()?;
         let is_answer = !reader.is_empty() || self.board.tiles == self.board.puzzle.goal_numbers();
-        is_answer.then(|| Statement::Moves(Cow::Owned(text.into()), self.count))
+        is_answer.then(|| Statement::Moves(Cow::Owned(text.into()), self.count()))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::base::Message;
 use crate::base::text::{number, whole_part};
 
 /// The ways to say that there is no solution, by their letters alone.
@@ -17,13 +18,29 @@ const NO_SOLUTION: [&str; 6] = [
 const NOTHING: [&str; 6] = ["na", "n/a", "nan", "none", "null", "<na>"];
 
 /// Someone's answer to one case.
+///
+/// ```
+/// use slidemill::{Boards, Claim, Rubric, Solver, Verdict};
+///
+/// let puzzle = "1 2 3/4 5 6/7 8 0".parse()?;
+/// let claims = [Claim::moves("DR"), Claim::steps(2), Claim::no_solution()];
+/// let mut boards = Boards::new();
+/// for _ in &claims {
+///     boards.push(&puzzle, &[1, 2, 3, 4, 0, 6, 7, 5, 8]);
+/// }
+/// let grades = Rubric::default().grade(&Solver::default(), &boards, &claims, &())?;
+/// let verdicts: Vec<_> = grades.iter().map(|grade| grade.verdict).collect();
+/// assert_eq!(verdicts, [Verdict::Correct, Verdict::Correct, Verdict::Wrong]);
+/// # Ok::<(), slidemill::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Claim<'a>(pub(crate) Statement<'a>);
 
 #[derive(Clone, Debug)]
 pub(crate) enum Statement<'a> {
     Nothing,
-    Unreadable(String),
+    /// Why the answer cannot be read.
+    Unreadable(Message),
     /// What stands where a step count should.
     NotACount(Vec<u8>),
     NoSolution,
@@ -35,6 +52,79 @@ pub(crate) enum Statement<'a> {
     Farthest(Vec<u32>, &'a [u8]),
 }
 
+/// How moves and numbers may be written in a line of text.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Wording {
+    /// In any usual spelling.
+    Free,
+    /// Only as the problem's statement has them.
+    Exact,
+}
+
+impl<'a> Claim<'a> {
+    /// The claim for a case that has no answer.
+    pub(crate) const NOTHING: Self = Self(Statement::Nothing);
+
+    /// That some moves are a solution. They may be in any usual spelling, such as `RDD`, `R D2` or
+    /// `right, down, down`. With an [`Extraction`](crate::Extraction), the text may be a whole
+    /// reply. Words such as `unsolvable` claim that there is no solution.
+    pub fn moves(text: &'a str) -> Self {
+        Self::new(text, "")
+    }
+
+    /// That an optimal solution takes so many steps.
+    pub fn steps(count: u32) -> Self {
+        Self(Statement::Steps(count))
+    }
+
+    /// That the board is unsolvable, or needs more than the rubric's `max_steps`.
+    pub fn no_solution() -> Self {
+        Self(Statement::NoSolution)
+    }
+
+    /// The claim that two cells of text make: moves in any usual spelling, a step count, or both.
+    /// Either may be empty, or may be `unsolvable`.
+    pub fn new(moves: &'a str, steps: &str) -> Self {
+        let moves = moves.as_bytes();
+        let steps = steps.as_bytes();
+        if is_empty(moves) && !is_empty(steps) {
+            Self::of_fields(None, steps, b"")
+        } else {
+            Self::of_fields(Some(moves.into()), steps, b"")
+        }
+    }
+
+    pub(crate) fn unreadable(cause: impl Into<Message>) -> Self {
+        Self(Statement::Unreadable(cause.into()))
+    }
+
+    /// The answer in a row of a table, such as the results of `solve`. `moves` is `None` if the
+    /// table has no column of moves. A `status` such as `unsolvable` counts only if the other two
+    /// are empty.
+    pub(crate) fn of_fields(moves: Option<Cow<'a, [u8]>>, steps: &[u8], status: &[u8]) -> Self {
+        let has_moves = moves.as_deref().is_some_and(|moves| !is_empty(moves));
+        let has_steps = !is_empty(steps);
+        let first_filled = match &moves {
+            Some(moves) if has_moves => moves,
+            _ if has_steps => steps,
+            _ => status,
+        };
+        if denies_solution(first_filled) {
+            return Self::no_solution();
+        }
+        let count = number(whole_part(steps.trim_ascii()));
+        if has_steps && count.is_none() {
+            return Self(Statement::NotACount(steps.into()));
+        }
+        Self(match (moves, count) {
+            (Some(moves), _) if has_moves => Statement::Moves(moves, count),
+            (Some(_), _) => Statement::Moves(Cow::default(), count),
+            (None, Some(count)) => Statement::Steps(count),
+            (None, None) => Statement::Nothing,
+        })
+    }
+}
+
 fn is_empty(cell: &[u8]) -> bool {
     let cell = cell.trim_ascii();
     cell.is_empty()
@@ -43,6 +133,7 @@ fn is_empty(cell: &[u8]) -> bool {
             .any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
 }
 
+/// Whether all of a cell says that there is no solution, in words or as -1.
 pub(super) fn denies_solution(cell: &[u8]) -> bool {
     let letters = || {
         cell.iter()
@@ -53,47 +144,6 @@ pub(super) fn denies_solution(cell: &[u8]) -> bool {
         || NO_SOLUTION
             .iter()
             .any(|phrase| letters().eq(phrase.bytes()))
-}
-
-impl<'a> Claim<'a> {
-    /// The claim for a case that has no answer.
-    pub(crate) const NOTHING: Self = Self(Statement::Nothing);
-
-    /// Moves in any usual spelling, a step count, or both; leave the other empty. Either may be
-    /// `unsolvable` instead.
-    pub fn new(moves: &'a str, steps: &str) -> Self {
-        let is_count_alone = is_empty(moves.as_bytes()) && !is_empty(steps.as_bytes());
-        Self::of_fields(
-            (!is_count_alone).then(|| moves.as_bytes().into()),
-            steps.as_bytes(),
-            b"",
-        )
-    }
-
-    /// The answer in a row of a table, such as the results of `solve`. `moves` is `None` if the table has
-    /// no column of moves. A `status` of `unsolvable` or `over_limit` says that there is no solution.
-    pub fn from_row(moves: Option<&'a str>, steps: &str, status: &str) -> Self {
-        Self::of_fields(
-            moves.map(|moves| moves.as_bytes().into()),
-            steps.as_bytes(),
-            status.as_bytes(),
-        )
-    }
-
-    /// The same, for fields in any encoding.
-    pub(crate) fn of_fields(moves: Option<Cow<'a, [u8]>>, steps: &[u8], status: &[u8]) -> Self {
-        let (count, has_steps) = (number(whole_part(steps.trim_ascii())), !is_empty(steps));
-        let has_moves = moves.as_deref().is_some_and(|moves| !is_empty(moves));
-        Self(match moves {
-            Some(moves) if denies_solution(&moves) => Statement::NoSolution,
-            _ if !has_moves && denies_solution(if has_steps { steps } else { status }) => {
-                Statement::NoSolution
-            }
-            _ if has_steps && count.is_none() => Statement::NotACount(steps.into()),
-            Some(moves) => Statement::Moves(if has_moves { moves } else { Cow::default() }, count),
-            None => count.map_or(Statement::Nothing, Statement::Steps),
-        })
-    }
 }
 
 /// A claim, with the case that it is about.

@@ -1,12 +1,12 @@
 //! Partial credit: how far the moves of an answer get, and where they first go wrong.
 
+use std::time::Duration;
+
 use foldhash::HashMap;
 
-use super::grader::Grader;
 use super::moves::MovePlayer;
-use super::{CaseClaim, Claim, Grade, Statement};
-use crate::base::Result;
-
+use super::{CaseClaim, Claim, Grade, Grader, Statement};
+use crate::base::{OptionName, Result, message};
 use crate::engine::puzzle::{Board, Boards, Replay, Step};
 use crate::engine::solver::{Context, Query, Solver};
 
@@ -22,135 +22,19 @@ pub struct PartialCredit {
     pub tiles_home: u32,
     /// The fewest steps from that board to the goal, if they were searched for and found.
     pub remaining_steps: Option<u32>,
-    /// The number, from 1, of the first move that is illegal or leads no nearer the goal, if it was searched
-    /// for and there is one.
+    /// The number, from 1, of the first move that is illegal or leads no nearer the goal, if it was
+    /// searched for and there is one.
     pub first_mistake: Option<u32>,
+    /// The legal moves.
     pub(crate) path: Vec<Step>,
-}
-
-/// An answer whose moves can be read.
-struct Attempt<'a> {
-    board: Board<'a>,
-    credit: &'a mut PartialCredit,
-    has_illegal_move: bool,
-    /// Whether a distance that is needed could not be found.
-    is_given_up: bool,
-}
-
-/// The distances of boards from their goals. No board is searched twice.
-struct Distances<'a> {
-    solver: &'a Solver,
-    query: Query,
-    context: Context<'a>,
-    /// By the puzzle's index and the tiles; `None` where the search gave up.
-    known: HashMap<(usize, Vec<u32>), Option<u32>>,
-}
-
-impl Attempt<'_> {
-    /// The board after some of its legal moves, as a key of [`Distances::known`].
-    fn after(&self, steps: u32) -> (usize, Vec<u32>) {
-        let mut tiles = Vec::new();
-        Replay::end_of(
-            self.board.puzzle,
-            self.board.tiles,
-            &self.credit.path[..steps as usize],
-            &mut tiles,
-        );
-        (self.board.puzzle_index, tiles)
-    }
-}
-
-impl Distances<'_> {
-    /// The distance of each attempt after its number of `steps`, unless it has none or is given up.
-    fn after(
-        &mut self,
-        attempts: &mut [Attempt],
-        steps: &[Option<u32>],
-    ) -> Result<Vec<Option<u32>>> {
-        let key = |(attempt, steps): (&Attempt, &Option<u32>)| {
-            steps
-                .filter(|_| !attempt.is_given_up)
-                .map(|steps| attempt.after(steps))
-        };
-        let (keys, mut boards, mut unknown) = (
-            Vec::from_iter(attempts.iter().zip(steps).map(key)),
-            Boards::new(),
-            Vec::new(),
-        );
-        for (
-            Attempt {
-                board: Board { puzzle, .. },
-                ..
-            },
-            key,
-        ) in attempts.iter().zip(&keys)
-        {
-            if let Some(key) = key.as_ref().filter(|&key| !self.known.contains_key(key)) {
-                let is_goal = key.1 == puzzle.goal_numbers();
-                self.known.insert(key.clone(), is_goal.then_some(0));
-                if !is_goal {
-                    boards.push_numbers(puzzle, &key.1);
-                    unknown.push(key.clone());
-                }
-            }
-        }
-        let answers = self
-            .solver
-            .solve_in(&boards, &self.query, self.context, &mut |_, _| Ok(()))?;
-        self.known.extend(
-            unknown
-                .into_iter()
-                .zip(answers.iter().map(|answer| answer.steps())),
-        );
-        let distance = |(attempt, key): (&mut Attempt, Option<_>)| {
-            let distance = self.known[&key?];
-            attempt.is_given_up = distance.is_none();
-            distance
-        };
-        Ok(attempts.iter_mut().zip(keys).map(distance).collect())
-    }
-
-    /// Every move up to the first mistake leads a step nearer, and no later board makes up for that mistake.
-    /// So bisection finds it with a few searches.
-    fn find_first_mistakes(&mut self, attempts: &mut [Attempt]) -> Result<()> {
-        let starts = self.after(attempts, &vec![Some(0); attempts.len()])?;
-        // For each attempt, a number of its moves that are all good, and one that are not.
-        let mut bounds =
-            Vec::from_iter(attempts.iter().zip(&starts).map(|(attempt, start)| {
-                (0, start.unwrap_or(0).min(attempt.credit.legal_steps) + 1)
-            }));
-        // Many answers have no mistake, so all their moves are tried first.
-        let mut probes = Vec::from_iter(
-            bounds
-                .iter()
-                .map(|&(good, bad)| (bad > good + 1).then(|| bad - 1)),
-        );
-        while probes.iter().any(Option::is_some) {
-            for (at, distance) in self.after(attempts, &probes)?.into_iter().enumerate() {
-                let (good, bad) = &mut bounds[at];
-                probes[at] = probes[at].zip(distance).and_then(|(steps, distance)| {
-                    *(if starts[at] == Some(steps + distance) {
-                        &mut *good
-                    } else {
-                        &mut *bad
-                    }) = steps;
-                    (*bad > *good + 1).then(|| good.midpoint(*bad))
-                });
-            }
-        }
-        for (attempt, (_, bad)) in attempts.iter_mut().zip(bounds) {
-            let is_a_move = bad <= attempt.credit.legal_steps + u32::from(attempt.has_illegal_move);
-            attempt.credit.first_mistake = (is_a_move && !attempt.is_given_up).then_some(bad);
-        }
-        Ok(())
-    }
 }
 
 /// Which parts of [`PartialCredit`] are wanted. Any of them brings those that need no search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CreditWanted {
-    /// Those that a replay of the moves gives: the legal steps, the final board and its tiles at home.
+    /// Those that a replay of the moves gives: the legal steps, the final board and its tiles at
+    /// home.
     pub replay: bool,
     /// [`PartialCredit::remaining_steps`], which takes a search.
     pub remaining_steps: bool,
@@ -159,15 +43,18 @@ pub struct CreditWanted {
 }
 
 impl PartialCredit {
-    /// What needs no search, once `player` has played an answer.
-    fn of(board: Board, player: &MovePlayer) -> Self {
-        let tiles = player.tiles().iter().zip(board.puzzle.goal_numbers());
+    /// The credit that needs no search, for the answer that `player` has just played on `board`.
+    fn of_replay(board: Board, player: &MovePlayer) -> Self {
+        let tiles_home = player
+            .tiles()
+            .iter()
+            .zip(board.puzzle.goal_numbers())
+            .filter(|&(&tile, &wanted)| tile != 0 && tile == wanted)
+            .count();
         Self {
             legal_steps: player.path().len() as u32,
             final_board: board.puzzle.labels_of(player.tiles()),
-            tiles_home: tiles
-                .filter(|&(&tile, &wanted)| tile != 0 && tile == wanted)
-                .count() as u32,
+            tiles_home: tiles_home as u32,
             remaining_steps: None,
             first_mistake: None,
             path: player.path().into(),
@@ -176,58 +63,65 @@ impl PartialCredit {
 }
 
 impl Grader {
-    /// Adds the partial credit that the rubric's columns need.
+    /// Adds to the grade of each claim the partial credit that the rubric wants.
     pub(super) fn add_credit(
         &self,
-        solver: &Solver,
-        cases: &Boards,
+        boards: &Boards,
         claims: &[CaseClaim],
         grades: &mut [Grade],
-        context: Context,
+        distances: &mut Distances,
     ) -> Result<()> {
         let wanted = self.rubric.credit;
         if wanted == CreditWanted::default() {
             return Ok(());
         }
-        let query = Query {
-            time_limit: self.rubric.time_limit,
-            moves: false,
-            ..Query::default()
-        };
-        let mut distances = Distances {
-            solver,
-            query,
-            context,
-            known: HashMap::default(),
-        };
-        let (mut player, mut attempts) = (MovePlayer::default(), Vec::new());
-        for (
-            CaseClaim {
-                case,
-                claim: Claim(statement),
-                ..
-            },
-            grade,
-        ) in claims.iter().zip(grades)
-        {
-            let (Ok(board), Statement::Moves(text, _)) = (cases.case(*case), statement) else {
+        let mut attempts = self.replay(boards, claims, grades, distances)?;
+        if wanted.first_mistake {
+            find_first_mistakes(&mut attempts, distances)?;
+        }
+        if wanted.remaining_steps {
+            find_remaining_steps(&mut attempts, distances)?;
+        }
+        if attempts.iter().any(|attempt| attempt.is_given_up) {
+            self.credit_warning.call_once(|| {
+                distances.context.observer.warn(message!(
+                    "remaining_steps and first_mistake are empty where a board is too large to \
+                     search within ",
+                    OptionName::TimeLimit
+                ));
+            });
+        }
+        Ok(())
+    }
+
+    /// Gives each answer that has moves the credit that needs no search. It returns those whose
+    /// boards are solvable, and tells `distances` the optima that their grades have.
+    fn replay<'a>(
+        &self,
+        boards: &'a Boards,
+        claims: &[CaseClaim],
+        grades: &'a mut [Grade],
+        distances: &mut Distances,
+    ) -> Result<Vec<Attempt<'a>>> {
+        let mut player = MovePlayer::default();
+        let mut attempts = Vec::new();
+        for (claim, grade) in claims.iter().zip(grades) {
+            let Ok(board) = boards.case(claim.case) else {
                 continue;
             };
-            let played = player.play(board, text, board.puzzle.notation(self.rubric.notation)?);
+            let Claim(Statement::Moves(text, _)) = &claim.claim else {
+                continue;
+            };
             if !grade.has_answer() {
                 continue;
             }
             if let Some(steps) = grade.optimal_steps {
-                distances
-                    .known
-                    .insert((board.puzzle_index, board.tiles.into()), Some(steps));
+                distances.known.insert(Position::of(board), Some(steps));
             }
-            let (credit, has_illegal_move) = (
-                &mut **grade
-                    .credit
-                    .insert(PartialCredit::of(board, &player).into()),
-                played.is_err(),
-            );
+            let notation = board.puzzle.notation(self.rubric.notation)?;
+            let has_illegal_move = player.play(board, text, notation).is_err();
+            let credit = PartialCredit::of_replay(board, &player);
+            let credit = grade.credit.insert(Box::new(credit));
             if board.puzzle.can_reach_goal(board.tiles) {
                 attempts.push(Attempt {
                     board,
@@ -235,30 +129,213 @@ impl Grader {
                     has_illegal_move,
                     is_given_up: false,
                 });
-            } else {
-                credit.first_mistake = (credit.legal_steps > 0 || has_illegal_move).then_some(1);
+            } else if credit.legal_steps > 0 || has_illegal_move {
+                // No move leads nearer to a goal that cannot be reached.
+                credit.first_mistake = Some(1);
             }
         }
-        if wanted.first_mistake {
-            distances.find_first_mistakes(&mut attempts)?;
+        Ok(attempts)
+    }
+}
+
+/// An answer to a solvable board, whose moves can be read.
+struct Attempt<'a> {
+    board: Board<'a>,
+    credit: &'a mut PartialCredit,
+    has_illegal_move: bool,
+    /// Whether a distance that is needed could not be found.
+    is_given_up: bool,
+}
+
+impl Attempt<'_> {
+    /// The board after so many of its legal moves.
+    fn position_after(&self, steps: u32) -> Position {
+        let path = &self.credit.path[..steps as usize];
+        let mut tiles = Vec::new();
+        Replay::end_of(self.board.puzzle, self.board.tiles, path, &mut tiles);
+        Position {
+            puzzle_index: self.board.puzzle_index,
+            tiles,
         }
-        if wanted.remaining_steps {
-            let ends = Vec::from_iter(
-                attempts
-                    .iter()
-                    .map(|attempt| Some(attempt.credit.legal_steps)),
-            );
-            let remaining = distances.after(&mut attempts, &ends)?;
-            attempts
-                .iter_mut()
-                .zip(remaining)
-                .for_each(|(attempt, steps)| attempt.credit.remaining_steps = steps);
+    }
+}
+
+/// A board of one of a batch's puzzles.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Position {
+    puzzle_index: usize,
+    tiles: Vec<u32>,
+}
+
+impl Position {
+    fn of(board: Board) -> Self {
+        Self {
+            puzzle_index: board.puzzle_index,
+            tiles: board.tiles.into(),
         }
-        if attempts.iter().any(|attempt| attempt.is_given_up) {
-            self.credit_warning.call_once(|| {
-                context.observer.warn("remaining_steps and first_mistake are empty where a board is too large to search within --time-limit",)
+    }
+}
+
+/// The distances from their goals of boards that a batch's answers pass. None is searched twice.
+pub(super) struct Distances<'a> {
+    solver: &'a Solver,
+    query: Query,
+    context: Context<'a>,
+    /// A distance is `None` where the search gave up.
+    known: HashMap<Position, Option<u32>>,
+}
+
+impl<'a> Distances<'a> {
+    pub(super) fn new(
+        solver: &'a Solver,
+        time_limit: Option<Duration>,
+        context: Context<'a>,
+    ) -> Self {
+        let query = Query {
+            time_limit,
+            moves: false,
+            ..Query::default()
+        };
+        Self {
+            solver,
+            query,
+            context,
+            known: HashMap::default(),
+        }
+    }
+
+    /// The distance of each attempt after its number of `steps`, if it is given one. An attempt
+    /// whose distance is not found is given up, and is not searched again.
+    fn after(
+        &mut self,
+        attempts: &mut [Attempt],
+        steps: &[Option<u32>],
+    ) -> Result<Vec<Option<u32>>> {
+        let mut positions = Vec::with_capacity(attempts.len());
+        for (attempt, &steps) in attempts.iter().zip(steps) {
+            positions.push(match steps {
+                Some(steps) if !attempt.is_given_up => Some(attempt.position_after(steps)),
+                _ => None,
             });
         }
+        self.search(attempts, &positions)?;
+
+        let mut distances = vec![None; attempts.len()];
+        for (place, position) in positions.iter().enumerate() {
+            if let Some(position) = position {
+                distances[place] = self.known[position];
+                attempts[place].is_given_up = distances[place].is_none();
+            }
+        }
+        Ok(distances)
+    }
+
+    /// Searches, as one batch, the attempts' `positions` that are not known yet.
+    fn search(&mut self, attempts: &[Attempt], positions: &[Option<Position>]) -> Result<()> {
+        let mut unknown = Vec::new();
+        let mut boards = Boards::new();
+        for (attempt, position) in attempts.iter().zip(positions) {
+            let Some(position) = position else {
+                continue;
+            };
+            if self.known.contains_key(position) {
+                continue;
+            }
+            let puzzle = attempt.board.puzzle;
+            if position.tiles == puzzle.goal_numbers() {
+                self.known.insert(position.clone(), Some(0));
+            } else {
+                // The entry keeps an equal position out of this batch.
+                self.known.insert(position.clone(), None);
+                boards.push_numbers(puzzle, &position.tiles);
+                unknown.push(position.clone());
+            }
+        }
+        let answers = self
+            .solver
+            .solve_in(&boards, &self.query, self.context, &mut |_, _| Ok(()))?;
+        for (position, answer) in unknown.into_iter().zip(answers.iter()) {
+            self.known.insert(position, answer.steps());
+        }
         Ok(())
+    }
+}
+
+fn find_remaining_steps(attempts: &mut [Attempt], distances: &mut Distances) -> Result<()> {
+    let ends: Vec<Option<u32>> = attempts
+        .iter()
+        .map(|attempt| Some(attempt.credit.legal_steps))
+        .collect();
+    let remaining = distances.after(attempts, &ends)?;
+    for (attempt, steps) in attempts.iter_mut().zip(remaining) {
+        attempt.credit.remaining_steps = steps;
+    }
+    Ok(())
+}
+
+/// Bisects all the attempts together, so that each round is one batch for the solver.
+fn find_first_mistakes(attempts: &mut [Attempt], distances: &mut Distances) -> Result<()> {
+    let optima = distances.after(attempts, &vec![Some(0); attempts.len()])?;
+    let mut bisections: Vec<Bisection> = attempts
+        .iter()
+        .zip(optima)
+        .map(|(attempt, optimum)| Bisection::new(optimum.unwrap_or(0), attempt.credit.legal_steps))
+        .collect();
+    loop {
+        let probes: Vec<Option<u32>> = bisections.iter().map(|search| search.probe).collect();
+        if probes.iter().all(Option::is_none) {
+            break;
+        }
+        let found = distances.after(attempts, &probes)?;
+        for (bisection, distance) in bisections.iter_mut().zip(found) {
+            bisection.narrow(distance);
+        }
+    }
+    for (attempt, bisection) in attempts.iter_mut().zip(bisections) {
+        let moves = attempt.credit.legal_steps + u32::from(attempt.has_illegal_move);
+        if !attempt.is_given_up && bisection.bad <= moves {
+            attempt.credit.first_mistake = Some(bisection.bad);
+        }
+    }
+    Ok(())
+}
+
+/// The search for one attempt's first mistake. Every move before it leads a step nearer, and no
+/// later move makes up for it, so a few distances are enough to find it.
+struct Bisection {
+    optimum: u32,
+    /// So many moves are known to have no mistake.
+    good: u32,
+    /// So many moves have a mistake, or are more than the legal ones.
+    bad: u32,
+    /// The number of moves after which the distance is wanted next. `None` once the search is over.
+    probe: Option<u32>,
+}
+
+impl Bisection {
+    fn new(optimum: u32, legal_steps: u32) -> Self {
+        // Many answers have no mistake, so all the moves that could be good are tried first.
+        let most_good = optimum.min(legal_steps);
+        Self {
+            optimum,
+            good: 0,
+            bad: most_good + 1,
+            probe: (most_good > 0).then_some(most_good),
+        }
+    }
+
+    /// Takes the `distance` after the probe's moves, and chooses the next probe.
+    fn narrow(&mut self, distance: Option<u32>) {
+        let (Some(steps), Some(distance)) = (self.probe.take(), distance) else {
+            return;
+        };
+        if steps + distance == self.optimum {
+            self.good = steps;
+        } else {
+            self.bad = steps;
+        }
+        if self.bad > self.good + 1 {
+            self.probe = Some(self.good.midpoint(self.bad));
+        }
     }
 }

@@ -1,23 +1,33 @@
-//! Finds the answer in a model's reply. Each pattern makes one pass, so the time is linear in the reply.
+//! Finds the answer in a model's reply. Each pattern makes one pass, so the time is linear in the
+//! reply.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
 use regex::bytes::Regex;
 
-use super::answer_reader::AnswerReader;
+use super::answer_reader::{AnswerReader, Wanted};
 use super::final_words::{last_turn, without_thinking};
 use super::{Claim, Statement};
+use crate::base::error::ValueError;
 use crate::base::patterns::patterns;
 use crate::base::text::quoted;
-use crate::base::{Error, Result};
+use crate::base::{Error, OptionName, Result, message};
 use crate::engine::puzzle::{Board, Notation};
+
+patterns! {
+    /// `<answer>` or `</answer>`.
+    TAG = r"</?answer>";
+    /// The start of `\boxed{`, or any other brace.
+    BRACE = r"\\boxed *\{|[{}]";
+}
 
 /// How the answer is found in a longer reply. It parses from `auto` or from a regular expression.
 ///
-/// `auto` takes the last `<answer>` tag or `\boxed{}`, or else the last fenced block, or else what follows
-/// the last label such as `Answer:`, or else the last line. An expression takes the first group of its last
-/// match.
+/// `auto` takes the last `<answer>` tag or `\boxed{}`, or else the last fenced block, or else what
+/// follows the last label such as `Answer:`, or else the last line. An expression takes the first
+/// group of its last match.
 ///
 /// ```
 /// use slidemill::{Boards, Claim, Rubric, Solver, Verdict};
@@ -26,47 +36,54 @@ use crate::engine::puzzle::{Board, Notation};
 /// boards.push(&"1 2 3/4 5 6/7 8 0".parse()?, &[1, 2, 3, 4, 0, 6, 7, 5, 8]);
 /// let mut rubric = Rubric::default();
 /// rubric.extract = Some("auto".parse()?);
-/// let reply = Claim::new("The 5 must go up.\nFinal answer: **down, right**.", "");
-/// assert_eq!(rubric.grade(&Solver::default(), &boards, &[reply], &())?[0].verdict, Verdict::Correct);
+/// let reply = Claim::moves("The 5 must go up.\nFinal answer: **down, right**.");
+/// let grades = rubric.grade(&Solver::default(), &boards, &[reply], &())?;
+/// assert_eq!(grades[0].verdict, Verdict::Correct);
 /// # Ok::<(), slidemill::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Extraction(Option<Regex>);
+pub struct Extraction(Method);
+
+#[derive(Clone, Debug)]
+enum Method {
+    Auto,
+    Pattern(Regex),
+}
 
 impl FromStr for Extraction {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let pattern = (!text.eq_ignore_ascii_case("auto"))
-            .then(|| Regex::new(text))
-            .transpose();
-        pattern.map(Self).map_err(|error| {
-            let error = error.to_string();
-            let cause = error
-                .lines()
-                .last()
-                .unwrap_or_default()
-                .trim_start_matches("error: ");
-            Error::Usage(format!(
-                "{text:?} is neither auto nor a regular expression: {cause}"
-            ))
-        })
+        if text.eq_ignore_ascii_case("auto") {
+            return Ok(Self(Method::Auto));
+        }
+        let pattern = Regex::new(text).map_err(|error| ValueError::NotExtraction {
+            text: text.into(),
+            cause: cause_of(&error),
+        })?;
+        Ok(Self(Method::Pattern(pattern)))
     }
+}
+
+/// The last line of an expression's error. The lines before it only draw the expression.
+fn cause_of(error: &regex::Error) -> String {
+    let report = error.to_string();
+    let last_line = report.lines().last().unwrap_or_default();
+    last_line.trim_start_matches("error: ").into()
 }
 
 impl fmt::Display for Extraction {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(self.0.as_ref().map_or("auto", Regex::as_str))
+        out.write_str(match &self.0 {
+            Method::Auto => "auto",
+            Method::Pattern(pattern) => pattern.as_str(),
+        })
     }
 }
 
-patterns! {
-    TAG = r"</?answer>";
-    BRACE = r"\\boxed *\{|[{}]";
-}
-
 impl Extraction {
-    /// The claim that the answer within a reply makes.
+    /// The claim that the answer within a reply makes. A claim that has no text to look through is
+    /// returned as it is.
     pub(super) fn answer_in<'c>(
         &self,
         claim: &Claim<'c>,
@@ -74,86 +91,111 @@ impl Extraction {
         notation: Notation,
         max_steps: Option<u32>,
     ) -> Claim<'c> {
-        let (reply, notation, count) = match &claim.0 {
-            Statement::Moves(reply, count) if !reply.is_empty() => {
-                (&**reply, Some(notation), *count)
+        let (reply, wanted): (&[u8], Wanted) = match claim {
+            Claim(Statement::Moves(reply, count)) if !reply.is_empty() => {
+                let count = *count;
+                (reply, Wanted::Moves { notation, count })
             }
-            Statement::NotACount(reply) => (&**reply, None, None),
+            Claim(Statement::NotACount(reply)) => (reply, Wanted::Steps),
             _ => return claim.clone(),
         };
         let reader = AnswerReader {
             board,
-            notation,
-            count,
+            wanted,
             max_steps,
         };
-        let reply = last_turn(reply);
-        let reply = if self.0.is_none() {
-            without_thinking(reply)
-        } else {
-            reply.into()
-        };
-        let reply = &*reply;
-        let marked = match &self.0 {
-            Some(pattern) => last_group(pattern, reply),
-            None => last_marked(reply),
-        };
-        let statement = match (marked, &self.0) {
-            (Some(answer), _) => reader.marked_answer(answer).ok_or_else(|| {
-                format!("the answer {} cannot be read", quoted(answer.trim_ascii()))
-            }),
-            (None, Some(_)) => Err("nothing in the reply matches --extract".into()),
-            (None, None) => reader
-                .final_answer(reply)
-                .ok_or_else(|| "no answer was found in the reply".into()),
-        };
-        Claim(statement.unwrap_or_else(Statement::Unreadable))
+        let turn = last_turn(reply);
+        match &self.0 {
+            Method::Auto => read_any_answer(&reader, &without_thinking(turn)),
+            Method::Pattern(pattern) => match last_group(pattern, turn) {
+                Some(marked) => read_marked(&reader, marked),
+                None => Claim::unreadable(message!(
+                    "nothing in the reply matches ",
+                    OptionName::Extract
+                )),
+            },
+        }
     }
 }
 
-/// The first group that took part in the last match, or all of that match if there are no groups. A match of
-/// nothing does not count, as a pattern such as `([UDLR]*)` has one at the end of any text.
+/// The claim in the last tag or box of a reply, or else in its last words.
+fn read_any_answer(reader: &AnswerReader, reply: &[u8]) -> Claim<'static> {
+    if let Some(marked) = last_marked(reply) {
+        return read_marked(reader, marked);
+    }
+    match reader.final_answer(reply) {
+        Some(statement) => Claim(statement),
+        None => Claim::unreadable("no answer was found in the reply"),
+    }
+}
+
+/// The claim in the text that a tag, a box or the user's expression has `marked` as the answer.
+fn read_marked(reader: &AnswerReader, marked: &[u8]) -> Claim<'static> {
+    match reader.marked_answer(marked) {
+        Some(statement) => Claim(statement),
+        None => {
+            let answer = quoted(marked.trim_ascii());
+            Claim::unreadable(format!("the answer {answer} cannot be read"))
+        }
+    }
+}
+
+/// The first group that took part in the last match, or all of that match if there are no groups.
+/// A match of nothing does not count, as a pattern such as `([UDLR]*)` has one at the end of any
+/// text.
 fn last_group<'t>(pattern: &Regex, text: &'t [u8]) -> Option<&'t [u8]> {
     let last = pattern
         .find_iter(text)
         .filter(|found| !found.as_bytes().trim_ascii().is_empty())
         .last()?;
     let groups = pattern.captures_at(text, last.start())?;
-    Some(
-        groups
-            .iter()
-            .skip(usize::from(groups.len() > 1))
-            .flatten()
-            .next()?
-            .as_bytes(),
-    )
+    // Group 0 is the whole match.
+    let first = if groups.len() > 1 { 1 } else { 0 };
+    let group = groups.iter().skip(first).flatten().next()?;
+    Some(group.as_bytes())
 }
 
-/// What the last `<answer>` tag or `\boxed{}` holds.
+/// What the last `<answer>` tag or `\boxed{}` holds, whichever starts later.
 fn last_marked(text: &[u8]) -> Option<&[u8]> {
-    let (mut tagged, mut open) = (None, None);
+    let spans = [last_tagged(text), last_boxed(text)];
+    let last = spans.into_iter().flatten().max_by_key(|span| span.start)?;
+    Some(&text[last])
+}
+
+/// Where the content of the last whole pair of `<answer>` tags is.
+fn last_tagged(text: &[u8]) -> Option<Range<usize>> {
+    let mut last = None;
+    let mut open_at = None;
     for tag in TAG.find_iter(text) {
-        match tag.as_bytes() {
-            [b'<', b'/', ..] => tagged = open.take().map(|start| start..tag.start()).or(tagged),
-            _ => open = Some(tag.end()),
+        if !tag.as_bytes().starts_with(b"</") {
+            open_at = Some(tag.end());
+        } else if let Some(start) = open_at.take() {
+            last = Some(start..tag.start());
         }
     }
-    let (mut boxed, mut open) = (None, Vec::new());
+    last
+}
+
+/// A brace that has not been closed yet.
+enum OpenBrace {
+    Plain,
+    Boxed { start: usize },
+}
+
+/// Where the content of the last `\boxed{}` to be closed is. It may have braces of its own.
+fn last_boxed(text: &[u8]) -> Option<Range<usize>> {
+    let mut last = None;
+    let mut open = Vec::new();
     for brace in BRACE.find_iter(text) {
         match brace.as_bytes() {
+            b"{" => open.push(OpenBrace::Plain),
             b"}" => {
-                boxed = open
-                    .pop()
-                    .flatten()
-                    .map(|start| start..brace.start())
-                    .or(boxed)
+                if let Some(OpenBrace::Boxed { start }) = open.pop() {
+                    last = Some(start..brace.start());
+                }
             }
-            opening => open.push((opening != b"{").then_some(brace.end())),
+            _ => open.push(OpenBrace::Boxed { start: brace.end() }),
         }
     }
-    tagged
-        .into_iter()
-        .chain(boxed)
-        .max_by_key(|span| span.start)
-        .map(|span| &text[span])
+    last
 }

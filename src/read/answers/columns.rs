@@ -4,8 +4,10 @@ use std::borrow::Cow;
 
 use super::replies::{AnswerKind, Replies, Reply};
 use super::rival::{find_rival, is_named_like_replies};
+use crate::base::error::AnswersError;
 use crate::base::text::{number, quoted, whole_part};
-use crate::engine::grade::{CaseClaim, Claim, Statement};
+use crate::base::{Message, OptionName, message};
+use crate::engine::grade::{CaseClaim, Claim};
 use crate::read::{Header, Record, Records};
 
 /// What the user has said about a table's answers.
@@ -40,91 +42,67 @@ impl CaseSide<'_> {
         let Self::Apart(Some(cases)) = self else {
             return false;
         };
-        cases
-            .find(&String::from_utf8_lossy(&answers.names()[column]))
-            .is_some()
+        let name = String::from_utf8_lossy(&answers.names()[column]);
+        cases.find(&name).is_some()
     }
 
+    /// Whether a column of `answers` may have come with the cases.
     fn may_have_brought(self, answers: &Header, column: usize) -> bool {
         matches!(self, Self::SameTable) || self.shares(answers, column)
     }
 }
 
-/// Why a table's answers cannot be told.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum ColumnError {
-    #[error("--moves-column {0:?} is not among the columns")]
-    NoSuchMoves(String),
-    #[error("--steps-column {0:?} is not among the columns")]
-    NoSuchSteps(String),
-    #[error("no column is called moves or steps: name one with --moves-column or --steps-column")]
-    NoAnswers,
-    /// The same, for a user who cannot name one.
-    #[error("no column is called moves or steps")]
-    NoUsualColumn,
-    /// The names are in quotes.
-    #[error(
-        "the answers could be in the column {0} or in {1}: name theirs with --moves-column, or with \
-         --steps-column if they are step counts"
-    )]
-    Either(String, String),
-    #[error(
-        "--extract has only a column of steps to work on, which may be the key: name the column of the \
-         replies with --moves-column, or with --steps-column if they give step counts"
-    )]
-    NothingToExtract,
-}
+/// Why the columns of a table's answers cannot be told.
+pub(crate) type ColumnError = AnswersError;
 
 impl ColumnError {
     /// The error for a table that has none of the columns that were looked for.
     pub(super) fn not_found(options: AnswerOptions) -> Self {
         match (options.moves_column, options.steps_column) {
-            (Some(name), _) => Self::NoSuchMoves(name.into()),
-            (None, Some(name)) => Self::NoSuchSteps(name.into()),
-            (None, None) if options.can_name_columns => Self::NoAnswers,
+            (Some(name), _) => Self::NoSuchMovesColumn { name: name.into() },
+            (None, Some(name)) => Self::NoSuchStepsColumn { name: name.into() },
+            (None, None) if options.can_name_columns => Self::NoColumnNamed,
             (None, None) => Self::NoUsualColumn,
         }
     }
 
     fn either(header: &Header, one: usize, other: usize) -> Self {
-        Self::Either(quoted(&header.names()[one]), quoted(&header.names()[other]))
+        Self::AmbiguousColumn {
+            one: header.names()[one].to_vec(),
+            other: header.names()[other].to_vec(),
+        }
     }
 }
 
 /// Where a table has its answers.
 #[derive(Clone, Copy)]
 pub(crate) struct AnswerColumns {
-    /// The column that is graded, and what it holds.
+    /// The column that is graded.
     graded: usize,
+    /// What that column holds.
     kind: AnswerKind,
     /// The step counts beside moves.
     counts: Option<usize>,
-    /// Whether those may be the key's, so that they must not stand in for moves that are absent.
-    counts_may_be_key: bool,
-    /// Whether the moves may be the key's, so that they must not stand in for a count that is absent.
-    moves_may_be_key: bool,
+    maybe_key: MaybeKey,
     /// The `status` of `solve`, which alone says that a board has no solution.
     status: Option<usize>,
     /// Another column that seems to hold replies, where the graded one is not the cases' key.
     rival: Option<usize>,
 }
 
-/// The columns that hold the result `name`, such as `steps` and `result_steps`. Those that came with the cases
-/// are left out if there are others.
-fn candidates(header: &Header, name: &str, cases: CaseSide) -> Vec<usize> {
-    let names = header.plain_names();
-    let mut columns: Vec<usize> = (0..names.len())
-        .filter(|&column| names[column].trim_start_matches("result_") == name)
-        .collect();
-    if columns.iter().any(|&column| !cases.shares(header, column)) {
-        columns.retain(|&column| !cases.shares(header, column));
-    }
-    columns
+/// Which of a table's moves and step counts may be the cases' answer key. The user has named the
+/// other, and the key must not stand in for an answer that is absent there.
+#[derive(Clone, Copy)]
+enum MaybeKey {
+    Neither,
+    Moves,
+    Counts,
 }
 
 impl AnswerColumns {
-    /// The columns that the user has named, or else the usual ones. It is an error if the answers could be
-    /// in either of two. `first_records` are enough of the table to tell what its columns hold.
+    /// The columns that the user has named, or else the usual ones. It is an error if the answers
+    /// could be in either of two. `first_records` are enough of the table to tell what its columns
+    /// hold.
     pub(crate) fn choose(
         header: &Header,
         first_records: &Records,
@@ -132,114 +110,109 @@ impl AnswerColumns {
         cases: CaseSide,
     ) -> Result<Self, ColumnError> {
         let columns = Self::find(header, options, cases)?;
-        if options.moves_column.is_some() {
-            return Ok(columns);
-        }
-        let has_moves = columns.kind == AnswerKind::Moves;
-        if options.steps_column.is_some() && !has_moves {
-            return Ok(columns);
-        }
-        if let [one, other, ..] =
-            candidates(header, if has_moves { "moves" } else { "steps" }, cases)[..]
+        let (graded_name, given_name) = match columns.kind {
+            AnswerKind::Moves => ("moves", options.moves_column),
+            AnswerKind::Steps => ("steps", options.steps_column),
+        };
+        if given_name.is_none()
+            && let [one, other, ..] = candidates(header, graded_name, cases)[..]
         {
             return Err(ColumnError::either(header, one, other));
         }
-        if options.steps_column.is_some() {
+        if options.names_a_column() {
             return Ok(columns);
         }
-
-        let may_be_key = cases.may_have_brought(header, columns.graded);
-        let is_free =
-            |column| !columns.contains(column) && (may_be_key || !cases.shares(header, column));
-        // Answers that repeat their boards may have been added to a table of solved cases.
-        let is_in_doubt = may_be_key || !has_moves || header.find("board").is_some();
-        match find_rival(header, first_records, has_moves, is_free) {
-            Some(rival) if is_in_doubt => Err(ColumnError::either(header, columns.graded, rival)),
-            None if options.extracts && !has_moves && may_be_key => {
-                Err(ColumnError::NothingToExtract)
-            }
-            rival => Ok(Self { rival, ..columns }),
-        }
+        columns.check_rivals(header, first_records, options, cases)
     }
 
-    /// The columns that the user has named, or else the usual ones that were written last. This is for the
-    /// output of a program, where no one can be asked which column is meant.
+    /// Looks for another column that seems to hold replies. It is an error if there is one and the
+    /// graded column may be the key. Otherwise it is noted for a warning.
+    fn check_rivals(
+        self,
+        header: &Header,
+        first_records: &Records,
+        options: AnswerOptions,
+        cases: CaseSide,
+    ) -> Result<Self, ColumnError> {
+        let has_moves = self.kind == AnswerKind::Moves;
+        let may_be_key = cases.may_have_brought(header, self.graded);
+        let is_free =
+            |column| !self.contains(column) && (may_be_key || !cases.shares(header, column));
+        let Some(rival) = find_rival(header, first_records, self.kind, is_free) else {
+            if options.extracts && !has_moves && may_be_key {
+                return Err(ColumnError::NothingToExtract);
+            }
+            return Ok(self);
+        };
+        // Answers that repeat their boards may have been added to a table of solved cases.
+        if may_be_key || !has_moves || header.find("board").is_some() {
+            return Err(ColumnError::either(header, self.graded, rival));
+        }
+        Ok(Self {
+            rival: Some(rival),
+            ..self
+        })
+    }
+
+    /// The columns that the user has named, or else the usual ones that were written last. This is
+    /// for the output of a program, where no one can be asked which column is meant.
     pub(crate) fn find(
         header: &Header,
         options: AnswerOptions,
         cases: CaseSide,
     ) -> Result<Self, ColumnError> {
         let moves = match options.moves_column {
-            Some(name) => Some(
-                header
-                    .find(name)
-                    .ok_or_else(|| ColumnError::NoSuchMoves(name.into()))?,
-            ),
-            None => candidates(header, "moves", cases).pop(),
-        };
-        // `solve` writes its results side by side, so of several the nearest goes with the moves.
-        let usual = |name, beside: Option<usize>| {
-            let columns = candidates(header, name, cases).into_iter().rev();
-            columns.min_by_key(|&column| beside.map(|beside| beside.abs_diff(column)))
+            Some(name) => {
+                let absent = || ColumnError::NoSuchMovesColumn { name: name.into() };
+                Some(header.find(name).ok_or_else(absent)?)
+            }
+            None => usual_column(header, "moves", cases, None),
         };
         let steps = match options.steps_column {
-            Some(name) => Some(
-                header
-                    .find(name)
-                    .ok_or_else(|| ColumnError::NoSuchSteps(name.into()))?,
-            ),
-            None => usual("steps", moves),
+            Some(name) => {
+                let absent = || ColumnError::NoSuchStepsColumn { name: name.into() };
+                Some(header.find(name).ok_or_else(absent)?)
+            }
+            None => usual_column(header, "steps", cases, moves),
         };
-        let (graded, kind, counts) = match (moves, steps) {
-            (Some(moves), _) => (
-                moves,
-                AnswerKind::Moves,
-                steps.filter(|&steps| steps != moves),
-            ),
-            (None, Some(steps)) => (steps, AnswerKind::Steps, None),
+        let (graded, kind) = match (moves, steps) {
+            (Some(moves), _) => (moves, AnswerKind::Moves),
+            (None, Some(steps)) => (steps, AnswerKind::Steps),
             (None, None) => return Err(ColumnError::not_found(options)),
         };
-        let counts_may_be_key = options.moves_column.is_some()
-            && options.steps_column.is_none()
-            && counts.is_some_and(|counts| cases.may_have_brought(header, counts));
-        let moves_may_be_key = options.steps_column.is_some()
-            && options.moves_column.is_none()
-            && moves.is_some_and(|moves| cases.may_have_brought(header, moves));
+        let counts = steps.filter(|&steps| steps != graded);
+
+        let came_with_cases = |column| cases.may_have_brought(header, column);
+        let maybe_key = match (options.moves_column, options.steps_column) {
+            (Some(_), None) if counts.is_some_and(came_with_cases) => MaybeKey::Counts,
+            (None, Some(_)) if moves.is_some_and(came_with_cases) => MaybeKey::Moves,
+            _ => MaybeKey::Neither,
+        };
         // If the user has named a column, any `status` came with the cases.
         let status = if options.names_a_column() {
             None
         } else {
-            usual("status", Some(graded))
+            usual_column(header, "status", cases, Some(graded))
         };
         Ok(Self {
             graded,
             kind,
             counts,
-            counts_may_be_key,
-            moves_may_be_key,
+            maybe_key,
             status,
             rival: None,
         })
     }
 
-    /// The same without the columns that `is_copied` from the cases. `None` if that leaves no answers.
-    pub(crate) fn without(self, is_copied: impl Fn(usize) -> bool) -> Option<Self> {
-        let counts = self.counts.filter(|&column| !is_copied(column));
-        let status = self.status.filter(|&column| !is_copied(column));
+    /// These columns without any that `is_copied` from the cases. `None` if that leaves no answers.
+    pub(crate) fn without(mut self, is_copied: impl Fn(usize) -> bool) -> Option<Self> {
+        self.counts = self.counts.filter(|&column| !is_copied(column));
+        self.status = self.status.filter(|&column| !is_copied(column));
         if is_copied(self.graded) {
-            return Some(Self {
-                graded: counts?,
-                kind: AnswerKind::Steps,
-                counts: None,
-                status,
-                ..self
-            });
+            self.graded = self.counts.take()?;
+            self.kind = AnswerKind::Steps;
         }
-        Some(Self {
-            counts,
-            status,
-            ..self
-        })
+        Some(self)
     }
 
     /// Every column that a claim depends on.
@@ -251,7 +224,10 @@ impl AnswerColumns {
 
     /// The column of the moves, if there is one.
     pub(crate) fn moves(self) -> Option<usize> {
-        (self.kind == AnswerKind::Moves).then_some(self.graded)
+        match self.kind {
+            AnswerKind::Moves => Some(self.graded),
+            AnswerKind::Steps => None,
+        }
     }
 
     pub(super) fn contains(self, column: usize) -> bool {
@@ -259,15 +235,17 @@ impl AnswerColumns {
     }
 
     /// What the user should hear if another column seems to hold replies.
-    pub(crate) fn warning(self, header: &Header) -> Option<String> {
-        let graded = quoted(&header.names()[self.graded]);
+    pub(crate) fn warning(self, header: &Header) -> Option<Message> {
         let rival = quoted(&header.names()[self.rival?]);
-        Some(format!(
-            "the column {graded} is graded; to grade {rival}, name it with --moves-column"
+        let graded = quoted(&header.names()[self.graded]);
+        Some(message!(
+            "the column {graded} is graded; to grade {rival}, name it with ",
+            OptionName::MovesColumn
         ))
     }
 
-    /// Refuses JSON objects with a key that the header lacks, if it would have put the choice in doubt.
+    /// Refuses JSON objects with a key that the header lacks, if it would have put the choice in
+    /// doubt.
     pub(crate) fn check_late_keys(
         self,
         header: &Header,
@@ -280,11 +258,11 @@ impl AnswerColumns {
         for key in records.iter().flat_map(|record| record.new_keys()) {
             let name = key.trim().to_lowercase();
             let is_moves = name.trim_start_matches("result_") == "moves";
-            if is_moves || is_named_like_replies(&name, &[], self.kind == AnswerKind::Moves) {
-                return Err(ColumnError::Either(
-                    quoted(&header.names()[self.graded]),
-                    quoted(key.as_bytes()),
-                ));
+            if is_moves || is_named_like_replies(&name, self.kind) {
+                return Err(ColumnError::AmbiguousColumn {
+                    one: header.names()[self.graded].to_vec(),
+                    other: key.into(),
+                });
             }
         }
         Ok(())
@@ -292,17 +270,20 @@ impl AnswerColumns {
 
     /// Whether any of these records has a list of whole replies.
     pub(crate) fn has_lists(self, records: &Records) -> bool {
-        let is_list = |record: Record| {
+        records.iter().any(|record| {
+            // Most cells have no bracket, which saves taking them apart.
             record.field(self.graded).contains(&b'[')
-                && matches!(
-                    Replies::in_cell(record.text(self.graded), self.kind),
-                    Replies::List(_)
-                )
-        };
-        records.iter().any(is_list)
+                && matches!(self.replies_in(record), Replies::List(_))
+        })
     }
 
-    /// Adds the claims that a record makes about the case at `case`: one, or one for each reply in a list.
+    #[inline]
+    fn replies_in<'a>(self, record: Record<'a>) -> Replies<'a> {
+        Replies::in_cell(record.text(self.graded), self.kind)
+    }
+
+    /// Adds the claims that a record makes about the case at `case`: one, or one for each reply in a
+    /// list.
     pub(crate) fn push_claims<'a>(
         self,
         record: Record<'a>,
@@ -310,61 +291,90 @@ impl AnswerColumns {
         claims: &mut Vec<CaseClaim<'a>>,
     ) {
         if let Some(cause) = record.fault() {
-            claims.push(CaseClaim::only(
-                case,
-                Claim(Statement::Unreadable(cause.into())),
-            ));
+            claims.push(CaseClaim::only(case, Claim::unreadable(cause)));
             return;
         }
-        let text =
-            |column: Option<usize>| column.map(|column| record.text(column)).unwrap_or_default();
-        let status = text(self.status);
-        let count = text(self.counts);
-        match Replies::in_cell(record.text(self.graded), self.kind) {
+        let status = text_or_empty(record, self.status);
+        let count = text_or_empty(record, self.counts);
+        let replies = match self.replies_in(record) {
             Replies::One(reply) => {
-                claims.push(CaseClaim::only(case, self.claim(reply, &count, &status)))
+                claims.push(CaseClaim::only(case, self.claim(reply, &count, &status)));
+                return;
             }
-            Replies::List(replies) => {
-                // Each reply may have a count of its own.
-                let own_counts = Replies::in_cell(Cow::Borrowed(&count), AnswerKind::Steps);
-                let own_counts = own_counts.as_slice();
-                let has_own_counts = own_counts.len() == replies.len();
-                for (place, reply) in replies.into_iter().enumerate() {
-                    let count = match own_counts.get(place) {
-                        Some(Reply::Text(own)) if has_own_counts => own,
-                        _ => &count,
-                    };
-                    let claim = self.claim(reply, count, &status);
-                    claims.push(CaseClaim {
-                        case,
-                        sample: Some(place as u32 + 1),
-                        claim,
-                    });
-                }
-            }
+            Replies::List(replies) => replies,
+        };
+        // Each reply has a count of its own if the counts are a list of the same length.
+        let listed_counts = Replies::in_cell(Cow::Borrowed(&count), AnswerKind::Steps);
+        let listed_counts = listed_counts.as_slice();
+        let has_own_counts = listed_counts.len() == replies.len();
+        for (place, reply) in replies.into_iter().enumerate() {
+            let count = match listed_counts.get(place) {
+                Some(Reply::Text(own)) if has_own_counts => own,
+                _ => &count,
+            };
+            claims.push(CaseClaim {
+                case,
+                sample: Some(place as u32 + 1),
+                claim: self.claim(reply, count, &status),
+            });
         }
     }
 
+    /// The claim of one reply, which has this `count` and `status` beside it.
     fn claim<'a>(self, reply: Reply<'a>, count: &[u8], status: &[u8]) -> Claim<'a> {
         let text = match reply {
             Reply::Text(text) => text,
             Reply::Absent => return Claim::NOTHING,
             Reply::BrokenChat => {
-                let cause =
-                    "the chat cannot be taken apart: it is cut short, or nested in other fields";
-                return Claim(Statement::Unreadable(cause.into()));
+                return Claim::unreadable(
+                    "the chat cannot be taken apart: it is cut short, or nested in other fields",
+                );
             }
         };
-        match self.kind {
-            AnswerKind::Steps => Claim::of_fields(None, &text, status),
-            AnswerKind::Moves if self.moves_may_be_key && !is_count(count) => {
-                Claim::of_fields(None, count, status)
-            }
-            AnswerKind::Moves if self.counts_may_be_key && !is_count(count) => {
-                Claim::of_fields(Some(text), b"", status)
-            }
-            AnswerKind::Moves => Claim::of_fields(Some(text), count, status),
+        if self.kind == AnswerKind::Steps {
+            return Claim::of_fields(None, &text, status);
         }
+        match self.maybe_key {
+            MaybeKey::Moves if !is_count(count) => Claim::of_fields(None, count, status),
+            MaybeKey::Counts if !is_count(count) => Claim::of_fields(Some(text), b"", status),
+            _ => Claim::of_fields(Some(text), count, status),
+        }
+    }
+}
+
+/// The columns that hold the result `name`, such as `steps` and `result_steps`. Those that came with
+/// the cases are left out if there are others.
+fn candidates(header: &Header, name: &str, cases: CaseSide) -> Vec<usize> {
+    let names = header.plain_names();
+    let mut columns: Vec<usize> = (0..names.len())
+        .filter(|&column| names[column].trim_start_matches("result_") == name)
+        .collect();
+    if columns.iter().any(|&column| !cases.shares(header, column)) {
+        columns.retain(|&column| !cases.shares(header, column));
+    }
+    columns
+}
+
+/// The column for the result `name`. `solve` writes its results side by side, so of several it is
+/// the nearest to the one that it goes `beside`, and otherwise the last.
+fn usual_column(
+    header: &Header,
+    name: &str,
+    cases: CaseSide,
+    beside: Option<usize>,
+) -> Option<usize> {
+    let mut last_first = candidates(header, name, cases).into_iter().rev();
+    match beside {
+        Some(beside) => last_first.min_by_key(|&column| column.abs_diff(beside)),
+        None => last_first.next(),
+    }
+}
+
+#[inline]
+fn text_or_empty(record: Record<'_>, column: Option<usize>) -> Cow<'_, [u8]> {
+    match column {
+        Some(column) => record.text(column),
+        None => Cow::default(),
     }
 }
 

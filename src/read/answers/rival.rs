@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::replies::AnswerKind;
 use crate::base::patterns::patterns;
 use crate::base::text::number;
 use crate::columns::{Column, GradeColumn};
@@ -10,6 +11,8 @@ use crate::read::{Header, Records};
 
 /// How many of a column's filled cells are looked at.
 const CELLS_TRIED: usize = 64;
+/// Parts of the name of a column whose lists of numbers are shapes or positions.
+const GEOMETRY_WORDS: [&str; 6] = ["shape", "size", "dim", "pos", "blank", "empty"];
 
 patterns! {
     /// The name of a column that describes or poses a case. A prompt is full of moves, and is no reply.
@@ -34,39 +37,43 @@ patterns! {
     TILE_LIST = r"\A\[?[1-9]\d{0,2}((, ?| | ?-> ?)[1-9]\d{0,2})+\]?\z";
 }
 
-/// The column, of those that `is_free`, that most seems to hold replies. `has_moves` says that the table has
-/// a column of moves, which makes it less likely that the answers are elsewhere.
+/// The column, of those that `is_free`, that most seems to hold replies. `graded` is what the column
+/// with a usual name holds. If that is moves, the answers are less likely to be elsewhere.
 pub(super) fn find_rival(
     header: &Header,
     records: &Records,
-    has_moves: bool,
+    graded: AnswerKind,
     is_free: impl Fn(usize) -> bool,
 ) -> Option<usize> {
     let names = header.plain_names();
     // An object is judged by its fields, which are columns too.
-    let objects: HashSet<&str> = names[header.own().len()..]
-        .iter()
-        .filter_map(|name| Some(name.split_once('.')?.0))
-        .collect();
-    let mut named_like_replies = None;
+    let mut objects = HashSet::default();
+    for nested in &names[header.own().len()..] {
+        if let Some((object, _)) = nested.split_once('.') {
+            objects.insert(object);
+        }
+    }
+    let mut first_by_name = None;
     for (column, name) in names.iter().enumerate() {
         if !is_free(column) || objects.contains(name.as_str()) || describes_case(name) {
             continue;
         }
-        let cells = records.iter().map(|record| record.text(column));
-        let cells: Vec<_> = cells
+        let texts: Vec<_> = records
+            .iter()
+            .map(|record| record.text(column))
             .filter(|cell| !cell.trim_ascii().is_empty())
             .take(CELLS_TRIED)
             .collect();
-        let cells: Vec<&[u8]> = cells.iter().map(|cell| cell.trim_ascii()).collect();
-        if holds_replies(name, &cells, has_moves) {
+        let cells: Vec<&[u8]> = texts.iter().map(|cell| cell.trim_ascii()).collect();
+        if holds_replies(name, &cells, graded) {
             return Some(column);
         }
-        if named_like_replies.is_none() && is_named_like_replies(name, &cells, has_moves) {
-            named_like_replies = Some(column);
+        if first_by_name.is_none() && is_named_like_replies(name, graded) && !holds_measures(&cells)
+        {
+            first_by_name = Some(column);
         }
     }
-    named_like_replies
+    first_by_name
 }
 
 /// Whether a column says what a case is, or is one of slidemill's own results.
@@ -77,20 +84,26 @@ fn describes_case(name: &str) -> bool {
         || GradeColumn::NAMES.contains(&result)
 }
 
-/// Whether a column's name suggests replies, and its `cells` do not rule that out.
-pub(super) fn is_named_like_replies(name: &str, cells: &[&[u8]], has_moves: bool) -> bool {
+/// Whether a column's name suggests replies, in a table whose `graded` column has a usual name.
+pub(super) fn is_named_like_replies(name: &str, graded: AnswerKind) -> bool {
     let name = name.as_bytes();
-    let is_suggestive = REPLY_NAME.is_match(name) || (!has_moves && SOLUTION_NAME.is_match(name));
-    let holds_measures =
-        !cells.is_empty() && cells.iter().all(|cell| FLAG_OR_FRACTION.is_match(cell));
-    is_suggestive && !FACT_NAME.is_match(name) && !holds_measures
+    let is_suggestive =
+        REPLY_NAME.is_match(name) || (graded == AnswerKind::Steps && SOLUTION_NAME.is_match(name));
+    is_suggestive && !FACT_NAME.is_match(name)
 }
 
-/// One marked reply is enough. Otherwise a third of the cells must look like answers, as many replies have none.
-fn holds_replies(name: &str, cells: &[&[u8]], has_moves: bool) -> bool {
+/// Whether there are cells, and all are flags or fractions.
+fn holds_measures(cells: &[&[u8]]) -> bool {
+    !cells.is_empty() && cells.iter().all(|cell| FLAG_OR_FRACTION.is_match(cell))
+}
+
+/// Whether the `cells` of the column `name` look like replies. One marked reply is enough. Otherwise
+/// a third of them must look like answers, as many replies have none.
+fn holds_replies(name: &str, cells: &[&[u8]], graded: AnswerKind) -> bool {
     if cells.iter().any(|cell| REPLY_MARK.is_match(cell)) {
         return true;
     }
+    let has_moves = graded == AnswerKind::Moves;
     let is_label = has_moves && LABEL_NAME.is_match(name.as_bytes());
     let looks_like_answer = |cell: &[u8]| {
         if is_label {
@@ -101,25 +114,33 @@ fn holds_replies(name: &str, cells: &[&[u8]], has_moves: bool) -> bool {
             || (!has_moves && HINT_OF_ANSWER.is_match(cell))
     };
     let answers = cells.iter().filter(|cell| looks_like_answer(cell)).count();
-    (answers > 0 && 3 * answers >= cells.len()) || (!is_label && holds_tile_lists(name, cells))
+    if answers > 0 && 3 * answers >= cells.len() {
+        return true;
+    }
+    !is_label && holds_tile_lists(name, cells)
 }
 
-/// Whether the cells are moves by their tiles' numbers, and not boards, shapes or positions.
+/// Whether most cells are moves by their tiles' numbers, and not boards, shapes or positions.
 fn holds_tile_lists(name: &str, cells: &[&[u8]]) -> bool {
-    let is_geometry = ["shape", "size", "dim", "pos", "blank", "empty"]
-        .iter()
-        .any(|word| name.contains(word));
-    let is_tile_list = |cell: &[u8]| {
-        let mut tiles: Vec<u32> = cell
-            .split(|byte| !byte.is_ascii_digit())
-            .filter_map(number)
-            .collect();
-        tiles.sort_unstable();
-        let is_board =
-            tiles.len() >= 4 && tiles.iter().zip(1..).all(|(&tile, place)| tile == place);
-        // A comma alone may be a decimal one.
-        let is_list = cell.contains(&b' ') || cell.starts_with(b"[");
-        is_list && !is_board && TILE_LIST.is_match(cell)
-    };
-    !is_geometry && 2 * cells.iter().filter(|cell| is_tile_list(cell)).count() > cells.len()
+    if GEOMETRY_WORDS.iter().any(|word| name.contains(word)) {
+        return false;
+    }
+    let lists = cells.iter().filter(|cell| is_tile_list(cell)).count();
+    2 * lists > cells.len()
+}
+
+fn is_tile_list(cell: &[u8]) -> bool {
+    // A comma alone may be a decimal one.
+    let is_list = cell.contains(&b' ') || cell.starts_with(b"[");
+    is_list && TILE_LIST.is_match(cell) && !has_each_tile_once(cell)
+}
+
+/// Whether a list has the numbers from 1 to at least 4 once each, as a board does.
+fn has_each_tile_once(cell: &[u8]) -> bool {
+    let mut tiles: Vec<u32> = cell
+        .split(|byte| !byte.is_ascii_digit())
+        .filter_map(number)
+        .collect();
+    tiles.sort_unstable();
+    tiles.len() >= 4 && tiles.iter().zip(1..).all(|(&tile, place)| tile == place)
 }

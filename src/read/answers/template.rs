@@ -1,19 +1,19 @@
 //! Answers that are a template's lines.
 
-use std::borrow::Cow;
+use regex::bytes::{Captures, Regex};
 
-use regex::bytes::Regex;
-
+use crate::base::error::AnswersError;
 use crate::base::text::{number, quoted};
-use crate::base::{Error, Result};
 use crate::columns::{Column, Piece, Template};
-use crate::engine::grade::{Claim, Statement};
+use crate::engine::grade::{Claim, Statement, Wording};
 use crate::engine::solver::Job;
 
 /// Reads answers that are written by a template.
 #[derive(Clone)]
 pub(crate) struct TemplateReader {
+    /// The line for a case that has a solution. It has a group for each of its columns.
     answer: Regex,
+    /// The line for a case that has none, if that is another.
     otherwise: Option<Regex>,
     /// The question that the answers are to.
     pub(crate) job: Job,
@@ -21,93 +21,125 @@ pub(crate) struct TemplateReader {
     pub(super) may_be_empty: bool,
 }
 
-/// A pattern for some text, in which each gap is any run of spaces, or nothing at an end of the line.
-fn text_pattern(text: &str) -> String {
-    let mut letters = Vec::from_iter(text.replace('\t', " ").chars());
-    letters.dedup_by(|one, other| *one == ' ' && *other == ' ');
-    regex::escape(&String::from_iter(letters)).replace(' ', r"(?:[ \t]+|^|$)")
-}
-
 impl TemplateReader {
-    /// If it `is_strict`, moves must be spelled as slidemill writes them.
-    pub(crate) fn new(template: &Template, is_strict: bool) -> Result<Self> {
-        let pattern = |pieces: &[Piece]| {
-            let part = |piece: &Piece| match piece {
-                Piece::Text(text) => Ok(text_pattern(text)),
-                Piece::Column(Column::Case) => Ok("(?<case>[1-9][0-9]*)".into()),
-                Piece::Column(Column::Steps) => Ok("(?<steps>0|[1-9][0-9]*)".into()),
-                Piece::Column(Column::Status) => Ok("(?<status>[a-z_]+)".into()),
-                Piece::Column(Column::Moves) if is_strict => {
-                    Ok("(?<moves>[UDLR]*|[0-9]+[UDLR]?(?: [0-9]+[UDLR]?)*)".into())
-                }
-                Piece::Column(Column::Moves) => Ok("(?<moves>.*?)".into()),
-                Piece::Column(other) => Err(Error::Usage(format!(
-                    "verify cannot grade {{{}}}: a template for it may have case, status, steps and moves",
-                    other.name()
-                ))),
-            };
-            let parts: String = pieces.iter().map(part).collect::<Result<_>>()?;
-            Regex::new(&format!("^{parts}$")).map_err(|_| {
-                Error::Usage("for verify, a template may have each column only once".into())
-            })
+    /// With an exact `wording`, moves must be spelled as slidemill writes them.
+    pub(crate) fn new(template: &Template, wording: Wording) -> Result<Self, AnswersError> {
+        let answer = line_pattern(&template.answer, wording)?;
+        let otherwise = match &template.otherwise {
+            Some(pieces) => Some(line_pattern(pieces, wording)?),
+            None => None,
         };
-        let answer = pattern(&template.answer)?;
-        let has_solution = template.has(Column::Steps) || template.has(Column::Moves);
-        let otherwise = template.otherwise.as_deref().map(pattern).transpose()?;
-        let may_be_empty = otherwise
-            .iter()
-            .chain([&answer])
-            .any(|pattern| pattern.is_match(b""));
+        let may_be_empty =
+            answer.is_match(b"") || otherwise.as_ref().is_some_and(|line| line.is_match(b""));
+        let job = if template.has(Column::Steps) || template.has(Column::Moves) {
+            Job::Solve
+        } else {
+            Job::Solvable
+        };
         Ok(Self {
-            may_be_empty,
             answer,
             otherwise,
-            job: if has_solution {
-                Job::Solve
-            } else {
-                Job::Solvable
-            },
+            job,
+            may_be_empty,
         })
     }
 
     /// Reads the answer to case number `case`.
     pub(crate) fn claim<'a>(&self, case: u64, line: &'a [u8]) -> Claim<'a> {
         let line = line.trim_ascii();
-        let denial = self
-            .otherwise
-            .as_ref()
-            .and_then(|pattern| pattern.captures(line));
-        let mut is_denial = denial.is_some();
-        let Some(fields) = denial.or_else(|| self.answer.captures(line)) else {
-            let cause = format!("{} is not in the form of the template", quoted(line));
-            return Claim(if line.is_empty() {
-                Statement::Nothing
-            } else {
-                Statement::Unreadable(cause)
-            });
+        let Some(Line { fields, mut denies }) = self.match_line(line) else {
+            if line.is_empty() {
+                return Claim::NOTHING;
+            }
+            let line = quoted(line);
+            return Claim::unreadable(format!("{line} is not in the form of the template"));
         };
         let field = |name| fields.name(name).map(|found| found.as_bytes());
-        if let Some(status) = field("status") {
-            is_denial = matches!(status, b"unsolvable" | b"over_limit");
-            if !is_denial && !matches!(status, b"solved" | b"solvable" | b"approximate") {
-                return Claim(Statement::Unreadable(format!(
-                    "{} is no status of an answer",
-                    quoted(status)
-                )));
+        match field("status") {
+            Some(b"unsolvable" | b"over_limit") => denies = true,
+            Some(b"solved" | b"solvable" | b"approximate") => denies = false,
+            Some(other) => {
+                return Claim::unreadable(format!("{} is no status of an answer", quoted(other)));
             }
+            None => {}
         }
+        if let Some(digits) = field("case")
+            && digits != itoa::Buffer::new().format(case).as_bytes()
+        {
+            let line = quoted(line);
+            return Claim::unreadable(format!("{line} is not the answer to case {case}"));
+        }
+        if denies {
+            return Claim::no_solution();
+        }
+        // The pattern lets only digits through, so a count that cannot be read is too large.
         let steps = field("steps").map(|digits| number(digits).unwrap_or(u32::MAX));
         Claim(match (field("moves"), steps) {
-            _ if field("case")
-                .is_some_and(|digits| digits != itoa::Buffer::new().format(case).as_bytes()) =>
-            {
-                Statement::Unreadable(format!("{} is not the answer to case {case}", quoted(line)))
-            }
-            _ if is_denial => Statement::NoSolution,
-            (Some(moves), steps) => Statement::Moves(Cow::Borrowed(moves), steps),
+            (Some(moves), steps) => Statement::Moves(moves.into(), steps),
             (None, Some(steps)) => Statement::Steps(steps),
             (None, None) if self.job == Job::Solvable => Statement::Solvable,
             (None, None) => Statement::Nothing,
         })
     }
+
+    /// The line for no solution is tried first, because its words could pass for moves.
+    fn match_line<'a>(&self, line: &'a [u8]) -> Option<Line<'a>> {
+        if let Some(otherwise) = &self.otherwise
+            && let Some(fields) = otherwise.captures(line)
+        {
+            return Some(Line {
+                fields,
+                denies: true,
+            });
+        }
+        Some(Line {
+            fields: self.answer.captures(line)?,
+            denies: false,
+        })
+    }
+}
+
+/// A line that is in the form of the template.
+struct Line<'a> {
+    fields: Captures<'a>,
+    /// Whether it is the line for a case with no solution.
+    denies: bool,
+}
+
+/// The pattern for a whole line that has these `pieces`.
+fn line_pattern(pieces: &[Piece], wording: Wording) -> Result<Regex, AnswersError> {
+    let mut pattern = String::from("^");
+    for piece in pieces {
+        match piece {
+            Piece::Text(text) => pattern.push_str(&text_pattern(text)),
+            Piece::Column(column) => pattern.push_str(column_pattern(*column, wording)?),
+        }
+    }
+    pattern.push('$');
+    // The text is escaped, so the only fault can be two groups of one name.
+    Regex::new(&pattern).map_err(|_| AnswersError::RepeatedInTemplate)
+}
+
+/// A group that has the name of its `column`.
+fn column_pattern(column: Column, wording: Wording) -> Result<&'static str, AnswersError> {
+    match (column, wording) {
+        (Column::Case, _) => Ok("(?<case>[1-9][0-9]*)"),
+        (Column::Steps, _) => Ok("(?<steps>0|[1-9][0-9]*)"),
+        (Column::Status, _) => Ok("(?<status>[a-z_]+)"),
+        (Column::Moves, Wording::Free) => Ok("(?<moves>.*?)"),
+        // Either bare letters, or tiles with spaces between them.
+        (Column::Moves, Wording::Exact) => Ok("(?<moves>[UDLR]*|[0-9]+[UDLR]?(?: [0-9]+[UDLR]?)*)"),
+        _ => Err(AnswersError::UngradedInTemplate {
+            column: column.name(),
+        }),
+    }
+}
+
+/// A pattern for some text, in which each gap is any run of spaces, or nothing at an end of the
+/// line.
+fn text_pattern(text: &str) -> String {
+    let mut letters: Vec<char> = text.replace('\t', " ").chars().collect();
+    letters.dedup_by(|one, other| *one == ' ' && *other == ' ');
+    let single_spaced: String = letters.into_iter().collect();
+    regex::escape(&single_spaced).replace(' ', r"(?:[ \t]+|^|$)")
 }

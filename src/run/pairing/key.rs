@@ -11,6 +11,7 @@ pub(crate) struct KeyColumn {
     pub(crate) in_answers: usize,
 }
 
+/// What tells one case from another.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum CaseKey {
     /// One of the cases' own columns, which is compared as text.
@@ -21,24 +22,35 @@ pub(crate) enum CaseKey {
     Number,
 }
 
+/// The value of a key, in the form in which it is compared.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) enum Key {
     Text(Vec<u8>),
-    /// The lengths of its rows, and its tiles.
-    Board(Vec<usize>, Vec<u32>),
+    Board {
+        row_lengths: Vec<usize>,
+        tiles: Vec<u32>,
+    },
 }
 
 impl Key {
-    fn text(field: &[u8]) -> Option<Self> {
-        // An id that is not UTF-8 is compared byte for byte.
-        let id = str::from_utf8(field).map_or(field.trim_ascii(), |text| plain_id(text).as_bytes());
-        (!id.is_empty()).then(|| Self::Text(id.into()))
+    /// The key that a field is, unless it is empty.
+    fn of_text(field: &[u8]) -> Option<Self> {
+        let id = match str::from_utf8(field) {
+            Ok(text) => plain_id(text).as_bytes(),
+            // An id that is not UTF-8 is compared byte for byte.
+            Err(_) => field.trim_ascii(),
+        };
+        if id.is_empty() {
+            return None;
+        }
+        Some(Self::Text(id.into()))
     }
 }
 
 impl CaseKey {
-    /// The key that is called `name`. `header` is that of the cases if they are a table, and `board_column`
-    /// holds their boards. Cases that lack a column of this name still have a `board` and a `case` number.
+    /// The key that is called `name`. `header` is that of the cases if they are a table, and
+    /// `board_column` holds their boards. Cases that lack a column of this name still have a `board`
+    /// and a `case` number.
     pub(crate) fn named(
         name: &str,
         header: Option<&Header>,
@@ -48,17 +60,19 @@ impl CaseKey {
             Some(column) if Some(column) == board_column => Some(Self::Board),
             Some(column) => Some(Self::Column(column)),
             None if name.eq_ignore_ascii_case("board") => Some(Self::Board),
-            None => name.eq_ignore_ascii_case("case").then_some(Self::Number),
+            None if name.eq_ignore_ascii_case("case") => Some(Self::Number),
+            None => None,
         }
     }
 
     /// The key of the case at `index`, unless it is empty or no valid board.
     pub(super) fn of(self, cases: &Cases, index: usize) -> Option<Key> {
         match self {
-            Self::Column(column) => Key::text(&cases.records.get(index).text(column)),
+            Self::Column(column) => Key::of_text(&cases.records.get(index).text(column)),
             Self::Board => {
                 let (puzzle, tiles) = cases.boards.get(index)?;
-                Some(Key::Board(puzzle.shape().row_lengths(), tiles))
+                let row_lengths = puzzle.shape().row_lengths();
+                Some(Key::Board { row_lengths, tiles })
             }
             Self::Number => Some(Key::Text((index + 1).to_string().into())),
         }
@@ -66,14 +80,28 @@ impl CaseKey {
 }
 
 impl KeyColumn {
+    /// The key that is called `name`, if both sides have it. `cases` is their header if they are a
+    /// table, and `board_column` holds their boards.
+    pub(super) fn named(
+        name: &str,
+        cases: Option<&Header>,
+        board_column: Option<usize>,
+        answers: &Header,
+    ) -> Option<Self> {
+        Some(Self {
+            in_cases: CaseKey::named(name, cases, board_column)?,
+            in_answers: answers.find(name)?,
+        })
+    }
+
     /// The key of an answer, unless it is empty or no board. `catalog` is that of the cases.
     pub(super) fn of_answer(self, answer: Record, catalog: &Catalog) -> Option<Key> {
         let text = answer.text(self.in_answers);
         if self.in_cases == CaseKey::Board {
-            let (rows, tiles) = rows_and_tiles(&text, catalog)?;
-            Some(Key::Board(rows, tiles))
+            let (row_lengths, tiles) = rows_and_tiles(&text, catalog)?;
+            Some(Key::Board { row_lengths, tiles })
         } else {
-            Key::text(&text)
+            Key::of_text(&text)
         }
     }
 }

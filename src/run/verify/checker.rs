@@ -2,23 +2,25 @@
 
 use std::path::Path;
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use super::in_order::{AnswerHead, Paired};
-use super::{Author, Verification, VerifyRun};
+use super::plan::{Author, Plan};
+use super::score::ratio;
+use super::task::{AnswerHead, PairedChunk, Task};
+use super::{Verification, VerifyRun};
+use crate::base::error::{AnswersError, TimeLimitError};
 use crate::base::observer::Relay;
 use crate::base::pipeline::run_in_order;
 use crate::base::text::counted;
 use crate::base::{Error, Event, Observer, Result};
 use crate::engine::grade::{Grade, Verdict};
-use crate::engine::solver::{Solver, any_size};
-use crate::read::CaseFile;
-use crate::run::output::{OutputChunk, Work};
-use crate::write::Output;
+use crate::engine::solver::Solver;
+use crate::read::{CaseFile, STANDARD_INPUT};
+use crate::run::output::Work;
+use crate::run::pairing::GradedRows;
+use crate::write::Frame;
 
 /// What a checker makes of an output. Each has a message for the judges.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Ruling {
+pub(crate) enum Ruling {
     /// Every answer is correct.
     Accepted(String),
     /// An answer is false or missing, or there are too many.
@@ -27,43 +29,57 @@ pub enum Ruling {
     Unreadable(String),
 }
 
+/// What a checker has found in some part of an output.
+#[derive(Default)]
+struct Findings {
+    /// The number of the last case of the last file that has ended.
+    cases: u64,
+    /// The message for the first count that is wrong.
+    miscount: Option<String>,
+    failure: Option<Failure>,
+    /// How many answers have a number of steps, and the sum of those.
+    solutions: u64,
+    steps: u64,
+}
+
+/// The first answer that is not correct.
+struct Failure {
+    case: u64,
+    grade: Grade,
+}
+
 impl VerifyRun {
     /// Rules on the answers, and writes no rows. The `jury`'s answers are graded first: any fault
     /// in them or in the cases is an error, as is a search that gives up.
-    pub fn check(&self, jury: &Path, solver: &Solver, observer: &dyn Observer) -> Result<Ruling> {
-        if self
-            .input
-            .paths()?
-            .iter()
-            .any(|path| path.exists() && !path.is_file() || path.as_os_str() == "-")
-        {
-            return Err(Error::Usage(
-                "a checker reads its cases twice, so they must be a regular file".into(),
-            ));
+    pub(crate) fn check(
+        &self,
+        jury: &Path,
+        solver: &Solver,
+        observer: &dyn Observer,
+    ) -> Result<Ruling> {
+        if self.input.paths()?.iter().any(|path| is_stream(path)) {
+            return Err(AnswersError::CheckerNeedsFile.into());
         }
         if self.id_column.is_some() {
-            return Err(Error::Usage(
-                "a checker takes answers in the order of the cases, so it has no --id-column"
-                    .into(),
-            ));
+            return Err(AnswersError::CheckerWithId.into());
         }
-        let jury = Self {
+        let on_jury = Self {
             answers: vec![jury.into()],
             ..self.clone()
         };
-        if let Ruling::Wrong(cause) | Ruling::Unreadable(cause) =
-            jury.rule(Author::Jury, solver, observer, &|_| {})?
-        {
-            return Err(Error::Usage(format!(
-                "the jury's files are at fault: {cause}"
-            )));
+        match on_jury.inspect(Author::Jury, solver, observer)?.ruling()? {
+            Ruling::Accepted(_) => {}
+            Ruling::Wrong(cause) | Ruling::Unreadable(cause) => {
+                return Err(AnswersError::JuryAtFault { cause }.into());
+            }
         }
-        match self.rule(Author::Contestant, solver, observer, &|_| {}) {
+        match self.inspect(Author::Contestant, solver, observer) {
+            Ok(findings) => findings.ruling(),
             // The cases have been read once, so the fault is in the output.
             Err(error @ (Error::Input { .. } | Error::Read { .. })) => {
                 Ok(Ruling::Unreadable(error.to_string()))
             }
-            ruling => ruling,
+            Err(error) => Err(error),
         }
     }
 
@@ -74,108 +90,136 @@ impl VerifyRun {
         solver: &Solver,
         observer: &dyn Observer,
     ) -> Result<(Ruling, Option<f64>)> {
-        let [steps, solutions] = [(); 2].map(|()| AtomicU64::new(0));
-        let ruling = self.rule(Author::TimedSolver, solver, observer, &|grades| {
-            let lengths = || grades.iter().filter_map(|grade| grade.steps);
-            steps.fetch_add(lengths().map(u64::from).sum(), Relaxed);
-            solutions.fetch_add(lengths().count() as u64, Relaxed);
-        })?;
-        let [steps, solutions] = [steps, solutions].map(|count| count.into_inner() as f64);
-        Ok((ruling, (solutions > 0.0).then(|| steps / solutions)))
+        let findings = self.inspect(Author::TimedSolver, solver, observer)?;
+        let mean_steps = ratio(findings.steps, findings.solutions);
+        Ok((findings.ruling()?, mean_steps))
     }
 
-    /// The ruling on the first answer that fails, or else on the count of answers. `visit` sees the grades.
-    fn rule(
+    /// Grades the answers up to the first that fails.
+    fn inspect(
         &self,
         author: Author,
         solver: &Solver,
         observer: &dyn Observer,
-        visit: &(dyn Fn(&[Grade]) + Sync),
-    ) -> Result<Ruling> {
+    ) -> Result<Findings> {
         let observer = &Relay::new(observer, |event| !matches!(event, Event::Warning(_)));
-        let verification = Verification::new(self, author, solver, observer)?;
+        let verification = Verification::new(Plan::new(self, author)?, solver, observer);
         let answers = verification.open_first_answers()?;
         let head = answers.as_ref().map(AnswerHead::of);
         let prepare = |file: &CaseFile| {
-            Ok((
-                verification.task(file, head.as_ref(), |_| Ok(()))?,
-                crate::write::Frame::default(),
-            ))
+            let task = Task {
+                grading: verification.file_grading(file, head.as_ref())?,
+                writer: (),
+            };
+            Ok((task, Frame::default()))
         };
-        let mut reader = verification.pair_reader(answers, Output::Csv, &prepare)?;
-        let work = |work: Work<Paired<()>>,
-                    observer: &dyn Observer,
-                    send: &mut dyn FnMut(CheckerEvent)| {
-            match work {
-                Work::Start(_) => Ok(()),
-                Work::Ready(chunk) => {
-                    send(CheckerEvent::Count(chunk));
-                    Ok(())
-                }
-                Work::Task(paired) => {
-                    let cases = paired.chunk.parse(any_size)?;
-                    let answers = paired.parse_answers()?;
-                    let claims = verification.claims(&paired, &cases, &answers)?;
-                    verification.grade(&paired, &cases, claims, observer, &mut |places, grades| {
-                        visit(&grades);
-                        let failure = places
-                            .iter()
-                            .zip(grades)
-                            .find(|(_, grade)| grade.verdict != Verdict::Correct);
-                        if let Some((&place, grade)) = failure {
-                            send(CheckerEvent::Failure(paired.chunk.case(place), grade));
-                        }
-                    })
-                }
-            }
-        };
-        let (mut cases, mut miscount, mut failure) = (0, None, None);
+        let mut reader = verification.pair_reader(answers, &prepare)?;
+
+        let mut findings = Findings::default();
         let outcome = run_in_order(
             solver.threads(),
             observer,
             |observer| reader.next(observer),
-            work,
-            |event| {
-                match event {
-                    Some(CheckerEvent::Count(chunk)) => {
-                        (cases, miscount) = (
-                            cases.max(chunk.last_case),
-                            miscount.take().or(chunk.miscount),
-                        )
-                    }
-                    Some(CheckerEvent::Failure(case, grade)) => failure = Some((case, grade)),
-                    None => {}
+            |work, observer, send| verification.inspect_work(work, observer, send),
+            |more| {
+                if let Some(more) = more {
+                    findings.add(more);
                 }
                 // The first failure settles the ruling, so the rest is not graded.
-                if failure.is_some() {
-                    Err(Error::Interrupted)
-                } else {
-                    Ok(())
+                if findings.failure.is_some() {
+                    return Err(Error::Interrupted);
                 }
+                Ok(())
             },
         );
-        let Some((case, grade)) = failure else {
-            return outcome.map(|()| {
-                miscount.map_or(Ruling::Accepted(counted(cases, "case")), Ruling::Wrong)
-            });
-        };
-        let message = format!("case {case}: {}", grade.detail);
-        match grade.verdict {
-            Verdict::GaveUp => Err(Error::TimeLimit(
-                crate::base::error::TimeLimitError::InChecker {
-                    case,
-                    detail: grade.detail,
-                },
-            )),
-            _ if grade.is_unreadable => Ok(Ruling::Unreadable(message)),
-            _ => Ok(Ruling::Wrong(message)),
+        if findings.failure.is_none() {
+            outcome?;
         }
+        Ok(findings)
     }
 }
 
-/// What the workers of a ruling report, in the order of the cases.
-enum CheckerEvent {
-    /// The end of the cases or of the answers, with any miscount.
-    Count(OutputChunk),
-    Failure(u64, Grade),
+/// Whether a path is standard input or a pipe, which can be read only once.
+fn is_stream(path: &Path) -> bool {
+    path.as_os_str() == STANDARD_INPUT || (path.exists() && !path.is_file())
+}
+
+impl Verification<'_> {
+    /// Does a worker's part of an inspection, and gives `send` what it finds as soon as it can.
+    fn inspect_work(
+        &self,
+        work: Work<PairedChunk<()>>,
+        observer: &dyn Observer,
+        send: &mut dyn FnMut(Findings),
+    ) -> Result<()> {
+        match work {
+            Work::Start(_) => {}
+            Work::Ready(end_of_file) => send(Findings {
+                cases: end_of_file.last_case,
+                miscount: end_of_file.miscount,
+                ..Findings::default()
+            }),
+            Work::Task(chunk) => {
+                let parsed = chunk.parse()?;
+                let sheet = self.gradesheet(&chunk, &parsed)?;
+                self.grade_chunk(&chunk, &parsed, sheet, observer, &mut |graded| {
+                    send(Findings::of_rows(&chunk, graded));
+                })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Findings {
+    fn of_rows(chunk: &PairedChunk<()>, graded: GradedRows) -> Self {
+        let mut findings = Self::default();
+        for (pair, grade) in graded.pairs.into_iter().zip(graded.grades) {
+            if let Some(steps) = grade.steps {
+                findings.solutions += 1;
+                findings.steps += u64::from(steps);
+            }
+            if grade.verdict != Verdict::Correct {
+                let place = pair.case().expect("answers in order all have a case");
+                let case = chunk.cases.case(place);
+                findings.failure = Some(Failure { case, grade });
+                break;
+            }
+        }
+        findings
+    }
+
+    /// Adds what was found in the next part of the output.
+    fn add(&mut self, later: Self) {
+        self.cases = self.cases.max(later.cases);
+        self.solutions += later.solutions;
+        self.steps += later.steps;
+        if self.miscount.is_none() {
+            self.miscount = later.miscount;
+        }
+        if self.failure.is_none() {
+            self.failure = later.failure;
+        }
+    }
+
+    /// The ruling on the first answer that fails, or else on the count of answers. It is an error
+    /// if that answer's search gave up.
+    fn ruling(self) -> Result<Ruling> {
+        let Some(Failure { case, grade }) = self.failure else {
+            return Ok(match self.miscount {
+                Some(miscount) => Ruling::Wrong(miscount),
+                None => Ruling::Accepted(counted(self.cases, "case")),
+            });
+        };
+        let detail = grade.detail;
+        if grade.verdict == Verdict::GaveUp {
+            return Err(TimeLimitError::InChecker { case, detail }.into());
+        }
+        let message = format!("case {case}: {detail}");
+        if grade.is_unreadable {
+            Ok(Ruling::Unreadable(message))
+        } else {
+            Ok(Ruling::Wrong(message))
+        }
+    }
 }

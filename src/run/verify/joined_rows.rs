@@ -1,225 +1,243 @@
 //! The rows of a join: a case's columns, then an answer's, and then the grade.
 
-use super::by_id::{AnswerSource, HeldCases};
-use super::names;
+use super::by_id::AnswerSource;
+use super::grade_writer::GradeWriter;
+use super::held_cases::HeldCases;
+use super::plan::{Plan, RowLabels};
 use crate::base::Result;
-use crate::base::Spelling;
-use crate::columns::{CaseRows, GradeColumn, grade_batch};
-use crate::engine::grade::Grade;
+use crate::columns::{CaseRows, Values};
 use crate::read::Records;
-use crate::run::pairing::{CaseKey, Pair};
-use crate::write::{Fields, Frame, JoinedInput, Output, OwnCells, OwnColumns, OwnRows, Writer};
+use crate::run::checkpoint::Progress;
+use crate::run::pairing::{AlikeRows, CaseKey, GradedRows};
+use crate::write::{Fields, JoinedInput, OwnCells, OwnColumns, OwnRows};
 
 /// What the name of an answer's column gets in front of it if the cases have that name too.
 const ANSWER_PREFIX: &str = "answer_";
 
-pub(super) struct RowWriter {
-    table: Box<dyn Writer>,
-    /// How many own columns the cases have, and how many the files of answers have between them.
+pub(super) struct JoinWriter {
+    pub(super) grades: GradeWriter,
+    /// How many own columns the cases have.
     case_columns: usize,
-    answer_columns: usize,
-    /// The column of the output that has the id. It appears once, among the cases' columns if they have it.
-    id_column: Option<usize>,
+    answer_columns: MergedColumns,
+    /// The cases' own column of ids. If they have one, those of the answers are not written.
+    id_in_cases: Option<usize>,
+}
+
+/// The columns of all the files of answers. Files share the columns that have the same name.
+#[derive(Default)]
+struct MergedColumns {
+    /// Each column's name as it is written.
+    names: Vec<String>,
+    /// Each column's name as it is compared.
+    plain_names: Vec<String>,
+    /// The place of the column of ids, if it is written here.
+    id: Option<usize>,
     sources: Vec<SourceColumns>,
-    grade_columns: Vec<GradeColumn>,
 }
 
 /// Where one file of answers has what the output needs.
 struct SourceColumns {
     name: String,
     id: usize,
-    /// Its column for each of the output's columns of answers. It may lack any of them.
+    /// Its column for each of the merged ones. It may lack any of them, and the list may end early.
     columns: Vec<Option<usize>>,
 }
 
-impl RowWriter {
+impl MergedColumns {
+    /// Adds a file's columns, but for the one that is `skipped`.
+    fn add(&mut self, source: &AnswerSource, skipped: Option<usize>) {
+        let header = source.answers.table.header().own();
+        let names = header.strings().into_iter().zip(header.plain_names());
+        let mut columns = vec![None; self.names.len()];
+        for (column, (name, plain_name)) in names.enumerate() {
+            if Some(column) == skipped {
+                continue;
+            }
+            // A name that a file has twice gets two columns.
+            let shared = (0..columns.len())
+                .find(|&place| columns[place].is_none() && self.plain_names[place] == plain_name);
+            let place = shared.unwrap_or(columns.len());
+            if shared.is_none() {
+                self.names.push(name);
+                self.plain_names.push(plain_name);
+                columns.push(None);
+            }
+            columns[place] = Some(column);
+            if column == source.key.in_answers {
+                self.id = Some(place);
+            }
+        }
+        self.sources.push(SourceColumns {
+            name: source.answers.name.clone(),
+            id: source.key.in_answers,
+            columns,
+        });
+    }
+}
+
+impl JoinWriter {
+    /// A writer for a join by the column `id`, which goes on from this `progress`.
     pub(super) fn new(
-        format: Output,
+        plan: &Plan,
         id: &str,
         held: &HeldCases,
-        answers: &[AnswerSource],
-        grade_columns: Vec<GradeColumn>,
+        sources: &[AnswerSource],
+        labels: RowLabels,
+        progress: &Progress,
     ) -> Result<Self> {
-        let own = held.header().map(|header| header.own()).unwrap_or_default();
-        let id_in_cases = own.find(id);
-        let mut id_column = id_in_cases;
-        // The names of the answers' columns, as they are written and as they are compared.
-        let mut written = Vec::new();
-        let mut plain = Vec::new();
-        let mut sources = Vec::new();
-        for source in answers {
-            let header = source.table.header().own();
-            let mut columns = vec![None; plain.len()];
-            for (column, (name, plain_name)) in header
-                .strings()
-                .into_iter()
-                .zip(header.plain_names())
-                .enumerate()
-            {
-                let is_id = column == source.key.in_answers;
-                if is_id && id_in_cases.is_some() {
-                    continue;
-                }
-                // A name that a file has twice gets two columns.
-                let shared = (0..plain.len())
-                    .find(|&place| columns[place].is_none() && plain[place] == plain_name);
-                let place = shared.unwrap_or(plain.len());
-                if shared.is_none() {
-                    written.push(name);
-                    plain.push(plain_name);
-                    columns.push(None);
-                }
-                columns[place] = Some(column);
-                if is_id {
-                    id_column = Some(own.len() + place);
-                }
-            }
-            sources.push(SourceColumns {
-                name: source.name.clone(),
-                id: source.key.in_answers,
-                columns,
-            });
+        let case_header = held.header().map(|header| header.own()).unwrap_or_default();
+        let case_columns = case_header.len();
+        let id_in_cases = case_header.find(id);
+        let mut answer_columns = MergedColumns::default();
+        for source in sources {
+            let skipped = id_in_cases.map(|_| source.key.in_answers);
+            answer_columns.add(source, skipped);
         }
-        let mut inputs = Vec::new();
-        for (name, table) in &held.tables {
-            inputs.push(JoinedInput {
-                name,
-                table,
-                columns: (0..own.len()).map(|column| (column, column)).collect(),
-            });
-        }
-        for (source, found) in answers.iter().zip(&sources) {
-            let columns = found
-                .columns
-                .iter()
-                .zip(own.len()..)
-                .filter_map(|(column, place)| Some(((*column)?, place)));
-            inputs.push(JoinedInput {
-                name: &source.name,
-                table: &source.table,
-                columns: columns.collect(),
-            });
-        }
-        let header = own.with(written.into_iter(), ANSWER_PREFIX);
+
+        let inputs = joined_inputs(held, case_columns, sources, &answer_columns);
+        let header = case_header.with(answer_columns.names.iter().cloned(), ANSWER_PREFIX);
+        let own = OwnColumns::Joined {
+            header: &header,
+            inputs: &inputs,
+        };
         Ok(Self {
-            table: format.table_writer(
-                OwnColumns::Joined {
-                    header: &header,
-                    inputs: &inputs,
-                },
-                &names(&grade_columns),
-            )?,
-            case_columns: own.len(),
-            answer_columns: plain.len(),
-            id_column,
-            sources,
-            grade_columns,
+            grades: GradeWriter::new(plan, own, labels, progress)?,
+            case_columns,
+            answer_columns,
+            id_in_cases,
         })
     }
 
-    pub(super) fn frame(&self) -> Frame {
-        Frame::of(self.table.as_ref())
-    }
-
-    /// The rows of some `pairs` and their `grades`. The answers are among `records`, which are from the file
-    /// at place `source`. Either all the pairs have an answer, or none has.
-    pub(super) fn write(
+    /// The text of some `graded` rows. Either all have an answer, or none has. The answers are among
+    /// `records`, which are from the file at place `source`.
+    pub(super) fn rows(
         &self,
         held: &HeldCases,
         source: usize,
         records: &Records,
-        pairs: &[Pair],
-        mut grades: &[Grade],
+        graded: &GradedRows,
     ) -> Vec<u8> {
-        let names_files = self
-            .grade_columns
-            .iter()
-            .any(|column| matches!(column, GradeColumn::File | GradeColumn::Error));
-        let origin = |pair: &Pair| {
-            pair.case
-                .map(|case| names_files.then(|| held.file_of(case)))
-        };
+        let source = &self.answer_columns.sources[source];
+        // A batch of columns can name only one file of cases.
+        let names_files = self.grades.names_case_files();
+        let are_alike = |one, other| !names_files || held.file_of(one) == held.file_of(other);
+        let gap = self.grades.table().framing().gap(false);
         let mut text = Vec::new();
-        for run in pairs.chunk_by(|one, other| origin(one) == origin(other)) {
-            let (own_grades, rest) = grades.split_at(run.len());
-            grades = rest;
+        for rows in graded.split(are_alike) {
             if !text.is_empty() {
-                text.extend(self.table.framing().gap(false).bytes());
+                text.extend(gap.bytes());
             }
-            text.extend(self.write_alike(held, &self.sources[source], records, run, own_grades));
+            text.extend(self.alike_rows(held, source, records, &rows));
         }
         text
     }
 
-    /// The rows of some `pairs` that all have a case or all lack one. If the cases' file is named, it is the same.
-    fn write_alike(
+    fn alike_rows(
         &self,
         held: &HeldCases,
         source: &SourceColumns,
         records: &Records,
-        pairs: &[Pair],
-        grades: &[Grade],
+        rows: &AlikeRows,
     ) -> Vec<u8> {
-        let cases: Option<Vec<usize>> = pairs.iter().map(|pair| pair.case).collect();
-        let answers: Option<Vec<usize>> = pairs.iter().map(|pair| pair.answer).collect();
-        let case_rows = cases.as_deref().map(|indices| CaseRows {
-            file: Some(held.file_of(indices[0])),
-            ..CaseRows::in_memory(&held.cases.boards, indices)
-        });
-        let of_cases = |column| {
-            Some(Fields {
-                records: &held.cases.records,
-                places: cases.as_ref()?,
-                column,
-            })
-        };
-        let of_answers = |column| {
-            Some(Fields {
-                records,
-                places: answers.as_ref()?,
-                column,
-            })
-        };
+        let cases = rows.cases.as_deref();
+        let answers = rows.answers.as_deref();
         let mut own = Vec::new();
         for column in 0..self.case_columns {
-            own.push(of_cases(column).map_or(OwnCells::Empty, OwnCells::Fields));
+            own.push(cells(fields(&held.cases.records, cases, column)));
         }
-        for place in 0..self.answer_columns {
-            let column = source.columns.get(place).copied().flatten();
-            own.push(
-                column
-                    .and_then(of_answers)
-                    .map_or(OwnCells::Empty, OwnCells::Fields),
-            );
+        for place in 0..self.answer_columns.names.len() {
+            own.push(match source.columns.get(place) {
+                Some(&Some(column)) => cells(fields(records, answers, column)),
+                _ => OwnCells::Empty,
+            });
         }
 
+        let case_rows = cases.map(|places| CaseRows {
+            file: Some(held.file_of(places[0])),
+            ..CaseRows::in_memory(&held.cases.boards, places)
+        });
         // The id is written once, and every row has it, from whichever side that row has.
-        if let Some(id) = self.id_column {
-            let is_among_answers = id >= self.case_columns;
-            match (case_rows, of_answers(source.id)) {
-                (Some(rows), stored) if is_among_answers => {
-                    let ids = match held.key {
-                        CaseKey::Number => rows.numbers(),
-                        CaseKey::Board => rows.boards(),
-                        CaseKey::Column(nested) => held
-                            .cases
-                            .records
-                            .column(nested, rows.indices.iter().copied()),
-                    };
-                    own[id] = OwnCells::IdsOfCases { ids, stored };
-                }
-                (None, Some(ids)) if !is_among_answers => own[id] = OwnCells::IdsOfAnswers(ids),
-                _ => {}
+        let answer_ids = fields(records, answers, source.id);
+        if let Some(case_rows) = case_rows {
+            if let Some(place) = self.answer_columns.id {
+                own[self.case_columns + place] = OwnCells::IdsOfCases {
+                    ids: ids_of_cases(held, case_rows),
+                    stored: answer_ids,
+                };
+            }
+        } else if let Some(column) = self.id_in_cases
+            && let Some(ids) = answer_ids
+        {
+            own[column] = OwnCells::IdsOfAnswers(ids);
+        }
+
+        let answer_file = answers.map(|_| source.name.as_str());
+        let own = OwnRows::Joined(&own);
+        self.grades.rows(own, case_rows, answer_file, rows.grades)
+    }
+}
+
+/// Each table of a join, with the places of its columns in the output. The first `case_columns`
+/// are the cases'.
+fn joined_inputs<'a>(
+    held: &'a HeldCases,
+    case_columns: usize,
+    sources: &'a [AnswerSource],
+    merged: &MergedColumns,
+) -> Vec<JoinedInput<'a>> {
+    let mut inputs = Vec::new();
+    for (name, table) in &held.tables {
+        inputs.push(JoinedInput {
+            name,
+            table,
+            columns: (0..case_columns).map(|column| (column, column)).collect(),
+        });
+    }
+    for (source, found) in sources.iter().zip(&merged.sources) {
+        let mut columns = Vec::new();
+        for (place, &column) in found.columns.iter().enumerate() {
+            if let Some(column) = column {
+                columns.push((column, case_columns + place));
             }
         }
-        let answer_file = answers.is_some().then_some(source.name.as_str());
-        let results = grade_batch(
-            &self.grade_columns,
-            case_rows,
-            answer_file,
-            grades,
-            Spelling::Flags,
-        );
-        self.table.rows(OwnRows::Joined(&own), &results)
+        inputs.push(JoinedInput {
+            name: &source.answers.name,
+            table: &source.answers.table,
+            columns,
+        });
+    }
+    inputs
+}
+
+/// One column of the `records` at some `places`. There are no places if the rows have nothing from
+/// that side of the join.
+fn fields<'a>(
+    records: &'a Records,
+    places: Option<&'a [usize]>,
+    column: usize,
+) -> Option<Fields<'a>> {
+    Some(Fields {
+        records,
+        places: places?,
+        column,
+    })
+}
+
+fn cells(fields: Option<Fields>) -> OwnCells {
+    match fields {
+        Some(fields) => OwnCells::Fields(fields),
+        None => OwnCells::Empty,
+    }
+}
+
+/// The ids of cases that have no own column for them.
+fn ids_of_cases(held: &HeldCases, rows: CaseRows) -> Values {
+    match held.key {
+        CaseKey::Number => rows.numbers(),
+        CaseKey::Board => rows.boards(),
+        CaseKey::Column(nested) => {
+            let places = rows.indices.iter().copied();
+            held.cases.records.column(nested, places)
+        }
     }
 }

@@ -145,16 +145,4 @@ impl VerifyRun {
             skips_byte_order_mark: false,
         }
     }
-
-    /// How answers are graded, unless the cases' judge lends its rules.
-    pub(crate) fn rubric(&self) -> Rubric {
-        Rubric {
-            require: self.require.unwrap_or(Requirement::Optimal),
-            notation: self.notation,
-            max_steps: self.max_steps.and_then(Limit::most),
-            time_limit: self.time_limit.most(),
-            extract: self.extract.clone(),
-            credit: GradeColumn::credit_for(&self.columns),
-        }
-    }
 }

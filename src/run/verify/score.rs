@@ -1,13 +1,15 @@
 //! The totals of a run's grades. They are kept among its named counts, so a resumed run has them.
 
-use crate::engine::grade::{Grade, Verdict};
+use crate::base::{Message, OptionName, message};
+use crate::engine::grade::{Grade, Grader, Verdict};
 use crate::engine::puzzle::Notation;
 use crate::run::Summary;
 
-/// The names of three counts: the cases whose optimum was searched for, the solutions whose excess
-/// over the optimum is known, and the sum of that excess.
+/// The name of the count of rows whose case's optimum was searched for.
 const MEASURED: &str = "measured";
+/// The name of the count of solutions whose excess over the optimum is known.
 const SOLUTIONS: &str = "solutions";
+/// The name of the sum of that excess.
 const EXCESS: &str = "excess";
 
 /// How all the answers of a run fared.
@@ -18,36 +20,33 @@ pub struct Score {
     pub summary: Summary,
 }
 
-/// What some grades add to a run's counts. `are_measured` says that each case's optimum was searched for.
-pub(super) fn tally(grades: &[Grade], are_measured: bool) -> Vec<(&'static str, u64)> {
-    let mut counts = Vec::from_iter(Verdict::NAMES.iter().map(|&name| (name, 0)));
-    grades
-        .iter()
-        .for_each(|grade| counts[grade.verdict as usize].1 += 1);
-    counts.extend(
-        grades
-            .iter()
-            .filter_map(|grade| Some((grade.fitting_notation?.name(), 1))),
-    );
-    if are_measured {
-        let excesses = grades
-            .iter()
-            .filter_map(|grade| grade.excess)
-            .map(u64::from);
-        counts.extend([
-            (MEASURED, grades.len() as u64),
-            (SOLUTIONS, excesses.clone().count() as u64),
-            (EXCESS, excesses.sum()),
-        ]);
+/// What some of a grader's `grades` add to a run's counts. Each verdict has a count, and so has
+/// each notation in which failed moves would be solutions.
+pub(super) fn tally(grades: &[Grade], grader: &Grader) -> Vec<(&'static str, u64)> {
+    let mut counts: Vec<_> = Verdict::NAMES.iter().map(|&name| (name, 0)).collect();
+    let mut solutions = 0;
+    let mut total_excess = 0;
+    for grade in grades {
+        let (_, count) = &mut counts[grade.verdict as usize];
+        *count += 1;
+        if let Some(notation) = grade.fitting_notation {
+            counts.push((notation.name(), 1));
+        }
+        if let Some(excess) = grade.excess {
+            solutions += 1;
+            total_excess += u64::from(excess);
+        }
+    }
+
+    if grader.finds_every_optimum() {
+        counts.push((MEASURED, grades.len() as u64));
+        counts.push((SOLUTIONS, solutions));
+        counts.push((EXCESS, total_excess));
     }
     counts
 }
 
 impl Score {
-    fn mean(&self, sum: u64, over: &str) -> Option<f64> {
-        (self.summary.named(over) > 0).then(|| sum as f64 / self.summary.named(over) as f64)
-    }
-
     /// How many cases got this verdict.
     pub fn count(&self, verdict: Verdict) -> u64 {
         self.summary.named(verdict.name())
@@ -61,25 +60,35 @@ impl Score {
     /// The share of the cases, from 0 to 1, with an optimal answer; `None` if none was searched.
     /// A true claim of no solution is optimal.
     pub fn optimal_share(&self) -> Option<f64> {
-        self.mean(
-            self.count(Verdict::Correct) + self.count(Verdict::NotCanonical),
-            MEASURED,
-        )
+        let optimal = self.count(Verdict::Correct) + self.count(Verdict::NotCanonical);
+        ratio(optimal, self.summary.named(MEASURED))
     }
 
     /// The mean of [`Grade::excess`] over the answers that have one.
     pub fn mean_excess(&self) -> Option<f64> {
-        self.mean(self.summary.named(EXCESS), SOLUTIONS)
+        ratio(self.summary.named(EXCESS), self.summary.named(SOLUTIONS))
     }
 
     /// The advice if failed answers are solutions in another notation.
-    pub(super) fn advice(&self) -> Option<String> {
+    pub(super) fn notation_advice(&self) -> Option<Message> {
         let (count, name) = Notation::NAMES
             .iter()
             .map(|name| (self.summary.named(name), name))
             .max()?;
-        (count > 0).then(|| {
-            format!("{count} of the failed answers would solve their boards with --notation {name}")
-        })
+        if count == 0 {
+            return None;
+        }
+        Some(message!(
+            "{count} of the failed answers would solve their boards with ",
+            OptionName::Notation.set_to(name)
+        ))
     }
+}
+
+/// A `sum` for each of so many things, if there are any.
+pub(super) fn ratio(sum: u64, count: u64) -> Option<f64> {
+    if count == 0 {
+        return None;
+    }
+    Some(sum as f64 / count as f64)
 }

@@ -1,0 +1,122 @@
+//! The verdict on a claim, once any search that it needs has ended.
+
+use super::finding::{Assertion, Finding, false_count};
+use super::moves::MovePlayer;
+use super::optima::Solved;
+use super::{Claim, Grade, Grader, Requirement, Statement, Verdict};
+use crate::base::text::counted;
+use crate::base::{Message, OptionName, message};
+use crate::engine::puzzle::{Board, Step};
+use crate::engine::solver::{Status, searchable};
+
+impl Grader {
+    /// The grade of a claim with this finding. Its case is `solved` if the finding needs that.
+    pub(super) fn conclude(
+        &self,
+        finding: Finding,
+        Claim(statement): &Claim,
+        solved: Option<Solved>,
+        player: &mut MovePlayer,
+    ) -> Grade {
+        let mut grade = match (finding, solved) {
+            (Finding::Settled(mut grade), _) => {
+                if grade.is_unreadable && self.rubric.extract.is_some() {
+                    grade.verdict = Verdict::Unreadable;
+                }
+                grade
+            }
+            // Only a solution can be graded with no optimum.
+            (Finding::Open(assertion), None) => {
+                self.by_length(assertion.steps().unwrap_or_default(), None)
+            }
+            (Finding::Open(assertion), Some(solved)) => {
+                let mut grade = self.against_optimum(assertion, solved);
+                if let Statement::Moves(text, _) = statement {
+                    let canonical = &solved.optimum.path;
+                    self.require_canonical(&mut grade, solved.board, text, canonical, player);
+                }
+                grade
+            }
+        };
+        grade.optimal_steps = solved.and_then(|solved| solved.optimum.steps);
+        grade
+    }
+
+    fn against_optimum(&self, assertion: Assertion, Solved { board, optimum }: Solved) -> Grade {
+        if optimum.status == Status::OverLimit {
+            if matches!(assertion, Assertion::NoSolution) {
+                return Grade::correct(None);
+            }
+            let limit = counted(self.rubric.max_steps.unwrap_or_default(), "step");
+            let detail = format!("there is no solution within {limit}");
+            return Grade::wrong(assertion.steps(), detail);
+        }
+        let Some(best) = optimum.steps else {
+            return Grade::new(Verdict::GaveUp, assertion.steps(), why_unknown(board));
+        };
+        match assertion {
+            Assertion::Solution { steps, count } => match count {
+                Some(count) if count != best => false_count(steps, count),
+                _ => self.by_length(steps, Some(best)),
+            },
+            Assertion::Steps(steps) if steps == best => Grade {
+                excess: Some(0),
+                ..Grade::correct(Some(steps))
+            },
+            Assertion::Steps(_) | Assertion::NoSolution => {
+                let detail = format!("the optimum is {}", counted(best, "step"));
+                Grade::wrong(assertion.steps(), detail)
+            }
+        }
+    }
+
+    /// The grade of a solution of so many `steps`. The `best` length is known if it matters.
+    pub(super) fn by_length(&self, steps: u32, best: Option<u32>) -> Grade {
+        let excess = best.map(|best| steps - best);
+        let too_long = |detail| Grade::new(Verdict::NotOptimal, Some(steps), detail);
+        let grade = if let Some(excess @ 1..) = excess
+            && self.finds_every_optimum()
+        {
+            too_long(format!("{excess} steps more than optimal"))
+        } else if let Some(longest) = self.longest
+            && steps > longest
+        {
+            too_long(format!("over the limit of {}", counted(longest, "step")))
+        } else {
+            Grade::correct(Some(steps))
+        };
+        Grade { excess, ..grade }
+    }
+
+    /// Fails moves that are otherwise correct, if they must be the `canonical` ones and are not.
+    pub(super) fn require_canonical(
+        &self,
+        grade: &mut Grade,
+        board: Board,
+        moves: &[u8],
+        canonical: &[Step],
+        player: &mut MovePlayer,
+    ) {
+        if self.rubric.require == Requirement::Canonical
+            && grade.verdict == Verdict::Correct
+            && let Ok(notation) = board.puzzle.notation(self.rubric.notation)
+            && let Some(detail) = player.first_difference(board, moves, notation, canonical)
+        {
+            grade.verdict = Verdict::NotCanonical;
+            grade.detail = detail.into();
+        }
+    }
+}
+
+/// Why the solver has found no optimum for a solvable board.
+pub(super) fn why_unknown(board: Board) -> Message {
+    match searchable(board.puzzle) {
+        Ok(()) => message!("the optimum was not found within ", OptionName::TimeLimit),
+        Err(too_large) => message!(
+            too_large,
+            "; ",
+            OptionName::Require.set_to("valid"),
+            " grades moves without one"
+        ),
+    }
+}

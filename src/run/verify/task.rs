@@ -1,0 +1,243 @@
+//! What a worker does with a chunk of cases and the answers in the same places: it parses them,
+//! reads their claims, and has those graded.
+
+use super::Verification;
+use super::answer_files::AnswerTable;
+use super::plan::Author;
+use crate::base::error::AnswersError;
+use crate::base::{Observer, Result};
+use crate::contest::Judge;
+use crate::engine::grade::{Grader, Optima};
+use crate::engine::solver::any_size;
+use crate::read::{
+    AnswerFile, CaseFile, CaseSide, Cases, Chunk, Layout, Records, Selection, Table,
+    TemplateReader, head_records,
+};
+use crate::run::inputs::CaseChunk;
+use crate::run::pairing::{AnswerRows, GradedRows, Gradesheet, OrderCheck, Pair};
+
+/// How one file of cases is graded. `writer` makes its rows, unless the run is a checker's.
+pub(super) struct Task<W> {
+    pub(super) grading: FileGrading,
+    pub(super) writer: W,
+}
+
+/// Where the answers to one file of cases are, and the rules for them.
+pub(super) struct FileGrading {
+    pub(super) grader: Grader,
+    place: AnswerPlace,
+}
+
+enum AnswerPlace {
+    /// In the table of the cases.
+    OwnColumns(AnswerTable),
+    /// In a table of their own, whose ids and boards must be those of the cases.
+    Table(AnswerTable, OrderCheck),
+    JudgeText(&'static Judge),
+    Template(TemplateReader),
+    /// They are no table, and the cases have no judge. That is only right if one file is empty.
+    Nowhere,
+}
+
+impl FileGrading {
+    /// Whether any of the first answers is a list of replies.
+    pub(super) fn has_lists(&self) -> bool {
+        match &self.place {
+            AnswerPlace::OwnColumns(answers) | AnswerPlace::Table(answers, _) => answers.has_lists,
+            AnswerPlace::JudgeText(_) | AnswerPlace::Template(_) | AnswerPlace::Nowhere => false,
+        }
+    }
+}
+
+/// What is known of a file of answers once its start has been read.
+pub(super) struct AnswerHead {
+    pub(super) name: String,
+    table: Option<Table>,
+    first_records: Records,
+}
+
+impl AnswerHead {
+    pub(super) fn of(file: &AnswerFile) -> Self {
+        Self {
+            name: file.buffer().name().into(),
+            table: file.table().cloned(),
+            first_records: file.first_records.clone(),
+        }
+    }
+}
+
+/// A chunk of cases, and a record from the file of answers for each selected case.
+pub(super) struct PairedChunk<W> {
+    pub(super) cases: CaseChunk<Task<W>>,
+    pub(super) answers: Chunk,
+}
+
+/// What a [`PairedChunk`] holds.
+pub(super) struct Parsed {
+    pub(super) cases: Cases,
+    /// There are none unless the answers are a table of their own.
+    answers: Records,
+}
+
+impl<W> PairedChunk<W> {
+    pub(super) fn task(&self) -> &Task<W> {
+        &self.cases.input.task
+    }
+
+    pub(super) fn parse(&self) -> Result<Parsed> {
+        let cases = self.cases.parse(any_size)?;
+        let answers = match &self.task().grading.place {
+            AnswerPlace::Table(answers, _) => answers.table.parse(&self.answers, Selection::ALL)?,
+            _ => Records::default(),
+        };
+        Ok(Parsed { cases, answers })
+    }
+}
+
+impl Verification<'_> {
+    /// How a `file` of cases is graded. `answers` is `None` if they are its own columns.
+    pub(super) fn file_grading(
+        &self,
+        file: &CaseFile,
+        answers: Option<&AnswerHead>,
+    ) -> Result<FileGrading> {
+        let place = match answers {
+            Some(answers) => self.place_in_other_file(file.layout(), answers)?,
+            None => self.place_among_cases(file)?,
+        };
+        let mut grader = self.plan.grader(file.name(), file.layout(), self.observer);
+        if let AnswerPlace::JudgeText(judge) = place {
+            grader.job = judge.job();
+        }
+        Ok(FileGrading { grader, place })
+    }
+
+    fn place_in_other_file(&self, cases: &Layout, head: &AnswerHead) -> Result<AnswerPlace> {
+        if let Some(table) = &head.table {
+            let case_header = cases.table().map(Table::header);
+            let side = CaseSide::Apart(case_header);
+            let answers = self.answer_table(&head.name, table, &head.first_records, side)?;
+            let order = OrderCheck::new(case_header, cases.board_column(), table.header());
+            Ok(AnswerPlace::Table(answers, order))
+        } else if let Some(template) = &self.plan.template {
+            Ok(AnswerPlace::Template(template.clone()))
+        } else if let Some(judge) = cases.format.judge() {
+            Ok(AnswerPlace::JudgeText(judge))
+        } else {
+            Ok(AnswerPlace::Nowhere)
+        }
+    }
+
+    fn place_among_cases(&self, file: &CaseFile) -> Result<AnswerPlace> {
+        if let Some(table) = file.layout().table() {
+            let first_records = head_records(table, file.buffer().text());
+            let side = CaseSide::SameTable;
+            let answers = self.answer_table(file.name(), table, &first_records, side)?;
+            return Ok(AnswerPlace::OwnColumns(answers));
+        }
+        if file.is_empty() && self.plan.paths.len() > 1 {
+            return Ok(AnswerPlace::Nowhere);
+        }
+        Err(AnswersError::NoAnswers {
+            file: file.name().into(),
+            format: file.layout().format.name(),
+        }
+        .into())
+    }
+
+    /// Pairs the `parsed` cases and answers of a chunk, and reads their claims.
+    pub(super) fn gradesheet<'c, W>(
+        &self,
+        chunk: &'c PairedChunk<W>,
+        parsed: &'c Parsed,
+    ) -> Result<Gradesheet<'c>> {
+        let numbered_texts = || {
+            let texts = chunk.answers.records().enumerate();
+            texts.map(|(place, text)| (chunk.cases.case(place), text))
+        };
+        Ok(match &chunk.task().grading.place {
+            AnswerPlace::OwnColumns(answers) => {
+                let records = &parsed.cases.records;
+                let pairs = (0..records.len()).map(Pair::in_order);
+                Gradesheet::of_table(pairs, self.answer_rows(answers, records)?)
+            }
+            AnswerPlace::Table(answers, order) => {
+                self.check_order(order, &answers.name, chunk, parsed)?;
+                let pairs = pairs_in_order(&answers.table, &parsed.answers);
+                Gradesheet::of_table(pairs, self.answer_rows(answers, &parsed.answers)?)
+            }
+            AnswerPlace::JudgeText(judge) => {
+                let wording = self.plan.author.wording();
+                let claims = numbered_texts().map(|(case, text)| judge.claim(case, text, wording));
+                Gradesheet::of_claims(claims)
+            }
+            AnswerPlace::Template(template) => {
+                let claims = numbered_texts().map(|(case, text)| template.claim(case, text));
+                Gradesheet::of_claims(claims)
+            }
+            AnswerPlace::Nowhere => Gradesheet::unanswered(parsed.cases.boards.len()),
+        })
+    }
+
+    /// Grades the `sheet` of a chunk, and gives `emit` its rows as they are finished.
+    pub(super) fn grade_chunk<W>(
+        &self,
+        chunk: &PairedChunk<W>,
+        parsed: &Parsed,
+        sheet: Gradesheet,
+        observer: &dyn Observer,
+        emit: &mut dyn FnMut(GradedRows),
+    ) -> Result<()> {
+        let grader = &chunk.task().grading.grader;
+        let boards = &parsed.cases.boards;
+        let mut optima = Optima::new(boards);
+        let context = chunk.cases.context(observer);
+        sheet.grade(grader, self.solver, boards, &mut optima, context, emit)
+    }
+
+    fn answer_rows<'r>(
+        &self,
+        answers: &AnswerTable,
+        records: &'r Records,
+    ) -> Result<AnswerRows<'r>> {
+        self.check_late_keys(answers, records)?;
+        Ok(AnswerRows {
+            records,
+            columns: answers.columns,
+            id_column: None,
+        })
+    }
+
+    /// Refuses the answers in `file` if one of them is for another case than that in its place.
+    fn check_order<W>(
+        &self,
+        order: &OrderCheck,
+        file: &str,
+        chunk: &PairedChunk<W>,
+        parsed: &Parsed,
+    ) -> Result<(), AnswersError> {
+        let catalog = chunk.cases.input.layout.catalog();
+        let Err(misplaced) = order.check(&parsed.cases, &parsed.answers, catalog) else {
+            return Ok(());
+        };
+        let number = chunk.cases.case(misplaced.place);
+        if self.plan.author == Author::TimedSolver {
+            Err(misplaced.into_timed_error(file, number))
+        } else {
+            Err(misplaced.into_error(Some(file), number))
+        }
+    }
+}
+
+/// A pair for each case, which has the record of `answers` that is in its place.
+fn pairs_in_order(table: &Table, answers: &Records) -> impl Iterator<Item = Pair> {
+    // A case beyond the last answer has an empty record, but so has an empty answer in a lone column.
+    let can_tell_absence = table.is_json() || table.header().len() > 1;
+    answers.iter().enumerate().map(move |(case, record)| {
+        if can_tell_absence && record.span().is_empty() {
+            Pair::Unanswered { case }
+        } else {
+            Pair::in_order(case)
+        }
+    })
+}
