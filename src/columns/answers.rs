@@ -3,7 +3,7 @@
 use super::{CaseRows, Values};
 use crate::base::Spelling;
 use crate::base::names::named_enum;
-use crate::engine::puzzle::{Notation, Step};
+use crate::engine::puzzle::Notation;
 use crate::engine::search::approximate::Effort;
 use crate::engine::solver::{Answer, Answers, Job, Status};
 
@@ -30,7 +30,8 @@ named_enum! {
         BestMoves = "best_moves",
         /// How many optimal solutions there are.
         Solutions = "solutions",
-        /// No solution is shorter than this. It is useful for an approximate answer, and when a limit stopped the search.
+        /// No solution is shorter than this. It is useful for an approximate answer, and when a
+        /// limit stopped the search.
         LowerBound = "lower_bound",
         /// How many nodes were searched.
         Nodes = "nodes",
@@ -42,7 +43,8 @@ named_enum! {
 }
 
 impl Job {
-    /// The columns that hold its answer, unless others are asked for. With an `effort`, they end with the lower bound.
+    /// The columns that hold its answer, unless others are asked for. With an `effort`, they end
+    /// with the lower bound.
     pub(crate) fn usual_columns(self, effort: Option<Effort>) -> Vec<Column> {
         let mut columns = match self {
             Self::Solve => vec![Column::Status, Column::Steps, Column::Moves],
@@ -85,10 +87,7 @@ impl Column {
         notation: Option<Notation>,
         spelling: Spelling,
     ) -> Values {
-        let all = rows.indices.iter().map(|&index| answers.get(index));
-        let valid = all
-            .clone()
-            .map(|answer| Some(answer).filter(|answer| answer.status() != Status::Invalid));
+        let answers = rows.indices.iter().map(|&index| answers.get(index));
         match self {
             Self::File => rows.files(),
             Self::Case => rows.numbers(),
@@ -97,52 +96,75 @@ impl Column {
             Self::Error if rows.file.is_some() => rows.errors(spelling),
             // In memory, a board that is too large to search is invalid too.
             Self::Error => {
-                Values::user_texts(all.map(|answer| Some(answer.fault()?.spelled(spelling))))
+                Values::user_texts(answers.map(|answer| Some(answer.fault()?.spelled(spelling))))
             }
             Self::Status => Values::Categories {
                 names: Status::NAMES,
-                codes: all.map(|answer| answer.status() as u8).collect(),
+                codes: answers.map(|answer| answer.status() as u8).collect(),
             },
-            Self::Steps => Values::integers(all.map(|answer| answer.steps())),
-            Self::LowerBound => Values::integers(all.map(|answer| answer.lower_bound())),
+            Self::Steps => Values::integers(answers.map(|answer| answer.steps())),
+            Self::LowerBound => Values::integers(answers.map(|answer| answer.lower_bound())),
             Self::Solutions => {
-                Values::LargeIntegers(all.map(|answer| answer.solutions()).collect())
+                Values::LargeIntegers(answers.map(|answer| answer.solutions()).collect())
             }
-            Self::Nodes => Values::integers(valid.map(|answer| Some(answer?.nodes()))),
-            Self::Seconds => Values::Floats(valid.map(|answer| Some(answer?.seconds())).collect()),
-            Self::Moves => move_values(all, Answer::step_path, notation, false),
-            Self::BestMoves => move_values(all, Answer::first_steps, notation, true),
-            Self::Farthest => {
-                let mut end = Vec::new();
-                Values::spelled(
-                    all,
-                    #[inline(always)]
-                    |answer, out| {
-                        answer
-                            .end_numbers(&mut end)
-                            .map(|puzzle| puzzle.write_board(&end, b'/', out))
-                    },
-                )
+            Self::Nodes => Values::integers(answers.map(|answer| Some(if_valid(answer)?.nodes()))),
+            Self::Seconds => {
+                let seconds = answers.map(|answer| Some(if_valid(answer)?.seconds()));
+                Values::Floats(seconds.collect())
             }
+            Self::Moves => move_values(answers, MoveList::Solution, notation),
+            Self::BestMoves => move_values(answers, MoveList::BestFirstMoves, notation),
+            Self::Farthest => farthest_values(answers),
         }
     }
 }
 
 #[inline(always)]
+fn if_valid(answer: Answer) -> Option<Answer> {
+    (answer.status() != Status::Invalid).then_some(answer)
+}
+
+/// Which moves of an answer a column has.
+#[derive(Clone, Copy, PartialEq)]
+enum MoveList {
+    Solution,
+    /// These are alternatives and no path, so they are written with spaces between them.
+    BestFirstMoves,
+}
+
+#[inline(always)]
 fn move_values<'a>(
     answers: impl ExactSizeIterator<Item = Answer<'a>>,
-    moves_of: impl Fn(&Answer<'a>) -> Option<&'a [Step]>,
+    list: MoveList,
     notation: Option<Notation>,
-    is_spaced: bool,
 ) -> Values {
+    let is_spaced = list == MoveList::BestFirstMoves;
     Values::spelled(
         answers,
         #[inline(always)]
         |answer, out| {
-            let (moves, board) = (moves_of(&answer)?, answer.board().ok()?);
-            board
-                .puzzle
-                .write_moves(moves, board.puzzle.notation(notation).ok()?, is_spaced, out);
+            let moves = match list {
+                MoveList::Solution => answer.step_path()?,
+                MoveList::BestFirstMoves => answer.first_steps()?,
+            };
+            let puzzle = answer.board().ok()?.puzzle;
+            let notation = puzzle.notation(notation).ok()?;
+            puzzle.write_moves(moves, notation, is_spaced, out);
+            Some(())
+        },
+    )
+}
+
+/// The board that the moves of each answer lead to.
+#[inline(always)]
+fn farthest_values<'a>(answers: impl ExactSizeIterator<Item = Answer<'a>>) -> Values {
+    let mut tiles = Vec::new();
+    Values::spelled(
+        answers,
+        #[inline(always)]
+        |answer, out| {
+            let puzzle = answer.end_numbers(&mut tiles)?;
+            puzzle.write_board(&tiles, b'/', out);
             Some(())
         },
     )

@@ -33,9 +33,8 @@ impl RecordBatch {
 
     /// The first column with this name.
     pub fn column(&self, name: &str) -> Option<&Values> {
-        self.iter()
-            .find(|(own, _)| *own == name)
-            .map(|(_, values)| values)
+        let place = self.names.iter().position(|own| own == name)?;
+        Some(&self.columns[place])
     }
 
     /// Each column, with its name.
@@ -43,7 +42,8 @@ impl RecordBatch {
         self.names.iter().map(String::as_str).zip(&self.columns)
     }
 
-    /// Adds the rows of `more`, which must be results with the same columns, unless this has no columns yet.
+    /// Adds the rows of `more`, which must be results with the same columns, unless this has no
+    /// columns yet.
     pub(super) fn append(&mut self, more: Self) {
         if self.columns.is_empty() {
             *self = more;
@@ -66,9 +66,9 @@ impl RecordBatch {
 impl<N: Into<String>> FromIterator<(N, Values)> for RecordBatch {
     fn from_iter<I: IntoIterator<Item = (N, Values)>>(columns: I) -> Self {
         let mut batch = Self::default();
-        columns
-            .into_iter()
-            .for_each(|(name, values)| batch.push(name, values));
+        for (name, values) in columns {
+            batch.push(name, values);
+        }
         batch
     }
 }
@@ -115,7 +115,8 @@ impl Values {
     /// Text from a user. In CSV it gets a leading `'` if a spreadsheet would run it as a formula.
     pub fn user_texts(cells: impl IntoIterator<Item = Option<impl AsRef<str>>>) -> Self {
         Self::Texts(Texts::build(TextKind::Escaped, cells, |cell, out| {
-            cell.map(|cell| out.extend(cell.as_ref().bytes()))
+            out.extend_from_slice(cell?.as_ref().as_bytes());
+            Some(())
         }))
     }
 
@@ -150,7 +151,9 @@ impl Values {
             Self::Categories { names, codes } => {
                 out.extend_from_slice(names[usize::from(codes[row])].as_bytes());
             }
-            numbers => _ = numbers.write_number(row, out),
+            numbers => {
+                numbers.write_number(row, out);
+            }
         }
     }
 
@@ -158,7 +161,10 @@ impl Values {
     #[inline(always)]
     pub(crate) fn write_number(&self, row: usize, out: &mut Vec<u8>) -> Option<()> {
         match self {
-            Self::Integers(numbers) => numbers[row].map(|number| write_number(number, out)),
+            Self::Integers(numbers) => {
+                write_number(numbers[row]?, out);
+                Some(())
+            }
             Self::LargeIntegers(numbers) => write!(out, "{}", numbers[row]?).ok(),
             Self::Floats(numbers) => write!(out, "{:.6}", numbers[row]?).ok(),
             Self::Categories { .. } | Self::Texts(_) | Self::Empty(_) => None,
@@ -167,10 +173,9 @@ impl Values {
 
     /// About how many bytes the column takes as text.
     pub(crate) fn text_bytes(&self) -> usize {
-        if let Self::Texts(texts) = self {
-            texts.text_bytes()
-        } else {
-            10 * self.len()
+        match self {
+            Self::Texts(texts) => texts.text_bytes(),
+            _ => 10 * self.len(),
         }
     }
 }
@@ -197,10 +202,12 @@ pub struct Texts {
     cells: Vec<Range<usize>>,
 }
 
+/// The place of a cell that is empty. It is outside any buffer, so looking it up finds nothing.
 const NO_CELL: Range<usize> = usize::MAX..usize::MAX;
 
 impl Texts {
-    /// A cell for each of `rows`. `write` appends the cell's text, or returns `None` if it has none.
+    /// A cell for each of `rows`. `write` appends the cell's text, or returns `None` if it has
+    /// none.
     #[inline(always)]
     pub(crate) fn build<T>(
         kind: TextKind,
@@ -209,10 +216,15 @@ impl Texts {
     ) -> Self {
         let rows = rows.into_iter();
         let count = rows.size_hint().0;
-        let (mut bytes, mut cells) = (Vec::with_capacity(32 * count), Vec::with_capacity(count));
+        let mut bytes = Vec::with_capacity(32 * count);
+        let mut cells = Vec::with_capacity(count);
         for row in rows {
             let start = bytes.len();
-            cells.push(write(row, &mut bytes).map_or(NO_CELL, |()| start..bytes.len()));
+            let cell = match write(row, &mut bytes) {
+                Some(()) => start..bytes.len(),
+                None => NO_CELL,
+            };
+            cells.push(cell);
         }
         Self { kind, bytes, cells }
     }
@@ -222,24 +234,28 @@ impl Texts {
     }
 
     fn append(&mut self, more: Self) {
-        // Boards are plain text unless one of them is a bad line. Plain text is the same in any kind.
+        // Boards are plain text unless one of them is a bad line. Plain text is the same in any
+        // kind.
         if self.kind == TextKind::Plain {
             self.kind = more.kind;
         }
         let offset = self.bytes.len();
         self.bytes.extend(more.bytes);
         for cell in more.cells {
-            self.cells.push(if cell == NO_CELL {
-                cell
+            if cell == NO_CELL {
+                self.cells.push(NO_CELL);
             } else {
-                cell.start + offset..cell.end + offset
-            });
+                self.cells.push(cell.start + offset..cell.end + offset);
+            }
         }
     }
 
     /// Each cell as a string, or `None` where it is empty.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Option<String>> {
-        (0..self.len()).map(|row| Some(String::from_utf8_lossy(self.bytes(row)?).into_owned()))
+        (0..self.len()).map(|row| {
+            let cell = self.bytes(row)?;
+            Some(String::from_utf8_lossy(cell).into_owned())
+        })
     }
 
     /// How many bytes its cells have together.
@@ -252,7 +268,7 @@ impl Texts {
         self.kind
     }
 
-    /// A cell as it is stored.
+    /// A cell as it is stored, or `None` if it is empty.
     #[inline(always)]
     pub(crate) fn bytes(&self, row: usize) -> Option<&[u8]> {
         self.bytes.get(self.cells[row].clone())

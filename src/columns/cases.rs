@@ -45,8 +45,11 @@ impl<'a> CaseRows<'a> {
         }
     }
 
+    /// Each row's board, or why it has none.
     #[inline(always)]
-    fn cases(&self) -> impl ExactSizeIterator<Item = Result<Board<'a>, &'a Fault>> + use<'a> {
+    fn boards_or_faults(
+        &self,
+    ) -> impl ExactSizeIterator<Item = Result<Board<'a>, &'a Fault>> + use<'a> {
         let boards = self.boards;
         self.indices.iter().map(move |&index| boards.case(index))
     }
@@ -55,48 +58,64 @@ impl<'a> CaseRows<'a> {
         Values::user_texts(self.indices.iter().map(|_| self.file))
     }
 
+    /// The number of each row's case.
     pub(crate) fn numbers(&self) -> Values {
-        let cases = self
-            .indices
-            .iter()
-            .map(|&index| self.cases.map_or(index, |cases| cases[index]));
-        Values::integers(cases.map(|case| Some(self.first_case + case as u64 * self.stride)))
+        Values::integers(
+            self.indices
+                .iter()
+                .map(|&index| Some(self.number_of(index))),
+        )
+    }
+
+    /// The number of the case that the board at this place belongs to.
+    #[inline(always)]
+    fn number_of(&self, index: usize) -> u64 {
+        let case = match self.cases {
+            Some(cases) => cases[index],
+            None => index,
+        };
+        self.first_case + case as u64 * self.stride
     }
 
     /// Each board, or the text of an invalid one as its file has it.
     #[inline(always)]
     pub(crate) fn boards(&self) -> Values {
-        let kind = if self.cases().any(|case| case.is_err()) {
+        let kind = if self.boards_or_faults().any(|case| case.is_err()) {
             TextKind::Escaped
         } else {
             TextKind::Plain
         };
         Values::Texts(Texts::build(
             kind,
-            self.cases(),
+            self.boards_or_faults(),
             #[inline(always)]
             |case, out| match case {
                 Ok(board) => {
                     board.puzzle.write_board(board.tiles, b'/', out);
                     Some(())
                 }
-                Err(fault) => self.file.map(|_| out.extend(fault.text.bytes())),
+                Err(fault) if self.file.is_some() => {
+                    out.extend_from_slice(fault.text.as_bytes());
+                    Some(())
+                }
+                Err(_) => None,
             },
         ))
     }
 
     pub(crate) fn shapes(&self) -> Values {
-        Values::spelled(self.cases(), |case, out| {
-            write!(out, "{}", case.ok()?.puzzle.shape()).ok()
+        Values::spelled(self.boards_or_faults(), |case, out| {
+            let shape = case.ok()?.puzzle.shape();
+            write!(out, "{shape}").ok()
         })
     }
 
     /// Why each case is invalid, after its file and line if it has them.
     pub(crate) fn errors(&self, spelling: Spelling) -> Values {
-        let message = |fault: &Fault| match self.file {
-            Some(file) => fault.message(file),
+        let error = |fault: &Fault| match self.file {
+            Some(file) => format!("{file}:{}: {}", fault.line, fault.cause.spelled(spelling)),
             None => fault.cause.spelled(spelling),
         };
-        Values::user_texts(self.cases().map(|case| case.err().map(message)))
+        Values::user_texts(self.boards_or_faults().map(|case| case.err().map(error)))
     }
 }

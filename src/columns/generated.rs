@@ -1,7 +1,5 @@
 //! The columns of `generate`.
 
-use std::io::Write;
-
 use super::{RecordBatch, Values, board_values};
 use crate::engine::generate::{DrawnBoards, Ids, Recipe};
 use crate::engine::puzzle::Puzzle;
@@ -11,7 +9,7 @@ pub(crate) struct GeneratedColumns<'a> {
     puzzle: &'a Puzzle,
     ids: Option<Ids<'a>>,
     /// The name of the column of depths or of walks.
-    length: Option<&'static str>,
+    length_name: Option<&'static str>,
     /// The text of every cell of the column `goal`.
     goal: Option<String>,
 }
@@ -19,7 +17,7 @@ pub(crate) struct GeneratedColumns<'a> {
 impl<'a> GeneratedColumns<'a> {
     /// Only a table has room for the goal.
     pub(crate) fn new(recipe: &'a Recipe, is_table: bool) -> Self {
-        let length = if !recipe.walks.is_empty() {
+        let length_name = if !recipe.walks.is_empty() {
             Some("walk")
         } else if recipe.has_depths() {
             Some("steps")
@@ -29,7 +27,7 @@ impl<'a> GeneratedColumns<'a> {
         Self {
             puzzle: &recipe.puzzle,
             ids: recipe.id.then(|| Ids::new(&recipe.puzzle)),
-            length,
+            length_name,
             goal: if is_table { recipe.stated_goal() } else { None },
         }
     }
@@ -39,12 +37,18 @@ impl<'a> GeneratedColumns<'a> {
     }
 
     pub(crate) fn names(&self) -> Vec<&'static str> {
-        let id = self.ids.is_some().then_some("id");
-        let goal = self.has_goal().then_some("goal");
-        [id, Some("board"), self.length, goal]
-            .into_iter()
-            .flatten()
-            .collect()
+        let mut names = Vec::new();
+        if self.ids.is_some() {
+            names.push("id");
+        }
+        names.push("board");
+        if let Some(name) = self.length_name {
+            names.push(name);
+        }
+        if self.has_goal() {
+            names.push("goal");
+        }
+        names
     }
 
     /// The rows for the `drawn` boards at these places.
@@ -55,21 +59,23 @@ impl<'a> GeneratedColumns<'a> {
             .map(|&place| &drawn.tiles[place * cells..][..cells]);
         let mut batch = RecordBatch::default();
         if let Some(ids) = &self.ids {
-            let write_id = |tiles, out: &mut Vec<u8>| out.write_all(ids.of(tiles).as_bytes()).ok();
-            batch.push("id", Values::spelled(boards.clone(), write_id));
+            let values = Values::spelled(boards.clone(), |tiles, out| {
+                out.extend_from_slice(ids.of(tiles).as_bytes());
+                Some(())
+            });
+            batch.push("id", values);
         }
         batch.push("board", board_values(self.puzzle, boards));
-        if let Some(name) = self.length {
-            batch.push(
-                name,
-                Values::integers(places.iter().map(|&place| drawn.lengths[place])),
-            );
+        if let Some(name) = self.length_name {
+            let lengths = places.iter().map(|&place| drawn.lengths[place]);
+            batch.push(name, Values::integers(lengths));
         }
         if let Some(goal) = &self.goal {
-            batch.push(
-                "goal",
-                Values::spelled(places.iter(), |_, out| out.write_all(goal.as_bytes()).ok()),
-            );
+            let values = Values::spelled(places.iter(), |_, out| {
+                out.extend_from_slice(goal.as_bytes());
+                Some(())
+            });
+            batch.push("goal", values);
         }
         batch
     }

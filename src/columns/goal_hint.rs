@@ -9,11 +9,13 @@ use crate::engine::puzzle::{Boards, Goal, Puzzle};
 /// Half of all boards are unsolvable, so this many in a row are a thousand to one by chance.
 const MIN_BOARDS: u64 = 10;
 
+/// What the boards so far say about the goal that they were written for. Threads may share it.
 pub(crate) struct GoalHint(Mutex<Evidence>);
 
 struct Evidence {
     /// The named goals that every board so far can reach, though none can reach its own.
     goals: Vec<Goal>,
+    /// How many valid boards have been seen. The count stops once no goal is left.
     boards: u64,
 }
 
@@ -28,29 +30,31 @@ impl Default for GoalHint {
 
 /// Whether no board can reach its own goal, and all can reach `goal`.
 fn are_meant_for(goal: &Goal, boards: &Boards) -> bool {
-    let mut other: Option<Puzzle> = None;
-    boards.iter().flatten().all(|board| {
-        if board.puzzle.blanks() > 1
-            || board.puzzle.has_own_labels()
-            || board.puzzle.can_reach_goal(board.tiles)
-        {
+    // The puzzle with that goal is made again only when the shape changes.
+    let mut with_goal: Option<Puzzle> = None;
+    for board in boards.iter().flatten() {
+        let own = board.puzzle;
+        if own.blanks() > 1 || own.has_own_labels() || own.can_reach_goal(board.tiles) {
             return false;
         }
-        other.take_if(|other| other.shape() != board.puzzle.shape());
-        other = other
-            .take()
-            .or_else(|| Puzzle::new(board.puzzle.shape().clone(), goal).ok());
-        other
-            .as_ref()
-            .is_some_and(|other| other.can_reach_goal(board.tiles))
-    })
+        if with_goal.as_ref().map(Puzzle::shape) != Some(own.shape()) {
+            with_goal = Puzzle::new(own.shape().clone(), goal).ok();
+        }
+        match &with_goal {
+            Some(puzzle) if puzzle.can_reach_goal(board.tiles) => {}
+            _ => return false,
+        }
+    }
+    true
 }
 
 impl GoalHint {
+    /// Takes more boards into account.
     pub(crate) fn see(&self, boards: &Boards) {
+        // The boards are looked at without the lock, so that other threads need not wait.
         let mut goals = lock(&self.0).goals.clone();
         goals.retain(|goal| are_meant_for(goal, boards));
-        let evidence = &mut *lock(&self.0);
+        let mut evidence = lock(&self.0);
         evidence.goals.retain(|goal| goals.contains(goal));
         if !goals.is_empty() {
             evidence.boards += boards.iter().flatten().count() as u64;

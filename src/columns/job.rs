@@ -2,14 +2,12 @@
 
 use std::ops::Range;
 
-use super::{CaseRows, Column, GoalHint, RecordBatch};
+use super::{CaseRows, Column, GoalHint, RecordBatch, Template};
 use crate::base::error::OptionsError;
 use crate::base::{Event, Message, Observer, OptionName, Result, Spelling, cpu};
-use crate::columns::Template;
 use crate::engine::puzzle::{Boards, Notation, Puzzle};
-use crate::engine::solver::Job;
 use crate::engine::solver::{
-    Answers, Context, Emit, Query, SizeCheck, Solver, Status, StepWalk, any_size, size_check,
+    Answers, Context, Emit, Job, Query, SizeCheck, Solver, Status, StepWalk, any_size, size_check,
 };
 
 /// The name of the column that has the lines of a template.
@@ -58,8 +56,8 @@ pub(crate) struct StepRows {
 }
 
 impl BatchJob {
-    /// The step and time limits and the effort are those of `limits`. What is searched for follows from `columns`.
-    /// It is an error if the job has nothing to put in one of them.
+    /// The step and time limits and the effort are those of `limits`. What is searched for follows
+    /// from `columns`. It is an error if the job has nothing to put in one of them.
     pub fn new(
         job: Job,
         columns: &[Column],
@@ -107,9 +105,10 @@ impl BatchJob {
         Self { spelling, ..self }
     }
 
-    /// The same job with a last column, `text`, which has each row's line of a template. The cell is empty if
-    /// the template has no line for the row's status.
+    /// This job with a last column, `text`, which has each row's line of a template. The cell is
+    /// empty if the template has no line for the row's status.
     pub(crate) fn with_template(self, template: Template) -> Result<Self> {
+        // The search must also find whatever the template names.
         let all = [self.columns.clone(), template.columns()].concat();
         let query = Self::new(self.job, &all, self.notation, &self.query)?.query;
         Ok(Self {
@@ -128,6 +127,7 @@ impl BatchJob {
         Ok(())
     }
 
+    /// The check that refuses a puzzle which is too large for the job.
     pub(crate) fn size_check(&self) -> SizeCheck {
         if self.job == Job::Solvable {
             any_size
@@ -136,8 +136,8 @@ impl BatchJob {
         }
     }
 
-    /// Answers a batch that follows `start` cases, of `total` in all. The total lets the solver choose
-    /// tables that pay for the whole. Each [`Event::Progress`] counts within this batch.
+    /// Answers a batch that follows `start` cases, of `total` in all. The total lets the solver
+    /// choose tables that pay for the whole. Each [`Event::Progress`] counts within this batch.
     pub fn answer(
         &self,
         solver: &Solver,
@@ -146,37 +146,39 @@ impl BatchJob {
         total: u64,
         observer: &dyn Observer,
     ) -> Result<RecordBatch> {
-        let batches_to_come =
-            total.saturating_sub(start + boards.len() as u64) as f64 / boards.len().max(1) as f64;
+        let cases_to_come = total.saturating_sub(start + boards.len() as u64);
         let context = Context {
             first_case: start + 1,
-            batches_to_come,
+            batches_to_come: cases_to_come as f64 / boards.len().max(1) as f64,
             ..Context::alone(observer)
         };
-        let answers = self.solve(solver, boards, context, &mut |_, range: Range<usize>| {
+        let answers = self.solve(solver, boards, context, &mut |_, finished: Range<usize>| {
             observer.notice(Event::Progress {
-                cases: range.end as u64,
+                cases: finished.end as u64,
                 expected: None,
             });
             Ok(())
         })?;
+        // `farthest` has no goal.
         if self.job != Job::Farthest {
             self.goal_hint.see(boards);
         }
-        let indices = Vec::from_iter(0..boards.len());
-        let rows = CaseRows {
+        let indices: Vec<usize> = (0..boards.len()).collect();
+        let cases = CaseRows {
             first_case: start + 1,
             ..CaseRows::in_memory(boards, &indices)
         };
-        if self.rows_for == RowsFor::SolutionBoards {
-            return Ok(self
-                .step_rows(solver, rows, &answers, 0..boards.len(), context)?
-                .batch);
+        match self.rows_for {
+            RowsFor::Cases => Ok(self.to_batch(cases, &answers)),
+            RowsFor::SolutionBoards => {
+                let rows = self.step_rows(solver, cases, &answers, 0..boards.len(), context)?;
+                Ok(rows.batch)
+            }
         }
-        Ok(self.to_batch(rows, &answers))
     }
 
-    /// A warning for the user if every board so far is unsolvable, and seems written for another goal.
+    /// A warning for the user if every board so far is unsolvable, and seems written for another
+    /// goal.
     pub fn advice(&self) -> Option<Message> {
         self.goal_hint.advice()
     }
@@ -198,12 +200,14 @@ impl BatchJob {
         context: Context,
         emit: Emit,
     ) -> Result<Answers<'b>> {
-        boards
-            .puzzles()
-            .iter()
-            .try_for_each(|puzzle| puzzle.notation(self.notation).map(drop))?;
+        // A notation that cannot write the moves is refused before any search.
+        for puzzle in boards.puzzles() {
+            puzzle.notation(self.notation)?;
+        }
         match self.job {
             Job::Solve if self.rows_for == RowsFor::SolutionBoards => {
+                // Only the moves are needed yet. `step_rows` finds the rest for each board on the
+                // way.
                 let query = Query {
                     moves: true,
                     best_moves: false,
@@ -216,12 +220,14 @@ impl BatchJob {
             Job::Farthest => solver.farthest_in(boards, &self.query, context, emit),
             Job::Solvable => {
                 let answers = solver.solvable(boards);
-                emit(&answers, 0..boards.len()).map(|()| answers)
+                emit(&answers, 0..boards.len())?;
+                Ok(answers)
             }
         }
     }
 
-    /// A row for each board of the `solutions` in `range`. `cases` says where their cases came from.
+    /// A row for each board of the `solutions` in `range`. `cases` says where their cases came
+    /// from.
     pub(crate) fn step_rows(
         &self,
         solver: &Solver,
@@ -232,7 +238,8 @@ impl BatchJob {
     ) -> Result<StepRows> {
         let has_boards = self.columns.contains(&Column::Board) || self.template.is_some();
         solver.check_room_for_steps(solutions, range.clone(), has_boards, &self.query)?;
-        // Searches for further columns are reported under the first of these cases, and are not saved.
+        // Searches for further columns are reported under the first of these cases, and are not
+        // saved.
         let context = Context {
             first_case: context.case(range.start),
             stride: 0,
@@ -246,7 +253,7 @@ impl BatchJob {
             context.observer.check()?;
             let steps = walk.next_boards();
             let answers = solver.answer_steps(&steps, solutions, &self.query, context)?;
-            let indices = Vec::from_iter(0..steps.boards.len());
+            let indices: Vec<usize> = (0..steps.boards.len()).collect();
             let rows = CaseRows {
                 boards: &steps.boards,
                 indices: &indices,

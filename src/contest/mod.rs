@@ -7,7 +7,6 @@ mod aoj0190;
 mod hdu3095;
 mod hdu3600;
 mod poj1077;
-
 pub(crate) mod uva10085;
 mod uva10181;
 mod uva652;
@@ -28,12 +27,14 @@ pub(crate) const JUDGES: [&Judge; 7] = [
     &uva652::JUDGE,
 ];
 
+/// The rules of one problem: how its cases are written, what it asks, and how that is answered.
 pub(crate) struct Judge {
     /// The site and the number of its problem, which also name the format of its input.
     pub(crate) name: &'static str,
     /// What a package calls its problem.
     pub(crate) title: &'static str,
-    /// How many cells each row of a board has. With none, each board is a square and follows its side.
+    /// How many cells each row of a board has. With none, each board is a square and follows its
+    /// side.
     pub(crate) rows: &'static [usize],
     pub(crate) case_list_end: CaseListEnd,
     /// How `generate` lays a case out. Reading ignores it, as line breaks mean nothing to a judge.
@@ -43,6 +44,7 @@ pub(crate) struct Judge {
     pub(crate) no_solution: &'static str,
     /// Whether an empty line stands between answers.
     pub(crate) separates_answers: bool,
+    /// The cases that a package tests programs with.
     pub(crate) tests: TestPlan,
 }
 
@@ -57,6 +59,7 @@ pub(crate) enum CaseListEnd {
     SingleCase,
 }
 
+/// How a case is laid out in the judge's own input.
 #[derive(Clone, Copy)]
 pub(crate) struct CaseStyle {
     pub(crate) follows_empty_line: bool,
@@ -65,6 +68,7 @@ pub(crate) struct CaseStyle {
 }
 
 impl CaseStyle {
+    /// A line for each row, with nothing between cases.
     pub(crate) const ROWS: Self = Self {
         follows_empty_line: false,
         is_one_line: false,
@@ -90,14 +94,9 @@ pub(crate) enum AnswerForm {
 impl AnswerForm {
     /// How the blank's moves up, down, left and right are written.
     pub(crate) fn letters(self) -> &'static str {
-        if let Self::Moves {
-            is_lower_case: true,
-            ..
-        } = self
-        {
-            "udlr"
-        } else {
-            "UDLR"
+        match self {
+            Self::Moves { is_lower_case, .. } if is_lower_case => "udlr",
+            _ => "UDLR",
         }
     }
 }
@@ -132,19 +131,17 @@ impl Judge {
 
     /// Beyond this many steps, a board counts as having no solution.
     pub(crate) fn max_steps(&self) -> Option<u32> {
-        if let AnswerForm::Steps { limit } = self.answer {
-            Some(limit)
-        } else {
-            None
+        match self.answer {
+            AnswerForm::Steps { limit } => Some(limit),
+            _ => None,
         }
     }
 
     /// The most moves that it accepts in a solution.
     pub(crate) fn longest_solution(&self) -> Option<u32> {
-        if let AnswerForm::Moves { longest, .. } = self.answer {
-            longest
-        } else {
-            None
+        match self.answer {
+            AnswerForm::Moves { longest, .. } => longest,
+            _ => None,
         }
     }
 
@@ -181,21 +178,15 @@ impl Judge {
 
     /// The token that follows its cases, if one does.
     pub(crate) fn end_mark(&self) -> Option<&'static str> {
-        if let CaseListEnd::EndMark(mark) = self.case_list_end {
-            Some(mark)
-        } else {
-            None
+        match self.case_list_end {
+            CaseListEnd::EndMark(mark) => Some(mark),
+            CaseListEnd::Count | CaseListEnd::SingleCase => None,
         }
     }
 
     /// The shape of all its boards, if they have only one.
     pub(crate) fn shape(&self) -> Option<Shape> {
-        Some(
-            Catalog::default()
-                .puzzle_for(self.rows)
-                .ok()?
-                .shape()
-                .clone(),
-        )
+        let puzzle = Catalog::default().puzzle_for(self.rows).ok()?;
+        Some(puzzle.shape().clone())
     }
 }

@@ -34,11 +34,8 @@ pub(crate) fn write_answer(case: u64, board: &[u8], moves: &[u8], out: &mut Vec<
     out.extend_from_slice(b"Puzzle #");
     write_number(case, out);
     out.push(b'\n');
-    out.extend(
-        board
-            .iter()
-            .map(|&byte| if byte == b'/' { b'\n' } else { byte }),
-    );
+    let with_line_breaks = |&byte: &u8| if byte == b'/' { b'\n' } else { byte };
+    out.extend(board.iter().map(with_line_breaks));
     out.push(b'\n');
     out.extend_from_slice(moves);
     out.push(b'\n');
@@ -47,28 +44,28 @@ pub(crate) fn write_answer(case: u64, board: &[u8], moves: &[u8], out: &mut Vec<
 /// Reads the heading and nine tiles. The rest is the moves.
 pub(crate) fn read_answer(case: u64, text: &[u8]) -> Result<Statement<'_>, String> {
     let mut rest = text;
-    let mut word = || {
-        let (start, word);
-        start = rest.trim_ascii_start();
-        (word, rest) = start.split_at(
-            start
-                .iter()
-                .position(u8::is_ascii_whitespace)
-                .unwrap_or(start.len()),
-        );
-        word
-    };
-    if word() != HEADING
-        || word().strip_prefix(b"#") != Some(itoa::Buffer::new().format(case).as_bytes())
-    {
-        return Err(format!(
-            "{} does not start with Puzzle #{case}",
-            quoted(text)
-        ));
+    let heading = take_word(&mut rest);
+    let case_number = take_word(&mut rest).strip_prefix(b"#");
+    let mut digits = itoa::Buffer::new();
+    if heading != HEADING || case_number != Some(digits.format(case).as_bytes()) {
+        let text = quoted(text);
+        return Err(format!("{text} does not start with Puzzle #{case}"));
     }
-    let tiles = (0..9).map(|_| number(word())).collect::<Option<_>>();
-    Ok(Statement::Farthest(
-        tiles.ok_or("nine tiles must come before the moves")?,
-        rest,
-    ))
+    let mut tiles = Vec::with_capacity(9);
+    for _ in 0..9 {
+        let Some(tile) = number(take_word(&mut rest)) else {
+            return Err("nine tiles must come before the moves".into());
+        };
+        tiles.push(tile);
+    }
+    Ok(Statement::Farthest(tiles, rest))
+}
+
+/// Takes the first word off some text. It is empty if there is none.
+fn take_word<'a>(text: &mut &'a [u8]) -> &'a [u8] {
+    let trimmed = text.trim_ascii_start();
+    let length = trimmed.iter().position(u8::is_ascii_whitespace);
+    let (word, rest) = trimmed.split_at(length.unwrap_or(trimmed.len()));
+    *text = rest;
+    word
 }
