@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
-use super::board::{WrittenBoard, drawn_rows};
+use super::board::{HOLE, WrittenBoard, drawn_rows};
 use crate::base::text::quoted;
-use crate::base::{PuzzleError, PuzzleErrorKind};
+use crate::base::{Message, PuzzleError, PuzzleErrorKind, message};
 use crate::engine::puzzle::{Catalog, Goal, Puzzle, Shape};
 
 /// Reads a drawing: a board in any spelling, with `.` where there is no cell. It is the reverse of
@@ -26,92 +26,106 @@ impl FromStr for Goal {
 }
 
 impl Goal {
-    /// Parses a goal that may be written with `blank` for its blank, as [`Catalog::with_blank`] has it.
+    /// Parses a goal that may be written with `blank` for its blank, as [`Catalog::with_blank`]
+    /// has it.
     pub fn parse_with_blank(text: &str, blank: Option<&str>) -> Result<Self, PuzzleError> {
-        let marked = |mark: &str| read_drawing(text, WrittenBoard::new(Some(&mark.into()))).ok();
-        let puzzle: Puzzle = match text.trim().to_ascii_lowercase().as_str() {
-            "last" => return Ok(Self::Last),
-            "first" => return Ok(Self::First),
-            "snail" => return Ok(Self::Snail),
-
-            _ => blank
-                .filter(|&mark| mark != "0")
-                .and_then(marked)
-                .map_or_else(|| text.parse(), Ok)?,
-        };
-        let marks_its_row = text.contains('/') || text.matches('[').count() > 1;
-        if marks_its_row || puzzle.shape().rows() > 1 || !puzzle.shape().is_rectangle() {
-            return Ok(Self::Drawn(puzzle));
+        match text.trim().to_ascii_lowercase().as_str() {
+            "last" => Ok(Self::Last),
+            "first" => Ok(Self::First),
+            "snail" => Ok(Self::Snail),
+            _ => read_drawn_goal(text, blank).map(Self::Drawn),
         }
-        // A flat list has the shape that a flat board would, if that has one.
-        let like_board = Catalog::default()
-            .puzzle_for(&[puzzle.cells()])
-            .unwrap_or(puzzle.clone());
-        Puzzle::from_labels(like_board.shape().clone(), &puzzle.goal(), true).map(Self::Drawn)
     }
 }
 
-fn read_drawing(drawing: &str, mut written: WrittenBoard) -> Result<Puzzle, PuzzleError> {
-    // Rows of one word each are a column of tiles if they can be, and else a character for each cell.
-    if let Ok(Ok(puzzle)) = written
-        .read_words(drawing.as_bytes())
-        .map(|()| as_drawn(&written, drawing))
+/// Reads a goal that is a board. A flat list has the shape that a flat board would, if any.
+fn read_drawn_goal(text: &str, blank: Option<&str>) -> Result<Puzzle, PuzzleError> {
+    let puzzle = read_with_either_blank(text, blank)?;
+    let marks_its_row = text.contains('/') || text.matches('[').count() > 1;
+    let is_flat = !marks_its_row && puzzle.shape().rows() == 1 && puzzle.shape().is_rectangle();
+    if !is_flat {
+        return Ok(puzzle);
+    }
+    let shape = match Catalog::default().puzzle_for(&[puzzle.cells()]) {
+        Ok(of_flat_board) => of_flat_board.shape().clone(),
+        Err(_) => puzzle.shape().clone(),
+    };
+    Puzzle::from_labels(shape, &puzzle.goal(), true)
+}
+
+/// Reads a drawing with the `blank` that the user has named, or else with a usual one.
+fn read_with_either_blank(drawing: &str, blank: Option<&str>) -> Result<Puzzle, PuzzleError> {
+    if let Some(blank) = blank
+        && blank != "0"
+        && let Ok(puzzle) = read_drawing(drawing, WrittenBoard::new(Some(&blank.into())))
     {
         return Ok(puzzle);
     }
-    written.read(drawing.as_bytes(), None).map_err(|cause| {
-        // A lone word is a mistaken name, and no tile.
-        let is_word = drawing.trim().chars().all(char::is_alphabetic) && !drawing.trim().is_empty();
-        let cause = if is_word {
-            format!("{} is not a goal", quoted(drawing.trim().as_bytes()))
-        } else {
-            cause
-        };
-        bad_goal(format!(
-            "{cause}: write last, first, snail, or a board such as \"1 2/3 0\""
-        ))
-    })?;
-    as_drawn(&written, drawing)
+    drawing.parse()
 }
 
-fn bad_goal(cause: impl Into<crate::base::Message>) -> PuzzleError {
+fn read_drawing(drawing: &str, mut written: WrittenBoard) -> Result<Puzzle, PuzzleError> {
+    // Rows of one word each are a column of tiles if they can be. Only if they cannot is each
+    // character a cell.
+    if written.read_words(drawing.as_bytes()).is_ok()
+        && let Ok(puzzle) = as_drawn(&written, drawing)
+    {
+        return Ok(puzzle);
+    }
+    match written.read(drawing.as_bytes(), None) {
+        Ok(()) => as_drawn(&written, drawing),
+        Err(cause) => Err(unreadable_goal(drawing, cause)),
+    }
+}
+
+/// The error for text that is no name of a goal, and for this `cause` no board either.
+fn unreadable_goal(text: &str, cause: Message) -> PuzzleError {
+    let advice = "write last, first, snail, or a board such as \"1 2/3 0\"";
+    // A lone word is a mistaken name, and no tile.
+    let word = text.trim();
+    if !word.is_empty() && word.chars().all(char::is_alphabetic) {
+        let word = quoted(word.as_bytes());
+        return bad_goal(message!("{word} is not a goal: {advice}"));
+    }
+    bad_goal(message!(cause, ": {advice}"))
+}
+
+fn bad_goal(cause: impl Into<Message>) -> PuzzleError {
     PuzzleError::new(PuzzleErrorKind::Goal, cause)
 }
 
 /// The puzzle whose goal is `written`, which was read from `drawing`.
 fn as_drawn(written: &WrittenBoard, drawing: &str) -> Result<Puzzle, PuzzleError> {
-    let rows: Vec<Vec<bool>> = if written.has_holes {
-        drawn_rows(drawing.as_bytes())
-            .map(|row| row.iter().map(|&word| word != b".").collect())
-            .collect()
-    } else {
-        written
-            .rows
-            .iter()
-            .filter(|&&width| width > 0)
-            .map(|&width| vec![true; width])
-            .collect()
-    };
-    let cells_of = |row: usize| {
-        rows[row]
-            .iter()
-            .enumerate()
-            .filter(|cell| *cell.1)
-            .map(move |(col, _)| (row, col))
-    };
-    let cells: Vec<(usize, usize)> = (0..rows.len()).flat_map(cells_of).collect();
-    let shape = if rows.iter().map(Vec::len).eq(Shape::DIAMOND_ROWS) && !written.has_holes {
-        Shape::diamond()
-    } else if rows.iter().all(|row| row.len() == rows[0].len())
-        && cells.len() == written.tiles.len()
-    {
-        Shape::of_cells(&cells)?
-    } else {
+    let rows = places_with_cells(written, drawing);
+    if !written.has_holes && rows.iter().map(Vec::len).eq(Shape::DIAMOND_ROWS) {
+        return Puzzle::from_labels(Shape::diamond(), &written.tiles, false);
+    }
+    let mut cells = Vec::new();
+    for (row, places) in rows.iter().enumerate() {
+        for (col, &has_cell) in places.iter().enumerate() {
+            if has_cell {
+                cells.push((row, col));
+            }
+        }
+    }
+    let is_ragged = rows.iter().any(|row| row.len() != rows[0].len());
+    if is_ragged || cells.len() != written.tiles.len() {
         return Err(bad_goal(
             "the goal's rows differ in length: write . where there is no cell",
         ));
-    };
-    Puzzle::from_labels(shape, &written.tiles, false)
+    }
+    Puzzle::from_labels(Shape::of_cells(&cells)?, &written.tiles, false)
+}
+
+/// For each place in each row of a drawing, whether it has a cell and not a hole.
+fn places_with_cells(written: &WrittenBoard, drawing: &str) -> Vec<Vec<bool>> {
+    if written.has_holes {
+        return drawn_rows(drawing.as_bytes())
+            .map(|row| row.iter().map(|&word| word != HOLE).collect())
+            .collect();
+    }
+    let widths = written.rows.iter().filter(|&&width| width > 0);
+    widths.map(|&width| vec![true; width]).collect()
 }
 
 #[cfg(test)]

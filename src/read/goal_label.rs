@@ -43,35 +43,45 @@ impl GoalLabel {
     pub(super) fn of(label: &[u8]) -> Self {
         let label = String::from_utf8_lossy(label).to_lowercase();
         let before_remark = label.split('(').next().unwrap_or_default();
-        let mut words = Vec::from_iter(before_remark.split(|letter: char| !letter.is_alphabetic()));
-        words.retain(|word| !word.is_empty());
+        let mut words: Vec<&str> = before_remark
+            .split(|letter: char| !letter.is_alphabetic())
+            .filter(|word| !word.is_empty())
+            .collect();
         let is_lone_adjective = matches!(words[..], [word] if GOAL_ADJECTIVES.contains(&word));
-        words.retain(|word| !FILLERS.contains(word));
 
-        let is_adjective =
-            |word: &str| GOAL_WORDS.contains(&word) || GOAL_ADJECTIVES.contains(&word);
-        // In `GoalState`, the noun is joined to its adjective.
-        let is_compound = |word: &str| {
-            BOARD_NOUNS
-                .iter()
-                .filter_map(|noun| word.strip_suffix(noun))
-                .any(is_adjective)
-        };
-        let is_goal = match words[..] {
-            [word] => GOAL_WORDS.contains(&word) || is_compound(word),
-            [first, noun] => {
-                (is_adjective(first) || first == "solved") && BOARD_NOUNS.contains(&noun)
-            }
-            _ => false,
-        };
+        words.retain(|word| !FILLERS.contains(word));
+        if name_the_goal(&words) {
+            return Self::Goal;
+        }
         let mentions_goal = words.iter().any(|word| GOAL_WORDS.contains(word));
         let is_measure = words.iter().any(|word| MEASURES.contains(word));
-        if is_goal {
-            Self::Goal
-        } else if is_lone_adjective || (mentions_goal && !is_measure) {
+        if is_lone_adjective || (mentions_goal && !is_measure) {
             Self::Unclear
         } else {
             Self::Case
         }
     }
+}
+
+/// Whether some words, with no fillers among them, are a name for the goal and nothing more.
+fn name_the_goal(words: &[&str]) -> bool {
+    match *words {
+        [word] => GOAL_WORDS.contains(&word) || is_joined_name(word),
+        [adjective, noun] => {
+            (is_goal_adjective(adjective) || adjective == "solved") && BOARD_NOUNS.contains(&noun)
+        }
+        _ => false,
+    }
+}
+
+/// Whether a word is an adjective for the goal that is joined to its noun, as `goalstate` is.
+fn is_joined_name(word: &str) -> bool {
+    let mut before_nouns = BOARD_NOUNS
+        .iter()
+        .filter_map(|noun| word.strip_suffix(noun));
+    before_nouns.any(is_goal_adjective)
+}
+
+fn is_goal_adjective(word: &str) -> bool {
+    GOAL_WORDS.contains(&word) || GOAL_ADJECTIVES.contains(&word)
 }

@@ -1,82 +1,91 @@
 //! A board that comes with a goal of its own.
 
 use super::board::WrittenBoard;
+use crate::base::{Message, OptionName, message};
 use crate::engine::puzzle::{Catalog, Goal, Puzzle};
 
 /// Reads boards with their goals. It is reused from case to case.
+///
+/// A *plain* goal is a board with no holes, and may differ in every case. Any other goal is a name
+/// or a drawing, which takes longer to read, so the last one is remembered.
 pub(super) struct OwnGoalReader {
     board: WrittenBoard,
     goal: WrittenBoard,
-    /// The rows of the last goal that had no holes, and a puzzle of that shape.
+    /// The rows of the last case with a plain goal, and a puzzle of that shape.
     recent_shape: Option<(Vec<usize>, Puzzle)>,
-    /// The text of the last goal that was a name or had holes, and the puzzles with that goal.
+    /// The text of the last goal that was not plain, and the puzzles with that goal.
     recent_drawing: Option<(Vec<u8>, Catalog)>,
-}
-
-fn in_goal(cause: impl std::fmt::Display) -> String {
-    format!("in the goal: {cause}; --goal gives all cases one goal instead")
 }
 
 impl OwnGoalReader {
     pub(super) fn new(catalog: &Catalog) -> Self {
-        let [board, goal] = [(); 2].map(|()| WrittenBoard::new(catalog.blank()));
         Self {
-            board,
-            goal,
+            board: WrittenBoard::new(catalog.blank()),
+            goal: WrittenBoard::new(catalog.blank()),
             recent_shape: None,
             recent_drawing: None,
         }
     }
 
-    /// The puzzle and the tiles of a case. The tiles are not yet checked against the goal's. With no `goal`, it is
-    /// the catalog's. The catalog must be the same in every call.
+    /// The puzzle and the tiles of a case. The tiles are not yet checked against the goal's. With
+    /// no `goal`, it is the catalog's. The catalog must be the same in every call.
     ///
-    /// The shape is the catalog's if that has only one. Otherwise it is the goal's, or the board's if
-    /// the goal has no rows.
+    /// The shape is the catalog's if that has only one. Otherwise it is the goal's, or the board's
+    /// if the goal has no rows.
     pub(super) fn read(
         &mut self,
         board: &[u8],
         goal: Option<&[u8]>,
         catalog: &Catalog,
-    ) -> Result<(Puzzle, &[u32]), String> {
+    ) -> Result<(Puzzle, &[u32]), Message> {
         let puzzle = match goal {
+            Some(goal) => self.read_with_goal(board, goal, catalog)?,
             None => read_board(&mut self.board, board, catalog)?,
-            Some(goal) if goal.trim_ascii().is_empty() => return Err("the goal is empty".into()),
-            Some(goal) if self.read_plain_goal(goal, catalog) => {
-                self.read_beside_plain_goal(board, catalog)?
-            }
-            Some(goal) => self.read_beside_drawing(board, goal, catalog)?,
         };
-        puzzle
-            .check_rows(&self.board.rows)
-            .map_err(|error| error.to_string())?;
+        puzzle.check_rows(&self.board.rows)?;
         self.board.check_holes(board, puzzle.shape())?;
-        Ok((
-            self.board.restore_labels(&puzzle).unwrap_or(puzzle),
-            &self.board.tiles,
-        ))
+        let puzzle = self.board.restore_labels(&puzzle).unwrap_or(puzzle);
+        Ok((puzzle, &self.board.tiles))
     }
 
-    /// Reads a goal that is a board with no holes. Returns false for any other.
+    /// Reads a board and its goal, and returns their puzzle.
+    fn read_with_goal(
+        &mut self,
+        board: &[u8],
+        goal: &[u8],
+        catalog: &Catalog,
+    ) -> Result<Puzzle, Message> {
+        if goal.trim_ascii().is_empty() {
+            return Err("the goal is empty".into());
+        }
+        if let Some((recent_goal, with_goal)) = &self.recent_drawing
+            && recent_goal == goal
+        {
+            return read_board(&mut self.board, board, with_goal);
+        }
+        if self.read_plain_goal(goal, catalog) {
+            return self.read_beside_plain_goal(board, catalog);
+        }
+        let with_goal = with_written_goal(catalog, goal)?;
+        let puzzle = read_board(&mut self.board, board, &with_goal);
+        self.recent_drawing = Some((goal.into(), with_goal));
+        puzzle
+    }
+
+    /// Reads a goal as a board. Returns whether it is a plain goal.
     fn read_plain_goal(&mut self, goal: &[u8], catalog: &Catalog) -> bool {
-        let is_recent_drawing = self
-            .recent_drawing
-            .as_ref()
-            .is_some_and(|(recent, _)| recent == goal);
-        !is_recent_drawing
-            && self
-                .goal
-                .read(goal, catalog.fixed().map(Puzzle::cells))
-                .is_ok()
+        let expected_cells = catalog.fixed().map(Puzzle::cells);
+        self.goal.read(goal, expected_cells).is_ok()
             && !self.goal.has_holes
             && !may_be_one_column(goal, &self.goal.rows)
     }
 
+    /// Reads the board of the plain goal that has just been read, and returns their puzzle.
     fn read_beside_plain_goal(
         &mut self,
         board: &[u8],
         catalog: &Catalog,
-    ) -> Result<Puzzle, String> {
+    ) -> Result<Puzzle, Message> {
         self.board.read(board, Some(self.goal.tiles.len()))?;
         if self.goal.tiles.len() == 1 && self.board.tiles != self.goal.tiles {
             return Err(in_goal("it has only one cell"));
@@ -86,42 +95,34 @@ impl OwnGoalReader {
         } else {
             &self.board.rows
         };
-        let like = match &mut self.recent_shape {
-            Some((recent, like)) if recent == rows => like,
-            recent => {
-                let like = catalog
-                    .puzzle_for(rows)
-                    .map_err(|error| error.to_string())?;
-                &mut recent.insert((rows.clone(), like)).1
-            }
-        };
-        like.with_goal(&self.goal.tiles).map_err(in_goal)
-    }
-
-    /// The goal is a name, or has holes.
-    fn read_beside_drawing(
-        &mut self,
-        board: &[u8],
-        goal: &[u8],
-        catalog: &Catalog,
-    ) -> Result<Puzzle, String> {
-        let own = match &mut self.recent_drawing {
-            Some((recent, own)) if recent == goal => own,
-            recent => {
-                &mut recent
-                    .insert((goal.into(), with_written_goal(catalog, goal)?))
-                    .1
-            }
-        };
-        read_board(&mut self.board, board, own)
+        if let Some((recent_rows, of_shape)) = &self.recent_shape
+            && recent_rows == rows
+        {
+            return of_shape.with_goal(&self.goal.tiles).map_err(in_goal);
+        }
+        let of_shape = catalog.puzzle_for(rows)?;
+        let puzzle = of_shape.with_goal(&self.goal.tiles).map_err(in_goal);
+        self.recent_shape = Some((rows.clone(), of_shape));
+        puzzle
     }
 }
 
 /// The catalog, with the goal that some text names or draws.
-pub(super) fn with_written_goal(catalog: &Catalog, goal: &[u8]) -> Result<Catalog, String> {
-    let blank = catalog.blank().map(|mark| &**mark);
+pub(super) fn with_written_goal(catalog: &Catalog, goal: &[u8]) -> Result<Catalog, Message> {
+    let blank = catalog.blank().map(|blank| &**blank);
     let goal = Goal::parse_with_blank(&String::from_utf8_lossy(goal), blank).map_err(in_goal)?;
     catalog.with_goal(goal).map_err(in_goal)
+}
+
+/// Says that a fault is in a case's goal, and not in its board.
+fn in_goal(cause: impl Into<Message>) -> Message {
+    message!(
+        "in the goal: ",
+        cause.into(),
+        "; ",
+        OptionName::Goal,
+        " gives all cases one goal instead"
+    )
 }
 
 /// Reads a board into `written`, and returns its puzzle among the catalog's.
@@ -129,16 +130,14 @@ fn read_board(
     written: &mut WrittenBoard,
     board: &[u8],
     catalog: &Catalog,
-) -> Result<Puzzle, String> {
+) -> Result<Puzzle, Message> {
     written.read(board, catalog.fixed().map(Puzzle::cells))?;
-    catalog
-        .puzzle_for(&written.rows)
-        .map_err(|error| error.to_string())
+    Ok(catalog.puzzle_for(&written.rows)?)
 }
 
-/// Whether a goal that has been read as a board, in these `rows`, may be a drawing of one column. As a board,
-/// `10/21/0` has a character for each cell.
+/// Whether a goal that has been read as a board, in these `rows`, may be a drawing of one column.
+/// As a board, `10/21/0` has a character for each cell.
 fn may_be_one_column(goal: &[u8], rows: &[usize]) -> bool {
     let is_ragged = rows.iter().any(|&row| row != rows[0]);
-    is_ragged && !goal.iter().any(|byte| b" ,".contains(byte))
+    is_ragged && !goal.iter().any(|byte| matches!(byte, b' ' | b','))
 }

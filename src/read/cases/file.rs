@@ -196,7 +196,7 @@ impl<R: Read> CaseFile<R> {
         table.header().check_text().map_err(|cause| Error::Input {
             file: self.name().into(),
             line: 1,
-            cause: cause.into(),
+            cause,
         })
     }
 

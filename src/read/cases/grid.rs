@@ -1,10 +1,12 @@
-//! Boards as rows of numbers, with or without a size line, and perhaps each with a goal under a heading.
+//! Boards as rows of numbers, with or without a size line, and perhaps each with a goal under a
+//! heading.
 
 use std::borrow::Cow;
 
 use super::grid_rows::{Row, RowSyntax};
 use super::parser::BoardParser;
 use super::tokens::bad_side;
+use crate::base::{Message, OptionName, message};
 use crate::engine::puzzle::MAX_SIDE;
 use crate::read::board::rows_of_size;
 use crate::read::chunk::{Cut, Flaw, Selection};
@@ -13,12 +15,13 @@ use crate::read::scan::whole_lines;
 /// The most lines that are looked at in one cut, and so the most that a case may take.
 const MAX_ROWS: usize = 1 << 21;
 
+/// How the cases of `grid` input are written.
 #[derive(Clone)]
 pub(super) struct Grid {
     pub(super) syntax: RowSyntax,
     pub(super) goals: GoalHeadings,
-    /// Whether a board is only cut once it is known that no goal follows. A pipe that has shown no heading may be
-    /// waiting for its answer instead.
+    /// Whether a board is only cut once it is known that no goal follows. A pipe that has shown no
+    /// heading may be waiting for its answer instead.
     pub(super) awaits_goals: bool,
 }
 
@@ -33,7 +36,22 @@ pub(super) enum GoalHeadings {
     Ignored,
 }
 
+/// Why the rows of a case are no valid board.
+struct RowFault {
+    cause: Message,
+    /// Where the row that is at fault starts, within the text of the case.
+    offset: usize,
+}
+
+/// A fault of the whole case is put on its first row.
+impl From<Message> for RowFault {
+    fn from(cause: Message) -> Self {
+        Self { cause, offset: 0 }
+    }
+}
+
 impl Grid {
+    /// Finds the whole cases of `text`, each with any size line and goal.
     pub(super) fn cut(&self, text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
         let rows = self.syntax.rows(text, MAX_ROWS);
         let has_more = rows.len() == MAX_ROWS;
@@ -46,25 +64,27 @@ impl Grid {
             }
             let height = match self.case_height(rest, text, is_last && !has_more) {
                 Ok(Some(height)) => height,
-                // The cases before a flaw are answered first.
-                Err(flaw) if spans.is_empty() => return Err(flaw),
-                Ok(None) if has_more && rest.len() == MAX_ROWS => {
-                    return Err(Flaw::at(
-                        first.span.start,
-                        format!("a board is over the limit of {MAX_ROWS} lines"),
-                    ));
+                Ok(None) if rest.len() == MAX_ROWS => {
+                    let cause = format!("a board is over the limit of {MAX_ROWS} lines");
+                    return Err(Flaw::at(first.span.start, cause));
                 }
-                _ => break,
+                Ok(None) => break,
+                // The cases before a flaw are answered first.
+                Err(_) if !spans.is_empty() => break,
+                Err(flaw) => return Err(flaw),
             };
+            // Rows that start with a gap are only a goal that is overridden, and no case.
             if !first.is_gap() {
                 spans.push(first.span.start..rest[height - 1].span.end + 1);
             }
             rest = &rest[height..];
         }
-        let length = match (rest.first(), rows.last()) {
-            (Some(row), _) => row.span.start,
-            (None, Some(row)) if has_more => row.span.end + 1,
-            _ => whole_lines(text).len(),
+        let length = if let Some(first_uncut) = rest.first() {
+            first_uncut.span.start
+        } else if has_more {
+            rows[MAX_ROWS - 1].span.end + 1
+        } else {
+            whole_lines(text).len()
         };
         Ok(Cut::of_spans(spans, length))
     }
@@ -87,28 +107,37 @@ impl Grid {
         text: &[u8],
         are_last: bool,
     ) -> Result<Option<usize>, Flaw> {
-        let height = match self.goals {
-            GoalHeadings::Read if rows[0].is_gap() => {
-                let cause = "this goal follows no board: put it after its board, or give all cases one with --goal";
-                return Err(Flaw::at(rows[0].span.start, cause));
-            }
-            _ if rows[0].is_gap() => Some(0),
-            _ => self.board_height(rows, text, are_last)?,
+        // A gap that is not between cases is the heading of a goal.
+        let starts_with_goal = rows[0].is_gap();
+        if starts_with_goal && self.goals == GoalHeadings::Read {
+            let cause = message!(
+                "this goal follows no board: put it after its board, or give all cases one with ",
+                OptionName::Goal
+            );
+            return Err(Flaw::at(rows[0].span.start, cause));
+        }
+        let board_height = if starts_with_goal {
+            Some(0)
+        } else {
+            self.board_height(rows, text, are_last)?
         };
-        let Some(height) = height else {
+        let Some(board_height) = board_height else {
             return Ok(None);
         };
-        match &rows[height..] {
+        match &rows[board_height..] {
             [heading] if self.is_goal_heading(heading) => Ok(are_last.then_some(rows.len())),
-            [heading, goal @ ..] if self.is_goal_heading(heading) => Ok(self
-                .board_height(goal, text, are_last)?
-                .map(|goal_height| height + 1 + goal_height)),
+            [heading, goal @ ..] if self.is_goal_heading(heading) => {
+                let goal_height = self.board_height(goal, text, are_last)?;
+                Ok(goal_height.map(|goal_height| board_height + 1 + goal_height))
+            }
+            // With no more than a gap after the board, the heading of a goal may yet come.
             [] | [Row { width: 0, .. }] if self.awaits_goals && !are_last => Ok(None),
-            _ => Ok(Some(height)),
+            _ => Ok(Some(board_height)),
         }
     }
 
-    /// How many rows the first board takes. It is a flaw if it is larger than any puzzle.
+    /// How many rows the first board takes. `None` if it may go on past them. It is a flaw if it is
+    /// larger than any puzzle.
     fn board_height(
         &self,
         rows: &[Row],
@@ -116,122 +145,123 @@ impl Grid {
         are_last: bool,
     ) -> Result<Option<usize>, Flaw> {
         let start = rows[0].span.start;
-        if self
-            .syntax
-            .declared_size(rows)
-            .is_some_and(|(height, width)| height.max(width) > MAX_SIDE)
+        if let Some((height, width)) = self.syntax.declared_size(rows)
+            && height.max(width) > MAX_SIDE
         {
-            return Err(bad_side(
-                text,
-                start..start + rows[0].text.trim_ascii_end().len(),
-            ));
+            let end = start + rows[0].text.trim_ascii_end().len();
+            return Err(bad_side(text, start..end));
         }
         let Some(height) = self.syntax.height(rows, are_last) else {
             return Ok(None);
         };
+        let words: usize = rows[..height].iter().map(|row| row.width).sum();
         // A size line has up to two numbers.
-        if rows[..height].iter().map(|row| row.width).sum::<usize>() > MAX_SIDE * MAX_SIDE + 2 {
-            return Err(Flaw::at(
-                start,
-                format!("this board is over the limit of {MAX_SIDE} cells a side"),
-            ));
+        if words > MAX_SIDE * MAX_SIDE + 2 {
+            let cause = format!("this board is over the limit of {MAX_SIDE} cells a side");
+            return Err(Flaw::at(start, cause));
         }
         Ok(Some(height))
     }
 
     /// The text of one board as a line, with `/` between its rows and without its size.
-    pub(super) fn as_line<'t>(&self, text: &'t [u8]) -> Result<Cow<'t, [u8]>, String> {
-        let mut rows = self.syntax.rows(text, usize::MAX);
-        rows.retain(|row| !row.is_gap());
+    pub(super) fn as_line<'t>(&self, text: &'t [u8]) -> Result<Cow<'t, [u8]>, Message> {
+        let rows = without_gaps(self.syntax.rows(text, usize::MAX));
         self.rows_as_line(&rows).map(Cow::Owned)
     }
 
-    fn rows_as_line(&self, rows: &[Row]) -> Result<Vec<u8>, String> {
+    fn rows_as_line(&self, rows: &[Row]) -> Result<Vec<u8>, Message> {
         let Some((height, width)) = self.syntax.declared_size(rows) else {
-            return Ok(Vec::from_iter(rows.iter().map(|row| row.text.trim_ascii())).join(&b'/'));
+            let texts: Vec<&[u8]> = rows.iter().map(|row| row.text.trim_ascii()).collect();
+            return Ok(texts.join(&b'/'));
         };
-        let cells = Vec::from_iter(rows[1..].iter().flat_map(|row| self.syntax.cells(row.text)));
-        if cells.len() != height * width {
-            return Err(wrong_size(cells.len(), height, width));
-        }
+        // After a size, line breaks mean nothing, so the cells are put in rows anew.
+        let cells: Vec<&[u8]> = rows[1..]
+            .iter()
+            .flat_map(|row| self.syntax.cells(row.text))
+            .collect();
+        check_size(cells.len(), height, width)?;
         let gap: &[u8] = if self.syntax.is_unspaced { b"" } else { b" " };
-        let mut line = Vec::from_iter(cells.chunks(width).map(|row| row.join(gap))).join(&b'/');
+        let texts: Vec<Vec<u8>> = cells.chunks(width).map(|row| row.join(gap)).collect();
+        let mut line = texts.join(&b'/');
+        // A last `/` tells a board of one row from a flat list.
         if height == 1 && !self.syntax.is_unspaced {
             line.push(b'/');
         }
         Ok(line)
     }
 
+    /// Gives the parser the selected cases of a cut.
     pub(super) fn parse(&self, cut: &Cut, selection: Selection, parser: &mut BoardParser) {
         for span in selection.of(&cut.spans) {
             let text = &parser.text[span.clone()];
-            let mut rows = self.syntax.rows(text, usize::MAX);
-            let heading = rows.iter().position(|row| self.is_goal_heading(row));
-            let goal = heading.map(|heading| rows.split_off(heading));
-            rows.retain(|row| !row.is_gap());
-            let pushed = match goal {
-                Some(goal) if self.goals == GoalHeadings::Read => self
-                    .push_with_goal(&rows, goal, span.start, parser)
-                    .map_err(|cause| (cause, 0)),
-                _ => self.push_board(&rows, span.start, parser),
-            };
-            if let Err((cause, offset)) = pushed {
-                parser.push_fault(cause, text, span.start + offset);
+            if let Err(fault) = self.push_case(text, span.start, parser) {
+                parser.push_fault(fault.cause, text, span.start + fault.offset);
             }
         }
     }
 
-    fn push_with_goal(
+    /// Adds the case in `text`, which starts at `offset` in its chunk.
+    fn push_case(
         &self,
-        board: &[Row],
-        mut goal: Vec<Row>,
+        text: &[u8],
         offset: usize,
         parser: &mut BoardParser,
-    ) -> Result<(), String> {
-        goal.retain(|row| !row.is_gap());
-        parser.push_with_goal(
-            &self.rows_as_line(board)?,
-            &self.rows_as_line(&goal)?,
-            offset,
-        );
-        Ok(())
+    ) -> Result<(), RowFault> {
+        let mut rows = self.syntax.rows(text, usize::MAX);
+        if let Some(heading) = rows.iter().position(|row| self.is_goal_heading(row)) {
+            let goal_rows = rows.split_off(heading);
+            if self.goals == GoalHeadings::Read {
+                let board = self.rows_as_line(&without_gaps(rows))?;
+                let goal = self.rows_as_line(&without_gaps(goal_rows))?;
+                parser.push_with_goal(&board, &goal, offset);
+                return Ok(());
+            }
+        }
+        self.push_board(&without_gaps(rows), offset, parser)
     }
 
-    /// Adds the board in some rows. The error has the offset of the row that is at fault.
+    /// Adds the board in some rows, for a case that starts at `offset` in its chunk.
     fn push_board(
         &self,
         rows: &[Row],
         offset: usize,
         parser: &mut BoardParser,
-    ) -> Result<(), (String, usize)> {
+    ) -> Result<(), RowFault> {
         let size = self.syntax.declared_size(rows);
         // A board on one line may mark its own rows.
-        if self.syntax.is_unspaced || self.syntax.counts_holes || (rows.len(), size) == (1, None) {
-            parser.push_text(
-                &self.rows_as_line(rows).map_err(|cause| (cause, 0))?,
-                offset,
-            );
+        let is_one_line = rows.len() == 1 && size.is_none();
+        if self.syntax.is_unspaced || self.syntax.counts_holes || is_one_line {
+            parser.push_text(&self.rows_as_line(rows)?, offset);
             return Ok(());
         }
+        let rows_of_cells = if size.is_some() { &rows[1..] } else { rows };
         let written = &mut parser.written;
         written.clear();
-        for row in &rows[usize::from(size.is_some())..] {
-            written
-                .push_words(row.text)
-                .map_err(|cause| (cause, row.span.start))?;
+        for row in rows_of_cells {
+            if let Err(cause) = written.push_words(row.text) {
+                let offset = row.span.start;
+                return Err(RowFault { cause, offset });
+            }
             written.rows.push(row.width);
         }
         if let Some((height, width)) = size {
-            if height * width != written.tiles.len() {
-                return Err((wrong_size(written.tiles.len(), height, width), 0));
-            }
+            check_size(written.tiles.len(), height, width)?;
             written.rows = rows_of_size(height, width);
         }
-        let read = written.find_blanks();
-        parser.push_written(read).map_err(|cause| (cause, 0))
+        written.find_blanks()?;
+        Ok(parser.push_written()?)
     }
 }
 
-fn wrong_size(cells: usize, height: usize, width: usize) -> String {
-    format!("{cells} cells follow the size {height}x{width}")
+fn without_gaps(mut rows: Vec<Row>) -> Vec<Row> {
+    rows.retain(|row| !row.is_gap());
+    rows
+}
+
+/// Refuses a board whose cells are not as many as its size line says.
+fn check_size(cells: usize, height: usize, width: usize) -> Result<(), Message> {
+    if cells != height * width {
+        return Err(message!("{cells} cells follow the size {height}x{width}"));
+    }
+    Ok(())
 }

@@ -15,7 +15,8 @@ pub(super) struct RowSyntax {
     pub(super) shape: Option<Shape>,
     /// The blank that the user has named.
     pub(super) blank: Option<Arc<str>>,
-    /// Whether a `.` counts towards the width of its row, as it must where only drawings give the shape.
+    /// Whether a `.` counts towards the width of its row, as it must where only drawings give the
+    /// shape.
     pub(super) counts_holes: bool,
     /// Whether each character is a cell.
     pub(super) is_unspaced: bool,
@@ -35,6 +36,15 @@ pub(super) struct Row<'t> {
 }
 
 impl Row<'_> {
+    fn gap(span: Range<usize>, announces_goal: bool) -> Self {
+        Self {
+            span,
+            text: b"",
+            width: 0,
+            announces_goal,
+        }
+    }
+
     pub(super) fn is_gap(&self) -> bool {
         self.width == 0
     }
@@ -45,12 +55,30 @@ fn first_width(rows: &[Row]) -> Option<usize> {
     rows.iter().find(|row| !row.is_gap()).map(|row| row.width)
 }
 
+/// Some rows, without the gap that they may start with.
+fn after_gap<'r, 't>(rows: &'r [Row<'t>]) -> &'r [Row<'t>] {
+    match rows {
+        [first, rest @ ..] if first.is_gap() => rest,
+        _ => rows,
+    }
+}
+
+fn is_empty_line(line: &[u8]) -> bool {
+    line.iter().all(|&byte| is_filler(byte))
+}
+
 impl RowSyntax {
     /// The first `limit` rows of the whole lines of some text.
     pub(super) fn rows<'t>(&self, text: &'t [u8], limit: usize) -> Vec<Row<'t>> {
         let mut rows: Vec<Row> = Vec::new();
-        for row in lines(text).filter_map(|span| self.row(&text[span.clone()], span)) {
-            if let Some(last) = rows.last_mut().filter(|last| last.is_gap() && row.is_gap()) {
+        for span in lines(text) {
+            let Some(row) = self.row(&text[span.clone()], span) else {
+                continue;
+            };
+            if let Some(last) = rows.last_mut()
+                && last.is_gap()
+                && row.is_gap()
+            {
                 last.announces_goal |= row.announces_goal;
             } else if rows.len() < limit {
                 rows.push(row);
@@ -63,39 +91,32 @@ impl RowSyntax {
 
     /// The row of a line, unless that is just a comment.
     fn row<'t>(&self, line: &'t [u8], span: Range<usize>) -> Option<Row<'t>> {
-        let is_empty = |text: &[u8]| text.iter().all(|&byte| is_filler(byte));
-        let gap = |announces_goal| Row {
-            span: span.clone(),
-            text: b"",
-            width: 0,
-            announces_goal,
-        };
+        if is_empty_line(line) {
+            return Some(Row::gap(span, false));
+        }
         let text = if self.has_comments {
             uncommented(line)
         } else {
             line
         };
-        if is_empty(line) {
-            return Some(gap(false));
-        }
-        if is_empty(text) || line.trim_ascii_start().starts_with(b"//") {
+        if is_empty_line(text) || line.trim_ascii_start().starts_with(b"//") {
             return None;
         }
-        // In `Case #4`, the number would pass for a comment.
-        if [text, line]
-            .iter()
-            .any(|text| is_heading(text, self.blank.as_ref()))
-            && !self.has_cells_only(text)
-        {
-            return Some(gap(announces_goal(text)));
+        // The whole line is looked at too, as in `Case #4` the number would pass for a comment.
+        let blank = self.blank.as_ref();
+        if (is_heading(text, blank) || is_heading(line, blank)) && !self.has_cells_only(text) {
+            return Some(Row::gap(span, announces_goal(text)));
         }
         let width = if self.is_unspaced || self.counts_holes {
             self.cells(text).count()
         } else {
             words(text).count()
         };
-        // A row of nothing but `.` is no gap between boards either.
-        (width > 0).then_some(Row {
+        // A line of nothing but `.` has no cells, but is no gap between boards either.
+        if width == 0 {
+            return None;
+        }
+        Some(Row {
             span,
             text,
             width,
@@ -105,101 +126,122 @@ impl RowSyntax {
 
     /// Whether the text before a comment is a row, though the comment ends as a heading does.
     fn has_cells_only(&self, text: &[u8]) -> bool {
-        !text.trim_ascii_end().ends_with(b":")
-            && WrittenBoard::new(self.blank.as_ref())
-                .push_words(text)
-                .is_ok()
+        let mut written = WrittenBoard::new(self.blank.as_ref());
+        !text.trim_ascii_end().ends_with(b":") && written.push_words(text).is_ok()
     }
 
     /// The text of each cell of a row, with its holes.
     pub(super) fn cells<'t>(&self, row: &'t [u8]) -> impl Iterator<Item = &'t [u8]> + use<'t> {
-        let length = if self.is_unspaced { 1 } else { usize::MAX };
-        drawn_cells(row).flat_map(move |word| word.chunks(length))
+        let longest_cell = if self.is_unspaced { 1 } else { usize::MAX };
+        drawn_cells(row).flat_map(move |word| word.chunks(longest_cell))
     }
 
-    /// The size that the first row declares, if it is a size line: `N`, or `ROWS COLS`.
+    /// The height and the width that the first row declares, if it is a size line: `N`, or
+    /// `ROWS COLS`.
     pub(super) fn declared_size(&self, rows: &[Row]) -> Option<(usize, usize)> {
         let (first, rest) = rows.split_first()?;
         if first.width > 2 || words(first.text).count() < first.width {
             return None;
         }
-        let sides: Vec<usize> = words(first.text)
-            .map(|word| Some(tile(word)? as usize))
-            .collect::<Option<_>>()?;
+        let sides: Option<Vec<usize>> = words(first.text)
+            .map(|word| tile(word).map(|side| side as usize))
+            .collect();
         let may_be_row = self
             .shape
             .as_ref()
             .is_some_and(|shape| shape.widths()[0] == first.width);
-        let next_width = first_width(rest);
-        let is_size = match sides[..] {
-            [0] | [0, _] => false,
-            [height, width] if height * width > 2 && next_width == Some(height * width) => true,
-            _ if may_be_row => false,
-            [_] => true,
-            // The line could be the first row of a board that is two wide, unless a whole board follows it.
-            [height, 2] => self.starts_with_board(rest, height, 2),
-            [_, width] => next_width == Some(width),
-            _ => false,
-        };
-        is_size.then(|| (sides[0], sides[sides.len() - 1]))
+        match sides?[..] {
+            [0, ..] => None,
+            [side] if !may_be_row => Some((side, side)),
+            [height, width] if is_flat_board(rest, height * width) => Some((height, width)),
+            [height, width] if !may_be_row && self.has_rows_of_size(rest, height, width) => {
+                Some((height, width))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the rows after a line of two numbers show those to be a height and a width.
+    fn has_rows_of_size(&self, rows: &[Row], height: usize, width: usize) -> bool {
+        if width == 2 {
+            // The line could be the first row of a board that is two wide, unless a whole board
+            // follows it.
+            self.starts_with_board(rows, height, 2)
+        } else {
+            first_width(rows) == Some(width)
+        }
     }
 
     /// Whether the first rows with cells are a board of this size, with no tile twice.
     fn starts_with_board(&self, rows: &[Row], height: usize, width: usize) -> bool {
-        let start = usize::from(rows.first().is_some_and(Row::is_gap));
-        let Some(rows) = rows[start..].get(..height) else {
+        let Some(rows) = after_gap(rows).get(..height) else {
             return false;
         };
         let mut written = WrittenBoard::new(self.blank.as_ref());
-        rows.iter()
-            .all(|row| row.width == width && written.push_words(row.text).is_ok())
-            && written.find_blanks().is_ok()
-            && written.has_distinct_tiles()
+        for row in rows {
+            if row.width != width || written.push_words(row.text).is_err() {
+                return false;
+            }
+        }
+        written.find_blanks().is_ok() && written.has_distinct_tiles()
     }
 
     /// Whether only later rows can tell if the first is a size line.
     fn may_yet_be_size(&self, rows: &[Row]) -> bool {
-        let (first, rest) = (&rows[0], &rows[1..]);
-        if first.width != 2 || first_width(rest).is_none() {
-            return first.width == 2;
+        let first = &rows[0];
+        if first.width != 2 {
+            return false;
         }
-        let board = &rest[usize::from(rest[0].is_gap())..];
-        match Vec::from_iter(words(first.text).map(tile))[..] {
-            [Some(height), Some(2)] if self.shape.is_none() => {
-                board.len() < height as usize && board.iter().all(|row| row.width == 2)
-            }
-            _ => false,
+        let board = after_gap(&rows[1..]);
+        if first_width(board).is_none() {
+            return true;
         }
+        let sides: Vec<Option<u32>> = words(first.text).map(tile).collect();
+        let [Some(height), Some(2)] = sides[..] else {
+            return false;
+        };
+        // The start of a board that is two wide has been seen, but not all of it.
+        self.shape.is_none()
+            && board.len() < height as usize
+            && board.iter().all(|row| row.width == 2)
     }
 
-    /// How many rows the first board takes, with its size line. `None` if it may go on past them, which it cannot
-    /// if they `are_last`.
+    /// How many rows the first board takes, with its size line. `None` if it may go on past them,
+    /// which it cannot if they `are_last`.
     pub(super) fn height(&self, rows: &[Row], are_last: bool) -> Option<usize> {
-        if !are_last && self.may_yet_be_size(rows) {
+        if are_last {
+            return Some(self.height_if_ended(rows).unwrap_or(rows.len()));
+        }
+        if self.may_yet_be_size(rows) {
             return None;
         }
-        let height = match (self.declared_size(rows), &self.shape) {
-            (Some((height, width)), _) => self
-                .height_of_cells(&rows[1..], height * width, true)
-                .map(|rows| rows + 1),
-            (None, Some(shape)) => self.height_of_cells(rows, shape.cells(), false),
-            (None, None) => self.unsized_height(rows),
-        };
-        height.or(are_last.then_some(rows.len()))
+        self.height_if_ended(rows)
     }
 
-    /// How many rows hold so many cells. A short board must not swallow the next, which a size line announces, or a
-    /// gap unless this board `has_size` too.
-    fn height_of_cells(&self, rows: &[Row], cells: usize, has_size: bool) -> Option<usize> {
-        let has_narrow_rows = first_width(rows)? == 1
-            || self
-                .shape
-                .as_ref()
-                .is_some_and(|shape| !shape.is_rectangle());
+    /// How many rows the first board takes, with its size line, if they show where it ends.
+    fn height_if_ended(&self, rows: &[Row]) -> Option<usize> {
+        if let Some((height, width)) = self.declared_size(rows) {
+            let below = self.height_of_cells(&rows[1..], height * width, AtGap::GoesOn)?;
+            return Some(1 + below);
+        }
+        match &self.shape {
+            Some(shape) => self.height_of_cells(rows, shape.cells(), AtGap::Ends),
+            None => self.unsized_height(rows),
+        }
+    }
+
+    /// How many rows hold so many cells. A board that is too short ends before the next size line,
+    /// so that it does not swallow the next board.
+    fn height_of_cells(&self, rows: &[Row], cells: usize, at_gap: AtGap) -> Option<usize> {
+        let is_irregular = self
+            .shape
+            .as_ref()
+            .is_some_and(|shape| !shape.is_rectangle());
+        let may_have_rows_of_one = first_width(rows)? == 1 || is_irregular;
         let mut seen = 0;
         for (at, row) in rows.iter().enumerate() {
-            let is_size_line = row.width == 1 && !has_narrow_rows && seen + 1 < cells;
-            if is_size_line || (row.is_gap() && !has_size) {
+            let is_size_line = row.width == 1 && !may_have_rows_of_one && seen + 1 < cells;
+            if is_size_line || (row.is_gap() && at_gap == AtGap::Ends) {
                 return Some(at);
             }
             seen += row.width;
@@ -210,30 +252,32 @@ impl RowSyntax {
         None
     }
 
-    /// A board with no size ends at a gap, but squares may also be stacked.
+    /// How many rows a board of unknown size takes. It ends at a gap or a size line, but squares
+    /// may also be stacked with nothing between them.
     fn unsized_height(&self, rows: &[Row]) -> Option<usize> {
         let width = rows[0].width;
         // A whole board on one line may come before the size line of the next.
         if width > 2 && rows.get(1)?.width == 2 && self.starts_with_board(rows, 1, width) {
             return Some(1);
         }
-        let is_break = |row: &Row| row.width <= 1 && row.width < width;
-        if let Some(height) = rows.iter().take(width + 1).position(is_break) {
+        let is_gap_or_size = |row: &Row| row.width <= 1 && row.width < width;
+        if let Some(height) = rows.iter().take(width + 1).position(is_gap_or_size) {
             return Some(height);
         }
         if self.is_stacked_square(rows.get(..=width)?) {
             Some(width)
         } else {
-            rows.iter().position(is_break)
+            rows.iter().position(is_gap_or_size)
         }
     }
 
-    /// Whether all but the last of some rows are a square board. One row more than a square would hold a whole
-    /// row's worth of tiles that are too high for a square.
+    /// Whether all but the last of some rows are a square board. One row more than a square would
+    /// hold a whole row's worth of tiles that are too high for a square.
     fn is_stacked_square(&self, rows: &[Row]) -> bool {
         let width = rows[0].width;
-        let mut high = 0;
-        let mut has_higher = false;
+        let cells = width * width;
+        let mut too_high = 0;
+        let mut has_tile_above_count = false;
         for cell in rows.iter().flat_map(|row| self.cells(row.text)) {
             let tile = if self.is_unspaced {
                 char::from(cell[0]).to_digit(36)
@@ -241,10 +285,24 @@ impl RowSyntax {
                 tile(cell)
             };
             let tile = tile.unwrap_or(0) as usize;
-            high += usize::from(tile >= width * width);
-            // Where the cell count is the blank, two squares have it twice, and no higher number.
-            has_higher |= tile > width * width;
+            too_high += usize::from(tile >= cells);
+            has_tile_above_count |= tile > cells;
         }
-        high < width || !has_higher
+        // Where the count of cells is the blank, two squares have it twice, and no higher number.
+        too_high < width || !has_tile_above_count
     }
+}
+
+/// What a board does at a gap that comes before all its cells.
+#[derive(Clone, Copy, PartialEq)]
+enum AtGap {
+    Ends,
+    /// It goes on, because its size line has said how many cells are to come.
+    GoesOn,
+}
+
+/// Whether the first row with cells has all the `cells` of a board, which are more than the two
+/// numbers of a size.
+fn is_flat_board(rows: &[Row], cells: usize) -> bool {
+    cells > 2 && first_width(rows) == Some(cells)
 }

@@ -10,6 +10,7 @@ use super::layout::{Layout, Syntax};
 use super::lines::Lines;
 use super::tokens::Tokens;
 use crate::base::text::quoted;
+use crate::base::{OptionName, message};
 use crate::contest::Judge;
 use crate::engine::puzzle::Boards;
 use crate::engine::solver::any_size;
@@ -362,7 +363,11 @@ impl<'a> Head<'a> {
             Err(cause) if table.header().len() == 1 && csv.delimiter.is_none() => {
                 return Err(Flaw::at(
                     0,
-                    format!("{cause}, or name what is between the columns with --delimiter"),
+                    message!(
+                        cause,
+                        ", or name what is between the columns with ",
+                        OptionName::Delimiter
+                    ),
                 ));
             }
             Err(cause) => {

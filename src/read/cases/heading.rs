@@ -5,28 +5,33 @@ use std::sync::Arc;
 use crate::read::board::{is_compact_board, may_be_cell};
 use crate::read::goal_label::GoalLabel;
 
-/// Whether a line is one word and a number, as `Depth 4`, `Depth: 4` and `Case #4:` are. A row such as `x 4` is
-/// not, nor is a name beside a board, such as `hard 867254301`. `blank` is the mark that the user has named.
+/// Whether a line is one word and a number, as `Depth 4`, `Depth: 4` and `Case #4:` are. A row such
+/// as `x 4` is not, nor is a name beside a board, such as `hard 867254301`. `blank` is the one that
+/// the user has named.
 #[inline]
 pub(super) fn is_numbered_heading(line: &[u8], blank: Option<&Arc<str>>) -> bool {
     let line = line.trim_ascii();
+    // This is asked of every line, and nearly all of them start with a digit.
     if !line.first().is_some_and(|&first| is_letter(first)) {
         return false;
     }
-    let (word, rest) = line.split_at(line.iter().take_while(|&&byte| is_letter(byte)).count());
-    let gap = rest
-        .iter()
-        .take_while(|byte| b" \t:#".contains(byte))
-        .count();
-    let number = rest[gap..].strip_suffix(b":").unwrap_or(&rest[gap..]);
-    gap > 0
-        && !number.is_empty()
-        && number.iter().all(u8::is_ascii_digit)
+    let (word, after_word) = split_while(line, is_letter);
+    let (gap, after_gap) = split_while(after_word, |byte| b" \t:#".contains(&byte));
+    let number = after_gap.strip_suffix(b":").unwrap_or(after_gap);
+    let is_number = !number.is_empty() && number.iter().all(u8::is_ascii_digit);
+    !gap.is_empty()
+        && is_number
         && !may_be_cell(word, blank)
         && is_word(word)
         && !is_compact_board(number)
 }
 
+/// The first bytes of some text that all pass `test`, and the rest.
+fn split_while(text: &[u8], test: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
+    text.split_at(text.iter().take_while(|&&byte| test(byte)).count())
+}
+
+/// Whether a byte may be a part of a letter, in any encoding.
 fn is_letter(byte: u8) -> bool {
     byte.is_ascii_alphabetic() || !byte.is_ascii()
 }

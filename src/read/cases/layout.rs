@@ -7,8 +7,8 @@ use super::grid::Grid;
 use super::lines::Lines;
 use super::parser::BoardParser;
 use super::tokens::Tokens;
-use crate::base::Result;
 use crate::base::text::quoted;
+use crate::base::{Message, Result};
 use crate::contest::Judge;
 use crate::engine::puzzle::{Boards, Catalog};
 use crate::engine::solver::SizeCheck;
@@ -140,7 +140,7 @@ impl Layout {
     }
 
     /// Gives an input that is no table the columns of its folders, and the shape and the goal that they name.
-    pub(super) fn add_folders(&mut self, hints: &Hints) -> Result<(), String> {
+    pub(super) fn add_folders(&mut self, hints: &Hints) -> Result<(), Message> {
         if self.table().is_some() || hints.folders.is_empty() {
             return Ok(());
         }
@@ -153,11 +153,7 @@ impl Layout {
                 .as_deref()
         };
         if let Some(shape) = named(PUZZLE).and_then(|text| text.parse().ok()) {
-            self.catalog = self
-                .catalog
-                .on(shape)
-                .map_err(|error| error.to_string())?
-                .into();
+            self.catalog = self.catalog.on(shape)?.into();
         }
         if let Some(goal) =
             named(GOAL).filter(|goal| !goal.is_empty() && !hints.columns.has_one_goal)
@@ -295,11 +291,7 @@ pub(super) fn push_records(
     for record in (parser.boards.len()..records.len()).map(|row| records.get(row)) {
         let is_absent = |column: &&usize| table.is_json() && record.field(**column).is_empty();
         if let Some(cause) = record.fault() {
-            parser.push_fault(
-                cause.into(),
-                &parser.text[record.span()],
-                record.span().start,
-            );
+            parser.push_fault(cause, &parser.text[record.span()], record.span().start);
         } else if let Some(&column) = columns.boards.iter().chain(needed_goals).find(is_absent) {
             let cause = format!(
                 "the object has no {}",

@@ -1,9 +1,12 @@
 //! Turns the boards of one chunk, as they are written, into a batch of boards.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::base::text::printable;
+use crate::base::{Message, PuzzleError};
 use crate::engine::puzzle::{Boards, Catalog, Fault, Puzzle};
+use crate::engine::solver::SizeCheck;
 use crate::read::board::WrittenBoard;
 use crate::read::own_goal::OwnGoalReader;
 use crate::read::scan::count_lines;
@@ -13,167 +16,144 @@ use crate::read::{CaseColumns, Chunk, Cut, Record, Selection};
 /// How much of a bad case's text is kept for its row.
 const MAX_FAULT_TEXT: usize = 4096;
 
-use crate::engine::solver::SizeCheck;
-
-/// The rows of the board before and their puzzle, which are most likely the next one's too.
-struct RecentPuzzle(Option<(Vec<usize>, Puzzle)>);
-
-impl RecentPuzzle {
-    #[inline(always)]
-    fn puzzle_for(
-        &mut self,
-        rows: &[usize],
-        catalog: &Catalog,
-        check: SizeCheck,
-    ) -> Result<&Puzzle, String> {
-        Ok(match &mut self.0 {
-            recent
-                if recent
-                    .as_ref()
-                    .is_none_or(|(recent, _)| !recent.iter().eq(rows)) =>
-            {
-                let puzzle = catalog
-                    .puzzle_for(rows)
-                    .and_then(|puzzle| check(&puzzle).map(|()| puzzle));
-                &recent
-                    .insert((rows.to_vec(), puzzle.map_err(|error| error.to_string())?))
-                    .1
-            }
-            recent => &recent.as_ref().expect("it has the same rows").1,
-        })
-    }
-}
-
-/// Adds a case that has been `read` with a puzzle of its own, if it is valid.
-fn push_case(
-    read: Result<(Puzzle, &[u32]), String>,
-    check_size: SizeCheck,
-    boards: &mut Boards,
-) -> Result<(), String> {
-    let (puzzle, tiles) = read?;
-    check_size(&puzzle)
-        .and_then(|()| boards.try_push(&puzzle, tiles))
-        .map_err(|error| error.to_string())
-}
-
+/// Collects the cases of one chunk. A `push` that returns an error has added nothing, and its
+/// caller adds the fault. Any other adds the fault itself.
 pub(super) struct BoardParser<'a> {
+    /// The text of the chunk, which all offsets refer to.
     pub(super) text: &'a [u8],
     pub(super) boards: Boards,
+    /// The board that is being read.
+    pub(super) written: WrittenBoard,
     catalog: &'a Catalog,
     check_size: SizeCheck,
-    pub(super) written: WrittenBoard,
-    own_goals: OwnGoalReader,
-    rows: RowReader<'a>,
+    own_goal_reader: OwnGoalReader,
+    row_reader: RowReader<'a>,
     recent: RecentPuzzle,
-    /// An offset in the text and its line, from which later lines are counted.
-    known_line: (usize, u64),
+    /// Only faults need their lines. Those have been counted up to this offset, on this line.
+    counted_offset: usize,
+    counted_line: u64,
 }
 
 impl<'a> BoardParser<'a> {
+    /// A parser that adds the cases of a chunk to `boards`.
     pub(super) fn new(
         chunk: &'a Chunk,
         boards: Boards,
         catalog: &'a Catalog,
         check_size: SizeCheck,
     ) -> Self {
-        let (text, known_line) = (&chunk.text[..], (0, chunk.first_line));
         Self {
-            text,
+            text: &chunk.text,
             boards,
+            written: WrittenBoard::new(catalog.blank()),
             catalog,
             check_size,
-            written: WrittenBoard::new(catalog.blank()),
-            own_goals: OwnGoalReader::new(catalog),
-            rows: RowReader::new(catalog),
+            own_goal_reader: OwnGoalReader::new(catalog),
+            row_reader: RowReader::new(catalog),
             recent: RecentPuzzle(None),
-            known_line,
+            counted_offset: 0,
+            counted_line: chunk.first_line,
         }
     }
 
     /// Adds the board that `text` spells, for a case that starts at `offset`.
     #[inline(always)]
     pub(super) fn push_text(&mut self, text: &[u8], offset: usize) {
-        let read = self.written.read_for(text, self.catalog);
-        if let Err(cause) = self.push_written(read) {
+        if let Err(cause) = self.try_push_text(text) {
             self.push_fault(cause, text, offset);
         }
+    }
+
+    #[inline(always)]
+    fn try_push_text(&mut self, text: &[u8]) -> Result<(), Message> {
+        self.written.read_for(text, self.catalog)?;
+        self.push_written()
     }
 
     /// Adds the case in these columns of a record.
     #[inline(always)]
     pub(super) fn push_record(&mut self, record: Record, columns: &CaseColumns) {
-        let pushed = if columns.has_only_board(record) {
-            let read = self
-                .written
-                .read_fields(record.cells(columns.boards.iter().copied()), self.catalog);
-            self.push_written(read)
-        } else {
-            push_case(
-                self.rows.read(record, columns),
-                self.check_size,
-                &mut self.boards,
-            )
-        };
-        if let Err(cause) = pushed {
+        if let Err(cause) = self.try_push_record(record, columns) {
             self.push_fault(cause, &record.joined(&columns.boards), record.span().start);
         }
     }
 
-    /// Adds a board that has a goal of its own.
+    #[inline(always)]
+    fn try_push_record(&mut self, record: Record, columns: &CaseColumns) -> Result<(), Message> {
+        if columns.has_only_board(record) {
+            let fields = record.cells(columns.boards.iter().copied());
+            self.written.read_fields(fields, self.catalog)?;
+            return self.push_written();
+        }
+        let (puzzle, tiles) = self.row_reader.read(record, columns)?;
+        push_with_own_puzzle(&mut self.boards, &puzzle, tiles, self.check_size)
+    }
+
+    /// Adds a board that has a goal of its own, for a case that starts at `offset`.
     pub(super) fn push_with_goal(&mut self, board: &[u8], goal: &[u8], offset: usize) {
-        let read = self.own_goals.read(board, Some(goal), self.catalog);
-        if let Err(cause) = push_case(read, self.check_size, &mut self.boards) {
+        if let Err(cause) = self.try_push_with_goal(board, goal) {
             self.push_fault(cause, board, offset);
         }
     }
 
-    /// Adds the selected cases of a cut whose spans are boards and their goals in turn. `as_line` gives
-    /// the board that the text of a span holds.
+    fn try_push_with_goal(&mut self, board: &[u8], goal: &[u8]) -> Result<(), Message> {
+        let (puzzle, tiles) = self.own_goal_reader.read(board, Some(goal), self.catalog)?;
+        push_with_own_puzzle(&mut self.boards, &puzzle, tiles, self.check_size)
+    }
+
+    /// Adds the selected cases of a cut whose spans are boards and their goals in turn. `as_line`
+    /// gives the board that the text of a span holds.
     pub(super) fn push_pairs(
         &mut self,
         cut: &Cut,
         selection: Selection,
-        as_line: impl Fn(&'a [u8]) -> Result<Cow<'a, [u8]>, String>,
+        as_line: impl Fn(&'a [u8]) -> Result<Cow<'a, [u8]>, Message>,
     ) {
-        let text = self.text;
         for pair in selection.of(cut.spans.chunks(2)) {
-            let (board, offset) = (&text[pair[0].clone()], pair[0].start);
-            let goal = pair
-                .get(1)
-                .ok_or_else(|| "no goal follows this board".to_owned());
-            match as_line(board).and_then(|board| Ok((board, as_line(&text[goal?.clone()])?))) {
-                Ok((board, goal)) => self.push_with_goal(&board, &goal, offset),
-                Err(cause) => self.push_fault(cause, board, offset),
+            if let Err(cause) = self.push_pair(pair, &as_line) {
+                let board = &pair[0];
+                self.push_fault(cause, &self.text[board.clone()], board.start);
             }
         }
     }
 
-    /// Adds the board that has just been `read`, if it is valid.
+    /// Adds the case whose board and goal are in a pair of spans. The last pair may lack its goal.
+    fn push_pair(
+        &mut self,
+        pair: &[Range<usize>],
+        as_line: impl Fn(&'a [u8]) -> Result<Cow<'a, [u8]>, Message>,
+    ) -> Result<(), Message> {
+        let board = as_line(&self.text[pair[0].clone()])?;
+        let Some(goal_span) = pair.get(1) else {
+            return Err("no goal follows this board".into());
+        };
+        let goal = as_line(&self.text[goal_span.clone()])?;
+        self.push_with_goal(&board, &goal, pair[0].start);
+        Ok(())
+    }
+
+    /// Adds the board that has just been read into `written`, if it is valid.
     #[inline(always)]
-    pub(super) fn push_written(&mut self, read: Result<(), String>) -> Result<(), String> {
-        read?;
+    pub(super) fn push_written(&mut self) -> Result<(), Message> {
+        let rows = &self.written.rows;
         let puzzle = self
             .recent
-            .puzzle_for(&self.written.rows, self.catalog, self.check_size)?;
-        let relabelled = self
-            .catalog
-            .blank()
-            .and_then(|_| self.written.restore_labels(puzzle));
-        let pushed = self
-            .boards
-            .try_push(relabelled.as_ref().unwrap_or(puzzle), &self.written.tiles);
-        pushed.map_err(|error| error.to_string())
+            .puzzle_for(rows, self.catalog, self.check_size)?;
+        let relabelled = match self.catalog.blank() {
+            Some(_) => self.written.restore_labels(puzzle),
+            None => None,
+        };
+        let puzzle = relabelled.as_ref().unwrap_or(puzzle);
+        Ok(self.boards.try_push(puzzle, &self.written.tiles)?)
     }
 
     /// Adds a board whose rows have these lengths, if it is valid.
     #[inline(always)]
-    pub(super) fn push_tiles(&mut self, rows: &[usize], tiles: &[u32]) -> Result<(), String> {
+    pub(super) fn push_tiles(&mut self, rows: &[usize], tiles: &[u32]) -> Result<(), Message> {
         let puzzle = self
             .recent
             .puzzle_for(rows, self.catalog, self.check_size)?;
-        self.boards
-            .try_push(puzzle, tiles)
-            .map_err(|error| error.to_string())
+        Ok(self.boards.try_push(puzzle, tiles)?)
     }
 
     /// Adds what it quickly can of the boards that follow each other in `tiles`, and have the same
@@ -188,18 +168,61 @@ impl<'a> BoardParser<'a> {
 
     /// Adds an invalid case. Its `offset` must not be before that of the last.
     #[cold]
-    pub(super) fn push_fault(&mut self, cause: String, text: &[u8], offset: usize) {
-        let kept = String::from_utf8_lossy(&text[..text.len().min(MAX_FAULT_TEXT)]);
-        let words: Vec<&str> = kept
-            .split_ascii_whitespace()
-            .chain((text.len() > MAX_FAULT_TEXT).then_some("…"))
-            .collect();
-        let (from, line) = self.known_line;
-        self.known_line = (offset, line + count_lines(&self.text[from..offset]));
+    pub(super) fn push_fault(&mut self, cause: impl Into<Message>, text: &[u8], offset: usize) {
+        self.counted_line += count_lines(&self.text[self.counted_offset..offset]);
+        self.counted_offset = offset;
         self.boards.push_fault(Fault {
             cause: cause.into(),
-            text: printable(&words.join(" ")),
-            line: self.known_line.1,
+            text: text_of_fault(text),
+            line: self.counted_line,
         });
+    }
+}
+
+/// Adds a board whose puzzle may be no other case's, if it is valid.
+fn push_with_own_puzzle(
+    boards: &mut Boards,
+    puzzle: &Puzzle,
+    tiles: &[u32],
+    check_size: SizeCheck,
+) -> Result<(), Message> {
+    check_size(puzzle)?;
+    Ok(boards.try_push(puzzle, tiles)?)
+}
+
+/// The text of a bad case as its row shows it: on one line, printable, and not too long.
+fn text_of_fault(text: &[u8]) -> String {
+    let kept = String::from_utf8_lossy(&text[..text.len().min(MAX_FAULT_TEXT)]);
+    let mut words: Vec<&str> = kept.split_ascii_whitespace().collect();
+    if text.len() > MAX_FAULT_TEXT {
+        words.push("…");
+    }
+    printable(&words.join(" "))
+}
+
+/// The rows of the board before and their puzzle, which are most likely the next one's too.
+struct RecentPuzzle(Option<(Vec<usize>, Puzzle)>);
+
+impl RecentPuzzle {
+    /// The catalog's puzzle for these rows, if it is not too large. It becomes the recent one.
+    #[inline(always)]
+    fn puzzle_for(
+        &mut self,
+        rows: &[usize],
+        catalog: &Catalog,
+        check_size: SizeCheck,
+    ) -> Result<&Puzzle, PuzzleError> {
+        let is_recent = match &self.0 {
+            // Comparing the slices would call `memcmp` for these few numbers.
+            Some((recent_rows, _)) => recent_rows.iter().eq(rows),
+            None => false,
+        };
+        if !is_recent {
+            let puzzle = catalog.puzzle_for(rows)?;
+            check_size(&puzzle)?;
+            self.0 = Some((rows.to_vec(), puzzle));
+        }
+        let (_, puzzle) = self.0.as_ref().expect("it was there, or has just been set");
+        Ok(puzzle)
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::parser::BoardParser;
 use crate::base::text::quoted;
+use crate::base::{Message, cpu, message};
 use crate::contest::Judge;
 use crate::engine::puzzle::{Boards, MAX_SIDE, Shape};
 use crate::read::board::{not_a_tile, rows_of_size};
@@ -12,14 +13,30 @@ use crate::read::scan::{
     MINUS_ONE, next_token, skip_tokens, token_start, token_value, token_values,
 };
 
+/// How the cases of a stream of tokens are written.
 #[derive(Clone)]
 pub(super) struct Tokens {
-    /// The rows of every board. With none, each board is a square and follows its side.
+    /// The rows of every board. With none, each board follows its size.
     rows: Vec<usize>,
     /// The value that ends the input, where a case would begin.
     end_mark: Option<u32>,
-    /// Whether a board with no fixed rows follows its height and its width, and not one side.
+    /// Whether a board's size is its height and its width, and not the one side of a square.
     pub(super) has_two_sides: bool,
+}
+
+/// The size that comes before a board.
+#[derive(Clone, Copy, PartialEq)]
+struct Size {
+    height: usize,
+    width: usize,
+}
+
+impl Size {
+    /// What stands for the size where the format fixes the rows.
+    const NONE: Self = Self {
+        height: 0,
+        width: 0,
+    };
 }
 
 impl Tokens {
@@ -40,50 +57,48 @@ impl Tokens {
         }
     }
 
+    /// How many cells every board has, or 0 if each follows its size.
     pub(super) fn cells(&self) -> usize {
         self.rows.iter().sum()
     }
 
-    /// The first case from token `at` on: its height and width, or 0 if it has none, and the tokens of its
-    /// tiles.
     #[inline(always)]
-    fn case_from(&self, at: usize, values: &[u32]) -> Option<([usize; 2], Range<usize>)> {
-        let at = at
-            + values
-                .get(at..)?
-                .iter()
-                .position(|&value| Some(value) != self.end_mark)?;
-        if !self.rows.is_empty() {
-            return Some(([0; 2], at..at + self.cells()));
-        }
-        let last = at + usize::from(self.has_two_sides);
-        let [height, width] = [at, last].map(|at| values.get(at).map_or(1, |&side| side as usize));
-        Some(([height, width], last + 1..last + 1 + height * width))
+    fn has_sizes(&self) -> bool {
+        self.rows.is_empty()
     }
 
-    /// How many tokens follow the first of a case that starts with its size. The error is a side that is
-    /// over the limit or no number.
-    fn after_side(&self, text: &[u8], first: Range<usize>) -> Result<usize, Range<usize>> {
-        let side = |token: Range<usize>| {
-            Some(token_value(&text[token.clone()]) as usize)
-                .filter(|side| (1..=MAX_SIDE).contains(side))
-                .ok_or(token)
+    /// Finds the whole cases of `text`. If it `is_last`, a case that is cut short counts too.
+    pub(super) fn cut(&self, text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
+        // The end mark of boards with fixed rows is negative.
+        let has_only_tiles =
+            !self.has_sizes() && (self.end_mark.is_none() || memchr::memchr(b'-', text).is_none());
+        let mut cut = if has_only_tiles {
+            self.cut_evenly(text)
+        } else {
+            self.cut_one_by_one(text)?
         };
-        let height = side(first.clone())?;
-        match self.has_two_sides {
-            true => Ok(1 + height * next_token(text, first.end).map_or(Ok(1), side)?),
-            false => Ok(height * height),
+        if !is_last {
+            return Ok(cut);
         }
+        if let Some(left_over) = next_token(text, cut.length) {
+            // A bad size is left for the next cut to report.
+            if self.tokens_after(text, left_over).is_err() {
+                return Ok(cut);
+            }
+            cut.records += 1;
+        }
+        cut.length = text.len();
+        Ok(cut)
     }
 
     /// Cuts boards of one size by counting tokens alone.
     fn cut_evenly(&self, text: &[u8]) -> Cut {
         let (count, mut length) = skip_tokens(text, usize::MAX);
+        // The tokens of an unfinished board are given back, one at a time.
         for _ in 0..count % self.cells() {
-            length = text[..token_start(text, length)]
-                .iter()
-                .rposition(|&byte| byte > b' ')
-                .map_or(0, |last| last + 1);
+            let before_token = &text[..token_start(text, length)];
+            let last_byte = before_token.iter().rposition(|&byte| byte > b' ');
+            length = last_byte.map_or(0, |last| last + 1);
         }
         Cut {
             length,
@@ -96,89 +111,118 @@ impl Tokens {
     fn cut_one_by_one(&self, text: &[u8]) -> Result<Cut, Flaw> {
         let mut cut = Cut::default();
         while let Some(first) = next_token(text, cut.length) {
-            let value = token_value(&text[first.clone()]);
-            let rest = match self.rows[..] {
-                _ if Some(value) == self.end_mark => 0,
-                [] => match self.after_side(text, first.clone()) {
-                    Ok(rest) => rest,
-                    // The cases before it are answered first.
-                    Err(_) if cut.records > 0 => break,
-                    Err(side) => return Err(bad_side(text, side)),
-                },
-                _ => self.cells() - 1,
+            if Some(token_value(&text[first.clone()])) == self.end_mark {
+                cut.length = first.end;
+                if cut.end_mark.is_none() {
+                    cut.end_mark = Some(cut.records);
+                }
+                continue;
+            }
+            let wanted = match self.tokens_after(text, first.clone()) {
+                Ok(wanted) => wanted,
+                // The cases before a flaw are answered first.
+                Err(_) if cut.records > 0 => break,
+                Err(flaw) => return Err(flaw),
             };
-            let (count, length) = skip_tokens(&text[first.end..], rest);
-            if count < rest {
+            let (found, length) = skip_tokens(&text[first.end..], wanted);
+            if found < wanted {
                 break;
             }
             cut.length = first.end + length;
-            cut.records += usize::from(rest > 0);
-            cut.end_mark = cut.end_mark.or((rest == 0).then_some(cut.records));
+            cut.records += 1;
         }
         Ok(cut)
     }
 
-    pub(super) fn cut(&self, text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
-        let is_even = !self.rows.is_empty()
-            && (self.end_mark.is_none() || memchr::memchr(b'-', text).is_none());
-        let mut cut = if is_even {
-            self.cut_evenly(text)
-        } else {
-            self.cut_one_by_one(text)?
+    /// How many tokens follow the `first` of a case. It is a flaw if the case has a bad size.
+    fn tokens_after(&self, text: &[u8], first: Range<usize>) -> Result<usize, Flaw> {
+        if !self.has_sizes() {
+            return Ok(self.cells() - 1);
+        }
+        let height = side_at(text, first.clone())?;
+        if !self.has_two_sides {
+            return Ok(height * height);
+        }
+        let width = match next_token(text, first.end) {
+            Some(second) => side_at(text, second)?,
+            // The case is unfinished, whatever its width will be.
+            None => 1,
         };
-        let next = next_token(text, cut.length);
-        let is_flawed = |token| self.rows.is_empty() && self.after_side(text, token).is_err();
-        if is_last && !next.clone().is_some_and(is_flawed) {
-            // What is left is a case cut short.
-            (cut.length, cut.records) = (text.len(), cut.records + usize::from(next.is_some()));
-        }
-        Ok(cut)
+        Ok(1 + height * width)
     }
 
+    /// Gives the parser the selected cases of a cut.
     pub(super) fn parse(&self, cut: &Cut, selection: Selection, parser: &mut BoardParser) {
         let values = token_values(parser.text);
         if parser.boards.is_empty() {
-            parser.boards = Boards::with_capacity(
-                cut.records / selection.stride + 1,
-                values.len() / selection.stride,
-            );
+            let cases = cut.records / selection.stride + 1;
+            parser.boards = Boards::with_capacity(cases, values.len() / selection.stride);
         }
-        let (mut sized, mut cursor) = (Vec::new(), TokenCursor::default());
-        let mut size = [0, 0];
-        let (mut at, mut skip) = (0, selection.skip);
-        crate::base::cpu::accelerated(
+        let mut cursor = TokenCursor::default();
+        let mut recent_size = Size::NONE;
+        let mut recent_rows = Vec::new();
+        let mut at = 0;
+        let mut to_skip = selection.skip;
+        cpu::accelerated(
             #[inline(always)]
             || {
-                while let Some(([height, width], tiles)) = self.case_from(at, &values) {
+                while let Some((size, tiles)) = self.case_from(at, &values) {
                     at = tiles.end;
-                    if skip > 0 {
-                        skip -= 1;
+                    if to_skip > 0 {
+                        to_skip -= 1;
                         continue;
                     }
-                    skip = selection.stride - 1;
-                    if size != [height, width] {
-                        size = [height, width];
-                        sized = rows_of_size(height, width);
+                    to_skip = selection.stride - 1;
+                    if size != recent_size {
+                        recent_size = size;
+                        recent_rows = rows_of_size(size.height, size.width);
                     }
-                    let rows = if height > 0 { &sized } else { &self.rows };
-                    match values
-                        .get(tiles.clone())
-                        .map(|board| parser.push_tiles(rows, board))
-                    {
-                        Some(Ok(())) if height == 0 && skip == 0 => {
-                            at += parser.push_run(&values[at..])
-                        }
-                        Some(Ok(())) => {}
-                        pushed => {
-                            cursor.push_fault(pushed.and_then(Result::err), tiles, &values, parser)
-                        }
+                    let has_size = size.height > 0;
+                    let rows = if has_size { &recent_rows } else { &self.rows };
+                    let Some(board) = values.get(tiles.clone()) else {
+                        cursor.push_short_case(tiles, &values, parser);
+                        continue;
+                    };
+                    if let Err(cause) = parser.push_tiles(rows, board) {
+                        cursor.push_bad_case(cause, tiles, &values, parser);
+                    } else if !has_size && to_skip == 0 {
+                        at += parser.push_run(&values[at..]);
                     }
                 }
             },
         );
     }
+
+    /// The first case from the token `at` on: its size, and which tokens are its tiles. Those may
+    /// go on past the last of the `values`.
+    #[inline(always)]
+    fn case_from(&self, at: usize, values: &[u32]) -> Option<(Size, Range<usize>)> {
+        let mut rest = values.get(at..)?.iter();
+        let first = at + rest.position(|&value| Some(value) != self.end_mark)?;
+        if !self.has_sizes() {
+            return Some((Size::NONE, first..first + self.cells()));
+        }
+        let last_side = first + usize::from(self.has_two_sides);
+        let height = values[first] as usize;
+        let width = values.get(last_side).map_or(1, |&side| side as usize);
+        let first_tile = last_side + 1;
+        let tiles = first_tile..first_tile + height * width;
+        Some((Size { height, width }, tiles))
+    }
 }
 
+/// The side of a board that a token gives. It is a flaw if that is no number, or over the limit.
+#[inline]
+fn side_at(text: &[u8], token: Range<usize>) -> Result<usize, Flaw> {
+    let side = token_value(&text[token.clone()]) as usize;
+    if !(1..=MAX_SIDE).contains(&side) {
+        return Err(bad_side(text, token));
+    }
+    Ok(side)
+}
+
+/// The flaw of a size that is no number, or is over the limit.
+#[cold]
 pub(super) fn bad_side(text: &[u8], token: Range<usize>) -> Flaw {
     let word = &text[token.clone()];
     let problem = if word.iter().all(u8::is_ascii_digit) && word != b"0" {
@@ -186,61 +230,63 @@ pub(super) fn bad_side(text: &[u8], token: Range<usize>) -> Flaw {
     } else {
         "is not a number from 1 to"
     };
-    Flaw::at(
-        token.start,
-        format!(
-            "the size {} {problem} the limit of {MAX_SIDE} a side",
-            quoted(word)
-        ),
-    )
+    let size = quoted(word);
+    let cause = format!("the size {size} {problem} the limit of {MAX_SIDE} a side");
+    Flaw::at(token.start, cause)
 }
 
-/// Finds tokens in the text by their number. It only moves forward, so many faults cost one pass.
+/// Finds the tokens of bad cases in the text. It only moves forward, so many faults cost one pass.
 #[derive(Default)]
 struct TokenCursor {
+    /// How many tokens it has passed, and where the last of them ends.
     passed: usize,
     offset: usize,
 }
 
 impl TokenCursor {
-    /// Adds the fault of the case whose tiles are the tokens `tiles`. With no `cause`, it is cut short.
+    /// Where the token with this number is. It must not be before the last one that was found.
+    fn find(&mut self, text: &[u8], number: usize) -> Range<usize> {
+        let (_, length) = skip_tokens(&text[self.offset..], number - self.passed);
+        self.offset += length;
+        self.passed = number;
+        let gap = text[self.offset..].iter().position(|&byte| byte > b' ');
+        let start = self.offset + gap.unwrap_or(0);
+        let end = next_token(text, start).map_or(text.len(), |token| token.end);
+        start..end
+    }
+
+    /// Adds the fault of a case whose `tiles` go on past the last token.
     #[cold]
-    fn push_fault(
+    fn push_short_case(&mut self, tiles: Range<usize>, values: &[u32], parser: &mut BoardParser) {
+        let text = parser.text;
+        let last_token = values.len() - 1;
+        let start = self.find(text, tiles.start.min(last_token)).start;
+        let end = self.find(text, last_token).end;
+        let found = values.len().saturating_sub(tiles.start);
+        let wanted = tiles.len();
+        let cause = message!("the input ends after {found} of this board's {wanted} cells");
+        parser.push_fault(cause, &text[start..end], start);
+    }
+
+    /// Adds the fault of a case whose `tiles` are no valid board. That is the first of them that is
+    /// no number, if there is one, and else `cause`.
+    #[cold]
+    fn push_bad_case(
         &mut self,
-        cause: Option<String>,
+        mut cause: Message,
         tiles: Range<usize>,
         values: &[u32],
         parser: &mut BoardParser,
     ) {
         let text = parser.text;
-        let mut find = |number: usize| {
-            self.offset += skip_tokens(&text[self.offset..], number - self.passed).1;
-            self.passed = number;
-            let start = text[self.offset..]
-                .iter()
-                .position(|&byte| byte > b' ')
-                .map_or(self.offset, |gap| self.offset + gap);
-            start..next_token(text, start).map_or(text.len(), |token| token.end)
-        };
-        let present = tiles.start.min(values.len() - 1)..tiles.end.min(values.len());
-        let first = find(present.start);
-        let (cause, offset) = match (
-            cause,
-            present.clone().find(|&number| values[number] >= MINUS_ONE),
-        ) {
-            (None, _) => {
-                let (found, wanted) = (values.len().saturating_sub(tiles.start), tiles.len());
-                (
-                    format!("the input ends after {found} of this board's {wanted} cells"),
-                    first.start,
-                )
-            }
-            (_, Some(number)) => {
-                let token = find(number);
-                (not_a_tile(&text[token.clone()]), token.start)
-            }
-            (Some(cause), None) => (cause, first.start),
-        };
-        parser.push_fault(cause, &text[first.start..find(present.end - 1).end], offset);
+        let start = self.find(text, tiles.start.min(values.len() - 1)).start;
+        let mut offset = start;
+        if let Some(number) = tiles.clone().find(|&number| values[number] >= MINUS_ONE) {
+            let token = self.find(text, number);
+            offset = token.start;
+            cause = not_a_tile(&text[token]);
+        }
+        let end = self.find(text, tiles.end - 1).end;
+        parser.push_fault(cause, &text[start..end], offset);
     }
 }

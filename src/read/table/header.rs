@@ -1,7 +1,10 @@
 //! The names of a table's columns, and the one rule for naming a result whose name is taken.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::{HashMap, HashSet};
 
+use crate::base::Message;
 use crate::base::text::quoted;
 use crate::read::encoding::{check_text, field_string};
 
@@ -10,20 +13,26 @@ const RESULT_PREFIX: &str = "result_";
 /// An object may have other keys in every record, so only this many nested fields get a name.
 const MAX_NESTED: usize = 1024;
 
+/// How many names a message lists.
+const MAX_LISTED: usize = 20;
+
 /// The names of a table's columns, as they are written.
+///
+/// The table's *own* columns come first. Then come the *nested* fields within them, such as
+/// `metadata.puzzle`, which can be found and read like any column, but are not written. The last of
+/// those may be *awaited*: none of the first records has them, but a later one may.
 #[derive(Clone, Default)]
 pub(crate) struct Header {
     names: Vec<Vec<u8>>,
     /// The first column with each name.
     columns: HashMap<Vec<u8>, usize>,
-    /// How many of the last names are those of fields within other columns, such as `metadata.puzzle`.
-    /// They can be found and read like any column, but are not written.
+    /// How many of the last names are nested, with those that are awaited.
     nested: usize,
-    /// How many of the last nested fields no first record has. A later one may.
+    /// How many of the last names are awaited.
     awaited: usize,
     /// The paths whose last key may be in any letter case.
     caseless: Vec<String>,
-    /// The paths that lead to those fields, such as `metadata`.
+    /// The paths that lead to nested fields, such as `metadata`.
     parents: HashSet<Vec<u8>>,
 }
 
@@ -34,7 +43,8 @@ pub(super) fn plain_name(name: &[u8]) -> String {
 
 /// Whether a column holds the result `name`, with or without prefixes.
 pub(super) fn is_result(column: &[u8], name: &str) -> bool {
-    let (column, name) = (plain_name(column), plain_name(name.as_bytes()));
+    let column = plain_name(column);
+    let name = plain_name(name.as_bytes());
     column == name || column.trim_start_matches(RESULT_PREFIX) == name
 }
 
@@ -53,13 +63,10 @@ pub(crate) fn result_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String
 
 impl Header {
     pub(crate) fn new(names: Vec<Vec<u8>>) -> Self {
-        let columns = names
-            .iter()
-            .cloned()
-            .enumerate()
-            .rev()
-            .map(|(column, name)| (name, column))
-            .collect();
+        let mut columns = HashMap::default();
+        for (column, name) in names.iter().enumerate() {
+            columns.entry(name.clone()).or_insert(column);
+        }
         Self {
             names,
             columns,
@@ -75,7 +82,7 @@ impl Header {
     pub(super) fn of_distinct(names: impl Iterator<Item = Vec<u8>>) -> Self {
         let mut header = Self::default();
         for name in names {
-            if let std::collections::hash_map::Entry::Vacant(entry) = header.columns.entry(name) {
+            if let Entry::Vacant(entry) = header.columns.entry(name) {
                 header.names.push(entry.key().clone());
                 entry.insert(header.names.len() - 1);
             }
@@ -83,35 +90,34 @@ impl Header {
         header
     }
 
-    /// This header, followed by the nested fields that have these names.
+    /// This header, followed by the nested fields that have these names, if they are new.
     pub(super) fn with_nested(&self, names: Vec<Vec<u8>>) -> Self {
         let is_new = |name: &Vec<u8>| !self.columns.contains_key(name);
-        let nested = Self::of_distinct(names.into_iter().filter(is_new))
-            .names
-            .into_iter()
-            .take(MAX_NESTED);
-        self.with_all_nested(nested.collect())
+        let mut nested = Self::of_distinct(names.into_iter().filter(is_new)).names;
+        nested.truncate(MAX_NESTED);
+        self.with_all_nested(nested)
     }
 
+    /// This header, followed by a nested field for each of these names.
     fn with_all_nested(&self, nested: Vec<Vec<u8>>) -> Self {
         let mut header = Self::new(self.names.iter().cloned().chain(nested).collect());
-        let own = self.len() - self.nested;
-        header.nested = header.len() - own;
-        for name in &header.names[own..] {
-            header
-                .parents
-                .extend(memchr::memchr_iter(b'.', name).map(|dot| name[..dot].to_vec()));
+        header.nested = header.len() - self.own_len();
+        for path in &header.names[self.own_len()..] {
+            for dot in memchr::memchr_iter(b'.', path) {
+                header.parents.insert(path[..dot].to_vec());
+            }
         }
         header
     }
 
-    /// This header, followed by those of the `paths` that it lacks, in case a later record has them. The last key
-    /// of each is in lower case, and stands for that key in any letter case.
+    /// This header, followed by those of the `paths` that it lacks, in case a later record has
+    /// them. The last key of each is in lower case, and stands for that key in any letter case.
     pub(super) fn with_awaited(&self, paths: Vec<String>) -> Self {
-        let new_paths = paths
+        let awaited: Vec<Vec<u8>> = paths
             .iter()
-            .filter(|path| self.find_exact(path.as_bytes()).is_none());
-        let awaited = Vec::from_iter(new_paths.map(|path| path.clone().into_bytes()));
+            .map(|path| path.clone().into_bytes())
+            .filter(|path| self.find_exact(path).is_none())
+            .collect();
         Self {
             awaited: awaited.len(),
             caseless: paths,
@@ -125,30 +131,41 @@ impl Header {
 
     /// This header with more own columns, which come before its nested fields.
     pub(super) fn with_own(&self, names: impl Iterator<Item = Vec<u8>>) -> Self {
-        let (own, nested) = self.names.split_at(self.len() - self.nested);
-        Self::new(own.iter().cloned().chain(names).collect()).with_all_nested(nested.to_vec())
+        let (own, nested) = self.names.split_at(self.own_len());
+        let all_own = own.iter().cloned().chain(names).collect();
+        Self::new(all_own).with_all_nested(nested.to_vec())
     }
 
-    /// The same without its nested fields.
+    /// This header without its nested fields.
     pub(crate) fn own(&self) -> Self {
-        Self::new(self.names[..self.len() - self.nested].to_vec())
+        Self::new(self.names[..self.own_len()].to_vec())
+    }
+
+    /// How many own columns it has.
+    #[inline]
+    fn own_len(&self) -> usize {
+        self.len() - self.nested
     }
 
     #[inline]
     pub(super) fn is_nested(&self, column: usize) -> bool {
-        (self.len() - self.nested..self.len()).contains(&column)
+        (self.own_len()..self.len()).contains(&column)
     }
 
     /// The own columns that hold some `columns`, which may be nested fields, in order.
     pub(crate) fn own_columns_of(&self, columns: Vec<usize>) -> Vec<usize> {
-        let holds = |own: usize, column: usize| {
-            let within = self.names[column].strip_prefix(&self.names[own][..]);
-            own == column
-                || (self.is_nested(column) && within.is_some_and(|path| path.starts_with(b".")))
-        };
-        let own = 0..self.len() - self.nested;
-        own.filter(|&own| columns.iter().any(|&column| holds(own, column)))
+        (0..self.own_len())
+            .filter(|&own| columns.iter().any(|&column| self.holds(own, column)))
             .collect()
+    }
+
+    /// Whether an `own` column is this column, or has it as a nested field.
+    fn holds(&self, own: usize, column: usize) -> bool {
+        if !self.is_nested(column) {
+            return own == column;
+        }
+        let after_own_name = self.names[column].strip_prefix(self.names[own].as_slice());
+        after_own_name.is_some_and(|rest| rest.starts_with(b"."))
     }
 
     /// Whether a nested field is within the value at this path.
@@ -160,13 +177,12 @@ impl Header {
     /// The column of the JSON value at this path.
     #[inline]
     pub(super) fn column_of_path(&self, path: &str) -> Option<usize> {
-        self.find_exact(path.as_bytes()).or_else(|| {
-            let caseless = self
-                .caseless
-                .iter()
-                .find(|known| known.eq_ignore_ascii_case(path.trim()))?;
-            self.find_exact(caseless.as_bytes())
-        })
+        if let Some(column) = self.find_exact(path.as_bytes()) {
+            return Some(column);
+        }
+        let is_same = |known: &&String| known.eq_ignore_ascii_case(path.trim());
+        let in_lower_case = self.caseless.iter().find(is_same)?;
+        self.find_exact(in_lower_case.as_bytes())
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -191,18 +207,18 @@ impl Header {
     }
 
     /// Refuses names that must become text, and are not UTF-8.
-    pub(crate) fn check_text(&self) -> Result<(), String> {
-        self.names.iter().try_for_each(|name| check_text(name))
+    pub(crate) fn check_text(&self) -> Result<(), Message> {
+        for name in &self.names {
+            check_text(name)?;
+        }
+        Ok(())
     }
 
     /// The first few names, for a message.
     pub(crate) fn listed(&self) -> String {
-        self.names[..self.len() - self.awaited]
-            .iter()
-            .take(20)
-            .map(|name| quoted(name))
-            .collect::<Vec<_>>()
-            .join(", ")
+        let present = self.names[..self.len() - self.awaited].iter();
+        let names: Vec<String> = present.take(MAX_LISTED).map(|name| quoted(name)).collect();
+        names.join(", ")
     }
 
     /// The column with exactly this name.
@@ -211,13 +227,16 @@ impl Header {
         self.columns.get(name).copied()
     }
 
-    /// The column with exactly this name, or else with this name in any letter case.
+    /// The column with exactly this name, or else with this name in any letter case. It is never
+    /// one that is only awaited.
     pub(crate) fn find(&self, name: &str) -> Option<usize> {
-        let exact = self.find_exact(name.as_bytes());
-        exact
-            .into_iter()
-            .chain(self.find_all(name))
-            .find(|&column| !self.is_awaited(column))
+        if let Some(column) = self.find_exact(name.as_bytes())
+            && !self.is_awaited(column)
+        {
+            return Some(column);
+        }
+        let mut in_any_case = self.find_all(name).into_iter();
+        in_any_case.find(|&column| !self.is_awaited(column))
     }
 
     /// Every column that has this name, in any letter case.
@@ -230,6 +249,7 @@ impl Header {
 
     /// The column to which a result of this name was written last: the one with the most prefixes.
     pub(crate) fn latest_result(&self, name: &str) -> Option<usize> {
+        // Of equals, `max_by_key` takes the last, which is here the first column.
         let columns = (0..self.len())
             .rev()
             .filter(|&column| is_result(&self.names[column], name));
@@ -238,7 +258,7 @@ impl Header {
 
     /// Whether this has every column that `other` has.
     pub(crate) fn includes(&self, other: &Self) -> bool {
-        let ours = HashSet::from_iter(self.plain_names());
+        let ours: HashSet<String> = self.plain_names().into_iter().collect();
         other.plain_names().iter().all(|name| ours.contains(name))
     }
 
@@ -249,7 +269,8 @@ impl Header {
 
     /// This header, followed by more names. One that is taken gets `prefix`.
     pub(crate) fn with(&self, more: impl Iterator<Item = String>, prefix: &str) -> Self {
-        let (mut names, mut taken) = (self.names.clone(), HashSet::from_iter(self.plain_names()));
+        let mut names = self.names.clone();
+        let mut taken: HashSet<String> = self.plain_names().into_iter().collect();
         for name in more {
             let name = prefixed(name, prefix, |name| {
                 taken.contains(&plain_name(name.as_bytes()))

@@ -1,8 +1,8 @@
 //! JSON objects. Values are kept as they were written, so no number loses a digit.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::ops::Range;
+use std::{fmt, iter};
 
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
@@ -12,10 +12,14 @@ use super::python_json::as_strict_json;
 use super::{Header, Records};
 use crate::read::board::{MAX_DEPTH, too_deep};
 
+/// How many characters of serde_json's message are shown. It may quote a long value.
+const MAX_CAUSE_LENGTH: usize = 80;
+
 /// A JSON string, which is borrowed unless it has escapes.
 #[derive(Deserialize)]
 struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 
+/// A JSON object whose values have been checked, but not parsed.
 #[derive(Default)]
 pub(crate) struct Object<'a> {
     /// Each key with its value as it is written, in order.
@@ -28,6 +32,7 @@ impl<'a> Deserialize<'a> for Object<'a> {
     }
 }
 
+/// An empty object is its own visitor, and collects the members that it is shown.
 impl<'a> Visitor<'a> for Object<'a> {
     type Value = Self;
 
@@ -54,21 +59,23 @@ impl<'a> Object<'a> {
         }
         let strict = as_strict_json(text);
         let object: Object = serde_json::from_slice(&strict).map_err(not_an_object)?;
-        let as_written = |(key, value): (Cow<str>, &[u8])| {
-            (key.into_owned().into(), &text[place_in(&strict, value)])
-        };
-        Ok(Self {
-            members: object.members.into_iter().map(as_written).collect(),
-        })
+        // The values are taken from the text as it was written, and not from the strict copy.
+        let mut members = Vec::with_capacity(object.members.len());
+        for (key, value) in object.members {
+            members.push((key.into_owned().into(), &text[place_in(&strict, value)]));
+        }
+        Ok(Self { members })
     }
 }
 
 fn not_an_object(error: serde_json::Error) -> String {
     let message = error.to_string();
-    let cause = message
-        .rsplit_once(" at line")
-        .map_or(&*message, |(cause, _)| cause);
-    let cause: String = cause.chars().take(80).collect();
+    // serde_json counts lines within the object, and those are not the lines of the file.
+    let cause = match message.rsplit_once(" at line") {
+        Some((cause, _)) => cause,
+        None => &message,
+    };
+    let cause: String = cause.chars().take(MAX_CAUSE_LENGTH).collect();
     format!("not a JSON object: {cause}, at column {}", error.column())
 }
 
@@ -79,32 +86,30 @@ pub(crate) fn json_items(text: &[u8]) -> Option<Vec<&[u8]>> {
     }
     let strict = as_strict_json(text);
     let items: Vec<&RawValue> = serde_json::from_slice(&strict).ok()?;
-    Some(
-        items
-            .iter()
-            .map(|item| &text[place_in(&strict, item.get().as_bytes())])
-            .collect(),
-    )
+    let as_written = |item: &RawValue| &text[place_in(&strict, item.get().as_bytes())];
+    Some(items.into_iter().map(as_written).collect())
 }
 
-/// Adds the object in `line`, which was at `span` in its chunk. A line that is no object is marked as a fault.
+/// Adds the object in `line`, which was at `span` in its chunk. A line that is no object is marked
+/// as a fault.
 pub(super) fn parse(line: &[u8], span: &Range<usize>, header: &Header, records: &mut Records) {
     let object = match Object::read(line) {
         Ok(object) => object,
         Err(cause) => {
-            records.push(span.clone(), b"", std::iter::empty());
-            return records.mark_fault(cause);
+            records.push(span.clone(), b"", iter::empty());
+            records.mark_fault(cause);
+            return;
         }
     };
     let mut fields = Vec::with_capacity(object.members.len());
     for (key, value) in object.members {
-        let column = header.column_of_path(&key);
-        if let Some(column) = column {
+        let mut has_own_column = false;
+        if let Some(column) = header.column_of_path(&key) {
             fields.push((column, place_in(line, value)));
+            // A key that is only awaited, or is in another letter case, is read but not written.
+            has_own_column = !header.is_nested(column) && header.names()[column] == key.as_bytes();
         }
-        if column.is_none_or(|column| {
-            header.is_nested(column) || header.names()[column] != key.as_bytes()
-        }) {
+        if !has_own_column {
             records.mark_new_key(key.to_string());
         }
         find_nested(&key, value, line, header, &mut fields);
@@ -112,7 +117,7 @@ pub(super) fn parse(line: &[u8], span: &Range<usize>, header: &Header, records: 
     records.push(span.clone(), line, fields.into_iter());
 }
 
-/// A value borrows from its line, so its address tells where it is.
+/// Where a `value` is in the `line` that it is a part of. Its address tells that.
 pub(super) fn place_in(line: &[u8], value: &[u8]) -> Range<usize> {
     let start = value.as_ptr().addr() - line.as_ptr().addr();
     start..start + value.len()
@@ -133,32 +138,36 @@ fn children(value: &[u8]) -> Vec<(Cow<'_, str>, &[u8])> {
 
 /// Whether the value called `name` has anything at `path`, which is a name such as `name.key.0`.
 pub(super) fn has_path(name: &str, value: &[u8], path: &str) -> bool {
-    match path.strip_prefix(name) {
-        Some("") => true,
-        Some(rest) if rest.starts_with('.') => children(value)
-            .iter()
-            .any(|(key, child)| has_path(key, child, &rest[1..])),
-        _ => false,
+    if path == name {
+        return true;
     }
+    let after_name = path.strip_prefix(name);
+    let Some(inner_path) = after_name.and_then(|rest| rest.strip_prefix('.')) else {
+        return false;
+    };
+    children(value)
+        .iter()
+        .any(|(key, child)| has_path(key, child, inner_path))
 }
 
-/// Visits each field that is nested in the value called `name`, with its own name, such as `name.key`.
-/// An array is one field.
+/// Visits each field that is nested in the value called `name`, with its own name, such as
+/// `name.key`. An array is one field.
 pub(super) fn visit_nested(name: &str, value: &[u8], visit: &mut dyn FnMut(&str, &[u8])) {
     if !value.starts_with(b"{") {
         return;
     }
-    for (key, value) in children(value) {
-        let name = format!("{name}.{key}");
-        if value.starts_with(b"{") {
-            visit_nested(&name, value, visit)
+    for (key, child) in children(value) {
+        let path = format!("{name}.{key}");
+        if child.starts_with(b"{") {
+            visit_nested(&path, child, visit);
         } else {
-            visit(&name, value)
+            visit(&path, child);
         }
     }
 }
 
-/// Adds the column, and the place in `line`, of each field that is nested in a value and is in the header.
+/// Adds the column, and the place in `line`, of each field that is nested in a value and is in the
+/// header.
 #[inline]
 pub(super) fn find_nested(
     name: &str,
@@ -181,10 +190,20 @@ pub(super) fn find_nested(
     }
 }
 
-/// serde_json sets no limit on the nesting inside a raw value.
-fn is_too_deep(line: &[u8]) -> bool {
-    let (mut depth, mut is_in_string, mut is_escaped) = (0_usize, false, false);
-    let deepens = |&byte: &u8| {
+/// Whether brackets are nested beyond the limit. serde_json sets none inside a raw value.
+fn is_too_deep(text: &[u8]) -> bool {
+    if text.len() <= MAX_DEPTH {
+        return false;
+    }
+    // Counting the brackets is far quicker than following the strings.
+    let mut brackets = memchr::memchr2_iter(b'[', b'{', text);
+    if brackets.nth(MAX_DEPTH).is_none() {
+        return false;
+    }
+    let mut depth = 0_usize;
+    let mut is_in_string = false;
+    let mut is_escaped = false;
+    for &byte in text {
         match byte {
             _ if is_escaped => is_escaped = false,
             b'\\' => is_escaped = true,
@@ -193,30 +212,31 @@ fn is_too_deep(line: &[u8]) -> bool {
             b']' | b'}' if !is_in_string => depth = depth.saturating_sub(1),
             _ => {}
         }
-        depth > MAX_DEPTH
-    };
-    // Counting the brackets is far quicker than following the strings.
-    let has_many_brackets = || {
-        memchr::memchr2_iter(b'[', b'{', line)
-            .nth(MAX_DEPTH)
-            .is_some()
-    };
-    line.len() > MAX_DEPTH && has_many_brackets() && line.iter().any(deepens)
+        if depth > MAX_DEPTH {
+            return true;
+        }
+    }
+    false
 }
 
-/// A JSON value as text: a string's content, nothing for `null`, and anything else as written. A lone surrogate
-/// becomes U+FFFD.
+/// A JSON value as text: a string's content, nothing for `null`, and anything else as written. A
+/// lone surrogate becomes U+FFFD.
 pub(crate) fn json_text(value: &[u8]) -> Cow<'_, [u8]> {
     match value {
         b"null" => Cow::default(),
         [b'"', text @ .., b'"'] if !text.contains(&b'\\') => text.into(),
-        [b'"', ..] => {
-            let text = serde_json::from_slice::<String>(value);
-            match text.or_else(|_| serde_json::from_slice(&as_strict_json(value))) {
-                Ok(text) => text.into_bytes().into(),
-                Err(_) => value.into(),
-            }
-        }
+        [b'"', ..] => match unescaped(value) {
+            Some(text) => text.into_bytes().into(),
+            None => value.into(),
+        },
         _ => value.into(),
     }
+}
+
+/// The content of a JSON string, if it is a valid one but for any lone surrogates.
+fn unescaped(string: &[u8]) -> Option<String> {
+    if let Ok(text) = serde_json::from_slice(string) {
+        return Some(text);
+    }
+    serde_json::from_slice(&as_strict_json(string)).ok()
 }

@@ -1,7 +1,8 @@
 //! One JSON document, cut into its records as it streams by.
 //!
-//! serde_json cannot stop within an array and go on later, so the end of each value is found here by its
-//! brackets and quotes alone. Whether the value is valid is left to the worker that parses it.
+//! serde_json cannot stop within an array and go on later, so the end of each value is found here
+//! by its brackets and quotes alone. Whether the value is valid is left to the worker that parses
+//! it.
 
 use std::ops::Range;
 
@@ -10,28 +11,34 @@ use super::shared::json_string;
 use crate::read::chunk::{Cut, Flaw};
 use crate::read::scan::is_filler;
 
+/// Where a value is, or `None` if there is no more or more text must be seen.
+type NextValue = Result<Option<Range<usize>>, Flaw>;
+
 /// The length of the string that `text` starts with, if it ends there.
 fn string_length(text: &[u8]) -> Option<usize> {
     let mut at = 1;
     loop {
-        at += memchr::memchr2(b'"', b'\\', text.get(at..)?)? + 1;
-        if text[at - 1] == b'"' {
-            return Some(at);
+        at += memchr::memchr2(b'"', b'\\', text.get(at..)?)?;
+        if text[at] == b'"' {
+            return Some(at + 1);
         }
-        at += 1;
+        // The backslash is passed over with the byte that it escapes.
+        at += 2;
     }
 }
 
 /// The length of the value that `text` starts with, if it ends there.
 pub(super) fn value_length(text: &[u8]) -> Option<usize> {
-    let (mut at, mut depth) = (0, 0_usize);
+    let mut at = 0;
+    let mut depth = 0_usize;
     loop {
-        match (*text.get(at)?, depth) {
-            (b'"', _) => at += string_length(&text[at..])? - 1,
-            (b'[' | b'{', _) => depth += 1,
-            (b']' | b'}' | b',' | ..=b' ', 0) => return Some(at),
-            (b']' | b'}', 1) => return Some(at + 1),
-            (b']' | b'}', _) => depth -= 1,
+        match *text.get(at)? {
+            b'"' => at += string_length(&text[at..])? - 1,
+            b'[' | b'{' => depth += 1,
+            // A value with no brackets ends before whatever follows it.
+            b']' | b'}' | b',' | ..=b' ' if depth == 0 => return Some(at),
+            b']' | b'}' if depth == 1 => return Some(at + 1),
+            b']' | b'}' => depth -= 1,
             _ => {}
         }
         at += 1;
@@ -44,79 +51,84 @@ pub(super) fn skip_spaces(text: &[u8], at: usize) -> usize {
 }
 
 /// The value at `start`, or `None` if more text must be seen.
-fn value_at(text: &[u8], start: usize, is_last: bool) -> Result<Option<Range<usize>>, Flaw> {
+fn value_at(text: &[u8], start: usize, is_last: bool) -> NextValue {
     match value_length(&text[start..]) {
         Some(0) => Err(Flaw::at(start, "a JSON value is missing here")),
+        Some(length) => Ok(Some(start..start + length)),
         None if is_last => Err(Flaw::at(start.min(text.len() - 1), "the JSON is cut short")),
-        length => Ok(length.map(|length| start..start + length)),
+        None => Ok(None),
     }
 }
 
-/// The values that `next` finds, each from the end of the one before. A flaw waits until they are taken.
-fn cut(
-    text: &[u8],
-    next: impl Fn(usize) -> Result<Option<Range<usize>>, Flaw>,
-) -> Result<Cut, Flaw> {
-    let (mut spans, mut end) = (Vec::new(), 0);
+/// Cuts the values that `next_from` finds, each from the first byte after the one before that is
+/// no space.
+fn cut(text: &[u8], next_from: impl Fn(usize) -> NextValue) -> Result<Cut, Flaw> {
+    let mut spans = Vec::new();
+    let mut end = 0;
     loop {
-        match next(skip_spaces(text, end)) {
+        match next_from(skip_spaces(text, end)) {
             Ok(Some(span)) => {
                 end = span.end;
                 spans.push(span);
             }
-            Err(flaw) if spans.is_empty() => return Err(flaw),
-            _ => {
-                return Cut::of_spans(spans, end).within_limit(if end > 0 {
-                    &text[..end]
-                } else {
-                    text
-                });
-            }
+            Ok(None) => break,
+            // The values before a flaw are taken first.
+            Err(_) if !spans.is_empty() => break,
+            Err(flaw) => return Err(flaw),
         }
     }
+    // What is left after the values is only measured once it is all that there is.
+    let measured = if end > 0 { &text[..end] } else { text };
+    Cut::of_spans(spans, end).within_limit(measured)
 }
 
-/// Finds the whole items of an array. Each is cut with the `[` or `,` before it, and the `]` is never cut.
-/// So the last text of an array shows whether it is closed.
-pub(super) fn cut_items(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
+/// Finds the whole values that follow each other.
+pub(super) fn cut_values(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
     cut(text, |at| {
-        let has_separator = matches!(text.get(at), Some(b'[' | b','));
-        let start = skip_spaces(text, at + usize::from(has_separator));
-        match &text[start..] {
-            [b']', rest @ ..]
-                if rest
-                    .iter()
-                    .all(|&byte| byte.is_ascii_whitespace() || is_filler(byte)) =>
-            {
-                Ok(None)
-            }
-            [b']', ..] => Err(Flaw::at(start, "more text follows the JSON array")),
-            [_, ..] if !has_separator => {
-                Err(Flaw::at(start, "a comma is missing in the JSON array"))
-            }
-            _ => value_at(text, start, is_last),
+        if at == text.len() {
+            return Ok(None);
         }
+        value_at(text, at, is_last)
     })
 }
 
-/// Finds the whole members of an object that are records, each with its key. The object is known to be valid.
+/// Finds the whole items of an array. Each is cut with the `[` or `,` before it, and the `]` is
+/// never cut. So the last text of an array shows whether it is closed.
+pub(super) fn cut_items(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
+    cut(text, |at| next_item(text, at, is_last))
+}
+
+/// The item of an array that follows the `[` or `,` at `at`.
+fn next_item(text: &[u8], at: usize, is_last: bool) -> NextValue {
+    let has_separator = matches!(text.get(at), Some(b'[' | b','));
+    let start = skip_spaces(text, at + usize::from(has_separator));
+    let is_padding = |&byte: &u8| byte.is_ascii_whitespace() || is_filler(byte);
+    match &text[start..] {
+        [b']', rest @ ..] if rest.iter().all(is_padding) => Ok(None),
+        [b']', ..] => Err(Flaw::at(start, "more text follows the JSON array")),
+        [_, ..] if !has_separator => Err(Flaw::at(start, "a comma is missing in the JSON array")),
+        _ => value_at(text, start, is_last),
+    }
+}
+
+/// Finds the whole members of an object that are records, each with its key. The object is known to
+/// be valid.
 pub(super) fn cut_records(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
-    let members = cut(text, |at| {
-        let start = skip_spaces(
-            text,
-            at + usize::from(matches!(text.get(at), Some(b'{' | b','))),
-        );
-        match split_member(&text[start..]) {
-            Some((_, rest)) => {
-                let value = value_at(text, text.len() - rest.len(), is_last)?;
-                Ok(value.map(|value| start..value.end))
-            }
-            None => Ok(None),
-        }
-    })?;
+    let members = cut(text, |at| next_member(text, at, is_last))?;
     Ok(members.retain(text, |member| {
         split_member(member).is_some_and(|(key, value)| is_record(key, value))
     }))
+}
+
+/// The member of an object that follows the `{` or `,` at `at`, from its key to its value's end.
+fn next_member(text: &[u8], at: usize, is_last: bool) -> NextValue {
+    let has_separator = matches!(text.get(at), Some(b'{' | b','));
+    let start = skip_spaces(text, at + usize::from(has_separator));
+    let Some((_, from_value)) = split_member(&text[start..]) else {
+        return Ok(None);
+    };
+    let value = value_at(text, text.len() - from_value.len(), is_last)?;
+    Ok(value.map(|value| start..value.end))
 }
 
 /// The key that some text starts with, as it is written, and the text from its value on.
@@ -124,16 +136,13 @@ fn split_member(text: &[u8]) -> Option<(&[u8], &[u8])> {
     if !text.starts_with(b"\"") {
         return None;
     }
-    let (key, rest) = text.split_at(string_length(text)?);
-    Some((
-        key,
-        rest.trim_ascii_start()
-            .strip_prefix(b":")?
-            .trim_ascii_start(),
-    ))
+    let (key, after_key) = text.split_at(string_length(text)?);
+    let after_colon = after_key.trim_ascii_start().strip_prefix(b":")?;
+    Some((key, after_colon.trim_ascii_start()))
 }
 
-/// A member whose value is an object, as that object on one line in `object`. Its key is the first field.
+/// A member whose value is an object, as that object on one line, which is made in `object`. The
+/// member's key becomes the first field, which is called `name_column`.
 pub(super) fn as_named_object<'a>(
     member: &[u8],
     name_column: &str,
@@ -141,26 +150,18 @@ pub(super) fn as_named_object<'a>(
 ) -> &'a [u8] {
     let (key, value) = split_member(member).expect("the member was cut with its key");
     let is_empty = as_object(value, object)[1..].trim_ascii() == b"}";
-    let separator: &[u8] = if is_empty { b"" } else { b"," };
-    object.splice(
-        1..1,
-        [&json_string(name_column), &b":"[..], key, separator].concat(),
-    );
+    let mut name_field = json_string(name_column);
+    name_field.push(b':');
+    name_field.extend_from_slice(key);
+    if !is_empty {
+        name_field.push(b',');
+    }
+    object.splice(1..1, name_field);
     object
 }
 
-/// Finds the whole values that follow each other.
-pub(super) fn cut_values(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
-    cut(text, |at| {
-        if at == text.len() {
-            Ok(None)
-        } else {
-            value_at(text, at, is_last)
-        }
-    })
-}
-
-/// A value as an object on one line, in `object`. Any other value is taken for a board.
+/// A value as an object on one line, which is made in `object`. A value that is no object is taken
+/// for a board.
 pub(super) fn as_object<'a>(value: &[u8], object: &'a mut Vec<u8>) -> &'a [u8] {
     object.clear();
     if value.is_empty() || value.starts_with(b"{") {
@@ -173,7 +174,8 @@ pub(super) fn as_object<'a>(value: &[u8], object: &'a mut Vec<u8>) -> &'a [u8] {
     object
 }
 
-/// Appends a value without its line breaks. A string has no raw one, so only the spaces around them are dropped.
+/// Appends a value without its line breaks. A string has no raw one, so only the spaces around them
+/// are dropped.
 pub(super) fn write_on_one_line(value: &[u8], out: &mut Vec<u8>) {
     let mut rest = value;
     while let Some(end) = memchr::memchr2(b'\n', b'\r', rest) {

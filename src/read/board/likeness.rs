@@ -1,0 +1,49 @@
+//! Whether some text is meant as a board, though it may be no valid one.
+
+use super::words::words;
+use crate::read::scan::tile;
+
+/// From here on, a number is more likely a year than a tile.
+const UNLIKELY_TILE: u32 = 1000;
+
+/// Whether `good` cells out of `all` leave room for only a typo or two.
+pub(crate) fn are_most_cells(good: usize, all: usize) -> bool {
+    all >= 4 && good >= all - all / 4
+}
+
+/// Whether text is a board, or would be one but for a typo or two.
+pub(crate) fn is_nearly_board(text: &[u8]) -> bool {
+    has_mostly_tiles(text) || has_digit_for_most_cells(text)
+}
+
+/// Whether a word is nearly a board of 3x3 or more, with a character for each cell. Eight are
+/// enough, as a spreadsheet drops a leading zero.
+pub(crate) fn is_compact_board(word: &[u8]) -> bool {
+    word.len() >= 8 && is_nearly_board(word)
+}
+
+/// Whether at least three words are tiles, and at least two for each word that is no number.
+fn has_mostly_tiles(text: &[u8]) -> bool {
+    let mut tiles = 0_usize;
+    let mut others = 0_usize;
+    for word in words(text) {
+        match tile(word) {
+            Some(..UNLIKELY_TILE) => tiles += 1,
+            Some(_) => {}
+            None => others += 1,
+        }
+    }
+    tiles >= 3 && tiles >= 2 * others
+}
+
+/// Whether text has no spaces, and most of its characters are digits that a board with so many
+/// cells has. Each digit counts once, so that a date does not pass.
+fn has_digit_for_most_cells(text: &[u8]) -> bool {
+    if text.trim_ascii().contains(&b' ') {
+        return false;
+    }
+    let cells = words(text).flatten().count();
+    let digits_of_board = (b'0'..=b'9').take(cells);
+    let found = digits_of_board.filter(|digit| text.contains(digit)).count();
+    are_most_cells(found, cells)
+}

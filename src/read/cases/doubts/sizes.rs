@@ -1,0 +1,169 @@
+//! Doubts about where a board starts and ends, and what shape it has.
+
+use crate::base::patterns::patterns;
+use crate::base::text::number;
+use crate::base::{OptionName, message};
+use crate::read::Format;
+use crate::read::board::{WrittenBoard, is_compact_board, words};
+use crate::read::cases::head::Head;
+use crate::read::cases::layout::Syntax;
+use crate::read::cases::{JudgeText, Layout};
+use crate::read::chunk::Flaw;
+
+patterns! {
+    /// A shape such as `2x8`.
+    SHAPE = r"(?:\A|\D)(?<rows>\d{1,4}) ?(?:x|×) ?(?<cols>\d{1,4})\b";
+}
+
+/// What would be dropped as a line's running number is a board, or is one of the two numbers of a
+/// size.
+pub(super) fn numbers_that_may_be_more(head: &Head, layout: &Layout) -> Option<Flaw> {
+    let Syntax::Lines(lines) = &layout.syntax else {
+        return None;
+    };
+    let drops_a_number = lines.is_indexed || lines.has_last_number;
+    if drops_a_number && head.lines.iter().all(|line| has_two_boards(line)) {
+        let cause = "each line holds two boards: put commas between them under a header such as \
+            board,goal, or give each a line of its own";
+        return Some(Flaw::at(0, cause));
+    }
+    let drops_two_numbers = lines.is_indexed && lines.has_last_number;
+    if drops_two_numbers && head.lines.iter().all(|line| starts_with_size(line)) {
+        let cause = "each line may start with a size or with a running number: \
+            put a size on a line of its own";
+        return Some(Flaw::at(0, cause));
+    }
+    None
+}
+
+fn has_two_boards(line: &[u8]) -> bool {
+    words(line).filter(|word| is_compact_board(word)).count() >= 2
+}
+
+/// Whether a line is a height, a width, and as many more words as those make cells.
+fn starts_with_size(line: &[u8]) -> bool {
+    match numbers_in(line)[..] {
+        [Some(rows), Some(cols), ref cells @ ..] => rows * cols == cells.len(),
+        _ => false,
+    }
+}
+
+/// Each word of a line as a number, if it is one.
+fn numbers_in(line: &[u8]) -> Vec<Option<usize>> {
+    words(line)
+        .map(|word| number(word).map(|number| number as usize))
+        .collect()
+}
+
+/// The lines of a guessed judge's boards give them another size than the judge's own.
+pub(super) fn rows_of_another_shape_than_the_judges(head: &Head, layout: &Layout) -> Option<Flaw> {
+    let hints = head.hints;
+    let is_guess = hints.format.is_none() && hints.judge_text != JudgeText::Written;
+    if !is_guess || hints.catalog.fixed().is_some() {
+        return None;
+    }
+    let shape = layout.format.judge()?.shape()?;
+    // The first line is the count.
+    let [1, cols, ref later_widths @ ..] = head.widths[..] else {
+        return None;
+    };
+    let is_even = later_widths.iter().all(|&width| width == cols);
+    let is_usual_width = [1, shape.cols(), shape.cells()].contains(&cols);
+    if !shape.is_rectangle() || !is_even || is_usual_width || !shape.cells().is_multiple_of(cols) {
+        return None;
+    }
+    let written = format!("{}x{cols}", shape.cells() / cols);
+    let judge = layout.format.name();
+    let cause = message!(
+        "these boards are written as {written}, but have the count and the cells of the judge \
+         {judge}: use ",
+        OptionName::Puzzle.set_to(&written),
+        ", or ",
+        OptionName::From.set_to(judge)
+    );
+    Some(Flaw::at(0, cause))
+}
+
+/// The first board is written in other rows than the two numbers above it say.
+pub(super) fn size_with_its_width_first(head: &Head, layout: &Layout) -> Option<Flaw> {
+    if !matches!(layout.format, Format::Grid | Format::Hdu3600)
+        || head.hints.format == Some(Format::Hdu3600)
+    {
+        return None;
+    }
+    let [Some(rows), Some(cols)] = numbers_in(head.first_line())[..] else {
+        return None;
+    };
+    let cells = rows * cols;
+    let width = *head.widths.get(1)?;
+    if width == cols || !(2..cells).contains(&width) || !cells.is_multiple_of(width) {
+        return None;
+    }
+    let height = cells / width;
+    if !is_board_of_width(head.lines.get(1..=height)?, width, head) {
+        return None;
+    }
+    // The two numbers may as well be the first row of a board that is two wide.
+    if let Some((_, tiles)) = head.trial_boards(layout).get(0)
+        && tiles.len() != cells
+    {
+        return None;
+    }
+    let cause = message!(
+        "this size is {rows}x{cols}, but its board is written as {height}x{width}: give the \
+         number of rows first, or use ",
+        OptionName::From.set_to(Format::Hdu3600.name()),
+        " if line breaks mean nothing"
+    );
+    Some(Flaw::at(0, cause))
+}
+
+/// Whether some lines of the head are the rows of a board that is so wide, with no tile twice.
+fn is_board_of_width(lines: &[&[u8]], width: usize, head: &Head) -> bool {
+    let mut board = WrittenBoard::new(head.hints.catalog.blank());
+    lines.iter().all(|line| words(line).count() == width)
+        && board.read(&lines.join(&b'/'), None).is_ok()
+        && board.has_distinct_tiles()
+}
+
+/// A title, a heading or a comment names a shape with as many cells as the first board, which is
+/// read as another.
+pub(super) fn shape_that_is_only_mentioned(head: &Head, layout: &Layout) -> Option<Flaw> {
+    if !matches!(layout.format, Format::Csv | Format::Lines | Format::Grid)
+        || head.hints.catalog.fixed().is_some()
+    {
+        return None;
+    }
+    let chunk = head.trial_chunk(layout);
+    let first_case = chunk.cut.spans.first()?;
+    if has_rows(&chunk.text[first_case.clone()]) {
+        return None;
+    }
+    let mention = SHAPE.captures(&head.text[..layout.start + first_case.start])?;
+    let rows = number(&mention["rows"])? as usize;
+    let cols = number(&mention["cols"])? as usize;
+
+    let boards = head.trial_boards(layout);
+    let (puzzle, _) = boards.get(0)?;
+    let shape = puzzle.shape();
+    let is_guessed_square = shape.rows() == shape.cols() && shape.is_rectangle();
+    // A flat board is often called a vector of 1x9.
+    let is_other_shape = rows != cols && rows.min(cols) > 1;
+    if !is_guessed_square || !is_other_shape || rows * cols != shape.cells() {
+        return None;
+    }
+    let cause = message!(
+        "this says {rows}x{cols}, but a flat board of these cells is read as {shape}: \
+         say which with ",
+        OptionName::Puzzle
+    );
+    // The match may start on the line before, so the flaw is put at its end.
+    Some(Flaw::at(mention.get_match().end() - 1, cause))
+}
+
+/// Whether the text of a case shows where its rows end.
+fn has_rows(case: &[u8]) -> bool {
+    case.trim_ascii()
+        .iter()
+        .any(|byte| matches!(byte, b'/' | b'\n' | b'\r'))
+}

@@ -1,0 +1,191 @@
+//! Finds the columns of a table that hold its boards, and any that hold their goals.
+
+mod boards;
+mod evidence;
+mod goals;
+mod runs;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+pub(crate) use runs::holds_board;
+pub(super) use runs::{find_board, is_board_size};
+
+use super::header::plain_name;
+use super::stated::{GOAL, StatedColumns, columns_called, first_filled};
+use super::{Header, Record};
+use crate::base::{Message, OptionName, message};
+use crate::engine::puzzle::Catalog;
+use evidence::Evidence;
+
+/// The usual names of a column of boards.
+pub(crate) const BOARD_NAMES: [&str; 10] = [
+    "board",
+    "state",
+    "puzzle",
+    "position",
+    "tiles",
+    "grid",
+    "scramble",
+    "start",
+    "initial",
+    "initial_state",
+];
+
+/// One column with a board in it, or a run of columns with a cell in each.
+type Columns = Range<usize>;
+
+/// Words in the name of a column of goals.
+pub(crate) const GOAL_WORDS: [&str; 3] = ["goal", "target", "destination"];
+
+/// Whether a name has a word for a goal in it.
+pub(crate) fn is_named_like_goals(name: &[u8]) -> bool {
+    let name = plain_name(name);
+    GOAL_WORDS.iter().any(|word| name.contains(word))
+}
+
+/// Where a table has its cases. Each part is one column, or a column for each cell in reading
+/// order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct CaseColumns {
+    /// The places of the boards' columns.
+    pub(crate) boards: Vec<usize>,
+    /// The places of the goals' columns. It is empty unless each case has a goal of its own.
+    pub(crate) goals: Vec<usize>,
+    /// The columns with fixed names, in which a row may state its goal or its shape.
+    pub(super) stated: StatedColumns,
+}
+
+impl CaseColumns {
+    pub(crate) fn of_boards(boards: Vec<usize>) -> Self {
+        Self {
+            boards,
+            goals: Vec::new(),
+            stated: StatedColumns::default(),
+        }
+    }
+
+    /// The text of a record's own goal, or `None` if it has the default one.
+    #[inline]
+    pub(super) fn goal_of<'a>(&self, record: Record<'a>) -> Option<Cow<'a, [u8]>> {
+        if self.has_guessed_or_named_goals() {
+            return Some(record.joined(&self.goals));
+        }
+        first_filled(record, &self.stated.goal)
+    }
+
+    /// Whether the goals are in a column that is not called `goal`, where every row must have one.
+    #[inline]
+    pub(crate) fn has_guessed_or_named_goals(&self) -> bool {
+        !self.goals.is_empty() && self.stated.goal.is_empty()
+    }
+
+    /// Whether a record has nothing but its board to say what its case is.
+    #[inline]
+    pub(crate) fn has_only_board(&self, record: Record) -> bool {
+        !self.has_guessed_or_named_goals() && self.stated.are_empty(record)
+    }
+
+    /// Every column that a case may depend on.
+    pub(crate) fn all(&self) -> Vec<usize> {
+        self.boards
+            .iter()
+            .chain(&self.goals)
+            .copied()
+            .chain(self.stated.columns())
+            .collect()
+    }
+}
+
+/// What the user has said about a table's columns. A name may be `FIRST..LAST`, for cells.
+#[derive(Clone)]
+pub(crate) struct ColumnChoice {
+    pub(crate) board: Option<String>,
+    pub(crate) goal: Option<String>,
+    /// Whether one goal was given for all cases, which overrides any column of goals that is found.
+    pub(crate) has_one_goal: bool,
+    /// The columns that the names of folders give, which are never taken for the boards.
+    pub(crate) of_folders: Vec<String>,
+}
+
+impl ColumnChoice {
+    /// The columns of a table with this `header` and these first `rows`.
+    pub(crate) fn find(
+        &self,
+        header: &Header,
+        rows: &[Record],
+        catalog: &Catalog,
+    ) -> Result<CaseColumns, Message> {
+        let named_boards = match &self.board {
+            Some(name) => Some(named_columns(header, OptionName::BoardColumn, name)?),
+            None => None,
+        };
+        // The goals are found first, because a board may be valid only with its own goal.
+        let mut evidence = Evidence::new(header, rows, catalog, self);
+        evidence.goals = match &self.goal {
+            Some(name) => Some(named_columns(header, OptionName::GoalColumn, name)?),
+            None => evidence.find_goals(named_boards.as_ref())?,
+        };
+        let boards = match named_boards {
+            Some(boards) => boards,
+            None => evidence.find_boards()?,
+        };
+        let boards = evidence.in_reading_order(&boards);
+        Ok(self.with_stated(header, boards, evidence.goals_in_reading_order()))
+    }
+
+    /// The columns of a table whose boards and goals are known, with those that their names make
+    /// known.
+    pub(super) fn with_stated(
+        &self,
+        header: &Header,
+        boards: Vec<usize>,
+        mut goals: Vec<usize>,
+    ) -> CaseColumns {
+        let mut stated = StatedColumns::of_shapes(header, &boards);
+        let mut called_goal = columns_called(GOAL, header, &boards);
+        if self.has_one_goal {
+            goals.clear();
+        } else if goals.iter().all(|column| called_goal.contains(column)) {
+            // The goals have no other name, so a row may have its goal in any column called `goal`.
+            if self.goal.is_some() {
+                // The one that the user has named is looked at first.
+                called_goal.sort_by_key(|column| !goals.contains(column));
+            } else if goals.is_empty()
+                && let Some(&column) = called_goal.iter().find(|&&at| !header.is_awaited(at))
+            {
+                goals.push(column);
+            }
+            stated.goal = called_goal;
+        }
+        CaseColumns {
+            boards,
+            goals,
+            stated,
+        }
+    }
+}
+
+/// The columns that the user has named with an `option`: one name, or `FIRST..LAST`.
+fn named_columns(header: &Header, option: OptionName, name: &str) -> Result<Columns, Message> {
+    if let Some(column) = header.find(name) {
+        return Ok(column..column + 1);
+    }
+    if let Some((first, last)) = name.split_once("..")
+        && let Some(first) = header.find(first)
+        && let Some(last) = header.find(last)
+        && first <= last
+    {
+        return Ok(first..last + 1);
+    }
+    let names = header.listed();
+    Err(message!(
+        option,
+        " {name:?} is not among the columns {names}"
+    ))
+}
+
+/// Whether some columns have one in common with the `others`, if there are any.
+fn overlap(columns: &Columns, others: Option<&Columns>) -> bool {
+    others.is_some_and(|others| columns.start < others.end && others.start < columns.end)
+}
