@@ -1,6 +1,9 @@
-//! Random shapes, and plain, slow references for the unit tests. They use a shape's geometry and nothing else.
+//! Random shapes, and plain, slow references for the unit tests. They use a shape's geometry and
+//! nothing else.
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
+
+use proptest::test_runner::{Config, RngSeed};
 
 use crate::engine::puzzle::{Direction, Puzzle, RandomStream};
 
@@ -8,13 +11,14 @@ use crate::engine::puzzle::{Direction, Puzzle, RandomStream};
 pub(crate) fn neighbours(puzzle: &Puzzle, board: &[u8]) -> Vec<Vec<u8>> {
     let mut found = Vec::new();
     for blank in (0..board.len()).filter(|&cell| board[cell] == 0) {
-        let around = Direction::ALL
-            .into_iter()
-            .filter_map(|direction| puzzle.shape().neighbour(blank, direction));
-        for cell in around.filter(|&cell| board[cell] != 0) {
-            let mut next = board.to_vec();
-            next.swap(blank, cell);
-            found.push(next);
+        for direction in Direction::ALL {
+            if let Some(cell) = puzzle.shape().neighbour(blank, direction)
+                && board[cell] != 0
+            {
+                let mut next = board.to_vec();
+                next.swap(blank, cell);
+                found.push(next);
+            }
         }
     }
     found
@@ -24,12 +28,15 @@ pub(crate) fn neighbours(puzzle: &Puzzle, board: &[u8]) -> Vec<Vec<u8>> {
 pub(crate) fn distances(puzzle: &Puzzle, limit: u32) -> HashMap<Vec<u8>, u32> {
     let mut depths = HashMap::from([(puzzle.small_goal(), 0)]);
     let mut queue = VecDeque::from([(puzzle.small_goal(), 0)]);
-    while let Some((board, depth)) = queue.pop_front().filter(|(_, depth)| *depth < limit) {
+    while let Some((board, depth)) = queue.pop_front() {
+        if depth >= limit {
+            break;
+        }
         for next in neighbours(puzzle, &board) {
-            depths.entry(next.clone()).or_insert_with(|| {
+            if !depths.contains_key(&next) {
+                depths.insert(next.clone(), depth + 1);
                 queue.push_back((next, depth + 1));
-                depth + 1
-            });
+            }
         }
     }
     depths
@@ -40,23 +47,29 @@ pub(crate) fn permutations(items: &[u8]) -> Vec<Vec<u8>> {
     if items.is_empty() {
         return vec![Vec::new()];
     }
-    let lasts = (0..items.len()).filter(|&at| !items[..at].contains(&items[at]));
-    let ending_on = |at: usize| {
-        let rest = permutations(&[&items[..at], &items[at + 1..]].concat());
-        rest.into_iter()
-            .map(move |order| [order, vec![items[at]]].concat())
-    };
-    lasts.flat_map(ending_on).collect()
+    let mut orders = Vec::new();
+    for (at, &last) in items.iter().enumerate() {
+        // An item that occurs twice would give the same orders again.
+        if items[..at].contains(&last) {
+            continue;
+        }
+        let mut others = items.to_vec();
+        others.remove(at);
+        for mut order in permutations(&others) {
+            order.push(last);
+            orders.push(order);
+        }
+    }
+    orders
 }
 
 /// Property tests that draw the same cases every time.
-pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(11);
-    proptest::test_runner::Config {
+pub(crate) fn seeded(cases: u32) -> Config {
+    Config {
         cases,
-        rng_seed,
+        rng_seed: RngSeed::Fixed(11),
         failure_persistence: None,
-        ..Default::default()
+        ..Config::default()
     }
 }
 
@@ -65,12 +78,17 @@ pub(crate) type Cells = BTreeSet<(usize, usize)>;
 
 /// Reads rows split by `/`, with `#` for a cell.
 pub(crate) fn outline(text: &str) -> Cells {
-    let rows = text.split('/').enumerate();
-    rows.flat_map(|(row, line)| line.match_indices('#').map(move |(col, _)| (row, col)))
-        .collect()
+    let mut cells = Cells::new();
+    for (row, line) in text.split('/').enumerate() {
+        for (col, _) in line.match_indices('#') {
+            cells.insert((row, col));
+        }
+    }
+    cells
 }
 
-/// A shape of `size` cells, made of lines, squares and rings. Most have a corner on an earlier cell.
+/// A shape of `size` cells, made of lines, squares and rings. Most have a corner on an earlier
+/// cell.
 pub(crate) fn random_cells(size: usize, random: &mut RandomStream) -> Cells {
     let parts = [
         "###",
@@ -86,14 +104,16 @@ pub(crate) fn random_cells(size: usize, random: &mut RandomStream) -> Cells {
     while cells.len() < size {
         let &(row, col) = cells.iter().nth(random.below(cells.len())).unwrap();
         let gap = if random.below(10) == 0 { 2 } else { 0 };
-        let (is_up, is_left) = (random.below(2) == 0, random.below(2) == 0);
-        for (r, c) in outline(parts[random.below(parts.len())]) {
-            if cells.len() < size {
-                cells.insert((
-                    if is_up { row - r } else { row + r },
-                    gap + if is_left { col - c } else { col + c },
-                ));
+        let is_up = random.below(2) == 0;
+        let is_left = random.below(2) == 0;
+        let part = parts[random.below(parts.len())];
+        for (down, across) in outline(part) {
+            if cells.len() == size {
+                break;
             }
+            let new_row = if is_up { row - down } else { row + down };
+            let new_col = if is_left { col - across } else { col + across };
+            cells.insert((new_row, new_col + gap));
         }
     }
     cells

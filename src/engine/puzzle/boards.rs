@@ -2,11 +2,10 @@
 
 use std::hash::BuildHasher;
 
-use crate::base::Message;
 use foldhash::HashMap;
 
 use super::{Packed, Puzzle};
-use crate::base::{PuzzleError, PuzzleErrorKind};
+use crate::base::{Message, PuzzleError};
 
 /// A batch of cases, of one puzzle or several.
 ///
@@ -27,12 +26,15 @@ pub struct Boards {
     /// The index in `puzzles` for each puzzle's hash. A collision only lists a puzzle twice.
     puzzle_indices: HashMap<u64, usize>,
     cases: Vec<Case>,
+    /// The tile numbers of all the valid boards, one board after another.
     tiles: Vec<u32>,
     faults: Vec<Fault>,
 }
 
+/// Where a batch keeps one of its cases.
 #[derive(Clone, Copy)]
 struct Case {
+    /// Meaningless unless the puzzle is packable.
     packed: Packed,
     /// Where its tiles start in `tiles`, or its index in `faults`.
     start: usize,
@@ -40,6 +42,7 @@ struct Case {
     puzzle_index: usize,
 }
 
+/// An index that no puzzle has.
 const INVALID: usize = usize::MAX;
 
 /// A case that is not a valid board.
@@ -53,6 +56,7 @@ pub(crate) struct Fault {
 }
 
 impl Fault {
+    /// The cause, after the name of the `file` and the line.
     pub(crate) fn message(&self, file: &str) -> String {
         format!("{file}:{}: {}", self.line, self.cause)
     }
@@ -75,6 +79,7 @@ impl Boards {
         Self::default()
     }
 
+    /// An empty batch with room for this many cases, and this many tiles in all.
     pub(crate) fn with_capacity(cases: usize, tiles: usize) -> Self {
         Self {
             cases: Vec::with_capacity(cases),
@@ -114,12 +119,14 @@ impl Boards {
         });
     }
 
-    /// A case's puzzle and tiles, as they were pushed. `None` if it is invalid, or there is no such case.
+    /// A case's puzzle and tiles, as they were pushed. `None` if it is invalid, or there is no such
+    /// case.
     pub fn get(&self, index: usize) -> Option<(&Puzzle, Vec<u32>)> {
-        self.cases.get(index)?;
-        self.case(index)
-            .ok()
-            .map(|board| (board.puzzle, board.puzzle.labels_of(board.tiles)))
+        if index >= self.len() {
+            return None;
+        }
+        let board = self.case(index).ok()?;
+        Some((board.puzzle, board.puzzle.labels_of(board.tiles)))
     }
 
     /// Why a case is invalid, if it is.
@@ -130,6 +137,7 @@ impl Boards {
         self.case(index).err().map(|fault| fault.cause.as_str())
     }
 
+    /// Adds an invalid case.
     pub(crate) fn push_fault(&mut self, fault: Fault) {
         self.cases.push(Case {
             packed: Packed(0),
@@ -176,8 +184,10 @@ impl Boards {
         if puzzle.has_own_labels() || !puzzle.is_packable() {
             return 0;
         }
-        let (puzzle_index, first, tiles, mut taken) =
-            (self.index_of(puzzle), self.tiles.len(), puzzle.tiles(), 0);
+        let puzzle_index = self.index_of(puzzle);
+        let first = self.tiles.len();
+        let tiles = puzzle.tiles();
+        let mut taken = 0;
         for board in labels.chunks_exact(puzzle.cells()) {
             let Some(packed) = Packed::checked(board, tiles) else {
                 break;
@@ -203,12 +213,10 @@ impl Boards {
         }
     }
 
+    /// The slow path of [`Self::index_of`], for a puzzle other than the one added last.
     fn find_or_add(&mut self, puzzle: &Puzzle) -> usize {
-        let hash = self.puzzle_indices.hasher().hash_one((
-            puzzle.shape(),
-            &puzzle.0.goal,
-            &puzzle.0.labels,
-        ));
+        let identity = (puzzle.shape(), &puzzle.0.goal, &puzzle.0.labels);
+        let hash = self.puzzle_indices.hasher().hash_one(identity);
         let index = self.puzzle_indices.entry(hash).or_insert(INVALID);
         if self.puzzles.get(*index) != Some(puzzle) {
             *index = self.puzzles.len();
@@ -227,6 +235,7 @@ impl Boards {
         &self.puzzles
     }
 
+    /// A case's board, or the reason why it has none.
     #[inline(always)]
     pub(crate) fn case(&self, index: usize) -> Result<Board<'_>, &Fault> {
         let Case {
@@ -249,101 +258,4 @@ impl Boards {
     pub(crate) fn iter(&self) -> impl Iterator<Item = Result<Board<'_>, &Fault>> {
         (0..self.len()).map(|index| self.case(index))
     }
-}
-
-impl Puzzle {
-    /// The tile numbers of a board that the user wrote, if its tiles are the goal's.
-    pub(crate) fn numbers_of(&self, labels: &[u32]) -> Result<Vec<u32>, PuzzleError> {
-        let mut numbers = Vec::new();
-        self.append_numbers(labels, &mut numbers).map(|_| numbers)
-    }
-
-    /// Appends the tile numbers of a valid board, and returns its packed form.
-    #[inline(always)]
-    fn append_numbers(
-        &self,
-        labels: &[u32],
-        numbers: &mut Vec<u32>,
-    ) -> Result<Packed, PuzzleError> {
-        let start = numbers.len();
-        let board = if self.has_own_labels() {
-            numbers.extend(
-                labels
-                    .iter()
-                    .map(|&label| self.number(label).unwrap_or(u32::MAX)),
-            );
-            &numbers[start..]
-        } else {
-            numbers.extend_from_slice(labels);
-            labels
-        };
-        let packed = if board.len() == self.cells() {
-            check(board, self.tiles())
-        } else {
-            None
-        };
-        packed.ok_or_else(|| {
-            numbers.truncate(start);
-            PuzzleError::new(PuzzleErrorKind::Board, explain(self, labels))
-        })
-    }
-}
-
-/// The packed form of a board that has each tile from 1 to `tiles` once, and blanks on its other cells.
-#[inline(always)]
-pub(super) fn check(board: &[u32], tiles: usize) -> Option<Packed> {
-    if board.len() > Packed::CELLS {
-        return check_large(board, tiles).then_some(Packed(0));
-    }
-    Packed::checked(board, tiles)
-}
-
-fn check_large(board: &[u32], tiles: usize) -> bool {
-    crate::base::cpu::accelerated(
-        #[inline(always)]
-        || {
-            let (highest, blanks) = board.iter().fold((0, 0), |(highest, blanks), &tile| {
-                (tile.max(highest), blanks + u32::from(tile == 0))
-            });
-            if highest as usize > tiles || blanks as usize + tiles != board.len() {
-                return false;
-            }
-            let mut seen = vec![0_u32; tiles / 32 + 1];
-            board
-                .iter()
-                .for_each(|&tile| seen[tile as usize / 32] |= 1 << (tile % 32));
-            seen.iter()
-                .map(|word| word.count_ones() as usize)
-                .sum::<usize>()
-                == tiles + usize::from(blanks > 0)
-        },
-    )
-}
-
-/// Why a board is not valid.
-#[cold]
-fn explain(puzzle: &Puzzle, labels: &[u32]) -> String {
-    let shape = puzzle.shape();
-    if labels.len() != puzzle.cells() {
-        return format!(
-            "{} cells, but a board of {shape} has {}",
-            labels.len(),
-            puzzle.cells()
-        );
-    }
-    let mut seen = vec![false; puzzle.tiles() + 1];
-    for &label in labels.iter().filter(|&&label| label != puzzle.label(0)) {
-        match puzzle.number(label) {
-            None if !labels.contains(&puzzle.label(0)) => {
-                return format!(
-                    "the {shape} goal has no tile {label}; if it is the blank, name it with --blank"
-                );
-            }
-            None => return format!("the {shape} goal has no tile {label}"),
-            Some(number) if seen[number as usize] => return format!("tile {label} appears twice"),
-            Some(number) => seen[number as usize] = true,
-        }
-    }
-    let missing = (1..seen.len()).find(|&number| !seen[number]).unwrap_or(0);
-    format!("tile {} is missing", puzzle.label(missing as u32))
 }

@@ -1,11 +1,12 @@
 //! Finds the puzzle that a written board belongs to.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 
 use super::{Goal, Puzzle, Shape};
-use crate::base::{PuzzleError, PuzzleErrorKind};
+use crate::base::sync::lock;
+use crate::base::{Message, OptionName, PuzzleError, PuzzleErrorKind, message};
 
 /// Once the remembered puzzles have more cells than this in all, they are forgotten.
 const MAX_REMEMBERED_CELLS: usize = 1 << 20;
@@ -16,7 +17,9 @@ pub struct Catalog {
     goal: Goal,
     /// The shape that the user has named.
     shape: Option<Shape>,
+    /// The one puzzle of all boards, if a shape or a drawing was given.
     fixed: Option<Puzzle>,
+    /// How the blank is written, unless that is 0.
     blank: Option<Arc<str>>,
     known: Mutex<Known>,
 }
@@ -46,30 +49,30 @@ impl Catalog {
         })
     }
 
-    /// The same, for boards that are written with `mark` for the blank. Their tiles may count from 0, and
-    /// their puzzles have the labels that they were written with.
+    /// This catalog, for boards that are written with `mark` for the blank. Their tiles may count
+    /// from 0, and their puzzles have the labels that they were written with.
     pub fn with_blank(self, mark: &str) -> Result<Self, PuzzleError> {
-        if mark.is_empty()
-            || mark
-                .contains(|letter: char| letter.is_whitespace() || ",;/|\"'[](){}".contains(letter))
-        {
-            let message = format!(
+        let is_separator =
+            |letter: char| letter.is_whitespace() || ",;/|\"'[](){}".contains(letter);
+        if mark.is_empty() || mark.contains(is_separator) {
+            return Err(bad_board(format!(
                 "{mark:?} cannot be the blank: it must be one word, with no quotes, brackets or separators"
-            );
-            return Err(PuzzleError::new(PuzzleErrorKind::Board, message));
+            )));
         }
-        Ok(Self {
-            blank: (mark != "0").then(|| mark.into()),
-            ..self
-        })
+        let blank = if mark == "0" { None } else { Some(mark.into()) };
+        Ok(Self { blank, ..self })
     }
 
-    /// The same, for boards that their input says have this shape.
+    /// This catalog, for boards that their input says have this shape.
     pub(crate) fn on(&self, shape: Shape) -> Result<Self, PuzzleError> {
-        if let Some(named) = self.shape.as_ref().filter(|&named| *named != shape) {
-            let message =
-                format!("the input says that the board is {shape}, but --puzzle is {named}");
-            return Err(PuzzleError::new(PuzzleErrorKind::Board, message));
+        if let Some(named) = &self.shape
+            && *named != shape
+        {
+            return Err(bad_board(message!(
+                "the input says that the board is {shape}, but ",
+                OptionName::Puzzle,
+                " is {named}"
+            )));
         }
         Ok(Self {
             blank: self.blank.clone(),
@@ -77,7 +80,7 @@ impl Catalog {
         })
     }
 
-    /// The same shape and blank, with another goal.
+    /// A catalog with this one's shape and blank, and another goal.
     pub(crate) fn with_goal(&self, goal: Goal) -> Result<Self, PuzzleError> {
         let shape = self.fixed.as_ref().map(|puzzle| puzzle.shape().clone());
         Ok(Self {
@@ -86,6 +89,7 @@ impl Catalog {
         })
     }
 
+    /// How the blank is written, unless that is 0.
     pub(crate) fn blank(&self) -> Option<&Arc<str>> {
         self.blank.as_ref()
     }
@@ -95,41 +99,19 @@ impl Catalog {
         self.fixed.as_ref()
     }
 
-    /// The puzzle of a board written in rows of these lengths. One length alone is a flat list, so a board
-    /// that really has one row is given as that row and an empty one.
+    /// The puzzle of a board written in rows of these lengths. One length alone is a flat list, so
+    /// a board that really has one row is given as that row and an empty one.
     pub fn puzzle_for(&self, rows: &[usize]) -> Result<Puzzle, PuzzleError> {
-        let cells: usize = rows.iter().sum();
-        let refuse = |message: &str| Err(PuzzleError::new(PuzzleErrorKind::Board, message));
         if let Some(puzzle) = &self.fixed {
-            return puzzle.check_rows(rows).map(|()| puzzle.clone());
+            puzzle.check_rows(rows)?;
+            return Ok(puzzle.clone());
         }
-        self.on_shape(match rows {
-            [Shape::DIAMOND_CELLS] | [1, 3, 5, 3, 1] => Shape::diamond(),
-            [] | [_] if cells.isqrt().pow(2) == cells => {
-                Shape::rectangle(cells.isqrt(), cells.isqrt())?
-            }
-            [] | [_] => {
-                let message = crate::base::message!(
-                    "{cells} cells make no square: name the shape with ",
-                    crate::base::OptionName::Puzzle,
-                    ", or put / between rows"
-                );
-                return Err(PuzzleError::new(PuzzleErrorKind::Board, message));
-            }
-            [_, 0] => Shape::rectangle(1, cells)?,
-            [first, rest @ ..] if rest.iter().all(|row| row == first) => {
-                Shape::rectangle(rows.len(), *first)?
-            }
-            _ => {
-                return refuse(
-                    "the rows differ in length or have walls: draw such a shape with --goal",
-                );
-            }
-        })
+        self.puzzle_on(shape_of_rows(rows)?)
     }
 
-    fn on_shape(&self, shape: Shape) -> Result<Puzzle, PuzzleError> {
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+    /// The puzzle with this shape. It is remembered, as most boards of a batch share a few shapes.
+    fn puzzle_on(&self, shape: Shape) -> Result<Puzzle, PuzzleError> {
+        let mut known = lock(&self.known);
         if let Some(puzzle) = known.puzzles.get(&shape) {
             return Ok(puzzle.clone());
         }
@@ -146,22 +128,23 @@ impl Catalog {
 impl Puzzle {
     /// Refuses a board written in rows of these lengths, unless it has this puzzle's shape.
     pub(crate) fn check_rows(&self, rows: &[usize]) -> Result<(), PuzzleError> {
-        let (shape, cells, wanted) = (self.shape(), rows.iter().sum::<usize>(), self.cells());
-        let is_filled = |width: &&usize| **width > 0;
-        let message = if cells != wanted {
-            format!("{cells} cells, but a board of {shape} has {wanted}")
-        } else if rows.len() > 1
-            && !shape
-                .widths()
-                .iter()
-                .filter(is_filled)
-                .eq(rows.iter().filter(is_filled))
-        {
-            format!("the rows as written are not those of {shape}")
-        } else {
-            return Ok(());
-        };
-        Err(PuzzleError::new(PuzzleErrorKind::Board, message))
+        let shape = self.shape();
+        let cells: usize = rows.iter().sum();
+        let wanted = self.cells();
+        if cells != wanted {
+            return Err(bad_board(format!(
+                "{cells} cells, but a board of {shape} has {wanted}"
+            )));
+        }
+        let is_flat_list = rows.len() <= 1;
+        let written_widths = rows.iter().filter(|&&width| width > 0);
+        let shape_widths = shape.widths().iter().filter(|&&width| width > 0);
+        if !is_flat_list && !written_widths.eq(shape_widths) {
+            return Err(bad_board(format!(
+                "the rows as written are not those of {shape}"
+            )));
+        }
+        Ok(())
     }
 }
 
@@ -176,4 +159,41 @@ impl Default for Catalog {
             known: Mutex::default(),
         }
     }
+}
+
+/// The shape that a board in rows of these lengths is taken to have, if nothing else gives one.
+fn shape_of_rows(rows: &[usize]) -> Result<Shape, PuzzleError> {
+    let cells: usize = rows.iter().sum();
+    match rows {
+        [] | [_] => shape_of_flat_list(cells),
+        [1, 3, 5, 3, 1] => Ok(Shape::diamond()),
+        [_, 0] => Shape::rectangle(1, cells),
+        [first, rest @ ..] if rest.iter().all(|row| row == first) => {
+            Shape::rectangle(rows.len(), *first)
+        }
+        _ => Err(bad_board(message!(
+            "the rows differ in length or have walls: draw such a shape with ",
+            OptionName::Goal
+        ))),
+    }
+}
+
+/// The diamond or the square with this many cells.
+fn shape_of_flat_list(cells: usize) -> Result<Shape, PuzzleError> {
+    if cells == Shape::DIAMOND_CELLS {
+        return Ok(Shape::diamond());
+    }
+    let side = cells.isqrt();
+    if side * side == cells {
+        return Shape::rectangle(side, side);
+    }
+    Err(bad_board(message!(
+        "{cells} cells make no square: name the shape with ",
+        OptionName::Puzzle,
+        ", or put / between rows"
+    )))
+}
+
+fn bad_board(message: impl Into<Message>) -> PuzzleError {
+    PuzzleError::new(PuzzleErrorKind::Board, message)
 }

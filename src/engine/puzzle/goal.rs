@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use super::{Puzzle, Shape};
+use super::{Direction, Puzzle, Shape};
 use crate::base::{PuzzleError, PuzzleErrorKind};
 
+/// The eleven puzzle's goal, in reading order.
 pub(super) const ELEVEN: [u32; 13] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0];
 
 /// Where the tiles belong. It parses from `last`, `first`, `snail`, or a board in any spelling,
@@ -26,13 +27,14 @@ pub enum Goal {
 }
 
 impl Goal {
+    /// The tile numbers of this goal on a shape, in reading order.
     pub(super) fn tiles_on(&self, shape: &Shape) -> Result<Vec<u32>, PuzzleError> {
         let cells = shape.cells() as u32;
         match self {
             Self::Usual if shape.is_diamond() => Ok(ELEVEN.to_vec()),
             Self::Usual | Self::Last => Ok((1..cells).chain([0]).collect()),
             Self::First => Ok((0..cells).collect()),
-            Self::Snail if shape.is_rectangle() => Ok(snail(shape.rows(), shape.cols())),
+            Self::Snail if shape.is_rectangle() => Ok(snail(shape)),
             Self::Snail => Err(PuzzleError::new(
                 PuzzleErrorKind::Goal,
                 "the snail goal needs a rectangle: draw the goal instead",
@@ -42,24 +44,42 @@ impl Goal {
     }
 }
 
-fn snail(rows: usize, cols: usize) -> Vec<u32> {
-    let mut tiles = vec![0; rows * cols];
-    let (mut row, mut col, mut down, mut right) = (0_usize, 0_usize, 0, 1);
+/// The tiles of a clockwise spiral on a rectangle, in reading order.
+fn snail(shape: &Shape) -> Vec<u32> {
+    let mut tiles = vec![0; shape.cells()];
+    let mut position = (0, 0);
+    let mut heading = Direction::Right;
     for tile in 1..tiles.len() as u32 {
-        tiles[row * cols + col] = tile;
-        let (next_row, next_col) = (
-            row.wrapping_add_signed(down),
-            col.wrapping_add_signed(right),
-        );
-        if next_row >= rows || next_col >= cols || tiles[next_row * cols + next_col] != 0 {
-            (down, right) = (right, -down);
+        let (row, col) = position;
+        tiles[row * shape.cols() + col] = tile;
+        let (next_row, next_col) = ahead(position, heading);
+        let next = shape.cell_at(next_row, next_col);
+        if next.is_none_or(|cell| tiles[cell] != 0) {
+            heading = clockwise(heading);
         }
-        (row, col) = (
-            row.wrapping_add_signed(down),
-            col.wrapping_add_signed(right),
-        );
+        position = ahead(position, heading);
     }
     tiles
+}
+
+/// The next row and column. Beyond the top or the left edge they wrap, and so are outside any
+/// shape.
+fn ahead((row, col): (usize, usize), heading: Direction) -> (usize, usize) {
+    match heading {
+        Direction::Up => (row.wrapping_sub(1), col),
+        Direction::Down => (row + 1, col),
+        Direction::Left => (row, col.wrapping_sub(1)),
+        Direction::Right => (row, col + 1),
+    }
+}
+
+fn clockwise(heading: Direction) -> Direction {
+    match heading {
+        Direction::Right => Direction::Down,
+        Direction::Down => Direction::Left,
+        Direction::Left => Direction::Up,
+        Direction::Up => Direction::Right,
+    }
 }
 
 impl fmt::Display for Goal {
@@ -80,6 +100,7 @@ mod tests {
 
     #[test]
     fn snails_end_on_the_blank() {
+        let snail = |rows, cols| snail(&Shape::rectangle(rows, cols).unwrap());
         assert_eq!(
             snail(4, 4),
             [1, 2, 3, 4, 12, 13, 14, 5, 11, 0, 15, 6, 10, 9, 8, 7]

@@ -5,7 +5,6 @@
 
 mod boards;
 mod catalog;
-
 mod goal;
 mod moves;
 mod packed;
@@ -17,11 +16,11 @@ mod shape;
 mod solvability;
 mod symmetry;
 mod text;
+mod validity;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use crate::base::{PuzzleError, PuzzleErrorKind};
 pub use boards::Boards;
 pub(crate) use boards::{Board, Fault};
 pub use catalog::Catalog;
@@ -35,6 +34,8 @@ pub(crate) use sampling::RandomStream;
 pub use shape::Shape;
 use solvability::Rule;
 pub(crate) use symmetry::Symmetries;
+
+use crate::base::{PuzzleError, PuzzleErrorKind};
 
 /// The longest side of any puzzle.
 pub(crate) const MAX_SIDE: usize = 4096;
@@ -53,11 +54,13 @@ pub(crate) const MAX_SEARCHED_CELLS: usize = 256;
 #[derive(Clone)]
 pub struct Puzzle(Arc<Definition>);
 
+/// What the clones of a [`Puzzle`] share.
 struct Definition {
     shape: Arc<Shape>,
+    /// The number of the tile on each cell, or 0 for a blank.
     goal: Vec<u32>,
-    /// The label of each number, unless every tile is its own label. The first is the blank's, which is 0
-    /// unless the user has named another. The rest ascend.
+    /// The label of each number, unless every tile is its own label. The first is the blank's,
+    /// which is 0 unless the user has named another. The rest ascend.
     labels: Option<Vec<u32>>,
     blanks: usize,
     /// Whether the goal was written as a flat list, so that it also fits other shapes of its size.
@@ -65,6 +68,7 @@ struct Definition {
     /// Each cell's neighbour by [`Direction`], or the cell itself where there is none.
     /// Empty beyond [`MAX_SEARCHED_CELLS`].
     links: Arc<[[u8; 4]]>,
+    /// Which boards are solvable. It is worked out when it is first needed.
     rule: OnceLock<Rule>,
 }
 
@@ -74,20 +78,22 @@ impl Puzzle {
 
     /// The puzzle with this shape and goal. A drawn goal must have the shape.
     pub fn new(shape: Shape, goal: &Goal) -> Result<Self, PuzzleError> {
-        match goal {
-            Goal::Drawn(puzzle) if *puzzle.shape() == shape => Ok(puzzle.clone()),
-            Goal::Drawn(puzzle) if puzzle.0.is_flat && puzzle.cells() == shape.cells() => Ok(
-                Self::assemble(shape, puzzle.0.goal.clone(), puzzle.0.labels.clone()),
-            ),
-            Goal::Drawn(puzzle) => {
-                let message = format!("the goal is drawn as {}, not {shape}", puzzle.shape());
-                Err(PuzzleError::new(PuzzleErrorKind::Goal, message))
-            }
-            named => {
-                let tiles = named.tiles_on(&shape)?;
-                Ok(Self::assemble(shape, tiles, None))
-            }
+        let Goal::Drawn(drawn) = goal else {
+            let tiles = goal.tiles_on(&shape)?;
+            return Ok(Self::assemble(shape, tiles, None));
+        };
+        if *drawn.shape() == shape {
+            return Ok(drawn.clone());
         }
+        if drawn.0.is_flat && drawn.cells() == shape.cells() {
+            return Ok(Self::assemble(
+                shape,
+                drawn.0.goal.clone(),
+                drawn.0.labels.clone(),
+            ));
+        }
+        let message = format!("the goal is drawn as {}, not {shape}", drawn.shape());
+        Err(PuzzleError::new(PuzzleErrorKind::Goal, message))
     }
 
     /// The diamond of 13 cells, with a blank at the top and one at the bottom.
@@ -95,23 +101,22 @@ impl Puzzle {
         Self::assemble(Shape::diamond(), goal::ELEVEN.to_vec(), None)
     }
 
-    /// The puzzle whose goal has the tiles `written`, one for each cell of `shape` in reading order.
-    /// If they were written as a flat list, [`Self::new`] may later give them another shape.
+    /// The puzzle whose goal has the tiles `written`, one for each cell of `shape` in reading
+    /// order. If they were written as a flat list, [`Self::new`] may later give them another shape.
     pub(crate) fn from_labels(
         shape: Shape,
         written: &[u32],
         is_flat: bool,
     ) -> Result<Self, PuzzleError> {
-        let (goal, labels) = number_tiles(written)?;
-        let mut puzzle = Self::assemble(shape, goal, labels);
-        Arc::get_mut(&mut puzzle.0)
-            .expect("it has no clone yet")
-            .is_flat = is_flat;
+        let NumberedGoal { numbers, labels } = number_tiles(written)?;
+        let mut puzzle = Self::assemble(shape, numbers, labels);
+        let definition = Arc::get_mut(&mut puzzle.0).expect("it has no clone yet");
+        definition.is_flat = is_flat;
         Ok(puzzle)
     }
 
-    /// The puzzle of the same shape with another goal: its tiles in reading order, with 0 for a blank.
-    /// This is cheap enough to give each case of a batch its own goal.
+    /// The puzzle of the same shape with another goal: its tiles in reading order, with 0 for a
+    /// blank. This is cheap enough to give each case of a batch its own goal.
     ///
     /// ```
     /// let usual: slidemill::Puzzle = "1 2/3 0".parse()?;
@@ -128,25 +133,17 @@ impl Puzzle {
             );
             return Err(PuzzleError::new(PuzzleErrorKind::Goal, message));
         }
-        let (goal, labels) = number_tiles(labels)?;
-        Ok(self.on_same_shape(goal, labels))
+        let goal = number_tiles(labels)?;
+        Ok(self.on_same_shape(goal.numbers, goal.labels))
     }
 
+    /// The puzzle of a new shape, whose `goal` and `labels` are known to be valid.
     fn assemble(shape: Shape, goal: Vec<u32>, labels: Option<Vec<u32>>) -> Self {
-        let linked = if shape.cells() <= MAX_SEARCHED_CELLS {
-            shape.cells()
-        } else {
-            0
-        };
-        let links = (0..linked)
-            .map(|cell| {
-                Direction::ALL
-                    .map(|direction| shape.neighbour(cell, direction).unwrap_or(cell) as u8)
-            })
-            .collect();
-        Self::from_parts(shape.into(), links, goal, labels)
+        let links = links_of(&shape);
+        Self::from_parts(Arc::new(shape), links, goal, labels)
     }
 
+    /// The puzzle with another valid goal. It shares this one's shape and links.
     fn on_same_shape(&self, goal: Vec<u32>, labels: Option<Vec<u32>>) -> Self {
         Self::from_parts(self.0.shape.clone(), self.0.links.clone(), goal, labels)
     }
@@ -172,20 +169,16 @@ impl Puzzle {
     /// The puzzle of this shape whose goal has blanks on the cells of `blanks` and its tiles in
     /// reading order on the rest.
     pub(crate) fn with_blanks_at(&self, blanks: &[usize]) -> Self {
-        let mut numbers = 1..;
-        let goal = (0..self.cells())
-            .map(|cell| {
-                if blanks.contains(&cell) {
-                    0
-                } else {
-                    numbers.next().unwrap_or_default()
-                }
-            })
-            .collect();
+        let mut goal = vec![0; self.cells()];
+        let tile_cells = (0..self.cells()).filter(|cell| !blanks.contains(cell));
+        for (cell, number) in tile_cells.zip(1..) {
+            goal[cell] = number;
+        }
         self.on_same_shape(goal, None)
     }
 
-    /// The same puzzle with other labels. Those of the tiles must keep their order.
+    /// This puzzle with each label replaced by `label` of it. The tiles' labels must keep their
+    /// order.
     pub(crate) fn relabelled(&self, label: impl Fn(u32) -> u32) -> Self {
         let labels = (0..=self.tiles() as u32).map(|number| label(self.label(number)));
         self.on_same_shape(self.0.goal.clone(), Some(labels.collect()))
@@ -213,16 +206,19 @@ impl Puzzle {
         Ok(self.can_reach_goal(&self.numbers_of(tiles)?))
     }
 
+    /// How many cells there are.
     #[inline]
     pub(crate) fn cells(&self) -> usize {
         self.0.goal.len()
     }
 
+    /// How many cells are blank.
     #[inline]
     pub(crate) fn blanks(&self) -> usize {
         self.0.blanks
     }
 
+    /// How many cells hold a tile.
     #[inline]
     pub(crate) fn tiles(&self) -> usize {
         self.cells() - self.blanks()
@@ -233,6 +229,7 @@ impl Puzzle {
         4 * self.blanks().min(self.tiles()).max(1)
     }
 
+    /// The numbers of the goal's tiles in reading order, with 0 for a blank.
     pub(crate) fn goal_numbers(&self) -> &[u32] {
         &self.0.goal
     }
@@ -242,20 +239,22 @@ impl Puzzle {
         narrow(self.goal_numbers())
     }
 
+    /// Each cell's neighbour by [`Direction`], or the cell itself where there is none. It is empty
+    /// if the puzzle is too large to search.
     #[inline]
     pub(crate) fn links(&self) -> &[[u8; 4]] {
         &self.0.links
     }
 
-    /// The cell next to `cell`, if there is one. On a small shape this is faster than asking the shape.
+    /// The cell next to `cell`, if there is one. On a small shape this is faster than asking the
+    /// shape.
     #[inline]
     fn neighbour(&self, cell: usize, direction: Direction) -> Option<usize> {
-        match self.links().get(cell) {
-            Some(links) => {
-                Some(usize::from(links[direction as usize])).filter(|&next| next != cell)
-            }
-            None => self.shape().neighbour(cell, direction),
-        }
+        let Some(links) = self.links().get(cell) else {
+            return self.shape().neighbour(cell, direction);
+        };
+        let next = usize::from(links[direction as usize]);
+        (next != cell).then_some(next)
     }
 
     /// Whether a board fits a [`Packed`].
@@ -267,10 +266,10 @@ impl Puzzle {
     /// What the user calls the tile with this number.
     #[inline]
     pub(crate) fn label(&self, number: u32) -> u32 {
-        self.0
-            .labels
-            .as_ref()
-            .map_or(number, |labels| labels[number as usize])
+        match &self.0.labels {
+            Some(labels) => labels[number as usize],
+            None => number,
+        }
     }
 
     /// A board as the user writes it, given its tiles' numbers.
@@ -280,51 +279,67 @@ impl Puzzle {
 
     /// The number of the tile with this label.
     pub(crate) fn number(&self, label: u32) -> Option<u32> {
-        match &self.0.labels {
-            Some(labels) if label == labels[0] => Some(0),
-            Some(labels) => labels[1..]
-                .binary_search(&label)
-                .ok()
-                .map(|before| before as u32 + 1),
-            None => (label as usize <= self.tiles()).then_some(label),
+        let Some(labels) = &self.0.labels else {
+            return (label as usize <= self.tiles()).then_some(label);
+        };
+        if label == labels[0] {
+            return Some(0);
         }
+        let tiles_before = labels[1..].binary_search(&label).ok()?;
+        Some(tiles_before as u32 + 1)
     }
 
+    /// Whether a label may differ from its number.
     pub(crate) fn has_own_labels(&self) -> bool {
         self.0.labels.is_some()
     }
 }
 
-/// A written goal as tile numbers, and the label of each number if the two differ.
-fn number_tiles(written: &[u32]) -> Result<(Vec<u32>, Option<Vec<u32>>), PuzzleError> {
+/// The value of [`Puzzle::links`] for a shape.
+fn links_of(shape: &Shape) -> Arc<[[u8; 4]]> {
+    if shape.cells() > MAX_SEARCHED_CELLS {
+        return Arc::default();
+    }
+    let link = |cell, direction| shape.neighbour(cell, direction).unwrap_or(cell) as u8;
+    (0..shape.cells())
+        .map(|cell| Direction::ALL.map(|direction| link(cell, direction)))
+        .collect()
+}
+
+/// A goal whose labels have been replaced by tile numbers.
+struct NumberedGoal {
+    numbers: Vec<u32>,
+    /// The label of each number, unless every tile is its own label.
+    labels: Option<Vec<u32>>,
+}
+
+/// Numbers the tiles of a written goal. It must have a blank, and no tile twice.
+fn number_tiles(written: &[u32]) -> Result<NumberedGoal, PuzzleError> {
     let tiles = written.iter().filter(|&&label| label != 0).count();
     if tiles == written.len() {
-        return Err(PuzzleError::new(
-            PuzzleErrorKind::Goal,
-            "the goal has no blank: write one as 0",
-        ));
+        let message = "the goal has no blank: write one as 0";
+        return Err(PuzzleError::new(PuzzleErrorKind::Goal, message));
     }
-    if boards::check(written, tiles).is_some() {
-        return Ok((written.to_vec(), None));
+    let is_numbered_already = validity::check(written, tiles).is_some();
+    if is_numbered_already {
+        return Ok(NumberedGoal {
+            numbers: written.to_vec(),
+            labels: None,
+        });
     }
-    let mut labels: Vec<u32> = written
-        .iter()
-        .copied()
-        .filter(|&label| label != 0)
-        .chain([0])
-        .collect();
+
+    let mut labels = vec![0];
+    labels.extend(written.iter().filter(|&&label| label != 0));
     labels.sort_unstable();
     if let Some(pair) = labels.windows(2).find(|pair| pair[0] == pair[1]) {
-        return Err(PuzzleError::new(
-            PuzzleErrorKind::Goal,
-            format!("the goal has tile {} twice", pair[0]),
-        ));
+        let message = format!("the goal has tile {} twice", pair[0]);
+        return Err(PuzzleError::new(PuzzleErrorKind::Goal, message));
     }
-    let goal = written
-        .iter()
-        .map(|label| labels.partition_point(|other| other < label) as u32)
-        .collect();
-    Ok((goal, Some(labels)))
+    let rank = |label| labels.partition_point(|other| other < label) as u32;
+    Ok(NumberedGoal {
+        numbers: written.iter().map(rank).collect(),
+        labels: Some(labels),
+    })
 }
 
 /// The tiles of a board of at most [`MAX_SEARCHED_CELLS`], a byte each.
@@ -354,7 +369,8 @@ pub(crate) fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
 impl PartialEq for Puzzle {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        let (ours, theirs) = (&self.0, &other.0);
+        let ours = &self.0;
+        let theirs = &other.0;
         Arc::ptr_eq(ours, theirs)
             || (ours.shape == theirs.shape
                 && ours.goal == theirs.goal
@@ -367,14 +383,11 @@ impl Eq for Puzzle {}
 /// Writes the goal as a drawing.
 impl fmt::Display for Puzzle {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(
-            &self
-                .shape()
-                .draw(|cell| match self.label(self.goal_numbers()[cell]) {
-                    Self::BLANK_AS_X => "x".into(),
-                    label => label.to_string(),
-                }),
-        )
+        let word = |cell: usize| match self.label(self.goal_numbers()[cell]) {
+            Self::BLANK_AS_X => "x".into(),
+            label => label.to_string(),
+        };
+        out.write_str(&self.shape().draw(word))
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Puzzle, Replay};
-use crate::base::{PuzzleError, PuzzleErrorKind};
+use crate::base::{OptionName, PuzzleError, PuzzleErrorKind, message};
 
 /// A direction on the board. Directions sort in canonical order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,6 +23,7 @@ pub enum Direction {
 impl Direction {
     pub(crate) const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 
+    /// The direction whose place in [`Self::ALL`] is the lowest two of `bits`.
     #[inline(always)]
     pub(crate) fn from_bits(bits: usize) -> Self {
         match bits & 3 {
@@ -78,16 +79,13 @@ impl Move {
 
 impl fmt::Display for Move {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            out,
-            "{}{}",
-            self.tile,
-            char::from(b"UDLR"[self.direction as usize])
-        )
+        let letter = char::from(b"UDLR"[self.direction as usize]);
+        write!(out, "{}{letter}", self.tile)
     }
 }
 
-/// A move as paths store it, on a board of any size: the tile's number times four, plus its direction.
+/// A move as paths store it, on a board of any size: the tile's number times four, plus its
+/// direction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Step(u32);
@@ -112,10 +110,10 @@ impl Step {
 
     /// Adds it to a path, or drops the path's last move if this takes that back.
     pub(crate) fn append_to(self, path: &mut Vec<Self>) {
-        if path
-            .pop_if(|last| *last == Self::new(self.tile(), self.direction().opposite()))
-            .is_none()
-        {
+        let reverse = Self::new(self.tile(), self.direction().opposite());
+        if path.last() == Some(&reverse) {
+            path.pop();
+        } else {
             path.push(self);
         }
     }
@@ -139,12 +137,14 @@ pub(crate) struct Slide {
 }
 
 impl Slide {
+    /// Makes the move on a board, where it must be legal.
     #[inline(always)]
     pub(crate) fn apply(self, tiles: &mut [u8]) {
         tiles[usize::from(self.to)] = self.tile;
         tiles[usize::from(self.from)] = 0;
     }
 
+    /// The move that takes this one back.
     #[inline(always)]
     pub(crate) fn reversed(self) -> Self {
         Self {
@@ -190,14 +190,13 @@ impl FromStr for Notation {
     type Err = PuzzleError;
 
     fn from_str(name: &str) -> Result<Self, PuzzleError> {
-        Self::ALL
-            .into_iter()
-            .find(|known| known.name().eq_ignore_ascii_case(name))
-            .ok_or_else(|| {
-                let message =
-                    format!("{name:?} is not a notation: write blank, tile, numbered or number");
-                PuzzleError::new(PuzzleErrorKind::Notation, message)
-            })
+        for notation in Self::ALL {
+            if notation.name().eq_ignore_ascii_case(name) {
+                return Ok(notation);
+            }
+        }
+        let message = format!("{name:?} is not a notation: write blank, tile, numbered or number");
+        Err(PuzzleError::new(PuzzleErrorKind::Notation, message))
     }
 }
 
@@ -208,27 +207,25 @@ impl Puzzle {
     /// let puzzle: slidemill::Puzzle = "1 2/3 0".parse()?;
     /// let mut tiles = puzzle.goal();
     /// let moves = puzzle.legal_moves(&tiles)?;
-    /// assert_eq!(Vec::from_iter(moves.iter().map(|step| step.to_string())), ["2D", "3R"]);
+    /// let names: Vec<String> = moves.iter().map(|step| step.to_string()).collect();
+    /// assert_eq!(names, ["2D", "3R"]);
     ///
     /// puzzle.apply(&mut tiles, moves[0])?;
     /// assert_eq!(tiles, [1, 0, 3, 2]);
     /// # Ok::<(), slidemill::PuzzleError>(())
     /// ```
     pub fn legal_moves(&self, tiles: &[u32]) -> Result<Vec<Move>, PuzzleError> {
-        self.numbers_of(tiles)?;
-        let into = |blank| {
-            Direction::ALL.into_iter().filter_map(move |direction| {
-                Some(Move::new(
-                    tiles[self.neighbour(blank, direction)?],
-                    direction.opposite(),
-                ))
-            })
-        };
-        let blanks = (0..tiles.len()).filter(|&cell| tiles[cell] == self.label(0));
-        let mut moves: Vec<Move> = blanks
-            .flat_map(into)
-            .filter(|step| step.tile != self.label(0))
-            .collect();
+        let numbers = self.numbers_of(tiles)?;
+        let mut moves = Vec::new();
+        for blank in (0..numbers.len()).filter(|&cell| numbers[cell] == 0) {
+            for blank_direction in Direction::ALL {
+                if let Some(from) = self.neighbour(blank, blank_direction)
+                    && numbers[from] != 0
+                {
+                    moves.push(Move::new(tiles[from], blank_direction.opposite()));
+                }
+            }
+        }
         if self.blanks() > 1 {
             moves.sort_unstable_by_key(|step| (step.tile, step.direction));
         }
@@ -243,12 +240,13 @@ impl Puzzle {
             |cause| PuzzleError::new(PuzzleErrorKind::IllegalMove, format!("{step} {cause}"));
         let mut replay = Replay::default();
         replay.start(self, &self.numbers_of(tiles)?);
-        let number = self
-            .number(step.tile)
-            .filter(|&number| number != 0)
-            .ok_or_else(|| illegal("names no tile"))?;
-        let cells = replay.move_tile(self, Step::new(number, step.direction));
-        let (from, to) = cells.ok_or_else(|| illegal("has no blank to move into"))?;
+        let number = match self.number(step.tile) {
+            None | Some(0) => return Err(illegal("names no tile")),
+            Some(number) => number,
+        };
+        let Some((from, to)) = replay.move_tile(self, Step::new(number, step.direction)) else {
+            return Err(illegal("has no blank to move into"));
+        };
         tiles.swap(from, to);
         Ok(())
     }
@@ -268,6 +266,7 @@ impl Puzzle {
         for to in memchr::memchr_iter(0, &tiles[..self.cells()]) {
             for (blank_direction, from) in Direction::ALL.into_iter().zip(self.links()[to]) {
                 let tile = tiles[usize::from(from)];
+                // Where there is no neighbour, the link leads back to the blank.
                 if tile != 0 {
                     moves.push(Slide {
                         tile,
@@ -288,30 +287,34 @@ impl Puzzle {
     #[inline(always)]
     pub(crate) fn canonical_rank(&self, step: Slide) -> usize {
         if self.blanks() == 1 {
+            // Flipping the lowest bit gives the opposite direction, which is the blank's.
             step.direction as usize ^ 1
         } else {
             4 * usize::from(step.tile) + step.direction as usize
         }
     }
 
-    /// The notation in which to write this puzzle's moves. It is an error if the one asked for cannot
-    /// tell them apart.
+    /// The notation in which to write this puzzle's moves. It is an error if the one asked for
+    /// cannot tell them apart.
     pub(crate) fn notation(&self, asked: Option<Notation>) -> Result<Notation, PuzzleError> {
-        match (asked, self.blanks()) {
-            (None, 1) => Ok(Notation::Blank),
-            (Some(notation), 1) => Ok(notation),
-            (None | Some(Notation::Numbered), _) => Ok(Notation::Numbered),
-            (Some(notation), blanks) => Err(PuzzleError::new(
-                PuzzleErrorKind::Notation,
-                format!(
-                    "a {} alone does not name a move among {blanks} blanks: use --notation numbered",
-                    if notation.has_tiles() {
-                        "tile"
-                    } else {
-                        "direction"
-                    }
-                ),
-            )),
+        if self.blanks() == 1 {
+            return Ok(asked.unwrap_or(Notation::Blank));
         }
+        match asked {
+            None | Some(Notation::Numbered) => Ok(Notation::Numbered),
+            Some(Notation::Number) => Err(self.ambiguous_notation("tile")),
+            Some(Notation::Blank | Notation::Tile) => Err(self.ambiguous_notation("direction")),
+        }
+    }
+
+    /// The error for a notation that writes only this `part` of each move.
+    #[cold]
+    fn ambiguous_notation(&self, part: &str) -> PuzzleError {
+        let blanks = self.blanks();
+        let message = message!(
+            "a {part} alone does not name a move among {blanks} blanks: use ",
+            OptionName::Notation.set_to("numbered")
+        );
+        PuzzleError::new(PuzzleErrorKind::Notation, message)
     }
 }

@@ -6,6 +6,7 @@ use super::{Direction, Puzzle, Slide};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Packed(pub(crate) u64);
 
+/// The lowest bit of each cell.
 const EACH_CELL: u64 = 0x1111_1111_1111_1111;
 
 impl Packed {
@@ -13,18 +14,17 @@ impl Packed {
 
     #[inline(always)]
     pub(crate) fn new<T: Copy + Into<u64>>(tiles: &[T]) -> Self {
-        Self(
-            tiles
-                .iter()
-                .rev()
-                .fold(0, |word, &tile| word << 4 | tile.into()),
-        )
+        let mut word = 0;
+        for &tile in tiles.iter().rev() {
+            word = word << 4 | tile.into();
+        }
+        Self(word)
     }
 
     /// Packs a board if it has each tile from 1 to `tiles` once, and blanks on its other cells.
     ///
-    /// A sum of `n` powers of two has `n` bits set only if they all differ. It is therefore enough to
-    /// count the tiles, and to add up `1 << tile`.
+    /// A sum of `n` powers of two has `n` bits set only if they all differ. It is therefore enough
+    /// to count the tiles, and to add up `1 << tile`.
     #[inline(always)]
     pub(super) fn checked(board: &[u32], tiles: usize) -> Option<Self> {
         #[cfg(target_arch = "x86_64")]
@@ -36,19 +36,28 @@ impl Packed {
         Self::checked_portable(board, tiles)
     }
 
+    /// [`Self::checked`] for any processor.
     fn checked_portable(board: &[u32], tiles: usize) -> Option<Self> {
-        let present = || board.iter().filter(|&&tile| tile != 0);
-        let sum: usize = present().map(|&tile| 1 << tile.min(16)).sum();
-        (present().count() == tiles && sum == (2 << tiles) - 2).then(|| Self::new(board))
+        let mut count = 0;
+        let mut sum = 0_usize;
+        for &tile in board.iter().filter(|&&tile| tile != 0) {
+            count += 1;
+            sum += 1 << tile.min(16);
+        }
+        let is_valid = count == tiles && sum == (2 << tiles) - 2;
+        is_valid.then(|| Self::new(board))
     }
 
+    /// [`Self::checked`] with all the cells in one vector.
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2")]
     #[inline]
     fn checked_avx2(board: &[u32], tiles: usize) -> Option<Self> {
-        use bytemuck::cast;
         use std::arch::x86_64::*;
 
+        use bytemuck::cast;
+
+        // Loads eight cells. Those past the end are 0, and a large tile is cut down to fit a byte.
         let eight_from = |first: usize| {
             let left = _mm256_set1_epi32(board.len() as i32 - first as i32);
             let is_there = _mm256_cmpgt_epi32(left, cast([0, 1, 2, 3, 4, 5, 6, 7]));
@@ -59,6 +68,8 @@ impl Packed {
             };
             _mm256_min_epu32(cells, _mm256_set1_epi32(128))
         };
+
+        // Narrow the sixteen cells to a byte each, in their order.
         let words = _mm256_permute4x64_epi64(
             _mm256_packus_epi32(eight_from(0), eight_from(8)),
             0b11_01_10_00,
@@ -67,8 +78,9 @@ impl Packed {
             _mm256_castsi256_si128(words),
             _mm256_extracti128_si256(words, 1),
         );
-        let count = 16
-            - _mm_movemask_epi8(_mm_cmpeq_epi8(cells, _mm_setzero_si128())).count_ones() as usize;
+        let blank_bits = _mm_movemask_epi8(_mm_cmpeq_epi8(cells, _mm_setzero_si128()));
+        let count = 16 - blank_bits.count_ones() as usize;
+
         // The low and high bytes of `1 << tile`. A tile above 15 gets its top bit set, and so 0.
         let powers = cast([
             [0_u8, 2, 4, 8, 16, 32, 64, 128],
@@ -82,11 +94,14 @@ impl Packed {
             _mm256_setzero_si256(),
         ));
         let sum = sums[0] + sums[1] + ((sums[2] + sums[3]) << 8);
+
+        // Each pair of cells becomes one byte: the first plus 16 times the second.
         let pairs = _mm_maddubs_epi16(cells, _mm_set1_epi16(0x1001));
         let packed = Self(_mm_cvtsi128_si64(_mm_packus_epi16(pairs, pairs)) as u64);
         (count == tiles && sum == (2 << tiles) - 2).then_some(packed)
     }
 
+    /// The tile on a cell.
     #[inline(always)]
     pub(crate) fn at(self, cell: usize) -> u8 {
         (self.0 >> (4 * cell) & 15) as u8
@@ -97,6 +112,7 @@ impl Packed {
         std::array::from_fn(|cell| self.at(cell))
     }
 
+    /// The board after a legal move.
     #[inline(always)]
     pub(crate) fn after(self, step: Slide) -> Self {
         let tile = u64::from(step.tile);
@@ -107,38 +123,40 @@ impl Packed {
     #[inline(always)]
     fn holders(self, tile: u8) -> u64 {
         let differs = self.0 ^ (EACH_CELL * u64::from(tile));
+        // Fold the four bits of each cell into its lowest, which is then 0 only for a match.
         let folded = differs | differs >> 2;
         !(folded | folded >> 1) & EACH_CELL
     }
 
+    /// The first cell that holds `tile`.
     #[inline(always)]
     fn first_holder(self, tile: u8) -> usize {
         self.holders(tile).trailing_zeros() as usize / 4
     }
 }
 
-/// A set of a packed board's moves: the bit of each is its [canonical rank](Puzzle::canonical_rank).
+/// A set of a packed board's moves. The bit of each is its [`Puzzle::canonical_rank`].
 type MoveSet = u64;
 
 impl Puzzle {
+    /// The legal moves of a board.
     #[inline(always)]
     pub(crate) fn move_set(&self, board: Packed) -> MoveSet {
         let links = self.links();
         if self.blanks() == 1 {
             let blank = board.first_holder(0);
+            let has_neighbour = |direction: usize| usize::from(links[blank][direction]) != blank;
             return (0..4)
-                .map(|direction| {
-                    u64::from(usize::from(links[blank][direction]) != blank) << direction
-                })
+                .map(|direction| u64::from(has_neighbour(direction)) << direction)
                 .sum();
         }
-        let (mut blanks, mut moves) = (board.holders(0), 0);
+        let mut blanks = board.holders(0);
+        let mut moves = 0;
         for _ in 0..self.blanks() {
-            for (direction, from) in links[blanks.trailing_zeros() as usize / 4]
-                .into_iter()
-                .enumerate()
-            {
-                moves |= 1 << (4 * usize::from(board.at(from.into())) + (direction ^ 1));
+            let blank = blanks.trailing_zeros() as usize / 4;
+            for (blank_direction, from) in links[blank].into_iter().enumerate() {
+                let tile = usize::from(board.at(from.into()));
+                moves |= 1 << (4 * tile + (blank_direction ^ 1));
             }
             blanks &= blanks - 1;
         }
@@ -172,39 +190,35 @@ impl Puzzle {
 }
 
 /// Tells which moves bring a tile nearer its goal cell. Those are the likeliest to be optimal.
+///
+/// For each tile on each cell, it has a bit for each [`Direction`] that leads nearer.
 pub(crate) struct CloserMoves([[u8; Packed::CELLS]; Packed::CELLS]);
 
 impl CloserMoves {
     pub(crate) fn of(puzzle: &Puzzle) -> Self {
         let mut directions = [[0; Packed::CELLS]; Packed::CELLS];
         // With one blank a move set has no bits for each tile, so no move is preferred.
-        for (goal_cell, &tile) in puzzle
-            .goal_numbers()
-            .iter()
-            .enumerate()
-            .filter(|(_, tile)| **tile != 0 && puzzle.blanks() > 1)
-        {
+        if puzzle.blanks() == 1 {
+            return Self(directions);
+        }
+        for (goal_cell, &tile) in puzzle.goal_numbers().iter().enumerate() {
+            if tile == 0 {
+                continue;
+            }
             let (goal_row, goal_col) = puzzle.shape().position(goal_cell);
-            for (cell, directions) in directions[tile as usize][..puzzle.cells()]
-                .iter_mut()
-                .enumerate()
-            {
+            let of_tile = &mut directions[tile as usize][..puzzle.cells()];
+            for (cell, bits) in of_tile.iter_mut().enumerate() {
                 let (row, col) = puzzle.shape().position(cell);
-                let are_closer = [
-                    goal_row < row,
-                    goal_row > row,
-                    goal_col < col,
-                    goal_col > col,
-                ];
-                *directions = are_closer
-                    .iter()
-                    .rev()
-                    .fold(0, |directions, &is| directions << 1 | u8::from(is));
+                *bits = u8::from(goal_row < row) << Direction::Up as u8
+                    | u8::from(goal_row > row) << Direction::Down as u8
+                    | u8::from(goal_col < col) << Direction::Left as u8
+                    | u8::from(goal_col > col) << Direction::Right as u8;
             }
         }
         Self(directions)
     }
 
+    /// The moves that would bring `tile` nearer from `cell`.
     #[inline(always)]
     fn directions(&self, tile: u8, cell: u8) -> MoveSet {
         u64::from(self.0[usize::from(tile % 16)][usize::from(cell % 16)]) << (4 * (tile % 16))
@@ -218,7 +232,7 @@ impl CloserMoves {
         })
     }
 
-    /// The same after a step, given those from before it.
+    /// The [`moves`](Self::moves) of the board after a step, given those from before it.
     #[inline(always)]
     pub(crate) fn moves_after(&self, before: MoveSet, step: Slide) -> MoveSet {
         before ^ self.directions(step.tile, step.from) ^ self.directions(step.tile, step.to)
@@ -232,20 +246,43 @@ mod tests {
     use super::*;
     use crate::engine::testing::seeded;
 
+    fn sorted(board: &[u32]) -> Vec<u32> {
+        let mut board = board.to_vec();
+        board.sort_unstable();
+        board
+    }
+
+    /// The numbers below some count of cells, in any order.
+    fn permutation() -> impl Strategy<Value = Vec<u32>> {
+        (1..=16_u32).prop_flat_map(|cells| Just((0..cells).collect::<Vec<_>>()).prop_shuffle())
+    }
+
+    /// Up to two cells, each with a new tile. Many tiles are near the limits of 4 or 8 bits.
+    fn edits() -> impl Strategy<Value = Vec<(usize, u32)>> {
+        let tile = prop_oneof![0..18_u32, 254..260_u32, any::<u32>()];
+        prop::collection::vec((0..16_usize, tile), 0..3)
+    }
+
     proptest! {
         #![proptest_config(seeded(3000))]
 
         #[test]
         fn both_paths_take_just_the_boards_with_each_tile_once(
-            mut board in (1..=16_u32).prop_flat_map(|cells| Just(Vec::from_iter(0..cells)).prop_shuffle()),
+            mut board in permutation(),
             blanks in 1..4_usize,
-            edits in prop::collection::vec((0..16_usize, prop_oneof![0..18_u32, 254..260_u32, any::<u32>()]), 0..3),
+            edits in edits(),
         ) {
-            let (cells, tiles) = (board.len(), board.len().saturating_sub(blanks));
-            board.iter_mut().filter(|tile| **tile as usize > tiles).for_each(|tile| *tile = 0);
-            let sorted = |board: &[u32]| { let mut board = board.to_vec(); board.sort_unstable(); board };
+            let cells = board.len();
+            let tiles = cells.saturating_sub(blanks);
+            for tile in &mut board {
+                if *tile as usize > tiles {
+                    *tile = 0;
+                }
+            }
             let goal = sorted(&board);
-            edits.into_iter().for_each(|(cell, tile)| board[cell % cells] = tile);
+            for (cell, tile) in edits {
+                board[cell % cells] = tile;
+            }
             let expected = (sorted(&board) == goal).then(|| Packed::new(&board));
             prop_assert_eq!(Packed::checked(&board, tiles), expected);
             prop_assert_eq!(Packed::checked_portable(&board, tiles), expected);

@@ -4,37 +4,61 @@ use super::{Packed, Puzzle, blank_cells};
 
 /// Whether a permutation of `0..n` takes an odd number of swaps to sort.
 pub(super) fn is_odd(tiles: &[u32]) -> bool {
-    let length = tiles.len() as u32;
-    if length <= 64 {
-        // Each set bit of `seen >> tile` is an earlier, greater tile: an inversion. Exclusive or keeps
-        // the parity of their total.
-        let (_, inversions) = tiles.iter().fold((0_u64, 0), |(seen, odd), tile| {
-            (seen | 1 << tile, odd ^ seen >> tile)
-        });
-        return inversions.count_ones() % 2 == 1;
+    if tiles.len() <= 64 {
+        has_odd_inversions(tiles)
+    } else {
+        swaps_to_sort(tiles) % 2 == 1
     }
-    // Each swap sends one tile home. A pass makes one for every cell that is not yet right, which is faster
-    // than following the cycles, where each read from memory must wait for the one before.
-    let (mut tiles, mut swaps) = (tiles.to_vec(), 0);
+}
+
+/// Whether a permutation of at most 64 numbers has an odd count of pairs that are out of order.
+#[inline]
+fn has_odd_inversions(tiles: &[u32]) -> bool {
+    let mut seen = 0_u64;
+    let mut inversions = 0_u64;
+    for tile in tiles {
+        // Each set bit of `seen >> tile` is an earlier, greater tile: an inversion. Exclusive or
+        // keeps the parity of their total.
+        inversions ^= seen >> tile;
+        seen |= 1 << tile;
+    }
+    inversions.count_ones() % 2 == 1
+}
+
+/// Sorts a copy of a permutation by swaps that each send one tile home, and counts them.
+///
+/// A pass makes one swap for every cell that is not yet right. That is faster than following the
+/// cycles, where each read from memory must wait for the one before.
+fn swaps_to_sort(tiles: &[u32]) -> usize {
+    let length = tiles.len();
+    let mut tiles = tiles.to_vec();
+    let mut swaps = 0;
+    // Sends the tile on `cell` home, and returns whether the tile that takes its place is wrong
+    // too.
     let mut send_home = |cell: u32| {
         let tile = tiles[cell as usize];
-        let next = std::mem::replace(&mut tiles[tile as usize], tile);
-        tiles[cell as usize] = next;
+        let displaced = std::mem::replace(&mut tiles[tile as usize], tile);
+        tiles[cell as usize] = displaced;
         swaps += usize::from(tile != cell);
-        next != cell
+        displaced != cell
     };
-    let (mut open, mut count) = (vec![0; length as usize], 0);
-    for cell in 0..length {
-        open[count] = cell;
+    // The first `count` of these cells are still wrong. Each cell is written to the list, and is
+    // kept only if the count then grows, which needs no branch.
+    let mut wrong = vec![0; length];
+    let mut count = 0;
+    for cell in 0..length as u32 {
+        wrong[count] = cell;
         count += usize::from(send_home(cell));
     }
     while count > 0 {
-        for at in 0..std::mem::take(&mut count) {
-            open[count] = open[at];
-            count += usize::from(send_home(open[count]));
+        let count_before = count;
+        count = 0;
+        for at in 0..count_before {
+            wrong[count] = wrong[at];
+            count += usize::from(send_home(wrong[count]));
         }
     }
-    swaps % 2 == 1
+    swaps
 }
 
 impl Puzzle {

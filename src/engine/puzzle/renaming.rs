@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{MAX_SEARCHED_CELLS, Puzzle, Shape, Step};
+use super::{MAX_SEARCHED_CELLS, Puzzle, Shape, Step, blank_cells};
 
 /// A searchable shape, and the cells that hold blanks.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -32,8 +32,8 @@ impl BlankCells {
     #[inline]
     pub(crate) fn of(tiles: &[u32]) -> Self {
         let mut chunks = tiles.chunks(64);
-        let mut next = || chunks.next().map_or(0, super::blank_cells);
-        Self(next(), next(), next(), next())
+        let mut next_word = || chunks.next().map_or(0, blank_cells);
+        Self(next_word(), next_word(), next_word(), next_word())
     }
 }
 
@@ -51,15 +51,18 @@ impl Renaming {
         Self(numbers)
     }
 
+    /// A tile's new number.
     #[inline(always)]
     pub(crate) fn tile(&self, number: u8) -> u8 {
         self.0[usize::from(number)]
     }
 
+    /// A board with its tiles renamed.
     pub(crate) fn board(&self, tiles: &[u32]) -> Vec<u8> {
         tiles.iter().map(|&tile| self.tile(tile as u8)).collect()
     }
 
+    /// Renames the tile of each move of a path.
     pub(crate) fn apply_to(&self, path: &mut [Step]) {
         for step in path {
             *step = Step::new(self.tile(step.tile() as u8).into(), step.direction());

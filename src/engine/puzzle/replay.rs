@@ -15,10 +15,9 @@ impl Replay {
     pub(crate) fn start(&mut self, puzzle: &Puzzle, tiles: &[u32]) {
         tiles.clone_into(&mut self.tiles);
         self.cells.resize(puzzle.tiles() + 1, 0);
-        tiles
-            .iter()
-            .zip(0..)
-            .for_each(|(&tile, cell)| self.cells[tile as usize] = cell);
+        for (&tile, cell) in tiles.iter().zip(0..) {
+            self.cells[tile as usize] = cell;
+        }
     }
 
     /// The board after the moves so far.
@@ -37,13 +36,14 @@ impl Replay {
     /// Makes a move, and returns the cells that its tile goes from and to. `None` if it is illegal.
     #[inline]
     pub(crate) fn move_tile(&mut self, puzzle: &Puzzle, step: Step) -> Option<(usize, usize)> {
-        let from = *self
-            .cells
-            .get(step.tile() as usize)
-            .filter(|_| step.tile() != 0)? as usize;
-        let to = puzzle
-            .neighbour(from, step.direction())
-            .filter(|&to| self.tiles[to] == 0)?;
+        if step.tile() == 0 {
+            return None;
+        }
+        let from = *self.cells.get(step.tile() as usize)? as usize;
+        let to = puzzle.neighbour(from, step.direction())?;
+        if self.tiles[to] != 0 {
+            return None;
+        }
         self.slide(from, to);
         Some((from, to))
     }
@@ -51,36 +51,29 @@ impl Replay {
     /// Whether every move of `path` is legal from `tiles`, and the last leaves the goal.
     pub(crate) fn solves(&mut self, puzzle: &Puzzle, tiles: &[u32], path: &[Step]) -> bool {
         self.start(puzzle, tiles);
-        path.iter()
-            .all(|&step| self.move_tile(puzzle, step).is_some())
-            && self.tiles == puzzle.goal_numbers()
+        for &step in path {
+            if self.move_tile(puzzle, step).is_none() {
+                return false;
+            }
+        }
+        self.tiles == puzzle.goal_numbers()
     }
 
     /// Replaces `end` with the board that a legal `path` leads to from `tiles`.
     #[inline(always)]
     pub(crate) fn end_of(puzzle: &Puzzle, tiles: &[u32], path: &[Step], end: &mut Vec<u32>) {
-        if puzzle.blanks() > 1 || !puzzle.shape().is_rectangle() || tiles.len() > Packed::CELLS {
-            let mut replay = Self::default();
-            replay.start(puzzle, tiles);
-            path.iter()
-                .for_each(|&step| _ = replay.move_tile(puzzle, step));
-            return replay.tiles().clone_into(end);
+        if puzzle.blanks() == 1 && puzzle.shape().is_rectangle() && tiles.len() <= Packed::CELLS {
+            let board = end_on_small_rectangle(puzzle.shape().cols(), tiles, path);
+            end.clear();
+            end.extend((0..tiles.len()).map(|cell| u32::from(board.at(cell))));
+            return;
         }
-        // A small rectangle fits a register, and the blank's next cell is one addition away. That is
-        // several times faster, which `farthest` needs.
-        let (Packed(mut word), row) = (Packed::new(tiles), 4 * puzzle.shape().cols() as i8);
-        let shifts = u32::from_le_bytes([row, -row, 4, -4].map(i8::cast_unsigned));
-        let mut blank = 4 * tiles.iter().position(|&tile| tile == 0).unwrap_or(0) as u8;
-        for step in path {
-            let (tile, from) = (
-                u64::from(step.tile()),
-                blank.wrapping_add((shifts >> (8 * step.direction() as u32)) as u8),
-            );
-            word ^= tile << blank ^ tile << from;
-            blank = from;
+        let mut replay = Self::default();
+        replay.start(puzzle, tiles);
+        for &step in path {
+            replay.move_tile(puzzle, step);
         }
-        end.clear();
-        end.extend((0..tiles.len()).map(|cell| u32::from(Packed(word).at(cell))));
+        replay.tiles().clone_into(end);
     }
 
     /// Moves the tile on `from` to the blank cell `to`, and returns the tile.
@@ -88,9 +81,32 @@ impl Replay {
     fn slide(&mut self, from: usize, to: usize) -> u32 {
         let tile = std::mem::take(&mut self.tiles[from]);
         self.tiles[to] = tile;
-        (self.cells[tile as usize], self.cells[0]) = (to as u32, from as u32);
+        self.cells[tile as usize] = to as u32;
+        self.cells[0] = from as u32;
         tile
     }
+}
+
+/// The board that a legal `path` leads to, on a packable rectangle with one blank.
+///
+/// The board fits a register, and the blank's next cell is one addition away. That is several times
+/// faster than a [`Replay`], which `farthest` needs.
+#[inline(always)]
+fn end_on_small_rectangle(cols: usize, tiles: &[u32], path: &[Step]) -> Packed {
+    let Packed(mut word) = Packed::new(tiles);
+    // Cells are given as their first bit in `word`. Byte `d` of `offsets` is how far the blank
+    // moves when a tile goes in direction `d`.
+    let row = 4 * cols as i8;
+    let offsets = u32::from_le_bytes([row, -row, 4, -4].map(i8::cast_unsigned));
+    let mut blank = 4 * tiles.iter().position(|&tile| tile == 0).unwrap_or(0) as u8;
+    for step in path {
+        let tile = u64::from(step.tile());
+        let offset = (offsets >> (8 * step.direction() as u32)) as u8;
+        let from = blank.wrapping_add(offset);
+        word ^= tile << blank ^ tile << from;
+        blank = from;
+    }
+    Packed(word)
 }
 
 #[cfg(test)]
@@ -106,23 +122,23 @@ mod tests {
             "1 2 3/4 . 5/6 7 0".parse().unwrap(),
             "1 2 3 4/5 6 7 8/9 10 11 0".parse().unwrap(),
         ] {
-            let (mut by_blank, mut by_tile, goal) =
-                (Replay::default(), Replay::default(), puzzle.goal_numbers());
+            let goal = puzzle.goal_numbers();
+            let mut by_blank = Replay::default();
+            let mut by_tile = Replay::default();
             by_blank.start(&puzzle, goal);
             by_tile.start(&puzzle, goal);
             let directions = (0..500).map(|turn| Direction::from_bits(turn * turn / 7));
             let path: Vec<Step> = directions
                 .filter_map(|direction| by_blank.move_blank(&puzzle, direction))
                 .collect();
-            assert!(
-                path.len() > 50
-                    && path
-                        .iter()
-                        .all(|&step| by_tile.move_tile(&puzzle, step).is_some())
-            );
+            assert!(path.len() > 50);
+            for &step in &path {
+                assert!(by_tile.move_tile(&puzzle, step).is_some());
+            }
             let mut end = Vec::new();
             Replay::end_of(&puzzle, goal, &path, &mut end);
-            assert_eq!((by_blank.tiles(), by_tile.tiles()), (&end[..], &end[..]));
+            assert_eq!(by_blank.tiles(), end);
+            assert_eq!(by_tile.tiles(), end);
         }
     }
 
@@ -130,7 +146,10 @@ mod tests {
     fn only_legal_paths_to_the_goal_solve_a_board() {
         let puzzle = "1 2 0 0".parse().unwrap();
         let solves = |tiles: &[u32]| {
-            let path = Vec::from_iter(tiles.iter().map(|&tile| Step::new(tile, Direction::Left)));
+            let path: Vec<Step> = tiles
+                .iter()
+                .map(|&tile| Step::new(tile, Direction::Left))
+                .collect();
             Replay::default().solves(&puzzle, &[0, 1, 2, 0], &path)
         };
         assert!(solves(&[1, 2]));

@@ -15,23 +15,27 @@ pub(crate) struct RandomStream(ChaCha8Rng);
 impl RandomStream {
     #[inline]
     pub(crate) fn new(key: [u64; 4]) -> Self {
-        Self(ChaCha8Rng::from_seed(bytemuck::cast(
-            key.map(u64::to_le_bytes),
-        )))
+        let seed = bytemuck::cast(key.map(u64::to_le_bytes));
+        Self(ChaCha8Rng::from_seed(seed))
     }
 
-    /// A number below `bound`, which is from 1 to 2³² − 1. Lemire's method makes it exactly uniform.
+    /// A number below `bound`, which is from 1 to 2³² − 1. Lemire's method makes it exactly
+    /// uniform.
     #[inline]
     pub(crate) fn below(&mut self, bound: usize) -> usize {
         let bound = bound as u32;
         loop {
             let product = u64::from(self.0.next_u32()) * u64::from(bound);
-            if product as u32 >= bound || product as u32 >= bound.wrapping_neg() % bound {
+            // A low half below 2³² mod `bound` is rejected. The first test mostly saves the
+            // division.
+            let low = product as u32;
+            if low >= bound || low >= bound.wrapping_neg() % bound {
                 return (product >> 32) as usize;
             }
         }
     }
 
+    /// The Fisher–Yates shuffle.
     #[inline]
     pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
@@ -40,46 +44,65 @@ impl RandomStream {
     }
 }
 
+/// A move of a random walk.
+#[derive(Clone, Copy, PartialEq)]
+struct BlankMove {
+    /// The blank's place in the walk's list of blanks.
+    blank: usize,
+    /// Where the blank goes.
+    direction: Direction,
+    to: usize,
+}
+
 impl Puzzle {
     /// Fills `tiles` with a board that is uniform over the solvable ones, or over the others.
     /// There must be such a board.
     #[inline]
     pub(crate) fn draw(&self, is_solvable: bool, random: &mut RandomStream, tiles: &mut [u32]) {
-        let is_tile = |tile: &u32| *tile != 0;
-        let rule = self.rule();
-        match rule {
-            Rule::Group { group, by_rank } if is_solvable => {
-                return group.draw(*by_rank, random, tiles);
+        match self.rule() {
+            Rule::Group { group, by_rank } if is_solvable => group.draw(*by_rank, random, tiles),
+            Rule::Group { group, by_rank } if !by_rank && group.is_symmetric() => {
+                group.draw_outside_component(random, tiles);
             }
-            Rule::Group {
-                group,
-                by_rank: false,
-            } if group.is_symmetric() => {
-                return group.draw_outside_component(random, tiles);
-            }
-            _ => {}
+            rule => self.draw_by_shuffling(rule, is_solvable, random, tiles),
         }
+    }
+
+    /// Shuffles the goal. A board of the wrong kind is repaired where the rule has a way to do
+    /// that, and is otherwise drawn again.
+    #[inline]
+    fn draw_by_shuffling(
+        &self,
+        rule: &Rule,
+        is_solvable: bool,
+        random: &mut RandomStream,
+        tiles: &mut [u32],
+    ) {
+        // The loop ends soon. At least half of all boards are unsolvable, unless the tiles can be
+        // put in any order. Then the drawing is small, and at least one board in `cells` is.
         loop {
             tiles.copy_from_slice(self.goal_numbers());
             random.shuffle(tiles);
-            match rule {
-                _ if self.can_reach_goal(tiles) == is_solvable => return,
-                // Swapping the first two tiles pairs each solvable board with an unsolvable one.
-                Rule::Parity { .. } => {
-                    return tiles.swap(
-                        usize::from(tiles[0] == 0),
-                        1 + usize::from(tiles[..2].contains(&0)),
-                    );
-                }
-                Rule::Order if is_solvable => {
-                    let places = tiles.iter_mut().filter(|tile| is_tile(tile));
-                    let order = self.goal_numbers().iter().copied().filter(is_tile);
-                    return places.zip(order).for_each(|(place, tile)| *place = tile);
-                }
-                // Try again. At least half of all boards are unsolvable, unless the tiles can be put
-                // in any order. Then the drawing is small, and at least one board in `cells` is.
-                _ => {}
+            if self.can_reach_goal(tiles) == is_solvable {
+                return;
             }
+            if matches!(rule, Rule::Parity { .. }) {
+                swap_first_two_tiles(tiles);
+                return;
+            }
+            if matches!(rule, Rule::Order) && is_solvable {
+                self.put_in_goal_order(tiles);
+                return;
+            }
+        }
+    }
+
+    /// Gives the tiles the order that they have in the goal. The blanks stay where they are.
+    fn put_in_goal_order(&self, tiles: &mut [u32]) {
+        let places = tiles.iter_mut().filter(|tile| **tile != 0);
+        let order = self.goal_numbers().iter().filter(|&&tile| tile != 0);
+        for (place, &tile) in places.zip(order) {
+            *place = tile;
         }
     }
 
@@ -90,50 +113,88 @@ impl Puzzle {
         random: &mut RandomStream,
         tiles: &mut [T],
     ) {
-        let mut blanks = Vec::from_iter((0..tiles.len()).filter(|&cell| tiles[cell].into() == 0));
-        // A move is the place of a blank in `blanks`, the way that it goes, and the cell that it goes to.
-        let (mut moves, mut back) = (Vec::new(), None);
+        let mut blanks: Vec<usize> = (0..tiles.len())
+            .filter(|&cell| tiles[cell].into() == 0)
+            .collect();
+        let mut moves = Vec::new();
+        let mut undo = None;
         for _ in 0..steps {
-            moves.clear();
-            for (blank, &cell) in blanks.iter().enumerate() {
-                let to = |way| Some((blank, way, self.neighbour(cell, way)?));
-                let all = Direction::ALL.into_iter().filter_map(to);
-                moves.extend(all.filter(|&step| tiles[step.2].into() != 0 && Some(step) != back));
-            }
-            // They are drawn from in canonical order.
-            if blanks.len() > 1 {
-                moves.sort_unstable_by_key(|&(_, way, to)| (tiles[to].into(), way.opposite()));
-            }
-            let step = if moves.is_empty() {
-                back
+            self.list_blank_moves(tiles, &blanks, undo, &mut moves);
+            let step = if !moves.is_empty() {
+                moves[random.below(moves.len())]
+            } else if let Some(undo) = undo {
+                undo
             } else {
-                Some(moves[random.below(moves.len())])
+                return;
             };
-            let Some((blank, way, to)) = step else { return };
-            tiles.swap(blanks[blank], to);
-            back = Some((
-                blank,
-                way.opposite(),
-                std::mem::replace(&mut blanks[blank], to),
-            ));
+            let from = blanks[step.blank];
+            tiles.swap(from, step.to);
+            blanks[step.blank] = step.to;
+            undo = Some(BlankMove {
+                blank: step.blank,
+                direction: step.direction.opposite(),
+                to: from,
+            });
         }
     }
 
-    /// Makes a solvable board unsolvable by swapping two neighbouring tiles. It is left as it was if a few
-    /// random tries find no such pair.
-    pub(crate) fn swap_neighbours(&self, random: &mut RandomStream, tiles: &mut [u32]) {
-        for _ in 0..64 {
-            let (one, way) = (random.below(tiles.len()), Direction::ALL[random.below(4)]);
-            if let Some(other) = self
-                .neighbour(one, way)
-                .filter(|&other| tiles[one] != 0 && tiles[other] != 0)
-            {
-                tiles.swap(one, other);
-                if !self.can_reach_goal(tiles) {
-                    return;
+    /// Replaces `moves` with the legal moves other than `undo`, in canonical order. `blanks` has
+    /// the cell of each blank.
+    #[inline]
+    fn list_blank_moves<T: Copy + Into<u32>>(
+        &self,
+        tiles: &[T],
+        blanks: &[usize],
+        undo: Option<BlankMove>,
+        moves: &mut Vec<BlankMove>,
+    ) {
+        moves.clear();
+        for (blank, &cell) in blanks.iter().enumerate() {
+            for direction in Direction::ALL {
+                let Some(to) = self.neighbour(cell, direction) else {
+                    continue;
+                };
+                let step = BlankMove {
+                    blank,
+                    direction,
+                    to,
+                };
+                if tiles[to].into() != 0 && Some(step) != undo {
+                    moves.push(step);
                 }
-                tiles.swap(one, other);
             }
         }
+        if blanks.len() > 1 {
+            moves.sort_unstable_by_key(|step| (tiles[step.to].into(), step.direction.opposite()));
+        }
     }
+
+    /// Makes a solvable board unsolvable by swapping two neighbouring tiles. It is left as it was
+    /// if a few random tries find no such pair.
+    pub(crate) fn swap_neighbours(&self, random: &mut RandomStream, tiles: &mut [u32]) {
+        for _ in 0..64 {
+            let one = random.below(tiles.len());
+            let direction = Direction::ALL[random.below(4)];
+            let Some(other) = self.neighbour(one, direction) else {
+                continue;
+            };
+            if tiles[one] == 0 || tiles[other] == 0 {
+                continue;
+            }
+            tiles.swap(one, other);
+            if !self.can_reach_goal(tiles) {
+                return;
+            }
+            tiles.swap(one, other);
+        }
+    }
+}
+
+/// Flips the parity of a board with one blank. This pairs each solvable board with an unsolvable
+/// one, so a uniform draw stays uniform.
+#[inline]
+fn swap_first_two_tiles(tiles: &mut [u32]) {
+    let first = if tiles[0] == 0 { 1 } else { 0 };
+    let second = if tiles[..2].contains(&0) { 2 } else { 1 };
+    tiles.swap(first, second);
 }

@@ -8,7 +8,8 @@ use crate::base::{PuzzleError, PuzzleErrorKind};
 
 /// A set of cells on a grid, numbered in reading order.
 ///
-/// It parses from `eleven` or `ROWSxCOLS`. Any other shape comes from a drawn [`Goal`](super::Goal).
+/// It parses from `eleven` or `ROWSxCOLS`. Any other shape comes from a drawn
+/// [`Goal`](super::Goal).
 ///
 /// ```
 /// let diamond = slidemill::Shape::diamond();
@@ -24,6 +25,41 @@ pub struct Shape {
     places: Vec<usize>,
     /// How many cells each row has.
     widths: Vec<usize>,
+}
+
+/// A rotation or reflection of the grid. It flips the grid, and then transposes it.
+#[derive(Clone, Copy)]
+struct Transform {
+    flips_rows: bool,
+    flips_cols: bool,
+    transposes: bool,
+}
+
+impl Transform {
+    /// All eight, with the identity first.
+    fn all() -> impl Iterator<Item = Self> {
+        (0..8).map(|bits| Self {
+            flips_rows: bits & 1 != 0,
+            flips_cols: bits & 2 != 0,
+            transposes: bits & 4 != 0,
+        })
+    }
+
+    /// The cell of `shape` that `cell` lands on, if there is one.
+    fn image(self, shape: &Shape, cell: usize) -> Option<usize> {
+        let (mut row, mut col) = shape.position(cell);
+        if self.flips_rows {
+            row = shape.rows - 1 - row;
+        }
+        if self.flips_cols {
+            col = shape.cols - 1 - col;
+        }
+        if self.transposes {
+            shape.cell_at(col, row)
+        } else {
+            shape.cell_at(row, col)
+        }
+    }
 }
 
 impl Shape {
@@ -54,8 +90,8 @@ impl Shape {
 
     /// The eleven puzzle's shape: rows of 1, 3, 5, 3 and 1 cells.
     pub fn diamond() -> Self {
-        let places =
-            (0..25).filter(|place: &usize| (place / 5).abs_diff(2) + (place % 5).abs_diff(2) <= 2);
+        let steps_from_centre = |place: usize| (place / 5).abs_diff(2) + (place % 5).abs_diff(2);
+        let places = (0..25).filter(|&place| steps_from_centre(place) <= 2);
         Self {
             rows: 5,
             cols: 5,
@@ -66,24 +102,19 @@ impl Shape {
 
     /// The shape with a cell at each (row, column), which come in reading order.
     pub(crate) fn of_cells(cells: &[(usize, usize)]) -> Result<Self, PuzzleError> {
-        let top = cells.first().map_or(0, |cell| cell.0);
-        let left = cells.iter().map(|cell| cell.1).min().unwrap_or(0);
-        let rows = cells.last().map_or(0, |cell| cell.0 + 1 - top);
-        let cols = cells
-            .iter()
-            .map(|cell| cell.1 + 1 - left)
-            .max()
-            .unwrap_or(0);
-        let mut shape = Self::rectangle(rows, cols)?;
-        if cells.len() < rows * cols {
-            shape.places = cells
-                .iter()
-                .map(|(row, col)| (row - top) * cols + col - left)
-                .collect();
+        // The bounding box. `bottom` and `right` are just outside it.
+        let top = cells.first().map_or(0, |&(row, _)| row);
+        let bottom = cells.last().map_or(0, |&(row, _)| row + 1);
+        let left = cells.iter().map(|&(_, col)| col).min().unwrap_or(0);
+        let right = cells.iter().map(|&(_, col)| col + 1).max().unwrap_or(0);
+
+        let mut shape = Self::rectangle(bottom - top, right - left)?;
+        if cells.len() < shape.cells() {
             shape.widths.fill(0);
-            cells
-                .iter()
-                .for_each(|(row, _)| shape.widths[row - top] += 1);
+            for &(row, col) in cells {
+                shape.places.push((row - top) * shape.cols + col - left);
+                shape.widths[row - top] += 1;
+            }
         }
         Ok(shape)
     }
@@ -116,6 +147,7 @@ impl Shape {
         self.cols
     }
 
+    /// How many cells each row has. A row may have none.
     pub(crate) fn widths(&self) -> &[usize] {
         &self.widths
     }
@@ -147,7 +179,10 @@ impl Shape {
 
     /// The cell at a row and column, if the shape has one there.
     pub fn cell_at(&self, row: usize, col: usize) -> Option<usize> {
-        let place = (row < self.rows && col < self.cols).then(|| row * self.cols + col)?;
+        if row >= self.rows || col >= self.cols {
+            return None;
+        }
+        let place = row * self.cols + col;
         if self.is_rectangle() {
             Some(place)
         } else {
@@ -155,6 +190,7 @@ impl Shape {
         }
     }
 
+    /// The cell next to `cell`, if there is one.
     pub(crate) fn neighbour(&self, cell: usize, direction: Direction) -> Option<usize> {
         let (row, col) = self.position(cell);
         match direction {
@@ -165,48 +201,37 @@ impl Shape {
         }
     }
 
-    /// Every rotation and reflection that maps the shape onto itself, as the image of each cell. The
-    /// identity is first.
+    /// Every rotation and reflection that maps the shape onto itself, as the image of each cell.
+    /// The identity is first.
     pub(crate) fn symmetries(&self) -> Vec<Vec<usize>> {
         let mut found = Vec::new();
-        for choice in 0..8 {
-            let image = |cell| {
-                let (row, col) = self.position(cell);
-                let row = if choice & 1 == 0 {
-                    row
-                } else {
-                    self.rows - 1 - row
-                };
-                let col = if choice & 2 == 0 {
-                    col
-                } else {
-                    self.cols - 1 - col
-                };
-                if choice & 4 == 0 {
-                    self.cell_at(row, col)
-                } else {
-                    self.cell_at(col, row)
-                }
-            };
-            let map: Option<Vec<usize>> = (0..self.cells()).map(image).collect();
-            found.extend(map.filter(|map| !found.contains(map)));
+        for transform in Transform::all() {
+            let images: Option<Vec<usize>> = (0..self.cells())
+                .map(|cell| transform.image(self, cell))
+                .collect();
+            if let Some(images) = images
+                && !found.contains(&images)
+            {
+                found.push(images);
+            }
         }
         found
     }
 
     /// A drawing with `content` on each cell and `.` where there is none.
     pub(crate) fn draw<T: ToString>(&self, content: impl Fn(usize) -> T) -> String {
-        let place = |row, col| {
-            self.cell_at(row, col)
-                .map_or(".".into(), |cell| content(cell).to_string())
-        };
-        let line = |row| {
-            (0..self.cols)
-                .map(|col| place(row, col))
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        (0..self.rows).map(line).collect::<Vec<_>>().join("/")
+        let mut lines = Vec::new();
+        for row in 0..self.rows {
+            let mut words = Vec::new();
+            for col in 0..self.cols {
+                match self.cell_at(row, col) {
+                    Some(cell) => words.push(content(cell).to_string()),
+                    None => words.push(".".to_owned()),
+                }
+            }
+            lines.push(words.join(" "));
+        }
+        lines.join("/")
     }
 }
 
@@ -217,14 +242,14 @@ impl FromStr for Shape {
         if name.trim().eq_ignore_ascii_case("eleven") {
             return Ok(Self::diamond());
         }
-        let sides = name.split_once(['x', 'X', '×']);
-        match sides.map(|(rows, cols)| (rows.trim().parse(), cols.trim().parse())) {
-            Some((Ok(rows), Ok(cols))) => Self::rectangle(rows, cols),
-            _ => Err(PuzzleError::new(
-                PuzzleErrorKind::Shape,
-                format!("{name:?} is not a puzzle: write eleven, or ROWSxCOLS such as 4x4"),
-            )),
+        if let Some((rows, cols)) = name.split_once(['x', 'X', '×'])
+            && let Ok(rows) = rows.trim().parse()
+            && let Ok(cols) = cols.trim().parse()
+        {
+            return Self::rectangle(rows, cols);
         }
+        let message = format!("{name:?} is not a puzzle: write eleven, or ROWSxCOLS such as 4x4");
+        Err(PuzzleError::new(PuzzleErrorKind::Shape, message))
     }
 }
 

@@ -4,6 +4,8 @@
 //! If the mirror keeps the goal's blanks in place, the goal maps to itself and steps map to steps,
 //! so the image is as far from the goal as the board was.
 
+use std::hint::select_unpredictable;
+
 use super::{Packed, Puzzle};
 
 /// A symmetry as two byte shuffles: cell `i` of the image holds `rename[board[source[i]]]`.
@@ -12,33 +14,34 @@ struct Shuffle {
     rename: [u8; 16],
 }
 
+impl Shuffle {
+    /// The symmetry that sends each cell to its `image`, and keeps `goal` as it is.
+    fn new(goal: &[u8], image: &[usize]) -> Self {
+        let mut source = std::array::from_fn(|cell| cell as u8);
+        let mut rename = [0; 16];
+        for (cell, &target) in image.iter().enumerate() {
+            source[target] = cell as u8;
+            rename[usize::from(goal[cell])] = goal[target];
+        }
+        Self { source, rename }
+    }
+}
+
 /// The symmetries of a packable puzzle, other than the identity.
 pub(crate) struct Symmetries(Vec<Shuffle>);
 
 impl Symmetries {
     pub(crate) fn of(puzzle: &Puzzle) -> Self {
         let goal = puzzle.small_goal();
-        let keeps_blanks = |image: &Vec<usize>| {
-            (0..goal.len()).all(|cell| (goal[cell] == 0) == (goal[image[cell]] == 0))
-        };
-        let shuffles = puzzle
-            .shape()
-            .symmetries()
-            .into_iter()
-            .skip(1)
-            .filter(keeps_blanks)
-            .map(|image| {
-                let mut shuffle = Shuffle {
-                    source: std::array::from_fn(|cell| cell as u8),
-                    rename: [0; 16],
-                };
-                for (cell, &target) in image.iter().enumerate() {
-                    shuffle.source[target] = cell as u8;
-                    shuffle.rename[usize::from(goal[cell])] = goal[target];
-                }
-                shuffle
-            });
-        Self(shuffles.collect())
+        let is_blank = |cell: usize| goal[cell] == 0;
+        let mut shuffles = Vec::new();
+        for image in puzzle.shape().symmetries().iter().skip(1) {
+            let keeps_blanks = (0..goal.len()).all(|cell| is_blank(cell) == is_blank(image[cell]));
+            if keeps_blanks {
+                shuffles.push(Shuffle::new(&goal, image));
+            }
+        }
+        Self(shuffles)
     }
 
     /// How many there are, with the identity.
@@ -55,7 +58,7 @@ impl Symmetries {
             board,
             #[inline(always)]
             |image, number| {
-                least = std::hint::select_unpredictable(image < least.0, (image, number), least)
+                least = select_unpredictable(image < least.0, (image, number), least);
             },
         );
         least
@@ -73,39 +76,38 @@ impl Symmetries {
         self.images_portable(board, visit);
     }
 
+    /// [`Self::for_each_image`] for any processor.
     fn images_portable(&self, board: Packed, mut visit: impl FnMut(Packed, usize)) {
         let tiles = board.tiles();
         for (Shuffle { source, rename }, number) in self.0.iter().zip(1..) {
-            visit(
-                Packed::new(&source.map(|cell| rename[usize::from(tiles[usize::from(cell & 15)])])),
-                number,
-            );
+            let moved = source.map(|cell| tiles[usize::from(cell & 15)]);
+            let renamed = moved.map(|tile| rename[usize::from(tile)]);
+            visit(Packed::new(&renamed), number);
         }
     }
 
+    /// [`Self::for_each_image`] with two shuffle instructions for each image.
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "ssse3")]
     #[inline]
     fn images_ssse3(&self, board: Packed, mut visit: impl FnMut(Packed, usize)) {
-        use bytemuck::cast;
         use std::arch::x86_64::*;
 
+        use bytemuck::cast;
+
+        // Spread the cells to a byte each.
         let word = _mm_cvtsi64_si128(board.0 as i64);
         let tiles = _mm_and_si128(
             _mm_unpacklo_epi8(word, _mm_srli_epi16(word, 4)),
             _mm_set1_epi8(15),
         );
         for (shuffle, number) in self.0.iter().zip(1..) {
-            let image = _mm_shuffle_epi8(
-                cast(shuffle.rename),
-                _mm_shuffle_epi8(tiles, cast(shuffle.source)),
-            );
+            let moved = _mm_shuffle_epi8(tiles, cast(shuffle.source));
+            let image = _mm_shuffle_epi8(cast(shuffle.rename), moved);
             // Each pair of cells becomes one byte: the first plus 16 times the second.
             let pairs = _mm_maddubs_epi16(image, _mm_set1_epi16(0x1001));
-            visit(
-                Packed(_mm_cvtsi128_si64(_mm_packus_epi16(pairs, pairs)) as u64),
-                number,
-            );
+            let packed = _mm_cvtsi128_si64(_mm_packus_epi16(pairs, pairs));
+            visit(Packed(packed as u64), number);
         }
     }
 }
@@ -122,15 +124,14 @@ mod tests {
         assert_eq!(symmetries.0.len(), 3);
         let depths = distances(&puzzle, 9);
         for (board, depth) in &depths {
-            let (mut images, mut portable) = (Vec::new(), Vec::new());
+            let mut images = Vec::new();
+            let mut portable = Vec::new();
             symmetries.for_each_image(Packed::new(board), |image, _| images.push(image));
             symmetries.images_portable(Packed::new(board), |image, _| portable.push(image));
             assert_eq!(images, portable);
-            assert!(
-                images
-                    .iter()
-                    .all(|image| depths[&image.tiles()[..13]] == *depth)
-            );
+            for image in images {
+                assert_eq!(depths[&image.tiles()[..13]], *depth);
+            }
         }
     }
 }

@@ -7,11 +7,9 @@ const DIGITS: [[u8; 4]; 256] = {
     let mut table = [[0; 4]; 256];
     let mut number = 0;
     while number < 256 {
-        let [high, middle, low] = [
-            b'0' + (number / 100) as u8,
-            b'0' + (number / 10 % 10) as u8,
-            b'0' + (number % 10) as u8,
-        ];
+        let high = b'0' + (number / 100) as u8;
+        let middle = b'0' + (number / 10 % 10) as u8;
+        let low = b'0' + (number % 10) as u8;
         table[number] = match number {
             ..10 => [low, 0, 0, 1],
             10..100 => [middle, low, 0, 2],
@@ -24,25 +22,19 @@ const DIGITS: [[u8; 4]; 256] = {
 
 /// The most bytes that a label takes, with a letter and a space after it.
 const MAX_WORD: usize = 12;
+/// The most bytes that a label in [`DIGITS`] takes, with a letter and a space after it.
+const MAX_SHORT_WORD: usize = 5;
 
-/// Appends what `write` puts in a scratch space of `words` words, up to the length it returns.
-/// That is several times faster than growing the vector a byte at a time.
+/// Appends what `write` puts in a scratch space of at least `room` bytes, up to the length it
+/// returns. That is several times faster than growing the vector a byte at a time.
 #[inline(always)]
-fn append(
-    out: &mut Vec<u8>,
-    words: usize,
-    has_short_labels: bool,
-    write: impl FnOnce(&mut [u8]) -> usize,
-) {
-    let (start, room) = (
-        out.len(),
-        words * if has_short_labels { 5 } else { MAX_WORD },
-    );
+fn append(out: &mut Vec<u8>, room: usize, write: impl FnOnce(&mut [u8]) -> usize) {
+    let start = out.len();
     // A fixed size is cleared without a call.
     if room <= 128 {
-        out.extend_from_slice(&[0; 128])
+        out.extend_from_slice(&[0; 128]);
     } else {
-        out.resize(start + room, 0)
+        out.resize(start + room, 0);
     }
     let length = write(&mut out[start..]);
     out.truncate(start + length);
@@ -53,6 +45,16 @@ impl Puzzle {
     #[inline(always)]
     fn has_short_labels(&self) -> bool {
         !self.has_own_labels() && self.tiles() < DIGITS.len()
+    }
+
+    /// The most bytes that this many tiles or moves take as text.
+    #[inline(always)]
+    fn room_for(&self, words: usize) -> usize {
+        if self.has_short_labels() {
+            words * MAX_SHORT_WORD
+        } else {
+            words * MAX_WORD
+        }
     }
 
     /// Writes a tile's label at `at`, and returns where it ends.
@@ -74,43 +76,67 @@ impl Puzzle {
         between_rows: u8,
         out: &mut Vec<u8>,
     ) {
-        let is_short = self.has_short_labels();
-        let has_single_digits = is_short && self.tiles() < 10;
+        let has_single_digits = self.has_short_labels() && self.tiles() < 10;
         append(
             out,
-            tiles.len(),
-            is_short,
+            self.room_for(tiles.len()),
             #[inline(always)]
             |text| {
-                // With one digit for each cell, no write has to wait for the length of the one before.
                 if has_single_digits {
-                    for (word, &tile) in text.as_chunks_mut().0.iter_mut().zip(tiles) {
-                        *word = [b'0' + tile.into() as u8, b' '];
-                    }
-                    let mut end = 0;
-                    for &width in self.shape().widths() {
-                        end += 2 * width;
-                        text[end - 1] = between_rows;
-                    }
-                    return end - 1;
+                    self.put_board_of_digits(text, tiles, between_rows)
+                } else {
+                    self.put_board(text, tiles, between_rows)
                 }
-                let (mut rest, mut at) = (tiles, 0);
-                for &width in self.shape().widths() {
-                    let row;
-                    (row, rest) = rest.split_at(width);
-                    for &tile in row {
-                        at = if is_short {
-                            put_short(text, at, tile.into() as u8, b' ')
-                        } else {
-                            let end = self.put_label(text, at, tile.into());
-                            put(text, end, b' ')
-                        };
-                    }
-                    text[at - 1] = between_rows;
-                }
-                at - 1
             },
         );
+    }
+
+    /// Writes a board with one digit for each cell, and returns its length. Each word has a fixed
+    /// place, so no write has to wait for the length of the one before.
+    #[inline(always)]
+    fn put_board_of_digits<T: Copy + Into<u32>>(
+        &self,
+        text: &mut [u8],
+        tiles: &[T],
+        between_rows: u8,
+    ) -> usize {
+        let (words, _) = text.as_chunks_mut();
+        for (word, &tile) in words.iter_mut().zip(tiles) {
+            *word = [b'0' + tile.into() as u8, b' '];
+        }
+        let mut end = 0;
+        for &width in self.shape().widths() {
+            end += 2 * width;
+            text[end - 1] = between_rows;
+        }
+        end - 1
+    }
+
+    /// Writes a board with any labels, and returns its length.
+    #[inline(always)]
+    fn put_board<T: Copy + Into<u32>>(
+        &self,
+        text: &mut [u8],
+        tiles: &[T],
+        between_rows: u8,
+    ) -> usize {
+        let is_short = self.has_short_labels();
+        let mut unwritten = tiles;
+        let mut at = 0;
+        for &width in self.shape().widths() {
+            let (row, later_rows) = unwritten.split_at(width);
+            for &tile in row {
+                if is_short {
+                    at = put_short(text, at, tile.into() as u8, b' ');
+                } else {
+                    at = self.put_label(text, at, tile.into());
+                    at = put(text, at, b' ');
+                }
+            }
+            text[at - 1] = between_rows;
+            unwritten = later_rows;
+        }
+        at - 1
     }
 
     /// A path as text.
@@ -120,8 +146,15 @@ impl Puzzle {
         String::from_utf8_lossy(&text).into()
     }
 
-    /// Appends a path. With `spaced` there are spaces between the moves in every notation, as a list of
-    /// first moves needs.
+    /// Moves as text with spaces between them, whatever the notation is.
+    pub(crate) fn spell_spaced_moves(&self, moves: &[Step], notation: Notation) -> String {
+        let mut text = Vec::new();
+        self.write_moves(moves, notation, true, &mut text);
+        String::from_utf8_lossy(&text).into()
+    }
+
+    /// Appends a path. With `spaced` there are spaces between the moves in every notation, as a
+    /// list of first moves needs.
     #[inline(always)]
     pub(crate) fn write_moves(
         &self,
@@ -130,43 +163,45 @@ impl Puzzle {
         spaced: bool,
         out: &mut Vec<u8>,
     ) {
-        let letters = u32::from_le_bytes(if notation == Notation::Blank {
-            *b"DURL"
-        } else {
-            *b"UDLR"
-        });
+        // Byte `d` of this word is the letter for a tile that goes in direction `d`.
+        let letters = match notation {
+            Notation::Blank => u32::from_le_bytes(*b"DURL"),
+            _ => u32::from_le_bytes(*b"UDLR"),
+        };
         let letter = |step: &Step| (letters >> (8 * step.direction() as u32)) as u8;
         let is_short = self.has_short_labels();
         if !notation.has_tiles() && !spaced {
-            return out.extend(moves.iter().map(letter));
+            out.extend(moves.iter().map(letter));
+            return;
         }
         append(
             out,
-            moves.len(),
-            is_short,
+            self.room_for(moves.len()),
             #[inline(always)]
             |text| {
                 let mut at = 0;
                 for step in moves {
-                    at = match (notation, is_short) {
-                        (Notation::Numbered, true) => {
+                    at = match notation {
+                        Notation::Numbered if is_short => {
                             put_short(text, at, step.tile() as u8, letter(step))
                         }
-                        (Notation::Numbered, false) => {
+                        Notation::Numbered => {
                             let end = self.put_label(text, at, step.tile());
                             put(text, end, letter(step))
                         }
-                        (Notation::Number, _) => self.put_label(text, at, step.tile()),
-                        _ => put(text, at, letter(step)),
+                        Notation::Number => self.put_label(text, at, step.tile()),
+                        Notation::Blank | Notation::Tile => put(text, at, letter(step)),
                     };
                     at = put(text, at, b' ');
                 }
+                // The last move has no space after it.
                 at.saturating_sub(1)
             },
         );
     }
 }
 
+/// Writes a byte at `at`, and returns where it ends.
 #[inline(always)]
 fn put(text: &mut [u8], at: usize, byte: u8) -> usize {
     text[at] = byte;

@@ -40,9 +40,11 @@ struct Corridor {
 }
 
 impl Corridor {
-    /// A tile needs a blank for each step to a junction, and one to spare.
+    /// The class of the tile on `node`, whose subtree has `blanks_below` blanks. A tile needs a
+    /// blank for each step to a junction, and one to spare.
     fn class(&self, node: usize, blanks_below: usize) -> u32 {
-        let (steps_up, steps_down) = (node + 1 - self.first, self.last - node);
+        let steps_up = node + 1 - self.first;
+        let steps_down = self.last - node;
         if blanks_below > steps_down {
             self.lower
         } else if self.blanks > blanks_below + steps_up {
@@ -53,8 +55,16 @@ impl Corridor {
     }
 }
 
+/// A tile of a board: its class, and the cell that it is on.
+pub(super) struct ClassedTile {
+    pub(super) class: usize,
+    pub(super) cell: usize,
+}
+
+/// The classes of a shape with a given number of blanks in each component.
 pub(super) struct Classes {
     forest: Forest,
+    /// The site of each node of the forest.
     sites: Vec<Site>,
     corridors: Vec<Corridor>,
     /// How the tiles of each class can be permuted. A class may have no tiles.
@@ -85,6 +95,7 @@ impl Classes {
         classes
     }
 
+    /// Adds a class with this group, and returns its index.
     fn add_class(&mut self, group: Group) -> u32 {
         self.groups.push(group);
         self.groups.len() as u32 - 1
@@ -125,13 +136,15 @@ impl Classes {
         }
     }
 
+    /// Gives each node of a tree with several blanks its junction or its corridor.
     fn add_junctions(&mut self, tree: Range<usize>, blanks: usize) {
         let is_cycle = self.forest.nodes[tree.start].degree == 2;
-        let root = self.add_class(if is_cycle {
+        let group = if is_cycle {
             Group::Cyclic
         } else {
             Group::Symmetric
-        });
+        };
+        let root = self.add_class(group);
         self.sites.push(Site::Class(root));
         while self.sites.len() < tree.end {
             let node = &self.forest.nodes[self.sites.len()];
@@ -147,10 +160,8 @@ impl Classes {
     /// Adds the corridor that starts at the next node. Its nodes are consecutive in preorder.
     fn add_corridor(&mut self, upper: u32, blanks: usize) {
         let first = self.sites.len();
-        let steps = 1 + self.forest.nodes[first..]
-            .iter()
-            .take_while(|node| node.degree == 2)
-            .count();
+        let nodes = self.forest.nodes[first..].iter();
+        let steps = 1 + nodes.take_while(|node| node.degree == 2).count();
         // Two junctions share a class if a tile can go between them with a spare blank at each end.
         let lower = if blanks >= steps + 2 {
             upper
@@ -158,8 +169,8 @@ impl Classes {
             self.add_class(Group::Symmetric)
         };
         let confined = self.add_class(Group::Trivial);
-        self.sites
-            .resize(first + steps, Site::Corridor(self.corridors.len() as u32));
+        let site = Site::Corridor(self.corridors.len() as u32);
+        self.sites.resize(first + steps, site);
         self.corridors.push(Corridor {
             first,
             last: first + steps - 1,
@@ -172,45 +183,66 @@ impl Classes {
 
     /// The class and the cell of each tile of a board. Steps change the order in which a class's
     /// tiles come only by an element of its group.
-    pub(super) fn classify(&self, tiles: &[u32]) -> impl Iterator<Item = (usize, usize)> {
-        let Forest { nodes, trees } = &self.forest;
-        let is_blank = |cell: u32| tiles[cell as usize] == 0;
+    pub(super) fn classify(&self, tiles: &[u32]) -> impl Iterator<Item = ClassedTile> {
+        let cells = self.slide_blanks_to_roots(tiles);
+        // Only corridors need to know how many blanks each subtree has.
+        let blanks_below = if self.corridors.is_empty() {
+            Vec::new()
+        } else {
+            self.count_blanks_below(tiles, &cells)
+        };
+        cells
+            .into_iter()
+            .enumerate()
+            .filter(move |&(_, cell)| tiles[cell as usize] != 0)
+            .map(move |(node, cell)| ClassedTile {
+                class: self.class_of_tile(node, &blanks_below) as usize,
+                cell: cell as usize,
+            })
+    }
 
-        // Slide each tree's first blank up to the root. `cells` says where each node's content began.
-        let mut cells = Vec::from_iter(nodes.iter().map(|node| node.cell));
+    /// Slides each tree's first blank up to its root. Returns the cell of the board on which each
+    /// node's content began.
+    fn slide_blanks_to_roots(&self, tiles: &[u32]) -> Vec<u32> {
+        let Forest { nodes, trees } = &self.forest;
+        let mut cells: Vec<u32> = nodes.iter().map(|node| node.cell).collect();
         for tree in trees {
-            let mut blank = tree
-                .clone()
-                .find(|&at| is_blank(cells[at]))
-                .unwrap_or(tree.start);
+            let Some(mut blank) = tree.clone().find(|&at| tiles[cells[at] as usize] == 0) else {
+                continue;
+            };
             while blank != tree.start {
                 let parent = nodes[blank].parent as usize;
                 cells.swap(blank, parent);
                 blank = parent;
             }
         }
+        cells
+    }
 
-        // Only corridors need to know how many blanks each subtree has.
-        let mut blanks_below = Vec::new();
-        if !self.corridors.is_empty() {
-            blanks_below.extend(cells.iter().map(|&cell| u32::from(is_blank(cell))));
-            for at in trees.iter().flat_map(|tree| tree.clone().skip(1).rev()) {
-                blanks_below[nodes[at].parent as usize] += blanks_below[at];
+    /// How many blanks each node's subtree has, if each node holds the content of its one of
+    /// `cells`.
+    fn count_blanks_below(&self, tiles: &[u32], cells: &[u32]) -> Vec<u32> {
+        let Forest { nodes, trees } = &self.forest;
+        let mut blanks: Vec<u32> = cells
+            .iter()
+            .map(|&cell| u32::from(tiles[cell as usize] == 0))
+            .collect();
+        for tree in trees {
+            for at in (tree.start + 1..tree.end).rev() {
+                blanks[nodes[at].parent as usize] += blanks[at];
             }
         }
+        blanks
+    }
 
-        cells
-            .into_iter()
-            .enumerate()
-            .filter(move |&(_, cell)| !is_blank(cell))
-            .map(move |(at, cell)| {
-                let class = match self.sites[at] {
-                    Site::Class(class) => class,
-                    Site::Corridor(index) => {
-                        self.corridors[index as usize].class(at, blanks_below[at] as usize)
-                    }
-                };
-                (class as usize, cell as usize)
-            })
+    /// The class of the tile on a node, once a blank is on the root.
+    #[inline]
+    fn class_of_tile(&self, node: usize, blanks_below: &[u32]) -> u32 {
+        match self.sites[node] {
+            Site::Class(class) => class,
+            Site::Corridor(index) => {
+                self.corridors[index as usize].class(node, blanks_below[node] as usize)
+            }
+        }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use crate::engine::puzzle::Shape;
+use crate::engine::puzzle::{Direction, Shape};
 
+/// No cell, or no node.
 const NONE: u32 = u32::MAX;
 
 /// A cell in the forest. Nodes are numbered in preorder, so each comes before its descendants.
@@ -13,6 +14,7 @@ pub(super) struct Node {
     pub(super) parent: u32,
     /// The first node that this one's subtree holds or reaches by a back edge.
     low: u32,
+    /// How many neighbours the cell has.
     pub(super) degree: u8,
     /// How many neighbours are ancestors other than the parent.
     pub(super) back_edges: u8,
@@ -30,6 +32,7 @@ impl Node {
     }
 }
 
+/// A depth-first tree for each connected component of a shape.
 pub(super) struct Forest {
     pub(super) nodes: Vec<Node>,
     /// The nodes of each connected component. A root has two neighbours only if its component is a
@@ -39,49 +42,27 @@ pub(super) struct Forest {
 
 impl Forest {
     pub(super) fn new(shape: &Shape) -> Self {
-        let adjacency = adjacency(shape);
-        let neighbours = |cell: u32| {
-            adjacency[cell as usize]
-                .into_iter()
-                .filter(|&other| other != NONE)
+        let mut search = DepthFirstSearch {
+            adjacency: adjacency(shape),
+            numbers: vec![NONE; shape.cells()],
+            nodes: Vec::with_capacity(shape.cells()),
         };
-        let cells = 0..adjacency.len() as u32;
-        let (mut nodes, mut trees) = (Vec::<Node>::with_capacity(cells.len()), Vec::new());
-        let mut numbers = vec![NONE; cells.len()];
-        for root in cells
-            .clone()
-            .filter(|&cell| neighbours(cell).count() != 2)
-            .chain(cells)
-        {
-            if numbers[root as usize] != NONE {
-                continue;
+        let cells = 0..shape.cells() as u32;
+        let mut trees = Vec::new();
+        for cell in cells.clone() {
+            if !search.has_visited(cell) && search.neighbours(cell).count() != 2 {
+                trees.push(search.grow_tree(cell));
             }
-            let start = nodes.len();
-            let mut next = Some((root, start as u32));
-            while let Some((cell, parent)) = next {
-                let number = nodes.len() as u32;
-                // Every neighbour that already has a number is an ancestor.
-                let around = || neighbours(cell).map(|other| numbers[other as usize]);
-                let back = || around().filter(|&other| other != NONE && other != parent);
-                let (degree, back_edges) = (around().count() as u8, back().count() as u8);
-                nodes.push(Node {
-                    cell,
-                    parent,
-                    low: back().fold(number, u32::min),
-                    degree,
-                    back_edges,
-                });
-                numbers[cell as usize] = number;
-
-                // The parent links serve as the stack: back up to a node with an unvisited neighbour.
-                let up = |&at: &u32| (at as usize != start).then(|| nodes[at as usize].parent);
-                next = std::iter::successors(Some(number), up).find_map(|at| {
-                    let mut around = neighbours(nodes[at as usize].cell);
-                    Some((around.find(|&other| numbers[other as usize] == NONE)?, at))
-                });
-            }
-            trees.push(start..nodes.len());
         }
+        // Only plain cycles are left.
+        for cell in cells {
+            if !search.has_visited(cell) {
+                trees.push(search.grow_tree(cell));
+            }
+        }
+
+        // Each node passes its low point on to its parent, after its descendants have done so.
+        let mut nodes = search.nodes;
         for at in (0..nodes.len()).rev() {
             let parent = nodes[at].parent as usize;
             nodes[parent].low = nodes[parent].low.min(nodes[at].low);
@@ -90,25 +71,90 @@ impl Forest {
     }
 }
 
+/// A search without recursion, as a long corridor would overflow the stack.
+struct DepthFirstSearch {
+    adjacency: Vec<[u32; 4]>,
+    /// The node of each cell, or [`NONE`] until the cell is visited.
+    numbers: Vec<u32>,
+    nodes: Vec<Node>,
+}
+
+impl DepthFirstSearch {
+    fn neighbours(&self, cell: u32) -> impl Iterator<Item = u32> + use<> {
+        self.adjacency[cell as usize]
+            .into_iter()
+            .filter(|&other| other != NONE)
+    }
+
+    fn has_visited(&self, cell: u32) -> bool {
+        self.numbers[cell as usize] != NONE
+    }
+
+    /// Visits every cell that is connected to `root_cell`, and returns their nodes.
+    fn grow_tree(&mut self, root_cell: u32) -> Range<usize> {
+        let root = self.nodes.len() as u32;
+        let mut at = self.visit(root_cell, root);
+        // The links to the parents serve as the stack.
+        loop {
+            let node = &self.nodes[at as usize];
+            let unvisited = self
+                .neighbours(node.cell)
+                .find(|&other| !self.has_visited(other));
+            match unvisited {
+                Some(cell) => at = self.visit(cell, at),
+                None if at == root => return root as usize..self.nodes.len(),
+                None => at = node.parent,
+            }
+        }
+    }
+
+    /// Adds the node of a cell, and returns its number.
+    fn visit(&mut self, cell: u32, parent: u32) -> u32 {
+        let number = self.nodes.len() as u32;
+        let mut node = Node {
+            cell,
+            parent,
+            low: number,
+            degree: 0,
+            back_edges: 0,
+        };
+        for neighbour in self.neighbours(cell) {
+            node.degree += 1;
+            // Every neighbour that already has a number is an ancestor.
+            let ancestor = self.numbers[neighbour as usize];
+            if ancestor != NONE && ancestor != parent {
+                node.back_edges += 1;
+                node.low = node.low.min(ancestor);
+            }
+        }
+        self.nodes.push(node);
+        self.numbers[cell as usize] = number;
+        number
+    }
+}
+
 /// Each cell's neighbours above, below, left and right, or [`NONE`]. One pass finds them all, where
 /// [`Shape::neighbour`] would take a binary search for each.
 fn adjacency(shape: &Shape) -> Vec<[u32; 4]> {
     let mut adjacency = vec![[NONE; 4]; shape.cells()];
+    let mut join = |cell: usize, direction: Direction, other: usize| {
+        adjacency[cell][direction as usize] = other as u32;
+        adjacency[other][direction.opposite() as usize] = cell as u32;
+    };
     // The row and number of the latest cell in each column.
-    let mut latest = vec![None::<(usize, usize)>; shape.cols()];
+    let mut latest: Vec<Option<(usize, usize)>> = vec![None; shape.cols()];
     for cell in 0..shape.cells() {
         let (row, col) = shape.position(cell);
-        let above = latest[col].filter(|&(other_row, _)| other_row + 1 == row);
-        let left = latest[..col]
-            .last()
-            .copied()
-            .flatten()
-            .filter(|&(other_row, _)| other_row == row);
-        for (side, neighbour) in [(0, above), (2, left)] {
-            if let Some((_, other)) = neighbour {
-                adjacency[cell][side] = other as u32;
-                adjacency[other][side + 1] = cell as u32;
-            }
+        if let Some((other_row, other)) = latest[col]
+            && other_row + 1 == row
+        {
+            join(cell, Direction::Up, other);
+        }
+        if col > 0
+            && let Some((other_row, other)) = latest[col - 1]
+            && other_row == row
+        {
+            join(cell, Direction::Left, other);
         }
         latest[col] = Some((row, cell));
     }

@@ -5,12 +5,22 @@ use crate::engine::puzzle::parity::is_odd;
 /// A group of permutations of the points `0..degree`. A permutation is the image of each point.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Group {
+    /// The identity alone.
     Trivial,
     /// The rotations.
     Cyclic,
     /// The even permutations.
     Alternating,
+    /// All permutations.
     Symmetric,
+}
+
+/// Chooses the image of a point.
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    pub(super) point: usize,
+    /// Which of the images that are left it gets. This is below its [`Group::orbit_size`].
+    pub(super) rank: usize,
 }
 
 impl Group {
@@ -24,6 +34,7 @@ impl Group {
         }
     }
 
+    /// How many permutations the group has.
     pub(super) fn order(self, degree: usize) -> f64 {
         (0..degree)
             .map(|fixed| self.orbit_size(degree, fixed) as f64)
@@ -46,29 +57,32 @@ impl Group {
         }
     }
 
-    /// The element that `choices` select. They name each point once, with a rank below its
-    /// [`Self::orbit_size`]. `take` removes the image of that rank from those that are left.
+    /// The element that `choices` select. They name each point once. `take` removes the image of a
+    /// rank from those that are left, and returns it.
     pub(super) fn element(
         self,
-        choices: &[(usize, usize)],
+        choices: &[Choice],
         mut take: impl FnMut(usize) -> u32,
     ) -> Vec<u32> {
-        let mut permutation = Vec::from_iter(0..choices.len() as u32);
-        match (self, choices) {
-            (Self::Trivial, _) | (_, []) => {}
-            (Self::Cyclic, &[(point, rank), ..]) => {
-                permutation.rotate_left(take(rank) as usize);
-                permutation.rotate_right(point);
+        let mut permutation: Vec<u32> = (0..choices.len() as u32).collect();
+        match self {
+            Self::Trivial => {}
+            Self::Cyclic => {
+                // The image of one point decides a rotation.
+                if let Some(first) = choices.first() {
+                    permutation.rotate_left(take(first.rank) as usize);
+                    permutation.rotate_right(first.point);
+                }
             }
-            (Self::Alternating | Self::Symmetric, _) => {
-                choices
-                    .iter()
-                    .for_each(|&(point, rank)| permutation[point] = take(rank));
+            Self::Alternating | Self::Symmetric => {
+                for choice in choices {
+                    permutation[choice.point] = take(choice.rank);
+                }
                 // The last two points of an even permutation have no choice.
-                if let &[.., (one, _), (other, _)] = choices
+                if let [.., one, other] = choices
                     && !self.contains(&permutation)
                 {
-                    permutation.swap(one, other);
+                    permutation.swap(one.point, other.point);
                 }
             }
         }

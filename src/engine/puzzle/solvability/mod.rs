@@ -18,7 +18,8 @@ use super::Puzzle;
 const MAX_RANKED_CELLS: usize = 40;
 const MAX_RANKED_PLACEMENTS: f64 = 20_000.0;
 
-/// Which boards of a puzzle are solvable. The last rule fits every puzzle, and the others are faster.
+/// Which boards of a puzzle are solvable. The last rule fits every puzzle, and the others are
+/// faster.
 pub(super) enum Rule {
     /// Every board is solvable.
     Always,
@@ -26,7 +27,8 @@ pub(super) enum Rule {
     Order,
     /// There is one blank, and a board is solvable if it has the goal's [`Puzzle::parity`].
     Parity { of_goal: bool },
-    /// The solvable boards are those that `group` contains. See [`PuzzleGroup::draw`] for `by_rank`.
+    /// The solvable boards are those that `group` contains. See [`PuzzleGroup::draw`] for
+    /// `by_rank`.
     Group {
         group: Box<PuzzleGroup>,
         by_rank: bool,
@@ -35,43 +37,58 @@ pub(super) enum Rule {
 
 /// How many ways there are to choose `k` of `n` things.
 fn binomial(n: usize, k: usize) -> f64 {
-    (0..k.min(n - k)).fold(1.0, |ways, i| ways * (n - i) as f64 / (i + 1) as f64)
+    let mut ways = 1.0;
+    for chosen in 0..k.min(n - k) {
+        ways = ways * (n - chosen) as f64 / (chosen + 1) as f64;
+    }
+    ways
 }
 
 impl Puzzle {
+    /// The rule that tells which boards are solvable.
     #[inline]
     pub(super) fn rule(&self) -> &Rule {
         self.0.rule.get_or_init(|| {
-            self.find_rule(
-                self.cells() <= MAX_RANKED_CELLS && self.placements() <= MAX_RANKED_PLACEMENTS,
-            )
+            let by_rank =
+                self.cells() <= MAX_RANKED_CELLS && self.placements() <= MAX_RANKED_PLACEMENTS;
+            self.find_rule(by_rank)
         })
     }
 
+    /// The fastest rule that fits. With `by_rank`, a shape other than a rectangle keeps its group
+    /// even where parity would do, as its seeded boards are drawn from the group.
     fn find_rule(&self, by_rank: bool) -> Rule {
-        let shape = self.shape();
-        let parity = || Rule::Parity {
-            of_goal: self.parity(self.goal_numbers()),
-        };
-        if shape.is_rectangle() {
-            return match (shape.rows().min(shape.cols()), self.blanks()) {
-                (1, _) => Rule::Order,
-                (_, 1) => parity(),
-                // A second blank stands in for a tile, and swapping the two flips the parity.
-                _ => Rule::Always,
-            };
+        if self.shape().is_rectangle() {
+            return self.rectangle_rule();
         }
-        let group = PuzzleGroup::new(shape, self.goal_numbers());
+        let group = PuzzleGroup::new(self.shape(), self.goal_numbers());
         let is_connected = group.components.len() == 1;
-        if self.tiles() == 0 || is_connected && group.is_symmetric() {
+        if self.tiles() == 0 || (is_connected && group.is_symmetric()) {
             Rule::Always
         } else if is_connected && group.is_alternating() && !by_rank {
-            parity()
+            self.parity_rule()
         } else {
             Rule::Group {
                 group: Box::new(group),
                 by_rank,
             }
+        }
+    }
+
+    fn rectangle_rule(&self) -> Rule {
+        if self.shape().rows() == 1 || self.shape().cols() == 1 {
+            Rule::Order
+        } else if self.blanks() == 1 {
+            self.parity_rule()
+        } else {
+            // A second blank stands in for a tile, and swapping the two flips the parity.
+            Rule::Always
+        }
+    }
+
+    fn parity_rule(&self) -> Rule {
+        Rule::Parity {
+            of_goal: self.parity(self.goal_numbers()),
         }
     }
 
@@ -111,11 +128,9 @@ impl Puzzle {
         match self.rule() {
             Rule::Always => true,
             Rule::Order => {
-                let is_tile = |tile: &&u32| **tile != 0;
-                tiles
-                    .iter()
-                    .filter(is_tile)
-                    .eq(self.goal_numbers().iter().filter(is_tile))
+                let order = tiles.iter().filter(|&&tile| tile != 0);
+                let goal_order = self.goal_numbers().iter().filter(|&&tile| tile != 0);
+                order.eq(goal_order)
             }
             Rule::Parity { of_goal } => self.parity(tiles) == *of_goal,
             Rule::Group { group, .. } => group.contains(tiles),

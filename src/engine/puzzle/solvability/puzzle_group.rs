@@ -1,13 +1,14 @@
 //! The solvable boards of any shape.
 //!
-//! The blanks can go anywhere in their own components. Wherever they are, a board is solvable exactly
-//! when each tile is in the same class as in the goal, and each class's order differs from the goal's
-//! by an element of its group. So the puzzle's group is the direct product of those groups.
+//! The blanks can go anywhere in their own components. Wherever they are, a board is solvable
+//! exactly when each tile is in the same class as in the goal, and each class's order differs from
+//! the goal's by an element of its group. So the puzzle's group is the direct product of those
+//! groups.
 
 use std::ops::Range;
 
 use super::binomial;
-use super::classes::Classes;
+use super::classes::{ClassedTile, Classes};
 use super::forest::Forest;
 use super::group::Group;
 use crate::engine::puzzle::Shape;
@@ -26,6 +27,7 @@ pub(super) struct Home {
     pub(super) point: u32,
 }
 
+/// The boards that can be reached from a goal.
 pub(in crate::engine::puzzle) struct PuzzleGroup {
     pub(super) components: Vec<Component>,
     /// Each cell's index in `components`.
@@ -38,35 +40,42 @@ pub(in crate::engine::puzzle) struct PuzzleGroup {
 }
 
 impl PuzzleGroup {
-    /// It takes time linear in the number of cells, and so does [`Self::contains`].
+    /// The group of a goal. Finding it takes time linear in the number of cells, and so does
+    /// [`Self::contains`].
     pub(super) fn new(shape: &Shape, goal: &[u32]) -> Self {
         let forest = Forest::new(shape);
-        let (mut components, mut component_of) = (Vec::new(), vec![0; goal.len()]);
+        let mut components = Vec::new();
+        let mut component_of = vec![0; goal.len()];
         for (tree, index) in forest.trees.iter().zip(0..) {
-            let cells = forest.nodes[tree.clone()]
-                .iter()
-                .map(|node| node.cell as usize);
-            cells.clone().for_each(|cell| component_of[cell] = index);
+            let mut blanks = 0;
+            for node in &forest.nodes[tree.clone()] {
+                component_of[node.cell as usize] = index;
+                blanks += usize::from(goal[node.cell as usize] == 0);
+            }
             components.push(Component {
                 cells: tree.len(),
-                blanks: cells.filter(|&cell| goal[cell] == 0).count(),
+                blanks,
             });
         }
         let classes = Classes::new(forest, components.iter().map(|component| component.blanks));
 
-        let mut homes = vec![Home::default(); goal.iter().filter(|&&tile| tile != 0).count()];
+        let tiles = goal.iter().filter(|&&tile| tile != 0).count();
+        let mut homes = vec![Home::default(); tiles];
         let mut sizes = vec![0; classes.groups.len()];
-        for (class, cell) in classes.classify(goal) {
+        for ClassedTile { class, cell } in classes.classify(goal) {
             homes[goal[cell] as usize - 1] = Home {
                 class: class as u32,
                 point: sizes[class],
             };
             sizes[class] += 1;
         }
+
         let mut starts = vec![0];
-        sizes
-            .into_iter()
-            .for_each(|size| starts.push(starts[starts.len() - 1] + size as usize));
+        let mut total = 0;
+        for size in sizes {
+            total += size as usize;
+            starts.push(total);
+        }
         Self {
             components,
             component_of,
@@ -77,19 +86,19 @@ impl PuzzleGroup {
     }
 
     /// Each class's group, and where its tiles are in a list of all tiles by class.
-    pub(super) fn factors(&self) -> impl Iterator<Item = (Group, Range<usize>)> {
-        self.classes
-            .groups
-            .iter()
-            .zip(self.starts.windows(2))
-            .map(|(&group, ends)| (group, ends[0]..ends[1]))
+    fn factors(&self) -> impl Iterator<Item = (Group, Range<usize>)> {
+        let groups = self.classes.groups.iter().copied();
+        let ranges = self.starts.windows(2).map(|ends| ends[0]..ends[1]);
+        groups.zip(ranges)
     }
 
     /// Whether a valid board can reach the goal.
     pub(super) fn contains(&self, tiles: &[u32]) -> bool {
-        let (mut points, mut next) = (vec![0; self.homes.len()], self.starts.clone());
+        // The permutation of each class, one after another, and each class's next place in them.
+        let mut points = vec![0; self.homes.len()];
+        let mut next = self.starts.clone();
         // A class lies within one component, so this also finds a wrong number of blanks in one.
-        for (class, cell) in self.classes.classify(tiles) {
+        for ClassedTile { class, cell } in self.classes.classify(tiles) {
             let home = self.homes[tiles[cell] as usize - 1];
             if home.class as usize != class {
                 return false;

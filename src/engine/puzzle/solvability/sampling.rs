@@ -1,17 +1,60 @@
 //! Uniform random boards from a [`PuzzleGroup`].
 //!
-//! Seeded output never changes, so every choice goes by the numbers of cells and tiles. None depends
-//! on how the forest or the classes happen to be numbered.
+//! Seeded output never changes, so every choice goes by the numbers of cells and tiles. None
+//! depends on how the forest or the classes happen to be numbered.
 
-use super::PuzzleGroup;
+use super::classes::ClassedTile;
+use super::group::{Choice, Group};
+use super::puzzle_group::{Component, PuzzleGroup};
 use crate::engine::puzzle::RandomStream;
+
+/// A placement of the blanks, as its rank among the `count` placements that agree with the cells
+/// that are decided so far.
+struct RankedPlacement {
+    rank: usize,
+    count: usize,
+}
+
+impl RankedPlacement {
+    /// Decides the next cell, and returns whether it is blank. `undecided` is what is left of the
+    /// cell's component. The placements with a tile on the cell rank first.
+    fn next_is_blank(&mut self, undecided: Component) -> bool {
+        let with_tile = self.count * (undecided.cells - undecided.blanks) / undecided.cells;
+        if self.rank < with_tile {
+            self.count = with_tile;
+            return false;
+        }
+        self.rank -= with_tile;
+        self.count -= with_tile;
+        true
+    }
+}
+
+/// The permutation of a class's `cells` that `choices` select from its `group`.
+fn permutation_of_class(
+    group: Group,
+    cells: &[usize],
+    choices: &[Choice],
+    by_rank: bool,
+) -> Vec<u32> {
+    // The images start in the order of their cells, which does not depend on the forest.
+    let mut images: Vec<u32> = (0..cells.len() as u32).collect();
+    images.sort_unstable_by_key(|&image| cells[image as usize]);
+    group.element(choices, |rank| {
+        if by_rank {
+            images.remove(rank)
+        } else {
+            images.swap_remove(rank)
+        }
+    })
+}
 
 impl PuzzleGroup {
     /// Fills `tiles` with a solvable board. It places the blanks, and then each tile in turn on one
     /// of the cells that the tile can still have.
     ///
-    /// With `by_rank`, each random number is a rank among the options in ascending order. That takes
-    /// quadratic time, and the placements must be few enough to count in 32 bits.
+    /// With `by_rank`, each random number is a rank among the options in ascending order. That
+    /// takes quadratic time, and the placements must be few enough to count in 32 bits.
     pub(in crate::engine::puzzle) fn draw(
         &self,
         by_rank: bool,
@@ -19,60 +62,50 @@ impl PuzzleGroup {
         tiles: &mut [u32],
     ) {
         self.place_blanks(by_rank, random, tiles);
-        let mut cells = vec![Vec::new(); self.classes.groups.len()];
-        self.classes
-            .classify(tiles)
-            .for_each(|(class, cell)| cells[class].push(cell));
-
-        let mut choices = vec![Vec::new(); cells.len()];
+        let groups = &self.classes.groups;
+        // These lists have an entry for each class.
+        let mut cells = vec![Vec::new(); groups.len()];
+        let mut choices = vec![Vec::new(); groups.len()];
+        for ClassedTile { class, cell } in self.classes.classify(tiles) {
+            cells[class].push(cell);
+        }
         for home in &self.homes {
             let class = home.class as usize;
-            let options =
-                self.classes.groups[class].orbit_size(cells[class].len(), choices[class].len());
-            choices[class].push((home.point as usize, random.below(options)));
+            let options = groups[class].orbit_size(cells[class].len(), choices[class].len());
+            choices[class].push(Choice {
+                point: home.point as usize,
+                rank: random.below(options),
+            });
         }
 
-        let element = |class: usize| {
-            let mut images = Vec::from_iter(0..cells[class].len() as u32);
-            images.sort_unstable_by_key(|&image| cells[class][image as usize]);
-            let take = |rank| {
-                if by_rank {
-                    images.remove(rank)
-                } else {
-                    images.swap_remove(rank)
-                }
-            };
-            self.classes.groups[class].element(&choices[class], take)
-        };
-        let elements = Vec::from_iter((0..cells.len()).map(element));
+        let permutations: Vec<Vec<u32>> = (0..groups.len())
+            .map(|class| {
+                permutation_of_class(groups[class], &cells[class], &choices[class], by_rank)
+            })
+            .collect();
         for (home, tile) in self.homes.iter().zip(1..) {
-            let image = elements[home.class as usize][home.point as usize];
-            tiles[cells[home.class as usize][image as usize]] = tile;
+            let class = home.class as usize;
+            let image = permutations[class][home.point as usize];
+            let cell = cells[class][image as usize];
+            tiles[cell] = tile;
         }
     }
 
-    /// Writes 0 on each cell that gets a blank, and 1 on the others. Placements are ranked as binary
-    /// numbers in which bit `c` says that cell `c` is blank.
+    /// Writes 0 on each cell that gets a blank, and 1 on the others. Placements are ranked as
+    /// binary numbers in which bit `c` says that cell `c` is blank.
     fn place_blanks(&self, by_rank: bool, random: &mut RandomStream, tiles: &mut [u32]) {
         let mut remaining = self.components.clone();
-        // The chosen placement's rank among those that agree with the cells so far, and their count.
-        let mut ranked = by_rank
-            .then(|| self.placements() as usize)
-            .map(|count| (random.below(count), count));
+        let mut ranked = None;
+        if by_rank {
+            let count = self.placements() as usize;
+            let rank = random.below(count);
+            ranked = Some(RankedPlacement { rank, count });
+        }
         for (tile, &component) in tiles.iter_mut().zip(&self.component_of).rev() {
             let left = &mut remaining[component as usize];
             let is_blank = match &mut ranked {
+                Some(placement) => placement.next_is_blank(*left),
                 None => random.below(left.cells) < left.blanks,
-                Some((rank, count)) => {
-                    let with_tile = *count * (left.cells - left.blanks) / left.cells;
-                    let is_blank = *rank >= with_tile;
-                    (*rank, *count) = if is_blank {
-                        (*rank - with_tile, *count - with_tile)
-                    } else {
-                        (*rank, with_tile)
-                    };
-                    is_blank
-                }
             };
             left.cells -= 1;
             left.blanks -= usize::from(is_blank);
@@ -92,17 +125,20 @@ impl PuzzleGroup {
             let component = self.components[self.component_of[cell as usize] as usize];
             component.blanks == component.cells
         };
-        let (mut cells, count) = (Vec::from_iter(0..tiles.len() as u32), self.homes.len());
+        let mut cells: Vec<u32> = (0..tiles.len() as u32).collect();
+        let count = self.homes.len();
         loop {
-            (0..count).for_each(|at| cells.swap(at, at + random.below(tiles.len() - at)));
+            // A partial shuffle puts the tiles' cells first.
+            for at in 0..count {
+                cells.swap(at, at + random.below(tiles.len() - at));
+            }
             if cells[..count].iter().any(is_outside) {
                 break;
             }
         }
         tiles.fill(0);
-        cells[..count]
-            .iter()
-            .zip(1..)
-            .for_each(|(&cell, tile)| tiles[cell as usize] = tile);
+        for (&cell, tile) in cells[..count].iter().zip(1..) {
+            tiles[cell as usize] = tile;
+        }
     }
 }

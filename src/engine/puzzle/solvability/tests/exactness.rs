@@ -32,7 +32,8 @@ fn check_against_complete_search(puzzle: &Puzzle, random: &mut RandomStream) {
     if puzzle.all_boards() <= 10_000.0 {
         boards = permutations(&puzzle.small_goal());
     } else {
-        for mut board in BTreeSet::from_iter(reached.keys().cloned()) {
+        let in_order: BTreeSet<Vec<u8>> = reached.keys().cloned().collect();
+        for mut board in in_order {
             boards.push(board.clone());
             board.swap(random.below(puzzle.cells()), random.below(puzzle.cells()));
             boards.push(board);
@@ -71,9 +72,9 @@ fn every_connected_shape_of_up_to_seven_cells_with_any_number_of_blanks() {
     for (size, published_count) in (1..=7).zip([1, 1, 2, 5, 12, 35, 108]) {
         let shapes = polyominoes(size);
         assert_eq!(shapes.len(), published_count);
-        shapes
-            .iter()
-            .for_each(|cells| check_short_searches(cells, f64::INFINITY, &mut random));
+        for cells in &shapes {
+            check_short_searches(cells, f64::INFINITY, &mut random);
+        }
     }
 }
 
@@ -84,11 +85,8 @@ fn larger_shapes_agree_with_complete_searches() {
         check_short_searches(&outline(text), 20_000.0, &mut random);
     }
     for case in 0..60 {
-        check_short_searches(
-            &random_cells(6 + case % 11, &mut random),
-            3_000.0,
-            &mut random,
-        );
+        let cells = random_cells(6 + case % 11, &mut random);
+        check_short_searches(&cells, 3_000.0, &mut random);
     }
 }
 
@@ -102,39 +100,48 @@ fn swaps_agree_with_searches_that_follow_one_tile() {
         for blanks in 2..cells.len() {
             let puzzle = shuffled(&cells, blanks, &mut random);
             let tile = 1 + random.below(puzzle.tiles()) as u8;
-            let key = |board: &[u8]| {
-                Vec::from_iter(board.iter().map(|&other| (other == 0, other == tile)))
-            };
-            let mut reached = HashSet::from([key(&puzzle.small_goal())]);
-            let (mut pending, mut boards) = (vec![puzzle.small_goal()], Vec::new());
-            while let Some(board) = pending.pop() {
-                pending.extend(
-                    neighbours(&puzzle, &board)
-                        .into_iter()
-                        .filter(|next| reached.insert(key(next))),
-                );
-                boards.push(board);
-            }
-            for mut board in boards {
-                assert!(puzzle.can_reach_goal(&widen(&board)), "{puzzle}: {board:?}");
-                let (from, to) = (
-                    board.iter().position(|&other| other == tile),
-                    random.below(cells.len()),
-                );
-                if board[to] != 0 {
-                    board.swap(from.unwrap(), to);
-                    let is_reached = reached.contains(&key(&board));
-                    assert_eq!(
-                        puzzle.can_reach_goal(&widen(&board)),
-                        is_reached,
-                        "{puzzle}: {board:?}"
-                    );
-                }
-            }
+            check_swaps_of_tile(&puzzle, tile, &mut random);
         }
     }
 }
 
+/// Searches the boards that differ in where `tile` or the blanks are. On each, it checks the
+/// verdict on swapping `tile` with a random one.
+fn check_swaps_of_tile(puzzle: &Puzzle, tile: u8, random: &mut RandomStream) {
+    let key = |board: &[u8]| -> Vec<(bool, bool)> {
+        board
+            .iter()
+            .map(|&other| (other == 0, other == tile))
+            .collect()
+    };
+    let mut reached = HashSet::from([key(&puzzle.small_goal())]);
+    let mut pending = vec![puzzle.small_goal()];
+    let mut boards = Vec::new();
+    while let Some(board) = pending.pop() {
+        for next in neighbours(puzzle, &board) {
+            if reached.insert(key(&next)) {
+                pending.push(next);
+            }
+        }
+        boards.push(board);
+    }
+    for mut board in boards {
+        assert!(puzzle.can_reach_goal(&widen(&board)), "{puzzle}: {board:?}");
+        let from = board.iter().position(|&other| other == tile).unwrap();
+        let to = random.below(puzzle.cells());
+        if board[to] != 0 {
+            board.swap(from, to);
+            let is_reached = reached.contains(&key(&board));
+            assert_eq!(
+                puzzle.can_reach_goal(&widen(&board)),
+                is_reached,
+                "{puzzle}: {board:?}"
+            );
+        }
+    }
+}
+
+/// Whether the goal is still solvable with the tiles on two cells swapped.
 fn can_swap(puzzle: &Puzzle, one: usize, other: usize) -> bool {
     let mut tiles = puzzle.goal_numbers().to_vec();
     tiles.swap(one, other);
@@ -151,10 +158,8 @@ fn many_blanks_do_not_let_tiles_pass_in_a_row_or_a_ring() {
         ),
     ] {
         let puzzle: Puzzle = drawing.parse().unwrap();
-        assert!(
-            puzzle.can_reach_goal(puzzle.goal_numbers()) && !can_swap(&puzzle, 0, 1),
-            "{drawing}"
-        );
+        assert!(puzzle.can_reach_goal(puzzle.goal_numbers()), "{drawing}");
+        assert!(!can_swap(&puzzle, 0, 1), "{drawing}");
         assert_eq!(puzzle.solvable_boards(), solvable, "{drawing}");
     }
 }
@@ -163,14 +168,16 @@ fn many_blanks_do_not_let_tiles_pass_in_a_row_or_a_ring() {
 /// search, and moving each blank along it in turn would take hours.
 #[test]
 fn a_corridor_of_half_a_million_cells() {
-    let is_cell =
-        |&(row, col): &(usize, usize)| row % 2 == 0 || col == if row % 4 == 1 { 4095 } else { 0 };
-    let mut cells = Cells::from_iter(
-        (0..253)
-            .flat_map(|row| (0..4096).map(move |col| (row, col)))
-            .filter(is_cell),
-    );
-    cells = cells.into_iter().map(|(row, col)| (row + 1, col)).collect();
+    let mut cells = Cells::new();
+    for row in 1..=253 {
+        // Whole rows are joined by single cells, on the right and on the left in turn.
+        let cols = match row % 4 {
+            2 => 4095..4096,
+            0 => 0..1,
+            _ => 0..4096,
+        };
+        cells.extend(cols.map(|col| (row, col)));
+    }
     cells.extend([(0, 0), (0, 1), (254, 4094), (254, 4095)]);
     let steps = cells.len() - 7;
 
@@ -178,10 +185,12 @@ fn a_corridor_of_half_a_million_cells() {
     assert!(ordered(&cells, steps + 2).is_always_solvable());
     assert!(!ordered(&cells, steps + 1).is_always_solvable());
 
-    // With fewer blanks, only the first three tiles can be in the first square together with a blank.
+    // With fewer blanks, only the first three tiles can be in the first square together with a
+    // blank.
     let puzzle = ordered(&cells, 100_000);
     assert!(can_swap(&puzzle, 0, 2));
-    assert!(!can_swap(&puzzle, 0, 3) && !can_swap(&puzzle, 200_000, 200_001));
+    assert!(!can_swap(&puzzle, 0, 3));
+    assert!(!can_swap(&puzzle, 200_000, 200_001));
     let mut tiles = vec![0; puzzle.cells()];
     for is_solvable in [true, false] {
         puzzle.draw(is_solvable, &mut RandomStream::new([4; 4]), &mut tiles);

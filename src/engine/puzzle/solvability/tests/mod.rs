@@ -10,15 +10,13 @@ use crate::engine::testing::{Cells, outline, random_cells};
 
 /// The puzzle whose goal has the tiles in order, and then the blanks.
 fn ordered(cells: &Cells, blanks: usize) -> Puzzle {
-    let mut goal = Vec::from_iter(1..=(cells.len() - blanks) as u32);
+    let positions: Vec<(usize, usize)> = cells.iter().copied().collect();
+    let mut goal: Vec<u32> = (1..=(cells.len() - blanks) as u32).collect();
     goal.resize(cells.len(), 0);
-    Puzzle::assemble(
-        Shape::of_cells(&Vec::from_iter(cells.iter().copied())).unwrap(),
-        goal,
-        None,
-    )
+    Puzzle::assemble(Shape::of_cells(&positions).unwrap(), goal, None)
 }
 
+/// The puzzle with a random goal.
 fn shuffled(cells: &Cells, blanks: usize, random: &mut RandomStream) -> Puzzle {
     let puzzle = ordered(cells, blanks);
     let mut goal = puzzle.goal_numbers().to_vec();
@@ -42,34 +40,50 @@ fn polyominoes(size: usize) -> BTreeSet<Cells> {
     if size == 1 {
         return BTreeSet::from([outline("#")]);
     }
-    let least_form = |cells: Cells| {
-        let form = |choice: u8| {
-            let flip = |bit: u8, at: usize| if choice & bit == 0 { at } else { size - at };
-            let flipped = cells.iter().map(|&(row, col)| (flip(1, row), flip(2, col)));
-            let turned = flipped.map(|(row, col)| {
-                if choice & 4 == 0 {
-                    (row, col)
-                } else {
-                    (col, row)
-                }
-            });
-            let (top, left) = turned
-                .clone()
-                .fold((size, size), |(r, c), (row, col)| (r.min(row), c.min(col)));
-            Cells::from_iter(turned.map(|(row, col)| (row - top, col - left)))
-        };
-        (0..8).map(form).min().unwrap()
-    };
     let mut shapes = BTreeSet::new();
     for smaller in polyominoes(size - 1) {
-        let cells = Cells::from_iter(smaller.iter().map(|&(row, col)| (row + 1, col + 1)));
-        let around = cells
+        // The shift leaves room for a new cell above and on the left.
+        let cells: Cells = smaller
             .iter()
-            .flat_map(|&(r, c)| [(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)]);
-        let grown = around
-            .filter(|cell| !cells.contains(cell))
-            .map(|cell| &cells | &Cells::from([cell]));
-        shapes.extend(grown.map(least_form));
+            .map(|&(row, col)| (row + 1, col + 1))
+            .collect();
+        for &(row, col) in &cells {
+            for neighbour in [
+                (row - 1, col),
+                (row + 1, col),
+                (row, col - 1),
+                (row, col + 1),
+            ] {
+                let mut grown = cells.clone();
+                if grown.insert(neighbour) {
+                    shapes.insert(least_form(&grown));
+                }
+            }
+        }
     }
     shapes
+}
+
+/// The least of a shape's turns and reflections. No row or column may be above its count of cells.
+fn least_form(cells: &Cells) -> Cells {
+    let size = cells.len();
+    let mut forms = Vec::new();
+    let mut turned = cells.clone();
+    for _ in 0..4 {
+        turned = turned.iter().map(|&(row, col)| (col, size - row)).collect();
+        let mirrored = turned.iter().map(|&(row, col)| (col, row)).collect();
+        forms.push(at_top_left(&turned));
+        forms.push(at_top_left(&mirrored));
+    }
+    forms.into_iter().min().unwrap()
+}
+
+/// A shape, shifted until it touches the first row and the first column.
+fn at_top_left(cells: &Cells) -> Cells {
+    let top = cells.iter().map(|&(row, _)| row).min().unwrap();
+    let left = cells.iter().map(|&(_, col)| col).min().unwrap();
+    cells
+        .iter()
+        .map(|&(row, col)| (row - top, col - left))
+        .collect()
 }

@@ -21,41 +21,47 @@ fn draws_are_uniform_under_every_rule() {
         "1 2 . 0/0 0 . 0",
     ] {
         for puzzle in as_small_and_large(&drawing.parse().unwrap()) {
-            let solvable = distances(&puzzle, u32::MAX);
-            for is_solvable in [true, false] {
-                let all = permutations(&puzzle.small_goal()).into_iter();
-                let mut counts: HashMap<Vec<u8>, f64> = all
-                    .filter(|board| solvable.contains_key(board) == is_solvable)
-                    .map(|board| (board, 0.0))
-                    .collect();
-                let mut tiles = vec![0; puzzle.cells()];
-                for case in 0..20 * counts.len() as u64 {
-                    puzzle.draw(
-                        is_solvable,
-                        &mut RandomStream::new([1, case, 0, 0]),
-                        &mut tiles,
-                    );
-                    *counts
-                        .get_mut(&narrow(&tiles))
-                        .expect("a board of the wrong kind") += 1.0;
-                }
-                let chi_square: f64 = counts
-                    .values()
-                    .map(|count| (count - 20.0).powi(2) / 20.0)
-                    .sum();
-                let freedom = counts.len().saturating_sub(1) as f64;
-                assert!(
-                    (chi_square - freedom).abs() <= 4.0 * (2.0 * freedom).sqrt(),
-                    "{drawing}: {chi_square}"
-                );
-            }
+            check_draws_are_uniform(&puzzle);
         }
+    }
+}
+
+/// Draws about 20 of each solvable and each unsolvable board, and puts the counts to a chi-square
+/// test.
+fn check_draws_are_uniform(puzzle: &Puzzle) {
+    let solvable = distances(puzzle, u32::MAX);
+    for is_solvable in [true, false] {
+        let mut counts: HashMap<Vec<u8>, f64> = permutations(&puzzle.small_goal())
+            .into_iter()
+            .filter(|board| solvable.contains_key(board) == is_solvable)
+            .map(|board| (board, 0.0))
+            .collect();
+        let mut tiles = vec![0; puzzle.cells()];
+        for case in 0..20 * counts.len() as u64 {
+            let mut random = RandomStream::new([1, case, 0, 0]);
+            puzzle.draw(is_solvable, &mut random, &mut tiles);
+            let count = counts.get_mut(&narrow(&tiles));
+            *count.expect("a board of the wrong kind") += 1.0;
+        }
+        let chi_square: f64 = counts
+            .values()
+            .map(|count| (count - 20.0).powi(2) / 20.0)
+            .sum();
+        let freedom = counts.len().saturating_sub(1) as f64;
+        let deviation = (2.0 * freedom).sqrt();
+        assert!(
+            (chi_square - freedom).abs() <= 4.0 * deviation,
+            "{puzzle}: {chi_square}"
+        );
     }
 }
 
 #[test]
 fn a_rare_unsolvable_board_is_found_at_once() {
-    let mut cells = Cells::from_iter((0..500).flat_map(|row| (0..500).map(move |col| (row, col))));
+    let mut cells = Cells::new();
+    for row in 0..500 {
+        cells.extend((0..500).map(|col| (row, col)));
+    }
     cells.insert((500, 500));
     let puzzle = ordered(&cells, cells.len() - 1);
     let mut tiles = vec![0; puzzle.cells()];
@@ -64,7 +70,8 @@ fn a_rare_unsolvable_board_is_found_at_once() {
 }
 
 /// Each board is the first that version 0.1.0 generates with seed 7. The last shapes have 40 cells,
-/// 41 cells, and 17,550 placements of the blanks, so they are next to the limits for drawing by rank.
+/// 41 cells, and 17,550 placements of the blanks, so they are next to the limits for drawing by
+/// rank.
 #[test]
 fn seeded_boards_never_change() {
     for (text, blanks, is_solvable, expected) in [
@@ -121,15 +128,9 @@ fn seeded_boards_never_change() {
     ] {
         let puzzle = ordered(&outline(text), blanks);
         let mut tiles = vec![0; puzzle.cells()];
-        puzzle.draw(
-            is_solvable,
-            &mut RandomStream::new([7, 0, 0, 0]),
-            &mut tiles,
-        );
-        assert_eq!(
-            Vec::from_iter(tiles.iter().map(u32::to_string)).join(" "),
-            expected,
-            "{text}"
-        );
+        let mut random = RandomStream::new([7, 0, 0, 0]);
+        puzzle.draw(is_solvable, &mut random, &mut tiles);
+        let words: Vec<String> = tiles.iter().map(u32::to_string).collect();
+        assert_eq!(words.join(" "), expected, "{text}");
     }
 }
