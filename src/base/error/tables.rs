@@ -8,5 +8,8 @@ mistakes! {
     TablesError {
         /// No folder is known for them.
         NoCache => message!("there is no cache folder: set SLIDEMILL_CACHE"),
+        /// The puzzle has no tile, or too many cells for any table.
+        NoTables { shape: String, max_cells: usize } =>
+            message!("{shape} has no tables: they need a tile, and at most {max_cells} cells"),
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::size_check;
-use crate::base::PuzzleError;
+use crate::base::{Message, PuzzleError};
 use crate::engine::puzzle::{Board, Boards, Fault, Move, Notation, Puzzle, Replay, Step};
 use crate::engine::search::approximate::Effort;
 
@@ -20,8 +20,8 @@ pub enum Status {
     Unsolvable,
     /// No solution is within the step limit.
     OverLimit,
-    /// The time limit came first, or the solutions were too many to count. With an [`Effort`], no solution
-    /// was found within the step limit.
+    /// The time limit came first, or the solutions were too many to count. With an [`Effort`], no
+    /// solution was found within the step limit.
     GaveUp,
     /// The case is not a board of its puzzle.
     Invalid,
@@ -75,8 +75,8 @@ const MAX_BLOCK_CELLS: usize = 1 << 22;
 /// The answers to a batch, in its order.
 pub struct Answers<'b> {
     boards: &'b Boards,
-    /// A block has no rows until it is opened. Most batches have only the first, which is kept apart
-    /// so that reading it takes no extra step.
+    /// A block has no rows until it is opened. Most batches have only the first, which is kept
+    /// apart so that reading it takes no extra step.
     first: Block,
     later: Vec<Block>,
     /// Every block but the last has `1 << block_bits` cases.
@@ -86,15 +86,18 @@ pub struct Answers<'b> {
 /// The answers to consecutive cases. Its methods take a case's index in the whole batch.
 #[derive(Clone, Default)]
 pub(super) struct Block {
+    /// The index of its first case.
     start: usize,
     rows: Vec<Row>,
+    /// The moves of all its cases, in the order in which they were recorded.
     paths: Vec<Step>,
-    /// Empty until some case has any.
+    /// The details of each case. It is empty until some case has any.
     details: Vec<Details>,
-    /// It decides which boards are too large.
+    /// The effort of the query, which decides which boards are too large.
     pub(super) effort: Option<Effort>,
 }
 
+/// What every case has.
 #[derive(Clone, Copy)]
 struct Row {
     status: Status,
@@ -105,11 +108,13 @@ struct Row {
     path: usize,
 }
 
+/// The steps of a case that has neither a solution nor a bound.
 const UNKNOWN: u32 = u32::MAX;
 
+/// What is known only of a case that was searched, or whose optimal paths were followed.
 #[derive(Clone, Default)]
 pub(super) struct Details {
-    /// That of an approximate case.
+    /// The lower bound of an approximate case, whose row holds the length of its solution.
     pub(super) lower_bound: u32,
     pub(super) nodes: u64,
     pub(super) seconds: f64,
@@ -136,9 +141,11 @@ impl Block {
     /// A case's path, which is empty if it has none.
     pub(super) fn path_mut(&mut self, index: usize) -> &mut [Step] {
         let row = self.rows[index - self.start];
-        &mut self.paths[row.path..][..if row.has_path { row.steps as usize } else { 0 }]
+        let length = if row.has_path { row.steps as usize } else { 0 };
+        &mut self.paths[row.path..][..length]
     }
 
+    /// A case's details. The first call makes room for those of every case.
     pub(super) fn details_mut(&mut self, index: usize) -> &mut Details {
         self.details.resize(self.rows.len(), Details::default());
         &mut self.details[index - self.start]
@@ -146,29 +153,31 @@ impl Block {
 }
 
 impl<'b> Answers<'b> {
+    /// Answers with no block opened yet.
     pub(super) fn new(boards: &'b Boards) -> Self {
-        let cells_per_case = boards.cells() / boards.len().max(1);
-        let block_bits = (MAX_BLOCK_CELLS / cells_per_case.max(1))
-            .clamp(1, MAX_BLOCK_CASES)
-            .ilog2();
-        let later = vec![Block::default(); boards.len().saturating_sub(1) >> block_bits];
+        let cells_per_case = (boards.cells() / boards.len().max(1)).max(1);
+        let cases_per_block = (MAX_BLOCK_CELLS / cells_per_case).clamp(1, MAX_BLOCK_CASES);
+        let block_bits = cases_per_block.ilog2();
+        let later_blocks = boards.len().saturating_sub(1) >> block_bits;
         Self {
             boards,
             first: Block::default(),
-            later,
+            later: vec![Block::default(); later_blocks],
             block_bits,
         }
     }
 
     /// The cases of each block.
     pub(super) fn block_ranges(&self) -> impl ExactSizeIterator<Item = Range<usize>> + use<> {
-        let (cases, size) = (self.boards.len(), 1 << self.block_bits);
+        let cases = self.boards.len();
+        let size = 1 << self.block_bits;
         (0..cases)
             .step_by(size)
             .map(move |first| first..cases.min(first + size))
     }
 
-    /// Starts the block of these `cases`, each as invalid, with room for paths of about `steps` moves.
+    /// Starts the block of these `cases`, each as invalid, with room for paths of about `steps`
+    /// moves.
     pub(super) fn open_block(&mut self, cases: Range<usize>, steps: usize) -> &mut Block {
         let row = Row {
             status: Status::Invalid,
@@ -176,15 +185,11 @@ impl<'b> Answers<'b> {
             steps: UNKNOWN,
             path: 0,
         };
-        let (rows, paths) = (
-            vec![row; cases.len()],
-            Vec::with_capacity(cases.len() * steps),
-        );
         let block = self.block_of(cases.start);
         *block = Block {
             start: cases.start,
-            rows,
-            paths,
+            rows: vec![row; cases.len()],
+            paths: Vec::with_capacity(cases.len() * steps),
             ..Block::default()
         };
         block
@@ -200,16 +205,13 @@ impl<'b> Answers<'b> {
     }
 
     /// Adds the blocks that another thread has answered.
-    pub(super) fn merge(mut self, other: Self) -> Self {
-        for block in [other.first]
-            .into_iter()
-            .chain(other.later)
-            .filter(|block| !block.rows.is_empty())
-        {
-            let start = block.start;
-            *self.block_of(start) = block;
+    pub(super) fn merge(&mut self, other: Self) {
+        for block in std::iter::once(other.first).chain(other.later) {
+            if !block.rows.is_empty() {
+                let start = block.start;
+                *self.block_of(start) = block;
+            }
         }
-        self
     }
 
     pub(super) fn boards(&self) -> &'b Boards {
@@ -230,6 +232,7 @@ impl<'b> Answers<'b> {
                 row,
             };
         }
+        // An index that is past the end of the first block wraps around here, and so panics.
         let block = &self.later[(index >> self.block_bits).wrapping_sub(1)];
         Answer {
             boards: self.boards,
@@ -241,6 +244,7 @@ impl<'b> Answers<'b> {
 
     /// How many nodes were searched for the cases in `range`.
     pub(crate) fn nodes(&self, range: Range<usize>) -> u64 {
+        // A batch of look-ups has no details, so its cases need not be read.
         if self.later.is_empty() && self.first.details.is_empty() {
             return 0;
         }
@@ -275,8 +279,8 @@ impl<'a> Answer<'a> {
         self.row.status.has_solution().then_some(self.row.steps)
     }
 
-    /// No solution is shorter than this. It is useful for an approximate answer, and when a limit stopped
-    /// the search.
+    /// No solution is shorter than this. It is useful for an approximate answer, and when a limit
+    /// stopped the search.
     pub fn lower_bound(&self) -> Option<u32> {
         match self.row.status {
             Status::Approximate => self.details().map(|details| details.lower_bound),
@@ -286,23 +290,40 @@ impl<'a> Answer<'a> {
 
     /// The moves. They are the canonical ones, unless the query had an effort.
     pub fn path(&self) -> Option<Vec<Move>> {
-        Some(self.board().ok()?.puzzle.moves_of(self.step_path()?))
+        let puzzle = self.board().ok()?.puzzle;
+        Some(puzzle.moves_of(self.step_path()?))
     }
 
     /// Every optimal first move, in canonical order.
     pub fn first_moves(&self) -> Option<Vec<Move>> {
-        Some(self.board().ok()?.puzzle.moves_of(self.first_steps()?))
+        let puzzle = self.board().ok()?.puzzle;
+        Some(puzzle.moves_of(self.first_steps()?))
     }
 
     /// The moves as text, in the given notation or the puzzle's usual one. It is an error to ask
     /// for directions alone where there are several blanks.
     pub fn moves(&self, notation: Option<Notation>) -> Result<Option<String>, PuzzleError> {
-        self.as_text(self.step_path(), notation, false)
+        let Ok(Board { puzzle, .. }) = self.board() else {
+            return Ok(None);
+        };
+        let Some(path) = self.step_path() else {
+            return Ok(None);
+        };
+        Ok(Some(puzzle.spell_moves(path, puzzle.notation(notation)?)))
     }
 
-    /// Every optimal first move in canonical order, with spaces between, written as by [`Self::moves`].
+    /// Every optimal first move in canonical order, with spaces between, written as by
+    /// [`Self::moves`].
     pub fn best_moves(&self, notation: Option<Notation>) -> Result<Option<String>, PuzzleError> {
-        self.as_text(self.first_steps(), notation, true)
+        let Ok(Board { puzzle, .. }) = self.board() else {
+            return Ok(None);
+        };
+        let Some(moves) = self.first_steps() else {
+            return Ok(None);
+        };
+        Ok(Some(
+            puzzle.spell_spaced_moves(moves, puzzle.notation(notation)?),
+        ))
     }
 
     /// How many optimal solutions there are.
@@ -334,7 +355,7 @@ impl<'a> Answer<'a> {
     }
 
     /// Why the case is invalid, with any options that would make it valid.
-    pub(crate) fn fault(&self) -> Option<crate::base::Message> {
+    pub(crate) fn fault(&self) -> Option<Message> {
         match self.board() {
             Err(fault) => Some(fault.cause.clone()),
             Ok(board) if self.status() == Status::Invalid => {
@@ -345,44 +366,34 @@ impl<'a> Answer<'a> {
         }
     }
 
+    /// The case's board, or the reason why it has none.
     #[inline(always)]
     pub(crate) fn board(&self) -> Result<Board<'a>, &'a Fault> {
         self.boards.case(self.index)
     }
 
+    /// The moves of [`Self::path`], as they are stored.
     #[inline(always)]
     pub(crate) fn step_path(&self) -> Option<&'a [Step]> {
         let has_path = self.row.has_path && self.row.status.has_solution();
         has_path.then(|| &self.block.paths[self.row.path..][..self.row.steps as usize])
     }
 
+    /// The moves of [`Self::first_moves`], as they are stored.
     pub(crate) fn first_steps(&self) -> Option<&'a [Step]> {
         self.details()?.best_moves.as_deref()
     }
 
-    /// Replaces `tiles` with the board at the end of the path.
+    /// Replaces `tiles` with the tile numbers at the end of the path, and returns their puzzle.
     #[inline(always)]
     pub(crate) fn end_numbers(&self, tiles: &mut Vec<u32>) -> Option<&'a Puzzle> {
-        let (board, path) = (self.board().ok()?, self.step_path()?);
+        let board = self.board().ok()?;
+        let path = self.step_path()?;
         Replay::end_of(board.puzzle, board.tiles, path, tiles);
         Some(board.puzzle)
     }
 
     fn details(&self) -> Option<&'a Details> {
         self.block.details.get(self.index - self.block.start)
-    }
-
-    fn as_text(
-        &self,
-        moves: Option<&[Step]>,
-        notation: Option<Notation>,
-        spaced: bool,
-    ) -> Result<Option<String>, PuzzleError> {
-        let (Some(moves), Ok(Board { puzzle, .. })) = (moves, self.board()) else {
-            return Ok(None);
-        };
-        let mut text = Vec::new();
-        puzzle.write_moves(moves, puzzle.notation(notation)?, spaced, &mut text);
-        Ok(Some(String::from_utf8_lossy(&text).into()))
     }
 }

@@ -1,307 +1,364 @@
-//! Solves one block of cases with an effort. Those that are easy get an optimal answer, and the others an
-//! approximate search.
+//! Solves one block of cases with an effort. Those that are easy get an optimal answer, and the
+//! others an approximate search.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crossbeam::channel::{RecvTimeoutError, Sender, unbounded};
+use crossbeam::channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 
 use super::answers::Block;
-use super::{Answers, Context, Emit, Query, Solver, Status, size_check};
+use super::sizes::{approximable, is_searchable};
+use super::{Answer, Answers, Context, Emit, Query, Solver, Status, emit_nothing};
 use crate::base::observer::Relay;
 use crate::base::sync::lock;
-use crate::base::{Error, Result};
-use crate::engine::puzzle::{Board, Boards, MAX_SEARCHED_CELLS, Move, Replay, Step};
+use crate::base::{Error, Observer, OptionName, Result, message};
+use crate::engine::puzzle::{Board, Boards, Puzzle, Replay, Step};
 use crate::engine::search::approximate::{Effort, Meter};
 use crate::engine::search::{TimeBudget, approximate};
 
-/// A board of this many cells, or this many steps from its goal, is solved optimally at any effort.
+/// A board of up to this many cells is solved optimally at any effort.
 const MAX_EXACT_CELLS: usize = 10;
+/// A board up to this many steps from its goal is solved optimally at any effort.
 const MAX_EXACT_STEPS: u32 = 12;
 /// How long finished cases wait for others, to be given out together.
 const EMIT_INTERVAL: Duration = Duration::from_millis(20);
 
 /// A solvable case, and what has been found out about it.
-struct Open {
+struct OpenCase<'a> {
     id: usize,
+    board: Board<'a>,
     lower_bound: u32,
     path: Option<Vec<Step>>,
     nodes: u64,
     seconds: f64,
 }
 
-impl Solver {
-    pub(super) fn approximate_block(
-        &self,
-        answers: &mut Answers,
-        cases: Range<usize>,
-        (query, effort): (&Query, Effort),
-        context: Context,
-        emit: Emit,
-    ) -> Result<()> {
-        let (boards, max_steps) = (answers.boards(), query.max_steps.unwrap_or(u32::MAX));
-        let context = context.narrowed(&(0..boards.len()), &cases);
+/// The kinds of case that get an optimal search at any effort.
+#[derive(Clone, Copy)]
+enum Easy {
+    /// It has at most [`MAX_EXACT_CELLS`].
+    Tiny,
+    /// It is not tiny, but may be within [`MAX_EXACT_STEPS`] of its goal.
+    Near,
+}
+
+impl Easy {
+    fn includes(self, case: &OpenCase) -> bool {
+        let is_tiny = case.board.tiles.len() <= MAX_EXACT_CELLS;
+        match self {
+            Self::Tiny => is_tiny,
+            Self::Near => !is_tiny && case.lower_bound <= MAX_EXACT_STEPS,
+        }
+    }
+
+    /// The limit on the optimal search of such a case.
+    fn max_steps(self) -> Option<u32> {
+        match self {
+            Self::Tiny => None,
+            Self::Near => Some(MAX_EXACT_STEPS),
+        }
+    }
+}
+
+impl OpenCase<'_> {
+    /// The puzzle and the tiles for the optimal search of an easy case, if it can have one. A large
+    /// board is cropped to the part that a short solution could touch. The labels are the case's
+    /// tile numbers.
+    fn searchable_part(&self) -> Result<Option<(Puzzle, Vec<u32>)>> {
+        let Board { puzzle, tiles, .. } = self.board;
+        if !is_searchable(puzzle) {
+            return Ok(approximate::within_reach(puzzle, tiles, MAX_EXACT_STEPS));
+        }
+        let numbered = puzzle.with_goal(puzzle.goal_numbers())?;
+        Ok(Some((numbered, tiles.to_vec())))
+    }
+
+    /// Takes the path, or the higher bound, that the optimal search of its part has found.
+    fn learn_from(&mut self, answer: Answer) {
+        if let Some(moves) = answer.path() {
+            let steps = moves
+                .iter()
+                .map(|step| Step::new(step.tile(), step.direction()));
+            self.path = Some(steps.collect());
+        }
+        if let Some(steps) = answer.steps() {
+            self.lower_bound = steps;
+        } else if answer.status() == Status::OverLimit {
+            // This is the first length over the limit that has the parity of the old bound, as
+            // every solution does.
+            self.lower_bound = MAX_EXACT_STEPS + 2 - (MAX_EXACT_STEPS + self.lower_bound) % 2;
+        }
+        self.nodes = answer.nodes();
+        self.seconds = answer.seconds();
+    }
+}
+
+/// The solving of one block with an effort.
+pub(super) struct Approximation<'a> {
+    pub(super) solver: &'a Solver,
+    pub(super) boards: &'a Boards,
+    pub(super) query: &'a Query,
+    pub(super) effort: Effort,
+    pub(super) context: Context<'a>,
+}
+
+impl<'a> Approximation<'a> {
+    /// Answers the `cases` of the block, and emits them in order as they are finished.
+    pub(super) fn run(&self, answers: &mut Answers, cases: Range<usize>, emit: Emit) -> Result<()> {
         let block = answers.open_block(cases.clone(), 0);
-        block.effort = Some(effort);
-        let mut open = Vec::new();
-        for id in cases.clone() {
-            context.observer.check()?;
-            match boards
-                .case(id)
-                .ok()
-                .filter(|board| size_check(query.effort)(board.puzzle).is_ok())
-            {
-                Some(Board { puzzle, tiles, .. }) if puzzle.can_reach_goal(tiles) => {
-                    let lower_bound = approximate::lower_bound(puzzle, tiles);
-                    open.push(Open {
-                        id,
-                        lower_bound,
-                        path: None,
-                        nodes: 0,
-                        seconds: 0.0,
-                    });
-                }
-                Some(_) => block.set(id, Status::Unsolvable, None, &[]),
-                None => {}
-            }
-        }
-        for is_tiny in [true, false] {
-            self.solve_exactly(boards, &mut open, is_tiny, query, context)?;
-        }
-        for case in open.extract_if(.., |case| {
-            case.path.is_some() || case.lower_bound > max_steps
-        }) {
-            record(block, boards, case, query, context)?;
-        }
-        let mut emitted = cases.start;
-        self.search_each(boards, open, (query, effort), context, |finished, next| {
-            finished.into_iter().try_for_each(|case| {
-                record(answers.block_of(case.id), boards, case, query, context)
-            })?;
-            let end = next.unwrap_or(cases.end);
-            if end > emitted {
-                emit(answers, std::mem::replace(&mut emitted, end)..end)
+        block.effort = Some(self.effort);
+        let mut solvable = self.solvable_cases(cases.clone(), block)?;
+        self.solve_exactly(&mut solvable, Easy::Tiny)?;
+        self.solve_exactly(&mut solvable, Easy::Near)?;
+
+        let mut hard = Vec::new();
+        for case in solvable {
+            if case.path.is_some() || case.lower_bound > self.query.step_limit() {
+                self.record(case, block)?;
             } else {
-                Ok(())
+                hard.push(case);
             }
+        }
+
+        let mut emitted = cases.start;
+        self.search_each(hard, |finished, next_id| {
+            for case in finished {
+                let block = answers.block_of(case.id);
+                self.record(case, block)?;
+            }
+            let ready = emitted..next_id.unwrap_or(cases.end);
+            if ready.is_empty() {
+                return Ok(());
+            }
+            emitted = ready.end;
+            emit(answers, ready)
         })
     }
 
-    /// Gives the optimal search either the tiny boards, or the others that may be near their goals. Each
-    /// gets its path, or a higher bound.
-    fn solve_exactly(
-        &self,
-        boards: &Boards,
-        open: &mut [Open],
-        is_tiny: bool,
-        query: &Query,
-        context: Context,
-    ) -> Result<()> {
-        let (mut parts, mut tried) = (Boards::new(), Vec::new());
-        for case in open
-            .iter_mut()
-            .filter(|case| is_tiny || case.lower_bound <= MAX_EXACT_STEPS)
-        {
-            let Ok(Board { puzzle, tiles, .. }) = boards.case(case.id) else {
+    /// Answers the unsolvable boards, and returns the others that are valid and not too large.
+    fn solvable_cases(&self, cases: Range<usize>, block: &mut Block) -> Result<Vec<OpenCase<'a>>> {
+        let mut solvable = Vec::new();
+        for id in cases {
+            self.context.observer.check()?;
+            let Ok(board) = self.boards.case(id) else {
                 continue;
             };
-            if is_tiny != (tiles.len() <= MAX_EXACT_CELLS) {
+            if approximable(board.puzzle).is_err() {
                 continue;
             }
-            // The part's labels are the tiles' numbers.
-            let part = match tiles.len() {
-                ..=MAX_SEARCHED_CELLS => {
-                    Some((puzzle.with_goal(puzzle.goal_numbers())?, tiles.to_vec()))
-                }
-                _ => approximate::within_reach(puzzle, tiles, MAX_EXACT_STEPS),
-            };
-            if let Some((part, labels)) = part {
-                parts.push(&part, &labels);
+            if !board.puzzle.can_reach_goal(board.tiles) {
+                block.set(id, Status::Unsolvable, None, &[]);
+                continue;
+            }
+            solvable.push(OpenCase {
+                id,
+                board,
+                lower_bound: approximate::lower_bound(board.puzzle, board.tiles),
+                path: None,
+                nodes: 0,
+                seconds: 0.0,
+            });
+        }
+        Ok(solvable)
+    }
+
+    /// Gives the cases of one easy kind an optimal search. Each gets its path, or a higher bound.
+    fn solve_exactly(&self, cases: &mut [OpenCase], kind: Easy) -> Result<()> {
+        let mut parts = Boards::new();
+        let mut tried = Vec::new();
+        for case in cases {
+            if kind.includes(case)
+                && let Some((puzzle, labels)) = case.searchable_part()?
+            {
+                parts.push(&puzzle, &labels);
                 tried.push(case);
             }
         }
-        let max_steps = (!is_tiny).then_some(MAX_EXACT_STEPS);
-        let exact = Query {
-            max_steps,
-            time_limit: query.time_limit,
+        let query = Query {
+            max_steps: kind.max_steps(),
+            time_limit: self.query.time_limit,
             ..Query::default()
         };
-        let answers = self.solve_in(&parts, &exact, context, &mut |_, _| Ok(()))?;
+        let answers = self
+            .solver
+            .solve_in(&parts, &query, self.context, &mut emit_nothing)?;
         for (case, answer) in tried.into_iter().zip(answers.iter()) {
-            let step = |step: &Move| Step::new(step.tile(), step.direction());
-            case.path = answer.path().map(|moves| moves.iter().map(step).collect());
-            case.lower_bound = match answer.status() {
-                Status::OverLimit => MAX_EXACT_STEPS + 2 - (MAX_EXACT_STEPS + case.lower_bound) % 2,
-                _ => answer.steps().unwrap_or(case.lower_bound),
-            };
-            (case.nodes, case.seconds) = (answer.nodes(), answer.seconds());
+            case.learn_from(answer);
         }
         Ok(())
     }
 
-    /// Searches the cases in the pool, while this thread hands them to `take` in order, with the id of
-    /// the first that is still to come.
+    /// Searches the cases in the pool, while this thread hands them to `take` in order, with the id
+    /// of the first that is still to come.
     fn search_each(
         &self,
-        boards: &Boards,
-        open: Vec<Open>,
-        options: (&Query, Effort),
-        context: Context,
-        mut take: impl FnMut(Vec<Open>, Option<usize>) -> Result<()>,
+        cases: Vec<OpenCase<'a>>,
+        mut take: impl FnMut(Vec<OpenCase<'a>>, Option<usize>) -> Result<()>,
     ) -> Result<()> {
-        let mut ids = Vec::from_iter(open.iter().map(|case| case.id))
-            .into_iter()
-            .peekable();
-        take(Vec::new(), ids.peek().copied())?;
-        let Some(first) = ids.peek().map(|&id| context.case(id)) else {
+        let ids: VecDeque<usize> = cases.iter().map(|case| case.id).collect();
+        let first_id = ids.front().copied();
+        take(Vec::new(), first_id)?;
+        let Some(first_id) = first_id else {
             return Ok(());
         };
-        let (relay, (sender, receiver)) = (Relay::new(context.observer, |_| true), unbounded());
-        let context = Context {
-            observer: &relay,
-            ..context
-        };
+
+        let first_case = self.context.case(first_id);
+        let relay = &Relay::new(self.context.observer, |_| true);
+        let (sender, receiver) = unbounded();
+        // The searching thread owns the sender, so the channel closes when that thread ends.
         let search = move || {
-            self.pool.run(first, context.observer, || {
-                self.search_in_pool(boards, open, options, context, &sender)
-            })
-        };
-        let mut take_all = || {
-            let mut finished = BTreeMap::new();
-            loop {
-                let deadline = Instant::now() + EMIT_INTERVAL;
-                let end = loop {
-                    match receiver.recv_deadline(deadline) {
-                        Ok(case @ Open { id, .. }) => finished.insert(id, case),
-                        Err(end) => break end,
-                    };
-                };
-                let next_in_order = || {
-                    ids.next_if(|id| finished.contains_key(id))
-                        .and_then(|id| finished.remove(&id))
-                };
-                take(
-                    std::iter::from_fn(next_in_order).collect(),
-                    ids.peek().copied(),
-                )?;
-                if end == RecvTimeoutError::Disconnected {
-                    return Ok(());
-                }
-            }
+            let work = || self.search_in_pool(cases, relay, &sender);
+            self.solver.pool.run(first_case, relay, work)
         };
         thread::scope(|scope| {
             let searching = thread::Builder::new()
                 .spawn_scoped(scope, search)
                 .map_err(Error::no_thread)?;
-            let taken = take_all().inspect_err(|_| relay.stop());
-            taken.and(searching.join().expect("panics are caught"))
+            let taken = take_in_order(ids, &receiver, take);
+            if taken.is_err() {
+                relay.stop();
+            }
+            let searched = searching.join().expect("panics are caught");
+            taken.and(searched)
         })
     }
 
-    /// As many threads as memory allows each take whole cases. A thread that has none helps with the wide
-    /// levels of the others'.
+    /// Searches the cases, and sends each to `finished`. As many threads as memory allows each take
+    /// whole cases. A thread that has none helps with the wide levels of the others'.
     fn search_in_pool(
         &self,
-        boards: &Boards,
-        open: Vec<Open>,
-        (query, effort): (&Query, Effort),
-        context: Context,
-        finished: &Sender<Open>,
+        cases: Vec<OpenCase<'a>>,
+        observer: &dyn Observer,
+        finished: &Sender<OpenCase<'a>>,
     ) -> Result<()> {
-        let mut puzzles = Vec::from_iter(
-            open.iter()
-                .filter_map(|case| Some(boards.case(case.id).ok()?.puzzle)),
-        );
-        puzzles.dedup_by(|one, other| std::ptr::eq(*one, *other));
-        let puzzles = puzzles.into_iter();
-        let Some((needed, puzzle)) = puzzles
-            .map(|puzzle| (approximate::bytes(puzzle, effort), puzzle))
-            .max_by_key(|each| each.0)
-        else {
-            return Ok(());
-        };
-        self.registry
-            .make_room(self.memory.bytes().saturating_sub(needed));
-        let allowed = self.free_memory();
-        if needed > allowed {
-            let work = format!("--effort {effort} on {}", puzzle.shape());
-            return Err(Error::Memory {
-                work: work.into(),
-                needed: needed as f64,
-                allowed,
-            });
-        }
-        let (waiting, searching) = (Mutex::new(open.into_iter()), AtomicUsize::new(0));
+        let max_searches = self.searches_that_fit(&cases)?;
+        let threads_started = AtomicU64::new(0);
+        let waiting = Mutex::new(cases.into_iter());
         rayon::broadcast(|_| {
-            let has_room = (searching.fetch_add(1, Ordering::Relaxed) as u64) < allowed / needed;
-            while let Some(mut case) = has_room.then(|| lock(&waiting).next()).flatten() {
-                let Ok(Board { puzzle, tiles, .. }) = boards.case(case.id) else {
-                    continue;
+            if threads_started.fetch_add(1, Ordering::Relaxed) >= max_searches {
+                return;
+            }
+            loop {
+                let Some(mut case) = lock(&waiting).next() else {
+                    return;
                 };
-                let time = TimeBudget::new(query.time_limit, case.seconds);
-                let mut meter = Meter::new(
-                    context.observer,
-                    time.start(),
-                    context.case(case.id),
-                    case.lower_bound,
-                );
-                case.path = approximate::solve(puzzle, tiles, effort, &mut meter)
-                    .ok()
-                    .flatten();
-                case.nodes += meter.stop();
-                case.seconds = time.seconds();
-                if context.observer.should_stop() || finished.send(case).is_err() {
+                self.search(&mut case, observer);
+                if observer.should_stop() || finished.send(case).is_err() {
                     return;
                 }
             }
         });
-        context.observer.check()
+        observer.check()
+    }
+
+    /// How many searches of the costliest of the cases fit in memory at once. It is an error if not
+    /// even one does.
+    fn searches_that_fit(&self, cases: &[OpenCase]) -> Result<u64> {
+        let mut puzzles: Vec<&Puzzle> = cases.iter().map(|case| case.board.puzzle).collect();
+        puzzles.dedup_by(|one, other| std::ptr::eq(*one, *other));
+        let (puzzle, needed) = puzzles
+            .into_iter()
+            .map(|puzzle| (puzzle, approximate::bytes(puzzle, self.effort)))
+            .max_by_key(|&(_, bytes)| bytes)
+            .expect("there is a case to search");
+
+        let solver = self.solver;
+        let room_for_tables = solver.memory.bytes().saturating_sub(needed);
+        solver.registry.make_room(room_for_tables);
+        let allowed = solver.free_memory();
+        if needed > allowed {
+            let shape = puzzle.shape();
+            return Err(Error::Memory {
+                work: message!(OptionName::Effort.set_to(self.effort), " on {shape}"),
+                needed: needed as f64,
+                allowed,
+            });
+        }
+        Ok(allowed / needed)
+    }
+
+    /// Gives a case its approximate search. It has no path if that fails or is stopped.
+    fn search(&self, case: &mut OpenCase, observer: &dyn Observer) {
+        let Board { puzzle, tiles, .. } = case.board;
+        let time = TimeBudget::new(self.query.time_limit, case.seconds);
+        let number = self.context.case(case.id);
+        let mut meter = Meter::new(observer, time.start(), number, case.lower_bound);
+        case.path = approximate::solve(puzzle, tiles, self.effort, &mut meter).unwrap_or(None);
+        case.nodes += meter.stop();
+        case.seconds = time.seconds();
+    }
+
+    /// Replays a case's solution, and gives it its status.
+    fn record(&self, case: OpenCase, block: &mut Block) -> Result<()> {
+        let OpenCase {
+            id,
+            board,
+            lower_bound,
+            ..
+        } = case;
+        let max_steps = self.query.step_limit();
+        match &case.path {
+            Some(path) if path.len() <= max_steps as usize => {
+                let steps = path.len() as u32;
+                if steps < lower_bound || !Replay::default().solves(board.puzzle, board.tiles, path)
+                {
+                    return Err(Error::not_a_solution(self.context.case(id)));
+                }
+                let status = if steps == lower_bound {
+                    Status::Solved
+                } else {
+                    Status::Approximate
+                };
+                let moves = if self.query.moves { &path[..] } else { &[] };
+                block.set(id, status, Some(steps), moves);
+            }
+            _ if lower_bound > max_steps => {
+                block.set(id, Status::OverLimit, Some(lower_bound), &[])
+            }
+            _ => block.set(id, Status::GaveUp, Some(lower_bound), &[]),
+        }
+        let details = block.details_mut(id);
+        details.lower_bound = lower_bound;
+        details.nodes = case.nodes;
+        details.seconds = case.seconds;
+        Ok(())
     }
 }
 
-/// Replays a case's solution, and gives it its status.
-fn record(
-    block: &mut Block,
-    boards: &Boards,
-    case: Open,
-    query: &Query,
-    context: Context,
+/// Receives finished cases until the channel closes. After each [`EMIT_INTERVAL`], it gives `take`
+/// those that are next in the order of `ids`, and the id of the first that is still to come.
+fn take_in_order<'a>(
+    mut ids: VecDeque<usize>,
+    receiver: &Receiver<OpenCase<'a>>,
+    mut take: impl FnMut(Vec<OpenCase<'a>>, Option<usize>) -> Result<()>,
 ) -> Result<()> {
-    let Open {
-        id,
-        lower_bound,
-        path,
-        nodes,
-        seconds,
-    } = case;
-    let max_steps = query.max_steps.unwrap_or(u32::MAX);
-    match path.filter(|path| path.len() <= max_steps as usize) {
-        Some(path) => {
-            let solves = |board: Board| Replay::default().solves(board.puzzle, board.tiles, &path);
-            let steps = path.len() as u32;
-            if steps < lower_bound || !boards.case(id).is_ok_and(solves) {
-                return Err(Error::not_a_solution(context.case(id)));
+    let mut finished = BTreeMap::new();
+    let mut is_open = true;
+    while is_open {
+        let deadline = Instant::now() + EMIT_INTERVAL;
+        loop {
+            match receiver.recv_deadline(deadline) {
+                Ok(case) => {
+                    finished.insert(case.id, case);
+                }
+                Err(cause) => {
+                    is_open = cause == RecvTimeoutError::Timeout;
+                    break;
+                }
             }
-            let status = if steps == lower_bound {
-                Status::Solved
-            } else {
-                Status::Approximate
-            };
-            block.set(
-                id,
-                status,
-                Some(steps),
-                if query.moves { &path } else { &[] },
-            );
         }
-        None if lower_bound > max_steps => block.set(id, Status::OverLimit, Some(lower_bound), &[]),
-        None => block.set(id, Status::GaveUp, Some(lower_bound), &[]),
+        let mut in_order = Vec::new();
+        while let Some(id) = ids.front()
+            && let Some(case) = finished.remove(id)
+        {
+            in_order.push(case);
+            ids.pop_front();
+        }
+        take(in_order, ids.front().copied())?;
     }
-    let details = block.details_mut(id);
-    (details.lower_bound, details.nodes, details.seconds) = (lower_bound, nodes, seconds);
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Answers a batch one block of cases at a time, on one thread or on all.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Mutex;
 use std::thread;
@@ -15,9 +16,9 @@ pub(super) fn answer_in_turn<'b>(
     mut answer: impl FnMut(&mut Answers<'b>, Range<usize>) -> Result<()>,
 ) -> Result<Answers<'b>> {
     let mut answers = Answers::new(boards);
-    answers
-        .block_ranges()
-        .try_for_each(|block| answer(&mut answers, block))?;
+    for block in answers.block_ranges() {
+        answer(&mut answers, block)?;
+    }
     Ok(answers)
 }
 
@@ -31,24 +32,43 @@ impl Solver {
         boards: &'b Boards,
         answer: impl Fn(&mut Answers<'b>, Range<usize>) -> Result<()> + Sync,
     ) -> Result<Answers<'b>> {
-        let blocks = Answers::new(boards).block_ranges();
-        let (threads, blocks) = (self.threads().min(blocks.len()), Mutex::new(blocks));
-        let work = || -> Result<Answers> {
-            let mut answers = Answers::new(boards);
-            while let Some(block) = { lock(&blocks).next() } {
-                // After an error, no thread starts another block.
-                catching(|| answer(&mut answers, block))
-                    .inspect_err(|_| lock(&blocks).by_ref().for_each(drop))?;
+        let blocks: VecDeque<Range<usize>> = Answers::new(boards).block_ranges().collect();
+        let threads = self.threads().min(blocks.len());
+        let waiting = Mutex::new(blocks);
+        let work = || answer_waiting_blocks(boards, &waiting, &answer);
+        thread::scope(|scope| {
+            let mut others = Vec::new();
+            for _ in 1..threads {
+                match thread::Builder::new().spawn_scoped(scope, work) {
+                    Ok(thread) => others.push(thread),
+                    // If the system refuses a thread, the others do its share.
+                    Err(_) => break,
+                }
+            }
+            let mut answers = work()?;
+            for thread in others {
+                answers.merge(thread.join().expect("panics are caught")?);
             }
             Ok(answers)
-        };
-        thread::scope(|scope| {
-            // If the system refuses a thread, the others do its share.
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-            let others = Vec::from_iter((1..threads).map_while(spawn));
-            others.into_iter().try_fold(work()?, |answers, other| {
-                Ok(answers.merge(other.join().expect("panics are caught")?))
-            })
         })
+    }
+}
+
+/// One thread's share of the work: it answers blocks until none is waiting.
+fn answer_waiting_blocks<'b>(
+    boards: &'b Boards,
+    waiting: &Mutex<VecDeque<Range<usize>>>,
+    answer: impl Fn(&mut Answers<'b>, Range<usize>) -> Result<()>,
+) -> Result<Answers<'b>> {
+    let mut answers = Answers::new(boards);
+    loop {
+        let Some(block) = lock(waiting).pop_front() else {
+            return Ok(answers);
+        };
+        if let Err(error) = catching(|| answer(&mut answers, block)) {
+            // After an error, no thread starts another block.
+            lock(waiting).clear();
+            return Err(error);
+        }
     }
 }

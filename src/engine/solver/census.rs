@@ -1,23 +1,24 @@
 //! How many boards lie at each distance from the goal.
 
-use std::ops::ControlFlow;
-
 use foldhash::HashMap;
 
 use super::{Solver, searchable};
-use crate::base::{Error, Observer, Result};
+use crate::base::error::SearchError;
+use crate::base::{Error, Message, Observer, OptionName, Result, message};
 use crate::engine::puzzle::{Boards, Packed, Puzzle};
 use crate::engine::search::{
     Bfs, BfsBoard, BitmapBfs, FrontierBfs, Next, Pattern, StateSpace, Table, View,
 };
-use crate::engine::tables::announced;
+use crate::engine::tables::Announcement;
 
 /// A search may take this much memory under any cap.
 const MIN_BYTES: u64 = 1 << 20;
 /// The most boards of a last level that are listed.
 const MAX_LISTED: usize = 1 << 16;
-/// The levels to come are forecast once one has this many boards, as their growth has settled by then.
+/// The levels to come are forecast once one has this many boards, as their growth has settled by
+/// then.
 const FORECAST_FROM: usize = 2000;
+/// About how long a frontier search takes for each board, on one core.
 const SECONDS_PER_FRONTIER_BOARD: f64 = 2e-7;
 
 /// The result of [`Solver::census`].
@@ -31,29 +32,26 @@ pub struct Census {
 }
 
 impl Census {
+    /// The boards of the last level, as a batch. It is an error if they were too many to list.
     pub(crate) fn farthest_boards(&self, puzzle: &Puzzle) -> Result<Boards> {
-        let too_many = || {
-            Error::Usage(format!(
-                "the last level has more than {MAX_LISTED} boards, too many to list"
-            ))
+        let Some(farthest) = &self.farthest else {
+            return Err(SearchError::TooManyToList { most: MAX_LISTED }.into());
         };
         let mut boards = Boards::new();
-        self.farthest
-            .as_ref()
-            .ok_or_else(too_many)?
-            .iter()
-            .for_each(|tiles| boards.push(puzzle, tiles));
+        for tiles in farthest {
+            boards.push(puzzle, tiles);
+        }
         Ok(boards)
     }
 }
 
 /// Refuses work that needs more than `memory` bytes. A little is allowed under any cap.
-pub(super) fn ensure_fits(work: impl FnOnce() -> String, needed: f64, memory: u64) -> Result<()> {
+pub(super) fn ensure_fits(work: &str, needed: f64, memory: u64) -> Result<()> {
     if needed <= memory.max(MIN_BYTES) as f64 {
         return Ok(());
     }
     Err(Error::Memory {
-        work: work().into(),
+        work: work.into(),
         needed,
         allowed: memory,
     })
@@ -61,15 +59,20 @@ pub(super) fn ensure_fits(work: impl FnOnce() -> String, needed: f64, memory: u6
 
 /// What a search from a goal found.
 pub(super) struct Levels {
+    /// How many boards each level has.
     pub(super) counts: Vec<u64>,
+    /// The boards of the last level, unless there are more than [`MAX_LISTED`].
     pub(super) last: Option<Vec<Vec<u8>>>,
     distances: Distances,
     /// About how much memory the distances take.
     pub(super) bytes: f64,
 }
 
+/// The distance of each board from the goal.
 enum Distances {
+    /// It is empty if the search did not keep its distances.
     Listed(HashMap<Vec<u8>, u32>),
+    /// A complete table, and the view that leads to it.
     Table(Box<Table>, View),
 }
 
@@ -87,173 +90,254 @@ impl Levels {
     }
 }
 
-/// The pattern of all of a puzzle's tiles and a view that leads to it, if a bitmap can hold this many.
+/// The pattern of all of a puzzle's tiles and a view that leads to it, if a bitmap can hold this
+/// many.
 pub(super) fn complete_pattern(puzzle: &Puzzle) -> Option<(Pattern, View)> {
-    let (standard, mut views) =
-        (puzzle.cells() <= Pattern::MAX_CELLS).then(|| View::all(puzzle))?;
+    if puzzle.cells() > Pattern::MAX_CELLS {
+        return None;
+    }
+    let (standard, mut views) = View::all(puzzle);
     Some((Pattern::complete(&standard)?, views.swap_remove(0)))
 }
 
-/// A search of all boards within `limit` steps of a goal. It is a frontier search where they are
+/// A search of all boards within `max_steps` of a goal. It is a frontier search where they are
 /// few, and a bitmap search where they are a fair share of all boards.
 pub(super) struct CensusSearch<'a> {
     pub(super) puzzle: &'a Puzzle,
-    pub(super) limit: u32,
+    /// `u32::MAX` for no limit.
+    pub(super) max_steps: u32,
+    /// Whether [`Levels::is_at`] is needed afterwards.
     pub(super) keeps_distances: bool,
     pub(super) memory: u64,
     pub(super) observer: &'a dyn Observer,
 }
 
+/// How a frontier search ended.
+enum FrontierOutcome {
+    Finished(Box<Levels>),
+    /// It would take too long, or too much memory. It would need this many `bytes`.
+    TooCostly {
+        bytes: f64,
+    },
+}
+
+/// What is expected of the levels that a frontier search has yet to reach.
+#[derive(Default)]
+struct Forecast {
+    /// How many boards they hold in all.
+    boards: f64,
+    /// How many boards the widest of them holds.
+    widest: f64,
+}
+
 impl CensusSearch<'_> {
+    /// Starts a frontier search, and changes to a bitmap search if that turns out to cost less.
     pub(super) fn run(&self) -> Result<Levels> {
         let bitmap = complete_pattern(self.puzzle);
-        let bitmap_bytes = bitmap.as_ref().map_or(f64::INFINITY, |(all, _)| {
-            all.bitmap_bytes() * if self.keeps_distances { 2.0 } else { 1.0 } + all.index_bytes()
-        });
-        let bitmap = bitmap.filter(|_| bitmap_bytes <= self.memory as f64);
-        let bitmap_seconds = bitmap
-            .as_ref()
-            .map_or(f64::INFINITY, |(all, _)| all.seconds());
-        let by_frontier = if self.puzzle.is_packable() {
-            Self::by_frontier::<Packed>
-        } else {
-            Self::by_frontier::<Box<[u8]>>
-        };
-        let frontier_bytes = match announced(&self.name(), 0.0, 0.0, None, self.observer, || {
-            by_frontier(self, bitmap_seconds)
-        })? {
-            ControlFlow::Break(levels) => return Ok(levels),
-            ControlFlow::Continue(bytes) => bytes,
-        };
-        if let Some((all, view)) = bitmap {
-            return announced(
-                &self.name(),
-                bitmap_bytes,
-                bitmap_seconds,
-                None,
-                self.observer,
-                || self.by_bitmap(&all, view),
-            );
+        let mut bitmap_bytes = f64::INFINITY;
+        let mut bitmap_seconds = f64::INFINITY;
+        if let Some((pattern, _)) = &bitmap {
+            bitmap_bytes = self.bitmap_bytes(pattern);
+            if bitmap_bytes <= self.memory as f64 {
+                bitmap_seconds = pattern.seconds();
+            }
         }
-        // No way of counting all boards needs less than a bit for each.
-        let least = if self.limit == u32::MAX {
-            self.puzzle.solvable_boards() / 8.0
-        } else {
-            f64::INFINITY
+
+        let frontier_bytes = match self.try_frontier(bitmap_seconds)? {
+            FrontierOutcome::Finished(levels) => return Ok(*levels),
+            FrontierOutcome::TooCostly { bytes } => bytes,
         };
-        let otherwise = if least > self.memory as f64 && bitmap_bytes.is_infinite() {
-            least
-        } else {
-            bitmap_bytes
-        };
-        Err(Error::Memory {
-            work: self.name().into(),
-            needed: frontier_bytes.min(otherwise),
+        match bitmap {
+            Some((pattern, view)) if bitmap_bytes <= self.memory as f64 => {
+                self.by_bitmap(&pattern, view)
+            }
+            _ => Err(self.too_large(frontier_bytes, bitmap_bytes)),
+        }
+    }
+
+    fn is_unlimited(&self) -> bool {
+        self.max_steps == u32::MAX
+    }
+
+    fn name(&self) -> Message {
+        let shape = self.puzzle.shape();
+        if self.is_unlimited() {
+            return message!("a search of all {shape} boards");
+        }
+        let limit = OptionName::MaxSteps.set_to(self.max_steps);
+        message!("a search of the {shape} boards within ", limit)
+    }
+
+    /// The error for when neither kind of search fits in memory. `bitmap_bytes` is infinite if the
+    /// puzzle can have no bitmap.
+    fn too_large(&self, frontier_bytes: f64, bitmap_bytes: f64) -> Error {
+        let mut needed = frontier_bytes.min(bitmap_bytes);
+        if self.is_unlimited() && bitmap_bytes.is_infinite() {
+            // No way of counting all boards needs less than a bit for each.
+            let least = self.puzzle.solvable_boards() / 8.0;
+            if least > self.memory as f64 {
+                needed = needed.min(least);
+            }
+        }
+        Error::Memory {
+            work: self.name(),
+            needed,
             allowed: self.memory,
+        }
+    }
+
+    /// Runs a frontier search, unless it would not fit in memory, or would take longer than
+    /// `max_seconds`.
+    fn try_frontier(&self, max_seconds: f64) -> Result<FrontierOutcome> {
+        Announcement::named(self.name().as_str()).around(self.observer, || {
+            if self.puzzle.is_packable() {
+                self.by_frontier::<Packed>(max_seconds)
+            } else {
+                self.by_frontier::<Box<[u8]>>(max_seconds)
+            }
         })
     }
 
-    fn name(&self) -> String {
-        match self.limit {
-            u32::MAX => format!("a search of all {} boards", self.puzzle.shape()),
-            limit => format!(
-                "a search of the {} boards within --max-steps {limit}",
-                self.puzzle.shape()
-            ),
+    /// [`Self::try_frontier`] for one way to store a board.
+    fn by_frontier<B: BfsBoard>(&self, max_seconds: f64) -> Result<FrontierOutcome> {
+        let puzzle = self.puzzle;
+        let solvable = puzzle.solvable_boards();
+        let mut depths = HashMap::default();
+        let mut too_costly = None;
+        let mut frontier = FrontierBfs::<B>::new(puzzle, None);
+        frontier.run(self.observer, |frontier| {
+            let depth = frontier.depth();
+            if self.keeps_distances {
+                let boards = frontier.level().iter();
+                depths.extend(boards.map(|board| (board.to_tiles(puzzle), depth)));
+            }
+            if depth == self.max_steps {
+                return Ok(Next::Stop);
+            }
+
+            let mut forecast = Forecast::default();
+            let mut expected = solvable;
+            if frontier.level().len() >= FORECAST_FROM {
+                forecast = self.forecast(frontier, solvable - frontier.reached());
+                expected = frontier.reached() + forecast.boards;
+            }
+            let bytes = self.frontier_bytes(frontier, &forecast);
+            let seconds = forecast.boards * SECONDS_PER_FRONTIER_BOARD;
+            if bytes > self.memory.max(MIN_BYTES) as f64 || seconds > max_seconds {
+                too_costly = Some(FrontierOutcome::TooCostly { bytes });
+                return Ok(Next::Stop);
+            }
+            Ok(Next::Advance { expected })
+        })?;
+        if let Some(outcome) = too_costly {
+            return Ok(outcome);
+        }
+        let levels = self.levels_of(&frontier, depths);
+        Ok(FrontierOutcome::Finished(Box::new(levels)))
+    }
+
+    /// The result of a finished frontier search, which has kept these `depths`.
+    fn levels_of<B: BfsBoard>(
+        &self,
+        frontier: &FrontierBfs<B>,
+        depths: HashMap<Vec<u8>, u32>,
+    ) -> Levels {
+        let mut last = None;
+        if frontier.level().len() <= MAX_LISTED {
+            let boards = frontier.level().iter();
+            last = Some(boards.map(|board| board.to_tiles(self.puzzle)).collect());
+        }
+        Levels {
+            counts: frontier.counts().to_vec(),
+            last,
+            distances: Distances::Listed(depths),
+            bytes: frontier.reached() * self.bytes_per_distance(),
         }
     }
 
-    /// Breaks with the levels, unless this search would not fit in memory, or would take longer
-    /// than `max_seconds`. Then it gives the bytes that it would need.
-    fn by_frontier<B: BfsBoard>(&self, max_seconds: f64) -> Result<ControlFlow<Levels, f64>> {
-        let (puzzle, mut depths, mut too_costly) = (self.puzzle, HashMap::default(), None);
-        let bytes_per_distance = if self.keeps_distances {
-            (puzzle.cells() + 96) as f64
+    /// About how much memory a frontier search keeps for each board that it has reached.
+    fn bytes_per_distance(&self) -> f64 {
+        if self.keeps_distances {
+            (self.puzzle.cells() + 96) as f64
         } else {
             0.0
-        };
-        let (mut frontier, solvable) = (
-            FrontierBfs::<B>::new(puzzle, None),
-            puzzle.solvable_boards(),
-        );
-        frontier.run(self.observer, |frontier| {
-            if self.keeps_distances {
-                depths.extend(
-                    frontier
-                        .level()
-                        .iter()
-                        .map(|board| (board.to_tiles(puzzle), frontier.depth())),
-                );
-            }
-            if frontier.depth() == self.limit {
-                return Ok(Next::Stop);
-            }
-            let is_forecast = frontier.level().len() >= FORECAST_FROM;
-            let (to_come, widest) = if is_forecast {
-                self.forecast(frontier, solvable - frontier.reached())
-            } else {
-                (0.0, 0.0)
+        }
+    }
+
+    /// About the most memory that a frontier search will take.
+    fn frontier_bytes<B: BfsBoard>(&self, frontier: &FrontierBfs<B>, forecast: &Forecast) -> f64 {
+        let distances = (frontier.reached() + forecast.boards) * self.bytes_per_distance();
+        let widest_level = frontier.bytes_for_level(forecast.widest);
+        distances + widest_level.max(frontier.bytes_to_advance())
+    }
+
+    /// Forecasts the levels to come, which can hold at most the `unreached` boards.
+    fn forecast<B: BfsBoard>(&self, frontier: &FrontierBfs<B>, unreached: f64) -> Forecast {
+        let levels_left = (self.max_steps - frontier.depth()) as usize;
+        let mut forecast = Forecast::default();
+        for width in frontier.forecast().take(levels_left) {
+            forecast.boards += width;
+            forecast.widest = forecast.widest.max(width);
+        }
+        let is_whole_rectangle = self.is_unlimited() && self.puzzle.shape().is_rectangle();
+        if is_whole_rectangle || forecast.boards > unreached {
+            // On a rectangle the widest level holds about a tenth of all boards.
+            return Forecast {
+                boards: unreached,
+                widest: unreached / 10.0,
             };
-            let expected = frontier.reached() + to_come;
-            let bytes = expected * bytes_per_distance
-                + frontier
-                    .bytes_for_level(widest)
-                    .max(frontier.bytes_to_advance());
-            if bytes > self.memory.max(MIN_BYTES) as f64
-                || to_come * SECONDS_PER_FRONTIER_BOARD > max_seconds
-            {
-                too_costly = Some(bytes);
-                return Ok(Next::Stop);
-            }
-            Ok(Next::Advance {
-                expected: if is_forecast { expected } else { solvable },
+        }
+        forecast
+    }
+
+    /// The memory that a bitmap search of the complete `pattern` takes.
+    fn bitmap_bytes(&self, pattern: &Pattern) -> f64 {
+        let bitmaps = if self.keeps_distances { 2.0 } else { 1.0 };
+        pattern.bitmap_bytes() * bitmaps + pattern.index_bytes()
+    }
+
+    /// Runs a bitmap search of the complete `pattern`, to which `view` leads from the puzzle.
+    fn by_bitmap(&self, pattern: &Pattern, view: View) -> Result<Levels> {
+        let name = self.name();
+        let announcement = Announcement {
+            name: name.as_str(),
+            bytes: self.bitmap_bytes(pattern),
+            seconds: pattern.seconds(),
+            path: None,
+        };
+        announcement.around(self.observer, || {
+            let space = StateSpace::new(pattern, None);
+            let mut bfs = BitmapBfs::new(space, self.keeps_distances, MAX_LISTED)?;
+            bfs.run_to(self.max_steps, self.observer)?;
+            let counts = bfs.counts().to_vec();
+            let last = bfs.last_boards(self.puzzle, &view);
+            let distances = match bfs.into_table()? {
+                Some(table) => Distances::Table(Box::new(table), view),
+                None => Distances::Listed(HashMap::default()),
+            };
+            Ok(Levels {
+                counts,
+                last,
+                distances,
+                bytes: pattern.bitmap_bytes(),
             })
-        })?;
-        if let Some(bytes) = too_costly {
-            return Ok(ControlFlow::Continue(bytes));
-        }
-        let last = Some(frontier.level()).filter(|level| level.len() <= MAX_LISTED);
-        Ok(ControlFlow::Break(Levels {
-            counts: frontier.counts().to_vec(),
-            last: last.map(|level| level.iter().map(|board| board.to_tiles(puzzle)).collect()),
-            distances: Distances::Listed(depths),
-            bytes: frontier.reached() * bytes_per_distance,
-        }))
-    }
-
-    /// About how many of the `left` boards the levels to come hold, and the widest of them.
-    fn forecast<B: BfsBoard>(&self, frontier: &FrontierBfs<B>, left: f64) -> (f64, f64) {
-        let levels = frontier
-            .forecast()
-            .take((self.limit - frontier.depth()) as usize);
-        let (boards, widest) = levels.fold((0.0, 0.0_f64), |(sum, widest), size| {
-            (sum + size, widest.max(size))
-        });
-        // On a rectangle the widest level holds about a tenth of all boards.
-        let is_whole_rectangle = self.limit == u32::MAX && self.puzzle.shape().is_rectangle();
-        if is_whole_rectangle || boards > left {
-            (left, left / 10.0)
-        } else {
-            (boards, widest)
-        }
-    }
-
-    fn by_bitmap(&self, all: &Pattern, view: View) -> Result<Levels> {
-        let mut bfs = BitmapBfs::new(StateSpace::new(all, None), self.keeps_distances, MAX_LISTED)?;
-        bfs.run_to(self.limit, self.observer)?;
-        let (counts, last) = (bfs.counts().to_vec(), bfs.last_boards(self.puzzle, &view));
-        let distances = bfs
-            .into_table()?
-            .map_or(Distances::Listed(HashMap::default()), |table| {
-                Distances::Table(table.into(), view)
-            });
-        Ok(Levels {
-            counts,
-            last,
-            distances,
-            bytes: all.bitmap_bytes(),
         })
     }
+}
+
+/// Boards of tile numbers as the user writes them, sorted.
+fn labelled_and_sorted(puzzle: &Puzzle, boards: &[Vec<u8>]) -> Vec<Vec<u32>> {
+    let mut labelled: Vec<Vec<u32>> = Vec::new();
+    for tiles in boards {
+        labelled.push(
+            tiles
+                .iter()
+                .map(|&tile| puzzle.label(tile.into()))
+                .collect(),
+        );
+    }
+    labelled.sort_unstable();
+    labelled
 }
 
 impl Solver {
@@ -267,26 +351,15 @@ impl Solver {
         observer: &dyn Observer,
     ) -> Result<Census> {
         searchable(puzzle)?;
-        let limit = max_steps.unwrap_or(u32::MAX);
         let search = CensusSearch {
             puzzle,
-            limit,
+            max_steps: max_steps.unwrap_or(u32::MAX),
             keeps_distances: false,
             memory: self.free_memory(),
             observer,
         };
-        let Levels { counts, last, .. } = self.pool.run(0, observer, || search.run())?;
-        let labelled = |tiles: &Vec<u8>| {
-            tiles
-                .iter()
-                .map(|&tile| puzzle.label(tile.into()))
-                .collect()
-        };
-        let mut farthest: Option<Vec<Vec<u32>>> =
-            last.map(|boards| boards.iter().map(labelled).collect());
-        farthest
-            .iter_mut()
-            .for_each(|boards| boards.sort_unstable());
+        let Levels { counts, last, .. } = self.pool.run_first(observer, || search.run())?;
+        let farthest = last.map(|boards| labelled_and_sorted(puzzle, &boards));
         Ok(Census { counts, farthest })
     }
 }

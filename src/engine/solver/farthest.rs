@@ -6,41 +6,58 @@ use std::sync::{Arc, Mutex};
 use foldhash::HashMap;
 
 use super::census::{CensusSearch, ensure_fits};
-use super::{Answers, Context, Emit, Query, Solver, Status, searchable};
+use super::sizes::is_searchable;
+use super::{Answers, Context, Emit, Query, Solver, Status};
+use crate::base::error::SearchError;
 use crate::base::sync::lock;
-use crate::base::{Error, Observer, Result};
-use crate::engine::puzzle::{BlankCells, Layout, Puzzle, Slide, Step, narrow};
+use crate::base::{Observer, Result};
+use crate::engine::puzzle::{BlankCells, Board, Layout, Puzzle, Slide, Step, narrow};
 use crate::engine::search::PathDag;
-use crate::engine::tables::announced;
+use crate::engine::tables::Announcement;
 
-/// The cache is emptied before a new graph if it holds more than this, or than a quarter of the memory.
+/// The cache is emptied before a new graph if it holds more than this, or than a quarter of the
+/// memory.
 const MAX_CACHED_BYTES: u64 = 256 << 20;
+/// About how much memory the cache takes for a layout, apart from its graph.
+const BYTES_PER_LAYOUT: u64 = 1024;
 /// How many layouts a block has at hand without taking the cache's lock.
 const MAX_RECENT_LAYOUTS: usize = 256;
+/// A block starts with room for a path of this many moves for each case.
+const EXPECTED_STEPS: usize = 32;
 
-/// The paths found so far for each layout, and about how many bytes they take.
+/// The paths found so far for each layout.
 #[derive(Default)]
-pub(super) struct FarthestCache(Mutex<(HashMap<Layout, Arc<FarthestPaths>>, u64)>);
+pub(super) struct FarthestCache(Mutex<CachedPaths>);
+
+#[derive(Default)]
+struct CachedPaths {
+    by_layout: HashMap<Layout, Arc<FarthestPaths>>,
+    /// About how much memory they take.
+    bytes: u64,
+}
 
 impl FarthestCache {
     fn get(&self, layout: &Layout) -> Option<Arc<FarthestPaths>> {
-        lock(&self.0).0.get(layout).cloned()
+        lock(&self.0).by_layout.get(layout).cloned()
     }
 
+    /// Adds a layout's paths unless it has some, and returns those that it then has. `memory` is
+    /// the solver's cap.
     fn insert(&self, layout: Layout, paths: FarthestPaths, memory: u64) -> Arc<FarthestPaths> {
-        let is_shared = Arc::strong_count(&paths.dag) > 1;
-        let bytes = 1024
-            + if is_shared {
-                0
-            } else {
-                paths.dag.bytes() as u64
-            };
-        let (layouts, held) = &mut *lock(&self.0);
-        if !is_shared && *held > MAX_CACHED_BYTES.min(memory / 4) {
-            (*layouts, *held) = Default::default();
+        let has_new_graph = Arc::strong_count(&paths.dag) == 1;
+        let mut cached = lock(&self.0);
+        if has_new_graph {
+            if cached.bytes > MAX_CACHED_BYTES.min(memory / 4) {
+                *cached = CachedPaths::default();
+            }
+            cached.bytes += paths.dag.bytes() as u64;
         }
-        *held += bytes;
-        layouts.entry(layout).or_insert(paths.into()).clone()
+        cached.bytes += BYTES_PER_LAYOUT;
+        cached
+            .by_layout
+            .entry(layout)
+            .or_insert(Arc::new(paths))
+            .clone()
     }
 }
 
@@ -57,17 +74,77 @@ struct FarthestPaths {
 
 impl FarthestPaths {
     fn new(puzzle: &Puzzle, dag: Arc<PathDag>, cell_of: Vec<u8>) -> Self {
-        let origins: Vec<u8> = (0..puzzle.cells()).map(|cell| cell as u8).collect();
-        let common_path = (puzzle.blanks() == 1).then(|| dag.last_path(puzzle, &origins, &cell_of));
+        let mut common_path = None;
+        if puzzle.blanks() == 1 {
+            common_path = Some(dag.last_path(puzzle, &all_cells(puzzle), &cell_of));
+        }
         Self {
             dag,
             cell_of,
             common_path,
         }
     }
+
+    /// Replaces `path` with the last in canonical order of the paths from a board of this layout.
+    #[inline]
+    fn last_path(&self, board: Board, observer: &dyn Observer, path: &mut Vec<Step>) -> Result<()> {
+        path.clear();
+        if let Some(common) = &self.common_path {
+            let step =
+                |slide: &Slide| Step::new(board.tiles[usize::from(slide.tile)], slide.direction);
+            path.extend(common.iter().map(step));
+        } else {
+            observer.check()?;
+            let tiles = narrow(board.tiles);
+            let slides = self.dag.last_path(board.puzzle, &tiles, &self.cell_of);
+            path.extend(slides.into_iter().map(Step::from));
+        }
+        Ok(())
+    }
+}
+
+/// The number of each cell of a searchable puzzle, in order.
+fn all_cells(puzzle: &Puzzle) -> Vec<u8> {
+    (0..puzzle.cells()).map(|cell| cell as u8).collect()
+}
+
+/// A rotation or reflection of a board's layout. They are ordered by their blanks.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct MirrorImage {
+    /// The cells that the blanks land on, in order.
+    blanks: Vec<usize>,
+    /// The cell that each cell lands on.
+    targets: Vec<usize>,
+}
+
+impl MirrorImage {
+    /// The least of a board's images.
+    fn least(board: Board) -> Self {
+        let mut images = Vec::new();
+        for targets in board.puzzle.shape().symmetries() {
+            let blank_cells = (0..board.tiles.len()).filter(|&cell| board.tiles[cell] == 0);
+            let mut blanks: Vec<usize> = blank_cells.map(|cell| targets[cell]).collect();
+            blanks.sort_unstable();
+            images.push(Self { blanks, targets });
+        }
+        images
+            .into_iter()
+            .min()
+            .expect("the identity is a symmetry")
+    }
+
+    /// The board's cell that lands on each cell.
+    fn sources(&self) -> Vec<u8> {
+        let mut sources = vec![0; self.targets.len()];
+        for (cell, &target) in self.targets.iter().enumerate() {
+            sources[target] = cell as u8;
+        }
+        sources
+    }
 }
 
 impl Solver {
+    /// Finds a most distant board for the `cases` of one block, and emits them in order.
     pub(super) fn farthest_block(
         &self,
         answers: &mut Answers,
@@ -78,148 +155,112 @@ impl Solver {
     ) -> Result<()> {
         context.observer.check()?;
         let boards = answers.boards();
-        answers.open_block(cases.clone(), 32);
-        let (mut recent, mut path, mut emitted) = (HashMap::default(), Vec::new(), cases.start);
+        answers.open_block(cases.clone(), EXPECTED_STEPS);
+        let mut recent = HashMap::default();
+        let mut path = Vec::new();
+        let mut emitted = cases.start;
         for index in cases.clone() {
-            let Some(board) = boards
-                .case(index)
-                .ok()
-                .filter(|board| searchable(board.puzzle).is_ok())
-            else {
-                continue;
+            let board = match boards.case(index) {
+                Ok(board) if is_searchable(board.puzzle) => board,
+                _ => continue,
             };
             let key = (board.puzzle_index, BlankCells::of(board.tiles));
-            let paths: &Arc<FarthestPaths> = match recent.get(&key) {
-                Some(paths) => paths,
-                None => {
-                    let cached = self.farthest.get(&Layout::new(board.puzzle, board.tiles));
-                    if cached.is_none() {
-                        // A search may be long, so what is finished goes out first.
-                        emit(answers, std::mem::replace(&mut emitted, index)..index)?;
-                    }
-                    let find = || {
-                        self.find_farthest(
-                            board.puzzle,
-                            board.tiles,
-                            context.case(index),
-                            context.observer,
-                        )
-                    };
-                    if recent.len() == MAX_RECENT_LAYOUTS {
-                        recent.clear();
-                    }
-                    recent.entry(key).or_insert(cached.map_or_else(find, Ok)?)
-                }
-            };
-            path.clear();
-            if let Some(common) = &paths.common_path {
-                path.extend(
-                    common.iter().map(|slide| {
-                        Step::new(board.tiles[usize::from(slide.tile)], slide.direction)
-                    }),
-                );
+            let paths: &Arc<FarthestPaths> = if let Some(paths) = recent.get(&key) {
+                paths
             } else {
-                context.observer.check()?;
-                let slides =
-                    paths
-                        .dag
-                        .last_path(board.puzzle, &narrow(board.tiles), &paths.cell_of);
-                path.extend(slides.into_iter().map(Step::from));
-            }
+                if recent.len() == MAX_RECENT_LAYOUTS {
+                    recent.clear();
+                }
+                let paths = match self.farthest.get(&Layout::new(board.puzzle, board.tiles)) {
+                    Some(paths) => paths,
+                    None => {
+                        // A search may be long, so what is finished goes out first.
+                        emit(answers, emitted..index)?;
+                        emitted = index;
+                        self.find_farthest(board, context.case(index), context.observer)?
+                    }
+                };
+                recent.entry(key).or_insert(paths)
+            };
+
+            paths.last_path(board, context.observer, &mut path)?;
             let steps = path.len() as u32;
-            let status = if query.max_steps.is_some_and(|limit| steps > limit) {
+            let status = if steps > query.step_limit() {
                 Status::OverLimit
             } else {
                 Status::Solved
             };
-            answers
-                .block_of(index)
-                .set(index, status, Some(steps), &path);
+            let block = answers.block_of(index);
+            block.set(index, status, Some(steps), &path);
         }
         emit(answers, emitted..cases.end)
     }
 
-    /// The paths for the layout of a board. Of its mirror images, only the least is ever searched.
+    /// The paths for the layout of a board, which the cache then has. Of its mirror images, only
+    /// the least is ever searched.
     fn find_farthest(
         &self,
-        puzzle: &Puzzle,
-        tiles: &[u32],
+        board: Board,
         case: u64,
         observer: &dyn Observer,
     ) -> Result<Arc<FarthestPaths>> {
-        let mirrored = puzzle.shape().symmetries().into_iter().map(|image| {
-            let mut blanks = Vec::from_iter(
-                (0..tiles.len())
-                    .filter(|&cell| tiles[cell] == 0)
-                    .map(|cell| image[cell]),
-            );
-            blanks.sort_unstable();
-            (blanks, image)
-        });
-        let (blanks, image) = mirrored.min().expect("the identity is a symmetry");
-        let (least, memory) = (puzzle.with_blanks_at(&blanks), self.memory.bytes());
-        let layout = Layout::new(&least, least.goal_numbers());
-        let search = || {
+        let image = MirrorImage::least(board);
+        let mirrored = board.puzzle.with_blanks_at(&image.blanks);
+        let of_image = self.farthest_from_goal(&mirrored, case, observer)?;
+        let paths = FarthestPaths::new(board.puzzle, of_image.dag.clone(), image.sources());
+        let layout = Layout::new(board.puzzle, board.tiles);
+        Ok(self.farthest.insert(layout, paths, self.memory.bytes()))
+    }
+
+    /// The paths for the layout of a puzzle's goal, from the cache or else by a search in the pool.
+    fn farthest_from_goal(
+        &self,
+        puzzle: &Puzzle,
+        case: u64,
+        observer: &dyn Observer,
+    ) -> Result<Arc<FarthestPaths>> {
+        let memory = self.memory.bytes();
+        let layout = Layout::new(puzzle, puzzle.goal_numbers());
+        if let Some(paths) = self.farthest.get(&layout) {
+            return Ok(paths);
+        }
+        self.pool.run(case, observer, || {
             // Another thread may have searched it while this one waited for the pool.
             if let Some(paths) = self.farthest.get(&layout) {
                 return Ok(paths);
             }
-            let identity = (0..puzzle.cells()).map(|cell| cell as u8).collect();
-            let paths = FarthestPaths::new(
-                puzzle,
-                self.search_farthest(&least, observer)?.into(),
-                identity,
-            );
-            Ok(self.farthest.insert(layout.clone(), paths, memory))
-        };
-        let of_least = self
-            .farthest
-            .get(&layout)
-            .map_or_else(|| self.pool.run(case, observer, search), Ok)?;
-        let mut cell_of = vec![0; image.len()];
-        image
-            .iter()
-            .enumerate()
-            .for_each(|(cell, &target)| cell_of[target] = cell as u8);
-        let paths = FarthestPaths::new(puzzle, of_least.dag.clone(), cell_of);
-        Ok(self
-            .farthest
-            .insert(Layout::new(puzzle, tiles), paths, memory))
+            let dag = self.search_farthest(puzzle, observer)?;
+            let paths = FarthestPaths::new(puzzle, Arc::new(dag), all_cells(puzzle));
+            Ok(self.farthest.insert(layout, paths, memory))
+        })
     }
 
+    /// Searches every board of a puzzle, and returns the shortest paths from its goal to the most
+    /// distant.
     fn search_farthest(&self, puzzle: &Puzzle, observer: &dyn Observer) -> Result<PathDag> {
-        let (memory, shape) = (self.free_memory(), puzzle.shape());
-        let mut found = CensusSearch {
+        let memory = self.free_memory();
+        let shape = puzzle.shape().to_string();
+        let search = CensusSearch {
             puzzle,
-            limit: u32::MAX,
+            max_steps: u32::MAX,
             keeps_distances: true,
             memory,
             observer,
-        }
-        .run()?;
-        let too_many = || {
-            Error::Usage(format!(
-                "{shape} has too many most distant boards to choose among"
-            ))
         };
-        let last = found.last.take().ok_or_else(too_many)?;
-        let (name, steps) = (
-            format!("the paths to the most distant {shape} boards"),
-            found.counts.len() as u32 - 1,
-        );
-        let check = |bytes| {
-            observer
-                .check()
-                .and_then(|()| ensure_fits(|| name.clone(), found.bytes + bytes, memory))
+        let mut levels = search.run()?;
+        let Some(farthest) = levels.last.take() else {
+            return Err(SearchError::TooManyFarthest { shape }.into());
         };
-        announced(&name, 0.0, 0.0, None, observer, || {
-            PathDag::new(
-                puzzle,
-                last,
-                steps,
-                |tiles, depth| found.is_at(tiles, depth),
-                check,
-            )
+
+        let name = format!("the paths to the most distant {shape} boards");
+        let steps = levels.counts.len() as u32 - 1;
+        let is_at = |tiles: &[u8], depth| levels.is_at(tiles, depth);
+        let may_grow_to = |bytes: f64| {
+            observer.check()?;
+            ensure_fits(&name, levels.bytes + bytes, memory)
+        };
+        Announcement::named(&name).around(observer, || {
+            PathDag::new(puzzle, farthest, steps, is_at, may_grow_to)
         })
     }
 }

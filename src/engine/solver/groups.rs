@@ -10,9 +10,10 @@ use foldhash::HashMap;
 use super::Solver;
 use super::lookup::{Lookup, Request};
 use crate::engine::puzzle::{Board, Layout, Packed, Puzzle, Renaming, narrow};
-use crate::engine::search::Case;
+
 use crate::engine::tables::{TableSet, TableStore};
 
+/// The tables that the cases of one layout share.
 #[derive(Clone)]
 pub(super) struct Group {
     pub(super) store: Arc<TableStore>,
@@ -26,6 +27,7 @@ impl Group {
         &self.store.puzzle
     }
 
+    /// Look-ups in its tables, of solutions of up to `max_steps`.
     pub(super) fn lookup(&self, max_steps: u32, with_moves: bool) -> Lookup<'_> {
         Lookup {
             store: &self.store,
@@ -33,6 +35,11 @@ impl Group {
             max_steps,
             with_moves,
         }
+    }
+
+    /// The renaming from the group's tile numbers to those of a goal with the same layout.
+    pub(super) fn renaming_to(&self, goal: &Puzzle) -> Renaming {
+        Renaming::new(self.puzzle(), goal)
     }
 
     /// Takes the store's latest tables. Returns whether they are new.
@@ -45,6 +52,7 @@ impl Group {
 /// How the cases of one puzzle belong to a group.
 #[derive(Clone, Copy)]
 pub(super) struct Member<'b> {
+    /// The group's index in [`Groups::list`].
     pub(super) group: usize,
     /// The puzzle, if it numbers its tiles otherwise than the group does.
     pub(super) own_goal: Option<&'b Puzzle>,
@@ -77,39 +85,29 @@ impl<'b> Member<'b> {
 
     /// The renaming from the group's tile numbers to the puzzle's own, if they differ.
     pub(super) fn own_numbers(&self, group: &Group) -> Option<Renaming> {
-        self.own_goal.map(|own| Renaming::new(group.puzzle(), own))
-    }
-
-    /// Asks for a case's canonical moves, in the order of the puzzle's own tile numbers.
-    pub(super) fn with_moves(&self, group: &Group, case: Case) -> Case {
-        Case {
-            is_canonical: true,
-            own_numbers: self.own_numbers(group).map(Box::new),
-            ..case
-        }
+        self.own_goal.map(|own| group.renaming_to(own))
     }
 }
 
+/// The groups of a block, in the order in which their first cases come.
 #[derive(Default)]
 pub(super) struct Groups {
     pub(super) list: Vec<Group>,
+    /// The index in `list` of each layout's group.
     indices: HashMap<Layout, usize>,
 }
 
 impl Groups {
     /// Finds the group of a searchable puzzle, or adds it.
     pub(super) fn join<'b>(&mut self, solver: &Solver, puzzle: &'b Puzzle) -> Member<'b> {
-        let group = *self
-            .indices
-            .entry(Layout::new(puzzle, puzzle.goal_numbers()))
-            .or_insert_with(|| {
-                let store = solver.registry.store_for(puzzle);
-                self.list.push(Group {
-                    tables: store.tables(),
-                    store,
-                });
-                self.list.len() - 1
-            });
+        let layout = Layout::new(puzzle, puzzle.goal_numbers());
+        let group = *self.indices.entry(layout).or_insert(self.list.len());
+        let is_new = group == self.list.len();
+        if is_new {
+            let store = solver.registry.store_for(puzzle);
+            let tables = store.tables();
+            self.list.push(Group { store, tables });
+        }
         let is_renamed = self.list[group].puzzle().goal_numbers() != puzzle.goal_numbers();
         Member {
             group,

@@ -12,12 +12,17 @@ use super::{Solver, searchable};
 use crate::base::{Observer, Result};
 use crate::engine::puzzle::{Packed, Puzzle};
 use crate::engine::search::{Bfs, BfsBoard, BitmapBfs, FrontierBfs, Next, StateSpace};
-use crate::engine::tables::announced;
+use crate::engine::tables::Announcement;
 
 /// A puzzle of up to 16 cells and this many boards is *small*, and all its levels are counted.
 const MAX_SMALL_BOARDS: f64 = (1_u64 << 33) as f64;
 /// A small puzzle's levels are listed if they have at most this many boards.
 const MAX_SMALL_WIDTH: usize = 1 << 21;
+/// Another packable puzzle's levels are listed up to the first with more boards than this.
+const MAX_PACKED_WIDTH: usize = 1 << 20;
+/// A larger puzzle's levels are listed up to the first whose boards have more cells than this in
+/// all.
+const MAX_LEVEL_CELLS: usize = 1 << 22;
 
 /// What is known of the boards at one distance.
 pub(crate) enum Level {
@@ -29,6 +34,7 @@ pub(crate) enum Level {
     Unknown,
 }
 
+/// Finds a puzzle's levels at some depths.
 struct Lister<'a> {
     puzzle: &'a Puzzle,
     depths: RangeInclusive<u32>,
@@ -36,11 +42,13 @@ struct Lister<'a> {
     observer: &'a dyn Observer,
     /// The levels found so far, from the start of `depths`.
     levels: Vec<Level>,
+    /// The puzzle's greatest depth, once the search has gone past it.
     greatest: Option<u32>,
 }
 
 impl Solver {
-    /// The levels at `depths`, as far as they are known, and the puzzle's greatest depth if they go past that.
+    /// The levels at `depths`, as far as they are known, and the puzzle's greatest depth if they go
+    /// past that.
     pub(crate) fn levels(
         &self,
         puzzle: &Puzzle,
@@ -56,112 +64,133 @@ impl Solver {
             levels: Vec::new(),
             greatest: None,
         };
-        self.pool.run(0, observer, || lister.run())
+        self.pool.run_first(observer, || lister.run())
     }
 }
 
 /// A number that orders packed boards as their lists of tiles are ordered.
 fn lexicographic(board: &Packed) -> u64 {
     const LOW: u64 = 0x0F0F_0F0F_0F0F_0F0F;
-    ((board.0 & LOW) << 4 | (board.0 >> 4 & LOW)).swap_bytes()
+    // Reversing the cells within each byte, and then the bytes, puts the first cell highest.
+    let swapped_pairs = (board.0 & LOW) << 4 | (board.0 >> 4 & LOW);
+    swapped_pairs.swap_bytes()
 }
 
 impl Lister<'_> {
     fn run(mut self) -> Result<(Vec<Level>, Option<u32>)> {
-        let (puzzle, name, observer) = (self.puzzle, self.name(), self.observer);
-        let is_small = puzzle.is_packable() && puzzle.all_boards() <= MAX_SMALL_BOARDS;
-        announced(&name, 0.0, 0.0, None, observer, || {
-            if puzzle.is_packable() {
-                let width = if is_small { MAX_SMALL_WIDTH } else { 1 << 20 };
-                self.by_frontier::<Packed>(width, |boards| {
-                    boards.par_sort_unstable_by_key(lexicographic)
-                })
-            } else {
-                self.by_frontier::<Box<[u8]>>((1 << 22) / puzzle.cells(), |boards| {
-                    boards.par_sort_unstable()
-                })
-            }
-        })?;
-        if is_small && self.greatest.is_none() && self.depths.contains(&self.next_depth()) {
+        let name = self.name();
+        Announcement::named(&name).around(self.observer, || self.list_first_levels())?;
+        let has_levels_left = self.greatest.is_none() && self.depths.contains(&self.next_depth());
+        if self.is_small() && has_levels_left {
             self.by_bitmap()?;
         }
         Ok((self.levels, self.greatest))
+    }
+
+    fn is_small(&self) -> bool {
+        self.puzzle.is_packable() && self.puzzle.all_boards() <= MAX_SMALL_BOARDS
     }
 
     fn name(&self) -> String {
         format!("a list of the {} boards by depth", self.puzzle.shape())
     }
 
+    /// The depth of the first level that is wanted and not yet found.
     fn next_depth(&self) -> u32 {
         self.depths.start() + self.levels.len() as u32
     }
 
     /// Refuses to go on unless `bytes` fit in memory beside the levels listed so far.
-    fn reserve(&self, bytes: f64) -> Result<()> {
-        let listed = self.levels.iter().map(|level| {
+    fn check_room_for(&self, bytes: f64) -> Result<()> {
+        let mut listed = 0;
+        for level in &self.levels {
             if let Level::Listed(tiles) = level {
-                tiles.len()
-            } else {
-                0
+                listed += tiles.len();
             }
-        });
-        ensure_fits(
-            || self.name(),
-            bytes + listed.sum::<usize>() as f64,
-            self.memory,
-        )
+        }
+        ensure_fits(&self.name(), bytes + listed as f64, self.memory)
     }
 
-    /// Lists the levels up to and including the first of more than `width` boards.
+    /// Lists the levels that are narrow enough for a frontier search.
+    fn list_first_levels(&mut self) -> Result<()> {
+        if !self.puzzle.is_packable() {
+            let width = MAX_LEVEL_CELLS / self.puzzle.cells();
+            return self.by_frontier::<Box<[u8]>>(width, |boards| boards.par_sort_unstable());
+        }
+        let width = if self.is_small() {
+            MAX_SMALL_WIDTH
+        } else {
+            MAX_PACKED_WIDTH
+        };
+        self.by_frontier::<Packed>(width, |boards| {
+            boards.par_sort_unstable_by_key(lexicographic)
+        })
+    }
+
+    /// Lists the levels up to and including the first of more than `width` boards. `sort` puts
+    /// boards in lexicographic order.
     fn by_frontier<B: BfsBoard>(&mut self, width: usize, sort: impl Fn(&mut [B])) -> Result<()> {
-        let (puzzle, mut frontier) = (self.puzzle, FrontierBfs::<B>::new(self.puzzle, None));
+        let mut frontier = FrontierBfs::<B>::new(self.puzzle, None);
         let ran_out = frontier.run(self.observer, |frontier| {
-            let (depth, boards) = (frontier.depth(), frontier.level().len());
+            let depth = frontier.depth();
             if self.depths.contains(&depth) {
-                let (mut level, mut tiles) = (
-                    frontier.level().to_vec(),
-                    Vec::with_capacity(boards * puzzle.cells()),
-                );
-                sort(&mut level);
-                level
-                    .iter()
-                    .for_each(|board| tiles.extend(board.to_tiles(puzzle)));
-                self.levels.push(Level::Listed(tiles));
+                let mut boards = frontier.level().to_vec();
+                sort(&mut boards);
+                self.push_listed(&boards);
             }
-            if depth == *self.depths.end() || boards > width {
+            if depth == *self.depths.end() || frontier.level().len() > width {
                 return Ok(Next::Stop);
             }
-            self.reserve(frontier.bytes_to_advance())?;
+            self.check_room_for(frontier.bytes_to_advance())?;
             Ok(Next::Advance {
                 expected: 4.0 * width as f64,
             })
         })?;
-        self.greatest = ran_out.then(|| frontier.depth());
+        if ran_out {
+            self.greatest = Some(frontier.depth());
+        }
         Ok(())
+    }
+
+    /// Adds a level whose boards are sorted.
+    fn push_listed<B: BfsBoard>(&mut self, boards: &[B]) {
+        let mut tiles = Vec::with_capacity(boards.len() * self.puzzle.cells());
+        for board in boards {
+            tiles.extend(board.to_tiles(self.puzzle));
+        }
+        self.levels.push(Level::Listed(tiles));
     }
 
     /// Counts the remaining levels of a small puzzle, and lists the narrow ones.
     fn by_bitmap(&mut self) -> Result<()> {
-        let (puzzle, observer) = (self.puzzle, self.observer);
-        let (all, view) = complete_pattern(puzzle).expect("a small puzzle has at most 12 tiles");
-        let bytes = all.bitmap_bytes() + all.index_bytes() + 96.0 * MAX_SMALL_WIDTH as f64;
-        self.reserve(bytes)?;
-        announced(&self.name(), bytes, all.seconds(), None, observer, || {
-            let mut bfs = BitmapBfs::new(StateSpace::new(&all, None), false, MAX_SMALL_WIDTH)?;
+        let puzzle = self.puzzle;
+        let observer = self.observer;
+        let (pattern, view) =
+            complete_pattern(puzzle).expect("a small puzzle has at most 12 tiles");
+        let bytes = pattern.bitmap_bytes() + pattern.index_bytes() + 96.0 * MAX_SMALL_WIDTH as f64;
+        self.check_room_for(bytes)?;
+        let announcement = Announcement {
+            name: &self.name(),
+            bytes,
+            seconds: pattern.seconds(),
+            path: None,
+        };
+        announcement.around(observer, || {
+            let space = StateSpace::new(&pattern, None);
+            let mut bfs = BitmapBfs::new(space, false, MAX_SMALL_WIDTH)?;
             for depth in self.next_depth()..=*self.depths.end() {
                 bfs.run_to(depth, observer)?;
                 let Some(&count) = bfs.counts().get(depth as usize) else {
                     self.greatest = Some(bfs.depth());
                     break;
                 };
-                self.levels.push(bfs.last_boards(puzzle, &view).map_or(
-                    Level::Counted(count),
-                    |mut boards| {
-                        boards.par_sort_unstable();
-                        Level::Listed(boards.concat())
-                    },
-                ));
-                self.reserve(bytes)?;
+                if let Some(mut boards) = bfs.last_boards(puzzle, &view) {
+                    boards.par_sort_unstable();
+                    self.levels.push(Level::Listed(boards.concat()));
+                } else {
+                    self.levels.push(Level::Counted(count));
+                }
+                self.check_room_for(bytes)?;
             }
             Ok(())
         })

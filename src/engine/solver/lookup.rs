@@ -4,26 +4,34 @@ use std::hint::select_unpredictable;
 
 use super::Status;
 use crate::base::cpu::accelerated;
-use crate::engine::puzzle::{CloserMoves, Packed, Puzzle, Renaming, Step};
-use crate::engine::search::{DistanceTable, MoveOrder, Perimeter, Table, Walker, walk};
+use crate::engine::puzzle::{CloserMoves, Packed, Puzzle, Renaming, Slide, Step};
+use crate::engine::search::{DistanceTable, MoveOrder, NextMoves, Perimeter, Table, Walker, walk};
 use crate::engine::tables::{TableSet, TableStore};
 
 /// How many boards have their reads in flight together.
 const BATCH: usize = 64;
-/// The same for walks through a complete table, where a batch shrinks as its nearer boards reach the
-/// goal.
+/// How many boards start to walk through a complete table together. Such a batch shrinks as its
+/// nearer boards reach the goal.
 const WALKING_BATCH: usize = 256;
 
 /// A board to look up. It must be solvable.
 #[derive(Clone, Copy)]
 pub(super) struct Request<'b> {
+    /// The caller's name for it.
     pub(super) id: usize,
     /// The board, as the tables number its tiles. The path is given in those numbers too.
     pub(super) board: Packed,
-    /// The case's puzzle, if it has other numbers. With several blanks they decide the canonical order.
+    /// The case's puzzle, if it has other numbers. With several blanks they decide the canonical
+    /// order.
     pub(super) own_goal: Option<&'b Puzzle>,
 }
 
+/// Is given a request's id, its status, its steps or lower bound, and its path.
+trait Found: FnMut(usize, Status, u32, &[Step]) {}
+
+impl<F: FnMut(usize, Status, u32, &[Step])> Found for F {}
+
+/// Look-ups in one set of a store's tables.
 pub(super) struct Lookup<'a> {
     pub(super) store: &'a TableStore,
     pub(super) tables: &'a TableSet,
@@ -40,18 +48,16 @@ impl Lookup<'_> {
         requests: &[Request<'b>],
         mut found: impl FnMut(usize, Status, u32, &[Step]),
     ) -> Vec<Request<'b>> {
-        let perimeter = self.tables.perimeter.as_deref();
-
-        match (
-            &self.tables.complete,
-            perimeter.filter(|perimeter| perimeter.settles_all(self.max_steps)),
-            perimeter,
-        ) {
-            (Some(table), None, _) => self.in_table(table, requests, &mut found),
-            (_, _, Some(perimeter)) => return self.in_perimeter(perimeter, requests, &mut found),
-            _ => return requests.to_vec(),
+        if let Some(table) = &self.tables.complete
+            && !self.tables.perimeter_settles_all(self.max_steps)
+        {
+            self.in_table(table, requests, &mut found);
+            return Vec::new();
         }
-        Vec::new()
+        match &self.tables.perimeter {
+            Some(perimeter) => self.in_perimeter(perimeter, requests, &mut found),
+            None => requests.to_vec(),
+        }
     }
 
     /// Whether a solvable board is at `depth`, given that it is there or two steps farther. `None`
@@ -61,11 +67,10 @@ impl Lookup<'_> {
             let viewed = table.through(&self.store.views[0]);
             return Some(viewed.is_at(&viewed.entry_of(|cell| board.at(cell)), depth));
         }
-        let perimeter = self
-            .tables
-            .perimeter
-            .as_ref()
-            .filter(|perimeter| perimeter.radius() >= depth)?;
+        let perimeter = self.tables.perimeter.as_ref()?;
+        if perimeter.radius() < depth {
+            return None;
+        }
         Some(perimeter.is_at(&perimeter.probe(board), depth))
     }
 
@@ -75,17 +80,36 @@ impl Lookup<'_> {
         request.own_goal.is_some() && self.store.puzzle.blanks() > 1
     }
 
+    /// The renaming to each request's own tile numbers, if any request's moves depend on those.
+    #[inline(always)]
+    fn own_orders(&self, batch: &[Request]) -> Option<Vec<Renaming>> {
+        if !self.with_moves || !batch.iter().any(|request| self.has_own_order(request)) {
+            return None;
+        }
+        let puzzle = &self.store.puzzle;
+        let renaming =
+            |request: &Request| Renaming::new(puzzle, request.own_goal.unwrap_or(puzzle));
+        Some(batch.iter().map(renaming).collect())
+    }
+
+    /// Reports the requests that the perimeter settles, and returns the others.
     #[inline(always)]
     fn in_perimeter<'b>(
         &self,
         perimeter: &Perimeter,
         requests: &[Request<'b>],
-        found: &mut impl FnMut(usize, Status, u32, &[Step]),
+        found: &mut impl Found,
     ) -> Vec<Request<'b>> {
-        let (mut outside, mut walkers, mut paths) = (Vec::new(), Vec::new(), Paths::default());
-        let (mut places, mut linked, mut moves) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut probes, mut distances) = ([Default::default(); BATCH], [0; BATCH]);
-        let (radius, max_steps, with_moves) = (perimeter.radius(), self.max_steps, self.with_moves);
+        let max_steps = self.max_steps;
+        let with_moves = self.with_moves;
+        let radius = perimeter.radius();
+        let mut outside = Vec::new();
+        let mut probes = [Default::default(); BATCH];
+        let mut distances = [0; BATCH];
+        // A board gets its moves from the table of next moves if it can, and otherwise by a walk.
+        let mut followers = Followers::default();
+        let mut walkers = Vec::new();
+        let mut paths = Paths::default();
         accelerated(
             #[inline(always)]
             || {
@@ -93,45 +117,31 @@ impl Lookup<'_> {
                     for (probe, request) in probes.iter_mut().zip(batch) {
                         *probe = perimeter.probe(request.board);
                     }
-                    probes[..batch.len()]
-                        .iter()
-                        .for_each(|probe| perimeter.prefetch(probe));
+                    for probe in &probes[..batch.len()] {
+                        perimeter.prefetch(probe);
+                    }
                     for (distance, &probe) in distances.iter_mut().zip(&probes[..batch.len()]) {
                         *distance = perimeter.distance(probe).unwrap_or(radius + 1);
                     }
+                    // `take` changes nothing, but lets the compiler drop the checks of the indices.
                     for (at, request) in batch.iter().enumerate().take(BATCH) {
-                        let (probe, steps) = (probes[at], distances[at]);
+                        let probe = probes[at];
+                        let steps = distances[at];
                         let is_within = steps <= max_steps;
                         if radius < max_steps && steps > radius {
                             outside.push(*request);
                         } else if !with_moves || !is_within {
-                            found(
-                                request.id,
-                                select_unpredictable(is_within, Status::Solved, Status::OverLimit),
-                                steps,
-                                &[],
-                            );
+                            let status =
+                                select_unpredictable(is_within, Status::Solved, Status::OverLimit);
+                            found(request.id, status, steps, &[]);
                         } else if self.tables.next_moves.is_some() && !self.has_own_order(request) {
-                            places.push(perimeter.place(probe) as u32);
-                            linked.push((request.id, steps));
+                            followers.push(request.id, steps, perimeter.place(probe));
                         } else {
                             walkers.push(Walker::new(at, request.board, steps, probe));
                         }
                     }
-                    if let (Some(next_moves), Some(longest)) = (
-                        &self.tables.next_moves,
-                        linked.iter().map(|&(_, steps)| steps as usize).max(),
-                    ) {
-                        next_moves.follow(&mut places, longest, &mut moves);
-                        for (at, (id, steps)) in linked.drain(..).enumerate() {
-                            found(
-                                id,
-                                Status::Solved,
-                                steps,
-                                &moves[at * longest..][..steps as usize],
-                            );
-                        }
-                        places.clear();
+                    if let Some(next_moves) = &self.tables.next_moves {
+                        followers.follow_to_goal(next_moves, found);
                     }
                     paths.walk_to_goal(self, perimeter, &mut walkers, batch, found);
                 }
@@ -140,37 +150,39 @@ impl Lookup<'_> {
         outside
     }
 
+    /// Reports every request, by a walk through the complete table.
     #[inline(always)]
-    fn in_table(
-        &self,
-        table: &Table,
-        requests: &[Request],
-        found: &mut impl FnMut(usize, Status, u32, &[Step]),
-    ) {
+    fn in_table(&self, table: &Table, requests: &[Request], found: &mut impl Found) {
         let viewed = table.through(&self.store.views[0]);
-        let shortcut = self
-            .tables
-            .perimeter
-            .as_deref()
-            .filter(|_| !self.with_moves);
-        // Boards inside the perimeter need no walk at all.
-        let outside = shortcut.map(|perimeter| self.in_perimeter(perimeter, requests, found));
-        let (mut entries, mut walkers, mut paths) = (Vec::new(), Vec::new(), Paths::default());
-        for batch in outside.as_deref().unwrap_or(requests).chunks(WALKING_BATCH) {
+        // For lengths alone, a walk may end at the perimeter, and the boards inside it need no
+        // walk.
+        let shortcut = if self.with_moves {
+            None
+        } else {
+            self.tables.perimeter.as_deref()
+        };
+        let outside;
+        let mut requests = requests;
+        if let Some(perimeter) = shortcut {
+            outside = self.in_perimeter(perimeter, requests, found);
+            requests = &outside;
+        }
+        let mut entries = Vec::new();
+        let mut walkers = Vec::new();
+        let mut paths = Paths::default();
+        for batch in requests.chunks(WALKING_BATCH) {
             accelerated(
                 #[inline(always)]
                 || {
                     for request in batch {
                         entries.push(viewed.entry_of(|cell| request.board.at(cell)));
                     }
-                    entries.iter().for_each(|entry| viewed.prefetch(entry));
+                    for entry in &entries {
+                        viewed.prefetch(entry);
+                    }
                     for (at, entry) in entries.drain(..).enumerate() {
-                        walkers.push(Walker::new(
-                            at,
-                            batch[at].board,
-                            viewed.depth_mod_4(&entry),
-                            entry,
-                        ));
+                        let depth = viewed.depth_mod_4(&entry);
+                        walkers.push(Walker::new(at, batch[at].board, depth, entry));
                     }
                 },
             );
@@ -183,29 +195,24 @@ impl Lookup<'_> {
         }
     }
 
-    /// Counts the steps to the edge of the perimeter. A walker knows its depth modulo 4, so only every
-    /// fourth step can end there.
+    /// Walks the walkers to the edge of the perimeter, and reports their lengths. Their ids are
+    /// indices in `batch`. A walker knows its depth modulo 4, so only every fourth step can end
+    /// there.
     fn walk_to_perimeter<T: DistanceTable>(
         &self,
         table: &T,
         perimeter: &Perimeter,
         walkers: &mut Vec<Walker<T::Entry>>,
         batch: &[Request],
-        found: &mut impl FnMut(usize, Status, u32, &[Step]),
+        found: &mut impl Found,
     ) {
-        let (mut probes, closer) = (
-            Vec::with_capacity(walkers.len()),
-            CloserMoves::of(&self.store.puzzle),
-        );
+        let puzzle = &self.store.puzzle;
+        let closer = CloserMoves::of(puzzle);
+        let may_be_at_edge = |depth| depth % 4 == perimeter.radius() % 4;
+        let mut probes = Vec::with_capacity(walkers.len());
         while !walkers.is_empty() {
-            walk(
-                &self.store.puzzle,
-                table,
-                MoveOrder::CloserFirst(&closer),
-                walkers,
-                |depth| depth % 4 == perimeter.radius() % 4,
-                |_, _| {},
-            );
+            let order = MoveOrder::CloserFirst(&closer);
+            walk(puzzle, table, order, walkers, may_be_at_edge, |_, _| {});
             accelerated(
                 #[inline(always)]
                 || {
@@ -213,7 +220,10 @@ impl Lookup<'_> {
                     for walker in &*walkers {
                         probes.push(perimeter.probe(walker.board));
                     }
-                    probes.iter().for_each(|probe| perimeter.prefetch(probe));
+                    for probe in &probes {
+                        perimeter.prefetch(probe);
+                    }
+                    // Going backwards, a removal moves only a walker that has had its turn.
                     for (at, &probe) in probes.iter().enumerate().rev() {
                         if let Some(rest) = perimeter.distance(probe) {
                             let walker = walkers.swap_remove(at);
@@ -225,19 +235,47 @@ impl Lookup<'_> {
         }
     }
 
+    /// Reports a request whose distance is known, as solved or as over the limit.
     #[inline(always)]
-    fn report(
-        &self,
-        id: usize,
-        steps: u32,
-        path: &[Step],
-        found: &mut impl FnMut(usize, Status, u32, &[Step]),
-    ) {
+    fn report(&self, id: usize, steps: u32, path: &[Step], found: &mut impl Found) {
         if steps <= self.max_steps {
             found(id, Status::Solved, steps, path)
         } else {
             found(id, Status::OverLimit, steps, &[])
         }
+    }
+}
+
+/// The boards of one batch whose moves are read from [`NextMoves`].
+#[derive(Default)]
+struct Followers {
+    /// The id and the distance of each.
+    requests: Vec<(usize, u32)>,
+    /// The place of each in the perimeter.
+    places: Vec<u32>,
+    /// Scratch space for their paths, each of which has as much room as the longest.
+    moves: Vec<Step>,
+}
+
+impl Followers {
+    #[inline(always)]
+    fn push(&mut self, id: usize, steps: u32, place: usize) {
+        self.places.push(place as u32);
+        self.requests.push((id, steps));
+    }
+
+    /// Reports each board with its moves, and forgets it.
+    #[inline(always)]
+    fn follow_to_goal(&mut self, next_moves: &NextMoves, found: &mut impl Found) {
+        let Some(longest) = self.requests.iter().map(|&(_, steps)| steps as usize).max() else {
+            return;
+        };
+        next_moves.follow(&mut self.places, longest, &mut self.moves);
+        for (at, (id, steps)) in self.requests.drain(..).enumerate() {
+            let path = &self.moves[at * longest..][..steps as usize];
+            found(id, Status::Solved, steps, path);
+        }
+        self.places.clear();
     }
 }
 
@@ -254,41 +292,31 @@ impl Paths {
         table: &T,
         walkers: &mut Vec<Walker<T::Entry>>,
         batch: &[Request],
-        found: &mut impl FnMut(usize, Status, u32, &[Step]),
+        found: &mut impl Found,
     ) {
         if walkers.is_empty() {
             return;
         }
         self.0.resize(batch.len(), Vec::new());
-        let puzzle = &lookup.store.puzzle;
-        let renamings = (lookup.with_moves
-            && batch.iter().any(|request| lookup.has_own_order(request)))
-        .then(|| {
-            Vec::from_iter(
-                batch
-                    .iter()
-                    .map(|request| Renaming::new(puzzle, request.own_goal.unwrap_or(puzzle))),
-            )
-        });
-        let order = renamings
-            .as_deref()
-            .map_or(MoveOrder::Canonical, MoveOrder::Renamed);
+        let renamings = lookup.own_orders(batch);
+        let order = match &renamings {
+            Some(renamings) => MoveOrder::Renamed(renamings),
+            None => MoveOrder::Canonical,
+        };
+        let never_pause = |_| false;
+        let record = |at: usize, slide: Slide| self.0[at].push(slide.into());
         walk(
-            puzzle,
+            &lookup.store.puzzle,
             table,
             order,
             walkers,
-            |_| false,
-            |at, step| self.0[at].push(step.into()),
+            never_pause,
+            record,
         );
         for walker in walkers.drain(..) {
             let path = &mut self.0[walker.id];
-            lookup.report(
-                batch[walker.id].id,
-                walker.steps,
-                if lookup.with_moves { path } else { &[] },
-                found,
-            );
+            let moves = if lookup.with_moves { &path[..] } else { &[] };
+            lookup.report(batch[walker.id].id, walker.steps, moves, found);
             path.clear();
         }
     }

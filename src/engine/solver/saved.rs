@@ -10,78 +10,96 @@ use crate::base::sync::lock;
 use crate::engine::puzzle::Puzzle;
 use crate::engine::search::{Case, Position};
 
-/// By the number of the case. Clones share their contents.
+/// The saved search of each long case, by the number of the case. Clones share their contents.
 #[derive(Clone, Default)]
 pub(crate) struct SavedSearches(Arc<Mutex<BTreeMap<u64, SavedSearch>>>);
 
+/// How far a search has come. Checkpoints store it in this form.
 #[derive(Serialize, Deserialize)]
 struct SavedSearch {
+    /// The search's [`fingerprint`].
     fingerprint: String,
     bound: u32,
     #[serde(flatten)]
     position: Position,
 }
 
-/// A hash of all that a search's position depends on. With one blank, the tiles' names do not matter.
+/// A hash of all that a search's position depends on. Checkpoints store it, so it must not change.
 fn fingerprint(puzzle: &Puzzle, case: &Case) -> String {
-    let goal = puzzle.goal_numbers();
-    let name = |tile: u32| match (puzzle.blanks(), &case.own_numbers) {
-        (1, _) => goal
-            .iter()
-            .position(|&other| other == tile)
-            .filter(|_| tile != 0)
-            .map_or(0, |cell| cell as u32 + 1),
-        (_, Some(renaming)) => renaming.tile(tile as u8).into(),
-        (_, None) => tile,
-    };
-    let drawing = puzzle
-        .shape()
-        .draw(|cell| format!("{}>{}", name(case.tiles[cell].into()), name(goal[cell])));
-    format!(
-        "{:016x}",
-        xxh3_64(format!("{drawing} {}", case.is_canonical).as_bytes())
-    )
+    let drawing = puzzle.shape().draw(|cell| {
+        let on_board = stable_name(puzzle, case, case.tiles[cell].into());
+        let in_goal = stable_name(puzzle, case, puzzle.goal_numbers()[cell]);
+        format!("{on_board}>{in_goal}")
+    });
+    let text = format!("{drawing} {}", case.is_canonical);
+    format!("{:016x}", xxh3_64(text.as_bytes()))
+}
+
+/// What a tile of the tables' `puzzle` is called in a fingerprint.
+fn stable_name(puzzle: &Puzzle, case: &Case, tile: u32) -> u32 {
+    // With several blanks, the order of moves goes by the case's own tile numbers.
+    if puzzle.blanks() > 1 {
+        return match &case.own_numbers {
+            Some(renaming) => renaming.tile(tile as u8).into(),
+            None => tile,
+        };
+    }
+    // With one blank the tiles' names do not matter, so each is named after its goal cell.
+    if tile == 0 {
+        return 0;
+    }
+    let goal_cell = puzzle
+        .goal_numbers()
+        .iter()
+        .position(|&other| other == tile);
+    goal_cell.map_or(0, |cell| cell as u32 + 1)
 }
 
 impl SavedSearches {
+    /// Records how far the search of the case with this number has come.
     pub(super) fn save(&self, number: u64, puzzle: &Puzzle, case: &Case) {
-        let (fingerprint, position) = (fingerprint(puzzle, case), case.position.clone());
-        lock(&self.0).insert(
-            number,
-            SavedSearch {
-                fingerprint,
-                bound: case.bound,
-                position,
-            },
-        );
+        let search = SavedSearch {
+            fingerprint: fingerprint(puzzle, case),
+            bound: case.bound,
+            position: case.position.clone(),
+        };
+        lock(&self.0).insert(number, search);
     }
 
     /// Moves a case on to its saved position, if there is one for this very search.
     pub(super) fn restore(&self, number: u64, puzzle: &Puzzle, case: &mut Case) {
         let searches = lock(&self.0);
-        if let Some(saved) = searches
-            .get(&number)
-            .filter(|saved| saved.fingerprint == fingerprint(puzzle, case))
-            && saved.bound >= case.bound
-        {
-            (case.bound, case.position, case.is_long) = (saved.bound, saved.position.clone(), true);
+        let Some(saved) = searches.get(&number) else {
+            return;
+        };
+        if saved.fingerprint == fingerprint(puzzle, case) && saved.bound >= case.bound {
+            case.bound = saved.bound;
+            case.position = saved.position.clone();
+            case.is_long = true;
         }
     }
 
     /// Adds the searches that [`Self::after`] gave. Any that cannot be read only costs time.
-    pub(crate) fn load(&self, searches: &BTreeMap<u64, serde_json::Value>) {
-        let read = |(&number, value)| Some((number, SavedSearch::deserialize(value).ok()?));
-        lock(&self.0).extend(searches.iter().filter_map(read));
+    pub(crate) fn load(&self, stored: &BTreeMap<u64, serde_json::Value>) {
+        let mut searches = lock(&self.0);
+        for (&number, value) in stored {
+            if let Ok(search) = SavedSearch::deserialize(value) {
+                searches.insert(number, search);
+            }
+        }
     }
 
     /// The searches of the cases after the first `done`. The others are forgotten.
     pub(crate) fn after(&self, done: u64) -> BTreeMap<u64, serde_json::Value> {
         let mut searches = lock(&self.0);
         *searches = searches.split_off(&(done + 1));
-        searches
-            .iter()
-            .filter_map(|(&number, search)| Some((number, serde_json::to_value(search).ok()?)))
-            .collect()
+        let mut stored = BTreeMap::new();
+        for (&number, search) in searches.iter() {
+            if let Ok(value) = serde_json::to_value(search) {
+                stored.insert(number, value);
+            }
+        }
+        stored
     }
 }
 
@@ -100,7 +118,8 @@ mod tests {
             ..case([4, 1, 2, 5, 0, 3])
         };
         begun.position.path = vec![2, 0, 3];
-        let (before, after) = (SavedSearches::default(), SavedSearches::default());
+        let before = SavedSearches::default();
+        let after = SavedSearches::default();
         before.save(7, &puzzle, &begun);
         after.load(&before.after(6));
 
@@ -111,16 +130,9 @@ mod tests {
         assert_eq!(restored(7, case([4, 1, 2, 5, 0, 3])), (9, vec![2, 0, 3]));
         assert_eq!(restored(8, case([4, 1, 2, 5, 0, 3])), (0, vec![]));
         assert_eq!(restored(7, case([4, 1, 2, 0, 5, 3])), (0, vec![]));
-        assert_eq!(
-            restored(
-                7,
-                Case {
-                    is_canonical: true,
-                    ..case([4, 1, 2, 5, 0, 3])
-                }
-            ),
-            (0, vec![])
-        );
+        let mut with_moves = case([4, 1, 2, 5, 0, 3]);
+        with_moves.is_canonical = true;
+        assert_eq!(restored(7, with_moves), (0, vec![]));
         assert!(before.after(7).is_empty());
     }
 }

@@ -1,39 +1,80 @@
 //! Answers for every board along some solutions.
 //!
-//! What is left of a canonical solution after some moves is the canonical solution from there, because an
-//! earlier one would make the whole earlier too. So no board on the way is solved again.
+//! What is left of a canonical solution after some moves is the canonical solution from there,
+//! because an earlier one would make the whole earlier too. So no board on the way is solved again.
 
 use std::ops::Range;
 
-use super::{Answer, Answers, Context, Query, Solver, Status, blocks};
+use super::answers::Block;
+use super::{Answer, Answers, Context, Query, Solver, Status, blocks, emit_nothing};
 use crate::base::{Error, Result};
 use crate::engine::puzzle::{Boards, Fault, Replay};
 use crate::engine::search::approximate::lower_bound;
 
-/// About the most memory that a row takes for each cell of its board and for each of its moves, as numbers
-/// and as text.
+/// About the most memory that a row takes for each cell of its board and for each of its moves, as
+/// numbers and as text.
 const BYTES_PER_ITEM: f64 = 12.0;
-/// The same for the rest of a row.
+/// About the most memory that a row takes apart from its board and its moves.
 const BYTES_PER_ROW: f64 = 100.0;
-/// About how many cells the boards of a [`StepBoards`] have in all. Only their rows are kept for longer.
+/// About how many cells the boards of a [`StepBoards`] have in all. Only their rows are kept for
+/// longer.
 const CELLS_AT_ONCE: usize = 1 << 18;
 
 /// Some consecutive boards of solutions.
 #[derive(Default)]
 pub(crate) struct StepBoards {
     pub(crate) boards: Boards,
-    /// For each board, the place of its case, and how many moves lead from there to it.
+    /// For each board, the place of its case.
     pub(crate) cases: Vec<usize>,
+    /// For each board, how many moves lead to it from its case.
     taken: Vec<usize>,
 }
 
-/// Goes along some solutions, from each case to its goal. A case with no solution has only its own board.
+/// Goes along some solutions, from each case to its goal. A case with no solution has only its own
+/// board.
 pub(crate) struct StepWalk<'a> {
     solutions: &'a Answers<'a>,
-    /// The cases that have boards left. The next board is so many moves `taken` from the first of them.
+    /// The cases that have boards left.
     cases: Range<usize>,
+    /// How many moves lead from the first of those cases to the next board.
     taken: usize,
     replay: Replay,
+}
+
+impl StepBoards {
+    /// Answers the board at `row` with what is left of its case's solution.
+    fn answer_row(&self, row: usize, solutions: &Answers, query: &Query, block: &mut Block) {
+        let whole = solutions.get(self.cases[row]);
+        let taken = self.taken[row];
+        // The cost of the search is shown on the case's own row only.
+        if taken == 0 && whole.nodes() > 0 {
+            let details = block.details_mut(row);
+            details.nodes = whole.nodes();
+            details.seconds = whole.seconds();
+        }
+        let Some(path) = whole.step_path() else {
+            block.set(row, whole.status(), whole.lower_bound(), &[]);
+            return;
+        };
+
+        let rest = &path[taken..];
+        let steps_left = rest.len() as u32;
+        let mut status = Status::Solved;
+        if whole.status() == Status::Approximate
+            && let Ok(board) = self.boards.case(row)
+        {
+            // Each move lowers the bound of the whole solution by one at most.
+            let whole_bound = whole.lower_bound().unwrap_or(0);
+            let inherited = whole_bound.saturating_sub(taken as u32);
+            let bound = lower_bound(board.puzzle, board.tiles).max(inherited);
+            block.details_mut(row).lower_bound = bound;
+            if bound < steps_left {
+                status = Status::Approximate;
+            }
+        }
+        let moves = if query.moves { rest } else { &[] };
+        block.set(row, status, Some(steps_left), moves);
+    }
 }
 
 impl<'a> StepWalk<'a> {
@@ -50,6 +91,7 @@ impl<'a> StepWalk<'a> {
         self.cases.is_empty()
     }
 
+    /// The next boards, of about [`CELLS_AT_ONCE`] cells in all.
     pub(crate) fn next_boards(&mut self) -> StepBoards {
         let mut steps = StepBoards::default();
         while !self.is_finished() && steps.boards.cells() < CELLS_AT_ONCE {
@@ -58,6 +100,7 @@ impl<'a> StepWalk<'a> {
         steps
     }
 
+    /// Adds the next board to `steps`.
     fn push_next(&mut self, steps: &mut StepBoards) {
         let answer = self.solutions.get(self.cases.start);
         let path = answer.step_path().unwrap_or_default();
@@ -83,9 +126,13 @@ impl<'a> StepWalk<'a> {
     }
 }
 
-/// About how much memory the rows of one solution take, with or without their boards and their moves.
+/// About how much memory the rows of one solution take, with or without their boards and their
+/// moves.
 fn row_bytes(solution: &Answer, has_boards: bool, has_moves: bool) -> f64 {
-    let (Ok(board), Some(path)) = (solution.board(), solution.step_path()) else {
+    let Ok(board) = solution.board() else {
+        return 0.0;
+    };
+    let Some(path) = solution.step_path() else {
         return 0.0;
     };
     let steps = path.len() as f64;
@@ -101,8 +148,8 @@ fn row_bytes(solution: &Answer, has_boards: bool, has_moves: bool) -> f64 {
 }
 
 impl Solver {
-    /// Refuses the solutions in `range` if the rows of one would not fit in memory. A case's rows are
-    /// written together. `query` says whether they have moves.
+    /// Refuses the solutions in `range` if the rows of one would not fit in memory. A case's rows
+    /// are written together. `query` says whether they have moves.
     pub(crate) fn check_room_for_steps(
         &self,
         solutions: &Answers,
@@ -115,7 +162,7 @@ impl Solver {
             let needed = row_bytes(&solutions.get(index), has_boards, query.moves);
             if needed > allowed as f64 {
                 return Err(Error::Memory {
-                    work: "a solution with --each-step".into(),
+                    work: "a row for each board of a solution".into(),
                     needed,
                     allowed,
                 });
@@ -124,7 +171,8 @@ impl Solver {
         Ok(())
     }
 
-    /// Answers each of the boards from the `solutions` that they are on, which must have their moves.
+    /// Answers each of the boards from the `solutions` that they are on, which must have their
+    /// moves.
     pub(crate) fn answer_steps<'b>(
         &self,
         steps: &'b StepBoards,
@@ -136,42 +184,13 @@ impl Solver {
             let block = answers.open_block(rows.clone(), 0);
             block.effort = query.effort;
             for row in rows.clone() {
-                let (whole, taken) = (solutions.get(steps.cases[row]), steps.taken[row]);
-                if taken == 0 && whole.nodes() > 0 {
-                    let details = block.details_mut(row);
-                    (details.nodes, details.seconds) = (whole.nodes(), whole.seconds());
-                }
-                let (Some(path), Ok(board)) = (whole.step_path(), steps.boards.case(row)) else {
-                    block.set(row, whole.status(), whole.lower_bound(), &[]);
-                    continue;
-                };
-                let (left, mut status) = ((path.len() - taken) as u32, Status::Solved);
-                if whole.status() == Status::Approximate {
-                    let inherited = whole
-                        .lower_bound()
-                        .unwrap_or(0)
-                        .saturating_sub(taken as u32);
-                    let bound = lower_bound(board.puzzle, board.tiles).max(inherited);
-                    block.details_mut(row).lower_bound = bound;
-                    status = if bound < left {
-                        Status::Approximate
-                    } else {
-                        status
-                    };
-                }
-                block.set(
-                    row,
-                    status,
-                    Some(left),
-                    if query.moves { &path[taken..] } else { &[] },
-                );
+                steps.answer_row(row, solutions, query, block);
             }
-            if !query.best_moves && !query.solutions {
-                return Ok(());
+            if query.needs_all_optimal_paths() {
+                let emit = &mut emit_nothing;
+                self.follow_optimal_paths(answers, rows.clone(), &rows, query, context, emit)?;
             }
-            self.follow_optimal_paths(answers, rows.clone(), &rows, query, context, &mut |_, _| {
-                Ok(())
-            })
+            Ok(())
         })
     }
 }

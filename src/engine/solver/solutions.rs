@@ -1,7 +1,8 @@
 //! Every optimal first move, and the number of optimal solutions.
 //!
 //! Both come from the boards on optimal paths, which are found level by level from the case. A
-//! neighbour is on such a path if it is a step nearer the goal, which a table or a bounded search decides.
+//! neighbour is on such a path if it is a step nearer the goal, which a table or a bounded search
+//! decides.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -11,9 +12,9 @@ use foldhash::fast::FixedState;
 
 use super::answers::Details;
 use super::groups::{Group, Groups, Member};
-use super::queue::{Ended, Pending, SearchQueue};
+use super::queue::{Pending, SearchQueue};
 use super::{Answers, Context, Emit, Query, Solver, Status};
-use crate::base::{Error, Observer, Result};
+use crate::base::{Error, Message, Observer, OptionName, Result, message};
 use crate::engine::puzzle::{Packed, Puzzle, Slide, Step};
 use crate::engine::search::{Case, TimeBudget};
 
@@ -24,22 +25,37 @@ const MIN_BYTES: usize = 16 << 20;
 /// How many boards are handled between two readings of the clock.
 const BOARDS_PER_POLL: usize = 64;
 
+/// How the paths so far arrive at a board.
+#[derive(Clone, Copy)]
+struct Arrival {
+    /// How many of them lead to it.
+    paths: u128,
+    /// The last move of one of them. The case itself has a move of tile 0.
+    last: Slide,
+}
+
 /// A board that the case leads to.
 struct Reached {
     tiles: Vec<u8>,
-    /// How many of the paths so far lead to it, and the last move of one of them. The case itself
-    /// has a move of tile 0.
-    paths: u128,
-    last: Slide,
+    arrival: Arrival,
+}
+
+/// A board of which only a search can tell whether it is on an optimal path.
+struct Undecided {
+    /// Its case's place among those that are followed together.
+    place: usize,
+    arrival: Arrival,
 }
 
 /// The optimal paths of one case, as far as they have been followed.
 struct OptimalPaths<'b> {
+    /// The case's index in its batch.
     index: usize,
     member: Member<'b>,
     time: Arc<TimeBudget>,
-    /// The boards where they end, and the steps from those to the goal.
+    /// The boards where they end.
     level: Vec<Reached>,
+    /// The steps from those boards to the goal.
     steps_left: u32,
 }
 
@@ -53,75 +69,84 @@ impl OptimalPaths<'_> {
     /// Moves on to the neighbours that the tables show to be nearer the goal, and returns those of
     /// which they cannot tell. It stops early if time runs out. `None` if a count overflows.
     fn advance(&mut self, group: &Group, observer: &dyn Observer) -> Result<Option<Vec<Reached>>> {
-        let (mut stopwatch, mut work, mut is_stopped) = (self.time.start(), 0, false);
+        let mut stopwatch = self.time.start();
+        let mut boards_handled = 0;
+        let mut is_interrupted = false;
         let mut may_go_on = || {
-            work += 1;
-            if work % BOARDS_PER_POLL != 0 {
+            boards_handled += 1;
+            if boards_handled % BOARDS_PER_POLL != 0 {
                 return true;
             }
-            is_stopped |= observer.should_stop();
-            !is_stopped && !stopwatch.is_up()
+            is_interrupted |= observer.should_stop();
+            !is_interrupted && !stopwatch.is_up()
         };
-        let (puzzle, mut undecided) = (group.puzzle(), Vec::new());
-        let Some(neighbours) = neighbours(puzzle, self.level.drain(..).take_while(|_| may_go_on()))
-        else {
+
+        let level = self.level.drain(..).take_while(|_| may_go_on());
+        let Some(neighbours) = neighbours(group.puzzle(), level) else {
             return Ok(None);
         };
         self.steps_left -= 1;
         let lookup = group.lookup(self.steps_left, false);
-        for (tiles, (paths, last)) in neighbours.into_iter().take_while(|_| may_go_on()) {
-            match puzzle
-                .is_packable()
-                .then(|| lookup.is_at(Packed::new(&tiles), self.steps_left))
-                .flatten()
-            {
-                Some(true) => self.level.push(Reached { tiles, paths, last }),
+        let mut undecided = Vec::new();
+        for (tiles, arrival) in neighbours {
+            if !may_go_on() {
+                break;
+            }
+            let is_nearer = if group.puzzle().is_packable() {
+                lookup.is_at(Packed::new(&tiles), self.steps_left)
+            } else {
+                None
+            };
+            match is_nearer {
+                Some(true) => self.level.push(Reached { tiles, arrival }),
                 Some(false) => {}
-                None => undecided.push(Reached { tiles, paths, last }),
+                None => undecided.push(Reached { tiles, arrival }),
             }
         }
         stopwatch.stop();
-        if is_stopped {
-            Err(Error::Interrupted)
-        } else {
-            Ok(Some(undecided))
+        if is_interrupted {
+            return Err(Error::Interrupted);
         }
+        Ok(Some(undecided))
     }
 
     /// The moves that lead to the first level, in the case's own tile numbers and canonical order.
     fn first_moves(&self, group: &Group) -> Vec<Step> {
-        let mut moves = Vec::from_iter(
-            self.level
-                .iter()
-                .map(|board| board.last)
-                .filter(|last| last.tile != 0),
-        );
+        let mut moves: Vec<Slide> = self.level.iter().map(|board| board.arrival.last).collect();
+        // A case that is at its goal has made no move.
+        moves.retain(|slide| slide.tile != 0);
         if let Some(renaming) = self.member.own_numbers(group) {
-            moves
-                .iter_mut()
-                .for_each(|slide| slide.tile = renaming.tile(slide.tile));
+            for slide in &mut moves {
+                slide.tile = renaming.tile(slide.tile);
+            }
         }
         moves.sort_by_key(|&slide| group.puzzle().canonical_rank(slide));
         moves.into_iter().map(Step::from).collect()
     }
 }
 
-/// For each board, how many paths lead to it and the last move of one.
-type Neighbours = HashMap<Vec<u8>, (u128, Slide), FixedState>;
+/// How the paths arrive at each board. The hash is fixed, so the boards always come in the same
+/// order.
+type Neighbours = HashMap<Vec<u8>, Arrival, FixedState>;
 
 /// The distinct neighbours of a level. `None` if a count of paths overflows.
 fn neighbours(puzzle: &Puzzle, level: impl Iterator<Item = Reached>) -> Option<Neighbours> {
-    let (mut neighbours, mut moves) = (Neighbours::default(), Vec::new());
+    let mut neighbours = Neighbours::default();
+    let mut moves = Vec::new();
     for board in level {
         puzzle.legal_slides(&board.tiles, &mut moves);
-        for &slide in moves
-            .iter()
-            .filter(|&&slide| slide != board.last.reversed())
-        {
+        for &slide in &moves {
+            if slide == board.arrival.last.reversed() {
+                continue;
+            }
             let mut tiles = board.tiles.clone();
             slide.apply(&mut tiles);
-            let (paths, _) = neighbours.entry(tiles).or_insert((0, slide));
-            *paths = paths.checked_add(board.paths)?;
+            let first_arrival = Arrival {
+                paths: 0,
+                last: slide,
+            };
+            let arrival = neighbours.entry(tiles).or_insert(first_arrival);
+            arrival.paths = arrival.paths.checked_add(board.arrival.paths)?;
         }
     }
     Some(neighbours)
@@ -136,7 +161,8 @@ struct PathCounter<'a, 'b> {
 }
 
 impl Solver {
-    /// Adds first moves or counts to the answers in `range`, which is part of `block`, and emits them.
+    /// Adds first moves or counts to the answers in `range`, which is part of `block`, and emits
+    /// them.
     pub(super) fn follow_optimal_paths(
         &self,
         answers: &mut Answers,
@@ -148,25 +174,13 @@ impl Solver {
     ) -> Result<()> {
         for start in range.clone().step_by(CASES_TOGETHER) {
             let part = start..range.end.min(start + CASES_TOGETHER);
-            let context = context.narrowed(block, &part);
             let mut counter = PathCounter {
                 solver: self,
                 answers,
                 groups: Groups::default(),
-                context,
+                context: context.narrowed(block, &part),
             };
-            let mut cases =
-                Vec::from_iter(part.clone().filter_map(|index| counter.begin(index, query)));
-            if query.best_moves {
-                counter.advance(&mut cases)?;
-                for case in &cases {
-                    let moves = case.first_moves(&counter.groups.list[case.member.group]);
-                    counter.details(case.index).best_moves = Some(moves);
-                }
-            }
-            if query.solutions {
-                counter.count(cases)?;
-            }
+            counter.follow(part.clone(), query)?;
             emit(answers, part)?;
         }
         Ok(())
@@ -174,147 +188,171 @@ impl Solver {
 }
 
 impl<'b> PathCounter<'_, 'b> {
+    /// Adds first moves or counts to the solved cases in `range`.
+    fn follow(&mut self, range: Range<usize>, query: &Query) -> Result<()> {
+        let mut cases: Vec<OptimalPaths> =
+            range.filter_map(|index| self.begin(index, query)).collect();
+        if query.best_moves {
+            self.advance(&mut cases)?;
+            for case in &cases {
+                let moves = case.first_moves(&self.groups.list[case.member.group]);
+                self.details(case.index).best_moves = Some(moves);
+            }
+        }
+        if query.solutions {
+            self.count(cases)?;
+        }
+        Ok(())
+    }
+
     /// The start of a case's paths, if it is solved.
     fn begin(&mut self, index: usize, query: &Query) -> Option<OptimalPaths<'b>> {
-        let (board, answer) = (
-            self.answers.boards().case(index).ok()?,
-            self.answers.get(index),
-        );
-        let (steps_left, time) = (
-            answer.steps()?,
-            TimeBudget::new(query.time_limit, answer.seconds()).into(),
-        );
+        let board = self.answers.boards().case(index).ok()?;
+        let answer = self.answers.get(index);
+        let steps_left = answer.steps()?;
+        let time = Arc::new(TimeBudget::new(query.time_limit, answer.seconds()));
         let member = self.groups.join(self.solver, board.puzzle);
-        let tiles = member.tiles(&self.groups.list[member.group], board);
-        let level = vec![Reached {
-            tiles,
-            paths: 1,
-            last: Slide::default(),
-        }];
+        let start = Reached {
+            tiles: member.tiles(&self.groups.list[member.group], board),
+            arrival: Arrival {
+                paths: 1,
+                last: Slide::default(),
+            },
+        };
         Some(OptimalPaths {
             index,
             member,
             time,
-            level,
+            level: vec![start],
             steps_left,
         })
     }
 
-    /// Follows the paths to the goal, and records how many arrive. With many blanks their boards can
-    /// outgrow any memory, so cases that do not fit together go on in halves, down to a single one.
+    /// Follows the paths to the goal, and records how many arrive. With many blanks their boards
+    /// can outgrow any memory, so cases that do not fit together go on in halves, down to a single
+    /// one.
     fn count(&mut self, mut cases: Vec<OptimalPaths>) -> Result<()> {
         loop {
             self.context.observer.check()?;
             for case in cases.extract_if(.., |case| case.steps_left == 0) {
-                self.details(case.index).solutions = case.level.first().map(|goal| goal.paths);
+                let goal = case.level.first();
+                self.details(case.index).solutions = goal.map(|goal| goal.arrival.paths);
             }
+            if cases.is_empty() {
+                return Ok(());
+            }
+
             let needed: usize = cases
                 .iter()
                 .map(|case| case.bytes_to_advance(&self.groups))
                 .sum();
-            let room = usize::try_from(self.solver.free_memory())
-                .unwrap_or(usize::MAX)
-                .max(MIN_BYTES);
-            match &cases[..] {
-                [] => return Ok(()),
-                [only] if needed > room => {
-                    self.give_up(
-                        only.index,
-                        Some("counting its solutions needs more --memory"),
-                    );
-                    return Ok(());
-                }
-                [_, _, ..] if needed > room / self.solver.threads() => {
-                    self.count(cases.drain(..cases.len() / 2).collect())?
-                }
-                _ => self.advance(&mut cases)?,
+            let free = usize::try_from(self.solver.free_memory()).unwrap_or(usize::MAX);
+            let room = free.max(MIN_BYTES);
+            if cases.len() == 1 && needed > room {
+                let cause = message!("counting its solutions needs more ", OptionName::Memory);
+                self.give_up_because(cases[0].index, cause);
+                return Ok(());
+            }
+            // Each thread may be counting other cases, so several together get only a share of the
+            // room.
+            if cases.len() > 1 && needed > room / self.solver.threads() {
+                let first_half = cases.drain(..cases.len() / 2).collect();
+                self.count(first_half)?;
+            } else {
+                self.advance(&mut cases)?;
             }
         }
     }
 
     /// Takes each case that is not at its goal one level on. Drops those that are given up.
     fn advance(&mut self, cases: &mut Vec<OptimalPaths>) -> Result<()> {
-        let (mut pending, mut undecided) = (Vec::new(), Vec::new());
-        self.groups
-            .list
-            .iter_mut()
-            .for_each(|group| _ = group.refresh());
-        for (at, paths) in cases
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, paths)| paths.steps_left > 0)
-        {
-            let Some(boards) =
-                paths.advance(&self.groups.list[paths.member.group], self.context.observer)?
-            else {
-                self.give_up(paths.index, Some("it has too many solutions to count"));
+        for group in &mut self.groups.list {
+            group.refresh();
+        }
+        // The id of each search is its board's index in `undecided`.
+        let mut searches = Vec::new();
+        let mut undecided = Vec::new();
+        for (place, case) in cases.iter_mut().enumerate() {
+            if case.steps_left == 0 {
+                continue;
+            }
+            let group = &self.groups.list[case.member.group];
+            let Some(boards) = case.advance(group, self.context.observer)? else {
+                self.give_up_because(case.index, message!("it has too many solutions to count"));
                 continue;
             };
-            let (number, member, steps) = (
-                self.context.case(paths.index),
-                paths.member,
-                paths.steps_left,
-            );
-            for Reached {
-                tiles,
-                paths: count,
-                last,
-            } in boards
-            {
-                let case = Case::new(tiles, steps, steps, paths.time.clone());
-                pending.push(Pending {
+            for Reached { tiles, arrival } in boards {
+                searches.push(Pending {
                     id: undecided.len(),
-                    number,
-                    member,
-                    case,
+                    number: self.context.case(case.index),
+                    member: case.member,
+                    case: Case::new(tiles, case.steps_left, case.steps_left, case.time.clone()),
                 });
-                undecided.push((at, count, last));
+                undecided.push(Undecided { place, arrival });
             }
         }
-        let mut queue = SearchQueue::new(self.solver, self.context, &self.groups, pending);
-        loop {
-            while let Some(Ended {
-                id, case, status, ..
-            }) = queue.pop_ended()
-            {
-                let (at, paths, last) = undecided[id];
-                let OptimalPaths { index, level, .. } = &mut cases[at];
-                self.details(*index).nodes += case.nodes;
-                level.extend((status == Status::Solved).then_some(Reached {
-                    tiles: case.tiles,
-                    paths,
-                    last,
-                }));
-            }
-            if !queue.advance()? {
-                break;
-            }
+        self.search_undecided(searches, &undecided, cases)?;
+
+        for case in cases.iter() {
+            self.charge_time(case);
         }
-        // A level is whole unless the time ran out, and then the case is given up.
-        cases.retain(|case| {
-            self.details(case.index).seconds = case.time.seconds();
-            if case.time.is_spent() && self.answers.get(case.index).steps() != Some(0) {
-                self.give_up(case.index, None);
-            }
-            self.answers.get(case.index).status() == Status::Solved
-        });
+        cases.retain(|case| self.answers.get(case.index).status() == Status::Solved);
         Ok(())
+    }
+
+    /// Runs the `searches` of the `undecided` boards. Each board that is nearer the goal joins its
+    /// case's level.
+    fn search_undecided(
+        &mut self,
+        searches: Vec<Pending>,
+        undecided: &[Undecided],
+        cases: &mut [OptimalPaths],
+    ) -> Result<()> {
+        let mut queue = SearchQueue::new(self.solver, self.context, &self.groups, searches);
+        loop {
+            while let Some(ended) = queue.pop_ended() {
+                let Undecided { place, arrival } = undecided[ended.id];
+                let case = &mut cases[place];
+                self.details(case.index).nodes += ended.case.nodes;
+                if ended.status == Status::Solved {
+                    let tiles = ended.case.tiles;
+                    case.level.push(Reached { tiles, arrival });
+                }
+            }
+            if queue.is_empty() {
+                return Ok(());
+            }
+            queue.advance()?;
+        }
+    }
+
+    /// Records the time that a case has taken. If that has run out, its level may lack some boards,
+    /// so it is given up.
+    fn charge_time(&mut self, case: &OptimalPaths) {
+        self.details(case.index).seconds = case.time.seconds();
+        let began_at_goal = self.answers.get(case.index).steps() == Some(0);
+        if case.time.is_spent() && !began_at_goal {
+            self.give_up(case.index);
+        }
     }
 
     fn details(&mut self, index: usize) -> &mut Details {
         self.answers.block_of(index).details_mut(index)
     }
 
-    /// Gives a case up, with a warning if the cause is not its time limit.
-    fn give_up(&mut self, index: usize, cause: Option<&str>) {
-        if let Some(cause) = cause {
-            let warning = format!("gave up on case {}: {cause}", self.context.case(index));
-            self.context.observer.warn(warning);
-        }
+    /// Gives a case up with a warning, as the `cause` is not its time limit.
+    fn give_up_because(&mut self, index: usize, cause: Message) {
+        let number = self.context.case(index);
+        let warning = message!("gave up on case {number}: ", cause);
+        self.context.observer.warn(warning);
+        self.give_up(index);
+    }
+
+    /// Marks a case as given up. It keeps its steps as a lower bound.
+    fn give_up(&mut self, index: usize) {
         let steps = self.answers.get(index).lower_bound();
-        self.answers
-            .block_of(index)
-            .set(index, Status::GaveUp, steps, &[]);
-        self.details(index).best_moves = None;
+        let block = self.answers.block_of(index);
+        block.set(index, Status::GaveUp, steps, &[]);
+        block.details_mut(index).best_moves = None;
     }
 }

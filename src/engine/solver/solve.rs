@@ -1,19 +1,34 @@
 //! Solves one block of cases: by the test of solvability, then by look-up, and then by search.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::answers::Block;
+use super::approximate::Approximation;
 use super::groups::{Group, Groups, Member};
 use super::lookup::Request;
 use super::queue::{Ended, Pending, SearchQueue};
-use super::{Answers, Context, Emit, Query, Solver, Status, searchable};
+use super::sizes::is_searchable;
+use super::{Answers, Context, Emit, Query, Solver, Status};
 use crate::base::cpu::accelerated;
 use crate::base::{Error, Result};
-use crate::engine::puzzle::{Board, Boards, Replay};
+use crate::engine::puzzle::{Boards, Replay};
 use crate::engine::search::{Case, TimeBudget};
 use crate::engine::tables::Demand;
 
+/// A block starts with room for a path of this many moves for each case.
+const EXPECTED_STEPS: usize = 16;
+
+/// The optimal solving of one block.
+struct OptimalSolving<'a> {
+    solver: &'a Solver,
+    boards: &'a Boards,
+    query: &'a Query,
+    context: Context<'a>,
+}
+
 impl Solver {
+    /// Answers the `cases` of one block, and emits them in order as they are finished.
     pub(super) fn solve_block(
         &self,
         answers: &mut Answers,
@@ -23,143 +38,125 @@ impl Solver {
         emit: Emit,
     ) -> Result<()> {
         context.observer.check()?;
-        if let Some(effort) = query.effort {
-            return self.approximate_block(answers, cases, (query, effort), context, emit);
-        }
+        let solver = self;
         let boards = answers.boards();
         let context = context.narrowed(&(0..boards.len()), &cases);
-        let block = answers.open_block(cases.clone(), if query.moves { 16 } else { 0 });
-        let mut queue = self.look_up(boards, cases.clone(), block, query, context)?;
-        let (mut emitted, mut replay) = (cases.start, Replay::default());
-        loop {
-            while let Some(Ended {
-                id,
-                case,
-                status,
-                path,
-            }) = queue.pop_ended()
-            {
-                let is_solution = |board: Board| {
-                    path.len() == case.bound as usize
-                        && replay.solves(board.puzzle, board.tiles, &path)
+        match query.effort {
+            Some(effort) => {
+                let approximation = Approximation {
+                    solver,
+                    boards,
+                    query,
+                    effort,
+                    context,
                 };
-                if status == Status::Solved
-                    && query.moves
-                    && !boards.case(id).is_ok_and(is_solution)
-                {
-                    return Err(Error::not_a_solution(context.case(id)));
-                }
-                let block = answers.block_of(id);
-                block.set(id, status, Some(case.bound), &path);
-                let details = block.details_mut(id);
-                (details.nodes, details.seconds) = (case.nodes, case.time.seconds());
+                approximation.run(answers, cases, emit)
+            }
+            None => {
+                let solving = OptimalSolving {
+                    solver,
+                    boards,
+                    query,
+                    context,
+                };
+                solving.run(answers, cases, emit)
+            }
+        }
+    }
+}
+
+impl<'a> OptimalSolving<'a> {
+    fn run(&self, answers: &mut Answers, cases: Range<usize>, emit: Emit) -> Result<()> {
+        let solver = self.solver;
+        let query = self.query;
+        let context = self.context;
+        let expected_steps = if query.moves { EXPECTED_STEPS } else { 0 };
+        let block = answers.open_block(cases.clone(), expected_steps);
+        let mut queue = self.look_up(cases.clone(), block)?;
+        let mut emitted = cases.start;
+        let mut replay = Replay::default();
+        loop {
+            while let Some(ended) = queue.pop_ended() {
+                self.record(&ended, answers.block_of(ended.id), &mut replay)?;
             }
             let finished = emitted..queue.first_id().unwrap_or(cases.end);
             emitted = finished.end;
-            if query.best_moves || query.solutions {
-                self.follow_optimal_paths(answers, finished, &cases, query, context, emit)?;
+            if query.needs_all_optimal_paths() {
+                solver.follow_optimal_paths(answers, finished, &cases, query, context, emit)?;
             } else if !finished.is_empty() {
                 emit(answers, finished)?;
             }
-            if !queue.advance()? {
+            if queue.is_empty() {
                 return Ok(());
             }
+            queue.advance()?;
         }
+    }
+
+    /// Records a case whose search has ended. Its moves are replayed first, if they were asked for.
+    fn record(&self, ended: &Ended, block: &mut Block, replay: &mut Replay) -> Result<()> {
+        let Ended {
+            id,
+            case,
+            status,
+            path,
+        } = ended;
+        if *status == Status::Solved && self.query.moves {
+            let has_right_length = path.len() == case.bound as usize;
+            let board = self.boards.case(*id);
+            let is_solution = has_right_length
+                && board.is_ok_and(|board| replay.solves(board.puzzle, board.tiles, path));
+            if !is_solution {
+                return Err(Error::not_a_solution(self.context.case(*id)));
+            }
+        }
+        block.set(*id, *status, Some(case.bound), path);
+        let details = block.details_mut(*id);
+        details.nodes = case.nodes;
+        details.seconds = case.time.seconds();
+        Ok(())
     }
 
     /// Answers the cases that need no search, and returns the others.
-    fn look_up<'a>(
-        &'a self,
-        boards: &'a Boards,
-        cases: Range<usize>,
-        block: &mut Block,
-        query: &Query,
-        context: Context<'a>,
-    ) -> Result<SearchQueue<'a>> {
-        let (max_steps, with_moves) = (query.max_steps.unwrap_or(u32::MAX), query.moves);
-        let (mut groups, mut pending) = (Groups::default(), Vec::new());
-        for (index, requests) in self
-            .sort_into_groups(boards, cases, block, &mut groups)
-            .iter()
-            .enumerate()
-        {
+    fn look_up(&self, cases: Range<usize>, block: &mut Block) -> Result<SearchQueue<'a>> {
+        let mut groups = Groups::default();
+        let requests_by_group = self.sort_into_groups(cases, block, &mut groups);
+        let mut pending = Vec::new();
+        for (index, requests) in requests_by_group.iter().enumerate() {
             let group = &mut groups.list[index];
-            let cases = requests.len() as f64 * (1.0 + context.batches_to_come);
-            self.prepare(
-                group,
-                Demand {
-                    cases,
-                    max_steps,
-                    with_moves,
-                },
-                context,
-            )?;
-            let open = group.lookup(max_steps, with_moves).run(
-                requests,
-                #[inline(always)]
-                |id, status, steps, path| block.set(id, status, Some(steps), path),
-            );
-            for &Request { id, own_goal, .. } in requests.iter().filter(|_| with_moves) {
-                if let Some(renaming) = (Member {
+            self.add_first_tables(group, requests.len())?;
+            for request in self.look_up_in_group(group, requests, block) {
+                let member = Member {
                     group: index,
-                    own_goal,
-                })
-                .own_numbers(group)
-                {
-                    renaming.apply_to(block.path_mut(id));
-                }
-            }
-            let bound = group
-                .tables
-                .perimeter
-                .as_ref()
-                .map_or(0, |perimeter| perimeter.radius() + 1);
-            pending.extend(open.iter().filter_map(|&Request { id, own_goal, .. }| {
-                let (member, time) = (
-                    Member {
-                        group: index,
-                        own_goal,
-                    },
-                    TimeBudget::new(query.time_limit, 0.0),
-                );
-                let case = Case::new(
-                    member.tiles(group, boards.case(id).ok()?),
-                    bound,
-                    max_steps,
-                    time.into(),
-                );
-                let mut case = if with_moves {
-                    member.with_moves(group, case)
-                } else {
-                    case
+                    own_goal: request.own_goal,
                 };
-                context
-                    .saved
-                    .inspect(|saved| saved.restore(context.case(id), group.puzzle(), &mut case));
-                Some(Pending {
-                    id,
-                    number: context.case(id),
-                    member,
-                    case,
-                })
-            }));
+                pending.push(self.begin_search(request.id, member, group));
+            }
         }
         pending.sort_by_key(|pending| pending.id);
-        Ok(SearchQueue::new(self, context, &groups, pending))
+        Ok(SearchQueue::new(
+            self.solver,
+            self.context,
+            &groups,
+            pending,
+        ))
     }
 
-    /// Answers the unsolvable boards, and returns the others by group.
-    fn sort_into_groups<'b>(
+    /// Answers the unsolvable boards, and returns the other searchable ones by group.
+    fn sort_into_groups(
         &self,
-        boards: &'b Boards,
         cases: Range<usize>,
         block: &mut Block,
         groups: &mut Groups,
-    ) -> Vec<Vec<Request<'b>>> {
+    ) -> Vec<Vec<Request<'a>>> {
+        let boards = self.boards;
         let mut requests: Vec<Vec<Request>> = Vec::new();
         let expected = cases.len() / boards.puzzles().len().max(1);
         // What is known of the puzzle of the case before, which is most likely the next one's too.
-        let (mut puzzle_index, mut member, mut is_always_solvable) = (usize::MAX, None, false);
+        // It is no member of a group if it is too large to search.
+        let mut puzzle_index = usize::MAX;
+        let mut member = None;
+        let mut is_always_solvable = false;
         accelerated(
             #[inline(always)]
             || {
@@ -167,11 +164,13 @@ impl Solver {
                     let Ok(board) = boards.case(id) else { continue };
                     if board.puzzle_index != puzzle_index {
                         puzzle_index = board.puzzle_index;
-                        member = searchable(board.puzzle)
-                            .ok()
-                            .map(|()| groups.join(self, board.puzzle));
-                        is_always_solvable = member.is_some() && board.puzzle.is_always_solvable();
-                        requests.resize_with(groups.list.len(), || Vec::with_capacity(expected));
+                        member = None;
+                        if is_searchable(board.puzzle) {
+                            member = Some(groups.join(self.solver, board.puzzle));
+                            is_always_solvable = board.puzzle.is_always_solvable();
+                            requests
+                                .resize_with(groups.list.len(), || Vec::with_capacity(expected));
+                        }
                     }
                     let Some(member) = &member else { continue };
                     if is_always_solvable || board.puzzle.can_reach_goal(board.tiles) {
@@ -185,25 +184,94 @@ impl Solver {
         requests
     }
 
-    /// Adds the tables that pay before any search is measured: a first perimeter, or those that
-    /// shorten walks.
-    fn prepare(&self, group: &mut Group, demand: Demand, context: Context) -> Result<()> {
-        while self.plans_tables && group.puzzle().is_packable() && demand.cases > 0.0 {
-            group.refresh();
-            let Group { store, tables } = &*group;
-            let applies = tables.perimeter.is_none() || tables.settles_all(demand.max_steps);
-            if !applies
-                || store
-                    .plan(demand, self.cache.as_ref(), self.free_memory())
-                    .is_none()
-            {
-                break;
-            }
-            self.pool.run(context.first_case, context.observer, || {
-                self.upgrade(store, demand, context.observer)
+    /// Gives a group with this many `cases` in the block the tables that pay before any search is
+    /// measured: a first perimeter, or those that shorten walks.
+    fn add_first_tables(&self, group: &mut Group, cases: usize) -> Result<()> {
+        let solver = self.solver;
+        let context = self.context;
+        let demand = Demand {
+            cases: cases as f64 * (1.0 + context.batches_to_come),
+            max_steps: self.query.step_limit(),
+            with_moves: self.query.moves,
+        };
+        group.refresh();
+        while self.wants_table_before_search(group, demand) {
+            solver.pool.run(context.first_case, context.observer, || {
+                solver.upgrade(&group.store, demand, context.observer)
             })?;
+            group.refresh();
         }
+        // Another batch may have added a table while the planner was being asked.
         group.refresh();
         Ok(())
+    }
+
+    /// Whether the planner has a table for a group that does not depend on the cost of search.
+    fn wants_table_before_search(&self, group: &Group, demand: Demand) -> bool {
+        let solver = self.solver;
+        let has_look_ups = group.puzzle().is_packable() && demand.cases > 0.0;
+        if !solver.plans_tables || !has_look_ups {
+            return false;
+        }
+        let Group { store, tables } = group;
+        if tables.perimeter.is_some() && !tables.settles_all(demand.max_steps) {
+            return false;
+        }
+        let upgrade = store.plan(demand, solver.cache.as_ref(), solver.free_memory());
+        upgrade.is_some()
+    }
+
+    /// Answers the requests that a group's tables settle, and returns the others.
+    fn look_up_in_group(
+        &self,
+        group: &Group,
+        requests: &[Request<'a>],
+        block: &mut Block,
+    ) -> Vec<Request<'a>> {
+        let lookup = group.lookup(self.query.step_limit(), self.query.moves);
+        let unsettled = lookup.run(
+            requests,
+            #[inline(always)]
+            |id, status, steps, path| block.set(id, status, Some(steps), path),
+        );
+        if self.query.moves {
+            for request in requests {
+                if let Some(own_goal) = request.own_goal {
+                    let renaming = group.renaming_to(own_goal);
+                    renaming.apply_to(block.path_mut(request.id));
+                }
+            }
+        }
+        unsettled
+    }
+
+    /// The search for a valid case that its group's tables do not settle. It goes on from a saved
+    /// position, if there is one.
+    fn begin_search(&self, id: usize, member: Member<'a>, group: &Group) -> Pending<'a> {
+        let board = self
+            .boards
+            .case(id)
+            .expect("only a valid board is looked up");
+        let mut case = Case::new(
+            member.tiles(group, board),
+            group.tables.least_unsettled_depth(),
+            self.query.step_limit(),
+            Arc::new(TimeBudget::new(self.query.time_limit, 0.0)),
+        );
+        if self.query.moves {
+            // The canonical order is that of the case's own tile numbers.
+            case.is_canonical = true;
+            case.own_numbers = member.own_numbers(group).map(Box::new);
+        }
+        let number = self.context.case(id);
+        if let Some(saved) = self.context.saved {
+            saved.restore(number, group.puzzle(), &mut case);
+        }
+        Pending {
+            id,
+            number,
+            member,
+            case,
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! Every method and every size of table, forced in turn and compared with a plain search.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::time::Duration;
 
 use super::*;
-use crate::engine::puzzle::{Direction, RandomStream, Shape, Step, narrow};
+use crate::engine::puzzle::{Direction, RandomStream, Shape, Step};
 use crate::engine::search::{Pattern, PatternDatabases, View};
 use crate::engine::tables::{Upgrade, in_bands};
 use crate::engine::testing::distances;
@@ -26,26 +27,64 @@ struct PlainSearch<'a> {
     counts: HashMap<Vec<u8>, u128>,
 }
 
-impl PlainSearch<'_> {
+impl Facts {
+    fn of(answer: &Answer) -> Self {
+        Self {
+            steps: answer.steps(),
+            path: answer.step_path().map(<[Step]>::to_vec),
+            first_moves: answer.first_steps().map(<[Step]>::to_vec),
+            solutions: answer.solutions(),
+        }
+    }
+
+    /// The status and the facts that the answer to `query` should have.
+    fn expected_for(&self, query: &Query) -> (Status, Self) {
+        let Some(steps) = self.steps else {
+            return (Status::Unsolvable, Self::default());
+        };
+        if query.max_steps.is_some_and(|limit| steps > limit) {
+            return (Status::OverLimit, Self::default());
+        }
+        let mut expected = self.clone();
+        // The goal has its empty path whether that is asked for or not.
+        if !query.moves && steps > 0 {
+            expected.path = None;
+        }
+        if !query.best_moves {
+            expected.first_moves = None;
+        }
+        if !query.solutions {
+            expected.solutions = None;
+        }
+        (Status::Solved, expected)
+    }
+}
+
+impl<'a> PlainSearch<'a> {
+    fn new(puzzle: &'a Puzzle) -> Self {
+        Self {
+            puzzle,
+            depths: distances(puzzle, u32::MAX),
+            counts: HashMap::new(),
+        }
+    }
+
     /// The moves that lead nearer the goal, in canonical order, with the boards they lead to.
     fn nearer(&self, board: &[u8]) -> Vec<(Step, Vec<u8>)> {
         let mut moves = Vec::new();
         for (from, &tile) in board.iter().enumerate().filter(|(_, tile)| **tile != 0) {
             for direction in Direction::ALL {
-                let Some(to) = self
-                    .puzzle
-                    .shape()
-                    .neighbour(from, direction)
-                    .filter(|&to| board[to] == 0)
-                else {
+                let Some(to) = self.puzzle.shape().neighbour(from, direction) else {
                     continue;
                 };
+                if board[to] != 0 {
+                    continue;
+                }
                 let mut next = board.to_vec();
                 next.swap(from, to);
-                moves.extend(
-                    (self.depths[&next] < self.depths[board])
-                        .then(|| (Step::new(tile.into(), direction), next)),
-                );
+                if self.depths[&next] < self.depths[board] {
+                    moves.push((Step::new(tile.into(), direction), next));
+                }
             }
         }
         match self.puzzle.blanks() {
@@ -55,6 +94,7 @@ impl PlainSearch<'_> {
         moves
     }
 
+    /// How many optimal solutions a solvable board has.
     fn count(&mut self, board: &[u8]) -> u128 {
         if !self.counts.contains_key(board) {
             let count: u128 = self
@@ -71,78 +111,65 @@ impl PlainSearch<'_> {
         let Some(&steps) = self.depths.get(board) else {
             return Facts::default();
         };
-        let first = |board: &[u8]| self.nearer(board).into_iter().next();
+        let mut path = Vec::new();
+        let mut current = board.to_vec();
+        while let Some((step, next)) = self.nearer(&current).into_iter().next() {
+            path.push(step);
+            current = next;
+        }
+        let first_moves = self.nearer(board).iter().map(|&(step, _)| step).collect();
         Facts {
             steps: Some(steps),
-            path: Some(
-                std::iter::successors(first(board), |(_, next)| first(next))
-                    .map(|(step, _)| step)
-                    .collect(),
-            ),
-            first_moves: Some(
-                self.nearer(board)
-                    .into_iter()
-                    .map(|(step, _)| step)
-                    .collect(),
-            ),
+            path: Some(path),
+            first_moves: Some(first_moves),
             solutions: Some(self.count(board)),
         }
+    }
+
+    /// A random board at every fourth depth from `first_depth`, and a few shuffled boards.
+    fn sample(&self, first_depth: usize, random: &mut RandomStream) -> Vec<Vec<u8>> {
+        // Deeper boards would take too long without tables.
+        let max_depth = if self.puzzle.is_packable() {
+            24 - 4 * self.puzzle.blanks() as u32
+        } else {
+            10
+        };
+        let mut levels: BTreeMap<u32, Vec<&Vec<u8>>> = BTreeMap::new();
+        for (board, &depth) in &self.depths {
+            if depth <= max_depth {
+                levels.entry(depth).or_default().push(board);
+            }
+        }
+        let mut chosen = Vec::new();
+        for level in levels.values_mut().skip(first_depth).step_by(4) {
+            level.sort();
+            chosen.push(level[random.below(level.len())].clone());
+        }
+        for _ in 0..4 {
+            let mut board = self.puzzle.small_goal();
+            random.shuffle(&mut board);
+            let depth = self.depths.get(&board);
+            if depth.is_none_or(|&depth| depth <= max_depth) {
+                chosen.push(board);
+            }
+        }
+        chosen
     }
 }
 
 /// Boards of `puzzle` and of two goals with the same layout, solvable or not, with their facts.
 fn cases(puzzle: &Puzzle, random: &mut RandomStream) -> (Boards, Vec<Facts>) {
-    let (mut boards, mut facts) = (Boards::new(), Vec::new());
-    let mut labels = Vec::from_iter(0..=puzzle.tiles() as u32);
-    // Deeper boards would take too long without tables.
-    let max_depth = if puzzle.is_packable() {
-        24 - 4 * puzzle.blanks() as u32
-    } else {
-        10
-    };
+    let mut boards = Boards::new();
+    let mut facts = Vec::new();
+    let mut labels: Vec<u32> = (0..=puzzle.tiles() as u32).collect();
     for first_depth in 0..3 {
-        let goal = Vec::from_iter(
-            puzzle
-                .goal_numbers()
-                .iter()
-                .map(|&tile| labels[tile as usize]),
-        );
-        let own = puzzle.with_goal(&goal).unwrap();
-        let mut plain = PlainSearch {
-            puzzle: &own,
-            depths: distances(&own, u32::MAX),
-            counts: HashMap::new(),
-        };
-        let mut near = Vec::from_iter(
-            plain
-                .depths
-                .iter()
-                .filter(|(_, depth)| **depth <= max_depth)
-                .map(|(board, &depth)| (depth, board.clone())),
-        );
-        near.sort();
-        let depths = near
-            .chunk_by(|a, b| a.0 == b.0)
-            .skip(first_depth)
-            .step_by(4);
-        let mut chosen =
-            Vec::from_iter(depths.map(|level| level[random.below(level.len())].1.clone()));
-        for _ in 0..4 {
-            let mut board = narrow(&goal);
-            random.shuffle(&mut board);
-            chosen.extend(
-                plain
-                    .depths
-                    .get(&board)
-                    .is_none_or(|&depth| depth <= max_depth)
-                    .then_some(board),
-            );
-        }
-        for board in chosen {
-            boards.push(
-                &own,
-                &Vec::from_iter(board.iter().map(|&tile| u32::from(tile))),
-            );
+        let numbers = puzzle.goal_numbers().iter();
+        let goal: Vec<u32> = numbers.map(|&tile| labels[tile as usize]).collect();
+        let renamed = puzzle.with_goal(&goal).unwrap();
+        let mut plain = PlainSearch::new(&renamed);
+        for board in plain.sample(first_depth, random) {
+            let tiles: Vec<u32> = board.iter().map(|&tile| tile.into()).collect();
+            boards.push(&renamed, &tiles);
             facts.push(plain.facts(&board));
         }
         random.shuffle(&mut labels[1..]);
@@ -150,42 +177,35 @@ fn cases(puzzle: &Puzzle, random: &mut RandomStream) -> (Boards, Vec<Facts>) {
     (boards, facts)
 }
 
+/// Checks the answers to several queries against the `facts`. `method` says what the solver was
+/// given.
 fn assert_answers(solver: &Solver, boards: &Boards, facts: &[Facts], method: &str) {
+    let with_moves = Query {
+        time_limit: None,
+        ..Query::default()
+    };
+    let lengths_only = Query {
+        moves: false,
+        ..with_moves.clone()
+    };
     // Counting takes many short searches, which are slow to share.
-    for (max_steps, moves, counts) in [
-        (None, false, false),
-        (None, true, !solver.shares_every_case),
-        (Some(STEP_LIMIT), true, false),
-    ] {
-        let query = Query {
-            max_steps,
-            time_limit: None,
-            moves,
-            best_moves: counts,
-            solutions: counts,
-            effort: None,
-        };
-        for (answer, facts) in solver.solve(boards, &query, &()).unwrap().iter().zip(facts) {
-            let (status, mut expected) = match facts.steps {
-                None => (Status::Unsolvable, Facts::default()),
-                Some(steps) if max_steps.is_some_and(|limit| steps > limit) => {
-                    (Status::OverLimit, Facts::default())
-                }
-                Some(_) => (Status::Solved, facts.clone()),
-            };
-            expected.path.take_if(|path| !moves && !path.is_empty());
-            expected.first_moves.take_if(|_| !counts);
-            expected.solutions.take_if(|_| !counts);
-            let found = Facts {
-                steps: answer.steps(),
-                path: answer.step_path().map(<[Step]>::to_vec),
-                first_moves: answer.first_steps().map(<[Step]>::to_vec),
-                solutions: answer.solutions(),
-            };
+    let counts = !solver.shares_every_case;
+    let with_counts = Query {
+        best_moves: counts,
+        solutions: counts,
+        ..with_moves.clone()
+    };
+    let limited = Query {
+        max_steps: Some(STEP_LIMIT),
+        ..with_moves
+    };
+    for query in [lengths_only, with_counts, limited] {
+        let answers = solver.solve(boards, &query, &()).unwrap();
+        for (answer, facts) in answers.iter().zip(facts) {
             let board = answer.board().unwrap();
             assert_eq!(
-                (answer.status(), found),
-                (status, expected),
+                (answer.status(), Facts::of(&answer)),
+                facts.expected_for(&query),
                 "{method}, {:?}, {:?}, {query:?}",
                 board.puzzle,
                 board.tiles
@@ -203,82 +223,93 @@ fn solver(threads: usize) -> Solver {
     })
 }
 
+/// Partitions of a puzzle in standard form into patterns of each size, and a catalogue of some of
+/// them.
+fn partitions(standard: &Puzzle) -> Vec<Vec<Pattern>> {
+    let mut partitions = Vec::new();
+    for size in 1..=standard.tiles() {
+        let parts = in_bands(standard, size);
+        if parts.len() <= PatternDatabases::MAX_LEN && parts.iter().all(|part| part.size() <= 10) {
+            partitions.push(parts);
+        }
+    }
+    // The three partitions with the fewest patterns also make a catalogue.
+    let mut catalogue = partitions[partitions.len().saturating_sub(3)..].concat();
+    catalogue.dedup();
+    if (1..=PatternDatabases::MAX_LEN).contains(&catalogue.len()) {
+        partitions.push(catalogue);
+    }
+    partitions
+}
+
+/// Each set of tables to force, as the upgrades that lead to it.
+fn methods<'a>(
+    puzzle: &Puzzle,
+    partitions: &'a [Vec<Pattern>],
+    complete: Option<&'a Pattern>,
+) -> Vec<Vec<Upgrade<'a>>> {
+    let mut methods = vec![vec![]];
+    for parts in partitions {
+        methods.push(vec![Upgrade::Patterns(parts)]);
+    }
+    if puzzle.blanks() == 1 {
+        for length in [8, 11, 13] {
+            methods.push(vec![Upgrade::Pruning(length)]);
+        }
+    }
+    let Some(complete) = complete else {
+        return methods;
+    };
+    let perimeter = |radius| Upgrade::Perimeter {
+        radius,
+        boards: f64::INFINITY,
+    };
+    for radius in [0, 3, STEP_LIMIT, u32::MAX] {
+        methods.push(vec![perimeter(radius)]);
+        methods.push(vec![perimeter(radius), Upgrade::NextMoves]);
+        methods.push(vec![perimeter(radius), Upgrade::Complete(complete)]);
+    }
+    methods.push(vec![Upgrade::Complete(complete)]);
+    methods.push(vec![
+        perimeter(4),
+        Upgrade::Patterns(&partitions[partitions.len() / 2]),
+        Upgrade::Pruning(8),
+    ]);
+    methods
+}
+
 /// Compares the planner's own choice, and then each forced set of tables, with a plain search.
 fn assert_methods_agree(puzzle: &Puzzle, random: &mut RandomStream) {
     let (boards, facts) = cases(puzzle, random);
     assert_answers(&solver(2), &boards, &facts, "the planner's choice");
 
-    let standard = (puzzle.cells() <= Pattern::MAX_CELLS).then(|| View::all(puzzle).0);
-    let complete = standard
-        .as_ref()
-        .filter(|_| puzzle.is_packable())
-        .and_then(Pattern::complete);
-    let mut partitions = Vec::from_iter(
-        standard
-            .iter()
-            .flat_map(|standard| (1..=puzzle.tiles()).map(|size| in_bands(standard, size))),
-    );
-    partitions.retain(|parts| parts.len() <= PatternDatabases::MAX_LEN);
-    partitions.retain(|parts| parts.iter().all(|part| part.size() <= 10));
-    // The three partitions with the fewest patterns also make a catalogue.
-    let mut catalogue = partitions[partitions.len().saturating_sub(3)..].concat();
-    catalogue.dedup();
-    partitions.extend(
-        (1..=PatternDatabases::MAX_LEN)
-            .contains(&catalogue.len())
-            .then_some(catalogue),
-    );
-    let perimeter = |radius| Upgrade::Perimeter {
-        radius,
-        boards: f64::INFINITY,
-    };
-
-    let mut methods = vec![vec![]];
-    methods.extend(
-        partitions
-            .iter()
-            .map(|parts| vec![Upgrade::Patterns(parts)]),
-    );
-    if puzzle.blanks() == 1 {
-        methods.extend([8, 11, 13].map(|length| vec![Upgrade::Pruning(length)]));
-    }
-    if let Some(all) = &complete {
-        for radius in [0, 3, STEP_LIMIT, u32::MAX] {
-            methods.push(vec![perimeter(radius)]);
-            methods.push(vec![perimeter(radius), Upgrade::NextMoves]);
-            methods.push(vec![perimeter(radius), Upgrade::Complete(all)]);
+    let mut patterns = Vec::new();
+    let mut complete = None;
+    if puzzle.cells() <= Pattern::MAX_CELLS {
+        let (standard, _) = View::all(puzzle);
+        patterns = partitions(&standard);
+        if puzzle.is_packable() {
+            complete = Pattern::complete(&standard);
         }
-        methods.push(vec![Upgrade::Complete(all)]);
-        methods.push(vec![
-            perimeter(4),
-            Upgrade::Patterns(&partitions[partitions.len() / 2]),
-            Upgrade::Pruning(8),
-        ]);
     }
-    for upgrades in methods {
-        let mut solver = Solver {
-            plans_tables: false,
-            ..solver(1 + random.below(3))
-        };
+    for upgrades in methods(puzzle, &patterns, complete.as_ref()) {
+        let mut solver = solver(1 + random.below(3));
+        solver.plans_tables = false;
         let store = solver.registry.store_for(puzzle);
-        upgrades
-            .iter()
-            .for_each(|&upgrade| store.upgrade(upgrade, None, &()).unwrap());
+        for &upgrade in &upgrades {
+            store.upgrade(upgrade, None, &()).unwrap();
+        }
         for shares_every_case in [false, true] {
             solver.shares_every_case = shares_every_case;
-            assert_answers(
-                &solver,
-                &boards,
-                &facts,
-                &format!("{upgrades:?}, shared: {shares_every_case}"),
-            );
+            let method = format!("{upgrades:?}, shared: {shares_every_case}");
+            assert_answers(&solver, &boards, &facts, &method);
         }
     }
 }
 
 fn random_goal(shape: Shape, blanks: usize, random: &mut RandomStream) -> Puzzle {
-    let mut goal =
-        Vec::from_iter((1..=shape.cells()).map(|tile| tile.saturating_sub(blanks) as u32));
+    let mut goal = vec![0; blanks];
+    goal.extend(1..=(shape.cells() - blanks) as u32);
     random.shuffle(&mut goal);
     Puzzle::from_labels(shape, &goal, false).unwrap()
 }
@@ -308,11 +339,9 @@ fn every_method_agrees_on_drawings() {
         while cells.len() < 7 + round % 2 {
             cells.insert((random.below(3), random.below(3 + round % 3 / 2)));
         }
-        let puzzle = random_goal(
-            Shape::of_cells(&Vec::from_iter(cells)).unwrap(),
-            1 + round / 4,
-            &mut random,
-        );
+        let cells: Vec<(usize, usize)> = cells.into_iter().collect();
+        let shape = Shape::of_cells(&cells).unwrap();
+        let puzzle = random_goal(shape, 1 + round / 4, &mut random);
         assert_methods_agree(&puzzle, &mut random);
     }
 }
@@ -339,11 +368,13 @@ fn every_method_agrees_on_boards_too_large_to_pack() {
 
 #[test]
 fn one_time_limit_covers_all_the_searches_of_a_case() {
-    let goal = Vec::from_iter((1..=256).map(|tile| if tile <= 30 { tile } else { 0 }));
+    let mut goal: Vec<u32> = (1..=30).collect();
+    goal.resize(256, 0);
     let puzzle = Puzzle::from_labels(Shape::rectangle(16, 16).unwrap(), &goal, false).unwrap();
     // All tiles are a row too low. That is soon solved, but in too many ways to count.
-    let (mut boards, mut tiles) = (Boards::new(), goal);
+    let mut tiles = goal;
     tiles.rotate_right(16);
+    let mut boards = Boards::new();
     boards.push(&puzzle, &tiles);
     let query = Query {
         time_limit: Some(Duration::from_millis(100)),
@@ -351,14 +382,10 @@ fn one_time_limit_covers_all_the_searches_of_a_case() {
         ..Query::default()
     };
     let answers = solver(1).solve(&boards, &query, &()).unwrap();
-    assert_eq!(
-        (answers.get(0).status(), answers.get(0).lower_bound()),
-        (Status::GaveUp, Some(30))
-    );
+    let answer = answers.get(0);
+    assert_eq!(answer.status(), Status::GaveUp);
+    assert_eq!(answer.lower_bound(), Some(30));
     // The budget counts at most 50 ms between two checks, however slow the machine is.
-    assert!(
-        (0.1..=0.25).contains(&answers.get(0).seconds()),
-        "{}",
-        answers.get(0).seconds()
-    );
+    let seconds = answer.seconds();
+    assert!((0.1..=0.25).contains(&seconds), "{seconds}");
 }

@@ -1,22 +1,26 @@
-//! A beam search beside a long optimal one. If only the length is wanted, a solution that is as short as the
-//! bound saves the search of that bound, which would take longer than all before it.
+//! A beam search beside a long optimal one. If only the length is wanted, a solution that is as
+//! short as the bound saves the search of that bound, which would take longer than all before it.
 
 use crate::base::Observer;
 use crate::engine::puzzle::{Puzzle, Replay, Step};
 use crate::engine::search::approximate::{Meter, beam_bytes, beam_solution};
 use crate::engine::search::{Case, Outcome};
 
-/// The beam is as wide as the nodes of the optimal search so far, divided by this and by the bound. It then
-/// takes about a third of their time.
+/// The beam is as wide as the nodes of the optimal search so far, divided by this and by the bound.
+/// It then takes about a third of their time.
 const NODES_PER_BEAM_NODE: u64 = 8;
-const WIDTHS: (usize, usize) = (500, 300_000);
+/// No beam is run until it can be this wide.
+const MIN_WIDTH: usize = 500;
+const MAX_WIDTH: usize = 300_000;
 
+/// What the beams have found for one case.
 #[derive(Default)]
 pub(super) struct UpperBound {
     shortest: Option<Vec<Step>>,
-    /// How many beams have been run, and the bound at which the last was.
+    /// How many beams have been run.
     beams: u32,
-    bound: u32,
+    /// The case's bound when the last beam was run.
+    last_bound: u32,
 }
 
 impl UpperBound {
@@ -28,36 +32,54 @@ impl UpperBound {
         memory: u64,
         observer: &dyn Observer,
     ) {
-        let meets = |path: &mut Vec<Step>| {
-            path.len() == case.bound as usize && case.bound <= case.max_steps
-        };
-        let nodes = case.nodes.max(case.position.nodes_so_far());
-        let width =
-            ((nodes / NODES_PER_BEAM_NODE / u64::from(case.bound.max(1))) as usize).min(WIDTHS.1);
-        let is_due =
-            self.bound < case.bound && width >= WIDTHS.0 && beam_bytes(puzzle, width) <= memory;
-        if is_due && !self.shortest.as_mut().is_some_and(meets) {
-            let (mut meter, start) = (
-                Meter::new(observer, case.time.start(), 0, 0),
-                Vec::from_iter(case.tiles.iter().map(|&tile| tile.into())),
-            );
-            // The two directions fail on different boards.
-            let path = beam_solution(puzzle, &case.tiles, width, self.beams % 2 == 1, &mut meter);
-            let path = path
-                .ok()
-                .flatten()
-                .filter(|path| Replay::default().solves(puzzle, &start, path));
-            meter.stop();
-            self.shortest = self
-                .shortest
-                .take()
-                .into_iter()
-                .chain(path)
-                .min_by_key(Vec::len);
-            (self.beams, self.bound) = (self.beams + 1, case.bound);
+        let width = beam_width(case);
+        let is_beam_due = self.last_bound < case.bound
+            && width >= MIN_WIDTH
+            && beam_bytes(puzzle, width) <= memory;
+        if is_beam_due && !self.meets_bound(case) {
+            self.run_beam(puzzle, case, width, observer);
         }
-        case.outcome = self.shortest.take_if(meets).map(Outcome::Found);
+        case.outcome = if self.meets_bound(case) {
+            self.shortest.take().map(Outcome::Found)
+        } else {
+            None
+        };
     }
+
+    /// Whether the shortest solution so far is optimal, and is within the step limit.
+    fn meets_bound(&self, case: &Case) -> bool {
+        let Some(path) = &self.shortest else {
+            return false;
+        };
+        path.len() == case.bound as usize && case.bound <= case.max_steps
+    }
+
+    /// Runs one beam, and keeps its solution if that is the shortest so far.
+    fn run_beam(&mut self, puzzle: &Puzzle, case: &Case, width: usize, observer: &dyn Observer) {
+        let mut meter = Meter::new(observer, case.time.start(), 0, 0);
+        // The two directions fail on different boards.
+        let backwards = self.beams % 2 == 1;
+        if let Ok(Some(path)) = beam_solution(puzzle, &case.tiles, width, backwards, &mut meter) {
+            let start: Vec<u32> = case.tiles.iter().map(|&tile| tile.into()).collect();
+            let is_shorter = self
+                .shortest
+                .as_ref()
+                .is_none_or(|shortest| path.len() < shortest.len());
+            if is_shorter && Replay::default().solves(puzzle, &start, &path) {
+                self.shortest = Some(path);
+            }
+        }
+        meter.stop();
+        self.beams += 1;
+        self.last_bound = case.bound;
+    }
+}
+
+/// How wide a beam the optimal search of a case has paid for so far.
+fn beam_width(case: &Case) -> usize {
+    let nodes = case.nodes.max(case.position.nodes_so_far());
+    let width = nodes / NODES_PER_BEAM_NODE / u64::from(case.bound.max(1));
+    (width as usize).min(MAX_WIDTH)
 }
 
 #[cfg(test)]
@@ -69,11 +91,9 @@ mod tests {
     fn a_beam_ends_a_search_only_at_its_own_length() {
         let puzzle: Puzzle = "1 2 3/4 5 6/7 8 0".parse().unwrap();
         // This board is known to be 31 steps from the goal.
-        let (board, time) = (
-            vec![8, 6, 7, 2, 5, 4, 3, 0, 1],
-            TimeBudget::new(None, 0.0).into(),
-        );
-        let (mut case, mut upper_bound) = (Case::new(board, 29, 99, time), UpperBound::default());
+        let board = vec![8, 6, 7, 2, 5, 4, 3, 0, 1];
+        let mut case = Case::new(board, 29, 99, TimeBudget::new(None, 0.0).into());
+        let mut upper_bound = UpperBound::default();
         case.nodes = 1 << 22;
         upper_bound.try_to_meet(&puzzle, &mut case, u64::MAX, &());
         assert!(case.outcome.is_none());

@@ -10,13 +10,16 @@ use sysinfo::{MemoryRefreshKind, System};
 const ASSUMED_BYTES: u64 = 2 << 30;
 /// The address space of a thread's stack.
 const STACK_BYTES: u64 = 2 << 20;
-/// glibc's malloc reserves this much address space for each arena, and would give each thread its own.
+/// glibc's malloc reserves this much address space for each arena, and would give each thread its
+/// own.
 const ARENA_BYTES: u64 = 64 << 20;
 
 /// The cap on tables and search. Nothing but the process's limits is read until it is needed.
 pub(crate) struct MemoryCap {
+    /// The cap that the user gave, if any.
     asked: Option<u64>,
-    /// How many threads a run may start: workers for look-ups, as many for searches, and a few more.
+    /// How many threads a run may start: workers for look-ups, as many for searches, and a few
+    /// more.
     threads: u64,
     /// The text of `/proc/self/limits`. Only Linux has it, and only Linux enforces these limits.
     limits: String,
@@ -33,7 +36,9 @@ impl MemoryCap {
             limits: read("/proc/self/limits"),
             bytes: OnceLock::new(),
         };
-        if let Some(arenas) = cap.arenas().filter(|&arenas| arenas < cap.threads) {
+        if let Some(arenas) = cap.arenas()
+            && arenas < cap.threads
+        {
             limit_arenas(arenas);
         }
         cap
@@ -44,62 +49,68 @@ impl MemoryCap {
     pub(crate) fn bytes(&self) -> u64 {
         *self.bytes.get_or_init(|| {
             let room = self.room(&read("/proc/self/status"));
-            self.asked.map_or_else(
-                || room.min(physical_memory()) / 2,
-                |asked| asked.min(room - room / 4),
-            )
+            match self.asked {
+                Some(asked) => asked.min(room - room / 4),
+                None => room.min(physical_memory()) / 2,
+            }
         })
     }
 
     /// How many arenas beside the main one fit in an eighth of `ulimit -v`, if that is set.
     fn arenas(&self) -> Option<u64> {
-        Some((number_after("Max address space", &self.limits)? / 8 / ARENA_BYTES).min(self.threads))
+        let address_space = number_after("Max address space", &self.limits)?;
+        let arenas = address_space / 8 / ARENA_BYTES;
+        Some(arenas.min(self.threads))
     }
 
     /// The bytes that `ulimit -v` and `ulimit -d` leave, given the text of `/proc/self/status`.
     fn room(&self, status: &str) -> u64 {
-        let left = |limit: &str, used: &str, reserved: u64| {
-            let used = 1024 * number_after(used, status).unwrap_or(0)
-                + self.threads * STACK_BYTES
-                + reserved;
-            number_after(limit, &self.limits).map_or(u64::MAX, |limit| limit.saturating_sub(used))
-        };
-        let address_space = left(
-            "Max address space",
-            "VmSize:",
-            self.arenas().unwrap_or(0) * ARENA_BYTES,
-        );
-        address_space.min(left("Max data size", "VmData:", 0))
+        let used = |name| 1024 * number_after(name, status).unwrap_or(0);
+        let stacks = self.threads * STACK_BYTES;
+        let arenas = self.arenas().unwrap_or(0) * ARENA_BYTES;
+        let address_space = self.left_of("Max address space", used("VmSize:") + stacks + arenas);
+        let data = self.left_of("Max data size", used("VmData:") + stacks);
+        address_space.min(data)
+    }
+
+    /// What is left of the process's limit with this name, once `taken` bytes are gone.
+    fn left_of(&self, name: &str, taken: u64) -> u64 {
+        match number_after(name, &self.limits) {
+            Some(limit) => limit.saturating_sub(taken),
+            None => u64::MAX,
+        }
     }
 }
 
+/// A file's text, which is empty if the file cannot be read.
 fn read(path: impl AsRef<Path>) -> String {
     fs::read_to_string(path).unwrap_or_default()
 }
 
-/// The number that follows `name` at the start of a line. `None` if it is a word, such as `unlimited`.
+/// The number that follows `name` at the start of a line. `None` if it is a word, such as
+/// `unlimited`.
 fn number_after(name: &str, text: &str) -> Option<u64> {
-    text.lines()
-        .find_map(|line| line.strip_prefix(name))?
-        .split_whitespace()
-        .next()?
-        .parse()
-        .ok()
+    let rest = text.lines().find_map(|line| line.strip_prefix(name))?;
+    let word = rest.split_whitespace().next()?;
+    word.parse().ok()
 }
 
+/// Tells malloc to make at most this many arenas beside its main one.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[allow(unsafe_code)]
 fn limit_arenas(beside_main: u64) {
     use std::ffi::c_int;
 
     const M_ARENA_MAX: c_int = -8;
-    // SAFETY: this is glibc's signature. It takes no pointer, and sets the option under malloc's lock.
+    // SAFETY: this is glibc's signature. It takes no pointer, and sets the option under malloc's
+    // lock.
     unsafe extern "C" {
         safe fn mallopt(option: c_int, value: c_int) -> c_int;
     }
     mallopt(M_ARENA_MAX, beside_main as c_int + 1);
 }
 
+/// Only glibc has arenas to limit.
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 fn limit_arenas(_: u64) {}
 
@@ -107,34 +118,44 @@ fn limit_arenas(_: u64) {}
 fn physical_memory() -> u64 {
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let total = Some(system.total_memory())
-        .filter(|&bytes| bytes > 0)
-        .unwrap_or(ASSUMED_BYTES);
-    cgroup_limit(&read("/proc/self/cgroup"), Path::new("/sys/fs/cgroup"))
-        .map_or(total, |limit| limit.min(total))
+    let total = match system.total_memory() {
+        0 => ASSUMED_BYTES,
+        bytes => bytes,
+    };
+    match cgroup_limit(&read("/proc/self/cgroup"), Path::new("/sys/fs/cgroup")) {
+        Some(limit) => limit.min(total),
+        None => total,
+    }
 }
 
+/// The tightest limit on memory of the `groups`, given as the text of `/proc/self/cgroup`, and of
+/// those that enclose them. Their files are under `root`.
+///
 /// sysinfo reads the root group only, but Slurm and systemd put their limits on nested ones.
 fn cgroup_limit(groups: &str, root: &Path) -> Option<u64> {
-    let files = groups
-        .lines()
-        .flat_map(|line| match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-            [_, "", group] => {
-                vec![
-                    (root.to_owned(), group, "memory.max"),
-                    (root.to_owned(), group, "memory.high"),
-                ]
-            }
-            [_, "memory", group] => vec![(root.join("memory"), group, "memory.limit_in_bytes")],
-            _ => Vec::new(),
-        });
-    let limits = files.flat_map(|(root, group, file)| {
-        let limit = move |group: &Path| read(root.join(group).join(file)).trim().parse().ok();
-        Path::new(group.trim_start_matches('/'))
-            .ancestors()
-            .filter_map(limit)
-    });
-    limits.min()
+    let mut limits = Vec::new();
+    for line in groups.lines() {
+        let fields: Vec<&str> = line.splitn(3, ':').collect();
+        let [_, controller, group] = fields[..] else {
+            continue;
+        };
+        // Version 2 of cgroups names no controller, and version 1 has a folder for each.
+        if controller.is_empty() {
+            limits.extend(enclosing_limits(root, group, "memory.max"));
+            limits.extend(enclosing_limits(root, group, "memory.high"));
+        } else if controller == "memory" {
+            let root = root.join("memory");
+            limits.extend(enclosing_limits(&root, group, "memory.limit_in_bytes"));
+        }
+    }
+    limits.into_iter().min()
+}
+
+/// The number in the `file` of `group` and of each group that encloses it, where there is one.
+fn enclosing_limits(root: &Path, group: &str, file: &str) -> Vec<u64> {
+    let group = Path::new(group.trim_start_matches('/'));
+    let limit = |group: &Path| read(root.join(group).join(file)).trim().parse().ok();
+    group.ancestors().filter_map(limit).collect()
 }
 
 #[cfg(test)]
@@ -159,13 +180,13 @@ mod tests {
             let limits = format!(
                 "Max data size  {data}  unlimited  bytes\nMax address space  {address_space}  unlimited  bytes\n"
             );
-            MemoryCap {
+            let cap = MemoryCap {
                 asked: None,
                 threads: 8,
                 limits,
                 bytes: OnceLock::new(),
-            }
-            .room("VmSize:\t 10240 kB\nVmData:\t 2048 kB\n")
+            };
+            cap.room("VmSize:\t 10240 kB\nVmData:\t 2048 kB\n")
         };
         assert_eq!(room("unlimited", "unlimited"), u64::MAX);
         assert_eq!(

@@ -5,8 +5,8 @@ use crate::engine::search::{Pattern, PatternDatabases, View};
 
 /// No single pattern's table is larger than this.
 const MAX_TABLE_BYTES: f64 = 3e8;
-/// Each partition costs at least this many times the one before, so that building them in turn wastes
-/// little.
+/// Each partition costs at least this many times the one before, so that building them in turn
+/// wastes little.
 const COST_RATIO: f64 = 4.0;
 /// The most patterns in a partition.
 const MAX_PARTS: usize = 9;
@@ -20,8 +20,8 @@ const TUNED: [&str; 2] = [
     ".aab/aabb/cabb/cccc",
 ];
 
-/// With Korf and Felner's, the patterns of these make the seven partitions of Clausecker's "small compound"
-/// catalogue for the 24-puzzle.
+/// Further partitions of the 24-puzzle. With Korf and Felner's, their patterns make the seven
+/// partitions of Clausecker's "small compound" catalogue.
 const TUNED_CATALOGUE: [&str; 4] = [
     ".aacd/aaacd/abbcd/bbccd/bbcdd",
     ".aaaa/aaccc/bbccc/bbddd/bbddd",
@@ -29,24 +29,56 @@ const TUNED_CATALOGUE: [&str; 4] = [
     ".aaaa/aaccd/bbccd/bbccd/bbddd",
 ];
 
+/// The strips of a catalogue that has no tuned partitions. Tiles get in each other's way along rows
+/// and along columns, so the strips run both ways.
+const CATALOGUE_STRIPS: [Strips; 5] = [
+    Strips::OfColumns(2),
+    Strips::OfRows(1),
+    Strips::OfRows(3),
+    Strips::OfColumns(1),
+    Strips::OfColumns(3),
+];
+
+/// A way to cut a goal into strips, each of so many rows or columns.
+#[derive(Clone, Copy)]
+enum Strips {
+    OfRows(usize),
+    OfColumns(usize),
+}
+
+/// The pattern of all the tiles, if a table can hold it and boards can be looked up in that.
+pub(super) fn packable_complete_pattern(standard: &Puzzle) -> Option<Pattern> {
+    if standard.is_packable() {
+        Pattern::complete(standard)
+    } else {
+        None
+    }
+}
+
 /// The partitions worth building for `standard`, cheapest first.
 pub(super) fn partitions(standard: &Puzzle) -> Vec<Vec<Pattern>> {
     // Patterns are pointless where they cost nearly as much as looking every board up.
-    let complete = Pattern::complete(standard).filter(|_| standard.is_packable());
-    let mut ceiling = complete.map_or(f64::INFINITY, |all| all.seconds() / 8.0);
+    let mut max_seconds = match packable_complete_pattern(standard) {
+        Some(complete) => complete.seconds() / 8.0,
+        None => f64::INFINITY,
+    };
     let mut partitions = Vec::new();
     for size in (4..=10).rev() {
         let tuned = TUNED
             .iter()
             .find_map(|drawing| drawn(standard, size, drawing));
         let parts = tuned.unwrap_or_else(|| in_bands(standard, size));
-        let fits = |part: &Pattern| part.bitmap_bytes() <= MAX_TABLE_BYTES;
+        let fits = (1..=MAX_PARTS).contains(&parts.len())
+            && parts
+                .iter()
+                .all(|part| part.bitmap_bytes() <= MAX_TABLE_BYTES);
         let seconds: f64 = parts.iter().map(Pattern::seconds).sum();
-        if (1..=MAX_PARTS).contains(&parts.len()) && parts.iter().all(fits) && seconds <= ceiling {
-            ceiling = seconds / COST_RATIO;
-            partitions.insert(0, parts);
+        if fits && seconds <= max_seconds {
+            max_seconds = seconds / COST_RATIO;
+            partitions.push(parts);
         }
     }
+    partitions.reverse();
     partitions
 }
 
@@ -55,115 +87,114 @@ pub(super) fn catalogue(strongest: &[Pattern]) -> Vec<Pattern> {
     let Some(largest) = strongest.iter().max_by_key(|part| part.size()) else {
         return Vec::new();
     };
-    let (standard, size) = (largest.standard(), largest.size());
+    let standard = largest.standard();
     // On a board as small as 4x4, further sums cost as much time as they save.
     if standard.is_packable() {
         return Vec::new();
     }
-    let mut others = Vec::from_iter(
-        TUNED_CATALOGUE
-            .iter()
-            .filter_map(|drawing| drawn(standard, size, drawing)),
-    );
-    if others.is_empty() {
-        // Tiles get in each other's way along rows and along columns, so the strips run both ways.
-        let ways = [(true, 2), (false, 1), (false, 3), (true, 1), (true, 3)];
-        others
-            .extend(ways.map(|(is_upright, height)| in_strips(standard, size, is_upright, height)));
-    }
-    // A partition's mirror image is in use already, as its second view.
-    let views = View::all(standard).1;
-    let is_among = |part: &Pattern, all: &[Pattern]| {
-        let image = |view: &View| {
-            ones(part.goal_cells())
-                .map(|cell| 1 << view.image[cell])
-                .sum()
-        };
-        views
-            .iter()
-            .take(2)
-            .any(|view| all.contains(&Pattern::new(standard, image(view))))
-    };
-    let mut all = strongest.to_vec();
-    for parts in others {
-        if parts.iter().all(|part| is_among(part, &all)) {
+    let (_, views) = View::all(standard);
+    let mut catalogue = strongest.to_vec();
+    for parts in further_partitions(standard, largest.size()) {
+        if parts.iter().all(|part| is_in_use(part, &catalogue, &views)) {
             continue;
         }
-        let more = Vec::from_iter(
-            all.iter()
-                .cloned()
-                .chain(parts.into_iter().filter(|part| !all.contains(part))),
-        );
-        let bytes: f64 = more.iter().map(Pattern::bitmap_bytes).sum();
-        if more.len() <= PatternDatabases::MAX_LEN && bytes <= MAX_CATALOGUE_BYTES {
-            all = more;
+        let mut larger = catalogue.clone();
+        larger.extend(parts.into_iter().filter(|part| !catalogue.contains(part)));
+        let bytes: f64 = larger.iter().map(Pattern::bitmap_bytes).sum();
+        if larger.len() <= PatternDatabases::MAX_LEN && bytes <= MAX_CATALOGUE_BYTES {
+            catalogue = larger;
         }
     }
-    if all.len() > strongest.len() {
-        all
-    } else {
-        Vec::new()
+    if catalogue.len() == strongest.len() {
+        return Vec::new();
     }
+    catalogue
+}
+
+/// The partitions that a catalogue may add, with up to `size` tiles in a pattern.
+fn further_partitions(standard: &Puzzle, size: usize) -> Vec<Vec<Pattern>> {
+    let tuned: Vec<Vec<Pattern>> = TUNED_CATALOGUE
+        .iter()
+        .filter_map(|drawing| drawn(standard, size, drawing))
+        .collect();
+    if !tuned.is_empty() {
+        return tuned;
+    }
+    CATALOGUE_STRIPS
+        .iter()
+        .map(|&strips| in_strips(standard, size, strips))
+        .collect()
+}
+
+/// Whether a search with `catalogue` has the use of `part`. It also looks each table up through the
+/// second of the `views`, so a pattern's mirror image will do.
+fn is_in_use(part: &Pattern, catalogue: &[Pattern], views: &[View]) -> bool {
+    views.iter().take(2).any(|view| {
+        let image = ones(part.goal_cells())
+            .map(|cell| 1 << view.image[cell])
+            .sum();
+        catalogue.contains(&Pattern::new(part.standard(), image))
+    })
 }
 
 /// The partition in a drawing, if that is of this puzzle and its largest pattern has `size` tiles.
 fn drawn(standard: &Puzzle, size: usize, drawing: &str) -> Option<Vec<Pattern>> {
-    let (shape, letters) = (standard.shape(), drawing.replace('/', ""));
-    let goal_cells = |letter| {
-        letters
+    let shape = standard.shape();
+    let widths: Vec<usize> = drawing.split('/').map(str::len).collect();
+    let has_shape = shape.is_rectangle() && shape.widths() == widths;
+    let has_blank_first = standard.blanks() == 1 && standard.goal_numbers()[0] == 0;
+    if !has_shape || !has_blank_first {
+        return None;
+    }
+
+    let letters = drawing.replace('/', "");
+    let mut parts = Vec::new();
+    for letter in 'a'..='z' {
+        let goal_cells: u64 = letters
             .match_indices(letter)
-            .map(|(cell, _)| 1_u64 << cell)
-            .sum()
-    };
-    let parts: Vec<u64> = ('a'..='z')
-        .map(goal_cells)
-        .take_while(|&goal_cells| goal_cells != 0)
-        .collect();
-    let is_ours = drawing
-        .split('/')
-        .map(str::len)
-        .eq(shape.widths().iter().copied())
-        && shape.is_rectangle()
-        && (standard.blanks(), standard.goal_numbers()[0]) == (1, 0)
-        && parts
-            .iter()
-            .map(|goal_cells| goal_cells.count_ones() as usize)
-            .max()
-            == Some(size);
-    is_ours.then(|| {
-        parts
-            .iter()
-            .map(|&goal_cells| Pattern::new(standard, goal_cells))
-            .collect()
-    })
+            .map(|(cell, _)| 1 << cell)
+            .sum();
+        if goal_cells == 0 {
+            break;
+        }
+        parts.push(Pattern::new(standard, goal_cells));
+    }
+    let largest = parts.iter().map(Pattern::size).max()?;
+    (largest == size).then_some(parts)
 }
 
-/// Tiles that belong near each other get in each other's way most, so patterns should be compact.
+/// The partition into patterns of `size` tiles, cut from bands of two rows. Tiles that belong near
+/// each other get in each other's way most, so patterns should be compact.
 pub(crate) fn in_bands(standard: &Puzzle, size: usize) -> Vec<Pattern> {
-    in_strips(standard, size, false, 2)
+    in_strips(standard, size, Strips::OfRows(2))
 }
 
-/// Goes to and fro through the goal in strips of `height` rows, or columns if they are upright, and cuts
-/// after every `size` tiles. The short pattern is the one at the top left, by the blank.
-fn in_strips(standard: &Puzzle, size: usize, is_upright: bool, height: usize) -> Vec<Pattern> {
-    let turned = |(row, col)| if is_upright { (col, row) } else { (row, col) };
-    let (rows, cols) = turned((standard.shape().rows(), standard.shape().cols()));
+/// Goes to and fro through the goal in strips, and cuts after every `size` tiles. The short pattern
+/// is the one at the top left, by the blank.
+fn in_strips(standard: &Puzzle, size: usize, strips: Strips) -> Vec<Pattern> {
+    let shape = standard.shape();
+    // Strips of columns are the strips of rows of the transposed goal.
+    let (Strips::OfRows(height) | Strips::OfColumns(height)) = strips;
+    let oriented = |(row, col)| match strips {
+        Strips::OfRows(_) => (row, col),
+        Strips::OfColumns(_) => (col, row),
+    };
+    let (rows, cols) = oriented((shape.rows(), shape.cols()));
+    // A last row that would be alone joins the strip above it.
+    let strip_count = ((rows + height.saturating_sub(2)) / height).max(1);
+
     let mut cells: Vec<usize> = (0..standard.cells())
         .filter(|&cell| standard.goal_numbers()[cell] != 0)
         .collect();
     cells.sort_by_key(|&cell| {
-        let (row, col) = turned(standard.shape().position(cell));
-        // A last row that would be alone joins the strip above it.
-        let strip = (row / height).min(((rows + height.saturating_sub(2)) / height).max(1) - 1);
-        (
-            strip,
-            if strip.is_multiple_of(2) {
-                col
-            } else {
-                cols - col
-            },
-            row,
-        )
+        let (row, col) = oriented(shape.position(cell));
+        let strip = (row / height).min(strip_count - 1);
+        let along_strip = if strip.is_multiple_of(2) {
+            col
+        } else {
+            cols - col
+        };
+        (strip, along_strip, row)
     });
     cells
         .rchunks(size)
@@ -178,7 +209,7 @@ mod tests {
 
     #[test]
     fn every_partition_holds_each_tile_once() {
-        for (shape, top) in [
+        for (shape, strongest_sizes) in [
             ("4x4", &[8, 7][..]),
             ("5x5", &[6; 4]),
             ("6x6", &[6, 6, 6, 6, 6, 5]),
@@ -186,25 +217,16 @@ mod tests {
         ] {
             let standard = Puzzle::new(shape.parse::<Shape>().unwrap(), &Goal::First).unwrap();
             let partitions = partitions(&standard);
-            assert_eq!(
-                partitions
-                    .last()
-                    .unwrap()
-                    .iter()
-                    .map(Pattern::size)
-                    .collect::<Vec<_>>(),
-                top
-            );
+            let strongest = partitions.last().unwrap();
+            let sizes: Vec<usize> = strongest.iter().map(Pattern::size).collect();
+            assert_eq!(sizes, strongest_sizes);
+
+            let blanks = blank_cells(standard.goal_numbers());
             for parts in partitions {
+                let tiles: usize = parts.iter().map(Pattern::size).sum();
+                assert_eq!(tiles, standard.tiles());
                 let cells: u64 = parts.iter().map(Pattern::goal_cells).sum();
-                assert_eq!(
-                    parts.iter().map(Pattern::size).sum::<usize>(),
-                    standard.tiles()
-                );
-                assert_eq!(
-                    cells + blank_cells(standard.goal_numbers()),
-                    (1 << standard.cells()) - 1
-                );
+                assert_eq!(cells + blanks, (1 << standard.cells()) - 1);
             }
         }
     }

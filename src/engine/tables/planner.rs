@@ -2,32 +2,39 @@
 //!
 //! Every puzzle starts on search with almost no tables. The time that search takes is recorded, and
 //! projected over the cases still to come. A table is built, or loaded, once it costs less than it
-//! should save. So a few cases never wait for a large table, and many are never left without one. The
-//! choice changes how long answers take, never what they are.
+//! should save. So a few cases never wait for a large table, and many are never left without one.
+//! The choice changes how long answers take, never what they are.
 
-use super::partitions::{catalogue, partitions};
+use super::partitions::{catalogue, packable_complete_pattern, partitions};
 use super::{Cache, TableSet};
 use crate::engine::puzzle::Puzzle;
-use crate::engine::search::{NextMoves, Pattern, PerimeterBuilder};
+use crate::engine::search::{NextMoves, Pattern, Perimeter, PerimeterBuilder};
 
 /// The size of the first perimeter, which is built before anything is measured.
 const FIRST_PERIMETER_BOARDS: f64 = 500.0;
 /// Beside a complete table, a perimeter only shortens walks. That pays only while it fits the CPU
 /// cache.
 const MAX_SHORTCUT_BOARDS: f64 = 1.5e6;
-/// Like every price, this is in seconds of one core on the machine of `docs/performance.md`, and
-/// need only be roughly right.
+/// The price of loading a stored table. Like every price, it is in seconds of one core on the
+/// machine of `docs/performance.md`, and need only be roughly right.
 const SECONDS_PER_LOADED_BYTE: f64 = 3e-10;
 /// A table that only speeds search up may cost at most this many times the search done so far.
 const MAX_COST_RATIO: f64 = 30.0;
+/// An offer is passed over unless every stronger one costs more than this many times as much.
+const MIN_PRICE_GAP: f64 = 4.0;
+/// A perimeter that cannot settle every case grows only if it gets this many times as large.
+const PERIMETER_GROWTH: f64 = 8.0;
+/// The lengths up to which redundant paths can be pruned, in the order in which they are offered.
+const PRUNING_LENGTHS: [usize; 3] = [8, 11, 13];
 
 /// What a batch still wants of one puzzle.
 #[derive(Clone, Copy)]
 pub(crate) struct Demand {
     /// About how many cases are to come; once search has begun, how many of them need it.
     pub(crate) cases: f64,
-    /// The longest solution that matters, and whether its moves do.
+    /// The longest solution that matters.
     pub(crate) max_steps: u32,
+    /// Whether the moves are wanted, and not only their number.
     pub(crate) with_moves: bool,
 }
 
@@ -46,12 +53,12 @@ pub(crate) struct SearchCost {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Upgrade<'a> {
     /// Grow the perimeter to this radius, or until it has about this many boards.
-    Perimeter {
-        radius: u32,
-        boards: f64,
-    },
+    Perimeter { radius: u32, boards: f64 },
+    /// Add the canonical move from each board of the perimeter.
     NextMoves,
+    /// Add the table of this pattern, which has every tile.
     Complete(&'a Pattern),
+    /// Make these the pattern databases.
     Patterns(&'a [Pattern]),
     /// Prune redundant paths up to this length.
     Pruning(usize),
@@ -65,26 +72,28 @@ struct Offer<'a> {
 }
 
 /// The tables that a puzzle could have.
+#[derive(Default)]
 pub(super) struct Candidates {
+    /// The pattern of all the tiles, if a table can hold it.
     pub(super) complete: Option<Pattern>,
+    /// The ways to split the tiles into patterns, weakest first.
     pub(super) partitions: Vec<Vec<Pattern>>,
     /// The patterns of the last partition and of some others, or none.
     pub(super) catalogue: Vec<Pattern>,
 }
 
 impl Candidates {
-    pub(super) fn of(standard: Option<&Puzzle>) -> Self {
-        let complete = standard
-            .filter(|standard| standard.is_packable())
-            .and_then(Pattern::complete);
-        let partitions = standard.map(partitions).unwrap_or_default();
+    /// The tables for a puzzle in standard form.
+    pub(super) fn of(standard: &Puzzle) -> Self {
+        let partitions = partitions(standard);
+        let catalogue = match partitions.last() {
+            Some(strongest) => catalogue(strongest),
+            None => Vec::new(),
+        };
         Self {
-            complete,
-            catalogue: partitions
-                .last()
-                .map(|parts| catalogue(parts))
-                .unwrap_or_default(),
+            complete: packable_complete_pattern(standard),
             partitions,
+            catalogue,
         }
     }
 }
@@ -94,8 +103,11 @@ pub(super) struct Planner<'a, 's> {
     pub(super) puzzle: &'a Puzzle,
     pub(super) candidates: &'a Candidates,
     pub(super) tables: &'s TableSet,
-    pub(super) perimeter: Option<&'s PerimeterBuilder>,
+    /// Only a packable puzzle has this, and so can have a perimeter.
+    pub(super) builder: Option<&'s PerimeterBuilder>,
+    /// The search done with the current tables.
     pub(super) cost: SearchCost,
+    pub(super) demand: Demand,
     pub(super) cache: Option<&'s Cache>,
     /// Bytes that no table holds yet.
     pub(super) free: f64,
@@ -103,212 +115,269 @@ pub(super) struct Planner<'a, 's> {
 
 /// The memory that these tables take. Those of the same size share their index.
 pub(super) fn held_bytes(parts: &[Pattern]) -> f64 {
-    let shared = |at: usize, part: &Pattern| match parts[..at]
-        .iter()
-        .any(|other| other.size() == part.size())
-    {
-        true => 0.0,
-        false => part.index_bytes(),
-    };
-    parts
-        .iter()
-        .enumerate()
-        .map(|(at, part)| part.bitmap_bytes() + shared(at, part))
-        .sum()
+    let mut bytes = 0.0;
+    for (at, part) in parts.iter().enumerate() {
+        let shares_index = parts[..at].iter().any(|other| other.size() == part.size());
+        let index_bytes = if shares_index {
+            0.0
+        } else {
+            part.index_bytes()
+        };
+        bytes += part.bitmap_bytes() + index_bytes;
+    }
+    bytes
 }
 
 /// The most memory that building these tables takes at once.
 pub(super) fn peak_bytes(parts: &[Pattern]) -> f64 {
-    held_bytes(parts) + parts.iter().map(Pattern::bitmap_bytes).fold(0.0, f64::max)
+    let largest = parts.iter().map(Pattern::bitmap_bytes).fold(0.0, f64::max);
+    held_bytes(parts) + largest
+}
+
+/// The first of some offers, strongest first, that is worth its price and much cheaper than all
+/// before it.
+fn first_good_offer(offers: Vec<Offer<'_>>) -> Option<Upgrade<'_>> {
+    let mut cheapest_stronger = f64::INFINITY;
+    for offer in offers {
+        if offer.price <= offer.worth && MIN_PRICE_GAP * offer.price < cheapest_stronger {
+            return Some(offer.upgrade);
+        }
+        cheapest_stronger = cheapest_stronger.min(offer.price);
+    }
+    None
 }
 
 impl<'a> Planner<'a, '_> {
     /// The upgrade that is worth its cost, if any.
-    pub(super) fn choose(&self, demand: Demand) -> Option<Upgrade<'a>> {
-        if self.perimeter.is_some() && self.tables.perimeter.is_none() {
+    pub(super) fn choose(&self) -> Option<Upgrade<'a>> {
+        if self.builder.is_some() && self.tables.perimeter.is_none() {
             return Some(Upgrade::Perimeter {
-                radius: demand.max_steps,
+                radius: self.demand.max_steps,
                 boards: FIRST_PERIMETER_BOARDS,
             });
         }
-        if self.tables.settles_all(demand.max_steps) {
-            return self.shorter_walks(demand);
+        if self.tables.settles_all(self.demand.max_steps) {
+            return self.shorter_walks();
         }
+        let has_searched = self.cost.seconds != 0.0;
+        if !has_searched {
+            return None;
+        }
+        let in_use = self.tables.patterns();
+        if self.is_catalogue_due(&in_use) {
+            return Some(Upgrade::Patterns(&self.candidates.catalogue));
+        }
+        first_good_offer(self.offers(&in_use))
+    }
+
+    /// The seconds of search that are still expected, all of which a table that ends search saves.
+    fn search_to_come(&self) -> f64 {
         let SearchCost {
             seconds, finished, ..
         } = self.cost;
-        if seconds == 0.0 {
-            return None;
-        }
-        // The current case will cost a few times what it has so far, and others what the finished ones did.
-        let saving = seconds * (2.0 + 0.7 * demand.cases / (finished + 4) as f64);
-        let capped_saving = saving.min(MAX_COST_RATIO * seconds);
+        // The current case will cost a few times what it has so far, and others what the finished
+        // ones did.
+        seconds * (2.0 + 0.7 * self.demand.cases / (finished + 4) as f64)
+    }
 
-        // A catalogue costs several times as much as its first partition, and saves about half of that
-        // one's search. So it only ever follows that partition, whose tables it keeps.
-        let (catalogue, in_use) = (
-            &self.candidates.catalogue,
-            Vec::from_iter(self.tables.patterns().cloned()),
-        );
-        let follows = !catalogue.is_empty() && self.candidates.partitions.last() == Some(&in_use);
-        let is_worth_it = |price| price <= capped_saving / 2.0;
-        if follows
-            && self
-                .price(&catalogue[in_use.len()..])
-                .is_some_and(is_worth_it)
-        {
-            return Some(Upgrade::Patterns(catalogue));
-        }
+    /// The most seconds that a table is worth if it only speeds search up.
+    fn worth_of_speedup(&self) -> f64 {
+        self.search_to_come()
+            .min(MAX_COST_RATIO * self.cost.seconds)
+    }
 
-        // The strongest offers come first. Of the two that end all search, that is the cheaper.
-        let mut offers = Vec::from_iter(self.whole_perimeter(demand, saving));
-        offers.extend(self.candidates.complete.iter().filter_map(|all| {
-            Some(Offer {
-                upgrade: Upgrade::Complete(all),
-                price: self.price(std::slice::from_ref(all))?,
-                worth: saving,
-            })
-        }));
+    /// Whether to add the rest of the catalogue to the patterns that are `in_use`.
+    ///
+    /// A catalogue costs several times as much as its first partition, and saves about half of that
+    /// one's search. So it only ever follows that partition, whose tables it keeps.
+    fn is_catalogue_due(&self, in_use: &[Pattern]) -> bool {
+        let Candidates {
+            partitions,
+            catalogue,
+            ..
+        } = self.candidates;
+        let has_strongest_partition = partitions.last().is_some_and(|parts| parts == in_use);
+        if catalogue.is_empty() || !has_strongest_partition {
+            return false;
+        }
+        let price = self.price(&catalogue[in_use.len()..]);
+        price.is_some_and(|price| price <= self.worth_of_speedup() / 2.0)
+    }
+
+    /// The upgrades that would end or shorten search and that fit in memory, strongest first.
+    fn offers(&self, in_use: &[Pattern]) -> Vec<Offer<'a>> {
+        let mut offers = Vec::new();
+        if let Some(offer) = self.whole_perimeter() {
+            offers.push(offer);
+        }
+        if let Some(offer) = self.complete_table() {
+            offers.push(offer);
+        }
+        // Both of those end all search, so the cheaper counts as the stronger.
         offers.sort_by(|a, b| a.price.total_cmp(&b.price));
-        let stronger = self
-            .candidates
-            .partitions
-            .iter()
-            .rev()
-            .take_while(|parts| !in_use.starts_with(parts));
-        offers.extend(stronger.filter_map(|parts| {
-            Some(Offer {
-                upgrade: Upgrade::Patterns(parts),
-                price: self.price(parts)?,
-                worth: capped_saving,
-            })
-        }));
-        offers.extend(self.wider_perimeter(demand, capped_saving));
-        offers.extend(self.longer_pruning(capped_saving));
 
-        // An offer is passed over if a stronger one costs not much more.
-        let mut cheapest_stronger = f64::INFINITY;
-        offers.into_iter().find_map(
-            |Offer {
-                 upgrade,
-                 price,
-                 worth,
-             }| {
-                let is_good = price <= worth && 4.0 * price < cheapest_stronger;
-                cheapest_stronger = cheapest_stronger.min(price);
-                is_good.then_some(upgrade)
-            },
-        )
+        for parts in self.candidates.partitions.iter().rev() {
+            if in_use.starts_with(parts) {
+                break;
+            }
+            if let Some(price) = self.price(parts) {
+                offers.push(Offer {
+                    upgrade: Upgrade::Patterns(parts),
+                    price,
+                    worth: self.worth_of_speedup(),
+                });
+            }
+        }
+        if let Some(offer) = self.wider_perimeter() {
+            offers.push(offer);
+        }
+        if let Some(offer) = self.longer_pruning() {
+            offers.push(offer);
+        }
+        offers
     }
 
     /// With no search left to save, what remains is to walk fewer steps through the tables.
-    fn shorter_walks(&self, demand: Demand) -> Option<Upgrade<'a>> {
+    fn shorter_walks(&self) -> Option<Upgrade<'a>> {
+        let Demand {
+            cases,
+            max_steps,
+            with_moves,
+        } = self.demand;
         let perimeter = self.tables.perimeter.as_ref()?;
-        if perimeter.settles_all(demand.max_steps) {
-            let bytes = NextMoves::bytes_for(perimeter)
-                .filter(|_| demand.with_moves && self.tables.next_moves.is_none())?;
-            // Half of the places are empty, and a path is about half as long as the radius.
-            let repays =
-                demand.cases * f64::from(perimeter.radius()) > 2.0 * perimeter.places() as f64;
-            return (repays && bytes as f64 <= self.free).then_some(Upgrade::NextMoves);
+        if perimeter.settles_all(max_steps) {
+            return self
+                .are_next_moves_due(perimeter)
+                .then_some(Upgrade::NextMoves);
         }
-        // A perimeter gives lengths with one read, but shortens the work for moves only if it settles
-        // every case.
-        let boards = demand.cases.min(MAX_SHORTCUT_BOARDS);
-        let whole =
-            self.perimeter?.boards_within(demand.max_steps) <= boards.min(self.perimeter_room());
-        let is_much_larger = boards >= 8.0 * self.perimeter?.boards();
-        if whole {
-            self.grow_perimeter(demand, self.perimeter_room())
+
+        // There is a complete table. A perimeter gives lengths with one read, but shortens the work
+        // for moves only if it settles every case.
+        let builder = self.builder?;
+        let room = self.perimeter_room(builder);
+        let repaid_boards = cases.min(MAX_SHORTCUT_BOARDS);
+        let can_settle_all = builder.boards_within(max_steps) <= repaid_boards.min(room);
+        if can_settle_all {
+            self.grow_perimeter(room)
+        } else if !with_moves && repaid_boards >= PERIMETER_GROWTH * builder.boards() {
+            self.grow_perimeter(repaid_boards)
         } else {
-            self.grow_perimeter(demand, boards)
-                .filter(|_| is_much_larger && !demand.with_moves)
+            None
         }
+    }
+
+    /// Whether next moves fit in memory, and would save more steps through `perimeter` than they
+    /// cost.
+    fn are_next_moves_due(&self, perimeter: &Perimeter) -> bool {
+        if !self.demand.with_moves || self.tables.next_moves.is_some() {
+            return false;
+        }
+        let Some(bytes) = NextMoves::bytes_for(perimeter) else {
+            return false;
+        };
+        // Half of the places are empty, and a path is about half as long as the radius.
+        let repays =
+            self.demand.cases * f64::from(perimeter.radius()) > 2.0 * perimeter.places() as f64;
+        repays && bytes as f64 <= self.free
     }
 
     /// The seconds it takes to build or load these tables, if memory allows them.
     fn price(&self, parts: &[Pattern]) -> Option<f64> {
-        let is_stored = |part: &Pattern| self.cache.is_some_and(|cache| cache.holds(part));
-        let price = |part: &Pattern| {
-            if is_stored(part) {
-                part.bitmap_bytes() * SECONDS_PER_LOADED_BYTE
+        if peak_bytes(parts) > self.free {
+            return None;
+        }
+        let mut seconds = 0.0;
+        for part in parts {
+            if self.cache.is_some_and(|cache| cache.holds(part)) {
+                seconds += part.bitmap_bytes() * SECONDS_PER_LOADED_BYTE;
             } else {
-                part.seconds()
+                seconds += part.seconds();
             }
-        };
-        (peak_bytes(parts) <= self.free).then(|| parts.iter().map(price).sum())
+        }
+        Some(seconds)
     }
 
     /// How many boards the perimeter may hold. It takes at most half of the free memory.
-    fn perimeter_room(&self) -> f64 {
-        self.perimeter.map_or(0.0, |perimeter| perimeter.boards())
-            + self.free / 2.0 / PerimeterBuilder::BYTES_PER_BOARD
+    fn perimeter_room(&self, builder: &PerimeterBuilder) -> f64 {
+        builder.boards() + self.free / 2.0 / PerimeterBuilder::BYTES_PER_BOARD
     }
 
     /// Growth to at most `boards`, if that is at least one more level.
-    fn grow_perimeter(&self, demand: Demand, boards: f64) -> Option<Upgrade<'a>> {
-        let (builder, perimeter, boards) = (
-            self.perimeter?,
-            self.tables.perimeter.as_ref()?,
-            boards.min(self.perimeter_room()),
-        );
+    fn grow_perimeter(&self, boards: f64) -> Option<Upgrade<'a>> {
+        let builder = self.builder?;
+        let perimeter = self.tables.perimeter.as_ref()?;
+        let boards = boards.min(self.perimeter_room(builder));
+        let radius = self.demand.max_steps;
         let grows = perimeter.can_grow()
-            && perimeter.radius() < demand.max_steps
+            && perimeter.radius() < radius
             && builder.boards_within(perimeter.radius() + 1) <= boards;
-        grows.then_some(Upgrade::Perimeter {
-            radius: demand.max_steps,
-            boards,
-        })
+        grows.then_some(Upgrade::Perimeter { radius, boards })
     }
 
     /// A perimeter that holds every board within the step limit.
-    fn whole_perimeter(&self, demand: Demand, worth: f64) -> Option<Offer<'a>> {
-        let (boards, room) = (
-            self.perimeter?.boards_within(demand.max_steps),
-            self.perimeter_room(),
-        );
-        let upgrade = self
-            .grow_perimeter(demand, room)
-            .filter(|_| boards <= room)?;
+    fn whole_perimeter(&self) -> Option<Offer<'a>> {
+        let builder = self.builder?;
+        let boards = builder.boards_within(self.demand.max_steps);
+        let room = self.perimeter_room(builder);
+        if boards > room {
+            return None;
+        }
         Some(Offer {
-            upgrade,
+            upgrade: self.grow_perimeter(room)?,
             price: boards * PerimeterBuilder::SECONDS_PER_BOARD,
-            worth,
+            worth: self.search_to_come(),
         })
     }
 
-    /// A perimeter eight times as large, where that shortens searches much. With one blank on a
-    /// rectangle the heuristics are nearly exact close to the goal, so it helps only shallow cases.
-    fn wider_perimeter(&self, demand: Demand, worth: f64) -> Option<Offer<'a>> {
-        let (boards, radius) = (
-            8.0 * self.perimeter?.boards(),
-            self.tables.perimeter.as_ref()?.radius(),
-        );
-        let helps = self.puzzle.blanks() > 1
-            || !self.puzzle.shape().is_rectangle()
-            || self.cost.depth <= radius + 8;
-        let upgrade = self.grow_perimeter(demand, boards).filter(|_| helps)?;
+    /// The table of every board.
+    fn complete_table(&self) -> Option<Offer<'a>> {
+        let pattern = self.candidates.complete.as_ref()?;
         Some(Offer {
-            upgrade,
-            price: 2.0 * boards * PerimeterBuilder::SECONDS_PER_BOARD,
-            worth,
+            upgrade: Upgrade::Complete(pattern),
+            price: self.price(std::slice::from_ref(pattern))?,
+            worth: self.search_to_come(),
         })
     }
 
-    /// Pruning saves only a share of the search, and a smaller share on a smaller board.
-    fn longer_pruning(&self, worth: f64) -> Option<Offer<'a>> {
-        let length = [8, 11, 13]
+    /// A perimeter several times as large, where that shortens searches much.
+    fn wider_perimeter(&self) -> Option<Offer<'a>> {
+        let boards = PERIMETER_GROWTH * self.builder?.boards();
+        let radius = self.tables.perimeter.as_ref()?.radius();
+        // With one blank on a rectangle the heuristics are nearly exact close to the goal, so a
+        // perimeter helps only shallow cases.
+        let is_plain_rectangle = self.puzzle.blanks() == 1 && self.puzzle.shape().is_rectangle();
+        if is_plain_rectangle && self.cost.depth > radius + 8 {
+            return None;
+        }
+        Some(Offer {
+            upgrade: self.grow_perimeter(boards)?,
+            price: 2.0 * boards * PerimeterBuilder::SECONDS_PER_BOARD,
+            worth: self.worth_of_speedup(),
+        })
+    }
+
+    /// The pruning of longer redundant paths, which only a puzzle with one blank can have.
+    fn longer_pruning(&self) -> Option<Offer<'a>> {
+        if self.puzzle.blanks() != 1 {
+            return None;
+        }
+        let length = PRUNING_LENGTHS
             .into_iter()
             .find(|&length| length > self.tables.pruning_length)?;
         let cells = self.puzzle.cells() as f64;
-        let paths = (3.0 - 3.3 / cells.sqrt()).powi(length as i32) * 2.0;
-        let fits = paths * (cells + 64.0) * 2.0 * rayon::current_num_threads() as f64 <= self.free;
-        let share = if self.puzzle.is_packable() { 0.03 } else { 0.2 };
-        let offer = Offer {
+        let branching = 3.0 - 3.3 / cells.sqrt();
+        let paths = branching.powi(length as i32) * 2.0;
+        let bytes = paths * (cells + 64.0) * 2.0 * rayon::current_num_threads() as f64;
+        if bytes > self.free {
+            return None;
+        }
+        let seconds = paths * cells * 5e-7;
+        // Pruning saves only a share of the search, and a smaller share on a smaller board.
+        let saved_share = if self.puzzle.is_packable() { 0.03 } else { 0.2 };
+        Some(Offer {
             upgrade: Upgrade::Pruning(length),
-            price: paths * cells * 5e-7 / share,
-            worth,
-        };
-        (self.puzzle.blanks() == 1 && fits).then_some(offer)
+            price: seconds / saved_share,
+            worth: self.worth_of_speedup(),
+        })
     }
 }

@@ -11,15 +11,23 @@ use crate::engine::puzzle::{Layout, Puzzle};
 
 /// The most stores that are kept. There are about 1,500 rectangles small enough to search.
 const MAX_STORES: usize = 2048;
-/// This many are kept even when memory is short, so that a few puzzles in turn do not evict each other.
+/// This many are kept even when memory is short, so that a few puzzles in turn do not evict each
+/// other.
 const MIN_STORES: usize = 16;
 
+/// The stores of a solver. Those that have not been used for longest are evicted first.
 #[derive(Default)]
 pub(crate) struct TableRegistry {
-    /// Each store, with the value of `uses` when it was last asked for.
-    stores: Mutex<HashMap<Layout, (Arc<TableStore>, u64)>>,
+    stores: Mutex<HashMap<Layout, Entry>>,
+    /// How many times a store has been asked for. It serves as the clock.
     uses: AtomicU64,
     bytes: Arc<AtomicU64>,
+}
+
+struct Entry {
+    store: Arc<TableStore>,
+    /// The value of the registry's `uses` when the store was last asked for.
+    last_use: u64,
 }
 
 impl TableRegistry {
@@ -27,17 +35,19 @@ impl TableRegistry {
     pub(crate) fn store_for(&self, puzzle: &Puzzle) -> Arc<TableStore> {
         let layout = Layout::new(puzzle, puzzle.goal_numbers());
         let now = self.uses.fetch_add(1, Ordering::Relaxed);
-        if let Some((store, used)) = lock(&self.stores).get_mut(&layout) {
-            *used = now;
-            return store.clone();
+        if let Some(entry) = lock(&self.stores).get_mut(&layout) {
+            entry.last_use = now;
+            return entry.store.clone();
         }
         self.evict_if(|stores| stores >= MAX_STORES);
-        let store = TableStore::new(puzzle, self.bytes.clone()).into();
-        lock(&self.stores)
-            .entry(layout)
-            .or_insert((store, now))
-            .0
-            .clone()
+        // The store is made without the lock. If another thread adds one meanwhile, that one is
+        // kept.
+        let entry = Entry {
+            store: Arc::new(TableStore::new(puzzle, self.bytes.clone())),
+            last_use: now,
+        };
+        let mut stores = lock(&self.stores);
+        stores.entry(layout).or_insert(entry).store.clone()
     }
 
     /// The bytes that all tables hold, with those of evicted stores that a batch still uses.
@@ -53,11 +63,12 @@ impl TableRegistry {
     /// Drops the less recently used half of the stores, if `is_full` is true of their number.
     fn evict_if(&self, is_full: impl Fn(usize) -> bool) {
         let mut stores = lock(&self.stores);
-        if is_full(stores.len()) {
-            let mut uses: Vec<u64> = stores.values().map(|&(_, used)| used).collect();
-            let median = *uses.select_nth_unstable(stores.len() / 2).1;
-            stores.retain(|_, (_, used)| *used >= median);
+        if !is_full(stores.len()) {
+            return;
         }
+        let mut uses: Vec<u64> = stores.values().map(|entry| entry.last_use).collect();
+        let (_, &mut median, _) = uses.select_nth_unstable(stores.len() / 2);
+        stores.retain(|_, entry| entry.last_use >= median);
     }
 }
 
@@ -70,20 +81,25 @@ mod tests {
     /// Distinct layouts, each with several blanks.
     fn puzzles() -> impl Iterator<Item = Puzzle> {
         let base = Puzzle::eleven();
-        (1..1 << 12).map(move |cells| base.with_blanks_at(&Vec::from_iter(ones(cells << 1 | 1))))
+        (1..1 << 12).map(move |cells| {
+            let blanks: Vec<usize> = ones(cells << 1 | 1).collect();
+            base.with_blanks_at(&blanks)
+        })
     }
 
     #[test]
     fn goals_that_differ_only_in_names_share_a_store() {
         let registry = TableRegistry::default();
-        let [usual, renamed, moved] = ["1 2/3 0", "9 5/7 0", "0 1/2 3"]
-            .map(|goal| registry.store_for(&goal.parse().unwrap()));
-        assert!(Arc::ptr_eq(&usual, &renamed) && !Arc::ptr_eq(&usual, &moved));
+        let store_for = |goal: &str| registry.store_for(&goal.parse().unwrap());
+        let usual = store_for("1 2/3 0");
+        assert!(Arc::ptr_eq(&usual, &store_for("9 5/7 0")));
+        assert!(!Arc::ptr_eq(&usual, &store_for("0 1/2 3")));
     }
 
     #[test]
     fn ever_new_layouts_evict_old_ones_but_not_one_in_use() {
-        let (registry, steady) = (TableRegistry::default(), "1 2/3 0".parse().unwrap());
+        let registry = TableRegistry::default();
+        let steady = "1 2/3 0".parse().unwrap();
         let store = Arc::downgrade(&registry.store_for(&steady));
         for puzzle in puzzles() {
             registry.store_for(&puzzle);
@@ -109,7 +125,8 @@ mod tests {
         registry.make_room(2 * held);
         assert_eq!(registry.bytes(), held);
         registry.make_room(held);
-        assert!(registry.bytes() < held && lock(&registry.stores).len() == 20);
+        assert!(registry.bytes() < held);
+        assert_eq!(lock(&registry.stores).len(), 20);
         lock(&registry.stores).clear();
         assert_eq!(registry.bytes(), 0);
     }

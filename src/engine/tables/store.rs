@@ -3,11 +3,12 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::cache::obtain;
+use super::cache::{Storage, obtain};
 use super::planner::{Candidates, Planner, Upgrade, held_bytes, peak_bytes};
-use super::{Cache, Demand, SearchCost, announced};
+use super::{Announcement, Cache, Demand, SearchCost};
+use crate::base::error::TablesError;
 use crate::base::sync::lock;
-use crate::base::{Error, Observer, Result};
+use crate::base::{Error, Observer, Result, message};
 use crate::engine::puzzle::Puzzle;
 use crate::engine::search::{
     NextMoves, Pattern, PatternDatabases, Perimeter, PerimeterBuilder, Pruning, Searcher, Table,
@@ -22,8 +23,11 @@ const SECONDS_BETWEEN_PLANS: f64 = 0.001;
 /// The tables of a puzzle at one moment. An upgrade makes a new set.
 #[derive(Clone)]
 pub(crate) struct TableSet {
+    /// The distance of each board near the goal.
     pub(crate) perimeter: Option<Arc<Perimeter>>,
+    /// The canonical move from each board of the perimeter.
     pub(crate) next_moves: Option<Arc<NextMoves>>,
+    /// The distance of every board.
     pub(crate) complete: Option<Arc<Table>>,
     databases: Option<Arc<PatternDatabases>>,
     pruning: Arc<Pruning>,
@@ -32,13 +36,36 @@ pub(crate) struct TableSet {
 }
 
 impl TableSet {
+    /// The tables that every puzzle starts with.
+    fn basic(puzzle: &Puzzle) -> Self {
+        Self {
+            perimeter: None,
+            next_moves: None,
+            complete: None,
+            databases: None,
+            pruning: Arc::new(Pruning::basic(puzzle)),
+            pruning_length: 2,
+        }
+    }
+
     /// Whether no case needs a search.
     pub(crate) fn settles_all(&self, max_steps: u32) -> bool {
-        self.complete.is_some()
-            || self
-                .perimeter
-                .as_ref()
-                .is_some_and(|perimeter| perimeter.settles_all(max_steps))
+        self.complete.is_some() || self.perimeter_settles_all(max_steps)
+    }
+
+    /// Whether the perimeter holds every board within the step limit.
+    pub(crate) fn perimeter_settles_all(&self, max_steps: u32) -> bool {
+        self.perimeter
+            .as_ref()
+            .is_some_and(|perimeter| perimeter.settles_all(max_steps))
+    }
+
+    /// No board that a look-up leaves unsettled is nearer the goal than this.
+    pub(crate) fn least_unsettled_depth(&self) -> u32 {
+        match &self.perimeter {
+            Some(perimeter) => perimeter.radius() + 1,
+            None => 0,
+        }
     }
 
     /// The fastest search that these tables of `puzzle` allow.
@@ -51,15 +78,28 @@ impl TableSet {
         )
     }
 
+    /// The tables of the pattern databases, if there are any.
+    fn pattern_tables(&self) -> &[Arc<Table>] {
+        match &self.databases {
+            Some(databases) => databases.tables(),
+            None => &[],
+        }
+    }
+
     /// The pattern of each bitmap table.
-    pub(super) fn patterns(&self) -> impl Iterator<Item = &Pattern> {
-        let tables = self
-            .databases
-            .iter()
-            .flat_map(|databases| databases.tables());
+    pub(super) fn patterns(&self) -> Vec<Pattern> {
+        let tables = self.pattern_tables().iter().chain(&self.complete);
         tables
-            .chain(&self.complete)
-            .map(|table| table.space().pattern())
+            .map(|table| table.space().pattern().clone())
+            .collect()
+    }
+
+    /// The memory that the next moves take.
+    fn next_moves_bytes(&self) -> usize {
+        match (&self.next_moves, &self.perimeter) {
+            (Some(_), Some(perimeter)) => NextMoves::bytes_for(perimeter).unwrap_or(0),
+            _ => 0,
+        }
     }
 }
 
@@ -76,12 +116,14 @@ pub(crate) struct TableStore {
     total_bytes: Arc<AtomicU64>,
 }
 
+/// What a store knows beyond its tables, and needs in order to choose and build the next.
 #[derive(Default)]
 struct PlanningState {
     /// Only a packable puzzle has a perimeter.
     perimeter: Option<PerimeterBuilder>,
-    /// The search done with the current tables, and the seconds of it since the planner was last asked.
+    /// The search done with the current tables.
     cost: SearchCost,
+    /// The seconds of search since the planner was last asked.
     unplanned_seconds: f64,
     /// This store's part of `total_bytes`.
     bytes: u64,
@@ -89,58 +131,49 @@ struct PlanningState {
 
 impl Drop for TableStore {
     fn drop(&mut self) {
-        self.total_bytes
-            .fetch_sub(lock(&self.state).bytes, Ordering::Relaxed);
+        let bytes = lock(&self.state).bytes;
+        self.total_bytes.fetch_sub(bytes, Ordering::Relaxed);
     }
 }
 
 impl TableStore {
+    /// A store with almost no tables. It keeps the bytes that it holds added to `total_bytes`.
     pub(crate) fn new(puzzle: &Puzzle, total_bytes: Arc<AtomicU64>) -> Self {
-        let (standard, views) = (puzzle.cells() <= Pattern::MAX_CELLS)
-            .then(|| View::all(puzzle))
-            .unzip();
-        let perimeter = puzzle.is_packable().then(|| PerimeterBuilder::new(puzzle));
-        let pruning = Pruning::basic(puzzle).into();
-        let tables = TableSet {
-            perimeter: None,
-            next_moves: None,
-            complete: None,
-            databases: None,
-            pruning,
-            pruning_length: 2,
-        };
+        let mut views = Vec::new();
+        let mut candidates = Candidates::default();
+        if puzzle.cells() <= Pattern::MAX_CELLS {
+            let (standard, all_views) = View::all(puzzle);
+            views = all_views;
+            candidates = Candidates::of(&standard);
+        }
+        let mut state = PlanningState::default();
+        if puzzle.is_packable() {
+            state.perimeter = Some(PerimeterBuilder::new(puzzle));
+        }
         let store = Self {
             puzzle: puzzle.clone(),
-            views: views.unwrap_or_default(),
-            candidates: Candidates::of(standard.as_ref()),
-            tables: Mutex::new(tables.into()),
-            state: Mutex::new(PlanningState {
-                perimeter,
-                ..PlanningState::default()
-            }),
+            views,
+            candidates,
+            tables: Mutex::new(Arc::new(TableSet::basic(puzzle))),
+            state: Mutex::new(state),
             total_bytes,
         };
         store.count_bytes(&mut lock(&store.state));
         store
     }
 
+    /// The latest tables.
     pub(crate) fn tables(&self) -> Arc<TableSet> {
         lock(&self.tables).clone()
     }
 
     /// Tells the planner of more search.
     pub(crate) fn record(&self, more: SearchCost) {
-        let PlanningState {
-            cost,
-            unplanned_seconds,
-            ..
-        } = &mut *lock(&self.state);
-        *cost = SearchCost {
-            seconds: cost.seconds + more.seconds,
-            finished: cost.finished + more.finished,
-            ..more
-        };
-        *unplanned_seconds += more.seconds;
+        let mut state = lock(&self.state);
+        state.cost.seconds += more.seconds;
+        state.cost.finished += more.finished;
+        state.cost.depth = more.depth;
+        state.unplanned_seconds += more.seconds;
     }
 
     /// The seconds of one core that search has taken with the current tables.
@@ -160,24 +193,19 @@ impl TableStore {
         cache: Option<&Cache>,
         free: u64,
     ) -> Option<Upgrade<'_>> {
-        let (
-            Self {
-                puzzle, candidates, ..
-            },
-            mut state,
-        ) = (self, lock(&self.state));
+        let mut state = lock(&self.state);
         state.unplanned_seconds = 0.0;
-        let (perimeter, cost) = (state.perimeter.as_ref(), state.cost);
-        Planner {
-            puzzle,
-            candidates,
+        let planner = Planner {
+            puzzle: &self.puzzle,
+            candidates: &self.candidates,
             tables: &self.tables(),
-            perimeter,
-            cost,
+            builder: state.perimeter.as_ref(),
+            cost: state.cost,
+            demand,
             cache,
             free: free as f64,
-        }
-        .choose(demand)
+        };
+        planner.choose()
     }
 
     /// Builds or loads a table on the current rayon pool. That pool's threads must have no other
@@ -188,55 +216,32 @@ impl TableStore {
         cache: Option<&Cache>,
         observer: &dyn Observer,
     ) -> Result<()> {
-        let (mut state, shape) = (lock(&self.state), self.puzzle.shape());
+        let mut state = lock(&self.state);
         let mut tables = TableSet::clone(&self.tables());
+        let storage = Storage::optional(cache);
         match upgrade {
             Upgrade::Perimeter { radius, boards } => {
-                let builder = state
-                    .perimeter
-                    .as_mut()
-                    .expect("only a packable puzzle is offered a perimeter");
-                let (name, expected) = (
-                    format!("the {shape} boards near the goal"),
-                    builder.boards_within(radius).min(boards),
-                );
-                let (bytes, seconds) = (
-                    expected * PerimeterBuilder::BYTES_PER_BOARD,
-                    expected * PerimeterBuilder::SECONDS_PER_BOARD,
-                );
-                let build = || builder.grow(radius, boards, observer);
-                tables.perimeter =
-                    Some(announced(&name, bytes, seconds, None, observer, build)?.into());
+                let builder = state.perimeter.as_mut();
+                let builder = builder.expect("only a packable puzzle is offered a perimeter");
+                let perimeter = self.grow_perimeter(builder, radius, boards, observer)?;
+                tables.perimeter = Some(Arc::new(perimeter));
                 tables.next_moves = None;
             }
             Upgrade::NextMoves => {
-                let perimeter = tables
-                    .perimeter
-                    .as_deref()
-                    .expect("next moves are offered only for a perimeter");
-                let name = format!("the next move of each {shape} board near the goal");
-                let bytes = NextMoves::bytes_for(perimeter).unwrap_or(0) as f64;
-                let seconds = perimeter.places() as f64 * NextMoves::SECONDS_PER_PLACE;
-                let build = || NextMoves::new(&self.puzzle, perimeter, observer);
-                tables.next_moves =
-                    Some(announced(&name, bytes, seconds, None, observer, build)?.into());
+                let perimeter = tables.perimeter.as_deref();
+                let perimeter = perimeter.expect("next moves are offered only for a perimeter");
+                tables.next_moves = Some(Arc::new(self.build_next_moves(perimeter, observer)?));
             }
-            Upgrade::Complete(all) => {
-                tables.complete = Some(obtain(cache, all, None, false, observer)?.into());
+            Upgrade::Complete(pattern) => {
+                tables.complete = Some(Arc::new(obtain(storage, pattern, None, observer)?));
                 tables.databases = None;
             }
             Upgrade::Patterns(parts) => {
-                let held = tables
-                    .databases
-                    .as_ref()
-                    .map_or(&[][..], |databases| databases.tables());
-                let built = obtain_all(cache, parts, held, observer)?;
-                tables.databases = Some(PatternDatabases::new(built, &self.views).into());
+                let built = obtain_all(storage, parts, tables.pattern_tables(), observer)?;
+                tables.databases = Some(Arc::new(PatternDatabases::new(built, &self.views)));
             }
             Upgrade::Pruning(length) => {
-                let name = format!("a list of redundant {shape} move sequences");
-                let build = || Pruning::new(&self.puzzle, length, observer);
-                tables.pruning = announced(&name, 0.0, 0.0, None, observer, build)?.into();
+                tables.pruning = Arc::new(self.build_pruning(length, observer)?);
                 tables.pruning_length = length;
             }
         }
@@ -244,79 +249,122 @@ impl TableStore {
         if !matches!(upgrade, Upgrade::Pruning(_)) {
             state.cost = SearchCost::default();
         }
-        *lock(&self.tables) = tables.into();
+        *lock(&self.tables) = Arc::new(tables);
         self.count_bytes(&mut state);
         Ok(())
+    }
+
+    /// Grows the perimeter to `radius`, or until it has about this many `boards`.
+    fn grow_perimeter(
+        &self,
+        builder: &mut PerimeterBuilder,
+        radius: u32,
+        boards: f64,
+        observer: &dyn Observer,
+    ) -> Result<Perimeter> {
+        let shape = self.puzzle.shape();
+        let expected = builder.boards_within(radius).min(boards);
+        let announcement = Announcement {
+            name: &format!("the {shape} boards near the goal"),
+            bytes: expected * PerimeterBuilder::BYTES_PER_BOARD,
+            seconds: expected * PerimeterBuilder::SECONDS_PER_BOARD,
+            path: None,
+        };
+        announcement.around(observer, || builder.grow(radius, boards, observer))
+    }
+
+    fn build_next_moves(
+        &self,
+        perimeter: &Perimeter,
+        observer: &dyn Observer,
+    ) -> Result<NextMoves> {
+        let shape = self.puzzle.shape();
+        let announcement = Announcement {
+            name: &format!("the next move of each {shape} board near the goal"),
+            bytes: NextMoves::bytes_for(perimeter).unwrap_or(0) as f64,
+            seconds: perimeter.places() as f64 * NextMoves::SECONDS_PER_PLACE,
+            path: None,
+        };
+        announcement.around(observer, || {
+            NextMoves::new(&self.puzzle, perimeter, observer)
+        })
+    }
+
+    /// Finds the redundant paths of up to `length` moves.
+    fn build_pruning(&self, length: usize, observer: &dyn Observer) -> Result<Pruning> {
+        let name = format!("a list of redundant {} move sequences", self.puzzle.shape());
+        Announcement::named(&name).around(observer, || Pruning::new(&self.puzzle, length, observer))
     }
 
     /// Brings this store's part of `total_bytes` up to date.
     fn count_bytes(&self, state: &mut PlanningState) {
         let tables = self.tables();
-        let perimeter = state
-            .perimeter
-            .as_ref()
-            .map_or(0.0, PerimeterBuilder::boards)
-            * PerimeterBuilder::BYTES_PER_BOARD;
-        let next_moves = tables
-            .next_moves
-            .as_ref()
-            .and(tables.perimeter.as_deref())
-            .and_then(NextMoves::bytes_for);
-        let bitmaps = held_bytes(&Vec::from_iter(tables.patterns().cloned()));
-        let bytes = (perimeter + bitmaps) as u64
-            + (next_moves.unwrap_or(0) + tables.pruning.bytes()) as u64;
+        let perimeter = match &state.perimeter {
+            Some(builder) => builder.boards() * PerimeterBuilder::BYTES_PER_BOARD,
+            None => 0.0,
+        };
+        let bitmaps = held_bytes(&tables.patterns());
+        let others = tables.next_moves_bytes() + tables.pruning.bytes();
+        let bytes = (perimeter + bitmaps) as u64 + others as u64;
+        // Adding first keeps other threads from ever seeing too small a total.
         self.total_bytes.fetch_add(bytes, Ordering::Relaxed);
-        self.total_bytes.fetch_sub(
-            std::mem::replace(&mut state.bytes, bytes),
-            Ordering::Relaxed,
-        );
+        self.total_bytes.fetch_sub(state.bytes, Ordering::Relaxed);
+        state.bytes = bytes;
     }
 
-    /// Stores the strongest tables that the puzzle can have.
+    /// Stores the strongest tables that the puzzle can have, within `memory` bytes.
     pub(crate) fn store_strongest(
         &self,
         cache: &Cache,
         memory: u64,
         observer: &dyn Observer,
     ) -> Result<()> {
-        let complete = self
-            .candidates
-            .complete
-            .as_ref()
-            .filter(|all| all.bitmap_bytes() <= MAX_PREBUILT_COMPLETE_BYTES);
-        let shape = self.puzzle.shape();
-        let Some(parts) = complete.map(std::slice::from_ref).or(self
-            .candidates
-            .partitions
-            .last()
-            .map(Vec::as_slice))
-        else {
-            let limit = Pattern::MAX_CELLS;
-            return Err(Error::Usage(format!(
-                "{shape} has no tables: they need a tile, and at most {limit} cells"
-            )));
+        let mut previous: Option<Table> = None;
+        for part in self.strongest_patterns(memory)? {
+            let sibling = previous.as_ref().map(Table::space);
+            previous = Some(obtain(Storage::Required(cache), part, sibling, observer)?);
+        }
+        Ok(())
+    }
+
+    /// The patterns that are worth storing beforehand. It is an error if there are none, or they do
+    /// not fit in `memory` bytes.
+    fn strongest_patterns(&self, memory: u64) -> Result<&[Pattern]> {
+        let Candidates {
+            complete,
+            partitions,
+            catalogue,
+        } = &self.candidates;
+        if let Some(complete) = complete
+            && complete.bitmap_bytes() <= MAX_PREBUILT_COMPLETE_BYTES
+        {
+            let parts = std::slice::from_ref(complete);
+            self.check_room_to_build(parts, memory)?;
+            return Ok(parts);
+        }
+        let Some(partition) = partitions.last() else {
+            let shape = self.puzzle.shape().to_string();
+            let max_cells = Pattern::MAX_CELLS;
+            return Err(TablesError::NoTables { shape, max_cells }.into());
         };
+        self.check_room_to_build(partition, memory)?;
+        // The catalogue is left out if a search could not hold it.
+        if !catalogue.is_empty() && peak_bytes(catalogue) <= memory as f64 {
+            Ok(catalogue)
+        } else {
+            Ok(partition)
+        }
+    }
+
+    fn check_room_to_build(&self, parts: &[Pattern], memory: u64) -> Result<()> {
         let needed = peak_bytes(parts);
         if needed > memory as f64 {
+            let shape = self.puzzle.shape();
             return Err(Error::Memory {
-                work: format!("building the {shape} tables").into(),
+                work: message!("building the {shape} tables"),
                 needed,
                 allowed: memory,
             });
-        }
-        // The catalogue is left out if a search could not hold it.
-        let catalogue = &self.candidates.catalogue;
-        let has_catalogue =
-            complete.is_none() && !catalogue.is_empty() && peak_bytes(catalogue) <= memory as f64;
-        let mut last: Option<Table> = None;
-        for part in if has_catalogue { catalogue } else { parts } {
-            last = Some(obtain(
-                Some(cache),
-                part,
-                last.as_ref().map(Table::space),
-                true,
-                observer,
-            )?);
         }
         Ok(())
     }
@@ -324,23 +372,21 @@ impl TableStore {
 
 /// The tables of some patterns, of which those that are `held` already are kept.
 fn obtain_all(
-    cache: Option<&Cache>,
+    storage: Storage,
     parts: &[Pattern],
     held: &[Arc<Table>],
     observer: &dyn Observer,
 ) -> Result<Vec<Arc<Table>>> {
     let mut tables: Vec<Arc<Table>> = Vec::new();
     for part in parts {
-        let sibling = tables
-            .iter()
-            .map(|table| table.space())
-            .find(|space| space.pattern().size() == part.size());
-        tables.push(
-            match held.iter().find(|table| table.space().pattern() == part) {
-                Some(table) => table.clone(),
-                None => obtain(cache, part, sibling, false, observer)?.into(),
-            },
-        );
+        if let Some(table) = held.iter().find(|table| table.space().pattern() == part) {
+            tables.push(table.clone());
+            continue;
+        }
+        let mut spaces = tables.iter().map(|table| table.space());
+        let sibling = spaces.find(|space| space.pattern().size() == part.size());
+        let table = obtain(storage, part, sibling, observer)?;
+        tables.push(Arc::new(table));
     }
     Ok(tables)
 }

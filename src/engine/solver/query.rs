@@ -1,0 +1,86 @@
+//! What a caller wants to know about each board.
+
+use std::time::Duration;
+
+use crate::base::Result;
+use crate::base::error::OptionsError;
+use crate::engine::search::approximate::Effort;
+
+/// What to find out about each board.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Query {
+    /// Longer solutions are [`OverLimit`](super::Status::OverLimit). The default is no limit.
+    pub max_steps: Option<u32>,
+    /// How long one case may be searched before it is [`GaveUp`](super::Status::GaveUp). Building
+    /// tables does not count, nor does time for which the process is suspended. The default is a
+    /// minute.
+    pub time_limit: Option<Duration>,
+    /// Whether to find the canonical moves, as by default. Lengths alone are faster.
+    pub moves: bool,
+    /// Whether to find every optimal first move.
+    pub best_moves: bool,
+    /// Whether to count the optimal solutions.
+    pub solutions: bool,
+    /// With an effort, solving gives a short solution that need not be optimal, on boards of up to
+    /// 128 cells a side. It is then an error to ask for `best_moves` or `solutions`. The default is
+    /// none.
+    pub effort: Option<Effort>,
+}
+
+impl Query {
+    /// The query for approximate solutions at this effort, with no time limit.
+    ///
+    /// ```
+    /// use slidemill::{Boards, Effort, Goal, Puzzle, Query, Shape, Solver, Status};
+    ///
+    /// let puzzle = Puzzle::new(Shape::rectangle(7, 7)?, &Goal::Last)?;
+    /// let mut boards = Boards::new();
+    /// let reversed: Vec<u32> = (0..49).rev().collect();
+    /// boards.push(&puzzle, &reversed);
+    /// let query = Query::approximate(Effort::new(2).unwrap());
+    /// let answers = Solver::default().solve(&boards, &query, &())?;
+    /// let answer = answers.get(0);
+    /// assert_eq!(answer.status(), Status::Approximate);
+    /// assert!(answer.lower_bound() < answer.steps());
+    /// # Ok::<(), slidemill::Error>(())
+    /// ```
+    pub fn approximate(effort: Effort) -> Self {
+        Self {
+            effort: Some(effort),
+            time_limit: None,
+            ..Self::default()
+        }
+    }
+
+    /// The most steps that a solution may have.
+    pub(super) fn step_limit(&self) -> u32 {
+        self.max_steps.unwrap_or(u32::MAX)
+    }
+
+    /// Whether it asks about every optimal solution, and not only about one.
+    pub(super) fn needs_all_optimal_paths(&self) -> bool {
+        self.best_moves || self.solutions
+    }
+
+    /// Refuses what an approximate search cannot find.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.effort.is_some() && self.needs_all_optimal_paths() {
+            return Err(OptionsError::NeedsOptimalSearch.into());
+        }
+        Ok(())
+    }
+}
+
+impl Default for Query {
+    fn default() -> Self {
+        Self {
+            max_steps: None,
+            time_limit: Some(Duration::from_secs(60)),
+            moves: true,
+            best_moves: false,
+            solutions: false,
+            effort: None,
+        }
+    }
+}

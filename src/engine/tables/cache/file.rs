@@ -1,0 +1,165 @@
+//! Reads and writes the file of one table. The format is in `docs/tables.md`.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use bytemuck::{Pod, Zeroable};
+use memmap2::{Mmap, MmapOptions};
+use rayon::prelude::*;
+use tempfile::NamedTempFile;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::base::Observer;
+use crate::engine::search::Pattern;
+
+const MAGIC: [u8; 16] = *b"slidemill table\n";
+const VERSION: u32 = 1;
+/// The room for a drawing, which makes the header 4096 bytes long.
+const DRAWING_BYTES: usize = 4056;
+/// A table being written has this many random characters before `.partial`, as builders may race.
+pub(super) const RANDOM_CHARACTERS: usize = 8;
+/// The unit of checksums, and of writing between checks for an interruption.
+const BLOCK: usize = 4 << 20;
+
+/// The start of a table's file. The table's bits follow it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    magic: [u8; 16],
+    version: u32,
+    drawing_length: u32,
+    /// The length and the [`checksum`] of the bits.
+    bytes: u64,
+    checksum: u64,
+    /// The table's pattern as text, padded with zeros.
+    drawing: [u8; DRAWING_BYTES],
+}
+
+impl Header {
+    /// The header of the table of `pattern` that has these `bits`.
+    fn new(pattern: &Pattern, bits: &[u8]) -> io::Result<Self> {
+        let text = pattern.to_string();
+        let mut drawing = [0; DRAWING_BYTES];
+        drawing.as_mut_slice().write_all(text.as_bytes())?;
+        Ok(Self {
+            magic: MAGIC,
+            version: VERSION,
+            drawing_length: text.len() as u32,
+            bytes: bits.len() as u64,
+            checksum: checksum(bits),
+            drawing,
+        })
+    }
+
+    /// Reads a header, and refuses one of another format or version.
+    fn read(file: &mut File) -> io::Result<Self> {
+        let mut header = Self::zeroed();
+        if file
+            .read_exact(bytemuck::bytes_of_mut(&mut header))
+            .is_err()
+        {
+            return Err(damaged("its header is cut short"));
+        }
+        if header.magic != MAGIC {
+            return Err(damaged("it does not start with a table's header"));
+        }
+        let version = header.version;
+        if version != VERSION {
+            return Err(damaged(format!(
+                "it has format version {version}, not {VERSION}"
+            )));
+        }
+        Ok(header)
+    }
+
+    /// The table's pattern as text. It is empty if its length is impossible.
+    fn drawing(&self) -> String {
+        let text = self.drawing.get(..self.drawing_length as usize);
+        String::from_utf8_lossy(text.unwrap_or_default()).into()
+    }
+}
+
+/// The hash of the hashes of the blocks, which can be worked out in parallel.
+fn checksum(bits: &[u8]) -> u64 {
+    let blocks: Vec<u64> = bits.par_chunks(BLOCK).map(xxh3_64).collect();
+    xxh3_64(bytemuck::cast_slice(&blocks))
+}
+
+/// The error for a file that is not a sound table.
+pub(super) fn damaged(cause: impl Into<String>) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, cause.into())
+}
+
+/// The drawing of the pattern that a table's header names.
+pub(super) fn read_drawing(path: &Path) -> io::Result<String> {
+    let header = Header::read(&mut File::open(path)?)?;
+    Ok(header.drawing())
+}
+
+/// Maps a table's bits, if they are undamaged, are of this pattern, and take this many `bytes`.
+pub(super) fn map(path: &Path, pattern: &Pattern, bytes: usize) -> io::Result<Mmap> {
+    let mut file = File::open(path)?;
+    let header = Header::read(&mut file)?;
+    if header.drawing() != pattern.to_string() || header.bytes != bytes as u64 {
+        return Err(damaged("its header describes another table"));
+    }
+    if file.metadata()?.len() != (size_of::<Header>() + bytes) as u64 {
+        return Err(damaged("it has the wrong length"));
+    }
+
+    let mut options = MmapOptions::new();
+    options.offset(size_of::<Header>() as u64);
+    // SAFETY: the map is sound while the file does not change, and slidemill never writes to a
+    // stored table. On NFS a map does not outlive its file's removal by another machine, so
+    // slidemill replaces only a table that cannot be mapped, and deletes one only when the user
+    // asks.
+    #[allow(unsafe_code)]
+    let bits = unsafe { options.map(&file) }?;
+    // Huge pages only speed look-ups up, so a refusal does not matter.
+    #[cfg(target_os = "linux")]
+    bits.advise(memmap2::Advice::HugePage).ok();
+    if checksum(&bits) != header.checksum {
+        return Err(damaged("its checksum is wrong"));
+    }
+    Ok(bits)
+}
+
+/// Writes a table under a temporary name, and then gives it its `path`, so no reader sees a part of
+/// it.
+pub(super) fn write(
+    path: &Path,
+    pattern: &Pattern,
+    bits: &[u8],
+    observer: &dyn Observer,
+) -> io::Result<()> {
+    let header = Header::new(pattern, bits)?;
+    let mut partial = create_partial(path)?;
+    let file = partial.as_file_mut();
+    file.write_all(bytemuck::bytes_of(&header))?;
+    for block in bits.chunks(BLOCK) {
+        file.write_all(block)?;
+        observer.check().map_err(io::Error::other)?;
+    }
+
+    // There is no sync, as a table torn by a power cut fails its checksum and is built again.
+    let Err(refusal) = partial.persist_noclobber(path) else {
+        return Ok(());
+    };
+    // Another builder's table may be in use by now, so it stays unless it is damaged.
+    if map(path, pattern, bits.len()).is_err() {
+        refusal.file.persist(path)?;
+    }
+    Ok(())
+}
+
+/// A new file beside the table at `path`, which other users can read as far as the umask allows.
+pub(super) fn create_partial(path: &Path) -> io::Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(path);
+    let prefix = format!("{}.", path.file_stem().unwrap_or_default().display());
+    tempfile::Builder::new()
+        .prefix(&prefix)
+        .rand_bytes(RANDOM_CHARACTERS)
+        .suffix(".partial")
+        .make_in(folder, |path| File::create_new(path))
+}
