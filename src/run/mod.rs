@@ -36,7 +36,7 @@ pub use census::CensusRun;
 pub use destination::Destination;
 pub use generate::GenerateRun;
 pub use merge::merge;
-pub use package::Package;
+pub(crate) use package::Package;
 #[cfg(feature = "parquet")]
 pub use parts::{Part, PartedRun, Survey};
 pub use shard::Shard;

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::base::{Error, Result};
+use crate::base::{Error, OptionName, Result, message};
 use crate::engine::puzzle::{Boards, Packed, Puzzle};
 use crate::engine::solver::Solver;
 
@@ -19,6 +19,7 @@ pub(crate) struct BoardSet {
     pub(super) unsolvable: u64,
 }
 
+/// A small board itself, or the hash of a larger one.
 #[inline]
 fn key<T: Copy + Into<u64> + Into<u32>>(tiles: &[T]) -> u64 {
     if tiles.len() <= Packed::CELLS {
@@ -35,9 +36,9 @@ impl BoardSet {
     /// An empty set that will hold this many boards without growing, which would double its memory.
     pub(super) fn with_room(boards: u64) -> Result<Self> {
         let mut set = Self::default();
-        set.keys
-            .try_reserve(boards as usize)
-            .map_err(|_| Error::no_memory("--unique"))?;
+        if set.keys.try_reserve(boards as usize).is_err() {
+            return Err(Error::no_memory(OptionName::Unique));
+        }
         Ok(set)
     }
 
@@ -46,16 +47,14 @@ impl BoardSet {
         self.keys.insert(key(tiles))
     }
 
-    /// Adds those of `boards` that are boards of `puzzle`.
+    /// Adds those of `boards` that are boards of `puzzle`, whatever their own goal.
     pub(crate) fn add(&mut self, puzzle: &Puzzle, boards: &Boards) {
-        let is_alike =
-            |other: &Puzzle| (other.shape(), other.blanks()) == (puzzle.shape(), puzzle.blanks());
-        for board in boards
-            .iter()
-            .flatten()
-            .filter(|board| is_alike(board.puzzle))
-        {
-            if self.keys.insert(key(board.tiles)) && !puzzle.can_reach_goal(board.tiles) {
+        for board in boards.iter().flatten() {
+            if board.puzzle.shape() != puzzle.shape() || board.puzzle.blanks() != puzzle.blanks() {
+                continue;
+            }
+            let is_new = self.keys.insert(key(board.tiles));
+            if is_new && !puzzle.can_reach_goal(board.tiles) {
                 self.unsolvable += 1;
             }
         }
@@ -81,12 +80,14 @@ impl BoardSet {
         self.keys.iter().map(|&key| Packed(key))
     }
 
-    /// Refuses a set of this many boards if it cannot fit.
-    pub(crate) fn check_room(boards: u64, option: &str, solver: &Solver) -> Result<()> {
-        let (needed, allowed) = (boards as f64 * BYTES_PER_BOARD, solver.free_memory());
+    /// Refuses a set of this many boards if it cannot fit. The error names the `option` that needs
+    /// it.
+    pub(crate) fn check_room(boards: u64, option: OptionName, solver: &Solver) -> Result<()> {
+        let needed = boards as f64 * BYTES_PER_BOARD;
+        let allowed = solver.free_memory();
         if needed > allowed as f64 {
             return Err(Error::Memory {
-                work: format!("{option} with {boards} boards").into(),
+                work: message!(option, " with {boards} boards"),
                 needed,
                 allowed,
             });

@@ -1,71 +1,58 @@
 //! Boards at an exact distance from the goal: picked from a list, found by rejection sampling of
 //! uniform boards, or reached by hill climbing. Only the last is not uniform.
 
+use std::ops::Range;
+
 use super::{BoardSet, Recipe};
+use crate::base::error::{RecipeError, TimeLimitError};
 use crate::base::{Error, Observer, Result};
 use crate::engine::puzzle::{Boards, Puzzle, RandomStream, narrow};
-use crate::engine::solver::{Context, Level, Query, Solver, Status};
+use crate::engine::solver::{Answers, Context, Level, Query, Solver, Status};
 
 /// The most uniform boards that rejection sampling measures at once.
 const MAX_SAMPLES: usize = 1 << 14;
 /// Climbs go on one at a time after this many rounds, so that a hopeless depth fails soon.
 const SHARED_ROUNDS: u64 = 24;
 const MAX_ROUNDS: u64 = 5000;
+/// About how many rounds a climb takes.
+const USUAL_ROUNDS: f64 = 8.0;
 /// A climb that has failed so often in a row is at a local maximum, and accepts a step down.
 const MAX_MISSES: u32 = 6;
 
 /// A board to be found.
 pub(super) struct Request<'t> {
-    /// The seed, the case and the attempt. With a round's number, it is the key of that round's random stream.
-    pub(super) key: [u64; 3],
+    /// The case, from 0, and how many of its boards have been refused before.
+    pub(super) case: u64,
+    pub(super) attempt: u64,
     pub(super) depth: u32,
+    /// Where the board goes.
     pub(super) tiles: &'t mut [u32],
 }
 
-impl Request<'_> {
-    fn random(&self, round: u64) -> RandomStream {
-        let [seed, case, attempt] = self.key;
-        RandomStream::new([seed, case, attempt, round])
-    }
-
-    fn set(&mut self, tiles: &[u8]) {
-        self.tiles
-            .iter_mut()
-            .zip(tiles)
-            .for_each(|(wide, &tile)| *wide = tile.into());
-    }
-}
-
+/// A board on its way from the goal to the depth of its request.
 struct Climb<'t> {
     request: Request<'t>,
     /// The depth of the request's tiles so far.
     reached: u32,
+    /// How many walks in a row have led nearer the goal.
     misses: u32,
+    /// The time that its searches have taken.
+    seconds: f64,
+}
+
+/// What a search has found out about a board.
+struct Measured {
+    /// Its depth, unless that is over the limit of the search.
+    steps: Option<u32>,
     seconds: f64,
 }
 
 pub(super) struct DepthSampler<'a> {
     recipe: &'a Recipe,
     solver: &'a Solver,
-    first: u32,
+    least_depth: u32,
+    /// What is known of each depth from the recipe's least to its greatest.
     levels: Vec<Level>,
-}
-
-/// Brüngger, Marzetta, Fukuda and Nievergelt proved that the 15-puzzle needs at most 80 steps. A
-/// goal whose blank is not in a corner is at most two steps from one whose blank is.
-fn published_bound(puzzle: &Puzzle) -> Option<u32> {
-    let shape = puzzle.shape();
-    let (row, col) = shape.position(puzzle.goal_numbers().iter().position(|&tile| tile == 0)?);
-    let is_fifteen = (shape.rows(), shape.cols(), puzzle.tiles()) == (4, 4, 15);
-    is_fifteen.then(|| (80 + row.min(3 - row) + col.min(3 - col)) as u32)
-}
-
-/// The error for a depth beyond a puzzle's greatest.
-fn too_deep(puzzle: &Puzzle, greatest: u32) -> Error {
-    Error::Usage(format!(
-        "no {} board is more than {greatest} steps from the goal: lower --depth",
-        puzzle.shape()
-    ))
 }
 
 impl<'a> DepthSampler<'a> {
@@ -76,48 +63,48 @@ impl<'a> DepthSampler<'a> {
         solver: &'a Solver,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let (puzzle, first) = (&recipe.puzzle, depths[0]);
-        let range = first..=depths[depths.len() - 1];
-        if let Some(bound) = published_bound(puzzle).filter(|bound| range.end() > bound) {
+        let puzzle = &recipe.puzzle;
+        let least_depth = depths[0];
+        let deepest = depths[depths.len() - 1];
+        if let Some(bound) = published_bound(puzzle)
+            && deepest > bound
+        {
             return Err(too_deep(puzzle, bound));
         }
-        let (mut levels, greatest) = solver.levels(puzzle, range.clone(), observer)?;
-        if let Some(greatest) = greatest.filter(|_| !recipe.at_most) {
-            return Err(too_deep(puzzle, greatest));
+        let (mut levels, greatest) = solver.levels(puzzle, least_depth..=deepest, observer)?;
+        let level_count = (deepest - least_depth) as usize + 1;
+        match greatest {
+            Some(greatest) if !recipe.at_most => return Err(too_deep(puzzle, greatest)),
+            // The depths beyond the puzzle's greatest have no boards.
+            Some(_) => levels.resize_with(level_count, || Level::Listed(Vec::new())),
+            None => levels.resize_with(level_count, || Level::Unknown),
         }
-        levels.resize_with(range.count(), || {
-            if greatest.is_some() {
-                Level::Listed(Vec::new())
-            } else {
-                Level::Unknown
-            }
-        });
-        if let Some(place) = levels
-            .iter()
-            .position(|level| matches!(level, Level::Unknown))
-        {
-            let (shape, depth) = (puzzle.shape(), first as usize + place);
+        let is_unknown = |level: &Level| matches!(level, Level::Unknown);
+        if let Some(place) = levels.iter().position(is_unknown) {
+            let shape = puzzle.shape();
+            let depth = least_depth as usize + place;
             observer.warn(format!(
-                "{shape} boards of depth {depth} and more are at their exact depth, but not uniform within it"
+                "{shape} boards of depth {depth} and more are at their exact depth, but not \
+                 uniform within it"
             ));
         }
         Ok(Self {
             recipe,
             solver,
-            first,
+            least_depth,
             levels,
         })
     }
 
     fn level(&self, depth: u32) -> &Level {
-        &self.levels[(depth - self.first) as usize]
+        &self.levels[(depth - self.least_depth) as usize]
     }
 
+    /// Whether any depth has no list of its boards.
     pub(super) fn needs_search(&self) -> bool {
-        !self
-            .levels
+        self.levels
             .iter()
-            .all(|level| matches!(level, Level::Listed(_)))
+            .any(|level| !matches!(level, Level::Listed(_)))
     }
 
     /// How many boards are at a depth, if that is known.
@@ -129,7 +116,7 @@ impl<'a> DepthSampler<'a> {
         }
     }
 
-    /// How many of a set's boards are at a depth whose size is known.
+    /// How many of a set's boards are at a depth. It is 0 for a depth whose size is not known.
     pub(super) fn count_among(
         &self,
         depth: u32,
@@ -138,59 +125,50 @@ impl<'a> DepthSampler<'a> {
     ) -> Result<u64> {
         let cells = self.recipe.puzzle.cells();
         match self.level(depth) {
-            Level::Listed(tiles) => Ok(tiles
-                .chunks(cells)
-                .filter(|board| boards.contains(board))
-                .count() as u64),
+            Level::Listed(tiles) => {
+                let in_both = tiles.chunks(cells).filter(|board| boards.contains(board));
+                Ok(in_both.count() as u64)
+            }
             Level::Counted(_) => {
-                let tiles: Vec<u32> = boards
-                    .packed()
-                    .flat_map(|board| board.tiles().into_iter().take(cells).map(u32::from))
-                    .collect();
-                let found = self.measure(&tiles, depth, Context::alone(observer))?;
-                Ok(found
-                    .iter()
-                    .filter(|(steps, _)| *steps == Some(depth))
-                    .count() as u64)
+                let mut tiles = Vec::new();
+                for board in boards.packed() {
+                    tiles.extend(board.tiles().into_iter().take(cells).map(u32::from));
+                }
+                let measured = self.measure(&tiles, depth, Context::alone(observer))?;
+                let at_depth = measured.iter().filter(|board| board.steps == Some(depth));
+                Ok(at_depth.count() as u64)
             }
             Level::Unknown => Ok(0),
         }
     }
 
-    /// Finds each request's board, which depends on its key and depth alone.
+    /// Finds each request's board, which depends on the seed and on that request alone.
     pub(super) fn fill(&self, requests: Vec<Request>, observer: &dyn Observer) -> Result<()> {
-        let (puzzle, mut sampled, mut climbs) = (&self.recipe.puzzle, Vec::new(), Vec::new());
-        for mut request in requests {
+        let mut to_sample = Vec::new();
+        let mut to_climb = Vec::new();
+        for request in requests {
             match self.level(request.depth) {
-                Level::Listed(tiles) => {
-                    let rank = request.random(0).below(tiles.len() / puzzle.cells());
-                    request.set(&tiles[rank * puzzle.cells()..]);
-                }
-                Level::Counted(_) => sampled.push(request),
-                Level::Unknown => {
-                    request.tiles.copy_from_slice(puzzle.goal_numbers());
-                    climbs.push(Climb {
-                        request,
-                        reached: 0,
-                        misses: 0,
-                        seconds: 0.0,
-                    });
-                }
+                Level::Listed(list) => self.pick_from_list(request, list),
+                Level::Counted(_) => to_sample.push(request),
+                Level::Unknown => to_climb.push(Climb::from_goal(request, &self.recipe.puzzle)),
             }
         }
-        self.sample_by_rejection(sampled, observer)?;
-        for climb in self.climb(climbs, 0..SHARED_ROUNDS, observer)? {
-            if let Some(failed) = self
-                .climb(vec![climb], SHARED_ROUNDS..MAX_ROUNDS, observer)?
-                .pop()
-            {
-                let (shape, depth) = (puzzle.shape(), failed.request.depth);
-                return Err(Error::Usage(format!(
-                    "no {shape} board of depth {depth} was found in {MAX_ROUNDS} walks: lower --depth"
-                )));
-            }
+        self.sample_by_rejection(to_sample, observer)?;
+        self.climb_to_depths(to_climb, observer)
+    }
+
+    /// The random stream for one round of the search for a request's board.
+    fn random(&self, request: &Request, round: u64) -> RandomStream {
+        RandomStream::new([self.recipe.seed, request.case, request.attempt, round])
+    }
+
+    /// Gives a request any of the boards in a `list` of their tiles.
+    fn pick_from_list(&self, request: Request, list: &[u8]) {
+        let cells = self.recipe.puzzle.cells();
+        let rank = self.random(&request, 0).below(list.len() / cells);
+        for (wide, &tile) in request.tiles.iter_mut().zip(&list[rank * cells..]) {
+            *wide = tile.into();
         }
-        Ok(())
     }
 
     /// Gives each request the first of its uniform boards that is at its depth.
@@ -199,42 +177,70 @@ impl<'a> DepthSampler<'a> {
         mut requests: Vec<Request>,
         observer: &dyn Observer,
     ) -> Result<()> {
-        let (puzzle, mut round) = (&self.recipe.puzzle, 0);
+        let cells = self.recipe.puzzle.cells();
+        let mut round = 0;
         while let Some(deepest) = requests.iter().map(|request| request.depth).max() {
-            let odds = |request: &Request| {
-                puzzle.solvable_boards() / self.size(request.depth).unwrap_or(1) as f64
-            };
-            let odds = requests.iter().map(odds).sum::<f64>() / requests.len() as f64;
-            let tries = ((odds / 2.0) as usize)
-                .min(MAX_SAMPLES / requests.len())
-                .max(1);
-            let mut tiles = vec![0; requests.len() * tries * puzzle.cells()];
-            for (at, board) in tiles.chunks_mut(puzzle.cells()).enumerate() {
-                puzzle.draw(
-                    true,
-                    &mut requests[at / tries].random(round + (at % tries) as u64),
-                    board,
-                );
+            let odds = self.mean_odds(&requests);
+            let most_tries = MAX_SAMPLES / requests.len();
+            let tries = ((odds / 2.0) as usize).min(most_tries).max(1);
+            let tiles = self.uniform_boards(&requests, round, tries);
+            let batches_per_case = odds / (requests.len() * tries) as f64;
+            let context = self.context(&requests[0], batches_per_case, observer);
+            let measured = self.measure(&tiles, deepest, context)?;
+
+            let mut unfilled = Vec::new();
+            for (place, request) in requests.into_iter().enumerate() {
+                let mut own_samples = place * tries..(place + 1) * tries;
+                match own_samples.find(|&sample| measured[sample].steps == Some(request.depth)) {
+                    Some(hit) => request
+                        .tiles
+                        .copy_from_slice(&tiles[hit * cells..][..cells]),
+                    None => unfilled.push(request),
+                }
             }
-            let context = self.context(
-                &requests[0],
-                odds / (requests.len() * tries) as f64,
-                observer,
-            );
-            let found = self.measure(&tiles, deepest, context)?;
-            let mut tried = found
-                .chunks(tries)
-                .zip(tiles.chunks(tries * puzzle.cells()));
-            requests.retain_mut(|request| {
-                let (found, boards) = tried.next().expect("each request has its tries");
-                let hit = found
-                    .iter()
-                    .zip(boards.chunks(puzzle.cells()))
-                    .find(|((steps, _), _)| *steps == Some(request.depth));
-                hit.map(|(_, board)| request.tiles.copy_from_slice(board))
-                    .is_none()
-            });
+            requests = unfilled;
             round += tries as u64;
+        }
+        Ok(())
+    }
+
+    /// How many uniform boards it takes, on average, to find one at the depth of a request.
+    fn mean_odds(&self, requests: &[Request]) -> f64 {
+        let solvable_boards = self.recipe.puzzle.solvable_boards();
+        let mut sum = 0.0;
+        for request in requests {
+            sum += solvable_boards / self.size(request.depth).unwrap_or(1) as f64;
+        }
+        sum / requests.len() as f64
+    }
+
+    /// For each request, the solvable boards of `tries` rounds, from `first_round` on.
+    fn uniform_boards(&self, requests: &[Request], first_round: u64, tries: usize) -> Vec<u32> {
+        let puzzle = &self.recipe.puzzle;
+        let cells = puzzle.cells();
+        let mut tiles = vec![0; requests.len() * tries * cells];
+        for (request, boards) in requests.iter().zip(tiles.chunks_mut(tries * cells)) {
+            for (board, round) in boards.chunks_mut(cells).zip(first_round..) {
+                puzzle.draw(true, &mut self.random(request, round), board);
+            }
+        }
+        tiles
+    }
+
+    /// Takes each climb to its depth. It is an error if one does not get there.
+    fn climb_to_depths(&self, climbs: Vec<Climb>, observer: &dyn Observer) -> Result<()> {
+        let slow_climbs = self.climb(climbs, 0..SHARED_ROUNDS, observer)?;
+        for climb in slow_climbs {
+            let depth = climb.request.depth;
+            let unfinished = self.climb(vec![climb], SHARED_ROUNDS..MAX_ROUNDS, observer)?;
+            if !unfinished.is_empty() {
+                let error = RecipeError::DepthNotReached {
+                    shape: self.recipe.puzzle.shape().to_string(),
+                    depth,
+                    walks: MAX_ROUNDS,
+                };
+                return Err(error.into());
+            }
         }
         Ok(())
     }
@@ -244,78 +250,67 @@ impl<'a> DepthSampler<'a> {
     fn climb<'t>(
         &self,
         mut climbs: Vec<Climb<'t>>,
-        rounds: std::ops::Range<u64>,
+        rounds: Range<u64>,
         observer: &dyn Observer,
     ) -> Result<Vec<Climb<'t>>> {
-        let puzzle = &self.recipe.puzzle;
+        let cells = self.recipe.puzzle.cells();
         for round in rounds {
-            let Some(first) = climbs.first() else { break };
-            let context = self.context(&first.request, 8.0 / climbs.len() as f64, observer);
-            let walk = |Climb {
-                            request,
-                            reached,
-                            misses,
-                            ..
-                        }: &Climb| {
-                let (mut tiles, gap) = (narrow(request.tiles), request.depth - reached);
-                puzzle.random_walk(
-                    (gap >> misses).max(2).min(gap),
-                    &mut request.random(round),
-                    &mut tiles,
-                );
-                tiles.into_iter().map(u32::from)
-            };
-            let tiles: Vec<u32> = climbs.iter().flat_map(walk).collect();
-            let found = self.measure(&tiles, u32::MAX, context)?;
-            for ((climb, board), (steps, seconds)) in climbs
-                .iter_mut()
-                .zip(tiles.chunks(puzzle.cells()))
-                .zip(found)
-            {
-                (climb.misses, climb.seconds) = (climb.misses + 1, climb.seconds + seconds);
-                if let Some(steps) =
-                    steps.filter(|&steps| steps >= climb.reached || climb.misses > MAX_MISSES)
-                {
-                    climb.request.tiles.copy_from_slice(board);
-                    (climb.reached, climb.misses) = (steps, 0);
-                }
+            if climbs.is_empty() {
+                break;
+            }
+            let mut tiles = Vec::new();
+            for climb in &climbs {
+                tiles.extend(self.walk_on(climb, round).into_iter().map(u32::from));
+            }
+            let batches_per_case = USUAL_ROUNDS / climbs.len() as f64;
+            let context = self.context(&climbs[0].request, batches_per_case, observer);
+            let measured = self.measure(&tiles, u32::MAX, context)?;
+            for (place, climb) in climbs.iter_mut().enumerate() {
+                climb.consider(&tiles[place * cells..][..cells], &measured[place]);
             }
             climbs.retain(|climb| climb.reached < climb.request.depth);
-            let is_late = |climb: &&Climb| {
-                self.recipe
-                    .time_limit
-                    .is_some_and(|limit| climb.seconds > limit.as_secs_f64())
-            };
-            if let Some(late) = climbs.iter().find(is_late) {
+            if let Some(limit) = self.recipe.time_limit
+                && let Some(late) = climbs.iter().find(|it| it.seconds > limit.as_secs_f64())
+            {
                 return Err(self.out_of_time(late.request.depth));
             }
         }
         Ok(climbs)
     }
 
-    /// Tells the solver what is to come: `batches` like this one for each case from `request` on.
+    /// The board that a climb's walk in this round leads to. Each miss halves the walk.
+    fn walk_on(&self, climb: &Climb, round: u64) -> Vec<u8> {
+        let gap = climb.request.depth - climb.reached;
+        let steps = (gap >> climb.misses).max(2).min(gap);
+        let mut random = self.random(&climb.request, round);
+        let mut tiles = narrow(climb.request.tiles);
+        self.recipe
+            .puzzle
+            .random_walk(steps, &mut random, &mut tiles);
+        tiles
+    }
+
+    /// Tells the solver what is to come: so many batches like this one for each case, from that of
+    /// `request` on.
     fn context<'o>(
         &self,
         request: &Request,
-        batches: f64,
+        batches_per_case: f64,
         observer: &'o dyn Observer,
     ) -> Context<'o> {
-        let case = request.key[1];
+        let cases_to_come = self.recipe.count - request.case;
         Context {
-            first_case: case + 1,
-            batches_to_come: (self.recipe.count - case) as f64 * batches,
+            first_case: request.case + 1,
+            batches_to_come: cases_to_come as f64 * batches_per_case,
             ..Context::alone(observer)
         }
     }
 
-    /// The steps of each board unless they are over `limit`, and the seconds that finding out took.
-    fn measure(
-        &self,
-        tiles: &[u32],
-        limit: u32,
-        context: Context,
-    ) -> Result<Vec<(Option<u32>, f64)>> {
-        let (puzzle, mut boards, mut labels) = (&self.recipe.puzzle, Boards::new(), Vec::new());
+    /// Searches for the depth of each board in `tiles`, up to `limit`.
+    fn measure(&self, tiles: &[u32], limit: u32, context: Context) -> Result<Vec<Measured>> {
+        let puzzle = &self.recipe.puzzle;
+        let mut boards = Boards::new();
+        let mut labels = Vec::new();
         for board in tiles.chunks(puzzle.cells()) {
             labels.clear();
             labels.extend(board.iter().map(|&tile| puzzle.label(tile)));
@@ -327,29 +322,82 @@ impl<'a> DepthSampler<'a> {
             moves: false,
             ..Query::default()
         };
-        let deepest = self.first + self.levels.len() as u32 - 1;
-        // Passing over a board that took too long would make the cases depend on the machine.
         let answers =
             self.solver
-                .solve_in(&boards, &query, context, &mut |answers, mut range| {
-                    let is_late = range.any(|index| answers.get(index).status() == Status::GaveUp);
-                    if is_late {
-                        Err(self.out_of_time(deepest))
-                    } else {
-                        Ok(())
-                    }
+                .solve_in(&boards, &query, context, &mut |answers, finished| {
+                    self.check_in_time(answers, finished)
                 })?;
-        Ok(answers
-            .iter()
-            .map(|answer| (answer.steps(), answer.seconds()))
-            .collect())
+        let measured = answers.iter().map(|answer| Measured {
+            steps: answer.steps(),
+            seconds: answer.seconds(),
+        });
+        Ok(measured.collect())
+    }
+
+    /// It is an error if the search for one of the `finished` answers was given up. Passing over
+    /// its board would make the cases depend on the machine.
+    fn check_in_time(&self, answers: &Answers, finished: Range<usize>) -> Result<()> {
+        for place in finished {
+            if answers.get(place).status() == Status::GaveUp {
+                let deepest = self.least_depth + self.levels.len() as u32 - 1;
+                return Err(self.out_of_time(deepest));
+            }
+        }
+        Ok(())
     }
 
     fn out_of_time(&self, depth: u32) -> Error {
-        let shape = self.recipe.puzzle.shape();
-        Error::TimeLimit(crate::base::error::TimeLimitError::AtDepth {
-            shape: shape.to_string(),
-            depth,
-        })
+        let shape = self.recipe.puzzle.shape().to_string();
+        TimeLimitError::AtDepth { shape, depth }.into()
     }
+}
+
+impl<'t> Climb<'t> {
+    fn from_goal(request: Request<'t>, puzzle: &Puzzle) -> Self {
+        request.tiles.copy_from_slice(puzzle.goal_numbers());
+        Self {
+            request,
+            reached: 0,
+            misses: 0,
+            seconds: 0.0,
+        }
+    }
+
+    /// Moves to the `board` that a walk has led to, if that is no nearer the goal or the climb is
+    /// stuck.
+    fn consider(&mut self, board: &[u32], measured: &Measured) {
+        self.seconds += measured.seconds;
+        let is_stuck = self.misses >= MAX_MISSES;
+        if let Some(steps) = measured.steps
+            && (steps >= self.reached || is_stuck)
+        {
+            self.request.tiles.copy_from_slice(board);
+            self.reached = steps;
+            self.misses = 0;
+        } else {
+            self.misses += 1;
+        }
+    }
+}
+
+/// A bound on a puzzle's greatest depth that needs no search.
+///
+/// Brüngger, Marzetta, Fukuda and Nievergelt proved that the 15-puzzle needs at most 80 steps. A
+/// goal whose blank is not in a corner is at most two steps from one whose blank is.
+fn published_bound(puzzle: &Puzzle) -> Option<u32> {
+    let shape = puzzle.shape();
+    let is_fifteen = shape.rows() == 4 && shape.cols() == 4 && puzzle.tiles() == 15;
+    if !is_fifteen {
+        return None;
+    }
+    let blank = puzzle.goal_numbers().iter().position(|&tile| tile == 0)?;
+    let (row, col) = shape.position(blank);
+    let steps_to_corner = row.min(3 - row) + col.min(3 - col);
+    Some(80 + steps_to_corner as u32)
+}
+
+/// The error for a depth beyond a puzzle's `greatest`.
+fn too_deep(puzzle: &Puzzle, greatest: u32) -> Error {
+    let shape = puzzle.shape().to_string();
+    RecipeError::DepthOverGreatest { shape, greatest }.into()
 }

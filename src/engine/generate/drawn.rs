@@ -4,9 +4,11 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use crate::engine::puzzle::Puzzle;
 
-/// Some boards, as tile numbers, and for each the depth or the length of the walk that it was drawn at.
+/// Some boards that have been drawn.
 pub(crate) struct DrawnBoards {
+    /// Board after board, each as its tile numbers.
     pub(crate) tiles: Vec<u32>,
+    /// The depth or the length of walk that each solvable board was drawn at, if it was at one.
     pub(crate) lengths: Vec<Option<u32>>,
 }
 
@@ -24,8 +26,8 @@ impl<'a> Ids<'a> {
         }
     }
 
-    /// 80 bits make a collision unlikely even among a billion boards. The letter keeps a spreadsheet from
-    /// taking an id for a number.
+    /// The id of a board. 80 bits make a collision unlikely even among a billion boards. The letter
+    /// keeps a spreadsheet from taking an id for a number.
     pub(crate) fn of(&self, tiles: &[u32]) -> String {
         let mut text = Vec::new();
         self.puzzle.write_board(tiles, b'/', &mut text);

@@ -1,23 +1,30 @@
 //! Decides what kind of board each case gets, draws it, and draws again if it is not allowed.
 
+use std::iter;
+
 use super::depths::{DepthSampler, Request};
-use super::shares::{Shares, equal_shares};
+use super::shares::{Deal, Share, equal_shares};
 use super::supply::Supply;
 use super::{BoardSet, DrawnBoards, Recipe};
-use crate::base::{Error, Observer, Result};
+use crate::base::error::RecipeError;
+use crate::base::{Observer, OptionName, Result};
 use crate::engine::puzzle::RandomStream;
 use crate::engine::solver::Solver;
 
 /// The kinds are shuffled among this many cases at a time, so that their order gives nothing away.
 pub(crate) const SHUFFLE_BLOCK: u64 = 1024;
-/// About how many tiles a batch has, or how many boards if they need searches.
-const BATCH_TILES: usize = 1 << 16;
+/// About how many tiles and steps of walks a batch has.
+const BATCH_WORK: usize = 1 << 16;
+/// How many boards a batch has if they need searches.
 const SEARCHED_BATCH: usize = 256;
-/// Where the number of boards of a kind is not known, this many repeats in a row mean that none is left.
+/// If the boards of a kind cannot be counted, this many repeats in a row mean that none is left.
 const MAX_REPEATS: u64 = 1000;
-/// The last word of the keys of a disguised case's own random streams. Those of a depth count up from 0.
-const LENGTH_STREAM: u64 = u64::MAX;
-const SWAP_STREAM: u64 = u64::MAX - 1;
+
+// The last words of the keys of a case's random streams. The search for a board at a depth has a
+// stream for each of its rounds, and those count up from 0.
+const BOARD_STREAM: u64 = 0;
+const DISGUISE_LENGTH_STREAM: u64 = u64::MAX;
+const DISGUISE_SWAP_STREAM: u64 = u64::MAX - 1;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -26,12 +33,22 @@ enum Kind {
     Unsolvable,
 }
 
+impl Kind {
+    fn length(self) -> Option<u32> {
+        match self {
+            Self::Solvable(length) => length,
+            Self::Unsolvable => None,
+        }
+    }
+}
+
 pub(crate) struct Generator<'a> {
     recipe: &'a Recipe,
     solver: &'a Solver,
+    /// What finds the boards at each depth, if the recipe has depths.
     sampler: Option<DepthSampler<'a>>,
     /// The depths or the lengths of the walks, unless the boards are uniform.
-    lengths: Option<Shares>,
+    lengths: Option<Deal>,
     excluded: BoardSet,
     /// How many cases there are, and how many of them are unsolvable.
     count: u64,
@@ -47,38 +64,37 @@ impl<'a> Generator<'a> {
         observer: &dyn Observer,
     ) -> Result<Self> {
         recipe.check()?;
+        let depths = recipe.all_depths()?;
         let supply = Supply {
             recipe,
             excluded: &excluded,
             observer,
         };
-        let mut depths = recipe.all_depths()?;
         let unsolvable = supply.of_unsolvable(recipe.unsolvable_count())?;
-        let wanted = recipe.count - recipe.unsolvable_count();
-        let sampler = (!depths.is_empty())
-            .then(|| DepthSampler::new(recipe, &depths, solver, observer))
-            .transpose()?;
-        let (solvable, lengths) = match &sampler {
-            Some(sampler) => {
-                if recipe.seed_chooses_depths()? {
-                    depths = choose_depths(depths, wanted, recipe.seed, sampler);
-                }
-                let mut shares = equal_shares(&depths, wanted);
-                for (depth, share) in &mut shares {
-                    *share = supply.at_depth(*depth, *share, sampler)?;
-                }
-                (shares.iter().map(|(_, share)| share).sum(), shares)
-            }
-            None => (
-                supply.of_solvable(wanted)?,
-                equal_shares(&spread(&recipe.walks, wanted), wanted),
-            ),
+        let mut sampler = None;
+        if recipe.has_depths() {
+            sampler = Some(DepthSampler::new(recipe, &depths, solver, observer)?);
+        }
+        let mut shares = match &sampler {
+            Some(sampler) => shares_of_depths(depths, sampler, &supply)?,
+            None => shares_of_walks(&recipe.walks, recipe.solvable_count()),
         };
-        // Disguised boards need lengths even if no board is solvable.
-        let lengths = lengths
-            .into_iter()
-            .map(|(length, share)| (length, share.max((solvable == 0).into())));
-        let lengths = Some(Shares::new(lengths.collect())).filter(|shares| shares.total() > 0);
+        let solvable = if recipe.has_depths() {
+            shares.iter().map(|share| share.cases).sum()
+        } else {
+            supply.of_solvable(recipe.solvable_count())?
+        };
+        if solvable == 0 {
+            // Disguised boards need lengths even if no board is solvable.
+            for share in &mut shares {
+                share.cases = share.cases.max(1);
+            }
+        }
+        let lengths = if shares.is_empty() {
+            None
+        } else {
+            Some(Deal::new(shares))
+        };
         Ok(Self {
             recipe,
             solver,
@@ -100,8 +116,9 @@ impl<'a> Generator<'a> {
         if !self.recipe.unique {
             return Ok(None);
         }
-        BoardSet::check_room(self.count + self.excluded.len(), "--unique", self.solver)?;
-        BoardSet::with_room(self.count).map(Some)
+        let boards = self.count + self.excluded.len();
+        BoardSet::check_room(boards, OptionName::Unique, self.solver)?;
+        Ok(Some(BoardSet::with_room(self.count)?))
     }
 
     /// Every `stride`th case from `first` on, in batches. Cases count from 0 here.
@@ -110,29 +127,26 @@ impl<'a> Generator<'a> {
         first: u64,
         stride: u64,
     ) -> impl Iterator<Item = Vec<u64>> + use<> {
-        let work = self.recipe.puzzle.cells()
-            + self
-                .recipe
-                .walks
-                .iter()
-                .max()
-                .map_or(0, |&steps| steps as usize);
-        let is_searched = self
-            .sampler
-            .as_ref()
-            .is_some_and(DepthSampler::needs_search);
-        let size = if is_searched {
-            SEARCHED_BATCH
-        } else {
-            BATCH_TILES.div_ceil(work)
-        };
+        let size = self.batch_size();
         let mut cases = (first..self.count).step_by(stride as usize);
-        std::iter::from_fn(move || {
-            Some(Vec::from_iter(cases.by_ref().take(size))).filter(|batch| !batch.is_empty())
+        iter::from_fn(move || {
+            let batch: Vec<u64> = cases.by_ref().take(size).collect();
+            if batch.is_empty() { None } else { Some(batch) }
         })
     }
 
-    /// The boards of some cases. `seen` is the [`Self::unique_set`], with which all cases must come in order.
+    fn batch_size(&self) -> usize {
+        if let Some(sampler) = &self.sampler
+            && sampler.needs_search()
+        {
+            return SEARCHED_BATCH;
+        }
+        let longest_walk = self.recipe.walks.iter().copied().max().unwrap_or(0);
+        BATCH_WORK.div_ceil(self.recipe.puzzle.cells() + longest_walk as usize)
+    }
+
+    /// The boards of some cases. `seen` is the [`Self::unique_set`], with which all cases must come
+    /// in order.
     pub(crate) fn generate(
         &self,
         cases: &[u64],
@@ -140,62 +154,64 @@ impl<'a> Generator<'a> {
         observer: &dyn Observer,
     ) -> Result<DrawnBoards> {
         observer.check()?;
-        let (puzzle, kinds) = (&self.recipe.puzzle, self.kinds(cases));
-        let mut tiles = vec![0; cases.len() * puzzle.cells()];
+        let cells = self.recipe.puzzle.cells();
+        let kinds = self.kinds(cases);
+        let mut tiles = vec![0; cases.len() * cells];
         self.draw(cases, &kinds, 0, &mut tiles, observer)?;
-        for ((&case, &kind), board) in cases
-            .iter()
-            .zip(&kinds)
-            .zip(tiles.chunks_mut(puzzle.cells()))
-        {
+        for ((&case, &kind), board) in cases.iter().zip(&kinds).zip(tiles.chunks_mut(cells)) {
             let mut attempt = 0;
-            while (self.is_disguised(kind) && puzzle.can_reach_goal(board))
-                || self.excluded.contains(board)
-                || seen.as_mut().is_some_and(|seen| !seen.insert(board))
-            {
+            while !self.accept(board, kind, seen.as_deref_mut()) {
                 attempt += 1;
                 observer.check()?;
                 if attempt == MAX_REPEATS {
-                    self.refuse_if_uncounted(kind)?;
+                    self.check_is_counted(kind)?;
                 }
                 self.draw(&[case], &[kind], attempt, board, observer)?;
             }
         }
-        let lengths = kinds.iter().map(|&kind| {
-            if let Kind::Solvable(length) = kind {
-                length
-            } else {
-                None
-            }
-        });
-        Ok(DrawnBoards {
-            tiles,
-            lengths: lengths.collect(),
-        })
+        let lengths = kinds.into_iter().map(Kind::length).collect();
+        Ok(DrawnBoards { tiles, lengths })
     }
 
-    /// A kind whose boards have been counted is known to have one left. Any other seems to have none.
-    fn refuse_if_uncounted(&self, kind: Kind) -> Result<()> {
-        Err(Error::Usage(match (kind, &self.sampler) {
-            (Kind::Solvable(Some(depth)), Some(sampler)) if sampler.size(depth).is_none() => {
-                format!("no more new boards were found at depth {depth}")
-            }
-            (Kind::Solvable(Some(steps)), None) => {
-                format!("no more new boards were found by walks of length {steps}: raise --walk")
-            }
-            _ if self.is_disguised(kind) => {
-                "no more unsolvable boards were found by swapping neighbours: add --no-disguise"
-                    .into()
-            }
-            _ => return Ok(()),
-        }))
+    /// Whether a board that was drawn for a `kind` may stay. If so, it is added to those `seen`.
+    #[inline]
+    fn accept(&self, board: &[u32], kind: Kind, seen: Option<&mut BoardSet>) -> bool {
+        // On some puzzles, swapping two tiles leaves a board solvable.
+        if self.is_disguised(kind) && self.recipe.puzzle.can_reach_goal(board) {
+            return false;
+        }
+        if self.excluded.contains(board) {
+            return false;
+        }
+        match seen {
+            Some(seen) => seen.insert(board),
+            None => true,
+        }
+    }
+
+    /// Gives up on a kind whose boards keep being refused, unless they have been counted, and so
+    /// one is known to be left.
+    fn check_is_counted(&self, kind: Kind) -> Result<(), RecipeError> {
+        if self.is_disguised(kind) {
+            return Err(RecipeError::NoMoreDisguised);
+        }
+        let Some(length) = kind.length() else {
+            return Ok(());
+        };
+        let Some(sampler) = &self.sampler else {
+            return Err(RecipeError::NoMoreByWalks { steps: length });
+        };
+        if sampler.size(length).is_none() {
+            return Err(RecipeError::NoMoreAtDepth { depth: length });
+        }
+        Ok(())
     }
 
     fn is_disguised(&self, kind: Kind) -> bool {
         kind == Kind::Unsolvable && self.recipe.is_disguised()
     }
 
-    /// One attempt at each case.
+    /// One attempt at each case. Their boards go to `tiles`.
     fn draw(
         &self,
         cases: &[u64],
@@ -204,105 +220,129 @@ impl<'a> Generator<'a> {
         tiles: &mut [u32],
         observer: &dyn Observer,
     ) -> Result<()> {
-        let (Recipe { puzzle, seed, .. }, mut requests) = (self.recipe, Vec::new());
-        let random = |case, stream| RandomStream::new([*seed, case, attempt, stream]);
-        for ((&case, &kind), tiles) in cases
-            .iter()
-            .zip(kinds)
-            .zip(tiles.chunks_mut(puzzle.cells()))
-        {
-            let any_length = |shares: &Shares| {
-                shares.nth(
-                    random(case, LENGTH_STREAM).below(shares.total().min(u32::MAX.into()) as usize)
-                        as u64,
-                )
-            };
-            match if self.is_disguised(kind) {
-                Kind::Solvable(self.lengths.as_ref().map(any_length))
-            } else {
-                kind
-            } {
+        let puzzle = &self.recipe.puzzle;
+        let cells = puzzle.cells();
+        let seed = self.recipe.seed;
+        let random = |case, stream| RandomStream::new([seed, case, attempt, stream]);
+        // Boards at a depth may need searches, which go faster together.
+        let mut requests = Vec::new();
+        for ((&case, &kind), board) in cases.iter().zip(kinds).zip(tiles.chunks_mut(cells)) {
+            let mut drawn_as = kind;
+            if self.is_disguised(kind) {
+                drawn_as = self.any_solvable_kind(random(case, DISGUISE_LENGTH_STREAM));
+            }
+            match drawn_as {
                 Kind::Solvable(Some(depth)) if self.sampler.is_some() => requests.push(Request {
-                    key: [*seed, case, attempt],
+                    case,
+                    attempt,
                     depth,
-                    tiles,
+                    tiles: board,
                 }),
                 Kind::Solvable(Some(steps)) => {
-                    tiles.copy_from_slice(puzzle.goal_numbers());
-                    puzzle.random_walk(steps, &mut random(case, 0), tiles);
+                    board.copy_from_slice(puzzle.goal_numbers());
+                    puzzle.random_walk(steps, &mut random(case, BOARD_STREAM), board);
                 }
-                kind => puzzle.draw(kind != Kind::Unsolvable, &mut random(case, 0), tiles),
+                Kind::Solvable(None) | Kind::Unsolvable => {
+                    let is_solvable = drawn_as != Kind::Unsolvable;
+                    puzzle.draw(is_solvable, &mut random(case, BOARD_STREAM), board);
+                }
             }
         }
-        self.sampler
-            .as_ref()
-            .map_or(Ok(()), |sampler| sampler.fill(requests, observer))?;
+        if let Some(sampler) = &self.sampler {
+            sampler.fill(requests, observer)?;
+        }
         if self.recipe.is_disguised() {
-            let drawn = cases
-                .iter()
-                .zip(kinds)
-                .zip(tiles.chunks_mut(puzzle.cells()));
-            for ((&case, _), tiles) in drawn.filter(|((_, kind), _)| **kind == Kind::Unsolvable) {
-                puzzle.swap_neighbours(&mut random(case, SWAP_STREAM), tiles);
+            for ((&case, &kind), board) in cases.iter().zip(kinds).zip(tiles.chunks_mut(cells)) {
+                if kind == Kind::Unsolvable {
+                    puzzle.swap_neighbours(&mut random(case, DISGUISE_SWAP_STREAM), board);
+                }
             }
         }
         Ok(())
     }
 
+    /// The kind of a random solvable case, which a disguised one is to look like.
+    fn any_solvable_kind(&self, mut random: RandomStream) -> Kind {
+        let Some(lengths) = &self.lengths else {
+            return Kind::Solvable(None);
+        };
+        let choices = lengths.total().min(u32::MAX.into());
+        let choice = random.below(choices as usize);
+        Kind::Solvable(Some(lengths.nth(choice as u64)))
+    }
+
+    /// The kind of each case. A case takes the kind of a random slot within its block.
     fn kinds(&self, cases: &[u64]) -> Vec<Kind> {
         if self.unsolvable == 0 && self.lengths.is_none() {
             return vec![Kind::Solvable(None); cases.len()];
         }
         let mut kinds = Vec::with_capacity(cases.len());
-        for cases in cases.chunk_by(|one, other| one / SHUFFLE_BLOCK == other / SHUFFLE_BLOCK) {
-            let first = cases[0] / SHUFFLE_BLOCK * SHUFFLE_BLOCK;
+        for block in cases.chunk_by(|one, next| one / SHUFFLE_BLOCK == next / SHUFFLE_BLOCK) {
+            let first = block[0] / SHUFFLE_BLOCK * SHUFFLE_BLOCK;
             let mut slots: Vec<u64> = (first..self.count).take(SHUFFLE_BLOCK as usize).collect();
             RandomStream::new([self.recipe.seed, first, u64::MAX, 0]).shuffle(&mut slots);
-            kinds.extend(
-                cases
-                    .iter()
-                    .map(|case| self.kind(slots[(case - first) as usize])),
-            );
+            for case in block {
+                kinds.push(self.kind_of_slot(slots[(case - first) as usize]));
+            }
         }
         kinds
     }
 
     /// The unsolvable slots are evenly spread, and the others take the lengths in turn.
-    fn kind(&self, slot: u64) -> Kind {
-        let unsolvable_before = |slot: u64| {
-            (u128::from(slot) * u128::from(self.unsolvable) / u128::from(self.count)) as u64
-        };
-        let before = unsolvable_before(slot);
-        if unsolvable_before(slot + 1) > before {
+    fn kind_of_slot(&self, slot: u64) -> Kind {
+        let unsolvable_before = self.unsolvable_before(slot);
+        if self.unsolvable_before(slot + 1) > unsolvable_before {
             return Kind::Unsolvable;
         }
-        Kind::Solvable(
-            self.lengths
-                .as_ref()
-                .map(|shares| shares.nth(slot - before)),
-        )
+        let solvable_before = slot - unsolvable_before;
+        Kind::Solvable(self.lengths.as_ref().map(|deal| deal.nth(solvable_before)))
     }
+
+    /// How many of the slots before this one are unsolvable.
+    fn unsolvable_before(&self, slot: u64) -> u64 {
+        (u128::from(slot) * u128::from(self.unsolvable) / u128::from(self.count)) as u64
+    }
+}
+
+/// How many boards each depth gets. That is an equal share, as far as the `supply` goes.
+fn shares_of_depths(
+    mut depths: Vec<u32>,
+    sampler: &DepthSampler,
+    supply: &Supply,
+) -> Result<Vec<Share>> {
+    let recipe = supply.recipe;
+    let boards = recipe.solvable_count();
+    if recipe.seed_chooses_depths()? {
+        depths = choose_depths(depths, boards, recipe.seed, sampler);
+    }
+    let mut shares = equal_shares(&depths, boards);
+    for share in &mut shares {
+        share.cases = supply.at_depth(share.length, share.cases, sampler)?;
+    }
+    Ok(shares)
 }
 
 /// One of the `depths` for each of a smaller number of `boards`, in order.
 fn choose_depths(mut depths: Vec<u32>, boards: u64, seed: u64, sampler: &DepthSampler) -> Vec<u32> {
     // No case has this key, and the shuffles of kinds have 0 for its last word.
     RandomStream::new([seed, 0, u64::MAX, 1]).shuffle(&mut depths);
-    // With `at_most`, the list may go past the puzzle's greatest depth. Such depths are the last resort.
+    // With `at_most`, the list may go past the puzzle's greatest depth. Such depths come last.
     depths.sort_by_key(|&depth| sampler.size(depth) == Some(0));
     depths.truncate(boards as usize);
     depths.sort_unstable();
     depths
 }
 
-/// The lengths of walks, or if there are fewer boards than that, as many from all over their range.
-fn spread(lengths: &[u32], boards: u64) -> Vec<u32> {
-    let kept = if boards == 0 {
-        lengths.len()
-    } else {
-        lengths.len().min(boards as usize)
-    };
-    (0..kept)
-        .map(|place| lengths[(2 * place + 1) * lengths.len() / (2 * kept)])
-        .collect()
+/// An equal share of the `boards` for each length of walk. If there are fewer boards than lengths,
+/// they get lengths from all over the list.
+fn shares_of_walks(lengths: &[u32], boards: u64) -> Vec<Share> {
+    if boards == 0 || boards >= lengths.len() as u64 {
+        return equal_shares(lengths, boards);
+    }
+    // The list is cut into a part for each board, which takes the length in its middle.
+    let parts = boards as usize;
+    let middles: Vec<u32> = (0..parts)
+        .map(|part| lengths[(2 * part + 1) * lengths.len() / (2 * parts)])
+        .collect();
+    equal_shares(&middles, boards)
 }

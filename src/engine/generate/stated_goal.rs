@@ -6,8 +6,8 @@ use crate::engine::puzzle::{Catalog, Goal, Puzzle};
 impl Recipe {
     /// The goal that must go with the boards, unless a board that is read alone would be given it.
     ///
-    /// It is `first` or `snail` if that names the goal and a board's rows give its shape, and else a
-    /// drawing. It parses as a [`Goal`], and is what a table has in its column `goal`.
+    /// It is `first` or `snail` if that names the goal and a board's rows give its shape, and else
+    /// a drawing. It parses as a [`Goal`], and is what a table has in its column `goal`.
     ///
     /// ```
     /// use slidemill::Recipe;
@@ -29,8 +29,8 @@ impl Recipe {
     }
 }
 
-/// Whether a board that is written in rows is read back with its shape. Walls are not written, and a
-/// single row is taken for a flat list.
+/// Whether a board that is written in rows is read back with its shape. Walls are not written, and
+/// a single row is taken for a flat list.
 pub(crate) fn rows_give_the_shape(puzzle: &Puzzle) -> bool {
     let implied = Catalog::default().puzzle_for(&puzzle.shape().row_lengths());
     implied.is_ok_and(|implied| implied.shape() == puzzle.shape())
@@ -39,7 +39,7 @@ pub(crate) fn rows_give_the_shape(puzzle: &Puzzle) -> bool {
 /// The name of a puzzle's goal on its shape, if it has one.
 pub(crate) fn named_goal(puzzle: &Puzzle) -> Option<Goal> {
     let is_its_goal =
-        |goal: &Goal| Puzzle::new(puzzle.shape().clone(), goal).as_ref() == Ok(puzzle);
+        |goal: &Goal| Puzzle::new(puzzle.shape().clone(), goal).is_ok_and(|named| named == *puzzle);
     [Goal::Usual, Goal::First, Goal::Snail]
         .into_iter()
         .find(is_its_goal)

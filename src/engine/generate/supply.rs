@@ -2,9 +2,11 @@
 
 use super::depths::DepthSampler;
 use super::{BoardSet, Recipe};
-use crate::base::{Error, Observer, Result};
+use crate::base::error::RecipeError;
+use crate::base::{Observer, Result, message};
 
-/// Each method gives the number of boards to draw, which is less than `wanted` only with `at_most`.
+/// The boards that a recipe may draw from. Each method gives how many of one kind to draw, which
+/// is fewer than are `wanted` only with `at_most`.
 pub(super) struct Supply<'a> {
     pub(super) recipe: &'a Recipe,
     pub(super) excluded: &'a BoardSet,
@@ -14,78 +16,73 @@ pub(super) struct Supply<'a> {
 impl Supply<'_> {
     pub(super) fn of_unsolvable(&self, wanted: u64) -> Result<u64> {
         let puzzle = &self.recipe.puzzle;
-        // The counts of a large puzzle are infinite, and their difference is NaN.
-        let others =
-            Some(puzzle.all_boards() - puzzle.solvable_boards()).filter(|others| !others.is_nan());
-        let others = if puzzle.is_always_solvable() {
-            0.0
+        let difference = puzzle.all_boards() - puzzle.solvable_boards();
+        let total = if puzzle.is_always_solvable() {
+            0
+        } else if difference.is_nan() {
+            // Both counts of a large puzzle are infinite.
+            u64::MAX
         } else {
-            others.unwrap_or(f64::INFINITY)
+            difference as u64
         };
-        self.take("unsolvable boards", wanted, others as u64, || {
-            Ok(self.excluded.unsolvable)
-        })
+        let count_excluded = || Ok(self.excluded.unsolvable);
+        self.take("unsolvable boards", wanted, total, count_excluded)
     }
 
     pub(super) fn of_solvable(&self, wanted: u64) -> Result<u64> {
-        let excluded = || Ok(self.excluded.len() - self.excluded.unsolvable);
-        self.take(
-            "solvable boards",
-            wanted,
-            self.recipe.puzzle.solvable_boards() as u64,
-            excluded,
-        )
+        let total = self.recipe.puzzle.solvable_boards() as u64;
+        let count_excluded = || Ok(self.excluded.len() - self.excluded.unsolvable);
+        self.take("solvable boards", wanted, total, count_excluded)
     }
 
     pub(super) fn at_depth(&self, depth: u32, wanted: u64, sampler: &DepthSampler) -> Result<u64> {
-        let excluded = || sampler.count_among(depth, self.excluded, self.observer);
-        self.take(
-            &format!("boards at depth {depth}"),
-            wanted,
-            sampler.size(depth).unwrap_or(u64::MAX),
-            excluded,
-        )
+        let kind = format!("boards at depth {depth}");
+        let total = sampler.size(depth).unwrap_or(u64::MAX);
+        let count_excluded = || sampler.count_among(depth, self.excluded, self.observer);
+        self.take(&kind, wanted, total, count_excluded)
     }
 
-    /// There are `size` such boards, of which some are `excluded`.
+    /// How many to draw of the `total` boards of some `kind`.
     fn take(
         &self,
-        what: &str,
+        kind: &str,
         wanted: u64,
-        size: u64,
-        excluded: impl Fn() -> Result<u64>,
+        total: u64,
+        count_excluded: impl Fn() -> Result<u64>,
     ) -> Result<u64> {
         let needed = if self.recipe.unique {
             wanted
         } else {
             wanted.min(1)
         };
-        if needed <= size.saturating_sub(self.excluded.len()) {
+        // Counting the excluded boards of this kind may take searches, so it is done only if they
+        // could matter.
+        if needed <= total.saturating_sub(self.excluded.len()) {
             return Ok(wanted);
         }
-        let left = size.saturating_sub(excluded()?);
+        let left = total.saturating_sub(count_excluded()?);
         if needed <= left {
             return Ok(wanted);
         }
-        let outside = if left < size {
-            format!(", {left} of them outside --exclude")
-        } else {
-            String::new()
-        };
-        let supply = format!("{} has {size} {what}{outside}", self.recipe.puzzle.shape());
+        let shape = self.recipe.puzzle.shape().to_string();
         if self.recipe.at_most {
-            self.observer
-                .warn(format!("{supply}, so it gives {left} and not {wanted}"));
+            let supply = RecipeError::describe_supply(&shape, kind, total, left);
+            let warning = message!(supply, ", so it gives {left} and not {wanted}");
+            self.observer.warn(warning);
             return Ok(left);
         }
-        Err(Error::Usage(match self.recipe.unique {
-            true if !self.recipe.walks.is_empty() => {
-                format!("{supply}, and --unique needs {needed}")
-            }
-            true => format!(
-                "{supply}, and --unique needs {needed}; --at-most takes those that there are"
-            ),
-            false => format!("{supply}, and one is needed"),
-        }))
+        let kind = kind.to_owned();
+        if !self.recipe.unique {
+            return Err(RecipeError::NoBoardLeft { shape, kind, total }.into());
+        }
+        let error = RecipeError::TooFewToBeUnique {
+            shape,
+            kind,
+            total,
+            left,
+            needed,
+            has_walks: self.recipe.has_walks(),
+        };
+        Err(error.into())
     }
 }

@@ -1,9 +1,9 @@
 //! The boards that `generate` must not make, read from files.
 
 use crate::base::error::InputsError;
-use crate::base::{Observer, Result, message};
+use crate::base::{Observer, OptionName, Result, message};
 use crate::engine::generate::BoardSet;
-use crate::engine::puzzle::Puzzle;
+use crate::engine::puzzle::{Boards, Puzzle};
 use crate::engine::solver::{Solver, any_size};
 use crate::read::{CaseFile, DataFile, Encoding, Input, Selection};
 use crate::run::Resources;
@@ -17,29 +17,22 @@ pub(super) fn read_excluded(
     resources: &Resources,
     observer: &dyn Observer,
 ) -> Result<BoardSet> {
-    let hints = Input {
+    let input = Input {
         puzzle: puzzle.clone().into(),
         encoding,
         ..Input::default()
-    }
-    .hints()?;
+    };
+    let hints = input.hints()?;
     let mut excluded = BoardSet::default();
     for data in files {
         let mut file = CaseFile::at(data, &hints, &resources.disk, observer)?;
         let mut misfits = Misfits::default();
         while let Some(chunk) = file.next_chunk(resources.chunk_bytes, usize::MAX, observer)? {
-            let boards = file
-                .layout()
-                .parse(&chunk, Selection::ALL, any_size)?
-                .boards;
-            for fault in boards.iter().filter_map(Result::err) {
-                misfits.count += 1;
-                misfits
-                    .first
-                    .get_or_insert_with(|| fault.message(file.name()));
-            }
-            BoardSet::check_room(excluded.len() + boards.len() as u64, "--exclude", solver)?;
-            excluded.add(puzzle, &boards);
+            let cases = file.layout().parse(&chunk, Selection::ALL, any_size)?;
+            misfits.add(&cases.boards, file.name());
+            let most_boards = excluded.len() + cases.boards.len() as u64;
+            BoardSet::check_room(most_boards, OptionName::Exclude, solver)?;
+            excluded.add(puzzle, &cases.boards);
         }
         misfits.report(&file, observer)?;
     }
@@ -55,8 +48,18 @@ struct Misfits {
 }
 
 impl Misfits {
-    /// Warns of anything odd about a `file` that has been read to its end. A file may mix sizes, but it is an
-    /// error if it has cases and none is a board of the puzzle.
+    /// Counts the invalid ones among some `boards` of a `file`.
+    fn add(&mut self, boards: &Boards, file: &str) {
+        for fault in boards.iter().filter_map(Result::err) {
+            self.count += 1;
+            if self.first.is_none() {
+                self.first = Some(fault.message(file));
+            }
+        }
+    }
+
+    /// Warns of anything odd about a `file` that has been read to its end. A file may mix sizes,
+    /// but it is an error if it has cases and none is a board of the puzzle.
     fn report(self, file: &CaseFile, observer: &dyn Observer) -> Result<()> {
         let cases = file.cases();
         if let Some(first) = self.first {

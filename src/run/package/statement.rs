@@ -1,167 +1,216 @@
-//! A problem's statement, in LaTeX.
+//! A problem's statement, which is put together from passages of LaTeX.
 
+use super::placeholders::{Values, fill};
 use super::problem::{CASE, Problem, VALUE};
 use crate::contest::{AnswerForm, Judge};
+use crate::engine::puzzle::Puzzle;
 
-/// Some text of an input or output, with `value` where the answer itself goes.
-fn code(text: &str, value: &str) -> String {
-    let escaped = text
-        .chars()
-        .map(|letter| match letter.to_string().as_str() {
-            CASE => "$k$".into(),
-            VALUE => value.into(),
-            "\\" => "\\textbackslash{}".into(),
-            "~" => "\\textasciitilde{}".into(),
-            "^" => "\\textasciicircum{}".into(),
-            "#" | "$" | "%" | "&" | "_" | "{" | "}" => format!("\\{letter}"),
-            // Two of these in a row would become one ligature.
-            "-" | "`" | "'" | "<" | ">" | "," => format!("{letter}{{}}"),
-            other => other.into(),
-        });
-    format!("\\texttt{{{}}}", escaped.collect::<String>())
+/// Every passage. Each follows a line with `%%` and its name.
+const PASSAGES: &str = include_str!("../../../data/contest/statement.tex");
+
+pub(super) fn statement(problem: &Problem) -> String {
+    let mut document = Text::default();
+    document.add_with(
+        "document",
+        &[
+            ("title", &problem.title),
+            ("rules", &rules(problem)),
+            ("input", &input(problem)),
+            ("output", &output(problem)),
+        ],
+    );
+    document.join() + "\n"
 }
 
-impl Problem {
-    pub(super) fn statement(&self) -> String {
-        let (title, rules, input, output) =
-            (&self.title, self.rules(), self.input(), self.output());
-        format!(
-            "\\problemname{{{title}}}\n\n{rules}\n\\section*{{Input}}\n\n{input}\n\n\\section*{{Output}}\n\n{output}\n"
-        )
+/// Passages that follow each other, each on a new line.
+#[derive(Default)]
+struct Text {
+    passages: Vec<String>,
+}
+
+impl Text {
+    /// Adds the passage of this name, which has no placeholders.
+    fn add(&mut self, name: &str) {
+        self.add_with(name, &[]);
     }
 
-    fn rules(&self) -> String {
-        let step =
-            "In one step, a tile slides up, down, left or right into a blank cell next to it.";
-        let Some(puzzle) = &self.puzzle else {
-            return format!(
-                "A board has $N$ rows of $N$ cells. One cell is blank, and the others hold the tiles $1$ to $N^2 - 1$.\n{step}\n\
-                 The board is solved when its tiles are in order, row by row, and its last cell is blank.\n"
-            );
-        };
-        let blanks = if puzzle.blanks() == 1 {
-            "one is".into()
-        } else {
-            format!("{} are", puzzle.blanks())
-        };
-        let board = format!(
-            "A board has {} cells, of which {blanks} blank. Each other cell holds a numbered tile.\n{step}\n",
-            puzzle.cells()
-        );
-        if self.question == AnswerForm::Farthest {
-            return board
-                + "The cells form a square. The distance between two boards is the fewest steps that turn one into the other.\n";
+    /// Adds the passage of this name, with `values` for its placeholders.
+    fn add_with(&mut self, name: &str, values: Values) {
+        let heading = format!("\n%% {name}\n");
+        let (_, rest) = PASSAGES.split_once(&heading).expect("the passage exists");
+        let end = rest.find("\n%% ").unwrap_or(rest.len());
+        self.passages.push(fill(rest[..end].trim_end(), values));
+    }
+
+    fn join(self) -> String {
+        self.passages.join("\n")
+    }
+}
+
+fn rules(problem: &Problem) -> String {
+    let mut text = Text::default();
+    let Some(puzzle) = &problem.puzzle else {
+        text.add("rules: any square");
+        text.add("rules: step");
+        text.add("rules: goal of any square");
+        return text.join();
+    };
+    let cells = puzzle.cells();
+    let blanks = puzzle.blanks();
+    if blanks == 1 {
+        text.add_with("rules: one blank", &[("cells", &cells)]);
+    } else {
+        let values: Values = &[("cells", &cells), ("blanks", &blanks)];
+        text.add_with("rules: several blanks", values);
+    }
+    text.add("rules: step");
+    if problem.question == AnswerForm::Farthest {
+        text.add("rules: distance");
+        return text.join();
+    }
+    if puzzle.shape().is_rectangle() {
+        text.add("rules: goal");
+    } else {
+        text.add("rules: goal with walls");
+    }
+    text.add_with("rules: drawing", &[("rows", &aligned_goal(puzzle))]);
+    text.join()
+}
+
+/// A puzzle's goal with a line for each row, and its columns aligned.
+fn aligned_goal(puzzle: &Puzzle) -> String {
+    let width = puzzle.label(puzzle.tiles() as u32).to_string().len();
+    let mut lines = Vec::new();
+    for row in puzzle.to_string().split('/') {
+        let cells = row.split(' ').map(|cell| format!("{cell:>width$}"));
+        lines.push(cells.collect::<Vec<_>>().join(" "));
+    }
+    lines.join("\n")
+}
+
+fn input(problem: &Problem) -> String {
+    let mut text = Text::default();
+    let max_cases = problem.max_cases;
+    if let Some(end_mark) = problem.judge().and_then(Judge::end_mark) {
+        let values: Values = &[("max_cases", &max_cases), ("end_mark", &end_mark)];
+        text.add_with("input: end mark", values);
+    } else if problem.judge().is_some_and(Judge::has_single_case) {
+        text.add("input: one board");
+    } else {
+        text.add_with("input: count", &[("max_cases", &max_cases)]);
+    }
+    if problem.boards_follow_empty_line() {
+        text.add("input: empty line");
+    }
+    if problem.puzzle.is_none() {
+        text.add_with("input: side", &[("max_side", &problem.max_side)]);
+    }
+    if problem.boards_are_one_line() {
+        text.add("input: board on one line");
+    } else {
+        text.add("input: board in rows");
+    }
+    if let Some(steps) = problem.deepest {
+        text.add_with("input: deepest", &[("steps", &steps)]);
+    }
+    text.join()
+}
+
+fn output(problem: &Problem) -> String {
+    let mut text = Text::default();
+    add_answer(&mut text, problem);
+    let mut has_case_numbers = problem.answer.contains(CASE);
+    if let Some(words) = &problem.no_solution {
+        has_case_numbers |= words.contains(CASE);
+        add_no_solution(&mut text, problem, &code(words, ""));
+    }
+    if has_case_numbers {
+        text.add("output: case number");
+    }
+    if problem.separates_answers() {
+        text.add("output: empty line");
+    }
+    text.join()
+}
+
+/// Says what to print for a board that has a solution.
+fn add_answer(text: &mut Text, problem: &Problem) {
+    match problem.question {
+        AnswerForm::Steps { .. } => {
+            let answer = code(&problem.answer, "$s$");
+            text.add_with("output: steps", &[("answer", &answer)]);
         }
-        let width = puzzle.label(puzzle.tiles() as u32).to_string().len();
-        let row = |row: &str| {
-            Vec::from_iter(row.split(' ').map(|cell| format!("{cell:>width$}"))).join(" ") + "\n"
-        };
-        let drawing: String = puzzle.to_string().split('/').map(row).collect();
-        let holes = if puzzle.shape().is_rectangle() {
-            ""
-        } else {
-            " and a dot is a place with no cell"
-        };
-        format!(
-            "{board}This is the solved board, where 0 is a blank{holes}:\n\n\\begin{{verbatim}}\n{drawing}\\end{{verbatim}}\n"
-        )
+        AnswerForm::Word(word) => {
+            text.add_with("output: solvable", &[("answer", &code(word, ""))]);
+        }
+        AnswerForm::Moves { longest, .. } => {
+            match longest {
+                Some(steps) => text.add_with("output: moves within limit", &[("steps", &steps)]),
+                None => text.add("output: moves"),
+            }
+            add_letters(text, problem);
+        }
+        AnswerForm::Farthest => {
+            let heading = problem.answer.lines().next().unwrap_or_default();
+            text.add_with("output: farthest", &[("heading", &code(heading, ""))]);
+            add_letters(text, problem);
+        }
     }
+}
 
-    fn input(&self) -> String {
-        let (judge, most) = (self.format.judge(), self.max_cases);
-        let mut lines = vec![match judge.and_then(Judge::end_mark) {
-            Some(mark) => {
-                format!("The input has from $1$ to ${most}$ boards, and then a line with ${mark}$.")
-            }
-            None if judge.is_some_and(Judge::has_single_case) => "The input is one board.".into(),
-            None => format!("The first line has the number of boards, from $1$ to ${most}$."),
-        }];
-        let style = judge.map(|judge| judge.case_style);
-        lines.extend(
-            style
-                .filter(|style| style.follows_empty_line)
-                .map(|_| "An empty line comes before each board.".into()),
-        );
-        lines.extend(self.puzzle.is_none().then(|| {
-            format!(
-                "Each starts with a line with $N$, from $2$ to ${}$.",
-                self.max_side
-            )
-        }));
-        lines.push(match style.is_some_and(|style| style.is_one_line) {
-            true => "A board is one line that lists its cells row by row, with \\texttt{x} for the blank.".into(),
-            false => "A board has a line for each row, which lists that row's cells from left to right, with $0$ for a blank.".into(),
-        });
-        lines.extend(
-            self.deepest.map(|steps| {
-                format!("Every board that can be solved needs at most ${steps}$ steps.")
-            }),
-        );
-        lines.join("\n")
+/// Says how moves are written.
+fn add_letters(text: &mut Text, problem: &Problem) {
+    let mut letters = Vec::new();
+    for letter in problem.question.letters().chars() {
+        letters.push(code(&letter.to_string(), ""));
     }
+    text.add_with("output: letters", &[("letters", &letters.join(", "))]);
+}
 
-    fn output(&self) -> String {
-        let letters = Vec::from_iter(
-            self.question
-                .letters()
-                .chars()
-                .map(|letter| format!("\\texttt{{{letter}}}")),
-        );
-        let moves = format!(
-            "Write each step as {}, where the blank goes up, down, left or right, with no spaces.",
-            letters.join(", ")
-        );
-        let within = self
-            .max_steps()
-            .map(|steps| format!(" within ${steps}$ steps"))
-            .unwrap_or_default();
-        let mut lines = vec![match self.question {
-            AnswerForm::Steps { .. } => {
-                format!(
-                    "For each board, print a line {}, where $s$ is the fewest steps that solve it.",
-                    code(&self.answer, "$s$")
-                )
-            }
-            AnswerForm::Moves { .. } => format!(
-                "For each board, print a line with any sequence of steps that solves it{within}.\n{moves}"
-            ),
-            AnswerForm::Word(word) => {
-                format!(
-                    "For each board, print a line {} if it can be solved.",
-                    code(word, "")
-                )
-            }
-            AnswerForm::Farthest => format!(
-                "For each board, print a line {}, then any board at the greatest distance from it, laid out as in the input,\n\
-                 then a line with a shortest sequence of steps that leads there, and then an empty line.\n{moves}",
-                code(self.answer.lines().next().unwrap_or_default(), "")
-            ),
-        }];
-        let limit = if let AnswerForm::Steps { .. } = self.question {
-            within.as_str()
-        } else {
-            ""
-        };
-        let denial = self.no_solution.as_ref().map(|words| {
-            format!(
-                "If it cannot be solved{limit}, print {} instead.",
-                code(words, "")
-            )
-        });
-        lines.extend(denial);
-        let is_numbered = self
-            .no_solution
-            .iter()
-            .chain([&self.answer])
-            .any(|text| text.contains(CASE));
-        lines.extend(
-            is_numbered.then(|| "Here $k$ is the number of the board, counting from $1$.".into()),
-        );
-        let is_separated = self
-            .format
-            .judge()
-            .is_some_and(|judge| judge.separates_answers);
-        lines.extend(is_separated.then(|| "Print an empty line between two answers.".into()));
-        lines.join("\n")
+/// Says that these `words` are printed for a board that has no solution.
+fn add_no_solution(text: &mut Text, problem: &Problem, words: &str) {
+    // A limit on a judge's moves bounds only the answer, as every solvable case is within it.
+    if let AnswerForm::Steps { .. } = problem.question
+        && let Some(steps) = problem.max_steps()
+    {
+        let values: Values = &[("steps", &steps), ("words", &words)];
+        text.add_with("output: no solution within limit", values);
+    } else {
+        text.add_with("output: no solution", &[("words", &words)]);
+    }
+}
+
+/// Some text of an output as LaTeX, with `value` where the answer itself goes.
+fn code(text: &str, value: &str) -> String {
+    let mut escaped = String::new();
+    for letter in text.chars() {
+        match letter {
+            CASE => escaped += "$k$",
+            VALUE => escaped += value,
+            '\\' => escaped += r"\textbackslash{}",
+            '~' => escaped += r"\textasciitilde{}",
+            '^' => escaped += r"\textasciicircum{}",
+            '#' | '$' | '%' | '&' | '_' | '{' | '}' => escaped += &format!(r"\{letter}"),
+            // Two of these in a row would become one ligature.
+            '-' | '`' | '\'' | '<' | '>' | ',' => escaped += &format!("{letter}{{}}"),
+            _ => escaped.push(letter),
+        }
+    }
+    format!(r"\texttt{{{escaped}}}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::contest::JUDGES;
+    use crate::run::package::problem::Source;
+
+    #[test]
+    fn every_judge_has_its_passages_and_fills_their_placeholders() {
+        for judge in JUDGES {
+            let text = statement(&Problem::new(Source::Judge(judge)).unwrap());
+            assert!(text.starts_with(r"\problemname{"), "{text}");
+            assert!(!text.contains('@') && !text.contains("%%"), "{text}");
+        }
     }
 }

@@ -1,0 +1,2 @@
+#!/bin/sh
+cd "$(dirname "$0")" && exec c++ -O2 -o validate validate.cpp

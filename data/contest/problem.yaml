@@ -1,0 +1,4 @@
+problem_format_version: legacy
+name: @title@
+uuid: @uuid@
+validation: custom
