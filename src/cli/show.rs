@@ -1,23 +1,26 @@
 //! The `show` command.
 
+use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use ::console::Term;
 
 use super::console::{Console, HOW_TO_NOT_GIVE_UP};
+use super::report::{Solution, TextStyle};
 use super::{ANSWERED, FAULTS, whole_output};
 use crate::base::Result;
 use crate::base::names::one_of;
-use crate::cli::report::Solution;
 use crate::columns::GradeColumn;
 use crate::engine::grade::{Claim, Extraction, Requirement, Rubric, Verdict};
-use crate::engine::puzzle::{Boards, Notation};
-use crate::engine::solver::{Solver, Status, searchable, size_check};
-use crate::read::PuzzleOptions;
-use crate::read::parse_board;
+use crate::engine::puzzle::{Boards, Notation, Puzzle};
+use crate::engine::solver::{Query, Solver, Status, searchable, size_check};
+use crate::read::{PuzzleOptions, parse_board};
 use crate::run::destination::WholeOutput;
-use crate::run::{EffortOption, Limit};
+use crate::run::{Destination, EffortOption, Limit};
+
+/// The width of text that goes to no terminal.
+const DEFAULT_COLUMNS: usize = 80;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -58,102 +61,123 @@ pub(super) struct ShowArgs {
     #[arg(long, value_name = "SECONDS|none")]
     time_limit: Option<Limit<Duration>>,
     /// Draw each step as text, or make an SVG animation [default: from the extension of -o, or text]
-    #[arg(long, value_name = "FORMAT", value_parser = PICTURES)]
-    to: Option<String>,
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<PictureFormat>,
     /// How long each step of the animation takes
-    #[arg(long, value_name = "SECONDS", default_value = "0.5", value_parser = pace)]
+    #[arg(long, value_name = "SECONDS", default_value = "0.5", value_parser = parse_pace)]
     pace: f64,
     /// Write to FILE, which appears only when it is complete
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
-const PICTURES: [&str; 2] = ["text", "svg"];
-/// The width of text that goes to no terminal.
-const COLUMNS: usize = 80;
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum PictureFormat {
+    #[default]
+    Text,
+    Svg,
+}
 
-fn pace(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|pace| (0.01..=60.0).contains(pace))
-        .ok_or("write a number from 0.01 to 60")
+fn parse_pace(text: &str) -> Result<f64, &'static str> {
+    match text.parse() {
+        Ok(pace) if (0.01..=60.0).contains(&pace) => Ok(pace),
+        _ => Err("write a number from 0.01 to 60"),
+    }
 }
 
 pub(super) fn run(args: ShowArgs, solver: &Solver, console: &Console) -> Result<u8> {
-    let (destination, mut stdout) = (
-        whole_output::destination(args.output),
-        console.stdout_with_colours(),
-    );
-    let format = whole_output::format(&destination, args.to, &PICTURES)?;
-    let (puzzle, tiles) = parse_board(
-        &args.board.join(" "),
-        &args.puzzle.catalog(args.blank.as_deref())?,
-    )?;
+    let destination = whole_output::destination(args.output.clone());
+    let mut stdout = console.stdout_with_colours();
+    let format = whole_output::format(&destination, args.to)?;
     let query = args.effort.query(args.time_limit);
-    if !args.plain && args.moves.is_none() {
-        size_check(query.effort)(&puzzle)?;
-    }
-    let mut boards = Boards::new();
-    boards.try_push(&puzzle, &tiles)?;
-    let plain = Solution::plain(
-        boards.case(0).expect("it was valid"),
-        puzzle.notation(args.notation)?,
-    );
+    let (puzzle, boards) = args.read_board(&query)?;
+    let board = boards.case(0).expect("the board has been checked");
+    let mut solution = Solution::plain(board, puzzle.notation(args.notation)?);
+    let output = WholeOutput::open(&destination, &mut stdout, &[])?;
 
-    let (output, is_stdout) = (
-        WholeOutput::open(&destination, &mut stdout, &[])?,
-        destination.file.is_none(),
-    );
-    let (answers, grades);
-    let (solution, has_failed) = if let Some(moves) = &args.moves {
-        let rubric = Rubric {
-            require: if searchable(&puzzle).is_ok() {
-                Requirement::Optimal
-            } else {
-                Requirement::Valid
-            },
-            notation: args.notation,
-            time_limit: query.time_limit,
-            extract: args.extract,
-            credit: GradeColumn::credit_for(&[GradeColumn::FirstMistake]),
-            ..Rubric::default()
-        };
-        grades = rubric.grade(solver, &boards, &[Claim::new(moves, "")], console)?;
-        (
-            plain.with_grade(&grades[0]),
-            grades[0].verdict != Verdict::Correct,
-        )
-    } else if args.plain {
-        (plain, false)
-    } else {
-        answers = solver.solve(&boards, &query, console)?;
-        let has_given_up = answers.get(0).status() == Status::GaveUp;
-        if has_given_up {
-            console.say(if query.effort.is_none() {
-                HOW_TO_NOT_GIVE_UP
-            } else {
-                "no solution was found"
-            });
+    let mut has_failed = false;
+    if let Some(moves) = &args.moves {
+        let claims = [Claim::new(moves, "")];
+        let rubric = args.rubric(&puzzle, &query);
+        let grades = rubric.grade(solver, &boards, &claims, console)?;
+        solution.add_grade(&grades[0]);
+        has_failed = grades[0].verdict != Verdict::Correct;
+    } else if !args.plain {
+        let answers = solver.solve(&boards, &query, console)?;
+        let answer = answers.get(0);
+        solution.add_answer(&answer);
+        if answer.status() == Status::GaveUp {
+            console.say(advice_on_giving_up(&query));
+            has_failed = true;
         }
-        (plain.with_answer(&answers.get(0)), has_given_up)
-    };
+    }
     console.clear();
     if solution.is_too_long_to_draw() {
         console.note("the solution is too long to draw step by step, so only its start is drawn");
     }
-    let columns = Term::stdout()
-        .size_checked()
-        .filter(|_| is_stdout)
-        .map_or(COLUMNS, |(_, columns)| columns.into());
-    output.write(if format == "svg" {
-        solution.to_svg(args.pace)
-    } else {
-        solution.to_text(columns, is_stdout && wants_colour())
+    output.write(match format {
+        PictureFormat::Text => solution.to_text(text_style(&destination)),
+        PictureFormat::Svg => solution.to_svg(args.pace),
     })?;
     Ok(if has_failed { FAULTS } else { ANSWERED })
 }
 
+impl ShowArgs {
+    /// The puzzle, and a batch of its one board. One that is to be solved must not be too large.
+    fn read_board(&self, query: &Query) -> Result<(Puzzle, Boards)> {
+        let catalog = self.puzzle.catalog(self.blank.as_deref())?;
+        let (puzzle, tiles) = parse_board(&self.board.join(" "), &catalog)?;
+        if !self.plain && self.moves.is_none() {
+            let check_size = size_check(query.effort);
+            check_size(&puzzle)?;
+        }
+        let mut boards = Boards::new();
+        boards.try_push(&puzzle, &tiles)?;
+        Ok((puzzle, boards))
+    }
+
+    /// How `--moves` are graded. They must be optimal if the puzzle is small enough to search.
+    fn rubric(&self, puzzle: &Puzzle, query: &Query) -> Rubric {
+        let require = if searchable(puzzle).is_ok() {
+            Requirement::Optimal
+        } else {
+            Requirement::Valid
+        };
+        Rubric {
+            require,
+            notation: self.notation,
+            time_limit: query.time_limit,
+            extract: self.extract.clone(),
+            credit: GradeColumn::credit_for(&[GradeColumn::FirstMistake]),
+            ..Rubric::default()
+        }
+    }
+}
+
+fn advice_on_giving_up(query: &Query) -> &'static str {
+    match query.effort {
+        None => HOW_TO_NOT_GIVE_UP,
+        Some(_) => "no solution was found",
+    }
+}
+
+/// Text for standard output suits its terminal, if it has one. Text for a file does not.
+fn text_style(destination: &Destination) -> TextStyle {
+    let mut style = TextStyle {
+        columns: DEFAULT_COLUMNS,
+        has_colour: false,
+    };
+    if destination.file.is_none() {
+        if let Some((_rows, columns)) = Term::stdout().size_checked() {
+            style.columns = columns.into();
+        }
+        style.has_colour = wants_colour();
+    }
+    style
+}
+
 /// Whether standard output takes colour. `NO_COLOR` wins even over `CLICOLOR_FORCE`.
 fn wants_colour() -> bool {
-    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) && ::console::colors_enabled()
+    let is_forbidden = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    !is_forbidden && ::console::colors_enabled()
 }

@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::base::{Error, Result};
+use clap::ValueEnum;
+
+use crate::base::Result;
+use crate::base::error::ReportError;
 use crate::run::Destination;
 
 /// The destination for `-o`, which has no file for standard output.
@@ -13,29 +16,62 @@ pub(super) fn destination(file: Option<PathBuf>) -> Destination {
     }
 }
 
-/// Which of the `known` formats is `asked` for, or else is in the file's name, or else the first.
-pub(super) fn format(
+/// The format that is `asked` for, or else the one in the file's name, or else the default.
+pub(super) fn format<F: ValueEnum + Default>(
     destination: &Destination,
-    asked: Option<String>,
-    known: &[&'static str],
-) -> Result<&'static str> {
-    let Some(name) = asked.or_else(|| destination.extension()) else {
-        return Ok(known[0]);
+    asked: Option<F>,
+) -> Result<F> {
+    if let Some(format) = asked {
+        return Ok(format);
+    }
+    let Some(extension) = destination.extension() else {
+        return Ok(F::default());
     };
-    let name = match name.as_str() {
+    let name = match extension.as_str() {
         "htm" => "html",
         "txt" => "text",
         name => name,
     };
-    let unknown = || {
-        Error::Usage(format!(
-            "there is no .{name} output: choose from {} with --to",
-            known.join(", ")
-        ))
-    };
-    known
+    match F::from_str(name, true) {
+        Ok(format) => Ok(format),
+        Err(_) => {
+            let known = names::<F>();
+            Err(ReportError::UnknownExtension { extension, known }.into())
+        }
+    }
+}
+
+/// The name of each format, as `--to` takes it.
+fn names<F: ValueEnum>() -> Vec<String> {
+    F::value_variants()
         .iter()
-        .copied()
-        .find(|format| format.eq_ignore_ascii_case(name))
-        .ok_or_else(unknown)
+        .filter_map(F::to_possible_value)
+        .map(|value| value.get_name().into())
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Clone, Debug, Default, PartialEq, ValueEnum)]
+    enum Format {
+        #[default]
+        Svg,
+        Html,
+    }
+
+    fn format_of(file: &str) -> Result<Format> {
+        format(&destination(Some(file.into())), None)
+    }
+
+    #[test]
+    fn an_extension_names_the_format_and_is_refused_as_it_was_written() {
+        assert_eq!(format_of("page").unwrap(), Format::Svg);
+        assert_eq!(format_of("page.HTM.gz").unwrap(), Format::Html);
+        assert_eq!(
+            format_of("page.txt").unwrap_err().to_string(),
+            "there is no .txt output: choose from svg, html with --to"
+        );
+    }
 }

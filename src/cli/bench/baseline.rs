@@ -6,13 +6,15 @@ use indicatif::HumanCount;
 
 use super::table::duration;
 use super::{Measurement, Spread, read_stored};
-use crate::base::{Error, Observer, Result};
+use crate::base::error::BenchError;
+use crate::base::{Observer, Result, message};
 use crate::read::Buffer;
 
 /// A difference of fewer seconds is the system's scheduling, whatever share of the time it is.
 const JITTER: f64 = 0.005;
 
-pub(crate) struct Baseline {
+pub(super) struct Baseline {
+    /// The name of its file.
     name: String,
     rows: Vec<Measurement>,
     /// The share by which the fastest new run may be slower than the slowest old one.
@@ -20,7 +22,7 @@ pub(crate) struct Baseline {
 }
 
 impl Baseline {
-    pub(crate) fn open(path: &Path, tolerance: f64, observer: &dyn Observer) -> Result<Self> {
+    pub(super) fn open(path: &Path, tolerance: f64, observer: &dyn Observer) -> Result<Self> {
         let mut buffer = Buffer::open_real(path)?;
         Ok(Self {
             rows: read_stored(&mut buffer, observer)?,
@@ -31,79 +33,69 @@ impl Baseline {
 
     /// The earlier row for the same work, on as many threads or by the same other solver.
     fn counterpart(&self, row: &Measurement) -> Option<&Measurement> {
-        let is_same = |old: &&Measurement| {
-            (
-                old.threads,
-                &old.command,
-                &old.fingerprint,
-                &old.cache,
-                &old.answers,
-                old.effort,
-            ) == (
-                row.threads,
-                &row.command,
-                &row.fingerprint,
-                &row.cache,
-                &row.answers,
-                row.effort,
-            )
-        };
-        self.rows.iter().find(is_same)
+        self.rows.iter().find(|old| {
+            old.threads == row.threads
+                && old.command == row.command
+                && old.fingerprint == row.fingerprint
+                && old.cache == row.cache
+                && old.answers == row.answers
+                && old.effort == row.effort
+        })
     }
 
     /// Refuses a plan that has nothing to be compared with, and warns of a doubtful comparison.
-    pub(crate) fn check(&self, plan: &[Measurement], observer: &dyn Observer) -> Result<()> {
-        let (name, warn) = (&self.name, |message: String| observer.warn(message));
-        let pairs: Vec<_> = plan
+    pub(super) fn check(&self, plan: &[Measurement], observer: &dyn Observer) -> Result<()> {
+        let name = &self.name;
+        let pairs: Vec<(&Measurement, &Measurement)> = plan
             .iter()
-            .filter_map(|row| Some((row, self.counterpart(row)?)))
+            .filter_map(|new| Some((new, self.counterpart(new)?)))
             .collect();
-        let advice = "give the same workloads, --cases, --threads, --seed, --cold, --steps-only, --effort and --against";
         let Some((new, old)) = pairs.first() else {
-            return Err(Error::Usage(format!(
-                "{name} has no row to compare this run with: {advice}"
-            )));
+            return Err(BenchError::NothingToCompare { file: name.clone() }.into());
         };
-        if pairs.len() < plan.len() {
-            warn(format!(
-                "{name} has only {} of this run's {} rows: {advice}",
-                pairs.len(),
-                plan.len()
+        let paired = pairs.len();
+        let planned = plan.len();
+        if paired < planned {
+            observer.warn(message!(
+                "{name} has only {paired} of this run's {planned} rows: ",
+                BenchError::how_to_match_baseline()
             ));
         }
-        if (&old.cpu, old.cores) != (&new.cpu, new.cores) {
-            warn(format!("{name} is from another machine: {}", old.origin()));
+        if old.cpu != new.cpu || old.cores != new.cores {
+            observer.warn(format!("{name} is from another machine: {}", old.origin()));
         }
         Ok(())
     }
 
     /// Gives a row its ratio, and describes its slowdown if that is beyond the noise.
-    pub(crate) fn compare(&self, row: &mut Measurement) -> Option<String> {
+    pub(super) fn compare(&self, row: &mut Measurement) -> Option<String> {
         let old = self.counterpart(row)?;
         row.baseline_ratio = Some(old.seconds / row.seconds);
         // Tables may take so much of the whole that it hides a slowdown of the solving.
-        let times = [
-            ("the whole run", old.time(), row.time()),
-            ("solving", old.solving(), row.solving()),
-        ];
-        let (what, old, new) = times
-            .into_iter()
-            .find(|&(_, old, new)| self.is_slowdown(old, new))?;
-        let solver = row.threads.map_or("the other solver".into(), |threads| {
-            format!("--threads {threads}")
-        });
+        let slowdown = self
+            .slowdown("the whole run", old.time(), row.time())
+            .or_else(|| self.slowdown("solving", old.solving(), row.solving()))?;
+        let solver = match row.threads {
+            Some(threads) => format!("--threads {threads}"),
+            None => "the other solver".into(),
+        };
         Some(format!(
-            "{}, {} cases, {solver}: slower than {}: {what} took {}, up from {}",
+            "{}, {} cases, {solver}: slower than {}: {slowdown}",
             row.workload,
             HumanCount(row.cases),
-            self.name,
-            duration(new.median),
-            duration(old.median)
+            self.name
         ))
     }
 
-    fn is_slowdown(&self, old: Spread, new: Spread) -> bool {
-        new.min > old.max * (1.0 + self.tolerance) + JITTER
+    /// Says how much longer a `part` of a run has taken, unless that is within the noise.
+    fn slowdown(&self, part: &str, old: Spread, new: Spread) -> Option<String> {
+        let longest_allowed = old.max * (1.0 + self.tolerance) + JITTER;
+        if new.min <= longest_allowed {
+            return None;
+        }
+        let now = duration(new.median);
+        let before = duration(old.median);
+        Some(format!("{part} took {now}, up from {before}"))
     }
 }
 
@@ -112,21 +104,21 @@ mod tests {
     use super::*;
 
     fn row(whole: [f64; 3], solving: [f64; 3]) -> Measurement {
-        let spread = |times: [f64; 3]| Spread::of(times.into_iter()).unwrap();
-        Measurement {
+        let mut row = Measurement {
             threads: Some(1),
             ..Measurement::default()
-        }
-        .with_times(spread(whole), spread(solving), 0)
+        };
+        row.set_times(Spread::of(whole).unwrap(), Spread::of(solving).unwrap(), 0);
+        row
     }
 
     fn slowdown(old: Measurement, mut new: Measurement) -> Option<String> {
-        Baseline {
+        let baseline = Baseline {
             name: "old".into(),
             rows: vec![old],
             tolerance: 0.1,
-        }
-        .compare(&mut new)
+        };
+        baseline.compare(&mut new)
     }
 
     #[test]

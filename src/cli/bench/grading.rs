@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::input::{TimedInput, digest};
-use super::process::{Finished, OrFailure};
+use super::input::{Digest, TimedInput};
+use super::process::OrFailure;
 use crate::base::observer::Relay;
 use crate::base::{Error, Event, Observer, Result};
 use crate::engine::grade::Requirement;
@@ -16,16 +16,25 @@ pub(super) struct OutputChecker<'a> {
     settings: &'a Settings,
     time_limit: Option<Duration>,
     observer: &'a dyn Observer,
-    /// Each output that has passed, which is not graded again for the same or a looser requirement.
+    /// An output that has passed is not graded again for the same or a looser requirement.
     passed: Vec<Passed>,
     latest_mean_steps: Option<f64>,
 }
 
+/// An output whose answers are all correct.
+#[derive(Clone, Copy)]
 struct Passed {
-    /// Its length and its hash.
-    digest: (u64, u64),
+    digest: Digest,
     require: Requirement,
     mean_steps: Option<f64>,
+}
+
+impl Passed {
+    /// Whether it shows that an output with this `digest` meets a requirement.
+    fn vouches_for(&self, digest: Digest, require: Requirement) -> bool {
+        // Requirements are declared from the loosest to the strictest.
+        self.digest == digest && self.require as u8 >= require as u8
+    }
 }
 
 impl<'a> OutputChecker<'a> {
@@ -49,7 +58,7 @@ impl<'a> OutputChecker<'a> {
     pub(super) fn longest_answers(&self) -> u64 {
         self.passed
             .iter()
-            .map(|passed| passed.digest.0)
+            .map(|passed| passed.digest.bytes)
             .max()
             .unwrap_or(0)
     }
@@ -59,72 +68,58 @@ impl<'a> OutputChecker<'a> {
         self.latest_mean_steps
     }
 
-    /// The seconds of a run, if it finished and every answer is correct.
-    pub(super) fn grade(
-        &mut self,
-        run: OrFailure<Finished>,
-        require: Requirement,
-    ) -> Result<OrFailure<f64>> {
-        let Finished {
-            seconds, output, ..
-        } = match run {
-            Ok(run) => run,
-            Err(why) => return Ok(Err(why)),
+    /// Checks that every answer in an `output` is correct.
+    pub(super) fn grade(&mut self, output: &Path, require: Requirement) -> Result<OrFailure<()>> {
+        let digest = Digest::of_file(output)?;
+        let mut earlier = self.passed.iter();
+        if let Some(passed) = earlier.find(|passed| passed.vouches_for(digest, require)) {
+            self.latest_mean_steps = passed.mean_steps;
+            return Ok(Ok(()));
+        }
+        let mean_steps = match self.verify(output, require)? {
+            Ok(mean_steps) => mean_steps,
+            Err(fault) => {
+                // The path of a temporary file means nothing to the user.
+                let path = output.to_string_lossy();
+                return Ok(Err(fault.replace(&*path, "output")));
+            }
         };
-        let digest = digest(output.path())?;
-        let covers =
-            |passed: &&Passed| passed.digest == digest && passed.require as u8 >= require as u8;
-        self.latest_mean_steps = match self.passed.iter().find(covers) {
-            Some(passed) => passed.mean_steps,
-            None => match self.check(output.path(), require)? {
-                Ok(mean_steps) => {
-                    self.passed.push(Passed {
-                        digest,
-                        require,
-                        mean_steps,
-                    });
-                    mean_steps
-                }
-                Err(fault) => {
-                    return Ok(Err(
-                        fault.replace(&*output.path().to_string_lossy(), "output")
-                    ));
-                }
-            },
-        };
-        Ok(Ok(seconds))
+        self.passed.push(Passed {
+            digest,
+            require,
+            mean_steps,
+        });
+        self.latest_mean_steps = mean_steps;
+        Ok(Ok(()))
     }
 
-    /// The mean length of some answers' solutions, if all are correct.
-    fn check(&self, answers: &Path, require: Requirement) -> Result<OrFailure<Option<f64>>> {
-        let mut run = VerifyRun::new(self.batch.path().into(), Some(answers.into()));
-        (run.input, run.require, run.time_limit) = (
-            self.batch.input.clone(),
-            Some(require),
-            self.time_limit.into(),
-        );
-        // A count of graded cases would stand still while runs are timed, so only tables show progress.
-        let is_of_table = |event: Event| {
-            matches!(
-                event,
-                Event::TableStarted { .. } | Event::Level { .. } | Event::TableFinished
-            )
-        };
+    /// The mean length of an output's solutions, if all its answers are correct.
+    fn verify(&self, output: &Path, require: Requirement) -> Result<OrFailure<Option<f64>>> {
+        let mut run = VerifyRun::new(self.batch.path().into(), Some(output.into()));
+        run.input = self.batch.input.clone();
+        run.require = Some(require);
+        run.time_limit = self.time_limit.into();
         // The solver's tables are dropped before the next run needs the memory.
-        match run.check_timed(
-            &Solver::new(self.settings.clone()),
-            &Relay::new(self.observer, is_of_table),
-        ) {
+        let solver = Solver::new(self.settings.clone());
+        // A count of graded cases would stand still while runs are timed, so it is not shown.
+        let observer = Relay::new(self.observer, is_about_table);
+        match run.check_timed(&solver, &observer) {
             Ok((Ruling::Accepted(_), mean_steps)) => Ok(Ok(mean_steps)),
             Ok((Ruling::Wrong(fault) | Ruling::Unreadable(fault), _)) => Ok(Err(fault)),
-            // The cases have been read before, so the fault is in the answers.
-            Err(error)
-                if error.is_mistake()
-                    || matches!(error, Error::TimeLimit(_) | Error::Read { .. }) =>
-            {
-                Ok(Err(error.to_string()))
-            }
+            Err(error) if is_about_answers(&error) => Ok(Err(error.to_string())),
             Err(error) => Err(error),
         }
     }
+}
+
+fn is_about_table(event: Event) -> bool {
+    matches!(
+        event,
+        Event::TableStarted { .. } | Event::Level { .. } | Event::TableFinished
+    )
+}
+
+/// Whether an error of grading is laid to the answers. The cases have been read before.
+fn is_about_answers(error: &Error) -> bool {
+    error.is_mistake() || matches!(error, Error::TimeLimit(_) | Error::Read { .. })
 }

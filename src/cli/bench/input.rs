@@ -1,20 +1,25 @@
 //! Some cases as plain text in a temporary file, which every solver is given alike.
 
+use std::fmt;
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
 use indicatif::HumanCount;
 use tempfile::NamedTempFile;
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use crate::base::OptionName;
+use crate::base::error::BenchError;
 use crate::base::text::counted;
-use crate::base::{Error, Result};
+use crate::base::{Error, OptionName, Result};
 use crate::contest::Judge;
+use crate::engine::puzzle::Puzzle;
 use crate::engine::solver::Job;
 use crate::read::{Encoding, Format, Input};
 use crate::run::given::{Given, given_options};
 
+/// The options that say how cases are read. Stored runs are compared by their fingerprints, so the
+/// order and the spelling of these must not change.
 const FINGERPRINTED: [OptionName; 8] = [
     OptionName::From,
     OptionName::Puzzle,
@@ -26,32 +31,18 @@ const FINGERPRINTED: [OptionName; 8] = [
     OptionName::Delimiter,
 ];
 
-pub(crate) struct TimedInput {
+/// One batch of a workload.
+pub(super) struct TimedInput {
     /// The name of its workload.
     pub(super) name: String,
     /// Its file, and how to read it.
     pub(super) input: Input,
-    pub(super) format: Format,
+    format: Format,
     pub(super) cases: u64,
     pub(super) bytes: u64,
-    /// The same for the same cases of the same puzzle.
+    /// Two batches have the same fingerprint if they have the same text, and read it alike.
     pub(super) fingerprint: String,
     file: NamedTempFile,
-}
-
-/// A file that is removed when it is dropped.
-pub(super) fn temporary_file() -> Result<NamedTempFile> {
-    NamedTempFile::with_prefix("slidemill-").map_err(Error::temporary_file)
-}
-
-/// The length and the hash of a file.
-pub(super) fn digest(path: &Path) -> Result<(u64, u64)> {
-    let mut hash = Xxh3::new();
-    let bytes = std::fs::File::open(path).and_then(|mut file| io::copy(&mut file, &mut hash));
-    Ok((
-        bytes.map_err(Error::reading(path.display()))?,
-        hash.digest(),
-    ))
 }
 
 impl TimedInput {
@@ -64,29 +55,25 @@ impl TimedInput {
         let mut file = temporary_file()?;
         let (format, cases) = fill(&mut file)?;
         if cases == 0 {
-            return Err(Error::Usage(format!("{name} has no cases to time")));
+            let workload = name.into();
+            return Err(BenchError::NoCases { workload }.into());
         }
-        let files = vec![file.path().into()];
         let input = Input {
-            files,
+            files: vec![file.path().into()],
             format: Some(format),
             encoding: Encoding::default(),
             ..input.clone()
         };
-        let (bytes, text) = digest(file.path())?;
-        let mut batch = Self {
+        let digest = Digest::of_file(file.path())?;
+        Ok(Self {
             name: name.into(),
+            fingerprint: fingerprint(digest, &input)?,
             input,
             format,
             cases,
-            bytes,
-            fingerprint: String::new(),
+            bytes: digest.bytes,
             file,
-        };
-        let reading = xxhash_rust::xxh3::xxh3_64(batch.stored_options()?.as_bytes());
-        // The letter keeps a spreadsheet from taking it for a number.
-        batch.fingerprint = format!("x{:016x}", text ^ reading);
-        Ok(batch)
+        })
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -101,39 +88,72 @@ impl TimedInput {
     pub(super) fn has_judge(&self) -> bool {
         self.format.judge().is_some()
     }
+}
 
-    /// The options that say how it is read, as its fingerprint has them. Stored runs are compared by that, so
-    /// their order and their spelling must not change.
-    fn stored_options(&self) -> Result<String> {
-        let mut given = given_options(&self.input);
-        if let Some(mut goal) = self.input.goal_text()? {
-            // A goal of one row ends with `/` if it would otherwise be taken for a square.
-            let mut reread = self.input.clone();
-            reread.puzzle.goal = goal.parse().ok();
-            reread.blank = None;
-            let puzzle_of = |input: &Input| input.catalog().ok()?.fixed().cloned();
-            if puzzle_of(&reread) != puzzle_of(&self.input) {
-                goal.push('/');
-            }
-            given.insert(OptionName::Goal.to_string(), Given::Value(goal));
-        }
-        let mut options = Vec::new();
-        for option in FINGERPRINTED {
-            if let Some(Given::Value(value)) = given.get(&option.to_string()) {
-                options.push(format!("{option}={value}"));
-            }
-        }
-        Ok(options.join(" "))
+impl fmt::Display for TimedInput {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cases = counted(HumanCount(self.cases), "case");
+        write!(out, "{}, {cases}", self.name)
     }
 }
 
-impl std::fmt::Display for TimedInput {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            out,
-            "{}, {}",
-            self.name,
-            counted(HumanCount(self.cases), "case")
-        )
+/// A file that is removed when it is dropped.
+pub(super) fn temporary_file() -> Result<NamedTempFile> {
+    NamedTempFile::with_prefix("slidemill-").map_err(Error::temporary_file)
+}
+
+/// What tells a file's content from any other.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Digest {
+    pub(super) bytes: u64,
+    hash: u64,
+}
+
+impl Digest {
+    pub(super) fn of_file(path: &Path) -> Result<Self> {
+        let mut hasher = Xxh3::new();
+        let mut file = File::open(path).map_err(Error::reading(path.display()))?;
+        let bytes = io::copy(&mut file, &mut hasher).map_err(Error::reading(path.display()))?;
+        Ok(Self {
+            bytes,
+            hash: hasher.digest(),
+        })
     }
+}
+
+/// A hash of some cases' `text`, and of the options of the `input` that say how it is read.
+fn fingerprint(text: Digest, input: &Input) -> Result<String> {
+    let mut given = given_options(input);
+    if let Some(goal) = unambiguous_goal(input)? {
+        given.insert(OptionName::Goal.to_string(), Given::Value(goal));
+    }
+    let mut options = Vec::new();
+    for option in FINGERPRINTED {
+        if let Some(Given::Value(value)) = given.get(&option.to_string()) {
+            options.push(format!("{option}={value}"));
+        }
+    }
+    let reading = xxh3_64(options.join(" ").as_bytes());
+    // The letter keeps a spreadsheet from taking it for a number.
+    Ok(format!("x{:016x}", text.hash ^ reading))
+}
+
+/// The text of an input's goal. One of a single row ends with `/` if it would otherwise be taken
+/// for a square.
+fn unambiguous_goal(input: &Input) -> Result<Option<String>> {
+    let Some(mut goal) = input.goal_text()? else {
+        return Ok(None);
+    };
+    let mut reread = input.clone();
+    reread.puzzle.goal = goal.parse().ok();
+    reread.blank = None;
+    if fixed_puzzle(&reread) != fixed_puzzle(input) {
+        goal.push('/');
+    }
+    Ok(Some(goal))
+}
+
+/// The one puzzle that an input's options name, if they name one.
+fn fixed_puzzle(input: &Input) -> Option<Puzzle> {
+    input.catalog().ok()?.fixed().cloned()
 }

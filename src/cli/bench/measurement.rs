@@ -1,5 +1,8 @@
 //! What is kept of the runs of one solver on one batch.
 
+use std::env::consts;
+use std::thread;
+
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
@@ -16,16 +19,49 @@ pub(crate) struct Spread {
 
 impl Spread {
     /// `None` if there are no figures.
-    pub(super) fn of(figures: impl Iterator<Item = f64>) -> Option<Self> {
-        let mut figures: Vec<f64> = figures.collect();
+    pub(super) fn of(figures: impl IntoIterator<Item = f64>) -> Option<Self> {
+        let mut figures: Vec<f64> = figures.into_iter().collect();
+        if figures.is_empty() {
+            return None;
+        }
         figures.sort_by(f64::total_cmp);
-        let (&min, &max, count) = (figures.first()?, figures.last()?, figures.len());
+        let count = figures.len();
         Some(Self {
             median: figures[(count - 1) / 2].midpoint(figures[count / 2]),
-            min,
-            max,
+            min: figures[0],
+            max: figures[count - 1],
         })
     }
+}
+
+/// Which tables a timed run finds stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum CacheState {
+    /// All that it needs, since a first run has stored them.
+    #[default]
+    Warm,
+    /// None.
+    Cold,
+    /// A word that only a later release writes. Its row is charted, but is compared with none.
+    #[serde(other)]
+    Unknown,
+}
+
+/// What a timed run writes for each case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum AnswerKind {
+    /// A row with the steps and the moves.
+    #[default]
+    Moves,
+    /// A row with the steps alone.
+    Steps,
+    /// The text that the judge of the cases expects.
+    Judge,
+    /// A word that only a later release writes. Its row is charted, but is compared with none.
+    #[serde(other)]
+    Unknown,
 }
 
 /// One row of a stored run. It is flat, so that CSV and JSON have the same names; `docs/bench.md`
@@ -58,8 +94,8 @@ pub(crate) struct Measurement {
     pub(super) peak_bytes_max: Option<u64>,
     pub(super) against_ratio: Option<f64>,
     pub(super) baseline_ratio: Option<f64>,
-    pub(super) cache: String,
-    pub(super) answers: String,
+    pub(super) cache: CacheState,
+    pub(super) answers: AnswerKind,
     pub(super) fingerprint: String,
     pub(super) version: String,
     pub(super) cpu: String,
@@ -74,58 +110,47 @@ impl Measurement {
     /// A row with the version and the machine, and nothing else.
     pub(super) fn on_this_machine() -> Self {
         let memory = MemoryRefreshKind::nothing().with_ram();
-        let machine = RefreshKind::nothing()
+        let wanted = RefreshKind::nothing()
             .with_cpu(CpuRefreshKind::nothing())
             .with_memory(memory);
-        let machine = System::new_with_specifics(machine);
-        let cpu = machine
-            .cpus()
-            .first()
-            .map(|cpu| cpu.brand().trim())
-            .filter(|brand| !brand.is_empty());
+        let machine = System::new_with_specifics(wanted);
+        let cpu = match machine.cpus().first() {
+            Some(cpu) if !cpu.brand().trim().is_empty() => cpu.brand().trim(),
+            _ => consts::ARCH,
+        };
         Self {
             bench_format: FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
-            cpu: cpu.unwrap_or(std::env::consts::ARCH).into(),
-            cores: std::thread::available_parallelism().map_or(1, usize::from),
+            cpu: cpu.into(),
+            cores: thread::available_parallelism().map_or(1, usize::from),
             memory_bytes: machine.total_memory(),
-            system: System::long_os_version().unwrap_or(std::env::consts::OS.into()),
+            system: System::long_os_version().unwrap_or(consts::OS.into()),
             ..Self::default()
         }
     }
 
-    /// Adds the times of runs on an input of this many `bytes`, and the rates that follow.
-    pub(super) fn with_times(self, whole: Spread, solving: Spread, bytes: u64) -> Self {
-        Self {
-            seconds: whole.median,
-            seconds_min: whole.min,
-            seconds_max: whole.max,
-            solve_seconds: solving.median,
-            solve_seconds_min: solving.min,
-            solve_seconds_max: solving.max,
-            cases_per_second: self.cases as f64 / solving.median,
-            megabytes_per_second: bytes as f64 / 1e6 / solving.median,
-            ..self
-        }
+    /// Sets the times of runs on an input of this many `bytes`, and the rates that follow.
+    pub(super) fn set_times(&mut self, whole: Spread, solving: Spread, bytes: u64) {
+        self.seconds = whole.median;
+        self.seconds_min = whole.min;
+        self.seconds_max = whole.max;
+        self.solve_seconds = solving.median;
+        self.solve_seconds_min = solving.min;
+        self.solve_seconds_max = solving.max;
+        self.cases_per_second = self.cases as f64 / solving.median;
+        self.megabytes_per_second = bytes as f64 / 1e6 / solving.median;
     }
 
-    /// Adds what only slidemill's own runs tell: table seconds, nodes a second and peak bytes.
-    pub(super) fn with_own_figures(
-        self,
-        tables: Option<Spread>,
-        nodes: Option<Spread>,
-        peak: Option<Spread>,
-    ) -> Self {
-        Self {
-            table_seconds: tables.map(|tables| tables.median),
-            table_seconds_min: tables.map(|tables| tables.min),
-            table_seconds_max: tables.map(|tables| tables.max),
-            nodes_per_second: nodes.map(|nodes| nodes.median),
-            peak_bytes: peak.map(|peak| peak.median as u64),
-            peak_bytes_min: peak.map(|peak| peak.min as u64),
-            peak_bytes_max: peak.map(|peak| peak.max as u64),
-            ..self
-        }
+    pub(super) fn set_table_seconds(&mut self, seconds: Spread) {
+        self.table_seconds = Some(seconds.median);
+        self.table_seconds_min = Some(seconds.min);
+        self.table_seconds_max = Some(seconds.max);
+    }
+
+    pub(super) fn set_peak_bytes(&mut self, bytes: Spread) {
+        self.peak_bytes = Some(bytes.median as u64);
+        self.peak_bytes_min = Some(bytes.min as u64);
+        self.peak_bytes_max = Some(bytes.max as u64);
     }
 
     /// The whole time of a run.
@@ -148,27 +173,21 @@ impl Measurement {
 
     /// Cases a second of solving.
     pub(crate) fn rate(&self) -> Spread {
-        let (cases, Spread { median, min, max }) = (self.cases as f64, self.solving());
+        let cases = self.cases as f64;
+        let seconds = self.solving();
         Spread {
-            median: cases / median,
-            min: cases / max,
-            max: cases / min,
+            median: cases / seconds.median,
+            min: cases / seconds.max,
+            max: cases / seconds.min,
         }
     }
 
     /// The version and the machine, as a sentence.
     pub(crate) fn origin(&self) -> String {
-        let Self {
-            version,
-            cpu,
-            cores,
-            memory_bytes,
-            system,
-            ..
-        } = self;
+        let memory = size(self.memory_bytes as f64);
         format!(
-            "slidemill {version} on {cpu}, {cores} cores, {}, {system}.",
-            size(*memory_bytes as f64)
+            "slidemill {} on {}, {} cores, {memory}, {}.",
+            self.version, self.cpu, self.cores, self.system
         )
     }
 }
@@ -180,7 +199,8 @@ mod tests {
     #[test]
     fn a_median_is_the_middle_figure_or_between_the_middle_two() {
         let spread = |figures: &[f64]| {
-            Spread::of(figures.iter().copied()).map(|it| [it.min, it.median, it.max])
+            let spread = Spread::of(figures.to_vec())?;
+            Some([spread.min, spread.median, spread.max])
         };
         assert_eq!(spread(&[9.0, 1.0, 2.0]), Some([1.0, 2.0, 9.0]));
         assert_eq!(spread(&[9.0, 1.0, 4.0, 2.0]), Some([1.0, 3.0, 9.0]));

@@ -1,8 +1,16 @@
 //! One timed run of a solver, in a process of its own.
 
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+#[cfg(unix)]
+use std::os::unix::process::CommandExt;
+#[cfg(windows)]
+use std::os::windows::process::CommandExt;
 use std::path::Path;
-use std::process::{Child, Command};
+#[cfg(unix)]
+use std::process::Stdio;
+use std::process::{Child, Command, ExitStatus};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
@@ -11,16 +19,21 @@ use super::input::temporary_file;
 use crate::base::text::size;
 use crate::base::{Error, Observer, Result};
 
-/// A result, or why a solver gets no time.
-pub(super) type OrFailure<T> = std::result::Result<T, String>;
+/// How much of the end of a process's standard error is kept.
+const TAIL_BYTES: i64 = 2000;
+
+/// A result, or why a solver gets no time. Unlike an [`Error`], that does not end the benchmark.
+pub(super) type OrFailure<T> = Result<T, String>;
 
 /// When a solver is stopped.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Limits {
     pub(super) time: Option<Duration>,
+    /// The most that it may write to standard output, or to standard error.
     pub(super) bytes: Option<u64>,
 }
 
+/// A process that has ended with success.
 pub(super) struct Finished {
     /// From the start of the process to its end.
     pub(super) seconds: f64,
@@ -33,33 +46,27 @@ pub(super) struct Finished {
 #[cfg(not(windows))]
 pub(super) fn shell(line: &str, cases: &Path) -> Command {
     let path = cases.to_string_lossy();
+    let quoted_path = shlex::try_quote(&path).expect("a path has no NUL");
     let mut command = Command::new("/bin/sh");
-    command.args([
-        "-c",
-        &line.replace("{}", &shlex::try_quote(&path).expect("a path has no NUL")),
-    ]);
+    command.arg("-c").arg(line.replace("{}", &quoted_path));
     command
 }
 
 #[cfg(windows)]
 pub(super) fn shell(line: &str, cases: &Path) -> Command {
-    use std::os::windows::process::CommandExt;
-
     // `arg` would put a backslash before each quote, which `cmd` does not understand.
     let mut command = Command::new("cmd");
     command.raw_arg(cmd_arguments(line, cases));
     command
 }
 
-/// The arguments with which Windows' `cmd` runs a line. `/S` makes it drop the outer quotes and no others.
-/// A path there cannot hold a quote.
+/// The arguments with which Windows' `cmd` runs a line. `/S` makes it drop the outer quotes and no
+/// others. A path there cannot hold a quote.
 #[cfg(any(windows, test))]
 fn cmd_arguments(line: &str, cases: &Path) -> String {
-    let path = format!("\"{}\"", cases.display());
-    format!(
-        "/S /C \"{}\"",
-        line.replace("\"{}\"", "{}").replace("{}", &path)
-    )
+    let quoted_path = format!("\"{}\"", cases.display());
+    let line = line.replace("\"{}\"", "{}").replace("{}", &quoted_path);
+    format!("/S /C \"{line}\"")
 }
 
 /// A process that is ended, with all that it started, however the wait for it ends.
@@ -70,37 +77,36 @@ struct ProcessGroup {
 
 impl Drop for ProcessGroup {
     fn drop(&mut self) {
-        // Waiting for the watchdog closes its input.
-        let _ = self.watchdog.as_mut().map(Child::wait);
-        let _ = self.child.kill().and_then(|()| self.child.wait());
+        if let Some(watchdog) = &mut self.watchdog {
+            // Waiting for the watchdog closes its input.
+            watchdog.wait().ok();
+        }
+        if self.child.kill().is_ok() {
+            self.child.wait().ok();
+        }
     }
 }
 
 /// Puts `command` in a process group whose leader kills the group once its input closes. That
 /// happens even if this process is killed, when no destructor runs.
 #[cfg(unix)]
-fn watchdog(command: &mut Command) -> io::Result<Option<Child>> {
-    use std::os::unix::process::CommandExt;
-    use std::process::Stdio;
-
-    let mut watchdog = Command::new("/bin/sh");
-    watchdog
+fn start_watchdog(command: &mut Command) -> io::Result<Option<Child>> {
+    let mut watchdog = Command::new("/bin/sh")
         .args(["-c", "echo; read line; kill -s KILL 0"])
         .stdin(Stdio::piped())
-        .stdout(Stdio::piped());
-    let mut watchdog = watchdog.process_group(0).spawn()?;
+        .stdout(Stdio::piped())
+        .process_group(0)
+        .spawn()?;
     command.process_group(watchdog.id().cast_signed());
-    // The watchdog must have started before the timing does.
-    watchdog
-        .stdout
-        .take()
-        .map(|mut ready| ready.read_exact(&mut [0]))
-        .transpose()?;
+    // The watchdog must have started before the timing does, so its empty line is awaited.
+    if let Some(mut stdout) = watchdog.stdout.take() {
+        stdout.read_exact(&mut [0])?;
+    }
     Ok(Some(watchdog))
 }
 
 #[cfg(not(unix))]
-fn watchdog(_: &mut Command) -> io::Result<Option<Child>> {
+fn start_watchdog(_: &mut Command) -> io::Result<Option<Child>> {
     Ok(None)
 }
 
@@ -111,67 +117,89 @@ pub(super) fn time(
     limits: Limits,
     observer: &dyn Observer,
 ) -> Result<OrFailure<Finished>> {
-    let (output, messages) = (temporary_file()?, temporary_file()?);
-    command.stdin(std::fs::File::open(cases).map_err(Error::reading(cases.display()))?);
-    command
-        .stdout(output.reopen().map_err(Error::temporary_file)?)
-        .stderr(messages.reopen().map_err(Error::temporary_file)?);
-    let refused = |source| Error::System {
-        request: "a process",
-        source,
-    };
-    let (watchdog, start) = (watchdog(&mut command).map_err(refused)?, Instant::now());
-    let mut group = ProcessGroup {
-        child: command.spawn().map_err(refused)?,
-        watchdog,
-    };
+    let output = temporary_file()?;
+    let messages = temporary_file()?;
+    command.stdin(File::open(cases).map_err(Error::reading(cases.display()))?);
+    command.stdout(output.reopen().map_err(Error::temporary_file)?);
+    command.stderr(messages.reopen().map_err(Error::temporary_file)?);
+
+    let watchdog = start_watchdog(&mut command).map_err(process_refused)?;
+    let start = Instant::now();
+    let child = command.spawn().map_err(process_refused)?;
+    let mut group = ProcessGroup { child, watchdog };
     loop {
-        let (status, elapsed) = (group.child.try_wait().map_err(refused)?, start.elapsed());
+        let status = group.child.try_wait().map_err(process_refused)?;
+        let elapsed = start.elapsed();
         observer.check()?;
-        let written = || {
-            [&output, &messages].map(|file| file.as_file().metadata().map_or(0, |data| data.len()))
-        };
-        let failure = match (status, limits.time, limits.bytes) {
-            (Some(status), ..) if status.success() => {
-                return Ok(Ok(Finished {
-                    seconds: elapsed.as_secs_f64(),
-                    output,
-                    messages: tail(messages, cases),
-                }));
+        if let Some(status) = status {
+            let messages = tail(messages, cases);
+            if !status.success() {
+                return Ok(Err(describe_failure(status, &messages)));
             }
-            (Some(status), ..) => match tail(messages, cases).lines().next_back() {
-                Some(line) => format!(
-                    "it failed ({status}): {}",
-                    line.replace(char::is_control, " ")
-                ),
-                None => format!("it failed ({status})"),
-            },
-            (_, Some(limit), _) if elapsed > limit => {
-                format!(
-                    "it was stopped after {} s: raise --timeout or lower --cases",
-                    limit.as_secs_f64()
-                )
-            }
-            (.., Some(limit)) if written().iter().any(|&bytes| bytes > limit) => {
-                format!("it was stopped after writing over {}", size(limit as f64))
-            }
-            _ => {
-                // This bounds the error of a time to half a percent, or a tenth of a millisecond.
-                std::thread::sleep(
-                    (elapsed / 200).clamp(Duration::from_micros(100), Duration::from_millis(20)),
-                );
-                continue;
-            }
-        };
-        return Ok(Err(failure));
+            return Ok(Ok(Finished {
+                seconds: elapsed.as_secs_f64(),
+                output,
+                messages,
+            }));
+        }
+        if let Some(why) = limits.reason_to_stop(elapsed, &[&output, &messages]) {
+            return Ok(Err(why));
+        }
+        // This bounds the error of a time to half a percent, or a tenth of a millisecond.
+        let pause = (elapsed / 200).clamp(Duration::from_micros(100), Duration::from_millis(20));
+        thread::sleep(pause);
     }
 }
 
-/// The end of a process's messages, without the path of the cases, which means nothing to the user.
+impl Limits {
+    /// Which limit a process has passed, if any. It has run for `elapsed`, and writes to `files`.
+    fn reason_to_stop(self, elapsed: Duration, files: &[&NamedTempFile]) -> Option<String> {
+        if let Some(limit) = self.time
+            && elapsed > limit
+        {
+            let seconds = limit.as_secs_f64();
+            return Some(format!(
+                "it was stopped after {seconds} s: raise --timeout or lower --cases"
+            ));
+        }
+        if let Some(limit) = self.bytes
+            && files.iter().any(|file| length_of(file) > limit)
+        {
+            let limit = size(limit as f64);
+            return Some(format!("it was stopped after writing over {limit}"));
+        }
+        None
+    }
+}
+
+fn length_of(file: &NamedTempFile) -> u64 {
+    file.as_file().metadata().map_or(0, |data| data.len())
+}
+
+fn process_refused(source: io::Error) -> Error {
+    Error::System {
+        request: "a process",
+        source,
+    }
+}
+
+/// Says how a process has failed, with the last line of its `messages`.
+fn describe_failure(status: ExitStatus, messages: &str) -> String {
+    match messages.lines().next_back() {
+        Some(line) => {
+            let line = line.replace(char::is_control, " ");
+            format!("it failed ({status}): {line}")
+        }
+        None => format!("it failed ({status})"),
+    }
+}
+
+/// The end of a process's messages. The path of the cases means nothing to the user, so it goes.
 fn tail(mut messages: NamedTempFile, cases: &Path) -> String {
+    // Seeking fails in a shorter file, which is then read from its start.
+    messages.seek(SeekFrom::End(-TAIL_BYTES)).ok();
     let mut text = Vec::new();
-    let _ = messages.seek(SeekFrom::End(-2000));
-    let _ = messages.read_to_end(&mut text);
+    messages.read_to_end(&mut text).ok();
     String::from_utf8_lossy(&text)
         .trim()
         .replace(&*cases.to_string_lossy(), "input")

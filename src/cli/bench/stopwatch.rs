@@ -1,8 +1,9 @@
 //! How a run that `bench` has started times itself, and tells of it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
+use std::{env, fs, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -25,22 +26,56 @@ pub(super) struct Timing {
 
 impl Timing {
     pub(super) fn read(path: &Path) -> Result<Self> {
-        let read = || Ok(serde_json::from_slice(&std::fs::read(path)?)?);
-        read().map_err(Error::reading("the timing of a run"))
+        const NAME: &str = "the timing of a run";
+        let json = fs::read(path).map_err(Error::reading(NAME))?;
+        serde_json::from_slice(&json)
+            .map_err(io::Error::from)
+            .map_err(Error::reading(NAME))
+    }
+
+    fn write(&self, path: &Path) -> Result<()> {
+        let json = serde_json::to_vec(self).expect("a timing is plain data");
+        fs::write(path, json).map_err(Error::writing(path.display()))
+    }
+
+    /// The speed of its searches, if it had any.
+    pub(super) fn nodes_per_second(&self) -> Option<f64> {
+        if self.nodes == 0 {
+            return None;
+        }
+        Some(self.nodes as f64 / self.solve_seconds)
     }
 }
 
 /// Times a run, and adds up the time that it spends on tables.
 pub(crate) struct Stopwatch {
     start: Instant,
-    tables: Mutex<Tables>,
+    tables: Mutex<TableTime>,
 }
 
 /// The time for which any table was being built or loaded. One may start within another.
 #[derive(Default)]
-struct Tables {
-    open: Vec<Instant>,
+struct TableTime {
+    /// When each table that is not yet finished was started.
+    starts: Vec<Instant>,
     total: Duration,
+}
+
+impl TableTime {
+    fn notice(&mut self, event: Event) {
+        match event {
+            Event::TableStarted { .. } => self.starts.push(Instant::now()),
+            Event::TableFinished => {
+                // The time of the outermost table includes that of those within it.
+                if let Some(start) = self.starts.pop()
+                    && self.starts.is_empty()
+                {
+                    self.total += start.elapsed();
+                }
+            }
+            _ => {}
+        }
+    }
 }
 
 impl Stopwatch {
@@ -54,49 +89,35 @@ impl Stopwatch {
     /// An observer that shows each event to this stopwatch, and passes it on.
     pub(crate) fn before<'a>(&'a self, observer: &'a dyn Observer) -> impl Observer {
         Relay::new(observer, |event| {
-            let Tables { open, total } = &mut *lock(&self.tables);
-            match event {
-                Event::TableStarted { .. } => open.push(Instant::now()),
-                Event::TableFinished => {
-                    *total += open
-                        .pop()
-                        .filter(|_| open.is_empty())
-                        .map(|start| start.elapsed())
-                        .unwrap_or_default()
-                }
-                _ => {}
-            }
+            lock(&self.tables).notice(event);
             true
         })
     }
 
     /// Writes the timing of a finished run, if `bench` has asked for it.
     pub(crate) fn stop(&self, summary: &Summary) -> Result<()> {
-        let Some(path) = std::env::var_os(TIMING_FILE).map(PathBuf::from) else {
+        let Some(path) = env::var_os(TIMING_FILE) else {
             return Ok(());
         };
-        let (whole, tables) = (self.start.elapsed(), lock(&self.tables).total);
+        let whole = self.start.elapsed();
+        let tables = lock(&self.tables).total;
         let timing = Timing {
             table_seconds: tables.as_secs_f64(),
             solve_seconds: whole.saturating_sub(tables).as_secs_f64(),
             nodes: summary.named("nodes"),
             peak_bytes: peak_bytes(),
         };
-        let write = || std::fs::write(&path, serde_json::to_vec(&timing)?);
-        write().map_err(Error::writing(path.display()))
+        timing.write(Path::new(&path))
     }
 }
 
 /// The most memory that this process has had resident, on Linux. `getrusage` would not do: its
 /// figure starts from the parent's.
 fn peak_bytes() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes = status
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let peak = status
         .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
-    kibibytes
-        .trim()
-        .parse::<u64>()
-        .ok()
-        .map(|kibibytes| kibibytes << 10)
+        .find_map(|line| line.strip_prefix("VmHWM:"))?;
+    let kibibytes: u64 = peak.strip_suffix("kB")?.trim().parse().ok()?;
+    Some(kibibytes * 1024)
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::excerpt::excerpt;
 use super::input::TimedInput;
-use crate::base::{Error, Observer, Result};
+use crate::base::error::BenchError;
+use crate::base::{Observer, Result};
 use crate::engine::generate::{Recipe, SHUFFLE_BLOCK};
 use crate::engine::puzzle::{Goal, Puzzle};
 use crate::engine::search::approximate::Effort;
@@ -13,93 +14,105 @@ use crate::engine::solver::Solver;
 use crate::read::{Format, Input};
 use crate::run::GenerateRun;
 
-/// Stored runs are compared by their cases, so these recipes are not to change.
-pub(crate) struct BuiltIn {
+/// A seeded set of cases. Stored runs are compared by their cases, so these must not change.
+pub(super) struct BuiltIn {
     name: &'static str,
     shape: &'static str,
     format: Format,
-    depth: Option<RangeInclusive<u32>>,
+    /// The depths of its boards, unless they are uniform.
+    depths: Option<RangeInclusive<u32>>,
+    /// The share of its boards that are unsolvable.
     unsolvable: f64,
-    sizes: [u64; 2],
-}
-
-impl BuiltIn {
-    const fn uniform(
-        name: &'static str,
-        shape: &'static str,
-        format: Format,
-        sizes: [u64; 2],
-    ) -> Self {
-        Self {
-            name,
-            shape,
-            format,
-            depth: None,
-            unsolvable: 0.0,
-            sizes,
-        }
-    }
+    /// The sizes of its batches, unless others are asked for.
+    usual_sizes: [u64; 2],
 }
 
 static BUILT_IN: [BuiltIn; 5] = [
-    // Nearly every uniform board is beyond the judge's limit, so always printing "No solution!" would pass.
     BuiltIn {
-        depth: Some(0..=21),
-        ..BuiltIn::uniform("eleven", "eleven", Format::Hdu3095, [1000, 1_000_000])
+        name: "eleven",
+        shape: "eleven",
+        format: Format::Hdu3095,
+        // Nearly every uniform board is beyond the judge's limit, so a solver could pass by always
+        // printing "No solution!".
+        depths: Some(0..=21),
+        unsolvable: 0.0,
+        usual_sizes: [1000, 1_000_000],
     },
-    BuiltIn::uniform("farthest", "3x3", Format::Uva10085, [1000, 200_000]),
     BuiltIn {
+        name: "farthest",
+        shape: "3x3",
+        format: Format::Uva10085,
+        depths: None,
+        unsolvable: 0.0,
+        usual_sizes: [1000, 200_000],
+    },
+    BuiltIn {
+        name: "parity",
+        shape: "30x30",
+        format: Format::Hdu3600,
+        depths: None,
         unsolvable: 0.5,
-        ..BuiltIn::uniform("parity", "30x30", Format::Hdu3600, [100, 10_000])
+        usual_sizes: [100, 10_000],
     },
-    BuiltIn::uniform("3x3", "3x3", Format::Poj1077, [1000, 200_000]),
-    BuiltIn::uniform("4x4", "4x4", Format::Uva10181, [5, 25]),
+    BuiltIn {
+        name: "3x3",
+        shape: "3x3",
+        format: Format::Poj1077,
+        depths: None,
+        unsolvable: 0.0,
+        usual_sizes: [1000, 200_000],
+    },
+    BuiltIn {
+        name: "4x4",
+        shape: "4x4",
+        format: Format::Uva10181,
+        depths: None,
+        unsolvable: 0.0,
+        usual_sizes: [5, 25],
+    },
 ];
 
-pub(crate) enum Workload {
+pub(super) enum Workload {
     BuiltIn(&'static BuiltIn),
     /// The first file of an input.
     File(Input),
 }
 
 impl Workload {
-    pub(crate) fn all() -> Vec<Self> {
+    /// Every built-in workload.
+    pub(super) fn all() -> Vec<Self> {
         BUILT_IN.iter().map(Self::BuiltIn).collect()
     }
 
     /// The built-in workload of this name, or else the file, which is read as `input` says.
-    pub(crate) fn named(name: PathBuf, input: &Input) -> Result<Self> {
-        let is_named = |own: &str| {
-            name.as_os_str() == own
-                || (name.as_os_str().eq_ignore_ascii_case(own) && !name.exists())
-        };
-        if let Some(built_in) = BUILT_IN.iter().find(|built_in| is_named(built_in.name)) {
+    pub(super) fn named(name: &Path, input: &Input) -> Result<Self> {
+        if let Some(built_in) = BUILT_IN.iter().find(|built_in| built_in.is_called(name)) {
             return Ok(Self::BuiltIn(built_in));
         }
-        if name.as_os_str() != "-" && matches!(name.try_exists(), Ok(false)) {
-            let (name, known) = (
-                name.display(),
-                BUILT_IN.each_ref().map(|built_in| built_in.name).join(", "),
-            );
-            return Err(Error::Usage(format!(
-                "{name} is no file, and none of the workloads {known}"
-            )));
+        let is_missing = name.as_os_str() != "-" && matches!(name.try_exists(), Ok(false));
+        if is_missing {
+            let error = BenchError::UnknownWorkload {
+                name: name.display().to_string(),
+                known: BUILT_IN.iter().map(|built_in| built_in.name).collect(),
+            };
+            return Err(error.into());
         }
         Ok(Self::File(Input {
-            files: vec![name],
+            files: vec![name.into()],
             ..input.clone()
         }))
     }
 
-    pub(crate) fn file(&self) -> Option<&PathBuf> {
+    pub(super) fn file(&self) -> Option<&PathBuf> {
         match self {
             Self::BuiltIn(_) => None,
             Self::File(input) => input.files.first(),
         }
     }
 
-    /// A batch of the first cases for each of `sizes`, which rise. With no sizes, the usual batches.
-    pub(crate) fn batches(
+    /// A batch of the first cases for each of `sizes`, which rise. With no sizes, a built-in
+    /// workload has its usual ones, and a file is one batch.
+    pub(super) fn batches(
         &self,
         sizes: &[u64],
         seed: u64,
@@ -107,31 +120,39 @@ impl Workload {
         solver: &Solver,
         observer: &dyn Observer,
     ) -> Result<Vec<TimedInput>> {
-        let (whole, sizes) = match self {
-            Self::BuiltIn(built_in) => {
-                let sizes = if sizes.is_empty() {
-                    &built_in.sizes
-                } else {
-                    sizes
-                };
-                let most = sizes[sizes.len() - 1];
-                let all = built_in.generate(most, seed, solver, observer)?;
-                (
-                    excerpt(built_in.name, &all.input, Some(most), effort, observer)?,
-                    sizes,
-                )
-            }
-            Self::File(input) => (copy(input, sizes.last().copied(), effort, observer)?, sizes),
+        let sizes = match self {
+            Self::BuiltIn(built_in) if sizes.is_empty() => &built_in.usual_sizes,
+            _ => sizes,
         };
-        let fewer = sizes.iter().filter(|&&size| size < whole.cases);
-        let part = |&size| excerpt(&whole.name, &whole.input, Some(size), effort, observer);
-        let mut batches: Vec<TimedInput> = fewer.map(part).collect::<Result<_>>()?;
-        batches.push(whole);
+        let most = sizes.last().copied();
+        let largest = match self {
+            Self::BuiltIn(built_in) => {
+                let count = most.expect("a built-in workload has sizes");
+                let generated = built_in.generate(count, seed, solver, observer)?;
+                excerpt(built_in.name, &generated.input, most, effort, observer)?
+            }
+            // The user's cases may come from a pipe, so they are read only once.
+            Self::File(input) => excerpt(&name_of(&input.files[0]), input, most, effort, observer)?,
+        };
+        let mut batches = Vec::new();
+        for &size in sizes {
+            if size < largest.cases {
+                let batch = excerpt(&largest.name, &largest.input, Some(size), effort, observer)?;
+                batches.push(batch);
+            }
+        }
+        batches.push(largest);
         Ok(batches)
     }
 }
 
 impl BuiltIn {
+    /// Whether `name` is its own. In another letter case it is, unless a file is called so.
+    fn is_called(&self, name: &Path) -> bool {
+        let text = name.as_os_str();
+        text == self.name || (text.eq_ignore_ascii_case(self.name) && !name.exists())
+    }
+
     /// At least `count` cases, of which the first are the same for any count.
     fn generate(
         &self,
@@ -145,41 +166,25 @@ impl BuiltIn {
             .checked_next_multiple_of(SHUFFLE_BLOCK)
             .unwrap_or(count);
         let puzzle = Puzzle::new(self.shape.parse()?, &Goal::Usual)?;
-        let (depth, unsolvable, format) = (self.depth.clone(), self.unsolvable, Some(self.format));
-        let recipe = Recipe {
-            seed,
-            depths: depth.into_iter().flatten().collect(),
-            unsolvable,
-            ..Recipe::new(puzzle, count)
-        };
+        let mut recipe = Recipe::new(puzzle, count);
+        recipe.seed = seed;
+        recipe.unsolvable = self.unsolvable;
+        if let Some(depths) = self.depths.clone() {
+            recipe.depths = depths.collect();
+        }
+        let mut run = GenerateRun::new(recipe);
+        run.format = Some(self.format);
         TimedInput::write(self.name, &Input::default(), |out| {
-            GenerateRun {
-                format,
-                ..GenerateRun::new(recipe)
-            }
-            .execute(solver, out, observer)?;
+            run.execute(solver, out, observer)?;
             Ok((self.format, count))
         })
     }
 }
 
-/// A plain copy of the user's cases, which may be compressed or come from a pipe.
-fn copy(
-    input: &Input,
-    limit: Option<u64>,
-    effort: Option<Effort>,
-    observer: &dyn Observer,
-) -> Result<TimedInput> {
-    // A stored run is for passing on, so it does not tell the file's folder.
-    let name = input.files[0]
-        .file_name()
-        .map(Path::new)
-        .filter(|name| name.as_os_str() != "-");
-    excerpt(
-        &name.unwrap_or("stdin".as_ref()).to_string_lossy(),
-        input,
-        limit,
-        effort,
-        observer,
-    )
+/// The name of a file's workload. A stored run is for passing on, so it does not tell the folder.
+fn name_of(file: &Path) -> String {
+    match file.file_name() {
+        Some(name) if name != "-" => name.to_string_lossy().into(),
+        _ => "stdin".into(),
+    }
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
+use super::chart::Estimate;
 use super::rows::{Row, Rows};
-use crate::base::Result;
 use crate::base::text::{plain_id, whole_part, without_formula_mark};
+use crate::base::{Result, message};
 use crate::columns::{RecordBatch, Values};
 use crate::engine::grade::Verdict;
 use crate::read::{check_text, field_string};
@@ -14,7 +15,8 @@ use crate::read::{check_text, field_string};
 /// The normal quantile of a two-sided 95% interval.
 const Z: f64 = 1.959_963_984_540_054;
 
-/// A group's value in one column. Whole numbers sort by size and come first, and an empty value comes last.
+/// A group's value in one column. Whole numbers sort by size and come first, and an empty value
+/// comes last.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Label {
     Number(u64),
@@ -24,18 +26,18 @@ pub(super) enum Label {
 
 impl Label {
     fn of(field: &[u8]) -> Self {
-        let (text, digits) = (
-            field_string(field.trim_ascii()),
-            whole_part(field.trim_ascii()),
-        );
-        match str::from_utf8(digits)
-            .ok()
-            .and_then(|digits| digits.parse::<u64>().ok())
-        {
-            Some(number) if number.to_string().as_bytes() == digits => Self::Number(number),
-            _ if text.is_empty() => Self::Empty,
-            _ => Self::Text(without_formula_mark(&text).into()),
+        let field = field.trim_ascii();
+        if field.is_empty() {
+            return Self::Empty;
         }
+        // A number that is written in another way, such as 007, is text.
+        if let Ok(digits) = str::from_utf8(whole_part(field))
+            && let Ok(number) = digits.parse::<u64>()
+            && number.to_string() == digits
+        {
+            return Self::Number(number);
+        }
+        Self::Text(without_formula_mark(&field_string(field)).into())
     }
 
     pub(super) fn text(&self) -> Option<String> {
@@ -45,8 +47,16 @@ impl Label {
             Self::Empty => None,
         }
     }
+
+    fn number(&self) -> Option<u64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Text(_) | Self::Empty => None,
+        }
+    }
 }
 
+/// How some answers were graded.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Count {
     pub(super) answers: u64,
@@ -68,48 +78,70 @@ fn wilson_interval(correct: u64, answers: u64) -> (f64, f64) {
 impl Count {
     fn add(&mut self, verdict: Verdict) {
         self.answers += 1;
-        self.correct += u64::from(verdict == Verdict::Correct);
-        self.undecided += u64::from(verdict == Verdict::GaveUp);
+        match verdict {
+            Verdict::Correct => self.correct += 1,
+            Verdict::GaveUp => self.undecided += 1,
+            _ => {}
+        }
     }
 
-    /// The share that is correct, and the ends of its interval. That holds however the undecided answers
+    /// The share that is correct, with its interval. That holds however the undecided answers
     /// would turn out: they are wrong for its low end, and right for its high end.
-    pub(super) fn accuracy(self) -> [f64; 3] {
+    pub(super) fn accuracy(self) -> Estimate {
         let (low, _) = wilson_interval(self.correct, self.answers);
         let (_, high) = wilson_interval(self.correct + self.undecided, self.answers);
-        [self.correct as f64 / self.answers as f64, low, high]
+        Estimate {
+            value: self.correct as f64 / self.answers as f64,
+            low,
+            high,
+        }
     }
 
-    /// The chance that `k` of these answers, or all if they are fewer, include a correct one. This is the
-    /// unbiased estimator of Chen and others (2021).
+    /// The chance that `k` of these answers, or all if they are fewer, include a correct one. This
+    /// is the unbiased estimator of Chen and others (2021).
     fn pass_at(self, k: u64) -> f64 {
         let wrong = self.answers - self.correct;
-        let is_wrong_too =
-            |drawn| wrong.saturating_sub(drawn) as f64 / (self.answers - drawn) as f64;
-        1.0 - (0..k.min(self.answers)).map(is_wrong_too).product::<f64>()
+        let mut all_are_wrong = 1.0;
+        for drawn in 0..k.min(self.answers) {
+            all_are_wrong *= wrong.saturating_sub(drawn) as f64 / (self.answers - drawn) as f64;
+        }
+        1.0 - all_are_wrong
     }
 }
 
+/// The answers to each case, by what tells that case from the others.
+type CountsByCase = HashMap<Vec<u8>, Count>;
+
+/// The answers that have the same labels.
 #[derive(Default)]
 pub(super) struct Group {
     pub(super) all: Count,
-    /// Its cases, as each of the ways to tell them apart has them.
-    cases_by_way: Vec<HashMap<Vec<u8>, Count>>,
+    /// Its cases, for each of the ways to tell them apart.
+    cases_by_way: Vec<CountsByCase>,
 }
 
 impl Group {
-    /// An `id` may be that of a reply, and a `case` may number the rows. So the way that finds the fewest cases holds.
-    fn cases(&self) -> impl Iterator<Item = &Count> {
+    /// Counts an answer. `case_keys` say which case it is to, in each way of telling them apart.
+    fn add(&mut self, verdict: Verdict, case_keys: Vec<Vec<u8>>) {
+        self.all.add(verdict);
         self.cases_by_way
-            .iter()
-            .min_by_key(|cases| cases.len())
-            .into_iter()
-            .flat_map(HashMap::values)
+            .resize_with(case_keys.len(), HashMap::default);
+        for (cases, key) in self.cases_by_way.iter_mut().zip(case_keys) {
+            cases.entry(key).or_default().add(verdict);
+        }
     }
 
-    /// The mean over its cases. They are summed in order, so that the result is the same in every run.
+    /// The answers to each case. An `id` may be that of a reply, and a `case` may number the rows,
+    /// so the way that finds the fewest cases is the right one.
+    fn cases(&self) -> impl Iterator<Item = &Count> {
+        let fewest = self.cases_by_way.iter().min_by_key(|cases| cases.len());
+        fewest.expect("a group has an answer").values()
+    }
+
+    /// The mean of pass@k over its cases.
     pub(super) fn pass_at(&self, k: u64) -> f64 {
-        let mut chances = Vec::from_iter(self.cases().map(|count| count.pass_at(k)));
+        let mut chances: Vec<f64> = self.cases().map(|count| count.pass_at(k)).collect();
+        // They are summed in order, so that the result is the same in every run.
         chances.sort_by(f64::total_cmp);
         chances.iter().sum::<f64>() / chances.len() as f64
     }
@@ -117,12 +149,13 @@ impl Group {
 
 /// The grades of a file, grouped by some of its columns.
 pub(super) struct Accuracy {
+    /// The names of the columns that are grouped by, and their places.
     pub(super) names: Vec<String>,
-    columns: Vec<usize>,
-    verdict: usize,
-    /// The columns that tell the cases apart, unless their boards do.
+    group_columns: Vec<usize>,
+    verdict_column: usize,
+    /// The columns that tell the cases apart. With none, their boards do.
     case_columns: Vec<usize>,
-    sample: Option<usize>,
+    sample_column: Option<usize>,
     /// The number of the last row that had an answer's first reply, or its only one.
     first_sample_row: u64,
     pub(super) groups: BTreeMap<Vec<Label>, Group>,
@@ -131,21 +164,26 @@ pub(super) struct Accuracy {
 }
 
 impl Accuracy {
+    /// It is an error if the `rows` have no verdicts, or lack a column of one of these `names`.
     pub(super) fn new(rows: &Rows, names: &[String]) -> Result<Self> {
+        let mut group_columns = Vec::new();
+        for name in names {
+            group_columns.push(rows.named_column(name)?);
+        }
+        let verdict_column = match rows.column("verdict") {
+            Some(column) => column,
+            None => rows.named_column("verdict")?,
+        };
+        let case_columns = ["id", "case"]
+            .iter()
+            .filter_map(|name| rows.column(name))
+            .collect();
         Ok(Self {
             names: names.into(),
-            columns: names
-                .iter()
-                .map(|name| rows.named_column(name))
-                .collect::<Result<_>>()?,
-            verdict: rows
-                .column("verdict")
-                .map_or_else(|| rows.named_column("verdict"), Ok)?,
-            case_columns: ["id", "case"]
-                .iter()
-                .filter_map(|name| rows.column(name))
-                .collect(),
-            sample: rows.column("sample"),
+            group_columns,
+            verdict_column,
+            case_columns,
+            sample_column: rows.column("sample"),
             first_sample_row: 0,
             groups: BTreeMap::new(),
             invalid: 0,
@@ -153,51 +191,69 @@ impl Accuracy {
     }
 
     pub(super) fn add(&mut self, row: &Row) -> Result<()> {
-        let verdict = field_string(&row.text(self.verdict)).parse::<Verdict>();
-        let verdict = verdict.map_err(|error| row.refuse(self.verdict, error))?;
-        let sample = self.sample.map(|column| Label::of(&row.text(column)));
-        if !matches!(sample, Some(Label::Number(2..))) {
+        let verdict: Verdict = field_string(&row.text(self.verdict_column))
+            .parse()
+            .map_err(|error| row.refuse(self.verdict_column, error))?;
+        if !self.is_later_sample(row) {
             self.first_sample_row = row.number;
         }
         if verdict == Verdict::Invalid {
             self.invalid += 1;
             return Ok(());
         }
-        let ways = self.case_columns.len().max(1);
-        let cases = Vec::from_iter((0..ways).map(|way| self.case_of(row, way)));
-        for &column in &self.columns {
-            check_text(&row.text(column))
-                .map_err(|cause| row.refuse(column, format!("cannot be read, as {cause}")))?;
-        }
-        let labels = self
-            .columns
-            .iter()
-            .map(|&column| Label::of(&row.text(column)))
-            .collect();
+        let case_keys = self.case_keys(row);
+        let labels = self.labels(row)?;
         let group = self.groups.entry(labels).or_default();
-        group.all.add(verdict);
-        group.cases_by_way.resize_with(ways, HashMap::default);
-        for (counts, case) in group.cases_by_way.iter_mut().zip(cases) {
-            counts.entry(case).or_default().add(verdict);
-        }
+        group.add(verdict, case_keys);
         Ok(())
     }
 
-    /// What tells a row's case from the others, if the columns before the one at `way` are left out.
-    fn case_of(&self, row: &Row, way: usize) -> Vec<u8> {
-        for &column in &self.case_columns[way..] {
+    /// Whether a row has the second or a later reply of an answer.
+    fn is_later_sample(&self, row: &Row) -> bool {
+        let Some(column) = self.sample_column else {
+            return false;
+        };
+        matches!(Label::of(&row.text(column)), Label::Number(2..))
+    }
+
+    /// The labels of a row's group.
+    fn labels(&self, row: &Row) -> Result<Vec<Label>> {
+        let mut labels = Vec::new();
+        for &column in &self.group_columns {
             let text = row.text(column);
-            let id = field_string(&text);
-            if !plain_id(&id).is_empty() {
-                return format!("{column} {}", plain_id(&id)).into();
+            if let Err(cause) = check_text(&text) {
+                return Err(row.refuse(column, message!("cannot be read, as ", cause)));
+            }
+            labels.push(Label::of(&text));
+        }
+        Ok(labels)
+    }
+
+    /// The key of a row's case, for each way to tell cases apart. Each way has one column fewer
+    /// than the one before.
+    fn case_keys(&self, row: &Row) -> Vec<Vec<u8>> {
+        let ways = self.case_columns.len().max(1);
+        (0..ways)
+            .map(|way| self.case_key(row, &self.case_columns[way..]))
+            .collect()
+    }
+
+    /// What tells a row's case from the others: the first of the `columns` that is not empty, or
+    /// else its board and its goal, or else the row of its first reply.
+    fn case_key(&self, row: &Row, columns: &[usize]) -> Vec<u8> {
+        for &column in columns {
+            let field = row.text(column);
+            let text = field_string(&field);
+            let id = plain_id(&text);
+            if !id.is_empty() {
+                return format!("{column} {id}").into();
             }
         }
-        match row.board() {
-            Some(board) => {
-                bytemuck::cast_slice(&[board.tiles, board.puzzle.goal_numbers()].concat()).to_vec()
-            }
-            None => self.first_sample_row.to_le_bytes().into(),
-        }
+        let Some(board) = row.board() else {
+            return self.first_sample_row.to_le_bytes().into();
+        };
+        let numbers = [board.tiles, board.puzzle.goal_numbers()].concat();
+        bytemuck::cast_slice(&numbers).to_vec()
     }
 
     /// How many answers have the verdict `gave_up`.
@@ -205,65 +261,65 @@ impl Accuracy {
         self.groups.values().map(|group| group.all.undecided).sum()
     }
 
-    /// The values of k for pass@k if any case has several answers in a group: the powers of two below the
-    /// most that one has, and that number.
+    /// Each group's label in one of the columns that are grouped by.
+    pub(super) fn labels_in(&self, column: usize) -> impl Iterator<Item = &Label> {
+        self.groups.keys().map(move |labels| &labels[column])
+    }
+
+    /// The values of k for pass@k, if any case has several answers in a group. They are the most
+    /// answers that one has, and the powers of two below that.
     pub(super) fn usual_draws(&self) -> Vec<u64> {
-        let counts = self.groups.values().flat_map(Group::cases);
-        let Some(most @ 2..) = counts.map(|count| count.answers).max() else {
+        let cases = self.groups.values().flat_map(Group::cases);
+        let most = cases.map(|count| count.answers).max().unwrap_or(0);
+        if most < 2 {
             return Vec::new();
-        };
-        (0..)
-            .map(|power| 1 << power)
-            .take_while(|&k| k < most)
-            .chain([most])
-            .collect()
+        }
+        let mut draws = Vec::new();
+        let mut k = 1;
+        while k < most {
+            draws.push(k);
+            k *= 2;
+        }
+        draws.push(most);
+        draws
     }
 
     /// A row for each group, with a column of pass@k for each of the `draws`.
     pub(super) fn to_batch(&self, draws: &[u64]) -> RecordBatch {
         let mut batch = RecordBatch::default();
         for (column, name) in self.names.iter().enumerate() {
-            let labels = || self.groups.keys().map(|labels| &labels[column]);
-            let number = |label: &Label| {
-                if let Label::Number(number) = label {
-                    Some(*number)
-                } else {
-                    None
-                }
-            };
-            let is_text = labels().any(|label| matches!(label, Label::Text(_)));
-            let values = if is_text {
-                Values::user_texts(labels().map(Label::text))
-            } else {
-                Values::integers(labels().map(number))
-            };
-            batch.push(name, values);
+            batch.push(name, self.label_values(column));
         }
-        let groups = || self.groups.values();
-        batch.push(
-            "answers",
-            Values::integers(groups().map(|group| Some(group.all.answers))),
-        );
-        batch.push(
-            "correct",
-            Values::integers(groups().map(|group| Some(group.all.correct))),
-        );
-        for (place, name) in ["accuracy", "low", "high"].into_iter().enumerate() {
-            batch.push(
-                name,
-                Values::Floats(
-                    groups()
-                        .map(|group| Some(group.all.accuracy()[place]))
-                        .collect(),
-                ),
-            );
-        }
+        batch.push("answers", self.integers(|group| group.all.answers));
+        batch.push("correct", self.integers(|group| group.all.correct));
+        batch.push("accuracy", self.floats(|group| group.all.accuracy().value));
+        batch.push("low", self.floats(|group| group.all.accuracy().low));
+        batch.push("high", self.floats(|group| group.all.accuracy().high));
         for &k in draws {
-            batch.push(
-                format!("pass@{k}"),
-                Values::Floats(groups().map(|group| Some(group.pass_at(k))).collect()),
-            );
+            batch.push(format!("pass@{k}"), self.floats(|group| group.pass_at(k)));
         }
         batch
+    }
+
+    /// The labels in one column. They are numbers unless one of them is text.
+    fn label_values(&self, column: usize) -> Values {
+        let has_text = self
+            .labels_in(column)
+            .any(|label| matches!(label, Label::Text(_)));
+        if has_text {
+            Values::user_texts(self.labels_in(column).map(Label::text))
+        } else {
+            Values::integers(self.labels_in(column).map(Label::number))
+        }
+    }
+
+    /// A column with a whole number for each group.
+    fn integers(&self, number_of: impl Fn(&Group) -> u64) -> Values {
+        Values::integers(self.groups.values().map(number_of).map(Some))
+    }
+
+    /// A column with a share for each group.
+    fn floats(&self, share_of: impl Fn(&Group) -> f64) -> Values {
+        Values::Floats(self.groups.values().map(share_of).map(Some).collect())
     }
 }

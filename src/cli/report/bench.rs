@@ -1,148 +1,168 @@
 //! The report on a bench run.
 
-use super::chart;
-use super::chart::{Axis, Series, WIDTH, power_of_ten, range_around, whole_number};
-use super::contents::counted;
+use super::chart::{self, Axis, Estimate, LineChart, Point, Series, WIDTH};
 use super::figure::Figure;
+use super::numbers::counted;
 use super::page::{Page, Section};
-use crate::cli::bench;
-use crate::cli::bench::{Measurement, Spread, abbreviated};
+use crate::cli::bench::{self, Measurement, abbreviated};
+
+/// Each workload has a panel, and this many are side by side.
+const PANELS_IN_A_ROW: u32 = 2;
+const PANEL_WIDTH: u32 = WIDTH / PANELS_IN_A_ROW;
 
 pub(super) fn bench_page(title: String, measurements: &[Measurement]) -> Page {
-    let mut facts: Vec<_> = measurements.iter().map(Measurement::origin).collect();
-    facts.dedup();
-    facts.push(
+    let mut page = Page::new(title);
+    page.facts = measurements.iter().map(Measurement::origin).collect();
+    page.facts.dedup();
+    page.facts.push(
         "Rates leave table time out. A point is a median, and its whisker spans the runs.".into(),
     );
-    let has_several_levels = |workload: &[Measurement]| {
-        let mut levels = workload.iter().filter_map(|row| row.effort);
-        levels
-            .next()
-            .is_some_and(|first| levels.any(|level| level != first))
-    };
-    let workloads = || measurements.chunk_by(|a, b| a.workload == b.workload);
-    let (heading, panels): (_, Vec<_>) = if workloads().all(has_several_levels) {
-        (
-            "Length against time, with a point for each level of effort",
-            workloads().map(length_against_time).collect(),
-        )
+
+    let workloads = || measurements.chunk_by(|one, next| one.workload == next.workload);
+    let heading;
+    let panels: Vec<Figure>;
+    if workloads().all(has_several_efforts) {
+        heading = "Length against time, with a point for each level of effort";
+        panels = workloads().map(length_against_time).collect();
     } else {
-        (
-            "Throughput against threads",
-            workloads().map(throughput).collect(),
-        )
-    };
-    let figure = Figure::grid(&panels, 2, WIDTH / 2);
-    Page {
-        title,
-        facts,
-        sections: vec![Section {
-            heading,
-            figure,
-            table: bench::table(measurements),
-        }],
-        shows_first_table: false,
+        heading = "Throughput against threads";
+        panels = workloads().map(throughput).collect();
+    }
+    page.sections.push(Section {
+        heading,
+        figure: Figure::grid(&panels, PANELS_IN_A_ROW as usize, PANEL_WIDTH),
+        table: bench::table(measurements),
+    });
+    page
+}
+
+fn has_several_efforts(workload: &[Measurement]) -> bool {
+    let levels = || workload.iter().filter_map(|row| row.effort);
+    levels().min() != levels().max()
+}
+
+/// The name of the line that a row is on. Another solver is known by its command, and slidemill
+/// by the `setting` that all the line's rows have, if there is one.
+fn line_name(row: &Measurement, setting: Option<String>) -> String {
+    let cases = counted(row.cases, "case");
+    match row.command.clone().or(setting) {
+        Some(detail) => format!("{cases}: {detail}"),
+        None => cases,
     }
 }
 
-/// The name of the line that a row is on.
-fn line_name(row: &Measurement, detail: Option<String>) -> String {
-    let cases = counted(row.cases, "case");
-    row.command
-        .clone()
-        .or(detail)
-        .map_or(cases.clone(), |detail| format!("{cases}: {detail}"))
-}
-
+/// Cases a second against threads, with a line for each batch and solver.
 fn throughput(workload: &[Measurement]) -> Figure {
-    let series = |line: &[Measurement]| Series {
-        name: line_name(
-            &line[0],
-            line[0].effort.map(|level| format!("effort {level}")),
-        ),
-        points: line
-            .iter()
-            .map(|row| (row.threads.map(|threads| threads as f64), row.rate()))
-            .collect(),
-    };
-    let lines = workload
-        .chunk_by(|a, b| (a.cases, &a.command, a.effort) == (b.cases, &b.command, b.effort));
-    let threads = workload
-        .iter()
-        .filter_map(|row| row.threads)
-        .max()
-        .unwrap_or(1);
-    let top = workload
-        .iter()
-        .map(|row| row.rate().max)
-        .fold(1e-3, f64::max);
-    let axes = [
-        Axis {
+    let lines = workload.chunk_by(|one, next| {
+        one.cases == next.cases && one.command == next.command && one.effort == next.effort
+    });
+    let thread_counts = workload.iter().filter_map(|row| row.threads);
+    let most_threads = thread_counts.max().unwrap_or(1);
+    let rates = workload.iter().map(|row| row.rate().max);
+    let highest_rate = rates.fold(1e-3, f64::max);
+    let chart = LineChart {
+        title: &workload[0].workload,
+        width: PANEL_WIDTH,
+        x_axis: Axis {
             name: "threads",
-            range: 0.7..threads as f64 + 0.3,
-            label: &whole_number,
+            range: 0.7..most_threads as f64 + 0.3,
+            label: chart::whole_number,
         },
-        Axis {
+        y_axis: Axis {
             name: "cases a second",
-            range: 0.0..top * 1.08,
-            label: &|&rate| abbreviated(rate),
+            range: 0.0..highest_rate * 1.08,
+            label: |&rate| abbreviated(rate),
         },
-    ];
-    chart::lines(
-        &workload[0].workload,
-        WIDTH / 2,
-        axes,
-        &Vec::from_iter(lines.map(series)),
-    )
+        lines: lines.map(throughput_line).collect(),
+    };
+    chart.draw()
 }
 
+fn throughput_line(rows: &[Measurement]) -> Series {
+    let mut points = Vec::new();
+    for row in rows {
+        let rate = row.rate();
+        points.push(Point {
+            x: row.threads.map(|threads| threads as f64),
+            y: Estimate {
+                value: rate.median,
+                low: rate.min,
+                high: rate.max,
+            },
+        });
+    }
+    let effort = rows[0].effort.map(|level| format!("effort {level}"));
+    Series {
+        name: line_name(&rows[0], effort),
+        points,
+    }
+}
+
+/// A row that has solutions, and what they cost.
+struct Tradeoff<'a> {
+    row: &'a Measurement,
+    mean_steps: f64,
+    /// The logarithm to the base 10 of the seconds that a case takes.
+    log_seconds: f64,
+}
+
+impl<'a> Tradeoff<'a> {
+    fn of(row: &'a Measurement) -> Option<Self> {
+        Some(Self {
+            row,
+            mean_steps: row.mean_steps?,
+            log_seconds: -row.rate().median.log10(),
+        })
+    }
+
+    /// What the rows of one line have in common.
+    fn line(&self) -> (u64, Option<usize>, Option<&'a str>) {
+        (
+            self.row.cases,
+            self.row.threads,
+            self.row.command.as_deref(),
+        )
+    }
+}
+
+/// Mean steps against the time of a case, with a line through the levels of effort.
 fn length_against_time(workload: &[Measurement]) -> Figure {
-    let mut rows = Vec::from_iter(
-        workload
-            .iter()
-            .filter_map(|row| Some((row, row.mean_steps?))),
-    );
-    let line_of = |row: &Measurement| (row.cases, row.threads, row.command.clone());
-    rows.sort_by_key(|(row, _)| (line_of(row), row.effort));
-    let time = |row: &Measurement| -row.rate().median.log10();
-    let series = |line: &[(&Measurement, f64)]| Series {
-        name: line_name(
-            line[0].0,
-            line[0]
-                .0
-                .threads
-                .map(|threads| counted(threads as u64, "thread")),
-        ),
-        points: line
-            .iter()
-            .map(|&(row, steps)| {
-                (
-                    Some(time(row)),
-                    Spread {
-                        median: steps,
-                        min: steps,
-                        max: steps,
-                    },
-                )
-            })
-            .collect(),
-    };
-    let lines = Vec::from_iter(
-        rows.chunk_by(|a, b| line_of(a.0) == line_of(b.0))
-            .map(series),
-    );
-    let longest = rows.iter().map(|row| row.1).fold(1.0, f64::max);
-    let axes = [
-        Axis {
+    let mut tradeoffs: Vec<Tradeoff> = workload.iter().filter_map(Tradeoff::of).collect();
+    tradeoffs.sort_by_key(|tradeoff| (tradeoff.line(), tradeoff.row.effort));
+    let lines = tradeoffs.chunk_by(|one, next| one.line() == next.line());
+    let times = tradeoffs.iter().map(|tradeoff| tradeoff.log_seconds);
+    let lengths = || tradeoffs.iter().map(|tradeoff| tradeoff.mean_steps);
+    let longest = lengths().fold(1.0, f64::max);
+    let chart = LineChart {
+        title: &workload[0].workload,
+        width: PANEL_WIDTH,
+        x_axis: Axis {
             name: "seconds a case",
-            range: range_around(rows.iter().map(|row| time(row.0)), 0.5),
-            label: &power_of_ten,
+            range: chart::range_around(times, 0.5),
+            label: chart::power_of_ten,
         },
-        Axis {
+        y_axis: Axis {
             name: "mean steps",
-            range: range_around(rows.iter().map(|row| row.1), longest / 50.0),
-            label: &|&steps| abbreviated(steps),
+            range: chart::range_around(lengths(), longest / 50.0),
+            label: |&steps| abbreviated(steps),
         },
-    ];
-    chart::lines(&workload[0].workload, WIDTH / 2, axes, &lines)
+        lines: lines.map(tradeoff_line).collect(),
+    };
+    chart.draw()
+}
+
+fn tradeoff_line(tradeoffs: &[Tradeoff]) -> Series {
+    let mut points = Vec::new();
+    for tradeoff in tradeoffs {
+        points.push(Point {
+            x: Some(tradeoff.log_seconds),
+            y: Estimate::exactly(tradeoff.mean_steps),
+        });
+    }
+    let row = tradeoffs[0].row;
+    let threads = row.threads.map(|count| counted(count as u64, "thread"));
+    Series {
+        name: line_name(row, threads),
+        points,
+    }
 }

@@ -1,27 +1,31 @@
 //! Charts, drawn by plotters.
 
-use std::collections::BTreeMap;
+use std::io;
 use std::ops::Range;
 
 use plotters::coord::Shift;
+use plotters::coord::types::RangedCoordf64;
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use super::distribution::{Bins, Distribution};
 use super::figure::{Figure, shortened};
-use crate::cli::bench::{Spread, abbreviated};
+use crate::cli::bench::abbreviated;
 
 /// The width of a chart that fills the page.
 pub(super) const WIDTH: u32 = 840;
 
+const BLUE: RGBColor = RGBColor(0, 114, 178);
+const SKY_BLUE: RGBColor = RGBColor(86, 180, 233);
 /// Okabe and Ito's colours, which the colour-blind can tell apart.
 const COLOURS: [RGBColor; 6] = [
-    RGBColor(0, 114, 178),
+    BLUE,
     RGBColor(230, 159, 0),
     RGBColor(0, 158, 115),
     RGBColor(204, 121, 167),
     RGBColor(213, 94, 0),
-    RGBColor(86, 180, 233),
+    SKY_BLUE,
 ];
 /// So many lines can be told apart: one of each colour, and then a dashed one of each.
 pub(super) const MAX_LINES: usize = 2 * COLOURS.len();
@@ -29,15 +33,87 @@ const GRID: RGBColor = RGBColor(228, 231, 235);
 const AXIS: RGBColor = RGBColor(154, 165, 177);
 const TEXT: RGBColor = RGBColor(62, 76, 89);
 
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
+/// The pixels between two dashes.
+const DASH_GAP: u32 = 4;
+/// The height of a line of a legend.
+const LEGEND_SPACING: u32 = 18;
 
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+type Plot<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
+type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<io::Error>>;
+
+/// A figure, and the ends of the whisker that shows how uncertain it is.
+#[derive(Clone, Copy)]
+pub(super) struct Estimate {
+    pub(super) value: f64,
+    pub(super) low: f64,
+    pub(super) high: f64,
+}
+
+impl Estimate {
+    /// A figure with no whisker.
+    pub(super) fn exactly(value: f64) -> Self {
+        Self {
+            value,
+            low: value,
+            high: value,
+        }
+    }
+}
+
+pub(super) struct Axis<'a> {
+    pub(super) name: &'a str,
+    pub(super) range: Range<f64>,
+    /// The text for a place on the axis, which may be empty.
+    pub(super) label: fn(&f64) -> String,
+}
+
+/// The label of a whole number. Other numbers have none.
+pub(super) fn whole_number(number: &f64) -> String {
+    if number.fract() != 0.0 {
+        return String::new();
+    }
+    // Adding zero turns -0 into 0.
+    (number + 0.0).to_string()
+}
+
+/// The label of a count, to three figures. Numbers that are not whole have none.
+fn whole_count(count: &f64) -> String {
+    if count.fract() != 0.0 {
+        return String::new();
+    }
+    abbreviated(*count)
+}
+
+/// The label of a logarithm to the base 10, if it is whole.
+pub(super) fn power_of_ten(exponent: &f64) -> String {
+    if exponent.fract() != 0.0 {
+        return String::new();
+    }
+    abbreviated(10_f64.powf(*exponent))
+}
+
+/// The range from the least of some numbers to the greatest, with `margin` more at each end.
+pub(super) fn range_around(numbers: impl Iterator<Item = f64>, margin: f64) -> Range<f64> {
+    let mut low = f64::MAX;
+    let mut high = f64::MIN;
+    for number in numbers {
+        low = low.min(number);
+        high = high.max(number);
+    }
+    let has_no_numbers = low > high;
+    if has_no_numbers {
+        return 0.0..1.0;
+    }
+    low - margin..high + margin
+}
+
+/// A figure with whatever `draw` puts on an area of this size.
 fn figure(width: u32, height: u32, draw: impl FnOnce(&Area) -> Drawn) -> Figure {
     let mut markup = String::new();
     let area = SVGBackend::with_string(&mut markup, (width, height)).into_drawing_area();
-    draw(&area)
-        .and_then(|()| area.present())
-        .expect("drawing in memory cannot fail");
+    draw(&area).expect("drawing in memory cannot fail");
+    area.present().expect("drawing in memory cannot fail");
     drop(area);
     Figure {
         width,
@@ -50,271 +126,249 @@ fn font(size: u32) -> TextStyle<'static> {
     ("sans-serif", size).into_font().color(&TEXT)
 }
 
-/// Draws the axes of a chart, with about `ticks` labels along it.
-macro_rules! axes {
-    ($chart:expr, $x_name:expr, $y_name:expr, $ticks:expr, $x_label:expr, $y_label:expr) => {
-        $chart
-            .configure_mesh()
-            .disable_x_mesh()
-            .max_light_lines(0)
-            .bold_line_style(GRID)
-            .axis_style(AXIS)
-            .label_style(font(15))
-            .x_labels($ticks)
-            .y_labels(6)
-            .x_label_formatter(&$x_label)
-            .y_label_formatter(&$y_label)
-            .x_desc($x_name)
-            .y_desc($y_name)
-            .draw()
-    };
+/// The style of text that has this `side` at its place, and is centred on it from top to bottom.
+fn anchored_font(size: u32, side: HPos) -> TextStyle<'static> {
+    font(size).pos(Pos::new(side, VPos::Center))
 }
 
-/// The label of a whole number. Other numbers have none.
-pub(super) fn whole_number(number: &f64) -> String {
-    if number.fract() == 0.0 {
-        format!("{}", number + 0.0)
-    } else {
-        String::new()
-    }
-}
-
-/// The label of a logarithm to the base 10, if it is whole.
-pub(super) fn power_of_ten(exponent: &f64) -> String {
-    if exponent.fract() == 0.0 {
-        abbreviated(10_f64.powf(*exponent))
-    } else {
-        String::new()
-    }
-}
-
-fn framed<'a, 'b>(area: &'a Area<'b>) -> ChartBuilder<'a, 'b, SVGBackend<'b>> {
+/// Draws an empty plot with its title and its axes. There are about `x_labels` labels along it.
+fn draw_axes<'a, 'b>(
+    area: &'a Area<'b>,
+    title: Option<&str>,
+    x_axis: &Axis,
+    y_axis: &Axis,
+    x_labels: usize,
+) -> Drawn<Plot<'a, 'b>> {
     let mut builder = ChartBuilder::on(area);
     builder
         .margin(10)
         .x_label_area_size(42)
         .y_label_area_size(66);
-    builder
+    if let Some(title) = title {
+        builder.caption(shortened(title, 44), font(18));
+    }
+    let mut plot = builder.build_cartesian_2d(x_axis.range.clone(), y_axis.range.clone())?;
+    plot.configure_mesh()
+        .disable_x_mesh()
+        .max_light_lines(0)
+        .bold_line_style(GRID)
+        .axis_style(AXIS)
+        .label_style(font(15))
+        .x_labels(x_labels)
+        .y_labels(6)
+        .x_label_formatter(&x_axis.label)
+        .y_label_formatter(&y_axis.label)
+        .x_desc(x_axis.name)
+        .y_desc(y_axis.name)
+        .draw()?;
+    Ok(plot)
 }
 
-/// A bar for each name, as a share from 0 to 1, with a whisker for any spread and its caption at its end.
-pub(super) fn shares(bars: &[(String, Spread, String)]) -> Figure {
+/// One bar of a chart of [`shares`].
+pub(super) struct Bar {
+    /// The text to its left.
+    pub(super) name: String,
+    /// Its length, from 0 to 1.
+    pub(super) share: Estimate,
+    /// The text to its right.
+    pub(super) caption: String,
+}
+
+/// Bars that lie one below another, each with a whisker if its share is uncertain.
+pub(super) fn shares(bars: &[Bar]) -> Figure {
     const SPACING: i32 = 28;
-    let letters = bars
-        .iter()
-        .map(|bar| bar.0.chars().count())
-        .max()
-        .unwrap_or(0)
-        .clamp(15, 36);
-    let left = 10 + 8 * letters as i32;
-    let place = |share: f64| left + (share * f64::from(WIDTH as i32 - left - 200)).ceil() as i32;
-    figure(WIDTH, SPACING as u32 * bars.len() as u32 + 8, |area| {
-        let anchored = |side| font(17).pos(Pos::new(side, VPos::Center));
-        for ((name, Spread { median, min, max }, caption), row) in bars.iter().zip(0..) {
-            let middle = row * SPACING + 18;
-            area.draw_text(
-                &shortened(name, letters + 1),
-                &anchored(HPos::Right),
-                (left - 10, middle),
-            )?;
-            let colour = COLOURS[if min < max { 5 } else { 0 }];
-            area.draw(&Rectangle::new(
-                [(left, middle - 10), (place(*median), middle + 10)],
-                colour.filled(),
-            ))?;
-            if min < max {
-                area.draw(&PathElement::new(
-                    [(place(*min), middle), (place(*max), middle)],
-                    TEXT.stroke_width(2),
-                ))?;
+    const CAPTION_WIDTH: i32 = 200;
+    let longest_name = bars.iter().map(|bar| bar.name.chars().count()).max();
+    let name_letters = longest_name.unwrap_or(0).clamp(15, 36);
+    let left = 10 + 8 * name_letters as i32;
+    let full_length = f64::from(WIDTH as i32 - left - CAPTION_WIDTH);
+    let x_of = |share: f64| left + (share * full_length).ceil() as i32;
+    let height = SPACING as u32 * bars.len() as u32 + 8;
+    figure(WIDTH, height, |area| {
+        for (bar, row) in bars.iter().zip(0..) {
+            let Estimate { value, low, high } = bar.share;
+            let y = row * SPACING + 18;
+            let name = shortened(&bar.name, name_letters + 1);
+            area.draw_text(&name, &anchored_font(17, HPos::Right), (left - 10, y))?;
+
+            let corners = [(left, y - 10), (x_of(value), y + 10)];
+            if low < high {
+                // A whisker is seen better on a paler bar.
+                area.draw(&Rectangle::new(corners, SKY_BLUE.filled()))?;
+                let whisker = [(x_of(low), y), (x_of(high), y)];
+                area.draw(&PathElement::new(whisker, TEXT.stroke_width(2)))?;
+            } else {
+                area.draw(&Rectangle::new(corners, BLUE.filled()))?;
             }
-            area.draw_text(caption, &anchored(HPos::Left), (place(*max) + 10, middle))?;
+
+            let caption_start = (x_of(high) + 10, y);
+            area.draw_text(&bar.caption, &anchored_font(17, HPos::Left), caption_start)?;
         }
         Ok(())
     })
 }
 
-/// The least and the most steps that have a count.
-fn extremes(counts: &BTreeMap<u64, u64>) -> (u64, u64) {
-    counts
-        .keys()
-        .next()
-        .copied()
-        .zip(counts.keys().next_back().copied())
-        .unwrap_or_default()
-}
-
-/// The range of an axis of steps, with room for bars of this width, and how many labels it takes.
-fn span(counts: &BTreeMap<u64, u64>, width: u64) -> (Range<f64>, usize) {
-    let ((first, last), room) = (extremes(counts), 0.9 * width as f64);
-    let most_labels = if last < 1000 { 18 } else { 6 };
-    (
-        first as f64 - room..last as f64 + (width - 1) as f64 + room,
-        (last - first).min(most_labels) as usize + 2,
-    )
-}
-
-/// The width of a histogram's bins, and the count in each bin by its first number of steps. The width
-/// is the least power of ten that leaves every bar room to be seen.
-pub(super) fn binned(counts: &BTreeMap<u64, u64>) -> (u64, BTreeMap<u64, u64>) {
-    const MAX_BARS: u64 = 400;
-    let (first, last) = extremes(counts);
-    let width = ((last - first) / MAX_BARS)
-        .checked_ilog10()
-        .map_or(1, |digits| 10_u64.pow(digits + 1));
-    let mut bins = BTreeMap::<u64, u64>::new();
-    for (steps, &count) in counts {
-        let bin = bins.entry(steps - steps % width).or_default();
-        *bin = bin.saturating_add(count);
+/// An axis for all the steps of a distribution, with room for bars of this width.
+fn axis_of_steps(distribution: &Distribution, bar_width: u64) -> Axis<'static> {
+    let margin = 0.9 * bar_width as f64;
+    let first = distribution.least_steps() as f64;
+    let last = distribution.most_steps() as f64 + (bar_width - 1) as f64;
+    Axis {
+        name: "steps",
+        range: first - margin..last + margin,
+        label: whole_number,
     }
-    (width, bins)
 }
 
-/// A bar for each number of steps, or for each range of them if there are very many.
-pub(super) fn histogram(counts: &BTreeMap<u64, u64>, x_name: &str, y_name: &str) -> Figure {
-    let (width, counts) = &binned(counts);
-    let ((steps, ticks), most) = (
-        span(counts, *width),
-        counts.values().copied().max().unwrap_or(0).max(1),
-    );
-    figure(WIDTH, 300, |area| {
-        let mut chart = framed(area).build_cartesian_2d(steps, 0.0..most as f64 * 1.05)?;
-        let whole = |y: &f64| {
-            if y.fract() == 0.0 {
-                abbreviated(*y)
-            } else {
-                String::new()
-            }
-        };
-        axes!(chart, x_name, y_name, ticks, whole_number, whole)?;
-        let bar = |(&steps, &count): (&u64, &u64)| {
-            let (x, half) = (
-                steps as f64 + (width - 1) as f64 / 2.0,
-                0.42 * *width as f64,
-            );
+/// How many labels an axis of steps has room for.
+fn labels_of_steps(distribution: &Distribution) -> usize {
+    let most_steps = distribution.most_steps();
+    let most_labels = if most_steps < 1000 { 18 } else { 6 };
+    (most_steps - distribution.least_steps()).min(most_labels) as usize + 2
+}
+
+/// A bar for each number of steps, or for each range of them if there are very many. `counted`
+/// names the things counted.
+pub(super) fn histogram(distribution: &Distribution, counted: &str) -> Figure {
+    let Bins { width, by_start } = distribution.binned();
+    let highest = by_start.counts.values().copied().fold(1, u64::max) as f64;
+    let mut bars = Vec::new();
+    for (&start, &count) in &by_start.counts {
+        let middle = start as f64 + (width - 1) as f64 / 2.0;
+        let half_width = 0.42 * width as f64;
+        let mut height = count as f64;
+        if count > 0 {
             // The rarest steps are the most telling, so no bar is too low to see.
-            let height = if count == 0 {
-                0.0
-            } else {
-                (count as f64).max(most as f64 / 200.0)
-            };
-            Rectangle::new([(x - half, 0.0), (x + half, height)], COLOURS[0].filled())
-        };
-        chart.draw_series(counts.iter().map(bar)).map(drop)
+            height = height.max(highest / 200.0);
+        }
+        let corners = [(middle - half_width, 0.0), (middle + half_width, height)];
+        bars.push(Rectangle::new(corners, BLUE.filled()));
+    }
+    let x_axis = axis_of_steps(&by_start, width);
+    let y_axis = Axis {
+        name: counted,
+        range: 0.0..highest * 1.05,
+        label: whole_count,
+    };
+    figure(WIDTH, 300, |area| {
+        let mut plot = draw_axes(area, None, &x_axis, &y_axis, labels_of_steps(&by_start))?;
+        plot.draw_series(bars)?;
+        Ok(())
     })
 }
 
-/// The same counts on a log scale, where the smallest are seen too.
-pub(super) fn growth(counts: &BTreeMap<u64, u64>, x_name: &str, y_name: &str) -> Figure {
-    let points = || {
-        counts
-            .iter()
-            .filter(|(_, y)| **y > 0)
-            .map(|(&x, &y)| (x as f64, (y as f64).log10()))
+/// A line through the counts of a distribution on a log scale, where the smallest are seen too.
+pub(super) fn growth(distribution: &Distribution, counted: &str) -> Figure {
+    let mut points = Vec::new();
+    let mut highest: f64 = 1.0;
+    for (&steps, &count) in &distribution.counts {
+        if count > 0 {
+            let logarithm = (count as f64).log10();
+            points.push((steps as f64, logarithm));
+            highest = highest.max(logarithm);
+        }
+    }
+    let x_axis = axis_of_steps(distribution, 1);
+    let y_axis = Axis {
+        name: counted,
+        range: 0.0..highest.ceil(),
+        label: power_of_ten,
     };
-    let ((steps, ticks), top) = (
-        span(counts, 1),
-        points().map(|point| point.1).fold(1.0, f64::max),
-    );
     figure(WIDTH, 220, |area| {
-        let mut chart = framed(area).build_cartesian_2d(steps, 0.0..top.ceil())?;
-        axes!(chart, x_name, y_name, ticks, whole_number, power_of_ten)?;
-        chart
-            .draw_series(
-                LineSeries::new(points(), COLOURS[0].filled().stroke_width(2)).point_size(2),
-            )
-            .map(drop)
+        let mut plot = draw_axes(area, None, &x_axis, &y_axis, labels_of_steps(distribution))?;
+        let line = LineSeries::new(points, BLUE.filled().stroke_width(2));
+        plot.draw_series(line.point_size(2))?;
+        Ok(())
     })
+}
+
+/// A chart of some lines, with their legend below it.
+pub(super) struct LineChart<'a> {
+    pub(super) title: &'a str,
+    pub(super) width: u32,
+    pub(super) x_axis: Axis<'a>,
+    pub(super) y_axis: Axis<'a>,
+    pub(super) lines: Vec<Series>,
 }
 
 /// One line of a chart.
 pub(super) struct Series {
     pub(super) name: String,
-    /// Each has a whisker for its spread. One that has no `x` is drawn across the chart.
-    pub(super) points: Vec<(Option<f64>, Spread)>,
+    pub(super) points: Vec<Point>,
 }
 
-pub(super) struct Axis<'a> {
-    pub(super) name: &'a str,
-    pub(super) range: Range<f64>,
-    pub(super) label: &'a dyn Fn(&f64) -> String,
+pub(super) struct Point {
+    /// A point that has no `x` is drawn as a level across the chart.
+    pub(super) x: Option<f64>,
+    pub(super) y: Estimate,
 }
 
-/// A chart of some lines, with their legend below it.
-pub(super) fn lines(
-    title: &str,
-    width: u32,
-    [x_axis, y_axis]: [Axis; 2],
-    lines: &[Series],
-) -> Figure {
-    const PLOT_HEIGHT: i32 = 260;
-    figure(
-        width,
-        (PLOT_HEIGHT + 16) as u32 + 18 * lines.len() as u32,
-        |area| {
-            let (plot, legend) = area.split_vertically(PLOT_HEIGHT);
-            let Range {
-                start: left,
-                end: right,
-            } = x_axis.range;
-            let mut chart = framed(&plot)
-                .caption(shortened(title, 44), font(18))
-                .build_cartesian_2d(left..right, y_axis.range)?;
-            let ticks = ((right - left) as usize).min(width as usize / 50) + 2;
-            axes!(
-                chart,
-                x_axis.name,
-                y_axis.name,
-                ticks,
-                x_axis.label,
-                y_axis.label
-            )?;
-            for ((line, colour), row) in lines.iter().zip(COLOURS.iter().cycle()).zip(0..) {
-                let mut points = Vec::new();
-                for &(x, Spread { median, min, max }) in &line.points {
-                    let Some(x) = x else {
-                        let across = [(left, median), (right, median)];
-                        chart.draw_series(DashedLineSeries::new(
-                            across,
-                            6,
-                            4,
-                            colour.stroke_width(2),
-                        ))?;
-                        continue;
-                    };
-                    chart.draw_series([PathElement::new([(x, min), (x, max)], colour)])?;
-                    points.push((x, median));
-                }
-                let (y, stroke) = (6 + 18 * row, colour.filled().stroke_width(2));
-                let dash = if row as usize % MAX_LINES < COLOURS.len() {
-                    100 * WIDTH
-                } else {
-                    4
-                };
-                chart.draw_series(points.iter().map(|&point| Circle::new(point, 3, stroke)))?;
-                chart.draw_series(DashedLineSeries::new(points, 2 * dash, 4, stroke))?;
-                legend.draw(&DashedPathElement::new(
-                    [(76, y), (96, y)],
-                    2 * dash,
-                    4,
-                    colour.stroke_width(3),
-                ))?;
-                let style = font(15).pos(Pos::new(HPos::Left, VPos::Center));
-                legend.draw_text(&shortened(&line.name, 46), &style, (104, y))?;
+/// What tells a line from the others of its chart.
+#[derive(Clone, Copy)]
+struct Pen {
+    colour: RGBColor,
+    dash_length: u32,
+}
+
+impl Pen {
+    /// The pen of the line at this place among those of a chart.
+    fn of_line(place: usize) -> Self {
+        // A solid line is one dash that is longer than any line.
+        let is_solid = place % MAX_LINES < COLOURS.len();
+        Self {
+            colour: COLOURS[place % COLOURS.len()],
+            dash_length: if is_solid { 200 * WIDTH } else { 8 },
+        }
+    }
+}
+
+impl LineChart<'_> {
+    pub(super) fn draw(&self) -> Figure {
+        const PLOT_HEIGHT: u32 = 260;
+        let legend_height = 16 + LEGEND_SPACING * self.lines.len() as u32;
+        let Range { start, end } = self.x_axis.range;
+        let x_labels = ((end - start) as usize).min(self.width as usize / 50) + 2;
+        figure(self.width, PLOT_HEIGHT + legend_height, |area| {
+            let (above, legend) = area.split_vertically(PLOT_HEIGHT);
+            let title = Some(self.title);
+            let mut plot = draw_axes(&above, title, &self.x_axis, &self.y_axis, x_labels)?;
+            for (place, line) in self.lines.iter().enumerate() {
+                self.draw_line(&mut plot, line, Pen::of_line(place))?;
+                draw_in_legend(&legend, &line.name, place)?;
             }
             Ok(())
-        },
-    )
+        })
+    }
+
+    fn draw_line(&self, plot: &mut Plot, line: &Series, pen: Pen) -> Drawn {
+        let mut corners = Vec::new();
+        for &Point { x, y } in &line.points {
+            if let Some(x) = x {
+                plot.draw_series([PathElement::new([(x, y.low), (x, y.high)], pen.colour)])?;
+                corners.push((x, y.value));
+            } else {
+                let Range { start, end } = self.x_axis.range;
+                let level = [(start, y.value), (end, y.value)];
+                let stroke = pen.colour.stroke_width(2);
+                plot.draw_series(DashedLineSeries::new(level, 6, DASH_GAP, stroke))?;
+            }
+        }
+        let stroke = pen.colour.filled().stroke_width(2);
+        plot.draw_series(corners.iter().map(|&corner| Circle::new(corner, 3, stroke)))?;
+        let path = DashedLineSeries::new(corners, pen.dash_length, DASH_GAP, stroke);
+        plot.draw_series(path)?;
+        Ok(())
+    }
 }
 
-/// The range from the least of some numbers to the greatest, with `margin` more at each end.
-pub(super) fn range_around(numbers: impl Iterator<Item = f64>, margin: f64) -> Range<f64> {
-    let (low, high) = numbers.fold((f64::MAX, f64::MIN), |(low, high), number| {
-        (low.min(number), high.max(number))
-    });
-    if low > high {
-        0.0..1.0
-    } else {
-        low - margin..high + margin
-    }
+/// Draws a piece of the line that has this `place` in its chart, and then its name.
+fn draw_in_legend(legend: &Area, name: &str, place: usize) -> Drawn {
+    let pen = Pen::of_line(place);
+    let y = 6 + LEGEND_SPACING as i32 * place as i32;
+    let ends = [(76, y), (96, y)];
+    let stroke = pen.colour.stroke_width(3);
+    let piece = DashedPathElement::new(ends, pen.dash_length, DASH_GAP, stroke);
+    legend.draw(&piece)?;
+    let style = anchored_font(15, HPos::Left);
+    legend.draw_text(&shortened(name, 46), &style, (104, y))
 }

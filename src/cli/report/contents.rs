@@ -1,260 +1,166 @@
 //! Which facts and charts each kind of file gets.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
 use std::path::Path;
 
 use indicatif::HumanCount;
 
 use super::bench::bench_page;
-use super::chart;
-use super::chart::WIDTH;
+use super::chart::{self, Bar, Estimate, WIDTH};
+use super::distribution::Distribution;
 use super::figure::{FAINT_TEXT_COLOUR, Figure, TEXT_COLOUR, shortened};
+use super::numbers::{counted, percentage};
 use super::page::{Page, Section};
 use super::rows::{Rows, open_file};
-use super::tally::{Difficulty, HardBoard, Tally, levels};
+use super::tally::{CensusColumns, Difficulty, HardBoard, Tally};
 use super::tiles::BoardDrawing;
 use crate::base::{Observer, Result};
-use crate::cli::bench;
-use crate::cli::bench::Spread;
+use crate::cli::bench::{is_stored, read_stored};
 use crate::read::{Buffer, Input};
 
 const BOARDS_IN_A_ROW: u32 = 6;
+/// The width that one of the hardest boards takes, with the gap after it.
+const BOARD_SPACING: u32 = WIDTH / BOARDS_IN_A_ROW;
 
 /// The report on `input`: results, a census or a bench run.
-pub(crate) fn report(input: &Input, observer: &dyn Observer) -> Result<Page> {
-    let (title, mut buffer) = open(input)?;
-    if bench::is_stored(&mut buffer, observer)? {
-        return Ok(bench_page(
-            title,
-            &bench::read_stored(&mut buffer, observer)?,
-        ));
+pub(super) fn report(input: &Input, observer: &dyn Observer) -> Result<Page> {
+    let mut buffer = open_first_file(input)?;
+    let title = title_of(input, &buffer);
+    if is_stored(&mut buffer, observer)? {
+        return Ok(bench_page(title, &read_stored(&mut buffer, observer)?));
     }
-    let (name, rows) = (
-        buffer.name().to_owned(),
-        Rows::open(buffer, input, observer)?,
-    );
-    if let Some(columns) = rows.column("depth").zip(rows.column("states")) {
-        return Ok(census_page(title, &levels(rows, columns.into())?));
+    let file = buffer.name().to_owned();
+    let rows = Rows::open(buffer, input, observer)?;
+    if let Some(census) = CensusColumns::find(&rows) {
+        return Ok(census_page(title, &census.read(rows)?));
     }
-    let tally = Tally::of(rows, |_| Ok(()))?;
+    let mut tally = Tally::new(&rows);
+    rows.for_each(|row| tally.add(row))?;
     if tally.hardest.is_empty() && !tally.steps.is_empty() {
         observer.warn(format!(
-            "{name}: no board is drawn, as none could be read; if there are any, give --goal or --board-column"
+            "{file}: no board is drawn, as none could be read; if there are any, give --goal or \
+             --board-column"
         ));
     }
     Ok(results_page(title, &tally))
 }
 
-/// The first file of `input`, and the title of its report.
-pub(super) fn open(input: &Input) -> Result<(String, Buffer)> {
-    let buffer = open_file(&input.data_files()?[0], input)?;
-    // A report is for passing on, so it does not tell where its file or folder is.
-    let named = input
-        .files
-        .first()
-        .filter(|path| path.is_dir())
-        .map_or(Path::new(buffer.name()), Path::new);
-    Ok((
-        named
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned(),
-        buffer,
-    ))
+pub(super) fn open_first_file(input: &Input) -> Result<Buffer> {
+    open_file(&input.data_files()?[0], input)
 }
 
-pub(super) fn counted(count: u64, noun: &str) -> String {
-    crate::base::text::counted(HumanCount(count), noun)
-}
-
-/// A share from 0 to 1, which is never rounded to none or to all.
-pub(super) fn percentage(share: f64) -> String {
-    match 100.0 * share {
-        ..0.1 if share > 0.0 => "under 0.1%".into(),
-        percent if percent > 99.9 && share < 1.0 => "over 99.9%".into(),
-        percent => format!("{percent:.1}%"),
-    }
-}
-
-fn total(counts: &BTreeMap<u64, u64>) -> u64 {
-    counts
-        .values()
-        .fold(0, |sum, &count| sum.saturating_add(count))
-}
-
-/// The range, mean and median of a distribution, unless it is empty.
-fn describe(counts: &BTreeMap<u64, u64>) -> Option<String> {
-    let (all, mut seen) = (total(counts) as f64, 0.0);
-    let (median, _) = counts
-        .iter()
-        .filter(|(_, count)| **count > 0)
-        .find(|(_, count)| {
-            seen += **count as f64;
-            2.0 * seen >= all
-        })?;
-    let mean = counts
-        .iter()
-        .map(|(&steps, &count)| steps as f64 * count as f64)
-        .sum::<f64>()
-        / all;
-    let (first, last) = (counts.keys().next()?, counts.keys().next_back()?);
-    Some(format!(
-        "Steps run from {first} to {last}, with a mean of {mean:.2} and a median of {median}."
-    ))
-}
-
-fn table(names: [&str; 2], counts: &BTreeMap<u64, u64>) -> Vec<Vec<String>> {
-    let (width, bins) = chart::binned(counts);
-    let label = |first: u64| {
-        if width == 1 {
-            first.to_string()
-        } else {
-            format!("{first} to {}", first.saturating_add(width - 1))
-        }
+/// The title of the report on an input: the name of its folder, or else that of its `first` file.
+/// A report is for passing on, so it does not tell where that is.
+pub(super) fn title_of(input: &Input, first: &Buffer) -> String {
+    let path = match input.files.first() {
+        Some(folder) if folder.is_dir() => folder,
+        _ => Path::new(first.name()),
     };
-    let rows = bins
-        .into_iter()
-        .map(|(first, count)| vec![label(first), HumanCount(count).to_string()]);
-    std::iter::once(names.map(String::from).into())
-        .chain(rows)
-        .collect()
+    let name = path.file_name().unwrap_or_default();
+    name.to_string_lossy().into_owned()
 }
 
+/// The report on the rows of `solve`, `verify` and the like.
 pub(super) fn results_page(title: String, tally: &Tally) -> Page {
-    let mut sections = Vec::new();
+    let mut page = Page::new(title);
+    page.facts.push(counted(tally.rows, "case") + ".");
+    if let Some(description) = tally.steps.describe() {
+        page.facts.push(description);
+    }
+    if tally.without_steps > 0 {
+        page.facts.push(describe_left_out(tally));
+    }
     if !tally.statuses.is_empty() {
-        let mut statuses = tally.statuses.clone();
-        statuses.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-        let bar = |(name, count): &(Vec<u8>, u64)| {
-            let caption = format!(
-                "{} ({})",
-                HumanCount(*count),
-                percentage(*count as f64 / tally.rows as f64)
-            );
-            let share = *count as f64 / statuses[0].1 as f64;
-            (
-                String::from_utf8_lossy(name).into(),
-                Spread {
-                    median: share,
-                    min: share,
-                    max: share,
-                },
-                caption,
-            )
-        };
-        let bars = Vec::from_iter(statuses.iter().map(bar));
-        sections.push(Section {
+        page.sections.push(Section {
             heading: "Cases by status",
-            figure: chart::shares(&bars),
+            figure: status_chart(tally),
             table: Vec::new(),
         });
     }
     if !tally.steps.is_empty() {
-        let figure = chart::histogram(&tally.steps, "steps", "cases");
-        sections.push(Section {
+        page.sections.push(Section {
             heading: "Cases by steps",
-            figure,
-            table: table(["steps", "cases"], &tally.steps),
+            figure: chart::histogram(&tally.steps, "cases"),
+            table: tally.steps.table("cases"),
         });
     }
     if !tally.hardest.is_empty() {
-        let boards: Vec<_> = tally.hardest.iter().map(captioned).collect();
-        let figure = Figure::grid(&boards, BOARDS_IN_A_ROW as usize, WIDTH / BOARDS_IN_A_ROW);
-        sections.push(Section {
+        let boards: Vec<Figure> = tally.hardest.iter().map(board_with_caption).collect();
+        page.sections.push(Section {
             heading: "The hardest boards",
-            figure,
+            figure: Figure::grid(&boards, BOARDS_IN_A_ROW as usize, BOARD_SPACING),
             table: Vec::new(),
         });
     }
-    let facts = [
-        Some(counted(tally.rows, "case") + "."),
-        describe(&tally.steps),
-        left_out(tally),
-    ];
-    Page {
-        title,
-        facts: facts.into_iter().flatten().collect(),
-        sections,
-        shows_first_table: false,
+    page
+}
+
+/// A bar for each status, of which there is at least one. The commonest is first, and full.
+fn status_chart(tally: &Tally) -> Figure {
+    let mut statuses = tally.statuses.clone();
+    statuses.sort_by_key(|status| Reverse(status.rows));
+    let most_rows = statuses[0].rows as f64;
+    let mut bars = Vec::new();
+    for status in statuses {
+        let of_all = percentage(status.rows as f64 / tally.rows as f64);
+        bars.push(Bar {
+            name: String::from_utf8_lossy(&status.name).into(),
+            share: Estimate::exactly(status.rows as f64 / most_rows),
+            caption: format!("{} ({of_all})", HumanCount(status.rows)),
+        });
     }
+    chart::shares(&bars)
 }
 
-/// Says which cases are in no chart, if any are.
-fn left_out(
-    Tally {
-        without_steps,
-        unsolvable,
-        ..
-    }: &Tally,
-) -> Option<String> {
-    let why = match *unsolvable {
+/// Says which cases are in no chart.
+fn describe_left_out(tally: &Tally) -> String {
+    let cases = counted(tally.without_steps, "case");
+    let why = match tally.unsolvable {
         0 => String::new(),
-        count => format!(
-            ", of which {} unsolvable",
-            HumanCount(count).to_string() + if count == 1 { " is" } else { " are" }
-        ),
+        1 => ", of which 1 is unsolvable".into(),
+        count => format!(", of which {} are unsolvable", HumanCount(count)),
     };
-    (*without_steps > 0).then(|| {
-        format!(
-            "The charts leave out {} with no steps{why}.",
-            counted(*without_steps, "case")
-        )
-    })
+    format!("The charts leave out {cases} with no steps{why}.")
 }
 
-fn captioned(hard: &HardBoard) -> Figure {
+/// A board, and below it how hard it was and which case it is.
+fn board_with_caption(hard: &HardBoard) -> Figure {
     let difficulty = match hard.difficulty {
         Difficulty::Steps(steps) => counted(steps, "step"),
-        Difficulty::GaveUp {
-            lower_bound: Some(steps),
-        } => format!("gave up at {steps}"),
-        Difficulty::GaveUp { lower_bound: None } => "gave up".into(),
+        Difficulty::GaveUp { lower_bound } => match lower_bound {
+            Some(steps) => format!("gave up at {steps}"),
+            None => "gave up".into(),
+        },
     };
-    let width = WIDTH / BOARDS_IN_A_ROW;
+    let drawing = BoardDrawing::within(&hard.puzzle, BOARD_SPACING - 16, 36);
+    let board = drawing.draw(&hard.tiles, |_| String::new());
+    let difficulty = Figure::line(&difficulty, 14, TEXT_COLOUR);
+    let name = Figure::line(&shortened(&hard.name, 18), 12, FAINT_TEXT_COLOUR);
     let mut figure = Figure {
-        width,
+        width: BOARD_SPACING,
         ..Figure::default()
     };
-    figure.place(
-        &BoardDrawing::within(&hard.puzzle, width - 16, 36).draw(&hard.tiles, |_| String::new()),
-        0,
-        8,
-    );
-    figure.place(
-        &Figure::line(&difficulty, 14, TEXT_COLOUR),
-        2,
-        figure.height,
-    );
-    figure.place(
-        &Figure::line(&shortened(&hard.name, 18), 12, FAINT_TEXT_COLOUR),
-        2,
-        figure.height - 4,
-    );
+    figure.place(&board, 0, 8);
+    figure.place(&difficulty, 2, figure.height);
+    figure.place(&name, 2, figure.height - 4);
     figure
 }
 
-fn census_page(title: String, levels: &BTreeMap<u64, u64>) -> Page {
-    let facts = [
-        Some(counted(total(levels), "board") + "."),
-        describe(levels),
-    ];
-    let sections = vec![
-        Section {
-            heading: "Boards at each distance from the goal",
-            figure: chart::histogram(levels, "steps", "boards"),
-            table: table(["steps", "boards"], levels),
-        },
-        Section {
-            heading: "The same on a log scale",
-            figure: chart::growth(levels, "steps", "boards"),
-            table: Vec::new(),
-        },
-    ];
-    Page {
-        title,
-        facts: facts.into_iter().flatten().collect(),
-        sections,
-        shows_first_table: false,
+fn census_page(title: String, levels: &Distribution) -> Page {
+    let mut page = Page::new(title);
+    page.facts.push(counted(levels.total(), "board") + ".");
+    if let Some(description) = levels.describe() {
+        page.facts.push(description);
     }
+    page.sections.push(Section {
+        heading: "Boards at each distance from the goal",
+        figure: chart::histogram(levels, "boards"),
+        table: levels.table("boards"),
+    });
+    page.sections.push(Section {
+        heading: "The same on a log scale",
+        figure: chart::growth(levels, "boards"),
+        table: Vec::new(),
+    });
+    page
 }

@@ -15,10 +15,8 @@ impl Figure {
     /// Adds another figure at a place, and grows to hold it.
     pub(super) fn place(&mut self, other: &Self, x: u32, y: u32) {
         self.markup += &format!("<g transform=\"translate({x} {y})\">{}</g>\n", other.markup);
-        (self.width, self.height) = (
-            self.width.max(x + other.width),
-            self.height.max(y + other.height),
-        );
+        self.width = self.width.max(x + other.width);
+        self.height = self.height.max(y + other.height);
     }
 
     /// Figures in rows of `columns`, each `spacing` to the right of the one before.
@@ -26,9 +24,9 @@ impl Figure {
         let mut grid = Self::default();
         for row in figures.chunks(columns) {
             let top = grid.height;
-            row.iter()
-                .zip(0..)
-                .for_each(|(figure, column)| grid.place(figure, column * spacing, top));
+            for (figure, column) in row.iter().zip(0..) {
+                grid.place(figure, column * spacing, top);
+            }
         }
         grid
     }
@@ -43,7 +41,8 @@ impl Figure {
 
     /// One line of text. Its width is not known, and counts as none.
     pub(super) fn line(text: &str, size: u32, colour: &str) -> Self {
-        let (baseline, text) = (size * 5 / 4, escaped(text));
+        let baseline = size * 5 / 4;
+        let text = escaped(text);
         let markup =
             format!(r#"<text y="{baseline}" font-size="{size}" fill="{colour}">{text}</text>"#);
         Self {
@@ -53,46 +52,39 @@ impl Figure {
         }
     }
 
-    /// An `svg` element, which is a whole file too. Its white ground keeps it legible on a dark page.
+    /// An `svg` element, which is a whole file too. Its white ground suits a dark page as well.
     pub(super) fn to_svg(&self, title: &str) -> String {
         let Self {
             width,
             height,
             markup,
         } = self;
+        let title = escaped(title);
         format!(
             r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" role="img">
-<title>{}</title>
+<title>{title}</title>
 <rect width="{width}" height="{height}" rx="8" fill="#fff"/>
 {markup}</svg>
-"##,
-            escaped(title)
+"##
         )
     }
 }
 
 /// Text without the characters that XML cannot hold, even escaped.
-pub(super) fn printable(text: &str) -> String {
-    text.replace(
-        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
-        "\u{fffd}",
-    )
+fn printable(text: &str) -> String {
+    let is_forbidden =
+        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
+    text.replace(is_forbidden, "\u{fffd}")
 }
 
 /// Text that is safe in an element or an attribute, of HTML or of SVG.
 pub(super) fn escaped(text: &str) -> String {
-    let entities = [
-        ('&', "&amp;"),
-        ('<', "&lt;"),
-        ('>', "&gt;"),
-        ('"', "&quot;"),
-        ('\'', "&#39;"),
-    ];
-    entities
-        .iter()
-        .fold(printable(text), |text, (letter, entity)| {
-            text.replace(*letter, entity)
-        })
+    printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace('\'', "&#39;")
 }
 
 /// Printable text of at most `length` characters, since nothing wraps in SVG.

@@ -1,37 +1,37 @@
 //! The report on grades that are grouped with `--by`.
 
 use std::collections::BTreeMap;
+use std::mem;
 
 use indicatif::HumanCount;
 
-use super::accuracy::{Accuracy, Group, Label};
-use super::chart;
-use super::chart::{Axis, MAX_LINES, Series, WIDTH};
-use super::contents::{counted, open, percentage, results_page};
+use super::accuracy::{Accuracy, Label};
+use super::chart::{self, Axis, Bar, Estimate, LineChart, MAX_LINES, Point, Series, WIDTH};
+use super::contents::{open_first_file, results_page, title_of};
 use super::figure::Figure;
+use super::numbers::{counted, percentage};
 use super::page::{Page, Section};
 use super::rows::Rows;
 use super::tally::Tally;
 use crate::base::{Observer, Result};
-use crate::cli::bench::Spread;
 use crate::columns::RecordBatch;
 use crate::read::Input;
 
 /// The column that a chart takes for the depth, unless the user has grouped by a column of numbers.
-const DEPTH: &str = "optimal_steps";
+const DEPTH_COLUMN: &str = "optimal_steps";
 /// More groups than this get no bars.
 const MAX_BARS: usize = 40;
 
 /// What to group grades by, and the values of k for pass@k.
-pub(crate) struct Grouping<'a> {
-    pub(crate) columns: &'a [String],
-    pub(crate) draws: &'a [u64],
+pub(super) struct Grouping<'a> {
+    pub(super) columns: &'a [String],
+    pub(super) draws: &'a [u64],
 }
 
 impl Grouping<'_> {
     /// The table of accuracy alone.
-    pub(crate) fn table(&self, input: &Input, observer: &dyn Observer) -> Result<RecordBatch> {
-        let rows = Rows::open(open(input)?.1, input, observer)?;
+    pub(super) fn table(&self, input: &Input, observer: &dyn Observer) -> Result<RecordBatch> {
+        let rows = Rows::open(open_first_file(input)?, input, observer)?;
         let mut accuracy = Accuracy::new(&rows, self.columns)?;
         rows.for_each(|row| accuracy.add(row))?;
         for note in notes(&accuracy) {
@@ -40,58 +40,66 @@ impl Grouping<'_> {
         Ok(accuracy.to_batch(self.draws))
     }
 
-    /// The charts of accuracy, and after them the usual ones if the page `has_room`.
-    pub(crate) fn page(
-        &self,
-        input: &Input,
-        has_room: bool,
-        observer: &dyn Observer,
-    ) -> Result<Page> {
-        let (title, buffer) = open(input)?;
+    /// The charts of accuracy, with the usual charts of results as an appendix.
+    pub(super) fn page(&self, input: &Input, observer: &dyn Observer) -> Result<Page> {
+        let buffer = open_first_file(input)?;
+        let title = title_of(input, &buffer);
         let rows = Rows::open(buffer, input, observer)?;
-        let (mut asked, mut by_depth) =
-            (Accuracy::new(&rows, self.columns)?, self.with_depth(&rows));
-        let tally = Tally::of(rows, |row| {
-            by_depth
-                .iter_mut()
-                .chain([&mut asked])
-                .try_for_each(|it| it.add(row))
-        })?;
-        let mut page = results_page(title, &tally);
-        let draws = if self.draws.is_empty() {
-            asked.usual_draws()
-        } else {
-            self.draws.into()
-        };
-        let (table, mut sections) = (numbers(&asked, &draws), Vec::new());
-        let mut add = |heading, figure, table| {
-            sections.push(Section {
-                heading,
-                figure,
-                table,
-            })
-        };
-        let against = |accuracy: &Accuracy| Some(curves(accuracy, axis_of(accuracy)?));
-        match against(&asked) {
-            Some(figure) => add("Accuracy, with 95% intervals", figure, table),
-            None => {
-                add("Accuracy, with 95% intervals", bars(&asked), table);
-                if let Some((figure, accuracy)) =
-                    by_depth.as_ref().and_then(against).zip(by_depth.as_ref())
-                {
-                    add("Accuracy against depth", figure, numbers(accuracy, &draws));
-                }
+        let mut accuracy = Accuracy::new(&rows, self.columns)?;
+        let mut by_depth = self.also_by_depth(&rows);
+        let mut tally = Tally::new(&rows);
+        rows.for_each(|row| {
+            tally.add(row)?;
+            if let Some(by_depth) = &mut by_depth {
+                by_depth.add(row)?;
             }
-        }
-        page.sections
-            .splice(..if has_room { 0 } else { page.sections.len() }, sections);
-        page.facts.extend(notes(&asked));
+            accuracy.add(row)
+        })?;
+
+        let mut page = results_page(title, &tally);
+        page.appendix = mem::take(&mut page.sections);
+        page.sections = self.sections(&accuracy, by_depth.as_ref());
+        page.facts.extend(notes(&accuracy));
         page.shows_first_table = true;
         Ok(page)
     }
 
-    fn with_depth(&self, rows: &Rows) -> Option<Accuracy> {
-        Accuracy::new(rows, &[self.columns, &[DEPTH.into()]].concat()).ok()
+    /// The groups that are asked for, each split by depth, if the rows have depths.
+    fn also_by_depth(&self, rows: &Rows) -> Option<Accuracy> {
+        let mut columns = self.columns.to_vec();
+        columns.push(DEPTH_COLUMN.into());
+        Accuracy::new(rows, &columns).ok()
+    }
+
+    /// Curves, if a column that is grouped by can be their axis. Otherwise bars, followed by
+    /// curves against depth.
+    fn sections(&self, accuracy: &Accuracy, by_depth: Option<&Accuracy>) -> Vec<Section> {
+        let draws = if self.draws.is_empty() {
+            accuracy.usual_draws()
+        } else {
+            self.draws.to_vec()
+        };
+        let axis = numeric_column(accuracy);
+        let figure = match axis {
+            Some(axis) => curves(accuracy, axis),
+            None => bars(accuracy),
+        };
+        let mut sections = vec![Section {
+            heading: "Accuracy, with 95% intervals",
+            figure,
+            table: table(accuracy, &draws),
+        }];
+        if axis.is_none()
+            && let Some(by_depth) = by_depth
+            && let Some(depth) = numeric_column(by_depth)
+        {
+            sections.push(Section {
+                heading: "Accuracy against depth",
+                figure: curves(by_depth, depth),
+                table: table(by_depth, &draws),
+            });
+        }
+        sections
     }
 }
 
@@ -99,151 +107,150 @@ impl Grouping<'_> {
 fn notes(accuracy: &Accuracy) -> Vec<String> {
     let mut notes = Vec::new();
     if accuracy.invalid > 0 {
+        let rows = counted(accuracy.invalid, "row");
         notes.push(format!(
-            "Accuracy leaves out {} whose verdict is invalid.",
-            counted(accuracy.invalid, "row")
+            "Accuracy leaves out {rows} whose verdict is invalid."
         ));
     }
     if accuracy.undecided() > 0 {
+        let rows = counted(accuracy.undecided(), "row");
         notes.push(format!(
-            "The answers include {} whose verdict is gave_up. Such a row is right for the high end of an \
-             interval, and wrong for every other figure.",
-            counted(accuracy.undecided(), "row")
+            "The answers include {rows} whose verdict is gave_up. Such a row is right for the \
+             high end of an interval, and wrong for every other figure."
         ));
     }
     notes
 }
 
-/// What some labels are called in a chart. `names` are those of their columns.
-fn name_of<'a>(names: impl Iterator<Item = &'a String>, labels: &[Label]) -> String {
-    let name = |(name, label): (&String, &Label)| match label {
-        Label::Number(number) => format!("{name} {number}"),
-        Label::Text(text) => text.clone(),
-        Label::Empty => format!("no {name}"),
-    };
-    let name = Vec::from_iter(names.zip(labels).map(name)).join(", ");
-    if name.is_empty() {
-        "all answers".into()
-    } else {
-        name
+/// What some labels are called in a chart. `columns` has the name of each one's column.
+fn name_of(columns: &[String], labels: &[Label]) -> String {
+    let mut parts = Vec::new();
+    for (column, label) in columns.iter().zip(labels) {
+        parts.push(match label {
+            Label::Number(number) => format!("{column} {number}"),
+            Label::Text(text) => text.clone(),
+            Label::Empty => format!("no {column}"),
+        });
     }
+    if parts.is_empty() {
+        return "all answers".into();
+    }
+    parts.join(", ")
 }
 
-fn numbers(accuracy: &Accuracy, draws: &[u64]) -> Vec<Vec<String>> {
-    let names = ["answers", "correct", "accuracy", "low", "high"].map(String::from);
-    let header = [
-        &accuracy.names[..],
-        &names,
-        &Vec::from_iter(draws.iter().map(|k| format!("pass@{k}"))),
-    ]
-    .concat();
-    let row = |(labels, group): (&Vec<Label>, &Group)| {
-        let counts =
-            [group.all.answers, group.all.correct].map(|count| HumanCount(count).to_string());
-        let shares = group
-            .all
-            .accuracy()
-            .into_iter()
-            .chain(draws.iter().map(|&k| group.pass_at(k)));
-        labels
-            .iter()
-            .map(|label| label.text().unwrap_or_default())
-            .chain(counts)
-            .chain(shares.map(percentage))
-            .collect()
-    };
-    std::iter::once(header)
-        .chain(accuracy.groups.iter().map(row))
-        .collect()
+/// A header, and a row for each group, with pass@k for each of the `draws`.
+fn table(accuracy: &Accuracy, draws: &[u64]) -> Vec<Vec<String>> {
+    let mut header = accuracy.names.clone();
+    header.extend(["answers", "correct", "accuracy", "low", "high"].map(String::from));
+    header.extend(draws.iter().map(|k| format!("pass@{k}")));
+    let mut table = vec![header];
+    for (labels, group) in &accuracy.groups {
+        let mut row = Vec::new();
+        for label in labels {
+            row.push(label.text().unwrap_or_default());
+        }
+        row.push(HumanCount(group.all.answers).to_string());
+        row.push(HumanCount(group.all.correct).to_string());
+        let Estimate { value, low, high } = group.all.accuracy();
+        row.extend([value, low, high].map(percentage));
+        row.extend(draws.iter().map(|&k| percentage(group.pass_at(k))));
+        table.push(row);
+    }
+    table
 }
 
-fn spread_of(group: &Group) -> Spread {
-    let [median, min, max] = group.all.accuracy();
-    Spread { median, min, max }
-}
-
+/// A bar for the accuracy of each group.
 fn bars(accuracy: &Accuracy) -> Figure {
-    let bar = |(labels, group): (&Vec<Label>, &Group)| {
-        let caption = format!(
-            "{} of {}",
-            percentage(spread_of(group).median),
-            HumanCount(group.all.answers)
-        );
-        (
-            name_of(accuracy.names.iter(), labels),
-            spread_of(group),
-            caption,
-        )
-    };
-    let mut figure = chart::shares(&Vec::from_iter(
-        accuracy.groups.iter().take(MAX_BARS).map(bar),
-    ));
+    let mut bars = Vec::new();
+    for (labels, group) in accuracy.groups.iter().take(MAX_BARS) {
+        let share = group.all.accuracy();
+        let answers = HumanCount(group.all.answers);
+        bars.push(Bar {
+            name: name_of(&accuracy.names, labels),
+            share,
+            caption: format!("{} of {answers}", percentage(share.value)),
+        });
+    }
+    let mut figure = chart::shares(&bars);
     figure.note_omitted(accuracy.groups.len(), MAX_BARS);
     figure
 }
 
-/// The last column that has several numbers and no text.
-fn axis_of(accuracy: &Accuracy) -> Option<usize> {
-    (0..accuracy.names.len()).rev().find(|&column| {
-        let labels = || {
-            accuracy
-                .groups
-                .keys()
-                .map(|labels| &labels[column])
-                .filter(|label| **label != Label::Empty)
-        };
-        labels().all(|label| matches!(label, Label::Number(_))) && labels().min() != labels().max()
-    })
+/// The last of the columns that are grouped by to have several numbers and no text.
+fn numeric_column(accuracy: &Accuracy) -> Option<usize> {
+    (0..accuracy.names.len()).rfind(|&column| has_several_numbers(accuracy.labels_in(column)))
+}
+
+/// Whether some labels have two different numbers among them, and no text.
+fn has_several_numbers<'a>(labels: impl Iterator<Item = &'a Label>) -> bool {
+    let mut numbers = Vec::new();
+    for label in labels {
+        match label {
+            Label::Number(number) => numbers.push(number),
+            Label::Text(_) => return false,
+            Label::Empty => {}
+        }
+    }
+    numbers.iter().min() != numbers.iter().max()
 }
 
 /// Accuracy against the column `axis`, with a line for each value of the others.
 fn curves(accuracy: &Accuracy, axis: usize) -> Figure {
-    let mut lines = BTreeMap::<Vec<Label>, Vec<_>>::new();
-    for (labels, group) in &accuracy.groups {
-        let mut others = labels.clone();
-        if let Label::Number(x) = others.remove(axis) {
-            lines
-                .entry(others)
-                .or_default()
-                .push((x as f64, spread_of(group)));
-        }
-    }
-    let range = chart::range_around(lines.values().flatten().map(|point| point.0), 0.5);
-    // The lines are set a little apart, so that their intervals do not hide each other.
-    let (all, drawn, gap) = (
-        lines.len(),
-        lines.len().min(MAX_LINES),
-        (range.end - range.start) / 250.0,
-    );
-    let line = |(place, (labels, points)): (usize, (Vec<Label>, Vec<_>))| {
-        let names = accuracy
-            .names
-            .iter()
-            .enumerate()
-            .filter(|(column, _)| *column != axis);
-        let shift = gap * (place as f64 - (drawn - 1) as f64 / 2.0);
-        Series {
-            name: name_of(names.map(|(_, name)| name), &labels),
-            points: points
-                .iter()
-                .map(|&(x, spread): &(f64, _)| (Some(x + shift), spread))
-                .collect(),
-        }
-    };
-    let series = Vec::from_iter(lines.into_iter().take(drawn).enumerate().map(line));
-    let axes = [
-        Axis {
+    let mut lines = lines_against(accuracy, axis);
+    let points = lines.iter().flat_map(|line| &line.points);
+    let range = chart::range_around(points.filter_map(|point| point.x), 0.5);
+    let all_lines = lines.len();
+    lines.truncate(MAX_LINES);
+    set_apart(&mut lines, (range.end - range.start) / 250.0);
+    let chart = LineChart {
+        title: "",
+        width: WIDTH,
+        x_axis: Axis {
             name: &accuracy.names[axis],
             range,
-            label: &chart::whole_number,
+            label: chart::whole_number,
         },
-        Axis {
+        y_axis: Axis {
             name: "accuracy",
             range: 0.0..1.0,
-            label: &|share| format!("{:.0}%", 100.0 * share),
+            label: |share| format!("{:.0}%", 100.0 * share),
         },
-    ];
-    let mut figure = chart::lines("", WIDTH, axes, &series);
-    figure.note_omitted(all, drawn);
+        lines,
+    };
+    let mut figure = chart.draw();
+    figure.note_omitted(all_lines, MAX_LINES);
     figure
+}
+
+/// A line through each set of groups that differ only by their number in the column `axis`.
+fn lines_against(accuracy: &Accuracy, axis: usize) -> Vec<Series> {
+    let mut points_by_line: BTreeMap<Vec<Label>, Vec<Point>> = BTreeMap::new();
+    for (labels, group) in &accuracy.groups {
+        let mut other_labels = labels.clone();
+        if let Label::Number(x) = other_labels.remove(axis) {
+            points_by_line.entry(other_labels).or_default().push(Point {
+                x: Some(x as f64),
+                y: group.all.accuracy(),
+            });
+        }
+    }
+    let mut other_columns = accuracy.names.clone();
+    other_columns.remove(axis);
+    let mut lines = Vec::new();
+    for (labels, points) in points_by_line {
+        let name = name_of(&other_columns, &labels);
+        lines.push(Series { name, points });
+    }
+    lines
+}
+
+/// Shifts each line by `gap` from the one before, so that their intervals do not hide each other.
+fn set_apart(lines: &mut [Series], gap: f64) {
+    let middle = (lines.len() as f64 - 1.0) / 2.0;
+    for (place, line) in lines.iter_mut().enumerate() {
+        let shift = gap * (place as f64 - middle);
+        for point in &mut line.points {
+            point.x = point.x.map(|x| x + shift);
+        }
+    }
 }

@@ -1,15 +1,20 @@
 //! Results and solutions for a person's eyes: as HTML, as SVG, or as text for a terminal.
 //!
 //! A report goes from `rows` (the file, streamed) through `tally` (what is kept of it) and
-//! `contents` (which charts it gets) to a `page`.
+//! `contents` (which charts it gets) to a `page`. A `solution` is drawn as `frames` of text, or as
+//! an `animation`.
 
 mod accuracy;
+mod animation;
 mod bench;
 mod chart;
 mod command;
 mod contents;
+mod distribution;
 mod figure;
+mod frames;
 mod grades;
+mod numbers;
 mod page;
 mod rows;
 mod solution;
@@ -17,6 +22,5 @@ mod tally;
 mod tiles;
 
 pub(super) use command::{ReportArgs, run};
-pub(crate) use contents::report;
-pub(crate) use grades::Grouping;
-pub(crate) use solution::Solution;
+pub(super) use frames::TextStyle;
+pub(super) use solution::Solution;

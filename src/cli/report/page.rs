@@ -16,12 +16,14 @@ table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabula
 th, td { padding: 2px 6px; text-align: right; border-bottom: 1px solid #e4e7eb }
 th:first-child, td:first-child { text-align: left }";
 
-/// Nothing here is escaped yet, but for the markup of figures.
-pub(crate) struct Page {
+/// A report. Its texts are not escaped yet, but for the markup of figures.
+pub(super) struct Page {
     pub(super) title: String,
     /// A few sentences that sum the file up.
     pub(super) facts: Vec<String>,
     pub(super) sections: Vec<Section>,
+    /// Further sections, which only HTML has room for.
+    pub(super) appendix: Vec<Section>,
     /// Whether the numbers of the first section are shown without a click.
     pub(super) shows_first_table: bool,
 }
@@ -34,24 +36,27 @@ pub(super) struct Section {
 }
 
 impl Page {
-    pub(crate) fn with_title(self, title: Option<String>) -> Self {
+    /// A page with nothing but its title.
+    pub(super) fn new(title: String) -> Self {
         Self {
-            title: title.unwrap_or(self.title),
-            ..self
+            title,
+            facts: Vec::new(),
+            sections: Vec::new(),
+            appendix: Vec::new(),
+            shows_first_table: false,
         }
     }
 
-    pub(crate) fn to_html(&self) -> String {
+    pub(super) fn to_html(&self) -> String {
         let title = escaped(&self.title);
-        let facts: String = self
-            .facts
-            .iter()
-            .map(|fact| format!("<p>{}</p>\n", escaped(fact)))
-            .collect();
-        let sections = self.sections.iter().enumerate();
-        let sections: String = sections
-            .map(|(place, section)| section.to_html(place == 0 && self.shows_first_table))
-            .collect();
+        let mut body = String::new();
+        for fact in &self.facts {
+            body += &format!("<p>{}</p>\n", escaped(fact));
+        }
+        for (place, section) in self.sections.iter().chain(&self.appendix).enumerate() {
+            let shows_table = place == 0 && self.shows_first_table;
+            body += &section.to_html(shows_table);
+        }
         format!(
             r#"<!doctype html>
 <html lang="en">
@@ -66,32 +71,28 @@ impl Page {
 </head>
 <body>
 <h1>{title}</h1>
-{facts}{sections}</body>
+{body}</body>
 </html>
 "#
         )
     }
 
-    pub(crate) fn to_svg(&self) -> String {
+    pub(super) fn to_svg(&self) -> String {
         let mut page = Figure {
             width: WIDTH + 2 * MARGIN,
             height: MARGIN / 2,
             ..Figure::default()
         };
-        let mut add = |figure: &Figure, gap: u32| page.place(figure, MARGIN, page.height + gap);
-        add(
-            &Figure::line(&shortened(&self.title, 64), 22, TEXT_COLOUR),
-            0,
-        );
-        self.facts.iter().for_each(|fact| {
-            add(
-                &Figure::line(&shortened(fact, 116), 14, FAINT_TEXT_COLOUR),
-                0,
-            )
-        });
+        let title = Figure::line(&shortened(&self.title, 64), 22, TEXT_COLOUR);
+        page.place(&title, MARGIN, page.height);
+        for fact in &self.facts {
+            let fact = Figure::line(&shortened(fact, 116), 14, FAINT_TEXT_COLOUR);
+            page.place(&fact, MARGIN, page.height);
+        }
         for section in &self.sections {
-            add(&Figure::line(section.heading, 16, TEXT_COLOUR), 12);
-            add(&section.figure, 0);
+            let heading = Figure::line(section.heading, 16, TEXT_COLOUR);
+            page.place(&heading, MARGIN, page.height + 12);
+            page.place(&section.figure, MARGIN, page.height);
         }
         page.height += MARGIN / 2;
         page.to_svg(&self.title)
@@ -99,31 +100,28 @@ impl Page {
 }
 
 impl Section {
+    /// Its table is folded away, unless it `shows_table`.
     fn to_html(&self, shows_table: bool) -> String {
-        let open = if shows_table { " open" } else { "" };
-        let mut html = format!(
-            "<h2>{}</h2>\n{}",
-            self.heading,
-            self.figure.to_svg(self.heading)
-        );
-        let row = |cells: &Vec<String>, tag: &str| {
-            let cells: String = cells
-                .iter()
-                .map(|cell| format!("<{tag}>{}</{tag}>", escaped(cell)))
-                .collect();
-            format!("<tr>{cells}</tr>\n")
+        let mut html = format!("<h2>{}</h2>\n", self.heading);
+        html += &self.figure.to_svg(self.heading);
+        let Some((header, rows)) = self.table.split_first() else {
+            return html;
         };
-        if let Some((header, rows)) = self.table.split_first() {
-            let (header, rows) = (
-                row(header, "th"),
-                rows.iter()
-                    .map(|cells| row(cells, "td"))
-                    .collect::<String>(),
-            );
-            html += &format!(
-                "<details{open}><summary>The numbers</summary><table>\n{header}{rows}</table></details>\n"
-            );
+        let open = if shows_table { " open" } else { "" };
+        html += &format!("<details{open}><summary>The numbers</summary><table>\n");
+        html += &html_row(header, "th");
+        for row in rows {
+            html += &html_row(row, "td");
         }
-        html
+        html + "</table></details>\n"
     }
+}
+
+/// A row of a table, with each cell in an element of this `tag`.
+fn html_row(cells: &[String], tag: &str) -> String {
+    let mut html = String::from("<tr>");
+    for cell in cells {
+        html += &format!("<{tag}>{}</{tag}>", escaped(cell));
+    }
+    html + "</tr>\n"
 }

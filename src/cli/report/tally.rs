@@ -1,7 +1,6 @@
 //! The little that a report keeps of any number of rows.
 
-use std::collections::BTreeMap;
-
+use super::distribution::Distribution;
 use super::rows::{Row, Rows};
 use crate::base::Result;
 use crate::engine::puzzle::Puzzle;
@@ -9,24 +8,43 @@ use crate::engine::solver::Status;
 
 /// How many of the hardest boards are kept.
 const HARDEST: usize = 12;
-/// Statuses beyond this many are counted as one.
+/// Statuses beyond this many are all counted as [`OTHER_STATUS`].
 const MAX_STATUSES: usize = 16;
+const OTHER_STATUS: &[u8] = b"other";
 
 #[derive(Default)]
 pub(super) struct Tally {
+    columns: ResultColumns,
     pub(super) rows: u64,
-    /// Each status or verdict, in order of first sight, and how many rows have it.
-    pub(super) statuses: Vec<(Vec<u8>, u64)>,
+    /// Each status or verdict, in order of first sight.
+    pub(super) statuses: Vec<StatusCount>,
     /// How many rows have each number of steps.
-    pub(super) steps: BTreeMap<u64, u64>,
-    /// How many rows have no steps and no status to say why, and how many of their boards are unsolvable.
+    pub(super) steps: Distribution,
+    /// How many rows have no steps, and no status to say why.
     pub(super) without_steps: u64,
+    /// How many of the rows without steps have a board that is unsolvable.
     pub(super) unsolvable: u64,
     /// Distinct boards, the hardest first, and the earliest first among equals.
     pub(super) hardest: Vec<HardBoard>,
 }
 
+/// Where a table of results has the columns that are tallied.
+#[derive(Default)]
+struct ResultColumns {
+    status: Option<usize>,
+    steps: Option<usize>,
+    case: Option<usize>,
+    lower_bound: Option<usize>,
+}
+
+#[derive(Clone)]
+pub(super) struct StatusCount {
+    pub(super) name: Vec<u8>,
+    pub(super) rows: u64,
+}
+
 pub(super) struct HardBoard {
+    /// Its case, or else its row.
     pub(super) name: String,
     pub(super) difficulty: Difficulty,
     pub(super) puzzle: Puzzle,
@@ -41,108 +59,140 @@ pub(super) enum Difficulty {
 }
 
 impl Tally {
-    /// `visit` sees each row too.
-    pub(super) fn of(rows: Rows, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<Self> {
+    /// An empty tally for the columns that these `rows` have.
+    pub(super) fn new(rows: &Rows) -> Self {
         let first_of = |names: &[&str]| names.iter().find_map(|name| rows.column(name));
-        let (status, steps) = (
-            first_of(&["verdict", "status"]),
-            first_of(&["optimal_steps", "steps", "depth"]),
-        );
-        let (case, lower_bound) = (rows.column("case"), rows.column("lower_bound"));
-        let mut tally = Self::default();
-        rows.for_each(|row| {
-            tally.rows += 1;
-            let mut difficulty = None;
-            if let Some(column) = status {
-                let text = row.text(column);
-                let status = text.trim_ascii();
-                if status.is_empty() {
-                    let cause = row
-                        .fault()
-                        .map(|cause| format!(" ({cause})"))
-                        .unwrap_or_default();
-                    return Err(row.refuse(column, format!("is empty{cause}")));
-                }
-                tally.count(status);
-                if status.eq_ignore_ascii_case(Status::GaveUp.name().as_bytes()) {
-                    difficulty = Some(Difficulty::GaveUp {
-                        lower_bound: row.number(lower_bound)?,
-                    });
-                }
-            }
-            if let Some(steps) = row.number(steps)? {
-                *tally.steps.entry(steps).or_default() += 1;
-                difficulty = Some(Difficulty::Steps(steps));
-            } else if status.is_none() {
-                tally.without_steps += 1;
-                tally.unsolvable += u64::from(
-                    row.board()
-                        .is_some_and(|board| !board.puzzle.can_reach_goal(board.tiles)),
-                );
-            }
-            difficulty.inspect(|&difficulty| tally.rank(row, difficulty, case));
-            visit(row)
-        })?;
-        Ok(tally)
-    }
-
-    fn count(&mut self, status: &[u8]) {
-        let is_full = self.statuses.len() >= MAX_STATUSES;
-        match self
-            .statuses
-            .iter_mut()
-            .find(|(name, _)| name.eq_ignore_ascii_case(status))
-        {
-            Some((_, count)) => *count += 1,
-            None if is_full && status != b"other" => self.count(b"other"),
-            None => self.statuses.push((status.into(), 1)),
+        let columns = ResultColumns {
+            status: first_of(&["verdict", "status"]),
+            steps: first_of(&["optimal_steps", "steps", "depth"]),
+            case: rows.column("case"),
+            lower_bound: rows.column("lower_bound"),
+        };
+        Self {
+            columns,
+            ..Self::default()
         }
     }
 
-    fn rank(&mut self, row: &Row, difficulty: Difficulty, case: Option<usize>) {
+    pub(super) fn add(&mut self, row: &Row) -> Result<()> {
+        self.rows += 1;
+        let mut difficulty = None;
+        if let Some(column) = self.columns.status {
+            let text = row.text(column);
+            let status = text.trim_ascii();
+            if status.is_empty() {
+                return Err(match row.fault() {
+                    Some(fault) => row.refuse(column, format!("is empty ({fault})")),
+                    None => row.refuse(column, "is empty"),
+                });
+            }
+            self.count_status(status);
+            if status.eq_ignore_ascii_case(Status::GaveUp.name().as_bytes()) {
+                let lower_bound = row.number(self.columns.lower_bound)?;
+                difficulty = Some(Difficulty::GaveUp { lower_bound });
+            }
+        }
+        if let Some(steps) = row.number(self.columns.steps)? {
+            *self.steps.counts.entry(steps).or_default() += 1;
+            difficulty = Some(Difficulty::Steps(steps));
+        } else if self.columns.status.is_none() {
+            self.count_without_steps(row);
+        }
+        if let Some(difficulty) = difficulty {
+            self.keep_if_among_hardest(row, difficulty);
+        }
+        Ok(())
+    }
+
+    fn count_status(&mut self, status: &[u8]) {
+        for known in &mut self.statuses {
+            if known.name.eq_ignore_ascii_case(status) {
+                known.rows += 1;
+                return;
+            }
+        }
+        if self.statuses.len() >= MAX_STATUSES && status != OTHER_STATUS {
+            self.count_status(OTHER_STATUS);
+        } else {
+            self.statuses.push(StatusCount {
+                name: status.into(),
+                rows: 1,
+            });
+        }
+    }
+
+    fn count_without_steps(&mut self, row: &Row) {
+        self.without_steps += 1;
+        if let Some(board) = row.board()
+            && !board.puzzle.can_reach_goal(board.tiles)
+        {
+            self.unsolvable += 1;
+        }
+    }
+
+    fn keep_if_among_hardest(&mut self, row: &Row, difficulty: Difficulty) {
         let place = self
             .hardest
             .partition_point(|hard| hard.difficulty >= difficulty);
-        let Some(board) = row.board().filter(|_| place < HARDEST) else {
-            return;
-        };
-        if self
-            .hardest
-            .iter()
-            .any(|hard| hard.tiles == board.tiles && hard.puzzle == *board.puzzle)
-        {
+        if place >= HARDEST {
             return;
         }
-        let name = match case {
+        let Some(board) = row.board() else {
+            return;
+        };
+        let is_same = |hard: &HardBoard| hard.tiles == board.tiles && hard.puzzle == *board.puzzle;
+        if self.hardest.iter().any(is_same) {
+            return;
+        }
+        let name = match self.columns.case {
             Some(column) => format!("case {}", String::from_utf8_lossy(&row.text(column))),
             None => format!("row {}", row.number),
         };
-        self.hardest.insert(
-            place,
-            HardBoard {
-                name,
-                difficulty,
-                puzzle: board.puzzle.clone(),
-                tiles: board.tiles.into(),
-            },
-        );
+        let hard = HardBoard {
+            name,
+            difficulty,
+            puzzle: board.puzzle.clone(),
+            tiles: board.tiles.into(),
+        };
+        self.hardest.insert(place, hard);
         self.hardest.truncate(HARDEST);
     }
 }
 
-/// The boards at each depth of a census, whose counts are in the column `states`.
-pub(super) fn levels(rows: Rows, [depth, states]: [usize; 2]) -> Result<BTreeMap<u64, u64>> {
-    let mut levels = BTreeMap::new();
-    rows.for_each(|row| {
-        let level = row
-            .number(Some(depth))?
-            .ok_or_else(|| row.refuse(depth, "is empty"))?;
-        let boards = row
-            .number(Some(states))?
-            .ok_or_else(|| row.refuse(states, "is empty"))?;
-        levels.insert(level, boards).map_or(Ok(()), |_| {
-            Err(row.refuse(depth, "is that of an earlier row"))
+/// Where a census has each depth, and the number of boards there.
+pub(super) struct CensusColumns {
+    depth: usize,
+    states: usize,
+}
+
+impl CensusColumns {
+    /// `None` if the rows are no census.
+    pub(super) fn find(rows: &Rows) -> Option<Self> {
+        Some(Self {
+            depth: rows.column("depth")?,
+            states: rows.column("states")?,
         })
-    })?;
-    Ok(levels)
+    }
+
+    /// The boards at each depth.
+    pub(super) fn read(&self, rows: Rows) -> Result<Distribution> {
+        let mut levels = Distribution::default();
+        rows.for_each(|row| {
+            let depth = required_number(row, self.depth)?;
+            let boards = required_number(row, self.states)?;
+            if levels.counts.contains_key(&depth) {
+                return Err(row.refuse(self.depth, "is that of an earlier row"));
+            }
+            levels.counts.insert(depth, boards);
+            Ok(())
+        })?;
+        Ok(levels)
+    }
+}
+
+fn required_number(row: &Row, column: usize) -> Result<u64> {
+    match row.number(Some(column))? {
+        Some(number) => Ok(number),
+        None => Err(row.refuse(column, "is empty")),
+    }
 }

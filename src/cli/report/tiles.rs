@@ -5,12 +5,14 @@ use crate::engine::puzzle::Puzzle;
 
 /// A cell of fewer pixels a side has no room for its tile's number.
 const MIN_LABELLED_SIDE: u32 = 8;
+const TILE_COLOUR: &str = "#9cc3ec";
+const EMPTY_COLOUR: &str = "#eceff3";
 
 /// How a puzzle's cells lie on the page.
 pub(super) struct BoardDrawing<'a> {
-    pub(super) puzzle: &'a Puzzle,
+    puzzle: &'a Puzzle,
     /// The side of a cell, in pixels.
-    pub(super) side: u32,
+    side: u32,
 }
 
 impl<'a> BoardDrawing<'a> {
@@ -29,85 +31,88 @@ impl<'a> BoardDrawing<'a> {
         format!("{} {}", col as u32 * self.side, row as u32 * self.side)
     }
 
-    /// The board. `extra` gives more markup for the group of the tile on a cell, such as its motion.
-    pub(super) fn draw(&self, tiles: &[u32], extra: impl Fn(usize) -> String) -> Figure {
-        let side = f64::from(self.side);
+    /// A board. `motion` gives the markup that animates the tile on a cell, which may be empty.
+    pub(super) fn draw(&self, tiles: &[u32], motion: impl Fn(usize) -> String) -> Figure {
+        let markup = if self.side < MIN_LABELLED_SIDE {
+            self.shaded(tiles)
+        } else {
+            self.labelled(tiles, motion)
+        };
         let shape = self.puzzle.shape();
-        let (width, height) = (
-            shape.cols() as u32 * self.side,
-            shape.rows() as u32 * self.side,
-        );
-        if self.side < MIN_LABELLED_SIDE {
-            return Figure {
-                width,
-                height,
-                markup: self.shaded(tiles),
-            };
-        }
-        let square = |fill: &str| {
-            let (gap, inner, radius) = (side * 0.04, side * 0.92, side * 0.12);
-            format!(
-                r#"<rect x="{gap:.1}" y="{gap:.1}" width="{inner:.1}" height="{inner:.1}" rx="{radius:.1}" fill="{fill}"/>"#
-            )
-        };
-        let on_cell = |cell, markup: &str| {
-            format!(
-                "<g transform=\"translate({})\">{markup}</g>\n",
-                self.corner(cell)
-            )
-        };
-        let digits = self
-            .puzzle
-            .label(self.puzzle.tiles() as u32)
-            .to_string()
-            .len();
-        let size = side * (1.2 / digits as f64).min(0.46);
-        let tile = |(cell, &tile): (usize, &u32)| {
-            let (x, y, label) = (
-                side / 2.0,
-                side / 2.0 + size * 0.35,
-                self.puzzle.label(tile),
-            );
-            let text = format!(r#"<text x="{x:.1}" y="{y:.1}">{label}</text>"#);
-            on_cell(cell, &[square("#9cc3ec"), text, extra(cell)].concat())
-        };
-        // Every empty cell is drawn before any tile, so that a tile slides over them.
-        let holes: String = (0..tiles.len())
-            .map(|cell| on_cell(cell, &square("#eceff3")))
-            .collect();
-        let tiles: String = tiles
-            .iter()
-            .enumerate()
-            .filter(|(_, tile)| **tile != 0)
-            .map(tile)
-            .collect();
         Figure {
-            width,
-            height,
-            markup: format!(
-                "<g font-size=\"{size:.1}\" text-anchor=\"middle\" fill=\"{TEXT_COLOUR}\">\n{holes}{tiles}</g>"
-            ),
+            width: shape.cols() as u32 * self.side,
+            height: shape.rows() as u32 * self.side,
+            markup,
         }
     }
 
-    /// A board whose tiles are shaded by their goal cells, from light for the first to dark for the last.
+    /// A board whose tiles have their numbers on them.
+    fn labelled(&self, tiles: &[u32], motion: impl Fn(usize) -> String) -> String {
+        let side = f64::from(self.side);
+        let font_size = side * (1.2 / label_width(self.puzzle) as f64).min(0.46);
+        let x = side / 2.0;
+        let y = side / 2.0 + font_size * 0.35;
+        let mut markup = format!(
+            "<g font-size=\"{font_size:.1}\" text-anchor=\"middle\" fill=\"{TEXT_COLOUR}\">\n"
+        );
+        // Every empty cell is drawn before any tile, so that a tile slides over them.
+        for cell in 0..tiles.len() {
+            markup += &self.on_cell(cell, &self.square(EMPTY_COLOUR));
+        }
+        for (cell, &tile) in tiles.iter().enumerate() {
+            if tile == 0 {
+                continue;
+            }
+            let label = self.puzzle.label(tile);
+            let text = format!(r#"<text x="{x:.1}" y="{y:.1}">{label}</text>"#);
+            markup += &self.on_cell(cell, &(self.square(TILE_COLOUR) + &text + &motion(cell)));
+        }
+        markup + "</g>"
+    }
+
+    /// A square with round corners that nearly fills a cell at the origin.
+    fn square(&self, fill: &str) -> String {
+        let side = f64::from(self.side);
+        let gap = side * 0.04;
+        let inner = side * 0.92;
+        let radius = side * 0.12;
+        format!(
+            r#"<rect x="{gap:.1}" y="{gap:.1}" width="{inner:.1}" height="{inner:.1}" rx="{radius:.1}" fill="{fill}"/>"#
+        )
+    }
+
+    /// A group that moves some markup from the origin to a cell.
+    fn on_cell(&self, cell: usize, markup: &str) -> String {
+        let corner = self.corner(cell);
+        format!("<g transform=\"translate({corner})\">{markup}</g>\n")
+    }
+
+    /// A board whose tiles are shaded by their goal cells: the first is light, and the last dark.
     fn shaded(&self, tiles: &[u32]) -> String {
         const SHADES: usize = 8;
-        let mut shades = vec![0; self.puzzle.tiles() + 1];
+        let mut shade_of_tile = vec![0; self.puzzle.tiles() + 1];
         for (cell, &tile) in self.puzzle.goal_numbers().iter().enumerate() {
-            shades[tile as usize] = cell * SHADES / tiles.len();
+            shade_of_tile[tile as usize] = cell * SHADES / tiles.len();
         }
-        let (mut outlines, side) = ([const { String::new() }; SHADES], self.side);
-        for (cell, &tile) in tiles.iter().enumerate().filter(|(_, tile)| **tile != 0) {
-            outlines[shades[tile as usize]] +=
-                &format!("M{}h{side}v{side}h-{side}z", self.corner(cell));
+        // All the tiles of a shade are one path, which keeps a large board's markup short.
+        let side = self.side;
+        let mut outlines = vec![String::new(); SHADES];
+        for (cell, &tile) in tiles.iter().enumerate() {
+            if tile != 0 {
+                let outline = format!("M{}h{side}v{side}h-{side}z", self.corner(cell));
+                outlines[shade_of_tile[tile as usize]] += &outline;
+            }
         }
-        let path = |(shade, outline): (usize, &String)| {
-            format!(
-                "<path d=\"{outline}\" fill=\"hsl(211,60%,{}%)\"/>\n",
-                85 - 8 * shade
-            )
-        };
-        outlines.iter().enumerate().map(path).collect()
+        let mut markup = String::new();
+        for (shade, outline) in outlines.iter().enumerate() {
+            let lightness = 85 - 8 * shade;
+            markup += &format!("<path d=\"{outline}\" fill=\"hsl(211,60%,{lightness}%)\"/>\n");
+        }
+        markup
     }
+}
+
+/// How many digits the highest number on a puzzle's tiles has.
+pub(super) fn label_width(puzzle: &Puzzle) -> usize {
+    puzzle.label(puzzle.tiles() as u32).to_string().len()
 }

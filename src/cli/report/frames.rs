@@ -1,0 +1,143 @@
+//! A solution as text, with a frame for each board along it.
+
+use ::console::{Alignment, Style, measure_text_width, pad_str};
+
+use super::solution::Solution;
+use super::tiles::label_width;
+use crate::engine::puzzle::Puzzle;
+
+/// The columns between two frames.
+const GAP: usize = 3;
+
+/// What the place that text goes to can show.
+#[derive(Clone, Copy)]
+pub(crate) struct TextStyle {
+    /// How many characters fit on a line.
+    pub(crate) columns: usize,
+    pub(crate) has_colour: bool,
+}
+
+/// The lines of one frame: its caption, and then the rows of its board.
+type Frame = Vec<String>;
+
+impl Solution<'_> {
+    /// The outcome, and below it a frame for the start and one for each step.
+    pub(crate) fn to_text(&self, style: TextStyle) -> String {
+        if self.outcome.is_none() {
+            return self.board_alone();
+        }
+        let mut text = self.headline() + "\n";
+        for remark in self.remarks() {
+            text += &remark;
+            text.push('\n');
+        }
+        text + &side_by_side(&self.frames(style.has_colour), style.columns)
+    }
+
+    /// The start with no caption. It has no colour either, which would tell which tiles are home.
+    fn board_alone(&self) -> String {
+        let mut text = String::new();
+        for row in Painter::new(self.puzzle, false).rows(self.start, None) {
+            text += row.trim_end();
+            text.push('\n');
+        }
+        text
+    }
+
+    fn frames(&self, has_colour: bool) -> Vec<Frame> {
+        let painter = Painter::new(self.puzzle, has_colour);
+        let mut tiles = self.start.to_vec();
+        let mut frames = vec![painter.frame("start", &tiles, None)];
+        for slide in self.slides() {
+            tiles.swap(slide.from, slide.to);
+            let caption = format!("{}. {}", slide.number, self.marked_move(&slide));
+            frames.push(painter.frame(&caption, &tiles, Some(slide.to)));
+        }
+        frames
+    }
+}
+
+/// Frames in bands of as many as fit within `columns`, with an empty line before each band.
+fn side_by_side(frames: &[Frame], columns: usize) -> String {
+    let widths = frames.iter().flatten().map(|line| measure_text_width(line));
+    let spacing = widths.max().unwrap_or(0) + GAP;
+    let frames_in_a_band = ((columns + GAP) / spacing).max(1);
+    let mut text = String::new();
+    for band in frames.chunks(frames_in_a_band) {
+        text.push('\n');
+        for line_number in 0..band[0].len() {
+            let mut line = String::new();
+            for frame in band {
+                line += &pad_str(&frame[line_number], spacing, Alignment::Left, None);
+            }
+            text += line.trim_end();
+            text.push('\n');
+        }
+    }
+    text
+}
+
+/// Draws a puzzle's boards as text.
+struct Painter<'a> {
+    puzzle: &'a Puzzle,
+    /// The width to which each tile's number is padded.
+    digits: usize,
+    has_colour: bool,
+}
+
+impl<'a> Painter<'a> {
+    fn new(puzzle: &'a Puzzle, has_colour: bool) -> Self {
+        Self {
+            puzzle,
+            digits: label_width(puzzle),
+            has_colour,
+        }
+    }
+
+    fn style(&self) -> Style {
+        Style::new().force_styling(self.has_colour)
+    }
+
+    /// `moved` is the cell that a tile has just slid to.
+    fn frame(&self, caption: &str, tiles: &[u32], moved: Option<usize>) -> Frame {
+        let mut lines = vec![format!(" {}", self.style().bold().apply_to(caption))];
+        lines.extend(self.rows(tiles, moved));
+        lines
+    }
+
+    /// A line for each row of a board. `moved` is the cell that a tile has just slid to.
+    fn rows(&self, tiles: &[u32], moved: Option<usize>) -> Vec<String> {
+        let shape = self.puzzle.shape();
+        let wall = " ".repeat(self.digits + 2);
+        let mut lines = Vec::new();
+        for row in 0..shape.rows() {
+            let mut line = String::new();
+            for col in 0..shape.cols() {
+                match shape.cell_at(row, col) {
+                    Some(cell) => line += &self.cell(cell, tiles[cell], moved),
+                    None => line += &wall,
+                }
+            }
+            lines.push(line);
+        }
+        lines
+    }
+
+    /// A cell with its `tile`. One that has just moved is in brackets, so nothing needs colour.
+    fn cell(&self, cell: usize, tile: u32, moved: Option<usize>) -> String {
+        let digits = self.digits;
+        let label = self.puzzle.label(tile);
+        let mut text = format!(" {label:>digits$} ");
+        let mut style = self.style();
+        if tile == 0 {
+            text = format!(" {:>digits$} ", "_");
+            style = style.dim();
+        } else if moved == Some(cell) {
+            text = format!("[{label:>digits$}]");
+            style = style.black().on_yellow();
+        } else if tile == self.puzzle.goal_numbers()[cell] {
+            style = style.green();
+        }
+        style.apply_to(text).to_string()
+    }
+}
