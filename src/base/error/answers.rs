@@ -28,12 +28,13 @@ mistakes! {
         /// Two columns could each hold the answers.
         AmbiguousColumn { one: Vec<u8>, other: Vec<u8> } => message!(
             "the answers could be in the column ", quoted(one), " or in ", quoted(other),
-            ": name theirs with ", MovesColumn, ", or with ", StepsColumn, " if they are step counts"
+            ": name theirs with ", MovesColumn, ", or with ", StepsColumn,
+            " if they are step counts"
         ),
         /// Answers are to be found within replies, but the only column may be the cases' own key.
         NothingToExtract => message!(
-            Extract, " has only a column of steps to work on, which may be the key: name the column \
-             of the replies with ", MovesColumn, ", or with ", StepsColumn,
+            Extract, " has only a column of steps to work on, which may be the key: name the \
+             column of the replies with ", MovesColumn, ", or with ", StepsColumn,
             " if they give step counts"
         ),
         /// A program that is being timed has only copied its input's columns.
@@ -97,8 +98,8 @@ mistakes! {
 
         /// A list of replies comes after the columns were chosen for answers that had none.
         LateList { file: String, answer: u64 } => message!(
-            "{file}: answer {answer} is a list of replies, and the first answers had none, so there \
-             is no column for their numbers: give ",
+            "{file}: answer {answer} is a list of replies, and the first answers had none, so \
+             there is no column for their numbers: give ",
             Columns.set_to("sample,verdict,steps,optimal_steps,detail")
         ),
         /// A shard has a list of replies, and no column that tells their rows apart.

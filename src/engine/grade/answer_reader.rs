@@ -1,14 +1,15 @@
-//! Reads the answer in some of a reply's text: in a fenced block, after a label, or in its last lines.
-
-use std::borrow::Cow;
-
-use regex::bytes::{Match, Regex};
+//! Reads the answer in some of a reply's text: in a fenced block, after a label, or in its last
+//! lines.
 
 use super::Statement;
 use super::claim::denies_solution;
 use super::denial::claims_no_solution;
-use super::moves::{MovePlayer, MoveReader};
+use super::finding::is_at_goal;
+use super::label::Label;
+use super::markup::{self, is_item, is_only_markup};
+use super::moves::MoveReader;
 use super::numbered_list::{first_list, item_number, last_list};
+use super::player::MovePlayer;
 use super::remarks::{
     after_change_of_mind, after_retraction, before_aside, without_closing_remarks,
 };
@@ -17,37 +18,30 @@ use crate::base::text::{number, whole_part};
 use crate::engine::puzzle::{Board, Notation};
 
 patterns! {
-    /// A tag that is never closed is a label too, as a stop sequence leaves it.
-    LABEL = r#"<(final_)?(answer|solution)>|^[#* ]+(final )?answer[* \r]*$|\b(of |total |minimum |other |shorter |faster |fewer |possible |legal |available |allowed |wrong |incorrect |invalid |illegal |alternative |tile |reverse the |\d+ |\d+-move )?(answer|moves|steps|solution|sequence|path|actions)[\])*_"' ]{0,4}(:|：)"#;
-    LABEL_IN_SENTENCE = r"\b(of |total |other |shorter |faster |possible |legal |available |allowed )?(answer|moves|steps|solution|sequence|path) (is|are)\b:?";
-    /// The start of a label of something else than the answer, as in `Number of moves:` and `Legal moves:`.
-    COUNT_LABEL = r"\A(of|total) ";
-    OTHER_LABEL = r"\A(wrong|incorrect|invalid|illegal|(possible|legal|available|allowed) (moves|actions))\b";
-    /// The start of a label that may be the answer's, but is a remark if an answer has come after `Answer:`.
-    REMARK_LABEL = r"\A(alternative|other|tile|reverse)";
-    /// The two halves of a remark such as `Fewer moves: impossible`.
-    LENGTH_LABEL = r"\A(other|shorter|faster|fewer|\d)";
-    NONE = r"\A[ *_]*(impossible|not possible|none|no\b)";
-    /// What may stand between a label and its list, such as `/moves/` or `as follows:`.
-    MARKER = r"\A[\s*_`]*(/\w+/|<\w+>|\[\w+\]|#+\w+#+|=+>|👉|\w+ *=|as follows|the following( \w+)?)[ *_]*:?";
-    /// Where an answer may end within its line: before another sentence, or before the next key of JSON.
+    /// What may stand between a label and its list.
+    MARKER = concat!(
+        r"\A[\s*_`]*(?<marker>",
+        // `/moves/`, `<moves>`, `[moves]` or `#moves#`, which may come again to close the list.
+        r"/\w+/|<\w+>|\[\w+\]|#+\w+#+",
+        // An arrow, or the start of an assignment such as `moves =`.
+        r"|=+>|👉|\w+ *=",
+        r"|as follows|the following( \w+)?",
+        r")[ *_]*:?",
+    );
+    /// The end of a sentence that has another after it in its line.
     SENTENCE_END = r"[.!][*_]* ";
+    /// The start of the next member of a JSON object.
     NEXT_KEY = r#",\s*"\w+"\s*:"#;
     /// With these, the rest of an answer's line may go on with it or correct it.
-    AFTERTHOUGHT = r"\b(up|down|left|right|(?-i:[UDLR]+)|then|wait|actually|wrong|but|or|no,)\b|\A[\W_]*\d";
-    /// The marker of an item in a list.
-    ITEM = r"^[ \t]*(\**((step|move) *)?\d+\**[.):]\**|[-*+]|•)[ \t]+";
-    /// Markdown, LaTeX, and the words that join moves.
-    MARKUP = r"^#+ |\\(rightarrow|to\b|quad|(boxed|text[a-z]*|math[a-z]*) *\{|[ ,;()\[\]\\])|[*`${}!]|__|→|“|”|‘|’|✅|✓|\b(and|then|move)\b|</[a-z_]+>|\[/[a-z]+\]|<\|\w+\|>";
-    /// A remark beside moves that adds none.
-    REMARK = r"( -|—|–) ?\d+ (move|step)s?|\((\d+ (move|step)s?|optimal|shortest|(swap|slid|mov)[a-z]* [^()\n]{0,60})\)|\b(which takes|in) \d+ (move|step)s?";
-    LONE_NUMBER = r"\A[* ]*\d+[*. \r]*$";
-    THE_BLANK = r"\b(the )?(blank|empty)( (tile|space|cell))?\b";
-    /// A direction as a word, and a run of moves in capital letters.
-    DIRECTION_WORD = r"\b(up|down|left|right)\b";
-    LETTERS = r"\b(?-i:[UDLR]+)\b";
-    UNIT = r"\b(move|step)s?\b";
+    AFTERTHOUGHT = concat!(
+        r"\b(up|down|left|right|(?-i:[UDLR]+)|then|wait|actually|wrong|but|or|no,)\b",
+        // It starts with a number, which may be a tile.
+        r"|\A[\W_]*\d",
+    );
 }
+
+/// What was read as an answer, if anything was.
+type Found = Option<Statement<'static>>;
 
 /// The kind of answer that a reply should have.
 #[derive(Clone, Copy)]
@@ -69,329 +63,315 @@ pub(super) struct AnswerReader<'a> {
 }
 
 impl AnswerReader<'_> {
-    fn notation(&self) -> Option<Notation> {
-        match self.wanted {
-            Wanted::Moves { notation, .. } => Some(notation),
-            Wanted::Steps => None,
-        }
-    }
-
-    fn count(&self) -> Option<u32> {
-        match self.wanted {
-            Wanted::Moves { count, .. } => count,
-            Wanted::Steps => None,
-        }
-    }
-
     /// The answer in what a tag, a box or the user's pattern marks.
-    pub(super) fn marked_answer(&self, text: &[u8]) -> Option<Statement<'static>> {
-        self.read(text)
-            .or_else(|| self.find(text))
-            .or_else(|| self.read(without_closing_remarks(text)))
+    pub(super) fn marked_answer(&self, text: &[u8]) -> Found {
+        self.read_whole(text)
+            .or_else(|| self.find_announced(text))
+            .or_else(|| self.read_whole(without_closing_remarks(text)))
             .or_else(|| self.denial(text, b""))
     }
 
     /// The answer in a reply that has no tag, or the one that replaces it if it is taken back.
-    pub(super) fn final_answer(&self, reply: &[u8]) -> Option<Statement<'static>> {
-        let answer_in = |text| {
-            self.find(text)
-                .or_else(|| self.read_last_lines(without_closing_remarks(text)))
-        };
-        if let Some(corrected) = after_retraction(reply).and_then(answer_in) {
+    pub(super) fn final_answer(&self, reply: &[u8]) -> Found {
+        if let Some(correction) = after_retraction(reply)
+            && let Some(corrected) = self.find_anywhere(correction)
+        {
             return Some(corrected);
         }
         let answer = before_aside(reply)
-            .and_then(answer_in)
-            .or_else(|| answer_in(reply))?;
-        // Other moves after a mere `Wait` may be part of a check.
+            .and_then(|text| self.find_anywhere(text))
+            .or_else(|| self.find_anywhere(reply))?;
+        // Other moves after a mere `Wait` may be part of a check, so only a reversal counts.
         let is_denial = |statement: &Statement| matches!(statement, Statement::NoSolution);
-        let reversal = after_change_of_mind(reply)
-            .and_then(answer_in)
-            .filter(|later| is_denial(later) != is_denial(&answer));
-        Some(reversal.unwrap_or(answer))
+        if let Some(second_thoughts) = after_change_of_mind(reply)
+            && let Some(later) = self.find_anywhere(second_thoughts)
+            && is_denial(&later) != is_denial(&answer)
+        {
+            return Some(later);
+        }
+        Some(answer)
     }
 
-    /// The answer in the last fenced block, or else after the last label. A block that holds no answer is
-    /// passed over, because replies draw their boards in such blocks.
-    fn find(&self, text: &[u8]) -> Option<Statement<'static>> {
-        if let Some(block) = last_fenced(text) {
-            let is_one_line = filled_lines(block).nth(1).is_none();
-            let answer = self
-                .read(block)
-                .or_else(|| self.denial(block, b"").filter(|_| is_one_line));
-            if answer.is_some() {
-                return answer;
-            }
-        }
-        let text = without_closing_remarks(text);
-        if let Some((_, rest)) = self.last_label(&LABEL, text)
-            && let Some(answer) = self.read_after_label(rest)
+    /// The answer that some text announces, or else that in its last lines.
+    fn find_anywhere(&self, text: &[u8]) -> Found {
+        self.find_announced(text)
+            .or_else(|| self.read_last_lines(without_closing_remarks(text)))
+    }
+
+    /// The answer in the last fenced block, or else after the last label. A block that holds no
+    /// answer is passed over, because replies draw their boards in such blocks.
+    fn find_announced(&self, text: &[u8]) -> Found {
+        if let Some(block) = markup::last_fenced(text)
+            && let Some(answer) = self.read_block(block)
         {
             return Some(answer);
         }
-        let (label, rest) = self.last_label(&LABEL_IN_SENTENCE, text)?;
-        let answer = self.read_after_label(rest)?;
+        let text = without_closing_remarks(text);
+        if let Some(label) = self.last_label(Label::all_apart(text))
+            && let Some(answer) = self.read_after_label(label.rest)
+        {
+            return Some(answer);
+        }
+        let label = self.last_label(Label::all_in_sentences(text))?;
+        let answer = self.read_after_label(label.rest)?;
         // `A solution is impossible` is a claim only if its whole sentence is one.
-        let is_part_of_sentence =
-            matches!(answer, Statement::NoSolution) && !starts_with_word(label, "answer");
-        (!is_part_of_sentence).then_some(answer)
+        if matches!(answer, Statement::NoSolution) && !label.says_answer() {
+            return None;
+        }
+        Some(answer)
     }
 
-    /// The last label, and what follows it. That of a remark is passed over, and so is a count of the moves, such as
-    /// `Number of moves: 4`, or `Steps: 4` after another label.
-    fn last_label<'t>(&self, labels: &Regex, text: &'t [u8]) -> Option<(&'t [u8], &'t [u8])> {
-        let mut last: Option<Match> = None;
-        // This is found out once for each label, which keeps the time linear.
+    /// The answer that a fenced block is. One of a single line may be a sentence of denial.
+    fn read_block(&self, block: &[u8]) -> Found {
+        if let Some(answer) = self.read_whole(block) {
+            return Some(answer);
+        }
+        if filled_lines(block).nth(1).is_some() {
+            return None;
+        }
+        self.denial(block, b"")
+    }
+
+    /// The last of these `labels` that could be the answer's.
+    fn last_label<'t>(&self, labels: impl Iterator<Item = Label<'t>>) -> Option<Label<'t>> {
+        let mut last: Option<Label> = None;
+        // Whether an answer follows `last`. It is remembered, which keeps the time linear.
         let mut is_answered = false;
-        for found in labels.find_iter(text) {
-            let label = found.as_bytes();
-            let rest = &text[found.end()..];
-            let may_be_count = ["moves", "steps", "solution", "sequence"]
-                .iter()
-                .any(|word| starts_with_word(label, word));
-            let may_be_count =
-                (may_be_count && last.is_some()) || starts_with_word(label, "minimum");
-            let is_count =
-                COUNT_LABEL.is_match(label) || (may_be_count && LONE_NUMBER.is_match(rest));
-            let denies_shorter = LENGTH_LABEL.is_match(label) && NONE.is_match(rest);
-            if OTHER_LABEL.is_match(label)
-                || denies_shorter
-                || (is_count && self.notation().is_some())
-            {
+        for label in labels {
+            if label.is_for_other_moves() || (self.wants_moves() && label.is_for_count(last)) {
                 continue;
             }
-            if REMARK_LABEL.is_match(label)
-                && let Some(earlier) =
-                    last.filter(|earlier| starts_with_word(earlier.as_bytes(), "answer"))
+            if let Some(earlier) = last
+                && earlier.says_answer()
+                && label.may_be_for_remark()
+                && (is_answered || self.read_after_label(earlier.text_until(label)).is_some())
             {
-                is_answered = is_answered
-                    || self
-                        .read_after_label(&text[earlier.end()..found.start()])
-                        .is_some();
-                if is_answered {
-                    continue;
-                }
+                is_answered = true;
+                continue;
             }
-            last = Some(found);
+            last = Some(label);
             is_answered = false;
         }
-        last.map(|label| (label.as_bytes(), &text[label.end()..]))
+        last
     }
 
     /// The answer that follows a label, after any marker.
-    fn read_after_label(&self, text: &[u8]) -> Option<Statement<'static>> {
+    fn read_after_label(&self, text: &[u8]) -> Found {
         if let Some(answer) = self.read_first_lines(text) {
             return Some(answer);
         }
-        let marker = MARKER.captures(text)?;
+        let found = MARKER.captures(text)?;
+        let marker = &found["marker"];
         // In `[R] [D] oops`, the first move is no marker.
-        if self.read(&marker[1]).is_some() {
+        if self.is_answer(marker) {
             return None;
         }
-        let list = &text[marker[0].len()..];
-        let end = memchr::memmem::find(list, &marker[1]).unwrap_or(list.len());
-        self.read_first_lines(&list[..end])
+        let list = &text[found[0].len()..];
+        let closing_marker = memchr::memmem::find(list, marker);
+        self.read_first_lines(&list[..closing_marker.unwrap_or(list.len())])
     }
 
-    /// The answer that some text starts with. Prose may follow it on later lines, but if the next line goes
-    /// on with a list, part of the answer would be lost, so none is read.
-    fn read_first_lines(&self, text: &[u8]) -> Option<Statement<'static>> {
-        let lines = Vec::from_iter(filled_lines(text).skip_while(|line| is_only_markup(line)));
-        let readable = lines
-            .iter()
-            .take_while(|line| self.read(line).is_some())
-            .count();
-        if readable > 0 && item_number(lines[0]).is_some() {
+    /// The answer that some text starts with. Prose may follow it on later lines.
+    fn read_first_lines(&self, text: &[u8]) -> Found {
+        let lines: Vec<&[u8]> = filled_lines(text)
+            .skip_while(|line| is_only_markup(line))
+            .collect();
+        let first = *lines.first()?;
+        let readable = lines.iter().take_while(|line| self.is_answer(line)).count();
+        if readable == 0 {
+            return self.read_start(first).or_else(|| self.denial(first, b""));
+        }
+        if item_number(first).is_some() {
             let items = first_list(&lines);
-            // Numbered remarks may follow the moves, but an item with a move in it must not be lost.
-            let with_moves = items
-                .iter()
-                .rposition(|item| self.may_have_move(item))
-                .map_or(0, |last| last + 1);
-            if with_moves > 1 {
-                return self.read(&items[..with_moves].join(&b'\n'));
+            // Numbered remarks may follow the moves, but an item with a move in it must not be
+            // lost.
+            if let Some(last @ 1..) = items.iter().rposition(|item| self.may_have_move(item)) {
+                return self.read_joined(&items[..=last]);
             }
         }
-        let readable = (1..readable)
-            .find(|&at| self.starts_with_goal(&lines[at..]))
-            .unwrap_or(readable);
-        match lines.get(readable) {
-            Some(line) if readable == 0 => self.read_start(line).or_else(|| self.denial(line, b"")),
-            None if readable == 0 => None,
-            Some(next) if ITEM.is_match(next) && ITEM.is_match(lines[readable - 1]) => None,
-            _ => self.read_lines(&lines[..readable]),
+        let goal_start = (1..readable).find(|&at| self.starts_with_goal(&lines[at..]));
+        let end = goal_start.unwrap_or(readable);
+        // If the next line goes on with a list, part of the answer would be lost, so none is read.
+        if let Some(next) = lines.get(end)
+            && is_item(next)
+            && is_item(lines[end - 1])
+        {
+            return None;
         }
+        self.read_lines(&lines[..end])
     }
 
-    /// Whether an item of a list is a move or names a direction, and so is more than a step of reasoning.
+    /// Whether an item of a list is a move or names a direction, and so is more than a step of
+    /// reasoning.
     fn may_have_move(&self, item: &[u8]) -> bool {
-        DIRECTION_WORD.is_match(item) || LETTERS.is_match(item) || self.read(item).is_some()
+        markup::names_direction(item) || self.is_answer(item)
     }
 
-    /// Whether some lines start by drawing the solved board, whose first rows could pass for tiles to move.
+    /// Whether some lines start by drawing the solved board, whose first rows could pass for tiles
+    /// to move. Any word that is no number is taken for a blank.
     fn starts_with_goal(&self, lines: &[&[u8]]) -> bool {
         let puzzle = self.board.puzzle;
-        let words = lines
+        let drawn = lines
             .iter()
-            .flat_map(|line| line.split(u8::is_ascii_whitespace));
-        let cells = words
+            .flat_map(|line| line.split(u8::is_ascii_whitespace))
             .filter(|word| !word.is_empty())
             .map(|word| number(word).unwrap_or(puzzle.label(0)));
-        cells
-            .take(puzzle.cells())
-            .eq(puzzle.goal_numbers().iter().map(|&tile| puzzle.label(tile)))
+        let goal = puzzle.goal_numbers().iter().map(|&tile| puzzle.label(tile));
+        drawn.take(puzzle.cells()).eq(goal)
     }
 
     /// The answer that a line starts with, if what follows is another matter.
-    fn read_start(&self, line: &[u8]) -> Option<Statement<'static>> {
+    fn read_start(&self, line: &[u8]) -> Found {
         if let Some(key) = NEXT_KEY.find(line) {
-            return self.read(&line[..key.start()]);
+            return self.read_whole(&line[..key.start()]);
         }
         let end = SENTENCE_END.find(line)?;
-        let answer = self.read(&line[..end.start()])?;
-        let is_whole = !ITEM.is_match(line) && !AFTERTHOUGHT.is_match(&line[end.end()..]);
-        is_whole.then_some(answer)
+        let answer = self.read_whole(&line[..end.start()])?;
+        if is_item(line) || AFTERTHOUGHT.is_match(&line[end.end()..]) {
+            return None;
+        }
+        Some(answer)
     }
 
-    /// The last line, with those before it if they are all one list of moves.
-    fn read_last_lines(&self, text: &[u8]) -> Option<Statement<'static>> {
-        let lines = Vec::from_iter(filled_lines(text).filter(|line| !is_only_markup(line)));
+    /// The answer in the last line, with those before it if they are all one list of moves.
+    fn read_last_lines(&self, text: &[u8]) -> Found {
+        let lines: Vec<&[u8]> = filled_lines(text)
+            .filter(|line| !is_only_markup(line))
+            .collect();
         let (last, earlier) = lines.split_last()?;
-        let items = lines
-            .iter()
-            .rev()
-            .take_while(|line| ITEM.is_match(line))
-            .count();
-        let is_list = || {
-            lines.len() > 1
-                && self.notation().is_some()
-                && lines.iter().all(|line| self.read(line).is_some())
+        let ending = self.ending_of(&lines);
+        let answer = match item_number(ending[0]) {
+            // The list has started earlier, and has other lines between its items.
+            Some(2..) => self.read_last_list(&lines),
+            _ => self.read_lines(ending),
         };
-        let taken = if is_list() { lines.len() } else { items.max(1) };
-        let taken = &lines[lines.len() - taken..];
-        let answer = match item_number(taken[0]) {
-            Some(2..) => last_list(&lines).and_then(|items| {
-                let first = items.iter().position(|item| self.may_have_move(item))?;
-                self.read(&items[first..].join(&b'\n'))
-            }),
-            _ => self.read_lines(taken),
-        };
-        answer.or_else(|| self.denial(last, earlier.last().copied().unwrap_or_default()))
+        let line_before = earlier.last().copied().unwrap_or_default();
+        answer.or_else(|| self.denial(last, line_before))
     }
 
-    /// The answer that some lines are together. If those fail, and a first or last line only repeats
-    /// the others, its moves count once.
-    fn read_lines(&self, lines: &[&[u8]]) -> Option<Statement<'static>> {
-        let read = |lines: &[&[u8]]| self.read(&lines.join(&b'\n'));
-        let whole = read(lines);
-        let Some(notation) = self.notation().filter(|_| lines.len() > 1) else {
+    /// The last of some `lines` that belong together: all of them if each is moves, or else the
+    /// items of a list, or else only the last.
+    fn ending_of<'l, 't>(&self, lines: &'l [&'t [u8]]) -> &'l [&'t [u8]] {
+        if lines.len() > 1 && self.wants_moves() && lines.iter().all(|line| self.is_answer(line)) {
+            return lines;
+        }
+        let items = lines.iter().rev().take_while(|line| is_item(line)).count();
+        &lines[lines.len() - items.max(1)..]
+    }
+
+    /// The answer in the numbered list that some lines end with, from its first move on.
+    fn read_last_list(&self, lines: &[&[u8]]) -> Found {
+        let items = last_list(lines)?;
+        let first = items.iter().position(|item| self.may_have_move(item))?;
+        self.read_joined(&items[first..])
+    }
+
+    /// The answer that some lines are together. If that is no solution, and a first or last line
+    /// only repeats the others, its moves count once.
+    fn read_lines(&self, lines: &[&[u8]]) -> Found {
+        let whole = self.read_joined(lines);
+        let Wanted::Moves { notation, .. } = self.wanted else {
             return whole;
         };
-        let mut player = MovePlayer::default();
-        if let Some(Statement::Moves(text, _)) = &whole
-            && player.play(self.board, text, notation).is_ok()
-            && player.tiles() == self.board.puzzle.goal_numbers()
-        {
+        if lines.len() <= 1 || self.is_solution(&whole, notation) {
             return whole;
         }
-        let spelled = |lines: &[&[u8]]| {
-            let Statement::Moves(text, _) = read(lines)? else {
-                return None;
-            };
-            let mut reader = MoveReader::default();
-            reader
-                .read(&text, self.board.puzzle.label(0), notation)
-                .ok()?;
-            Some(reader).filter(|reader| reader.len() > 1)
-        };
         for split in [1, lines.len() - 1] {
             let (first, rest) = lines.split_at(split);
-            if spelled(first).is_some_and(|moves| Some(moves) == spelled(rest)) {
-                return read(first);
+            if let Some(moves) = self.moves_in(first, notation)
+                && moves.len() > 1
+                && self.moves_in(rest, notation) == Some(moves)
+            {
+                return self.read_joined(first);
             }
         }
         whole
     }
 
-    fn denial(&self, answer: &[u8], line_before: &[u8]) -> Option<Statement<'static>> {
-        claims_no_solution(answer, line_before, self.max_steps).then_some(Statement::NoSolution)
+    fn is_solution(&self, found: &Found, notation: Notation) -> bool {
+        let Some(Statement::Moves(text, _)) = found else {
+            return false;
+        };
+        let mut player = MovePlayer::default();
+        player.play(self.board, text, notation).is_ok()
+            && player.tiles() == self.board.puzzle.goal_numbers()
+    }
+
+    /// The moves that some lines are together, in a form that is the same however they are spelled.
+    fn moves_in(&self, lines: &[&[u8]], notation: Notation) -> Option<MoveReader> {
+        match self.read_joined(lines)? {
+            Statement::Moves(text, _) => self.parse_moves(&text, notation),
+            _ => None,
+        }
+    }
+
+    /// The claim of no solution, if some prose makes it. `line_before` is what that follows.
+    fn denial(&self, prose: &[u8], line_before: &[u8]) -> Found {
+        claims_no_solution(prose, line_before, self.max_steps).then_some(Statement::NoSolution)
+    }
+
+    fn wants_moves(&self) -> bool {
+        matches!(self.wanted, Wanted::Moves { .. })
+    }
+
+    fn is_answer(&self, text: &[u8]) -> bool {
+        self.read_whole(text).is_some()
+    }
+
+    fn read_joined(&self, lines: &[&[u8]]) -> Found {
+        self.read_whole(&lines.join(&b'\n'))
     }
 
     /// The answer that all of some text is, but for its markup.
-    fn read(&self, text: &[u8]) -> Option<Statement<'static>> {
-        let text = ITEM.replace_all(text.trim_ascii(), b"");
-        let text = if self.notation().is_some() {
-            REMARK.replace_all(&text, b" ")
-        } else {
-            Cow::Borrowed(&*text)
-        };
-        let text = MARKUP.replace_all(&text, b" ");
+    fn read_whole(&self, text: &[u8]) -> Found {
+        let text = markup::without_item_markers(text);
+        match self.wanted {
+            Wanted::Moves { notation, count } => self.read_moves(&text, notation, count),
+            Wanted::Steps => read_steps(&text),
+        }
+    }
+
+    fn read_moves(&self, text: &[u8], notation: Notation, count: Option<u32>) -> Found {
+        let text = markup::without_remarks(text);
+        let text = markup::without_markup(&text);
         if denies_solution(&text) {
             return Some(Statement::NoSolution);
         }
-        let Some(notation) = self.notation() else {
-            let text = UNIT.replace(&text, b"");
-            let text = text.trim_ascii();
-            return number(whole_part(
-                text.strip_suffix(b".").unwrap_or(text).trim_ascii(),
-            ))
-            .map(Statement::Steps);
-        };
-        let text = without_restatement(&text);
+        let text = markup::without_restatement(&text);
         let text = if notation == Notation::Blank {
-            THE_BLANK.replace_all(&text, b" ")
+            markup::without_the_blank(&text)
         } else {
-            Cow::Borrowed(&*text)
+            text
         };
-        let mut reader = MoveReader::default();
-        reader
-            .read(&text, self.board.puzzle.label(0), notation)
-            .ok()?;
-        let is_answer = !reader.is_empty() || self.board.tiles == self.board.puzzle.goal_numbers();
-        is_answer.then(|| Statement::Moves(Cow::Owned(text.into()), self.count()))
+        let moves = self.parse_moves(&text, notation)?;
+        // No moves are an answer only for a board that is already solved.
+        if moves.is_empty() && !is_at_goal(self.board) {
+            return None;
+        }
+        Some(Statement::Moves(text.into_owned().into(), count))
     }
+
+    fn parse_moves(&self, text: &[u8], notation: Notation) -> Option<MoveReader> {
+        let blank = self.board.puzzle.label(0);
+        let mut reader = MoveReader::default();
+        reader.read(text, blank, notation).ok()?;
+        Some(reader)
+    }
+}
+
+/// The step count, or the claim of no solution, that some text is.
+fn read_steps(text: &[u8]) -> Found {
+    let text = markup::without_markup(text);
+    if denies_solution(&text) {
+        return Some(Statement::NoSolution);
+    }
+    let text = markup::without_unit(&text);
+    let sentence = text.trim_ascii();
+    let digits = sentence.strip_suffix(b".").unwrap_or(sentence).trim_ascii();
+    number(whole_part(digits)).map(Statement::Steps)
 }
 
 fn filled_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| matches!(byte, b'\n' | b'\r'))
         .filter(|line| !line.trim_ascii().is_empty())
-}
-
-/// Whether a line is a rule, a fence or the end of some bold text.
-fn is_only_markup(line: &[u8]) -> bool {
-    line.iter().all(|byte| b"*_-`$\\ \t".contains(byte))
-}
-
-fn starts_with_word(text: &[u8], word: &str) -> bool {
-    text.get(..word.len())
-        .is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
-}
-
-/// Moves that are given both as words and as letters, as in `RD (right, down)`, without the words.
-fn without_restatement(text: &[u8]) -> Cow<'_, [u8]> {
-    let initials = DIRECTION_WORD
-        .find_iter(text)
-        .map(|word| word.as_bytes()[0].to_ascii_uppercase());
-    let letters = LETTERS
-        .find_iter(text)
-        .flat_map(|run| run.as_bytes())
-        .copied();
-    // `R, right` is two moves.
-    let is_set_apart = text.iter().any(|byte| b"(\n".contains(byte));
-    if is_set_apart && initials.eq(letters) {
-        DIRECTION_WORD.replace_all(text, b" ")
-    } else {
-        text.into()
-    }
-}
-
-/// What the last fenced block holds, without the name of its language.
-fn last_fenced(text: &[u8]) -> Option<&[u8]> {
-    let fences = Vec::from_iter(memchr::memmem::find_iter(text, "```"));
-    let [open, close] = *fences.as_chunks().0.last()?;
-    let block = &text[open + 3..close];
-    let (language, rest) = block.split_at(memchr::memchr(b'\n', block).unwrap_or(block.len()));
-    let has_language =
-        language.trim_ascii().iter().all(u8::is_ascii_lowercase) && !rest.trim_ascii().is_empty();
-    Some(if has_language { rest } else { block })
 }

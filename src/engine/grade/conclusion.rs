@@ -1,8 +1,8 @@
 //! The verdict on a claim, once any search that it needs has ended.
 
 use super::finding::{Assertion, Finding, false_count};
-use super::moves::MovePlayer;
 use super::optima::Solved;
+use super::player::MovePlayer;
 use super::{Claim, Grade, Grader, Requirement, Statement, Verdict};
 use crate::base::text::counted;
 use crate::base::{Message, OptionName, message};

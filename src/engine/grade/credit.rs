@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use foldhash::HashMap;
 
-use super::moves::MovePlayer;
+use super::player::MovePlayer;
 use super::{CaseClaim, Claim, Grade, Grader, Statement};
 use crate::base::{OptionName, Result, message};
 use crate::engine::puzzle::{Board, Boards, Replay, Step};

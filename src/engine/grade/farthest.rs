@@ -2,7 +2,7 @@
 
 use super::conclusion::why_unknown;
 use super::finding::unanswered;
-use super::moves::MovePlayer;
+use super::player::MovePlayer;
 use super::{CaseClaim, Claim, Grade, Grader, Statement, Verdict};
 use crate::base::Result;
 use crate::engine::puzzle::{Board, Boards, Notation};

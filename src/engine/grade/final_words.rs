@@ -5,13 +5,34 @@ use std::borrow::Cow;
 use crate::base::patterns::patterns;
 
 patterns! {
-    /// Where a chat's template starts the model's turn, and where it starts the user's.
-    OWN_TURN = r"<\|im_start\|>assistant\b|<\|start_header_id\|>assistant<\|end_header_id\|>|<start_of_turn>model\b|<\|assistant\|>|\[/INST\]|<\|channel\|>final<\|message\|>";
-    OTHER_TURN = r"<\|im_start\|>user\b|<\|start_header_id\|>user<|<start_of_turn>user\b|<\|user\|>|\[INST\]";
-    /// The start of this thinking is often part of the prompt, and so not in the reply.
+    /// The tokens with which the usual templates of chats start the model's turn.
+    OWN_TURN = concat!(
+        r"<\|im_start\|>assistant\b",
+        r"|<\|start_header_id\|>assistant<\|end_header_id\|>",
+        r"|<start_of_turn>model\b",
+        r"|<\|assistant\|>",
+        r"|\[/INST\]",
+        r"|<\|channel\|>final<\|message\|>",
+    );
+    /// The tokens with which the usual templates of chats start the user's turn.
+    OTHER_TURN = concat!(
+        r"<\|im_start\|>user\b",
+        r"|<\|start_header_id\|>user<",
+        r"|<start_of_turn>user\b",
+        r"|<\|user\|>",
+        r"|\[INST\]",
+    );
+    /// The end of a model's thinking. Its start is often part of the prompt, and so not in the
+    /// reply.
     END_OF_THINKING = r"</think>|\[/think\]|◁/think▷";
-    UNFINISHED_THINKING = r"\A\s*<think>";
-    THOUGHTS = r"(?s)<(thinking|reasoning|thoughts?|scratchpad)>.*?</(thinking|reasoning|thoughts?|scratchpad)>";
+    /// The start of a reply that begins by thinking.
+    START_OF_THINKING = r"\A\s*<think>";
+    /// Thoughts in a pair of tags, which may be anywhere in a reply.
+    THOUGHTS = concat!(
+        r"(?s)<(thinking|reasoning|thoughts?|scratchpad)>",
+        r".*?",
+        r"</(thinking|reasoning|thoughts?|scratchpad)>",
+    );
     ANSWER_TAG = r"<answer>";
 }
 
@@ -29,23 +50,28 @@ pub(super) fn last_turn(reply: &[u8]) -> &[u8] {
 
 /// A reply without the drafts in its thinking, unless it has finished that and said nothing else.
 pub(super) fn without_thinking(reply: &[u8]) -> Cow<'_, [u8]> {
-    let spoken = match END_OF_THINKING.find_iter(reply).last() {
+    let after_thinking = match END_OF_THINKING.find_iter(reply).last() {
         Some(end) => &reply[end.end()..],
-        None if UNFINISHED_THINKING.is_match(reply) && !ANSWER_TAG.is_match(reply) => {
+        // The reply was cut off while it was thinking, so all that it has are drafts.
+        None if START_OF_THINKING.is_match(reply) && !ANSWER_TAG.is_match(reply) => {
             return Cow::default();
         }
         None => reply,
     };
-    let outside = THOUGHTS.replace_all(spoken, b"\n");
-    let loses_only_tag = ANSWER_TAG.is_match(spoken) && !ANSWER_TAG.is_match(&outside);
-    let spoken = if loses_only_tag {
-        spoken.into()
-    } else {
-        outside
-    };
+    let spoken = without_thoughts(after_thinking);
     if spoken.trim_ascii().is_empty() {
         reply.into()
     } else {
         spoken
+    }
+}
+
+/// Some text without its thoughts in tags, unless those have its only `<answer>`.
+fn without_thoughts(text: &[u8]) -> Cow<'_, [u8]> {
+    let outside = THOUGHTS.replace_all(text, b"\n");
+    if ANSWER_TAG.is_match(text) && !ANSWER_TAG.is_match(&outside) {
+        text.into()
+    } else {
+        outside
     }
 }

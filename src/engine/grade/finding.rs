@@ -1,6 +1,6 @@
 //! What the rules alone say of a claim. Nothing here searches.
 
-use super::moves::MovePlayer;
+use super::player::MovePlayer;
 use super::{Claim, Extraction, Grade, Grader, Statement, Verdict};
 use crate::base::Result;
 use crate::base::text::{counted, quoted};
@@ -74,8 +74,8 @@ impl Grader {
         })
     }
 
-    /// The answer within a reply. If the reply has none in `notation` but has a solution in another,
-    /// that solution is taken, so that the grade can name its notation.
+    /// The answer within a reply. If the reply has none in `notation` but has a solution in
+    /// another, that solution is taken, so that the grade can name its notation.
     fn extract<'a>(
         &self,
         extraction: &Extraction,

@@ -5,7 +5,7 @@ use std::vec;
 
 use super::credit::Distances;
 use super::finding::{Assertion, Finding};
-use super::moves::MovePlayer;
+use super::player::MovePlayer;
 use super::{CaseClaim, Grade, Optima, Requirement, Rubric};
 use crate::base::Result;
 use crate::engine::puzzle::Boards;

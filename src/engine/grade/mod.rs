@@ -8,6 +8,8 @@
 //! 3. `optima` searches for what that leaves open, once for each case.
 //! 4. `conclusion` compares the claim with the optimum, and gives the verdict.
 //! 5. `credit` adds how far the moves get.
+//!
+//! A claim of a most distant board answers another question, and is graded in `farthest`.
 
 mod answer_reader;
 mod claim;
@@ -19,9 +21,12 @@ mod farthest;
 mod final_words;
 mod finding;
 mod grader;
+mod label;
+mod markup;
 mod moves;
 mod numbered_list;
 mod optima;
+mod player;
 mod remarks;
 mod rubric;
 mod verdict;

@@ -4,11 +4,14 @@ use crate::base::patterns::patterns;
 use crate::base::text::number;
 
 patterns! {
-    NUMBERED_ITEM = r"\A[ \t]*\**(?:(?:step|move) *)?(\d+)\**[.):]\**[ \t]";
+    /// The start of a line such as `1. right` or `**Step 2:** down`.
+    NUMBERED_ITEM = r"\A[ \t]*\**(?:(?:step|move) *)?(?<number>\d+)\**[.):]\**[ \t]";
 }
 
+/// The number of a line that is an item of a numbered list.
 pub(super) fn item_number(line: &[u8]) -> Option<u32> {
-    number(&NUMBERED_ITEM.captures(line)?[1])
+    let item = NUMBERED_ITEM.captures(line)?;
+    number(&item["number"])
 }
 
 /// The items of the list that some lines start with, up to one whose number does not follow.
@@ -19,7 +22,9 @@ pub(super) fn first_list<'t>(lines: &[&'t [u8]]) -> Vec<&'t [u8]> {
         let Some(number) = item_number(line) else {
             continue;
         };
-        if last.is_some_and(|last| last.checked_add(1) != Some(number)) {
+        if let Some(last) = last
+            && last.checked_add(1) != Some(number)
+        {
             break;
         }
         last = Some(number);
@@ -28,7 +33,7 @@ pub(super) fn first_list<'t>(lines: &[&'t [u8]]) -> Vec<&'t [u8]> {
     items
 }
 
-/// The items of the list that some lines end with, unless its first ones are missing.
+/// The items of the list that some lines end with, unless any of them is missing.
 pub(super) fn last_list<'t>(lines: &[&'t [u8]]) -> Option<Vec<&'t [u8]>> {
     let start = lines
         .iter()

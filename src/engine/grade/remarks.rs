@@ -5,46 +5,75 @@ use crate::base::patterns::patterns;
 
 patterns! {
     /// A last sentence that gives other moves than the answer's.
-    ASIDE = r"(^|[.!]\s)[^.!\n]{0,20}\b((alternative|wrong|tile) (answer|moves|solution)[*_]*:|fewer moves: (impossible|no))[^.\n]*\W*\z";
-    /// Words that take back all that came before.
-    RETRACTION = r"(^|[.!]\s)[\s*_]*((wait|but|no|hmm)[,.!]? )*((that|this)('s| is| was) (wrong|incorrect)|that fails|correction|oops|I miscounted|I made (a mistake|an error)|scratch that|actually,? no)\b[\s.,:!*_]*(it should be\b)?";
+    ASIDE = concat!(
+        // The start of a sentence, and perhaps a few words.
+        r"(^|[.!]\s)[^.!\n]{0,20}\b",
+        r"(?<label>(alternative|wrong|tile) (answer|moves|solution)[*_]*:",
+        r"|fewer moves: (impossible|no))",
+        // The rest of the sentence, which ends the reply.
+        r"[^.\n]*\W*\z",
+    );
+    /// The start of a sentence that takes back all that came before.
+    RETRACTION = concat!(
+        r"(^|[.!]\s)[\s*_]*",
+        r"(?<interjection>(wait|but|no|hmm)[,.!]? )*",
+        r"(?<admission>(that|this)('s| is| was) (wrong|incorrect)|that fails|correction|oops",
+        r"|I miscounted|I made (a mistake|an error)|scratch that|actually,? no)\b",
+        // What leads on to the new answer.
+        r"[\s.,:!*_]*(it should be\b)?",
+    );
+    /// The start of a sentence that may only begin a check.
     HESITATION = r"(^|[.!]\s)[\s*_]*(wait|actually)\b,?";
+    /// Words that say whether the puzzle is solvable.
     SOLVABILITY = r"\b(it|this|puzzle|board)('s| is) (actually |in fact )?(un|not )?solvable";
     CLAUSE_END = r"[.!?][*_)]*\s+|\n|[,;] | \(";
     /// A whole clause that follows an answer and takes nothing back.
-    CLOSING_REMARK = r"(?x) \A[\s*_(]* (and\ |so\ )? (
-        (there('s|\ is|\ are)\ )? no\ (faster|shorter|quicker|better|other) (\ [a-z]+){1,4}
-        | (a|any)\ (faster|shorter|quicker|better)\ [a-z]+\ is\ (impossible|not\ possible)
-        | (it('s|\ is)\ (impossible|not\ possible)\ to | (it|this|the\ puzzle|you)\ (cannot|can't)) (\ [a-z]+){1,4}
-            \ (better | faster | (fewer|less)(\ than\ \d+)?\ (moves|steps) | (1|one)\ (move|step))
-        | anything\ (shorter|faster)\ is\ (impossible|not\ possible)
-        | (there('s|\ is)\ )? no\ solution\ (with|in)\ \d+\ (move|step)s?
-        | (total|total\ number\ of|number\ of)\ (moves|steps) [*_]*:[\ *_]* \d+
-        | done
-        | (this|that|it|which|the) (\ solution|\ sequence|\ path)? ('s|\ is)
-            \ (optimal | minimal | (the|an)\ (optimal|shortest|fastest)(\ [a-z]+){0,2})
-        | (this|that|which|these\ moves) (\ sequence)?\ (will\ )?solves?\ (it|the\ puzzle) (\ in\ \d+\ (move|step)s?)?
-        | the\ puzzle\ is\ (now\ )?solved
-        | (I\ )?hope\ (this|that)\ helps
-        | let\ me\ know\ if\ [a-z'\ ]+
-    ) [\s*_.,;!()]*\z";
+    CLOSING_REMARK = concat!(
+        r"\A[\s*_(]*(and |so )?(?<remark>",
+        // It says that nothing is shorter.
+        r"(there('s| is| are) )?no (faster|shorter|quicker|better|other)( [a-z]+){1,4}",
+        r"|(a|any) (faster|shorter|quicker|better) [a-z]+ is (impossible|not possible)",
+        r"|(it('s| is) (impossible|not possible) to|(it|this|the puzzle|you) (cannot|can't))",
+        r"( [a-z]+){1,4}",
+        r" (better|faster|(fewer|less)( than \d+)? (moves|steps)|(1|one) (move|step))",
+        r"|anything (shorter|faster) is (impossible|not possible)",
+        r"|(there('s| is) )?no solution (with|in) \d+ (move|step)s?",
+        // It counts the moves, or ends them.
+        r"|(total|total number of|number of) (moves|steps)[*_]*:[ *_]*\d+",
+        r"|done",
+        // It says that they are optimal.
+        r"|(this|that|it|which|the)( solution| sequence| path)?('s| is)",
+        r" (optimal|minimal|(the|an) (optimal|shortest|fastest)( [a-z]+){0,2})",
+        // It says that they work.
+        r"|(this|that|which|these moves)( sequence)? (will )?solves? (it|the puzzle)",
+        r"( in \d+ (move|step)s?)?",
+        r"|the puzzle is (now )?solved",
+        // It takes leave.
+        r"|(I )?hope (this|that) helps",
+        r"|let me know if [a-z' ]+",
+        r")[\s*_.,;!()]*\z",
+    );
+    /// A direction as a word, or a run of them in capital letters.
     DIRECTION = r"\b(up|down|left|right|(?-i:[UDLR]+))\b";
 }
 
 /// What follows the last words such as `Correction:`, if there are any.
 pub(super) fn after_retraction(reply: &[u8]) -> Option<&[u8]> {
-    Some(&reply[RETRACTION.find_iter(reply).last()?.end()..])
+    let retraction = RETRACTION.find_iter(reply).last()?;
+    Some(&reply[retraction.end()..])
 }
 
 /// What follows the last `Wait` or `Actually`, if that says whether the puzzle is solvable.
 pub(super) fn after_change_of_mind(reply: &[u8]) -> Option<&[u8]> {
-    let rest = &reply[HESITATION.find_iter(reply).last()?.end()..];
+    let hesitation = HESITATION.find_iter(reply).last()?;
+    let rest = &reply[hesitation.end()..];
     SOLVABILITY.is_match(rest).then_some(rest)
 }
 
 /// What comes before a last sentence such as `Alternative solution: DR`, if there is one.
 pub(super) fn before_aside(reply: &[u8]) -> Option<&[u8]> {
-    Some(&reply[..ASIDE.find(reply)?.start()])
+    let aside = ASIDE.find(reply)?;
+    Some(&reply[..aside.start()])
 }
 
 /// Some text without last clauses such as `There is no faster way.`, unless it has no others.

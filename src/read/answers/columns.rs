@@ -282,8 +282,8 @@ impl AnswerColumns {
         Replies::in_cell(record.text(self.graded), self.kind)
     }
 
-    /// Adds the claims that a record makes about the case at `case`: one, or one for each reply in a
-    /// list.
+    /// Adds the claims that a record makes about the case at `case`: one, or one for each reply in
+    /// a list.
     pub(crate) fn push_claims<'a>(
         self,
         record: Record<'a>,
@@ -342,8 +342,8 @@ impl AnswerColumns {
     }
 }
 
-/// The columns that hold the result `name`, such as `steps` and `result_steps`. Those that came with
-/// the cases are left out if there are others.
+/// The columns that hold the result `name`, such as `steps` and `result_steps`. Those that came
+/// with the cases are left out if there are others.
 fn candidates(header: &Header, name: &str, cases: CaseSide) -> Vec<usize> {
     let names = header.plain_names();
     let mut columns: Vec<usize> = (0..names.len())

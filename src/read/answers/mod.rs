@@ -2,8 +2,10 @@
 //!
 //! Only `file` reads. The rest works on a header and records, wherever they came from.
 
+mod chat;
 mod columns;
 mod file;
+mod json_value;
 mod judge_text;
 mod python_literal;
 mod replies;

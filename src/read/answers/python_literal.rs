@@ -5,13 +5,22 @@ use regex::bytes::Captures;
 use crate::base::patterns::patterns;
 
 patterns! {
-    /// A string in either kind of quotes, the wrapping of a NumPy array, a word or number, or any other character but a space.
-    TOKEN = r#"(?s)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|array\(|,\s*dtype=[^)]*\)|[\w.+-]+|\S"#;
-    /// What a string may hold that JSON spells differently. Any other escape matches too, to be kept whole.
+    /// One token of a literal.
+    TOKEN = concat!(
+        // A string in either kind of quotes.
+        r#"(?s)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*""#,
+        // The start and the end of the wrapping of a NumPy array.
+        r"|array\(|,\s*dtype=[^)]*\)",
+        // A word or a number, or else any character but a space.
+        r"|[\w.+-]+|\S",
+    );
+    /// What a string may hold that JSON spells differently: a character by its code, or a quote.
+    /// Any other escape matches too, to be kept whole.
     ESCAPE = r#"(?s-i)\\x[0-9a-f]{2}|\\U[0-9a-f]{8}|\\.|""#;
 }
 
-/// The same value as JSON. If `literal` is no such value, the result is not valid JSON.
+/// The JSON for one of Python's values. If `literal` is no such value, the result is not valid
+/// JSON.
 pub(super) fn to_json(literal: &[u8]) -> Vec<u8> {
     let mut json = Vec::with_capacity(literal.len());
     for token in TOKEN.find_iter(literal) {
@@ -22,7 +31,8 @@ pub(super) fn to_json(literal: &[u8]) -> Vec<u8> {
         }
         // NumPy prints no commas between the items of an array.
         let follows_value = json.last().is_some_and(|last| !b"[{,:".contains(last));
-        if follows_value && !b"]},:".contains(&token[0]) {
+        let starts_value = !b"]},:".contains(&token[0]);
+        if follows_value && starts_value {
             json.push(b',');
         }
         match token {
@@ -40,12 +50,14 @@ pub(super) fn to_json(literal: &[u8]) -> Vec<u8> {
     json
 }
 
+/// A match of [`ESCAPE`], as JSON spells it.
 fn as_in_json(escape: &Captures) -> Vec<u8> {
     match &escape[0] {
         b"\"" => br#"\""#.to_vec(),
         br"\'" => b"'".to_vec(),
         [b'\\', b'x', digits @ ..] => [br"\u00", digits].concat(),
-        // Python escapes only characters that cannot be printed, and those are no part of an answer.
+        // Python escapes only characters that cannot be printed, and those are no part of an
+        // answer.
         [b'\\', b'U', ..] => br"\ufffd".to_vec(),
         other => other.to_vec(),
     }

@@ -1,4 +1,5 @@
-//! Notices a column that seems to hold replies. The column that would be graded is then probably the key.
+//! Notices a column that seems to hold replies. The column that would be graded is then probably
+//! the key.
 
 use foldhash::HashSet;
 
@@ -14,31 +15,76 @@ const CELLS_TRIED: usize = 64;
 /// Parts of the name of a column whose lists of numbers are shapes or positions.
 const GEOMETRY_WORDS: [&str; 6] = ["shape", "size", "dim", "pos", "blank", "empty"];
 
+// What the name of a column suggests. Its words are parted by dots, underscores or spaces.
 patterns! {
-    /// The name of a column that describes or poses a case. A prompt is full of moves, and is no reply.
-    CASE_NAME = r"\A((.*[._ ])?id|key|walk|scramble|goal|puzzle)\z|(\A|[._ ])(prompt|question|instructions?|system|task|problem|description|query|input)(_text)?\z";
+    /// The name of a column that describes or poses a case.
+    CASE_NAME = concat!(
+        r"\A((.*[._ ])?id|key|walk|scramble|goal|puzzle)\z",
+        // A prompt is full of moves, and is no reply.
+        r"|(\A|[._ ])(prompt|question|instructions?|system|task|problem|description|query|input)",
+        r"(_text)?\z",
+    );
     /// The name of a column of labels, which may happen to read as moves, as the model `r1` does.
-    LABEL_NAME = r"\A(.*[._ ])?(model|name|user|student|team|author|solver|group|label|grade|level|size|run|version|split|class|category|tag)\z";
-    REPLY_NAME = r"repl(y|ies)|respons|completion|predict|(\A|[._ ])preds?([._ ]|\z)|output|answer|guess|submission";
-    /// A name that suggests the same, unless the table has a column of moves.
-    SOLUTION_NAME = r"(\A|[._ ])(solution|path|actions?|moves?|steps|generations?|generated_text)\z|\A(steps|moves)[._ ]|\A(estimate|claim(ed)?)\z|gpt|claude|llama|gemini|qwen|mistral|deepseek";
+    LABEL_NAME = concat!(
+        r"\A(.*[._ ])?(?<last_word>model|name|user|student|team|author|solver|group|label|grade",
+        r"|level|size|run|version|split|class|category|tag)\z",
+    );
+    /// A part of a name that suggests replies.
+    REPLY_NAME = concat!(
+        r"repl(y|ies)|respons|completion|predict|(\A|[._ ])preds?([._ ]|\z)",
+        r"|output|answer|guess|submission",
+    );
+    /// A name that suggests replies only in a table that has no column of moves.
+    SOLUTION_NAME = concat!(
+        r"(\A|[._ ])",
+        r"(?<last_word>solution|path|actions?|moves?|steps|generations?|generated_text)\z",
+        r"|\A(?<first_word>steps|moves)[._ ]",
+        r"|\A(estimate|claim(ed)?)\z",
+        // The column is named after a model.
+        r"|gpt|claude|llama|gemini|qwen|mistral|deepseek",
+    );
     /// The name of a fact about a reply or a case, such as `response_time` or `max_steps`.
-    FACT_NAME = r"(\A|[._ ])(time\w*|tokens?|cost|latency|seconds|secs?|ms|at|date|format|file|image|dir|score|status|correct|valid|version|bound|type|reason|(log)?probs?|max|min|limit|scramble|shuffle|index)([._ ]|\z)|(reply|response|completion|output)[._ ](len|char|word|count)|[._ ]model\z";
+    FACT_NAME = concat!(
+        r"(\A|[._ ])(?<any_word>time\w*|tokens?|cost|latency|seconds|secs?|ms|at|date|format|file",
+        r"|image|dir|score|status|correct|valid|version|bound|type|reason|(log)?probs?|max|min",
+        r"|limit|scramble|shuffle|index)([._ ]|\z)",
+        // The length of a reply, or the model that gave it.
+        r"|(reply|response|completion|output)[._ ](len|char|word|count)",
+        r"|[._ ]model\z",
+    );
+}
+
+// What a cell suggests.
+patterns! {
     /// Too many moves to be a label or someone's initials.
     RUN_OF_MOVES = r"\A(?-i:[UDLR]{3,})\z";
     /// A cell that is no reply, whatever its column is called.
     FLAG_OR_FRACTION = r"\A(true|false|-?\d*\.\d*[1-9]\d*)\z";
     /// What only a reply has.
-    REPLY_MARK = r#"<answer>|\\boxed|</think>|\banswer[*_ ]*:|\banswer is\b|["'](role|from)["']\s*:\s*["'](assistant|model|gpt)["']"#;
-    /// Within prose: several moves, and what may be one.
-    SEVERAL_MOVES = r"(\b|\\n)(?-i:[UDLR]([ ,]*[UDLR])+)\b|\b(up|down|left|right)\b(?s:.*)\b(up|down|left|right)\b";
-    HINT_OF_ANSWER = r"\b(up|down|left|right)\b|\b\d+ (move|step)s?\b|\w (is unsolvable|is not solvable|cannot be solved)";
-    /// Tile numbers, none of which is a blank.
-    TILE_LIST = r"\A\[?[1-9]\d{0,2}((, ?| | ?-> ?)[1-9]\d{0,2})+\]?\z";
+    REPLY_MARK = concat!(
+        r"<answer>|\\boxed|</think>|\banswer[*_ ]*:|\banswer is\b",
+        // The assistant's message in a chat.
+        r#"|["'](role|from)["']\s*:\s*["'](assistant|model|gpt)["']"#,
+    );
+    /// Several moves within prose.
+    SEVERAL_MOVES = concat!(
+        // Capital letters, which may follow an escaped line break.
+        r"(\b|\\n)(?-i:[UDLR]([ ,]*[UDLR])+)\b",
+        // Two directions in words, however far apart.
+        r"|\b(up|down|left|right)\b(?s:.*)\b(up|down|left|right)\b",
+    );
+    /// What may be an answer within prose: one direction, a step count or a denial.
+    HINT_OF_ANSWER = concat!(
+        r"\b(up|down|left|right)\b",
+        r"|\b\d+ (move|step)s?\b",
+        r"|\w (is unsolvable|is not solvable|cannot be solved)",
+    );
+    /// Several tile numbers, none of which is a blank, such as `[5, 8]` or `5 -> 8`.
+    TILE_LIST = r"\A\[?[1-9]\d{0,2}((?<gap>, ?| | ?-> ?)[1-9]\d{0,2})+\]?\z";
 }
 
-/// The column, of those that `is_free`, that most seems to hold replies. `graded` is what the column
-/// with a usual name holds. If that is moves, the answers are less likely to be elsewhere.
+/// The column, of those that `is_free`, that most seems to hold replies. `graded` is what the
+/// column with a usual name holds. If that is moves, the answers are less likely to be elsewhere.
 pub(super) fn find_rival(
     header: &Header,
     records: &Records,
@@ -97,8 +143,8 @@ fn holds_measures(cells: &[&[u8]]) -> bool {
     !cells.is_empty() && cells.iter().all(|cell| FLAG_OR_FRACTION.is_match(cell))
 }
 
-/// Whether the `cells` of the column `name` look like replies. One marked reply is enough. Otherwise
-/// a third of them must look like answers, as many replies have none.
+/// Whether the `cells` of the column `name` look like replies. One marked reply is enough.
+/// Otherwise a third of them must look like answers, as many replies have none.
 fn holds_replies(name: &str, cells: &[&[u8]], graded: AnswerKind) -> bool {
     if cells.iter().any(|cell| REPLY_MARK.is_match(cell)) {
         return true;

@@ -143,8 +143,9 @@ impl<'a> Gradesheet<'a> {
         with_claims.nth(second_reply)?.answer()
     }
 
-    /// Grades the rows, and gives them to `emit` in order as they are finished. The rows of one pair
-    /// come together. `optima` must have been made for `boards`, and keeps what is searched for.
+    /// Grades the rows, and gives them to `emit` in order as they are finished. The rows of one
+    /// pair come together. `optima` must have been made for `boards`, and keeps what is searched
+    /// for.
     pub(crate) fn grade(
         self,
         grader: &Grader,

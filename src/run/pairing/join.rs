@@ -19,8 +19,8 @@ pub(crate) struct IdJoin {
 }
 
 impl IdJoin {
-    /// Takes in those of `cases` that it has not seen yet. Later calls must pass the same cases, with
-    /// any more at their end. It is an error if two have the same id.
+    /// Takes in those of `cases` that it has not seen yet. Later calls must pass the same cases,
+    /// with any more at their end. It is an error if two have the same id.
     pub(crate) fn index(&mut self, cases: &Cases, key: CaseKey) -> Result<(), AnswersError> {
         for case in self.is_answered.len()..cases.boards.len() {
             self.is_answered.push(false);

@@ -49,8 +49,8 @@ impl Key {
 
 impl CaseKey {
     /// The key that is called `name`. `header` is that of the cases if they are a table, and
-    /// `board_column` holds their boards. Cases that lack a column of this name still have a `board`
-    /// and a `case` number.
+    /// `board_column` holds their boards. Cases that lack a column of this name still have a
+    /// `board` and a `case` number.
     pub(crate) fn named(
         name: &str,
         header: Option<&Header>,

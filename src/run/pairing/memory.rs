@@ -27,8 +27,8 @@ pub struct AnswerReading {
 /// The grades of some answers. An answer that is a list of replies has a row for each.
 #[non_exhaustive]
 pub struct TableGrades {
-    /// The columns that may be [shown](AnswerReading::shown_columns), in batches of rows that follow
-    /// each other. There is at least one.
+    /// The columns that may be [shown](AnswerReading::shown_columns), in batches of rows that
+    /// follow each other. There is at least one.
     pub batches: Vec<RecordBatch>,
     /// Each row's grade.
     pub grades: Vec<Grade>,
@@ -85,7 +85,8 @@ impl AnswerReading {
 
     /// The names of the columns to show, once it is known whether any answer is a list of replies.
     pub fn shown_columns(&self, has_lists: bool) -> Vec<&'static str> {
-        // Rows go with cases one for one, unless there are lists. In a join, the id tells them apart.
+        // Rows go with cases one for one, unless there are lists. In a join, the id tells them
+        // apart.
         let columns = self.run.columns_or_usual(RowLabels {
             case: has_lists && self.run.id_column.is_none(),
             sample: has_lists,
@@ -174,8 +175,11 @@ impl AnswerReading {
             Context::alone(observer),
             &mut |more| {
                 graded.append(more);
-                let cases = graded.grades.len() as u64;
-                observer.notice(Event::Progress { cases, expected });
+                // The rows of a join are no measure of how many cases are done.
+                if matches!(self.pairing, Pairing::InOrder(_)) {
+                    let cases = graded.grades.len() as u64;
+                    observer.notice(Event::Progress { cases, expected });
+                }
             },
         )?;
         Ok(graded)

@@ -65,8 +65,8 @@ impl Misplaced {
 }
 
 impl OrderCheck {
-    /// Checks the ids, `board`, and the name of the cases' `board_column`, as far as both sides have
-    /// them. `cases` is their header, if they are a table.
+    /// Checks the ids, `board`, and the name of the cases' `board_column`, as far as both sides
+    /// have them. `cases` is their header, if they are a table.
     pub(crate) fn new(
         cases: Option<&Header>,
         board_column: Option<usize>,

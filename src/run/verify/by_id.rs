@@ -147,7 +147,8 @@ impl Verification<'_> {
 
 /// Which numbers the rows of a join need, besides their ids.
 fn row_labels(held: &HeldCases, sources: &[AnswerSource]) -> RowLabels {
-    // An answer's own `id`, as an API gives each reply, would pass for that of its case in a report.
+    // An answer's own `id`, as an API gives each reply, would pass for that of its case in a
+    // report.
     let has_own_id = |source: &AnswerSource| {
         let id = source.answers.table.header().find("id");
         id.is_some_and(|column| column != source.key.in_answers)

@@ -69,8 +69,8 @@ pub(super) fn no_id_column(file: &str, id: &str) -> AnswersError {
 }
 
 impl Verification<'_> {
-    /// Reads all the cases, and has `join` index them by the column `id`. `piped` sees any that come
-    /// from a pipe.
+    /// Reads all the cases, and has `join` index them by the column `id`. `piped` sees any that
+    /// come from a pipe.
     pub(super) fn hold_cases(
         &self,
         id: &str,

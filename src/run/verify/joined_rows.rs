@@ -108,8 +108,8 @@ impl JoinWriter {
         })
     }
 
-    /// The text of some `graded` rows. Either all have an answer, or none has. The answers are among
-    /// `records`, which are from the file at place `source`.
+    /// The text of some `graded` rows. Either all have an answer, or none has. The answers are
+    /// among `records`, which are from the file at place `source`.
     pub(super) fn rows(
         &self,
         held: &HeldCases,

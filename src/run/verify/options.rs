@@ -12,7 +12,8 @@ use crate::read::Input;
 use crate::run::{Destination, Limit};
 use crate::write::Output;
 
-/// Grades a file of answers against a file of cases. Each field is an option of the command, with its help.
+/// Grades a file of answers against a file of cases. Each field is an option of the command, with
+/// its help.
 ///
 /// ```
 /// use slidemill::{Solver, VerifyRun};
@@ -31,31 +32,31 @@ pub struct VerifyRun {
     #[serde(flatten)]
     pub input: Input,
 
-    /// The files of answers, or folders of them. With none, the answers are the cases' own columns. More than
-    /// one file needs an `id_column`.
+    /// The files of answers, or folders of them. With none, the answers are the cases' own columns.
+    /// More than one file needs an `id_column`.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
     pub answers: Vec<PathBuf>,
 
-    /// What a correct answer is: any valid solution, an optimal one, or the canonical one that solve gives
-    /// [default: the rule of the cases' judge, or else optimal]
+    /// What a correct answer is: any valid solution, an optimal one, or the canonical one that
+    /// solve gives [default: the rule of the cases' judge, or else optimal]
     #[cfg_attr(feature = "cli", arg(long, value_name = "RULE", value_parser = one_of::<Requirement>(Requirement::NAMES)))]
     pub require: Option<Requirement>,
 
-    /// How the moves are written: blank says where the blank goes (RD), tile where the tile goes (LU), numbered
-    /// names the tile too (5L 8U), and number names only the tile (5 8) [default: blank, or numbered if there are
-    /// several blanks]
+    /// How the moves are written: blank says where the blank goes (RD), tile where the tile goes
+    /// (LU), numbered names the tile too (5L 8U), and number names only the tile (5 8) [default:
+    /// blank, or numbered if there are several blanks]
     #[cfg_attr(feature = "cli", arg(long, value_parser = one_of::<Notation>(Notation::NAMES)))]
     pub notation: Option<Notation>,
 
-    /// Match answers to cases by this column instead of by their order. Cases with no such column still have a
-    /// board and a case number
+    /// Match answers to cases by this column instead of by their order. Cases with no such column
+    /// still have a board and a case number
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub id_column: Option<String>,
 
-    /// The column that holds the moves or the replies to grade. A cell may be a chat, or a list of replies. A
-    /// nested field is named by its path, such as response.choices.0.message.content [default: moves, if there
-    /// is one]
+    /// The column that holds the moves or the replies to grade. A cell may be a chat, or a list of
+    /// replies. A nested field is named by its path, such as response.choices.0.message.content
+    /// [default: moves, if there is one]
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub moves_column: Option<String>,
 
@@ -63,16 +64,17 @@ pub struct VerifyRun {
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub steps_column: Option<String>,
 
-    /// Find the answer within each reply. auto takes the last `<answer>` tag or `\boxed{}`, or else the last
-    /// fenced block, or else what follows a label such as Answer:, or else the last line. A regular expression
-    /// takes the first group of its last match
+    /// Find the answer within each reply. auto takes the last `<answer>` tag or `\boxed{}`, or else
+    /// the last fenced block, or else what follows a label such as Answer:, or else the last line.
+    /// A regular expression takes the first group of its last match
     #[cfg_attr(
         feature = "cli",
         arg(long, value_name = "auto|REGEX", allow_hyphen_values = true)
     )]
     pub extract: Option<Extraction>,
 
-    /// The answers are a line of text for each case, with result columns in braces, such as 'Case {case}: {steps}'
+    /// The answers are a line of text for each case, with result columns in braces, such as 'Case
+    /// {case}: {steps}'
     #[cfg_attr(
         feature = "cli",
         arg(long, value_name = "TEXT", allow_hyphen_values = true)
@@ -86,8 +88,8 @@ pub struct VerifyRun {
     )]
     pub otherwise: Option<Template>,
 
-    /// For a board that needs more steps than this, the right answer is that it has no solution [default: 20 for
-    /// hdu3095 and aoj0190, and otherwise none]
+    /// For a board that needs more steps than this, the right answer is that it has no solution
+    /// [default: 20 for hdu3095 and aoj0190, and otherwise none]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N|none"))]
     pub max_steps: Option<Limit<u32>>,
 
@@ -120,8 +122,8 @@ pub struct VerifyRun {
 }
 
 impl VerifyRun {
-    /// A run that writes CSV to the caller's stream, with every default. With no file of `answers`, they are
-    /// columns of the `cases`.
+    /// A run that writes CSV to the caller's stream, with every default. With no file of `answers`,
+    /// they are columns of the `cases`.
     pub fn new(cases: PathBuf, answers: Option<PathBuf>) -> Self {
         Self {
             input: Input {

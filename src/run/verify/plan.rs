@@ -202,8 +202,8 @@ impl VerifyRun {
         names.into_iter().flatten().map(String::as_str).collect()
     }
 
-    /// The columns that were asked for, or else the usual ones. Those begin with what tells the rows
-    /// apart.
+    /// The columns that were asked for, or else the usual ones. Those begin with what tells the
+    /// rows apart.
     pub(in crate::run) fn columns_or_usual(&self, labels: RowLabels) -> Vec<GradeColumn> {
         if !self.columns.is_empty() {
             return self.columns.clone();

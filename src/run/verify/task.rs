@@ -231,7 +231,8 @@ impl Verification<'_> {
 
 /// A pair for each case, which has the record of `answers` that is in its place.
 fn pairs_in_order(table: &Table, answers: &Records) -> impl Iterator<Item = Pair> {
-    // A case beyond the last answer has an empty record, but so has an empty answer in a lone column.
+    // A case beyond the last answer has an empty record, but so has an empty answer in a lone
+    // column.
     let can_tell_absence = table.is_json() || table.header().len() > 1;
     answers.iter().enumerate().map(move |(case, record)| {
         if can_tell_absence && record.span().is_empty() {
