@@ -1,3 +1,5 @@
+//! The fuzz target. Its body is among the tests, so that they keep it compiling.
+
 #![no_main]
 
 #[path = "../tests/commands/readers.rs"]

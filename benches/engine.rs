@@ -17,10 +17,8 @@ fn solver() -> Solver {
 }
 
 fn uniform(shape: &str, count: u64) -> Recipe {
-    Recipe::new(
-        Puzzle::new(shape.parse().unwrap(), &Goal::default()).unwrap(),
-        count,
-    )
+let puzzle = Puzzle::new(shape.parse().unwrap(), &Goal::default()).unwrap();
+Recipe::new(puzzle, count)
 }
 
 /// Eleven-puzzle boards at every depth to one past the judges' limit.
@@ -31,25 +29,25 @@ fn elevens() -> Recipe {
 }
 
 fn boards(recipe: &Recipe) -> Boards {
-    let (made, mut boards) = (
-        recipe.generate(&solver(), &Boards::new(), &()).unwrap(),
-        Boards::new(),
-    );
-    made.tiles
-        .chunks(made.tiles.len() / made.steps.len())
-        .for_each(|tiles| boards.push(&recipe.puzzle, tiles));
-    boards
+let made = recipe.generate(&solver(), &Boards::new(), &()).unwrap();
+let mut boards = Boards::new();
+for tiles in made.tiles.chunks(recipe.puzzle.shape().cells()) { boards.push(&recipe.puzzle, tiles); }
+boards
 }
 
 /// A run over a file of these cases, and that file's size.
 fn run_over(folder: &TempDir, job: Job, recipe: Recipe, format: Format) -> (Run, u64) {
-    let (mut generate, mut run) = (GenerateRun::new(recipe), Run::new(job));
-    let path = folder.path().join(format.name());
-    (generate.format, generate.destination.file) = (Some(format), Some(path.clone()));
-    generate.execute(&solver(), &mut sink(), &()).unwrap();
-    let bytes = path.metadata().unwrap().len();
-    (run.input.files, run.input.format) = (vec![path], Some(format));
-    (run, bytes)
+let path = folder.path().join(format.name());
+let mut generate = GenerateRun::new(recipe);
+generate.format = Some(format);
+generate.destination.file = Some(path.clone());
+generate.execute(&solver(), &mut sink(), &()).unwrap();
+let bytes = path.metadata().unwrap().len();
+
+let mut run = Run::new(job);
+run.input.files = vec![path];
+run.input.format = Some(format);
+(run, bytes)
 }
 
 /// Every eleven-puzzle board is solvable, so `solvable` is nearly all reading.
@@ -75,17 +73,11 @@ fn parsing(criterion: &mut Criterion) {
     }
 }
 
+/// The breadth-first search that counts the boards near the goal.
 fn frontier_levels(criterion: &mut Criterion) {
     let (mut group, solver) = (criterion.benchmark_group("frontier levels"), solver());
     for depth in [12, 16, 18] {
-        let count = || {
-            solver
-                .census(&Puzzle::eleven(), Some(depth), &())
-                .unwrap()
-                .counts
-                .iter()
-                .sum()
-        };
+        let count = || { let census = solver.census(&Puzzle::eleven(), Some(depth), &()).unwrap(); census.counts.iter().sum() };
         group.throughput(Throughput::Elements(count()));
         group.bench_function(format!("eleven to {depth}"), |timer| timer.iter(count));
     }
@@ -93,7 +85,8 @@ fn frontier_levels(criterion: &mut Criterion) {
 
 /// Each solver has its tables by the end of the warm-up.
 fn in_memory(criterion: &mut Criterion) {
-    for (name, recipe, max_steps) in [
+    // The group's name, its boards, and their limit on steps.
+for (name, recipe, max_steps) in [
         ("look-up", elevens(), Some(20)),
         ("search", uniform("4x4", 200), None),
     ] {

@@ -5,28 +5,24 @@
 use slidemill::{Boards, Puzzle, Query, Recipe, Solver};
 
 fn main() -> slidemill::Result<()> {
-    let (solver, puzzle): (_, Puzzle) = (Solver::default(), "1 2 3/4 5 6/7 8 0".parse()?);
-    let random = Recipe::new(puzzle.clone(), 10).generate(&solver, &Boards::new(), &())?;
-    let cells = puzzle.shape().cells();
-    let pairs = Vec::from_iter(
-        random
-            .tiles
-            .chunks(2 * cells)
-            .map(|pair| pair.split_at(cells)),
-    );
+    let solver = Solver::default();
+let puzzle: Puzzle = "1 2 3/4 5 6/7 8 0".parse()?;
+let random = Recipe::new(puzzle.clone(), 10).generate(&solver, &Boards::new(), &())?;
 
-    let mut boards = Boards::new();
-    for (start, goal) in &pairs {
-        boards.push(&puzzle.with_goal(goal)?, start);
-    }
-    for ((start, goal), answer) in pairs
-        .iter()
-        .zip(solver.solve(&boards, &Query::default(), &())?.iter())
-    {
-        println!(
-            "{start:?} to {goal:?}: {}",
-            answer.moves(None)?.unwrap_or_default()
-        );
-    }
-    Ok(())
+// The tiles of all the boards are in one list. Each two boards are a start and its goal.
+let cells = puzzle.shape().cells();
+let mut pairs = Vec::new();
+let mut boards = Boards::new();
+for pair in random.tiles.chunks(2 * cells) {
+let (start, goal) = pair.split_at(cells);
+boards.push(&puzzle.with_goal(goal)?, start);
+pairs.push((start, goal));
+}
+
+let answers = solver.solve(&boards, &Query::default(), &())?;
+for ((start, goal), answer) in pairs.iter().zip(answers.iter()) {
+let moves = answer.moves(None)?.unwrap_or_default();
+println!("{start:?} to {goal:?}: {moves}");
+}
+Ok(())
 }

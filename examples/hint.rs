@@ -18,11 +18,9 @@ fn main() -> slidemill::Result<()> {
         .expect("legal moves can be undone");
     for step in moves {
         puzzle.apply(&mut tiles, step)?;
-        println!(
-            "slide tile {} {:?}, which gives {tiles:?}",
-            step.tile(),
-            step.direction()
-        );
+        let tile = step.tile();
+let direction = step.direction();
+println!("slide tile {tile} {direction:?}, which gives {tiles:?}");
     }
     Ok(())
 }

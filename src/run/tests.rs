@@ -7,17 +7,24 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use tempfile::TempDir;
 use proptest::prelude::*;
 
-use super::Resources;
+use super::answer::Plan;
+use super::{Resources, Run, Shard, UnfinishedRun};
 use crate::base::disk::Disk;
 use crate::base::{Error, Result};
 use crate::columns::Column;
 use crate::engine::solver::{Job, Settings, Solver};
 use crate::engine::testing::seeded;
 use crate::read::Format;
-use crate::run::{Run, Shard};
 use crate::write::Output;
+
+const HDU3600_SAMPLE: &str = "2\n1 2\n0 3\n1 0\n2 1 oops 3 0\n3 1 2 3 4 5 6 7 0 8\n0\n";
+const CSV_SAMPLE: &str = "note,board\r\n\"a\r\n\"\"b\"\",\n\",123456708\r\n\r\n5\" disk,1 2/0 3\r\n\"\",bad\r\nx,123456078,surplus\r\n";
+
+/// A chunk of this size holds any of these inputs whole.
+const ONE_CHUNK: usize = 1 << 20;
 
 /// Inputs of each format, with what makes its boundaries hard.
 const SAMPLES: [(Format, &str); 13] = [
@@ -31,7 +38,7 @@ const SAMPLES: [(Format, &str); 13] = [
     ),
     (
         Format::Hdu3600,
-        "2\n1 2\n0 3\n1 0\n2 1 oops 3 0\n3 1 2 3 4 5 6 7 0 8\n0\n",
+        HDU3600_SAMPLE,
     ),
     (
         Format::Uva652,
@@ -48,7 +55,7 @@ const SAMPLES: [(Format, &str); 13] = [
     (Format::Grid, "1 2\n0 3\n1 2\n3 0\n2 3\n\n1 2 3\n4 0 5\n"),
     (
         Format::Csv,
-        "note,board\r\n\"a\r\n\"\"b\"\",\n\",123456708\r\n\r\n5\" disk,1 2/0 3\r\n\"\",bad\r\nx,123456078,surplus\r\n",
+        CSV_SAMPLE,
     ),
     (
         Format::Jsonl,
@@ -80,6 +87,7 @@ fn solver(threads: usize) -> Solver {
     })
 }
 
+/// Writes `text` to a file in `folder`, and returns a run that reads it.
 fn run_on(folder: &Path, job: Job, format: Option<Format>, text: impl AsRef<[u8]>) -> Run {
     let mut run = Run::new(job);
     fs::write(folder.join("cases"), text).unwrap();
@@ -87,6 +95,7 @@ fn run_on(folder: &Path, job: Job, format: Option<Format>, text: impl AsRef<[u8]
     run
 }
 
+/// What a run writes when it reads its input in chunks of `chunk_bytes`.
 fn output(run: &Run, solver: &Solver, chunk_bytes: usize) -> Result<String> {
     let (mut text, resources) = (
         Vec::new(),
@@ -95,7 +104,7 @@ fn output(run: &Run, solver: &Solver, chunk_bytes: usize) -> Result<String> {
             ..Resources::new(solver.threads())
         },
     );
-    super::answer::Plan::new(run)?.execute(solver, &mut text, &resources, &())?;
+    Plan::new(run)?.execute(solver, &mut text, &resources, &())?;
     Ok(String::from_utf8_lossy(&text).into())
 }
 
@@ -105,7 +114,7 @@ fn chunks_may_end_at_any_offset() {
     for (format, text) in SAMPLES {
         let mut run = run_on(folder.path(), Job::Solve, Some(format), text);
         run.columns = vec![Column::Case, Column::Board, Column::Moves, Column::Error];
-        let whole = output(&run, &solver, 1 << 20).unwrap();
+        let whole = output(&run, &solver, ONE_CHUNK).unwrap();
         assert!(whole.lines().count() > 2, "{whole}");
         for chunk_bytes in 1..=text.len() {
             assert_eq!(
@@ -123,7 +132,7 @@ fn tiny_chunks_on_any_number_of_threads_neither_deadlock_nor_reorder() {
     // New solvers build tables and search while other chunks wait for them.
     let boards = "867254301\n1 2 0/4 5 3\nbad\n5 1 2 4/9 6 3 8/13 15 10 11/14 0 7 12\n2 1 0 3 4 5 6 7 8 9 0 11 10\n";
     let run = run_on(folder.path(), Job::Solve, None, boards.repeat(200));
-    let whole = output(&run, &solver(1), 1 << 20).unwrap();
+    let whole = output(&run, &solver(1), ONE_CHUNK).unwrap();
     for threads in [1, 2, 7, 64] {
         assert!(output(&run, &solver(threads), 7).unwrap() == whole);
     }
@@ -131,13 +140,9 @@ fn tiny_chunks_on_any_number_of_threads_neither_deadlock_nor_reorder() {
 
 /// A sample with a few bytes replaced by ones that mean something to some reader.
 fn garbled() -> impl Strategy<Value = (Format, Vec<u8>)> {
-    let edits = prop::collection::vec(
-        (
-            any::<prop::sample::Index>(),
-            "[0-9 \n\r\t,;\"/#x.{}\\[\\]:é-]{0,3}",
-        ),
-        0..6,
-    );
+    let place = any::<prop::sample::Index>();
+let replacement = "[0-9 \n\r\t,;\"/#x.{}\\[\\]:é-]{0,3}";
+let edits = prop::collection::vec((place, replacement), 0..6);
     (prop::sample::select(&SAMPLES[..]), edits).prop_map(|((format, text), edits)| {
         let mut text = text.as_bytes().to_vec();
         for (place, new) in edits {
@@ -155,12 +160,17 @@ proptest! {
     fn garbled_input_never_panics_and_reads_alike_in_any_chunks(
         (format, text) in garbled(), is_named: bool, chunk_bytes in 1..40_usize,
     ) {
-        let (folder, solver) = (tempfile::tempdir().unwrap(), solver(1));
-        let mut run = run_on(folder.path(), Job::Solvable, is_named.then_some(format), text);
+        let folder = tempfile::tempdir().unwrap();
+        let solver = solver(1);
+        let format = if is_named { Some(format) } else { None };
+        let mut run = run_on(folder.path(), Job::Solvable, format, text);
         run.columns = vec![Column::Case, Column::Board, Column::Status, Column::Error];
-        let [whole, chunked] = [1 << 20, chunk_bytes].map(|bytes| output(&run, &solver, bytes));
+        let whole = output(&run, &solver, ONE_CHUNK);
+        let chunked = output(&run, &solver, chunk_bytes);
         prop_assert!(!matches!(whole, Err(Error::Internal(_))), "{whole:?}");
-        prop_assert_eq!(whole.map_err(|error| error.to_string()), chunked.map_err(|error| error.to_string()));
+        let whole = whole.map_err(|error| error.to_string());
+        let chunked = chunked.map_err(|error| error.to_string());
+        prop_assert_eq!(whole, chunked);
     }
 }
 
@@ -172,24 +182,33 @@ enum Operation {
     Rename,
 }
 
-/// Fails the `nth` operation of one kind. If it `stays_down`, all writing fails from then on, as
-/// it would after a crash.
+/// The one operation that a disk fails.
+#[derive(Clone, Copy, Debug)]
+struct Failure {
+operation: Operation,
+/// How many operations of that kind succeed first.
+nth: usize,
+/// Whether every later operation fails too, as it would after a crash.
+stays_down: bool,
+}
+
 struct FailingDisk {
-    operation: Operation,
-    nth: usize,
-    stays_down: bool,
-    seen: AtomicUsize,
+failure: Failure,
+/// How many operations of the failure's kind have been attempted.
+seen: AtomicUsize,
 }
 
 impl FailingDisk {
+fn new(failure: Failure) -> Arc<Self> { let seen = AtomicUsize::new(0); Arc::new(Self { failure, seen }) }
+
     fn has_failed(&self) -> bool {
-        self.seen.load(Ordering::SeqCst) > self.nth
+        self.seen.load(Ordering::SeqCst) > self.failure.nth
     }
 
     fn attempt(&self, operation: Operation) -> io::Result<()> {
-        let is_down = self.stays_down && self.has_failed();
+        let is_down = self.failure.stays_down && self.has_failed();
         let is_due =
-            operation == self.operation && self.seen.fetch_add(1, Ordering::SeqCst) == self.nth;
+            operation == self.failure.operation && self.seen.fetch_add(1, Ordering::SeqCst) == self.failure.nth;
         if is_down || is_due {
             Err(io::ErrorKind::StorageFull.into())
         } else {
@@ -201,16 +220,16 @@ impl FailingDisk {
 impl Disk for FailingDisk {
     fn read(&self, source: &mut dyn Read, buffer: &mut [u8]) -> io::Result<usize> {
         let length = buffer.len().min(16);
-        self.attempt(Operation::Read)
-            .and_then(|()| source.read(&mut buffer[..length]))
+        self.attempt(Operation::Read)?;
+source.read(&mut buffer[..length])
     }
 
     fn write(&self, mut file: &File, bytes: &[u8]) -> io::Result<()> {
         // A write that fails leaves half of its bytes behind.
         let (first, second) = bytes.split_at(bytes.len() / 2);
-        file.write_all(first)
-            .and_then(|()| self.attempt(Operation::Write))
-            .and_then(|()| file.write_all(second))
+        file.write_all(first)?;
+self.attempt(Operation::Write)?;
+file.write_all(second)
     }
 
     fn sync(&self, _: &File) -> io::Result<()> {
@@ -218,95 +237,82 @@ impl Disk for FailingDisk {
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
-        self.attempt(Operation::Rename)
-            .and_then(|()| fs::rename(from, to))
+        self.attempt(Operation::Rename)?;
+fs::rename(from, to)
     }
+}
+
+/// A run that is tried on failing disks.
+struct Scenario<'a> { job: Job, cases: &'a str, output: Output, file_name: &'a str, shard: Option<Shard> }
+
+/// Runs with a chunk for each case, so that there are many operations to fail.
+fn execute_on(disk: Arc<FailingDisk>, run: &Run, solver: &Solver) -> Result<()> {
+let resources = Resources { threads: 2, chunk_bytes: 1, disk };
+let plan = Plan::new(run).unwrap();
+plan.execute(solver, &mut io::sink(), &resources, &())?;
+Ok(())
+}
+
+/// The text of an output file that may be compressed, if the file exists.
+fn written(path: &Path) -> Option<String> {
+let bytes = fs::read(path).ok()?;
+let text = zstd::decode_all(&bytes[..]).unwrap_or(bytes);
+String::from_utf8(text).ok()
+}
+
+/// Checks a run on a failing disk, and then resumes it on a sound one. Returns whether the first
+/// run got as far as the failure.
+fn fail_and_resume(scenario: &Scenario, failure: Failure, solver: &Solver) -> bool {
+let place = format!("{:?}: {failure:?}", scenario.job);
+let folder = tempfile::tempdir().unwrap();
+let mut run = run_on(folder.path(), scenario.job, None, scenario.cases);
+run.output = Some(scenario.output);
+run.destination.shard = scenario.shard;
+let key = output(&run, solver, ONE_CHUNK).unwrap();
+
+let path = folder.path().join(scenario.file_name);
+run.destination.file = Some(path.clone());
+run.destination.interval = Duration::ZERO;
+let disk = FailingDisk::new(failure);
+let result = execute_on(disk.clone(), &run, solver);
+let has_failed = disk.has_failed();
+match result {
+Ok(()) => assert_eq!(written(&path), Some(key.clone()), "{place}"),
+Err(Error::Read { .. } | Error::Write { .. }) => { assert!(has_failed, "{place}"); assert_eq!(written(&path), None, "{place}"); }
+Err(error) => panic!("{place}: {error:?}"),
+}
+
+run.destination.unfinished = UnfinishedRun::Resume;
+let sound_disk = FailingDisk::new(Failure { nth: usize::MAX, ..failure });
+execute_on(sound_disk, &run, solver).expect(&place);
+assert_eq!(written(&path), Some(key), "{place}");
+
+// Only the cases, the output and a shard's manifest are left.
+let files = if scenario.shard.is_some() { 3 } else { 2 };
+assert_eq!(fs::read_dir(&folder).unwrap().count(), files, "{place}");
+has_failed
+}
+
+/// Fails the first operation of each kind, then the second, and so on until the run has no more.
+fn fail_every_operation(scenario: &Scenario, solver: &Solver) {
+for operation in [Operation::Read, Operation::Write, Operation::Sync, Operation::Rename] {
+for stays_down in [false, true] {
+let mut failure = Failure { operation, nth: 0, stays_down };
+while fail_and_resume(scenario, failure, solver) { failure.nth += 1; }
+assert!(failure.nth > 0, "{:?}: {failure:?}", scenario.job);
+}
+}
 }
 
 #[test]
 fn every_failed_operation_gives_an_error_or_the_right_bytes_and_then_resumes_to_them() {
-    let solver = solver(2);
-    let squares = "5\n".to_owned() + &"1 2 3 4 5 6 0 7 8\n".repeat(5);
-    for (job, text, output_format, name, shard) in [
-        (Job::Solve, SAMPLES[7].1, Output::Csv, "out", None),
-        (Job::Solvable, SAMPLES[2].1, Output::Jsonl, "out.zst", None),
-        (
-            Job::Solve,
-            &squares,
-            Output::Judge,
-            "out",
-            Shard::new(1, 2).ok(),
-        ),
-        (Job::Farthest, &squares, Output::Judge, "out", None),
-    ] {
-        let operations = [
-            Operation::Read,
-            Operation::Write,
-            Operation::Sync,
-            Operation::Rename,
-        ];
-        for (operation, stays_down) in operations
-            .into_iter()
-            .flat_map(|kind| [(kind, false), (kind, true)])
-        {
-            for nth in 0.. {
-                let folder = tempfile::tempdir().unwrap();
-                let mut run = run_on(folder.path(), job, None, text);
-                (run.output, run.destination.shard) = (Some(output_format), shard);
-                let key = output(&run, &solver, 1 << 20).unwrap();
-                let path = folder.path().join(name);
-                (run.destination.file, run.destination.interval) =
-                    (Some(path.clone()), Duration::ZERO);
-                let written = || {
-                    let bytes = fs::read(&path).ok()?;
-                    String::from_utf8(zstd::decode_all(&bytes[..]).unwrap_or(bytes)).ok()
-                };
-                let place = format!("{job:?}: {operation:?} {nth}, {stays_down}");
-                let attempt = |run: &Run, operation, nth| {
-                    let disk = Arc::new(FailingDisk {
-                        operation,
-                        nth,
-                        stays_down,
-                        seen: 0.into(),
-                    });
-                    let resources = Resources {
-                        threads: 2,
-                        chunk_bytes: 1,
-                        disk: disk.clone(),
-                    };
-                    (
-                        super::answer::Plan::new(run).unwrap().execute(
-                            &solver,
-                            &mut io::sink(),
-                            &resources,
-                            &(),
-                        ),
-                        disk.has_failed(),
-                    )
-                };
-
-                let (result, has_failed) = attempt(&run, operation, nth);
-                assert!(
-                    matches!(
-                        result,
-                        Ok(_) | Err(Error::Read { .. } | Error::Write { .. })
-                    ),
-                    "{place}: {result:?}"
-                );
-                assert_eq!(written(), result.is_ok().then(|| key.clone()), "{place}");
-                run.destination.unfinished = super::UnfinishedRun::Resume;
-                attempt(&run, operation, usize::MAX).0.expect(&place);
-                assert_eq!(written(), Some(key), "{place}");
-                assert_eq!(
-                    fs::read_dir(&folder).unwrap().count(),
-                    2 + usize::from(shard.is_some()),
-                    "{place}"
-                );
-                if !has_failed {
-                    assert!(nth > 0 && result.is_ok(), "{place}");
-                    break;
-                }
-            }
-        }
-    }
+let solver = solver(2);
+let squares = "5\n".to_owned() + &"1 2 3 4 5 6 0 7 8\n".repeat(5);
+let scenarios = [
+Scenario { job: Job::Solve, cases: CSV_SAMPLE, output: Output::Csv, file_name: "out", shard: None },
+Scenario { job: Job::Solvable, cases: HDU3600_SAMPLE, output: Output::Jsonl, file_name: "out.zst", shard: None },
+Scenario { job: Job::Solve, cases: &squares, output: Output::Judge, file_name: "out", shard: Shard::new(1, 2).ok() },
+Scenario { job: Job::Farthest, cases: &squares, output: Output::Judge, file_name: "out", shard: None },
+];
+for scenario in &scenarios { fail_every_operation(scenario, &solver); }
 }

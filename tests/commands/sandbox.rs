@@ -1,11 +1,13 @@
 //! Runs the command in a folder of its own, with an empty cache.
 
+use std::io::Write;
 use std::ffi::OsStr;
 use std::fs;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::Command;
 
+use flate2::write::GzEncoder;
 use slidemill::{Settings, Solver};
 use tempfile::TempDir;
 
@@ -17,6 +19,7 @@ pub struct Sandbox {
     scratch: TempDir,
 }
 
+/// A finished run of the command.
 #[derive(Default)]
 pub struct Ran {
     pub code: i32,
@@ -58,7 +61,9 @@ impl Sandbox {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// The names in a folder, sorted.
+    pub fn bytes(&self, name: &str) -> Vec<u8> { fs::read(self.path(name)).unwrap() }
+
+/// The names in a folder, sorted. A folder that does not exist has none.
     pub fn list(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).into_iter().flatten();
         let mut names: Vec<_> = entries
@@ -92,7 +97,8 @@ impl Sandbox {
         self.run_with(arguments, input, &[])
     }
 
-    pub fn run_with(
+    /// Runs the command with more variables in its environment.
+pub fn run_with(
         &self,
         arguments: &str,
         input: impl AsRef<[u8]>,
@@ -105,8 +111,8 @@ impl Sandbox {
             .output()
             .unwrap();
         let is_utf8 = str::from_utf8(&output.stdout).is_ok();
-        let [out, err] = [output.stdout, output.stderr]
-            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let out = String::from_utf8_lossy(&output.stdout).into_owned();
+let err = String::from_utf8_lossy(&output.stderr).into_owned();
         assert!(!err.contains("panicked"), "{arguments}: {err}");
         assert_eq!(
             fs::read_dir(&self.scratch).unwrap().count(),
@@ -130,7 +136,8 @@ impl Sandbox {
         ran.out
     }
 
-    #[track_caller]
+    /// Asserts that a run with no input exits with 2 and says `words`.
+#[track_caller]
     pub fn refuses(&self, arguments: &str, words: &str) {
         self.run(arguments, "").exits(2).says(words);
     }
@@ -153,7 +160,8 @@ impl Ran {
         self.exits(0)
     }
 
-    #[track_caller]
+    /// Asserts that standard error has `words`.
+#[track_caller]
     pub fn says(self, words: &str) -> Self {
         assert!(
             self.err.contains(words),
@@ -164,7 +172,11 @@ impl Ran {
         self
     }
 
-    /// The items of a JSON array.
+    /// Asserts that standard error does not have `words`.
+#[track_caller]
+pub fn never_says(self, words: &str) -> Self { assert!(!self.err.contains(words), "{}: {words:?} is in {:?}", self.arguments, self.err); self }
+
+/// The items of a JSON array.
     #[track_caller]
     pub fn json(&self) -> Vec<serde_json::Value> {
         serde_json::from_str(&self.out).expect(&self.err)
@@ -174,19 +186,31 @@ impl Ran {
     #[track_caller]
     pub fn column(&self, name: &str) -> Vec<String> {
         let mut reader = csv::Reader::from_reader(self.out.as_bytes());
-        let at = reader
-            .headers()
-            .unwrap()
-            .iter()
-            .position(|header| header == name)
-            .expect(name);
-        reader
-            .records()
-            .map(|record| record.unwrap()[at].into())
-            .collect()
-    }
+        let headers = reader.headers().unwrap();
+let at = headers.iter().position(|header| header == name).expect(name);
+        reader.records().map(|record| record.unwrap()[at].into()).collect() }
+
+/// A column of CSV output whose cells are all whole numbers.
+#[track_caller]
+pub fn numbers(&self, name: &str) -> Vec<usize> { let cells = self.column(name); cells.iter().map(|cell| cell.parse().unwrap()).collect() }
 }
 
+pub fn gzip(text: &[u8]) -> Vec<u8> {
+let mut encoder = GzEncoder::new(Vec::new(), Default::default());
+encoder.write_all(text).unwrap();
+encoder.finish().unwrap()
+}
+
+pub fn utf16le(text: &str) -> Vec<u8> { text.encode_utf16().flat_map(u16::to_le_bytes).collect() }
+
+/// The extensions of CSV, JSON and, if this build has it, Parquet.
+pub fn table_extensions() -> Vec<&'static str> {
+let mut extensions = vec!["csv", "json"];
+if cfg!(feature = "parquet") { extensions.push("parquet"); }
+extensions
+}
+
+/// A text with each item on a line of its own.
 pub fn lines(items: impl IntoIterator<Item = impl ToString>) -> String {
     items
         .into_iter()
@@ -196,9 +220,7 @@ pub fn lines(items: impl IntoIterator<Item = impl ToString>) -> String {
 
 #[track_caller]
 pub fn assert_has(text: &str, parts: &[&str]) {
-    parts
-        .iter()
-        .for_each(|part| assert!(text.contains(part), "no {part:?} in {text}"));
+for part in parts { assert!(text.contains(part), "no {part:?} in {text}"); }
 }
 
 /// For tests that call the library: one thread, and no cache.

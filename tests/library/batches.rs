@@ -18,16 +18,17 @@ fn paths(answers: &Answers) -> Vec<(Status, Option<Vec<Move>>)> {
 
 /// Enough boards for several threads, with unsolvable and invalid ones among them.
 fn large_batch() -> Boards {
-    let (puzzles, mut boards) = (
-        [rectangle(2, 3), "1 2 0/3 4 0".parse().unwrap()],
-        Boards::new(),
-    );
-    for seed in 0..50_000 {
-        let puzzle = &puzzles[seed % 7 / 6];
+    let one_blank = rectangle(2, 3);
+let two_blanks: Puzzle = "1 2 0/3 4 0".parse().unwrap();
+let mut boards = Boards::new();
+for seed in 0..50_000 {
+let puzzle = if seed % 7 == 6 { &two_blanks } else { &one_blank };
         let mut tiles = scrambled(puzzle, 8, seed as u64);
         match seed % 11 {
-            0 => tiles.swap(0, 1),
-            1 => tiles[0] = 9,
+            // A swap of two tiles makes a board with one blank unsolvable.
+0 => tiles.swap(0, 1),
+            // Neither puzzle has a tile 9.
+1 => tiles[0] = 9,
             _ => {}
         }
         boards.push(puzzle, &tiles);
@@ -37,20 +38,17 @@ fn large_batch() -> Boards {
 
 /// Holds up each thread that asks whether to stop, until three have asked.
 #[derive(Default)]
-struct Meeting(Mutex<HashSet<ThreadId>>, Condvar);
+struct Meeting { threads: Mutex<HashSet<ThreadId>>, arrival: Condvar }
 
 impl Observer for Meeting {
-    fn should_stop(&self) -> bool {
-        let mut threads = self.0.lock().unwrap();
-        threads.insert(thread::current().id());
-        self.1.notify_all();
-        self.1
-            .wait_timeout_while(threads, Duration::from_secs(60), |threads| {
-                threads.len() < 3
-            })
-            .unwrap()
-            .1
-            .timed_out()
+fn should_stop(&self) -> bool {
+let mut threads = self.threads.lock().unwrap();
+threads.insert(thread::current().id());
+self.arrival.notify_all();
+let patience = Duration::from_secs(60);
+let (_threads, wait) = self.arrival.wait_timeout_while(threads, patience, |threads| threads.len() < 3).unwrap();
+// If three threads never come, the work is stopped, which fails the test.
+wait.timed_out()
     }
 }
 
@@ -70,10 +68,8 @@ fn a_large_batch_uses_every_thread_and_gets_the_answers_of_one() {
         paths(&one.farthest(&boards, &query, &()).unwrap())
     );
     for (solvable, solved) in three.solvable(&boards).iter().zip(solved.iter()) {
-        assert_eq!(
-            solvable.status(),
-            solved.steps().map_or(solved.status(), |_| Status::Solvable)
-        );
+        let expected = if solved.steps().is_some() { Status::Solvable } else { solved.status() };
+assert_eq!(solvable.status(), expected);
     }
 }
 
@@ -85,37 +81,24 @@ fn a_large_batch_can_be_interrupted() {
             true
         }
     }
-    assert!(matches!(
-        solver(3).solve(&large_batch(), &Query::default(), &Stop),
-        Err(Error::Interrupted)
-    ));
+    let result = solver(3).solve(&large_batch(), &Query::default(), &Stop);
+assert!(matches!(result, Err(Error::Interrupted)));
 }
 
 #[test]
 fn interleaved_shapes_get_the_answers_that_each_gets_alone() {
-    let sides = (1..=12).flat_map(|rows| (2..=12).map(move |cols| (rows, cols)));
-    let (puzzles, mut boards) = (
-        Vec::from_iter(sides.map(|(rows, cols)| rectangle(rows, cols))),
-        Boards::new(),
-    );
-    for seed in 0..3 {
-        puzzles
-            .iter()
-            .for_each(|puzzle| boards.push(puzzle, &scrambled(puzzle, 12, seed)));
-    }
-    let alone = solver(1);
-    for (index, answer) in solver(2)
-        .solve(&boards, &Query::default(), &())
-        .unwrap()
-        .iter()
-        .enumerate()
-    {
-        let (puzzle, tiles) = boards.get(index).unwrap();
-        assert_eq!(
-            (answer.status(), answer.path()),
-            (Status::Solved, alone.solve_board(puzzle, &tiles).unwrap())
-        );
-    }
+let mut puzzles = Vec::new();
+for rows in 1..=12 { for cols in 2..=12 { puzzles.push(rectangle(rows, cols)); } }
+let mut boards = Boards::new();
+for seed in 0..3 { for puzzle in &puzzles { boards.push(puzzle, &scrambled(puzzle, 12, seed)); } }
+
+let answers = solver(2).solve(&boards, &Query::default(), &()).unwrap();
+let alone = solver(1);
+for (index, answer) in answers.iter().enumerate() {
+let (puzzle, tiles) = boards.get(index).unwrap();
+assert_eq!(answer.status(), Status::Solved);
+assert_eq!(answer.path(), alone.solve_board(puzzle, &tiles).unwrap());
+}
 }
 
 /// Counts the tables that are built.
@@ -124,27 +107,24 @@ struct Builds(Mutex<usize>);
 
 impl Observer for Builds {
     fn notice(&self, event: Event<'_>) {
-        *self.0.lock().unwrap() += usize::from(matches!(event, Event::TableStarted { .. }));
+        if matches!(event, Event::TableStarted { .. }) { *self.0.lock().unwrap() += 1; }
     }
 }
 
 #[test]
 fn goals_that_differ_only_in_names_share_their_tables() {
-    let (usual, mut boards, builds): (Puzzle, _, _) = (
-        "1 2 3/4 0 0".parse().unwrap(),
-        Boards::new(),
-        Builds::default(),
-    );
+    let usual: Puzzle = "1 2 3/4 0 0".parse().unwrap();
+let mut boards = Boards::new();
     for seed in 0..200 {
-        let [a, b, c, d] = [3, 5, 7, 11].map(|factor| 1 + (seed + 1) * factor % 211);
-        let puzzle = usual.with_goal(&[a, b, c, d, 0, 0]).unwrap();
+        // The modulus is a prime, so different factors give different names.
+let name = |factor| 1 + (seed + 1) * factor % 211;
+let goal = [name(3), name(5), name(7), name(11), 0, 0];
+let puzzle = usual.with_goal(&goal).unwrap();
         boards.push(&puzzle, &scrambled(&puzzle, 30, seed.into()));
     }
-    for (index, answer) in solver(2)
-        .solve(&boards, &Query::default(), &builds)
-        .unwrap()
-        .iter()
-        .enumerate()
+    let builds = Builds::default();
+let answers = solver(2).solve(&boards, &Query::default(), &builds).unwrap();
+for (index, answer) in answers.iter().enumerate()
     {
         let (puzzle, tiles) = boards.get(index).unwrap();
         assert_eq!(

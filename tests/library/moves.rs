@@ -27,16 +27,15 @@ fn moves_are_made_on_a_board_too_large_to_search() {
         [Move::new(1950, Down), Move::new(1999, Right)]
     );
     puzzle.apply(&mut tiles, Move::new(1950, Down)).unwrap();
-    assert_eq!(
-        (tiles[1949], tiles[1999], puzzle.is_solvable(&tiles)),
-        (0, 1950, Ok(true))
-    );
+    assert_eq!(tiles[1949], 0);
+assert_eq!(tiles[1999], 1950);
+assert_eq!(puzzle.is_solvable(&tiles), Ok(true));
     let refused = solver(1).solve_board(&puzzle, &tiles);
     assert!(matches!(refused, Err(Error::Puzzle(error)) if error.kind() == TooLarge));
 }
 
 #[test]
-fn what_is_refused_has_a_kind_and_changes_nothing() {
+fn an_illegal_move_has_its_kind_and_changes_nothing() {
     let (puzzle, mut tiles) = (rectangle(2, 2), [1, 2, 3, 0]);
     for step in [
         Move::new(1, Right),
@@ -50,7 +49,12 @@ fn what_is_refused_has_a_kind_and_changes_nothing() {
         );
         assert_eq!(tiles, [1, 2, 3, 0]);
     }
-    for board in [
+    }
+
+#[test]
+fn a_bad_board_or_goal_has_its_kind() {
+let puzzle = rectangle(2, 2);
+for board in [
         &[][..],
         &[1, 2, 3],
         &[1, 2, 2, 0],
@@ -58,15 +62,24 @@ fn what_is_refused_has_a_kind_and_changes_nothing() {
         &[1, 2, 0, 0],
     ] {
         assert_eq!(puzzle.legal_moves(board).unwrap_err().kind(), Board);
-        assert!(
-            matches!(solver(1).solve_board(&puzzle, board), Err(Error::Puzzle(error)) if error.kind() == Board)
-        );
+        let refused = solver(1).solve_board(&puzzle, board);
+assert!(matches!(refused, Err(Error::Puzzle(error)) if error.kind() == Board));
     }
     for goal in [&[1, 2, 0][..], &[1, 2, 3, 4], &[1, 1, 2, 0]] {
         assert_eq!(puzzle.with_goal(goal).unwrap_err().kind(), Goal);
     }
-    assert_eq!(solver(1).solve_board(&puzzle, &[2, 1, 3, 0]).unwrap(), None);
-    assert_eq!("TILE".parse(), Ok(Notation::Tile));
+    }
+
+#[test]
+fn an_unsolvable_board_is_no_error() {
+let puzzle = rectangle(2, 2);
+assert_eq!(solver(1).solve_board(&puzzle, &[2, 1, 3, 0]).unwrap(), None);
+    }
+
+#[test]
+fn a_notation_is_parsed_in_any_letter_case() {
+
+assert_eq!("TILE".parse(), Ok(Notation::Tile));
 }
 
 #[test]
@@ -77,12 +90,8 @@ fn an_answer_gives_its_moves_as_values() {
     query.best_moves = true;
     let answers = solver(1).solve(&boards, &query, &()).unwrap();
     let moves = vec![Move::new(7, Right), Move::new(50, Left)];
-    assert_eq!(
-        (answers.get(0).path(), answers.get(0).first_moves()),
-        (Some(moves.clone()), Some(moves))
-    );
-    assert_eq!(
-        (boards.get(0), boards.get(1)),
-        (Some((&puzzle, vec![0, 50, 7, 0])), None)
-    );
+    assert_eq!(answers.get(0).path(), Some(moves.clone()));
+assert_eq!(answers.get(0).first_moves(), Some(moves));
+assert_eq!(boards.get(0), Some((&puzzle, vec![0, 50, 7, 0])));
+assert_eq!(boards.get(1), None);
 }
