@@ -17,8 +17,8 @@ fn solver() -> Solver {
 }
 
 fn uniform(shape: &str, count: u64) -> Recipe {
-let puzzle = Puzzle::new(shape.parse().unwrap(), &Goal::default()).unwrap();
-Recipe::new(puzzle, count)
+    let puzzle = Puzzle::new(shape.parse().unwrap(), &Goal::default()).unwrap();
+    Recipe::new(puzzle, count)
 }
 
 /// Eleven-puzzle boards at every depth to one past the judges' limit.
@@ -29,34 +29,34 @@ fn elevens() -> Recipe {
 }
 
 fn boards(recipe: &Recipe) -> Boards {
-let made = recipe.generate(&solver(), &Boards::new(), &()).unwrap();
-let mut boards = Boards::new();
-for tiles in made.tiles.chunks(recipe.puzzle.shape().cells()) { boards.push(&recipe.puzzle, tiles); }
-boards
+    let made = recipe.generate(&solver(), &Boards::new(), &()).unwrap();
+    let mut boards = Boards::new();
+    for tiles in made.tiles.chunks(recipe.puzzle.shape().cells()) {
+        boards.push(&recipe.puzzle, tiles);
+    }
+    boards
 }
 
 /// A run over a file of these cases, and that file's size.
 fn run_over(folder: &TempDir, job: Job, recipe: Recipe, format: Format) -> (Run, u64) {
-let path = folder.path().join(format.name());
-let mut generate = GenerateRun::new(recipe);
-generate.format = Some(format);
-generate.destination.file = Some(path.clone());
-generate.execute(&solver(), &mut sink(), &()).unwrap();
-let bytes = path.metadata().unwrap().len();
+    let path = folder.path().join(format.name());
+    let mut generate = GenerateRun::new(recipe);
+    generate.format = Some(format);
+    generate.destination.file = Some(path.clone());
+    generate.execute(&solver(), &mut sink(), &()).unwrap();
+    let bytes = path.metadata().unwrap().len();
 
-let mut run = Run::new(job);
-run.input.files = vec![path];
-run.input.format = Some(format);
-(run, bytes)
+    let mut run = Run::new(job);
+    run.input.files = vec![path];
+    run.input.format = Some(format);
+    (run, bytes)
 }
 
 /// Every eleven-puzzle board is solvable, so `solvable` is nearly all reading.
 fn parsing(criterion: &mut Criterion) {
-    let (mut group, folder, solver) = (
-        criterion.benchmark_group("parsing"),
-        TempDir::new().unwrap(),
-        solver(),
-    );
+    let mut group = criterion.benchmark_group("parsing");
+    let folder = TempDir::new().unwrap();
+    let solver = solver();
     for format in [
         Format::Hdu3095,
         Format::Lines,
@@ -75,9 +75,13 @@ fn parsing(criterion: &mut Criterion) {
 
 /// The breadth-first search that counts the boards near the goal.
 fn frontier_levels(criterion: &mut Criterion) {
-    let (mut group, solver) = (criterion.benchmark_group("frontier levels"), solver());
+    let mut group = criterion.benchmark_group("frontier levels");
+    let solver = solver();
     for depth in [12, 16, 18] {
-        let count = || { let census = solver.census(&Puzzle::eleven(), Some(depth), &()).unwrap(); census.counts.iter().sum() };
+        let count = || {
+            let census = solver.census(&Puzzle::eleven(), Some(depth), &()).unwrap();
+            census.counts.iter().sum()
+        };
         group.throughput(Throughput::Elements(count()));
         group.bench_function(format!("eleven to {depth}"), |timer| timer.iter(count));
     }
@@ -86,16 +90,18 @@ fn frontier_levels(criterion: &mut Criterion) {
 /// Each solver has its tables by the end of the warm-up.
 fn in_memory(criterion: &mut Criterion) {
     // The group's name, its boards, and their limit on steps.
-for (name, recipe, max_steps) in [
+    for (name, recipe, max_steps) in [
         ("look-up", elevens(), Some(20)),
         ("search", uniform("4x4", 200), None),
     ] {
-        let (mut group, boards, solver) =
-            (criterion.benchmark_group(name), boards(&recipe), solver());
+        let mut group = criterion.benchmark_group(name);
+        let boards = boards(&recipe);
+        let solver = solver();
         group.throughput(Throughput::Elements(recipe.count));
         for (name, moves) in [("steps", false), ("moves", true)] {
             let mut query = Query::default();
-            (query.max_steps, query.moves) = (max_steps, moves);
+            query.max_steps = max_steps;
+            query.moves = moves;
             group.bench_function(name, |timer| {
                 timer.iter(|| solver.solve(&boards, &query, &()).unwrap())
             });
@@ -105,10 +111,8 @@ for (name, recipe, max_steps) in [
 
 /// From a file to text, tables included.
 fn pipeline(criterion: &mut Criterion) {
-    let (mut group, folder) = (
-        criterion.benchmark_group("pipeline"),
-        TempDir::new().unwrap(),
-    );
+    let mut group = criterion.benchmark_group("pipeline");
+    let folder = TempDir::new().unwrap();
     let (mut run, _) = run_over(&folder, Job::Solve, elevens(), Format::Hdu3095);
     group.throughput(Throughput::Elements(CASES));
     for output in [Output::Judge, Output::Csv] {

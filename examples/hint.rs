@@ -19,8 +19,8 @@ fn main() -> slidemill::Result<()> {
     for step in moves {
         puzzle.apply(&mut tiles, step)?;
         let tile = step.tile();
-let direction = step.direction();
-println!("slide tile {tile} {direction:?}, which gives {tiles:?}");
+        let direction = step.direction();
+        println!("slide tile {tile} {direction:?}, which gives {tiles:?}");
     }
     Ok(())
 }

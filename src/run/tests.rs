@@ -7,7 +7,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use tempfile::TempDir;
 use proptest::prelude::*;
 
 use super::answer::Plan;
@@ -36,10 +35,7 @@ const SAMPLES: [(Format, &str); 13] = [
         Format::Aoj0190,
         "2 1 0 3 4 5 6 7 8 9 0 11 10\n0 1 2 3 4 5 6 7 8 9 10 11 0\n-1\n",
     ),
-    (
-        Format::Hdu3600,
-        HDU3600_SAMPLE,
-    ),
+    (Format::Hdu3600, HDU3600_SAMPLE),
     (
         Format::Uva652,
         "3\n\n1 2 3 4 5 6 7 x 8\n\n2 1 3 4 5 6 7 8 x\n\n1 2 3 4 5 6",
@@ -53,10 +49,7 @@ const SAMPLES: [(Format, &str); 13] = [
         "3\n1 2 3\n4 5 6\n7 0 8\n# next\n1 2\n0 3\n\n1 2\n3 3\n\n1 2 3\n4 0 5\n",
     ),
     (Format::Grid, "1 2\n0 3\n1 2\n3 0\n2 3\n\n1 2 3\n4 0 5\n"),
-    (
-        Format::Csv,
-        CSV_SAMPLE,
-    ),
+    (Format::Csv, CSV_SAMPLE),
     (
         Format::Jsonl,
         "{\"a\":\"\\n\",\"board\":\"123456708\"}\n\n{oops\n{\"a\":2,\"board\":[[1,2],[0,3]]}",
@@ -91,26 +84,26 @@ fn solver(threads: usize) -> Solver {
 fn run_on(folder: &Path, job: Job, format: Option<Format>, text: impl AsRef<[u8]>) -> Run {
     let mut run = Run::new(job);
     fs::write(folder.join("cases"), text).unwrap();
-    (run.input.files, run.input.format) = (vec![folder.join("cases")], format);
+    run.input.files = vec![folder.join("cases")];
+    run.input.format = format;
     run
 }
 
 /// What a run writes when it reads its input in chunks of `chunk_bytes`.
 fn output(run: &Run, solver: &Solver, chunk_bytes: usize) -> Result<String> {
-    let (mut text, resources) = (
-        Vec::new(),
-        Resources {
-            chunk_bytes,
-            ..Resources::new(solver.threads())
-        },
-    );
+    let mut text = Vec::new();
+    let resources = Resources {
+        chunk_bytes,
+        ..Resources::new(solver.threads())
+    };
     Plan::new(run)?.execute(solver, &mut text, &resources, &())?;
     Ok(String::from_utf8_lossy(&text).into())
 }
 
 #[test]
 fn chunks_may_end_at_any_offset() {
-    let (folder, solver) = (tempfile::tempdir().unwrap(), solver(2));
+    let folder = tempfile::tempdir().unwrap();
+    let solver = solver(2);
     for (format, text) in SAMPLES {
         let mut run = run_on(folder.path(), Job::Solve, Some(format), text);
         run.columns = vec![Column::Case, Column::Board, Column::Moves, Column::Error];
@@ -141,8 +134,8 @@ fn tiny_chunks_on_any_number_of_threads_neither_deadlock_nor_reorder() {
 /// A sample with a few bytes replaced by ones that mean something to some reader.
 fn garbled() -> impl Strategy<Value = (Format, Vec<u8>)> {
     let place = any::<prop::sample::Index>();
-let replacement = "[0-9 \n\r\t,;\"/#x.{}\\[\\]:é-]{0,3}";
-let edits = prop::collection::vec((place, replacement), 0..6);
+    let replacement = "[0-9 \n\r\t,;\"/#x.{}\\[\\]:é-]{0,3}";
+    let edits = prop::collection::vec((place, replacement), 0..6);
     (prop::sample::select(&SAMPLES[..]), edits).prop_map(|((format, text), edits)| {
         let mut text = text.as_bytes().to_vec();
         for (place, new) in edits {
@@ -185,21 +178,24 @@ enum Operation {
 /// The one operation that a disk fails.
 #[derive(Clone, Copy, Debug)]
 struct Failure {
-operation: Operation,
-/// How many operations of that kind succeed first.
-nth: usize,
-/// Whether every later operation fails too, as it would after a crash.
-stays_down: bool,
+    operation: Operation,
+    /// How many operations of that kind succeed first.
+    nth: usize,
+    /// Whether every later operation fails too, as it would after a crash.
+    stays_down: bool,
 }
 
 struct FailingDisk {
-failure: Failure,
-/// How many operations of the failure's kind have been attempted.
-seen: AtomicUsize,
+    failure: Failure,
+    /// How many operations of the failure's kind have been attempted.
+    seen: AtomicUsize,
 }
 
 impl FailingDisk {
-fn new(failure: Failure) -> Arc<Self> { let seen = AtomicUsize::new(0); Arc::new(Self { failure, seen }) }
+    fn new(failure: Failure) -> Arc<Self> {
+        let seen = AtomicUsize::new(0);
+        Arc::new(Self { failure, seen })
+    }
 
     fn has_failed(&self) -> bool {
         self.seen.load(Ordering::SeqCst) > self.failure.nth
@@ -207,8 +203,8 @@ fn new(failure: Failure) -> Arc<Self> { let seen = AtomicUsize::new(0); Arc::new
 
     fn attempt(&self, operation: Operation) -> io::Result<()> {
         let is_down = self.failure.stays_down && self.has_failed();
-        let is_due =
-            operation == self.failure.operation && self.seen.fetch_add(1, Ordering::SeqCst) == self.failure.nth;
+        let is_due = operation == self.failure.operation
+            && self.seen.fetch_add(1, Ordering::SeqCst) == self.failure.nth;
         if is_down || is_due {
             Err(io::ErrorKind::StorageFull.into())
         } else {
@@ -221,15 +217,15 @@ impl Disk for FailingDisk {
     fn read(&self, source: &mut dyn Read, buffer: &mut [u8]) -> io::Result<usize> {
         let length = buffer.len().min(16);
         self.attempt(Operation::Read)?;
-source.read(&mut buffer[..length])
+        source.read(&mut buffer[..length])
     }
 
     fn write(&self, mut file: &File, bytes: &[u8]) -> io::Result<()> {
         // A write that fails leaves half of its bytes behind.
         let (first, second) = bytes.split_at(bytes.len() / 2);
         file.write_all(first)?;
-self.attempt(Operation::Write)?;
-file.write_all(second)
+        self.attempt(Operation::Write)?;
+        file.write_all(second)
     }
 
     fn sync(&self, _: &File) -> io::Result<()> {
@@ -238,81 +234,134 @@ file.write_all(second)
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
         self.attempt(Operation::Rename)?;
-fs::rename(from, to)
+        fs::rename(from, to)
     }
 }
 
 /// A run that is tried on failing disks.
-struct Scenario<'a> { job: Job, cases: &'a str, output: Output, file_name: &'a str, shard: Option<Shard> }
+struct Scenario<'a> {
+    job: Job,
+    cases: &'a str,
+    output: Output,
+    file_name: &'a str,
+    shard: Option<Shard>,
+}
 
 /// Runs with a chunk for each case, so that there are many operations to fail.
 fn execute_on(disk: Arc<FailingDisk>, run: &Run, solver: &Solver) -> Result<()> {
-let resources = Resources { threads: 2, chunk_bytes: 1, disk };
-let plan = Plan::new(run).unwrap();
-plan.execute(solver, &mut io::sink(), &resources, &())?;
-Ok(())
+    let resources = Resources {
+        threads: 2,
+        chunk_bytes: 1,
+        disk,
+    };
+    let plan = Plan::new(run).unwrap();
+    plan.execute(solver, &mut io::sink(), &resources, &())?;
+    Ok(())
 }
 
 /// The text of an output file that may be compressed, if the file exists.
 fn written(path: &Path) -> Option<String> {
-let bytes = fs::read(path).ok()?;
-let text = zstd::decode_all(&bytes[..]).unwrap_or(bytes);
-String::from_utf8(text).ok()
+    let bytes = fs::read(path).ok()?;
+    let text = zstd::decode_all(&bytes[..]).unwrap_or(bytes);
+    String::from_utf8(text).ok()
 }
 
 /// Checks a run on a failing disk, and then resumes it on a sound one. Returns whether the first
 /// run got as far as the failure.
 fn fail_and_resume(scenario: &Scenario, failure: Failure, solver: &Solver) -> bool {
-let place = format!("{:?}: {failure:?}", scenario.job);
-let folder = tempfile::tempdir().unwrap();
-let mut run = run_on(folder.path(), scenario.job, None, scenario.cases);
-run.output = Some(scenario.output);
-run.destination.shard = scenario.shard;
-let key = output(&run, solver, ONE_CHUNK).unwrap();
+    let place = format!("{:?}: {failure:?}", scenario.job);
+    let folder = tempfile::tempdir().unwrap();
+    let mut run = run_on(folder.path(), scenario.job, None, scenario.cases);
+    run.output = Some(scenario.output);
+    run.destination.shard = scenario.shard;
+    let key = output(&run, solver, ONE_CHUNK).unwrap();
 
-let path = folder.path().join(scenario.file_name);
-run.destination.file = Some(path.clone());
-run.destination.interval = Duration::ZERO;
-let disk = FailingDisk::new(failure);
-let result = execute_on(disk.clone(), &run, solver);
-let has_failed = disk.has_failed();
-match result {
-Ok(()) => assert_eq!(written(&path), Some(key.clone()), "{place}"),
-Err(Error::Read { .. } | Error::Write { .. }) => { assert!(has_failed, "{place}"); assert_eq!(written(&path), None, "{place}"); }
-Err(error) => panic!("{place}: {error:?}"),
-}
+    let path = folder.path().join(scenario.file_name);
+    run.destination.file = Some(path.clone());
+    run.destination.interval = Duration::ZERO;
+    let disk = FailingDisk::new(failure);
+    let result = execute_on(disk.clone(), &run, solver);
+    let has_failed = disk.has_failed();
+    match result {
+        Ok(()) => assert_eq!(written(&path), Some(key.clone()), "{place}"),
+        Err(Error::Read { .. } | Error::Write { .. }) => {
+            assert!(has_failed, "{place}");
+            assert_eq!(written(&path), None, "{place}");
+        }
+        Err(error) => panic!("{place}: {error:?}"),
+    }
 
-run.destination.unfinished = UnfinishedRun::Resume;
-let sound_disk = FailingDisk::new(Failure { nth: usize::MAX, ..failure });
-execute_on(sound_disk, &run, solver).expect(&place);
-assert_eq!(written(&path), Some(key), "{place}");
+    run.destination.unfinished = UnfinishedRun::Resume;
+    let sound_disk = FailingDisk::new(Failure {
+        nth: usize::MAX,
+        ..failure
+    });
+    execute_on(sound_disk, &run, solver).expect(&place);
+    assert_eq!(written(&path), Some(key), "{place}");
 
-// Only the cases, the output and a shard's manifest are left.
-let files = if scenario.shard.is_some() { 3 } else { 2 };
-assert_eq!(fs::read_dir(&folder).unwrap().count(), files, "{place}");
-has_failed
+    // Only the cases, the output and a shard's manifest are left.
+    let files = if scenario.shard.is_some() { 3 } else { 2 };
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), files, "{place}");
+    has_failed
 }
 
 /// Fails the first operation of each kind, then the second, and so on until the run has no more.
 fn fail_every_operation(scenario: &Scenario, solver: &Solver) {
-for operation in [Operation::Read, Operation::Write, Operation::Sync, Operation::Rename] {
-for stays_down in [false, true] {
-let mut failure = Failure { operation, nth: 0, stays_down };
-while fail_and_resume(scenario, failure, solver) { failure.nth += 1; }
-assert!(failure.nth > 0, "{:?}: {failure:?}", scenario.job);
-}
-}
+    for operation in [
+        Operation::Read,
+        Operation::Write,
+        Operation::Sync,
+        Operation::Rename,
+    ] {
+        for stays_down in [false, true] {
+            let mut failure = Failure {
+                operation,
+                nth: 0,
+                stays_down,
+            };
+            while fail_and_resume(scenario, failure, solver) {
+                failure.nth += 1;
+            }
+            assert!(failure.nth > 0, "{:?}: {failure:?}", scenario.job);
+        }
+    }
 }
 
 #[test]
 fn every_failed_operation_gives_an_error_or_the_right_bytes_and_then_resumes_to_them() {
-let solver = solver(2);
-let squares = "5\n".to_owned() + &"1 2 3 4 5 6 0 7 8\n".repeat(5);
-let scenarios = [
-Scenario { job: Job::Solve, cases: CSV_SAMPLE, output: Output::Csv, file_name: "out", shard: None },
-Scenario { job: Job::Solvable, cases: HDU3600_SAMPLE, output: Output::Jsonl, file_name: "out.zst", shard: None },
-Scenario { job: Job::Solve, cases: &squares, output: Output::Judge, file_name: "out", shard: Shard::new(1, 2).ok() },
-Scenario { job: Job::Farthest, cases: &squares, output: Output::Judge, file_name: "out", shard: None },
-];
-for scenario in &scenarios { fail_every_operation(scenario, &solver); }
+    let solver = solver(2);
+    let squares = "5\n".to_owned() + &"1 2 3 4 5 6 0 7 8\n".repeat(5);
+    let scenarios = [
+        Scenario {
+            job: Job::Solve,
+            cases: CSV_SAMPLE,
+            output: Output::Csv,
+            file_name: "out",
+            shard: None,
+        },
+        Scenario {
+            job: Job::Solvable,
+            cases: HDU3600_SAMPLE,
+            output: Output::Jsonl,
+            file_name: "out.zst",
+            shard: None,
+        },
+        Scenario {
+            job: Job::Solve,
+            cases: &squares,
+            output: Output::Judge,
+            file_name: "out",
+            shard: Shard::new(1, 2).ok(),
+        },
+        Scenario {
+            job: Job::Farthest,
+            cases: &squares,
+            output: Output::Judge,
+            file_name: "out",
+            shard: None,
+        },
+    ];
+    for scenario in &scenarios {
+        fail_every_operation(scenario, &solver);
+    }
 }

@@ -8,7 +8,8 @@ use crate::sandbox::{Sandbox, assert_has};
 
 /// Three 3x3 boards: two steps from the goal, unsolvable, and one step from it.
 pub const BOARDS: &str = "1 2 3/4 0 6/7 5 8\n2 1 3/4 5 6/7 8 0\n1 2 3/4 5 6/7 0 8\n";
-const ONCE: &str = "--runs 1 --threads 1";
+/// The options for one timing on one thread.
+pub const ONCE: &str = "--runs 1 --threads 1";
 
 /// A sandbox with [`BOARDS`] in `boards.txt`.
 pub fn with_boards() -> Sandbox {
@@ -24,25 +25,26 @@ pub fn stored(name: &str) -> String {
 
 /// The rows of a run that must succeed.
 #[track_caller]
-fn bench(sandbox: &Sandbox, line: &str) -> Vec<Value> {
+pub fn bench(sandbox: &Sandbox, line: &str) -> Vec<Value> {
     sandbox
         .run(&format!("bench --to json {line}"), "")
         .ok()
         .json()
 }
 
-fn column(rows: &[Value], name: &str) -> Value {
+/// One field of every row, as a JSON array.
+pub fn column(rows: &[Value], name: &str) -> Value {
     rows.iter().map(|row| row[name].clone()).collect()
 }
 
-fn number(row: &Value, name: &str) -> f64 {
+pub fn number(row: &Value, name: &str) -> f64 {
     row[name]
         .as_f64()
         .unwrap_or_else(|| panic!("no {name} in {row}"))
 }
 
 #[track_caller]
-fn assert_close(one: f64, other: f64) {
+pub fn assert_close(one: f64, other: f64) {
     assert!((one / other - 1.0).abs() < 1e-9, "{one} is not {other}");
 }
 
@@ -70,10 +72,18 @@ fn the_built_in_workloads_never_change() {
 #[test]
 fn a_batch_follows_from_its_seed_and_size_alone() {
     let sandbox = with_boards();
-    let first =
-        |line: &str| bench(&sandbox, &format!("parity {ONCE} {line}"))[0]["fingerprint"].clone();
-    assert_eq!(first("--cases 7"), first("--cases 1100,7"));
-    assert_ne!(first("--cases 7"), first("--cases 7 --seed 1"));
+    let first_fingerprint = |line: &str| {
+        let rows = bench(&sandbox, &format!("parity {ONCE} {line}"));
+        rows[0]["fingerprint"].clone()
+    };
+    assert_eq!(
+        first_fingerprint("--cases 7"),
+        first_fingerprint("--cases 1100,7")
+    );
+    assert_ne!(
+        first_fingerprint("--cases 7"),
+        first_fingerprint("--cases 7 --seed 1")
+    );
 }
 
 #[test]
@@ -86,24 +96,29 @@ fn every_size_meets_every_thread_count_and_the_figures_agree() {
     assert_eq!(column(&rows, "threads"), json!([1, 2, 1, 2]));
     for (index, row) in rows.iter().enumerate() {
         for name in ["seconds", "table_seconds", "solve_seconds"] {
-            let [min, median, max] =
-                ["_min", "", "_max"].map(|end| number(row, &format!("{name}{end}")));
+            let min = number(row, &format!("{name}_min"));
+            let median = number(row, name);
+            let max = number(row, &format!("{name}_max"));
             assert!(min <= median && median <= max, "{row}");
         }
-        let (cases, solving) = (number(row, "cases"), number(row, "solve_seconds"));
+        let cases = number(row, "cases");
+        let solving = number(row, "solve_seconds");
         assert_close(number(row, "cases_per_second"), cases / solving);
+        // Each board is a line of 18 bytes.
         assert_close(number(row, "megabytes_per_second"), cases * 18e-6 / solving);
+        let on_one_thread = &rows[index / 2 * 2];
         assert_close(
             number(row, "speedup"),
-            number(&rows[index / 2 * 2], "solve_seconds") / solving,
+            number(on_one_thread, "solve_seconds") / solving,
         );
         assert!(number(row, "table_seconds") > 0.0);
-        assert!(!cfg!(target_os = "linux") || number(row, "peak_bytes") > 1e6);
-        let facts = ["bench_format", "version", "runs", "cache"].map(|name| row[name].clone());
-        assert_eq!(
-            json!(facts),
-            json!([1, env!("CARGO_PKG_VERSION"), 3, "cold"])
-        );
+        if cfg!(target_os = "linux") {
+            assert!(number(row, "peak_bytes") > 1e6);
+        }
+        assert_eq!(row["bench_format"], 1);
+        assert_eq!(row["version"], env!("CARGO_PKG_VERSION"));
+        assert_eq!(row["runs"], 3);
+        assert_eq!(row["cache"], "cold");
     }
 }
 
@@ -124,14 +139,17 @@ fn a_file_is_read_as_solve_reads_it() {
         bench(&sandbox, &format!("{line} --steps-only"))[0]["answers"],
         "steps"
     );
+}
+
+#[test]
+fn standard_input_is_a_workload() {
+    let sandbox = with_boards();
     let piped = sandbox
         .run(&format!("bench - --to json {ONCE}"), BOARDS)
         .ok()
         .json();
-    assert_eq!(
-        (&piped[0]["workload"], &piped[0]["cases"]),
-        (&json!("stdin"), &json!(3))
-    );
+    assert_eq!(piped[0]["workload"], "stdin");
+    assert_eq!(piped[0]["cases"], 3);
 }
 
 #[test]
@@ -150,6 +168,7 @@ fn what_cannot_be_timed_is_refused_by_name() {
     sandbox.write("bad.txt", format!("{BOARDS}1 2 3/4 5 6/7 7 0\n"));
     sandbox.write("short.in", "3\n1 2 3 4 5 6 7 8 0\n");
     sandbox.write("empty.txt", "");
+    // The arguments, and words of the error.
     for (line, message) in [
         ("twelve", "none of the workloads eleven, farthest"),
         ("bad.txt", "bad.txt:4: "),
@@ -166,14 +185,11 @@ fn what_cannot_be_timed_is_refused_by_name() {
         ("boards.txt -o boards.txt", "is an input"),
         ("boards.txt --baseline boards.txt", "not what bench writes"),
     ] {
-        assert_eq!(
-            sandbox
-                .run(&format!("bench {line}"), "")
-                .exits(2)
-                .says(message)
-                .out,
-            ""
-        );
+        let ran = sandbox
+            .run(&format!("bench {line}"), "")
+            .exits(2)
+            .says(message);
+        assert_eq!(ran.out, "");
     }
 }
 
@@ -193,7 +209,7 @@ fn a_case_that_is_given_up_gets_no_time_and_leaves_an_older_file() {
 }
 
 #[test]
-fn the_table_has_a_line_for_each_row_and_csv_starts_no_formula() {
+fn the_table_has_a_line_for_each_row() {
     let sandbox = with_boards();
     let table = sandbox.out("bench boards.txt --runs 2 --threads 1,2 --to text");
     let lines: Vec<&str> = table.lines().take_while(|line| !line.is_empty()).collect();
@@ -201,354 +217,16 @@ fn the_table_has_a_line_for_each_row_and_csv_starts_no_formula() {
         lines[0],
         &["tables", "solving", "spread", "cases/s", "MB/s", "speed-up"],
     );
-    assert_eq!(
-        lines.iter().map(|line| line.len()).collect::<Vec<_>>(),
-        [lines[0].len(); 3]
-    );
+    let widths: Vec<usize> = lines.iter().map(|line| line.len()).collect();
+    assert_eq!(widths, [widths[0]; 3]);
+}
+
+#[test]
+fn a_workloads_name_starts_no_formula_in_csv() {
+    let sandbox = with_boards();
     sandbox.write("=1+1", BOARDS);
     assert_has(
         &sandbox.out(&format!("bench =1+1 {ONCE}")),
         &["\n1,'=1+1,3,1,"],
     );
-}
-
-#[cfg(unix)]
-mod against {
-    use super::*;
-    use crate::sandbox::Ran;
-
-    fn against(sandbox: &Sandbox, command: &str, options: &str) -> Ran {
-        let command = shlex::try_quote(command).unwrap();
-        sandbox.run(
-            &format!("bench --to json {ONCE} --against {command} {options}"),
-            "",
-        )
-    }
-
-    #[test]
-    fn right_answers_get_a_row_and_a_ratio() {
-        let sandbox = with_boards();
-        for (command, workload) in [
-            (r"printf 'moves\nDR\nunsolvable\nR\n'", "boards.txt"),
-            ("$SLIDEMILL solve --to jsonl {} </dev/null", "boards.txt"),
-            (
-                "$SLIDEMILL farthest --to judge | sed 's/[0-9]$/& /'",
-                "farthest --cases 3",
-            ),
-        ] {
-            let rows = against(&sandbox, command, workload).ok().json();
-            assert_eq!(column(&rows, "command"), json!([null, command]));
-            let ratio = number(&rows[1], "seconds") / number(&rows[0], "seconds");
-            assert_close(number(&rows[0], "against_ratio"), ratio);
-        }
-    }
-
-    #[test]
-    fn a_solver_that_is_wrong_or_fails_gets_no_time() {
-        let sandbox = with_boards();
-        let right = r"printf 'moves\nDR\nunsolvable\nR\n'";
-        for (command, options, message) in [
-            (
-                r"printf 'moves\nDR\nunsolvable\nL\n'",
-                "",
-                "case 3: the moves leave",
-            ),
-            (
-                r"printf 'moves\nDR\nunsolvable\nLRR\n'",
-                "",
-                "case 3: 2 steps more than optimal",
-            ),
-            (r"printf 'moves\nDR\n'", "", "case 2: there is no answer"),
-            (&format!("{right}; echo R"), "", ""),
-            (
-                &format!("if [ -e ran ]; then echo moves; else touch ran; {right}; fi"),
-                "",
-                "",
-            ),
-            ("true", "", ""),
-            (&format!("{right}; echo oh no >&2; exit 3"), "", "3): oh no"),
-            ("sleep 600", "--timeout 0.05", "raise --timeout"),
-            ("yes", "", "stopped after writing"),
-        ] {
-            let ran = against(&sandbox, command, &format!("boards.txt {options}"));
-            let rows = ran
-                .exits(1)
-                .says("no time for the other solver")
-                .says(message)
-                .json();
-            assert_eq!(column(&rows, "against_ratio"), json!([null]), "{command}");
-        }
-        against(
-            &sandbox,
-            r"printf 'moves\nDR\nunsolvable\nLRR\n'",
-            "boards.txt --require valid",
-        )
-        .ok();
-    }
-
-    #[test]
-    fn a_solver_does_not_outlive_a_bench_that_is_killed() {
-        let sandbox = with_boards();
-        let fifo = sandbox.path("fifo");
-        assert!(
-            std::process::Command::new("mkfifo")
-                .arg(&fifo)
-                .status()
-                .unwrap()
-                .success()
-        );
-        let mut bench = sandbox
-            .command("bench -q boards.txt --runs=1 --against '(sleep 60; echo alive) >fifo; true'");
-        let mut bench = bench.spawn().unwrap();
-        // It opens once the solver has started, and ends once the solver's child is gone.
-        let from_solver = fs::File::open(fifo).unwrap();
-        bench.kill().and_then(|()| bench.wait()).unwrap();
-        assert_eq!(std::io::read_to_string(from_solver).unwrap(), "");
-    }
-
-    #[test]
-    fn a_key_in_the_cases_is_not_taken_for_the_answers() {
-        let sandbox = with_boards();
-        sandbox.write("key.csv", "board,moves\n123456708,R\n");
-        let command = r"printf 'board,moves,result_moves\n123456708,R,L\n'";
-        against(&sandbox, command, "key.csv")
-            .exits(1)
-            .says("no time for the other solver: case 1");
-    }
-
-    #[test]
-    fn a_key_is_no_answer_whatever_the_delimiter() {
-        let sandbox = Sandbox::new();
-        for delimiter in [",", "\t", ";"] {
-            sandbox.write("key", "board,steps\n123456708,1\n".replace(',', delimiter));
-            let added =
-                |steps| format!("sed '1s/$/{delimiter}result_steps/;2s/$/{delimiter}{steps}/'");
-            against(&sandbox, &added(1), "key").ok();
-            against(&sandbox, &added(3), "key")
-                .exits(1)
-                .says("the optimum is 1 step");
-            against(&sandbox, "cat", "key")
-                .exits(1)
-                .says("repeats the cases' columns");
-        }
-        assert!(
-            !against(&sandbox, "echo hello", "key")
-                .exits(1)
-                .err
-                .contains("--moves-column")
-        );
-    }
-
-    #[test]
-    fn a_key_that_is_echoed_in_json_lines_is_not_taken_for_the_answers() {
-        let sandbox = Sandbox::new();
-        sandbox.write("right.csv", "board,moves\n123456708,R\n");
-        sandbox.write("right.jsonl", r#"{"board":"123456708","moves":"R"}"#);
-        sandbox.write(
-            "wrong.jsonl",
-            r#"{"board":"123456708","steps":7,"moves":"L"}"#,
-        );
-        for cases in ["right.csv", "right.jsonl"] {
-            let wrong = r#"echo '{"board":"123456708","moves":"R","result_moves":"L"}'"#;
-            against(&sandbox, wrong, cases)
-                .exits(1)
-                .says("no time for the other solver: case 1");
-            against(&sandbox, r#"echo '{"moves":"R","nodes":1}'"#, cases).ok();
-        }
-        against(&sandbox, "$SLIDEMILL solve --to jsonl", "wrong.jsonl").ok();
-    }
-
-    #[test]
-    fn a_smaller_batch_is_a_whole_input_of_the_same_format() {
-        let sandbox = with_boards();
-        for (format, puzzle, job) in [
-            ("hdu3095", "eleven", "solve --to judge"),
-            ("aoj0190", "eleven", "solve --to judge"),
-            ("hdu3600", "5x5", "solvable --to judge"),
-            ("uva10085", "3x3", "farthest --to judge"),
-            ("uva652", "3x3", "solve --to judge"),
-            ("poj1077", "3x3", "solve --to judge"),
-            ("grid", "3x3", "solve"),
-            ("lines", "2x3", "solve"),
-            ("csv", "3x3", "solve"),
-            ("jsonl", "3x3", "solve"),
-        ] {
-            let generate =
-                |count| sandbox.out(&format!("generate -p {puzzle} -n {count} --to {format}"));
-            sandbox.write("cases", generate(9));
-            let command = format!("tee seen | $SLIDEMILL {job} --from {format}");
-            against(
-                &sandbox,
-                &command,
-                &format!("cases --from {format} --cases 4"),
-            )
-            .ok();
-            let words = |text: String| {
-                text.split_whitespace()
-                    .map(String::from)
-                    .collect::<Vec<_>>()
-            };
-            assert_eq!(words(sandbox.read("seen")), words(generate(4)), "{format}");
-        }
-    }
-}
-
-mod baseline {
-    use super::*;
-
-    const RUN: &str = "bench boards.txt --runs 1 --threads 1 --to json";
-
-    /// Stores a run in which every time is `seconds`.
-    fn store(sandbox: &Sandbox, mut rows: Vec<Value>, seconds: f64) {
-        let times = rows.iter_mut().flat_map(|row| row.as_object_mut().unwrap());
-        times
-            .filter(|(name, _)| name.contains("seconds"))
-            .for_each(|(_, time)| *time = json!(seconds));
-        sandbox.write("old.json", json!(rows).to_string());
-    }
-
-    #[test]
-    fn only_a_slowdown_is_exit_1() {
-        let sandbox = with_boards();
-        // No machine solves so many in the few milliseconds that count as jitter.
-        let line = format!("3x3 --cases 200000 {ONCE}");
-        let (rows, again) = (
-            bench(&sandbox, &line),
-            format!("bench {line} --to json --baseline old.json"),
-        );
-        store(&sandbox, rows.clone(), 1e6);
-        let faster = &sandbox.run(&again, "").ok().json()[0];
-        assert_close(
-            number(faster, "baseline_ratio"),
-            1e6 / number(faster, "seconds"),
-        );
-        store(&sandbox, rows, 1e-9);
-        assert_eq!(
-            sandbox
-                .run(&again, "")
-                .exits(1)
-                .says("3x3, 200,000 cases, --threads 1: slower than")
-                .json()
-                .len(),
-            1
-        );
-    }
-
-    #[cfg(unix)]
-    #[test]
-    fn the_other_solver_is_held_to_its_own_earlier_row() {
-        let (sandbox, line) = (
-            with_boards(),
-            format!("{RUN} --against 'sleep 0.02; $SLIDEMILL solve'"),
-        );
-        store(&sandbox, sandbox.run(&line, "").json(), 1e-9);
-        sandbox
-            .run(&format!("{line} --baseline old.json"), "")
-            .exits(1)
-            .says("the other solver: slower than");
-    }
-
-    #[test]
-    fn only_the_same_work_is_compared() {
-        let sandbox = with_boards();
-        store(&sandbox, sandbox.run(RUN, "").json(), 1e6);
-        for other in ["--cases 2", "--goal first", "--cold", "--steps-only"] {
-            sandbox
-                .run(&format!("{RUN} --baseline old.json {other}"), "")
-                .exits(2)
-                .says("no row to compare");
-        }
-        sandbox
-            .run(&format!("{RUN} --baseline old.json --threads 2"), "")
-            .ok()
-            .says("only 1 of this run's 2 rows");
-    }
-
-    #[test]
-    fn what_is_written_can_be_read() {
-        let sandbox = with_boards();
-        for name in ["run.csv", "run.json", "run.csv.gz"] {
-            assert_eq!(
-                sandbox
-                    .run(&format!("bench boards.txt {ONCE} -o {name}"), "")
-                    .ok()
-                    .says("cases/s")
-                    .out,
-                ""
-            );
-            let rows = sandbox
-                .run(&format!("{RUN} --baseline {name} --tolerance 1000000"), "")
-                .json();
-            assert!(number(&rows[0], "baseline_ratio") > 0.0);
-            assert_has(
-                &sandbox.out(&format!("report {name}")),
-                &["Throughput against threads", "3 cases"],
-            );
-        }
-    }
-
-    #[test]
-    fn files_of_format_1_open_for_good() {
-        let sandbox = with_boards();
-        for name in ["run.csv", "run.json"] {
-            sandbox.write(name, stored(name));
-            let page = sandbox.out(&format!("report {name}"));
-            assert_has(
-                &page,
-                &[
-                    "slidemill 0.1.0 on ",
-                    "1,000 cases",
-                    "<td>3x3</td><td>10</td><td>other</td>",
-                ],
-            );
-            let line = format!(
-                "bench 3x3 --cases 10 {ONCE} --to json --baseline {name} --tolerance 1000000"
-            );
-            assert!(number(&sandbox.run(&line, "").json()[0], "baseline_ratio") > 0.0);
-        }
-    }
-
-    #[test]
-    fn a_file_that_a_spreadsheet_saved_again_is_the_same_run() {
-        let (sandbox, csv) = (with_boards(), stored("run.csv"));
-        let (header, rows) = csv.split_once('\n').unwrap();
-        let european = |text: &str| {
-            text.replace(',', ";")
-                .replace('.', ",")
-                .replace("0,1,0", "0.1.0")
-        };
-        let report = |text: &str| sandbox.run("report", text).ok().out;
-        let saved = format!(
-            "\u{feff}Runs\r\n{}\r\n;;\r\n{}",
-            header.to_uppercase(),
-            rows.replace(",10,", ",10.0,")
-        );
-        assert_eq!(report(&european(&saved)), report(&csv));
-    }
-
-    #[test]
-    fn a_damaged_or_later_file_is_refused() {
-        let sandbox = with_boards();
-        let (csv, json) = (stored("run.csv"), stored("run.json"));
-        for (text, message) in [
-            (csv.replace("\n1,", "\n2,"), "its format is 2"),
-            (
-                csv.replacen(",1000,", ",many,", 1),
-                "old:5: cases is \"many\"",
-            ),
-            (csv.lines().next().unwrap().into(), "no rows"),
-            (json[..json.len() / 2].into(), "EOF"),
-            (
-                json.replacen("\"seconds\": ", "\"seconds\": -", 1),
-                "row 1 has a time",
-            ),
-        ] {
-            sandbox.write("old", text);
-            sandbox
-                .run(&format!("{RUN} --baseline old"), "")
-                .exits(2)
-                .says(message);
-            sandbox.run("report old", "").exits(2).says(message);
-        }
-    }
 }

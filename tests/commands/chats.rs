@@ -15,6 +15,7 @@ fn chat(contents: &[Value]) -> Value {
 }
 
 /// Asserts the `sample` and the verdict of each row for one cell, in JSON Lines and in CSV.
+/// `expected` is spelled as in `1 correct, 2 wrong`.
 #[track_caller]
 fn assert_rows(cell: &Value, options: &str, expected: &str) {
     let table = json!({"board": BOARD, "reply": cell}).to_string();
@@ -34,74 +35,43 @@ fn assert_rows(cell: &Value, options: &str, expected: &str) {
 
 #[test]
 fn only_the_assistants_last_message_is_graded() {
-    let (plain, extracting) = (
-        "--moves-column reply",
-        "--moves-column reply --extract auto",
-    );
+    let plain = "--moves-column reply";
+    let extracting = "--moves-column reply --extract auto";
+    let counting = "--steps-column reply";
     let example = json!("Reply like <answer>RDRD</answer>.");
     let parts = json!([
         {"type": "thinking", "thinking": "<answer>U</answer>"},
         {"type": "text", "text": "Here it is."},
         {"type": "text", "text": "RDRD"},
     ]);
-    assert_rows(
-        &chat(&[example.clone(), json!("I give up.")]),
-        extracting,
-        "1 unreadable",
-    );
-    assert_rows(
-        &chat(&[example.clone(), parts.clone()]),
-        extracting,
-        "1 correct",
-    );
+
+    let gives_up = chat(&[example.clone(), json!("I give up.")]);
+    assert_rows(&gives_up, extracting, "1 unreadable");
+    let in_parts = chat(&[example.clone(), parts.clone()]);
+    assert_rows(&in_parts, extracting, "1 correct");
     assert_rows(&parts, extracting, "1 correct");
-    assert_rows(
-        &chat(&[
-            json!("?"),
-            json!("U"),
-            json!("No."),
-            json!("RDRD"),
-            json!("U"),
-        ]),
-        plain,
-        "1 correct",
-    );
-    assert_rows(
-        &chat(&[json!("?"), json!("RDRD"), json!("Sure?"), json!("R")]),
-        plain,
-        "1 wrong",
-    );
-    assert_rows(
-        &json!({"messages": chat(&[example.clone(), json!("Answer: R")])}),
-        extracting,
-        "1 wrong",
-    );
-    assert_rows(
-        &json!({"role": "assistant", "content": "RDRD"}),
-        plain,
-        "1 correct",
-    );
-    assert_rows(
-        &json!({"role": "user", "content": example}),
-        extracting,
-        "1 missing",
-    );
-    assert_rows(
-        &chat(&[json!("?"), json!("4")]),
-        "--steps-column reply",
-        "1 correct",
-    );
-    assert_rows(
-        &json!({"log": chat(&[example.clone(), json!("R")])}),
-        extracting,
-        "1 unreadable",
-    );
+    let user_speaks_last = chat(&[
+        json!("?"),
+        json!("U"),
+        json!("No."),
+        json!("RDRD"),
+        json!("U"),
+    ]);
+    assert_rows(&user_speaks_last, plain, "1 correct");
+    let changes_its_mind = chat(&[json!("?"), json!("RDRD"), json!("Sure?"), json!("R")]);
+    assert_rows(&changes_its_mind, plain, "1 wrong");
+    let in_messages = json!({"messages": chat(&[example.clone(), json!("Answer: R")])});
+    assert_rows(&in_messages, extracting, "1 wrong");
+    let lone_reply = json!({"role": "assistant", "content": "RDRD"});
+    assert_rows(&lone_reply, plain, "1 correct");
+    let lone_prompt = json!({"role": "user", "content": example});
+    assert_rows(&lone_prompt, extracting, "1 missing");
+    assert_rows(&chat(&[json!("?"), json!("4")]), counting, "1 correct");
+    let in_an_unknown_key = json!({"log": chat(&[example.clone(), json!("R")])});
+    assert_rows(&in_an_unknown_key, extracting, "1 unreadable");
     assert_rows(&chat(&[example]), extracting, "1 missing");
-    assert_rows(
-        &json!(r#"[{"role": "user", "content": "<answer>RDRD</answer>"}, {"ro"#),
-        extracting,
-        "1 unreadable",
-    );
+    let cut_short = json!(r#"[{"role": "user", "content": "<answer>RDRD</answer>"}, {"ro"#);
+    assert_rows(&cut_short, extracting, "1 unreadable");
 }
 
 #[test]
@@ -180,6 +150,11 @@ fn a_list_is_one_answer_only_if_each_item_is_one_move() {
         "1 correct, 2 wrong",
     );
     assert_rows(&json!([["R"], ["D"]]), options, "1 wrong, 2 wrong");
+}
+
+#[test]
+fn a_list_of_counts_chats_or_choices_is_a_list_of_samples() {
+    let options = "--moves-column reply";
     assert_rows(&json!([4, 6]), "--steps-column reply", "1 correct, 2 wrong");
     let chats = json!([
         chat(&[json!("RDRD"), json!("R")]),
@@ -215,6 +190,7 @@ fn samples_have_a_column_and_count_in_the_shares() {
 
 #[test]
 fn a_list_that_comes_too_late_for_the_header_is_refused() {
+    // These rows fill more than the first chunk, from which the header is made.
     let early = json!({"board": BOARD, "moves": "RDRD", "padding": " ".repeat(4000)});
     let table =
         lines(vec![early; 600]) + &json!({"board": BOARD, "moves": ["RD", "RD"]}).to_string();
@@ -233,12 +209,7 @@ fn a_path_may_have_list_indices() {
     sandbox.write("rows", row.to_string());
     for files in ["rows", "rows rows", "rows rows --id-column id"] {
         let options = "--moves-column response.choices.0.message.content --extract auto --to csv";
-        assert_eq!(
-            sandbox
-                .run(&format!("verify {files} {options}"), "")
-                .ok()
-                .column("verdict"),
-            ["correct"]
-        );
+        let ran = sandbox.run(&format!("verify {files} {options}"), "").ok();
+        assert_eq!(ran.column("verdict"), ["correct"]);
     }
 }

@@ -17,10 +17,8 @@ fn checkpoints_and_shards_of_every_format_version_still_open() {
             .run("solve -o from-pipe.csv --resume", sandbox.read("cases.txt"))
             .ok()
             .says("resuming at case");
-        assert_eq!(
-            [sandbox.read("from-file.csv"), sandbox.read("from-pipe.csv")],
-            [key.clone(), key]
-        );
+        assert_eq!(sandbox.read("from-file.csv"), key);
+        assert_eq!(sandbox.read("from-pipe.csv"), key);
     }
 }
 
@@ -59,10 +57,12 @@ fn a_checkpoint_or_manifest_with_any_digit_changed_is_refused() {
     );
 }
 
-/// Version 0.1 began these runs. It wrote no goal, took the lowest depths, and disguised nothing unasked.
+/// Version 0.1 began these runs. It wrote no goal, took the lowest depths, and disguised nothing
+/// unasked.
 #[test]
 fn generate_never_mixes_its_rows_with_others_of_version_one() {
     let sandbox = Sandbox::holding("tests/stored/generate-1");
+    // The stored run's name, its options, and the difference that the error names.
     for (name, options, difference) in [
         ("goal", "-n 4 --depth 5 --goal first", "the column goal"),
         ("depths", "-n 4 --depth 1..20", "the choice among depths"),
@@ -93,6 +93,7 @@ fn generate_never_mixes_its_rows_with_others_of_version_one() {
 #[test]
 fn rows_of_version_one_are_kept_only_if_their_cases_are_read_the_same() {
     let sandbox = Sandbox::holding("tests/stored/readings-1");
+    // The input, and the difference in its reading that the error names, if there is one.
     for (input, difference) in [
         ("drawn.csv", None),
         ("square.csv", None),

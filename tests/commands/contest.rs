@@ -1,40 +1,34 @@
 //! Templates, strict checkers, and the programs of a package.
 
-use std::io::Write;
+use std::collections::HashMap;
 
 use crate::plain::{Board, Levels, tiles};
-use crate::sandbox::{Sandbox, assert_has, run};
+use crate::sandbox::{Sandbox, assert_has, gzip, run, utf16le};
 
 const GRIDS: &str = "2\n\n1 2 3\n4 0 6\n7 5 8\n\n2 1 3\n4 5 6\n7 8 0\n";
 const WORDS: &str = "--template 'Case {case}: {steps}' --otherwise 'Case {case}: impossible'";
 
 #[test]
 fn a_template_writes_a_line_for_each_case() {
-    assert_eq!(
-        run(&format!("solve {WORDS}"), GRIDS).ok().out,
-        "Case 1: 2\nCase 2: impossible\n"
-    );
+    let ran = run(&format!("solve {WORDS}"), GRIDS).ok();
+    assert_eq!(ran.out, "Case 1: 2\nCase 2: impossible\n");
     let braces =
         "solve --template '{{{MOVES}}}' --otherwise '{board} is {status}' --notation number";
-    assert_eq!(
-        run(braces, GRIDS).ok().out,
-        "{5 8}\n2 1 3/4 5 6/7 8 0 is unsolvable\n"
-    );
-    assert_eq!(
-        run("solvable --template yes --otherwise no", GRIDS)
-            .ok()
-            .out,
-        "yes\nno\n"
-    );
-    assert_eq!(
-        run(
-            "solve --template {steps} --otherwise -1 --max-steps 1",
-            GRIDS
-        )
-        .ok()
-        .out,
-        "-1\n-1\n"
-    );
+    let ran = run(braces, GRIDS).ok();
+    assert_eq!(ran.out, "{5 8}\n2 1 3/4 5 6/7 8 0 is unsolvable\n");
+    let ran = run("solvable --template yes --otherwise no", GRIDS).ok();
+    assert_eq!(ran.out, "yes\nno\n");
+    let ran = run(
+        "solve --template {steps} --otherwise -1 --max-steps 1",
+        GRIDS,
+    )
+    .ok();
+    assert_eq!(ran.out, "-1\n-1\n");
+}
+
+#[test]
+fn a_template_that_cannot_work_is_refused() {
+    // The options, and words of the error.
     for (options, cause) in [
         ("--template {steps}", "--otherwise"),
         ("--template {step}", "\"step\""),
@@ -47,6 +41,10 @@ fn a_template_writes_a_line_for_each_case() {
     run("solve --effort 1 --template {steps}", far)
         .exits(2)
         .says("approximate");
+}
+
+#[test]
+fn a_guessed_judge_is_named_beside_advice_to_use_a_template() {
     run("solve --to judge", "1 3 0\n4 2 5\n7 8 6\n")
         .ok()
         .says("poj1077")
@@ -96,23 +94,21 @@ fn fifteen() -> Sandbox {
 
 #[test]
 fn a_checker_takes_only_what_the_statement_allows() {
-    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), Default::default());
-    gzip.write_all(b"RRR\n").unwrap();
-    let utf16 = "\u{feff}RRR\n"
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
-    let encoded: [Vec<u8>; 2] = [gzip.finish().unwrap(), utf16];
     let texts = ["R3", "rrr", "R R R", "right, right, right", "[\"RRR\"]"];
+    let mut outputs: Vec<Vec<u8>> = texts.into_iter().map(Vec::from).collect();
+    outputs.push(gzip(b"RRR\n"));
+    outputs.push(utf16le("\u{feff}RRR\n"));
+
+    // A presentation error is 2 for testlib. Kattis rejects with 43, and accepts with 42.
     let sandbox = fifteen();
     for form in ["--from uva10181", "--template {moves}"] {
-        for output in texts.map(Vec::from).into_iter().chain(encoded.clone()) {
-            sandbox.write("out", &output);
+        for output in &outputs {
+            sandbox.write("out", output);
             sandbox
                 .run(&format!("verify --checker testlib {form} in out ans"), "")
                 .exits(2);
             sandbox
-                .run(&format!("verify --checker kattis {form} in ans ."), &output)
+                .run(&format!("verify --checker kattis {form} in ans ."), output)
                 .exits(43);
         }
         sandbox
@@ -126,7 +122,8 @@ fn a_checker_takes_only_what_the_statement_allows() {
 
 #[test]
 fn a_checker_takes_its_systems_arguments_and_always_writes_its_report() {
-    let (sandbox, testlib) = (fifteen(), "verify --checker testlib --from uva10181");
+    let sandbox = fifteen();
+    let testlib = "verify --checker testlib --from uva10181";
     sandbox.write("out", "<é>\n");
     sandbox.out(&format!(
         "{testlib} --testset tests --group 1 in ans ans right.xml -APPES"
@@ -155,6 +152,11 @@ fn a_checker_takes_its_systems_arguments_and_always_writes_its_report() {
         .run(&format!("{testlib} --nonsense in in ans out"), "")
         .exits(3);
     assert_eq!(sandbox.read("out"), "<é>\n");
+}
+
+#[test]
+fn a_kattis_checker_passes_over_the_flags_of_other_validators() {
+    let sandbox = fifteen();
     for flags in ["case_sensitive float_tolerance 1e-6", "--strict -x"] {
         sandbox
             .run(
@@ -165,47 +167,44 @@ fn a_checker_takes_its_systems_arguments_and_always_writes_its_report() {
     }
 }
 
+/// The answers in the form of [`WORDS`] to a count and its boards of eight cells.
+fn plain_answers(cases: &str, depths: &HashMap<Vec<u32>, usize>) -> String {
+    let numbers = tiles(&cases.trim().replace('\n', " "));
+    let mut answers = String::new();
+    for (case, board) in (1..).zip(numbers[1..].chunks(8)) {
+        answers += &match depths.get(board) {
+            Some(depth) => format!("Case {case}: {depth}\n"),
+            None => format!("Case {case}: impossible\n"),
+        };
+    }
+    answers
+}
+
 #[test]
 fn an_own_package_has_true_answers_on_both_sides_of_its_limit() {
-    let (sandbox, goal) = (Sandbox::new(), "1 2 3/4 . 5/9 0 0");
-    let (depths, options) = (
-        Levels::around(&Board::drawn(goal), 12).depths(),
-        format!("--goal '{goal}' --max-steps 12 {WORDS}"),
-    );
+    let sandbox = Sandbox::new();
+    let goal = "1 2 3/4 . 5/9 0 0";
+    let depths = Levels::around(&Board::drawn(goal), 12).depths();
+    let options = format!("--goal '{goal}' --max-steps 12 {WORDS}");
     sandbox.out(&format!("generate --package mine {options}"));
     let mut all = String::new();
-    for name in sandbox
-        .list("mine/data/secret")
-        .iter()
-        .filter_map(|name| name.strip_suffix(".in"))
-    {
-        let [cases, answers] =
-            ["in", "ans"].map(|end| sandbox.read(&format!("mine/data/secret/{name}.{end}")));
-        let cells = tiles(&cases.trim().replace('\n', " "));
-        let answer = |(board, case)| {
-            format!(
-                "Case {case}: {}\n",
-                depths
-                    .get::<[u32]>(board)
-                    .map_or("impossible".into(), usize::to_string)
-            )
+    for file in sandbox.list("mine/data/secret") {
+        let Some(name) = file.strip_suffix(".in") else {
+            continue;
         };
-        assert_eq!(
-            answers,
-            cells[1..]
-                .chunks(8)
-                .zip(1..)
-                .map(answer)
-                .collect::<String>(),
-            "{name}"
-        );
-        assert_eq!(
-            sandbox.run(&format!("solve {options}"), cases).ok().out,
-            answers
-        );
+        let cases = sandbox.read(&format!("mine/data/secret/{name}.in"));
+        let answers = sandbox.read(&format!("mine/data/secret/{name}.ans"));
+        assert_eq!(answers, plain_answers(&cases, &depths), "{name}");
+        let ran = sandbox.run(&format!("solve {options}"), cases).ok();
+        assert_eq!(ran.out, answers);
         all += &answers;
     }
     assert_has(&all, &[": 0\n", ": 12\n", ": impossible\n"]);
+}
+
+#[test]
+fn an_own_package_needs_a_template_of_steps_and_enough_boards() {
+    let sandbox = Sandbox::new();
     sandbox.refuses(
         "generate --package other -p 3x3 --template {moves}",
         "fewest steps",
@@ -253,6 +252,8 @@ fn a_packages_programs_agree_with_its_tests_in_an_empty_environment() {
         sandbox.out(&format!("generate --package problem {options}"));
         let output = sandbox.program("sh").args(["-c", script]).output().unwrap();
         let rulings = String::from_utf8_lossy(&output.stdout).replace('\n', " ");
+        // Each 42 accepts and each 43 rejects: two inputs with and without a stray space, and then
+        // the right and the wrong solution.
         assert_eq!(
             rulings,
             "42 43 42 43 42 43 ",

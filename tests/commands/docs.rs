@@ -3,7 +3,6 @@
 #[cfg(all(unix, feature = "parquet"))]
 use std::{env, fs, os::unix::fs::symlink};
 
-
 #[cfg(all(unix, feature = "parquet"))]
 use crate::sandbox::Sandbox;
 
@@ -18,40 +17,49 @@ fn the_manual_tells_the_truth() {
         .env("SLIDEMILL_CACHE", cache.path().to_str().unwrap())
         .case("README.md")
         .case("docs/*.md");
-    for guide in GUIDES { cases.skip(guide); }
-// The cases run when they are dropped.
+    for guide in GUIDES {
+        cases.skip(guide);
+    }
+    // The cases run when they are dropped.
 }
 
 /// A command in a `console` block, and the output that is shown under it.
 #[cfg(all(unix, feature = "parquet"))]
-struct Step<'a> { command: &'a str, shown: &'a str }
+struct Step<'a> {
+    command: &'a str,
+    shown: &'a str,
+}
 
 #[cfg(all(unix, feature = "parquet"))]
 fn console_steps(page: &str) -> Vec<Step<'_>> {
-let mut steps = Vec::new();
-for rest in page.split("```console").skip(1) {
-let block = &rest[..=rest.find("\n```\n").unwrap()];
-for step in block.split("\n$ ").skip(1) {
-let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-steps.push(Step { command, shown });
-}
-}
-steps
+    let mut steps = Vec::new();
+    for rest in page.split("```console").skip(1) {
+        let block = &rest[..=rest.find("\n```\n").unwrap()];
+        for step in block.split("\n$ ").skip(1) {
+            let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+            steps.push(Step { command, shown });
+        }
+    }
+    steps
 }
 
 #[cfg(all(unix, feature = "parquet"))]
 #[test]
 fn the_guides_work_from_start_to_finish() {
-let data = env::current_dir().unwrap().join("data");
-for guide in GUIDES {
-let sandbox = Sandbox::new();
-symlink(&data, sandbox.path("data")).unwrap();
-let page = fs::read_to_string(guide).unwrap();
-for Step { command, shown } in console_steps(&page) {
-let script = format!("slidemill() {{ \"$SLIDEMILL\" \"$@\"; }}; exec 2>&1; {command}");
-let output = sandbox.program("sh").args(["-c", &script]).output().unwrap();
-let printed = String::from_utf8_lossy(&output.stdout);
-assert_eq!(printed.trim_end(), shown.trim_end(), "{command}");
-}
-}
+    let data = env::current_dir().unwrap().join("data");
+    for guide in GUIDES {
+        let sandbox = Sandbox::new();
+        symlink(&data, sandbox.path("data")).unwrap();
+        let page = fs::read_to_string(guide).unwrap();
+        for Step { command, shown } in console_steps(&page) {
+            let script = format!("slidemill() {{ \"$SLIDEMILL\" \"$@\"; }}; exec 2>&1; {command}");
+            let output = sandbox
+                .program("sh")
+                .args(["-c", &script])
+                .output()
+                .unwrap();
+            let printed = String::from_utf8_lossy(&output.stdout);
+            assert_eq!(printed.trim_end(), shown.trim_end(), "{command}");
+        }
+    }
 }

@@ -7,14 +7,15 @@ use crate::sandbox::{Sandbox, lines, run};
 const NEAR: &str = "1 2 3/4 0 6/7 5 8";
 const NEXT: &str = "1 2 3/4 5 6/7 0 8";
 
-fn spelled(text: &str) -> String {
+/// Replaces the words `NEAR` and `NEXT` with those boards, as JSON strings.
+fn filled_in(text: &str) -> String {
     text.replace("NEAR", &format!("{NEAR:?}"))
         .replace("NEXT", &format!("{NEXT:?}"))
 }
 
 #[track_caller]
 fn steps(options: &str, text: &str) -> Vec<String> {
-    run(&format!("solve {options}"), spelled(text))
+    run(&format!("solve {options}"), filled_in(text))
         .ok()
         .column("steps")
 }
@@ -42,14 +43,17 @@ fn the_other_fields_of_an_object_are_columns_of_each_case() {
     let expected =
         "start,rows,cols,goal,steps\n\"[1,0,2,3,4,5]\",2,3,first,1\n\"[1,2,3,4,0,5]\",2,3,last,1\n";
     assert_eq!(run("solve --columns steps", document).ok().out, expected);
+}
 
-    let keyed = spelled(r#"{"a": {"init": NEAR}, "goal": {"tiles": NEXT}, "b": {"init": NEXT}}"#);
+#[test]
+fn the_keys_of_cases_are_a_column_and_a_goal_among_them_is_no_case() {
+    let keyed = filled_in(r#"{"a": {"init": NEAR}, "goal": {"tiles": NEXT}, "b": {"init": NEXT}}"#);
     let ran = run("solve --to json", keyed).ok();
-    let found = Vec::from_iter(
-        ran.json()
-            .iter()
-            .map(|case| format!("{} {}", case["key"], case["steps"])),
-    );
+    let found: Vec<_> = ran
+        .json()
+        .iter()
+        .map(|case| format!("{} {}", case["key"], case["steps"]))
+        .collect();
     assert_eq!(found, [r#""a" 1"#, r#""b" 0"#]);
 }
 
@@ -73,13 +77,16 @@ fn an_object_that_is_one_case_stays_one() {
     );
     let traced = r#"{"board": NEAR, "trace": [{"at": NEXT}]}"#;
     assert_eq!(steps("", &lines([traced, traced])), ["2", "2"]);
-    run("solve", spelled(traced)).exits(2).says("--from jsonl");
+    run("solve", filled_in(traced))
+        .exits(2)
+        .says("--from jsonl");
     assert_eq!(steps("--from jsonl", traced), ["2"]);
     assert_eq!(steps("--from json --board-column at", traced), ["1"]);
 }
 
 #[test]
 fn no_option_answers_only_some_cases_of_an_object() {
+    // A path to only one of the cases, and the document.
     for (column, document) in [
         ("a.init", r#"{"a": {"init": NEAR}, "b": {"init": NEXT}}"#),
         (
@@ -95,11 +102,15 @@ fn no_option_answers_only_some_cases_of_an_object() {
             r#"{"x": {"a": {"init": NEAR}, "b": {"init": NEXT}}, "y": [{"init": NEXT}]}"#,
         ),
     ] {
-        run(&format!("solve --board-column {column}"), spelled(document)).exits(2);
+        run(
+            &format!("solve --board-column {column}"),
+            filled_in(document),
+        )
+        .exits(2);
     }
     run(
         "solve",
-        spelled(r#"{"starts": [NEAR, NEXT], "goals": [NEXT, NEAR]}"#),
+        filled_in(r#"{"starts": [NEAR, NEXT], "goals": [NEXT, NEAR]}"#),
     )
     .exits(2)
     .says("one list");
@@ -110,14 +121,13 @@ fn a_record_is_a_case_despite_a_typo_or_a_word_in_its_name() {
     let named = r#"{"one_from_goal": {"board": NEXT}, "easy": {"board": NEAR}, "near_goal": {"board": NEXT}}"#;
     assert_eq!(steps("", named), ["1", "2", "1"]);
     let mistyped = r#"{"a": {"board": [1,2,3,4,5,6,7,0,8]}, "b": {"board": [1,2,3,4,5,6,7,8,8]}}"#;
-    assert_eq!(
-        run("solve", mistyped).exits(1).column("status"),
-        ["solved", "invalid"]
-    );
+    let ran = run("solve", mistyped).exits(1);
+    assert_eq!(ran.column("status"), ["solved", "invalid"]);
 }
 
 #[test]
 fn a_table_that_is_written_column_by_column_is_refused() {
+    // The options, and the document.
     for (options, document) in [
         ("", r#"{"board": {"0": NEAR, "1": NEXT}}"#),
         (
@@ -130,7 +140,7 @@ fn a_table_that_is_written_column_by_column_is_refused() {
             r#"{"board": [NEAR, NEXT], "rows": [3, 3], "cols": [3, 3]}"#,
         ),
     ] {
-        run(&format!("solve {options}"), spelled(document))
+        run(&format!("solve {options}"), filled_in(document))
             .exits(2)
             .says("column by column");
     }
@@ -143,7 +153,7 @@ fn text_around_json_loses_no_case() {
         steps("", &lines(["# easy ones", document, "# end"])),
         ["1", "0"]
     );
-    run("solve", spelled(&lines([document, document])))
+    run("solve", filled_in(&lines([document, document])))
         .exits(2)
         .says("more text follows");
     for json in [
@@ -152,11 +162,15 @@ fn text_around_json_loses_no_case() {
         r#"[{"board": [1, 2, 3, 4, 5, 6, 7, 0, 8]}]"#,
     ] {
         for before in ["// easy ones", "```json", "Easy ones"] {
-            run("solve", spelled(&lines([before, json])))
+            run("solve", filled_in(&lines([before, json])))
                 .exits(2)
                 .says("stdin:2: JSON starts here");
         }
     }
+}
+
+#[test]
+fn json_in_a_cell_of_a_table_is_only_text() {
     assert_eq!(steps("", "note\tboard\n{\"by\": 1}\tNEAR\n"), ["2"]);
 }
 
@@ -164,8 +178,9 @@ fn text_around_json_loses_no_case() {
 fn a_long_object_has_its_goal_after_its_cases_and_can_be_sharded() {
     let sandbox = Sandbox::new();
     let note = "n".repeat(400);
-    let cases =
-        Vec::from_iter((0..4000).map(|_| format!("{{\"note\": \"{note}\", \"start\": {NEAR:?}}}")));
+    let cases: Vec<_> = (0..4000)
+        .map(|_| format!("{{\"note\": \"{note}\", \"start\": {NEAR:?}}}"))
+        .collect();
     sandbox.write(
         "set.json",
         format!(
@@ -189,15 +204,11 @@ fn a_long_object_has_its_goal_after_its_cases_and_can_be_sharded() {
 fn pythons_numbers_and_lone_surrogates_are_read() {
     let own = r#"{"loss": NaN, "p": [-Infinity], "NaN": "NaN \ud83d \ud83d\ude00", "goal": NaN, "board": "123456708""#;
     let text = format!("{own}}}\n");
-    assert_eq!(
-        run("solve --to jsonl --columns steps", &text).ok().out,
-        format!("{own},\"steps\":1}}\n")
-    );
+    let ran = run("solve --to jsonl --columns steps", &text).ok();
+    assert_eq!(ran.out, format!("{own},\"steps\":1}}\n"));
     let ran = run("solve", &text).ok();
-    assert_eq!(
-        [ran.column("loss"), ran.column("NaN")],
-        [["NaN"], ["NaN \u{fffd} \u{1f600}"]]
-    );
+    assert_eq!(ran.column("loss"), ["NaN"]);
+    assert_eq!(ran.column("NaN"), ["NaN \u{fffd} \u{1f600}"]);
     run(
         "solve",
         r#"{"board": "123456708"}"#.to_owned() + "\n" + r#"{"x": NaNa, "board": "123456708"}"#,
@@ -216,13 +227,15 @@ fn a_path_may_lead_into_a_list() {
     );
 }
 
+/// Writes a file of cases, and makes the folders above it.
 fn write_deep(sandbox: &Sandbox, name: &str, text: &str) {
     fs::create_dir_all(sandbox.path(name).parent().unwrap()).unwrap();
-    sandbox.write(name, spelled(text));
+    sandbox.write(name, filled_in(text));
 }
 
 #[test]
 fn a_folder_stands_for_its_data_files_in_order() {
+    // The texts of two files, whose boards need two steps and one.
     for (first, second) in [
         ("board\nNEAR\n", "board\nNEXT\n"),
         ("{\"board\": NEAR}\n", "[{\"board\": NEXT}]"),
@@ -248,11 +261,8 @@ fn a_folder_stands_for_its_data_files_in_order() {
         assert_eq!(ran.column("steps"), ["2", "1", "2", "1"], "{first}");
         assert_eq!(ran.column("lot"), ["007", "007", "a/b", ""], "{first}");
         assert_eq!(ran.column("seed"), ["1230", "1230", "1302", ""], "{first}");
-        assert_eq!(
-            sandbox.run("solve steps=9/set --to json", "").ok().json()[0]["lot"],
-            "007",
-            "{first}"
-        );
+        let ran = sandbox.run("solve steps=9/set --to json", "").ok();
+        assert_eq!(ran.json()[0]["lot"], "007", "{first}");
     }
 }
 
@@ -265,11 +275,8 @@ fn a_folder_may_name_the_goal_and_the_shape() {
     ] {
         let sandbox = Sandbox::new();
         write_deep(&sandbox, "set/goal=first/puzzle=2x3/part", text);
-        assert_eq!(
-            sandbox.run("solve set", "").ok().column("moves"),
-            ["L"],
-            "{text}"
-        );
+        let ran = sandbox.run("solve set", "").ok();
+        assert_eq!(ran.column("moves"), ["L"], "{text}");
     }
 }
 

@@ -14,10 +14,6 @@ fn with_boards(shapes: &[&str], count: usize) -> Sandbox {
     sandbox
 }
 
-fn numbers(column: Vec<String>) -> Vec<usize> {
-    column.iter().map(|cell| cell.parse().unwrap()).collect()
-}
-
 #[test]
 fn solutions_replay_and_are_no_shorter_than_their_bounds() {
     for drawing in [
@@ -31,25 +27,19 @@ fn solutions_replay_and_are_no_shorter_than_their_bounds() {
             lines(&boards),
         )
         .ok();
-        let (steps, bounds) = (
-            numbers(ran.column("steps")),
-            numbers(ran.column("lower_bound")),
-        );
-        for (at, (moves, status)) in ran
-            .column("moves")
-            .iter()
-            .zip(ran.column("status"))
-            .enumerate()
-        {
-            assert!(boards[at].after(moves) == goal && bounds[at] <= steps[at]);
-            assert_eq!(
-                status,
-                if bounds[at] == steps[at] {
-                    "solved"
-                } else {
-                    "approximate"
-                }
-            );
+        let steps = ran.numbers("steps");
+        let bounds = ran.numbers("lower_bound");
+        let moves = ran.column("moves");
+        let statuses = ran.column("status");
+        for (at, board) in boards.iter().enumerate() {
+            assert!(board.after(&moves[at]) == goal);
+            assert!(bounds[at] <= steps[at]);
+            let status = if bounds[at] == steps[at] {
+                "solved"
+            } else {
+                "approximate"
+            };
+            assert_eq!(statuses[at], status);
         }
     }
 }
@@ -58,12 +48,11 @@ fn solutions_replay_and_are_no_shorter_than_their_bounds() {
 fn a_board_near_its_goal_gets_a_shortest_solution() {
     for side in [5, 18] {
         let goal = Board::ordered(side, side);
-        let (levels, boards) = (Levels::around(&goal, 9), goal.walks(30, 9));
+        let levels = Levels::around(&goal, 9);
+        let boards = goal.walks(30, 9);
         let ran = run("solve --effort 1", lines(&boards)).ok();
-        assert_eq!(
-            numbers(ran.column("steps")),
-            Vec::from_iter(boards.iter().map(|board| levels.depth(board)))
-        );
+        let depths: Vec<_> = boards.iter().map(|board| levels.depth(board)).collect();
+        assert_eq!(ran.numbers("steps"), depths);
         assert!(ran.column("status").iter().all(|status| status == "solved"));
     }
 }
@@ -72,13 +61,8 @@ fn a_board_near_its_goal_gets_a_shortest_solution() {
 fn a_higher_level_is_shorter_on_the_whole() {
     let sandbox = with_boards(&["6x6"], 6);
     let total = |level| {
-        numbers(
-            sandbox
-                .run(&format!("solve boards --effort {level}"), "")
-                .column("steps"),
-        )
-        .iter()
-        .sum()
+        let ran = sandbox.run(&format!("solve boards --effort {level}"), "");
+        ran.numbers("steps").iter().sum()
     };
     let totals: [usize; 3] = [1, 2, 4].map(total);
     assert!(totals[0] > totals[1] && totals[1] > totals[2], "{totals:?}");
@@ -110,13 +94,12 @@ fn the_moves_are_the_same_on_every_platform() {
 }
 
 #[test]
-fn limits_and_judges() {
+fn a_limit_on_steps_or_time_decides_the_status() {
     let sandbox = with_boards(&["7x7"], 1);
     let ran = sandbox.run("solve boards --effort 1", "").ok();
-    let (steps, bound) = (
-        numbers(ran.column("steps"))[0],
-        numbers(ran.column("lower_bound"))[0],
-    );
+    let steps = ran.numbers("steps")[0];
+    let bound = ran.numbers("lower_bound")[0];
+    // The value of --max-steps, the status, and the exit code.
     for (limit, status, code) in [
         (bound - 1, "over_limit", 0),
         (steps - 1, "gave_up", 1),
@@ -125,17 +108,19 @@ fn limits_and_judges() {
         let ran = sandbox.run(&format!("solve boards --effort 1 --max-steps {limit}"), "");
         assert_eq!(ran.exits(code).column("status"), [status]);
     }
-    assert_eq!(
-        sandbox
-            .run("solve boards --effort 9 --time-limit 0.01", "")
-            .exits(1)
-            .column("status"),
-        ["gave_up"]
-    );
+    let ran = sandbox
+        .run("solve boards --effort 9 --time-limit 0.01", "")
+        .exits(1);
+    assert_eq!(ran.column("status"), ["gave_up"]);
     sandbox
         .run("solve boards --time-limit 0.01", "")
         .exits(1)
         .says("--effort");
+}
+
+#[test]
+fn what_an_effort_cannot_do_is_refused() {
+    let sandbox = with_boards(&["7x7"], 1);
     sandbox.refuses("solve boards --effort 9 --memory 10M", "--memory");
     sandbox.refuses("solve boards --effort 1 --columns solutions", "--effort");
     sandbox.refuses("solve boards --effort 10", "1 to 9");

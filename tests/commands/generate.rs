@@ -3,20 +3,15 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::plain::{Board, ELEVEN, Levels, tiles};
-use crate::sandbox::{Sandbox, lines, run};
+use crate::sandbox::{Sandbox, lines, utf16le};
 use crate::verify::assert_verdicts;
 
-const JUDGES: [&str; 7] = [
-    "hdu3095", "aoj0190", "uva10085", "hdu3600", "uva10181", "poj1077", "uva652",
-];
-
+/// The tiles of each board that `generate` makes.
 #[track_caller]
-fn generated(sandbox: &Sandbox, options: &str) -> Vec<Vec<u32>> {
+pub fn generated(sandbox: &Sandbox, options: &str) -> Vec<Vec<u32>> {
     sandbox
         .out(&format!("generate --to lines {options}"))
         .lines()
@@ -24,11 +19,12 @@ fn generated(sandbox: &Sandbox, options: &str) -> Vec<Vec<u32>> {
         .collect()
 }
 
-fn counts<T: Ord>(items: impl IntoIterator<Item = T>) -> BTreeMap<T, u32> {
+/// How often each item occurs.
+pub fn counts<T: Ord>(items: impl IntoIterator<Item = T>) -> BTreeMap<T, u32> {
     let mut counts = BTreeMap::new();
-    items
-        .into_iter()
-        .for_each(|item| *counts.entry(item).or_default() += 1);
+    for item in items {
+        *counts.entry(item).or_default() += 1;
+    }
     counts
 }
 
@@ -37,10 +33,8 @@ fn counts<T: Ord>(items: impl IntoIterator<Item = T>) -> BTreeMap<T, u32> {
 fn assert_uniform<T: Ord>(items: impl IntoIterator<Item = T>, kinds: usize) {
     let counts = counts(items);
     assert_eq!(counts.len(), kinds);
-    let (mean, freedom) = (
-        f64::from(counts.values().sum::<u32>()) / kinds as f64,
-        kinds as f64 - 1.0,
-    );
+    let mean = f64::from(counts.values().sum::<u32>()) / kinds as f64;
+    let freedom = kinds as f64 - 1.0;
     let spread: f64 = counts
         .values()
         .map(|&count| (f64::from(count) - mean).powi(2) / mean)
@@ -67,6 +61,7 @@ fn seeded_cases_are_pinned() {
         sandbox.out("generate -p 4x4 -n 2 --seed 7"),
         "board\n4 10 5 8/2 15 9 14/0 11 1 6/7 13 12 3\n10 3 8 5/11 7 4 2/6 9 12 13/15 0 14 1\n"
     );
+    // The options, and the hash of the output.
     for (options, hash) in [
         ("-p 4x4 -n 5000", 0xf39e82fc89c5a88d),
         ("-p eleven -n 1000 --to hdu3095", 0x7414e9cff303004a),
@@ -104,19 +99,16 @@ fn threads_and_memory_change_nothing() {
         "-p 3x3 -n 30000 --unique",
         "-p 5x5 -n 300 --depth 14..19",
     ] {
-        assert!(
-            generated(&sandbox, &format!("{options} -j 1"))
-                == generated(&sandbox, &format!("{options} -j 5 --memory 200M"))
-        );
+        let on_one_thread = generated(&sandbox, &format!("{options} -j 1"));
+        let on_five_threads = generated(&sandbox, &format!("{options} -j 5 --memory 200M"));
+        assert!(on_one_thread == on_five_threads, "{options}");
     }
 }
 
 #[test]
 fn boards_are_uniform_over_the_solvable_or_the_unsolvable() {
-    let (sandbox, solvable) = (
-        Sandbox::new(),
-        Levels::around(&Board::ordered(2, 3), 99).depths(),
-    );
+    let sandbox = Sandbox::new();
+    let solvable = Levels::around(&Board::ordered(2, 3), 99).depths();
     let boards = generated(&sandbox, "-p 2x3 -n 48000 --seed 1 --unsolvable 0.25");
     let (good, bad): (Vec<_>, Vec<_>) = boards
         .iter()
@@ -126,34 +118,36 @@ fn boards_are_uniform_over_the_solvable_or_the_unsolvable() {
     assert_uniform(bad, 360);
 }
 
+/// The number of pairs of tiles that are in the wrong order. The blank is no tile.
+fn inversions(board: &[u32]) -> usize {
+    let mut count = 0;
+    for (at, &tile) in board.iter().enumerate() {
+        for &later in &board[at + 1..] {
+            if later != 0 && later < tile {
+                count += 1;
+            }
+        }
+    }
+    count
+}
+
 #[test]
 fn each_tile_of_a_large_board_is_anywhere() {
     let boards = generated(&Sandbox::new(), "-p 9x9 -n 8100 --seed 2");
     for tile in [0, 1, 2, 80] {
-        assert_uniform(
-            boards
-                .iter()
-                .map(|board| board.iter().position(|&other| other == tile)),
-            81,
-        );
+        let place = |board: &Vec<u32>| board.iter().position(|&other| other == tile);
+        assert_uniform(boards.iter().map(place), 81);
     }
     // With an odd width, a board is solvable when its inversions are even.
     for board in &boards[..100] {
-        let inversions = (0..81).flat_map(|at| {
-            board[at..]
-                .iter()
-                .filter(move |&&later| (1..board[at]).contains(&later))
-        });
-        assert_eq!(inversions.count() % 2, 0);
+        assert_eq!(inversions(board) % 2, 0);
     }
 }
 
 #[test]
 fn depths_are_exact_equally_shared_and_uniform() {
-    let (sandbox, depth) = (
-        Sandbox::new(),
-        Levels::around(&Board::drawn(ELEVEN), 7).depths(),
-    );
+    let sandbox = Sandbox::new();
+    let depth = Levels::around(&Board::drawn(ELEVEN), 7).depths();
     let boards = generated(&sandbox, "-p eleven -n 30001 --depth 5..7 --seed 3");
     assert_eq!(
         counts(boards.iter().map(|board| depth[board])),
@@ -168,13 +162,10 @@ fn depths_are_exact_equally_shared_and_uniform() {
 #[test]
 fn depths_beyond_the_uniform_range_are_exact_and_say_so() {
     let sandbox = Sandbox::new();
-    assert!(
-        !sandbox
-            .run("generate -p 5x5 -n 1 --depth 15", "")
-            .ok()
-            .err
-            .contains("not uniform")
-    );
+    sandbox
+        .run("generate -p 5x5 -n 1 --depth 15", "")
+        .ok()
+        .never_says("not uniform");
     let deep = sandbox.run("generate -p 5x5 -n 30 --depth 16..25", "").ok();
     let cases = deep.says("depth 16 and more").says("not uniform").out;
     assert_verdicts(&sandbox, "", &cases, &["correct"; 30].join(" "));
@@ -186,13 +177,10 @@ fn unique_and_excluded_boards_run_out_exactly() {
     let train = generated(&sandbox, "-p 2x3 -n 300 --unique");
     sandbox.out("generate -p 2x3 -n 300 --unique -o train.jsonl.gz");
     let test = generated(&sandbox, "-p 2x3 -n 60 --unique --exclude train.jsonl.gz");
-    assert_eq!(
-        HashSet::from_iter([train, test].concat()),
-        Levels::around(&Board::ordered(2, 3), 99)
-            .depths()
-            .into_keys()
-            .collect::<HashSet<_>>()
-    );
+    let made: HashSet<_> = train.into_iter().chain(test).collect();
+    let depths = Levels::around(&Board::ordered(2, 3), 99).depths();
+    let solvable: HashSet<_> = depths.into_keys().collect();
+    assert_eq!(made, solvable);
     sandbox.refuses(
         "generate -p 2x3 -n 61 --unique --exclude train.jsonl.gz",
         "60 of them outside --exclude",
@@ -211,6 +199,7 @@ fn unique_and_excluded_boards_run_out_exactly() {
 #[test]
 fn what_cannot_be_made_is_refused() {
     let sandbox = Sandbox::new();
+    // The options, and words of the error.
     for (options, words) in [
         ("-p 3x3 --depth 32", "more than 31 steps"),
         ("-p 4x4 --depth 81", "more than 80 steps"),
@@ -223,189 +212,6 @@ fn what_cannot_be_made_is_refused() {
         ("", "--puzzle"),
     ] {
         sandbox.refuses(&format!("generate -n 1 {options}"), words);
-    }
-}
-
-#[test]
-fn every_format_reads_back_as_the_same_boards() {
-    let sandbox = Sandbox::new();
-    let others = [
-        ("grid", "3x3"),
-        ("grid", "2x5"),
-        ("lines", "3x4"),
-        ("csv", "eleven"),
-        ("jsonl", "17x17"),
-    ];
-    let judges = JUDGES
-        .into_iter()
-        .zip(["eleven", "eleven", "3x3", "5x5", "4x4", "3x3", "3x3"]);
-    for (format, puzzle) in judges.chain(others) {
-        let text = sandbox.out(&format!("generate -p {puzzle} -n 5 --to {format}"));
-        let rows = sandbox
-            .run(
-                &format!("solvable --from {format} --to csv --columns board"),
-                &text,
-            )
-            .ok()
-            .out;
-        let read: Vec<_> = rows
-            .lines()
-            .skip(1)
-            .map(|row| tiles(row.rsplit(',').next().unwrap()))
-            .collect();
-        assert_eq!(
-            read,
-            generated(&sandbox, &format!("-p {puzzle} -n 5")),
-            "{format}"
-        );
-    }
-}
-
-#[test]
-fn a_table_states_any_goal_that_its_boards_would_not_be_given() {
-    for (options, goal) in [
-        ("-p 3x3 --goal first", "first"),
-        ("--goal '1 2 3/8 0 4/7 6 5'", "snail"),
-        ("-p eleven --goal first", "first"),
-        (
-            "-p eleven --goal last",
-            ". . 1 . ./. 2 3 4 ./5 6 7 8 9/. 10 11 12 ./. . 0 . .",
-        ),
-        ("--goal '0 1 2/3 . 4/5 6 7'", "0 1 2/3 . 4/5 6 7"),
-        ("--goal '1 2/. ./3 0'", "1 2/. ./3 0"),
-        ("--goal '1 2/0 0'", "1 2/0 0"),
-        ("--goal '10 20/30 0'", "10 20/30 0"),
-        ("-p 1x4", "1 2 3 0/"),
-    ] {
-        let made = run(&format!("generate -n 2 --id --walk 1 {options}"), "").ok();
-        assert!(made.out.starts_with("id,board,walk,goal\n"), "{options}");
-        assert_eq!(made.column("goal"), [goal; 2]);
-        assert!(!made.err.contains("warning"), "{options}");
-    }
-    for options in [
-        "-p 3x3 --goal last",
-        "--goal '1 2 3/4 5 0'",
-        "-p 4x1",
-        "-p eleven",
-        "-p 1x1",
-    ] {
-        assert!(
-            run(&format!("generate -n 1 {options}"), "")
-                .ok()
-                .out
-                .starts_with("board\n"),
-            "{options}"
-        );
-    }
-}
-
-/// The options that `generate` has told its user to read its cases with.
-fn advised_options(messages: &str) -> &str {
-    messages
-        .lines()
-        .find_map(|line| line.split_once("read them with "))
-        .map_or("", |(_, options)| options)
-}
-
-#[test]
-fn a_format_without_columns_names_the_options_for_what_it_loses() {
-    for (options, advice) in [
-        ("-p 3x3 --to lines", ""),
-        ("-p 2x3 --to grid", ""),
-        ("--to hdu3095", ""),
-        (
-            "-p 3x3 --goal first --to lines",
-            "--from lines --goal first",
-        ),
-        ("--goal snail --to uva652", "--from uva652 --goal snail"),
-        ("--goal '1 2/. 0' --to grid", "--from grid --goal '1 2/. 0'"),
-        ("-p 1x4 --to lines", "--from lines --puzzle 1x4"),
-        ("-p 4x1 --to grid", "--from grid --puzzle 4x1"),
-        ("-p 2x8 --to counted", "--from counted --puzzle 2x8"),
-        (
-            "-p 2x8 --goal first --to counted",
-            "--from counted --puzzle 2x8 --goal first",
-        ),
-    ] {
-        assert_eq!(
-            advised_options(&run(&format!("generate -q -n 2 {options}"), "").ok().err),
-            advice
-        );
-    }
-}
-
-/// The options for puzzles of every kind, each of which has boards at depths 0 to 2.
-const PUZZLES: [&str; 23] = [
-    "-p 3x3",
-    "-p 3x3 --goal first",
-    "-p 3x3 --goal snail",
-    "-p 2x2",
-    "-p 2x4",
-    "-p 4x2 --goal snail",
-    "-p 2x8",
-    "-p 4x4 --goal first",
-    "-p 1x4",
-    "-p 1x5 --goal first",
-    "-p 1x13",
-    "-p 4x1",
-    "-p 3x1 --goal first",
-    "-p eleven",
-    "-p eleven --goal first",
-    "-p eleven --goal last",
-    "--goal '1 2 3/4 . 5/6 0 0'",
-    "--goal '. 1 2/3 0 ./4 5 .'",
-    "--goal '0 1 2/. . ./3 4 0'",
-    "--goal '1 2 0 . 3'",
-    "--goal '1 0 2/3 4 5/0 6 7'",
-    "--goal '10 20 30/40 50 0'",
-    "--goal '10/21/0'",
-];
-
-/// Every format that can hold the boards of a puzzle.
-fn formats_for(puzzle: &str) -> Vec<&'static str> {
-    let mut formats = vec!["csv", "tsv", "jsonl", "json", "lines", "grid", "counted"];
-    if cfg!(feature = "parquet") {
-        formats.push("parquet");
-    }
-    match puzzle.split(' ').nth(1) {
-        Some("3x3") => formats.extend(["uva10085", "poj1077", "uva652", "hdu3600"]),
-        Some("4x4") => formats.extend(["uva10181", "hdu3600"]),
-        Some("eleven") => formats.extend(["hdu3095", "aoj0190"]),
-        _ => {}
-    }
-    formats
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig {
-        // Each case tries every puzzle in every format.
-        cases: 1,
-        rng_seed: RngSeed::Fixed(0),
-        max_shrink_iters: 0,
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn all_that_is_generated_is_solved_to_its_own_steps(
-        draws in prop::collection::vec((any::<u64>(), 1..8_usize), PUZZLES.len()),
-    ) {
-        let sandbox = Sandbox::new();
-        let mut faults = Vec::new();
-        for (puzzle, (seed, count)) in PUZZLES.into_iter().zip(draws) {
-            let generate = format!("generate {puzzle} -n {count} --depth 0..2 --seed {seed}");
-            let steps = sandbox.run(&generate, "").ok().column("steps");
-            for format in formats_for(puzzle) {
-                let made = sandbox.run(&format!("{generate} --to {format} -o cases"), "").ok();
-                let options = advised_options(&made.err);
-                let solved = sandbox.run(&format!("solve cases --to csv --columns steps {options}"), "");
-                let found = solved.out.lines().skip(1).map(|row| row.rsplit(',').next().unwrap());
-                if solved.code != 0 || !found.eq(&steps) {
-                    faults.push(format!("{generate} --to {format}: {}{}", solved.out, solved.err));
-                }
-            }
-        }
-        prop_assert!(faults.is_empty(), "{}", faults.join("\n"));
     }
 }
 
@@ -433,6 +239,7 @@ fn the_seed_chooses_among_more_depths_than_boards() {
 #[test]
 fn unsolvable_boards_are_disguised_beside_depths_and_walks() {
     let sandbox = Sandbox::new();
+    // The option for lengths, the switch that is then the default, and its opposite.
     for (lengths, default, other) in [
         ("--depth 6", "--disguise", "--no-disguise"),
         ("--walk 6", "--disguise", "--no-disguise"),
@@ -453,90 +260,13 @@ fn unsolvable_boards_are_disguised_beside_depths_and_walks() {
     );
 }
 
-/// The tests of a package, without their extensions.
-fn tests_of(sandbox: &Sandbox, package: &str) -> Vec<String> {
-    let files = ["sample", "secret"]
-        .map(|group| fs::read_dir(sandbox.path(package).join("data").join(group)).unwrap());
-    let paths = files
-        .into_iter()
-        .flatten()
-        .map(|file| file.unwrap().path().display().to_string());
-    let mut tests: Vec<String> = paths
-        .filter_map(|path| path.strip_suffix(".in").map(String::from))
-        .collect();
-    tests.sort();
-    tests
-}
-
-#[test]
-fn each_package_is_pinned_and_its_answers_pass_its_checker() {
-    let sandbox = Sandbox::new();
-    let hashes: [u64; 7] = [
-        0x498e640b974510fb,
-        0x9684c7428f32190a,
-        0x8127ae8eb99d5b62,
-        0x09af0b043f4c1ff5,
-        0x61ef4a4828218457,
-        0x47fe3a2d01ca871d,
-        0x53b1ccd18d78c40e,
-    ];
-    for (judge, hash) in JUDGES.into_iter().zip(hashes) {
-        sandbox.out(&format!("generate --package {judge} --to {judge}"));
-        let tests = tests_of(&sandbox, judge);
-        let cases: String = tests
-            .iter()
-            .map(|test| sandbox.read(&format!("{test}.in")))
-            .collect();
-        assert_eq!(xxh3_64(cases.as_bytes()), hash, "{judge}");
-        for test in tests.iter().take(10) {
-            sandbox.out(&format!(
-                "verify --checker testlib --from {judge} '{test}.in' '{test}.ans' '{test}.ans'"
-            ));
-        }
-    }
-    sandbox.refuses("generate --package hdu3095 --to hdu3095", "not empty");
-    sandbox.refuses("generate --package table --to csv", "not a judge's format");
-}
-
-#[cfg(unix)]
-#[test]
-fn the_eleven_package_has_every_answer_and_a_validator_that_runs() {
-    let sandbox = Sandbox::new();
-    sandbox.out("generate --package set --to hdu3095 --seed 5");
-    let tests = tests_of(&sandbox, "set");
-    let answers: String = tests
-        .iter()
-        .map(|test| sandbox.read(&format!("{test}.ans")))
-        .collect();
-    let every = (0..=20)
-        .map(|steps| steps.to_string())
-        .chain(["No solution!".into()]);
-    assert_eq!(
-        answers.lines().map(String::from).collect::<HashSet<_>>(),
-        every.collect()
-    );
-    let test = tests
-        .iter()
-        .find(|test| test.ends_with("secret/02-one-step"))
-        .unwrap();
-    for (output, code) in [("1\n1\n", 42), ("3\n3\n", 43)] {
-        let mut validator = assert_cmd::Command::from_std(
-            sandbox.program(sandbox.path("set/output_validators/slidemill/run")),
-        );
-        validator
-            .args([format!("{test}.in"), format!("{test}.ans")])
-            .arg(sandbox.path("."));
-        validator.write_stdin(output).assert().code(code);
-    }
-}
-
 #[test]
 fn the_boards_to_exclude_may_be_in_a_folder_and_in_any_encoding() {
     let sandbox = Sandbox::new();
-    std::fs::create_dir_all(sandbox.path("seen/split=train")).unwrap();
-    let wide = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
-    sandbox.write("seen/split=train/a.txt", wide("1 2/0 3\n"));
-    sandbox.write("seen/b.txt", wide("1 2/3 0\n"));
+    fs::create_dir_all(sandbox.path("seen/split=train")).unwrap();
+
+    sandbox.write("seen/split=train/a.txt", utf16le("1 2/0 3\n"));
+    sandbox.write("seen/b.txt", utf16le("1 2/3 0\n"));
     let generate = "generate -p 2x2 -n 20 --depth 1 --exclude seen";
     sandbox.refuses(generate, "--encoding");
     let boards = sandbox

@@ -8,6 +8,7 @@ use crate::verify::assert_verdicts;
 const START: &str = "2 8 3/1 6 4/7 0 5";
 const GOAL: &str = "1 2 3/8 0 4/7 6 5";
 
+/// The moves for an input in which the words `START` and `GOAL` stand for those boards.
 #[track_caller]
 fn moves(options: &str, input: impl AsRef<str>) -> Vec<String> {
     let text = input.as_ref().replace("START", START).replace("GOAL", GOAL);
@@ -16,12 +17,16 @@ fn moves(options: &str, input: impl AsRef<str>) -> Vec<String> {
 
 #[test]
 fn a_column_of_goals_is_found_or_named() {
-    let names = |stem: &str| Vec::from_iter((0..9).map(|cell| format!("{stem}{cell}"))).join(",");
+    let names = |stem: &str| {
+        let names: Vec<_> = (0..9).map(|cell| format!("{stem}{cell}")).collect();
+        names.join(",")
+    };
     let cells = format!(
         "{},{}\n2,8,3,1,6,4,7,0,5,1,2,3,8,0,4,7,6,5\n",
         names("c"),
         names("goal")
     );
+    // The options, and a table of the one case.
     for (options, table) in [
         ("", "start,goal\nSTART,GOAL\n"),
         ("", "Target State;Initial State\nGOAL;START\n"),
@@ -54,6 +59,7 @@ fn a_column_of_goals_is_found_or_named() {
 
 #[test]
 fn a_column_that_is_only_named_like_goals_is_left_alone() {
+    // The options, and a table whose board is one step from the goal `last`.
     for (options, table) in [
         ("--goal last", "board,goal\n123456708,GOAL\n"),
         ("", "id,target\n1,123456708\n"),
@@ -92,6 +98,7 @@ fn a_column_called_goal_is_never_ignored() {
 
 #[test]
 fn a_key_called_goal_is_used_however_late_it_appears() {
+    // The object that fills the first chunks, and the one that follows them.
     for (early, late) in [
         (
             r#"{"board": "123456708"}"#,
@@ -112,21 +119,20 @@ fn a_key_called_goal_is_used_however_late_it_appears() {
         )
         .ok();
         let cases = ran.json();
-        assert_eq!(
-            [&cases[0]["moves"], &cases[50_000]["moves"]],
-            ["R", "L"],
-            "{late}"
-        );
+        assert_eq!(cases[0]["moves"], "R", "{late}");
+        assert_eq!(cases[50_000]["moves"], "L", "{late}");
     }
+}
+
+/// Fills in the words `START` and `GOAL`, and turns each slash into a line break.
+fn grids(text: &str) -> String {
+    text.replace("START", START)
+        .replace("GOAL", GOAL)
+        .replace('/', "\n")
 }
 
 #[test]
 fn a_grid_under_a_goals_heading_is_the_goal_of_the_board_before_it() {
-    let grids = |text: &str| {
-        text.replace("START", START)
-            .replace("GOAL", GOAL)
-            .replace('/', "\n")
-    };
     for heading in [
         "Goal:",
         "/Goal state:/",
@@ -166,12 +172,20 @@ fn a_grid_under_a_goals_heading_is_the_goal_of_the_board_before_it() {
         ),
         ["R"]
     );
+}
+
+#[test]
+fn a_goals_heading_needs_a_board_before_it_and_a_grid_under_it() {
     run("solve", grids("Goal:/GOAL/Start:/START/"))
         .exits(2)
         .says("stdin:1: this goal follows no board");
     run("solve", grids("START/Goal:/"))
         .exits(1)
         .says("the goal is empty");
+}
+
+#[test]
+fn a_goals_heading_within_a_cell_is_only_text() {
     let prompts = "prompt,board\n\"Goal:\n1 2\n3 0\",1 2/0 3\n";
     assert_eq!(moves("", prompts), ["R"]);
 }
@@ -193,6 +207,10 @@ fn a_goal_that_is_stated_in_another_way_is_refused() {
         moves("--goal first", "Goal: first\nid,board\n1,102345678\n"),
         ["L"]
     );
+}
+
+#[test]
+fn a_heading_that_only_mentions_a_goal_states_none() {
     assert_eq!(
         moves("", "2 steps from the goal:\n1 2 3\n4 5 6\n0 7 8\n"),
         ["RR"]
@@ -205,6 +223,10 @@ fn a_goal_that_is_stated_in_another_way_is_refused() {
         moves("", "Goal: use the fewest moves\nid,board\n1,123456708\n"),
         ["R"]
     );
+}
+
+#[test]
+fn a_goal_of_one_number_is_invalid() {
     run("solve", "board,goal\n102345678,0\n")
         .exits(1)
         .says("--goal ");
@@ -287,11 +309,8 @@ fn a_bad_goal_makes_only_its_own_case_invalid() {
         "spiral",
         GOAL,
     ];
-    let table = lines(
-        ["board,aim".into()]
-            .into_iter()
-            .chain(goals.map(|goal| format!("{START},{goal}"))),
-    );
+    let rows = goals.map(|goal| format!("{START},{goal}"));
+    let table = format!("board,aim\n{}", lines(rows));
     let ran = run("solve --goal-column aim", table)
         .exits(1)
         .says("stdin:2: the goal is empty")
@@ -306,7 +325,8 @@ fn a_bad_goal_makes_only_its_own_case_invalid() {
 
 #[test]
 fn each_row_gets_the_distance_of_a_plain_search_from_its_own_goal() {
-    let (mut table, mut expected) = (String::from("board,goal\n"), Vec::new());
+    let mut table = String::from("board,goal\n");
+    let mut expected = Vec::new();
     for drawing in ["1 2 3/4 5 0", "1 2 3/4 . 5/6 0 0", "1 0/2 3/4 0"] {
         for goal in Board::drawn(drawing).walks(6, 25) {
             let levels = Levels::around(&goal, 12);
@@ -326,10 +346,8 @@ fn every_command_that_reads_cases_takes_their_goals() {
         "cases.csv",
         format!("board,goal\n{START},{GOAL}\n1 2 3/4 . 5/6 0 7,1 2 3/4 . 5/6 7 0\n"),
     );
-    assert_eq!(
-        sandbox.run("solvable cases.csv", "").ok().column("status"),
-        ["solvable", "solvable"]
-    );
+    let ran = sandbox.run("solvable cases.csv", "").ok();
+    assert_eq!(ran.column("status"), ["solvable", "solvable"]);
     sandbox.out("solve cases.csv -o key.csv");
     for files in [
         "key.csv",
@@ -342,13 +360,8 @@ fn every_command_that_reads_cases_takes_their_goals() {
         &sandbox.out("report key.csv"),
         &["The hardest boards", ">row 2<"],
     );
-    assert_eq!(
-        sandbox
-            .run("bench cases.csv --runs 1 --threads 1", "")
-            .ok()
-            .column("cases"),
-        ["2"]
-    );
+    let ran = sandbox.run("bench cases.csv --runs 1 --threads 1", "").ok();
+    assert_eq!(ran.column("cases"), ["2"]);
     sandbox.write("seen.csv", "board,goal\n1 2/0 3,1 2/3 0\n");
     assert_eq!(
         sandbox.out("generate -p 2x2 -n 1 --depth 1 --exclude seen.csv"),

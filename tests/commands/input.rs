@@ -1,16 +1,9 @@
 //! Files as people really have them.
 
-use std::io::{Read, Write};
+use crate::sandbox::{Sandbox, gzip, lines, run, utf16le};
 
-use crate::sandbox::{Sandbox, lines, run};
-
-fn gzip(text: &[u8]) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), Default::default());
-    encoder.write_all(text).unwrap();
-    encoder.finish().unwrap()
-}
-
-const CLEAN: &str = "id,board\n1,1 2 3/4 5 6/7 0 8\n2,0 1 3/4 2 5/7 8 6\n";
+/// Two boards, whose solutions are `R` and `RDRD`.
+pub const CLEAN: &str = "id,board\n1,1 2 3/4 5 6/7 0 8\n2,0 1 3/4 2 5/7 8 6\n";
 
 #[test]
 fn every_spelling_of_the_same_boards_gives_the_same_answers() {
@@ -38,16 +31,12 @@ fn every_spelling_of_the_same_boards_gives_the_same_answers() {
         "1 2 3\n4 5 6\n7 0 8\n\n0 1 3\n4 2 5\n7 8 6\n".into(),
         "{\"board\":\"123456708\"}\n{\"board\":[[0,1,3],[4,2,5],[7,8,6]]}\n".into(),
     ];
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
-        format!("\u{feff}{CLEAN}")
-            .encode_utf16()
-            .flat_map(bytes)
-            .collect()
-    };
+    let marked = format!("\u{feff}{CLEAN}");
+    let utf16be = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
     let (head, tail) = CLEAN.as_bytes().split_at(20);
     let encoded = [
-        utf16(u16::to_le_bytes),
-        utf16(u16::to_be_bytes),
+        utf16le(&marked),
+        utf16be,
         [gzip(head), gzip(tail)].concat(),
         zstd::encode_all(CLEAN.as_bytes(), 0).unwrap(),
     ];
@@ -68,11 +57,10 @@ fn every_spelling_of_the_same_boards_gives_the_same_answers() {
 #[test]
 fn a_list_that_numpy_wrapped_is_one_flat_board() {
     let wrapped = "[ 1  2  3  4  5  6  7  8  9 10 11 12 13 14 15 16 17 18 19 20 21 22 23  0\n 24]";
-    let tiles = Vec::from_iter((1..=144).map(|tile| format!("{:3}", tile % 144)));
-    let evenly = format!(
-        "[{}]",
-        Vec::from_iter(tiles.chunks(18).map(|line| line.join(" "))).join("\n ")
-    );
+    let tiles: Vec<_> = (1..=144).map(|tile| format!("{:3}", tile % 144)).collect();
+    let rows: Vec<_> = tiles.chunks(18).map(|row| row.join(" ")).collect();
+    let evenly = format!("[{}]", rows.join("\n "));
+    // The cell, the puzzle that it is read as, and its status.
     for (board, puzzle, status) in [
         (&evenly[..], "12x12", "solvable"),
         (wrapped, "5x5", "solvable"),
@@ -84,11 +72,8 @@ fn a_list_that_numpy_wrapped_is_one_flat_board() {
         ("1 2 3 4\n5 6 7\n8 0", "", "invalid"),
     ] {
         let ran = run("solvable", format!(",board\n0,\"{board}\"\n"));
-        assert_eq!(
-            [ran.column("puzzle"), ran.column("status")],
-            [[puzzle], [status]],
-            "{board}"
-        );
+        assert_eq!(ran.column("puzzle"), [puzzle], "{board}");
+        assert_eq!(ran.column("status"), [status], "{board}");
     }
 }
 
@@ -101,51 +86,36 @@ fn own_columns_come_back_unchanged() {
 
     let own = r#"{"id":123456789012345678901234567890.10,"x":{"y":[1e400]},"board":"213456780""#;
     let answered = format!("{own},\"status\":\"unsolvable\",\"steps\":null,\"moves\":null}}\n");
-    assert_eq!(
-        run("solve --to jsonl", format!("{own}}}\n")).ok().out,
-        answered
-    );
+    let ran = run("solve --to jsonl", format!("{own}}}\n")).ok();
+    assert_eq!(ran.out, answered);
 }
 
 #[test]
 fn text_that_slidemill_brings_into_csv_is_no_formula() {
-    assert_eq!(
-        run("solve", "{\"name\":\"=A1\",\"board\":\"123456780\"}")
-            .ok()
-            .column("name"),
-        ["'=A1"]
-    );
-    assert_eq!(
-        run("solve --from lines", "@SUM(A1)")
-            .exits(1)
-            .column("board"),
-        ["'@SUM(A1)"]
-    );
+    let ran = run("solve", "{\"name\":\"=A1\",\"board\":\"123456780\"}").ok();
+    assert_eq!(ran.column("name"), ["'=A1"]);
+    let ran = run("solve --from lines", "@SUM(A1)").exits(1);
+    assert_eq!(ran.column("board"), ["'@SUM(A1)"]);
     let texts = ["-5", "+1.5e3", "-inf", "-1+cmd"];
     let objects = lines(texts.map(|text| format!(r#"{{"n": "{text}", "board": "123456780"}}"#)));
-    assert_eq!(
-        run("solve", objects).ok().column("n"),
-        ["-5", "+1.5e3", "-inf", "'-1+cmd"]
-    );
+    let ran = run("solve", objects).ok();
+    assert_eq!(ran.column("n"), ["-5", "+1.5e3", "-inf", "'-1+cmd"]);
 }
 
 #[test]
 fn what_is_ambiguous_names_the_option_that_settles_it() {
     run("solve", "1 2 3 4 0 5\n").exits(1).says("--puzzle");
-    assert_eq!(
-        run("solve -p 2x3", "1 2 3 4 0 5\n").ok().column("moves"),
-        ["R"]
-    );
+    let ran = run("solve -p 2x3", "1 2 3 4 0 5\n").ok();
+    assert_eq!(ran.column("moves"), ["R"]);
     let table = "a,b\n123456708,123456078\n";
     run("solve", table).exits(2).says("--board-column");
-    assert_eq!(
-        run("solve --board-column B", table).ok().column("moves"),
-        ["RR"]
-    );
+    let ran = run("solve --board-column B", table).ok();
+    assert_eq!(ran.column("moves"), ["RR"]);
 }
 
 #[test]
 fn a_board_is_never_bent_to_fit() {
+    // The options, the input, and words of the fault.
     for (options, text, cause) in [
         ("-p 4x3", "1 2 3 4/5 6 7 0/9 10 11 8", "rows as written"),
         ("-p 3x2", "[[1,2,3],[4,0,5]]", "rows as written"),
@@ -163,12 +133,8 @@ fn a_board_is_never_bent_to_fit() {
             .column("status");
         assert!(statuses.iter().all(|status| status == "invalid"), "{text}");
     }
-    assert_eq!(
-        run("solve --goal '1 2 3/4 . 5/6 7 0'", "1 2 3/4 . 5/6 0 7")
-            .ok()
-            .column("moves"),
-        ["R"]
-    );
+    let ran = run("solve --goal '1 2 3/4 . 5/6 7 0'", "1 2 3/4 . 5/6 0 7").ok();
+    assert_eq!(ran.column("moves"), ["R"]);
     run("solve", "board,end\n1 2 3 4 0 5,1 2 3/4 5 0\n")
         .exits(2)
         .says("--board-column");
@@ -176,39 +142,14 @@ fn a_board_is_never_bent_to_fit() {
 
 #[test]
 fn numbered_cells_are_read_by_their_numbers() {
-    assert_eq!(
-        run("solve", "c4,c3,c2,c1\n3,0,2,1\n").ok().column("moves"),
-        ["R"]
-    );
+    let ran = run("solve", "c4,c3,c2,c1\n3,0,2,1\n").ok();
+    assert_eq!(ran.column("moves"), ["R"]);
     let table = "c0,c1,c10,c11,c12,c13,c14,c15,c2,c3,c4,c5,c6,c7,c8,c9\n1,2,11,12,13,14,0,15,3,4,5,6,7,8,9,10\n";
     assert_eq!(run("solve", table).ok().column("moves"), ["R"]);
 }
 
 #[test]
-fn damaged_input_is_an_error_and_never_a_shorter_result() {
-    let text = CLEAN.to_owned() + &"3,1 2 3/4 5 6/7 8 0\n".repeat(20_000);
-    let [gz, zst] = [
-        gzip(text.as_bytes()),
-        zstd::encode_all(text.as_bytes(), 0).unwrap(),
-    ];
-    let sandbox = Sandbox::new();
-    for (bytes, cause) in [
-        (&gz[..gz.len() - 5], "truncated"),
-        (&zst[..zst.len() - 5], "truncated"),
-        (
-            format!("{text}\"4,123456780\n5,123456780\n").as_bytes(),
-            "stdin:20004: a quote",
-        ),
-        (
-            format!("{CLEAN}{}", "7".repeat(17 << 20)).as_bytes(),
-            "16 MiB",
-        ),
-    ] {
-        sandbox.run("solve -o out.csv", bytes).exits(2).says(cause);
-        assert!(!sandbox.path("out.csv").exists());
-        sandbox.run("solve -o out.csv --restart", CLEAN).ok();
-        std::fs::remove_file(sandbox.path("out.csv")).unwrap();
-    }
+fn json_that_is_nested_too_deeply_is_an_invalid_case() {
     let nested = format!(
         "{{\"board\":\"123456780\"}}\n{{\"board\":{}{}}}\n",
         "[".repeat(200),
@@ -226,28 +167,7 @@ fn several_inputs_share_one_count_and_must_share_a_header() {
     assert_eq!(ran.out, "file,case,steps\na,1,1\na,2,0\nb,3,1\n");
     sandbox.write("a", CLEAN);
     sandbox.write("b", CLEAN.replace("id", "name"));
-    sandbox
-        .run("solve a b", "")
-        .exits(2)
-        .says("different headers");
-}
-
-#[test]
-fn the_output_name_chooses_format_and_compression() {
-    let sandbox = Sandbox::new();
-    let open = |name: &str| {
-        sandbox.run(&format!("solve -o {name}"), CLEAN).ok();
-        std::fs::File::open(sandbox.path(name)).unwrap()
-    };
-    let mut text = String::new();
-    flate2::read::MultiGzDecoder::new(open("a.csv.gz"))
-        .read_to_string(&mut text)
-        .unwrap();
-    assert_eq!(text, run("solve", CLEAN).out);
-    assert_eq!(
-        zstd::decode_all(open("a.jsonl.zst")).unwrap(),
-        run("solve --to jsonl", CLEAN).out.as_bytes()
-    );
+    sandbox.refuses("solve a b", "different headers");
 }
 
 #[test]
@@ -258,15 +178,18 @@ fn a_goal_takes_every_spelling_that_a_board_does() {
         "123804765",
         "123/804/765",
         "1 2 3 8 x 4 7 6 5",
-    ];
-    for goal in spellings.into_iter().chain([
         "[1, 2, 3, 8, 0, 4, 7, 6, 5]",
         "[[1,2,3],[8,_,4],[7,6,5]]",
         "SNAIL",
-    ]) {
+    ];
+    for goal in spellings {
         let ran = run(&format!("solve --goal '{goal}'"), "2 8 3 1 6 4 7 0 5").ok();
         assert_eq!(ran.column("steps"), ["5"], "{goal}");
     }
+}
+
+#[test]
+fn a_flat_goal_takes_a_shape_as_a_flat_board_does() {
     let steps = |options: &str, board| run(&format!("solve {options}"), board).ok().column("steps");
     assert_eq!(
         steps(
@@ -282,6 +205,7 @@ fn a_goal_takes_every_spelling_that_a_board_does() {
 
 #[test]
 fn a_mistyped_first_line_is_an_invalid_case() {
+    // A mistyped line, and a sound one in the same form.
     for (first, second) in [
         ("l 2 3 4 5 6 7 8 0", "1 2 3 4 5 6 7 0 8"),
         ("1,2,3,4,5,6,7,8,O", "1,2,3,4,5,6,7,0,8"),
@@ -350,34 +274,6 @@ fn a_header_of_numbers_is_told_from_a_first_case() {
 }
 
 #[test]
-fn what_is_no_text_is_refused_by_name() {
-    let sandbox = Sandbox::new();
-    sandbox.write("boards.csv", CLEAN);
-    for (name, start) in [
-        ("Parquet", &b"PAR1\x15\x04"[..]),
-        ("zip", b"PK\x03\x04\x14\x00"),
-        ("binary", b"\x01\x02\x00\x00\x00\x07"),
-    ] {
-        sandbox.write(
-            "data",
-            [start, &[0, 0, 0, 9, 200, 0, 0, 1][..], b"\n123456708\n"].concat(),
-        );
-        for command in [
-            "solve data",
-            "generate -p 3x3 -n 1 --exclude data",
-            "verify boards.csv data",
-            "report data",
-        ] {
-            sandbox.refuses(command, name);
-        }
-    }
-    for command in ["solve boards.csv", "census -p 2x2", "generate -p 2x2 -n 1"] {
-        sandbox.refuses(&format!("{command} -o out.XLSX"), ".xlsx");
-        sandbox.out(&format!("{command} -o out.xlsx --to csv"));
-    }
-}
-
-#[test]
 fn a_first_record_may_be_as_long_as_any_other() {
     let note = "a".repeat(3 << 20);
     let object = format!(r#"{{"note":"{note}","start":"123456708"}}"#);
@@ -398,6 +294,7 @@ fn a_first_record_may_be_as_long_as_any_other() {
 
 #[test]
 fn json_objects_may_each_have_keys_of_their_own() {
+    // Each object lacks its closing brace, so that the answer can be added.
     let objects = (0..5000).map(|key| format!(r#"{{"k{key}":1,"board":"123456708""#));
     let ran = run(
         "solve --to jsonl --columns steps",
@@ -411,161 +308,16 @@ fn json_objects_may_each_have_keys_of_their_own() {
 }
 
 #[test]
-fn padded_gzip_and_long_zstd_windows_are_read() {
-    let mut long = zstd::Encoder::new(Vec::new(), 1).unwrap();
-    long.window_log(31)
-        .and_then(|()| long.write_all(CLEAN.as_bytes()))
-        .and_then(|()| long.flush())
-        .unwrap();
-    for bytes in [
-        [gzip(CLEAN.as_bytes()), vec![0; 512]].concat(),
-        long.finish().unwrap(),
-    ] {
-        assert_eq!(run("solve", bytes).ok().column("steps"), ["1", "4"]);
-    }
-}
-
-#[test]
-fn control_characters_never_reach_the_terminal() {
-    let sandbox = Sandbox::new();
-    sandbox.write("a\x1b[2J.txt", "123456708\n1 2 3 4 5 6 7 8 \x07\n");
-    for command in [
-        "solve 'a\x1b[2J.txt'",
-        "solve 'absent\x1b'",
-        "solve --from '\x1b]0;'",
-        "solve --\x1b",
-    ] {
-        let said = sandbox.run(command, "").err;
-        assert!(
-            said.contains("\\u{1b}") && !said.contains(['\x1b', '\x07']),
-            "{said}"
-        );
-    }
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn own_columns_are_escaped_on_a_terminal_and_nowhere_else() {
-    use std::io::Read;
-
-    use rustix::pty::{OpenptFlags, openpt, ptsname, unlockpt};
-
-    let sandbox = Sandbox::new();
-    sandbox.write("cases.csv", "note,board\n\x1b[2J\té,123456708\n");
-    let solve = "solve cases.csv -q --columns steps";
-    assert_eq!(
-        sandbox.out(solve),
-        "note,board,steps\n\x1b[2J\té,123456708,1\n"
-    );
-
-    let screen = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
-    unlockpt(&screen).unwrap();
-    let name = ptsname(&screen, Vec::new()).unwrap();
-    let terminal = std::fs::File::options()
-        .write(true)
-        .open(name.to_str().unwrap())
-        .unwrap();
-    assert!(
-        sandbox
-            .command(solve)
-            .stdout(terminal)
-            .status()
-            .unwrap()
-            .success()
-    );
-    let mut shown = Vec::new();
-    // Reading a terminal that was closed ends in an error.
-    let _ = std::fs::File::from(screen).read_to_end(&mut shown);
-    assert_eq!(
-        String::from_utf8(shown).unwrap(),
-        "note,board,steps\r\n\\u{1b}[2J\té,123456708,1\r\n"
-    );
-}
-
-#[test]
-fn a_bad_lines_control_characters_are_escaped_in_its_row() {
-    assert_eq!(
-        run("solve --from lines", "1 2 \x1b[2J 0")
-            .exits(1)
-            .column("board"),
-        ["1 2 \\u{1b}[2J 0"]
-    );
-}
-
-#[test]
 fn a_board_in_place_of_a_file_gets_advice() {
     run("solve 867254301", "")
         .exits(2)
         .says("echo '867254301' | slidemill solve");
-    assert!(!run("solve absent.csv", "").exits(2).err.contains("echo"));
-}
-
-#[test]
-fn text_is_never_decoded_by_a_guess() {
-    let sandbox = Sandbox::new();
-    // The name is three Chinese characters in GBK.
-    let name = b"\xb0\xcb\xca\xfd\xc2\xeb";
-    sandbox.write(
-        "gbk.csv",
-        [b"name,board\n", &name[..], b",123456708\n"].concat(),
-    );
-    sandbox
-        .run("solve gbk.csv --columns steps -o out.csv", "")
-        .ok();
-    let passed = [b"name,board,steps\n", &name[..], b",123456708,1\n"].concat();
-    assert_eq!(std::fs::read(sandbox.path("out.csv")).unwrap(), passed);
-    sandbox
-        .run("solve gbk.csv --to jsonl", "")
-        .exits(2)
-        .says("gbk.csv:2:")
-        .says("--encoding");
-    assert_eq!(
-        sandbox
-            .run("solve gbk.csv --to json --encoding GBK", "")
-            .ok()
-            .json()[0]["name"],
-        "八数码"
-    );
-
-    run("solve --to jsonl", b"\xe9,board\n1,123456708\n")
-        .exits(2)
-        .says("--encoding");
-    let object = b"{\"name\": \"\xe9\", \"board\": \"123456708\"}";
-    run("solve", object).exits(2).says("--encoding");
-    assert_eq!(
-        run("solve --encoding windows-1252", object)
-            .ok()
-            .column("name"),
-        ["é"]
-    );
-    for text in ["123456708\n", "2\n1 2\n0 3\n"] {
-        let unmarked = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
-        run("solve", &unmarked).exits(2).says("--encoding");
-        assert_eq!(
-            run("solve --encoding utf-16le", &unmarked)
-                .ok()
-                .column("moves"),
-            ["R"]
-        );
-    }
-    assert_eq!(
-        run("solve --encoding gbk", "\u{feff}é,board\n1,123456708\n")
-            .ok()
-            .column("é"),
-        ["1"]
-    );
-    run("solve --encoding klingon", "")
-        .exits(2)
-        .says("not a known encoding");
+    run("solve absent.csv", "").exits(2).never_says("echo");
 }
 
 #[test]
 fn the_values_of_options_may_be_in_any_letter_case() {
     let options = "--notation TILE --from LINES --to CSV --columns Moves --max-steps None --progress NEVER -p 3X3";
-    assert_eq!(
-        run(&format!("solve {options} --time-limit NONE"), "123456708")
-            .ok()
-            .out,
-        "moves\nL\n"
-    );
+    let ran = run(&format!("solve {options} --time-limit NONE"), "123456708").ok();
+    assert_eq!(ran.out, "moves\nL\n");
 }

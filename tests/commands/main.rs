@@ -1,12 +1,18 @@
 //! Tests of the `slidemill` command, as its users run it. They share one binary, which links once.
 
 mod bench;
+#[cfg(unix)]
+mod bench_against;
+mod bench_baseline;
 mod chats;
+mod checkers;
 mod checkpoints;
 mod contest;
+mod datasets;
 mod docs;
 mod documents;
 mod effort;
+mod encodings;
 mod files;
 mod generate;
 mod goals;
@@ -15,6 +21,7 @@ mod help;
 mod input;
 mod judges;
 mod optimal;
+mod packages;
 mod pairing;
 #[cfg(feature = "parquet")]
 mod parquet;
@@ -22,10 +29,13 @@ mod plain;
 mod readers;
 mod replies;
 mod report;
+mod round_trips;
 mod runs;
 mod sandbox;
 mod shapes;
+mod shards;
 mod show;
 mod solve;
 mod tables;
 mod verify;
+mod verify_judges;

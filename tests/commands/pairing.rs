@@ -1,8 +1,11 @@
 //! `verify`: which answer goes with which case.
 
-use serde_json::json;
+use std::fs;
 
-use crate::sandbox::{Sandbox, lines, run};
+use serde_json::json;
+use slidemill::{Verdict, VerifyRun};
+
+use crate::sandbox::{Sandbox, lines, run, solver, table_extensions};
 use crate::verify::assert_verdicts;
 
 /// Their solutions are `R`, `DR` and `RR`.
@@ -19,6 +22,7 @@ fn with_cases() -> Sandbox {
 #[test]
 fn answers_in_another_order_are_refused() {
     let sandbox = with_cases();
+    // The file of cases, the answers, and the column that the error advises joining by.
     for (cases, answers, column) in [
         ("cases.csv", "id,moves\na,R\nc,RR\nb,DR\n", "id"),
         ("cases.csv", "{\"id\":\"b\",\"moves\":\"DR\"}\n", "id"),
@@ -34,6 +38,11 @@ fn answers_in_another_order_are_refused() {
             .exits(2)
             .says(&format!("--id-column {column}"));
     }
+}
+
+#[test]
+fn an_id_or_board_that_is_respelled_or_left_out_is_in_order() {
+    let sandbox = with_cases();
     let respelled = "id,board,moves\n a ,123456708,R\nb,\"[1,2,3,4,0,6,7,5,8]\",DR\n,,RR\n";
     assert_verdicts(
         &sandbox,
@@ -51,6 +60,7 @@ fn ids_and_boards_survive_a_change_of_format() {
         "formula.jsonl",
         "{\"id\":\"-1\",\"board\":\"123456708\"}\n{\"id\":\"=a\",\"board\":\"123456078\"}\n",
     );
+    // The file of cases, and the other format that their answers are in.
     for (cases, format) in [("accents.csv", "jsonl"), ("formula.jsonl", "csv")] {
         let answers = sandbox.out(&format!("solve {cases} --to {format}"));
         for join in ["", "--id-column id", "--id-column board"] {
@@ -85,11 +95,9 @@ fn a_key_beside_replies_is_never_graded() {
         &json!({"board": "123456708", "steps": 1, "run": {"tries": ["LL", "U"]}}).to_string(),
     ] {
         let ran = run("verify", table);
-        assert!(
-            ran.code == 2 && ran.err.contains("--moves-column") && ran.out.is_empty(),
-            "{table}{}",
-            ran.err
-        );
+        assert_eq!(ran.code, 2, "{table}{}", ran.err);
+        assert!(ran.err.contains("--moves-column"), "{table}{}", ran.err);
+        assert_eq!(ran.out, "", "{table}");
     }
     run("verify --extract auto", "board,steps\n123456708,1\n")
         .exits(2)
@@ -117,6 +125,7 @@ fn replies_that_first_appear_late_stop_the_grading_of_the_key() {
 fn a_key_that_the_answers_repeat_is_not_graded_either() {
     let sandbox = with_cases();
     sandbox.write("key.csv", "id,board,steps,moves\na,123456708,1,R\n");
+    // The file of cases, and answers that have a key beside their replies.
     for (cases, answers) in [
         ("key.csv", "id,steps,reply\na,1,L\n"),
         ("key.csv", "id,moves,gpt\na,R,LL\n"),
@@ -144,27 +153,21 @@ fn columns_that_hold_no_replies_raise_no_alarm() {
     let sandbox = Sandbox::new();
     let made = sandbox.out("generate -p 3x3 -n 3 --depth 2..6 --id");
     let walked = sandbox.out("generate -p 3x3 -n 3 --walk 4 --to jsonl");
+    let solved = sandbox.run("solve", &made).ok().out;
+    let label = "solve --max-steps 9 --columns status,steps,moves,best_moves,solutions";
+    let labelled = sandbox.run(label, &walked).ok().out;
     for table in [
         "board,steps,note\n123456708,1,easy\n",
         "board,steps,max_steps,image_path,response_time,output_tokens\n123456708,1,9,a.png,2,40\n",
         "board,moves,model,prompt\n123456708,R,r1,\"Use up, down, left or right. Answer:\"\n",
         "board,moves,shape,answer_is_right,weight\n123456708,R,\"[3, 3]\",true,\"1,5\"\n",
         &made,
-        &sandbox.run("solve", &made).ok().out,
-        &sandbox
-            .run(
-                "solve --max-steps 9 --columns status,steps,moves,best_moves,solutions",
-                &walked,
-            )
-            .ok()
-            .out,
+        &solved,
+        &labelled,
     ] {
         let ran = sandbox.run("verify", table);
-        assert!(
-            ran.code == 0 && !ran.err.contains("--moves-column"),
-            "{table}{}",
-            ran.err
-        );
+        assert_eq!(ran.code, 0, "{table}{}", ran.err);
+        assert!(!ran.err.contains("--moves-column"), "{table}{}", ran.err);
     }
 }
 
@@ -224,13 +227,8 @@ fn a_board_or_a_case_number_may_be_the_id() {
             "case,steps\n3,2\n1,2\n",
         )
         .exits(1);
-    assert_eq!(
-        (ran.column("case"), ran.column("verdict")),
-        (
-            ["3", "1", "2"].map(String::from).into(),
-            ["correct", "wrong", "missing"].map(String::from).into()
-        )
-    );
+    assert_eq!(ran.column("case"), ["3", "1", "2"]);
+    assert_eq!(ran.column("verdict"), ["correct", "wrong", "missing"]);
 }
 
 #[test]
@@ -329,23 +327,15 @@ fn the_cases_may_be_several_files() {
     sandbox.write("more.csv", "id,board,note\nd,123456780,w\n");
     sandbox.write("answers.csv", "id,moves\na,R\nb,DR\nc,U\nd,\n");
     for id_column in [None, Some("id".to_owned())] {
-        let mut run =
-            slidemill::VerifyRun::new(sandbox.path("cases.csv"), Some(sandbox.path("answers.csv")));
+        let mut run = VerifyRun::new(sandbox.path("cases.csv"), Some(sandbox.path("answers.csv")));
         run.input.files.push(sandbox.path("more.csv"));
         run.id_column = id_column;
         let mut out = Vec::new();
-        let score = run
-            .execute(&crate::sandbox::solver(), &mut out, &())
-            .unwrap();
-        assert_eq!(
-            (score.summary.rows, score.count(slidemill::Verdict::Correct)),
-            (4, 3)
-        );
-        assert!(
-            String::from_utf8(out)
-                .unwrap()
-                .ends_with("more.csv,correct,0,0,\n")
-        );
+        let score = run.execute(&solver(), &mut out, &()).unwrap();
+        assert_eq!(score.summary.rows, 4);
+        assert_eq!(score.count(Verdict::Correct), 3);
+        let grades = String::from_utf8(out).unwrap();
+        assert!(grades.ends_with("more.csv,correct,0,0,\n"));
     }
 }
 
@@ -355,10 +345,7 @@ fn the_shards_of_samples_merge_to_the_single_run() {
     let row = |id: usize| json!({"id": id, "board": "123406758", "moves": vec!["DR"; 1 + id % 4], "sample": 7});
     sandbox.write("cases", lines((0..12).map(row)));
     sandbox.write("answers", lines((0..11).map(row)));
-    for end in ["csv", "json", "parquet"]
-        .into_iter()
-        .take(if cfg!(feature = "parquet") { 3 } else { 2 })
-    {
+    for end in table_extensions() {
         for files in [
             "cases",
             "cases answers",
@@ -376,8 +363,9 @@ fn the_shards_of_samples_merge_to_the_single_run() {
                     .says("correct");
             }
             sandbox.out(&format!("merge 1.{end} 2.{end} -o merged.{end}"));
-            let bytes = |name: &str| std::fs::read(sandbox.path(&format!("{name}.{end}"))).unwrap();
-            assert!(bytes("whole") == bytes("merged"), "{files} as {end}");
+            let whole = sandbox.bytes(&format!("whole.{end}"));
+            let merged = sandbox.bytes(&format!("merged.{end}"));
+            assert!(whole == merged, "{files} as {end}");
         }
     }
     sandbox.refuses(
@@ -393,11 +381,8 @@ fn answers_are_read_in_the_encoding_that_is_given() {
     sandbox.write("cases.csv", b"id,board,note\n1,123456708,caf\xe9\n");
     sandbox.write("answers.csv", b"id,model,moves\n1,d\xe9j\xe0,R\n");
     let join = "answers.csv --id-column id --to jsonl";
-    assert!(
-        sandbox
-            .out(&format!("verify cases.csv {join} --encoding windows-1252"))
-            .contains("déjà")
-    );
+    let grades = sandbox.out(&format!("verify cases.csv {join} --encoding windows-1252"));
+    assert!(grades.contains("déjà"));
     sandbox
         .run(&format!("verify cases.csv {join}"), "")
         .exits(2)
@@ -413,15 +398,17 @@ fn answers_are_read_in_the_encoding_that_is_given() {
 #[test]
 fn the_cases_may_be_a_folder() {
     let sandbox = Sandbox::new();
+    // The value in a folder's name, and the one board in that folder.
     for (lot, board) in [("1", "123456708"), ("2", "123406758")] {
-        for (folder, text) in [
-            ("tables", format!("id,board\n{lot},{board}\n")),
-            ("lines", format!("{board}\n")),
-        ] {
-            std::fs::create_dir_all(sandbox.path(&format!("{folder}/lot={lot}"))).unwrap();
-            let name = if folder == "tables" { "a.csv" } else { "a.txt" };
-            sandbox.write(&format!("{folder}/lot={lot}/{name}"), text);
-        }
+        let tables = format!("tables/lot={lot}");
+        fs::create_dir_all(sandbox.path(&tables)).unwrap();
+        sandbox.write(
+            &format!("{tables}/a.csv"),
+            format!("id,board\n{lot},{board}\n"),
+        );
+        let lines = format!("lines/lot={lot}");
+        fs::create_dir_all(sandbox.path(&lines)).unwrap();
+        sandbox.write(&format!("{lines}/a.txt"), format!("{board}\n"));
     }
     for files in [
         "tables -",

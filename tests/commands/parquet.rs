@@ -22,6 +22,7 @@ use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::parser::parse_message_type;
 
 use crate::plain::Board;
+use crate::runs::stalled;
 use crate::sandbox::{Sandbox, lines, run};
 
 const CASES: usize = 500;
@@ -36,9 +37,11 @@ fn boards() -> Vec<String> {
 
 /// The boards as `board`, beside a date that is sometimes null and a dictionary.
 fn table(board: ArrayRef) -> RecordBatch {
-    let dates = Date32Array::from_iter((0..CASES as i32).map(|day| (day % 7 > 0).then_some(day)));
-    let splits =
-        DictionaryArray::<Int32Type>::from_iter((0..CASES).map(|row| ["train", "test"][row % 2]));
+    let dates: Date32Array = (0..CASES as i32)
+        .map(|day| if day % 7 == 0 { None } else { Some(day) })
+        .collect();
+    let splits: DictionaryArray<Int32Type> =
+        (0..CASES).map(|row| ["train", "test"][row % 2]).collect();
     let columns: [(_, ArrayRef); 3] = [
         ("day", Arc::new(dates)),
         ("board", board),
@@ -52,13 +55,18 @@ fn as_texts() -> ArrayRef {
 }
 
 fn as_lists() -> ArrayRef {
-    let tiles =
-        |board: String| Vec::from_iter(board.split([' ', '/']).map(|tile| tile.parse().ok()));
-    Arc::new(ListArray::from_iter_primitive::<Int8Type, _, _>(
-        boards().into_iter().map(tiles).map(Some),
-    ))
+    let mut lists = Vec::new();
+    for board in boards() {
+        let tiles: Vec<Option<i8>> = board
+            .split([' ', '/'])
+            .map(|tile| tile.parse().ok())
+            .collect();
+        lists.push(Some(tiles));
+    }
+    Arc::new(ListArray::from_iter_primitive::<Int8Type, _, _>(lists))
 }
 
+/// A sandbox with the table in `cases.parquet`, in several row groups.
 fn holding(table: &RecordBatch, compression: Compression) -> Sandbox {
     let sandbox = Sandbox::new();
     let properties = WriterProperties::builder()
@@ -71,29 +79,29 @@ fn holding(table: &RecordBatch, compression: Compression) -> Sandbox {
     sandbox
 }
 
+fn open(sandbox: &Sandbox, name: &str) -> ParquetRecordBatchReaderBuilder<File> {
+    let file = File::open(sandbox.path(name)).unwrap();
+    ParquetRecordBatchReaderBuilder::try_new(file).unwrap()
+}
+
+/// The first [`CASES`] rows of a file.
 fn read(sandbox: &Sandbox, name: &str) -> RecordBatch {
-    let builder =
-        ParquetRecordBatchReaderBuilder::try_new(File::open(sandbox.path(name)).unwrap()).unwrap();
-    builder
-        .with_batch_size(CASES)
-        .build()
-        .unwrap()
-        .next()
-        .unwrap()
-        .unwrap()
+    let mut batches = open(sandbox, name).with_batch_size(CASES).build().unwrap();
+    batches.next().unwrap().unwrap()
 }
 
 #[test]
 fn boards_of_any_type_and_compression_get_the_answers_of_plain_text() {
     let expected = run("solve", lines(boards())).ok().column("moves");
     let nested = Arc::new(StructArray::try_from(vec![("puzzle", as_lists())]).unwrap());
+    // The column of boards, and the file's compression.
     for (board, compression) in [
         (as_texts(), Compression::SNAPPY),
         (as_lists(), Compression::ZSTD(Default::default())),
         (nested, Compression::GZIP(Default::default())),
     ] {
         let sandbox = holding(&table(board), compression);
-        let bytes = fs::read(sandbox.path("cases.parquet")).unwrap();
+        let bytes = sandbox.bytes("cases.parquet");
         for ran in [
             sandbox.run("solve cases.parquet", ""),
             sandbox.run("solve", bytes),
@@ -118,10 +126,7 @@ fn own_columns_keep_their_types_and_shards_merge_to_the_same_bytes() {
         ));
     }
     sandbox.out("merge 3.parquet 1.parquet 2.parquet -o merged.parquet");
-    assert!(
-        fs::read(sandbox.path("merged.parquet")).unwrap()
-            == fs::read(sandbox.path("whole.parquet")).unwrap()
-    );
+    assert!(sandbox.bytes("merged.parquet") == sandbox.bytes("whole.parquet"));
 }
 
 #[test]
@@ -142,40 +147,28 @@ fn a_killed_run_resumes_to_the_same_bytes() {
     let sandbox = Sandbox::new();
     sandbox.write("cases", lines(boards()));
     sandbox.out("solve cases -o whole.parquet");
-    let mut child = crate::runs::stalled(&sandbox, "out.parquet", &lines(&boards()[..50]));
+    let mut child = stalled(&sandbox, "out.parquet", &lines(&boards()[..50]));
     child.kill().unwrap();
     child.wait().unwrap();
     sandbox
         .run("solve -o out.parquet --resume", sandbox.read("cases"))
         .ok()
         .says("resuming at case 51");
-    assert!(
-        fs::read(sandbox.path("out.parquet")).unwrap()
-            == fs::read(sandbox.path("whole.parquet")).unwrap()
-    );
+    assert!(sandbox.bytes("out.parquet") == sandbox.bytes("whole.parquet"));
 }
 
 #[test]
 fn cells_that_json_lacks_keep_their_meaning_as_text() {
+    let id = FixedSizeBinaryArray::try_from_iter([1_u128.to_be_bytes()].into_iter()).unwrap();
     let columns: [(_, ArrayRef); 3] = [
-        (
-            "id",
-            Arc::new(
-                FixedSizeBinaryArray::try_from_iter([1_u128.to_be_bytes()].into_iter()).unwrap(),
-            ),
-        ),
+        ("id", Arc::new(id)),
         ("board", Arc::new(BinaryArray::from_vec(vec![b"1 2/0 3"]))),
         ("cost", Arc::new(Float64Array::from(vec![f64::INFINITY]))),
     ];
     let table = RecordBatch::try_from_iter(columns).unwrap();
-    let mut fields = Vec::from_iter(
-        table
-            .schema()
-            .fields()
-            .iter()
-            .map(|field| Field::clone(field)),
-    );
-    fields[0] = fields[0].clone().with_extension_type(Uuid);
+    let mut fields = table.schema().fields().to_vec();
+    let id_field = Field::clone(&fields[0]).with_extension_type(Uuid);
+    fields[0] = Arc::new(id_field);
     let table = RecordBatch::try_new(Schema::new(fields).into(), table.columns().into()).unwrap();
     let out = holding(&table, Compression::SNAPPY).out("solve cases.parquet --columns moves");
     assert_eq!(
@@ -187,7 +180,7 @@ fn cells_that_json_lacks_keep_their_meaning_as_text() {
 #[test]
 fn a_file_that_is_cut_short_is_an_error() {
     let sandbox = holding(&table(as_texts()), Compression::SNAPPY);
-    let bytes = fs::read(sandbox.path("cases.parquet")).unwrap();
+    let bytes = sandbox.bytes("cases.parquet");
     for length in [8, bytes.len() / 2, bytes.len() - 1] {
         sandbox
             .run("solve", &bytes[..length])
@@ -201,11 +194,11 @@ fn a_file_that_is_cut_short_is_an_error() {
 fn journals_and_shards_of_every_format_version_give_the_bytes_of_a_new_run() {
     for folder in ["tests/stored/parquet-1", "tests/stored/parquet-2"] {
         let sandbox = Sandbox::holding(folder);
-        let bytes = |name: &str| fs::read(sandbox.path(name)).unwrap();
+
         let solve = "solve a.parquet b.parquet";
         sandbox.out(&format!("{solve} -o whole.parquet"));
-        let levels = read(&sandbox, "whole.parquet");
-        let levels = levels["level"]
+        let whole = read(&sandbox, "whole.parquet");
+        let levels = whole["level"]
             .as_any_dictionary()
             .values()
             .as_string::<i32>();
@@ -215,7 +208,10 @@ fn journals_and_shards_of_every_format_version_give_the_bytes_of_a_new_run() {
             .run(&format!("{solve} -o out.parquet --resume"), "")
             .ok()
             .says("resuming at case 4");
-        assert!(bytes("out.parquet") == bytes("whole.parquet"), "{folder}");
+        assert!(
+            sandbox.bytes("out.parquet") == sandbox.bytes("whole.parquet"),
+            "{folder}"
+        );
 
         sandbox.out("merge part-1.parquet part-2.parquet -o merged.parquet");
         let results = |name: &str| sandbox.out(&format!("verify {name}"));
@@ -223,7 +219,10 @@ fn journals_and_shards_of_every_format_version_give_the_bytes_of_a_new_run() {
 
         sandbox.out(&format!("{solve} --shard 2/2 -o new-2.parquet"));
         sandbox.out("merge part-1.parquet new-2.parquet -o mixed.parquet");
-        assert!(bytes("mixed.parquet") == bytes("whole.parquet"), "{folder}");
+        assert!(
+            sandbox.bytes("mixed.parquet") == sandbox.bytes("whole.parquet"),
+            "{folder}"
+        );
     }
 }
 
@@ -273,13 +272,12 @@ fn row_groups_are_cut_by_the_size_of_all_their_rows() {
     });
     let sandbox = in_one_row_group(Arc::new(StringArray::from_iter_values(replies)));
     sandbox.out("solve cases.parquet -o out.parquet");
-    let builder =
-        ParquetRecordBatchReaderBuilder::try_new(File::open(sandbox.path("out.parquet")).unwrap())
-            .unwrap();
+    let builder = open(&sandbox, "out.parquet");
     assert_eq!(builder.metadata().num_row_groups(), 4);
 }
 
-/// A file of one row, in types that Hive, Avro and early Spark write, and that Arrow's writers do not.
+/// A file of one row, in types that Hive, Avro and early Spark write, and that Arrow's writers do
+/// not.
 fn in_early_types() -> Sandbox {
     let schema = "message schema {
         required binary board (UTF8);
@@ -291,13 +289,10 @@ fn in_early_types() -> Sandbox {
     }";
     let sandbox = Sandbox::new();
     let file = File::create(sandbox.path("cases.parquet")).unwrap();
-    let mut writer = SerializedFileWriter::new(
-        file,
-        parse_message_type(schema).unwrap().into(),
-        Arc::default(),
-    )
-    .unwrap();
+    let schema = Arc::new(parse_message_type(schema).unwrap());
+    let mut writer = SerializedFileWriter::new(file, schema, Arc::default()).unwrap();
     let mut group = writer.next_row_group().unwrap();
+    // These are the cells of the three binary columns, in order.
     let mut bytes = [&b"1 2/0 3"[..], b"hard", &(-150_i16).to_be_bytes()]
         .map(Vec::from)
         .into_iter();
@@ -348,8 +343,6 @@ fn types_that_arrow_does_not_write_are_kept() {
             "",
         )
         .exits(1);
-    assert_eq!(
-        sandbox.run("solve joined.parquet", "").ok().column("bare"),
-        ["", "[4,5]"]
-    );
+    let ran = sandbox.run("solve joined.parquet", "").ok();
+    assert_eq!(ran.column("bare"), ["", "[4,5]"]);
 }

@@ -17,17 +17,32 @@ fn is_tile(content: u16) -> bool {
 
 /// The directions compare in canonical order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Direction { Up, Down, Left, Right }
+enum Direction {
+    Up,
+    Down,
+    Left,
+    Right,
+}
 
 impl Direction {
     const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 
     fn opposite(self) -> Self {
-        match self { Self::Up => Self::Down, Self::Down => Self::Up, Self::Left => Self::Right, Self::Right => Self::Left }
+        match self {
+            Self::Up => Self::Down,
+            Self::Down => Self::Up,
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+        }
     }
 
     fn letter(self) -> char {
-        match self { Self::Up => 'U', Self::Down => 'D', Self::Left => 'L', Self::Right => 'R' }
+        match self {
+            Self::Up => 'U',
+            Self::Down => 'D',
+            Self::Left => 'L',
+            Self::Right => 'R',
+        }
     }
 }
 
@@ -69,7 +84,11 @@ impl Board {
         for row in self.cells.chunks(self.width) {
             let mut words = Vec::new();
             for &content in row {
-                if content == HOLE { words.push(".".to_owned()); } else { words.push(content.to_string()); }
+                if content == HOLE {
+                    words.push(".".to_owned());
+                } else {
+                    words.push(content.to_string());
+                }
             }
             rows.push(words.join(" "));
         }
@@ -101,14 +120,22 @@ impl Board {
     fn slides(&self) -> Vec<Slide> {
         let mut slides = Vec::new();
         for (blank, &content) in self.cells.iter().enumerate() {
-            if content != BLANK { continue; }
+            if content != BLANK {
+                continue;
+            }
             for blank_direction in Direction::ALL {
-                let Some(cell) = self.neighbour(blank, blank_direction) else { continue; };
+                let Some(cell) = self.neighbour(blank, blank_direction) else {
+                    continue;
+                };
                 let tile = self.cells[cell];
                 if is_tile(tile) {
                     let mut after = self.clone();
                     after.cells.swap(blank, cell);
-                    slides.push(Slide { tile, blank_direction, after });
+                    slides.push(Slide {
+                        tile,
+                        blank_direction,
+                        after,
+                    });
                 }
             }
         }
@@ -129,8 +156,17 @@ impl Board {
         }
 
         let mut moves = Vec::new();
-        for Slide { tile, blank_direction, after } in slides {
-            let name = if blanks == 1 { blank_direction.letter().to_string() } else { format!("{tile}{}", blank_direction.opposite().letter()) };
+        for Slide {
+            tile,
+            blank_direction,
+            after,
+        } in slides
+        {
+            let name = if blanks == 1 {
+                blank_direction.letter().to_string()
+            } else {
+                format!("{tile}{}", blank_direction.opposite().letter())
+            };
             moves.push(Move { name, after });
         }
         moves
@@ -166,7 +202,11 @@ impl Board {
             let draw = random.next_u32() as usize;
             let mut onward = board.moves();
             onward.retain(|step| step.after != previous);
-            let next = if onward.is_empty() { previous } else { onward[draw % onward.len()].after.clone() };
+            let next = if onward.is_empty() {
+                previous
+            } else {
+                onward[draw % onward.len()].after.clone()
+            };
             previous = board;
             board = next;
         }
@@ -224,13 +264,20 @@ impl fmt::Display for Board {
 
 /// The tiles of a board as results write it.
 pub fn tiles(board: &str) -> Vec<u32> {
-    board.split([' ', '/']).filter_map(|word| word.parse().ok()).collect()
+    board
+        .split([' ', '/'])
+        .filter_map(|word| word.parse().ok())
+        .collect()
 }
 
 /// Moves as results write them: `UL`, or `7D 2R` if they name tiles.
 pub fn spelled(moves: &[String]) -> String {
     let names_tiles = moves.iter().any(|name| name.len() > 1);
-    if names_tiles { moves.join(" ") } else { moves.concat() }
+    if names_tiles {
+        moves.join(" ")
+    } else {
+        moves.concat()
+    }
 }
 
 /// What a breadth-first search knows about a board that it has found.
@@ -251,17 +298,27 @@ impl Levels {
     pub fn around(goal: &Board, max_depth: usize) -> Self {
         let mut boards = vec![goal.clone()];
         let mut found = HashMap::new();
-        found.insert(goal.clone(), Found { depth: 0, shortest_paths: 1 });
+        found.insert(
+            goal.clone(),
+            Found {
+                depth: 0,
+                shortest_paths: 1,
+            },
+        );
 
         // The boards from `next` on are the search's queue.
         let mut next = 0;
         while next < boards.len() {
             let parent = found[&boards[next]];
-            if parent.depth == max_depth { break; }
+            if parent.depth == max_depth {
+                break;
+            }
             let depth = parent.depth + 1;
             for step in boards[next].moves() {
                 if let Some(child) = found.get_mut(&step.after) {
-                    if child.depth == depth { child.shortest_paths += parent.shortest_paths; }
+                    if child.depth == depth {
+                        child.shortest_paths += parent.shortest_paths;
+                    }
                 } else {
                     found.insert(step.after.clone(), Found { depth, ..parent });
                     boards.push(step.after);
@@ -288,7 +345,10 @@ impl Levels {
 
     /// The distance of each board, by its [`tiles`].
     pub fn depths(&self) -> HashMap<Vec<u32>, usize> {
-        self.boards.iter().map(|board| (tiles(&board.to_string()), self.depth(board))).collect()
+        self.boards
+            .iter()
+            .map(|board| (tiles(&board.to_string()), self.depth(board)))
+            .collect()
     }
 
     /// The number of boards at each depth.
@@ -301,7 +361,10 @@ impl Levels {
     pub fn best_moves(&self, board: &Board) -> Vec<Move> {
         let depth = self.depth(board);
         let mut moves = board.moves();
-        moves.retain(|step| self.depth_if_found(&step.after).is_some_and(|next| next < depth));
+        moves.retain(|step| {
+            self.depth_if_found(&step.after)
+                .is_some_and(|next| next < depth)
+        });
         moves
     }
 

@@ -6,9 +6,25 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::time::Duration;
 
-use slidemill::{Error, Format, Job, Limit, Output, Requirement, Run, Settings, Solver, Template, VerifyRun};
+use slidemill::{
+    Error, Format, Job, Limit, Output, Requirement, Run, Settings, Solver, Template, VerifyRun,
+};
 
-const FORMATS: [Format; 13] = [Format::Hdu3095, Format::Aoj0190, Format::Uva10085, Format::Hdu3600, Format::Uva10181, Format::Poj1077, Format::Uva652, Format::Grid, Format::Lines, Format::Csv, Format::Jsonl, Format::Json, Format::Counted];
+const FORMATS: [Format; 13] = [
+    Format::Hdu3095,
+    Format::Aoj0190,
+    Format::Uva10085,
+    Format::Hdu3600,
+    Format::Uva10181,
+    Format::Poj1077,
+    Format::Uva652,
+    Format::Grid,
+    Format::Lines,
+    Format::Csv,
+    Format::Jsonl,
+    Format::Json,
+    Format::Counted,
+];
 
 /// The files in `data` whose cases the text may be the answers to.
 const CASE_FILES: [&str; 4] = ["boards.csv", "eleven.in", "farthest.in", "solvable.in"];
@@ -29,7 +45,9 @@ const TEMPLATE_BITS: u8 = 0b11_0000;
 
 /// Reads the bytes as cases, or as answers. The last byte chooses how. No input may cause a panic.
 pub fn read_somehow(data: &[u8]) {
-    let Some((&choice, text)) = data.split_last() else { return; };
+    let Some((&choice, text)) = data.split_last() else {
+        return;
+    };
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, text).unwrap();
 
@@ -52,7 +70,11 @@ pub fn read_somehow(data: &[u8]) {
 
 /// A run that reads `file` as cases.
 fn answering_run(file: &Path, choice: u8, output: Output) -> Run {
-    let job = if choice & SOLVE_BIT != 0 { Job::Solve } else { Job::Solvable };
+    let job = if choice & SOLVE_BIT != 0 {
+        Job::Solve
+    } else {
+        Job::Solvable
+    };
     let mut run = Run::new(job);
     run.input.files.push(file.into());
     run.output = Some(output);
@@ -86,8 +108,12 @@ fn grading_run(file: &Path, choice: u8) -> VerifyRun {
         // The file holds the cases as well as their answers.
         None => VerifyRun::new(file.into(), None),
     };
-    if choice & EXTRACT_BIT != 0 { run.extract = Some("auto".parse().unwrap()); }
-    if choice & TEMPLATE_BITS == TEMPLATE_BITS { run.template = Some(Template::new("{case}: {moves}", Some("-1")).unwrap()); }
+    if choice & EXTRACT_BIT != 0 {
+        run.extract = Some("auto".parse().unwrap());
+    }
+    if choice & TEMPLATE_BITS == TEMPLATE_BITS {
+        run.template = Some(Template::new("{case}: {moves}", Some("-1")).unwrap());
+    }
     run.require = Some(Requirement::Valid);
     run.time_limit = Limit::AtMost(Duration::from_millis(10));
     run
@@ -96,6 +122,8 @@ fn grading_run(file: &Path, choice: u8) -> VerifyRun {
 #[test]
 fn awkward_inputs_cause_no_panic_however_they_are_read() {
     for text in ["", "0", "\"", "1 1\n\n", "{}\n[", "\u{feff}-1"] {
-        for choice in 0..=u8::MAX { read_somehow(&[text.as_bytes(), &[choice]].concat()); }
+        for choice in 0..=u8::MAX {
+            read_somehow(&[text.as_bytes(), &[choice]].concat());
+        }
     }
 }

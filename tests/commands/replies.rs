@@ -5,20 +5,20 @@ use serde_json::json;
 use crate::grading::BOARD;
 use crate::sandbox::{Ran, lines, run};
 
+/// Runs `verify` on replies to one board. They are moves, unless `options` say that they are steps.
 pub fn graded(board: &str, replies: &[&str], options: &str) -> Ran {
-    let rows = lines(
-        replies
-            .iter()
-            .map(|reply| json!({"board": board, "reply": reply})),
-    );
+    let rows = replies
+        .iter()
+        .map(|reply| json!({"board": board, "reply": reply}));
     let column = if options.contains("--steps-column") {
         ""
     } else {
         "--moves-column reply"
     };
-    run(&format!("verify {column} --to csv {options}"), rows)
+    run(&format!("verify {column} --to csv {options}"), lines(rows))
 }
 
+/// Asserts that each of the replies gets the one `verdict`.
 #[track_caller]
 fn assert_verdicts(board: &str, options: &str, verdict: &str, replies: &[&str]) {
     let found = graded(board, replies, options).column("verdict");
@@ -53,6 +53,10 @@ fn the_answer_is_found_wherever_a_reply_puts_it() {
         "Up is impossible.\n\nright, down, right and then down\n",
     ];
     assert_verdicts(BOARD, "--extract auto", "correct", &right);
+}
+
+#[test]
+fn a_reply_with_no_clear_answer_is_unreadable() {
     let unreadable = [
         "Let me think about the blank.",
         "Answer: RDRD\n<answer>see above</answer>",
@@ -69,18 +73,30 @@ fn the_answer_is_found_wherever_a_reply_puts_it() {
     assert_verdicts(BOARD, "--extract auto", "unreadable", &unreadable);
     assert_verdicts(BOARD, "", "wrong", &unreadable);
     assert_verdicts(BOARD, "--extract auto", "missing", &[""]);
+}
+
+#[test]
+fn an_empty_answer_solves_a_solved_board() {
     assert_verdicts(
         "123456780",
         "--extract auto",
         "correct",
         &["<answer></answer>"],
     );
+}
+
+#[test]
+fn a_count_of_steps_is_found_in_a_reply() {
     assert_verdicts(
         BOARD,
         "--extract auto --steps-column reply",
         "correct",
         &[r"\boxed{4}", "Answer: 4 moves."],
     );
+}
+
+#[test]
+fn a_regular_expression_may_find_the_answer() {
     assert_verdicts(
         BOARD,
         "--extract '@(.*?)@'",
@@ -137,6 +153,10 @@ fn a_remark_beside_moves_is_no_claim_that_there_is_no_solution() {
         "Answer: RDRD\nAny shorter solution: impossible",
     ];
     assert_verdicts(BOARD, "--extract auto", "correct", &remarks);
+}
+
+#[test]
+fn a_doubt_or_a_general_remark_is_no_claim_that_there_is_no_solution() {
     let no_claims = [
         "The puzzle isn't unsolvable.",
         "It is not actually impossible.",
@@ -217,6 +237,10 @@ fn only_a_replys_final_answer_is_graded() {
         "<|im_start|>user\nLike <answer>D</answer><|im_end|>\n<|im_start|>assistant\nRDRD<|im_end|>",
     ];
     assert_verdicts(BOARD, "--extract auto", "correct", &right);
+}
+
+#[test]
+fn only_a_replys_final_claim_of_no_solution_is_graded() {
     let denials = [
         "Possible moves: U, L\nThe parity is odd.\nThe puzzle is unsolvable.",
         "Answer: UL\nWait, the parity is odd. The puzzle is unsolvable.",
@@ -238,6 +262,10 @@ fn only_a_replys_final_answer_is_graded() {
         "<think>The puzzle is unsolvable.",
     ];
     assert_verdicts("213456780", "--extract auto", "unreadable", &no_claims);
+}
+
+#[test]
+fn a_claim_of_no_solution_within_some_moves_must_cover_the_limit() {
     assert_verdicts(
         BOARD,
         "--extract auto --max-steps 3",
@@ -300,6 +328,7 @@ fn a_match_of_nothing_is_not_the_last_match() {
 
 #[test]
 fn replies_in_another_notation_get_a_hint() {
+    // The reply, what follows --extract, and the notation that the hint names.
     for (reply, options, hint) in [
         ("Answer: 1 2 5 6", "auto", "number"),
         ("So:\n<answer>1L 2U 5L 6U</answer>", "auto", "numbered"),
@@ -315,10 +344,8 @@ fn replies_in_another_notation_get_a_hint() {
 
 #[test]
 fn moves_may_be_tile_numbers() {
-    assert_eq!(
-        run("solve --notation number", BOARD).ok().column("moves"),
-        ["1 2 5 6"]
-    );
+    let ran = run("solve --notation number", BOARD).ok();
+    assert_eq!(ran.column("moves"), ["1 2 5 6"]);
     assert_verdicts(
         BOARD,
         "--notation number --require canonical",

@@ -1,7 +1,7 @@
 //! `report`: charts of results. Those of a bench run are tested beside `bench`.
 
 use crate::bench::{BOARDS, stored, with_boards};
-use crate::sandbox::{assert_has, run};
+use crate::sandbox::{Sandbox, assert_has, run};
 
 #[test]
 fn results_are_counted_and_the_hardest_board_comes_first() {
@@ -91,6 +91,7 @@ fn user_text_is_escaped_and_nothing_is_fetched() {
 fn what_cannot_be_charted_leaves_an_older_report() {
     let sandbox = with_boards();
     sandbox.write("report.html", "older");
+    // The input, and words of the error.
     for (text, message) in [
         (BOARDS, "status, verdict, steps, depth"),
         ("status,steps\nsolved,many\n", "in row 1, steps is \"many\""),
@@ -105,15 +106,13 @@ fn what_cannot_be_charted_leaves_an_older_report() {
             .exits(2)
             .says(message);
         assert_eq!(sandbox.read("report.html"), "older");
-        assert!(
-            !sandbox.path("report.html.partial").exists()
-                && !sandbox.path("report.html.resume").exists()
-        );
+        assert!(!sandbox.path("report.html.partial").exists());
+        assert!(!sandbox.path("report.html.resume").exists());
     }
 }
 
 #[test]
-fn cases_without_steps_are_counted_and_steps_may_be_many() {
+fn cases_without_steps_are_counted() {
     let sandbox = with_boards();
     sandbox.out("generate -p 3x3 -n 40 --depth 8..11 --unsolvable 0.25 -o cases.csv");
     assert_has(
@@ -123,6 +122,11 @@ fn cases_without_steps_are_counted_and_steps_may_be_many() {
             "leave out 10 cases with no steps, of which 10 are unsolvable",
         ],
     );
+}
+
+#[test]
+fn steps_that_are_far_apart_are_counted_in_ranges() {
+    let sandbox = Sandbox::new();
     let page = sandbox
         .run("report", "status,steps\nsolved,7\nsolved,3000000\n")
         .ok()
@@ -155,17 +159,9 @@ fn answers_that_were_given_up_widen_the_interval() {
 #[test]
 fn the_samples_of_an_answer_are_replies_to_one_case() {
     let grades = "model,sample,verdict\nm,1,wrong\nm,2,correct\nm,1,wrong\nm,2,wrong\n";
-    assert_eq!(
-        run("report --by model --pass-at 2 --to csv", grades)
-            .ok()
-            .column("pass@2"),
-        ["0.500000"]
-    );
+    let ran = run("report --by model --pass-at 2 --to csv", grades).ok();
+    assert_eq!(ran.column("pass@2"), ["0.500000"]);
     let grades = "id,model,verdict\n1,m,wrong\n1.0,m,correct\n2,m,wrong\n2,m,gave_up\n";
-    assert_eq!(
-        run("report --by model --pass-at 2 --to csv", grades)
-            .ok()
-            .column("pass@2"),
-        ["0.500000"]
-    );
+    let ran = run("report --by model --pass-at 2 --to csv", grades).ok();
+    assert_eq!(ran.column("pass@2"), ["0.500000"]);
 }

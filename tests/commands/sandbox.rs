@@ -1,8 +1,8 @@
 //! Runs the command in a folder of its own, with an empty cache.
 
-use std::io::Write;
 use std::ffi::OsStr;
 use std::fs;
+use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::Command;
@@ -61,9 +61,11 @@ impl Sandbox {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    pub fn bytes(&self, name: &str) -> Vec<u8> { fs::read(self.path(name)).unwrap() }
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
 
-/// The names in a folder, sorted. A folder that does not exist has none.
+    /// The names in a folder, sorted. A folder that does not exist has none.
     pub fn list(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).into_iter().flatten();
         let mut names: Vec<_> = entries
@@ -98,7 +100,7 @@ impl Sandbox {
     }
 
     /// Runs the command with more variables in its environment.
-pub fn run_with(
+    pub fn run_with(
         &self,
         arguments: &str,
         input: impl AsRef<[u8]>,
@@ -112,7 +114,7 @@ pub fn run_with(
             .unwrap();
         let is_utf8 = str::from_utf8(&output.stdout).is_ok();
         let out = String::from_utf8_lossy(&output.stdout).into_owned();
-let err = String::from_utf8_lossy(&output.stderr).into_owned();
+        let err = String::from_utf8_lossy(&output.stderr).into_owned();
         assert!(!err.contains("panicked"), "{arguments}: {err}");
         assert_eq!(
             fs::read_dir(&self.scratch).unwrap().count(),
@@ -137,7 +139,7 @@ let err = String::from_utf8_lossy(&output.stderr).into_owned();
     }
 
     /// Asserts that a run with no input exits with 2 and says `words`.
-#[track_caller]
+    #[track_caller]
     pub fn refuses(&self, arguments: &str, words: &str) {
         self.run(arguments, "").exits(2).says(words);
     }
@@ -161,7 +163,7 @@ impl Ran {
     }
 
     /// Asserts that standard error has `words`.
-#[track_caller]
+    #[track_caller]
     pub fn says(self, words: &str) -> Self {
         assert!(
             self.err.contains(words),
@@ -173,10 +175,18 @@ impl Ran {
     }
 
     /// Asserts that standard error does not have `words`.
-#[track_caller]
-pub fn never_says(self, words: &str) -> Self { assert!(!self.err.contains(words), "{}: {words:?} is in {:?}", self.arguments, self.err); self }
+    #[track_caller]
+    pub fn never_says(self, words: &str) -> Self {
+        assert!(
+            !self.err.contains(words),
+            "{}: {words:?} is in {:?}",
+            self.arguments,
+            self.err
+        );
+        self
+    }
 
-/// The items of a JSON array.
+    /// The items of a JSON array.
     #[track_caller]
     pub fn json(&self) -> Vec<serde_json::Value> {
         serde_json::from_str(&self.out).expect(&self.err)
@@ -187,27 +197,41 @@ pub fn never_says(self, words: &str) -> Self { assert!(!self.err.contains(words)
     pub fn column(&self, name: &str) -> Vec<String> {
         let mut reader = csv::Reader::from_reader(self.out.as_bytes());
         let headers = reader.headers().unwrap();
-let at = headers.iter().position(|header| header == name).expect(name);
-        reader.records().map(|record| record.unwrap()[at].into()).collect() }
+        let at = headers
+            .iter()
+            .position(|header| header == name)
+            .expect(name);
+        reader
+            .records()
+            .map(|record| record.unwrap()[at].into())
+            .collect()
+    }
 
-/// A column of CSV output whose cells are all whole numbers.
-#[track_caller]
-pub fn numbers(&self, name: &str) -> Vec<usize> { let cells = self.column(name); cells.iter().map(|cell| cell.parse().unwrap()).collect() }
+    /// A column of CSV output whose cells are all whole numbers.
+    #[track_caller]
+    pub fn numbers(&self, name: &str) -> Vec<usize> {
+        let cells = self.column(name);
+        cells.iter().map(|cell| cell.parse().unwrap()).collect()
+    }
 }
 
 pub fn gzip(text: &[u8]) -> Vec<u8> {
-let mut encoder = GzEncoder::new(Vec::new(), Default::default());
-encoder.write_all(text).unwrap();
-encoder.finish().unwrap()
+    let mut encoder = GzEncoder::new(Vec::new(), Default::default());
+    encoder.write_all(text).unwrap();
+    encoder.finish().unwrap()
 }
 
-pub fn utf16le(text: &str) -> Vec<u8> { text.encode_utf16().flat_map(u16::to_le_bytes).collect() }
+pub fn utf16le(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
 
 /// The extensions of CSV, JSON and, if this build has it, Parquet.
 pub fn table_extensions() -> Vec<&'static str> {
-let mut extensions = vec!["csv", "json"];
-if cfg!(feature = "parquet") { extensions.push("parquet"); }
-extensions
+    let mut extensions = vec!["csv", "json"];
+    if cfg!(feature = "parquet") {
+        extensions.push("parquet");
+    }
+    extensions
 }
 
 /// A text with each item on a line of its own.
@@ -220,12 +244,15 @@ pub fn lines(items: impl IntoIterator<Item = impl ToString>) -> String {
 
 #[track_caller]
 pub fn assert_has(text: &str, parts: &[&str]) {
-for part in parts { assert!(text.contains(part), "no {part:?} in {text}"); }
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in {text}");
+    }
 }
 
 /// For tests that call the library: one thread, and no cache.
 pub fn solver() -> Solver {
     let mut settings = Settings::default();
-    (settings.threads, settings.cache) = (NonZeroUsize::new(1), None);
+    settings.threads = NonZeroUsize::new(1);
+    settings.cache = None;
     Solver::new(settings)
 }

@@ -7,6 +7,7 @@ const LONG: &str = "1 2 3 4 5 6 7 0 9 10 11 12 13 14 15 8";
 /// A board of the eleven puzzle that needs 28 steps, which is over the limit of its judges.
 const FAR_DIAMOND: &str = "4\n0 1 3\n9 2 7 8 11\n5 6 0\n10\n";
 
+/// The steps for an input in which the word `LONG` stands for that board.
 #[track_caller]
 fn steps(options: &str, text: &str) -> Vec<String> {
     run(&format!("solve {options}"), text.replace("LONG", LONG))
@@ -39,6 +40,10 @@ fn a_flat_board_takes_the_shape_that_its_row_states() {
         steps("--goal '0 1 2 3 4 5'", "puzzle,board\n2x3,3 1 2 0 4 5\n"),
         ["1"]
     );
+}
+
+#[test]
+fn a_stated_shape_is_used_however_late_it_appears() {
     let late = lines([r#"{"board": "123456708"}"#]).repeat(50_000)
         + r#"{"board": "LONG", "Puzzle": "2x8"}"#;
     let answered = run(
@@ -66,6 +71,7 @@ fn columns_that_do_not_fit_a_board_give_it_no_shape() {
 
 #[test]
 fn a_stated_shape_that_something_contradicts_makes_its_case_invalid() {
+    // The options, the input, and words of the fault.
     for (options, table, cause) in [
         ("-p 4x4", "puzzle,board\n2x8,LONG\n", "--puzzle is 4x4"),
         ("", "puzzle,board\n3x3,LONG\n", "says 3x3"),
@@ -91,16 +97,13 @@ fn a_board_of_one_row_is_no_square() {
     ] {
         assert_eq!(run("solve", text).ok().column("moves"), ["RR"], "{text}");
     }
-    assert_eq!(
-        run("solvable", "[[1, 2, 3, 4, 5, 6, 7, 0, 8]]")
-            .ok()
-            .column("puzzle"),
-        ["3x3"]
-    );
+    let ran = run("solvable", "[[1, 2, 3, 4, 5, 6, 7, 0, 8]]").ok();
+    assert_eq!(ran.column("puzzle"), ["3x3"]);
 }
 
 #[test]
 fn sizes_and_headings_are_read_as_people_write_them() {
+    // The options, the input, and the steps of its cases.
     for (options, text, expected) in [
         ("", "2 8\nLONG\n2 3\n1 2 0 4 5 3\n", &["1", "1"][..]),
         ("", "3\n1 2 3 4 5 6 7 0 8\n2\n1 2 0 3\n", &["1", "1"]),
@@ -146,21 +149,16 @@ fn a_count_before_boards_of_another_shape_is_not_guessed_to_be_a_judges() {
 #[test]
 fn a_guessed_judge_lends_its_limit_only_with_a_count_or_an_end_mark_that_fits() {
     assert_eq!(steps("", FAR_DIAMOND), ["28"]);
-    assert_eq!(
-        run("solve", format!("2\n{FAR_DIAMOND}"))
-            .exits(1)
-            .column("steps"),
-        ["28"]
-    );
+    let ran = run("solve", format!("2\n{FAR_DIAMOND}")).exits(1);
+    assert_eq!(ran.column("steps"), ["28"]);
+    // The options, and an input that has the limit of a judge.
     for (options, text) in [
         ("", format!("1\n{FAR_DIAMOND}")),
         ("", format!("{FAR_DIAMOND}-1\n")),
         ("--from aoj0190", FAR_DIAMOND.into()),
     ] {
-        assert_eq!(
-            run(&format!("solve {options}"), text).ok().column("status"),
-            ["over_limit"]
-        );
+        let ran = run(&format!("solve {options}"), text).ok();
+        assert_eq!(ran.column("status"), ["over_limit"]);
     }
     assert_eq!(run("solve --to judge", FAR_DIAMOND).ok().out, "NA\n");
 }
@@ -169,6 +167,8 @@ fn a_guessed_judge_lends_its_limit_only_with_a_count_or_an_end_mark_that_fits() 
 fn a_long_input_lends_what_a_short_one_would_or_is_refused() {
     let sandbox = Sandbox::new();
     let boards = FAR_DIAMOND.to_owned() + &"0\n1 2 3\n4 5 6 7 8\n9 10 11\n0\n".repeat(50_000);
+    // The input, the exit code for it as a file, the status of its first case, and whether a reader
+    // of a pipe can tell that status before the end.
     for (text, code, status, is_known_early) in [
         (boards.clone(), 0, "solved", true),
         (format!("{boards}-1\n"), 0, "over_limit", false),
@@ -176,13 +176,8 @@ fn a_long_input_lends_what_a_short_one_would_or_is_refused() {
         (format!("50002\n{boards}"), 1, "solved", false),
     ] {
         sandbox.write("cases", &text);
-        assert_eq!(
-            sandbox
-                .run("solve cases --columns status", "")
-                .exits(code)
-                .column("status")[0],
-            status
-        );
+        let ran = sandbox.run("solve cases --columns status", "").exits(code);
+        assert_eq!(ran.column("status")[0], status);
         let piped = sandbox.run("solve --columns status", &text);
         if is_known_early {
             assert_eq!(piped.ok().column("status")[0], status);
@@ -206,21 +201,11 @@ fn verify_reads_cases_as_solve_does() {
         .exits(1);
     assert_eq!(ran.column("verdict")[0], "correct");
     sandbox.write("diamond", FAR_DIAMOND);
-    assert_eq!(
-        sandbox
-            .run("verify diamond -", "28\n")
-            .ok()
-            .column("verdict"),
-        ["correct"]
-    );
+    let ran = sandbox.run("verify diamond -", "28\n").ok();
+    assert_eq!(ran.column("verdict"), ["correct"]);
     sandbox.write("line", "x 1 3 4 2 5 7 8 6\n");
-    assert_eq!(
-        sandbox
-            .run("verify line -", "rdrdud\n")
-            .ok()
-            .column("verdict"),
-        ["correct"]
-    );
+    let ran = sandbox.run("verify line -", "rdrdud\n").ok();
+    assert_eq!(ran.column("verdict"), ["correct"]);
 }
 
 #[test]
@@ -235,21 +220,16 @@ fn a_name_beside_a_board_is_no_heading() {
             ["1", "31"]
         );
     }
-    assert_eq!(
-        run("solve", "123456708\nhard 867254301\n123456078\n")
-            .exits(1)
-            .column("steps"),
-        ["1", "", "2"]
-    );
-    assert_eq!(
-        run("solve", "a,123456788\n").exits(1).column("status"),
-        ["invalid"]
-    );
+    let ran = run("solve", "123456708\nhard 867254301\n123456078\n").exits(1);
+    assert_eq!(ran.column("steps"), ["1", "", "2"]);
+    let ran = run("solve", "a,123456788\n").exits(1);
+    assert_eq!(ran.column("status"), ["invalid"]);
     assert_eq!(steps("", "Date 20261111\n123456708\n"), ["1"]);
 }
 
 #[test]
 fn what_may_be_read_in_two_ways_is_refused() {
+    // The input, and words of the error.
     for (text, cause) in [
         ("123456708 123456780\n867254301 123456780\n", "two boards"),
         ("2 8 LONG\n", "a size"),
@@ -273,6 +253,10 @@ fn what_may_be_read_in_two_ways_is_refused() {
             .exits(2)
             .says(cause);
     }
+}
+
+#[test]
+fn what_has_one_reading_or_an_option_that_settles_it_is_read() {
     assert_eq!(
         steps("", "2 3\n1 0\n\n1 2\n0 3\n\n1 2\n3 0\n"),
         ["4", "1", "0"]

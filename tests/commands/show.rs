@@ -40,16 +40,11 @@ fn the_animation_takes_each_tile_to_its_place_in_the_goal() {
         .collect();
     assert_eq!(tiles.len(), 8);
     for line in tiles {
-        let tile: usize = line
-            .split_once("</text>")
-            .unwrap()
-            .0
-            .rsplit('>')
-            .next()
-            .unwrap()
-            .parse()
-            .unwrap();
-        let home = format!(";{} {}\"/></g>", (tile - 1) % 3 * 64, (tile - 1) / 3 * 64);
+        let (up_to_label, _) = line.split_once("</text>").unwrap();
+        let (_, label) = up_to_label.rsplit_once('>').unwrap();
+        let home_cell = label.parse::<usize>().unwrap() - 1;
+        // A cell is 64 units wide, and the animation's last position ends the line.
+        let home = format!(";{} {}\"/></g>", home_cell % 3 * 64, home_cell / 3 * 64);
         assert!(line.ends_with(&home), "{line}");
     }
     assert_has(&picture, &["step 31 of 31"]);
@@ -58,26 +53,16 @@ fn the_animation_takes_each_tile_to_its_place_in_the_goal() {
 #[test]
 fn a_board_with_no_solution_is_drawn_alone() {
     let sandbox = Sandbox::new();
-    assert!(
-        sandbox
-            .out("show 213456780")
-            .starts_with("unsolvable\n\n start\n 2  1  3\n")
-    );
+    let shown = sandbox.out("show 213456780");
+    assert!(shown.starts_with("unsolvable\n\n start\n 2  1  3\n"));
     let hard = "show '0 12 9 13/15 11 10 14/3 7 2 5/4 8 6 1' --time-limit 0.01 --memory 8M";
-    assert!(
-        sandbox
-            .run(hard, "")
-            .exits(1)
-            .says("--time-limit")
-            .out
-            .starts_with("gave up\n")
-    );
-    assert_eq!(
-        sandbox
-            .run("show 113456780", "")
-            .exits(2)
-            .says("error: ")
-            .out,
-        ""
-    );
+    let ran = sandbox.run(hard, "").exits(1).says("--time-limit");
+    assert!(ran.out.starts_with("gave up\n"));
+}
+
+#[test]
+fn an_invalid_board_is_not_drawn() {
+    let sandbox = Sandbox::new();
+    let ran = sandbox.run("show 113456780", "").exits(2).says("error: ");
+    assert_eq!(ran.out, "");
 }

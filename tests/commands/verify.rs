@@ -1,5 +1,6 @@
-//! `verify`: verdicts, answer files and checkers.
+//! `verify`: verdicts and answer files.
 
+use serde_json::Value;
 use slidemill::{Boards, Claim, Requirement, Rubric, Verdict};
 
 use crate::plain::{Board, Levels, tiles};
@@ -7,31 +8,23 @@ use crate::sandbox::{Ran, Sandbox, assert_has, run, solver};
 
 /// Its one optimal solution is `RDRD`.
 const FOUR: &str = "0 1 3/4 2 5/7 8 6";
-const SOLVED: &str = "1 2 3/4 5 6/7 8 0";
+pub const SOLVED: &str = "1 2 3/4 5 6/7 8 0";
 const UNSOLVABLE: &str = "2 1 3/4 5 6/7 8 0";
 
-/// Asserts the verdicts of `verify`, and the exit code that goes with them.
+/// Asserts the verdicts of `verify`, which `expected` separates by spaces, and the exit code that
+/// goes with them.
 #[track_caller]
 pub fn assert_verdicts(sandbox: &Sandbox, arguments: &str, input: &str, expected: &str) {
-    let code = expected
-        .split(' ')
-        .any(|verdict| verdict != "correct")
-        .into();
-    let out = sandbox
-        .run(&format!("verify --to jsonl {arguments}"), input)
-        .exits(code)
-        .out;
-    let verdict = |line| {
-        serde_json::from_str::<serde_json::Value>(line).unwrap()["verdict"]
-            .as_str()
-            .unwrap()
-            .to_owned()
-    };
-    assert_eq!(
-        out.lines().map(verdict).collect::<Vec<_>>().join(" "),
-        expected,
-        "{input}\n{out}"
-    );
+    let is_all_correct = expected.split(' ').all(|verdict| verdict == "correct");
+    let code = if is_all_correct { 0 } else { 1 };
+    let ran = sandbox.run(&format!("verify --to jsonl {arguments}"), input);
+    let out = ran.exits(code).out;
+    let mut verdicts = Vec::new();
+    for line in out.lines() {
+        let row: Value = serde_json::from_str(line).unwrap();
+        verdicts.push(row["verdict"].as_str().unwrap().to_owned());
+    }
+    assert_eq!(verdicts.join(" "), expected, "{input}\n{out}");
 }
 
 #[test]
@@ -52,6 +45,7 @@ fn each_verdict_has_its_detail_and_the_summary_its_shares() {
         .collect();
     let table = format!("board,moves\n{rows}{SOLVED},\n1 1 3/4 5 6/7 8 0,R\n");
     let Ran { out, err, .. } = run("verify", &table).exits(1);
+    // The first two cells of each row repeat the input.
     let grades: Vec<_> = out
         .lines()
         .map(|row| row.splitn(3, ',').last().unwrap())
@@ -80,34 +74,67 @@ fn each_verdict_has_its_detail_and_the_summary_its_shares() {
     );
 }
 
+/// Every list of up to `max_length` moves. The shorter come first, each length in canonical order.
+fn all_paths(max_length: usize) -> Vec<String> {
+    let mut paths = vec![String::new()];
+    let mut next = 0;
+    while paths[next].len() < max_length {
+        for letter in ["U", "D", "L", "R"] {
+            paths.push(format!("{}{letter}", paths[next]));
+        }
+        next += 1;
+    }
+    paths
+}
+
+/// The verdict on each of [`all_paths`] by the plain rules, if the canonical one is required.
+fn plain_verdicts(levels: &Levels, board: &Board, paths: &[String]) -> Vec<Verdict> {
+    let optimum = levels.depth(board);
+    let goal = &levels.boards[0];
+    let mut has_canonical = false;
+    let mut verdicts = Vec::new();
+    for path in paths {
+        let Some(end) = board.replay(path) else {
+            verdicts.push(Verdict::IllegalMove);
+            continue;
+        };
+        let verdict = if path.is_empty() && optimum > 0 {
+            Verdict::Missing
+        } else if end != *goal {
+            Verdict::Wrong
+        } else if path.len() > optimum {
+            Verdict::NotOptimal
+        } else if has_canonical {
+            Verdict::NotCanonical
+        } else {
+            has_canonical = true;
+            Verdict::Correct
+        };
+        verdicts.push(verdict);
+    }
+    verdicts
+}
+
 /// Every list of up to six moves, on every 2x3 board within six steps.
 #[test]
 fn verdicts_agree_with_a_plain_replay_and_search() {
-    let (goal, solver) = (Board::ordered(2, 3), solver());
-    let (puzzle, levels) = (goal.to_string().parse().unwrap(), Levels::around(&goal, 6));
-    let (mut boards, mut texts, mut expected) = (Boards::new(), Vec::new(), Vec::new());
+    let goal = Board::ordered(2, 3);
+    let puzzle = goal.to_string().parse().unwrap();
+    let levels = Levels::around(&goal, 6);
+    let paths = all_paths(6);
+    let mut boards = Boards::new();
+    let mut claims = Vec::new();
+    let mut strict_verdicts = Vec::new();
     for board in &levels.boards {
-        let (best, mut is_first) = (levels.depth(board), true);
-        for (length, code) in
-            (0..=6).flat_map(|length| (0..1 << (2 * length)).map(move |code| (length, code)))
-        {
-            let path: String = (0..length)
-                .rev()
-                .map(|place| ["U", "D", "L", "R"][code >> (2 * place) & 3])
-                .collect();
-            expected.push(match board.replay(&path) {
-                None => Verdict::IllegalMove,
-                Some(_) if length == 0 && best > 0 => Verdict::Missing,
-                Some(end) if end != goal => Verdict::Wrong,
-                Some(_) if length > best => Verdict::NotOptimal,
-                Some(_) if std::mem::take(&mut is_first) => Verdict::Correct,
-                Some(_) => Verdict::NotCanonical,
-            });
+        for path in &paths {
             boards.push(&puzzle, &tiles(&board.to_string()));
-            texts.push(path);
+            claims.push(Claim::new(path, ""));
         }
+        strict_verdicts.extend(plain_verdicts(&levels, board, &paths));
     }
-    let claims: Vec<_> = texts.iter().map(|moves| Claim::new(moves, "")).collect();
+
+    let solver = solver();
+    // A requirement, and the verdicts that it turns into `Correct`.
     for (require, excused) in [
         (Requirement::Canonical, &[][..]),
         (Requirement::Optimal, &[Verdict::NotCanonical]),
@@ -116,32 +143,32 @@ fn verdicts_agree_with_a_plain_replay_and_search() {
             &[Verdict::NotCanonical, Verdict::NotOptimal],
         ),
     ] {
+        let mut expected = strict_verdicts.clone();
+        for verdict in &mut expected {
+            if excused.contains(verdict) {
+                *verdict = Verdict::Correct;
+            }
+        }
         let mut rubric = Rubric::default();
         rubric.require = require;
         let grades = rubric.grade(&solver, &boards, &claims, &()).unwrap();
-        let expected = expected.iter().map(|verdict| {
-            if excused.contains(verdict) {
-                Verdict::Correct
-            } else {
-                *verdict
-            }
-        });
-        assert!(
-            grades.iter().map(|grade| grade.verdict).eq(expected),
-            "{require:?}"
-        );
+        let verdicts: Vec<_> = grades.iter().map(|grade| grade.verdict).collect();
+        assert!(verdicts == expected, "{require:?}");
     }
+}
+
+/// JSON Lines with an answer to `board` for each of the JSON values in `moves`.
+fn objects(board: &str, moves: &[&str]) -> String {
+    moves
+        .iter()
+        .map(|moves| format!("{{\"board\": \"{board}\", \"moves\": {moves}}}\n"))
+        .collect()
 }
 
 #[test]
 fn every_notation_and_spelling_is_read() {
     let sandbox = Sandbox::new();
-    let objects = |board: &str, moves: &[&str]| -> String {
-        moves
-            .iter()
-            .map(|moves| format!("{{\"board\": \"{board}\", \"moves\": {moves}}}\n"))
-            .collect()
-    };
+
     let spellings = [
         r#""RRDD""#,
         r#""r r d d""#,
@@ -167,6 +194,11 @@ fn every_notation_and_spelling_is_read() {
         &objects(FOUR, &[r#""1L 2U 5L 6U""#]),
         "correct",
     );
+}
+
+#[test]
+fn with_two_blanks_moves_must_name_their_tiles() {
+    let sandbox = Sandbox::new();
     let numbered = [
         r#""2D 10U""#,
         r#"[[10,"up"],[2,"down"]]"#,
@@ -213,7 +245,11 @@ fn counts_and_claims_of_no_solution_are_checked() {
         &counts,
         "wrong wrong correct correct wrong missing",
     );
-    // A count beside moves is true if it is theirs or the optimum, and never stands in for them.
+}
+
+#[test]
+fn a_count_beside_moves_must_be_theirs_or_the_optimum_and_never_stands_in_for_them() {
+    let sandbox = Sandbox::new();
     let rows = ["RDRD,4", "RDRD,5", "RDRD,2", "RLRDRD,6", "RLRDRD,4", ",4"]
         .map(|row| format!("{FOUR},{row}\n"));
     let both = format!("board,moves,steps\n{}", rows.concat());
@@ -229,6 +265,11 @@ fn counts_and_claims_of_no_solution_are_checked() {
         &both,
         "correct wrong wrong correct correct missing",
     );
+}
+
+#[test]
+fn the_status_of_a_key_is_no_claim_beside_a_reply() {
+    let sandbox = Sandbox::new();
     let keyed = format!("board,status,reply\n{UNSOLVABLE},unsolvable,\n");
     assert_verdicts(&sandbox, "--moves-column reply", &keyed, "missing");
 }
@@ -292,121 +333,12 @@ fn the_results_of_solve_are_correct_in_any_form() {
 }
 
 #[test]
-fn an_empty_answer_shifts_no_later_case() {
-    let sandbox = Sandbox::new();
-    let boards = "1 2 3 4 5 6 7 8 x\nx 1 3 4 2 5 7 8 6\n1 2 3 4 5 6 7 8 x\n2 1 3 4 5 6 7 8 x\n1 2 3 4 5 6 7 8 x\n";
-    sandbox.write("poj", boards);
-    sandbox.write("uva", format!("5\n{boards}"));
-    let all = ["correct"; 5].join(" ");
-    assert_verdicts(&sandbox, "poj -", "\nrlrdrd\nlr\nunsolvable", &all);
-    assert_verdicts(
-        &sandbox,
-        "poj -",
-        "\r\n\r\n\r\nunsolvable\r\n\r\n",
-        "correct missing correct correct correct",
-    );
-    assert_verdicts(&sandbox, "uva -", "\n\nrdrd\n\n\n\nunsolvable\n\n\n", &all);
-    assert_verdicts(
-        &sandbox,
-        "uva -",
-        &sandbox.out("solve uva --to judge"),
-        &all,
-    );
-}
-
-#[test]
-fn each_judge_has_its_own_rule() {
-    let sandbox = Sandbox::holding("data");
-    assert_verdicts(
-        &sandbox,
-        "eleven.in -",
-        "2\n\n0 \nNo  solution!",
-        "correct correct correct",
-    );
-    assert_verdicts(
-        &sandbox,
-        "eleven.in -",
-        "No solution!\n0\nNA\n",
-        "wrong correct wrong",
-    );
-    assert_verdicts(&sandbox, "solvable.in solvable.ans", "", "correct correct");
-    assert_verdicts(&sandbox, "solvable.in -", "NO\nYES\n", "wrong wrong");
-    sandbox.write(
-        "fifteen",
-        format!("3\n{}", "1 2 3 4 5 6 7 8 9 10 11 12 13 0 14 15\n".repeat(3)),
-    );
-    let answers = format!(
-        "RR{}\nRR{}\nThis puzzle is not solvable.\n",
-        "LR".repeat(24),
-        "LR".repeat(25)
-    );
-    assert_verdicts(&sandbox, "fifteen -", &answers, "correct not_optimal wrong");
-    sandbox
-        .run("verify fifteen -", &answers)
-        .exits(1)
-        .says("read as uva10181");
-    assert_verdicts(
-        &sandbox,
-        "fifteen - --require valid",
-        &answers,
-        "correct correct wrong",
-    );
-}
-
-#[test]
-fn any_most_distant_board_with_a_shortest_path_is_correct() {
-    let sandbox = Sandbox::new();
-    sandbox.write("cases", format!("1\n{}\n", SOLVED.replace('/', "\n")));
-    let key = sandbox.out("farthest cases --to judge");
-    let moves = key.lines().nth(4).unwrap();
-    // The mirror image in the diagonal is the other most distant board.
-    let mirrored: String = moves
-        .bytes()
-        .map(|way| char::from(b"LRUD"[b"UDLR".iter().position(|&other| other == way).unwrap()]))
-        .collect();
-    let other = format!("Puzzle #1\n8 6 7 \n2 5 4 \n3 0 1 \n{mirrored}\n");
-    assert_verdicts(&sandbox, "cases - --require canonical", &key, "correct");
-    assert_verdicts(
-        &sandbox,
-        "cases - --require canonical",
-        &other,
-        "not_canonical",
-    );
-    for (answer, verdict) in [
-        (other, "correct"),
-        (key.replace(moves, &format!("UD{moves}")), "not_optimal"),
-        (key.replace(moves, &mirrored), "wrong"),
-        (key.replace(moves, "D"), "illegal_move"),
-        (key.replace("#1", "#2"), "wrong"),
-        (
-            format!("Puzzle #1\n1 2 3\n4 5 0\n7 8 6\n{}U\n", "UD".repeat(15)),
-            "wrong",
-        ),
-    ] {
-        assert_verdicts(&sandbox, "cases -", &answer, verdict);
-    }
-}
-
-#[test]
-fn extra_output_fails_the_run() {
-    let sandbox = Sandbox::holding("data");
-    let ran = sandbox.run("verify eleven.in -", "2\n0\nNo solution!\n\n7\n");
-    ran.exits(1)
-        .says(r#"stdin:5: "7" comes after the answer to the last case"#);
-    sandbox
-        .run(
-            "verify farthest.in -",
-            &(sandbox.read("farthest.ans") + "done\n"),
-        )
-        .exits(1);
-}
-
-#[test]
 fn what_cannot_be_graded_is_refused() {
     let sandbox = Sandbox::holding("data");
     sandbox.write("cases.csv", format!("board,reply\n{FOUR},RDRD\n"));
     sandbox.write("open.csv", "id,moves\n1,\"RD\n");
     sandbox.write("long.ans", "2".repeat(17 << 20));
+    // The arguments, and words of the error.
     for (arguments, words) in [
         ("eleven.in", "has no answers"),
         ("cases.csv", "--moves-column"),
@@ -423,87 +355,4 @@ fn what_cannot_be_graded_is_refused() {
     ] {
         sandbox.refuses(&format!("verify {arguments}"), words);
     }
-}
-
-#[test]
-fn checkers_have_their_systems_exit_codes() {
-    let sandbox = Sandbox::holding("data");
-    let (testlib, kattis) = (
-        "verify --checker testlib --from hdu3095",
-        "verify --checker kattis --from hdu3095",
-    );
-    for (output, code, message) in [
-        ("2\n0\nNo solution!", 0, "3 cases"),
-        ("2\n1\nperhaps\n", 1, "case 2: the optimum is 0 steps"),
-        ("2\n0\n", 1, "case 3: there is no answer"),
-        (
-            "2\n0\nNo solution!\n0\n",
-            1,
-            "after the answer to the last case",
-        ),
-        ("2\nperhaps\n", 2, "case 2: \"perhaps\""),
-        ("steps\n2\n0\nunsolvable\n", 2, "case 1"),
-    ] {
-        sandbox.write("output", output);
-        sandbox
-            .run(&format!("{testlib} eleven.in output eleven.ans report"), "")
-            .exits(code)
-            .says(message);
-        sandbox
-            .run(&format!("{kattis} eleven.in eleven.ans ./"), output)
-            .exits(if code == 0 { 42 } else { 43 });
-        assert!(
-            sandbox.read("report").contains(message)
-                && sandbox.read("judgemessage.txt").contains(message)
-        );
-    }
-    sandbox
-        .run(&format!("{testlib} eleven.in absent eleven.ans"), "")
-        .exits(2);
-    sandbox.write(
-        "miscounted.in",
-        sandbox.read("eleven.in").replacen('3', "4", 1),
-    );
-    for files in [
-        "eleven.in eleven.ans output",
-        "eleven.in eleven.ans absent",
-        "absent eleven.ans eleven.ans",
-        "miscounted.in eleven.ans eleven.ans",
-        "eleven.in eleven.ans",
-        "eleven.in eleven.ans eleven.ans --unknown",
-    ] {
-        sandbox.run(&format!("{testlib} {files}"), "").exits(3);
-    }
-    sandbox
-        .run(
-            &format!("{kattis} eleven.in output ./"),
-            "2\n0\nNo solution!\n",
-        )
-        .exits(2);
-}
-
-#[test]
-fn only_testlib_skips_a_byte_order_mark() {
-    let sandbox = Sandbox::holding("data");
-    let output = "\u{feff}2\n0\nNo solution!\n";
-    sandbox.write("output", output);
-    sandbox
-        .run(
-            "verify --checker testlib --from hdu3095 eleven.in output eleven.ans",
-            "",
-        )
-        .ok();
-    sandbox
-        .run(
-            "verify --checker kattis --from hdu3095 eleven.in eleven.ans ./",
-            output,
-        )
-        .exits(43);
-    sandbox.write("output", format!("\u{feff}{output}"));
-    sandbox
-        .run(
-            "verify --checker testlib --from hdu3095 eleven.in output eleven.ans",
-            "",
-        )
-        .exits(2);
 }

@@ -19,16 +19,20 @@ fn paths(answers: &Answers) -> Vec<(Status, Option<Vec<Move>>)> {
 /// Enough boards for several threads, with unsolvable and invalid ones among them.
 fn large_batch() -> Boards {
     let one_blank = rectangle(2, 3);
-let two_blanks: Puzzle = "1 2 0/3 4 0".parse().unwrap();
-let mut boards = Boards::new();
-for seed in 0..50_000 {
-let puzzle = if seed % 7 == 6 { &two_blanks } else { &one_blank };
+    let two_blanks: Puzzle = "1 2 0/3 4 0".parse().unwrap();
+    let mut boards = Boards::new();
+    for seed in 0..50_000 {
+        let puzzle = if seed % 7 == 6 {
+            &two_blanks
+        } else {
+            &one_blank
+        };
         let mut tiles = scrambled(puzzle, 8, seed as u64);
         match seed % 11 {
             // A swap of two tiles makes a board with one blank unsolvable.
-0 => tiles.swap(0, 1),
+            0 => tiles.swap(0, 1),
             // Neither puzzle has a tile 9.
-1 => tiles[0] = 9,
+            1 => tiles[0] = 9,
             _ => {}
         }
         boards.push(puzzle, &tiles);
@@ -38,23 +42,32 @@ let puzzle = if seed % 7 == 6 { &two_blanks } else { &one_blank };
 
 /// Holds up each thread that asks whether to stop, until three have asked.
 #[derive(Default)]
-struct Meeting { threads: Mutex<HashSet<ThreadId>>, arrival: Condvar }
+struct Meeting {
+    threads: Mutex<HashSet<ThreadId>>,
+    arrival: Condvar,
+}
 
 impl Observer for Meeting {
-fn should_stop(&self) -> bool {
-let mut threads = self.threads.lock().unwrap();
-threads.insert(thread::current().id());
-self.arrival.notify_all();
-let patience = Duration::from_secs(60);
-let (_threads, wait) = self.arrival.wait_timeout_while(threads, patience, |threads| threads.len() < 3).unwrap();
-// If three threads never come, the work is stopped, which fails the test.
-wait.timed_out()
+    fn should_stop(&self) -> bool {
+        let mut threads = self.threads.lock().unwrap();
+        threads.insert(thread::current().id());
+        self.arrival.notify_all();
+        let patience = Duration::from_secs(60);
+        let (_threads, wait) = self
+            .arrival
+            .wait_timeout_while(threads, patience, |threads| threads.len() < 3)
+            .unwrap();
+        // If three threads never come, the work is stopped, which fails the test.
+        wait.timed_out()
     }
 }
 
 #[test]
 fn a_large_batch_uses_every_thread_and_gets_the_answers_of_one() {
-    let (boards, query, one, three) = (large_batch(), Query::default(), solver(1), solver(3));
+    let boards = large_batch();
+    let query = Query::default();
+    let one = solver(1);
+    let three = solver(3);
     let solved = three.solve(&boards, &query, &Meeting::default()).unwrap();
     assert_eq!(
         paths(&solved),
@@ -68,8 +81,12 @@ fn a_large_batch_uses_every_thread_and_gets_the_answers_of_one() {
         paths(&one.farthest(&boards, &query, &()).unwrap())
     );
     for (solvable, solved) in three.solvable(&boards).iter().zip(solved.iter()) {
-        let expected = if solved.steps().is_some() { Status::Solvable } else { solved.status() };
-assert_eq!(solvable.status(), expected);
+        let expected = if solved.steps().is_some() {
+            Status::Solvable
+        } else {
+            solved.status()
+        };
+        assert_eq!(solvable.status(), expected);
     }
 }
 
@@ -81,24 +98,33 @@ fn a_large_batch_can_be_interrupted() {
             true
         }
     }
-    let result = solver(3).solve(&large_batch(), &Query::default(), &Stop);
-assert!(matches!(result, Err(Error::Interrupted)));
+    let boards = large_batch();
+    let result = solver(3).solve(&boards, &Query::default(), &Stop);
+    assert!(matches!(result, Err(Error::Interrupted)));
 }
 
 #[test]
 fn interleaved_shapes_get_the_answers_that_each_gets_alone() {
-let mut puzzles = Vec::new();
-for rows in 1..=12 { for cols in 2..=12 { puzzles.push(rectangle(rows, cols)); } }
-let mut boards = Boards::new();
-for seed in 0..3 { for puzzle in &puzzles { boards.push(puzzle, &scrambled(puzzle, 12, seed)); } }
+    let mut puzzles = Vec::new();
+    for rows in 1..=12 {
+        for cols in 2..=12 {
+            puzzles.push(rectangle(rows, cols));
+        }
+    }
+    let mut boards = Boards::new();
+    for seed in 0..3 {
+        for puzzle in &puzzles {
+            boards.push(puzzle, &scrambled(puzzle, 12, seed));
+        }
+    }
 
-let answers = solver(2).solve(&boards, &Query::default(), &()).unwrap();
-let alone = solver(1);
-for (index, answer) in answers.iter().enumerate() {
-let (puzzle, tiles) = boards.get(index).unwrap();
-assert_eq!(answer.status(), Status::Solved);
-assert_eq!(answer.path(), alone.solve_board(puzzle, &tiles).unwrap());
-}
+    let answers = solver(2).solve(&boards, &Query::default(), &()).unwrap();
+    let alone = solver(1);
+    for (index, answer) in answers.iter().enumerate() {
+        let (puzzle, tiles) = boards.get(index).unwrap();
+        assert_eq!(answer.status(), Status::Solved);
+        assert_eq!(answer.path(), alone.solve_board(puzzle, &tiles).unwrap());
+    }
 }
 
 /// Counts the tables that are built.
@@ -107,25 +133,28 @@ struct Builds(Mutex<usize>);
 
 impl Observer for Builds {
     fn notice(&self, event: Event<'_>) {
-        if matches!(event, Event::TableStarted { .. }) { *self.0.lock().unwrap() += 1; }
+        if matches!(event, Event::TableStarted { .. }) {
+            *self.0.lock().unwrap() += 1;
+        }
     }
 }
 
 #[test]
 fn goals_that_differ_only_in_names_share_their_tables() {
     let usual: Puzzle = "1 2 3/4 0 0".parse().unwrap();
-let mut boards = Boards::new();
-    for seed in 0..200 {
+    let mut boards = Boards::new();
+    for seed in 0..200_u32 {
         // The modulus is a prime, so different factors give different names.
-let name = |factor| 1 + (seed + 1) * factor % 211;
-let goal = [name(3), name(5), name(7), name(11), 0, 0];
-let puzzle = usual.with_goal(&goal).unwrap();
+        let name = |factor: u32| 1 + (seed + 1) * factor % 211;
+        let goal = [name(3), name(5), name(7), name(11), 0, 0];
+        let puzzle = usual.with_goal(&goal).unwrap();
         boards.push(&puzzle, &scrambled(&puzzle, 30, seed.into()));
     }
     let builds = Builds::default();
-let answers = solver(2).solve(&boards, &Query::default(), &builds).unwrap();
-for (index, answer) in answers.iter().enumerate()
-    {
+    let answers = solver(2)
+        .solve(&boards, &Query::default(), &builds)
+        .unwrap();
+    for (index, answer) in answers.iter().enumerate() {
         let (puzzle, tiles) = boards.get(index).unwrap();
         assert_eq!(
             answer.path(),
