@@ -1,20 +1,20 @@
-//! The one buffer under every reader. It holds text until a whole record is there.
+//! The one buffer under every reader, from which chunks are cut.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Encoding;
-use super::chunk::{Chunk, Cut, Flaw};
+use super::chunk::{Chunk, Cut, Flaw, LineCounter, TextChunk};
 use super::compression::Decompressed;
 use super::contents::Contents;
 use super::encoding::refuse_binary;
-use super::scan::count_lines;
+use super::parquet::ParquetFile;
+use super::row_chunk::UnreadRows;
 use super::source::{FoundParquet, Source};
-use super::table::ParquetFile;
-use crate::base::disk::Disk;
+use super::unread_text::UnreadText;
+use crate::base::disk::{Disk, RealDisk};
 use crate::base::{Error, Observer, Result};
 
 /// How much of an input is read to find its format or its header.
@@ -26,30 +26,34 @@ const MAX_GROWTH: usize = 4 << 20;
 /// How long a pipe that has given some text is waited on for the rest of a chunk.
 const CHUNK_WAIT: Duration = Duration::from_millis(2);
 
-/// The text of an input that has been read and not yet taken.
-///
-/// A line feed is added at the end of the input, so that its last line is whole.
+/// An open input, with what has been read of it and not yet taken.
 pub(crate) struct Buffer<R = Source> {
     name: String,
     reader: R,
     /// Whether the input is a pipe, which may pause until it gets answers.
     is_pipe: bool,
     is_finished: bool,
-    parquet: FoundParquet,
-    /// The text is `data[start..end]`.
-    data: Vec<u8>,
-    start: usize,
-    end: usize,
-    /// How many bytes have been taken, how many line ends they had, and whether the last was a CR.
-    taken: u64,
-    line_ends: u64,
-    ended_in_return: bool,
+    found_parquet: FoundParquet,
+    unread: Unread,
+}
+
+/// A pipe or a compressed file counts as text until its first read shows that it is Parquet.
+enum Unread {
+    /// A line feed is added at the end of the input, so that its last line is whole.
+    Text(UnreadText),
+    Rows(UnreadRows),
 }
 
 impl Buffer {
     /// Opens a file that slidemill has written.
     pub(crate) fn open(path: &Path, disk: &Arc<dyn Disk>) -> Result<Self> {
-        Self::open_as(path, false, disk)
+        Self::open_input(path, Encoding::default(), disk)
+    }
+
+    /// Opens a file that slidemill has written, for a job whose tests never break the disk.
+    pub(crate) fn open_real(path: &Path) -> Result<Self> {
+        let disk: Arc<dyn Disk> = Arc::new(RealDisk);
+        Self::open(path, &disk)
     }
 
     /// Opens a user's file, or standard input for `-`.
@@ -58,81 +62,77 @@ impl Buffer {
         encoding: Encoding,
         disk: &Arc<dyn Disk>,
     ) -> Result<Self> {
-        Self::of_source(Source::open(path, false, encoding, disk)?)
+        Source::open(path, encoding, disk).map(Self::of_source)
     }
 
-    /// The same. If it `is_raw`, the input is neither decompressed nor decoded.
-    pub(super) fn open_as(path: &Path, is_raw: bool, disk: &Arc<dyn Disk>) -> Result<Self> {
-        Self::of_source(Source::open(path, is_raw, Encoding::default(), disk)?)
+    /// Opens an input whose bytes are its text. It is neither decompressed nor decoded.
+    pub(super) fn open_raw(path: &Path, disk: &Arc<dyn Disk>) -> Result<Self> {
+        Source::open_raw(path, disk).map(Self::of_source)
     }
 
-    fn of_source((name, source): (String, Source)) -> Result<Self> {
-        Ok(Self {
-            is_pipe: source.is_pipe(),
-            parquet: source.parquet.clone(),
-            ..Self::new(name, source)
-        })
-    }
-
-    /// The same, outside the jobs whose tests break the disk.
-    pub(crate) fn open_real(path: &Path) -> Result<Self> {
-        Self::open(
-            path,
-            &(Arc::new(crate::base::disk::RealDisk) as Arc<dyn Disk>),
-        )
+    fn of_source(source: Source) -> Self {
+        let name = source.name().to_owned();
+        let is_pipe = source.is_pipe();
+        let found_parquet = source.found_parquet();
+        Self {
+            is_pipe,
+            ..Self::new(name, source, found_parquet)
+        }
     }
 
     /// About how many bytes of the file, as it is on disk, have been taken.
     pub(crate) fn file_position(&self) -> f64 {
-        if let Some(parquet) = self.parquet() {
-            return parquet.position_of_row(self.line_ends);
+        match &self.unread {
+            Unread::Text(unread) => {
+                let taken = unread.bytes_taken();
+                let read = taken + unread.text().len() as u64;
+                self.reader.bytes_read() as f64 * (taken as f64 / read as f64)
+            }
+            Unread::Rows(unread) => unread.file_position(),
         }
-        let taken_share = self.taken as f64 / (self.taken + self.text().len() as u64) as f64;
-        self.reader.bytes_read() as f64 * taken_share
     }
 }
 
 impl<R: Read> Buffer<Contents<R>> {
-    /// Opens any stream, which may be the file at `path`. `name` is for messages.
+    /// Opens any stream, which may be the regular file at `path`. `name` is for messages.
     pub(super) fn of_stream(
         stream: R,
         name: &str,
         encoding: Encoding,
         path: Option<&Path>,
     ) -> Result<Self> {
-        let reopen = path.map(|path| move || File::open(path));
-        let reopen = reopen.as_ref().map(|reopen| reopen as _);
-        let contents = Decompressed::new(stream)
-            .and_then(|stream| Contents::new(stream, name, encoding, reopen));
-        let buffer = Self::new(name.into(), contents.map_err(Error::reading(name))?);
-        buffer.reader.parquet().map(|file| buffer.parquet.set(file));
-        Ok(buffer)
+        let found_parquet = FoundParquet::default();
+        let stream = Decompressed::new(stream).map_err(Error::reading(name))?;
+        let contents = Contents::new(stream, name, encoding, path, &found_parquet)
+            .map_err(Error::reading(name))?;
+        Ok(Self::new(name.into(), contents, found_parquet))
     }
 
     /// Where the text that has not been taken is in its file, if the file holds it byte for byte.
     pub(super) fn offset(&self) -> Option<u64> {
-        let Contents::Text { offset, .. } = self.reader else {
-            return None;
-        };
-        Some(offset? + self.taken)
+        Some(self.reader.start_in_file()? + self.bytes_taken())
     }
 }
 
 impl<R: Read> Buffer<R> {
-    /// `reader` must give UTF-8. `name` is for messages.
-    pub(super) fn new(name: String, reader: R) -> Self {
-        Self {
+    /// `reader` must give UTF-8, or else set `found_parquet` and give nothing.
+    fn new(name: String, reader: R, found_parquet: FoundParquet) -> Self {
+        let mut buffer = Self {
             name,
             reader,
             is_pipe: false,
             is_finished: false,
-            parquet: FoundParquet::default(),
-            data: Vec::new(),
-            start: 0,
-            end: 0,
-            taken: 0,
-            line_ends: 0,
-            ended_in_return: false,
+            found_parquet,
+            unread: Unread::Text(UnreadText::default()),
+        };
+        buffer.switch_to_rows_if_parquet();
+        buffer
+    }
+
+    fn switch_to_rows_if_parquet(&mut self) {
+        if let Some(file) = self.found_parquet.get() {
+            self.unread = Unread::Rows(UnreadRows::new(file.clone()));
+            self.is_finished = true;
         }
     }
 
@@ -144,32 +144,68 @@ impl<R: Read> Buffer<R> {
         self.is_pipe
     }
 
-    /// The file, if it is Parquet and some text has been read.
+    /// The file, if it is Parquet. For a pipe or a compressed file, that shows once it is filled.
     pub(crate) fn parquet(&self) -> Option<&Arc<ParquetFile>> {
-        self.parquet.get()
+        match &self.unread {
+            Unread::Text(_) => None,
+            Unread::Rows(unread) => Some(unread.file()),
+        }
     }
 
-    /// Whether the whole input has been read, though some of it may not have been taken.
+    /// Whether the whole input is at hand, though some of it may not have been taken.
     pub(crate) fn is_finished(&self) -> bool {
         self.is_finished
     }
 
+    /// The text that has been read and not taken. Parquet has none.
     pub(crate) fn text(&self) -> &[u8] {
-        &self.data[self.start..self.end]
+        match &self.unread {
+            Unread::Text(unread) => unread.text(),
+            Unread::Rows(_) => b"",
+        }
     }
 
-    pub(crate) fn bytes_taken(&self) -> u64 {
-        self.taken
+    /// Whether any row is at hand, or any text besides white space.
+    pub(crate) fn has_content(&self) -> bool {
+        match &self.unread {
+            Unread::Text(unread) => !unread.text().trim_ascii().is_empty(),
+            Unread::Rows(unread) => unread.count() > 0,
+        }
     }
 
-    /// The line on which the text starts. A CRLF may have been cut in two, and counts once.
+    /// How many bytes of text have been taken.
+    pub(super) fn bytes_taken(&self) -> u64 {
+        match &self.unread {
+            Unread::Text(unread) => unread.bytes_taken(),
+            Unread::Rows(_) => 0,
+        }
+    }
+
+    /// About how many records are at hand, given that so many have been `taken`.
+    pub(super) fn records_left(&self, taken: u64) -> u64 {
+        match &self.unread {
+            Unread::Text(unread) => {
+                (taken as f64 * unread.text().len() as f64 / unread.bytes_taken() as f64) as u64
+            }
+            Unread::Rows(unread) => unread.count(),
+        }
+    }
+
+    /// The line of text or the row of Parquet that comes next, from 1.
     pub(super) fn line(&self) -> u64 {
-        1 + self.line_ends - u64::from(self.ended_in_return && self.text().starts_with(b"\n"))
+        match &self.unread {
+            Unread::Text(unread) => unread.line(),
+            Unread::Rows(unread) => unread.file().rows() - unread.count() + 1,
+        }
     }
 
-    /// The error for a flaw in the text.
+    /// The error for a flaw in what has not been taken.
     pub(crate) fn error(&self, flaw: Flaw) -> Error {
-        flaw.into_error(&self.name, self.text(), self.line())
+        let lines = match &self.unread {
+            Unread::Text(unread) => LineCounter::of_text(unread.text(), unread.line()),
+            Unread::Rows(_) => LineCounter::Rows,
+        };
+        flaw.into_error(&self.name, lines)
     }
 
     /// Reads until the text has `length` bytes, or the input ends.
@@ -177,7 +213,8 @@ impl<R: Read> Buffer<R> {
         self.fill_within(length, Duration::MAX, observer)
     }
 
-    /// The same, but once a pipe has given something, it is only waited on for `wait`.
+    /// Reads until the text has `length` bytes, the input ends, or `wait` has passed since a pipe
+    /// first gave something.
     pub(super) fn fill_within(
         &mut self,
         length: usize,
@@ -187,72 +224,84 @@ impl<R: Read> Buffer<R> {
         let mut deadline = None;
         while self.text().len() < length
             && !self.is_finished
-            && deadline.is_none_or(|at| Instant::now() < at)
+            && deadline.is_none_or(|deadline| Instant::now() < deadline)
         {
             observer.check()?;
             match self.read((length - self.text().len()).min(MAX_GROWTH)) {
+                Ok(()) => {}
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                read => read.map_err(Error::reading(&self.name))?,
+                Err(error) => return Err(Error::reading(&self.name)(error)),
             }
-            if self.is_pipe {
-                deadline = deadline.or_else(|| Instant::now().checked_add(wait));
+            if self.is_pipe && deadline.is_none() {
+                deadline = Instant::now().checked_add(wait);
             }
         }
-        if self.taken == 0 {
-            refuse_binary(self.text()).map_err(Error::reading(&self.name))
-        } else {
-            Ok(())
+        if self.bytes_taken() == 0 {
+            refuse_binary(self.text()).map_err(Error::reading(&self.name))?;
         }
+        Ok(())
     }
 
     /// Reads once, for up to `length` bytes.
     fn read(&mut self, length: usize) -> io::Result<()> {
-        if self.start > 0 {
-            self.data.copy_within(self.start..self.end, 0);
-            (self.start, self.end) = (0, self.end - self.start);
+        if let Unread::Text(unread) = &mut self.unread {
+            self.is_finished = unread.read_from(&mut self.reader, length)? == 0;
+            self.switch_to_rows_if_parquet();
         }
-        let size = self.data.len().max(self.end + length);
-        self.data.try_reserve(size - self.data.len())?;
-        self.data.resize(size, 0);
-        let read = self.reader.read(&mut self.data[self.end..][..length])?;
-        self.is_finished = read == 0;
-        if self.is_finished {
-            self.data[self.end] = b'\n';
-        }
-        self.end += read.max(1);
         Ok(())
     }
 
-    /// Takes the text after its first `length` bytes off an input that has been read whole. A line feed stays.
+    /// Takes the text after its first `length` bytes off an input that has been read whole. A line
+    /// feed stays.
     pub(super) fn split_off(&mut self, length: usize) -> Vec<u8> {
-        let rest = self.text()[length..].to_vec();
-        self.data[self.start + length] = b'\n';
-        self.end = self.start + length + 1;
-        rest
+        match &mut self.unread {
+            Unread::Text(unread) => unread.split_off(length),
+            Unread::Rows(_) => Vec::new(),
+        }
     }
 
     /// Takes `length` bytes off the front of the text.
-    pub(crate) fn take(&mut self, length: usize) -> Vec<u8> {
-        let text = self.text()[..length].to_vec();
-        if let Some(&last) = text.last() {
-            self.line_ends = self.line() - 1 + count_lines(&text);
-            self.ended_in_return = last == b'\r';
+    pub(super) fn take(&mut self, length: usize) -> Vec<u8> {
+        match &mut self.unread {
+            Unread::Text(unread) => unread.take(length),
+            Unread::Rows(_) => Vec::new(),
         }
-        self.start += length;
-        self.taken += length as u64;
-        text
+    }
+
+    /// Takes the next row of Parquet, and returns its number.
+    pub(super) fn take_row(&mut self) -> Option<u64> {
+        match &mut self.unread {
+            Unread::Text(_) => None,
+            Unread::Rows(unread) => unread.take_row(),
+        }
     }
 
     /// Takes the whole records among about `length` bytes, or more bytes if one record needs them.
     /// Returns `None` at the end of the input.
     ///
-    /// `cut` finds the records of some text, and is told whether that text ends the input.
-    pub(crate) fn next_chunk(
+    /// Of Parquet it takes no more than `most_rows`. Text is left to `cut`, which finds the records
+    /// of some text, and is told whether that text ends the input.
+    pub(super) fn next_chunk(
+        &mut self,
+        length: usize,
+        most_rows: usize,
+        cut: impl Fn(&[u8], bool) -> Result<Cut, Flaw>,
+        observer: &dyn Observer,
+    ) -> Result<Option<Chunk>> {
+        if let Unread::Rows(unread) = &mut self.unread {
+            return Ok(unread.take_chunk(length, most_rows).map(Chunk::Rows));
+        }
+        let chunk = self.next_text_chunk(length, cut, observer)?;
+        Ok(chunk.map(Chunk::Text))
+    }
+
+    /// Takes a chunk of an input that is text. The arguments are as for [`Self::next_chunk`].
+    pub(super) fn next_text_chunk(
         &mut self,
         mut length: usize,
         cut: impl Fn(&[u8], bool) -> Result<Cut, Flaw>,
         observer: &dyn Observer,
-    ) -> Result<Option<Chunk>> {
+    ) -> Result<Option<TextChunk>> {
         // A pipe may be waiting for the answers to what it has given, so that is cut first.
         if !self.is_pipe {
             self.fill(length, observer)?;
@@ -262,10 +311,11 @@ impl<R: Read> Buffer<R> {
             let is_last = self.is_finished && text.len() == self.text().len();
             let cut = cut(text, is_last).map_err(|flaw| self.error(flaw))?;
             if cut.length > 0 {
-                return Ok(Some(Chunk {
-                    first_line: self.line(),
+                let first_line = self.line();
+                return Ok(Some(TextChunk {
                     text: self.take(cut.length),
                     cut,
+                    first_line,
                 }));
             }
             if is_last {
@@ -278,68 +328,8 @@ impl<R: Read> Buffer<R> {
                 length *= 2;
             }
             // The more text there is, the more it costs to search it again for nothing.
-            self.fill_within(
-                length,
-                CHUNK_WAIT * (1 + (text.len() >> 16) as u32),
-                observer,
-            )?;
+            let wait = CHUNK_WAIT * (1 + (text.len() >> 16) as u32);
+            self.fill_within(length, wait, observer)?;
         }
-    }
-}
-
-/// Gives the records of a buffer one at a time, for inputs that are read in step with another.
-pub(crate) struct RecordReader {
-    buffer: Buffer,
-    chunk: Chunk,
-    /// The place in the chunk of the next record.
-    next: usize,
-}
-
-impl RecordReader {
-    /// Small enough for a merge to hold thousands of parts open.
-    const CHUNK_BYTES: usize = 32 << 10;
-
-    pub(crate) fn new(buffer: Buffer) -> Self {
-        Self {
-            buffer,
-            chunk: Chunk::default(),
-            next: 0,
-        }
-    }
-
-    pub(crate) fn buffer(&self) -> &Buffer {
-        &self.buffer
-    }
-
-    /// The next record, which is not taken yet. `cut` is as for [`Buffer::next_chunk`].
-    pub(crate) fn peek(
-        &mut self,
-        cut: impl Fn(&[u8], bool) -> Result<Cut, Flaw>,
-        observer: &dyn Observer,
-    ) -> Result<Option<&[u8]>> {
-        // Empty lines may be records here, so a CRLF must not be cut in two.
-        let cut = |text: &[u8], is_last| cut(text.strip_suffix(b"\r").unwrap_or(text), is_last);
-        while self.next == self.chunk.cut.records {
-            let Some(chunk) = self.buffer.next_chunk(Self::CHUNK_BYTES, cut, observer)? else {
-                return Ok(None);
-            };
-            (self.chunk, self.next) = (chunk, 0);
-        }
-        Ok(Some(
-            &self.chunk.text[self.chunk.cut.spans[self.next].clone()],
-        ))
-    }
-
-    /// Passes the record that [`Self::peek`] has returned.
-    pub(crate) fn advance(&mut self) {
-        self.next += 1;
-    }
-
-    /// An error at the record that [`Self::peek`] has returned.
-    pub(crate) fn error(&self, cause: impl Into<crate::base::Message>) -> Error {
-        self.chunk.error(
-            self.buffer.name(),
-            Flaw::at(self.chunk.cut.spans[self.next].start, cause),
-        )
     }
 }

@@ -1,12 +1,163 @@
 //! Whole records, cut off the front of an input.
+//!
+//! An *offset* tells where something is in a chunk. In text it counts bytes from the chunk's start.
+//! In Parquet it is the number of a row in the file.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
+use super::row_chunk::RowChunk;
 use super::scan::{count_lines, lines, whole_lines};
 use crate::base::{Error, Message};
 
 /// The longest line or record, outside the judge formats and `grid`.
 pub(super) const MAX_RECORD: usize = 16 << 20;
+
+/// Some whole records, which have not been parsed yet.
+pub(crate) enum Chunk {
+    Text(TextChunk),
+    Rows(RowChunk),
+}
+
+impl Default for Chunk {
+    fn default() -> Self {
+        Self::Text(TextChunk::default())
+    }
+}
+
+impl Chunk {
+    /// A record for each line of `text` that is not empty.
+    pub(crate) fn of_lines(text: &[u8]) -> Self {
+        let text = [text, b"\n"].concat();
+        Self::Text(TextChunk {
+            cut: Cut::of_lines_where(&text, |line| !line.is_empty()),
+            text,
+            first_line: 1,
+        })
+    }
+
+    /// How many records it has.
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::Text(chunk) => chunk.cut.records,
+            Self::Rows(rows) => rows.len(),
+        }
+    }
+
+    /// The length of its text, or about how much memory its rows will take.
+    pub(crate) fn bytes(&self) -> usize {
+        match self {
+            Self::Text(chunk) => chunk.text.len(),
+            Self::Rows(rows) => rows.bytes(),
+        }
+    }
+
+    /// Its text. Rows of Parquet have none.
+    pub(super) fn text(&self) -> &[u8] {
+        match self {
+            Self::Text(chunk) => &chunk.text,
+            Self::Rows(_) => b"",
+        }
+    }
+
+    /// The text of each record. Rows of Parquet give nothing.
+    pub(crate) fn records(&self) -> impl Iterator<Item = &[u8]> {
+        let spans = match self {
+            Self::Text(chunk) => &chunk.cut.spans[..],
+            Self::Rows(_) => &[],
+        };
+        spans.iter().map(|span| &self.text()[span.clone()])
+    }
+
+    /// Whether all its fields are sure to be UTF-8 once they are parsed.
+    pub(crate) fn is_utf8(&self) -> bool {
+        str::from_utf8(self.text()).is_ok()
+    }
+
+    /// The bytes that stand for this chunk in the digest of a pipe.
+    pub(crate) fn for_digest(&self) -> Cow<'_, [u8]> {
+        match self {
+            Self::Text(chunk) => Cow::Borrowed(&chunk.text),
+            Self::Rows(rows) => Cow::Owned(rows.for_digest()),
+        }
+    }
+
+    /// The bytes that stand for the record at `place` in the digest of a pipe.
+    pub(crate) fn record_for_digest(&self, place: usize) -> Cow<'_, [u8]> {
+        match self {
+            Self::Text(chunk) => Cow::Borrowed(chunk.record(place)),
+            Self::Rows(rows) => Cow::Owned(rows.row_for_digest(place)),
+        }
+    }
+
+    pub(super) fn line_counter(&self) -> LineCounter<'_> {
+        match self {
+            Self::Text(chunk) => LineCounter::of_text(&chunk.text, chunk.first_line),
+            Self::Rows(_) => LineCounter::Rows,
+        }
+    }
+
+    /// The error for a flaw in this chunk of `file`.
+    pub(crate) fn error(&self, file: &str, flaw: Flaw) -> Error {
+        flaw.into_error(file, self.line_counter())
+    }
+}
+
+/// Some whole records of text.
+#[derive(Default)]
+pub(crate) struct TextChunk {
+    pub(super) text: Vec<u8>,
+    pub(super) cut: Cut,
+    pub(super) first_line: u64,
+}
+
+impl TextChunk {
+    /// The text of the record at `place`.
+    pub(super) fn record(&self, place: usize) -> &[u8] {
+        &self.text[self.cut.spans[place].clone()]
+    }
+
+    /// Makes the text from `start` on a record.
+    pub(super) fn end_record(&mut self, start: usize) {
+        self.cut.spans.push(start..self.text.len());
+        self.cut.length = self.text.len();
+        self.cut.records = self.cut.spans.len();
+    }
+}
+
+/// Finds the line that a message gives for an offset.
+pub(super) enum LineCounter<'a> {
+    /// The byte at `offset` in `text` is on this `line`. Later lines are counted from there.
+    Text {
+        text: &'a [u8],
+        offset: usize,
+        line: u64,
+    },
+    /// Each row of Parquet counts as a line.
+    Rows,
+}
+
+impl<'a> LineCounter<'a> {
+    pub(super) fn of_text(text: &'a [u8], first_line: u64) -> Self {
+        Self::Text {
+            text,
+            offset: 0,
+            line: first_line,
+        }
+    }
+
+    /// The line at the offset `wanted`, which must not be before the last one that was asked for.
+    pub(super) fn line_at(&mut self, wanted: usize) -> u64 {
+        match self {
+            Self::Text { text, offset, line } => {
+                *line += count_lines(&text[*offset..wanted]);
+                *offset = wanted;
+                *line
+            }
+            Self::Rows => wanted as u64 + 1,
+        }
+    }
+}
 
 /// The whole records at the start of some text.
 #[derive(Default)]
@@ -15,7 +166,8 @@ pub(crate) struct Cut {
     pub(crate) length: usize,
     /// How many they are.
     pub(crate) records: usize,
-    /// Where each one is. It is empty for the judge formats, whose cases are found by counting tokens.
+    /// Where each one is. It is empty for the judge formats, whose cases are found by counting
+    /// tokens.
     pub(super) spans: Vec<Range<usize>>,
     /// How many of them come before the format's end mark, if the end mark is in this text.
     pub(super) end_mark: Option<usize>,
@@ -44,37 +196,31 @@ impl Cut {
 
     /// Refuses a record of `text` that is over the limit, even one that is still unfinished.
     pub(super) fn within_limit(self, text: &[u8]) -> Result<Self, Flaw> {
-        let unfinished = self.length..text.len();
-        let spans = self
-            .spans
-            .iter()
-            .chain([&unfinished])
-            .take_while(|_| text.len() > MAX_RECORD);
-        let too_long = spans
-            .filter(|span| span.len() > MAX_RECORD)
-            .map(|span| span.start)
-            .min();
-        match too_long {
-            Some(start) => Err(Flaw::at(
-                start,
-                "a line or record is over the limit of 16 MiB",
-            )),
-            None => Ok(self),
+        if text.len() <= MAX_RECORD {
+            return Ok(self);
         }
+        let unfinished = self.length..text.len();
+        for span in self.spans.iter().chain([&unfinished]) {
+            if span.len() > MAX_RECORD {
+                let cause = "a line or record is over the limit of 16 MiB";
+                return Err(Flaw::at(span.start, cause));
+            }
+        }
+        Ok(self)
     }
 
-    /// Makes each two spans one record. A last one that is left over waits for its partner, unless the
-    /// text `is_last`.
+    /// Makes each two spans one record. A last one that is left over waits for its partner, unless
+    /// the text `is_last`.
     pub(super) fn in_pairs(mut self, is_last: bool) -> Self {
         let is_odd = self.spans.len() % 2 == 1;
-        self.length = self
-            .spans
-            .pop_if(|_| is_odd && !is_last)
-            .map_or(self.length, |span| span.start);
-        Self {
-            records: self.spans.len().div_ceil(2),
-            ..self
+        if is_odd
+            && !is_last
+            && let Some(left_over) = self.spans.pop()
+        {
+            self.length = left_over.start;
         }
+        self.records = self.spans.len().div_ceil(2);
+        self
     }
 
     /// Keeps only the records whose text passes `keep`.
@@ -84,7 +230,7 @@ impl Cut {
     }
 }
 
-/// A fault that spoils all the text from `offset` on.
+/// A fault that spoils all of an input from `offset` on.
 #[derive(Debug)]
 pub(crate) struct Flaw {
     offset: usize,
@@ -100,57 +246,22 @@ impl Flaw {
     }
 
     /// Its cause, for text that is no file and so has no lines to name.
-    pub(super) fn into_cause(self) -> String {
-        self.cause.to_string()
+    pub(super) fn into_cause(self) -> Message {
+        self.cause
     }
 
-    /// The error, given the `text` that the flaw is in and the line on which that text starts.
-    pub(super) fn into_error(self, file: &str, text: &[u8], first_line: u64) -> Error {
+    /// The error, given the `lines` of what the offset is in.
+    pub(super) fn into_error(self, file: &str, mut lines: LineCounter) -> Error {
         Error::Input {
             file: file.into(),
-            line: first_line + count_lines(&text[..self.offset]),
+            line: lines.line_at(self.offset),
             cause: self.cause,
         }
     }
 }
 
-/// Some whole records, as text.
-#[derive(Default)]
-pub(crate) struct Chunk {
-    pub(crate) text: Vec<u8>,
-    pub(crate) cut: Cut,
-    pub(super) first_line: u64,
-}
-
-impl Chunk {
-    /// A record for each line of some text that is not empty.
-    pub(crate) fn of_lines(text: &[u8]) -> Self {
-        let text = [text, b"\n"].concat();
-        Self {
-            cut: Cut::of_lines_where(&text, |line| !line.is_empty()),
-            text,
-            first_line: 1,
-        }
-    }
-
-    /// The text of each record.
-    pub(crate) fn records(&self) -> impl Iterator<Item = &[u8]> {
-        self.cut.spans.iter().map(|span| &self.text[span.clone()])
-    }
-
-    /// Makes the text from `start` on a record.
-    pub(super) fn end_record(&mut self, start: usize) {
-        self.cut.spans.push(start..self.text.len());
-        (self.cut.length, self.cut.records) = (self.text.len(), self.cut.spans.len());
-    }
-
-    /// The error for a flaw in this chunk of `file`.
-    pub(crate) fn error(&self, file: &str, flaw: Flaw) -> Error {
-        flaw.into_error(file, &self.text, self.first_line)
-    }
-}
-
-/// Which records of a chunk are wanted: a resumed run skips some, and a shard takes every `stride`th.
+/// Which records of a chunk are wanted: a resumed run skips some, and a shard takes every
+/// `stride`th.
 #[derive(Clone, Copy)]
 pub(crate) struct Selection {
     pub(crate) skip: usize,

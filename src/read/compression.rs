@@ -23,13 +23,13 @@ pub(crate) enum Compression {
 impl Compression {
     /// The compression that a file's name asks for.
     pub(crate) fn of_name(path: &Path) -> Self {
-        match path
-            .extension()
-            .map(|extension| extension.to_ascii_lowercase())
-        {
-            Some(extension) if extension == "gz" => Self::Gzip,
-            Some(extension) if extension == "zst" => Self::Zstd,
-            _ => Self::None,
+        let extension = path.extension().unwrap_or_default();
+        if extension.eq_ignore_ascii_case("gz") {
+            Self::Gzip
+        } else if extension.eq_ignore_ascii_case("zst") {
+            Self::Zstd
+        } else {
+            Self::None
         }
     }
 
@@ -38,31 +38,36 @@ impl Compression {
     pub(crate) fn compress(self, text: Vec<u8>) -> Vec<u8> {
         let compressed = match self {
             Self::None => return text,
-            Self::Gzip => {
-                let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::new(3));
-                encoder.write_all(&text).and_then(|()| encoder.finish())
-            }
-            Self::Zstd => zstd::bulk::Compressor::new(3).and_then(|mut encoder| {
-                encoder.include_checksum(true)?;
-                encoder.compress(&text)
-            }),
+            Self::Gzip => gzip_member(&text),
+            Self::Zstd => zstd_frame(&text),
         };
         compressed.expect("compressing in memory cannot fail")
     }
 }
 
+fn gzip_member(text: &[u8]) -> io::Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::new(3));
+    encoder.write_all(text)?;
+    encoder.finish()
+}
+
+fn zstd_frame(text: &[u8]) -> io::Result<Vec<u8>> {
+    let mut encoder = zstd::bulk::Compressor::new(3)?;
+    encoder.include_checksum(true)?;
+    encoder.compress(text)
+}
+
 /// A whole stream, whose first bytes have been looked at.
 pub(super) type Peeked<R> = Chain<Cursor<Vec<u8>>, R>;
 
-/// The first four bytes of a stream, and the whole stream again. Text may start with the four of Parquet,
-/// so there it takes a fifth.
+/// The first four bytes of a stream, and the whole stream again. Text may start with the four of
+/// Parquet, so there it takes a fifth.
 pub(super) fn peek<R: Read>(mut stream: R) -> io::Result<(Vec<u8>, Peeked<R>)> {
     let mut magic = Vec::new();
     stream.by_ref().take(4).read_to_end(&mut magic)?;
-    stream
-        .by_ref()
-        .take((magic == b"PAR1").into())
-        .read_to_end(&mut magic)?;
+    if magic == b"PAR1" {
+        stream.by_ref().take(1).read_to_end(&mut magic)?;
+    }
     Ok((magic.clone(), Cursor::new(magic).chain(stream)))
 }
 
@@ -77,17 +82,23 @@ pub(crate) enum Decompressed<R> {
 impl<R: Read> Decompressed<R> {
     pub(super) fn new(stream: R) -> io::Result<Self> {
         let (magic, stream) = peek(stream)?;
-        Ok(match magic[..] {
+        match magic[..] {
             [0x1F, 0x8B, ..] => {
-                Self::Gzip(Some(GzDecoder::new(BufReader::with_capacity(32 << 10, stream))).into())
+                let member = GzDecoder::new(BufReader::with_capacity(32 << 10, stream));
+                Ok(Self::Gzip(Box::new(Some(member))))
             }
+            // A stream of zstd starts with a frame of data, or with one that is to be skipped.
             [0x28, 0xB5, 0x2F, 0xFD] | [0x50..=0x5F, 0x2A, 0x4D, 0x18] => {
                 let mut decoder = zstd::Decoder::new(stream)?;
                 decoder.window_log_max(MAX_ZSTD_WINDOW)?;
-                Self::Zstd(decoder)
+                Ok(Self::Zstd(decoder))
             }
-            _ => Self::Plain(stream),
-        })
+            _ => Ok(Self::Plain(stream)),
+        }
+    }
+
+    pub(super) fn is_plain(&self) -> bool {
+        matches!(self, Self::Plain(_))
     }
 }
 
@@ -114,15 +125,16 @@ fn read_members<R: BufRead>(
     buffer: &mut [u8],
 ) -> io::Result<usize> {
     while let Some(decoder) = member {
-        if let length @ 1.. = decoder.read(buffer)? {
+        let length = decoder.read(buffer)?;
+        if length > 0 {
             return Ok(length);
         }
-        match decoder.get_mut().fill_buf()?.first() {
+        let next_byte = decoder.get_mut().fill_buf()?.first().copied();
+        match next_byte {
             Some(0) => decoder.get_mut().consume(1),
             Some(_) => {
-                *member = member
-                    .take()
-                    .map(|ended| GzDecoder::new(ended.into_inner()))
+                let rest = member.take().map(GzDecoder::into_inner);
+                *member = rest.map(GzDecoder::new);
             }
             None => *member = None,
         }

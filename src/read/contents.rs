@@ -1,54 +1,61 @@
-//! What a stream holds, as the text that readers cut: its own, or a line for each row of Parquet.
+//! What a stream holds: text, or a Parquet file.
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::compression::{Decompressed, Peeked, peek};
 use super::encoding::{Decoded, Encoding, decode};
-use super::table::{PARQUET_START, ParquetFile, RowLines};
+use super::parquet::ParquetFile;
+use super::source::FoundParquet;
 
+/// Parquet's mark, and the first byte of the page or footer that follows it.
+const PARQUET_START: &[u8] = b"PAR1\x15";
+
+/// Reading it gives its text as UTF-8.
 pub(crate) enum Contents<R> {
     Text {
         text: Box<Decoded<Peeked<Decompressed<R>>>>,
         /// Where the text starts in its file, if the file holds it byte for byte.
-        offset: Option<u64>,
+        start_in_file: Option<u64>,
     },
-    Parquet(RowLines),
+    /// It has no text. Its rows are read from the file that was found.
+    Parquet,
 }
 
 impl<R: Read> Contents<R> {
-    /// `file` opens the same bytes again, if they are a regular file. `name` is for messages.
+    /// Looks at the start of a stream, and sets `found_parquet` if it is Parquet. `path` is where
+    /// the stream is from, if that is a regular file. `name` is for messages.
     pub(super) fn new(
         stream: Decompressed<R>,
         name: &str,
         encoding: Encoding,
-        file: Option<&dyn Fn() -> io::Result<File>>,
+        path: Option<&Path>,
+        found_parquet: &FoundParquet,
     ) -> io::Result<Self> {
-        let file = file.filter(|_| matches!(stream, Decompressed::Plain(_)));
+        let plain_file = if stream.is_plain() { path } else { None };
         let (start, stream) = peek(stream)?;
-        let parquet = match file {
-            _ if start != PARQUET_START => {
-                let (text, offset) = decode(stream, encoding)?;
-                return Ok(Self::Text {
-                    text: text.into(),
-                    offset: file.and(offset),
-                });
-            }
-            Some(open) => ParquetFile::open(open()?, name)?,
-            None => ParquetFile::copy_of(stream, name)?,
-        };
-        Ok(Self::Parquet(RowLines::new(
-            0..parquet.rows(),
-            parquet.into(),
-        )))
+        if start == PARQUET_START {
+            let file = match plain_file {
+                Some(path) => ParquetFile::open(File::open(path)?, name)?,
+                None => ParquetFile::copy_of(stream, name)?,
+            };
+            found_parquet.get_or_init(|| Arc::new(file));
+            return Ok(Self::Parquet);
+        }
+        let (text, start) = decode(stream, encoding)?;
+        Ok(Self::Text {
+            text: Box::new(text),
+            start_in_file: if plain_file.is_some() { start } else { None },
+        })
     }
 
-    pub(super) fn parquet(&self) -> Option<Arc<ParquetFile>> {
-        if let Self::Parquet(lines) = self {
-            Some(lines.file.clone())
-        } else {
-            None
+    /// Where its text starts in its file, if the file holds that text byte for byte.
+    pub(super) fn start_in_file(&self) -> Option<u64> {
+        match self {
+            Self::Text { start_in_file, .. } => *start_in_file,
+            Self::Parquet => None,
         }
     }
 }
@@ -57,7 +64,7 @@ impl<R: Read> Read for Contents<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self {
             Self::Text { text, .. } => text.read(buffer),
-            Self::Parquet(lines) => lines.read(buffer),
+            Self::Parquet => Ok(0),
         }
     }
 }

@@ -9,8 +9,9 @@ use encoding_rs::UTF_8;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::compression::{Peeked, peek};
+use crate::base::error::{InputsError, ValueError};
 use crate::base::text::quoted;
-use crate::base::{Error, Result};
+use crate::base::{Error, Message, OptionName, Result, message};
 
 /// How the binary files that people may try begin, and what to call them.
 const BINARY_KINDS: [(&[u8], &str); 14] = [
@@ -32,8 +33,8 @@ const BINARY_KINDS: [(&[u8], &str); 14] = [
 
 pub(super) type Decoded<R> = DecodeReaderBytes<Peeked<R>, Vec<u8>>;
 
-/// How text that has no byte order mark is stored. It parses from any name in the WHATWG Encoding Standard,
-/// such as `gbk`, `windows-1252` or `utf-16le`. The default is UTF-8.
+/// How text that has no byte order mark is stored. It parses from any name in the WHATWG Encoding
+/// Standard, such as `gbk`, `windows-1252` or `utf-16le`. The default is UTF-8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding(&'static encoding_rs::Encoding);
 
@@ -47,11 +48,10 @@ impl FromStr for Encoding {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        encoding_rs::Encoding::for_label_no_replacement(name.as_bytes())
-            .map(Self)
-            .ok_or_else(|| {
-                crate::base::error::ValueError::UnknownEncoding { text: name.into() }.into()
-            })
+        match encoding_rs::Encoding::for_label_no_replacement(name.as_bytes()) {
+            Some(encoding) => Ok(Self(encoding)),
+            None => Err(ValueError::UnknownEncoding { text: name.into() }.into()),
+        }
     }
 }
 
@@ -61,51 +61,49 @@ impl fmt::Display for Encoding {
     }
 }
 
-/// A stream as UTF-8 with no byte order mark. Bytes that should be UTF-8 and are not stay as they are.
+/// A stream as UTF-8 with no byte order mark. Bytes that should be UTF-8 and are not stay as they
+/// are.
 ///
 /// If the text is the stream's own bytes, this also returns where in the stream it starts.
 pub(super) fn decode<R: Read>(stream: R, named: Encoding) -> io::Result<(Decoded<R>, Option<u64>)> {
     let (start, stream) = peek(stream)?;
-    let (encoding, mark) = encoding_rs::Encoding::for_bom(&start).unwrap_or((named.0, 0));
+    let (encoding, mark_length) = encoding_rs::Encoding::for_bom(&start).unwrap_or((named.0, 0));
     let is_utf8 = encoding == UTF_8;
     let text = DecodeReaderBytesBuilder::new()
         .encoding((!is_utf8).then_some(encoding))
         .utf8_passthru(true)
         .strip_bom(true)
         .build(stream);
-    Ok((text, is_utf8.then_some(mark as u64)))
+    Ok((text, is_utf8.then_some(mark_length as u64)))
 }
 
-/// Refuses an input that starts as a known binary file does, or has NUL bytes amid its first text, as UTF-16 has.
+/// Refuses an input that starts as a known binary file does, or has NUL bytes amid its first text,
+/// as UTF-16 has.
 pub(super) fn refuse_binary(head: &[u8]) -> io::Result<()> {
-    let refuse = |cause: String| Err(io::Error::new(io::ErrorKind::InvalidData, cause));
-    if let Some((_, kind)) = BINARY_KINDS
-        .iter()
-        .find(|(start, _)| head.starts_with(start))
-    {
-        return refuse(format!(
-            "it is {kind}; slidemill reads Parquet, and text which may be compressed with gzip or zstd"
-        ));
+    let refusal = |cause: InputsError| io::Error::new(io::ErrorKind::InvalidData, cause);
+    for (start, kind) in BINARY_KINDS {
+        if head.starts_with(start) {
+            return Err(refusal(InputsError::BinaryFile { kind }));
+        }
     }
-    let inner_nuls = |length| {
-        let start = &head[..head.len().min(length)];
-        start
-            .windows(2)
-            .filter(|pair| pair[0] == 0 && pair[1] != 0)
-            .count()
-    };
     let line_end = memchr::memchr2(b'\n', b'\r', head).unwrap_or(head.len());
-    // Half of a letter of UTF-16 may pass for a line break.
-    if inner_nuls(line_end.min(1024) + 3) > 0 || inner_nuls(64) > 4 {
-        return refuse(
-            "it is a binary file, UTF-32, or text that needs --encoding, such as --encoding utf-16le".into(),
-        );
+    // Half of a letter of UTF-16 may pass for a line break, so the first line is not enough.
+    let is_in_first_line = inner_nuls(head, line_end.min(1024) + 3) > 0;
+    if is_in_first_line || inner_nuls(head, 64) > 4 {
+        return Err(refusal(InputsError::NulsInText));
     }
     Ok(())
 }
 
+/// How many NULs among the first `length` bytes of `head` have some other byte right after them.
+fn inner_nuls(head: &[u8], length: usize) -> usize {
+    let start = &head[..head.len().min(length)];
+    let pairs = start.windows(2);
+    pairs.filter(|pair| pair[0] == 0 && pair[1] != 0).count()
+}
+
 /// Refuses a field that must become text, and is not UTF-8.
-pub(crate) fn check_text(field: &[u8]) -> Result<(), String> {
+pub(crate) fn check_text(field: &[u8]) -> Result<(), Message> {
     match str::from_utf8(field) {
         Ok(_) => Ok(()),
         Err(error) => Err(not_utf8(&field[error.valid_up_to()..])),
@@ -113,13 +111,18 @@ pub(crate) fn check_text(field: &[u8]) -> Result<(), String> {
 }
 
 /// The cause of an error at the start of `bytes`, which are not UTF-8.
-pub(super) fn not_utf8(bytes: &[u8]) -> String {
+pub(super) fn not_utf8(bytes: &[u8]) -> Message {
     let word = bytes.split(u8::is_ascii_whitespace).next().unwrap_or(bytes);
-    let advice = "name the file's encoding with --encoding, such as windows-1252 or gbk";
-    format!("the text at {} is not UTF-8: {advice}", quoted(word))
+    let word = quoted(word);
+    message!(
+        "the text at {word} is not UTF-8: name the file's encoding with ",
+        OptionName::Encoding,
+        ", such as windows-1252 or gbk"
+    )
 }
 
-/// A field as a string. Only a name or a message may lose bytes in this way: data has passed [`check_text`].
+/// A field as a string. Only a name or a message may lose bytes in this way, because data has
+/// passed [`check_text`].
 pub(crate) fn field_string(field: &[u8]) -> Cow<'_, str> {
     String::from_utf8_lossy(field)
 }

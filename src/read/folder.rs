@@ -1,18 +1,19 @@
 //! The files that an input stands for. A folder stands for its data files.
 
 use std::cmp::Ordering;
+use std::fs::DirEntry;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
-use super::STANDARD_INPUT;
+use super::{STANDARD_INPUT, parse_board};
+use crate::base::error::InputsError;
 use crate::base::{Error, Result};
 use crate::engine::puzzle::Catalog;
-use crate::read::parse_board;
 
-/// How the names end of the files that describe a dataset, of those that slidemill keeps beside an output, and of
-/// those that editors and Windows leave.
+/// How the names end of the files that describe a dataset, of those that slidemill keeps beside an
+/// output, and of those that editors and Windows leave.
 const NOT_DATA: [&str; 11] = [
     ".md",
     "LICENSE",
@@ -35,8 +36,9 @@ const NULL_VALUE: &str = "__HIVE_DEFAULT_PARTITION__";
 pub struct DataFile {
     /// Its path, or `-` for standard input.
     pub path: PathBuf,
-    /// The name and the text of each column that its folders give it, as `depth=5/part.csv` gives `depth`. Only
-    /// the folders below one that was named as an input count. All files of an input have the same names.
+    /// The name and the text of each column that its folders give it, as `depth=5/part.csv` gives
+    /// `depth`. Only the folders below one that was named as an input count. All files of an input
+    /// have the same names.
     pub columns: Vec<(String, Option<String>)>,
 }
 
@@ -55,29 +57,27 @@ pub(crate) fn data_files(input: &Path) -> Result<Vec<DataFile>> {
     if input == Path::new(STANDARD_INPUT) {
         return Ok(vec![DataFile::new(input.into())]);
     }
-    if !input
+    let metadata = input
         .metadata()
-        .map_err(|error| missing_input(input, error))?
-        .is_dir()
-    {
+        .map_err(|error| missing_input(input, error))?;
+    if !metadata.is_dir() {
         return Ok(vec![DataFile::new(input.into())]);
     }
     let mut files = Vec::new();
     add_files(input, &[], &mut files)?;
     if files.is_empty() {
-        return Err(Error::Usage(format!(
-            "the folder {} has no data files",
-            input.display()
-        )));
+        let folder = input.display().to_string();
+        return Err(InputsError::NoDataFiles { folder }.into());
     }
     give_same_columns(&mut files);
     Ok(files)
 }
 
-/// The error for an input that is not there, whose name may be a board that the user wants answered.
+/// The error for an input that is not there. Its name may be a board that the user wants answered.
 fn missing_input(path: &Path, error: io::Error) -> Error {
     let name = path.to_string_lossy();
-    if !parse_board(&name, &Catalog::default()).is_ok_and(|(_, tiles)| tiles.len() > 1) {
+    let is_board = parse_board(&name, &Catalog::default()).is_ok_and(|(_, tiles)| tiles.len() > 1);
+    if !is_board {
         return Error::reading(name)(error);
     }
     let cause = format!(
@@ -92,50 +92,57 @@ fn add_files(
     columns: &[(String, Option<String>)],
     files: &mut Vec<DataFile>,
 ) -> Result<()> {
-    let entries = folder
-        .read_dir()
-        .and_then(|entries| entries.collect::<io::Result<Vec<_>>>());
-    let mut entries = entries.map_err(Error::reading(folder.display()))?;
-    entries.sort_by(|one, other| {
-        natural_order(
-            one.file_name().as_encoded_bytes(),
-            other.file_name().as_encoded_bytes(),
-        )
-    });
+    let entries = sorted_entries(folder).map_err(Error::reading(folder.display()))?;
     for entry in entries {
         let name = entry.file_name().to_string_lossy().into_owned();
         if name.starts_with(['.', '_']) {
             continue;
         }
         let path = entry.path();
-        if path
-            .metadata()
-            .map_err(Error::reading(path.display()))?
-            .is_dir()
-        {
+        let metadata = path.metadata().map_err(Error::reading(path.display()))?;
+        if metadata.is_dir() {
             let mut columns = columns.to_vec();
-            columns.extend(column_of_folder(&name));
+            if let Some(column) = column_of_folder(&name) {
+                columns.push(column);
+            }
             add_files(&path, &columns, files)?;
         } else if !NOT_DATA.iter().any(|end| name.ends_with(end)) {
-            files.push(DataFile {
-                path,
-                columns: columns.to_vec(),
-            });
+            let columns = columns.to_vec();
+            files.push(DataFile { path, columns });
         }
     }
     Ok(())
 }
 
+fn sorted_entries(folder: &Path) -> io::Result<Vec<DirEntry>> {
+    let mut entries: Vec<DirEntry> = folder.read_dir()?.collect::<io::Result<_>>()?;
+    entries.sort_by(|one, other| {
+        natural_order(
+            one.file_name().as_encoded_bytes(),
+            other.file_name().as_encoded_bytes(),
+        )
+    });
+    Ok(entries)
+}
+
 /// The column that a folder named `key=value` stands for.
 fn column_of_folder(name: &str) -> Option<(String, Option<String>)> {
-    let decoded = |text| {
-        percent_decode_str(text)
-            .decode_utf8()
-            .unwrap_or(text.into())
-            .into_owned()
-    };
-    let (key, value) = name.split_once('=').filter(|(key, _)| !key.is_empty())?;
-    Some((decoded(key), (value != NULL_VALUE).then(|| decoded(value))))
+    let (key, value) = name.split_once('=')?;
+    if key.is_empty() {
+        return None;
+    }
+    if value == NULL_VALUE {
+        return Some((percent_decoded(key), None));
+    }
+    Some((percent_decoded(key), Some(percent_decoded(value))))
+}
+
+/// `text` with its escapes such as `%2F` undone, unless that would not give UTF-8.
+fn percent_decoded(text: &str) -> String {
+    match percent_decode_str(text).decode_utf8() {
+        Ok(decoded) => decoded.into_owned(),
+        Err(_) => text.to_owned(),
+    }
 }
 
 /// Gives each file every column that any has, with no value where its own folders name none.
@@ -147,25 +154,51 @@ fn give_same_columns(files: &mut [DataFile]) {
         }
     }
     for file in files {
-        let value = |name: &String| file.columns.iter().rfind(|(own, _)| own == name)?.1.clone();
-        file.columns = names
-            .iter()
-            .map(|name| (name.clone(), value(name)))
-            .collect();
+        let mut columns = Vec::new();
+        for name in &names {
+            // If two folders have the same key, the inner one counts.
+            let innermost = file.columns.iter().rfind(|(own, _)| own == name);
+            let value = innermost.and_then(|(_, value)| value.clone());
+            columns.push((name.clone(), value));
+        }
+        file.columns = columns;
     }
 }
 
 /// Compares runs of digits by their values, so that `part.2` comes before `part.10`.
 fn natural_order(one: &[u8], other: &[u8]) -> Ordering {
-    fn pieces(name: &[u8]) -> impl Iterator<Item = (u8, usize, &[u8])> {
-        name.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit())
-            .map(|piece| {
-                if !piece[0].is_ascii_digit() {
-                    return (piece[0], 0, piece);
-                }
-                let digits = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
-                (b'0', digits.len(), digits)
-            })
-    }
     pieces(one).cmp(pieces(other)).then(one.cmp(other))
+}
+
+/// A run of digits, or any other single byte of a name. Pieces are ordered by their fields in turn.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Piece<'a> {
+    /// The byte itself. Every number has `0` here.
+    byte: u8,
+    digit_count: usize,
+    /// The digits of a number, without leading zeros.
+    digits: &'a [u8],
+}
+
+impl<'a> Piece<'a> {
+    fn new(text: &'a [u8]) -> Self {
+        if !text[0].is_ascii_digit() {
+            return Self {
+                byte: text[0],
+                digit_count: 0,
+                digits: b"",
+            };
+        }
+        let zeros = text.iter().take_while(|&&digit| digit == b'0').count();
+        Self {
+            byte: b'0',
+            digit_count: text.len() - zeros,
+            digits: &text[zeros..],
+        }
+    }
+}
+
+fn pieces(name: &[u8]) -> impl Iterator<Item = Piece<'_>> {
+    name.chunk_by(|one, next| one.is_ascii_digit() && next.is_ascii_digit())
+        .map(Piece::new)
 }

@@ -28,7 +28,7 @@ named_enum! {
         Csv = "csv",
         /// A JSON object on each line.
         Jsonl = "jsonl",
-        /// The same as [`Self::Csv`], with tabs between its fields.
+        /// A table like [`Self::Csv`], with tabs between its fields.
         Tsv = "tsv",
         /// One JSON document: an array of objects or of boards, or a single object or board.
         Json = "json",

@@ -1,26 +1,35 @@
-//! A file or a pipe, opened as UTF-8 text.
+//! A file or a pipe, opened as UTF-8 text or as Parquet.
 
 use std::fs::File;
 use std::io::{self, Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::thread;
 use std::time::Duration;
 
-use crossbeam::channel::{Receiver, RecvTimeoutError, bounded};
+use crossbeam::channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
 use super::Encoding;
 use super::compression::Decompressed;
 use super::contents::Contents;
-use super::table::ParquetFile;
+use super::parquet::ParquetFile;
 use crate::base::disk::Disk;
 use crate::base::{Error, Result};
 
 pub(crate) const STANDARD_INPUT: &str = "-";
 
+/// A background thread reads up to so many blocks ahead, of up to this size.
+const BLOCKS_AHEAD: usize = 16;
+const BLOCK_BYTES: usize = 64 << 10;
+/// How long one read waits for a block, and how long once such a wait has been in vain.
+const BLOCK_WAIT: Duration = Duration::from_millis(2);
+const IDLE_WAIT: Duration = Duration::from_millis(25);
+
 type Stream = Box<dyn Read + Send>;
 
-/// The Parquet file that an input is, which is known once its first text has been read.
+/// The Parquet file that an input is. The thread that opens the input sets it, before a first read
+/// of the input succeeds.
 pub(super) type FoundParquet = Arc<OnceLock<Arc<ParquetFile>>>;
 
 /// The size of an input if it is a regular file. It is an error if there is no such input.
@@ -28,99 +37,54 @@ pub(crate) fn file_size(path: &Path) -> Result<Option<u64>> {
     if path == Path::new(STANDARD_INPUT) {
         return Ok(None);
     }
-    let data = path.metadata().and_then(|data| {
-        if data.is_dir() {
-            Err(io::ErrorKind::IsADirectory.into())
-        } else {
-            Ok(data)
-        }
-    });
-    data.map(|data| data.is_file().then_some(data.len()))
-        .map_err(Error::reading(path.display()))
+    let metadata = path.metadata().map_err(Error::reading(path.display()))?;
+    if metadata.is_dir() {
+        let cause = io::ErrorKind::IsADirectory.into();
+        return Err(Error::reading(path.display())(cause));
+    }
+    Ok(metadata.is_file().then_some(metadata.len()))
 }
 
 /// The text of an input. While a pipe has nothing to give, a read fails with `Interrupted`, so that
 /// the caller can answer what it has, or stop.
 pub(crate) struct Source {
+    origin: Origin,
     text: Stream,
-    is_pipe: bool,
-    bytes_read: Arc<AtomicU64>,
-    pub(super) parquet: FoundParquet,
 }
 
 impl Source {
-    /// Opens an input, and returns it with its name for messages. If it `is_raw`, its bytes are its text.
-    pub(super) fn open(
-        path: &Path,
-        is_raw: bool,
-        encoding: Encoding,
-        disk: &Arc<dyn Disk>,
-    ) -> Result<(String, Self)> {
-        let is_standard = path == Path::new(STANDARD_INPUT);
-        let name = if is_standard {
-            "stdin".into()
-        } else {
-            path.display().to_string()
-        };
-        let (is_pipe, bytes_read) = (file_size(path)?.is_none(), Arc::new(AtomicU64::new(0)));
-        let parquet = FoundParquet::default();
-        let contents = {
-            let (path, name, parquet) = (path.to_owned(), name.clone(), parquet.clone());
-            move |stream| {
-                let reopen = || File::open(&path);
-                let contents =
-                    Contents::new(stream, &name, encoding, (!is_pipe).then_some(&reopen as _))?;
-                contents.parquet().map(|file| parquet.set(file));
-                Ok(contents)
-            }
-        };
-        let (path, disk, counter) = (path.to_owned(), disk.clone(), bytes_read.clone());
-        let raw = move || -> io::Result<Counted> {
-            let stream: Stream = if is_standard {
-                Box::new(io::stdin())
-            } else {
-                Box::new(File::open(path)?)
-            };
-            Ok(Counted {
-                stream,
-                disk,
-                counter,
-            })
-        };
-        let text = if is_raw {
-            in_background(raw)?
-        } else if is_pipe {
-            in_background(move || contents(Decompressed::new(raw()?)?))?
-        } else {
-            match raw()
-                .and_then(Decompressed::new)
-                .map_err(Error::reading(&name))?
-            {
-                plain @ Decompressed::Plain(_) => {
-                    Box::new(contents(plain).map_err(Error::reading(&name))?)
-                }
-                compressed => in_background(move || contents(compressed))?,
-            }
-        };
-        Ok((
-            name,
-            Self {
-                text,
-                is_pipe,
-                bytes_read,
-                parquet,
-            },
-        ))
+    /// Opens an input that may be compressed, in another encoding, or Parquet.
+    pub(super) fn open(path: &Path, encoding: Encoding, disk: &Arc<dyn Disk>) -> Result<Self> {
+        let origin = Origin::new(path, disk)?;
+        let text = origin.open_text(encoding)?;
+        Ok(Self { origin, text })
+    }
+
+    /// Opens an input whose bytes are its text.
+    pub(super) fn open_raw(path: &Path, disk: &Arc<dyn Disk>) -> Result<Self> {
+        let origin = Origin::new(path, disk)?;
+        let for_thread = origin.clone();
+        let text = in_background(move || for_thread.open_bytes())?;
+        Ok(Self { origin, text })
+    }
+
+    /// What messages call it.
+    pub(super) fn name(&self) -> &str {
+        &self.origin.name
     }
 
     /// Whether it is a pipe or the like, which cannot be read twice.
     pub(super) fn is_pipe(&self) -> bool {
-        self.is_pipe
+        self.origin.is_pipe
+    }
+
+    pub(super) fn found_parquet(&self) -> FoundParquet {
+        self.origin.found_parquet.clone()
     }
 
     /// How many bytes of the file have been read, before any decoding.
     pub(super) fn bytes_read(&self) -> u64 {
-        self.bytes_read.load(Ordering::Relaxed)
+        self.origin.bytes_read.load(Ordering::Relaxed)
     }
 }
 
@@ -130,41 +94,114 @@ impl Read for Source {
     }
 }
 
+/// Where an input is from. Its clones share what is learned in reading it.
+#[derive(Clone)]
+struct Origin {
+    path: PathBuf,
+    name: String,
+    is_pipe: bool,
+    disk: Arc<dyn Disk>,
+    bytes_read: Arc<AtomicU64>,
+    found_parquet: FoundParquet,
+}
+
+impl Origin {
+    fn new(path: &Path, disk: &Arc<dyn Disk>) -> Result<Self> {
+        let name = if path == Path::new(STANDARD_INPUT) {
+            "stdin".into()
+        } else {
+            path.display().to_string()
+        };
+        Ok(Self {
+            path: path.into(),
+            name,
+            is_pipe: file_size(path)?.is_none(),
+            disk: disk.clone(),
+            bytes_read: Arc::default(),
+            found_parquet: FoundParquet::default(),
+        })
+    }
+
+    /// Only a regular file that is not compressed is read on the caller's thread.
+    fn open_text(&self, encoding: Encoding) -> Result<Stream> {
+        let origin = self.clone();
+        if self.is_pipe {
+            return in_background(move || origin.contents(origin.open_decompressed()?, encoding));
+        }
+        let stream = self
+            .open_decompressed()
+            .map_err(Error::reading(&self.name))?;
+        if !stream.is_plain() {
+            return in_background(move || origin.contents(stream, encoding));
+        }
+        let contents = self
+            .contents(stream, encoding)
+            .map_err(Error::reading(&self.name))?;
+        Ok(Box::new(contents))
+    }
+
+    fn open_bytes(&self) -> io::Result<Counted> {
+        let stream: Stream = if self.path == Path::new(STANDARD_INPUT) {
+            Box::new(io::stdin())
+        } else {
+            Box::new(File::open(&self.path)?)
+        };
+        Ok(Counted {
+            stream,
+            disk: self.disk.clone(),
+            bytes_read: self.bytes_read.clone(),
+        })
+    }
+
+    fn open_decompressed(&self) -> io::Result<Decompressed<Counted>> {
+        Decompressed::new(self.open_bytes()?)
+    }
+
+    fn contents(
+        &self,
+        stream: Decompressed<Counted>,
+        encoding: Encoding,
+    ) -> io::Result<Contents<Counted>> {
+        let regular_file = (!self.is_pipe).then_some(self.path.as_path());
+        Contents::new(
+            stream,
+            &self.name,
+            encoding,
+            regular_file,
+            &self.found_parquet,
+        )
+    }
+}
+
 /// Reads through the [`Disk`], and counts the bytes.
 struct Counted {
     stream: Stream,
     disk: Arc<dyn Disk>,
-    counter: Arc<AtomicU64>,
+    bytes_read: Arc<AtomicU64>,
 }
 
 impl Read for Counted {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.disk.read(&mut self.stream, buffer)?;
-        self.counter.fetch_add(length as u64, Ordering::Relaxed);
+        self.bytes_read.fetch_add(length as u64, Ordering::Relaxed);
         Ok(length)
     }
 }
 
-/// Opens and reads a stream on a thread of its own. So decompression runs in parallel, and a run can
-/// end while a read of a pipe is blocked.
+/// Some bytes from a background thread, or the error that ended it. An empty block is the end.
+type Block = io::Result<Vec<u8>>;
+
+/// Opens and reads a stream on a thread of its own. So decompression runs in parallel, and a run
+/// can end while a read of a pipe is blocked.
 fn in_background<R: Read>(open: impl FnOnce() -> io::Result<R> + Send + 'static) -> Result<Stream> {
-    let (sender, blocks) = bounded(16);
+    let (sender, blocks) = bounded(BLOCKS_AHEAD);
     let copy = move || {
-        let copied = open().and_then(|mut stream| {
-            let mut buffer = vec![0; 64 << 10];
-            loop {
-                let length = match stream.read(&mut buffer) {
-                    Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                    read => read?,
-                };
-                if sender.send(Ok(buffer[..length].to_vec())).is_err() || length == 0 {
-                    return Ok(());
-                }
-            }
-        });
-        let _ = copied.map_err(|error| sender.send(Err(error)));
+        if let Err(error) = open().and_then(|stream| send_blocks(stream, &sender)) {
+            // If the receiver has gone, nobody needs to hear of the error.
+            sender.send(Err(error)).ok();
+        }
     };
-    std::thread::Builder::new()
+    thread::Builder::new()
         .spawn(copy)
         .map_err(Error::no_thread)?;
     Ok(Box::new(Blocks {
@@ -174,28 +211,47 @@ fn in_background<R: Read>(open: impl FnOnce() -> io::Result<R> + Send + 'static)
     }))
 }
 
-/// The blocks that a background thread has read. An empty block is the end.
+/// Sends all of a stream, unless the receiver goes first.
+fn send_blocks(mut stream: impl Read, sender: &Sender<Block>) -> io::Result<()> {
+    let mut buffer = vec![0; BLOCK_BYTES];
+    loop {
+        let length = match stream.read(&mut buffer) {
+            Ok(length) => length,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            Err(error) => return Err(error),
+        };
+        let has_receiver = sender.send(Ok(buffer[..length].to_vec())).is_ok();
+        if length == 0 || !has_receiver {
+            return Ok(());
+        }
+    }
+}
+
+/// The blocks that a background thread has read.
 struct Blocks {
-    blocks: Receiver<io::Result<Vec<u8>>>,
+    blocks: Receiver<Block>,
     current: Cursor<Vec<u8>>,
     /// Whether the last wait for a block timed out. The next can then be longer.
     is_idle: bool,
 }
 
+impl Blocks {
+    fn next_block(&mut self) -> Block {
+        let wait = if self.is_idle { IDLE_WAIT } else { BLOCK_WAIT };
+        let received = self.blocks.recv_timeout(wait);
+        self.is_idle = received.is_err();
+        match received {
+            Ok(block) => block,
+            Err(RecvTimeoutError::Timeout) => Err(io::ErrorKind::Interrupted.into()),
+            Err(RecvTimeoutError::Disconnected) => Err(io::Error::other("its reader failed")),
+        }
+    }
+}
+
 impl Read for Blocks {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.current.position() == self.current.get_ref().len() as u64 {
-            let block = self
-                .blocks
-                .recv_timeout(Duration::from_millis(if self.is_idle { 25 } else { 2 }));
-            self.is_idle = block.is_err();
-            self.current = Cursor::new(match block {
-                Ok(block) => block?,
-                Err(RecvTimeoutError::Timeout) => return Err(io::ErrorKind::Interrupted.into()),
-                Err(RecvTimeoutError::Disconnected) => {
-                    return Err(io::Error::other("its reader failed"));
-                }
-            });
+            self.current = Cursor::new(self.next_block()?);
         }
         self.current.read(buffer)
     }

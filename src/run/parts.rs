@@ -1,28 +1,25 @@
 //! A run whose output is many files, called *parts*, each of which any process may make.
 //!
-//! Inputs are checked, and cases are read, answered and written, by the same code as in a plain [`Run`]. So the
-//! parts together hold that run's rows, however large they are.
+//! Inputs are checked, and cases are read, answered and written, by the same code as in a plain
+//! [`Run`]. So the parts together hold that run's rows, however large they are.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Limit;
-use super::Resources;
 use super::answer::{Form, Plan};
-use super::inputs::{CaseChunk, Inputs, OpenInput};
+use super::inputs::{CaseChunk, Current, Inputs, OpenInput};
 use super::output::{MAX_MESSAGES, OutputChunk};
-use crate::base::Message;
-use crate::base::{Error, Observer, Result};
+use super::{Limit, Resources, Run};
+use crate::base::error::MergeError;
+use crate::base::{Error, Message, Observer, Result};
 use crate::columns::{Column, GoalHint};
 use crate::engine::solver::{Solver, Status, any_size};
 use crate::read::parquet::ParquetFile;
 use crate::read::{CaseFile, DataFile, Layout, Selection, Span, SpanReader};
-use crate::run::Run;
-use crate::write::Frame;
-use crate::write::Output;
 use crate::write::parquet::{CountType, file_of_journal};
+use crate::write::{Frame, Output};
 
 /// The size of an input's boards is judged by this many of its first cases, within this much text.
 const FIRST_CASES: usize = 64;
@@ -54,7 +51,8 @@ pub struct PartedRun {
     goal_hint: GoalHint,
 }
 
-/// What the inputs of a [`PartedRun`] have in common. It is plain data, to be sent to other processes.
+/// What the inputs of a [`PartedRun`] have in common. It is plain data, to be sent to other
+/// processes.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Survey {
@@ -88,11 +86,10 @@ pub struct Part {
 impl Part {
     /// Each status that its rows have, and how many have it.
     pub fn counts(&self) -> impl Iterator<Item = (Status, u64)> {
-        let counted = |status: Status| Some((status, *self.counts.get(status.name())?));
-        Status::ALL
-            .into_iter()
-            .filter_map(counted)
-            .filter(|&(_, rows)| rows > 0)
+        Status::ALL.into_iter().filter_map(|status| {
+            let rows = *self.counts.get(status.name())?;
+            (rows > 0).then_some((status, rows))
+        })
     }
 
     /// The messages for its first few bad cases.
@@ -111,18 +108,20 @@ impl Part {
 }
 
 impl PartedRun {
-    /// It is an error if the options do not go together. The parts may be CSV, TSV, Parquet or a template's lines.
+    /// It is an error if the options do not go together. The parts may be CSV, TSV, Parquet or a
+    /// template's lines.
     ///
-    /// No judge lends its step limit, because only the end of a file shows whether that judge was guessed rightly.
+    /// No judge lends its step limit, because only the end of a file shows whether that judge was
+    /// guessed rightly.
     pub fn new(mut run: Run) -> Result<Self> {
-        run.max_steps = Some(run.max_steps.unwrap_or(Limit::Unlimited));
+        if run.max_steps.is_none() {
+            run.max_steps = Some(Limit::Unlimited);
+        }
         let plan = Plan::new(&run)?;
         let format = plan.format();
         if format.is_json() || matches!(plan.form, Form::JudgeText) {
-            return Err(Error::Usage(format!(
-                "a run cannot be written in parts of {}",
-                format.name()
-            )));
+            let format = format.name();
+            return Err(MergeError::NoPartsInFormat { format }.into());
         }
         Ok(Self {
             plan,
@@ -137,39 +136,36 @@ impl PartedRun {
 
     /// Opens each input in turn, and refuses any that a plain run would refuse when it came to it.
     pub fn survey(&self, observer: &dyn Observer) -> Result<Survey> {
+        let input = &self.plan.options.input;
         let hints = self.plan.hints.clone();
         let format = self.plan.format();
+        // All that a survey needs of an input's task is the header that it would write.
         let prepare = |file: &CaseFile| {
             let task = self.plan.task(file.name(), file.layout(), observer)?;
             let frame = Frame::of(task.writer.as_ref());
             Ok((frame.header.clone(), frame))
         };
         let resources = Resources::new(1);
-        let mut inputs = Inputs::new(
-            &self.plan.options.input,
-            hints,
-            format,
-            &prepare,
-            &resources,
-        )?;
+        let mut inputs = Inputs::new(input, hints, format, &prepare, &resources)?;
         let mut survey = Survey::default();
         let mut has_content = false;
         let mut has_cases = false;
         let mut signatures = HashSet::new();
-        while let Some((mut file, input)) = inputs.open_next(observer)? {
+        while let Some(Current { mut file, input }) = inputs.open_next(observer)? {
             let header = &input.task;
-            let has_new_types = match file.buffer().parquet() {
-                Some(stored) if format == Output::Parquet && stored.rows() > 0 => {
-                    signatures.insert(stored.signature())
-                }
-                _ => false,
-            };
+            let mut has_new_types = false;
+            if format == Output::Parquet
+                && let Some(stored) = file.buffer().parquet()
+                && stored.rows() > 0
+            {
+                has_new_types = signatures.insert(stored.signature());
+            }
             if !has_content {
                 self.describe(file.layout(), &mut survey)?;
                 survey.header.clone_from(header);
                 has_content = !file.is_empty();
             } else if has_new_types {
-                // Every part then gives a column the same type, even if its own rows have only nulls there.
+                // Every part then gives a column one type, even if it has only nulls there.
                 survey.header.extend(header);
             }
             survey.has_own_goals |= file.layout().has_own_goals();
@@ -188,25 +184,18 @@ impl PartedRun {
             survey.columns = self.plan.columns_for(layout)?;
         }
         survey.has_own_columns = layout.table().is_some();
-        survey.other_names.clear();
-        if let (Some(table), Some(columns)) = (layout.table(), layout.case_columns()) {
-            for (place, name) in table.header().own().strings().into_iter().enumerate() {
-                if !columns.boards.contains(&place) {
-                    survey.other_names.push(name);
-                }
-            }
-        }
+        survey.other_names = other_names(layout);
         Ok(())
     }
 
-    /// A reader of one of the [`Self::data_files`], or of a copy of it. `name` is for the column `file` and
-    /// for messages, and `keys` are those of the [`Survey`].
+    /// A reader of one of the [`Self::data_files`], or of a copy of it. `name` is for the column
+    /// `file` and for messages, and `keys` are those of the [`Survey`].
     pub fn open(&self, file: &DataFile, name: &str, keys: &[String]) -> Result<SpanReader> {
         SpanReader::open_data_file(file, name, &self.plan.options.input, keys)
     }
 
-    /// A part that follows so many cases. `header` is that of the [`Survey`]. The solver builds tables that
-    /// would pay for `expected_cases` in all.
+    /// A part that follows so many cases. `header` is that of the [`Survey`]. The solver builds
+    /// tables that would pay for `expected_cases` in all.
     pub fn start_part(&self, header: Vec<u8>, cases_before: u64, expected_cases: u64) -> Part {
         Part {
             text: header,
@@ -229,22 +218,18 @@ impl PartedRun {
         let (name, layout) = reader.name_and_layout();
         let task = self.plan.task(name, layout, observer)?;
         let input = Arc::new(OpenInput::new(name, layout, task));
-        let chunk = CaseChunk::whole(
-            input,
-            reader.chunk_of(span)?,
-            part.last_case,
-            part.expected_cases,
-        );
+        let cases = reader.chunk_of(span)?;
+        let chunk = CaseChunk::whole(input, cases, part.last_case, part.expected_cases);
         let context = chunk.context(observer);
+        let mut emit = |output| part.push(output);
         self.plan
-            .answer(&chunk, solver, &self.goal_hint, context, &mut |output| {
-                part.push(output)
-            })?;
+            .answer(&chunk, solver, &self.goal_hint, context, &mut emit)?;
         part.last_case = chunk.last_case;
         Ok(())
     }
 
-    /// The bytes of a part's file. In Parquet, its counts of solutions have the narrowest type that holds them.
+    /// The bytes of a part's file. In Parquet, its counts of solutions have the narrowest type that
+    /// holds them.
     pub fn contents(&self, part: &Part) -> Result<Vec<u8>> {
         if self.plan.format() != Output::Parquet {
             return Ok(part.text.clone());
@@ -258,40 +243,40 @@ impl PartedRun {
         Ok(narrowed.unwrap_or(contents))
     }
 
-    /// The type that a part of Parquet gives its counts of solutions. The parts of a folder need the same.
+    /// The type that a part of Parquet gives its counts of solutions. The parts of a folder need
+    /// the same.
     pub fn count_type(&self, part: &Path) -> Result<CountType> {
         let file = open_part(part)?;
-        let types = self
-            .count_columns(&file)
-            .into_iter()
-            .map(|column| file.count_type(column));
+        let columns = self.count_columns(&file);
+        let types = columns.into_iter().map(|column| file.count_type(column));
         Ok(types.max().unwrap_or(CountType::Integer))
     }
 
     /// The contents of a part of Parquet, with a wider type for its counts of solutions.
     pub fn widened(&self, part: &Path, kind: CountType) -> Result<Vec<u8>> {
         let file = open_part(part)?;
-        let widened = file.with_count_type(&self.count_columns(&file), kind)?;
-        widened.ok_or_else(|| {
-            Error::Usage(format!(
-                "the counts in {} need a wider type",
-                part.display()
-            ))
-        })
+        match file.with_count_type(&self.count_columns(&file), kind)? {
+            Some(contents) => Ok(contents),
+            None => {
+                let part = part.display().to_string();
+                Err(MergeError::CountTypeTooNarrow { part }.into())
+            }
+        }
     }
 
     /// The places of the counts of solutions in a part, whose last columns are the results.
     fn count_columns(&self, part: &ParquetFile) -> Vec<usize> {
-        let results = (0..part.width())
-            .rev()
-            .zip(self.plan.options.columns.iter().rev());
-        results
+        let places_from_last = (0..part.width()).rev();
+        let results_from_last = self.plan.options.columns.iter().rev();
+        places_from_last
+            .zip(results_from_last)
             .filter(|(_, column)| **column == Column::Solutions)
             .map(|(place, _)| place)
             .collect()
     }
 
-    /// A warning for the user if every board so far is unsolvable, and seems written for another goal.
+    /// A warning for the user if every board so far is unsolvable, and seems written for another
+    /// goal.
     pub fn advice(&self) -> Option<Message> {
         self.goal_hint.advice()
     }
@@ -299,9 +284,23 @@ impl PartedRun {
 
 fn open_part(path: &Path) -> Result<ParquetFile> {
     let name = path.display().to_string();
-    File::open(path)
-        .and_then(|file| ParquetFile::open(file, &name))
-        .map_err(Error::reading(&name))
+    let file = File::open(path).map_err(Error::reading(&name))?;
+    ParquetFile::open(file, &name).map_err(Error::reading(&name))
+}
+
+/// The names of a table's own columns that do not hold its boards.
+fn other_names(layout: &Layout) -> Vec<String> {
+    let mut names = Vec::new();
+    if let Some(table) = layout.table()
+        && let Some(columns) = layout.case_columns()
+    {
+        for (place, name) in table.header().own().strings().into_iter().enumerate() {
+            if !columns.boards.contains(&place) {
+                names.push(name);
+            }
+        }
+    }
+    names
 }
 
 /// How many cells the largest valid board among the first cases of a file has.
@@ -312,11 +311,8 @@ fn first_cells(file: &mut CaseFile, observer: &dyn Observer) -> Result<usize> {
         let Some(chunk) = file.next_chunk(FIRST_BYTES, wanted, observer)? else {
             break;
         };
-        let boards = file
-            .layout()
-            .parse(&chunk, Selection::ALL, any_size)?
-            .boards;
-        for board in boards.iter().flatten() {
+        let cases = file.layout().parse(&chunk, Selection::ALL, any_size)?;
+        for board in cases.boards.iter().flatten() {
             cells = cells.max(board.tiles.len());
         }
     }

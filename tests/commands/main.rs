@@ -25,6 +25,8 @@ mod packages;
 mod pairing;
 #[cfg(feature = "parquet")]
 mod parquet;
+#[cfg(feature = "parquet")]
+mod parquet_rows;
 mod plain;
 mod readers;
 mod replies;

@@ -131,12 +131,7 @@ impl Excerpt {
             let lines = converter.rows(own, &RecordBatch::default());
             return self.body.write_all(&lines);
         }
-        let mut text = &chunk.text[..];
-        let buffer = self.file.buffer();
-        if buffer.is_finished() && buffer.text().is_empty() {
-            // The line feed that the buffer adds to an input is no part of it.
-            text = &text[..text.len() - 1];
-        }
+        let text = self.file.text_as_written(chunk);
         if let Some(&last_byte) = text.last() {
             self.is_line_open = last_byte != b'\n';
         }

@@ -89,7 +89,7 @@ impl TableFile {
 
 /// How the boards of a table are read. It need have none, unless the user has named their column.
 fn layout_of_boards(table: &Table, buffer: &Buffer, hints: &Hints) -> Result<Option<Layout>> {
-    let first_records = table.first_records(buffer.text());
+    let first_records = table.sample_records(buffer);
     let first_records: Vec<Record> = first_records.iter().collect();
     let find = |choice: &ColumnChoice| choice.find(table.header(), &first_records, &hints.catalog);
     let choice = &hints.columns;

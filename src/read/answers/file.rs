@@ -1,37 +1,33 @@
 //! A file of answers: a table, a judge's text or the lines of a template.
 //!
-//! Unlike a case, an answer may be empty. So an empty line or row keeps its place wherever it could be one.
+//! Unlike a case, an answer may be empty. So an empty line or row keeps its place wherever it could
+//! be one.
 
 use std::sync::Arc;
 
 use super::columns::{AnswerColumns, AnswerOptions, CaseSide, ColumnError};
 use crate::base::disk::Disk;
+use crate::base::error::InputsError;
 use crate::base::text::quoted;
-use crate::base::{Error, Observer, Result};
+use crate::base::{Error, Message, Observer, Result};
 use crate::contest::Judge;
 use crate::engine::solver::Job;
 use crate::read::buffer::HEAD_BYTES;
-use crate::read::chunk::{Flaw, MAX_RECORD};
+use crate::read::chunk::{Flaw, MAX_RECORD, TextChunk};
+use crate::read::row_chunk::RowChunk;
 use crate::read::scan::{has_content, lines};
 use crate::read::table::Dialect;
 use crate::read::{
-    Buffer, Chunk, CsvChoice, Cut, DataFile, Encoding, RecordReader, Records, Selection, Table,
-    TemplateReader,
+    Buffer, Chunk, CsvChoice, Cut, DataFile, Encoding, RecordReader, Records, Table, TemplateReader,
 };
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// The records that decide which columns of a table are graded and written. `head` is the text that has been
-/// read, from the first record on. Any fault in it is left for the run to find in its place.
-pub(crate) fn head_records(table: &Table, head: &[u8]) -> Records {
-    let mut cut = table.cut(head, false).unwrap_or_default();
-    cut.spans.truncate(table.most_records());
-    let chunk = Chunk {
-        text: head.into(),
-        cut,
-        ..Chunk::default()
-    };
-    table.parse(&chunk, Selection::ALL).unwrap_or_default()
+/// The records that decide which columns of a table are graded and written. Only the title and the
+/// header may have been taken from `buffer`. Any fault is left for the run to find in its place.
+pub(crate) fn head_records(table: &Table, buffer: &Buffer) -> Records {
+    let records = table.records_in(buffer.text(), usize::MAX);
+    records.unwrap_or_default()
 }
 
 /// How a file of answers is written.
@@ -65,8 +61,8 @@ impl AnswerSyntax {
 /// What is known of a file of answers before it is read.
 #[derive(Clone, Copy)]
 pub(crate) enum Expected<'a> {
-    /// A table if it has a header with a column of answers, and else judge text. It may be written as the cases'
-    /// CSV is.
+    /// A table if it has a header with a column of answers, and else judge text. It may be written
+    /// as the cases' CSV is.
     TableOrText {
         options: AnswerOptions<'a>,
         id_column: Option<&'a str>,
@@ -96,7 +92,7 @@ pub(crate) struct AnswerFile {
     /// The question that judge text seems to answer.
     pub(crate) job: Job,
     /// Why it is no table, if it has any content and is not one.
-    why_no_table: Option<String>,
+    why_no_table: Option<Message>,
     /// How many answers have been taken.
     taken: u64,
 }
@@ -111,77 +107,71 @@ impl AnswerFile {
     ) -> Result<Self> {
         let mut buffer = match strictness {
             Strictness::Lenient(encoding) => Buffer::open_input(&file.path, encoding, disk)?,
-            Strictness::Plain | Strictness::PlainAfterMark => {
-                Buffer::open_as(&file.path, true, disk)?
-            }
+            Strictness::Plain | Strictness::PlainAfterMark => Buffer::open_raw(&file.path, disk)?,
         };
         buffer.fill(HEAD_BYTES, observer)?;
         if strictness == Strictness::PlainAfterMark && buffer.text().starts_with(BYTE_ORDER_MARK) {
             buffer.take(BYTE_ORDER_MARK.len());
         }
-        let is_empty = buffer.text().trim_ascii().is_empty() && buffer.parquet().is_none();
+        let is_parquet = buffer.parquet().is_some();
+        if let Expected::TableOrText {
+            options,
+            id_column,
+            csv,
+        } = expected
+            && (is_parquet || buffer.has_content())
+        {
+            return match find_table(&mut buffer, options, id_column, csv, observer)? {
+                Some(table) => Self::of_table(buffer, table, file, options),
+                None => Self::of_no_table(buffer, options),
+            };
+        }
+        if is_parquet {
+            return Err(buffer.error(Flaw::at(0, "this is Parquet, and not text")));
+        }
         match expected {
-            Expected::TableOrText {
-                options,
-                id_column,
-                csv,
-            } if !is_empty => {
-                Self::of_table_or_text(buffer, file, options, id_column, csv, observer)
-            }
-            _ if buffer.parquet().is_some() => {
-                Err(buffer.error(Flaw::at(0, "this is Parquet, and not text")))
-            }
-            Expected::Template(template) => {
-                let syntax = AnswerSyntax::Lines {
-                    may_be_empty: template.may_be_empty,
-                };
-                Ok(Self {
-                    job: template.job,
-                    ..Self::new(buffer, syntax)
-                })
-            }
+            Expected::Template(template) => Ok(Self::of_template(buffer, template)),
             _ => Ok(Self::of_judge_text(buffer)),
         }
     }
 
-    fn of_table_or_text(
+    fn of_table(
         mut buffer: Buffer,
+        table: Table,
         file: &DataFile,
         options: AnswerOptions,
-        id_column: Option<&str>,
-        csv: CsvChoice,
-        observer: &dyn Observer,
     ) -> Result<Self> {
-        let mut known = vec![
-            options.moves_column.unwrap_or("moves"),
-            options.steps_column.unwrap_or("steps"),
-        ];
-        known.extend(id_column);
-        let mut table = Table::find(&mut buffer, &known, None, csv, observer)?;
-        if table.is_none() && csv != CsvChoice::default() {
-            table = Table::find(&mut buffer, &known, None, CsvChoice::default(), observer)?;
-        }
-        let Some(table) = table else {
-            let cause = why_no_table(buffer.text(), options);
-            if options.names_a_column() || buffer.parquet().is_some() {
-                return Err(buffer.error(Flaw::at(0, cause)));
-            }
-            return Ok(Self {
-                why_no_table: Some(cause),
-                ..Self::of_judge_text(buffer)
-            });
-        };
         let columns = AnswerColumns::find(table.header(), options, CaseSide::Apart(None))
-            .map_err(|cause| buffer.error(Flaw::at(0, cause.to_string())))?;
+            .map_err(|cause| buffer.error(Flaw::at(0, cause)))?;
         buffer.take(table.start);
         let table = table
             .keeping_empty_answers(|column| columns.contains(column))
             .with_folders(&file.columns);
-        let first_records = head_records(&table, buffer.text());
+        let first_records = head_records(&table, &buffer);
         Ok(Self {
             first_records,
             ..Self::new(buffer, AnswerSyntax::Table(table))
         })
+    }
+
+    /// An input that is no table of answers is judge text, unless it has to be a table.
+    fn of_no_table(buffer: Buffer, options: AnswerOptions) -> Result<Self> {
+        let cause = why_no_table(buffer.text(), options);
+        if options.names_a_column() || buffer.parquet().is_some() {
+            return Err(buffer.error(Flaw::at(0, cause)));
+        }
+        Ok(Self {
+            why_no_table: Some(cause),
+            ..Self::of_judge_text(buffer)
+        })
+    }
+
+    fn of_template(buffer: Buffer, template: &TemplateReader) -> Self {
+        let may_be_empty = template.may_be_empty;
+        Self {
+            job: template.job,
+            ..Self::new(buffer, AnswerSyntax::Lines { may_be_empty })
+        }
     }
 
     fn of_judge_text(buffer: Buffer) -> Self {
@@ -192,11 +182,10 @@ impl AnswerFile {
     }
 
     fn new(buffer: Buffer, syntax: AnswerSyntax) -> Self {
-        let (reader, first_records) = (RecordReader::new(buffer), Records::default());
         Self {
-            reader,
+            reader: RecordReader::new(buffer),
             syntax,
-            first_records,
+            first_records: Records::default(),
             job: Job::Solve,
             why_no_table: None,
             taken: 0,
@@ -207,12 +196,11 @@ impl AnswerFile {
         self.reader.buffer()
     }
 
-    /// Its table, unless it is judge text.
+    /// Its table, if it is one.
     pub(crate) fn table(&self) -> Option<&Table> {
-        if let AnswerSyntax::Table(table) = &self.syntax {
-            Some(table)
-        } else {
-            None
+        match &self.syntax {
+            AnswerSyntax::Table(table) => Some(table),
+            _ => None,
         }
     }
 
@@ -221,38 +209,91 @@ impl AnswerFile {
         self.taken
     }
 
-    /// Takes the next answer, and adds it to `chunk` as a record. Returns false, and adds an empty
-    /// record, if there is none. `judge` is that of the cases, if they have one.
+    /// A chunk with no records, in which [`Self::take`] can collect this file's answers.
+    pub(crate) fn new_chunk(&self) -> Chunk {
+        match self.buffer().parquet() {
+            Some(file) => Chunk::Rows(RowChunk::new(file, 0..0)),
+            None => Chunk::Text(TextChunk::default()),
+        }
+    }
+
+    /// Takes the next answer, and adds it as a record to a `chunk` from [`Self::new_chunk`].
+    /// Returns false, and adds an empty record, if there is none. `judge` is that of the cases, if
+    /// they have one.
     pub(crate) fn take(
         &mut self,
         judge: Option<&Judge>,
         chunk: &mut Chunk,
         observer: &dyn Observer,
     ) -> Result<bool> {
-        let (start, syntax) = (chunk.text.len(), &self.syntax);
-        let judge = judge.filter(|_| matches!(syntax, AnswerSyntax::JudgeText));
-        let mut awaits_separator =
-            judge.is_some_and(|judge| judge.separates_answers) && self.taken > 0;
+        let is_found = match chunk {
+            Chunk::Rows(rows) => {
+                let number = self.reader.buffer_mut().take_row();
+                rows.push(number);
+                number.is_some()
+            }
+            Chunk::Text(chunk) => {
+                let start = chunk.text.len();
+                let is_found = match judge {
+                    Some(judge) if matches!(self.syntax, AnswerSyntax::JudgeText) => {
+                        self.take_judge_text(judge, &mut chunk.text, observer)?
+                    }
+                    _ => self.take_record(&mut chunk.text, observer)?,
+                };
+                chunk.end_record(start);
+                is_found
+            }
+        };
+        self.taken += 1;
+        Ok(is_found)
+    }
+
+    /// Appends an answer that is one line or one record of a table. Returns whether there was one.
+    fn take_record(&mut self, out: &mut Vec<u8>, observer: &dyn Observer) -> Result<bool> {
+        let syntax = &self.syntax;
+        let cut = |text: &[u8], is_last| syntax.cut(text, is_last);
+        let skips_empty_lines = matches!(
+            syntax,
+            AnswerSyntax::Lines {
+                may_be_empty: false
+            }
+        );
+        while let Some(record) = self.reader.peek(cut, observer)? {
+            let is_skipped = skips_empty_lines && syntax.is_empty(record);
+            if !is_skipped {
+                out.extend_from_slice(record);
+                self.reader.advance();
+                return Ok(true);
+            }
+            self.reader.advance();
+        }
+        Ok(false)
+    }
+
+    /// Appends an answer as a `judge` wants it written. Returns whether there was one.
+    fn take_judge_text(
+        &mut self,
+        judge: &Judge,
+        out: &mut Vec<u8>,
+        observer: &dyn Observer,
+    ) -> Result<bool> {
+        let syntax = &self.syntax;
+        let cut = |text: &[u8], is_last| syntax.cut(text, is_last);
+        let start = out.len();
+        let mut may_be_separator = judge.separates_answers && self.taken > 0;
         let mut is_found = false;
-        while let Some(record) = self
-            .reader
-            .peek(|text, is_last| syntax.cut(text, is_last), observer)?
-        {
-            if is_found && judge.is_some_and(|judge| judge.is_heading(record)) {
+        while let Some(line) = self.reader.peek(cut, observer)? {
+            // An answer of several lines goes on until the heading of the next.
+            if is_found && judge.is_heading(line) {
                 break;
             }
-            let is_separator = std::mem::take(&mut awaits_separator);
-            let is_skipped = syntax.is_empty(record)
-                && (matches!(
-                    syntax,
-                    AnswerSyntax::Lines {
-                        may_be_empty: false
-                    }
-                ) || judge.is_some_and(|judge| is_separator || !judge.asks_for_moves()));
-            chunk
-                .text
-                .extend_from_slice(if is_skipped { b"" } else { record });
-            if chunk.text.len() - start > MAX_RECORD {
+            // Only an answer of moves can be an empty line.
+            let is_skipped = syntax.is_empty(line) && (may_be_separator || !judge.asks_for_moves());
+            may_be_separator = false;
+            if !is_skipped {
+                out.extend_from_slice(line);
+            }
+            if out.len() - start > MAX_RECORD {
                 return Err(self.reader.error("an answer is over the limit of 16 MiB"));
             }
             self.reader.advance();
@@ -260,14 +301,11 @@ impl AnswerFile {
                 continue;
             }
             is_found = true;
-            // An answer of several lines goes on until the heading of the next.
-            if judge.is_none_or(|judge| judge.lines_per_answer() == 1) {
+            if judge.lines_per_answer() == 1 {
                 break;
             }
-            chunk.text.push(b'\n');
+            out.push(b'\n');
         }
-        chunk.end_record(start);
-        self.taken += 1;
         Ok(is_found)
     }
 
@@ -279,20 +317,21 @@ impl AnswerFile {
         if header_is_text && records.check_text().is_ok() {
             return Ok(());
         }
-        Err(Error::Usage(format!(
-            "{} has text that is not UTF-8: name its encoding with --encoding, such as windows-1252 or gbk",
-            self.buffer().name()
-        )))
+        let file = self.buffer().name().into();
+        Err(InputsError::NotUtf8 { file }.into())
     }
 
     /// The message for anything that follows the answers taken.
     pub(crate) fn surplus(&mut self, observer: &dyn Observer) -> Result<Option<String>> {
-        while let Some(record) = self
-            .reader
-            .peek(|text, is_last| self.syntax.cut(text, is_last), observer)?
-        {
+        const IS_SURPLUS: &str = "comes after the answer to the last case";
+        if let Some(row) = self.reader.buffer_mut().take_row() {
+            let flaw = Flaw::at(row as usize, format!("this row {IS_SURPLUS}"));
+            return Ok(Some(self.buffer().error(flaw).to_string()));
+        }
+        let cut = |text: &[u8], is_last| self.syntax.cut(text, is_last);
+        while let Some(record) = self.reader.peek(cut, observer)? {
             if !self.syntax.is_empty(record) {
-                let cause = format!("{} comes after the answer to the last case", quoted(record));
+                let cause = format!("{} {IS_SURPLUS}", quoted(record));
                 return Ok(Some(self.reader.error(cause).to_string()));
             }
             self.reader.advance();
@@ -302,24 +341,47 @@ impl AnswerFile {
 
     /// The error for cases that have no judge, if these answers are no table.
     pub(crate) fn no_table_error(&self) -> Option<Error> {
+        let cause = self.why_no_table.clone()?;
         Some(Error::Input {
             file: self.buffer().name().into(),
             line: 1,
-            cause: self.why_no_table.clone()?.into(),
+            cause,
         })
     }
 }
 
+/// The table at the start of an input, if it has a column of answers or of ids. It is first looked
+/// for as `csv`, which is how the cases are written, and then as detection finds it.
+fn find_table(
+    buffer: &mut Buffer,
+    options: AnswerOptions,
+    id_column: Option<&str>,
+    csv: CsvChoice,
+    observer: &dyn Observer,
+) -> Result<Option<Table>> {
+    let mut known = vec![
+        options.moves_column.unwrap_or("moves"),
+        options.steps_column.unwrap_or("steps"),
+    ];
+    if let Some(name) = id_column {
+        known.push(name);
+    }
+    let table = Table::find(buffer, &known, None, csv, observer)?;
+    if table.is_none() && csv != CsvChoice::default() {
+        return Table::find(buffer, &known, None, CsvChoice::default(), observer);
+    }
+    Ok(table)
+}
+
 /// Why the text that starts with `head` is no table of answers.
-fn why_no_table(head: &[u8], options: AnswerOptions) -> String {
+fn why_no_table(head: &[u8], options: AnswerOptions) -> Message {
     let first_line = lines(head)
         .map(|line| &head[line])
         .find(|line| has_content(line))
         .unwrap_or_default();
     if first_line.trim_ascii().starts_with(b"[") && Dialect::of_json(head).is_none() {
-        r#"this is a list of values: write an object for each answer, such as {"moves": "RDD"}"#
-            .into()
-    } else {
-        ColumnError::not_found(options).to_string()
+        let cause = r#"this is a list of values: write an object for each answer, such as {"moves": "RDD"}"#;
+        return cause.into();
     }
+    ColumnError::not_found(options).into()
 }

@@ -9,12 +9,15 @@ use super::head::{Extent, Head};
 use super::new_readings::new_reading;
 use super::{Hints, Layout};
 use crate::base::disk::Disk;
-use crate::base::{Error, Observer, Result};
+use crate::base::{Error, Message, Observer, OptionName, Result, message};
+use crate::contest::Judge;
+use crate::engine::puzzle::Boards;
 use crate::engine::solver::any_size;
 use crate::read::buffer::{Buffer, HEAD_BYTES};
-use crate::read::chunk::{Chunk, Flaw, Selection};
+use crate::read::chunk::{Chunk, LineCounter, Selection};
+
 use crate::read::source::Source;
-use crate::read::table::{DocumentChoice, open_document};
+use crate::read::table::open_document;
 use crate::read::{DataFile, Format, Table, file_size};
 
 /// How long a pipe is waited on for a whole head. One that is not slow is then read as a file is.
@@ -30,7 +33,7 @@ pub(crate) struct CaseFile<R = Source> {
     buffer: Buffer<R>,
     layout: Layout,
     hints: Hints,
-    /// The text that is around the cases: a count, a title and a header, or the rest of a JSON document.
+    /// The text around the cases: a count, a title and a header, or the rest of a JSON document.
     preamble: Vec<u8>,
     /// The text taken so far, for as long as the layout rests on less than a whole head.
     provisional: Option<Vec<u8>>,
@@ -39,32 +42,6 @@ pub(crate) struct CaseFile<R = Source> {
     /// How many cases have been cut, and how many came before the end mark.
     cases: u64,
     end_mark: Option<u64>,
-}
-
-/// The first `length` bytes of an input, of which `text` has been read.
-fn head_of<'a>(text: &'a [u8], length: usize, is_finished: bool, hints: &'a Hints) -> Head<'a> {
-    match text.get(..length) {
-        Some(part) => Head::new(part, Extent::Part, hints),
-        None => Head::new(
-            text,
-            if is_finished {
-                Extent::Whole
-            } else {
-                Extent::SoFar
-            },
-            hints,
-        ),
-    }
-}
-
-/// What is known about a JSON object that may hold the cases, unless the input is known to be something else.
-fn document_choice(hints: &Hints) -> Option<DocumentChoice<'_>> {
-    let may_be_json = matches!(hints.format, None | Some(Format::Json | Format::Jsonl));
-    (may_be_json && !hints.has_pairs && hints.document.is_none()).then_some(DocumentChoice {
-        format: hints.format,
-        board_column: hints.columns.board.as_deref(),
-        catalog: &hints.catalog,
-    })
 }
 
 impl CaseFile {
@@ -76,34 +53,40 @@ impl CaseFile {
         observer: &dyn Observer,
     ) -> Result<Self> {
         let open = || {
-            Self::open(
-                Buffer::open_input(&data.path, hints.encoding, disk)?,
-                hints.for_file(data),
-                observer,
-            )
+            let buffer = Buffer::open_input(&data.path, hints.encoding, disk)?;
+            Self::open(buffer, hints.for_file(data), observer)
         };
         let mut file = open()?;
-        // Only the end of a file shows whether a count or an end mark fits, and the first answer depends on that.
-        let is_cheap_or_needed =
-            |bytes| bytes <= MAX_RECOUNTED_BYTES || file.layout.count.is_none();
-        if file.has_guessed_rules()
-            && !file.buffer.is_finished()
-            && file_size(&data.path)?.is_some_and(is_cheap_or_needed)
-        {
-            let mut whole = open()?;
-            while whole
-                .next_chunk(HEAD_BYTES, usize::MAX, observer)?
-                .is_some()
-            {}
-            file.layout.is_judge_sure = whole.has_fitting_count_or_mark();
+        if file.needs_reading_ahead(data)? {
+            let mut ahead = open()?;
+            ahead.skip_to_end(observer)?;
+            file.layout.is_judge_sure = ahead.has_fitting_count_or_mark();
         }
         Ok(file)
+    }
+
+    /// Whether to read the file once before any case is answered. Only its end shows whether a
+    /// guessed judge's count or end mark fits, and the first answer depends on that.
+    fn needs_reading_ahead(&self, data: &DataFile) -> Result<bool> {
+        if !self.has_guessed_rules() || self.buffer.is_finished() {
+            return Ok(false);
+        }
+        let Some(bytes) = file_size(&data.path)? else {
+            return Ok(false);
+        };
+        // The count of a large file is taken to fit. An end mark has to be seen.
+        Ok(bytes <= MAX_RECOUNTED_BYTES || self.layout.count.is_none())
+    }
+
+    fn skip_to_end(&mut self, observer: &dyn Observer) -> Result<()> {
+        while self.next_chunk(HEAD_BYTES, usize::MAX, observer)?.is_some() {}
+        Ok(())
     }
 }
 
 impl<R: Read> CaseFile<R> {
     /// Reads as much as it takes to tell the format.
-    pub(crate) fn open(
+    pub(super) fn open(
         mut buffer: Buffer<R>,
         mut hints: Hints,
         observer: &dyn Observer,
@@ -112,28 +95,24 @@ impl<R: Read> CaseFile<R> {
         let mut preamble = Vec::new();
         let (layout, extent) = loop {
             buffer.fill_within(length, HEAD_WAIT, observer)?;
-            if let Some(choice) = document_choice(&hints)
+            if let Some(file) = buffer.parquet() {
+                hints.parquet = Some(Table::of_parquet(file, hints.parquet_choice())?);
+            } else if let Some(choice) = hints.document_choice()
                 && let Some((table, around)) = open_document(&mut buffer, choice, observer)?
             {
                 hints.document = Some(table);
                 preamble = around;
             }
-            hints.parquet = Table::of_parquet(
-                &mut buffer,
-                hints.keys.as_ref(),
-                &hints.columns.of_folders,
-                hints.keeps_notes,
-                observer,
-            )?;
             let head = head_of(buffer.text(), length, buffer.is_finished(), &hints);
-            match detect(&head).map_err(|flaw| buffer.error(flaw))? {
-                Some(layout) => break (layout, head.extent),
-                None if head.extent == Extent::Part => length *= 2,
-                None => {}
+            if let Some(layout) = detect(&head).map_err(|flaw| buffer.error(flaw))? {
+                break (layout, head.extent);
+            }
+            if head.extent == Extent::Part {
+                length *= 2;
             }
         };
         if let Some(warning) = &layout.warning {
-            observer.warn(format!("{}: {warning}", buffer.name()));
+            observer.warn(message!(buffer.name(), ": ", warning));
         }
         preamble.extend(buffer.take(layout.start));
         let provisional = (extent == Extent::SoFar).then(|| preamble.clone());
@@ -161,7 +140,8 @@ impl<R: Read> CaseFile<R> {
         &self.layout
     }
 
-    /// For an input that has just been opened: what version 0.1 read otherwise, and how it is read now.
+    /// What version 0.1 read otherwise in an input that has just been opened, and how it is read
+    /// now.
     pub(crate) fn new_reading(&self) -> Option<(&'static str, &'static str)> {
         if self.has_guessed_rules() && !self.layout.is_judge_sure {
             return Some(("the rule of the guessed judge", "set aside"));
@@ -169,19 +149,12 @@ impl<R: Read> CaseFile<R> {
         if self.hints.document.is_some() {
             return Some(("the place of the cases", "within a JSON object"));
         }
-        let head = head_of(
-            self.buffer.text(),
-            HEAD_BYTES,
-            self.buffer.is_finished(),
-            &self.hints,
-        );
-        new_reading(
-            &head,
-            &Layout {
-                start: 0,
-                ..self.layout.clone()
-            },
-        )
+        let is_finished = self.buffer.is_finished();
+        let head = head_of(self.buffer.text(), HEAD_BYTES, is_finished, &self.hints);
+        // The preamble has been taken, so the cases start where this head does.
+        let mut layout = self.layout.clone();
+        layout.start = 0;
+        new_reading(&head, &layout)
     }
 
     pub(crate) fn preamble(&self) -> &[u8] {
@@ -193,16 +166,35 @@ impl<R: Read> CaseFile<R> {
         let Some(table) = self.layout.table() else {
             return Ok(());
         };
-        table.header().check_text().map_err(|cause| Error::Input {
+        let checked = table.header().check_text();
+        checked.map_err(|cause| self.error_at_start(cause))
+    }
+
+    fn error_at_start(&self, cause: Message) -> Error {
+        Error::Input {
             file: self.name().into(),
             line: 1,
             cause,
-        })
+        }
     }
 
     /// How many cases have been cut so far.
     pub(crate) fn cases(&self) -> u64 {
         self.cases
+    }
+
+    /// About how many cases have not been cut, if the whole input is at hand.
+    pub(crate) fn cases_at_hand(&self) -> Option<u64> {
+        if !self.buffer.is_finished() {
+            return None;
+        }
+        Some(self.buffer.records_left(self.cases))
+    }
+
+    /// How many cases have not been cut, going by the count that the input declares.
+    pub(crate) fn cases_declared_to_come(&self) -> Option<u64> {
+        let count: u64 = self.layout.count.as_ref()?.parse().ok()?;
+        count.checked_sub(self.cases)
     }
 
     /// The mean length of the cases that were cut last.
@@ -212,12 +204,11 @@ impl<R: Read> CaseFile<R> {
 
     /// Whether an input that has just been opened has nothing in it.
     pub(crate) fn is_empty(&self) -> bool {
-        self.buffer.is_finished()
-            && self.preamble.is_empty()
-            && self.buffer.text().trim_ascii().is_empty()
+        self.buffer.is_finished() && self.preamble.is_empty() && !self.buffer.has_content()
     }
 
-    /// The next cases, which take about `bytes` bytes and are no more than `limit`. `None` at the end.
+    /// The next cases, which take about `bytes` bytes and are no more than `limit`. `None` at the
+    /// end.
     pub(crate) fn next_chunk(
         &mut self,
         bytes: usize,
@@ -228,90 +219,107 @@ impl<R: Read> CaseFile<R> {
         let bytes = (CASES_PER_CHUNK * self.case_bytes)
             .min(self.case_bytes + MAX_EXTRA_BYTES)
             .max(bytes);
-        let limit = limit.min(
-            self.layout
-                .table()
-                .map_or(MAX_CHUNK_CASES, Table::most_records),
-        );
-        let chunk = self.buffer.next_chunk(
-            bytes,
-            |text, is_last| self.layout.cut_at_most(text, is_last, limit),
-            observer,
-        )?;
-        self.confirm_layout(chunk.as_ref().map_or(&[], |chunk| &chunk.text))?;
-        if let Some(Chunk { cut, .. }) = &chunk {
-            self.case_bytes = cut.length / cut.records.max(1);
-            self.end_mark = self
-                .end_mark
-                .or(cut.end_mark.map(|before| self.cases + before as u64));
-            self.cases += cut.records as u64;
+        let limit = match self.layout.table() {
+            Some(table) => limit.min(table.most_records()),
+            None => limit.min(MAX_CHUNK_CASES),
+        };
+        let cut = |text: &[u8], is_last| self.layout.cut_at_most(text, is_last, limit);
+        let chunk = self.buffer.next_chunk(bytes, limit, cut, observer)?;
+        let just_taken = chunk.as_ref().map(Chunk::text).unwrap_or_default();
+        self.confirm_layout(just_taken)?;
+        if let Some(chunk) = &chunk {
+            self.count(chunk);
         }
         Ok(chunk)
+    }
+
+    /// Takes account of a chunk that has just been cut.
+    fn count(&mut self, chunk: &Chunk) {
+        if self.end_mark.is_none()
+            && let Chunk::Text(chunk) = chunk
+            && let Some(before_mark) = chunk.cut.end_mark
+        {
+            self.end_mark = Some(self.cases + before_mark as u64);
+        }
+        self.case_bytes = chunk.bytes() / chunk.len().max(1);
+        self.cases += chunk.len() as u64;
+    }
+
+    /// The text of the chunk that was cut last, as the input has it. That is without the line feed
+    /// that the buffer adds at the end.
+    #[cfg(feature = "cli")]
+    pub(crate) fn text_as_written<'a>(&self, last_chunk: &'a Chunk) -> &'a [u8] {
+        let text = last_chunk.text();
+        if self.buffer.is_finished() && self.buffer.text().is_empty() {
+            return text.strip_suffix(b"\n").unwrap_or(text);
+        }
+        text
     }
 
     /// A slow pipe is answered before its head is all there. Once it is, this refuses to go on if a
     /// file of the same bytes would have had other cases.
     fn confirm_layout(&mut self, just_taken: &[u8]) -> Result<()> {
-        let Some(taken) = &mut self.provisional else {
+        let Some(mut text) = self.provisional.take() else {
             return Ok(());
         };
-        taken.extend_from_slice(just_taken);
-        if !self.buffer.is_finished() && taken.len() + self.buffer.text().len() < HEAD_BYTES {
+        text.extend_from_slice(just_taken);
+        let has_whole_head =
+            self.buffer.is_finished() || text.len() + self.buffer.text().len() >= HEAD_BYTES;
+        if !has_whole_head {
+            self.provisional = Some(text);
             return Ok(());
         }
-        let text = [&std::mem::take(taken)[..], self.buffer.text()].concat();
-        self.provisional = None;
+        text.extend_from_slice(self.buffer.text());
         let head = head_of(&text, HEAD_BYTES, true, &self.hints);
-        let Some(settled) = detect(&head).map_err(|flaw| flaw.into_error(self.name(), &text, 1))?
-        else {
+        let settled = detect(&head)
+            .map_err(|flaw| flaw.into_error(self.name(), LineCounter::of_text(&text, 1)))?;
+        let Some(settled) = settled else {
             return Ok(());
         };
-        let parse = |layout: &Layout| {
-            layout.parse(&head.chunk(layout, usize::MAX), Selection::ALL, any_size)
-        };
-        let (early, late) = (parse(&self.layout)?.boards, parse(&settled)?.boards);
-        // Two readings may leave different last cases unfinished where the head ends.
-        let compared = if head.extent == Extent::Whole {
-            early.len().max(late.len())
-        } else {
-            early.len().min(late.len())
-        };
-        if (0..compared)
-            .all(|case| case < early.len().min(late.len()) && early.get(case) == late.get(case))
-        {
+        if give_same_cases(&head, &self.layout, &settled)? {
             return Ok(());
         }
-        let cause = format!(
-            "the first lines of this pipe were read as {}, but what followed does not fit that reading: \
-             say how to read it with --from, --header or --board-column",
-            self.layout.format.name()
-        );
-        Err(Flaw::at(0, cause).into_error(self.name(), &text, 1))
+        let format = self.layout.format.name();
+        Err(self.error_at_start(message!(
+            "the first lines of this pipe were read as {format}, but what followed does not fit \
+             that reading: say how to read it with ",
+            OptionName::From,
+            ", ",
+            OptionName::Header,
+            " or ",
+            OptionName::BoardColumn
+        )))
     }
 
-    /// Once every case has been cut: how the input's count or end mark disagrees with them, if it does.
+    /// How the input's count or end mark disagrees with its cases, if it does. Every case must have
+    /// been cut.
     pub(crate) fn miscount(&self, observer: &dyn Observer) -> Option<String> {
-        let (name, cases) = (self.name(), self.cases);
-        let needs_end_mark = self
-            .hints
-            .format
-            .and_then(|format| format.judge()?.end_mark())
-            .is_some();
+        let name = self.name();
+        let cases = self.cases;
+        let named_judge = self.hints.format.and_then(Format::judge);
+        let needs_end_mark = named_judge.and_then(Judge::end_mark).is_some();
         if needs_end_mark && self.end_mark.is_none() {
             observer.warn(format!("{name} has no end mark, so it may be cut short"));
         }
-        match (&self.layout.count, self.end_mark) {
-            (Some(count), _) if count.parse() != Ok(cases) => Some(format!(
+        if let Some(count) = &self.layout.count
+            && count.parse() != Ok(cases)
+        {
+            return Some(format!(
                 "{name}:1: the count is {count}, but the cases are {cases}"
-            )),
-            (_, Some(before)) if before < cases => Some(format!(
-                "{name}: the end mark comes after case {before} of {cases}"
-            )),
-            _ => None,
+            ));
         }
+        if let Some(before_mark) = self.end_mark
+            && before_mark < cases
+        {
+            return Some(format!(
+                "{name}: the end mark comes after case {before_mark} of {cases}"
+            ));
+        }
+        None
     }
 
-    /// Whether the input is only guessed to be a judge's, and that judge has a rule which the run would follow.
+    /// Whether the input is only guessed to be a judge's, and that judge has a rule which the run
+    /// would follow.
     fn has_guessed_rules(&self) -> bool {
         let Some(judge) = self.layout.format.judge() else {
             return false;
@@ -320,7 +328,8 @@ impl<R: Read> CaseFile<R> {
         is_guess && self.hints.wants_judge_rules.matter_for(judge)
     }
 
-    /// Once every case has been cut: whether a count or an end mark is there, and agrees with them.
+    /// Whether a count or an end mark is there, and agrees with the cases. Every case must have
+    /// been cut.
     fn has_fitting_count_or_mark(&self) -> bool {
         match &self.layout.count {
             Some(count) => count.parse() == Ok(self.cases),
@@ -328,34 +337,61 @@ impl<R: Read> CaseFile<R> {
         }
     }
 
-    /// Once every case has been cut, refuses an input whose end shows that its judge was guessed wrongly.
+    /// Refuses an input whose end shows that its judge was guessed wrongly. Every case must have
+    /// been cut.
     pub(crate) fn confirm_judge(&self) -> Result<()> {
-        let fits = self.has_fitting_count_or_mark();
-        if !self.has_guessed_rules() || fits == self.layout.is_judge_sure {
+        let was_guess_right = self.has_fitting_count_or_mark() == self.layout.is_judge_sure;
+        if !self.has_guessed_rules() || was_guess_right {
             return Ok(());
         }
         let judge = self.layout.format.name();
+        let cases = self.cases;
         let finding = match &self.layout.count {
             Some(count) => {
-                format!(
-                    "the count is {count} but the cases are {}, so they may not be for",
-                    self.cases
-                )
+                format!("the count is {count} but the cases are {cases}, so they may not be for")
             }
             None => "the end mark shows only now that these cases are for".into(),
         };
-        let advice = format!(
-            "give --from {judge} for its rules, or set them with --max-steps and, for verify, --require"
-        );
-        Err(Error::Input {
-            file: self.name().into(),
-            line: 1,
-            cause: format!("{finding} the judge {judge}: {advice}").into(),
-        })
+        Err(self.error_at_start(message!(
+            "{finding} the judge {judge}: give ",
+            OptionName::From.set_to(judge),
+            " for its rules, or set them with ",
+            OptionName::MaxSteps,
+            " and, for verify, ",
+            OptionName::Require
+        )))
     }
 
     /// Whether the format's end mark has been cut.
+    #[cfg(feature = "cli")]
     pub(crate) fn has_ended(&self) -> bool {
         self.end_mark.is_some()
     }
+}
+
+/// The first `length` bytes of an input, of which `text` has been read.
+fn head_of<'a>(text: &'a [u8], length: usize, is_finished: bool, hints: &'a Hints) -> Head<'a> {
+    if text.len() >= length {
+        Head::new(&text[..length], Extent::Part, hints)
+    } else if is_finished {
+        Head::new(text, Extent::Whole, hints)
+    } else {
+        Head::new(text, Extent::SoFar, hints)
+    }
+}
+
+/// Whether two readings find the same cases in a head.
+fn give_same_cases(head: &Head, one: &Layout, other: &Layout) -> Result<bool> {
+    let boards_of = |layout: &Layout| -> Result<Boards> {
+        let cases = layout.parse(&head.all_cases(layout), Selection::ALL, any_size)?;
+        Ok(cases.boards)
+    };
+    let ones = boards_of(one)?;
+    let others = boards_of(other)?;
+    // Two readings may leave different last cases unfinished where a part of the input ends.
+    if head.extent == Extent::Whole && ones.len() != others.len() {
+        return Ok(false);
+    }
+    let compared = ones.len().min(others.len());
+    Ok((0..compared).all(|case| ones.get(case) == others.get(case)))
 }

@@ -8,6 +8,7 @@ use crate::contest::Judge;
 use crate::engine::grade::Requirement;
 use crate::engine::puzzle::Catalog;
 use crate::engine::solver::Job;
+use crate::read::table::{DocumentChoice, ParquetChoice};
 use crate::read::{ColumnChoice, CsvChoice, DataFile, Encoding, Format, Header, Table};
 
 /// All that helps to tell how an input is to be read.
@@ -27,7 +28,8 @@ pub(crate) struct Hints {
     pub(crate) wants_judge_rules: JudgeRules,
     /// The columns that JSON objects and Parquet must fit, if an earlier input has set them.
     pub(crate) keys: Option<Header>,
-    /// Whether the output is Parquet with the rows of one file, so that the notes in that file's footer hold for it.
+    /// Whether the output is Parquet with the rows of one file, so that the notes in that file's
+    /// footer hold for it.
     pub(crate) keeps_notes: bool,
     /// The other columns that the user has named, which may be paths within JSON values.
     pub(crate) paths: Vec<String>,
@@ -39,7 +41,8 @@ pub(crate) struct Hints {
     pub(super) folders: Vec<(String, Option<String>)>,
 }
 
-/// Which rules of a judge a run would follow, because it has a use for them and no option overrides them.
+/// Which rules of a judge a run would follow, because it has a use for them and no option overrides
+/// them.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct JudgeRules {
     pub(crate) step_limit: bool,
@@ -49,8 +52,9 @@ pub(crate) struct JudgeRules {
 impl JudgeRules {
     /// Whether following them makes any difference for this judge.
     pub(super) fn matter_for(self, judge: &Judge) -> bool {
-        (self.step_limit && judge.max_steps().is_some())
-            || (self.requirement && judge.requirement() != Requirement::Optimal)
+        let limits_steps = judge.max_steps().is_some();
+        let has_own_requirement = judge.requirement() != Requirement::Optimal;
+        (self.step_limit && limits_steps) || (self.requirement && has_own_requirement)
     }
 }
 
@@ -65,14 +69,48 @@ pub(crate) enum JudgeText {
 }
 
 impl Hints {
-    /// The same for one file.
+    /// These hints, with the columns that the folders of one file give it.
     pub(crate) fn for_file(&self, file: &DataFile) -> Self {
-        let mut hints = Self {
-            folders: file.columns.clone(),
-            ..self.clone()
-        };
+        let mut hints = self.clone();
+        hints.folders = file.columns.clone();
         hints.columns.of_folders = file.columns.iter().map(|(name, _)| name.clone()).collect();
         hints
+    }
+
+    /// The names that the user has given for the column of boards and the column of goals.
+    pub(super) fn named_columns(&self) -> impl Iterator<Item = &str> {
+        let named = [&self.columns.board, &self.columns.goal];
+        named.into_iter().filter_map(Option::as_deref)
+    }
+
+    /// The value that the file's folders give to the column `name`, in any letter case.
+    pub(super) fn folder_value(&self, name: &str) -> Option<&str> {
+        let mut columns = self.folders.iter();
+        let (_, value) = columns.find(|(key, _)| key.eq_ignore_ascii_case(name))?;
+        value.as_deref()
+    }
+
+    /// What bears on the input's columns, if it is Parquet.
+    pub(super) fn parquet_choice(&self) -> ParquetChoice<'_> {
+        ParquetChoice {
+            keys: self.keys.as_ref(),
+            folders: &self.columns.of_folders,
+            keeps_notes: self.keeps_notes,
+        }
+    }
+
+    /// What bears on a JSON object that may hold the cases. It is `None` if the input is known to
+    /// be something else, or if that object has been found.
+    pub(super) fn document_choice(&self) -> Option<DocumentChoice<'_>> {
+        let may_be_json = matches!(self.format, None | Some(Format::Json | Format::Jsonl));
+        if !may_be_json || self.has_pairs || self.document.is_some() {
+            return None;
+        }
+        Some(DocumentChoice {
+            format: self.format,
+            board_column: self.columns.board.as_deref(),
+            catalog: &self.catalog,
+        })
     }
 
     /// Whether the user has said that the cases are a judge's, if their format is one.

@@ -1,5 +1,6 @@
 //! How to read one input of cases, once its format is known.
 
+use std::mem;
 use std::sync::Arc;
 
 use super::Hints;
@@ -8,7 +9,7 @@ use super::lines::Lines;
 use super::parser::BoardParser;
 use super::tokens::Tokens;
 use crate::base::text::quoted;
-use crate::base::{Message, Result};
+use crate::base::{Message, OptionName, Result, message};
 use crate::contest::Judge;
 use crate::engine::puzzle::{Boards, Catalog};
 use crate::engine::solver::SizeCheck;
@@ -36,7 +37,7 @@ pub(crate) struct Layout {
     /// The count of cases that the input declares, as it is written.
     pub(crate) count: Option<String>,
     /// A guess that the user should hear of.
-    pub(crate) warning: Option<String>,
+    pub(crate) warning: Option<Message>,
     /// Whether each board of `lines` or `grid` is followed by its goal.
     pub(super) has_pairs: bool,
     /// Whether the input is surely its judge's, and does not just look like it.
@@ -77,18 +78,20 @@ impl Layout {
         }
     }
 
-    /// The same for columns that were found with these `hints`. It warns of a column of goals that is a guess.
+    /// A table whose case `columns` were found with these `hints`. It warns of a column of goals
+    /// that is a guess.
     pub(super) fn of_found_columns(table: Table, mut columns: CaseColumns, hints: &Hints) -> Self {
-        if hints.columns.goal.is_none()
-            && has_goals_among_answers(table.header(), &columns, &hints.paths)
-        {
+        let may_guess_goals = hints.columns.goal.is_none();
+        if may_guess_goals && has_goals_among_answers(table.header(), &columns, &hints.paths) {
             columns.goals.clear();
         }
         let mut warning = None;
-        if columns.has_guessed_or_named_goals() && hints.columns.goal.is_none() {
+        if may_guess_goals && columns.has_guessed_or_named_goals() {
             let name = quoted(&table.header().names()[columns.goals[0]]);
-            warning = Some(format!(
-                "each case's goal is taken from the column {name}; --goal overrides that"
+            warning = Some(message!(
+                "each case's goal is taken from the column {name}; ",
+                OptionName::Goal,
+                " overrides that"
             ));
         }
         let (table, columns) = table.awaiting_stated(columns, &hints.columns);
@@ -98,7 +101,7 @@ impl Layout {
         }
     }
 
-    /// The same reading for cases that follow their `count`, which ends at `start`.
+    /// This reading, for cases that follow their `count`, which ends at `start`.
     pub(super) fn after_count(self, count: String, start: usize) -> Self {
         Self {
             count: Some(count),
@@ -113,10 +116,9 @@ impl Layout {
 
     /// The input as a table, if it is one.
     pub(crate) fn table(&self) -> Option<&Table> {
-        if let Syntax::Table(table, _) = &self.syntax {
-            Some(table)
-        } else {
-            None
+        match &self.syntax {
+            Syntax::Table(table, _) => Some(table),
+            _ => None,
         }
     }
 
@@ -127,36 +129,36 @@ impl Layout {
 
     /// Where the input has its cases, if it is a table.
     pub(crate) fn case_columns(&self) -> Option<&CaseColumns> {
-        if let Syntax::Table(_, columns) = &self.syntax {
-            Some(columns)
+        match &self.syntax {
+            Syntax::Table(_, columns) => Some(columns),
+            _ => None,
+        }
+    }
+
+    /// The judge whose step limit and rule of grading apply. One that is only guessed lends
+    /// neither.
+    pub(crate) fn judge_with_rules(&self) -> Option<&'static Judge> {
+        if self.is_judge_sure {
+            self.format.judge()
         } else {
             None
         }
     }
 
-    /// The judge whose step limit and rule of grading apply. One that is only guessed lends neither.
-    pub(crate) fn judge_with_rules(&self) -> Option<&'static Judge> {
-        self.format.judge().filter(|_| self.is_judge_sure)
-    }
-
-    /// Gives an input that is no table the columns of its folders, and the shape and the goal that they name.
+    /// Gives an input that is no table the columns of its folders, and the shape and the goal that
+    /// they name.
     pub(super) fn add_folders(&mut self, hints: &Hints) -> Result<(), Message> {
         if self.table().is_some() || hints.folders.is_empty() {
             return Ok(());
         }
-        let named = |name: &str| {
-            hints
-                .folders
-                .iter()
-                .find(|(key, _)| key.eq_ignore_ascii_case(name))?
-                .1
-                .as_deref()
-        };
-        if let Some(shape) = named(PUZZLE).and_then(|text| text.parse().ok()) {
+        if let Some(text) = hints.folder_value(PUZZLE)
+            && let Ok(shape) = text.parse()
+        {
             self.catalog = self.catalog.on(shape)?.into();
         }
-        if let Some(goal) =
-            named(GOAL).filter(|goal| !goal.is_empty() && !hints.columns.has_one_goal)
+        if let Some(goal) = hints.folder_value(GOAL)
+            && !goal.is_empty()
+            && !hints.columns.has_one_goal
         {
             self.catalog = with_written_goal(&self.catalog, goal.as_bytes())?.into();
         }
@@ -166,36 +168,35 @@ impl Layout {
 
     /// The column of the boards, if the input is a table that has them in one column.
     pub(crate) fn board_column(&self) -> Option<usize> {
-        if let Syntax::Table(_, columns) = &self.syntax {
-            (columns.boards.len() == 1).then(|| columns.boards[0])
-        } else {
-            None
+        match self.case_columns()?.boards[..] {
+            [column] => Some(column),
+            _ => None,
         }
     }
 
     /// Whether each case has a goal of its own.
     pub(crate) fn has_own_goals(&self) -> bool {
-        self.has_pairs
-            || matches!(&self.syntax, Syntax::Table(_, columns) if !columns.goals.is_empty())
+        let has_goal_columns = |columns: &CaseColumns| !columns.goals.is_empty();
+        self.has_pairs || self.case_columns().is_some_and(has_goal_columns)
     }
 
-    /// Finds the whole cases of `text`, which starts between cases. The last text of an input ends in
-    /// a line break, and is taken whole, unless a flaw comes after its last case.
+    /// Finds the whole cases of `text`, which starts between cases. The last text of an input ends
+    /// in a line break, and is taken whole, unless a flaw comes after its last case.
     pub(crate) fn cut(&self, text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
         let cut = match &self.syntax {
-            Syntax::Tokens(tokens) => tokens.cut(text, is_last),
-            Syntax::Lines(lines) => lines.cut(text),
-            Syntax::Grid(grid) => grid.cut(text, is_last),
-            Syntax::Table(table, _) => table.cut(text, is_last),
-        }?;
-        Ok(if self.has_pairs {
-            cut.in_pairs(is_last)
-        } else {
-            cut
-        })
+            Syntax::Tokens(tokens) => tokens.cut(text, is_last)?,
+            Syntax::Lines(lines) => lines.cut(text)?,
+            Syntax::Grid(grid) => grid.cut(text, is_last)?,
+            Syntax::Table(table, _) => table.cut(text, is_last)?,
+        };
+        if self.has_pairs {
+            return Ok(cut.in_pairs(is_last));
+        }
+        Ok(cut)
     }
 
-    /// The same, but for no more than `limit` cases. It searches for the shortest text that has them.
+    /// Finds no more than `limit` whole cases of `text`. If it has more, a binary search finds a
+    /// start of it that has just so many.
     pub(super) fn cut_at_most(
         &self,
         text: &[u8],
@@ -203,12 +204,16 @@ impl Layout {
         limit: usize,
     ) -> Result<Cut, Flaw> {
         let mut cut = self.cut(text, is_last)?;
-        let (mut too_short, mut enough) = (0, text.len());
+        let mut too_short = 0;
+        let mut enough = text.len();
         while cut.records > limit && too_short + 1 < enough {
             let middle = too_short.midpoint(enough);
-            match self.cut(&text[..middle], false)? {
-                shorter if shorter.records < limit => too_short = middle,
-                shorter => (cut, enough) = (shorter, middle),
+            let shorter = self.cut(&text[..middle], false)?;
+            if shorter.records < limit {
+                too_short = middle;
+            } else {
+                enough = middle;
+                cut = shorter;
             }
         }
         Ok(cut)
@@ -222,8 +227,8 @@ impl Layout {
         check_size: SizeCheck,
     ) -> Result<Cases> {
         let mut cases = Cases::default();
-        self.parse_into(&mut cases, chunk, selection, check_size)
-            .map(|()| cases)
+        self.parse_into(&mut cases, chunk, selection, check_size)?;
+        Ok(cases)
     }
 
     /// Adds the selected cases of a chunk to `cases`.
@@ -234,26 +239,13 @@ impl Layout {
         selection: Selection,
         check_size: SizeCheck,
     ) -> Result<()> {
-        let mut parser = BoardParser::new(
-            chunk,
-            std::mem::take(&mut cases.boards),
-            &self.catalog,
-            check_size,
-        );
-        match &self.syntax {
-            Syntax::Tokens(tokens) => tokens.parse(&chunk.cut, selection, &mut parser),
-            Syntax::Lines(lines) if self.has_pairs => {
-                parser.push_pairs(&chunk.cut, selection, |line| Ok(lines.board(line).into()))
-            }
-            Syntax::Grid(grid) if self.has_pairs => {
-                parser.push_pairs(&chunk.cut, selection, |rows| grid.as_line(rows))
-            }
-            Syntax::Lines(lines) => lines.parse(&chunk.cut, selection, &mut parser),
-            Syntax::Grid(grid) => grid.parse(&chunk.cut, selection, &mut parser),
-            Syntax::Table(table, columns) => {
-                table.parse_into(&mut cases.records, chunk, selection)?;
-                push_records(table, columns, &cases.records, &mut parser);
-            }
+        let boards = mem::take(&mut cases.boards);
+        let mut parser = BoardParser::new(chunk, boards, &self.catalog, check_size);
+        if let Syntax::Table(table, columns) = &self.syntax {
+            table.parse_into(&mut cases.records, chunk, selection)?;
+            push_records(table, columns, &cases.records, &mut parser);
+        } else if let Chunk::Text(chunk) = chunk {
+            self.push_plain_cases(&chunk.cut, selection, &mut parser);
         }
         cases.boards = parser.boards;
         if let Some(folders) = &self.folders {
@@ -262,44 +254,69 @@ impl Layout {
         }
         Ok(())
     }
+
+    /// Adds the selected cases of text that is no table.
+    fn push_plain_cases(&self, cut: &Cut, selection: Selection, parser: &mut BoardParser) {
+        match &self.syntax {
+            Syntax::Tokens(tokens) => tokens.parse(cut, selection, parser),
+            Syntax::Lines(lines) if self.has_pairs => {
+                parser.push_pairs(cut, selection, |line| Ok(lines.board(line).into()));
+            }
+            Syntax::Lines(lines) => lines.parse(cut, selection, parser),
+            Syntax::Grid(grid) if self.has_pairs => {
+                parser.push_pairs(cut, selection, |rows| grid.as_line(rows));
+            }
+            Syntax::Grid(grid) => grid.parse(cut, selection, parser),
+            Syntax::Table(..) => unreachable!("the cases of a table are in its records"),
+        }
+    }
 }
 
-/// Whether the goals that were found are within the same object as one of the `answers`, and the boards are not. A
-/// reply could then choose its own goal.
+/// Whether the goals that were found are within the same object as one of the `answers`, and the
+/// boards are not. A reply could then choose its own goal.
 fn has_goals_among_answers(header: &Header, columns: &CaseColumns, answers: &[String]) -> bool {
-    let holders = |columns: &[usize]| header.own_columns_of(columns.into());
-    let goals = holders(&columns.goals);
-    let mut answers = answers.iter().filter_map(|path| header.find(path));
-    let are_nested = goals != columns.goals;
-    are_nested
-        && goals != holders(&columns.boards)
-        && answers.any(|answer| holders(&[answer]) == goals)
+    let holders_of = |columns: &[usize]| header.own_columns_of(columns.into());
+    let goal_holders = holders_of(&columns.goals);
+    let are_goals_nested = goal_holders != columns.goals;
+    if !are_goals_nested || goal_holders == holders_of(&columns.boards) {
+        return false;
+    }
+    let mut answer_columns = answers.iter().filter_map(|path| header.find(path));
+    answer_columns.any(|column| holders_of(&[column]) == goal_holders)
 }
 
 /// Adds the case in these `columns` of each record that has no board yet.
-pub(super) fn push_records(
-    table: &Table,
-    columns: &CaseColumns,
-    records: &Records,
-    parser: &mut BoardParser,
-) {
-    let needed_goals = if columns.has_guessed_or_named_goals() {
-        &columns.goals[..]
-    } else {
-        &[]
-    };
-    for record in (parser.boards.len()..records.len()).map(|row| records.get(row)) {
-        let is_absent = |column: &&usize| table.is_json() && record.field(**column).is_empty();
+fn push_records(table: &Table, columns: &CaseColumns, records: &Records, parser: &mut BoardParser) {
+    let required = required_columns(table, columns);
+    for row in parser.boards.len()..records.len() {
+        let record = records.get(row);
+        let offset = record.span().start;
+        let is_absent = |&&column: &&usize| record.field(column).is_empty();
         if let Some(cause) = record.fault() {
-            parser.push_fault(cause, &parser.text[record.span()], record.span().start);
-        } else if let Some(&column) = columns.boards.iter().chain(needed_goals).find(is_absent) {
-            let cause = format!(
-                "the object has no {}",
-                quoted(&table.header().names()[column])
-            );
-            parser.push_fault(cause, b"", record.span().start);
+            // Only text can fail to be a record, so the span is in the parser's text.
+            parser.push_fault(cause, &parser.text[record.span()], offset);
+        } else if let Some(&column) = required.iter().find(is_absent) {
+            let name = quoted(&table.header().names()[column]);
+            parser.push_fault(format!("the object has no {name}"), b"", offset);
         } else {
             parser.push_record(record, columns);
         }
     }
+}
+
+/// The columns that a record could lack, and without which it is a bad case.
+fn required_columns(table: &Table, columns: &CaseColumns) -> Vec<usize> {
+    if !table.is_json() {
+        return Vec::new();
+    }
+    let mut required = columns.boards.clone();
+    if columns.has_guessed_or_named_goals() {
+        required.extend(&columns.goals);
+    }
+    if table.parquet().is_some() {
+        // A row of Parquet has every column of its own, and can lack only a nested field.
+        let own_width = table.header().own().len();
+        required.retain(|&column| column >= own_width);
+    }
+    required
 }

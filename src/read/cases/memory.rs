@@ -1,16 +1,17 @@
-//! Cases in a table that is held in memory, such as a data frame. Its rows are given as JSON Lines, and so are read
-//! by the same code as those of a file.
+//! Cases in a table that is held in memory, such as a data frame. Its rows are given as JSON Lines,
+//! and so are read by the same code as those of a file.
 
 use super::head::{Extent, Head};
 use super::{Cases, Input, Layout};
-use crate::base::{Error, Result};
+use crate::base::error::InputsError;
+use crate::base::{Message, Result};
 use crate::engine::puzzle::Boards;
 use crate::engine::solver::any_size;
 use crate::read::table::is_named_like_goals;
-use crate::read::{Chunk, Format, Header, Selection, Table};
+use crate::read::{Chunk, Format, Header, Selection};
 
-/// Which columns of a table hold its cases, as its first rows and the options decide. Every row is then read in the
-/// same way, however the table is split.
+/// Which columns of a table hold its cases, as its first rows and the options decide. Every row is
+/// then read in the same way, however the table is split.
 ///
 /// ```
 /// use slidemill::Input;
@@ -32,9 +33,9 @@ pub struct TableReading {
 pub struct TableCases(pub(crate) Cases);
 
 impl TableReading {
-    /// `names` are the table's columns, and `first_rows` has an object on each line. `paths` are any fields within
-    /// columns that will be needed besides, such as `meta.id`. Only the options of `input` that are not about files
-    /// are used.
+    /// `names` are the table's columns, and `first_rows` has an object on each line. `paths` are
+    /// any fields within columns that will be needed besides, such as `meta.id`. Only the options
+    /// of `input` that are not about files are used.
     pub fn new(
         input: &Input,
         names: &[String],
@@ -45,8 +46,11 @@ impl TableReading {
         hints.keys = Some(Header::of_strings(names));
         hints.paths = paths.into();
         let text = [first_rows, b"\n"].concat();
-        let layout = Head::new(&text, Extent::Whole, &hints).layout(Format::Jsonl);
-        let layout = layout.map_err(|flaw| Error::Usage(flaw.into_cause()))?;
+        let head = Head::new(&text, Extent::Whole, &hints);
+        let layout = head.layout(Format::Jsonl).map_err(|flaw| {
+            let cause = flaw.into_cause();
+            InputsError::NoCasesInTable { cause }
+        })?;
         Ok(Self {
             layout,
             has_one_goal: input.puzzle.has_goal() || input.goal_column.is_some(),
@@ -54,57 +58,54 @@ impl TableReading {
     }
 
     pub(crate) fn header(&self) -> &Header {
-        self.layout
-            .table()
-            .map(Table::header)
-            .expect("the layout is a table's")
+        let table = self.layout.table().expect("the layout is a table's");
+        table.header()
     }
 
     /// The places of the columns that the cases depend on. Rows need have no others.
     pub fn columns(&self) -> Vec<usize> {
-        self.header().own_columns_of(
-            self.layout
-                .case_columns()
-                .map(|columns| columns.all())
-                .unwrap_or_default(),
-        )
+        match self.layout.case_columns() {
+            Some(columns) => self.header().own_columns_of(columns.all()),
+            None => Vec::new(),
+        }
     }
 
-    /// The places of the boards' column, or of the columns of their cells in reading order, if nothing else bears on
-    /// the cases.
+    /// The places of the boards' column, or of the columns of their cells in reading order, if
+    /// nothing else bears on the cases.
     pub fn plain_boards(&self) -> Option<Vec<usize>> {
         let boards = &self.layout.case_columns()?.boards;
         let used = self.columns();
-        (used.len() == boards.len() && boards.iter().all(|column| used.contains(column)))
-            .then(|| boards.clone())
+        let uses_only_boards =
+            used.len() == boards.len() && boards.iter().all(|column| used.contains(column));
+        uses_only_boards.then(|| boards.clone())
     }
 
     /// Whether other first rows could have given a column of goals that these do not give.
     pub fn may_lack_goals(&self) -> bool {
+        if self.has_one_goal {
+            return false;
+        }
         let used = self.columns();
-        let is_unused_goal = |(column, name): (usize, &Vec<u8>)| {
-            is_named_like_goals(name) && !used.contains(&column)
-        };
-        !self.has_one_goal
-            && self
-                .header()
-                .own()
-                .names()
-                .iter()
-                .enumerate()
-                .any(is_unused_goal)
+        let own = self.header().own();
+        let mut names = own.names().iter().enumerate();
+        names.any(|(column, name)| is_named_like_goals(name) && !used.contains(&column))
     }
 
     /// A guess that had to be made, which the user should hear of.
     pub fn warning(&self) -> Option<&str> {
-        self.layout.warning.as_deref()
+        self.warning_message().map(Message::as_str)
+    }
+
+    /// The [`Self::warning`], for a front end that spells options in its own way.
+    pub fn warning_message(&self) -> Option<&Message> {
+        self.layout.warning.as_ref()
     }
 
     /// The cases of some rows, which have an object on each line.
     pub fn read(&self, rows: &[u8]) -> Result<TableCases> {
-        self.layout
-            .parse(&Chunk::of_lines(rows), Selection::ALL, any_size)
-            .map(TableCases)
+        let chunk = Chunk::of_lines(rows);
+        let cases = self.layout.parse(&chunk, Selection::ALL, any_size)?;
+        Ok(TableCases(cases))
     }
 }
 

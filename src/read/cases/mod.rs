@@ -6,6 +6,7 @@ mod file;
 mod grid;
 mod grid_rows;
 mod head;
+mod head_layouts;
 mod heading;
 mod hints;
 mod input;

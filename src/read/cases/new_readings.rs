@@ -1,41 +1,46 @@
-//! Notices an input that version 0.1 read as other cases. A run that it began on one must not be taken up.
+//! Notices an input that version 0.1 read as other cases. A run that it began on one must not be
+//! taken up.
 
 use super::Layout;
-use super::head::Head;
+use super::head::{Head, boards_in};
 use super::heading::is_numbered_heading;
 use super::layout::Syntax;
+use crate::base::text::number;
 use crate::read::board::words;
-use crate::read::chunk::Selection;
 use crate::read::{CaseColumns, Table};
 
-/// What that version read otherwise in this head, and how it is read now. Both texts are stored in checkpoints.
-pub(super) fn new_reading(head: &Head, layout: &Layout) -> Option<(&'static str, &'static str)> {
-    const HEADINGS: (&str, &str) = ("the reading of headings and sizes", "that of slidemill 0.2");
-    let has_numbered_heading = || {
-        head.headings()
-            .any(|line| !line.ends_with(b":") && is_numbered_heading(line, None))
-    };
+/// What version 0.1 read otherwise, and how it is read now. Both texts are stored in checkpoints.
+type NewReading = (&'static str, &'static str);
+
+const HEADINGS: NewReading = ("the reading of headings and sizes", "that of slidemill 0.2");
+const INDEX: NewReading = ("the index of pandas", "a column");
+const STATED_CASES: NewReading = ("the source of goals and shapes", "the input's columns");
+
+pub(super) fn new_reading(head: &Head, layout: &Layout) -> Option<NewReading> {
     match &layout.syntax {
         Syntax::Tokens(_) => None,
-        Syntax::Lines(_) => head.headings().next().map(|_| HEADINGS),
-        Syntax::Grid(_) => {
-            let has_goals = !layout.has_pairs && head.has_goal_heading();
-            let has_new_sizes = layout.count.is_some() || has_sized_board_on_one_line(head);
-            (has_goals || has_new_sizes || has_numbered_heading()).then_some(HEADINGS)
+        Syntax::Lines(_) => head.headings().next().is_some().then_some(HEADINGS),
+        Syntax::Grid(_) => has_new_grids(head, layout).then_some(HEADINGS),
+        Syntax::Table(table, _) if table.has_range_index() => Some(INDEX),
+        Syntax::Table(table, columns) => {
+            states_other_cases(head, layout, table, columns).then_some(STATED_CASES)
         }
-        Syntax::Table(table, _) if table.has_range_index() => {
-            Some(("the index of pandas", "a column"))
-        }
-        Syntax::Table(table, columns) => states_other_cases(head, layout, table, columns)
-            .then_some(("the source of goals and shapes", "the input's columns")),
     }
+}
+
+/// Whether grids have goals, sizes or headings that version 0.1 did not read.
+fn has_new_grids(head: &Head, layout: &Layout) -> bool {
+    let has_goals = !layout.has_pairs && head.has_goal_heading();
+    let has_new_sizes = layout.count.is_some() || has_sized_board_on_one_line(head);
+    let is_new_heading = |line: &[u8]| !line.ends_with(b":") && is_numbered_heading(line, None);
+    has_goals || has_new_sizes || head.headings().any(is_new_heading)
 }
 
 fn has_sized_board_on_one_line(head: &Head) -> bool {
     let [size, board, ..] = head.lines[..] else {
         return false;
     };
-    let sides: Option<Vec<u32>> = words(size).map(crate::base::text::number).collect();
+    let sides: Option<Vec<u32>> = words(size).map(number).collect();
     let cells = match sides.as_deref() {
         Some(&[side]) => side.saturating_mul(side),
         Some(&[rows, cols]) if rows > 1 => rows.saturating_mul(cols),
@@ -44,34 +49,31 @@ fn has_sized_board_on_one_line(head: &Head) -> bool {
     words(board).count() == cells as usize
 }
 
-/// That version took no shape from a column, and took goals from a column `goal` only if most were drawings.
+/// Whether a table's `columns` give other cases than those that version 0.1 would have chosen.
 fn states_other_cases(head: &Head, layout: &Layout, table: &Table, columns: &CaseColumns) -> bool {
-    let records = table.first_records(head.text);
-    let is_drawn = |goal: &[u8]| goal.iter().any(u8::is_ascii_digit);
-    let drawn = records
-        .iter()
-        .filter(|record| is_drawn(&record.joined(&columns.goals)))
-        .count();
-    let mut earlier_columns = CaseColumns::of_boards(columns.boards.clone());
-    if head.hints.columns.goal.is_some() || 2 * drawn > records.len() {
-        earlier_columns.goals = columns.goals.clone();
-    }
+    let earlier_columns = earlier_columns(head, table, columns);
     if earlier_columns == *columns {
         return false;
     }
-    let earlier = Layout {
-        syntax: Syntax::Table(table.clone(), earlier_columns),
-        ..layout.clone()
-    };
-
-    let chunk = head.chunk(layout, usize::MAX);
-    let parse = |layout: &Layout| {
-        layout
-            .parse(&chunk, Selection::ALL, crate::engine::solver::any_size)
-            .unwrap_or_default()
-            .boards
-    };
-    let then = parse(&earlier);
-    let now = parse(layout);
+    let mut earlier_layout = layout.clone();
+    earlier_layout.syntax = Syntax::Table(table.clone(), earlier_columns);
+    let chunk = head.all_cases(layout);
+    let then = boards_in(&chunk, &earlier_layout);
+    let now = boards_in(&chunk, layout);
     (0..now.len()).any(|case| then.get(case) != now.get(case))
+}
+
+/// Version 0.1 took no shape from a column, and took goals from a column `goal` only if most were
+/// drawings.
+fn earlier_columns(head: &Head, table: &Table, columns: &CaseColumns) -> CaseColumns {
+    let records = table.first_records(head.text);
+    let drawn_goals = records
+        .iter()
+        .filter(|record| record.joined(&columns.goals).iter().any(u8::is_ascii_digit))
+        .count();
+    let mut earlier = CaseColumns::of_boards(columns.boards.clone());
+    if head.hints.columns.goal.is_some() || 2 * drawn_goals > records.len() {
+        earlier.goals = columns.goals.clone();
+    }
+    earlier
 }

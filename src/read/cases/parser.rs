@@ -8,8 +8,8 @@ use crate::base::{Message, PuzzleError};
 use crate::engine::puzzle::{Boards, Catalog, Fault, Puzzle};
 use crate::engine::solver::SizeCheck;
 use crate::read::board::WrittenBoard;
+use crate::read::chunk::LineCounter;
 use crate::read::own_goal::OwnGoalReader;
-use crate::read::scan::count_lines;
 use crate::read::table::RowReader;
 use crate::read::{CaseColumns, Chunk, Cut, Record, Selection};
 
@@ -19,7 +19,7 @@ const MAX_FAULT_TEXT: usize = 4096;
 /// Collects the cases of one chunk. A `push` that returns an error has added nothing, and its
 /// caller adds the fault. Any other adds the fault itself.
 pub(super) struct BoardParser<'a> {
-    /// The text of the chunk, which all offsets refer to.
+    /// The text of the chunk. Rows of Parquet have none.
     pub(super) text: &'a [u8],
     pub(super) boards: Boards,
     /// The board that is being read.
@@ -29,9 +29,8 @@ pub(super) struct BoardParser<'a> {
     own_goal_reader: OwnGoalReader,
     row_reader: RowReader<'a>,
     recent: RecentPuzzle,
-    /// Only faults need their lines. Those have been counted up to this offset, on this line.
-    counted_offset: usize,
-    counted_line: u64,
+    /// Only faults need their lines, so those are counted no further than the last fault.
+    lines: LineCounter<'a>,
 }
 
 impl<'a> BoardParser<'a> {
@@ -43,7 +42,7 @@ impl<'a> BoardParser<'a> {
         check_size: SizeCheck,
     ) -> Self {
         Self {
-            text: &chunk.text,
+            text: chunk.text(),
             boards,
             written: WrittenBoard::new(catalog.blank()),
             catalog,
@@ -51,8 +50,7 @@ impl<'a> BoardParser<'a> {
             own_goal_reader: OwnGoalReader::new(catalog),
             row_reader: RowReader::new(catalog),
             recent: RecentPuzzle(None),
-            counted_offset: 0,
-            counted_line: chunk.first_line,
+            lines: chunk.line_counter(),
         }
     }
 
@@ -169,12 +167,10 @@ impl<'a> BoardParser<'a> {
     /// Adds an invalid case. Its `offset` must not be before that of the last.
     #[cold]
     pub(super) fn push_fault(&mut self, cause: impl Into<Message>, text: &[u8], offset: usize) {
-        self.counted_line += count_lines(&self.text[self.counted_offset..offset]);
-        self.counted_offset = offset;
         self.boards.push_fault(Fault {
             cause: cause.into(),
             text: text_of_fault(text),
-            line: self.counted_line,
+            line: self.lines.line_at(offset),
         });
     }
 }

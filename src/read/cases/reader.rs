@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::{CaseFile, Cases, Hints, Input};
-use crate::base::{Error, Result};
+use crate::base::{Error, Message, Result, Spelling};
 use crate::columns::{CaseRows, RecordBatch};
 use crate::engine::puzzle::Boards;
 use crate::engine::solver::any_size;
@@ -15,9 +15,9 @@ pub(super) const BATCH_BYTES: usize = 1 << 20;
 
 /// Reads cases in any input format from any stream, as batches in bounded memory.
 ///
-/// The stream may be compressed, as a file may. It is read about a megabyte ahead, but Parquet
-/// is first copied to a temporary file. If its count or end
-/// mark disagrees with its cases, the last item is [`Error::Miscount`], after all the cases.
+/// The stream may be compressed, as a file may. It is read about a megabyte ahead, but Parquet is
+/// first copied to a temporary file. If its count or end mark disagrees with its cases, the last
+/// item is [`Error::Miscount`], after all the cases.
 ///
 /// ```
 /// use slidemill::{CaseReader, Input, Query, Solver};
@@ -46,13 +46,11 @@ pub struct CaseBatch {
 }
 
 impl<R: Read> CaseReader<R> {
-    /// Reads enough of `stream` to tell its format. `name` is for messages. `input` says what is known
-    /// about the cases; its `files` are not used.
+    /// Reads enough of `stream` to tell its format. `name` is for messages. `input` says what is
+    /// known about the cases; its `files` are not used.
     pub fn new(stream: R, name: &str, input: &Input) -> Result<Self> {
-        Self::of_buffer(
-            Buffer::of_stream(stream, name, input.encoding, None)?,
-            input.hints()?,
-        )
+        let buffer = Buffer::of_stream(stream, name, input.encoding, None)?;
+        Self::of_buffer(buffer, input.hints()?)
     }
 
     pub(super) fn of_buffer(buffer: Buffer<Contents<R>>, hints: Hints) -> Result<Self> {
@@ -67,56 +65,66 @@ impl<R: Read> CaseReader<R> {
         self.file.layout().format
     }
 
-    /// The names of the input's own columns. Those of a table come before any that its folders name.
+    /// The names of the input's own columns. Those of a table come before any that its folders
+    /// name.
     pub fn column_names(&self) -> Vec<String> {
-        self.file
-            .layout()
-            .own_columns()
-            .map(|table| table.header().own().strings())
-            .unwrap_or_default()
+        match self.file.layout().own_columns() {
+            Some(table) => table.header().own().strings(),
+            None => Vec::new(),
+        }
     }
 
-    /// Whether each case has a goal of its own, from a column or from [`GoalOption::Next`](crate::GoalOption::Next).
+    /// Whether each case has a goal of its own, from a column or from
+    /// [`GoalOption::Next`](crate::GoalOption::Next).
     pub fn has_own_goals(&self) -> bool {
         self.file.layout().has_own_goals()
     }
 
     /// A guess that detection had to make, which the user should hear of.
     pub fn warning(&self) -> Option<&str> {
-        self.file.layout().warning.as_deref()
+        self.warning_message().map(Message::as_str)
+    }
+
+    /// The [`Self::warning`], for a front end that spells options in its own way.
+    pub fn warning_message(&self) -> Option<&Message> {
+        self.file.layout().warning.as_ref()
     }
 
     fn read(&mut self) -> Result<Option<CaseBatch>> {
         while let Some(chunk) = self.file.next_chunk(BATCH_BYTES, usize::MAX, &())? {
-            if chunk.cut.records > 0 {
-                return self.parse(&chunk).map(Some);
+            if chunk.len() > 0 {
+                return Ok(Some(self.parse(&chunk)?));
             }
         }
-        self.check_count().map(|()| None)
+        self.check_count()?;
+        Ok(None)
     }
 
     pub(super) fn parse(&self, chunk: &Chunk) -> Result<CaseBatch> {
+        let name = self.file.name();
         let Cases { boards, records } =
             self.file.layout().parse(chunk, Selection::ALL, any_size)?;
         self.file.check_header_text()?;
-        records
-            .check_keys()
-            .and_then(|()| records.check_text())
-            .map_err(|flaw| chunk.error(self.file.name(), flaw))?;
-        let columns = (0..).map(|column| records.decoded_column(column));
-        let own_columns = self.column_names().into_iter().zip(columns).collect();
+        let to_error = |flaw| chunk.error(name, flaw);
+        records.check_keys().map_err(to_error)?;
+        records.check_text().map_err(to_error)?;
+        let names = self.column_names().into_iter().enumerate();
+        let own_columns = names
+            .map(|(column, name)| (name, records.decoded_column(column)))
+            .collect();
         Ok(CaseBatch {
             boards,
             own_columns,
-            name: self.file.name().into(),
+            name: name.into(),
         })
     }
 
-    /// Once every case has been cut, refuses a count or end mark that disagrees with them.
+    /// Refuses a count or an end mark that disagrees with the cases. Every case must have been cut.
     pub(super) fn check_count(&self) -> Result<()> {
-        self.file
-            .miscount(&())
-            .map_or(Ok(()), |message| Err(Error::Miscount(message)))
+        match self.file.miscount(&()) {
+            Some(miscount) => Err(Error::Miscount(miscount)),
+            None => Ok(()),
+        }
     }
 }
 
@@ -124,17 +132,20 @@ impl<R: Read> Iterator for CaseReader<R> {
     type Item = Result<CaseBatch>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let batch = (!self.has_ended).then(|| self.read().transpose())?;
+        if self.has_ended {
+            return None;
+        }
+        let batch = self.read().transpose();
         self.has_ended = !matches!(batch, Some(Ok(_)));
         batch
     }
 }
 
 impl CaseBatch {
-    /// The columns `file`, `board` and `error`, as results have them: the input's name, each board or
-    /// the text of an invalid one, and where and why that is invalid.
+    /// The columns `file`, `board` and `error`, as results have them: the input's name, each board
+    /// or the text of an invalid one, and where and why that is invalid.
     pub fn case_columns(&self) -> RecordBatch {
-        let indices = Vec::from_iter(0..self.boards.len());
+        let indices: Vec<usize> = (0..self.boards.len()).collect();
         let rows = CaseRows {
             file: Some(&self.name),
             ..CaseRows::in_memory(&self.boards, &indices)
@@ -142,7 +153,7 @@ impl CaseBatch {
         RecordBatch::from_iter([
             ("file", rows.files()),
             ("board", rows.boards()),
-            ("error", rows.errors(crate::base::Spelling::Flags)),
+            ("error", rows.errors(Spelling::Flags)),
         ])
     }
 }

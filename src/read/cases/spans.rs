@@ -5,11 +5,15 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+#[cfg(feature = "parquet")]
+use super::Layout;
 use super::reader::BATCH_BYTES;
 use super::{CaseBatch, CaseReader, Input};
+use crate::base::error::InputsError;
 use crate::base::{Error, Result};
-use crate::read::table::RowLines;
-use crate::read::{Buffer, Chunk, DataFile, Header};
+use crate::read::chunk::{LineCounter, TextChunk};
+use crate::read::row_chunk::RowChunk;
+use crate::read::{Buffer, Chunk, Cut, DataFile, Header};
 
 /// Where some consecutive cases are in a file. It is plain data, to be sent to another process.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,7 +22,8 @@ pub struct Span {
     pub cases: usize,
     /// The line of text or the row of Parquet at which it starts, from 1.
     pub line: u64,
-    /// Where its text is in the file. The range is empty for Parquet, and if the span has its own `text`.
+    /// Where its text is in the file. The range is empty for Parquet, and if the span has its own
+    /// `text`.
     pub bytes: Range<u64>,
     /// Its text, if the file is compressed or is not UTF-8, and so can be read only from its start.
     pub text: Vec<u8>,
@@ -26,8 +31,8 @@ pub struct Span {
 
 /// Splits a file of cases into [`Span`]s, and reads the spans of that file in any order.
 ///
-/// Splitting parses no board, and of Parquet it reads no row. A span may be read by any reader that was
-/// opened on the same bytes in the same way.
+/// Splitting parses no board, and of Parquet it reads no row. A span may be read by any reader that
+/// was opened on the same bytes in the same way.
 ///
 /// ```
 /// use slidemill::{Input, SpanReader};
@@ -48,15 +53,18 @@ pub struct SpanReader {
 }
 
 impl SpanReader {
-    /// Reads enough of a regular file to tell its format. `name` and `input` are as for [`CaseReader::new`].
-    /// Unless `keys` is empty, those are the columns of JSON and the first columns of Parquet, as when the file
-    /// follows another that has them. The file may lack some, or have them in another order.
+    /// Reads enough of a regular file to tell its format. `name` and `input` are as for
+    /// [`CaseReader::new`].
+    ///
+    /// Unless `keys` is empty, those are the columns of JSON and the first columns of Parquet, as
+    /// when the file follows another that has them. The file may lack some, or have them in another
+    /// order.
     pub fn open(path: &Path, name: &str, input: &Input, keys: &[String]) -> Result<Self> {
         Self::open_data_file(&DataFile::new(path.into()), name, input, keys)
     }
 
-    /// The same for one of [`Input::data_files`]. The columns that its folders name follow its own, and may be
-    /// among the `keys`.
+    /// Opens one of [`Input::data_files`], as [`Self::open`] opens a path. The columns that its
+    /// folders name follow its own, and may be among the `keys`.
     pub fn open_data_file(
         file: &DataFile,
         name: &str,
@@ -67,7 +75,9 @@ impl SpanReader {
         let stream = File::open(path).map_err(Error::reading(name))?;
         let buffer = Buffer::of_stream(stream, name, input.encoding, Some(path))?;
         let mut hints = input.hints()?.for_file(file);
-        hints.keys = (!keys.is_empty()).then(|| Header::of_strings(keys));
+        if !keys.is_empty() {
+            hints.keys = Some(Header::of_strings(keys));
+        }
         Ok(Self {
             reader: CaseReader::of_buffer(buffer, hints)?,
             path: path.into(),
@@ -80,42 +90,43 @@ impl SpanReader {
         &self.reader
     }
 
-    /// The next span, which has `cases` cases unless the file ends first. After the last comes `None`, or
-    /// [`Error::Miscount`] if the file's count or end mark disagrees with its cases.
+    /// The next span, which has `cases` cases unless the file ends first. After the last comes
+    /// `None`, or [`Error::Miscount`] if the file's count or end mark disagrees with its cases.
     pub fn next_span(&mut self, cases: usize) -> Result<Option<Span>> {
         if cases == 0 {
-            return Err(Error::Usage("a span must have at least one case".into()));
+            return Err(InputsError::EmptySpan.into());
         }
         let span = match self.reader.file.buffer().parquet() {
-            Some(file) => {
-                let (first, rows) = (self.rows, (cases as u64).min(file.rows() - self.rows));
-                self.rows += rows;
-                Span {
-                    cases: rows as usize,
-                    line: first + 1,
-                    ..Span::default()
-                }
-            }
-            None => self.cut_text(cases)?,
+            Some(file) => self.next_span_of_rows(cases, file.rows()),
+            None => self.next_span_of_text(cases)?,
         };
-        if span.cases > 0 {
-            Ok(Some(span))
-        } else {
-            self.reader.check_count().map(|()| None)
+        if span.cases == 0 {
+            self.reader.check_count()?;
+            return Ok(None);
+        }
+        Ok(Some(span))
+    }
+
+    fn next_span_of_rows(&mut self, cases: usize, rows_in_file: u64) -> Span {
+        let first = self.rows;
+        let rows = (cases as u64).min(rows_in_file - first);
+        self.rows += rows;
+        Span {
+            cases: rows as usize,
+            line: first + 1,
+            ..Span::default()
         }
     }
 
-    fn cut_text(&mut self, cases: usize) -> Result<Span> {
+    fn next_span_of_text(&mut self, cases: usize) -> Result<Span> {
         let file = &mut self.reader.file;
-        let (start, mut span) = (
-            file.buffer().offset(),
-            Span {
-                line: file.buffer().line(),
-                ..Span::default()
-            },
-        );
+        let start = file.buffer().offset();
+        let mut span = Span {
+            line: file.buffer().line(),
+            ..Span::default()
+        };
         while span.cases < cases {
-            // Text with too many cases must be cut many times over, so this asks for a little too few.
+            // Text with too many cases must be cut many times over, so this asks for a few too few.
             let wanted = cases - span.cases;
             let bytes = (wanted - wanted / 8)
                 .saturating_mul(file.case_bytes())
@@ -123,12 +134,16 @@ impl SpanReader {
             let Some(chunk) = file.next_chunk(bytes, wanted, &())? else {
                 break;
             };
-            span.cases += chunk.cut.records;
+            span.cases += chunk.len();
             if start.is_none() {
-                span.text.extend(chunk.text);
+                span.text.extend_from_slice(chunk.text());
             }
         }
-        span.bytes = start.unwrap_or(0)..file.buffer().offset().unwrap_or(0);
+        if let Some(start) = start
+            && let Some(end) = file.buffer().offset()
+        {
+            span.bytes = start..end;
+        }
         Ok(span)
     }
 
@@ -138,30 +153,37 @@ impl SpanReader {
     }
 
     #[cfg(feature = "parquet")]
-    pub(crate) fn name_and_layout(&self) -> (&str, &super::Layout) {
+    pub(crate) fn name_and_layout(&self) -> (&str, &Layout) {
         (self.reader.file.name(), self.reader.file.layout())
     }
 
-    /// The text of a span, cut into its cases.
+    /// The cases of a span, ready to be parsed.
     pub(crate) fn chunk_of(&self, span: &Span) -> Result<Chunk> {
-        let file = &self.reader.file;
-        let text = self.text_of(span).map_err(Error::reading(file.name()))?;
-        let cut = match span.cases {
-            0 => Default::default(),
-            _ => file
-                .layout()
-                .cut(&text, true)
-                .map_err(|flaw| flaw.into_error(file.name(), &text, span.line))?,
-        };
+        if let Some(file) = self.reader.file.buffer().parquet() {
+            let first = span.line.saturating_sub(1);
+            let rows = RowChunk::new(file, first..first + span.cases as u64);
+            return Ok(Chunk::Rows(rows));
+        }
+        Ok(Chunk::Text(self.text_chunk_of(span)?))
+    }
+
+    fn text_chunk_of(&self, span: &Span) -> Result<TextChunk> {
+        let name = self.reader.file.name();
+        let text = self.text_of(span).map_err(Error::reading(name))?;
+        let mut cut = Cut::default();
+        if span.cases > 0 {
+            let found = self.reader.file.layout().cut(&text, true);
+            let lines = LineCounter::of_text(&text, span.line);
+            cut = found.map_err(|flaw| flaw.into_error(name, lines))?;
+        }
         if cut.records != span.cases {
-            let cause = "the file has changed since it was split".into();
             return Err(Error::Input {
-                file: file.name().into(),
+                file: name.into(),
                 line: span.line,
-                cause,
+                cause: "the file has changed since it was split".into(),
             });
         }
-        Ok(Chunk {
+        Ok(TextChunk {
             text,
             cut,
             first_line: span.line,
@@ -171,16 +193,15 @@ impl SpanReader {
     /// The text of a span, which ends in a line break as the last text of an input does.
     fn text_of(&self, span: &Span) -> io::Result<Vec<u8>> {
         let mut text = span.text.clone();
-        if let Some(file) = self.reader.file.buffer().parquet() {
-            let first = span.line.saturating_sub(1);
-            RowLines::new(first..first + span.cases as u64, file.clone()).read_to_end(&mut text)?;
-        } else if !span.bytes.is_empty() {
+        if !span.bytes.is_empty() {
             let mut file = File::open(&self.path)?;
             file.seek(SeekFrom::Start(span.bytes.start))?;
-            file.take(span.bytes.end - span.bytes.start)
-                .read_to_end(&mut text)?;
+            let length = span.bytes.end - span.bytes.start;
+            file.take(length).read_to_end(&mut text)?;
         }
-        text.extend((!text.ends_with(b"\n")).then_some(b'\n'));
+        if !text.ends_with(b"\n") {
+            text.push(b'\n');
+        }
         Ok(text)
     }
 }

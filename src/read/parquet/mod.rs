@@ -8,6 +8,7 @@ pub(crate) mod categories;
 pub(crate) mod column_type;
 pub(crate) mod common_type;
 pub(crate) mod convert;
+mod decoders;
 pub(crate) mod description;
 
 pub(crate) mod hints;

@@ -1,27 +1,20 @@
 //! Reads any rows of a Parquet file, from any thread.
-//!
-//! A row group can only be decoded from its start. So each has one decoder, which the worker that needs its
-//! next batch of rows moves on. Workers ask in nearly the file's order, so a few recent batches are kept
-//! for those that come late.
 
-use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read, Seek};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use arrow_array::{ArrayRef, NullArray, RecordBatch};
 use arrow_schema::{DataType, Field, FieldRef};
-use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder};
-use parquet::errors::ParquetError;
 use parquet::file::reader::Length;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::as_json::visit_as_json;
+use super::decoders::{BatchId, Decoders};
 use super::notes::PANDAS;
 use super::source::Source;
 use super::stored_file::{StoredColumn, StoredFile, damaged, decoding};
 use super::typed::{Batch, RowGroup, TypedRows};
-use crate::base::sync::lock;
 use crate::base::{Error, Result};
 
 /// About how many bytes of rows are decoded at once.
@@ -32,54 +25,57 @@ pub(crate) struct ParquetFile {
     /// The columns that rows are given with, and their names.
     pub(crate) source: Arc<Source>,
     names: Vec<String>,
-    fingerprint: String,
     /// The first row of each row group, and then the count of rows.
     starts: Vec<u64>,
     row_bytes: usize,
-    line_bytes: usize,
-    decoders: Vec<Decoder>,
-    /// The last batches, by their row group and their number within it, and how many are kept.
-    recent: Mutex<VecDeque<((usize, usize), RecordBatch)>>,
-    kept: usize,
+    decoders: Decoders,
+    digest_suffix: DigestSuffix,
 }
 
-/// A row group's decoder, with the number of the batch that it gives next.
-type Decoder = Mutex<Option<(ParquetRecordBatchReader, usize)>>;
-
-fn no_decoders(stored: &StoredFile) -> Vec<Decoder> {
-    stored.groups().iter().map(|_| Mutex::default()).collect()
+/// What follows a row's number in the digest of a pipe. Checkpoints and manifests hold that digest,
+/// so this must never change.
+#[derive(Clone, Default)]
+struct DigestSuffix {
+    /// A space and a hash of the whole file.
+    fingerprint: String,
+    /// Spaces fill the number and the fingerprint up to this length.
+    padded_length: usize,
 }
 
+/// An estimate of a row's size, brought within the range that batches and chunks can go by.
 fn within_limits(row_bytes: u64) -> usize {
     row_bytes.clamp(16, BATCH_BYTES as u64) as usize
+}
+
+/// The first row of each row group, and then the count of rows.
+fn group_starts(stored: &StoredFile) -> io::Result<Vec<u64>> {
+    let mut starts = vec![0];
+    let mut rows_so_far = 0_u64;
+    for group in stored.groups() {
+        let rows = u64::try_from(group.num_rows()).map_err(damaged)?;
+        rows_so_far = rows_so_far
+            .checked_add(rows)
+            .ok_or_else(|| damaged("it has too many rows"))?;
+        starts.push(rows_so_far);
+    }
+    Ok(starts)
 }
 
 impl ParquetFile {
     /// `name` is for messages.
     pub(crate) fn open(file: File, name: &str) -> io::Result<Self> {
         let stored = Arc::new(StoredFile::open(file, name)?);
-        let mut starts = vec![0];
-        let mut rows_so_far = 0_u64;
-        for group in stored.groups() {
-            let rows = u64::try_from(group.num_rows()).map_err(damaged)?;
-            rows_so_far = rows_so_far
-                .checked_add(rows)
-                .ok_or_else(|| damaged("it has too many rows"))?;
-            starts.push(rows_so_far);
-        }
+        let starts = group_starts(&stored)?;
+        let unstated_row_bytes = decoding(|| stored.unstated_row_bytes())?;
+        let row_bytes = within_limits(stored.stated_row_bytes() + unstated_row_bytes);
         let columns = &stored.description.columns;
-        let row_bytes =
-            within_limits(stored.stated_row_bytes() + decoding(|| stored.unstated_row_bytes())?);
         Ok(Self {
             source: Source::of_file(&stored, (0..columns.len()).map(Some).collect()),
             names: columns.iter().map(|column| column.name().into()).collect(),
-            fingerprint: String::new(),
             starts,
             row_bytes,
-            line_bytes: row_bytes,
-            decoders: no_decoders(&stored),
-            recent: Mutex::default(),
-            kept: 8 + 4 * std::thread::available_parallelism().map_or(1, usize::from),
+            decoders: Decoders::new(&stored, BATCH_BYTES / row_bytes),
+            digest_suffix: DigestSuffix::default(),
             stored,
         })
     }
@@ -91,20 +87,20 @@ impl ParquetFile {
         file.rewind()?;
         let mut hash = Xxh3::new();
         io::copy(&mut file, &mut hash)?;
-        let copy = Self::open(file, name)?;
-        let line_bytes = within_limits(copy.stored.stated_row_bytes());
-        Ok(Self {
+        let mut copy = Self::open(file, name)?;
+        copy.digest_suffix = DigestSuffix {
             fingerprint: format!(" {:x}", hash.digest()),
-            line_bytes,
-            ..copy
-        })
+            padded_length: within_limits(copy.stored.stated_row_bytes()),
+        };
+        Ok(copy)
     }
 
-    /// The same file, whose first columns have these `names`. One that it lacks is null, and its others follow.
+    /// This file with other columns. The first have these `names`, and are null if the file lacks
+    /// them. Its other columns follow.
     pub(crate) fn starting_with(&self, names: &[String]) -> Self {
         let columns = &self.stored.description.columns;
         let place_of = |name: &String| columns.iter().position(|column| column.name() == name);
-        let mut places = Vec::from_iter(names.iter().map(place_of));
+        let mut places: Vec<Option<usize>> = names.iter().map(place_of).collect();
         let mut names = names.to_vec();
         for (place, column) in columns.iter().enumerate() {
             if !places.contains(&Some(place)) {
@@ -116,11 +112,10 @@ impl ParquetFile {
             stored: self.stored.clone(),
             source: Source::of_file(&self.stored, places),
             names,
-            fingerprint: self.fingerprint.clone(),
             starts: self.starts.clone(),
-            decoders: no_decoders(&self.stored),
-            recent: Mutex::default(),
-            ..*self
+            row_bytes: self.row_bytes,
+            decoders: Decoders::new(&self.stored, self.decoders.batch_rows()),
+            digest_suffix: self.digest_suffix.clone(),
         }
     }
 
@@ -130,11 +125,8 @@ impl ParquetFile {
 
     /// What pandas has noted in its footer.
     pub(crate) fn pandas_note(&self) -> Option<&str> {
-        self.stored
-            .description
-            .notes
-            .get(PANDAS)
-            .map(String::as_str)
+        let notes = &self.stored.description.notes;
+        notes.get(PANDAS).map(String::as_str)
     }
 
     /// How many columns rows are given with.
@@ -159,24 +151,28 @@ impl ParquetFile {
         self.row_bytes
     }
 
-    /// How long the line for a row is. The checkpoint of a run that reads a pipe has the hash of those lines, so their
-    /// length for a copy of a stream must never change.
-    pub(crate) fn line_bytes(&self) -> usize {
-        self.line_bytes
-    }
-
-    /// A space and a hash of its contents if it is a copy of a stream, and else nothing.
-    pub(crate) fn fingerprint(&self) -> &str {
-        &self.fingerprint
-    }
-
-    /// About how many bytes of the file come before a row.
+    /// About how many bytes of the file come before a row. All of them come before its end.
     pub(crate) fn position_of_row(&self, row: u64) -> f64 {
-        self.stored.file.len() as f64 * (row as f64 / self.rows().max(1) as f64).min(1.0)
+        let file_bytes = self.stored.file.len() as f64;
+        if row >= self.rows() {
+            return file_bytes;
+        }
+        file_bytes * (row as f64 / self.rows() as f64)
     }
 
-    /// Adds some `rows`, which ascend, to `typed`. `visit` gets each one's fields as JSON values that follow
-    /// each other, with the place where each ends.
+    /// Appends the bytes that stand for a `row` in the digest of the pipe that this file is a copy
+    /// of. They depend on all of the file's contents.
+    pub(crate) fn write_row_for_digest(&self, row: u64, out: &mut Vec<u8>) {
+        let padded_end = out.len() + self.digest_suffix.padded_length;
+        out.extend_from_slice(itoa::Buffer::new().format(row).as_bytes());
+        out.extend_from_slice(self.digest_suffix.fingerprint.as_bytes());
+        if out.len() < padded_end {
+            out.resize(padded_end, b' ');
+        }
+    }
+
+    /// Adds some `rows`, which ascend, to `typed`. `visit` gets each one's fields as JSON values
+    /// that follow each other, with the place where each ends.
     pub(crate) fn read(
         &self,
         rows: &[u64],
@@ -195,126 +191,65 @@ impl ParquetFile {
     fn arranged(&self, stored: &RecordBatch) -> Vec<(FieldRef, ArrayRef)> {
         let mut columns: Vec<(FieldRef, ArrayRef)> = Vec::new();
         for (name, place) in self.names.iter().zip(&self.source.places) {
-            columns.push(match *place {
-                Some(place) => (
-                    self.stored.description.columns[place].held.clone(),
-                    stored.column(place).clone(),
-                ),
-                None => (
-                    Field::new(name, DataType::Null, true).into(),
-                    Arc::new(NullArray::new(stored.num_rows())),
-                ),
-            });
+            if let Some(place) = *place {
+                let field = self.stored.description.columns[place].held.clone();
+                columns.push((field, stored.column(place).clone()));
+            } else {
+                let field = Field::new(name, DataType::Null, true).into();
+                columns.push((field, Arc::new(NullArray::new(stored.num_rows()))));
+            }
         }
         columns
     }
 
-    /// Visits each batch of the stored columns that has any of some `rows`, which ascend, with their places in it.
+    /// Visits each batch of the stored columns that has any of some `rows`, which ascend, with
+    /// their places in it.
     pub(crate) fn for_each_batch(
         &self,
         mut rows: &[u64],
         mut visit: impl FnMut(Batch, &[usize]) -> Result<()>,
     ) -> Result<()> {
-        let batch_rows = self.batch_rows() as u64;
-        let failed = |error| Error::reading(&self.stored.name)(error);
         while let Some(&row) = rows.first() {
-            if row >= self.rows() {
-                return Err(failed(damaged("it has too few rows")));
-            }
-            let group = self.starts.partition_point(|&start| start <= row) - 1;
-            let number = (row - self.starts[group]) / batch_rows;
-            let start = self.starts[group] + number * batch_rows;
-            let end = self.starts[group + 1].min(start + batch_rows);
-            let batch = decoding(|| self.batch(group, number as usize)).map_err(failed)?;
-            if batch.num_rows() as u64 != end - start {
-                return Err(failed(damaged(
-                    "a row group has another count of rows than it says",
-                )));
-            }
+            let (batch, start) = self
+                .batch_with(row)
+                .map_err(Error::reading(&self.stored.name))?;
+            let end = start + batch.rows.num_rows() as u64;
             let (within, later) = rows.split_at(rows.partition_point(|&row| row < end));
-            let group = Some(RowGroup {
-                file: self.stored.clone(),
-                number: group,
-            });
-            let batch = Batch {
-                source: self.source.clone(),
-                rows: batch,
-                group,
-            };
-            visit(
-                batch,
-                &Vec::from_iter(within.iter().map(|row| (row - start) as usize)),
-            )?;
+            let places: Vec<usize> = within.iter().map(|row| (row - start) as usize).collect();
+            visit(batch, &places)?;
             rows = later;
         }
         Ok(())
     }
 
-    fn batch_rows(&self) -> usize {
-        BATCH_BYTES / self.row_bytes
-    }
-
-    fn recent_batch(&self, group: usize, number: usize) -> Option<RecordBatch> {
-        lock(&self.recent)
-            .iter()
-            .find(|(key, _)| *key == (group, number))
-            .map(|(_, batch)| batch.clone())
-    }
-
-    /// The batch of this `number` within a row group.
-    fn batch(&self, group: usize, number: usize) -> Result<RecordBatch, ParquetError> {
-        if let Some(batch) = self.recent_batch(group, number) {
-            return Ok(batch);
+    /// The batch that has a `row`, and the number of that batch's first row.
+    fn batch_with(&self, row: u64) -> io::Result<(Batch, u64)> {
+        if row >= self.rows() {
+            return Err(damaged("it has too few rows"));
         }
-        let mut decoder = lock(&self.decoders[group]);
-        // Another worker may have decoded it while this one waited.
-        if let Some(batch) = self.recent_batch(group, number) {
-            return Ok(batch);
+        let batch_rows = self.decoders.batch_rows() as u64;
+        let group = self.starts.partition_point(|&start| start <= row) - 1;
+        let number = (row - self.starts[group]) / batch_rows;
+        let start = self.starts[group] + number * batch_rows;
+        let end = self.starts[group + 1].min(start + batch_rows);
+        let id = BatchId {
+            group,
+            number: number as usize,
+        };
+        let rows = decoding(|| self.decoders.batch(id))?;
+        if rows.num_rows() as u64 != end - start {
+            return Err(damaged(
+                "a row group has another count of rows than it says",
+            ));
         }
-        let near = number.saturating_sub(self.kept / 2);
-        let (mut reader, mut next) =
-            match decoder.take_if(|(_, next)| (near..=number).contains(next)) {
-                Some(usable) => usable,
-                None => (self.decoder_from(group, near)?, near),
-            };
-        loop {
-            let batch = match reader.next() {
-                Some(batch) => batch?,
-                None => RecordBatch::new_empty(self.stored.metadata.schema().clone()),
-            };
-            let mut recent = lock(&self.recent);
-            recent.push_front(((group, next), batch.clone()));
-            recent.truncate(self.kept);
-            next += 1;
-            if next > number {
-                let is_finished = (next * self.batch_rows()) as u64
-                    >= self.starts[group + 1] - self.starts[group];
-                // A worker that came too late has had a decoder of its own, which the others have passed.
-                if decoder.as_ref().is_none_or(|(_, other)| *other < next) {
-                    *decoder = if is_finished {
-                        None
-                    } else {
-                        Some((reader, next))
-                    };
-                }
-                return Ok(batch);
-            }
-        }
-    }
-
-    /// A decoder that starts at the batch of this `number` within a row group.
-    fn decoder_from(
-        &self,
-        group: usize,
-        number: usize,
-    ) -> Result<ParquetRecordBatchReader, ParquetError> {
-        ParquetRecordBatchReaderBuilder::new_with_metadata(
-            self.stored.file.clone(),
-            self.stored.metadata.clone(),
-        )
-        .with_row_groups(vec![group])
-        .with_batch_size(self.batch_rows())
-        .with_offset(number * self.batch_rows())
-        .build()
+        let batch = Batch {
+            source: self.source.clone(),
+            rows,
+            group: Some(RowGroup {
+                file: self.stored.clone(),
+                number: group,
+            }),
+        };
+        Ok((batch, start))
     }
 }

@@ -1,18 +1,20 @@
 //! The one table reader, for CSV, JSON and Parquet.
 //!
-//! Cases, answers, results and stored bench runs are all read as a [`Table`].
+//! Cases, answers, results and stored bench runs are all read as a [`Table`]. This file cuts and
+//! parses its records. `find.rs` finds its columns.
 
 mod board_columns;
 mod csv;
+mod dialect;
+mod find;
 mod header;
 mod json;
 mod json_cases;
 mod json_document;
-
+mod parquet_rows;
 mod python_json;
 mod range_index;
 mod records;
-mod row_lines;
 mod sample;
 mod shared;
 mod stated;
@@ -20,86 +22,30 @@ mod stated;
 use std::io::Read;
 use std::sync::Arc;
 
-pub(crate) use crate::read::parquet::ParquetFile;
 pub(super) use board_columns::{BOARD_NAMES, GOAL_WORDS, holds_board, is_named_like_goals};
 pub(crate) use board_columns::{CaseColumns, ColumnChoice};
+pub(crate) use dialect::Dialect;
 pub(crate) use header::{Header, result_name};
 pub(crate) use json::{Object, json_items, json_text};
 pub(super) use json_cases::{DocumentChoice, open_document};
+pub(super) use parquet_rows::ParquetChoice;
 use range_index::RangeIndex;
 pub(crate) use records::{Record, Records};
-pub(super) use row_lines::{PARQUET_START, RowLines};
 pub(crate) use sample::CsvChoice;
 pub(super) use sample::{Sample, has_label_name, is_counting};
 use shared::SharedFields;
-use stated::stated_paths;
 pub(super) use stated::{GOAL, PUZZLE, RowReader};
 
+use super::Format;
 use super::buffer::{Buffer, HEAD_BYTES};
-use super::chunk::{Chunk, Cut, Flaw, MAX_RECORD, Selection};
+use super::chunk::{Chunk, Cut, Flaw, Selection, TextChunk};
 use super::encoding::not_utf8;
-use super::scan::{first_content, has_content, is_filler, lines};
+use super::parquet::ParquetFile;
+use super::scan::{has_content, is_filler};
 use crate::base::{Observer, Result};
-use crate::engine::puzzle::Catalog;
-use crate::read::Format;
 
 /// How many of a table's first records are looked at to find its header and its boards.
 const SAMPLE_RECORDS: usize = 64;
-
-/// How a table's records are written.
-#[derive(Clone)]
-pub(crate) enum Dialect {
-    Csv {
-        delimiter: u8,
-    },
-    JsonLines,
-    /// The items of one array.
-    JsonArray,
-    /// The members of one object that are records, each with its name in the column that is called so.
-    JsonMembers {
-        name_column: String,
-    },
-    /// Values that follow each other, with line breaks anywhere.
-    JsonValues,
-    Parquet(Arc<ParquetFile>),
-}
-
-impl Dialect {
-    /// The dialect of an input that starts with `head`, if that starts with a JSON object or an array of them.
-    pub(super) fn of_json(head: &[u8]) -> Option<Self> {
-        let text = head[first_content(head)..].trim_ascii_start();
-        let is_object = |text: &[u8]| {
-            text.strip_prefix(b"{")
-                .is_some_and(|rest| matches!(rest.trim_ascii_start(), [b'"' | b'}', ..]))
-        };
-        if text
-            .strip_prefix(b"[")
-            .is_some_and(|rest| is_object(rest.trim_ascii_start()))
-        {
-            return Some(Self::JsonArray);
-        }
-        // A first line that is a broken object is a bad case of JSON Lines.
-        let first_line = &text[lines(text).next().unwrap_or(0..text.len())];
-        let goes_on = json_document::value_length(text).is_some_and(|length| {
-            length > first_line.len() && Object::read(&text[..length]).is_ok()
-        });
-        let is_document = goes_on || first_line.trim_ascii_end() == b"{";
-        is_object(text).then_some(if is_document {
-            Self::JsonValues
-        } else {
-            Self::JsonLines
-        })
-    }
-
-    pub(super) fn format(&self) -> Format {
-        match self {
-            Self::Csv { .. } => Format::Csv,
-            Self::JsonLines => Format::Jsonl,
-            Self::JsonArray | Self::JsonMembers { .. } | Self::JsonValues => Format::Json,
-            Self::Parquet(_) => Format::Parquet,
-        }
-    }
-}
 
 /// How to read one table.
 #[derive(Clone)]
@@ -133,198 +79,9 @@ impl Table {
         Self::new(dialect, Header::default(), 0)
     }
 
-    /// Finds the table at the start of an input, unless it has no column whose name is `known`.
-    /// Nothing is taken from the buffer. With a `catalog`, a row that holds a board is no header.
-    pub(crate) fn find(
-        buffer: &mut Buffer,
-        known: &[&str],
-        catalog: Option<&Catalog>,
-        csv: CsvChoice,
-        observer: &dyn Observer,
-    ) -> Result<Option<Self>> {
-        buffer.fill(HEAD_BYTES, observer)?;
-        let has_first_record = |head: &[u8]| match Dialect::of_json(head) {
-            Some(dialect) => Self::unnamed(dialect).first_records(head).len() > 0,
-            None => lines(head).nth(1).is_some(),
-        };
-        // The first record may be longer than the usual head.
-        while !has_first_record(buffer.text())
-            && !buffer.is_finished()
-            && buffer.text().len() <= MAX_RECORD
-        {
-            buffer.fill(2 * buffer.text().len(), observer)?;
-        }
-        let table = match (
-            Self::of_parquet(buffer, None, &[], false, observer)?,
-            Dialect::of_json(buffer.text()),
-        ) {
-            (Some(table), _) => table,
-            (None, Some(dialect)) => {
-                let table = Self::of_json(dialect, buffer.text());
-                table
-                    .cut(buffer.text(), false)
-                    .map_err(|flaw| buffer.error(flaw))?;
-                table
-            }
-            (None, None) => Sample::of(buffer.text(), known, catalog, csv).table(),
-        };
-        let table = table.with_paths(known, buffer.text());
-        Ok(known
-            .iter()
-            .any(|name| table.header.latest_result(name).is_some())
-            .then_some(table))
-    }
-
-    /// JSON whose columns are the keys in `head`.
-    pub(crate) fn of_json(dialect: Dialect, head: &[u8]) -> Self {
-        Self::unnamed(dialect).with_keys(None, head)
-    }
-
-    /// JSON Lines in memory whose columns have these `names`, with the fields at any of the `paths` besides.
-    pub(crate) fn of_rows(names: &[String], first_rows: &[u8], paths: &[&str]) -> Self {
-        let head = [first_rows, b"\n"].concat();
-        let table =
-            Self::unnamed(Dialect::JsonLines).with_keys(Some(Header::of_strings(names)), &head);
-        table.with_paths(paths, &head)
-    }
-
-    /// This table of JSON, which has no columns yet, with these `keys` or else with those in `head`.
-    pub(super) fn with_keys(self, keys: Option<Header>, head: &[u8]) -> Self {
-        let keys = keys.unwrap_or_else(|| {
-            let records = self.records_in(head, usize::MAX).unwrap_or_default();
-            Header::of_distinct(
-                records
-                    .iter()
-                    .flat_map(|record| record.new_keys())
-                    .map(Vec::from),
-            )
-        });
-        let table = Self {
-            header: keys.into(),
-            ..self
-        };
-        table.with_nested_fields(&table.first_records(head))
-    }
-
-    /// The same table and its case `columns`, ready for a JSON object that is the first to have a key such as `goal`.
-    pub(super) fn awaiting_stated(
-        self,
-        columns: CaseColumns,
-        choice: &ColumnChoice,
-    ) -> (Self, CaseColumns) {
-        if !self.has_objects() {
-            return (self, columns);
-        }
-        let header = self
-            .header
-            .with_awaited(stated_paths(&self.header, &columns.boards));
-        let columns = choice.with_stated(&header, columns.boards, columns.goals);
-        (
-            Self {
-                header: header.into(),
-                ..self
-            },
-            columns,
-        )
-    }
-
-    /// The table of an input from which some text has been read and none taken, if it is Parquet.
-    /// Its first columns are the `keys`, whether it has them or not, unless only its `folders` name them.
-    /// A named index of pandas is a last column, unless the output `keeps_notes` and so has it already.
-    pub(super) fn of_parquet(
-        buffer: &mut Buffer<impl Read>,
-        keys: Option<&Header>,
-        folders: &[String],
-        keeps_notes: bool,
-        observer: &dyn Observer,
-    ) -> Result<Option<Self>> {
-        let Some(file) = buffer.parquet() else {
-            return Ok(None);
-        };
-        let mut file = file.clone();
-        let stored = Header::new(file.names());
-        let note = file.pandas_note().filter(|_| !keeps_notes);
-        let range_index = note.and_then(|note| RangeIndex::in_note(note, file.rows()));
-        let range_index = range_index
-            .filter(|index| stored.find(&index.name).is_none())
-            .map(Arc::new);
-        let index_name = range_index.as_ref().map(|index| &index.name);
-        if let Some(keys) = keys {
-            let mut keys = keys.own().strings();
-            keys.retain(|key| {
-                stored.find(key).is_some() || !(folders.contains(key) || index_name == Some(key))
-            });
-            file = file.starting_with(&keys).into();
-        }
-        buffer.fill(HEAD_BYTES, observer)?;
-        let mut names = file.names();
-        names.extend(index_name.map(|name| name.clone().into_bytes()));
-        let table = Self {
-            range_index,
-            ..Self::new(Dialect::Parquet(file), Header::new(names), 0)
-        };
-        Ok(Some(table.with_nested_fields(
-            &table.records_in(buffer.text(), SAMPLE_RECORDS)?,
-        )))
-    }
-
-    /// The same table, with a column for each field that is nested in the objects of `records`.
-    fn with_nested_fields(&self, records: &Records) -> Self {
-        let mut names = Vec::new();
-        for (column, name) in self.header.strings().iter().enumerate() {
-            for record in records.iter() {
-                json::visit_nested(name, record.field(column), &mut |name, _| {
-                    names.push(name.into())
-                });
-            }
-        }
-        Self {
-            header: self.header.with_nested(names).into(),
-            ..self.clone()
-        }
-    }
-
-    /// The same table, with a column for each of the `paths` at which one of the first records in `head` has a
-    /// value. Only a path that is named can lead into a list, as `choices.0.text` does.
-    pub(super) fn with_paths(self, paths: &[&str], head: &[u8]) -> Self {
-        if !self.is_json() || !paths.iter().any(|path| path.contains('.')) {
-            return self;
-        }
-        let records = self.first_records(head);
-        let names = self.header.own().strings();
-        let is_in = |record: Record, path: &str| {
-            names
-                .iter()
-                .enumerate()
-                .any(|(column, name)| json::has_path(name, record.field(column), path))
-        };
-        let found = paths
-            .iter()
-            .filter(|path| records.iter().any(|record| is_in(record, path)));
-        let header = self
-            .header
-            .with_nested(found.map(|&path| path.into()).collect());
+    fn with_header(self, header: Header) -> Self {
         Self {
             header: header.into(),
-            ..self
-        }
-    }
-
-    /// The same table, in which a row of empty fields is a record if `is_answer` holds for every
-    /// column. Unnamed columns at its right end are dropped.
-    pub(super) fn keeping_empty_answers(self, is_answer: impl Fn(usize) -> bool) -> Self {
-        let Dialect::Csv { .. } = self.dialect else {
-            return self;
-        };
-        let names = self.header.names();
-        let width = names
-            .iter()
-            .rposition(|name| !name.trim_ascii().is_empty())
-            .map_or(0, |last| last + 1);
-        let keeps_empty_rows = (0..width).all(is_answer);
-        Self {
-            header: Header::new(names[..width].to_vec()).into(),
-            keeps_empty_rows,
             ..self
         }
     }
@@ -375,86 +132,96 @@ impl Table {
         }
     }
 
+    /// Whether a row of CSV is a record. An empty line is a row of empty fields only if the table
+    /// has one column.
+    #[inline]
+    fn is_csv_record(&self, row: &[u8], delimiter: u8) -> bool {
+        if !self.is_empty_row(row) {
+            return true;
+        }
+        self.keeps_empty_rows && (self.header.len() == 1 || row.contains(&delimiter))
+    }
+
     /// Finds the whole records of `text`, which starts between records.
     pub(crate) fn cut(&self, text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
         let cut = match self.dialect {
             Dialect::Csv { delimiter } => {
-                let is_kept = |record: &[u8]| {
-                    !self.is_empty_row(record)
-                        || (self.keeps_empty_rows
-                            && (self.header.len() == 1 || record.contains(&delimiter)))
-                };
-                return csv::cut(text, delimiter, is_last, is_kept);
+                let is_record = |row: &[u8]| self.is_csv_record(row, delimiter);
+                return csv::cut(text, delimiter, is_last, is_record);
             }
-            Dialect::Parquet(_) => return Ok(Cut::of_lines_where(text, has_content)),
             Dialect::JsonLines => Cut::of_lines_where(text, has_content).within_limit(text)?,
             Dialect::JsonArray => json_document::cut_items(text, is_last)?,
             Dialect::JsonMembers { .. } => json_document::cut_records(text, is_last)?,
             Dialect::JsonValues => json_document::cut_values(text, is_last)?,
+            // The records of Parquet are in no text.
+            Dialect::Parquet(_) => Cut::default(),
         };
-        match str::from_utf8(&text[..cut.length]) {
-            Ok(_) => Ok(cut),
-            Err(error) => Err(Flaw::at(
-                error.valid_up_to(),
-                not_utf8(&text[error.valid_up_to()..]),
-            )),
+        if let Err(error) = str::from_utf8(&text[..cut.length]) {
+            let offset = error.valid_up_to();
+            return Err(Flaw::at(offset, not_utf8(&text[offset..])));
         }
+        Ok(cut)
+    }
+
+    /// Takes the next records from a buffer, and before them any title and header.
+    pub(crate) fn next_chunk(
+        &self,
+        buffer: &mut Buffer,
+        observer: &dyn Observer,
+    ) -> Result<Option<Chunk>> {
+        if buffer.bytes_taken() == 0 {
+            buffer.take(self.start);
+        }
+        let cut = |text: &[u8], is_last| self.cut(text, is_last);
+        buffer.next_chunk(HEAD_BYTES, usize::MAX, cut, observer)
     }
 
     /// The selected records of a chunk. Only damaged Parquet is an error.
     pub(crate) fn parse(&self, chunk: &Chunk, selection: Selection) -> Result<Records> {
         let mut records = Records::default();
-        self.parse_into(&mut records, chunk, selection)
-            .map(|()| records)
+        self.parse_into(&mut records, chunk, selection)?;
+        Ok(records)
     }
 
     /// Adds the selected records of a chunk to `records`.
-    pub(crate) fn parse_into(
+    pub(super) fn parse_into(
         &self,
         records: &mut Records,
         chunk: &Chunk,
         selection: Selection,
     ) -> Result<()> {
-        let spans = selection.of(&chunk.cut.spans);
-        let text = &chunk.text;
-        let first_row = records.len();
         records.is_json = self.is_json();
-        match &self.dialect {
-            Dialect::Csv { delimiter } => {
-                csv::parse(
-                    text,
-                    spans,
-                    *delimiter,
-                    Some(self.header.len() - self.shared.len()),
-                    records,
-                );
+        match (chunk, &self.dialect) {
+            (Chunk::Rows(rows), _) => self.parse_rows(records, rows, selection)?,
+            (Chunk::Text(chunk), Dialect::Csv { delimiter }) => {
+                self.parse_csv(records, chunk, selection, *delimiter);
             }
-            Dialect::Parquet(file) => {
-                row_lines::parse(
-                    file,
-                    self.range_index.as_deref(),
-                    text,
-                    spans,
-                    &self.header,
-                    records,
-                )?;
-            }
-            _ => {
-                let mut scratch = Vec::new();
-                for span in spans {
-                    let object = self.object_of(&text[span.clone()], &mut scratch);
-                    json::parse(
-                        &self.shared.added_to_object(object),
-                        span,
-                        &self.header,
-                        records,
-                    );
-                }
-                return Ok(());
-            }
+            (Chunk::Text(chunk), _) => self.parse_objects(records, chunk, selection),
         }
-        self.shared.add_to_rows(records, first_row);
         Ok(())
+    }
+
+    fn parse_csv(
+        &self,
+        records: &mut Records,
+        chunk: &TextChunk,
+        selection: Selection,
+        delimiter: u8,
+    ) {
+        let first_row = records.len();
+        let spans = selection.of(&chunk.cut.spans);
+        let width = self.header.len() - self.shared.len();
+        csv::parse(&chunk.text, spans, delimiter, Some(width), records);
+        self.shared.add_to_rows(records, first_row);
+    }
+
+    fn parse_objects(&self, records: &mut Records, chunk: &TextChunk, selection: Selection) {
+        let mut scratch = Vec::new();
+        for span in selection.of(&chunk.cut.spans) {
+            let object = self.object_of(&chunk.text[span.clone()], &mut scratch);
+            let object = self.shared.added_to_object(object);
+            json::parse(&object, span, &self.header, records);
+        }
     }
 
     /// A record of JSON as an object on one line, which may be made in `scratch`.
@@ -468,40 +235,36 @@ impl Table {
         }
     }
 
-    /// Takes the next records from a buffer, and before them any title and header.
-    pub(crate) fn next_chunk(
-        &self,
-        buffer: &mut Buffer,
-        observer: &dyn Observer,
-    ) -> Result<Option<Chunk>> {
-        if buffer.bytes_taken() == 0 {
-            buffer.take(self.start);
-        }
-        buffer.next_chunk(
-            HEAD_BYTES,
-            |text, is_last| self.cut(text, is_last),
-            observer,
-        )
+    /// The first few records of an input from which nothing has been taken.
+    pub(crate) fn sample_records(&self, buffer: &Buffer<impl Read>) -> Records {
+        self.first_records(buffer.text())
     }
 
-    /// The first few records of the input that starts with `head`.
+    /// The first few records of the input whose text starts with `head`.
     pub(crate) fn first_records(&self, head: &[u8]) -> Records {
         self.records_in(&head[self.start..], SAMPLE_RECORDS)
             .unwrap_or_default()
     }
 
-    /// Up to `limit` whole records of `text`, which starts between records.
+    /// Up to `limit` of the table's first records. They are those that are whole in `text`, which
+    /// starts with the first. Parquet has no text, and they are read from its file.
     pub(crate) fn records_in(&self, text: &[u8], limit: usize) -> Result<Records> {
-        let mut cut = self.cut(text, false).unwrap_or_default();
-        cut.spans.truncate(limit.min(self.most_records()));
-        let text = text[..cut.spans.last().map_or(0, |span| span.end)].to_vec();
-        self.parse(
-            &Chunk {
-                text,
-                cut,
-                first_line: 1,
-            },
-            Selection::ALL,
-        )
+        self.parse(&self.first_chunk(text, limit), Selection::ALL)
+    }
+
+    /// The chunk that [`Self::records_in`] parses.
+    pub(super) fn first_chunk(&self, text: &[u8], limit: usize) -> Chunk {
+        let limit = limit.min(self.most_records());
+        if let Dialect::Parquet(file) = &self.dialect {
+            return Chunk::Rows(parquet_rows::first_rows(file, limit));
+        }
+        let mut spans = self.cut(text, false).unwrap_or_default().spans;
+        spans.truncate(limit);
+        let length = spans.last().map_or(0, |span| span.end);
+        Chunk::Text(TextChunk {
+            text: text[..length].to_vec(),
+            cut: Cut::of_spans(spans, length),
+            first_line: 1,
+        })
     }
 }

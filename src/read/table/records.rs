@@ -1,12 +1,14 @@
 //! The parsed rows of a table.
 
 use std::borrow::Cow;
+use std::iter;
 use std::ops::Range;
 
 use super::json::json_text;
+use crate::base::{Message, OptionName, message};
 use crate::columns::{TextKind, Texts, Values};
-use crate::read::check_text;
 use crate::read::chunk::Flaw;
+use crate::read::encoding::check_text;
 use crate::read::parquet::TypedRows;
 
 /// Some rows of a table. Only the fields that are present are stored, so JSON objects with many
@@ -19,10 +21,11 @@ pub(crate) struct Records {
     /// The fields of each row, by ascending column.
     fields: Vec<Field>,
     rows: Vec<Row>,
-    /// Why a row could not be parsed, and the JSON keys that the header lacks, each by its row.
-    faults: Vec<(usize, String)>,
-    new_keys: Vec<(usize, String)>,
-    /// The same rows with their types, if they are from Parquet.
+    /// Why rows could not be parsed.
+    faults: Vec<Note>,
+    /// The JSON keys that the header lacks.
+    new_keys: Vec<Note>,
+    /// These rows with their types, if they are from Parquet.
     pub(crate) typed: TypedRows,
 }
 
@@ -34,7 +37,7 @@ struct Field {
 
 #[derive(Clone)]
 struct Row {
-    /// Where it was in the text of its chunk.
+    /// Its offsets in its chunk.
     span: Range<usize>,
     bytes: Range<usize>,
     fields: Range<usize>,
@@ -47,16 +50,29 @@ pub(crate) struct Record<'a> {
     index: usize,
 }
 
-/// The entries of a list, sorted by row, that belong to one row.
-fn of_row(entries: &[(usize, String)], row: usize) -> impl Iterator<Item = &str> + Clone {
-    let from_row = &entries[entries.partition_point(|entry| entry.0 < row)..];
-    from_row
+/// Some text about one row. A list of notes is sorted by row.
+#[derive(Clone)]
+struct Note {
+    row: usize,
+    text: String,
+}
+
+/// The text of each of the `notes` on one row.
+fn notes_on(notes: &[Note], row: usize) -> impl Iterator<Item = &str> + Clone {
+    let first = notes.partition_point(|note| note.row < row);
+    notes[first..]
         .iter()
-        .take_while(move |entry| entry.0 == row)
-        .map(|entry| entry.1.as_str())
+        .take_while(move |note| note.row == row)
+        .map(|note| note.text.as_str())
 }
 
 impl Records {
+    /// Makes room for so many more `rows` of so many `columns`.
+    pub(super) fn reserve(&mut self, rows: usize, columns: usize) {
+        self.rows.reserve(rows);
+        self.fields.reserve(rows * columns);
+    }
+
     /// Adds a row that was at `span` in its chunk. Each field is a column and a range of `bytes`.
     #[inline]
     pub(super) fn push(
@@ -65,20 +81,36 @@ impl Records {
         bytes: &[u8],
         fields: impl Iterator<Item = (usize, Range<usize>)>,
     ) {
-        let (start, first) = (self.bytes.len(), self.fields.len());
+        let first_field = self.fields.len();
+        self.push_in_order(span, bytes, fields);
+        self.fields[first_field..].sort_by_key(|field| field.column);
+    }
+
+    /// Adds a row as [`Self::push`] does, if the columns of its `fields` ascend.
+    #[inline]
+    pub(super) fn push_in_order(
+        &mut self,
+        span: Range<usize>,
+        bytes: &[u8],
+        fields: impl Iterator<Item = (usize, Range<usize>)>,
+    ) {
+        let first_byte = self.bytes.len();
+        let first_field = self.fields.len();
         self.bytes.extend_from_slice(bytes);
-        self.fields.extend(fields.map(|(column, at)| Field {
+        self.fields.extend(fields.map(|(column, place)| Field {
             column,
-            bytes: start + at.start..start + at.end,
+            bytes: first_byte + place.start..first_byte + place.end,
         }));
-        if self.is_json {
-            self.fields[first..].sort_by_key(|field| field.column);
-        }
         self.rows.push(Row {
             span,
-            bytes: start..self.bytes.len(),
-            fields: first..self.fields.len(),
+            bytes: first_byte..self.bytes.len(),
+            fields: first_field..self.fields.len(),
         });
+    }
+
+    /// Adds a row that has no fields, and was nowhere in its chunk.
+    pub(super) fn push_empty(&mut self) {
+        self.push_in_order(0..0, b"", iter::empty());
     }
 
     /// Gives each row from `first_row` on the same `values`, in the columns from `first_column` on.
@@ -86,28 +118,21 @@ impl Records {
         let Some(first_field) = self.rows.get(first_row).map(|row| row.fields.start) else {
             return;
         };
-        let mut shared = Vec::new();
-        for (column, value) in (first_column..).zip(values) {
-            shared.push(Field {
-                column,
-                bytes: self.bytes.len()..self.bytes.len() + value.len(),
-            });
-            self.bytes.extend_from_slice(value);
-        }
-        let own = self.fields.split_off(first_field);
+        let shared = self.store_values(first_column, values);
+        let own_fields = self.fields.split_off(first_field);
         for row in &mut self.rows[first_row..] {
             let start = self.fields.len();
-            self.fields.extend_from_slice(
-                &own[row.fields.start - first_field..row.fields.end - first_field],
-            );
+            let own = row.fields.start - first_field..row.fields.end - first_field;
+            self.fields.extend_from_slice(&own_fields[own]);
             if !self.is_json {
-                // The fields of CSV are found by their places, so a short row is filled up.
+                // The fields of CSV are found by their places, so each row must be equally wide.
                 self.fields.truncate(start + first_column);
-                let missing = self.fields.len() - start..first_column;
-                self.fields.extend(missing.map(|column| Field {
-                    column,
-                    bytes: 0..0,
-                }));
+                for column in self.fields.len() - start..first_column {
+                    self.fields.push(Field {
+                        column,
+                        bytes: 0..0,
+                    });
+                }
             }
             self.fields.extend_from_slice(&shared);
             self.fields[start..].sort_by_key(|field| field.column);
@@ -115,14 +140,28 @@ impl Records {
         }
     }
 
+    /// Stores `values` once, and returns them as fields in the columns from `first_column` on.
+    fn store_values(&mut self, first_column: usize, values: &[Vec<u8>]) -> Vec<Field> {
+        let mut fields = Vec::new();
+        for (column, value) in (first_column..).zip(values) {
+            let start = self.bytes.len();
+            self.bytes.extend_from_slice(value);
+            let bytes = start..self.bytes.len();
+            fields.push(Field { column, bytes });
+        }
+        fields
+    }
+
     /// Records why the last row could not be parsed.
     pub(super) fn mark_fault(&mut self, cause: String) {
-        self.faults.push((self.rows.len() - 1, cause));
+        let row = self.rows.len() - 1;
+        self.faults.push(Note { row, text: cause });
     }
 
     /// Records that the next row has a key which the header lacks.
     pub(super) fn mark_new_key(&mut self, key: String) {
-        self.new_keys.push((self.rows.len(), key));
+        let row = self.rows.len();
+        self.new_keys.push(Note { row, text: key });
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -143,18 +182,19 @@ impl Records {
 
     /// The first key of a JSON object for which the header has no column.
     pub(crate) fn first_new_key(&self) -> Option<&str> {
-        self.new_keys.first().map(|(_, key)| key.as_str())
+        self.new_keys.first().map(|note| note.text.as_str())
     }
 
     /// Refuses rows that have a key for which the header has no column.
     pub(crate) fn check_keys(&self) -> Result<(), Flaw> {
-        let Some((row, key)) = self.new_keys.first() else {
+        let Some(Note { row, text: key }) = self.new_keys.first() else {
             return Ok(());
         };
-        let cause = format!(
-            "the key {key:?} is in none of the first records, so it has no column: use --to jsonl"
+        let cause = message!(
+            "the key {key:?} is in none of the first records, so it has no column: use ",
+            OptionName::To.set_to("jsonl")
         );
-        Err(Flaw::at(self.rows[*row].span.start, cause))
+        Err(self.get(*row).flaw(cause))
     }
 
     /// Refuses rows that have a field which is not UTF-8.
@@ -163,10 +203,9 @@ impl Records {
             return Ok(());
         }
         for record in self.iter() {
-            record
-                .fields()
-                .try_for_each(check_text)
-                .map_err(|cause| record.flaw(cause))?;
+            for field in record.fields() {
+                check_text(field).map_err(|cause| record.flaw(cause))?;
+            }
         }
         Ok(())
     }
@@ -176,20 +215,17 @@ impl Records {
         if !self.is_json {
             return self.column(column, 0..self.len());
         }
-        Values::Texts(Texts::build(
-            TextKind::Escaped,
-            self.iter(),
-            |record, out| {
-                if record.field(column).is_empty() {
-                    return None;
-                }
-                out.extend_from_slice(&record.text(column));
-                Some(())
-            },
-        ))
+        let texts = Texts::build(TextKind::Escaped, self.iter(), |record, out| {
+            if record.field(column).is_empty() {
+                return None;
+            }
+            out.extend_from_slice(&record.text(column));
+            Some(())
+        });
+        Values::Texts(texts)
     }
 
-    /// One column of some rows.
+    /// One column of some rows. A cell is null where a row of JSON has no such field.
     pub(crate) fn column(&self, column: usize, rows: impl IntoIterator<Item = usize>) -> Values {
         let kind = if self.is_json {
             TextKind::Json
@@ -198,7 +234,11 @@ impl Records {
         };
         Values::Texts(Texts::build(kind, rows, |row, out| {
             let field = self.get(row).field(column);
-            (!self.is_json || !field.is_empty()).then(|| out.extend_from_slice(field))
+            if self.is_json && field.is_empty() {
+                return None;
+            }
+            out.extend_from_slice(field);
+            Some(())
         }))
     }
 }
@@ -209,7 +249,8 @@ impl<'a> Record<'a> {
         &self.records.rows[self.index]
     }
 
-    /// Where it was in the text of its chunk.
+    /// Its offsets in its chunk: the place of its text, or the number of its row of Parquet. The
+    /// range is empty for an answer that is missing.
     #[inline]
     pub(crate) fn span(&self) -> Range<usize> {
         self.row().span.clone()
@@ -217,23 +258,30 @@ impl<'a> Record<'a> {
 
     /// One more than its last column that has a field.
     pub(crate) fn width(&self) -> usize {
-        self.records.fields[self.row().fields.clone()]
+        self.stored_fields()
             .last()
             .map_or(0, |field| field.column + 1)
+    }
+
+    #[inline]
+    fn stored_fields(&self) -> &'a [Field] {
+        &self.records.fields[self.row().fields.clone()]
     }
 
     /// A field as it is stored. It is empty if the row has none in this column.
     #[inline]
     pub(crate) fn field(&self, column: usize) -> &'a [u8] {
-        let fields = &self.records.fields[self.row().fields.clone()];
-        let found = match self.records.is_json {
+        let fields = self.stored_fields();
+        let found = if self.records.is_json {
             // Of a repeated key, the last value counts.
-            true => fields[..fields.partition_point(|field| field.column <= column)].last(),
-            false => fields.get(column),
+            fields[..fields.partition_point(|field| field.column <= column)].last()
+        } else {
+            fields.get(column)
         };
-        found
-            .filter(|field| field.column == column)
-            .map_or(&[], |field| &self.records.bytes[field.bytes.clone()])
+        match found {
+            Some(field) if field.column == column => &self.records.bytes[field.bytes.clone()],
+            _ => b"",
+        }
     }
 
     /// A field as text: a JSON string is unescaped, and `null` is empty.
@@ -270,12 +318,11 @@ impl<'a> Record<'a> {
     /// The text of some columns, with spaces between them.
     #[inline]
     pub(crate) fn joined(&self, columns: &[usize]) -> Cow<'a, [u8]> {
-        match columns {
-            [only] => self.text(*only),
-            _ => Vec::from_iter(self.cells(columns.iter().copied()))
-                .join(&b' ')
-                .into(),
+        if let [only] = columns {
+            return self.text(*only);
         }
+        let cells: Vec<Cow<[u8]>> = self.cells(columns.iter().copied()).collect();
+        cells.join(&b' ').into()
     }
 
     /// The field in each of its columns.
@@ -286,7 +333,7 @@ impl<'a> Record<'a> {
     /// Why it could not be parsed.
     #[inline]
     pub(crate) fn fault(&self) -> Option<&'a str> {
-        of_row(&self.records.faults, self.index).next()
+        notes_on(&self.records.faults, self.index).next()
     }
 
     /// The text of a JSON object, which is empty if the line was no object.
@@ -296,11 +343,11 @@ impl<'a> Record<'a> {
 
     /// The keys of a JSON object that the header lacks.
     pub(crate) fn new_keys(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-        of_row(&self.records.new_keys, self.index)
+        notes_on(&self.records.new_keys, self.index)
     }
 
     /// A flaw at the start of this record.
-    pub(crate) fn flaw(&self, cause: impl Into<crate::base::Message>) -> Flaw {
+    pub(crate) fn flaw(&self, cause: impl Into<Message>) -> Flaw {
         Flaw::at(self.span().start, cause)
     }
 }

@@ -1,13 +1,15 @@
-//! Fields that all the records of a table share: those that its folders name, and the other fields of a JSON
-//! document that holds the records.
+//! Fields that all the records of a table share: those that its folders name, and the other fields
+//! of a JSON document that holds the records.
 
 use std::borrow::Cow;
 
-use super::{Dialect, Object, ParquetFile, Records, Table};
+use super::{Dialect, Object, Records, Table};
+use crate::read::parquet::ParquetFile;
 
-/// The most cells, and the most bytes of shared fields, in the records that are parsed at once.
+/// The most cells, and the most bytes that are not in their text, in the records that are parsed at
+/// once.
 const MAX_CELLS: usize = 1 << 18;
-const MAX_SHARED_BYTES: usize = 4 << 20;
+const MAX_UNSEEN_BYTES: usize = 4 << 20;
 
 #[derive(Clone, Default)]
 pub(super) struct SharedFields {
@@ -25,11 +27,9 @@ impl SharedFields {
 
     /// How many bytes they add to each record.
     fn bytes(&self) -> usize {
-        self.values
-            .iter()
-            .map(Vec::len)
-            .chain(self.names.iter().map(String::len))
-            .sum()
+        let of_names: usize = self.names.iter().map(String::len).sum();
+        let of_values: usize = self.values.iter().map(Vec::len).sum();
+        of_names + of_values
     }
 
     pub(super) fn push(&mut self, name: &str, value: Vec<u8>) {
@@ -37,7 +37,8 @@ impl SharedFields {
         self.values.push(value);
     }
 
-    /// A JSON object with these fields after its own. It keeps its own value for a key that it has too.
+    /// A JSON object with these fields after its own. For a key that it has too, it keeps its own
+    /// value.
     pub(super) fn added_to_object<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
         if self.names.is_empty() {
             return text.into();
@@ -45,15 +46,13 @@ impl SharedFields {
         let Ok(own) = Object::read(text) else {
             return text.into();
         };
-        let text = text.trim_ascii_end();
-        let mut object = text[..text.len() - 1].to_vec();
+        let mut object = text.trim_ascii_end().to_vec();
+        // The closing brace is put back after the new fields.
+        object.pop();
         let mut is_empty = own.members.is_empty();
         for (name, value) in self.names.iter().zip(&self.values) {
-            if own
-                .members
-                .iter()
-                .any(|(key, _)| key.eq_ignore_ascii_case(name))
-            {
+            let mut own_keys = own.members.iter().map(|(key, _)| key);
+            if own_keys.any(|key| key.eq_ignore_ascii_case(name)) {
                 continue;
             }
             if !is_empty {
@@ -81,43 +80,42 @@ pub(super) fn json_string(text: &str) -> Vec<u8> {
 }
 
 impl Table {
-    /// A table with no columns but those that the folders of a file name. It stands beside cases that are no table.
+    /// A table with no columns but those that the folders of a file name. It stands beside cases
+    /// that are no table.
     pub(crate) fn of_folders(columns: &[(String, Option<String>)]) -> Self {
         Self::unnamed(Dialect::Csv { delimiter: b',' }).with_folders(columns)
     }
 
-    /// The same table, followed by the columns that the folders of its file name. polars keeps such a column in
-    /// the file too, and it is then read from there.
-    pub(crate) fn with_folders(self, columns: &[(String, Option<String>)]) -> Self {
+    /// Adds the `columns` that the folders of its file name. polars keeps such a column in the file
+    /// too, and it is then read from there.
+    pub(crate) fn with_folders(mut self, columns: &[(String, Option<String>)]) -> Self {
         let own = self.header.own();
-        let mut shared = SharedFields {
-            first_column: own.len(),
-            ..SharedFields::clone(&self.shared)
-        };
+        let mut shared = SharedFields::clone(&self.shared);
+        shared.first_column = own.len();
         let mut new_names = Vec::new();
         for (name, text) in columns {
             let is_new = own.find(name).is_none();
             if is_new {
                 new_names.push(name.clone().into_bytes());
             }
+            // Some objects may have a key that others lack.
             if is_new || self.has_objects() {
                 shared.push(name, self.field_of(text.as_deref()));
             }
         }
         let header = self.header.with_own(new_names.into_iter());
-        Self {
-            header: header.into(),
-            shared: shared.into(),
-            ..self
-        }
+        self.shared = shared.into();
+        self.with_header(header)
     }
 
     /// The field that holds some text, or nothing.
     fn field_of(&self, text: Option<&str>) -> Vec<u8> {
+        if !self.is_json() {
+            return text.unwrap_or_default().into();
+        }
         match text {
-            Some(text) if self.is_json() => json_string(text),
-            None if self.is_json() => b"null".into(),
-            _ => text.unwrap_or_default().into(),
+            Some(text) => json_string(text),
+            None => b"null".into(),
         }
     }
 
@@ -125,16 +123,18 @@ impl Table {
     pub(crate) fn push_shared_rows(&self, records: &mut Records, count: usize) {
         let first_row = records.len();
         for _ in 0..count {
-            records.push(0..0, b"", std::iter::empty());
+            records.push_empty();
         }
         self.shared.add_to_rows(records, first_row);
     }
 
-    /// How many records may be parsed at once. JSON may have many more columns than a record has text, and each
-    /// record has its own copy of the shared fields. A row of Parquet may be far longer than its line.
+    /// How many records may be parsed at once. The length of their text does not bound their
+    /// memory: JSON may have many more columns than a record has text, each record has its own copy
+    /// of the shared fields, and a row of Parquet has no text at all.
     pub(crate) fn most_records(&self) -> usize {
         let by_cells = MAX_CELLS.div_ceil(self.header.len().max(1));
         let unseen_bytes = self.shared.bytes() + self.parquet().map_or(0, ParquetFile::row_bytes);
-        by_cells.min(MAX_SHARED_BYTES.div_ceil(unseen_bytes.max(1)))
+        let by_bytes = MAX_UNSEEN_BYTES.div_ceil(unseen_bytes.max(1));
+        by_cells.min(by_bytes)
     }
 }

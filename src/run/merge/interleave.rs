@@ -3,15 +3,19 @@
 use std::ops::Range;
 
 use super::row_counts::RowCounts;
-use crate::base::{Error, Observer, Result};
+use crate::base::error::MergeError;
+use crate::base::{Observer, Result};
 use crate::read::RecordReader;
 use crate::run::output::OutputChunk;
 use crate::write::Framing;
+#[cfg(feature = "parquet")]
+use crate::write::parquet::Shards;
 
 /// Whose turn it is, and which of its rows are next.
 pub(super) struct Turns {
     /// For each shard, what tells the rows of its cases. It is `None` if every case has one.
     row_counts: Vec<Option<RowCounts>>,
+    /// For each shard, how many of its rows have been taken.
     rows_taken: Vec<u64>,
     /// How many cases have been taken, how many an earlier merge wrote, and how many there are.
     taken: u64,
@@ -34,12 +38,13 @@ impl Turns {
     fn take_case(&mut self, observer: &dyn Observer) -> Result<(usize, Range<u64>)> {
         let shard = (self.taken % self.rows_taken.len() as u64) as usize;
         let first = self.rows_taken[shard];
-        self.rows_taken[shard] += match &mut self.row_counts[shard] {
+        let rows = match &mut self.row_counts[shard] {
             Some(counts) => counts.next(observer)?,
             None => 1,
         };
+        self.rows_taken[shard] += rows;
         self.taken += 1;
-        Ok((shard, first..self.rows_taken[shard]))
+        Ok((shard, first..first + rows))
     }
 
     /// The output for the `text` of so many `rows`, which end with those of the last case taken.
@@ -77,14 +82,18 @@ impl Turns {
                 rows = 0;
             }
         }
-        Ok((rows > 0).then(|| self.output(text, rows)))
+        if rows == 0 {
+            return Ok(None);
+        }
+        Ok(Some(self.output(text, rows)))
     }
 
-    /// About as many more rows of Parquet as `chunk_bytes` of text would have, unless all are taken.
+    /// About as many more rows of Parquet as `chunk_bytes` of text would have, unless all are
+    /// taken.
     #[cfg(feature = "parquet")]
     pub(super) fn next_parquet(
         &mut self,
-        shards: &crate::write::parquet::Shards,
+        shards: &Shards,
         chunk_bytes: usize,
         observer: &dyn Observer,
     ) -> Result<Option<OutputChunk>> {
@@ -99,7 +108,8 @@ impl Turns {
         if rows.is_empty() {
             return Ok(None);
         }
-        Ok(Some(self.output(shards.entries(&rows)?, rows.len() as u64)))
+        let entries = shards.entries(&rows)?;
+        Ok(Some(self.output(entries, rows.len() as u64)))
     }
 }
 
@@ -125,6 +135,7 @@ impl TextShards {
         out: &mut Vec<u8>,
         observer: &dyn Observer,
     ) -> Result<()> {
+        // The header, and whatever separates rows, are passed over.
         for _ in 0..self.framing.records_before(row == 0) {
             self.copy_record(shard, &mut Vec::new(), observer)?;
             self.readers[shard].advance();
@@ -146,10 +157,8 @@ impl TextShards {
         let framing = self.framing;
         let reader = &mut self.readers[shard];
         let Some(record) = reader.peek(|text, _| Ok(framing.cut(text)), observer)? else {
-            return Err(Error::Usage(format!(
-                "{} has fewer rows than its manifest says",
-                reader.buffer().name()
-            )));
+            let part = reader.buffer().name().into();
+            return Err(MergeError::TooFewRows { part }.into());
         };
         framing.copy_record(record, out);
         Ok(())

@@ -9,14 +9,18 @@ use std::path::PathBuf;
 
 use interleave::{TextShards, Turns};
 use parts::{in_order, refuse_destination};
-use row_counts::{RowCounts, RowsFor};
+use row_counts::row_counts;
 
 use super::identity::Identity;
-use super::output::JobOutput;
+use super::output::{JobOutput, OutputChunk};
 use super::shard::{Manifest, StoredFraming};
 use super::{Destination, Resources, Summary};
-use crate::base::{Error, Observer, OptionName, Result};
+#[cfg(feature = "parquet")]
+use crate::base::error::MergeError;
+use crate::base::{Observer, OptionName, Result};
 use crate::read::{Buffer, RecordReader};
+#[cfg(feature = "parquet")]
+use crate::write::parquet::Shards;
 use crate::write::{Frame, Framing, Output, OwnColumns};
 
 /// Joins the `parts` of a sharded run, in any order, into the bytes of the single run. They go to
@@ -31,78 +35,100 @@ pub fn merge(
 ) -> Result<Summary> {
     let parts = in_order(parts, observer)?;
     refuse_destination(destination, &parts)?;
-    let (_, manifest) = &parts[0];
+    let manifest = &parts[0].manifest;
     let format = manifest.identity.output();
     if format.is_some() {
+        // This refuses a destination that cannot take the format.
         destination.output(format)?;
     }
     let mut frame = frame_of(manifest)?;
     let row_counts = row_counts(&parts, observer)?;
 
     let resources = Resources::new(1);
-    let chunk_bytes = resources.chunk_bytes;
-    let paths: Vec<PathBuf> = parts.iter().map(|(path, _)| path.to_path_buf()).collect();
-    let mut readers = Vec::new();
+    let paths: Vec<PathBuf> = parts.iter().map(|part| part.path.into()).collect();
+    let mut buffers = Vec::new();
     for path in &paths {
-        readers.push(RecordReader::new(Buffer::open(path, &resources.disk)?));
+        buffers.push(Buffer::open(path, &resources.disk)?);
     }
-    let open = |stream| {
-        JobOutput::open(
-            destination,
-            stream,
-            identity_of_merge(format),
-            &paths,
-            &resources,
-            observer,
-        )
-    };
+    let mut shards = OpenShards::new(buffers, frame.framing, manifest, observer)?;
+    if let Some(header) = shards.header(observer)? {
+        frame.header = header;
+    }
 
-    #[cfg(feature = "parquet")]
-    if frame.framing == Framing::Journal {
-        let shards = parquet_shards(
-            &readers,
-            manifest.identity.has(OptionName::IdColumn),
-            observer,
-        )?;
-        frame.header = shards.header();
-        let mut output = open(stream)?;
-        let mut turns = Turns::new(row_counts, output.progress().cases, manifest.cases);
-        let outcome = output.copy(frame, |observer| {
-            turns.next_parquet(&shards, chunk_bytes, observer)
-        });
-        return output.close(outcome);
-    }
-    let mut shards = TextShards {
-        readers,
-        framing: frame.framing,
-    };
-    if matches!(frame.framing, Framing::Csv { .. }) {
-        frame.header = shards.first_record(observer)?;
-    }
-    let mut output = open(stream)?;
+    let identity = identity_of_merge(format);
+    let mut output = JobOutput::open(destination, stream, identity, &paths, &resources, observer)?;
     let mut turns = Turns::new(row_counts, output.progress().cases, manifest.cases);
     let outcome = output.copy(frame, |observer| {
-        turns.next_text(&mut shards, chunk_bytes, observer)
+        shards.next_rows(&mut turns, resources.chunk_bytes, observer)
     });
     output.close(outcome)
 }
 
-/// The frame of the run that wrote a shard, but for a header that depends on its columns.
-fn frame_of(manifest: &Manifest) -> Result<Frame> {
-    match (manifest.identity.output(), manifest.framing) {
-        (None | Some(Output::Judge), StoredFraming::Lines { lines, separated }) => Ok(Frame {
-            framing: Framing::Lines { lines, separated },
-            ..Frame::default()
-        }),
-        (format, _) => {
-            let table = format
-                .filter(|&format| format != Output::Judge)
-                .unwrap_or(Output::Csv);
-            Ok(Frame::of(
-                table.table_writer(OwnColumns::None, &[])?.as_ref(),
-            ))
+/// The parts, ready for their rows to be copied.
+enum OpenShards {
+    Text(TextShards),
+    #[cfg(feature = "parquet")]
+    Parquet(Box<Shards>),
+}
+
+impl OpenShards {
+    #[cfg_attr(not(feature = "parquet"), expect(unused_variables))]
+    fn new(
+        buffers: Vec<Buffer>,
+        framing: Framing,
+        manifest: &Manifest,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        #[cfg(feature = "parquet")]
+        if framing == Framing::Journal {
+            let shards = parquet_shards(&buffers, manifest, observer)?;
+            return Ok(Self::Parquet(Box::new(shards)));
+        }
+        let readers = buffers.into_iter().map(RecordReader::new).collect();
+        Ok(Self::Text(TextShards { readers, framing }))
+    }
+
+    /// The header of the whole, if it depends on the columns of the parts.
+    fn header(&mut self, observer: &dyn Observer) -> Result<Option<Vec<u8>>> {
+        match self {
+            Self::Text(shards) if matches!(shards.framing, Framing::Csv { .. }) => {
+                Ok(Some(shards.first_record(observer)?))
+            }
+            Self::Text(_) => Ok(None),
+            #[cfg(feature = "parquet")]
+            Self::Parquet(shards) => Ok(Some(shards.header())),
         }
     }
+
+    /// About `chunk_bytes` more of their rows, unless all are taken.
+    fn next_rows(
+        &mut self,
+        turns: &mut Turns,
+        chunk_bytes: usize,
+        observer: &dyn Observer,
+    ) -> Result<Option<OutputChunk>> {
+        match self {
+            Self::Text(shards) => turns.next_text(shards, chunk_bytes, observer),
+            #[cfg(feature = "parquet")]
+            Self::Parquet(shards) => turns.next_parquet(shards, chunk_bytes, observer),
+        }
+    }
+}
+
+/// The frame of the run that wrote a shard, but for a header that depends on its columns.
+fn frame_of(manifest: &Manifest) -> Result<Frame> {
+    let table = match (manifest.identity.output(), manifest.framing) {
+        (None | Some(Output::Judge), StoredFraming::Lines { lines, separated }) => {
+            return Ok(Frame {
+                framing: Framing::Lines { lines, separated },
+                ..Frame::default()
+            });
+        }
+        (None | Some(Output::Judge), _) => Output::Csv,
+        (Some(table), _) => table,
+    };
+    let writer = table.table_writer(OwnColumns::None, &[])?;
+    Ok(Frame::of(writer.as_ref()))
 }
 
 /// The identity of a merge of shards in this `format`. The shards themselves are its inputs.
@@ -117,49 +143,18 @@ fn identity_of_merge(format: Option<Output>) -> Identity {
 
 #[cfg(feature = "parquet")]
 fn parquet_shards(
-    readers: &[RecordReader],
-    is_joined: bool,
+    buffers: &[Buffer],
+    manifest: &Manifest,
     observer: &dyn Observer,
-) -> Result<crate::write::parquet::Shards> {
+) -> Result<Shards> {
     let mut files = Vec::new();
-    for buffer in readers.iter().map(RecordReader::buffer) {
+    for buffer in buffers {
         let Some(file) = buffer.parquet() else {
-            return Err(Error::Usage(format!(
-                "{} is not a Parquet file",
-                buffer.name()
-            )));
+            let part = buffer.name().into();
+            return Err(MergeError::NotParquet { part }.into());
         };
         files.push(file.clone());
     }
-    crate::write::parquet::Shards::new(files, is_joined, observer)
-}
-
-/// For each part, what tells the rows of its cases. It is `None` if every case has one.
-fn row_counts(
-    parts: &[(&PathBuf, Manifest)],
-    observer: &dyn Observer,
-) -> Result<Vec<Option<RowCounts>>> {
-    let Manifest {
-        identity, cases, ..
-    } = &parts[0].1;
-    let rows: u64 = parts.iter().map(|(_, manifest)| manifest.rows).sum();
-    let rows_for = if identity.has(OptionName::EachStep) {
-        RowsFor::Steps
-    } else if identity.is_of_command("verify") && rows > *cases {
-        RowsFor::Samples
-    } else {
-        return Ok(parts.iter().map(|_| None).collect());
-    };
-    let mut all_counts = Vec::new();
-    for (path, manifest) in parts {
-        let counts = RowCounts::open(path, rows_for, observer)?;
-        if counts.is_none() && rows_for == RowsFor::Samples && manifest.rows > 0 {
-            return Err(Error::Usage(format!(
-                "{} has no column sample, as other parts do: grade that shard again",
-                path.display()
-            )));
-        }
-        all_counts.push(counts);
-    }
-    Ok(all_counts)
+    let is_joined = manifest.identity.has(OptionName::IdColumn);
+    Shards::new(files, is_joined, observer)
 }

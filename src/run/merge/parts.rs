@@ -1,110 +1,137 @@
 //! The checks that some files are all the shards of one run, and that they can be merged as asked.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::base::error::OptionsError;
-use crate::base::{Error, Observer, Result};
+use same_file::is_same_file;
+
+use crate::base::error::{MergeError, OptionsError};
+use crate::base::{Observer, Result};
 use crate::read::file_size;
 use crate::run::Destination;
 use crate::run::shard::Manifest;
 use crate::write::Output;
 
-/// The parts by shard, if they are all of one run and whole.
-pub(super) fn in_order<'a>(
-    paths: &'a [PathBuf],
-    observer: &dyn Observer,
-) -> Result<Vec<(&'a PathBuf, Manifest)>> {
-    // `part*` matches the manifests too.
-    let is_manifest = |path: &&PathBuf| {
-        path.extension() == Some("shard".as_ref()) && paths.contains(&path.with_extension(""))
-    };
-    let parts = paths.iter().filter(|path| !is_manifest(path)).map(|path| {
-        file_size(path)
-            .and(Manifest::of(path))
-            .map(|manifest| (path, manifest))
-    });
-    let mut parts: Vec<_> = parts.collect::<Result<_>>()?;
-    parts.sort_by_key(|(_, manifest)| manifest.shard.index);
-    let refuse = |reason: String| Err(Error::Usage(reason));
-    let Some((first_path, first)) = parts.first() else {
-        return refuse("there are no parts to merge".into());
-    };
-    for (path, manifest) in &parts {
-        if let Some(difference) = manifest.difference(first) {
-            return refuse(format!(
-                "{} is of another run than {}: {difference}",
-                path.display(),
-                first_path.display()
-            ));
+/// The file that one shard has written.
+pub(super) struct Part<'a> {
+    pub(super) path: &'a Path,
+    pub(super) manifest: Manifest,
+}
+
+impl Part<'_> {
+    /// What messages call it.
+    pub(super) fn name(&self) -> String {
+        self.path.display().to_string()
+    }
+}
+
+/// The parts by shard, if they are all of one run and whole. There is at least one.
+pub(super) fn in_order<'a>(paths: &'a [PathBuf], observer: &dyn Observer) -> Result<Vec<Part<'a>>> {
+    let mut parts = Vec::new();
+    for path in paths {
+        // `part*` matches the manifests too.
+        if is_manifest_among(path, paths) {
+            continue;
         }
+        // A part that is missing is reported as that, and not as a part with no manifest.
+        file_size(path)?;
+        let manifest = Manifest::of(path)?;
+        parts.push(Part { path, manifest });
     }
-    if let Some([(one, manifest), (other, _)]) = parts
-        .windows(2)
-        .find(|pair| pair[0].1.shard == pair[1].1.shard)
-    {
-        return refuse(format!(
-            "{} and {} are both shard {}",
-            one.display(),
-            other.display(),
-            manifest.shard
-        ));
+    if parts.is_empty() {
+        return Err(MergeError::NoParts.into());
     }
-    let (count, present) = (
-        first.shard.count,
-        parts
-            .iter()
-            .zip(1..)
-            .take_while(|((_, part), index)| part.shard.index == *index)
-            .count(),
-    );
-    if (present as u64) < count {
-        return refuse(format!(
-            "shard {}/{count} is missing; {} of {count} are here",
-            present + 1,
-            parts.len()
-        ));
-    }
-    for (path, manifest) in &parts {
-        if !manifest.describes(path, observer)? {
-            return refuse(format!(
-                "{} has changed since its run wrote it",
-                path.display()
-            ));
+    parts.sort_by_key(|part| part.manifest.shard.index);
+    check_one_run(&parts)?;
+    check_each_shard_once(&parts)?;
+    for part in &parts {
+        if !part.manifest.describes(part.path, observer)? {
+            return Err(MergeError::ChangedPart { part: part.name() }.into());
         }
     }
     Ok(parts)
 }
 
-pub(super) fn refuse_destination(
-    destination: &Destination,
-    parts: &[(&PathBuf, Manifest)],
-) -> Result<()> {
+/// Whether `path` is the manifest of one of the `paths`.
+fn is_manifest_among(path: &Path, paths: &[PathBuf]) -> bool {
+    path.extension() == Some("shard".as_ref()) && paths.contains(&path.with_extension(""))
+}
+
+fn check_one_run(parts: &[Part]) -> Result<(), MergeError> {
+    let first = &parts[0];
+    for part in parts {
+        if let Some(difference) = part.manifest.difference(&first.manifest) {
+            return Err(MergeError::OtherRun {
+                part: part.name(),
+                first: first.name(),
+                difference,
+            });
+        }
+    }
+    Ok(())
+}
+
+/// Refuses `parts`, which are sorted by shard, if a shard is repeated or missing.
+fn check_each_shard_once(parts: &[Part]) -> Result<(), MergeError> {
+    for pair in parts.windows(2) {
+        let shard = pair[0].manifest.shard;
+        if shard == pair[1].manifest.shard {
+            return Err(MergeError::RepeatedShard {
+                one: pair[0].name(),
+                other: pair[1].name(),
+                index: shard.index,
+                count: shard.count,
+            });
+        }
+    }
+    let count = parts[0].manifest.shard.count;
+    for (place, index) in (1..=count).enumerate() {
+        let found = parts.get(place).map(|part| part.manifest.shard.index);
+        if found != Some(index) {
+            return Err(MergeError::MissingShard {
+                index,
+                count,
+                present: parts.len(),
+            });
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a destination that the `parts` cannot be merged into.
+pub(super) fn refuse_destination(destination: &Destination, parts: &[Part]) -> Result<()> {
     if destination.shard.is_some() {
         return Err(OptionsError::NoShards { job: "merge" }.into());
     }
-    let written = parts[0].1.identity.format_name();
-    let is_manifest = |file: &PathBuf| {
-        parts
-            .iter()
-            .any(|(part, _)| same_file::is_same_file(file, Manifest::path(part)).unwrap_or(false))
-    };
-    // Parts that were written with --to may have any name, and the whole may be named as they are.
-    let like_parts = Destination {
-        file: Some(parts[0].0.clone()),
-        ..Destination::default()
-    };
-    let is_renamed = destination.extension() != like_parts.extension();
-    let is_misnamed = match destination.named_output() {
-        Ok(named) if named.is_none_or(|named| named.name() == written) => false,
-        Ok(Some(Output::Csv | Output::Jsonl)) => Output::TABLES.contains(&written),
-        _ => is_renamed,
-    };
-    let misnamed = destination.extension().filter(|_| is_misnamed);
-    Err(Error::Usage(match misnamed {
-        _ if destination.file.as_ref().is_some_and(is_manifest) => {
-            "a part's manifest cannot be the output".into()
+    if let Some(file) = &destination.file {
+        for part in parts {
+            if is_same_file(file, Manifest::path(part.path)).unwrap_or(false) {
+                return Err(MergeError::ManifestAsOutput.into());
+            }
         }
-        Some(named) => format!("the parts are {written}, which merge cannot turn into {named}"),
-        None => return Ok(()),
-    }))
+    }
+    if let Some(extension) = destination.extension()
+        && is_misnamed(destination, &parts[0])
+    {
+        let written = parts[0].manifest.identity.format_name().to_owned();
+        return Err(MergeError::OtherFormat { written, extension }.into());
+    }
+    Ok(())
+}
+
+/// Whether the name of the destination asks for another format than a `part` is in.
+fn is_misnamed(destination: &Destination, part: &Part) -> bool {
+    let written = part.manifest.identity.format_name();
+    match destination.named_output() {
+        Ok(None) => false,
+        Ok(Some(named)) if named.name() == written => false,
+        Ok(Some(Output::Csv | Output::Jsonl)) => Output::TABLES.contains(&written),
+        // Parts whose format was named by an option may have any extension, and so may the whole.
+        _ => {
+            let like_part = Destination {
+                file: Some(part.path.into()),
+                ..Destination::default()
+            };
+            destination.extension() != like_part.extension()
+        }
+    }
 }

@@ -2,19 +2,65 @@
 
 use std::path::Path;
 
+use super::parts::Part;
+use crate::base::error::MergeError;
 use crate::base::text::number;
-use crate::base::{Error, Observer, Result};
+use crate::base::{Observer, OptionName, Result};
 use crate::read::{Buffer, CsvChoice, Records, Selection, Table};
+
+/// For each part, what tells the rows of its cases. It is `None` if every case has one.
+pub(super) fn row_counts(
+    parts: &[Part],
+    observer: &dyn Observer,
+) -> Result<Vec<Option<RowCounts>>> {
+    let Some(rows_for) = RowsFor::of(parts) else {
+        return Ok(parts.iter().map(|_| None).collect());
+    };
+    let mut all_counts = Vec::new();
+    for part in parts {
+        let counts = RowCounts::open(part.path, rows_for, observer)?;
+        if counts.is_none() && rows_for == RowsFor::Samples && part.manifest.rows > 0 {
+            return Err(MergeError::NoSampleColumn { part: part.name() }.into());
+        }
+        all_counts.push(counts);
+    }
+    Ok(all_counts)
+}
 
 /// Why a case has several rows.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum RowsFor {
-    /// It has a row for each board of its solution, which is one more than the `steps` in its first row.
+enum RowsFor {
+    /// It has a row for each board of its solution, which is one more than the `steps` in its first
+    /// row.
     Steps,
-    /// `verify`: it has a row for each reply in a list, and their `sample` counts from 1.
+    /// `verify` gives it a row for each reply in a list, and their `sample` counts from 1.
     Samples,
 }
 
+impl RowsFor {
+    /// It is `None` if every case of the run has one row.
+    fn of(parts: &[Part]) -> Option<Self> {
+        let run = &parts[0].manifest;
+        let rows: u64 = parts.iter().map(|part| part.manifest.rows).sum();
+        if run.identity.has(OptionName::EachStep) {
+            Some(Self::Steps)
+        } else if run.identity.is_of_command("verify") && rows > run.cases {
+            Some(Self::Samples)
+        } else {
+            None
+        }
+    }
+
+    /// The name of the column that tells how many rows a case has.
+    fn column_name(self) -> &'static str {
+        match self {
+            Self::Steps => "steps",
+            Self::Samples => "sample",
+        }
+    }
+}
+
+/// Reads one column of a part, ahead of the rows that are copied.
 pub(super) struct RowCounts {
     buffer: Buffer,
     table: Table,
@@ -27,38 +73,31 @@ pub(super) struct RowCounts {
 
 impl RowCounts {
     /// `None` if the part lacks the column that tells.
-    pub(super) fn open(
-        part: &Path,
-        rows_for: RowsFor,
-        observer: &dyn Observer,
-    ) -> Result<Option<Self>> {
-        let name = if rows_for == RowsFor::Steps {
-            "steps"
-        } else {
-            "sample"
-        };
+    fn open(part: &Path, rows_for: RowsFor, observer: &dyn Observer) -> Result<Option<Self>> {
+        let name = rows_for.column_name();
         let mut buffer = Buffer::open_real(part)?;
         let table = Table::find(&mut buffer, &[name], None, CsvChoice::default(), observer)?;
-        Ok(table.and_then(|table| {
-            let column = table.header().latest_result(name)?;
-            Some(Self {
-                buffer,
-                table,
-                rows_for,
-                column,
-                records: Records::default(),
-                next: 0,
-            })
+        let Some(table) = table else {
+            return Ok(None);
+        };
+        let Some(column) = table.header().latest_result(name) else {
+            return Ok(None);
+        };
+        Ok(Some(Self {
+            buffer,
+            table,
+            rows_for,
+            column,
+            records: Records::default(),
+            next: 0,
         }))
     }
 
-    /// The rows of the next case.
+    /// Moves past the next case, and returns how many rows it has.
     pub(super) fn next(&mut self, observer: &dyn Observer) -> Result<u64> {
         let Some(first) = self.peek(observer)? else {
-            return Err(Error::Usage(format!(
-                "{} has fewer cases than its manifest says",
-                self.buffer.name()
-            )));
+            let part = self.buffer.name().into();
+            return Err(MergeError::TooFewCases { part }.into());
         };
         if self.rows_for == RowsFor::Steps {
             self.next += 1 + first as usize;
@@ -82,8 +121,7 @@ impl RowCounts {
             self.next -= self.records.len();
             self.records = self.table.parse(&chunk, Selection::ALL)?;
         }
-        Ok(Some(
-            number(&self.records.get(self.next).text(self.column)).unwrap_or(0),
-        ))
+        let cell = self.records.get(self.next).text(self.column);
+        Ok(Some(number(&cell).unwrap_or(0)))
     }
 }

@@ -9,7 +9,7 @@ use crate::base::error::AnswersError;
 use crate::base::{Observer, Result};
 use crate::engine::grade::{Grade, Grader, Optima, Verdict};
 use crate::engine::solver::Context;
-use crate::read::{AnswerFile, CaseSide, Chunk, DataFile, Records, Selection};
+use crate::read::{AnswerFile, CaseSide, DataFile, Records, Selection};
 use crate::run::Shard;
 use crate::run::digest::StreamDigest;
 use crate::run::output::{JobOutput, MAX_MESSAGES, OutputChunk};
@@ -208,16 +208,18 @@ impl JoinRun<'_> {
             None => source.file.insert(verification.open_answers(&source.data)?),
         };
         let most_bytes = 8 * verification.resources.chunk_bytes;
-        let mut chunk = Chunk::default();
+        let mut chunk = file.new_chunk();
         let mut count = 0;
         while count < PAIRS_PER_CHUNK
-            && chunk.text.len() < most_bytes
+            && chunk.bytes() < most_bytes
             && file.take(None, &mut chunk, observer)?
         {
             count += 1;
         }
         if file.buffer().is_pipe() {
-            self.piped.check(&chunk.text)?;
+            for place in 0..count {
+                self.piped.check(&chunk.record_for_digest(place))?;
+            }
         }
 
         let records = source.answers.table.parse(&chunk, Selection::ALL)?;

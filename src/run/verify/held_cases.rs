@@ -100,7 +100,7 @@ impl Verification<'_> {
                     let input = &task.input;
                     collector.enter(input)?;
                     if input.task.is_pipe {
-                        piped.check(&task.chunk.text)?;
+                        piped.check(&task.chunk.for_digest())?;
                     }
                     if needs_text {
                         check_text(input, &task.chunk)?;
@@ -143,7 +143,7 @@ fn key_of(input: &OpenInput<CaseSource>, id: &str) -> Result<CaseKey, AnswersErr
 /// Refuses a chunk with a field that is not UTF-8. It is parsed alone, because a check of the held
 /// records would go through all the earlier chunks again.
 fn check_text(input: &OpenInput<CaseSource>, chunk: &Chunk) -> Result<()> {
-    if str::from_utf8(&chunk.text).is_ok() {
+    if chunk.is_utf8() {
         return Ok(());
     }
     let cases = input.layout.parse(chunk, Selection::ALL, any_size)?;

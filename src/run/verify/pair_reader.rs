@@ -106,21 +106,22 @@ impl<W> PairReader<'_, W> {
         is_wanted: impl Fn(u64) -> bool,
         observer: &dyn Observer,
     ) -> Result<Chunk> {
-        let mut wanted = Chunk::default();
         let Some(file) = &mut self.answers else {
-            return Ok(wanted);
+            return Ok(Chunk::default());
         };
+        let mut wanted = file.new_chunk();
         for case in file.taken() + 1..=last_case {
-            let mut unwanted = Chunk::default();
+            let mut unwanted;
             let chunk = if is_wanted(case) {
                 &mut wanted
             } else {
+                unwanted = file.new_chunk();
                 &mut unwanted
             };
-            let start = chunk.text.len();
+            let place = chunk.len();
             file.take(self.inputs.judge(), chunk, observer)?;
             if let Some(piped) = &mut self.piped {
-                piped.check(&chunk.text[start..])?;
+                piped.check(&chunk.record_for_digest(place))?;
                 piped.check(b"\n")?;
             }
         }

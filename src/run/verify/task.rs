@@ -130,7 +130,7 @@ impl Verification<'_> {
 
     fn place_among_cases(&self, file: &CaseFile) -> Result<AnswerPlace> {
         if let Some(table) = file.layout().table() {
-            let first_records = head_records(table, file.buffer().text());
+            let first_records = head_records(table, file.buffer());
             let side = CaseSide::SameTable;
             let answers = self.answer_table(file.name(), table, &first_records, side)?;
             return Ok(AnswerPlace::OwnColumns(answers));
