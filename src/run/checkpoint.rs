@@ -2,7 +2,7 @@
 //! The file format is in `docs/long-runs.md`.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
+use std::fs;
 use std::io;
 use std::path::Path;
 
@@ -13,19 +13,22 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::digest::Digest;
 use super::identity::Identity;
+use crate::base::error::ResumeError;
 use crate::base::{Error, Result};
 
 /// The version of the checkpoint and of the shard manifest.
 pub(super) const VERSION: u32 = 2;
-/// Files of this version have the same keys, but for `checksum`.
+/// Files of this version have all the keys of later ones except `checksum`.
 const VERSION_WITHOUT_CHECKSUM: u32 = 1;
+
 /// How far a run has come.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Progress {
     /// Every case up to this one is done, or is another shard's.
     pub(crate) cases: u64,
-    /// How many rows have been written, and the job's own counts of them, such as by status.
+    /// How many rows have been written.
     pub(crate) rows: u64,
+    /// The job's own counts of those rows, such as by status.
     pub(crate) counts: BTreeMap<String, u64>,
     /// The text that had come from pipes by then, which holds at least those cases.
     pub(crate) piped: Digest,
@@ -37,6 +40,7 @@ pub(crate) struct Progress {
     pub(crate) has_footer: bool,
 }
 
+/// The file `OUT.resume`.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Checkpoint {
     pub(super) version: u32,
@@ -46,45 +50,60 @@ pub(super) struct Checkpoint {
     pub(super) output: Digest,
 }
 
-/// Reads one of our JSON side files. `None` if there is none.
-pub(super) fn read_side_file<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
-    #[derive(Deserialize)]
-    struct Envelope {
-        version: u32,
-        checksum: Option<String>,
-        #[serde(flatten)]
-        rest: Map<String, Value>,
-    }
-    let text = match std::fs::read(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        text => text.map_err(Error::reading(path.display()))?,
-    };
-    let damaged =
-        |cause: &dyn Display| Error::Usage(format!("{} is damaged: {cause}", path.display()));
-    let Envelope {
-        version,
-        checksum,
-        mut rest,
-    } = serde_json::from_slice(&text).map_err(|error| damaged(&error))?;
-    if version > VERSION {
-        return Err(Error::Usage(format!(
-            "{} has format version {version}, from a later slidemill",
-            path.display()
-        )));
-    }
-    rest.insert("version".into(), version.into());
-    match checksum {
-        None if version == VERSION_WITHOUT_CHECKSUM => {}
-        None => return Err(damaged(&"it has no checksum")),
-        Some(checksum) if checksum == checksum_of(rest.into()) => {}
-        Some(_) => return Err(damaged(&"it does not match its checksum")),
-    }
-    serde_json::from_slice(&text)
-        .map(Some)
-        .map_err(|error| damaged(&error))
+/// A *side file*, which is a checkpoint or a manifest, as far as every version has the same form.
+#[derive(Deserialize)]
+struct Envelope {
+    version: u32,
+    checksum: Option<String>,
+    #[serde(flatten)]
+    other_keys: Map<String, Value>,
 }
 
-/// The text of a side file: the keys of `contents`, and their checksum.
+impl Envelope {
+    /// What is wrong with its checksum, if anything.
+    fn checksum_fault(self) -> Option<&'static str> {
+        let Some(checksum) = self.checksum else {
+            if self.version == VERSION_WITHOUT_CHECKSUM {
+                return None;
+            }
+            return Some("it has no checksum");
+        };
+        let mut contents = self.other_keys;
+        contents.insert("version".into(), self.version.into());
+        if checksum != checksum_of(contents.into()) {
+            return Some("it does not match its checksum");
+        }
+        None
+    }
+}
+
+/// Reads a checkpoint or a manifest. Returns `None` if there is no such file.
+pub(super) fn read_side_file<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    let text = match fs::read(path) {
+        Ok(text) => text,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Err(error) => return Err(Error::reading(path.display())(error)),
+    };
+    let envelope: Envelope = serde_json::from_slice(&text).map_err(|error| damaged(path, error))?;
+    if envelope.version > VERSION {
+        let file = path.display().to_string();
+        let version = envelope.version;
+        return Err(ResumeError::LaterRecord { file, version }.into());
+    }
+    if let Some(fault) = envelope.checksum_fault() {
+        return Err(damaged(path, fault));
+    }
+    let contents = serde_json::from_slice(&text).map_err(|error| damaged(path, error))?;
+    Ok(Some(contents))
+}
+
+fn damaged(path: &Path, cause: impl ToString) -> Error {
+    let file = path.display().to_string();
+    let cause = cause.to_string();
+    ResumeError::DamagedRecord { file, cause }.into()
+}
+
+/// The text of a checkpoint or a manifest: the keys of `contents`, and their checksum.
 pub(super) fn to_json(contents: &impl Serialize) -> Vec<u8> {
     #[derive(Serialize)]
     struct Sealed<T> {
@@ -93,10 +112,8 @@ pub(super) fn to_json(contents: &impl Serialize) -> Vec<u8> {
         checksum: String,
     }
     let value = serde_json::to_value(contents).expect("a side file's keys are text or numbers");
-    let sealed = Sealed {
-        contents,
-        checksum: checksum_of(value),
-    };
+    let checksum = checksum_of(value);
+    let sealed = Sealed { contents, checksum };
     let mut text = serde_json::to_vec_pretty(&sealed).expect("it has just been made into JSON");
     text.push(b'\n');
     text

@@ -7,17 +7,58 @@ use std::time::Duration;
 
 use same_file::Handle;
 
-use super::UnfinishedRun;
-
+use super::{Shard, UnfinishedRun};
 use crate::base::disk::{Disk, RealDisk, draft_of};
+use crate::base::error::OutputError;
 use crate::base::{Error, Result};
 use crate::read::{Compression, STANDARD_INPUT};
-use crate::run::Shard;
 use crate::write::Output;
 
 /// Extensions that promise a format which results cannot be written in.
-const OTHER_FORMATS: &str = "7z arrow avro bz2 db doc docx feather h5 hdf5 htm html ipc jpg lz4 mat npy npz ods \
-    orc pdf pickle pkl png pt rds safetensors sqlite svg tar tgz xls xlsm xlsx xml xz yaml yml zip";
+const OTHER_FORMATS: &[&str] = &[
+    "7z",
+    "arrow",
+    "avro",
+    "bz2",
+    "db",
+    "doc",
+    "docx",
+    "feather",
+    "h5",
+    "hdf5",
+    "htm",
+    "html",
+    "ipc",
+    "jpg",
+    "lz4",
+    "mat",
+    "npy",
+    "npz",
+    "ods",
+    "orc",
+    "pdf",
+    "pickle",
+    "pkl",
+    "png",
+    "pt",
+    "rds",
+    "safetensors",
+    "sqlite",
+    "svg",
+    "tar",
+    "tgz",
+    "xls",
+    "xlsm",
+    "xlsx",
+    "xml",
+    "xz",
+    "yaml",
+    "yml",
+    "zip",
+];
+
+/// A path that starts with one of these may be a file that this process has open.
+const DESCRIPTOR_PATHS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"];
 
 /// A longer chain of symbolic links is taken for a loop, as it is by Linux.
 const MAX_LINKS: usize = 40;
@@ -29,7 +70,8 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(2);
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[non_exhaustive]
 pub struct Destination {
-    /// Write to FILE, which appears only when it is complete. A name that ends in .gz or .zst is compressed
+    /// Write to FILE, which appears only when it is complete. A name that ends in .gz or .zst is
+    /// compressed
     #[cfg_attr(
         feature = "cli",
         arg(short = 'o', long = "output", value_name = "FILE")
@@ -40,8 +82,8 @@ pub struct Destination {
     #[cfg_attr(feature = "cli", command(flatten))]
     pub unfinished: UnfinishedRun,
 
-    /// Take only every Nth case, starting at the Ith. The merge command joins the N parts. With --resume, a part
-    /// that is finished is skipped
+    /// Take only every Nth case, starting at the Ith. The merge command joins the N parts. With
+    /// --resume, a part that is finished is skipped
     #[cfg_attr(feature = "cli", arg(long, value_name = "I/N"))]
     pub shard: Option<Shard>,
 
@@ -90,7 +132,7 @@ impl Destination {
             .map_or(Compression::None, Compression::of_name)
     }
 
-    /// The extension that names the file's format, in lower case.
+    /// The extension that names the file's format, in lower case: `csv` for `out.CSV.gz`.
     pub(crate) fn extension(&self) -> Option<String> {
         let file = self.file.as_deref()?;
         let name = if self.compression() == Compression::None {
@@ -103,36 +145,32 @@ impl Destination {
 
     /// The format that the file's name promises, if it promises one.
     pub(crate) fn named_output(&self) -> Result<Option<Output>> {
-        match self.extension().as_deref() {
-            Some("ndjson") => Ok(Some(Output::Jsonl)),
-            Some("pq") => Ok(Some(Output::Parquet)),
-            Some(name) if Output::TABLES.contains(&name) => name.parse().map(Some),
-            Some(other) if OTHER_FORMATS.split(' ').any(|known| known == other) => {
-                Err(Error::Usage(format!(
-                    "slidemill cannot write .{other} files: name the output .csv, .tsv, .jsonl, .json or .parquet, or choose a format with --to"
-                )))
-            }
-            _ => Ok(None),
+        let Some(extension) = self.extension() else {
+            return Ok(None);
+        };
+        if OTHER_FORMATS.contains(&extension.as_str()) {
+            return Err(OutputError::UnwritableExtension { extension }.into());
         }
+        Ok(match extension.as_str() {
+            "ndjson" => Some(Output::Jsonl),
+            "pq" => Some(Output::Parquet),
+            name if Output::TABLES.contains(&name) => Some(name.parse()?),
+            _ => None,
+        })
     }
 
     /// The format that was `asked` for, or else the one that the file's name promises, or else CSV.
     pub(crate) fn output(&self, asked: Option<Output>) -> Result<Output> {
-        let output = asked.map_or_else(
-            || {
-                self.named_output()
-                    .map(|named| named.unwrap_or(Output::Csv))
-            },
-            Ok,
-        )?;
+        let output = match asked {
+            Some(output) => output,
+            None => self.named_output()?.unwrap_or(Output::Csv),
+        };
         if output == Output::Parquet {
             if !cfg!(feature = "parquet") {
-                return Err(crate::base::error::OutputError::NoParquet.into());
+                return Err(OutputError::NoParquet.into());
             }
             if self.compression() != Compression::None {
-                return Err(Error::Usage(
-                    "Parquet is compressed within, so its name cannot end in .gz or .zst".into(),
-                ));
+                return Err(OutputError::CompressedParquet.into());
             }
         }
         Ok(output)
@@ -144,36 +182,37 @@ impl Destination {
         stream: &'a mut dyn Write,
         inputs: &[PathBuf],
     ) -> Result<Place<'a>> {
-        let Some(path) = self.file.as_deref().filter(|path| *path != Path::new("-")) else {
-            return Ok(Place::Stream {
-                name: "the output".into(),
-                stream: Box::new(stream),
-            });
+        let path = match &self.file {
+            Some(path) if path != Path::new("-") => path,
+            _ => {
+                let name = "the output".into();
+                let stream = Box::new(stream);
+                return Ok(Place::Stream { name, stream });
+            }
         };
-        // A device, a FIFO or one of this process's open files must be written, not replaced.
-        let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
-            .iter()
-            .any(|start| path.starts_with(start));
-        if is_descriptor || path.metadata().is_ok_and(|data| !data.is_file()) {
+        let name = path.display().to_string();
+        if is_stream(path) {
             let device = File::options()
                 .append(true)
                 .open(path)
-                .map_err(Error::writing(path.display()))?;
-            return Ok(Place::Stream {
-                name: path.display().to_string(),
-                stream: Box::new(device),
-            });
+                .map_err(Error::writing(&name))?;
+            let stream = Box::new(device);
+            return Ok(Place::Stream { name, stream });
         }
         let target = resolved(path);
         if target.is_symlink() {
-            return Err(Error::Usage(format!(
-                "{} is a symbolic link that leads round in a loop",
-                path.display()
-            )));
+            return Err(OutputError::LinkLoop { file: name }.into());
         }
         refuse_inputs(&target, inputs)?;
         Ok(Place::File(target))
     }
+}
+
+/// Whether `path` is a device, a FIFO or one of this process's open files. Those must be written,
+/// and not replaced.
+fn is_stream(path: &Path) -> bool {
+    let is_descriptor = DESCRIPTOR_PATHS.iter().any(|start| path.starts_with(start));
+    is_descriptor || path.metadata().is_ok_and(|data| !data.is_file())
 }
 
 /// `path` with a suffix on its name.
@@ -189,29 +228,40 @@ pub(crate) fn resolved(path: &Path) -> PathBuf {
     let mut path = path.to_path_buf();
     for _ in 0..MAX_LINKS {
         let Ok(target) = path.read_link() else { break };
-        // A relative target starts from the link's folder, and an absolute one replaces the whole path.
+        // A relative target starts from the link's folder. An absolute one replaces the whole path.
         path.pop();
         path.push(target);
     }
     path
 }
 
+/// It is an error if the `output`, or a file that a run keeps beside it, is one of the `inputs`.
 fn refuse_inputs(output: &Path, inputs: &[PathBuf]) -> Result<()> {
-    let open = |path: &PathBuf| match path == Path::new(STANDARD_INPUT) {
-        true => Handle::stdin().ok(),
-        false => path.is_file().then(|| Handle::from_path(path).ok())?,
-    };
-    for path in ["", ".partial", ".resume", ".shard"].map(|suffix| beside(output, suffix)) {
-        if open(&path)
-            .is_some_and(|ours| inputs.iter().filter_map(open).any(|theirs| theirs == ours))
+    for suffix in ["", ".partial", ".resume", ".shard"] {
+        let path = beside(output, suffix);
+        let Some(written) = handle_of(&path) else {
+            continue;
+        };
+        if inputs
+            .iter()
+            .any(|input| handle_of(input).as_ref() == Some(&written))
         {
-            return Err(Error::Usage(format!(
-                "{} is an input, so it cannot be the output",
-                path.display()
-            )));
+            let file = path.display().to_string();
+            return Err(OutputError::IsAnInput { file }.into());
         }
     }
     Ok(())
+}
+
+/// What tells a regular file, or standard input, from every other file, whatever its name.
+fn handle_of(path: &Path) -> Option<Handle> {
+    if path == Path::new(STANDARD_INPUT) {
+        Handle::stdin().ok()
+    } else if path.is_file() {
+        Handle::from_path(path).ok()
+    } else {
+        None
+    }
 }
 
 /// An output that is made in one piece, and so has nothing to resume.
@@ -240,10 +290,10 @@ impl<'a> WholeOutput<'a> {
     pub(crate) fn write(self, text: impl Into<Vec<u8>>) -> Result<()> {
         let bytes = self.compression.compress(text.into());
         match self.place {
-            Place::Stream { name, mut stream } => stream
-                .write_all(&bytes)
-                .and_then(|()| stream.flush())
-                .map_err(Error::writing(name)),
+            Place::Stream { name, mut stream } => {
+                stream.write_all(&bytes).map_err(Error::writing(&name))?;
+                stream.flush().map_err(Error::writing(&name))
+            }
             Place::File(path) => RealDisk
                 .replace(&path, &bytes)
                 .map_err(Error::writing(path.display())),

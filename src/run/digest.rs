@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use crate::base::disk::Disk;
+use crate::base::error::ResumeError;
 use crate::base::{Error, Observer, Result};
 
 /// Files are hashed in blocks of this size, in parallel.
@@ -29,44 +30,65 @@ impl Digest {
         }
     }
 
+    /// The digest of an input file that has so many `bytes`. Its hash is that of the hashes of its
+    /// blocks, so it differs from the [`StreamDigest`] of the same bytes.
     pub(super) fn of_file(path: &Path, bytes: u64, observer: &dyn Observer) -> Result<Self> {
-        let hash = |(file, buffer): &mut (io::Result<File>, Vec<u8>), block: u64| {
+        let hash_block = |reader: &mut BlockReader, number: u64| -> Result<[u8; 8]> {
             observer.check()?;
-            buffer.resize(BLOCK.min(bytes - block * BLOCK) as usize, 0);
-            let file = file
-                .as_mut()
-                .map_err(|error| io::Error::new(error.kind(), error.to_string()));
-            let read = file.and_then(|file| {
-                file.seek(SeekFrom::Start(block * BLOCK))
-                    .and_then(|_| file.read_exact(buffer))
-            });
-            read.map(|()| xxh3_64(buffer).to_le_bytes())
-                .map_err(Error::reading(path.display()))
+            let start = number * BLOCK;
+            let length = BLOCK.min(bytes - start) as usize;
+            let block = reader
+                .read(path, start, length)
+                .map_err(Error::reading(path.display()))?;
+            Ok(xxh3_64(block).to_le_bytes())
         };
-        let blocks = (0..bytes.div_ceil(BLOCK))
+        let hashes: Vec<[u8; 8]> = (0..bytes.div_ceil(BLOCK))
             .into_par_iter()
-            .map_init(|| (File::open(path), Vec::new()), hash);
-        Ok(Self::new(
-            bytes,
-            xxh3_64(blocks.collect::<Result<Vec<_>>>()?.as_flattened()),
-        ))
+            .map_init(BlockReader::default, hash_block)
+            .collect::<Result<_>>()?;
+        Ok(Self::new(bytes, xxh3_64(hashes.as_flattened())))
     }
 }
 
-/// The digest of bytes as they pass. It can also check that they start with what an earlier run saw.
+/// One thread's own handle on a file, and its own buffer.
+#[derive(Default)]
+struct BlockReader {
+    file: Option<File>,
+    buffer: Vec<u8>,
+}
+
+impl BlockReader {
+    /// Reads a block of the file at `path`, which the first call opens.
+    fn read(&mut self, path: &Path, start: u64, length: usize) -> io::Result<&[u8]> {
+        let file = match &mut self.file {
+            Some(file) => file,
+            None => self.file.insert(File::open(path)?),
+        };
+        self.buffer.resize(length, 0);
+        file.seek(SeekFrom::Start(start))?;
+        file.read_exact(&mut self.buffer)?;
+        Ok(&self.buffer)
+    }
+}
+
+/// The digest of bytes as they pass. It can also check that they start with what an earlier run
+/// saw.
 #[derive(Default)]
 pub(crate) struct StreamDigest {
     hasher: Xxh3Default,
     bytes: u64,
+    /// The digest of what the earlier run saw, until so many bytes have passed.
     expected: Option<Digest>,
 }
 
 impl StreamDigest {
+    /// For a pipe that has given an earlier run the bytes with this `digest`.
     pub(crate) fn expecting(digest: &Digest) -> Self {
-        Self {
-            expected: Some(digest.clone()).filter(|digest| digest.bytes > 0),
-            ..Self::default()
+        let mut stream = Self::default();
+        if digest.bytes > 0 {
+            stream.expected = Some(digest.clone());
         }
+        stream
     }
 
     /// The digest of all that `file` has. `path` is for an error.
@@ -76,51 +98,48 @@ impl StreamDigest {
         disk: &dyn Disk,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let (mut digest, mut buffer) = (Self::default(), vec![0; BLOCK as usize]);
-        while let length @ 1.. = disk
-            .read(&mut file, &mut buffer)
-            .map_err(Error::reading(path.display()))?
-        {
+        let mut digest = Self::default();
+        let mut buffer = vec![0; BLOCK as usize];
+        loop {
+            let length = disk
+                .read(&mut file, &mut buffer)
+                .map_err(Error::reading(path.display()))?;
+            if length == 0 {
+                return Ok(digest);
+            }
             digest.update(&buffer[..length]);
             observer.check()?;
         }
-        Ok(digest)
+    }
+
+    /// Adds bytes to a digest that expects none in particular.
+    pub(super) fn update(&mut self, bytes: &[u8]) {
+        self.hasher.update(bytes);
+        self.bytes += bytes.len() as u64;
     }
 
     /// Adds text from a pipe. It is an error if an earlier run read something else there.
-    pub(crate) fn check(&mut self, bytes: &[u8]) -> Result<()> {
-        if self.update(bytes) {
-            Ok(())
-        } else {
-            Err(pipe_changed())
+    pub(crate) fn check(&mut self, mut bytes: &[u8]) -> Result<()> {
+        if let Some(expected) = &self.expected
+            && expected.bytes <= self.bytes + bytes.len() as u64
+        {
+            let (last_expected, later) = bytes.split_at((expected.bytes - self.bytes) as usize);
+            self.update(last_expected);
+            if self.expected.take() != Some(self.digest()) {
+                return Err(ResumeError::PipeChanged.into());
+            }
+            bytes = later;
         }
+        self.update(bytes);
+        Ok(())
     }
 
     /// Refuses a pipe that has given less than it gave an earlier run.
     pub(crate) fn confirm(&self) -> Result<()> {
-        if self.is_confirmed() {
-            Ok(())
-        } else {
-            Err(pipe_changed())
+        if !self.is_confirmed() {
+            return Err(ResumeError::PipeChanged.into());
         }
-    }
-
-    /// Returns false if the bytes are not the expected ones.
-    pub(super) fn update(&mut self, bytes: &[u8]) -> bool {
-        let due = self
-            .expected
-            .as_ref()
-            .map_or(u64::MAX, |expected| expected.bytes - self.bytes);
-        let (before, after) = bytes.split_at(due.min(bytes.len() as u64) as usize);
-        self.hasher.update(before);
-        self.bytes += before.len() as u64;
-        match self
-            .expected
-            .take_if(|expected| expected.bytes == self.bytes)
-        {
-            Some(expected) => expected == self.digest() && self.update(after),
-            None => true,
-        }
+        Ok(())
     }
 
     /// Whether all the expected bytes have passed.
@@ -128,13 +147,12 @@ impl StreamDigest {
         self.expected.is_none()
     }
 
+    /// How many bytes have passed.
+    pub(super) fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
     pub(crate) fn digest(&self) -> Digest {
         Digest::new(self.bytes, self.hasher.digest())
     }
-}
-
-fn pipe_changed() -> Error {
-    Error::Usage(
-        "cannot resume: the piped input has changed; --restart discards the unfinished run".into(),
-    )
 }

@@ -1,9 +1,10 @@
 //! What makes two runs the same, so that one may resume the other or be merged with it.
 //!
-//! Checkpoints and manifests store an identity. So a key or a value that a release has written must not change.
+//! Checkpoints and manifests store an identity. So a key or a value that a release has written
+//! must not change.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -16,10 +17,13 @@ use crate::base::{Error, Observer, OptionName, Result};
 use crate::read::{CaseFile, DataFile, Hints, Input, file_size};
 use crate::write::Output;
 
+/// The stored keys of the command and of the time limit.
 const COMMAND: &str = "the command";
 const TIME_LIMIT: &str = "--time-limit";
 /// The stored value of a flag that takes none.
 pub(super) const SWITCH: &str = "given";
+/// What a message shows as the value of an option that a run lacks.
+const NOT_GIVEN: &str = "not given";
 
 /// All that the results of a run depend on.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,8 +36,8 @@ pub(crate) struct Identity {
 }
 
 impl Identity {
-    /// The identity of a `command` with these `options`. An option whose default depends on the release, or on
-    /// another option, must have been filled in.
+    /// The identity of a `command` with these `options`. An option whose default depends on the
+    /// release, or on another option, must have been filled in.
     pub(super) fn new(command: &str, options: &impl Serialize) -> Self {
         let mut identity = Self::of_command(command);
         for (flag, given) in given_options(options) {
@@ -45,6 +49,7 @@ impl Identity {
         identity
     }
 
+    /// The identity of a `command` with no options.
     pub(super) fn of_command(command: &str) -> Self {
         let mut identity = Self::default();
         identity.set(COMMAND, Some(command));
@@ -78,8 +83,8 @@ impl Identity {
         }
     }
 
-    /// Records what the rows take from an `input` besides its contents. `names_files` says whether a column has
-    /// the names of its files.
+    /// Records what the rows take from an `input` besides its contents. `names_files` says whether
+    /// a column has the names of its files.
     pub(super) fn set_input(&mut self, input: &Input, names_files: bool) -> Result<()> {
         let files = input.data_files()?;
         if names_files {
@@ -90,6 +95,7 @@ impl Identity {
         Ok(())
     }
 
+    /// Records the paths of some files under this `key`.
     pub(super) fn set_file_names(&mut self, key: &str, files: &[DataFile]) {
         let names: Vec<_> = files
             .iter()
@@ -107,7 +113,8 @@ impl Identity {
         }
     }
 
-    /// Sets what the input's files state that version 0.1 passed over, so that its rows are not mixed with today's.
+    /// Records what the input's files state that version 0.1 passed over, so that the rows of
+    /// that version are not mixed with rows that heed it.
     pub(super) fn set_new_readings(
         &mut self,
         input: &Input,
@@ -118,7 +125,8 @@ impl Identity {
         let quiet = Relay::new(observer, |_| false);
         // That version read no folders, and a pipe cannot be read twice.
         for path in input.files.iter().filter(|path| path.is_file()) {
-            let file = CaseFile::at(&DataFile::new(path.clone()), hints, &resources.disk, &quiet)?;
+            let data_file = DataFile::new(path.clone());
+            let file = CaseFile::at(&data_file, hints, &resources.disk, &quiet)?;
             if let Some((what, how)) = file.new_reading() {
                 self.set(what, Some(how));
             }
@@ -126,14 +134,12 @@ impl Identity {
         Ok(())
     }
 
-    /// Whether it has at least the time limit of an `earlier` run, and so would finish all that that did.
-    pub(super) fn allows_as_long(&self, earlier: &Self) -> bool {
-        let seconds = |run: &Self| {
-            run.options
-                .get(TIME_LIMIT)
-                .and_then(|limit| limit.parse().ok())
-        };
-        seconds(self).unwrap_or(f64::INFINITY) >= seconds(earlier).unwrap_or(f64::INFINITY)
+    /// The time limit in seconds, which is infinite if there is none.
+    fn time_limit(&self) -> f64 {
+        let limit = self.options.get(TIME_LIMIT);
+        limit
+            .and_then(|seconds| seconds.parse().ok())
+            .unwrap_or(f64::INFINITY)
     }
 
     /// The same run with no time limit. A limit only decides which cases are given up.
@@ -158,45 +164,54 @@ impl Identity {
             .num_threads(threads)
             .build()
             .map_err(Error::no_thread)?;
-        let digest = |path: &PathBuf| {
-            file_size(path)?
-                .map(|bytes| Digest::of_file(path, bytes, observer))
-                .transpose()
+        let digests = || {
+            paths
+                .iter()
+                .map(|path| digest_of_input(path, observer))
+                .collect::<Result<_>>()
         };
-        self.inputs = pool.install(|| paths.iter().map(digest).collect::<Result<_>>())?;
+        self.inputs = pool.install(digests)?;
         Ok(())
     }
 
-    /// How this differs from an `earlier` run, if it does.
+    /// Why this run cannot go on from an `earlier` one, if it cannot. It may have a longer time
+    /// limit, since it then finishes every case that the earlier run finished.
+    pub(super) fn obstacle_to_resuming(&self, earlier: &Self) -> Option<String> {
+        if self.time_limit() >= earlier.time_limit() {
+            self.without_time_limit()
+                .difference(&earlier.without_time_limit())
+        } else {
+            self.difference(earlier)
+        }
+    }
+
+    /// The first way in which this differs from an `earlier` run, if it does.
     pub(super) fn difference(&self, earlier: &Self) -> Option<String> {
-        let mut options = self.options.keys().chain(earlier.options.keys());
-        if let Some(option) =
-            options.find(|option| self.options.get(*option) != earlier.options.get(*option))
-        {
-            let value = |run: &Self| {
-                run.options
-                    .get(option)
-                    .cloned()
-                    .unwrap_or("not given".into())
-            };
+        for option in self.options.keys().chain(earlier.options.keys()) {
+            let old = earlier.options.get(option);
+            let new = self.options.get(option);
+            if old != new {
+                let old = old.map_or(NOT_GIVEN, String::as_str);
+                let new = new.map_or(NOT_GIVEN, String::as_str);
+                return Some(format!("{option} was {old} and is now {new}"));
+            }
+        }
+        let old_count = earlier.inputs.len();
+        let new_count = self.inputs.len();
+        if old_count != new_count {
             return Some(format!(
-                "{option} was {} and is now {}",
-                value(earlier),
-                value(self)
+                "there were {old_count} inputs and are now {new_count}"
             ));
         }
-        if self.inputs.len() != earlier.inputs.len() {
-            return Some(format!(
-                "there were {} inputs and are now {}",
-                earlier.inputs.len(),
-                self.inputs.len()
-            ));
-        }
-        let changed = self
-            .inputs
-            .iter()
-            .zip(&earlier.inputs)
-            .position(|(ours, theirs)| ours != theirs)?;
+        let changed = (0..new_count).find(|&place| self.inputs[place] != earlier.inputs[place])?;
         Some(format!("input {} has changed", changed + 1))
     }
+}
+
+/// The digest of an input, unless it is a pipe.
+fn digest_of_input(path: &Path, observer: &dyn Observer) -> Result<Option<Digest>> {
+    let Some(bytes) = file_size(path)? else {
+        return Ok(None);
+    };
+    Ok(Some(Digest::of_file(path, bytes, observer)?))
 }

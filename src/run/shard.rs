@@ -6,18 +6,18 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use crate::base::error::ValueError;
-use crate::read::Selection;
-use crate::write::Framing;
 use serde::{Deserialize, Serialize};
 
-use super::checkpoint::{Progress, read_side_file};
+use super::checkpoint::{Progress, VERSION, read_side_file};
+use super::destination::{beside, resolved};
 use super::digest::{Digest, StreamDigest};
 use super::identity::Identity;
 use crate::base::disk::RealDisk;
+use crate::base::error::{ResumeError, ValueError};
 use crate::base::{Error, Observer, Result};
 use crate::engine::solver::Status;
-use crate::run::destination::{beside, resolved};
+use crate::read::Selection;
+use crate::write::Framing;
 
 /// Shard `I` of `N` takes cases `I`, `I + N`, `I + 2N` and so on, so shares are even however hard
 /// the cases are, and need no count in advance. It parses from `I/N`.
@@ -41,7 +41,8 @@ impl Shard {
         })
     }
 
-    /// Its records among those that follow case `before`, but for those up to case `done`.
+    /// Which records are its own in a chunk that starts after case `before`. Those up to case
+    /// `done` are left out.
     pub(crate) fn selection(self, before: u64, done: u64) -> Selection {
         let first = self.first_after(before.max(done));
         Selection {
@@ -52,7 +53,11 @@ impl Shard {
 
     /// Its first case after case `done`.
     pub(crate) fn first_after(self, done: u64) -> u64 {
-        done + 1 + (self.index - 1 + self.count - done % self.count) % self.count
+        // The shards take turns, which are numbered from 0.
+        let own_turn = self.index - 1;
+        let next_turn = done % self.count;
+        let wait = (own_turn + self.count - next_turn) % self.count;
+        done + 1 + wait
     }
 }
 
@@ -60,13 +65,13 @@ impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match text
-            .split_once('/')
-            .map(|(index, count)| (index.trim().parse(), count.trim().parse()))
+        if let Some((index, count)) = text.split_once('/')
+            && let Ok(index) = index.trim().parse()
+            && let Ok(count) = count.trim().parse()
         {
-            Some((Ok(index), Ok(count))) => Self::new(index, count),
-            _ => Err(ValueError::NotShard { text: text.into() }.into()),
+            return Self::new(index, count);
         }
+        Err(ValueError::NotShard { text: text.into() }.into())
     }
 }
 
@@ -100,50 +105,74 @@ impl From<Framing> for StoredFraming {
     }
 }
 
-/// The file `PART.shard`.
+/// The file `PART.shard`, which describes the finished output `PART` of one shard.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Manifest {
     pub(super) version: u32,
     pub(crate) shard: Shard,
     pub(crate) rows: u64,
-    /// The job's counts of those rows, which decide its exit code. The first release did not record them.
+    /// The job's counts of those rows, which decide its exit code. The first release did not
+    /// record them.
     pub(super) counts: Option<BTreeMap<String, u64>>,
     pub(crate) framing: StoredFraming,
-    /// What is the same in all shards of a run: its options and files, what came from pipes, and
-    /// how many cases there were.
+    /// The options and files of the run, which are the same for all its shards.
     pub(crate) identity: Identity,
+    /// All that came from pipes.
     pub(super) piped: Digest,
+    /// How many cases the whole run has, in all its shards.
     pub(crate) cases: u64,
     /// The part as it is on disk.
     pub(super) file: Digest,
 }
 
 impl Manifest {
+    /// The manifest of a shard that has finished with this `progress`, and written this `file`.
+    pub(super) fn new(
+        shard: Shard,
+        identity: &Identity,
+        progress: &Progress,
+        framing: Framing,
+        file: Digest,
+    ) -> Self {
+        Self {
+            version: VERSION,
+            shard,
+            rows: progress.rows,
+            counts: Some(progress.counts.clone()),
+            framing: framing.into(),
+            identity: identity.clone(),
+            piped: progress.piped.clone(),
+            cases: progress.cases,
+            file,
+        }
+    }
+
     pub(crate) fn path(part: &Path) -> PathBuf {
         beside(part, ".shard")
     }
 
+    /// Reads the manifest of a `part`. It is an error if there is none.
     pub(crate) fn of(part: &Path) -> Result<Self> {
         // A part that was written through a link has its manifest beside the link's target.
         let mut path = Self::path(&resolved(part));
         if !path.exists() {
             path = Self::path(part);
         }
-        let missing = || {
-            Error::Usage(format!(
-                "{} is not a finished shard: there is no {}",
-                part.display(),
-                path.display()
-            ))
+        let Some(manifest) = read_side_file::<Self>(&path)? else {
+            let part = part.display().to_string();
+            let manifest = path.display().to_string();
+            return Err(ResumeError::NoManifest { part, manifest }.into());
         };
-        let manifest: Self = read_side_file(&path)?.ok_or_else(missing)?;
-        let is_sound = (1..=manifest.shard.count).contains(&manifest.shard.index)
-            && !matches!(manifest.framing, StoredFraming::Lines { lines: 0, .. });
-        if is_sound {
-            Ok(manifest)
-        } else {
-            Err(Error::Usage(format!("{} is damaged", path.display())))
+        if !manifest.is_possible() {
+            let file = path.display().to_string();
+            return Err(ResumeError::ImpossibleManifest { file }.into());
         }
+        Ok(manifest)
+    }
+
+    fn is_possible(&self) -> bool {
+        let has_empty_rows = matches!(self.framing, StoredFraming::Lines { lines: 0, .. });
+        (1..=self.shard.count).contains(&self.shard.index) && !has_empty_rows
     }
 
     /// Whether `part` is still the file that this describes.
@@ -152,15 +181,24 @@ impl Manifest {
         Ok(StreamDigest::of(file, part, &RealDisk, observer)?.digest() == self.file)
     }
 
-    /// The progress of its finished run, if a run of `shard` with this `identity` would only repeat that.
+    /// The progress of its finished run, if a run of `shard` with this `identity` would only
+    /// repeat that.
     pub(super) fn progress_for(&self, shard: Shard, identity: &Identity) -> Option<Progress> {
         let counts = self.counts.clone()?;
-        let is_same = match counts.contains_key(Status::GaveUp.name()) {
-            true => *identity == self.identity,
-            false => identity.without_time_limit() == self.identity.without_time_limit(),
-        };
         // A pipe cannot be compared with an earlier one without being used up.
-        (is_same && shard == self.shard && !identity.has_pipe()).then(|| Progress {
+        if shard != self.shard || identity.has_pipe() {
+            return None;
+        }
+        // The time limit has had no effect unless a case was given up.
+        let is_same_run = if counts.contains_key(Status::GaveUp.name()) {
+            *identity == self.identity
+        } else {
+            identity.without_time_limit() == self.identity.without_time_limit()
+        };
+        if !is_same_run {
+            return None;
+        }
+        Some(Progress {
             cases: self.cases,
             rows: self.rows,
             counts,
@@ -176,13 +214,15 @@ impl Manifest {
                 self.shard, other.shard
             ));
         }
-        let is_same =
-            (&self.piped, self.cases, self.framing) == (&other.piped, other.cases, other.framing);
         // One shard may have been resumed with a longer time limit than the others needed.
-        let difference = self
-            .identity
-            .without_time_limit()
-            .difference(&other.identity.without_time_limit());
-        difference.or((!is_same).then(|| "the input has changed".into()))
+        let ours = self.identity.without_time_limit();
+        let theirs = other.identity.without_time_limit();
+        if let Some(difference) = ours.difference(&theirs) {
+            return Some(difference);
+        }
+        if self.piped != other.piped || self.cases != other.cases || self.framing != other.framing {
+            return Some("the input has changed".into());
+        }
+        None
     }
 }

@@ -26,6 +26,19 @@ mistakes! {
             "{file}: case {case} is {status}, which judge text cannot say: leave ", Effort,
             " out or use ", To.set_to("csv")
         ),
+        /// The output's name promises a format that results cannot be written in.
+        UnwritableExtension { extension: String } => message!(
+            "slidemill cannot write .{extension} files: name the output .csv, .tsv, .jsonl, .json",
+            " or .parquet, or choose a format with ", To
+        ),
+        /// The output is a symbolic link that leads to no file, however far it is followed.
+        LinkLoop { file: String } =>
+            message!("{file} is a symbolic link that leads round in a loop"),
+        /// The output, or a file that is kept beside it, would overwrite an input.
+        IsAnInput { file: String } => message!("{file} is an input, so it cannot be the output"),
+        /// The name of a Parquet output asks for the whole file to be compressed.
+        CompressedParquet =>
+            message!("Parquet is compressed within, so its name cannot end in .gz or .zst"),
         /// Parquet is asked of a build without that feature.
         NoParquet => message!("this slidemill was built without the feature for Parquet"),
     }
