@@ -298,3 +298,49 @@ fn uuid(bytes: &[u8]) -> String {
     let groups = [0..4, 4..6, 6..8, 8..10, 10..16];
     groups.map(|group| hexadecimal(&bytes[group])).join("-")
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use arrow_array::{Date32Array, Float32Array, Float64Array, StringArray};
+
+    use super::*;
+
+    fn cells_of(array: impl Array + 'static) -> Vec<String> {
+        let field = Arc::new(Field::new("own", array.data_type().clone(), true));
+        let rows: Vec<usize> = (0..array.len()).collect();
+        let mut cells = Vec::new();
+        visit_as_json(&[(field, Arc::new(array))], &rows, &mut |value, _| {
+            cells.push(String::from_utf8_lossy(value).into_owned());
+        })
+        .unwrap();
+        cells
+    }
+
+    #[test]
+    fn floats_have_the_fewest_digits_of_their_own_width() {
+        let wide = Float64Array::from(vec![1.0, 1e9, 1e10, 1e-6, f64::NEG_INFINITY]);
+        assert_eq!(
+            cells_of(wide),
+            ["1.0", "1000000000.0", "1.0e10", "1.0e-6", r#""-inf""#]
+        );
+        assert_eq!(cells_of(Float32Array::from(vec![0.1])), ["0.1"]);
+    }
+
+    #[test]
+    fn every_character_of_a_string_is_escaped_if_json_needs_that() {
+        for character in '\0'..='é' {
+            let text = format!("a{character}");
+            let expected = serde_json::to_string(&text).unwrap();
+            let strings = StringArray::from(vec![Some("plain"), None, Some(&text)]);
+            assert_eq!(cells_of(strings), [r#""plain""#, "null", &expected]);
+        }
+    }
+
+    #[test]
+    fn a_slice_of_dates_has_its_own_rows() {
+        let dates = Date32Array::from(vec![Some(0), Some(1), None, Some(3)]);
+        assert_eq!(cells_of(dates.slice(1, 2)), [r#""1970-01-02""#, "null"]);
+    }
+}

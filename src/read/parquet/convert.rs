@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Int64Type, IntervalDayTimeType, IntervalYearMonthType};
-use arrow_array::{Array, ArrayRef, BooleanArray, FixedSizeBinaryArray, new_null_array};
+use arrow_array::types::{IntervalDayTimeType, IntervalYearMonthType};
+use arrow_array::{Array, ArrayRef, FixedSizeBinaryArray, new_null_array};
 use arrow_cast::{CastOptions, cast, cast_with_options};
 use arrow_schema::{ArrowError, DataType, Field, IntervalUnit};
-use arrow_select::nullif::nullif;
 
 use super::meaning::Meaning;
 use super::nesting::{leaves, map_arrays};
-use super::times::{Instant, Interval};
-use crate::base::{Error, Result};
+use super::times::{Instant, Interval, ticks_of};
+use crate::base::Result;
+use crate::base::error::ParquetError;
 
 /// The values of a column in its `held` type. It is an error if that would change one.
 pub(crate) fn conformed(array: &ArrayRef, held: &Field) -> Result<ArrayRef> {
@@ -22,115 +22,100 @@ pub(crate) fn conformed(array: &ArrayRef, held: &Field) -> Result<ArrayRef> {
     if array.data_type().is_null() {
         return Ok(new_null_array(held.data_type(), array.len()));
     }
-    let exact = || {
-        let strict = CastOptions {
-            safe: false,
-            ..CastOptions::default()
-        };
-        let array = with_held_leaves(array, held).ok()?;
-        let converted = cast_with_options(&array, held.data_type(), &strict).ok()?;
-        // Nothing casts back to the null type, and no null is changed by a cast.
-        let field = Field::new("", array.data_type().clone(), true);
-        if leaves(&field).iter().any(|leaf| leaf.data_type().is_null()) {
-            return Some(converted);
-        }
-        let back = cast_with_options(&converted, array.data_type(), &strict).ok()?;
-        (back == array).then_some(converted)
+    if let Ok(array) = with_held_leaves(array, held)
+        && let Some(converted) = exact_cast(&array, held.data_type())
+    {
+        return Ok(converted);
+    }
+    let mistake = ParquetError::MixedValues {
+        column: held.name().clone(),
+        first_type: Meaning::type_name(held),
+        other_type: array.data_type().to_string(),
     };
-    exact().ok_or_else(|| {
-        Error::Usage(format!(
-            "the column {:?} has both {} and {} values, but Parquet gives it one type: use --to csv or jsonl",
-            held.name(),
-            Meaning::type_name(held),
-            array.data_type()
-        ))
-    })
+    Err(mistake.into())
 }
 
-/// The values in another type. One that would change is null.
-pub(crate) fn with_nulls_for_misfits(array: &ArrayRef, data_type: &DataType) -> ArrayRef {
-    let convert = || {
-        let converted = cast(array, data_type)?;
-        let back = cast(&converted, array.data_type())?;
-        let has_changed =
-            (0..array.len()).map(|row| Some(*back.slice(row, 1) != *array.slice(row, 1)));
-        nullif(&converted, &BooleanArray::from_iter(has_changed))
+/// The values in another type, if casting them back gives the same values again.
+fn exact_cast(array: &ArrayRef, data_type: &DataType) -> Option<ArrayRef> {
+    let converted = strict_cast(array, data_type)?;
+    // Nothing casts back to the null type, and no null is changed by a cast.
+    let field = unnamed_field(array);
+    if leaves(&field).iter().any(|leaf| leaf.data_type().is_null()) {
+        return Some(converted);
+    }
+    let back = strict_cast(&converted, array.data_type())?;
+    if &back != array {
+        return None;
+    }
+    Some(converted)
+}
+
+/// The values in another type, unless one of them is out of its range or cannot be parsed.
+pub(crate) fn strict_cast(array: &ArrayRef, data_type: &DataType) -> Option<ArrayRef> {
+    // A cast that Arrow calls safe makes such a value null.
+    let options = CastOptions {
+        safe: false,
+        ..CastOptions::default()
     };
-    convert().unwrap_or_else(|_| new_null_array(data_type, array.len()))
+    cast_with_options(array, data_type, &options).ok()
 }
 
-/// A warning about rows of this column that slidemill 0.1 has written, if it could not hold every value.
-pub(crate) fn warning_of_first_release(held: &Field) -> Option<String> {
-    let loss = leaves(held)
-        .into_iter()
-        .find_map(|leaf| match Meaning::of(leaf)? {
-            Meaning::Int96 | Meaning::UtcInt96 => {
-                Some("any time before 1677 or after 2262 is wrong")
-            }
-            Meaning::Interval => Some("intervals have lost their months"),
-            _ => None,
-        })?;
-    Some(format!(
-        "slidemill 0.1 wrote some rows of the column {:?}, in which {loss}: run those cases again to mend that",
-        held.name()
-    ))
+fn unnamed_field(array: &ArrayRef) -> Field {
+    Field::new("", array.data_type().clone(), true)
 }
 
-/// slidemill 0.1 held labels in dictionaries, and INT96 and intervals in Arrow's own types.
+/// Converts the leaves that slidemill 0.1 held in another way than the field `held` does. It held
+/// labels in dictionaries, and INT96 and intervals in Arrow's own types.
 fn with_held_leaves(array: &ArrayRef, held: &Field) -> Result<ArrayRef, ArrowError> {
     let held_leaves = leaves(held);
-    let field = Field::new("", array.data_type().clone(), true);
-    let (_, array) = map_arrays(&field, array, |number, values| {
+    let (_, converted) = map_arrays(&unnamed_field(array), array, |number, values| {
         let meaning = held_leaves.get(number).and_then(|leaf| Meaning::of(leaf));
-        match (values.data_type(), meaning) {
-            (DataType::Dictionary(_, labels), _) => cast(values, labels),
-            (DataType::Timestamp(unit, _), Some(Meaning::Int96 | Meaning::UtcInt96)) => {
-                let ticks = cast(values, &DataType::Int64)?;
-                let ticks = ticks.as_primitive::<Int64Type>();
-                twelve_bytes(
-                    ticks
-                        .iter()
-                        .map(|ticks| Some(Instant::of_ticks(ticks?, *unit).to_int96())),
-                )
-            }
-            (DataType::Interval(IntervalUnit::DayTime), Some(Meaning::Interval)) => twelve_bytes(
-                values
-                    .as_primitive::<IntervalDayTimeType>()
-                    .iter()
-                    .map(|interval| {
-                        let interval = interval?;
-                        let milliseconds = interval.milliseconds as u32;
-                        Some(
-                            Interval {
-                                months: 0,
-                                days: interval.days,
-                                milliseconds,
-                            }
-                            .to_bytes(),
-                        )
-                    }),
-            ),
-            (DataType::Interval(IntervalUnit::YearMonth), Some(Meaning::Interval)) => {
-                let months = values.as_primitive::<IntervalYearMonthType>().iter();
-                twelve_bytes(months.map(|months| {
-                    Some(
-                        Interval {
-                            months: months?,
-                            days: 0,
-                            milliseconds: 0,
-                        }
-                        .to_bytes(),
-                    )
-                }))
-            }
-            _ => Ok(values.clone()),
-        }
+        held_leaf(values, meaning)
     })?;
-    Ok(array)
+    Ok(converted)
 }
 
-fn twelve_bytes(cells: impl Iterator<Item = Option<[u8; 12]>>) -> Result<ArrayRef, ArrowError> {
-    Ok(Arc::new(
-        FixedSizeBinaryArray::try_from_sparse_iter_with_size(cells, 12)?,
-    ))
+fn held_leaf(values: &ArrayRef, meaning: Option<Meaning>) -> Result<ArrayRef, ArrowError> {
+    match (values.data_type(), meaning) {
+        (DataType::Dictionary(_, labels), _) => cast(values, labels),
+        (DataType::Timestamp(unit, _), Some(Meaning::Int96 | Meaning::UtcInt96)) => {
+            let ticks = ticks_of(values);
+            twelve_bytes(values, |row| {
+                Instant::of_ticks(ticks[row], *unit).to_int96()
+            })
+        }
+        (DataType::Interval(IntervalUnit::DayTime), Some(Meaning::Interval)) => {
+            let intervals = values.as_primitive::<IntervalDayTimeType>();
+            twelve_bytes(values, |row| {
+                let interval = Interval {
+                    months: 0,
+                    days: intervals.value(row).days,
+                    milliseconds: intervals.value(row).milliseconds as u32,
+                };
+                interval.to_bytes()
+            })
+        }
+        (DataType::Interval(IntervalUnit::YearMonth), Some(Meaning::Interval)) => {
+            let months = values.as_primitive::<IntervalYearMonthType>();
+            twelve_bytes(values, |row| {
+                let interval = Interval {
+                    months: months.value(row),
+                    days: 0,
+                    milliseconds: 0,
+                };
+                interval.to_bytes()
+            })
+        }
+        _ => Ok(values.clone()),
+    }
+}
+
+/// A column that is null where `values` is, and has what `bytes_of` gives for each other row.
+fn twelve_bytes(
+    values: &ArrayRef,
+    bytes_of: impl Fn(usize) -> [u8; 12],
+) -> Result<ArrayRef, ArrowError> {
+    let cells = (0..values.len()).map(|row| values.is_valid(row).then(|| bytes_of(row)));
+    let array = FixedSizeBinaryArray::try_from_sparse_iter_with_size(cells, 12)?;
+    Ok(Arc::new(array))
 }

@@ -1,9 +1,13 @@
-//! The Arrow schema that many writers put in a Parquet file's footer. It gives each column a *hint* of what
-//! Parquet's own types cannot say, such as a time zone, or that the column is categorical.
+//! The Arrow schema that many writers put in a Parquet file's footer. It gives each column a *hint*
+//! of what Parquet's own types cannot say, such as a time zone, or that the column is categorical.
 //!
-//! polars notes integers of 128 bits there, which the Arrow crates can neither read nor write. So their width is
-//! changed to 64 in the encoded schema before it is parsed, and back again after it is encoded.
+//! polars notes integers of 128 bits there, which the Arrow crates can neither read nor write. So
+//! their width is changed to 64 in the encoded schema before it is parsed, and back again after it
+//! is encoded.
 
+use std::fmt::Display;
+
+use arrow_ipc::convert::try_fb_to_schema;
 use arrow_schema::{ArrowError, DataType, Field, Schema};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use parquet::arrow::encode_arrow_schema;
@@ -14,64 +18,81 @@ use super::nesting::{leaves, map_fields};
 /// An encoded schema may start with this mark, and then its length in four bytes.
 const CONTINUATION: [u8; 4] = [0xff; 4];
 
-/// Where the width of each leaf is in an encoded schema, if that leaf is an integer.
-type Widths = Vec<Option<usize>>;
+/// For each leaf of a column that is an integer, the place of its width in an encoded schema.
+type WidthPlaces = Vec<Option<usize>>;
 
-pub(crate) fn decode(text: &str) -> Result<Schema, ArrowError> {
+/// Reads the hints from their text in a footer.
+pub(super) fn decode(text: &str) -> Result<Schema, ArrowError> {
     let mut bytes = BASE64_STANDARD.decode(text).map_err(invalid)?;
     let message = message_in(&mut bytes);
-    let mut are_wide = Vec::new();
-    for columns in widths_of_columns(message)? {
-        let wide = Vec::from_iter(
-            columns
-                .into_iter()
-                .map(|place| place.filter(|&place| message[place] == 128)),
-        );
-        for &place in wide.iter().flatten() {
-            message[place] = 64;
-        }
-        are_wide.push(wide);
+    let mut wide_leaves_of_columns = Vec::new();
+    for places in width_places_of_columns(message)? {
+        wide_leaves_of_columns.push(narrow_widths(message, &places));
     }
-    let schema = arrow_ipc::convert::try_fb_to_schema(schema_in(message)?)?;
+    let narrowed = try_fb_to_schema(schema_in(message)?)?;
     let mut fields = Vec::new();
-    for (field, wide) in schema.fields().iter().zip(are_wide) {
+    for (field, wide_leaves) in narrowed.fields().iter().zip(wide_leaves_of_columns) {
         fields.push(map_fields(field, |number, leaf| {
-            if wide.get(number).is_none_or(Option::is_none) {
-                return leaf.clone();
-            }
-            let meaning = if leaf.data_type().is_signed_integer() {
-                Meaning::Int128
+            if wide_leaves.contains(&number) {
+                as_wide_integer(leaf)
             } else {
-                Meaning::UInt128
-            };
-            meaning.mark(leaf.clone().with_data_type(DataType::FixedSizeBinary(16)))
+                leaf.clone()
+            }
         }));
     }
-    Ok(Schema::new_with_metadata(fields, schema.metadata().clone()))
+    Ok(Schema::new_with_metadata(
+        fields,
+        narrowed.metadata().clone(),
+    ))
 }
 
-pub(crate) fn encode(schema: &Schema) -> Result<String, ArrowError> {
-    let narrowed = |_, leaf: &Field| match Meaning::of(leaf) {
-        Some(Meaning::Int128) => Meaning::unmark(leaf.clone()).with_data_type(DataType::Int64),
-        Some(Meaning::UInt128) => Meaning::unmark(leaf.clone()).with_data_type(DataType::UInt64),
-        _ => leaf.clone(),
+/// Changes each width of 128 at these `places` to 64, and returns the numbers of those leaves.
+fn narrow_widths(message: &mut [u8], places: &WidthPlaces) -> Vec<usize> {
+    let mut wide_leaves = Vec::new();
+    let mut wide_places = Vec::new();
+    for (leaf, &place) in places.iter().enumerate() {
+        if let Some(place) = place
+            && message[place] == 128
+        {
+            wide_leaves.push(leaf);
+            wide_places.push(place);
+        }
+    }
+    // Leaves may share one encoded type, so none is changed until all have been looked at.
+    for place in wide_places {
+        message[place] = 64;
+    }
+    wide_leaves
+}
+
+/// The leaf of 128 bits that was parsed as this `leaf` of 64.
+fn as_wide_integer(leaf: &Field) -> Field {
+    let meaning = if leaf.data_type().is_signed_integer() {
+        Meaning::Int128
+    } else {
+        Meaning::UInt128
     };
-    let fields = Vec::from_iter(
-        schema
-            .fields()
-            .iter()
-            .map(|field| map_fields(field, narrowed)),
-    );
-    let text = encode_arrow_schema(&Schema::new_with_metadata(
-        fields,
-        schema.metadata().clone(),
-    ));
+    meaning.mark(leaf.clone().with_data_type(DataType::FixedSizeBinary(16)))
+}
+
+/// The text of some hints, for a footer.
+pub(crate) fn encode(schema: &Schema) -> Result<String, ArrowError> {
+    let mut fields = Vec::new();
+    for field in schema.fields() {
+        fields.push(map_fields(field, |_, leaf| at_most_64_bits(leaf)));
+    }
+    let narrowed = Schema::new_with_metadata(fields, schema.metadata().clone());
+    let text = encode_arrow_schema(&narrowed);
     let mut bytes = BASE64_STANDARD.decode(text).map_err(invalid)?;
     let message = message_in(&mut bytes);
-    for (field, widths) in schema.fields().iter().zip(widths_of_columns(message)?) {
-        for (leaf, place) in leaves(field).into_iter().zip(widths) {
-            if let (Some(Meaning::Int128 | Meaning::UInt128), Some(place)) =
-                (Meaning::of(leaf), place)
+    for (field, places) in schema
+        .fields()
+        .iter()
+        .zip(width_places_of_columns(message)?)
+    {
+        for (leaf, place) in leaves(field).into_iter().zip(places) {
+            if let Some(place) = place
+                && Meaning::is_wide_integer(leaf)
             {
                 message[place] = 128;
             }
@@ -80,12 +101,22 @@ pub(crate) fn encode(schema: &Schema) -> Result<String, ArrowError> {
     Ok(BASE64_STANDARD.encode(bytes))
 }
 
-fn invalid(cause: impl std::fmt::Display) -> ArrowError {
+/// The leaf that Arrow is given to encode in place of this one.
+fn at_most_64_bits(leaf: &Field) -> Field {
+    match Meaning::of(leaf) {
+        Some(Meaning::Int128) => Meaning::unmark(leaf.clone()).with_data_type(DataType::Int64),
+        Some(Meaning::UInt128) => Meaning::unmark(leaf.clone()).with_data_type(DataType::UInt64),
+        _ => leaf.clone(),
+    }
+}
+
+fn invalid(cause: impl Display) -> ArrowError {
     ArrowError::ParseError(format!(
         "the Arrow schema in the footer is invalid: {cause}"
     ))
 }
 
+/// An encoded schema without its mark and length, if it has those.
 fn message_in(bytes: &mut [u8]) -> &mut [u8] {
     if bytes.len() > 8 && bytes.starts_with(&CONTINUATION) {
         &mut bytes[8..]
@@ -101,22 +132,26 @@ fn schema_in(message: &[u8]) -> Result<arrow_ipc::Schema<'_>, ArrowError> {
         .ok_or_else(|| invalid("it is another kind of message"))
 }
 
-fn widths_of_columns(message: &[u8]) -> Result<Vec<Widths>, ArrowError> {
-    Ok(schema_in(message)?
-        .fields()
-        .into_iter()
-        .flatten()
-        .map(widths)
-        .collect())
+fn width_places_of_columns(message: &[u8]) -> Result<Vec<WidthPlaces>, ArrowError> {
+    let fields = schema_in(message)?.fields();
+    Ok(fields.into_iter().flatten().map(width_places).collect())
 }
 
-fn widths(field: arrow_ipc::Field) -> Widths {
-    if let Some(children) = field.children().filter(|children| !children.is_empty()) {
-        return children.into_iter().flat_map(widths).collect();
+fn width_places(field: arrow_ipc::Field) -> WidthPlaces {
+    match field.children() {
+        Some(children) if !children.is_empty() => {
+            children.into_iter().flat_map(width_places).collect()
+        }
+        _ => vec![width_place(field)],
     }
-    let Some(integer) = field.type_as_int() else {
-        return vec![None];
-    };
-    let offset = usize::from(integer._tab.vtable().get(arrow_ipc::Int::VT_BITWIDTH));
-    vec![(offset > 0).then(|| integer._tab.loc() + offset)]
+}
+
+fn width_place(leaf: arrow_ipc::Field) -> Option<usize> {
+    let integer = leaf.type_as_int()?._tab;
+    // In a flatbuffer, each table lists the offsets of its fields, with 0 for one that it lacks.
+    let offset = integer.vtable().get(arrow_ipc::Int::VT_BITWIDTH);
+    if offset == 0 {
+        return None;
+    }
+    Some(integer.loc() + usize::from(offset))
 }

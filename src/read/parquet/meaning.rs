@@ -7,14 +7,15 @@ const KEY: &str = "slidemill:meaning";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Meaning {
-    /// Spark's timestamp, held as its 12 bytes. Arrow's would lose either distant years or nanoseconds.
+    /// Spark's timestamp, held as its 12 bytes. Arrow's would lose distant years or nanoseconds.
     Int96,
     /// Spark's timestamp, in a column that is known to have a time zone.
     UtcInt96,
-    /// Months, days and milliseconds, held as their 12 bytes. The parquet crate would drop the months.
+    /// Months, days and milliseconds, held as their 12 bytes. The parquet crate drops the months.
     Interval,
-    /// polars' widest integers, held as their 16 bytes, least significant first.
+    /// polars' widest signed integer, held as its 16 bytes, least significant first.
     Int128,
+    /// polars' widest unsigned integer, held as its 16 bytes, least significant first.
     UInt128,
     /// DuckDB's time of day with a zone, which it stores in UTC.
     UtcTime,
@@ -41,27 +42,35 @@ impl Meaning {
         }
     }
 
+    /// The meaning that a leaf is marked with, if any.
     pub(crate) fn of(leaf: &Field) -> Option<Self> {
         let name = leaf.metadata().get(KEY)?;
         Self::ALL.into_iter().find(|meaning| meaning.name() == name)
     }
 
-    pub(crate) fn mark(self, mut leaf: Field) -> Field {
+    /// Whether a leaf holds integers of 128 bits.
+    pub(crate) fn is_wide_integer(leaf: &Field) -> bool {
+        matches!(Self::of(leaf), Some(Self::Int128 | Self::UInt128))
+    }
+
+    pub(super) fn mark(self, mut leaf: Field) -> Field {
         leaf.metadata_mut().insert(KEY, self.name());
         leaf
     }
 
-    pub(crate) fn unmark(mut leaf: Field) -> Field {
+    pub(super) fn unmark(mut leaf: Field) -> Field {
         leaf.metadata_mut().remove(KEY);
         leaf
     }
 
     /// The type of a field, for a message.
     pub(crate) fn type_name(field: &Field) -> String {
-        match (Self::of(field), field.extension_type_name()) {
-            (Some(meaning), _) => meaning.name().into(),
-            (None, Some(extension)) => extension.into(),
-            (None, None) => field.data_type().to_string(),
+        if let Some(meaning) = Self::of(field) {
+            meaning.name().into()
+        } else if let Some(extension) = field.extension_type_name() {
+            extension.into()
+        } else {
+            field.data_type().to_string()
         }
     }
 }

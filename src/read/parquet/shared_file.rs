@@ -18,12 +18,20 @@ pub(crate) struct SharedFile {
 }
 
 impl SharedFile {
-    pub(crate) fn new(file: File) -> io::Result<Self> {
+    pub(super) fn new(file: File) -> io::Result<Self> {
         Ok(Self {
             length: file.metadata()?.len(),
             file: Mutex::new(file).into(),
             position: 0,
         })
+    }
+
+    /// Another reader of the file, which starts at this `position`.
+    fn at(&self, position: u64) -> Self {
+        Self {
+            position,
+            ..self.clone()
+        }
     }
 }
 
@@ -47,22 +55,16 @@ impl ChunkReader for SharedFile {
     type T = BufReader<Self>;
 
     fn get_read(&self, position: u64) -> parquet::errors::Result<Self::T> {
-        Ok(BufReader::new(Self {
-            position,
-            ..self.clone()
-        }))
+        Ok(BufReader::new(self.at(position)))
     }
 
     fn get_bytes(&self, position: u64, length: usize) -> parquet::errors::Result<Bytes> {
+        // A damaged footer may ask for more bytes than there is memory for.
         if length as u64 > self.length {
             return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
         }
         let mut bytes = vec![0; length];
-        Self {
-            position,
-            ..self.clone()
-        }
-        .read_exact(&mut bytes)?;
+        self.at(position).read_exact(&mut bytes)?;
         Ok(bytes.into())
     }
 }

@@ -2,35 +2,24 @@
 
 use std::sync::Arc;
 
-use arrow_array::new_empty_array;
-
 use super::description::Description;
 use super::stored_file::{StoredColumn, StoredFile, serial_number};
-use super::typed::{Origin, TypedColumn};
 
+/// Rows may be given with other columns than those of their source's description, or in another
+/// order. A column has a *number* in the rows, and a *place* in the description.
 pub(crate) struct Source {
+    /// What tells this source from every other.
     pub(crate) number: u64,
-    /// For messages.
+    /// Its name, for messages.
     pub(crate) name: String,
     pub(crate) description: Arc<Description>,
-    /// The place in the description of each column that the rows are given with, if it is there.
+    /// For each column of the rows, its place in the description, if it is there.
     pub(crate) places: Vec<Option<usize>>,
     /// For each column of the description, the columns of files that its values are from.
     pub(crate) inputs: Vec<Vec<StoredColumn>>,
 }
 
 impl Source {
-    pub(crate) fn of_file(file: &Arc<StoredFile>, places: Vec<Option<usize>>) -> Arc<Self> {
-        let input = |place| {
-            vec![StoredColumn {
-                file: file.clone(),
-                place,
-            }]
-        };
-        let inputs = (0..file.description.columns.len()).map(input).collect();
-        Self::new(&file.name, file.description.clone(), places, inputs)
-    }
-
     pub(crate) fn new(
         name: &str,
         description: Arc<Description>,
@@ -46,20 +35,18 @@ impl Source {
         })
     }
 
-    pub(crate) fn place_of(&self, column: usize) -> Option<usize> {
-        *self.places.get(column)?
+    /// The source of rows whose columns are at these `places` in one `file`.
+    pub(crate) fn of_file(file: &Arc<StoredFile>, places: Vec<Option<usize>>) -> Arc<Self> {
+        let mut inputs = Vec::new();
+        for place in 0..file.description.columns.len() {
+            let file = file.clone();
+            inputs.push(vec![StoredColumn { file, place }]);
+        }
+        Self::new(&file.name, file.description.clone(), places, inputs)
     }
 
-    /// A column with no rows, unless the source lacks it.
-    pub(crate) fn empty_column(self: &Arc<Self>, column: usize) -> Option<TypedColumn> {
-        let origin = Origin {
-            source: self.clone(),
-            column: self.place_of(column)?,
-            runs: Vec::new(),
-        };
-        Some(TypedColumn {
-            array: new_empty_array(origin.column_type().held.data_type()),
-            origin: Some(origin),
-        })
+    /// The place in the description of a `column` of the rows, if it is there.
+    pub(crate) fn place_of(&self, column: usize) -> Option<usize> {
+        *self.places.get(column)?
     }
 }

@@ -60,8 +60,8 @@ impl Instant {
 
     /// An INT96 has the nanoseconds within its day in eight bytes, and then the Julian day in four.
     pub(super) fn of_int96(bytes: &[u8]) -> Self {
-        let within_day =
-            Self::of_ticks(i64::from_le_bytes(bytes_at(bytes, 0)), TimeUnit::Nanosecond);
+        let nanoseconds = i64::from_le_bytes(bytes_at(bytes, 0));
+        let within_day = Self::of_ticks(nanoseconds, TimeUnit::Nanosecond);
         let day = i64::from(i32::from_le_bytes(bytes_at(bytes, 8))) - JULIAN_EPOCH;
         Self {
             seconds: day * DAY_SECONDS + within_day.seconds,
@@ -169,8 +169,9 @@ fn push_time(text: &mut String, before: &str, seconds: u64, nanoseconds: u32) {
 
 /// The year, month and day that are so many days after 1970-01-01.
 ///
-/// Years are counted from March, so that a leap day comes last. The calendar repeats every 400 years, and within
-/// such a year the lengths of the months repeat every five, which have 153 days.
+/// Years are counted from March, so that a leap day comes last. The calendar repeats every 400
+/// years, which have 146,097 days. Within a year, the lengths of the months repeat every five
+/// months, which have 153 days.
 fn civil_date(days: i64) -> (i64, i64, i64) {
     let since_march_of_year_0 = days + 719_468;
     let cycle = since_march_of_year_0.div_euclid(146_097);
@@ -262,7 +263,7 @@ fn decimal_seconds(nanoseconds: i128) -> String {
     padded.trim_end_matches('0').trim_end_matches('.').into()
 }
 
-/// Parquet's interval. Its parts do not convert into each other, since months and days differ in length.
+/// Parquet's interval. Its parts do not convert into each other, as months and days vary in length.
 pub(super) struct Interval {
     pub(super) months: i32,
     pub(super) days: i32,

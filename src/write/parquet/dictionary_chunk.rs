@@ -1,9 +1,10 @@
 //! Writes a categorical leaf with a given dictionary.
 //!
-//! The parquet crate only makes dictionaries of its own, in the order in which it meets the labels. So it is given
-//! the codes to write as plain integers, which leaves the nulls and the nesting to it. Its pages are then rewritten
-//! as pages of dictionary codes, behind the dictionary.
+//! The parquet crate only makes dictionaries of its own, in the order in which it meets the labels.
+//! So it is given the codes to write as plain integers, which leaves the nulls and the nesting to
+//! it. Its pages are then rewritten as pages of dictionary codes, behind the dictionary.
 
+use std::iter;
 use std::sync::Arc;
 
 use arrow_array::Array;
@@ -18,8 +19,8 @@ use parquet::file::serialized_reader::SerializedPageReader;
 use parquet::file::writer::{SerializedPageWriter, SerializedRowGroupWriter, TrackedWrite};
 use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor};
 
-use crate::read::parquet::categories::{Categories, to_page};
-use crate::read::parquet::nesting::root;
+use super::categories::{Categories, to_page};
+use crate::read::parquet::stored_type::root;
 
 /// The bytes of a column chunk, and what a footer says about them.
 pub(super) struct DictionaryChunk {
@@ -27,8 +28,8 @@ pub(super) struct DictionaryChunk {
     pub(super) close: ColumnCloseResult,
 }
 
-/// The chunk of a `leaf` whose `codes` are places among the `labels`. The first `categories` of those are in its
-/// dictionary even if no row has them.
+/// The chunk of a `leaf` whose `codes` are places among the `labels`. The first `categories` of
+/// those are in its dictionary even if no row has them.
 pub(super) fn dictionary_chunk(
     leaf: ColumnDescPtr,
     codes: ArrowColumnChunk,
@@ -37,55 +38,29 @@ pub(super) fn dictionary_chunk(
 ) -> Result<DictionaryChunk> {
     let rows_written = codes.close().rows_written;
     let num_values = codes.close().metadata.num_values();
-    let pages = pages_of(codes)?;
-    let mut count = categories;
-    for page in &pages {
-        let (_, codes) = levels_and_codes(page, &leaf);
-        count = codes.fold(count, |count, code| count.max(code as usize + 1));
-    }
+    let plain_pages = pages_of(codes)?;
+    let label_count = categories.max(labels_in_use(&plain_pages, &leaf));
 
     let mut out = TrackedWrite::new(Vec::new());
     let mut writer = SerializedPageWriter::new(&mut out);
-    let dictionary = to_page(&labels.slice(0, count.min(labels.len())));
-    let page = Page::DictionaryPage {
-        buf: compressed(&dictionary)?,
-        num_values: count as u32,
-        encoding: Encoding::PLAIN,
-        is_sorted: false,
-    };
-    let first = writer.write_page(CompressedPage::new(page, dictionary.len()))?;
-    let mut uncompressed_size = first.uncompressed_size;
-    let width = count.next_power_of_two().ilog2().max(1);
-    for page in &pages {
-        let (levels, codes) = levels_and_codes(page, &leaf);
-        let mut body = levels.to_vec();
-        pack(codes, width, &mut body);
-        let page = Page::DataPage {
-            buf: compressed(&body)?,
-            num_values: page.num_values(),
-            encoding: Encoding::RLE_DICTIONARY,
-            def_level_encoding: Encoding::RLE,
-            rep_level_encoding: Encoding::RLE,
-            statistics: None,
-        };
-        uncompressed_size += writer
-            .write_page(CompressedPage::new(page, body.len()))?
-            .uncompressed_size;
+    let dictionary = writer.write_page(dictionary_page(labels, label_count)?)?;
+    let mut uncompressed_size = dictionary.uncompressed_size;
+    let code_bits = label_count.next_power_of_two().ilog2().max(1);
+    for plain in &plain_pages {
+        let written = writer.write_page(packed_page(plain, &leaf, code_bits)?)?;
+        uncompressed_size += written.uncompressed_size;
     }
-
     let bytes = Bytes::from(out.into_inner()?);
+
+    let encodings = vec![Encoding::PLAIN, Encoding::RLE, Encoding::RLE_DICTIONARY];
     let metadata = ColumnChunkMetaData::builder(leaf)
         .set_compression(Compression::SNAPPY)
-        .set_encodings(vec![
-            Encoding::PLAIN,
-            Encoding::RLE,
-            Encoding::RLE_DICTIONARY,
-        ])
+        .set_encodings(encodings)
         .set_total_compressed_size(bytes.len() as i64)
         .set_total_uncompressed_size(uncompressed_size as i64)
         .set_num_values(num_values)
         .set_dictionary_page_offset(Some(0))
-        .set_data_page_offset(first.bytes_written as i64)
+        .set_data_page_offset(dictionary.bytes_written as i64)
         .build()?;
     let close = ColumnCloseResult {
         bytes_written: bytes.len() as u64,
@@ -98,12 +73,51 @@ pub(super) fn dictionary_chunk(
     Ok(DictionaryChunk { bytes, close })
 }
 
-/// A chunk gives up its bytes only to a row group, so it is written as the one column of a row group in memory.
+/// How many labels a dictionary needs for the codes in some pages: one more than the greatest.
+fn labels_in_use(plain_pages: &[Page], leaf: &ColumnDescPtr) -> usize {
+    let mut count = 0;
+    for page in plain_pages {
+        for code in PlainPage::of(page, leaf).codes() {
+            count = count.max(code as usize + 1);
+        }
+    }
+    count
+}
+
+/// The page that has the first `count` of the `labels`.
+fn dictionary_page(labels: &Categories, count: usize) -> Result<CompressedPage> {
+    let body = to_page(&labels.slice(0, count.min(labels.len())));
+    let page = Page::DictionaryPage {
+        buf: compressed(&body)?,
+        num_values: count as u32,
+        encoding: Encoding::PLAIN,
+        is_sorted: false,
+    };
+    Ok(CompressedPage::new(page, body.len()))
+}
+
+/// Rewrites a page of plain codes as a page of dictionary codes, each of so many bits.
+fn packed_page(plain: &Page, leaf: &ColumnDescPtr, code_bits: u32) -> Result<CompressedPage> {
+    let parts = PlainPage::of(plain, leaf);
+    let mut body = parts.levels.to_vec();
+    pack(parts.codes(), code_bits, &mut body);
+    let page = Page::DataPage {
+        buf: compressed(&body)?,
+        num_values: plain.num_values(),
+        encoding: Encoding::RLE_DICTIONARY,
+        def_level_encoding: Encoding::RLE,
+        rep_level_encoding: Encoding::RLE,
+        statistics: None,
+    };
+    Ok(CompressedPage::new(page, body.len()))
+}
+
+/// The pages of a chunk. A chunk gives up its bytes only to a row group, so it is written as the
+/// one column of a row group in memory, and read back.
 fn pages_of(mut chunk: ArrowColumnChunk) -> Result<Vec<Page>> {
     let written = &chunk.close().metadata;
-    let schema = Arc::new(SchemaDescriptor::new(root(vec![
-        written.column_descr().self_type_ptr(),
-    ])?));
+    let leaf_type = written.column_descr().self_type_ptr();
+    let schema = Arc::new(SchemaDescriptor::new(root(vec![leaf_type])?));
     chunk.close_mut().metadata = as_chunk_of(schema.column(0), written)?;
     let mut out = TrackedWrite::new(Vec::new());
     let mut writer = SerializedRowGroupWriter::new(schema, Arc::default(), &mut out, 0, None);
@@ -113,7 +127,8 @@ fn pages_of(mut chunk: ArrowColumnChunk) -> Result<Vec<Page>> {
     SerializedPageReader::new(bytes, group.column(0), group.num_rows() as usize, None)?.collect()
 }
 
-/// What a footer says of a `chunk`, if its bytes are taken for those of another `leaf`. It has no statistics.
+/// What a footer says of a `chunk`, if its bytes are taken for those of another `leaf`. It has no
+/// statistics.
 pub(super) fn as_chunk_of(
     leaf: ColumnDescPtr,
     chunk: &ColumnChunkMetaData,
@@ -129,49 +144,50 @@ pub(super) fn as_chunk_of(
         .build()
 }
 
-/// A page starts with each kind of level that its leaf has, behind its length in four bytes. Its values follow.
-fn levels_and_codes<'a>(
-    page: &'a Page,
-    leaf: &ColumnDescPtr,
-) -> (&'a [u8], impl ExactSizeIterator<Item = u32> + 'a) {
-    let bytes = page.buffer();
-    let mut end = 0;
-    for highest_level in [leaf.max_rep_level(), leaf.max_def_level()] {
-        if highest_level > 0 {
-            let length = bytes[end..]
-                .first_chunk()
-                .expect("the parquet crate has just written the levels");
-            end += 4 + u32::from_le_bytes(*length) as usize;
-        }
-    }
-    let (levels, values) = bytes.split_at(end);
-    (
-        levels,
-        values
-            .as_chunks()
-            .0
-            .iter()
-            .map(|code| u32::from_le_bytes(*code)),
-    )
+/// The two parts of a page of plain codes.
+struct PlainPage<'a> {
+    /// What says where the lists start and where the nulls are.
+    levels: &'a [u8],
+    values: &'a [u8],
 }
 
-/// Appends the `width` of the codes in bits, and then the codes as one bit-packed run of Parquet's hybrid encoding.
+impl<'a> PlainPage<'a> {
+    /// A page starts with each kind of level that its leaf has, behind its length in four bytes.
+    /// Its values follow.
+    fn of(page: &'a Page, leaf: &ColumnDescPtr) -> Self {
+        let bytes = page.buffer();
+        let mut end = 0;
+        for highest_level in [leaf.max_rep_level(), leaf.max_def_level()] {
+            if highest_level > 0 {
+                let length = bytes[end..]
+                    .first_chunk()
+                    .expect("the parquet crate has just written the levels");
+                end += 4 + u32::from_le_bytes(*length) as usize;
+            }
+        }
+        let (levels, values) = bytes.split_at(end);
+        Self { levels, values }
+    }
+
+    fn codes(&self) -> impl ExactSizeIterator<Item = u32> + use<'a> {
+        let (codes, _) = self.values.as_chunks();
+        codes.iter().map(|&code| u32::from_le_bytes(code))
+    }
+}
+
+/// Appends the `width` of the codes in bits, and then the codes as one bit-packed run of Parquet's
+/// hybrid encoding.
 fn pack(codes: impl ExactSizeIterator<Item = u32>, width: u32, out: &mut Vec<u8>) {
     out.push(width as u8);
-    // A run has whole groups of eight codes. Its header is a varint: their count, and a last bit of 1.
+    // A run has whole groups of eight codes. Its header is their count, and a last bit of 1.
     let groups = codes.len().div_ceil(8);
     if groups == 0 {
         return;
     }
-    let mut header = 2 * groups + 1;
-    while header >= 0x80 {
-        out.push(header as u8 | 0x80);
-        header >>= 7;
-    }
-    out.push(header as u8);
+    push_varint(2 * groups + 1, out);
     let mut pending = 0_u64;
     let mut pending_bits = 0;
-    for code in codes.chain(std::iter::repeat(0)).take(8 * groups) {
+    for code in codes.chain(iter::repeat(0)).take(8 * groups) {
         pending |= u64::from(code) << pending_bits;
         pending_bits += width;
         while pending_bits >= 8 {
@@ -182,9 +198,18 @@ fn pack(codes: impl ExactSizeIterator<Item = u32>, width: u32, out: &mut Vec<u8>
     }
 }
 
+/// Appends seven bits of a number in each byte, the lowest first. A top bit says that more follow.
+fn push_varint(mut number: usize, out: &mut Vec<u8>) {
+    while number >= 0x80 {
+        out.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    out.push(number as u8);
+}
+
 fn compressed(bytes: &[u8]) -> Result<Bytes> {
-    let compressed = snap::raw::Encoder::new().compress_vec(bytes);
-    Ok(compressed
-        .map_err(|error| ParquetError::External(error.into()))?
-        .into())
+    match snap::raw::Encoder::new().compress_vec(bytes) {
+        Ok(compressed) => Ok(compressed.into()),
+        Err(error) => Err(ParquetError::External(error.into())),
+    }
 }

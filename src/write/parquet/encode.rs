@@ -15,15 +15,19 @@ use parquet::basic::{Compression, ConvertedType, Type as PhysicalType};
 use parquet::errors::Result;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
-use parquet::schema::types::{SchemaDescriptor, Type, TypePtr};
+use parquet::schema::types::{ColumnDescriptor, SchemaDescriptor, Type, TypePtr};
 
+use super::categories::{Categories, coder, no_categories};
 use super::dictionary_chunk::{DictionaryChunk, as_chunk_of, dictionary_chunk};
-use crate::read::parquet::categories::{Categories, coder, no_categories};
-use crate::read::parquet::column_type::{ColumnType, is_time_as_bytes, with_times_as_bytes};
+use crate::read::parquet::column_type::ColumnType;
 use crate::read::parquet::meaning::Meaning;
-use crate::read::parquet::nesting::{leaves, map_arrays, map_stored, root, stored_leaves};
+use crate::read::parquet::nesting::{leaves, map_arrays};
+use crate::read::parquet::stored_type::{
+    is_time_as_bytes, map_stored, root, stored_leaves, with_times_as_bytes,
+};
 
-/// Boards and moves seldom repeat, so only columns with these names and categorical ones get a dictionary.
+/// Boards and moves seldom repeat, so only columns with these names and categorical ones get a
+/// dictionary.
 const REPEATING_NAMES: [&str; 3] = ["status", "verdict", "steps"];
 
 /// The encoded values of one leaf in one row group.
@@ -44,73 +48,48 @@ impl Chunk {
     }
 }
 
-/// Encodes one column. The parquet crate cannot write every leaf from Arrow, so it is given a *stand-in* for the
-/// column, whose chunks then become the column's own.
+/// Encodes one column.
+///
+/// The parquet crate cannot write every leaf from Arrow, so it is given a *stand-in* for the
+/// column, whose chunks then become the column's own. The stand-in has codes in place of labels,
+/// and bytes in place of INT96, intervals and some decimals.
 pub(super) struct ColumnEncoder {
     column: ColumnType,
+    /// The schema of a file that has only this column.
     stored: SchemaDescriptor,
-    writers: ArrowRowGroupWriterFactory,
-}
-
-/// The values of a column's stand-in, and the labels that the codes of each categorical leaf stand for.
-struct StandIn {
-    field: Field,
-    array: ArrayRef,
-    labels: Vec<Categories>,
+    stand_in_writers: ArrowRowGroupWriterFactory,
 }
 
 impl ColumnEncoder {
     pub(super) fn new(column: &ColumnType) -> Result<Self> {
-        let categorical_leaves = &column.categorical_leaves;
-        let stand_in_type = map_stored(&with_times_as_bytes(&column.stored)?, |number, leaf| {
-            if categorical_leaves.contains(&number) {
-                type_of_codes(leaf)
-            } else {
-                Ok(leaf.clone())
-            }
-        })?;
         let stored = SchemaDescriptor::new(root(vec![column.stored.clone()])?);
+        // The crate makes the writers of chunks only for a file, so it is given one to nowhere.
+        let file_schema = root(vec![stand_in_type(column)?])?;
         let properties = properties(column, &stored);
-        let file =
-            SerializedFileWriter::new(io::sink(), root(vec![stand_in_type])?, properties.into())?;
-        let categories = vec![no_categories(); categorical_leaves.len()];
-        let empty = stand_in(
-            column,
-            &new_empty_array(column.held.data_type()),
-            &categories,
-        )?;
-        let writers =
-            ArrowRowGroupWriterFactory::try_new(&file, Schema::new(vec![empty.field]).into())?;
+        let file = SerializedFileWriter::new(io::sink(), file_schema, properties.into())?;
+        let arrow_schema = Schema::new(vec![StandIn::empty(column)?.field]);
         Ok(Self {
             column: column.clone(),
             stored,
-            writers,
+            stand_in_writers: ArrowRowGroupWriterFactory::try_new(&file, arrow_schema.into())?,
         })
     }
 
     /// A chunk for each leaf. `categories` has those of each categorical one.
     pub(super) fn encode(&self, array: &ArrayRef, categories: &[Categories]) -> Result<Vec<Chunk>> {
-        let stand_in = stand_in(&self.column, array, categories)?;
+        let stand_in = StandIn::new(&self.column, array, categories)?;
         // The number of the row group matters only to encryption.
-        let writers = self.writers.create_column_writers(0)?;
+        let writers = self.stand_in_writers.create_column_writers(0)?;
         let leaves = compute_leaves(&stand_in.field, &stand_in.array)?;
+        let categorical_leaves = &self.column.categorical_leaves;
         let mut chunks = Vec::new();
         for (number, (mut writer, values)) in writers.into_iter().zip(leaves).enumerate() {
             writer.write(&values)?;
             let mut chunk = writer.close()?;
             let leaf = self.stored.column(number);
-            if let Some(place) = self
-                .column
-                .categorical_leaves
-                .iter()
-                .position(|&other| other == number)
-            {
-                let chunk = dictionary_chunk(
-                    leaf,
-                    chunk,
-                    &stand_in.labels[place],
-                    categories[place].len(),
-                )?;
+            if let Some(nth) = categorical_leaves.iter().position(|&other| other == number) {
+                let labels = &stand_in.labels[nth];
+                let chunk = dictionary_chunk(leaf, chunk, labels, categories[nth].len())?;
                 chunks.push(Chunk::Categorical(chunk));
                 continue;
             }
@@ -123,30 +102,28 @@ impl ColumnEncoder {
     }
 }
 
-fn type_of_codes(leaf: &Type) -> Result<TypePtr> {
-    let codes = Type::primitive_type_builder(leaf.name(), PhysicalType::INT32);
-    Ok(codes
-        .with_repetition(leaf.get_basic_info().repetition())
-        .build()?
-        .into())
+/// The stored type of a column's stand-in.
+fn stand_in_type(column: &ColumnType) -> Result<TypePtr> {
+    map_stored(&with_times_as_bytes(&column.stored)?, |number, leaf| {
+        if !column.categorical_leaves.contains(&number) {
+            return Ok(leaf.clone());
+        }
+        let codes = Type::primitive_type_builder(leaf.name(), PhysicalType::INT32)
+            .with_repetition(leaf.get_basic_info().repetition());
+        Ok(Arc::new(codes.build()?))
+    })
 }
 
+/// How the parquet crate is to write the stand-in of a column.
 fn properties(column: &ColumnType, stored: &SchemaDescriptor) -> WriterProperties {
-    let is_hinted_dictionary = column
-        .hint
-        .as_ref()
-        .is_some_and(|hint| matches!(hint.data_type(), DataType::Dictionary(..)));
-    let is_repeating = is_hinted_dictionary || REPEATING_NAMES.contains(&column.name());
+    let is_repeating = column.is_hinted_as_dictionary() || REPEATING_NAMES.contains(&column.name());
+    // The codes of a categorical leaf must be plain. They get their dictionary afterwards.
     let mut builder = WriterProperties::builder()
         .set_compression(Compression::SNAPPY)
-        .set_dictionary_enabled(is_repeating && column.categorical_leaves.is_empty())
+        .set_dictionary_enabled(is_repeating && !column.has_categories())
         .set_statistics_enabled(EnabledStatistics::Chunk);
     for (leaf, held) in stored.columns().iter().zip(leaves(&column.held)) {
-        // The order of these bytes is not that of their numbers, so their least and greatest would mislead a filter.
-        let is_wide_integer = matches!(Meaning::of(held), Some(Meaning::Int128 | Meaning::UInt128));
-        let is_loose_decimal = leaf.physical_type() == PhysicalType::BYTE_ARRAY
-            && leaf.converted_type() == ConvertedType::DECIMAL;
-        if is_wide_integer || is_loose_decimal {
+        if has_misleading_statistics(leaf, held) {
             builder =
                 builder.set_column_statistics_enabled(leaf.path().clone(), EnabledStatistics::None);
         }
@@ -154,28 +131,54 @@ fn properties(column: &ColumnType, stored: &SchemaDescriptor) -> WriterPropertie
     builder.build()
 }
 
-fn stand_in(column: &ColumnType, array: &ArrayRef, categories: &[Categories]) -> Result<StandIn> {
-    let categorical_leaves = &column.categorical_leaves;
-    let stored_leaves = stored_leaves(&column.stored);
-    let mut labels = Vec::new();
-    let (field, array) = map_arrays(&column.held, array, |number, values| {
-        if categorical_leaves.contains(&number) {
-            let mut coder = coder(&categories[labels.len()])?;
-            coder.extend(labels_of(values));
-            let coded = coder.finish();
-            labels.push(coded.values().as_binary().clone());
-            return Ok(Arc::new(coded.keys().clone()));
-        }
-        if values.data_type().is_decimal() {
-            return stored_decimals(values, stored_leaves[number]);
-        }
-        Ok(values.clone())
-    })?;
-    Ok(StandIn {
-        field,
-        array,
-        labels,
-    })
+/// Whether a leaf stores numbers as bytes that are in another order than the numbers. Their least
+/// and greatest would mislead a filter.
+fn has_misleading_statistics(leaf: &ColumnDescriptor, held: &Field) -> bool {
+    let is_decimal_of_any_length = leaf.physical_type() == PhysicalType::BYTE_ARRAY
+        && leaf.converted_type() == ConvertedType::DECIMAL;
+    is_decimal_of_any_length || Meaning::is_wide_integer(held)
+}
+
+/// The values of a column's stand-in.
+struct StandIn {
+    field: Field,
+    array: ArrayRef,
+    /// For each categorical leaf, the labels that its codes stand for. They are its categories,
+    /// and then any other labels that its rows have.
+    labels: Vec<Categories>,
+}
+
+impl StandIn {
+    /// The stand-in for the values in `array`. `categories` has those of each categorical leaf.
+    fn new(column: &ColumnType, array: &ArrayRef, categories: &[Categories]) -> Result<Self> {
+        let stored_leaves = stored_leaves(&column.stored);
+        let mut labels = Vec::new();
+        let (field, array) = map_arrays(&column.held, array, |number, values| {
+            if column.categorical_leaves.contains(&number) {
+                let nth = labels.len();
+                let mut coder = coder(&categories[nth])?;
+                coder.extend(labels_of(values));
+                let coded = coder.finish();
+                labels.push(coded.values().as_binary().clone());
+                return Ok(Arc::new(coded.keys().clone()));
+            }
+            if values.data_type().is_decimal() {
+                return stored_decimals(values, stored_leaves[number]);
+            }
+            Ok(values.clone())
+        })?;
+        Ok(Self {
+            field,
+            array,
+            labels,
+        })
+    }
+
+    fn empty(column: &ColumnType) -> Result<Self> {
+        let no_rows = new_empty_array(column.held.data_type());
+        let categories = vec![no_categories(); column.categorical_leaves.len()];
+        Self::new(column, &no_rows, &categories)
+    }
 }
 
 /// The label of each row of a categorical leaf, which is held as text or as bytes.

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io;
-use std::sync::Arc;
 
 use arrow_schema::ArrowError;
 use arrow_select::concat::concat;
@@ -12,15 +11,19 @@ use parquet::file::writer::SerializedFileWriter;
 
 use super::encode::{Chunk, ColumnEncoder};
 use super::journal::JournalReader;
-use super::row_groups::{GroupRows, RowGroups};
+use super::row_groups::{GroupColumn, RowGroups};
 use super::survey::survey;
 use crate::base::pipeline::run_in_order;
 use crate::base::{Error, Observer, Result};
+use crate::read::parquet::description::Description;
 use crate::read::parquet::stored_file::CREATOR;
+use crate::read::parquet::typed::borrowed;
 
-/// Why a file could not be made: an error that is ready for the user, or one that still needs the file's name.
+/// Why a file could not be made.
 pub(super) enum Failure {
+    /// An error that is ready for the user.
     Run(Error),
+    /// An error of Arrow or of the parquet crate, which still needs the file's name.
     Library(ParquetError),
 }
 
@@ -43,6 +46,7 @@ impl From<ArrowError> for Failure {
 }
 
 impl Failure {
+    /// The error for the user, who knows the file by this `name`.
     fn in_writing(self, name: &str) -> Error {
         match self {
             Self::Run(error) => error,
@@ -77,48 +81,53 @@ fn write_file(
     for warning in &survey.warnings {
         observer.warn(warning);
     }
-    let description = &survey.description;
-    let encoders = description
-        .columns
-        .iter()
-        .map(ColumnEncoder::new)
-        .collect::<Result<Vec<_>, _>>()?;
-    let properties = WriterProperties::builder()
-        .set_created_by(format!("{CREATOR} version {}", env!("CARGO_PKG_VERSION")))
-        .set_key_value_metadata(description.key_values()?)
-        .build();
-    let mut writer =
-        SerializedFileWriter::new(out, description.stored_schema()?, properties.into())?;
+    let mut encoders = Vec::new();
+    for column in &survey.description.columns {
+        encoders.push(ColumnEncoder::new(column)?);
+    }
+    let mut writer = file_writer(out, &survey.description)?;
     let mut groups = RowGroups::new(journal, &survey);
+    let named = |failure: Failure| failure.in_writing(name);
     run_in_order(
         threads,
         observer,
-        |_| groups.next().map_err(|failure| failure.in_writing(name)),
+        |_| groups.next().map_err(named),
         |group, _, send| {
-            send(encode_group(group, &encoders).map_err(|failure| failure.in_writing(name))?);
+            let chunks = encode_group(group, &encoders).map_err(named)?;
+            send(chunks);
             Ok(())
         },
-        |chunks| match chunks {
-            Some(chunks) => {
-                append_group(chunks, &mut writer).map_err(|failure| failure.in_writing(name))
+        |chunks| {
+            if let Some(chunks) = chunks {
+                append_group(chunks, &mut writer).map_err(named)?;
             }
-            None => Ok(()),
+            Ok(())
         },
     )?;
     writer.close()?;
     Ok(())
 }
 
-fn encode_group(group: GroupRows, encoders: &[ColumnEncoder]) -> Result<Vec<Chunk>, Failure> {
+fn file_writer<'a>(
+    out: &'a File,
+    description: &Description,
+) -> Result<SerializedFileWriter<&'a File>, ParquetError> {
+    let properties = WriterProperties::builder()
+        .set_created_by(format!("{CREATOR} version {}", env!("CARGO_PKG_VERSION")))
+        .set_key_value_metadata(description.key_values()?)
+        .build();
+    SerializedFileWriter::new(out, description.stored_schema()?, properties.into())
+}
+
+/// A chunk for each leaf of each column of a row group.
+fn encode_group(
+    group: Vec<GroupColumn>,
+    encoders: &[ColumnEncoder],
+) -> Result<Vec<Chunk>, Failure> {
     let mut chunks = Vec::new();
-    for ((pieces, categories), encoder) in group
-        .columns
-        .into_iter()
-        .zip(group.categories)
-        .zip(encoders)
-    {
-        let column = concat(&Vec::from_iter(pieces.iter().map(Arc::as_ref)))?;
-        chunks.extend(encoder.encode(&column, &categories)?);
+    for (column, encoder) in group.into_iter().zip(encoders) {
+        let values = concat(&borrowed(&column.pieces))?;
+        chunks.extend(encoder.encode(&values, &column.categories)?);
     }
     Ok(chunks)
 }

@@ -1,20 +1,26 @@
 //! The format of the journal of a run that writes Parquet.
 //!
-//! A Parquet file cannot be appended to, so a run's rows go to a journal, from which the file is made at the end.
-//! Workers make its entries in parallel, and a resumed run can go on after any of them.
+//! A Parquet file cannot be appended to, so a run's rows go to a journal, from which the file is
+//! made at the end. Workers make its entries in parallel, and a resumed run can go on after any of
+//! them.
 //!
-//! An entry is [`MARK`], a byte for its [`Kind`], its id and the length of its body in eight bytes each, least
-//! significant first, and then the body. Rows name their description and categories by id, which is a hash of the
-//! body. Those are written once or a few times, and may come before or after the rows.
+//! An entry is [`MARK`], a byte for its [`Kind`], its id and the length of its body in eight bytes
+//! each, least significant first, and then the body. Rows name their description and categories by
+//! id, which is a hash of the body. Those are written once or a few times, and may come before or
+//! after the rows.
 //!
-//! In version 1, an entry was only an Arrow stream of rows. A resumed run adds entries of version 2 after those.
+//! In version 1, an entry was only an Arrow stream of rows. A resumed run adds entries of version 2
+//! after those.
 
 use std::collections::BTreeMap;
+use std::error::Error;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 
 use arrow_array::RecordBatch;
 use arrow_ipc::reader::StreamReader;
+use arrow_ipc::writer::StreamWriter;
 use arrow_schema::{ArrowError, Schema, SchemaRef};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -28,17 +34,37 @@ const PROVENANCE: &str = "slidemill:from";
 
 pub(super) type Id = u64;
 
+/// The result of making entries. An error is only ever written as text, in a [`Kind::Failure`].
+pub(super) type EntryResult<T> = Result<T, Box<dyn Error>>;
+
+/// What the body of an entry is. The value of each kind is its byte in a journal.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
 pub(super) enum Kind {
-    /// An Arrow stream of one batch. A field is nullable only if it has a null, and has the null type if the rows
-    /// cannot tell its type. A header is such an entry with no rows.
-    Rows = b'R' as isize,
+    /// An Arrow stream of one batch. A field is nullable only if it has a null, and has the null
+    /// type if the rows cannot tell its type. A header is such an entry with no rows.
+    Rows = b'R',
     /// A Parquet file with no rows.
-    Description = b'D' as isize,
+    Description = b'D',
     /// An Arrow stream of one column of labels.
-    Categories = b'C' as isize,
+    Categories = b'C',
     /// Why some rows could not be written, as text.
-    Failure = b'F' as isize,
+    Failure = b'F',
+}
+
+impl Kind {
+    const ALL: [Self; 4] = [
+        Self::Rows,
+        Self::Description,
+        Self::Categories,
+        Self::Failure,
+    ];
+
+    /// The id of the entry of this kind that has this `body`. Nothing refers to rows, so they are
+    /// not hashed.
+    pub(super) fn id_of(self, body: &[u8]) -> Id {
+        if self == Self::Rows { 0 } else { xxh3_64(body) }
+    }
 }
 
 /// Which file of Parquet the rows of an entry have their own columns from.
@@ -48,11 +74,13 @@ pub(super) struct Provenance {
     pub(super) description: Id,
     /// The place in the description of each of the first columns, if it is there.
     pub(super) places: Vec<Option<usize>>,
-    /// By column, those of each categorical leaf. A categorical column has none if its values are from elsewhere.
+    /// For each column, the categories of each categorical leaf. A categorical column has none if
+    /// its values are from elsewhere.
     pub(super) categories: BTreeMap<usize, Vec<Id>>,
 }
 
 impl Provenance {
+    /// The provenance that the schema of some rows is marked with, if any.
     pub(super) fn of(schema: &Schema) -> Result<Option<Self>, ArrowError> {
         let Some(text) = schema.metadata().get(PROVENANCE) else {
             return Ok(None);
@@ -70,31 +98,39 @@ impl Provenance {
     }
 }
 
-pub(super) fn damaged(cause: impl std::fmt::Display) -> ArrowError {
+pub(super) fn damaged(cause: impl Display) -> ArrowError {
     ArrowError::IpcError(format!("the journal is damaged: {cause}"))
 }
 
-/// Appends an entry, whose body `write` appends, and returns its id.
-pub(super) fn append_entry<E>(
-    kind: Kind,
-    out: &mut Vec<u8>,
-    write: impl FnOnce(&mut Vec<u8>) -> Result<(), E>,
-) -> Result<Id, E> {
+pub(super) fn append_entry(kind: Kind, body: &[u8], out: &mut Vec<u8>) {
+    out.extend(head_of(kind, body));
+    out.extend_from_slice(body);
+}
+
+/// Appends an entry of rows. Its body is large, so it is written in place, and its head afterwards.
+pub(super) fn append_rows_entry(batch: &RecordBatch, out: &mut Vec<u8>) -> Result<(), ArrowError> {
     let start = out.len();
     out.resize(start + HEAD_BYTES, 0);
-    write(out)?;
+    write_stream(batch, out)?;
     let (head, body) = out[start..].split_at_mut(HEAD_BYTES);
-    let id = if kind == Kind::Rows { 0 } else { xxh3_64(body) };
-    head.copy_from_slice(
-        &[
-            &MARK[..],
-            &[kind as u8],
-            &id.to_le_bytes(),
-            &(body.len() as u64).to_le_bytes(),
-        ]
-        .concat(),
-    );
-    Ok(id)
+    head.copy_from_slice(&head_of(Kind::Rows, body));
+    Ok(())
+}
+
+/// What comes before the `body` of an entry.
+fn head_of(kind: Kind, body: &[u8]) -> Vec<u8> {
+    let mut head = MARK.to_vec();
+    head.push(kind as u8);
+    head.extend(kind.id_of(body).to_le_bytes());
+    head.extend((body.len() as u64).to_le_bytes());
+    head
+}
+
+/// Appends a batch as a stream in Arrow's IPC format.
+pub(super) fn write_stream(batch: &RecordBatch, out: &mut Vec<u8>) -> Result<(), ArrowError> {
+    let mut writer = StreamWriter::try_new(out, batch.schema_ref())?;
+    writer.write(batch)?;
+    writer.finish()
 }
 
 /// Where the body of an entry is in a journal.
@@ -128,48 +164,52 @@ impl<'a> JournalReader<'a> {
         let Some(&first_byte) = self.reader.fill_buf()?.first() else {
             return Ok(None);
         };
-        if first_byte == FIRST_VERSION {
-            // Only reading the stream tells where it ends.
-            for batch in StreamReader::try_new(&mut self.reader, None)? {
-                batch?;
-            }
-            let end = self.reader.stream_position()?;
-            return Ok(Some(Entry {
-                kind: Kind::Rows,
-                id: 0,
-                is_first_version: true,
-                start,
-                end,
-            }));
+        let entry = if first_byte == FIRST_VERSION {
+            self.read_first_version(start)?
+        } else {
+            self.read_head(start)?
+        };
+        Ok(Some(entry))
+    }
+
+    /// Reads past an entry of version 1, at whose `start` the reader is.
+    fn read_first_version(&mut self, start: u64) -> Result<Entry, ArrowError> {
+        // Only reading the stream tells where it ends.
+        for batch in StreamReader::try_new(&mut self.reader, None)? {
+            batch?;
         }
+        Ok(Entry {
+            kind: Kind::Rows,
+            id: 0,
+            is_first_version: true,
+            start,
+            end: self.reader.stream_position()?,
+        })
+    }
+
+    /// Reads the head of an entry, at whose `start` the reader is.
+    fn read_head(&mut self, start: u64) -> Result<Entry, ArrowError> {
         if self.read_array()? != *MARK {
-            return Err(ArrowError::IpcError(
-                "the journal is from a later slidemill".into(),
-            ));
+            let cause = "the journal is from a later slidemill";
+            return Err(ArrowError::IpcError(cause.into()));
         }
         let [byte] = self.read_array()?;
-        let kinds = [
-            Kind::Rows,
-            Kind::Description,
-            Kind::Categories,
-            Kind::Failure,
-        ];
-        let kind = kinds
-            .into_iter()
-            .find(|&kind| kind as u8 == byte)
-            .ok_or_else(|| damaged("an entry has no kind"))?;
+        let Some(kind) = Kind::ALL.into_iter().find(|&kind| kind as u8 == byte) else {
+            return Err(damaged("an entry has no kind"));
+        };
         let id = u64::from_le_bytes(self.read_array()?);
         let length = u64::from_le_bytes(self.read_array()?);
-        let start = start + HEAD_BYTES as u64;
-        Ok(Some(Entry {
+        let body_start = start + HEAD_BYTES as u64;
+        Ok(Entry {
             kind,
             id,
             is_first_version: false,
-            start,
-            end: start.saturating_add(length),
-        }))
+            start: body_start,
+            end: body_start.saturating_add(length),
+        })
     }
 
+    /// The body of an entry.
     pub(super) fn bytes(&mut self, entry: Entry) -> Result<Vec<u8>, ArrowError> {
         let mut bytes = Vec::new();
         self.body(entry)?.read_to_end(&mut bytes)?;
@@ -181,10 +221,13 @@ impl<'a> JournalReader<'a> {
         Ok(StreamReader::try_new(self.body(entry)?, None)?.schema())
     }
 
+    /// The one batch of an entry's stream.
     pub(super) fn batch(&mut self, entry: Entry) -> Result<RecordBatch, ArrowError> {
-        StreamReader::try_new(self.body(entry)?, None)?
-            .next()
-            .ok_or_else(|| damaged("an entry has no batch"))?
+        let mut stream = StreamReader::try_new(self.body(entry)?, None)?;
+        match stream.next() {
+            Some(batch) => batch,
+            None => Err(damaged("an entry has no batch")),
+        }
     }
 
     fn body(&mut self, entry: Entry) -> Result<impl Read, ArrowError> {

@@ -2,20 +2,24 @@
 
 use std::sync::Arc;
 
+use arrow_schema::DataType;
 use foldhash::HashMap;
 
+use super::categories::{self, Categories};
+use super::common_type::CommonType;
+use super::notes::{InputColumn, NotedColumn, notes_for};
+use super::pandas_note::drop_range_index;
 use super::refusals::check_is_writable;
+use crate::base::error::ParquetError;
 use crate::base::{Error, Result};
-use crate::read::parquet::categories::{Categories, are_in_order_of};
+use crate::read::Table;
 use crate::read::parquet::column_type::ColumnType;
-use crate::read::parquet::common_type::CommonType;
 use crate::read::parquet::description::Description;
 use crate::read::parquet::nesting::leaves;
-use crate::read::parquet::notes::{NotedColumn, drop_range_index, notes_for};
 use crate::read::parquet::source::Source;
 use crate::read::parquet::stored_file::StoredColumn;
-use crate::read::parquet::{ParquetFile, categories};
 
+/// What the inputs so far put in each of the output's own columns.
 #[derive(Default)]
 pub(crate) struct OwnTypes {
     columns: Vec<OwnColumn>,
@@ -24,38 +28,48 @@ pub(crate) struct OwnTypes {
 #[derive(Default)]
 struct OwnColumn {
     common: CommonType,
+    /// The columns of Parquet that go to this one.
     inputs: Vec<StoredColumn>,
-    /// The categories of each leaf whose categories are ordered, with the input that first had any.
-    orders: HashMap<usize, (Categories, String)>,
+    /// The order of each leaf whose categories are ordered, by the number of that leaf.
+    orders: HashMap<usize, Order>,
+}
+
+/// The ordered categories of a leaf in the inputs so far.
+struct Order {
+    categories: Categories,
+    /// The first input that had any, for a message.
+    first_file: String,
+}
+
+impl Table {
+    /// Adds the types of some `columns`, each with its place in the output, to those of a run's
+    /// other inputs. It is an error if one Parquet file could not keep them all. The table is from
+    /// the file `name`.
+    pub(crate) fn add_types(
+        &self,
+        name: &str,
+        columns: impl Iterator<Item = (usize, usize)>,
+        types: &mut OwnTypes,
+    ) -> Result<()> {
+        let names = self.header().strings();
+        for (column, place) in columns {
+            match self.parquet() {
+                Some(file) if column < file.width() => {
+                    // A file of a folder may lack a column that the others have.
+                    if let Some(stored) = file.stored_column(column) {
+                        types.column(place).add_stored(stored)?;
+                    }
+                }
+                _ => types.column(place).add_text(name, &names[column])?,
+            }
+        }
+        Ok(())
+    }
 }
 
 impl OwnTypes {
-    /// Takes in that one `column` of a Parquet `file` goes to the output's column at `place`. It is an error if the
-    /// output could not keep its type.
-    pub(crate) fn add_stored(
-        &mut self,
-        place: usize,
-        file: &ParquetFile,
-        column: usize,
-    ) -> Result<()> {
-        let Some(stored) = file.stored_column(column) else {
-            return Ok(());
-        };
-        check_is_writable(&stored)?;
-        let own = self.column(place);
-        own.common.add(stored.column_type(), &stored.file.name)?;
-        own.check_order(&stored)?;
-        own.inputs.push(stored);
-        Ok(())
-    }
-
-    /// Takes in that the input `file` has text for the output's column at `place`, which is called `name`.
-    pub(crate) fn add_text(&mut self, place: usize, file: &str, name: &str) -> Result<()> {
-        let text = ColumnType::text(name).map_err(internal)?;
-        self.column(place).common.add(&text, file)
-    }
-
-    /// Lets go of the files so far, of which there may be more than can be open at once. Their types remain.
+    /// Lets go of the files so far, of which there may be more than can be open at once. Their
+    /// types remain.
     pub(crate) fn close_files(&mut self) {
         for column in &mut self.columns {
             column.inputs.clear();
@@ -69,67 +83,91 @@ impl OwnTypes {
         &mut self.columns[place]
     }
 
-    /// The source of the rows of a join, whose columns have these `names`. It has those that any Parquet goes to.
+    /// The source of the rows of a join, whose columns have these `names`. Its description has only
+    /// the columns that any Parquet goes to.
     pub(super) fn into_source(self, names: &[String]) -> Result<Arc<Source>> {
         let mut places = Vec::new();
         let mut columns = Vec::new();
         let mut inputs = Vec::new();
         for (own, name) in self.columns.into_iter().zip(names) {
-            let Some(common) = own.common.get().filter(|_| !own.inputs.is_empty()) else {
+            if let Some(common) = own.common.finish()
+                && !own.inputs.is_empty()
+            {
+                places.push(Some(columns.len()));
+                columns.push(common.renamed(name).map_err(internal)?);
+                inputs.push(own.inputs);
+            } else {
                 places.push(None);
-                continue;
-            };
-            places.push(Some(columns.len()));
-            columns.push(common.for_output(name, false).map_err(internal)?);
-            inputs.push(own.inputs);
+            }
         }
         let mut noted = Vec::new();
         for (column, inputs) in columns.iter().zip(&inputs) {
-            noted.push(NotedColumn {
-                column,
-                origin: Some((&inputs[0].file.description, inputs[0].place)),
+            let first = &inputs[0];
+            let origin = Some(InputColumn {
+                input: &first.file.description,
+                place: first.place,
             });
+            noted.push(NotedColumn { column, origin });
         }
         let mut notes = notes_for(&noted);
         drop_range_index(&mut notes);
-        Ok(Source::new(
-            "the inputs",
-            Description { columns, notes }.into(),
-            places,
-            inputs,
-        ))
+        let description = Arc::new(Description { columns, notes });
+        Ok(Source::new("the inputs", description, places, inputs))
     }
 }
 
 impl OwnColumn {
-    /// Refuses ordered categories that readers would put in another order. They add a later file's new ones last.
-    fn check_order(&mut self, stored: &StoredColumn) -> Result<()> {
-        let column = stored.column_type();
+    /// Takes in a column of Parquet. It is an error if the output could not keep its type.
+    fn add_stored(&mut self, stored: StoredColumn) -> Result<()> {
+        check_is_writable(&stored)?;
+        self.common.add(stored.column_type(), &stored.file.name)?;
+        if !stored.file.groups().is_empty() {
+            for leaf in ordered_leaves(stored.column_type()) {
+                self.add_order(&stored, leaf)?;
+            }
+        }
+        self.inputs.push(stored);
+        Ok(())
+    }
+
+    /// Takes in a column of text, which is called `name` in the input `file`.
+    fn add_text(&mut self, file: &str, name: &str) -> Result<()> {
+        let text = ColumnType::plain(name, &DataType::Utf8).map_err(internal)?;
+        self.common.add(&text, file)
+    }
+
+    /// Takes in the ordered categories of one `leaf`. Readers add a later file's new categories
+    /// last, so it is an error if that would put them in another order.
+    fn add_order(&mut self, stored: &StoredColumn, leaf: usize) -> Result<()> {
         let file = &stored.file;
-        let Some(hint) = &column.hint else {
-            return Ok(());
-        };
-        for &leaf in &column.categorical_leaves {
-            if file.groups().is_empty() || leaves(hint)[leaf].dict_is_ordered() != Some(true) {
-                continue;
-            }
-            let ours = categories::of_group(file, 0, stored.place, leaf)?;
-            let (so_far, first_file) = self
-                .orders
-                .entry(leaf)
-                .or_insert_with(|| (ours.clone(), file.name.clone()));
-            if ours.iter().take(so_far.iter().len()).eq(so_far.iter()) {
-                *so_far = ours;
-            } else if !are_in_order_of(&ours, so_far) {
-                return Err(Error::Usage(format!(
-                    "the column {:?} has other ordered categories in {first_file} than in {}, but Parquet gives it one order: run them one at a time, or use --to csv or jsonl",
-                    column.name(),
-                    file.name
-                )));
-            }
+        let added = categories::of_group(file, 0, stored.place, leaf)?;
+        let order = self.orders.entry(leaf).or_insert_with(|| Order {
+            categories: added.clone(),
+            first_file: file.name.clone(),
+        });
+        if categories::start_with(&added, &order.categories) {
+            order.categories = added;
+        } else if !categories::are_in_order_of(&added, &order.categories) {
+            let mistake = ParquetError::TwoOrders {
+                column: stored.column_type().name().into(),
+                first_file: order.first_file.clone(),
+                other_file: file.name.clone(),
+            };
+            return Err(mistake.into());
         }
         Ok(())
     }
+}
+
+/// The numbers of the leaves of a column whose categories are ordered.
+fn ordered_leaves(column: &ColumnType) -> Vec<usize> {
+    let Some(hint) = &column.hint else {
+        return Vec::new();
+    };
+    let hinted = leaves(hint);
+    let mut ordered = column.categorical_leaves.clone();
+    ordered.retain(|&leaf| hinted[leaf].dict_is_ordered() == Some(true));
+    ordered
 }
 
 fn internal(error: parquet::errors::ParquetError) -> Error {

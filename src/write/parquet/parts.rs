@@ -3,14 +3,15 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 
-use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::DataType;
 
-use super::{JournalWriter, finish};
+use super::finish;
+use super::journal_writer::JournalWriter;
+use super::values::LARGE_COUNTS;
 use crate::base::{Error, Result};
+use crate::read::parquet::convert::strict_cast;
 use crate::read::parquet::source::Source;
-use crate::read::parquet::typed::{LARGE_COUNTS, TypedColumn};
-use crate::read::parquet::{ParquetFile, TypedRows};
+use crate::read::parquet::{ParquetFile, TypedColumn, TypedRows};
 
 /// The type of a column of counts, from the narrowest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,54 +67,53 @@ impl ParquetFile {
         }
     }
 
-    /// The same file with another type for the counts in some `columns`, unless a count does not fit that.
+    /// The contents of a copy of the file in which the counts in some `count_columns` are of
+    /// another `kind`. There is none if a count does not fit that.
     pub(crate) fn with_count_type(
         &self,
-        columns: &[usize],
+        count_columns: &[usize],
         kind: CountType,
     ) -> Result<Option<Vec<u8>>> {
-        let mut typed = TypedRows::default();
-        self.for_each_batch(&Vec::from_iter(0..self.rows()), |batch, places| {
-            typed.extend(batch, places);
-            Ok(())
-        })?;
-        let rows = Vec::from_iter(0..self.rows() as usize);
-        let strict = CastOptions {
-            safe: false,
-            ..CastOptions::default()
-        };
-        // The counts are no longer this file's, or they would be given its type again.
-        let places = (0..self.width())
-            .map(|column| (!columns.contains(&column)).then_some(column))
-            .collect();
+        // The copy's source lacks the counts, or they would be given this file's type again.
+        let mut places: Vec<Option<usize>> = (0..self.width()).map(Some).collect();
+        for &number in count_columns {
+            places[number] = None;
+        }
         let source = Source::of_file(&self.stored, places);
-        let mut all = Vec::new();
-        for column in 0..self.width() {
-            let values = typed
-                .column(column, &rows)
-                .or_else(|| self.source.empty_column(column));
-            let mut values = values.expect("a file that was opened alone has all its columns");
-            if columns.contains(&column) {
-                let Ok(array) = cast_with_options(&values.array, &kind.in_arrow(), &strict) else {
+        let mut columns = self.whole_columns()?;
+        for (number, column) in columns.iter_mut().enumerate() {
+            if count_columns.contains(&number) {
+                let Some(counts) = strict_cast(&column.array, &kind.in_arrow()) else {
                     return Ok(None);
                 };
-                values = TypedColumn {
-                    array,
-                    origin: None,
-                };
-            } else if let Some(origin) = &mut values.origin {
+                *column = TypedColumn::plain(counts);
+            } else if let Some(origin) = &mut column.origin {
                 origin.source = source.clone();
             }
-            all.push(values);
         }
-        let names = self
-            .stored
-            .description
-            .columns
-            .iter()
-            .map(|column| column.name().into())
-            .collect();
-        let journal = JournalWriter::of_source(names, Some(source)).typed_rows(all);
-        file_of_journal(&journal, &self.stored.name).map(Some)
+        let names = self.stored.description.column_names();
+        let journal = JournalWriter::new(names, Some(source)).entries(columns);
+        Ok(Some(file_of_journal(&journal, &self.stored.name)?))
+    }
+
+    /// Reads all the rows of every column.
+    fn whole_columns(&self) -> Result<Vec<TypedColumn>> {
+        let file_rows: Vec<u64> = (0..self.rows()).collect();
+        let mut typed = TypedRows::default();
+        self.for_each_batch(&file_rows, |batch, rows_in_batch| {
+            typed.extend(batch, rows_in_batch);
+            Ok(())
+        })?;
+        let typed_rows: Vec<usize> = (0..file_rows.len()).collect();
+        let mut columns = Vec::new();
+        for number in 0..self.width() {
+            let column = if typed_rows.is_empty() {
+                TypedColumn::empty(&self.source, number)
+            } else {
+                typed.column(number, &typed_rows)
+            };
+            columns.push(column.expect("a file that was opened alone has all its columns"));
+        }
+        Ok(columns)
     }
 }

@@ -3,97 +3,49 @@
 use std::sync::Arc;
 
 use arrow_array::RecordBatch;
-use arrow_schema::{DataType, SchemaRef};
+use arrow_schema::{DataType, Field, Schema, SchemaRef};
 
-use super::JournalWriter;
-use crate::base::{Error, Observer, Result};
+use super::common_type::CommonType;
+use super::first_release::warning_of_first_release;
+use super::journal_writer::JournalWriter;
+use super::values::LARGE_COUNTS;
+use crate::base::error::ParquetError;
+use crate::base::{Observer, Result};
 use crate::read::parquet::column_type::ColumnType;
-use crate::read::parquet::common_type::CommonType;
-use crate::read::parquet::convert::{conformed, warning_of_first_release};
+use crate::read::parquet::convert::conformed;
 use crate::read::parquet::description::Description;
 use crate::read::parquet::source::Source;
 use crate::read::parquet::stored_file::{StoredColumn, StoredFile};
-use crate::read::parquet::typed::{Batch, LARGE_COUNTS};
+use crate::read::parquet::typed::Batch;
 use crate::read::parquet::{ParquetFile, TypedRows};
 
 pub(crate) struct Shards {
     parts: Vec<Arc<ParquetFile>>,
+    /// All the parts as one source.
     source: Arc<Source>,
+    /// The schema in which the rows of every part are held.
     schema: SchemaRef,
-    /// Whether neighbouring rows of the whole have the same categories, though they are in different parts.
+    /// Whether neighbouring rows of the whole have the same categories, though they are in
+    /// different parts.
     have_like_categories: bool,
     writer: JournalWriter,
 }
 
 impl Shards {
-    /// `is_reordered` says whether the run's rows are in another order than those of its inputs.
+    /// Finds the columns of the whole. `is_reordered` says whether the run's rows are in another
+    /// order than those of its inputs.
     pub(crate) fn new(
         parts: Vec<Arc<ParquetFile>>,
         is_reordered: bool,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        // slidemill 0.1 changed types and categories, so its parts have a say only where no other part does.
-        let files = parts.iter().map(|part| &part.stored);
-        let (kept, changed): (Vec<_>, Vec<_>) = files.partition(|file| file.has_kept_types());
-        let first = kept
-            .iter()
-            .chain(&changed)
-            .next()
-            .expect("a run has a part");
-        let width = first.description.columns.len();
-        if let Some(other) = parts
-            .iter()
-            .find(|part| part.stored.description.columns.len() != width)
-        {
-            return Err(Error::Usage(format!(
-                "{} and {} have different columns",
-                first.name, other.stored.name
-            )));
-        }
-        let mut columns = Vec::new();
-        let mut inputs = Vec::new();
-        for place in 0..width {
-            let column = match common_type(&kept, place)? {
-                Some(column) if !column.is_null() || changed.is_empty() => column,
-                _ => common_type(&changed, place)?.expect("a run has a part"),
-            };
-            if !changed.is_empty()
-                && !kept.is_empty()
-                && let Some(warning) = warning_of_first_release(&column.held)
-            {
-                observer.warn(warning);
-            }
-            columns.push(column);
-            let files = kept.iter().chain(&changed);
-            inputs.push(
-                files
-                    .map(|&file| StoredColumn {
-                        file: file.clone(),
-                        place,
-                    })
-                    .collect(),
-            );
-        }
-        let description = Description {
-            columns,
-            notes: first.description.notes.clone(),
-        };
-        let names = description
-            .columns
-            .iter()
-            .map(|column| column.name().into())
-            .collect();
-        let schema = nullable(&description);
-        let source = Source::new(
-            &first.name,
-            description.into(),
-            (0..width).map(Some).collect(),
-            inputs,
-        );
+        let files = PartFiles::of(&parts);
+        let source = files.source(observer)?;
+        let names = source.description.column_names();
         Ok(Self {
-            schema,
-            have_like_categories: changed.is_empty() && !is_reordered,
-            writer: JournalWriter::of_source(names, Some(source.clone())),
+            schema: nullable_schema(&source.description),
+            have_like_categories: files.of_first_release.is_empty() && !is_reordered,
+            writer: JournalWriter::new(names, Some(source.clone())),
             source,
             parts,
         })
@@ -101,78 +53,157 @@ impl Shards {
 
     /// About how much memory a row takes.
     pub(crate) fn row_bytes(&self) -> usize {
-        self.parts
-            .iter()
-            .map(|part| part.row_bytes())
-            .max()
-            .unwrap_or(1)
+        let of_parts = self.parts.iter().map(|part| part.row_bytes());
+        of_parts.max().unwrap_or(1)
     }
 
     pub(crate) fn header(&self) -> Vec<u8> {
         self.writer.header()
     }
 
-    /// The entries for some `rows`, each of which is given by its part and its place there. Each part's rows ascend.
+    /// The entries for some `rows`, each of which is given by its part and its number there. Each
+    /// part's rows ascend.
     pub(crate) fn entries(&self, rows: &[(usize, u64)]) -> Result<Vec<u8>> {
-        let mut by_part = Vec::from_iter(0..rows.len());
-        by_part.sort_by_key(|&at| rows[at].0);
+        let part_of = |place: usize| rows[place].0;
+        let row_in_part = |place: usize| rows[place].1;
+        // The rows are read a part at a time, and then put back in their own order.
+        let mut reading_order: Vec<usize> = (0..rows.len()).collect();
+        reading_order.sort_by_key(|&place| part_of(place));
         let mut typed = TypedRows::default();
-        for of_part in by_part.chunk_by(|&one, &other| rows[one].0 == rows[other].0) {
-            let wanted = Vec::from_iter(of_part.iter().map(|&at| rows[at].1));
-            self.parts[rows[of_part[0]].0].for_each_batch(&wanted, |batch, places| {
-                typed.extend(self.conformed(batch)?, places);
+        for places in reading_order.chunk_by(|&one, &next| part_of(one) == part_of(next)) {
+            let part = &self.parts[part_of(places[0])];
+            let wanted: Vec<u64> = places.iter().map(|&place| row_in_part(place)).collect();
+            part.for_each_batch(&wanted, |batch, rows_in_batch| {
+                typed.extend(self.as_batch_of_whole(batch)?, rows_in_batch);
                 Ok(())
             })?;
         }
-        let mut order = vec![0; rows.len()];
-        for (place, &at) in by_part.iter().enumerate() {
-            order[at] = place;
+        let mut typed_rows = vec![0; rows.len()];
+        for (typed_row, &place) in reading_order.iter().enumerate() {
+            typed_rows[place] = typed_row;
         }
-        let columns =
-            (0..self.source.places.len()).filter_map(|column| typed.column(column, &order));
-        Ok(self.writer.typed_rows(columns.collect()))
+        let width = self.source.places.len();
+        let columns = (0..width).filter_map(|column| typed.column(column, &typed_rows));
+        Ok(self.writer.entries(columns.collect()))
     }
 
-    fn conformed(&self, batch: Batch) -> Result<Batch> {
+    /// Gives a batch of one part the types and the source of the whole.
+    fn as_batch_of_whole(&self, batch: Batch) -> Result<Batch> {
         let mut columns = Vec::new();
         for (array, field) in batch.rows.columns().iter().zip(self.schema.fields()) {
             columns.push(conformed(array, field)?);
         }
-        let rows = RecordBatch::try_new(self.schema.clone(), columns);
+        let rows = RecordBatch::try_new(self.schema.clone(), columns).map_err(|error| {
+            ParquetError::ShardDoesNotFit {
+                cause: error.to_string(),
+            }
+        })?;
+        let source = self.source.clone();
+        let group = if self.have_like_categories {
+            batch.group
+        } else {
+            None
+        };
         Ok(Batch {
-            rows: rows.map_err(|error| {
-                Error::Usage(format!("the parts have different columns: {error}"))
-            })?,
-            source: self.source.clone(),
-            group: if self.have_like_categories {
-                batch.group
-            } else {
-                None
-            },
+            source,
+            rows,
+            group,
         })
     }
 }
 
-/// The type that some parts give a column, if there are any.
-fn common_type(parts: &[&Arc<StoredFile>], place: usize) -> Result<Option<ColumnType>> {
-    let columns = Vec::from_iter(parts.iter().map(|part| &part.description.columns[place]));
-    let has_text = columns
-        .iter()
-        .any(|column| *column.held.data_type() == DataType::Utf8);
-    let mut common = CommonType::default();
-    for (column, part) in columns.into_iter().zip(parts) {
-        // Numbers are text in a part that has a count too large for a decimal, or the id of an answer with no case.
-        if !has_text || ![LARGE_COUNTS, DataType::Int64].contains(column.held.data_type()) {
-            common.add(column, &part.name)?;
-        }
-    }
-    Ok(common.get().cloned())
+/// The files of the parts, by the release that wrote them. slidemill 0.1 changed types and
+/// categories, so its parts have a say only where no other part does.
+struct PartFiles {
+    of_later_releases: Vec<Arc<StoredFile>>,
+    of_first_release: Vec<Arc<StoredFile>>,
 }
 
-fn nullable(description: &Description) -> SchemaRef {
-    let fields = description
-        .columns
+impl PartFiles {
+    fn of(parts: &[Arc<ParquetFile>]) -> Self {
+        let files = parts.iter().map(|part| part.stored.clone());
+        let (of_later_releases, of_first_release) = files.partition(|file| file.has_kept_types());
+        Self {
+            of_later_releases,
+            of_first_release,
+        }
+    }
+
+    /// All the files, those with the most say first.
+    fn all(&self) -> impl Iterator<Item = &Arc<StoredFile>> {
+        self.of_later_releases.iter().chain(&self.of_first_release)
+    }
+
+    /// All the files as one source, which has the name and the notes of the first.
+    fn source(&self, observer: &dyn Observer) -> Result<Arc<Source>> {
+        let first = self.all().next().expect("a run has a part");
+        let width = first.description.columns.len();
+        if let Some(other) = self
+            .all()
+            .find(|file| file.description.columns.len() != width)
+        {
+            let first_file = first.name.clone();
+            let other_file = other.name.clone();
+            return Err(ParquetError::ShardsDifferInWidth {
+                first_file,
+                other_file,
+            }
+            .into());
+        }
+        let are_of_both = !self.of_first_release.is_empty() && !self.of_later_releases.is_empty();
+        let mut columns = Vec::new();
+        let mut inputs = Vec::new();
+        for place in 0..width {
+            let column = self.column_type(place)?;
+            if are_of_both && let Some(warning) = warning_of_first_release(&column.held) {
+                observer.warn(warning);
+            }
+            columns.push(column);
+            let stored = self.all().cloned().map(|file| StoredColumn { file, place });
+            inputs.push(stored.collect());
+        }
+        let notes = first.description.notes.clone();
+        let description = Arc::new(Description { columns, notes });
+        let places = (0..width).map(Some).collect();
+        Ok(Source::new(&first.name, description, places, inputs))
+    }
+
+    /// The type that the whole gives the column at this `place`.
+    fn column_type(&self, place: usize) -> Result<ColumnType> {
+        if let Some(column) = common_type(&self.of_later_releases, place)?
+            && (!column.is_null() || self.of_first_release.is_empty())
+        {
+            return Ok(column);
+        }
+        let column = common_type(&self.of_first_release, place)?;
+        Ok(column.expect("a run has a part"))
+    }
+}
+
+/// The type that some `files` give the column at this `place`, if there are any files.
+fn common_type(files: &[Arc<StoredFile>], place: usize) -> Result<Option<ColumnType>> {
+    // Numbers are text in a part that has a count too large for a decimal, or the id of an answer
+    // with no case. The numbers of the other parts then become text too.
+    let has_text = files
         .iter()
-        .map(|column| column.held.as_ref().clone().with_nullable(true));
-    arrow_schema::Schema::new(Vec::from_iter(fields)).into()
+        .any(|file| *file.description.columns[place].held.data_type() == DataType::Utf8);
+    let mut common = CommonType::default();
+    for file in files {
+        let column = &file.description.columns[place];
+        let has_numbers = [LARGE_COUNTS, DataType::Int64].contains(column.held.data_type());
+        if has_text && has_numbers {
+            continue;
+        }
+        common.add(column, &file.name)?;
+    }
+    Ok(common.finish())
+}
+
+/// The held fields of some columns, each with room for nulls.
+fn nullable_schema(description: &Description) -> SchemaRef {
+    let mut fields = Vec::new();
+    for column in &description.columns {
+        fields.push(Field::clone(&column.held).with_nullable(true));
+    }
+    Arc::new(Schema::new(fields))
 }

@@ -1,4 +1,5 @@
-//! A first pass over a whole journal, which finds the description of its file. It reads next to no rows.
+//! A first pass over a whole journal, which finds the description of its file. It reads next to no
+//! rows.
 
 use std::collections::hash_map::Entry::Vacant;
 
@@ -8,50 +9,72 @@ use arrow_schema::{ArrowError, DataType, Field, Schema};
 use foldhash::{HashMap, HashSet};
 use parquet::errors::ParquetError;
 
+use super::categories::{Categories, Union};
+use super::common_type::CommonType;
 use super::finish::Failure;
+use super::first_release::warning_of_first_release;
 use super::journal::{Entry, Id, JournalReader, Kind, Provenance, damaged};
-use crate::read::parquet::categories::{Categories, Union};
+use super::notes::{InputColumn, NotedColumn, notes_for};
 use crate::read::parquet::column_type::ColumnType;
-use crate::read::parquet::common_type::CommonType;
-use crate::read::parquet::convert::warning_of_first_release;
 use crate::read::parquet::description::Description;
-use crate::read::parquet::notes::{NotedColumn, notes_for};
 
-/// No type of codes that is worth widening tells apart more categories than this.
+/// More categories than this need codes of 32 bits, however many more there are.
 const MOST_NARROW_CODES: usize = 1 << 16;
 
+/// What must be known of a journal before its file can be begun.
 pub(super) struct Survey {
     pub(super) description: Description,
     /// For each column, the categories of rows that came without any.
     pub(super) usual_categories: Vec<Vec<Id>>,
     pub(super) warnings: Vec<String>,
-    pub(super) definitions: Definitions,
+    pub(super) category_entries: CategoryEntries,
 }
 
 /// Where each list of categories is in the journal.
 #[derive(Default)]
-pub(super) struct Definitions(HashMap<Id, Entry>);
+pub(super) struct CategoryEntries(HashMap<Id, Entry>);
 
-impl Definitions {
-    pub(super) fn categories(
+impl CategoryEntries {
+    pub(super) fn read(
         &self,
         id: Id,
         journal: &mut JournalReader,
     ) -> Result<Categories, ArrowError> {
-        let batch = journal.batch(
-            *self
-                .0
-                .get(&id)
-                .ok_or_else(|| damaged("some rows name categories that it lacks"))?,
-        )?;
-        let labels = batch
-            .columns()
-            .first()
-            .and_then(|labels| labels.as_binary_opt());
-        labels
-            .cloned()
-            .ok_or_else(|| damaged("some categories are not labels"))
+        let Some(&entry) = self.0.get(&id) else {
+            return Err(damaged("some rows name categories that it lacks"));
+        };
+        let batch = journal.batch(entry)?;
+        let first_column = batch.columns().first();
+        match first_column.and_then(|column| column.as_binary_opt()) {
+            Some(labels) => Ok(labels.clone()),
+            None => Err(damaged("some categories are not labels")),
+        }
     }
+}
+
+pub(super) fn survey(journal: &mut JournalReader) -> Result<Survey, Failure> {
+    let mut seen = Seen::default();
+    let mut last = None;
+    while let Some(entry) = journal.entry_after(last)? {
+        seen.add_entry(entry, journal)?;
+        last = Some(entry);
+    }
+    if seen.columns.is_empty() {
+        return Err(damaged("it is empty").into());
+    }
+    seen.into_survey(journal)
+}
+
+/// What the entries so far have said.
+#[derive(Default)]
+struct Seen {
+    columns: Vec<SeenColumn>,
+    /// The rows from Parquet, by their provenances, in the order in which those first came.
+    rows: Vec<SeenRows>,
+    /// The place of each provenance among those rows.
+    places: HashMap<Provenance, usize>,
+    descriptions: HashMap<Id, Description>,
+    category_entries: CategoryEntries,
 }
 
 /// What the entries say about one column.
@@ -71,40 +94,18 @@ struct SeenRows {
     entries: Vec<Entry>,
 }
 
-#[derive(Default)]
-struct Surveyor {
-    definitions: Definitions,
-    columns: Vec<SeenColumn>,
-    /// In the order of their first entries, and their places there by their provenances.
-    rows: Vec<SeenRows>,
-    places: HashMap<Provenance, usize>,
-    descriptions: HashMap<Id, Description>,
-}
-
-pub(super) fn survey(journal: &mut JournalReader) -> Result<Survey, Failure> {
-    let mut surveyor = Surveyor::default();
-    let mut last = None;
-    while let Some(entry) = journal.entry_after(last)? {
-        surveyor.see(entry, journal)?;
-        last = Some(entry);
-    }
-    if surveyor.columns.is_empty() {
-        return Err(damaged("it is empty").into());
-    }
-    surveyor.conclude(journal)
-}
-
-impl Surveyor {
-    fn see(&mut self, entry: Entry, journal: &mut JournalReader) -> Result<(), Failure> {
+/// Taking in the entries.
+impl Seen {
+    fn add_entry(&mut self, entry: Entry, journal: &mut JournalReader) -> Result<(), Failure> {
         match entry.kind {
-            Kind::Rows if entry.is_first_version => self.see_first_version(&journal.batch(entry)?),
-            Kind::Rows => self.see_rows(entry, journal.schema(entry)?.as_ref())?,
+            Kind::Rows if entry.is_first_version => self.add_first_version(&journal.batch(entry)?),
+            Kind::Rows => self.add_rows(entry, journal.schema(entry)?.as_ref())?,
             Kind::Categories => {
-                self.definitions.0.insert(entry.id, entry);
+                self.category_entries.0.insert(entry.id, entry);
             }
             Kind::Description => {
                 if let Vacant(unread) = self.descriptions.entry(entry.id) {
-                    unread.insert(Description::from_bytes(journal.bytes(entry)?)?);
+                    unread.insert(Description::of_empty_file(journal.bytes(entry)?)?);
                 }
             }
             Kind::Failure => {
@@ -115,7 +116,8 @@ impl Surveyor {
         Ok(())
     }
 
-    fn name_columns(&mut self, schema: &Schema) {
+    /// Adds the columns of a `schema` that no earlier entry has had.
+    fn add_columns(&mut self, schema: &Schema) {
         for field in schema.fields().iter().skip(self.columns.len()) {
             self.columns.push(SeenColumn {
                 name: field.name().clone(),
@@ -124,82 +126,78 @@ impl Surveyor {
         }
     }
 
-    fn see_first_version(&mut self, batch: &RecordBatch) {
-        self.name_columns(batch.schema_ref());
-        for ((column, field), array) in self
-            .columns
-            .iter_mut()
-            .zip(batch.schema_ref().fields())
-            .zip(batch.columns())
-        {
-            column.has_nulls |= array.logical_null_count() > 0;
-            if column
-                .first_version
-                .as_ref()
-                .is_none_or(|earlier| earlier.data_type().is_null())
-            {
+    fn add_first_version(&mut self, batch: &RecordBatch) {
+        let schema = batch.schema_ref();
+        self.add_columns(schema);
+        for (number, field) in schema.fields().iter().enumerate() {
+            let column = &mut self.columns[number];
+            column.has_nulls |= batch.column(number).logical_null_count() > 0;
+            let earlier_type = column.first_version.as_ref().map(Field::data_type);
+            if matches!(earlier_type, None | Some(DataType::Null)) {
                 column.first_version = Some(Field::clone(field));
             }
         }
     }
 
-    fn see_rows(&mut self, entry: Entry, schema: &Schema) -> Result<(), ArrowError> {
-        self.name_columns(schema);
+    fn add_rows(&mut self, entry: Entry, schema: &Schema) -> Result<(), ArrowError> {
+        self.add_columns(schema);
         let provenance = Provenance::of(schema)?;
-        for (number, (column, field)) in self.columns.iter_mut().zip(schema.fields()).enumerate() {
+        for (number, field) in schema.fields().iter().enumerate() {
+            let column = &mut self.columns[number];
             column.has_nulls |= field.is_nullable();
-            let is_plain = provenance
+            let is_from_parquet = provenance
                 .as_ref()
-                .is_none_or(|provenance| provenance.place_of(number).is_none());
+                .is_some_and(|provenance| provenance.place_of(number).is_some());
             // Text can hold whatever the other entries have, such as the counts that fit a decimal.
-            if is_plain && !field.data_type().is_null() && column.plain_type != Some(DataType::Utf8)
-            {
+            let is_already_text = column.plain_type == Some(DataType::Utf8);
+            if !is_from_parquet && !is_already_text && !field.data_type().is_null() {
                 column.plain_type = Some(field.data_type().clone());
             }
         }
         if let Some(provenance) = provenance {
-            let place = *self
-                .places
-                .entry(provenance.clone())
-                .or_insert(self.rows.len());
-            if place == self.rows.len() {
-                self.rows.push(SeenRows {
-                    provenance,
-                    entries: Vec::new(),
-                });
-            }
-            self.rows[place].entries.push(entry);
+            self.rows_from(provenance).entries.push(entry);
         }
         Ok(())
     }
 
-    fn conclude(self, journal: &mut JournalReader) -> Result<Survey, Failure> {
+    /// The rows so far that have this `provenance`, which may be none.
+    fn rows_from(&mut self, provenance: Provenance) -> &mut SeenRows {
+        if let Some(&place) = self.places.get(&provenance) {
+            return &mut self.rows[place];
+        }
+        let place = self.rows.len();
+        self.places.insert(provenance.clone(), place);
+        self.rows.push(SeenRows {
+            provenance,
+            entries: Vec::new(),
+        });
+        &mut self.rows[place]
+    }
+}
+
+/// Drawing conclusions from all the entries. A column is given by its `number` in the output.
+impl Seen {
+    fn into_survey(self, journal: &mut JournalReader) -> Result<Survey, Failure> {
         let mut columns = Vec::new();
         let mut usual_categories = Vec::new();
         let mut warnings = Vec::new();
         for (number, seen) in self.columns.iter().enumerate() {
             let mut column = self.output_type(number)?;
-            for (place, leaf) in column.categorical_leaves.clone().into_iter().enumerate() {
-                column = column.with_room_for(leaf, self.count_categories(number, place, journal)?);
+            for (nth, leaf) in column.categorical_leaves.clone().into_iter().enumerate() {
+                let categories = self.count_categories(number, nth, journal)?;
+                column.make_room_for(leaf, categories);
             }
-            if seen.first_version.is_some() {
-                warnings.extend(warning_of_first_release(&column.held));
+            if seen.first_version.is_some()
+                && let Some(warning) = warning_of_first_release(&column.held)
+            {
+                warnings.push(warning);
             }
-            let first_categories = self
-                .rows
-                .iter()
-                .find_map(|rows| rows.provenance.categories.get(&number));
-            usual_categories.push(first_categories.cloned().unwrap_or_default());
+            usual_categories.push(self.first_categories(number));
             columns.push(column);
         }
         let mut noted = Vec::new();
         for (number, column) in columns.iter().enumerate() {
-            let origin = self.rows.iter().find_map(|SeenRows { provenance, .. }| {
-                Some((
-                    self.descriptions.get(&provenance.description)?,
-                    provenance.place_of(number)?,
-                ))
-            });
+            let origin = self.first_origin(number);
             noted.push(NotedColumn { column, origin });
         }
         let notes = notes_for(&noted);
@@ -207,84 +205,128 @@ impl Surveyor {
             description: Description { columns, notes },
             usual_categories,
             warnings,
-            definitions: self.definitions,
+            category_entries: self.category_entries,
         })
+    }
+
+    fn provenances(&self) -> impl Iterator<Item = &Provenance> {
+        self.rows.iter().map(|rows| &rows.provenance)
+    }
+
+    /// The categories of a column in the first rows that have any.
+    fn first_categories(&self, number: usize) -> Vec<Id> {
+        let first = self
+            .provenances()
+            .find_map(|provenance| provenance.categories.get(&number));
+        first.cloned().unwrap_or_default()
+    }
+
+    /// The first column of Parquet that goes to a column of the output, if any does.
+    fn first_origin(&self, number: usize) -> Option<InputColumn<'_>> {
+        for provenance in self.provenances() {
+            if let Some(input) = self.descriptions.get(&provenance.description)
+                && let Some(place) = provenance.place_of(number)
+            {
+                return Some(InputColumn { input, place });
+            }
+        }
+        None
     }
 
     fn output_type(&self, number: usize) -> Result<ColumnType, Failure> {
         let seen = &self.columns[number];
-        let plain = |data_type: &DataType| {
-            ColumnType::of_field(&Field::new(&seen.name, data_type.clone(), true))
+        let mut column = match self.common_type(number)? {
+            Some(column) => column,
+            None => ColumnType::plain(&seen.name, &DataType::Null)?,
         };
-        let mut common = CommonType::default();
-        let mut added = HashSet::default();
-        for SeenRows { provenance, .. } in &self.rows {
-            if let Some(place) = provenance.place_of(number)
-                && added.insert((provenance.description, place))
-            {
-                let column = self
-                    .descriptions
-                    .get(&provenance.description)
-                    .and_then(|file| file.columns.get(place));
-                common.add(
-                    column.ok_or_else(|| damaged("some rows name a column that it lacks"))?,
-                    &provenance.file,
-                )?;
-            }
+        // slidemill 0.1 changed some types, so its entries have a say only if no others do.
+        if column.is_null()
+            && let Some(field) = &seen.first_version
+        {
+            column = ColumnType::of_field(&field.clone().with_nullable(true))?;
         }
-        if let Some(data_type) = &seen.plain_type {
-            common.add(&plain(data_type)?, "another input")?;
+        if seen.has_nulls {
+            Ok(column.renamed_with_nulls(&seen.name)?)
+        } else {
+            Ok(column.renamed(&seen.name)?)
         }
-        let column = match (common.get(), &seen.first_version) {
-            (Some(column), _) if !column.is_null() => column.clone(),
-            (_, Some(field)) => ColumnType::of_field(&field.clone().with_nullable(true))?,
-            (Some(column), None) => column.clone(),
-            (None, None) => plain(&DataType::Null)?,
-        };
-        Ok(column.for_output(&seen.name, seen.has_nulls)?)
     }
 
-    /// How many categories the codes of one categorical leaf of a `column`, given by its `place` among those, must
-    /// tell apart. pandas unites the categories of all row groups, which one file has allowed for but several have not.
+    /// The type that holds a column's values from all entries but those of version 1, if they give
+    /// it any.
+    fn common_type(&self, number: usize) -> Result<Option<ColumnType>, Failure> {
+        let mut common = CommonType::default();
+        let mut added = HashSet::default();
+        for provenance in self.provenances() {
+            let Some(place) = provenance.place_of(number) else {
+                continue;
+            };
+            let is_new = added.insert((provenance.description, place));
+            if !is_new {
+                continue;
+            }
+            let input = self.descriptions.get(&provenance.description);
+            let Some(column) = input.and_then(|input| input.columns.get(place)) else {
+                return Err(damaged("some rows name a column that it lacks").into());
+            };
+            common.add(column, &provenance.file)?;
+        }
+        let seen = &self.columns[number];
+        if let Some(data_type) = &seen.plain_type {
+            common.add(&ColumnType::plain(&seen.name, data_type)?, "another input")?;
+        }
+        Ok(common.finish())
+    }
+
+    /// How many categories the codes of the `nth` categorical leaf of a column must tell apart.
+    ///
+    /// pandas unites the categories of all row groups. The codes of one file have allowed for that,
+    /// but those of several files have not.
     fn count_categories(
         &self,
-        column: usize,
-        place: usize,
+        number: usize,
+        nth: usize,
         journal: &mut JournalReader,
     ) -> Result<usize, Failure> {
         let has_several_files = self
-            .rows
-            .iter()
-            .any(|rows| rows.provenance.file != self.rows[0].provenance.file);
-        let mut all = Union::default();
-        let mut most = 0;
-        let mut from_elsewhere = 0;
-        for SeenRows {
-            provenance,
-            entries,
-        } in &self.rows
-        {
-            let Some(&id) = provenance
-                .categories
-                .get(&column)
-                .and_then(|ids| ids.get(place))
-            else {
+            .provenances()
+            .any(|provenance| provenance.file != self.rows[0].provenance.file);
+        let mut of_all_files = Union::default();
+        let mut most_in_a_group = 0;
+        let mut values_from_elsewhere = 0;
+        for rows in &self.rows {
+            let ids = rows.provenance.categories.get(&number);
+            let Some(&id) = ids.and_then(|ids| ids.get(nth)) else {
                 // Each of these values may be a new category.
-                for &entry in entries {
-                    let values = journal.batch(entry)?.column(column).clone();
-                    from_elsewhere += values.len() - values.logical_null_count();
-                }
+                values_from_elsewhere += rows.count_values(number, journal)?;
                 continue;
             };
-            let categories = self.definitions.categories(id, journal)?;
-            most = most.max(categories.len());
-            if most > MOST_NARROW_CODES {
-                return Ok(most);
+            let categories = self.category_entries.read(id, journal)?;
+            most_in_a_group = most_in_a_group.max(categories.len());
+            if most_in_a_group > MOST_NARROW_CODES {
+                return Ok(most_in_a_group);
             }
             if has_several_files {
-                all.add(categories)?;
+                of_all_files.add(categories)?;
             }
         }
-        Ok(most.max(all.finish().len()) + from_elsewhere)
+        Ok(most_in_a_group.max(of_all_files.finish().len()) + values_from_elsewhere)
+    }
+}
+
+impl SeenRows {
+    /// How many of these rows are not null in a `column`.
+    fn count_values(
+        &self,
+        column: usize,
+        journal: &mut JournalReader,
+    ) -> Result<usize, ArrowError> {
+        let mut count = 0;
+        for &entry in &self.entries {
+            let batch = journal.batch(entry)?;
+            let values = batch.column(column);
+            count += values.len() - values.logical_null_count();
+        }
+        Ok(count)
     }
 }

@@ -1,11 +1,16 @@
 //! Parquet as a format of results. Its rows are the entries of a [journal](super::journal).
 
-use super::{JournalWriter, OwnTypes};
+use std::sync::Arc;
+
+use super::OwnTypes;
+use super::journal_writer::JournalWriter;
+use super::values::column_of;
 use crate::base::Result;
-use crate::columns::{RecordBatch, Values};
+use crate::columns::RecordBatch;
 use crate::read::parquet::TypedColumn;
-use crate::read::{Flaw, Records, Table};
-use crate::write::{Fields, Framing, OwnCells, OwnColumns, OwnRows, Writer};
+use crate::read::parquet::source::Source;
+use crate::read::{Flaw, Records};
+use crate::write::{Fields, Framing, JoinedInput, OwnCells, OwnColumns, OwnRows, Writer};
 
 pub(crate) struct ParquetWriter {
     journal: JournalWriter,
@@ -17,21 +22,13 @@ impl ParquetWriter {
     pub(crate) fn new(own: OwnColumns, results: &[&str]) -> Result<Self> {
         let own_header = own.header();
         let names = own_header.with_results(results).strings();
-        let journal = match own {
-            OwnColumns::None => JournalWriter::new(names, None),
-            OwnColumns::Of(table) => JournalWriter::new(names, table.parquet()),
-            OwnColumns::Joined { inputs, .. } => {
-                let mut types = OwnTypes::default();
-                for input in inputs {
-                    input
-                        .table
-                        .add_types(input.name, input.columns.iter().copied(), &mut types)?;
-                }
-                JournalWriter::joining(names, types)?
-            }
+        let source = match own {
+            OwnColumns::None => None,
+            OwnColumns::Of(table) => table.parquet().map(|file| file.source.clone()),
+            OwnColumns::Joined { inputs, .. } => Some(source_of_join(inputs, &names)?),
         };
         Ok(Self {
-            journal,
+            journal: JournalWriter::new(names, source),
             own_columns: own_header.len(),
         })
     }
@@ -41,20 +38,30 @@ impl ParquetWriter {
         let is_typed = self.journal.is_typed(column);
         match cells {
             OwnCells::Fields(fields) => typed(fields),
-            OwnCells::IdsOfCases {
-                stored: Some(fields),
-                ..
-            } if is_typed => typed(fields),
-            OwnCells::IdsOfCases { ids, .. } => {
-                self.journal.fitted(column, TypedColumn::of_values(ids))
+            OwnCells::IdsOfCases { ids, stored } => match stored {
+                Some(fields) if is_typed => typed(fields),
+                _ => self.journal.fitted(column, column_of(ids)),
+            },
+            OwnCells::IdsOfAnswers(fields) => {
+                if is_typed {
+                    self.journal.fitted(column, typed(fields))
+                } else {
+                    column_of(&fields.as_text())
+                }
             }
-            OwnCells::IdsOfAnswers(fields) if is_typed => {
-                self.journal.fitted(column, typed(fields))
-            }
-            OwnCells::IdsOfAnswers(fields) => TypedColumn::of_values(&fields.as_text()),
-            OwnCells::Empty => TypedColumn::of_values(&Values::Empty(rows)),
+            OwnCells::Empty => TypedColumn::nulls(rows),
         }
     }
+}
+
+/// The source of the rows that a join puts together from its `inputs`, in columns of these `names`.
+fn source_of_join(inputs: &[JoinedInput], names: &[String]) -> Result<Arc<Source>> {
+    let mut types = OwnTypes::default();
+    for input in inputs {
+        let columns = input.columns.iter().copied();
+        input.table.add_types(input.name, columns, &mut types)?;
+    }
+    types.into_source(names)
 }
 
 impl Writer for ParquetWriter {
@@ -68,11 +75,12 @@ impl Writer for ParquetWriter {
             OwnRows::None => {}
             OwnRows::Of { records, places } => {
                 for column in 0..self.own_columns {
-                    columns.push(typed(&Fields {
+                    let fields = Fields {
                         records,
                         places,
                         column,
-                    }));
+                    };
+                    columns.push(typed(&fields));
                 }
             }
             OwnRows::Joined(own) => {
@@ -81,8 +89,8 @@ impl Writer for ParquetWriter {
                 }
             }
         }
-        columns.extend(results.values().iter().map(TypedColumn::of_values));
-        self.journal.typed_rows(columns)
+        columns.extend(results.values().iter().map(column_of));
+        self.journal.entries(columns)
     }
 
     fn framing(&self) -> Framing {
@@ -99,26 +107,6 @@ impl Writer for ParquetWriter {
 fn typed(fields: &Fields) -> TypedColumn {
     match fields.records.typed.column(fields.column, fields.places) {
         Some(column) => column,
-        None => TypedColumn::of_values(&fields.as_text()),
-    }
-}
-
-impl Table {
-    /// Adds the types of some `columns`, each with its place in the output, to those of a run's other inputs.
-    /// It is an error if one Parquet file could not keep them all. The table is from the file `name`.
-    pub(crate) fn add_types(
-        &self,
-        name: &str,
-        columns: impl Iterator<Item = (usize, usize)>,
-        types: &mut OwnTypes,
-    ) -> Result<()> {
-        let names = self.header().strings();
-        for (column, place) in columns {
-            match self.parquet() {
-                Some(file) if column < file.width() => types.add_stored(place, file, column)?,
-                _ => types.add_text(place, name, &names[column])?,
-            }
-        }
-        Ok(())
+        None => column_of(&fields.as_text()),
     }
 }
