@@ -37,7 +37,8 @@ pub(crate) trait Bfs {
         mut visit: impl FnMut(&Self) -> Result<Next>,
     ) -> Result<bool> {
         while let Next::Advance { expected } = visit(self)? {
-            if !self.advance(observer)? {
+            let has_next_level = self.advance(observer)?;
+            if !has_next_level {
                 return Ok(true);
             }
             observer.notice(Event::Level {

@@ -1,6 +1,7 @@
-//! Frontier search: a level-synchronous breadth-first search for any shape and any number of blanks.
+//! Frontier search: a breadth-first search for any shape and any number of blanks.
 
 use std::hash::{BuildHasher, Hash};
+use std::{iter, mem};
 
 use dashmap::{DashMap, SharedValue};
 use foldhash::fast::FixedState;
@@ -13,13 +14,15 @@ use crate::engine::puzzle::{Packed, Puzzle, Symmetries, ones};
 
 /// A level is expanded in batches of this many rayon tasks.
 const TASKS_PER_BATCH: usize = 32;
-/// The most boards that one task expands, and the most memory that their neighbours take.
+/// The most boards that one task expands.
 const MAX_TASK_BOARDS: usize = 4096;
+/// The most memory that the neighbours found by one task take.
 const MAX_TASK_BYTES: usize = 1 << 20;
 /// A shard of this many boards fits a core's cache.
 const BOARDS_PER_SHARD: usize = 1 << 14;
 const MAX_SHARDS: usize = 256;
 
+/// A set of boards, in shards that each have a lock.
 type Visited<B> = DashMap<B, (), FixedState>;
 
 /// A way to hold a board in a [`FrontierBfs`].
@@ -73,9 +76,9 @@ impl BfsBoard for Box<[u8]> {
     fn for_each_neighbour(&self, puzzle: &Puzzle, mut visit: impl FnMut(Self)) {
         let mut moves = Vec::new();
         puzzle.legal_slides(self, &mut moves);
-        for step in moves {
+        for slide in moves {
             let mut next = self.clone();
-            step.apply(&mut next);
+            slide.apply(&mut next);
             visit(next);
         }
     }
@@ -118,16 +121,21 @@ impl<B: BfsBoard> FrontierBfs<B> {
     pub(crate) fn forecast(&self) -> impl Iterator<Item = f64> + use<B> {
         let mut size = self.level.len() as f64;
         let mut growth = match self.counts[..] {
-            [.., earlier, _, _] => (size / earlier as f64).sqrt(),
+            [.., two_levels_ago, _, _] => (size / two_levels_ago as f64).sqrt(),
             [_, _] => size,
             _ => 2.0,
         };
-        std::iter::from_fn(move || {
+        iter::from_fn(move || {
             // Growth falls by about a hundredth a level as paths start to meet.
             growth *= 0.99;
             size *= growth;
-            (size >= 0.5).then_some(size)
+            if size >= 0.5 { Some(size) } else { None }
         })
+    }
+
+    /// An estimate of how many boards the next level has.
+    pub(super) fn next_level_size(&self) -> f64 {
+        self.forecast().next().unwrap_or(0.0)
     }
 
     /// About the most memory that the search takes while it makes a level of `boards` boards.
@@ -135,12 +143,71 @@ impl<B: BfsBoard> FrontierBfs<B> {
         6.0 * boards * B::bytes(&self.puzzle) as f64
     }
 
-    /// The same for the next level. Where levels grow slowly, the two before it weigh more than it does.
+    /// About the most memory that the search takes while it makes its next level.
     pub(crate) fn bytes_to_advance(&self) -> f64 {
-        let next = self.forecast().next().unwrap_or(0.0);
-        self.bytes_for_level(
-            next.max(next.midpoint((self.previous.len() + self.level.len()) as f64)),
-        )
+        let next = self.next_level_size();
+        // Where levels grow slowly, the two that are held weigh more than the next one does.
+        let held = (self.previous.len() + self.level.len()) as f64;
+        self.bytes_for_level(next.max(next.midpoint(held)))
+    }
+
+    /// An empty set with room for the previous level and the next.
+    fn new_visited(&self) -> Visited<B> {
+        let capacity = self.previous.len() + self.next_level_size() as usize;
+        let shards = (capacity / BOARDS_PER_SHARD)
+            .max(4 * rayon::current_num_threads())
+            .next_power_of_two()
+            .min(MAX_SHARDS);
+        Visited::with_capacity_and_hasher_and_shard_amount(capacity, FixedState::default(), shards)
+    }
+
+    fn boards_per_task(&self) -> usize {
+        let neighbour_bytes = self.puzzle.max_moves() * B::bytes(&self.puzzle);
+        (MAX_TASK_BYTES / neighbour_bytes).clamp(1, MAX_TASK_BOARDS)
+    }
+
+    /// Adds the neighbours of `board` to `found`, each in the form that the search keeps.
+    #[inline(always)]
+    fn push_neighbours(&self, board: &B, found: &mut Vec<B>) {
+        board.for_each_neighbour(
+            &self.puzzle,
+            #[inline(always)]
+            |neighbour| {
+                let kept = match &self.symmetries {
+                    Some(symmetries) => neighbour.least_image(symmetries),
+                    None => neighbour,
+                };
+                found.push(kept);
+            },
+        );
+    }
+
+    /// The neighbours of the latest level that are not in the previous one.
+    fn next_level(&self, observer: &dyn Observer) -> Result<Vec<B>> {
+        let visited = self.new_visited();
+        let boards_per_task = self.boards_per_task();
+        insert_expanded(
+            &visited,
+            &self.previous,
+            boards_per_task,
+            |board, found| found.push(board.clone()),
+            observer,
+        )?;
+        let parts = insert_expanded(
+            &visited,
+            &self.level,
+            boards_per_task,
+            #[inline(always)]
+            |board, found| self.push_neighbours(board, found),
+            observer,
+        )?;
+        // The set is freed before the level is allocated, which lowers the peak of memory.
+        drop(visited);
+        let mut next = Vec::with_capacity(parts.iter().map(Vec::len).sum());
+        for part in parts {
+            next.extend(part);
+        }
+        Ok(next)
     }
 }
 
@@ -150,118 +217,94 @@ impl<B: BfsBoard> Bfs for FrontierBfs<B> {
     }
 
     fn advance(&mut self, observer: &dyn Observer) -> Result<bool> {
-        let expected = self.previous.len() + self.forecast().next().unwrap_or(0.0) as usize;
-        let shards = (expected / BOARDS_PER_SHARD)
-            .max(4 * rayon::current_num_threads())
-            .next_power_of_two()
-            .min(MAX_SHARDS);
-        let visited = Visited::with_capacity_and_hasher_and_shard_amount(
-            expected,
-            FixedState::default(),
-            shards,
-        );
-        let task = (MAX_TASK_BYTES / (self.puzzle.max_moves() * B::bytes(&self.puzzle)))
-            .clamp(1, MAX_TASK_BOARDS);
-        visit(
-            &visited,
-            &self.previous,
-            task,
-            |board, found| found.push(board.clone()),
-            observer,
-        )?;
-        let parts = visit(
-            &visited,
-            &self.level,
-            task,
-            #[inline(always)]
-            |board, found| {
-                board.for_each_neighbour(
-                    &self.puzzle,
-                    #[inline(always)]
-                    |next| {
-                        found.push(match &self.symmetries {
-                            Some(symmetries) => next.least_image(symmetries),
-                            None => next,
-                        })
-                    },
-                );
-            },
-            observer,
-        )?;
-        drop(visited);
-        let mut next = Vec::with_capacity(parts.iter().map(Vec::len).sum());
-        parts.into_iter().for_each(|part| next.extend(part));
+        let next = self.next_level(observer)?;
         if next.is_empty() {
             return Ok(false);
         }
         self.counts.push(next.len() as u64);
-        self.previous = std::mem::replace(&mut self.level, next);
+        self.previous = mem::replace(&mut self.level, next);
         Ok(true)
     }
 }
 
-/// Adds all that `expand` finds from `boards` to `visited`, and returns what was new, in parts. Each
-/// rayon task expands `task` boards.
+/// The boards that one task has found, with a list for each shard of the set.
+type ByShard<B> = Vec<Vec<B>>;
+
+/// Adds all that `expand` finds from `boards` to `visited`, and returns what was new, in parts.
 ///
 /// Threads first expand boards and sort what they find by shard, and then each inserts a shard's
 /// worth. A shard's lock and table thus stay in one core's cache, which is several times faster
 /// than inserting boards as they come.
-fn visit<B: BfsBoard>(
+fn insert_expanded<B: BfsBoard>(
     visited: &Visited<B>,
     boards: &[B],
-    task: usize,
+    boards_per_task: usize,
     expand: impl Fn(&B, &mut Vec<B>) + Sync,
     observer: &dyn Observer,
 ) -> Result<Vec<Vec<B>>> {
     let shards = visited.shards().len();
-    let sort = |boards: &[B]| {
-        let mut found = Vec::new();
-        let mut by_shard: Vec<Vec<B>> = (0..shards)
-            .map(|_| Vec::with_capacity(5 * boards.len() / shards))
-            .collect();
-        accelerated(
-            #[inline(always)]
-            || {
-                for boards in boards.chunks(64) {
-                    for board in boards {
-                        expand(board, &mut found);
-                    }
-                    for board in found.drain(..) {
-                        by_shard[visited.determine_map(&board)].push(board);
-                    }
-                }
-            },
-        );
-        by_shard
-    };
-    let mut new = Vec::new();
-    for batch in boards.chunks(TASKS_PER_BATCH * task) {
+    let mut parts = Vec::new();
+    for batch in boards.chunks(TASKS_PER_BATCH * boards_per_task) {
         observer.check()?;
-        let sorted: Vec<Vec<Vec<B>>> = batch.par_chunks(task).map(sort).collect();
-        let insert = |shard: usize| {
-            let (mut table, mut new) = (visited.shards()[shard].write(), Vec::new());
-            let hash = |board: &B| visited.hasher().hash_one(board);
-            for board in sorted.iter().flat_map(|by_shard| &by_shard[shard]) {
-                if table
-                    .find(hash(board), |(known, _)| known == board)
-                    .is_none()
-                {
-                    table.insert(
-                        hash(board),
-                        (board.clone(), SharedValue::new(())),
-                        |(known, _)| hash(known),
-                    );
-                    new.push(board.clone());
+        let found: Vec<ByShard<B>> = batch
+            .par_chunks(boards_per_task)
+            .map(|boards| expand_by_shard(visited, boards, &expand))
+            .collect();
+        let new_by_shard = (0..shards)
+            .into_par_iter()
+            .with_min_len(shards / found.len())
+            .map(|shard| insert_into_shard(visited, shard, &found));
+        parts.par_extend(new_by_shard);
+    }
+    Ok(parts)
+}
+
+/// All that `expand` finds from `boards`, sorted by the shard of `visited` that each belongs in.
+fn expand_by_shard<B: BfsBoard>(
+    visited: &Visited<B>,
+    boards: &[B],
+    expand: &impl Fn(&B, &mut Vec<B>),
+) -> ByShard<B> {
+    let shards = visited.shards().len();
+    let mut found = Vec::new();
+    let mut by_shard: ByShard<B> = (0..shards)
+        .map(|_| Vec::with_capacity(5 * boards.len() / shards))
+        .collect();
+    accelerated(
+        #[inline(always)]
+        || {
+            for group in boards.chunks(64) {
+                for board in group {
+                    expand(board, &mut found);
+                }
+                for board in found.drain(..) {
+                    by_shard[visited.determine_map(&board)].push(board);
                 }
             }
-            new
-        };
-        new.par_extend(
-            (0..shards)
-                .into_par_iter()
-                .with_min_len(shards / sorted.len())
-                .map(insert),
-        );
+        },
+    );
+    by_shard
+}
+
+/// Inserts what the tasks have `found` for one shard, and returns the boards that were new.
+fn insert_into_shard<B: BfsBoard>(
+    visited: &Visited<B>,
+    shard: usize,
+    found: &[ByShard<B>],
+) -> Vec<B> {
+    let mut table = visited.shards()[shard].write();
+    let hash_of = |board: &B| visited.hasher().hash_one(board);
+    let mut new = Vec::new();
+    for by_shard in found {
+        for board in &by_shard[shard] {
+            let hash = hash_of(board);
+            let is_known = table.find(hash, |(known, _)| known == board).is_some();
+            if !is_known {
+                let entry = (board.clone(), SharedValue::new(()));
+                table.insert(hash, entry, |(known, _)| hash_of(known));
+                new.push(board.clone());
+            }
+        }
     }
-    Ok(new)
+    new
 }

@@ -1,4 +1,5 @@
-//! The canonical first move of every board in a perimeter, and a link to the board that it leads to.
+//! The canonical first move of every board in a perimeter, and a link to the board that it leads
+//! to.
 //!
 //! A walk tries two or three neighbours at each step. If a batch would walk more steps than the
 //! perimeter has boards, it is faster to find each board's move once, and then follow the links.
@@ -7,12 +8,13 @@ use bytemuck::{Pod, Zeroable};
 use memmap2::Mmap;
 use rayon::prelude::*;
 
+use super::perimeter::Probe;
 use super::{MoveOrder, Pages, Perimeter, Walker, walk};
 use crate::base::cpu::{accelerated, prefetch};
 use crate::base::{Observer, Result};
-use crate::engine::puzzle::{Puzzle, Step};
+use crate::engine::puzzle::{Puzzle, Slide, Step};
 
-/// The goal's link leads to itself.
+/// A board's first move, and the place of the board after it. The goal's link leads to itself.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Link {
@@ -25,11 +27,11 @@ pub(crate) struct NextMoves(Mmap);
 
 impl NextMoves {
     pub(crate) const SECONDS_PER_PLACE: f64 = 5e-8;
+
     /// The table's size for `perimeter`, if its places fit a `u32`.
     pub(crate) fn bytes_for(perimeter: &Perimeter) -> Option<usize> {
-        u32::try_from(perimeter.places())
-            .is_ok()
-            .then(|| perimeter.places() * size_of::<Link>())
+        let places = u32::try_from(perimeter.places()).ok()?;
+        Some(places as usize * size_of::<Link>())
     }
 
     pub(crate) fn new(
@@ -45,35 +47,11 @@ impl NextMoves {
         sections.try_for_each_init(Vec::new, |walkers, (section, links)| {
             accelerated(
                 #[inline(always)]
-                || {
-                    walkers.clear();
-                    perimeter.for_each_board(section, |board, depth| {
-                        let probe = perimeter.probe(board);
-                        walkers.push(Walker::new(
-                            perimeter.place(probe) - section * links.len(),
-                            board,
-                            depth,
-                            probe,
-                        ));
-                    });
-                    for group in walkers.chunks_mut(64) {
-                        walk(
-                            puzzle,
-                            perimeter,
-                            MoveOrder::Canonical,
-                            group,
-                            |_| true,
-                            |at, slide| links[at].step = slide.into(),
-                        );
-                        group.iter().for_each(|walker| {
-                            links[walker.id].next = perimeter.place(walker.entry) as u32
-                        });
-                    }
-                },
+                || link_section(puzzle, perimeter, section, links, walkers),
             );
             observer.check()
         })?;
-        pages.freeze().map(Self)
+        Ok(Self(pages.freeze()?))
     }
 
     /// Follows the links from each of `places` for `steps` steps, and leaves that many moves for
@@ -84,15 +62,48 @@ impl NextMoves {
         let links: &[Link] = bytemuck::cast_slice(&self.0);
         paths.resize(places.len() * steps, Step::default());
         for step in 0..steps {
-            places
-                .iter()
-                .for_each(|&place| prefetch(&links[place as usize]));
-            for (place, path) in places.iter_mut().zip(paths.chunks_exact_mut(steps)) {
-                Link {
-                    step: path[step],
-                    next: *place,
-                } = links[*place as usize];
+            for &place in places.iter() {
+                prefetch(&links[place as usize]);
             }
+            for (place, path) in places.iter_mut().zip(paths.chunks_exact_mut(steps)) {
+                let link = links[*place as usize];
+                path[step] = link.step;
+                *place = link.next;
+            }
+        }
+    }
+}
+
+/// Fills in the `links` of one section of a perimeter, by walking each of its boards one step.
+/// `walkers` is scratch space.
+#[inline(always)]
+fn link_section(
+    puzzle: &Puzzle,
+    perimeter: &Perimeter,
+    section: usize,
+    links: &mut [Link],
+    walkers: &mut Vec<Walker<Probe>>,
+) {
+    let first_place = section * links.len();
+    walkers.clear();
+    perimeter.for_each_board(section, |board, depth| {
+        let probe = perimeter.probe(board);
+        let id = perimeter.place(probe) - first_place;
+        walkers.push(Walker::new(id, board, depth, probe));
+    });
+    for group in walkers.chunks_mut(64) {
+        let pause_at_any_depth = |_| true;
+        let record = |id: usize, slide: Slide| links[id].step = slide.into();
+        walk(
+            puzzle,
+            perimeter,
+            MoveOrder::Canonical,
+            group,
+            pause_at_any_depth,
+            record,
+        );
+        for walker in group {
+            links[walker.id].next = perimeter.place(walker.entry) as u32;
         }
     }
 }

@@ -13,8 +13,9 @@ use crate::base::{Observer, Result};
 use crate::engine::puzzle::{Packed, Puzzle, Slide, Symmetries};
 
 const MAX_RADIUS: u32 = u16::MAX as u32 - 1;
+/// How many boards a bucket can hold.
 const SLOTS: usize = 6;
-/// The average number of boards in a bucket. With half of the slots taken, one bucket in 30 overflows.
+/// The average number of boards in a bucket. At this load, one bucket in 30 overflows.
 const LOAD: usize = 3;
 /// The number of buckets in a section. Overflow wraps within its section, so that sections can be
 /// filled in parallel.
@@ -25,8 +26,10 @@ const SECTION: usize = 256;
 #[repr(C, align(64))]
 struct Bucket {
     boards: [u64; SLOTS],
-    /// Each board's distance plus one, so that 0 is an empty slot. The last is always 0.
+    /// Each board's distance plus one, so that 0 is an empty slot. The extra last entry is always
+    /// 0, and is read for a board that is absent.
     distances: [u16; SLOTS + 1],
+    /// How many slots are taken.
     used: u8,
     /// 1 if some board that belongs here is in a later bucket.
     overflowed: u8,
@@ -38,17 +41,22 @@ pub(crate) struct Perimeter {
     symmetries: Symmetries,
     buckets: Mmap,
     radius: u32,
+    /// Whether every solvable board is inside.
     is_complete: bool,
 }
 
 /// Where to look for a board.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Probe {
+    /// The least of the board's symmetric images.
     key: u64,
+    /// The first bucket that may hold the key.
     bucket: u32,
+    /// The symmetry that takes the board to the key.
     symmetry: u32,
 }
 
+/// Hashes a key to one of this many `buckets`.
 #[inline(always)]
 fn first_bucket(key: u64, buckets: usize) -> usize {
     let product = u128::from(key) * 0x9E37_79B9_7F4A_7C15;
@@ -56,6 +64,7 @@ fn first_bucket(key: u64, buckets: usize) -> usize {
     ((u128::from(hash) * buckets as u128) >> 64) as usize
 }
 
+/// The bucket that takes the overflow of this one.
 #[inline(always)]
 fn next_bucket(bucket: usize) -> usize {
     bucket / SECTION * SECTION + (bucket + 1) % SECTION
@@ -91,33 +100,36 @@ impl Perimeter {
         }
     }
 
-    /// The bucket where the search for a board ends, and its slot there, which is [`SLOTS`] if it is
-    /// absent.
+    /// The bucket where the search for a board ends, and its slot there. The slot is [`SLOTS`] if
+    /// the board is absent.
     #[inline(always)]
     fn find(&self, probe: Probe) -> (usize, usize) {
-        let mut bucket = probe.bucket as usize;
+        let mut index = probe.bucket as usize;
         loop {
-            let found = &self.buckets()[bucket];
-            let first_match =
-                |later, slot| select_unpredictable(found.boards[slot] == probe.key, slot, later);
-            let slot = (0..SLOTS).rev().fold(SLOTS, first_match);
-            // This branch is predictable. One on whether the board was found would be mispredicted too
-            // often.
-            if slot + usize::from(found.overflowed) <= SLOTS {
-                return (bucket, slot);
+            let bucket = &self.buckets()[index];
+            let mut first_match = SLOTS;
+            for slot in (0..SLOTS).rev() {
+                let is_match = bucket.boards[slot] == probe.key;
+                first_match = select_unpredictable(is_match, slot, first_match);
             }
-            bucket = next_bucket(bucket);
+            // The search ends if there is a match, or if the bucket has not overflowed. One branch
+            // on both is predictable, while a branch on the match alone is not.
+            if first_match + usize::from(bucket.overflowed) <= SLOTS {
+                return (index, first_match);
+            }
+            index = next_bucket(index);
         }
     }
 
+    /// A board's distance from the goal, if it is inside.
     #[inline(always)]
     pub(crate) fn distance(&self, probe: Probe) -> Option<u32> {
         let (bucket, slot) = self.find(probe);
         u32::from(self.buckets()[bucket].distances[slot]).checked_sub(1)
     }
 
-    /// How many places there are. A place is a slot together with a symmetry, so every board inside has
-    /// its own.
+    /// How many places there are. A place is a slot together with a symmetry, so every board inside
+    /// has its own.
     pub(crate) fn places(&self) -> usize {
         self.buckets().len() * SLOTS * self.symmetries.count()
     }
@@ -138,16 +150,14 @@ impl Perimeter {
     #[inline(always)]
     pub(super) fn for_each_board(&self, section: usize, mut visit: impl FnMut(Packed, u32)) {
         for bucket in &self.buckets()[section * SECTION..][..SECTION] {
-            for (&board, &stored) in bucket
-                .boards
-                .iter()
-                .zip(&bucket.distances)
-                .filter(|(_, stored)| **stored != 0)
-            {
-                visit(Packed(board), u32::from(stored) - 1);
-                self.symmetries.for_each_image(Packed(board), |image, _| {
-                    visit(image, u32::from(stored) - 1)
-                });
+            for (&board, &stored) in bucket.boards.iter().zip(&bucket.distances) {
+                if stored == 0 {
+                    continue;
+                }
+                let distance = u32::from(stored) - 1;
+                visit(Packed(board), distance);
+                self.symmetries
+                    .for_each_image(Packed(board), |image, _| visit(image, distance));
             }
         }
     }
@@ -157,18 +167,18 @@ impl DistanceTable for Perimeter {
     type Entry = Probe;
 
     #[inline(always)]
-    fn entry_after(&self, _: &Probe, board: Packed, step: Slide) -> Probe {
-        self.probe(board.after(step))
+    fn entry_after(&self, _: &Probe, board: Packed, slide: Slide) -> Probe {
+        self.probe(board.after(slide))
     }
 
     #[inline(always)]
-    fn prefetch(&self, stored: &Probe) {
-        prefetch(&self.buckets()[stored.bucket as usize]);
+    fn prefetch(&self, probe: &Probe) {
+        prefetch(&self.buckets()[probe.bucket as usize]);
     }
 
     #[inline(always)]
-    fn is_at(&self, stored: &Probe, depth: u32) -> bool {
-        self.distance(*stored) == Some(depth)
+    fn is_at(&self, probe: &Probe, depth: u32) -> bool {
+        self.distance(*probe) == Some(depth)
     }
 }
 
@@ -194,6 +204,7 @@ impl PerimeterBuilder {
         }
     }
 
+    /// How many boards it holds.
     pub(crate) fn boards(&self) -> f64 {
         self.frontier.reached()
     }
@@ -209,21 +220,19 @@ impl PerimeterBuilder {
         forecast.min(self.puzzle.solvable_boards())
     }
 
-    /// Adds levels up to `radius`, but none that is expected to take the total past `boards`.
+    /// Adds levels up to `radius`, but none that is expected to take the total past `max_boards`.
     pub(crate) fn grow(
         &mut self,
         radius: u32,
-        boards: f64,
+        max_boards: f64,
         observer: &dyn Observer,
     ) -> Result<Perimeter> {
-        let (expected, solvable) = (
-            self.boards_within(radius).min(boards),
-            self.puzzle.solvable_boards(),
-        );
+        let expected = self.boards_within(radius).min(max_boards);
+        let solvable = self.puzzle.solvable_boards();
         let inner = &mut self.inner;
         let is_complete = self.frontier.run(observer, |frontier| {
-            let with_next = frontier.reached() + frontier.forecast().next().unwrap_or(0.0);
-            if frontier.depth() >= radius.min(MAX_RADIUS) || with_next.min(solvable) > boards {
+            let with_next_level = (frontier.reached() + frontier.next_level_size()).min(solvable);
+            if frontier.depth() >= radius.min(MAX_RADIUS) || with_next_level > max_boards {
                 return Ok(Next::Stop);
             }
             // An earlier call may have kept this level, and then been interrupted.
@@ -232,69 +241,79 @@ impl PerimeterBuilder {
             Ok(Next::Advance { expected })
         })?;
         self.inner.truncate(self.frontier.depth() as usize);
-        let symmetries = Symmetries::of(&self.puzzle);
-        let buckets = self.freeze(observer)?;
         Ok(Perimeter {
-            symmetries,
-            buckets,
+            symmetries: Symmetries::of(&self.puzzle),
+            buckets: self.make_buckets(observer)?,
             radius: self.frontier.depth(),
             is_complete,
         })
     }
 
-    fn freeze(&self, observer: &dyn Observer) -> Result<Mmap> {
+    /// Every level so far, from the goal outwards.
+    fn levels(&self) -> impl Iterator<Item = &[Packed]> {
+        let inner = self.inner.iter().map(Vec::as_slice);
+        inner.chain([self.frontier.level()])
+    }
+
+    /// A read-only hash table of every level.
+    fn make_buckets(&self, observer: &dyn Observer) -> Result<Mmap> {
         let count = (self.boards() as usize)
             .div_ceil(LOAD)
             .next_multiple_of(SECTION);
         let mut pages = Pages::zeroed(count * size_of::<Bucket>())?;
-        // Each thread reads all the boards and stores those of its own sections.
-        let share = count
+        let per_thread = count
             .div_ceil(rayon::current_num_threads())
             .next_multiple_of(SECTION);
         pages
             .as_mut_slice::<Bucket>()
-            .par_chunks_mut(share)
+            .par_chunks_mut(per_thread)
             .enumerate()
-            .try_for_each(|(part, buckets)| {
-                let levels = self
-                    .inner
-                    .iter()
-                    .map(Vec::as_slice)
-                    .chain([self.frontier.level()]);
-                for (level, stored) in levels.zip(1..) {
-                    for boards in level.chunks(64) {
-                        let bucket = |board: &Packed| {
-                            first_bucket(board.0, count).wrapping_sub(part * share)
-                        };
-                        boards
-                            .iter()
-                            .filter_map(|board| buckets.get(bucket(board)))
-                            .for_each(prefetch);
-                        boards
-                            .iter()
-                            .for_each(|board| store(buckets, bucket(board), *board, stored));
-                    }
-                    observer.check()?;
-                }
-                Ok::<_, crate::base::Error>(())
-            })?;
+            .try_for_each(|(number, part)| self.fill(part, number * per_thread, count, observer))?;
         pages.freeze()
+    }
+
+    /// Reads all the boards, and stores those that belong in one `part` of a table. The table has
+    /// `count` buckets, and the part starts at the bucket `start`.
+    fn fill(
+        &self,
+        part: &mut [Bucket],
+        start: usize,
+        count: usize,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        // The index is out of bounds for a board that belongs in another part.
+        let index_in_part = |board: Packed| first_bucket(board.0, count).wrapping_sub(start);
+        for (distance, level) in self.levels().enumerate() {
+            for group in level.chunks(64) {
+                for &board in group {
+                    if let Some(bucket) = part.get(index_in_part(board)) {
+                        prefetch(bucket);
+                    }
+                }
+                for &board in group {
+                    store(part, index_in_part(board), board, distance as u16);
+                }
+            }
+            observer.check()?;
+        }
+        Ok(())
     }
 }
 
-/// Stores a board in or after the bucket `first`, if that is one of `buckets`.
-fn store(buckets: &mut [Bucket], first: usize, board: Packed, stored: u16) {
-    let mut bucket = first;
-    while let Some(found) = buckets.get_mut(bucket) {
-        let slot = usize::from(found.used);
+/// Stores a board in or after the bucket `first`. It does nothing if that is out of bounds.
+fn store(buckets: &mut [Bucket], first: usize, board: Packed, distance: u16) {
+    let mut index = first;
+    while let Some(bucket) = buckets.get_mut(index) {
+        let slot = usize::from(bucket.used);
         if slot < SLOTS {
-            (found.boards[slot], found.distances[slot]) = (board.0, stored);
-            found.used += 1;
+            bucket.boards[slot] = board.0;
+            bucket.distances[slot] = distance + 1;
+            bucket.used += 1;
             return;
         }
-        found.overflowed = 1;
-        bucket = next_bucket(bucket);
-        assert_ne!(bucket, first, "a section of the table is full");
+        bucket.overflowed = 1;
+        index = next_bucket(index);
+        assert_ne!(index, first, "a section of the table is full");
     }
 }
 
@@ -310,10 +329,9 @@ mod tests {
         builder.grow(5, f64::INFINITY, &()).unwrap();
         let perimeter = builder.grow(12, f64::INFINITY, &()).unwrap();
         for (board, depth) in distances(&puzzle, 13) {
-            assert_eq!(
-                perimeter.distance(perimeter.probe(Packed::new(&board))),
-                (depth <= 12).then_some(depth)
-            );
+            let probe = perimeter.probe(Packed::new(&board));
+            let expected = if depth <= 12 { Some(depth) } else { None };
+            assert_eq!(perimeter.distance(probe), expected);
         }
     }
 }

@@ -9,38 +9,41 @@ use std::time::{Duration, Instant};
 /// The most that the gap between two readings of the clock can count for.
 const MAX_LAP: Duration = Duration::from_millis(50);
 
-/// The time limit of one case, which all searches for that case share. Both fields are nanoseconds.
+/// The time limit of one case, which all searches for that case share.
 pub(crate) struct TimeBudget {
-    spent: AtomicU64,
-    limit: u64,
+    spent_nanos: AtomicU64,
+    limit_nanos: u64,
 }
 
 impl TimeBudget {
+    /// A budget of which `spent_seconds` have been used already.
     pub(crate) fn new(limit: Option<Duration>, spent_seconds: f64) -> Self {
-        let limit = limit
-            .and_then(|limit| limit.as_nanos().try_into().ok())
-            .unwrap_or(u64::MAX);
+        let limit_nanos = match limit {
+            Some(limit) => u64::try_from(limit.as_nanos()).unwrap_or(u64::MAX),
+            None => u64::MAX,
+        };
         Self {
-            spent: AtomicU64::new((spent_seconds * 1e9) as u64),
-            limit,
+            spent_nanos: AtomicU64::new((spent_seconds * 1e9) as u64),
+            limit_nanos,
         }
     }
 
+    /// The time that has been spent.
     pub(crate) fn seconds(&self) -> f64 {
-        self.spent.load(Relaxed) as f64 / 1e9
+        self.spent_nanos.load(Relaxed) as f64 / 1e9
     }
 
     pub(crate) fn is_spent(&self) -> bool {
-        self.spent.load(Relaxed) >= self.limit
+        self.spent_nanos.load(Relaxed) >= self.limit_nanos
     }
 
     /// Starts to time one thread's work. Time for which several threads work at once counts once.
     pub(crate) fn start(&self) -> Stopwatch<'_> {
         Stopwatch {
             budget: self,
-            spent_before: self.spent.load(Relaxed),
-            elapsed: 0,
-            last: Instant::now(),
+            spent_before_nanos: self.spent_nanos.load(Relaxed),
+            elapsed_nanos: 0,
+            last_reading: Instant::now(),
         }
     }
 }
@@ -48,9 +51,10 @@ impl TimeBudget {
 /// Charges one thread's time to a [`TimeBudget`], whenever it is read.
 pub(crate) struct Stopwatch<'a> {
     budget: &'a TimeBudget,
-    spent_before: u64,
-    elapsed: u64,
-    last: Instant,
+    /// What the budget had spent when this started.
+    spent_before_nanos: u64,
+    elapsed_nanos: u64,
+    last_reading: Instant,
 }
 
 impl Stopwatch<'_> {
@@ -63,16 +67,16 @@ impl Stopwatch<'_> {
     /// Returns the seconds that it has counted.
     pub(crate) fn stop(mut self) -> f64 {
         self.charge_until(Instant::now());
-        self.elapsed as f64 / 1e9
+        self.elapsed_nanos as f64 / 1e9
     }
 
     fn charge_until(&mut self, now: Instant) {
-        self.elapsed += (now - std::mem::replace(&mut self.last, now))
-            .min(MAX_LAP)
-            .as_nanos() as u64;
-        self.budget
-            .spent
-            .fetch_max(self.spent_before + self.elapsed, Relaxed);
+        let lap = (now - self.last_reading).min(MAX_LAP);
+        self.last_reading = now;
+        self.elapsed_nanos += lap.as_nanos() as u64;
+        // Taking the maximum makes threads that work side by side count once.
+        let spent = self.spent_before_nanos + self.elapsed_nanos;
+        self.budget.spent_nanos.fetch_max(spent, Relaxed);
     }
 }
 
@@ -81,7 +85,7 @@ mod tests {
     use super::*;
 
     fn pass(stopwatch: &mut Stopwatch, milliseconds: u64) {
-        stopwatch.charge_until(stopwatch.last + Duration::from_millis(milliseconds));
+        stopwatch.charge_until(stopwatch.last_reading + Duration::from_millis(milliseconds));
     }
 
     #[test]
@@ -91,7 +95,8 @@ mod tests {
         for milliseconds in [20, 3_600_000, 20] {
             pass(&mut stopwatch, milliseconds);
         }
-        assert_eq!((budget.seconds(), budget.is_spent()), (0.09, false));
+        assert_eq!(budget.seconds(), 0.09);
+        assert!(!budget.is_spent());
         pass(&mut stopwatch, 10);
         assert!(budget.is_spent());
     }
@@ -99,11 +104,13 @@ mod tests {
     #[test]
     fn searches_add_up_in_turn_and_count_once_side_by_side() {
         let budget = TimeBudget::new(None, 1.0);
-        let (mut first, mut second) = (budget.start(), budget.start());
+        let mut first = budget.start();
+        let mut second = budget.start();
         pass(&mut first, 30);
         pass(&mut second, 20);
         assert_eq!(budget.seconds(), 1.03);
         pass(&mut budget.start(), 40);
-        assert_eq!((budget.seconds(), budget.is_spent()), (1.07, false));
+        assert_eq!(budget.seconds(), 1.07);
+        assert!(!budget.is_spent());
     }
 }

@@ -1,5 +1,7 @@
 //! Walks boards to the goal through a table of distances, each time by a move that leads nearer.
 
+use std::hint::select_unpredictable;
+
 use crate::base::cpu::accelerated;
 use crate::engine::puzzle::{CloserMoves, Packed, Puzzle, Renaming, Slide, ones};
 
@@ -8,11 +10,11 @@ pub(crate) trait DistanceTable {
     /// Where a board's entry is.
     type Entry: Copy;
 
-    /// The entry of `board` after `step`, given its entry before.
-    fn entry_after(&self, entry: &Self::Entry, board: Packed, step: Slide) -> Self::Entry;
+    /// The entry of `board` after `slide`, given its entry before.
+    fn entry_after(&self, entry: &Self::Entry, board: Packed, slide: Slide) -> Self::Entry;
 
-    /// Starts to load an entry from memory. A prefetch that misses the TLB delays all that follows it,
-    /// so call this for many entries in a row.
+    /// Starts to load an entry from memory. A prefetch that misses the TLB delays all that follows
+    /// it, so call this for many entries in a row.
     fn prefetch(&self, entry: &Self::Entry);
 
     /// Whether the entry's board is at `depth`, given that it is there or two steps farther.
@@ -31,9 +33,9 @@ pub(crate) enum MoveOrder<'a> {
     CloserFirst(&'a CloserMoves),
 }
 
-/// A board that is being walked to the goal.
+/// A board that is being walked to the goal. `E` is the type of its table's entries.
 #[derive(Clone, Copy)]
-pub(crate) struct Walker<M> {
+pub(crate) struct Walker<E> {
     /// The caller's name for it.
     pub(crate) id: usize,
     pub(crate) board: Packed,
@@ -41,17 +43,24 @@ pub(crate) struct Walker<M> {
     pub(crate) depth: u32,
     /// How many steps it has made.
     pub(crate) steps: u32,
-    pub(crate) entry: M,
-    /// The moves not tried yet, and the one being tried.
+    pub(crate) entry: E,
+    /// A bit for each move that has not been tried yet.
     untried: u64,
-    trial: (Slide, M),
-    /// The moves to try before the others.
+    /// A bit for each move that is to be tried before the others.
     preferred: u64,
+    trial: Trial<E>,
 }
 
-impl<M: Copy> Walker<M> {
+/// The move that a walker is trying, and the entry of the board that it leads to.
+#[derive(Clone, Copy)]
+struct Trial<E> {
+    slide: Slide,
+    entry: E,
+}
+
+impl<E: Copy> Walker<E> {
     #[inline(always)]
-    pub(crate) fn new(id: usize, board: Packed, depth: u32, entry: M) -> Self {
+    pub(crate) fn new(id: usize, board: Packed, depth: u32, entry: E) -> Self {
         Self {
             id,
             board,
@@ -60,31 +69,58 @@ impl<M: Copy> Walker<M> {
             entry,
             untried: 0,
             preferred: 0,
-            trial: (Slide::default(), entry),
+            trial: Trial {
+                slide: Slide::default(),
+                entry,
+            },
         }
     }
 
+    /// Makes the first untried move the trial.
     #[inline(always)]
     fn try_next(
         &mut self,
         puzzle: &Puzzle,
-        table: &impl DistanceTable<Entry = M>,
+        table: &impl DistanceTable<Entry = E>,
         order: MoveOrder,
     ) {
         assert_ne!(
             self.untried, 0,
             "a table has no move that leads nearer the goal"
         );
-        let likely = self.untried & self.preferred;
-        let bit =
-            match order {
-                MoveOrder::Renamed(renamings) => first_renamed(self.untried, &renamings[self.id]),
-                _ => std::hint::select_unpredictable(likely != 0, likely, self.untried)
-                    .trailing_zeros() as usize,
-            };
-        let step = puzzle.move_of_bit(self.board, bit);
+        let bit = if let MoveOrder::Renamed(renamings) = order {
+            first_renamed(self.untried, &renamings[self.id])
+        } else {
+            let likely = self.untried & self.preferred;
+            let choices = select_unpredictable(likely != 0, likely, self.untried);
+            choices.trailing_zeros() as usize
+        };
+        let slide = puzzle.move_of_bit(self.board, bit);
         self.untried ^= 1 << bit;
-        self.trial = (step, table.entry_after(&self.entry, self.board, step));
+        self.trial = Trial {
+            slide,
+            entry: table.entry_after(&self.entry, self.board, slide),
+        };
+    }
+
+    #[inline(always)]
+    fn trial_leads_nearer(&self, table: &impl DistanceTable<Entry = E>) -> bool {
+        // The last move left must lead nearer, so its entry need not be read.
+        self.untried == 0 || table.is_at(&self.trial.entry, self.depth.wrapping_sub(1))
+    }
+
+    /// Makes the move that is being tried.
+    #[inline(always)]
+    fn accept_trial(&mut self, closer: Option<&CloserMoves>) {
+        let Trial { slide, entry } = self.trial;
+        self.board = self.board.after(slide);
+        self.entry = entry;
+        self.depth = self.depth.wrapping_sub(1);
+        self.steps += 1;
+        self.preferred = match closer {
+            Some(closer) => closer.moves_after(self.preferred, slide),
+            None => 0,
+        };
     }
 }
 
@@ -96,71 +132,82 @@ fn first_renamed(moves: u64, renaming: &Renaming) -> usize {
         .unwrap_or(0)
 }
 
-/// Walks each board until it is the goal or `should_pause` is true of its new depth, and tells `record`
-/// of each step. It leaves `walkers` in any order.
+/// Walks each board until it is the goal or `should_pause` is true of its new depth. It tells
+/// `record` the walker's id at each step, and leaves `walkers` in any order.
 ///
-/// They take turns, one table read each, so that the reads overlap.
-pub(crate) fn walk<G: DistanceTable>(
+/// The walkers take turns, one table read each, so that the reads overlap.
+pub(crate) fn walk<T: DistanceTable>(
     puzzle: &Puzzle,
-    table: &G,
+    table: &T,
     order: MoveOrder,
-    walkers: &mut [Walker<G::Entry>],
+    walkers: &mut [Walker<T::Entry>],
     should_pause: impl Fn(u32) -> bool,
     mut record: impl FnMut(usize, Slide),
 ) {
     let goal = Packed::new(puzzle.goal_numbers());
-    let closer = if let MoveOrder::CloserFirst(closer) = order {
-        Some(closer)
-    } else {
-        None
+    let closer = match order {
+        MoveOrder::CloserFirst(closer) => Some(closer),
+        MoveOrder::Canonical | MoveOrder::Renamed(_) => None,
     };
     accelerated(
         #[inline(always)]
         || {
-            let mut active = 0;
-            for at in 0..walkers.len() {
-                let walker = &mut walkers[at];
-                if walker.board != goal {
-                    if let Some(closer) = closer.filter(|_| walker.steps == 0) {
-                        walker.preferred = closer.moves(walker.board);
-                    }
-                    walker.untried = puzzle.move_set(walker.board);
-                    walkers.swap(at, active);
-                    active += 1;
-                }
-            }
+            // The walkers that are still under way are always the first `active`.
+            let mut active = start_walkers(puzzle, goal, closer, walkers);
             while active > 0 {
-                // This loop has no branch that could be mispredicted, so its reads of the index overlap.
+                // This loop has no branch to mispredict, so its reads of the index overlap.
                 for walker in &mut walkers[..active] {
                     walker.try_next(puzzle, table, order);
                 }
-                walkers[..active]
-                    .iter()
-                    .for_each(|walker| table.prefetch(&walker.trial.1));
+                for walker in &walkers[..active] {
+                    table.prefetch(&walker.trial.entry);
+                }
                 let mut at = 0;
                 while at < active {
                     let walker = &mut walkers[at];
-                    let (step, entry) = walker.trial;
-                    let nearer = walker.depth.wrapping_sub(1);
-                    // The last move left must lead nearer, so its entry need not be read.
-                    if walker.untried == 0 || table.is_at(&entry, nearer) {
-                        record(walker.id, step);
-                        (walker.board, walker.entry, walker.depth) =
-                            (walker.board.after(step), entry, nearer);
-                        walker.steps += 1;
-                        walker.preferred =
-                            closer.map_or(0, |closer| closer.moves_after(walker.preferred, step));
-                        if walker.board == goal || should_pause(nearer) {
+                    if walker.trial_leads_nearer(table) {
+                        let slide = walker.trial.slide;
+                        record(walker.id, slide);
+                        walker.accept_trial(closer);
+                        if walker.board == goal || should_pause(walker.depth) {
                             active -= 1;
                             walkers.swap(at, active);
                             continue;
                         }
-                        walker.untried = puzzle.move_set(walker.board)
-                            & !(1 << puzzle.canonical_rank(step.reversed()));
+                        let step_back = 1 << puzzle.canonical_rank(slide.reversed());
+                        walker.untried = puzzle.move_set(walker.board) & !step_back;
                     }
                     at += 1;
                 }
             }
         },
     );
+}
+
+/// Gives each walker that is not at the goal its moves, and puts it before those that are. Returns
+/// how many are not at the goal.
+#[inline(always)]
+fn start_walkers<E>(
+    puzzle: &Puzzle,
+    goal: Packed,
+    closer: Option<&CloserMoves>,
+    walkers: &mut [Walker<E>],
+) -> usize {
+    let mut active = 0;
+    for at in 0..walkers.len() {
+        let walker = &mut walkers[at];
+        if walker.board == goal {
+            continue;
+        }
+        // A walker that has only paused still knows its preferred moves.
+        if let Some(closer) = closer
+            && walker.steps == 0
+        {
+            walker.preferred = closer.moves(walker.board);
+        }
+        walker.untried = puzzle.move_set(walker.board);
+        walkers.swap(at, active);
+        active += 1;
+    }
+    active
 }

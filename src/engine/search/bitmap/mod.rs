@@ -6,20 +6,24 @@
 //! databases, where it is some of them and the rest move for free.
 
 mod bfs;
+mod level;
 mod orders;
 mod pattern;
 mod pattern_table;
+mod permutations;
 mod placements;
 mod shuffle;
 mod table;
+mod view;
 
 pub(crate) use bfs::BitmapBfs;
 use orders::{Order, Orders};
-pub(crate) use pattern::{Pattern, View};
+pub(crate) use pattern::Pattern;
 pub(crate) use pattern_table::{Entry, PatternTable};
 pub(crate) use placements::CellSet;
 use placements::Placements;
 pub(crate) use table::Table;
+pub(crate) use view::View;
 
 // The search uses bitmaps as words, while look-ups and files use them as bytes.
 #[cfg(target_endian = "big")]
@@ -27,6 +31,7 @@ compile_error!("slidemill's tables need a little-endian processor");
 
 /// One bit for each order of the minor tiles.
 type Word = u128;
+const WORD_BITS: usize = Word::BITS as usize;
 
 /// The states of a pattern, and where each one's bit is.
 pub(crate) struct StateSpace {
@@ -38,6 +43,7 @@ pub(crate) struct StateSpace {
 /// A state of a pattern, without the blank's region.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct PatternState {
+    /// A bit for each cell that has a tile of the pattern.
     occupied: u64,
     order: Order,
 }
@@ -49,21 +55,22 @@ fn place_of(cell: usize, occupied: u64) -> usize {
 }
 
 impl StateSpace {
-    /// It shares the index of a `sibling` on the same board that has as many tiles, which saves CPU
-    /// cache.
+    /// The states of `pattern`. If a `sibling` on the same board has as many tiles, the two share
+    /// their index, which saves CPU cache.
     pub(crate) fn new(pattern: &Pattern, sibling: Option<&StateSpace>) -> Self {
-        let (placements, orders) =
-            match sibling.filter(|sibling| sibling.pattern.size() == pattern.size()) {
-                Some(sibling) => (sibling.placements.clone(), sibling.orders.clone()),
-                None => (
-                    Placements::new(pattern),
-                    Orders::new(pattern.size(), pattern.ignores_last_swap()),
-                ),
+        if let Some(sibling) = sibling
+            && sibling.pattern.size() == pattern.size()
+        {
+            return Self {
+                pattern: pattern.clone(),
+                placements: sibling.placements.clone(),
+                orders: sibling.orders.clone(),
             };
+        }
         Self {
             pattern: pattern.clone(),
-            placements,
-            orders,
+            placements: Placements::new(pattern),
+            orders: Orders::new(pattern.size(), pattern.ignores_last_swap()),
         }
     }
 
@@ -83,10 +90,14 @@ impl StateSpace {
         }
     }
 
-    /// The state with `slot_on(cell)` on each cell: the tile's rank in the pattern, if it is in it.
+    /// The state of a board. `slot_on` gives the [slot](Pattern::slot) of the tile on a cell, if
+    /// that tile is in the pattern.
     #[inline(always)]
     pub(crate) fn state(&self, slot_on: impl Fn(usize) -> Option<u8>) -> PatternState {
-        let (mut slots, mut count, mut occupied) = ([0; 16], 0, 0);
+        let mut slots = [0; 16];
+        let mut count = 0;
+        let mut occupied = 0;
+        // To need no branch, every cell writes a slot, but only the pattern's tiles keep theirs.
         for cell in 0..self.placements.cells() {
             let slot = slot_on(cell);
             slots[count % 16] = slot.unwrap_or(0);
@@ -103,11 +114,9 @@ impl StateSpace {
     #[inline(always)]
     pub(crate) fn slide(&self, state: PatternState, from: usize, to: usize) -> PatternState {
         let occupied = state.occupied ^ (1 << from | 1 << to);
-        let order = self.orders.rotate(
-            state.order,
-            place_of(from, state.occupied),
-            place_of(to, occupied),
-        );
+        let old_place = place_of(from, state.occupied);
+        let new_place = place_of(to, occupied);
+        let order = self.orders.rotate(state.order, old_place, new_place);
         PatternState { occupied, order }
     }
 
@@ -115,7 +124,7 @@ impl StateSpace {
     #[inline(always)]
     pub(crate) fn index(&self, state: PatternState, blank: usize) -> usize {
         let node = self.placements.index().node(state.occupied, blank);
-        (node * self.orders.words() + self.orders.word(&state.order)) * Word::BITS as usize
-            + state.order.minor as usize
+        let word = node * self.orders.words() + self.orders.word(&state.order);
+        word * WORD_BITS + state.order.minor as usize
     }
 }

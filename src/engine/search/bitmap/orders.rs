@@ -1,20 +1,24 @@
 //! Numbers the orders of a pattern's tiles, so that a move maps whole words to whole words.
 //!
 //! A move takes one tile out of the reading order and puts it back a few places away, which is a
-//! *rotation* of the tiles between. (A sideways move puts it back where it was.) Call the first five
-//! tiles *minor* and the rest *major*. An order is then three things:
+//! *rotation* of the tiles between. (A sideways move puts it back where it was.) Call the first
+//! five tiles *minor* and the rest *major*. An order is then three things:
 //!
 //! - the `subset` of places that hold minor tiles;
 //! - the order of the `major` tiles among themselves, which picks a word in the subset's block;
 //! - the order of the `minor` tiles among themselves, which picks one of 120 bits in that word.
 //!
-//! The subset alone says which kind of tile moves, and how many of its kind it passes. So a rotation
-//! maps a block to a block, and either reorders the words or shuffles the bits of each alike.
+//! The subset alone says which kind of tile moves, and how many of its kind it passes. So a
+//! rotation maps a block to a block, and either reorders the words or shuffles the bits of each
+//! alike.
 
+use std::array;
 use std::sync::{Arc, OnceLock};
 
-use super::Word;
+use super::permutations::{factorial, rank_of, rotated, rotation_tables, swapped_rank, with_rank};
+use super::{WORD_BITS, Word};
 
+/// An order of a pattern's tiles, as the numbers of its three parts.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Order {
     pub(super) subset: u16,
@@ -22,197 +26,197 @@ pub(super) struct Order {
     pub(super) minor: u32,
 }
 
-/// What a rotation does to one subset. Within each kind of tile, a rotation is numbered `from * kind's
-/// size + to`, or 0 for none.
+/// What a rotation does to the orders of one subset. Within each kind of tile, a rotation is
+/// numbered `from * tiles of that kind + to`, or 0 for none.
 #[derive(Clone, Copy)]
 pub(super) struct Effect {
+    /// The subset after the rotation.
     pub(super) subset: u16,
     pub(super) major_rotation: u8,
     pub(super) minor_rotation: u8,
 }
 
-/// Clones share their tables.
+/// The numbering of the orders of some tiles. Clones share their tables.
 #[derive(Clone)]
 pub(super) struct Orders {
+    /// How many tiles there are.
     size: usize,
-    /// Each subset as a mask of places, and the reverse.
-    subsets: Arc<[u16]>,
+    /// Each subset as a mask of places.
+    masks: Arc<[u16]>,
     subset_of_mask: Arc<[u16]>,
-    /// How many words a block has, and a node.
-    majors: usize,
-    words: usize,
-    /// The word for each lexicographic rank of the major tiles. Orders that count as one share a word.
+    words_per_block: usize,
+    words_per_node: usize,
+    /// The word in a block for each lexicographic rank of the major tiles. Orders that count as one
+    /// share a word.
     major_of_rank: Arc<[u16]>,
     /// Indexed by the place moved from, the place moved to, and the subset.
     effects: Arc<[Effect]>,
-    /// For each rotation, the order that each order becomes.
+    /// For each rotation of the major tiles, the word that each word of a block becomes.
     major_rotations: Arc<[u16]>,
+    /// For each rotation of the minor tiles, the bit that each bit of a word becomes.
     minor_rotations: Arc<[[u8; 128]; 32]>,
     word_rotations: Arc<OnceLock<Vec<u32>>>,
 }
 
-fn factorial(n: usize) -> usize {
-    (1..=n).product()
+/// Which word of a block each order of the major tiles has.
+struct MajorWords {
+    word_of_rank: Vec<u16>,
+    /// For each word, the least lexicographic rank that has it.
+    rank_of_word: Vec<usize>,
 }
 
-/// The lexicographic rank of a permutation of `0..items.len()`.
-#[inline(always)]
-fn lexicographic_rank(items: &[u8]) -> usize {
-    let (mut rank, mut used) = (0, 0_u32);
-    for (place, &item) in items.iter().enumerate() {
-        rank = rank * (items.len() - place) + (!used & ((1 << item) - 1)).count_ones() as usize;
-        used |= 1 << item;
+impl MajorWords {
+    fn new(major_tiles: usize, ignores_last_swap: bool) -> Self {
+        let mut word_of_rank = Vec::new();
+        let mut rank_of_word = Vec::new();
+        for rank in 0..factorial(major_tiles) {
+            let twin = if ignores_last_swap {
+                swapped_rank(rank, major_tiles)
+            } else {
+                rank
+            };
+            if twin < rank {
+                word_of_rank.push(word_of_rank[twin]);
+            } else {
+                word_of_rank.push(rank_of_word.len() as u16);
+                rank_of_word.push(rank);
+            }
+        }
+        Self {
+            word_of_rank,
+            rank_of_word,
+        }
     }
-    rank
-}
 
-fn unrank(mut rank: usize, length: usize) -> Vec<u8> {
-    let mut unused: Vec<u8> = (0..length as u8).collect();
-    let pick = |left| {
-        let (digit, rest) = (rank / factorial(left), rank % factorial(left));
-        rank = rest;
-        unused.remove(digit)
-    };
-    (0..length).rev().map(pick).collect()
-}
-
-fn rotated<T: Copy>(items: &[T], from: usize, to: usize) -> Vec<T> {
-    let mut items = items.to_vec();
-    let moved = items.remove(from);
-    items.insert(to, moved);
-    items
-}
-
-/// For each rotation of `length` items, the rank that each of `ranks` becomes.
-fn rotation_tables(length: usize, ranks: &[usize]) -> Vec<Vec<usize>> {
-    let orders: Vec<_> = ranks.iter().map(|&rank| unrank(rank, length)).collect();
-    let table = |rotation| {
-        orders
+    /// For each rotation, the word that each word becomes.
+    fn rotations(&self, major_tiles: usize) -> Arc<[u16]> {
+        let new_ranks = rotation_tables(major_tiles, &self.rank_of_word).concat();
+        new_ranks
             .iter()
-            .map(|order| lexicographic_rank(&rotated(order, rotation / length, rotation % length)))
+            .map(|&rank| self.word_of_rank[rank])
             .collect()
-    };
-    [ranks.to_vec()]
-        .into_iter()
-        .chain((1..length * length).map(table))
-        .collect()
+    }
+}
+
+/// For each rotation of this many minor tiles, the bit that each bit of a word becomes.
+fn minor_rotations(minor_tiles: usize) -> [[u8; 128]; 32] {
+    let ranks: Vec<usize> = (0..factorial(minor_tiles)).collect();
+    let tables = rotation_tables(minor_tiles, &ranks);
+    array::from_fn(|rotation| {
+        let table = tables.get(rotation).unwrap_or(&tables[0]);
+        // The unused bits of a word map to the last, which is always clear.
+        let mut new_bits = [127; 128];
+        for (new_bit, &rank) in new_bits.iter_mut().zip(table) {
+            *new_bit = rank as u8;
+        }
+        new_bits
+    })
+}
+
+impl Effect {
+    /// The effect of moving the tile at place `from` to place `to`. There are `size` places, and
+    /// those in `mask` hold minor tiles.
+    fn new(size: usize, mask: u16, from: usize, to: usize, subset_of_mask: &[u16]) -> Self {
+        // These say of each place whether it holds a minor tile.
+        let before: Vec<bool> = (0..size).map(|place| mask >> place & 1 == 1).collect();
+        let after = rotated(&before, from, to);
+        let new_mask: usize = (0..size)
+            .map(|place| usize::from(after[place]) << place)
+            .sum();
+
+        let moves_minor = before[from];
+        let count_alike = |places: &[bool]| {
+            places
+                .iter()
+                .filter(|&&is_minor| is_minor == moves_minor)
+                .count()
+        };
+        let from_among_alike = count_alike(&before[..from]);
+        let to_among_alike = count_alike(&after[..to]);
+        let rotation = if from_among_alike == to_among_alike {
+            0
+        } else {
+            (from_among_alike * count_alike(&before) + to_among_alike) as u8
+        };
+        Self {
+            subset: subset_of_mask[new_mask],
+            major_rotation: if moves_minor { 0 } else { rotation },
+            minor_rotation: if moves_minor { rotation } else { 0 },
+        }
+    }
 }
 
 impl Orders {
+    /// The most tiles that are minor.
     pub(super) const MINORS: usize = 5;
     /// Eight major tiles have as many orders as a `u16` can count.
     pub(super) const MAX_TILES: usize = Self::MINORS + 8;
 
+    /// How many subsets there are for `size` tiles.
     pub(super) fn subsets_for(size: usize) -> usize {
-        let minors = size.min(Self::MINORS);
-        factorial(size) / factorial(minors) / factorial(size - minors)
+        let minor_tiles = size.min(Self::MINORS);
+        factorial(size) / factorial(minor_tiles) / factorial(size - minor_tiles)
     }
 
+    /// How many words a node of `size` tiles has.
     pub(super) fn words_for(size: usize, ignores_last_swap: bool) -> usize {
-        (Self::subsets_for(size) * factorial(size.saturating_sub(Self::MINORS)))
-            >> usize::from(ignores_last_swap)
+        let major_tiles = size.saturating_sub(Self::MINORS);
+        let words = Self::subsets_for(size) * factorial(major_tiles);
+        if ignores_last_swap { words / 2 } else { words }
     }
 
-    /// With `ignores_last_swap`, two orders that differ by a swap of the last two tiles count as one.
+    /// The orders of `size` tiles. With `ignores_last_swap`, two orders that differ by a swap of
+    /// the last two tiles count as one.
     pub(super) fn new(size: usize, ignores_last_swap: bool) -> Self {
-        let minor_size = size.min(Self::MINORS);
-        let major_size = size - minor_size;
-        let subsets: Vec<u16> = (0..1 << size)
-            .filter(|mask: &u16| mask.count_ones() as usize == minor_size)
+        let minor_tiles = size.min(Self::MINORS);
+        let major_tiles = size - minor_tiles;
+        let masks: Vec<u16> = (0..1 << size)
+            .filter(|mask: &u16| mask.count_ones() as usize == minor_tiles)
             .collect();
         let mut subset_of_mask = vec![0; 1 << size];
-        subsets
-            .iter()
-            .zip(0..)
-            .for_each(|(&mask, subset)| subset_of_mask[usize::from(mask)] = subset);
-
-        let (mut major_of_rank, mut major_ranks) = (Vec::new(), Vec::new());
-        for rank in 0..factorial(major_size) {
-            let swapped = if ignores_last_swap {
-                swapped_rank(rank, major_size)
-            } else {
-                rank
-            };
-            major_of_rank.push(
-                major_of_rank
-                    .get(swapped)
-                    .copied()
-                    .unwrap_or(major_ranks.len() as u16),
-            );
-            major_ranks.extend((swapped >= rank).then_some(rank));
+        for (subset, &mask) in masks.iter().enumerate() {
+            subset_of_mask[usize::from(mask)] = subset as u16;
         }
-        let major_rotations = rotation_tables(major_size, &major_ranks)
-            .concat()
-            .iter()
-            .map(|&rank| major_of_rank[rank])
-            .collect();
-        let minor_rotations =
-            rotation_tables(minor_size, &Vec::from_iter(0..factorial(minor_size)));
-        // The unused bits of a word map to the last, which is always clear.
-        let widen = |table: &Vec<usize>| {
-            std::array::from_fn(|bit| table.get(bit).map_or(127, |&rank| rank as u8))
-        };
-
-        let effect = |from: usize, to: usize, mask: u16| {
-            let before: Vec<bool> = (0..size).map(|place| mask >> place & 1 == 1).collect();
-            let (after, is_minor) = (rotated(&before, from, to), before[from]);
-            let among_its_kind =
-                |places: &[bool]| places.iter().filter(|&&kind| kind == is_minor).count();
-            let (from, to) = (
-                among_its_kind(&before[..from]),
-                among_its_kind(&after[..to]),
-            );
-            let rotation = |applies, length| {
-                if applies && from != to {
-                    (from * length + to) as u8
-                } else {
-                    0
+        let mut effects = Vec::new();
+        for from in 0..size {
+            for to in 0..size {
+                for &mask in &masks {
+                    effects.push(Effect::new(size, mask, from, to, &subset_of_mask));
                 }
-            };
-            Effect {
-                subset: subset_of_mask[after
-                    .iter()
-                    .rev()
-                    .fold(0, |mask, &kind| mask << 1 | usize::from(kind))],
-                major_rotation: rotation(!is_minor, major_size),
-                minor_rotation: rotation(is_minor, minor_size),
             }
-        };
-        let effects =
-            (0..size * size).flat_map(|rotation| subsets.iter().map(move |&mask| (rotation, mask)));
+        }
+        let major_words = MajorWords::new(major_tiles, ignores_last_swap);
+        let words_per_block = major_words.rank_of_word.len();
         Self {
             size,
-            effects: effects
-                .map(|(rotation, mask)| effect(rotation / size, rotation % size, mask))
-                .collect(),
-            words: subsets.len() * major_ranks.len(),
-            subsets: subsets.into(),
+            words_per_block,
+            words_per_node: masks.len() * words_per_block,
+            masks: masks.into(),
             subset_of_mask: subset_of_mask.into(),
-            majors: major_ranks.len(),
-            major_of_rank: major_of_rank.into(),
-            major_rotations,
+            effects: effects.into(),
+            major_rotations: major_words.rotations(major_tiles),
+            major_of_rank: major_words.word_of_rank.into(),
+            minor_rotations: minor_rotations(minor_tiles).into(),
             word_rotations: Arc::default(),
-            minor_rotations: std::array::from_fn(|rotation| {
-                widen(minor_rotations.get(rotation).unwrap_or(&minor_rotations[0]))
-            })
-            .into(),
         }
     }
 
+    /// How many subsets there are, which is how many blocks a node has.
     #[inline(always)]
     pub(super) fn subsets(&self) -> usize {
-        self.subsets.len()
+        self.masks.len()
     }
 
+    /// How many words a block has.
     #[inline(always)]
     pub(super) fn block_words(&self) -> usize {
-        self.majors
+        self.words_per_block
     }
 
     /// How many words a node has.
     #[inline(always)]
     pub(super) fn words(&self) -> usize {
-        self.words
+        self.words_per_node
     }
 
     /// A word with every order's bit set.
@@ -223,117 +227,121 @@ impl Orders {
     /// An order's word among its node's. Its bit there is `order.minor`.
     #[inline(always)]
     pub(super) fn word(&self, order: &Order) -> usize {
-        usize::from(order.subset) * self.majors + usize::from(order.major)
+        usize::from(order.subset) * self.words_per_block + usize::from(order.major)
     }
 
     /// The order in which the tiles come as `slots`.
     #[inline(always)]
     pub(super) fn rank(&self, slots: impl Iterator<Item = u8>) -> Order {
-        let (mut kinds, mut counts, mut mask) = ([[0; 8]; 2], [0; 2], 0);
+        // The kind of a tile is an index, so that the loop needs no branch.
+        const MAJOR: usize = 0;
+        const MINOR: usize = 1;
+        const FIRST_SLOTS: [u8; 2] = [Orders::MINORS as u8, 0];
+        let mut by_kind = [[0; 8]; 2];
+        let mut counts = [0; 2];
+        let mut mask = 0;
         for (place, slot) in slots.enumerate() {
             let kind = usize::from(usize::from(slot) < Self::MINORS);
-            kinds[kind][counts[kind] % 8] = slot - [Self::MINORS as u8, 0][kind];
+            by_kind[kind][counts[kind] % 8] = slot - FIRST_SLOTS[kind];
             counts[kind] += 1;
             mask |= kind << place;
         }
         Order {
             subset: self.subset_of_mask[mask],
-            major: self.major_of_rank[lexicographic_rank(&kinds[0][..counts[0]])],
-            minor: lexicographic_rank(&kinds[1][..counts[1]]) as u32,
+            major: self.major_of_rank[rank_of(&by_kind[MAJOR][..counts[MAJOR]])],
+            minor: rank_of(&by_kind[MINOR][..counts[MINOR]]) as u32,
         }
     }
 
-    /// The tiles of the order at `index`. Where two orders count as one, it gives either.
+    /// The slots of the order whose bit is at `index` in its node. Where two orders count as one,
+    /// it gives either.
     pub(super) fn unrank(&self, index: usize) -> Vec<u8> {
-        let (word, minor) = (index / Word::BITS as usize, index % Word::BITS as usize);
-        let (mask, major) = (self.subsets[word / self.majors], word % self.majors);
+        let word = index / WORD_BITS;
+        let mask = self.masks[word / self.words_per_block];
+        let major = word % self.words_per_block;
         let major_rank = self
             .major_of_rank
             .iter()
-            .position(|&of| usize::from(of) == major)
+            .position(|&other| usize::from(other) == major)
             .unwrap_or(0);
-        let mut minors = unrank(minor, self.size.min(Self::MINORS)).into_iter();
-        let majors = unrank(major_rank, self.size - minors.len());
-        let mut majors = majors.into_iter().map(|slot| slot + Self::MINORS as u8);
-        (0..self.size)
-            .filter_map(|place| {
-                if mask >> place & 1 == 1 {
-                    minors.next()
-                } else {
-                    majors.next()
-                }
-            })
-            .collect()
+        let minor_tiles = self.size.min(Self::MINORS);
+        let mut minors = with_rank(index % WORD_BITS, minor_tiles).into_iter();
+        let mut majors = with_rank(major_rank, self.size - minor_tiles)
+            .into_iter()
+            .map(|item| item + Self::MINORS as u8);
+        let mut slots = Vec::with_capacity(self.size);
+        for place in 0..self.size {
+            let is_minor = mask >> place & 1 == 1;
+            let slot = if is_minor {
+                minors.next()
+            } else {
+                majors.next()
+            };
+            slots.push(slot.expect("the mask has a place for each minor tile"));
+        }
+        slots
     }
 
     /// For each subset, the effect of moving the tile at place `from` to place `to`.
     #[inline(always)]
     pub(super) fn effects(&self, from: usize, to: usize) -> &[Effect] {
-        &self.effects[(from * self.size + to) * self.subsets()..][..self.subsets()]
+        let start = (from * self.size + to) * self.subsets();
+        &self.effects[start..][..self.subsets()]
     }
 
+    /// The word that each word of a block becomes under a rotation of the major tiles.
     #[inline(always)]
     pub(super) fn major_rotation(&self, rotation: u8) -> &[u16] {
-        &self.major_rotations[usize::from(rotation) * self.majors..][..self.majors]
-    }
-
-    /// For each word and rotation, the word that it becomes times 256, plus the rotation of the minor
-    /// tiles. A rotation is numbered `from * 16 + to` here. It saves a read, but is too large for a pattern
-    /// of many tiles, and so is only made on demand.
-    pub(super) fn word_rotations(&self) -> &[u32] {
-        let rotated = |word: usize, from: usize, to: usize| {
-            let order = Order {
-                subset: (word / self.majors) as u16,
-                major: (word % self.majors) as u16,
-                minor: 0,
-            };
-            let minor_rotation = self.effects(from, to)[usize::from(order.subset)].minor_rotation;
-            (self.word(&self.rotate(order, from, to)) as u32) << 8 | u32::from(minor_rotation)
-        };
-        let entry = |at: usize| {
-            rotated(
-                at / self.size / 16,
-                at / 16 % self.size,
-                (at % 16).min(self.size - 1),
-            )
-        };
-        self.word_rotations
-            .get_or_init(|| (0..self.words * self.size * 16).map(entry).collect())
+        let start = usize::from(rotation) * self.words_per_block;
+        &self.major_rotations[start..][..self.words_per_block]
     }
 
     pub(super) fn minor_rotations(&self) -> &[[u8; 128]; 32] {
         &self.minor_rotations
     }
 
+    /// A table with 16 entries for each word and place moved from, one for each place moved to. An
+    /// entry is the new word times 256, plus the rotation of the minor tiles.
+    ///
+    /// It saves a read, but is too large for a pattern of many tiles, so it is made on demand.
+    pub(super) fn word_rotations(&self) -> &[u32] {
+        self.word_rotations.get_or_init(|| {
+            let mut entries = Vec::with_capacity(self.words_per_node * self.size * 16);
+            for word in 0..self.words_per_node {
+                for from in 0..self.size {
+                    for to in 0..16 {
+                        // The entries beyond the last place are only padding.
+                        entries.push(self.word_rotation(word, from, to.min(self.size - 1)));
+                    }
+                }
+            }
+            entries
+        })
+    }
+
+    /// One entry of [`Self::word_rotations`].
+    fn word_rotation(&self, word: usize, from: usize, to: usize) -> u32 {
+        let order = Order {
+            subset: (word / self.words_per_block) as u16,
+            major: (word % self.words_per_block) as u16,
+            minor: 0,
+        };
+        let effect = self.effects(from, to)[usize::from(order.subset)];
+        let new_word = self.word(&self.rotate(order, from, to)) as u32;
+        new_word << 8 | u32::from(effect.minor_rotation)
+    }
+
+    /// The order after the tile at place `from` has moved to place `to`.
     #[inline(always)]
     pub(super) fn rotate(&self, order: Order, from: usize, to: usize) -> Order {
-        let effect =
-            self.effects[(from * self.size + to) * self.subsets() + usize::from(order.subset)];
+        let first_effect = (from * self.size + to) * self.subsets();
+        let effect = self.effects[first_effect + usize::from(order.subset)];
+        let first_major = usize::from(effect.major_rotation) * self.words_per_block;
+        let new_minors = &self.minor_rotations[usize::from(effect.minor_rotation % 32)];
         Order {
             subset: effect.subset,
-            major: self.major_rotations
-                [usize::from(effect.major_rotation) * self.majors + usize::from(order.major)],
-            minor: self.minor_rotations[usize::from(effect.minor_rotation % 32)]
-                [order.minor as usize % 128]
-                .into(),
+            major: self.major_rotations[first_major + usize::from(order.major)],
+            minor: new_minors[order.minor as usize % 128].into(),
         }
     }
-}
-
-/// The rank of the same order with its two highest items swapped.
-fn swapped_rank(rank: usize, length: usize) -> usize {
-    let last = length as u8 - 1;
-    let swap = |item: u8| {
-        if item + 1 >= last {
-            2 * last - 1 - item
-        } else {
-            item
-        }
-    };
-    lexicographic_rank(
-        &unrank(rank, length)
-            .into_iter()
-            .map(swap)
-            .collect::<Vec<_>>(),
-    )
 }

@@ -4,64 +4,20 @@
 use std::fmt;
 
 use super::orders::Orders;
-use crate::engine::puzzle::{Puzzle, blank_cells, ones};
+use super::{View, Word, place_of};
+use crate::engine::puzzle::{Puzzle, Shape, blank_cells};
+
+/// What may come between the rows of a drawing, and between the marks of a row.
+const ROW_ENDS: [char; 5] = ['/', '|', ';', '\n', '\r'];
+const GAPS: [char; 5] = [' ', '\t', ',', '"', '\''];
 
 /// Some tiles of a puzzle, known by their goal cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Pattern {
-    /// The puzzle in *standard form*: mirrored to put its blanks' goal cells first, and with its tiles
-    /// numbered in reading order.
+    /// The puzzle in [standard form](super::view).
     standard: Puzzle,
+    /// A bit for the goal cell of each of its tiles.
     goal_cells: u64,
-}
-
-/// A way to put a puzzle's boards in standard form: mirror the board, and call each tile by its goal
-/// cell.
-#[derive(Clone)]
-pub(crate) struct View {
-    /// The standard cell for each cell, and the reverse.
-    pub(crate) image: [u8; 64],
-    pub(crate) source: [u8; 64],
-    /// Each tile's goal cell, as a standard cell.
-    pub(crate) goal_cell: [u8; 64],
-}
-
-impl View {
-    /// The standard form that a puzzle shares with its mirror images, and each view that leads to it.
-    pub(crate) fn all(puzzle: &Puzzle) -> (Puzzle, Vec<View>) {
-        let symmetries = puzzle.shape().symmetries();
-        let blanks = |image: &Vec<usize>| {
-            ones(blank_cells(puzzle.goal_numbers()))
-                .map(|cell| 1_u64 << image[cell])
-                .sum()
-        };
-        let least: u64 = symmetries
-            .iter()
-            .map(blanks)
-            .min()
-            .expect("the identity is a symmetry");
-        let views = symmetries
-            .iter()
-            .filter(|image| blanks(image) == least)
-            .map(|image| {
-                let mut view = View {
-                    image: [0; 64],
-                    source: [0; 64],
-                    goal_cell: [0; 64],
-                };
-                for (cell, (&target, &tile)) in image.iter().zip(puzzle.goal_numbers()).enumerate()
-                {
-                    view.image[cell] = target as u8;
-                    view.source[target] = cell as u8;
-                    view.goal_cell[tile as usize] = target as u8;
-                }
-                view
-            });
-        (
-            puzzle.with_blanks_at(&Vec::from_iter(ones(least))),
-            views.collect(),
-        )
-    }
 }
 
 impl Pattern {
@@ -80,12 +36,12 @@ impl Pattern {
     pub(crate) fn complete(standard: &Puzzle) -> Option<Self> {
         let fits = standard.cells() <= Self::MAX_CELLS
             && (1..=Orders::MAX_TILES).contains(&standard.tiles());
-        fits.then(|| {
-            Self::new(
-                standard,
-                !blank_cells(standard.goal_numbers()) & ((1 << standard.cells()) - 1),
-            )
-        })
+        if !fits {
+            return None;
+        }
+        let all_cells = (1 << standard.cells()) - 1;
+        let goal_cells = all_cells & !blank_cells(standard.goal_numbers());
+        Some(Self::new(standard, goal_cells))
     }
 
     pub(crate) fn standard(&self) -> &Puzzle {
@@ -96,6 +52,7 @@ impl Pattern {
         self.goal_cells
     }
 
+    /// How many tiles it has.
     pub(crate) fn size(&self) -> usize {
         self.goal_cells.count_ones() as usize
     }
@@ -104,11 +61,20 @@ impl Pattern {
         self.size() == self.standard.tiles()
     }
 
-    /// The rank in the pattern of the tile whose goal cell is `goal_cell`.
+    /// The *slot* of a tile, which is its rank among the pattern's tiles by goal cell. It is `None`
+    /// for the blank, and for a tile outside the pattern. `view` shows the tile's puzzle.
     #[inline(always)]
-    pub(crate) fn slot(&self, goal_cell: u8) -> Option<u8> {
-        (self.goal_cells >> goal_cell & 1 == 1)
-            .then(|| super::place_of(goal_cell.into(), self.goal_cells) as u8)
+    pub(crate) fn slot(&self, view: &View, tile: usize) -> Option<u8> {
+        let goal_cell = usize::from(view.goal_cell[tile]);
+        if tile == 0 || !self.has_goal_cell(goal_cell) {
+            return None;
+        }
+        Some(place_of(goal_cell, self.goal_cells) as u8)
+    }
+
+    #[inline(always)]
+    fn has_goal_cell(&self, cell: usize) -> bool {
+        self.goal_cells >> cell & 1 == 1
     }
 
     pub(super) fn blank_goal_cell(&self) -> usize {
@@ -121,24 +87,28 @@ impl Pattern {
         self.is_complete() && self.standard.blanks() == 1 && self.size() >= Orders::MINORS + 2
     }
 
-    /// About how many nodes there are. Denser patterns cut the free cells into more regions.
+    /// About how many nodes there are.
     fn nodes(&self) -> f64 {
-        let (cells, size) = (self.standard.cells(), self.size());
-        let placements = (0..size).fold(1.0, |directions, i| {
-            directions * (cells - i) as f64 / (i + 1) as f64
-        });
+        let cells = self.standard.cells();
+        let size = self.size();
+        // This is the binomial coefficient of `cells` and `size`.
+        let mut sets = 1.0;
+        for placed in 0..size {
+            sets = sets * (cells - placed) as f64 / (placed + 1) as f64;
+        }
         let has_regions = self.standard.blanks() == 1 && !self.is_complete();
-        placements
-            * if has_regions {
-                1.0 + 8.0 * (size as f64 / cells as f64).powi(2)
-            } else {
-                1.0
-            }
+        if !has_regions {
+            return sets;
+        }
+        // Denser patterns cut the free cells into more regions.
+        let density = size as f64 / cells as f64;
+        sets * (1.0 + 8.0 * density.powi(2))
     }
 
     /// About how large a bitmap of all states is.
     pub(crate) fn bitmap_bytes(&self) -> f64 {
-        self.nodes() * Orders::words_for(self.size(), self.ignores_last_swap()) as f64 * 16.0
+        let words_per_node = Orders::words_for(self.size(), self.ignores_last_swap());
+        self.nodes() * words_per_node as f64 * size_of::<Word>() as f64
     }
 
     /// About how much memory a search needs beside its bitmaps.
@@ -152,46 +122,126 @@ impl Pattern {
         self.bitmap_bytes() * 2e-8 + blocks * 1.2e-6 + self.nodes() * 2e-6
     }
 
-    /// Reads what [`Display`](fmt::Display) writes.
+    /// Reads what [`Display`](fmt::Display) writes. The drawing may come from a damaged file, and
+    /// the result is `None` unless it shows a pattern that a table can hold.
     pub(crate) fn from_drawing(drawing: &str) -> Option<Self> {
-        let marks: Vec<char> = drawing
-            .chars()
-            .filter(|mark| "#-o".contains(*mark))
-            .collect();
-        let mut numbers = 1..;
-        let numbered = drawing.chars().map(|mark| match mark {
-            '#' | '-' => numbers.next().unwrap_or(0).to_string(),
-            'o' => "0".into(),
-            other => other.into(),
-        });
-        let standard: Puzzle = numbered.collect::<String>().parse().ok()?;
-        if marks.len() != standard.cells() || marks.len() > Self::MAX_CELLS {
+        let rows = rows_of_marks(drawing);
+        let mut goal = Vec::new();
+        let mut tiles = 0;
+        let mut goal_cells = 0;
+        let cell_marks = rows.iter().flatten().filter(|&&mark| mark != ".");
+        for (cell, &mark) in cell_marks.enumerate() {
+            if cell >= Self::MAX_CELLS {
+                return None;
+            }
+            match mark {
+                "o" => goal.push(0),
+                "#" | "-" => {
+                    tiles += 1;
+                    goal.push(tiles);
+                }
+                _ => return None,
+            }
+            if mark == "#" {
+                goal_cells |= 1 << cell;
+            }
+        }
+        let standard = Puzzle::from_labels(shape_of(&rows)?, &goal, false).ok()?;
+        let pattern = Self::new(&standard, goal_cells);
+        if !(1..=Orders::MAX_TILES).contains(&pattern.size()) {
             return None;
         }
-        let pattern = Self::new(
-            &standard,
-            (0..)
-                .zip(marks)
-                .map(|(cell, mark)| u64::from(mark == '#') << cell)
-                .sum(),
-        );
-        (1..=Orders::MAX_TILES)
-            .contains(&pattern.size())
-            .then_some(pattern)
+        Some(pattern)
     }
 }
 
-/// A drawing of the goal: `#` for a tile of the pattern, `-` for another, `o` for a blank.
+/// The marks of each row of a drawing that has any.
+fn rows_of_marks(drawing: &str) -> Vec<Vec<&str>> {
+    let mut rows = Vec::new();
+    for row in drawing.split(ROW_ENDS) {
+        let marks: Vec<&str> = row.split(GAPS).filter(|mark| !mark.is_empty()).collect();
+        if !marks.is_empty() {
+            rows.push(marks);
+        }
+    }
+    rows
+}
+
+/// The shape with a cell for each mark but `.`. The rows must be of one length, or be the cells of
+/// the diamond alone.
+fn shape_of(rows: &[Vec<&str>]) -> Option<Shape> {
+    let has_holes = rows.iter().any(|marks| marks.contains(&"."));
+    if !has_holes && rows.iter().map(Vec::len).eq(Shape::DIAMOND_ROWS) {
+        return Some(Shape::diamond());
+    }
+    let mut cells = Vec::new();
+    for (row, marks) in rows.iter().enumerate() {
+        if marks.len() != rows[0].len() {
+            return None;
+        }
+        for (col, &mark) in marks.iter().enumerate() {
+            if mark != "." {
+                cells.push((row, col));
+            }
+        }
+    }
+    Shape::of_cells(&cells).ok()
+}
+
+/// A drawing of the goal: `#` for a tile of the pattern, `-` for another, `o` for a blank, and `.`
+/// where there is no cell.
 impl fmt::Display for Pattern {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mark = |cell: usize| match (
-            self.goal_cells >> cell & 1,
-            self.standard.goal_numbers()[cell],
-        ) {
-            (1, _) => '#',
-            (_, 0) => 'o',
-            _ => '-',
+        let mark = |cell: usize| {
+            if self.has_goal_cell(cell) {
+                '#'
+            } else if self.standard.goal_numbers()[cell] == 0 {
+                'o'
+            } else {
+                '-'
+            }
         };
         out.write_str(&self.standard.shape().draw(mark))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_drawing_is_read_as_it_was_written() {
+        for drawing in [
+            "o # #/# # #/# # #",
+            "o # # -/# # # -/# - - -",
+            "o # # #/# # # o",
+            "o # -/# . -/# - -",
+            "o #/. ./# o",
+            "o # #",
+            "o/#/#",
+            ". . o . ./. # # # ./- - - - -/. # # # ./. . o . .",
+        ] {
+            let pattern = Pattern::from_drawing(drawing).unwrap();
+            assert_eq!(pattern.to_string(), drawing);
+        }
+    }
+
+    #[test]
+    fn a_damaged_drawing_is_refused() {
+        let too_many_tiles = format!("o{}", " #".repeat(Orders::MAX_TILES + 1));
+        let too_many_cells = format!("o #{}", " -".repeat(70));
+        for drawing in [
+            "",
+            ". .",
+            "o -/- -",
+            "# #/# #",
+            "o # #/# #",
+            "o #/# 3",
+            "o #/# \u{fffd}",
+            &too_many_tiles,
+            &too_many_cells,
+        ] {
+            assert_eq!(Pattern::from_drawing(drawing), None, "{drawing}");
+        }
     }
 }

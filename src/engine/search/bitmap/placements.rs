@@ -9,6 +9,7 @@
 //! numbered first, so each level of a search reads one part of a bitmap and writes the other.
 
 use std::cmp::Reverse;
+use std::iter;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -16,19 +17,22 @@ use foldhash::HashMap;
 use super::Pattern;
 use crate::engine::puzzle::{Puzzle, ones};
 
-/// Clones share their tables.
+/// The numbering of a pattern's nodes. Clones share their tables.
 #[derive(Clone)]
 pub(super) struct Placements {
     standard: Puzzle,
+    /// How many tiles the pattern has.
     size: usize,
+    /// A bit for each dark cell, when the cells are coloured as on a chessboard.
     dark: u64,
-    /// Each cell's neighbours.
+    /// For each cell, a bit for each of its neighbours.
     around: Vec<u64>,
-    /// A set's rank in numeric order is the sum of two entries. One is for its high cells, and counts
-    /// the sets with lesser high cells. The other is for its `low_cells` lowest cells, and counts the
-    /// lesser sets of as many low cells.
+    /// How many of the lowest cells are *low*. A set's rank in numeric order is the entry of
+    /// `high_ranks` for its high cells, plus the entry of `low_ranks` for its low cells.
     low_cells: usize,
+    /// For some low cells, how many sets of as many low cells are less.
     low_ranks: Arc<[u32]>,
+    /// For some high cells, how many whole sets have lesser high cells.
     high_ranks: Arc<[u32]>,
     /// Each set, by rank.
     sets: Arc<[CellSet]>,
@@ -36,17 +40,22 @@ pub(super) struct Placements {
     /// share a few maps, which stay in the cache.
     maps: Arc<[u8]>,
     /// How many nodes are even, and how many odd.
-    counts: [usize; 2],
+    nodes_by_parity: [usize; 2],
 }
 
-/// A set of occupied cells: its first node, and where its map starts.
+/// The record of a set of occupied cells.
 pub(crate) struct CellSet {
-    first: u32,
-    map: u32,
+    first_node: u32,
+    /// Where its map starts in [`Placements::maps`].
+    map_start: u32,
 }
 
 impl CellSet {
-    pub(crate) const FIRST: Self = Self { first: 0, map: 0 };
+    /// A record that stands in until the real one has been found.
+    pub(crate) const PLACEHOLDER: Self = Self {
+        first_node: 0,
+        map_start: 0,
+    };
 }
 
 /// The tables of [`Placements`] that number a node.
@@ -61,17 +70,21 @@ pub(super) struct NodeIndex<'a> {
 }
 
 impl<'a> NodeIndex<'a> {
-    /// The record of some occupied cells. It is the only part of the index that is likely to miss the
-    /// CPU cache.
+    /// The record of some occupied cells. It is the only part of the index that is likely to miss
+    /// the CPU cache.
     #[inline(always)]
     pub(super) fn set(&self, occupied: u64) -> &'a CellSet {
-        let (high, low) = (occupied >> self.low_cells, occupied & self.low_mask);
-        &self.sets[(self.high_ranks[high as usize] + self.low_ranks[low as usize]) as usize]
+        let high = (occupied >> self.low_cells) as usize;
+        let low = (occupied & self.low_mask) as usize;
+        let rank = self.high_ranks[high] + self.low_ranks[low];
+        &self.sets[rank as usize]
     }
 
+    /// The number of the node of `set` that has a blank on the cell `blank`.
     #[inline(always)]
     pub(super) fn node_in(&self, set: &CellSet, blank: usize) -> usize {
-        set.first as usize + usize::from(self.maps[set.map as usize + blank])
+        let region = self.maps[set.map_start as usize + blank];
+        set.first_node as usize + usize::from(region)
     }
 
     /// The number of the node with a blank on the cell `blank`.
@@ -89,67 +102,98 @@ pub(super) struct Node {
 }
 
 /// Every set of `size` out of `cells` cells, in numeric order.
-fn sets(cells: usize, size: usize) -> impl Iterator<Item = u64> {
-    let next = |&set: &u64| {
-        let carried = set + (set & set.wrapping_neg());
-        Some(carried | (set ^ carried) >> (set.trailing_zeros() + 2))
-    };
-    std::iter::successors(Some((1 << size) - 1), next).take_while(move |set| set >> cells == 0)
+fn all_sets(cells: usize, size: usize) -> impl Iterator<Item = u64> {
+    let least = (1 << size) - 1;
+    iter::successors(Some(least), |&set| Some(next_set(set)))
+        .take_while(move |set| set >> cells == 0)
+}
+
+/// The next greater number with as many bits set (Gosper's hack).
+fn next_set(set: u64) -> u64 {
+    let lowest_bit = set & set.wrapping_neg();
+    let carried = set + lowest_bit;
+    carried | ((set ^ carried) >> (set.trailing_zeros() + 2))
+}
+
+/// For each subset of `cells` cells, how many subsets of the same size are less.
+fn ranks_within_size(cells: usize) -> Vec<u32> {
+    let mut seen_by_size = [0; 64];
+    let mut ranks = Vec::with_capacity(1 << cells);
+    for subset in 0..1_u64 << cells {
+        let seen = &mut seen_by_size[subset.count_ones() as usize];
+        ranks.push(*seen);
+        *seen += 1;
+    }
+    ranks
+}
+
+/// The entries of [`Placements::high_ranks`], for sets of `size` out of `cells` cells.
+fn first_ranks_by_high_cells(cells: usize, low_cells: usize, size: usize) -> Vec<u32> {
+    let mut first_ranks = vec![u32::MAX; 1 << (cells - low_cells)];
+    for (rank, occupied) in all_sets(cells, size).enumerate() {
+        let first = &mut first_ranks[(occupied >> low_cells) as usize];
+        *first = (*first).min(rank as u32);
+    }
+    first_ranks
 }
 
 impl Placements {
     pub(super) fn new(pattern: &Pattern) -> Self {
-        let (standard, size) = (pattern.standard(), pattern.size());
+        let standard = pattern.standard();
+        let size = pattern.size();
         let cells = standard.cells();
         let low_cells = cells.div_ceil(2);
-        let mut by_size = [0; 64];
-        let low_rank = |low: u64| {
-            let count = &mut by_size[low.count_ones() as usize];
-            std::mem::replace(count, *count + 1)
-        };
+        let dark_cells = (0..cells).filter(|&cell| standard.shape().is_dark(cell));
+        let mask_of = |links: &[u8; 4]| links.iter().fold(0, |mask, link| mask | 1 << link);
         let mut placements = Self {
             standard: standard.clone(),
             size,
-            dark: (0..cells)
-                .map(|cell| u64::from(standard.shape().is_dark(cell)) << cell)
-                .sum(),
-            around: standard
-                .links()
-                .iter()
-                .map(|links| links.iter().fold(0, |set, link| set | 1 << link))
-                .collect(),
+            dark: dark_cells.map(|cell| 1 << cell).sum(),
+            around: standard.links().iter().map(mask_of).collect(),
             low_cells,
-            low_ranks: (0..1 << low_cells).map(low_rank).collect(),
-            high_ranks: Arc::default(),
+            low_ranks: ranks_within_size(low_cells).into(),
+            high_ranks: first_ranks_by_high_cells(cells, low_cells, size).into(),
             sets: Arc::default(),
             maps: Arc::default(),
-            counts: [0; 2],
+            nodes_by_parity: [0; 2],
         };
-        let mut high_ranks = vec![u32::MAX; 1 << (cells - low_cells)];
-        let (mut listed, mut maps, mut known_maps) = (Vec::new(), Vec::new(), HashMap::default());
-        for (rank, occupied) in sets(cells, size).enumerate() {
-            let high = &mut high_ranks[(occupied >> low_cells) as usize];
-            *high = (rank as u32).min(*high);
-            let (regions, parity) = (placements.regions_of(occupied), placements.parity(occupied));
-            let map = known_maps.entry(regions[1..].to_vec()).or_insert_with(|| {
-                let region_of = |cell| regions.iter().position(|region| region >> cell & 1 == 1);
-                maps.extend((0..cells).map(|cell| region_of(cell).unwrap_or(0) as u8));
-                (maps.len() - cells) as u32
+        placements.number_nodes();
+        placements
+    }
+
+    /// Finds the regions of every set, and fills in `sets`, `maps` and `nodes_by_parity`.
+    fn number_nodes(&mut self) {
+        let cells = self.cells();
+        let mut sets = Vec::new();
+        let mut maps = Vec::new();
+        let mut map_starts = HashMap::default();
+        for occupied in all_sets(cells, self.size) {
+            let regions = self.regions_of(occupied);
+            // Any cell outside the smaller regions maps to 0, so those alone decide the map.
+            let smaller_regions = regions[1..].to_vec();
+            let map_start = *map_starts.entry(smaller_regions).or_insert_with(|| {
+                let start = maps.len() as u32;
+                for cell in 0..cells {
+                    let region = regions.iter().position(|region| region >> cell & 1 == 1);
+                    maps.push(region.unwrap_or(0) as u8);
+                }
+                start
             });
-            listed.push((parity, placements.counts[parity], *map));
-            placements.counts[parity] += regions.len();
+            let parity = self.parity(occupied);
+            sets.push(CellSet {
+                first_node: self.nodes_by_parity[parity] as u32,
+                map_start,
+            });
+            self.nodes_by_parity[parity] += regions.len();
         }
-        let numbered = |&(parity, first, map): &(usize, usize, u32)| CellSet {
-            first: (parity * placements.counts[0] + first) as u32,
-            map,
-        };
-        let sets = listed.iter().map(numbered).collect();
-        Self {
-            high_ranks: high_ranks.into(),
-            sets,
-            maps: maps.into(),
-            ..placements
+        // The odd nodes come after all the even ones, whose count is only known now.
+        for (set, occupied) in sets.iter_mut().zip(all_sets(cells, self.size)) {
+            if self.parity(occupied) == 1 {
+                set.first_node += self.even_nodes() as u32;
+            }
         }
+        self.sets = sets.into();
+        self.maps = maps.into();
     }
 
     #[inline(always)]
@@ -158,11 +202,11 @@ impl Placements {
     }
 
     pub(super) fn nodes(&self) -> usize {
-        self.counts[0] + self.counts[1]
+        self.nodes_by_parity[0] + self.nodes_by_parity[1]
     }
 
     pub(super) fn even_nodes(&self) -> usize {
-        self.counts[0]
+        self.nodes_by_parity[0]
     }
 
     /// 0 for an even set, 1 for an odd one.
@@ -173,45 +217,50 @@ impl Placements {
 
     #[inline(always)]
     pub(super) fn index(&self) -> NodeIndex<'_> {
-        let Self {
-            low_ranks,
-            high_ranks,
-            sets,
-            maps,
-            ..
-        } = self;
         NodeIndex {
             low_cells: self.low_cells as u32,
             low_mask: (1 << self.low_cells) - 1,
-            low_ranks,
-            high_ranks,
-            sets,
-            maps,
+            low_ranks: &self.low_ranks,
+            high_ranks: &self.high_ranks,
+            sets: &self.sets,
+            maps: &self.maps,
         }
+    }
+
+    #[inline(always)]
+    fn free_cells(&self, occupied: u64) -> u64 {
+        !occupied & ((1 << self.cells()) - 1)
     }
 
     /// The node with a blank on the cell `blank`.
     #[inline(always)]
     pub(super) fn node_with(&self, occupied: u64, blank: usize) -> Node {
-        let free = !occupied & ((1 << self.cells()) - 1);
-        let (mut region, mut added) = if self.standard.blanks() > 1 {
-            (free, 0)
-        } else {
-            (1 << blank, 1 << blank)
-        };
+        let free = self.free_cells(occupied);
+        if self.standard.blanks() > 1 {
+            return Node {
+                occupied,
+                region: free,
+            };
+        }
+        // The region is flooded from the blank, a ring of cells at a time.
+        let mut region = 1 << blank;
+        let mut added = region;
         while added != 0 {
-            added = ones(added).fold(0, |set, cell| set | self.around[cell]) & free & !region;
+            let touched = ones(added).fold(0, |mask, cell| mask | self.around[cell]);
+            added = touched & free & !region;
             region |= added;
         }
         Node { occupied, region }
     }
 
-    /// The regions of a set, largest first. Those of equal size are in the order of their first cells.
+    /// The regions of a set, largest first. Those of equal size are in the order of their first
+    /// cells.
     fn regions_of(&self, occupied: u64) -> Vec<u64> {
-        let (mut regions, mut free) = (Vec::new(), !occupied & ((1_u64 << self.cells()) - 1));
-        while let Some(cell) = ones(free).next() {
+        let mut regions = Vec::new();
+        let mut unassigned = self.free_cells(occupied);
+        while let Some(cell) = ones(unassigned).next() {
             let region = self.node_with(occupied, cell).region;
-            free &= !region;
+            unassigned &= !region;
             regions.push(region);
         }
         regions.sort_by_key(|region| Reverse(region.count_ones()));
@@ -220,15 +269,18 @@ impl Placements {
 
     /// Every node, in the order of their numbers.
     pub(super) fn list(&self) -> Vec<Node> {
-        let parity = |parity| {
-            sets(self.cells(), self.size).filter(move |&occupied| self.parity(occupied) == parity)
-        };
-        let nodes = |occupied| {
-            self.regions_of(occupied)
-                .into_iter()
-                .map(move |region| Node { occupied, region })
-        };
-        parity(0).chain(parity(1)).flat_map(nodes).collect()
+        let mut nodes = Vec::with_capacity(self.nodes());
+        for parity in [0, 1] {
+            for occupied in all_sets(self.cells(), self.size) {
+                if self.parity(occupied) != parity {
+                    continue;
+                }
+                for region in self.regions_of(occupied) {
+                    nodes.push(Node { occupied, region });
+                }
+            }
+        }
+        nodes
     }
 
     /// The moves out of a node, each as the cells that a tile goes from and to.

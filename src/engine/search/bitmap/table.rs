@@ -1,9 +1,11 @@
 //! The distance of every state of a pattern, at one bit each.
 //!
-//! A move changes the distance by exactly one. Of `d - 1` and `d + 1`, one has its second lowest bit
-//! set and the other has not, so storing that bit tells a nearer neighbour from a farther one. The
-//! lowest bit follows from the node's parity. The whole distance is found by walking to the goal once,
-//! and is then updated move by move.
+//! A move changes the distance by exactly one. Of `d - 1` and `d + 1`, one has its second lowest
+//! bit set and the other has not, so storing that bit tells a nearer neighbour from a farther one.
+//! The lowest bit follows from the node's parity. The whole distance is found by walking to the
+//! goal once, and is then updated move by move.
+
+use std::array;
 
 use memmap2::Mmap;
 
@@ -13,6 +15,7 @@ use crate::base::{Observer, Result};
 use crate::engine::puzzle::{Packed, Slide};
 use crate::engine::search::DistanceTable;
 
+/// A bit for each state of a pattern: the second lowest of its distance from the goal.
 pub(crate) struct Table {
     space: StateSpace,
     bits: Mmap,
@@ -25,12 +28,12 @@ impl Table {
         Self { space, bits }
     }
 
+    /// Searches all of `space`.
     pub(crate) fn build(space: StateSpace, observer: &dyn Observer) -> Result<Self> {
-        let mut bfs = BitmapBfs::new(space, true, 0)?;
+        let mut bfs = BitmapBfs::for_table(space)?;
         bfs.run_to(u32::MAX, observer)?;
-        Ok(bfs
-            .into_table()?
-            .expect("the search was started with a table"))
+        let table = bfs.into_table()?;
+        Ok(table.expect("the search was started with a table"))
     }
 
     /// The stored bit of a state at `depth`.
@@ -50,38 +53,32 @@ impl Table {
     }
 
     #[inline(always)]
-    fn fetch(&self, index: usize) {
+    fn prefetch(&self, index: usize) {
         prefetch(&self.bits[index / 8]);
     }
 
     /// Whether the state at `index` is at `depth`, given that it is there or two steps away.
     #[inline(always)]
     fn is_at(&self, index: usize, depth: u32) -> bool {
-        (self.bits[index / 8] >> (index % 8) & 1 == 1) == Self::bit_for(depth)
+        let stored_bit = self.bits[index / 8] >> (index % 8) & 1 == 1;
+        stored_bit == Self::bit_for(depth)
     }
 
     /// A state's distance, modulo 4.
     #[inline(always)]
     pub(super) fn depth_mod_4(&self, state: PatternState, index: usize) -> u32 {
-        let is_odd = self
-            .space
-            .placements
-            .parity(state.occupied ^ self.space.pattern.goal_cells());
-        is_odd as u32 + 2 * u32::from(self.is_at(index, 2))
+        let changed_cells = state.occupied ^ self.space.pattern.goal_cells();
+        let lowest_bit = self.space.placements.parity(changed_cells) as u32;
+        let second_bit = u32::from(self.is_at(index, 2));
+        lowest_bit + 2 * second_bit
     }
 
     /// A complete table as it applies to the puzzle that `view` shows.
     pub(crate) fn through<'a>(&'a self, view: &'a View) -> ViewedTable<'a> {
-        let slot = |tile: usize| {
-            self.space
-                .pattern
-                .slot(view.goal_cell[tile])
-                .filter(|_| tile != 0)
-        };
         ViewedTable {
             table: self,
             view,
-            slots: std::array::from_fn(slot),
+            slots: array::from_fn(|tile| self.space.pattern.slot(view, tile)),
         }
     }
 }
@@ -90,47 +87,58 @@ impl Table {
 pub(crate) struct ViewedTable<'a> {
     table: &'a Table,
     view: &'a View,
+    /// Each tile's [slot](super::Pattern::slot) in the table's pattern.
     slots: [Option<u8>; 16],
 }
 
+/// A board's state, and the index of that state's bit.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct IndexedState {
+    state: PatternState,
+    index: usize,
+}
+
 impl ViewedTable<'_> {
-    /// The entry of a solvable board.
+    /// The entry of a solvable board, which has `tile_on(cell)` on each cell.
     #[inline(always)]
-    pub(crate) fn entry_of(&self, tiles: impl Fn(usize) -> u8) -> (PatternState, usize) {
+    pub(crate) fn entry_of(&self, tile_on: impl Fn(usize) -> u8) -> IndexedState {
         let space = &self.table.space;
-        let state =
-            space.state(|cell| self.slots[usize::from(tiles(self.view.source[cell].into()) % 16)]);
-        let index = space.index(state, state.occupied.trailing_ones() as usize);
-        (state, index)
+        let state = space.state(|standard_cell| {
+            let tile = tile_on(self.view.source[standard_cell].into());
+            self.slots[usize::from(tile % 16)]
+        });
+        let first_blank = state.occupied.trailing_ones() as usize;
+        let index = space.index(state, first_blank);
+        IndexedState { state, index }
     }
 
     /// The distance of the entry's board, modulo 4.
     #[inline(always)]
-    pub(crate) fn depth_mod_4(&self, &(state, index): &(PatternState, usize)) -> u32 {
-        self.table.depth_mod_4(state, index)
+    pub(crate) fn depth_mod_4(&self, entry: &IndexedState) -> u32 {
+        self.table.depth_mod_4(entry.state, entry.index)
     }
 }
 
 impl DistanceTable for ViewedTable<'_> {
-    type Entry = (PatternState, usize);
+    type Entry = IndexedState;
 
     #[inline(always)]
-    fn entry_after(&self, entry: &Self::Entry, _: Packed, step: Slide) -> Self::Entry {
-        let [from, to] =
-            [step.from, step.to].map(|cell| usize::from(self.view.image[usize::from(cell % 64)]));
-        let state = self.table.space.slide(entry.0, from, to);
+    fn entry_after(&self, entry: &IndexedState, _: Packed, slide: Slide) -> IndexedState {
+        let from = usize::from(self.view.image[usize::from(slide.from % 64)]);
+        let to = usize::from(self.view.image[usize::from(slide.to % 64)]);
+        let state = self.table.space.slide(entry.state, from, to);
         let index = self.table.space.index(state, from);
-        (state, index)
+        IndexedState { state, index }
     }
 
     #[inline(always)]
-    fn prefetch(&self, entry: &Self::Entry) {
-        self.table.fetch(entry.1);
+    fn prefetch(&self, entry: &IndexedState) {
+        self.table.prefetch(entry.index);
     }
 
     #[inline(always)]
-    fn is_at(&self, entry: &Self::Entry, depth: u32) -> bool {
-        self.table.is_at(entry.1, depth)
+    fn is_at(&self, entry: &IndexedState, depth: u32) -> bool {
+        self.table.is_at(entry.index, depth)
     }
 }
 
@@ -153,18 +161,16 @@ mod tests {
         ] {
             let puzzle: Puzzle = drawing.parse().unwrap();
             let (standard, views) = View::all(&puzzle);
-            let table = Table::build(
-                StateSpace::new(&Pattern::complete(&standard).unwrap(), None),
-                &(),
-            )
-            .unwrap();
+            let pattern = Pattern::complete(&standard).unwrap();
+            let table = Table::build(StateSpace::new(&pattern, None), &()).unwrap();
             let viewed = table.through(views.last().unwrap());
-            let whole = PatternTable::new(&table);
+            let pattern_table = PatternTable::new(&table);
             for (board, depth) in distances(&puzzle, u32::MAX) {
                 let entry = viewed.entry_of(|cell| board[cell]);
                 assert_eq!(viewed.depth_mod_4(&entry), depth % 4);
-                let blank = entry.0.occupied.trailing_ones() as usize;
-                assert_eq!(whole.look_up(entry.0, blank).1, depth, "{board:?}");
+                let blank = entry.state.occupied.trailing_ones() as usize;
+                let (_, distance) = pattern_table.look_up(entry.state, blank);
+                assert_eq!(distance, depth, "{board:?}");
             }
         }
     }

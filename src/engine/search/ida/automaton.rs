@@ -4,26 +4,31 @@
 //! shorter, or as long and earlier in canonical order. No canonical solution contains one. They
 //! are found by a short search from each cell, and then matched as Aho and Corasick match words.
 
+use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
+use std::mem;
 
 use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::blank_path::BlankPath;
+use crate::base::cpu::prefetch;
 use crate::base::{Observer, Result};
-use crate::engine::puzzle::{Direction, MAX_SEARCHED_CELLS, Puzzle};
+use crate::engine::puzzle::{Direction, Puzzle};
 
 /// A move of the blank that a state allows.
 #[derive(Clone, Copy)]
 pub(super) struct Branch {
     /// The state after it.
     pub(super) state: u32,
-    /// The cell that the blank goes to, and the direction in which the tile from there goes.
+    /// The cell that the blank goes to.
     pub(super) cell: u8,
+    /// The direction in which the tile on that cell goes.
     pub(super) direction: Direction,
 }
 
-/// A state is encoded as the index of its first branch, times eight, plus how many branches it has.
+/// A state is encoded as the index of its first branch times eight, plus how many branches it has.
 pub(crate) struct Automaton {
     /// Each state's branches, in reverse canonical order.
     branches: Vec<Branch>,
@@ -31,121 +36,153 @@ pub(crate) struct Automaton {
     starts: Vec<u32>,
 }
 
-/// A path of at most 15 moves, two bits each with the first lowest.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Path {
-    start: u8,
-    end: u8,
-    length: u8,
-    directions: u32,
-}
+impl Automaton {
+    /// Rejects every redundant path of up to `length` moves, at most 14.
+    pub(super) fn new(puzzle: &Puzzle, length: usize, observer: &dyn Observer) -> Result<Self> {
+        let search_from = |cell| -> Result<Vec<BlankPath>> {
+            observer.check()?;
+            Ok(redundant_from(puzzle, cell, length))
+        };
+        let by_start: Vec<Vec<BlankPath>> = (0..puzzle.cells())
+            .into_par_iter()
+            .map(search_from)
+            .collect::<Result<_>>()?;
+        Ok(Self::rejecting(puzzle, &minimal_paths(puzzle, &by_start)))
+    }
 
-impl Path {
-    fn empty(cell: usize) -> Self {
-        Self {
-            start: cell as u8,
-            end: cell as u8,
-            length: 0,
-            directions: 0,
+    /// Rejects only a move that takes back the one before.
+    pub(super) fn without_steps_back(puzzle: &Puzzle) -> Self {
+        let mut steps_back = Vec::new();
+        for cell in 0..puzzle.cells() {
+            for one_move in BlankPath::empty(cell).extensions(puzzle) {
+                let two_moves = one_move.extensions(puzzle);
+                steps_back.extend(two_moves.filter(|path| path.start == path.end));
+            }
+        }
+        Self::rejecting(puzzle, &steps_back)
+    }
+
+    /// Rejects every path that contains one of `minimal`.
+    fn rejecting(puzzle: &Puzzle, minimal: &[BlankPath]) -> Self {
+        let rejected: HashSet<BlankPath> = minimal.iter().copied().collect();
+        let states = States::new(puzzle, minimal);
+        let mut branches = Vec::new();
+        let mut codes = Vec::new();
+        for path in &states.paths {
+            let first_branch = branches.len();
+            for longer in path.extensions(puzzle).rev() {
+                let is_rejected = longer
+                    .suffixes(puzzle)
+                    .any(|suffix| rejected.contains(&suffix));
+                if !is_rejected {
+                    branches.push(Branch {
+                        state: states.number_after(puzzle, longer),
+                        cell: longer.end,
+                        direction: longer.last_direction().opposite(),
+                    });
+                }
+            }
+            let branch_count = branches.len() - first_branch;
+            codes.push((8 * first_branch + branch_count) as u32);
+        }
+        // Each branch has its state's number so far, as the codes are only known now.
+        for branch in &mut branches {
+            branch.state = codes[branch.state as usize];
+        }
+        let mut starts = codes;
+        starts.truncate(puzzle.cells());
+        Self { branches, starts }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.branches.capacity() * size_of::<Branch>()
+    }
+
+    /// The state before any move, with the blank on the cell `blank`.
+    pub(super) fn start(&self, blank: usize) -> u32 {
+        self.starts[blank]
+    }
+
+    /// Starts to load the branches of a state.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, state: u32) {
+        if let Some(first_branch) = self.branches.get(state as usize / 8) {
+            prefetch(first_branch);
         }
     }
 
-    /// Each path one move longer, in canonical order.
-    fn extensions(self, puzzle: &Puzzle) -> impl DoubleEndedIterator<Item = (Direction, Self)> {
-        let links = Direction::ALL
-            .into_iter()
-            .zip(puzzle.links()[usize::from(self.end)]);
-        links
-            .filter(move |(_, end)| *end != self.end)
-            .map(move |(direction, end)| {
-                (
-                    direction,
-                    Self {
-                        end,
-                        length: self.length + 1,
-                        directions: self.directions | (direction as u32) << (2 * self.length),
-                        ..self
-                    },
-                )
-            })
-    }
-
-    /// The board that it leaves, with each tile called by the cell where it began.
-    fn board(self, puzzle: &Puzzle) -> [u8; MAX_SEARCHED_CELLS] {
-        let (mut board, mut blank) = (
-            std::array::from_fn(|cell| cell as u8),
-            usize::from(self.start),
-        );
-        for step in 0..self.length {
-            let next =
-                usize::from(puzzle.links()[blank][(self.directions >> (2 * step)) as usize & 3]);
-            board.swap(std::mem::replace(&mut blank, next), next);
-        }
-        board
-    }
-
-    /// The path and each of its suffixes, longest first.
-    fn suffixes(self, puzzle: &Puzzle) -> impl Iterator<Item = Self> {
-        std::iter::successors(Some(self), |path| {
-            let start = puzzle.links()[usize::from(path.start)][path.directions as usize & 3];
-            Some(Self {
-                start,
-                length: path.length.checked_sub(1)?,
-                directions: path.directions >> 2,
-                ..*path
-            })
-        })
-    }
-
-    /// The paths that this one extends.
-    fn prefixes(self, puzzle: &Puzzle) -> impl Iterator<Item = Self> {
-        let mut end = self.start;
-        (0..self.length).map(move |length| {
-            let prefix = Self {
-                end,
-                length,
-                directions: self.directions & ((1 << (2 * length)) - 1),
-                ..self
-            };
-            end = puzzle.links()[usize::from(end)][(self.directions >> (2 * length)) as usize & 3];
-            prefix
-        })
+    #[inline(always)]
+    pub(super) fn branches(&self, state: u32) -> &[Branch] {
+        let first_branch = state as usize / 8;
+        let count = state as usize % 8;
+        &self.branches[first_branch..][..count]
     }
 }
 
-/// The redundant paths from one cell that are redundant only by their last move.
-fn redundant_from(puzzle: &Puzzle, cell: usize, length: usize) -> Vec<Path> {
-    let (cells, hasher) = (puzzle.cells(), FixedState::default());
+/// The states of an automaton, numbered. A state is the longest suffix of the path so far that may
+/// yet grow into a rejected path.
+struct States {
+    /// The path of each state. The first are the empty paths, in the order of their cells.
+    paths: Vec<BlankPath>,
+    numbers: HashMap<BlankPath, u32>,
+}
+
+impl States {
+    fn new(puzzle: &Puzzle, rejected: &[BlankPath]) -> Self {
+        let empty_paths = (0..puzzle.cells()).map(BlankPath::empty);
+        let prefixes = rejected.iter().flat_map(|path| path.prefixes(puzzle));
+        let mut paths = Vec::new();
+        let mut numbers = HashMap::default();
+        for path in empty_paths.chain(prefixes) {
+            if let Entry::Vacant(entry) = numbers.entry(path) {
+                entry.insert(paths.len() as u32);
+                paths.push(path);
+            }
+        }
+        Self { paths, numbers }
+    }
+
+    /// The number of the state that `path` leads to.
+    fn number_after(&self, puzzle: &Puzzle, path: BlankPath) -> u32 {
+        path.suffixes(puzzle)
+            .find_map(|suffix| self.numbers.get(&suffix).copied())
+            .expect("every empty path is a state")
+    }
+}
+
+/// The paths of up to `length` moves from one cell that are redundant only by their last move.
+///
+/// A breadth-first search in canonical order meets each board first by the path that is not
+/// redundant.
+fn redundant_from(puzzle: &Puzzle, cell: usize, length: usize) -> Vec<BlankPath> {
+    let cells = puzzle.cells();
+    let hasher = FixedState::default();
+    let empty = BlankPath::empty(cell);
     // The first path to each board, by the board's hash. Boards would take ten times the memory.
-    let mut firsts = HashMap::default();
-    firsts.insert(
-        hasher.hash_one(&Path::empty(cell).board(puzzle)[..cells]),
-        Path::empty(cell),
-    );
-    let (mut level, mut redundant) = (vec![Path::empty(cell)], Vec::new());
+    let mut first_paths = HashMap::default();
+    first_paths.insert(hasher.hash_one(&empty.board(puzzle)[..cells]), empty);
+    let mut level = vec![empty];
+    let mut redundant = Vec::new();
     for _ in 0..length {
-        firsts.reserve(2 * level.len());
-        for path in std::mem::take(&mut level) {
+        first_paths.reserve(2 * level.len());
+        for path in mem::take(&mut level) {
             let board = &mut path.board(puzzle)[..cells];
-            for (_, longer) in path.extensions(puzzle) {
+            for longer in path.extensions(puzzle) {
                 // A step back is rejected as a path of two moves, so longer paths that end with one
                 // need not be listed.
-                if path.length > 1
-                    && longer.directions >> (2 * path.length)
-                        ^ path.directions >> (2 * path.length - 2)
-                        == 1
-                {
+                if longer.length > 2 && longer.ends_with_step_back() {
                     continue;
                 }
                 board.swap(path.end.into(), longer.end.into());
-                let first = *firsts.entry(hasher.hash_one(&*board)).or_insert(longer);
-                let is_redundant = first != longer && first.board(puzzle)[..cells] == *board;
-                if is_redundant {
-                    &mut redundant
+                let first = *first_paths
+                    .entry(hasher.hash_one(&*board))
+                    .or_insert(longer);
+                // The boards themselves are compared, as two may have one hash.
+                if first != longer && first.board(puzzle)[..cells] == *board {
+                    redundant.push(longer);
                 } else {
-                    &mut level
+                    level.push(longer);
                 }
-                .push(longer);
                 board.swap(path.end.into(), longer.end.into());
             }
         }
@@ -153,110 +190,18 @@ fn redundant_from(puzzle: &Puzzle, cell: usize, length: usize) -> Vec<Path> {
     redundant
 }
 
-impl Automaton {
-    /// Rejects every redundant path of up to `length` moves, at most 14.
-    pub(super) fn new(puzzle: &Puzzle, length: usize, observer: &dyn Observer) -> Result<Self> {
-        let search = |cell| {
-            observer
-                .check()
-                .map(|()| redundant_from(puzzle, cell, length))
-        };
-        let by_cell: Vec<Vec<Path>> = (0..puzzle.cells())
-            .into_par_iter()
-            .map(search)
-            .collect::<Result<_>>()?;
-        let by_start: Vec<HashSet<Path>> = by_cell
-            .par_iter()
-            .map(|paths| paths.iter().copied().collect())
-            .collect();
-        let is_minimal = |path: &&Path| {
-            !path
-                .suffixes(puzzle)
-                .skip(1)
-                .any(|end| by_start[usize::from(end.start)].contains(&end))
-        };
-        let minimal: Vec<Path> = by_cell
-            .par_iter()
-            .flatten()
-            .filter(is_minimal)
-            .copied()
-            .collect();
-        Ok(Self::rejecting(puzzle, &minimal))
-    }
-
-    /// Rejects only a move that takes back the one before.
-    pub(super) fn without_steps_back(puzzle: &Puzzle) -> Self {
-        let extend = |path: Path| path.extensions(puzzle).map(|(_, longer)| longer);
-        let pairs = (0..puzzle.cells())
-            .map(Path::empty)
-            .flat_map(extend)
-            .flat_map(extend);
-        Self::rejecting(
-            puzzle,
-            &Vec::from_iter(pairs.filter(|path| path.start == path.end)),
-        )
-    }
-
-    /// Rejects every path that contains one of `minimal`.
-    fn rejecting(puzzle: &Puzzle, minimal: &[Path]) -> Self {
-        let cells = 0..puzzle.cells();
-        let rejected: HashSet<Path> = minimal.iter().copied().collect();
-
-        // A state is the longest suffix of the path so far that may yet grow into a rejected path.
-        let (mut states, mut numbers) = (Vec::new(), HashMap::default());
-        for path in cells
-            .map(Path::empty)
-            .chain(minimal.iter().flat_map(|path| path.prefixes(puzzle)))
-        {
-            numbers.entry(path).or_insert_with(|| {
-                states.push(path);
-                states.len() as u32 - 1
-            });
-        }
-        let (mut branches, mut encoded) = (Vec::new(), Vec::new());
-        for path in states {
-            let first = branches.len();
-            for (direction, longer) in path.extensions(puzzle).rev() {
-                if !longer.suffixes(puzzle).any(|end| rejected.contains(&end)) {
-                    let state = longer
-                        .suffixes(puzzle)
-                        .find_map(|end| numbers.get(&end).copied());
-                    branches.extend(state.map(|state| Branch {
-                        state,
-                        cell: longer.end,
-                        direction: direction.opposite(),
-                    }));
-                }
-            }
-            encoded.push((8 * first + branches.len() - first) as u32);
-        }
-        branches
-            .iter_mut()
-            .for_each(|branch| branch.state = encoded[branch.state as usize]);
-        encoded.truncate(puzzle.cells());
-        Self {
-            branches,
-            starts: encoded,
-        }
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        self.branches.capacity() * size_of::<Branch>()
-    }
-
-    pub(super) fn start(&self, blank: usize) -> u32 {
-        self.starts[blank]
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch(&self, state: u32) {
-        self.branches
-            .get(state as usize / 8)
-            .inspect(|branch| crate::base::cpu::prefetch(*branch));
-    }
-
-    #[inline(always)]
-    pub(super) fn branches(&self, state: u32) -> &[Branch] {
-        &self.branches[state as usize / 8..][..state as usize % 8]
-    }
+/// Those of the redundant paths from each cell that do not end with a shorter one.
+fn minimal_paths(puzzle: &Puzzle, by_start: &[Vec<BlankPath>]) -> Vec<BlankPath> {
+    let sets: Vec<HashSet<BlankPath>> = by_start
+        .par_iter()
+        .map(|paths| paths.iter().copied().collect())
+        .collect();
+    let is_redundant = |path: BlankPath| sets[usize::from(path.start)].contains(&path);
+    let is_minimal = |path: &BlankPath| !path.suffixes(puzzle).skip(1).any(is_redundant);
+    by_start
+        .par_iter()
+        .flatten()
+        .copied()
+        .filter(is_minimal)
+        .collect()
 }

@@ -1,14 +1,17 @@
 //! The leaves of one bound's search that came nearest to the goal.
 //!
-//! The next bound's solution most often lies below one of them (Powley and Korf's node ordering), so
-//! where any solution will do, they are searched first. On random 4x4 boards that saves a quarter of
-//! the nodes. The search from the root still follows, so forgetting a leaf costs only time.
+//! The next bound's solution most often lies below one of them (Powley and Korf's node ordering),
+//! so where any solution will do, they are searched first. On random 4x4 boards that saves a
+//! quarter of the nodes. The search from the root still follows, so forgetting a leaf costs only
+//! time.
 
 use super::node::Node;
+use crate::engine::puzzle::ones;
 
-/// One leaf is kept for this many nodes, but no fewer and no more than `LEAVES` says.
+/// One leaf is kept for this many nodes, within the limits below.
 const NODES_PER_LEAF: usize = 128;
-const LEAVES: (usize, usize) = (8, 4096);
+const MIN_LEAVES: usize = 8;
+const MAX_LEAVES: usize = 4096;
 
 pub(super) struct BestLeaves<S, const CELLS: usize> {
     nodes: Vec<Node<S, CELLS>>,
@@ -27,8 +30,8 @@ impl<S: Copy, const CELLS: usize> BestLeaves<S, CELLS> {
         }
     }
 
-    /// Considers the `parents` of a batch that generated this many `children`. Those whose bit is set in
-    /// `with_children` are not leaves.
+    /// Considers the `parents` of a batch that generated this many `children`. Those whose bit is
+    /// set in `with_children` are not leaves.
     #[inline(always)]
     pub(super) fn consider(
         &mut self,
@@ -37,20 +40,26 @@ impl<S: Copy, const CELLS: usize> BestLeaves<S, CELLS> {
         children: usize,
     ) {
         self.generated += children;
-        let are_near = parents.iter().rev().fold(0, |bits, node| {
-            bits << 1 | u64::from((1..self.threshold).contains(&node.steps_left))
-        });
-        self.nodes
-            .extend(crate::engine::puzzle::ones(are_near & !with_children).map(|at| parents[at]));
+        // A mask saves a branch on each parent. One with no steps left had been cut off already.
+        let mut are_near = 0;
+        for node in parents.iter().rev() {
+            let is_near = (1..self.threshold).contains(&node.steps_left);
+            are_near = are_near << 1 | u64::from(is_near);
+        }
+        for at in ones(are_near & !with_children) {
+            self.nodes.push(parents[at]);
+        }
         if self.nodes.len() >= 2 * self.capacity() {
             self.keep_best();
         }
     }
 
+    /// How many leaves are worth keeping.
     fn capacity(&self) -> usize {
-        (self.generated / NODES_PER_LEAF).clamp(LEAVES.0, LEAVES.1)
+        (self.generated / NODES_PER_LEAF).clamp(MIN_LEAVES, MAX_LEAVES)
     }
 
+    /// Sorts the leaves, best first, and drops repeated boards and all beyond the capacity.
     fn keep_best(&mut self) {
         self.nodes
             .sort_unstable_by(|a, b| (a.steps_left, &a.tiles).cmp(&(b.steps_left, &b.tiles)));
@@ -69,6 +78,7 @@ impl<S: Copy, const CELLS: usize> BestLeaves<S, CELLS> {
 
     pub(super) fn clear(&mut self) {
         self.nodes.clear();
-        (self.threshold, self.generated) = (u32::MAX, 0);
+        self.threshold = u32::MAX;
+        self.generated = 0;
     }
 }

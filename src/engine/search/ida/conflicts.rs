@@ -7,71 +7,83 @@
 use super::Heuristic;
 use crate::engine::puzzle::{Direction, Puzzle, Slide};
 
+/// A *line* is a row or a column. An `axis` of 0 stands for rows, and 1 for columns.
 pub(in crate::engine::search) struct LinearConflicts {
-    /// The row and column of each cell, and of each tile's goal cell. The blank's goal is in no row or
-    /// column.
+    /// The row and column of each cell.
     positions: Vec<[u16; 2]>,
+    /// The row and column of each tile's goal cell. The blank's are beyond every line.
     goals: Vec<[u16; 2]>,
     /// The cells of each row, and of each column.
     lines: [Vec<Vec<u16>>; 2],
 }
 
 impl LinearConflicts {
-    /// For a puzzle of up to 65,536 cells.
+    /// The heuristic for a puzzle of up to 65,536 cells.
     pub(in crate::engine::search) fn new(puzzle: &Puzzle) -> Self {
         let shape = puzzle.shape();
-        let mut lines = [
-            vec![Vec::new(); shape.rows()],
-            vec![Vec::new(); shape.cols()],
-        ];
-        let (mut positions, mut goals) = (Vec::new(), vec![[0; 2]; puzzle.tiles() + 1]);
+        let mut rows = vec![Vec::new(); shape.rows()];
+        let mut cols = vec![Vec::new(); shape.cols()];
+        let mut positions = Vec::new();
+        let mut goals = vec![[0; 2]; puzzle.tiles() + 1];
         for (cell, &tile) in puzzle.goal_numbers().iter().enumerate() {
             let (row, col) = shape.position(cell);
             positions.push([row as u16, col as u16]);
             goals[tile as usize] = positions[cell];
-            lines[0][row].push(cell as u16);
-            lines[1][col].push(cell as u16);
+            rows[row].push(cell as u16);
+            cols[col].push(cell as u16);
         }
         goals[0] = [u16::MAX; 2];
         Self {
             positions,
             goals,
-            lines,
+            lines: [rows, cols],
         }
     }
 
-    /// How many tiles must leave a row (`axis` 0) or column (1).
+    /// How many tiles must leave a line to let the others pass.
     #[inline(always)]
     fn conflicts(&self, axis: usize, line: u16, tile_on: impl Fn(usize) -> usize) -> u32 {
-        // Patience sorting, with a bit for the top of each pile: a tile covers the next higher top
-        // if there is one, and the tiles covered are those outside a longest increasing subsequence.
-        // Tiles that belong beyond the 64th cell of a line are left out, which only lowers the count.
-        let (mut tops, mut conflicts) = (0_u64, 0);
+        // This is patience sorting, with a bit for the top of each pile. A tile covers the next
+        // higher top if there is one. As many tiles are covered as are outside a longest increasing
+        // subsequence.
+        let mut tops = 0_u64;
+        let mut conflicts = 0;
         for &cell in &self.lines[axis][usize::from(line)] {
             let goal = self.goals[tile_on(cell.into())];
-            let bit = u64::from(goal[axis] == line && goal[1 - axis] < 64) << (goal[1 - axis] % 64);
-            let higher = tops & bit.wrapping_neg();
-            tops ^= bit | (higher & higher.wrapping_neg());
-            conflicts += u32::from(higher != 0);
+            let goal_place = goal[1 - axis];
+            // A tile that belongs beyond the 64th cell is left out, which only lowers the count.
+            let takes_part = goal[axis] == line && goal_place < 64;
+            let bit = u64::from(takes_part) << (goal_place % 64);
+            let higher_tops = tops & bit.wrapping_neg();
+            let covered_top = higher_tops & higher_tops.wrapping_neg();
+            tops ^= bit | covered_top;
+            conflicts += u32::from(higher_tops != 0);
         }
         conflicts
     }
 
     /// The fewest moves up and down, and the fewest to the left and right.
     pub(in crate::engine::search) fn by_axis<T: Copy + Into<u32>>(&self, tiles: &[T]) -> [u32; 2] {
+        [
+            self.moves_between_lines(0, tiles),
+            self.moves_between_lines(1, tiles),
+        ]
+    }
+
+    /// The fewest moves that take a tile from one line of `axis` to the next.
+    fn moves_between_lines<T: Copy + Into<u32>>(&self, axis: usize, tiles: &[T]) -> u32 {
         let tile_on = |cell: usize| tiles[cell].into() as usize;
-        [0, 1].map(|axis| {
-            let gap = |cell: usize| {
-                u32::from(self.positions[cell][axis].abs_diff(self.goals[tile_on(cell)][axis]))
-            };
-            let conflicts =
-                (0..self.lines[axis].len() as u16).map(|line| self.conflicts(axis, line, tile_on));
-            (0..tiles.len())
-                .filter(|&cell| tile_on(cell) != 0)
-                .map(gap)
-                .sum::<u32>()
-                + 2 * conflicts.sum::<u32>()
-        })
+        let mut moves = 0;
+        for cell in 0..tiles.len() {
+            let tile = tile_on(cell);
+            if tile != 0 {
+                moves += u32::from(self.positions[cell][axis].abs_diff(self.goals[tile][axis]));
+            }
+        }
+        for line in 0..self.lines[axis].len() as u16 {
+            moves += 2 * self.conflicts(axis, line, tile_on);
+        }
+        moves
     }
 }
 
@@ -88,28 +100,31 @@ impl Heuristic for LinearConflicts {
         *state
     }
 
+    /// The probe is the whole heuristic after the move.
     #[inline(always)]
-    fn prepare(&self, probe: &mut u32, state: &u32, tiles: &[u8], step: &Slide) {
-        let axis = usize::from(step.direction > Direction::Down);
-        let goal = self.goals[usize::from(step.tile)][axis];
-        let [from, to] = [step.from, step.to].map(|cell| self.positions[usize::from(cell)][axis]);
-        *probe = state + u32::from(to.abs_diff(goal)) - u32::from(from.abs_diff(goal));
+    fn prepare(&self, probe: &mut u32, state: &u32, tiles: &[u8], slide: &Slide) {
+        let is_sideways = slide.direction > Direction::Down;
+        let axis = usize::from(is_sideways);
+        let goal_line = self.goals[usize::from(slide.tile)][axis];
+        let old_line = self.positions[usize::from(slide.from)][axis];
+        let new_line = self.positions[usize::from(slide.to)][axis];
+        let old_gap = u32::from(old_line.abs_diff(goal_line));
+        let new_gap = u32::from(new_line.abs_diff(goal_line));
+        *probe = state + new_gap - old_gap;
         // The only line whose conflicts can change is the tile's own, if it enters or leaves it.
-        if goal != from && goal != to {
+        if goal_line != old_line && goal_line != new_line {
             return;
         }
-        let before = |cell: usize| usize::from(tiles[cell]);
-        let is_changed = |cell: usize| [step.from, step.to].map(usize::from).contains(&cell);
-        let after = |cell: usize| {
-            before(cell)
-                ^ if is_changed(cell) {
-                    step.tile.into()
-                } else {
-                    0
-                }
+        let tile_before = |cell: usize| usize::from(tiles[cell]);
+        let tile_after = |cell: usize| {
+            // One cell of the move has the tile and the other has 0, so an XOR swaps them.
+            let is_changed = cell == usize::from(slide.from) || cell == usize::from(slide.to);
+            let change = if is_changed { slide.tile } else { 0 };
+            usize::from(tiles[cell] ^ change)
         };
-        *probe =
-            *probe + 2 * self.conflicts(axis, goal, after) - 2 * self.conflicts(axis, goal, before);
+        let new_conflicts = self.conflicts(axis, goal_line, tile_after);
+        let old_conflicts = self.conflicts(axis, goal_line, tile_before);
+        *probe = *probe + 2 * new_conflicts - 2 * old_conflicts;
     }
 
     #[inline(always)]

@@ -1,11 +1,12 @@
 //! Raises a case's bound until it is solved.
 
-use super::dfs::{BatchedDfs, Found};
+use super::dfs::BatchedDfs;
 use super::node::{IdaStar, Node};
-use super::{Case, CaseSearch, Heuristic, Outcome, Position, Searcher};
+use super::{Case, CaseSearch, Heuristic, Searcher};
 use crate::base::{Observer, Result};
 
-/// Once a case has cost one thread this many nodes, its next bound is left for all threads to share.
+/// Once a case has cost one thread this many nodes, its next bound is left for all threads to
+/// share.
 const LONG_NODES: u64 = 1 << 19;
 
 impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
@@ -21,13 +22,17 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
         };
         dfs.keeps_leaves = !case.is_canonical;
         dfs.begin(root, &[], case);
-        let before = case.nodes;
+        let nodes_before = case.nodes;
         loop {
-            let found = dfs.run(&mut should_stop);
-            case.position.nodes[0] = dfs.take_nodes();
-            case.nodes += case.position.nodes[0];
-            if !found.is_some_and(|found| case.conclude(found)) || case.nodes - before >= LONG_NODES
-            {
+            let is_finished = dfs.run(&mut should_stop);
+            let nodes = dfs.take_nodes();
+            case.position.nodes[0] = nodes;
+            case.nodes += nodes;
+            if !is_finished {
+                return;
+            }
+            case.conclude(dfs.found.take());
+            if case.outcome.is_some() || case.nodes - nodes_before >= LONG_NODES {
                 return;
             }
             root.steps_left = case.bound;
@@ -35,75 +40,56 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
         }
     }
 
-    /// Raises a case's bound to the heuristic, and returns its root. `None` if that is over its limit.
+    /// Raises a case's bound to the heuristic, and returns its root. It is `None` if that bound is
+    /// over the case's limit.
     fn root_of_case(&self, case: &mut Case) -> Option<Node<H::State, CELLS>> {
-        let mut root = self.root(&case.tiles);
-        // The inverse board is as far from the goal, and the one with the higher heuristic needs less
-        // search. A bound that has been begun must go on with the same one.
-        if !case.is_canonical
-            && let Some(inverse) = self.inverse(&case.tiles)
-        {
-            let (
-                inverse,
-                Position {
-                    path, is_inverse, ..
-                },
-            ) = (self.root(&inverse), &mut case.position);
-            *is_inverse = if path.is_empty() {
-                inverse.steps_left > root.steps_left
-            } else {
-                *is_inverse
-            };
-            root = if *is_inverse { inverse } else { root };
+        let mut root = self.better_root(case);
+        // Every solution has the parity of the heuristic, so the known bound is rounded up to that.
+        let heuristic = root.steps_left;
+        let known_bound = case.bound + (case.bound + heuristic) % 2;
+        root.steps_left = heuristic.max(known_bound);
+        case.raise_or_give_up(root.steps_left);
+        if case.outcome.is_some() {
+            return None;
         }
-        root.steps_left = root
-            .steps_left
-            .max(case.bound + (case.bound + root.steps_left) % 2);
-        case.raise(root.steps_left).then_some(root)
+        Some(root)
+    }
+
+    /// The root of the case's board, or of the inverse board if that will do and needs less search.
+    /// The choice is noted in the case's position.
+    fn better_root(&self, case: &mut Case) -> Node<H::State, CELLS> {
+        let root = self.root(&case.tiles);
+        // The inverse board is as far from the goal, but by other moves.
+        if case.is_canonical {
+            return root;
+        }
+        let Some(inverse) = self.inverse(&case.tiles) else {
+            return root;
+        };
+        let inverse_root = self.root(&inverse);
+        // A bound that has been begun must go on with the same board. Otherwise the one with the
+        // higher heuristic needs less search.
+        if case.position.path.is_empty() {
+            case.position.is_inverse = inverse_root.steps_left > root.steps_left;
+        }
+        if case.position.is_inverse {
+            inverse_root
+        } else {
+            root
+        }
     }
 
     /// The board that undoes this one's permutation, if the blanks are on their goal cells.
     fn inverse(&self, tiles: &[u8]) -> Option<Vec<u8>> {
-        let pairs = || tiles.iter().zip(self.puzzle.goal_numbers());
-        pairs()
-            .all(|(&tile, &wanted)| (tile == 0) == (wanted == 0))
-            .then(|| {
-                let mut renamed = [0; 256];
-                pairs().for_each(|(&tile, &wanted)| renamed[usize::from(tile)] = wanted as u8);
-                self.puzzle
-                    .goal_numbers()
-                    .iter()
-                    .map(|&tile| renamed[tile as usize])
-                    .collect()
-            })
-    }
-}
-
-impl Case {
-    /// Takes a lower bound. If it is higher than the case's, the search begins again there.
-    pub(crate) fn raise_to(&mut self, bound: u32) {
-        if bound > self.bound {
-            let [now, last, _] = self.position.nodes;
-            self.position = Position {
-                path: Vec::new(),
-                nodes: [0, now, last],
-                ..self.position
-            };
-            self.bound = bound;
+        let goal = self.puzzle.goal_numbers();
+        let mut renamed = [0; 256];
+        for (&tile, &wanted) in tiles.iter().zip(goal) {
+            if (tile == 0) != (wanted == 0) {
+                return None;
+            }
+            renamed[usize::from(tile)] = wanted as u8;
         }
-    }
-
-    /// Raises the bound. Returns whether the search goes on.
-    fn raise(&mut self, bound: u32) -> bool {
-        self.raise_to(bound);
-        self.outcome = (bound > self.max_steps).then_some(Outcome::OverLimit);
-        self.outcome.is_none()
-    }
-
-    /// Takes the result of a search at the current bound. Returns whether another is needed.
-    pub(super) fn conclude(&mut self, found: Found) -> bool {
-        self.outcome = found.map(|path| Outcome::Found(path.into_iter().map(Into::into).collect()));
-        self.outcome.is_none() && self.raise(self.bound + 2)
+        Some(goal.iter().map(|&tile| renamed[tile as usize]).collect())
     }
 }
 
@@ -120,11 +106,14 @@ impl<H: Heuristic, const CELLS: usize> Searcher for IdaStar<'_, H, CELLS> {
     }
 
     fn on_all_threads(&self, case: &mut Case, seconds: f64, observer: &dyn Observer) -> Result<()> {
+        // Only the root is timed here, as each thread of the search has a stopwatch of its own.
         let time = case.time.clone();
         let stopwatch = time.start();
         let root = self.root_of_case(case);
         stopwatch.stop();
-        root.inspect(|&root| self.search_shared(root, case, seconds, observer));
+        if let Some(root) = root {
+            self.search_shared(root, case, seconds, observer);
+        }
         observer.check()
     }
 }

@@ -15,6 +15,8 @@ pub(super) struct IdaStar<'a, H, const CELLS: usize> {
     pub(super) perimeter: Option<&'a Perimeter>,
 }
 
+/// A board, with its heuristic's state `S`. An index into `tiles` that is taken modulo `CELLS`
+/// needs no bounds check.
 #[derive(Copy)]
 pub(super) struct Node<S, const CELLS: usize> {
     pub(super) tiles: [u8; CELLS],
@@ -37,9 +39,11 @@ impl<S: Copy, const CELLS: usize> Clone for Node<S, CELLS> {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum NodeKind {
     /// No solution within the bound passes through the node.
     CutOff,
+    /// Its children must be searched.
     Open,
     /// The node is the goal, or is in the perimeter and near enough to the goal.
     Solution,
@@ -55,16 +59,12 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
             #[inline(always)]
             || self.heuristic.start(board),
         );
-        let (pruning_state, steps_left) = (
-            PruningState::start(self.pruning, blank),
-            H::bound(&heuristic),
-        );
         Node {
             tiles,
             heuristic,
-            pruning_state,
+            pruning_state: PruningState::start(self.pruning, blank),
             path_id: PathId::START,
-            steps_left,
+            steps_left: H::bound(&heuristic),
             blank: blank as u8,
             parent: 0,
         }
@@ -72,21 +72,26 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
 
     #[inline(always)]
     pub(super) fn classify(&self, node: &Node<H::State, CELLS>) -> NodeKind {
-        match self.perimeter {
-            _ if H::bound(&node.heuristic) > node.steps_left => NodeKind::CutOff,
-            Some(perimeter) if node.steps_left <= perimeter.radius() => {
-                let distance =
-                    perimeter.distance(perimeter.probe(Packed::new(&node.tiles[..Packed::CELLS])));
-                if distance.is_some_and(|steps| steps <= node.steps_left) {
-                    NodeKind::Solution
-                } else {
-                    NodeKind::CutOff
-                }
-            }
-            _ if H::bound(&node.heuristic) > 0 => NodeKind::Open,
-            _ if self.is_goal(&node.tiles) => NodeKind::Solution,
+        let bound = H::bound(&node.heuristic);
+        if bound > node.steps_left {
+            return NodeKind::CutOff;
+        }
+        if let Some(perimeter) = self.perimeter
+            && node.steps_left <= perimeter.radius()
+        {
+            let board = Packed::new(&node.tiles[..Packed::CELLS]);
+            return match perimeter.distance(perimeter.probe(board)) {
+                Some(distance) if distance <= node.steps_left => NodeKind::Solution,
+                _ => NodeKind::CutOff,
+            };
+        }
+        if bound > 0 {
+            NodeKind::Open
+        } else if self.is_goal(&node.tiles) {
+            NodeKind::Solution
+        } else {
             // A pattern table also gives 0 for a state that cannot reach the goal.
-            _ => NodeKind::CutOff,
+            NodeKind::CutOff
         }
     }
 
@@ -100,9 +105,12 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
     }
 
     /// The place of a move in the canonical order.
-    pub(super) fn rank(&self, step: Slide, own_numbers: Option<&Renaming>) -> u16 {
-        let tile = own_numbers.map_or(step.tile, |renaming| renaming.tile(step.tile));
-        self.puzzle.canonical_rank(Slide { tile, ..step }) as u16
+    pub(super) fn rank(&self, slide: Slide, own_numbers: Option<&Renaming>) -> u16 {
+        let tile = match own_numbers {
+            Some(renaming) => renaming.tile(slide.tile),
+            None => slide.tile,
+        };
+        self.puzzle.canonical_rank(Slide { tile, ..slide }) as u16
     }
 
     #[cold]
@@ -113,8 +121,8 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
             .all(|(&tile, &wanted)| u32::from(tile) == wanted)
     }
 
-    /// Visits the moves of a node that pruning allows, in reverse canonical order. `moves` is scratch
-    /// space.
+    /// Visits the moves of a node that pruning allows, in reverse canonical order. `moves` is
+    /// scratch space.
     #[inline(always)]
     pub(super) fn for_each_move(
         &self,
@@ -125,25 +133,27 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
     ) {
         match self.pruning {
             Pruning::Automaton(automaton) => {
-                for branch in automaton.branches(node.pruning_state.state()) {
+                for branch in automaton.branches(node.pruning_state.automaton_state()) {
                     let tile = node.tiles[usize::from(branch.cell) % CELLS];
-                    let step = Slide {
+                    let slide = Slide {
                         tile,
                         from: branch.cell,
                         to: node.blank,
                         direction: branch.direction,
                     };
-                    visit(step, PruningState::of_state(branch.state));
+                    visit(slide, PruningState::of_automaton(branch.state));
                 }
             }
             Pruning::Sleep => {
                 self.puzzle.legal_slides(&node.tiles, moves);
-                moves.retain(|&step| !node.pruning_state.is_asleep(step));
+                moves.retain(|&slide| !node.pruning_state.is_asleep(slide));
                 if let Some(renaming) = own_numbers {
-                    moves.sort_unstable_by_key(|step| (renaming.tile(step.tile), step.direction));
+                    moves
+                        .sort_unstable_by_key(|slide| (renaming.tile(slide.tile), slide.direction));
                 }
-                for (at, &step) in moves.iter().enumerate().rev() {
-                    visit(step, node.pruning_state.after(step, &moves[..at]));
+                for (at, &slide) in moves.iter().enumerate().rev() {
+                    let earlier = &moves[..at];
+                    visit(slide, node.pruning_state.after(slide, earlier));
                 }
             }
         }

@@ -12,12 +12,23 @@ pub(super) struct PathId(u32);
 impl PathId {
     /// The empty path.
     pub(super) const START: Self = Self(0);
+
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The last move of a path, and the path before it.
+#[derive(Clone, Copy, Default)]
+struct Link {
+    before: PathId,
+    slide: Slide,
 }
 
 #[derive(Default)]
 pub(super) struct PathTree {
-    /// Each move comes after the one that it points to. The first stands for [`PathId::START`].
-    moves: Vec<(PathId, Slide)>,
+    /// Each link comes after the one that it points to. The first stands for [`PathId::START`].
+    links: Vec<Link>,
     /// The length at which to compact.
     limit: usize,
 }
@@ -25,25 +36,29 @@ pub(super) struct PathTree {
 impl PathTree {
     /// Forgets every path, and adds `path`.
     pub(super) fn restart(&mut self, path: &[Slide]) -> PathId {
-        self.moves.clear();
-        self.moves.push(Default::default());
+        self.links.clear();
+        self.links.push(Link::default());
         self.limit = SLACK;
-        path.iter()
-            .fold(PathId::START, |path_id, &step| self.extend(path_id, step))
+        let mut path_id = PathId::START;
+        for &slide in path {
+            path_id = self.extend(path_id, slide);
+        }
+        path_id
     }
 
+    /// Adds the path that goes on from `before` by one move.
     #[inline(always)]
-    pub(super) fn extend(&mut self, path_id: PathId, step: Slide) -> PathId {
-        self.moves.push((path_id, step));
-        PathId(self.moves.len() as u32 - 1)
+    pub(super) fn extend(&mut self, before: PathId, slide: Slide) -> PathId {
+        self.links.push(Link { before, slide });
+        PathId(self.links.len() as u32 - 1)
     }
 
     pub(super) fn path(&self, mut path_id: PathId) -> Vec<Slide> {
         let mut path = Vec::new();
         while path_id != PathId::START {
-            let step;
-            (path_id, step) = self.moves[path_id.0 as usize];
-            path.push(step);
+            let link = self.links[path_id.index()];
+            path.push(link.slide);
+            path_id = link.before;
         }
         path.reverse();
         path
@@ -51,26 +66,35 @@ impl PathTree {
 
     #[inline(always)]
     pub(super) fn needs_compaction(&self) -> bool {
-        self.moves.len() >= self.limit
+        self.links.len() >= self.limit
     }
 
     /// Keeps only the moves of the `wanted` paths, and updates their ids.
     pub(super) fn compact<'t>(&mut self, wanted: impl Iterator<Item = &'t mut PathId>) {
-        let (mut kept, mut chain) = (vec![Default::default()], Vec::new());
-        let mut renamed = vec![PathId::START; self.moves.len()];
+        let mut kept = vec![Link::default()];
+        // A link that has not been kept yet has `START` for its new id.
+        let mut new_ids = vec![PathId::START; self.links.len()];
+        let mut to_keep = Vec::new();
         for path_id in wanted {
-            let mut at = path_id.0 as usize;
-            while at != 0 && renamed[at] == PathId::START {
-                chain.push(at);
-                at = self.moves[at].0.0 as usize;
+            // Go back along the path to the part of it that is kept already.
+            let mut at = path_id.index();
+            while at != 0 && new_ids[at] == PathId::START {
+                to_keep.push(at);
+                at = self.links[at].before.index();
             }
-            *path_id = chain.drain(..).rev().fold(renamed[at], |before, at| {
-                renamed[at] = PathId(kept.len() as u32);
-                kept.push((before, self.moves[at].1));
-                renamed[at]
-            });
+            // Keep the rest of it, earliest move first.
+            let mut new_id = new_ids[at];
+            while let Some(at) = to_keep.pop() {
+                kept.push(Link {
+                    before: new_id,
+                    slide: self.links[at].slide,
+                });
+                new_id = PathId(kept.len() as u32 - 1);
+                new_ids[at] = new_id;
+            }
+            *path_id = new_id;
         }
         self.limit = 2 * kept.len() + SLACK;
-        self.moves.clone_from(&kept);
+        self.links.clone_from(&kept);
     }
 }

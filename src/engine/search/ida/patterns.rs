@@ -1,53 +1,36 @@
 //! The heuristic from [pattern databases](super::databases): the greatest of their sums.
 //!
-//! A table has one bit for each state, so a sum must be followed through every move to be known. That is
-//! worth a read only while it may still become the greatest. So a node drops each sum that has fallen too
-//! far behind for the little that is left of its subtree. Near the root all sums count, and near the
-//! leaves, where most nodes are, only the best few.
+//! A table has one bit for each state, so a sum must be followed through every move to be known.
+//! That is worth a read only while it may still become the greatest. So a node drops each sum that
+//! has fallen too far behind for the little that is left of its subtree. Near the root all sums
+//! count, and near the leaves, where most nodes are, only the best few.
 
-use std::array::from_fn;
+use std::array;
 
 use super::databases::Term;
 use super::node::Node;
+use super::standings::{Standings, Sums};
 use super::{Heuristic, PatternDatabases};
 use crate::base::cpu::prefetch;
 use crate::engine::puzzle::{Slide, ones};
 use crate::engine::search::bitmap::{CellSet, Entry, PatternTable};
 
-/// A bit for each sum.
-type Sums = u16;
+/// A bit for each term.
+type Terms = u32;
 
-/// The sums by how far each is behind the greatest. Bits `16 * n` and up are those that are `2 * n` behind.
-#[derive(Clone, Copy, Default)]
-struct Standings(u128);
-
-impl Standings {
-    const PLACES: usize = 8;
-
-    #[inline(always)]
-    fn greatest(self) -> Sums {
-        self.0 as Sums
-    }
-
-    #[inline(always)]
-    fn all(self) -> Sums {
-        let half = self.0 as u64 | (self.0 >> 64) as u64;
-        let quarter = half | half >> 32;
-        (quarter | quarter >> 16) as Sums
-    }
-
-    /// The standings after the `risen` sums have gone up by one, and the others down.
-    #[inline(always)]
-    fn after(self, risen: Sums) -> Self {
-        let in_every_place = u64::from(risen) * 0x0001_0001_0001_0001;
-        let up = self.0 & (u128::from(in_every_place) << 64 | u128::from(in_every_place));
-        let down = self.0 ^ up;
-        Self(std::hint::select_unpredictable(
-            self.greatest() & risen != 0,
-            up | down << 16,
-            up >> 16 | down,
-        ))
-    }
+/// The heuristic from at most `TERMS` terms. An index that is taken modulo `TERMS` needs no bounds
+/// check.
+pub(super) struct Additive<'a, const TERMS: usize> {
+    databases: &'a PatternDatabases,
+    terms: [TermTable<'a>; TERMS],
+    /// The terms that have each tile in their pattern.
+    terms_of_tile: [Terms; 64],
+    /// The terms of some [`Sums`]: by their low byte, and by their high byte.
+    terms_of_sums: [[Terms; 256]; 2],
+    /// The places in the standings that are kept, by the pairs of steps that a node has to spare.
+    kept_places: [u128; 16],
+    /// Whether there is one partition in two views, so that each move changes just two terms.
+    has_pairs: bool,
 }
 
 /// All that a look-up needs of one term.
@@ -59,153 +42,226 @@ struct TermTable<'a> {
     sums: Sums,
 }
 
-/// The heuristic from at most `TERMS` terms.
-pub(super) struct Additive<'a, const TERMS: usize> {
-    databases: &'a PatternDatabases,
-    terms: [TermTable<'a>; TERMS],
-    /// A bit for each term that has a tile, and for each that is in the low or the high byte of some sums.
-    terms_of_tile: [u32; 64],
-    terms_of_sums: [[u32; 256]; 2],
-    /// The places in the standings that are kept, by half of the steps that a node has to spare.
-    kept: [u128; 16],
-    /// Whether there is one partition in two views, so that each move changes just two terms.
-    has_pairs: bool,
-}
-
-impl<'a, const TERMS: usize> Additive<'a, TERMS> {
-    pub(super) fn new(databases: &'a PatternDatabases) -> Self {
-        let PatternDatabases { terms, sums, .. } = databases;
-        let term = |index: usize| {
-            let Term { table, view, .. } = &terms[index % terms.len()];
-            let sums = (0..sums.len())
-                .map(|sum| Sums::from(sums[sum] >> index & 1 == 1) << sum)
-                .sum();
-            TermTable {
-                table: PatternTable::new(table),
-                cells: view.image,
-                sums,
-            }
-        };
-        let terms_of_byte = |first: usize, byte: usize| {
-            ones(byte as u64)
-                .filter_map(|sum| sums.get(first + sum))
-                .fold(0, |all, terms| all | terms)
-        };
-        // A second sum always pays. Of more, a node keeps those that are at most 2 behind, and 2 more for
-        // every 4 steps that it has to spare.
-        let places = |spare: usize| {
-            if sums.len() <= 2 {
-                Standings::PLACES
-            } else {
-                2 + spare / 2
-            }
-        };
-        Self {
-            databases,
-            has_pairs: sums.len() == 2
-                && sums[0] & sums[1] == 0
-                && (sums[0] | sums[1]).count_ones() as usize == terms.len(),
-            terms: from_fn(term),
-            terms_of_tile: from_fn(|tile| {
-                (0..terms.len())
-                    .map(|at| u32::from(terms[at].slots[tile].is_some()) << at)
-                    .sum()
-            }),
-            terms_of_sums: [0, 8].map(|first| from_fn(|byte| terms_of_byte(first, byte))),
-            kept: from_fn(|spare| {
-                u128::MAX >> (16 * Standings::PLACES.saturating_sub(places(spare)))
-            }),
-        }
-    }
-
-    /// The terms of some sums that a move of `tile` changes.
-    #[inline(always)]
-    fn terms_of(&self, sums: Sums, tile: u8) -> u32 {
-        let [low, high] = sums.to_le_bytes().map(usize::from);
-        (self.terms_of_sums[0][low] | self.terms_of_sums[1][high])
-            & self.terms_of_tile[usize::from(tile % 64)]
-    }
-
-    #[inline(always)]
-    fn probe(state: &AdditiveState<TERMS>, term: u32, step: &Slide, node: usize) -> TermProbe<'a> {
-        let (entry, Slide { from, to, .. }) = (state.terms[term as usize % TERMS], *step);
-        TermProbe {
-            entry,
-            set: &CellSet::FIRST,
-            byte: &0,
-            term: term as u8,
-            from,
-            to,
-            rises: false,
-            node: node as u16,
-            bound: state.bound,
-        }
-    }
-
-    /// Ends a move, once all its terms have been stored.
-    #[inline(always)]
-    fn finish(&self, state: &mut AdditiveState<TERMS>, risen: Sums, steps_left: u32) {
-        state.bound = (state.bound + 2 * u16::from(state.standings.greatest() & risen != 0))
-            .saturating_sub(1);
-        let spare = steps_left.saturating_sub(state.bound.into()) as usize / 2;
-        let kept = if TERMS <= 4 {
-            u128::MAX
-        } else {
-            self.kept[spare.min(15)]
-        };
-        state.standings = Standings(state.standings.after(risen).0 & kept);
-    }
-
-    /// Gives a state the entry that a probe has read, and returns the sums that have risen by it.
-    #[inline(always)]
-    fn store(&self, state: &mut AdditiveState<TERMS>, probe: &TermProbe) -> Sums {
-        let term = usize::from(probe.term) % TERMS;
-        state.terms[term] = probe.entry;
-        self.terms[term].sums * Sums::from(probe.rises)
-    }
-}
-
+/// What the heuristic keeps in each node.
 #[derive(Clone, Copy)]
 pub(super) struct AdditiveState<const TERMS: usize> {
-    /// Those that are only in dropped sums are stale.
+    /// The entry of each term. Those that are only in dropped sums are stale.
     terms: [Entry; TERMS],
     standings: Standings,
     /// The greatest sum.
     bound: u16,
-    /// While a move is being made: the sums that have risen, and the term that was probed first.
+    /// While a move is being made, the sums that are known to have risen by it.
     risen: Sums,
+    /// While a move is being made, the term that was probed first.
     first_term: u8,
 }
 
 /// One term after a move. Its distance has risen or fallen by one.
 #[derive(Clone, Copy)]
 pub(super) struct TermProbe<'a> {
-    /// It is the entry before the move until the probe is fetched, and has that distance until it is read.
+    /// It is the entry before the move until the probe is fetched, and has that entry's distance
+    /// until the probe is read.
     entry: Entry,
+    /// Fetching finds the record of the entry's cells, and then the byte that has its bit.
     set: &'a CellSet,
     byte: &'a u8,
     term: u8,
+    /// The cells of the move. Fetching turns `from` into a cell of the term's view.
     from: u8,
     to: u8,
     /// The place of its node among those that are being completed.
     node: u16,
     /// The greatest sum before the move.
     bound: u16,
-    rises: bool,
+    /// Reading finds whether the distance has risen.
+    has_risen: bool,
 }
 
 impl Default for TermProbe<'_> {
+    #[inline(always)]
     fn default() -> Self {
         Self {
             entry: Entry::default(),
-            set: &CellSet::FIRST,
+            set: &CellSet::PLACEHOLDER,
             byte: &0,
             term: 0,
             from: 0,
             to: 0,
             node: 0,
             bound: 0,
-            rises: false,
+            has_risen: false,
+        }
+    }
+}
+
+impl TermProbe<'_> {
+    /// A probe of one `term` of a `state`, for a move that is about to be made.
+    #[inline(always)]
+    fn new<const TERMS: usize>(state: &AdditiveState<TERMS>, term: u32, slide: &Slide) -> Self {
+        Self {
+            entry: state.terms[term as usize % TERMS],
+            term: term as u8,
+            from: slide.from,
+            to: slide.to,
+            bound: state.bound,
+            ..Self::default()
+        }
+    }
+}
+
+impl<'a> TermTable<'a> {
+    /// The term at `index`. An index beyond the last term gives padding, which is in no sum.
+    fn new(databases: &'a PatternDatabases, index: usize) -> Self {
+        let term = &databases.terms[index % databases.terms.len()];
+        let mut sums = 0;
+        for (sum, terms) in databases.sums.iter().enumerate() {
+            if terms >> index & 1 == 1 {
+                sums |= 1 << sum;
+            }
+        }
+        Self {
+            table: PatternTable::new(&term.table),
+            cells: term.view.image,
+            sums,
+        }
+    }
+}
+
+/// The terms that have `tile` in their pattern.
+fn terms_with_tile(terms: &[Term], tile: usize) -> Terms {
+    let with_tile = (0..terms.len()).filter(|&term| terms[term].slots[tile].is_some());
+    with_tile.map(|term| 1 << term).sum()
+}
+
+/// The terms of those `sums` that have a bit in `chosen`.
+fn terms_in_sums(sums: &[Terms], chosen: usize) -> Terms {
+    let chosen_sums = ones(chosen as u64).filter_map(|sum| sums.get(sum));
+    chosen_sums.fold(0, |all, terms| all | terms)
+}
+
+/// How many places of the standings of this many `sums` are worth keeping, for a node that has
+/// `spare_pairs` pairs of steps to spare.
+fn places_worth_keeping(sums: usize, spare_pairs: usize) -> usize {
+    // A second sum always pays.
+    if sums <= 2 {
+        return Standings::PLACES;
+    }
+    // A node keeps the sums that are at most 2 behind, and 2 more for every 4 steps to spare.
+    2 + spare_pairs / 2
+}
+
+impl<'a, const TERMS: usize> Additive<'a, TERMS> {
+    pub(super) fn new(databases: &'a PatternDatabases) -> Self {
+        let PatternDatabases { terms, sums, .. } = databases;
+        let has_pairs = match sums[..] {
+            [one, other] => one & other == 0 && (one | other).count_ones() as usize == terms.len(),
+            _ => false,
+        };
+        Self {
+            databases,
+            terms: array::from_fn(|index| TermTable::new(databases, index)),
+            terms_of_tile: array::from_fn(|tile| terms_with_tile(terms, tile)),
+            terms_of_sums: [
+                array::from_fn(|low_byte| terms_in_sums(sums, low_byte)),
+                array::from_fn(|high_byte| terms_in_sums(sums, high_byte << 8)),
+            ],
+            kept_places: array::from_fn(|spare_pairs| {
+                Standings::mask_of_first(places_worth_keeping(sums.len(), spare_pairs))
+            }),
+            has_pairs,
+        }
+    }
+
+    /// The terms of some sums that a move of `tile` changes.
+    #[inline(always)]
+    fn changed_terms(&self, sums: Sums, tile: u8) -> Terms {
+        let [low, high] = sums.to_le_bytes();
+        let of_low = self.terms_of_sums[0][usize::from(low)];
+        let of_high = self.terms_of_sums[1][usize::from(high)];
+        (of_low | of_high) & self.terms_of_tile[usize::from(tile % 64)]
+    }
+
+    #[inline(always)]
+    fn term_of(&self, probe: &TermProbe) -> &TermTable<'a> {
+        &self.terms[usize::from(probe.term) % TERMS]
+    }
+
+    /// Gives a state the entry that a probe has read, and returns the sums that have risen by it.
+    #[inline(always)]
+    fn store(&self, state: &mut AdditiveState<TERMS>, probe: &TermProbe) -> Sums {
+        state.terms[usize::from(probe.term) % TERMS] = probe.entry;
+        self.term_of(probe).sums * Sums::from(probe.has_risen)
+    }
+
+    /// Ends a move, once all its terms have been stored.
+    #[inline(always)]
+    fn finish(&self, state: &mut AdditiveState<TERMS>, risen: Sums, steps_left: u32) {
+        let has_bound_risen = state.standings.greatest() & risen != 0;
+        state.bound = (state.bound + 2 * u16::from(has_bound_risen)).saturating_sub(1);
+        let spare_pairs = steps_left.saturating_sub(state.bound.into()) as usize / 2;
+        // With so few terms, every sum is kept.
+        let kept_places = if TERMS <= 4 {
+            u128::MAX
+        } else {
+            self.kept_places[spare_pairs.min(15)]
+        };
+        state.standings = state.standings.after(risen).keep(kept_places);
+    }
+
+    /// Completes nodes that each need exactly one more probe, so that one pass can finish them.
+    #[inline(always)]
+    fn complete_pairs<const CELLS: usize>(
+        &self,
+        nodes: &mut [Node<AdditiveState<TERMS>, CELLS>],
+        slides: &[Slide],
+        probes: &mut Vec<TermProbe<'a>>,
+    ) {
+        probes.extend(nodes.iter().zip(slides).map(|(node, slide)| {
+            let both_terms = self.terms_of_tile[usize::from(slide.tile % 64)];
+            let other_term = both_terms ^ (1 << node.heuristic.first_term);
+            TermProbe::new(&node.heuristic, other_term.trailing_zeros(), slide)
+        }));
+        self.fetch(probes);
+        for (node, probe) in nodes.iter_mut().zip(probes.iter()) {
+            // Reading a copy saves writing the probe back to memory.
+            let mut probe = *probe;
+            Self::read(&mut probe);
+            let state = &mut node.heuristic;
+            let risen = state.risen | self.store(state, &probe);
+            self.finish(state, risen, node.steps_left);
+        }
+    }
+
+    /// Completes nodes that may each need any number of probes.
+    #[inline(always)]
+    fn complete_any<const CELLS: usize>(
+        &self,
+        nodes: &mut [Node<AdditiveState<TERMS>, CELLS>],
+        slides: &[Slide],
+        probes: &mut Vec<TermProbe<'a>>,
+    ) {
+        for (at, (node, slide)) in nodes.iter().zip(slides).enumerate() {
+            let state = &node.heuristic;
+            let changed_terms = self.changed_terms(state.standings.all(), slide.tile);
+            let other_terms = changed_terms & !(1 << state.first_term);
+            for term in ones(other_terms.into()) {
+                probes.push(TermProbe {
+                    node: at as u16,
+                    ..TermProbe::new(state, term as u32, slide)
+                });
+            }
+        }
+        self.fetch(probes);
+        for probe in probes.iter() {
+            // Reading a copy saves writing the probe back to memory.
+            let mut probe = *probe;
+            let state = &mut nodes[usize::from(probe.node)].heuristic;
+            Self::read(&mut probe);
+            state.risen |= self.store(state, &probe);
+        }
+        for node in nodes {
+            let risen = node.heuristic.risen;
+            self.finish(&mut node.heuristic, risen, node.steps_left);
         }
     }
 }
@@ -217,31 +273,22 @@ impl<'a, const TERMS: usize> Heuristic for Additive<'a, TERMS> {
     #[inline(always)]
     fn start(&self, tiles: &[u8]) -> AdditiveState<TERMS> {
         let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0);
-        let (mut terms, mut distances) = ([Entry::default(); TERMS], [0; TERMS]);
+        let mut entries = [Entry::default(); TERMS];
+        let mut distances = [0; TERMS];
         for (at, term) in self.databases.terms.iter().enumerate() {
-            let slot_on =
-                |cell: usize| term.slots[usize::from(tiles[usize::from(term.view.source[cell])])];
-            let state = term.table.space().state(slot_on);
-            (terms[at], distances[at]) = self.terms[at]
-                .table
-                .look_up(state, term.view.image[blank].into());
+            let state = term.table.space().state(|standard_cell| {
+                let tile = tiles[usize::from(term.view.source[standard_cell])];
+                term.slots[usize::from(tile)]
+            });
+            let standard_blank = term.view.image[blank].into();
+            (entries[at], distances[at]) = self.terms[at].table.look_up(state, standard_blank);
         }
-        let sums = || {
-            self.databases
-                .sums
-                .iter()
-                .map(|&sum| ones(sum.into()).map(|term| distances[term]).sum::<u32>())
-        };
-        let bound = sums().max().unwrap_or(0);
-        let place = |(sum, index)| {
-            1_u128
-                .checked_shl((bound - sum) / 2 * 16 + index)
-                .unwrap_or(0)
-        };
-        let standings = Standings(sums().zip(0..).map(place).sum());
+        let value_of = |&sum: &Terms| -> u32 { ones(sum.into()).map(|term| distances[term]).sum() };
+        let values = self.databases.sums.iter().map(value_of);
+        let bound = values.clone().max().unwrap_or(0);
         AdditiveState {
-            terms,
-            standings,
+            terms: entries,
+            standings: Standings::new(values, bound),
             bound: bound as u16,
             risen: 0,
             first_term: 0,
@@ -260,116 +307,61 @@ impl<'a, const TERMS: usize> Heuristic for Additive<'a, TERMS> {
         probe: &mut TermProbe<'a>,
         state: &AdditiveState<TERMS>,
         _: &[u8],
-        step: &Slide,
+        slide: &Slide,
     ) {
-        *probe = Self::probe(
-            state,
-            self.terms_of(state.standings.greatest(), step.tile)
-                .trailing_zeros(),
-            step,
-            0,
-        );
+        let terms = self.changed_terms(state.standings.greatest(), slide.tile);
+        *probe = TermProbe::new(state, terms.trailing_zeros(), slide);
     }
 
     #[inline(always)]
     fn fetch(&self, probes: &mut [TermProbe<'a>]) {
-        // Each stage is a chain of dependent reads. In loops this short, the processor overlaps several.
-        for probe in &mut *probes {
-            let TermTable { table, cells, .. } = &self.terms[usize::from(probe.term) % TERMS];
-            let [from, to] = [probe.from, probe.to].map(|cell| cells[usize::from(cell % 64)]);
-            (probe.entry, probe.from) = (table.slide(probe.entry, from.into(), to.into()), from);
+        // Each stage is a chain of dependent reads. In loops this short, the processor overlaps
+        // several.
+        for probe in probes.iter_mut() {
+            let term = self.term_of(probe);
+            let from = term.cells[usize::from(probe.from % 64)];
+            let to = term.cells[usize::from(probe.to % 64)];
+            probe.entry = term.table.slide(probe.entry, from.into(), to.into());
+            probe.from = from;
         }
-        for probe in &mut *probes {
-            probe.set = self.terms[usize::from(probe.term) % TERMS]
-                .table
-                .set(probe.entry);
+        for probe in probes.iter_mut() {
+            probe.set = self.term_of(probe).table.set(probe.entry);
             prefetch(probe.set);
         }
-        for probe in &mut *probes {
-            let table = &self.terms[usize::from(probe.term) % TERMS].table;
+        for probe in probes.iter_mut() {
+            let table = &self.term_of(probe).table;
             probe.byte = table.byte(probe.entry, probe.set, probe.from.into());
         }
         // A prefetch that misses the TLB holds up all behind it, so they are made back to back.
-        probes.iter().for_each(|probe| prefetch(probe.byte));
+        for probe in probes.iter() {
+            prefetch(probe.byte);
+        }
     }
 
     #[inline(always)]
     fn read(probe: &mut TermProbe<'a>) -> u32 {
-        (probe.rises, probe.entry) = probe.entry.read(*probe.byte);
-        (u32::from(probe.bound) + 2 * u32::from(probe.rises)).saturating_sub(1)
+        (probe.has_risen, probe.entry) = probe.entry.read(*probe.byte);
+        (u32::from(probe.bound) + 2 * u32::from(probe.has_risen)).saturating_sub(1)
     }
 
     #[inline(always)]
     fn apply(&self, state: &mut AdditiveState<TERMS>, probe: &TermProbe<'a>) {
-        (state.risen, state.first_term) = (self.store(state, probe), probe.term);
+        state.risen = self.store(state, probe);
+        state.first_term = probe.term;
     }
 
     #[inline(always)]
     fn complete<const CELLS: usize>(
         &self,
         nodes: &mut [Node<AdditiveState<TERMS>, CELLS>],
-        steps: &[Slide],
+        slides: &[Slide],
         probes: &mut Vec<TermProbe<'a>>,
     ) {
         probes.clear();
-        // With one more probe for each node, the passes below become a single one.
         if TERMS <= 4 && self.has_pairs {
-            probes.extend(nodes.iter().zip(steps).map(
-                |(
-                    Node {
-                        heuristic: state, ..
-                    },
-                    step,
-                )| {
-                    let other =
-                        self.terms_of_tile[usize::from(step.tile % 64)] ^ 1 << state.first_term;
-                    Self::probe(state, other.trailing_zeros(), step, 0)
-                },
-            ));
-            self.fetch(probes);
-            for (
-                Node {
-                    heuristic: state,
-                    steps_left,
-                    ..
-                },
-                &(mut probe),
-            ) in nodes.iter_mut().zip(&*probes)
-            {
-                Self::read(&mut probe);
-                let risen = state.risen | self.store(state, &probe);
-                self.finish(state, risen, *steps_left);
-            }
-            return;
-        }
-        for (
-            at,
-            (
-                Node {
-                    heuristic: state, ..
-                },
-                step,
-            ),
-        ) in nodes.iter().zip(steps).enumerate()
-        {
-            let others = self.terms_of(state.standings.all(), step.tile) & !(1 << state.first_term);
-            for term in ones(others.into()) {
-                probes.push(Self::probe(state, term as u32, step, at));
-            }
-        }
-        self.fetch(probes);
-        for probe in probes {
-            let (mut probe, state) = (*probe, &mut nodes[usize::from(probe.node)].heuristic);
-            Self::read(&mut probe);
-            state.risen |= self.store(state, &probe);
-        }
-        for Node {
-            heuristic: state,
-            steps_left,
-            ..
-        } in nodes
-        {
-            self.finish(state, state.risen, *steps_left);
+            self.complete_pairs(nodes, slides, probes);
+        } else {
+            self.complete_any(nodes, slides, probes);
         }
     }
 }

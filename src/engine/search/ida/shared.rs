@@ -1,9 +1,9 @@
 //! The search of one bound, shared among all threads.
 //!
-//! The subtrees that are still to be searched wait in canonical order. A thread takes the first, searches a
-//! limited number of nodes, and puts back what is left of it. So the threads stay close together at the
-//! front, however large the tree is. Little is searched past a solution, and the path of the first waiting
-//! subtree says nearly all that has been done.
+//! The subtrees that are still to be searched wait in canonical order. In a *turn*, a thread takes
+//! the first, searches a limited number of nodes, and puts back what is left of it. So the threads
+//! stay close together at the front, however large the tree is. Little is searched past a solution,
+//! and the path of the first waiting subtree says nearly all that has been done.
 
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, PoisonError};
@@ -15,25 +15,65 @@ use super::{Case, Heuristic};
 use crate::base::Observer;
 use crate::base::sync::lock;
 use crate::engine::puzzle::Slide;
+use crate::engine::search::time_budget::Stopwatch;
 
 /// The most nodes in one turn, which is about a tenth of a second.
 const MAX_TURN_NODES: u64 = 1 << 20;
 
-/// The canonical rank of each move of a path.
+/// The canonical rank of each move of a path. Paths compare in canonical order by their ranks.
 type Ranks = Vec<u16>;
 
+struct Solution {
+    ranks: Ranks,
+    path: Vec<Slide>,
+}
+
+/// What the threads change, under one lock.
 struct Work<S, const CELLS: usize> {
     waiting: BTreeMap<Ranks, Subtree<S, CELLS>>,
-    /// How many threads are searching, and how many nodes they have generated.
+    /// How many threads are in a turn.
     busy: usize,
+    /// How many nodes the finished turns have generated.
     nodes: u64,
     /// The earliest solution so far.
-    found: Option<(Ranks, Vec<Slide>)>,
+    found: Option<Solution>,
+    /// Whether no more turns may begin.
     is_paused: bool,
 }
 
+/// A subtree that one thread has taken.
+struct Turn<S, const CELLS: usize> {
+    subtree: Subtree<S, CELLS>,
+    /// Whether the subtree is on the way to the case's position, and so is partly done.
+    is_before_start: bool,
+    /// Whether the subtree is only to be split into its children.
+    only_splits: bool,
+    max_nodes: u64,
+}
+
+/// What a turn has come to.
+struct TurnResult<S, const CELLS: usize> {
+    /// The parts of its subtree that are still to be searched.
+    rest: Vec<(Ranks, Subtree<S, CELLS>)>,
+    found: Option<Solution>,
+    nodes: u64,
+    /// Whether the case's time has run out, or the observer has asked to stop.
+    must_stop: bool,
+}
+
+/// All that the threads share while they search one bound of one case.
+struct SharedSearch<'a, H: Heuristic, const CELLS: usize> {
+    ida: &'a IdaStar<'a, H, CELLS>,
+    case: &'a Case,
+    observer: &'a dyn Observer,
+    pause_at: Instant,
+    work: Mutex<Work<H::State, CELLS>>,
+    turn_ended: Condvar,
+}
+
 impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
-    /// Goes on from the case's position, until its bound is concluded or about `seconds` have passed.
+    /// Goes on from the case's position, until its bound is concluded or about `seconds` have
+    /// passed.
     pub(super) fn search_shared(
         &self,
         root: Node<H::State, CELLS>,
@@ -41,109 +81,172 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
         seconds: f64,
         observer: &dyn Observer,
     ) {
-        let waiting = BTreeMap::from([(Vec::new(), (root, Vec::new()))]);
-        let work = Mutex::new(Work {
-            waiting,
+        let search = SharedSearch {
+            ida: self,
+            case,
+            observer,
+            pause_at: Instant::now() + Duration::from_secs_f64(seconds),
+            work: Mutex::new(Work::new(root)),
+            turn_ended: Condvar::new(),
+        };
+        rayon::broadcast(|_| search.take_turns());
+        let work = search
+            .work
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
+
+        case.nodes += work.nodes;
+        case.position.nodes[0] += work.nodes;
+        let Some(first_waiting) = work.waiting.into_keys().next() else {
+            case.conclude(work.found.map(|solution| solution.path));
+            return;
+        };
+        // A search that pauses on its way to the old position must not move that back.
+        if first_waiting > case.position.path {
+            case.position.path = first_waiting;
+        }
+    }
+}
+
+impl<S, const CELLS: usize> Work<S, CELLS> {
+    fn new(root: Node<S, CELLS>) -> Self {
+        let whole_tree = Subtree {
+            node: root,
+            path: Vec::new(),
+        };
+        Self {
+            waiting: BTreeMap::from([(Ranks::new(), whole_tree)]),
             busy: 0,
             nodes: 0,
             found: None,
             is_paused: false,
-        });
-        let (changed, until) = (
-            Condvar::new(),
-            Instant::now() + Duration::from_secs_f64(seconds),
-        );
-        rayon::broadcast(|_| self.take_turns(&work, &changed, case, until, observer));
-
-        let Work {
-            waiting,
-            nodes,
-            found,
-            ..
-        } = work.into_inner().unwrap_or_else(PoisonError::into_inner);
-        case.nodes += nodes;
-        case.position.nodes[0] += nodes;
-        match waiting.into_keys().next() {
-            Some(first) => case.position.path = first.max(std::mem::take(&mut case.position.path)),
-            None => _ = case.conclude(found.map(|(_, path)| path)),
         }
     }
 
-    fn take_turns(
-        &self,
-        work: &Mutex<Work<H::State, CELLS>>,
-        changed: &Condvar,
-        case: &Case,
-        until: Instant,
-        observer: &dyn Observer,
-    ) {
-        let ranks = |path: &[Slide]| {
-            Vec::from_iter(
-                path.iter()
-                    .map(|&step| self.rank(step, case.own_numbers.as_deref())),
-            )
+    /// Whether there is no subtree to take yet, but a busy thread may still put one back.
+    fn must_wait(&self) -> bool {
+        self.waiting.is_empty() && self.busy > 0
+    }
+
+    /// Takes the first waiting subtree, unless the search is over or paused.
+    fn begin_turn(&mut self, case: &Case) -> Option<Turn<S, CELLS>> {
+        if self.is_paused {
+            return None;
+        }
+        let (ranks, subtree) = self.waiting.pop_first()?;
+        let is_before_start = ranks < case.position.path;
+        let are_threads_idle = self.waiting.len() + self.busy < rayon::current_num_threads();
+        self.busy += 1;
+        Some(Turn {
+            subtree,
+            is_before_start,
+            only_splits: is_before_start || are_threads_idle,
+            max_nodes: ((case.nodes + self.nodes) / 32).min(MAX_TURN_NODES),
+        })
+    }
+
+    fn end_turn(&mut self, result: TurnResult<S, CELLS>, case: &Case) {
+        self.busy -= 1;
+        self.nodes += result.nodes;
+        self.is_paused |= result.must_stop;
+        self.waiting.extend(result.rest);
+        if let Some(new) = result.found
+            && self.found.as_ref().is_none_or(|old| new.ranks < old.ranks)
+        {
+            self.found = Some(new);
+        }
+        let Some(solution) = &self.found else {
+            return;
         };
-        let (mut stopwatch, mut dfs, start) = (
-            case.time.start(),
-            BatchedDfs::new(self),
-            &case.position.path,
-        );
-        let mut state = lock(work);
+        if case.is_canonical {
+            // Only the subtrees before a solution can hold an earlier one.
+            drop(self.waiting.split_off(&solution.ranks));
+        } else {
+            self.waiting.clear();
+        }
+    }
+}
+
+impl<H: Heuristic, const CELLS: usize> SharedSearch<'_, H, CELLS> {
+    /// The work of one thread. It holds the lock except while it searches or waits.
+    fn take_turns(&self) {
+        let mut stopwatch = self.case.time.start();
+        let mut dfs = BatchedDfs::new(self.ida);
+        let mut work = lock(&self.work);
         loop {
-            let must_wait = |state: &mut Work<_, CELLS>| state.waiting.is_empty() && state.busy > 0;
-            state = changed
-                .wait_while(state, must_wait)
+            work = self
+                .turn_ended
+                .wait_while(work, |work| work.must_wait())
                 .unwrap_or_else(PoisonError::into_inner);
-            let next = if state.is_paused {
-                None
-            } else {
-                state.waiting.pop_first()
-            };
-            let Some((key, (node, prefix))) = next else {
+            let Some(turn) = work.begin_turn(self.case) else {
                 return;
             };
-            // A subtree on the way to the start is partly done, and is only split. So is one that other
-            // threads wait for.
-            let is_split =
-                key < *start || state.waiting.len() + state.busy < rayon::current_num_threads();
-            let turn_nodes = ((case.nodes + state.nodes) / 32).min(MAX_TURN_NODES);
-            state.busy += 1;
-            drop(state);
+            drop(work);
 
-            dfs.begin(node, &prefix, case);
-            let mut must_stop = false;
-            while dfs.advance(if is_split { 1 } else { BATCHES_PER_POLL }) && !is_split {
-                must_stop = stopwatch.is_up() || observer.should_stop();
-                if must_stop || dfs.nodes >= turn_nodes {
+            let result = self.search(&turn, &mut dfs, &mut stopwatch);
+
+            work = lock(&self.work);
+            work.end_turn(result, self.case);
+            // A search does not pause before it is back at its old position, or it would never get
+            // on. Nor does it give up a solution, as what comes before that is nearly done.
+            let may_pause = !turn.is_before_start && work.found.is_none();
+            if may_pause && Instant::now() >= self.pause_at {
+                work.is_paused = true;
+            }
+            self.turn_ended.notify_all();
+        }
+    }
+
+    /// Searches a turn's subtree for as long as the turn lasts.
+    fn search(
+        &self,
+        turn: &Turn<H::State, CELLS>,
+        dfs: &mut BatchedDfs<H, CELLS>,
+        stopwatch: &mut Stopwatch,
+    ) -> TurnResult<H::State, CELLS> {
+        dfs.begin(turn.subtree.node, &turn.subtree.path, self.case);
+        let mut must_stop = false;
+        if turn.only_splits {
+            dfs.advance(1);
+        } else {
+            while dfs.advance(BATCHES_PER_POLL) {
+                must_stop = stopwatch.is_up() || self.observer.should_stop();
+                if must_stop || dfs.nodes >= turn.max_nodes {
                     break;
                 }
             }
-            must_stop |= stopwatch.is_up();
-            let rest = dfs.take_rest().map(|subtree| (ranks(&subtree.1), subtree));
-            let rest =
-                Vec::from_iter(rest.filter(|(key, _)| key >= start || start.starts_with(key)));
-            let found = dfs.found.take().map(|path| (ranks(&path), path));
-
-            state = lock(work);
-            let Work {
-                waiting,
-                found: first,
-                ..
-            } = &mut *state;
-            waiting.extend(rest);
-            *first = first
-                .take()
-                .into_iter()
-                .chain(found)
-                .min_by(|one, other| one.0.cmp(&other.0));
-            if let Some((key, _)) = first {
-                waiting.split_off(if case.is_canonical { &key[..] } else { &[] });
-            }
-            // A solution is not given up for a pause, as what comes before it is nearly done.
-            state.is_paused |=
-                must_stop || (state.found.is_none() && key >= *start && Instant::now() >= until);
-            (state.busy, state.nodes) = (state.busy - 1, state.nodes + dfs.take_nodes());
-            changed.notify_all();
         }
+        must_stop |= stopwatch.is_up();
+
+        let mut rest = Vec::new();
+        for subtree in dfs.take_rest() {
+            let ranks = self.ranks(&subtree.path);
+            if !self.was_searched_earlier(&ranks) {
+                rest.push((ranks, subtree));
+            }
+        }
+        let found = dfs.found.take().map(|path| Solution {
+            ranks: self.ranks(&path),
+            path,
+        });
+        TurnResult {
+            rest,
+            found,
+            nodes: dfs.take_nodes(),
+            must_stop,
+        }
+    }
+
+    /// Whether the subtree with these ranks lies wholly before the case's position.
+    fn was_searched_earlier(&self, ranks: &[u16]) -> bool {
+        let start = self.case.position.path.as_slice();
+        ranks < start && !start.starts_with(ranks)
+    }
+
+    fn ranks(&self, path: &[Slide]) -> Ranks {
+        let own_numbers = self.case.own_numbers.as_deref();
+        path.iter()
+            .map(|&slide| self.ida.rank(slide, own_numbers))
+            .collect()
     }
 }

@@ -1,0 +1,131 @@
+//! A board that IDA* is to solve, and how far its search has come.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::puzzle::{Renaming, Slide, Step};
+use crate::engine::search::TimeBudget;
+
+/// A board to be solved, with all that is known of it.
+pub(crate) struct Case {
+    pub(crate) tiles: Vec<u8>,
+    /// No solution is shorter.
+    pub(crate) bound: u32,
+    /// No longer solution is wanted.
+    pub(crate) max_steps: u32,
+    /// Whether the path must be the canonical one. If not, only its length means anything.
+    pub(crate) is_canonical: bool,
+    /// The tile numbers that decide the canonical order, if they are not those of `tiles`.
+    pub(crate) own_numbers: Option<Box<Renaming>>,
+    /// How many nodes have been generated for it.
+    pub(crate) nodes: u64,
+    pub(crate) time: Arc<TimeBudget>,
+    /// Whether it has proved long enough for all threads to share it.
+    pub(crate) is_long: bool,
+    pub(crate) position: Position,
+    pub(crate) outcome: Option<Outcome>,
+}
+
+/// How the search of a case has ended.
+pub(crate) enum Outcome {
+    /// The goal is `bound` steps away. If there is a perimeter, the path stops where it enters it.
+    Found(Vec<Step>),
+    /// Every solution is longer than `max_steps`.
+    OverLimit,
+}
+
+/// How far a long search has come at its bound. It holds whatever the tables, as every search takes
+/// the paths in canonical order, and none skips the first solution.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Position {
+    /// The canonical rank of each move of a path. No path before it is a solution.
+    pub(crate) path: Vec<u16>,
+    /// Whether it is the inverse board that is searched.
+    pub(super) is_inverse: bool,
+    /// The nodes searched at this bound, at the last, and at the one before that.
+    pub(super) nodes: [u64; 3],
+}
+
+impl Case {
+    /// A case of which only the length is wanted.
+    pub(crate) fn new(tiles: Vec<u8>, bound: u32, max_steps: u32, time: Arc<TimeBudget>) -> Self {
+        Self {
+            tiles,
+            bound,
+            max_steps,
+            is_canonical: false,
+            own_numbers: None,
+            nodes: 0,
+            time,
+            is_long: false,
+            position: Position::default(),
+            outcome: None,
+        }
+    }
+
+    /// Whether it has no outcome yet, and has time left.
+    pub(crate) fn is_open(&self) -> bool {
+        self.outcome.is_none() && !self.time.is_spent()
+    }
+
+    /// Takes a lower bound. If it is higher than the case's, the search begins again there.
+    pub(crate) fn raise_to(&mut self, bound: u32) {
+        if bound > self.bound {
+            self.bound = bound;
+            self.position.begin_next_bound();
+        }
+    }
+
+    /// Takes a lower bound, and ends the case if that is over its limit.
+    pub(super) fn raise_or_give_up(&mut self, bound: u32) {
+        self.raise_to(bound);
+        self.outcome = if bound > self.max_steps {
+            Some(Outcome::OverLimit)
+        } else {
+            None
+        };
+    }
+
+    /// Takes the result of a whole search at the current bound. If the case has no outcome
+    /// afterwards, the next bound must be searched.
+    pub(super) fn conclude(&mut self, solution: Option<Vec<Slide>>) {
+        match solution {
+            Some(path) => {
+                let steps = path.into_iter().map(Step::from).collect();
+                self.outcome = Some(Outcome::Found(steps));
+            }
+            None => self.raise_or_give_up(self.bound + 2),
+        }
+    }
+}
+
+impl Position {
+    /// About how many nodes have led here, in this run or an earlier one.
+    pub(crate) fn nodes_so_far(&self) -> u64 {
+        self.nodes.iter().sum()
+    }
+
+    /// About how much of the bound has been searched, if the nodes grow by the same factor from
+    /// each bound to the next. It is `None` if the estimate is tiny, or has been proved wrong.
+    pub(crate) fn share(&self) -> Option<f64> {
+        let [now, last, before_last] = self.nodes;
+        let growth = if before_last > 0 {
+            (last as f64 / before_last as f64).clamp(3.0, 12.0)
+        } else {
+            7.0
+        };
+        let share = now as f64 / (last as f64 * growth);
+        if (0.001..1.0).contains(&share) {
+            Some(share)
+        } else {
+            None
+        }
+    }
+
+    fn begin_next_bound(&mut self) {
+        let [now, last, _] = self.nodes;
+        self.nodes = [0, now, last];
+        self.path = Vec::new();
+    }
+}
