@@ -1,36 +1,38 @@
 //! The length of the shortest way between each two cells, around any walls.
 
+use std::collections::VecDeque;
+
 use crate::engine::puzzle::Puzzle;
 
 pub(super) struct Distances {
     cells: usize,
+    /// By one cell, and then by the other.
     lengths: Vec<u8>,
 }
 
 impl Distances {
-    /// For a puzzle of up to 256 cells.
+    /// Searches breadth first from each cell of a puzzle of up to 256 cells.
     pub(super) fn new(puzzle: &Puzzle) -> Self {
         let cells = puzzle.cells();
-        let (mut lengths, mut queue) = (vec![u8::MAX; cells * cells], Vec::with_capacity(cells));
-        for (start, lengths) in lengths.chunks_mut(cells).enumerate() {
-            queue.clear();
-            queue.push(start);
-            lengths[start] = 0;
-            let mut next = 0;
-            while let Some(&cell) = queue.get(next) {
+        let mut lengths = vec![u8::MAX; cells * cells];
+        let mut queue = VecDeque::with_capacity(cells);
+        for (start, from_start) in lengths.chunks_mut(cells).enumerate() {
+            from_start[start] = 0;
+            queue.push_back(start);
+            while let Some(cell) = queue.pop_front() {
+                let length = from_start[cell].saturating_add(1);
                 for neighbour in puzzle.links()[cell].map(usize::from) {
-                    if lengths[cell].saturating_add(1) < lengths[neighbour] {
-                        lengths[neighbour] = lengths[cell] + 1;
-                        queue.push(neighbour);
+                    if length < from_start[neighbour] {
+                        from_start[neighbour] = length;
+                        queue.push_back(neighbour);
                     }
                 }
-                next += 1;
             }
         }
         Self { cells, lengths }
     }
 
-    /// It is 255 for cells that no way joins.
+    /// The distance between two cells, or 255 if no way joins them.
     #[inline]
     pub(super) fn between(&self, one: usize, other: usize) -> usize {
         self.lengths[one * self.cells + other].into()

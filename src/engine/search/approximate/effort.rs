@@ -4,8 +4,8 @@ use std::fmt;
 
 use crate::engine::puzzle::MAX_SEARCHED_CELLS;
 
-/// How much work an approximate search does, from 1 to 9. Each level takes two to three times as long as
-/// the one before, and finds shorter solutions on the whole.
+/// How much work an approximate search does, from 1 to 9. Each level takes two to three times as
+/// long as the one before, and finds shorter solutions on the whole.
 ///
 /// ```
 /// use slidemill::Effort;
@@ -17,8 +17,8 @@ use crate::engine::puzzle::MAX_SEARCHED_CELLS;
 pub struct Effort(u8);
 
 impl Effort {
-    /// The first release that finds the same solutions as this one. A run's identity has it, so that the rows of
-    /// releases that find others are never mixed.
+    /// The first release that finds the same solutions as this one. A run's identity has it, so
+    /// that the rows of releases that find others are never mixed.
     pub const SOLUTIONS_SINCE: &str = "0.1.0";
 
     pub(super) const LEAST: Self = Self(1);
@@ -37,21 +37,22 @@ impl Effort {
         self.0
     }
 
+    /// This level's entry of a table that has one for each level.
     fn choose(self, by_level: [usize; 9]) -> usize {
         by_level[usize::from(self.0) - 1]
     }
 
-    /// The width of a beam over a whole board of this many cells. A board below 6x6 needs less of it, and
-    /// one above 10x10 gets less, as it takes more levels.
+    /// The width of a beam over a whole board of this many cells.
     pub(super) fn width(self, cells: usize) -> usize {
         let width = self.choose([24, 80, 256, 800, 2500, 7000, 20_000, 50_000, 140_000]);
-        width
-            .min(width * cells / 36)
-            .min(width * 100 / cells)
-            .max(24)
+        // A board below 6x6 needs less width, and one above 10x10 gets less, as it takes more
+        // levels.
+        let for_small_board = width * cells / 36;
+        let for_large_board = width * 100 / cells;
+        width.min(for_small_board).min(for_large_board).max(24)
     }
 
-    /// The most cells that such a beam solves reliably.
+    /// The most cells that a beam over a whole board solves reliably.
     pub(super) fn whole_board_cells(self) -> usize {
         if self.0 <= 2 { 144 } else { MAX_SEARCHED_CELLS }
     }

@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use super::whole_board::Edge;
 use crate::engine::puzzle::{Direction, Puzzle, Shape, Step};
 
-/// A cell's row times 256, plus its column. Both count from 1, so that the cells around the board have
-/// numbers too. A tile is called by its goal cell.
+/// A cell's row times 256, plus its column. Both count from 1, so that the cells around the board
+/// have numbers too. A tile is called by its goal cell.
 pub(super) type Cell = u16;
 
+/// How much greater a cell is than the one above it.
 pub(super) const ROW: Cell = 256;
 
 #[inline(always)]
@@ -16,6 +17,7 @@ pub(super) fn cell(row: i32, col: i32) -> Cell {
     (row * i32::from(ROW) + col) as Cell
 }
 
+/// A cell's row and column.
 #[inline(always)]
 pub(super) fn position(cell: Cell) -> [i32; 2] {
     [i32::from(cell / ROW), i32::from(cell % ROW)]
@@ -24,8 +26,9 @@ pub(super) fn position(cell: Cell) -> [i32; 2] {
 /// How many rows down and columns to the right it is from one cell to another.
 #[inline(always)]
 pub(super) fn offset(from: Cell, to: Cell) -> [i32; 2] {
-    let (from, to) = (position(from), position(to));
-    [to[0] - from[0], to[1] - from[1]]
+    let [from_row, from_col] = position(from);
+    let [to_row, to_col] = position(to);
+    [to_row - from_row, to_col - from_col]
 }
 
 #[inline(always)]
@@ -40,41 +43,64 @@ pub(super) fn neighbours(cell: Cell) -> [Cell; 4] {
     [cell - ROW, cell + ROW, cell - 1, cell + 1]
 }
 
-/// Some rows and columns.
+/// A rectangle of cells.
 #[derive(Clone)]
-pub(super) struct Region(pub(super) [RangeInclusive<i32>; 2]);
+pub(super) struct Region {
+    /// Its rows and its columns. An *axis* is an index of these.
+    pub(super) lines: [RangeInclusive<i32>; 2],
+}
 
 impl Region {
+    /// How many rows and how many columns it has.
     pub(super) fn sides(&self) -> [usize; 2] {
-        self.0.clone().map(Iterator::count)
+        self.lines.clone().map(Iterator::count)
     }
 
     pub(super) fn area(&self) -> usize {
-        self.sides().iter().product()
+        let [rows, cols] = self.sides();
+        rows * cols
     }
 
     /// Its cells in reading order.
     pub(super) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
-        let [rows, cols] = self.0.clone();
+        let [rows, cols] = self.lines.clone();
         rows.flat_map(move |row| cols.clone().map(move |col| cell(row, col)))
     }
 
     #[inline(always)]
     pub(super) fn contains(&self, cell: Cell) -> bool {
-        let ([rows, cols], [row, col]) = (&self.0, position(cell));
+        let [rows, cols] = &self.lines;
+        let [row, col] = position(cell);
         *rows.start() <= row && row <= *rows.end() && *cols.start() <= col && col <= *cols.end()
+    }
+
+    /// The part of it that is within `margin` rows and columns of the box around `cells`.
+    fn around(&self, cells: &[Cell], margin: i32) -> Self {
+        let lines_around = |axis: usize| {
+            let used = cells.iter().map(|&cell| position(cell)[axis]);
+            let first = used.clone().min().unwrap_or_default() - margin;
+            let last = used.max().unwrap_or_default() + margin;
+            let own = &self.lines[axis];
+            first.max(*own.start())..=last.min(*own.end())
+        };
+        Self {
+            lines: [lines_around(0), lines_around(1)],
+        }
     }
 }
 
+/// A board that is being solved, and the moves that have been made on it.
 pub(super) struct Grid {
     /// The part that is still being solved. It holds the blank, and every tile outside it is home.
     pub(super) region: Region,
     pub(super) blank: Cell,
     /// The blank's goal cell.
     pub(super) goal_blank: Cell,
-    /// The tile on each cell, the cell of each tile, and each tile's number in the puzzle.
+    /// The tile on each cell.
     tiles: Vec<Cell>,
+    /// The cell of each tile.
     cells: Vec<Cell>,
+    /// Each tile's number in the puzzle.
     numbers: Vec<u32>,
     /// The moves so far.
     pub(super) path: Vec<Step>,
@@ -82,24 +108,30 @@ pub(super) struct Grid {
 
 impl Grid {
     pub(super) fn new(puzzle: &Puzzle, board: &[u32]) -> Self {
-        let (rows, cols) = (puzzle.shape().rows() as i32, puzzle.shape().cols() as i32);
-        let (region, length) = (Region([1..=rows, 1..=cols]), usize::from(cell(rows + 2, 0)));
-        let (mut tiles, mut cells, mut numbers) =
-            (vec![0; length], vec![0; length], vec![0; length]);
+        let rows = puzzle.shape().rows() as i32;
+        let cols = puzzle.shape().cols() as i32;
+        let region = Region {
+            lines: [1..=rows, 1..=cols],
+        };
+        let table_length = usize::from(cell(rows + 2, 0));
+
         let mut homes = vec![0; board.len()];
+        let mut numbers = vec![0; table_length];
         for (home, &number) in region.cells().zip(puzzle.goal_numbers()) {
-            (homes[number as usize], numbers[usize::from(home)]) = (home, number);
+            homes[number as usize] = home;
+            numbers[usize::from(home)] = number;
         }
-        for (cell, tile) in region
-            .cells()
-            .zip(board.iter().map(|&number| homes[number as usize]))
-        {
-            (tiles[usize::from(cell)], cells[usize::from(tile)]) = (tile, cell);
+        let mut tiles = vec![0; table_length];
+        let mut cells = vec![0; table_length];
+        for (cell, &number) in region.cells().zip(board) {
+            let tile = homes[number as usize];
+            tiles[usize::from(cell)] = tile;
+            cells[usize::from(tile)] = cell;
         }
-        let (blank, goal_blank) = (cells[usize::from(homes[0])], homes[0]);
+        let goal_blank = homes[0];
         Self {
             region,
-            blank,
+            blank: cells[usize::from(goal_blank)],
             goal_blank,
             tiles,
             cells,
@@ -123,88 +155,84 @@ impl Grid {
         self.cells[usize::from(tile)]
     }
 
+    fn number_of(&self, tile: Cell) -> u32 {
+        self.numbers[usize::from(tile)]
+    }
+
     /// Slides the tile on `from`, which must be next to the blank.
     pub(super) fn slide(&mut self, from: Cell) {
-        let (tile, to) = (self.tile_on(from), std::mem::replace(&mut self.blank, from));
+        let tile = self.tile_on(from);
+        let to = self.blank;
+        self.blank = from;
         self.tiles.swap(from.into(), to.into());
+        // The blank is a tile like any other here, and is called by its goal cell.
         self.cells.swap(tile.into(), self.goal_blank.into());
         let direction = neighbours(from)
             .iter()
             .position(|&next| next == to)
             .expect("it is next to the blank");
-        Step::new(self.numbers[usize::from(tile)], Direction::ALL[direction])
-            .append_to(&mut self.path);
+        Step::new(self.number_of(tile), Direction::ALL[direction]).append_to(&mut self.path);
     }
 
     /// Makes moves whose cells are numbered within the region.
     pub(super) fn follow(&mut self, edges: &[Edge]) {
-        let cells = Vec::from_iter(self.region.cells());
-        edges
-            .iter()
-            .for_each(|&[from, _]| self.slide(cells[usize::from(from)]));
+        let cells: Vec<Cell> = self.region.cells().collect();
+        for &[from, _] in edges {
+            self.slide(cells[usize::from(from)]);
+        }
     }
 
     /// The sum of the tiles' distances from their goal cells.
     pub(super) fn manhattan(&self) -> usize {
-        let tiles = self.region.cells().filter(|&cell| cell != self.blank);
-        tiles
+        let occupied = self.region.cells().filter(|&cell| cell != self.blank);
+        occupied
             .map(|cell| distance(cell, self.tile_on(cell)) as usize)
             .sum()
     }
 
+    /// The cells of the region that do not have what the goal has there.
     fn misplaced(&self) -> impl Iterator<Item = Cell> {
         self.region
             .cells()
             .filter(|&cell| self.tile_on(cell) != cell)
     }
 
-    /// The part of the region that is within `margin` rows and columns of the box around `cells`.
-    fn around(&self, cells: &[Cell], margin: i32) -> Region {
-        Region([0, 1].map(|axis| {
-            let (used, lines) = (
-                || cells.iter().map(|&cell| position(cell)[axis]),
-                &self.region.0[axis],
-            );
-            let (first, last) = (
-                used().min().unwrap_or_default(),
-                used().max().unwrap_or_default(),
-            );
-            (first - margin).max(*lines.start())..=(last + margin).min(*lines.end())
-        }))
-    }
-
-    /// Shrinks the region to what is not solved, and a `margin` around that. With a margin of at least 1
-    /// it keeps two rows and two columns, so it stays solvable.
+    /// Shrinks the region to what is not solved, and a `margin` around that. With a margin of at
+    /// least 1 it keeps two rows and two columns, so it stays solvable.
     pub(super) fn crop(&mut self, margin: i32) {
-        self.region = self.around(
-            &Vec::from_iter(self.misplaced().chain([self.blank])),
-            margin,
-        );
+        let mut unsolved: Vec<Cell> = self.misplaced().collect();
+        unsolved.push(self.blank);
+        self.region = self.region.around(&unsolved, margin);
     }
 
-    /// Shrinks the region to the cells that the blank can pass on a way home of up to `steps` moves.
-    /// Returns false if a tile that is not home lies beyond them.
-    pub(super) fn crop_to_reach(&mut self, steps: i32) -> bool {
-        let spare = steps - distance(self.blank, self.goal_blank);
-        let reach = self.around(&[self.blank, self.goal_blank], spare / 2);
-        let is_within = spare >= 0 && self.misplaced().all(|cell| reach.contains(cell));
-        self.region = reach;
-        is_within
-    }
-
-    /// The region as a puzzle of its own, and the board on it. Their labels are their numbers in the whole.
-    pub(super) fn to_puzzle(&self) -> (Puzzle, Vec<u32>) {
-        let ([rows, cols], number) = (self.region.sides(), |tile: Cell| {
-            self.numbers[usize::from(tile)]
-        });
-        let goal = Vec::from_iter(self.region.cells().map(number));
-        let puzzle =
-            Shape::rectangle(rows, cols).and_then(|shape| Puzzle::from_labels(shape, &goal, false));
-        let board = self
+    /// The box around the cells that the blank can pass on a way home of up to `steps` moves. It is
+    /// `None` if there is no such way, or if a tile that is not home lies outside the box.
+    pub(super) fn reach(&self, steps: i32) -> Option<Region> {
+        let spare_steps = steps - distance(self.blank, self.goal_blank);
+        if spare_steps < 0 {
+            return None;
+        }
+        let reach = self
             .region
-            .cells()
-            .map(|cell| number(self.tile_on(cell)))
-            .collect();
+            .around(&[self.blank, self.goal_blank], spare_steps / 2);
+        if self.misplaced().any(|cell| !reach.contains(cell)) {
+            return None;
+        }
+        Some(reach)
+    }
+
+    /// The region as a puzzle of its own, and the board on it. Tiles are labelled with their
+    /// numbers in the whole.
+    pub(super) fn to_puzzle(&self) -> (Puzzle, Vec<u32>) {
+        let mut goal = Vec::new();
+        let mut board = Vec::new();
+        for cell in self.region.cells() {
+            goal.push(self.number_of(cell));
+            board.push(self.number_of(self.tile_on(cell)));
+        }
+        let [rows, cols] = self.region.sides();
+        let shape = Shape::rectangle(rows, cols).expect("the region is a part of a rectangle");
+        let puzzle = Puzzle::from_labels(shape, &goal, false);
         (puzzle.expect("the region has the goal's blank"), board)
     }
 }

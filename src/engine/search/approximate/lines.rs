@@ -1,27 +1,31 @@
 //! Solves the outer row or column of a rectangle, which then stays as it is. This always succeeds.
 //!
-//! The tiles of the line are placed in turn. A rolling beam chooses the moves, and also gives credit
-//! for the other tiles that they push homeward. If it stalls, a complete search places the next tile.
-//! That search also places the last tile, which cannot get in without moving the one before it.
+//! The tiles of the line are placed in turn. A rolling beam chooses the moves, and also gives
+//! credit for the other tiles that they push homeward. If it stalls, a complete search places the
+//! next tile. That search also places the last tile, which cannot get in without moving the one
+//! before it.
 
+use std::array;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use foldhash::HashMap;
 
 use super::beam::Candidate;
-use super::grid::{Cell, Grid, ROW, Region, distance, neighbours, offset};
+use super::grid::{Cell, Grid, ROW, Region, distance, neighbours, offset, position};
 use super::meter::{Meter, Stopped};
 use super::presort::squared_change;
 use super::rolling::{Objective, RollingBeam, View};
 
-/// What one move of fetching counts for, and the most credit for another tile that a move pushes homeward.
-/// With more credit than that, the beam would rather sort other tiles than fetch.
+/// What one move of fetching counts for in the rank.
 const FETCH_WEIGHT: i32 = 4;
+/// The most credit for another tile that a move pushes homeward. With more than this, the beam
+/// would rather sort other tiles than fetch.
 const MAX_CREDIT: i32 = 4;
 
 /// The line that is being placed.
 pub(super) struct Line {
+    /// Its cells, and so its tiles, in the order in which they are placed.
     cells: Vec<Cell>,
     /// How many of the line's tiles must be placed for each cell to be closed to the blank.
     closes_at: Vec<u8>,
@@ -36,34 +40,84 @@ pub(super) struct Progress {
     next_cell: Cell,
 }
 
-/// About how many moves it takes to bring `tile` home from `cell`. A step straight on takes five moves,
-/// as the blank must go round the tile, and a step round a corner takes three.
+/// How a complete search is to bring its tiles home.
+#[derive(Clone, Copy)]
+struct Routing {
+    /// How many cells from home each tile may end.
+    slack: i32,
+    /// The weight of the tiles' distances in the estimate. A greater one is faster, and less exact.
+    weight: i32,
+}
+
+/// A state of a complete search: the cells of the blank and of `N` tiles.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct RouteState<const N: usize> {
+    blank: Cell,
+    cells: [Cell; N],
+}
+
+/// A state that waits to be expanded. The order of the fields, here and in the state, breaks ties,
+/// and so decides the moves.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct OpenState<const N: usize> {
+    estimated_total: i32,
+    moves: i32,
+    state: RouteState<N>,
+    parent: RouteState<N>,
+}
+
+impl<const N: usize> RouteState<N> {
+    /// The state after whatever is on `from` has slid into the blank.
+    fn after(self, from: Cell) -> Self {
+        let cells = self
+            .cells
+            .map(|cell| if cell == from { self.blank } else { cell });
+        Self { blank: from, cells }
+    }
+
+    /// How far each of `tiles` is from home.
+    fn distances(self, tiles: [Cell; N]) -> [i32; N] {
+        array::from_fn(|at| distance(self.cells[at], tiles[at]))
+    }
+}
+
+/// About how many moves it takes to bring `tile` home from `cell`.
 #[inline(always)]
 fn moves_to_fetch(tile: Cell, cell: Cell, blank: Cell) -> i32 {
-    let [rows, cols] = offset(cell, tile);
-    let starting_along = |length: i32, across: i32, unit: Cell| {
-        let ahead = if length > 0 { cell + unit } else { cell - unit };
-        let approach = if blank.wrapping_add(ahead) == cell.wrapping_mul(2) {
-            4
-        } else {
-            distance(blank, ahead)
-        };
-        let (along, across) = (length.abs() - 1, across.abs());
-        let rest = if across > along {
-            along + 5 * across - 2
-        } else {
-            across + 5 * along
-        };
-        if length == 0 {
-            i32::MAX
-        } else {
-            approach + 1 + rest
-        }
-    };
     if cell == tile {
-        0
+        return 0;
+    }
+    let [rows, cols] = offset(cell, tile);
+    let starting_vertically = moves_starting_along(ROW, rows, cols, cell, blank);
+    let starting_sideways = moves_starting_along(1, cols, rows, cell, blank);
+    starting_vertically.min(starting_sideways)
+}
+
+/// About how many moves it takes to bring the tile on `cell` home, if its first step is on the axis
+/// whose cells are `unit` apart. Home is `along` cells away on that axis, and `across` on the
+/// other.
+#[inline(always)]
+fn moves_starting_along(unit: Cell, along: i32, across: i32, cell: Cell, blank: Cell) -> i32 {
+    let ahead = if along > 0 { cell + unit } else { cell - unit };
+    let is_blank_just_behind = blank.wrapping_add(ahead) == cell.wrapping_mul(2);
+    let approach = if is_blank_just_behind {
+        4
     } else {
-        starting_along(rows, cols, ROW).min(starting_along(cols, rows, 1))
+        distance(blank, ahead)
+    };
+    // A later step straight on takes five moves, as the blank must go round the tile, and a step
+    // round a corner takes three.
+    let still_along = along.abs() - 1;
+    let still_across = across.abs();
+    let later_moves = if still_across > still_along {
+        still_along + 5 * still_across - 2
+    } else {
+        still_across + 5 * still_along
+    };
+    if along == 0 {
+        i32::MAX
+    } else {
+        approach + 1 + later_moves
     }
 }
 
@@ -79,71 +133,80 @@ impl Objective for Line {
     fn rate(
         &self,
         board: View,
-        &progress: &Progress,
+        progress: &Progress,
         moved: Cell,
         candidate: &mut Candidate,
     ) -> Progress {
-        let (
-            Progress {
-                mut placed,
-                mut next_cell,
-            },
-            Candidate { from, to, .. },
-        ) = (progress, *candidate);
+        let blank = candidate.from;
+        let moved_to = candidate.to;
         candidate.score += squared_change(moved, candidate).clamp(1 - MAX_CREDIT, 1 + MAX_CREDIT);
-        let mut next = self.cells[usize::from(placed)];
-        next_cell = if moved == next { to } else { next_cell };
-        while next_cell == next && usize::from(placed) + 1 < self.cells.len() {
+        let mut placed = progress.placed;
+        let mut next_tile = self.cells[usize::from(placed)];
+        let mut next_cell = if moved == next_tile {
+            moved_to
+        } else {
+            progress.next_cell
+        };
+        // The move may place a tile, and the tiles after that one may be home already.
+        while next_cell == next_tile && usize::from(placed) + 1 < self.cells.len() {
             placed += 1;
-            next = self.cells[usize::from(placed)];
-            next_cell = if moved == next {
-                to
+            next_tile = self.cells[usize::from(placed)];
+            next_cell = if moved == next_tile {
+                moved_to
             } else {
-                board.cell_of(next)
+                board.cell_of(next_tile)
             };
             // The rank goes on falling, and does not jump up, when a new tile is to be fetched.
-            candidate.score -= FETCH_WEIGHT * moves_to_fetch(next, next_cell, from);
+            candidate.score -= FETCH_WEIGHT * moves_to_fetch(next_tile, next_cell, blank);
         }
-        candidate.rank = candidate.score + FETCH_WEIGHT * moves_to_fetch(next, next_cell, from);
+        let fetching = moves_to_fetch(next_tile, next_cell, blank);
+        candidate.rank = candidate.score + FETCH_WEIGHT * fetching;
         Progress { placed, next_cell }
     }
 }
 
+/// Splits a region into the line that is to be placed next, and the rest. The line goes across the
+/// longer side, at the end that is farther from the goal's blank.
+fn split_off_line(region: &Region, goal_blank: Cell) -> (Region, Region) {
+    let [rows, cols] = region.sides();
+    let axis = if cols > rows { 1 } else { 0 };
+    let first = *region.lines[axis].start();
+    let last = *region.lines[axis].end();
+    let blank_line = position(goal_blank)[axis];
+    let mut line = region.clone();
+    let mut rest = region.clone();
+    if blank_line - first >= last - blank_line {
+        line.lines[axis] = first..=first;
+        rest.lines[axis] = first + 1..=last;
+    } else {
+        line.lines[axis] = last..=last;
+        rest.lines[axis] = first..=last - 1;
+    }
+    (line, rest)
+}
+
 impl Line {
-    /// The line of the grid's region that is to go next: one across the longer side, at the end farther
-    /// from the goal's blank. It starts near the blank. Returns the rest of the region too.
-    fn choose(grid: &Grid) -> (Self, Region) {
-        let [rows, cols] = grid.region.sides();
-        let (axis, mut line, mut rest) = (
-            usize::from(cols > rows),
-            grid.region.clone(),
-            grid.region.clone(),
-        );
-        let ((first, last), blank) = (
-            grid.region.0[axis].clone().into_inner(),
-            super::grid::position(grid.goal_blank),
-        );
-        (line.0[axis], rest.0[axis]) = if blank[axis] - first >= last - blank[axis] {
-            (first..=first, first + 1..=last)
-        } else {
-            (last..=last, first..=last - 1)
-        };
-        let mut cells = Vec::from_iter(line.cells());
+    /// The cells of `line`, starting at the end that is nearer the blank. The blank may always use
+    /// the `rest` of the grid's region.
+    fn new(grid: &Grid, line: &Region, rest: &Region) -> Self {
+        let mut cells: Vec<Cell> = line.cells().collect();
         if distance(grid.blank, cells[0]) > distance(grid.blank, cells[cells.len() - 1]) {
             cells.reverse();
         }
         let mut closes_at = vec![0; grid.table_length()];
-        rest.cells()
-            .for_each(|cell| closes_at[usize::from(cell)] = u8::MAX);
-        cells
-            .iter()
-            .zip(1..)
-            .for_each(|(&cell, placed)| closes_at[usize::from(cell)] = placed);
-        (Self { cells, closes_at }, rest)
+        for cell in rest.cells() {
+            closes_at[usize::from(cell)] = u8::MAX;
+        }
+        for (&cell, placed) in cells.iter().zip(1..) {
+            closes_at[usize::from(cell)] = placed;
+        }
+        Self { cells, closes_at }
     }
 
+    /// How far the grid itself has come.
     fn progress(&self, grid: &Grid) -> Progress {
-        let placed = self.cells[..self.cells.len() - 1]
+        let all_but_last = &self.cells[..self.cells.len() - 1];
+        let placed = all_but_last
             .iter()
             .take_while(|&&tile| grid.cell_of(tile) == tile)
             .count();
@@ -154,9 +217,16 @@ impl Line {
     }
 
     /// Whether every tile is placed but the last, and that is at most one cell from home.
-    fn is_nearly_done(&self, Progress { placed, next_cell }: Progress) -> bool {
-        usize::from(placed) + 1 == self.cells.len()
-            && distance(next_cell, self.cells[usize::from(placed)]) <= 1
+    fn is_nearly_done(&self, progress: Progress) -> bool {
+        let placed = usize::from(progress.placed);
+        placed + 1 == self.cells.len() && distance(progress.next_cell, self.cells[placed]) <= 1
+    }
+
+    /// How many moves the beam may take to place the next tile.
+    fn allowance(&self, progress: Progress) -> i32 {
+        let tile = self.cells[usize::from(progress.placed)];
+        let fetching = moves_to_fetch(tile, progress.next_cell, tile);
+        60 + 3 * (fetching + self.cells.len() as i32)
     }
 
     /// Runs the beam until the line is nearly done, or it takes far too long over one tile.
@@ -166,67 +236,88 @@ impl Line {
         width: usize,
         meter: &mut Meter,
     ) -> Result<(), Stopped> {
-        let allowance = |Progress { placed, next_cell }| {
-            let tile = self.cells[usize::from(placed)];
-            60 + 3 * (moves_to_fetch(tile, next_cell, tile) + self.cells.len() as i32)
-        };
         let mut progress = self.progress(grid);
-        let (mut beam, mut most_placed) = (
-            RollingBeam::new(grid, self, progress, width),
-            progress.placed,
-        );
-        let mut moves_left = allowance(progress);
+        let mut beam = RollingBeam::new(grid, self, progress, width);
+        let mut most_placed = progress.placed;
+        let mut moves_left = self.allowance(progress);
         while moves_left > 0 && !self.is_nearly_done(progress) {
-            let best = beam.advance(grid, self, meter)?;
-            moves_left = if best.placed > most_placed {
-                allowance(best)
+            progress = beam.advance(grid, self, meter)?;
+            if progress.placed > most_placed {
+                most_placed = progress.placed;
+                moves_left = self.allowance(progress);
             } else {
-                moves_left - 1
-            };
-            (progress, most_placed) = (best, most_placed.max(best.placed));
+                moves_left -= 1;
+            }
         }
         beam.finish(grid);
         Ok(())
     }
 
-    /// A* over the cells of the blank and of `N` tiles, which are the next after `placed`. It brings each
-    /// to within `slack` cells of home. A greater `weight` for their distances is faster, and less exact.
-    fn route<const N: usize>(&self, grid: &mut Grid, placed: u8, slack: i32, weight: i32) {
-        let tiles: [Cell; N] = std::array::from_fn(|at| self.cells[usize::from(placed) + at]);
-        let start = (grid.blank, tiles.map(|tile| grid.cell_of(tile)));
-        let (mut parents, mut open) = (
-            HashMap::default(),
-            BinaryHeap::from([Reverse((0, 0, start, start))]),
-        );
-        while let Some(Reverse((_, cost, state @ (blank, cells), parent))) = open.pop() {
+    /// Brings the `N` tiles after the first `placed` home, by a complete search: weighted A* over
+    /// their cells and the blank's.
+    fn route<const N: usize>(&self, grid: &mut Grid, placed: u8, routing: Routing) {
+        let tiles: [Cell; N] = array::from_fn(|at| self.cells[usize::from(placed) + at]);
+        let start = RouteState {
+            blank: grid.blank,
+            cells: tiles.map(|tile| grid.cell_of(tile)),
+        };
+        let mut parents = HashMap::default();
+        let mut open = BinaryHeap::new();
+        open.push(Reverse(OpenState {
+            estimated_total: 0,
+            moves: 0,
+            state: start,
+            parent: start,
+        }));
+        while let Some(Reverse(current)) = open.pop() {
+            let state = current.state;
             if parents.contains_key(&state) {
                 continue;
             }
-            parents.insert(state, parent);
-            if (0..N).all(|at| distance(cells[at], tiles[at]) <= slack) {
-                let states = std::iter::successors(Some(state), |state| Some(parents[state]));
-                let way = Vec::from_iter(states.take_while(|&state| state != start));
-                return way
-                    .into_iter()
-                    .rev()
-                    .for_each(|(blank, _)| grid.slide(blank));
-            }
-            for from in neighbours(blank)
-                .into_iter()
-                .filter(|&from| self.closes_at[usize::from(from)] > placed)
+            parents.insert(state, current.parent);
+            if state
+                .distances(tiles)
+                .iter()
+                .all(|&cells| cells <= routing.slack)
             {
-                let cells = cells.map(|cell| if cell == from { blank } else { cell });
-                let to_home: i32 = (0..N).map(|at| distance(cells[at], tiles[at])).sum();
-                let estimate = weight * to_home + distance(from, cells[N - 1]);
-                open.push(Reverse((
-                    cost + 1 + estimate,
-                    cost + 1,
-                    (from, cells),
-                    state,
-                )));
+                follow_route(grid, &parents, start, state);
+                return;
+            }
+            for from in neighbours(state.blank) {
+                if self.closes_at[usize::from(from)] <= placed {
+                    continue;
+                }
+                let next = state.after(from);
+                let to_home: i32 = next.distances(tiles).iter().sum();
+                let blank_to_last_tile = distance(next.blank, next.cells[N - 1]);
+                let moves = current.moves + 1;
+                open.push(Reverse(OpenState {
+                    estimated_total: moves + routing.weight * to_home + blank_to_last_tile,
+                    moves,
+                    state: next,
+                    parent: state,
+                }));
             }
         }
         unreachable!("two free lines beside a line leave room to place any tile");
+    }
+}
+
+/// Makes the moves on the grid by which a complete search has come from `start` to `end`.
+fn follow_route<const N: usize>(
+    grid: &mut Grid,
+    parents: &HashMap<RouteState<N>, RouteState<N>>,
+    start: RouteState<N>,
+    end: RouteState<N>,
+) {
+    let mut blanks = Vec::new();
+    let mut state = end;
+    while state != start {
+        blanks.push(state.blank);
+        state = parents[&state];
+    }
+    for &blank in blanks.iter().rev() {
+        grid.slide(blank);
     }
 }
 
@@ -235,16 +326,27 @@ pub(super) fn bytes(width: usize) -> usize {
     RollingBeam::<Progress>::bytes(width)
 }
 
-/// Solves one line of the grid's region, and takes it out of the region. The region must be at least 2x3.
+/// Solves one line of the grid's region, and takes it out of the region. The region must be at
+/// least 2x3.
 pub(super) fn place_line(grid: &mut Grid, width: usize, meter: &mut Meter) -> Result<(), Stopped> {
-    let (line, rest) = Line::choose(grid);
+    let (outer, rest) = split_off_line(&grid.region, grid.goal_blank);
+    let line = Line::new(grid, &outer, &rest);
     let last = line.cells.len() as u8 - 1;
     while !line.is_nearly_done(line.progress(grid)) {
         line.place_by_beam(grid, width, meter)?;
-        let Progress { placed, .. } = line.progress(grid);
-        line.route::<1>(grid, placed, (placed == last).into(), 7);
+        // The last tile cannot get in by itself, so it is only brought next to its cell.
+        let placed = line.progress(grid).placed;
+        let slack = if placed == last { 1 } else { 0 };
+        line.route::<1>(grid, placed, Routing { slack, weight: 7 });
     }
-    line.route::<2>(grid, last - 1, 0, 1);
+    line.route::<2>(
+        grid,
+        last - 1,
+        Routing {
+            slack: 0,
+            weight: 1,
+        },
+    );
     grid.region = rest;
     Ok(())
 }

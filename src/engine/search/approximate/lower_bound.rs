@@ -1,67 +1,99 @@
 //! A proved lower bound that needs no tables, so that it is the same whatever the cache holds.
 
 use super::distances::Distances;
-use crate::engine::puzzle::{MAX_SEARCHED_CELLS, Puzzle};
+use crate::engine::puzzle::{MAX_SEARCHED_CELLS, Puzzle, Shape};
 use crate::engine::search::ida::LinearConflicts;
+
+/// The cell of a tile, and its goal cell.
+#[derive(Clone, Copy)]
+struct Journey {
+    cell: usize,
+    home: usize,
+}
 
 /// No solution of this solvable board is shorter. The bound has the parity of every solution.
 ///
-/// Moves up and down are counted apart from the others, by the better of two bounds. One is Manhattan
-/// distance with linear conflicts. The other is inversion distance, which is strong on thin boards: in
-/// reading order, only a move up or down takes a tile past others, and past fewer than a row has. Where
-/// there are walls, the tiles' ways around them are a third bound.
+/// Moves up and down are counted apart from the others, by the better of two bounds: Manhattan
+/// distance with linear conflicts, and inversion distance. Where there are walls, the tiles' ways
+/// around them are a third bound.
 pub(crate) fn lower_bound(puzzle: &Puzzle, tiles: &[u32]) -> u32 {
-    let (shape, conflicts) = (puzzle.shape(), LinearConflicts::new(puzzle).by_axis(tiles));
-    let mut homes = vec![0; puzzle.tiles() + 1];
-    puzzle
-        .goal_numbers()
-        .iter()
-        .enumerate()
-        .for_each(|(cell, &tile)| homes[tile as usize] = cell);
-    let placed = || {
-        tiles
+    let shape = puzzle.shape();
+    let journeys = journeys(puzzle, tiles);
+    let by_conflicts = LinearConflicts::new(puzzle).by_axis(tiles);
+    let mut bound = 0;
+    for (axis, moves) in by_conflicts.into_iter().enumerate() {
+        // The moves along an axis have the parity of the Manhattan distance, so any more come in
+        // pairs.
+        let more_moves = inversion_distance(shape, &journeys, axis).saturating_sub(moves);
+        bound += moves + more_moves.next_multiple_of(2);
+    }
+    if !shape.is_rectangle() && tiles.len() <= MAX_SEARCHED_CELLS {
+        let distances = Distances::new(puzzle);
+        let around_walls: usize = journeys
             .iter()
-            .enumerate()
-            .filter(|(_, tile)| **tile != 0)
-            .map(|(cell, &tile)| (cell, homes[tile as usize]))
-    };
-    let by_axis = [0, 1].map(|axis| {
-        let (line_length, area) = (
-            [shape.cols(), shape.rows()][axis],
-            shape.rows() * shape.cols(),
-        );
-        let place = |cell| {
-            let position = <[usize; 2]>::from(shape.position(cell));
-            position[axis] * line_length + position[1 - axis]
-        };
-        let mut order = vec![None; area];
-        placed().for_each(|(cell, home)| order[place(cell)] = Some(place(home)));
-        let moves =
-            inversions(order.into_iter().flatten(), area).div_ceil(line_length.max(2) as u32 - 1);
-        conflicts[axis] + moves.saturating_sub(conflicts[axis]).next_multiple_of(2)
-    });
-    let distances = (!shape.is_rectangle() && tiles.len() <= MAX_SEARCHED_CELLS)
-        .then(|| Distances::new(puzzle));
-    let around_walls = distances.map(|distances| {
-        placed()
-            .map(|(cell, home)| distances.between(cell, home) as u32)
-            .sum()
-    });
-    (by_axis[0] + by_axis[1]).max(around_walls.unwrap_or(0))
+            .map(|journey| distances.between(journey.cell, journey.home))
+            .sum();
+        bound = bound.max(around_walls as u32);
+    }
+    bound
 }
 
-/// How many pairs of some distinct numbers below `bound` are out of order.
-fn inversions(numbers: impl Iterator<Item = usize>, bound: usize) -> u32 {
-    let mut seen = vec![0_u64; bound.div_ceil(64)];
-    let greater_before = numbers.map(|number| {
-        let (word, bit) = (number / 64, number % 64);
-        let in_word = (seen[word] >> bit).count_ones();
+fn journeys(puzzle: &Puzzle, tiles: &[u32]) -> Vec<Journey> {
+    let mut homes = vec![0; puzzle.tiles() + 1];
+    for (cell, &tile) in puzzle.goal_numbers().iter().enumerate() {
+        homes[tile as usize] = cell;
+    }
+    let mut journeys = Vec::with_capacity(puzzle.tiles());
+    for (cell, &tile) in tiles.iter().enumerate() {
+        if tile != 0 {
+            journeys.push(Journey {
+                cell,
+                home: homes[tile as usize],
+            });
+        }
+    }
+    journeys
+}
+
+/// A bound on the moves up and down (`axis` 0) or sideways (1), which is strong on thin boards.
+///
+/// When the board is read by rows, only a move up or down takes a tile past others, and past fewer
+/// than a row has. Reading it by columns says as much of the moves sideways.
+fn inversion_distance(shape: &Shape, journeys: &[Journey], axis: usize) -> u32 {
+    let area = shape.rows() * shape.cols();
+    let line_length = if axis == 0 {
+        shape.cols()
+    } else {
+        shape.rows()
+    };
+    let place_in_reading = |cell| {
+        let (row, col) = shape.position(cell);
+        if axis == 0 {
+            row * line_length + col
+        } else {
+            col * line_length + row
+        }
+    };
+    let mut homes = vec![None; area];
+    for journey in journeys {
+        homes[place_in_reading(journey.cell)] = Some(place_in_reading(journey.home));
+    }
+    let most_passed_by_a_move = line_length.max(2) as u32 - 1;
+    inversions(homes.into_iter().flatten(), area).div_ceil(most_passed_by_a_move)
+}
+
+/// How many pairs of some distinct numbers below `limit` are out of order.
+fn inversions(numbers: impl Iterator<Item = usize>, limit: usize) -> u32 {
+    // This has a bit for each number so far. Each number is out of order with the greater of those.
+    let mut seen = vec![0_u64; limit.div_ceil(64)];
+    let mut count = 0;
+    for number in numbers {
+        let word = number / 64;
+        let bit = number % 64;
+        let in_same_word = (seen[word] >> bit).count_ones();
+        let in_later_words: u32 = seen[word + 1..].iter().map(|word| word.count_ones()).sum();
+        count += in_same_word + in_later_words;
         seen[word] |= 1 << bit;
-        in_word
-            + seen[word + 1..]
-                .iter()
-                .map(|word| word.count_ones())
-                .sum::<u32>()
-    });
-    greater_before.sum()
+    }
+    count
 }

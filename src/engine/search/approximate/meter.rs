@@ -3,19 +3,22 @@
 use crate::base::{Event, Observer};
 use crate::engine::search::time_budget::Stopwatch;
 
-/// How many nodes pass between looks at the clock, and between reports of progress.
+/// How many nodes pass between looks at the clock.
 const NODES_PER_CHECK: u64 = 1 << 13;
+/// How many nodes pass between reports of progress.
 const NODES_PER_REPORT: u64 = 1 << 21;
 
 /// The time limit has passed, or the observer has asked to stop.
 #[derive(Debug)]
 pub(crate) struct Stopped;
 
+/// The count of nodes and the stopwatch of one case.
 pub(crate) struct Meter<'a> {
     observer: &'a dyn Observer,
     stopwatch: Stopwatch<'a>,
-    /// The case's number for people, and its lower bound.
+    /// The case's number, as it is shown to people.
     case: u64,
+    /// No solution of the case is shorter.
     pub(super) lower_bound: u32,
     nodes: u64,
 }
@@ -41,22 +44,20 @@ impl<'a> Meter<'a> {
     pub(super) fn count(&mut self, nodes: usize, steps: usize) -> Result<(), Stopped> {
         let before = self.nodes;
         self.nodes += nodes as u64;
-        if before / NODES_PER_REPORT != self.nodes / NODES_PER_REPORT {
-            let Self {
-                case, lower_bound, ..
-            } = *self;
+        let has_passed_multiple_of = |period: u64| before / period != self.nodes / period;
+        let is_report_due = has_passed_multiple_of(NODES_PER_REPORT);
+        let is_check_due = has_passed_multiple_of(NODES_PER_CHECK);
+        if is_report_due {
             self.observer.notice(Event::Approximating {
-                case,
+                case: self.case,
                 steps: steps as u32,
-                lower_bound,
+                lower_bound: self.lower_bound,
             });
         }
-        let is_due = before / NODES_PER_CHECK != self.nodes / NODES_PER_CHECK;
-        if is_due && (self.stopwatch.is_up() || self.observer.should_stop()) {
-            Err(Stopped)
-        } else {
-            Ok(())
+        if is_check_due && (self.stopwatch.is_up() || self.observer.should_stop()) {
+            return Err(Stopped);
         }
+        Ok(())
     }
 
     /// Charges the time so far, and returns the count of nodes.

@@ -1,13 +1,13 @@
 //! Brings every tile of a large board near its goal cell, all at once.
 //!
-//! Fetching one tile takes five moves for each cell that it goes, and four of those are wasted. But on
-//! a shuffled board, most of the blank's neighbours have somewhere to go. A rolling beam that lowers
-//! the sum of the tiles' squared distances finds such a tile on nearly every move.
+//! Fetching one tile takes five moves for each cell that it goes, and four of those are wasted. But
+//! on a shuffled board, most of the blank's neighbours have somewhere to go. A rolling beam that
+//! lowers the sum of the tiles' squared distances finds such a tile on nearly every move.
 //!
 //! Alone, that beam is soon trapped in a corner: the tiles there mostly want to go inwards, so the
-//! blank cannot leave without pushing one outwards. Such a *drift* cannot be removed, because every way
-//! in has to be matched by a way out. It is the gradient of a potential, which is found by solving
-//! Poisson's equation, and is taken out of the rank. What is left is the gain that lasts.
+//! blank cannot leave without pushing one outwards. Such a *drift* cannot be removed, because every
+//! way in has to be matched by a way out. It is the gradient of a potential, which is found by
+//! solving Poisson's equation, and is taken out of the rank. What is left is the gain that lasts.
 
 use super::beam::Candidate;
 use super::grid::{Cell, Grid, ROW, Region, cell, offset};
@@ -16,14 +16,17 @@ use super::rolling::{Objective, RollingBeam, View};
 
 /// The score of one squared cell. It leaves the potential some bits of precision.
 const SCALE: i32 = 64;
-/// The potential is brought up to date after one move for this many cells, by this many sweeps.
+/// The potential is brought up to date each time that one move has been made for this many cells.
 const CELLS_PER_MOVE: usize = 40;
+/// How many sweeps bring the potential up to date.
 const SWEEPS: usize = 6;
-/// While the tiles are more than this many cells from home on average, placing lines would cost much more.
-/// So slower progress is accepted then, and this many rounds in a row must fall short even of that.
+/// The tiles are *far* while they are more than this many cells from home on average. Placing lines
+/// would cost much more then, so slower progress is accepted.
 const FAR: usize = 4;
+/// While the tiles are far, this many rounds in a row must be slow before the presort ends.
 const PATIENCE: u32 = 6;
 
+/// The objective of lowering the sum of the tiles' squared distances.
 struct SquaredDistance {
     region: Region,
     /// What is added to the rank when the blank is on each cell.
@@ -49,88 +52,116 @@ impl Objective for SquaredDistance {
 
 /// How much a move adds to its tile's squared distance.
 #[inline(always)]
-pub(super) fn squared_change(tile: Cell, &Candidate { from, to, .. }: &Candidate) -> i32 {
-    let ([down, right], [rows, cols]) = (offset(from, to), offset(from, tile));
-    1 - 2 * (down * rows + right * cols)
+pub(super) fn squared_change(tile: Cell, candidate: &Candidate) -> i32 {
+    let [down, right] = offset(candidate.from, candidate.to);
+    let [rows_to_go, cols_to_go] = offset(candidate.from, tile);
+    1 - 2 * (down * rows_to_go + right * cols_to_go)
 }
 
 impl SquaredDistance {
-    /// Moves the potential towards the one whose gradient is the best fit to the drift, by successive
-    /// over-relaxation. The drift between two cells is the sum of their tiles' offsets along that axis.
-    fn relax(&mut self, grid: &Grid, sweeps: usize) {
-        let [rows, cols] = self.region.0.clone();
-        self.region
-            .cells()
-            .for_each(|cell| self.divergence[usize::from(cell)] = 0);
+    fn new(grid: &Grid) -> Self {
+        let mut objective = Self {
+            region: grid.region.clone(),
+            potential: vec![0; grid.table_length()],
+            divergence: vec![0; grid.table_length()],
+        };
+        let [rows, cols] = grid.region.sides();
+        objective.update_potential(grid, 3 * (rows + cols));
+        objective
+    }
+
+    /// Moves the potential towards the one whose gradient is the best fit to the grid's drift.
+    fn update_potential(&mut self, grid: &Grid, sweeps: usize) {
+        self.measure_divergence(grid);
+        for _ in 0..sweeps {
+            self.sweep();
+        }
+    }
+
+    /// The drift between two cells is the sum of their tiles' offsets from home along that axis.
+    fn measure_divergence(&mut self, grid: &Grid) {
+        for cell in self.region.cells() {
+            self.divergence[usize::from(cell)] = 0;
+        }
         for (axis, step) in [(0, ROW), (1, 1)] {
-            let wish = |cell| {
+            let way_to_go = |cell| {
                 if cell == grid.blank {
                     0
                 } else {
                     offset(cell, grid.tile_on(cell))[axis]
                 }
             };
-            self.region
-                .cells()
-                .filter(|&cell| self.region.contains(cell + step))
-                .for_each(|cell| {
-                    let drift = SCALE * (wish(cell) + wish(cell + step));
+            // This runs every few moves, and `for_each` makes two nested loops of the cells.
+            self.region.cells().for_each(|cell| {
+                let next = cell + step;
+                if self.region.contains(next) {
+                    let drift = SCALE * (way_to_go(cell) + way_to_go(next));
                     self.divergence[usize::from(cell)] += drift;
-                    self.divergence[usize::from(cell + step)] -= drift;
-                });
+                    self.divergence[usize::from(next)] -= drift;
+                }
+            });
         }
-        let start =
-            |row: i32| usize::from(cell(row.clamp(*rows.start(), *rows.end()), *cols.start()));
-        let (potential, last) = (&mut self.potential, cols.clone().count() - 1);
-        for row in (0..sweeps).flat_map(|_| rows.clone()) {
-            // A cell at the border stands in for its missing neighbour, which then adds nothing.
-            let [above, here, below] = [row - 1, row, row + 1].map(start);
+    }
+
+    /// One pass of successive over-relaxation over the potential.
+    fn sweep(&mut self) {
+        let [rows, cols] = self.region.lines.clone();
+        let last_col = cols.clone().count() - 1;
+        // A cell at the border stands in for its missing neighbour, which then adds nothing.
+        let start_of = |row: i32| {
+            let row = row.clamp(*rows.start(), *rows.end());
+            usize::from(cell(row, *cols.start()))
+        };
+        let potential = &mut self.potential;
+        for row in rows.clone() {
+            let above = start_of(row - 1);
+            let here = start_of(row);
+            let below = start_of(row + 1);
             let mut left = potential[here];
-            for col in 0..=last {
-                let around = potential[above + col]
-                    + potential[below + col]
-                    + potential[here + last.min(col + 1)];
-                let residual =
-                    around + self.divergence[here + col] - 4 * potential[here + col] + left;
-                left = potential[here + col] + ((29 * residual + 32) >> 6);
-                potential[here + col] = left;
+            for col in 0..=last_col {
+                let right = potential[here + last_col.min(col + 1)];
+                let others = potential[above + col] + potential[below + col] + right;
+                let old = potential[here + col];
+                // The left neighbour is added last, as it has only just been worked out.
+                let residual = others + self.divergence[here + col] - 4 * old + left;
+                // A quarter of the residual would settle this cell. 29/64 overshoots, which
+                // converges faster.
+                let new = old + ((29 * residual + 32) >> 6);
+                potential[here + col] = new;
+                left = new;
             }
         }
     }
 }
 
-/// Moves tiles for as long as that brings them nearer quickly enough.
+/// Moves tiles, in rounds, for as long as that brings them nearer quickly enough.
 pub(super) fn presort(grid: &mut Grid, width: usize, meter: &mut Meter) -> Result<(), Stopped> {
-    let (area, mut manhattan) = (grid.region.area(), grid.manhattan());
-    let [potential, divergence] = [(); 2].map(|()| vec![0; grid.table_length()]);
-    let mut objective = SquaredDistance {
-        region: grid.region.clone(),
-        potential,
-        divergence,
-    };
-    objective.relax(grid, 3 * grid.region.sides().iter().sum::<usize>());
+    let area = grid.region.area();
+    let moves_per_update = area.div_ceil(CELLS_PER_MOVE);
+    let mut objective = SquaredDistance::new(grid);
     let mut beam = RollingBeam::new(grid, &objective, (), width);
+    let mut manhattan = grid.manhattan();
     let mut slow_rounds = 0;
-    while slow_rounds < if manhattan > FAR * area { PATIENCE } else { 1 } {
+    loop {
         let moves = (area.min(manhattan) / 2).max(128);
         for made in 1..=moves {
             beam.advance(grid, &objective, meter)?;
-            if made % area.div_ceil(CELLS_PER_MOVE) == 0 {
-                objective.relax(grid, SWEEPS);
+            if made % moves_per_update == 0 {
+                objective.update_potential(grid, SWEEPS);
             }
         }
-        let before = std::mem::replace(&mut manhattan, grid.manhattan());
+        let before = manhattan;
+        manhattan = grid.manhattan();
         let gain = before.saturating_sub(manhattan);
-        let least_gain = if manhattan > FAR * area {
-            moves / 8
-        } else {
-            moves * 2 / 5
-        };
-        slow_rounds = if gain < least_gain {
-            slow_rounds + 1
-        } else {
-            0
-        };
+        let are_far = manhattan > FAR * area;
+        let least_gain = if are_far { moves / 8 } else { moves * 2 / 5 };
+        if gain >= least_gain {
+            slow_rounds = 0;
+            continue;
+        }
+        slow_rounds += 1;
+        if !are_far || slow_rounds >= PATIENCE {
+            return Ok(());
+        }
     }
-    Ok(())
 }

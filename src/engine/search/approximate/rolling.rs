@@ -1,7 +1,8 @@
 //! Beam search with a rolling horizon, for boards that are too large to copy.
 //!
-//! All nodes share one grid, and a node is only the last few moves that lead to it. When the oldest of
-//! those is about to be forgotten, the best node's is made on the grid, and the nodes that differ go.
+//! All nodes share one grid, and a node is only the last few moves that lead to it. When the oldest
+//! of those is about to be forgotten, the best node's is made on the grid, and the nodes that
+//! differ go.
 
 use super::beam::{Beam, Candidate, SearchSpace, hash_key};
 use super::grid::{Cell, Grid, neighbours};
@@ -18,7 +19,8 @@ pub(super) trait Objective: Sync {
     /// Whether the blank may go to a cell.
     fn is_open(&self, state: &Self::State, cell: Cell) -> bool;
 
-    /// Scores and ranks the move of `tile` that `candidate` makes on `board`, and returns the state after it.
+    /// Scores and ranks the move of `tile` that `candidate` makes on `board`, and returns the state
+    /// after it.
     fn rate(
         &self,
         board: View,
@@ -28,30 +30,34 @@ pub(super) trait Objective: Sync {
     ) -> Self::State;
 }
 
-/// The last moves, latest first: the cell that each tile went to, and the tile. Cell 0 is no move.
+/// The last moves, latest first.
 #[derive(Clone, Copy)]
 struct Trail {
+    /// The cell that each move has filled. Cell 0 stands for no move.
     cells: [Cell; HORIZON],
+    /// The tile of each move.
     tiles: [Cell; HORIZON],
 }
 
-/// The board of a node.
+/// The board of a node, which is the grid after the moves of its trail.
 #[derive(Clone, Copy)]
 pub(super) struct View<'a> {
     grid: &'a Grid,
     trail: &'a Trail,
 }
 
-/// The first place of `wanted`, or else [`HORIZON`]. This form compiles to a few vector instructions.
+/// The first place of `wanted`, or else [`HORIZON`]. This form compiles to a few vector
+/// instructions.
 #[inline(always)]
 fn find(items: &[Cell; HORIZON], wanted: Cell) -> usize {
     let mut first = HORIZON as u16;
     for (place, &item) in items.iter().enumerate() {
-        first = first.min(if item == wanted {
+        let found = if item == wanted {
             place as u16
         } else {
             HORIZON as u16
-        });
+        };
+        first = first.min(found);
     }
     first.into()
 }
@@ -60,20 +66,24 @@ impl View<'_> {
     /// The tile on a cell other than the blank's.
     #[inline(always)]
     fn tile_on(self, cell: Cell) -> Cell {
+        let latest_move = find(&self.trail.cells, cell);
+        let on_grid = self.grid.tile_on(cell);
         self.trail
             .tiles
-            .get(find(&self.trail.cells, cell))
+            .get(latest_move)
             .copied()
-            .unwrap_or(self.grid.tile_on(cell))
+            .unwrap_or(on_grid)
     }
 
     #[inline(always)]
     pub(super) fn cell_of(self, tile: Cell) -> Cell {
+        let latest_move = find(&self.trail.tiles, tile);
+        let on_grid = self.grid.cell_of(tile);
         self.trail
             .cells
-            .get(find(&self.trail.tiles, tile))
+            .get(latest_move)
             .copied()
-            .unwrap_or(self.grid.cell_of(tile))
+            .unwrap_or(on_grid)
     }
 }
 
@@ -83,13 +93,14 @@ pub(super) struct Node<State> {
     state: State,
 }
 
+/// The boards near a grid, as an objective ranks them.
 struct Space<'a, O> {
     grid: &'a Grid,
     objective: &'a O,
 }
 
 impl<O: Objective> Space<'_, O> {
-    /// The tile that a candidate moves, and the state after that.
+    /// Scores and ranks a candidate. Returns the tile that it moves, and the state after that.
     #[inline(always)]
     fn rate(&self, node: &Node<O::State>, candidate: &mut Candidate) -> (Cell, O::State) {
         let board = View {
@@ -97,10 +108,8 @@ impl<O: Objective> Space<'_, O> {
             trail: &node.trail,
         };
         let tile = board.tile_on(candidate.from);
-        (
-            tile,
-            self.objective.rate(board, &node.state, tile, candidate),
-        )
+        let state = self.objective.rate(board, &node.state, tile, candidate);
+        (tile, state)
     }
 }
 
@@ -112,38 +121,49 @@ impl<O: Objective> SearchSpace for Space<'_, O> {
         child.trail.cells[1..].copy_from_slice(&parent.trail.cells[..HORIZON - 1]);
         child.trail.tiles[1..].copy_from_slice(&parent.trail.tiles[..HORIZON - 1]);
         child.trail.cells[0] = candidate.to;
-        (child.trail.tiles[0], child.state) = self.rate(parent, &mut { *candidate });
+        // A candidate has no room for its state, so a copy is rated again to find that.
+        let mut copy = *candidate;
+        (child.trail.tiles[0], child.state) = self.rate(parent, &mut copy);
     }
 
     #[inline(always)]
     fn expand(&self, node: &Self::Node, own: &Candidate, parent: u32, out: &mut Vec<Candidate>) {
-        for from in neighbours(own.from) {
-            if from != own.to && self.objective.is_open(&node.state, from) {
-                let mut candidate = Candidate {
-                    parent,
-                    from,
-                    to: own.from,
-                    rank: own.score,
-                    ..*own
-                };
-                let (tile, _) = self.rate(node, &mut candidate);
-                let [to, from] =
-                    [own.from, from].map(|cell| hash_key(u64::from(tile) << 16 | u64::from(cell)));
-                out.push(Candidate {
-                    hash: own.hash ^ to ^ from,
-                    ..candidate
-                });
+        let blank = own.from;
+        for from in neighbours(blank) {
+            let is_step_back = from == own.to;
+            if is_step_back || !self.objective.is_open(&node.state, from) {
+                continue;
             }
+            let mut candidate = Candidate {
+                hash: own.hash,
+                score: own.score,
+                rank: own.score,
+                parent,
+                from,
+                to: blank,
+            };
+            let (tile, _) = self.rate(node, &mut candidate);
+            candidate.hash ^= placement_key(tile, blank) ^ placement_key(tile, from);
+            out.push(candidate);
         }
     }
 }
 
+/// The hash key of a tile on a cell. A move changes a board's hash by the XOR of two of these.
+#[inline(always)]
+fn placement_key(tile: Cell, cell: Cell) -> u64 {
+    hash_key(u64::from(tile) << 16 | u64::from(cell))
+}
+
+/// A beam that runs ahead of a grid, and makes its moves there as it commits to them.
 pub(super) struct RollingBeam<State> {
     beam: Beam<Node<State>>,
     /// How many moves each node is ahead of the grid.
     lead: usize,
-    /// The best node so far at that depth, and the cell of its blank.
-    best: (Node<State>, Cell),
+    /// The best node at that depth.
+    best: Node<State>,
+    /// The cell of the best node's blank.
+    best_blank: Cell,
 }
 
 impl<State: Copy + Send + Sync> RollingBeam<State> {
@@ -153,18 +173,16 @@ impl<State: Copy + Send + Sync> RollingBeam<State> {
         state: State,
         width: usize,
     ) -> Self {
-        let root = Node {
-            trail: Trail {
-                cells: [0; HORIZON],
-                tiles: [0; HORIZON],
-            },
-            state,
+        let trail = Trail {
+            cells: [0; HORIZON],
+            tiles: [0; HORIZON],
         };
-        let beam = Beam::new(&Space { grid, objective }, root, 0, grid.blank, width);
+        let root = Node { trail, state };
         Self {
-            beam,
+            beam: Beam::new(&Space { grid, objective }, root, 0, grid.blank, width),
             lead: 0,
-            best: (root, grid.blank),
+            best: root,
+            best_blank: grid.blank,
         }
     }
 
@@ -180,46 +198,59 @@ impl<State: Copy + Send + Sync> RollingBeam<State> {
         objective: &impl Objective<State = State>,
         meter: &mut Meter,
     ) -> Result<State, Stopped> {
+        // A beam that has died out starts again from its best node.
         if self.beam.candidates.is_empty() {
             self.finish(grid);
-            *self = Self::new(grid, objective, self.best.0.state, self.beam.width);
+            *self = Self::new(grid, objective, self.best.state, self.beam.width);
         }
-        let Beam {
-            nodes, candidates, ..
-        } = &mut self.beam;
+        let candidates = self.beam.candidates.iter();
         let best = *candidates
-            .iter()
             .min_by_key(|candidate| candidate.rank)
             .expect("the blank can move");
         if self.lead == HORIZON {
-            // A move takes the blank to the cell that the move after it fills.
-            let first_move =
-                |candidate: &Candidate| nodes[candidate.parent as usize].trail.cells[HORIZON - 2];
-            candidates.retain(|candidate| first_move(candidate) == first_move(&best));
-            grid.slide(first_move(&best));
-            self.lead -= 1;
+            self.commit_to_oldest_move(grid, &best);
         }
         // Scores are kept near 0, as their sum over millions of moves would overflow.
-        candidates
-            .iter_mut()
-            .for_each(|candidate| candidate.score -= best.score);
+        for candidate in &mut self.beam.candidates {
+            candidate.score -= best.score;
+        }
         let space = Space { grid, objective };
-        space.make(&nodes[best.parent as usize], &best, &mut self.best.0);
-        (self.best.1, self.lead) = (best.from, self.lead + 1);
+        space.make(
+            &self.beam.nodes[best.parent as usize],
+            &best,
+            &mut self.best,
+        );
+        self.best_blank = best.from;
+        self.lead += 1;
         self.beam.select();
         meter.count(self.beam.candidates.len(), grid.path.len())?;
         self.beam.expand(&space);
-        Ok(self.best.0.state)
+        Ok(self.best.state)
+    }
+
+    /// Makes the oldest move of `best` on the grid, and drops the candidates that began otherwise.
+    fn commit_to_oldest_move(&mut self, grid: &mut Grid, best: &Candidate) {
+        let nodes = &self.beam.nodes;
+        // The oldest move's tile comes from the cell that the move after it fills.
+        let oldest_from =
+            |candidate: &Candidate| nodes[candidate.parent as usize].trail.cells[HORIZON - 2];
+        let from = oldest_from(best);
+        self.beam
+            .candidates
+            .retain(|candidate| oldest_from(candidate) == from);
+        grid.slide(from);
+        self.lead -= 1;
     }
 
     /// Makes the best node's remaining moves on the grid.
     pub(super) fn finish(&self, grid: &mut Grid) {
-        let (Node { trail, .. }, blank) = self.best;
-        let blanks = trail.cells[..self.lead]
-            .iter()
-            .copied()
-            .rev()
-            .chain([blank]);
-        blanks.skip(1).for_each(|from| grid.slide(from));
+        if self.lead == 0 {
+            return;
+        }
+        // Each move's tile comes from the cell that the next move fills. The last leaves the blank.
+        for &from in self.best.trail.cells[..self.lead - 1].iter().rev() {
+            grid.slide(from);
+        }
+        grid.slide(self.best_blank);
     }
 }

@@ -1,313 +1,194 @@
 //! The score that guides the beam on a board of up to 256 cells. Lower is better.
 //!
-//! It is a sum of fitted weights, and it is no lower bound. There is a weight for where each tile is,
-//! and for each linear conflict. Most of its strength comes from a weight for each two tiles that are
-//! near each other, or whose goal cells are, which depends on the way that both still have to go.
-//! A move changes only a few dozen terms, whatever the size of the board. `training.rs` fits them.
-
-use bytemuck::{Pod, Zeroable};
+//! It is a sum of fitted weights, and it is no lower bound. There is a weight for where each tile
+//! is, and for each linear conflict. Most of its strength comes from a weight for each two tiles
+//! that are near each other, or whose goal cells are, which depends on the way that both still have
+//! to go. A move changes only a few dozen terms, whatever the size of the board. `training` fits
+//! them.
 
 use super::beam::{Candidate, SearchSpace, hash_key};
-use super::distances::Distances;
+use super::weights::{BLANK, CONFLICT, FINENESS, NEAR, TileTerms, Weights, near_cells};
 use crate::engine::puzzle::{Direction, Puzzle};
 
-/// The cells that count as near a cell, as rows and columns away from it.
-pub(super) const NEAR: [[i32; 2]; 12] = [
-    [-2, 0],
-    [-1, -1],
-    [-1, 0],
-    [-1, 1],
-    [0, -2],
-    [0, -1],
-    [0, 1],
-    [0, 2],
-    [1, -1],
-    [1, 0],
-    [1, 1],
-    [2, 0],
-];
-/// A tile's *displacement* is how many rows and columns it has to go, each cut off at this many.
-pub(super) const MAX_DISPLACEMENT: i32 = 3;
-const DISPLACEMENT_SIDE: i32 = 2 * MAX_DISPLACEMENT + 1;
-/// How many displacements a tile can have. The next code is that of a blank, whose weights are all 0.
-pub(super) const DISPLACEMENTS: usize = (DISPLACEMENT_SIDE * DISPLACEMENT_SIDE) as usize;
-const BLANK: u8 = DISPLACEMENTS as u8;
+/// The [hash](Score::hash) of the goal.
+pub(super) const GOAL_HASH: u64 = 0;
 
-/// Where each kind of weight for a single tile starts. [`TileTerms::of`] says what they depend on.
-pub(super) const CONFLICT: usize = 0;
-pub(super) const DISTANCE: usize = 1;
-pub(super) const SQUARES: usize = 2;
-const DETOUR: usize = 3;
-const OFFSET: usize = DETOUR + 16;
-const BORDERS: usize = OFFSET + 64;
-const REMOTENESS: usize = BORDERS + 64;
-pub(super) const SINGLE_WEIGHTS: usize = REMOTENESS + 128;
-/// A single tile's weights are this many times finer than the score, as some are multiplied.
-pub(super) const FINENESS: i32 = 32;
+/// The cells [`NEAR`] one cell, as far as the puzzle has them.
+type NearCells = [Option<usize>; NEAR.len()];
 
-/// The weights of one [`Family`], as they lie in its file.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Weights {
-    /// Little-endian 16-bit numbers.
-    pub(super) singles: [[u8; 2]; SINGLE_WEIGHTS],
-    /// By one tile's displacement; then by where in [`NEAR`] the other tile is, or else where its goal
-    /// cell is; and then by the other's displacement.
-    pub(super) pairs: [[[i8; 64]; 2 * NEAR.len()]; DISPLACEMENTS],
-}
-
-/// The kinds of puzzle that have weights of their own.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Family {
-    /// Rectangles with one blank, of up to 64 cells or of more.
-    Small,
-    Large,
-    /// Shapes with walls, and puzzles with several blanks.
-    Other,
-}
-
-impl Family {
-    pub(super) fn of(puzzle: &Puzzle) -> Self {
-        match puzzle.cells() {
-            _ if puzzle.blanks() > 1 || !puzzle.shape().is_rectangle() => Self::Other,
-            ..=64 => Self::Small,
-            _ => Self::Large,
-        }
-    }
-
-    pub(super) fn weights(self) -> &'static Weights {
-        bytemuck::from_bytes(match self {
-            Self::Small => include_bytes!("weights/small.bin"),
-            Self::Large => include_bytes!("weights/large.bin"),
-            Self::Other => include_bytes!("weights/other.bin"),
-        })
-    }
-}
-
-pub(super) fn displacement_code([rows, cols]: [i32; 2]) -> u8 {
-    let digit = |length: i32| length.clamp(-MAX_DISPLACEMENT, MAX_DISPLACEMENT) + MAX_DISPLACEMENT;
-    (digit(rows) * DISPLACEMENT_SIDE + digit(cols)) as u8
-}
-
-/// What the weights of a single tile depend on.
-pub(super) struct TileTerms {
-    positions: Vec<[i32; 2]>,
-    distances: Distances,
-    /// On how many sides each cell has no neighbour, and how far it is from the goal's nearest blank.
-    borders: Vec<usize>,
-    remoteness: Vec<usize>,
-}
-
-impl TileTerms {
-    pub(super) fn new(puzzle: &Puzzle) -> Self {
-        let (cells, distances) = (0..puzzle.cells(), Distances::new(puzzle));
-        let position =
-            |cell| <[usize; 2]>::from(puzzle.shape().position(cell)).map(|line| line as i32);
-        let borders = |cell: usize| {
-            puzzle.links()[cell]
-                .iter()
-                .filter(|&&next| usize::from(next) == cell)
-                .count()
-        };
-        let blanks = Vec::from_iter(
-            cells
-                .clone()
-                .filter(|&cell| puzzle.goal_numbers()[cell] == 0),
-        );
-        let remoteness = |cell| {
-            blanks
-                .iter()
-                .map(|&blank| distances.between(blank, cell))
-                .min()
-                .unwrap_or(0)
-        };
-        Self {
-            positions: cells.clone().map(position).collect(),
-            borders: cells.clone().map(|cell| borders(cell).min(3)).collect(),
-            remoteness: cells.map(|cell| remoteness(cell).min(31)).collect(),
-            distances,
-        }
-    }
-
-    fn offset(&self, cell: usize, goal: usize) -> [i32; 2] {
-        [0, 1].map(|axis| self.positions[goal][axis] - self.positions[cell][axis])
-    }
-
-    /// The weights that count for a tile on `cell`, and how many times each does.
-    #[inline]
-    pub(super) fn of(&self, cell: usize, goal: usize) -> [(usize, i32); 6] {
-        let [rows, cols] = self
-            .offset(cell, goal)
-            .map(|length| length.unsigned_abs() as usize);
-        let distance = self.distances.between(cell, goal);
-        // Walls may make the way longer than the rows and columns do.
-        let (detour, nearness) = (distance - rows - cols, distance.min(3));
-        [
-            (DISTANCE, distance as i32),
-            (
-                SQUARES,
-                (rows * rows + cols * cols + detour * distance) as i32,
-            ),
-            (
-                DETOUR + (detour / 2).min(3) * 4 + (rows + cols).saturating_sub(1).min(3),
-                1,
-            ),
-            (
-                OFFSET + rows.min(cols).min(7) * 8 + rows.max(cols).min(7),
-                1,
-            ),
-            (
-                BORDERS + nearness * 16 + self.borders[goal] * 4 + self.borders[cell],
-                1,
-            ),
-            (REMOTENESS + nearness * 32 + self.remoteness[goal], 1),
-        ]
-    }
-}
-
-/// A board of up to `N` cells, where `N` is a power of two.
+/// A board of up to `N` cells. `N` is a power of two, so an index that is taken modulo `N` is
+/// cheap, and needs no bounds check.
 #[derive(Clone, Copy)]
 pub(super) struct Node<const N: usize> {
     pub(super) tiles: [u8; N],
-    /// The displacement of the tile on each cell, and of each tile.
+    /// The displacement of the tile on each cell.
     pub(super) by_cell: [u8; N],
+    /// The displacement of each tile.
     pub(super) by_tile: [u8; N],
 }
 
 /// What is known of one tile on one cell.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Placement {
+    /// The sum of the weights for the single tile.
     score: i16,
     displacement: u8,
     /// Bit 0 says that the tile is in its goal row, and bit 1 that it is in its goal column.
     in_goal_line: u8,
 }
 
+impl Placement {
+    const OF_BLANK: Self = Self {
+        score: 0,
+        displacement: BLANK,
+        in_goal_line: 0,
+    };
+
+    /// A tile on `cell` whose goal cell is `home`. Its goal lines are left to be marked.
+    fn new(weights: &Weights, terms: &TileTerms, cell: usize, home: usize) -> Self {
+        let mut sum = 0;
+        for term in terms.of(cell, home) {
+            sum += weights.single(term.index) * term.times;
+        }
+        Self {
+            score: (sum / FINENESS).clamp(i16::MIN.into(), i16::MAX.into()) as i16,
+            displacement: terms.displacement(cell, home),
+            in_goal_line: 0,
+        }
+    }
+}
+
 /// A way into a blank cell.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Entrance {
     from: u8,
     /// 0 if it crosses from one row to another, and 1 for columns.
     axis: u8,
-    /// The cells [`NEAR`] the tile before and after its move. The blank stands in for a cell that is
-    /// missing, and for the tile itself.
-    before: [u8; 12],
-    after: [u8; 12],
+    /// The cells [`NEAR`] the tile before its move, and after it. The blank stands in for a cell
+    /// that is missing, and for the tile itself.
+    before: [u8; NEAR.len()],
+    after: [u8; NEAR.len()],
+    /// The move adds this times its tile's key to the hash.
     hash_change: u64,
 }
 
 /// The score of one puzzle, laid out for a fast update.
 pub(super) struct Score<'a, const N: usize> {
     weights: &'a Weights,
-    conflict: i32,
+    conflict_weight: i32,
     has_one_blank: bool,
     /// By tile and then by cell.
     placements: Vec<[Placement; N]>,
+    /// The ways into each cell.
     entrances: Vec<Vec<Entrance>>,
-    /// For each tile, its goal cell, its hash key, and the tiles whose goal cells are [`NEAR`] that cell.
+    /// Each tile's goal cell.
     goal_cells: [u8; N],
+    /// Each tile's hash key. The blank's is 0.
     keys: [u64; N],
-    pub(super) near_in_goal: [[u8; 12]; N],
+    /// For each tile, the tiles whose goal cells are [`NEAR`] its own.
+    pub(super) near_in_goal: [[u8; NEAR.len()]; N],
     /// For each cell, the others of its row and of its column, as far as the next wall.
     lines: Vec<[Vec<u8>; 2]>,
-}
-
-/// The cells [`NEAR`] a cell.
-pub(super) fn near(puzzle: &Puzzle, cell: usize) -> [Option<usize>; 12] {
-    let (row, col) = puzzle.shape().position(cell);
-    let moved = |line: usize, by: i32| line.checked_add_signed(by as isize);
-    NEAR.map(|[down, right]| {
-        puzzle
-            .shape()
-            .cell_at(moved(row, down)?, moved(col, right)?)
-    })
 }
 
 fn cell_key(cell: usize) -> u64 {
     hash_key(256 + cell as u64)
 }
 
+fn neighbour(puzzle: &Puzzle, cell: usize, direction: Direction) -> Option<usize> {
+    // A cell links to itself where it has no neighbour.
+    let next = usize::from(puzzle.links()[cell][direction as usize]);
+    if next == cell { None } else { Some(next) }
+}
+
+/// The cells that lie straight on from `start` in two `directions`, as far as the next wall.
+fn cells_in_line(puzzle: &Puzzle, start: usize, directions: [Direction; 2]) -> Vec<u8> {
+    let mut cells = Vec::new();
+    for direction in directions {
+        let mut cell = start;
+        while let Some(next) = neighbour(puzzle, cell, direction) {
+            cells.push(next as u8);
+            cell = next;
+        }
+    }
+    cells
+}
+
+/// The ways into the cell `to`. `nearby` has the near cells of every cell.
+fn entrances_of(puzzle: &Puzzle, nearby: &[NearCells], to: usize) -> Vec<Entrance> {
+    let mut entrances = Vec::new();
+    for direction in Direction::ALL {
+        let Some(from) = neighbour(puzzle, to, direction) else {
+            continue;
+        };
+        let other_or_blank = |near: Option<usize>| match near {
+            Some(cell) if cell != from => cell as u8,
+            _ => to as u8,
+        };
+        let is_sideways = direction > Direction::Down;
+        entrances.push(Entrance {
+            from: from as u8,
+            axis: u8::from(is_sideways),
+            before: nearby[from].map(other_or_blank),
+            after: nearby[to].map(other_or_blank),
+            hash_change: cell_key(to).wrapping_sub(cell_key(from)),
+        });
+    }
+    entrances
+}
+
 impl<'a, const N: usize> Score<'a, N> {
     pub(super) fn new(puzzle: &Puzzle, weights: &'a Weights) -> Self {
-        let (terms, cells, goal) = (
-            TileTerms::new(puzzle),
-            0..puzzle.cells(),
-            puzzle.goal_numbers(),
-        );
-        let single = |index: usize| i32::from(i16::from_le_bytes(weights.singles[index]));
-        let nearby = Vec::from_iter(cells.clone().map(|cell| near(puzzle, cell)));
-        let beyond = |cell: usize, direction: Direction| {
-            let next = move |&cell: &u8| {
-                Some(puzzle.links()[usize::from(cell)][direction as usize])
-                    .filter(|&next| next != cell)
-            };
-            std::iter::successors(Some(cell as u8), next).skip(1)
-        };
-        let lines = Vec::from_iter(cells.clone().map(|cell| {
-            [
-                [Direction::Left, Direction::Right],
-                [Direction::Up, Direction::Down],
-            ]
-            .map(|ways| Vec::from_iter(ways.into_iter().flat_map(|way| beyond(cell, way))))
-        }));
-        let entrances = |to: usize| {
-            let entrance = |direction: Direction| {
-                let from = usize::from(beyond(to, direction).next()?);
-                let others = |cell: usize| {
-                    nearby[cell].map(|near| near.filter(|&near| near != from).unwrap_or(to) as u8)
-                };
-                Some(Entrance {
-                    from: from as u8,
-                    axis: u8::from(direction > Direction::Down),
-                    before: others(from),
-                    after: others(to),
-                    hash_change: cell_key(to).wrapping_sub(cell_key(from)),
-                })
-            };
-            Vec::from_iter(Direction::ALL.into_iter().filter_map(entrance))
+        let cells = puzzle.cells();
+        let nearby: Vec<NearCells> = (0..cells).map(|cell| near_cells(puzzle, cell)).collect();
+        let lines_through = |cell| {
+            let row = cells_in_line(puzzle, cell, [Direction::Left, Direction::Right]);
+            let column = cells_in_line(puzzle, cell, [Direction::Up, Direction::Down]);
+            [row, column]
         };
         let mut score = Self {
             weights,
-            conflict: single(CONFLICT) / FINENESS,
+            conflict_weight: weights.single(CONFLICT) / FINENESS,
             has_one_blank: puzzle.blanks() == 1,
-            placements: vec![
-                [Placement {
-                    displacement: BLANK,
-                    ..Placement::default()
-                }; N];
-                N
-            ],
-            entrances: cells.clone().map(entrances).collect(),
+            placements: vec![[Placement::OF_BLANK; N]; N],
+            entrances: (0..cells)
+                .map(|to| entrances_of(puzzle, &nearby, to))
+                .collect(),
             goal_cells: [0; N],
             keys: [0; N],
-            near_in_goal: [[0; 12]; N],
-            lines,
+            near_in_goal: [[0; NEAR.len()]; N],
+            lines: (0..cells).map(lines_through).collect(),
         };
-        for (home, tile) in goal
-            .iter()
-            .map(|&tile| tile as usize)
-            .enumerate()
-            .filter(|&(_, tile)| tile != 0)
-        {
-            (score.goal_cells[tile], score.keys[tile]) = (home as u8, hash_key(tile as u64));
-            score.near_in_goal[tile] =
-                nearby[home].map(|near| near.map_or(0, |near| goal[near] as u8));
-            for (cell, placement) in cells.clone().zip(&mut score.placements[tile]) {
-                let sum: i32 = terms
-                    .of(cell, home)
-                    .iter()
-                    .map(|&(index, times)| single(index) * times)
-                    .sum();
-                placement.score = (sum / FINENESS).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
-                placement.displacement = displacement_code(terms.offset(cell, home));
+        let terms = TileTerms::new(puzzle);
+        let goal = puzzle.goal_numbers();
+        for (home, &tile) in goal.iter().enumerate() {
+            let tile = tile as usize;
+            if tile == 0 {
+                continue;
             }
-            for axis in 0..2 {
-                for &cell in score.lines[home][axis].iter().chain([&(home as u8)]) {
-                    score.placements[tile][usize::from(cell)].in_goal_line |= 1 << axis;
-                }
-            }
+            score.goal_cells[tile] = home as u8;
+            score.keys[tile] = hash_key(tile as u64);
+            score.near_in_goal[tile] = nearby[home].map(|near| match near {
+                Some(cell) => goal[cell] as u8,
+                None => 0,
+            });
+            score.fill_placements(&terms, tile, home);
         }
         score
+    }
+
+    /// Works out the placement on every cell of the `tile` whose goal cell is `home`.
+    fn fill_placements(&mut self, terms: &TileTerms, tile: usize, home: usize) {
+        let placements = &mut self.placements[tile][..self.lines.len()];
+        for (cell, placement) in placements.iter_mut().enumerate() {
+            *placement = Placement::new(self.weights, terms, cell, home);
+        }
+        for (axis, others) in self.lines[home].iter().enumerate() {
+            placements[home].in_goal_line |= 1 << axis;
+            for &cell in others {
+                placements[usize::from(cell)].in_goal_line |= 1 << axis;
+            }
+        }
     }
 
     pub(super) fn node(&self, tiles: &[u8]) -> Node<N> {
@@ -316,24 +197,22 @@ impl<'a, const N: usize> Score<'a, N> {
             by_cell: [BLANK; N],
             by_tile: [BLANK; N],
         };
-        tiles
-            .iter()
-            .enumerate()
-            .for_each(|(cell, &tile)| self.place(&mut node, tile, cell));
+        for (cell, &tile) in tiles.iter().enumerate() {
+            self.place(&mut node, tile, cell);
+        }
         node
     }
 
-    /// A board's hash, which is 0 for the goal.
+    /// A board's hash. It is the sum of each tile's key, times the key of its cell less that of its
+    /// goal cell.
     pub(super) fn hash(&self, tiles: &[u8]) -> u64 {
-        let term = |(cell, &tile): (usize, &u8)| {
+        let mut hash = GOAL_HASH;
+        for (cell, &tile) in tiles.iter().enumerate() {
             let home = self.goal_cells[usize::from(tile)].into();
-            self.keys[usize::from(tile)].wrapping_mul(cell_key(cell).wrapping_sub(cell_key(home)))
-        };
-        tiles
-            .iter()
-            .enumerate()
-            .map(term)
-            .fold(0, u64::wrapping_add)
+            let from_home = cell_key(cell).wrapping_sub(cell_key(home));
+            hash = hash.wrapping_add(self.keys[usize::from(tile)].wrapping_mul(from_home));
+        }
+        hash
     }
 
     #[inline(always)]
@@ -341,15 +220,17 @@ impl<'a, const N: usize> Score<'a, N> {
         self.placements[usize::from(tile)][usize::from(cell) % N]
     }
 
+    /// Puts a tile, or a blank, on a cell of a node.
     #[inline(always)]
     fn place(&self, node: &mut Node<N>, tile: u8, cell: usize) {
         let displacement = self.placement(tile, cell as u8).displacement;
-        (node.tiles[cell % N], node.by_cell[cell % N]) = (tile, displacement);
+        node.tiles[cell % N] = tile;
+        node.by_cell[cell % N] = displacement;
         node.by_tile[usize::from(tile) % N] = displacement;
     }
 
-    /// How many tiles of a row (`axis` 0) or a column belong there and would have to pass `tile`, if it
-    /// stood on `cell` and belonged there too.
+    /// How many tiles would have to pass `tile` in its row (`axis` 0) or column (1), if it stood on
+    /// `cell`. Only tiles that belong in that line count, and it is 0 unless `tile` does.
     #[inline(always)]
     pub(super) fn conflicts(&self, node: &Node<N>, tile: u8, cell: u8, axis: u8) -> i32 {
         if self.placement(tile, cell).in_goal_line >> axis & 1 == 0 {
@@ -360,38 +241,42 @@ impl<'a, const N: usize> Score<'a, N> {
         for &other_cell in &self.lines[usize::from(cell)][usize::from(axis & 1)] {
             let other = node.tiles[usize::from(other_cell) % N];
             let is_reversed = (other_cell < cell) != (home(other) < home(tile));
-            count += i32::from(
-                self.placement(other, other_cell).in_goal_line >> axis & u8::from(is_reversed),
-            );
+            // The lowest bit of this says whether the other tile belongs in the line.
+            let belongs = self.placement(other, other_cell).in_goal_line >> axis;
+            count += i32::from(belongs & u8::from(is_reversed));
         }
         count
     }
 
-    /// How much a move changes the score.
+    /// How much the score changes when `tile` comes by `entrance` to the cell `to`.
     #[inline(always)]
     fn change(&self, node: &Node<N>, tile: u8, entrance: &Entrance, to: u8) -> i32 {
-        let (old, new) = (
-            self.placement(tile, entrance.from),
-            self.placement(tile, to),
-        );
+        let old = self.placement(tile, entrance.from);
+        let new = self.placement(tile, to);
         let old_pairs = &self.weights.pairs[usize::from(old.displacement)];
         let new_pairs = &self.weights.pairs[usize::from(new.displacement)];
         let near_in_goal = &self.near_in_goal[usize::from(tile) % N];
         let mut change = i32::from(new.score) - i32::from(old.score);
+        // Each near place has a pair with the tile that is there on the board, and a pair with the
+        // tile that is there in the goal.
         for at in 0..NEAR.len() {
-            let of = |displacements: &[u8; N], index: u8| {
-                usize::from(displacements[usize::from(index) % N] % 64)
-            };
-            let in_goal = of(&node.by_tile, near_in_goal[at]);
-            change += i32::from(new_pairs[at][of(&node.by_cell, entrance.after[at])])
-                - i32::from(old_pairs[at][of(&node.by_cell, entrance.before[at])])
+            let in_goal = displacement_at(&node.by_tile, near_in_goal[at]);
+            let after = displacement_at(&node.by_cell, entrance.after[at]);
+            let before = displacement_at(&node.by_cell, entrance.before[at]);
+            change += i32::from(new_pairs[at][after]) - i32::from(old_pairs[at][before])
                 + i32::from(new_pairs[NEAR.len() + at][in_goal])
                 - i32::from(old_pairs[NEAR.len() + at][in_goal]);
         }
-        let conflicts = self.conflicts(node, tile, to, entrance.axis)
-            - self.conflicts(node, tile, entrance.from, entrance.axis);
-        change + self.conflict * conflicts
+        let new_conflicts = self.conflicts(node, tile, to, entrance.axis);
+        let old_conflicts = self.conflicts(node, tile, entrance.from, entrance.axis);
+        change + self.conflict_weight * (new_conflicts - old_conflicts)
     }
+}
+
+/// One of a node's displacements, as an index of the weights that needs no bounds check.
+#[inline(always)]
+fn displacement_at<const N: usize>(displacements: &[u8; N], index: u8) -> usize {
+    usize::from(displacements[usize::from(index) % N] % 64)
 }
 
 impl<const N: usize> SearchSpace for Score<'_, N> {
@@ -400,35 +285,33 @@ impl<const N: usize> SearchSpace for Score<'_, N> {
     #[inline(always)]
     fn make(&self, parent: &Node<N>, candidate: &Candidate, child: &mut Node<N>) {
         *child = *parent;
-        self.place(
-            child,
-            parent.tiles[usize::from(candidate.from) % N],
-            candidate.to.into(),
-        );
+        let tile = parent.tiles[usize::from(candidate.from) % N];
+        self.place(child, tile, candidate.to.into());
         self.place(child, 0, candidate.from.into());
     }
 
     #[inline(always)]
     fn expand(&self, node: &Node<N>, own: &Candidate, parent: u32, out: &mut Vec<Candidate>) {
-        let blanks = if self.has_one_blank {
+        // A lone blank is where the last move has left it. Several may be anywhere.
+        let cells = if self.has_one_blank {
             own.from..own.from + 1
         } else {
             0..self.entrances.len() as u16
         };
-        for to in blanks.filter(|&cell| node.tiles[usize::from(cell) % N] == 0) {
+        for to in cells.filter(|&cell| node.tiles[usize::from(cell) % N] == 0) {
             for entrance in &self.entrances[usize::from(to)] {
-                let (from, tile) = (
-                    entrance.from.into(),
-                    node.tiles[usize::from(entrance.from) % N],
-                );
-                if tile == 0 || (from, to) == (own.to, own.from) {
+                let from = u16::from(entrance.from);
+                let tile = node.tiles[usize::from(from) % N];
+                let is_step_back = from == own.to && to == own.from;
+                if tile == 0 || is_step_back {
                     continue;
                 }
                 let score = own.score + self.change(node, tile, entrance, to as u8);
-                let hash_change =
-                    self.keys[usize::from(tile) % N].wrapping_mul(entrance.hash_change);
+                let tile_key = self.keys[usize::from(tile) % N];
                 out.push(Candidate {
-                    hash: own.hash.wrapping_add(hash_change),
+                    hash: own
+                        .hash
+                        .wrapping_add(tile_key.wrapping_mul(entrance.hash_change)),
                     score,
                     rank: score,
                     parent,

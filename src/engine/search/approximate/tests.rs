@@ -1,10 +1,15 @@
 //! Each method is checked by a replay, and the bound by a plain search.
 
+use std::collections::HashMap;
+
+use super::beam::{Candidate, SearchSpace};
+use super::score::Score;
 use super::*;
 use crate::engine::puzzle::{Goal, RandomStream, Shape};
 use crate::engine::search::TimeBudget;
 use crate::engine::testing::{distances, neighbours, random_cells};
 
+/// Does some `work` with a meter that never stops it.
 fn metered<T>(work: impl FnOnce(&mut Meter) -> Result<T, Stopped>) -> T {
     let time = TimeBudget::new(None, 0.0);
     work(&mut Meter::new(&(), time.start(), 1, u32::MAX)).unwrap()
@@ -12,15 +17,19 @@ fn metered<T>(work: impl FnOnce(&mut Meter) -> Result<T, Stopped>) -> T {
 
 /// A puzzle of this shape whose goal is shuffled.
 fn random_goal(shape: Shape, blanks: usize, random: &mut RandomStream) -> Puzzle {
-    let mut labels = Vec::from_iter(1..=(shape.cells() - blanks) as u32);
+    let mut labels: Vec<u32> = (1..=(shape.cells() - blanks) as u32).collect();
     labels.resize(shape.cells(), 0);
     random.shuffle(&mut labels);
     Puzzle::from_labels(shape, &labels, false).unwrap()
 }
 
+/// A puzzle of any shape with this many cells. Most have few blanks.
 fn random_drawing(cells: usize, random: &mut RandomStream) -> Puzzle {
-    let shape = Shape::of_cells(&Vec::from_iter(random_cells(cells, random))).unwrap();
-    let blanks = [1, 1, 1, 2, 2, 3, 1 + random.below(cells - 1)][random.below(7)].min(cells - 1);
+    let positions: Vec<_> = random_cells(cells, random).into_iter().collect();
+    let shape = Shape::of_cells(&positions).unwrap();
+    let any_count = 1 + random.below(cells - 1);
+    let counts = [1, 1, 1, 2, 2, 3, any_count];
+    let blanks = counts[random.below(counts.len())].min(cells - 1);
     random_goal(shape, blanks, random)
 }
 
@@ -31,11 +40,11 @@ fn random_board(puzzle: &Puzzle, random: &mut RandomStream) -> Vec<u32> {
 }
 
 fn assert_solves(puzzle: &Puzzle, tiles: &[u32], path: &[Step]) {
-    let (mut tiles, mut cells) = (tiles.to_vec(), vec![0; tiles.len()]);
-    tiles
-        .iter()
-        .enumerate()
-        .for_each(|(cell, &tile)| cells[tile as usize] = cell);
+    let mut tiles = tiles.to_vec();
+    let mut cells = vec![0; tiles.len()];
+    for (cell, &tile) in tiles.iter().enumerate() {
+        cells[tile as usize] = cell;
+    }
     for step in path {
         let from = cells[step.tile() as usize];
         let to = puzzle.shape().neighbour(from, step.direction()).unwrap();
@@ -49,17 +58,13 @@ fn assert_solves(puzzle: &Puzzle, tiles: &[u32], path: &[Step]) {
 #[test]
 fn every_rectangle_is_solved_for_any_goal() {
     let random = &mut RandomStream::new([1; 4]);
-    let thin = [[2, 128], [128, 3], [2, 2], [1, 9], [40, 31]];
+    let extremes = [[2, 128], [128, 3], [2, 2], [1, 9], [40, 31]];
     for case in 0..150 {
-        let [rows, cols] = thin
-            .get(case)
-            .copied()
-            .unwrap_or([(); 2].map(|()| 2 + random.below(15)));
+        let random_sides = [2 + random.below(15), 2 + random.below(15)];
+        let [rows, cols] = extremes.get(case).copied().unwrap_or(random_sides);
         let puzzle = random_goal(Shape::rectangle(rows, cols).unwrap(), 1, random);
-        let (tiles, effort) = (
-            random_board(&puzzle, random),
-            Effort::new(1 + case as u8 % 2).unwrap(),
-        );
+        let tiles = random_board(&puzzle, random);
+        let effort = Effort::new(1 + case as u8 % 2).unwrap();
         let path = metered(|meter| solve(&puzzle, &tiles, effort, meter)).unwrap();
         assert_solves(&puzzle, &tiles, &path);
         assert_eq!((path.len() - lower_bound(&puzzle, &tiles) as usize) % 2, 0);
@@ -77,11 +82,9 @@ fn lines_are_placed_even_by_a_beam_of_one() {
         while grid.region.area() > 6 && grid.region.sides().iter().any(|&side| side > 3) {
             metered(|meter| lines::place_line(&mut grid, 1, meter));
         }
-        assert!(
-            whole
-                .cells()
-                .all(|cell| grid.region.contains(cell) || grid.tile_on(cell) == cell)
-        );
+        for cell in whole.cells() {
+            assert!(grid.region.contains(cell) || grid.tile_on(cell) == cell);
+        }
     }
 }
 
@@ -89,10 +92,8 @@ fn lines_are_placed_even_by_a_beam_of_one() {
 fn conjugation_alone_solves_any_drawing() {
     let random = &mut RandomStream::new([3; 4]);
     for case in 0..400 {
-        let puzzle = random_drawing(
-            3 + random.below(if case % 8 == 0 { 62 } else { 20 }),
-            random,
-        );
+        let sizes = if case % 8 == 0 { 62 } else { 20 };
+        let puzzle = random_drawing(3 + random.below(sizes), random);
         let tiles = random_board(&puzzle, random);
         let edges = metered(|meter| conjugation::solve(&puzzle, &narrow(&tiles), meter));
         let edges = edges.unwrap_or_else(|| panic!("{puzzle:?}, {tiles:?}"));
@@ -115,47 +116,46 @@ fn every_drawing_is_solved() {
 #[test]
 fn the_bound_is_never_above_the_distance_and_has_its_parity() {
     let random = &mut RandomStream::new([5; 4]);
-    let rectangles =
-        [[2, 4], [4, 2], [3, 3], [2, 3]].map(|[rows, cols]| Shape::rectangle(rows, cols).unwrap());
-    let mut puzzles = Vec::from_iter(rectangles.map(|shape| random_goal(shape, 1, random)));
-    puzzles.extend((0..60).map(|_| random_drawing(4 + random.below(5), random)));
+    let mut puzzles = Vec::new();
+    for [rows, cols] in [[2, 4], [4, 2], [3, 3], [2, 3]] {
+        puzzles.push(random_goal(
+            Shape::rectangle(rows, cols).unwrap(),
+            1,
+            random,
+        ));
+    }
+    for _ in 0..60 {
+        puzzles.push(random_drawing(4 + random.below(5), random));
+    }
     for puzzle in puzzles {
         for (board, distance) in distances(&puzzle, u32::MAX) {
-            let bound = lower_bound(
-                &puzzle,
-                &Vec::from_iter(board.iter().map(|&tile| tile.into())),
-            );
-            assert!(
-                bound <= distance && (distance - bound).is_multiple_of(2),
-                "{puzzle:?}, {board:?}"
-            );
+            let tiles: Vec<u32> = board.iter().map(|&tile| tile.into()).collect();
+            let bound = lower_bound(&puzzle, &tiles);
+            assert!(bound <= distance, "{puzzle:?}, {board:?}");
+            assert_eq!(bound % 2, distance % 2, "{puzzle:?}, {board:?}");
         }
     }
 }
 
 #[test]
 fn the_score_of_a_board_does_not_depend_on_the_way_to_it() {
-    use beam::{Candidate, SearchSpace};
     let random = &mut RandomStream::new([6; 4]);
-    for puzzle in [
-        Puzzle::new(Shape::rectangle(3, 2).unwrap(), &Goal::Last).unwrap(),
-        Puzzle::eleven(),
-    ] {
-        let score = score::Score::<32>::new(&puzzle, Family::of(&puzzle).weights());
-        let (mut tiles, mut total, mut seen) =
-            (puzzle.small_goal(), 0, std::collections::HashMap::new());
+    let rectangle = Puzzle::new(Shape::rectangle(3, 2).unwrap(), &Goal::Last).unwrap();
+    for puzzle in [rectangle, Puzzle::eleven()] {
+        let score = Score::<32>::new(&puzzle, Family::of(&puzzle).weights());
+        let mut tiles = puzzle.small_goal();
+        let mut total = 0;
+        let mut first_totals = HashMap::new();
         for _ in 0..5000 {
-            assert_eq!(*seen.entry(tiles.clone()).or_insert(total), total);
-            let (blank, mut moves) = (
-                tiles.iter().position(|&tile| tile == 0).unwrap() as u16,
-                Vec::new(),
-            );
+            assert_eq!(*first_totals.entry(tiles.clone()).or_insert(total), total);
+            let blank = tiles.iter().position(|&tile| tile == 0).unwrap() as u16;
             let own = Candidate {
                 score: total,
                 from: blank,
                 to: blank,
                 ..Candidate::default()
             };
+            let mut moves = Vec::new();
             score.expand(&score.node(&tiles), &own, 0, &mut moves);
             assert_eq!(moves.len(), neighbours(&puzzle, &tiles).len());
             let made = moves[random.below(moves.len())];

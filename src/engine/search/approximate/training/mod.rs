@@ -1,19 +1,27 @@
 //! Fits the weights of the score to generated boards. `scripts/train-score.sh` runs it.
 //!
-//! A narrow beam solves a board with the weights so far. At each depth, one node of the beam lies on
-//! the solution. The weights are moved so that a softmax over the beam's scores would pick that node
-//! more often. Better weights find shorter solutions, which in turn teach better weights.
+//! A narrow beam solves a board with the weights so far. At each depth, one node of the beam lies
+//! on the solution. The weights are moved so that a softmax over the beam's scores would pick that
+//! node more often. Better weights find shorter solutions, which in turn teach better weights.
 
-use std::collections::BTreeMap;
+mod boards;
+mod features;
+
+use std::fs;
+use std::path::Path;
 
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
+use super::beam::Beam;
 use super::meter::Meter;
-use super::score::*;
+use super::score::{Node, Score};
+use super::weights::{CONFLICT, DISTANCE, FINENESS, Family, SQUARES, Weights};
 use super::whole_board::{Attempt, search, search_with};
-use crate::engine::puzzle::{Goal, Puzzle, RandomStream, Shape, narrow};
+use crate::engine::puzzle::{Puzzle, RandomStream};
 use crate::engine::search::TimeBudget;
+use boards::random_case;
+use features::{Features, PairParameters};
 
 /// How many points of the score make one unit of the softmax's exponent.
 const POINTS: f32 = 32.0;
@@ -21,67 +29,39 @@ const WIDTH: usize = 128;
 const BOARDS_PER_ROUND: u64 = 8;
 /// How many nodes of each level stand for the whole softmax.
 const SAMPLES: usize = 2;
-/// How many moves before a stall are left out, and how much the board at which it stalled counts.
+/// How many moves before a stall are left out.
 const TRAPPED_MOVES: usize = 30;
+/// How much the board at which a beam has stalled counts.
 const TRAP_WEIGHT: f32 = 20.0;
 
 struct Trainer {
-    /// The parameter behind each weight of a pair. Pairs that are turns or mirror images of each other,
-    /// or the same two tiles in the other order, share one. The weights of single tiles come first.
-    pair_parameters: Vec<[[usize; DISPLACEMENTS]; 2 * NEAR.len()]>,
+    pairs: PairParameters,
+    /// One for each weight of a single tile, and then those of the pairs.
     parameters: Vec<f32>,
 }
 
 impl Trainer {
     /// Starts from distance, squared distance and conflicts alone.
     fn new() -> Self {
-        let range = || -MAX_DISPLACEMENT..=MAX_DISPLACEMENT;
-        let displacements =
-            Vec::from_iter(range().flat_map(|rows| range().map(move |cols| [rows, cols])));
-        let mut indices = BTreeMap::new();
-        let mut parameter = |own: [i32; 2], near: usize, other: [i32; 2]| {
-            let offset = NEAR[near % NEAR.len()];
-            let orders = [
-                [own, offset, other],
-                [other, offset.map(|length| -length), own],
-            ];
-            let images = (0..8).flat_map(|symmetry| {
-                orders.map(|order| order.map(|vector| image(vector, symmetry)))
-            });
-            let next = SINGLE_WEIGHTS + indices.len();
-            *indices
-                .entry((near / NEAR.len(), images.min()))
-                .or_insert(next)
-        };
-        let pair_parameters = Vec::from_iter(displacements.iter().map(|&own| {
-            std::array::from_fn(|near| {
-                std::array::from_fn(|other| parameter(own, near, displacements[other]))
-            })
-        }));
-        let mut parameters = vec![0.0; SINGLE_WEIGHTS + indices.len()];
-        (
-            parameters[CONFLICT],
-            parameters[DISTANCE],
-            parameters[SQUARES],
-        ) = (1.2, 0.4, 0.25);
-        Self {
-            pair_parameters,
-            parameters,
-        }
+        let pairs = PairParameters::new();
+        let mut parameters = vec![0.0; pairs.end];
+        parameters[CONFLICT] = 1.2;
+        parameters[DISTANCE] = 0.4;
+        parameters[SQUARES] = 0.25;
+        Self { pairs, parameters }
     }
 
+    /// The parameters, rounded to the integers that the score uses.
     fn weights(&self) -> Box<Weights> {
         let mut weights = Box::new(Weights::zeroed());
         for (weight, parameter) in weights.singles.iter_mut().zip(&self.parameters) {
-            *weight = ((parameter * POINTS * FINENESS as f32).round() as i16).to_le_bytes();
+            let rounded = (parameter * POINTS * FINENESS as f32).round() as i16;
+            *weight = rounded.to_le_bytes();
         }
-        for (weights, indices) in weights
-            .pairs
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(self.pair_parameters.as_flattened())
-        {
-            for (weight, &index) in weights.iter_mut().zip(indices) {
+        let weight_rows = weights.pairs.as_flattened_mut();
+        let index_rows = self.pairs.indices.as_flattened();
+        for (row, indices) in weight_rows.iter_mut().zip(index_rows) {
+            for (weight, &index) in row.iter_mut().zip(indices) {
                 *weight = (self.parameters[index] * POINTS).round() as i8;
             }
         }
@@ -90,40 +70,20 @@ impl Trainer {
 
     /// Descends the gradient by Adam (Kingma and Ba, 2015), with a step that shrinks to nothing.
     fn train(&mut self, family: Family, rounds: u64, first_step: f32) {
-        let (mut means, mut squares) = (
-            vec![0.0; self.parameters.len()],
-            vec![0.0; self.parameters.len()],
-        );
-        let mut bias = 1.0;
+        // These are running means of each parameter's gradient, and of its square.
+        let mut means = vec![0.0_f32; self.parameters.len()];
+        let mut squares = vec![0.0_f32; self.parameters.len()];
+        // This is the share of the squares that is still their initial 0.
+        let mut bias = 1.0_f32;
         for round in 0..rounds {
             let weights = self.weights();
-            let gradient_of = |board| {
-                let (puzzle, tiles) = draw(
-                    family,
-                    &mut RandomStream::new([family as u64, round, board, 0]),
-                );
-                let random = &mut RandomStream::new([family as u64, round, board, 1]);
-                match puzzle.cells() {
-                    ..=64 => self.gradient(
-                        &puzzle,
-                        &Score::<64>::new(&puzzle, &weights),
-                        &tiles,
-                        random,
-                    ),
-                    _ => self.gradient(
-                        &puzzle,
-                        &Score::<256>::new(&puzzle, &weights),
-                        &tiles,
-                        random,
-                    ),
-                }
-            };
             let gradients: Vec<Vec<f32>> = (0..BOARDS_PER_ROUND)
                 .into_par_iter()
-                .map(gradient_of)
+                .map(|board| self.gradient_of_board(&weights, family, round, board))
                 .collect();
-            let step =
-                first_step * (round as f32 / 20.0).min(1.0) * (1.0 - round as f32 / rounds as f32);
+            let warm_up = (round as f32 / 20.0).min(1.0);
+            let cool_down = 1.0 - round as f32 / rounds as f32;
+            let step = first_step * warm_up * cool_down;
             bias *= 0.995;
             for (index, parameter) in self.parameters.iter_mut().enumerate() {
                 let gradient: f32 = gradients.iter().map(|gradient| gradient[index]).sum();
@@ -131,232 +91,138 @@ impl Trainer {
                 squares[index] += 0.005 * (gradient * gradient - squares[index]);
                 // Squared distances are large, so their weight moves more slowly.
                 let step = if index == SQUARES { step / 8.0 } else { step };
-                *parameter -=
-                    step * means[index] / ((squares[index] / (1.0_f32 - bias)).sqrt() + 1.0);
+                let spread = (squares[index] / (1.0 - bias)).sqrt();
+                *parameter -= step * means[index] / (spread + 1.0);
             }
         }
     }
 
-    /// The gradient of the loss over one search.
+    /// Draws one `board` of a `round`, and gives the gradient of the loss over its search.
+    fn gradient_of_board(
+        &self,
+        weights: &Weights,
+        family: Family,
+        round: u64,
+        board: u64,
+    ) -> Vec<f32> {
+        let stream = |number| RandomStream::new([family as u64, round, board, number]);
+        let (puzzle, tiles) = random_case(family, &mut stream(0));
+        if puzzle.cells() <= 64 {
+            self.gradient::<64>(&puzzle, weights, tiles, &mut stream(1))
+        } else {
+            self.gradient::<256>(&puzzle, weights, tiles, &mut stream(1))
+        }
+    }
+
+    /// The gradient of the loss over the search of a board of up to `N` cells.
     fn gradient<const N: usize>(
         &self,
         puzzle: &Puzzle,
-        score: &Score<N>,
-        tiles: &[u8],
+        weights: &Weights,
+        mut tiles: Vec<u8>,
         random: &mut RandomStream,
     ) -> Vec<f32> {
-        let (time, mut samples) = (TimeBudget::new(None, 0.0), Vec::new());
-        let attempt = search_with(
-            puzzle,
-            score,
-            tiles,
-            WIDTH,
-            &mut Meter::new(&(), time.start(), 1, 0),
-            |beam| {
-                let lowest = beam
-                    .candidates
-                    .iter()
-                    .map(|candidate| candidate.score)
-                    .min()
-                    .unwrap_or(0);
-                let odds = beam
-                    .candidates
-                    .iter()
-                    .map(|candidate| ((lowest - candidate.score) as f32 / POINTS).exp());
-                let totals = Vec::from_iter(odds.scan(0.0, |total, odds| {
-                    *total += odds;
-                    Some(*total)
-                }));
-                samples.push([(); SAMPLES].map(|()| {
-                    let drawn =
-                        totals[totals.len() - 1] * random.below(1 << 20) as f32 / (1 << 20) as f32;
-                    let candidate = beam.candidates[totals.partition_point(|&total| total < drawn)];
-                    let mut tiles = beam.nodes[candidate.parent as usize].tiles;
-                    tiles.swap(candidate.from.into(), candidate.to.into());
-                    tiles
-                }));
-            },
-        );
-        let Attempt { path, is_solved } = attempt.expect("nothing stops it");
-        let (features, mut gradient) = (
-            Features::new(self, puzzle, score),
-            vec![0.0; self.parameters.len()],
-        );
-        let mut tiles = tiles.to_vec();
-        // The last moves before a stall lead into a trap, and are no example to follow.
-        samples.truncate(if is_solved {
-            path.len()
-        } else {
-            path.len().saturating_sub(TRAPPED_MOVES)
-        });
-        for (depth, [from, to]) in path.into_iter().enumerate() {
+        let score = Score::<N>::new(puzzle, weights);
+        let (attempt, samples_by_depth) = sampled_search(puzzle, &score, &tiles, random);
+        let features = Features::new(&self.pairs, puzzle, &score);
+        let mut gradient = vec![0.0; self.parameters.len()];
+        for (depth, [from, to]) in attempt.path.into_iter().enumerate() {
             tiles.swap(from.into(), to.into());
-            let Some(samples) = samples.get(depth) else {
+            let Some(samples) = samples_by_depth.get(depth) else {
                 continue;
             };
-            features.of(&tiles, |index, times| gradient[index] += times);
+            features.visit(&tiles, |index, times| gradient[index] += times);
             for sample in samples {
-                features.of(&sample[..tiles.len()], |index, times| {
-                    gradient[index] -= times / SAMPLES as f32
+                features.visit(&sample[..tiles.len()], |index, times| {
+                    gradient[index] -= times / SAMPLES as f32;
                 });
             }
         }
-        // The trap itself should score worse against the goal.
+        // A board at which the beam has stalled should score worse against the goal.
         let goal = puzzle.small_goal();
-        let share = TRAP_WEIGHT
-            / tiles
-                .iter()
-                .zip(&goal)
-                .filter(|(tile, wanted)| tile != wanted)
-                .count()
-                .max(1) as f32;
-        features.of(&goal, |index, times| gradient[index] += share * times);
-        features.of(&tiles, |index, times| gradient[index] -= share * times);
+        let misplaced = tiles
+            .iter()
+            .zip(&goal)
+            .filter(|(tile, wanted)| tile != wanted)
+            .count();
+        let share = TRAP_WEIGHT / misplaced.max(1) as f32;
+        features.visit(&goal, |index, times| gradient[index] += share * times);
+        features.visit(&tiles, |index, times| gradient[index] -= share * times);
         gradient
     }
 }
 
-/// A vector under one of the eight symmetries of a square.
-fn image([rows, cols]: [i32; 2], symmetry: u8) -> [i32; 2] {
-    let [rows, cols] = [
-        if symmetry & 1 == 0 { rows } else { -rows },
-        if symmetry & 2 == 0 { cols } else { -cols },
-    ];
-    if symmetry & 4 == 0 {
-        [rows, cols]
-    } else {
-        [cols, rows]
-    }
+/// Some boards of one level of a beam.
+type Samples<const N: usize> = [[u8; N]; SAMPLES];
+
+/// Searches a board, and samples each level at which the path is an example to follow.
+fn sampled_search<const N: usize>(
+    puzzle: &Puzzle,
+    score: &Score<N>,
+    tiles: &[u8],
+    random: &mut RandomStream,
+) -> (Attempt, Vec<Samples<N>>) {
+    let time = TimeBudget::new(None, 0.0);
+    let mut meter = Meter::new(&(), time.start(), 1, 0);
+    let mut samples = Vec::new();
+    let sample_level = |beam: &Beam<Node<N>>| samples.push(sample_softmax(beam, random));
+    let attempt = search_with(puzzle, score, tiles, WIDTH, &mut meter, sample_level)
+        .expect("nothing stops it");
+    // The last moves before a stall lead into a trap.
+    let trapped_moves = if attempt.is_solved { 0 } else { TRAPPED_MOVES };
+    samples.truncate(attempt.path.len().saturating_sub(trapped_moves));
+    (attempt, samples)
 }
 
-/// The terms of a whole board's score.
-struct Features<'a, const N: usize> {
-    trainer: &'a Trainer,
-    score: &'a Score<'a, N>,
-    terms: TileTerms,
-    near: Vec<[Option<usize>; 12]>,
-    goal_cells: [usize; N],
+/// Draws boards from a beam's candidates, by a softmax over their scores.
+fn sample_softmax<const N: usize>(beam: &Beam<Node<N>>, random: &mut RandomStream) -> Samples<N> {
+    let scores = beam.candidates.iter().map(|candidate| candidate.score);
+    let lowest = scores.clone().min().unwrap_or(0);
+    let mut total = 0.0;
+    let mut running_totals = Vec::new();
+    for score in scores {
+        total += ((lowest - score) as f32 / POINTS).exp();
+        running_totals.push(total);
+    }
+    let mut samples = [[0; N]; SAMPLES];
+    for tiles in &mut samples {
+        let drawn = total * random.below(1 << 20) as f32 / (1 << 20) as f32;
+        let candidate = beam.candidates[running_totals.partition_point(|&sum| sum < drawn)];
+        *tiles = beam.nodes[candidate.parent as usize].tiles;
+        tiles.swap(candidate.from.into(), candidate.to.into());
+    }
+    samples
 }
 
-impl<'a, const N: usize> Features<'a, N> {
-    fn new(trainer: &'a Trainer, puzzle: &Puzzle, score: &'a Score<'a, N>) -> Self {
-        let mut goal_cells = [0; N];
-        puzzle
-            .goal_numbers()
-            .iter()
-            .enumerate()
-            .for_each(|(cell, &tile)| goal_cells[tile as usize] = cell);
-        let near = (0..puzzle.cells()).map(|cell| near(puzzle, cell)).collect();
-        Self {
-            trainer,
-            score,
-            terms: TileTerms::new(puzzle),
-            near,
-            goal_cells,
+/// The total length of the paths for 20 boards that training does not see. A stall adds 100.
+fn total_steps(weights: &Weights) -> usize {
+    let time = TimeBudget::new(None, 0.0);
+    let mut total = 0;
+    for seed in 1..=20 {
+        let (puzzle, tiles) = random_case(Family::Small, &mut RandomStream::new([seed; 4]));
+        let mut meter = Meter::new(&(), time.start(), 1, 0);
+        let attempt = search(&puzzle, &tiles, weights, WIDTH, &mut meter).unwrap();
+        total += attempt.path.len();
+        if !attempt.is_solved {
+            total += 100;
         }
     }
-
-    /// Gives `add` each parameter of the score, and how many times it counts.
-    fn of(&self, tiles: &[u8], mut add: impl FnMut(usize, f32)) {
-        let node = self.score.node(tiles);
-        for (cell, &tile) in tiles.iter().enumerate().filter(|(_, tile)| **tile != 0) {
-            let terms = self.terms.of(cell, self.goal_cells[usize::from(tile)]);
-            terms
-                .into_iter()
-                .for_each(|(index, times)| add(index, times as f32));
-            // Both tiles of a conflict see it. Of a pair, only the earlier tile adds the weight.
-            let conflicts = [0, 1].map(|axis| self.score.conflicts(&node, tile, cell as u8, axis));
-            add(CONFLICT, (conflicts[0] + conflicts[1]) as f32 / 2.0);
-            let pairs = &self.trainer.pair_parameters[usize::from(node.by_cell[cell])];
-            for at in NEAR.len() / 2..NEAR.len() {
-                let on_board = self.near[cell][at].map_or(u8::MAX, |other| node.by_cell[other]);
-                let in_goal =
-                    node.by_tile[usize::from(self.score.near_in_goal[usize::from(tile)][at])];
-                pairs[at]
-                    .get(usize::from(on_board))
-                    .inspect(|&&index| add(index, 1.0));
-                pairs[NEAR.len() + at]
-                    .get(usize::from(in_goal))
-                    .inspect(|&&index| add(index, 1.0));
-            }
-        }
-    }
-}
-
-/// A puzzle of the family, and a board that is either uniform or a long random walk from the goal.
-fn draw(family: Family, random: &mut RandomStream) -> (Puzzle, Vec<u8>) {
-    loop {
-        let mut between = |low: usize, high: usize| low + random.below(high + 1 - low);
-        let [rows, cols] = match (family, between(0, 7)) {
-            (Family::Small, 0) => [between(2, 4), between(5, 14)],
-            (Family::Small, _) => [between(5, 7), between(5, 8)],
-            (Family::Large, 0) => [between(3, 7), between(12, 24)],
-            (Family::Large, _) => [between(8, 13), between(9, 13)],
-            (Family::Other, _) => [between(3, 6), between(4, 7)],
-        };
-        let [walls, blanks] = match (family, between(0, 3)) {
-            (Family::Other, 0) => [between(0, 3), between(2, 4)],
-            (Family::Other, _) => [between(1, rows * cols / 6), 1],
-            _ => [0, 1],
-        };
-        let mut cells = Vec::from_iter((0..rows * cols).map(|place| (place / cols, place % cols)));
-        (0..walls).for_each(|_| _ = cells.remove(random.below(cells.len())));
-        // Most goals have their blanks last.
-        let mut places = Vec::from_iter((0..cells.len()).rev());
-        if random.below(4) == 0 {
-            random.shuffle(&mut places);
-        }
-        let puzzle = Puzzle::new(Shape::of_cells(&cells).unwrap(), &Goal::Last)
-            .unwrap()
-            .with_blanks_at(&places[..blanks]);
-        let mut tiles = puzzle.small_goal();
-        if random.below(2) == 0 {
-            let mut uniform = puzzle.goal();
-            puzzle.draw(true, random, &mut uniform);
-            tiles = narrow(&uniform);
-        } else {
-            puzzle.random_walk(
-                (tiles.len().pow(2) * (1 + random.below(16)) / 8) as u32,
-                random,
-                &mut tiles,
-            );
-        }
-        if Family::of(&puzzle) == family && tiles != puzzle.small_goal() {
-            return (puzzle, tiles);
-        }
-    }
+    total
 }
 
 #[test]
 fn training_shortens_the_solutions_of_other_boards() {
-    let total_steps = |trainer: &Trainer| {
-        let (weights, time) = (trainer.weights(), TimeBudget::new(None, 0.0));
-        let steps = |seed| {
-            let (puzzle, tiles) = draw(Family::Small, &mut RandomStream::new([seed; 4]));
-            let attempt = search(
-                &puzzle,
-                &tiles,
-                &weights,
-                WIDTH,
-                &mut Meter::new(&(), time.start(), 1, 0),
-            );
-            attempt
-                .map(|Attempt { path, is_solved }| path.len() + if is_solved { 0 } else { 100 })
-                .unwrap()
-        };
-        (1..=20).map(steps).sum::<usize>()
-    };
     let mut trainer = Trainer::new();
-    let before = total_steps(&trainer);
+    let before = total_steps(&trainer.weights());
     trainer.train(Family::Small, 40, 0.01);
-    assert!(total_steps(&trainer) < before * 19 / 20);
+    assert!(total_steps(&trainer.weights()) < before * 19 / 20);
 }
 
 #[test]
 #[ignore = "it rewrites the weights in the source tree"]
 fn write_weights() {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("src/engine/search/approximate/weights");
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let folder = root.join("src/engine/search/approximate/weights");
     let mut trainer = Trainer::new();
     // Each family starts from the weights of the one before.
     for (family, rounds, first_step, file) in [
@@ -365,6 +231,6 @@ fn write_weights() {
         (Family::Other, 5000, 0.01, "other.bin"),
     ] {
         trainer.train(family, rounds, first_step);
-        std::fs::write(folder.join(file), bytemuck::bytes_of(&*trainer.weights())).unwrap();
+        fs::write(folder.join(file), bytemuck::bytes_of(&*trainer.weights())).unwrap();
     }
 }
