@@ -250,10 +250,13 @@ fn drop_testlib_options(arguments: &mut Vec<OsString>) {
 /// The last argument, if it is surely testlib's report. With one file fewer it would be the jury's
 /// answers, which must not be overwritten.
 fn unused_report(arguments: &[OsString]) -> Option<PathBuf> {
-    let [input, _output, _jury, last] = arguments.last_chunk()?;
+    let files = arguments.last_chunk()?;
+    let [input, _output, _jury, last] = files;
     let has_contents = std::fs::metadata(last).is_ok_and(|data| data.len() > 0);
-    let is_option = last.to_string_lossy().starts_with('-');
-    if !Path::new(input).is_file() || has_contents || is_option {
+    // The output may be `-`, for standard input.
+    let is_flag = |word: &OsString| word.len() > 1 && word.to_string_lossy().starts_with('-');
+    let has_flag = files.iter().any(is_flag) || last == STANDARD_INPUT;
+    if !Path::new(input).is_file() || has_contents || has_flag {
         return None;
     }
     Some(last.into())

@@ -90,3 +90,12 @@ fn only_testlib_skips_a_byte_order_mark() {
         )
         .exits(2);
 }
+
+#[test]
+fn the_value_of_an_option_is_never_taken_for_the_report() {
+    let sandbox = Sandbox::holding("data");
+    sandbox
+        .run("verify eleven.in eleven.ans --checker testlib", "")
+        .exits(3);
+    assert!(!sandbox.path("testlib").exists());
+}
