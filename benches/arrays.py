@@ -28,7 +28,7 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def solve(boards: NDArray[np.integer]) -> None:
+def solve_with_empty_cache(boards: NDArray[np.integer]) -> None:
     with tempfile.TemporaryDirectory() as cache:
         os.environ["SLIDEMILL_CACHE"] = cache
         slidemill.solve(boards, columns="steps", jobs=2)
@@ -38,14 +38,21 @@ def main() -> None:
     boards = slidemill.generate("3x3", BOARDS, seed=1, array=True)["board"]
     # The published mean and maximum of the 8-puzzle's distances.
     steps = slidemill.solve(boards, columns="steps")["steps"]
-    assert (steps.count(), round(steps.mean(), 2), steps.max()) == (BOARDS, 21.97, 31)
+    assert steps.count() == BOARDS
+    assert round(steps.mean(), 2) == 21.97
+    assert steps.max() == 31
 
     yardstick = partial(hashlib.md5, b"0" * UNIT_BYTES)
     for dtype in ("uint8", "int64"):
-        work = partial(solve, boards.astype(dtype))
-        trials = [(seconds(work), seconds(yardstick)) for _ in range(RUNS)]
-        took = statistics.median(took for took, _ in trials)
-        units = statistics.median(took / unit for took, unit in trials)
+        work = partial(solve_with_empty_cache, boards.astype(dtype))
+        times = []
+        times_in_units = []
+        for _ in range(RUNS):
+            took = seconds(work)
+            times.append(took)
+            times_in_units.append(took / seconds(yardstick))
+        took = statistics.median(times)
+        units = statistics.median(times_in_units)
         print(f"{dtype}: {took:.3f} s, {BOARDS / took / 1e6:.1f} M boards/s, {units:.2f} units")
 
 

@@ -22,14 +22,16 @@ OPTIONS: dict[str, dict[str, Any]] = {
 def main() -> None:
     solver = slidemill.Solver()
     boards = solver.generate("3x3", REPLIES, seed=1)["board"].tolist()
+    moves = solver.solve(boards)["moves"].tolist()
     # Every second answer goes wrong half way.
-    moves = [
-        path if case % 2 else path[: len(path) // 2] + "RDLU"
-        for case, path in enumerate(solver.solve(boards)["moves"])
-    ]
+    for case in range(0, REPLIES, 2):
+        half = len(moves[case]) // 2
+        moves[case] = moves[case][:half] + "RDLU"
     replies = [f"{REASONING}<answer>{path}</answer>" for path in moves]
     for name, options in OPTIONS.items():
-        call = partial(solver.verify, boards, replies if options else moves, **options)
+        answers = replies if "extract" in options else moves
+        call = partial(solver.verify, boards, answers, **options)
+        # The first half of the calls warm the solver up.
         seconds = timeit.repeat(call, number=1, repeat=CALLS)[CALLS // 2 :]
         print(f"{name}: {1000 * statistics.median(seconds):.2f} ms a call")
 

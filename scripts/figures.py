@@ -63,35 +63,55 @@ WORK = [
 ]
 
 
-def run(binary: Path, arguments: str, cache: str) -> tuple[float, float]:
-    """The seconds and peak megabytes of one run."""
+@dataclass
+class Cost:
+    seconds: float
+    peak_megabytes: float
+
+
+def run(binary: Path, arguments: str, cache: str) -> Cost:
     start = time.perf_counter()
     command = [str(binary), "-q", *shlex.split(arguments)]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env={"SLIDEMILL_CACHE": cache})
     _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if status != 0:
         sys.exit(f"failed: slidemill {arguments}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
-def unit() -> float:
-    block, digest, start = bytes(UNIT_BYTES // 1000), hashlib.md5(), time.perf_counter()
+def run_work(binary: Path, work: Work, threads: int) -> Cost:
+    with tempfile.TemporaryDirectory(dir=".") as empty:
+        cache = "cache" if work.tables else empty
+        return run(binary, f"{work.arguments} -j {threads}", cache)
+
+
+def unit_seconds() -> float:
+    """The time of MD5 over so many bytes, which makes figures from different machines comparable."""
+    block = bytes(UNIT_BYTES // 1000)
+    digest = hashlib.md5()
+    start = time.perf_counter()
     for _ in range(1000):
         digest.update(block)
     return time.perf_counter() - start
 
 
 def measure(binary: Path, work: Work) -> str:
-    def once(threads: int) -> tuple[float, float]:
-        with tempfile.TemporaryDirectory(dir=".") as empty:
-            return run(binary, f"{work.arguments} -j {threads}", "cache" if work.tables else empty)
-
+    """The table's row for some work."""
     if work.tables:
         run(binary, f"tables build -p {work.tables}", "cache")
-    once(2)
-    trials = [(once(1)[0], *once(2), unit()) for _ in range(RUNS)]
-    one, two, megabytes, yardstick = (statistics.median(column) for column in zip(*trials, strict=True))
-    figures = f"{two:.3g} | {two / yardstick:.2f} | {one:.3g} | {megabytes:.0f}"
+    # The first run only warms the machine up.
+    run_work(binary, work, threads=2)
+    on_one_thread = []
+    on_two_threads = []
+    units = []
+    for _ in range(RUNS):
+        on_one_thread.append(run_work(binary, work, threads=1))
+        on_two_threads.append(run_work(binary, work, threads=2))
+        units.append(unit_seconds())
+    one = statistics.median(cost.seconds for cost in on_one_thread)
+    two = statistics.median(cost.seconds for cost in on_two_threads)
+    megabytes = statistics.median(cost.peak_megabytes for cost in on_two_threads)
+    figures = f"{two:.3g} | {two / statistics.median(units):.2f} | {one:.3g} | {megabytes:.0f}"
     return f"| {work.name} | `{work.arguments}` | {figures} |"
 
 

@@ -30,19 +30,22 @@ def reply(case: dict[str, str], skill: float, chance: random.Random) -> str:
         return CUT_SHORT
     if not case["moves"] and chance.random() < skill**4:
         return DENIAL
-    moves = [move if chance.random() < skill else chance.choice("UDLR") for move in case["moves"] or "LURD"]
-    words, board = ", ".join(WORDS[move] for move in moves), case["board"].replace("/", "\n")
+    moves = []
+    for right_move in case["moves"] or "LURD":
+        is_right = chance.random() < skill
+        moves.append(right_move if is_right else chance.choice("UDLR"))
+    words = ", ".join(WORDS[move] for move in moves)
+    board = case["board"].replace("/", "\n")
     return chance.choice(LAYOUTS).format(letters="".join(moves), words=words, board=board)
 
 
 def main() -> None:
-    chance, cases = random.Random(1), list(csv.DictReader(sys.stdin))
-    rows = [
-        {"id": case["id"], "model": model, "reply": reply(case, skill, chance)}
-        for case in cases
-        for model, skill in MODELS.items()
-        for _ in range(REPLIES)
-    ]
+    chance = random.Random(1)
+    rows = []
+    for case in csv.DictReader(sys.stdin):
+        for model, skill in MODELS.items():
+            for _ in range(REPLIES):
+                rows.append({"id": case["id"], "model": model, "reply": reply(case, skill, chance)})
     chance.shuffle(rows)
     sys.stdout.writelines(json.dumps(row) + "\n" for row in rows)
 

@@ -12,7 +12,9 @@ JOBS = 10
 # Anyone who can reach the scheduler can run code on it, so name a network that only the cluster has.
 INTERFACE = "ib0"
 # A worker hands over its tasks and ends before Slurm would kill it.
-WALLTIME, LIFETIME, STAGGER = "04:00:00", "230m", "5m"
+WALLTIME = "04:00:00"
+LIFETIME = "230m"
+STAGGER = "5m"
 
 with SLURMCluster(
     cores=32,
