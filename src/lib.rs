@@ -91,6 +91,7 @@ pub use write::Output;
 /// What only the Python binding uses. Any release may change it.
 #[doc(hidden)]
 pub mod binding {
+    pub use crate::columns::AnsweredRows;
     #[cfg(feature = "parquet")]
     pub use crate::read::parquet::tensor::*;
     pub use crate::read::{DataFile, TableCases, TableReading, parse_board};

@@ -17,10 +17,11 @@ if TYPE_CHECKING:
     from ._solver import Solver
 else:
     # The command lives in this package too, and should not wait for NumPy to load.
-    def __getattr__(name):
+    def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module("._solver" if name == "Solver" else "._functions", __name__), name)
+        module = "._solver" if name == "Solver" else "._functions"
+        return getattr(import_module(module, __name__), name)
 
-    def __dir__():
+    def __dir__() -> list[str]:
         return [*globals(), *__all__]

@@ -2,69 +2,48 @@
 
 from __future__ import annotations
 
-import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from functools import wraps
 from types import FrameType
-from typing import TYPE_CHECKING, ParamSpec, TypeVar
+from typing import TypeAlias, TypeVar
 
 from ._native import Watch
-
-if TYPE_CHECKING:
-    from ._options import Progress
+from ._options import Progress
 
 T = TypeVar("T")
-P = ParamSpec("P")
+# Draws the progress of a call.
+Display: TypeAlias = Callable[[Watch], None]
 
 POLL_SECONDS = 0.05
-# An option as the engine's messages spell it. What is in double quotes there is the user's own text.
-_FLAG = re.compile(r'"(?:[^"\\]|\\.)*"|(?<![\w-])--([a-z]+(?:-[a-z]+)*)')
-
-
-def with_keywords(message: str) -> str:
-    """A message of the engine's, with each option as the keyword argument that it is here."""
-    return _FLAG.sub(lambda found: found[1].replace("-", "_") if found[1] else found[0], message)
-
-
-def in_python_terms(job: Callable[P, T]) -> Callable[P, T]:
-    """Makes a job's errors name its keyword arguments, and not the options of the command."""
-
-    @wraps(job)
-    def call(*arguments: P.args, **options: P.kwargs) -> T:
-        try:
-            return job(*arguments, **options)
-        except (ValueError, MemoryError) as error:
-            if type(error) in (ValueError, MemoryError) and error.args:
-                error.args = (with_keywords(str(error)),)
-            raise
-
-    return call
 
 
 def run(
-    tasks: Sequence[Callable[[Watch], T]], threads: int, progress: Progress, cases: int | None
+    tasks: Sequence[Callable[[Watch], T]], *, threads: int, progress: Progress, cases: int | None
 ) -> list[T]:
     """The result of each task. The threads last for this call only, so a fork finds none missing."""
-    watch, results = Watch(), []
-    with _display(progress, cases) as show, ThreadPoolExecutor(threads, "slidemill") as pool:
+    watch = Watch()
+    with _display(progress, cases) as display, ThreadPoolExecutor(threads, "slidemill") as pool:
         try:
-            for future in [pool.submit(task, watch) for task in tasks]:
-                is_done = False
-                while not is_done:
-                    is_done = bool(wait([future], POLL_SECONDS).done)
-                    show(*watch.progress())
-                    for message in watch.take_warnings():
-                        warn(message)
-                results.append(future.result())
+            futures = [pool.submit(task, watch) for task in tasks]
+            return [_wait_for(future, watch, display) for future in futures]
         except BaseException:
             watch.stop()
             pool.shutdown(cancel_futures=True)
             raise
-    return results
+
+
+def _wait_for(future: Future[T], watch: Watch, display: Display) -> T:
+    """The result of a task. Meanwhile the user sees the call's progress and its warnings."""
+    while True:
+        finished = wait([future], POLL_SECONDS).done
+        display(watch)
+        for message in watch.take_warnings():
+            warn(message)
+        if finished:
+            return future.result()
 
 
 def warn(message: str) -> None:
@@ -72,26 +51,29 @@ def warn(message: str) -> None:
     level = 1
     frame: FrameType | None = sys._getframe()
     while frame is not None and frame.f_globals.get("__package__") == __package__:
-        level, frame = level + 1, frame.f_back
-    warnings.warn(with_keywords(message), stacklevel=level)
+        level += 1
+        frame = frame.f_back
+    warnings.warn(message, stacklevel=level)
 
 
 @contextmanager
-def _display(progress: Progress, cases: int | None) -> Iterator[Callable[[int, str], None]]:
+def _display(progress: Progress, cases: int | None) -> Iterator[Display]:
     if progress not in (True, False, "auto", "always", "never"):
         raise ValueError(f"bad progress {progress!r}: write True, False or 'auto'")
     if progress in (False, "never"):
-        yield lambda done, note: None
+        yield lambda watch: None
         return
+    # Most calls show no bar, and need not wait for this to load.
     from tqdm.auto import tqdm
 
-    # With no cases to count there is only the note. `disable=None` means: unless on a terminal.
+    # With no cases to count, there is only the note.
     layout = "{elapsed}{postfix}" if cases is None else None
+    # For tqdm, None disables a bar that is not on a terminal.
     disable = None if progress == "auto" else False
     with tqdm(total=cases, unit=" cases", miniters=0, bar_format=layout, disable=disable) as bar:
 
-        def show(done: int, note: str) -> None:
-            bar.set_postfix_str(note, refresh=False)
-            bar.update(done - bar.n)
+        def display(watch: Watch) -> None:
+            bar.set_postfix_str(watch.note, refresh=False)
+            bar.update(watch.cases - bar.n)
 
-        yield show
+        yield display

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from ._options import (
     ApplyOptions,
+    CensusOptions,
     FarthestOptions,
     GenerateOptions,
-    Goal,
     Progress,
     Shape,
     SolvableOptions,
@@ -26,13 +26,14 @@ if TYPE_CHECKING:
 def solve(
     boards: Any,
     *,
+    array: bool = False,
     jobs: int | None = None,
     memory: int | str | None = None,
     progress: Progress = False,
     **options: Unpack[SolveOptions],
 ) -> Result:
     """The fewest steps to the goal, and the moves. The options are those of `Solver` and `Solver.solve`."""
-    return Solver(jobs=jobs, memory=memory).solve(boards, progress=progress, **options)
+    return Solver(jobs=jobs, memory=memory).solve(boards, array=array, progress=progress, **options)
 
 
 def farthest(
@@ -62,30 +63,29 @@ def solvable(
 def census(
     puzzle: Shape | None = None,
     *,
-    goal: Goal | None = None,
-    max_steps: int | None = None,
-    farthest: bool = False,
     jobs: int | None = None,
     memory: int | str | None = None,
     progress: Progress = False,
+    **options: Unpack[CensusOptions],
 ) -> Result:
     """The boards at each distance from the goal. The options are those of `Solver` and `Solver.census`."""
-    return Solver(jobs=jobs, memory=memory).census(
-        puzzle, progress=progress, goal=goal, max_steps=max_steps, farthest=farthest
-    )
+    return Solver(jobs=jobs, memory=memory).census(puzzle, progress=progress, **options)
 
 
 def generate(
     puzzle: Shape | None,
     count: int,
     *,
+    exclude: Any = None,
+    array: bool = False,
     jobs: int | None = None,
     memory: int | str | None = None,
     progress: Progress = False,
     **options: Unpack[GenerateOptions],
 ) -> Result:
     """Seeded test cases. The options are those of `Solver` and `Solver.generate`."""
-    return Solver(jobs=jobs, memory=memory).generate(puzzle, count, progress=progress, **options)
+    solver = Solver(jobs=jobs, memory=memory)
+    return solver.generate(puzzle, count, exclude=exclude, array=array, progress=progress, **options)
 
 
 def verify(
@@ -93,21 +93,23 @@ def verify(
     moves: Any = None,
     steps: Any = None,
     *,
+    answers: Any = None,
     jobs: int | None = None,
     memory: int | str | None = None,
     progress: Progress = False,
     **options: Unpack[VerifyOptions],
 ) -> Result:
     """Grades someone's answers. The options are those of `Solver` and `Solver.verify`."""
-    return Solver(jobs=jobs, memory=memory).verify(boards, moves, steps, progress=progress, **options)
+    solver = Solver(jobs=jobs, memory=memory)
+    return solver.verify(boards, moves, steps, answers=answers, progress=progress, **options)
 
 
 def apply(boards: Any, moves: Any, **options: Unpack[ApplyOptions]) -> Result:
     """Makes moves on each board. The options are those of `Solver.apply`."""
-    return _rules().apply(boards, moves, **options)
+    return _shared_solver().apply(boards, moves, **options)
 
 
 @cache
-def _rules() -> Solver:
+def _shared_solver() -> Solver:
     """Making moves needs no tables, so one solver serves every call."""
     return Solver()

@@ -1,143 +1,170 @@
-"""Options, and their text for the command line's parsers, which check them all."""
+"""The options of each job, and their text for the command's own parser.
 
-from collections.abc import Iterable, Sequence
+The engine defines each option, with its default and its checks. To offer another, add a line to its job's
+class here, and describe it in the docstring of that job's method of `Solver`.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, TypeAlias, TypedDict
 
-from ._native import Batch, Puzzles, json_value
+from ._native import json_value
 
 Shape: TypeAlias = str | tuple[int, int]
 Goal: TypeAlias = str | Iterable[Any]
 Names: TypeAlias = str | Sequence[str]
 Notation: TypeAlias = Literal["blank", "tile", "numbered", "number"]
-Requirement: TypeAlias = Literal["valid", "optimal", "canonical"]
-Progress: TypeAlias = bool | Literal["auto", "always", "never"]
-Depth: TypeAlias = int | str | tuple[int, int] | range | Iterable[int]
-Blank: TypeAlias = int | str
-Effort: TypeAlias = int | Literal["optimal"] | None
+Lengths: TypeAlias = int | str | tuple[int, int] | range | Iterable[int]
 TimeLimit: TypeAlias = float | Literal["auto"] | None
+Progress: TypeAlias = bool | Literal["auto", "always", "never"]
 
-TIME_LIMIT = 60.0
+# The name and the text of each option that is given.
+Keywords: TypeAlias = tuple[tuple[str, str], ...]
 
 
-class SolvableOptions(TypedDict, total=False):
-    puzzle: Shape | None
+class GoalOptions(TypedDict, total=False):
     goal: Goal | None
+
+
+class BoardOptions(GoalOptions, total=False):
+    puzzle: Shape | None
+    blank: int | str | None
+
+
+class TableOptions(BoardOptions, total=False):
     board_column: str | None
     goal_column: str | None
-    blank: Blank | None
     columns: Names | None
+
+
+class NotationOptions(TypedDict, total=False):
+    notation: Notation | None
+
+
+class StepLimitOptions(TypedDict, total=False):
+    max_steps: int | None
+
+
+class TimeLimitOptions(TypedDict, total=False):
+    time_limit: TimeLimit
+
+
+class SearchOptions(NotationOptions, StepLimitOptions, TimeLimitOptions):
+    pass
+
+
+class SolvableOptions(TableOptions, total=False):
     template: str | None
     otherwise: str | None
 
 
-class FarthestOptions(SolvableOptions, total=False):
-    notation: Notation | None
-    max_steps: int | None
-    time_limit: TimeLimit
+class FarthestOptions(SolvableOptions, SearchOptions):
+    pass
 
 
-class FrameSolveOptions(FarthestOptions, total=False):
-    effort: Effort
+class SolveOptions(FarthestOptions, total=False):
+    effort: int | Literal["optimal"] | None
     each_step: bool
 
 
-class SolveOptions(FrameSolveOptions, total=False):
-    array: bool
-
-
-class VerifyOptions(TypedDict, total=False):
-    puzzle: Shape | None
-    goal: Goal | None
-    board_column: str | None
-    goal_column: str | None
-    blank: Blank | None
-    answers: Any
+class VerifyOptions(TableOptions, SearchOptions, total=False):
     id_column: str | None
     moves_column: str | None
     steps_column: str | None
     extract: str | None
-    columns: Names | None
-    require: Requirement
-    notation: Notation | None
-    max_steps: int | None
-    time_limit: float | None
+    require: Literal["valid", "optimal", "canonical"]
 
 
-class ApplyOptions(TypedDict, total=False):
-    puzzle: Shape | None
-    goal: Goal | None
-    blank: Blank | None
-    notation: Notation | None
+class ApplyOptions(BoardOptions, NotationOptions):
+    pass
 
 
-class GenerateOptions(TypedDict, total=False):
-    goal: Goal | None
+class CensusOptions(GoalOptions, StepLimitOptions, total=False):
+    farthest: bool
+
+
+class GenerateOptions(GoalOptions, TimeLimitOptions, total=False):
     seed: int
-    depth: Depth | None
-    walk: Depth | None
+    depth: Lengths | None
+    walk: Lengths | None
     unique: bool
     at_most: bool
     id: bool
-    disguise: bool | None
-    exclude: Any
     unsolvable: float
-    time_limit: float | None
-    array: bool
+    disguise: bool | None
 
 
-def text(value: object) -> str | None:
-    return None if value is None else str(value)
+_OPTIONS_OF_JOB = {
+    "solvable": SolvableOptions,
+    "farthest": FarthestOptions,
+    "solve": SolveOptions,
+    "verify": VerifyOptions,
+    "apply": ApplyOptions,
+    "census": CensusOptions,
+    "generate": GenerateOptions,
+}
 
 
-def limit(value: object) -> str:
-    return "none" if value is None else str(value)
+def names_for(job: str) -> Iterable[str]:
+    """The options that a job takes. The command has others, which make sense only for files."""
+    return _OPTIONS_OF_JOB[job].__annotations__.keys()
 
 
-def names(columns: Names | None) -> list[str] | None:
-    if columns is None:
+def of_job(job: str, options: Mapping[str, object]) -> Keywords:
+    """The keywords for the options that the caller has given to a job."""
+    for name in options:
+        if name not in names_for(job):
+            raise TypeError(f"{job}() got an unexpected keyword argument {name!r}")
+    return keywords(**options)
+
+
+def keywords(**options: object) -> Keywords:
+    """The name and the text of each option, but for those whose value stands for "not given"."""
+    given = []
+    for name, value in options.items():
+        text = _text(name, value)
+        if text is not None:
+            given.append((name, text))
+    return tuple(given)
+
+
+def _text(name: str, value: object) -> str | None:
+    """An option's value as it would be written on the command line, or None if it would be left out."""
+    if name == "time_limit":
+        return _time_limit_text(value)
+    if value is None:
         return None
-    is_list = isinstance(columns, Iterable) and not isinstance(columns, str)
-    found = [str(name) for name in columns] if is_list else str(columns).split(",")
-    if not found:
-        raise ValueError("columns is empty: name at least one")
-    return list(dict.fromkeys(name.strip().lower() for name in found))
+    if name == "columns":
+        return _names_text(value)
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return str(value)
+    if name == "puzzle":
+        return "x".join(map(str, value))
+    if name == "goal":
+        return json_value(value if hasattr(value, "tolist") else list(value))
+    if name in ("depth", "walk"):
+        return _lengths_text(value)
+    return str(value)
 
 
-def lengths(given: Depth | None) -> str | None:
-    """Depths or the lengths of walks. A tuple of two is a range with both its ends, and a list is just its items."""
-    if isinstance(given, range) and given.step == 1:
-        return f"{given.start}..{given.stop - 1}"
-    if isinstance(given, tuple) and len(given) == 2:
-        return "..".join(map(str, given))
-    if isinstance(given, Iterable) and not isinstance(given, str):
-        return ",".join(map(str, given))
-    return text(given)
+def _time_limit_text(seconds: object) -> str | None:
+    """Unlike other options, this has a default that is not None, so None must mean no limit."""
+    if seconds is None:
+        return "none"
+    if seconds == "auto":
+        return None
+    return str(seconds)
 
 
-def puzzles(puzzle: Shape | None, goal: Goal | None, blank: Blank | None = None) -> Puzzles:
-    if isinstance(puzzle, tuple | list):
-        puzzle = "x".join(map(str, puzzle))
-    if isinstance(goal, Iterable) and not isinstance(goal, str):
-        goal = json_value(goal if hasattr(goal, "tolist") else list(goal))
-    return Puzzles(text(puzzle), text(goal), text(blank))
+def _names_text(names: object) -> str:
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        names = str(names).split(",")
+    return ",".join(str(name).strip() for name in names)
 
 
-def batch(
-    job: str,
-    cases: int,
-    puzzles: Puzzles,
-    *,
-    columns: Names | None = None,
-    notation: Notation | None = None,
-    max_steps: int | None = None,
-    time_limit: TimeLimit = "auto",
-    effort: Effort = None,
-    each_step: bool = False,
-    template: str | None = None,
-    otherwise: str | None = None,
-) -> Batch:
-    """A job for this many cases, with its options checked."""
-    seconds = None if time_limit == "auto" else limit(time_limit)
-    limits = limit(max_steps), seconds, "optimal" if effort is None else str(effort)
-    layout = bool(each_step), text(template), text(otherwise)
-    return Batch(job, cases, puzzles, names(columns), text(notation), limits, layout)
+def _lengths_text(lengths: Iterable[object]) -> str:
+    """A tuple of two is a range with both its ends, and a list is just its items."""
+    if isinstance(lengths, range) and lengths.step == 1:
+        return f"{lengths.start}..{lengths.stop - 1}"
+    if isinstance(lengths, tuple) and len(lengths) == 2:
+        return f"{lengths[0]}..{lengths[1]}"
+    return ",".join(map(str, lengths))

@@ -1,4 +1,7 @@
-"""The engine's blocks of results, joined into NumPy columns."""
+"""The engine's pieces of results, joined into the columns that the caller gets.
+
+A piece has a NumPy array for each column of some rows. A column of integers has -1 where no number applies.
+"""
 
 import sys
 from collections.abc import Container, Sequence
@@ -6,32 +9,22 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from . import _arrow
+from . import _export
 
 Result: TypeAlias = dict[str, Any]
-Cells: TypeAlias = tuple[str, Any]
+Piece: TypeAlias = dict[str, Any]
 
-# Whole numbers that may not apply. The engine writes -1 there.
-_OPTIONAL = {
-    "steps",
-    "optimal_steps",
-    "lower_bound",
-    "solutions",
-    "walk",
-    "excess",
-    "legal_steps",
-    "tiles_home",
-    "remaining_steps",
-    "first_mistake",
-    "sample",
-}
+NO_NUMBER = -1
+# These columns of integers get a mask only if a number is missing, as the case of an unknown id is.
+_NEARLY_ALWAYS_FILLED = {"case", "depth", "states"}
 
 
 class Columns(dict[str, Any]):
     """A batch's NumPy columns by their names, which any Arrow library can also read as a table."""
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return _arrow.export(self, requested_schema)
+        # The interface lets an exporter keep its own schema, and leave any cast to the reader.
+        return _export.stream(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A pickled result must open without this package.
@@ -64,37 +57,57 @@ def free_name(name: str, taken: Container[Any]) -> str:
     return name
 
 
-def array(cells: Cells) -> Any:
-    dtype, values = cells
-    if dtype == "category":
-        # All rows share these few strings.
-        names, codes = values
-        return np.array(names, dtype=object)[np.frombuffer(codes, np.uint8)]
-    return np.array(values, dtype=object) if dtype == "object" else np.frombuffer(values, dtype)
+def join(pieces: Sequence[Piece], names: Sequence[str] | None = None) -> Columns:
+    """The columns with these names, or else all that the pieces have."""
+    columns = Columns()
+    for name in names or pieces[0]:
+        columns[name] = join_column(name, [piece[name] for piece in pieces])
+    return columns
 
 
-def join(names: Sequence[str], blocks: Sequence[Sequence[Cells]], is_single: bool = False) -> Result:
-    """A column for each name, or a plain value for a single board."""
-    columns = {name: _column(name, [array(block[at]) for block in blocks]) for at, name in enumerate(names)}
-    return {name: column.tolist()[0] for name, column in columns.items()} if is_single else Columns(columns)
+def join_column(name: str, parts: list[Any]) -> Any:
+    """One column, which has None or a mask where nothing applies."""
+    column = np.concatenate(parts)
+    if name == "nodes":
+        # An invalid board has had no search.
+        return np.maximum(column, 0)
+    if name == "solutions" and column.dtype == object:
+        # A piece whose counts need more than 64 bits has Python's integers, and None where none applies.
+        return _masked(column, np.isin(column, np.array([NO_NUMBER, None])))
+    if column.dtype.kind == "i":
+        is_missing = column == NO_NUMBER
+        if name in _NEARLY_ALWAYS_FILLED and not is_missing.any():
+            return column
+        return _masked(column, is_missing)
+    if column.dtype == object and (len(column) == 0 or column[0] is None):
+        return column.view(_Texts)
+    return column
 
 
-def for_polars(result: Result) -> Result:
-    """The same columns, with polars' own in place of the masked ones. Before version 2, polars drops a mask."""
+def _masked(numbers: Any, is_missing: Any) -> Any:
+    return np.ma.MaskedArray(numbers, mask=is_missing, fill_value=NO_NUMBER)
+
+
+def only_row(columns: Columns) -> Result:
+    """The plain values of the one row that a single board has."""
+    return {name: column.tolist()[0] for name, column in columns.items()}
+
+
+def for_polars(columns: Columns) -> Columns:
+    """The columns, with polars' own in place of the masked ones. Before version 2, polars drops a mask."""
+    converted = Columns(columns)
+    for name, column in columns.items():
+        if np.ma.isMaskedArray(column):
+            converted[name] = _polars_series(name, column)
+    return converted
+
+
+def _polars_series(name: str, column: Any) -> Any:
     polars = sys.modules["polars"]
-
-    def series(name: str, column: Any) -> Any:
-        if column.dtype == object:
-            # The engine has a type for counts of any size.
-            return polars.DataFrame(_Stream(Columns({name: column})))[name]
-        return polars.Series(name, column.data).scatter(np.flatnonzero(column.mask), None)
-
-    return Columns(
-        {
-            name: series(name, column) if np.ma.isMaskedArray(column) else column
-            for name, column in result.items()
-        }
-    )
+    if column.dtype == object:
+        # The export to Arrow has a type for counts of any size.
+        return polars.DataFrame(_Stream(Columns({name: column})))[name]
+    return polars.Series(name, column.data).scatter(np.flatnonzero(column.mask), None)
 
 
 class _Stream:
@@ -102,19 +115,3 @@ class _Stream:
 
     def __init__(self, columns: Columns) -> None:
         self.__arrow_c_stream__ = columns.__arrow_c_stream__
-
-
-def _column(name: str, pieces: list[Any]) -> Any:
-    column = np.concatenate(pieces)
-    # An answer with an unknown id has no case.
-    if name == "case" and column.dtype == object:
-        column = np.array([-1 if case is None else case for case in column], np.int64)
-        return np.ma.MaskedArray(column, mask=column == -1, fill_value=-1)
-    if name == "nodes":
-        # An invalid board has had no search.
-        return np.maximum(column, 0)
-    if name in _OPTIONAL:
-        # Counts that are too large for 64 bits are objects, among which the engine writes None.
-        is_missing = np.isin(column, np.array([-1, None])) if column.dtype == object else column == -1
-        return np.ma.MaskedArray(column, mask=is_missing, fill_value=-1)
-    return column.view(_Texts) if column.dtype == object and next(iter(column), None) is None else column

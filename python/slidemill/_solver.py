@@ -1,33 +1,28 @@
 """The jobs, on a solver that keeps its tables."""
 
+from __future__ import annotations
+
 import os
 import weakref
-from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from . import _arrays, _boards, _calls, _claims, _native, _options, _results
-from ._boards import ColumnChoice
-from ._calls import in_python_terms
-from ._claims import AnswerChoice, Claims
+from . import _answering, _arrays, _boards, _calls, _grading, _native, _options, _results
 from ._options import (
-    TIME_LIMIT,
-    Blank,
-    Depth,
-    Effort,
-    Goal,
-    Names,
-    Notation,
+    ApplyOptions,
+    CensusOptions,
+    FarthestOptions,
+    GenerateOptions,
     Progress,
-    Requirement,
     Shape,
-    TimeLimit,
-    limit,
-    text,
+    SolvableOptions,
+    SolveOptions,
+    VerifyOptions,
 )
-from ._results import Cells, Columns, Result
+from ._results import Result
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 class Solver:
@@ -48,14 +43,15 @@ class Solver:
     ) -> None:
         if not isinstance(cache, str | os.PathLike | None):
             raise ValueError(f"bad cache {cache!r}: name a folder")
-        self.__setstate__((text(jobs), text(memory), cache))
+        self.__setstate__((jobs, memory, cache))
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self._settings
 
     def __setstate__(self, settings: tuple[Any, ...]) -> None:
+        jobs, memory, cache = settings
         self._settings: tuple[Any, ...] = settings
-        self._engine = _native.Engine(*settings)
+        self._engine = _native.Engine(_options.keywords(jobs=jobs, memory=memory), cache)
         _solvers.add(self)
 
     @property
@@ -63,26 +59,8 @@ class Solver:
         """How many threads it uses."""
         return self._engine.threads
 
-    @in_python_terms
     def solve(
-        self,
-        boards: Any,
-        *,
-        puzzle: Shape | None = None,
-        goal: Goal | None = None,
-        board_column: str | None = None,
-        goal_column: str | None = None,
-        blank: Blank | None = None,
-        columns: Names | None = None,
-        template: str | None = None,
-        otherwise: str | None = None,
-        notation: Notation | None = None,
-        max_steps: int | None = None,
-        time_limit: TimeLimit = "auto",
-        effort: Effort = "optimal",
-        each_step: bool = False,
-        array: bool = False,
-        progress: Progress = False,
+        self, boards: Any, *, array: bool = False, progress: Progress = False, **options: Unpack[SolveOptions]
     ) -> Result:
         """The fewest steps to the goal and the canonical moves, or with `effort`, a short solution.
 
@@ -102,7 +80,7 @@ class Solver:
             notation: How moves are written; the default is "blank", or "numbered" with several blanks.
             max_steps: Longer solutions are over_limit.
             time_limit: A search of one board that takes more seconds is gave_up; None for no limit.
-                "auto" is a minute for an optimal search, and no limit with an effort.
+                The default, "auto", is a minute for an optimal search, and no limit with an effort.
             effort: From 1 (fastest) to 9 (shortest), for a solution that may not be optimal, on boards of
                 up to 128x128. The default columns then end with lower_bound, and the status is
                 approximate unless the steps equal that bound.
@@ -110,7 +88,8 @@ class Solver:
                 columns then start with case, which counts from 1, and board.
             array: Give only arrays that np.savez keeps without pickle. A move is its index in U, D, L, R:
                 moves has shape (n, longest), padded with -1, and best_moves is a mask of shape (n, 4).
-                board has shape (n, cells), or (n, rows, cols) if it is no square, and a number that does not apply is -1.
+                board has shape (n, cells), or (n, rows, cols) if it is no square, and a number that does not
+                apply is -1.
             progress: Whether to show a bar; "auto" for only on a terminal.
 
         Returns:
@@ -118,126 +97,47 @@ class Solver:
             board. What does not apply is None, or masked in a column of numbers. If the boards came from
             polars, such a column is a polars Series with nulls. A bad board has the status invalid.
         """
-        puzzles = _options.puzzles(puzzle, goal, blank)
-        cases = _boards.gather(boards, puzzles, ColumnChoice(board_column, goal_column))
-        is_single = cases.is_single and not each_step
-        cases = replace(
-            cases, is_single=is_single and not array, is_from_polars=cases.is_from_polars and not array
-        )
-        batch = _options.batch(
-            "solve",
-            len(cases),
-            puzzles,
-            columns=columns,
-            template=template,
-            otherwise=otherwise,
-            notation=notation,
-            max_steps=max_steps,
-            time_limit=time_limit,
-            effort=effort,
-            each_step=each_step,
-        )
-        result = self._answer(batch, cases, progress)
-        if not array:
-            return result
-        arrays = _arrays.of_result(result)
-        return {name: column[0] for name, column in arrays.items()} if is_single else arrays
+        batch = _native.Batch("solve", _options.of_job("solve", options), gives_arrays=bool(array))
+        return _answering.answer(self._engine, batch, boards, progress)
 
-    @in_python_terms
     def farthest(
-        self,
-        boards: Any,
-        *,
-        puzzle: Shape | None = None,
-        goal: Goal | None = None,
-        board_column: str | None = None,
-        goal_column: str | None = None,
-        blank: Blank | None = None,
-        columns: Names | None = None,
-        template: str | None = None,
-        otherwise: str | None = None,
-        notation: Notation | None = None,
-        max_steps: int | None = None,
-        time_limit: TimeLimit = "auto",
-        progress: Progress = False,
+        self, boards: Any, *, progress: Progress = False, **options: Unpack[FarthestOptions]
     ) -> Result:
         """A most distant board and the way there: status, steps, farthest and moves. See `solve`."""
-        puzzles = _options.puzzles(puzzle, goal, blank)
-        cases = _boards.gather(boards, puzzles, ColumnChoice(board_column, goal_column))
-        batch = _options.batch(
-            "farthest",
-            len(cases),
-            puzzles,
-            columns=columns,
-            template=template,
-            otherwise=otherwise,
-            notation=notation,
-            max_steps=max_steps,
-            time_limit=time_limit,
-        )
-        return self._answer(batch, cases, progress)
+        batch = _native.Batch("farthest", _options.of_job("farthest", options))
+        return _answering.answer(self._engine, batch, boards, progress)
 
-    @in_python_terms
     def solvable(
-        self,
-        boards: Any,
-        *,
-        puzzle: Shape | None = None,
-        goal: Goal | None = None,
-        board_column: str | None = None,
-        goal_column: str | None = None,
-        blank: Blank | None = None,
-        columns: Names | None = None,
-        template: str | None = None,
-        otherwise: str | None = None,
-        progress: Progress = False,
+        self, boards: Any, *, progress: Progress = False, **options: Unpack[SolvableOptions]
     ) -> Result:
         """Whether the goal can be reached: puzzle and status. See `solve`."""
-        puzzles = _options.puzzles(puzzle, goal, blank)
-        cases = _boards.gather(boards, puzzles, ColumnChoice(board_column, goal_column))
-        batch = _options.batch(
-            "solvable", len(cases), puzzles, columns=columns, template=template, otherwise=otherwise
-        )
-        return self._answer(batch, cases, progress)
+        batch = _native.Batch("solvable", _options.of_job("solvable", options))
+        return _answering.answer(self._engine, batch, boards, progress)
 
-    @in_python_terms
     def census(
-        self,
-        puzzle: Shape | None = None,
-        *,
-        goal: Goal | None = None,
-        max_steps: int | None = None,
-        farthest: bool = False,
-        progress: Progress = False,
+        self, puzzle: Shape | None = None, *, progress: Progress = False, **options: Unpack[CensusOptions]
     ) -> Result:
-        """The boards at each distance from the goal, up to `max_steps`: depth and states.
+        """The boards at each distance from the goal: depth and states.
 
-        With `farthest`, the boards of the last level: depth and board.
+        Args:
+            puzzle: Its shape, or None if `goal` is a drawing.
+            goal: As for `solve`.
+            max_steps: Count only the boards within so many steps of the goal.
+            farthest: Instead of the counts, give the boards of the last level: depth and board.
         """
-        task = partial(self._engine.census, _options.puzzles(puzzle, goal), limit(max_steps), bool(farthest))
-        return _results.join(
-            ["depth", "board" if farthest else "states"], _calls.run([task], 1, progress, None)
-        )
+        census = _native.Census(_options.keywords(puzzle=puzzle) + _options.of_job("census", options))
+        task = partial(census.take, self._engine)
+        return _results.join(_calls.run([task], threads=1, progress=progress, cases=None))
 
-    @in_python_terms
     def generate(
         self,
         puzzle: Shape | None,
         count: int,
         *,
-        goal: Goal | None = None,
-        seed: int = 0,
-        depth: Depth | None = None,
-        walk: Depth | None = None,
-        unique: bool = False,
-        at_most: bool = False,
-        id: bool = False,
         exclude: Any = None,
-        unsolvable: float = 0.0,
-        disguise: bool | None = None,
-        time_limit: float | None = TIME_LIMIT,
         array: bool = False,
         progress: Progress = False,
+        **options: Unpack[GenerateOptions],
     ) -> Result:
         """Seeded boards, uniform over the solvable ones: board, with steps for a depth or walk for a walk.
 
@@ -247,6 +147,7 @@ class Solver:
         Args:
             puzzle: Its shape, or None if `goal` is a drawing.
             count: How many boards.
+            goal: As for `solve`.
             seed: The same seed gives the same boards everywhere, and on the command line.
             depth: The true distance from the goal: 12, or an equal share of each from 5 to 12 with (5, 12), or of
                 just 5 and 10 with [5, 10]. Text may have both, as in "5,10,15..20".
@@ -258,58 +159,31 @@ class Solver:
             unsolvable: The share of boards that cannot reach the goal.
             disguise: Make those from solvable boards by swapping two neighbouring tiles. The default is to
                 do so with a depth or a walk.
+            time_limit: It is an error if the search for one board of a depth takes more seconds; None for no
+                limit. The default is a minute.
             array: Give the boards as integers, and not as text. Their shape is (count, cells), or
                 (count, rows, cols) for a rectangle that is no square.
         """
-        puzzles = _options.puzzles(puzzle, goal)
-        switches = bool(unique), bool(at_most), bool(id), None if disguise is None else bool(disguise)
-        lengths = _options.lengths(depth), _options.lengths(walk)
-        recipe = _native.Recipe(
-            puzzles, str(count), str(seed), lengths, switches, str(unsolvable), limit(time_limit)
-        )
-        excluded = _boards.gather([] if exclude is None else exclude, puzzles)
-        task = partial(recipe.generate, self._engine, [excluded.block(span) for span in excluded.spans()])
-        [(tiles, steps, ids)] = _calls.run([task], 1, progress, int(count))
-        assert puzzles.cells is not None
-        boards = _results.array(tiles).reshape(-1, *_arrays.board_shape(puzzles.cells, puzzles.sides))
-        if array:
-            result = {"board": boards.astype(np.int64)}
-        else:
-            spelling = _options.batch("solvable", len(boards), puzzles, columns="board")
-            result = self._answer(spelling, _boards.of_items(boards, puzzles), advise=False)
-        if id:
-            result = {"id": _results.array(ids).astype(str if array else object)} | result
-        names = [name for name, given in zip(("steps", "walk"), lengths, strict=True) if given is not None]
-        result |= _results.join(names, [[steps]])
-        if recipe.stated_goal is not None:
-            result["goal"] = np.full(len(boards), recipe.stated_goal, None if array else object)
-        return Columns(result)
+        keywords = _options.keywords(puzzle=puzzle, count=str(count)) + _options.of_job("generate", options)
+        recipe = _native.Recipe(keywords, gives_arrays=bool(array))
+        excluded = _boards.gather([] if exclude is None else exclude, recipe.case_options)
+        task = partial(recipe.generate, self._engine, excluded.block(slice(None)))
+        [pieces] = _calls.run([task], threads=1, progress=progress, cases=recipe.count)
+        return _arrays.join_generated(pieces) if array else _results.join(pieces)
 
-    @in_python_terms
     def verify(
         self,
         boards: Any,
         moves: Any = None,
         steps: Any = None,
         *,
-        puzzle: Shape | None = None,
-        goal: Goal | None = None,
-        board_column: str | None = None,
-        goal_column: str | None = None,
-        blank: Blank | None = None,
         answers: Any = None,
-        id_column: str | None = None,
-        moves_column: str | None = None,
-        steps_column: str | None = None,
-        extract: str | None = None,
-        columns: Names | None = None,
-        require: Requirement = "optimal",
-        notation: Notation | None = None,
-        max_steps: int | None = None,
-        time_limit: float | None = TIME_LIMIT,
         progress: Progress = False,
+        **options: Unpack[VerifyOptions],
     ) -> Result:
         """Grades someone's answers: verdict, steps, optimal_steps and detail.
+
+        The options puzzle, goal, blank, board_column, goal_column, notation and time_limit are as for `solve`.
 
         Args:
             boards: As for `solve`. With neither `moves` nor `steps`, a table with such columns.
@@ -327,46 +201,17 @@ class Solver:
                 with none is then unreadable, and not wrong.
             columns: There are also case, sample, excess, board and error, and for partial credit legal_steps,
                 final_board, tiles_home, remaining_steps and first_mistake.
-            require: What is correct. "valid" needs no search, so it works at any size.
+            require: What is correct: "valid", "optimal" (the default) or "canonical". "valid" needs no search,
+                so it works at any size.
             max_steps: Beyond this, "no solution" is the right answer.
         """
-        puzzles = _options.puzzles(puzzle, goal, blank)
-        limits = limit(max_steps), limit(time_limit)
-        rubric = _native.Rubric(
-            puzzles, str(require), text(notation), *limits, text(extract), _options.names(columns)
-        )
-        choice = AnswerChoice(moves_column, steps_column, id_column)
-        others = () if id_column is None else (str(id_column),)
-        cases = _boards.gather(boards, puzzles, ColumnChoice(board_column, goal_column, others))
-        table, choice = _claims.find(cases, moves, steps, answers, choice)
-        claims = Claims.of(rubric, cases, table, choice, takes_indices=notation not in ("number", "numbered"))
-        blocks = self._grade(cases, claims, progress)
-        grades = _results.join(rubric.columns, [batch for block in blocks for batch in block["batches"]])
-        has_lists = any(block["has_lists"] for block in blocks)
-        if columns is None and (not has_lists or claims.is_join):
-            del grades["case"]
-        if columns is None and not has_lists:
-            del grades["sample"]
-        if id_column is not None:
-            grades = Columns(
-                {id_column: _claims.joined_ids(str(id_column), cases.table, table, blocks[0])} | grades
-            )
-        elif cases.is_single and not has_lists:
-            return {name: column.tolist()[0] for name, column in grades.items()}
-        return _results.for_polars(grades) if cases.is_from_polars else grades
+        given = _grading.GivenAnswers(moves=moves, steps=steps, table=answers)
+        return _grading.verify(self._engine, boards, given, _options.of_job("verify", options), progress)
 
-    @in_python_terms
-    def apply(
-        self,
-        boards: Any,
-        moves: Any,
-        *,
-        puzzle: Shape | None = None,
-        goal: Goal | None = None,
-        blank: Blank | None = None,
-        notation: Notation | None = None,
-    ) -> Result:
+    def apply(self, boards: Any, moves: Any, **options: Unpack[ApplyOptions]) -> Result:
         """Makes moves on each board, up to any that is illegal: board, legal and solved.
+
+        The options puzzle, goal, blank and notation are as for `solve`.
 
         Args:
             boards: As for `solve`. An array of numbers gives an array of the same shape and type, and
@@ -377,50 +222,7 @@ class Solver:
         Returns:
             The boards that the moves lead to, whether all the moves were legal, and whether they reach the goal.
         """
-        puzzles = _options.puzzles(puzzle, goal, blank)
-        cases = _boards.gather(boards, puzzles)
-        is_array = isinstance(boards, np.ndarray) and boards.dtype.kind in "iu"
-        names = ["verdict", "detail", "legal_steps", *([] if is_array else ["final_board"])]
-        rubric = _native.Rubric(puzzles, "valid", text(notation), "none", "none", None, names)
-        table = _claims.of_moves_to_make(moves, cases, takes_indices=notation != "number")
-        blocks = self._grade(
-            cases, Claims.of(rubric, cases, table, AnswerChoice("moves"), takes_indices=False)
-        )
-        grades = _results.join(names, [batch for block in blocks for batch in block["batches"]])
-        if (unplayed := np.flatnonzero(np.ma.getmaskarray(grades["legal_steps"]))).size:
-            raise ValueError(f"board {unplayed[0] + 1}: {grades['detail'][unplayed[0]] or 'it has no moves'}")
-        if is_array:
-            tiles = np.concatenate([_results.array(block["tiles"]) for block in blocks])
-            ends = tiles.astype(boards.dtype).reshape(boards.shape)
-        else:
-            ends = grades["final_board"]
-        checks = {"legal": grades["verdict"] != "illegal_move", "solved": grades["verdict"] == "correct"}
-        if not cases.is_single:
-            return Columns({"board": ends} | checks)
-        return {"board": ends if is_array else ends[0]} | {name: each.item() for name, each in checks.items()}
-
-    def _grade(
-        self, cases: _boards.Boards, claims: Claims, progress: Progress = False
-    ) -> list["_native._Grades"]:
-        tasks = [partial(claims.grade, self._engine, cases, span) for span in claims.spans(cases)]
-        return _calls.run(tasks, self._blocks_at_once(), progress, len(cases))
-
-    def _answer(
-        self, batch: _native.Batch, cases: _boards.Boards, progress: Progress = False, advise: bool = True
-    ) -> Result:
-        def answer(span: slice, watch: _native.Watch) -> list[Cells]:
-            return batch.answer(self._engine, cases.block(span), span.start, watch)
-
-        tasks = [partial(answer, span) for span in cases.spans()]
-        blocks = _calls.run(tasks, self._blocks_at_once(), progress, len(cases))
-        if advise and (advice := batch.advice()):
-            _calls.warn(advice)
-        result = _results.join(batch.columns, blocks, cases.is_single)
-        return _results.for_polars(result) if cases.is_from_polars else result
-
-    def _blocks_at_once(self) -> int:
-        # Look-ups run on the thread that asks, so each core needs a block. Searches take turns.
-        return self.jobs
+        return _grading.apply(self._engine, boards, moves, _options.of_job("apply", options))
 
 
 _solvers: weakref.WeakSet[Solver] = weakref.WeakSet()

@@ -37,14 +37,18 @@ class Table:
     def rows(self, span: slice, places: Iterable[int]) -> bytes:
         """JSON Lines with the columns at these places."""
         columns = [(self.names[place], as_list(self.columns[place][span])) for place in places]
-        return _native.json_rows(len(range(*span.indices(self.length))), columns)
+        return _native.json_rows(_rows_in(span, self.length), columns)
 
     def first_rows(self) -> bytes:
+        """The rows from which the engine tells what the columns hold, as JSON Lines."""
         places = [place for place, column in enumerate(self.columns) if not isinstance(column, Misfit)]
         return self.rows(slice(SAMPLE_ROWS), places)
 
     def with_column(self, place: int, column: Any) -> Table:
-        return Table(self.names, [*self.columns[:place], column, *self.columns[place + 1 :]], self.length)
+        """A table with another column at this place."""
+        columns = list(self.columns)
+        columns[place] = column
+        return Table(self.names, columns, self.length)
 
 
 @dataclass(frozen=True)
@@ -55,12 +59,12 @@ class Repeated:
     length: int
 
     def __getitem__(self, span: slice) -> list[Any]:
-        return [self.value] * len(range(*span.indices(self.length)))
+        return [self.value] * _rows_in(span, self.length)
 
 
 @dataclass(frozen=True)
 class Misfit:
-    """An entry of a dict that has too few or too many items to be a column. It is an error only if it is needed."""
+    """An entry of a dict with too few or too many items for a column. It is an error only if it is read."""
 
     message: str
 
@@ -68,34 +72,44 @@ class Misfit:
         raise ValueError(self.message)
 
 
+def _rows_in(span: slice, length: int) -> int:
+    """How many rows a span takes from a table of this length."""
+    return len(range(length)[span])
+
+
 def of_frame(value: Any) -> Table | None:
-    """A DataFrame, or a table that `from_arrow` has taken."""
+    """A DataFrame, or a table that `from_arrow` has taken. Anything else gives None."""
     if isinstance(value, _arrow.Table):
-        return Table.of_columns(value.columns, len(value.columns[0][1]) if value.columns else 0)
-    return of_pandas(value) if is_pandas(value, "DataFrame") else None
+        return Table.of_columns(value.columns, len(value))
+    if is_pandas(value, "DataFrame"):
+        return of_pandas(value)
+    return None
 
 
 def of_pandas(frame: Any) -> Table:
-    return Table.of_columns(((name, items_of(series)) for name, series in frame.items()), len(frame))
+    columns = [(name, items_of(series)) for name, series in frame.items()]
+    return Table.of_columns(columns, len(frame))
 
 
 def of_record(record: Mapping[Any, Any]) -> Table:
     """A dict with the values of one row."""
-    return Table.of_columns(((name, [from_arrow(value)]) for name, value in record.items()), 1)
+    columns = [(name, [from_arrow(value)]) for name, value in record.items()]
+    return Table.of_columns(columns, 1)
 
 
 def of_mapping(mapping: Mapping[Any, Any], length: int) -> Table:
     """A dict of columns. A value that is no sequence stands in every row."""
+    columns = [(name, _column_of_entry(name, value, length)) for name, value in mapping.items()]
+    return Table.of_columns(columns, length)
 
-    def column(name: Any, value: Any) -> Any:
-        items = items_of(value)
-        if not is_column(items):
-            return Repeated(items, length)
-        if len(items) != length:
-            return Misfit(f"there are {length} rows, but {name} has {len(items)} items")
-        return items
 
-    return Table.of_columns(((name, column(name, value)) for name, value in mapping.items()), length)
+def _column_of_entry(name: Any, value: Any, length: int) -> Any:
+    items = items_of(value)
+    if not is_column(items):
+        return Repeated(items, length)
+    if len(items) != length:
+        return Misfit(f"there are {length} rows, but {name} has {len(items)} items")
+    return items
 
 
 def is_column(value: Any) -> bool:
@@ -123,7 +137,9 @@ def from_arrow(value: Any) -> Any:
         return value
     if _arrow.is_exported(value):
         return _arrow.take(value)
-    return value.to_pandas() if hasattr(value, "to_pandas") else value
+    if hasattr(value, "to_pandas"):
+        return value.to_pandas()
+    return value
 
 
 def is_pandas(value: Any, kind: str) -> bool:

@@ -1,120 +1,104 @@
 //! `solve`, `farthest` and `solvable`, a block at a time.
 
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use slidemill::{BatchJob, Column, Job, Query, Template, cli};
+use slidemill::binding::AnsweredRows;
+use slidemill::cli::from_keywords;
+use slidemill::{BatchJob, Column, Run, Spelling};
 
-use crate::cells::{Block, Cells};
+use crate::cases::{Block, CaseOptions};
 use crate::engine::Engine;
-use crate::options::{Puzzles, optional, parse};
-use crate::raise;
+use crate::errors::{raise, with_keywords};
+use crate::results::{Cells, Columns};
 use crate::watch::Watch;
+use crate::{Keywords, arrays};
 
 /// A job with its options checked.
 #[pyclass(frozen, module = "slidemill._native")]
 pub struct Batch {
     job: BatchJob,
-    cases: u64,
-    puzzles: Py<Puzzles>,
     #[pyo3(get)]
-    columns: Vec<&'static str>,
+    case_options: Py<CaseOptions>,
+    /// Whether boards and moves are given as numbers, and not as text.
+    #[pyo3(get)]
+    gives_arrays: bool,
+    /// Whether the user has asked for the numbers of the cases, as a column or in a template.
+    #[pyo3(get)]
+    asks_for_case_numbers: bool,
+}
+
+/// Rows of results that follow each other.
+#[derive(IntoPyObject)]
+pub struct Rows {
+    columns: Columns,
+    /// The place of each row's case among all the cases, unless each case has one row.
+    cases: Option<Cells>,
 }
 
 #[pymethods]
 impl Batch {
-    /// `limits` are the most steps, the time limit unless it is the usual one, and the effort. `layout` is whether
-    /// there is a row for each step, and any template with its line for cases that have no solution.
     #[new]
-    fn new(
-        job: &str,
-        cases: u64,
-        puzzles: Py<Puzzles>,
-        columns: Option<Vec<String>>,
-        notation: Option<&str>,
-        limits: (String, Option<String>, String),
-        layout: (bool, Option<String>, Option<String>),
-    ) -> PyResult<Self> {
-        let ((max_steps, time_limit, effort), (each_step, template, otherwise)) = (limits, layout);
-        let effort = parse("effort", &effort, cli::effort)?.0;
-        let (job, notation): (Job, _) =
-            (job.parse().map_err(raise)?, optional("notation", notation)?);
-        let columns: Vec<Column> = match columns {
-            Some(names) => names
-                .iter()
-                .map(|name| name.parse())
-                .collect::<Result<_, _>>()
-                .map_err(raise)?,
-            None if each_step => [
-                &[Column::Case, Column::Board],
-                &job.answer_columns_with(effort)[..],
-            ]
-            .concat(),
-            None => job.answer_columns_with(effort),
-        };
-        if columns.contains(&Column::File) {
-            return Err(PyValueError::new_err(
-                "only the command line has the column file",
-            ));
-        }
-        let mut limits = effort.map_or_else(Query::default, Query::approximate);
-        limits.max_steps = parse("max_steps", &max_steps, cli::steps)?.0;
-        if let Some(time_limit) = time_limit {
-            limits.time_limit = parse("time_limit", &time_limit, cli::seconds)?.0;
-        }
-        let job = BatchJob::new(job, &columns, notation, &limits).map_err(raise)?;
-        let job = if each_step {
-            job.with_each_step().map_err(raise)?
-        } else {
-            job
-        };
-        let mut columns = Vec::from_iter(columns.iter().map(|column| column.name()));
-        let job = match (template, otherwise) {
-            (Some(template), otherwise) => {
-                columns.push("text");
-                Template::new(&template, otherwise.as_deref())
-                    .and_then(|template| job.with_template(template))
-                    .map_err(raise)?
-            }
-            (None, Some(_)) => return Err(PyValueError::new_err("otherwise needs a template")),
-            (None, None) => job,
-        };
-        puzzles
-            .get()
-            .catalog
-            .fixed()
-            .map(|puzzle| job.check(puzzle))
-            .transpose()
-            .map_err(raise)?;
+    #[pyo3(signature = (job, keywords, *, gives_arrays = false))]
+    fn new(py: Python<'_>, job: &str, keywords: Keywords, gives_arrays: bool) -> PyResult<Self> {
+        let mut run: Run = from_keywords(&keywords).map_err(raise)?;
+        run.job = job.parse().map_err(raise)?;
+        let job = run.batch_job(Spelling::Keywords).map_err(raise)?;
+        let asks_for_case_numbers =
+            run.columns.contains(&Column::Case) || job.template_has(Column::Case);
         Ok(Self {
             job,
-            cases,
-            puzzles,
-            columns,
+            case_options: Py::new(py, CaseOptions::new(run.input, Vec::new())?)?,
+            gives_arrays,
+            asks_for_case_numbers,
         })
+    }
+
+    #[getter]
+    fn has_row_for_each_case(&self) -> bool {
+        self.job.has_row_for_each_case()
     }
 
     /// The advice, once all is answered, if the boards seem written for another goal.
     fn advice(&self) -> Option<String> {
-        self.job.advice()
+        self.job.advice().map(with_keywords)
     }
 
-    /// The columns for the block that follows `start` cases.
+    /// The rows for the block that follows `start` cases, of `total` in all.
     fn answer(
         &self,
         py: Python<'_>,
         engine: &Engine,
         block: Block,
         start: u64,
+        total: u64,
         watch: &Watch,
-    ) -> PyResult<Vec<Cells>> {
+    ) -> PyResult<Vec<Rows>> {
         engine.run(py, |solver| {
-            let cases = block.read(self.puzzles.get())?;
+            let cases = block.read(self.case_options.get())?;
             let observer = watch.block();
-            let results = self
-                .job
-                .answer(solver, cases.boards(), start, self.cases, &observer)?;
+            let mut all = Vec::new();
+            let mut take = |rows: AnsweredRows| all.push(self.for_python(&rows, start as usize));
+            self.job
+                .answer_rows(solver, cases.boards(), start, total, &observer, &mut take)
+                .map_err(raise)?;
             observer.reach(cases.boards().len() as u64);
-            Ok(Cells::of_batch(&results))
+            all.into_iter().collect()
         })
+    }
+}
+
+impl Batch {
+    /// Some `rows` of the block that follows `start` cases.
+    fn for_python(&self, rows: &AnsweredRows, start: usize) -> PyResult<Rows> {
+        let columns = if self.gives_arrays {
+            arrays::columns_of(rows)?
+        } else {
+            Columns::of_batch(&rows.batch)
+        };
+        let mut cases = None;
+        if !self.job.has_row_for_each_case() {
+            let places = rows.cases.iter().map(|case| Some(start + case));
+            cases = Some(Cells::places(places));
+        }
+        Ok(Rows { columns, cases })
     }
 }

@@ -1,40 +1,67 @@
-//! A run over files that is done in parts, for `slidemill-dask`. The engine reads, answers and writes.
+//! A run over files that is done in parts, for `slidemill-dask`. The engine reads, answers and
+//! writes. Messages name options as flags.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use slidemill::{
-    CountType, DataFile, Error, Event, Observer, Part, PartedRun, Span, SpanReader, cli,
-};
+use slidemill::binding::{CountType, DataFile, Part, PartedRun};
+use slidemill::{Destination, Error, Event, Job, Observer, Run, Span, SpanReader, cli};
 
 use crate::engine::Engine;
-use crate::raise;
+use crate::errors::raise_with_flags;
 
-/// A span's cases, line, first byte, end and text.
-type SpanTuple<Text> = (usize, u64, u64, u64, Text);
 /// The name and the text of each column that a file's folders give it.
 type FolderColumns = Vec<(String, Option<String>)>;
-/// A part's file, its rows by status, and the messages for its first few bad cases.
-type FinishedPart = (Vec<u8>, BTreeMap<&'static str, u64>, Vec<String>);
 
 /// Python knows a type of counts by its place here, which is its width.
 const COUNT_TYPES: [CountType; 3] = [CountType::Integer, CountType::Decimal, CountType::Text];
 
+/// An option of `slidemill solve`, as [`cli::OptionHelp`] describes it.
+#[derive(IntoPyObject)]
+pub struct SharedOption {
+    flag: String,
+    short_flag: Option<String>,
+    value_name: Option<String>,
+    help: String,
+}
+
+/// The options of `slidemill solve`, but for those that say where its one file goes.
+#[pyfunction]
+pub fn shared_options() -> Vec<SharedOption> {
+    let of_destination = cli::options_of::<Destination>();
+    let mut shared = Vec::new();
+    for option in cli::options_of::<Run>() {
+        if !of_destination.contains(&option) {
+            shared.push(SharedOption {
+                flag: option.flag,
+                short_flag: option.short_flag,
+                value_name: option.value_name,
+                help: option.help,
+            });
+        }
+    }
+    shared
+}
+
+/// An observer that keeps the warnings.
 #[derive(Default)]
 struct Warnings(Mutex<Vec<String>>);
 
+impl Warnings {
+    fn lock(&self) -> MutexGuard<'_, Vec<String>> {
+        self.0.lock().expect("nothing panics with the lock")
+    }
+}
+
 impl Observer for Warnings {
     fn notice(&self, event: Event<'_>) {
-        if let Event::Warning(text) = event {
-            self.0
-                .lock()
-                .expect("nothing panics with the lock")
-                .push(text.into());
+        if let Event::Warning(message) = event {
+            self.lock().push(message.to_string());
         }
     }
 }
@@ -44,33 +71,39 @@ impl Observer for Warnings {
 pub struct FileRun {
     run: PartedRun,
     warnings: Warnings,
+    /// What a row of its results is called: a case, or just a row.
+    #[pyo3(get)]
+    row_noun: &'static str,
 }
 
 #[pymethods]
 impl FileRun {
+    /// The `arguments` are those that would follow the name of the `job`.
     #[new]
-    fn new(arguments: Vec<OsString>) -> PyResult<Self> {
-        let run = cli::run_of(arguments)
-            .and_then(PartedRun::new)
-            .map_err(raise)?;
+    fn new(job: &str, arguments: Vec<OsString>) -> PyResult<Self> {
+        let job: Job = job.parse().map_err(raise_with_flags)?;
+        let run = cli::run_of(job, arguments).map_err(raise_with_flags)?;
         Ok(Self {
-            run,
+            row_noun: cli::row_noun(&run),
+            run: PartedRun::new(run).map_err(raise_with_flags)?,
             warnings: Warnings::default(),
         })
     }
 
+    /// The path of each file that the inputs stand for, with the columns that its folders give it.
     fn data_files(&self, py: Python<'_>) -> PyResult<Vec<(OsString, FolderColumns)>> {
-        let files = py.detach(|| self.run.data_files()).map_err(raise)?;
-        Ok(files
-            .into_iter()
-            .map(|file| (file.path.into(), file.columns))
-            .collect())
+        let files = py.detach(|| self.run.data_files());
+        let mut described = Vec::new();
+        for file in files.map_err(raise_with_flags)? {
+            described.push((file.path.into(), file.columns));
+        }
+        Ok(described)
     }
 
     fn survey(&self, py: Python<'_>) -> PyResult<Survey> {
         let survey = py
             .detach(|| self.run.survey(&self.warnings))
-            .map_err(raise)?;
+            .map_err(raise_with_flags)?;
         Ok(Survey {
             columns: survey.columns.iter().map(|column| column.name()).collect(),
             keys: survey.keys,
@@ -82,6 +115,7 @@ impl FileRun {
         })
     }
 
+    /// Opens the file at `path`, which messages call `name`. `keys` are those of the survey.
     fn open(
         &self,
         py: Python<'_>,
@@ -94,7 +128,7 @@ impl FileRun {
         file.columns = folder_columns;
         let spans = py
             .detach(|| self.run.open(&file, &name.to_string_lossy(), &keys))
-            .map_err(raise)?;
+            .map_err(raise_with_flags)?;
         Ok(CaseFile {
             spans,
             miscount: None,
@@ -102,46 +136,45 @@ impl FileRun {
     }
 
     fn start_part(
-        run: Py<Self>,
+        owner: Py<Self>,
         header: &[u8],
         cases_before: u64,
         expected_cases: u64,
     ) -> PartWriter {
-        let part = run
-            .get()
-            .run
-            .start_part(header.into(), cases_before, expected_cases);
-        PartWriter { owner: run, part }
+        let run = &owner.get().run;
+        let part = run.start_part(header.into(), cases_before, expected_cases);
+        PartWriter { owner, part }
     }
 
     /// The warnings so far, with any advice about the goal.
     fn warnings(&self) -> Vec<String> {
-        let mut warnings = self
-            .warnings
-            .0
-            .lock()
-            .expect("nothing panics with the lock")
-            .clone();
-        warnings.extend(self.run.advice());
+        let mut warnings = self.warnings.lock().clone();
+        if let Some(advice) = self.run.advice() {
+            warnings.push(advice.to_string());
+        }
         warnings
     }
 
     /// How wide the type is that a part gives its counts of solutions.
     fn count_width(&self, py: Python<'_>, part: PathBuf) -> PyResult<usize> {
-        let kind = py.detach(|| self.run.count_type(&part)).map_err(raise)?;
-        Ok(COUNT_TYPES.partition_point(|&other| other < kind))
+        let kind = py
+            .detach(|| self.run.count_type(&part))
+            .map_err(raise_with_flags)?;
+        let width = COUNT_TYPES.iter().position(|&other| other == kind);
+        Ok(width.expect("every type of counts is listed"))
     }
 
     /// The contents of a part, with counts of solutions of this width.
     fn widened(&self, py: Python<'_>, part: PathBuf, width: usize) -> PyResult<Vec<u8>> {
-        let kind = *COUNT_TYPES
-            .get(width)
-            .ok_or_else(|| PyValueError::new_err("no count is that wide"))?;
-        py.detach(|| self.run.widened(&part, kind)).map_err(raise)
+        let Some(&kind) = COUNT_TYPES.get(width) else {
+            return Err(PyValueError::new_err("no count is that wide"));
+        };
+        py.detach(|| self.run.widened(&part, kind))
+            .map_err(raise_with_flags)
     }
 }
 
-/// What the inputs of a run have in common, as [`slidemill::Survey`] describes it.
+/// What the inputs of a run have in common, as [`slidemill::binding::Survey`] describes it.
 #[pyclass(frozen, get_all, module = "slidemill._native")]
 pub struct Survey {
     columns: Vec<&'static str>,
@@ -153,34 +186,54 @@ pub struct Survey {
     first_cells: usize,
 }
 
+/// A [`Span`] that has been found, which becomes a dict.
+#[derive(IntoPyObject)]
+struct FoundSpan {
+    cases: usize,
+    line: u64,
+    start: u64,
+    end: u64,
+    text: Vec<u8>,
+}
+
+/// A [`Span`] that is to be answered, from the attributes of an object.
+#[derive(FromPyObject)]
+struct GivenSpan {
+    cases: usize,
+    line: u64,
+    start: u64,
+    end: u64,
+    text: PyBackedBytes,
+}
+
 /// A file of cases in any format, which the client splits and the workers read.
 #[pyclass(module = "slidemill._native")]
 pub struct CaseFile {
     spans: SpanReader,
-    /// Once all is split: how the file's count disagrees with its cases, if it does.
+    /// How the file's count disagrees with its cases, if it does. That is known once all is split.
     #[pyo3(get)]
     miscount: Option<String>,
 }
 
 #[pymethods]
 impl CaseFile {
-    fn next_span(&mut self, py: Python<'_>, cases: usize) -> PyResult<Option<SpanTuple<Vec<u8>>>> {
-        let span = match py.detach(|| self.spans.next_span(cases)) {
-            Err(Error::Miscount(message)) => {
-                self.miscount = Some(message);
-                None
+    /// Where the next cases are, up to so many, unless the file has no more.
+    fn next_span(&mut self, py: Python<'_>, cases: usize) -> PyResult<Option<FoundSpan>> {
+        match py.detach(|| self.spans.next_span(cases)) {
+            Ok(Some(span)) => Ok(Some(FoundSpan {
+                cases: span.cases,
+                line: span.line,
+                start: span.bytes.start,
+                end: span.bytes.end,
+                text: span.text,
+            })),
+            Ok(None) => Ok(None),
+            Err(miscount @ Error::Miscount { .. }) => {
+                self.miscount = Some(miscount.to_string());
+                Ok(None)
             }
-            span => span.map_err(raise)?,
-        };
-        Ok(span.map(|span| {
-            (
-                span.cases,
-                span.line,
-                span.bytes.start,
-                span.bytes.end,
-                span.text,
-            )
-        }))
+            Err(error) => Err(raise_with_flags(error)),
+        }
     }
 }
 
@@ -199,31 +252,38 @@ impl PartWriter {
         py: Python<'_>,
         engine: &Engine,
         file: &CaseFile,
-        span: SpanTuple<PyBackedBytes>,
+        span: GivenSpan,
     ) -> PyResult<()> {
-        let (cases, line, start, end, text) = span;
         let span = Span {
-            cases,
-            line,
-            bytes: start..end,
-            text: text.to_vec(),
+            cases: span.cases,
+            line: span.line,
+            bytes: span.start..span.end,
+            text: span.text.to_vec(),
         };
-        let FileRun { run, warnings } = self.owner.get();
+        let FileRun { run, warnings, .. } = self.owner.get();
         let part = &mut self.part;
-        engine.run(py, |solver| {
-            run.add(part, &file.spans, &span, solver, warnings)
-        })
+        engine
+            .run(py, |solver| {
+                run.add(part, &file.spans, &span, solver, warnings)
+            })
+            .map_err(raise_with_flags)
     }
 
-    fn finish(&self, py: Python<'_>) -> PyResult<FinishedPart> {
-        let contents = py
-            .detach(|| self.owner.get().run.contents(&self.part))
-            .map_err(raise)?;
-        let counts = self
-            .part
-            .counts()
-            .map(|(status, rows)| (status.name(), rows))
-            .collect();
-        Ok((contents, counts, self.part.faults().into()))
+    /// The bytes of the part's file.
+    fn contents(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        let run = &self.owner.get().run;
+        py.detach(|| run.contents(&self.part))
+            .map_err(raise_with_flags)
+    }
+
+    /// How many rows have each status.
+    fn counts(&self) -> BTreeMap<&'static str, u64> {
+        let counts = self.part.counts();
+        counts.map(|(status, rows)| (status.name(), rows)).collect()
+    }
+
+    /// The messages for the first few bad cases.
+    fn faults(&self) -> Vec<String> {
+        self.part.faults().iter().map(ToString::to_string).collect()
     }
 }

@@ -1,84 +1,93 @@
 //! `generate`.
 
+use std::ops::Range;
+
 use pyo3::prelude::*;
-use slidemill::{Boards, cli};
+use slidemill::cli::from_keywords;
+use slidemill::{Column, GenerateRun, Generated, Input};
 
-use crate::cells::{Block, Cells};
+use crate::cases::{Block, CaseOptions};
 use crate::engine::Engine;
-use crate::options::{Puzzles, parse};
+use crate::errors::raise;
+use crate::results::Columns;
 use crate::watch::Watch;
+use crate::{Keywords, arrays};
 
-/// What to generate, with its options checked.
+/// Boards are turned into columns this many at a time, which keeps their text small.
+const ROWS_AT_ONCE: usize = 1 << 14;
+
+/// What to generate.
 #[pyclass(frozen, module = "slidemill._native")]
 pub struct Recipe {
     recipe: slidemill::Recipe,
-    puzzles: Py<Puzzles>,
+    /// How the boards to exclude are read.
+    #[pyo3(get)]
+    case_options: Py<CaseOptions>,
+    /// Whether boards are given as numbers, and not as text.
+    gives_arrays: bool,
 }
 
 #[pymethods]
 impl Recipe {
-    /// `lengths` are the depths and the walks, and `switches` are `unique`, `at_most`, `id` and `disguise`,
-    /// which is `None` for the recipe's own choice.
     #[new]
-    fn new(
-        puzzles: Py<Puzzles>,
-        count: &str,
-        seed: &str,
-        lengths: (Option<String>, Option<String>),
-        switches: (bool, bool, bool, Option<bool>),
-        unsolvable: &str,
-        time_limit: &str,
-    ) -> PyResult<Self> {
-        let whole = |text: &str| text.parse().map_err(|_| "write a whole number from 0");
-        let mut recipe =
-            slidemill::Recipe::new(puzzles.get().only()?.clone(), parse("count", count, whole)?);
-        recipe.seed = parse("seed", seed, whole)?;
-        let list = |name, text: Option<String>| {
-            text.map(|text| parse(name, &text, slidemill::Recipe::parse_list))
-                .transpose()
-        };
-        (recipe.depths, recipe.walks) = (
-            list("depth", lengths.0)?.unwrap_or_default(),
-            list("walk", lengths.1)?.unwrap_or_default(),
-        );
-        (recipe.unique, recipe.at_most, recipe.id, recipe.disguise) = switches;
-        recipe.unsolvable = parse("unsolvable", unsolvable, str::parse)?;
-        recipe.time_limit = parse("time_limit", time_limit, cli::seconds)?.0;
-        Ok(Self { recipe, puzzles })
+    #[pyo3(signature = (keywords, *, gives_arrays))]
+    fn new(py: Python<'_>, keywords: Keywords, gives_arrays: bool) -> PyResult<Self> {
+        let run: GenerateRun = from_keywords(&keywords).map_err(raise)?;
+        let recipe = run.recipe().map_err(raise)?;
+        let mut input = Input::default();
+        input.puzzle = run.puzzle;
+        Ok(Self {
+            recipe,
+            case_options: Py::new(py, CaseOptions::new(input, Vec::new())?)?,
+            gives_arrays,
+        })
     }
 
-    /// The goal that must go with the boards, unless they would be given it.
     #[getter]
-    fn stated_goal(&self) -> Option<String> {
-        self.recipe.stated_goal()
+    fn count(&self) -> u64 {
+        self.recipe.count
     }
 
-    /// The tiles, board after board, each board's depth or else the length of its walk, and any ids.
+    /// The columns of the boards, for each of some runs of rows. There is at least one.
     fn generate(
         &self,
         py: Python<'_>,
         engine: &Engine,
-        exclude: Vec<Block>,
+        exclude: Block,
         watch: &Watch,
-    ) -> PyResult<(Cells, Cells, Cells)> {
+    ) -> PyResult<Vec<Columns>> {
         engine.run(py, |solver| {
-            let (mut excluded, observer) = (Boards::new(), watch.block());
-            for block in &exclude {
-                block.add_to(&mut excluded, self.puzzles.get())?;
+            let excluded = exclude.read(self.case_options.get())?;
+            let observer = watch.block();
+            let made = self
+                .recipe
+                .generate(solver, excluded.boards(), &observer)
+                .map_err(raise)?;
+            let count = made.steps.len();
+            observer.reach(count as u64);
+
+            let mut all = Vec::new();
+            // Even no boards have their columns.
+            for start in (0..count.max(1)).step_by(ROWS_AT_ONCE) {
+                all.push(self.columns(&made, start..count.min(start + ROWS_AT_ONCE))?);
             }
-            let made = self.recipe.generate(solver, &excluded, &observer)?;
-            observer.reach(made.steps.len() as u64);
-            let lengths = if self.recipe.walks.is_empty() {
-                made.steps
-            } else {
-                made.walks
-            };
-            let ids = Cells::Texts(made.ids.into_iter().map(Some).collect());
-            Ok((
-                Cells::Tiles(made.tiles),
-                Cells::integers(lengths.into_iter()),
-                ids,
-            ))
+            Ok(all)
         })
+    }
+}
+
+impl Recipe {
+    fn columns(&self, made: &Generated, rows: Range<usize>) -> PyResult<Columns> {
+        let batch = self.recipe.to_batch(made, rows.clone()).map_err(raise)?;
+        if !self.gives_arrays {
+            return Ok(Columns::of_batch(&batch));
+        }
+        let shape = self.recipe.puzzle.shape();
+        let tiles = &made.tiles[rows.start * shape.cells()..rows.end * shape.cells()];
+        let boards = arrays::boards_of_shape(shape, tiles);
+        Ok(Columns::of_batch_with(
+            &batch,
+            vec![(Column::Board.name(), boards)],
+        ))
     }
 }

@@ -1,73 +1,51 @@
 //! `verify`, a block at a time.
 
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use slidemill::{AnswerChoice, AnswerReading, GradeColumn, cli};
+use slidemill::binding::{AnswerReading, TableGrades};
+use slidemill::cli::from_keywords;
+use slidemill::{Notation, Spelling, VerifyRun};
 
-use crate::cells::{Block, Cells};
+use crate::cases::{Block, CaseOptions, Reading};
 use crate::engine::Engine;
-use crate::options::{Puzzles, Reading, optional, parse};
-use crate::raise;
+use crate::errors::{raise, with_keywords};
+use crate::results::{Cells, Columns};
 use crate::watch::Watch;
+use crate::{Keywords, arrays};
 
-/// How to grade, with its options checked.
+/// The options of `verify`. They never change, so many calls may share them.
 #[pyclass(frozen, module = "slidemill._native")]
-pub struct Rubric {
-    rubric: slidemill::Rubric,
-    puzzles: Py<Puzzles>,
-}
+pub struct Rubric(VerifyRun);
 
 #[pymethods]
 impl Rubric {
-    /// With no `columns`, they are `case`, `sample` and the usual ones.
     #[new]
-    fn new(
-        puzzles: Py<Puzzles>,
-        require: &str,
-        notation: Option<&str>,
-        max_steps: &str,
-        time_limit: &str,
-        extract: Option<&str>,
-        columns: Option<Vec<String>>,
-    ) -> PyResult<Self> {
-        let mut rubric = slidemill::Rubric::default();
-        rubric.require = parse("require", require, str::parse)?;
-        rubric.notation = optional("notation", notation)?;
-        rubric.max_steps = parse("max_steps", max_steps, cli::steps)?.0;
-        rubric.time_limit = parse("time_limit", time_limit, cli::seconds)?.0;
-        rubric.extract = optional("extract", extract)?;
-        rubric.columns = match columns {
-            Some(names) => names
-                .iter()
-                .map(|name| name.parse())
-                .collect::<Result<_, _>>()
-                .map_err(raise)?,
-            None => [
-                &[GradeColumn::Case, GradeColumn::Sample],
-                &GradeColumn::USUAL[..],
-            ]
-            .concat(),
-        };
-        if rubric
-            .columns
-            .iter()
-            .any(|column| matches!(column, GradeColumn::File | GradeColumn::AnswerFile))
-        {
-            return Err(PyValueError::new_err(
-                "only the command line has the columns file and answer_file",
-            ));
-        }
-        Ok(Self { rubric, puzzles })
+    fn new(keywords: Keywords) -> PyResult<Self> {
+        from_keywords(&keywords).map(Self).map_err(raise)
+    }
+
+    /// How the cases are read. Each call makes its own, because they hold locks that a fork may
+    /// find taken.
+    fn case_options(&self) -> PyResult<CaseOptions> {
+        let other_columns = self.0.id_column.iter().cloned().collect();
+        CaseOptions::new(self.0.input.clone(), other_columns)
     }
 
     #[getter]
-    fn columns(&self) -> Vec<&'static str> {
-        self.rubric
-            .columns
-            .iter()
-            .map(|column| column.name())
-            .collect()
+    fn id_column(&self) -> Option<&str> {
+        self.0.id_column.as_deref()
+    }
+
+    /// Whether the user has named any column of the answers.
+    #[getter]
+    fn names_answer_columns(&self) -> bool {
+        let run = &self.0;
+        run.moves_column.is_some() || run.steps_column.is_some() || run.id_column.is_some()
+    }
+
+    #[getter]
+    fn notation(&self) -> Option<&'static str> {
+        self.0.notation.map(Notation::name)
     }
 }
 
@@ -76,41 +54,27 @@ impl Rubric {
 pub struct Answers {
     reading: AnswerReading,
     cases: Py<Reading>,
-    puzzles: Py<Puzzles>,
-}
-
-/// The grades of a block.
-#[derive(IntoPyObject)]
-pub struct Grades {
-    /// The rubric's columns, for each of some runs of rows.
-    batches: Vec<Vec<Cells>>,
-    /// The place in the block of each row's case and answer, or -1.
-    cases: Cells,
-    answers: Cells,
-    has_lists: bool,
-    /// The tiles of all the final boards, if there are any.
-    tiles: Cells,
+    case_options: Py<CaseOptions>,
 }
 
 #[pymethods]
 impl Answers {
-    /// `first_rows` are JSON Lines, and `named` are the columns of the moves, the steps and the ids.
+    /// `names` and `first_rows` are those of the table of answers, and the rows are JSON Lines.
+    /// `is_with_cases` says whether that is the cases' own table.
     #[new]
+    #[pyo3(signature = (rubric, case_options, cases, names, first_rows, *, is_with_cases))]
     fn new(
-        py: Python<'_>,
         rubric: &Rubric,
+        case_options: Py<CaseOptions>,
         cases: Py<Reading>,
         names: Vec<String>,
         first_rows: &[u8],
-        named: (Option<String>, Option<String>, Option<String>),
         is_with_cases: bool,
     ) -> PyResult<Self> {
-        let mut choice = AnswerChoice::default();
-        (choice.moves_column, choice.steps_column, choice.id_column) = named;
-        choice.is_with_cases = is_with_cases;
         let reading = AnswerReading::new(
-            rubric.rubric.clone(),
-            &choice,
+            &rubric.0,
+            Spelling::Keywords,
+            is_with_cases,
             &names,
             first_rows,
             &cases.get().0,
@@ -118,7 +82,7 @@ impl Answers {
         Ok(Self {
             reading: reading.map_err(raise)?,
             cases,
-            puzzles: rubric.puzzles.clone_ref(py),
+            case_options,
         })
     }
 
@@ -139,7 +103,11 @@ impl Answers {
 
     #[getter]
     fn warning(&self) -> Option<String> {
-        self.reading.warning()
+        self.reading.warning().map(with_keywords)
+    }
+
+    fn shown_columns(&self, has_lists: bool) -> Vec<&'static str> {
+        self.reading.shown_columns(has_lists)
     }
 
     /// Grades some `rows` of answers, for the block that follows `start` cases.
@@ -153,30 +121,47 @@ impl Answers {
         watch: &Watch,
     ) -> PyResult<Grades> {
         engine.run(py, |solver| {
-            let cases = block.read(self.puzzles.get())?;
+            let cases = block.read(self.case_options.get())?;
             let observer = watch.block();
-            let graded =
-                self.reading
-                    .grade(solver, &self.cases.get().0, &cases, &rows, start, &observer)?;
+            let graded = self
+                .reading
+                .grade(solver, &self.cases.get().0, &cases, &rows, start, &observer)
+                .map_err(raise)?;
             observer.reach(cases.boards().len() as u64);
-            let places = |places: &[Option<usize>]| {
-                Cells::integers(places.iter().map(|place| place.map(|place| place as u64)))
-            };
-            let credits = graded
-                .grades
-                .iter()
-                .filter_map(|grade| grade.credit.as_ref());
-            Ok(Grades {
-                batches: graded.batches.iter().map(Cells::of_batch).collect(),
-                cases: places(&graded.cases),
-                answers: places(&graded.answers),
-                has_lists: graded.has_lists,
-                tiles: Cells::Tiles(
-                    credits
-                        .flat_map(|credit| credit.final_board.clone())
-                        .collect(),
-                ),
-            })
+            Ok(Grades::new(&graded))
         })
+    }
+}
+
+/// The grades of a block.
+#[derive(IntoPyObject)]
+pub struct Grades {
+    /// The columns that may be shown, for each of some runs of rows.
+    batches: Vec<Columns>,
+    /// The place in the block of each row's case, or -1.
+    cases: Cells,
+    /// The place in the block of each row's answer, or -1.
+    answers: Cells,
+    /// Whether any answer is a list of replies.
+    has_lists: bool,
+    /// The tiles of all the final boards, if there are any.
+    final_tiles: Cells,
+}
+
+impl Grades {
+    fn new(graded: &TableGrades) -> Self {
+        let mut final_tiles = Vec::new();
+        for grade in &graded.grades {
+            if let Some(credit) = &grade.credit {
+                final_tiles.extend(credit.final_board.iter().copied().map(arrays::tile_number));
+            }
+        }
+        Self {
+            batches: graded.batches.iter().map(Columns::of_batch).collect(),
+            cases: Cells::places(graded.cases.iter().copied()),
+            answers: Cells::places(graded.answers.iter().copied()),
+            has_lists: graded.has_lists,
+            final_tiles: Cells::Integers(final_tiles),
+        }
     }
 }

@@ -1,28 +1,35 @@
 //! One call's progress, for Python to poll. The engine's threads never wait for the GIL.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::mem;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
 use slidemill::{Event, Observer};
 
+use crate::errors::with_keywords;
+
 #[pyclass(frozen, module = "slidemill._native")]
 #[derive(Default)]
 pub struct Watch {
     is_stopped: AtomicBool,
+    /// How many cases are done, in all blocks.
     cases: AtomicU64,
     messages: Mutex<Messages>,
 }
 
 #[derive(Default)]
 struct Messages {
+    /// The name of the table that is being built or loaded, if any is.
     table: String,
+    /// A few words on any long work.
     note: String,
     warnings: Vec<String>,
 }
 
 impl Watch {
-    /// An observer for one block of the call, whose cases add to the others'.
+    /// An observer for one block of the call, whose cases add to those of the other blocks.
     pub fn block(&self) -> BlockObserver<'_> {
         BlockObserver {
             watch: self,
@@ -47,29 +54,36 @@ impl Watch {
         self.is_stopped.store(true, Relaxed);
     }
 
-    /// The cases done, and a few words on any long work.
-    fn progress(&self) -> (u64, String) {
-        (self.cases.load(Relaxed), self.messages().note.clone())
+    /// How many cases are done.
+    #[getter]
+    fn cases(&self) -> u64 {
+        self.cases.load(Relaxed)
+    }
+
+    /// A few words on any long work.
+    #[getter]
+    fn note(&self) -> String {
+        self.messages().note.clone()
     }
 
     /// The warnings since it was last asked.
     fn take_warnings(&self) -> Vec<String> {
-        std::mem::take(&mut self.messages().warnings)
+        mem::take(&mut self.messages().warnings)
     }
 }
 
 pub struct BlockObserver<'a> {
     watch: &'a Watch,
+    /// How many cases of this block are done.
     cases: AtomicU64,
 }
 
 impl BlockObserver<'_> {
     /// Records that this many of its cases are done.
     pub fn reach(&self, cases: u64) {
-        self.watch.cases.fetch_add(
-            cases.saturating_sub(self.cases.fetch_max(cases, Relaxed)),
-            Relaxed,
-        );
+        let before = self.cases.fetch_max(cases, Relaxed);
+        let newly_done = cases.saturating_sub(before);
+        self.watch.cases.fetch_add(newly_done, Relaxed);
     }
 }
 
@@ -82,14 +96,18 @@ impl Observer for BlockObserver<'_> {
                 messages.note.clone_from(&messages.table);
             }
             Event::TableStarted { name, .. } => {
-                (messages.table, messages.note) = (name.into(), name.into())
+                messages.table = name.into();
+                messages.note = name.into();
             }
             Event::Level { share, .. } => {
-                messages.note = format!("{}: {:.0}%", messages.table, share * 100.0)
+                messages.note = format!("{}: {:.0}%", messages.table, share * 100.0);
             }
-            Event::TableFinished => (messages.table, messages.note) = Default::default(),
+            Event::TableFinished => {
+                messages.table.clear();
+                messages.note.clear();
+            }
             Event::Bound { case, steps, .. } => {
-                messages.note = format!("case {case}: at least {steps} steps")
+                messages.note = format!("case {case}: at least {steps} steps");
             }
             Event::Approximating {
                 case,
@@ -97,9 +115,9 @@ impl Observer for BlockObserver<'_> {
                 lower_bound,
                 ..
             } => {
-                messages.note = format!("case {case}: {steps} steps in, of at least {lower_bound}")
+                messages.note = format!("case {case}: {steps} steps in, of at least {lower_bound}");
             }
-            Event::Warning(text) => messages.warnings.push(text.into()),
+            Event::Warning(message) => messages.warnings.push(with_keywords(message)),
             _ => {}
         }
     }

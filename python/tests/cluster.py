@@ -16,6 +16,7 @@ LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1
 
 @contextmanager
 def started(program, *arguments, **options):
+    """A process, which is killed at the end of the block."""
     with subprocess.Popen([PROGRAMS / program, *map(str, arguments)], **options) as process:
         try:
             yield process
@@ -32,7 +33,11 @@ def scheduler(folder):
     """A client of a new scheduler process."""
     file = folder / "scheduler.json"
     with started("dask", "scheduler", *LOOPBACK, "--port=0", "--scheduler-file", file) as process:
-        wait_until(lambda: process.poll() is not None or (file.exists() and file.read_text().endswith("}")))
+
+        def has_written_its_address():
+            return file.exists() and file.read_text().endswith("}")
+
+        wait_until(lambda: process.poll() is not None or has_written_its_address())
         with Client(json.loads(file.read_text())["address"], set_as_default=False) as client:
             yield client
 
@@ -44,17 +49,25 @@ def on(client, *arguments, code=0):
 
 
 def frame_text(frame):
+    """The columns of a DataFrame, as CSV would have them."""
     return {name: ["" if pd.isna(value) else str(value) for value in frame[name]] for name in frame}
 
 
 def parquet_text():
+    """The columns of the parts of Parquet in `out`, as text."""
     return frame_text(pd.read_parquet("out", dtype_backend="numpy_nullable"))
 
 
 def csv_text():
-    parts = [part.read_text().split("\n", 1) for part in sorted(Path("out").glob("*.csv"))]
-    return parts[0][0] + "\n" + "".join(rows for _, rows in parts)
+    """The parts of CSV in `out` as one file, with the header of the first."""
+    first, *others = sorted(Path("out").glob("*.csv"))
+    text = first.read_text()
+    for part in others:
+        _, rows = part.read_text().split("\n", 1)
+        text += rows
+    return text
 
 
 def stamps():
+    """For each part in `out`, something that changes whenever it is written again."""
     return {part.name: (part.stat().st_ino, part.stat().st_mtime_ns) for part in Path("out").glob("part-*")}

@@ -30,7 +30,8 @@ def network(environment):
         return [tuple(line.split(" ", 2)) for line in log.read_text().splitlines()]
 
     yield read
-    assert [use for use in read() if use[2] != "'127.0.0.1'"] == []
+    outside = [(process, event, host) for process, event, host in read() if host != "'127.0.0.1'"]
+    assert outside == []
 
 
 @pytest.fixture(scope="module")

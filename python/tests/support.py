@@ -16,11 +16,11 @@ import numpy as np
 ROOT = Path(__file__).parents[2]
 PROGRAMS = Path(sys.executable).parent
 # Solvable, too large for any table, and far beyond any search.
-ENDLESS = [*range(98, 0, -1), 99, 0]
-ENDLESS[:2] = ENDLESS[1::-1]
+ENDLESS = [97, 98, *range(96, 0, -1), 99, 0]
 
 
 def run(program, *arguments, code=0, **options):
+    """Runs a program of this Python's environment, which must exit with `code`."""
     command = [PROGRAMS / program, *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
     assert done.returncode == code, done.stderr
@@ -33,8 +33,12 @@ def run_python(source):
 
 
 def flags(options):
-    named = {f"--{name.replace('_', '-')}": value for name, value in options.items()}
-    return [flag if value is True else f"{flag}={value}" for flag, value in named.items()]
+    """The command's arguments for some keyword arguments."""
+    arguments = []
+    for name, value in options.items():
+        flag = "--" + name.replace("_", "-")
+        arguments.append(flag if value is True else f"{flag}={value}")
+    return arguments
 
 
 def command_line(*arguments, code=0, input=None, **options):
@@ -45,6 +49,7 @@ def command_line(*arguments, code=0, input=None, **options):
 
 
 def as_text(result):
+    """The columns of a result, as CSV would have them."""
     return {
         name: ["" if value is None else str(value) for value in column.tolist()]
         for name, column in result.items()
@@ -52,23 +57,30 @@ def as_text(result):
 
 
 def shuffles(count, cells, seed=1):
-    return np.random.default_rng(seed).permuted(np.tile(np.arange(cells), (count, 1)), axis=1)
+    """An array of random boards, half of which are solvable."""
+    in_order = np.tile(np.arange(cells), (count, 1))
+    return np.random.default_rng(seed).permuted(in_order, axis=1)
 
 
 def lines(boards):
+    """Each board as a flat line of text."""
     return [" ".join(map(str, board)) for board in boards]
 
 
 def two_lanes(first, second):
     """A board and a goal on which two tiles each go so far along a row, with their count of solutions."""
+    width = max(first, second) + 1
 
-    def drawn(*places):
-        return "/".join(
-            " ".join(str(tile) if cell == place else "0" for cell in range(max(first, second) + 1))
-            for tile, place in enumerate(places, 1)
-        )
+    def lane(tile, place):
+        cells = ["0"] * width
+        cells[place] = str(tile)
+        return " ".join(cells)
 
-    return {"board": drawn(0, 0), "goal": drawn(first, second), "count": math.comb(first + second, first)}
+    return {
+        "board": f"{lane(1, 0)}/{lane(2, 0)}",
+        "goal": f"{lane(1, first)}/{lane(2, second)}",
+        "count": math.comb(first + second, first),
+    }
 
 
 def wait_until(condition):
@@ -82,14 +94,18 @@ def neighbours(board, width):
     row, column = divmod(blank, width)
     for move, down, right in [("U", -1, 0), ("D", 1, 0), ("L", 0, -1), ("R", 0, 1)]:
         if 0 <= row + down < len(board) // width and 0 <= column + right < width:
-            after, tile = list(board), blank + down * width + right
-            after[blank], after[tile] = after[tile], 0
+            neighbour = blank + down * width + right
+            after = list(board)
+            after[blank] = board[neighbour]
+            after[neighbour] = 0
             yield move, tuple(after)
 
 
 @cache
 def distances(goal, width):
-    found, queue = {goal: 0}, deque([goal])
+    """The steps from each solvable board to the goal, by breadth-first search."""
+    found = {goal: 0}
+    queue = deque([goal])
     while queue:
         board = queue.popleft()
         for _, after in neighbours(board, width):
@@ -100,10 +116,15 @@ def distances(goal, width):
 
 
 def plain_solution(board, goal, width):
-    steps, moves = distances(goal, width), ""
+    """The canonical moves, or None for an unsolvable board."""
+    steps = distances(goal, width)
     if board not in steps:
         return None
+    moves = ""
     while board != goal:
-        move, board = next(step for step in neighbours(board, width) if steps[step[1]] < steps[board])
-        moves += move
+        for move, after in neighbours(board, width):
+            if steps[after] < steps[board]:
+                moves += move
+                board = after
+                break
     return moves

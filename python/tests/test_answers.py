@@ -42,14 +42,16 @@ def test_every_2x3_board_gets_the_plain_searchs_moves():
 
 @pytest.mark.parametrize("jobs", [1, 3])
 def test_a_batch_of_several_blocks_keeps_its_order(jobs):
-    boards, steps = shuffles(50_000, 9), distances(GOAL, 3)
+    boards = shuffles(50_000, 9)
+    steps = distances(GOAL, 3)
     result = slidemill.solve(boards, columns=["case", "steps"], jobs=jobs)
     assert result["steps"].tolist() == [steps.get(tuple(board)) for board in boards.tolist()]
     assert result["case"].tolist() == list(range(1, 50_001))
 
 
 def test_solvable_and_census_agree_with_the_plain_search():
-    boards, steps = shuffles(500, 9), distances(GOAL, 3)
+    boards = shuffles(500, 9)
+    steps = distances(GOAL, 3)
     found = slidemill.solvable(boards)["status"] == "solvable"
     assert found.tolist() == [tuple(board) in steps for board in boards.tolist()]
     census = slidemill.census("3x3")
@@ -92,7 +94,8 @@ def test_one_board_gives_plain_values():
 def test_pandas_takes_a_result(job, count):
     result = getattr(slidemill, job)(shuffles(count, 4))
     frame = pd.DataFrame(result)
-    assert (list(frame), len(frame)) == (list(result), count)
+    assert list(frame) == list(result)
+    assert len(frame) == count
     if job == "solve":
         assert frame["steps"].isna().tolist() == (frame["status"] == "unsolvable").tolist()
 
@@ -100,7 +103,7 @@ def test_pandas_takes_a_result(job, count):
 def test_boards_for_another_goal_draw_a_warning_at_the_callers_line():
     boards = shuffles(60, 16)
     boards = boards[slidemill.solvable(boards)["status"] == "unsolvable"]
-    with pytest.warns(UserWarning, match="goal first") as caught:
+    with pytest.warns(UserWarning, match='goal="first"') as caught:
         slidemill.solve(boards)
     assert caught[0].filename == __file__
 
@@ -165,8 +168,10 @@ def test_more_boards_than_the_system_can_hold_are_a_memory_error(options):
 
 
 def test_a_template_gives_the_command_lines_text():
-    boards, options = ["1 2/0 3", "2 1/3 0"], {"template": "#{case}: {moves}", "otherwise": "{status}"}
+    boards = ["1 2/0 3", "2 1/3 0"]
+    options = {"template": "#{case}: {moves}", "otherwise": "{status}"}
     expected = run("slidemill", "solve", *flags(options), input="\n".join(boards)).stdout.splitlines()
     result = slidemill.solve([*boards, "bad"], columns="steps", **options)
-    assert (list(result), result["text"].tolist()) == (["steps", "text"], [*expected, None])
+    assert list(result) == ["steps", "text"]
+    assert result["text"].tolist() == [*expected, None]
     assert slidemill.solvable(boards[0], template="{puzzle} yes")["text"] == "2x2 yes"

@@ -3,7 +3,9 @@
 import io
 import json
 import pickle
+from datetime import date
 from decimal import Decimal
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -77,11 +79,9 @@ def test_polars_can_save_a_result_whose_first_moves_are_none(convert, rows):
 def test_such_a_column_is_still_an_array_and_a_result_still_a_dict():
     result = solver.solve(BOARDS)
     is_right = result["moves"] == "R"
-    assert (type(is_right), type(is_right.sum()), is_right.tolist()) == (
-        np.ndarray,
-        np.int64,
-        [False, True, False],
-    )
+    assert type(is_right) is np.ndarray
+    assert type(is_right.sum()) is np.int64
+    assert is_right.tolist() == [False, True, False]
     assert pd.DataFrame(result)["moves"].isna().tolist() == [True, False, True]
     assert b"slidemill" not in pickle.dumps(result)
     assert pickle.loads(pickle.dumps(result))["moves"].tolist() == ROWS["moves"]
@@ -180,4 +180,34 @@ def test_counts_of_solutions_are_exact_at_any_size(lanes, kind):
     result = solver.solve([case["board"], "bad"], goal=case["goal"], columns="solutions")
     assert result["solutions"].tolist() == [case["count"], None]
     found, _ = exported(result)["solutions"].to_pylist()
-    assert (type(found), int(found)) == (kind, case["count"])
+    assert type(found) is kind
+    assert int(found) == case["count"]
+
+
+@pytest.mark.parametrize(
+    ("ids", "expected"),
+    [
+        (pa.array([date(2020, 1, 2)]), "2020-01-02"),
+        (pa.array([1500], pa.timestamp("ms")), "1970-01-01T00:00:01.500"),
+        (pa.array([0], pa.timestamp("s", "Asia/Tokyo")), "1970-01-01T00:00:00Z"),
+        (pa.array([61], pa.time32("s")), "00:01:01"),
+        (pa.array([Decimal("1.50")]), Decimal("1.50")),
+        (pa.array([2**64 - 1], pa.uint64()), 2**64 - 1),
+        (pa.array([0.5], pa.float32()), 0.5),
+        (pa.array([b"ab"], pa.binary(2)), b"ab"),
+        (pa.array([7]).dictionary_encode(), 7),
+    ],
+)
+def test_an_id_may_have_any_type(ids, expected):
+    cases = pa.table({"id": ids, "board": ["1 2/0 3"]})
+    grades = solver.verify(cases, answers=pa.table({"id": ids, "moves": ["R"]}), id_column="id")
+    assert grades["id"].tolist() == [expected]
+    assert grades["verdict"].tolist() == ["correct"]
+
+
+def test_capsules_that_have_been_read_are_refused():
+    capsules = pa.array(BOARDS).__arrow_c_array__()
+    exporter = SimpleNamespace(__arrow_c_array__=lambda: capsules)
+    assert solver.solve(exporter)["status"].tolist() == ROWS["status"]
+    with pytest.raises(ValueError, match="read already"):
+        solver.solve(exporter)

@@ -158,7 +158,8 @@ def test_numbers_take_no_object_for_each_board(monkeypatch):
     assert result["steps"].dtype == np.int64
 
 
-START, GOAL = [2, 8, 3, 1, 6, 4, 7, 0, 5], "1 2 3/8 0 4/7 6 5"
+START = [2, 8, 3, 1, 6, 4, 7, 0, 5]
+GOAL = "1 2 3/8 0 4/7 6 5"
 
 
 @pytest.mark.parametrize("table", [pd.DataFrame, dict])

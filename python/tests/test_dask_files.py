@@ -20,6 +20,7 @@ from test_parquet import ROWS, UNREADABLE, WRITERS
 import slidemill
 import slidemill.dask
 from slidemill._native import FileRun
+from slidemill.dask._sources import Source
 
 
 def test_a_parquet_folder_keeps_its_order_and_columns(client, boards):
@@ -76,12 +77,10 @@ def test_each_case_may_have_its_own_goal(client, boards):
 
 
 def test_only_the_spans_of_a_stream_carry_text(boards):
-    from slidemill.dask._sources import Source
-
     FRAME.to_parquet("boards.parquet")
     FRAME.to_csv("boards.csv.gz", index=False)
     for name, is_stream in [("boards.csv", False), ("boards.parquet", False), ("boards.csv.gz", True)]:
-        parts = list(Source(FileRun(["solve", name, name])).parts(300))
+        parts = list(Source(FileRun("solve", [name, name])).parts(300))
         assert [[span.cases for _, span in part.spans] for part in parts] == [[300], [100, 200], [200]]
         assert {bool(span.text) for part in parts for _, span in part.spans} == {is_stream}
 
@@ -107,8 +106,10 @@ def test_parquet_keeps_its_types(client, boards):
     )
     pq.write_table(table, "boards.parquet", row_group_size=2)
     on(client, "solve", "boards.parquet", "--columns=steps")
-    expected, found = pq.read_table("boards.parquet").append_column("steps", [[1] * 3]), pq.read_table("out")
-    assert (found.schema, found.to_pylist()) == (expected.schema, expected.to_pylist())
+    expected = pq.read_table("boards.parquet").append_column("steps", [[1] * 3])
+    found = pq.read_table("out")
+    assert found.schema == expected.schema
+    assert found.to_pylist() == expected.to_pylist()
 
 
 @pytest.mark.parametrize("write", WRITERS)
@@ -153,6 +154,7 @@ def test_a_column_that_cannot_be_kept_or_written_is_refused_by_name(client, boar
 
 
 def new_file(name):
+    """A path whose folders have been made."""
     Path(name).parent.mkdir(parents=True, exist_ok=True)
     return Path(name)
 
@@ -249,7 +251,8 @@ def test_a_file_of_a_folder_that_lacks_the_boards_has_invalid_rows(client, board
 
 
 def test_row_groups_may_together_have_more_labels_than_their_codes_can_name(client, boards):
-    kind, labels = pa.dictionary(pa.int8(), pa.string()), [f"label {number}" for number in range(400)]
+    kind = pa.dictionary(pa.int8(), pa.string())
+    labels = [f"label {number}" for number in range(400)]
     schema = pa.schema({"board": pa.string(), "label": kind})
     with pq.ParquetWriter("boards.parquet", schema) as writer:
         for start in range(0, 400, 100):
@@ -261,9 +264,10 @@ def test_row_groups_may_together_have_more_labels_than_their_codes_can_name(clie
 
 
 def test_a_later_json_file_may_have_any_of_the_first_ones_keys_anywhere(client, boards):
-    case = '{"in": {"board": "1 2/0 3"}%s}\n'
-    Path("1.jsonl").write_text(case % ', "note": "a"')
-    Path("2.jsonl").write_text(case % "" * 40_000 + case % ', "note": "b"')
+    without_note = '{"in": {"board": "1 2/0 3"}}\n'
+    with_note = '{"in": {"board": "1 2/0 3"}, "note": "%s"}\n'
+    Path("1.jsonl").write_text(with_note % "a")
+    Path("2.jsonl").write_text(without_note * 40_000 + with_note % "b")
     on(client, "solvable", "1.jsonl", "2.jsonl", "--to=csv")
     assert csv_text() == run("slidemill", "solvable", "1.jsonl", "2.jsonl").stdout
 
@@ -280,7 +284,8 @@ def test_a_pandas_index_stays_the_index(client, boards, index):
 @pytest.mark.parametrize(("lanes", "kind"), [((3, 3), int), ((34, 34), Decimal), ((65, 66), str)])
 def test_counts_of_solutions_are_exact_and_have_one_type_in_all_parts(client, boards, lanes, kind):
     cases = [two_lanes(2, 2), two_lanes(*lanes)]
-    frame, expected = pd.DataFrame(cases, columns=["board", "goal"]), [case["count"] for case in cases]
+    frame = pd.DataFrame(cases, columns=["board", "goal"])
+    expected = [case["count"] for case in cases]
     frame.to_csv(boards, index=False)
     arguments = ["solve", boards, "--goal-column=goal", "--columns=solutions", "--part-size=1"]
     on(client, *arguments)

@@ -17,6 +17,7 @@ from support import ENDLESS, ROOT, command_line, lines, run, wait_until
 import slidemill
 import slidemill.dask
 from slidemill._native import FileRun
+from slidemill.dask import _command, _folder, _parts, _sources, _tasks
 
 # A worker's preload. It dies at the worst moment, with a part written but not yet in its place.
 DOOM = """
@@ -59,8 +60,6 @@ def test_a_worker_that_cannot_see_the_input_gets_a_copy(client, boards):
 
 
 def test_a_task_hands_back_the_parts_that_it_has_no_time_for(client, boards, monkeypatch):
-    from slidemill.dask import _command, _tasks
-
     monkeypatch.setattr(_tasks, "TASK_SECONDS", 1000)
     monkeypatch.setattr(_tasks, "MAX_TASK_SECONDS", 0)
     monkeypatch.setattr(signal, "signal", lambda *_: None)
@@ -78,16 +77,17 @@ def test_a_task_hands_back_the_parts_that_it_has_no_time_for(client, boards, mon
 
 
 def test_no_part_is_written_from_an_input_that_changed_while_it_was_read(boards, monkeypatch):
-    from slidemill.dask import _folder, _parts, _sources
-
-    source = _sources.Source(FileRun(["solvable", str(boards)]))
-    folder = _folder.Folder.open(Path("out"), "csv", {}, False)
+    source = _sources.Source(FileRun("solvable", [str(boards)]))
+    folder = _folder.Folder.open(Path("out"), "csv", {}, restart=False)
     parts = list(source.parts(100))
-    write = _folder.Folder.write_part
-    monkeypatch.setattr(
-        _folder.Folder, "write_part", lambda *given: (write(*given), os.utime(boards, (0, 0)))
-    )
-    work = _parts.Work(arguments=["solvable"], keys=[], header=b"", memory=None, folder=folder)
+    write_part = _folder.Folder.write_part
+
+    def write_part_and_touch_the_input(*arguments):
+        write_part(*arguments)
+        os.utime(boards, (0, 0))
+
+    monkeypatch.setattr(_folder.Folder, "write_part", write_part_and_touch_the_input)
+    work = _parts.Work(job="solvable", options={}, keys=[], header=b"", memory=None, folder=folder)
     with pytest.raises(ValueError, match="has changed"):
         work.do_parts(parts, 300)
     assert list(stamps()) == ["part-00000000.csv"]
@@ -172,16 +172,14 @@ def test_a_stored_folder_is_taken_up_without_a_cluster(tmp_path, network, sample
         )
         assert "3 cases (2 solved, 1 unsolvable)" in done.stderr
         assert "0 written, 2 skipped" in done.stderr
-    assert {use[0] for use in network()} == {use[0] for use in before}
+    assert {process for process, _, _ in network()} == {process for process, _, _ in before}
 
 
 def test_a_run_that_the_first_release_left_unfinished_goes_on(client, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "tests/stored/dask-1-unfinished", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
-    before, arguments = (
-        stamps(),
-        ["solve", "boards.parquet", "--columns=status,moves,solutions", "--part-size=2"],
-    )
+    before = stamps()
+    arguments = ["solve", "boards.parquet", "--columns=status,moves,solutions", "--part-size=2"]
     assert "--goal differs" in on(client, *arguments, "--goal=first", code=2)
     assert "2 written, 1 skipped" in on(client, *arguments)
     assert before.items() < stamps().items()
@@ -225,7 +223,8 @@ def test_an_earlier_release_keeps_only_the_parts_that_are_the_same_now(
     arguments = ["solve", *options.split(), "--part-size=1"]
     before = stamps()
     said = on(client, *arguments)
-    assert [int(part[5:13]) for part, _ in sorted(before.items() & stamps().items())] == kept
+    unchanged = sorted(name for name, _ in before.items() & stamps().items())
+    assert [int(Path(name).stem.removeprefix("part-")) for name in unchanged] == kept
     assert ("done again" in said) == (len(kept) < 2)
     assert [record.name[:6] for record in Path("out/_slidemill").iterdir()] == ["run-3-"]
 

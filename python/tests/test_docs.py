@@ -18,7 +18,8 @@ def folder(tmp_path):
 
 
 def test_the_python_examples_print_what_the_pages_show(folder):
-    (folder / "examples.txt").write_text("\n".join(re.findall(r"```pycon\n(.*?)```", PAGES, re.DOTALL)))
+    examples = re.findall(r"```pycon\n(.*?)```", PAGES, re.DOTALL)
+    (folder / "examples.txt").write_text("\n".join(examples))
     done = run("python", "-m", "doctest", "-v", "-o", "NORMALIZE_WHITESPACE", "examples.txt", cwd=folder)
     assert f"{PAGES.count('>>> ')} passed" in done.stdout
 

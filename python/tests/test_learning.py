@@ -12,7 +12,8 @@ BOARD = "0 1 3/4 2 5/7 8 6"
 
 
 def test_arrays_hold_every_optimal_move_and_survive_savez(tmp_path):
-    boards, steps = shuffles(200, 9), distances(GOAL, 3)
+    boards = shuffles(200, 9)
+    steps = distances(GOAL, 3)
     made = slidemill.solve(boards, columns="board,status,steps,moves,best_moves", array=True)
     np.savez(tmp_path / "labels.npz", **made)
     labels = np.load(tmp_path / "labels.npz", allow_pickle=False)
@@ -27,9 +28,11 @@ def test_arrays_hold_every_optimal_move_and_survive_savez(tmp_path):
 
 
 def test_apply_steps_a_batch_and_leaves_a_board_alone_at_an_illegal_move():
-    boards, moves = shuffles(100, 9).astype(np.uint8), np.arange(100) % 4
+    boards = shuffles(100, 9).astype(np.uint8)
+    moves = np.arange(100) % 4
     stepped = slidemill.apply(boards.reshape(-1, 3, 3), moves)
-    assert (stepped["board"].shape, stepped["board"].dtype) == ((100, 3, 3), np.uint8)
+    assert stepped["board"].shape == (100, 3, 3)
+    assert stepped["board"].dtype == np.uint8
     for board, move, after, is_legal in zip(
         boards.tolist(), moves, stepped["board"], stepped["legal"], strict=True
     ):
@@ -88,3 +91,30 @@ def test_an_array_may_have_another_blank():
     boards = np.array([[1, 2, 3, 4, 9, 6, 7, 5, 8], [1, 2, 3, 4, 5, 6, 7, 9, 8]])
     for given, options in [(boards, {}), (np.where(boards == 9, -1, boards), {}), (boards - 1, {"blank": 8})]:
         assert slidemill.solve(given, **options)["moves"].tolist() == ["DR", "R"]
+
+
+def test_arrays_of_several_blocks_have_one_shape(monkeypatch):
+    monkeypatch.setattr("slidemill._boards.BLOCK_BOARDS", 1)
+    labels = slidemill.solve(["bad", "1 2/3 0", "0 1/3 2"], columns="board,moves,error", array=True)
+    assert labels["board"].tolist() == [[-1] * 4, [1, 2, 3, 0], [0, 1, 3, 2]]
+    assert labels["moves"].tolist() == [[-1, -1], [-1, -1], [3, 1]]
+    assert labels["error"].dtype.kind == "U"
+    with pytest.raises(ValueError, match="one shape"):
+        slidemill.solve(["1 2/3 0", BOARD], columns="board", array=True)
+
+
+def test_arrays_follow_the_notation_the_blank_and_each_step():
+    columns = "board,moves,best_moves"
+    labels = slidemill.solve(
+        "? 0/2 1", blank="?", notation="tile", each_step=True, columns=columns, array=True
+    )
+    assert labels["board"].tolist() == [[-1, 0, 2, 1], [0, -1, 2, 1], [0, 1, 2, -1]]
+    assert labels["moves"].tolist() == [[2, 0], [0, -1], [-1, -1]]
+    assert labels["best_moves"].astype(int).tolist() == [[0, 0, 1, 0], [1, 0, 0, 0], [0, 0, 0, 0]]
+    with pytest.raises(ValueError, match="directions"):
+        slidemill.solve(BOARD, notation="numbered", array=True)
+
+
+def test_apply_keeps_a_blank_of_minus_one():
+    boards = np.array([[0, 1, -1, 2]], np.int64)
+    assert slidemill.apply(boards, [3], blank=-1)["board"].tolist() == [[0, 1, 2, -1]]

@@ -25,11 +25,13 @@ LAST_DAY = datetime.datetime(9999, 12, 31)
 
 
 def cases(**columns):
+    """A table of cases with further columns, whose values repeat to fill its rows."""
     repeated = {name: (values * ROWS)[:ROWS] for name, values in columns.items()}
     return {"id": list(range(ROWS)), "board": [BOARD] * ROWS, "reply": ["DR"] * ROWS, **repeated}
 
 
 def typed(table, **types):
+    """An Arrow table, with some of its columns cast to these types."""
     table = pa.table(table)
     return table.cast(pa.schema([(field.name, types.get(field.name, field.type)) for field in table.schema]))
 
@@ -159,6 +161,7 @@ def slidemill(command, code=0):
 
 
 def merged(command):
+    """Runs a command as three shards, and merges them into out.parquet."""
     for shard in (1, 2, 3):
         slidemill(f"{command} --shard {shard}/3 -o {shard}.parquet")
     slidemill("merge 1.parquet 2.parquet 3.parquet -o out.parquet")

@@ -72,7 +72,8 @@ def test_a_fork_in_the_middle_of_a_search_leaves_the_child_working():
         import os, threading, time
         from slidemill import Solver
 
-        solver, start = Solver(jobs=2), time.process_time()
+        solver = Solver(jobs=2)
+        start = time.process_time()
         threading.Thread(target=lambda: solver.solve(ENDLESS, time_limit=None), daemon=True).start()
         while time.process_time() < start + 0.2:
             time.sleep(0.01)
@@ -95,7 +96,8 @@ def test_a_solver_is_pickled_with_its_settings():
 
 
 def test_threads_share_a_solver():
-    solver, batches = slidemill.Solver(jobs=2), [shuffles(300, 9, seed) for seed in range(6)]
+    solver = slidemill.Solver(jobs=2)
+    batches = [shuffles(300, 9, seed) for seed in range(6)]
     with ThreadPoolExecutor(3) as pool:
         results = list(pool.map(solver.solve, batches))
     assert list(map(as_text, results)) == [as_text(slidemill.solve(batch)) for batch in batches]
@@ -106,7 +108,10 @@ def test_progress_is_shown_on_request(capsys, progress, is_shown):
     slidemill.solve(shuffles(40_000, 9), columns="steps", progress=progress)
     shown = capsys.readouterr()
     assert shown.out == ""
-    assert "40000/40000" in shown.err if is_shown else shown.err == ""
+    if is_shown:
+        assert "40000/40000" in shown.err
+    else:
+        assert shown.err == ""
 
 
 def test_auto_progress_is_shown_on_a_terminal():
@@ -114,6 +119,7 @@ def test_auto_progress_is_shown_on_a_terminal():
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
     script = "import slidemill; slidemill.solve(['1 2/0 3'] * 7, progress='auto')"
     shown = b""
+    # On Linux, reading a terminal whose other end is closed is an OSError.
     with subprocess.Popen([sys.executable, "-c", script], stderr=theirs), suppress(OSError):
         os.close(theirs)
         while piece := os.read(ours, 4096):

@@ -14,9 +14,12 @@ from support import as_text, command_line, plain_solution, run, run_python
 import slidemill
 import slidemill.dask
 
-NEAR, NEXT = "1 2 3/4 0 6/7 5 8", "1 2 3/4 5 6/7 0 8"
+NEAR = "1 2 3/4 0 6/7 5 8"
+NEXT = "1 2 3/4 5 6/7 0 8"
 # One step from the goal as 2x8, and unsolvable as 4x4.
 LONG = [1, 2, 3, 4, 5, 6, 7, 0, 9, 10, 11, 12, 13, 14, 15, 8]
+# An empty cell of goals, and the goal that a board of six cells then has.
+NO_GOAL = None, (1, 2, 3, 4, 5, 0)
 
 solver = slidemill.Solver()
 
@@ -86,7 +89,8 @@ def test_verify_takes_the_indices_that_solve_gives():
 
 def test_a_list_of_replies_has_a_row_for_each():
     grades = solver.verify(NEAR, ["DR", "UU"])
-    assert (grades["sample"].tolist(), grades["verdict"].tolist()) == ([1, 2], ["correct", "illegal_move"])
+    assert grades["sample"].tolist() == [1, 2]
+    assert grades["verdict"].tolist() == ["correct", "illegal_move"]
     grades = solver.verify([NEAR, NEXT], [["DR", "DRLR"], ["right"]])
     assert grades["case"].tolist() == [1, 1, 2]
     assert grades["verdict"].tolist() == ["correct", "not_optimal", "correct"]
@@ -147,24 +151,49 @@ def test_a_stream_that_pythons_threads_feed_is_drained():
 
 
 def random_table(rng):
-    """A table of 2x3 and 3x2 boards, and the moves of a plain search. A row may have no goal, or a bad board."""
-    rows, expected = [], []
-    goal_name, has_sides = rng.choice(["goal", "Goal", "target"]), rng.random() < 0.5
-    first_goal = 0 if goal_name == "target" else rng.randrange(150)
+    """A table of 2x3 and 3x2 boards, and the answers of a plain search.
+
+    A row may have no goal, or a bad board.
+    """
+    goal_name = rng.choice(["goal", "Goal", "target"])
+    has_sides = rng.random() < 0.5
+    # A column that is not called goal is found only if its first rows are boards.
+    has_only_drawn_goals = goal_name == "target"
+    first_row_with_goal = 0 if has_only_drawn_goals else rng.randrange(150)
+    rows = []
+    expected = []
     for number in range(150):
         height, width = rng.choice([(2, 3), (3, 2)])
         board = tuple(rng.sample(range(6), 6))
         drawn = tuple(rng.sample(range(6), 6))
         goals = [(" ".join(map(str, drawn)), drawn)]
-        if goal_name != "target":
-            goals += [("first", (0, 1, 2, 3, 4, 5)), (None, (1, 2, 3, 4, 5, 0))]
-        text, goal = rng.choice(goals) if number >= first_goal else goals[-1]
+        if not has_only_drawn_goals:
+            goals += [("first", (0, 1, 2, 3, 4, 5)), NO_GOAL]
+        goal_text, goal = rng.choice(goals) if number >= first_row_with_goal else NO_GOAL
         shape = {"rows": height, "cols": width} if has_sides else {"puzzle": f"{height}x{width}"}
-        is_bad = rng.random() < 0.05
-        start = "1 1 2 3 4 0" if is_bad else " ".join(map(str, board))
-        rows.append({"id": number, "start": start, **shape, goal_name: text})
-        expected.append(("invalid", "") if is_bad else as_answer(plain_solution(board, goal, width)))
+        if rng.random() < 0.05:
+            start = "1 1 2 3 4 0"
+            expected.append(("invalid", ""))
+        else:
+            start = " ".join(map(str, board))
+            expected.append(as_answer(plain_solution(board, goal, width)))
+        rows.append({"id": number, "start": start, **shape, goal_name: goal_text})
     return pd.DataFrame(rows), expected
+
+
+def write_in_every_form(frame, folder, rng):
+    """Writes a table as CSV, Parquet, JSON and a folder of CSV, and returns the names of those inputs."""
+    frame.to_csv(folder / "table.csv", index=False)
+    frame.to_parquet(folder / "table.parquet", row_group_size=rng.randint(1, 40))
+    records = []
+    for row in frame.to_dict("records"):
+        records.append({key: value for key, value in row.items() if pd.notna(value)})
+    (folder / "table.json").write_text(json.dumps({"cases": records}, indent=rng.choice([None, 1])))
+    (folder / "parts").mkdir()
+    size = rng.randint(10, 60)
+    for part, start in enumerate(range(0, len(frame), size)):
+        frame[start : start + size].to_csv(folder / "parts" / f"{part}.csv", index=False)
+    return ["table.csv", "table.parquet", "table.json", "parts"]
 
 
 def as_answer(moves):
@@ -181,17 +210,7 @@ def answers_of(result):
 def test_every_front_end_reads_a_table_alike_in_any_pieces(seed, client, tmp_path, monkeypatch):
     rng = random.Random(seed)
     frame, expected = random_table(rng)
-    frame.to_csv(tmp_path / "table.csv", index=False)
-    frame.to_parquet(tmp_path / "table.parquet", row_group_size=rng.randint(1, 40))
-    records = [
-        {key: value for key, value in row.items() if pd.notna(value)} for row in frame.to_dict("records")
-    ]
-    (tmp_path / "table.json").write_text(json.dumps({"cases": records}, indent=rng.choice([None, 1])))
-    (tmp_path / "parts").mkdir()
-    for part, start in enumerate(range(0, len(frame), size := rng.randint(10, 60))):
-        frame[start : start + size].to_csv(tmp_path / "parts" / f"{part}.csv", index=False)
-
-    inputs = ["table.csv", "table.parquet", "table.json", "parts"]
+    inputs = write_in_every_form(frame, tmp_path, rng)
     for name in inputs:
         assert answers_of(command_line("solve", tmp_path / name, code=1)) == expected, name
 

@@ -32,7 +32,7 @@ use args::{Cli, Command};
 use checker::Call;
 use console::{Console, HOW_TO_RESUME};
 #[doc(hidden)]
-pub use keywords::from_keywords;
+pub use keywords::{OptionHelp, from_keywords, options_of, row_noun};
 #[doc(hidden)]
 pub use solver_options::SolverOptions;
 

@@ -1,5 +1,7 @@
 //! The one place that turns a question into a call of the solver, and its answers into columns.
 
+pub(super) mod answered_rows;
+
 use std::ops::Range;
 
 use super::{CaseRows, Column, GoalHint, RecordBatch, Template};

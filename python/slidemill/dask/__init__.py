@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from ._frames import farthest, solvable, solve
 else:
     # The command and its workers should not wait for Dask's DataFrames to load.
-    def __getattr__(name):
+    def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module("._frames", __name__), name)
 
-    def __dir__():
+    def __dir__() -> list[str]:
         return [*globals(), *__all__]

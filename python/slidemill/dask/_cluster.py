@@ -4,7 +4,7 @@ import multiprocessing
 from typing import Any
 
 import dask.config
-from distributed import LocalCluster, get_worker
+from distributed import LocalCluster, Worker, get_worker
 
 from .._solver import Solver
 
@@ -44,12 +44,7 @@ def local_cluster(workers: int = 1, jobs: int | None = None) -> LocalCluster:
         )
 
 
-class _SharedSolver(Solver):
-    def _blocks_at_once(self) -> int:
-        # Dask runs a task on each thread already.
-        return 1
-
-
+# The solvers of this process, by their threads and their memory.
 _solvers: dict[tuple[Any, ...], Solver] = {}
 
 
@@ -59,13 +54,21 @@ def process_solver(memory: int | str | None) -> Solver:
     Its tasks share its tables, and their searches take turns on its threads. The processes of a
     machine share the table cache, where one builds a table while the others wait.
     """
-    try:
-        worker = get_worker()
-    except ValueError:
-        # Dask's single-machine schedulers: threads in one process, or a process for each core.
-        jobs = None if multiprocessing.parent_process() is None else 1
+    worker = _this_worker()
+    if worker is None:
+        # Dask's schedulers for one machine have either threads in one process, or a process for each core.
+        is_main_process = multiprocessing.parent_process() is None
+        jobs = None if is_main_process else 1
     else:
-        jobs, allowed = worker.state.nthreads, worker.memory_manager.memory_limit
-        if memory is None and allowed:
-            memory = allowed // 2
-    return _solvers.setdefault((jobs, memory), _SharedSolver(jobs=jobs, memory=memory))
+        jobs = worker.state.nthreads
+        memory_limit = worker.memory_manager.memory_limit
+        if memory is None and memory_limit:
+            memory = memory_limit // 2
+    return _solvers.setdefault((jobs, memory), Solver(jobs=jobs, memory=memory))
+
+
+def _this_worker() -> Worker | None:
+    try:
+        return get_worker()
+    except ValueError:
+        return None

@@ -4,31 +4,31 @@ polars refuses a folder that has any file but Parquet, unless that file is empty
 about a run is in the names of empty files. `docs/clusters.md` has their format.
 """
 
-import hashlib
 import json
 import os
 import re
 import shutil
 import uuid
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeAlias
 from urllib.parse import quote, unquote
 
+from ._identity import Hashes, difference_from_earlier, first_difference, hash_of, hashes_of, short_hash
 from ._sources import InputFile
 
+# How many of a part's rows have each status.
+Counts: TypeAlias = dict[str, int]
+
 VERSION = 3
-# Its record has the same form, but its parts were read and written by other rules.
+# A record of this version has the same form, but its parts were read and written by other rules.
 EARLIER_VERSION = 2
 # Most readers of Parquet folders pass over names that start with an underscore.
-STATE = "_slidemill"
+RECORDS = "_slidemill"
 FINISHED = "_SUCCESS"
 VERSION_1_RECORD = "run.json"
-# What a run's identity calls it that the cases have their own goals, and the columns that folders name.
-OWN_GOALS = "the use of a column of goals"
-FOLDER_COLUMNS = "the name of a folder"
 
 
 @dataclass(frozen=True)
@@ -37,72 +37,55 @@ class Folder:
     extension: str
     # The run's record and unfinished files. It is named after the run, so that the tasks of a run that was
     # discarded, which may still be going, have nowhere to write.
-    state: Path
+    record: Path
 
     @classmethod
-    def open(cls, path: Path, extension: str, identity: dict[str, Any], restart: bool) -> "Folder":
+    def open(cls, path: Path, extension: str, identity: dict[str, Any], *, restart: bool) -> "Folder":
         """Starts a run in `path`, or goes on with the same one. `identity` is all that results depend on."""
         path = path.absolute()
-        hashes = _hashes(identity)
-        folder = cls(path, extension, path / STATE / f"run-{VERSION}-{_hash(hashes)}")
-        if restart and (path / STATE).is_dir():
+        hashes = hashes_of(identity)
+        folder = cls(path, extension, path / RECORDS / f"run-{VERSION}-{hash_of(hashes)}")
+        if restart and folder._records.is_dir():
             folder._discard()
-        elif cause := folder._difference(hashes):
-            raise ValueError(f"{path} holds another run, as {cause}: discard it with --restart")
+        else:
+            folder._check_same_run(hashes)
         # The path may be a link to a folder that is not there yet.
         path.resolve().mkdir(parents=True, exist_ok=True)
-        folder.state.mkdir(parents=True, exist_ok=True)
+        folder.record.mkdir(parents=True, exist_ok=True)
         for name, value in hashes.items():
-            (folder.state / f"option.{quote(name)}.{value}").touch()
+            (folder.record / f"option.{quote(name)}.{value}").touch()
         (path / FINISHED).unlink(missing_ok=True)
         return folder
 
     def check_visible(self) -> None:
-        if not self.state.is_dir():
+        if not self.record.is_dir():
             raise OSError(f"a worker cannot see this run in {self.path}: all must share that file system")
 
     def part(self, number: int) -> Path:
         return self.path / f"part-{number:08}.{self.extension}"
 
-    def finished_parts(self) -> dict[int, dict[str, int]]:
-        """Each finished part's rows by status."""
-        return self._marked_parts(self.state)
+    def finished_parts(self) -> dict[int, Counts]:
+        """The counts of each finished part, by its number."""
+        return self._marked_parts(self.record)
 
-    def _marked_parts(self, record: Path) -> dict[int, dict[str, int]]:
-        finished = {}
-        for marker in record.glob("part.*"):
-            with suppress(OSError, ValueError):
-                _, number, size, *counts = marker.name.split(".")
-                # An attempt that was killed may have left its marker beside that of the part that is there.
-                if self.part(int(number)).stat().st_size == int(size):
-                    finished[int(number)] = {
-                        name: int(rows) for name, rows in (each.split("-") for each in counts)
-                    }
-        return finished
-
-    def write_part(self, number: int, counts: dict[str, int], contents: bytes) -> None:
-        def write_and_mark(file: BinaryIO) -> None:
-            file.write(contents)
+    def write_part(self, number: int, counts: Counts, contents: bytes) -> None:
+        with self._draft_of(self.part(number)) as draft:
+            draft.write(contents)
             self._mark(number, len(contents), counts)
 
-        self._write(self.part(number), write_and_mark)
+    def earlier_parts(self) -> dict[int, Counts] | None:
+        """The finished parts in a record of an earlier version, if there is such a record.
 
-    def earlier_parts(self) -> dict[int, dict[str, int]] | None:
-        """The finished parts in a record of an earlier version, if there is one. None counts until it is kept."""
-        for record in (self.path / STATE).glob(f"run-{EARLIER_VERSION}-*"):
-            return self._marked_parts(record)
-        record = self.path / STATE / VERSION_1_RECORD
-        if not record.exists():
-            return None
-        # Version 1 had each part's counts as JSON, in a folder that is named by the hash of its record.
-        finished = {}
-        for counts in (record.parent / hashlib.sha256(record.read_bytes()).hexdigest()[:16]).glob("*.json"):
-            with suppress(OSError, ValueError):
-                if self.part(int(counts.stem)).exists():
-                    finished[int(counts.stem)] = json.loads(counts.read_bytes())
-        return finished
+        Such a part is not finished for this run until it is kept.
+        """
+        records = list(self._records.glob(f"run-{EARLIER_VERSION}-*"))
+        if records:
+            return self._marked_parts(records[0])
+        if self._version_1_record.exists():
+            return self._parts_of_version_1()
+        return None
 
-    def keep_earlier_part(self, number: int, counts: dict[str, int]) -> None:
+    def keep_earlier_part(self, number: int, counts: Counts) -> None:
         self._mark(number, self.part(number).stat().st_size, counts)
 
     def drop_earlier_record(self) -> None:
@@ -111,7 +94,8 @@ class Folder:
         for part in self._all_parts():
             if part not in kept:
                 part.unlink()
-        (self.path / STATE / VERSION_1_RECORD).unlink(missing_ok=True)
+        self._version_1_record.unlink(missing_ok=True)
+        # Version 1 also had a folder that is named by a hash alone.
         self._remove_records("[0-9a-f]" * 16)
         self._remove_records(f"run-{EARLIER_VERSION}-*")
 
@@ -119,47 +103,80 @@ class Folder:
         """Where this machine can read an input, if anywhere."""
         if file.is_visible():
             return file.path
-        return self._copy_of(file) if self._copy_of(file).exists() else None
+        copy = self._copy_of(file)
+        return copy if copy.exists() else None
 
     def copy_input(self, file: InputFile) -> None:
         """Puts an input where every worker can see it, until the run is finished."""
-        if not self._copy_of(file).exists():
-
-            def copy(out: BinaryIO) -> None:
-                with file.path.open("rb") as original:
-                    shutil.copyfileobj(original, out)
-                file.check_unchanged()
-
-            self._write(self._copy_of(file), copy)
+        copy = self._copy_of(file)
+        if copy.exists():
+            return
+        with self._draft_of(copy) as draft, file.path.open("rb") as original:
+            shutil.copyfileobj(original, draft)
+            file.check_unchanged()
 
     def finish(self) -> None:
-        for copy_or_draft_of_a_killed_worker in self.state.glob("*.tmp"):
-            copy_or_draft_of_a_killed_worker.unlink(missing_ok=True)
+        # These are copies of inputs, and the drafts of workers that were killed.
+        for temporary in self.record.glob("*.tmp"):
+            temporary.unlink(missing_ok=True)
         (self.path / FINISHED).touch()
 
+    @property
+    def _records(self) -> Path:
+        return self.path / RECORDS
+
+    @property
+    def _version_1_record(self) -> Path:
+        return self._records / VERSION_1_RECORD
+
     def _copy_of(self, file: InputFile) -> Path:
-        return self.state / f"input-{file.number}.tmp"
+        return self.record / f"input-{file.number}.tmp"
 
-    def _mark(self, number: int, size: int, counts: dict[str, int]) -> None:
-        words = ["part", number, size, *(f"{name}-{rows}" for name, rows in counts.items())]
-        (self.state / ".".join(map(str, words))).touch()
+    def _mark(self, number: int, size: int, counts: Counts) -> None:
+        """Records that a part is finished if its file has this size."""
+        words = ["part", str(number), str(size)]
+        words += [f"{status}-{rows}" for status, rows in counts.items()]
+        (self.record / ".".join(words)).touch()
 
-    def _write(self, path: Path, write: Callable[[BinaryIO], object]) -> None:
+    def _marked_parts(self, record: Path) -> dict[int, Counts]:
+        finished = {}
+        for marker in record.glob("part.*"):
+            with suppress(OSError, ValueError):
+                _, number, size, *counts = marker.name.split(".")
+                # An attempt that was killed may have left its marker beside that of the part that is there.
+                if self.part(int(number)).stat().st_size == int(size):
+                    finished[int(number)] = _parse_counts(counts)
+        return finished
+
+    def _parts_of_version_1(self) -> dict[int, Counts]:
+        """Version 1 had each part's counts as JSON, in a folder that is named by the hash of its record."""
+        folder_of_counts = self._records / short_hash(self._version_1_record.read_bytes())
+        finished = {}
+        for counts in folder_of_counts.glob("*.json"):
+            with suppress(OSError, ValueError):
+                number = int(counts.stem)
+                if self.part(number).exists():
+                    finished[number] = json.loads(counts.read_bytes())
+        return finished
+
+    @contextmanager
+    def _draft_of(self, path: Path) -> Iterator[BinaryIO]:
+        """A file to write, which is moved to `path` once it is whole and synced."""
         # Dask may run a task twice at once, so each attempt has a file of its own.
-        temporary = self.state / f"{uuid.uuid4().hex}.tmp"
+        draft = self.record / f"{uuid.uuid4().hex}.tmp"
         try:
-            with temporary.open("xb") as file:
-                write(file)
+            with draft.open("xb") as file:
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
-            temporary.replace(path)
+            draft.replace(path)
         except BaseException:
-            temporary.unlink(missing_ok=True)
+            draft.unlink(missing_ok=True)
             raise
 
     def _discard(self) -> None:
         (self.path / FINISHED).unlink(missing_ok=True)
-        (self.path / STATE / VERSION_1_RECORD).unlink(missing_ok=True)
+        self._version_1_record.unlink(missing_ok=True)
         self._remove_records("*")
         for part in self._all_parts():
             part.unlink()
@@ -168,68 +185,63 @@ class Folder:
         return list(self.path.glob(f"part-{'[0-9]' * 8}.*"))
 
     def _remove_records(self, pattern: str) -> None:
-        for record in list((self.path / STATE).glob(pattern)):
+        for record in list(self._records.glob(pattern)):
             if record.is_dir():
                 shutil.rmtree(record)
 
-    def _difference(self, hashes: dict[str, str]) -> str | None:
-        """How the run that is in the folder differs from this one, if there is one and it does."""
-        records = sorted((self.path / STATE).glob("run-*-*"))
-        if self.state in records:
-            return None
+    def _check_same_run(self, hashes: Hashes) -> None:
+        """Refuses a folder that holds another run, or anything else."""
+        records = sorted(self._records.glob("run-*-*"))
+        if self.record in records:
+            return
         if records:
-            version = records[-1].name.split("-")[1]
-            if version == str(EARLIER_VERSION):
-                return _difference_from_earlier(_hashes_in(records[-1]), hashes)
-            if version == str(VERSION):
-                return _first_difference(_hashes_in(records[-1]), hashes) or "its record is damaged"
-            return f"its record has version {version}, not {VERSION}"
-        version_1 = self.path / STATE / VERSION_1_RECORD
-        if version_1.exists():
-            try:
-                earlier = _hashes(json.loads(version_1.read_bytes())["identity"])
-            except (ValueError, KeyError, TypeError, AttributeError):
-                return "its record is damaged"
-            return _difference_from_earlier(earlier, hashes)
-        if not self.path.exists() or all(entry.name == STATE for entry in self.path.iterdir()):
-            return None
-        if (self.path / STATE).is_dir():
-            return "its record is missing"
-        raise ValueError(f"{self.path} holds other files: name a new or empty folder")
+            difference = _difference_from_record(records[-1], hashes)
+        elif self._version_1_record.exists():
+            difference = _difference_from_version_1(self._version_1_record, hashes)
+        elif self._is_empty():
+            difference = None
+        elif self._records.is_dir():
+            difference = "its record is missing"
+        else:
+            raise ValueError(f"{self.path} holds other files: name a new or empty folder")
+        if difference is not None:
+            raise ValueError(f"{self.path} holds another run, as {difference}: discard it with --restart")
+
+    def _is_empty(self) -> bool:
+        return not self.path.exists() or all(entry.name == RECORDS for entry in self.path.iterdir())
 
 
-def fingerprint(path: Path) -> str:
-    digest = hashlib.sha256()
-    with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()
+def _parse_counts(words: list[str]) -> Counts:
+    """The counts in a marker's name, each of which is like `solved-12`."""
+    counts = {}
+    for word in words:
+        status, rows = word.split("-")
+        counts[status] = int(rows)
+    return counts
 
 
-def _hash(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+def _difference_from_record(record: Path, hashes: Hashes) -> str | None:
+    """How the run of a record that has another name differs from a new one, if it does."""
+    version = record.name.split("-")[1]
+    if version == str(EARLIER_VERSION):
+        return difference_from_earlier(_hashes_in(record), hashes)
+    if version == str(VERSION):
+        return first_difference(_hashes_in(record), hashes) or "its record is damaged"
+    return f"its record has version {version}, not {VERSION}"
 
 
-def _hashes(identity: dict[str, Any]) -> dict[str, str]:
-    return {name: _hash(value) for name, value in identity.items() if value is not None}
+def _difference_from_version_1(record: Path, hashes: Hashes) -> str | None:
+    try:
+        earlier = hashes_of(json.loads(record.read_bytes())["identity"])
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return "its record is damaged"
+    return difference_from_earlier(earlier, hashes)
 
 
-def _hashes_in(record: Path) -> dict[str, str]:
-    options = (re.fullmatch(r"option\.(.*)\.(.*)", entry.name) for entry in record.iterdir())
-    return {unquote(option[1]): option[2] for option in options if option}
-
-
-def _difference_from_earlier(earlier: dict[str, str], new: dict[str, str]) -> str | None:
-    """How a run that has a record of an earlier version differs from a new one, if it does."""
-    if OWN_GOALS not in earlier:
-        if OWN_GOALS in new:
-            return "it took no goals from its input (with --goal last, it goes on in the same way)"
-        if "--goal" in new:
-            earlier = {"--goal": _hash("last")} | earlier
-    if FOLDER_COLUMNS in new:
-        return "it did not read the names of folders as text"
-    return _first_difference(earlier, new)
-
-
-def _first_difference(old: dict[str, str], new: dict[str, str]) -> str | None:
-    return next((f"{name} differs" for name in new | old if old.get(name) != new.get(name)), None)
+def _hashes_in(record: Path) -> Hashes:
+    hashes = {}
+    for entry in record.iterdir():
+        option = re.fullmatch(r"option\.(?P<name>.*)\.(?P<hash>.*)", entry.name)
+        if option is not None:
+            hashes[unquote(option["name"])] = option["hash"]
+    return hashes

@@ -3,11 +3,11 @@
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from .._native import CaseFile, FileRun
+from ._arguments import EngineOptions, as_arguments
 from ._cluster import process_solver
-from ._folder import Folder
+from ._folder import Counts, Folder
 from ._sources import InputFile, Part, open_file
 
 MAX_MESSAGES = 10
@@ -17,7 +17,7 @@ MAX_MESSAGES = 10
 class Report:
     """What became of a part."""
 
-    counts: dict[str, int]
+    counts: Counts
     # The messages for the first few bad cases.
     faults: list[str]
 
@@ -34,15 +34,19 @@ class Outcome:
 
 
 class _MissingInput(Exception):
-    """Its argument is an input that this worker cannot see."""
+    """This worker cannot see an input."""
+
+    def __init__(self, file: InputFile) -> None:
+        self.file = file
 
 
 @dataclass(frozen=True, kw_only=True)
 class Work:
     """What all the parts of a run have in common."""
 
-    # The arguments with which `slidemill` would do the run, but for its files.
-    arguments: list[str]
+    # The command and the options with which `slidemill` would do the run.
+    job: str
+    options: EngineOptions
     # What the survey of the files has found for every part.
     keys: list[str]
     header: bytes
@@ -66,43 +70,46 @@ class Work:
                 if outcome.seconds > seconds:
                     break
         except _MissingInput as missing:
-            [outcome.missing] = missing.args
+            outcome.missing = missing.file
         outcome.warnings = maker.run.warnings()
         return outcome
+
+
+@dataclass(frozen=True)
+class _OpenInput:
+    file: InputFile
+    # Where this machine reads it, which may be a copy.
+    path: Path
+    reader: CaseFile
 
 
 class PartMaker:
     """Has the engine make the contents of parts. It keeps its last input open for the next part."""
 
     def __init__(self, work: Work) -> None:
-        self.run = FileRun(work.arguments)
+        self.run = FileRun(work.job, as_arguments(work.options))
         self._work = work
-        self._last_input: tuple[InputFile, Path, CaseFile] | None = None
+        self._last_input: _OpenInput | None = None
 
     def make(self, part: Part, expected_cases: int) -> tuple[bytes, Report]:
+        """The contents of a part's file, and what became of its cases."""
         engine = process_solver(self._work.memory)._engine
         writer = self.run.start_part(self._work.header, part.cases_before, expected_cases)
         for file, span in part.spans:
-            path, reader = self._open(file)
-            writer.add(engine, reader, span)
+            opened = self._open(file)
+            writer.add(engine, opened.reader, span)
             # A part from a file that was being changed would pass for finished once the file is restored.
-            if path == file.path:
+            if opened.path == file.path:
                 file.check_unchanged()
-        contents, counts, faults = writer.finish()
-        return contents, Report(counts, faults[:MAX_MESSAGES])
+        return writer.contents(), Report(writer.counts(), writer.faults()[:MAX_MESSAGES])
 
-    def _open(self, file: InputFile) -> tuple[Path, CaseFile]:
-        if self._last_input is None or self._last_input[0] != file:
+    def _open(self, file: InputFile) -> _OpenInput:
+        if self._last_input is None or self._last_input.file != file:
             path = self._work.folder.find_input(file)
             if path is None:
                 raise _MissingInput(file)
-            self._last_input = file, path, open_file(self.run, file, path, self._work.keys)
-        return self._last_input[1:]
-
-
-def engine_arguments(job: str, options: dict[str, Any]) -> list[str]:
-    """The arguments for `slidemill`, given options by their flags. The value of a switch is True."""
-    return [job, *(flag if value is True else f"{flag}={value}" for flag, value in options.items())]
+            self._last_input = _OpenInput(file, path, open_file(self.run, file, path, self._work.keys))
+        return self._last_input
 
 
 def widen_counts(run: FileRun, folder: Folder) -> None:

@@ -11,11 +11,13 @@ from .._native import CaseFile, FileRun
 class Span(NamedTuple):
     """Where some consecutive cases are in a file. It has their text only if the file is a stream."""
 
-    cases: int = 0
-    line: int = 1
-    start: int = 0
-    end: int = 0
-    text: bytes = b""
+    cases: int
+    # The line that they start on, from 1.
+    line: int
+    # Their first byte, and the one after their last.
+    start: int
+    end: int
+    text: bytes
 
 
 @dataclass(frozen=True)
@@ -62,25 +64,31 @@ class Source:
             path = Path(name)
             if not path.is_file():
                 raise ValueError(f"{name} is no plain file, so a second run could not read it again")
-            number = len(self.files)
-            self.files.append(InputFile(number, str(name), path.absolute(), _stamp(path), (*folder_columns,)))
+            file = InputFile(
+                number=len(self.files),
+                name=name,
+                path=path.absolute(),
+                stamp=_stamp(path),
+                folder_columns=tuple(folder_columns),
+            )
+            self.files.append(file)
         self.survey = run.survey()
         # For each file that has been split, how its count disagrees with its cases, if it does.
         self.miscounts: dict[InputFile, str] = {}
 
     def parts(self, size: int) -> Iterator[Part]:
         """Parts of `size` cases. The last is shorter, and is empty only if it is the first."""
-        part = Part(0, 0, [])
+        part = Part(number=0, cases_before=0, spans=[])
         room = size
         for file in self.files:
             reader = open_file(self._run, file, file.path, self.survey.keys)
             while found := reader.next_span(room):
-                span = Span(*found)
+                span = Span(**found)
                 part.spans.append((file, span))
                 room -= span.cases
                 if room <= 0:
                     yield part
-                    part = Part(part.number + 1, part.cases_before + part.cases, [])
+                    part = Part(number=part.number + 1, cases_before=part.cases_before + part.cases, spans=[])
                     room = size
             if reader.miscount:
                 self.miscounts[file] = reader.miscount
@@ -94,8 +102,10 @@ def open_file(run: FileRun, file: InputFile, path: Path, keys: list[str]) -> Cas
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:
+    """A file's size and its time of change, or None if this process cannot read it."""
     try:
         with path.open("rb"):
-            return path.stat().st_size, path.stat().st_mtime_ns
+            status = path.stat()
     except OSError:
         return None
+    return status.st_size, status.st_mtime_ns

@@ -3,7 +3,6 @@
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -26,18 +25,23 @@ RETRIES = 2
 
 
 class Tasks:
-    """`record` is given the outcome of each task."""
+    """The parts that wait for a task, and the tasks that run. `record` is given the outcome of each task."""
 
     def __init__(self, client: Client, work: Work, record: Callable[[Outcome], None]) -> None:
-        self._client, self._work, self._record = client, work, record
+        self._client = client
+        self._work = work
+        self._record = record
         self._due: deque[Part] = deque()
+        # The parts of each task that is running, by its future.
         self._running: dict[Any, list[Part]] = {}
         self._completed: SimpleQueue[Any] = SimpleQueue()
-        self._parts_per_task, self._start = 1, time.monotonic()
+        self._parts_per_task = 1
+        self._start = time.monotonic()
 
     def add(self, part: Part) -> None:
+        """Takes a part, and submits tasks while enough parts are due to fill one."""
         self._due.append(part)
-        while len(self._due) >= self._parts_per_task or _text_bytes(part) * len(self._due) >= MAX_TASK_BYTES:
+        while self._can_fill_task(_text_bytes(part)):
             self._submit()
 
     def finish(self) -> None:
@@ -48,12 +52,23 @@ class Tasks:
             else:
                 self._wait()
 
-    def _submit(self) -> None:
+    def _can_fill_task(self, bytes_per_part: int) -> bool:
+        due = len(self._due)
+        return due >= self._parts_per_task or due * bytes_per_part >= MAX_TASK_BYTES
+
+    def _take_parts(self) -> list[Part]:
+        """The parts for the next task."""
         parts: list[Part] = []
         room = MAX_TASK_BYTES
         while self._due and len(parts) < self._parts_per_task and room > 0:
-            parts.append(self._due.popleft())
-            room -= _text_bytes(parts[-1])
+            part = self._due.popleft()
+            parts.append(part)
+            room -= _text_bytes(part)
+        return parts
+
+    def _submit(self) -> None:
+        """Submits one task, and then waits until there is room for another."""
+        parts = self._take_parts()
         task = partial(self._work.do_parts, parts, MAX_TASK_SECONDS)
         future = self._client.submit(task, retries=RETRIES, pure=False)
         self._running[future] = parts
@@ -63,21 +78,28 @@ class Tasks:
 
     def _is_full(self) -> bool:
         backlog = min(MAX_BACKLOG, time.monotonic() - self._start)
-        return len(self._running) > backlog + 2 * sum(self._client.nthreads().values())
+        threads = sum(self._client.nthreads().values())
+        return len(self._running) > backlog + 2 * threads
 
     def _wait(self) -> None:
         """Waits for a task, but not for long, as workers may join meanwhile."""
-        with suppress(Empty):
-            self._collect(self._completed.get(timeout=1))
+        try:
+            future = self._completed.get(timeout=1)
+        except Empty:
+            return
+        self._collect(future)
 
     def _collect(self, future: Any) -> None:
+        """Records a finished task. The parts that it has left are the next that are due."""
         outcome: Outcome = future.result()
         self._record(outcome)
-        self._due.extendleft(reversed(self._running.pop(future)[len(outcome.reports) :]))
-        if outcome.missing:
+        parts = self._running.pop(future)
+        parts_done = len(outcome.reports)
+        self._due.extendleft(reversed(parts[parts_done:]))
+        if outcome.missing is not None:
             self._work.folder.copy_input(outcome.missing)
-        elif outcome.seconds:
-            self._parts_per_task = max(1, int(TASK_SECONDS * len(outcome.reports) / outcome.seconds))
+        elif outcome.seconds > 0:
+            self._parts_per_task = max(1, int(TASK_SECONDS * parts_done / outcome.seconds))
 
 
 def _text_bytes(part: Part) -> int:

@@ -1,0 +1,156 @@
+//! Results together with the boards and moves that they spell, for a front end that wants numbers.
+
+use std::ops::Range;
+
+use super::{BatchJob, RowsFor};
+use crate::base::{Event, Observer, Result};
+use crate::columns::{CaseRows, Column, RecordBatch};
+use crate::engine::puzzle::{Boards, Direction, Notation, Puzzle, Step};
+use crate::engine::solver::{Answers, Context, Job, Solver, StepWalk};
+
+/// Rows of results that follow each other.
+pub struct AnsweredRows<'a> {
+    /// Their columns.
+    pub batch: RecordBatch,
+    /// The place of each row's case among the boards that the job was given.
+    pub cases: &'a [usize],
+    /// The board of each row.
+    pub boards: &'a Boards,
+    answers: &'a Answers<'a>,
+    notation: Option<Notation>,
+}
+
+impl AnsweredRows<'_> {
+    /// What a board has for a blank that is written with no number.
+    pub const UNNUMBERED_BLANK: u32 = Puzzle::BLANK_AS_X;
+
+    /// A row's moves, or `None` if its notation names tiles. A row with no solution has no moves.
+    pub fn moves(&self, row: usize) -> Option<Vec<Direction>> {
+        self.directions(row, self.answers.get(row).step_path())
+    }
+
+    /// A row's optimal first moves, or `None` if its notation names tiles.
+    pub fn best_moves(&self, row: usize) -> Option<Vec<Direction>> {
+        self.directions(row, self.answers.get(row).first_steps())
+    }
+
+    fn directions(&self, row: usize, steps: Option<&[Step]>) -> Option<Vec<Direction>> {
+        let Some(steps @ [_, ..]) = steps else {
+            return Some(Vec::new());
+        };
+        let puzzle = self.boards.case(row).ok()?.puzzle;
+        let of_tiles = steps.iter().map(|step| step.direction());
+        match puzzle.notation(self.notation).ok()? {
+            Notation::Tile => Some(of_tiles.collect()),
+            Notation::Blank => Some(of_tiles.map(Direction::opposite).collect()),
+            Notation::Numbered | Notation::Number => None,
+        }
+    }
+}
+
+impl BatchJob {
+    /// Whether it gives exactly one row for each case.
+    pub fn has_row_for_each_case(&self) -> bool {
+        self.rows_for == RowsFor::Cases
+    }
+
+    /// Whether it has a template that writes this column.
+    pub fn template_has(&self, column: Column) -> bool {
+        let template = self.template.as_ref();
+        template.is_some_and(|template| template.has(column))
+    }
+
+    /// Answers a batch as [`Self::answer`] does, but gives the rows to `take`, in order. It is
+    /// called at least once.
+    pub fn answer_rows(
+        &self,
+        solver: &Solver,
+        boards: &Boards,
+        start: u64,
+        total: u64,
+        observer: &dyn Observer,
+        take: &mut dyn FnMut(AnsweredRows),
+    ) -> Result<()> {
+        let cases_to_come = total.saturating_sub(start + boards.len() as u64);
+        let context = Context {
+            first_case: start + 1,
+            batches_to_come: cases_to_come as f64 / boards.len().max(1) as f64,
+            ..Context::alone(observer)
+        };
+        let answers = self.solve(solver, boards, context, &mut |_, done: Range<usize>| {
+            observer.notice(Event::Progress {
+                cases: done.end as u64,
+                expected: None,
+            });
+            Ok(())
+        })?;
+        // `farthest` has no goal.
+        if self.job != Job::Farthest {
+            self.goal_hint.see(boards);
+        }
+        match self.rows_for {
+            RowsFor::Cases => {
+                take(self.rows_of_cases(boards, &answers, &all_places(boards), context.first_case))
+            }
+            RowsFor::SolutionBoards => {
+                self.walk_solutions(solver, &answers, boards.len(), context, take)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives `take` a row for each board of the `solutions`, of which there are `count`.
+    fn walk_solutions(
+        &self,
+        solver: &Solver,
+        solutions: &Answers,
+        count: usize,
+        context: Context,
+        take: &mut dyn FnMut(AnsweredRows),
+    ) -> Result<()> {
+        let has_boards = self.columns.contains(&Column::Board) || self.template.is_some();
+        solver.check_room_for_steps(solutions, 0..count, has_boards, &self.query)?;
+        // Searches for further columns are reported under the first case.
+        let context = Context {
+            stride: 0,
+            ..context
+        };
+        let mut walk = StepWalk::new(solutions, 0..count);
+        loop {
+            context.observer.check()?;
+            let steps = walk.next_boards();
+            let answers = solver.answer_steps(&steps, solutions, &self.query, context)?;
+            take(self.rows_of_cases(&steps.boards, &answers, &steps.cases, context.first_case));
+            if walk.is_finished() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// A row for each of `boards`. `cases` has the place of each one's case.
+    fn rows_of_cases<'a>(
+        &self,
+        boards: &'a Boards,
+        answers: &'a Answers<'a>,
+        cases: &'a [usize],
+        first_case: u64,
+    ) -> AnsweredRows<'a> {
+        let places = all_places(boards);
+        let rows = CaseRows {
+            first_case,
+            cases: Some(cases),
+            ..CaseRows::in_memory(boards, &places)
+        };
+        AnsweredRows {
+            batch: self.to_batch(rows, answers),
+            cases,
+            boards,
+            answers,
+            notation: self.notation,
+        }
+    }
+}
+
+fn all_places(boards: &Boards) -> Vec<usize> {
+    (0..boards.len()).collect()
+}
