@@ -64,9 +64,10 @@ mod write;
 struct Manual;
 
 pub use base::error::{
-    AnswersError, BenchError, Error, InputsError, MergeError, OptionsError, OutputError,
-    PackageError, ParquetError, PuzzleError, PuzzleErrorKind, RecipeError, ReportError, Result,
-    ResumeError, SearchError, TablesError, TimeLimitError, ValueError,
+    AmbiguityError, AnswersError, BenchError, CaseColumnsError, ContentError, Error, InputsError,
+    JsonError, MergeError, MiscountError, OptionsError, OutputError, PackageError, ParquetError,
+    PuzzleError, PuzzleErrorKind, RecipeError, ReportError, Result, ResumeError, SearchError,
+    TablesError, TimeLimitError, ValueError,
 };
 pub use base::observer::{Event, Observer};
 pub use base::{Message, OptionName, Spelling};

@@ -15,6 +15,7 @@ use super::row_chunk::UnreadRows;
 use super::source::{FoundParquet, Source};
 use super::unread_text::UnreadText;
 use crate::base::disk::{Disk, RealDisk};
+use crate::base::error::ContentError;
 use crate::base::{Error, Observer, Result};
 
 /// How much of an input is read to find its format or its header.
@@ -322,7 +323,7 @@ impl<R: Read> Buffer<R> {
                 return Ok(None);
             }
             if text.len() >= MAX_BUFFERED {
-                return Err(self.error(Flaw::at(0, "no record ends within the limit of 256 MiB")));
+                return Err(self.error(Flaw::at(0, ContentError::EndlessRecord)));
             }
             if text.len() == length {
                 length *= 2;

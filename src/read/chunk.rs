@@ -8,7 +8,8 @@ use std::ops::Range;
 
 use super::row_chunk::RowChunk;
 use super::scan::{count_lines, lines, whole_lines};
-use crate::base::{Error, Message};
+use crate::base::Error;
+use crate::base::error::ContentError;
 
 /// The longest line or record, outside the judge formats and `grid`.
 pub(super) const MAX_RECORD: usize = 16 << 20;
@@ -202,8 +203,7 @@ impl Cut {
         let unfinished = self.length..text.len();
         for span in self.spans.iter().chain([&unfinished]) {
             if span.len() > MAX_RECORD {
-                let cause = "a line or record is over the limit of 16 MiB";
-                return Err(Flaw::at(span.start, cause));
+                return Err(Flaw::at(span.start, ContentError::RecordTooLong));
             }
         }
         Ok(self)
@@ -234,20 +234,21 @@ impl Cut {
 #[derive(Debug)]
 pub(crate) struct Flaw {
     offset: usize,
-    cause: Message,
+    /// It is boxed to keep the results of the loops that cut records small.
+    cause: Box<ContentError>,
 }
 
 impl Flaw {
-    pub(crate) fn at(offset: usize, cause: impl Into<Message>) -> Self {
+    pub(crate) fn at(offset: usize, cause: impl Into<ContentError>) -> Self {
         Self {
             offset,
-            cause: cause.into(),
+            cause: Box::new(cause.into()),
         }
     }
 
     /// Its cause, for text that is no file and so has no lines to name.
-    pub(super) fn into_cause(self) -> Message {
-        self.cause
+    pub(super) fn into_cause(self) -> ContentError {
+        *self.cause
     }
 
     /// The error, given the `lines` of what the offset is in.
@@ -255,7 +256,7 @@ impl Flaw {
         Error::Input {
             file: file.into(),
             line: lines.line_at(self.offset),
-            cause: self.cause,
+            cause: *self.cause,
         }
     }
 }

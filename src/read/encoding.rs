@@ -9,9 +9,8 @@ use encoding_rs::UTF_8;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::compression::{Peeked, peek};
-use crate::base::error::{InputsError, ValueError};
-use crate::base::text::quoted;
-use crate::base::{Error, Message, OptionName, Result, message};
+use crate::base::error::{ContentError, InputsError, ValueError};
+use crate::base::{Error, Result};
 
 /// How the binary files that people may try begin, and what to call them.
 const BINARY_KINDS: [(&[u8], &str); 14] = [
@@ -103,7 +102,7 @@ fn inner_nuls(head: &[u8], length: usize) -> usize {
 }
 
 /// Refuses a field that must become text, and is not UTF-8.
-pub(crate) fn check_text(field: &[u8]) -> Result<(), Message> {
+pub(crate) fn check_text(field: &[u8]) -> Result<(), ContentError> {
     match str::from_utf8(field) {
         Ok(_) => Ok(()),
         Err(error) => Err(not_utf8(&field[error.valid_up_to()..])),
@@ -111,14 +110,9 @@ pub(crate) fn check_text(field: &[u8]) -> Result<(), Message> {
 }
 
 /// The cause of an error at the start of `bytes`, which are not UTF-8.
-pub(super) fn not_utf8(bytes: &[u8]) -> Message {
+pub(super) fn not_utf8(bytes: &[u8]) -> ContentError {
     let word = bytes.split(u8::is_ascii_whitespace).next().unwrap_or(bytes);
-    let word = quoted(word);
-    message!(
-        "the text at {word} is not UTF-8: name the file's encoding with ",
-        OptionName::Encoding,
-        ", such as windows-1252 or gbk"
-    )
+    ContentError::NotUtf8 { word: word.into() }
 }
 
 /// A field as a string. Only a name or a message may lose bytes in this way, because data has

@@ -28,8 +28,8 @@ mod table;
 mod unread_text;
 
 pub(crate) use answers::{
-    AnswerColumns, AnswerFile, AnswerOptions, CaseSide, ColumnError, Expected, Strictness,
-    TemplateReader, head_records,
+    AnswerColumns, AnswerFile, AnswerOptions, CaseSide, Expected, Strictness, TemplateReader,
+    head_records,
 };
 pub use board::parse_board;
 pub(crate) use board::{is_flat, rows_and_tiles};

@@ -2,7 +2,8 @@
 
 use super::buffer::Buffer;
 use super::chunk::{Cut, Flaw, LineCounter, TextChunk};
-use crate::base::{Error, Message, Observer, Result};
+use crate::base::error::ContentError;
+use crate::base::{Error, Observer, Result};
 
 /// This is small enough for a merge to hold thousands of parts open.
 const CHUNK_BYTES: usize = 32 << 10;
@@ -55,7 +56,7 @@ impl RecordReader {
     }
 
     /// An error at the record that [`Self::peek`] has returned.
-    pub(super) fn error(&self, cause: impl Into<Message>) -> Error {
+    pub(super) fn error(&self, cause: ContentError) -> Error {
         let start = self.chunk.cut.spans[self.next].start;
         let lines = LineCounter::of_text(&self.chunk.text, self.chunk.first_line);
         Flaw::at(start, cause).into_error(self.buffer.name(), lines)

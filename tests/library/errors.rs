@@ -3,7 +3,8 @@
 use std::io::sink;
 
 use slidemill::{
-    CensusRun, Column, Effort, EffortOption, Error, Goal, Job, OptionName, OptionsError, Output,
+    AmbiguityError, CaseColumnsError, CaseReader, CensusRun, Column, ContentError, Effort,
+    EffortOption, Error, Goal, Input, Job, MiscountError, OptionName, OptionsError, Output,
     OutputError, Run, Spelling,
 };
 
@@ -88,4 +89,68 @@ fn accidents_and_limits_are_no_mistakes() {
         .unwrap_err();
     assert!(error.is_out_of_memory() && !error.is_mistake());
     assert!(matches!(error, Error::Memory { needed, allowed, .. } if needed > allowed as f64));
+}
+
+/// The first error that comes of reading all the cases of some `text`.
+fn error_in(text: &[u8], input: &Input) -> Error {
+    match CaseReader::new(text, "cases", input) {
+        Ok(mut reader) => reader.find_map(Result::err).unwrap(),
+        Err(error) => error,
+    }
+}
+
+/// The line and the cause of the fault that spoils some `text`.
+fn fault_in(text: &str, input: &Input) -> (u64, ContentError) {
+    match error_in(text.as_bytes(), input) {
+        Error::Input { line, cause, .. } => (line, cause),
+        error => panic!("{error:?}"),
+    }
+}
+
+#[test]
+fn a_fault_in_an_input_has_its_line_and_its_cause() {
+    let mut input = Input::default();
+    let (line, cause) = fault_in("id,board\n1,1 0/2 3\n2,\"1 2/0 3\n", &input);
+    assert_eq!(line, 3);
+    assert_eq!(cause, ContentError::UnclosedQuote);
+
+    let (line, cause) = fault_in("# 2x8\n1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\n", &input);
+    assert_eq!(line, 1);
+    assert!(matches!(
+        cause,
+        ContentError::Ambiguous {
+            cause: AmbiguityError::MentionedShape {
+                rows: 2,
+                cols: 8,
+                ..
+            }
+        }
+    ));
+
+    input.board_column = Some("start".into());
+    let (_, cause) = fault_in("id,board\n1,1 0/2 3\n", &input);
+    assert!(cause.message().options().eq([OptionName::BoardColumn]));
+    assert!(matches!(
+        cause,
+        ContentError::CaseColumns { cause: CaseColumnsError::NoSuchColumn { name, .. } } if name == "start"
+    ));
+}
+
+#[test]
+fn a_miscount_has_its_numbers() {
+    let mut input = Input::default();
+    input.format = Some("uva652".parse().unwrap());
+    let error = error_in(b"2\n1 2 3 4 5 6 7 x 8\n", &input);
+    assert!(matches!(
+        error,
+        Error::Miscount(MiscountError::WrongCount { count, cases: 1, .. }) if count == "2"
+    ));
+}
+
+#[test]
+fn text_that_cannot_be_read_names_the_option_for_its_encoding() {
+    let utf16 = b"1\0 \x002\0/\x003\0 \x000\0\n\0";
+    let error = error_in(utf16, &Input::default());
+    assert!(matches!(error, Error::Read { .. }));
+    assert_eq!(error.message().options().next(), Some(OptionName::Encoding));
 }

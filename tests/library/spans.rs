@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use flate2::write::GzEncoder;
-use slidemill::{CaseBatch, CaseReader, Error, GoalOption, Input, Span, SpanReader};
+use slidemill::{CaseBatch, CaseReader, ContentError, Error, GoalOption, Input, Span, SpanReader};
 #[cfg(feature = "parquet")]
 use slidemill::{GenerateRun, Recipe};
 
@@ -233,7 +233,11 @@ fn a_span_of_a_file_that_has_been_cut_short_is_an_error() {
     let mut reader = SpanReader::open(file.path(), "f", &Input::default(), &[]).unwrap();
     let span = reader.next_span(30).unwrap().unwrap();
     fs::write(&file, &text[..100]).unwrap();
-    assert!(
-        matches!(reader.read(&span), Err(Error::Input { cause, .. }) if cause.as_str().contains("has changed"))
-    );
+    assert!(matches!(
+        reader.read(&span),
+        Err(Error::Input {
+            cause: ContentError::ChangedSinceSplit,
+            ..
+        })
+    ));
 }

@@ -1,8 +1,8 @@
 //! The inputs of a run cannot be read as asked, or do not go together.
 
-use super::mistakes;
+use super::{ContentError, mistakes};
 use crate::base::OptionName::{BoardColumn, Encoding, GoalColumn};
-use crate::base::{Message, message};
+use crate::base::message;
 
 mistakes! {
     /// The inputs of a run cannot be read as asked, or do not go together.
@@ -30,7 +30,7 @@ mistakes! {
             ", such as windows-1252 or gbk"
         ),
         /// The cases of a table in memory cannot be found as asked.
-        NoCasesInTable { cause: Message } => message!(cause),
+        NoCasesInTable { cause: ContentError } => message!(cause),
         /// A span of no cases is asked for.
         EmptySpan => message!("a span must have at least one case"),
         /// A judge's text is to be written for the inputs of two judges.

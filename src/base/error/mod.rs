@@ -2,11 +2,16 @@
 //!
 //! Each kind of mistake has a file here, with a variant and a message for each mistake of that kind.
 
+mod ambiguity;
 mod answers;
 mod bench;
+mod case_columns;
+mod content;
 mod inputs;
+mod json;
 mod macros;
 mod merge;
+mod miscount;
 mod options;
 mod output;
 mod package;
@@ -22,11 +27,16 @@ mod value;
 
 use std::io;
 
+pub use ambiguity::AmbiguityError;
 pub use answers::AnswersError;
 pub use bench::BenchError;
+pub use case_columns::CaseColumnsError;
+pub use content::ContentError;
 pub use inputs::InputsError;
+pub use json::JsonError;
 use macros::mistakes;
 pub use merge::MergeError;
+pub use miscount::MiscountError;
 pub use options::OptionsError;
 pub use output::OutputError;
 pub use package::PackageError;
@@ -54,8 +64,6 @@ pub enum Error {
     /// A shape, goal, board, move or notation is not valid.
     #[error(transparent)]
     Puzzle(#[from] PuzzleError),
-    /// TEMPORARY: to be replaced by the variants below.
-    Usage(String),
     /// The text of an option's value cannot be read.
     #[error(transparent)]
     Value(#[from] ValueError),
@@ -106,10 +114,11 @@ pub enum Error {
         /// The line, from 1.
         line: u64,
         /// What is wrong there.
-        cause: Message,
+        cause: ContentError,
     },
     /// An input's count or end mark disagrees with its cases.
-    Miscount(String),
+    #[error(transparent)]
+    Miscount(#[from] MiscountError),
     /// A file could not be read.
     #[non_exhaustive]
     Read {
@@ -171,7 +180,6 @@ impl Error {
     pub fn message(&self) -> Message {
         match self {
             Self::Puzzle(error) => error.message(),
-            Self::Usage(text) => text.into(),
             Self::Value(error) => error.message(),
             Self::Options(error) => error.message(),
             Self::Tables(error) => error.message(),
@@ -187,8 +195,8 @@ impl Error {
             Self::Bench(error) => error.message(),
             Self::Report(error) => error.message(),
             Self::Input { file, line, cause } => message!("{file}:{line}: ", cause),
-            Self::Miscount(text) => text.into(),
-            Self::Read { file, source } => message!("cannot read {file}: {source}"),
+            Self::Miscount(error) => error.message(),
+            Self::Read { file, source } => message!("cannot read {file}: ", reason_of(source)),
             Self::Write { file, source } => message!("cannot write {file}: {source}"),
             Self::Memory {
                 work,
@@ -271,6 +279,15 @@ impl Error {
 
     pub(crate) fn not_a_solution(case: u64) -> Self {
         Self::Internal(format!("the moves found for case {case} do not solve it"))
+    }
+}
+
+/// Why a read failed. A reader may have wrapped a mistake of ours, whose options must be kept.
+fn reason_of(source: &io::Error) -> Message {
+    let wrapped = source.get_ref();
+    match wrapped.and_then(|error| error.downcast_ref::<InputsError>()) {
+        Some(mistake) => mistake.message(),
+        None => message!("{source}"),
     }
 }
 

@@ -8,7 +8,8 @@ use tempfile::NamedTempFile;
 
 use super::input::{TimedInput, temporary_file};
 use crate::base::disk::{Disk, RealDisk};
-use crate::base::{Error, Observer, Result, message};
+use crate::base::error::ContentError;
+use crate::base::{Error, Observer, Result};
 use crate::columns::RecordBatch;
 use crate::contest::Judge;
 use crate::engine::search::approximate::Effort;
@@ -116,7 +117,9 @@ impl Excerpt {
         Err(Error::Input {
             file: self.file.name().into(),
             line: fault.line,
-            cause: message!(&fault.cause, "; bench needs every case to be valid"),
+            cause: ContentError::BadCaseInBenchmark {
+                cause: fault.cause.clone(),
+            },
         })
     }
 

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::Measurement;
-use crate::base::error::BenchError;
+use crate::base::error::{BenchError, ContentError};
 use crate::base::text::{quoted, starts_formula, whole_part, without_formula_mark};
 use crate::base::{Error, Observer, Result};
 use crate::read::{Buffer, Chunk, Record, Selection, Table};
@@ -155,7 +155,9 @@ impl<'a> Stored<'a> {
             Self::JsonArray(text) => serde_json::from_slice(text).map_err(|error| Error::Input {
                 file: file.into(),
                 line: error.line() as u64,
-                cause: error.to_string().into(),
+                cause: ContentError::BadMeasurement {
+                    reason: error.to_string(),
+                },
             }),
             Self::Table(table, chunks) => {
                 let mut rows = Vec::new();
@@ -163,7 +165,10 @@ impl<'a> Stored<'a> {
                     for record in table.parse(chunk, Selection::ALL)?.iter() {
                         match deserialize(table, record) {
                             Ok(row) => rows.push(row),
-                            Err(cause) => return Err(chunk.error(file, record.flaw(cause))),
+                            Err(reason) => {
+                                let cause = ContentError::BadMeasurement { reason };
+                                return Err(chunk.error(file, record.flaw(cause)));
+                            }
                         }
                     }
                 }

@@ -52,10 +52,7 @@ impl CaseSide<'_> {
     }
 }
 
-/// Why the columns of a table's answers cannot be told.
-pub(crate) type ColumnError = AnswersError;
-
-impl ColumnError {
+impl AnswersError {
     /// The error for a table that has none of the columns that were looked for.
     pub(super) fn not_found(options: AnswerOptions) -> Self {
         match (options.moves_column, options.steps_column) {
@@ -108,7 +105,7 @@ impl AnswerColumns {
         first_records: &Records,
         options: AnswerOptions,
         cases: CaseSide,
-    ) -> Result<Self, ColumnError> {
+    ) -> Result<Self, AnswersError> {
         let columns = Self::find(header, options, cases)?;
         let (graded_name, given_name) = match columns.kind {
             AnswerKind::Moves => ("moves", options.moves_column),
@@ -117,7 +114,7 @@ impl AnswerColumns {
         if given_name.is_none()
             && let [one, other, ..] = candidates(header, graded_name, cases)[..]
         {
-            return Err(ColumnError::either(header, one, other));
+            return Err(AnswersError::either(header, one, other));
         }
         if options.names_a_column() {
             return Ok(columns);
@@ -133,20 +130,20 @@ impl AnswerColumns {
         first_records: &Records,
         options: AnswerOptions,
         cases: CaseSide,
-    ) -> Result<Self, ColumnError> {
+    ) -> Result<Self, AnswersError> {
         let has_moves = self.kind == AnswerKind::Moves;
         let may_be_key = cases.may_have_brought(header, self.graded);
         let is_free =
             |column| !self.contains(column) && (may_be_key || !cases.shares(header, column));
         let Some(rival) = find_rival(header, first_records, self.kind, is_free) else {
             if options.extracts && !has_moves && may_be_key {
-                return Err(ColumnError::NothingToExtract);
+                return Err(AnswersError::NothingToExtract);
             }
             return Ok(self);
         };
         // Answers that repeat their boards may have been added to a table of solved cases.
         if may_be_key || !has_moves || header.find("board").is_some() {
-            return Err(ColumnError::either(header, self.graded, rival));
+            return Err(AnswersError::either(header, self.graded, rival));
         }
         Ok(Self {
             rival: Some(rival),
@@ -160,17 +157,17 @@ impl AnswerColumns {
         header: &Header,
         options: AnswerOptions,
         cases: CaseSide,
-    ) -> Result<Self, ColumnError> {
+    ) -> Result<Self, AnswersError> {
         let moves = match options.moves_column {
             Some(name) => {
-                let absent = || ColumnError::NoSuchMovesColumn { name: name.into() };
+                let absent = || AnswersError::NoSuchMovesColumn { name: name.into() };
                 Some(header.find(name).ok_or_else(absent)?)
             }
             None => usual_column(header, "moves", cases, None),
         };
         let steps = match options.steps_column {
             Some(name) => {
-                let absent = || ColumnError::NoSuchStepsColumn { name: name.into() };
+                let absent = || AnswersError::NoSuchStepsColumn { name: name.into() };
                 Some(header.find(name).ok_or_else(absent)?)
             }
             None => usual_column(header, "steps", cases, moves),
@@ -178,7 +175,7 @@ impl AnswerColumns {
         let (graded, kind) = match (moves, steps) {
             (Some(moves), _) => (moves, AnswerKind::Moves),
             (None, Some(steps)) => (steps, AnswerKind::Steps),
-            (None, None) => return Err(ColumnError::not_found(options)),
+            (None, None) => return Err(AnswersError::not_found(options)),
         };
         let counts = steps.filter(|&steps| steps != graded);
 
@@ -251,7 +248,7 @@ impl AnswerColumns {
         header: &Header,
         records: &Records,
         options: AnswerOptions,
-    ) -> Result<(), ColumnError> {
+    ) -> Result<(), AnswersError> {
         if options.names_a_column() || records.first_new_key().is_none() {
             return Ok(());
         }
@@ -259,7 +256,7 @@ impl AnswerColumns {
             let name = key.trim().to_lowercase();
             let is_moves = name.trim_start_matches("result_") == "moves";
             if is_moves || is_named_like_replies(&name, self.kind) {
-                return Err(ColumnError::AmbiguousColumn {
+                return Err(AnswersError::AmbiguousColumn {
                     one: header.names()[self.graded].to_vec(),
                     other: key.into(),
                 });

@@ -5,11 +5,10 @@
 
 use std::sync::Arc;
 
-use super::columns::{AnswerColumns, AnswerOptions, CaseSide, ColumnError};
+use super::columns::{AnswerColumns, AnswerOptions, CaseSide};
 use crate::base::disk::Disk;
-use crate::base::error::InputsError;
-use crate::base::text::quoted;
-use crate::base::{Error, Message, Observer, Result};
+use crate::base::error::{AnswersError, ContentError, InputsError, JsonError};
+use crate::base::{Error, Observer, Result};
 use crate::contest::Judge;
 use crate::engine::solver::Job;
 use crate::read::buffer::HEAD_BYTES;
@@ -92,7 +91,7 @@ pub(crate) struct AnswerFile {
     /// The question that judge text seems to answer.
     pub(crate) job: Job,
     /// Why it is no table, if it has any content and is not one.
-    why_no_table: Option<Message>,
+    why_no_table: Option<ContentError>,
     /// How many answers have been taken.
     taken: u64,
 }
@@ -127,7 +126,7 @@ impl AnswerFile {
             };
         }
         if is_parquet {
-            return Err(buffer.error(Flaw::at(0, "this is Parquet, and not text")));
+            return Err(buffer.error(Flaw::at(0, ContentError::ParquetAsText)));
         }
         match expected {
             Expected::Template(template) => Ok(Self::of_template(buffer, template)),
@@ -294,7 +293,7 @@ impl AnswerFile {
                 out.extend_from_slice(line);
             }
             if out.len() - start > MAX_RECORD {
-                return Err(self.reader.error("an answer is over the limit of 16 MiB"));
+                return Err(self.reader.error(ContentError::AnswerTooLong));
             }
             self.reader.advance();
             if is_skipped {
@@ -323,15 +322,16 @@ impl AnswerFile {
 
     /// The message for anything that follows the answers taken.
     pub(crate) fn surplus(&mut self, observer: &dyn Observer) -> Result<Option<String>> {
-        const IS_SURPLUS: &str = "comes after the answer to the last case";
         if let Some(row) = self.reader.buffer_mut().take_row() {
-            let flaw = Flaw::at(row as usize, format!("this row {IS_SURPLUS}"));
+            let flaw = Flaw::at(row as usize, ContentError::SurplusRow);
             return Ok(Some(self.buffer().error(flaw).to_string()));
         }
         let cut = |text: &[u8], is_last| self.syntax.cut(text, is_last);
         while let Some(record) = self.reader.peek(cut, observer)? {
             if !self.syntax.is_empty(record) {
-                let cause = format!("{} {IS_SURPLUS}", quoted(record));
+                let cause = ContentError::SurplusText {
+                    text: record.into(),
+                };
                 return Ok(Some(self.reader.error(cause).to_string()));
             }
             self.reader.advance();
@@ -374,14 +374,13 @@ fn find_table(
 }
 
 /// Why the text that starts with `head` is no table of answers.
-fn why_no_table(head: &[u8], options: AnswerOptions) -> Message {
+fn why_no_table(head: &[u8], options: AnswerOptions) -> ContentError {
     let first_line = lines(head)
         .map(|line| &head[line])
         .find(|line| has_content(line))
         .unwrap_or_default();
     if first_line.trim_ascii().starts_with(b"[") && Dialect::of_json(head).is_none() {
-        let cause = r#"this is a list of values: write an object for each answer, such as {"moves": "RDD"}"#;
-        return cause.into();
+        return JsonError::ItemsAreNoAnswers.into();
     }
-    ColumnError::not_found(options).into()
+    AnswersError::not_found(options).into()
 }

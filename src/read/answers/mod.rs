@@ -12,6 +12,6 @@ mod replies;
 mod rival;
 mod template;
 
-pub(crate) use columns::{AnswerColumns, AnswerOptions, CaseSide, ColumnError};
+pub(crate) use columns::{AnswerColumns, AnswerOptions, CaseSide};
 pub(crate) use file::{AnswerFile, Expected, Strictness, head_records};
 pub(crate) use template::TemplateReader;

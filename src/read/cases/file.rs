@@ -9,13 +9,13 @@ use super::head::{Extent, Head};
 use super::new_readings::new_reading;
 use super::{Hints, Layout};
 use crate::base::disk::Disk;
-use crate::base::{Error, Message, Observer, OptionName, Result, message};
+use crate::base::error::{ContentError, MiscountError};
+use crate::base::{Error, Observer, Result, message};
 use crate::contest::Judge;
 use crate::engine::puzzle::Boards;
 use crate::engine::solver::any_size;
 use crate::read::buffer::{Buffer, HEAD_BYTES};
 use crate::read::chunk::{Chunk, LineCounter, Selection};
-
 use crate::read::source::Source;
 use crate::read::table::open_document;
 use crate::read::{DataFile, Format, Table, file_size};
@@ -170,7 +170,7 @@ impl<R: Read> CaseFile<R> {
         checked.map_err(|cause| self.error_at_start(cause))
     }
 
-    fn error_at_start(&self, cause: Message) -> Error {
+    fn error_at_start(&self, cause: ContentError) -> Error {
         Error::Input {
             file: self.name().into(),
             line: 1,
@@ -280,20 +280,12 @@ impl<R: Read> CaseFile<R> {
             return Ok(());
         }
         let format = self.layout.format.name();
-        Err(self.error_at_start(message!(
-            "the first lines of this pipe were read as {format}, but what followed does not fit \
-             that reading: say how to read it with ",
-            OptionName::From,
-            ", ",
-            OptionName::Header,
-            " or ",
-            OptionName::BoardColumn
-        )))
+        Err(self.error_at_start(ContentError::PipeMisread { format }))
     }
 
     /// How the input's count or end mark disagrees with its cases, if it does. Every case must have
     /// been cut.
-    pub(crate) fn miscount(&self, observer: &dyn Observer) -> Option<String> {
+    pub(crate) fn miscount(&self, observer: &dyn Observer) -> Option<MiscountError> {
         let name = self.name();
         let cases = self.cases;
         let named_judge = self.hints.format.and_then(Format::judge);
@@ -304,16 +296,20 @@ impl<R: Read> CaseFile<R> {
         if let Some(count) = &self.layout.count
             && count.parse() != Ok(cases)
         {
-            return Some(format!(
-                "{name}:1: the count is {count}, but the cases are {cases}"
-            ));
+            return Some(MiscountError::WrongCount {
+                file: name.into(),
+                count: count.clone(),
+                cases,
+            });
         }
         if let Some(before_mark) = self.end_mark
             && before_mark < cases
         {
-            return Some(format!(
-                "{name}: the end mark comes after case {before_mark} of {cases}"
-            ));
+            return Some(MiscountError::EarlyEndMark {
+                file: name.into(),
+                before_mark,
+                cases,
+            });
         }
         None
     }
@@ -345,21 +341,15 @@ impl<R: Read> CaseFile<R> {
             return Ok(());
         }
         let judge = self.layout.format.name();
-        let cases = self.cases;
-        let finding = match &self.layout.count {
-            Some(count) => {
-                format!("the count is {count} but the cases are {cases}, so they may not be for")
-            }
-            None => "the end mark shows only now that these cases are for".into(),
+        let cause = match &self.layout.count {
+            Some(count) => ContentError::JudgeDisproved {
+                judge,
+                count: count.clone(),
+                cases: self.cases,
+            },
+            None => ContentError::JudgeProvedLate { judge },
         };
-        Err(self.error_at_start(message!(
-            "{finding} the judge {judge}: give ",
-            OptionName::From.set_to(judge),
-            " for its rules, or set them with ",
-            OptionName::MaxSteps,
-            " and, for verify, ",
-            OptionName::Require
-        )))
+        Err(self.error_at_start(cause))
     }
 
     /// Whether the format's end mark has been cut.

@@ -6,7 +6,8 @@ use std::borrow::Cow;
 use super::grid_rows::{Row, RowSyntax};
 use super::parser::BoardParser;
 use super::tokens::bad_side;
-use crate::base::{Message, OptionName, message};
+use crate::base::error::ContentError;
+use crate::base::{Message, message};
 use crate::engine::puzzle::MAX_SIDE;
 use crate::read::board::rows_of_size;
 use crate::read::chunk::{Cut, Flaw, Selection};
@@ -65,7 +66,7 @@ impl Grid {
             let height = match self.case_height(rest, text, is_last && !has_more) {
                 Ok(Some(height)) => height,
                 Ok(None) if rest.len() == MAX_ROWS => {
-                    let cause = format!("a board is over the limit of {MAX_ROWS} lines");
+                    let cause = ContentError::TooManyLines { limit: MAX_ROWS };
                     return Err(Flaw::at(first.span.start, cause));
                 }
                 Ok(None) => break,
@@ -110,11 +111,7 @@ impl Grid {
         // A gap that is not between cases is the heading of a goal.
         let starts_with_goal = rows[0].is_gap();
         if starts_with_goal && self.goals == GoalHeadings::Read {
-            let cause = message!(
-                "this goal follows no board: put it after its board, or give all cases one with ",
-                OptionName::Goal
-            );
-            return Err(Flaw::at(rows[0].span.start, cause));
+            return Err(Flaw::at(rows[0].span.start, ContentError::GoalWithoutBoard));
         }
         let board_height = if starts_with_goal {
             Some(0)
@@ -157,7 +154,7 @@ impl Grid {
         let words: usize = rows[..height].iter().map(|row| row.width).sum();
         // A size line has up to two numbers.
         if words > MAX_SIDE * MAX_SIDE + 2 {
-            let cause = format!("this board is over the limit of {MAX_SIDE} cells a side");
+            let cause = ContentError::TooManyCells { limit: MAX_SIDE };
             return Err(Flaw::at(start, cause));
         }
         Ok(Some(height))

@@ -6,8 +6,7 @@ use super::head::{Extent, Head};
 use super::layout::{Layout, Syntax};
 use super::lines::Lines;
 use super::tokens::Tokens;
-use crate::base::text::quoted;
-use crate::base::{OptionName, message};
+use crate::base::error::ContentError;
 use crate::contest::Judge;
 use crate::engine::solver::any_size;
 use crate::read::board::{WrittenBoard, words};
@@ -28,13 +27,15 @@ impl Head<'_> {
         self.check_goal_options(format)?;
         if let Some(table) = &self.hints.parquet {
             if format != Format::Parquet {
-                let cause = format!("this is a Parquet file, and not {}", format.name());
+                let cause = ContentError::ParquetAsOtherFormat {
+                    format: format.name(),
+                };
                 return Err(Flaw::at(0, cause));
             }
             return self.layout_with_keys(table.clone());
         }
         match format {
-            Format::Parquet => Err(Flaw::at(0, "this is not a Parquet file")),
+            Format::Parquet => Err(Flaw::at(0, ContentError::NotParquet)),
             Format::Csv | Format::Tsv => self.csv_layout(),
             Format::Jsonl => self.json_layout(Table::unnamed(Dialect::JsonLines)),
             Format::Json => self.document_layout(),
@@ -51,21 +52,15 @@ impl Head<'_> {
     fn check_goal_options(&self, format: Format) -> Result<(), Flaw> {
         let name = format.name();
         if self.hints.has_pairs && !matches!(format, Format::Lines | Format::Grid) {
-            let mut cause = message!(
-                OptionName::Goal.set_to("next"),
-                " is for lines and grid, but this is {name}"
-            );
-            if format.is_table() {
-                cause.push(": name the column of goals with ");
-                cause.push(OptionName::GoalColumn);
-            }
+            let cause = if format.is_table() {
+                ContentError::PairsInTable { format: name }
+            } else {
+                ContentError::PairsInOtherFormat { format: name }
+            };
             return Err(Flaw::at(0, cause));
         }
         if self.hints.columns.goal.is_some() && !format.is_table() {
-            let cause = message!(
-                OptionName::GoalColumn,
-                " is for a table, but this is {name}"
-            );
+            let cause = ContentError::GoalColumnWithoutTable { format: name };
             return Err(Flaw::at(0, cause));
         }
         Ok(())
@@ -154,13 +149,7 @@ impl Head<'_> {
 
     fn counted_layout(&self) -> Result<Layout, Flaw> {
         let Some(puzzle) = self.hints.catalog.fixed() else {
-            let cause = message!(
-                "counted needs the puzzle: name it with ",
-                OptionName::Puzzle,
-                ", or draw it with ",
-                OptionName::Goal
-            );
-            return Err(Flaw::at(0, cause));
+            return Err(Flaw::at(0, ContentError::CountedWithoutPuzzle));
         };
         let tokens = Tokens::of_shape(puzzle.shape());
         self.after_required_count(self.new_layout(Format::Counted, Syntax::Tokens(tokens)))
@@ -171,11 +160,10 @@ impl Head<'_> {
         let Some(token) = next_token(self.text, 0) else {
             return Ok(layout);
         };
-        let name = layout.format.name();
+        let format = layout.format.name();
         self.after_count(layout).ok_or_else(|| {
-            let word = quoted(&self.text[token.clone()]);
-            let cause = format!("{name} starts with a count of cases, not {word}");
-            Flaw::at(token.start, cause)
+            let word = self.text[token.clone()].to_vec();
+            Flaw::at(token.start, ContentError::NoCount { format, word })
         })
     }
 
@@ -259,12 +247,7 @@ impl Head<'_> {
             return Ok(CaseColumns::of_boards(vec![0]));
         }
         if table.header().len() == 1 && hints.csv.delimiter.is_none() {
-            let cause = message!(
-                cause,
-                ", or name what is between the columns with ",
-                OptionName::Delimiter
-            );
-            return Err(Flaw::at(0, cause));
+            return Err(Flaw::at(0, ContentError::OnlyOneColumn { cause }));
         }
         let header = self.sample().header();
         let offset = header.map_or(0, |header| header.span().start);

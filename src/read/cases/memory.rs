@@ -92,12 +92,7 @@ impl TableReading {
     }
 
     /// A guess that had to be made, which the user should hear of.
-    pub fn warning(&self) -> Option<&str> {
-        self.warning_message().map(Message::as_str)
-    }
-
-    /// The [`Self::warning`], for a front end that spells options in its own way.
-    pub fn warning_message(&self) -> Option<&Message> {
+    pub fn warning(&self) -> Option<&Message> {
         self.layout.warning.as_ref()
     }
 

@@ -81,12 +81,7 @@ impl<R: Read> CaseReader<R> {
     }
 
     /// A guess that detection had to make, which the user should hear of.
-    pub fn warning(&self) -> Option<&str> {
-        self.warning_message().map(Message::as_str)
-    }
-
-    /// The [`Self::warning`], for a front end that spells options in its own way.
-    pub fn warning_message(&self) -> Option<&Message> {
+    pub fn warning(&self) -> Option<&Message> {
         self.file.layout().warning.as_ref()
     }
 

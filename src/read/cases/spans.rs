@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::Layout;
 use super::reader::BATCH_BYTES;
 use super::{CaseBatch, CaseReader, Input};
-use crate::base::error::InputsError;
+use crate::base::error::{ContentError, InputsError};
 use crate::base::{Error, Result};
 use crate::read::chunk::{LineCounter, TextChunk};
 use crate::read::row_chunk::RowChunk;
@@ -180,7 +180,7 @@ impl SpanReader {
             return Err(Error::Input {
                 file: name.into(),
                 line: span.line,
-                cause: "the file has changed since it was split".into(),
+                cause: ContentError::ChangedSinceSplit,
             });
         }
         Ok(TextChunk {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::parser::BoardParser;
-use crate::base::text::quoted;
+use crate::base::error::ContentError;
 use crate::base::{Message, cpu, message};
 use crate::contest::Judge;
 use crate::engine::puzzle::{Boards, MAX_SIDE, Shape};
@@ -224,14 +224,13 @@ fn side_at(text: &[u8], token: Range<usize>) -> Result<usize, Flaw> {
 /// The flaw of a size that is no number, or is over the limit.
 #[cold]
 pub(super) fn bad_side(text: &[u8], token: Range<usize>) -> Flaw {
-    let word = &text[token.clone()];
-    let problem = if word.iter().all(u8::is_ascii_digit) && word != b"0" {
-        "is over"
+    let size = text[token.clone()].to_vec();
+    let limit = MAX_SIDE;
+    let cause = if size.iter().all(u8::is_ascii_digit) && size != b"0" {
+        ContentError::SizeOverLimit { size, limit }
     } else {
-        "is not a number from 1 to"
+        ContentError::BadSize { size, limit }
     };
-    let size = quoted(word);
-    let cause = format!("the size {size} {problem} the limit of {MAX_SIDE} a side");
     Flaw::at(token.start, cause)
 }
 

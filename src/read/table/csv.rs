@@ -6,6 +6,7 @@ use std::ops::Range;
 use csv::{ByteRecord, Reader, ReaderBuilder};
 
 use super::Records;
+use crate::base::error::ContentError;
 use crate::read::chunk::{Cut, Flaw, MAX_RECORD};
 
 impl Cut {
@@ -66,11 +67,10 @@ pub(super) fn cut(
         return cut.within_limit(whole_records);
     }
     if is_quote_open && is_last {
-        return Err(Flaw::at(0, "a quote in this record is not closed"));
+        return Err(Flaw::at(0, ContentError::UnclosedQuote));
     }
     if is_quote_open && text.len() > MAX_RECORD {
-        let cause = "a quote in this record is not closed within the limit of 16 MiB";
-        return Err(Flaw::at(0, cause));
+        return Err(Flaw::at(0, ContentError::QuoteTooLong));
     }
     cut.within_limit(text)
 }

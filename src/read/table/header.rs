@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::base::Message;
+use crate::base::error::ContentError;
 use crate::base::text::quoted;
 use crate::read::encoding::{check_text, field_string};
 
@@ -207,7 +207,7 @@ impl Header {
     }
 
     /// Refuses names that must become text, and are not UTF-8.
-    pub(crate) fn check_text(&self) -> Result<(), Message> {
+    pub(crate) fn check_text(&self) -> Result<(), ContentError> {
         for name in &self.names {
             check_text(name)?;
         }

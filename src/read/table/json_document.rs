@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::json_cases::is_record;
 use super::shared::json_string;
+use crate::base::error::JsonError;
 use crate::read::chunk::{Cut, Flaw};
 use crate::read::scan::is_filler;
 
@@ -53,9 +54,9 @@ pub(super) fn skip_spaces(text: &[u8], at: usize) -> usize {
 /// The value at `start`, or `None` if more text must be seen.
 fn value_at(text: &[u8], start: usize, is_last: bool) -> NextValue {
     match value_length(&text[start..]) {
-        Some(0) => Err(Flaw::at(start, "a JSON value is missing here")),
+        Some(0) => Err(Flaw::at(start, JsonError::MissingValue)),
         Some(length) => Ok(Some(start..start + length)),
-        None if is_last => Err(Flaw::at(start.min(text.len() - 1), "the JSON is cut short")),
+        None if is_last => Err(Flaw::at(start.min(text.len() - 1), JsonError::CutShort)),
         None => Ok(None),
     }
 }
@@ -105,8 +106,8 @@ fn next_item(text: &[u8], at: usize, is_last: bool) -> NextValue {
     let is_padding = |&byte: &u8| byte.is_ascii_whitespace() || is_filler(byte);
     match &text[start..] {
         [b']', rest @ ..] if rest.iter().all(is_padding) => Ok(None),
-        [b']', ..] => Err(Flaw::at(start, "more text follows the JSON array")),
-        [_, ..] if !has_separator => Err(Flaw::at(start, "a comma is missing in the JSON array")),
+        [b']', ..] => Err(Flaw::at(start, JsonError::TextAfterArray)),
+        [_, ..] if !has_separator => Err(Flaw::at(start, JsonError::MissingComma)),
         _ => value_at(text, start, is_last),
     }
 }

@@ -5,7 +5,7 @@ use std::iter;
 use std::ops::Range;
 
 use super::json::json_text;
-use crate::base::{Message, OptionName, message};
+use crate::base::error::{ContentError, JsonError};
 use crate::columns::{TextKind, Texts, Values};
 use crate::read::chunk::Flaw;
 use crate::read::encoding::check_text;
@@ -190,10 +190,7 @@ impl Records {
         let Some(Note { row, text: key }) = self.new_keys.first() else {
             return Ok(());
         };
-        let cause = message!(
-            "the key {key:?} is in none of the first records, so it has no column: use ",
-            OptionName::To.set_to("jsonl")
-        );
+        let cause = JsonError::LateKey { key: key.clone() };
         Err(self.get(*row).flaw(cause))
     }
 
@@ -347,7 +344,7 @@ impl<'a> Record<'a> {
     }
 
     /// A flaw at the start of this record.
-    pub(crate) fn flaw(&self, cause: impl Into<Message>) -> Flaw {
+    pub(crate) fn flaw(&self, cause: impl Into<ContentError>) -> Flaw {
         Flaw::at(self.span().start, cause)
     }
 }

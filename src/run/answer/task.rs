@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::plan::{Form, Plan};
-use crate::base::error::{OutputError, TimeLimitError};
-use crate::base::{Error, Result, message};
+use crate::base::error::{ContentError, OutputError, TimeLimitError};
+use crate::base::{Error, Result};
 use crate::columns::{BatchJob, GoalHint, RowsFor};
 use crate::engine::solver::{Answer, Answers, Context, Job, Solver, Status};
 use crate::read::Cases;
@@ -92,12 +92,9 @@ impl Plan {
     fn no_words_for(&self, file: &str, case: u64, answer: &Answer) -> Error {
         let file = file.to_owned();
         if let Err(fault) = answer.board() {
-            let cause = message!(
-                &fault.cause,
-                "; judge text has no row for a bad case, but ",
-                crate::base::OptionName::To.set_to("csv"),
-                " has"
-            );
+            let cause = ContentError::BadCaseInJudgeText {
+                cause: fault.cause.clone(),
+            };
             return Error::Input {
                 file,
                 line: fault.line,

@@ -269,7 +269,7 @@ impl<'a, T> Inputs<'a, T> {
                 last_case: self.cases,
                 piped: Some(self.piped.digest()),
                 expected_cases: self.expected_cases(file),
-                miscount,
+                miscount: miscount.map(|miscount| miscount.to_string()),
                 ..OutputChunk::default()
             }));
         }

@@ -5,8 +5,7 @@ use super::plan::Author;
 use crate::base::error::AnswersError;
 use crate::base::{Result, message};
 use crate::read::{
-    AnswerColumns, AnswerFile, CaseSide, ColumnError, CsvChoice, DataFile, Expected, Records,
-    Strictness, Table,
+    AnswerColumns, AnswerFile, CaseSide, CsvChoice, DataFile, Expected, Records, Strictness, Table,
 };
 
 /// A table that holds answers, whose columns have been chosen.
@@ -81,7 +80,7 @@ impl Verification<'_> {
         } else {
             AnswerColumns::find(header, options, cases)
         };
-        let mut columns = chosen.map_err(|cause: ColumnError| cause.in_file(name))?;
+        let mut columns = chosen.map_err(|cause: AnswersError| cause.in_file(name))?;
         if let Some(warning) = columns.warning(header) {
             self.observer.warn(message!("{name}: ", warning));
         }

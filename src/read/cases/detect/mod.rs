@@ -9,7 +9,7 @@ mod waiting;
 use super::Layout;
 use super::doubts::{refuse_doubts, refuse_json_after_text};
 use super::head::{Head, Trial};
-use crate::base::{OptionName, message};
+use crate::base::error::ContentError;
 use crate::read::Format;
 use crate::read::chunk::Flaw;
 
@@ -30,7 +30,7 @@ pub(super) fn detect(head: &Head) -> Result<Option<Layout>, Flaw> {
     refuse_doubts(head, &layout)?;
     layout.is_judge_sure = judges::is_judge_sure(head, &layout);
     if let Err(cause) = layout.add_folders(head.hints) {
-        return Err(Flaw::at(0, message!("in its folders: ", cause)));
+        return Err(Flaw::at(0, ContentError::InFolders { cause }));
     }
     Ok(Some(layout))
 }
@@ -39,17 +39,9 @@ pub(super) fn detect(head: &Head) -> Result<Option<Layout>, Flaw> {
 fn refuse_judge_of_another_puzzle(head: &Head, format: Format) -> Result<(), Flaw> {
     if let Some(judge) = format.judge()
         && !judge.rows.is_empty()
-        && let Err(error) = head.hints.catalog.puzzle_for(judge.rows)
+        && let Err(cause) = head.hints.catalog.puzzle_for(judge.rows)
     {
-        let cause = message!(
-            "the format does not fit ",
-            OptionName::Puzzle,
-            " or ",
-            OptionName::Goal,
-            ": ",
-            error
-        );
-        return Err(Flaw::at(0, cause));
+        return Err(Flaw::at(0, ContentError::JudgeOfAnotherPuzzle { cause }));
     }
     Ok(())
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use crate::base::error::AmbiguityError;
 use crate::base::text::number;
-use crate::base::{OptionName, message};
 use crate::engine::puzzle::Catalog;
 use crate::read::board::words;
 use crate::read::cases::Layout;
@@ -29,7 +29,7 @@ pub(super) fn header_that_may_be_a_case(head: &Head, layout: &Layout) -> Option<
     {
         return None;
     }
-    Some(header_or_board(header.span().start))
+    Some(Flaw::at(header.span().start, AmbiguityError::HeaderOrBoard))
 }
 
 /// Whether a header has a board in the columns of the `cells`, or is nothing but their numbers.
@@ -75,15 +75,5 @@ pub(super) fn header_that_numbers_a_few_columns(head: &Head, layout: &Layout) ->
     if first_puzzle.cells() > 1 || !has_larger_boards {
         return None;
     }
-    Some(header_or_board(0))
-}
-
-fn header_or_board(start: usize) -> Flaw {
-    let cause = message!(
-        "this line may be a header or a board: say which with ",
-        OptionName::Header.set_to("yes"),
-        " or ",
-        OptionName::Header.set_to("no")
-    );
-    Flaw::at(start, cause)
+    Some(Flaw::at(0, AmbiguityError::HeaderOrBoard))
 }

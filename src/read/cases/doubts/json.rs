@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::base::error::JsonError;
 use crate::read::cases::Layout;
 use crate::read::cases::head::{HEAD_LINES, Head};
 use crate::read::chunk::Flaw;
@@ -35,8 +36,7 @@ pub(crate) fn refuse_json_after_text(
     if (is_table && follows_header) || has_other_cases {
         return Ok(());
     }
-    let cause = "JSON starts here, after other text: delete the text that is around it";
-    Err(Flaw::at(json.start, cause))
+    Err(Flaw::at(json.start, JsonError::TextBefore))
 }
 
 /// Whether a JSON object, or an array of them, starts on this line of some text.
@@ -54,7 +54,5 @@ pub(super) fn array_of_other_things(head: &Head, layout: &Layout) -> Option<Flaw
     if !has_strings_in_lists || head.trial(layout).valid > 0 || json_items(head.text).is_none() {
         return None;
     }
-    let cause = "the items of this JSON array are neither boards nor objects: \
-        write an object for each case";
-    Some(Flaw::at(0, cause))
+    Some(Flaw::at(0, JsonError::ItemsAreNoCases))
 }

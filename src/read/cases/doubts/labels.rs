@@ -1,7 +1,7 @@
 //! Doubts about headings and labels, which may be more than they are taken for.
 
+use crate::base::error::AmbiguityError;
 use crate::base::patterns::patterns;
-use crate::base::{OptionName, message};
 use crate::read::Format;
 use crate::read::board::is_nearly_board;
 use crate::read::cases::Layout;
@@ -25,9 +25,7 @@ pub(super) fn only_headings(head: &Head, layout: &Layout) -> Option<Flaw> {
     if !head.lines.is_empty() || head.headings().next().is_none() {
         return None;
     }
-    let cause = "every line here reads as a heading: \
-        if they are names and boards, give them a header line";
-    Some(Flaw::at(0, cause))
+    Some(Flaw::at(0, AmbiguityError::OnlyHeadings))
 }
 
 /// A line seems to state a goal in a way that is not read, so that the cases would be solved for
@@ -55,12 +53,7 @@ pub(super) fn goal_that_is_not_read(head: &Head, layout: &Layout) -> Option<Flaw
         let is_comment = line.starts_with(b"#") || line.starts_with(b"//");
         let is_column_name = header.as_ref() == Some(&span) && !line.contains(&b':');
         if !is_comment && !is_column_name && states_unread_goal(line, head, layout.format) {
-            let cause = message!(
-                "this line seems to state a goal: write Goal: on a line of its own between a \
-                 board and its goal, or give all cases one with ",
-                OptionName::Goal
-            );
-            return Some(Flaw::at(span.start, cause));
+            return Some(Flaw::at(span.start, AmbiguityError::UnreadGoal));
         }
     }
     None

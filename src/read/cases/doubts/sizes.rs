@@ -1,8 +1,8 @@
 //! Doubts about where a board starts and ends, and what shape it has.
 
+use crate::base::error::AmbiguityError;
 use crate::base::patterns::patterns;
 use crate::base::text::number;
-use crate::base::{OptionName, message};
 use crate::read::Format;
 use crate::read::board::{WrittenBoard, is_compact_board, words};
 use crate::read::cases::head::Head;
@@ -23,15 +23,11 @@ pub(super) fn numbers_that_may_be_more(head: &Head, layout: &Layout) -> Option<F
     };
     let drops_a_number = lines.is_indexed || lines.has_last_number;
     if drops_a_number && head.lines.iter().all(|line| has_two_boards(line)) {
-        let cause = "each line holds two boards: put commas between them under a header such as \
-            board,goal, or give each a line of its own";
-        return Some(Flaw::at(0, cause));
+        return Some(Flaw::at(0, AmbiguityError::TwoBoardsOnEachLine));
     }
     let drops_two_numbers = lines.is_indexed && lines.has_last_number;
     if drops_two_numbers && head.lines.iter().all(|line| starts_with_size(line)) {
-        let cause = "each line may start with a size or with a running number: \
-            put a size on a line of its own";
-        return Some(Flaw::at(0, cause));
+        return Some(Flaw::at(0, AmbiguityError::SizeOrRunningNumber));
     }
     None
 }
@@ -74,13 +70,7 @@ pub(super) fn rows_of_another_shape_than_the_judges(head: &Head, layout: &Layout
     }
     let written = format!("{}x{cols}", shape.cells() / cols);
     let judge = layout.format.name();
-    let cause = message!(
-        "these boards are written as {written}, but have the count and the cells of the judge \
-         {judge}: use ",
-        OptionName::Puzzle.set_to(&written),
-        ", or ",
-        OptionName::From.set_to(judge)
-    );
+    let cause = AmbiguityError::ShapeOrJudge { written, judge };
     Some(Flaw::at(0, cause))
 }
 
@@ -109,12 +99,12 @@ pub(super) fn size_with_its_width_first(head: &Head, layout: &Layout) -> Option<
     {
         return None;
     }
-    let cause = message!(
-        "this size is {rows}x{cols}, but its board is written as {height}x{width}: give the \
-         number of rows first, or use ",
-        OptionName::From.set_to(Format::Hdu3600.name()),
-        " if line breaks mean nothing"
-    );
+    let cause = AmbiguityError::SizeOrLines {
+        rows,
+        cols,
+        height,
+        width,
+    };
     Some(Flaw::at(0, cause))
 }
 
@@ -152,11 +142,11 @@ pub(super) fn shape_that_is_only_mentioned(head: &Head, layout: &Layout) -> Opti
     if !is_guessed_square || !is_other_shape || rows * cols != shape.cells() {
         return None;
     }
-    let cause = message!(
-        "this says {rows}x{cols}, but a flat board of these cells is read as {shape}: \
-         say which with ",
-        OptionName::Puzzle
-    );
+    let cause = AmbiguityError::MentionedShape {
+        rows,
+        cols,
+        square: shape.to_string(),
+    };
     // The match may start on the line before, so the flaw is put at its end.
     Some(Flaw::at(mention.get_match().end() - 1, cause))
 }

@@ -3,28 +3,21 @@
 use super::Columns;
 use super::evidence::Evidence;
 use super::runs::{cell_runs, has_only_tiles, holds_permutation};
-use crate::base::{Message, OptionName, message};
+use crate::base::error::CaseColumnsError;
 
 /// How many columns to each side of a square board are tried for a larger one.
 const MAX_WIDENING: usize = 16;
 
 impl Evidence<'_> {
     /// The columns of the boards. It is an error unless the rules leave just one choice.
-    pub(super) fn find_boards(&self) -> Result<Columns, Message> {
+    pub(super) fn find_boards(&self) -> Result<Columns, CaseColumnsError> {
         match &self.likeliest_boards()[..] {
             [only] => Ok(only.clone()),
-            [] => Err(message!(
-                "no column holds boards: name it with ",
-                OptionName::BoardColumn
-            )),
-            [first, second, ..] => {
-                let first = self.quoted(first);
-                let second = self.quoted(second);
-                Err(message!(
-                    "both {first} and {second} may hold the boards: choose with ",
-                    OptionName::BoardColumn
-                ))
-            }
+            [] => Err(CaseColumnsError::NoBoards),
+            [one, other, ..] => Err(CaseColumnsError::AmbiguousBoards {
+                one: self.quoted(one),
+                other: self.quoted(other),
+            }),
         }
     }
 

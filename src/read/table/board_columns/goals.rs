@@ -2,14 +2,17 @@
 
 use super::evidence::Evidence;
 use super::{Columns, is_named_like_goals, overlap};
-use crate::base::{Message, OptionName, message};
+use crate::base::error::CaseColumnsError;
 use crate::engine::puzzle::{Goal, Puzzle};
 use crate::read::table::stated::{GOAL, first_filled};
 use crate::read::{Record, field_string};
 
 impl Evidence<'_> {
     /// The columns of the goals, if the table has any. `boards` are those that the user has named.
-    pub(super) fn find_goals(&self, boards: Option<&Columns>) -> Result<Option<Columns>, Message> {
+    pub(super) fn find_goals(
+        &self,
+        boards: Option<&Columns>,
+    ) -> Result<Option<Columns>, CaseColumnsError> {
         let mut likely = self.likely_goals();
         self.prefer_own_columns(&mut likely);
         likely.retain(|goals| !overlap(goals, boards));
@@ -27,15 +30,13 @@ impl Evidence<'_> {
         }
         found.extend(likely);
 
-        if let [first, second, ..] = &found[..]
+        if let [one, other, ..] = &found[..]
             && !self.choice.has_one_goal
         {
-            let first = self.quoted(first);
-            let second = self.quoted(second);
-            return Err(message!(
-                "both {first} and {second} may hold the goals: choose with ",
-                OptionName::GoalColumn
-            ));
+            return Err(CaseColumnsError::AmbiguousGoals {
+                one: self.quoted(one),
+                other: self.quoted(other),
+            });
         }
         Ok(found.first().cloned())
     }

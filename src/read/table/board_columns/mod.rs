@@ -14,7 +14,8 @@ pub(super) use runs::{find_board, is_board_size};
 use super::header::plain_name;
 use super::stated::{GOAL, StatedColumns, columns_called, first_filled};
 use super::{Header, Record};
-use crate::base::{Message, OptionName, message};
+use crate::base::OptionName;
+use crate::base::error::CaseColumnsError;
 use crate::engine::puzzle::Catalog;
 use evidence::Evidence;
 
@@ -115,7 +116,7 @@ impl ColumnChoice {
         header: &Header,
         rows: &[Record],
         catalog: &Catalog,
-    ) -> Result<CaseColumns, Message> {
+    ) -> Result<CaseColumns, CaseColumnsError> {
         let named_boards = match &self.board {
             Some(name) => Some(named_columns(header, OptionName::BoardColumn, name)?),
             None => None,
@@ -167,7 +168,11 @@ impl ColumnChoice {
 }
 
 /// The columns that the user has named with an `option`: one name, or `FIRST..LAST`.
-fn named_columns(header: &Header, option: OptionName, name: &str) -> Result<Columns, Message> {
+fn named_columns(
+    header: &Header,
+    option: OptionName,
+    name: &str,
+) -> Result<Columns, CaseColumnsError> {
     if let Some(column) = header.find(name) {
         return Ok(column..column + 1);
     }
@@ -178,11 +183,11 @@ fn named_columns(header: &Header, option: OptionName, name: &str) -> Result<Colu
     {
         return Ok(first..last + 1);
     }
-    let names = header.listed();
-    Err(message!(
+    Err(CaseColumnsError::NoSuchColumn {
         option,
-        " {name:?} is not among the columns {names}"
-    ))
+        name: name.into(),
+        listed: header.listed(),
+    })
 }
 
 /// Whether some columns have one in common with the `others`, if there are any.

@@ -17,7 +17,8 @@ use super::json::place_in;
 use super::json_document::{skip_spaces, value_length, write_on_one_line};
 use super::python_json::as_strict_json;
 use super::{Dialect, SAMPLE_RECORDS, SharedFields, Table};
-use crate::base::{Message, Observer, OptionName, Result, message};
+use crate::base::error::{AmbiguityError, ContentError, JsonError};
+use crate::base::{Observer, Result};
 use crate::engine::puzzle::Catalog;
 use crate::read::Format;
 use crate::read::buffer::{Buffer, HEAD_BYTES, MAX_BUFFERED};
@@ -28,9 +29,6 @@ use search::{HeldCases, Member};
 
 /// How long a pipe is waited on before its text is looked at again.
 const PIPE_WAIT: Duration = Duration::from_millis(50);
-
-const COLUMN_BY_COLUMN: &str = "this object holds a table column by column: write an object for \
-    each case, as pandas does with orient=\"records\"";
 
 /// What the user has said that bears on a document.
 #[derive(Clone, Copy)]
@@ -70,12 +68,7 @@ pub(crate) fn open_document(
             && matches!(document.table.dialect, Dialect::JsonArray)
             && choice.board_column.is_none()
         {
-            let cause = message!(
-                "this object holds a list of cases, but more text follows it: give each such \
-                 object a file of its own, or name one board in each with ",
-                OptionName::BoardColumn
-            );
-            return Err(buffer.error(Flaw::at(object.start, cause)));
+            return Err(buffer.error(Flaw::at(object.start, JsonError::TextAfterObject)));
         }
         return Ok(None);
     }
@@ -104,9 +97,7 @@ fn read_first_object(
             return Ok(None);
         }
         if text.len() >= MAX_BUFFERED {
-            let cause = "a JSON object is over the limit of 256 MiB: \
-                write the cases as one array, or as JSON Lines";
-            return Err(buffer.error(Flaw::at(start, cause)));
+            return Err(buffer.error(Flaw::at(start, JsonError::ObjectTooLong)));
         }
         let wanted = (2 * text.len()).clamp(HEAD_BYTES, MAX_BUFFERED);
         buffer.fill_within(wanted, PIPE_WAIT, observer)?;
@@ -151,23 +142,27 @@ pub(super) fn is_record(key: &[u8], value: &[u8]) -> bool {
 
 impl DocumentChoice<'_> {
     /// The cases in the `object` of some text, if it holds several.
-    fn document_in(self, text: &[u8], object: Range<usize>) -> Result<Option<Document>, Message> {
+    fn document_in(
+        self,
+        text: &[u8],
+        object: Range<usize>,
+    ) -> Result<Option<Document>, ContentError> {
         let object = &text[object];
         let Some(cases) = self.cases_in(object)? else {
             if self.is_table_by_columns(object) {
-                return Err(COLUMN_BY_COLUMN.into());
+                return Err(JsonError::ColumnByColumn.into());
             }
             return Ok(None);
         };
         if cases.others.iter().any(Member::is_stated_for_each_case) {
-            return Err(COLUMN_BY_COLUMN.into());
+            return Err(JsonError::ColumnByColumn.into());
         }
         // With a board of its own, the object may as well be one case. The user's format decides.
         if self.has_board(&cases.others) {
             match self.format {
                 Some(Format::Json) => {}
                 Some(_) => return Ok(None),
-                None => return Err(one_case_or_many()),
+                None => return Err(AmbiguityError::OneCaseOrMany.into()),
             }
         }
         Ok(Some(Document {
@@ -175,16 +170,6 @@ impl DocumentChoice<'_> {
             cases: place_in(text, cases.value),
         }))
     }
-}
-
-fn one_case_or_many() -> Message {
-    message!(
-        "this object has a board, and also records with boards: use ",
-        OptionName::From.set_to("jsonl"),
-        " if it is one case, or ",
-        OptionName::From.set_to("json"),
-        " if those records are the cases"
-    )
 }
 
 /// The table of some cases, whose rows all share the other members of the objects around them.

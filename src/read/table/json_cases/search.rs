@@ -1,8 +1,8 @@
 //! Looks through the members of a JSON object for its cases.
 
 use super::{DocumentChoice, is_record};
-use crate::base::Message;
-use crate::base::text::{number, quoted};
+use crate::base::error::JsonError;
+use crate::base::text::number;
 use crate::engine::puzzle::{Goal, Shape};
 use crate::read::board::{WrittenBoard, is_nearly_board, is_square, words};
 use crate::read::table::board_columns::{BOARD_NAMES, is_named_like_goals};
@@ -78,7 +78,7 @@ enum Content<'a> {
 
 impl DocumentChoice<'_> {
     /// The cases of an object, at any depth. It is an error if there are several sets of them.
-    pub(super) fn cases_in<'a>(self, object: &'a [u8]) -> Result<Option<HeldCases<'a>>, Message> {
+    pub(super) fn cases_in<'a>(self, object: &'a [u8]) -> Result<Option<HeldCases<'a>>, JsonError> {
         let mut members = Member::all_of(object);
         let mut found: Option<(usize, HeldCases)> = None;
         let mut records = 0;
@@ -93,7 +93,10 @@ impl DocumentChoice<'_> {
             match content {
                 Content::Cases(cases) => {
                     if let Some((earlier, _)) = found {
-                        return Err(two_sets_of_cases(&members[earlier], member));
+                        return Err(JsonError::TwoSetsOfCases {
+                            one: members[earlier].key.to_string(),
+                            other: member.key.to_string(),
+                        });
                     }
                     found = Some((place, cases));
                 }
@@ -117,7 +120,7 @@ impl DocumentChoice<'_> {
     }
 
     /// An object with a board of its own is a record, whatever else it holds.
-    fn content_of_object<'a>(self, object: &'a [u8]) -> Result<Content<'a>, Message> {
+    fn content_of_object<'a>(self, object: &'a [u8]) -> Result<Content<'a>, JsonError> {
         match self.cases_in(object) {
             Ok(Some(cases)) if !self.has_board(&cases.others) => Ok(Content::Cases(cases)),
             _ if self.has_board(&Member::all_of(object)) => Ok(Content::Record),
@@ -205,12 +208,6 @@ impl DocumentChoice<'_> {
         let mut written = WrittenBoard::new(self.catalog.blank());
         written.read(&json_text(value), None).is_ok() && written.has_distinct_tiles()
     }
-}
-
-fn two_sets_of_cases(first: &Member, second: &Member) -> Message {
-    let first = quoted(first.key.as_bytes());
-    let second = quoted(second.key.as_bytes());
-    format!("both {first} and {second} hold several boards: put the cases in one list").into()
 }
 
 fn is_board_name(key: &str) -> bool {
