@@ -1,6 +1,6 @@
 #!/bin/sh
 # Builds the wheel, installs it in a new environment outside the checkout, and solves the samples there.
-# Arguments go to maturin: without --release, it packs what scripts/test.sh has compiled.
+# Arguments go to maturin: with --features share-test-build, it packs what scripts/test.sh has compiled.
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/venv.sh

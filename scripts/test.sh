@@ -4,8 +4,8 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-cargo test --locked
+cargo test --locked --workspace
 
 . scripts/venv.sh
-maturin develop --locked --extras dask,dev
+maturin develop --locked --features share-test-build --extras dask,dev
 pytest "$@"
