@@ -109,7 +109,7 @@ def test_only_the_assistants_last_message_is_graded(column):
 def test_answers_that_may_be_the_key_or_for_other_cases_are_refused_in_pythons_words():
     cases = pd.DataFrame({"id": [1, 2], "board": [NEAR, NEXT]})
     answers = pd.DataFrame({"id": [2.0, 1.0], "moves": ["R", "DR"]})
-    with pytest.raises(ValueError, match="use id_column id"):
+    with pytest.raises(ValueError, match='use id_column="id"'):
         solver.verify(cases, answers=answers)
     with pytest.raises(ValueError, match="with moves_column"):
         solver.verify(cases.assign(steps=[2, 1], reply="UUUU"))
