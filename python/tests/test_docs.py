@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from support import ROOT, run
 
-PAGES = (ROOT / "docs/python.md").read_text() + (ROOT / "docs/clusters.md").read_text()
+PAGES = "".join((ROOT / page).read_text() for page in ["README.md", "docs/python.md", "docs/clusters.md"])
 
 
 @pytest.fixture

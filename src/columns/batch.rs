@@ -44,7 +44,7 @@ impl RecordBatch {
 
     /// Adds the rows of `more`, which must be results with the same columns, unless this has no
     /// columns yet.
-    pub(super) fn append(&mut self, more: Self) {
+    pub(crate) fn append(&mut self, more: Self) {
         if self.columns.is_empty() {
             *self = more;
             return;

@@ -63,3 +63,28 @@ fn the_guides_work_from_start_to_finish() {
         }
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn the_readme_runs_a_benchmark_and_grades_against_a_key() {
+    let sandbox = Sandbox::new();
+    let data = env::current_dir().unwrap().join("data");
+    std::os::unix::fs::symlink(data, sandbox.path("data")).unwrap();
+    let readme = fs::read_to_string("README.md").unwrap();
+    for block in readme.split("```sh\n").skip(1) {
+        let (commands, _) = block.split_once("```").unwrap();
+        for arguments in commands
+            .lines()
+            .filter_map(|line| line.strip_prefix("slidemill "))
+        {
+            // Some of the sample replies are wrong.
+            let code = i32::from(arguments.starts_with("verify"));
+            sandbox.run(arguments, "").exits(code);
+        }
+    }
+    assert!(sandbox.read("bench.html").contains("<svg"));
+    assert!(sandbox.read("key.csv").contains("solved"));
+    for verdict in ["correct", "not_optimal", "illegal_move"] {
+        assert!(sandbox.read("grades.csv").contains(verdict), "{verdict}");
+    }
+}

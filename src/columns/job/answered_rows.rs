@@ -16,7 +16,7 @@ pub struct AnsweredRows<'a> {
     pub cases: &'a [usize],
     /// The board of each row.
     pub boards: &'a Boards,
-    answers: &'a Answers<'a>,
+    pub(crate) answers: &'a Answers<'a>,
     notation: Option<Notation>,
 }
 
@@ -88,63 +88,71 @@ impl BatchJob {
         if self.job != Job::Farthest {
             self.goal_hint.see(boards);
         }
+        let places = all_places(boards);
+        let cases = CaseRows {
+            first_case: context.first_case,
+            ..CaseRows::in_memory(boards, &places)
+        };
         match self.rows_for {
-            RowsFor::Cases => {
-                take(self.rows_of_cases(boards, &answers, &all_places(boards), context.first_case))
-            }
+            RowsFor::Cases => take(self.answered(cases, &places, &answers)),
             RowsFor::SolutionBoards => {
-                self.walk_solutions(solver, &answers, boards.len(), context, take)?;
+                self.walk_solutions(solver, cases, &answers, 0..boards.len(), context, take)?
             }
         }
         Ok(())
     }
 
-    /// Gives `take` a row for each board of the `solutions`, of which there are `count`.
-    fn walk_solutions(
+    /// Gives `take` a row for each board of the `solutions` in `range`. `cases` says where their
+    /// cases came from. Even no cases have their columns, so `take` is called at least once.
+    pub(crate) fn walk_solutions(
         &self,
         solver: &Solver,
+        cases: CaseRows,
         solutions: &Answers,
-        count: usize,
+        range: Range<usize>,
         context: Context,
         take: &mut dyn FnMut(AnsweredRows),
     ) -> Result<()> {
         let has_boards = self.columns.contains(&Column::Board) || self.template.is_some();
-        solver.check_room_for_steps(solutions, 0..count, has_boards, &self.query)?;
-        // Searches for further columns are reported under the first case.
+        solver.check_room_for_steps(solutions, range.clone(), has_boards, &self.query)?;
+        // Searches for further columns are reported under the first of these cases, and are not
+        // saved.
         let context = Context {
+            first_case: context.case(range.start),
             stride: 0,
+            saved: None,
             ..context
         };
-        let mut walk = StepWalk::new(solutions, 0..count);
+        let mut walk = StepWalk::new(solutions, range);
         loop {
             context.observer.check()?;
             let steps = walk.next_boards();
             let answers = solver.answer_steps(&steps, solutions, &self.query, context)?;
-            take(self.rows_of_cases(&steps.boards, &answers, &steps.cases, context.first_case));
+            let places = all_places(&steps.boards);
+            let rows = CaseRows {
+                boards: &steps.boards,
+                indices: &places,
+                cases: Some(&steps.cases),
+                ..cases
+            };
+            take(self.answered(rows, &steps.cases, &answers));
             if walk.is_finished() {
                 return Ok(());
             }
         }
     }
 
-    /// A row for each of `boards`. `cases` has the place of each one's case.
-    fn rows_of_cases<'a>(
+    /// The `rows` with their `answers`. `cases` has the place of each row's case.
+    fn answered<'a>(
         &self,
-        boards: &'a Boards,
-        answers: &'a Answers<'a>,
+        rows: CaseRows<'a>,
         cases: &'a [usize],
-        first_case: u64,
+        answers: &'a Answers<'a>,
     ) -> AnsweredRows<'a> {
-        let places = all_places(boards);
-        let rows = CaseRows {
-            first_case,
-            cases: Some(cases),
-            ..CaseRows::in_memory(boards, &places)
-        };
         AnsweredRows {
             batch: self.to_batch(rows, answers),
             cases,
-            boards,
+            boards: rows.boards,
             answers,
             notation: self.notation,
         }

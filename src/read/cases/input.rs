@@ -111,7 +111,7 @@ impl Input {
     }
 
     /// Refuses options that do not go together.
-    pub(super) fn check(&self) -> Result<(), OptionsError> {
+    pub(crate) fn check(&self) -> Result<(), OptionsError> {
         if self.puzzle.has_goal() && self.goal_column.is_some() {
             return Err(OptionsError::TwoGoals);
         }

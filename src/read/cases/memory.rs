@@ -3,7 +3,7 @@
 
 use super::head::{Extent, Head};
 use super::{Cases, Input, Layout};
-use crate::base::error::InputsError;
+use crate::base::error::{InputsError, OptionsError};
 use crate::base::{Message, Result};
 use crate::engine::puzzle::Boards;
 use crate::engine::solver::any_size;
@@ -42,6 +42,9 @@ impl TableReading {
         first_rows: &[u8],
         paths: &[String],
     ) -> Result<Self> {
+        if input.puzzle.has_pairs() {
+            return Err(OptionsError::NextGoalWithoutFile.into());
+        }
         let mut hints = input.hints()?;
         hints.keys = Some(Header::of_strings(names));
         hints.paths = paths.into();

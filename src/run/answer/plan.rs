@@ -177,7 +177,10 @@ impl Run {
     /// The same job for boards in memory, which are taken to be the rows of a table. A template adds a last
     /// column, `text`. The column `error` names options with this `spelling`.
     pub fn batch_job(&self, spelling: Spelling) -> Result<BatchJob> {
-        self.input.hints()?;
+        if self.input.puzzle.has_pairs() {
+            return Err(OptionsError::NextGoalWithoutFile.into());
+        }
+        self.input.check()?;
         let template = Template::of_options(self.template.as_ref(), self.otherwise.as_ref())?;
         let columns = self.columns_or_usual(true)?;
         let in_template = template.as_ref().map(Template::columns).unwrap_or_default();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::plan::{Form, Plan};
 use crate::base::error::{ContentError, OutputError, TimeLimitError};
 use crate::base::{Error, Result};
-use crate::columns::{BatchJob, GoalHint, RowsFor};
+use crate::columns::{BatchJob, GoalHint, RecordBatch, RowsFor};
 use crate::engine::solver::{Answer, Answers, Context, Job, Solver, Status};
 use crate::read::Cases;
 use crate::run::inputs::CaseChunk;
@@ -166,15 +166,26 @@ impl Answered<'_> {
     fn rows_of_solution_boards(&self, solver: &Solver, context: Context) -> Result<OutputChunk> {
         let Task { job, writer } = &self.chunk.input.task;
         let cases = self.chunk.rows(self.cases, &[]);
-        let rows = job.step_rows(solver, cases, self.answers, self.range.clone(), context)?;
+        let mut results = RecordBatch::default();
+        let mut places = Vec::new();
+        let mut statuses = Vec::new();
+        job.walk_solutions(
+            solver,
+            cases,
+            self.answers,
+            self.range.clone(),
+            context,
+            &mut |rows| {
+                statuses.extend(rows.answers.iter().map(|answer| answer.status()));
+                places.extend(rows.cases);
+                results.append(rows.batch);
+            },
+        )?;
         let own = OwnRows::Of {
             records: &self.cases.records,
-            places: &rows.cases,
+            places: &places,
         };
-        Ok(self.output(
-            writer.rows(own, &rows.batch),
-            count_statuses(&rows.statuses),
-        ))
+        Ok(self.output(writer.rows(own, &results), count_statuses(&statuses)))
     }
 
     /// The output for the `text` of rows that have these `counts`.

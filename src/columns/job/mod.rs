@@ -2,14 +2,13 @@
 
 pub(super) mod answered_rows;
 
-use std::ops::Range;
 
 use super::{CaseRows, Column, GoalHint, RecordBatch, Template};
 use crate::base::error::OptionsError;
-use crate::base::{Event, Message, Observer, OptionName, Result, Spelling, cpu};
+use crate::base::{Message, Observer, OptionName, Result, Spelling, cpu};
 use crate::engine::puzzle::{Boards, Notation, Puzzle};
 use crate::engine::solver::{
-    Answers, Context, Emit, Job, Query, SizeCheck, Solver, Status, StepWalk, any_size, size_check,
+    Answers, Context, Emit, Job, Query, SizeCheck, Solver, any_size, size_check,
 };
 
 /// The name of the column that has the lines of a template.
@@ -46,15 +45,6 @@ pub(crate) enum RowsFor {
     Cases,
     /// Each board of each solution, from the case to the goal. Only [`Job::Solve`] has such rows.
     SolutionBoards,
-}
-
-/// The rows of some cases, each of which has one for each board of its solution.
-#[derive(Default)]
-pub(crate) struct StepRows {
-    pub(crate) batch: RecordBatch,
-    pub(crate) statuses: Vec<Status>,
-    /// The place of each row's case.
-    pub(crate) cases: Vec<usize>,
 }
 
 impl BatchJob {
@@ -148,35 +138,11 @@ impl BatchJob {
         total: u64,
         observer: &dyn Observer,
     ) -> Result<RecordBatch> {
-        let cases_to_come = total.saturating_sub(start + boards.len() as u64);
-        let context = Context {
-            first_case: start + 1,
-            batches_to_come: cases_to_come as f64 / boards.len().max(1) as f64,
-            ..Context::alone(observer)
-        };
-        let answers = self.solve(solver, boards, context, &mut |_, finished: Range<usize>| {
-            observer.notice(Event::Progress {
-                cases: finished.end as u64,
-                expected: None,
-            });
-            Ok(())
+        let mut results = RecordBatch::default();
+        self.answer_rows(solver, boards, start, total, observer, &mut |rows| {
+            results.append(rows.batch)
         })?;
-        // `farthest` has no goal.
-        if self.job != Job::Farthest {
-            self.goal_hint.see(boards);
-        }
-        let indices: Vec<usize> = (0..boards.len()).collect();
-        let cases = CaseRows {
-            first_case: start + 1,
-            ..CaseRows::in_memory(boards, &indices)
-        };
-        match self.rows_for {
-            RowsFor::Cases => Ok(self.to_batch(cases, &answers)),
-            RowsFor::SolutionBoards => {
-                let rows = self.step_rows(solver, cases, &answers, 0..boards.len(), context)?;
-                Ok(rows.batch)
-            }
-        }
+        Ok(results)
     }
 
     /// A warning for the user if every board so far is unsolvable, and seems written for another
@@ -224,50 +190,6 @@ impl BatchJob {
                 let answers = solver.solvable(boards);
                 emit(&answers, 0..boards.len())?;
                 Ok(answers)
-            }
-        }
-    }
-
-    /// A row for each board of the `solutions` in `range`. `cases` says where their cases came
-    /// from.
-    pub(crate) fn step_rows(
-        &self,
-        solver: &Solver,
-        cases: CaseRows,
-        solutions: &Answers,
-        range: Range<usize>,
-        context: Context,
-    ) -> Result<StepRows> {
-        let has_boards = self.columns.contains(&Column::Board) || self.template.is_some();
-        solver.check_room_for_steps(solutions, range.clone(), has_boards, &self.query)?;
-        // Searches for further columns are reported under the first of these cases, and are not
-        // saved.
-        let context = Context {
-            first_case: context.case(range.start),
-            stride: 0,
-            saved: None,
-            ..context
-        };
-        let mut walk = StepWalk::new(solutions, range);
-        let mut all = StepRows::default();
-        // Even no cases have their columns, so there is always one round.
-        loop {
-            context.observer.check()?;
-            let steps = walk.next_boards();
-            let answers = solver.answer_steps(&steps, solutions, &self.query, context)?;
-            let indices: Vec<usize> = (0..steps.boards.len()).collect();
-            let rows = CaseRows {
-                boards: &steps.boards,
-                indices: &indices,
-                cases: Some(&steps.cases),
-                ..cases
-            };
-            all.batch.append(self.to_batch(rows, &answers));
-            all.statuses
-                .extend(answers.iter().map(|answer| answer.status()));
-            all.cases.extend(&steps.cases);
-            if walk.is_finished() {
-                return Ok(all);
             }
         }
     }
