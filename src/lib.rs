@@ -1,5 +1,5 @@
-//! A parallel batch engine for sliding-tile puzzles. Every solution is optimal, unless an [`Effort`]
-//! asks for a quicker one, and is the same one on every machine.
+//! A parallel batch engine for sliding-tile puzzles. Every solution is optimal, unless an
+//! [`Effort`] asks for a quicker one, and is the same one on every machine.
 //!
 //! A [`Puzzle`] is a shape and a goal. A board is its tiles in reading order, with 0 for a blank.
 //! [`Solver::solve_board`] solves one:

@@ -45,11 +45,19 @@ impl Format {
         JUDGES.into_iter().find(|judge| judge.name == self.name())
     }
 
+    /// Whether its cases are rows with named columns.
     pub(crate) fn is_table(self) -> bool {
-        matches!(
-            self,
-            Self::Csv | Self::Tsv | Self::Jsonl | Self::Json | Self::Parquet
-        )
+        match self {
+            Self::Csv | Self::Tsv | Self::Jsonl | Self::Json | Self::Parquet => true,
+            Self::Grid | Self::Lines | Self::Counted => false,
+            Self::Hdu3095
+            | Self::Aoj0190
+            | Self::Uva10085
+            | Self::Hdu3600
+            | Self::Uva10181
+            | Self::Poj1077
+            | Self::Uva652 => false,
+        }
     }
 
     /// The format of a judge's input.

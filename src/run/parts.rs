@@ -118,9 +118,12 @@ impl PartedRun {
             run.max_steps = Some(Limit::Unlimited);
         }
         let plan = Plan::new(&run)?;
-        let format = plan.format();
-        if format.is_json() || matches!(plan.form, Form::JudgeText) {
-            let format = format.name();
+        let has_parts = matches!(
+            plan.form,
+            Form::Table(Output::Csv | Output::Tsv | Output::Parquet) | Form::Template(_)
+        );
+        if !has_parts {
+            let format = plan.format().name();
             return Err(MergeError::NoPartsInFormat { format }.into());
         }
         Ok(Self {

@@ -1,4 +1,5 @@
-//! Boards in the formats of cases that are no tables: `lines`, `grid`, `counted` and those of the judges.
+//! Boards in the formats of cases that are no tables: `lines`, `grid`, `counted` and those of the
+//! judges.
 
 use super::{Framing, OwnRows, Writer};
 use crate::base::digits::write_number;

@@ -13,7 +13,8 @@ pub(super) struct CsvWriter {
     /// The names of all the columns, and how many of them are the user's own.
     header: Header,
     own_columns: usize,
-    /// Whether the own columns come from JSON. If not, they are from CSV and pass through unchanged.
+    /// Whether the own columns come from JSON. If not, they are from CSV and pass through
+    /// unchanged.
     is_from_json: bool,
 }
 
@@ -29,7 +30,8 @@ impl CsvWriter {
         })
     }
 
-    /// Rows whose own fields are from CSV. Those need no conversion, so they are not copied into columns first.
+    /// Rows whose own fields are from CSV. Those need no conversion, so they are not copied into
+    /// columns first.
     fn rows_beside_csv(&self, records: &Records, places: &[usize], results: &[Values]) -> Vec<u8> {
         let mut own_bytes = 0;
         if self.own_columns > 0 {
@@ -142,7 +144,8 @@ fn end_line(start: usize, out: &mut Vec<u8>) {
     out.push(b'\n');
 }
 
-/// The csv crate's writer costs more than the rest of a row, so it gets only the fields that need quotes.
+/// The csv crate's writer costs more than the rest of a row, so it gets only the fields that need
+/// quotes.
 fn write_field(field: &[u8], delimiter: u8, out: &mut Vec<u8>) {
     let needs_quotes = field
         .iter()
@@ -163,8 +166,8 @@ fn write_field(field: &[u8], delimiter: u8, out: &mut Vec<u8>) {
     out.pop();
 }
 
-/// The contents of a field. Text that slidemill brings into CSV gets a leading `'` if a spreadsheet would
-/// run it as a formula.
+/// The contents of a field. Text that slidemill brings into CSV gets a leading `'` if a spreadsheet
+/// would run it as a formula.
 #[inline]
 fn for_spreadsheet(cell: &[u8], kind: TextKind) -> Cow<'_, [u8]> {
     let (text, is_new_text) = match kind {

@@ -4,6 +4,8 @@ use super::csv::CsvWriter;
 use super::json::{JsonForm, JsonWriter};
 use super::{OwnColumns, Writer};
 use crate::base::Result;
+#[cfg(not(feature = "parquet"))]
+use crate::base::error::OutputError;
 
 use crate::base::names::named_enum;
 use crate::read::Format;
@@ -30,8 +32,9 @@ impl Output {
     /// The names of the formats that are tables.
     pub(crate) const TABLES: &[&str] = &["csv", "tsv", "jsonl", "json", "parquet"];
 
-    /// The writer of a table in this format, with the user's `own` columns and then these `results`. A result
-    /// whose name is taken gets a prefix. It is an error if the format could not keep an own column.
+    /// The writer of a table in this format, with the user's `own` columns and then these
+    /// `results`. A result whose name is taken gets a prefix. It is an error if the format could
+    /// not keep an own column.
     ///
     /// # Panics
     /// If the format is no table.
@@ -44,29 +47,42 @@ impl Output {
             #[cfg(feature = "parquet")]
             Self::Parquet => Box::new(super::parquet::ParquetWriter::new(own, results)?),
             #[cfg(not(feature = "parquet"))]
-            Self::Parquet => return Err(crate::base::error::OutputError::NoParquet.into()),
+            Self::Parquet => return Err(OutputError::NoParquet.into()),
             Self::Judge => unreachable!("a plan refuses judge text where it needs a table"),
         })
     }
 
+    /// Whether it writes the JSON objects of an input as they came, with all their keys.
     pub(crate) fn is_json(self) -> bool {
         matches!(self, Self::Jsonl | Self::Json)
     }
 
-    /// Whether the user's own columns must be UTF-8. CSV passes on any bytes, and judge text has no such columns.
+    /// Whether the user's own columns must be UTF-8. CSV passes on any bytes, and judge text has no
+    /// such columns.
     pub(crate) fn needs_text(self) -> bool {
-        matches!(self, Self::Jsonl | Self::Json | Self::Parquet)
+        match self {
+            Self::Jsonl | Self::Json | Self::Parquet => true,
+            Self::Csv | Self::Tsv | Self::Judge => false,
+        }
     }
 
-    /// The same format for results as this one for cases, if that is a table.
-    pub(crate) fn of_cases(format: Format) -> Option<Self> {
-        match format {
-            Format::Csv => Some(Self::Csv),
-            Format::Tsv => Some(Self::Tsv),
-            Format::Jsonl => Some(Self::Jsonl),
-            Format::Json => Some(Self::Json),
-            Format::Parquet => Some(Self::Parquet),
-            _ => None,
+    /// The format of cases that is written in the same way, if there is one.
+    pub(crate) fn as_cases(self) -> Option<Format> {
+        match self {
+            Self::Csv => Some(Format::Csv),
+            Self::Tsv => Some(Format::Tsv),
+            Self::Jsonl => Some(Format::Jsonl),
+            Self::Json => Some(Format::Json),
+            Self::Parquet => Some(Format::Parquet),
+            Self::Judge => None,
         }
+    }
+
+    /// The format of results that is written as this one of cases is, if that is a table.
+    pub(crate) fn of_cases(format: Format) -> Option<Self> {
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|output| output.as_cases() == Some(format))
     }
 }

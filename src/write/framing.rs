@@ -2,14 +2,16 @@
 
 use crate::read::Cut;
 
-/// How the rows of an output are told apart. `merge` needs no more than this to take them from their shards.
+/// How the rows of an output are told apart. `merge` needs no more than this to take them from
+/// their shards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Framing {
     /// A header and then a record for each row. A record may have line breaks within quotes.
     Csv { delimiter: u8 },
     /// So many lines for each row. Rows that are `separated` have an empty line between them.
     Lines { lines: usize, separated: bool },
-    /// A line that opens an array, and then a line for each row. All but the last row end in a comma.
+    /// A line that opens an array, and then a line for each row. All but the last row end in a
+    /// comma.
     JsonArray,
     /// The entries of a journal, from which a Parquet file is made at the end.
     Journal,

@@ -21,8 +21,8 @@ pub(super) struct JsonWriter {
     own_columns: usize,
     /// Each name as a key, with its colon.
     keys: Vec<Vec<u8>>,
-    /// Whether the input's own objects are written as they came, with the results as further members.
-    /// If not, each of their keys needs a column.
+    /// Whether the input's own objects are written as they came, with the results as further
+    /// members. If not, each of their keys needs a column.
     keeps_objects: bool,
 }
 

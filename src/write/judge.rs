@@ -65,8 +65,8 @@ impl Writer for &Judge {
 
 impl Judge {
     fn write_steps(&self, results: &RecordBatch, steps: &[Option<u64>]) -> Vec<u8> {
-        // Cases with and without a solution mix unpredictably. A pass of its own turns that choice into a place
-        // in a table, and so keeps the compiler from branching on it.
+        // Cases with and without a solution mix unpredictably. A pass of its own turns that choice
+        // into a place in a table, and so keeps the compiler from branching on it.
         let places: Vec<u32> = steps
             .iter()
             .map(|steps| steps.map_or(0, |steps| steps as u32 + 1))
@@ -100,7 +100,8 @@ impl Judge {
         })
     }
 
-    /// The text of some `results`. `write_answer` appends a row's answer without its last line break.
+    /// The text of some `results`. `write_answer` appends a row's answer without its last line
+    /// break.
     #[inline(always)]
     fn write_each(
         &self,

@@ -20,16 +20,16 @@ use crate::columns::{RecordBatch, Values};
 use crate::engine::solver::Status;
 use crate::read::{Flaw, Records};
 
-/// Writes one format, for columns that it was told of when it was made. Any thread may call it, and it is
-/// called once for each chunk, so that the loop over the rows is the format's own.
+/// Writes one format, for columns that it was told of when it was made. Any thread may call it, and
+/// it is called once for each chunk, so that the loop over the rows is the format's own.
 pub(crate) trait Writer: Send + Sync {
     /// What comes before the first row.
     fn header(&self) -> Vec<u8> {
         Vec::new()
     }
 
-    /// Some rows that follow each other, each with the user's `own` columns and then its `results`. The text
-    /// has no [gap](Framing::gap) before its first row.
+    /// Some rows that follow each other, each with the user's `own` columns and then its `results`.
+    /// The text has no [gap](Framing::gap) before its first row.
     fn rows(&self, own: OwnRows, results: &RecordBatch) -> Vec<u8>;
 
     /// What comes after the last row, or after the header if there are no rows.
@@ -45,8 +45,8 @@ pub(crate) trait Writer: Send + Sync {
         Ok(())
     }
 
-    /// Whether it can write a case with this status, whose solution has so many `steps`. If it can for some
-    /// steps, it can for fewer.
+    /// Whether it can write a case with this status, whose solution has so many `steps`. If it can
+    /// for some steps, it can for fewer.
     fn has_words_for(&self, _status: Status, _steps: Option<u32>) -> bool {
         true
     }
@@ -92,7 +92,8 @@ impl RecordBatch {
     }
 }
 
-/// Calls `write_row` for each of so many `rows`, with room for the text of `columns` and for `more_bytes`.
+/// Calls `write_row` for each of so many `rows`, with room for the text of `columns` and for
+/// `more_bytes`.
 #[inline(always)]
 fn write_rows(
     rows: usize,

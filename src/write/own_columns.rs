@@ -99,10 +99,11 @@ pub(crate) enum OwnCells<'a> {
     Empty,
     /// Fields from an input that has this column.
     Fields(Fields<'a>),
-    /// The ids of answers that have no case, in the cases' column of ids. They may not fit its type.
+    /// The ids of answers that have no case, in the cases' column of ids. They may not fit its
+    /// type.
     IdsOfAnswers(Fields<'a>),
-    /// The `ids` of cases, in the answers' column of ids. Where that column has a type, it takes the ids as
-    /// the answers have `stored` them, if the rows have answers.
+    /// The `ids` of cases, in the answers' column of ids. Where that column has a type, it takes
+    /// the ids as the answers have `stored` them, if the rows have answers.
     IdsOfCases {
         ids: Values,
         stored: Option<Fields<'a>>,
@@ -118,7 +119,8 @@ impl OwnRows<'_> {
         }
     }
 
-    /// The cells of each of the first `columns`, for a format that has only text. There are so many `rows`.
+    /// The cells of each of the first `columns`, for a format that has only text. There are so many
+    /// `rows`.
     pub(super) fn as_text(&self, columns: usize, rows: usize) -> Vec<Values> {
         match *self {
             Self::None => Vec::new(),

@@ -2,7 +2,6 @@
 
 pub(super) mod answered_rows;
 
-
 use super::{CaseRows, Column, GoalHint, RecordBatch, Template};
 use crate::base::error::OptionsError;
 use crate::base::{Message, Observer, OptionName, Result, Spelling, cpu};

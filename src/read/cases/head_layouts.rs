@@ -41,7 +41,14 @@ impl Head<'_> {
             Format::Json => self.document_layout(),
             Format::Grid => Ok(self.grid_layout()),
             Format::Counted => self.counted_layout(),
-            _ => match format.judge() {
+            Format::Lines => Ok(self.lines_layout(format)),
+            Format::Hdu3095
+            | Format::Aoj0190
+            | Format::Uva10085
+            | Format::Hdu3600
+            | Format::Uva10181
+            | Format::Poj1077
+            | Format::Uva652 => match format.judge() {
                 Some(judge) if !self.is_unspaced_case_of(judge) => self.judge_layout(judge),
                 _ => Ok(self.lines_layout(format)),
             },

@@ -108,7 +108,14 @@ impl Table {
 
     /// Whether its fields are JSON values, as those of Parquet are too.
     pub(crate) fn is_json(&self) -> bool {
-        self.format() != Format::Csv
+        match self.dialect {
+            Dialect::Csv { .. } => false,
+            Dialect::JsonLines
+            | Dialect::JsonArray
+            | Dialect::JsonMembers { .. }
+            | Dialect::JsonValues
+            | Dialect::Parquet(_) => true,
+        }
     }
 
     /// Whether each record is a JSON object, which may have keys that the header lacks.
@@ -196,7 +203,14 @@ impl Table {
             (Chunk::Text(chunk), Dialect::Csv { delimiter }) => {
                 self.parse_csv(records, chunk, selection, *delimiter);
             }
-            (Chunk::Text(chunk), _) => self.parse_objects(records, chunk, selection),
+            (
+                Chunk::Text(chunk),
+                Dialect::JsonLines
+                | Dialect::JsonArray
+                | Dialect::JsonMembers { .. }
+                | Dialect::JsonValues
+                | Dialect::Parquet(_),
+            ) => self.parse_objects(records, chunk, selection),
         }
         Ok(())
     }

@@ -30,7 +30,8 @@ impl Run {
         let plan = Plan::new(self)?;
         let mut resources = Resources::new(solver.threads());
         if self.effort != EffortOption::Optimal {
-            // Approximate searches share the threads within a chunk, so it needs large boards for each.
+            // Approximate searches share the threads within a chunk, so it needs large boards for
+            // each.
             resources.chunk_bytes *= resources.threads;
         }
         if plan.rows_for == RowsFor::SolutionBoards {

@@ -14,7 +14,8 @@ use crate::read::Input;
 use crate::run::{Destination, EffortOption, Limit};
 use crate::write::Output;
 
-/// A job over files of cases, streamed in bounded memory. Each field is an option of the command, with its help.
+/// A job over files of cases, streamed in bounded memory. Each field is an option of the command,
+/// with its help.
 ///
 /// ```
 /// use slidemill::{Job, Output, Run, Solver};
@@ -44,8 +45,8 @@ pub struct Run {
     #[serde(flatten)]
     pub input: Input,
 
-    /// The format of the results; judge is the text that the input's judge expects [default: from the extension
-    /// of -o, or csv]
+    /// The format of the results; judge is the text that the input's judge expects [default: from
+    /// the extension of -o, or csv]
     #[cfg_attr(feature = "cli", arg(long = "to", value_name = "FORMAT", value_parser = one_of::<Output>(Output::NAMES)))]
     #[serde(rename = "to")]
     pub output: Option<Output>,
@@ -55,7 +56,8 @@ pub struct Run {
     #[cfg_attr(feature = "cli", arg(value_parser = one_of::<Column>(Column::NAMES)))]
     pub columns: Vec<Column>,
 
-    /// The answers are a line of text for each case, with result columns in braces, such as 'Case {case}: {steps}'
+    /// The answers are a line of text for each case, with result columns in braces, such as 'Case
+    /// {case}: {steps}'
     #[cfg_attr(
         feature = "cli",
         arg(long, value_name = "TEXT", allow_hyphen_values = true)
@@ -69,14 +71,14 @@ pub struct Run {
     )]
     pub otherwise: Option<Template>,
 
-    /// How moves are written: blank says where the blank goes (RD), tile where the tile goes (LU), numbered names
-    /// the tile too (5L 8U), and number names only the tile (5 8) [default: blank, or numbered if there are
-    /// several blanks]
+    /// How moves are written: blank says where the blank goes (RD), tile where the tile goes (LU),
+    /// numbered names the tile too (5L 8U), and number names only the tile (5 8) [default: blank,
+    /// or numbered if there are several blanks]
     #[cfg_attr(feature = "cli", arg(long, value_parser = one_of::<Notation>(Notation::NAMES)))]
     pub notation: Option<Notation>,
 
-    /// A board that needs more steps than this gets the status over_limit [default: 20 when solving hdu3095 and
-    /// aoj0190, and otherwise none]
+    /// A board that needs more steps than this gets the status over_limit [default: 20 when solving
+    /// hdu3095 and aoj0190, and otherwise none]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N|none"))]
     pub max_steps: Option<Limit<u32>>,
 
@@ -84,8 +86,9 @@ pub struct Run {
     #[cfg_attr(feature = "cli", arg(long, value_name = "SECONDS|none"))]
     pub time_limit: Option<Limit<Duration>>,
 
-    /// Find a short solution that may not be the shortest, for a board of up to 128x128. Level 1 is the fastest,
-    /// 5 suits most work, and 9 gives the shortest. There is then no time limit, unless you set one
+    /// Find a short solution that may not be the shortest, for a board of up to 128x128. Level 1 is
+    /// the fastest, 5 suits most work, and 9 gives the shortest. There is then no time limit,
+    /// unless you set one
     #[cfg_attr(
         feature = "cli",
         arg(long, value_name = "1..9|optimal", default_value = "optimal")
@@ -93,7 +96,8 @@ pub struct Run {
     #[serde(skip_serializing_if = "is_default")]
     pub effort: EffortOption,
 
-    /// Write a row for each board of the solution, from the case to the goal, as if each were a case
+    /// Write a row for each board of the solution, from the case to the goal, as if each were a
+    /// case
     #[cfg_attr(feature = "cli", arg(long))]
     pub each_step: bool,
 

@@ -15,7 +15,8 @@ use crate::write::{Output, Writer};
 
 /// What a run does, as far as that can be known before any input is read.
 pub(in crate::run) struct Plan {
-    /// The options with their defaults filled in. A template has both its lines, and has set the columns.
+    /// The options with their defaults filled in. A template has both its lines, and has set the
+    /// columns.
     pub(in crate::run) options: Run,
     pub(in crate::run) form: Form,
     pub(in crate::run) rows_for: RowsFor,
@@ -44,11 +45,13 @@ impl Plan {
         let mut options = run.clone();
         options.output = Some(format);
         options.time_limit = Some(run.query().time_limit.into());
+        // That line is now a part of the template.
         options.otherwise = None;
         options.template = template.clone();
         if let Some(template) = &template {
             options.columns = template.columns();
         }
+        // Each input gets a job of its own, so this one is made only for its checks.
         options.checked_job(&options.columns)?;
 
         let form = match (template, format) {
@@ -174,8 +177,8 @@ impl Plan {
 }
 
 impl Run {
-    /// The same job for boards in memory, which are taken to be the rows of a table. A template adds a last
-    /// column, `text`. The column `error` names options with this `spelling`.
+    /// The same job for boards in memory, which are taken to be the rows of a table. A template
+    /// adds a last column, `text`. The column `error` names options with this `spelling`.
     pub fn batch_job(&self, spelling: Spelling) -> Result<BatchJob> {
         if self.input.puzzle.has_pairs() {
             return Err(OptionsError::NextGoalWithoutFile.into());
@@ -204,7 +207,8 @@ impl Run {
         query
     }
 
-    /// The job for these `columns`. It is an error if it cannot fill them, or cannot take the puzzle that is named.
+    /// The job for these `columns`. It is an error if it cannot fill them, or cannot take the
+    /// puzzle that is named.
     fn checked_job(&self, columns: &[Column]) -> Result<BatchJob> {
         let job = BatchJob::new(self.job, columns, self.notation, &self.query())?;
         if let Some(puzzle) = self.input.catalog()?.fixed() {
@@ -213,8 +217,8 @@ impl Run {
         Ok(job.with_rows_for(self.rows_for()?))
     }
 
-    /// The columns that were asked for, or else the usual ones. Those begin with what tells the rows apart,
-    /// unless the input `is_table` and its own columns do.
+    /// The columns that were asked for, or else the usual ones. Those begin with what tells the
+    /// rows apart, unless the input `is_table` and its own columns do.
     fn columns_or_usual(&self, is_table: bool) -> Result<Vec<Column>> {
         if !self.columns.is_empty() {
             return Ok(self.columns.clone());

@@ -1,4 +1,5 @@
-//! What a worker does with a chunk of cases: it parses them, has them answered, and writes their rows.
+//! What a worker does with a chunk of cases: it parses them, has them answered, and writes their
+//! rows.
 
 use std::ops::Range;
 
@@ -136,7 +137,8 @@ impl Answered<'_> {
         count_statuses(&statuses)
     }
 
-    /// The place of the first case that the format has no words for. `counts` are those of all the cases.
+    /// The place of the first case that the format has no words for. `counts` are those of all the
+    /// cases.
     fn first_without_words(&self, counts: &Counts) -> Option<usize> {
         let writer = &self.chunk.input.task.writer;
         // Nearly always the counts show that all can be written, which saves a look at each case.
@@ -208,7 +210,8 @@ impl Answered<'_> {
 }
 
 fn count_statuses(statuses: &[Status]) -> Counts {
-    // The compiler adds bytes a vector at a time, so each sum is over few enough statuses to fit one.
+    // The compiler adds bytes a vector at a time, so each sum is over few enough statuses to fit
+    // one.
     const PER_SUM: usize = 224;
     Status::ALL.map(|status| {
         let mut count = 0;

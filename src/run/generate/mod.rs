@@ -96,7 +96,8 @@ impl Share<'_> {
         let count = self.generator.count();
         let mut seen = self.generator.unique_set()?;
         let mut batches = match seen {
-            // Unique boards depend on all before them, even those of an earlier run or another shard.
+            // Unique boards depend on all before them, even those of an earlier run or another
+            // shard.
             Some(_) => self.generator.batches(0, 1),
             None => self.generator.batches(self.first, self.stride),
         };

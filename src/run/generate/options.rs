@@ -11,8 +11,8 @@ use crate::engine::puzzle::Puzzle;
 use crate::read::{Encoding, Format, PuzzleOptions};
 use crate::run::{Destination, Lengths, Limit};
 
-/// Seeded cases, written in an input format. Memory is flat unless the boards are to be unique. Each field is
-/// an option of the command, with its help.
+/// Seeded cases, written in an input format. Memory is flat unless the boards are to be unique.
+/// Each field is an option of the command, with its help.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[serde(rename_all = "kebab-case")]
@@ -23,8 +23,8 @@ pub struct GenerateRun {
     #[serde(skip)]
     pub puzzle: PuzzleOptions,
 
-    /// How many boards to make. With --package, how many random boards to add to its edge cases, which is 20
-    /// unless this is given
+    /// How many boards to make. With --package, how many random boards to add to its edge cases,
+    /// which is 20 unless this is given
     #[cfg_attr(feature = "cli", arg(short = 'n', long, value_parser = whole_number))]
     pub count: u64,
 
@@ -32,13 +32,14 @@ pub struct GenerateRun {
     #[cfg_attr(feature = "cli", arg(long, default_value_t = 0, value_parser = whole_number))]
     pub seed: u64,
 
-    /// Make boards whose shortest solution has D steps. A range or a list, such as 5,10,15..20, gives equally many
-    /// at each, and the seed chooses among more depths than boards [default: any solvable board]
+    /// Make boards whose shortest solution has D steps. A range or a list, such as 5,10,15..20,
+    /// gives equally many at each, and the seed chooses among more depths than boards [default: any
+    /// solvable board]
     #[cfg_attr(feature = "cli", arg(long, value_name = "D|A..B|LIST"))]
     pub depth: Option<Lengths>,
 
-    /// Make each board by N random moves from the goal, none of which undoes the last. It may have a shorter
-    /// solution. This works at any size
+    /// Make each board by N random moves from the goal, none of which undoes the last. It may have
+    /// a shorter solution. This works at any size
     #[cfg_attr(feature = "cli", arg(long, value_name = "N|A..B|LIST"))]
     pub walk: Option<Lengths>,
 
@@ -54,13 +55,14 @@ pub struct GenerateRun {
     #[cfg_attr(feature = "cli", arg(long))]
     pub id: bool,
 
-    /// Never make a board that is in FILE, which may be in any input format, or a folder. The option may be
-    /// repeated
+    /// Never make a board that is in FILE, which may be in any input format, or a folder. The
+    /// option may be repeated
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     #[serde(skip)]
     pub exclude: Vec<PathBuf>,
 
-    /// The encoding of the files to exclude, if they have no byte order mark, such as gbk or utf-16le
+    /// The encoding of the files to exclude, if they have no byte order mark, such as gbk or
+    /// utf-16le
     #[cfg_attr(
         feature = "cli",
         arg(long, value_name = "NAME", default_value = "utf-8")
@@ -75,8 +77,8 @@ pub struct GenerateRun {
     )]
     pub unsolvable: f64,
 
-    /// Make each unsolvable board from a solvable one by swapping two neighbouring tiles, so that it looks no more
-    /// scrambled than the others. This is the default with --depth or --walk
+    /// Make each unsolvable board from a solvable one by swapping two neighbouring tiles, so that
+    /// it looks no more scrambled than the others. This is the default with --depth or --walk
     #[cfg_attr(feature = "cli", arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true))]
     #[cfg_attr(
         feature = "cli",
@@ -85,8 +87,8 @@ pub struct GenerateRun {
     #[cfg_attr(feature = "cli", arg(value_parser = clap::builder::BoolishValueParser::new()))]
     pub disguise: Option<bool>,
 
-    /// The format of the cases. Names such as hdu3095 are those of judges, which are programming contest problems
-    /// [default: from the extension of -o, or csv]
+    /// The format of the cases. Names such as hdu3095 are those of judges, which are programming
+    /// contest problems [default: from the extension of -o, or csv]
     #[cfg_attr(feature = "cli", arg(long = "to", value_name = "FORMAT", value_parser = one_of::<Format>(Format::NAMES)))]
     #[serde(rename = "to")]
     pub format: Option<Format>,

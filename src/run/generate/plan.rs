@@ -28,11 +28,16 @@ impl<'a> Plan<'a> {
     pub(super) fn new(run: &'a GenerateRun, recipe: &'a Recipe) -> Result<Self> {
         let format = match run.format {
             Some(format) => format,
-            None => run.destination.output(None)?.name().parse()?,
+            None => run
+                .destination
+                .output(None)?
+                .as_cases()
+                .unwrap_or(Format::Csv),
         };
         let table = Output::of_cases(format);
         let columns = GeneratedColumns::new(recipe, table.is_some());
         if table.is_some() {
+            // This refuses a file's name that does not suit the table.
             run.destination.output(table)?;
         } else if recipe.id {
             return Err(OptionsError::NoColumnForIds {
@@ -52,6 +57,7 @@ impl<'a> Plan<'a> {
             format,
             columns,
         };
+        // A shape that the format cannot hold is refused before any work is done.
         plan.writer(recipe.count)?;
         Ok(plan)
     }
@@ -70,8 +76,9 @@ impl<'a> Plan<'a> {
 
     /// All that the cases depend on.
     pub(super) fn identity(&self, excluded: &BoardSet) -> Result<Identity> {
-        // The disguise, the column of goals and the choice among depths are recorded by what the run does.
-        // Version 0.1 wrote other rows for the same options, and must not match where it did.
+        // The disguise, the column of goals and the choice among depths are recorded by what the
+        // run does. Version 0.1 wrote other rows for the same options, and must not match where it
+        // did.
         let resolved = GenerateRun {
             format: Some(self.format),
             disguise: Some(self.recipe.is_disguised()),
@@ -147,7 +154,8 @@ impl<'a> Plan<'a> {
         let shape = self.recipe.puzzle.shape();
         match self.format {
             Format::Counted => false,
-            // A row of one cell would be taken for the size of the next board, unless a true size is before it.
+            // A row of one cell would be taken for the size of the next board, unless a true size
+            // is before it.
             Format::Grid if shape.cells() > 1 && shape.widths().contains(&1) => false,
             // A lone 0 would be taken for the end of the input.
             Format::Lines if shape.cells() == 1 => false,
