@@ -1,4 +1,8 @@
 //! Frontier search: a breadth-first search for any shape and any number of blanks.
+//!
+//! To make a level, it puts the level before the latest in a set, and then adds the neighbours of
+//! the latest. Those that are new to the set are the next level. A *shard* is a part of that set
+//! with a lock of its own, and a board's hash says which shard it belongs in.
 
 use std::hash::{BuildHasher, Hash};
 use std::{iter, mem};
@@ -120,9 +124,11 @@ impl<B: BfsBoard> FrontierBfs<B> {
     /// Estimates of the sizes of the levels to come, for as long as they have any boards.
     pub(crate) fn forecast(&self) -> impl Iterator<Item = f64> + use<B> {
         let mut size = self.level.len() as f64;
+        // The growth is the ratio of one level's size to the last. It is averaged over two levels
+        // if there are that many, and guessed if there is only the goal.
         let mut growth = match self.counts[..] {
             [.., two_levels_ago, _, _] => (size / two_levels_ago as f64).sqrt(),
-            [_, _] => size,
+            [goal_level, _] => size / goal_level as f64,
             _ => 2.0,
         };
         iter::from_fn(move || {
@@ -161,6 +167,7 @@ impl<B: BfsBoard> FrontierBfs<B> {
         Visited::with_capacity_and_hasher_and_shard_amount(capacity, FixedState::default(), shards)
     }
 
+    /// How many boards one task may expand, so that their neighbours fit [`MAX_TASK_BYTES`].
     fn boards_per_task(&self) -> usize {
         let neighbour_bytes = self.puzzle.max_moves() * B::bytes(&self.puzzle);
         (MAX_TASK_BYTES / neighbour_bytes).clamp(1, MAX_TASK_BOARDS)
@@ -186,6 +193,7 @@ impl<B: BfsBoard> FrontierBfs<B> {
     fn next_level(&self, observer: &dyn Observer) -> Result<Vec<B>> {
         let visited = self.new_visited();
         let boards_per_task = self.boards_per_task();
+        // The previous level goes in as it is, so that none of its boards counts as new.
         insert_expanded(
             &visited,
             &self.previous,
@@ -230,7 +238,8 @@ impl<B: BfsBoard> Bfs for FrontierBfs<B> {
 /// The boards that one task has found, with a list for each shard of the set.
 type ByShard<B> = Vec<Vec<B>>;
 
-/// Adds all that `expand` finds from `boards` to `visited`, and returns what was new, in parts.
+/// Adds all that `expand` finds from `boards` to `visited`. Returns the boards that were new, as
+/// several lists that are still to be joined.
 ///
 /// Threads first expand boards and sort what they find by shard, and then each inserts a shard's
 /// worth. A shard's lock and table thus stay in one core's cache, which is several times faster
@@ -250,6 +259,7 @@ fn insert_expanded<B: BfsBoard>(
             .par_chunks(boards_per_task)
             .map(|boards| expand_by_shard(visited, boards, &expand))
             .collect();
+        // A small batch is not split into many more jobs than it had tasks.
         let new_by_shard = (0..shards)
             .into_par_iter()
             .with_min_len(shards / found.len())

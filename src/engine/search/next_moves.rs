@@ -3,6 +3,9 @@
 //!
 //! A walk tries two or three neighbours at each step. If a batch would walk more steps than the
 //! perimeter has boards, it is faster to find each board's move once, and then follow the links.
+//!
+//! A board's *place* is the number that the perimeter gives it, which no other board has. A
+//! *section* is a run of places that one thread can link by itself.
 
 use bytemuck::{Pod, Zeroable};
 use memmap2::Mmap;
@@ -26,6 +29,7 @@ struct Link {
 pub(crate) struct NextMoves(Mmap);
 
 impl NextMoves {
+    /// About how long it takes to make one link.
     pub(crate) const SECONDS_PER_PLACE: f64 = 5e-8;
 
     /// The table's size for `perimeter`, if its places fit a `u32`.
@@ -34,6 +38,7 @@ impl NextMoves {
         Some(places as usize * size_of::<Link>())
     }
 
+    /// Links every board of `perimeter`, with the sections in parallel.
     pub(crate) fn new(
         puzzle: &Puzzle,
         perimeter: &Perimeter,
@@ -54,9 +59,10 @@ impl NextMoves {
         Ok(Self(pages.freeze()?))
     }
 
-    /// Follows the links from each of `places` for `steps` steps, and leaves that many moves for
-    /// each in `paths`. Moves past the goal mean nothing. The paths advance together, so that their
-    /// reads overlap.
+    /// Follows the links from each of `places` for `steps` steps, and leaves there the place that
+    /// it ends at. `paths` gets the `steps` moves of the first path, then those of the second, and
+    /// so on. Moves past the goal mean nothing. The paths advance together, so that their reads
+    /// overlap.
     #[inline(always)]
     pub(crate) fn follow(&self, places: &mut [u32], steps: usize, paths: &mut Vec<Step>) {
         let links: &[Link] = bytemuck::cast_slice(&self.0);

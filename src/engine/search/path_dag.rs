@@ -2,6 +2,9 @@
 //!
 //! Distance does not depend on what the tiles are called, so one search serves all boards with
 //! their blanks on the same cells.
+//!
+//! The paths start at the goal of the puzzle that the graph is made for. A move names its tile by
+//! the cell that it has there, so the graph can be laid over any board with those blanks.
 
 use foldhash::HashMap;
 
@@ -17,6 +20,7 @@ pub(crate) struct PathDag {
     levels: Vec<Vec<Vec<Edge>>>,
 }
 
+/// A move from a board of one level to a board of the next.
 #[derive(Clone, Copy)]
 struct Edge {
     /// The cell that the moving tile has on the board where the paths start.
@@ -38,9 +42,9 @@ struct Visit {
 }
 
 impl PathDag {
-    /// Works back from the `last` boards, which are at `depth` from the goal of `standard`. `is_at`
-    /// says whether a neighbour of a board is at the depth before it. `check` is told the bytes in
-    /// use, and may end the work.
+    /// Works back from the `last` boards, which are at `depth` from the goal of `standard`.
+    /// `is_at(board, d)` says whether a board is at depth `d`, given that it is next to one at `d +
+    /// 1`. `check` is told the bytes in use, and may end the work with an error.
     pub(crate) fn new(
         standard: &Puzzle,
         last: Vec<Vec<u8>>,
@@ -52,6 +56,7 @@ impl PathDag {
         for (cell, &tile) in standard.goal_numbers().iter().enumerate() {
             origins[tile as usize] = cell as u8;
         }
+        // The boards of the two levels in hand are *open*: their tiles are held too.
         let bytes_per_open_board = standard.cells() + 3 * BYTES_PER_BOARD;
         let mut levels = Vec::new();
         let mut levels_bytes = 0;
@@ -99,6 +104,7 @@ impl PathDag {
     /// A breadth-first search that tries moves in canonical order first meets each board by its
     /// canonical path, and meets the boards of a level in the order of those paths.
     pub(crate) fn last_path(&self, puzzle: &Puzzle, tiles: &[u8], cell_of: &[u8]) -> Vec<Slide> {
+        // The first visit is that of the start.
         let mut visits = vec![Visit::default()];
         let mut level_start = 0;
         let mut choices = Vec::new();
@@ -129,6 +135,7 @@ impl PathDag {
             level_start = level_end;
         }
 
+        // The last visit is of the farthest board whose path comes last. Trace that back.
         let mut path = Vec::with_capacity(self.levels.len());
         let mut visit = &visits[visits.len() - 1];
         for _ in 0..self.levels.len() {

@@ -1,5 +1,9 @@
 //! The perimeter: every board within some radius of the goal. It is the goal's half of a two-way
 //! search, and a whole batch shares it.
+//!
+//! It is a hash table of *buckets*, each of which has a few *slots* for boards. A board is stored
+//! as its *key*, which is the least of its symmetric images. If its bucket is full it *overflows*
+//! into the next.
 
 use std::hint::select_unpredictable;
 
@@ -12,6 +16,7 @@ use crate::base::cpu::prefetch;
 use crate::base::{Observer, Result};
 use crate::engine::puzzle::{Packed, Puzzle, Slide, Symmetries};
 
+/// The greatest distance that fits a `u16` once one is added to it.
 const MAX_RADIUS: u32 = u16::MAX as u32 - 1;
 /// How many boards a bucket can hold.
 const SLOTS: usize = 6;
@@ -60,11 +65,14 @@ pub(crate) struct Probe {
 #[inline(always)]
 fn first_bucket(key: u64, buckets: usize) -> usize {
     let product = u128::from(key) * 0x9E37_79B9_7F4A_7C15;
+    // Folding the halves of the product together lets every bit of the key reach the low bits.
     let hash = (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93);
+    // This scales the hash to `0..buckets` without a division.
     ((u128::from(hash) * buckets as u128) >> 64) as usize
 }
 
-/// The bucket that takes the overflow of this one.
+/// The bucket that takes the overflow of this one: the next, or after the last of a section the
+/// first of that section.
 #[inline(always)]
 fn next_bucket(bucket: usize) -> usize {
     bucket / SECTION * SECTION + (bucket + 1) % SECTION
@@ -89,6 +97,7 @@ impl Perimeter {
         bytemuck::cast_slice(&self.buckets)
     }
 
+    /// Works out where to look for a board. It does not read the table yet.
     #[inline(always)]
     pub(crate) fn probe(&self, board: Packed) -> Probe {
         let (Packed(key), symmetry) = self.symmetries.least(board);
@@ -108,12 +117,14 @@ impl Perimeter {
         loop {
             let bucket = &self.buckets()[index];
             let mut first_match = SLOTS;
+            // Going backwards leaves the first match, with no branch to leave the loop.
             for slot in (0..SLOTS).rev() {
                 let is_match = bucket.boards[slot] == probe.key;
                 first_match = select_unpredictable(is_match, slot, first_match);
             }
-            // The search ends if there is a match, or if the bucket has not overflowed. One branch
-            // on both is predictable, while a branch on the match alone is not.
+            // The search ends if there is a match, or if the bucket has not overflowed. The sum is
+            // over `SLOTS` only if neither holds. One branch on both is predictable, while a branch
+            // on the match alone is not.
             if first_match + usize::from(bucket.overflowed) <= SLOTS {
                 return (index, first_match);
             }
@@ -125,6 +136,7 @@ impl Perimeter {
     #[inline(always)]
     pub(crate) fn distance(&self, probe: Probe) -> Option<u32> {
         let (bucket, slot) = self.find(probe);
+        // A stored distance is one too high, and an absent board reads a 0, which gives `None`.
         u32::from(self.buckets()[bucket].distances[slot]).checked_sub(1)
     }
 
@@ -193,6 +205,7 @@ pub(crate) struct PerimeterBuilder {
 impl PerimeterBuilder {
     /// Peak memory for each board held: the levels, the visited set and two tables.
     pub(crate) const BYTES_PER_BOARD: f64 = 64.0;
+    /// About how long it takes to find and store one board.
     pub(crate) const SECONDS_PER_BOARD: f64 = 2e-7;
 
     pub(crate) fn new(puzzle: &Puzzle) -> Self {
@@ -221,6 +234,7 @@ impl PerimeterBuilder {
     }
 
     /// Adds levels up to `radius`, but none that is expected to take the total past `max_boards`.
+    /// Returns a table of all the levels so far.
     pub(crate) fn grow(
         &mut self,
         radius: u32,
@@ -240,6 +254,7 @@ impl PerimeterBuilder {
             inner.push(frontier.level().to_vec());
             Ok(Next::Advance { expected })
         })?;
+        // If the levels ran out, the last one was kept although the frontier still holds it.
         self.inner.truncate(self.frontier.depth() as usize);
         Ok(Perimeter {
             symmetries: Symmetries::of(&self.puzzle),

@@ -70,6 +70,7 @@ impl Stopwatch<'_> {
         self.elapsed_nanos as f64 / 1e9
     }
 
+    /// Counts the time from the last reading to `now`, but no more than [`MAX_LAP`].
     fn charge_until(&mut self, now: Instant) {
         let lap = (now - self.last_reading).min(MAX_LAP);
         self.last_reading = now;

@@ -1,4 +1,7 @@
 //! Walks boards to the goal through a table of distances, each time by a move that leads nearer.
+//!
+//! A board's *entry* says where the table has its distance. A set of moves is a word with a bit for
+//! each, and a move's bit is its rank in the canonical order.
 
 use std::hint::select_unpredictable;
 
@@ -44,7 +47,7 @@ pub(crate) struct Walker<E> {
     /// How many steps it has made.
     pub(crate) steps: u32,
     pub(crate) entry: E,
-    /// A bit for each move that has not been tried yet.
+    /// A bit for each move from this board that has not been tried yet.
     untried: u64,
     /// A bit for each move that is to be tried before the others.
     preferred: u64,
@@ -76,7 +79,7 @@ impl<E: Copy> Walker<E> {
         }
     }
 
-    /// Makes the first untried move the trial.
+    /// Takes the first move in `order` out of the untried ones, and makes it the trial.
     #[inline(always)]
     fn try_next(
         &mut self,
@@ -124,7 +127,8 @@ impl<E: Copy> Walker<E> {
     }
 }
 
-/// The bit of the first move in a set, once the tiles are renamed.
+/// The bit of the first move in a set, once the tiles are renamed. With several blanks, a move's
+/// bit is four times its tile, plus its direction.
 #[inline(never)]
 fn first_renamed(moves: u64, renaming: &Renaming) -> usize {
     ones(moves)
@@ -155,7 +159,8 @@ pub(crate) fn walk<T: DistanceTable>(
             // The walkers that are still under way are always the first `active`.
             let mut active = start_walkers(puzzle, goal, closer, walkers);
             while active > 0 {
-                // This loop has no branch to mispredict, so its reads of the index overlap.
+                // This loop has no branch to mispredict, so the reads that find the entries
+                // overlap.
                 for walker in &mut walkers[..active] {
                     walker.try_next(puzzle, table, order);
                 }
@@ -170,6 +175,7 @@ pub(crate) fn walk<T: DistanceTable>(
                         record(walker.id, slide);
                         walker.accept_trial(closer);
                         if walker.board == goal || should_pause(walker.depth) {
+                            // The last active walker takes this one's place, and is looked at next.
                             active -= 1;
                             walkers.swap(at, active);
                             continue;

@@ -39,8 +39,9 @@ pub(super) trait SearchSpace: Sync {
     /// Makes `child` the board of a candidate.
     fn make(&self, parent: &Self::Node, candidate: &Candidate, child: &mut Self::Node);
 
-    /// Adds the candidates of a node, which is at `index` of its level and was made from `own`.
-    fn expand(&self, node: &Self::Node, own: &Candidate, index: u32, out: &mut Vec<Candidate>);
+    /// Adds the candidates of a node to `out`. The node is at `index` of its level, and `made_by`
+    /// is the candidate that it was made from.
+    fn expand(&self, node: &Self::Node, made_by: &Candidate, index: u32, out: &mut Vec<Candidate>);
 }
 
 /// The latest levels of a beam search. To go one level on, call `select` and then `expand`.
@@ -70,14 +71,14 @@ impl<Node: Copy + Send + Sync> Beam<Node> {
         width: usize,
     ) -> Self {
         // The root counts as made by a move that goes nowhere, so that no move takes it back.
-        let own = Candidate {
+        let made_by = Candidate {
             hash,
             from: blank,
             to: blank,
             ..Candidate::default()
         };
         let mut candidates = Vec::new();
-        space.expand(&root, &own, 0, &mut candidates);
+        space.expand(&root, &made_by, 0, &mut candidates);
         let mut nodes = Vec::with_capacity(width);
         nodes.push(root);
         Self {
@@ -110,6 +111,7 @@ impl<Node: Copy + Send + Sync> Beam<Node> {
         mem::swap(&mut self.nodes, &mut self.parents);
         let parents = &self.parents;
         let kept = &self.candidates;
+        // The value is only a filler, as `expand_chunk` makes every node anew.
         self.nodes.resize(kept.len(), parents[0]);
         self.chunks.resize(kept.len().div_ceil(CHUNK), Vec::new());
         if self.chunks.len() > 1 {
@@ -125,6 +127,7 @@ impl<Node: Copy + Send + Sync> Beam<Node> {
 
     /// Joins the chunks into the level's candidates, but for boards that have been seen.
     fn drop_duplicates(&mut self) {
+        // The top bits of a hash pick its slot.
         let shift = 64 - self.seen.len().ilog2();
         let slot = |candidate: &Candidate| (candidate.hash >> shift) as usize;
         self.candidates.clear();
@@ -161,7 +164,8 @@ impl<Node: Copy + Send + Sync> Beam<Node> {
             room -= counts[cut_off];
             cut_off += 1;
         }
-        // Whether a candidate is kept cannot be predicted, so this has no branch.
+        // Whether a candidate is kept cannot be predicted, so this has no branch. Each is written,
+        // and is overwritten by the next unless it is counted.
         let mut kept = 0;
         for at in 0..self.candidates.len() {
             let candidate = self.candidates[at];
@@ -192,11 +196,11 @@ fn expand_chunk<S: SearchSpace>(
     accelerated(
         #[inline(always)]
         || {
-            for (node, own) in nodes.iter_mut().zip(kept) {
-                space.make(&parents[own.parent as usize], own, node);
+            for (node, made_by) in nodes.iter_mut().zip(kept) {
+                space.make(&parents[made_by.parent as usize], made_by, node);
             }
-            for ((node, own), index) in nodes.iter().zip(kept).zip(first as u32..) {
-                space.expand(node, own, index, &mut found);
+            for ((node, made_by), index) in nodes.iter().zip(kept).zip(first as u32..) {
+                space.expand(node, made_by, index, &mut found);
             }
         },
     );
@@ -211,6 +215,8 @@ struct RankBuckets {
 }
 
 impl RankBuckets {
+    /// The narrowest buckets that cover the ranks of all `candidates`, with at most two buckets for
+    /// each candidate.
     #[inline(always)]
     fn covering(candidates: &[Candidate]) -> Self {
         let mut lowest_rank = i32::MAX;
@@ -228,6 +234,7 @@ impl RankBuckets {
         }
     }
 
+    /// The bucket of a candidate's rank.
     #[inline(always)]
     fn of(&self, candidate: &Candidate) -> usize {
         (candidate.rank.abs_diff(self.lowest_rank) >> self.shift) as usize

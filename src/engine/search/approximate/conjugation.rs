@@ -52,6 +52,7 @@ impl<'a> Cycles<'a> {
             cells,
             recipes: vec![None; cells.pow(3)],
         };
+        // A macro's cycle is entered once for each of its cells that it can be written from.
         let mut queue = VecDeque::new();
         for (direct, index) in macros.iter().zip(0..) {
             if !direct.is_short_cycle() {
@@ -72,6 +73,7 @@ impl<'a> Cycles<'a> {
                     queue.push_back(cycle);
                 }
             }
+            // Each cycle counts as one node at depth 0, so that the time limit is checked.
             meter.count(1, 0)?;
         }
         Ok(cycles)
@@ -100,6 +102,7 @@ impl<'a> Cycles<'a> {
         }
     }
 
+    /// The macro that makes a cycle, built by following its recipe. It is `None` if it has none.
     fn to_macro(&self, cycle: Cycle) -> Option<Macro> {
         match self.recipes[self.index(cycle)]? {
             Recipe::Direct(index) => Some(self.macros[usize::from(index)].clone()),
@@ -179,6 +182,7 @@ pub(super) fn solve(
             homes = next.permute(&homes);
             path.extend(next.moves);
         }
+        // The homes are a permutation of the cells, so they are sorted only if every tile is home.
         if homes.is_sorted() {
             return Ok(Some(path));
         }

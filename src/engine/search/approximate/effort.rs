@@ -45,8 +45,8 @@ impl Effort {
     /// The width of a beam over a whole board of this many cells.
     pub(super) fn width(self, cells: usize) -> usize {
         let width = self.choose([24, 80, 256, 800, 2500, 7000, 20_000, 50_000, 140_000]);
-        // A board below 6x6 needs less width, and one above 10x10 gets less, as it takes more
-        // levels.
+        // A board below 6x6 needs less width. One above 10x10 gets less, as its beam goes on for
+        // more moves.
         let for_small_board = width * cells / 36;
         let for_large_board = width * 100 / cells;
         width.min(for_small_board).min(for_large_board).max(24)
@@ -57,7 +57,7 @@ impl Effort {
         if self.0 <= 2 { 144 } else { MAX_SEARCHED_CELLS }
     }
 
-    /// The width of a rolling beam.
+    /// The width of the beams that presort a large board and place its lines.
     pub(super) fn rolling_width(self) -> usize {
         self.choose([12, 32, 72, 160, 400, 1000, 2500, 6000, 15_000])
     }

@@ -6,7 +6,8 @@ use super::whole_board::Edge;
 use crate::engine::puzzle::{Direction, Puzzle, Shape, Step};
 
 /// A cell's row times 256, plus its column. Both count from 1, so that the cells around the board
-/// have numbers too. A tile is called by its goal cell.
+/// have numbers too. A tile is called by its goal cell, its *home*, so this is also the type of a
+/// tile.
 pub(super) type Cell = u16;
 
 /// How much greater a cell is than the one above it.
@@ -80,8 +81,8 @@ impl Region {
             let used = cells.iter().map(|&cell| position(cell)[axis]);
             let first = used.clone().min().unwrap_or_default() - margin;
             let last = used.max().unwrap_or_default() + margin;
-            let own = &self.lines[axis];
-            first.max(*own.start())..=last.min(*own.end())
+            let limits = &self.lines[axis];
+            first.max(*limits.start())..=last.min(*limits.end())
         };
         Self {
             lines: [lines_around(0), lines_around(1)],
@@ -107,12 +108,15 @@ pub(super) struct Grid {
 }
 
 impl Grid {
+    /// The grid of a `board`, which has the puzzle's number of the tile on each cell. Its region is
+    /// the whole rectangle.
     pub(super) fn new(puzzle: &Puzzle, board: &[u32]) -> Self {
         let rows = puzzle.shape().rows() as i32;
         let cols = puzzle.shape().cols() as i32;
         let region = Region {
             lines: [1..=rows, 1..=cols],
         };
+        // The tables also cover the row above the board and the row below it.
         let table_length = usize::from(cell(rows + 2, 0));
 
         let mut homes = vec![0; board.len()];
@@ -174,7 +178,8 @@ impl Grid {
         Step::new(self.number_of(tile), Direction::ALL[direction]).append_to(&mut self.path);
     }
 
-    /// Makes moves whose cells are numbered within the region.
+    /// Makes the moves of a search on [`Self::to_puzzle`], whose cells are the region's, numbered
+    /// from 0 in reading order.
     pub(super) fn follow(&mut self, edges: &[Edge]) {
         let cells: Vec<Cell> = self.region.cells().collect();
         for &[from, _] in edges {
@@ -212,6 +217,7 @@ impl Grid {
         if spare_steps < 0 {
             return None;
         }
+        // Each cell that the blank strays from the box costs a step out and a step back.
         let reach = self
             .region
             .around(&[self.blank, self.goal_blank], spare_steps / 2);
@@ -221,8 +227,8 @@ impl Grid {
         Some(reach)
     }
 
-    /// The region as a puzzle of its own, and the board on it. Tiles are labelled with their
-    /// numbers in the whole.
+    /// The region as a puzzle of its own, and the board on it. The board is given as that puzzle's
+    /// labels, and a tile's label there is its number in the whole puzzle.
     pub(super) fn to_puzzle(&self) -> (Puzzle, Vec<u32>) {
         let mut goal = Vec::new();
         let mut board = Vec::new();

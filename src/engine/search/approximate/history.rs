@@ -34,6 +34,7 @@ pub(super) struct History {
 }
 
 impl History {
+    /// How many links the history of a beam of this width has room for at first.
     fn capacity(width: usize) -> usize {
         (LINKS_PER_NODE * width).max(MIN_PRUNED_LINKS)
     }
@@ -72,6 +73,8 @@ impl History {
         path
     }
 
+    /// Adds a link for each of the `candidates` that make the next level. If they do not fit, it
+    /// first prunes the tree, and makes room for at least as many links again as are left.
     pub(super) fn add_level(&mut self, candidates: &[Candidate]) {
         if self.links.len() + candidates.len() > self.links.capacity() {
             self.prune();
@@ -116,6 +119,7 @@ impl History {
         if let Some(marked) = self.marked {
             flags[marked.parent as usize] = 1;
         }
+        // A child comes after its parent, so one pass backwards reaches every ancestor.
         for (index, link) in self.links.iter().enumerate().rev() {
             flags[link.parent as usize] |= flags[index];
         }

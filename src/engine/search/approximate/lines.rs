@@ -4,6 +4,10 @@
 //! credit for the other tiles that they push homeward. If it stalls, a complete search places the
 //! next tile. That search also places the last tile, which cannot get in without moving the one
 //! before it.
+//!
+//! A tile is called by its goal cell, its *home*, so it is a `Cell` too, and is home when the two
+//! are equal. To *fetch* a tile is to bring it home. A *complete search*, or *route*, follows only
+//! the blank and one or two tiles, and so always finds a way.
 
 use std::array;
 use std::cmp::Reverse;
@@ -95,10 +99,12 @@ fn moves_to_fetch(tile: Cell, cell: Cell, blank: Cell) -> i32 {
 
 /// About how many moves it takes to bring the tile on `cell` home, if its first step is on the axis
 /// whose cells are `unit` apart. Home is `along` cells away on that axis, and `across` on the
-/// other.
+/// other. It is `i32::MAX` if the tile has no way to go on that axis.
 #[inline(always)]
 fn moves_starting_along(unit: Cell, along: i32, across: i32, cell: Cell, blank: Cell) -> i32 {
     let ahead = if along > 0 { cell + unit } else { cell - unit };
+    // The blank must first come to the cell `ahead`. If the tile is midway between the two, the
+    // blank has to go round it.
     let is_blank_just_behind = blank.wrapping_add(ahead) == cell.wrapping_mul(2);
     let approach = if is_blank_just_behind {
         4
@@ -129,6 +135,8 @@ impl Objective for Line {
         self.closes_at[usize::from(cell)] > progress.placed
     }
 
+    /// The score counts how far the move takes its tile from home or towards it. The rank adds the
+    /// moves that it will take to fetch the line's next tile.
     #[inline(always)]
     fn rate(
         &self,
@@ -203,7 +211,7 @@ impl Line {
         Self { cells, closes_at }
     }
 
-    /// How far the grid itself has come.
+    /// How far the grid has come, without the moves that a beam has yet to make on it.
     fn progress(&self, grid: &Grid) -> Progress {
         let all_but_last = &self.cells[..self.cells.len() - 1];
         let placed = all_but_last
@@ -225,6 +233,7 @@ impl Line {
     /// How many moves the beam may take to place the next tile.
     fn allowance(&self, progress: Progress) -> i32 {
         let tile = self.cells[usize::from(progress.placed)];
+        // The blank is taken to be on the tile's goal cell.
         let fetching = moves_to_fetch(tile, progress.next_cell, tile);
         60 + 3 * (fetching + self.cells.len() as i32)
     }
@@ -253,8 +262,8 @@ impl Line {
         Ok(())
     }
 
-    /// Brings the `N` tiles after the first `placed` home, by a complete search: weighted A* over
-    /// their cells and the blank's.
+    /// Brings the `N` tiles after the first `placed` home, or as near as `routing` asks. It is a
+    /// complete search: weighted A* over their cells and the blank's.
     fn route<const N: usize>(&self, grid: &mut Grid, placed: u8, routing: Routing) {
         let tiles: [Cell; N] = array::from_fn(|at| self.cells[usize::from(placed) + at]);
         let start = RouteState {
@@ -284,6 +293,7 @@ impl Line {
                 return;
             }
             for from in neighbours(state.blank) {
+                // The blank must stay in the region, and off the tiles that are placed.
                 if self.closes_at[usize::from(from)] <= placed {
                     continue;
                 }
@@ -321,7 +331,7 @@ fn follow_route<const N: usize>(
     }
 }
 
-/// The most memory that a rolling beam takes.
+/// The most memory that the beam of [`place_line`] takes at this width.
 pub(super) fn bytes(width: usize) -> usize {
     RollingBeam::<Progress>::bytes(width)
 }
@@ -339,6 +349,7 @@ pub(super) fn place_line(grid: &mut Grid, width: usize, meter: &mut Meter) -> Re
         let slack = if placed == last { 1 } else { 0 };
         line.route::<1>(grid, placed, Routing { slack, weight: 7 });
     }
+    // The last two tiles go in together, as the last must move the one before it.
     line.route::<2>(
         grid,
         last - 1,

@@ -38,6 +38,7 @@ pub(crate) fn lower_bound(puzzle: &Puzzle, tiles: &[u32]) -> u32 {
     bound
 }
 
+/// The journey of each tile of a board. Blanks have none.
 fn journeys(puzzle: &Puzzle, tiles: &[u32]) -> Vec<Journey> {
     let mut homes = vec![0; puzzle.tiles() + 1];
     for (cell, &tile) in puzzle.goal_numbers().iter().enumerate() {
@@ -57,8 +58,9 @@ fn journeys(puzzle: &Puzzle, tiles: &[u32]) -> Vec<Journey> {
 
 /// A bound on the moves up and down (`axis` 0) or sideways (1), which is strong on thin boards.
 ///
-/// When the board is read by rows, only a move up or down takes a tile past others, and past fewer
-/// than a row has. Reading it by columns says as much of the moves sideways.
+/// An *inversion* is two tiles that are in the other order than in the goal, when the board is read
+/// by rows. Only a move up or down takes a tile past others, and past fewer than a row has, so it
+/// undoes only so many inversions. Reading by columns says as much of the moves sideways.
 fn inversion_distance(shape: &Shape, journeys: &[Journey], axis: usize) -> u32 {
     let area = shape.rows() * shape.cols();
     let line_length = if axis == 0 {

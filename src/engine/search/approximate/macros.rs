@@ -4,6 +4,10 @@
 //! Blanks travel along one spanning forest of the cells. Each edge outside the forest closes a
 //! ring, and turning those rings makes every permutation that one blank can. With a second blank,
 //! two tiles can also pass each other at a junction.
+//!
+//! A *way* is a list of cells, each next to the one before. A macro's *support* is the cells whose
+//! tiles it moves. A *rotation* is a macro that turns one ring by one tile, and an *exchange* swaps
+//! two tiles at a junction, whose neighbours are its *arms*.
 
 use std::collections::VecDeque;
 
@@ -77,7 +81,8 @@ impl Macro {
         setup.inverse().followed_by(self).followed_by(setup)
     }
 
-    /// The commutator of two macros, which moves only tiles near the cells that both of them move.
+    /// The commutator of two macros: undo this one, undo `other`, make this one, and make `other`.
+    /// It moves only tiles near the cells that both of them move.
     fn commutator(&self, other: &Self) -> Self {
         self.inverse().followed_by(&self.conjugate(other))
     }
@@ -117,7 +122,7 @@ fn mask(cells: &[u8]) -> u64 {
 
 /// Moves each tile along `way` to the next tile's cell, and the last to the end, which must be
 /// blank. If the way starts with a tile, that leaves a blank there, and the cells between as full
-/// as they were.
+/// as they were: `A B _ C _` becomes `_ A _ B C`. `blanks` has a bit for each blank cell.
 fn shift(way: &[u8], blanks: u64) -> Vec<Edge> {
     let mut moves = Vec::new();
     let mut end = way.len() - 1;
@@ -200,7 +205,8 @@ impl<'a> MacroMaker<'a> {
             .min_by_key(Vec::len)
     }
 
-    /// Brings the nearest spare one of `blanks` to each of the `wanted` cells that one can reach.
+    /// Moves that bring a blank to each of the `wanted` cells that one can reach, starting with
+    /// blanks on the cells `blanks`. Each takes the nearest blank that is not on a wanted cell.
     fn gather(&self, mut blanks: u64, wanted: u64) -> Gathering {
         let mut moves = Vec::new();
         for cell in ones(wanted & !blanks) {
@@ -269,7 +275,8 @@ impl<'a> MacroMaker<'a> {
         Some(self.with_setup(&setup.moves, &moves))
     }
 
-    /// Adds some random macros that swap two tiles at a junction, unless `macros` has their like.
+    /// Adds some random macros that swap two tiles at a junction, except those whose permutation is
+    /// in `macros` already.
     pub(super) fn add_exchanges(&self, macros: &mut Vec<Macro>, random: &mut RandomStream) {
         for junction in 0..self.puzzle.cells() {
             for _ in 0..TRIES {
@@ -289,6 +296,7 @@ impl<'a> MacroMaker<'a> {
         let links = self.puzzle.links()[junction];
         let mut arms: Vec<u8> = links.into_iter().filter(|&arm| arm != centre).collect();
         random.shuffle(&mut arms);
+        // A cell with fewer than three arms is no junction.
         let &[one, other, spare] = arms.first_chunk()?;
         let needed = mask(&[centre, spare]);
         let avoided = mask(&[one, other]);
@@ -305,8 +313,9 @@ impl<'a> MacroMaker<'a> {
         Some(self.with_setup(&setup.moves, &moves))
     }
 
-    /// A cell for each blank in the tree of `junction`: the two `needed` cells, and random clusters
-    /// of others that are not `avoided`. It is `None` if the tree has too few blanks or cells.
+    /// A bit for a cell for each blank in the tree of `junction`: the two `needed` cells, and
+    /// random clusters of others that are not `avoided`. It is `None` if the tree has too few
+    /// blanks or cells.
     fn random_blanks(
         &self,
         junction: usize,

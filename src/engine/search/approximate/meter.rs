@@ -39,7 +39,8 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// Adds the `nodes` of a level that is `steps` deep.
+    /// Adds the `nodes` of a level that is `steps` deep. Now and then it reports progress, and
+    /// fails if the search must stop.
     #[inline]
     pub(super) fn count(&mut self, nodes: usize, steps: usize) -> Result<(), Stopped> {
         let before = self.nodes;

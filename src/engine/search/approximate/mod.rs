@@ -5,6 +5,11 @@
 //! is left is small. After a stall, a rectangle has more lines placed, and any other shape is
 //! finished by conjugation. All of it counts in integers and never reads a clock, so a board and an
 //! effort always give the same moves.
+//!
+//! A beam *stalls* when it stops getting nearer the goal. To *presort* is to bring all tiles near
+//! their goal cells, and to *place a line* is to solve an outer row or column. Both work on a
+//! `Grid`, whose *region* is the part that is still unsolved. An `Edge` is a move, given as the
+//! cells that its tile goes from and to.
 
 mod beam;
 mod conjugation;
@@ -113,7 +118,8 @@ pub(crate) fn beam_bytes(puzzle: &Puzzle, width: usize) -> u64 {
 }
 
 /// The part of a rectangle with one blank that a solution of up to `steps` moves can touch, as a
-/// puzzle of its own and a board of it. Tiles are labelled with their numbers in the whole.
+/// puzzle of its own and a board of it. A tile's label in that puzzle is its number in the whole
+/// one.
 ///
 /// It is `None` for any other puzzle, and if that part does not hold all that is out of place.
 pub(crate) fn within_reach(
@@ -161,7 +167,8 @@ fn solve_rectangle(
 ) -> Result<Option<Vec<Step>>, Stopped> {
     let rolling_width = effort.rolling_width();
     if !fits_beam(&grid, effort) {
-        grid.crop(2);
+        let margin = 2;
+        grid.crop(margin);
     }
     if !fits_beam(&grid, effort) {
         presort::presort(&mut grid, rolling_width, meter)?;
@@ -173,7 +180,8 @@ fn solve_rectangle(
         let (puzzle, tiles) = numbered_region(&grid);
         let attempt = forward_search(&puzzle, &tiles, effort.width(tiles.len()), meter)?;
         grid.follow(&attempt.path);
-        grid.crop(1);
+        let margin = 1;
+        grid.crop(margin);
     }
     // The region is still large only if that beam has stalled.
     while grid.region.area() > RELIABLE_CELLS {
@@ -194,7 +202,8 @@ fn fits_beam(grid: &Grid, effort: Effort) -> bool {
     rows.max(8) * cols.max(8) <= effort.whole_board_cells()
 }
 
-/// The grid's region as a puzzle, and the numbers in that puzzle of the tiles on it.
+/// The grid's region as a puzzle of its own, and the board on it. The board has that puzzle's tile
+/// numbers, which count from 1 without gaps, in place of the tiles' numbers in the whole puzzle.
 fn numbered_region(grid: &Grid) -> (Puzzle, Vec<u8>) {
     let (puzzle, labels) = grid.to_puzzle();
     let tiles = labels
@@ -260,6 +269,7 @@ struct Retries {
 }
 
 impl Retries {
+    /// Runs a beam of this `width` in each direction, and keeps any solutions.
     fn search_both_ways(
         &mut self,
         puzzle: &Puzzle,

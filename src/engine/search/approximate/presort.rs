@@ -8,6 +8,9 @@
 //! blank cannot leave without pushing one outwards. Such a *drift* cannot be removed, because every
 //! way in has to be matched by a way out. It is the gradient of a potential, which is found by
 //! solving Poisson's equation, and is taken out of the rank. What is left is the gain that lasts.
+//!
+//! A tile is called by its goal cell, so it is a `Cell` too. The beam sorts its moves by their
+//! *rank*, which is their score plus the potential at the blank's cell.
 
 use super::beam::Candidate;
 use super::grid::{Cell, Grid, ROW, Region, cell, offset};
@@ -55,6 +58,8 @@ impl Objective for SquaredDistance {
 pub(super) fn squared_change(tile: Cell, candidate: &Candidate) -> i32 {
     let [down, right] = offset(candidate.from, candidate.to);
     let [rows_to_go, cols_to_go] = offset(candidate.from, tile);
+    // A step towards a goal that is `d` away on its axis changes the square by `(d - 1)^2 - d^2`,
+    // which is `1 - 2d`. For a step away, `d` is negative or 0.
     1 - 2 * (down * rows_to_go + right * cols_to_go)
 }
 
@@ -78,7 +83,8 @@ impl SquaredDistance {
         }
     }
 
-    /// The drift between two cells is the sum of their tiles' offsets from home along that axis.
+    /// Sets each cell's divergence to the drift out of it, less the drift into it. The drift
+    /// between two neighbours is the sum of the ways that their tiles have to go along that axis.
     fn measure_divergence(&mut self, grid: &Grid) {
         for cell in self.region.cells() {
             self.divergence[usize::from(cell)] = 0;
@@ -91,7 +97,8 @@ impl SquaredDistance {
                     offset(cell, grid.tile_on(cell))[axis]
                 }
             };
-            // This runs every few moves, and `for_each` makes two nested loops of the cells.
+            // This runs every few moves, and `for_each` compiles to two nested loops, which is
+            // faster than a `for` over the flattened cells.
             self.region.cells().for_each(|cell| {
                 let next = cell + step;
                 if self.region.contains(next) {
@@ -103,7 +110,8 @@ impl SquaredDistance {
         }
     }
 
-    /// One pass of successive over-relaxation over the potential.
+    /// One pass of successive over-relaxation, which moves the potential of each cell towards the
+    /// value that solves Poisson's equation, given those of its neighbours.
     fn sweep(&mut self) {
         let [rows, cols] = self.region.lines.clone();
         let last_col = cols.clone().count() - 1;
@@ -134,7 +142,9 @@ impl SquaredDistance {
     }
 }
 
-/// Moves tiles, in rounds, for as long as that brings them nearer quickly enough.
+/// Moves tiles, in rounds, for as long as that brings them nearer quickly enough. A round is *slow*
+/// if it takes too little off the Manhattan distance for its moves. The last few moves, which the
+/// beam has not yet made on the grid, are dropped.
 pub(super) fn presort(grid: &mut Grid, width: usize, meter: &mut Meter) -> Result<(), Stopped> {
     let area = grid.region.area();
     let moves_per_update = area.div_ceil(CELLS_PER_MOVE);

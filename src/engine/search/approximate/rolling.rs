@@ -1,8 +1,11 @@
 //! Beam search with a rolling horizon, for boards that are too large to copy.
 //!
-//! All nodes share one grid, and a node is only the last few moves that lead to it. When the oldest
-//! of those is about to be forgotten, the best node's is made on the grid, and the nodes that
-//! differ go.
+//! All nodes share one grid, and a node is only its *trail*, the last few moves that lead to it.
+//! When the trails are full, the beam *commits* to the oldest move of the best node: it makes that
+//! move on the grid, and drops the nodes that began with another.
+//!
+//! A tile is called by its goal cell, so it is a `Cell` too. A move's *score* is carried on to the
+//! moves after it, while its *rank* only decides whether it is kept. Lower is better for both.
 
 use super::beam::{Beam, Candidate, SearchSpace, hash_key};
 use super::grid::{Cell, Grid, neighbours};
@@ -11,7 +14,7 @@ use super::meter::{Meter, Stopped};
 /// How many moves a node remembers.
 const HORIZON: usize = 32;
 
-/// What a rolling beam is to achieve. The score and the rank of a move start as its node's score.
+/// What a rolling beam is to achieve.
 pub(super) trait Objective: Sync {
     /// What it keeps track of for each node.
     type State: Copy + Send + Sync;
@@ -20,7 +23,7 @@ pub(super) trait Objective: Sync {
     fn is_open(&self, state: &Self::State, cell: Cell) -> bool;
 
     /// Scores and ranks the move of `tile` that `candidate` makes on `board`, and returns the state
-    /// after it.
+    /// after it. The candidate comes with its parent's score as both its score and its rank.
     fn rate(
         &self,
         board: View,
@@ -63,7 +66,8 @@ fn find(items: &[Cell; HORIZON], wanted: Cell) -> usize {
 }
 
 impl View<'_> {
-    /// The tile on a cell other than the blank's.
+    /// The tile on a cell other than the blank's. It is that of the latest move to fill the cell,
+    /// or the grid's if the trail has no such move.
     #[inline(always)]
     fn tile_on(self, cell: Cell) -> Cell {
         let latest_move = find(&self.trail.cells, cell);
@@ -75,6 +79,8 @@ impl View<'_> {
             .unwrap_or(on_grid)
     }
 
+    /// The cell of a tile. It is where its latest move has left it, or the grid's if the trail has
+    /// no move of it.
     #[inline(always)]
     pub(super) fn cell_of(self, tile: Cell) -> Cell {
         let latest_move = find(&self.trail.tiles, tile);
@@ -127,17 +133,23 @@ impl<O: Objective> SearchSpace for Space<'_, O> {
     }
 
     #[inline(always)]
-    fn expand(&self, node: &Self::Node, own: &Candidate, parent: u32, out: &mut Vec<Candidate>) {
-        let blank = own.from;
+    fn expand(
+        &self,
+        node: &Self::Node,
+        made_by: &Candidate,
+        parent: u32,
+        out: &mut Vec<Candidate>,
+    ) {
+        let blank = made_by.from;
         for from in neighbours(blank) {
-            let is_step_back = from == own.to;
+            let is_step_back = from == made_by.to;
             if is_step_back || !self.objective.is_open(&node.state, from) {
                 continue;
             }
             let mut candidate = Candidate {
-                hash: own.hash,
-                score: own.score,
-                rank: own.score,
+                hash: made_by.hash,
+                score: made_by.score,
+                rank: made_by.score,
                 parent,
                 from,
                 to: blank,
@@ -188,10 +200,13 @@ impl<State: Copy + Send + Sync> RollingBeam<State> {
 
     /// The most memory that it takes.
     pub(super) fn bytes(width: usize) -> usize {
-        Beam::<Node<State>>::bytes(width, 3)
+        // A node never takes back the move that made it.
+        let onward_moves = 3;
+        Beam::<Node<State>>::bytes(width, onward_moves)
     }
 
-    /// Looks one move further, and returns the best node's state.
+    /// Looks one move further, and returns the best node's state. If the trails are full, it first
+    /// commits to one move on the grid.
     pub(super) fn advance(
         &mut self,
         grid: &mut Grid,

@@ -5,6 +5,10 @@
 //! that are near each other, or whose goal cells are, which depends on the way that both still have
 //! to go. A move changes only a few dozen terms, whatever the size of the board. `training` fits
 //! them.
+//!
+//! A tile's *home* is its goal cell. Its *displacement* is a code for how many rows and columns it
+//! is from there, each cut off at three. The weight of a pair is looked up by the two
+//! displacements.
 
 use super::beam::{Candidate, SearchSpace, hash_key};
 use super::weights::{BLANK, CONFLICT, FINENESS, NEAR, TileTerms, Weights, near_cells};
@@ -91,6 +95,7 @@ pub(super) struct Score<'a, const N: usize> {
     lines: Vec<[Vec<u8>; 2]>,
 }
 
+/// A cell's hash key. The numbers below 256 are taken by the tiles.
 fn cell_key(cell: usize) -> u64 {
     hash_key(256 + cell as u64)
 }
@@ -125,7 +130,7 @@ fn entrances_of(puzzle: &Puzzle, nearby: &[NearCells], to: usize) -> Vec<Entranc
             Some(cell) if cell != from => cell as u8,
             _ => to as u8,
         };
-        let is_sideways = direction > Direction::Down;
+        let is_sideways = matches!(direction, Direction::Left | Direction::Right);
         entrances.push(Entrance {
             from: from as u8,
             axis: u8::from(is_sideways),
@@ -191,6 +196,7 @@ impl<'a, const N: usize> Score<'a, N> {
         }
     }
 
+    /// The node of a board.
     pub(super) fn node(&self, tiles: &[u8]) -> Node<N> {
         let mut node = Node {
             tiles: [0; N],
@@ -203,8 +209,8 @@ impl<'a, const N: usize> Score<'a, N> {
         node
     }
 
-    /// A board's hash. It is the sum of each tile's key, times the key of its cell less that of its
-    /// goal cell.
+    /// A board's hash, which is the sum over its tiles of `tile key * (cell key - goal cell key)`.
+    /// So the goal's is 0, and a move changes one term.
     pub(super) fn hash(&self, tiles: &[u8]) -> u64 {
         let mut hash = GOAL_HASH;
         for (cell, &tile) in tiles.iter().enumerate() {
@@ -257,8 +263,9 @@ impl<'a, const N: usize> Score<'a, N> {
         let new_pairs = &self.weights.pairs[usize::from(new.displacement)];
         let near_in_goal = &self.near_in_goal[usize::from(tile) % N];
         let mut change = i32::from(new.score) - i32::from(old.score);
-        // Each near place has a pair with the tile that is there on the board, and a pair with the
-        // tile that is there in the goal.
+        // For each offset in `NEAR`, the tile makes a pair with the tile that is that far from it
+        // on the board, and one with the tile that is that far from it in the goal. The weights of
+        // the second kind come after all those of the first.
         for at in 0..NEAR.len() {
             let in_goal = displacement_at(&node.by_tile, near_in_goal[at]);
             let after = displacement_at(&node.by_cell, entrance.after[at]);
@@ -291,10 +298,10 @@ impl<const N: usize> SearchSpace for Score<'_, N> {
     }
 
     #[inline(always)]
-    fn expand(&self, node: &Node<N>, own: &Candidate, parent: u32, out: &mut Vec<Candidate>) {
+    fn expand(&self, node: &Node<N>, made_by: &Candidate, parent: u32, out: &mut Vec<Candidate>) {
         // A lone blank is where the last move has left it. Several may be anywhere.
         let cells = if self.has_one_blank {
-            own.from..own.from + 1
+            made_by.from..made_by.from + 1
         } else {
             0..self.entrances.len() as u16
         };
@@ -302,14 +309,14 @@ impl<const N: usize> SearchSpace for Score<'_, N> {
             for entrance in &self.entrances[usize::from(to)] {
                 let from = u16::from(entrance.from);
                 let tile = node.tiles[usize::from(from) % N];
-                let is_step_back = from == own.to && to == own.from;
+                let is_step_back = from == made_by.to && to == made_by.from;
                 if tile == 0 || is_step_back {
                     continue;
                 }
-                let score = own.score + self.change(node, tile, entrance, to as u8);
+                let score = made_by.score + self.change(node, tile, entrance, to as u8);
                 let tile_key = self.keys[usize::from(tile) % N];
                 out.push(Candidate {
-                    hash: own
+                    hash: made_by
                         .hash
                         .wrapping_add(tile_key.wrapping_mul(entrance.hash_change)),
                     score,

@@ -28,7 +28,8 @@ const DISPLACEMENT_SIDE: i32 = 2 * MAX_DISPLACEMENT + 1;
 pub(super) const DISPLACEMENTS: usize = (DISPLACEMENT_SIDE * DISPLACEMENT_SIDE) as usize;
 pub(super) const BLANK: u8 = DISPLACEMENTS as u8;
 
-/// Where each kind of weight for a single tile starts. [`TileTerms::of`] says what they depend on.
+/// Where each kind of weight for a single tile starts in [`Weights::singles`]. The first is that of
+/// a linear conflict, and [`TileTerms::of`] says what the others depend on.
 pub(super) const CONFLICT: usize = 0;
 pub(super) const DISTANCE: usize = 1;
 pub(super) const SQUARES: usize = 2;
@@ -157,7 +158,8 @@ impl TileTerms {
         [goal_row - row, goal_col - col]
     }
 
-    /// The code of the displacement of a tile on `cell` whose goal cell is `goal`.
+    /// The code of the displacement of a tile on `cell` whose goal cell is `goal`. It is a number
+    /// of two digits in base [`DISPLACEMENT_SIDE`], one for the rows and one for the columns.
     pub(super) fn displacement(&self, cell: usize, goal: usize) -> u8 {
         let [rows, cols] = self.offset(cell, goal);
         let digit =
@@ -177,7 +179,8 @@ impl TileTerms {
         let squares = rows * rows + cols * cols + detour * distance;
         let nearness = distance.min(3);
 
-        // Each of these picks one weight from a small table.
+        // Each of these picks one weight from a small table. The tables are 4 by 4, 8 by 8, 4 by 4
+        // by 4, and 4 by 32, and a value that is too great takes the last entry.
         let by_detour = (detour / 2).min(3) * 4 + (rows + cols).saturating_sub(1).min(3);
         let by_offset = rows.min(cols).min(7) * 8 + rows.max(cols).min(7);
         let by_borders = nearness * 16 + self.borders[goal] * 4 + self.borders[cell];

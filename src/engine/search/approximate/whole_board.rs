@@ -58,6 +58,7 @@ pub(super) fn bytes(cells: usize, moves: usize, width: usize) -> usize {
     History::bytes(width) + beam_bytes
 }
 
+/// [`search`] for a board of up to `N` cells.
 fn search_in_nodes_of<const N: usize>(
     puzzle: &Puzzle,
     tiles: &[u8],
@@ -90,9 +91,11 @@ pub(super) fn search_with<const N: usize>(
     let mut beam = Beam::new(score, score.node(tiles), hash, blank, width);
     let mut history = History::new(width);
     let patience = patience(puzzle);
+    // Scores count from that of the starting board, and lower is better.
     let mut best_score = 0;
     let mut best_depth = 0;
     for depth in 1.. {
+        // This is the lowest score for each cell on which the last move has left a blank.
         let mut lowest_by_blank = [i32::MAX; N];
         for candidate in &beam.candidates {
             if candidate.hash == GOAL_HASH {
@@ -126,7 +129,8 @@ pub(super) fn search_with<const N: usize>(
     })
 }
 
-/// A beam that has not bettered its score for this many levels is caught in a local minimum.
+/// How many levels a beam may go without bettering its score. After that it is taken to be caught
+/// in a local minimum, and has stalled.
 fn patience(puzzle: &Puzzle) -> usize {
     let shape = puzzle.shape();
     let levels = 24 + 6 * (shape.rows() + shape.cols());
@@ -138,7 +142,8 @@ fn patience(puzzle: &Puzzle) -> usize {
     }
 }
 
-/// Ranks each candidate partly against the lowest score of those with the blank on the same cell.
+/// Ranks each candidate by its score, less a quarter of the lowest score of those with the blank on
+/// the same cell.
 ///
 /// Such boards tend to share their fate. This keeps the blank on more cells, and the beam more
 /// varied.

@@ -4,6 +4,10 @@
 //! nodes, and the states of one parity within `d + 1` steps are the neighbours of those of the
 //! other within `d`. Each block that is being written pulls from its neighbours, so no two threads
 //! write the same word.
+//!
+//! A *node* is a choice of cells for the pattern's tiles, and is even or odd by how many of those
+//! are dark. Its states are the orders of the tiles on those cells, and its words are split into
+//! *blocks*, which a move maps to whole blocks. A tile's *slot* is its number in the pattern.
 
 use std::sync::atomic::AtomicUsize;
 
@@ -40,7 +44,8 @@ pub(crate) struct BitmapBfs {
 }
 
 impl BitmapBfs {
-    /// Starts a search that can list a last level of up to `max_listed` states.
+    /// Starts a search that can list a last level of up to `max_listed` states. `with_table` makes
+    /// it fill in a [`Table`] as it goes.
     pub(crate) fn new(space: StateSpace, with_table: bool, max_listed: usize) -> Result<Self> {
         let goal = space.index(space.goal(), space.pattern.blank_goal_cell());
         let goal_word = goal / WORD_BITS;
@@ -105,7 +110,8 @@ impl BitmapBfs {
     /// The last level of a complete pattern, as boards of the `puzzle` that `view` shows. It is
     /// `None` if they were too many to list.
     pub(crate) fn last_boards(&self, puzzle: &Puzzle, view: &View) -> Option<Vec<Vec<u8>>> {
-        if self.counts.last() != Some(&(self.last.len() as u64)) {
+        let is_listed_whole = self.counts.last() == Some(&(self.last.len() as u64));
+        if !is_listed_whole {
             return None;
         }
         let goal = puzzle.goal_numbers();
@@ -116,7 +122,8 @@ impl BitmapBfs {
         Some(self.last.iter().map(board).collect())
     }
 
-    /// The solvable board of `puzzle` whose state has this `index`.
+    /// The solvable board of `puzzle` whose state has this `index`. `tile_of_slot` has the puzzle's
+    /// number for each tile of the pattern.
     fn board_at(
         &self,
         index: usize,
@@ -159,13 +166,15 @@ impl BitmapBfs {
     fn plan_level(&mut self) -> (Level<'_>, Vec<Task<'_>>) {
         let space = &self.space;
         let depth = self.counts.len();
+        // The level writes the nodes of this parity, and reads the others as its sources.
         let parity = (space.placements.parity(space.pattern.goal_cells()) + depth) % 2;
         let even_nodes = space.placements.even_nodes();
         let even_blocks = even_nodes * space.orders.subsets();
         let even_words = even_nodes * space.orders.words();
         let (words, sources) = split_by_parity(self.reached.as_mut_slice(), even_words, parity);
         let (flags, source_flags) = split_by_parity(&mut self.flags, even_blocks, parity);
-        // The table starts as zeros, so only a level whose stored bit is 1 writes to it.
+        // The table starts as zeros, so only a level whose stored bit is 1 writes to it. For any
+        // other level this stays empty, and the tasks get no part of the table.
         let mut table_words: &mut [Word] = &mut [];
         if let Some(table) = &mut self.table
             && Table::bit_for(depth as u32)

@@ -1,7 +1,10 @@
 //! Makes one level of a [bitmap search](super::bfs): each block pulls states from its neighbours.
 //!
-//! A block is the words of one node and one subset. Each has a byte of flags, which lets a level
-//! skip the blocks that have nothing to give or to gain.
+//! A *node* is a choice of cells for the pattern's tiles, and a *subset* says which of those cells
+//! hold its first five tiles, the *minor* ones. A *block* is the words of one node and one subset.
+//! The order of the other, *major* tiles picks a word in it, and that of the minor tiles a bit.
+//! Each block has a byte of flags, which lets a level skip the blocks that have nothing to give or
+//! to gain.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -20,6 +23,7 @@ const FULL: u8 = 2;
 pub(super) struct Level<'a> {
     pub(super) space: &'a StateSpace,
     pub(super) nodes: &'a [Node],
+    /// The shuffle of a word's bits for each rotation, or reordering, of the minor tiles.
     pub(super) shuffles: &'a [Shuffle],
     pub(super) sources: &'a [Word],
     pub(super) source_flags: &'a [u8],
@@ -63,6 +67,7 @@ impl<'a> Level<'a> {
         let mut gain = Gain::default();
         let mut pulled = vec![0; block_words];
         let mut neighbours = Vec::new();
+        // This is the node that `neighbours` was found for. At first there is none.
         let mut node_of_neighbours = usize::MAX;
         // The node and the subset are counted along, which saves a division for each block.
         let mut node = task.first_block / subsets;
@@ -76,6 +81,7 @@ impl<'a> Level<'a> {
                     subset = 0;
                 }
             }
+            // This clears `CHANGED`, which dates from two levels ago.
             *flags &= FULL;
             if *flags == FULL {
                 continue;
@@ -141,7 +147,9 @@ impl<'a> Level<'a> {
         has_pulled
     }
 
-    /// ORs into `pulled` the orders that a move with this effect takes into `sources`.
+    /// ORs into `pulled` the states of a block that a move with this `effect` takes to a state of
+    /// the block `sources`. The move reorders either the bits of each word, or the words, or
+    /// nothing.
     #[inline(always)]
     fn merge(&self, effect: Effect, sources: &[Word], pulled: &mut [Word]) {
         if effect.minor_rotation != 0 {
@@ -156,7 +164,8 @@ impl<'a> Level<'a> {
         }
     }
 
-    /// Lists the `count` states that `words` holds, if there is room for them all.
+    /// Adds to `listed` the indices of the `count` states that `words` holds, if there is room for
+    /// them all. `words` starts at the word `first_word` of the bitmap.
     #[cold]
     fn list(&self, first_word: usize, words: &[Word], count: usize, listed: &mut Vec<usize>) {
         let take_room = |room: usize| Some(room.saturating_sub(count));
@@ -165,6 +174,7 @@ impl<'a> Level<'a> {
         if !had_room {
             return;
         }
+        // `ones` takes 64 bits, so each word is read as two halves.
         let halves: &[u64] = bytemuck::cast_slice(words);
         for (at, &half) in halves.iter().enumerate() {
             let first_index = (2 * first_word + at) * 64;

@@ -4,6 +4,10 @@
 //! [`placements`]) and the order they are in when those cells are read (see [`orders`]). The same
 //! search serves the census and the complete table, where the pattern is every tile, and pattern
 //! databases, where it is some of them and the rest move for free.
+//!
+//! A tile's *slot* is its rank among the pattern's tiles by goal cell, and its *place* is its rank
+//! by the cell that it is on now. With one blank, a node also says which *region* of connected free
+//! cells has the blank.
 
 mod bfs;
 mod level;
@@ -29,7 +33,8 @@ pub(crate) use view::View;
 #[cfg(target_endian = "big")]
 compile_error!("slidemill's tables need a little-endian processor");
 
-/// One bit for each order of the minor tiles.
+/// A word of a bitmap. Its states differ only in the order of the *minor* tiles, which are the
+/// first five of the pattern.
 type Word = u128;
 const WORD_BITS: usize = Word::BITS as usize;
 
@@ -56,7 +61,7 @@ fn place_of(cell: usize, occupied: u64) -> usize {
 
 impl StateSpace {
     /// The states of `pattern`. If a `sibling` on the same board has as many tiles, the two share
-    /// their index, which saves CPU cache.
+    /// the tables that number their states, which saves CPU cache.
     pub(crate) fn new(pattern: &Pattern, sibling: Option<&StateSpace>) -> Self {
         if let Some(sibling) = sibling
             && sibling.pattern.size() == pattern.size()

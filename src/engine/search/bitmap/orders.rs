@@ -11,6 +11,10 @@
 //! The subset alone says which kind of tile moves, and how many of its kind it passes. So a
 //! rotation maps a block to a block, and either reorders the words or shuffles the bits of each
 //! alike.
+//!
+//! A tile's *slot* is its number in the pattern, so the minor tiles are slots 0 to 4. Its *place*
+//! is its index in the reading order. A *node* is one choice of cells for the tiles, and has a
+//! *block* of words for each subset.
 
 use std::array;
 use std::sync::{Arc, OnceLock};
@@ -55,6 +59,7 @@ pub(super) struct Orders {
     major_rotations: Arc<[u16]>,
     /// For each rotation of the minor tiles, the bit that each bit of a word becomes.
     minor_rotations: Arc<[[u8; 128]; 32]>,
+    /// What [`Self::word_rotations`] returns, once it has been asked for.
     word_rotations: Arc<OnceLock<Vec<u32>>>,
 }
 
@@ -66,6 +71,8 @@ struct MajorWords {
 }
 
 impl MajorWords {
+    /// Gives each order a word of its own. With `ignores_last_swap`, an order shares the word of
+    /// its *twin*, which has the last two tiles swapped.
     fn new(major_tiles: usize, ignores_last_swap: bool) -> Self {
         let mut word_of_rank = Vec::new();
         let mut rank_of_word = Vec::new();
@@ -103,6 +110,7 @@ fn minor_rotations(minor_tiles: usize) -> [[u8; 128]; 32] {
     let ranks: Vec<usize> = (0..factorial(minor_tiles)).collect();
     let tables = rotation_tables(minor_tiles, &ranks);
     array::from_fn(|rotation| {
+        // The rotations beyond the last are only padding.
         let table = tables.get(rotation).unwrap_or(&tables[0]);
         // The unused bits of a word map to the last, which is always clear.
         let mut new_bits = [127; 128];
@@ -124,6 +132,7 @@ impl Effect {
             .map(|place| usize::from(after[place]) << place)
             .sum();
 
+        // Tiles are *alike* if they are of the moving tile's kind. Only their order can change.
         let moves_minor = before[from];
         let count_alike = |places: &[bool]| {
             places
@@ -230,7 +239,7 @@ impl Orders {
         usize::from(order.subset) * self.words_per_block + usize::from(order.major)
     }
 
-    /// The order in which the tiles come as `slots`.
+    /// Numbers an order, given the slot of the tile at each place.
     #[inline(always)]
     pub(super) fn rank(&self, slots: impl Iterator<Item = u8>) -> Order {
         // The kind of a tile is an index, so that the loop needs no branch.
@@ -253,8 +262,8 @@ impl Orders {
         }
     }
 
-    /// The slots of the order whose bit is at `index` in its node. Where two orders count as one,
-    /// it gives either.
+    /// The slot at each place, for the order whose bit is at `index` in its node. Where two orders
+    /// count as one, it gives either.
     pub(super) fn unrank(&self, index: usize) -> Vec<u8> {
         let word = index / WORD_BITS;
         let mask = self.masks[word / self.words_per_block];

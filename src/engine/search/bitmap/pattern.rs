@@ -1,5 +1,9 @@
 //! A pattern says which tiles a table covers, whatever they are called and whichever way the board
 //! faces.
+//!
+//! A table of a pattern has a bit for each state. Its states are grouped in *nodes*: a node is a
+//! set of cells that the tiles occupy, and with one blank also the *region* of connected free cells
+//! that the blank is in. A pattern is *complete* if it has every tile.
 
 use std::fmt;
 
@@ -82,7 +86,8 @@ impl Pattern {
     }
 
     /// Whether the last two tiles need not be told apart. With one blank, parity says that of a
-    /// board and the same with two tiles swapped, only one is solvable.
+    /// board and the same with two tiles swapped, only one is solvable. The numbering of orders can
+    /// only use that if neither tile is among its first [`Orders::MINORS`].
     pub(super) fn ignores_last_swap(&self) -> bool {
         self.is_complete() && self.standard.blanks() == 1 && self.size() >= Orders::MINORS + 2
     }
@@ -116,7 +121,8 @@ impl Pattern {
         self.nodes() * (self.standard.cells() + 24) as f64 + self.bitmap_bytes() / 64.0
     }
 
-    /// About how many seconds of one core a search takes.
+    /// About how many seconds of one core a search takes. It pays for each byte of the bitmap, each
+    /// node, and each *block*, which is the part of a node that the search handles at once.
     pub(crate) fn seconds(&self) -> f64 {
         let blocks = self.nodes() * Orders::subsets_for(self.size()) as f64;
         self.bitmap_bytes() * 2e-8 + blocks * 1.2e-6 + self.nodes() * 2e-6

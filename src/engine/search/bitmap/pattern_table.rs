@@ -2,6 +2,11 @@
 //!
 //! IDA* makes several look-ups for each node, and the instructions that find an entry cost it as
 //! much as the wait for memory. So all that they need is at hand here, and a state is one word.
+//!
+//! A state is the cells that the pattern's tiles occupy, and their *order* when those cells are
+//! read. A tile's *place* is its index in that order. The cells and the blank pick a *node*, which
+//! is a run of words in the table. The order picks one of those words, and a bit in it. That bit is
+//! called `minor`, as it depends only on the order of the first five, *minor* tiles.
 
 use super::placements::NodeIndex;
 use super::{CellSet, PatternState, Table, Word, place_of};
@@ -51,12 +56,14 @@ impl Entry {
         Self((self.0 & !Self::DISTANCE) | ((distance << 8) & Self::DISTANCE))
     }
 
-    /// Reads the bit of a state that a move has led to, which is in `byte`. Returns whether the
-    /// distance has risen, and the entry with its new distance.
+    /// Reads the bit of a state that a move has led to, which is in `byte`. The entry must still
+    /// have the distance from before the move. Returns whether the distance has risen, and the
+    /// entry with its new distance.
     #[inline(always)]
     pub(crate) fn read(self, byte: u8) -> (bool, Self) {
         // The fields above the distance come along, but only the lowest bits are used.
         let distance = self.0 >> 8;
+        // The entry's lowest three bits say which bit of the byte is the state's.
         let stored_bit = u32::from(byte) >> (self.0 % 8) & 1 == 1;
         let has_risen = stored_bit == Table::bit_for(distance as u32 + 1);
         // This adds or subtracts one without a branch.
@@ -151,6 +158,7 @@ impl<'a> PatternTable<'a> {
         let space = self.table.space();
         let goal = self.entry_of(space.goal());
         let blank_goal_cell = space.pattern.blank_goal_cell();
+        // These are only fillers, which are overwritten before they are read.
         let mut neighbours = [Neighbour {
             entry,
             blank,

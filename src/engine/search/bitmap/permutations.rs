@@ -10,6 +10,7 @@ pub(super) fn rank_of(items: &[u8]) -> usize {
     let mut rank = 0;
     let mut used = 0_u32;
     for (place, &item) in items.iter().enumerate() {
+        // This counts the items that are less than this one, and come after it.
         let lesser_unused = (!used & ((1 << item) - 1)).count_ones() as usize;
         rank = rank * (items.len() - place) + lesser_unused;
         used |= 1 << item;

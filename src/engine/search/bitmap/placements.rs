@@ -7,6 +7,9 @@
 //!
 //! Every move changes by one how many tiles are on dark cells. Nodes where that count is even are
 //! numbered first, so each level of a search reads one part of a bitmap and writes the other.
+//!
+//! A *set* is always a set of occupied cells, as a bit for each. Its *rank* is its index among all
+//! sets of its size, in numeric order.
 
 use std::cmp::Reverse;
 use std::iter;
@@ -25,7 +28,7 @@ pub(super) struct Placements {
     size: usize,
     /// A bit for each dark cell, when the cells are coloured as on a chessboard.
     dark: u64,
-    /// For each cell, a bit for each of its neighbours.
+    /// For each cell, a bit for each of its neighbours. A cell that lacks one has its own bit too.
     around: Vec<u64>,
     /// How many of the lowest cells are *low*. A set's rank in numeric order is the entry of
     /// `high_ranks` for its high cells, plus the entry of `low_ranks` for its low cells.
@@ -45,6 +48,7 @@ pub(super) struct Placements {
 
 /// The record of a set of occupied cells.
 pub(crate) struct CellSet {
+    /// The number of its node with region 0. Those of its other regions follow.
     first_node: u32,
     /// Where its map starts in [`Placements::maps`].
     map_start: u32,
@@ -108,7 +112,8 @@ fn all_sets(cells: usize, size: usize) -> impl Iterator<Item = u64> {
         .take_while(move |set| set >> cells == 0)
 }
 
-/// The next greater number with as many bits set (Gosper's hack).
+/// The next greater number with as many bits set (Gosper's hack). The top bit of the lowest run of
+/// ones moves up by one, and the rest of that run moves to the bottom: `0b01110` gives `0b10011`.
 fn next_set(set: u64) -> u64 {
     let lowest_bit = set & set.wrapping_neg();
     let carried = set + lowest_bit;
@@ -215,6 +220,7 @@ impl Placements {
         (occupied & self.dark).count_ones() as usize % 2
     }
 
+    /// The tables that number a node, borrowed for a run of look-ups.
     #[inline(always)]
     pub(super) fn index(&self) -> NodeIndex<'_> {
         NodeIndex {

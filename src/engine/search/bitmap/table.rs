@@ -2,8 +2,8 @@
 //!
 //! A move changes the distance by exactly one. Of `d - 1` and `d + 1`, one has its second lowest
 //! bit set and the other has not, so storing that bit tells a nearer neighbour from a farther one.
-//! The lowest bit follows from the node's parity. The whole distance is found by walking to the
-//! goal once, and is then updated move by move.
+//! The lowest bit follows from how many of the pattern's tiles are on dark cells. The whole
+//! distance is found by walking to the goal once, and is then updated move by move.
 
 use std::array;
 
@@ -60,16 +60,21 @@ impl Table {
     /// Whether the state at `index` is at `depth`, given that it is there or two steps away.
     #[inline(always)]
     fn is_at(&self, index: usize, depth: u32) -> bool {
-        let stored_bit = self.bits[index / 8] >> (index % 8) & 1 == 1;
-        stored_bit == Self::bit_for(depth)
+        self.stored_bit(index) == Self::bit_for(depth)
     }
 
-    /// A state's distance, modulo 4.
+    #[inline(always)]
+    fn stored_bit(&self, index: usize) -> bool {
+        self.bits[index / 8] >> (index % 8) & 1 == 1
+    }
+
+    /// The distance of a state whose bit is at `index`, modulo 4.
     #[inline(always)]
     pub(super) fn depth_mod_4(&self, state: PatternState, index: usize) -> u32 {
+        // Each move changes the number of tiles on dark cells by one.
         let changed_cells = state.occupied ^ self.space.pattern.goal_cells();
         let lowest_bit = self.space.placements.parity(changed_cells) as u32;
-        let second_bit = u32::from(self.is_at(index, 2));
+        let second_bit = u32::from(self.stored_bit(index));
         lowest_bit + 2 * second_bit
     }
 
@@ -107,6 +112,7 @@ impl ViewedTable<'_> {
             let tile = tile_on(self.view.source[standard_cell].into());
             self.slots[usize::from(tile % 16)]
         });
+        // The pattern has every tile, so the first cell that is not occupied is blank.
         let first_blank = state.occupied.trailing_ones() as usize;
         let index = space.index(state, first_blank);
         IndexedState { state, index }

@@ -22,6 +22,7 @@ impl View {
     pub(crate) fn all(puzzle: &Puzzle) -> (Puzzle, Vec<View>) {
         let symmetries = puzzle.shape().symmetries();
         let goal_blanks = blank_cells(puzzle.goal_numbers());
+        // This gives a bit for each cell to which a symmetry takes a blank of the goal.
         let blanks_under =
             |symmetry: &[usize]| -> u64 { ones(goal_blanks).map(|cell| 1 << symmetry[cell]).sum() };
         let standard_blanks = symmetries

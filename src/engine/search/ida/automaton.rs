@@ -17,6 +17,9 @@ use crate::base::cpu::prefetch;
 use crate::base::{Observer, Result};
 use crate::engine::puzzle::{Direction, Puzzle};
 
+/// The factor of the index of its first branch in a state's code. No state has this many branches.
+const CODE_BASE: usize = 8;
+
 /// A move of the blank that a state allows.
 #[derive(Clone, Copy)]
 pub(super) struct Branch {
@@ -28,7 +31,8 @@ pub(super) struct Branch {
     pub(super) direction: Direction,
 }
 
-/// A state is encoded as the index of its first branch times eight, plus how many branches it has.
+/// A state is known by its *code*, which is the index of its first branch times `CODE_BASE`, plus
+/// how many branches it has.
 pub(crate) struct Automaton {
     /// Each state's branches, in reverse canonical order.
     branches: Vec<Branch>,
@@ -83,12 +87,13 @@ impl Automaton {
                 }
             }
             let branch_count = branches.len() - first_branch;
-            codes.push((8 * first_branch + branch_count) as u32);
+            codes.push((CODE_BASE * first_branch + branch_count) as u32);
         }
-        // Each branch has its state's number so far, as the codes are only known now.
+        // Until now each branch has had its state's number, as the codes were not all known.
         for branch in &mut branches {
             branch.state = codes[branch.state as usize];
         }
+        // The first states are those of the empty paths, one for each cell.
         let mut starts = codes;
         starts.truncate(puzzle.cells());
         Self { branches, starts }
@@ -106,15 +111,16 @@ impl Automaton {
     /// Starts to load the branches of a state.
     #[inline(always)]
     pub(super) fn prefetch(&self, state: u32) {
-        if let Some(first_branch) = self.branches.get(state as usize / 8) {
+        if let Some(first_branch) = self.branches.get(state as usize / CODE_BASE) {
             prefetch(first_branch);
         }
     }
 
+    /// The moves that a state allows, in reverse canonical order.
     #[inline(always)]
     pub(super) fn branches(&self, state: u32) -> &[Branch] {
-        let first_branch = state as usize / 8;
-        let count = state as usize % 8;
+        let first_branch = state as usize / CODE_BASE;
+        let count = state as usize % CODE_BASE;
         &self.branches[first_branch..][..count]
     }
 }
@@ -150,7 +156,8 @@ impl States {
     }
 }
 
-/// The paths of up to `length` moves from one cell that are redundant only by their last move.
+/// The redundant paths of up to `length` moves from one cell that would not be redundant without
+/// their last move.
 ///
 /// A breadth-first search in canonical order meets each board first by the path that is not
 /// redundant.
@@ -173,6 +180,7 @@ fn redundant_from(puzzle: &Puzzle, cell: usize, length: usize) -> Vec<BlankPath>
                 if longer.length > 2 && longer.ends_with_step_back() {
                     continue;
                 }
+                // The last move is made on the board, and is taken back below.
                 board.swap(path.end.into(), longer.end.into());
                 let first = *first_paths
                     .entry(hasher.hash_one(&*board))

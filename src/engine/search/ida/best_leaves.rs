@@ -4,6 +4,9 @@
 //! so where any solution will do, they are searched first. On random 4x4 boards that saves a
 //! quarter of the nodes. The search from the root still follows, so forgetting a leaf costs only
 //! time.
+//!
+//! A *leaf* is a node that was within the bound while none of its children was. The fewer steps it
+//! had left, the better it is.
 
 use super::node::Node;
 use crate::engine::puzzle::ones;
@@ -30,23 +33,24 @@ impl<S: Copy, const CELLS: usize> BestLeaves<S, CELLS> {
         }
     }
 
-    /// Considers the `parents` of a batch that generated this many `children`. Those whose bit is
-    /// set in `with_children` are not leaves.
+    /// Keeps the good leaves among the `parents` of a batch that generated this many `children`. A
+    /// parent whose bit is set in `has_open_child` is no leaf.
     #[inline(always)]
     pub(super) fn consider(
         &mut self,
         parents: &[Node<S, CELLS>],
-        with_children: u64,
+        has_open_child: u64,
         children: usize,
     ) {
         self.generated += children;
-        // A mask saves a branch on each parent. One with no steps left had been cut off already.
+        // Bit `i` of this says whether parent `i` is under the threshold, which saves a branch on
+        // each. One with no steps left had been cut off already.
         let mut are_near = 0;
         for node in parents.iter().rev() {
             let is_near = (1..self.threshold).contains(&node.steps_left);
             are_near = are_near << 1 | u64::from(is_near);
         }
-        for at in ones(are_near & !with_children) {
+        for at in ones(are_near & !has_open_child) {
             self.nodes.push(parents[at]);
         }
         if self.nodes.len() >= 2 * self.capacity() {
@@ -59,7 +63,8 @@ impl<S: Copy, const CELLS: usize> BestLeaves<S, CELLS> {
         (self.generated / NODES_PER_LEAF).clamp(MIN_LEAVES, MAX_LEAVES)
     }
 
-    /// Sorts the leaves, best first, and drops repeated boards and all beyond the capacity.
+    /// Sorts the leaves, best first, and drops repeated boards and all beyond the capacity. A later
+    /// leaf must be no worse than the best that was dropped for lack of room.
     fn keep_best(&mut self) {
         self.nodes
             .sort_unstable_by(|a, b| (a.steps_left, &a.tiles).cmp(&(b.steps_left, &b.tiles)));

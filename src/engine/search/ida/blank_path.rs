@@ -86,7 +86,7 @@ impl BlankPath {
         })
     }
 
-    /// The paths that this one extends, shortest first. The first is empty.
+    /// The shorter paths that this one starts with, shortest first. The first is empty.
     pub(super) fn prefixes(self, puzzle: &Puzzle) -> impl Iterator<Item = Self> {
         let mut end = self.start;
         (0..self.length).map(move |length| {

@@ -16,7 +16,9 @@ pub(crate) struct Case {
     pub(crate) max_steps: u32,
     /// Whether the path must be the canonical one. If not, only its length means anything.
     pub(crate) is_canonical: bool,
-    /// The tile numbers that decide the canonical order, if they are not those of `tiles`.
+    /// The solver may have renamed the tiles, so that goals share their tables. This gives `tiles`
+    /// back the numbers that the case came with, which decide the canonical order. It is `None` if
+    /// those are the same, or do not matter.
     pub(crate) own_numbers: Option<Box<Renaming>>,
     /// How many nodes have been generated for it.
     pub(crate) nodes: u64,
@@ -35,8 +37,8 @@ pub(crate) enum Outcome {
     OverLimit,
 }
 
-/// How far a long search has come at its bound. It holds whatever the tables, as every search takes
-/// the paths in canonical order, and none skips the first solution.
+/// How far a long search has come at its bound. It stays true even if the search goes on with other
+/// tables, as every search takes the paths in canonical order, and none skips the first solution.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Position {
     /// The canonical rank of each move of a path. No path before it is a solution.
@@ -77,7 +79,8 @@ impl Case {
         }
     }
 
-    /// Takes a lower bound, and ends the case if that is over its limit.
+    /// Does what [`Self::raise_to`] does, and then sets the outcome: over the limit if `bound` is
+    /// above `max_steps`, and otherwise none.
     pub(super) fn raise_or_give_up(&mut self, bound: u32) {
         self.raise_to(bound);
         self.outcome = if bound > self.max_steps {
@@ -87,8 +90,8 @@ impl Case {
         };
     }
 
-    /// Takes the result of a whole search at the current bound. If the case has no outcome
-    /// afterwards, the next bound must be searched.
+    /// Takes the result of a whole search at the current bound. Without a solution the bound rises
+    /// by two, and must be searched next unless it is over the limit.
     pub(super) fn conclude(&mut self, solution: Option<Vec<Slide>>) {
         match solution {
             Some(path) => {
@@ -101,6 +104,9 @@ impl Case {
 }
 
 impl Position {
+    /// The index in `nodes` of the count for the current bound.
+    pub(super) const THIS_BOUND: usize = 0;
+
     /// About how many nodes have led here, in this run or an earlier one.
     pub(crate) fn nodes_so_far(&self) -> u64 {
         self.nodes.iter().sum()
@@ -110,6 +116,7 @@ impl Position {
     /// each bound to the next. It is `None` if the estimate is tiny, or has been proved wrong.
     pub(crate) fn share(&self) -> Option<f64> {
         let [now, last, before_last] = self.nodes;
+        // Until two bounds have been searched, the factor is a guess.
         let growth = if before_last > 0 {
             (last as f64 / before_last as f64).clamp(3.0, 12.0)
         } else {

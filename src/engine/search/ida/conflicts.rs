@@ -40,7 +40,7 @@ impl LinearConflicts {
         }
     }
 
-    /// How many tiles must leave a line to let the others pass.
+    /// How many tiles must leave a line to let the others pass. `tile_on` gives the tile on a cell.
     #[inline(always)]
     fn conflicts(&self, axis: usize, line: u16, tile_on: impl Fn(usize) -> usize) -> u32 {
         // This is patience sorting, with a bit for the top of each pile. A tile covers the next
@@ -53,8 +53,11 @@ impl LinearConflicts {
             let goal_place = goal[1 - axis];
             // A tile that belongs beyond the 64th cell is left out, which only lowers the count.
             let takes_part = goal[axis] == line && goal_place < 64;
+            // The bit is 0 for a tile that takes no part, and then nothing below changes anything.
             let bit = u64::from(takes_part) << (goal_place % 64);
+            // Negating a single bit sets it and all above it.
             let higher_tops = tops & bit.wrapping_neg();
+            // This is the lowest of those tops.
             let covered_top = higher_tops & higher_tops.wrapping_neg();
             tops ^= bit | covered_top;
             conflicts += u32::from(higher_tops != 0);
@@ -103,7 +106,7 @@ impl Heuristic for LinearConflicts {
     /// The probe is the whole heuristic after the move.
     #[inline(always)]
     fn prepare(&self, probe: &mut u32, state: &u32, tiles: &[u8], slide: &Slide) {
-        let is_sideways = slide.direction > Direction::Down;
+        let is_sideways = matches!(slide.direction, Direction::Left | Direction::Right);
         let axis = usize::from(is_sideways);
         let goal_line = self.goals[usize::from(slide.tile)][axis];
         let old_line = self.positions[usize::from(slide.from)][axis];
@@ -111,7 +114,8 @@ impl Heuristic for LinearConflicts {
         let old_gap = u32::from(old_line.abs_diff(goal_line));
         let new_gap = u32::from(new_line.abs_diff(goal_line));
         *probe = state + new_gap - old_gap;
-        // The only line whose conflicts can change is the tile's own, if it enters or leaves it.
+        // The only line whose conflicts can change is the tile's goal line, if it enters or leaves
+        // it.
         if goal_line != old_line && goal_line != new_line {
             return;
         }

@@ -3,6 +3,9 @@
 //! A table counts the moves of its own tiles only. So tables that cover each tile once, which are a
 //! *partition*, add up to a lower bound. A symmetric goal has a second view, which gives a second
 //! sum from the same tables. One table in one view is a *term*, and several sums may share it.
+//!
+//! A *view* is a mirror image of the board, with the tiles renamed to match. A table's *pattern* is
+//! the set of its tiles, which is given as a bit for the goal cell of each.
 
 use std::array;
 use std::sync::Arc;
@@ -46,7 +49,8 @@ impl PatternDatabases {
     /// The most partitions that are used.
     const MAX_PARTITIONS: usize = 8;
 
-    /// Some of the tables must be a partition.
+    /// Makes a term of each table in each view, and a sum of each partition in each view. Some of
+    /// the tables must be a partition.
     pub(crate) fn new(tables: Vec<Arc<Table>>, views: &[View]) -> Self {
         let views = &views[..views.len().min(MAX_VIEWS)];
         let mut terms = Vec::new();

@@ -1,8 +1,11 @@
 //! Raises a case's bound until it is solved.
+//!
+//! A *root* is the node at which a search starts. The *inverse board* is the inverse of the board's
+//! permutation of the goal, and is as far from the goal as the board is.
 
 use super::dfs::BatchedDfs;
 use super::node::{IdaStar, Node};
-use super::{Case, CaseSearch, Heuristic, Searcher};
+use super::{Case, CaseSearch, Heuristic, Position, Searcher};
 use crate::base::{Observer, Result};
 
 /// Once a case has cost one thread this many nodes, its next bound is left for all threads to
@@ -10,7 +13,8 @@ use crate::base::{Observer, Result};
 const LONG_NODES: u64 = 1 << 19;
 
 impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
-    /// Searches a case on this thread until it ends, proves long, or `should_stop`.
+    /// Searches a case on this thread, bound after bound, until it ends, has cost [`LONG_NODES`],
+    /// or `should_stop`.
     fn search(
         &self,
         dfs: &mut BatchedDfs<H, CELLS>,
@@ -26,7 +30,7 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
         loop {
             let is_finished = dfs.run(&mut should_stop);
             let nodes = dfs.take_nodes();
-            case.position.nodes[0] = nodes;
+            case.position.nodes[Position::THIS_BOUND] = nodes;
             case.nodes += nodes;
             if !is_finished {
                 return;
@@ -44,8 +48,9 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
     /// over the case's limit.
     fn root_of_case(&self, case: &mut Case) -> Option<Node<H::State, CELLS>> {
         let mut root = self.better_root(case);
-        // Every solution has the parity of the heuristic, so the known bound is rounded up to that.
+        // A new root has as many steps left as its heuristic.
         let heuristic = root.steps_left;
+        // Every solution has the parity of the heuristic, so the known bound is rounded up to that.
         let known_bound = case.bound + (case.bound + heuristic) % 2;
         root.steps_left = heuristic.max(known_bound);
         case.raise_or_give_up(root.steps_left);
@@ -59,7 +64,7 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
     /// The choice is noted in the case's position.
     fn better_root(&self, case: &mut Case) -> Node<H::State, CELLS> {
         let root = self.root(&case.tiles);
-        // The inverse board is as far from the goal, but by other moves.
+        // The inverse board is solved by other moves, so it will only do for a length.
         if case.is_canonical {
             return root;
         }
@@ -82,6 +87,7 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
     /// The board that undoes this one's permutation, if the blanks are on their goal cells.
     fn inverse(&self, tiles: &[u8]) -> Option<Vec<u8>> {
         let goal = self.puzzle.goal_numbers();
+        // The renaming that turns this board into the goal turns the goal into the inverse.
         let mut renamed = [0; 256];
         for (&tile, &wanted) in tiles.iter().zip(goal) {
             if (tile == 0) != (wanted == 0) {

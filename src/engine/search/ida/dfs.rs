@@ -5,6 +5,10 @@
 //! back on in order, so the stack is always sorted, with the first in canonical order on top. A
 //! solution makes everything below it on the stack irrelevant, and is the canonical one once
 //! everything above it has been searched.
+//!
+//! A *probe* is a quick look at the heuristic after a move, which rules most children out before
+//! they become nodes. A node is *open* if its children must be searched. One that is *cut off*
+//! stays on the stack with no steps left, and is skipped when its turn comes.
 
 use std::{mem, slice};
 
@@ -65,9 +69,11 @@ pub(super) struct BatchedDfs<'a, H: Heuristic, const CELLS: usize> {
     max_parents: usize,
     /// Scratch space for the moves of one node.
     moves: Vec<Slide>,
+    /// Whether the solution must be the first in canonical order. If not, any will do.
     is_canonical: bool,
     /// Whether it keeps its best leaves for the next bound.
     pub(super) keeps_leaves: bool,
+    /// The tile numbers that decide the canonical order, if they are not those of the nodes.
     own_numbers: Option<Box<Renaming>>,
     /// The path to the earliest solution so far.
     pub(super) found: Option<Vec<Slide>>,
@@ -126,6 +132,7 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
         }
     }
 
+    /// Returns the count of generated nodes, and sets it back to 0.
     pub(super) fn take_nodes(&mut self) -> u64 {
         mem::take(&mut self.nodes)
     }
@@ -186,11 +193,11 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
                     &batch.kept_slides,
                     &mut batch.more_probes,
                 );
-                let with_children = self.classify_from(first_child);
+                let has_open_child = self.classify_from(first_child);
                 self.nodes += generated as u64;
                 if self.keeps_leaves {
                     self.best_leaves
-                        .consider(&self.parents, with_children, generated);
+                        .consider(&self.parents, has_open_child, generated);
                 }
             },
         );
@@ -210,7 +217,7 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
     fn expand(&mut self) -> usize {
         let ida = self.ida;
         let batch = &mut *self.batch;
-        // A mask of the parents that have not been cut off saves a branch on each of them.
+        // Bit `i` of this says whether parent `i` is open. The mask saves a branch on each parent.
         let mut open = 0;
         for node in self.parents.iter().rev() {
             open = open << 1 | u64::from(node.steps_left > 0);
@@ -240,8 +247,8 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
         count
     }
 
-    /// Probes `count` children, and keeps those that may be within the bound. Returns how many it
-    /// has kept.
+    /// Probes `count` children, and lists in `kept` those that may be within the bound. Returns how
+    /// many it has listed.
     #[inline(always)]
     fn keep_within_bound(&mut self, count: usize) -> usize {
         let ChildBatch {
@@ -292,29 +299,31 @@ impl<'a, H: Heuristic, const CELLS: usize> BatchedDfs<'a, H, CELLS> {
         }
     }
 
-    /// Cuts off those nodes of the stack, from `first` up, that lead to no solution. If any is a
-    /// solution, the earliest is taken. Returns a bit for the parent of each that is left open.
+    /// Cuts off those nodes of the stack, from index `first` up, that lead to no solution. If any
+    /// is a solution, the earliest becomes `found`, and it and all below it leave the stack.
+    /// Returns a bit for each parent in the batch that has an open child.
     #[inline(always)]
     fn classify_from(&mut self, first: usize) -> u64 {
-        let mut with_children = 0;
+        let mut has_open_child = 0;
         let mut solution = None;
         for (node, at) in self.stack[first..].iter_mut().zip(first..) {
             let mut is_open = H::bound(&node.heuristic) <= node.steps_left;
             if self.ida.is_near_goal(node) {
                 let kind = self.ida.classify(node);
                 if kind == NodeKind::Solution {
+                    // A node that is higher on the stack is earlier in canonical order.
                     solution = Some(at);
                 }
                 is_open = kind == NodeKind::Open;
             }
             // This leaves no steps to a node that is not open, without a branch.
             node.steps_left *= u32::from(is_open);
-            with_children |= u64::from(is_open) << node.parent;
+            has_open_child |= u64::from(is_open) << node.parent;
         }
         if let Some(at) = solution {
             self.found = Some(self.paths.path(self.stack[at].path_id));
             self.stack.drain(..=at);
         }
-        with_children
+        has_open_child
     }
 }

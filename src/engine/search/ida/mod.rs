@@ -46,7 +46,7 @@ trait Heuristic: Sync {
     /// The state of a board, worked out afresh.
     fn start(&self, tiles: &[u8]) -> Self::State;
 
-    /// The lower bound that a state gives.
+    /// The lower bound on the steps to the goal that a state gives.
     fn bound(state: &Self::State) -> u32;
 
     /// Sets `probe` up to look up the board after `slide`, which is about to be made on `tiles`.
@@ -61,8 +61,8 @@ trait Heuristic: Sync {
     /// Begins to update a state for the move that `probe` has read.
     fn apply(&self, state: &mut Self::State, probe: &Self::Probe);
 
-    /// Finishes the update of the states of `nodes`, each of which was made by its one of `slides`.
-    /// `probes` is scratch space.
+    /// Finishes the update of the states of `nodes`. Each node was made by the move at the same
+    /// index of `slides`. `probes` is scratch space.
     fn complete<const CELLS: usize>(
         &self,
         _nodes: &mut [Node<Self::State, CELLS>],
@@ -72,7 +72,8 @@ trait Heuristic: Sync {
     }
 }
 
-/// Searches a case until it ends, proves long, or is told to stop. Returns the seconds it took.
+/// Searches a case until it ends, proves long enough for all threads to share, or the second
+/// argument returns true to stop it. Returns the seconds it took.
 pub(crate) type CaseSearch<'a> = Box<dyn FnMut(&mut Case, &dyn Fn() -> bool) -> f64 + 'a>;
 
 /// IDA* with one heuristic.
@@ -106,6 +107,7 @@ pub(crate) fn searcher<'a>(
     }
     let cells = puzzle.cells();
     match patterns {
+        // A *term* is one table in one view of the board. `Additive::<N>` has room for `N` terms.
         Some(patterns) => match (cells, patterns.terms.len()) {
             (..=16, ..=4) => ida!(cells: 16, Additive::<4>::new(patterns)),
             (..=32, ..=8) => ida!(cells: 32, Additive::<8>::new(patterns)),

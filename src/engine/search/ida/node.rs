@@ -70,6 +70,8 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
         }
     }
 
+    /// Says whether a node is a solution, is cut off, or must be searched. Once the steps that are
+    /// left are within the perimeter's radius, the perimeter decides that exactly.
     #[inline(always)]
     pub(super) fn classify(&self, node: &Node<H::State, CELLS>) -> NodeKind {
         let bound = H::bound(&node.heuristic);
@@ -104,7 +106,8 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
                 .is_some_and(|perimeter| node.steps_left <= perimeter.radius())
     }
 
-    /// The place of a move in the canonical order.
+    /// The place of a move in the canonical order. `own_numbers` renames the tiles to the numbers
+    /// that decide that order, if the case has others than the search uses.
     pub(super) fn rank(&self, slide: Slide, own_numbers: Option<&Renaming>) -> u16 {
         let tile = match own_numbers {
             Some(renaming) => renaming.tile(slide.tile),
@@ -121,8 +124,9 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
             .all(|(&tile, &wanted)| u32::from(tile) == wanted)
     }
 
-    /// Visits the moves of a node that pruning allows, in reverse canonical order. `moves` is
-    /// scratch space.
+    /// Visits the moves of a node that pruning allows, each with the pruning state after it. They
+    /// come in reverse canonical order, so that the first ends up on top of a stack. `own_numbers`
+    /// is as for [`Self::rank`], and `moves` is scratch space.
     #[inline(always)]
     pub(super) fn for_each_move(
         &self,

@@ -53,6 +53,7 @@ impl PathTree {
         PathId(self.links.len() as u32 - 1)
     }
 
+    /// The moves of a path, from first to last.
     pub(super) fn path(&self, mut path_id: PathId) -> Vec<Slide> {
         let mut path = Vec::new();
         while path_id != PathId::START {

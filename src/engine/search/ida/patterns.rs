@@ -4,6 +4,11 @@
 //! That is worth a read only while it may still become the greatest. So a node drops each sum that
 //! has fallen too far behind for the little that is left of its subtree. Near the root all sums
 //! count, and near the leaves, where most nodes are, only the best few.
+//!
+//! A *term* is one table in one view of the board, and a *sum* adds up terms that cover each tile
+//! once. So a move changes one term of each sum, by one. The *standings* say how far each sum is
+//! behind the greatest: those in *place* `n` are `2 * n` behind. A node's steps *to spare* are
+//! those that it has left beyond its greatest sum.
 
 use std::array;
 
@@ -25,11 +30,13 @@ pub(super) struct Additive<'a, const TERMS: usize> {
     terms: [TermTable<'a>; TERMS],
     /// The terms that have each tile in their pattern.
     terms_of_tile: [Terms; 64],
-    /// The terms of some [`Sums`]: by their low byte, and by their high byte.
+    /// The terms that are in any of a set of [`Sums`]. The first table is indexed by the set's low
+    /// byte, and the second by its high byte.
     terms_of_sums: [[Terms; 256]; 2],
-    /// The places in the standings that are kept, by the pairs of steps that a node has to spare.
+    /// A mask of the places in the standings that a node keeps, indexed by half its steps to spare.
     kept_places: [u128; 16],
-    /// Whether there is one partition in two views, so that each move changes just two terms.
+    /// Whether there are just two sums, with no term in common, so that each move changes just two
+    /// terms.
     has_pairs: bool,
 }
 
@@ -172,7 +179,7 @@ impl<'a, const TERMS: usize> Additive<'a, TERMS> {
         }
     }
 
-    /// The terms of some sums that a move of `tile` changes.
+    /// Those terms of `sums` that a move of `tile` changes.
     #[inline(always)]
     fn changed_terms(&self, sums: Sums, tile: u8) -> Terms {
         let [low, high] = sums.to_le_bytes();
@@ -190,13 +197,16 @@ impl<'a, const TERMS: usize> Additive<'a, TERMS> {
     #[inline(always)]
     fn store(&self, state: &mut AdditiveState<TERMS>, probe: &TermProbe) -> Sums {
         state.terms[usize::from(probe.term) % TERMS] = probe.entry;
+        // This gives the term's sums if it has risen, and else none, without a branch.
         self.term_of(probe).sums * Sums::from(probe.has_risen)
     }
 
-    /// Ends a move, once all its terms have been stored.
+    /// Ends a move, once all its terms have been stored. It updates the greatest sum and the
+    /// standings, given the sums that have `risen`, and drops the sums that are too far behind.
     #[inline(always)]
     fn finish(&self, state: &mut AdditiveState<TERMS>, risen: Sums, steps_left: u32) {
         let has_bound_risen = state.standings.greatest() & risen != 0;
+        // This adds one if a greatest sum has risen, and else subtracts one.
         state.bound = (state.bound + 2 * u16::from(has_bound_risen)).saturating_sub(1);
         let spare_pairs = steps_left.saturating_sub(state.bound.into()) as usize / 2;
         // With so few terms, every sum is kept.
@@ -276,6 +286,7 @@ impl<'a, const TERMS: usize> Heuristic for Additive<'a, TERMS> {
         let mut entries = [Entry::default(); TERMS];
         let mut distances = [0; TERMS];
         for (at, term) in self.databases.terms.iter().enumerate() {
+            // The table has its own *standard* cells, and knows a tile by its slot in the pattern.
             let state = term.table.space().state(|standard_cell| {
                 let tile = tiles[usize::from(term.view.source[standard_cell])];
                 term.slots[usize::from(tile)]
@@ -341,6 +352,7 @@ impl<'a, const TERMS: usize> Heuristic for Additive<'a, TERMS> {
     #[inline(always)]
     fn read(probe: &mut TermProbe<'a>) -> u32 {
         (probe.has_risen, probe.entry) = probe.entry.read(*probe.byte);
+        // The probed term is in a greatest sum, which is now one more or one less than before.
         (u32::from(probe.bound) + 2 * u32::from(probe.has_risen)).saturating_sub(1)
     }
 

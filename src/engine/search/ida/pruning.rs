@@ -34,7 +34,8 @@ impl Pruning {
         }
     }
 
-    /// With one blank, redundant paths of up to `length` moves are skipped.
+    /// The pruning that skips redundant paths of up to `length` moves if there is one blank. With
+    /// several it is the same as [`Self::basic`].
     pub(crate) fn new(puzzle: &Puzzle, length: usize, observer: &dyn Observer) -> Result<Self> {
         if puzzle.blanks() == 1 {
             Ok(Self::Automaton(Automaton::new(puzzle, length, observer)?))
@@ -92,6 +93,8 @@ impl PruningState {
     /// The sleeping moves below `slide`, whose siblings `earlier` are searched before it.
     #[inline(always)]
     pub(super) fn after(self, slide: Slide, earlier: &[Slide]) -> Self {
+        // The step back always sleeps. The other three slots go to the earlier siblings and then to
+        // the moves that slept before, unless `slide` touches their cells.
         let step_back = [slide.to, slide.from];
         let mut asleep = [step_back, NO_MOVE, NO_MOVE, NO_MOVE];
         let siblings = earlier.iter().map(|sibling| [sibling.from, sibling.to]);

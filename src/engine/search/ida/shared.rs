@@ -4,6 +4,9 @@
 //! the first, searches a limited number of nodes, and puts back what is left of it. So the threads
 //! stay close together at the front, however large the tree is. Little is searched past a solution,
 //! and the path of the first waiting subtree says nearly all that has been done.
+//!
+//! That path is kept as the case's *position* when the search pauses. To go on, a search starts at
+//! the root again, splits the subtrees on the way to that position, and drops those before it.
 
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, PoisonError};
@@ -11,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use super::dfs::{BATCHES_PER_POLL, BatchedDfs, Subtree};
 use super::node::{IdaStar, Node};
-use super::{Case, Heuristic};
+use super::{Case, Heuristic, Position};
 use crate::base::Observer;
 use crate::base::sync::lock;
 use crate::engine::puzzle::Slide;
@@ -45,9 +48,10 @@ struct Work<S, const CELLS: usize> {
 struct Turn<S, const CELLS: usize> {
     subtree: Subtree<S, CELLS>,
     /// Whether the subtree is on the way to the case's position, and so is partly done.
-    is_before_start: bool,
+    leads_to_position: bool,
     /// Whether the subtree is only to be split into its children.
     only_splits: bool,
+    /// The turn ends once it has generated about this many nodes.
     max_nodes: u64,
 }
 
@@ -96,7 +100,8 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
             .unwrap_or_else(PoisonError::into_inner);
 
         case.nodes += work.nodes;
-        case.position.nodes[0] += work.nodes;
+        case.position.nodes[Position::THIS_BOUND] += work.nodes;
+        // If no subtree waits, the whole bound has been searched.
         let Some(first_waiting) = work.waiting.into_keys().next() else {
             case.conclude(work.found.map(|solution| solution.path));
             return;
@@ -134,17 +139,22 @@ impl<S, const CELLS: usize> Work<S, CELLS> {
             return None;
         }
         let (ranks, subtree) = self.waiting.pop_first()?;
-        let is_before_start = ranks < case.position.path;
+        // Subtrees that lie wholly before the position never wait, so a lesser path is a prefix of
+        // it.
+        let leads_to_position = ranks < case.position.path;
         let are_threads_idle = self.waiting.len() + self.busy < rayon::current_num_threads();
         self.busy += 1;
         Some(Turn {
             subtree,
-            is_before_start,
-            only_splits: is_before_start || are_threads_idle,
+            leads_to_position,
+            only_splits: leads_to_position || are_threads_idle,
+            // Turns grow with the work so far, so little of it is wasted past a solution.
             max_nodes: ((case.nodes + self.nodes) / 32).min(MAX_TURN_NODES),
         })
     }
 
+    /// Takes in the result of a turn, and drops the waiting subtrees that a solution makes
+    /// needless.
     fn end_turn(&mut self, result: TurnResult<S, CELLS>, case: &Case) {
         self.busy -= 1;
         self.nodes += result.nodes;
@@ -188,8 +198,9 @@ impl<H: Heuristic, const CELLS: usize> SharedSearch<'_, H, CELLS> {
             work = lock(&self.work);
             work.end_turn(result, self.case);
             // A search does not pause before it is back at its old position, or it would never get
-            // on. Nor does it give up a solution, as what comes before that is nearly done.
-            let may_pause = !turn.is_before_start && work.found.is_none();
+            // on. Nor does it pause once it has a solution, as what comes before that is nearly
+            // done.
+            let may_pause = !turn.leads_to_position && work.found.is_none();
             if may_pause && Instant::now() >= self.pause_at {
                 work.is_paused = true;
             }

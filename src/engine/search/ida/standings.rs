@@ -48,6 +48,7 @@ impl Standings {
     /// The sums in any place.
     #[inline(always)]
     pub(super) fn all(self) -> Sums {
+        // This ORs the eight places together, by folding the word in half three times.
         let half = self.0 as u64 | (self.0 >> 64) as u64;
         let quarter = half | half >> 32;
         (quarter | quarter >> 16) as Sums
@@ -56,6 +57,7 @@ impl Standings {
     /// The standings after the `risen` sums have gone up by one, and the others down.
     #[inline(always)]
     pub(super) fn after(self, risen: Sums) -> Self {
+        // Multiplying copies the 16 bits of `risen` into each quarter of a word.
         let in_four_places = u64::from(risen) * 0x0001_0001_0001_0001;
         let in_every_place = u128::from(in_four_places) << 64 | u128::from(in_four_places);
         let up = self.0 & in_every_place;

@@ -1,4 +1,9 @@
 //! Which parameters of the score count for a board, and how many times.
+//!
+//! A *parameter* is a number that training fits, and one or more weights of the score are rounded
+//! from it. A tile's *displacement* is how many rows and columns it has to go. A *pair* is two
+//! tiles that are near each other on the board or in the goal, and its *place* is the index in
+//! `NEAR` of the offset between them, plus `NEAR.len()` if that is in the goal.
 
 use std::collections::BTreeMap;
 
@@ -31,13 +36,13 @@ impl PairParameters {
         }
         let mut index_of_class = BTreeMap::new();
         let mut indices = Vec::new();
-        for &own in &displacements {
+        for &first in &displacements {
             let mut by_place = [[0; DISPLACEMENTS]; 2 * NEAR.len()];
             for (place, by_other) in by_place.iter_mut().enumerate() {
                 let is_near_in_goal = place >= NEAR.len();
                 let offset = NEAR[place % NEAR.len()];
                 for (index, &other) in by_other.iter_mut().zip(&displacements) {
-                    let class = (is_near_in_goal, least_image(own, offset, other));
+                    let class = (is_near_in_goal, least_image(first, offset, other));
                     let next_index = SINGLE_WEIGHTS + index_of_class.len();
                     *index = *index_of_class.entry(class).or_insert(next_index);
                 }
@@ -53,9 +58,9 @@ impl PairParameters {
 
 /// The form that a pair shares with all its images. The pair is one tile's displacement, the offset
 /// to the other tile, and the other's displacement.
-fn least_image(own: Vector, offset: Vector, other: Vector) -> [Vector; 3] {
-    let pair = [own, offset, other];
-    let in_other_order = [other, offset.map(|length| -length), own];
+fn least_image(first: Vector, offset: Vector, other: Vector) -> [Vector; 3] {
+    let pair = [first, offset, other];
+    let in_other_order = [other, offset.map(|length| -length), first];
     let mut least = pair;
     for symmetry in 0..8 {
         for vectors in [pair, in_other_order] {

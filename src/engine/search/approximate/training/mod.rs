@@ -131,6 +131,8 @@ impl Trainer {
             let Some(samples) = samples_by_depth.get(depth) else {
                 continue;
             };
+            // Descending lowers the score of the board on the path, and raises those of the
+            // samples, which stand for the boards that the softmax picks now.
             features.visit(&tiles, |index, times| gradient[index] += times);
             for sample in samples {
                 features.visit(&sample[..tiles.len()], |index, times| {
@@ -138,7 +140,8 @@ impl Trainer {
                 });
             }
         }
-        // A board at which the beam has stalled should score worse against the goal.
+        // A board at which the beam has stalled should score worse against the goal. If the beam
+        // has reached the goal, the two visits cancel.
         let goal = puzzle.small_goal();
         let misplaced = tiles
             .iter()
@@ -155,7 +158,8 @@ impl Trainer {
 /// Some boards of one level of a beam.
 type Samples<const N: usize> = [[u8; N]; SAMPLES];
 
-/// Searches a board, and samples each level at which the path is an example to follow.
+/// Searches a board, and draws samples from each level of the beam. It keeps those of the levels at
+/// which the path is an example to follow, which leaves out the last moves before a stall.
 fn sampled_search<const N: usize>(
     puzzle: &Puzzle,
     score: &Score<N>,
