@@ -43,5 +43,6 @@ pub(crate) fn prefetch<T>(target: &T) {
     unsafe {
         std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }
+    // On any other processor nothing is done, and `address` would be unused.
     let _ = address;
 }

@@ -1,14 +1,14 @@
 //! Appends numbers and other short texts with no branch on their length, which would often be
 //! mispredicted.
 
-/// Up to 16 bytes.
+/// A text of up to 16 bytes, padded with zeros.
 #[derive(Clone, Copy)]
 pub(crate) struct ShortText {
     bytes: [u8; 16],
     length: usize,
 }
 
-/// Each number below 100.
+/// The digits of each number below 100.
 pub(crate) static NUMBERS: [ShortText; 100] = {
     let mut numbers = [ShortText::new(b""); 100];
     let mut number = 0;
@@ -27,6 +27,7 @@ pub(crate) static NUMBERS: [ShortText; 100] = {
 impl ShortText {
     pub(crate) const fn new(text: &[u8]) -> Self {
         let mut bytes = [0; 16];
+        // This is `bytes[..text.len()]`, which a `const fn` cannot write.
         bytes.split_at_mut(text.len()).0.copy_from_slice(text);
         Self {
             bytes,
@@ -34,6 +35,8 @@ impl ShortText {
         }
     }
 
+    /// Appends the text. All 16 bytes are copied, since a copy of fixed size needs no branch, and
+    /// the padding is then cut off.
     #[inline(always)]
     pub(crate) fn write(&self, out: &mut Vec<u8>) {
         let end = out.len() + self.length;
@@ -42,6 +45,7 @@ impl ShortText {
     }
 }
 
+/// Appends a number in decimal.
 #[inline(always)]
 pub(crate) fn write_number(number: u64, out: &mut Vec<u8>) {
     match number {

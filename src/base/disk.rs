@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+/// The operations on files that a run depends on. Each does the real thing unless a test overrides
+/// it.
 pub(crate) trait Disk: Send + Sync {
     fn read(&self, source: &mut dyn Read, buffer: &mut [u8]) -> io::Result<usize> {
         source.read(buffer)
@@ -42,6 +44,7 @@ pub(crate) struct RealDisk;
 
 impl Disk for RealDisk {}
 
+/// The folder that `path` is in, which is `.` for a bare name.
 fn folder_of(path: &Path) -> &Path {
     path.parent()
         .filter(|folder| !folder.as_os_str().is_empty())

@@ -33,8 +33,8 @@ struct Mention {
     value: Option<String>,
 }
 
-/// Joins its arguments into a [`Message`]. A string literal may have variables in braces, as for `format!`.
-/// Any other argument is an option, another message, an error or some text.
+/// Joins its arguments into a [`Message`]. A string literal may have variables in braces, as for
+/// `format!`. Any other argument is an option, another message, an error or some text.
 ///
 /// A message that is put in braces loses its options, so give it as an argument of its own.
 macro_rules! message {
@@ -54,6 +54,7 @@ macro_rules! message {
 pub(crate) use message;
 
 impl Message {
+    /// A message that is nothing but an option, with its `value` if it has one.
     fn naming(option: OptionName, value: Option<String>) -> Self {
         let text = option.spelled(value.as_deref(), Spelling::Flags);
         let mention = Mention {

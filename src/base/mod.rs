@@ -1,5 +1,5 @@
-//! What every other folder may use: errors and their messages, the observer, and the ordered pipeline.
-//! Nothing here knows of puzzles or formats.
+//! What every other folder may use: errors and their messages, the observer, and the ordered
+//! pipeline. Nothing here knows of puzzles or formats.
 
 pub(crate) mod cpu;
 pub(crate) mod digits;

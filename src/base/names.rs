@@ -2,8 +2,9 @@
 
 use super::error::ValueError;
 
-/// Defines an enum whose variants have names. It gets `ALL`, `NAMES` and `name`, is serialised as its name,
-/// and parses from that in any letter case.
+/// Defines an enum whose variants have names. It gets `ALL`, `NAMES` and `name`, is serialised as
+/// its name, and parses from that in any letter case. `$kind` is what an error calls such a value,
+/// as in "not a known format".
 macro_rules! named_enum {
     ($(#[$meta:meta])* $name:ident, $kind:literal { $($(#[$doc:meta])* $variant:ident = $text:literal,)* }) => {
         $(#[$meta])*
@@ -33,7 +34,8 @@ macro_rules! named_enum {
 }
 pub(crate) use named_enum;
 
-/// Has each type serialised as the text that it displays, which is how an option's value is written.
+/// Has each type serialised as the text that it displays, which is how an option's value is
+/// written.
 macro_rules! serialize_as_text {
     ($($type:ty),+) => {
         $(impl serde::Serialize for $type {
@@ -64,7 +66,8 @@ pub(crate) fn place_of_name(
     }
 }
 
-/// The parser of an option whose value is one of these `names`. Help and completions then list them.
+/// The parser of an option whose value is one of these `names`. Help and completions then list
+/// them.
 #[cfg(feature = "cli")]
 pub(crate) fn one_of<T>(
     names: &'static [&'static str],

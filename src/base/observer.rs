@@ -23,6 +23,7 @@ impl dyn Observer + '_ {
         self.notice(Event::Warning(&message.into()));
     }
 
+    /// Fails with [`Error::Interrupted`] if the work should stop.
     pub(crate) fn check(&self) -> Result<()> {
         if self.should_stop() {
             Err(Error::Interrupted)
@@ -35,6 +36,7 @@ impl dyn Observer + '_ {
 /// An observer in front of another. It sees each event, and chooses which to pass on.
 pub(crate) struct Relay<'a, F> {
     outer: &'a dyn Observer,
+    /// Is shown each event, and says whether `outer` gets it too.
     passes: F,
     is_stopped: AtomicBool,
 }

@@ -72,6 +72,7 @@ pub enum OptionName {
 impl OptionName {
     /// Its name as a keyword argument, such as `max_steps`.
     fn keyword(self) -> String {
+        // serde writes a variant as its name in snake case, which saves a table of the names.
         serde_json::from_value(serde_json::json!(self)).expect("a variant is written as its name")
     }
 

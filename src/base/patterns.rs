@@ -1,7 +1,7 @@
 //! Tables of regular expressions.
 
-/// Declares each pattern as a static, which is compiled on its first use. It matches bytes in any letter case,
-/// and `^` and `$` match at each line.
+/// Declares each pattern as a static, which is compiled on its first use. It matches bytes in any
+/// letter case, and `^` and `$` match at each line.
 macro_rules! patterns {
     ($($(#[$doc:meta])* $name:ident = $text:expr;)*) => {
         $($(#[$doc])*

@@ -4,6 +4,9 @@
 //! chunk to the pool. The writer drains those channels in turn, so output is in order. The queue of
 //! receivers is bounded, which bounds memory behind a slow case or a stalled output, and workers
 //! send on unbounded channels, so none of them ever blocks on one.
+//!
+//! `C` is the type of a chunk, and `P` that of an output. The work on one chunk may send any number
+//! of outputs.
 
 use std::time::Duration;
 
@@ -22,8 +25,8 @@ const TICK: Duration = Duration::from_millis(50);
 /// What the writer gets from one chunk: its outputs in order, and then any error.
 type Outputs<P> = Receiver<Result<P>>;
 
-/// Runs `read` until it has no chunk, `work` on each chunk, and `write` on each output that the work
-/// sends, in order. `write` runs on this thread, and also gets `None` when nothing is ready.
+/// Runs `read` until it has no chunk, `work` on each chunk, and `write` on each output that the
+/// work sends, in order. `write` runs on this thread, and also gets `None` when nothing is ready.
 ///
 /// The first error in that order, or panic, ends the run.
 pub(crate) fn run_in_order<C: Send, P: Send>(
@@ -37,6 +40,7 @@ pub(crate) fn run_in_order<C: Send, P: Send>(
         .num_threads(threads)
         .build()
         .map_err(Error::no_thread)?;
+    // The relay passes every event on. It is there so that the writer can stop the other threads.
     let relay = Relay::new(observer, |_| true);
     let (queue, receivers) = bounded(CHUNKS_IN_FLIGHT * threads);
     let reader =
@@ -53,7 +57,8 @@ pub(crate) fn run_in_order<C: Send, P: Send>(
     })
 }
 
-/// The reader's loop. It gives each chunk to the `workers`, and that chunk's channel to the `queue`.
+/// The reader's loop. It gives each chunk to the `workers`, and that chunk's channel to the
+/// `queue`.
 ///
 /// It drops the queue when it returns, so the writer sees the end before the last work is done.
 fn hand_out_chunks<'a, C: Send + 'a, P: Send + 'a>(

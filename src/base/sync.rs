@@ -5,7 +5,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::base::{Error, Result};
 
-/// Locks even after a panic elsewhere: that panic is reported on its own, and a second would hide it.
+/// Locks even after a panic elsewhere: that panic is reported on its own, and a second would hide
+/// it.
 pub(crate) fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -5,8 +5,10 @@ pub(crate) fn number(word: &[u8]) -> Option<u32> {
     str::from_utf8(word).ok()?.parse().ok()
 }
 
-/// A word without its fraction, if that is all zeros.
+/// A word without its fraction, if that is all zeros. `7.00` gives `7`, but `7.5`, `7.` and `700`
+/// are left as they are.
 pub(crate) fn whole_part(word: &[u8]) -> &[u8] {
+    // The fraction is all zeros if the last byte that is no zero is the point, and some follow it.
     match word.iter().rposition(|&byte| byte != b'0') {
         Some(point) if word[point] == b'.' && point + 1 < word.len() => &word[..point],
         _ => word,
@@ -19,7 +21,8 @@ pub(crate) fn quoted(text: &[u8]) -> String {
     format!("{shown:?}{}", if text.len() > 32 { "…" } else { "" })
 }
 
-/// Text with its control characters escaped. A file's name or content could otherwise drive the terminal.
+/// Text with its control characters escaped. A file's name or content could otherwise drive the
+/// terminal.
 pub(crate) fn printable(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for letter in text.chars() {
@@ -32,8 +35,9 @@ pub(crate) fn printable(text: &str) -> String {
     escaped
 }
 
-/// Rows of a table with their control characters escaped, but for the tabs and line feeds that lay them out.
-/// Bytes that are not UTF-8 are kept, as a terminal may have the encoding that they are in.
+/// Rows of a table with their control characters escaped, but for the tabs and line feeds that lay
+/// them out. Bytes that are not UTF-8 are kept, as a terminal may have the encoding that they are
+/// in.
 pub(crate) fn printable_rows(rows: &[u8]) -> Vec<u8> {
     const LAYOUT: [char; 2] = ['\t', '\n'];
     let mut escaped = Vec::with_capacity(rows.len());
@@ -48,21 +52,23 @@ pub(crate) fn printable_rows(rows: &[u8]) -> Vec<u8> {
     escaped
 }
 
+/// Whether a cell starts with a character that may make a spreadsheet take it for a formula.
 #[inline]
 fn starts_with_operator(cell: &[u8]) -> bool {
     cell.first()
         .is_some_and(|first| b"=+-@\t\r".contains(first))
 }
 
-/// Whether a spreadsheet would run a cell as a formula. A signed number, such as `-5` or `-inf`, is none.
+/// Whether a spreadsheet would run a cell as a formula. A signed number, such as `-5` or `-inf`, is
+/// none.
 #[inline]
 pub(crate) fn starts_formula(cell: &[u8]) -> bool {
     starts_with_operator(cell)
         && !str::from_utf8(cell).is_ok_and(|text| text.parse::<f64>().is_ok())
 }
 
-/// An id as it is compared. A data frame with a gap in a column of numbers saves 7 as 7.0, and CSV may have
-/// a `'` before a formula.
+/// An id as it is compared. A data frame with a gap in a column of numbers saves 7 as 7.0, and CSV
+/// may have a `'` before a formula.
 pub(crate) fn plain_id(field: &str) -> &str {
     let id = without_formula_mark(field.trim_ascii());
     &id[..whole_part(id.as_bytes()).len()]

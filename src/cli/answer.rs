@@ -45,8 +45,13 @@ pub fn run_of(job: Job, arguments: Vec<OsString>) -> Result<Run> {
 pub(super) fn run(run: &Run, solver: &Solver, console: &Console) -> Result<u8> {
     hint_at_terminal(&run.input, console);
     let start = Instant::now();
+    // `bench` runs this command in a process of its own, and learns its times from the stopwatch.
     let stopwatch = Stopwatch::start();
-    let summary = run.execute(solver, &mut console.stdout(), &stopwatch.before(console))?;
+    let summary = run.execute(
+        solver,
+        &mut console.stdout(),
+        &stopwatch.in_front_of(console),
+    )?;
     stopwatch.stop(&summary)?;
 
     let is_optimal_search = run.job == Job::Solve && run.effort == EffortOption::Optimal;

@@ -1,4 +1,5 @@
-//! The commands, and the options that all of them share. Each job's own options are its struct in `run`.
+//! The commands, and the options that all of them share. Each job's own options are its struct in
+//! `run`.
 
 use std::ffi::OsString;
 
@@ -50,7 +51,7 @@ pub(super) fn ignoring_case(command: clap::Command) -> clap::Command {
         .mut_subcommands(ignoring_case)
 }
 
-/// Leaves an option out of a command's help. The job that it belongs to refuses it.
+/// Leaves an option out of a command's help. It is still parsed, and the job then refuses it.
 pub(super) fn hidden(argument: clap::Arg) -> clap::Arg {
     argument.hide(true)
 }
@@ -120,7 +121,8 @@ pub(super) enum Command {
 }
 
 impl Command {
-    /// Where it writes, if that is a run which may be left unfinished.
+    /// Where the command writes, if it is one that may leave an unfinished run. For any other, this
+    /// is the default, which has no file.
     pub(super) fn destination(&self) -> Destination {
         match self {
             Self::Solve(args) | Self::Farthest(args) | Self::Solvable(args) => {

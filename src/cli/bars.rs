@@ -7,6 +7,8 @@ use indicatif::{HumanCount, MultiProgress, ProgressBar, ProgressState, ProgressS
 use crate::base::Event;
 
 const REDRAW: Duration = Duration::from_millis(100);
+/// The templates of the bars. This one is for cases whose total is known, and the next for cases
+/// whose total is not.
 const CASES_OF_MANY: &str =
     "{bar:24} {human_pos}/{human_len} cases, {rate}/s, {eta} left {wide_msg}";
 const CASES_SO_FAR: &str = "{spinner} {human_pos} cases, {rate}/s, {elapsed} {wide_msg}";
@@ -34,6 +36,7 @@ impl Bars {
         }
     }
 
+    /// Puts up, changes or takes down the bar that an event is about.
     pub(super) fn show(&mut self, event: Event) {
         match event {
             Event::TableStarted { name, .. } => {
@@ -63,7 +66,7 @@ impl Bars {
                         100.0 - 100.0 * share
                     );
                 }
-                self.cases().set_message(format!("({message})"));
+                self.cases_bar().set_message(format!("({message})"));
             }
             Event::Approximating {
                 case,
@@ -76,10 +79,10 @@ impl Bars {
                     HumanCount(steps.into()),
                     HumanCount(lower_bound.into())
                 );
-                self.cases().set_message(message);
+                self.cases_bar().set_message(message);
             }
             Event::Progress { cases, expected } => {
-                let bar = self.cases();
+                let bar = self.cases_bar();
                 if let Some(expected) = expected {
                     show_expected(&bar, cases, expected);
                 }
@@ -87,10 +90,11 @@ impl Bars {
                 bar.set_message("");
             }
             Event::Finishing => {
-                let bar = self.cases();
+                let bar = self.cases_bar();
                 bar.set_style(style(FINISHING));
                 bar.force_draw();
             }
+            // `case` is the first that is still to do, from 1.
             Event::Resuming { case } => self.resumed = case - 1,
             _ => {}
         }
@@ -105,7 +109,7 @@ impl Bars {
     }
 
     /// The bar of the cases, which is put up if it is not there yet.
-    fn cases(&mut self) -> ProgressBar {
+    fn cases_bar(&mut self) -> ProgressBar {
         if let Some(bar) = &self.cases {
             return bar.clone();
         }
@@ -120,6 +124,7 @@ impl Bars {
         bar
     }
 
+    /// Puts a bar on the display, where it is redrawn even while no event comes.
     fn add(&self, bar: ProgressBar) -> ProgressBar {
         let bar = self.display.add(bar);
         bar.enable_steady_tick(REDRAW);
@@ -132,6 +137,7 @@ fn style(template: &str) -> ProgressStyle {
     style.with_key("rate", write_rate)
 }
 
+/// Writes the `{rate}` of a template, which is the cases a second.
 fn write_rate(state: &ProgressState, out: &mut dyn std::fmt::Write) {
     let rate = state.per_sec();
     let text = if rate < 10.0 {
@@ -142,8 +148,8 @@ fn write_rate(state: &ProgressState, out: &mut dyn std::fmt::Write) {
     out.write_str(&text).expect("a bar is drawn into a string");
 }
 
-/// Makes `bar` show the share of the cases that are done, but only while some are left. A full bar would
-/// say that the run is complete.
+/// Makes `bar` show the share of the cases that are done, but only while some are left. A full bar
+/// would say that the run is complete.
 fn show_expected(bar: &ProgressBar, cases: u64, expected: u64) {
     if cases >= expected {
         bar.set_style(style(CASES_SO_FAR));

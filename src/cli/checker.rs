@@ -1,4 +1,8 @@
 //! `verify --checker`: the arguments, exit codes and reports that contest systems expect.
+//!
+//! A *checker* is the program that a contest system runs to rule on a contestant's output. The
+//! *jury* is whoever set the problem, and its file has the right answers. testlib's *report* is a
+//! file to which the checker writes its ruling.
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -53,9 +57,12 @@ impl TestlibOutcome {
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(super) enum System {
-    /// The files are INPUT OUTPUT ANSWER and an optional REPORT, which is XML if -appes follows. The exit code is 0 for a right output, 1 for a wrong one, 2 for an unreadable one, and 3 if the check itself failed
+    /// The files are INPUT OUTPUT ANSWER and an optional REPORT, which is XML if -appes follows.
+    /// The exit code is 0 for a right output, 1 for a wrong one, 2 for an unreadable one, and 3 if
+    /// the check itself failed
     Testlib,
-    /// The files are INPUT ANSWER FEEDBACK_DIR, and the output is on standard input. The exit code is 42 for a right output and 43 for a wrong one
+    /// The files are INPUT ANSWER FEEDBACK_DIR, and the output is on standard input. The exit code
+    /// is 42 for a right output and 43 for a wrong one
     Kattis,
 }
 
@@ -89,7 +96,7 @@ impl Call {
         Self {
             system: Some(System::Testlib),
             is_xml,
-            report: unused_report(arguments),
+            report: report_among(arguments),
         }
     }
 
@@ -106,7 +113,8 @@ impl Call {
         }
     }
 
-    /// Rules on a contestant's output with the options of `run`, and returns the system's exit code.
+    /// Rules on a contestant's output with the options of `run`, and returns the system's exit
+    /// code.
     pub(super) fn check(
         &self,
         run: VerifyRun,
@@ -190,6 +198,8 @@ impl Call {
         if !self.is_xml {
             return write_line(path, message);
         }
+        // Any character that is not plain ASCII is written as its number, so the text is valid in
+        // the encoding that is declared.
         let mut escaped = String::new();
         for letter in printable(message).chars() {
             if letter.is_ascii() && !"<>&\"".contains(letter) {
@@ -221,8 +231,11 @@ fn place_of_checker(arguments: &[OsString], system: &str) -> Option<usize> {
     })
 }
 
-/// Kattis puts the problem's flags for its validator after the feedback folder, and they may look like
-/// options. They are dropped if they cannot be parsed. The files come at or after the place `start`.
+/// Drops all that follows the feedback folder, if the arguments cannot be parsed with it. Kattis
+/// puts the problem's flags for its validator there, and they may look like options.
+///
+/// The feedback folder is the first folder, from the place `start` on, that directly follows a
+/// file.
 fn drop_validator_flags(arguments: &mut Vec<OsString>, start: usize) {
     let feedback = (start..arguments.len()).find(|&place| {
         Path::new(&arguments[place]).is_dir() && Path::new(&arguments[place - 1]).is_file()
@@ -234,7 +247,7 @@ fn drop_validator_flags(arguments: &mut Vec<OsString>, start: usize) {
     }
 }
 
-/// Drops the options that Polygon passes to any checker.
+/// Drops `-appes`, and the options that the contest system Polygon passes to any checker.
 fn drop_testlib_options(arguments: &mut Vec<OsString>) {
     let mut words = std::mem::take(arguments).into_iter();
     while let Some(word) = words.next() {
@@ -247,9 +260,10 @@ fn drop_testlib_options(arguments: &mut Vec<OsString>) {
     }
 }
 
-/// The last argument, if it is surely testlib's report. With one file fewer it would be the jury's
+/// The last argument, if it is surely testlib's report: the last four look like INPUT OUTPUT ANSWER
+/// REPORT, and the last is missing or empty. With one file fewer, the last would be the jury's
 /// answers, which must not be overwritten.
-fn unused_report(arguments: &[OsString]) -> Option<PathBuf> {
+fn report_among(arguments: &[OsString]) -> Option<PathBuf> {
     let files = arguments.last_chunk()?;
     let [input, _output, _jury, last] = files;
     let has_contents = std::fs::metadata(last).is_ok_and(|data| data.len() > 0);

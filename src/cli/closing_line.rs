@@ -7,7 +7,11 @@ use indicatif::HumanCount;
 use crate::base::text::counted;
 use crate::run::Summary;
 
-/// The rows of a run by their `counts`, its time since `start`, and its rate. Each row is called a `noun`.
+/// A line such as `3 cases (2 solved, 1 unsolvable) in 0.500 s, 6.00 cases/s`.
+///
+/// Each row is called a `noun`. `counts` has how many rows there are of each kind, and those that
+/// are 0 are left out. The time since `start` and the rate are only for the rows that this run has
+/// added to those of an earlier one.
 pub(super) fn closing_line(
     summary: &Summary,
     noun: &str,
@@ -16,14 +20,14 @@ pub(super) fn closing_line(
 ) -> String {
     let seconds = start.elapsed().as_secs_f64();
     let mut line = counted(HumanCount(summary.rows), noun);
-    let mut shares = Vec::new();
+    let mut named_counts = Vec::new();
     for &(name, count) in counts {
         if count > 0 {
-            shares.push(format!("{} {name}", HumanCount(count)));
+            named_counts.push(format!("{} {name}", HumanCount(count)));
         }
     }
-    if !shares.is_empty() {
-        line += &format!(" ({})", shares.join(", "));
+    if !named_counts.is_empty() {
+        line += &format!(" ({})", named_counts.join(", "));
     }
 
     let new_rows = summary.rows - summary.resumed_rows;

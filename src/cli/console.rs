@@ -1,4 +1,7 @@
 //! Standard error: progress bars, messages and the closing summary.
+//!
+//! It also opens standard output, which may share a terminal with the bars, and it is the
+//! `Observer` that stops a run after a signal.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -19,7 +22,8 @@ pub(super) const HOW_TO_RESUME: &str =
 pub(super) const HOW_TO_NOT_GIVE_UP: &str = "an optimal search gave up: raise --time-limit, or use \
     --effort 5 for a short solution that may not be the shortest";
 
-/// How often bars are drawn a second, where indicatif would not draw them at all.
+/// How many times a second the bars are drawn with `--progress always`. By itself, indicatif draws
+/// only on a terminal.
 const FORCED_DRAWS: u8 = 20;
 
 pub(super) struct Console {
@@ -42,6 +46,7 @@ impl Shared {
         self.write_line(&format!("slidemill: {}", printable(message)));
     }
 
+    /// Writes a line to standard error as it is, with any bars lifted off meanwhile.
     fn write_line(&self, line: &str) {
         // A closed stderr must not end the run, as `eprintln` would.
         let say = || {
@@ -67,6 +72,8 @@ impl Shared {
 }
 
 impl Console {
+    /// Also starts to listen for signals. `destination` is where the command writes, which tells
+    /// whether an interrupted run can be resumed.
     pub(super) fn new(global: &Global, destination: Destination) -> Self {
         let target = match global.progress {
             When::Always => Some(ProgressDrawTarget::term_like_with_hz(
@@ -99,7 +106,8 @@ impl Console {
         }
     }
 
-    /// Standard output, for rows that may hold the user's text. A terminal gets no control characters from them.
+    /// Standard output, for rows that may hold the user's text. A terminal gets no control
+    /// characters from them.
     pub(super) fn stdout(&self) -> impl Write {
         self.open_stdout(io::stdout().is_terminal())
     }
@@ -139,7 +147,8 @@ impl Console {
         }
     }
 
-    /// Prints lines that have no control characters, unless quiet.
+    /// Prints lines as they are, unless quiet. Nothing is escaped, so the caller must have taken
+    /// out any control characters.
     pub(super) fn note_lines(&self, text: &str) {
         if !self.is_quiet {
             self.shared.write_line(text.trim_end());

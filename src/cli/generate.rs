@@ -45,8 +45,9 @@ pub(super) struct GenerateArgs {
     /// Draw each unsolvable board from all unsolvable boards alike, even with --depth or --walk
     #[arg(long, overrides_with = "disguise")]
     no_disguise: bool,
-    /// Write a whole contest problem in the package format of Kattis and DOMjudge: that of the judge which --to
-    /// names, or with --template one that asks for the fewest steps on your own puzzle
+    /// Write a whole contest problem in the package format of Kattis and DOMjudge: that of the
+    /// judge which --to names, or with --template one that asks for the fewest steps on your own
+    /// puzzle
     #[arg(long, value_name = "DIR", conflicts_with_all = NOT_FOR_PACKAGES)]
     package: Option<PathBuf>,
     /// For a package of your own: the line of each answer, with result columns in braces, such as
@@ -56,11 +57,13 @@ pub(super) struct GenerateArgs {
     /// With --template, the line for a case that is unsolvable or needs more than --max-steps
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     otherwise: Option<Template>,
-    /// For a package of your own: a board that needs more steps than this counts as having no solution
+    /// For a package of your own: a board that needs more steps than this counts as having no
+    /// solution
     #[arg(long, value_name = "N|none", requires = "template")]
     max_steps: Option<Limit<u32>>,
 }
 
+/// Lets `--count` be left out with `--package`, where it is then 20.
 fn optional_for_package(count: clap::Arg) -> clap::Arg {
     count
         .required(false)
@@ -110,7 +113,8 @@ impl GenerateArgs {
         Ok(package)
     }
 
-    /// Whether the options name no goal, and no other shape than that of a judge's `format`.
+    /// Whether the options let the judge of this `format` choose the puzzle: they name no goal, and
+    /// no shape but the judge's own.
     fn leaves_puzzle_to(&self, format: Format) -> bool {
         let puzzle = &self.run.puzzle;
         let shape = format.judge().and_then(|judge| judge.shape());

@@ -62,11 +62,12 @@ pub fn row_noun(run: &Run) -> &'static str {
     run.row_noun()
 }
 
+/// A command that has only the options of `T`, and takes no program name before them.
 fn command_for<T: Args>() -> Command {
     T::augment_args(Command::new("slidemill").no_binary_name(true))
 }
 
-/// The help for an argument, unless it has no flag.
+/// The help for an argument. `None` if it has no long flag, or nothing that describes it.
 fn help_for(option: &Arg) -> Option<OptionHelp> {
     let mut help = option.get_help()?.to_string();
     let mut value_name = None;
@@ -143,8 +144,8 @@ fn message_of(cause: &(dyn StdError + 'static)) -> Message {
     }
 }
 
-/// The cause of an error of clap's. Its later paragraphs tell how to use `slidemill`, and are left
-/// out.
+/// An error of clap's as one of ours. Only its first paragraph is kept, since the later ones tell
+/// how to use the `slidemill` command.
 pub(super) fn unparsed(error: &clap::Error) -> OptionsError {
     let message = error.to_string();
     let first_paragraph = message.split("\n\n").next().unwrap_or_default();

@@ -56,10 +56,13 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 /// Runs the command within another program, such as Python. `launcher` is a program and its first
-/// arguments that run this command line again, as `bench` does. With none, it is the current program.
+/// arguments that run this command line again, as `bench` does. With none, it is the current
+/// program.
 #[doc(hidden)]
 pub fn hosted(launcher: &[OsString], arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let mut arguments: Vec<OsString> = arguments.into_iter().collect();
+    // A contest system that runs `verify --checker` adds arguments which clap would refuse. It also
+    // has exit codes of its own, so every failure goes through `call.fail`.
     let call = Call::take(&mut arguments);
     let cli = match Cli::read(&arguments) {
         Ok(cli) => cli,
@@ -76,7 +79,8 @@ pub fn hosted(launcher: &[OsString], arguments: impl IntoIterator<Item = OsStrin
         Ok(code) => code,
         Err(error) => report_error(&error, &destination, &call, &console),
     };
-    // Even if the run has just finished, a shell's loop must stop.
+    // If a signal has come, the process ends by it even though the run is over, so that a shell's
+    // loop stops too.
     console.obey_signal();
     code
 }
@@ -92,6 +96,7 @@ fn print_usage(error: clap::Error, arguments: &[OsString], call: &Call) -> u8 {
     let error = Cli::read(&safe_arguments).err().unwrap_or(error);
     // If the message cannot be printed, there is nowhere to say so.
     let _ = error.print();
+    // clap prints a mistake to standard error, and the help or the version to standard output.
     if error.use_stderr() {
         call.fail(&error.to_string())
     } else {
@@ -124,6 +129,8 @@ fn report_error(error: &Error, destination: &Destination, call: &Call, console: 
     }
 }
 
+/// Runs a `command`, and returns its exit code. `call` is what a contest system has asked of
+/// `verify --checker`, and `launcher` is as for `hosted`.
 fn dispatch(
     command: Command,
     solver: &Solver,
@@ -153,6 +160,7 @@ fn dispatch(
     }
 }
 
+/// Writes to standard output, and flushes it.
 fn print(text: &[u8]) -> Result<()> {
     let mut stdout = io::stdout();
     let written = stdout.write_all(text).and_then(|()| stdout.flush());

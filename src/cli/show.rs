@@ -34,10 +34,13 @@ pub(super) struct ShowArgs {
     board: Vec<String>,
     #[command(flatten)]
     puzzle: PuzzleOptions,
-    /// How the blank is written, if not in a way that solve reads by default. The tiles may then count from 0
+    /// How the blank is written, if not in a way that solve reads by default. The tiles may then
+    /// count from 0
     #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
     blank: Option<String>,
-    /// How moves are written: blank says where the blank goes (RD), tile where the tile goes (LU), numbered names the tile too (5L 8U), and number names only the tile (5 8) [default: blank, or numbered if there are several blanks]
+    /// How moves are written: blank says where the blank goes (RD), tile where the tile goes (LU),
+    /// numbered names the tile too (5L 8U), and number names only the tile (5 8) [default: blank,
+    /// or numbered if there are several blanks]
     #[arg(long, value_parser = one_of::<Notation>(Notation::NAMES))]
     notation: Option<Notation>,
     /// Find a short solution that may not be the shortest, as solve --effort does
@@ -60,7 +63,8 @@ pub(super) struct ShowArgs {
     /// If the search takes longer than this, the board is drawn without a solution [default: 60]
     #[arg(long, value_name = "SECONDS|none")]
     time_limit: Option<Limit<Duration>>,
-    /// Draw each step as text, or make an SVG animation [default: from the extension of -o, or text]
+    /// Draw each step as text, or make an SVG animation [default: from the extension of -o, or
+    /// text]
     #[arg(long, value_name = "FORMAT")]
     to: Option<PictureFormat>,
     /// How long each step of the animation takes
@@ -85,6 +89,8 @@ fn parse_pace(text: &str) -> Result<f64, &'static str> {
     }
 }
 
+/// Draws the board: with the user's moves if there are any, alone for `--plain`, and otherwise with
+/// a solution.
 pub(super) fn run(args: ShowArgs, solver: &Solver, console: &Console) -> Result<u8> {
     let destination = whole_output::destination(args.output.clone());
     let mut stdout = console.stdout_with_colours();
@@ -161,7 +167,8 @@ fn advice_on_giving_up(query: &Query) -> &'static str {
     }
 }
 
-/// Text for standard output suits its terminal, if it has one. Text for a file does not.
+/// How text is drawn. On standard output it takes the width and the colours of any terminal. In a
+/// file it has the default width, and no colour.
 fn text_style(destination: &Destination) -> TextStyle {
     let mut style = TextStyle {
         columns: DEFAULT_COLUMNS,

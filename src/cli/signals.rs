@@ -1,7 +1,7 @@
 //! Ctrl-C and SIGTERM: the first asks the run to stop, and a second ends the process at once.
 //!
-//! Either way the process ends by the signal, and not with an exit code. Only then does a shell take it
-//! that the user wants its loop or script to stop too.
+//! Either way the process ends by the signal, and not with an exit code. Only then does a shell
+//! take it that the user wants its loop or script to stop too.
 
 use std::ffi::c_int;
 use std::io::{self, Write};
@@ -22,18 +22,20 @@ const POLL: Duration = Duration::from_millis(50);
 pub(super) struct Signals(Arc<AtomicUsize>);
 
 impl Signals {
-    /// Starts listening. If the run does not stop in time after a signal, `give_up` is called and the
-    /// process ends.
+    /// Starts listening. If the run does not stop in time after a signal, `give_up` is called and
+    /// the process ends.
     pub(super) fn listen(&self, give_up: impl FnOnce() + Send + 'static) {
         let is_second = Arc::new(AtomicBool::new(false));
         for signal in [SIGINT, SIGTERM] {
-            // Whoever started the command with a signal ignored, as a shell does after `&`, wants it to go on.
+            // Whoever started the command with a signal ignored, as a shell does after `&`, wants
+            // it to go on.
             if !is_ignored(signal) {
                 // Without a handler the signal just kills the run, which is safe too.
                 let _ = self.handle(signal, is_second.clone());
             }
         }
-        // A file size limit should be a write error that can be resumed, not a core dump.
+        // A file size limit should be a write error that can be resumed, not a core dump. Any
+        // handler does that, so this one sets a flag that nothing reads.
         #[cfg(unix)]
         let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         let signals = self.clone();
@@ -48,6 +50,8 @@ impl Signals {
         });
     }
 
+    /// Installs the handlers of a `signal`. One ends the process if `is_second` is set by then, and
+    /// the other stores the signal's number.
     fn handle(&self, signal: c_int, is_second: Arc<AtomicBool>) -> io::Result<()> {
         if can_end_by_signal() {
             flag::register_conditional_default(signal, is_second)?;
@@ -58,6 +62,7 @@ impl Signals {
         Ok(())
     }
 
+    /// Sleeps until a signal has come, and returns it.
     fn wait(&self) -> c_int {
         loop {
             if let Some(signal) = self.received() {
@@ -83,6 +88,8 @@ impl Signals {
     }
 }
 
+/// Ends the process by a signal, or where that cannot be done, with the exit code that stands for
+/// it.
 fn end_by(signal: c_int) -> ! {
     if can_end_by_signal() {
         let _ = low_level::emulate_default_handler(signal);
@@ -90,7 +97,8 @@ fn end_by(signal: c_int) -> ! {
     std::process::exit(exit_code(signal))
 }
 
-/// Windows has no such ending, and the first process of a container cannot be killed by its own signal.
+/// Whether this process can be ended by a signal that it sends itself. On Windows it cannot, nor if
+/// it is process 1, the first of a container.
 fn can_end_by_signal() -> bool {
     cfg!(unix) && std::process::id() != 1
 }
@@ -103,8 +111,9 @@ fn exit_code(signal: c_int) -> c_int {
 #[cfg(unix)]
 #[allow(unsafe_code)]
 fn is_ignored(signal: c_int) -> bool {
-    // SAFETY: `sigaction` is a C struct of integers and nullable pointers, for which all zeros are valid.
-    // With no new action, the call changes nothing, and only writes the current one to `current`.
+    // SAFETY: `sigaction` is a C struct of integers and nullable pointers, for which all zeros are
+    // valid. With no new action, the call changes nothing, and only writes the current one to
+    // `current`.
     unsafe {
         let mut current: libc::sigaction = std::mem::zeroed();
         libc::sigaction(signal, std::ptr::null(), &mut current) == 0

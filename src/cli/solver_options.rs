@@ -16,7 +16,8 @@ pub struct SolverOptions {
     /// How many threads to use [default: one for each core]
     #[arg(short, long, global = true, value_name = "N", value_parser = threads)]
     jobs: Option<NonZeroUsize>,
-    /// The most memory for tables and searches, such as 512M [default: half of what the machine, its cgroup and ulimit allow]
+    /// The most memory for tables and searches, such as 512M [default: half of what the machine,
+    /// its cgroup and ulimit allow]
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     memory: Option<u64>,
 }

@@ -99,7 +99,8 @@ fn check(cache: &Cache, puzzle: &PuzzleOptions, solver: &Solver, console: &Conso
     Ok(ANSWERED)
 }
 
-/// The shape of the puzzle that is named, as a stored table has it.
+/// The shape of the puzzle that the options name, if they name one. It is text, to be compared with
+/// the `puzzle` of a stored table.
 fn named_shape(puzzle: &PuzzleOptions) -> Result<Option<String>> {
     Ok(puzzle.named()?.map(|puzzle| puzzle.shape().to_string()))
 }

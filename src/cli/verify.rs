@@ -26,8 +26,9 @@ const NOT_FOR_CHECKERS: [&str; 6] = ["output", "columns", "file", "shard", "id_c
   slidemill verify cases.csv small.csv large.csv --id-column id
   slidemill verify --checker testlib --from hdu3095 cases.in contestant.out jury.ans")]
 pub(super) struct VerifyArgs {
-    /// The file of cases, and then the file of answers unless those are columns of the first. With --id-column
-    /// there may be any number of files of answers. One file may be - for standard input
+    /// The file of cases, and then the file of answers unless those are columns of the first. With
+    /// --id-column there may be any number of files of answers. One file may be - for standard
+    /// input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -52,6 +53,7 @@ pub(super) fn run(args: VerifyArgs, call: &Call, solver: &Solver, console: &Cons
     grade(&run, solver, console)
 }
 
+/// Grades the answers, sums the grades up, and returns the exit code.
 fn grade(run: &VerifyRun, solver: &Solver, console: &Console) -> Result<u8> {
     hint_at_terminal(&run.input, console);
     let start = Instant::now();

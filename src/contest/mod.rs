@@ -33,14 +33,15 @@ pub(crate) struct Judge {
     pub(crate) name: &'static str,
     /// What a package calls its problem.
     pub(crate) title: &'static str,
-    /// How many cells each row of a board has. With none, each board is a square and follows its
-    /// side.
+    /// How many cells each row of a board has. If this is empty, each board is a square, and the
+    /// length of its side comes before it in the input.
     pub(crate) rows: &'static [usize],
     pub(crate) case_list_end: CaseListEnd,
     /// How `generate` lays a case out. Reading ignores it, as line breaks mean nothing to a judge.
     pub(crate) case_style: CaseStyle,
     pub(crate) answer: AnswerForm,
-    /// The answer for a board that has no solution. Beside a step count it may take up to 16 bytes.
+    /// The answer for a board that has no solution. If the judge asks for step counts, this may
+    /// have at most 16 bytes.
     pub(crate) no_solution: &'static str,
     /// Whether an empty line stands between answers.
     pub(crate) separates_answers: bool,
@@ -184,7 +185,7 @@ impl Judge {
         }
     }
 
-    /// The shape of all its boards, if they have only one.
+    /// The shape of all its boards. `None` if `rows` is empty, as each board then has its own size.
     pub(crate) fn shape(&self) -> Option<Shape> {
         let puzzle = Catalog::default().puzzle_for(self.rows).ok()?;
         Some(puzzle.shape().clone())

@@ -41,7 +41,8 @@ pub(crate) fn write_answer(case: u64, board: &[u8], moves: &[u8], out: &mut Vec<
     out.push(b'\n');
 }
 
-/// Reads the heading and nine tiles. The rest is the moves.
+/// Reads the answer to the case of this number: the heading `Puzzle #k`, and nine tiles. The rest
+/// is the moves. The error says what is wrong with the answer.
 pub(crate) fn read_answer(case: u64, text: &[u8]) -> Result<Statement<'_>, String> {
     let mut rest = text;
     let heading = take_word(&mut rest);

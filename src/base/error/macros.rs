@@ -1,9 +1,11 @@
 //! The macro that defines each kind of mistake.
 
-/// Defines an error enum from a list of `Variant { field: Type } => message`. Within the message, each field
-/// is a reference. The message stands for the documentation of the fields.
+/// Defines an error enum from a list of `Variant { field: Type } => message`. Within the message,
+/// each field is a reference. The fields need no documentation, since the message shows what each
+/// is.
 ///
-/// thiserror cannot do this, because it makes plain text, in which no front end could find the options.
+/// thiserror cannot do this, because it makes plain text, in which no front end could find the
+/// options.
 macro_rules! mistakes {
     (
         $(#[$meta:meta])*

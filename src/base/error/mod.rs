@@ -1,6 +1,8 @@
-//! The errors that end a call. A bad case is not one of them: it gets an answer with the status `invalid`.
+//! The errors that end a call. A bad case is not one of them: it gets an answer with the status
+//! `invalid`.
 //!
-//! Each kind of mistake has a file here, with a variant and a message for each mistake of that kind.
+//! Each kind of mistake has a file here, with a variant and a message for each mistake of that
+//! kind.
 
 mod ambiguity;
 mod answers;
@@ -229,8 +231,8 @@ impl Error {
         matches!(self, Self::Memory { .. } | Self::MemoryRefused { .. })
     }
 
-    /// Whether it is a mistake in the options or the input, and so comes again unless one of those changes.
-    /// Any other error is an accident of one run, or a limit that may be raised.
+    /// Whether it is a mistake in the options or the input, and so comes again unless one of those
+    /// changes. Any other error is an accident of one run, or a limit that may be raised.
     pub fn is_mistake(&self) -> bool {
         !matches!(
             self,
@@ -258,6 +260,7 @@ impl Error {
         }
     }
 
+    /// For `map_err`: turns the system's error into one about reading this `file`.
     pub(crate) fn reading(file: impl ToString) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Read {
             file: file.to_string(),
@@ -265,6 +268,7 @@ impl Error {
         }
     }
 
+    /// For `map_err`: turns the system's error into one about writing this `file`.
     pub(crate) fn writing(file: impl ToString) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Write {
             file: file.to_string(),
@@ -272,6 +276,7 @@ impl Error {
         }
     }
 
+    /// The error for a temporary file that could not be made or written.
     pub(crate) fn temporary_file(source: io::Error) -> Self {
         let file = format!("a temporary file in {}", std::env::temp_dir().display());
         Self::Write { file, source }

@@ -7,8 +7,8 @@ use crate::base::{Message, message};
 mistakes! {
     /// A search reached the time limit where the output has no way to say so.
     TimeLimitError {
-        /// A judge's text has no words for a case that was given up. It `may_approximate` if the job is `solve`
-        /// with no effort.
+        /// A judge's text has no words for a case that was given up. It `may_approximate` if the
+        /// job is `solve` with no effort.
         InJudgeText { file: String, case: u64, status: &'static str, may_approximate: bool } => {
             let mut message = message!(
                 "{file}: case {case} is {status}, which judge text cannot say: raise ",

@@ -28,13 +28,16 @@ use crate::run::{Destination, EffortOption, Limit};
   slidemill bench eleven --cases 10,100 --against ./hdu3095
   slidemill bench boards.csv --effort 5")]
 pub(crate) struct BenchArgs {
-    /// What to time: a file of cases, or one of the built-in sets eleven, farthest, parity, 3x3 and 4x4 [default: all five sets]
+    /// What to time: a file of cases, or one of the built-in sets eleven, farthest, parity, 3x3 and
+    /// 4x4 [default: all five sets]
     #[arg(value_name = "WORKLOAD")]
     workloads: Vec<PathBuf>,
-    /// How many cases to time; each number is a batch of its own [default: two sizes for a built-in set, and all the cases of a file]
+    /// How many cases to time; each number is a batch of its own [default: two sizes for a built-in
+    /// set, and all the cases of a file]
     #[arg(short = 'n', long, value_name = "A,B", value_delimiter = ',')]
     cases: Vec<NonZeroU64>,
-    /// The numbers of threads to time each batch with [default: one, and a quarter, half and all of --jobs]
+    /// The numbers of threads to time each batch with [default: one, and a quarter, half and all of
+    /// --jobs]
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = threads)]
     threads: Vec<NonZeroUsize>,
     /// How many times each batch is run; the median time is reported
@@ -46,7 +49,8 @@ pub(crate) struct BenchArgs {
     /// Start every run with no stored tables, so that it must build its own
     #[arg(long)]
     cold: bool,
-    /// The format of the figures [default: from the extension of -o, or else text on a terminal and csv in a pipe]
+    /// The format of the figures [default: from the extension of -o, or else text on a terminal and
+    /// csv in a pipe]
     #[arg(long, value_name = "FORMAT")]
     to: Option<BenchFormat>,
     /// Write to FILE, which appears only when it is complete
@@ -62,7 +66,8 @@ pub(crate) struct BenchArgs {
     /// Find a short solution that may not be the shortest, as solve --effort does
     #[arg(long, value_name = "1..9|optimal", default_value = "optimal")]
     effort: EffortOption,
-    /// If the search of one case takes longer than this, no time is reported for its batch [default: 60]
+    /// If the search of one case takes longer than this, no time is reported for its batch
+    /// [default: 60]
     #[arg(long, value_name = "SECONDS|none")]
     time_limit: Option<Limit<Duration>>,
 }
@@ -70,10 +75,12 @@ pub(crate) struct BenchArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Comparisons")]
 struct Comparisons {
-    /// Also time another solver, given as a shell command. The cases are its standard input, and {} stands for their file
+    /// Also time another solver, given as a shell command. The cases are its standard input, and {}
+    /// stands for their file
     #[arg(long, value_name = "COMMAND")]
     against: Option<String>,
-    /// What the other solver's answers must be: any valid solution, an optimal one, or the canonical one that solve gives [default: optimal, or valid with --effort]
+    /// What the other solver's answers must be: any valid solution, an optimal one, or the
+    /// canonical one that solve gives [default: optimal, or valid with --effort]
     #[arg(long, requires = "against", value_name = "RULE", value_parser = one_of::<Requirement>(Requirement::NAMES))]
     require: Option<Requirement>,
     /// Stop the other solver if one run takes longer than this
@@ -84,10 +91,12 @@ struct Comparisons {
         default_value = "60"
     )]
     timeout: Limit<Duration>,
-    /// Compare with the figures that an earlier bench wrote to FILE, and exit with 1 if this one is clearly slower
+    /// Compare with the figures that an earlier bench wrote to FILE, and exit with 1 if this one is
+    /// clearly slower
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// It is a slowdown if even the fastest new run is this much slower than the slowest earlier one
+    /// It is a slowdown if even the fastest new run is this much slower than the slowest earlier
+    /// one
     #[arg(long, requires = "baseline", value_name = "PERCENT", default_value = "10", value_parser = parse_percentage)]
     tolerance: f64,
 }

@@ -43,7 +43,9 @@ impl Baseline {
         })
     }
 
-    /// Refuses a plan that has nothing to be compared with, and warns of a doubtful comparison.
+    /// Refuses a `plan`, which is the rows that are about to be measured, if none of them has a
+    /// counterpart here. It warns if only some have one, or if they were measured on another
+    /// machine.
     pub(super) fn check(&self, plan: &[Measurement], observer: &dyn Observer) -> Result<()> {
         let name = &self.name;
         let pairs: Vec<(&Measurement, &Measurement)> = plan
@@ -67,7 +69,8 @@ impl Baseline {
         Ok(())
     }
 
-    /// Gives a row its ratio, and describes its slowdown if that is beyond the noise.
+    /// Sets a row's `baseline_ratio`, if it has a counterpart. Returns a message if the row is
+    /// slower than that by more than the noise.
     pub(super) fn compare(&self, row: &mut Measurement) -> Option<String> {
         let old = self.counterpart(row)?;
         row.baseline_ratio = Some(old.seconds / row.seconds);

@@ -1,4 +1,11 @@
 //! Times one batch: slidemill at each number of threads, and another solver.
+//!
+//! A *batch* is some cases in a file, and a *run* is one process that answers them all. A *row*
+//! sums up the runs of one solver, on one number of threads if that solver is slidemill. In names,
+//! *own* means slidemill's, and *other* means that of the solver which `--against` names.
+//!
+//! A `Result<OrFailure<T>>` fails in two ways. The outer error ends the benchmark. The inner one
+//! says why a solver gets no time for this batch, and the benchmark goes on.
 
 use std::ffi::OsString;
 use std::process::Command;
@@ -17,6 +24,11 @@ use crate::engine::solver::Settings;
 use crate::run::given::as_arguments;
 use crate::run::{EffortOption, Run};
 use crate::write::Output;
+
+/// Another solver may write this many bytes, and `OUTPUT_FACTOR` times as many more as the longest
+/// correct output has.
+const SPARE_OUTPUT_BYTES: u64 = 64 << 20;
+const OUTPUT_FACTOR: u64 = 16;
 
 /// The solver that `--against` names.
 pub(super) struct OtherSolver {
@@ -66,8 +78,9 @@ impl Benchmark {
         rows
     }
 
-    /// Adds the rows of each solver that answers rightly in every run. The others get an
-    /// [`Event::Fault`] and no row.
+    /// Times a batch, and adds the rows of each solver that answers rightly in every run. One that
+    /// does not gets an [`Event::Fault`] and no row. If slidemill does not, the other solver is not
+    /// run.
     pub(super) fn measure(
         &self,
         batch: &TimedInput,
@@ -232,6 +245,7 @@ impl BatchTimer<'_> {
         Ok(Ok(rows))
     }
 
+    /// Runs slidemill once on this many threads, and checks its answers.
     fn run_own(&mut self, threads: usize) -> Result<OrFailure<OwnRun>> {
         let mut command = self.benchmark.own_command(self.batch, threads);
         let timing_file = temporary_file()?;
@@ -261,7 +275,9 @@ impl BatchTimer<'_> {
         }))
     }
 
-    /// Boards for another goal, or a cache that cannot be written, make the figures misleading.
+    /// Passes on the warnings among the `messages` that slidemill wrote to standard error. What
+    /// they tell of, such as boards for another goal or a cache that cannot be written, makes the
+    /// figures misleading.
     fn pass_on_warnings(&self, messages: &str) {
         for line in messages.lines() {
             if let Some(warning) = line.strip_prefix("slidemill: warning: ") {
@@ -295,11 +311,12 @@ impl BatchTimer<'_> {
         row
     }
 
+    /// The row of another solver.
     fn measure_other(&mut self, other: &OtherSolver) -> Result<OrFailure<Measurement>> {
         // A solver that prints without end must not fill the disk.
         let limits = Limits {
             time: other.timeout,
-            bytes: Some((64 << 20) + 16 * self.checker.longest_answers()),
+            bytes: Some(SPARE_OUTPUT_BYTES + OUTPUT_FACTOR * self.checker.longest_answers()),
         };
         // A first run, whose time is not kept, fills any cache that the solver has.
         if self.benchmark.cache == CacheState::Warm

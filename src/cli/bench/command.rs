@@ -64,7 +64,8 @@ pub(crate) fn run(
     Ok(if has_faults { FAULTS } else { ANSWERED })
 }
 
-/// The files among the workloads. If one is a terminal, the user is told that cases are awaited.
+/// The files among the workloads. If they are only standard input, and that is a terminal, the user
+/// is also told to type cases.
 fn files_of(workloads: &[Workload], input: &Input, console: &Console) -> Vec<PathBuf> {
     let mut input = input.clone();
     input.files = workloads

@@ -45,7 +45,8 @@ struct Excerpt {
     file: CaseFile,
     /// The writer of JSON Lines, if the file's own text cannot be cut between two cases.
     converter: Option<Box<dyn Writer>>,
-    /// A count comes before its cases, so they wait here until it is known.
+    /// The text of the cases. A format may start with their count, so they wait here until that is
+    /// known.
     body: NamedTempFile,
     /// Whether the body ends within a line. A judge's cases are cut at their last token.
     is_line_open: bool,
@@ -100,6 +101,8 @@ impl Excerpt {
             self.check_valid(&cases)?;
             self.append(&chunk, &cases).map_err(Error::temporary_file)?;
         }
+        // A count can be checked only against all the cases. `&()` is an observer that drops
+        // warnings.
         let is_read_whole = self.file.cases() < limit;
         if is_read_whole
             && layout.count.is_some()
@@ -110,6 +113,7 @@ impl Excerpt {
         Ok(())
     }
 
+    /// Refuses the first invalid case among some, if there is one.
     fn check_valid(&self, cases: &Cases) -> Result<()> {
         let Some(fault) = cases.boards.iter().find_map(Result::err) else {
             return Ok(());
@@ -127,11 +131,12 @@ impl Excerpt {
     fn append(&mut self, chunk: &Chunk, cases: &Cases) -> io::Result<()> {
         if let Some(converter) = &self.converter {
             let places: Vec<usize> = (0..cases.records.len()).collect();
-            let own = OwnRows::Of {
+            // Each line has only the columns of the input, and no results.
+            let input_cells = OwnRows::Of {
                 records: &cases.records,
                 places: &places,
             };
-            let lines = converter.rows(own, &RecordBatch::default());
+            let lines = converter.rows(input_cells, &RecordBatch::default());
             return self.body.write_all(&lines);
         }
         let text = self.file.text_as_written(chunk);
@@ -154,6 +159,7 @@ impl Excerpt {
         if self.is_line_open {
             out.write_all(b"\n")?;
         }
+        // If the file's own end mark was reached, it is in the body already.
         if !self.file.has_ended() {
             out.write_all(&end_mark(layout.format))?;
         }

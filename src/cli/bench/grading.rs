@@ -11,6 +11,7 @@ use crate::engine::grade::Requirement;
 use crate::engine::solver::{Settings, Solver};
 use crate::run::{Ruling, VerifyRun};
 
+/// Grades the outputs of the runs on one batch, and remembers those that have passed.
 pub(super) struct OutputChecker<'a> {
     batch: &'a TimedInput,
     settings: &'a Settings,
@@ -119,7 +120,8 @@ fn is_about_table(event: Event) -> bool {
     )
 }
 
-/// Whether an error of grading is laid to the answers. The cases have been read before.
+/// Whether an error of grading is the fault of the solver's output. A mistake or a failed read
+/// cannot be in the cases, since they have been read before.
 fn is_about_answers(error: &Error) -> bool {
     error.is_mistake() || matches!(error, Error::TimeLimit(_) | Error::Read { .. })
 }

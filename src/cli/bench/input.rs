@@ -1,4 +1,8 @@
 //! Some cases as plain text in a temporary file, which every solver is given alike.
+//!
+//! A *workload* is a built-in set of cases or a user's file, and a *batch* is the first so many of
+//! its cases. A batch's *fingerprint* is a hash by which a later run finds the figures for the same
+//! work.
 
 use std::fmt;
 use std::fs::File;
@@ -46,7 +50,9 @@ pub(super) struct TimedInput {
 }
 
 impl TimedInput {
-    /// The cases that `fill` writes. It returns their format and their count.
+    /// A batch of the cases that `fill` writes to a new temporary file. `fill` returns their format
+    /// and their count. They are to be read with the options of `input`, but for its files, its
+    /// format and its encoding.
     pub(super) fn write(
         name: &str,
         input: &Input,
@@ -123,6 +129,7 @@ impl Digest {
 
 /// A hash of some cases' `text`, and of the options of the `input` that say how it is read.
 fn fingerprint(text: Digest, input: &Input) -> Result<String> {
+    // The goal counts in one spelling, and not in the user's.
     let mut given = given_options(input);
     if let Some(goal) = unambiguous_goal(input)? {
         given.insert(OptionName::Goal.to_string(), Given::Value(goal));
@@ -133,19 +140,23 @@ fn fingerprint(text: Digest, input: &Input) -> Result<String> {
             options.push(format!("{option}={value}"));
         }
     }
-    let reading = xxh3_64(options.join(" ").as_bytes());
+    let options_hash = xxh3_64(options.join(" ").as_bytes());
     // The letter keeps a spreadsheet from taking it for a number.
-    Ok(format!("x{:016x}", text.hash ^ reading))
+    Ok(format!("x{:016x}", text.hash ^ options_hash))
 }
 
-/// The text of an input's goal. One of a single row ends with `/` if it would otherwise be taken
-/// for a square.
+/// The text of an input's goal, unless that is the usual one. Different goals get different texts.
+///
+/// A goal of one row has no `/` in its text, so it may look like a flat list of another shape: the
+/// 1x4 goal `1 2 3 0` would be read as 2x2. To find out, the text is parsed back. If that gives
+/// another puzzle, the goal was one row, and a `/` is added to say so.
 fn unambiguous_goal(input: &Input) -> Result<Option<String>> {
     let Some(mut goal) = input.goal_text()? else {
         return Ok(None);
     };
     let mut reread = input.clone();
     reread.puzzle.goal = goal.parse().ok();
+    // The text has the usual blank, however the user wrote it.
     reread.blank = None;
     if fixed_puzzle(&reread) != fixed_puzzle(input) {
         goal.push('/');

@@ -27,6 +27,7 @@ impl Spread {
         figures.sort_by(f64::total_cmp);
         let count = figures.len();
         Some(Self {
+            // These are the two middle figures, or for an odd count, the middle one twice.
             median: figures[(count - 1) / 2].midpoint(figures[count / 2]),
             min: figures[0],
             max: figures[count - 1],

@@ -72,13 +72,14 @@ fn cmd_arguments(line: &str, cases: &Path) -> String {
 /// A process that is ended, with all that it started, however the wait for it ends.
 struct ProcessGroup {
     child: Child,
+    /// The shell that kills the whole group once its input closes. Only Unix has one.
     watchdog: Option<Child>,
 }
 
 impl Drop for ProcessGroup {
     fn drop(&mut self) {
         if let Some(watchdog) = &mut self.watchdog {
-            // Waiting for the watchdog closes its input.
+            // Waiting for the watchdog closes its input, so it kills the group.
             watchdog.wait().ok();
         }
         if self.child.kill().is_ok() {
@@ -91,6 +92,8 @@ impl Drop for ProcessGroup {
 /// happens even if this process is killed, when no destructor runs.
 #[cfg(unix)]
 fn start_watchdog(command: &mut Command) -> io::Result<Option<Child>> {
+    // It prints an empty line, waits for its input to close, and kills "process 0", which means its
+    // whole group.
     let mut watchdog = Command::new("/bin/sh")
         .args(["-c", "echo; read line; kill -s KILL 0"])
         .stdin(Stdio::piped())
@@ -98,7 +101,7 @@ fn start_watchdog(command: &mut Command) -> io::Result<Option<Child>> {
         .process_group(0)
         .spawn()?;
     command.process_group(watchdog.id().cast_signed());
-    // The watchdog must have started before the timing does, so its empty line is awaited.
+    // The watchdog must have started before the timing does, so this waits for its empty line.
     if let Some(mut stdout) = watchdog.stdout.take() {
         stdout.read_exact(&mut [0])?;
     }
@@ -194,7 +197,8 @@ fn describe_failure(status: ExitStatus, messages: &str) -> String {
     }
 }
 
-/// The end of a process's messages. The path of the cases means nothing to the user, so it goes.
+/// The end of a process's messages. The path of the cases means nothing to the user, so the word
+/// `input` takes its place.
 fn tail(mut messages: NamedTempFile, cases: &Path) -> String {
     // Seeking fails in a shorter file, which is then read from its start.
     messages.seek(SeekFrom::End(-TAIL_BYTES)).ok();

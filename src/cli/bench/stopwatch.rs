@@ -12,7 +12,7 @@ use crate::base::sync::lock;
 use crate::base::{Error, Event, Observer, Result};
 use crate::run::Summary;
 
-/// The variable that names the file for a run's [`Timing`].
+/// The environment variable that names the file for a run's [`Timing`].
 pub(super) const TIMING_FILE: &str = "SLIDEMILL_BENCH_TIMING";
 
 /// What only a run itself can know.
@@ -87,7 +87,7 @@ impl Stopwatch {
     }
 
     /// An observer that shows each event to this stopwatch, and passes it on.
-    pub(crate) fn before<'a>(&'a self, observer: &'a dyn Observer) -> impl Observer {
+    pub(crate) fn in_front_of<'a>(&'a self, observer: &'a dyn Observer) -> impl Observer {
         Relay::new(observer, |event| {
             lock(&self.tables).notice(event);
             true

@@ -1,4 +1,6 @@
 //! A run in a file: CSV, or a JSON array with an object for each row.
+//!
+//! Such a *stored run* is what `bench` writes, and what `--baseline` and `report` read.
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -58,7 +60,8 @@ fn mark_formula(text: &mut String) {
     }
 }
 
-/// Whether an input of which nothing has been taken is a stored run.
+/// Whether an input is a stored run, which it is if the name `bench_format` is near its start.
+/// Nothing may have been taken from the `buffer` yet, and this takes nothing.
 pub(crate) fn is_stored(buffer: &mut Buffer, observer: &dyn Observer) -> Result<bool> {
     const START_BYTES: usize = 1024;
     buffer.fill(START_BYTES, observer)?;
@@ -207,8 +210,9 @@ fn explain(error: &csv::Error, names: &[String], record: Record) -> String {
     format!("{} is {cell}: {}", names[column], error.kind())
 }
 
-/// A cell as `bench` had it. In CSV, text that would start a formula has a `'` in front. Saved
-/// again by a spreadsheet, `2` may be `2.0`, and beside semicolons `0.5` may be `0,5`.
+/// A cell as `bench` had it, before it went into a file. Text loses the `'` that kept it from
+/// starting a formula. A number loses what a spreadsheet may have done to it: `2.0` becomes `2`,
+/// and in a table with decimal commas `0,5` becomes `0.5`.
 fn as_written(cell: &[u8], column: &str, table: &Table) -> String {
     let mut text = String::from_utf8_lossy(cell).into_owned();
     if TEXT_COLUMNS.contains(&column) {

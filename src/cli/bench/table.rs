@@ -6,6 +6,9 @@ use indicatif::HumanCount;
 use super::Measurement;
 use crate::base::text::size;
 
+/// The least number that is rounded to 1 at three significant figures.
+const ROUNDS_TO_ONE: f64 = 0.9995;
+
 /// A column of the table: its heading, and its cell for a row if the row has one.
 type Column = (&'static str, fn(&Measurement) -> Option<String>);
 
@@ -101,19 +104,21 @@ pub(crate) fn abbreviated(number: f64) -> String {
     const SCALES: [(f64, &str); 5] = [(1e15, "P"), (1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
     for (scale, suffix) in SCALES {
         // A number that is rounded up to a scale takes its suffix.
-        if number >= scale * 0.9995 {
+        if number >= scale * ROUNDS_TO_ONE {
             return format!("{}{suffix}", to_three_figures(number / scale));
         }
     }
     to_three_figures(number).to_string()
 }
 
+/// Rounds to three significant figures, by writing the number as `1.23e4` and reading that back.
 fn to_three_figures(number: f64) -> f64 {
     format!("{number:.2e}").parse().unwrap_or(number)
 }
 
+/// A time in milliseconds, or from about a second up, in seconds.
 pub(super) fn duration(seconds: f64) -> String {
-    if seconds < 0.9995 {
+    if seconds < ROUNDS_TO_ONE {
         format!("{:.1} ms", seconds * 1e3)
     } else {
         format!("{seconds:.2} s")

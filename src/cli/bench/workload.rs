@@ -1,4 +1,6 @@
 //! The cases to time: a seeded built-in set, or the user's file.
+//!
+//! A *batch* is the first so many cases of a workload, in a file of its own.
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -125,6 +127,7 @@ impl Workload {
             _ => sizes,
         };
         let most = sizes.last().copied();
+        // The largest batch is made first, and the smaller ones are copied from its start.
         let largest = match self {
             Self::BuiltIn(built_in) => {
                 let count = most.expect("a built-in workload has sizes");
@@ -147,7 +150,8 @@ impl Workload {
 }
 
 impl BuiltIn {
-    /// Whether `name` is its own. In another letter case it is, unless a file is called so.
+    /// Whether `name` names this set. It may be in another letter case, unless there is a file of
+    /// that name.
     fn is_called(&self, name: &Path) -> bool {
         let text = name.as_os_str();
         text == self.name || (text.eq_ignore_ascii_case(self.name) && !name.exists())
@@ -161,7 +165,8 @@ impl BuiltIn {
         solver: &Solver,
         observer: &dyn Observer,
     ) -> Result<TimedInput> {
-        // Only whole blocks are shuffled in the same way for every count.
+        // The generator shuffles its cases in blocks, and only a whole block is shuffled in the
+        // same way for every count.
         let count = count
             .checked_next_multiple_of(SHUFFLE_BLOCK)
             .unwrap_or(count);

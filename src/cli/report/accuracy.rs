@@ -1,4 +1,12 @@
 //! Accuracy in groups of answers, with its uncertainty.
+//!
+//! Each row of a file of grades is one *answer*. A *group* is the answers that have the same values
+//! in the columns of `--by`, and its *labels* are those values. *pass@k* is the chance that k of a
+//! case's answers, drawn at random, include a correct one. `draws` are the values of k.
+//!
+//! pass@k must know which answers are to the same case, and a file does not say which column tells
+//! that. So each group is counted in up to two *ways*: by `id`, and by `case`. The way that finds
+//! the fewest cases is used.
 
 use std::collections::BTreeMap;
 
@@ -156,7 +164,9 @@ pub(super) struct Accuracy {
     /// The columns that tell the cases apart. With none, their boards do.
     case_columns: Vec<usize>,
     sample_column: Option<usize>,
-    /// The number of the last row that had an answer's first reply, or its only one.
+    /// The number of the latest row that is not a later sample. A list of replies to one case is
+    /// graded as a row for each, which the column `sample` numbers from 1. So all the rows of a
+    /// list have the same number here.
     first_sample_row: u64,
     pub(super) groups: BTreeMap<Vec<Label>, Group>,
     /// How many rows are left out, as their cases are invalid.
@@ -172,6 +182,7 @@ impl Accuracy {
         }
         let verdict_column = match rows.column("verdict") {
             Some(column) => column,
+            // This gives the error that lists the columns which there are.
             None => rows.named_column("verdict")?,
         };
         let case_columns = ["id", "case"]
@@ -190,6 +201,7 @@ impl Accuracy {
         })
     }
 
+    /// Counts a row in its group, unless its case is invalid.
     pub(super) fn add(&mut self, row: &Row) -> Result<()> {
         let verdict: Verdict = field_string(&row.text(self.verdict_column))
             .parse()
@@ -208,7 +220,7 @@ impl Accuracy {
         Ok(())
     }
 
-    /// Whether a row has the second or a later reply of an answer.
+    /// Whether a row is the second or a later one of a list of replies.
     fn is_later_sample(&self, row: &Row) -> bool {
         let Some(column) = self.sample_column else {
             return false;
@@ -229,8 +241,9 @@ impl Accuracy {
         Ok(labels)
     }
 
-    /// The key of a row's case, for each way to tell cases apart. Each way has one column fewer
-    /// than the one before.
+    /// The key of a row's case, for each way to tell cases apart. The first way tries all the
+    /// `case_columns`, and each later one leaves out one more from the front. With no such columns
+    /// there is still one way.
     fn case_keys(&self, row: &Row) -> Vec<Vec<u8>> {
         let ways = self.case_columns.len().max(1);
         (0..ways)
@@ -239,7 +252,8 @@ impl Accuracy {
     }
 
     /// What tells a row's case from the others: the first of the `columns` that is not empty, or
-    /// else its board and its goal, or else the row of its first reply.
+    /// else its board and its goal, or else the row at which its list of replies starts. The bytes
+    /// are only ever compared.
     fn case_key(&self, row: &Row, columns: &[usize]) -> Vec<u8> {
         for &column in columns {
             let field = row.text(column);

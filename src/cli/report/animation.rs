@@ -1,4 +1,8 @@
 //! A solution as an animation in SVG.
+//!
+//! A *round* is one showing of it: a rest on the first board, the steps, and a rest on the last. A
+//! *moment* is a share of a round, from 0 to 1. A `Slide` is one step, with the cells that its tile
+//! goes from and to.
 
 use super::figure::{FAINT_TEXT_COLOUR, Figure};
 use super::solution::{Slide, Solution};
@@ -95,6 +99,7 @@ impl Animation<'_> {
         if steps == 0 {
             return figure;
         }
+        // The outcome is hidden from the first step to the last, and the captions take its place.
         figure.markup = self.switched(&figure, HIDDEN, 1, steps);
         for slide in &self.slides {
             let number = slide.number;

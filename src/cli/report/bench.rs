@@ -1,4 +1,8 @@
 //! The report on a bench run.
+//!
+//! A *workload* is a built-in set of cases or a user's file, and is given here as its rows, which
+//! are next to each other. A *row* is the measurement of one solver on the first so many of those
+//! cases. A row that has a `command` is of another solver than slidemill, and has no threads.
 
 use super::chart::{self, Axis, Estimate, LineChart, Point, Series, WIDTH};
 use super::figure::Figure;
@@ -111,6 +115,7 @@ impl<'a> Tradeoff<'a> {
         Some(Self {
             row,
             mean_steps: row.mean_steps?,
+            // The seconds of a case are 1 over the rate, so their logarithm is its negative.
             log_seconds: -row.rate().median.log10(),
         })
     }

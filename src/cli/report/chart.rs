@@ -1,4 +1,7 @@
 //! Charts, drawn by plotters.
+//!
+//! A `Figure` is a piece of SVG. A *whisker* is a line from the low end of an estimate to its high
+//! end. Places are in pixels on an `Area`, and in the units of the axes on a `Plot`.
 
 use std::io;
 use std::ops::Range;
@@ -42,7 +45,7 @@ type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Plot<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<io::Error>>;
 
-/// A figure, and the ends of the whisker that shows how uncertain it is.
+/// A number, and the ends of the whisker that shows how uncertain it is.
 #[derive(Clone, Copy)]
 pub(super) struct Estimate {
     pub(super) value: f64,
@@ -51,7 +54,7 @@ pub(super) struct Estimate {
 }
 
 impl Estimate {
-    /// A figure with no whisker.
+    /// A number with no whisker.
     pub(super) fn exactly(value: f64) -> Self {
         Self {
             value,
@@ -77,7 +80,7 @@ pub(super) fn whole_number(number: &f64) -> String {
     (number + 0.0).to_string()
 }
 
-/// The label of a count, to three figures. Numbers that are not whole have none.
+/// The label of a count, to three significant digits. Numbers that are not whole have none.
 fn whole_count(count: &f64) -> String {
     if count.fract() != 0.0 {
         return String::new();
@@ -85,7 +88,8 @@ fn whole_count(count: &f64) -> String {
     abbreviated(*count)
 }
 
-/// The label of a logarithm to the base 10, if it is whole.
+/// The label on a log scale, which is 10 to the power of `exponent`. An exponent that is not whole
+/// has none.
 pub(super) fn power_of_ten(exponent: &f64) -> String {
     if exponent.fract() != 0.0 {
         return String::new();
@@ -180,6 +184,7 @@ pub(super) fn shares(bars: &[Bar]) -> Figure {
     const CAPTION_WIDTH: i32 = 200;
     let longest_name = bars.iter().map(|bar| bar.name.chars().count()).max();
     let name_letters = longest_name.unwrap_or(0).clamp(15, 36);
+    // The bars start to the right of the names, at about 8 pixels a letter.
     let left = 10 + 8 * name_letters as i32;
     let full_length = f64::from(WIDTH as i32 - left - CAPTION_WIDTH);
     let x_of = |share: f64| left + (share * full_length).ceil() as i32;
@@ -220,7 +225,8 @@ fn axis_of_steps(distribution: &Distribution, bar_width: u64) -> Axis<'static> {
     }
 }
 
-/// How many labels an axis of steps has room for.
+/// About how many labels an axis of steps should have: one for each number, if there is room. Long
+/// numbers leave room for fewer.
 fn labels_of_steps(distribution: &Distribution) -> usize {
     let most_steps = distribution.most_steps();
     let most_labels = if most_steps < 1000 { 18 } else { 6 };
@@ -298,7 +304,7 @@ pub(super) struct Series {
 }
 
 pub(super) struct Point {
-    /// A point that has no `x` is drawn as a level across the chart.
+    /// A point that has no `x` is drawn as a dashed horizontal line across the chart.
     pub(super) x: Option<f64>,
     pub(super) y: Estimate,
 }
@@ -313,10 +319,11 @@ struct Pen {
 impl Pen {
     /// The pen of the line at this place among those of a chart.
     fn of_line(place: usize) -> Self {
-        // A solid line is one dash that is longer than any line.
+        // Each colour is used for a solid line first, and then for a dashed one.
         let is_solid = place % MAX_LINES < COLOURS.len();
         Self {
             colour: COLOURS[place % COLOURS.len()],
+            // A solid line is one dash that is longer than any line.
             dash_length: if is_solid { 200 * WIDTH } else { 8 },
         }
     }
@@ -340,6 +347,7 @@ impl LineChart<'_> {
         })
     }
 
+    /// Draws a line through its points, with a dot and a whisker at each.
     fn draw_line(&self, plot: &mut Plot, line: &Series, pen: Pen) -> Drawn {
         let mut corners = Vec::new();
         for &Point { x, y } in &line.points {

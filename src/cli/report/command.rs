@@ -20,20 +20,24 @@ use crate::write::{Output, whole_table};
   slidemill report answers.csv -o report.html
   slidemill report grades.csv --by model,steps -o accuracy.html
   slidemill census -p 3x3 | slidemill report -o census.svg")]
-#[command(mut_arg("format", unknown))]
+#[command(mut_arg("format", as_unknown))]
 pub(crate) struct ReportArgs {
-    /// A file that solve, farthest, solvable, verify, census or bench wrote, or - for standard input
+    /// A file that solve, farthest, solvable, verify, census or bench wrote, or - for standard
+    /// input
     #[arg(default_value = "-")]
     file: PathBuf,
     #[command(flatten)]
     input: Input,
-    /// For the grades of verify: add the accuracy for each value of these columns, with its 95% interval
+    /// For the grades of verify: add the accuracy for each value of these columns, with its 95%
+    /// interval
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     by: Vec<String>,
-    /// With --by, give pass@K: the chance that K of a case's replies include a correct one [default: several values of K in html, and none in a table]
+    /// With --by, give pass@K: the chance that K of a case's replies include a correct one
+    /// [default: several values of K in html, and none in a table]
     #[arg(long, value_name = "K,K", value_delimiter = ',', requires = "by", value_parser = clap::value_parser!(u64).range(1..))]
     pass_at: Vec<u64>,
-    /// The report's format. With --by, a format of tables gives only the table of accuracy [default: from the extension of -o, or html]
+    /// The report's format. With --by, a format of tables gives only the table of accuracy
+    /// [default: from the extension of -o, or html]
     #[arg(long, value_name = "FORMAT")]
     to: Option<ReportFormat>,
     /// The report's heading [default: the file's name]
@@ -44,8 +48,9 @@ pub(crate) struct ReportArgs {
     output: Option<PathBuf>,
 }
 
-/// Takes `--from` out of the options of an [`Input`], since a report always finds its own format.
-fn unknown(from: clap::Arg) -> clap::Arg {
+/// Hides `--from`, which is the field `format` of an [`Input`], and has it refused as an unknown
+/// argument. A report always finds the format itself.
+fn as_unknown(from: clap::Arg) -> clap::Arg {
     let advice = "report finds the format of its file from the content";
     from.hide(true)
         .value_parser(UnknownArgumentValueParser::suggest(advice))
@@ -79,6 +84,7 @@ pub(crate) fn run(mut args: ReportArgs, console: &Console) -> Result<u8> {
 }
 
 impl ReportArgs {
+    /// What `--by` and `--pass-at` ask for, if `--by` is given.
     fn grouping(&self) -> Option<Grouping<'_>> {
         if self.by.is_empty() {
             return None;

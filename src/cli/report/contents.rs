@@ -21,6 +21,9 @@ use crate::read::{Buffer, Input};
 const BOARDS_IN_A_ROW: u32 = 6;
 /// The width that one of the hardest boards takes, with the gap after it.
 const BOARD_SPACING: u32 = WIDTH / BOARDS_IN_A_ROW;
+const BOARD_GAP: u32 = 16;
+/// The most pixels that the side of a cell may have.
+const MAX_CELL_SIDE: u32 = 36;
 
 /// The report on `input`: results, a census or a bench run.
 pub(super) fn report(input: &Input, observer: &dyn Observer) -> Result<Page> {
@@ -95,7 +98,8 @@ pub(super) fn results_page(title: String, tally: &Tally) -> Page {
     page
 }
 
-/// A bar for each status, of which there is at least one. The commonest is first, and full.
+/// A bar for each status, of which there must be at least one. The commonest comes first and has
+/// the full length, and the others are in proportion to it.
 fn status_chart(tally: &Tally) -> Figure {
     let mut statuses = tally.statuses.clone();
     statuses.sort_by_key(|status| Reverse(status.rows));
@@ -132,8 +136,9 @@ fn board_with_caption(hard: &HardBoard) -> Figure {
             None => "gave up".into(),
         },
     };
-    let drawing = BoardDrawing::within(&hard.puzzle, BOARD_SPACING - 16, 36);
-    let board = drawing.draw(&hard.tiles, |_| String::new());
+    let drawing = BoardDrawing::within(&hard.puzzle, BOARD_SPACING - BOARD_GAP, MAX_CELL_SIDE);
+    let no_motion = |_: usize| String::new();
+    let board = drawing.draw(&hard.tiles, no_motion);
     let difficulty = Figure::line(&difficulty, 14, TEXT_COLOUR);
     let name = Figure::line(&shortened(&hard.name, 18), 12, FAINT_TEXT_COLOUR);
     let mut figure = Figure {

@@ -39,6 +39,7 @@ impl Distribution {
         self.counts.keys().next_back().copied().unwrap_or(0)
     }
 
+    /// The least steps at or below which half of the boards are, unless there are no boards.
     fn median(&self) -> Option<u64> {
         let total = self.total() as f64;
         let mut seen = 0.0;

@@ -1,4 +1,7 @@
 //! A solution as text, with a frame for each board along it.
+//!
+//! A board holds the engine's number for each tile, with 0 for a blank. What is drawn is the tile's
+//! *label*, which is what the user calls it.
 
 use ::console::{Alignment, Style, measure_text_width, pad_str};
 
@@ -80,7 +83,7 @@ fn side_by_side(frames: &[Frame], columns: usize) -> String {
 /// Draws a puzzle's boards as text.
 struct Painter<'a> {
     puzzle: &'a Puzzle,
-    /// The width to which each tile's number is padded.
+    /// The width to which each tile's label is padded.
     digits: usize,
     has_colour: bool,
 }
@@ -98,7 +101,7 @@ impl<'a> Painter<'a> {
         Style::new().force_styling(self.has_colour)
     }
 
-    /// `moved` is the cell that a tile has just slid to.
+    /// A board under its caption. `moved` is the cell that a tile has just slid to.
     fn frame(&self, caption: &str, tiles: &[u32], moved: Option<usize>) -> Frame {
         let mut lines = vec![format!(" {}", self.style().bold().apply_to(caption))];
         lines.extend(self.rows(tiles, moved));
@@ -123,7 +126,8 @@ impl<'a> Painter<'a> {
         lines
     }
 
-    /// A cell with its `tile`. One that has just moved is in brackets, so nothing needs colour.
+    /// A cell with its `tile`. One that has just moved is in brackets, so that it stands out even
+    /// with no colour. Any other that is on its goal cell is green.
     fn cell(&self, cell: usize, tile: u32, moved: Option<usize>) -> String {
         let digits = self.digits;
         let label = self.puzzle.label(tile);

@@ -1,4 +1,8 @@
 //! The report on grades that are grouped with `--by`.
+//!
+//! A *group* is the answers that have the same values in the columns of `--by`, and its *labels*
+//! are those values. *pass@k* is the chance that k of a case's answers, drawn at random, include a
+//! correct one. `draws` are the values of k. A case's *depth* is its fewest steps.
 
 use std::collections::BTreeMap;
 use std::mem;
@@ -71,8 +75,9 @@ impl Grouping<'_> {
         Accuracy::new(rows, &columns).ok()
     }
 
-    /// Curves, if a column that is grouped by can be their axis. Otherwise bars, followed by
-    /// curves against depth.
+    /// The charts of accuracy. If a column that is grouped by has numbers, it is the x axis of some
+    /// curves. Otherwise each group gets a bar, and curves against depth follow if the rows have
+    /// several depths.
     fn sections(&self, accuracy: &Accuracy, by_depth: Option<&Accuracy>) -> Vec<Section> {
         let draws = if self.draws.is_empty() {
             accuracy.usual_draws()
@@ -176,7 +181,8 @@ fn bars(accuracy: &Accuracy) -> Figure {
     figure
 }
 
-/// The last of the columns that are grouped by to have several numbers and no text.
+/// The column that can be an x axis: the last of those that are grouped by to have several numbers
+/// and no text. It is given as its place among them.
 fn numeric_column(accuracy: &Accuracy) -> Option<usize> {
     (0..accuracy.names.len()).rfind(|&column| has_several_numbers(accuracy.labels_in(column)))
 }

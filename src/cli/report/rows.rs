@@ -87,7 +87,8 @@ impl TableFile {
     }
 }
 
-/// How the boards of a table are read. It need have none, unless the user has named their column.
+/// How the boards of a table are read, or `None` if no column of them is found. That is an error
+/// only if the user has named the column of the boards or of the goals.
 fn layout_of_boards(table: &Table, buffer: &Buffer, hints: &Hints) -> Result<Option<Layout>> {
     let first_records = table.sample_records(buffer);
     let first_records: Vec<Record> = first_records.iter().collect();
@@ -103,7 +104,8 @@ fn layout_of_boards(table: &Table, buffer: &Buffer, hints: &Hints) -> Result<Opt
             return Err(error.into());
         }
         Err(_) => {
-            // Results may repeat their boards in a second column.
+            // Results may repeat their boards in a second column, so that neither was chosen. The
+            // one called `board` is then taken.
             let usual_column = ColumnChoice {
                 board: Some("board".into()),
                 ..choice.clone()
@@ -131,12 +133,14 @@ impl<'a> Rows<'a> {
         })
     }
 
-    /// The column to which a result of this name was written last.
+    /// The column of the result with this name. If the name was taken, as when results are run
+    /// through slidemill again, a result has a prefix. This finds the one that was written last.
     pub(super) fn column(&self, name: &str) -> Option<usize> {
         self.current.table.header().latest_result(name)
     }
 
-    /// The column that the user names.
+    /// The column that the user names: the one of that very name, or else the result of that name.
+    /// It is an error if there is neither.
     pub(super) fn named_column(&self, name: &str) -> Result<usize> {
         let header = self.current.table.header();
         if let Some(column) = header.find(name).or_else(|| self.column(name)) {
@@ -186,6 +190,7 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// Makes `file` the current one. It is an error if it has other columns than the one before.
     fn go_on_to(&mut self, file: &DataFile) -> Result<()> {
         let buffer = open_file(file, self.input)?;
         let next = TableFile::new(buffer, file, self.input, self.observer)?;
@@ -224,7 +229,7 @@ impl Row<'_> {
     }
 
     /// The whole number in a column, unless there is no such column or the cell is empty.
-    pub(super) fn number(&self, column: Option<usize>) -> Result<Option<u64>> {
+    pub(super) fn whole_number(&self, column: Option<usize>) -> Result<Option<u64>> {
         let Some(column) = column else {
             return Ok(None);
         };

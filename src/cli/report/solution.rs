@@ -14,7 +14,7 @@ pub(crate) struct Solution<'a> {
     pub(super) start: &'a [u32],
     path: Vec<Step>,
     notation: Notation,
-    /// What the moves come to. A picture of the board alone has none.
+    /// What the moves come to, such as `solved in 3 steps`. A picture of the board alone has none.
     pub(super) outcome: Option<String>,
     /// For someone's moves, what is wrong with them. It may be empty.
     detail: String,
@@ -67,7 +67,8 @@ impl<'a> Solution<'a> {
         });
     }
 
-    /// Adds someone's moves, as far as they are legal. The grade must have its partial credit.
+    /// Adds someone's moves, as far as they are legal, with their verdict. The moves come from the
+    /// grade's `credit`, so the rubric must have asked for that.
     pub(crate) fn add_grade(&mut self, grade: &Grade) {
         self.outcome = Some(grade.verdict.name().replace('_', " "));
         self.detail = grade.detail.as_str().into();

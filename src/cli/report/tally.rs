@@ -51,7 +51,8 @@ pub(super) struct HardBoard {
     pub(super) tiles: Vec<u32>,
 }
 
-/// How hard a board was, from the easiest.
+/// How hard a board was. These sort from the easiest, so a board that was given up is harder than
+/// any that has steps.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Difficulty {
     Steps(u64),
@@ -74,6 +75,8 @@ impl Tally {
         }
     }
 
+    /// Counts a row by its status and by its steps, and keeps its board if that is among the
+    /// hardest.
     pub(super) fn add(&mut self, row: &Row) -> Result<()> {
         self.rows += 1;
         let mut difficulty = None;
@@ -88,11 +91,11 @@ impl Tally {
             }
             self.count_status(status);
             if status.eq_ignore_ascii_case(Status::GaveUp.name().as_bytes()) {
-                let lower_bound = row.number(self.columns.lower_bound)?;
+                let lower_bound = row.whole_number(self.columns.lower_bound)?;
                 difficulty = Some(Difficulty::GaveUp { lower_bound });
             }
         }
-        if let Some(steps) = row.number(self.columns.steps)? {
+        if let Some(steps) = row.whole_number(self.columns.steps)? {
             *self.steps.counts.entry(steps).or_default() += 1;
             difficulty = Some(Difficulty::Steps(steps));
         } else if self.columns.status.is_none() {
@@ -104,6 +107,8 @@ impl Tally {
         Ok(())
     }
 
+    /// Counts a status, in any letter case. A new one counts as `other` if there are too many
+    /// already.
     fn count_status(&mut self, status: &[u8]) {
         for known in &mut self.statuses {
             if known.name.eq_ignore_ascii_case(status) {
@@ -191,7 +196,7 @@ impl CensusColumns {
 }
 
 fn required_number(row: &Row, column: usize) -> Result<u64> {
-    match row.number(Some(column))? {
+    match row.whole_number(Some(column))? {
         Some(number) => Ok(number),
         None => Err(row.refuse(column, "is empty")),
     }

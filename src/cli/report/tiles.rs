@@ -1,9 +1,12 @@
 //! A board in SVG.
+//!
+//! A board holds the engine's number for each tile, with 0 for a blank. What is drawn is the tile's
+//! *label*, which is what the user calls it.
 
 use super::figure::{Figure, TEXT_COLOUR};
 use crate::engine::puzzle::Puzzle;
 
-/// A cell of fewer pixels a side has no room for its tile's number.
+/// A cell of fewer pixels a side has no room for its tile's label.
 const MIN_LABELLED_SIDE: u32 = 8;
 const TILE_COLOUR: &str = "#9cc3ec";
 const EMPTY_COLOUR: &str = "#eceff3";
@@ -31,7 +34,8 @@ impl<'a> BoardDrawing<'a> {
         format!("{} {}", col as u32 * self.side, row as u32 * self.side)
     }
 
-    /// A board. `motion` gives the markup that animates the tile on a cell, which may be empty.
+    /// A board. `motion` gives the markup that animates the tile on a cell, which may be empty. If
+    /// the cells are too small for labels, the tiles are shaded instead, and do not move.
     pub(super) fn draw(&self, tiles: &[u32], motion: impl Fn(usize) -> String) -> Figure {
         let markup = if self.side < MIN_LABELLED_SIDE {
             self.shaded(tiles)
@@ -46,11 +50,13 @@ impl<'a> BoardDrawing<'a> {
         }
     }
 
-    /// A board whose tiles have their numbers on them.
+    /// A board whose tiles have their labels on them.
     fn labelled(&self, tiles: &[u32], motion: impl Fn(usize) -> String) -> String {
         let side = f64::from(self.side);
+        // A longer label gets a smaller font, so that it fits its cell.
         let font_size = side * (1.2 / label_width(self.puzzle) as f64).min(0.46);
         let x = side / 2.0;
+        // Text is placed by its baseline, which is about half a digit's height below the middle.
         let y = side / 2.0 + font_size * 0.35;
         let mut markup = format!(
             "<g font-size=\"{font_size:.1}\" text-anchor=\"middle\" fill=\"{TEXT_COLOUR}\">\n"
@@ -112,7 +118,7 @@ impl<'a> BoardDrawing<'a> {
     }
 }
 
-/// How many digits the highest number on a puzzle's tiles has.
+/// How many digits the label of a puzzle's last tile has, which is the highest.
 pub(super) fn label_width(puzzle: &Puzzle) -> usize {
     puzzle.label(puzzle.tiles() as u32).to_string().len()
 }

@@ -8,7 +8,8 @@ use std::path::Path;
 use crate::base::error::PackageError;
 use crate::base::{Error, Result};
 
-/// Refuses a folder whose name Kattis does not allow. It takes that for the problem's short name.
+/// Refuses a folder whose name Kattis does not allow. Kattis takes the folder's name as the
+/// problem's short name.
 pub(super) fn check_name(folder: &Path) -> Result<()> {
     // A folder that exists may be called `.`, or be reached through a link.
     let real_folder = folder.canonicalize().unwrap_or(folder.into());

@@ -2,6 +2,10 @@
 //!
 //! Its programs are C++ that needs no slidemill, because a judging machine has none. They and the
 //! passages of its statement are in `data/contest`.
+//!
+//! The problem is a judge's, or the user's *own*, which a puzzle and a template define. A *suite*
+//! is some cases that are chosen to catch one kind of wrong program, and a *test* is one input file
+//! with its answers.
 
 mod files;
 mod placeholders;
@@ -78,6 +82,7 @@ impl Package {
         let mut problem = Problem::new(self.source()?)?;
         check_name(&self.folder)?;
         create_empty_folder(&self.folder)?;
+        // All is written to a folder within the package's, which is removed if anything fails.
         let draft = tempfile::Builder::new()
             .prefix(".partial")
             .tempdir_in(&self.folder)
@@ -96,6 +101,8 @@ impl Package {
         Ok(tests.count)
     }
 
+    /// Who says what the problem is. It is an error if it is not the user's own, and its format is
+    /// no judge's.
     fn source(&self) -> Result<Source<'_>> {
         if let Some(own) = &self.own {
             return Ok(Source::Own(own));
@@ -108,7 +115,9 @@ impl Package {
     }
 }
 
-/// The progress of each small part means nothing, and tests need not be uniform within a depth.
+/// Whether an event of making the tests is passed on. Progress is not, since it starts again for
+/// each small set of cases. Nor are warnings, such as that the boards of a depth are not drawn
+/// uniformly, which does not matter for tests.
 fn is_worth_showing(event: Event) -> bool {
     !matches!(event, Event::Progress { .. } | Event::Warning(_))
 }
@@ -122,6 +131,8 @@ fn write_settings(root: &Path, problem: &Problem, hash_of_tests: u128) -> Result
 
 /// A uuid of version 8, in which all bits but the version and the variant are its maker's choice.
 fn uuid(hash: u128) -> String {
+    // The version is the four bits from bit 76, and is 8. The variant is the two bits from bit 62,
+    // and is binary 10.
     const FIXED_BITS: u128 = (0xF << 76) | (0x3 << 62);
     const VERSION_AND_VARIANT: u128 = (0x8 << 76) | (0x2 << 62);
     let digits = format!("{:032x}", (hash & !FIXED_BITS) | VERSION_AND_VARIANT);

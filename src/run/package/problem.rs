@@ -13,8 +13,11 @@ use crate::read::Format;
 pub(super) const CASE: char = '\u{1}';
 /// In the text of an answer, this stands for the steps or the moves.
 pub(super) const VALUE: char = '\u{2}';
-/// The least limit on a test's cases that a statement gives, which leaves room for a larger test.
+/// A statement says how many cases a test may have. Unless that is one, it is at least this many,
+/// which leaves room to add a larger test.
 const MIN_CASE_LIMIT: usize = 1000;
+/// The `limit` of an `AnswerForm::Steps` whose problem has none.
+const NO_STEP_LIMIT: u32 = u32::MAX;
 
 /// A problem of the user's own, which asks for the fewest steps.
 pub(super) struct OwnProblem {
@@ -43,11 +46,12 @@ pub(super) struct Problem<'a> {
     pub(super) answer: String,
     /// The text for a case that has no solution, if any case may lack one.
     pub(super) no_solution: Option<String>,
-    /// The most cases in a test.
+    /// The most cases in a test. `choose_tests` raises it to fit the largest suite.
     pub(super) max_cases: usize,
     /// The longest side of a square, or 0 unless each case has a size of its own.
     pub(super) max_side: usize,
-    /// The most steps that a solvable case needs, if the statement promises that.
+    /// The most steps that a solvable case needs, if the statement promises that. For a problem of
+    /// the user's own, `choose_tests` sets it.
     pub(super) deepest: Option<u32>,
 }
 
@@ -110,7 +114,7 @@ impl<'a> Problem<'a> {
             puzzle: Some(own.puzzle.clone()),
             format: Format::Counted,
             question: AnswerForm::Steps {
-                limit: own.max_steps.unwrap_or(u32::MAX),
+                limit: own.max_steps.unwrap_or(NO_STEP_LIMIT),
             },
             answer,
             no_solution,
@@ -120,7 +124,8 @@ impl<'a> Problem<'a> {
         })
     }
 
-    /// Draws the suites of tests, and makes the limits that the statement promises fit them.
+    /// Draws the suites, each of which is some cases that are chosen to catch one kind of wrong
+    /// program. It also makes the limits that the statement promises fit them.
     pub(super) fn choose_tests(&mut self, builder: SuiteBuilder) -> Result<Vec<Suite>> {
         let suites = match self.source {
             Source::Judge(judge) => judge.tests.suites(builder)?,
@@ -135,7 +140,7 @@ impl<'a> Problem<'a> {
                 tests.suites
             }
         };
-        // A suite is one test, unless the input has only one case.
+        // Each suite must fit in one test, unless the judge's input has only one case.
         if self.max_cases > 1 {
             for suite in &suites {
                 self.max_cases = self.max_cases.max(suite.cases.len());
@@ -154,7 +159,9 @@ impl<'a> Problem<'a> {
     /// The most steps that an answer may have.
     pub(super) fn max_steps(&self) -> Option<u32> {
         match self.question {
-            AnswerForm::Steps { limit: u32::MAX } => None,
+            AnswerForm::Steps {
+                limit: NO_STEP_LIMIT,
+            } => None,
             AnswerForm::Steps { limit } => Some(limit),
             AnswerForm::Moves { longest, .. } => longest,
             AnswerForm::Word(_) | AnswerForm::Farthest => None,

@@ -103,7 +103,7 @@ fn constants(problem: &Problem) -> String {
     )
 }
 
-/// A string in C++.
+/// Some text as a string literal of C++, with its quotes.
 fn literal(text: &str) -> String {
     let mut literal = String::from('"');
     for byte in text.bytes() {

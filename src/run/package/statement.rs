@@ -1,4 +1,7 @@
 //! A problem's statement, which is put together from passages of LaTeX.
+//!
+//! A string such as `"rules: step"` is the name of a passage in `data/contest/statement.tex`, and
+//! not text that is shown. `rules`, `input` and `output` each make that section of the statement.
 
 use super::placeholders::{Values, fill};
 use super::problem::{CASE, Problem, VALUE};
@@ -180,7 +183,8 @@ fn add_no_solution(text: &mut Text, problem: &Problem, words: &str) {
     }
 }
 
-/// Some text of an output as LaTeX, with `value` where the answer itself goes.
+/// Some text of an output as LaTeX, in typewriter type. `CASE` in it becomes `$k$`, and `VALUE`,
+/// which is where the steps or the moves go, becomes `value`.
 fn code(text: &str, value: &str) -> String {
     let mut escaped = String::new();
     for letter in text.chars() {

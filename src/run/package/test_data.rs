@@ -1,4 +1,8 @@
 //! The input and the answers of each test of a package.
+//!
+//! A *suite* is some cases that are chosen to catch one kind of wrong program. A *test* is a suite,
+//! or a part of one, as a `.in` file and a `.ans` file. Contestants see the *sample* tests, and not
+//! the *secret* ones. `OwnRows::None` tells a writer that there are no columns of an input to copy.
 
 use std::iter;
 use std::path::Path;
