@@ -1,4 +1,9 @@
 //! The one buffer under every reader, from which chunks are cut.
+//!
+//! Text is first *read* into the buffer, and later *taken* off its front. What lies between is *at
+//! hand*. A Parquet file has no text: all its rows are at hand from the start, and to take one is
+//! to count it off. A *flaw* is a fault at an offset in the text at hand, which becomes an error
+//! once it has a file and a line.
 
 use std::io::{self, Read};
 use std::path::Path;
@@ -33,12 +38,15 @@ pub(crate) struct Buffer<R = Source> {
     reader: R,
     /// Whether the input is a pipe, which may pause until it gets answers.
     is_pipe: bool,
+    /// Whether the input has been read to its end.
     is_finished: bool,
+    /// The reader sets this if the input turns out to be Parquet.
     found_parquet: FoundParquet,
     unread: Unread,
 }
 
-/// A pipe or a compressed file counts as text until its first read shows that it is Parquet.
+/// What is at hand. A pipe or a compressed file counts as text until its first read shows that it
+/// is Parquet.
 enum Unread {
     /// A line feed is added at the end of the input, so that its last line is whole.
     Text(UnreadText),
@@ -85,6 +93,7 @@ impl Buffer {
     pub(crate) fn file_position(&self) -> f64 {
         match &self.unread {
             Unread::Text(unread) => {
+                // The file may be compressed, so this scales by the share of the text taken.
                 let taken = unread.bytes_taken();
                 let read = taken + unread.text().len() as u64;
                 self.reader.bytes_read() as f64 * (taken as f64 / read as f64)
@@ -182,7 +191,8 @@ impl<R: Read> Buffer<R> {
         }
     }
 
-    /// About how many records are at hand, given that so many have been `taken`.
+    /// About how many records are at hand, given that so many have been `taken`. Of text, it
+    /// assumes that they are as long as those.
     pub(super) fn records_left(&self, taken: u64) -> u64 {
         match &self.unread {
             Unread::Text(unread) => {
@@ -230,13 +240,16 @@ impl<R: Read> Buffer<R> {
             observer.check()?;
             match self.read((length - self.text().len()).min(MAX_GROWTH)) {
                 Ok(()) => {}
+                // A pipe has nothing to give yet.
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 Err(error) => return Err(Error::reading(&self.name)(error)),
             }
             if self.is_pipe && deadline.is_none() {
+                // A wait of `Duration::MAX` overflows, and so sets no deadline.
                 deadline = Instant::now().checked_add(wait);
             }
         }
+        // Only the start of an input shows whether it is binary.
         if self.bytes_taken() == 0 {
             refuse_binary(self.text()).map_err(Error::reading(&self.name))?;
         }
@@ -252,8 +265,8 @@ impl<R: Read> Buffer<R> {
         Ok(())
     }
 
-    /// Takes the text after its first `length` bytes off an input that has been read whole. A line
-    /// feed stays.
+    /// Removes and returns all of the text but its first `length` bytes, and leaves a line feed in
+    /// its place. The input must have been read whole.
     pub(super) fn split_off(&mut self, length: usize) -> Vec<u8> {
         match &mut self.unread {
             Unread::Text(unread) => unread.split_off(length),
@@ -325,10 +338,12 @@ impl<R: Read> Buffer<R> {
             if text.len() >= MAX_BUFFERED {
                 return Err(self.error(Flaw::at(0, ContentError::EndlessRecord)));
             }
+            // No record is whole yet, so look further, or wait for the text that was asked for.
             if text.len() == length {
                 length *= 2;
             }
-            // The more text there is, the more it costs to search it again for nothing.
+            // The more text there is, the more it costs to search it again for nothing. So the wait
+            // grows with each 64 KiB.
             let wait = CHUNK_WAIT * (1 + (text.len() >> 16) as u32);
             self.fill_within(length, wait, observer)?;
         }

@@ -2,6 +2,10 @@
 //!
 //! An *offset* tells where something is in a chunk. In text it counts bytes from the chunk's start.
 //! In Parquet it is the number of a row in the file.
+//!
+//! A *record* is the text or the row of one case or answer, and its *place* is its position in its
+//! chunk, from 0. The *digest* of a pipe is a hash of what it has given, by which a later run can
+//! tell that it has the same input.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -70,7 +74,8 @@ impl Chunk {
         spans.iter().map(|span| &self.text()[span.clone()])
     }
 
-    /// Whether all its fields are sure to be UTF-8 once they are parsed.
+    /// Whether all its fields are sure to be UTF-8 once they are parsed. That is always so for
+    /// Parquet.
     pub(crate) fn is_utf8(&self) -> bool {
         str::from_utf8(self.text()).is_ok()
     }
@@ -118,7 +123,8 @@ impl TextChunk {
         &self.text[self.cut.spans[place].clone()]
     }
 
-    /// Makes the text from `start` on a record.
+    /// Makes one more record of the text from `start` to its end, which the caller has just
+    /// appended.
     pub(super) fn end_record(&mut self, start: usize) {
         self.cut.spans.push(start..self.text.len());
         self.cut.length = self.text.len();
@@ -167,10 +173,11 @@ pub(crate) struct Cut {
     pub(crate) length: usize,
     /// How many they are.
     pub(crate) records: usize,
-    /// Where each one is. It is empty for the judge formats, whose cases are found by counting
-    /// tokens.
+    /// Where each one is, or each half of one after [`Self::in_pairs`]. It is empty for the judge
+    /// formats, whose cases are found by counting tokens.
     pub(super) spans: Vec<Range<usize>>,
-    /// How many of them come before the format's end mark, if the end mark is in this text.
+    /// How many of them come before the end mark, if that is in this text. The end mark is the
+    /// token that follows a judge's last case, such as `-1`.
     pub(super) end_mark: Option<usize>,
 }
 
@@ -195,7 +202,8 @@ impl Cut {
         Self::of_spans(spans.collect(), whole_lines(text).len())
     }
 
-    /// Refuses a record of `text` that is over the limit, even one that is still unfinished.
+    /// Refuses a record of `text` that is longer than [`MAX_RECORD`], even one that is still
+    /// unfinished.
     pub(super) fn within_limit(self, text: &[u8]) -> Result<Self, Flaw> {
         if text.len() <= MAX_RECORD {
             return Ok(self);
@@ -251,7 +259,8 @@ impl Flaw {
         *self.cause
     }
 
-    /// The error, given the `lines` of what the offset is in.
+    /// The error that names the `file` and the line. `lines` must count the lines of the text that
+    /// the offset is in.
     pub(super) fn into_error(self, file: &str, mut lines: LineCounter) -> Error {
         Error::Input {
             file: file.into(),
@@ -271,11 +280,13 @@ pub(crate) struct Selection {
 
 impl Selection {
     pub(crate) const ALL: Self = Self { skip: 0, stride: 1 };
+    /// Only the first record, as no chunk is as long as this stride.
     pub(super) const FIRST: Self = Self {
         skip: 0,
         stride: usize::MAX,
     };
 
+    /// The wanted ones among some `records`.
     pub(crate) fn of<T>(self, records: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
         records.into_iter().skip(self.skip).step_by(self.stride)
     }

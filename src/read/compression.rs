@@ -6,6 +6,9 @@ use std::path::Path;
 use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 
+/// How hard gzip and zstd try, on the scale of each. It favours speed.
+const LEVEL: u8 = 3;
+
 /// The largest window that `zstd --long` can be asked for, as a power of two.
 const MAX_ZSTD_WINDOW: u32 = if cfg!(target_pointer_width = "64") {
     31
@@ -46,13 +49,13 @@ impl Compression {
 }
 
 fn gzip_member(text: &[u8]) -> io::Result<Vec<u8>> {
-    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::new(3));
+    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::new(u32::from(LEVEL)));
     encoder.write_all(text)?;
     encoder.finish()
 }
 
 fn zstd_frame(text: &[u8]) -> io::Result<Vec<u8>> {
-    let mut encoder = zstd::bulk::Compressor::new(3)?;
+    let mut encoder = zstd::bulk::Compressor::new(i32::from(LEVEL))?;
     encoder.include_checksum(true)?;
     encoder.compress(text)
 }
@@ -60,8 +63,8 @@ fn zstd_frame(text: &[u8]) -> io::Result<Vec<u8>> {
 /// A whole stream, whose first bytes have been looked at.
 pub(super) type Peeked<R> = Chain<Cursor<Vec<u8>>, R>;
 
-/// The first four bytes of a stream, and the whole stream again. Text may start with the four of
-/// Parquet, so there it takes a fifth.
+/// Returns the first four bytes of a stream, and the whole stream again. If they are Parquet's mark
+/// `PAR1`, it returns five, because text may start with those four too.
 pub(super) fn peek<R: Read>(mut stream: R) -> io::Result<(Vec<u8>, Peeked<R>)> {
     let mut magic = Vec::new();
     stream.by_ref().take(4).read_to_end(&mut magic)?;
@@ -83,6 +86,7 @@ impl<R: Read> Decompressed<R> {
     pub(super) fn new(stream: R) -> io::Result<Self> {
         let (magic, stream) = peek(stream)?;
         match magic[..] {
+            // These are the first bytes of gzip.
             [0x1F, 0x8B, ..] => {
                 let member = GzDecoder::new(BufReader::with_capacity(32 << 10, stream));
                 Ok(Self::Gzip(Box::new(Some(member))))
@@ -97,6 +101,7 @@ impl<R: Read> Decompressed<R> {
         }
     }
 
+    /// Whether the stream is not compressed.
     pub(super) fn is_plain(&self) -> bool {
         matches!(self, Self::Plain(_))
     }
@@ -129,6 +134,7 @@ fn read_members<R: BufRead>(
         if length > 0 {
             return Ok(length);
         }
+        // This member has ended. What follows is padding, another member, or nothing.
         let next_byte = decoder.get_mut().fill_buf()?.first().copied();
         match next_byte {
             Some(0) => decoder.get_mut().consume(1),

@@ -35,8 +35,9 @@ impl<R: Read> Contents<R> {
         found_parquet: &FoundParquet,
     ) -> io::Result<Self> {
         let plain_file = if stream.is_plain() { path } else { None };
-        let (start, stream) = peek(stream)?;
-        if start == PARQUET_START {
+        let (first_bytes, stream) = peek(stream)?;
+        if first_bytes == PARQUET_START {
+            // Parquet is read out of order, so a pipe or a compressed file must be copied first.
             let file = match plain_file {
                 Some(path) => ParquetFile::open(File::open(path)?, name)?,
                 None => ParquetFile::copy_of(stream, name)?,

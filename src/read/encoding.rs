@@ -60,10 +60,11 @@ impl fmt::Display for Encoding {
     }
 }
 
-/// A stream as UTF-8 with no byte order mark. Bytes that should be UTF-8 and are not stay as they
-/// are.
+/// Decodes a stream to UTF-8 with no byte order mark. A mark overrides the `named` encoding. If the
+/// stream should be UTF-8 already, even its invalid bytes are passed on as they are.
 ///
-/// If the text is the stream's own bytes, this also returns where in the stream it starts.
+/// If it is UTF-8 already, this also returns where in the stream the text starts, which is after
+/// any mark.
 pub(super) fn decode<R: Read>(stream: R, named: Encoding) -> io::Result<(Decoded<R>, Option<u64>)> {
     let (start, stream) = peek(stream)?;
     let (encoding, mark_length) = encoding_rs::Encoding::for_bom(&start).unwrap_or((named.0, 0));
@@ -86,9 +87,11 @@ pub(super) fn refuse_binary(head: &[u8]) -> io::Result<()> {
         }
     }
     let line_end = memchr::memchr2(b'\n', b'\r', head).unwrap_or(head.len());
+    // Three more bytes cover a line break of UTF-16, and the byte after it.
+    let has_nul_in_first_line = inner_nuls(head, line_end.min(1024) + 3) > 0;
     // Half of a letter of UTF-16 may pass for a line break, so the first line is not enough.
-    let is_in_first_line = inner_nuls(head, line_end.min(1024) + 3) > 0;
-    if is_in_first_line || inner_nuls(head, 64) > 4 {
+    let has_many_early_nuls = inner_nuls(head, 64) > 4;
+    if has_nul_in_first_line || has_many_early_nuls {
         return Err(refusal(InputsError::NulsInText));
     }
     Ok(())
@@ -115,8 +118,8 @@ pub(super) fn not_utf8(bytes: &[u8]) -> ContentError {
     ContentError::NotUtf8 { word: word.into() }
 }
 
-/// A field as a string. Only a name or a message may lose bytes in this way, because data has
-/// passed [`check_text`].
+/// A field as a string, with U+FFFD for any bytes that are not UTF-8. That can only happen to a
+/// name or in a message, because data has passed [`check_text`].
 pub(crate) fn field_string(field: &[u8]) -> Cow<'_, str> {
     String::from_utf8_lossy(field)
 }

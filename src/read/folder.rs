@@ -95,6 +95,7 @@ fn add_files(
     let entries = sorted_entries(folder).map_err(Error::reading(folder.display()))?;
     for entry in entries {
         let name = entry.file_name().to_string_lossy().into_owned();
+        // These are hidden files, and those such as `_SUCCESS` that Spark and Hive leave.
         if name.starts_with(['.', '_']) {
             continue;
         }
@@ -157,7 +158,7 @@ fn give_same_columns(files: &mut [DataFile]) {
         let mut columns = Vec::new();
         for name in &names {
             // If two folders have the same key, the inner one counts.
-            let innermost = file.columns.iter().rfind(|(own, _)| own == name);
+            let innermost = file.columns.iter().rfind(|(key, _)| key == name);
             let value = innermost.and_then(|(_, value)| value.clone());
             columns.push((name.clone(), value));
         }
@@ -165,7 +166,8 @@ fn give_same_columns(files: &mut [DataFile]) {
     }
 }
 
-/// Compares runs of digits by their values, so that `part.2` comes before `part.10`.
+/// Orders two names with runs of digits compared by their values, so that `part.2` comes before
+/// `part.10`. Names such as `01` and `1` are then ordered by their bytes.
 fn natural_order(one: &[u8], other: &[u8]) -> Ordering {
     pieces(one).cmp(pieces(other)).then(one.cmp(other))
 }
@@ -173,7 +175,8 @@ fn natural_order(one: &[u8], other: &[u8]) -> Ordering {
 /// A run of digits, or any other single byte of a name. Pieces are ordered by their fields in turn.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Piece<'a> {
-    /// The byte itself. Every number has `0` here.
+    /// The byte itself. Every number has the character `0` here, so numbers are ordered by the
+    /// other two fields.
     byte: u8,
     digit_count: usize,
     /// The digits of a number, without leading zeros.
@@ -198,6 +201,7 @@ impl<'a> Piece<'a> {
     }
 }
 
+/// Splits a name into runs of digits and other single bytes.
 fn pieces(name: &[u8]) -> impl Iterator<Item = Piece<'_>> {
     name.chunk_by(|one, next| one.is_ascii_digit() && next.is_ascii_digit())
         .map(Piece::new)

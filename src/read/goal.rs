@@ -1,4 +1,7 @@
 //! Goals as people write them: by name, or as a board in any spelling.
+//!
+//! A *drawing* is a goal that is written as a board, in which a *hole*, written `.`, is a place
+//! with no cell. A *flat* list is a board that is written with no rows, such as `1 2 3 0`.
 
 use std::str::FromStr;
 
@@ -38,9 +41,11 @@ impl Goal {
     }
 }
 
-/// Reads a goal that is a board. A flat list has the shape that a flat board would, if any.
+/// Reads a goal that is a board. A flat list gets the shape that a flat board of so many cells
+/// would, such as a square, and stays one row if there is none.
 fn read_drawn_goal(text: &str, blank: Option<&str>) -> Result<Puzzle, PuzzleError> {
     let puzzle = read_with_either_blank(text, blank)?;
+    // `1 2 0 3/` and `[[1, 2, 0, 3]]` say that they are one row.
     let marks_its_row = text.contains('/') || text.matches('[').count() > 1;
     let is_flat = !marks_its_row && puzzle.shape().rows() == 1 && puzzle.shape().is_rectangle();
     if !is_flat {
@@ -50,7 +55,7 @@ fn read_drawn_goal(text: &str, blank: Option<&str>) -> Result<Puzzle, PuzzleErro
         Ok(of_flat_board) => of_flat_board.shape().clone(),
         Err(_) => puzzle.shape().clone(),
     };
-    Puzzle::from_labels(shape, &puzzle.goal(), true)
+    Puzzle::from_labels(shape, &puzzle.goal(), is_flat)
 }
 
 /// Reads a drawing with the `blank` that the user has named, or else with a usual one.
@@ -64,6 +69,7 @@ fn read_with_either_blank(drawing: &str, blank: Option<&str>) -> Result<Puzzle, 
     drawing.parse()
 }
 
+/// Reads a drawing as the goal of a puzzle. `written` is empty, and knows how the blank is written.
 fn read_drawing(drawing: &str, mut written: WrittenBoard) -> Result<Puzzle, PuzzleError> {
     // Rows of one word each are a column of tiles if they can be. Only if they cannot is each
     // character a cell.
@@ -78,7 +84,8 @@ fn read_drawing(drawing: &str, mut written: WrittenBoard) -> Result<Puzzle, Puzz
     }
 }
 
-/// The error for text that is no name of a goal, and for this `cause` no board either.
+/// The error for text that is neither the name of a goal nor a board. `cause` says why it is no
+/// board.
 fn unreadable_goal(text: &str, cause: Message) -> PuzzleError {
     let advice = "write last, first, snail, or a board such as \"1 2/3 0\"";
     // A lone word is a mistaken name, and no tile.
@@ -97,8 +104,10 @@ fn bad_goal(cause: impl Into<Message>) -> PuzzleError {
 /// The puzzle whose goal is `written`, which was read from `drawing`.
 fn as_drawn(written: &WrittenBoard, drawing: &str) -> Result<Puzzle, PuzzleError> {
     let rows = places_with_cells(written, drawing);
+    let is_flat = false;
+    // The eleven puzzle's diamond may be drawn without its holes.
     if !written.has_holes && rows.iter().map(Vec::len).eq(Shape::DIAMOND_ROWS) {
-        return Puzzle::from_labels(Shape::diamond(), &written.tiles, false);
+        return Puzzle::from_labels(Shape::diamond(), &written.tiles, is_flat);
     }
     let mut cells = Vec::new();
     for (row, places) in rows.iter().enumerate() {
@@ -114,7 +123,7 @@ fn as_drawn(written: &WrittenBoard, drawing: &str) -> Result<Puzzle, PuzzleError
             "the goal's rows differ in length: write . where there is no cell",
         ));
     }
-    Puzzle::from_labels(Shape::of_cells(&cells)?, &written.tiles, false)
+    Puzzle::from_labels(Shape::of_cells(&cells)?, &written.tiles, is_flat)
 }
 
 /// For each place in each row of a drawing, whether it has a cell and not a hole.

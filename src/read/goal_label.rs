@@ -1,4 +1,6 @@
 //! Whether a heading or a key names the goal.
+//!
+//! A *label* here is the text of such a heading or key, such as `Goal state:`.
 
 use super::table::GOAL_WORDS;
 
@@ -40,6 +42,7 @@ pub(super) enum GoalLabel {
 }
 
 impl GoalLabel {
+    /// What a label says. Letter case, numbers, punctuation and all from a `(` on are ignored.
     pub(super) fn of(label: &[u8]) -> Self {
         let label = String::from_utf8_lossy(label).to_lowercase();
         let before_remark = label.split('(').next().unwrap_or_default();
@@ -47,10 +50,11 @@ impl GoalLabel {
             .split(|letter: char| !letter.is_alphabetic())
             .filter(|word| !word.is_empty())
             .collect();
+        // `Final:` alone may head the goal, or something else.
         let is_lone_adjective = matches!(words[..], [word] if GOAL_ADJECTIVES.contains(&word));
 
         words.retain(|word| !FILLERS.contains(word));
-        if name_the_goal(&words) {
+        if is_name_of_goal(&words) {
             return Self::Goal;
         }
         let mentions_goal = words.iter().any(|word| GOAL_WORDS.contains(word));
@@ -64,7 +68,7 @@ impl GoalLabel {
 }
 
 /// Whether some words, with no fillers among them, are a name for the goal and nothing more.
-fn name_the_goal(words: &[&str]) -> bool {
+fn is_name_of_goal(words: &[&str]) -> bool {
     match *words {
         [word] => GOAL_WORDS.contains(&word) || is_joined_name(word),
         [adjective, noun] => {

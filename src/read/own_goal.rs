@@ -6,8 +6,9 @@ use crate::engine::puzzle::{Catalog, Goal, Puzzle};
 
 /// Reads boards with their goals. It is reused from case to case.
 ///
-/// A *plain* goal is a board with no holes, and may differ in every case. Any other goal is a name
-/// or a drawing, which takes longer to read, so the last one is remembered.
+/// A *plain* goal is a board with no holes (`.`), and may differ in every case. Any other goal is a
+/// name such as `snail` or a drawing of a shape, which takes longer to read, so the last one is
+/// remembered. A board's *rows* are the lengths of its rows as it is written.
 pub(super) struct OwnGoalReader {
     board: WrittenBoard,
     goal: WrittenBoard,
@@ -27,11 +28,11 @@ impl OwnGoalReader {
         }
     }
 
-    /// The puzzle and the tiles of a case. The tiles are not yet checked against the goal's. With
-    /// no `goal`, it is the catalog's. The catalog must be the same in every call.
+    /// The puzzle and the tiles of a case. The tiles are not yet checked against the goal's. If
+    /// `goal` is `None`, the catalog's goal is used. The catalog must be the same in every call.
     ///
     /// The shape is the catalog's if that has only one. Otherwise it is the goal's, or the board's
-    /// if the goal has no rows.
+    /// if the goal is written with no rows.
     pub(super) fn read(
         &mut self,
         board: &[u8],
@@ -44,6 +45,7 @@ impl OwnGoalReader {
         };
         puzzle.check_rows(&self.board.rows)?;
         self.board.check_holes(board, puzzle.shape())?;
+        // If the user has named the blank, the tiles get back the numbers that the input has.
         let puzzle = self.board.restore_labels(&puzzle).unwrap_or(puzzle);
         Ok((puzzle, &self.board.tiles))
     }
@@ -72,7 +74,7 @@ impl OwnGoalReader {
         puzzle
     }
 
-    /// Reads a goal as a board. Returns whether it is a plain goal.
+    /// Tries to read a goal into `self.goal`, as a board. Returns whether it is a plain goal.
     fn read_plain_goal(&mut self, goal: &[u8], catalog: &Catalog) -> bool {
         let expected_cells = catalog.fixed().map(Puzzle::cells);
         self.goal.read(goal, expected_cells).is_ok()
@@ -87,6 +89,7 @@ impl OwnGoalReader {
         catalog: &Catalog,
     ) -> Result<Puzzle, Message> {
         self.board.read(board, Some(self.goal.tiles.len()))?;
+        // Any lone number reads as a board of one cell, but is seldom meant as a goal.
         if self.goal.tiles.len() == 1 && self.board.tiles != self.goal.tiles {
             return Err(in_goal("it has only one cell"));
         }
@@ -135,8 +138,9 @@ fn read_board(
     Ok(catalog.puzzle_for(&written.rows)?)
 }
 
-/// Whether a goal that has been read as a board, in these `rows`, may be a drawing of one column.
-/// As a board, `10/21/0` has a character for each cell.
+/// Whether a goal that has been read as a board, in these `rows`, may be a drawing of one column
+/// instead. `10/21/0` is three tiles in a column, but as a board it is read with a character for
+/// each cell, in uneven rows.
 fn may_be_one_column(goal: &[u8], rows: &[usize]) -> bool {
     let is_ragged = rows.iter().any(|&row| row != rows[0]);
     is_ragged && !goal.iter().any(|byte| matches!(byte, b' ' | b','))

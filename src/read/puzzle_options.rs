@@ -1,4 +1,7 @@
 //! The options that name a puzzle.
+//!
+//! A *drawing* is a goal that is written as a board, and so gives a shape too. A *catalog* gives
+//! the puzzle of each board, by the board's shape.
 
 use std::convert::Infallible;
 use std::fmt;
@@ -29,13 +32,15 @@ pub struct PuzzleOptions {
     pub goal: Option<GoalOption>,
 }
 
-/// The goal that the user gives to all the cases of an input. It overrides any that the input states.
+/// The goal that the user gives to all the cases of an input. It overrides any that the input
+/// states.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum GoalOption {
     /// This goal.
     One(Goal),
-    /// A name or a drawing as text, which can only be read once it is known how the blank is written.
+    /// A name or a drawing as text, which can only be read once it is known how the blank is
+    /// written.
     Written(String),
     /// In `lines` or `grid`, each board is followed by its own goal.
     Next,
@@ -49,7 +54,7 @@ impl PuzzleOptions {
         self.goal == Some(GoalOption::Next)
     }
 
-    /// Whether they override the goals that an input states.
+    /// Whether they override the goals that an input states. [`GoalOption::Next`] does too.
     pub(crate) fn has_goal(&self) -> bool {
         !matches!(self.goal, None | Some(GoalOption::One(Goal::Usual)))
     }

@@ -8,6 +8,7 @@ use crate::base::{Error, Observer, Result};
 /// This is small enough for a merge to hold thousands of parts open.
 const CHUNK_BYTES: usize = 32 << 10;
 
+/// Cuts a chunk at a time off a buffer, and hands out its records one by one.
 pub(crate) struct RecordReader {
     buffer: Buffer,
     chunk: TextChunk,
@@ -38,7 +39,8 @@ impl RecordReader {
         cut: impl Fn(&[u8], bool) -> Result<Cut, Flaw>,
         observer: &dyn Observer,
     ) -> Result<Option<&[u8]>> {
-        // Empty lines may be records here, so a CRLF must not be cut in two.
+        // A last CR is held back until the next byte is seen. Empty lines may be records here, and
+        // the LF of a CRLF that was cut in two would count as one.
         let cut = |text: &[u8], is_last| cut(text.strip_suffix(b"\r").unwrap_or(text), is_last);
         while self.next == self.chunk.cut.records {
             let Some(chunk) = self.buffer.next_text_chunk(CHUNK_BYTES, cut, observer)? else {
@@ -50,7 +52,7 @@ impl RecordReader {
         Ok(Some(self.chunk.record(self.next)))
     }
 
-    /// Passes the record that [`Self::peek`] has returned.
+    /// Moves past the record that [`Self::peek`] has returned.
     pub(crate) fn advance(&mut self) {
         self.next += 1;
     }

@@ -1,5 +1,8 @@
 //! Rows of Parquet before they are decoded. A chunk has only their numbers, so the worker that
 //! parses it does the decoding.
+//!
+//! The *digest* of a pipe is a hash of what it has given, by which a later run can tell that it has
+//! the same input. Rows have no text, so they give it other bytes in place of that.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -50,8 +53,8 @@ impl RowChunk {
     }
 
     /// The bytes that stand for these rows in the digest of a pipe: a line for each, and an empty
-    /// line after the last of the file. Checkpoints and manifests hold that digest, so they must
-    /// never change.
+    /// line after the last of the file. Checkpoints and manifests hold that digest, so these bytes
+    /// must never change.
     pub(super) fn for_digest(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         for &number in &self.numbers {
@@ -77,7 +80,8 @@ impl RowChunk {
 
 /// How many bytes a row of `file` counts for where a length of text is asked for.
 ///
-/// Stored runs have chosen their columns by the rows that fit a head, so this must not change.
+/// This must not change. It decides how many first rows are looked at to choose the columns, and a
+/// resumed run must choose the same ones.
 fn bytes_per_row(file: &ParquetFile) -> usize {
     file.row_bytes() + 1
 }
@@ -112,7 +116,7 @@ impl UnreadRows {
         self.file.rows() - self.next
     }
 
-    /// About how many bytes of the file the rows that have been taken had.
+    /// About how far into the file, in bytes, the first of them is.
     pub(super) fn file_position(&self) -> f64 {
         self.file.position_of_row(self.next)
     }

@@ -28,11 +28,12 @@ const IDLE_WAIT: Duration = Duration::from_millis(25);
 
 type Stream = Box<dyn Read + Send>;
 
-/// The Parquet file that an input is. The thread that opens the input sets it, before a first read
-/// of the input succeeds.
+/// Empty unless an input turns out to be Parquet, and then that file. The thread that opens the
+/// input sets it, before a first read of the input succeeds.
 pub(super) type FoundParquet = Arc<OnceLock<Arc<ParquetFile>>>;
 
-/// The size of an input if it is a regular file. It is an error if there is no such input.
+/// The size of an input, or `None` if it is no regular file, as a pipe is not. It is an error if
+/// the input is missing or is a folder.
 pub(crate) fn file_size(path: &Path) -> Result<Option<u64>> {
     if path == Path::new(STANDARD_INPUT) {
         return Ok(None);
@@ -122,7 +123,8 @@ impl Origin {
         })
     }
 
-    /// Only a regular file that is not compressed is read on the caller's thread.
+    /// Opens the input as UTF-8. A pipe or a compressed file is read on a background thread, and
+    /// any other file on the caller's.
     fn open_text(&self, encoding: Encoding) -> Result<Stream> {
         let origin = self.clone();
         if self.is_pipe {
@@ -140,6 +142,7 @@ impl Origin {
         Ok(Box::new(contents))
     }
 
+    /// Opens the input's bytes as they are stored.
     fn open_bytes(&self) -> io::Result<Counted> {
         let stream: Stream = if self.path == Path::new(STANDARD_INPUT) {
             Box::new(io::stdin())
@@ -157,6 +160,7 @@ impl Origin {
         Decompressed::new(self.open_bytes()?)
     }
 
+    /// Decodes the `stream` of this input, or sets `found_parquet` if it is Parquet.
     fn contents(
         &self,
         stream: Decompressed<Counted>,
@@ -236,6 +240,7 @@ struct Blocks {
 }
 
 impl Blocks {
+    /// Waits briefly for the next block. It fails with `Interrupted` if none comes.
     fn next_block(&mut self) -> Block {
         let wait = if self.is_idle { IDLE_WAIT } else { BLOCK_WAIT };
         let received = self.blocks.recv_timeout(wait);
@@ -250,7 +255,8 @@ impl Blocks {
 
 impl Read for Blocks {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.current.position() == self.current.get_ref().len() as u64 {
+        let is_used_up = self.current.position() == self.current.get_ref().len() as u64;
+        if is_used_up {
             self.current = Cursor::new(self.next_block()?);
         }
         self.current.read(buffer)

@@ -10,9 +10,11 @@ pub(super) struct UnreadText {
     data: Vec<u8>,
     start: usize,
     end: usize,
-    /// How many bytes have been taken, how many line ends they had, and whether the last was a CR.
+    /// How many bytes have been taken.
     taken: u64,
+    /// How many lines ended in those bytes.
     line_ends: u64,
+    /// Whether the last of those bytes was a CR.
     ended_in_return: bool,
 }
 
@@ -53,6 +55,7 @@ impl UnreadText {
             self.start = 0;
         }
         let size = self.data.len().max(self.end + length);
+        // This makes a lack of memory an error, where `resize` alone would abort.
         self.data.try_reserve(size - self.data.len())?;
         self.data.resize(size, 0);
         Ok(())
@@ -62,6 +65,7 @@ impl UnreadText {
     pub(super) fn take(&mut self, length: usize) -> Vec<u8> {
         let text = self.text()[..length].to_vec();
         if let Some(&last) = text.last() {
+            // Going by `line` keeps a CRLF that was cut in two from counting twice.
             self.line_ends = self.line() - 1 + count_lines(&text);
             self.ended_in_return = last == b'\r';
         }

@@ -60,6 +60,7 @@ impl<'t> CompactBoard<'t> {
     /// Whether it has about the letters that a board of its size has. Words and hashes repeat
     /// their letters, and a board repeats at most one, by a typo.
     fn has_letters_of_board(&self) -> bool {
+        // It has a bit for each tile that has been seen as a letter.
         let mut seen = 0_u64;
         let mut letters = 0;
         for byte in self.characters() {
@@ -72,10 +73,11 @@ impl<'t> CompactBoard<'t> {
             return self.text.len() <= MAX_LENGTH_WITHOUT_LETTERS;
         }
         let distinct = seen.count_ones() as usize;
-        // Ten more cells can be digits.
+        // Those letters and the ten digits must be enough for most of the cells.
         letters <= distinct + 1 && are_most_cells(distinct + 10, self.cells as usize)
     }
 
+    /// Whether a character is a tile of this board, or a blank.
     fn is_cell(&self, byte: u8, named_blank: Option<&str>) -> bool {
         let is_blank = match named_blank {
             Some(blank) => blank.as_bytes() == [byte],
@@ -84,7 +86,8 @@ impl<'t> CompactBoard<'t> {
         self.tile_of_letter(byte).is_some() || tile(&[byte]).is_some() || is_blank
     }
 
-    /// Whether each row is one tile, which may have several digits.
+    /// Whether each row is better read as one tile: all rows have one character, or there are as
+    /// many rows as cells are expected, as in `10/21/0` for three.
     fn is_one_column(&self, expected_cells: Option<usize>) -> bool {
         self.rows().all(|row| row.len() == 1) || expected_cells == Some(self.rows().count())
     }

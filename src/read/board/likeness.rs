@@ -6,7 +6,7 @@ use crate::read::scan::tile;
 /// From here on, a number is more likely a year than a tile.
 const UNLIKELY_TILE: u32 = 1000;
 
-/// Whether `good` cells out of `all` leave room for only a typo or two.
+/// Whether at least three quarters of `all` the cells are `good`, of a board with four or more.
 pub(crate) fn are_most_cells(good: usize, all: usize) -> bool {
     all >= 4 && good >= all - all / 4
 }
@@ -16,13 +16,14 @@ pub(crate) fn is_nearly_board(text: &[u8]) -> bool {
     has_mostly_tiles(text) || has_digit_for_most_cells(text)
 }
 
-/// Whether a word is nearly a board of 3x3 or more, with a character for each cell. Eight are
-/// enough, as a spreadsheet drops a leading zero.
+/// Whether a word is nearly a board of 3x3 or more, with a character for each cell. Eight
+/// characters are enough, as a spreadsheet drops a leading zero.
 pub(crate) fn is_compact_board(word: &[u8]) -> bool {
     word.len() >= 8 && is_nearly_board(word)
 }
 
-/// Whether at least three words are tiles, and at least two for each word that is no number.
+/// Whether at least three words are tiles, and at least two for each word that is no number. A
+/// number that is an unlikely tile counts as neither.
 fn has_mostly_tiles(text: &[u8]) -> bool {
     let mut tiles = 0_usize;
     let mut others = 0_usize;

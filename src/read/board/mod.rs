@@ -1,4 +1,7 @@
 //! The ways that people write one board.
+//!
+//! A *spelling* is one such way, such as `1 2/3 0` or `[[1, 2], [3, 0]]`. A *flat* board is written
+//! with no rows, as `1 2 3 0` is. A *catalog* gives a board's puzzle from the lengths of its rows.
 
 mod compact;
 mod likeness;
@@ -20,12 +23,14 @@ pub fn parse_board(text: &str, catalog: &Catalog) -> Result<(Puzzle, Vec<u32>), 
         return Err(PuzzleError::new(PuzzleErrorKind::Board, cause));
     }
     let puzzle = catalog.puzzle_for(&written.rows)?;
+    // If the user has named the blank, the tiles get back the numbers that the text has.
     let puzzle = written.restore_labels(&puzzle).unwrap_or(puzzle);
     Ok((puzzle, written.tiles))
 }
 
-/// The lengths of a board's rows and its tiles, which are the same for every spelling of it. Its
-/// rows may be those of a drawing that the catalog does not have.
+/// The lengths of a board's rows, and its tiles, which are the same for every spelling of it. It is
+/// `None` if the text is no board. A board that is written in rows need not have a shape that the
+/// catalog knows.
 pub(crate) fn rows_and_tiles(text: &[u8], catalog: &Catalog) -> Option<(Vec<usize>, Vec<u32>)> {
     let mut written = WrittenBoard::new(catalog.blank());
     let expected_cells = catalog.fixed().map(Puzzle::cells);
@@ -33,9 +38,11 @@ pub(crate) fn rows_and_tiles(text: &[u8], catalog: &Catalog) -> Option<(Vec<usiz
     if catalog.blank().is_some()
         && let Ok(puzzle) = catalog.puzzle_for(&written.rows)
     {
+        // This gives the tiles back the numbers that the text has. Its puzzle is not needed.
         written.restore_labels(&puzzle);
     }
     if written.rows.len() > 1 {
+        // A board of one row has an empty second row, to tell it from a flat one.
         written.rows.retain(|&width| width > 0);
         return Some((written.rows, written.tiles));
     }

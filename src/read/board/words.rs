@@ -1,4 +1,6 @@
 //! Splits the text of a board into rows and words.
+//!
+//! A *word* is the text of one cell, such as `12` or `x`.
 
 /// The word that marks a place with no cell.
 pub(crate) const HOLE: &[u8] = b".";
@@ -17,6 +19,7 @@ pub(super) enum Class {
     Close,
 }
 
+/// The class of each byte.
 const CLASSES: [Class; 256] = {
     let mut classes = [Class::Word; 256];
     let mut byte = 0;

@@ -1,4 +1,9 @@
 //! Reads the cells and rows of one board, in any spelling.
+//!
+//! A *word* is the text of one cell, and a *hole* is a `.`, which marks a place with no cell. A
+//! *flat* list has no rows, as in `1 2 3 0`. A *compact* board has a character for each cell, as in
+//! `12/30`. The *named* blank is the word that the user has said the blank is written as. A tile's
+//! *label* is its number as written, which differs from its number here if the tiles count from 0.
 
 use std::sync::Arc;
 
@@ -18,10 +23,10 @@ const FULL_LINE: usize = 12;
 /// A no-break space, which is copied from web pages, and a byte order mark, which files have in the
 /// middle once they are joined. Each counts as a space.
 const INVISIBLE: [char; 2] = ['\u{a0}', '\u{feff}'];
-/// The words that are a board's blank if it has no 0, and just one of them.
+/// The words that are a board's blank if it has no 0, and only one cell has any of them.
 const BLANK_WORDS: [&[u8]; 7] = [b"-1", b"-", b"__", b"*", b"B", b"null", b"None"];
-/// What stands for a blank that is no number, until the whole board has been read.
-const MARKED: u32 = NOT_A_NUMBER;
+/// What stands in `tiles` for a word that may be the blank, until `find_blanks` makes it a 0.
+const PENDING_BLANK: u32 = NOT_A_NUMBER;
 
 /// A board as written, not yet checked against a puzzle. It is reused from board to board.
 #[derive(Default)]
@@ -32,7 +37,7 @@ pub(crate) struct WrittenBoard {
     pub(crate) rows: Vec<usize>,
     /// Whether it has a `.` for no cell.
     pub(crate) has_holes: bool,
-    /// Whether its blank was written as its count of cells.
+    /// Whether its blank was written as its count of cells, such as 9 on a 3x3 board.
     pub(crate) has_count_as_blank: bool,
     /// How the blank is written, if the user has said.
     named_blank: Option<Arc<str>>,
@@ -50,6 +55,7 @@ impl WrittenBoard {
         }
     }
 
+    /// Forgets the last board, but not how the blank is written.
     pub(crate) fn clear(&mut self) {
         self.tiles.clear();
         self.rows.clear();
@@ -93,7 +99,8 @@ impl WrittenBoard {
     /// Reads a board in any spelling. `cells` is how many it should have, if that is known.
     #[inline]
     pub(crate) fn read(&mut self, text: &[u8], cells: Option<usize>) -> Result<(), Message> {
-        // Nearly every board has a word for each cell, so only the others pay for a second look.
+        // Nearly every board has a word for each cell, so that is tried first. Only if it fails, or
+        // finds one word in each row, may the board be compact.
         let read_as_words = self.read_words(text);
         let is_one_word_a_row = self.tiles.len() == self.rows.len();
         if read_as_words.is_err() || is_one_word_a_row {
@@ -157,6 +164,7 @@ impl WrittenBoard {
                 Class::Open if open_brackets == MAX_DEPTH => return Err(too_deep().into()),
                 Class::Open => open_brackets += 1,
                 Class::Close | Class::RowEnd => {
+                    // Both end a row, and a bracket also closes one level.
                     open_brackets = open_brackets
                         .checked_sub(usize::from(class == Class::Close))
                         .ok_or("a bracket closes nothing")?;
@@ -191,9 +199,10 @@ impl WrittenBoard {
                 _ => self.push_word(&[byte])?,
             }
         }
-        // A spreadsheet takes the board for a number, and drops its leading zero.
+        // A spreadsheet takes the board for a number, and drops its leading zero. A board of
+        // unknown size is taken to be 3x3.
         let is_one_short = self.rows == [cells.unwrap_or(9) - 1];
-        if is_one_short && !self.tiles.contains(&0) && !self.tiles.contains(&MARKED) {
+        if is_one_short && !self.tiles.contains(&0) && !self.tiles.contains(&PENDING_BLANK) {
             self.tiles.insert(0, 0);
             self.rows[0] += 1;
         }
@@ -209,6 +218,7 @@ impl WrittenBoard {
         if Class::of(*first) != Class::Open || Class::of(*last) != Class::Close {
             return false;
         }
+        // Lines that were broken to fit a width are seldom all alike.
         let is_ragged = self.rows.iter().any(|&row| row != self.rows[0]);
         // A square may fill its last line: 12x12 comes as 8 lines of 18.
         let has_full_lines = self.rows[0] >= FULL_LINE && is_square(self.tiles.len());
@@ -231,14 +241,14 @@ impl WrittenBoard {
         let has_named_blank = self.named_blank.is_some();
         // Beside a named blank, 0 is a tile, so `x` must not become one.
         if has_named_blank && (self.is_named_blank(word) || is_blank_letter(word)) {
-            self.tiles.push(MARKED);
+            self.tiles.push(PENDING_BLANK);
         } else if let Some(tile) = tile(word) {
             self.tiles.push(tile);
         } else if has_named_blank {
             return Err(not_a_tile(word));
         } else if let Some(known) = BLANK_WORDS.into_iter().find(|&known| known == word) {
             self.blank_word = Some(known);
-            self.tiles.push(MARKED);
+            self.tiles.push(PENDING_BLANK);
         } else {
             return Err(not_a_tile_or_blank(word));
         }
@@ -272,7 +282,7 @@ impl WrittenBoard {
         let blank = self.named_blank.as_deref().unwrap_or_default();
         let blank_number = number_of_blank(blank);
         for tile in &mut self.tiles {
-            if *tile == MARKED || Some(*tile) == blank_number {
+            if *tile == PENDING_BLANK || Some(*tile) == blank_number {
                 *tile = 0;
             } else {
                 *tile += u32::from(has_zero);
@@ -294,7 +304,7 @@ impl WrittenBoard {
     fn find_lone_blank(&mut self, has_zero: bool) -> Result<(), Message> {
         let cells = self.tiles.len();
         let blank = match self.blank_word {
-            Some(_) => MARKED,
+            Some(_) => PENDING_BLANK,
             None => cells as u32,
         };
         let mut blanks = self.tiles.iter_mut().filter(|tile| **tile == blank);
@@ -321,8 +331,8 @@ impl WrittenBoard {
         Ok(())
     }
 
-    /// Whether it has at least four cells, a blank, and no tile twice. That makes it a board on
-    /// some shape.
+    /// Whether it is a board on some shape: it has at least four cells, from one to about half of
+    /// them are blanks, and its tiles all differ and are below its count of cells.
     pub(crate) fn has_distinct_tiles(&self) -> bool {
         let cells = self.tiles.len();
         let mut tiles = self.tiles.clone();
@@ -393,8 +403,8 @@ fn is_marked_as_row(text: &[u8]) -> bool {
     }
 }
 
-/// Whether the tiles of each row that is drawn in full are in the shape's columns. The board must
-/// have as many cells as the shape.
+/// Whether the tiles of each row that is drawn in full are in the shape's columns. Such a row has a
+/// tile or a hole for every column. The board must have as many cells as the shape.
 #[cold]
 fn holes_fit(text: &[u8], shape: &Shape) -> bool {
     let mut shape_columns = (0..shape.cells()).map(|cell| shape.position(cell).1);
@@ -410,6 +420,7 @@ fn holes_fit(text: &[u8], shape: &Shape) -> bool {
     true
 }
 
+/// Says that a word is no tile.
 pub(crate) fn not_a_tile(word: &[u8]) -> Message {
     if word.is_empty() {
         return "a cell is empty: write a blank as 0".into();
@@ -428,6 +439,7 @@ fn not_a_tile_or_blank(word: &[u8]) -> Message {
     cause
 }
 
+/// Says that there are more than [`MAX_DEPTH`] open brackets.
 pub(crate) fn too_deep() -> String {
     format!("brackets are nested beyond the limit of {MAX_DEPTH} levels")
 }

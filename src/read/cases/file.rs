@@ -1,4 +1,12 @@
 //! One input of cases, from the detection of its format to the check of its count.
+//!
+//! The *head* is the start of the input, from which its format is detected. The result is a
+//! *layout*, or reading, which says how to cut and parse the cases. A judge's input may start with
+//! a *count* of its cases, or close with an *end mark* such as `-1`.
+//!
+//! A judge is *guessed* if the input looks like its input and the user has not named it. Its
+//! *rules*, which are its step limit and its way of grading, are then followed only if the count or
+//! the end mark fits the cases.
 
 use std::io::Read;
 use std::sync::Arc;
@@ -25,22 +33,26 @@ const HEAD_WAIT: Duration = Duration::from_millis(50);
 /// A chunk of long cases holds up to this many, but at most `MAX_EXTRA_BYTES` beyond the first.
 const CASES_PER_CHUNK: usize = 4;
 const MAX_EXTRA_BYTES: usize = 2 << 20;
+/// The most cases in a chunk of an input that is no table.
 const MAX_CHUNK_CASES: usize = 1 << 18;
 /// A file of up to this size is read once beforehand, to see whether a guessed judge's count fits.
 const MAX_RECOUNTED_BYTES: u64 = 64 << 20;
 
+/// An open input whose format is known, from which chunks of cases are cut.
 pub(crate) struct CaseFile<R = Source> {
     buffer: Buffer<R>,
     layout: Layout,
     hints: Hints,
     /// The text around the cases: a count, a title and a header, or the rest of a JSON document.
     preamble: Vec<u8>,
-    /// The text taken so far, for as long as the layout rests on less than a whole head.
+    /// All the text taken so far, if the layout was chosen before a slow pipe had given a whole
+    /// head. It is dropped once the layout has been confirmed.
     provisional: Option<Vec<u8>>,
     /// The mean length of the last chunk's cases.
     case_bytes: usize,
-    /// How many cases have been cut, and how many came before the end mark.
+    /// How many cases have been cut.
     cases: u64,
+    /// How many cases came before the end mark, once that has been cut.
     end_mark: Option<u64>,
 }
 
@@ -74,10 +86,12 @@ impl CaseFile {
         let Some(bytes) = file_size(&data.path)? else {
             return Ok(false);
         };
-        // The count of a large file is taken to fit. An end mark has to be seen.
+        // A large file with a count is not read twice, as its count is taken to fit. One with no
+        // count is, as its end mark has to be seen.
         Ok(bytes <= MAX_RECOUNTED_BYTES || self.layout.count.is_none())
     }
 
+    /// Cuts and counts all the cases, and parses none.
     fn skip_to_end(&mut self, observer: &dyn Observer) -> Result<()> {
         while self.next_chunk(HEAD_BYTES, usize::MAX, observer)?.is_some() {}
         Ok(())
@@ -93,8 +107,11 @@ impl<R: Read> CaseFile<R> {
     ) -> Result<Self> {
         let mut length = HEAD_BYTES;
         let mut preamble = Vec::new();
+        // Each round looks at a longer head, until that settles the format.
         let (layout, extent) = loop {
             buffer.fill_within(length, HEAD_WAIT, observer)?;
+            // Parquet, and a JSON object that holds the cases, are opened as tables first.
+            // Detection finds them in the hints.
             if let Some(file) = buffer.parquet() {
                 hints.parquet = Some(Table::of_parquet(file, hints.parquet_choice())?);
             } else if let Some(choice) = hints.document_choice()
@@ -141,7 +158,8 @@ impl<R: Read> CaseFile<R> {
     }
 
     /// What version 0.1 read otherwise in an input that has just been opened, and how it is read
-    /// now.
+    /// now. The two texts are a key and a value in the run's identity, which checkpoints store, so
+    /// they must not be reworded.
     pub(crate) fn new_reading(&self) -> Option<(&'static str, &'static str)> {
         if self.has_guessed_rules() && !self.layout.is_judge_sure {
             return Some(("the rule of the guessed judge", "set aside"));
@@ -170,6 +188,7 @@ impl<R: Read> CaseFile<R> {
         checked.map_err(|cause| self.error_at_start(cause))
     }
 
+    /// An error about the input as a whole, which is put on its first line.
     fn error_at_start(&self, cause: ContentError) -> Error {
         Error::Input {
             file: self.name().into(),
@@ -215,7 +234,8 @@ impl<R: Read> CaseFile<R> {
         limit: usize,
         observer: &dyn Observer,
     ) -> Result<Option<Chunk>> {
-        // Reading several long cases at once keeps the text that is searched twice small.
+        // Long cases get a longer chunk than was asked for. The unfinished case at the end of a
+        // chunk is searched again for the next, so it should be a small share of the text.
         let bytes = (CASES_PER_CHUNK * self.case_bytes)
             .min(self.case_bytes + MAX_EXTRA_BYTES)
             .max(bytes);
@@ -228,13 +248,13 @@ impl<R: Read> CaseFile<R> {
         let just_taken = chunk.as_ref().map(Chunk::text).unwrap_or_default();
         self.confirm_layout(just_taken)?;
         if let Some(chunk) = &chunk {
-            self.count(chunk);
+            self.count_cases_of(chunk);
         }
         Ok(chunk)
     }
 
-    /// Takes account of a chunk that has just been cut.
-    fn count(&mut self, chunk: &Chunk) {
+    /// Counts the cases of a chunk that has just been cut, and notes their length and any end mark.
+    fn count_cases_of(&mut self, chunk: &Chunk) {
         if self.end_mark.is_none()
             && let Chunk::Text(chunk) = chunk
             && let Some(before_mark) = chunk.cut.end_mark
@@ -256,8 +276,9 @@ impl<R: Read> CaseFile<R> {
         text
     }
 
-    /// A slow pipe is answered before its head is all there. Once it is, this refuses to go on if a
-    /// file of the same bytes would have had other cases.
+    /// A slow pipe is answered before its head is all there. This keeps the text that is
+    /// `just_taken` until it is. Then it detects the format again, and refuses to go on if a file
+    /// of the same bytes would have had other cases.
     fn confirm_layout(&mut self, just_taken: &[u8]) -> Result<()> {
         let Some(mut text) = self.provisional.take() else {
             return Ok(());
@@ -284,7 +305,7 @@ impl<R: Read> CaseFile<R> {
     }
 
     /// How the input's count or end mark disagrees with its cases, if it does. Every case must have
-    /// been cut.
+    /// been cut. A missing end mark is only warned of, and only if the user has named the judge.
     pub(crate) fn miscount(&self, observer: &dyn Observer) -> Option<MiscountError> {
         let name = self.name();
         let cases = self.cases;
@@ -333,8 +354,8 @@ impl<R: Read> CaseFile<R> {
         }
     }
 
-    /// Refuses an input whose end shows that its judge was guessed wrongly. Every case must have
-    /// been cut.
+    /// Refuses an input whose end shows that a guessed judge's rules were followed when they should
+    /// not have been, or the reverse. Every case must have been cut.
     pub(crate) fn confirm_judge(&self) -> Result<()> {
         let was_guess_right = self.has_fitting_count_or_mark() == self.layout.is_judge_sure;
         if !self.has_guessed_rules() || was_guess_right {
@@ -359,7 +380,8 @@ impl<R: Read> CaseFile<R> {
     }
 }
 
-/// The first `length` bytes of an input, of which `text` has been read.
+/// The head that is the first `length` bytes of an input, or all the `text` that has been read of
+/// it if that is less. `is_finished` says whether the input has ended.
 fn head_of<'a>(text: &'a [u8], length: usize, is_finished: bool, hints: &'a Hints) -> Head<'a> {
     if text.len() >= length {
         Head::new(&text[..length], Extent::Part, hints)

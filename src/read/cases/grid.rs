@@ -1,5 +1,9 @@
 //! Boards as rows of numbers, with or without a size line, and perhaps each with a goal under a
 //! heading.
+//!
+//! The text is first split into [`Row`]s. A row is a line of cells, a *size line* such as `3` or `2
+//! 3`, or a *gap*, which is a run of empty lines and headings. The *height* of a case or a board is
+//! how many such rows it takes. A *flaw* ends the input, while a *fault* spoils only one case.
 
 use std::borrow::Cow;
 
@@ -74,12 +78,14 @@ impl Grid {
                 Err(_) if !spans.is_empty() => break,
                 Err(flaw) => return Err(flaw),
             };
-            // Rows that start with a gap are only a goal that is overridden, and no case.
+            // A case starts with a gap only if it is an overridden goal with no board before it.
+            // That is passed over. A span takes in the byte that ends its last line.
             if !first.is_gap() {
                 spans.push(first.span.start..rest[height - 1].span.end + 1);
             }
             rest = &rest[height..];
         }
+        // The cut ends before the first unfinished case, or else after all that was looked at.
         let length = if let Some(first_uncut) = rest.first() {
             first_uncut.span.start
         } else if has_more {
@@ -97,11 +103,13 @@ impl Grid {
         is_end_mark || (row.is_gap() && !self.is_goal_heading(row))
     }
 
+    /// Whether a row is a gap with a heading such as `Goal:`, and such headings count.
     fn is_goal_heading(&self, row: &Row) -> bool {
         row.announces_goal && self.goals != GoalHeadings::Ignored
     }
 
-    /// How many rows the first case takes, with any goal. `None` if it may go on past them.
+    /// How many rows the first case takes, with any goal. `None` if it may go on past them, which
+    /// it cannot if they `are_last`. `text` is what the rows were found in.
     fn case_height(
         &self,
         rows: &[Row],
@@ -122,6 +130,7 @@ impl Grid {
             return Ok(None);
         };
         match &rows[board_height..] {
+            // The goal under this heading has not come yet, or never will.
             [heading] if self.is_goal_heading(heading) => Ok(are_last.then_some(rows.len())),
             [heading, goal @ ..] if self.is_goal_heading(heading) => {
                 let goal_height = self.board_height(goal, text, are_last)?;
@@ -166,6 +175,7 @@ impl Grid {
         self.rows_as_line(&rows).map(Cow::Owned)
     }
 
+    /// As [`Self::as_line`], for the rows of one board with no gaps among them.
     fn rows_as_line(&self, rows: &[Row]) -> Result<Vec<u8>, Message> {
         let Some((height, width)) = self.syntax.declared_size(rows) else {
             let texts: Vec<&[u8]> = rows.iter().map(|row| row.text.trim_ascii()).collect();
@@ -225,7 +235,8 @@ impl Grid {
         parser: &mut BoardParser,
     ) -> Result<(), RowFault> {
         let size = self.syntax.declared_size(rows);
-        // A board on one line may mark its own rows.
+        // Some boards are left to the reader of lines: those with a character for each cell, those
+        // that may have holes, and those on one line, which may mark their own rows.
         let is_one_line = rows.len() == 1 && size.is_none();
         if self.syntax.is_unspaced || self.syntax.counts_holes || is_one_line {
             parser.push_text(&self.rows_as_line(rows)?, offset);

@@ -1,4 +1,9 @@
 //! The lines of `grid` input, and which of them belong to one board.
+//!
+//! A *size line* comes before a board, and gives its side, as `3` does, or its height and width, as
+//! `2 3` does. A *heading* is a line such as `Depth 4` or `Goal:`. A *hole* is a `.`, which marks a
+//! place with no cell. The *height* of a board in the input is how many [`Row`]s it takes, with any
+//! size line and gaps.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -124,7 +129,8 @@ impl RowSyntax {
         })
     }
 
-    /// Whether the text before a comment is a row, though the comment ends as a heading does.
+    /// Whether the `text` before a line's comment is all cells. The line is then a row, even if its
+    /// comment ends in a colon as a heading does.
     fn has_cells_only(&self, text: &[u8]) -> bool {
         let mut written = WrittenBoard::new(self.blank.as_ref());
         !text.trim_ascii_end().ends_with(b":") && written.push_words(text).is_ok()
@@ -132,6 +138,7 @@ impl RowSyntax {
 
     /// The text of each cell of a row, with its holes.
     pub(super) fn cells<'t>(&self, row: &'t [u8]) -> impl Iterator<Item = &'t [u8]> + use<'t> {
+        // A word is split into its characters, or else left whole.
         let longest_cell = if self.is_unspaced { 1 } else { usize::MAX };
         drawn_cells(row).flat_map(move |word| word.chunks(longest_cell))
     }
@@ -140,17 +147,20 @@ impl RowSyntax {
     /// `ROWS COLS`.
     pub(super) fn declared_size(&self, rows: &[Row]) -> Option<(usize, usize)> {
         let (first, rest) = rows.split_first()?;
+        // A size has one or two cells, and each is a whole word that is no hole.
         if first.width > 2 || words(first.text).count() < first.width {
             return None;
         }
         let sides: Option<Vec<usize>> = words(first.text)
             .map(|word| tile(word).map(|side| side as usize))
             .collect();
+        // The line may instead be the first row of a board of the given shape.
         let may_be_row = self
             .shape
             .as_ref()
             .is_some_and(|shape| shape.widths()[0] == first.width);
         match sides?[..] {
+            // A size of 0 is the end of the input, and no board's.
             [0, ..] => None,
             [side] if !may_be_row => Some((side, side)),
             [height, width] if is_flat_board(rest, height * width) => Some((height, width)),
@@ -186,7 +196,8 @@ impl RowSyntax {
         written.find_blanks().is_ok() && written.has_distinct_tiles()
     }
 
-    /// Whether only later rows can tell if the first is a size line.
+    /// Whether the first row has two cells, and only rows that have not come yet can tell if it is
+    /// a size line.
     fn may_yet_be_size(&self, rows: &[Row]) -> bool {
         let first = &rows[0];
         if first.width != 2 {
@@ -197,6 +208,7 @@ impl RowSyntax {
             return true;
         }
         let sides: Vec<Option<u32>> = words(first.text).map(tile).collect();
+        // Under any other width than two, the first row of cells has settled it.
         let [Some(height), Some(2)] = sides[..] else {
             return false;
         };
@@ -230,8 +242,8 @@ impl RowSyntax {
         }
     }
 
-    /// How many rows hold so many cells. A board that is too short ends before the next size line,
-    /// so that it does not swallow the next board.
+    /// How many rows hold so many `cells`, or `None` if they do not yet. A board that is too short
+    /// ends before the next size line, so that it does not swallow the next board.
     fn height_of_cells(&self, rows: &[Row], cells: usize, at_gap: AtGap) -> Option<usize> {
         let is_irregular = self
             .shape
@@ -240,6 +252,8 @@ impl RowSyntax {
         let may_have_rows_of_one = first_width(rows)? == 1 || is_irregular;
         let mut seen = 0;
         for (at, row) in rows.iter().enumerate() {
+            // A lone number is the next board's size, unless it may be a row of this board or would
+            // be its last cell.
             let is_size_line = row.width == 1 && !may_have_rows_of_one && seen + 1 < cells;
             if is_size_line || (row.is_gap() && at_gap == AtGap::Ends) {
                 return Some(at);
@@ -252,8 +266,8 @@ impl RowSyntax {
         None
     }
 
-    /// How many rows a board of unknown size takes. It ends at a gap or a size line, but squares
-    /// may also be stacked with nothing between them.
+    /// How many rows a board of unknown size takes, or `None` if they do not show that yet. It ends
+    /// at a gap or a size line, but squares may also be stacked with nothing between them.
     fn unsized_height(&self, rows: &[Row]) -> Option<usize> {
         let width = rows[0].width;
         // A whole board on one line may come before the size line of the next.
@@ -264,6 +278,7 @@ impl RowSyntax {
         if let Some(height) = rows.iter().take(width + 1).position(is_gap_or_size) {
             return Some(height);
         }
+        // There are more rows than a square has, so this is a stack of squares or a tall board.
         if self.is_stacked_square(rows.get(..=width)?) {
             Some(width)
         } else {
@@ -271,8 +286,9 @@ impl RowSyntax {
         }
     }
 
-    /// Whether all but the last of some rows are a square board. One row more than a square would
-    /// hold a whole row's worth of tiles that are too high for a square.
+    /// Whether some rows, which are one more than they are wide, are a square board and the first
+    /// row of the next. If they were all of one taller board, at least a row's worth of their tiles
+    /// would be too high for the square.
     fn is_stacked_square(&self, rows: &[Row]) -> bool {
         let width = rows[0].width;
         let cells = width * width;

@@ -1,4 +1,7 @@
 //! The start of an input, and how well a reading fits it.
+//!
+//! The *head* is that start. A *reading* is a [`Layout`], which is one way to cut and parse the
+//! input. A *trial* parses the first cases of the head with a reading, and counts the valid ones.
 
 use std::cell::OnceCell;
 
@@ -19,8 +22,9 @@ use crate::read::table::{BOARD_NAMES, Sample};
 const TRIAL_BYTES: usize = 1 << 14;
 /// How many lines are looked at one by one.
 pub(super) const HEAD_LINES: usize = 64;
-/// How many lines have their words counted: those of a count and of a diamond.
-const MEASURED_LINES: usize = 6;
+/// How many lines have their words counted. It is enough for a count of cases, and the five rows of
+/// the eleven puzzle's diamond.
+pub(super) const MEASURED_LINES: usize = 6;
 
 /// How much of an input its head is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,12 +37,13 @@ pub(super) enum Extent {
     SoFar,
 }
 
-/// The head of Parquet has no text. Its table is among the hints.
+/// The start of an input, from which its format is told. The head of Parquet has no text, and its
+/// table is among the hints.
 pub(super) struct Head<'a> {
     pub(super) text: &'a [u8],
     pub(super) extent: Extent,
     pub(super) hints: &'a Hints,
-    /// Its first lines that are neither empty nor comments.
+    /// Its first lines that are neither empty, comments nor numbered headings.
     pub(super) lines: Vec<&'a [u8]>,
     /// How many words each of the first few of those lines has.
     pub(super) widths: Vec<usize>,
@@ -55,6 +60,7 @@ pub(super) struct Trial {
 }
 
 impl Trial {
+    /// The share of the cases that are valid, from 0 to 1. With no cases it is 0.
     pub(super) fn valid_share(&self) -> f64 {
         self.valid as f64 / self.cases.max(1) as f64
     }
@@ -88,7 +94,7 @@ impl<'a> Head<'a> {
         }
     }
 
-    /// The head as CSV.
+    /// The first records of the head, read as CSV.
     pub(super) fn sample(&self) -> &Sample {
         self.sample.get_or_init(|| {
             let hints = self.hints;
@@ -98,6 +104,7 @@ impl<'a> Head<'a> {
         })
     }
 
+    /// The first of its `lines`, or all its text if it has none, without white space around it.
     pub(super) fn first_line(&self) -> &[u8] {
         self.lines.first().unwrap_or(&self.text).trim_ascii()
     }
@@ -154,10 +161,12 @@ impl<'a> Head<'a> {
         self.cases_within(layout, usize::MAX)
     }
 
+    /// The boards that a reading finds in its trial, the invalid ones included.
     pub(super) fn trial_boards(&self, layout: &Layout) -> Boards {
         boards_in(&Chunk::Text(self.trial_chunk(layout)), layout)
     }
 
+    /// Tries a reading on the first cases of the head.
     pub(super) fn trial(&self, layout: &Layout) -> Trial {
         let chunk = self.trial_chunk(layout);
         let rest = &self.text[layout.start + chunk.cut.length..];
@@ -178,8 +187,8 @@ impl<'a> Head<'a> {
         }
     }
 
-    /// Whether the count or the end mark of a stream of tokens fits as far as can be seen. Other
-    /// formats have neither, and always fit.
+    /// Whether the count of cases, or the end mark such as `-1`, agrees with the cases as far as
+    /// can be seen. Only a judge's format and `counted` are checked, and any other always fits.
     pub(super) fn fits(&self, layout: &Layout) -> bool {
         let Syntax::Tokens(tokens) = &layout.syntax else {
             return true;

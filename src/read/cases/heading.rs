@@ -1,4 +1,4 @@
-//! The lines that stand between boards and are none themselves.
+//! Headings, which are the lines that stand between boards, such as `Depth 4` and `Goal:`.
 
 use std::sync::Arc;
 
@@ -36,7 +36,8 @@ fn is_letter(byte: u8) -> bool {
     byte.is_ascii_alphabetic() || !byte.is_ascii()
 }
 
-/// Whether a word has only letters, in any encoding. A no-break space is none.
+/// Whether some bytes are all letters. Bytes that are not UTF-8 count as letters of another
+/// encoding, but a no-break space does not count.
 fn is_word(word: &[u8]) -> bool {
     String::from_utf8_lossy(word)
         .chars()

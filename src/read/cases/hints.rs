@@ -25,19 +25,21 @@ pub(crate) struct Hints {
     pub(crate) job: Job,
     /// Whether the answers are a judge's text, so that the cases are most likely that judge's.
     pub(crate) judge_text: JudgeText,
+    /// Which rules the run would take from the judge, if the input is a judge's.
     pub(crate) wants_judge_rules: JudgeRules,
     /// The columns that JSON objects and Parquet must fit, if an earlier input has set them.
     pub(crate) keys: Option<Header>,
-    /// Whether the output is Parquet with the rows of one file, so that the notes in that file's
-    /// footer hold for it.
+    /// Whether the output is Parquet with the rows of one file. The notes in that file's footer,
+    /// which are its key-value metadata, then hold for the output too.
     pub(crate) keeps_notes: bool,
-    /// The other columns that the user has named, which may be paths within JSON values.
+    /// The columns that the user has named besides those of boards and goals, such as that of the
+    /// answers. Each may be a path within a JSON value, such as `meta.id`.
     pub(crate) paths: Vec<String>,
     /// The input as a table, if it is Parquet.
     pub(super) parquet: Option<Table>,
     /// The input as a table with no columns yet, if it is a JSON object that holds the cases.
     pub(super) document: Option<Table>,
-    /// The columns that the folders of the input's file name.
+    /// The name and the value of each column that the file's folders give it, as `depth=5/` does.
     pub(super) folders: Vec<(String, Option<String>)>,
 }
 
@@ -45,7 +47,9 @@ pub(crate) struct Hints {
 /// them.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct JudgeRules {
+    /// Whether it would take the judge's limit on the steps of a solution.
     pub(crate) step_limit: bool,
+    /// Whether it would take what the judge requires of an answer, such as that it is optimal.
     pub(crate) requirement: bool,
 }
 
@@ -113,12 +117,13 @@ impl Hints {
         })
     }
 
-    /// Whether the user has said that the cases are a judge's, if their format is one.
+    /// Whether a judge's format would be more than a guess: the user has named the format, or has
+    /// asked for a judge's text as output.
     pub(super) fn names_judge(&self) -> bool {
         self.format.is_some() || self.judge_text == JudgeText::Written
     }
 
-    /// Whether `#` starts a comment.
+    /// Whether `#` starts a comment, as it does unless the blank is written with one.
     pub(super) fn has_comments(&self) -> bool {
         self.catalog.blank().is_none_or(|mark| !mark.contains('#'))
     }

@@ -87,6 +87,7 @@ impl Input {
         Ok(files)
     }
 
+    /// The path of each of the [`Self::data_files`].
     pub(crate) fn paths(&self) -> Result<Vec<PathBuf>> {
         let files = self.data_files()?;
         Ok(files.into_iter().map(|file| file.path).collect())
@@ -97,8 +98,8 @@ impl Input {
         self.puzzle.catalog_of_input(self.blank.as_deref())
     }
 
-    /// The goal in one spelling, however the user wrote it, unless it is the usual one. A flat goal is drawn on
-    /// the shape that it is given.
+    /// The goal in one spelling, however the user wrote it, or `None` if it is the usual one. A
+    /// goal that is written with no rows is drawn on the shape that it is given.
     pub(crate) fn goal_text(&self) -> Result<Option<String>> {
         if self.puzzle.has_pairs() {
             return Ok(self.puzzle.goal.as_ref().map(ToString::to_string));
@@ -129,6 +130,7 @@ impl Input {
                 format: format.name(),
             });
         }
+        // These formats have their own way to write the blank.
         let fixes_blank = format.judge().is_some() || format == Format::Counted;
         if fixes_blank && self.blank.is_some() {
             return Err(OptionsError::FixedBlank {

@@ -1,4 +1,8 @@
 //! How to read one input of cases, once its format is known.
+//!
+//! An input's *own columns* are those that results may copy: the columns of a table, and those that
+//! its *folders* give it, as `depth=5/part.csv` gives `depth`. A *nested* field is a value within
+//! an own column, such as `meta.goal`, and has a column number after theirs.
 
 use std::mem;
 use std::sync::Arc;
@@ -27,6 +31,7 @@ pub(super) enum Syntax {
     Table(Table, CaseColumns),
 }
 
+/// One reading of an input: its format, and all that it takes to cut and parse its cases.
 #[derive(Clone)]
 pub(crate) struct Layout {
     pub(crate) format: Format,
@@ -40,7 +45,8 @@ pub(crate) struct Layout {
     pub(crate) warning: Option<Message>,
     /// Whether each board of `lines` or `grid` is followed by its goal.
     pub(super) has_pairs: bool,
-    /// Whether the input is surely its judge's, and does not just look like it.
+    /// Whether the input is surely its judge's, and does not just look like it. The user has named
+    /// the judge, or its count or end mark fits.
     pub(super) is_judge_sure: bool,
     /// The columns that the folders of its file give it, if it is no table and there are any.
     pub(super) folders: Option<Table>,
@@ -94,6 +100,7 @@ impl Layout {
                 " overrides that"
             ));
         }
+        // A later JSON object may be the first to have a key such as `goal`.
         let (table, columns) = table.awaiting_stated(columns, &hints.columns);
         Self {
             warning,
@@ -135,8 +142,8 @@ impl Layout {
         }
     }
 
-    /// The judge whose step limit and rule of grading apply. One that is only guessed lends
-    /// neither.
+    /// The judge whose step limit and rule of grading apply. There is none unless the input is
+    /// surely that judge's.
     pub(crate) fn judge_with_rules(&self) -> Option<&'static Judge> {
         if self.is_judge_sure {
             self.format.judge()
@@ -196,7 +203,7 @@ impl Layout {
     }
 
     /// Finds no more than `limit` whole cases of `text`. If it has more, a binary search finds a
-    /// start of it that has just so many.
+    /// prefix of it that has just so many.
     pub(super) fn cut_at_most(
         &self,
         text: &[u8],
@@ -204,6 +211,8 @@ impl Layout {
         limit: usize,
     ) -> Result<Cut, Flaw> {
         let mut cut = self.cut(text, is_last)?;
+        // A prefix of `too_short` bytes has fewer than `limit` cases, and one of `enough` has at
+        // least so many.
         let mut too_short = 0;
         let mut enough = text.len();
         while cut.records > limit && too_short + 1 < enough {
@@ -249,6 +258,7 @@ impl Layout {
         }
         cases.boards = parser.boards;
         if let Some(folders) = &self.folders {
+            // Each new board gets a row with the values of the folders.
             let count = cases.boards.len() - cases.records.len();
             folders.push_shared_rows(&mut cases.records, count);
         }
@@ -272,9 +282,11 @@ impl Layout {
     }
 }
 
-/// Whether the goals that were found are within the same object as one of the `answers`, and the
-/// boards are not. A reply could then choose its own goal.
+/// Whether the goals that were found are nested in the same own column as one of the `answers`, and
+/// the boards are not. An answer could then choose its own goal. `answers` are the paths of the
+/// other columns that the user has named.
 fn has_goals_among_answers(header: &Header, columns: &CaseColumns, answers: &[String]) -> bool {
+    // The holder of a nested field is the own column that it is in. An own column holds itself.
     let holders_of = |columns: &[usize]| header.own_columns_of(columns.into());
     let goal_holders = holders_of(&columns.goals);
     let are_goals_nested = goal_holders != columns.goals;

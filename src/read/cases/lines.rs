@@ -1,4 +1,6 @@
 //! A board on each line.
+//!
+//! A line may also be empty, a `#` comment, or a numbered *heading* such as `Depth 4`.
 
 use std::sync::Arc;
 
@@ -45,6 +47,7 @@ impl Lines {
         Cut::of_lines_where(text, |line| self.is_case(line)).within_limit(text)
     }
 
+    /// Whether a line is a case, though perhaps a bad one.
     #[inline]
     fn is_case(&self, line: &[u8]) -> bool {
         let is_filled = if self.has_comments {

@@ -26,7 +26,8 @@ use crate::read::{Chunk, Format, Header, Selection};
 /// ```
 pub struct TableReading {
     pub(crate) layout: Layout,
-    has_one_goal: bool,
+    /// Whether the user has given the goal or named its column, so that none is looked for.
+    are_goals_given: bool,
 }
 
 /// Some cases, with the rows that they are from if they are from a table.
@@ -56,7 +57,7 @@ impl TableReading {
         })?;
         Ok(Self {
             layout,
-            has_one_goal: input.puzzle.has_goal() || input.goal_column.is_some(),
+            are_goals_given: input.puzzle.has_goal() || input.goal_column.is_some(),
         })
     }
 
@@ -83,9 +84,10 @@ impl TableReading {
         uses_only_boards.then(|| boards.clone())
     }
 
-    /// Whether other first rows could have given a column of goals that these do not give.
+    /// Whether other first rows could have given a column of goals that these do not give. That is
+    /// so if a column that is not used has a name like a goal's.
     pub fn may_lack_goals(&self) -> bool {
-        if self.has_one_goal {
+        if self.are_goals_given {
             return false;
         }
         let used = self.columns();

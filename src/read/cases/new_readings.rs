@@ -1,5 +1,7 @@
-//! Notices an input that version 0.1 read as other cases. A run that it began on one must not be
-//! taken up.
+//! Notices an input that version 0.1 read as other cases. A run which that version began on such an
+//! input must not be resumed.
+//!
+//! The *head* is the start of the input, and the *layout* is how it is read now.
 
 use super::Layout;
 use super::head::{Head, boards_in};
@@ -9,13 +11,15 @@ use crate::base::text::number;
 use crate::read::board::words;
 use crate::read::{CaseColumns, Table};
 
-/// What version 0.1 read otherwise, and how it is read now. Both texts are stored in checkpoints.
+/// What version 0.1 read otherwise, and how it is read now. These are a key and a value in the
+/// run's identity, which checkpoints store, so they must not be reworded.
 type NewReading = (&'static str, &'static str);
 
 const HEADINGS: NewReading = ("the reading of headings and sizes", "that of slidemill 0.2");
 const INDEX: NewReading = ("the index of pandas", "a column");
 const STATED_CASES: NewReading = ("the source of goals and shapes", "the input's columns");
 
+/// How this input is read otherwise than version 0.1 read it, if it is.
 pub(super) fn new_reading(head: &Head, layout: &Layout) -> Option<NewReading> {
     match &layout.syntax {
         Syntax::Tokens(_) => None,
@@ -36,6 +40,7 @@ fn has_new_grids(head: &Head, layout: &Layout) -> bool {
     has_goals || has_new_sizes || head.headings().any(is_new_heading)
 }
 
+/// Whether the first line is a size, such as `3` or `2 3`, and the second has all those cells.
 fn has_sized_board_on_one_line(head: &Head) -> bool {
     let [size, board, ..] = head.lines[..] else {
         return false;
@@ -63,8 +68,9 @@ fn states_other_cases(head: &Head, layout: &Layout, table: &Table, columns: &Cas
     (0..now.len()).any(|case| then.get(case) != now.get(case))
 }
 
-/// Version 0.1 took no shape from a column, and took goals from a column `goal` only if most were
-/// drawings.
+/// The columns that version 0.1 would have chosen. It took no shape from a column. Unless the user
+/// named the column of goals, it used that only if most goals were boards, which have digits, and
+/// not names.
 fn earlier_columns(head: &Head, table: &Table, columns: &CaseColumns) -> CaseColumns {
     let records = table.first_records(head.text);
     let drawn_goals = records

@@ -1,4 +1,8 @@
 //! Turns the boards of one chunk, as they are written, into a batch of boards.
+//!
+//! A *fault* is an invalid case, which keeps its place in the batch with its text, its line and the
+//! cause. An *offset* is where a case starts in its chunk. The *rows* of a board are the lengths of
+//! its rows, from which the catalog tells its puzzle.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -16,8 +20,8 @@ use crate::read::{CaseColumns, Chunk, Cut, Record, Selection};
 /// How much of a bad case's text is kept for its row.
 const MAX_FAULT_TEXT: usize = 4096;
 
-/// Collects the cases of one chunk. A `push` that returns an error has added nothing, and its
-/// caller adds the fault. Any other adds the fault itself.
+/// Collects the cases of one chunk. A `push` method that returns a `Result` adds nothing if it
+/// fails, and its caller adds the fault. One that returns nothing adds the fault itself.
 pub(super) struct BoardParser<'a> {
     /// The text of the chunk. Rows of Parquet have none.
     pub(super) text: &'a [u8],
@@ -27,6 +31,7 @@ pub(super) struct BoardParser<'a> {
     catalog: &'a Catalog,
     check_size: SizeCheck,
     own_goal_reader: OwnGoalReader,
+    /// Reads the records of a table that give a goal or a shape beside their board.
     row_reader: RowReader<'a>,
     recent: RecentPuzzle,
     /// Only faults need their lines, so those are counted no further than the last fault.
@@ -137,6 +142,7 @@ impl<'a> BoardParser<'a> {
         let puzzle = self
             .recent
             .puzzle_for(rows, self.catalog, self.check_size)?;
+        // If the user has named the blank, the tiles get back the numbers that the input has.
         let relabelled = match self.catalog.blank() {
             Some(_) => self.written.restore_labels(puzzle),
             None => None,
@@ -154,8 +160,9 @@ impl<'a> BoardParser<'a> {
         Ok(self.boards.try_push(puzzle, tiles)?)
     }
 
-    /// Adds what it quickly can of the boards that follow each other in `tiles`, and have the same
-    /// rows as the last. Returns how many tiles it took.
+    /// A fast path for boards that follow each other in `tiles`, and have the same puzzle as the
+    /// last one. It adds them up to the first invalid one, or none if the puzzle has no fast path.
+    /// Returns how many tiles it took.
     #[inline(always)]
     pub(super) fn push_run(&mut self, tiles: &[u32]) -> usize {
         let Some((_, puzzle)) = &self.recent.0 else {

@@ -85,6 +85,7 @@ impl<R: Read> CaseReader<R> {
         self.file.layout().warning.as_ref()
     }
 
+    /// The next batch that has any cases. At the end, it checks the count and returns `None`.
     fn read(&mut self) -> Result<Option<CaseBatch>> {
         while let Some(chunk) = self.file.next_chunk(BATCH_BYTES, usize::MAX, &())? {
             if chunk.len() > 0 {
@@ -95,6 +96,7 @@ impl<R: Read> CaseReader<R> {
         Ok(None)
     }
 
+    /// Parses a chunk of this input. Its records must fit the header, and be UTF-8.
     pub(super) fn parse(&self, chunk: &Chunk) -> Result<CaseBatch> {
         let name = self.file.name();
         let Cases { boards, records } =

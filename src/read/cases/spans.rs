@@ -107,6 +107,7 @@ impl SpanReader {
         Ok(Some(span))
     }
 
+    /// Counts off the next `cases` rows of Parquet, or as many as are left.
     fn next_span_of_rows(&mut self, cases: usize, rows_in_file: u64) -> Span {
         let first = self.rows;
         let rows = (cases as u64).min(rows_in_file - first);
@@ -118,15 +119,19 @@ impl SpanReader {
         }
     }
 
+    /// Cuts chunks until they have so many `cases`, or the file ends.
     fn next_span_of_text(&mut self, cases: usize) -> Result<Span> {
         let file = &mut self.reader.file;
+        // There is no offset if the file does not hold the text byte for byte. The span then
+        // carries its text.
         let start = file.buffer().offset();
         let mut span = Span {
             line: file.buffer().line(),
             ..Span::default()
         };
         while span.cases < cases {
-            // Text with too many cases must be cut many times over, so this asks for a few too few.
+            // Text with more cases than are wanted takes a binary search to cut. So this asks for
+            // the bytes of an eighth fewer, and the next round gets the rest.
             let wanted = cases - span.cases;
             let bytes = (wanted - wanted / 8)
                 .saturating_mul(file.case_bytes())
@@ -167,6 +172,8 @@ impl SpanReader {
         Ok(Chunk::Text(self.text_chunk_of(span)?))
     }
 
+    /// Reads the text of a span, and cuts it again. It is an error if that finds another number of
+    /// cases, as the file must then have changed.
     fn text_chunk_of(&self, span: &Span) -> Result<TextChunk> {
         let name = self.reader.file.name();
         let text = self.text_of(span).map_err(Error::reading(name))?;

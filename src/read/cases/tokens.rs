@@ -1,4 +1,8 @@
 //! The judges' input formats: streams of tokens, in which line breaks mean nothing.
+//!
+//! A *token* is a word between white space, and its *value* is the tile that it names, or else a
+//! number above every tile. Either the format fixes the rows of every board, or each board follows
+//! its *size*. The *end mark* is the token that follows the last case, such as `-1` or `0`.
 
 use std::ops::Range;
 
@@ -62,6 +66,7 @@ impl Tokens {
         self.rows.iter().sum()
     }
 
+    /// Whether each board follows its size.
     #[inline(always)]
     fn has_sizes(&self) -> bool {
         self.rows.is_empty()
@@ -69,7 +74,7 @@ impl Tokens {
 
     /// Finds the whole cases of `text`. If it `is_last`, a case that is cut short counts too.
     pub(super) fn cut(&self, text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
-        // The end mark of boards with fixed rows is negative.
+        // Where the rows are fixed, an end mark is negative, so text with no `-` has none.
         let has_only_tiles =
             !self.has_sizes() && (self.end_mark.is_none() || memchr::memchr(b'-', text).is_none());
         let mut cut = if has_only_tiles {
@@ -82,7 +87,8 @@ impl Tokens {
         }
         if let Some(left_over) = next_token(text, cut.length) {
             // A bad size is left for the next cut to report.
-            if self.tokens_after(text, left_over).is_err() {
+            let has_bad_size = self.tokens_after(text, left_over).is_err();
+            if has_bad_size {
                 return Ok(cut);
             }
             cut.records += 1;
@@ -148,6 +154,7 @@ impl Tokens {
             // The case is unfinished, whatever its width will be.
             None => 1,
         };
+        // The width is one token, and the tiles follow it.
         Ok(1 + height * width)
     }
 
@@ -159,8 +166,10 @@ impl Tokens {
             parser.boards = Boards::with_capacity(cases, values.len() / selection.stride);
         }
         let mut cursor = TokenCursor::default();
+        // Most boards have the size of the one before, so its rows are kept.
         let mut recent_size = Size::NONE;
         let mut recent_rows = Vec::new();
+        // This is the number of the token at which the next case is looked for.
         let mut at = 0;
         let mut to_skip = selection.skip;
         cpu::accelerated(
@@ -186,6 +195,7 @@ impl Tokens {
                     if let Err(cause) = parser.push_tiles(rows, board) {
                         cursor.push_bad_case(cause, tiles, &values, parser);
                     } else if !has_size && to_skip == 0 {
+                        // Every case is wanted and all are alike, so the fast path may take more.
                         at += parser.push_run(&values[at..]);
                     }
                 }
@@ -193,8 +203,8 @@ impl Tokens {
         );
     }
 
-    /// The first case from the token `at` on: its size, and which tokens are its tiles. Those may
-    /// go on past the last of the `values`.
+    /// The first case from the token `at` on, after any end marks: its size, and which tokens are
+    /// its tiles. Those may go on past the last of the `values`.
     #[inline(always)]
     fn case_from(&self, at: usize, values: &[u32]) -> Option<(Size, Range<usize>)> {
         let mut rest = values.get(at..)?.iter();
@@ -202,6 +212,7 @@ impl Tokens {
         if !self.has_sizes() {
             return Some((Size::NONE, first..first + self.cells()));
         }
+        // A square has one side, which is both its height and its width.
         let last_side = first + usize::from(self.has_two_sides);
         let height = values[first] as usize;
         let width = values.get(last_side).map_or(1, |&side| side as usize);
@@ -243,7 +254,8 @@ struct TokenCursor {
 }
 
 impl TokenCursor {
-    /// Where the token with this number is. It must not be before the last one that was found.
+    /// Where the token with this number, from 0, is. It must not be before the last one that was
+    /// found.
     fn find(&mut self, text: &[u8], number: usize) -> Range<usize> {
         let (_, length) = skip_tokens(&text[self.offset..], number - self.passed);
         self.offset += length;
@@ -280,6 +292,7 @@ impl TokenCursor {
         let text = parser.text;
         let start = self.find(text, tiles.start.min(values.len() - 1)).start;
         let mut offset = start;
+        // The values from `MINUS_ONE` up are those of tokens that are no tiles.
         if let Some(number) = tiles.clone().find(|&number| values[number] >= MINUS_ONE) {
             let token = self.find(text, number);
             offset = token.start;

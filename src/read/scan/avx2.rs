@@ -1,6 +1,8 @@
 //! The scans of tokens for processors with AVX2, which look at a block of 32 bytes at a time.
 //!
-//! A mask has a bit for each byte of a block, with the first byte in its lowest bit.
+//! A *token* is a run of bytes above the space, and any other byte is a *gap*. A *mask* has a bit
+//! for each byte of a block, with the first byte in its lowest bit. A *word* is eight bytes in a
+//! `u64`, with the first byte lowest.
 
 use std::arch::x86_64::*;
 
@@ -15,18 +17,20 @@ const STAGED_VALUES: usize = 256;
 /// Ten times each digit, as a table for a shuffle, which needs it in each half of a vector.
 const TEN_TIMES: [[u8; 16]; 2] = [[0, 10, 20, 30, 40, 50, 60, 70, 80, 90, 0, 0, 0, 0, 0, 0]; 2];
 
-/// For each mask of eight bytes, the shuffle that moves the chosen ones to the front.
+/// For each mask of eight bytes, the shuffle that moves the chosen ones to the front. Its bytes are
+/// the positions of the mask's set bits, so `0b1010` gives 1 and then 3.
 const COMPRESS: [u64; 256] = {
     let mut table = [0; 256];
     let mut mask = 1_usize;
     while mask < 256 {
-        // The first chosen byte comes before the shuffle of all the others.
+        // The position of the lowest set bit goes before the shuffle of the mask without it.
         table[mask] = table[mask & (mask - 1)] << 8 | mask.trailing_zeros() as u64;
         mask += 1;
     }
     table
 };
 
+/// The first 32 bytes as a vector.
 #[inline(always)]
 fn load(bytes: &[u8]) -> __m256i {
     pod_read_unaligned(&bytes[..32])
@@ -59,10 +63,12 @@ pub(super) fn skip_tokens(text: &[u8], limit: usize) -> (usize, usize) {
         }
         count += ends.count_ones() as usize;
         if ends != 0 {
+            // The highest set bit is the last byte of the last token.
             last_end = at + 64 - ends.leading_zeros() as usize;
         }
         at += 64;
     }
+    // The bytes that are left, or the round that would pass the limit, go a byte at a time.
     skip_tokens_from(text, at, (count, last_end), limit)
 }
 
@@ -92,16 +98,19 @@ pub(super) fn token_values(text: &[u8]) -> Vec<u32> {
         let ends = token_ends(&window[7..]);
         let units = digits(0);
         let tens = digits(1);
+        // These are the digits that follow a gap, or follow a gap and one digit.
         let short_ends = at_most(units, 9) & (gaps(1) | (at_most(tens, 9) & gaps(2)));
         if ends & !short_ends == 0 {
             // A gap is below '0', so in `tens` it is negative, and the shuffle gives 0 for it.
             let ten_times = _mm256_shuffle_epi8(cast(TEN_TIMES), tens);
+            // Each byte that ends a token now holds that token's value.
             let numbers: [u64; 4] = cast(_mm256_add_epi8(units, ten_times));
             // Of each eight bytes, those that end a token are packed together and widened.
             for (numbers, ends) in numbers.into_iter().zip(ends.to_le_bytes()) {
                 let shuffle = cast([COMPRESS[usize::from(ends)], 0]);
                 let packed = _mm_shuffle_epi8(cast([numbers, 0]), shuffle);
                 let widened: [u32; 8] = cast(_mm256_cvtepu8_epi32(packed));
+                // All eight are stored, and those past the new `count` are overwritten later.
                 staged[count..count + 8].copy_from_slice(&widened);
                 count += ends.count_ones() as usize;
             }
@@ -110,17 +119,20 @@ pub(super) fn token_values(text: &[u8]) -> Vec<u32> {
             while ends_left != 0 {
                 let ends_of_round = ends_left;
                 let tokens = (ends_left.count_ones() as usize).min(8);
-                // A word is the eight bytes up to a token's end. Any spare words are ignored.
+                // Each word is the eight bytes up to a token's end. With no ends left, `last` is
+                // 32, which is still within the window, and that word is ignored.
                 let mut words = [0; 8];
                 for word in &mut words {
                     let last = ends_left.trailing_zeros() as usize;
                     *word = pod_read_unaligned(&window[last..][..8]);
+                    // This clears the lowest set bit.
                     ends_left &= ends_left.wrapping_sub(1);
                 }
                 let (numbers, unread) = numbers_in(words);
                 staged[count..count + 8].copy_from_slice(&numbers);
                 // If any token is no plain number of up to seven digits, all are read one by one.
-                if unread & ((1 << tokens) - 1) != 0 {
+                let words_in_use: u32 = (1 << tokens) - 1;
+                if unread & words_in_use != 0 {
                     let slots = staged[count..count + tokens].iter_mut();
                     for (value, last) in slots.zip(ones(ends_of_round.into())) {
                         let end = at + last + 1;
@@ -154,7 +166,8 @@ fn numbers_in(words: [u64; 8]) -> ([u32; 8], u32) {
     let [first_words, last_words]: [__m256i; 2] = cast(words);
     let (first_halves, first_unread) = halves_of_numbers(first_words);
     let (last_halves, last_unread) = halves_of_numbers(last_words);
-    // A number is 10,000 times its first half, and once its second.
+    // A number is 10,000 times its first half, plus its second. The constant is those two factors,
+    // in 16 bits each.
     let halves = _mm256_packus_epi32(first_halves, last_halves);
     let numbers = _mm256_madd_epi16(halves, _mm256_set1_epi32(1 << 16 | 10_000));
     // Packing has interleaved the two vectors, so the middle quarters are swapped back.
@@ -167,12 +180,14 @@ fn numbers_in(words: [u64; 8]) -> ([u32; 8], u32) {
 #[target_feature(enable = "avx2")]
 #[inline]
 fn halves_of_numbers(words: __m256i) -> (__m256i, u32) {
+    // This gives all ones in each byte that is above `most`, and zeros in the others.
     let above = |bytes, most: u8| {
         let raised = _mm256_max_epu8(bytes, _mm256_set1_epi8(most as i8 + 1));
         _mm256_cmpeq_epi8(raised, bytes)
     };
     let digits = _mm256_sub_epi8(words, _mm256_set1_epi8(b'0' as i8));
-    // `before` covers the last byte that is no digit, and all that come before it.
+    // `before` covers the last byte that is no digit, and all that come before it. Each shift
+    // spreads it towards the start of the word.
     let mut before = above(digits, 9);
     before = _mm256_or_si256(before, _mm256_srli_epi64::<8>(before));
     before = _mm256_or_si256(before, _mm256_srli_epi64::<16>(before));
@@ -180,9 +195,10 @@ fn halves_of_numbers(words: __m256i) -> (__m256i, u32) {
     let last_non_digit = _mm256_andnot_si256(_mm256_srli_epi64::<8>(before), before);
     let gap_before_number = _mm256_andnot_si256(above(words, b' '), last_non_digit);
     let is_unread = _mm256_cmpeq_epi64(gap_before_number, _mm256_setzero_si256());
-    // Neighbours are joined into numbers of two digits, and then of four.
-    let own_digits = _mm256_andnot_si256(before, digits);
-    let pairs = _mm256_maddubs_epi16(own_digits, _mm256_set1_epi16(1 << 8 | 10));
+    // Neighbours are joined into numbers of two digits, with the factors 10 and 1, and then of
+    // four, with the factors 100 and 1.
+    let number_digits = _mm256_andnot_si256(before, digits);
+    let pairs = _mm256_maddubs_epi16(number_digits, _mm256_set1_epi16(1 << 8 | 10));
     let halves = _mm256_madd_epi16(pairs, _mm256_set1_epi32(1 << 16 | 100));
     (halves, _mm256_movemask_pd(cast(is_unread)) as u32)
 }

@@ -20,6 +20,7 @@ pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     memchr::memchr2_iter(b'\n', b'\r', text).filter_map(move |end| {
         let line = start..end;
         start = end + 1;
+        // What lies between the CR and the LF of a CRLF is no line.
         let is_within_crlf = line.is_empty() && end > 0 && text[end - 1..=end] == *b"\r\n";
         if is_within_crlf { None } else { Some(line) }
     })
@@ -40,7 +41,8 @@ pub(crate) fn uncommented(line: &[u8]) -> &[u8] {
     &line[..end]
 }
 
-/// Whether a byte is one that an empty row of a spreadsheet leaves, or is DOS's end of file.
+/// Whether a byte may be on a line that counts as empty. A spreadsheet writes an empty row as
+/// delimiters and quotes, and DOS ends a file with a byte of its own.
 pub(crate) fn is_filler(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b',' | b';' | b'"' | END_OF_FILE)
 }

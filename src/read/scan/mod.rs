@@ -29,7 +29,7 @@ pub(super) fn is_blank_letter(word: &[u8]) -> bool {
 }
 
 /// The tile that a word names: a whole number, perhaps written `+3`, `03`, `3.0` or `3.0e+00`. It
-/// is 0 for `x` and `_`.
+/// is 0, the blank, for `x`, `X` and `_`.
 pub(super) fn tile(word: &[u8]) -> Option<u32> {
     if is_blank_letter(word) {
         return Some(0);
@@ -75,7 +75,7 @@ pub(super) fn token_value(token: &[u8]) -> u32 {
     }
 }
 
-/// The first token at or after `from`.
+/// The first token at or after `from`. It is `None` if there is none, or if no gap ends it.
 pub(super) fn next_token(text: &[u8], from: usize) -> Option<Range<usize>> {
     let start = from + text[from..].iter().position(|&byte| byte > b' ')?;
     let length = text[start..].iter().position(|&byte| byte <= b' ')?;
@@ -112,6 +112,7 @@ fn skip_tokens_from(
         if count == limit {
             break;
         }
+        // A token ends between these two bytes.
         if (pair[0] > b' ') & (pair[1] <= b' ') {
             count += 1;
             last_end = end;

@@ -1,4 +1,8 @@
 //! Which judges an input may be for, and how sure that is.
+//!
+//! The *head* is the start of the input, and a format *fits* it if it agrees with that format's
+//! count of cases or end mark. *Judge text* is answers in a judge's format, which a run may write
+//! or grade. The *job* is the question that the run asks, such as `solve` or `farthest`.
 
 use super::{fits, is_mostly_valid};
 use crate::engine::puzzle::Boards;
@@ -7,8 +11,8 @@ use crate::read::Format;
 use crate::read::cases::head::{Extent, Head};
 use crate::read::cases::{JudgeText, Layout};
 
-/// The judges of many cases that an input may be for, in order of preference. Their inputs all
-/// start with a number, and have no named blank.
+/// The judges that an input may be for, in order of preference, leaving out the one that reads a
+/// single case. Their inputs all start with a number, and have no named blank.
 pub(super) fn possible_judges(head: &Head) -> Vec<Format> {
     if !head.starts_with_number() || head.hints.catalog.blank().is_some() {
         return Vec::new();
@@ -44,6 +48,7 @@ fn judges_of_the_job(head: &Head) -> Vec<Format> {
     let mut judges = possible_judges(head);
     judges.push(Format::Poj1077);
     judges.retain(|&judge| is_judge_of(judge, head.hints.job));
+    // The sort is stable, and `false` comes first.
     judges.sort_by_cached_key(|&judge| !fits(head, judge));
     judges
 }
@@ -52,8 +57,8 @@ fn is_judge_of(format: Format, job: Job) -> bool {
     format.judge().is_some_and(|judge| judge.job() == job)
 }
 
-/// The judge whose text is being graded, if that judge reads the same boards as the `format` that
-/// they have been found in. So the answers never change what the cases are.
+/// If judge text is being graded, a judge of this job that reads the same boards from the head as
+/// `format` does. It is taken in place of `format`, and never changes what the cases are.
 pub(super) fn judge_of_the_graded_text(head: &Head, format: Format) -> Option<Format> {
     let is_known = head.hints.format.is_some() || is_judge_of(format, head.hints.job);
     if head.hints.judge_text != JudgeText::Graded || is_known || format.is_table() {
@@ -65,6 +70,7 @@ pub(super) fn judge_of_the_graded_text(head: &Head, format: Format) -> Option<Fo
     })
 }
 
+/// Whether the first cases of the head, read in this format, are these `boards`.
 fn reads_same_boards(head: &Head, format: Format, boards: &Boards) -> bool {
     let Ok(layout) = head.layout(format) else {
         return false;

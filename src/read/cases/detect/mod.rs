@@ -1,4 +1,7 @@
 //! Tells an input's format from its head, and so how to read it.
+//!
+//! The *head* is the start of the input. A *layout* is one way to read it, and a *trial* counts the
+//! valid cases that a layout finds at the start of the head.
 
 mod judges;
 mod rules;
@@ -17,8 +20,8 @@ use crate::read::chunk::Flaw;
 pub(super) fn detect(head: &Head) -> Result<Option<Layout>, Flaw> {
     let format = rules::likeliest_format(head);
     let format = judges::judge_of_the_graded_text(head, format).unwrap_or(format);
-    // If the format cannot be read, that is reported last. More text may put it right, and the
-    // checks before it have better advice.
+    // An error in this result is reported only after the next three checks. More text may put it
+    // right, and those checks have better advice.
     let layout = head.layout(format);
     if waiting::needs_more_text(head, format, layout.as_ref().ok()) {
         return Ok(None);
@@ -35,7 +38,8 @@ pub(super) fn detect(head: &Head) -> Result<Option<Layout>, Flaw> {
     Ok(Some(layout))
 }
 
-/// Refuses a judge's format whose boards cannot be those of the puzzle that the user has named.
+/// Refuses a judge's format whose boards cannot be those of the puzzle that the user has named. The
+/// catalog then has no puzzle for the judge's rows.
 fn refuse_judge_of_another_puzzle(head: &Head, format: Format) -> Result<(), Flaw> {
     if let Some(judge) = format.judge()
         && !judge.rows.is_empty()

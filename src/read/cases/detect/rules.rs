@@ -1,4 +1,12 @@
 //! The rules that tell an input's format from its head.
+//!
+//! The *head* is the start of the input. Its `widths` are how many words each of its first lines
+//! has, and its `sample` is its first records as CSV. A *trial* parses its first cases in some
+//! format, and the *valid share* is how many of those are valid boards, from 0 to 1. A format
+//! *fits* if the head agrees with its count of cases or its end mark, or if it has neither.
+//!
+//! Each rule is named for the input that it recognises, and relies on those before it having
+//! passed.
 
 use super::judges::{expected_judges, possible_judges};
 use super::{fits, is_mostly_valid, trial, valid_share};
@@ -7,7 +15,7 @@ use crate::engine::puzzle::Shape;
 use crate::read::Format;
 use crate::read::board::words;
 use crate::read::cases::JudgeText;
-use crate::read::cases::head::{Extent, Head};
+use crate::read::cases::head::{Extent, Head, MEASURED_LINES};
 use crate::read::cases::heading::is_numbered_heading;
 use crate::read::scan::tile;
 use crate::read::table::Dialect;
@@ -44,6 +52,7 @@ pub(super) fn likeliest_format(head: &Head) -> Format {
     found.unwrap_or(Format::Lines)
 }
 
+/// The input has already been opened as one JSON object that holds the cases.
 fn cases_within_an_object(head: &Head) -> Option<Format> {
     head.hints.document.is_some().then_some(Format::Json)
 }
@@ -66,7 +75,8 @@ fn json_boards(head: &Head) -> Option<Format> {
         return None;
     }
     let visible = head.text.iter().filter(|byte| !byte.is_ascii_whitespace());
-    if visible.eq(b"[]") {
+    let is_empty_array = visible.eq(b"[]");
+    if is_empty_array {
         return Some(Format::Json);
     }
     let share = valid_share(head, Format::Json);
@@ -115,6 +125,7 @@ fn rows_of_the_diamond(head: &Head) -> Option<Format> {
         return None;
     }
     match head.widths[..] {
+        // This is a count, and then the five rows of the diamond.
         [1, 1, 3, 5, 3, 1] => Some(Format::Hdu3095),
         _ if head.widths.starts_with(&Shape::DIAMOND_ROWS) => Some(Format::Aoj0190),
         _ => None,
@@ -128,8 +139,8 @@ fn grid_with_goals(head: &Head) -> Option<Format> {
     is_grid.then_some(Format::Grid)
 }
 
-/// The first line is a heading or the row `1,2,3,4`, and a later row of four passes for a 2x2
-/// board.
+/// The head passes for a table, but reads better as a grid. That happens if the first line is a
+/// heading or the row `1,2,3,4`, and a later row of four passes for a 2x2 board.
 fn grid_whose_first_line_passes_for_a_header(head: &Head) -> Option<Format> {
     if !has_header_and_boards(head) {
         return None;
@@ -152,7 +163,8 @@ fn has_header_and_boards(head: &Head) -> bool {
     sample.is_plain_table() && !is_under_heading
 }
 
-/// Writing judge text needs a judge, so here one will do even if its count is wrong.
+/// The output is to be a judge's text, which needs a judge. So one that asks the job's question
+/// will do even if its count is wrong.
 fn judge_that_the_answers_are_for(head: &Head) -> Option<Format> {
     expected_judges(head)
         .into_iter()
@@ -201,11 +213,13 @@ fn lines_or_grid(head: &Head) -> Option<Format> {
         .find(|&format| is_mostly_valid(head, format))
 }
 
+/// The header has a usual name for a column of boards, such as `board`.
 fn table_with_a_usual_name(head: &Head) -> Option<Format> {
     head.sample().has_known_columns().then_some(Format::Csv)
 }
 
-/// Four rows of four are a grid, though `1 2 3 4` is a 2x2 board whose blank is its count of cells.
+/// Four lines of four words are a 4x4 grid if the first has no blank. Alone, `1 2 3 4` would be a
+/// 2x2 board whose blank is written as its count of cells.
 fn bad_grid_whose_first_row_passes_for_a_board(head: &Head) -> Option<Format> {
     let line = head.first_line();
     let has_blank = words(line).any(|word| tile(word) == Some(0));
@@ -220,7 +234,8 @@ struct Score {
     valid_share: f64,
 }
 
-/// Of the formats that read equally well, the first is taken.
+/// The format with the best [`Score`], among the judges, `lines` and `grid`. Of those that read
+/// equally well, the first is taken.
 fn reading_with_the_most_valid_cases(head: &Head) -> Option<Format> {
     let expected = expected_judges(head);
     let mut formats = expected.clone();
@@ -269,13 +284,16 @@ fn judge_input_without_cases(head: &Head) -> Option<Format> {
 fn rows_of_a_huge_or_bad_board(head: &Head) -> Option<Format> {
     let goes_on = head.extent == Extent::Part;
     let line = head.first_line();
+    // A number of eight digits or more would be a board with a character for each cell.
     let is_size_line = line.len() < 8 && line.iter().all(u8::is_ascii_digit);
     match head.widths[..] {
         [1, ..] if is_size_line && goes_on && head.starts_with_number() => Some(Format::Hdu3600),
         [1, ..] if is_size_line => Some(Format::Grid),
         [width, ..] if width >= 2 => {
-            // Only six rows have been measured. A short input of wider rows is a list of boards.
-            let has_enough_rows = head.widths.len() >= width.min(6) && (width < 6 || goes_on);
+            // A square needs as many rows as it is wide, but only a few lines have been measured.
+            // Wider rows than that are a list of boards, unless the input goes on past its head.
+            let has_enough_rows = head.widths.len() >= width.min(MEASURED_LINES)
+                && (width < MEASURED_LINES || goes_on);
             let is_even = head.widths.iter().all(|&other| other == width);
             (has_enough_rows && is_even).then_some(Format::Grid)
         }

@@ -1,4 +1,8 @@
 //! Whether more of an input must be seen before its format is settled.
+//!
+//! The *head* is what has been seen. Its `widths` are how many words each of its first lines has,
+//! and its `sample` is its first records as CSV. A *trial* counts the cases that a reading finds at
+//! its start, and the valid ones. A format is *named* if the user has given it.
 
 use crate::read::Format;
 use crate::read::board::words;
@@ -36,7 +40,8 @@ fn may_end_in_first_record(head: &Head, layout: Option<&Layout>) -> bool {
     has_few_records || may_have_two_sides(head) || is_within_json
 }
 
-/// Whether only a whole board can tell a judge's first side from a height and a width.
+/// Whether the first line has two words, which may be the height and the width of a board of HDU
+/// 3600. Only a whole board can tell those from one side and a first tile.
 fn may_have_two_sides(head: &Head) -> bool {
     head.widths.first() == Some(&2) && matches!(head.hints.format, None | Some(Format::Hdu3600))
 }
@@ -80,8 +85,8 @@ fn has_enough_cases(head: &Head, format: Format, layout: &Layout) -> bool {
     }
 }
 
-/// Whether the lines so far may be the first rows of a diamond, with or without a count before
-/// them. Those can pass for a smaller board.
+/// Whether the lines so far may be the first rows of the eleven puzzle's diamond, which have 1, 3,
+/// 5, 3 and 1 cells, with or without a count before them. Those can pass for a smaller board.
 fn may_start_diamond(head: &Head) -> bool {
     // A word of eight digits is a whole board, and no row of one cell.
     head.first_line().len() < 8

@@ -1,4 +1,7 @@
 //! Doubts about a first line that may be a header or a board.
+//!
+//! Each doubt gets the start of an input (`head`) and the reading that was chosen for it
+//! (`layout`). It returns a flaw, which refuses the input, in the case that its comment describes.
 
 use std::ops::Range;
 
@@ -13,7 +16,7 @@ use crate::read::scan::tile;
 use crate::read::table::{has_label_name, holds_board, is_counting};
 use crate::read::{Format, Record};
 
-/// The header of CSV numbers the cells in a way that is a board too.
+/// The header of CSV is a board too, as `0,1,2,3` is, and nothing else shows which it is.
 pub(super) fn header_that_may_be_a_case(head: &Head, layout: &Layout) -> Option<Flaw> {
     if layout.format != Format::Csv || head.hints.csv.has_header.is_some() {
         return None;
@@ -56,7 +59,8 @@ fn is_number(field: &[u8]) -> bool {
     str::from_utf8(field.trim_ascii()).is_ok_and(|text| text.parse::<f64>().is_ok())
 }
 
-/// pandas calls a lone column `0`, which is a 1x1 board too.
+/// The first line counts from 0 and is read as a 1x1 board, though larger boards follow. It may be
+/// a header, as pandas calls a lone column `0`.
 pub(super) fn header_that_numbers_a_few_columns(head: &Head, layout: &Layout) -> Option<Flaw> {
     if !matches!(layout.format, Format::Csv | Format::Lines) || head.hints.csv.has_header.is_some()
     {

@@ -1,4 +1,7 @@
 //! Doubts about JSON that would be read as something else.
+//!
+//! Each doubt gets the start of an input (`head`) and the reading that was chosen for it
+//! (`layout`). It returns a flaw, which refuses the input, in the case that its comment describes.
 
 use std::ops::Range;
 
@@ -33,6 +36,7 @@ pub(crate) fn refuse_json_after_text(
         .is_some_and(|header| header.span().start < json.start);
     let has_other_cases =
         format != Format::Csv && layout.is_some_and(|layout| head.trial(layout).valid > 0);
+    // The JSON is then a field of a table, or one odd line among valid cases.
     if (is_table && follows_header) || has_other_cases {
         return Ok(());
     }
@@ -45,7 +49,8 @@ fn starts_json(text: &[u8], line: &Range<usize>) -> bool {
         && Dialect::of_json(&text[line.start..]).is_some()
 }
 
-/// An array of lists with strings in them would be one bad case, or the header of CSV.
+/// The input is a JSON array of lists with strings in them, and has no valid case. It would be read
+/// as one bad case, or as the header of CSV.
 pub(super) fn array_of_other_things(head: &Head, layout: &Layout) -> Option<Flaw> {
     if head.hints.format.is_some() || !matches!(layout.format, Format::Csv | Format::Lines) {
         return None;

@@ -1,4 +1,8 @@
 //! Doubts about headings and labels, which may be more than they are taken for.
+//!
+//! Each doubt gets the start of an input (`head`) and the reading that was chosen for it
+//! (`layout`). It returns a flaw, which refuses the input, in the case that its comment describes.
+//! A line's *label* is its text before any colon.
 
 use crate::base::error::AmbiguityError;
 use crate::base::patterns::patterns;
@@ -29,7 +33,7 @@ pub(super) fn only_headings(head: &Head, layout: &Layout) -> Option<Flaw> {
 }
 
 /// A line seems to state a goal in a way that is not read, so that the cases would be solved for
-/// another.
+/// another goal.
 pub(super) fn goal_that_is_not_read(head: &Head, layout: &Layout) -> Option<Flaw> {
     if head.hints.columns.has_one_goal || head.hints.columns.goal.is_some() {
         return None;

@@ -1,4 +1,7 @@
 //! Inputs that can be read in two ways with different answers. The user must say which is meant.
+//!
+//! A *doubt* is a function that looks for one such kind of input. It gets the *head*, which is the
+//! start of the input, and the *layout*, which is the reading that detection has chosen.
 
 mod headers;
 mod json;

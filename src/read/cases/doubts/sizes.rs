@@ -1,4 +1,8 @@
 //! Doubts about where a board starts and ends, and what shape it has.
+//!
+//! Each doubt gets the start of an input (`head`) and the reading that was chosen for it
+//! (`layout`). It returns a flaw, which refuses the input, in the case that its comment describes.
+//! The head's `widths` are how many words each of its first lines has.
 
 use crate::base::error::AmbiguityError;
 use crate::base::patterns::patterns;
@@ -15,8 +19,8 @@ patterns! {
     SHAPE = r"(?:\A|\D)(?<rows>\d{1,4}) ?(?:x|×) ?(?<cols>\d{1,4})\b";
 }
 
-/// What would be dropped as a line's running number is a board, or is one of the two numbers of a
-/// size.
+/// The reading drops a number before or after the board on each line, but that number may mean
+/// more. It is a second board such as `123456780`, or the first number of a size.
 pub(super) fn numbers_that_may_be_more(head: &Head, layout: &Layout) -> Option<Flaw> {
     let Syntax::Lines(lines) = &layout.syntax else {
         return None;
@@ -32,6 +36,7 @@ pub(super) fn numbers_that_may_be_more(head: &Head, layout: &Layout) -> Option<F
     None
 }
 
+/// Whether a line has two words that are each like a board with a character for each cell.
 fn has_two_boards(line: &[u8]) -> bool {
     words(line).filter(|word| is_compact_board(word)).count() >= 2
 }
@@ -51,7 +56,8 @@ fn numbers_in(line: &[u8]) -> Vec<Option<usize>> {
         .collect()
 }
 
-/// The lines of a guessed judge's boards give them another size than the judge's own.
+/// The judge is only guessed, and the boards are written in rows of another shape than the judge's,
+/// such as 2x8 for its 4x4.
 pub(super) fn rows_of_another_shape_than_the_judges(head: &Head, layout: &Layout) -> Option<Flaw> {
     let hints = head.hints;
     let is_guess = hints.format.is_none() && hints.judge_text != JudgeText::Written;
@@ -64,6 +70,7 @@ pub(super) fn rows_of_another_shape_than_the_judges(head: &Head, layout: &Layout
         return None;
     };
     let is_even = later_widths.iter().all(|&width| width == cols);
+    // A line may well hold one cell, one row or a whole board.
     let is_usual_width = [1, shape.cols(), shape.cells()].contains(&cols);
     if !shape.is_rectangle() || !is_even || is_usual_width || !shape.cells().is_multiple_of(cols) {
         return None;
@@ -74,7 +81,8 @@ pub(super) fn rows_of_another_shape_than_the_judges(head: &Head, layout: &Layout
     Some(Flaw::at(0, cause))
 }
 
-/// The first board is written in other rows than the two numbers above it say.
+/// The first board is written in other rows than the two numbers above it say, as when `3 2` is
+/// above two rows of three.
 pub(super) fn size_with_its_width_first(head: &Head, layout: &Layout) -> Option<Flaw> {
     if !matches!(layout.format, Format::Grid | Format::Hdu3600)
         || head.hints.format == Some(Format::Hdu3600)
