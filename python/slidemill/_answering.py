@@ -1,4 +1,8 @@
-"""`solve`, `farthest` and `solvable`, which differ only in the job that the engine is given."""
+"""`solve`, `farthest` and `solvable`, which differ only in the job that the engine is given.
+
+A *block* is the cases that go to the engine in one call, and a *span* is their slice of all the
+cases. A *piece* is a dict with the result columns of some rows.
+"""
 
 from __future__ import annotations
 
@@ -30,7 +34,7 @@ def answer(engine: _native.Engine, batch: _native.Batch, boards: Any, progress: 
 def answer_blocks(
     engine: _native.Engine, batch: _native.Batch, cases: Boards, *, threads: int, progress: Progress
 ) -> list[_native._Rows]:
-    """The engine's rows for all the cases, in order. There is at least one run of rows."""
+    """The engine's rows for all the cases, in order. They come in pieces, of which there is at least one."""
 
     def answer_block(span: slice, watch: _native.Watch) -> list[_native._Rows]:
         return batch.answer(engine, cases.block(span), span.start, len(cases), watch)

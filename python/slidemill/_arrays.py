@@ -1,4 +1,7 @@
-"""Boards and moves as plain numbers, which NumPy saves without pickle."""
+"""Boards and moves as plain numbers, which NumPy saves without pickle.
+
+A *piece* is a dict with the result columns of some rows, and a *part* is one column of a piece.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,7 +14,7 @@ from ._results import NO_NUMBER, Columns, Piece, join_column
 DIRECTIONS = "UDLR"
 NO_MOVE = -1
 
-# An index of -1 takes the last letter, which the engine skips.
+# The letter for each index. NO_MOVE, as -1, takes the space at the end, which the engine skips.
 _LETTERS = np.frombuffer(f"{DIRECTIONS} ".encode(), np.uint8)
 
 
@@ -38,7 +41,11 @@ def join_generated(pieces: Sequence[Piece]) -> Columns:
 
 
 def _join_boards(parts: list[Any]) -> Any:
-    """A part with no valid board has rows with no cells, and takes the shape of the other parts."""
+    """Joins the parts of a column of boards.
+
+    A part with no valid board has rows with no cells. It takes the shape of the other parts, and is
+    filled with -1.
+    """
     shapes = {part.shape[1:] for part in parts} - {(0,)}
     if len(shapes) > 1:
         raise ValueError("array=True needs boards of one shape for the column board")
@@ -48,7 +55,7 @@ def _join_boards(parts: list[Any]) -> Any:
 
 
 def _join_moves(parts: list[Any]) -> Any:
-    """Each part is padded only to its own longest solution."""
+    """Joins the parts of a column of moves. Each comes padded only to its own longest solution."""
     longest = max(part.shape[1] for part in parts)
     padded = []
     for part in parts:

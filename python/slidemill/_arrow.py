@@ -51,11 +51,12 @@ class Table:
 
 
 def is_exported(value: Any) -> bool:
+    """Whether a value offers its data through Arrow's PyCapsule interface."""
     return hasattr(value, "__arrow_c_stream__") or hasattr(value, "__arrow_c_array__")
 
 
 def take(value: Any) -> Items | Table:
-    """What a value exports. A stream is read to its end."""
+    """The column or the table that a value exports. A stream is read to its end."""
     if is_instance(value, "polars", "DataFrame"):
         return Table([(series.name, _of_polars(series)) for series in value.get_columns()])
     if is_instance(value, "polars", "Series"):
@@ -68,7 +69,10 @@ def take(value: Any) -> Items | Table:
 
 
 def _of_polars(series: Any) -> Items:
-    """polars exports nulls of no type, 128-bit integers and Python's objects in forms of its own."""
+    """A Series as a column, or as a list if Arrow cannot take it.
+
+    polars exports nulls of no type, 128-bit integers and Python's objects in forms of its own.
+    """
     if str(series.dtype) == "Object":
         return list(series.to_list())
     try:
@@ -78,6 +82,6 @@ def _of_polars(series: Any) -> Items:
 
 
 def is_instance(value: Any, library: str, kind: str) -> bool:
-    """Whether a value is of a library's type. A library that is not loaded stays so."""
+    """Whether a value is of the type `library.kind`. This does not import the library."""
     module = sys.modules.get(library)
     return module is not None and isinstance(value, getattr(module, kind))

@@ -1,4 +1,9 @@
-"""Whatever holds the caller's boards, cut into blocks for the engine. Only the engine judges a board."""
+"""Whatever holds the caller's boards, cut into blocks for the engine. Only the engine judges a board.
+
+A *block* is the cases that go to the engine in one call, and a *span* is their slice of all the
+cases. *Bare* boards are those that come in no table. A *reading* is the engine's choice of the
+columns that hold a table's cases.
+"""
 
 from __future__ import annotations
 
@@ -22,6 +27,10 @@ MAX_SIDE = 4096
 # One board is told from many by this many of its first items, and of its first rows.
 SAMPLE_CELLS = 16
 SAMPLE_ROWS = 8
+# A longer string is taken for a whole board, and not for a cell.
+MAX_CELL_LETTERS = 2
+# Rows are taken for those of one board if more than this share of their tiles are different.
+MIN_DISTINCT_SHARE = 0.75
 
 
 @dataclass(frozen=True)
@@ -58,14 +67,17 @@ class Boards:
         return len(self.table)
 
     def spans(self) -> list[slice]:
-        """The place of each block. With no boards there is one, which is empty."""
+        """The span of each block. With no boards there is one, which is empty."""
         boards_that_fit = BLOCK_CELLS // max(1, self._cells_of_first_board())
         size = max(1, min(BLOCK_BOARDS, boards_that_fit))
         starts = range(0, max(1, len(self)), size)
         return [slice(start, min(start + size, len(self))) for start in starts]
 
     def block(self, span: slice, more_columns: Iterable[int] = ()) -> Block:
-        """Some cases, with the columns at any other places that the engine needs."""
+        """The cases in a span, as tiles if they are plain numbers and else as rows.
+
+        `more_columns` are the places of any other columns that the rows must have.
+        """
         more_columns = set(more_columns)
         plain_columns = self.reading.plain_boards
         if plain_columns and not more_columns:
@@ -138,7 +150,7 @@ def _is_polars(value: Any) -> bool:
 
 
 def _items(boards: Any, options: CaseOptions) -> tuple[Any, bool]:
-    """An item for each of some bare boards, and whether they are just one board."""
+    """A sequence with an item for each of some bare boards, and whether the caller gave just one board."""
     if _tables.is_pandas(boards, "Series") or isinstance(boards, _arrow.Column):
         return _tables.items_of(boards), False
     if hasattr(boards, "__dask_graph__"):
@@ -158,7 +170,7 @@ def _items(boards: Any, options: CaseOptions) -> tuple[Any, bool]:
 
 
 def _of_array(given: Any) -> Any:
-    """An array that may hold boards. One with masked cells becomes lists, and one of no axis its item."""
+    """Checks that an array may hold boards. One with masked cells becomes lists, and a scalar its value."""
     if np.ma.is_masked(given):
         return given.tolist()
     array = np.asarray(given)
@@ -191,6 +203,7 @@ def _tiles(columns: list[Any]) -> Tiles | None:
 
 
 def _row_lengths(board_shape: tuple[int, ...]) -> list[int]:
+    """The `row_lengths` of `Tiles`, for boards of the shape (cells,) or (rows, cols)."""
     if len(board_shape) == 1:
         return list(board_shape)
     rows, cols = board_shape
@@ -221,9 +234,9 @@ def _has_numeric_dtype(items: Any) -> bool:
 
 
 def _is_cell(item: Any) -> bool:
-    """None is the blank of a board that has no other."""
+    """Whether an item could be one cell: a number, a short string, or None for a blank."""
     if isinstance(item, str):
-        return 0 < len(item) < 3
+        return 0 < len(item) <= MAX_CELL_LETTERS
     return item is None or isinstance(item, Number)
 
 
@@ -231,6 +244,7 @@ def _are_cells(items: Any) -> bool:
     """Whether the items are the cells of one board, as opposed to boards such as 123456780."""
     if not all(map(_is_cell, items[:SAMPLE_CELLS])):
         return False
+    # Every board has a short cell, such as its blank, which as a float is 0.0.
     return any(len(str(item)) <= len("0.0") for item in items)
 
 
@@ -241,11 +255,13 @@ def _are_rows(items: Any, cells: int | None) -> bool:
         return False
     if cells is not None:
         return len(items) <= cells and all(map(_is_row, items)) and sum(map(len, items)) == cells
-    # Rows have different tiles, but for a slip. Boards have the same.
+    # The rows of one board have different tiles, unless it has a mistake. Whole boards repeat the
+    # same tiles.
     tiles = [str(cell) for row in rows for cell in row]
-    return len(set(tiles)) > 0.75 * len(tiles)
+    return len(set(tiles)) > MIN_DISTINCT_SHARE * len(tiles)
 
 
 def _is_row(item: Any) -> bool:
+    """Whether an item is a flat sequence of cells, which may be a row or a whole board."""
     is_sequence = isinstance(item, list | tuple | range) or (isinstance(item, np.ndarray) and item.ndim == 1)
     return is_sequence and 0 < len(item) <= MAX_SIDE and all(map(_is_cell, item[:SAMPLE_CELLS]))

@@ -23,7 +23,10 @@ POLL_SECONDS = 0.05
 def run(
     tasks: Sequence[Callable[[Watch], T]], *, threads: int, progress: Progress, cases: int | None
 ) -> list[T]:
-    """The result of each task. The threads last for this call only, so a fork finds none missing."""
+    """Runs the tasks, and returns the result of each. `cases` is the total for the progress bar.
+
+    The threads last for this call only, so a forked child finds none missing.
+    """
     watch = Watch()
     with _display(progress, cases) as display, ThreadPoolExecutor(threads, "slidemill") as pool:
         try:
@@ -58,6 +61,7 @@ def warn(message: str) -> None:
 
 @contextmanager
 def _display(progress: Progress, cases: int | None) -> Iterator[Display]:
+    """Gives a function that draws the progress, or that does nothing if none is wanted."""
     if progress not in (True, False, "auto", "always", "never"):
         raise ValueError(f"bad progress {progress!r}: write True, False or 'auto'")
     if progress in (False, "never"):

@@ -1,4 +1,9 @@
-"""Someone's answers, as a table that the engine chooses the columns of, pairs with the cases and grades."""
+"""Someone's answers, as a table that the engine chooses the columns of, pairs with the cases and grades.
+
+A *rubric* is the checked options of `verify`. A *join* pairs answers with cases by an id, and not
+by their order. The answer to a case may be a list of *replies*, each of which is graded. An *index*
+is a move as a number: 0 to 3 for U, D, L and R, or -1 for none.
+"""
 
 from __future__ import annotations
 
@@ -52,7 +57,7 @@ class Claims:
         return Claims(table, reading, is_join=rubric.id_column is not None)
 
     def spans(self, cases: Boards) -> list[slice]:
-        """The place of each block. A join needs all the cases and all the answers at once."""
+        """The slice of the cases for each call of the engine. A join needs all of them at once."""
         return [slice(0, None)] if self.is_join else cases.spans()
 
     def grade(
@@ -114,12 +119,14 @@ def of_moves_to_make(moves: Any, cases: Boards, *, takes_indices: bool) -> Table
 
 
 def _moves_text(moves: Any, *, takes_indices: bool) -> str:
-    """The moves of one board. None is no moves."""
+    """The moves of one board as text. None gives empty text."""
     if isinstance(moves, str | None):
         return moves or ""
     indices = _as_integers([moves]) if takes_indices else None
     if indices is not None:
         return as_letters(indices)[0]
+    # JSON writes out any sequence. Without its brackets, that is the moves with commas between
+    # them.
     return _native.json_value(moves).replace("[", " ").replace("]", " ")
 
 

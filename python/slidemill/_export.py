@@ -12,7 +12,7 @@ from ._native import ArrowTable
 # A count with more digits than Arrow's 128-bit decimals hold is given as text.
 DECIMAL_DIGITS = 38
 MAX_INT64 = 2**63 - 1
-# NumPy has no such integers.
+# The integers of polars that are too wide for NumPy.
 WIDE_POLARS_TYPES = "Int128", "UInt128"
 
 
@@ -25,6 +25,7 @@ def stream(columns: Mapping[str, Any]) -> object:
 
 
 def _as_array(column: Any) -> Any:
+    """Any column as a NumPy array. Its nulls are masked or None."""
     if not is_instance(column, "polars", "Series"):
         return np.asanyarray(column)
     # NumPy alone would turn the nulls of polars into NaN, and its integers into floats.
@@ -34,6 +35,8 @@ def _as_array(column: Any) -> Any:
 
 
 def _add_column(table: ArrowTable, name: str, array: Any) -> None:
+    """Adds an array with the Arrow type that suits its dtype."""
+    # NumPy's kinds are b for bool, i and u for integers, f for floats, and m and M for times.
     kind = array.dtype.kind
     cells = np.ma.filled(array, 0) if kind in "biuf" else array
     missing = np.ma.getmaskarray(array).tobytes()

@@ -1,4 +1,8 @@
-"""`verify` and `apply`, both of which have the engine replay someone's moves."""
+"""`verify` and `apply`, both of which have the engine replay someone's moves.
+
+A *rubric* is the checked options of `verify`, and the *claims* are the answers that are graded. The
+engine grades the cases in *blocks*, and returns the rows of each block in pieces.
+"""
 
 from __future__ import annotations
 
@@ -28,19 +32,23 @@ class GivenAnswers:
 def verify(
     engine: _native.Engine, boards: Any, given: GivenAnswers, keywords: Keywords, progress: Progress
 ) -> Result:
+    """The grades of the `given` answers, in the form that suits the caller's boards."""
     rubric = rubric_for(keywords)
     options = rubric.case_options()
     cases = _boards.gather(boards, options)
     table = _table_of_answers(cases, given, rubric)
     if table is None:
         table = _claims.of_arguments(given.moves, given.steps, cases)
+        # Naming the new table's columns, as in moves_column="moves", leaves the engine nothing to
+        # guess.
         rubric = rubric_for(keywords + tuple((f"{name}_column", name) for name in table.names))
     claims = Claims.of(table, rubric, cases, options)
     blocks = _grade(engine, cases, claims, progress)
 
     has_lists = any(block["has_lists"] for block in blocks)
-    grades = _join(blocks, claims.reading.shown_columns(has_lists))
+    grades = _concatenate(blocks, claims.reading.shown_columns(has_lists))
     if rubric.id_column is not None:
+        # A join is graded as one block.
         ids = _claims.joined_ids(rubric.id_column, cases.table, table, blocks[0])
         grades = Columns({rubric.id_column: ids} | grades)
     elif cases.is_single and not has_lists:
@@ -75,7 +83,7 @@ def apply(engine: _native.Engine, boards: Any, moves: Any, keywords: Keywords) -
     cases = _boards.gather(boards, options)
     table = _claims.of_moves_to_make(moves, cases, takes_indices=rubric.notation != "number")
     blocks = _grade(engine, cases, Claims.of(table, rubric, cases, options), progress=False)
-    grades = _join(blocks, names)
+    grades = _concatenate(blocks, names)
     _check_all_played(grades)
 
     result = Columns(
@@ -114,6 +122,7 @@ def _grade(
     return _calls.run(tasks, threads=engine.threads, progress=progress, cases=len(cases))
 
 
-def _join(blocks: list[_native._Grades], names: list[str]) -> Columns:
+def _concatenate(blocks: list[_native._Grades], names: list[str]) -> Columns:
+    """The columns with these names, from all the pieces of all the blocks."""
     pieces = [piece for block in blocks for piece in block["batches"]]
     return _results.join(pieces, names)

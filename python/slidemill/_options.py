@@ -147,7 +147,7 @@ def _text(name: str, value: object) -> str | None:
 
 
 def _time_limit_text(seconds: object) -> str | None:
-    """Unlike other options, this has a default that is not None, so None must mean no limit."""
+    """The text of a time limit. Here None means no limit, and "auto" stands for "not given"."""
     if seconds is None:
         return "none"
     if seconds == "auto":
@@ -156,13 +156,14 @@ def _time_limit_text(seconds: object) -> str | None:
 
 
 def _names_text(names: object) -> str:
+    """Names with commas between them and no padding, from a sequence or from such text."""
     if isinstance(names, str) or not isinstance(names, Iterable):
         names = str(names).split(",")
     return ",".join(str(name).strip() for name in names)
 
 
 def _lengths_text(lengths: Iterable[object]) -> str:
-    """A tuple of two is a range with both its ends, and a list is just its items."""
+    """The text of depths or walks. The tuple (5, 12) gives 5..12, and the list [5, 12] gives 5,12."""
     if isinstance(lengths, range) and lengths.step == 1:
         return f"{lengths.start}..{lengths.stop - 1}"
     if isinstance(lengths, tuple) and len(lengths) == 2:

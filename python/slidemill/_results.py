@@ -40,7 +40,8 @@ class _Texts(np.ndarray[Any, Any]):
     """
 
     def __array_wrap__(self, result: Any, context: Any = None, return_scalar: bool = False, /) -> Any:
-        # What is computed from the column, such as a comparison, is plain.
+        # What is computed from the column, such as a comparison, is a plain array. `[()]` turns one
+        # with no axis into its scalar.
         return np.asarray(result)[()]
 
     def __repr__(self) -> str:
@@ -51,7 +52,7 @@ class _Texts(np.ndarray[Any, Any]):
 
 
 def free_name(name: str, taken: Container[Any]) -> str:
-    """A result column's name beside the input's own."""
+    """A name for a result column that is not `taken`: its own, with result_ before it as often as needed."""
     while name in taken:
         name = f"result_{name}"
     return name
@@ -66,10 +67,10 @@ def join(pieces: Sequence[Piece], names: Sequence[str] | None = None) -> Columns
 
 
 def join_column(name: str, parts: list[Any]) -> Any:
-    """One column, which has None or a mask where nothing applies."""
+    """One column from its part of each piece. It has None or a mask where nothing applies."""
     column = np.concatenate(parts)
     if name == "nodes":
-        # An invalid board has had no search.
+        # An invalid board has had no search, so its -1 becomes 0.
         return np.maximum(column, 0)
     if name == "solutions" and column.dtype == object:
         # A piece whose counts need more than 64 bits has Python's integers, and None where none applies.
@@ -103,6 +104,7 @@ def for_polars(columns: Columns) -> Columns:
 
 
 def _polars_series(name: str, column: Any) -> Any:
+    """A masked column as a Series with nulls. The caller's boards came from polars, so that is loaded."""
     polars = sys.modules["polars"]
     if column.dtype == object:
         # The export to Arrow has a type for counts of any size.

@@ -49,6 +49,8 @@ class Solver:
         return self._settings
 
     def __setstate__(self, settings: tuple[Any, ...]) -> None:
+        # This makes a new engine. It serves a new solver, an unpickled one, and one that was busy
+        # at a fork.
         jobs, memory, cache = settings
         self._settings: tuple[Any, ...] = settings
         self._engine = _native.Engine(_options.keywords(jobs=jobs, memory=memory), cache)
@@ -229,7 +231,10 @@ _solvers: weakref.WeakSet[Solver] = weakref.WeakSet()
 
 
 def _renew_busy_solvers() -> None:
-    """In a forked child, the calls that other threads were making never end, nor free their locks."""
+    """Gives each solver that was busy at a fork a new engine in the child.
+
+    There, the calls that other threads were making never end, nor free their locks.
+    """
     for solver in list(_solvers):
         if solver._engine.is_busy:
             solver.__setstate__(solver._settings)

@@ -22,7 +22,11 @@ class Table:
 
     @staticmethod
     def of_columns(columns: Iterable[tuple[Any, Any]], length: int) -> Table:
-        """A name that an earlier column has gets a suffix, because a row has each key only once."""
+        """A table from pairs of a name and a column.
+
+        A name that an earlier column has gets a suffix, because a row of JSON has each key only
+        once.
+        """
         named: dict[str, Any] = {}
         for label, column in columns:
             name = str(label)
@@ -104,6 +108,7 @@ def of_mapping(mapping: Mapping[Any, Any], length: int) -> Table:
 
 
 def _column_of_entry(name: Any, value: Any, length: int) -> Any:
+    """The column that one entry of a dict stands for, in a table of this length."""
     items = items_of(value)
     if not is_column(items):
         return Repeated(items, length)
@@ -113,12 +118,13 @@ def _column_of_entry(name: Any, value: Any, length: int) -> Any:
 
 
 def is_column(value: Any) -> bool:
+    """Whether a value has an item for each row: it is an array, or a sequence that is not text."""
     is_sequence = isinstance(value, Sequence) and not isinstance(value, str | bytes)
     return is_sequence or getattr(value, "ndim", 0) > 0
 
 
 def items_of(value: Any) -> Any:
-    """A column of any library, as something that is sliced by its places. Anything else is unchanged."""
+    """A column of any library, as something that is sliced by position. Anything else is unchanged."""
     if not is_pandas(value, "Series"):
         return from_arrow(value)
     # pandas would give the cells of a tensor as one flat list.

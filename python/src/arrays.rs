@@ -43,7 +43,7 @@ pub fn boards_of_shape(shape: &Shape, tiles: &[u32]) -> Column {
     }
 }
 
-/// What an array has for a tile or a blank.
+/// What an array has for a tile or a blank: its label, or -1 for a blank that has no number.
 pub fn tile_number(tile: u32) -> i64 {
     if tile == AnsweredRows::UNNUMBERED_BLANK {
         NO_NUMBER
@@ -52,8 +52,8 @@ pub fn tile_number(tile: u32) -> i64 {
     }
 }
 
-/// The sides of a board in an array. It is flat, unless it is a rectangle that a flat row would not
-/// imply.
+/// The axes of one board in an array. A rectangle that is no square has rows and columns. Any other
+/// board is one flat list of cells.
 fn sides(shape: &Shape) -> Vec<usize> {
     let is_rectangle = shape.rows() * shape.cols() == shape.cells();
     if is_rectangle && shape.rows() != shape.cols() {
@@ -63,7 +63,8 @@ fn sides(shape: &Shape) -> Vec<usize> {
     }
 }
 
-/// The tiles of each board. An invalid one has no numbers. If none is valid, the rows are empty.
+/// The tiles of each board. An invalid one has -1 in every cell. If none is valid, the rows have no
+/// cells.
 fn boards(boards: &Boards) -> PyResult<Column> {
     let first_valid = (0..boards.len()).find_map(|row| boards.get(row));
     let board_sides = match first_valid {

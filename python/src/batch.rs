@@ -1,4 +1,6 @@
 //! `solve`, `farthest` and `solvable`, a block at a time.
+//!
+//! A *block* is the cases that Python hands over in one call.
 
 use pyo3::prelude::*;
 use slidemill::binding::AnsweredRows;
@@ -12,7 +14,7 @@ use crate::results::{Cells, Columns};
 use crate::watch::Watch;
 use crate::{Keywords, arrays};
 
-/// A job with its options checked.
+/// A job with its options checked, which answers any number of blocks.
 #[pyclass(frozen, module = "slidemill._native")]
 pub struct Batch {
     job: BatchJob,
@@ -87,7 +89,7 @@ impl Batch {
 }
 
 impl Batch {
-    /// Some `rows` of the block that follows `start` cases.
+    /// Converts some `rows` of the block that follows `start` cases to what Python is given.
     fn for_python(&self, rows: &AnsweredRows, start: usize) -> PyResult<Rows> {
         let columns = if self.gives_arrays {
             arrays::columns_of(rows)?

@@ -1,4 +1,6 @@
 //! Cases on their way from Python to the engine.
+//!
+//! They come in *blocks*, either as plain numbers or as rows of a table in JSON Lines.
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -11,6 +13,7 @@ use crate::errors::{raise, with_keywords};
 #[pyclass(frozen, module = "slidemill._native")]
 pub struct CaseOptions {
     input: Input,
+    /// Gives the puzzle for each shape of board.
     catalog: Catalog,
     /// The other columns that the job needs, which may be fields within columns.
     other_columns: Vec<String>,
@@ -42,6 +45,7 @@ impl CaseOptions {
         boards
     }
 
+    /// Whether a board has a 0, and no option names another blank. It can then be taken as it is.
     fn has_zero_for_blank(&self, board: &[u32]) -> bool {
         self.input.blank.is_none() && board.contains(&0)
     }
@@ -87,7 +91,8 @@ pub struct Reading(pub TableReading);
 
 #[pymethods]
 impl Reading {
-    /// `first_rows` are JSON Lines. A `board_column` stands in for that of the options.
+    /// Finds the cases in a table whose columns have these `names`. `first_rows` are JSON Lines. A
+    /// `board_column` stands in for that of the options.
     #[new]
     #[pyo3(signature = (options, names, first_rows, board_column = None))]
     fn new(
@@ -104,16 +109,20 @@ impl Reading {
         reading.map(Self).map_err(raise)
     }
 
+    /// The places of the columns that the cases depend on.
     #[getter]
     fn columns(&self) -> Vec<usize> {
         self.0.columns()
     }
 
+    /// The place of the boards' column, or those of the columns of their cells, if no other column
+    /// bears on the cases.
     #[getter]
     fn plain_boards(&self) -> Option<Vec<usize>> {
         self.0.plain_boards()
     }
 
+    /// Whether other first rows could have shown a column of goals that these do not.
     #[getter]
     fn may_lack_goals(&self) -> bool {
         self.0.may_lack_goals()
@@ -143,6 +152,7 @@ pub enum Block {
 }
 
 impl Block {
+    /// Parses its cases.
     pub fn read(&self, options: &CaseOptions) -> PyResult<TableCases> {
         match self {
             Self::Tiles { tiles, row_lengths } => Ok(options.boards_of(tiles, row_lengths).into()),

@@ -21,6 +21,7 @@ impl Census {
         from_keywords(&keywords).map(Self).map_err(raise)
     }
 
+    /// Takes the census, and returns its table.
     fn take(&self, py: Python<'_>, engine: &Engine, watch: &Watch) -> PyResult<Columns> {
         engine.run(py, |solver| {
             let batch = self.0.to_batch(solver, &watch.block()).map_err(raise)?;

@@ -11,6 +11,7 @@ use slidemill::{Cache, Solver};
 use crate::Keywords;
 use crate::errors::raise;
 
+/// A solver, as Python holds it.
 #[pyclass(frozen, module = "slidemill._native")]
 pub struct Engine {
     /// Each running call holds a reference.
@@ -57,7 +58,8 @@ impl Engine {
 
 impl Drop for Engine {
     fn drop(&mut self) {
-        // Ending a pool takes the locks of its threads, which a forked child does not have.
+        // Ending a thread pool needs its threads, which a forked child does not have. There, a
+        // leaked reference keeps the solver from being dropped.
         if self.process != process::id() {
             mem::forget(self.solver.clone());
         }

@@ -1,5 +1,8 @@
 //! A run over files that is done in parts, for `slidemill-dask`. The engine reads, answers and
 //! writes. Messages name options as flags.
+//!
+//! A *part* is one file of the output. A *span* is some consecutive cases of one input. The
+//! *survey* is what the client learns from opening each input once, and sends to every worker.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -18,7 +21,8 @@ use crate::errors::raise_with_flags;
 /// The name and the text of each column that a file's folders give it.
 type FolderColumns = Vec<(String, Option<String>)>;
 
-/// Python knows a type of counts by its place here, which is its width.
+/// The types that Parquet may give counts of solutions, from the narrowest. Python knows each by
+/// its place here, which it calls the type's *width*.
 const COUNT_TYPES: [CountType; 3] = [CountType::Integer, CountType::Decimal, CountType::Text];
 
 /// An option of `slidemill solve`, as [`cli::OptionHelp`] describes it.
@@ -100,6 +104,7 @@ impl FileRun {
         Ok(described)
     }
 
+    /// Opens each input, and refuses any that a plain run would refuse.
     fn survey(&self, py: Python<'_>) -> PyResult<Survey> {
         let survey = py
             .detach(|| self.run.survey(&self.warnings))
@@ -135,6 +140,8 @@ impl FileRun {
         })
     }
 
+    /// Starts a part that follows so many cases. `header` is that of the survey. The solver builds
+    /// tables that would pay for `expected_cases` in all.
     fn start_part(
         owner: Py<Self>,
         header: &[u8],

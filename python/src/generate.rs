@@ -48,7 +48,8 @@ impl Recipe {
         self.recipe.count
     }
 
-    /// The columns of the boards, for each of some runs of rows. There is at least one.
+    /// Makes the boards, none of which is in `exclude`. Their columns come in pieces of some rows
+    /// each, and there is at least one piece.
     fn generate(
         &self,
         py: Python<'_>,
@@ -67,7 +68,7 @@ impl Recipe {
             observer.reach(count as u64);
 
             let mut all = Vec::new();
-            // Even no boards have their columns.
+            // With no boards there is one empty piece, which still names the columns.
             for start in (0..count.max(1)).step_by(ROWS_AT_ONCE) {
                 all.push(self.columns(&made, start..count.min(start + ROWS_AT_ONCE))?);
             }
@@ -77,6 +78,7 @@ impl Recipe {
 }
 
 impl Recipe {
+    /// The columns for some `rows` of the boards that were `made`.
     fn columns(&self, made: &Generated, rows: Range<usize>) -> PyResult<Columns> {
         let batch = self.recipe.to_batch(made, rows.clone()).map_err(raise)?;
         if !self.gives_arrays {

@@ -5,7 +5,7 @@ use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyList, PyRange, PySt
 
 /// A list may hold itself. Beyond this depth a value is written as null.
 const MAX_DEPTH: usize = 100;
-/// The types of the values that pandas has for a gap.
+/// The types of `pandas.NA` and `pandas.NaT`, which stand for a *gap*, or missing value.
 const GAP_TYPES: [&str; 2] = ["NAType", "NaTType"];
 
 /// JSON Lines, with an object for each of `count` rows. Each column is a name and a list of values.
@@ -53,6 +53,7 @@ fn write_value(value: &Bound<PyAny>, depth: usize, out: &mut Vec<u8>) -> PyResul
     } else if is_gap_of_pandas(value)? {
         out.extend_from_slice(b"null");
     } else if value.hasattr("tolist")? {
+        // This is an array or a scalar, such as NumPy's.
         write_value(&value.call_method0("tolist")?, depth + 1, out)?;
     } else {
         write_text(&value.str()?.to_string_lossy(), out);
@@ -83,6 +84,7 @@ fn write_integer(number: &Bound<PyInt>, out: &mut Vec<u8>) -> PyResult<()> {
     Ok(())
 }
 
+/// Writes a float. JSON has no NaN or infinity, so those become null or text.
 fn write_float(number: f64, depth: usize, out: &mut Vec<u8>) {
     if number.is_finite() {
         out.extend(format!("{number:?}").bytes());
@@ -123,7 +125,7 @@ fn write_member(key: &str, value: &Bound<PyAny>, depth: usize, out: &mut Vec<u8>
     Ok(())
 }
 
-/// Ends a list or an object, each of whose items is followed by a comma.
+/// Ends a list or an object with its `bracket`, in place of the comma after any last item.
 fn close(bracket: u8, out: &mut Vec<u8>) {
     if out.last() == Some(&b',') {
         out.pop();

@@ -2,6 +2,8 @@
 //!
 //! Every long call releases the GIL and blocks. The package makes such calls on threads of its own,
 //! so that the caller's thread is free to take signals and draw progress.
+//!
+//! The package hands over its cases in *blocks*, each of which is answered by one call.
 
 mod arrays;
 mod arrow;

@@ -39,8 +39,8 @@ impl Cells {
                 codes: codes.clone(),
             },
             Values::Texts(texts) => Self::Texts(texts.iter().collect()),
-            // An answer with an unknown id has no case. Of the columns that describe a case, only
-            // its number is no text.
+            // An answer with an unknown id has no case, so the columns of its case have no type. Of
+            // those, `case` holds numbers, and the others hold text.
             Values::Empty(rows) if name == GradeColumn::Case.name() => {
                 Self::Integers(vec![NO_NUMBER; *rows])
             }
@@ -49,6 +49,7 @@ impl Cells {
         }
     }
 
+    /// Integers, with -1 for each that is missing.
     fn integers(numbers: impl Iterator<Item = Option<u64>>) -> Self {
         let signed = numbers.map(|number| number.map_or(NO_NUMBER, |number| number as i64));
         Self::Integers(signed.collect())
@@ -66,6 +67,7 @@ impl Cells {
         Self::integers(counts.iter().map(|count| count.map(|count| count as u64)))
     }
 
+    /// Places in a list, as integers with -1 for each that is missing.
     pub fn places(places: impl Iterator<Item = Option<usize>>) -> Self {
         Self::integers(places.map(|place| place.map(|place| place as u64)))
     }
@@ -88,12 +90,14 @@ impl<'py> IntoPyObject<'py> for Cells {
             Self::Texts(texts) => numpy.call_method1("array", (texts, "object")),
             Self::Categories { names, codes } => {
                 let words = numpy.call_method1("array", (names, "object"))?;
+                // This is `words[codes]`, which gives each row its word.
                 words.get_item(numeric_array(&numpy, &codes, "uint8")?)
             }
         }
     }
 }
 
+/// A read-only NumPy array of this `dtype`, which must be that of `T`.
 fn numeric_array<'py, T: NoUninit>(
     numpy: &Bound<'py, PyModule>,
     numbers: &[T],

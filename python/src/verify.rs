@@ -1,4 +1,7 @@
 //! `verify`, a block at a time.
+//!
+//! A *block* is the cases that Python hands over in one call. The answer to a case may be a list of
+//! *replies*, each of which is graded in a row of its own.
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -24,8 +27,8 @@ impl Rubric {
         from_keywords(&keywords).map(Self).map_err(raise)
     }
 
-    /// How the cases are read. Each call makes its own, because they hold locks that a fork may
-    /// find taken.
+    /// How the cases are read. Each call of `verify` makes new ones, because they hold locks that a
+    /// fork may find taken.
     fn case_options(&self) -> PyResult<CaseOptions> {
         let other_columns = self.0.id_column.iter().cloned().collect();
         CaseOptions::new(self.0.input.clone(), other_columns)
@@ -86,16 +89,19 @@ impl Answers {
         })
     }
 
+    /// The places of the answers' columns that the grades depend on.
     #[getter]
     fn columns(&self) -> Vec<usize> {
         self.reading.columns()
     }
 
+    /// The places of the cases' columns that say which case is which.
     #[getter]
     fn case_columns(&self) -> Vec<usize> {
         self.reading.case_columns(&self.cases.get().0)
     }
 
+    /// The place of the column of moves, if there is one and it is not within another.
     #[getter]
     fn moves_column(&self) -> Option<usize> {
         self.reading.moves_column()
@@ -106,6 +112,7 @@ impl Answers {
         self.reading.warning().map(with_keywords)
     }
 
+    /// The names of the result columns, which depend on whether any answer is a list of replies.
     fn shown_columns(&self, has_lists: bool) -> Vec<&'static str> {
         self.reading.shown_columns(has_lists)
     }
@@ -136,7 +143,7 @@ impl Answers {
 /// The grades of a block.
 #[derive(IntoPyObject)]
 pub struct Grades {
-    /// The columns that may be shown, for each of some runs of rows.
+    /// The rows in pieces. Each piece has every column that may be shown.
     batches: Vec<Columns>,
     /// The place in the block of each row's case, or -1.
     cases: Cells,

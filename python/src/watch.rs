@@ -10,6 +10,8 @@ use slidemill::{Event, Observer};
 
 use crate::errors::with_keywords;
 
+/// What one call shares with Python: its progress, its warnings and whether it is to stop. Its
+/// cases are answered in *blocks*, several of which may run at once.
 #[pyclass(frozen, module = "slidemill._native")]
 #[derive(Default)]
 pub struct Watch {
@@ -23,7 +25,7 @@ pub struct Watch {
 struct Messages {
     /// The name of the table that is being built or loaded, if any is.
     table: String,
-    /// A few words on any long work.
+    /// A few words on any long work, which stand beside the progress bar.
     note: String,
     warnings: Vec<String>,
 }
@@ -72,6 +74,7 @@ impl Watch {
     }
 }
 
+/// Passes the events of one block on to the call's [`Watch`].
 pub struct BlockObserver<'a> {
     watch: &'a Watch,
     /// How many cases of this block are done.
@@ -79,7 +82,8 @@ pub struct BlockObserver<'a> {
 }
 
 impl BlockObserver<'_> {
-    /// Records that this many of its cases are done.
+    /// Records that this many of its cases are done in all, and adds the new ones to the call's
+    /// count.
     pub fn reach(&self, cases: u64) {
         let before = self.cases.fetch_max(cases, Relaxed);
         let newly_done = cases.saturating_sub(before);
@@ -93,6 +97,7 @@ impl Observer for BlockObserver<'_> {
         match event {
             Event::Progress { cases, .. } => {
                 self.reach(cases);
+                // Any note on a search is now stale, but a table may still be under way.
                 messages.note.clone_from(&messages.table);
             }
             Event::TableStarted { name, .. } => {

@@ -78,7 +78,8 @@ impl Column {
         }
     }
 
-    /// The column's cells for some rows. `notation` must suit each puzzle of the batch.
+    /// The column's cells for some rows. `notation` must suit each puzzle of the batch. `spelling`
+    /// is how the column `error` names options.
     #[inline(always)]
     pub(super) fn values(
         self,
@@ -94,7 +95,8 @@ impl Column {
             Self::Board => rows.boards(),
             Self::Puzzle => rows.shapes(),
             Self::Error if rows.file.is_some() => rows.errors(spelling),
-            // In memory, a board that is too large to search is invalid too.
+            // In memory, a board that is too large to search is invalid too, so the cause is taken
+            // from the answer.
             Self::Error => {
                 Values::user_texts(answers.map(|answer| Some(answer.fault()?.spelled(spelling))))
             }
@@ -119,6 +121,7 @@ impl Column {
     }
 }
 
+/// The answer, unless its case is invalid.
 #[inline(always)]
 fn if_valid(answer: Answer) -> Option<Answer> {
     (answer.status() != Status::Invalid).then_some(answer)
@@ -132,6 +135,7 @@ enum MoveList {
     BestFirstMoves,
 }
 
+/// The moves of each answer as text. The cell is empty if the answer has no such `list`.
 #[inline(always)]
 fn move_values<'a>(
     answers: impl ExactSizeIterator<Item = Answer<'a>>,

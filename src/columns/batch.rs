@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use crate::base::digits::write_number;
 
+/// About how many bytes a number or a category takes as text.
+const TYPICAL_CELL_BYTES: usize = 10;
+
 /// Some rows of a table, as named columns of the same length.
 #[derive(Clone, Debug, Default)]
 pub struct RecordBatch {
@@ -33,7 +36,7 @@ impl RecordBatch {
 
     /// The first column with this name.
     pub fn column(&self, name: &str) -> Option<&Values> {
-        let place = self.names.iter().position(|own| own == name)?;
+        let place = self.names.iter().position(|other| other == name)?;
         Some(&self.columns[place])
     }
 
@@ -42,8 +45,8 @@ impl RecordBatch {
         self.names.iter().map(String::as_str).zip(&self.columns)
     }
 
-    /// Adds the rows of `more`, which must be results with the same columns, unless this has no
-    /// columns yet.
+    /// Adds the rows of `more`, which must have the same columns. A batch that has no columns yet
+    /// becomes `more`.
     pub(crate) fn append(&mut self, more: Self) {
         if self.columns.is_empty() {
             *self = more;
@@ -144,7 +147,7 @@ impl Values {
         }
     }
 
-    /// Writes a cell as it is, with no quotes. An empty one is nothing.
+    /// Writes a cell as it is, with no quotes. For an empty cell it writes nothing.
     pub(crate) fn write_cell(&self, row: usize, out: &mut Vec<u8>) {
         match self {
             Self::Texts(texts) => out.extend_from_slice(texts.bytes(row).unwrap_or_default()),
@@ -175,7 +178,7 @@ impl Values {
     pub(crate) fn text_bytes(&self) -> usize {
         match self {
             Self::Texts(texts) => texts.text_bytes(),
-            _ => 10 * self.len(),
+            _ => TYPICAL_CELL_BYTES * self.len(),
         }
     }
 }
@@ -234,8 +237,8 @@ impl Texts {
     }
 
     fn append(&mut self, more: Self) {
-        // Boards are plain text unless one of them is a bad line. Plain text is the same in any
-        // kind.
+        // A column of boards is plain in one batch, and escaped in another that has the text of an
+        // invalid board. Plain text is written the same in either kind, so the other kind wins.
         if self.kind == TextKind::Plain {
             self.kind = more.kind;
         }

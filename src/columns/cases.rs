@@ -14,14 +14,17 @@ pub(crate) struct CaseRows<'a> {
     pub(crate) indices: &'a [usize],
     /// The input's name, if the cases were read from one.
     pub(crate) file: Option<&'a str>,
-    /// The number of the first of `boards`, and how far apart their numbers are.
+    /// The number of the case that the first of `boards` belongs to.
     pub(crate) first_case: u64,
+    /// How far apart the numbers of the cases are. It is more than 1 in a shard.
     pub(crate) stride: u64,
-    /// The place of each board's case, if a case may have several boards.
+    /// For each of `boards`, the place of its case, if a case has a board for each step of its
+    /// solution. Otherwise each board is a case.
     pub(crate) cases: Option<&'a [usize]>,
 }
 
-/// A column of boards of one puzzle, each given as tile numbers.
+/// A column of boards of one puzzle. Each is given as the engine's tile numbers, and is written
+/// with the user's labels.
 pub(crate) fn board_values<'a>(
     puzzle: &Puzzle,
     boards: impl ExactSizeIterator<Item = &'a [u32]>,
@@ -54,6 +57,7 @@ impl<'a> CaseRows<'a> {
         self.indices.iter().map(move |&index| boards.case(index))
     }
 
+    /// The input's name in every row.
     pub(crate) fn files(&self) -> Values {
         Values::user_texts(self.indices.iter().map(|_| self.file))
     }
@@ -77,7 +81,8 @@ impl<'a> CaseRows<'a> {
         self.first_case + case as u64 * self.stride
     }
 
-    /// Each board, or the text of an invalid one as its file has it.
+    /// Each board, or the text of an invalid one as its file has it. An invalid board that came
+    /// from no file has an empty cell.
     #[inline(always)]
     pub(crate) fn boards(&self) -> Values {
         let kind = if self.boards_or_faults().any(|case| case.is_err()) {
@@ -103,6 +108,7 @@ impl<'a> CaseRows<'a> {
         ))
     }
 
+    /// The shape of each valid board, such as `4x4`.
     pub(crate) fn shapes(&self) -> Values {
         Values::spelled(self.boards_or_faults(), |case, out| {
             let shape = case.ok()?.puzzle.shape();

@@ -16,8 +16,8 @@ impl Census {
         Self::COLUMNS.into_iter().zip([depths, states]).collect()
     }
 
-    /// The columns `depth` and `board`: each board of the last level. `puzzle` is the census's own.
-    /// It is an error if they were too many to list.
+    /// The columns `depth` and `board`: each board of the last level. `puzzle` is the one that was
+    /// counted. It is an error if they were too many to list.
     pub fn farthest_to_batch(&self, puzzle: &Puzzle) -> Result<RecordBatch> {
         let farthest = self.farthest_boards(puzzle)?;
         let places: Vec<usize> = (0..farthest.len()).collect();

@@ -10,12 +10,12 @@ pub(crate) struct GeneratedColumns<'a> {
     ids: Option<Ids<'a>>,
     /// The name of the column of depths or of walks.
     length_name: Option<&'static str>,
-    /// The text of every cell of the column `goal`.
+    /// The text of every cell of the column `goal`, if there is that column.
     goal: Option<String>,
 }
 
 impl<'a> GeneratedColumns<'a> {
-    /// Only a table has room for the goal.
+    /// The columns for a `recipe`. Unless the output `is_table`, they leave out the goal.
     pub(crate) fn new(recipe: &'a Recipe, is_table: bool) -> Self {
         let length_name = if !recipe.walks.is_empty() {
             Some("walk")

@@ -14,6 +14,8 @@ impl Recipe {
         let cells = self.puzzle.shape().cells();
         let labels = &made.tiles[rows.start * cells..rows.end * cells];
         let mut tiles = Vec::with_capacity(labels.len());
+        // `made` has the labels that the user sees, but the columns are written from the engine's
+        // tile numbers.
         if self.puzzle.has_own_labels() {
             for board in labels.chunks(cells) {
                 tiles.extend(self.puzzle.numbers_of(board)?);
@@ -31,6 +33,7 @@ impl Recipe {
             tiles,
             lengths: lengths[rows].to_vec(),
         };
-        Ok(GeneratedColumns::new(self, true).batch(&drawn, &places))
+        let is_table = true;
+        Ok(GeneratedColumns::new(self, is_table).batch(&drawn, &places))
     }
 }

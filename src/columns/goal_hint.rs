@@ -1,4 +1,7 @@
 //! Notices a whole input that was written for another goal.
+//!
+//! The sign of that is that no board can reach the goal which it was read with, while all can reach
+//! one of the named goals.
 
 use std::sync::Mutex;
 
@@ -6,14 +9,15 @@ use crate::base::sync::lock;
 use crate::base::{Message, OptionName, message};
 use crate::engine::puzzle::{Boards, Goal, Puzzle};
 
-/// Half of all boards are unsolvable, so this many in a row are a thousand to one by chance.
+/// The fewest boards that earn a warning. Half of all boards are unsolvable, so this many in a row
+/// come by chance once in a thousand times.
 const MIN_BOARDS: u64 = 10;
 
 /// What the boards so far say about the goal that they were written for. Threads may share it.
 pub(crate) struct GoalHint(Mutex<Evidence>);
 
 struct Evidence {
-    /// The named goals that every board so far can reach, though none can reach its own.
+    /// The named goals that every board so far can reach, though none can reach its given goal.
     goals: Vec<Goal>,
     /// How many valid boards have been seen. The count stops once no goal is left.
     boards: u64,
@@ -28,17 +32,18 @@ impl Default for GoalHint {
     }
 }
 
-/// Whether no board can reach its own goal, and all can reach `goal`.
+/// Whether no valid board can reach its given goal, and all can reach `goal`. It is false if a
+/// board has several blanks, or labels that may differ from the tile numbers.
 fn are_meant_for(goal: &Goal, boards: &Boards) -> bool {
     // The puzzle with that goal is made again only when the shape changes.
     let mut with_goal: Option<Puzzle> = None;
     for board in boards.iter().flatten() {
-        let own = board.puzzle;
-        if own.blanks() > 1 || own.has_own_labels() || own.can_reach_goal(board.tiles) {
+        let given = board.puzzle;
+        if given.blanks() > 1 || given.has_own_labels() || given.can_reach_goal(board.tiles) {
             return false;
         }
-        if with_goal.as_ref().map(Puzzle::shape) != Some(own.shape()) {
-            with_goal = Puzzle::new(own.shape().clone(), goal).ok();
+        if with_goal.as_ref().map(Puzzle::shape) != Some(given.shape()) {
+            with_goal = Puzzle::new(given.shape().clone(), goal).ok();
         }
         match &with_goal {
             Some(puzzle) if puzzle.can_reach_goal(board.tiles) => {}

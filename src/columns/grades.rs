@@ -60,7 +60,7 @@ impl GradeColumn {
         }
     }
 
-    /// Whether any of these columns has the name of a case's file.
+    /// Whether any of these columns shows the name of a case's file.
     pub(crate) fn name_case_files(columns: &[Self]) -> bool {
         columns.contains(&Self::File) || columns.contains(&Self::Error)
     }
@@ -128,6 +128,7 @@ impl GradeRows<'_> {
         }
     }
 
+    /// A column with a number from each grade.
     fn of_grades(&self, number: impl Fn(&Grade) -> Option<u32>) -> Values {
         Values::integers(self.grades.iter().map(number))
     }
@@ -155,11 +156,13 @@ impl GradeRows<'_> {
         }))
     }
 
+    /// The board that each answer's moves lead to, where its grade has partial credit.
     fn final_boards(&self) -> Values {
         Values::spelled(self.grades.iter().enumerate(), |(row, grade), out| {
             let credit = grade.credit.as_ref()?;
             let cases = self.cases?;
             let puzzle = cases.boards.case(cases.indices[row]).ok()?.puzzle;
+            // The credit has the user's labels, but a board is written from tile numbers.
             let tiles = puzzle.numbers_of(&credit.final_board).ok()?;
             puzzle.write_board(&tiles, b'/', out);
             Some(())

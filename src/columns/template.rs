@@ -25,7 +25,9 @@ use crate::engine::solver::Status;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Template {
+    /// The line for a case that has an answer.
     pub(crate) answer: Vec<Piece>,
+    /// The line for a case that is unsolvable or over the step limit.
     pub(crate) otherwise: Option<Vec<Piece>>,
     /// The lines as they were given, which is how a run's identity has them.
     source: String,
@@ -33,6 +35,7 @@ pub struct Template {
 
 serialize_as_text!(Template);
 
+/// A piece of a line: text that is copied, or a column whose cell is filled in.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Piece {
     Text(String),
@@ -40,8 +43,9 @@ pub(crate) enum Piece {
 }
 
 impl Template {
-    /// Both texts may have any result column in braces, and `{{` or `}}` for a brace. `otherwise` is for a case
-    /// that is unsolvable or over the step limit. Without it, such a case is an error.
+    /// Both texts may have any result column in braces, and `{{` or `}}` for a brace. `otherwise`
+    /// is for a case that is unsolvable or over the step limit. Without it, such a case is an
+    /// error.
     pub fn new(answer: &str, otherwise: Option<&str>) -> Result<Self> {
         let template: Self = answer.parse()?;
         match otherwise {
@@ -62,6 +66,7 @@ impl Template {
         }
     }
 
+    /// This template, with the one line of another as its `otherwise`.
     fn with_otherwise(self, line: &Self) -> Self {
         Self {
             answer: self.answer,
@@ -81,7 +86,8 @@ impl Template {
         columns
     }
 
-    /// The columns that its lines are written from: its own, and then the status, which chooses the line.
+    /// The columns that its lines are written from: those that they name, and then the status,
+    /// which chooses the line.
     pub(crate) fn batch_columns(&self) -> Vec<Column> {
         let mut columns = self.columns();
         columns.push(Column::Status);
@@ -97,7 +103,8 @@ impl Template {
     pub(crate) fn line_for(&self, status: Status) -> Option<&[Piece]> {
         match status {
             Status::Solved | Status::Solvable => Some(&self.answer),
-            // An approximate count alone would pass for the fewest steps.
+            // A line with neither moves nor status would make an approximate count look like the
+            // fewest steps, so it is not written.
             Status::Approximate if self.has(Column::Moves) || self.has(Column::Status) => {
                 Some(&self.answer)
             }
@@ -112,8 +119,8 @@ impl Template {
         Values::Texts(Texts::build(TextKind::Escaped, 0..batch.rows(), write))
     }
 
-    /// Appends the line of one row, with no line break. Returns `None` if there is no line for its status.
-    /// `batch` has the [`batch_columns`](Self::batch_columns).
+    /// Appends the line of one row, with no line break. Returns `None` if there is no line for its
+    /// status. `batch` has the [`batch_columns`](Self::batch_columns).
     pub(crate) fn write_line(
         &self,
         batch: &RecordBatch,
@@ -126,7 +133,7 @@ impl Template {
         let status = Status::ALL[usize::from(codes[row])];
         let mut column = 0;
         if matches!(status, Status::Unsolvable | Status::OverLimit) {
-            // The columns of the other line come after those of the answer.
+            // The columns of `otherwise` come after those of `answer`.
             column = self
                 .answer
                 .iter()
@@ -165,6 +172,7 @@ impl fmt::Display for Template {
     }
 }
 
+/// Splits a line into its text and the columns in braces. A doubled brace is one brace of text.
 fn pieces(mut text: &str) -> Result<Vec<Piece>> {
     if text.contains(|letter: char| letter.is_control() && letter != '\t') {
         return Err(ValueError::ControlInTemplate.into());

@@ -103,6 +103,7 @@ impl CensusRun {
         Ok(table)
     }
 
+    /// Takes the census, and returns it with the table that the options ask for.
     fn take(&self, solver: &Solver, observer: &dyn Observer) -> Result<(Census, RecordBatch)> {
         let puzzle = self.puzzle.required()?;
         let census = solver.census(&puzzle, self.max_steps.most(), observer)?;
@@ -114,6 +115,7 @@ impl CensusRun {
         Ok((census, table))
     }
 
+    /// Takes the census and writes its table, unless an earlier run has written that.
     fn write(
         &self,
         format: Output,
@@ -141,6 +143,7 @@ impl CensusRun {
                 ..OutputChunk::default()
             });
         }
+        // `copy` asks for chunks until it gets none.
         output.copy(Frame::of(writer.as_ref()), |_| Ok(chunk.take()))
     }
 }

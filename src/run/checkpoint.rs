@@ -1,5 +1,9 @@
 //! The checkpoint of a run: what it is a run of, and how far it has safely come.
 //! The file format is in `docs/long-runs.md`.
+//!
+//! A *side file* is JSON that is kept beside an output: this checkpoint, or the *manifest* that
+//! describes a finished shard. Both have a version and a checksum, and both are read and written
+//! here.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -50,7 +54,7 @@ pub(super) struct Checkpoint {
     pub(super) output: Digest,
 }
 
-/// A *side file*, which is a checkpoint or a manifest, as far as every version has the same form.
+/// What every side file has, whatever its version.
 #[derive(Deserialize)]
 struct Envelope {
     version: u32,
@@ -68,6 +72,7 @@ impl Envelope {
             }
             return Some("it has no checksum");
         };
+        // The checksum covers every key but itself.
         let mut contents = self.other_keys;
         contents.insert("version".into(), self.version.into());
         if checksum != checksum_of(contents.into()) {

@@ -103,7 +103,7 @@ impl Default for Destination {
     }
 }
 
-/// What a destination turns out to be.
+/// What kind of thing a destination is, which decides how it is written.
 pub(crate) enum Place<'a> {
     /// The caller's stream, a device or a FIFO, which is written as results come.
     Stream {
@@ -176,7 +176,8 @@ impl Destination {
         Ok(output)
     }
 
-    /// Opens the destination if it is a stream. It is an error if it is one of the `inputs`.
+    /// Opens the destination if it is a stream, and else finds the file that it leads to. `stream`
+    /// is used if no file is named, or `-` is. It is an error if the file is one of the `inputs`.
     pub(crate) fn open<'a>(
         &self,
         stream: &'a mut dyn Write,
@@ -279,6 +280,8 @@ impl<'a> WholeOutput<'a> {
     ) -> Result<Self> {
         let place = destination.open(stream, inputs)?;
         if let Place::File(path) = &place {
+            // Making a temporary file there shows that it can be written. The file is dropped at
+            // once.
             draft_of(path).map_err(Error::writing(path.display()))?;
         }
         Ok(Self {
@@ -287,6 +290,7 @@ impl<'a> WholeOutput<'a> {
         })
     }
 
+    /// Writes the whole output, compressed if its name asks for that.
     pub(crate) fn write(self, text: impl Into<Vec<u8>>) -> Result<()> {
         let bytes = self.compression.compress(text.into());
         match self.place {

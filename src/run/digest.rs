@@ -112,7 +112,7 @@ impl StreamDigest {
         }
     }
 
-    /// Adds bytes to a digest that expects none in particular.
+    /// Adds bytes, without comparing them with any that are expected.
     pub(super) fn update(&mut self, bytes: &[u8]) {
         self.hasher.update(bytes);
         self.bytes += bytes.len() as u64;
@@ -120,6 +120,8 @@ impl StreamDigest {
 
     /// Adds text from a pipe. It is an error if an earlier run read something else there.
     pub(crate) fn check(&mut self, mut bytes: &[u8]) -> Result<()> {
+        // If these bytes reach the end of the expected ones, the digests are compared at that
+        // point.
         if let Some(expected) = &self.expected
             && expected.bytes <= self.bytes + bytes.len() as u64
         {
@@ -142,7 +144,7 @@ impl StreamDigest {
         Ok(())
     }
 
-    /// Whether all the expected bytes have passed.
+    /// Whether all the expected bytes have passed, or none were expected.
     pub(crate) fn is_confirmed(&self) -> bool {
         self.expected.is_none()
     }

@@ -1,7 +1,7 @@
 //! The options of a run as flags and text, whichever front end they came from.
 //!
-//! Each job's options are one struct, which serde writes out under the names of their flags. So a new field
-//! is a part of a run's identity, and is passed on by `bench`, with no further code.
+//! Each job's options are one struct, which serde writes out under the names of their flags. So a
+//! new field is a part of a run's identity, and is passed on by `bench`, with no further code.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,8 @@ pub(crate) enum Given {
     Value(String),
 }
 
-/// Each of these `options` that is given, by its flag.
+/// Each of these `options` that is given, by its flag. One that is `None`, false or an empty list
+/// counts as not given.
 pub(crate) fn given_options(options: &impl Serialize) -> BTreeMap<String, Given> {
     let Ok(Value::Object(fields)) = serde_json::to_value(options) else {
         unreachable!("the options of a job are a struct");

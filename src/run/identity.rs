@@ -2,6 +2,9 @@
 //!
 //! Checkpoints and manifests store an identity. So a key or a value that a release has written
 //! must not change.
+//!
+//! The keys are flags, or phrases such as "the list of files". They read as English because the
+//! message for two runs that differ quotes them.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -57,21 +60,24 @@ impl Identity {
     }
 
     pub(super) fn is_of_command(&self, command: &str) -> bool {
-        self.options.get(COMMAND).is_some_and(|own| own == command)
+        self.options
+            .get(COMMAND)
+            .is_some_and(|name| name == command)
     }
 
     pub(super) fn has(&self, option: OptionName) -> bool {
         self.options.contains_key(&option.to_string())
     }
 
-    /// The name of the format that the run writes, which may be one of cases.
+    /// The name of the format that the run writes, or empty text if it records none. For `generate`
+    /// that may be a format of cases, such as a grid.
     pub(super) fn format_name(&self) -> &str {
         self.options
             .get(&OptionName::To.to_string())
             .map_or("", String::as_str)
     }
 
-    /// The format that the run writes, unless that is a format of cases which is no table.
+    /// The format that the run writes, if that is one of the formats of results.
     pub(super) fn output(&self) -> Option<Output> {
         self.format_name().parse().ok()
     }
@@ -104,7 +110,8 @@ impl Identity {
         self.set(key, Some(names.join(" ")));
     }
 
-    /// Records the columns that the folders of some files give them, if there are any.
+    /// Records under `key` a hash of the columns that some files get from their folders, such as
+    /// `depth=5`, if there are any.
     pub(super) fn set_folders(&mut self, key: &str, files: &[DataFile]) {
         let columns: Vec<_> = files.iter().flat_map(|file| &file.columns).collect();
         if !columns.is_empty() {
@@ -113,8 +120,9 @@ impl Identity {
         }
     }
 
-    /// Records what the input's files state that version 0.1 passed over, so that the rows of
-    /// that version are not mixed with rows that heed it.
+    /// Records each way in which an input is now read differently than in version 0.1, such as a
+    /// heading that is now heeded. A run of that version lacks the key, so its rows are not mixed
+    /// with these.
     pub(super) fn set_new_readings(
         &mut self,
         input: &Input,
@@ -122,13 +130,14 @@ impl Identity {
         resources: &Resources,
         observer: &dyn Observer,
     ) -> Result<()> {
+        // This passes on no events, but can still be stopped.
         let quiet = Relay::new(observer, |_| false);
         // That version read no folders, and a pipe cannot be read twice.
         for path in input.files.iter().filter(|path| path.is_file()) {
             let data_file = DataFile::new(path.clone());
             let file = CaseFile::at(&data_file, hints, &resources.disk, &quiet)?;
-            if let Some((what, how)) = file.new_reading() {
-                self.set(what, Some(how));
+            if let Some((key, value)) = file.new_reading() {
+                self.set(key, Some(value));
             }
         }
         Ok(())

@@ -1,8 +1,8 @@
 //! Whole runs, from files to files.
 //!
-//! Each job has a struct of options, which is the only place where they are defined: clap makes the command's
-//! flags from it, and Python and Dask go through those. The job checks its options and resolves them into a plan,
-//! and then joins a reader, the engine and a writer.
+//! Each job has a struct of options, which is the only place where they are defined: clap makes the
+//! command's flags from it, and Python and Dask go through those. The job checks its options and
+//! resolves them into a plan, and then joins a reader, the engine and a writer.
 
 mod answer;
 mod census;
@@ -70,8 +70,9 @@ impl Resources {
     }
 }
 
-/// Whether the notes in the footer of a Parquet input, such as pandas' index, hold for an output in this `format`
-/// that has a row for each of its rows.
+/// Whether an output in this `format` may keep the input's *notes*, which are the metadata in the
+/// footer of a Parquet file, such as pandas' index. They describe one file, so there must be only
+/// one. The caller must check that the output has a row for each of its rows.
 fn keeps_notes(input: &Input, format: Output) -> Result<bool> {
     Ok(format == Output::Parquet && input.data_files()?.len() == 1)
 }

@@ -1,4 +1,8 @@
-//! The writer's half of every job: chunks of output go to the destination in order, and are counted.
+//! The writer's half of every job: chunks of output go to the destination in order, and are
+//! counted.
+//!
+//! A *frame* is what surrounds the rows: a header, a footer, and the *gap* that stands before each
+//! row, such as the comma in a JSON array. The *sink* is the open file or stream.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -120,7 +124,8 @@ impl<'a> JobOutput<'a> {
         &self.sink.progress
     }
 
-    /// Calls `read` on one thread until it ends, and `work` on every worker, and writes what they make.
+    /// Calls `read` on one thread until it ends, and `work` on every worker, and writes what they
+    /// make.
     pub(super) fn run<T: Send>(
         &mut self,
         read: impl FnMut(&dyn Observer) -> Result<Option<Work<T>>> + Send,
@@ -148,7 +153,7 @@ impl<'a> JobOutput<'a> {
                 // The workers are still busy, but a long search may have come further.
                 None => {}
             }
-            self.note_unfinished_searches();
+            self.record_unfinished_searches();
             self.sink.save_if_due()
         })
     }
@@ -162,11 +167,13 @@ impl<'a> JobOutput<'a> {
         self.start(frame)?;
         self.run(
             |observer| Ok(read(observer)?.map(Work::Ready)),
+            // There are no tasks, so this is never called.
             |(), _, _| Ok(()),
         )
     }
 
-    /// Writes the header, unless an earlier run has.
+    /// Takes the output's frame, and writes its header unless an earlier run has. For a journal, it
+    /// also tells the sink how to make Parquet from that at the end.
     pub(super) fn start(&mut self, frame: Frame) -> Result<()> {
         let is_journal = frame.framing == Framing::Journal;
         #[cfg(feature = "parquet")]
@@ -177,7 +184,8 @@ impl<'a> JobOutput<'a> {
                 crate::write::parquet::finish(journal, out, name, threads, observer)
             }))?;
         }
-        // A journal may repeat its header, and one that an earlier release began lacks some of what that says.
+        // A journal gets its header even when it is resumed. Repeating it does no harm, and the
+        // header that an earlier release wrote says less.
         if !frame.header.is_empty() && (self.sink.is_empty() || is_journal) {
             self.sink
                 .write(&self.compression.compress(frame.header.clone()))?;
@@ -186,8 +194,10 @@ impl<'a> JobOutput<'a> {
         Ok(())
     }
 
+    /// Writes a chunk after the gap that its first row needs, and then counts and reports it.
     fn write(&mut self, chunk: OutputChunk) -> Result<()> {
-        let gap = self.frame.framing.gap(self.sink.progress.rows == 0);
+        let is_first_row = self.sink.progress.rows == 0;
+        let gap = self.frame.framing.gap(is_first_row);
         if chunk.text.is_empty() || gap.is_empty() {
             self.sink.write(&chunk.text)?;
         } else {
@@ -236,7 +246,9 @@ impl<'a> JobOutput<'a> {
         }
     }
 
-    fn note_unfinished_searches(&mut self) {
+    /// Copies into the progress how far the searches of unwritten cases have come, so that the next
+    /// checkpoint has that.
+    fn record_unfinished_searches(&mut self) {
         self.sink.progress.unfinished = self.searches.after(self.sink.progress.cases);
     }
 
@@ -262,7 +274,7 @@ impl<'a> JobOutput<'a> {
     /// Ends a run that has had this `outcome`. After an error, it keeps what can be resumed.
     pub(super) fn close(mut self, outcome: Result<()>) -> Result<Summary> {
         let outcome = outcome.and_then(|()| self.finish());
-        self.note_unfinished_searches();
+        self.record_unfinished_searches();
         let Progress { rows, counts, .. } =
             self.sink.close(outcome.map(|()| self.frame.framing))?;
         let summary = Summary {

@@ -1,4 +1,7 @@
 //! A run's share of the cases, and the manifest that lets the shares be merged.
+//!
+//! A *part* is the output file of one shard. Its *manifest* is a small file beside it, which says
+//! what run it is from and what it holds.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -41,8 +44,8 @@ impl Shard {
         })
     }
 
-    /// Which records are its own in a chunk that starts after case `before`. Those up to case
-    /// `done` are left out.
+    /// Which records belong to this shard, in a chunk that starts after case `before`. Those up to
+    /// case `done` are left out.
     pub(crate) fn selection(self, before: u64, done: u64) -> Selection {
         let first = self.first_after(before.max(done));
         Selection {
@@ -51,7 +54,7 @@ impl Shard {
         }
     }
 
-    /// Its first case after case `done`.
+    /// Its first case after case `done`. For shard 2/3, that is 5 if `done` is 2, 3 or 4.
     pub(crate) fn first_after(self, done: u64) -> u64 {
         // The shards take turns, which are numbered from 0.
         let own_turn = self.index - 1;
@@ -96,7 +99,7 @@ impl From<Framing> for StoredFraming {
         match framing {
             Framing::Csv { .. } => Self::Csv,
             Framing::Lines { lines, separated } => Self::Lines { lines, separated },
-            // The stored name of the format tells these apart.
+            // These have no stored form. A merge knows them by the format in the run's identity.
             Framing::JsonArray | Framing::Journal => Self::Lines {
                 lines: 1,
                 separated: false,
@@ -147,6 +150,7 @@ impl Manifest {
         }
     }
 
+    /// Where the manifest of a `part` is.
     pub(crate) fn path(part: &Path) -> PathBuf {
         beside(part, ".shard")
     }
@@ -170,6 +174,7 @@ impl Manifest {
         Ok(manifest)
     }
 
+    /// Whether a run could have written it: its shard exists, and a row has at least one line.
     fn is_possible(&self) -> bool {
         let has_empty_rows = matches!(self.framing, StoredFraming::Lines { lines: 0, .. });
         (1..=self.shard.count).contains(&self.shard.index) && !has_empty_rows
@@ -181,8 +186,8 @@ impl Manifest {
         Ok(StreamDigest::of(file, part, &RealDisk, observer)?.digest() == self.file)
     }
 
-    /// The progress of its finished run, if a run of `shard` with this `identity` would only
-    /// repeat that.
+    /// The progress of its finished run, if a run of `shard` with this `identity` would write the
+    /// same part again, and so can be skipped.
     pub(super) fn progress_for(&self, shard: Shard, identity: &Identity) -> Option<Progress> {
         let counts = self.counts.clone()?;
         // A pipe cannot be compared with an earlier one without being used up.

@@ -14,6 +14,7 @@ pub struct Summary {
     pub resumed_rows: u64,
     /// How many inputs had a count or end mark that disagrees with their cases.
     pub miscounts: u64,
+    /// The job's counts by their names, such as those of each status.
     pub(crate) counts: BTreeMap<String, u64>,
 }
 

@@ -201,6 +201,7 @@ impl FailingDisk {
         self.seen.load(Ordering::SeqCst) > self.failure.nth
     }
 
+    /// Counts an operation, and returns an error if it is to fail.
     fn attempt(&self, operation: Operation) -> io::Result<()> {
         let is_down = self.failure.stays_down && self.has_failed();
         let is_due = operation == self.failure.operation
@@ -215,6 +216,7 @@ impl FailingDisk {
 
 impl Disk for FailingDisk {
     fn read(&self, source: &mut dyn Read, buffer: &mut [u8]) -> io::Result<usize> {
+        // Short reads give many operations to fail.
         let length = buffer.len().min(16);
         self.attempt(Operation::Read)?;
         source.read(&mut buffer[..length])
@@ -274,7 +276,7 @@ fn fail_and_resume(scenario: &Scenario, failure: Failure, solver: &Solver) -> bo
     let mut run = run_on(folder.path(), scenario.job, None, scenario.cases);
     run.output = Some(scenario.output);
     run.destination.shard = scenario.shard;
-    let key = output(&run, solver, ONE_CHUNK).unwrap();
+    let expected = output(&run, solver, ONE_CHUNK).unwrap();
 
     let path = folder.path().join(scenario.file_name);
     run.destination.file = Some(path.clone());
@@ -283,7 +285,7 @@ fn fail_and_resume(scenario: &Scenario, failure: Failure, solver: &Solver) -> bo
     let result = execute_on(disk.clone(), &run, solver);
     let has_failed = disk.has_failed();
     match result {
-        Ok(()) => assert_eq!(written(&path), Some(key.clone()), "{place}"),
+        Ok(()) => assert_eq!(written(&path), Some(expected.clone()), "{place}"),
         Err(Error::Read { .. } | Error::Write { .. }) => {
             assert!(has_failed, "{place}");
             assert_eq!(written(&path), None, "{place}");
@@ -297,7 +299,7 @@ fn fail_and_resume(scenario: &Scenario, failure: Failure, solver: &Solver) -> bo
         ..failure
     });
     execute_on(sound_disk, &run, solver).expect(&place);
-    assert_eq!(written(&path), Some(key), "{place}");
+    assert_eq!(written(&path), Some(expected), "{place}");
 
     // Only the cases, the output and a shard's manifest are left.
     let files = if scenario.shard.is_some() { 3 } else { 2 };

@@ -1,4 +1,5 @@
-//! Values of options that several jobs have. Each parses from the text that a user writes, and displays as it.
+//! Values of options that several jobs have. Each parses from the text that a user writes, and
+//! displays as it.
 
 use std::fmt;
 use std::str::FromStr;
@@ -148,8 +149,8 @@ impl fmt::Display for EffortOption {
     }
 }
 
-/// Depths, or lengths of walks. They parse from numbers and ranges, such as `5,10,15..20`. A range includes
-/// both its ends.
+/// Depths, or lengths of walks. They parse from numbers and ranges, such as `5,10,15..20`. A range
+/// includes both its ends.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lengths(pub Vec<u32>);
 
@@ -160,9 +161,11 @@ impl FromStr for Lengths {
         let mut lengths = Vec::new();
         for item in text.split(',') {
             let (first, last) = item.split_once("..").unwrap_or((item, item));
+            // Rust's `5..=10` is taken too.
             let last = last.trim_start_matches('=');
             match (first.trim().parse::<u32>(), last.trim().parse()) {
                 (Ok(first), Ok(last)) if first <= last => {
+                    // One more than the most is enough for the check below to refuse a huge range.
                     lengths.extend((first..=last).take(MAX_LENGTHS + 1))
                 }
                 _ => return Err(ValueError::NotLength { text: item.into() }),
@@ -177,7 +180,7 @@ impl FromStr for Lengths {
     }
 }
 
-/// Each run of numbers as a range, even a run of one.
+/// Writes consecutive numbers as a range, and a lone number too: `5..5,10..12`.
 impl fmt::Display for Lengths {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut ranges = Vec::new();

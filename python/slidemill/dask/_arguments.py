@@ -40,7 +40,7 @@ def given_shared_options(args: argparse.Namespace) -> EngineOptions:
     """The options of `slidemill` that were given, as they were written."""
     given: EngineOptions = {}
     for name, value in vars(args).items():
-        # Only a shared option is kept under its flag.
+        # `_add_shared_options` stores each value under its flag, and no other name has dashes.
         if name.startswith("--") and value is not None:
             given[name] = value
     return given
@@ -68,6 +68,7 @@ def _add_own_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_shared_options(parser: argparse.ArgumentParser) -> None:
+    """Adds the options of `slidemill`. The engine's are stored as text under their flags, for it to parse."""
     add = parser.add_argument_group("as for slidemill").add_argument
     for option in shared_options():
         flag = option["flag"]

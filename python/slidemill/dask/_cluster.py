@@ -21,12 +21,13 @@ _IGNORE_CTRL_C = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)"
 
 
 def local_cluster(workers: int = 1, jobs: int | None = None) -> LocalCluster:
-    """A cluster that binds to 127.0.0.1 only, and looks up no outside address. Dask's defaults do both.
+    """A cluster that binds to 127.0.0.1 only, and looks up no outside address, unlike Dask's default.
 
     Args:
         workers: Processes. One is enough, as the engine does not hold the GIL.
         jobs: Threads in all, shared out among the workers; the default is one for each core.
     """
+    # Making a solver checks the number, and fills in the default.
     jobs = Solver(jobs=jobs).jobs
     if not isinstance(workers, int) or not 1 <= workers <= jobs:
         raise ValueError(f"bad workers {workers!r}: write a number from 1 to that of the jobs, {jobs}")
@@ -64,6 +65,7 @@ def process_solver(memory: int | str | None) -> Solver:
         memory_limit = worker.memory_manager.memory_limit
         if memory is None and memory_limit:
             memory = memory_limit // 2
+    # The new solver is dropped unless it is the first with these settings.
     return _solvers.setdefault((jobs, memory), Solver(jobs=jobs, memory=memory))
 
 

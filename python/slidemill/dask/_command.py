@@ -1,4 +1,9 @@
-"""`slidemill-dask`: splits the input into parts, and has Dask do each that is not yet written."""
+"""`slidemill-dask`: splits the input into parts, and has Dask do each that is not yet written.
+
+A *part* is one file of the output folder. The *survey* is what the engine learns from opening each
+input once. A run's *identity* is all that its results depend on, and the folder keeps a *record* of
+it.
+"""
 
 import os
 import signal
@@ -27,6 +32,8 @@ from ._tasks import Tasks
 ANSWERED = 0
 FAULTS = 1
 FAILED = 2
+
+CELLS_OF_4X4 = 16
 
 HOW_TO_GO_ON = "the finished parts are kept: run the same command to go on"
 STOPPING_SIGNALS = signal.SIGINT, signal.SIGTERM
@@ -73,6 +80,7 @@ def _end_by(signal_number: int) -> int:
 
 
 def _run(args: Namespace) -> int:
+    """Does the whole run, and returns its exit code."""
     start = time.monotonic()
     _check(args)
     options = _engine_options(args)
@@ -105,7 +113,7 @@ def _check(args: Namespace) -> None:
     for path in args.files:
         if path.resolve().is_relative_to(output) or output.is_relative_to(path.resolve()):
             raise ValueError("the output folder may not hold an input, nor be inside one")
-    # Making a solver checks the size, before any worker has to.
+    # Making a solver checks --memory, before any worker has to.
     Solver(memory=args.memory)
 
 
@@ -123,8 +131,11 @@ def _engine_options(args: Namespace) -> EngineOptions:
 
 
 def _usual_part_size(job: str, source: Source) -> int:
-    """A part should take seconds or minutes at most, and a board beyond 4x4 may take that by itself."""
-    if job == "solve" and source.survey.first_cells > 16:
+    """How many cases a part has by default.
+
+    A part should take seconds or minutes at most, and a board beyond 4x4 may take that by itself.
+    """
+    if job == "solve" and source.survey.first_cells > CELLS_OF_4X4:
         return 100
     return 10_000
 

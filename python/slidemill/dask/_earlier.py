@@ -3,6 +3,8 @@
 The releases that wrote those read some inputs and wrote some columns in other ways, and a folder must not mix
 the two. So each finished part is made again with a limit of no steps, which costs no search. The part is kept
 if this *trial* agrees with it in all that needs no search, and is otherwise done again.
+
+A *part* is one file of the output folder, and the *record* says which parts are finished.
 """
 
 import io
@@ -36,6 +38,7 @@ def take_up_earlier_run(work: Work, source: Source, part_size: int) -> int:
 
 
 def _may_state_shapes(survey: Survey) -> bool:
+    """Whether the input has columns that may give each board's shape."""
     names = {name.strip().lower() for name in survey.other_names}
     return any(shape_columns.issubset(names) for shape_columns in SHAPE_COLUMNS)
 
@@ -44,7 +47,8 @@ def _keep_parts_that_agree(earlier: dict[int, Counts], work: Work, source: Sourc
     trial = _Trial(work, source.survey)
     all_kept_so_far = True
     for part in source.parts(part_size):
-        # Other cases in one part shift all later ones, which a trial sees only if their rows show the cases.
+        # If one part has other cases now, all later parts are shifted. A trial sees that only if
+        # the rows show their cases.
         can_be_tried = part.number in earlier and (all_kept_so_far or trial.shows_cases)
         if can_be_tried and trial.agrees(part, earlier[part.number]):
             work.folder.keep_earlier_part(part.number, earlier[part.number])
@@ -70,6 +74,7 @@ class _Trial:
         self._columns = survey.columns
         self._has_row_for_each_case = "--each-step" not in work.options
         self._is_table = "--template" not in work.options
+        # Whether a part's rows show which cases they are for.
         self.shows_cases = self._is_table and (survey.has_own_columns or "board" in survey.columns)
         options = work.options | {"--max-steps": "0"}
         if not self._is_table:
@@ -79,6 +84,7 @@ class _Trial:
         self._maker = PartMaker(replace(work, options=options))
 
     def agrees(self, part: Part, earlier_counts: Counts) -> bool:
+        """Whether the earlier release's file for a part has the counts and the cells that a trial gives."""
         try:
             contents, report = self._maker.make(part, part.cases)
         except ValueError:
@@ -95,6 +101,9 @@ class _Trial:
         return self._have_same_cells(earlier_contents, contents)
 
     def _have_same_cells(self, earlier_contents: bytes, trial_contents: bytes) -> bool:
+        """Whether two files of a part are the same in all that needs no search. One that is
+        unreadable is not.
+        """
         # Only its number tells which rows are those of one case.
         if not self._has_row_for_each_case and "case" not in self._columns:
             return False
@@ -106,6 +115,7 @@ class _Trial:
         return earlier.own_types == trial.own_types and earlier.cells.equals(trial.cells)
 
     def _unsearched(self, contents: bytes) -> _Unsearched:
+        """The input's columns and the results that need no search, from the first row of each case."""
         if self._folder.extension == "csv":
             own_types = []
             frame = _frame_of_csv(contents)

@@ -2,6 +2,9 @@
 
 polars refuses a folder that has any file but Parquet, unless that file is empty. So all else that is known
 about a run is in the names of empty files. `docs/clusters.md` has their format.
+
+A *part* is one file of results. A run's *record* is the folder of those empty files. In it, a
+*marker* says that a part is finished, and gives its size and its counts.
 """
 
 import json
@@ -69,6 +72,7 @@ class Folder:
         return self._marked_parts(self.record)
 
     def write_part(self, number: int, counts: Counts, contents: bytes) -> None:
+        """Writes a part. Its marker comes first, so a part that is in place always has one."""
         with self._draft_of(self.part(number)) as draft:
             draft.write(contents)
             self._mark(number, len(contents), counts)
@@ -86,6 +90,7 @@ class Folder:
         return None
 
     def keep_earlier_part(self, number: int, counts: Counts) -> None:
+        """Marks a part of an earlier version as finished for this run."""
         self._mark(number, self.part(number).stat().st_size, counts)
 
     def drop_earlier_record(self) -> None:
@@ -116,6 +121,7 @@ class Folder:
             file.check_unchanged()
 
     def finish(self) -> None:
+        """Removes the run's temporary files, and marks the whole folder as finished."""
         # These are copies of inputs, and the drafts of workers that were killed.
         for temporary in self.record.glob("*.tmp"):
             temporary.unlink(missing_ok=True)
@@ -139,6 +145,7 @@ class Folder:
         (self.record / ".".join(words)).touch()
 
     def _marked_parts(self, record: Path) -> dict[int, Counts]:
+        """The counts of each part whose file has the size that a marker in `record` gives, by its number."""
         finished = {}
         for marker in record.glob("part.*"):
             with suppress(OSError, ValueError):
@@ -149,7 +156,11 @@ class Folder:
         return finished
 
     def _parts_of_version_1(self) -> dict[int, Counts]:
-        """Version 1 had each part's counts as JSON, in a folder that is named by the hash of its record."""
+        """The counts of each finished part of a version 1 run, by its number.
+
+        That version had each part's counts as JSON, in a folder that is named by the hash of its
+        record.
+        """
         folder_of_counts = self._records / short_hash(self._version_1_record.read_bytes())
         finished = {}
         for counts in folder_of_counts.glob("*.json"):
@@ -175,6 +186,7 @@ class Folder:
             raise
 
     def _discard(self) -> None:
+        """Removes every record and every part, and leaves any other files."""
         (self.path / FINISHED).unlink(missing_ok=True)
         self._version_1_record.unlink(missing_ok=True)
         self._remove_records("*")
@@ -239,6 +251,7 @@ def _difference_from_version_1(record: Path, hashes: Hashes) -> str | None:
 
 
 def _hashes_in(record: Path) -> Hashes:
+    """The hash of each value of a run's identity, from the names of the files in its record."""
     hashes = {}
     for entry in record.iterdir():
         option = re.fullmatch(r"option\.(?P<name>.*)\.(?P<hash>.*)", entry.name)

@@ -67,6 +67,7 @@ def solvable(
 def _add_results(
     job: str, frame: Any, options: Mapping[str, object], memory: int | str | None, progress: Progress
 ) -> dd.DataFrame:
+    """Checks the options, and returns the lazy frame in which each partition has the results of `job`."""
     options = dict(options)
     if isinstance(frame, dd.Series):
         frame = frame.to_frame("board" if frame.name is None else frame.name)
@@ -81,7 +82,8 @@ def _add_results(
     meta = task.results_for_no_rows(no_rows)
     if task.is_settled_by_names(no_rows):
         return cast(dd.DataFrame, frame.map_partitions(task.answer_partition, meta=meta))
-    # The first partitions may be short or empty, so each gives its first rows.
+    # The first partitions may be short or empty, so each gives its first rows. Dask passes a frame
+    # of one partition whole to every task.
     first_rows = frame.map_partitions(_head, meta=no_rows).repartition(npartitions=1)
     return cast(dd.DataFrame, frame.map_partitions(task.answer_partition, first_rows, meta=meta))
 
@@ -110,7 +112,10 @@ class _Task:
         return self._with_results(no_rows, batch, no_cases, Solver(memory=self.memory))
 
     def is_settled_by_names(self, no_rows: pd.DataFrame) -> bool:
-        """Whether no rows could change how a frame is read. It is an error if a named column is not there."""
+        """Whether the names of a frame's columns decide how it is read, whatever its rows hold.
+
+        It is an error if a column that an option names is not there.
+        """
         batch = Batch(self.job, self.keywords)
         board_column = batch.case_options.board_column
         goal_column = batch.case_options.goal_column
@@ -136,6 +141,7 @@ class _Task:
         return self._with_results(frame, batch, cases, process_solver(self.memory))
 
     def _with_results(self, frame: pd.DataFrame, batch: Batch, cases: Boards, solver: Solver) -> pd.DataFrame:
+        """The frame with the results for its `cases` after its columns."""
         # Dask runs a task on each thread already.
         all_rows = answer_blocks(solver._engine, batch, cases, threads=1, progress=self.progress)
         if batch.has_row_for_each_case:
@@ -152,12 +158,17 @@ class _Task:
 
 
 def _reading(batch: Batch, first_rows: pd.DataFrame) -> Reading:
+    """The engine's choice of the columns that hold the cases, going by these rows."""
     table = _tables.of_pandas(first_rows)
     return Reading(batch.case_options, table.names, table.first_rows())
 
 
 def _nullable(column: Any) -> Any:
-    """A column whose type is the same in every partition, with or without gaps, unless a count needs more."""
+    """A result column in a type of pandas that allows gaps, so that every partition has the same
+    type.
+
+    Only counts that do not fit 64 bits differ, and are Python's integers.
+    """
     if isinstance(column, np.ma.MaskedArray):
         if column.dtype == object:
             return np.where(column.mask, np.array(pd.NA), column.data)

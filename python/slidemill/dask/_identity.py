@@ -7,9 +7,10 @@ from typing import Any, TypeAlias
 
 Hashes: TypeAlias = dict[str, str]
 
-# An identity has this name if the cases have their own goals.
+# These two are stored keys of an identity, so they may not change. They read as English because a
+# message quotes them. This one is there if the cases have their own goals.
 OWN_GOALS = "the use of a column of goals"
-# An identity has this name for the columns that the inputs' folders give them.
+# This one holds the columns that the inputs' folders give them, such as `depth=5`.
 FOLDER_COLUMNS = "the name of a folder"
 
 
@@ -49,6 +50,7 @@ def difference_from_earlier(earlier: Hashes, new: Hashes) -> str | None:
         if OWN_GOALS in new:
             return "it took no goals from its input (with --goal last, it goes on in the same way)"
         if "--goal" in new:
+            # An earlier run that named no goal had the goal `last`.
             earlier = {"--goal": hash_of("last")} | earlier
     if FOLDER_COLUMNS in new:
         return "it did not read the names of folders as text"

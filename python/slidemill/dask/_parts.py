@@ -1,4 +1,7 @@
-"""The task that a worker runs: read some parts' cases, answer them, and write each part."""
+"""The task that a worker runs: read some parts' cases, answer them, and write each part.
+
+A *part* is one file of the output folder.
+"""
 
 import time
 from dataclasses import dataclass, field
@@ -24,7 +27,9 @@ class Report:
 
 @dataclass
 class Outcome:
-    """What a task has done. It has a report for each of its first parts, and leaves the rest."""
+    """What a task has done. It has a report for each part that it wrote, in order, and may not have
+    done all.
+    """
 
     reports: list[Report] = field(default_factory=list)
     seconds: float = 0.0
@@ -104,6 +109,7 @@ class PartMaker:
         return writer.contents(), Report(writer.counts(), writer.faults()[:MAX_MESSAGES])
 
     def _open(self, file: InputFile) -> _OpenInput:
+        """Opens an input or its copy, unless it is the one that is open."""
         if self._last_input is None or self._last_input.file != file:
             path = self._work.folder.find_input(file)
             if path is None:

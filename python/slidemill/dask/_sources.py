@@ -9,12 +9,17 @@ from .._native import CaseFile, FileRun
 
 
 class Span(NamedTuple):
-    """Where some consecutive cases are in a file. It has their text only if the file is a stream."""
+    """Where some consecutive cases are in a file.
+
+    It has their text only if the file is a *stream*: one that is compressed or not UTF-8, and so
+    can be read only from its start.
+    """
 
     cases: int
-    # The line that they start on, from 1.
+    # The line of text or the row of Parquet that they start on, from 1.
     line: int
-    # Their first byte, and the one after their last.
+    # Their first byte, and the one after their last. The range is empty for Parquet and for a
+    # stream.
     start: int
     end: int
     text: bytes
@@ -32,6 +37,7 @@ class InputFile:
     folder_columns: tuple[tuple[str, str | None], ...]
 
     def is_visible(self) -> bool:
+        """Whether this process can read the file, and finds it as the client first did."""
         return _stamp(self.path) == self.stamp
 
     def check_unchanged(self) -> None:

@@ -10,6 +10,7 @@ from ._parts import MAX_MESSAGES, Outcome
 
 def say(message: str) -> None:
     """Prints a line above any progress bar, with its control characters escaped."""
+    # `repr` gives the escape, between quotes that are cut off.
     printable = "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in message)
     tqdm.write(f"slidemill-dask: {printable}", file=sys.stderr)
 
@@ -52,10 +53,12 @@ class Tally:
                 say(f"warning: {warning}")
 
     def note(self, message: str) -> None:
+        """Prints a message, unless the user has asked for quiet."""
         if not self._is_quiet:
             say(message)
 
     def sum_up(self, seconds: float) -> None:
+        """Prints the totals of the run, unless the user has asked for quiet."""
         rows = f"{self._rows_by_status.total():,} {self._unit}"
         counts = [f"{count:,} {status}" for status, count in self._rows_by_status.most_common()]
         if counts:
@@ -69,7 +72,7 @@ class Tally:
 
 
 def _is_bar_hidden(progress: str, is_quiet: bool) -> bool | None:
-    """For tqdm, None hides a bar that is not on a terminal."""
+    """The value for tqdm's `disable`. None hides the bar only if it is not on a terminal."""
     if progress == "always":
         return False
     if progress == "never" or is_quiet:

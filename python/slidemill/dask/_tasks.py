@@ -1,4 +1,7 @@
-"""Groups parts into Dask's tasks, and keeps the workers supplied with them."""
+"""Groups parts into Dask's tasks, and keeps the workers supplied with them.
+
+A *part* is the cases of one output file. It is *due* while it waits for a task.
+"""
 
 import time
 from collections import deque
@@ -12,11 +15,13 @@ from distributed import Client
 from ._parts import Outcome, Work
 from ._sources import Part
 
-# A task costs the scheduler several milliseconds, so it gets about this much work, going by the last one.
+# A task costs the scheduler several milliseconds, so each gets about this much work, going by the
+# speed of the last one.
 TASK_SECONDS = 1.0
 # Parts may be far harder than those before. After this long, a task hands back those that it has not started.
 MAX_TASK_SECONDS = 4.0
-# The scheduler holds the text of a stream for each task.
+# The cases of a compressed input travel as text, which the scheduler holds. A task takes no further
+# part once it has this much.
 MAX_TASK_BYTES = 2 << 20
 # Tasks beyond what the workers can take tell an adaptive cluster to grow. There is one for each second of
 # the run so far, because the first tasks are made before anything is known of their time.
@@ -53,6 +58,7 @@ class Tasks:
                 self._wait()
 
     def _can_fill_task(self, bytes_per_part: int) -> bool:
+        """Whether the parts that are due reach a task's limit on parts or on text."""
         due = len(self._due)
         return due >= self._parts_per_task or due * bytes_per_part >= MAX_TASK_BYTES
 
@@ -77,6 +83,7 @@ class Tasks:
             self._wait()
 
     def _is_full(self) -> bool:
+        """Whether enough tasks are running: more than two for each thread, and the backlog."""
         backlog = min(MAX_BACKLOG, time.monotonic() - self._start)
         threads = sum(self._client.nthreads().values())
         return len(self._running) > backlog + 2 * threads

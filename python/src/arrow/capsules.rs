@@ -59,6 +59,7 @@ fn import_stream(capsule: &Bound<PyCapsule>) -> PyResult<(FieldRef, Vec<ArrayRef
     capsule.py().detach(|| drain(stream)).map_err(refused)
 }
 
+/// Reads a stream to its end, and returns its field and its chunks.
 fn drain(stream: FFI_ArrowArrayStream) -> Result<(FieldRef, Vec<ArrayRef>), ArrowError> {
     let reader = ArrayStreamReader::try_new(stream)?;
     let field = reader.field().clone();

@@ -19,7 +19,8 @@ pub struct ArrowColumn {
 }
 
 impl ArrowColumn {
-    /// The pieces of its chunks that hold some rows. A tensor in them is a list of its rows.
+    /// The slices of its chunks that hold the rows `start..stop`. A tensor in them becomes a list
+    /// of lists, so that it keeps its shape.
     fn pieces(&self, start: usize, stop: usize) -> PyResult<Vec<ArrayRef>> {
         let mut pieces = Vec::new();
         let mut rows_before = 0;

@@ -43,6 +43,7 @@ fn push_integers(array: &dyn Array, row_shape: &[usize], numbers: &mut Vec<i64>)
         return None;
     }
     let Some((&width, item_shape)) = row_shape.split_first() else {
+        // No level of lists is left, so these must be the integers.
         return downcast_integer_array!(
             array => push_widened(array.values(), numbers),
             _ => None,
@@ -50,13 +51,14 @@ fn push_integers(array: &dyn Array, row_shape: &[usize], numbers: &mut Vec<i64>)
     };
     let all_items = match array.data_type() {
         DataType::FixedSizeList(..) => array.as_fixed_size_list().values().clone(),
-        DataType::List(_) => items_of_even_lists(array.as_list::<i32>(), width)?,
-        DataType::LargeList(_) => items_of_even_lists(array.as_list::<i64>(), width)?,
+        DataType::List(_) => items_of_equal_lists(array.as_list::<i32>(), width)?,
+        DataType::LargeList(_) => items_of_equal_lists(array.as_list::<i64>(), width)?,
         _ => return push_list_by_list(array, width, item_shape, numbers),
     };
     push_integers(&all_items, item_shape, numbers)
 }
 
+/// Appends integers of any type. Returns `None` if one does not fit 64 signed bits.
 fn push_widened<T: Copy + TryInto<i64>>(values: &[T], numbers: &mut Vec<i64>) -> Option<()> {
     numbers.reserve(values.len());
     for &value in values {
@@ -66,7 +68,7 @@ fn push_widened<T: Copy + TryInto<i64>>(values: &[T], numbers: &mut Vec<i64>) ->
 }
 
 /// The items of all the lists, if each has `width` of them.
-fn items_of_even_lists<O: OffsetSizeTrait>(
+fn items_of_equal_lists<O: OffsetSizeTrait>(
     lists: &GenericListArray<O>,
     width: usize,
 ) -> Option<ArrayRef> {

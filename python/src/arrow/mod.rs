@@ -13,6 +13,7 @@ use pyo3::exceptions::PyValueError;
 pub use column::ArrowColumn;
 pub use table::ArrowTable;
 
+/// Arrow's error as a `ValueError`.
 fn refused(error: ArrowError) -> PyErr {
     PyValueError::new_err(error.to_string())
 }

@@ -98,6 +98,7 @@ impl ArrowTable {
     /// Adds a column with a level of lists for each axis of `shape` but the first.
     fn add(&mut self, name: String, shape: &[usize], cells: ArrayRef) -> PyResult<()> {
         let mut array = cells;
+        // The innermost lists are made first.
         for axis in (1..shape.len()).rev() {
             let item = Arc::new(Field::new_list_field(array.data_type().clone(), true));
             let width = shape[axis] as i32;

@@ -134,6 +134,7 @@ fn time_as_text(array: &dyn Array, row: usize) -> Option<String> {
     if readable.is_some() {
         return readable;
     }
+    // This is a duration, an interval, or a date or time that is out of range.
     downcast_primitive_array!(array => Some(format!("{:?}", array.value(row))), _ => None)
 }
 

@@ -34,10 +34,13 @@ impl AnsweredRows<'_> {
         self.directions(row, self.answers.get(row).first_steps())
     }
 
+    /// Some `steps` of a row as the directions that its notation writes, or `None` if that names
+    /// tiles. With no steps the list is empty, in any notation.
     fn directions(&self, row: usize, steps: Option<&[Step]>) -> Option<Vec<Direction>> {
-        let Some(steps @ [_, ..]) = steps else {
+        let steps = steps.unwrap_or_default();
+        if steps.is_empty() {
             return Some(Vec::new());
-        };
+        }
         let puzzle = self.boards.case(row).ok()?.puzzle;
         let of_tiles = steps.iter().map(|step| step.direction());
         match puzzle.notation(self.notation).ok()? {
@@ -103,7 +106,8 @@ impl BatchJob {
     }
 
     /// Gives `take` a row for each board of the `solutions` in `range`. `cases` says where their
-    /// cases came from. Even no cases have their columns, so `take` is called at least once.
+    /// cases came from. `take` is called at least once, so that it sees the columns even if there
+    /// are no rows.
     pub(crate) fn walk_solutions(
         &self,
         solver: &Solver,
@@ -115,8 +119,8 @@ impl BatchJob {
     ) -> Result<()> {
         let has_boards = self.columns.contains(&Column::Board) || self.template.is_some();
         solver.check_room_for_steps(solutions, range.clone(), has_boards, &self.query)?;
-        // Searches for further columns are reported under the first of these cases, and are not
-        // saved.
+        // A column such as `best_moves` may need a search for each board. A stride of 0 reports all
+        // of those under the first of these cases. They are not saved in a checkpoint.
         let context = Context {
             first_case: context.case(range.start),
             stride: 0,

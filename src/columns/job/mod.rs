@@ -113,8 +113,14 @@ impl BatchJob {
     pub fn check(&self, puzzle: &Puzzle) -> Result<()> {
         self.size_check()(puzzle)?;
         if self.job != Job::Solvable {
-            puzzle.notation(self.notation)?;
+            self.check_notation(puzzle)?;
         }
+        Ok(())
+    }
+
+    /// Refuses a puzzle whose moves the notation cannot write.
+    fn check_notation(&self, puzzle: &Puzzle) -> Result<()> {
+        puzzle.notation(self.notation)?;
         Ok(())
     }
 
@@ -159,7 +165,7 @@ impl BatchJob {
         names
     }
 
-    /// Asks the solver, which gives `emit` each run of cases as it is finished.
+    /// Asks the solver, which gives `emit` each range of cases as it is finished.
     pub(crate) fn solve<'b>(
         &self,
         solver: &Solver,
@@ -169,12 +175,12 @@ impl BatchJob {
     ) -> Result<Answers<'b>> {
         // A notation that cannot write the moves is refused before any search.
         for puzzle in boards.puzzles() {
-            puzzle.notation(self.notation)?;
+            self.check_notation(puzzle)?;
         }
         match self.job {
             Job::Solve if self.rows_for == RowsFor::SolutionBoards => {
-                // Only the moves are needed yet. `step_rows` finds the rest for each board on the
-                // way.
+                // Only the moves are needed yet. `walk_solutions` finds the rest for each board on
+                // the way.
                 let query = Query {
                     moves: true,
                     best_moves: false,
@@ -193,7 +199,7 @@ impl BatchJob {
         }
     }
 
-    /// The columns for some of the answers.
+    /// The job's columns for some of the answers, and then the lines of any template.
     pub(crate) fn to_batch(&self, rows: CaseRows, answers: &Answers) -> RecordBatch {
         let mut batch = self.batch_of(&self.columns, rows, answers);
         if let Some(template) = &self.template {
@@ -203,6 +209,7 @@ impl BatchJob {
         batch
     }
 
+    /// Just these `columns` for some of the answers.
     fn batch_of(&self, columns: &[Column], rows: CaseRows, answers: &Answers) -> RecordBatch {
         let mut batch = RecordBatch::default();
         for column in columns {

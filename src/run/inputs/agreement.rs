@@ -1,4 +1,7 @@
 //! The checks that the inputs of a run go together.
+//!
+//! An input's *own columns* are those that it brings, as opposed to the results. They are copied to
+//! the output, so all the inputs must have the same ones.
 
 use std::collections::HashMap;
 
@@ -20,7 +23,8 @@ pub(super) struct Headed<'a, T> {
 pub(super) struct Agreement {
     output: Output,
     judge_text: JudgeText,
-    /// For each header so far, where the first input that has it has its cases.
+    /// For each list of column names so far, the columns that were chosen in the first input with
+    /// those names.
     chosen: HashMap<Vec<String>, Chosen>,
     /// The types of the own columns so far, if the output is Parquet.
     #[cfg(feature = "parquet")]
@@ -52,7 +56,7 @@ impl Agreement {
         let one = first.input.name.clone();
         let other = later.input.name.clone();
         if self.output == Output::Judge {
-            // The lines of a template can follow any others.
+            // With no judge's text, these are the lines of a template, which can follow any others.
             if self.judge_text == JudgeText::None {
                 return Ok(());
             }
@@ -60,6 +64,8 @@ impl Agreement {
                 return Err(InputsError::DifferentJudges { one, other }.into());
             }
         }
+        // Two CSV files must always name the same columns. Other inputs need not, if they give the
+        // output the same header.
         let are_both_csv = first_format == Format::Csv && later_format == Format::Csv;
         let needs_same_names = are_both_csv || first.header != later.header;
         if needs_same_names && own_names(&first.input.layout) != own_names(&later.input.layout) {
@@ -111,6 +117,7 @@ impl Agreement {
             return Ok(());
         }
         let width = table.header().own().len();
+        // Each column has the same place in the output as in the file.
         let same_places = (0..width).map(|column| (column, column));
         table.add_types(file.name(), same_places, &mut self.own_types)?;
         self.own_types.close_files();
@@ -118,7 +125,7 @@ impl Agreement {
     }
 }
 
-/// The names of an input's own columns as they are compared, if it has any.
+/// The names of an input's own columns, in lower case and without padding, if it has any.
 fn own_names(layout: &Layout) -> Option<Vec<String>> {
     Some(layout.own_columns()?.header().own().plain_names())
 }

@@ -15,6 +15,7 @@ use crate::write::Writer;
 pub(in crate::run) struct OpenInput<T> {
     pub(in crate::run) name: String,
     pub(in crate::run) layout: Layout,
+    /// What the job needs in order to answer this input's cases, such as its writer.
     pub(in crate::run) task: T,
 }
 
@@ -32,10 +33,12 @@ impl<T> OpenInput<T> {
 pub(in crate::run) struct CaseChunk<T> {
     pub(in crate::run) input: Arc<OpenInput<T>>,
     pub(in crate::run) chunk: Chunk,
-    /// The cases that are neither done nor another shard's. Indices count among these.
+    /// The *selected* cases, which are neither done nor another shard's. Only they are parsed, so
+    /// an index counts among them.
     pub(super) selection: Selection,
-    /// The number of its first selected case, and of its last case of all.
+    /// The number of its first selected case.
     pub(super) first_case: u64,
+    /// The number of its last case, selected or not.
     pub(in crate::run) last_case: u64,
     /// The digest of all that pipes have given, up to the end of this chunk.
     pub(in crate::run) piped: Digest,
@@ -63,12 +66,13 @@ impl<T> CaseChunk<T> {
         }
     }
 
+    /// Parses its selected cases.
     pub(in crate::run) fn parse(&self, check_size: SizeCheck) -> Result<Cases> {
         let layout = &self.input.layout;
         layout.parse(&self.chunk, self.selection, check_size)
     }
 
-    /// Refuses its parsed `cases` if `writer` could not keep their own columns.
+    /// Refuses its parsed `cases` if `writer` could not copy the input's columns to the output.
     pub(in crate::run) fn check_own_columns(
         &self,
         cases: &Cases,
@@ -89,10 +93,13 @@ impl<T> CaseChunk<T> {
         self.first_case + index as u64 * self.stride()
     }
 
+    /// Whether the case with this number is selected. It must not be past the end of the chunk.
     pub(in crate::run) fn is_selected(&self, case: u64) -> bool {
         case >= self.first_case && (case - self.first_case).is_multiple_of(self.stride())
     }
 
+    /// What the solver is told of this chunk: the numbers of its cases, and how much work is to
+    /// come.
     pub(in crate::run) fn context<'a>(&self, observer: &'a dyn Observer) -> Context<'a> {
         let size = self.chunk.len() as u64;
         let cases_to_come = match self.expected_cases {
@@ -141,6 +148,7 @@ impl<T> CaseChunk<T> {
             .collect();
         OutputChunk {
             rows: range.len() as u64,
+            // The cases before the next selected one are other shards', so they count as done.
             last_case: (self.case(range.end) - 1).min(self.last_case),
             piped: Some(self.piped.clone()),
             expected_cases: self.expected_cases,

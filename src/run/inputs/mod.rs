@@ -1,5 +1,9 @@
 //! The reader's half of a job: opens each input in turn, and cuts the cases that are due into
 //! chunks.
+//!
+//! A case is *due* if no earlier run has done it and it is not another shard's. A *frame* is the
+//! header, footer and layout of rows that an input would give the output. The first input with any
+//! content sets the frame, and later ones must agree with it.
 
 mod agreement;
 mod case_chunk;
@@ -38,6 +42,8 @@ struct First<T> {
     header: Vec<u8>,
 }
 
+/// The inputs of a run, as a source of work. `T` is the job's *task*: what it prepares for each
+/// input in order to answer its cases.
 pub(super) struct Inputs<'a, T> {
     hints: Hints,
     output: Output,
@@ -50,13 +56,17 @@ pub(super) struct Inputs<'a, T> {
     agreement: Agreement,
     /// The frame for an empty input, in case there is no other.
     fallback_frame: Option<Frame>,
+    /// Work that has been made, and not yet handed out.
     ready: VecDeque<Work<CaseChunk<T>>>,
-    /// How many cases have been cut so far, and how many an earlier run has done.
+    /// How many cases have been cut so far.
     cases: u64,
+    /// How many cases an earlier run has done.
     done: u64,
+    /// The digest of all that pipes have given, which is checked against that of an earlier run.
     piped: StreamDigest,
-    /// The size of all the inputs if they are files, and of those that are finished.
+    /// The size of all the inputs, unless one is a pipe.
     total_bytes: Option<u64>,
+    /// The size of the inputs that have been cut to their end.
     finished_bytes: f64,
 }
 
@@ -89,6 +99,7 @@ impl<'a, T> Inputs<'a, T> {
             cases: 0,
             done: 0,
             piped: StreamDigest::default(),
+            // The sum is `None` if any size is.
             total_bytes: sizes.into_iter().sum(),
             finished_bytes: 0.0,
         })
@@ -197,6 +208,7 @@ impl<'a, T> Inputs<'a, T> {
         self.ready.push_back(Work::Start(frame));
     }
 
+    /// Refuses a later input whose rows could not follow those of the first.
     fn check_follows_first(&self, input: &OpenInput<T>, frame: &Frame) -> Result<()> {
         let Some(first) = &self.first else {
             return Ok(());
@@ -210,6 +222,7 @@ impl<'a, T> Inputs<'a, T> {
             .check_can_follow(first, Headed { input, header })
     }
 
+    /// Refuses a file whose columns have types that Parquet could not keep beside the earlier ones.
     #[cfg(feature = "parquet")]
     fn check_types(&mut self, file: &CaseFile) -> Result<()> {
         match &self.first {
@@ -232,7 +245,8 @@ impl<'a, T> Inputs<'a, T> {
         Ok(())
     }
 
-    /// Cuts one chunk of an input, or finishes that input.
+    /// Cuts one chunk of an input and makes it ready, unless an earlier run has done all its cases.
+    /// If the input has no more, it is finished and does not become the current one again.
     fn cut(&mut self, mut current: Current<T>, observer: &dyn Observer) -> Result<()> {
         let file = &mut current.file;
         let Some(chunk) = file.next_chunk(self.resources.chunk_bytes, usize::MAX, observer)? else {
@@ -264,6 +278,8 @@ impl<'a, T> Inputs<'a, T> {
     fn finish(&mut self, file: &CaseFile, observer: &dyn Observer) -> Result<()> {
         file.confirm_judge()?;
         let miscount = file.miscount(observer);
+        // An output with no rows moves the progress to the end of this input, and carries any
+        // miscount.
         if self.cases >= self.done || miscount.is_some() {
             self.ready.push_back(Work::Ready(OutputChunk {
                 last_case: self.cases,
@@ -279,12 +295,15 @@ impl<'a, T> Inputs<'a, T> {
 
     /// About how many cases there are in all, if that can be told while `file` is being cut.
     fn expected_cases(&self, file: &CaseFile) -> Option<u64> {
+        // Files are taken to go on with as many cases to a byte as so far.
         if let Some(total_bytes) = self.total_bytes {
             let bytes_cut = self.finished_bytes + file.buffer().file_position();
             let share_cut = bytes_cut / total_bytes as f64;
             let estimate = (self.cases as f64 / share_cut).round() as u64;
             return Some(estimate.max(self.cases));
         }
+        // With a pipe, the last input may have been read whole. Otherwise only its declared count
+        // tells.
         if self.unopened.is_empty()
             && let Some(rest) = file.cases_at_hand()
         {
@@ -298,8 +317,9 @@ impl<'a, T> Inputs<'a, T> {
     }
 }
 
-/// The columns that later JSON and Parquet must fit, given the `first` input. There are none if
-/// objects are written as they are.
+/// The columns that later JSON and Parquet must fit, which are those of the `first` input if it is
+/// read as JSON. There are none if its objects go to a JSON output as they are, whatever their
+/// keys.
 fn keys_for_later_inputs(first: &Layout, output: Output) -> Option<Header> {
     let table = first.table()?;
     let keeps_objects = table.has_objects() && output.is_json();

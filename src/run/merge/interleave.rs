@@ -13,13 +13,15 @@ use crate::write::parquet::Shards;
 
 /// Whose turn it is, and which of its rows are next.
 pub(super) struct Turns {
-    /// For each shard, what tells the rows of its cases. It is `None` if every case has one.
+    /// For each shard, a reader of how many rows each case has. It is `None` if each has one.
     row_counts: Vec<Option<RowCounts>>,
     /// For each shard, how many of its rows have been taken.
     rows_taken: Vec<u64>,
-    /// How many cases have been taken, how many an earlier merge wrote, and how many there are.
+    /// How many cases have been taken.
     taken: u64,
+    /// How many cases an earlier merge wrote.
     done: u64,
+    /// How many cases there are in all.
     cases: u64,
 }
 
@@ -68,15 +70,17 @@ impl Turns {
         let mut text = Vec::new();
         let mut rows = 0;
         while self.taken < self.cases && text.len() < chunk_bytes {
-            let (shard, own_rows) = self.take_case(observer)?;
-            for row in own_rows {
+            let (shard, case_rows) = self.take_case(observer)?;
+            for row in case_rows {
                 if rows > 0 {
-                    text.extend(shards.framing.gap(false).bytes());
+                    let is_first_row = false;
+                    text.extend(shards.framing.gap(is_first_row).bytes());
                 }
                 shards.copy_row(shard, row, &mut text, observer)?;
                 rows += 1;
             }
-            // Text cannot be skipped without being read.
+            // An earlier merge wrote this case. Text cannot be skipped without being read, so it is
+            // dropped now.
             if self.taken <= self.done {
                 text.clear();
                 rows = 0;
@@ -88,8 +92,8 @@ impl Turns {
         Ok(Some(self.output(text, rows)))
     }
 
-    /// About as many more rows of Parquet as `chunk_bytes` of text would have, unless all are
-    /// taken.
+    /// More rows of Parquet as entries of a journal, unless all are taken. In memory they take
+    /// about eight times `chunk_bytes`.
     #[cfg(feature = "parquet")]
     pub(super) fn next_parquet(
         &mut self,
@@ -100,9 +104,9 @@ impl Turns {
         let most_rows = (8 * chunk_bytes).div_ceil(shards.row_bytes());
         let mut rows = Vec::new();
         while self.taken < self.cases && rows.len() < most_rows {
-            let (shard, own_rows) = self.take_case(observer)?;
+            let (shard, case_rows) = self.take_case(observer)?;
             if self.taken > self.done {
-                rows.extend(own_rows.map(|row| (shard, row)));
+                rows.extend(case_rows.map(|row| (shard, row)));
             }
         }
         if rows.is_empty() {
@@ -113,7 +117,8 @@ impl Turns {
     }
 }
 
-/// Shards in a format of text, each at the start of its next row.
+/// Shards in a format of text, each at the start of its next row. They are read in *records*, which
+/// are lines, or in CSV may span lines. A row is one record or several.
 pub(super) struct TextShards {
     pub(super) readers: Vec<RecordReader>,
     pub(super) framing: Framing,
@@ -127,7 +132,7 @@ impl TextShards {
         Ok(record)
     }
 
-    /// Appends the next row of a `shard`, which is that `row` of it.
+    /// Appends the next row of a `shard`. `row` is its place in that shard, from 0.
     fn copy_row(
         &mut self,
         shard: usize,

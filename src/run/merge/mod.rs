@@ -1,4 +1,7 @@
 //! `merge`: the shards of a run, interleaved into one result.
+//!
+//! A *part* is the file that one shard wrote, and its *manifest* is the file beside it that
+//! describes the run. A *frame* is an output's header, footer and layout of rows.
 
 mod interleave;
 mod parts;
@@ -115,8 +118,10 @@ impl OpenShards {
     }
 }
 
-/// The frame of the run that wrote a shard, but for a header that depends on its columns.
+/// The frame of the run that wrote a shard. If the header depends on the columns, the caller must
+/// replace it with that of the parts.
 fn frame_of(manifest: &Manifest) -> Result<Frame> {
+    // For a judge's text or a format of cases, only the manifest knows how the rows are laid out.
     let table = match (manifest.identity.output(), manifest.framing) {
         (None | Some(Output::Judge), StoredFraming::Lines { lines, separated }) => {
             return Ok(Frame {
@@ -134,13 +139,15 @@ fn frame_of(manifest: &Manifest) -> Result<Frame> {
 /// The identity of a merge of shards in this `format`. The shards themselves are its inputs.
 fn identity_of_merge(format: Option<Output>) -> Identity {
     let mut identity = Identity::of_command("merge");
-    // Checkpoints of the first release name no format, and it had only these.
+    // The first release had only these formats, and its checkpoints name none. Leaving them out
+    // keeps those checkpoints matching.
     if !matches!(format, Some(Output::Csv | Output::Jsonl | Output::Judge)) {
         identity.set(OptionName::To, format.map(Output::name));
     }
     identity
 }
 
+/// Opens the parts as Parquet. It is an error if one is not.
 #[cfg(feature = "parquet")]
 fn parquet_shards(
     buffers: &[Buffer],
@@ -155,6 +162,7 @@ fn parquet_shards(
         };
         files.push(file.clone());
     }
-    let is_joined = manifest.identity.has(OptionName::IdColumn);
-    Shards::new(files, is_joined, observer)
+    // A join by ids writes its rows in another order than that of its inputs.
+    let is_reordered = manifest.identity.has(OptionName::IdColumn);
+    Shards::new(files, is_reordered, observer)
 }

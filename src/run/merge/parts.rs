@@ -24,7 +24,8 @@ impl Part<'_> {
     }
 }
 
-/// The parts by shard, if they are all of one run and whole. There is at least one.
+/// The parts in the order of their shards. It is an error unless they are all the shards of one
+/// run, each once and unchanged. There is at least one.
 pub(super) fn in_order<'a>(paths: &'a [PathBuf], observer: &dyn Observer) -> Result<Vec<Part<'a>>> {
     let mut parts = Vec::new();
     for path in paths {
@@ -32,7 +33,8 @@ pub(super) fn in_order<'a>(paths: &'a [PathBuf], observer: &dyn Observer) -> Res
         if is_manifest_among(path, paths) {
             continue;
         }
-        // A part that is missing is reported as that, and not as a part with no manifest.
+        // This fails for a part that is missing, which would otherwise be reported as having no
+        // manifest.
         file_size(path)?;
         let manifest = Manifest::of(path)?;
         parts.push(Part { path, manifest });
@@ -56,6 +58,7 @@ fn is_manifest_among(path: &Path, paths: &[PathBuf]) -> bool {
     path.extension() == Some("shard".as_ref()) && paths.contains(&path.with_extension(""))
 }
 
+/// Refuses `parts` if one is from another run than the first.
 fn check_one_run(parts: &[Part]) -> Result<(), MergeError> {
     let first = &parts[0];
     for part in parts {
@@ -124,6 +127,7 @@ fn is_misnamed(destination: &Destination, part: &Part) -> bool {
     match destination.named_output() {
         Ok(None) => false,
         Ok(Some(named)) if named.name() == written => false,
+        // These two names are wrong for another table, but are allowed for text that is no table.
         Ok(Some(Output::Csv | Output::Jsonl)) => Output::TABLES.contains(&written),
         // Parts whose format was named by an option may have any extension, and so may the whole.
         _ => {

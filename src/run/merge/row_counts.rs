@@ -8,7 +8,7 @@ use crate::base::text::number;
 use crate::base::{Observer, OptionName, Result};
 use crate::read::{Buffer, CsvChoice, Records, Selection, Table};
 
-/// For each part, what tells the rows of its cases. It is `None` if every case has one.
+/// For each part, a reader of how many rows each of its cases has. It is `None` if each has one.
 pub(super) fn row_counts(
     parts: &[Part],
     observer: &dyn Observer,
@@ -30,15 +30,16 @@ pub(super) fn row_counts(
 /// Why a case has several rows.
 #[derive(Clone, Copy, PartialEq)]
 enum RowsFor {
-    /// It has a row for each board of its solution, which is one more than the `steps` in its first
-    /// row.
+    /// It has a row for each board of its solution. That is one row more than the `steps` in its
+    /// first row.
     Steps,
-    /// `verify` gives it a row for each reply in a list, and their `sample` counts from 1.
+    /// `verify` was given several answers to it. Each has a row, and the column `sample` numbers
+    /// them from 1.
     Samples,
 }
 
 impl RowsFor {
-    /// It is `None` if every case of the run has one row.
+    /// Why the run of these parts has several rows for a case. It is `None` if every case has one.
     fn of(parts: &[Part]) -> Option<Self> {
         let run = &parts[0].manifest;
         let rows: u64 = parts.iter().map(|part| part.manifest.rows).sum();
@@ -66,13 +67,15 @@ pub(super) struct RowCounts {
     table: Table,
     rows_for: RowsFor,
     column: usize,
+    /// The chunk of rows that was read last.
     records: Records,
-    /// The place of the next row, counted from the first of `records`.
+    /// The place of the next row, counted from the first of `records`. It may be past their end.
     next: usize,
 }
 
 impl RowCounts {
-    /// `None` if the part lacks the column that tells.
+    /// Opens a part at its first row. It is `None` if the part lacks the column that `rows_for`
+    /// needs.
     fn open(part: &Path, rows_for: RowsFor, observer: &dyn Observer) -> Result<Option<Self>> {
         let name = rows_for.column_name();
         let mut buffer = Buffer::open_real(part)?;
@@ -103,6 +106,7 @@ impl RowCounts {
             self.next += 1 + first as usize;
             return Ok(1 + u64::from(first));
         }
+        // The case goes on until a row has sample 1, or none.
         let mut rows = 1;
         self.next += 1;
         while self.peek(observer)?.is_some_and(|sample| sample > 1) {

@@ -95,7 +95,8 @@ impl<'a> Sink<'a> {
         Ok(())
     }
 
-    /// Whether nothing has been written, by this run or one that it resumes.
+    /// Whether nothing has been written, by this run or one that it resumes. For a stream, only
+    /// rows count.
     pub(super) fn is_empty(&self) -> bool {
         match &self.target {
             Target::Stream(_) => self.progress.rows == 0,

@@ -1,4 +1,7 @@
 //! The file `OUT.partial`, which holds the text of the output `OUT` until that is whole.
+//!
+//! Its *good text* is the bytes at its start that are known to be right. More may follow, which an
+//! earlier run or a failed write has left.
 
 use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom};
@@ -18,10 +21,10 @@ pub(super) struct PartialFile {
     pub(super) path: PathBuf,
     pub(super) file: File,
     disk: Arc<dyn Disk>,
-    /// The digest of the text that is known to be good. The file may have more after that, which
-    /// an earlier run or a failed write has left.
+    /// The digest of the good text.
     text: StreamDigest,
-    /// After a failed sync the system may have dropped the data, and a second would not say so.
+    /// Whether a sync has failed. The system may then have dropped the data, and a second sync
+    /// would not say so.
     has_failed_sync: bool,
 }
 
@@ -39,7 +42,8 @@ impl PartialFile {
                 let output = output.display().to_string();
                 return Err(ResumeError::StillRunning { output }.into());
             }
-            // The run that held the lock may have just given this file its final name.
+            // The run that held the lock may have just renamed this file to the output. Then a new
+            // one is opened.
             if is_named(&file, &path).map_err(failed)? {
                 return Ok(Self {
                     path,

@@ -35,6 +35,7 @@ pub(super) struct ResumableFile<'a> {
     disk: Arc<dyn Disk>,
     identity: Identity,
     shard: Option<Shard>,
+    /// Whether this run has taken up an earlier one.
     is_resumed: bool,
     /// The time between checkpoints.
     interval: Duration,
@@ -124,7 +125,7 @@ impl ResumableFile<'_> {
         Ok(())
     }
 
-    /// The progress of an earlier run that finished this same shard, if its part is unchanged.
+    /// The progress of an earlier run that finished this same shard, if its output is unchanged.
     fn finished_shard(&self, observer: &dyn Observer) -> Result<Option<Progress>> {
         let Some(shard) = self.shard else {
             return Ok(None);
@@ -168,6 +169,7 @@ impl ResumableFile<'_> {
         Ok(earlier.progress)
     }
 
+    /// The checkpoint that an earlier run has left, if there is one.
     fn earlier_checkpoint(&self) -> Result<Option<Checkpoint>, ResumeError> {
         read_side_file(&self.checkpoint_path()).map_err(|error| ResumeError::UnreadableCheckpoint {
             output: self.name(),
@@ -205,6 +207,8 @@ impl<'a> ResumableFile<'a> {
             .map_err(Error::writing(self.path.display()))
     }
 
+    /// Makes a checkpoint if the interval has passed, and there is new text or an unfinished
+    /// search.
     pub(super) fn save_if_due(&mut self, progress: &Progress) -> Result<()> {
         let has_news =
             self.saved_bytes < self.partial.text_bytes() || !progress.unfinished.is_empty();
@@ -270,9 +274,10 @@ impl ResumableFile<'_> {
         Err(error)
     }
 
+    /// Whether to keep the partial file and the checkpoint after this `error`.
     fn is_worth_resuming(&self, error: &Error, progress: &Progress) -> bool {
-        // A mistake comes again unless the input or the options change, and then nothing can be
-        // resumed.
+        // A mistake comes again unless the input or the options change, and a changed run cannot
+        // resume this one. The work of an earlier run is kept all the same.
         if error.is_mistake() && !self.is_resumed {
             return false;
         }
@@ -283,7 +288,8 @@ impl ResumableFile<'_> {
     /// Puts the whole output in place. A run that is stopped at any step can still be resumed.
     fn finish(&mut self, progress: &Progress, framing: Framing) -> Result<()> {
         self.save(progress)?;
-        let converted = self.converted()?;
+        let converted = self.convert_journal()?;
+        // The output keeps the permissions of the file that it replaces. A draft has them already.
         if let Ok(older) = self.path.metadata() {
             self.partial.file.set_permissions(older.permissions()).ok();
         }
@@ -305,7 +311,7 @@ impl ResumableFile<'_> {
             .rename(whole, &self.path)
             .map_err(Error::writing(self.path.display()))?;
         self.disk.sync_folder(&self.path);
-        // The output is in place, so a side file that cannot be removed is no failure.
+        // The output is in place, so it is no failure if these files cannot be removed.
         fs::remove_file(self.checkpoint_path()).ok();
         if converted.is_some() {
             fs::remove_file(&self.partial.path).ok();
@@ -313,8 +319,9 @@ impl ResumableFile<'_> {
         Ok(())
     }
 
-    /// If the partial file is a journal, makes a draft of the output from it, safely on disk.
-    fn converted(&self) -> Result<Option<NamedTempFile>> {
+    /// If the partial file is a journal, makes the output from it as a *draft*: a synced temporary
+    /// file that is yet to be renamed.
+    fn convert_journal(&self) -> Result<Option<NamedTempFile>> {
         let Some(convert) = &self.converter else {
             return Ok(None);
         };

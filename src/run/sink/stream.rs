@@ -28,6 +28,7 @@ impl<'a> Stream<'a> {
         }
     }
 
+    /// Sends all later writes to a journal, from which `convert` makes the output at the end.
     pub(super) fn convert_with(&mut self, convert: Converter<'a>) -> Result<()> {
         let file = tempfile::tempfile().map_err(Error::temporary_file)?;
         self.journal = Some(Journal { file, convert });
