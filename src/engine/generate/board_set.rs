@@ -64,7 +64,8 @@ impl BoardSet {
         self.keys.len() as u64
     }
 
-    /// A hash of the whole set, whatever its order.
+    /// A hash of the whole set. The hashes of the keys are combined by XOR, so their order does not
+    /// matter.
     pub(crate) fn hash(&self) -> u64 {
         self.keys
             .iter()
@@ -75,7 +76,7 @@ impl BoardSet {
         !self.keys.is_empty() && self.keys.contains(&key(tiles))
     }
 
-    /// The boards of a puzzle of up to 16 cells.
+    /// Its boards. The puzzle must have at most 16 cells, so that each key is the board itself.
     pub(super) fn packed(&self) -> impl Iterator<Item = Packed> {
         self.keys.iter().map(|&key| Packed(key))
     }

@@ -1,5 +1,11 @@
 //! Boards at an exact distance from the goal: picked from a list, found by rejection sampling of
 //! uniform boards, or reached by hill climbing. Only the last is not uniform.
+//!
+//! A board's *depth* is that distance, and a *level* is what is known of the boards at one depth.
+//! It decides the method: a listed level is picked from, one that is only counted is sampled, and
+//! an unknown one is climbed to. A *climb* takes random walks from the goal, and keeps those that
+//! lead no nearer to it. A *round* is one uniform board or one walk for a request, and has a random
+//! stream of its own.
 
 use std::ops::Range;
 
@@ -13,6 +19,7 @@ use crate::engine::solver::{Answers, Context, Level, Query, Solver, Status};
 const MAX_SAMPLES: usize = 1 << 14;
 /// Climbs go on one at a time after this many rounds, so that a hopeless depth fails soon.
 const SHARED_ROUNDS: u64 = 24;
+/// A climb that has not arrived after this many rounds is an error.
 const MAX_ROUNDS: u64 = 5000;
 /// About how many rounds a climb takes.
 const USUAL_ROUNDS: f64 = 8.0;
@@ -47,6 +54,7 @@ struct Measured {
     seconds: f64,
 }
 
+/// Finds boards at the depths of a recipe.
 pub(super) struct DepthSampler<'a> {
     recipe: &'a Recipe,
     solver: &'a Solver,
@@ -71,6 +79,7 @@ impl<'a> DepthSampler<'a> {
         {
             return Err(too_deep(puzzle, bound));
         }
+        // `greatest` is the puzzle's greatest depth, and is given only if `deepest` is beyond it.
         let (mut levels, greatest) = solver.levels(puzzle, least_depth..=deepest, observer)?;
         let level_count = (deepest - least_depth) as usize + 1;
         match greatest {
@@ -166,6 +175,7 @@ impl<'a> DepthSampler<'a> {
     fn pick_from_list(&self, request: Request, list: &[u8]) {
         let cells = self.recipe.puzzle.cells();
         let rank = self.random(&request, 0).below(list.len() / cells);
+        // The zip ends with the request's tiles, after one board.
         for (wide, &tile) in request.tiles.iter_mut().zip(&list[rank * cells..]) {
             *wide = tile.into();
         }
@@ -180,18 +190,20 @@ impl<'a> DepthSampler<'a> {
         let cells = self.recipe.puzzle.cells();
         let mut round = 0;
         while let Some(deepest) = requests.iter().map(|request| request.depth).max() {
-            let odds = self.mean_odds(&requests);
+            // Each request gets half the tries that it is expected to need, as far as a batch has
+            // room.
+            let expected_tries = self.mean_tries_needed(&requests);
             let most_tries = MAX_SAMPLES / requests.len();
-            let tries = ((odds / 2.0) as usize).min(most_tries).max(1);
+            let tries = ((expected_tries / 2.0) as usize).min(most_tries).max(1);
             let tiles = self.uniform_boards(&requests, round, tries);
-            let batches_per_case = odds / (requests.len() * tries) as f64;
+            let batches_per_case = expected_tries / (requests.len() * tries) as f64;
             let context = self.context(&requests[0], batches_per_case, observer);
             let measured = self.measure(&tiles, deepest, context)?;
 
             let mut unfilled = Vec::new();
             for (place, request) in requests.into_iter().enumerate() {
-                let mut own_samples = place * tries..(place + 1) * tries;
-                match own_samples.find(|&sample| measured[sample].steps == Some(request.depth)) {
+                let mut its_samples = place * tries..(place + 1) * tries;
+                match its_samples.find(|&sample| measured[sample].steps == Some(request.depth)) {
                     Some(hit) => request
                         .tiles
                         .copy_from_slice(&tiles[hit * cells..][..cells]),
@@ -205,7 +217,7 @@ impl<'a> DepthSampler<'a> {
     }
 
     /// How many uniform boards it takes, on average, to find one at the depth of a request.
-    fn mean_odds(&self, requests: &[Request]) -> f64 {
+    fn mean_tries_needed(&self, requests: &[Request]) -> f64 {
         let solvable_boards = self.recipe.puzzle.solvable_boards();
         let mut sum = 0.0;
         for request in requests {
@@ -278,7 +290,8 @@ impl<'a> DepthSampler<'a> {
         Ok(climbs)
     }
 
-    /// The board that a climb's walk in this round leads to. Each miss halves the walk.
+    /// The board that a climb's walk in this round leads to. The walk is as long as the gap to the
+    /// wanted depth, and is halved for each miss, but not to fewer than two steps.
     fn walk_on(&self, climb: &Climb, round: u64) -> Vec<u8> {
         let gap = climb.request.depth - climb.reached;
         let steps = (gap >> climb.misses).max(2).min(gap);
@@ -290,8 +303,9 @@ impl<'a> DepthSampler<'a> {
         tiles
     }
 
-    /// Tells the solver what is to come: so many batches like this one for each case, from that of
-    /// `request` on.
+    /// The context for one batch of searches, which tells the solver how much work is to come, so
+    /// that it can choose its tables. That is `batches_per_case` such batches for each case from
+    /// that of `request` on.
     fn context<'o>(
         &self,
         request: &Request,
@@ -392,6 +406,7 @@ fn published_bound(puzzle: &Puzzle) -> Option<u32> {
     }
     let blank = puzzle.goal_numbers().iter().position(|&tile| tile == 0)?;
     let (row, col) = shape.position(blank);
+    // The last row and the last column are number 3.
     let steps_to_corner = row.min(3 - row) + col.min(3 - col);
     Some(80 + steps_to_corner as u32)
 }

@@ -26,8 +26,9 @@ impl<'a> Ids<'a> {
         }
     }
 
-    /// The id of a board. 80 bits make a collision unlikely even among a billion boards. The letter
-    /// keeps a spreadsheet from taking an id for a number.
+    /// The id of a board: `b`, and the top 80 bits of a 128-bit hash as 20 hexadecimal digits. That
+    /// many make a collision unlikely even among a billion boards. The letter keeps a spreadsheet
+    /// from taking an id for a number.
     pub(crate) fn of(&self, tiles: &[u32]) -> String {
         let mut text = Vec::new();
         self.puzzle.write_board(tiles, b'/', &mut text);

@@ -1,4 +1,9 @@
 //! Decides what kind of board each case gets, draws it, and draws again if it is not allowed.
+//!
+//! A case's *length* is its depth, which is the fewest steps that solve it, or else the number of
+//! random moves in the *walk* that makes it. A *disguised* board is an unsolvable one that is drawn
+//! as a solvable one, and then has two tiles swapped. The kinds are laid out evenly over *slots*,
+//! one for each case, and the slots of each block are shuffled among its cases.
 
 use std::iter;
 
@@ -20,12 +25,19 @@ const SEARCHED_BATCH: usize = 256;
 /// If the boards of a kind cannot be counted, this many repeats in a row mean that none is left.
 const MAX_REPEATS: u64 = 1000;
 
-// The last words of the keys of a case's random streams. The search for a board at a depth has a
-// stream for each of its rounds, and those count up from 0.
+// A random stream has a key of four numbers: the seed, the case, the attempt, and one of these. The
+// search for a board at a depth ends its keys with its rounds instead, which count up from 0.
 const BOARD_STREAM: u64 = 0;
 const DISGUISE_LENGTH_STREAM: u64 = u64::MAX;
 const DISGUISE_SWAP_STREAM: u64 = u64::MAX - 1;
 
+/// What a key has in place of the attempt if its stream is for no one case. It ends with one of the
+/// next two numbers.
+const NO_ATTEMPT: u64 = u64::MAX;
+const SLOT_SHUFFLE_STREAM: u64 = 0;
+const DEPTH_CHOICE_STREAM: u64 = 1;
+
+/// What sort of board a case is to have.
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     /// With its depth or the length of its walk, if the recipe has any.
@@ -42,6 +54,7 @@ impl Kind {
     }
 }
 
+/// Draws the boards of a recipe, for any of its cases.
 pub(crate) struct Generator<'a> {
     recipe: &'a Recipe,
     solver: &'a Solver,
@@ -145,8 +158,8 @@ impl<'a> Generator<'a> {
         BATCH_WORK.div_ceil(self.recipe.puzzle.cells() + longest_walk as usize)
     }
 
-    /// The boards of some cases. `seen` is the [`Self::unique_set`], with which all cases must come
-    /// in order.
+    /// The boards of some cases. If they must be unique, `seen` is the set from
+    /// [`Self::unique_set`], and all the recipe's cases must be asked for in order.
     pub(crate) fn generate(
         &self,
         cases: &[u64],
@@ -164,7 +177,7 @@ impl<'a> Generator<'a> {
                 attempt += 1;
                 observer.check()?;
                 if attempt == MAX_REPEATS {
-                    self.check_is_counted(kind)?;
+                    self.check_one_is_left(kind)?;
                 }
                 self.draw(&[case], &[kind], attempt, board, observer)?;
             }
@@ -189,9 +202,10 @@ impl<'a> Generator<'a> {
         }
     }
 
-    /// Gives up on a kind whose boards keep being refused, unless they have been counted, and so
-    /// one is known to be left.
-    fn check_is_counted(&self, kind: Kind) -> Result<(), RecipeError> {
+    /// Gives up on a kind whose boards keep being refused, unless one is known to be left. That is
+    /// known of uniform boards and of a depth whose size is known, because `new` has checked their
+    /// supply.
+    fn check_one_is_left(&self, kind: Kind) -> Result<(), RecipeError> {
         if self.is_disguised(kind) {
             return Err(RecipeError::NoMoreDisguised);
         }
@@ -211,7 +225,8 @@ impl<'a> Generator<'a> {
         kind == Kind::Unsolvable && self.recipe.is_disguised()
     }
 
-    /// One attempt at each case. Their boards go to `tiles`.
+    /// Draws a board of its kind for each case, into `tiles`. `attempt` is how many boards each has
+    /// had refused, and picks its random streams.
     fn draw(
         &self,
         cases: &[u64],
@@ -266,6 +281,7 @@ impl<'a> Generator<'a> {
         let Some(lengths) = &self.lengths else {
             return Kind::Solvable(None);
         };
+        // The random choice is among at most 32 bits' worth of the cases.
         let choices = lengths.total().min(u32::MAX.into());
         let choice = random.below(choices as usize);
         Kind::Solvable(Some(lengths.nth(choice as u64)))
@@ -280,7 +296,8 @@ impl<'a> Generator<'a> {
         for block in cases.chunk_by(|one, next| one / SHUFFLE_BLOCK == next / SHUFFLE_BLOCK) {
             let first = block[0] / SHUFFLE_BLOCK * SHUFFLE_BLOCK;
             let mut slots: Vec<u64> = (first..self.count).take(SHUFFLE_BLOCK as usize).collect();
-            RandomStream::new([self.recipe.seed, first, u64::MAX, 0]).shuffle(&mut slots);
+            let key = [self.recipe.seed, first, NO_ATTEMPT, SLOT_SHUFFLE_STREAM];
+            RandomStream::new(key).shuffle(&mut slots);
             for case in block {
                 kinds.push(self.kind_of_slot(slots[(case - first) as usize]));
             }
@@ -288,7 +305,8 @@ impl<'a> Generator<'a> {
         kinds
     }
 
-    /// The unsolvable slots are evenly spread, and the others take the lengths in turn.
+    /// The kind that a slot has. The unsolvable slots are evenly spread, and the others take the
+    /// lengths in turn.
     fn kind_of_slot(&self, slot: u64) -> Kind {
         let unsolvable_before = self.unsolvable_before(slot);
         if self.unsolvable_before(slot + 1) > unsolvable_before {
@@ -322,10 +340,10 @@ fn shares_of_depths(
     Ok(shares)
 }
 
-/// One of the `depths` for each of a smaller number of `boards`, in order.
+/// As many of the `depths` as there are `boards`, which are fewer. The seed chooses them, and they
+/// are returned in ascending order.
 fn choose_depths(mut depths: Vec<u32>, boards: u64, seed: u64, sampler: &DepthSampler) -> Vec<u32> {
-    // No case has this key, and the shuffles of kinds have 0 for its last word.
-    RandomStream::new([seed, 0, u64::MAX, 1]).shuffle(&mut depths);
+    RandomStream::new([seed, 0, NO_ATTEMPT, DEPTH_CHOICE_STREAM]).shuffle(&mut depths);
     // With `at_most`, the list may go past the puzzle's greatest depth. Such depths come last.
     depths.sort_by_key(|&depth| sampler.size(depth) == Some(0));
     depths.truncate(boards as usize);

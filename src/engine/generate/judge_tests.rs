@@ -1,4 +1,8 @@
 //! The tests of each judge's problem, chosen to catch wrong programs.
+//!
+//! A *pool* is many boards at each depth, or number of optimal steps, from which several suites are
+//! picked. The tests are released output, so the counts here and the order of the draws must not
+//! change.
 
 use std::ops::RangeInclusive;
 
@@ -60,9 +64,13 @@ impl TestPlan {
     }
 }
 
+/// The suites of an eleven-puzzle problem, in which a board that needs more than `limit` steps
+/// counts as having no solution.
 fn eleven_suites(builder: &mut SuiteBuilder, limit: u32) -> Result<Vec<Suite>> {
     let puzzle = Puzzle::eleven();
     let deepest = limit + 1;
+    // Uniform boards are nearly always far beyond the limit. One is for the sample, and ten are a
+    // suite.
     let far = builder.draw_solvable(&puzzle, 11)?;
     let drawn_per_depth = builder.random_count.div_ceil(limit.into()).max(500);
     let pool = builder.draw(recipe_of_pool(&puzzle, deepest, drawn_per_depth))?;
@@ -79,6 +87,8 @@ fn eleven_suites(builder: &mut SuiteBuilder, limit: u32) -> Result<Vec<Suite>> {
     Ok(suites)
 }
 
+/// The suites of a problem that asks for the moves, and whose solvable boards need at most
+/// `deepest` steps.
 fn moves_suites(
     builder: &mut SuiteBuilder,
     puzzle: &Puzzle,
@@ -102,7 +112,8 @@ fn moves_suites(
     Ok(suites)
 }
 
-/// The question has no goal, so boards of both parities are fair.
+/// The suites of the problem that asks for a most distant board. That question has no goal, so
+/// boards of both parities are fair.
 fn farthest_suites(builder: &mut SuiteBuilder) -> Result<Vec<Suite>> {
     let puzzle = square(3)?;
     let sample = builder.draw_solvable(&puzzle, 1)?;
@@ -118,6 +129,7 @@ fn farthest_suites(builder: &mut SuiteBuilder) -> Result<Vec<Suite>> {
     ])
 }
 
+/// The suites of a problem that asks only whether a square board is solvable.
 fn solvable_suites(builder: &mut SuiteBuilder, max_side: usize) -> Result<Vec<Suite>> {
     let sample = draw_squares(builder, 2..=3, 2)?;
     let smallest = draw_squares(builder, 2..=2, 600)?;
@@ -205,6 +217,7 @@ fn nearly_solved(puzzle: &Puzzle) -> Vec<TestCase> {
     let last = puzzle.cells() - 1;
     let above_last = last - puzzle.shape().cols();
     let mut cases = vec![solved(puzzle)];
+    // The blank is on the last cell. Two swaps move it left and up, and the third swaps two tiles.
     for (one, other) in [(last, last - 1), (last, above_last), (last - 1, last - 2)] {
         let mut case = solved(puzzle);
         case.tiles.swap(one, other);

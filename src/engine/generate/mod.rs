@@ -3,6 +3,10 @@
 //! Each case has random streams of its own, keyed by the seed and its number. So the boards are the
 //! same however the cases are batched, and a resumed run or a shard can start at any of them. Only
 //! `unique` ties a case to those before it.
+//!
+//! A board's *depth* is the fewest steps that solve it. A *walk* is some random moves from the
+//! goal, which may end at a smaller depth than their number. A *disguised* board is an unsolvable
+//! one that is made from a solvable one, by swapping two tiles.
 
 mod board_set;
 mod depths;
@@ -77,7 +81,8 @@ pub struct Recipe {
     /// How long the search for one board of a given depth may take before it is an error. The
     /// default is a minute.
     pub time_limit: Option<Duration>,
-    /// Whether too few boards go to the lowest depths, and not to those that the seed chooses.
+    /// With fewer solvable boards than depths, whether the lowest depths get them, and not those
+    /// that the seed chooses.
     pub(crate) takes_lowest_depths: bool,
 }
 
@@ -132,7 +137,8 @@ impl Recipe {
         let mut seen = generator.unique_set()?;
         let mut made = Generated::with_room(generator.count(), self.puzzle.cells())?;
         let ids = self.id.then(|| Ids::new(&self.puzzle));
-        for cases in generator.batches(0, 1) {
+        let (first_case, stride) = (0, 1);
+        for cases in generator.batches(first_case, stride) {
             let batch = generator.generate(&cases, seen.as_mut(), observer)?;
             if let Some(ids) = &ids {
                 let boards = batch.tiles.chunks(self.puzzle.cells());
@@ -147,7 +153,7 @@ impl Recipe {
         Ok(made)
     }
 
-    /// The depths in order, each once.
+    /// The depths in order, each once. It is an error if one is over `MAX_DEPTH`.
     fn all_depths(&self) -> Result<Vec<u32>> {
         if self.depths.iter().any(|&depth| depth > MAX_DEPTH) {
             return Err(RecipeError::DepthOverLimit { limit: MAX_DEPTH }.into());
@@ -177,7 +183,8 @@ impl Recipe {
         self.count - self.unsolvable_count()
     }
 
-    /// Whether the unsolvable boards are disguised. By default that is false if there are none.
+    /// Whether the unsolvable boards are disguised. Unless `disguise` says, they are if there are
+    /// any and the recipe has depths or walks.
     pub(crate) fn is_disguised(&self) -> bool {
         let has_lengths = self.has_depths() || self.has_walks();
         self.disguise
@@ -222,12 +229,14 @@ impl Generated {
         Ok(made)
     }
 
-    /// Adds the tiles and the lengths of some boards that were drawn for a `recipe`.
+    /// Adds some boards that were drawn for a `recipe`, with their tiles as the user writes them.
+    /// The `lengths` of the batch are those of walks if the recipe has walks, and otherwise depths.
     fn append(&mut self, batch: DrawnBoards, recipe: &Recipe) {
         let labels = batch.tiles.iter().map(|&tile| recipe.puzzle.label(tile));
         self.tiles.extend(labels);
         if recipe.has_walks() {
             self.walks.extend(batch.lengths);
+            // The optimal steps of a board at the end of a walk are not known.
             self.steps.resize(self.walks.len(), None);
         } else {
             self.steps.extend(batch.lengths);

@@ -1,4 +1,8 @@
 //! The tests of a user's own problem, which asks for the fewest steps on any puzzle.
+//!
+//! The problem is the user's *own* in that it is no known judge's. Its *package* holds the tests
+//! and a model solution. A *pool* is many boards at each depth, or number of optimal steps, from
+//! which several suites are picked.
 
 use super::suite::{
     Suite, SuiteBuilder, TestCase, at_depths, one_for_each_blank_cell, opening_suites,
@@ -37,9 +41,12 @@ pub(crate) struct OwnTests {
 }
 
 impl OwnTestPlan<'_> {
+    /// Draws the problem's suites. It is an error if the puzzle has too few boards for any suite
+    /// besides the sample.
     pub(crate) fn tests(&self, mut builder: SuiteBuilder) -> Result<OwnTests> {
         let has_limit = self.max_steps.is_some();
         let pool = builder.draw(self.recipe_of_pool(builder.random_count))?;
+        // A draw of no boards is still made, because each draw changes the seed of the next.
         let unsolvable_count = if self.has_unsolvable_cases() { 12 } else { 0 };
         let unsolvable = builder.draw_unsolvable(self.puzzle, unsolvable_count)?;
         let far_count = if has_limit { 10 } else { 0 };
@@ -82,6 +89,8 @@ impl OwnTestPlan<'_> {
         }
     }
 
+    /// The greatest depth of the pool. With a limit it is two steps more, so that some boards are
+    /// just over it.
     fn deepest_to_test(&self) -> u32 {
         if let Some(limit) = self.max_steps {
             limit.saturating_add(2)
@@ -98,9 +107,11 @@ impl OwnTestPlan<'_> {
         self.puzzle.solvable_boards() <= MAX_SEARCHED_WHOLE
     }
 
+    /// Whether the tests are to include unsolvable boards.
     fn has_unsolvable_cases(&self) -> bool {
         let parity_decides = self.puzzle.blanks() == 1 && self.puzzle.shape().is_rectangle();
-        // Only then can the package's solution tell in good time that a board has none.
+        // Only in these cases can the package's solution tell in good time that a board is
+        // unsolvable.
         let can_be_told = self.is_searched_whole() || self.max_steps.is_some() || parity_decides;
         self.may_lack_solution && can_be_told && !self.puzzle.is_always_solvable()
     }

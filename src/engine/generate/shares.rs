@@ -21,7 +21,8 @@ pub(super) fn equal_shares(lengths: &[u32], count: u64) -> Vec<Share> {
 }
 
 /// The length of each case. Lengths are dealt in rounds of one case each, and one that has had its
-/// share is left out of later rounds.
+/// share is left out of later rounds. So shares of three cases at length 5 and one at length 6 are
+/// dealt as 5, 6, 5, 5.
 pub(super) struct Deal {
     stages: Vec<Stage>,
 }
@@ -30,6 +31,7 @@ pub(super) struct Deal {
 struct Stage {
     /// How many cases all its rounds have.
     cases: u64,
+    /// The lengths that each of its rounds deals.
     round: Vec<u32>,
 }
 
@@ -38,6 +40,7 @@ impl Deal {
         let mut stages = Vec::new();
         let mut rounds_dealt = 0;
         shares.retain(|share| share.cases > 0);
+        // Each stage lasts until the smallest share that is left has been dealt.
         while let Some(least) = shares.iter().map(|share| share.cases).min() {
             stages.push(Stage {
                 cases: (least - rounds_dealt) * shares.len() as u64,

@@ -1,4 +1,7 @@
 //! The tests of a contest problem: how their cases are drawn, and picked from those drawn.
+//!
+//! A *pool* is many cases at known depths, from which several suites are picked. A case's *depth*
+//! is its optimal steps. The *sample* is the suite that the problem's statement shows.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -103,6 +106,7 @@ impl<'a> SuiteBuilder<'a> {
     /// The cases of a recipe, with the next seed in place of its own.
     pub(super) fn draw(&mut self, mut recipe: Recipe) -> Result<Vec<TestCase>> {
         self.draws += 1;
+        // The factor spreads out the problems' seeds, so that neighbouring ones share no draws.
         recipe.seed = self.seed.wrapping_mul(0x1_0001).wrapping_add(self.draws);
         // A seed gives the same tests in every release, whatever a recipe's defaults become.
         recipe.disguise = Some(false);
@@ -128,7 +132,8 @@ impl<'a> SuiteBuilder<'a> {
     }
 }
 
-/// The first `each` different cases that share a key, in the order of the keys.
+/// Groups the cases by their `key`, and gives the first `each` different cases of every group. The
+/// groups are in the order of their keys.
 pub(super) fn some_of_each<K: Ord>(
     cases: &[TestCase],
     each: usize,
@@ -155,7 +160,7 @@ pub(super) fn at_depths(
     cases
 }
 
-/// The first of the cases that have their blanks on the same cells.
+/// One case for each placing of the blanks that the cases have. It is the first with that placing.
 pub(super) fn one_for_each_blank_cell(cases: &[TestCase]) -> Vec<TestCase> {
     some_of_each(cases, 1, TestCase::blanks)
 }

@@ -37,12 +37,15 @@ impl Supply<'_> {
 
     pub(super) fn at_depth(&self, depth: u32, wanted: u64, sampler: &DepthSampler) -> Result<u64> {
         let kind = format!("boards at depth {depth}");
+        // A depth whose size is not known is taken to have enough boards.
         let total = sampler.size(depth).unwrap_or(u64::MAX);
         let count_excluded = || sampler.count_among(depth, self.excluded, self.observer);
         self.take(&kind, wanted, total, count_excluded)
     }
 
-    /// How many to draw of the `total` boards of some `kind`.
+    /// How many to draw of the `total` boards of some `kind`, which is words for a message. If too
+    /// few are left once the excluded ones are taken away, that is an error, or with `at_most` a
+    /// warning.
     fn take(
         &self,
         kind: &str,
@@ -50,6 +53,7 @@ impl Supply<'_> {
         total: u64,
         count_excluded: impl Fn() -> Result<u64>,
     ) -> Result<u64> {
+        // Unless the boards must be unique, one is enough for any number of cases.
         let needed = if self.recipe.unique {
             wanted
         } else {

@@ -1,5 +1,10 @@
 //! Reads the answer in some of a reply's text: in a fenced block, after a label, or in its last
 //! lines.
+//!
+//! A *reply* is all that a model wrote, and its *answer* is the moves or the step count within
+//! that. A *label* is words such as `Final answer:`, and a *marker* is a sign such as `=>` between
+//! a label and its answer. A *denial* is a claim that there is no solution. Methods give `None` if
+//! their text holds no answer.
 
 use super::Statement;
 use super::claim::denies_solution;
@@ -71,7 +76,9 @@ impl AnswerReader<'_> {
             .or_else(|| self.denial(text, b""))
     }
 
-    /// The answer in a reply that has no tag, or the one that replaces it if it is taken back.
+    /// The answer in a reply that has no tag or box. An answer after words such as `Correction:`
+    /// comes first. Otherwise a last aside, such as `Alternative solution: DR`, is left out if it
+    /// can be.
     pub(super) fn final_answer(&self, reply: &[u8]) -> Found {
         if let Some(correction) = after_retraction(reply)
             && let Some(corrected) = self.find_anywhere(correction)
@@ -81,7 +88,8 @@ impl AnswerReader<'_> {
         let answer = before_aside(reply)
             .and_then(|text| self.find_anywhere(text))
             .or_else(|| self.find_anywhere(reply))?;
-        // Other moves after a mere `Wait` may be part of a check, so only a reversal counts.
+        // Other moves after a mere `Wait` may be part of a check. So what follows it counts only if
+        // it turns an answer into a denial, or a denial into an answer.
         let is_denial = |statement: &Statement| matches!(statement, Statement::NoSolution);
         if let Some(second_thoughts) = after_change_of_mind(reply)
             && let Some(later) = self.find_anywhere(second_thoughts)
@@ -98,8 +106,9 @@ impl AnswerReader<'_> {
             .or_else(|| self.read_last_lines(without_closing_remarks(text)))
     }
 
-    /// The answer in the last fenced block, or else after the last label. A block that holds no
-    /// answer is passed over, because replies draw their boards in such blocks.
+    /// The answer in the last fenced block, or else after the last label such as `Answer:`, or else
+    /// after one in a sentence, such as `the answer is`. A block that holds no answer is passed
+    /// over, because replies draw their boards in such blocks.
     fn find_announced(&self, text: &[u8]) -> Found {
         if let Some(block) = markup::last_fenced(text)
             && let Some(answer) = self.read_block(block)
@@ -132,7 +141,9 @@ impl AnswerReader<'_> {
         self.denial(block, b"")
     }
 
-    /// The last of these `labels` that could be the answer's.
+    /// The last of these `labels` that could be the answer's. Labels of other moves are passed
+    /// over, as are those of counts if moves are wanted. So is one such as `Alternative solution:`,
+    /// if it comes after an `Answer:` that has its answer.
     fn last_label<'t>(&self, labels: impl Iterator<Item = Label<'t>>) -> Option<Label<'t>> {
         let mut last: Option<Label> = None;
         // Whether an answer follows `last`. It is remembered, which keeps the time linear.
@@ -166,6 +177,7 @@ impl AnswerReader<'_> {
         if self.is_answer(marker) {
             return None;
         }
+        // The answer runs from the marker to its repeat, as in `/moves/ RD /moves/`, or to the end.
         let list = &text[found[0].len()..];
         let closing_marker = memchr::memmem::find(list, marker);
         self.read_first_lines(&list[..closing_marker.unwrap_or(list.len())])
@@ -185,10 +197,13 @@ impl AnswerReader<'_> {
             let items = first_list(&lines);
             // Numbered remarks may follow the moves, but an item with a move in it must not be
             // lost.
-            if let Some(last @ 1..) = items.iter().rposition(|item| self.may_have_move(item)) {
-                return self.read_joined(&items[..=last]);
+            if let Some(last_move) = items.iter().rposition(|item| self.may_have_move(item))
+                && last_move > 0
+            {
+                return self.read_joined(&items[..=last_move]);
             }
         }
+        // A drawing of the solved board may follow the moves, and is no part of them.
         let goal_start = (1..readable).find(|&at| self.starts_with_goal(&lines[at..]));
         let end = goal_start.unwrap_or(readable);
         // If the next line goes on with a list, part of the answer would be lost, so none is read.
@@ -211,6 +226,7 @@ impl AnswerReader<'_> {
     /// to move. Any word that is no number is taken for a blank.
     fn starts_with_goal(&self, lines: &[&[u8]]) -> bool {
         let puzzle = self.board.puzzle;
+        // A tile's `label` is the number that the user writes for it, and tile 0 is the blank.
         let drawn = lines
             .iter()
             .flat_map(|line| line.split(u8::is_ascii_whitespace))
@@ -220,7 +236,8 @@ impl AnswerReader<'_> {
         drawn.take(puzzle.cells()).eq(goal)
     }
 
-    /// The answer that a line starts with, if what follows is another matter.
+    /// The answer that a line starts with, if what follows is another matter: the next member of a
+    /// JSON object, or a sentence that neither goes on with the answer nor corrects it.
     fn read_start(&self, line: &[u8]) -> Found {
         if let Some(key) = NEXT_KEY.find(line) {
             return self.read_whole(&line[..key.start()]);
@@ -241,7 +258,8 @@ impl AnswerReader<'_> {
         let (last, earlier) = lines.split_last()?;
         let ending = self.ending_of(&lines);
         let answer = match item_number(ending[0]) {
-            // The list has started earlier, and has other lines between its items.
+            // The last items are numbered from 2 or more, so their list has started earlier, and
+            // has other lines between its items.
             Some(2..) => self.read_last_list(&lines),
             _ => self.read_lines(ending),
         };
@@ -276,6 +294,8 @@ impl AnswerReader<'_> {
         if lines.len() <= 1 || self.is_solution(&whole, notation) {
             return whole;
         }
+        // The repeat may be the first line or the last, so the lines are split after the one and
+        // before the other.
         for split in [1, lines.len() - 1] {
             let (first, rest) = lines.split_at(split);
             if let Some(moves) = self.moves_in(first, notation)
@@ -288,6 +308,7 @@ impl AnswerReader<'_> {
         whole
     }
 
+    /// Whether what was found is moves that solve the board.
     fn is_solution(&self, found: &Found, notation: Notation) -> bool {
         let Some(Statement::Moves(text, _)) = found else {
             return false;
@@ -305,7 +326,8 @@ impl AnswerReader<'_> {
         }
     }
 
-    /// The claim of no solution, if some prose makes it. `line_before` is what that follows.
+    /// The claim of no solution, if some prose makes it. `line_before` is the line before the
+    /// prose, or is empty.
     fn denial(&self, prose: &[u8], line_before: &[u8]) -> Found {
         claims_no_solution(prose, line_before, self.max_steps).then_some(Statement::NoSolution)
     }
@@ -314,6 +336,7 @@ impl AnswerReader<'_> {
         matches!(self.wanted, Wanted::Moves { .. })
     }
 
+    /// Whether all of some text can be read as an answer, right or wrong.
     fn is_answer(&self, text: &[u8]) -> bool {
         self.read_whole(text).is_some()
     }
@@ -331,6 +354,8 @@ impl AnswerReader<'_> {
         }
     }
 
+    /// The moves, or the denial, that all of some text is once its remarks and markup are taken
+    /// away. `count` is the step count that came beside the reply.
     fn read_moves(&self, text: &[u8], notation: Notation, count: Option<u32>) -> Found {
         let text = markup::without_remarks(text);
         let text = markup::without_markup(&text);
@@ -344,7 +369,7 @@ impl AnswerReader<'_> {
             text
         };
         let moves = self.parse_moves(&text, notation)?;
-        // No moves are an answer only for a board that is already solved.
+        // An empty list of moves is an answer only for a board that is already solved.
         if moves.is_empty() && !is_at_goal(self.board) {
             return None;
         }
@@ -371,6 +396,7 @@ fn read_steps(text: &[u8]) -> Found {
     number(whole_part(digits)).map(Statement::Steps)
 }
 
+/// The lines of some text that are not blank.
 fn filled_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| matches!(byte, b'\n' | b'\r'))
         .filter(|line| !line.trim_ascii().is_empty())

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::base::Message;
 use crate::base::text::{number, whole_part};
 
-/// The ways to say that there is no solution, by their letters alone.
+/// The ways to say that there is no solution, in lower case and without spaces or punctuation.
 const NO_SOLUTION: [&str; 6] = [
     "unsolvable",
     "nosolution",
@@ -36,8 +36,10 @@ const NOTHING: [&str; 6] = ["na", "n/a", "nan", "none", "null", "<na>"];
 #[derive(Clone, Debug)]
 pub struct Claim<'a>(pub(crate) Statement<'a>);
 
+/// What a claim says.
 #[derive(Clone, Debug)]
 pub(crate) enum Statement<'a> {
+    /// There is no answer.
     Nothing,
     /// Why the answer cannot be read.
     Unreadable(Message),
@@ -118,6 +120,7 @@ impl<'a> Claim<'a> {
         }
         Self(match (moves, count) {
             (Some(moves), _) if has_moves => Statement::Moves(moves, count),
+            // An empty cell of moves claims that the board is solved already.
             (Some(_), _) => Statement::Moves(Cow::default(), count),
             (None, Some(count)) => Statement::Steps(count),
             (None, None) => Statement::Nothing,
@@ -125,6 +128,7 @@ impl<'a> Claim<'a> {
     }
 }
 
+/// Whether a cell is blank, or has only a word for a missing value such as `NA`.
 fn is_empty(cell: &[u8]) -> bool {
     let cell = cell.trim_ascii();
     cell.is_empty()

@@ -1,4 +1,7 @@
 //! The verdict on a claim, once any search that it needs has ended.
+//!
+//! A *finding* is what the rules alone have said of the claim. It is either settled, or leaves open
+//! an *assertion*, such as that the optimum is 12 steps.
 
 use super::finding::{Assertion, Finding, false_count};
 use super::optima::Solved;
@@ -10,7 +13,8 @@ use crate::engine::puzzle::{Board, Step};
 use crate::engine::solver::{Status, searchable};
 
 impl Grader {
-    /// The grade of a claim with this finding. Its case is `solved` if the finding needs that.
+    /// The grade of a claim with this finding. `solved` has its board and optimum, if the finding
+    /// needs a search.
     pub(super) fn conclude(
         &self,
         finding: Finding,
@@ -20,12 +24,15 @@ impl Grader {
     ) -> Grade {
         let mut grade = match (finding, solved) {
             (Finding::Settled(mut grade), _) => {
+                // The verdict `Unreadable` is only for answers that are looked for within a reply.
+                // Otherwise one that cannot be read is `Wrong`.
                 if grade.is_unreadable && self.rubric.extract.is_some() {
                     grade.verdict = Verdict::Unreadable;
                 }
                 grade
             }
-            // Only a solution can be graded with no optimum.
+            // The only open assertion that may go without a search is that some moves are a
+            // solution, and that always has its steps.
             (Finding::Open(assertion), None) => {
                 self.by_length(assertion.steps().unwrap_or_default(), None)
             }
@@ -42,6 +49,7 @@ impl Grader {
         grade
     }
 
+    /// The grade of an assertion, given what the search of its board has found.
     fn against_optimum(&self, assertion: Assertion, Solved { board, optimum }: Solved) -> Grade {
         if optimum.status == Status::OverLimit {
             if matches!(assertion, Assertion::NoSolution) {
@@ -70,7 +78,9 @@ impl Grader {
         }
     }
 
-    /// The grade of a solution of so many `steps`. The `best` length is known if it matters.
+    /// The grade of a solution of so many `steps`. It fails if it must be optimal and is longer
+    /// than the `best`, or if it has more moves than are allowed. `best` is `None` if the optimum
+    /// was not searched for.
     pub(super) fn by_length(&self, steps: u32, best: Option<u32>) -> Grade {
         let excess = best.map(|best| steps - best);
         let too_long = |detail| Grade::new(Verdict::NotOptimal, Some(steps), detail);

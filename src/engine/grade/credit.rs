@@ -1,4 +1,7 @@
 //! Partial credit: how far the moves of an answer get, and where they first go wrong.
+//!
+//! A board's *distance* is the fewest steps from it to the goal. A *mistake* is a move that is
+//! illegal, or does not make the distance smaller.
 
 use std::time::Duration;
 
@@ -72,7 +75,8 @@ impl Grader {
         distances: &mut Distances,
     ) -> Result<()> {
         let wanted = self.rubric.credit;
-        if wanted == CreditWanted::default() {
+        let wants_none = wanted == CreditWanted::default();
+        if wants_none {
             return Ok(());
         }
         let mut attempts = self.replay(boards, claims, grades, distances)?;
@@ -94,8 +98,9 @@ impl Grader {
         Ok(())
     }
 
-    /// Gives each answer that has moves the credit that needs no search. It returns those whose
-    /// boards are solvable, and tells `distances` the optima that their grades have.
+    /// Gives each answer that has moves the credit that needs no search, and returns an attempt for
+    /// each whose board is solvable. Any optimum that a grade has is put in `distances`, to save
+    /// its search.
     fn replay<'a>(
         &self,
         boards: &'a Boards,
@@ -204,8 +209,9 @@ impl<'a> Distances<'a> {
         }
     }
 
-    /// The distance of each attempt after its number of `steps`, if it is given one. An attempt
-    /// whose distance is not found is given up, and is not searched again.
+    /// For each attempt, the distance of the board after as many of its moves as `steps` has for
+    /// it, or `None` where that has `None`. An attempt whose distance is not found is marked as
+    /// given up, and gets `None` from then on.
     fn after(
         &mut self,
         attempts: &mut [Attempt],
@@ -245,7 +251,8 @@ impl<'a> Distances<'a> {
             if position.tiles == puzzle.goal_numbers() {
                 self.known.insert(position.clone(), Some(0));
             } else {
-                // The entry keeps an equal position out of this batch.
+                // This entry stands in until the search ends, so that an equal position is not
+                // added to the batch again.
                 self.known.insert(position.clone(), None);
                 boards.push_numbers(puzzle, &position.tiles);
                 unknown.push(position.clone());
@@ -261,6 +268,7 @@ impl<'a> Distances<'a> {
     }
 }
 
+/// Gives each attempt the distance of the board that its legal moves lead to.
 fn find_remaining_steps(attempts: &mut [Attempt], distances: &mut Distances) -> Result<()> {
     let ends: Vec<Option<u32>> = attempts
         .iter()
@@ -273,8 +281,11 @@ fn find_remaining_steps(attempts: &mut [Attempt], distances: &mut Distances) -> 
     Ok(())
 }
 
-/// Bisects all the attempts together, so that each round is one batch for the solver.
+/// Gives each attempt its first mistake, if it has one. All are bisected together, so that each
+/// round is one batch for the solver.
 fn find_first_mistakes(attempts: &mut [Attempt], distances: &mut Distances) -> Result<()> {
+    // The distance after no moves is the optimum. Where it is not found, 0 stands in for it, which
+    // ends that bisection at once.
     let optima = distances.after(attempts, &vec![Some(0); attempts.len()])?;
     let mut bisections: Vec<Bisection> = attempts
         .iter()
@@ -292,6 +303,7 @@ fn find_first_mistakes(attempts: &mut [Attempt], distances: &mut Distances) -> R
         }
     }
     for (attempt, bisection) in attempts.iter_mut().zip(bisections) {
+        // `bad` is now the number of the first move that is not good. The answer may end before it.
         let moves = attempt.credit.legal_steps + u32::from(attempt.has_illegal_move);
         if !attempt.is_given_up && bisection.bad <= moves {
             attempt.credit.first_mistake = Some(bisection.bad);
@@ -329,6 +341,7 @@ impl Bisection {
         let (Some(steps), Some(distance)) = (self.probe.take(), distance) else {
             return;
         };
+        // This holds exactly if each of those moves has led a step nearer.
         if steps + distance == self.optimum {
             self.good = steps;
         } else {

@@ -1,4 +1,7 @@
 //! Tells a sentence that claims there is no solution from one that only talks of it.
+//!
+//! A *denial* is a statement that the puzzle has no solution. Patterns match in any letter case,
+//! except within `(?-i:...)`.
 
 use regex::bytes::Regex;
 
@@ -133,13 +136,16 @@ pub(super) fn split_after<'t>(text: &'t [u8], ends: &Regex) -> Vec<&'t [u8]> {
     pieces
 }
 
-/// Whether a reply's final `answer` says that there is no solution, or none within `max_steps`.
-/// `line_before` is what it follows.
+/// Whether a reply's final `answer` says that there is no solution, or none within `max_steps`. One
+/// of its sentences must be a denial that nothing around it speaks against. `line_before` is the
+/// line before the answer.
 pub(super) fn claims_no_solution(
     answer: &[u8],
     line_before: &[u8],
     max_steps: Option<u32>,
 ) -> bool {
+    // A list of the four directions must not pass for moves, and `"solvable": false` must pass for
+    // a denial, so both are reworded first.
     let answer = DIRECTION_NAMES.replace_all(answer, b"moves");
     let answer = NOT_SOLVABLE_FIELD.replace_all(&answer, b"unsolvable");
     let sentences = split_after(&answer, &SENTENCE_END);
@@ -157,18 +163,21 @@ pub(super) fn claims_no_solution(
     if previous.trim_ascii_end().ends_with(b"?") && is_about_length(previous, max_steps) {
         return false;
     }
+    // A reply that has just given moves does not claim that there are none.
     if ONLY_MOVES.is_match(previous) {
         return false;
     }
     !sentences[at..].iter().any(|later| takes_denial_back(later))
 }
 
+/// Whether a sentence gives moves, or says that the puzzle can be solved after all.
 fn takes_denial_back(sentence: &[u8]) -> bool {
     MOVES.is_match(sentence) || (RETRACTION.is_match(sentence) && !RULE.is_match(sentence))
 }
 
-/// Whether a clause is about solutions that are short, or shorter than another, and not about all
-/// within `max_steps`.
+/// Whether a clause is only about short solutions, as `no shorter way` and `impossible in 3 moves`
+/// are. A length that is at least `max_steps` does not count, as it covers every solution that is
+/// allowed.
 fn is_about_length(clause: &[u8], max_steps: Option<u32>) -> bool {
     let Some(length) = LENGTH.captures(clause) else {
         return COMPARISON.is_match(clause);

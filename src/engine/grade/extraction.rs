@@ -96,6 +96,7 @@ impl Extraction {
                 let count = *count;
                 (reply, Wanted::Moves { notation, count })
             }
+            // A reply in a column of step counts has been read as something that is no count.
             Claim(Statement::NotACount(reply)) => (reply, Wanted::Steps),
             _ => return claim.clone(),
         };
@@ -118,7 +119,7 @@ impl Extraction {
     }
 }
 
-/// The claim in the last tag or box of a reply, or else in its last words.
+/// The claim in the last tag or box of a reply, or else in its prose. This is the method `auto`.
 fn read_any_answer(reader: &AnswerReader, reply: &[u8]) -> Claim<'static> {
     if let Some(marked) = last_marked(reply) {
         return read_marked(reader, marked);

@@ -26,11 +26,14 @@ impl Grader {
         claims: &[CaseClaim],
         context: Context,
     ) -> Result<Vec<Grade>> {
+        // The notation of each of the batch's puzzles, by its index.
         let mut notations = Vec::new();
         for puzzle in boards.puzzles() {
             notations.push(puzzle.notation(self.rubric.notation)?);
         }
         let mut player = MovePlayer::default();
+        // Each walk's start, with its end as the goal. Solving that gives the distance between
+        // them.
         let mut toward_ends = Boards::new();
         let mut walks = Vec::with_capacity(claims.len());
         for claim in claims {
@@ -63,7 +66,8 @@ impl Grader {
         Ok(grades)
     }
 
-    /// The grade of a walk whose end is at this `distance`, where the solver's answer is `best`.
+    /// The grade of a walk whose end is at this `distance` from its start. `best` is the most
+    /// distant board that the solver has found from there.
     fn grade_walk(
         &self,
         walk: &Walk,

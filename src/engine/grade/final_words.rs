@@ -6,7 +6,7 @@ use crate::base::patterns::patterns;
 
 patterns! {
     /// The tokens with which the usual templates of chats start the model's turn.
-    OWN_TURN = concat!(
+    MODEL_TURN = concat!(
         r"<\|im_start\|>assistant\b",
         r"|<\|start_header_id\|>assistant<\|end_header_id\|>",
         r"|<start_of_turn>model\b",
@@ -15,7 +15,7 @@ patterns! {
         r"|<\|channel\|>final<\|message\|>",
     );
     /// The tokens with which the usual templates of chats start the user's turn.
-    OTHER_TURN = concat!(
+    USER_TURN = concat!(
         r"<\|im_start\|>user\b",
         r"|<\|start_header_id\|>user<",
         r"|<start_of_turn>user\b",
@@ -38,17 +38,19 @@ patterns! {
 
 /// The model's last turn, if the reply is a whole chat in the text of its template.
 pub(super) fn last_turn(reply: &[u8]) -> &[u8] {
-    let turn = match OWN_TURN.find_iter(reply).last() {
+    let turn = match MODEL_TURN.find_iter(reply).last() {
         Some(start) => &reply[start.end()..],
         None => reply,
     };
-    match OTHER_TURN.find(turn) {
+    match USER_TURN.find(turn) {
         Some(other) => &turn[..other.start()],
         None => turn,
     }
 }
 
-/// A reply without the drafts in its thinking, unless it has finished that and said nothing else.
+/// A reply without the model's thinking, which may have drafts of an answer. If the thinking has
+/// ended and nothing else was said, the whole reply is kept. If it never ends and has no
+/// `<answer>`, nothing is.
 pub(super) fn without_thinking(reply: &[u8]) -> Cow<'_, [u8]> {
     let after_thinking = match END_OF_THINKING.find_iter(reply).last() {
         Some(end) => &reply[end.end()..],

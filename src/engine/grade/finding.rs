@@ -10,6 +10,7 @@ use crate::engine::puzzle::{Board, Notation};
 pub(super) enum Finding {
     /// No optimum could change this grade.
     Settled(Grade),
+    /// The rules do not refute it, and its grade may depend on the optimum.
     Open(Assertion),
 }
 
@@ -53,7 +54,7 @@ impl Grader {
         let correct = || Finding::Settled(Grade::correct(None));
         let wrong = |steps, detail: &str| Finding::Settled(Grade::wrong(steps, detail));
         Ok(match statement {
-            // No moves are an answer only for a board that is already solved.
+            // An empty list of moves is an answer only for a board that is already solved.
             Statement::Moves(text, _) if text.is_empty() && !is_at_goal(board) => {
                 Finding::Settled(unanswered(statement))
             }
@@ -138,8 +139,10 @@ fn examine_moves(
             return Finding::Settled(grade);
         }
     };
+    // A count that agrees with the moves says nothing more. Any other may be meant as the optimum.
     let count = count.filter(|&count| count != steps);
-    // The optimum is no longer than these moves, and all solutions of a board have the same parity.
+    // It cannot be the optimum if it is more than these moves take, or differs from that by an odd
+    // number, as all solutions of a board have the same parity.
     if let Some(count) = count
         && (count > steps || (steps - count) % 2 == 1)
     {
@@ -171,7 +174,8 @@ fn play_to_goal(
     Err(Grade::wrong(Some(steps), detail))
 }
 
-/// Tells in the grade of moves that `failed` in one notation if they solve the board in another.
+/// If moves that have `failed` in one notation solve the board in another, records that notation in
+/// their `grade`, and says so in its detail.
 fn add_fitting_notation(
     grade: &mut Grade,
     board: Board,

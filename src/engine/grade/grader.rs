@@ -1,4 +1,7 @@
 //! Takes a batch of claims through the steps of grading.
+//!
+//! A *finding* is what the rules alone say of a claim, before any search. A case's *optimum* is
+//! what the solver finds for it.
 
 use std::sync::Once;
 use std::vec;
@@ -20,8 +23,10 @@ pub(crate) struct Grader {
     pub(super) rubric: Rubric,
     /// The question that the claims answer.
     pub(crate) job: Job,
-    /// The most moves that a solution may have.
-    pub(crate) longest: Option<u32>,
+    /// The most moves that a solution may have. It is the rubric's `max_steps`, unless a judge has
+    /// a limit that only fails longer answers, and does not make a board count as having no
+    /// solution.
+    pub(super) longest: Option<u32>,
     /// The user is told only once that some partial credit could not be found.
     pub(super) credit_warning: Once,
 }
@@ -40,9 +45,15 @@ struct Ungraded<'a> {
 impl Grader {
     /// A grader of solutions.
     pub(crate) fn new(rubric: Rubric) -> Self {
+        Self::for_job(rubric, Job::Solve, None)
+    }
+
+    /// A grader of answers to the question `job`. `longest_solution` is the most moves that a judge
+    /// accepts, if it has such a limit.
+    pub(crate) fn for_job(rubric: Rubric, job: Job, longest_solution: Option<u32>) -> Self {
         Self {
-            job: Job::Solve,
-            longest: rubric.max_steps,
+            job,
+            longest: longest_solution.or(rubric.max_steps),
             rubric,
             credit_warning: Once::new(),
         }
@@ -119,9 +130,12 @@ impl Grader {
     /// Whether the grade for this finding is compared with its case's optimum, or reports it.
     fn needs_optimum(&self, finding: &Finding) -> bool {
         match finding {
+            // A settled grade only reports the optimum, and a solution with no other step count
+            // beside it can be valid without one.
             Finding::Settled(_) | Finding::Open(Assertion::Solution { count: None, .. }) => {
                 self.finds_every_optimum()
             }
+            // Only the optimum can tell if a step count, or a claim of no solution, is true.
             Finding::Open(_) => true,
         }
     }
@@ -133,7 +147,7 @@ impl Ungraded<'_> {
         let ready = self
             .claims
             .iter()
-            .take_while(|claim| !optima.is_awaited(claim.case))
+            .take_while(|claim| !optima.is_pending(claim.case))
             .count();
         if ready == 0 {
             return Ok(());

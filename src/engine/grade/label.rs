@@ -50,6 +50,7 @@ const NOUNS_OF_COUNTS: [&str; 4] = ["moves", "steps", "solution", "sequence"];
 /// A label in some text.
 #[derive(Clone, Copy)]
 pub(super) struct Label<'t> {
+    /// The label itself. It starts with its qualifier if it has one, as `legal moves:` does.
     words: &'t [u8],
     /// All the text after it.
     pub(super) rest: &'t [u8],
@@ -73,8 +74,9 @@ impl<'t> Label<'t> {
         })
     }
 
-    /// The text from this label's end to the start of a `later` one.
+    /// The text from this label's end to the start of a `later` one in the same text.
     pub(super) fn text_until(self, later: Self) -> &'t [u8] {
+        // Both rests run to the end of that text.
         let length = self.rest.len() - later.rest.len() - later.words.len();
         &self.rest[..length]
     }
@@ -102,7 +104,8 @@ impl<'t> Label<'t> {
         may_be_count && LONE_NUMBER.is_match(self.rest)
     }
 
-    /// Whether it labels only a remark, if an answer has come after an earlier `Answer:`.
+    /// Whether it is one such as `Alternative solution:`, which only adds a remark if the answer
+    /// has been given already.
     pub(super) fn may_be_for_remark(self) -> bool {
         REMARK_LABEL.is_match(self.words)
     }

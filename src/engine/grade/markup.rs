@@ -49,7 +49,8 @@ pub(super) fn names_direction(text: &[u8]) -> bool {
     DIRECTION_WORD.is_match(text) || LETTERS.is_match(text)
 }
 
-/// Whether a line is a rule, a fence or the end of some bold text.
+/// Whether a line has nothing but marks and spaces, as a horizontal rule, a fence or a lone `**`
+/// has.
 pub(super) fn is_only_markup(line: &[u8]) -> bool {
     line.iter().all(|byte| b"*_-`$\\ \t".contains(byte))
 }
@@ -98,12 +99,14 @@ pub(super) fn without_restatement(moves: &[u8]) -> Cow<'_, [u8]> {
 /// What the last fenced block holds, without the name of its language.
 pub(super) fn last_fenced(text: &[u8]) -> Option<&[u8]> {
     let fences: Vec<usize> = memchr::memmem::find_iter(text, FENCE).collect();
+    // The fences open and close blocks in turn, so they are taken two at a time.
     let (pairs, _unclosed) = fences.as_chunks();
     let [open, close] = *pairs.last()?;
     let block = &text[open + FENCE.len()..close];
 
     let first_line_end = memchr::memchr(b'\n', block).unwrap_or(block.len());
     let (first_line, rest) = block.split_at(first_line_end);
+    // A first line of one word in lower case names the language, unless it is all that there is.
     let is_one_word = first_line.trim_ascii().iter().all(u8::is_ascii_lowercase);
     if is_one_word && !rest.trim_ascii().is_empty() {
         Some(rest)

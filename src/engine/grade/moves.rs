@@ -1,4 +1,7 @@
 //! Reads moves in any usual spelling.
+//!
+//! A tile's *label* is the number that the user writes for it. A move's *count* says how often it
+//! is made, as the 3 in `R3` does.
 
 use std::iter::repeat_n;
 
@@ -53,8 +56,8 @@ pub(super) struct MoveReader {
 }
 
 impl MoveReader {
-    /// `blank` is the label that names no tile. The error is the text from the first word that is
-    /// no move.
+    /// Reads the moves in `text`, in place of those that it held. `blank` is the label of the
+    /// blank, which no move may name. The error is the text from the first word that is no move.
     pub(super) fn read<'t>(
         &mut self,
         text: &'t [u8],
@@ -136,6 +139,7 @@ fn count_moves(text: &[u8], notation: Notation) -> usize {
 fn take_move(text: &mut &[u8], blank: u32, notation: Notation) -> Option<WrittenMove> {
     if !notation.has_tiles() {
         let direction = take_direction(text)?;
+        // A count of 0 is not taken, so it is left to fail as the next move.
         let times = take_number(text, 0).unwrap_or(1);
         return Some(WrittenMove {
             label: None,
@@ -191,6 +195,7 @@ fn take_number(text: &mut &[u8], excluded: u32) -> Option<u32> {
 fn skip_gap(text: &mut &[u8]) {
     loop {
         *text = match *text {
+            // `..=b' '` is the space and the control characters below it.
             [
                 ..=b' ' | b',' | b';' | b'.' | b'-' | b'>' | b'|' | b'/',
                 rest @ ..,
@@ -203,8 +208,9 @@ fn skip_gap(text: &mut &[u8]) {
     }
 }
 
-/// Where the word at `offset` starts. Its first letters may have passed for moves, as in `Let`. In
-/// a long run of moves, the offset itself says more.
+/// Where to quote from, if `text` cannot be read at `offset`. That is the start of the word, whose
+/// first letters may have passed for moves, as the `L` of `Let` does. In a long run of moves it is
+/// the offset itself.
 fn word_start(text: &[u8], offset: usize) -> usize {
     let letters_before = text[..offset]
         .iter()

@@ -33,7 +33,8 @@ pub(super) fn first_list<'t>(lines: &[&'t [u8]]) -> Vec<&'t [u8]> {
     items
 }
 
-/// The items of the list that some lines end with, unless any of them is missing.
+/// The items of the last list in some lines, which starts at the last item with the number 0 or 1.
+/// It is `None` if there is no such item, or if the numbers after it do not count up by one.
 pub(super) fn last_list<'t>(lines: &[&'t [u8]]) -> Option<Vec<&'t [u8]>> {
     let start = lines
         .iter()

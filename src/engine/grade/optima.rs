@@ -34,7 +34,8 @@ pub(super) struct Solved<'a> {
 /// How far the search for one case has come.
 enum Search {
     NotAsked,
-    Awaited,
+    /// It has been asked for, and has not ended.
+    Pending,
     Ended(Optimum),
 }
 
@@ -70,18 +71,19 @@ impl Optima {
         optima
     }
 
-    /// Has a valid case included in the next search, unless it has had one.
+    /// Includes a case in the next search, unless it has been asked for before. It must be a valid
+    /// board.
     pub(super) fn ask_for(&mut self, case: usize) {
         let case = self.searched_as[case];
         if matches!(self.searches[case], Search::NotAsked) {
-            self.searches[case] = Search::Awaited;
+            self.searches[case] = Search::Pending;
             self.asked.push(case);
         }
     }
 
     /// Whether a case has been asked for, and its search has not ended.
-    pub(super) fn is_awaited(&self, case: usize) -> bool {
-        matches!(self.searches[self.searched_as[case]], Search::Awaited)
+    pub(super) fn is_pending(&self, case: usize) -> bool {
+        matches!(self.searches[self.searched_as[case]], Search::Pending)
     }
 
     /// A case's board and optimum, if its search has ended.

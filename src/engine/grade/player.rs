@@ -32,6 +32,7 @@ impl MovePlayer {
         text: &[u8],
         notation: Notation,
     ) -> Result<u32, Grade> {
+        // Tile 0 is the blank, and its label is the number that the user writes for it.
         let blank = board.puzzle.label(0);
         if let Err(rest) = self.reader.read(text, blank, notation) {
             let detail = format!(
@@ -57,7 +58,8 @@ impl MovePlayer {
         Ok(steps)
     }
 
-    /// Where legal moves first leave the `canonical` path, for people, if they do.
+    /// A message that says at which move some legal moves first leave the `canonical` path, if they
+    /// do.
     pub(super) fn first_difference(
         &mut self,
         board: Board,
@@ -96,6 +98,7 @@ fn make(
         (None, Some(way)) => replay
             .move_blank(puzzle, way.opposite())
             .ok_or("has no tile to move"),
+        // The move names a tile by its label, which is turned into the puzzle's number for it.
         (label, direction) => {
             let tile = label.and_then(|label| puzzle.number(label));
             move_tile(replay, puzzle, tile.ok_or("names no tile")?, direction)

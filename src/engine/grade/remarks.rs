@@ -63,7 +63,8 @@ pub(super) fn after_retraction(reply: &[u8]) -> Option<&[u8]> {
     Some(&reply[retraction.end()..])
 }
 
-/// What follows the last `Wait` or `Actually`, if that says whether the puzzle is solvable.
+/// The text after the last `Wait` or `Actually` that starts a sentence, if that text says whether
+/// the puzzle is solvable.
 pub(super) fn after_change_of_mind(reply: &[u8]) -> Option<&[u8]> {
     let hesitation = HESITATION.find_iter(reply).last()?;
     let rest = &reply[hesitation.end()..];
@@ -80,7 +81,8 @@ pub(super) fn before_aside(reply: &[u8]) -> Option<&[u8]> {
 pub(super) fn without_closing_remarks(text: &[u8]) -> &[u8] {
     let mut end = text.len();
     for clause in split_after(text, &CLAUSE_END).into_iter().rev() {
-        // A remark may end in moves, as in `This is the shortest down right`.
+        // A clause that names a direction is kept, as it may hold the answer:
+        // `This is the shortest down right`.
         let is_remark = CLOSING_REMARK.is_match(clause) && !DIRECTION.is_match(clause);
         if !is_remark && !clause.trim_ascii().is_empty() {
             return &text[..end];

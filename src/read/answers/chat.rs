@@ -1,4 +1,8 @@
 //! The assistant's words in a chat, in the forms that the usual APIs and libraries save.
+//!
+//! A *message* is an object with a speaker and some content, which is a text or a list of *parts*,
+//! such as text, images and thinking. A *record* is any other object, such as
+//! `{"prompt": "...", "response": "..."}`.
 
 use std::borrow::Cow;
 
@@ -69,7 +73,8 @@ pub(super) fn reply_in_list(items: &[Item]) -> Option<Reply<'static>> {
     None
 }
 
-/// The text of a record without its prompt. That is all that is known of its reply.
+/// A record as JSON text, without its prompt and its reasoning. This stands for the reply of a
+/// record that has it under none of the known keys.
 fn without_other_words(record: &Object) -> Reply<'static> {
     let mut members = Vec::new();
     for (key, value) in &record.members {

@@ -1,4 +1,9 @@
 //! Which columns of a table hold its answers, and the claims that a record makes in them.
+//!
+//! A table of cases often has the right answers too, as the results of `solve` do. Those are its
+//! *key*, and grading them by mistake would give a perfect score. A *rival* is a column besides the
+//! graded one that seems to hold replies. The *usual* columns are `moves`, `steps` and `status`,
+//! whose names may start with `result_`.
 
 use std::borrow::Cow;
 
@@ -63,6 +68,7 @@ impl AnswersError {
         }
     }
 
+    /// The error for answers that could be in either of two columns.
     fn either(header: &Header, one: usize, other: usize) -> Self {
         Self::AmbiguousColumn {
             one: header.names()[one].to_vec(),
@@ -87,8 +93,8 @@ pub(crate) struct AnswerColumns {
     rival: Option<usize>,
 }
 
-/// Which of a table's moves and step counts may be the cases' answer key. The user has named the
-/// other, and the key must not stand in for an answer that is absent there.
+/// Which of a table's moves and step counts may be the cases' key, because the user has named only
+/// the other column. The key must not stand in for an answer that the named column lacks.
 #[derive(Clone, Copy)]
 enum MaybeKey {
     Neither,
@@ -122,8 +128,11 @@ impl AnswerColumns {
         columns.check_rivals(header, first_records, options, cases)
     }
 
-    /// Looks for another column that seems to hold replies. It is an error if there is one and the
-    /// graded column may be the key. Otherwise it is noted for a warning.
+    /// Looks for a rival. One is an error if the graded column may be the key, or has only step
+    /// counts. Otherwise it is recorded for a warning.
+    ///
+    /// With no rival, it is an error if answers are to be found within replies, but there are only
+    /// step counts that may be the key.
     fn check_rivals(
         self,
         header: &Header,
@@ -133,9 +142,11 @@ impl AnswerColumns {
     ) -> Result<Self, AnswersError> {
         let has_moves = self.kind == AnswerKind::Moves;
         let may_be_key = cases.may_have_brought(header, self.graded);
-        let is_free =
+        // A column that the cases have too is no rival, unless the graded one may be from them as
+        // well.
+        let may_be_rival =
             |column| !self.contains(column) && (may_be_key || !cases.shares(header, column));
-        let Some(rival) = find_rival(header, first_records, self.kind, is_free) else {
+        let Some(rival) = find_rival(header, first_records, self.kind, may_be_rival) else {
             if options.extracts && !has_moves && may_be_key {
                 return Err(AnswersError::NothingToExtract);
             }
@@ -201,7 +212,8 @@ impl AnswerColumns {
         })
     }
 
-    /// These columns without any that `is_copied` from the cases. `None` if that leaves no answers.
+    /// These columns without any that `is_copied` from the cases. If the graded one is, the step
+    /// counts beside it are graded instead. `None` if that leaves no answers.
     pub(crate) fn without(mut self, is_copied: impl Fn(usize) -> bool) -> Option<Self> {
         self.counts = self.counts.filter(|&column| !is_copied(column));
         self.status = self.status.filter(|&column| !is_copied(column));
@@ -227,8 +239,9 @@ impl AnswerColumns {
         }
     }
 
+    /// Whether a claim depends on this column.
     pub(super) fn contains(self, column: usize) -> bool {
-        self.all().any(|own| own == column)
+        self.all().any(|used| used == column)
     }
 
     /// What the user should hear if another column seems to hold replies.
@@ -241,7 +254,8 @@ impl AnswerColumns {
         ))
     }
 
-    /// Refuses JSON objects with a key that the header lacks, if it would have put the choice in
+    /// Refuses JSON objects with a member that the header lacks, if its name suggests moves or
+    /// replies. Had it been among the first records, the choice of columns would have been in
     /// doubt.
     pub(crate) fn check_late_keys(
         self,
@@ -332,7 +346,11 @@ impl AnswerColumns {
             return Claim::of_fields(None, &text, status);
         }
         match self.maybe_key {
+            // The user has named the counts, and this is none. The moves must not answer in its
+            // place.
             MaybeKey::Moves if !is_count(count) => Claim::of_fields(None, count, status),
+            // The user has named the moves. A word such as `unsolvable` among the counts must not
+            // answer in their place.
             MaybeKey::Counts if !is_count(count) => Claim::of_fields(Some(text), b"", status),
             _ => Claim::of_fields(Some(text), count, status),
         }
@@ -360,6 +378,7 @@ fn usual_column(
     cases: CaseSide,
     beside: Option<usize>,
 ) -> Option<usize> {
+    // The last comes first, so that it also wins a tie in `min_by_key`.
     let mut last_first = candidates(header, name, cases).into_iter().rev();
     match beside {
         Some(beside) => last_first.min_by_key(|&column| column.abs_diff(beside)),

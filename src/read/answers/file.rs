@@ -22,8 +22,9 @@ use crate::read::{
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// The records that decide which columns of a table are graded and written. Only the title and the
-/// header may have been taken from `buffer`. Any fault is left for the run to find in its place.
+/// The records at the start of a table, which decide which of its columns are graded and written.
+/// Nothing but the title and the header may have been taken from `buffer`. A fault gives no records
+/// here, and is reported when the run reaches it.
 pub(crate) fn head_records(table: &Table, buffer: &Buffer) -> Records {
     let records = table.records_in(buffer.text(), usize::MAX);
     records.unwrap_or_default()
@@ -42,6 +43,8 @@ enum AnswerSyntax {
 }
 
 impl AnswerSyntax {
+    /// Finds the whole lines or records at the start of `text`. `is_last` says that no text
+    /// follows.
     fn cut(&self, text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
         match self {
             Self::JudgeText | Self::Lines { .. } => Cut::of_lines(text).within_limit(text),
@@ -92,11 +95,13 @@ pub(crate) struct AnswerFile {
     pub(crate) job: Job,
     /// Why it is no table, if it has any content and is not one.
     why_no_table: Option<ContentError>,
-    /// How many answers have been taken.
+    /// How many answers have been asked for, even beyond the end of the file.
     taken: u64,
 }
 
 impl AnswerFile {
+    /// Opens a file, and tells from its start and from what is `expected` how its answers are
+    /// written.
     pub(crate) fn open(
         file: &DataFile,
         expected: Expected,
@@ -134,6 +139,8 @@ impl AnswerFile {
         }
     }
 
+    /// A file whose `buffer` starts with this `table`. It is an error if that has no column of
+    /// answers.
     fn of_table(
         mut buffer: Buffer,
         table: Table,
@@ -142,6 +149,7 @@ impl AnswerFile {
     ) -> Result<Self> {
         let columns = AnswerColumns::find(table.header(), options, CaseSide::Apart(None))
             .map_err(|cause| buffer.error(Flaw::at(0, cause)))?;
+        // The records start after any title and the header.
         buffer.take(table.start);
         let table = table
             .keeping_empty_answers(|column| columns.contains(column))
@@ -203,7 +211,7 @@ impl AnswerFile {
         }
     }
 
-    /// How many answers have been taken.
+    /// How many answers have been asked for, even beyond the end of the file.
     pub(crate) fn taken(&self) -> u64 {
         self.taken
     }
@@ -279,6 +287,7 @@ impl AnswerFile {
         let syntax = &self.syntax;
         let cut = |text: &[u8], is_last| syntax.cut(text, is_last);
         let start = out.len();
+        // Some judges put an empty line between two answers, so the first line may be that.
         let mut may_be_separator = judge.separates_answers && self.taken > 0;
         let mut is_found = false;
         while let Some(line) = self.reader.peek(cut, observer)? {
@@ -286,7 +295,8 @@ impl AnswerFile {
             if is_found && judge.is_heading(line) {
                 break;
             }
-            // Only an answer of moves can be an empty line.
+            // An empty line is an answer only where moves are asked for, as a solved board needs
+            // none.
             let is_skipped = syntax.is_empty(line) && (may_be_separator || !judge.asks_for_moves());
             may_be_separator = false;
             if !is_skipped {
@@ -320,8 +330,9 @@ impl AnswerFile {
         Err(InputsError::NotUtf8 { file }.into())
     }
 
-    /// The message for anything that follows the answers taken.
+    /// A message about the first answer that is left over after those taken, if there is one.
     pub(crate) fn surplus(&mut self, observer: &dyn Observer) -> Result<Option<String>> {
+        // Only a Parquet file has rows to take. Any other has text.
         if let Some(row) = self.reader.buffer_mut().take_row() {
             let flaw = Flaw::at(row as usize, ContentError::SurplusRow);
             return Ok(Some(self.buffer().error(flaw).to_string()));
@@ -339,7 +350,8 @@ impl AnswerFile {
         Ok(None)
     }
 
-    /// The error for cases that have no judge, if these answers are no table.
+    /// The error that says why these answers are no table, if they have content and are none. It is
+    /// for a caller that needs a table, as when the cases have no judge.
     pub(crate) fn no_table_error(&self) -> Option<Error> {
         let cause = self.why_no_table.clone()?;
         Some(Error::Input {

@@ -31,7 +31,8 @@ impl<'a> Value<'a> {
 }
 
 impl<'a> Item<'a> {
-    /// `json` must be valid, and within the limit on depth.
+    /// The item that some `json` is, with any lists within it taken apart. It must be valid, and
+    /// within the parser's limit on depth, as `take_list` checks nothing and recurses.
     fn of(mut json: &'a [u8]) -> Self {
         if json.starts_with(b"[") {
             return take_list(&mut json);

@@ -25,6 +25,7 @@ impl Judge {
             return Statement::Nothing;
         }
         let denial = self.no_solution;
+        // The judge's words for no solution count however they are spaced.
         let is_denial = words(text).eq(words(denial.as_bytes()));
         let neither = |other| {
             let cause = format!("{} is neither {other} nor {denial}", quoted(text));
@@ -46,7 +47,7 @@ impl Judge {
         }
     }
 
-    /// What an answer must have to be spelled as the judge's problem says, unless it is so spelled.
+    /// The rule of spelling that an answer breaks, if any, in words that follow "must have".
     /// `statement` is what its `text` says.
     fn unmet_wording(&self, statement: &Statement, text: &[u8]) -> Option<String> {
         let letters = self.answer.letters();
@@ -64,6 +65,7 @@ impl Judge {
         {
             return Some(format!("moves of only the letters {letters}"));
         }
+        // Such as `+5` or `05`.
         let is_signed_or_padded = |word: &[u8]| matches!(word, [b'+', ..] | [b'0', _, ..]);
         if words(text).any(is_signed_or_padded) {
             return Some("plain numbers".into());

@@ -1,4 +1,8 @@
 //! What a cell of answers holds: one reply, a chat, or a list of replies or chats.
+//!
+//! A *reply* is all that a model said to one case. A *chat* is a list of messages, whose reply is
+//! the assistant's last. A list of replies holds several tries at one case, each of which is
+//! graded.
 
 use std::borrow::Cow;
 
@@ -32,7 +36,8 @@ pub(super) enum Reply<'a> {
 }
 
 impl<'a> Reply<'a> {
-    /// The reply that some text is, in which no chat has been found.
+    /// The reply that some text is, in which no chat has been found. If it still seems to have a
+    /// user's words, it is a broken chat.
     pub(super) fn as_written(text: Cow<'a, [u8]>) -> Self {
         if OTHER_SPEAKER.is_match(&text) {
             Self::BrokenChat
@@ -57,8 +62,8 @@ pub(super) enum AnswerKind {
 }
 
 impl<'a> Replies<'a> {
-    /// `cell` is a field as text. It is read alike in every format, so a change of format changes
-    /// no grade.
+    /// The replies in a `cell`, which is a field as text. It is read alike in every format, so a
+    /// change of format changes no grade.
     #[inline]
     pub(super) fn in_cell(cell: Cow<'a, [u8]>, kind: AnswerKind) -> Self {
         let text = cell.trim_ascii();
@@ -98,6 +103,8 @@ fn in_value(value: &Value, kind: AnswerKind) -> Option<Replies<'static>> {
     }
 }
 
+/// The replies among the `choices` of an API's response, or else the one reply in a message or a
+/// record.
 fn in_object(object: &Object, kind: AnswerKind) -> Option<Replies<'static>> {
     // A log may have the messages of a request beside the choices of its response.
     if let Some(choices) = member(object, &["choices"])
@@ -110,7 +117,7 @@ fn in_object(object: &Object, kind: AnswerKind) -> Option<Replies<'static>> {
 }
 
 /// The one reply of a chat, or else a reply for each item. Lists of replies within it are
-/// flattened.
+/// flattened. `None` if the list is empty or is one answer, such as `["R", "D"]`.
 fn in_list(items: &[Item], kind: AnswerKind) -> Option<Replies<'static>> {
     if let Some(reply) = reply_in_list(items) {
         return Some(Replies::One(reply));
@@ -131,8 +138,8 @@ fn in_list(items: &[Item], kind: AnswerKind) -> Option<Replies<'static>> {
     Some(Replies::List(replies))
 }
 
-/// Whether an item of a list is one move. Only a pair such as `[2, "D"]` is one as a list of its
-/// own, as `["R"]` is a whole answer of one move.
+/// Whether an item of a list is one move. An item that is itself a list can be one only if it is a
+/// pair, such as `[2, "D"]`. `["R"]` is a whole answer of one move.
 fn is_move(item: &Item) -> bool {
     let may_be_move = item.items.is_none() || item.as_pair().is_some();
     may_be_move && is_one_move(&json_text(item.json))

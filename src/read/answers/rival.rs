@@ -1,5 +1,8 @@
 //! Notices a column that seems to hold replies. The column that would be graded is then probably
 //! the key.
+//!
+//! Such a column is a *rival*. The *key* is the right answers, which a table of cases may have
+//! under the usual names `moves` and `steps`. A *reply* is what a model or a person has answered.
 
 use foldhash::HashSet;
 
@@ -83,16 +86,18 @@ patterns! {
     TILE_LIST = r"\A\[?[1-9]\d{0,2}((?<gap>, ?| | ?-> ?)[1-9]\d{0,2})+\]?\z";
 }
 
-/// The column, of those that `is_free`, that most seems to hold replies. `graded` is what the
-/// column with a usual name holds. If that is moves, the answers are less likely to be elsewhere.
+/// Of the columns that `may_be_rival`, the first whose cells look like replies, or else the first
+/// whose name suggests them. `graded` is what the column with a usual name holds. If that is moves,
+/// the answers are less likely to be elsewhere.
 pub(super) fn find_rival(
     header: &Header,
     records: &Records,
     graded: AnswerKind,
-    is_free: impl Fn(usize) -> bool,
+    may_be_rival: impl Fn(usize) -> bool,
 ) -> Option<usize> {
     let names = header.plain_names();
-    // An object is judged by its fields, which are columns too.
+    // A column of objects is passed over, and judged by its fields. Those are columns too, which
+    // follow the top-level ones and have names such as `response.text`.
     let mut objects = HashSet::default();
     for nested in &names[header.own().len()..] {
         if let Some((object, _)) = nested.split_once('.') {
@@ -101,7 +106,7 @@ pub(super) fn find_rival(
     }
     let mut first_by_name = None;
     for (column, name) in names.iter().enumerate() {
-        if !is_free(column) || objects.contains(name.as_str()) || describes_case(name) {
+        if !may_be_rival(column) || objects.contains(name.as_str()) || describes_case(name) {
             continue;
         }
         let texts: Vec<_> = records
@@ -143,13 +148,15 @@ fn holds_measures(cells: &[&[u8]]) -> bool {
     !cells.is_empty() && cells.iter().all(|cell| FLAG_OR_FRACTION.is_match(cell))
 }
 
-/// Whether the `cells` of the column `name` look like replies. One marked reply is enough.
-/// Otherwise a third of them must look like answers, as many replies have none.
+/// Whether the `cells` of the column `name` look like replies. One with a mark such as `<answer>`
+/// is enough. Otherwise a third of them must look like answers, as many replies have none, or most
+/// must be lists of tiles.
 fn holds_replies(name: &str, cells: &[&[u8]], graded: AnswerKind) -> bool {
     if cells.iter().any(|cell| REPLY_MARK.is_match(cell)) {
         return true;
     }
     let has_moves = graded == AnswerKind::Moves;
+    // Names of models or people may read as moves, so in such a column only a long run counts.
     let is_label = has_moves && LABEL_NAME.is_match(name.as_bytes());
     let looks_like_answer = |cell: &[u8]| {
         if is_label {

@@ -1,4 +1,7 @@
 //! Answers that are a template's lines.
+//!
+//! A template is text with columns in braces, such as `Case {case}: {steps}`. Each of its lines
+//! becomes a regular expression, with a named group for each column.
 
 use regex::bytes::{Captures, Regex};
 
@@ -17,7 +20,8 @@ pub(crate) struct TemplateReader {
     otherwise: Option<Regex>,
     /// The question that the answers are to.
     pub(crate) job: Job,
-    /// Whether an empty line is an answer, as no moves are.
+    /// Whether an empty line is an answer, as it is for a solved board if the template is
+    /// `{moves}`.
     pub(super) may_be_empty: bool,
 }
 
@@ -55,6 +59,7 @@ impl TemplateReader {
             return Claim::unreadable(format!("{line} is not in the form of the template"));
         };
         let field = |name| fields.name(name).map(|found| found.as_bytes());
+        // A status overrules which of the two lines has matched.
         match field("status") {
             Some(b"unsolvable" | b"over_limit") => denies = true,
             Some(b"solved" | b"solvable" | b"approximate") => denies = false,
@@ -82,7 +87,8 @@ impl TemplateReader {
         })
     }
 
-    /// The line for no solution is tried first, because its words could pass for moves.
+    /// The fields of a `line`, if it has the form of either of the template's lines. That for no
+    /// solution is tried first, because its words could pass for moves.
     fn match_line<'a>(&self, line: &'a [u8]) -> Option<Line<'a>> {
         if let Some(otherwise) = &self.otherwise
             && let Some(fields) = otherwise.captures(line)
@@ -135,8 +141,8 @@ fn column_pattern(column: Column, wording: Wording) -> Result<&'static str, Answ
     }
 }
 
-/// A pattern for some text, in which each gap is any run of spaces, or nothing at an end of the
-/// line.
+/// A pattern for the literal text of a template. Each run of spaces or tabs matches any such run,
+/// or nothing at an end of the line, because lines are trimmed.
 fn text_pattern(text: &str) -> String {
     let mut letters: Vec<char> = text.replace('\t', " ").chars().collect();
     letters.dedup_by(|one, other| *one == ' ' && *other == ' ');

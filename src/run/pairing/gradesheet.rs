@@ -1,6 +1,11 @@
 //! The rows of some paired cases and answers, before and after they are graded.
+//!
+//! An *answer* is what one record or text gives for a case. It is usually one *reply*, but may be a
+//! list of them, as when a model is asked several times. Each reply makes one claim and gets one
+//! row, and its number in the list, from 1, is its `sample`. A *stray* is an answer that has no
+//! case.
 
-use std::iter::Peekable;
+use std::iter::{Peekable, repeat_n};
 use std::vec;
 
 use crate::base::Result;
@@ -75,6 +80,7 @@ impl AnswerRows<'_> {
 /// Rows that wait for their grades. A pair has a row for each reply that its answer holds.
 #[derive(Default)]
 pub(crate) struct Gradesheet<'a> {
+    /// The pair of each row.
     rows: Vec<Pair>,
     /// The claim of each row that has a case.
     claims: Vec<CaseClaim<'a>>,
@@ -98,13 +104,20 @@ impl<'a> Gradesheet<'a> {
             match pair {
                 Pair::Answered { case, answer } => {
                     let record = answers.records.get(answer);
+                    let earlier_claims = sheet.claims.len();
                     answers.columns.push_claims(record, case, &mut sheet.claims);
+                    let replies = sheet.claims.len() - earlier_claims;
+                    sheet.rows.extend(repeat_n(pair, replies));
                 }
-                Pair::Unanswered { case } => sheet.claims.push(CaseClaim::none(case)),
-                Pair::Stray { answer } => sheet.stray_grades.push(answers.stray_grade(answer)),
+                Pair::Unanswered { case } => {
+                    sheet.claims.push(CaseClaim::none(case));
+                    sheet.rows.push(pair);
+                }
+                Pair::Stray { answer } => {
+                    sheet.stray_grades.push(answers.stray_grade(answer));
+                    sheet.rows.push(pair);
+                }
             }
-            let rows = sheet.claims.len() + sheet.stray_grades.len();
-            sheet.rows.resize(rows, pair);
         }
         sheet
     }
@@ -133,14 +146,13 @@ impl<'a> Gradesheet<'a> {
         self.rows.len()
     }
 
-    /// The place of the first answer that has a case, and several replies to it.
-    pub(crate) fn first_list(&self) -> Option<usize> {
-        let second_reply = self
-            .claims
-            .iter()
-            .position(|claim| claim.sample == Some(2))?;
-        let mut with_claims = self.rows.iter().filter(|pair| pair.case().is_some());
-        with_claims.nth(second_reply)?.answer()
+    /// The place of the first answer that has a case, and more than one reply to it.
+    pub(crate) fn first_with_several_replies(&self) -> Option<usize> {
+        let is_later_reply = |claim: &CaseClaim| claim.sample.is_some_and(|sample| sample > 1);
+        let place_of_claim = self.claims.iter().position(is_later_reply)?;
+        // Strays have rows but no claims.
+        let mut rows_with_claims = self.rows.iter().filter(|pair| pair.case().is_some());
+        rows_with_claims.nth(place_of_claim)?.answer()
     }
 
     /// Grades the rows, and gives them to `emit` in order as they are finished. The rows of one
@@ -162,7 +174,7 @@ impl<'a> Gradesheet<'a> {
         grader.grade(solver, boards, self.claims, optima, context, &mut |more| {
             emit(waiting.take(more));
         })?;
-        // Rows are left only if none of them has a claim.
+        // Strays go out with the claims around them, so rows are left only if all are strays.
         if waiting.rows.peek().is_some() {
             emit(waiting.take(Vec::new()));
         }
@@ -224,7 +236,8 @@ impl GradedRows {
         self.grades.append(&mut more.grades);
     }
 
-    /// The rows, cut wherever they start or stop having cases, and between two cases that are not
+    /// Cuts the rows into runs that can each be one batch of columns. A run ends where the rows
+    /// start or stop having cases, and between two cases, given by their places, that are not
     /// `alike`.
     pub(crate) fn split(&self, alike: impl Fn(usize, usize) -> bool) -> Vec<AlikeRows<'_>> {
         let go_together = |one: &Pair, other: &Pair| match (one.case(), other.case()) {

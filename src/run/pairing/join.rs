@@ -12,7 +12,9 @@ use crate::read::{Cases, Records};
 /// An index of some cases by their ids, which knows those that have had an answer.
 #[derive(Default)]
 pub(crate) struct IdJoin {
+    /// The place of the case that has each id.
     places: HashMap<Key, usize>,
+    /// For each case that has been indexed, whether an answer with its id has been looked up.
     is_answered: Vec<bool>,
     /// How far the search for cases without an answer has come.
     next_unanswered: usize,
@@ -42,7 +44,8 @@ impl IdJoin {
         Ok(())
     }
 
-    /// A pair for each of `answers`. `catalog` is that of the cases.
+    /// Pairs each of `answers` with the case that has its id, and marks that case as answered.
+    /// `catalog` is that of the cases.
     pub(crate) fn look_up(
         &mut self,
         answers: &Records,

@@ -14,7 +14,7 @@ pub(crate) struct KeyColumn {
 /// What tells one case from another.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum CaseKey {
-    /// One of the cases' own columns, which is compared as text.
+    /// A column of the cases' table, which is compared as text.
     Column(usize),
     /// The board, which is compared by its tiles.
     Board,

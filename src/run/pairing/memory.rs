@@ -1,4 +1,7 @@
 //! Answers in a table that is held in memory.
+//!
+//! This is the grading that the Python binding uses. A *place* is a position, from 0. A table's
+//! *own* columns are those at its top level, as opposed to the fields that are nested within them.
 
 use super::{AnswerRows, CaseKey, GradedRows, Gradesheet, IdJoin, KeyColumn, OrderCheck, Pair};
 use crate::base::error::{AnswersError, OptionsError};
@@ -94,7 +97,8 @@ impl AnswerReading {
         columns.iter().map(|column| column.name()).collect()
     }
 
-    /// The places of the answers' columns that the grades depend on. Rows need have no others.
+    /// The places of the answers' top-level columns that the grades depend on. The rows that are
+    /// passed to `grade` may leave out all others.
     pub fn columns(&self) -> Vec<usize> {
         let mut columns: Vec<usize> = self.columns.all().collect();
         for key in self.pairing.keys() {
@@ -185,7 +189,8 @@ impl AnswerReading {
         Ok(graded)
     }
 
-    /// All the columns that may be shown. `first_case` is the number of the first of `boards`.
+    /// The `graded` rows in all the columns that may be shown, as at least one batch. `first_case`
+    /// is the number of the first of `boards`.
     fn batches(&self, graded: &GradedRows, boards: &Boards, first_case: u64) -> Vec<RecordBatch> {
         let columns = self.run.columns_or_usual(RowLabels {
             case: true,
@@ -201,6 +206,7 @@ impl AnswerReading {
         if graded.grades.is_empty() {
             return vec![batch(Some(&[]), &[])];
         }
+        // Any two cases can share a batch, so only rows that have no case are set apart.
         let pieces = graded.split(|_, _| true);
         pieces
             .iter()

@@ -65,8 +65,8 @@ impl Misplaced {
 }
 
 impl OrderCheck {
-    /// Checks the ids, `board`, and the name of the cases' `board_column`, as far as both sides
-    /// have them. `cases` is their header, if they are a table.
+    /// A check of the columns that both sides have, among the usual names of ids, `board`, and the
+    /// name of the cases' `board_column`. `cases` is their header, if they are a table.
     pub(crate) fn new(
         cases: Option<&Header>,
         board_column: Option<usize>,
@@ -91,11 +91,13 @@ impl OrderCheck {
         Self { columns }
     }
 
+    /// The columns that it compares.
     pub(super) fn keys(&self) -> impl Iterator<Item = KeyColumn> {
         self.columns.iter().map(|column| column.key)
     }
 
-    /// There must be no more `answers` than `cases`. `catalog` is that of the cases.
+    /// Finds an answer whose id or board differs from that of the case in its place. There must be
+    /// no more `answers` than `cases`. `catalog` is that of the cases.
     pub(crate) fn check(
         &self,
         cases: &Cases,

@@ -19,7 +19,8 @@ pub(super) struct AnswerTable {
 }
 
 impl Verification<'_> {
-    /// It is `None` if the answers are the cases' own columns.
+    /// Opens the first file of answers. It is `None` if the answers are columns of the cases'
+    /// table.
     pub(super) fn open_first_answers(&self) -> Result<Option<AnswerFile>> {
         match self.plan.answer_files.first() {
             Some(file) => Ok(Some(self.open_answers(file)?)),
@@ -27,6 +28,8 @@ impl Verification<'_> {
         }
     }
 
+    /// Opens a file of answers. A contestant's text is read byte for byte, as a judge would read
+    /// it. Any other file may be compressed, or in another encoding.
     pub(super) fn open_answers(&self, file: &DataFile) -> Result<AnswerFile> {
         let run = &self.plan.options;
         let expected = self.expected_answers();
@@ -84,6 +87,8 @@ impl Verification<'_> {
         if let Some(warning) = columns.warning(header) {
             self.observer.warn(message!("{name}: ", warning));
         }
+        // A solver that repeats every column of the cases may have copied their answer key with
+        // them, so those columns are not graded.
         if self.plan.author == Author::TimedSolver
             && let CaseSide::Apart(Some(case_header)) = cases
             && header.includes(case_header)
@@ -102,7 +107,8 @@ impl Verification<'_> {
         })
     }
 
-    /// Refuses later `records` with a new key that would have put the choice of columns in doubt.
+    /// Refuses later `records` if one is a JSON object with a key that the header lacks, and that
+    /// could hold the answers too. Only a user's answers are checked.
     pub(super) fn check_late_keys(&self, answers: &AnswerTable, records: &Records) -> Result<()> {
         if self.plan.author == Author::User {
             answers

@@ -1,5 +1,8 @@
 //! Answers that are joined to the cases by a column. The cases are held in memory, and the answers
 //! are streamed, one file after another.
+//!
+//! A *source* is one file of answers. Each answer makes a *pair* with the case that has its id, or
+//! with none. After the last answer, each case that had no answer makes a pair too.
 
 use super::answer_files::AnswerTable;
 use super::held_cases::{HeldCases, no_id_column};
@@ -8,7 +11,7 @@ use super::{RowLabels, Verification};
 use crate::base::error::AnswersError;
 use crate::base::{Observer, Result};
 use crate::engine::grade::{Grade, Grader, Optima, Verdict};
-use crate::engine::solver::Context;
+use crate::engine::solver::{Context, Job};
 use crate::read::{AnswerFile, CaseSide, DataFile, Records, Selection};
 use crate::run::Shard;
 use crate::run::digest::StreamDigest;
@@ -18,12 +21,16 @@ use crate::run::pairing::{AnswerRows, CaseKey, GradedRows, Gradesheet, IdJoin, K
 /// How many answers are graded between two chances to save a checkpoint.
 const PAIRS_PER_CHUNK: usize = 4096;
 
+/// A batch of long answers ends sooner, once it has as many bytes as this many chunks of an input.
+const MAX_CHUNKS_OF_TEXT: usize = 8;
+
 /// A file of answers, whose columns have been chosen.
 pub(super) struct AnswerSource {
     data: DataFile,
     pub(super) answers: AnswerTable,
     pub(super) key: KeyColumn,
-    /// A regular file is closed until its turn, as there may be thousands.
+    /// The file, while it is open. A regular file is closed until its turn, as there may be
+    /// thousands. A pipe stays open, as it cannot be opened again.
     file: Option<AnswerFile>,
     /// How many of its answers have been read.
     read: u64,
@@ -50,6 +57,7 @@ struct JoinRun<'a> {
     /// They are kept for the whole run, so that no case is searched twice.
     optima: Optima,
     writer: JoinWriter,
+    /// The digest of all that has come from pipes, which is compared with that of an earlier run.
     piped: StreamDigest,
     /// How many pairs have been made. Checkpoints and shards count pairs in place of cases.
     pairs_made: u64,
@@ -79,7 +87,9 @@ impl Verification<'_> {
         let first_file = &held.files[0].name;
         let mut run = JoinRun {
             verification: self,
-            grader: self.plan.grader(first_file, &held.layout, self.observer),
+            grader: self
+                .plan
+                .grader(first_file, &held.layout, Job::Solve, self.observer),
             optima: Optima::new(&held.cases.boards),
             held,
             join,
@@ -90,6 +100,7 @@ impl Verification<'_> {
             pairs_made: 0,
             pairs_done: progress.cases,
         };
+        // The messages about files with a wrong count of cases go out first, and then the rows.
         output.copy(frame, |observer| match miscounts.next() {
             Some(miscount) => Ok(Some(OutputChunk {
                 miscount: Some(miscount),
@@ -115,6 +126,7 @@ impl Verification<'_> {
         Ok(sources)
     }
 
+    /// Chooses the columns of one open `file` of answers. It must be a table with the column `id`.
     fn answer_source(
         &self,
         data: &DataFile,
@@ -147,16 +159,16 @@ impl Verification<'_> {
 
 /// Which numbers the rows of a join need, besides their ids.
 fn row_labels(held: &HeldCases, sources: &[AnswerSource]) -> RowLabels {
-    // An answer's own `id`, as an API gives each reply, would pass for that of its case in a
-    // report.
-    let has_own_id = |source: &AnswerSource| {
+    // Answers may have a column `id` that is not the key of the join, as an API gives each reply.
+    // If the cases have none, a report would take it for the case's, so the case's number is added.
+    let has_other_id = |source: &AnswerSource| {
         let id = source.answers.table.header().find("id");
         id.is_some_and(|column| column != source.key.in_answers)
     };
     let cases_have_id = held
         .header()
         .is_some_and(|header| header.find("id").is_some());
-    let is_id_misleading = !cases_have_id && sources.iter().any(has_own_id);
+    let is_id_misleading = !cases_have_id && sources.iter().any(has_other_id);
     let needs_number = held.layout.table().is_none() || is_id_misleading;
     RowLabels {
         case: needs_number && held.key != CaseKey::Number,
@@ -165,7 +177,8 @@ fn row_labels(held: &HeldCases, sources: &[AnswerSource]) -> RowLabels {
 }
 
 impl JoinRun<'_> {
-    /// The output for the next pairs, as far as they are this shard's and are not done yet.
+    /// Grades the next pairs, but for those of other shards and those that an earlier run has done,
+    /// and gives their output. It is `None` once there are no more pairs.
     fn next(&mut self, observer: &dyn Observer) -> Result<Option<OutputChunk>> {
         let mut batch = self.next_pairs(observer)?;
         if batch.pairs.is_empty() {
@@ -207,7 +220,7 @@ impl JoinRun<'_> {
             Some(file) => file,
             None => source.file.insert(verification.open_answers(&source.data)?),
         };
-        let most_bytes = 8 * verification.resources.chunk_bytes;
+        let most_bytes = MAX_CHUNKS_OF_TEXT * verification.resources.chunk_bytes;
         let mut chunk = file.new_chunk();
         let mut count = 0;
         while count < PAIRS_PER_CHUNK
@@ -235,7 +248,7 @@ impl JoinRun<'_> {
         }
         let catalog = self.held.layout.catalog();
         let mut pairs = self.join.look_up(&records, source.key, catalog);
-        // The end of the file leaves an empty record.
+        // At the end of the file, `take` has added an empty record that is no answer.
         pairs.truncate(count);
         let first_answer = source.read + 1;
         source.read += pairs.len() as u64;
@@ -246,6 +259,7 @@ impl JoinRun<'_> {
         })
     }
 
+    /// Grades a batch. An answer that is a list of replies gets a row for each.
     fn grade(&mut self, batch: &PairBatch, observer: &dyn Observer) -> Result<GradedRows> {
         let source = &self.sources[self.current];
         let answers = AnswerRows {
@@ -254,10 +268,10 @@ impl JoinRun<'_> {
             id_column: Some(source.key.in_answers),
         };
         let sheet = Gradesheet::of_table(batch.pairs.iter().copied(), answers);
-        if let Some(place) = sheet.first_list() {
+        if let Some(place) = sheet.first_with_several_replies() {
             let number = batch.first_answer + place as u64;
             let writer = &self.writer.grades;
-            writer.admit_list(&source.answers.name, number)?;
+            writer.check_list_is_allowed(&source.answers.name, number)?;
         }
         let mut graded = GradedRows::default();
         sheet.grade(
@@ -271,9 +285,12 @@ impl JoinRun<'_> {
         Ok(graded)
     }
 
+    /// The text and the counts of a batch's `graded` rows, with messages for the first few pairs
+    /// that are invalid.
     fn output_for(&self, batch: &PairBatch, graded: &GradedRows) -> OutputChunk {
         let mut faults = Vec::new();
         for (&pair, grade) in graded.pairs.iter().zip(&graded.grades) {
+            // A pair gets one message, however many replies it has. `sample` numbers those from 1.
             let is_first_reply = grade.sample.is_none_or(|sample| sample == 1);
             if grade.verdict == Verdict::Invalid && is_first_reply && faults.len() < MAX_MESSAGES {
                 faults.push(self.fault_message(batch, pair, grade));

@@ -34,7 +34,8 @@ pub(crate) enum Ruling {
 struct Findings {
     /// The number of the last case of the last file that has ended.
     cases: u64,
-    /// The message for the first count that is wrong.
+    /// The first message that a file has more or fewer cases than it states, or that answers are
+    /// left over.
     miscount: Option<String>,
     failure: Option<Failure>,
     /// How many answers have a number of steps, and the sum of those.
@@ -102,6 +103,7 @@ impl VerifyRun {
         solver: &Solver,
         observer: &dyn Observer,
     ) -> Result<Findings> {
+        // A checker passes on every event but warnings.
         let observer = &Relay::new(observer, |event| !matches!(event, Event::Warning(_)));
         let verification = Verification::new(Plan::new(self, author)?, solver, observer);
         let answers = verification.open_first_answers()?;
@@ -125,13 +127,14 @@ impl VerifyRun {
                 if let Some(more) = more {
                     findings.add(more);
                 }
-                // The first failure settles the ruling, so the rest is not graded.
+                // The first failure settles the ruling, so this error stops the pipeline.
                 if findings.failure.is_some() {
                     return Err(Error::Interrupted);
                 }
                 Ok(())
             },
         );
+        // After a failure, the outcome is only the interruption above.
         if findings.failure.is_none() {
             outcome?;
         }
@@ -172,6 +175,7 @@ impl Verification<'_> {
 }
 
 impl Findings {
+    /// What some `graded` rows of a chunk show, up to the first that is not correct.
     fn of_rows(chunk: &PairedChunk<()>, graded: GradedRows) -> Self {
         let mut findings = Self::default();
         for (pair, grade) in graded.pairs.into_iter().zip(graded.grades) {

@@ -1,4 +1,7 @@
 //! Writes rows of grades in the run's format, however their cases and answers were paired.
+//!
+//! An answer may be a *list* of several replies to one case. Each reply then has a row, and the
+//! column `sample` has its number in the list.
 
 use super::plan::{Plan, RowLabels};
 use super::score::tally;
@@ -9,7 +12,7 @@ use crate::engine::grade::{Grade, Grader};
 use crate::run::checkpoint::Progress;
 use crate::write::{Frame, OwnColumns, OwnRows, Writer};
 
-/// The name of the count of rows that were written with the column `sample`.
+/// The name under which a checkpoint counts the rows that were written with the column `sample`.
 const SAMPLES: &str = "samples";
 
 pub(super) struct GradeWriter {
@@ -53,8 +56,9 @@ impl GradeWriter {
         let names: Vec<&str> = columns.iter().map(|column| column.name()).collect();
         let table = plan.format.table_writer(own, &names)?;
 
-        // The rows of release 0.1 never have the column. Its identity cannot show that, because the
-        // column comes from the data.
+        // A resumed run must not add the column to rows that lack it, as all those of release 0.1
+        // do. The run's identity cannot show that, because the data decide whether there is such a
+        // column.
         let earlier_rows_lack_it = progress.rows > 0 && !progress.counts.contains_key(SAMPLES);
         if samples == SampleColumn::Written && earlier_rows_lack_it {
             return Err(AnswersError::ResumedWithoutSamples.into());
@@ -71,6 +75,7 @@ impl GradeWriter {
         self.table.as_ref()
     }
 
+    /// What the output has before and after its rows, such as a header.
     pub(super) fn frame(&self) -> Frame {
         Frame::of(self.table())
     }
@@ -82,7 +87,11 @@ impl GradeWriter {
 
     /// Refuses a list of replies if its rows need the column `sample`, and lack it. The list is the
     /// `answer` with this number in `file`.
-    pub(super) fn admit_list(&self, file: &str, answer: u64) -> Result<(), AnswersError> {
+    pub(super) fn check_list_is_allowed(
+        &self,
+        file: &str,
+        answer: u64,
+    ) -> Result<(), AnswersError> {
         let file = file.into();
         match self.samples {
             SampleColumn::Written | SampleColumn::Declined => Ok(()),

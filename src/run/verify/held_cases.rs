@@ -18,6 +18,7 @@ pub(super) struct HeldCases {
     pub(super) cases: Cases,
     /// The layout of the first file. The others have the same format and columns.
     pub(super) layout: Layout,
+    /// What the cases are joined by.
     pub(super) key: CaseKey,
     /// The files that have cases, or else the first file.
     pub(super) files: Vec<HeldFile>,
@@ -34,6 +35,7 @@ pub(super) struct HeldFile {
 }
 
 impl HeldCases {
+    /// The names of the columns that the cases bring to the output, if they have any.
     pub(super) fn header(&self) -> Option<&Header> {
         self.layout.own_columns().map(Table::header)
     }
@@ -47,7 +49,7 @@ impl HeldCases {
 
 /// What a join needs to know of a file of cases.
 struct CaseSource {
-    /// Only an empty file may lack it.
+    /// What its cases are joined by. Only an empty file may lack that.
     key: Option<CaseKey>,
     is_pipe: bool,
 }
@@ -126,7 +128,8 @@ impl Verification<'_> {
         if self.plan.format.needs_text() {
             file.check_header_text()?;
         }
-        // The frame is never written. It makes the reader refuse files whose headers differ.
+        // A frame is the text around an output's rows. This one is never written. The reader
+        // refuses a file whose frame differs from the first, and so one whose header does.
         let mut frame = Frame::default();
         if let Some(header) = header {
             frame.header = header.own().names().join(&b',');
@@ -136,6 +139,7 @@ impl Verification<'_> {
     }
 }
 
+/// What the cases of an `input` are joined by. It is an error if they lack the column `id`.
 fn key_of(input: &OpenInput<CaseSource>, id: &str) -> Result<CaseKey, AnswersError> {
     input.task.key.ok_or_else(|| no_id_column(&input.name, id))
 }
@@ -171,6 +175,8 @@ impl Collector {
         Ok(())
     }
 
+    /// Parses a chunk, and appends its cases. It is an error if a JSON object has a key that the
+    /// header lacks.
     fn add(&mut self, input: &OpenInput<CaseSource>, chunk: &Chunk) -> Result<()> {
         let layout = &input.layout;
         layout.parse_into(&mut self.cases, chunk, Selection::ALL, any_size)?;
@@ -178,7 +184,8 @@ impl Collector {
         checked.map_err(|flaw| chunk.error(&input.name, flaw))
     }
 
-    /// `first` is the first input with any content, which may be only a header.
+    /// All the cases that were collected. `first` is the first input with any content, which may be
+    /// only a header.
     fn finish(self, first: &OpenInput<CaseSource>, key: CaseKey) -> HeldCases {
         let mut tables = Vec::new();
         if let Some(table) = first.layout.table() {

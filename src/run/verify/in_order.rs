@@ -14,7 +14,8 @@ use crate::run::pairing::GradedRows;
 use crate::write::OwnRows;
 
 impl Verification<'_> {
-    /// `answers` is `None` if they are the cases' own columns.
+    /// Grades each case with the answer in its position, and writes the rows. `answers` is `None`
+    /// if they are columns of the cases' table.
     pub(super) fn write_in_order(
         &self,
         answers: Option<AnswerFile>,
@@ -23,11 +24,15 @@ impl Verification<'_> {
         let head = answers.as_ref().map(AnswerHead::of);
         let progress = output.progress().clone();
         let first_table_has_lists = OnceLock::new();
+        // The reader calls this for each file of cases. It gives the file's task, and the frame,
+        // which is what the output has before and after its rows.
         let prepare = |file: &CaseFile| {
             let grading = self.file_grading(file, head.as_ref())?;
+            // The columns of the file that the output repeats, if it has any.
             let own_columns = file.layout().own_columns();
             let mut has_lists = grading.has_lists();
-            // The first table sets the header, so it decides for any later ones.
+            // Lists of replies add the column `sample`. All rows must fit the header that the first
+            // table sets, so that table decides for any later ones.
             if own_columns.is_some() {
                 has_lists = *first_table_has_lists.get_or_init(|| has_lists);
             }
@@ -66,8 +71,8 @@ impl Verification<'_> {
         let cases = &parsed.cases;
         chunk.cases.check_own_columns(cases, writer.table())?;
         let sheet = self.gradesheet(chunk, &parsed)?;
-        if let Some(place) = sheet.first_list() {
-            writer.admit_list(answer_file, chunk.cases.case(place))?;
+        if let Some(place) = sheet.first_with_several_replies() {
+            writer.check_list_is_allowed(answer_file, chunk.cases.case(place))?;
         }
         self.grade_chunk(chunk, &parsed, sheet, observer, &mut |graded| {
             emit(output_for(chunk, cases, answer_file, &graded));
@@ -97,6 +102,7 @@ fn output_for(
         .iter()
         .filter(|grade| grade.verdict == Verdict::Invalid)
         .count();
+    // There is at least one row, and a case has several if its answer is a list of replies.
     let done = places[0]..places[places.len() - 1] + 1;
     OutputChunk {
         text: writer.rows(own, Some(case_rows), Some(answer_file), grades),

@@ -1,4 +1,8 @@
 //! The rows of a join: a case's columns, then an answer's, and then the grade.
+//!
+//! The *own* columns are those that are copied from the user's inputs, as opposed to those of the
+//! grade. A *source* is one file of answers. The `held` cases are all the cases, which a join keeps
+//! in memory.
 
 use super::by_id::AnswerSource;
 use super::grade_writer::GradeWriter;
@@ -14,6 +18,7 @@ use crate::write::{Fields, JoinedInput, OwnCells, OwnColumns, OwnRows};
 /// What the name of an answer's column gets in front of it if the cases have that name too.
 const ANSWER_PREFIX: &str = "answer_";
 
+/// Makes the text of a join's rows.
 pub(super) struct JoinWriter {
     pub(super) grades: GradeWriter,
     /// How many own columns the cases have.
@@ -38,13 +43,15 @@ struct MergedColumns {
 /// Where one file of answers has what the output needs.
 struct SourceColumns {
     name: String,
+    /// Its column of ids.
     id: usize,
     /// Its column for each of the merged ones. It may lack any of them, and the list may end early.
     columns: Vec<Option<usize>>,
 }
 
 impl MergedColumns {
-    /// Adds a file's columns, but for the one that is `skipped`.
+    /// Adds a file's columns, but for the one that is `skipped`. Each shares a merged column of its
+    /// name if there is one, and otherwise gets a new one at the end.
     fn add(&mut self, source: &AnswerSource, skipped: Option<usize>) {
         let header = source.answers.table.header().own();
         let names = header.strings().into_iter().zip(header.plain_names());
@@ -53,7 +60,8 @@ impl MergedColumns {
             if Some(column) == skipped {
                 continue;
             }
-            // A name that a file has twice gets two columns.
+            // A merged column that this file already fills is passed over, so a name that the file
+            // has twice gets two columns.
             let shared = (0..columns.len())
                 .find(|&place| columns[place].is_none() && self.plain_names[place] == plain_name);
             let place = shared.unwrap_or(columns.len());
@@ -118,12 +126,14 @@ impl JoinWriter {
         graded: &GradedRows,
     ) -> Vec<u8> {
         let source = &self.answer_columns.sources[source];
-        // A batch of columns can name only one file of cases.
+        // A batch of columns can name only one file of cases, so if the rows show that name, they
+        // are split where the file changes.
         let names_files = self.grades.names_case_files();
-        let are_alike = |one, other| !names_files || held.file_of(one) == held.file_of(other);
+        let can_share_batch = |one, other| !names_files || held.file_of(one) == held.file_of(other);
+        // What the format puts between two batches of rows, such as a comma in JSON.
         let gap = self.grades.table().framing().gap(false);
         let mut text = Vec::new();
-        for rows in graded.split(are_alike) {
+        for rows in graded.split(can_share_batch) {
             if !text.is_empty() {
                 text.extend(gap.bytes());
             }
@@ -132,6 +142,7 @@ impl JoinWriter {
         text
     }
 
+    /// The text of `rows` that make one batch: all have a case or none has, and likewise an answer.
     fn alike_rows(
         &self,
         held: &HeldCases,
@@ -156,7 +167,8 @@ impl JoinWriter {
             file: Some(held.file_of(places[0])),
             ..CaseRows::in_memory(&held.cases.boards, places)
         });
-        // The id is written once, and every row has it, from whichever side that row has.
+        // The output has one column of ids, which belongs to one side of the join. Rows that lack
+        // that side must show an id too, so the column is filled from the other side.
         let answer_ids = fields(records, answers, source.id);
         if let Some(case_rows) = case_rows {
             if let Some(place) = self.answer_columns.id {
@@ -223,6 +235,7 @@ fn fields<'a>(
     })
 }
 
+/// The cells that hold these `fields`, or empty cells if there are none.
 fn cells(fields: Option<Fields>) -> OwnCells {
     match fields {
         Some(fields) => OwnCells::Fields(fields),

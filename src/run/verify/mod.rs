@@ -37,6 +37,7 @@ struct Verification<'a> {
     solver: &'a Solver,
     resources: Resources,
     observer: &'a dyn Observer,
+    /// It sees the boards, to advise the user if they seem to be meant for another goal.
     goal_hint: GoalHint,
 }
 
@@ -77,6 +78,7 @@ impl<'a> Verification<'a> {
         }
     }
 
+    /// Opens the output, grades all the answers into it, and closes it.
     fn write_rows(&self, stream: &mut dyn Write) -> Result<Score> {
         let plan = &self.plan;
         let VerifyRun {
@@ -88,6 +90,8 @@ impl<'a> Verification<'a> {
         // A fault at the start of the answers is found before the output is touched.
         let first_answers = self.open_first_answers()?;
         let mut identity = plan.identity()?;
+        // Only a run that writes a file can be resumed or merged, perhaps with rows of an earlier
+        // release that read the same input differently.
         if destination.file.is_some() {
             identity.set_new_readings(input, &plan.hints, &self.resources, self.observer)?;
         }

@@ -10,6 +10,7 @@ use crate::run::digest::StreamDigest;
 use crate::run::inputs::{Inputs, Prepare};
 use crate::run::output::{OutputChunk, Work};
 
+/// Gives each chunk of cases together with its answers. `W` is the writer in each file's `Task`.
 pub(super) struct PairReader<'a, W> {
     inputs: Inputs<'a, Task<W>>,
     /// It is `None` if the answers are the cases' own columns, and once they have all been read.
@@ -19,6 +20,7 @@ pub(super) struct PairReader<'a, W> {
 }
 
 impl Verification<'_> {
+    /// A reader of the cases and these `answers`. It calls `prepare` for each file of cases.
     pub(super) fn pair_reader<'a, W>(
         &'a self,
         answers: Option<AnswerFile>,
@@ -26,6 +28,7 @@ impl Verification<'_> {
     ) -> Result<PairReader<'a, W>> {
         let plan = &self.plan;
         let mut hints = plan.hints.clone();
+        // Some judges' cases look alike, and the answers help to tell which judge is meant.
         if let Some(answers) = &answers {
             hints.job = answers.job;
             if answers.table().is_none() && plan.template.is_none() {
@@ -54,7 +57,8 @@ impl<W> PairReader<'_, W> {
         self.inputs.start_at(&progress, shard);
     }
 
-    /// The next work. After the last case comes a miscount for any answers that are left over.
+    /// The next work for the pipeline, or `None` at the end. After the last case comes an output
+    /// with no rows, whose `miscount` is a message if any answers are left over.
     pub(super) fn next(&mut self, observer: &dyn Observer) -> Result<Option<Work<PairedChunk<W>>>> {
         let work = self.inputs.next(observer)?;
         self.check_answers_fit()?;
@@ -69,6 +73,7 @@ impl<W> PairReader<'_, W> {
                 Ok(Some(Work::Task(PairedChunk { cases, answers })))
             }
             Some(Work::Ready(mut end_of_file)) => {
+                // The answers to any last cases that this run leaves out are passed over.
                 self.take_answers(end_of_file.last_case, |_| false, observer)?;
                 if let Some(piped) = &self.piped {
                     end_of_file.piped = Some(piped.digest());
@@ -99,7 +104,8 @@ impl<W> PairReader<'_, W> {
         Ok(())
     }
 
-    /// Takes the answers up to that of `last_case`, and keeps those that are wanted.
+    /// Reads the answers up to that of case number `last_case`, and returns those that are wanted.
+    /// All of them go into the digest of a pipe.
     fn take_answers(
         &mut self,
         last_case: u64,
@@ -111,6 +117,7 @@ impl<W> PairReader<'_, W> {
         };
         let mut wanted = file.new_chunk();
         for case in file.taken() + 1..=last_case {
+            // An answer that is not wanted is read into a chunk that is then dropped.
             let mut unwanted;
             let chunk = if is_wanted(case) {
                 &mut wanted
@@ -126,6 +133,7 @@ impl<W> PairReader<'_, W> {
             }
         }
         if let Some(piped) = &self.piped {
+            // By now the pipe must have given all that it gave an earlier run.
             piped.confirm()?;
         }
         Ok(wanted)

@@ -8,6 +8,7 @@ use crate::base::{Observer, OptionName, Result, message};
 use crate::columns::{GradeColumn, Template};
 use crate::contest::Judge;
 use crate::engine::grade::{Grader, Requirement, Rubric, Wording};
+use crate::engine::solver::Job;
 use crate::read::{
     AnswerOptions, DataFile, Hints, JudgeRules, Layout, STANDARD_INPUT, TemplateReader, data_files,
     file_size,
@@ -15,6 +16,11 @@ use crate::read::{
 use crate::run::identity::Identity;
 use crate::run::{Limit, keeps_notes};
 use crate::write::Output;
+
+// The keys under which a run's identity records its answers. Checkpoints and shards store them, so
+// they must not be reworded.
+const ANSWER_FILES_KEY: &str = "the list of answer files";
+const ANSWER_FOLDERS_KEY: &str = "the hash of the names of the answers' folders";
 
 /// Whose answers are graded, which decides what counts as one.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,6 +37,7 @@ pub(super) enum Author {
 }
 
 impl Author {
+    /// How freely this author may spell moves and numbers.
     pub(super) fn wording(self) -> Wording {
         match self {
             Self::Contestant => Wording::Exact,
@@ -41,7 +48,8 @@ impl Author {
 
 /// What a run does, as far as that can be known before any input is read.
 pub(super) struct Plan {
-    /// The options, with the format filled in. A template has both its lines.
+    /// The options, with the format filled in, and with the line of `otherwise` moved into
+    /// `template`.
     pub(super) options: VerifyRun,
     pub(super) author: Author,
     /// The format of the grades.
@@ -50,8 +58,8 @@ pub(super) struct Plan {
     pub(super) hints: Hints,
     /// How the answers are read, if they are the lines of a template.
     pub(super) template: Option<TemplateReader>,
-    /// The files of answers. There are none if the answers are the cases' own columns, and several
-    /// only in a join.
+    /// The files of answers. There are none if the answers are columns of the cases' table, and
+    /// several only if they are joined to the cases by an id.
     pub(super) answer_files: Vec<DataFile>,
     /// Every file that is read: those of the cases, and then those of the answers.
     pub(super) paths: Vec<PathBuf>,
@@ -60,9 +68,7 @@ pub(super) struct Plan {
 impl Plan {
     /// It is an error if the options and the files do not go together.
     pub(super) fn new(run: &VerifyRun, author: Author) -> Result<Self> {
-        if let Some(puzzle) = run.input.catalog()?.fixed() {
-            puzzle.notation(run.notation)?;
-        }
+        run.check_notation()?;
         let template = Template::of_options(run.template.as_ref(), run.otherwise.as_ref())?;
 
         let mut paths = run.input.paths()?;
@@ -91,6 +97,7 @@ impl Plan {
             options: VerifyRun {
                 output: Some(format),
                 template,
+                // `Template::of_options` has made this line a part of `template`.
                 otherwise: None,
                 ..run.clone()
             },
@@ -106,18 +113,20 @@ impl Plan {
     /// All that the grades depend on, but for the contents of the inputs.
     pub(super) fn identity(&self) -> Result<Identity> {
         let mut identity = Identity::new("verify", &self.options);
+        // The names of files matter only if a column shows them. The labels are not known yet, but
+        // any will do, as they add only the columns `case` and `sample`.
         let columns = self.options.columns_or_usual(RowLabels::default());
-        identity.set_input(&self.options.input, GradeColumn::name_case_files(&columns))?;
+        let shows_case_files = GradeColumn::name_case_files(&columns);
+        identity.set_input(&self.options.input, shows_case_files)?;
         if columns.contains(&GradeColumn::AnswerFile) {
-            identity.set_file_names("the list of answer files", &self.answer_files);
+            identity.set_file_names(ANSWER_FILES_KEY, &self.answer_files);
         }
-        identity.set_folders(
-            "the hash of the names of the answers' folders",
-            &self.answer_files,
-        );
+        identity.set_folders(ANSWER_FOLDERS_KEY, &self.answer_files);
         Ok(identity)
     }
 
+    /// What is known of the columns that hold the answers. `bench` has no options that name them,
+    /// so its messages must not recommend any.
     pub(super) fn answer_options(&self) -> AnswerOptions<'_> {
         AnswerOptions {
             can_name_columns: self.author != Author::TimedSolver,
@@ -125,51 +134,53 @@ impl Plan {
         }
     }
 
-    /// The grader for the cases in the file `name`. It has the options that were given, and the
-    /// rules of the cases' judge for the rest.
-    pub(super) fn grader(&self, name: &str, layout: &Layout, observer: &dyn Observer) -> Grader {
+    /// The grader for the cases in the file `name`, whose answers are to the question `job`. It has
+    /// the options that were given, and the rules of the cases' judge for the rest.
+    ///
+    /// A judge may have one of two limits. A board that needs more than its `max_steps` counts as
+    /// having no solution. Its `longest_solution` only fails answers that have more moves.
+    pub(super) fn grader(
+        &self,
+        name: &str,
+        layout: &Layout,
+        job: Job,
+        observer: &dyn Observer,
+    ) -> Grader {
         let run = &self.options;
+        let judge = layout.judge_with_rules();
         let mut rubric = run.rubric();
         if run.max_steps.is_none() {
-            rubric.max_steps = layout.judge_with_rules().and_then(Judge::max_steps);
+            rubric.max_steps = judge.and_then(Judge::max_steps);
         }
-        if let Some(template) = &self.template {
-            // A template is for another judge, whose cases only look like this one's.
-            let mut grader = Grader::new(rubric);
-            grader.job = template.job;
-            return grader;
-        }
-        let judge = match layout.judge_with_rules() {
-            Some(judge) if run.require.is_none() => judge,
-            _ => return Grader::new(rubric),
-        };
 
-        rubric.require = judge.requirement();
-        let is_guessed = run.input.format.is_none();
-        if is_guessed && rubric.require == Requirement::Valid {
-            let format = layout.format.name();
-            observer.warn(message!(
-                "{name} is read as {format}, whose judge takes longer solutions too: ",
-                OptionName::Require,
-                " sets the rule"
-            ));
+        // Answers in a template are for another judge, whose cases only look like this one's.
+        let judge_sets_requirement = run.require.is_none() && self.template.is_none();
+        let mut longest_solution = None;
+        if judge_sets_requirement && let Some(judge) = judge {
+            rubric.require = judge.requirement();
+            if run.max_steps.is_none() {
+                longest_solution = judge.longest_solution();
+            }
+            let is_format_detected = run.input.format.is_none();
+            if is_format_detected && rubric.require == Requirement::Valid {
+                let format = layout.format.name();
+                observer.warn(message!(
+                    "{name} is read as {format}, whose judge takes longer solutions too: ",
+                    OptionName::Require,
+                    " sets the rule"
+                ));
+            }
         }
-        let mut grader = Grader::new(rubric);
-        if run.max_steps.is_none()
-            && let Some(longest) = judge.longest_solution()
-        {
-            grader.longest = Some(longest);
-        }
-        grader
+        Grader::for_job(rubric, job, longest_solution)
     }
 }
 
 /// Which numbers the usual columns need, to tell their rows apart.
 #[derive(Clone, Copy, Default)]
 pub(in crate::run) struct RowLabels {
-    /// The case's number.
+    /// Whether they need `case`, the case's number.
     pub(in crate::run) case: bool,
-    /// The reply's number in its list.
+    /// Whether they need `sample`, which numbers the replies of an answer that is a list of them.
     pub(in crate::run) sample: bool,
 }
 
@@ -225,11 +236,22 @@ impl VerifyRun {
         columns
     }
 
+    /// Refuses a notation in which the moves of the puzzle cannot be written, if the options fix
+    /// one puzzle for all the cases.
+    fn check_notation(&self) -> Result<()> {
+        if let Some(puzzle) = self.input.catalog()?.fixed() {
+            // Only the error is wanted here. The grader asks again for each board.
+            puzzle.notation(self.notation)?;
+        }
+        Ok(())
+    }
+
     /// Refuses files that are missing, or cannot be read together. `paths` are those of all the
     /// cases and answers.
     fn check_files(&self, paths: &[PathBuf], answer_files: &[DataFile]) -> Result<()> {
         let mut has_regular_file = false;
         for path in paths {
+            // A pipe has no size, and a missing file is an error.
             has_regular_file |= file_size(path)?.is_some();
         }
         if answer_files.len() > 1 && self.id_column.is_none() {
@@ -241,11 +263,13 @@ impl VerifyRun {
         if standard_inputs.count() > 1 {
             return Err(AnswersError::TwoStandardInputs.into());
         }
-        // A checkpoint has the digest of only one pipe.
         let destination = &self.destination;
-        let is_part =
+        let is_shard_or_resumed =
             destination.shard.is_some() || (destination.resumes() && destination.is_unfinished());
-        if is_part && paths.len() > 1 && !has_regular_file {
+        // Such a run must prove that it reads what the other parts of the run read. A checkpoint
+        // has the digest of only one pipe, so several inputs that are all pipes are refused.
+        let are_all_pipes = paths.len() > 1 && !has_regular_file;
+        if is_shard_or_resumed && are_all_pipes {
             return Err(AnswersError::OnlyPipes.into());
         }
         Ok(())
@@ -254,10 +278,15 @@ impl VerifyRun {
     /// How the cases are read, for grades in this `format`.
     fn hints(&self, format: Output) -> Result<Hints> {
         let mut hints = self.input.hints()?;
+        // These `paths` are not those of files. A column's name may be the path of a nested field,
+        // such as `response.text`, which the reader then has to make a column of.
         for name in self.named_columns() {
             hints.paths.push(name.into());
         }
+        // Notes are the metadata in a Parquet file's footer, such as pandas' index. They describe
+        // that file's rows, so they do not hold for the rows of a join.
         hints.keeps_notes = self.id_column.is_none() && keeps_notes(&self.input, format)?;
+        // The rules that `Plan::grader` would take from the cases' judge.
         hints.wants_judge_rules = JudgeRules {
             step_limit: self.max_steps.is_none(),
             requirement: self.require.is_none() && self.template.is_none(),

@@ -1,4 +1,7 @@
 //! The totals of a run's grades. They are kept among its named counts, so a resumed run has them.
+//!
+//! A run's summary has a count under each of some names. Checkpoints store those names, so they
+//! must not change.
 
 use crate::base::{Message, OptionName, message};
 use crate::engine::grade::{Grade, Grader, Verdict};
@@ -27,9 +30,11 @@ pub(super) fn tally(grades: &[Grade], grader: &Grader) -> Vec<(&'static str, u64
     let mut solutions = 0;
     let mut total_excess = 0;
     for grade in grades {
+        // `Verdict::NAMES` is in the order of the variants.
         let (_, count) = &mut counts[grade.verdict as usize];
         *count += 1;
         if let Some(notation) = grade.fitting_notation {
+            // The run adds up entries that have the same name.
             counts.push((notation.name(), 1));
         }
         if let Some(excess) = grade.excess {
@@ -69,7 +74,7 @@ impl Score {
         ratio(self.summary.named(EXCESS), self.summary.named(SOLUTIONS))
     }
 
-    /// The advice if failed answers are solutions in another notation.
+    /// Advice to use the notation in which most failed answers would be solutions, if any would.
     pub(super) fn notation_advice(&self) -> Option<Message> {
         let (count, name) = Notation::NAMES
             .iter()
@@ -85,7 +90,7 @@ impl Score {
     }
 }
 
-/// A `sum` for each of so many things, if there are any.
+/// `sum` divided by `count`, unless that is 0.
 pub(super) fn ratio(sum: u64, count: u64) -> Option<f64> {
     if count == 0 {
         return None;

@@ -1,5 +1,8 @@
 //! What a worker does with a chunk of cases and the answers in the same places: it parses them,
 //! reads their claims, and has those graded.
+//!
+//! A *place* is a position in a chunk, from 0. The answer at each place is for the case at that
+//! place.
 
 use super::Verification;
 use super::answer_files::AnswerTable;
@@ -8,7 +11,7 @@ use crate::base::error::AnswersError;
 use crate::base::{Observer, Result};
 use crate::contest::Judge;
 use crate::engine::grade::{Grader, Optima};
-use crate::engine::solver::any_size;
+use crate::engine::solver::{Job, any_size};
 use crate::read::{
     AnswerFile, CaseFile, CaseSide, Cases, Chunk, Layout, Records, Selection, Table,
     TemplateReader, head_records,
@@ -25,15 +28,18 @@ pub(super) struct Task<W> {
 /// Where the answers to one file of cases are, and the rules for them.
 pub(super) struct FileGrading {
     pub(super) grader: Grader,
-    place: AnswerPlace,
+    location: AnswerLocation,
 }
 
-enum AnswerPlace {
+/// Where the answers to a file of cases are, and in what form.
+enum AnswerLocation {
     /// In the table of the cases.
     OwnColumns(AnswerTable),
     /// In a table of their own, whose ids and boards must be those of the cases.
     Table(AnswerTable, OrderCheck),
+    /// In another file, as the cases' judge wants them written.
     JudgeText(&'static Judge),
+    /// In another file, as the lines of the user's template.
     Template(TemplateReader),
     /// They are no table, and the cases have no judge. That is only right if one file is empty.
     Nowhere,
@@ -42,9 +48,13 @@ enum AnswerPlace {
 impl FileGrading {
     /// Whether any of the first answers is a list of replies.
     pub(super) fn has_lists(&self) -> bool {
-        match &self.place {
-            AnswerPlace::OwnColumns(answers) | AnswerPlace::Table(answers, _) => answers.has_lists,
-            AnswerPlace::JudgeText(_) | AnswerPlace::Template(_) | AnswerPlace::Nowhere => false,
+        match &self.location {
+            AnswerLocation::OwnColumns(answers) | AnswerLocation::Table(answers, _) => {
+                answers.has_lists
+            }
+            AnswerLocation::JudgeText(_)
+            | AnswerLocation::Template(_)
+            | AnswerLocation::Nowhere => false,
         }
     }
 }
@@ -86,8 +96,10 @@ impl<W> PairedChunk<W> {
 
     pub(super) fn parse(&self) -> Result<Parsed> {
         let cases = self.cases.parse(any_size)?;
-        let answers = match &self.task().grading.place {
-            AnswerPlace::Table(answers, _) => answers.table.parse(&self.answers, Selection::ALL)?,
+        let answers = match &self.task().grading.location {
+            AnswerLocation::Table(answers, _) => {
+                answers.table.parse(&self.answers, Selection::ALL)?
+            }
             _ => Records::default(),
         };
         Ok(Parsed { cases, answers })
@@ -101,42 +113,49 @@ impl Verification<'_> {
         file: &CaseFile,
         answers: Option<&AnswerHead>,
     ) -> Result<FileGrading> {
-        let place = match answers {
-            Some(answers) => self.place_in_other_file(file.layout(), answers)?,
-            None => self.place_among_cases(file)?,
+        let location = match answers {
+            Some(answers) => self.location_in_other_file(file.layout(), answers)?,
+            None => self.location_among_cases(file)?,
         };
-        let mut grader = self.plan.grader(file.name(), file.layout(), self.observer);
-        if let AnswerPlace::JudgeText(judge) = place {
-            grader.job = judge.job();
-        }
-        Ok(FileGrading { grader, place })
+        let job = match (&location, &self.plan.template) {
+            (AnswerLocation::JudgeText(judge), _) => judge.job(),
+            (_, Some(template)) => template.job,
+            (_, None) => Job::Solve,
+        };
+        let grader = self
+            .plan
+            .grader(file.name(), file.layout(), job, self.observer);
+        Ok(FileGrading { grader, location })
     }
 
-    fn place_in_other_file(&self, cases: &Layout, head: &AnswerHead) -> Result<AnswerPlace> {
+    /// How to read the file of answers that starts with `head`, for cases with this layout.
+    fn location_in_other_file(&self, cases: &Layout, head: &AnswerHead) -> Result<AnswerLocation> {
         if let Some(table) = &head.table {
             let case_header = cases.table().map(Table::header);
             let side = CaseSide::Apart(case_header);
             let answers = self.answer_table(&head.name, table, &head.first_records, side)?;
             let order = OrderCheck::new(case_header, cases.board_column(), table.header());
-            Ok(AnswerPlace::Table(answers, order))
+            Ok(AnswerLocation::Table(answers, order))
         } else if let Some(template) = &self.plan.template {
-            Ok(AnswerPlace::Template(template.clone()))
+            Ok(AnswerLocation::Template(template.clone()))
         } else if let Some(judge) = cases.format.judge() {
-            Ok(AnswerPlace::JudgeText(judge))
+            Ok(AnswerLocation::JudgeText(judge))
         } else {
-            Ok(AnswerPlace::Nowhere)
+            Ok(AnswerLocation::Nowhere)
         }
     }
 
-    fn place_among_cases(&self, file: &CaseFile) -> Result<AnswerPlace> {
+    /// Finds the answers among the columns of a `file` of cases. It is an error if that is no
+    /// table, unless it is an empty file among several.
+    fn location_among_cases(&self, file: &CaseFile) -> Result<AnswerLocation> {
         if let Some(table) = file.layout().table() {
             let first_records = head_records(table, file.buffer());
             let side = CaseSide::SameTable;
             let answers = self.answer_table(file.name(), table, &first_records, side)?;
-            return Ok(AnswerPlace::OwnColumns(answers));
+            return Ok(AnswerLocation::OwnColumns(answers));
         }
         if file.is_empty() && self.plan.paths.len() > 1 {
-            return Ok(AnswerPlace::Nowhere);
+            return Ok(AnswerLocation::Nowhere);
         }
         Err(AnswersError::NoAnswers {
             file: file.name().into(),
@@ -155,27 +174,27 @@ impl Verification<'_> {
             let texts = chunk.answers.records().enumerate();
             texts.map(|(place, text)| (chunk.cases.case(place), text))
         };
-        Ok(match &chunk.task().grading.place {
-            AnswerPlace::OwnColumns(answers) => {
+        Ok(match &chunk.task().grading.location {
+            AnswerLocation::OwnColumns(answers) => {
                 let records = &parsed.cases.records;
                 let pairs = (0..records.len()).map(Pair::in_order);
                 Gradesheet::of_table(pairs, self.answer_rows(answers, records)?)
             }
-            AnswerPlace::Table(answers, order) => {
+            AnswerLocation::Table(answers, order) => {
                 self.check_order(order, &answers.name, chunk, parsed)?;
                 let pairs = pairs_in_order(&answers.table, &parsed.answers);
                 Gradesheet::of_table(pairs, self.answer_rows(answers, &parsed.answers)?)
             }
-            AnswerPlace::JudgeText(judge) => {
+            AnswerLocation::JudgeText(judge) => {
                 let wording = self.plan.author.wording();
                 let claims = numbered_texts().map(|(case, text)| judge.claim(case, text, wording));
                 Gradesheet::of_claims(claims)
             }
-            AnswerPlace::Template(template) => {
+            AnswerLocation::Template(template) => {
                 let claims = numbered_texts().map(|(case, text)| template.claim(case, text));
                 Gradesheet::of_claims(claims)
             }
-            AnswerPlace::Nowhere => Gradesheet::unanswered(parsed.cases.boards.len()),
+            AnswerLocation::Nowhere => Gradesheet::unanswered(parsed.cases.boards.len()),
         })
     }
 
@@ -195,6 +214,8 @@ impl Verification<'_> {
         sheet.grade(grader, self.solver, boards, &mut optima, context, emit)
     }
 
+    /// Some `records` of a table of answers, with the columns to grade. It is an error if one is a
+    /// JSON object with a new key that could hold the answers too.
     fn answer_rows<'r>(
         &self,
         answers: &AnswerTable,
@@ -231,8 +252,8 @@ impl Verification<'_> {
 
 /// A pair for each case, which has the record of `answers` that is in its place.
 fn pairs_in_order(table: &Table, answers: &Records) -> impl Iterator<Item = Pair> {
-    // A case beyond the last answer has an empty record, but so has an empty answer in a lone
-    // column.
+    // The reader gives an empty record for a case beyond the last answer. In CSV with one column,
+    // an empty answer looks just the same, so there it is taken for an answer.
     let can_tell_absence = table.is_json() || table.header().len() > 1;
     answers.iter().enumerate().map(move |(case, record)| {
         if can_tell_absence && record.span().is_empty() {
