@@ -1,6 +1,9 @@
 //! The cells of Parquet as JSON values, which is how the rest of the table layer holds them.
 //!
 //! The type of each column is looked at once, and gives a function that writes any of its cells.
+//!
+//! A field's [`Meaning`] says what its values stand for where Arrow has no type for that, as with
+//! Spark's INT96 timestamps. *Ticks* are a count of some unit of time.
 
 use std::ops::Range;
 
@@ -69,8 +72,8 @@ fn cell_writer<'a>(field: &Field, array: &'a dyn Array) -> Result<CellWriter<'a>
     }))
 }
 
-/// The writer for the rows of a column that are not null. No column is held as a dictionary or as
-/// views, so those have none.
+/// The writer for the rows of a column that are not null. Columns are never decoded as Arrow's
+/// dictionaries or views, so those types have no writer.
 fn value_writer<'a>(field: &Field, array: &'a dyn Array) -> Result<CellWriter<'a>, ArrowError> {
     Ok(match array.data_type() {
         DataType::Null => Box::new(|_, out| out.extend_from_slice(b"null")),
@@ -164,7 +167,8 @@ fn needs_escapes(text: &[u8]) -> bool {
     found
 }
 
-/// Some writers do not mark their strings as text, so bytes are taken for text if they can be.
+/// Writes bytes as text if they are UTF-8, since some programs do not mark their strings as text.
+/// Any others are written in hexadecimal.
 fn bytes<O: OffsetSizeTrait>(array: &GenericBinaryArray<O>) -> CellWriter<'_> {
     Box::new(|row, out| match std::str::from_utf8(array.value(row)) {
         Ok(text) => write_string(text, out),
@@ -172,7 +176,8 @@ fn bytes<O: OffsetSizeTrait>(array: &GenericBinaryArray<O>) -> CellWriter<'_> {
     })
 }
 
-/// Bytes of a fixed size may stand for a value that Arrow has no type for.
+/// Writes bytes of a fixed size as the time, the integer or the UUID that they stand for, or else
+/// in hexadecimal. A value is taken for one of those only if it has that type's number of bytes.
 fn fixed_bytes<'a>(field: &Field, array: &'a FixedSizeBinaryArray) -> CellWriter<'a> {
     let is_uuid = field.extension_type_name() == Some("arrow.uuid");
     let quoted = |text_of: fn(&[u8]) -> String| -> CellWriter<'a> {
@@ -193,7 +198,7 @@ fn fixed_bytes<'a>(field: &Field, array: &'a FixedSizeBinaryArray) -> CellWriter
     }
 }
 
-/// For any type that is a count of some unit of time.
+/// Writes any type that is a count of some unit of time, as the string that `text_of` gives.
 fn times<'a>(array: &dyn Array, text_of: impl Fn(i64) -> String + 'a) -> CellWriter<'a> {
     let ticks = ticks_of(array);
     Box::new(move |row, out| write_in_quotes(&text_of(ticks[row]), out))
@@ -248,6 +253,7 @@ fn maps(array: &MapArray) -> Result<CellWriter<'_>, ArrowError> {
     }))
 }
 
+/// Calls `write` for each of the `places`, with a comma between each two.
 fn write_with_commas(places: Range<usize>, out: &mut Vec<u8>, write: impl Fn(usize, &mut Vec<u8>)) {
     let first = places.start;
     for place in places {
@@ -288,8 +294,8 @@ fn hexadecimal(bytes: &[u8]) -> String {
     const DIGITS: &[u8; 16] = b"0123456789abcdef";
     let mut text = String::with_capacity(2 * bytes.len());
     for &byte in bytes {
-        text.push(DIGITS[usize::from(byte >> 4)].into());
-        text.push(DIGITS[usize::from(byte & 15)].into());
+        text.push(DIGITS[usize::from(byte / 16)].into());
+        text.push(DIGITS[usize::from(byte % 16)].into());
     }
     text
 }

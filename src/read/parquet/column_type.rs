@@ -1,4 +1,8 @@
 //! The type of one column, with all that a file says about it.
+//!
+//! A *leaf* is a field with no fields inside it, and the leaves of a column are numbered depth
+//! first. A *hint* is the column's field in the Arrow schema that many programs put in a file's
+//! footer. A categorical leaf takes its values, or *labels*, from a list of *categories*.
 
 use arrow_schema::{DataType, Field, FieldRef, Schema};
 use parquet::arrow::{ARROW_SCHEMA_META_KEY, encode_arrow_schema, parquet_to_arrow_schema};
@@ -51,7 +55,9 @@ impl ColumnType {
     }
 }
 
-/// The field in which the values of a column are held.
+/// The field in which the values of a column are held in memory. It is the one that the parquet
+/// crate infers, but with INT96 and intervals as bytes, with no dictionaries or views, and with a
+/// [`Meaning`] on each leaf that needs one.
 fn held_field(stored: &TypePtr, hint: Option<&Field>) -> Result<Field> {
     let plain_hint = hint.map(without_encodings);
     let inferred = inferred_field(with_times_as_bytes(stored)?, plain_hint.as_ref())?;
@@ -68,8 +74,8 @@ fn held_field(stored: &TypePtr, hint: Option<&Field>) -> Result<Field> {
     }))
 }
 
-/// The numbers of the leaves that are hinted as dictionaries of text or bytes. Readers restore no
-/// other categories.
+/// The numbers of the leaves that are hinted as dictionaries of text or bytes. Other programs do
+/// not read a dictionary of any other type back as categories.
 fn categorical_leaves(hint: &Field, held: &Field) -> Vec<usize> {
     let mut numbers = Vec::new();
     for (number, (hinted, held)) in leaves(hint).into_iter().zip(leaves(held)).enumerate() {
@@ -117,13 +123,14 @@ pub(crate) fn inferred_field(stored: TypePtr, hint: Option<&Field>) -> Result<Fi
     Ok(Field::clone(field))
 }
 
+/// The key-value pairs of a footer whose Arrow schema has only this field.
 fn as_footer_notes(hint: &Field) -> Vec<KeyValue> {
     let encoded = encode_arrow_schema(&Schema::new(vec![hint.clone()]));
     vec![KeyValue::new(ARROW_SCHEMA_META_KEY.into(), encoded)]
 }
 
-/// A copy of a field without dictionaries or views. Any few rows of those drag along the values of
-/// all the others.
+/// A copy of a field with plain types in place of dictionaries and views. A few rows of those would
+/// keep the values of all the other rows in memory.
 fn without_encodings(field: &Field) -> Field {
     let plain_children = children(field).into_iter().map(without_encodings).collect();
     let field = with_children(field, plain_children);

@@ -3,6 +3,9 @@
 //! Files may differ in what no user takes for a type: whether a value may be null, how wide offsets
 //! or codes are, and whether a column of nulls has a type at all. Any other difference would change
 //! a column, so such fields have none in common.
+//!
+//! A categorical column is a dictionary: it has a list of *labels*, and each row has a *code*,
+//! which is a place in that list.
 
 use arrow_schema::DataType::{
     self, Binary, BinaryView, Dictionary, FixedSizeList, LargeBinary, LargeList, List, Map, Struct,
@@ -21,7 +24,7 @@ pub(crate) fn common_field(first: &Field, other: &Field) -> Option<Field> {
     if other.data_type().is_null() {
         return Some(first.clone().with_nullable(true));
     }
-    if !are_alike(first.data_type(), other.data_type()) || !have_same_notes(first, other) {
+    if !are_alike(first.data_type(), other.data_type()) || !have_same_type_metadata(first, other) {
         return None;
     }
     let mut common_children = Vec::new();
@@ -79,14 +82,14 @@ fn are_same_zone(first: &str, other: &str) -> bool {
 }
 
 /// Whether two fields agree in all the metadata that is part of a type.
-fn have_same_notes(first: &Field, other: &Field) -> bool {
+fn have_same_type_metadata(first: &Field, other: &Field) -> bool {
     Meaning::of(first) == Meaning::of(other)
         && first.dict_is_ordered() == other.dict_is_ordered()
-        && type_notes(first).eq(type_notes(other))
+        && type_metadata(first).eq(type_metadata(other))
 }
 
 /// The metadata that makes a field an extension type, or gives the categories of a polars Enum.
-fn type_notes(field: &Field) -> impl Iterator<Item = (&String, &String)> {
+fn type_metadata(field: &Field) -> impl Iterator<Item = (&String, &String)> {
     field.metadata().iter().filter(|(key, value)| {
         let is_of_type = key.starts_with("ARROW:extension:") || key.starts_with("_PL_ENUM");
         is_of_type && !value.is_empty()

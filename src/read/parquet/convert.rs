@@ -1,4 +1,7 @@
 //! Changes the Arrow type of some values, without changing any of them.
+//!
+//! A column's *held* type is the Arrow type that its values have in memory during a run. A *leaf*
+//! is a field with no fields inside it.
 
 use std::sync::Arc;
 
@@ -64,8 +67,9 @@ fn unnamed_field(array: &ArrayRef) -> Field {
     Field::new("", array.data_type().clone(), true)
 }
 
-/// Converts the leaves that slidemill 0.1 held in another way than the field `held` does. It held
-/// labels in dictionaries, and INT96 and intervals in Arrow's own types.
+/// Converts each leaf of an array from the form that slidemill 0.1 wrote to the form that the field
+/// `held` has. That release held labels in dictionaries, and INT96 and intervals in Arrow's own
+/// types.
 fn with_held_leaves(array: &ArrayRef, held: &Field) -> Result<ArrayRef, ArrowError> {
     let held_leaves = leaves(held);
     let (_, converted) = map_arrays(&unnamed_field(array), array, |number, values| {
@@ -75,6 +79,8 @@ fn with_held_leaves(array: &ArrayRef, held: &Field) -> Result<ArrayRef, ArrowErr
     Ok(converted)
 }
 
+/// One leaf as plain labels if it is a dictionary, or as 12 bytes if its `meaning` is INT96 or an
+/// interval. Any other is unchanged.
 fn held_leaf(values: &ArrayRef, meaning: Option<Meaning>) -> Result<ArrayRef, ArrowError> {
     match (values.data_type(), meaning) {
         (DataType::Dictionary(_, labels), _) => cast(values, labels),

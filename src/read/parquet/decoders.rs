@@ -27,8 +27,9 @@ pub(super) struct Decoders {
     batch_rows: usize,
     /// The decoder of each row group that has been started and not finished.
     of_groups: Vec<Mutex<Option<Decoder>>>,
-    /// The last batches, the newest first, and how many are kept.
+    /// The last batches, the newest first.
     recent: Mutex<VecDeque<(BatchId, RecordBatch)>>,
+    /// How many of those are kept. It is a few for each core, as each may have a worker.
     kept: usize,
 }
 
@@ -54,6 +55,8 @@ impl Decoders {
         self.batch_rows
     }
 
+    /// A batch, which is decoded unless it is among the recent ones. The row group's shared decoder
+    /// is used if it is at the batch or a little before it. Otherwise a new one is started.
     pub(super) fn batch(&self, id: BatchId) -> Result<RecordBatch> {
         if let Some(batch) = self.recent_batch(id) {
             return Ok(batch);
@@ -63,18 +66,20 @@ impl Decoders {
         if let Some(batch) = self.recent_batch(id) {
             return Ok(batch);
         }
-        // Other workers will soon ask for the batches just before this one, so none is skipped.
-        let near = id.number.saturating_sub(self.kept / 2);
-        let is_usable = |decoder: &mut Decoder| (near..=id.number).contains(&decoder.next);
+        // Other workers will soon ask for the batches just before this one, so decoding starts far
+        // enough back to leave those among the recent ones.
+        let earliest = id.number.saturating_sub(self.kept / 2);
+        let is_usable = |decoder: &mut Decoder| (earliest..=id.number).contains(&decoder.next);
         let mut decoder = match shared.take_if(is_usable) {
             Some(usable) => usable,
-            None => self.decoder_from(id.group, near)?,
+            None => self.decoder_from(id.group, earliest)?,
         };
         let mut batch = self.decode_next(&mut decoder, id.group)?;
         while decoder.next <= id.number {
             batch = self.decode_next(&mut decoder, id.group)?;
         }
-        // A worker that came too late has had a decoder of its own, which the others have passed.
+        // This decoder becomes the shared one, unless the group has one that is as far on. One that
+        // has reached the end of its group is dropped.
         let is_foremost = shared
             .as_ref()
             .is_none_or(|other| other.next < decoder.next);

@@ -1,4 +1,7 @@
 //! All that a Parquet file says about its columns, without its rows.
+//!
+//! A file's *notes* are the key-value pairs that programs put in its footer. One of those may be an
+//! Arrow schema, whose fields are the *hints* of the columns.
 
 use arrow_schema::{Field, Fields, Schema};
 use parquet::arrow::ARROW_SCHEMA_META_KEY;

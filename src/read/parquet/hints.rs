@@ -4,6 +4,9 @@
 //! polars notes integers of 128 bits there, which the Arrow crates can neither read nor write. So
 //! their width is changed to 64 in the encoded schema before it is parsed, and back again after it
 //! is encoded.
+//!
+//! A *leaf* is a field with no fields inside it, and the leaves of a column are numbered depth
+//! first. A *place* is an offset in the bytes of an encoded schema.
 
 use std::fmt::Display;
 
@@ -17,8 +20,12 @@ use super::nesting::{leaves, map_fields};
 
 /// An encoded schema may start with this mark, and then its length in four bytes.
 const CONTINUATION: [u8; 4] = [0xff; 4];
+/// The length of that mark and those four bytes.
+const PREFIX_BYTES: usize = 8;
 
-/// For each leaf of a column that is an integer, the place of its width in an encoded schema.
+/// For each leaf of a column, the place of its width in bits, if it is an integer. The width is
+/// stored with its least significant byte first, so 64 and 128 differ only in the byte at that
+/// place.
 type WidthPlaces = Vec<Option<usize>>;
 
 /// Reads the hints from their text in a footer.
@@ -118,8 +125,8 @@ fn invalid(cause: impl Display) -> ArrowError {
 
 /// An encoded schema without its mark and length, if it has those.
 fn message_in(bytes: &mut [u8]) -> &mut [u8] {
-    if bytes.len() > 8 && bytes.starts_with(&CONTINUATION) {
-        &mut bytes[8..]
+    if bytes.len() > PREFIX_BYTES && bytes.starts_with(&CONTINUATION) {
+        &mut bytes[PREFIX_BYTES..]
     } else {
         bytes
     }
@@ -146,6 +153,7 @@ fn width_places(field: arrow_ipc::Field) -> WidthPlaces {
     }
 }
 
+/// The place of a leaf's width, if it is an integer and states one.
 fn width_place(leaf: arrow_ipc::Field) -> Option<usize> {
     let integer = leaf.type_as_int()?._tab;
     // In a flatbuffer, each table lists the offsets of its fields, with 0 for one that it lacks.

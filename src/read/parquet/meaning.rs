@@ -1,4 +1,6 @@
 //! What the values of a leaf mean, where Arrow has no type that holds them whole.
+//!
+//! A *leaf* is a field with no fields inside it. It is *marked* with its meaning in its metadata.
 
 use arrow_schema::Field;
 
@@ -31,6 +33,7 @@ impl Meaning {
         Self::UtcTime,
     ];
 
+    /// The text that marks a field with this meaning. Messages use it too.
     fn name(self) -> &'static str {
         match self {
             Self::Int96 => "INT96 timestamp",

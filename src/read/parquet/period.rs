@@ -17,7 +17,7 @@ pub(super) enum Period {
         last_day: i64,
     },
     Day,
-    /// A time of less than a day.
+    /// A time of less than a day, which is so many `ticks` of a `unit`.
     Time {
         ticks: i64,
         unit: TimeUnit,
@@ -80,7 +80,8 @@ impl Period {
                 format!("{year:04}-{month:02}")
             }
             Self::Week { last_day } => {
-                // Week 0 ends on Sunday 1969-12-28, which is day -4, or so many days after that.
+                // Week 0 ends on Sunday 1969-12-28, which is day -4, or `last_day` days after that.
+                // It starts six days before it ends.
                 let start = count.saturating_mul(7).saturating_add(last_day - 10);
                 let end = count.saturating_mul(7).saturating_add(last_day - 4);
                 let start = Instant::of_days(start).date();

@@ -1,4 +1,8 @@
 //! Reads any rows of a Parquet file, from any thread.
+//!
+//! A file's *stored* columns are those in its footer. Its rows may be *given* with other columns,
+//! so that they match those of an earlier input: in another order, and with nulls for any that the
+//! file lacks. A *batch* is some rows of one row group that are decoded together.
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
@@ -42,7 +46,8 @@ struct DigestSuffix {
     padded_length: usize,
 }
 
-/// An estimate of a row's size, brought within the range that batches and chunks can go by.
+/// An estimate of a row's size, raised to 16 bytes or lowered to the size of a batch if it is
+/// beyond those. So a batch has at least one row, and never very many.
 fn within_limits(row_bytes: u64) -> usize {
     row_bytes.clamp(16, BATCH_BYTES as u64) as usize
 }
@@ -62,7 +67,7 @@ fn group_starts(stored: &StoredFile) -> io::Result<Vec<u64>> {
 }
 
 impl ParquetFile {
-    /// `name` is for messages.
+    /// Opens a file, whose rows are given with its stored columns. `name` is for messages.
     pub(crate) fn open(file: File, name: &str) -> io::Result<Self> {
         let stored = Arc::new(StoredFile::open(file, name)?);
         let starts = group_starts(&stored)?;
@@ -80,7 +85,7 @@ impl ParquetFile {
         })
     }
 
-    /// Parquet is read from its end, so a stream is first copied to a temporary file.
+    /// Opens a copy of a stream in a temporary file, since Parquet is read from its end.
     pub(crate) fn copy_of(mut stream: impl Read, name: &str) -> io::Result<Self> {
         let mut file = tempfile::tempfile()?;
         io::copy(&mut stream, &mut file)?;
@@ -151,7 +156,8 @@ impl ParquetFile {
         self.row_bytes
     }
 
-    /// About how many bytes of the file come before a row. All of them come before its end.
+    /// About how many bytes of the file come before a row. For a row past the last, it is all of
+    /// them.
     pub(crate) fn position_of_row(&self, row: u64) -> f64 {
         let file_bytes = self.stored.file.len() as f64;
         if row >= self.rows() {
@@ -202,8 +208,8 @@ impl ParquetFile {
         columns
     }
 
-    /// Visits each batch of the stored columns that has any of some `rows`, which ascend, with
-    /// their places in it.
+    /// Calls `visit` with each batch that has any of some `rows`, and with the places of those rows
+    /// in it. The `rows` must ascend. A batch has the stored columns.
     pub(crate) fn for_each_batch(
         &self,
         mut rows: &[u64],
@@ -228,6 +234,7 @@ impl ParquetFile {
             return Err(damaged("it has too few rows"));
         }
         let batch_rows = self.decoders.batch_rows() as u64;
+        // The row is in the last group that starts at or before it.
         let group = self.starts.partition_point(|&start| start <= row) - 1;
         let number = (row - self.starts[group]) / batch_rows;
         let start = self.starts[group] + number * batch_rows;

@@ -1,4 +1,6 @@
 //! Where some rows are from: one file, the shards of a run, or the inputs of a join.
+//!
+//! A source's *description* has the types of its columns, and the notes for a footer.
 
 use std::sync::Arc;
 
@@ -8,7 +10,7 @@ use super::stored_file::{StoredColumn, StoredFile, serial_number};
 /// Rows may be given with other columns than those of their source's description, or in another
 /// order. A column has a *number* in the rows, and a *place* in the description.
 pub(crate) struct Source {
-    /// What tells this source from every other.
+    /// An id, which tells this source from every other.
     pub(crate) number: u64,
     /// Its name, for messages.
     pub(crate) name: String,

@@ -1,4 +1,8 @@
 //! An open Parquet file and its footer.
+//!
+//! A *leaf* is a field with no fields inside it. A *chunk* here is Parquet's column chunk, which
+//! has the values of one leaf in one row group. A column's *held* type is the Arrow type that its
+//! values have in memory. A size is *stated* if the footer gives it.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -164,7 +168,7 @@ impl StoredFile {
     }
 }
 
-/// What makes the parquet crate decode each column of a `file` in its held type.
+/// The metadata with which the parquet crate decodes each column of a `file` in its held type.
 fn metadata_for_held_types(
     file: &SharedFile,
     footer: ParquetMetaData,
@@ -191,6 +195,7 @@ fn has_dictionary_of_unstated_text(chunk: &ColumnChunkMetaData) -> bool {
 /// smaller in the file than that.
 fn stated_bytes(chunk: &ColumnChunkMetaData) -> u64 {
     let text_bytes = chunk.unencoded_byte_array_data_bytes().unwrap_or(0);
+    // Each value is counted as at least four bytes.
     let least_bytes = chunk.num_values().saturating_mul(4);
     chunk.uncompressed_size().max(text_bytes).max(least_bytes) as u64
 }

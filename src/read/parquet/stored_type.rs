@@ -1,5 +1,8 @@
 //! Walks over Parquet's own types, and changes them. Their leaves are in the same order as those of
 //! [Arrow's fields](super::nesting).
+//!
+//! A *leaf* is a field with no fields inside it. The leaves of a column are numbered from 0, depth
+//! first.
 
 use std::sync::Arc;
 

@@ -26,6 +26,7 @@ pub fn tensors_as_rows(field: &Field, column: &ArrayRef) -> Result<ArrayRef, Arr
     Ok(column.clone())
 }
 
+/// Whether a field holds 2-D tensors, or is a struct that has such a field at any depth.
 fn has_tensors(field: &Field) -> bool {
     match field.data_type() {
         DataType::Struct(fields) => fields.iter().any(|field| has_tensors(field)),
@@ -66,6 +67,7 @@ impl Layout {
         }
         let metadata: Value = serde_json::from_str(field.extension_type_metadata()?).ok()?;
         let stored_shape: Vec<i32> = serde_json::from_value(metadata["shape"].clone()).ok()?;
+        // The permutation lists the stored axes in the order in which the user sees them.
         let permutation: Vec<usize> = serde_json::from_value(metadata["permutation"].clone())
             .unwrap_or_else(|_| (0..stored_shape.len()).collect());
         let mut axes = Vec::new();

@@ -1,5 +1,7 @@
 //! Dates, times and intervals as ISO 8601 text. Every value that Parquet can store has its text
 //! here, where Arrow's own formatting fails beyond the year 262,000 and at 24:00.
+//!
+//! *Ticks* are a count of a column's unit of time, such as microseconds.
 
 use arrow_array::Array;
 use arrow_array::temporal_conversions::as_datetime_with_timezone;
@@ -173,9 +175,11 @@ fn push_time(text: &mut String, before: &str, seconds: u64, nanoseconds: u32) {
 /// years, which have 146,097 days. Within a year, the lengths of the months repeat every five
 /// months, which have 153 days.
 fn civil_date(days: i64) -> (i64, i64, i64) {
+    // 1970-01-01 is 719,468 days after 0000-03-01.
     let since_march_of_year_0 = days + 719_468;
     let cycle = since_march_of_year_0.div_euclid(146_097);
     let day_of_cycle = since_march_of_year_0.rem_euclid(146_097);
+    // There is a leap day every 4 years, but not every 100, and yet every 400.
     let leap_days = day_of_cycle / 1460 - day_of_cycle / 36_524 + day_of_cycle / 146_096;
     let year_of_cycle = (day_of_cycle - leap_days) / 365;
     let day_of_year =
@@ -198,7 +202,8 @@ pub(super) fn date_of_days(days: i64) -> String {
     }
 }
 
-/// Arrow's wide date counts milliseconds, so it may have a time of day too.
+/// The date that is so many `milliseconds` after the start of 1970, with its time of day unless
+/// that is midnight.
 pub(super) fn date_of_milliseconds(milliseconds: i64) -> String {
     let instant = Instant::of_ticks(milliseconds, TimeUnit::Millisecond);
     if instant.is_midnight() {
@@ -228,7 +233,8 @@ pub(super) fn timestamps(unit: TimeUnit, zone_name: Option<&str>) -> impl Fn(i64
     }
 }
 
-/// DuckDB stores the infinite dates and times as the `greatest` count and its negative.
+/// The text of an infinite date or time, if `ticks` is one. DuckDB stores those as the `greatest`
+/// count and its negative.
 fn infinity(ticks: i64, greatest: i64) -> Option<&'static str> {
     if ticks == greatest {
         Some("infinity")
@@ -239,6 +245,7 @@ fn infinity(ticks: i64, greatest: i64) -> Option<&'static str> {
     }
 }
 
+/// A time since midnight, such as `13:05:00`. It may be negative, or 24 hours or more.
 pub(super) fn time_of_day(ticks: i64, unit: TimeUnit) -> String {
     let nanoseconds = Instant::of_ticks(ticks, unit).in_nanoseconds().abs();
     let sign = if ticks < 0 { "-" } else { "" };
@@ -248,6 +255,7 @@ pub(super) fn time_of_day(ticks: i64, unit: TimeUnit) -> String {
     text
 }
 
+/// A length of time in seconds, such as `PT90.5S`.
 pub(super) fn duration(ticks: i64, unit: TimeUnit) -> String {
     let nanoseconds = Instant::of_ticks(ticks, unit).in_nanoseconds();
     if nanoseconds == 0 {
@@ -287,6 +295,8 @@ impl Interval {
         bytes
     }
 
+    /// Its text, such as `P1M2DT3.5S`. A part that is zero is left out, and no time at all is
+    /// `P0D`.
     pub(super) fn text(&self) -> String {
         let mut text = String::from("P");
         if self.months != 0 {

@@ -1,4 +1,9 @@
-//! Rows and columns that keep their Parquet types while they pass through a run.
+//! Rows and columns that keep their Parquet types on their way from the input to the output.
+//!
+//! A *source* is where rows are from: one file, some shards, or the inputs of a join. Its
+//! *description* has the types of its columns. A column has a number in the rows, and a *place* in
+//! the description. A *run* here is some rows that follow each other. The *categories* of a
+//! categorical column are the list of its possible values, which each row group stores anew.
 
 use std::fmt;
 use std::sync::Arc;
@@ -31,8 +36,8 @@ pub(crate) struct Origin {
     pub(crate) source: Arc<Source>,
     /// The column's place in the source's description.
     pub(crate) place: usize,
-    /// Which categories the values have, from the first row to the last. There are no runs unless
-    /// the column is categorical and the values are its own.
+    /// Which categories the values have, from the first row to the last. It is empty unless the
+    /// column is categorical and the values were read from it.
     pub(crate) runs: Vec<CategoryRun>,
 }
 
@@ -163,6 +168,8 @@ impl TypedRows {
         Some(gathered.expect("a run refuses inputs whose types differ"))
     }
 
+    /// One column of the rows at some `addresses`, which are all from this `source`. It is all null
+    /// if the source lacks the column.
     fn column_of_one_source(
         &self,
         source: &Arc<Source>,
@@ -192,14 +199,14 @@ impl TypedRows {
         })
     }
 
-    /// The column has no origin. Only a join holds the rows of several files, and it knows itself
-    /// where its columns are from.
+    /// One column of rows from several sources, in the type that they have in common. It has no
+    /// origin. Only a join holds such rows, and the join keeps track of where its columns are from.
     fn column_of_several_sources(
         &self,
         column: usize,
         addresses: &[Address],
     ) -> Result<TypedColumn, ArrowError> {
-        let (by_source, order) = self.sort_by_source(addresses);
+        let (by_source, order) = self.group_by_source(addresses);
         let unlike = || ArrowError::SchemaError("the files give a column different types".into());
         let mut common = Field::new("", DataType::Null, true);
         let mut pieces = Vec::new();
@@ -214,9 +221,9 @@ impl TypedRows {
         Ok(TypedColumn::plain(interleave(&borrowed(&pieces), &order)?))
     }
 
-    /// The rows of each source. With them comes, for each of the `addresses`, the number of its
-    /// source among those and the number of its row there.
-    fn sort_by_source(&self, addresses: &[Address]) -> (Vec<SourceRows<'_>>, Vec<(usize, usize)>) {
+    /// Splits some `addresses` into a group for each source. The second list restores their order:
+    /// for each address, it has the number of its group and its place within that.
+    fn group_by_source(&self, addresses: &[Address]) -> (Vec<SourceRows<'_>>, Vec<(usize, usize)>) {
         let mut by_source: Vec<SourceRows> = Vec::new();
         let mut numbers = HashMap::default();
         let mut order = Vec::new();
@@ -244,7 +251,8 @@ impl TypedRows {
         // Rows nearly always come in long runs, which are quicker to copy whole.
         let runs = addresses.chunk_by(|&(batch, row), &next| next == (batch, row + 1));
         let most_runs = addresses.len().div_ceil(LONG_RUN);
-        if runs.clone().take(most_runs + 1).count() <= most_runs {
+        let has_few_runs = runs.clone().take(most_runs + 1).count() <= most_runs;
+        if has_few_runs {
             let mut slices = Vec::new();
             for run in runs {
                 let (batch, first_row) = run[0];

@@ -75,8 +75,8 @@ pub(super) fn cut(
     cut.within_limit(text)
 }
 
-/// Adds the records at `spans` of `text`. One that has more than `width` fields is marked as a
-/// fault.
+/// Adds the records at `spans` of `text`. One that fills more than `width` fields is marked as a
+/// fault. With no `width`, a record may have any number.
 pub(super) fn parse<'s>(
     text: &[u8],
     spans: impl Iterator<Item = &'s Range<usize>>,

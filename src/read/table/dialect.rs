@@ -17,7 +17,8 @@ pub(crate) enum Dialect {
     JsonLines,
     /// The items of one array.
     JsonArray,
-    /// The members of one object that are records. The key of each is put in `name_column`.
+    /// The members of one object that are records, as in `{"a": {"board": …}, "b": {"board": …}}`.
+    /// The key of each is put in `name_column`.
     JsonMembers {
         name_column: String,
     },
@@ -61,8 +62,9 @@ fn starts_with_object(text: &[u8]) -> bool {
         .is_some_and(|rest| matches!(rest.trim_ascii_start(), [b'"' | b'}', ..]))
 }
 
-/// Whether the object that `text` starts with goes on after its first line. One that is broken does
-/// not, because that line is then a bad case of JSON Lines.
+/// Whether the object that `text` starts with goes on after its first line. An invalid object does
+/// not count, because its first line is then taken for a bad record of JSON Lines. But a line that
+/// is only `{` always counts.
 fn object_has_several_lines(text: &[u8]) -> bool {
     let first_line = &text[lines(text).next().unwrap_or(0..text.len())];
     if first_line.trim_ascii_end() == b"{" {

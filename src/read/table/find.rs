@@ -1,4 +1,8 @@
 //! Finds a table and its columns at the start of an input.
+//!
+//! The *head* of an input is the text at its start. A *path* names a value within a record of JSON,
+//! as `meta.puzzle` does. The header may have a *nested* column for a path, which is read but not
+//! written to the output.
 
 use super::stated::stated_paths;
 use super::{
@@ -12,7 +16,7 @@ use crate::read::chunk::MAX_RECORD;
 use crate::read::scan::lines;
 
 impl Table {
-    /// Finds the table at the start of an input, unless it has no column whose name is `known`.
+    /// Finds the table at the start of an input, if it has a column with one of the `known` names.
     /// Nothing is taken from the buffer. With a `catalog`, a row that holds a board is no header.
     pub(crate) fn find(
         buffer: &mut Buffer,
@@ -27,6 +31,7 @@ impl Table {
             Self::of_parquet(file, ParquetChoice::default())?
         } else if let Some(dialect) = Dialect::of_json(head) {
             let table = Self::of_json(dialect, head);
+            // The cut is not kept. It is made so that a flaw in the head is reported now.
             table.cut(head, false).map_err(|flaw| buffer.error(flaw))?;
             table
         } else {
@@ -61,15 +66,17 @@ impl Table {
         table.with_nested_fields(&records)
     }
 
-    /// The keys of the objects in `head`. The table must have no columns, so that every key is new.
+    /// The keys of the objects in `head`. Parsing collects only the keys that the header lacks, so
+    /// the table must have no columns yet.
     fn keys_in(&self, head: &[u8]) -> Header {
         let records = self.records_in(head, usize::MAX).unwrap_or_default();
         let keys = records.iter().flat_map(|record| record.new_keys());
         Header::of_distinct(keys.map(Vec::from))
     }
 
-    /// Makes the table and its case `columns` ready for a JSON object that is the first to have a
-    /// key such as `goal`.
+    /// Adds a column for each key in which a JSON object may state its goal or its shape, such as
+    /// `goal`, since a later object may have one that the first ones lack. Returns the table, and
+    /// its case `columns` with those among them.
     pub(in crate::read) fn awaiting_stated(
         self,
         columns: CaseColumns,
@@ -99,7 +106,8 @@ impl Table {
     }
 
     /// Adds a column for each of the `paths` at which one of the first records in `head` has a
-    /// value. Only a path that is named can lead into a list, as `choices.0.text` does.
+    /// value. Unlike [`Self::with_nested_fields`], this can reach into a list, as the path
+    /// `choices.0.text` does.
     pub(in crate::read) fn with_paths(self, paths: &[&str], head: &[u8]) -> Self {
         if !self.is_json() || !paths.iter().any(|path| path.contains('.')) {
             return self;

@@ -1,5 +1,10 @@
 //! The names of a table's columns, and the one rule for naming a result whose name is taken.
+//!
+//! A *result* is a column that slidemill adds to a table, such as `steps`. If the table has a
+//! column of that name already, the result is called `result_steps`, or `result_result_steps` if it
+//! has that too.
 
+use std::cmp::Reverse;
 use std::collections::hash_map::Entry;
 
 use foldhash::{HashMap, HashSet};
@@ -18,9 +23,19 @@ const MAX_LISTED: usize = 20;
 
 /// The names of a table's columns, as they are written.
 ///
-/// The table's *own* columns come first. Then come the *nested* fields within them, such as
-/// `metadata.puzzle`, which can be found and read like any column, but are not written. The last of
-/// those may be *awaited*: none of the first records has them, but a later one may.
+/// The table's *own* columns come first, and only they are written to the output. The rest are
+/// *nested*: they can be found and read like any column, but are not written. Most of those are
+/// fields within an own column, and are named by their *path* of keys. The last nested names may be
+/// *awaited*: none of the first records has them, but a later one may. An awaited name counts as
+/// nested even if it is a key at the top of its object.
+///
+/// For JSON that starts with `{"board": "1 0 2 3", "meta": {"seed": 7}}`, the names may be:
+///
+/// ```text
+/// board  meta  meta.seed  goal  meta.goal
+/// |---own---|  |--------nested----------|
+///                         |---awaited---|
+/// ```
 #[derive(Clone, Default)]
 pub(crate) struct Header {
     names: Vec<Vec<u8>>,
@@ -30,13 +45,13 @@ pub(crate) struct Header {
     nested: usize,
     /// How many of the last names are awaited.
     awaited: usize,
-    /// The paths whose last key may be in any letter case.
+    /// The paths that match in any ASCII letter case, and with any white space around them.
     caseless: Vec<String>,
     /// The paths that lead to nested fields, such as `metadata`.
     parents: HashSet<Vec<u8>>,
 }
 
-/// A column's name as it is compared: in any letter case, and with any padding.
+/// A column's name as it is compared: in lower case, and without padding.
 pub(super) fn plain_name(name: &[u8]) -> String {
     field_string(name).trim().to_lowercase()
 }
@@ -110,8 +125,12 @@ impl Header {
         header
     }
 
-    /// This header, followed by those of the `paths` that it lacks, in case a later record has
-    /// them. The last key of each is in lower case, and stands for that key in any letter case.
+    /// This header, followed by an awaited name for each of the `paths` that it lacks. All the
+    /// `paths`, awaited or not, then match in any letter case.
+    ///
+    /// If a table awaits `goal`, and record 1000 is the first to have `"Goal"`, that value is read
+    /// into the column `goal`. The other methods that add names forget which are awaited, so this
+    /// must be called after them.
     pub(super) fn with_awaited(&self, paths: Vec<String>) -> Self {
         let awaited: Vec<Vec<u8>> = paths
             .iter()
@@ -152,7 +171,7 @@ impl Header {
         (self.own_len()..self.len()).contains(&column)
     }
 
-    /// The own columns that hold some `columns`, which may be nested fields, in order.
+    /// The own columns that are among some `columns` or have one of them nested within, in order.
     pub(crate) fn own_columns_of(&self, columns: Vec<usize>) -> Vec<usize> {
         (0..self.own_len())
             .filter(|&own| columns.iter().any(|&column| self.holds(own, column)))
@@ -174,15 +193,16 @@ impl Header {
         !self.parents.is_empty() && self.parents.contains(path.as_bytes())
     }
 
-    /// The column of the JSON value at this path.
+    /// The column of the JSON value at this path. It is the one with exactly that name, or else
+    /// that of a `caseless` path which differs from it only in letter case and padding.
     #[inline]
     pub(super) fn column_of_path(&self, path: &str) -> Option<usize> {
         if let Some(column) = self.find_exact(path.as_bytes()) {
             return Some(column);
         }
         let is_same = |known: &&String| known.eq_ignore_ascii_case(path.trim());
-        let in_lower_case = self.caseless.iter().find(is_same)?;
-        self.find_exact(in_lower_case.as_bytes())
+        let name = self.caseless.iter().find(is_same)?;
+        self.find_exact(name.as_bytes())
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -247,13 +267,13 @@ impl Header {
             .collect()
     }
 
-    /// The column to which a result of this name was written last: the one with the most prefixes.
+    /// The column to which a result of this name was written last, such as `result_steps` in a
+    /// table that also has `steps`. It is the first of those with the most prefixes.
     pub(crate) fn latest_result(&self, name: &str) -> Option<usize> {
-        // Of equals, `max_by_key` takes the last, which is here the first column.
-        let columns = (0..self.len())
-            .rev()
-            .filter(|&column| is_result(&self.names[column], name));
-        columns.max_by_key(|&column| plain_name(&self.names[column]).len())
+        let columns = (0..self.len()).filter(|&column| is_result(&self.names[column], name));
+        // These names differ only in their prefixes, so the longest has the most.
+        let name_length = |column: usize| plain_name(&self.names[column]).len();
+        columns.min_by_key(|&column| Reverse(name_length(column)))
     }
 
     /// Whether this has every column that `other` has.

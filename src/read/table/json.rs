@@ -1,4 +1,8 @@
 //! JSON objects. Values are kept as they were written, so no number loses a digit.
+//!
+//! A *path* names a value by the keys and indices that lead to it, as `choices.0.text` does. A
+//! header's *own* columns are the keys at the top that are written to the output. Its *nested*
+//! columns are other paths, which are only read.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -106,7 +110,8 @@ pub(super) fn parse(line: &[u8], span: &Range<usize>, header: &Header, records: 
         let mut has_own_column = false;
         if let Some(column) = header.column_of_path(&key) {
             fields.push((column, place_in(line, value)));
-            // A key that is only awaited, or is in another letter case, is read but not written.
+            // A key that matched a nested column, or an own one in another letter case, is read
+            // into that column. It still counts as a new key.
             has_own_column = !header.is_nested(column) && header.names()[column] == key.as_bytes();
         }
         if !has_own_column {
@@ -150,8 +155,8 @@ pub(super) fn has_path(name: &str, value: &[u8], path: &str) -> bool {
         .any(|(key, child)| has_path(key, child, inner_path))
 }
 
-/// Visits each field that is nested in the value called `name`, with its own name, such as
-/// `name.key`. An array is one field.
+/// Calls `visit` with the path and the value of each field within the `value` called `name`, such
+/// as `name.key`. It goes into objects at any depth, but an array is one field.
 pub(super) fn visit_nested(name: &str, value: &[u8], visit: &mut dyn FnMut(&str, &[u8])) {
     if !value.starts_with(b"{") {
         return;
@@ -166,8 +171,8 @@ pub(super) fn visit_nested(name: &str, value: &[u8], visit: &mut dyn FnMut(&str,
     }
 }
 
-/// Adds the column, and the place in `line`, of each field that is nested in a value and is in the
-/// header.
+/// Adds to `fields` each nested column of the header that is within the `value` called `name`, with
+/// the place of its text in `line`.
 #[inline]
 pub(super) fn find_nested(
     name: &str,
@@ -190,7 +195,8 @@ pub(super) fn find_nested(
     }
 }
 
-/// Whether brackets are nested beyond the limit. serde_json sets none inside a raw value.
+/// Whether brackets are nested more than [`MAX_DEPTH`] deep. serde_json sets no limit of its own
+/// inside a raw value.
 fn is_too_deep(text: &[u8]) -> bool {
     if text.len() <= MAX_DEPTH {
         return false;

@@ -3,6 +3,8 @@
 //! serde_json cannot stop within an array and go on later, so the end of each value is found here
 //! by its brackets and quotes alone. Whether the value is valid is left to the worker that parses
 //! it.
+//!
+//! `is_last` says that the input ends with `text`, so that an unfinished value is a flaw.
 
 use std::ops::Range;
 
@@ -34,6 +36,7 @@ pub(super) fn value_length(text: &[u8]) -> Option<usize> {
     let mut depth = 0_usize;
     loop {
         match *text.get(at)? {
+            // This goes to the closing quote, and the end of the loop steps past it.
             b'"' => at += string_length(&text[at..])? - 1,
             b'[' | b'{' => depth += 1,
             // A value with no brackets ends before whatever follows it.
@@ -61,8 +64,8 @@ fn value_at(text: &[u8], start: usize, is_last: bool) -> NextValue {
     }
 }
 
-/// Cuts the values that `next_from` finds, each from the first byte after the one before that is
-/// no space.
+/// Cuts one value after another, until `next_from` finds no more. That is given the place of the
+/// first byte after the last value that is no space.
 fn cut(text: &[u8], next_from: impl Fn(usize) -> NextValue) -> Result<Cut, Flaw> {
     let mut spans = Vec::new();
     let mut end = 0;
@@ -78,7 +81,7 @@ fn cut(text: &[u8], next_from: impl Fn(usize) -> NextValue) -> Result<Cut, Flaw>
             Err(flaw) => return Err(flaw),
         }
     }
-    // What is left after the values is only measured once it is all that there is.
+    // An unfinished value is held to the limit on length only when no whole one precedes it.
     let measured = if end > 0 { &text[..end] } else { text };
     Cut::of_spans(spans, end).within_limit(measured)
 }
@@ -93,8 +96,9 @@ pub(super) fn cut_values(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
     })
 }
 
-/// Finds the whole items of an array. Each is cut with the `[` or `,` before it, and the `]` is
-/// never cut. So the last text of an array shows whether it is closed.
+/// Finds the whole items of an array. The cut ends right after an item, so the next text starts
+/// with its `,` or with the `]`. The `]` is never cut, so the last text of an input shows whether
+/// the array is closed.
 pub(super) fn cut_items(text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
     cut(text, |at| next_item(text, at, is_last))
 }
@@ -143,20 +147,23 @@ fn split_member(text: &[u8]) -> Option<(&[u8], &[u8])> {
 }
 
 /// A member whose value is an object, as that object on one line, which is made in `object`. The
-/// member's key becomes the first field, which is called `name_column`.
+/// member's key becomes the first field, which is called `name_column`. So `"a": {"n": 1}` may
+/// become `{"key":"a","n": 1}`.
 pub(super) fn as_named_object<'a>(
     member: &[u8],
     name_column: &str,
     object: &'a mut Vec<u8>,
 ) -> &'a [u8] {
     let (key, value) = split_member(member).expect("the member was cut with its key");
-    let is_empty = as_object(value, object)[1..].trim_ascii() == b"}";
+    let after_opening_brace = &as_object(value, object)[1..];
+    let is_empty = after_opening_brace.trim_ascii() == b"}";
     let mut name_field = json_string(name_column);
     name_field.push(b':');
     name_field.extend_from_slice(key);
     if !is_empty {
         name_field.push(b',');
     }
+    // The new field goes right after the opening brace.
     object.splice(1..1, name_field);
     object
 }
@@ -175,8 +182,8 @@ pub(super) fn as_object<'a>(value: &[u8], object: &'a mut Vec<u8>) -> &'a [u8] {
     object
 }
 
-/// Appends a value without its line breaks. A string has no raw one, so only the spaces around them
-/// are dropped.
+/// Appends a value without its line breaks and the spaces around them. That changes no string,
+/// because JSON allows only escaped line breaks there.
 pub(super) fn write_on_one_line(value: &[u8], out: &mut Vec<u8>) {
     let mut rest = value;
     while let Some(end) = memchr::memchr2(b'\n', b'\r', rest) {

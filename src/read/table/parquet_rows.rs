@@ -1,4 +1,8 @@
 //! A Parquet file as a table. Its fields are parsed into JSON values.
+//!
+//! A table may have more columns than its file stores. pandas keeps an *index* that counts in even
+//! steps only in a *note* in the file's footer, and a folder such as `size=4` gives a column to all
+//! the files within it.
 
 use std::mem;
 use std::ops::Range;
@@ -62,6 +66,8 @@ impl Table {
         records.reserve(count, self.header.len());
 
         let mut adder = RowAdder::new(self);
+        // The rows are also kept with their Parquet types. Those are moved out meanwhile, because
+        // the closure borrows all of `records`.
         let mut typed = mem::take(&mut records.typed);
         let mut place = 0;
         file.read(&numbers, &mut typed, &mut |values, ends| {
@@ -79,7 +85,7 @@ impl Table {
     }
 }
 
-/// Up to `limit` of the rows that make the head of a file.
+/// The first rows of a file: up to `limit`, and no more than take about [`HEAD_BYTES`].
 pub(super) fn first_rows(file: &Arc<ParquetFile>, limit: usize) -> RowChunk {
     let wanted = rows_within(file, HEAD_BYTES).min(limit);
     RowChunk::new(file, 0..file.rows().min(wanted as u64))
@@ -92,8 +98,8 @@ fn unstored_index(file: &ParquetFile) -> Option<RangeIndex> {
     (!is_stored).then_some(index)
 }
 
-/// The `keys` that a file is to start with. Those that only its `folders` or its `index` give are
-/// left out, as they are added later.
+/// The names of the columns that a file is to start with, which are the `keys` of an earlier input.
+/// Those that only its `folders` or its `index` give are left out, as they are added later.
 fn first_names(
     file: &ParquetFile,
     keys: &Header,
@@ -140,6 +146,7 @@ impl<'a> RowAdder<'a> {
     #[inline]
     fn add(&mut self, records: &mut Records, number: u64, values: &[u8], ends: &[usize]) {
         let span = number as usize..number as usize + 1;
+        // Most tables have nothing to add to the stored columns.
         if self.index.is_none() && self.parents.is_empty() {
             records.push_in_order(span, values, fields_ending_at(ends));
             return;
@@ -154,6 +161,7 @@ impl<'a> RowAdder<'a> {
                 json::find_nested(name, &values[place], values, self.header, &mut self.fields);
             }
         }
+        // The row's value in the index is appended to its text, as the column after the stored.
         if let Some(index) = self.index {
             let label = index.label(number);
             self.text.extend(itoa::Buffer::new().format(label).bytes());

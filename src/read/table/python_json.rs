@@ -1,4 +1,6 @@
-//! The JSON that Python writes, which has three things that the standard forbids.
+//! The JSON that Python writes, which has three things that the standard forbids: `NaN`, `Infinity`
+//! and lone surrogates. A *lone surrogate* is an escape such as `\ud83d` without the other half of
+//! its pair.
 
 use std::borrow::Cow;
 use std::ops::RangeInclusive;

@@ -23,7 +23,7 @@ pub(crate) struct Records {
     rows: Vec<Row>,
     /// Why rows could not be parsed.
     faults: Vec<Note>,
-    /// The JSON keys that the header lacks.
+    /// The keys of JSON objects for which the header has no column that is written to the output.
     new_keys: Vec<Note>,
     /// These rows with their types, if they are from Parquet.
     pub(crate) typed: TypedRows,
@@ -114,16 +114,18 @@ impl Records {
     }
 
     /// Gives each row from `first_row` on the same `values`, in the columns from `first_column` on.
+    /// A row's fields must be neighbours, so those of these rows are taken out and put back, each
+    /// row's with the new ones.
     pub(super) fn add_shared(&mut self, first_row: usize, first_column: usize, values: &[Vec<u8>]) {
         let Some(first_field) = self.rows.get(first_row).map(|row| row.fields.start) else {
             return;
         };
         let shared = self.store_values(first_column, values);
-        let own_fields = self.fields.split_off(first_field);
+        let old_fields = self.fields.split_off(first_field);
         for row in &mut self.rows[first_row..] {
             let start = self.fields.len();
-            let own = row.fields.start - first_field..row.fields.end - first_field;
-            self.fields.extend_from_slice(&own_fields[own]);
+            let of_row = row.fields.start - first_field..row.fields.end - first_field;
+            self.fields.extend_from_slice(&old_fields[of_row]);
             if !self.is_json {
                 // The fields of CSV are found by their places, so each row must be equally wide.
                 self.fields.truncate(start + first_column);
@@ -158,7 +160,7 @@ impl Records {
         self.faults.push(Note { row, text: cause });
     }
 
-    /// Records that the next row has a key which the header lacks.
+    /// Records that the row which will be added next has a key that the header lacks.
     pub(super) fn mark_new_key(&mut self, key: String) {
         let row = self.rows.len();
         self.new_keys.push(Note { row, text: key });
@@ -271,7 +273,8 @@ impl<'a> Record<'a> {
         let fields = self.stored_fields();
         let found = if self.records.is_json {
             // Of a repeated key, the last value counts.
-            fields[..fields.partition_point(|field| field.column <= column)].last()
+            let up_to_column = fields.partition_point(|field| field.column <= column);
+            fields[..up_to_column].last()
         } else {
             fields.get(column)
         };
@@ -296,7 +299,8 @@ impl<'a> Record<'a> {
         self.records.is_json && self.field(column) == b"NaN"
     }
 
-    /// The text of the columns that hold a board. Among its cells, `null` is a word.
+    /// The text of each of the columns that hold a board. If there are several, each is one cell,
+    /// and JSON's `null` there is kept as that word and not made empty.
     #[inline]
     pub(crate) fn cells(
         self,

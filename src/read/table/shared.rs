@@ -1,14 +1,17 @@
 //! Fields that all the records of a table share: those that its folders name, and the other fields
 //! of a JSON document that holds the records.
+//!
+//! For example, a file in the folder `size=4` has a column `size`, and each record of `{"goal":
+//! "snail", "cases": […]}` has a field `goal`.
 
 use std::borrow::Cow;
 
 use super::{Dialect, Object, Records, Table};
 use crate::read::parquet::ParquetFile;
 
-/// The most cells, and the most bytes that are not in their text, in the records that are parsed at
-/// once.
+/// The most cells in the records that are parsed at once.
 const MAX_CELLS: usize = 1 << 18;
+/// The most bytes that those records may take which are not in the text that they are cut from.
 const MAX_UNSEEN_BYTES: usize = 4 << 20;
 
 #[derive(Clone, Default)]
@@ -37,22 +40,22 @@ impl SharedFields {
         self.values.push(value);
     }
 
-    /// A JSON object with these fields after its own. For a key that it has too, it keeps its own
-    /// value.
+    /// The JSON object in `text`, with the shared fields after its members. A field is left out if
+    /// the object has that key already, in any letter case. Text that is no object is unchanged.
     pub(super) fn added_to_object<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
         if self.names.is_empty() {
             return text.into();
         }
-        let Ok(own) = Object::read(text) else {
+        let Ok(original) = Object::read(text) else {
             return text.into();
         };
         let mut object = text.trim_ascii_end().to_vec();
         // The closing brace is put back after the new fields.
         object.pop();
-        let mut is_empty = own.members.is_empty();
+        let mut is_empty = original.members.is_empty();
         for (name, value) in self.names.iter().zip(&self.values) {
-            let mut own_keys = own.members.iter().map(|(key, _)| key);
-            if own_keys.any(|key| key.eq_ignore_ascii_case(name)) {
+            let mut keys = original.members.iter().map(|(key, _)| key);
+            if keys.any(|key| key.eq_ignore_ascii_case(name)) {
                 continue;
             }
             if !is_empty {
@@ -80,25 +83,25 @@ pub(super) fn json_string(text: &str) -> Vec<u8> {
 }
 
 impl Table {
-    /// A table with no columns but those that the folders of a file name. It stands beside cases
-    /// that are no table.
+    /// A table with no columns but those that the folders of a file name. It gives those columns to
+    /// cases that are not read from a table.
     pub(crate) fn of_folders(columns: &[(String, Option<String>)]) -> Self {
         Self::unnamed(Dialect::Csv { delimiter: b',' }).with_folders(columns)
     }
 
-    /// Adds the `columns` that the folders of its file name. polars keeps such a column in the file
-    /// too, and it is then read from there.
+    /// Adds the `columns` that the folders of its file name, each of which is a name and a value.
+    /// polars keeps such a column in the file too, and it is then read from there.
     pub(crate) fn with_folders(mut self, columns: &[(String, Option<String>)]) -> Self {
-        let own = self.header.own();
+        let so_far = self.header.own();
         let mut shared = SharedFields::clone(&self.shared);
-        shared.first_column = own.len();
+        shared.first_column = so_far.len();
         let mut new_names = Vec::new();
         for (name, text) in columns {
-            let is_new = own.find(name).is_none();
+            let is_new = so_far.find(name).is_none();
             if is_new {
                 new_names.push(name.clone().into_bytes());
             }
-            // Some objects may have a key that others lack.
+            // A JSON object may lack a key that the header has, and then gets the folder's value.
             if is_new || self.has_objects() {
                 shared.push(name, self.field_of(text.as_deref()));
             }

@@ -3,6 +3,9 @@
 //! Parquet has no such type. pyarrow and pandas take the dictionary of each row group for its
 //! categories, unused ones too, in its order. So a row is written to a row group with the
 //! dictionary that it came from.
+//!
+//! A *label* is one category, and its *code* is its place in the list. A *leaf* is a field with no
+//! fields inside it, and a *chunk* has the values of one leaf in one row group.
 
 use arrow_array::builder::{BinaryBuilder, BinaryDictionaryBuilder};
 use arrow_array::cast::AsArray;
@@ -20,8 +23,10 @@ use crate::read::parquet::stored_file::{StoredColumn, StoredFile, damaged, decod
 
 /// How many rows of labels are decoded at once.
 const BATCH_ROWS: usize = 1024;
+/// How many bytes hold the length of a label in a dictionary page.
+const LENGTH_BYTES: usize = 4;
 
-/// Labels, each of which has its place here for its code.
+/// A list of labels. The code of each is its place in the list.
 pub(super) type Categories = BinaryArray;
 
 /// Gives each label its code, and gives a new label the next one.
@@ -74,6 +79,7 @@ impl Union {
     pub(super) fn add(&mut self, categories: Categories) -> Result<(), ParquetError> {
         if self.last.as_ref() != Some(&categories) {
             for label in categories.iter().flatten() {
+                // The coder keeps a label only if it is new. The codes are never used.
                 self.labels.append(label)?;
             }
             self.last = Some(categories);
@@ -96,7 +102,7 @@ fn labels_of(mut coder: Coder) -> Categories {
 }
 
 /// Whether the first labels of `all` are those of `start`, in the same order.
-pub(super) fn start_with(all: &Categories, start: &Categories) -> bool {
+pub(super) fn has_prefix(all: &Categories, start: &Categories) -> bool {
     all.iter().take(start.len()).eq(start.iter())
 }
 
@@ -166,7 +172,8 @@ fn with_all_labels(
 /// Reads a dictionary page, which has the length of each label in four bytes, and then the label.
 fn of_page(mut page: &[u8], count: u32) -> Result<Categories, ParquetError> {
     let too_short = || ParquetError::EOF("a dictionary has fewer labels than it says".into());
-    let most_labels = (count as usize).min(page.len() / 4);
+    // The count may be damaged, so no more room is reserved than the page could fill.
+    let most_labels = (count as usize).min(page.len() / LENGTH_BYTES);
     let mut labels = BinaryBuilder::with_capacity(most_labels, page.len());
     for _ in 0..count {
         let (length, rest) = page.split_first_chunk().ok_or_else(too_short)?;
@@ -192,5 +199,5 @@ pub(super) fn to_page(categories: &Categories) -> Vec<u8> {
 pub(super) fn page_bytes(categories: &Categories) -> usize {
     let offsets = categories.value_offsets();
     let label_bytes = offsets[categories.len()] - offsets[0];
-    4 * categories.len() + label_bytes as usize
+    LENGTH_BYTES * categories.len() + label_bytes as usize
 }

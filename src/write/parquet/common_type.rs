@@ -2,6 +2,9 @@
 //!
 //! Types that differ in more than [`common_field`] allows are refused, since one type for both
 //! would change a column.
+//!
+//! A column's type has three parts: the *stored* type in Parquet's own terms, perhaps a *hint* for
+//! Arrow's readers, and the Arrow field in which its values are *held* in memory.
 
 use parquet::basic::{LogicalType, Repetition};
 use parquet::schema::types::{Type, TypePtr};
@@ -57,8 +60,9 @@ impl CommonType {
     }
 }
 
+/// The type that can hold the values of two others, if there is one.
 fn common_type(first: &ColumnType, other: &ColumnType) -> Option<ColumnType> {
-    // Held fields that have nothing in common hold different kinds of value.
+    // This is only a check. Held fields with nothing in common hold different kinds of value.
     common_field(&first.held, &other.held)?;
     let stored = common_stored(&first.stored, &other.stored)?;
     if first.hint.is_none() && other.hint.is_none() {
@@ -103,6 +107,8 @@ fn is_null(stored: &Type) -> bool {
     stored.get_basic_info().logical_type_ref() == Some(&LogicalType::Unknown)
 }
 
+/// Parquet's *repetition* says whether a field is required, optional or repeated. A required and an
+/// optional field are together optional, but a repeated one goes only with another.
 fn common_repetition(first: &Type, other: &Type) -> Option<Repetition> {
     let ours = first.get_basic_info().repetition();
     let theirs = other.get_basic_info().repetition();

@@ -1,5 +1,9 @@
 //! The entries of a [journal](super::journal) that its rows refer to by id: descriptions and
 //! categories. Each is written only with the first rows that need it.
+//!
+//! These are its *definitions*. A *description* has the types of the columns of a *source*, which
+//! is the file or the files that rows are from. *Categories* are the possible values of a
+//! categorical *leaf*, which is a field with no fields inside it.
 
 use std::sync::Arc;
 
@@ -22,7 +26,8 @@ pub(super) struct Definitions {
     categories: HashMap<ColumnPart, Vec<Id>>,
 }
 
-/// The rows of a column that have the same categories.
+/// The rows of a column that have the same categories: those in one row group of a file, or those
+/// of a whole source. Files and sources are given by their ids, and the column by its `place`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum ColumnPart {
     InGroup {
@@ -61,6 +66,7 @@ pub(super) struct CategoryChange {
 }
 
 impl Definitions {
+    /// The id of the description of the writer's `source`.
     pub(super) fn description(&mut self, source: &Source, out: &mut Vec<u8>) -> EntryResult<Id> {
         if let Some(id) = self.description {
             return Ok(id);
@@ -120,6 +126,7 @@ impl Definitions {
         Ok(&self.categories[&part])
     }
 
+    /// The id of the entry with this `body`.
     fn append_once(&mut self, kind: Kind, body: &[u8], out: &mut Vec<u8>) -> Id {
         let id = kind.id_of(body);
         if self.written.insert(id) {

@@ -3,6 +3,9 @@
 //! The parquet crate only makes dictionaries of its own, in the order in which it meets the labels.
 //! So it is given the codes to write as plain integers, which leaves the nulls and the nesting to
 //! it. Its pages are then rewritten as pages of dictionary codes, behind the dictionary.
+//!
+//! A *leaf* is a field with no fields inside it, and its *chunk* has its values in one row group. A
+//! *label* is one value in the dictionary, and its *code* is its place there.
 
 use std::iter;
 use std::sync::Arc;
@@ -28,23 +31,24 @@ pub(super) struct DictionaryChunk {
     pub(super) close: ColumnCloseResult,
 }
 
-/// The chunk of a `leaf` whose `codes` are places among the `labels`. The first `categories` of
+/// The chunk of a `leaf` whose `codes` are places among the `labels`. The first `category_count` of
 /// those are in its dictionary even if no row has them.
 pub(super) fn dictionary_chunk(
     leaf: ColumnDescPtr,
     codes: ArrowColumnChunk,
     labels: &Categories,
-    categories: usize,
+    category_count: usize,
 ) -> Result<DictionaryChunk> {
     let rows_written = codes.close().rows_written;
     let num_values = codes.close().metadata.num_values();
     let plain_pages = pages_of(codes)?;
-    let label_count = categories.max(labels_in_use(&plain_pages, &leaf));
+    let label_count = category_count.max(labels_in_use(&plain_pages, &leaf));
 
     let mut out = TrackedWrite::new(Vec::new());
     let mut writer = SerializedPageWriter::new(&mut out);
     let dictionary = writer.write_page(dictionary_page(labels, label_count)?)?;
     let mut uncompressed_size = dictionary.uncompressed_size;
+    // The fewest bits that tell the labels apart, but at least one.
     let code_bits = label_count.next_power_of_two().ilog2().max(1);
     for plain in &plain_pages {
         let written = writer.write_page(packed_page(plain, &leaf, code_bits)?)?;
@@ -185,6 +189,8 @@ fn pack(codes: impl ExactSizeIterator<Item = u32>, width: u32, out: &mut Vec<u8>
         return;
     }
     push_varint(2 * groups + 1, out);
+    // Each code goes above the bits that are pending, and whole bytes are taken from below. Zeros
+    // fill the last group.
     let mut pending = 0_u64;
     let mut pending_bits = 0;
     for code in codes.chain(iter::repeat(0)).take(8 * groups) {

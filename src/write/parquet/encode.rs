@@ -1,4 +1,9 @@
 //! Encodes the rows of one row group in the stored types of their columns.
+//!
+//! A column's *stored* type is its type in Parquet, and its *held* type is the Arrow type of its
+//! values in memory. A *leaf* is a field with no fields inside it, and its *chunk* has its values
+//! in one row group. A categorical leaf has a list of *labels*, which are its *categories*, and a
+//! row's *code* is the place of its label there.
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -93,6 +98,7 @@ impl ColumnEncoder {
                 chunks.push(Chunk::Categorical(chunk));
                 continue;
             }
+            // The stand-in was plain bytes, but the footer must give the leaf's real type.
             if is_time_as_bytes(leaf.self_type()) {
                 chunk.close_mut().metadata = as_chunk_of(leaf, &chunk.close().metadata)?;
             }
@@ -155,6 +161,7 @@ impl StandIn {
         let mut labels = Vec::new();
         let (field, array) = map_arrays(&column.held, array, |number, values| {
             if column.categorical_leaves.contains(&number) {
+                // `categories` and `labels` have an item only for each categorical leaf.
                 let nth = labels.len();
                 let mut coder = coder(&categories[nth])?;
                 coder.extend(labels_of(values));
@@ -203,6 +210,7 @@ fn stored_decimals(decimals: &ArrayRef, leaf: &Type) -> Result<ArrayRef, ArrowEr
             precision,
             ..
         } => {
+            // Up to 38 digits fit 128 bits, and any more take 256.
             let length = if precision <= 38 { 16 } else { 32 };
             let cells: BinaryArray = decimal_cells(decimals, length).collect();
             Ok(Arc::new(cells))
@@ -232,6 +240,7 @@ fn decimal_cells(decimals: &ArrayRef, length: usize) -> impl Iterator<Item = Opt
         if widest.is_null(row) {
             return None;
         }
+        // Of the 32 bytes, those that are dropped only repeat the sign.
         Some(widest.value(row).to_be_bytes()[32 - length..].to_vec())
     })
 }

@@ -69,6 +69,8 @@ pub(crate) fn finish(
     write_file(journal, out, name, threads, observer).map_err(|failure| failure.in_writing(name))
 }
 
+/// Reads the journal once for the types of its columns, and again for its rows. One thread cuts
+/// those into row groups, the workers encode them, and this thread appends them in order.
 fn write_file(
     journal: &File,
     out: &File,
@@ -98,6 +100,7 @@ fn write_file(
             Ok(())
         },
         |chunks| {
+            // `None` only says that no row group is ready yet.
             if let Some(chunks) = chunks {
                 append_group(chunks, &mut writer).map_err(named)?;
             }
@@ -119,7 +122,8 @@ fn file_writer<'a>(
     SerializedFileWriter::new(out, description.stored_schema()?, properties.into())
 }
 
-/// A chunk for each leaf of each column of a row group.
+/// The encoded values of a row group, as a chunk for each leaf of each column. A *leaf* is a field
+/// with no fields inside it.
 fn encode_group(
     group: Vec<GroupColumn>,
     encoders: &[ColumnEncoder],

@@ -1,4 +1,7 @@
 //! What slidemill 0.1 lost of the values in its journals and shards.
+//!
+//! A column's *held* type is the Arrow type of its values in memory, and a *leaf* is a field of it
+//! with no fields inside.
 
 use arrow_schema::Field;
 
@@ -16,6 +19,7 @@ pub(super) fn warning_of_first_release(held: &Field) -> Option<String> {
     ))
 }
 
+/// What slidemill 0.1 lost of a leaf's values, if anything, as a clause of the warning.
 fn loss_in(leaf: &Field) -> Option<&'static str> {
     match Meaning::of(leaf)? {
         Meaning::Int96 | Meaning::UtcInt96 => Some("any time before 1677 or after 2262 is wrong"),

@@ -1,4 +1,7 @@
 //! The description of some columns as the footer of a Parquet file.
+//!
+//! A footer has the *stored* type of each column, and *notes*, which are key-value pairs. One of
+//! those may be an Arrow schema, whose fields are the *hints* of the columns.
 
 use arrow_schema::Schema;
 use bytes::Bytes;

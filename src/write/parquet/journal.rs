@@ -9,6 +9,9 @@
 //! id, which is a hash of the body. Those are written once or a few times, and may come before or
 //! after the rows.
 //!
+//! A *description* has the types of the columns of an input. *Categories* are the possible values
+//! of a categorical *leaf*, which is a field with no fields inside it.
+//!
 //! In version 1, an entry was only an Arrow stream of rows. A resumed run adds entries of version 2
 //! after those.
 
@@ -27,10 +30,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 const MARK: &[u8; 4] = b"SMJ2";
 /// How an Arrow stream starts, and so an entry of version 1.
-const FIRST_VERSION: u8 = 0xff;
+const FIRST_VERSION_MARK: u8 = 0xff;
+/// The length of an entry's *head*, which is all that comes before its body.
 const HEAD_BYTES: usize = MARK.len() + 1 + 8 + 8;
 /// The key of a schema's metadata that holds its [`Provenance`] as JSON.
-const PROVENANCE: &str = "slidemill:from";
+const PROVENANCE_KEY: &str = "slidemill:from";
 
 pub(super) type Id = u64;
 
@@ -67,30 +71,32 @@ impl Kind {
     }
 }
 
-/// Which file of Parquet the rows of an entry have their own columns from.
+/// Which file of Parquet the user's own columns in an entry of rows are from. Those are the first
+/// columns, before the results.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Provenance {
     pub(super) file: String,
     pub(super) description: Id,
     /// The place in the description of each of the first columns, if it is there.
     pub(super) places: Vec<Option<usize>>,
-    /// For each column, the categories of each categorical leaf. A categorical column has none if
-    /// its values are from elsewhere.
+    /// For each categorical column, by its number, the id of the categories of each categorical
+    /// leaf. A column is left out if its values were not read from it, but fitted to its type.
     pub(super) categories: BTreeMap<usize, Vec<Id>>,
 }
 
 impl Provenance {
     /// The provenance that the schema of some rows is marked with, if any.
     pub(super) fn of(schema: &Schema) -> Result<Option<Self>, ArrowError> {
-        let Some(text) = schema.metadata().get(PROVENANCE) else {
+        let Some(text) = schema.metadata().get(PROVENANCE_KEY) else {
             return Ok(None);
         };
         serde_json::from_str(text).map(Some).map_err(damaged)
     }
 
+    /// A schema with this provenance in its metadata.
     pub(super) fn mark(&self, schema: Schema) -> Schema {
         let text = serde_json::to_string(self).expect("it has only text and numbers");
-        schema.with_metadata([(PROVENANCE, text)])
+        schema.with_metadata([(PROVENANCE_KEY, text)])
     }
 
     pub(super) fn place_of(&self, column: usize) -> Option<usize> {
@@ -164,7 +170,7 @@ impl<'a> JournalReader<'a> {
         let Some(&first_byte) = self.reader.fill_buf()?.first() else {
             return Ok(None);
         };
-        let entry = if first_byte == FIRST_VERSION {
+        let entry = if first_byte == FIRST_VERSION_MARK {
             self.read_first_version(start)?
         } else {
             self.read_head(start)?

@@ -1,4 +1,8 @@
 //! Makes the entries of a [journal](super::journal).
+//!
+//! A *source* is the file or the files of Parquet that rows are from, and its *description* has the
+//! types of their columns. A categorical column has a list of *categories*. Descriptions and
+//! categories are the journal's *definitions*, which rows refer to by id.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
@@ -56,9 +60,10 @@ impl JournalWriter {
             let empty = self.empty_column(column);
             columns.push(empty.unwrap_or_else(|| TypedColumn::nulls(0)));
         }
-        // A header need not be written, so no rows may rely on the definitions in it.
-        let own_writer = Self::new(self.names.clone(), self.source.clone());
-        own_writer.entries(columns)
+        // A header need not reach the journal, so no rows may rely on the definitions in it. A
+        // separate writer makes it, and this one does not count those as written.
+        let separate_writer = Self::new(self.names.clone(), self.source.clone());
+        separate_writer.entries(columns)
     }
 
     /// Values from elsewhere as cells of a `column`. If that has its type from Parquet, each value
@@ -89,8 +94,8 @@ impl JournalWriter {
         out
     }
 
-    /// Appends an entry for each run of rows that have the same categories, after the definitions
-    /// that they need.
+    /// Cuts the rows wherever the categories of any column change, and appends an entry for each
+    /// piece, after the definitions that they need.
     fn append_rows_of_source(
         &self,
         source: &Arc<Source>,
@@ -99,7 +104,7 @@ impl JournalWriter {
     ) -> EntryResult<()> {
         let rows = columns.first().map_or(0, |column| column.array.len());
         let mut arrays = Vec::new();
-        // For each row that starts a run, the categories of the columns that change there.
+        // For each row that starts a piece, the categories of the columns that change there.
         let mut changes = BTreeMap::from([(0, CategoryIds::new())]);
         for (column, values) in columns.into_iter().enumerate() {
             let values = adopted(source, column, values)?;
@@ -124,12 +129,13 @@ impl JournalWriter {
         while let Some((start, changed)) = changes.pop_first() {
             let end = changes.keys().next().copied().unwrap_or(rows);
             provenance.categories.extend(changed);
-            let run = arrays.iter().map(|array| array.slice(start, end - start));
-            self.append_batch(run.collect(), Some(&provenance), out)?;
+            let piece = arrays.iter().map(|array| array.slice(start, end - start));
+            self.append_batch(piece.collect(), Some(&provenance), out)?;
         }
         Ok(())
     }
 
+    /// Appends one entry of rows. A field is marked as nullable only if it has a null.
     fn append_batch(
         &self,
         arrays: Vec<ArrayRef>,
@@ -151,7 +157,8 @@ impl JournalWriter {
     }
 }
 
-/// Makes some values those of one `column` of a `source`, if they are from elsewhere.
+/// Gives some values the type and the origin of one `column` of a `source`. They are unchanged if
+/// they are from that source already, or if it lacks the column.
 ///
 /// In a join they come from one of its inputs, in any order. So they get the categories of all the
 /// inputs, or else each row could start a row group.

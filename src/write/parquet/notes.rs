@@ -1,5 +1,7 @@
 //! Carries what other programs have noted in an input's footer over to the output, which has more
 //! columns.
+//!
+//! A *note* is one key-value pair in a footer.
 
 use std::ptr;
 
@@ -40,6 +42,7 @@ pub(super) fn notes_for(columns: &[NotedColumn]) -> Notes {
         }
     }
     let mut notes = Notes::new();
+    // The first input is added last, so that its notes replace those of the others.
     for input in inputs.iter().rev() {
         notes.extend(input.notes.clone());
     }

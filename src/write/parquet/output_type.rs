@@ -1,4 +1,8 @@
 //! The types of an output's columns, which are made from Arrow's or adapted from an input's.
+//!
+//! A column's type has three parts: the *stored* type in Parquet's own terms, perhaps a *hint* for
+//! Arrow's readers, and the Arrow field in which its values are *held* in memory. A stored type's
+//! *repetition* says whether it is required, optional or repeated.
 
 use std::sync::Arc;
 
@@ -67,7 +71,9 @@ impl ColumnType {
         Self::new(stored, self.hint.as_ref().map(nullable))
     }
 
-    /// Widens the codes of a categorical `leaf`, if they cannot tell so many `categories` apart.
+    /// Widens the integers that number the categories of one `leaf` in the hint, if they cannot
+    /// tell so many `categories` apart. Leaves are the innermost fields, and are numbered depth
+    /// first.
     pub(super) fn make_room_for(&mut self, leaf: usize, categories: usize) {
         let Some(hint) = &mut self.hint else {
             return;

@@ -1,4 +1,8 @@
 //! The types of the own columns of a run's inputs, which its one Parquet file must hold together.
+//!
+//! The *own* columns are the user's, which are copied to the output before the results. A *leaf* is
+//! a field with no fields inside it. A categorical leaf has a list of *categories*, which may be
+//! *ordered*, as `easy`, `medium` and `hard` are.
 
 use std::sync::Arc;
 
@@ -42,9 +46,9 @@ struct Order {
 }
 
 impl Table {
-    /// Adds the types of some `columns`, each with its place in the output, to those of a run's
-    /// other inputs. It is an error if one Parquet file could not keep them all. The table is from
-    /// the file `name`.
+    /// Adds the types of some `columns` to those of a run's other inputs. Each is a pair of its
+    /// place in this table and its place in the output. It is an error if one Parquet file could
+    /// not keep them all. The table is from the file `name`.
     pub(crate) fn add_types(
         &self,
         name: &str,
@@ -76,6 +80,7 @@ impl OwnTypes {
         }
     }
 
+    /// The column at this `place` in the output, which is added if it is new.
     fn column(&mut self, place: usize) -> &mut OwnColumn {
         if self.columns.len() <= place {
             self.columns.resize_with(place + 1, OwnColumn::default);
@@ -136,8 +141,10 @@ impl OwnColumn {
         self.common.add(&text, file)
     }
 
-    /// Takes in the ordered categories of one `leaf`. Readers add a later file's new categories
-    /// last, so it is an error if that would put them in another order.
+    /// Takes in the ordered categories of one `leaf`, as the file's first row group has them. They
+    /// must start with all those so far, or be some of those in the same order. Anything else is an
+    /// error, because readers add a later file's new categories last, which could change their
+    /// order.
     fn add_order(&mut self, stored: &StoredColumn, leaf: usize) -> Result<()> {
         let file = &stored.file;
         let added = categories::of_group(file, 0, stored.place, leaf)?;
@@ -145,7 +152,7 @@ impl OwnColumn {
             categories: added.clone(),
             first_file: file.name.clone(),
         });
-        if categories::start_with(&added, &order.categories) {
+        if categories::has_prefix(&added, &order.categories) {
             order.categories = added;
         } else if !categories::are_in_order_of(&added, &order.categories) {
             let mistake = ParquetError::TwoOrders {

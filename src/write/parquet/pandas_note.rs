@@ -83,8 +83,8 @@ pub(super) fn pandas_note(columns: &[NotedColumn], inputs: &[&Description]) -> O
     Some(note.to_string())
 }
 
-/// The entry for a column of the output. Only a column of the first frame that keeps its name keeps
-/// its label too.
+/// The entry for a column of the output. A column of the first frame that keeps its name keeps its
+/// label too. Any other is labelled with its name in the output.
 fn output_entry(column: &NotedColumn, frames: &[Frame]) -> Value {
     let first = &frames[0];
     let name = column.column.name();

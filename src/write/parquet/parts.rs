@@ -1,4 +1,7 @@
 //! What the Parquet parts of a folder need, so that other programs can read them as one table.
+//!
+//! A *part* is one file of that table, and all the parts must give a column the same type. That is
+//! in doubt for a column of *counts*, whose type depends on how large its numbers are.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
@@ -74,7 +77,8 @@ impl ParquetFile {
         count_columns: &[usize],
         kind: CountType,
     ) -> Result<Option<Vec<u8>>> {
-        // The copy's source lacks the counts, or they would be given this file's type again.
+        // The journal gives a column the type that it has in its source. So the columns of counts
+        // are left out of the copy's source, or they would get this file's type again.
         let mut places: Vec<Option<usize>> = (0..self.width()).map(Some).collect();
         for &number in count_columns {
             places[number] = None;

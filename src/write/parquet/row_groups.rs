@@ -2,6 +2,9 @@
 //!
 //! Where a row group ends depends on its rows alone, and not on the journal's entries. So the same
 //! rows give the same bytes.
+//!
+//! A categorical *leaf*, which is a field with no fields inside it, has one list of *categories* in
+//! each row group. The journal stores each such list once, and rows refer to it by id.
 
 use std::mem;
 use std::ops::Range;
@@ -24,7 +27,7 @@ const GROUP_ROWS: usize = 1 << 17;
 
 /// One column of a row group.
 pub(super) struct GroupColumn {
-    /// Its values, in its held type.
+    /// Its values, as arrays that follow each other.
     pub(super) pieces: Vec<ArrayRef>,
     /// The categories of each categorical leaf.
     pub(super) categories: Vec<Categories>,
@@ -72,6 +75,7 @@ impl<'a> RowGroups<'a> {
             return Ok(None);
         };
         let ids = first.categories.clone();
+        // The first piece only gives the group its categories. It is put back for the loop to take.
         self.rest = Some(first);
         let mut group = self.empty_group(&ids)?;
         let mut size = GroupSize::of_empty(&group);
@@ -127,6 +131,7 @@ impl<'a> RowGroups<'a> {
                 self.last_categories.insert(id, of_leaf.clone());
                 categories.push(of_leaf);
             }
+            // If no rows came with categories for this column, each leaf gets an empty list.
             categories.resize_with(column.categorical_leaves.len(), no_categories);
             group.push(GroupColumn {
                 pieces: Vec::new(),
@@ -207,6 +212,7 @@ impl GroupSize {
         if !is_enough(piece.rows()) {
             return piece.rows();
         }
+        // A binary search finds the first count that is enough.
         let counts: Vec<usize> = (1..=piece.rows()).collect();
         counts[counts.partition_point(|&count| !is_enough(count))]
     }

@@ -1,4 +1,8 @@
 //! The Parquet shards of a run, whose rows a merge puts into one journal.
+//!
+//! Each shard's file is a *part*, and the merged output is the *whole*. A *source* says where some
+//! rows are from, and what types their columns have. A column's *held* type is the Arrow type of
+//! its values in memory.
 
 use std::sync::Arc;
 
@@ -25,8 +29,9 @@ pub(crate) struct Shards {
     source: Arc<Source>,
     /// The schema in which the rows of every part are held.
     schema: SchemaRef,
-    /// Whether neighbouring rows of the whole have the same categories, though they are in
-    /// different parts.
+    /// Whether rows can keep the categories of their row groups, because neighbouring rows of the
+    /// whole have the same ones though they are in different parts. If not, every row gets the
+    /// categories of all the parts.
     have_like_categories: bool,
     writer: JournalWriter,
 }
@@ -78,6 +83,7 @@ impl Shards {
                 Ok(())
             })?;
         }
+        // For each of the `rows`, this is its place in the order in which they were read.
         let mut typed_rows = vec![0; rows.len()];
         for (typed_row, &place) in reading_order.iter().enumerate() {
             typed_rows[place] = typed_row;
@@ -168,7 +174,8 @@ impl PartFiles {
         Ok(Source::new(&first.name, description, places, inputs))
     }
 
-    /// The type that the whole gives the column at this `place`.
+    /// The type that the whole gives the column at this `place`. The parts from slidemill 0.1
+    /// decide it only if there are no others, or if the others have only nulls there.
     fn column_type(&self, place: usize) -> Result<ColumnType> {
         if let Some(column) = common_type(&self.of_later_releases, place)?
             && (!column.is_null() || self.of_first_release.is_empty())

@@ -1,5 +1,14 @@
 //! A first pass over a whole journal, which finds the description of its file. It reads next to no
 //! rows.
+//!
+//! These terms are used here:
+//!
+//! - A *description* has the types of some columns, and the notes for a footer.
+//! - The *provenance* of an entry of rows names the Parquet file that its first columns are from,
+//!   with the ids of that file's description and of the rows' categories.
+//! - *Categories* are the possible values of a categorical *leaf*, which is a field with no fields
+//!   inside it. A row's *code* is the place of its value among them.
+//! - Entries of *version 1* are those that slidemill 0.1 wrote.
 
 use std::collections::hash_map::Entry::Vacant;
 
@@ -19,7 +28,7 @@ use crate::read::parquet::column_type::ColumnType;
 use crate::read::parquet::description::Description;
 
 /// More categories than this need codes of 32 bits, however many more there are.
-const MOST_NARROW_CODES: usize = 1 << 16;
+const MOST_FOR_NARROW_CODES: usize = 1 << 16;
 
 /// What must be known of a journal before its file can be begun.
 pub(super) struct Survey {
@@ -72,7 +81,7 @@ struct Seen {
     /// The rows from Parquet, by their provenances, in the order in which those first came.
     rows: Vec<SeenRows>,
     /// The place of each provenance among those rows.
-    places: HashMap<Provenance, usize>,
+    places_in_rows: HashMap<Provenance, usize>,
     descriptions: HashMap<Id, Description>,
     category_entries: CategoryEntries,
 }
@@ -126,6 +135,7 @@ impl Seen {
         }
     }
 
+    /// Takes in an entry of version 1. A column's field is from the first one that gives it a type.
     fn add_first_version(&mut self, batch: &RecordBatch) {
         let schema = batch.schema_ref();
         self.add_columns(schema);
@@ -139,6 +149,8 @@ impl Seen {
         }
     }
 
+    /// Takes in an entry of rows by its `schema` alone, in which a field is nullable only if it has
+    /// a null.
     fn add_rows(&mut self, entry: Entry, schema: &Schema) -> Result<(), ArrowError> {
         self.add_columns(schema);
         let provenance = Provenance::of(schema)?;
@@ -160,13 +172,13 @@ impl Seen {
         Ok(())
     }
 
-    /// The rows so far that have this `provenance`, which may be none.
+    /// The entries so far that have this `provenance`. An empty list is started if it is new.
     fn rows_from(&mut self, provenance: Provenance) -> &mut SeenRows {
-        if let Some(&place) = self.places.get(&provenance) {
+        if let Some(&place) = self.places_in_rows.get(&provenance) {
             return &mut self.rows[place];
         }
         let place = self.rows.len();
-        self.places.insert(provenance.clone(), place);
+        self.places_in_rows.insert(provenance.clone(), place);
         self.rows.push(SeenRows {
             provenance,
             entries: Vec::new(),
@@ -233,6 +245,8 @@ impl Seen {
         None
     }
 
+    /// The type that a column is written with. It has the output's name for the column, and room
+    /// for nulls if any row has one.
     fn output_type(&self, number: usize) -> Result<ColumnType, Failure> {
         let seen = &self.columns[number];
         let mut column = match self.common_type(number)? {
@@ -280,8 +294,8 @@ impl Seen {
 
     /// How many categories the codes of the `nth` categorical leaf of a column must tell apart.
     ///
-    /// pandas unites the categories of all row groups. The codes of one file have allowed for that,
-    /// but those of several files have not.
+    /// pandas unites the categories of all row groups. The type of codes that one input came with
+    /// is wide enough for its own, so the union is counted only if there are several inputs.
     fn count_categories(
         &self,
         number: usize,
@@ -303,7 +317,7 @@ impl Seen {
             };
             let categories = self.category_entries.read(id, journal)?;
             most_in_a_group = most_in_a_group.max(categories.len());
-            if most_in_a_group > MOST_NARROW_CODES {
+            if most_in_a_group > MOST_FOR_NARROW_CODES {
                 return Ok(most_in_a_group);
             }
             if has_several_files {

@@ -89,6 +89,7 @@ pub(super) fn with_nulls_for_misfits(array: &ArrayRef, data_type: &DataType) -> 
     }
 }
 
+/// The values in another type, with a null for each one that casting back does not restore.
 fn cast_where_exact(array: &ArrayRef, data_type: &DataType) -> Result<ArrayRef, ArrowError> {
     let converted = cast(array, data_type)?;
     let back = cast(&converted, array.data_type())?;

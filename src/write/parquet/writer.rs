@@ -1,4 +1,8 @@
 //! Parquet as a format of results. Its rows are the entries of a [journal](super::journal).
+//!
+//! The user's *own* columns are copied from the input, and come before the results. A *join* makes
+//! each row from a case and the answer with the same id, so its own columns are from several
+//! inputs.
 
 use std::sync::Arc;
 
@@ -33,7 +37,9 @@ impl ParquetWriter {
         })
     }
 
-    /// The `cells` of the output's own `column`, in so many `rows` of a join.
+    /// The `cells` of the output's own `column`, in so many `rows` of a join. Ids may come from the
+    /// other input than the column does. If the column has a type from Parquet, they are then
+    /// converted to that, and one that does not fit is null.
     fn joined_column(&self, column: usize, cells: &OwnCells, rows: usize) -> TypedColumn {
         let is_typed = self.journal.is_typed(column);
         match cells {

@@ -1,4 +1,8 @@
 //! The rules that tell which columns of a table hold its boards.
+//!
+//! Each rule gives some *choices*, and each choice is one column or a *run*, which is some
+//! neighbouring columns with a cell in each. A run is *numbered* if its names differ only in their
+//! digits. A choice is *mostly valid* if more than half of the first rows have a valid board there.
 
 use super::Columns;
 use super::evidence::Evidence;
@@ -21,7 +25,8 @@ impl Evidence<'_> {
         }
     }
 
-    /// The choices of the first rule that finds any.
+    /// The choices of the first rule that finds any. Fields that are nested in a column count only
+    /// if the rule finds nothing else.
     fn likeliest_boards(&self) -> Vec<Columns> {
         let rules: [fn(&Self) -> Vec<Columns>; 6] = [
             Self::mostly_valid_columns,
@@ -42,6 +47,8 @@ impl Evidence<'_> {
         Vec::new()
     }
 
+    /// The single columns that are mostly valid. If none of them has a usual name for boards, any
+    /// column with such a name that holds lists of tiles is a choice too.
     fn mostly_valid_columns(&self) -> Vec<Columns> {
         let mut found: Vec<Columns> = self
             .columns()
@@ -85,8 +92,9 @@ impl Evidence<'_> {
         found
     }
 
-    /// The widest run around `run` that holds a permutation in every row. A board that is no square
-    /// may begin with one that is, and must not be cut down to it.
+    /// The widest run around `run` that holds a permutation in every row, or else `run` itself. The
+    /// cells of a board that is no square may begin with those of a smaller square, and must not be
+    /// cut down to them. If the user has given the puzzle, its size is already right.
     fn widened(&self, run: &Columns) -> Columns {
         let mut widest = run.clone();
         if self.catalog.fixed().is_some() {

@@ -1,4 +1,7 @@
 //! What the names and the first rows of a table show about each of its columns.
+//!
+//! A *run* is some neighbouring columns with one cell of a board in each. A table's *own* columns
+//! are those that are not fields nested within another, as `meta.board` is.
 
 use super::runs::{holds_board, is_valid, single_columns};
 use super::{BOARD_NAMES, CaseColumns, ColumnChoice, Columns, overlap};
@@ -17,9 +20,9 @@ pub(super) struct Evidence<'a> {
     pub(super) rows: &'a [Record<'a>],
     pub(super) catalog: &'a Catalog,
     pub(super) choice: &'a ColumnChoice,
-    /// The columns of the goals, once they are known, if each case has its own.
+    /// The columns of the goals, once they are known, if each case has a goal in its row.
     pub(super) goals: Option<Columns>,
-    /// The columns at the top that may give the boards their shapes.
+    /// The columns that may give the boards their shapes, wherever the boards turn out to be.
     shapes: StatedColumns,
 }
 
@@ -68,8 +71,9 @@ impl<'a> Evidence<'a> {
     /// The runs of at least four columns whose names differ only in their digits, such as `pos0`
     /// on.
     pub(super) fn numbered_runs(&self) -> Vec<Columns> {
-        let are_alike =
-            |one: &Vec<u8>, next: &Vec<u8>| stem(one).is_some_and(|own| Some(own) == stem(next));
+        let are_alike = |one: &Vec<u8>, next: &Vec<u8>| {
+            stem(one).is_some_and(|first| Some(first) == stem(next))
+        };
         let mut runs = Vec::new();
         let mut start = 0;
         for names in self.header.names().chunk_by(are_alike) {
@@ -88,8 +92,8 @@ impl<'a> Evidence<'a> {
             .collect()
     }
 
-    /// Whether any row has six tiles or more in a column, with a blank unless it is named as
-    /// boards.
+    /// Whether any row has a list of six tiles or more in a column. A blank must be among them,
+    /// unless the column has a usual name for boards.
     fn is_board_like(&self, column: &Columns) -> bool {
         let mut written = WrittenBoard::new(self.catalog.blank());
         self.rows.iter().any(|row| {
@@ -136,7 +140,8 @@ impl<'a> Evidence<'a> {
         2 * self.count_valid(columns) > self.rows.len()
     }
 
-    /// How many rows hold a valid board in these columns, by itself or with its own goal and shape.
+    /// How many rows hold a valid board in these columns, by itself or with the goal and the shape
+    /// that its row states.
     pub(super) fn count_valid(&self, columns: &Columns) -> usize {
         let case_columns = CaseColumns {
             boards: columns.clone().collect(),
@@ -147,7 +152,7 @@ impl<'a> Evidence<'a> {
         let mut count = 0;
         for &row in self.rows {
             if holds_board(row, columns, self.catalog)
-                || holds_board_of_own_puzzle(row, &case_columns, &mut reader)
+                || holds_board_of_stated_puzzle(row, &case_columns, &mut reader)
             {
                 count += 1;
             }
@@ -155,7 +160,7 @@ impl<'a> Evidence<'a> {
         count
     }
 
-    /// The places of the goals' columns, which are none unless each case has its own.
+    /// The places of the goals' columns, which are none if the rows have no goals.
     pub(super) fn goals_in_reading_order(&self) -> Vec<usize> {
         match &self.goals {
             Some(goals) => self.in_reading_order(goals),
@@ -163,8 +168,9 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    /// The places of a run's columns. Numbered cells are read in the order of their numbers, as
-    /// sorted keys come as c0, c1, c10, c11.
+    /// The places of a run's columns, in the order of the board's cells. Numbered columns are put
+    /// in the order of their numbers, since a program that sorts its keys writes `c0`, `c1`, `c10`,
+    /// `c11` and only later `c2`.
     pub(super) fn in_reading_order(&self, run: &Columns) -> Vec<usize> {
         self.in_order_of_numbers(run)
             .unwrap_or_else(|| run.clone().collect())
@@ -183,7 +189,8 @@ impl<'a> Evidence<'a> {
             numbered.push((only_number_in(name)?, column));
         }
         numbered.sort_unstable();
-        if !numbered.is_sorted_by(|(number, _), (next, _)| number + 1 == *next) {
+        let are_consecutive = numbered.is_sorted_by(|(number, _), (next, _)| number + 1 == *next);
+        if !are_consecutive {
             return None;
         }
         Some(numbered.into_iter().map(|(_, column)| column).collect())
@@ -191,7 +198,11 @@ impl<'a> Evidence<'a> {
 }
 
 /// Whether a row states a goal or a shape, and its board is valid for that.
-fn holds_board_of_own_puzzle(row: Record, columns: &CaseColumns, reader: &mut RowReader) -> bool {
+fn holds_board_of_stated_puzzle(
+    row: Record,
+    columns: &CaseColumns,
+    reader: &mut RowReader,
+) -> bool {
     if row.field(columns.boards[0]).is_empty() || columns.has_only_board(row) {
         return false;
     }

@@ -1,4 +1,7 @@
 //! The rules that tell which columns of a table hold its goals, if any do.
+//!
+//! A *drawing* is a goal that is written out as a board, and not by a name such as `snail`. A
+//! column is *named like goals* if its name has a word such as `goal` or `target` in it.
 
 use super::evidence::Evidence;
 use super::{Columns, is_named_like_goals, overlap};
@@ -9,6 +12,9 @@ use crate::read::{Record, field_string};
 
 impl Evidence<'_> {
     /// The columns of the goals, if the table has any. `boards` are those that the user has named.
+    ///
+    /// The choices are the column called `goal`, and then the likely goals. Two choices are an
+    /// error, unless the user has given one goal for all cases.
     pub(super) fn find_goals(
         &self,
         boards: Option<&Columns>,
@@ -20,6 +26,7 @@ impl Evidence<'_> {
         let mut found = self.columns_called_goal(&likely);
         found.retain(|goals| !overlap(goals, boards));
         if !found.is_empty() {
+            // The column `goal` must not be counted again among the likely ones.
             likely.retain(|goals| self.plain_name(goals) != GOAL);
         } else if let Some(first) = likely.first()
             && boards.is_none()
@@ -41,8 +48,8 @@ impl Evidence<'_> {
         Ok(found.first().cloned())
     }
 
-    /// The column `goal`, or all that have this name if a row fills several. An object of that name
-    /// does not count if one of the `likely` goals is a field of it.
+    /// The first column called `goal` in any letter case, or all of those if a row fills several.
+    /// There is none if one of the `likely` goals is a field within it, such as `goal.board`.
     fn columns_called_goal(&self, likely: &[Columns]) -> Vec<Columns> {
         let is_within_goal = |goals: &Columns| self.plain_name(goals).starts_with("goal.");
         if likely.iter().any(is_within_goal) {

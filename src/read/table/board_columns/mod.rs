@@ -1,4 +1,8 @@
 //! Finds the columns of a table that hold its boards, and any that hold their goals.
+//!
+//! The *stated* columns are those with fixed names, such as `goal` and `puzzle`, in which a row may
+//! say what its goal or its shape is. A column is *awaited* if none of the first records of JSON
+//! has it, though a later one may.
 
 mod boards;
 mod evidence;
@@ -75,7 +79,8 @@ impl CaseColumns {
         first_filled(record, &self.stated.goal)
     }
 
-    /// Whether the goals are in a column that is not called `goal`, where every row must have one.
+    /// Whether the goals are in columns that are not called `goal`, and so were guessed or named by
+    /// the user. Every row must then have a goal.
     #[inline]
     pub(crate) fn has_guessed_or_named_goals(&self) -> bool {
         !self.goals.is_empty() && self.stated.goal.is_empty()
@@ -135,8 +140,10 @@ impl ColumnChoice {
         Ok(self.with_stated(header, boards, evidence.goals_in_reading_order()))
     }
 
-    /// The columns of a table whose boards and goals are known, with those that their names make
-    /// known.
+    /// The columns of a table whose `boards` and `goals` have been found, with its stated columns.
+    ///
+    /// The goals come from one of three places: the user's one goal for all cases, the columns
+    /// called `goal`, or `goals` if those have another name.
     pub(super) fn with_stated(
         &self,
         header: &Header,
@@ -150,7 +157,7 @@ impl ColumnChoice {
         } else if goals.iter().all(|column| called_goal.contains(column)) {
             // The goals have no other name, so a row may have its goal in any column called `goal`.
             if self.goal.is_some() {
-                // The one that the user has named is looked at first.
+                // The one that the user has named is looked at first, as `false` sorts first.
                 called_goal.sort_by_key(|column| !goals.contains(column));
             } else if goals.is_empty()
                 && let Some(&column) = called_goal.iter().find(|&&at| !header.is_awaited(at))

@@ -1,16 +1,19 @@
 //! Whether some columns of one record hold a board.
+//!
+//! A *run* is some neighbouring columns with one cell of a board in each.
 
 use super::Columns;
 use crate::engine::puzzle::{Boards, Catalog, Puzzle, Shape};
 use crate::read::Record;
 use crate::read::board::{WrittenBoard, is_square};
 
-/// Cells are nearly all of a wide table, and trying every run of one would take too long. So a
-/// run of more than `MAX_CELLS_ANYWHERE` is only tried if it leaves so few other columns.
+/// Trying every run of a wide table would take too long, and a large board is nearly all of its
+/// table. So a run of more than `MAX_CELLS_ANYWHERE` columns is tried only if the table has at most
+/// this many others.
 const MAX_OTHER_COLUMNS: usize = 256;
 const MAX_CELLS_ANYWHERE: usize = 25;
 
-/// The first columns in which one record holds a valid board.
+/// The first column in which one record holds a valid board, or else the longest such run.
 pub(crate) fn find_board(record: Record, catalog: &Catalog) -> Option<Columns> {
     let runs =
         cell_runs(record.width(), catalog).filter(|run| has_only_tiles(record, run, catalog));
@@ -67,8 +70,8 @@ pub(super) fn has_only_tiles(record: Record, run: &Columns, catalog: &Catalog) -
     let Some(written) = written_in(record, run, catalog) else {
         return false;
     };
-    // The first tiles of a larger board, such as `1,2,3,4`, could pass for a board whose blank is
-    // its count of cells. So such a run must be most of the record.
+    // A blank may be written as the count of cells, so `1,2,3,4` is a 2x2 board. But it may as well
+    // be the start of a larger board, so such a run must be most of the record.
     let may_be_part = written.has_count_as_blank && catalog.fixed().is_none();
     let is_most_of_record = 3 * run.len() > 2 * record.width();
     written.tiles.contains(&0) && (!may_be_part || is_most_of_record)

@@ -1,8 +1,13 @@
-//! Finds the cases within a JSON document that is one object: a list of them, or its own named
-//! records.
+//! Finds the cases within a JSON *document*, which is an input that is one object. They are in a
+//! list, or are *named records*, which are objects under a key each:
 //!
-//! The object's other fields are columns of every case, and may come after the last. So it is read
-//! whole.
+//! ```text
+//! {"goal": "snail", "cases": [{"board": …}, {"board": …}]}
+//! {"goal": "snail", "easy": {"board": …}, "hard": {"board": …}}
+//! ```
+//!
+//! The object's other fields, such as `goal` here, are columns of every case. They may come after
+//! the last case, so the object is read whole.
 
 mod search;
 
@@ -63,7 +68,8 @@ pub(crate) fn open_document(
         Err(cause) => Err(Flaw::at(object.start, cause)),
     };
     if has_content_after(object.end, buffer, observer)? {
-        // The object is only the first record of a table. That has one case, and no list of them.
+        // The object is only the first record of a table, and a record is one case. So it is an
+        // error if it holds a list of cases, unless the user has named the column of boards.
         if let Ok(document) = found
             && matches!(document.table.dialect, Dialect::JsonArray)
             && choice.board_column.is_none()
@@ -78,7 +84,8 @@ pub(crate) fn open_document(
     Ok(Some((table, [before, after].concat())))
 }
 
-/// Reads to the end of the object that the input starts with, if it starts with a sound one.
+/// Reads to the end of the object that the input starts with, and returns its place. There is none
+/// if the input starts with something else, or with an object that is broken and does not end.
 fn read_first_object(
     buffer: &mut Buffer<impl Read>,
     observer: &dyn Observer,
@@ -131,7 +138,8 @@ fn has_content_after(
     }
 }
 
-/// Whether a member of an object of named records is one of them. Any other is a column of each.
+/// Whether a member of an object of named records is one of them. It is if its value is an object,
+/// unless its key says that it is the goal. Any other member is a column of each record.
 pub(super) fn is_record(key: &[u8], value: &[u8]) -> bool {
     if !value.starts_with(b"{") {
         return false;
@@ -192,7 +200,8 @@ fn table_of(cases: &HeldCases) -> Table {
     }
 }
 
-/// The column for the names of some records. It is `key`, unless they use that themselves.
+/// The name of the column for the keys of some named `records`. It is `key`, with `document_` in
+/// front for as long as the first records have a column of that name.
 fn free_name_column(records: &[u8]) -> String {
     let mut columns = Vec::new();
     for member in Member::all_of(records).into_iter().take(SAMPLE_RECORDS) {

@@ -1,4 +1,7 @@
 //! Looks through the members of a JSON object for its cases.
+//!
+//! The cases are in a list, or are *named records*, which are members whose values are objects with
+//! a board each. A *bare* board is an item of a list that is in no object.
 
 use super::{DocumentChoice, is_record};
 use crate::base::error::JsonError;
@@ -33,7 +36,8 @@ impl<'a> Member<'a> {
         is_record(self.key.as_bytes(), self.value)
     }
 
-    /// Whether it is a list with a goal or a shape for each case, which would be taken for one.
+    /// Whether it is a list with a goal or a shape for each case, such as `"puzzle": ["2x3",
+    /// "3x3"]`. As a column of every case, the whole list would be taken for one goal or shape.
     pub(super) fn is_stated_for_each_case(&self) -> bool {
         let Some(items) = json_items(self.value) else {
             return false;
@@ -61,7 +65,8 @@ impl<'a> HeldCases<'a> {
         Self { value, others }
     }
 
-    /// Adds the other members of an object around them, but for the keys of an object within that.
+    /// Adds the members of an object that is further out. Where two have the same key, the inner
+    /// one is kept.
     fn add_outer(&mut self, mut outer: Vec<Member<'a>>) {
         outer.retain(|member| self.others.iter().all(|inner| inner.key != member.key));
         self.others.extend(outer);
@@ -77,7 +82,8 @@ enum Content<'a> {
 }
 
 impl DocumentChoice<'_> {
-    /// The cases of an object, at any depth. It is an error if there are several sets of them.
+    /// The cases of an object, at any depth. They are those that one of its members holds, or else
+    /// its own named records, if it has at least two. It is an error if several members hold cases.
     pub(super) fn cases_in<'a>(self, object: &'a [u8]) -> Result<Option<HeldCases<'a>>, JsonError> {
         let mut members = Member::all_of(object);
         let mut found: Option<(usize, HeldCases)> = None;
@@ -119,7 +125,8 @@ impl DocumentChoice<'_> {
         }))
     }
 
-    /// An object with a board of its own is a record, whatever else it holds.
+    /// Whether an object holds cases, is one record, or is neither. If it has a board besides any
+    /// cases within it, it is a record.
     fn content_of_object<'a>(self, object: &'a [u8]) -> Result<Content<'a>, JsonError> {
         match self.cases_in(object) {
             Ok(Some(cases)) if !self.has_board(&cases.others) => Ok(Content::Cases(cases)),
@@ -144,7 +151,8 @@ impl DocumentChoice<'_> {
         2 * boards > items.len() && !self.is_board(value) && !self.has_board(members)
     }
 
-    /// Whether an object is no case itself, and has a column of boards as pandas writes one.
+    /// Whether an object is no case itself, and has a column of boards as pandas writes one:
+    /// `{"board": {"0": …, "1": …}}`.
     pub(super) fn is_table_by_columns(self, object: &[u8]) -> bool {
         let members = Member::all_of(object);
         let is_one_case = members.iter().any(|member| {
@@ -169,7 +177,8 @@ impl DocumentChoice<'_> {
     }
 
     /// Whether some members of an object have a board that is no goal, at any depth outside their
-    /// lists. It may also be a member for each cell.
+    /// lists. The board may also be spread over members whose keys end in a digit, such as `c0` and
+    /// `c1`, with a cell in each.
     pub(super) fn has_board(self, members: &[Member]) -> bool {
         let mut is_found = false;
         let mut cells = Vec::new();

@@ -1,4 +1,7 @@
 //! Tells which of the first records of CSV is its header, and which is its first case.
+//!
+//! A record's *place* is its number among those records. A *title* is any record before the header.
+//! A *mistyped* case is a record that is nearly a board, but not a valid one.
 
 use std::ops::Range;
 
@@ -21,7 +24,8 @@ pub(super) struct FirstCase {
 }
 
 impl FirstCase {
-    /// `has_header` is what the user has said, if anything.
+    /// The first of the `records` that holds a valid board and is not the header. `has_header` is
+    /// what the user has said, if anything.
     pub(super) fn among(
         records: &Records,
         catalog: &Catalog,
@@ -71,6 +75,9 @@ struct HeaderRank {
 
 impl HeaderSearch<'_> {
     /// The place of the record that looks most like a header, among those before the first case.
+    ///
+    /// A record with a known name may be the header, unless there are valid cases and it looks like
+    /// a mistyped one. Any other record must have some name, and come before every mistyped case.
     pub(super) fn likeliest(&self) -> Option<usize> {
         let end = self
             .first_case
@@ -109,8 +116,8 @@ impl HeaderSearch<'_> {
         self.records.get(place).fields().any(is_known)
     }
 
-    /// Whether a record is a case, though perhaps a bad one, that would vanish if it were taken for
-    /// a header.
+    /// Whether a record looks like a case, though a bad one. If it were taken for the header or a
+    /// title, it would vanish with no error.
     fn is_mistyped_case(&self, place: usize) -> bool {
         let Some(catalog) = self.catalog else {
             return false;
@@ -155,7 +162,7 @@ fn trimmed_fields<'a>(record: Record<'a>, columns: &Range<usize>) -> Vec<&'a [u8
 
 /// Whether one field of a record is nearly a board, or all of them together are.
 fn has_near_board_anywhere(record: Record, catalog: &Catalog) -> bool {
-    // `n,0,1,2,3` numbers the cells of a board, but `1,2,3,O` is one.
+    // `n,0,1,2,3` is a header that numbers the cells, but `1,2,3,O` is a board with a typo.
     if is_counting(record) {
         let is_typo = |field: &[u8]| field.len() == 1 && tile(field).is_none();
         let has_typo = record.fields().map(<[u8]>::trim_ascii).any(is_typo);
@@ -165,7 +172,8 @@ fn has_near_board_anywhere(record: Record, catalog: &Catalog) -> bool {
     fields.iter().any(|field| is_nearly_board(field)) || is_nearly_board(&fields.join(&b' '))
 }
 
-/// Whether a record's numbers just count its columns, from 0 or 1.
+/// Whether a record has at least four numbers, and they count up from 0 or 1, as in a header such
+/// as `id,0,1,2,3`.
 pub(crate) fn is_counting(record: Record) -> bool {
     let numbers: Vec<u32> = record
         .fields()

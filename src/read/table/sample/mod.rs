@@ -1,8 +1,13 @@
 //! Finds the delimiter and the header of CSV from its first records.
+//!
+//! A record's *place* is its number among those records. A *known* name is one that the caller
+//! expects the header to have.
 
 mod header_search;
 
 pub(crate) use header_search::{has_label_name, is_counting};
+
+use std::cmp::Reverse;
 
 use super::{Dialect, Header, Record, Records, SAMPLE_RECORDS, Table, csv};
 use crate::engine::puzzle::Catalog;
@@ -55,10 +60,10 @@ impl Sample {
         if let Some(delimiter) = choice.delimiter {
             return split_by(delimiter);
         }
-        // Of equals, `max_by_key` takes the last.
-        let samples = DELIMITERS.into_iter().rev().map(split_by);
+        // This is the first sample of the highest rank.
+        let samples = DELIMITERS.into_iter().map(split_by);
         samples
-            .max_by_key(Self::rank)
+            .min_by_key(|sample| Reverse(sample.rank()))
             .expect("there are delimiters")
     }
 
@@ -155,7 +160,7 @@ impl Sample {
         self.header().is_some_and(|header| header.width() > 1)
     }
 
-    /// Whether this is plainly a table with a header, as opposed to lines under a comment.
+    /// Whether it has a valid case, and a header that names all its fields and is no `#` comment.
     pub(crate) fn is_plain_table(&self) -> bool {
         let is_comment = |header: Record| header.field(0).trim_ascii_start().starts_with(b"#");
         self.first_case.is_some() && self.is_aligned() && !self.header().is_some_and(is_comment)

@@ -1,4 +1,7 @@
 //! What a row says about its board in the columns that have fixed names: its goal and its shape.
+//!
+//! A *path* names a value within a record of JSON, as `meta.goal` does. The *sides* of a board are
+//! its numbers of rows and of columns.
 
 mod row_reader;
 
@@ -32,8 +35,9 @@ struct SideColumns {
     cols: Vec<usize>,
 }
 
-/// The usual names of an object that describes a case. Any other may be a reply, which must not
-/// choose its own goal.
+/// The usual names of an object that describes a case. A goal or a shape is not looked for in other
+/// objects, unless they hold the board. They may hold an answer, which must not choose the goal
+/// that it is graded against.
 const METADATA_NAMES: [&str; 10] = [
     "meta",
     "metadata",
@@ -93,7 +97,8 @@ pub(super) fn columns_called(name: &str, header: &Header, boards: &[usize]) -> V
 }
 
 impl StatedColumns {
-    /// The columns that may give a shape to the boards in these columns, with none for a goal.
+    /// The columns that may give a shape to the boards in the columns `boards`. `goal` is left
+    /// empty.
     pub(super) fn of_shapes(header: &Header, boards: &[usize]) -> Self {
         let mut sides = Vec::new();
         for [rows_name, cols_name] in SIDES {
@@ -146,8 +151,8 @@ fn side_in(record: Record, columns: &[usize]) -> Option<usize> {
     tile(text.trim_ascii()).map(|side| side as usize)
 }
 
-/// The text of the first of these columns in which a record has any. pandas writes a gap in JSON
-/// as `NaN`.
+/// The text of the first of these columns in which a record has any. `NaN` counts as none, because
+/// that is how pandas writes a gap in JSON.
 pub(super) fn first_filled<'a>(record: Record<'a>, columns: &[usize]) -> Option<Cow<'a, [u8]>> {
     columns
         .iter()

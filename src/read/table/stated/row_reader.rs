@@ -1,4 +1,8 @@
 //! Reads the case of a row that may state its own goal and shape.
+//!
+//! A board is *flat* if it is written as one list, with nothing to show where its rows end. Only
+//! such a board takes its shape from other columns: by name from `puzzle`, or as *sides* from a
+//! pair such as `rows` and `cols`.
 
 use std::collections::hash_map::Entry;
 
@@ -38,7 +42,7 @@ impl<'a> RowReader<'a> {
         columns: &CaseColumns,
     ) -> Result<(Puzzle, &[u32]), Message> {
         if columns.boards.len() > 1 {
-            // Once the cells are joined, an empty one could not be seen.
+            // This is only a check. Once the cells are joined, an empty one could not be seen.
             let cells = record.cells(columns.boards.iter().copied());
             self.written.read_fields(cells, self.catalog)?;
         }
@@ -50,8 +54,9 @@ impl<'a> RowReader<'a> {
             return self.read_on(shape, &board, goal.as_deref());
         }
         let (puzzle, tiles) = self.reader.read(&board, goal.as_deref(), self.catalog)?;
-        // The named shape has other cells than this flat board. That is right only if its goal has
-        // walls within the same rectangle.
+        // If a shape is named, `shape_of` has read the board into `written`, and found that it does
+        // not suit. For a flat board, that is right only if its goal has walls within the same
+        // rectangle.
         if let Some(named) = named
             && self.written.rows.len() == 1
             && !have_same_sides(&named, puzzle.shape())
