@@ -103,6 +103,7 @@ pub(crate) fn random_cells(size: usize, random: &mut RandomStream) -> Cells {
     let mut cells = Cells::from([(100, 100)]);
     while cells.len() < size {
         let &(row, col) = cells.iter().nth(random.below(cells.len())).unwrap();
+        // One part in ten is shifted to the right, so that some shapes are not connected.
         let gap = if random.below(10) == 0 { 2 } else { 0 };
         let is_up = random.below(2) == 0;
         let is_left = random.below(2) == 0;

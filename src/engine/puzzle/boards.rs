@@ -1,4 +1,8 @@
 //! A batch of cases, checked as they are added.
+//!
+//! Boards come in as *labels*, which are what the user calls the tiles. They are kept as *numbers*,
+//! which are the tiles' ranks in the goal, counted from 1. A puzzle is *packable* if it has at most
+//! 16 cells, and its boards are then also kept in one word each.
 
 use std::hash::BuildHasher;
 
@@ -36,13 +40,13 @@ pub struct Boards {
 struct Case {
     /// Meaningless unless the puzzle is packable.
     packed: Packed,
-    /// Where its tiles start in `tiles`, or its index in `faults`.
+    /// Where its tiles start in the batch's `tiles`. For an invalid case, its index in `faults`.
     start: usize,
     /// Its index in `puzzles`, or [`INVALID`].
     puzzle_index: usize,
 }
 
-/// An index that no puzzle has.
+/// An index that no puzzle has. It marks a case that is not a valid board.
 const INVALID: usize = usize::MAX;
 
 /// A case that is not a valid board.
@@ -68,6 +72,7 @@ pub(crate) struct Board<'a> {
     pub(crate) puzzle: &'a Puzzle,
     /// The puzzle's index in [`Boards::puzzles`].
     pub(crate) puzzle_index: usize,
+    /// The number of the tile on each cell.
     pub(crate) tiles: &'a [u32],
     /// Meaningless unless the puzzle is packable.
     pub(crate) packed: Packed,
@@ -178,7 +183,8 @@ impl Boards {
     }
 
     /// Adds the consecutive boards in `labels` up to the first invalid one, and returns how many
-    /// labels it took. It is a fast path for packable boards, and takes no others.
+    /// labels it took. This is a fast path: it takes nothing unless the puzzle is packable, and its
+    /// labels are the same as its numbers.
     #[inline(always)]
     pub(crate) fn push_run(&mut self, puzzle: &Puzzle, labels: &[u32]) -> usize {
         if puzzle.has_own_labels() || !puzzle.is_packable() {
@@ -218,6 +224,7 @@ impl Boards {
         let identity = (puzzle.shape(), &puzzle.0.goal, &puzzle.0.labels);
         let hash = self.puzzle_indices.hasher().hash_one(identity);
         let index = self.puzzle_indices.entry(hash).or_insert(INVALID);
+        // The puzzle is added if its hash is new, or belongs to another puzzle.
         if self.puzzles.get(*index) != Some(puzzle) {
             *index = self.puzzles.len();
             self.puzzles.push(puzzle.clone());

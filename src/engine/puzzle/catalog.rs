@@ -63,7 +63,8 @@ impl Catalog {
         Ok(Self { blank, ..self })
     }
 
-    /// This catalog, for boards that their input says have this shape.
+    /// This catalog, fixed to a `shape` that the input itself states. It is an error if the user
+    /// has named another.
     pub(crate) fn on(&self, shape: Shape) -> Result<Self, PuzzleError> {
         if let Some(named) = &self.shape
             && *named != shape
@@ -166,7 +167,9 @@ fn shape_of_rows(rows: &[usize]) -> Result<Shape, PuzzleError> {
     let cells: usize = rows.iter().sum();
     match rows {
         [] | [_] => shape_of_flat_list(cells),
+        // These are the rows of the eleven puzzle.
         [1, 3, 5, 3, 1] => Ok(Shape::diamond()),
+        // An empty second row tells a board of one row from a flat list.
         [_, 0] => Shape::rectangle(1, cells),
         [first, rest @ ..] if rest.iter().all(|row| row == first) => {
             Shape::rectangle(rows.len(), *first)

@@ -54,6 +54,7 @@ fn snail(shape: &Shape) -> Vec<u32> {
         tiles[row * shape.cols() + col] = tile;
         let (next_row, next_col) = ahead(position, heading);
         let next = shape.cell_at(next_row, next_col);
+        // Turn at an edge, or before a cell that is filled already.
         if next.is_none_or(|cell| tiles[cell] != 0) {
             heading = clockwise(heading);
         }

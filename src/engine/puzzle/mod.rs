@@ -1,7 +1,12 @@
 //! Shapes, goals, boards and moves: the rules of the game, with no I/O and no threads.
 //!
-//! Inside the crate a tile is its *number*: its rank, from 1, among the goal's tiles. That is the
-//! label the user wrote, unless a drawing skips labels.
+//! A tile's *label* is what the user calls it. Its *number* is its rank, from 1, among the labels
+//! of the goal's tiles, and a blank's number is 0. The goal `10 30/20 0` has the numbers `1 3/2 0`.
+//! Inside the crate, boards and moves hold numbers. Most goals are labelled 1, 2, 3 and so on, and
+//! then the two are the same.
+//!
+//! A *drawing* is a goal written out cell by cell, which gives the shape too. A puzzle is
+//! *packable* if it has at most 16 cells, and *searchable* if it has at most 256.
 
 mod boards;
 mod catalog;
@@ -59,8 +64,8 @@ struct Definition {
     shape: Arc<Shape>,
     /// The number of the tile on each cell, or 0 for a blank.
     goal: Vec<u32>,
-    /// The label of each number, unless every tile is its own label. The first is the blank's,
-    /// which is 0 unless the user has named another. The rest ascend.
+    /// The label of each number, or `None` if labels and numbers are the same. The first is the
+    /// blank's, which is 0 unless the user has named another. The rest ascend.
     labels: Option<Vec<u32>>,
     blanks: usize,
     /// Whether the goal was written as a flat list, so that it also fits other shapes of its size.
@@ -73,7 +78,8 @@ struct Definition {
 }
 
 impl Puzzle {
-    /// The label of a blank that has no number, and is written as `x`.
+    /// The label of a blank that the user marks with something other than digits. It is written as
+    /// `x`.
     pub(crate) const BLANK_AS_X: u32 = u32::MAX;
 
     /// The puzzle with this shape and goal. A drawn goal must have the shape.
@@ -148,6 +154,7 @@ impl Puzzle {
         Self::from_parts(self.0.shape.clone(), self.0.links.clone(), goal, labels)
     }
 
+    /// The puzzle with these fields, and a goal that does not count as a flat list.
     fn from_parts(
         shape: Arc<Shape>,
         links: Arc<[[u8; 4]]>,
@@ -177,8 +184,8 @@ impl Puzzle {
         self.on_same_shape(goal, None)
     }
 
-    /// This puzzle with each label replaced by `label` of it. The tiles' labels must keep their
-    /// order.
+    /// This puzzle with each label, the blank's too, replaced by what the function `label` makes of
+    /// it. The tiles' labels must keep their order.
     pub(crate) fn relabelled(&self, label: impl Fn(u32) -> u32) -> Self {
         let labels = (0..=self.tiles() as u32).map(|number| label(self.label(number)));
         self.on_same_shape(self.0.goal.clone(), Some(labels.collect()))
@@ -234,7 +241,7 @@ impl Puzzle {
         &self.0.goal
     }
 
-    /// The goal of a puzzle small enough to search.
+    /// [`Self::goal_numbers`] with a byte for each cell. The puzzle must be searchable.
     pub(crate) fn small_goal(&self) -> Vec<u8> {
         narrow(self.goal_numbers())
     }
@@ -277,7 +284,8 @@ impl Puzzle {
         numbers.iter().map(|&number| self.label(number)).collect()
     }
 
-    /// The number of the tile with this label.
+    /// The number of the tile with this label, or 0 if it is the blank's. `None` if the goal has no
+    /// such label.
     pub(crate) fn number(&self, label: u32) -> Option<u32> {
         let Some(labels) = &self.0.labels else {
             return (label as usize <= self.tiles()).then_some(label);
@@ -289,7 +297,7 @@ impl Puzzle {
         Some(tiles_before as u32 + 1)
     }
 
-    /// Whether a label may differ from its number.
+    /// Whether the puzzle keeps a list of labels. If it does not, each tile's label is its number.
     pub(crate) fn has_own_labels(&self) -> bool {
         self.0.labels.is_some()
     }
@@ -309,7 +317,7 @@ fn links_of(shape: &Shape) -> Arc<[[u8; 4]]> {
 /// A goal whose labels have been replaced by tile numbers.
 struct NumberedGoal {
     numbers: Vec<u32>,
-    /// The label of each number, unless every tile is its own label.
+    /// The label of each number, or `None` if labels and numbers are the same.
     labels: Option<Vec<u32>>,
 }
 
@@ -328,6 +336,7 @@ fn number_tiles(written: &[u32]) -> Result<NumberedGoal, PuzzleError> {
         });
     }
 
+    // A label's number is its index in the sorted labels, where the blank comes first.
     let mut labels = vec![0];
     labels.extend(written.iter().filter(|&&label| label != 0));
     labels.sort_unstable();
@@ -361,6 +370,7 @@ pub(crate) fn blank_cells<T: Copy + Into<u32>>(tiles: &[T]) -> u64 {
 pub(crate) fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let place = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        // This clears the lowest set bit.
         mask &= mask.wrapping_sub(1);
         place
     })

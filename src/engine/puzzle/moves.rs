@@ -1,4 +1,11 @@
 //! Moves, their canonical order, and the ways to write them.
+//!
+//! A move has three forms. A [`Move`] is for users, and names its tile by the *label* that they
+//! wrote. A [`Step`] is for stored paths, and has the tile's *number*, which is its rank from 1
+//! among the goal's tiles. A [`Slide`] is for searches, and has the number and both cells.
+//!
+//! The *canonical order* of a board's moves goes by the blank's direction if there is one blank,
+//! and otherwise by the tile and then its direction.
 
 use std::fmt;
 use std::str::FromStr;
@@ -36,6 +43,7 @@ impl Direction {
 
     #[inline(always)]
     pub(crate) fn opposite(self) -> Self {
+        // Opposite directions differ only in their lowest bit.
         Self::from_bits(self as usize ^ 1)
     }
 }
@@ -307,7 +315,8 @@ impl Puzzle {
         }
     }
 
-    /// The error for a notation that writes only this `part` of each move.
+    /// The error for a notation that writes only one `part` of each move: its tile or its
+    /// direction.
     #[cold]
     fn ambiguous_notation(&self, part: &str) -> PuzzleError {
         let blanks = self.blanks();

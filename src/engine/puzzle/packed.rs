@@ -1,4 +1,4 @@
-//! Boards of up to 16 cells in one word.
+//! Boards of up to 16 cells in one word. A tile is given by its number, and a blank is 0.
 
 use super::{Direction, Puzzle, Slide};
 
@@ -12,6 +12,7 @@ const EACH_CELL: u64 = 0x1111_1111_1111_1111;
 impl Packed {
     pub(crate) const CELLS: usize = 16;
 
+    /// Packs at most 16 tiles, which must each be below 16.
     #[inline(always)]
     pub(crate) fn new<T: Copy + Into<u64>>(tiles: &[T]) -> Self {
         let mut word = 0;
@@ -23,8 +24,9 @@ impl Packed {
 
     /// Packs a board if it has each tile from 1 to `tiles` once, and blanks on its other cells.
     ///
-    /// A sum of `n` powers of two has `n` bits set only if they all differ. It is therefore enough
-    /// to count the tiles, and to add up `1 << tile`.
+    /// It counts the tiles, and adds up `1 << tile` for each. For a valid board the sum is `(2 <<
+    /// tiles) - 2`, which has the bits from 1 to `tiles` set. No other board with as many tiles has
+    /// that sum, since a sum of `n` powers of two has `n` bits set only if they all differ.
     #[inline(always)]
     pub(super) fn checked(board: &[u32], tiles: usize) -> Option<Self> {
         #[cfg(target_arch = "x86_64")]
@@ -42,6 +44,7 @@ impl Packed {
         let mut sum = 0_usize;
         for &tile in board.iter().filter(|&&tile| tile != 0) {
             count += 1;
+            // No valid tile is above 15, and the cap keeps the shift from overflowing.
             sum += 1 << tile.min(16);
         }
         let is_valid = count == tiles && sum == (2 << tiles) - 2;
@@ -81,7 +84,9 @@ impl Packed {
         let blank_bits = _mm_movemask_epi8(_mm_cmpeq_epi8(cells, _mm_setzero_si128()));
         let count = 16 - blank_bits.count_ones() as usize;
 
-        // The low and high bytes of `1 << tile`. A tile above 15 gets its top bit set, and so 0.
+        // Look up the low and the high byte of `1 << tile`, one in each half of the vector, and add
+        // up each kind. A blank gives 0. So does a tile above 15: adding 0x70 sets its top bit, for
+        // which the shuffle gives 0.
         let powers = cast([
             [0_u8, 2, 4, 8, 16, 32, 64, 128],
             [0; 8],
@@ -116,6 +121,7 @@ impl Packed {
     #[inline(always)]
     pub(crate) fn after(self, step: Slide) -> Self {
         let tile = u64::from(step.tile);
+        // Exclusive or clears the tile from its old cell, and sets it on the blank one.
         Self(self.0 ^ tile << (4 * step.from) ^ tile << (4 * step.to))
     }
 
@@ -135,7 +141,8 @@ impl Packed {
     }
 }
 
-/// A set of a packed board's moves. The bit of each is its [`Puzzle::canonical_rank`].
+/// A set of a packed board's moves. The bit of each is its [`Puzzle::canonical_rank`]. With one
+/// blank that is the blank's direction, and with several it is `4 * tile + direction` for the tile.
 type MoveSet = u64;
 
 impl Puzzle {
@@ -156,15 +163,19 @@ impl Puzzle {
             let blank = blanks.trailing_zeros() as usize / 4;
             for (blank_direction, from) in links[blank].into_iter().enumerate() {
                 let tile = usize::from(board.at(from.into()));
+                // The tile goes the opposite way to the blank, which `^ 1` gives.
                 moves |= 1 << (4 * tile + (blank_direction ^ 1));
             }
+            // This clears the lowest set bit, which is the blank just handled.
             blanks &= blanks - 1;
         }
-        // Edges of the shape and other blanks read as tile 0.
+        // Drop the four bits of tile 0. They were set where a blank is beside an edge or another
+        // blank.
         moves & !15
     }
 
-    /// The move that `bit` of a board's move set stands for.
+    /// The move that `bit` of a board's move set stands for. The lowest two bits of `bit` are a
+    /// direction: the blank's if there is only one, and otherwise the tile's.
     #[inline(always)]
     pub(crate) fn move_of_bit(&self, board: Packed, bit: usize) -> Slide {
         if self.blanks() == 1 {
@@ -221,6 +232,8 @@ impl CloserMoves {
     /// The moves that would bring `tile` nearer from `cell`.
     #[inline(always)]
     fn directions(&self, tile: u8, cell: u8) -> MoveSet {
+        // `% 16` changes nothing, but saves the checks of the indices. The shift moves the
+        // directions to the tile's four bits of a move set.
         u64::from(self.0[usize::from(tile % 16)][usize::from(cell % 16)]) << (4 * (tile % 16))
     }
 
@@ -235,6 +248,7 @@ impl CloserMoves {
     /// The [`moves`](Self::moves) of the board after a step, given those from before it.
     #[inline(always)]
     pub(crate) fn moves_after(&self, before: MoveSet, step: Slide) -> MoveSet {
+        // Only the moved tile's bits change: its old ones are cleared, and its new ones are set.
         before ^ self.directions(step.tile, step.from) ^ self.directions(step.tile, step.to)
     }
 }

@@ -33,8 +33,8 @@ fn swaps_to_sort(tiles: &[u32]) -> usize {
     let length = tiles.len();
     let mut tiles = tiles.to_vec();
     let mut swaps = 0;
-    // Sends the tile on `cell` home, and returns whether the tile that takes its place is wrong
-    // too.
+    // Swaps the tile on `cell` to its home, which is the cell with its number. Returns whether
+    // `cell` is still wrong afterwards.
     let mut send_home = |cell: u32| {
         let tile = tiles[cell as usize];
         let displaced = std::mem::replace(&mut tiles[tile as usize], tile);
@@ -62,8 +62,9 @@ fn swaps_to_sort(tiles: &[u32]) -> usize {
 }
 
 impl Puzzle {
-    /// The parity of a one-blank board's permutation, plus that of the blank's row and column.
-    /// A step is one swap and moves the blank by one cell, so it flips both and keeps their sum.
+    /// Whether the sum of two parities is odd, on a board with one blank: that of its permutation,
+    /// in which the blank counts as 0, and that of the blank's row plus its column. A step is one
+    /// swap and moves the blank by one cell, so it flips both and keeps their sum.
     #[inline]
     pub(super) fn parity(&self, tiles: &[u32]) -> bool {
         let blank = if tiles.len() <= Packed::CELLS {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::{MAX_SEARCHED_CELLS, Puzzle, Shape, Step, blank_cells};
 
-/// A searchable shape, and the cells that hold blanks.
+/// A shape that is small enough to search, and the cells that hold blanks.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Layout {
     shape: Arc<Shape>,
@@ -24,7 +24,7 @@ impl Layout {
     }
 }
 
-/// A bit for each cell of a searchable board that holds a blank.
+/// A bit for each cell that holds a blank, on a board of at most 256 cells. Each word has 64 cells.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct BlankCells(u64, u64, u64, u64);
 
@@ -37,7 +37,7 @@ impl BlankCells {
     }
 }
 
-/// The new number of each tile.
+/// The new number of each tile, indexed by its old number. A blank stays 0.
 #[derive(Clone)]
 pub(crate) struct Renaming([u8; MAX_SEARCHED_CELLS]);
 

@@ -48,7 +48,7 @@ impl Replay {
         Some((from, to))
     }
 
-    /// Whether every move of `path` is legal from `tiles`, and the last leaves the goal.
+    /// Whether every move of `path` is legal from `tiles`, and the path ends at the goal.
     pub(crate) fn solves(&mut self, puzzle: &Puzzle, tiles: &[u32], path: &[Step]) -> bool {
         self.start(puzzle, tiles);
         for &step in path {
@@ -87,10 +87,11 @@ impl Replay {
     }
 }
 
-/// The board that a legal `path` leads to, on a packable rectangle with one blank.
+/// The board that a legal `path` leads to, on a rectangle of at most 16 cells with one blank.
 ///
 /// The board fits a register, and the blank's next cell is one addition away. That is several times
-/// faster than a [`Replay`], which `farthest` needs.
+/// faster than a [`Replay`]. It matters for `farthest`, which finds the end of a path for every
+/// case.
 #[inline(always)]
 fn end_on_small_rectangle(cols: usize, tiles: &[u32], path: &[Step]) -> Packed {
     let Packed(mut word) = Packed::new(tiles);
@@ -103,6 +104,7 @@ fn end_on_small_rectangle(cols: usize, tiles: &[u32], path: &[Step]) -> Packed {
         let tile = u64::from(step.tile());
         let offset = (offsets >> (8 * step.direction() as u32)) as u8;
         let from = blank.wrapping_add(offset);
+        // Exclusive or sets the tile on the blank's cell, and clears it from its old one.
         word ^= tile << blank ^ tile << from;
         blank = from;
     }

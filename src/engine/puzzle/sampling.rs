@@ -9,6 +9,9 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use super::solvability::Rule;
 use super::{Direction, Puzzle};
 
+/// How many random pairs of cells [`Puzzle::swap_neighbours`] tries.
+const SWAP_TRIES: usize = 64;
+
 /// A stream of random numbers. Each key gives an independent one.
 pub(crate) struct RandomStream(ChaCha8Rng);
 
@@ -26,7 +29,8 @@ impl RandomStream {
         let bound = bound as u32;
         loop {
             let product = u64::from(self.0.next_u32()) * u64::from(bound);
-            // A low half below 2³² mod `bound` is rejected. The first test mostly saves the
+            // The high half of the product is the result. It is rejected if the low half is below
+            // 2³² mod `bound`. That is less than `bound`, so the first test mostly saves the
             // division.
             let low = product as u32;
             if low >= bound || low >= bound.wrapping_neg() % bound {
@@ -55,12 +59,14 @@ struct BlankMove {
 }
 
 impl Puzzle {
-    /// Fills `tiles` with a board that is uniform over the solvable ones, or over the others.
-    /// There must be such a board.
+    /// Fills `tiles` with a random board, uniform over the solvable ones if `is_solvable`, and
+    /// otherwise over the unsolvable ones. There must be such a board.
     #[inline]
     pub(crate) fn draw(&self, is_solvable: bool, random: &mut RandomStream, tiles: &mut [u32]) {
         match self.rule() {
             Rule::Group { group, by_rank } if is_solvable => group.draw(*by_rank, random, tiles),
+            // The tiles can take any order, so a board is unsolvable only if a tile is in another
+            // connected part of the shape. Shuffling could take very long to find one.
             Rule::Group { group, by_rank } if !by_rank && group.is_symmetric() => {
                 group.draw_outside_component(random, tiles);
             }
@@ -78,8 +84,9 @@ impl Puzzle {
         random: &mut RandomStream,
         tiles: &mut [u32],
     ) {
-        // The loop ends soon. At least half of all boards are unsolvable, unless the tiles can be
-        // put in any order. Then the drawing is small, and at least one board in `cells` is.
+        // The loop ends soon. It repeats only to find an unsolvable board, and at least half of all
+        // boards are unsolvable unless the tiles can be put in any order. Such a puzzle gets here
+        // only if it has few cells, and with `n` cells at least one board in `n` is unsolvable.
         loop {
             tiles.copy_from_slice(self.goal_numbers());
             random.shuffle(tiles);
@@ -106,7 +113,8 @@ impl Puzzle {
         }
     }
 
-    /// Takes random steps. A step undoes the one before only if no other is possible.
+    /// Makes `steps` random moves on `tiles`, or none if the board has no move. A move undoes the
+    /// one before only if no other is possible.
     pub(crate) fn random_walk<T: Copy + Into<u32>>(
         &self,
         steps: u32,
@@ -172,7 +180,7 @@ impl Puzzle {
     /// Makes a solvable board unsolvable by swapping two neighbouring tiles. It is left as it was
     /// if a few random tries find no such pair.
     pub(crate) fn swap_neighbours(&self, random: &mut RandomStream, tiles: &mut [u32]) {
-        for _ in 0..64 {
+        for _ in 0..SWAP_TRIES {
             let one = random.below(tiles.len());
             let direction = Direction::ALL[random.below(4)];
             let Some(other) = self.neighbour(one, direction) else {
@@ -190,8 +198,8 @@ impl Puzzle {
     }
 }
 
-/// Flips the parity of a board with one blank. This pairs each solvable board with an unsolvable
-/// one, so a uniform draw stays uniform.
+/// Swaps the first two tiles of a board with one blank, passing over the blank. That flips its
+/// parity, and pairs each solvable board with an unsolvable one, so a uniform draw stays uniform.
 #[inline]
 fn swap_first_two_tiles(tiles: &mut [u32]) {
     let first = if tiles[0] == 0 { 1 } else { 0 };

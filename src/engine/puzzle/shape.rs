@@ -1,4 +1,7 @@
 //! Which cells a puzzle has, and which of them touch.
+//!
+//! A *cell* is an index among the cells that the shape has, in reading order. A *place* is an index
+//! in the shape's bounding box, `row * cols + col`. On a whole rectangle the two are the same.
 
 use std::fmt;
 use std::str::FromStr;
@@ -157,6 +160,7 @@ impl Shape {
     }
 
     pub(crate) fn is_diamond(&self) -> bool {
+        // The first test saves making a diamond for nearly every other shape.
         self.widths == Self::DIAMOND_ROWS && *self == Self::diamond()
     }
 
@@ -167,6 +171,7 @@ impl Shape {
     #[inline]
     pub fn position(&self, cell: usize) -> (usize, usize) {
         assert!(cell < self.cells(), "the shape has no such cell");
+        // A rectangle lists no places, as each cell is its own.
         let place = self.places.get(cell).copied().unwrap_or(cell);
         (place / self.cols, place % self.cols)
     }

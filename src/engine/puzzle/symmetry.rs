@@ -1,8 +1,11 @@
 //! The symmetries of a goal, which let one stored board stand for up to eight.
 //!
-//! Mirror a board, then rename each tile after the one whose goal cell its own is mirrored onto.
-//! If the mirror keeps the goal's blanks in place, the goal maps to itself and steps map to steps,
-//! so the image is as far from the goal as the board was.
+//! Take a rotation or reflection of the shape that maps the goal's blanks onto blanks. The *image*
+//! of a board is made in two steps. First its tiles are moved by that mirror. Then they are
+//! renamed, in the one way that turns the mirrored goal back into the goal. Moves map to moves, so
+//! the image is as far from the goal as the board was.
+//!
+//! The symmetries are numbered, and number 0 is the identity.
 
 use std::hint::select_unpredictable;
 
@@ -15,7 +18,8 @@ struct Shuffle {
 }
 
 impl Shuffle {
-    /// The symmetry that sends each cell to its `image`, and keeps `goal` as it is.
+    /// The symmetry that moves each cell `c` to `image[c]`, and renames the tiles so that `goal`
+    /// stays as it is.
     fn new(goal: &[u8], image: &[usize]) -> Self {
         let mut source = std::array::from_fn(|cell| cell as u8);
         let mut rename = [0; 16];
@@ -27,7 +31,7 @@ impl Shuffle {
     }
 }
 
-/// The symmetries of a packable puzzle, other than the identity.
+/// The symmetries of a puzzle of at most 16 cells, other than the identity.
 pub(crate) struct Symmetries(Vec<Shuffle>);
 
 impl Symmetries {
@@ -64,7 +68,8 @@ impl Symmetries {
         least
     }
 
-    /// Visits the image under each symmetry other than the identity, which is number 0.
+    /// Gives `visit` the board's image under each symmetry other than the identity, and that
+    /// symmetry's number.
     #[inline(always)]
     pub(crate) fn for_each_image(&self, board: Packed, visit: impl FnMut(Packed, usize)) {
         #[cfg(target_arch = "x86_64")]

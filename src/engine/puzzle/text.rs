@@ -1,8 +1,17 @@
 //! Boards and moves as text. Neither ever needs quoting in CSV or escaping in JSON.
+//!
+//! A *tile* is a piece that slides. Boards and moves hold its *number*, which is its rank from 1
+//! among the goal's tiles, or 0 for a blank. Text shows its *label*, which is what the user calls
+//! it. The two are the same unless the puzzle has labels of its own, as the goal `10 20/30 0` does.
+//! A *word* is the text of one cell or one move.
+//!
+//! The `write_` functions append to a vector. The `put` functions write into a slice, in which the
+//! caller must have left room.
 
 use super::{Notation, Puzzle, Step};
 
-/// The digits of each number below 256. The last byte says how many there are.
+/// The decimal digits of each number below 256, padded with zero bytes to three. The fourth byte
+/// says how many digits there are.
 const DIGITS: [[u8; 4]; 256] = {
     let mut table = [[0; 4]; 256];
     let mut number = 0;
@@ -30,7 +39,7 @@ const MAX_SHORT_WORD: usize = 5;
 #[inline(always)]
 fn append(out: &mut Vec<u8>, room: usize, write: impl FnOnce(&mut [u8]) -> usize) {
     let start = out.len();
-    // A fixed size is cleared without a call.
+    // Adding a fixed number of zeros takes a few instructions, where `resize` calls `memset`.
     if room <= 128 {
         out.extend_from_slice(&[0; 128]);
     } else {
@@ -41,7 +50,8 @@ fn append(out: &mut Vec<u8>, room: usize, write: impl FnOnce(&mut [u8]) -> usize
 }
 
 impl Puzzle {
-    /// Whether every tile is its own label, and in [`DIGITS`].
+    /// Whether each tile's label is just its number, and all the numbers are in [`DIGITS`]. Then
+    /// [`put_short`] can write any tile.
     #[inline(always)]
     fn has_short_labels(&self) -> bool {
         !self.has_own_labels() && self.tiles() < DIGITS.len()
@@ -57,7 +67,7 @@ impl Puzzle {
         }
     }
 
-    /// Writes a tile's label at `at`, and returns where it ends.
+    /// Writes the label of the tile with this `number` at `at`, and returns where it ends.
     fn put_label(&self, text: &mut [u8], at: usize, number: u32) -> usize {
         let mut buffer = itoa::Buffer::new();
         let digits = match self.label(number) {
@@ -100,10 +110,12 @@ impl Puzzle {
         tiles: &[T],
         between_rows: u8,
     ) -> usize {
+        // Each word is two bytes: a digit and a space.
         let (words, _) = text.as_chunks_mut();
         for (word, &tile) in words.iter_mut().zip(tiles) {
             *word = [b'0' + tile.into() as u8, b' '];
         }
+        // The space that ends each row becomes `between_rows`. The last is left out of the length.
         let mut end = 0;
         for &width in self.shape().widths() {
             end += 2 * width;
@@ -133,6 +145,7 @@ impl Puzzle {
                     at = put(text, at, b' ');
                 }
             }
+            // This replaces the space that ends the row. The last is left out of the length.
             text[at - 1] = between_rows;
             unwritten = later_rows;
         }
@@ -163,7 +176,8 @@ impl Puzzle {
         spaced: bool,
         out: &mut Vec<u8>,
     ) {
-        // Byte `d` of this word is the letter for a tile that goes in direction `d`.
+        // Byte `d` of `letters` is the letter for a tile that goes in direction `d`. The blank goes
+        // the opposite way.
         let letters = match notation {
             Notation::Blank => u32::from_le_bytes(*b"DURL"),
             _ => u32::from_le_bytes(*b"UDLR"),
@@ -208,11 +222,16 @@ fn put(text: &mut [u8], at: usize, byte: u8) -> usize {
     at + 1
 }
 
-/// Writes a number and a byte after it at `at`, and returns where they end.
+/// Writes the digits of `number` and then `suffix` at `at`, and returns where they end.
+///
+/// It always writes 4 bytes, however few digits there are, so the caller must leave room for 4. The
+/// bytes past the returned end are zeros, which the caller overwrites or cuts off.
 #[inline(always)]
 fn put_short(text: &mut [u8], at: usize, number: u8, suffix: u8) -> usize {
     let [first, second, third, length] = DIGITS[usize::from(number)];
-    let word = u32::from_le_bytes([first, second, third, 0]) | u32::from(suffix) << (8 * length);
-    text[at..at + 4].copy_from_slice(&word.to_le_bytes());
+    let digits = u32::from_le_bytes([first, second, third, 0]);
+    // The shift moves the suffix to byte `length`, the first zero byte after the digits.
+    let bytes = digits | u32::from(suffix) << (8 * length);
+    text[at..at + 4].copy_from_slice(&bytes.to_le_bytes());
     at + usize::from(length) + 1
 }

@@ -1,4 +1,7 @@
 //! Whether a board has exactly the tiles of its puzzle's goal, and why not.
+//!
+//! A board is written with *labels*, which are what the user calls the tiles. It is checked and
+//! kept as *numbers*, which are the tiles' ranks in the goal, counted from 1, with 0 for a blank.
 
 use super::{Packed, Puzzle};
 use crate::base::cpu::accelerated;
@@ -12,8 +15,8 @@ impl Puzzle {
         Ok(numbers)
     }
 
-    /// Appends the tile numbers of a valid board, and returns its packed form. If the board is not
-    /// valid, `numbers` stays as it was.
+    /// Appends the tile numbers of a valid board, and returns its packed form, as [`check`] does.
+    /// If the board is not valid, `numbers` stays as it was.
     #[inline(always)]
     pub(super) fn append_numbers(
         &self,
@@ -107,6 +110,7 @@ fn explain(puzzle: &Puzzle, labels: &[u32]) -> Message {
         }
         seen[number as usize] = true;
     }
+    // No tile is unknown or repeated, so the board has too many blanks and lacks a tile.
     let missing = (1..seen.len()).find(|&number| !seen[number]).unwrap_or(0);
     let label = puzzle.label(missing as u32);
     message!("tile {label} is missing")

@@ -123,7 +123,8 @@ pub(super) struct Details {
 }
 
 impl Block {
-    /// Records a case. A `path` shorter than `steps` is taken as not asked for.
+    /// Records a case. `steps` is the length of its solution, or else a lower bound. `path` has
+    /// that many moves, or is empty if there is no solution or its moves were not asked for.
     #[inline(always)]
     pub(super) fn set(&mut self, index: usize, status: Status, steps: Option<u32>, path: &[Step]) {
         let steps = steps.unwrap_or(UNKNOWN);
@@ -232,7 +233,8 @@ impl<'b> Answers<'b> {
                 row,
             };
         }
-        // An index that is past the end of the first block wraps around here, and so panics.
+        // If the index belongs in the first block, there is no such case. The subtraction then
+        // wraps around, and the indexing panics.
         let block = &self.later[(index >> self.block_bits).wrapping_sub(1)];
         Answer {
             boards: self.boards,
@@ -354,7 +356,8 @@ impl<'a> Answer<'a> {
         self.fault().map(|cause| cause.to_string())
     }
 
-    /// Why the case is invalid, with any options that would make it valid.
+    /// Why the case is invalid: either it is no board, or its puzzle is too large to search. The
+    /// message names any option that would make it valid.
     pub(crate) fn fault(&self) -> Option<Message> {
         match self.board() {
             Err(fault) => Some(fault.cause.clone()),
@@ -384,7 +387,8 @@ impl<'a> Answer<'a> {
         self.details()?.best_moves.as_deref()
     }
 
-    /// Replaces `tiles` with the tile numbers at the end of the path, and returns their puzzle.
+    /// Replaces `tiles` with the tile numbers of the board that the path leads to, and returns its
+    /// puzzle. `None` if the case has no path.
     #[inline(always)]
     pub(crate) fn end_numbers(&self, tiles: &mut Vec<u32>) -> Option<&'a Puzzle> {
         let board = self.board().ok()?;

@@ -1,5 +1,8 @@
 //! Solves one block of cases with an effort. Those that are easy get an optimal answer, and the
 //! others an approximate search.
+//!
+//! A *block* is some consecutive cases of a batch, and a case's `id` is its index in the batch. To
+//! *emit* cases is to hand them to the caller as finished.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
@@ -65,9 +68,11 @@ impl Easy {
 }
 
 impl OpenCase<'_> {
-    /// The puzzle and the tiles for the optimal search of an easy case, if it can have one. A large
-    /// board is cropped to the part that a short solution could touch. The labels are the case's
-    /// tile numbers.
+    /// The puzzle and the board for the optimal search of an easy case, if it can have one. A board
+    /// that is too large to search is cropped to the part that a short solution could touch.
+    ///
+    /// The tiles are labelled with their numbers in the case's puzzle. So the labels in the moves
+    /// that are found are the numbers that a `Step` of the case needs.
     fn searchable_part(&self) -> Result<Option<(Puzzle, Vec<u32>)>> {
         let Board { puzzle, tiles, .. } = self.board;
         if !is_searchable(puzzle) {
@@ -88,8 +93,8 @@ impl OpenCase<'_> {
         if let Some(steps) = answer.steps() {
             self.lower_bound = steps;
         } else if answer.status() == Status::OverLimit {
-            // This is the first length over the limit that has the parity of the old bound, as
-            // every solution does.
+            // Every solution has the parity of the old bound. This is the first such length over
+            // the limit.
             self.lower_bound = MAX_EXACT_STEPS + 2 - (MAX_EXACT_STEPS + self.lower_bound) % 2;
         }
         self.nodes = answer.nodes();
@@ -192,8 +197,8 @@ impl<'a> Approximation<'a> {
         Ok(())
     }
 
-    /// Searches the cases in the pool, while this thread hands them to `take` in order, with the id
-    /// of the first that is still to come.
+    /// Searches the cases in the pool. Meanwhile this thread calls `take` with the finished cases,
+    /// in order, and with the id of the first that is still to come, if there is one.
     fn search_each(
         &self,
         cases: Vec<OpenCase<'a>>,
@@ -201,12 +206,14 @@ impl<'a> Approximation<'a> {
     ) -> Result<()> {
         let ids: VecDeque<usize> = cases.iter().map(|case| case.id).collect();
         let first_id = ids.front().copied();
+        // The cases before the first of these need not wait for any search.
         take(Vec::new(), first_id)?;
         let Some(first_id) = first_id else {
             return Ok(());
         };
 
         let first_case = self.context.case(first_id);
+        // This passes every event on, and lets this thread stop the searches.
         let relay = &Relay::new(self.context.observer, |_| true);
         let (sender, receiver) = unbounded();
         // The searching thread owns the sender, so the channel closes when that thread ends.
@@ -259,6 +266,7 @@ impl<'a> Approximation<'a> {
     /// even one does.
     fn searches_that_fit(&self, cases: &[OpenCase]) -> Result<u64> {
         let mut puzzles: Vec<&Puzzle> = cases.iter().map(|case| case.board.puzzle).collect();
+        // Consecutive cases mostly share their puzzle, which need only be estimated once.
         puzzles.dedup_by(|one, other| std::ptr::eq(*one, *other));
         let (puzzle, needed) = puzzles
             .into_iter()
@@ -292,7 +300,8 @@ impl<'a> Approximation<'a> {
         case.seconds = time.seconds();
     }
 
-    /// Replays a case's solution, and gives it its status.
+    /// Records a case with its status. Its path is replayed first, and it is an error if that is no
+    /// solution.
     fn record(&self, case: OpenCase, block: &mut Block) -> Result<()> {
         let OpenCase {
             id,
@@ -337,8 +346,8 @@ fn take_in_order<'a>(
     mut take: impl FnMut(Vec<OpenCase<'a>>, Option<usize>) -> Result<()>,
 ) -> Result<()> {
     let mut finished = BTreeMap::new();
-    let mut is_open = true;
-    while is_open {
+    let mut is_channel_open = true;
+    while is_channel_open {
         let deadline = Instant::now() + EMIT_INTERVAL;
         loop {
             match receiver.recv_deadline(deadline) {
@@ -346,7 +355,7 @@ fn take_in_order<'a>(
                     finished.insert(case.id, case);
                 }
                 Err(cause) => {
-                    is_open = cause == RecvTimeoutError::Timeout;
+                    is_channel_open = cause == RecvTimeoutError::Timeout;
                     break;
                 }
             }

@@ -1,4 +1,7 @@
 //! Answers a batch one block of cases at a time, on one thread or on all.
+//!
+//! A *block* is a range of consecutive cases. The function `answer` is given each block's range,
+//! and fills in its answers.
 
 use std::collections::VecDeque;
 use std::ops::Range;

@@ -1,4 +1,9 @@
 //! How many boards lie at each distance from the goal.
+//!
+//! A *level* is the boards at one distance, and its *width* is how many it has. A *frontier search*
+//! holds the boards of its latest levels, and a *bitmap search* holds a bit for every board. A
+//! bitmap is of the puzzle's standard form, which its mirror images share, and a *view* maps boards
+//! to that.
 
 use foldhash::HashMap;
 
@@ -20,6 +25,8 @@ const MAX_LISTED: usize = 1 << 16;
 const FORECAST_FROM: usize = 2000;
 /// About how long a frontier search takes for each board, on one core.
 const SECONDS_PER_FRONTIER_BOARD: f64 = 2e-7;
+/// About how much memory the entry for a board's distance takes, apart from a byte for each cell.
+const BYTES_PER_ENTRY: usize = 96;
 
 /// The result of [`Solver::census`].
 #[non_exhaustive]
@@ -90,8 +97,8 @@ impl Levels {
     }
 }
 
-/// The pattern of all of a puzzle's tiles and a view that leads to it, if a bitmap can hold this
-/// many.
+/// The pattern of all of a puzzle's tiles, and a view that leads to it. `None` if the puzzle has
+/// too many cells or tiles for a bitmap.
 pub(super) fn complete_pattern(puzzle: &Puzzle) -> Option<(Pattern, View)> {
     if puzzle.cells() > Pattern::MAX_CELLS {
         return None;
@@ -134,6 +141,8 @@ impl CensusSearch<'_> {
     /// Starts a frontier search, and changes to a bitmap search if that turns out to cost less.
     pub(super) fn run(&self) -> Result<Levels> {
         let bitmap = complete_pattern(self.puzzle);
+        // Both costs stay infinite if there can be no bitmap, and the time does if it would not
+        // fit.
         let mut bitmap_bytes = f64::INFINITY;
         let mut bitmap_seconds = f64::INFINITY;
         if let Some((pattern, _)) = &bitmap {
@@ -159,6 +168,7 @@ impl CensusSearch<'_> {
         self.max_steps == u32::MAX
     }
 
+    /// What the search is called in messages.
     fn name(&self) -> Message {
         let shape = self.puzzle.shape();
         if self.is_unlimited() {
@@ -216,6 +226,8 @@ impl CensusSearch<'_> {
             }
 
             let mut forecast = Forecast::default();
+            // How many boards the search is expected to reach in all. It is only for showing
+            // progress.
             let mut expected = solvable;
             if frontier.level().len() >= FORECAST_FROM {
                 forecast = self.forecast(frontier, solvable - frontier.reached());
@@ -258,7 +270,7 @@ impl CensusSearch<'_> {
     /// About how much memory a frontier search keeps for each board that it has reached.
     fn bytes_per_distance(&self) -> f64 {
         if self.keeps_distances {
-            (self.puzzle.cells() + 96) as f64
+            (self.puzzle.cells() + BYTES_PER_ENTRY) as f64
         } else {
             0.0
         }
@@ -292,6 +304,7 @@ impl CensusSearch<'_> {
 
     /// The memory that a bitmap search of the complete `pattern` takes.
     fn bitmap_bytes(&self, pattern: &Pattern) -> f64 {
+        // The table of distances is a second bitmap.
         let bitmaps = if self.keeps_distances { 2.0 } else { 1.0 };
         pattern.bitmap_bytes() * bitmaps + pattern.index_bytes()
     }
@@ -325,7 +338,7 @@ impl CensusSearch<'_> {
     }
 }
 
-/// Boards of tile numbers as the user writes them, sorted.
+/// The boards with each tile's number replaced by the label that the user wrote, and then sorted.
 fn labelled_and_sorted(puzzle: &Puzzle, boards: &[Vec<u8>]) -> Vec<Vec<u32>> {
     let mut labelled: Vec<Vec<u32>> = Vec::new();
     for tiles in boards {

@@ -9,7 +9,7 @@ use crate::base::Observer;
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     pub(crate) observer: &'a dyn Observer,
-    /// The number of the batch's first case.
+    /// The number of the batch's first case. The cases of a run are numbered from 1.
     pub(crate) first_case: u64,
     /// How far apart the numbers of its cases are.
     pub(crate) stride: u64,
@@ -36,7 +36,8 @@ impl<'a> Context<'a> {
         self.first_case + index as u64 * self.stride
     }
 
-    /// The context for `part` of the `whole` range of cases, as a batch of its own.
+    /// The context for `part` of the `whole` range of cases. Only `batches_to_come` changes: it
+    /// counts all the cases after `part`, in batches of the size of `part`.
     pub(super) fn narrowed(self, whole: &Range<usize>, part: &Range<usize>) -> Self {
         let in_later_batches = self.batches_to_come * whole.len() as f64;
         let cases_to_come = in_later_batches + (whole.end - part.end) as f64;

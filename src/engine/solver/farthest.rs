@@ -1,4 +1,8 @@
 //! A most distant board from each case.
+//!
+//! The distances from a board depend only on its *layout*, which is its shape and the cells of its
+//! blanks. So each layout is searched once. The result is kept as a *graph* of the shortest paths
+//! to the most distant boards, and each case takes the path that is last in its canonical order.
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
@@ -44,6 +48,7 @@ impl FarthestCache {
     /// Adds a layout's paths unless it has some, and returns those that it then has. `memory` is
     /// the solver's cap.
     fn insert(&self, layout: Layout, paths: FarthestPaths, memory: u64) -> Arc<FarthestPaths> {
+        // A graph that has another owner belongs to a mirror image, and was counted with that.
         let has_new_graph = Arc::strong_count(&paths.dag) == 1;
         let mut cached = lock(&self.0);
         if has_new_graph {
@@ -76,6 +81,7 @@ impl FarthestPaths {
     fn new(puzzle: &Puzzle, dag: Arc<PathDag>, cell_of: Vec<u8>) -> Self {
         let mut common_path = None;
         if puzzle.blanks() == 1 {
+            // Each cell's number stands in for its tile, so the moves name the tiles' first cells.
             common_path = Some(dag.last_path(puzzle, &all_cells(puzzle), &cell_of));
         }
         Self {
@@ -108,7 +114,7 @@ fn all_cells(puzzle: &Puzzle) -> Vec<u8> {
     (0..puzzle.cells()).map(|cell| cell as u8).collect()
 }
 
-/// A rotation or reflection of a board's layout. They are ordered by their blanks.
+/// A rotation or reflection of a board's layout. Images are compared by `blanks` first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct MirrorImage {
     /// The cells that the blanks land on, in order.
@@ -156,6 +162,7 @@ impl Solver {
         context.observer.check()?;
         let boards = answers.boards();
         answers.open_block(cases.clone(), EXPECTED_STEPS);
+        // The paths of the layouts that this block has met lately, which need no lock.
         let mut recent = HashMap::default();
         let mut path = Vec::new();
         let mut emitted = cases.start;

@@ -1,7 +1,8 @@
 //! Sorts the cases of a batch into groups that share their tables.
 //!
-//! A group's tables are for one goal. A case whose goal has the same layout but other names is
-//! renamed as it joins the group, and its moves are renamed back.
+//! A group has the cases of one *layout*, which is a shape and the cells of its goal's blanks. Its
+//! tables are for one goal of that layout. If a case's *own goal* numbers the tiles otherwise, its
+//! board is renamed as it joins the group, and its moves are renamed back.
 
 use std::sync::Arc;
 
@@ -10,7 +11,6 @@ use foldhash::HashMap;
 use super::Solver;
 use super::lookup::{Lookup, Request};
 use crate::engine::puzzle::{Board, Layout, Packed, Puzzle, Renaming, narrow};
-
 use crate::engine::tables::{TableSet, TableStore};
 
 /// The tables that the cases of one layout share.
@@ -67,7 +67,8 @@ impl<'b> Member<'b> {
         }
     }
 
-    /// The request to look a board up. It means nothing unless the puzzle is packable.
+    /// The request to look a board up. The board in it means nothing unless the puzzle is packable,
+    /// which is to have at most 16 cells.
     #[inline(always)]
     pub(super) fn request(&self, groups: &Groups, id: usize, board: Board) -> Request<'b> {
         let is_renamed = self.own_goal.is_some() && board.puzzle.is_packable();

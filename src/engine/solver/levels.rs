@@ -2,6 +2,9 @@
 //!
 //! Seeded cases depend on which levels are listed and in what order. So both follow from the puzzle
 //! alone, never from the memory or the threads available, and neither may change.
+//!
+//! A *level* is the boards at one distance, its *depth*. Its *width* is how many boards it has. A
+//! puzzle is *packable* if it has at most 16 cells.
 
 use std::ops::RangeInclusive;
 
@@ -14,7 +17,7 @@ use crate::engine::puzzle::{Packed, Puzzle};
 use crate::engine::search::{Bfs, BfsBoard, BitmapBfs, FrontierBfs, Next, StateSpace};
 use crate::engine::tables::Announcement;
 
-/// A puzzle of up to 16 cells and this many boards is *small*, and all its levels are counted.
+/// A packable puzzle with at most this many boards is *small*, and all its levels are counted.
 const MAX_SMALL_BOARDS: f64 = (1_u64 << 33) as f64;
 /// A small puzzle's levels are listed if they have at most this many boards.
 const MAX_SMALL_WIDTH: usize = 1 << 21;
@@ -23,12 +26,14 @@ const MAX_PACKED_WIDTH: usize = 1 << 20;
 /// A larger puzzle's levels are listed up to the first whose boards have more cells than this in
 /// all.
 const MAX_LEVEL_CELLS: usize = 1 << 22;
+/// About how much memory each board takes while a level of a bitmap search is listed.
+const BYTES_PER_LISTED_BOARD: f64 = 96.0;
 
 /// What is known of the boards at one distance.
 pub(crate) enum Level {
     /// The tiles of each, with the boards in lexicographic order.
     Listed(Vec<u8>),
-    /// How many there are, which is a fair share of all.
+    /// How many there are. They are too many to list, and so a fair share of all boards.
     Counted(u64),
     /// It lies beyond the listed levels of a large puzzle.
     Unknown,
@@ -77,6 +82,8 @@ fn lexicographic(board: &Packed) -> u64 {
 }
 
 impl Lister<'_> {
+    /// Finds the first levels by a frontier search, and for a small puzzle the rest by a bitmap
+    /// search. Returns what [`Solver::levels`] does.
     fn run(mut self) -> Result<(Vec<Level>, Option<u32>)> {
         let name = self.name();
         Announcement::named(&name).around(self.observer, || self.list_first_levels())?;
@@ -91,6 +98,7 @@ impl Lister<'_> {
         self.puzzle.is_packable() && self.puzzle.all_boards() <= MAX_SMALL_BOARDS
     }
 
+    /// What the work is called in messages.
     fn name(&self) -> String {
         format!("a list of the {} boards by depth", self.puzzle.shape())
     }
@@ -142,6 +150,7 @@ impl Lister<'_> {
                 return Ok(Next::Stop);
             }
             self.check_room_for(frontier.bytes_to_advance())?;
+            // This guess at how many boards will be reached is only for showing progress.
             Ok(Next::Advance {
                 expected: 4.0 * width as f64,
             })
@@ -167,7 +176,9 @@ impl Lister<'_> {
         let observer = self.observer;
         let (pattern, view) =
             complete_pattern(puzzle).expect("a small puzzle has at most 12 tiles");
-        let bytes = pattern.bitmap_bytes() + pattern.index_bytes() + 96.0 * MAX_SMALL_WIDTH as f64;
+        let bytes = pattern.bitmap_bytes()
+            + pattern.index_bytes()
+            + BYTES_PER_LISTED_BOARD * MAX_SMALL_WIDTH as f64;
         self.check_room_for(bytes)?;
         let announcement = Announcement {
             name: &self.name(),
@@ -177,7 +188,8 @@ impl Lister<'_> {
         };
         announcement.around(observer, || {
             let space = StateSpace::new(&pattern, None);
-            let mut bfs = BitmapBfs::new(space, false, MAX_SMALL_WIDTH)?;
+            let with_table = false;
+            let mut bfs = BitmapBfs::new(space, with_table, MAX_SMALL_WIDTH)?;
             for depth in self.next_depth()..=*self.depths.end() {
                 bfs.run_to(depth, observer)?;
                 let Some(&count) = bfs.counts().get(depth as usize) else {

@@ -1,4 +1,12 @@
-//! Answers from tables alone. Boards are looked up in small batches, so that their reads overlap.
+//! Answers from tables alone.
+//!
+//! The *perimeter* has the distance of each board near the goal. A *complete table* has every
+//! board, but only its distance modulo 4. A *walk* steps from a board to ever nearer neighbours in
+//! either table, which gives its moves and its distance. The perimeter may also have a table of
+//! *next moves*, which saves the walk. Tables *settle* a request if they answer it with no search.
+//!
+//! A *batch* here is a few requests that are looked up together, so that their reads overlap. A
+//! request's *own* tile numbers are those of its case's goal, which may differ from the tables'.
 
 use std::hint::select_unpredictable;
 
@@ -21,12 +29,13 @@ pub(super) struct Request<'b> {
     pub(super) id: usize,
     /// The board, as the tables number its tiles. The path is given in those numbers too.
     pub(super) board: Packed,
-    /// The case's puzzle, if it has other numbers. With several blanks they decide the canonical
-    /// order.
+    /// The case's puzzle, if that numbers the tiles otherwise than the tables do. With several
+    /// blanks, its numbers decide the canonical order of moves.
     pub(super) own_goal: Option<&'b Puzzle>,
 }
 
-/// Is given a request's id, its status, its steps or lower bound, and its path.
+/// A function that is given each answer: the request's id, its status, its steps or lower bound,
+/// and its path.
 trait Found: FnMut(usize, Status, u32, &[Step]) {}
 
 impl<F: FnMut(usize, Status, u32, &[Step])> Found for F {}
@@ -80,7 +89,8 @@ impl Lookup<'_> {
         request.own_goal.is_some() && self.store.puzzle.blanks() > 1
     }
 
-    /// The renaming to each request's own tile numbers, if any request's moves depend on those.
+    /// The renaming to each request's own tile numbers. `None` if no moves are wanted, or the
+    /// tables' canonical order is right for the whole batch.
     #[inline(always)]
     fn own_orders(&self, batch: &[Request]) -> Option<Vec<Renaming>> {
         if !self.with_moves || !batch.iter().any(|request| self.has_own_order(request)) {
@@ -120,6 +130,8 @@ impl Lookup<'_> {
                     for probe in &probes[..batch.len()] {
                         perimeter.prefetch(probe);
                     }
+                    // A board that is outside the perimeter gets a lower bound in place of a
+                    // distance.
                     for (distance, &probe) in distances.iter_mut().zip(&probes[..batch.len()]) {
                         *distance = perimeter.distance(probe).unwrap_or(radius + 1);
                     }
@@ -196,8 +208,8 @@ impl Lookup<'_> {
     }
 
     /// Walks the walkers to the edge of the perimeter, and reports their lengths. Their ids are
-    /// indices in `batch`. A walker knows its depth modulo 4, so only every fourth step can end
-    /// there.
+    /// indices in `batch`. A walker knows its depth modulo 4, so it pauses to look in the perimeter
+    /// only at every fourth step, where it may be at the edge.
     fn walk_to_perimeter<T: DistanceTable>(
         &self,
         table: &T,

@@ -1,5 +1,10 @@
 //! Answers batches of boards in memory: by look-up where a table has the board, and otherwise by
 //! search.
+//!
+//! A *batch* is the cases of one call. It is answered in *blocks* of consecutive cases, each of
+//! which one thread takes. Long work, which is search and the building of tables, runs in the
+//! solver's *pool* of threads. A *store* holds the tables of one puzzle, and the *registry* holds
+//! the stores.
 
 mod answers;
 mod approximate;
@@ -67,7 +72,8 @@ impl Default for Settings {
     }
 }
 
-/// Is given each range of cases as it is finished, in order.
+/// A function that is given the answers so far, and the range of cases that has just been finished.
+/// The ranges come in order.
 pub(crate) type Emit<'a> = &'a mut dyn FnMut(&Answers, Range<usize>) -> Result<()>;
 
 /// The [`Emit`] of a caller that waits for the whole batch.
@@ -228,7 +234,8 @@ impl Solver {
         };
         searchable(puzzle)?;
         self.pool.run_first(observer, || {
-            // This store is not the registry's, as it holds no table for longer than the call.
+            // This store is not the registry's, and has a count of bytes of its own, as it holds no
+            // table for longer than the call.
             let store = TableStore::new(puzzle, Default::default());
             store.store_strongest(cache, self.free_memory(), observer)
         })

@@ -3,6 +3,8 @@
 //! One piece of long work runs at a time, on all of the threads, and the earliest case goes first.
 //! So no thread idles behind a hard case, and an interruption loses little work that was finished
 //! out of order.
+//!
+//! A `case` here is a case's number in its run. Those start from 1, so 0 goes before them all.
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -40,7 +42,7 @@ struct StartedPool {
 
 impl State {
     /// Whether the work for this case has to wait.
-    fn blocks(&self, case: u64) -> bool {
+    fn must_wait(&self, case: u64) -> bool {
         self.is_busy || self.waiting.iter().any(|&other| other < case)
     }
 
@@ -85,7 +87,8 @@ impl SearchPool {
         self.threads
     }
 
-    /// Runs `work` that is for no one case in the pool, ahead of every case that waits.
+    /// Runs `work` in the pool ahead of every case that waits. It is for work that belongs to no
+    /// case.
     pub(super) fn run_first<T: Send>(
         &self,
         observer: &dyn Observer,
@@ -124,12 +127,12 @@ impl SearchPool {
         Ok(pool)
     }
 
-    /// Waits until nothing blocks this case, or the observer asks to stop.
+    /// Waits until the pool is free and no earlier case waits for it, or the observer asks to stop.
     fn wait_for_turn(&self, case: u64, observer: &dyn Observer) -> MutexGuard<'_, State> {
         let mut state = lock(&self.state);
         state.reset_after_fork();
         state.waiting.push(case);
-        while state.blocks(case) && !observer.should_stop() {
+        while state.must_wait(case) && !observer.should_stop() {
             let woken = self.freed.wait_timeout(state, POLL_INTERVAL);
             (state, _) = woken.unwrap_or_else(PoisonError::into_inner);
         }

@@ -1,5 +1,11 @@
 //! The cases that no table settles. They are searched in rounds, and before each round the planner
 //! may add a table.
+//!
+//! Tables *settle* a case if they answer it with no search. A *group* is the cases that share their
+//! tables. Those number the tiles as one goal does, which may differ from a case's *own* numbers. A
+//! *round* is a short spell of search. In it, each thread takes whole cases, unless the first case
+//! has proved *long*: then all threads share that one. A case has *ended* once it has an outcome,
+//! or is out of time.
 
 use std::collections::VecDeque;
 
@@ -47,7 +53,7 @@ struct QueuedGroup {
     queued: usize,
     /// How many of its cases in the queue have no outcome.
     open: usize,
-    /// About how many cases of a batch like this one its tables leave to search.
+    /// About how many of its cases in a batch like this one its current tables leave to search.
     unsettled: usize,
 }
 
@@ -122,13 +128,14 @@ impl<'a> SearchQueue<'a> {
         let queued = self.queued_group(member.group);
         let mut path = Vec::new();
         let status = match case.outcome.take() {
-            Some(Outcome::Found(start)) => {
+            Some(Outcome::Found(path_start)) => {
                 if case.is_canonical {
-                    path = whole_path(&queued.group, member, &case, start);
+                    path = whole_path(&queued.group, member, &case, path_start);
                 }
                 Status::Solved
             }
             Some(Outcome::OverLimit) => Status::OverLimit,
+            // It ran out of time, so it was still counted as having no outcome.
             None => {
                 queued.open -= 1;
                 Status::GaveUp
@@ -159,6 +166,7 @@ impl<'a> SearchQueue<'a> {
         let first_group = first.member.group;
         let is_long = first.case.is_long || self.solver.shares_every_case;
         let mut has_new_tables = self.update_tables(first_group, Planning::Always)?;
+        // A round of short searches may take cases of any group.
         if !is_long {
             let indices: Vec<usize> = self.groups.keys().copied().collect();
             for index in indices {
@@ -188,8 +196,8 @@ impl<'a> SearchQueue<'a> {
             .expect("a group stays for as long as its cases")
     }
 
-    /// Gives a group the tables that another batch has added, or those that the planner now
-    /// wants, and looks its cases up in them. Returns whether there were any.
+    /// Gives a group the tables that another batch has added, or those that the planner now wants,
+    /// and looks its cases up in them. Returns whether it got any new tables.
     fn update_tables(&mut self, index: usize, planning: Planning) -> Result<bool> {
         let mut is_new = self.queued_group(index).group.refresh();
         if !is_new && self.should_plan(index, planning) {
@@ -227,7 +235,8 @@ impl<'a> SearchQueue<'a> {
         }
     }
 
-    /// The length of a round for the first case's tables.
+    /// How long the next round lasts: as long as the threads have searched with the first case's
+    /// tables.
     fn round_seconds(&self) -> f64 {
         let group = &self.groups[&self.cases[0].member.group].group;
         let seconds = group.store.search_seconds() / self.solver.threads() as f64;
@@ -252,6 +261,7 @@ impl<'a> SearchQueue<'a> {
         });
         // If only the length is wanted, any solution that meets the bound will do.
         if !case.is_canonical {
+            // The beam reports no progress of its own.
             let quiet = Relay::new(observer, |_| false);
             let memory = self.solver.free_memory();
             self.upper_bound
@@ -285,7 +295,8 @@ impl<'a> SearchQueue<'a> {
         round.run(|index| &groups[&index].group)
     }
 
-    /// Looks a group's open cases up in its new tables, and gives the rest a new start.
+    /// Looks up, in a group's new tables, each of its cases that has no outcome. Those that are
+    /// still not settled take the lower bound that the tables give.
     fn look_up_again(&mut self, index: usize) {
         let group = self.queued_group(index).group.clone();
         // The id of each request is its case's place in the queue.
@@ -296,8 +307,8 @@ impl<'a> SearchQueue<'a> {
             if member.group != index || case.outcome.is_some() {
                 continue;
             }
-            // With better tables a long case may be short, unless its search has a position to
-            // keep.
+            // With better tables a long case may be short. It stays long only if its search has got
+            // part of the way through a bound, as that progress would be lost.
             case.is_long = !case.position.path.is_empty();
             max_steps = max_steps.max(case.max_steps);
             with_moves = case.is_canonical;
@@ -337,7 +348,8 @@ fn settle(case: &mut Case, status: Status, steps: u32, path: &[Step]) {
     }
 }
 
-/// Completes a path that stops at the perimeter, and gives its tiles the case's own numbers.
+/// The whole solution of a case, in the case's own tile numbers. The `path` that a search finds may
+/// stop where it enters the perimeter, and the rest is then looked up.
 fn whole_path(group: &Group, member: Member, case: &Case, mut path: Vec<Step>) -> Vec<Step> {
     if path.len() < case.bound as usize {
         let start: Vec<u32> = case.tiles.iter().map(|&tile| tile.into()).collect();

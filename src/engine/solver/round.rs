@@ -1,4 +1,8 @@
 //! A round of short searches, in which each thread takes one case at a time.
+//!
+//! A case is *open* while it has no outcome and has time left. It is *long* if a round has ended
+//! before its search did, and all threads then share it later. A *group* is the cases that share
+//! their tables.
 
 use std::collections::VecDeque;
 use std::collections::vec_deque::IterMut;
@@ -55,6 +59,8 @@ impl<'r, 'a> Round<'r, 'a> {
         rayon::broadcast(|_| self.search_on_this_thread(&group_at)).concat()
     }
 
+    /// Searches one case after another, until the round is over or none is left. Returns the cost
+    /// of each run of cases from one group.
     fn search_on_this_thread<'g>(&self, group_at: impl Fn(usize) -> &'g Group) -> Vec<GroupCost> {
         let should_stop = || self.is_past_grace() || self.observer.should_stop();
         let mut costs = Vec::new();
@@ -88,6 +94,7 @@ impl<'r, 'a> Round<'r, 'a> {
         lock(&self.waiting).find(|pending| !pending.case.is_long && pending.case.is_open())
     }
 
+    /// Whether the round has been over for longer than [`GRACE`].
     fn is_past_grace(&self) -> bool {
         Instant::now() > *lock(&self.end) + GRACE
     }

@@ -1,4 +1,8 @@
 //! The positions of a run's long searches, which its checkpoint keeps.
+//!
+//! A search's *position* says how far it has come at its current bound. `puzzle` is always the one
+//! that the tables are for, and a case's board is in that puzzle's tile numbers. The case's *own*
+//! numbers, those of the goal that it came with, may differ.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
@@ -35,7 +39,8 @@ fn fingerprint(puzzle: &Puzzle, case: &Case) -> String {
     format!("{:016x}", xxh3_64(text.as_bytes()))
 }
 
-/// What a tile of the tables' `puzzle` is called in a fingerprint.
+/// What a tile of `puzzle` is called in a fingerprint. The name does not depend on which goal the
+/// tables were made for, as that may differ in the run that resumes.
 fn stable_name(puzzle: &Puzzle, case: &Case, tile: u32) -> u32 {
     // With several blanks, the order of moves goes by the case's own tile numbers.
     if puzzle.blanks() > 1 {
@@ -89,7 +94,7 @@ impl SavedSearches {
         }
     }
 
-    /// The searches of the cases after the first `done`. The others are forgotten.
+    /// Forgets the searches of the first `done` cases, and returns the others for a checkpoint.
     pub(crate) fn after(&self, done: u64) -> BTreeMap<u64, serde_json::Value> {
         let mut searches = lock(&self.0);
         *searches = searches.split_off(&(done + 1));

@@ -8,7 +8,7 @@ use crate::engine::search::approximate::{Effort, MAX_SIDE};
 /// invalid cases.
 pub(crate) type SizeCheck = fn(&Puzzle) -> Result<(), PuzzleError>;
 
-/// The function that refuses a puzzle that is too large to solve with this effort, or with none.
+/// The check for solving with this `effort`. Without one, it is the check for an exact search.
 pub(crate) fn size_check(effort: Option<Effort>) -> SizeCheck {
     if effort.is_some() {
         approximable

@@ -2,6 +2,9 @@
 //!
 //! What is left of a canonical solution after some moves is the canonical solution from there,
 //! because an earlier one would make the whole earlier too. So no board on the way is solved again.
+//!
+//! Each board along a solution gets a *row* of the results, with the moves that are left from
+//! there.
 
 use std::ops::Range;
 
@@ -24,7 +27,7 @@ const CELLS_AT_ONCE: usize = 1 << 18;
 #[derive(Default)]
 pub(crate) struct StepBoards {
     pub(crate) boards: Boards,
-    /// For each board, the place of its case.
+    /// For each board, the index of its case among the solutions.
     pub(crate) cases: Vec<usize>,
     /// For each board, how many moves lead to it from its case.
     taken: Vec<usize>,
@@ -93,30 +96,32 @@ impl<'a> StepWalk<'a> {
 
     /// The next boards, of about [`CELLS_AT_ONCE`] cells in all.
     pub(crate) fn next_boards(&mut self) -> StepBoards {
-        let mut steps = StepBoards::default();
-        while !self.is_finished() && steps.boards.cells() < CELLS_AT_ONCE {
-            self.push_next(&mut steps);
+        let mut step_boards = StepBoards::default();
+        while !self.is_finished() && step_boards.boards.cells() < CELLS_AT_ONCE {
+            self.push_next(&mut step_boards);
         }
-        steps
+        step_boards
     }
 
-    /// Adds the next board to `steps`.
-    fn push_next(&mut self, steps: &mut StepBoards) {
+    /// Adds the next board to `step_boards`.
+    fn push_next(&mut self, step_boards: &mut StepBoards) {
         let answer = self.solutions.get(self.cases.start);
         let path = answer.step_path().unwrap_or_default();
         match answer.board() {
             Ok(board) if self.taken == 0 => {
                 self.replay.start(board.puzzle, board.tiles);
-                steps.boards.push_numbers(board.puzzle, board.tiles);
+                step_boards.boards.push_numbers(board.puzzle, board.tiles);
             }
             Ok(board) => {
                 self.replay.move_tile(board.puzzle, path[self.taken - 1]);
-                steps.boards.push_numbers(board.puzzle, self.replay.tiles());
+                step_boards
+                    .boards
+                    .push_numbers(board.puzzle, self.replay.tiles());
             }
-            Err(fault) => steps.boards.push_fault(Fault::clone(fault)),
+            Err(fault) => step_boards.boards.push_fault(Fault::clone(fault)),
         }
-        steps.cases.push(self.cases.start);
-        steps.taken.push(self.taken);
+        step_boards.cases.push(self.cases.start);
+        step_boards.taken.push(self.taken);
         if self.taken < path.len() {
             self.taken += 1;
         } else {
@@ -148,8 +153,9 @@ fn row_bytes(solution: &Answer, has_boards: bool, has_moves: bool) -> f64 {
 }
 
 impl Solver {
-    /// Refuses the solutions in `range` if the rows of one would not fit in memory. A case's rows
-    /// are written together. `query` says whether they have moves.
+    /// Refuses the solutions in `range` if the rows of any one would not fit in memory, as a case's
+    /// rows are written together. `has_boards` says whether the rows show their boards, and `query`
+    /// whether they show their moves.
     pub(crate) fn check_room_for_steps(
         &self,
         solutions: &Answers,
@@ -175,16 +181,16 @@ impl Solver {
     /// moves.
     pub(crate) fn answer_steps<'b>(
         &self,
-        steps: &'b StepBoards,
+        step_boards: &'b StepBoards,
         solutions: &Answers,
         query: &Query,
         context: Context,
     ) -> Result<Answers<'b>> {
-        blocks::answer_in_turn(&steps.boards, |answers, rows| {
+        blocks::answer_in_turn(&step_boards.boards, |answers, rows| {
             let block = answers.open_block(rows.clone(), 0);
             block.effort = query.effort;
             for row in rows.clone() {
-                steps.answer_row(row, solutions, query, block);
+                step_boards.answer_row(row, solutions, query, block);
             }
             if query.needs_all_optimal_paths() {
                 let emit = &mut emit_nothing;

@@ -3,6 +3,10 @@
 //! Both come from the boards on optimal paths, which are found level by level from the case. A
 //! neighbour is on such a path if it is a step nearer the goal, which a table or a bounded search
 //! decides.
+//!
+//! A case's *level* is the boards that its optimal paths reach after some number of moves. A
+//! *group* is the cases that share their tables. Boards are held in the group's tile numbers, which
+//! may differ from the case's *own*.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -30,7 +34,8 @@ const BOARDS_PER_POLL: usize = 64;
 struct Arrival {
     /// How many of them lead to it.
     paths: u128,
-    /// The last move of one of them. The case itself has a move of tile 0.
+    /// The last move of one of them. For the case's own board it is `Slide::default()`, whose tile
+    /// is 0.
     last: Slide,
 }
 
@@ -63,6 +68,7 @@ impl OptimalPaths<'_> {
     /// About the most memory that finding the next level takes.
     fn bytes_to_advance(&self, groups: &Groups) -> usize {
         let puzzle = groups.list[self.member.group].puzzle();
+        // Each neighbour takes two copies of its board, and about 256 bytes beside them.
         self.level.len() * puzzle.max_moves() * (2 * puzzle.cells() + 256)
     }
 
@@ -72,6 +78,7 @@ impl OptimalPaths<'_> {
         let mut stopwatch = self.time.start();
         let mut boards_handled = 0;
         let mut is_interrupted = false;
+        // This is called for each board, and now and then checks the clock and the observer.
         let mut may_go_on = || {
             boards_handled += 1;
             if boards_handled % BOARDS_PER_POLL != 0 {
@@ -129,7 +136,8 @@ impl OptimalPaths<'_> {
 /// order.
 type Neighbours = HashMap<Vec<u8>, Arrival, FixedState>;
 
-/// The distinct neighbours of a level. `None` if a count of paths overflows.
+/// The distinct neighbours of a level, each with the sum of the paths that lead to it. A move that
+/// takes a board's last move back is skipped. `None` if a count of paths overflows.
 fn neighbours(puzzle: &Puzzle, level: impl Iterator<Item = Reached>) -> Option<Neighbours> {
     let mut neighbours = Neighbours::default();
     let mut moves = Vec::new();
@@ -196,7 +204,7 @@ impl<'b> PathCounter<'_, 'b> {
             self.advance(&mut cases)?;
             for case in &cases {
                 let moves = case.first_moves(&self.groups.list[case.member.group]);
-                self.details(case.index).best_moves = Some(moves);
+                self.details_mut(case.index).best_moves = Some(moves);
             }
         }
         if query.solutions {
@@ -235,8 +243,9 @@ impl<'b> PathCounter<'_, 'b> {
         loop {
             self.context.observer.check()?;
             for case in cases.extract_if(.., |case| case.steps_left == 0) {
+                // With no steps left, the level holds only the goal.
                 let goal = case.level.first();
-                self.details(case.index).solutions = goal.map(|goal| goal.arrival.paths);
+                self.details_mut(case.index).solutions = goal.map(|goal| goal.arrival.paths);
             }
             if cases.is_empty() {
                 return Ok(());
@@ -282,6 +291,8 @@ impl<'b> PathCounter<'_, 'b> {
                 continue;
             };
             for Reached { tiles, arrival } in boards {
+                // The bound and the limit are the same, so the search only tells whether the board
+                // is that many steps from the goal.
                 searches.push(Pending {
                     id: undecided.len(),
                     number: self.context.case(case.index),
@@ -313,7 +324,7 @@ impl<'b> PathCounter<'_, 'b> {
             while let Some(ended) = queue.pop_ended() {
                 let Undecided { place, arrival } = undecided[ended.id];
                 let case = &mut cases[place];
-                self.details(case.index).nodes += ended.case.nodes;
+                self.details_mut(case.index).nodes += ended.case.nodes;
                 if ended.status == Status::Solved {
                     let tiles = ended.case.tiles;
                     case.level.push(Reached { tiles, arrival });
@@ -329,14 +340,14 @@ impl<'b> PathCounter<'_, 'b> {
     /// Records the time that a case has taken. If that has run out, its level may lack some boards,
     /// so it is given up.
     fn charge_time(&mut self, case: &OptimalPaths) {
-        self.details(case.index).seconds = case.time.seconds();
+        self.details_mut(case.index).seconds = case.time.seconds();
         let began_at_goal = self.answers.get(case.index).steps() == Some(0);
         if case.time.is_spent() && !began_at_goal {
             self.give_up(case.index);
         }
     }
 
-    fn details(&mut self, index: usize) -> &mut Details {
+    fn details_mut(&mut self, index: usize) -> &mut Details {
         self.answers.block_of(index).details_mut(index)
     }
 

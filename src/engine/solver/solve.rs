@@ -1,4 +1,9 @@
 //! Solves one block of cases: by the test of solvability, then by look-up, and then by search.
+//!
+//! A *block* is some consecutive cases of a batch, and a case's `id` is its index in the batch. A
+//! *group* is the cases that share their tables. Those tables number the tiles as one goal does,
+//! and a case whose *own goal* numbers them otherwise is renamed. Tables *settle* a case if they
+//! answer it with no search. To *emit* cases is to hand them to the caller as finished.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -66,6 +71,8 @@ impl Solver {
 }
 
 impl<'a> OptimalSolving<'a> {
+    /// Looks the `cases` up, and searches the rest. After each round of search, it emits the cases
+    /// before the first that is still in the queue.
     fn run(&self, answers: &mut Answers, cases: Range<usize>, emit: Emit) -> Result<()> {
         let solver = self.solver;
         let query = self.query;
@@ -81,6 +88,7 @@ impl<'a> OptimalSolving<'a> {
             }
             let finished = emitted..queue.first_id().unwrap_or(cases.end);
             emitted = finished.end;
+            // `follow_optimal_paths` emits the cases itself, once it has added to their answers.
             if query.needs_all_optimal_paths() {
                 solver.follow_optimal_paths(answers, finished, &cases, query, context, emit)?;
             } else if !finished.is_empty() {
@@ -142,7 +150,9 @@ impl<'a> OptimalSolving<'a> {
         ))
     }
 
-    /// Answers the unsolvable boards, and returns the other searchable ones by group.
+    /// Answers the unsolvable boards, and returns a list of requests to look up for each group. A
+    /// case that is no board, or is too large to search, keeps the status `Invalid` that it starts
+    /// with.
     fn sort_into_groups(
         &self,
         cases: Range<usize>,
@@ -152,8 +162,8 @@ impl<'a> OptimalSolving<'a> {
         let boards = self.boards;
         let mut requests: Vec<Vec<Request>> = Vec::new();
         let expected = cases.len() / boards.puzzles().len().max(1);
-        // What is known of the puzzle of the case before, which is most likely the next one's too.
-        // It is no member of a group if it is too large to search.
+        // These describe the puzzle of the case before, which is most likely the next one's too.
+        // `member` is `None` if that puzzle is too large to search.
         let mut puzzle_index = usize::MAX;
         let mut member = None;
         let mut is_always_solvable = false;
@@ -168,6 +178,7 @@ impl<'a> OptimalSolving<'a> {
                         if is_searchable(board.puzzle) {
                             member = Some(groups.join(self.solver, board.puzzle));
                             is_always_solvable = board.puzzle.is_always_solvable();
+                            // A new group gets an empty list.
                             requests
                                 .resize_with(groups.list.len(), || Vec::with_capacity(expected));
                         }
@@ -185,7 +196,7 @@ impl<'a> OptimalSolving<'a> {
     }
 
     /// Gives a group with this many `cases` in the block the tables that pay before any search is
-    /// measured: a first perimeter, or those that shorten walks.
+    /// measured: a first perimeter, or those that make look-ups faster.
     fn add_first_tables(&self, group: &mut Group, cases: usize) -> Result<()> {
         let solver = self.solver;
         let context = self.context;
@@ -214,6 +225,7 @@ impl<'a> OptimalSolving<'a> {
             return false;
         }
         let Group { store, tables } = group;
+        // Any further table would be for the sake of search, so the search queue asks for it.
         if tables.perimeter.is_some() && !tables.settles_all(demand.max_steps) {
             return false;
         }
@@ -234,6 +246,7 @@ impl<'a> OptimalSolving<'a> {
             #[inline(always)]
             |id, status, steps, path| block.set(id, status, Some(steps), path),
         );
+        // The paths are in the group's tile numbers, and are renamed to those of each case.
         if self.query.moves {
             for request in requests {
                 if let Some(own_goal) = request.own_goal {

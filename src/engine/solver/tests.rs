@@ -102,6 +102,7 @@ impl<'a> PlainSearch<'a> {
                 .iter()
                 .map(|(_, next)| self.count(next))
                 .sum();
+            // The goal has no nearer board, and one solution, which is empty.
             self.counts.insert(board.to_vec(), count.max(1));
         }
         self.counts[board]

@@ -6,8 +6,8 @@ use crate::engine::puzzle::{Puzzle, Replay, Step};
 use crate::engine::search::approximate::{Meter, beam_bytes, beam_solution};
 use crate::engine::search::{Case, Outcome};
 
-/// The beam is as wide as the nodes of the optimal search so far, divided by this and by the bound.
-/// It then takes about a third of their time.
+/// A beam's width is the nodes of the optimal search so far, divided by this and by the bound. The
+/// beam then takes about a third as long as those nodes did.
 const NODES_PER_BEAM_NODE: u64 = 8;
 /// No beam is run until it can be this wide.
 const MIN_WIDTH: usize = 500;
@@ -24,7 +24,8 @@ pub(super) struct UpperBound {
 }
 
 impl UpperBound {
-    /// Solves the case if a beam meets its bound. It runs one for each bound, in `memory` bytes.
+    /// Gives the case its outcome if a beam has found a solution as short as its bound. It runs at
+    /// most one beam for each bound, and only if that fits in `memory` bytes.
     pub(super) fn try_to_meet(
         &mut self,
         puzzle: &Puzzle,
@@ -56,6 +57,7 @@ impl UpperBound {
 
     /// Runs one beam, and keeps its solution if that is the shortest so far.
     fn run_beam(&mut self, puzzle: &Puzzle, case: &Case, width: usize, observer: &dyn Observer) {
+        // The zeros are a case's number and its lower bound, which only reports of progress use.
         let mut meter = Meter::new(observer, case.time.start(), 0, 0);
         // The two directions fail on different boards.
         let backwards = self.beams % 2 == 1;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::base::{Event, Observer, Result};
 
-/// Work is announced as long from this many seconds of one core.
+/// Work is announced as long if it takes at least this many seconds of one core.
 const LONG_SECONDS: f64 = 2.0;
 
 /// What is known beforehand of a table that is to be built or loaded.

@@ -1,4 +1,7 @@
 //! How much memory tables and search may take.
+//!
+//! The *process's limits* are `ulimit -v`, on its address space, and `ulimit -d`, on its data. An
+//! *arena* is a heap that glibc's malloc makes for some of the threads.
 
 use std::fs;
 use std::path::Path;
@@ -44,8 +47,9 @@ impl MemoryCap {
         cap
     }
 
-    /// What was asked for, or else half of what the machine, the cgroup and the process's limits
-    /// allow. A request is cut to fit the process's limits, since going over them is an abort.
+    /// The cap in bytes: what was asked for, or else half of what the machine, the cgroup and the
+    /// process's limits allow. A request is cut to three quarters of what the process's limits
+    /// leave, since going over them is an abort.
     pub(crate) fn bytes(&self) -> u64 {
         *self.bytes.get_or_init(|| {
             let room = self.room(&read("/proc/self/status"));
@@ -65,6 +69,7 @@ impl MemoryCap {
 
     /// The bytes that `ulimit -v` and `ulimit -d` leave, given the text of `/proc/self/status`.
     fn room(&self, status: &str) -> u64 {
+        // `status` counts in KiB.
         let used = |name| 1024 * number_after(name, status).unwrap_or(0);
         let stacks = self.threads * STACK_BYTES;
         let arenas = self.arenas().unwrap_or(0) * ARENA_BYTES;

@@ -1,4 +1,8 @@
 //! Ways to split a puzzle's tiles into patterns, from cheap and weak to costly and strong.
+//!
+//! A *pattern* is a set of tiles, given as a mask of their goal cells, and its *size* is how many
+//! it has. A *partition* is a list of patterns that has each tile once. `standard` is always a
+//! puzzle in standard form, which is mirrored to put its blanks' goal cells first.
 
 use crate::engine::puzzle::{Puzzle, ones};
 use crate::engine::search::{Pattern, PatternDatabases, View};
@@ -9,11 +13,12 @@ const MAX_TABLE_BYTES: f64 = 3e8;
 /// wastes little.
 const COST_RATIO: f64 = 4.0;
 /// The most patterns in a partition.
-const MAX_PARTS: usize = 9;
+const MAX_PATTERNS: usize = 9;
 /// No catalogue's tables are larger than this in all.
 const MAX_CATALOGUE_BYTES: f64 = 1e9;
 
-/// Partitions with the blank's goal at the top left, a letter for each pattern.
+/// Partitions that are known to be good, drawn with a letter for each pattern and `.` for the
+/// blank's goal cell.
 const TUNED: [&str; 2] = [
     // Korf and Felner's for the 24-puzzle.
     ".aabb/aaabb/ccabb/ccddd/ccddd",
@@ -46,7 +51,8 @@ enum Strips {
     OfColumns(usize),
 }
 
-/// The pattern of all the tiles, if a table can hold it and boards can be looked up in that.
+/// The pattern of all the tiles, if a table can hold it. The puzzle must also have at most 16
+/// cells, as only packed boards are looked up.
 pub(super) fn packable_complete_pattern(standard: &Puzzle) -> Option<Pattern> {
     if standard.is_packable() {
         Pattern::complete(standard)
@@ -63,19 +69,20 @@ pub(super) fn partitions(standard: &Puzzle) -> Vec<Vec<Pattern>> {
         None => f64::INFINITY,
     };
     let mut partitions = Vec::new();
+    // The sizes are tried from the largest down, and each partition that is kept lowers the limit.
     for size in (4..=10).rev() {
         let tuned = TUNED
             .iter()
             .find_map(|drawing| drawn(standard, size, drawing));
-        let parts = tuned.unwrap_or_else(|| in_bands(standard, size));
-        let fits = (1..=MAX_PARTS).contains(&parts.len())
-            && parts
+        let patterns = tuned.unwrap_or_else(|| in_bands(standard, size));
+        let fits = (1..=MAX_PATTERNS).contains(&patterns.len())
+            && patterns
                 .iter()
-                .all(|part| part.bitmap_bytes() <= MAX_TABLE_BYTES);
-        let seconds: f64 = parts.iter().map(Pattern::seconds).sum();
+                .all(|pattern| pattern.bitmap_bytes() <= MAX_TABLE_BYTES);
+        let seconds: f64 = patterns.iter().map(Pattern::seconds).sum();
         if fits && seconds <= max_seconds {
             max_seconds = seconds / COST_RATIO;
-            partitions.push(parts);
+            partitions.push(patterns);
         }
     }
     partitions.reverse();
@@ -84,7 +91,7 @@ pub(super) fn partitions(standard: &Puzzle) -> Vec<Vec<Pattern>> {
 
 /// The patterns of `strongest` and of further partitions like it. It is empty if there are none.
 pub(super) fn catalogue(strongest: &[Pattern]) -> Vec<Pattern> {
-    let Some(largest) = strongest.iter().max_by_key(|part| part.size()) else {
+    let Some(largest) = strongest.iter().max_by_key(|pattern| pattern.size()) else {
         return Vec::new();
     };
     let standard = largest.standard();
@@ -94,12 +101,19 @@ pub(super) fn catalogue(strongest: &[Pattern]) -> Vec<Pattern> {
     }
     let (_, views) = View::all(standard);
     let mut catalogue = strongest.to_vec();
-    for parts in further_partitions(standard, largest.size()) {
-        if parts.iter().all(|part| is_in_use(part, &catalogue, &views)) {
+    for patterns in further_partitions(standard, largest.size()) {
+        if patterns
+            .iter()
+            .all(|pattern| is_in_use(pattern, &catalogue, &views))
+        {
             continue;
         }
         let mut larger = catalogue.clone();
-        larger.extend(parts.into_iter().filter(|part| !catalogue.contains(part)));
+        larger.extend(
+            patterns
+                .into_iter()
+                .filter(|pattern| !catalogue.contains(pattern)),
+        );
         let bytes: f64 = larger.iter().map(Pattern::bitmap_bytes).sum();
         if larger.len() <= PatternDatabases::MAX_LEN && bytes <= MAX_CATALOGUE_BYTES {
             catalogue = larger;
@@ -126,14 +140,15 @@ fn further_partitions(standard: &Puzzle, size: usize) -> Vec<Vec<Pattern>> {
         .collect()
 }
 
-/// Whether a search with `catalogue` has the use of `part`. It also looks each table up through the
-/// second of the `views`, so a pattern's mirror image will do.
-fn is_in_use(part: &Pattern, catalogue: &[Pattern], views: &[View]) -> bool {
+/// Whether a search with `catalogue` already gets the bound that `pattern` gives. It looks each
+/// table up through the first two `views`, of which the second is a mirror. So it is enough if the
+/// catalogue has the pattern's mirror image.
+fn is_in_use(pattern: &Pattern, catalogue: &[Pattern], views: &[View]) -> bool {
     views.iter().take(2).any(|view| {
-        let image = ones(part.goal_cells())
+        let image = ones(pattern.goal_cells())
             .map(|cell| 1 << view.image[cell])
             .sum();
-        catalogue.contains(&Pattern::new(part.standard(), image))
+        catalogue.contains(&Pattern::new(pattern.standard(), image))
     })
 }
 
@@ -148,7 +163,7 @@ fn drawn(standard: &Puzzle, size: usize, drawing: &str) -> Option<Vec<Pattern>> 
     }
 
     let letters = drawing.replace('/', "");
-    let mut parts = Vec::new();
+    let mut patterns = Vec::new();
     for letter in 'a'..='z' {
         let goal_cells: u64 = letters
             .match_indices(letter)
@@ -157,10 +172,10 @@ fn drawn(standard: &Puzzle, size: usize, drawing: &str) -> Option<Vec<Pattern>> 
         if goal_cells == 0 {
             break;
         }
-        parts.push(Pattern::new(standard, goal_cells));
+        patterns.push(Pattern::new(standard, goal_cells));
     }
-    let largest = parts.iter().map(Pattern::size).max()?;
-    (largest == size).then_some(parts)
+    let largest = patterns.iter().map(Pattern::size).max()?;
+    (largest == size).then_some(patterns)
 }
 
 /// The partition into patterns of `size` tiles, cut from bands of two rows. Tiles that belong near
@@ -169,8 +184,9 @@ pub(crate) fn in_bands(standard: &Puzzle, size: usize) -> Vec<Pattern> {
     in_strips(standard, size, Strips::OfRows(2))
 }
 
-/// Goes to and fro through the goal in strips, and cuts after every `size` tiles. The short pattern
-/// is the one at the top left, by the blank.
+/// The partition that goes to and fro through the goal in strips, and cuts after every `size`
+/// tiles. It counts them from the far end, so a pattern of fewer tiles is the one at the top left,
+/// by the blank.
 fn in_strips(standard: &Puzzle, size: usize, strips: Strips) -> Vec<Pattern> {
     let shape = standard.shape();
     // Strips of columns are the strips of rows of the transposed goal.
@@ -180,7 +196,7 @@ fn in_strips(standard: &Puzzle, size: usize, strips: Strips) -> Vec<Pattern> {
         Strips::OfColumns(_) => (col, row),
     };
     let (rows, cols) = oriented((shape.rows(), shape.cols()));
-    // A last row that would be alone joins the strip above it.
+    // This is `rows / height` rounded up, except that a single row left over joins the strip above.
     let strip_count = ((rows + height.saturating_sub(2)) / height).max(1);
 
     let mut cells: Vec<usize> = (0..standard.cells())
@@ -222,10 +238,10 @@ mod tests {
             assert_eq!(sizes, strongest_sizes);
 
             let blanks = blank_cells(standard.goal_numbers());
-            for parts in partitions {
-                let tiles: usize = parts.iter().map(Pattern::size).sum();
+            for patterns in partitions {
+                let tiles: usize = patterns.iter().map(Pattern::size).sum();
                 assert_eq!(tiles, standard.tiles());
-                let cells: u64 = parts.iter().map(Pattern::goal_cells).sum();
+                let cells: u64 = patterns.iter().map(Pattern::goal_cells).sum();
                 assert_eq!(cells + blanks, (1 << standard.cells()) - 1);
             }
         }

@@ -4,6 +4,11 @@
 //! projected over the cases still to come. A table is built, or loaded, once it costs less than it
 //! should save. So a few cases never wait for a large table, and many are never left without one.
 //! The choice changes how long answers take, never what they are.
+//!
+//! A *pattern* is a set of tiles that has a table, and a *partition* is a list of patterns that has
+//! each tile once. The *complete* table is that of all the tiles. Tables *settle* a case if they
+//! answer it with no search. The moves of a settled case come from a *walk*, which steps from its
+//! board to ever nearer ones in a table, or else from the perimeter's stored *next moves*.
 
 use super::partitions::{catalogue, packable_complete_pattern, partitions};
 use super::{Cache, TableSet};
@@ -24,6 +29,8 @@ const MAX_COST_RATIO: f64 = 30.0;
 const MIN_PRICE_GAP: f64 = 4.0;
 /// A perimeter that cannot settle every case grows only if it gets this many times as large.
 const PERIMETER_GROWTH: f64 = 8.0;
+/// A case is shallow if its bound is at most this many steps beyond the perimeter.
+const SHALLOW_STEPS: u32 = 8;
 /// The lengths up to which redundant paths can be pruned, in the order in which they are offered.
 const PRUNING_LENGTHS: [usize; 3] = [8, 11, 13];
 
@@ -78,7 +85,8 @@ pub(super) struct Candidates {
     pub(super) complete: Option<Pattern>,
     /// The ways to split the tiles into patterns, weakest first.
     pub(super) partitions: Vec<Vec<Pattern>>,
-    /// The patterns of the last partition and of some others, or none.
+    /// The patterns of the last partition, followed by those of some further partitions. It is
+    /// empty if the puzzle has no catalogue.
     pub(super) catalogue: Vec<Pattern>,
 }
 
@@ -113,29 +121,36 @@ pub(super) struct Planner<'a, 's> {
     pub(super) free: f64,
 }
 
-/// The memory that these tables take. Those of the same size share their index.
-pub(super) fn held_bytes(parts: &[Pattern]) -> f64 {
+/// The memory that the tables of these patterns take. Each has a bitmap and an index, and those of
+/// as many tiles share their index.
+pub(super) fn held_bytes(patterns: &[Pattern]) -> f64 {
     let mut bytes = 0.0;
-    for (at, part) in parts.iter().enumerate() {
-        let shares_index = parts[..at].iter().any(|other| other.size() == part.size());
+    for (at, pattern) in patterns.iter().enumerate() {
+        let shares_index = patterns[..at]
+            .iter()
+            .any(|other| other.size() == pattern.size());
         let index_bytes = if shares_index {
             0.0
         } else {
-            part.index_bytes()
+            pattern.index_bytes()
         };
-        bytes += part.bitmap_bytes() + index_bytes;
+        bytes += pattern.bitmap_bytes() + index_bytes;
     }
     bytes
 }
 
-/// The most memory that building these tables takes at once.
-pub(super) fn peak_bytes(parts: &[Pattern]) -> f64 {
-    let largest = parts.iter().map(Pattern::bitmap_bytes).fold(0.0, f64::max);
-    held_bytes(parts) + largest
+/// The most memory that building these tables takes at once. The search for a table needs a second
+/// bitmap of its size.
+pub(super) fn peak_bytes(patterns: &[Pattern]) -> f64 {
+    let largest = patterns
+        .iter()
+        .map(Pattern::bitmap_bytes)
+        .fold(0.0, f64::max);
+    held_bytes(patterns) + largest
 }
 
-/// The first of some offers, strongest first, that is worth its price and much cheaper than all
-/// before it.
+/// The first offer that is worth its price, and is much cheaper than all before it. The `offers`
+/// come strongest first.
 fn first_good_offer(offers: Vec<Offer<'_>>) -> Option<Upgrade<'_>> {
     let mut cheapest_stronger = f64::INFINITY;
     for offer in offers {
@@ -175,8 +190,8 @@ impl<'a> Planner<'a, '_> {
         let SearchCost {
             seconds, finished, ..
         } = self.cost;
-        // The current case will cost a few times what it has so far, and others what the finished
-        // ones did.
+        // The current case will cost about twice the search so far, and each case to come a little
+        // less than a finished one did. The 4 keeps that estimate low while few have finished.
         seconds * (2.0 + 0.7 * self.demand.cases / (finished + 4) as f64)
     }
 
@@ -196,10 +211,11 @@ impl<'a> Planner<'a, '_> {
             catalogue,
             ..
         } = self.candidates;
-        let has_strongest_partition = partitions.last().is_some_and(|parts| parts == in_use);
+        let has_strongest_partition = partitions.last().is_some_and(|patterns| patterns == in_use);
         if catalogue.is_empty() || !has_strongest_partition {
             return false;
         }
+        // The catalogue starts with the patterns that are in use, so only the rest cost anything.
         let price = self.price(&catalogue[in_use.len()..]);
         price.is_some_and(|price| price <= self.worth_of_speedup() / 2.0)
     }
@@ -216,13 +232,14 @@ impl<'a> Planner<'a, '_> {
         // Both of those end all search, so the cheaper counts as the stronger.
         offers.sort_by(|a, b| a.price.total_cmp(&b.price));
 
-        for parts in self.candidates.partitions.iter().rev() {
-            if in_use.starts_with(parts) {
+        for patterns in self.candidates.partitions.iter().rev() {
+            // This partition is in use, alone or in the catalogue, and the rest are weaker.
+            if in_use.starts_with(patterns) {
                 break;
             }
-            if let Some(price) = self.price(parts) {
+            if let Some(price) = self.price(patterns) {
                 offers.push(Offer {
-                    upgrade: Upgrade::Patterns(parts),
+                    upgrade: Upgrade::Patterns(patterns),
                     price,
                     worth: self.worth_of_speedup(),
                 });
@@ -237,7 +254,8 @@ impl<'a> Planner<'a, '_> {
         offers
     }
 
-    /// With no search left to save, what remains is to walk fewer steps through the tables.
+    /// The upgrade, if any, for tables that settle every case already. No search is left to save,
+    /// so it can only shorten the walks.
     fn shorter_walks(&self) -> Option<Upgrade<'a>> {
         let Demand {
             cases,
@@ -255,12 +273,13 @@ impl<'a> Planner<'a, '_> {
         // for moves only if it settles every case.
         let builder = self.builder?;
         let room = self.perimeter_room(builder);
+        // Each case to come pays for about one board of the perimeter.
         let repaid_boards = cases.min(MAX_SHORTCUT_BOARDS);
         let can_settle_all = builder.boards_within(max_steps) <= repaid_boards.min(room);
         if can_settle_all {
-            self.grow_perimeter(room)
+            self.perimeter_upgrade(room)
         } else if !with_moves && repaid_boards >= PERIMETER_GROWTH * builder.boards() {
-            self.grow_perimeter(repaid_boards)
+            self.perimeter_upgrade(repaid_boards)
         } else {
             None
         }
@@ -275,23 +294,25 @@ impl<'a> Planner<'a, '_> {
         let Some(bytes) = NextMoves::bytes_for(perimeter) else {
             return false;
         };
-        // Half of the places are empty, and a path is about half as long as the radius.
+        // Making the next moves takes a step for each of the perimeter's places that holds a board,
+        // which about half do. A case saves a step for each move, about half as many as the radius.
+        // The steps saved must be twice the steps taken.
         let repays =
             self.demand.cases * f64::from(perimeter.radius()) > 2.0 * perimeter.places() as f64;
         repays && bytes as f64 <= self.free
     }
 
     /// The seconds it takes to build or load these tables, if memory allows them.
-    fn price(&self, parts: &[Pattern]) -> Option<f64> {
-        if peak_bytes(parts) > self.free {
+    fn price(&self, patterns: &[Pattern]) -> Option<f64> {
+        if peak_bytes(patterns) > self.free {
             return None;
         }
         let mut seconds = 0.0;
-        for part in parts {
-            if self.cache.is_some_and(|cache| cache.holds(part)) {
-                seconds += part.bitmap_bytes() * SECONDS_PER_LOADED_BYTE;
+        for pattern in patterns {
+            if self.cache.is_some_and(|cache| cache.holds(pattern)) {
+                seconds += pattern.bitmap_bytes() * SECONDS_PER_LOADED_BYTE;
             } else {
-                seconds += part.seconds();
+                seconds += pattern.seconds();
             }
         }
         Some(seconds)
@@ -302,8 +323,8 @@ impl<'a> Planner<'a, '_> {
         builder.boards() + self.free / 2.0 / PerimeterBuilder::BYTES_PER_BOARD
     }
 
-    /// Growth to at most `boards`, if that is at least one more level.
-    fn grow_perimeter(&self, boards: f64) -> Option<Upgrade<'a>> {
+    /// The upgrade that grows the perimeter to at most `boards`, if that adds at least one level.
+    fn perimeter_upgrade(&self, boards: f64) -> Option<Upgrade<'a>> {
         let builder = self.builder?;
         let perimeter = self.tables.perimeter.as_ref()?;
         let boards = boards.min(self.perimeter_room(builder));
@@ -323,7 +344,7 @@ impl<'a> Planner<'a, '_> {
             return None;
         }
         Some(Offer {
-            upgrade: self.grow_perimeter(room)?,
+            upgrade: self.perimeter_upgrade(room)?,
             price: boards * PerimeterBuilder::SECONDS_PER_BOARD,
             worth: self.search_to_come(),
         })
@@ -346,11 +367,11 @@ impl<'a> Planner<'a, '_> {
         // With one blank on a rectangle the heuristics are nearly exact close to the goal, so a
         // perimeter helps only shallow cases.
         let is_plain_rectangle = self.puzzle.blanks() == 1 && self.puzzle.shape().is_rectangle();
-        if is_plain_rectangle && self.cost.depth > radius + 8 {
+        if is_plain_rectangle && self.cost.depth > radius + SHALLOW_STEPS {
             return None;
         }
         Some(Offer {
-            upgrade: self.grow_perimeter(boards)?,
+            upgrade: self.perimeter_upgrade(boards)?,
             price: 2.0 * boards * PerimeterBuilder::SECONDS_PER_BOARD,
             worth: self.worth_of_speedup(),
         })
@@ -364,6 +385,8 @@ impl<'a> Planner<'a, '_> {
         let length = PRUNING_LENGTHS
             .into_iter()
             .find(|&length| length > self.tables.pruning_length)?;
+        // These lines estimate what it takes to find the redundant paths. `branching` is about how
+        // many moves a board has, apart from the move back.
         let cells = self.puzzle.cells() as f64;
         let branching = 3.0 - 3.3 / cells.sqrt();
         let paths = branching.powi(length as i32) * 2.0;

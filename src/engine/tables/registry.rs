@@ -1,4 +1,7 @@
 //! A solver's table stores: one for each layout that it has used lately.
+//!
+//! A *store* holds the tables of one puzzle. A *layout* is a shape and the cells of its goal's
+//! blanks, and all goals with the same layout share a store.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
@@ -21,6 +24,7 @@ pub(crate) struct TableRegistry {
     stores: Mutex<HashMap<Layout, Entry>>,
     /// How many times a store has been asked for. It serves as the clock.
     uses: AtomicU64,
+    /// The bytes that all tables hold. Each store keeps its own share up to date.
     bytes: Arc<AtomicU64>,
 }
 
@@ -31,7 +35,8 @@ struct Entry {
 }
 
 impl TableRegistry {
-    /// The store for a searchable puzzle. Its own puzzle is the first that was seen of that layout.
+    /// The store for a puzzle that is small enough to search. The store's `puzzle` is the one that
+    /// it was made for, whose tiles may have other names than this one's.
     pub(crate) fn store_for(&self, puzzle: &Puzzle) -> Arc<TableStore> {
         let layout = Layout::new(puzzle, puzzle.goal_numbers());
         let now = self.uses.fetch_add(1, Ordering::Relaxed);
@@ -39,7 +44,7 @@ impl TableRegistry {
             entry.last_use = now;
             return entry.store.clone();
         }
-        self.evict_if(|stores| stores >= MAX_STORES);
+        self.evict_if(|count| count >= MAX_STORES);
         // The store is made without the lock. If another thread adds one meanwhile, that one is
         // kept.
         let entry = Entry {
@@ -57,7 +62,7 @@ impl TableRegistry {
 
     /// Makes room for new tables, if the old ones hold over half of `memory`.
     pub(crate) fn make_room(&self, memory: u64) {
-        self.evict_if(|stores| stores > MIN_STORES && self.bytes() > memory / 2);
+        self.evict_if(|count| count > MIN_STORES && self.bytes() > memory / 2);
     }
 
     /// Drops the less recently used half of the stores, if `is_full` is true of their number.

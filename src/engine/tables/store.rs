@@ -1,4 +1,10 @@
 //! One puzzle's tables in memory, and the building of better ones.
+//!
+//! A *pattern* is a set of tiles, and its bitmap table has the distances for those tiles alone. The
+//! *complete* table is that of all the tiles. Tables *settle* a case if they answer it with no
+//! search. A goal's *layout* is its shape and the cells of its blanks. Bitmap tables are built for
+//! a puzzle's *standard form*, which its mirror images and renamings share, and a *view* maps its
+//! boards to that.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
@@ -19,6 +25,9 @@ use crate::engine::search::{
 const MAX_PREBUILT_COMPLETE_BYTES: f64 = 1e9;
 /// The planner is worth asking again after this many seconds of search.
 const SECONDS_BETWEEN_PLANS: f64 = 0.001;
+
+/// The shortest redundant path is a move and the move back, which even basic pruning skips.
+const BASIC_PRUNING_LENGTH: usize = 2;
 
 /// The tables of a puzzle at one moment. An upgrade makes a new set.
 #[derive(Clone)]
@@ -44,7 +53,7 @@ impl TableSet {
             complete: None,
             databases: None,
             pruning: Arc::new(Pruning::basic(puzzle)),
-            pruning_length: 2,
+            pruning_length: BASIC_PRUNING_LENGTH,
         }
     }
 
@@ -125,7 +134,7 @@ struct PlanningState {
     cost: SearchCost,
     /// The seconds of search since the planner was last asked.
     unplanned_seconds: f64,
-    /// This store's part of `total_bytes`.
+    /// This store's share of `total_bytes`.
     bytes: u64,
 }
 
@@ -137,7 +146,8 @@ impl Drop for TableStore {
 }
 
 impl TableStore {
-    /// A store with almost no tables. It keeps the bytes that it holds added to `total_bytes`.
+    /// A store with almost no tables. For as long as it lives, `total_bytes` includes the bytes
+    /// that it holds.
     pub(crate) fn new(puzzle: &Puzzle, total_bytes: Arc<AtomicU64>) -> Self {
         let mut views = Vec::new();
         let mut candidates = Candidates::default();
@@ -225,6 +235,7 @@ impl TableStore {
                 let builder = builder.expect("only a packable puzzle is offered a perimeter");
                 let perimeter = self.grow_perimeter(builder, radius, boards, observer)?;
                 tables.perimeter = Some(Arc::new(perimeter));
+                // The next moves were those of the old perimeter.
                 tables.next_moves = None;
             }
             Upgrade::NextMoves => {
@@ -234,10 +245,11 @@ impl TableStore {
             }
             Upgrade::Complete(pattern) => {
                 tables.complete = Some(Arc::new(obtain(storage, pattern, None, observer)?));
+                // No search is needed any more, so the pattern databases are freed.
                 tables.databases = None;
             }
-            Upgrade::Patterns(parts) => {
-                let built = obtain_all(storage, parts, tables.pattern_tables(), observer)?;
+            Upgrade::Patterns(patterns) => {
+                let built = obtain_all(storage, patterns, tables.pattern_tables(), observer)?;
                 tables.databases = Some(Arc::new(PatternDatabases::new(built, &self.views)));
             }
             Upgrade::Pruning(length) => {
@@ -245,7 +257,8 @@ impl TableStore {
                 tables.pruning_length = length;
             }
         }
-        // Pruning is a small gain, so what was measured before it still stands.
+        // The cost of search is measured afresh with the new tables. Pruning is only a small gain,
+        // so what was measured before it still stands.
         if !matches!(upgrade, Upgrade::Pruning(_)) {
             state.cost = SearchCost::default();
         }
@@ -296,7 +309,7 @@ impl TableStore {
         Announcement::named(&name).around(observer, || Pruning::new(&self.puzzle, length, observer))
     }
 
-    /// Brings this store's part of `total_bytes` up to date.
+    /// Brings this store's share of `total_bytes` up to date.
     fn count_bytes(&self, state: &mut PlanningState) {
         let tables = self.tables();
         let perimeter = match &state.perimeter {
@@ -312,17 +325,24 @@ impl TableStore {
         state.bytes = bytes;
     }
 
-    /// Stores the strongest tables that the puzzle can have, within `memory` bytes.
+    /// Puts the strongest tables that the puzzle can have in the `cache`, within `memory` bytes.
     pub(crate) fn store_strongest(
         &self,
         cache: &Cache,
         memory: u64,
         observer: &dyn Observer,
     ) -> Result<()> {
+        // Only the last table is kept, so that the next can share its index if they have as many
+        // tiles.
         let mut previous: Option<Table> = None;
-        for part in self.strongest_patterns(memory)? {
+        for pattern in self.strongest_patterns(memory)? {
             let sibling = previous.as_ref().map(Table::space);
-            previous = Some(obtain(Storage::Required(cache), part, sibling, observer)?);
+            previous = Some(obtain(
+                Storage::Required(cache),
+                pattern,
+                sibling,
+                observer,
+            )?);
         }
         Ok(())
     }
@@ -338,9 +358,9 @@ impl TableStore {
         if let Some(complete) = complete
             && complete.bitmap_bytes() <= MAX_PREBUILT_COMPLETE_BYTES
         {
-            let parts = std::slice::from_ref(complete);
-            self.check_room_to_build(parts, memory)?;
-            return Ok(parts);
+            let patterns = std::slice::from_ref(complete);
+            self.check_room_to_build(patterns, memory)?;
+            return Ok(patterns);
         }
         let Some(partition) = partitions.last() else {
             let shape = self.puzzle.shape().to_string();
@@ -356,8 +376,9 @@ impl TableStore {
         }
     }
 
-    fn check_room_to_build(&self, parts: &[Pattern], memory: u64) -> Result<()> {
-        let needed = peak_bytes(parts);
+    /// Refuses to build the tables of these patterns if that takes more than `memory` bytes.
+    fn check_room_to_build(&self, patterns: &[Pattern], memory: u64) -> Result<()> {
+        let needed = peak_bytes(patterns);
         if needed > memory as f64 {
             let shape = self.puzzle.shape();
             return Err(Error::Memory {
@@ -370,22 +391,24 @@ impl TableStore {
     }
 }
 
-/// The tables of some patterns, of which those that are `held` already are kept.
+/// The table of each pattern. One that is among the `held` tables is reused, and the others are
+/// loaded or built.
 fn obtain_all(
     storage: Storage,
-    parts: &[Pattern],
+    patterns: &[Pattern],
     held: &[Arc<Table>],
     observer: &dyn Observer,
 ) -> Result<Vec<Arc<Table>>> {
     let mut tables: Vec<Arc<Table>> = Vec::new();
-    for part in parts {
-        if let Some(table) = held.iter().find(|table| table.space().pattern() == part) {
+    for pattern in patterns {
+        if let Some(table) = held.iter().find(|table| table.space().pattern() == pattern) {
             tables.push(table.clone());
             continue;
         }
+        // Tables of as many tiles can share their index.
         let mut spaces = tables.iter().map(|table| table.space());
-        let sibling = spaces.find(|space| space.pattern().size() == part.size());
-        let table = obtain(storage, part, sibling, observer)?;
+        let sibling = spaces.find(|space| space.pattern().size() == pattern.size());
+        let table = obtain(storage, pattern, sibling, observer)?;
         tables.push(Arc::new(table));
     }
     Ok(tables)

@@ -11,6 +11,9 @@
 //!   1984). A junction is a cell with three or more neighbours, together with all the cells that it
 //!   reaches without crossing a bridge. Junctions are joined by *corridors*, which are paths of
 //!   bridges. A tile that can enter no junction keeps its place in the order of its corridor.
+//!
+//! The work is done on a depth-first forest of the cells, with a tree for each component. A *node*
+//! is a cell's index in the forest's preorder, and a *bridge* is an edge that lies on no cycle.
 
 use std::ops::Range;
 
@@ -20,6 +23,7 @@ use super::group::Group;
 /// What decides the class of the tile on a node, once a blank is on the root.
 #[derive(Clone, Copy)]
 enum Site {
+    /// Any tile on the node is in this class.
     Class(u32),
     /// The node is in this corridor, so the class depends on where the blanks are.
     Corridor(u32),
@@ -86,6 +90,7 @@ impl Classes {
             match blanks {
                 0 => {
                     let fixed = classes.add_class(Group::Trivial);
+                    // Every node of the tree gets this site.
                     classes.sites.resize(tree.end, Site::Class(fixed));
                 }
                 1 => classes.add_blocks(tree),
@@ -105,6 +110,7 @@ impl Classes {
     fn class_at(&self, node: u32) -> u32 {
         match self.sites[node as usize] {
             Site::Class(class) => class,
+            // Only a corridor's last node is asked about, and that is in the lower junction.
             Site::Corridor(corridor) => self.corridors[corridor as usize].lower,
         }
     }
@@ -138,6 +144,7 @@ impl Classes {
 
     /// Gives each node of a tree with several blanks its junction or its corridor.
     fn add_junctions(&mut self, tree: Range<usize>, blanks: usize) {
+        // The forest gives a root two neighbours only if its component is a plain cycle.
         let is_cycle = self.forest.nodes[tree.start].degree == 2;
         let group = if is_cycle {
             Group::Cyclic
@@ -170,6 +177,7 @@ impl Classes {
         };
         let confined = self.add_class(Group::Trivial);
         let site = Site::Corridor(self.corridors.len() as u32);
+        // Every node of the corridor gets this site.
         self.sites.resize(first + steps, site);
         self.corridors.push(Corridor {
             first,
@@ -181,8 +189,9 @@ impl Classes {
         });
     }
 
-    /// The class and the cell of each tile of a board. Steps change the order in which a class's
-    /// tiles come only by an element of its group.
+    /// The class and the cell of each tile of a board, in the order of their nodes once a blank is
+    /// on each root. Moves change the order in which a class's tiles come only by an element of its
+    /// group.
     pub(super) fn classify(&self, tiles: &[u32]) -> impl Iterator<Item = ClassedTile> {
         let cells = self.slide_blanks_to_roots(tiles);
         // Only corridors need to know how many blanks each subtree has.
@@ -201,8 +210,8 @@ impl Classes {
             })
     }
 
-    /// Slides each tree's first blank up to its root. Returns the cell of the board on which each
-    /// node's content began.
+    /// Works out what happens if each tree's first blank slides up to its root. Returns, for each
+    /// node, the cell of `tiles` whose tile or blank is then on that node.
     fn slide_blanks_to_roots(&self, tiles: &[u32]) -> Vec<u32> {
         let Forest { nodes, trees } = &self.forest;
         let mut cells: Vec<u32> = nodes.iter().map(|node| node.cell).collect();
@@ -219,8 +228,7 @@ impl Classes {
         cells
     }
 
-    /// How many blanks each node's subtree has, if each node holds the content of its one of
-    /// `cells`.
+    /// How many blanks each node's subtree has, if node `n` holds `tiles[cells[n]]`.
     fn count_blanks_below(&self, tiles: &[u32], cells: &[u32]) -> Vec<u32> {
         let Forest { nodes, trees } = &self.forest;
         let mut blanks: Vec<u32> = cells

@@ -1,4 +1,8 @@
-//! A depth-first forest of a shape's cells, with the low points that reveal its blocks and bridges.
+//! A depth-first forest of a shape's cells, which shows its blocks and bridges.
+//!
+//! An *edge* joins two neighbouring cells. A *bridge* is an edge that lies on no cycle, and a
+//! *block* is a largest part that no single cell cuts in two. A *back edge* is one that the forest
+//! does not use, and always joins a node to one of its ancestors.
 
 use std::ops::Range;
 
@@ -12,7 +16,7 @@ pub(super) struct Node {
     pub(super) cell: u32,
     /// A root is its own parent.
     pub(super) parent: u32,
-    /// The first node that this one's subtree holds or reaches by a back edge.
+    /// Its *low point*: the least node that this one's subtree holds, or reaches by a back edge.
     low: u32,
     /// How many neighbours the cell has.
     pub(super) degree: u8,
@@ -41,6 +45,8 @@ pub(super) struct Forest {
 }
 
 impl Forest {
+    /// The forest of a shape. Each tree starts from a cell that does not have two neighbours, if
+    /// its component has such a cell.
     pub(super) fn new(shape: &Shape) -> Self {
         let mut search = DepthFirstSearch {
             adjacency: adjacency(shape),

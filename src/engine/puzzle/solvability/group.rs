@@ -15,7 +15,7 @@ pub(super) enum Group {
     Symmetric,
 }
 
-/// Chooses the image of a point.
+/// One step in picking a permutation from a group: the choice of the image of one point.
 #[derive(Clone, Copy)]
 pub(super) struct Choice {
     pub(super) point: usize,
@@ -46,9 +46,11 @@ impl Group {
         (0..degree).all(|fixed| self.orbit_size(degree, fixed) == degree - fixed)
     }
 
+    /// Whether the group has this permutation.
     pub(super) fn contains(self, permutation: &[u32]) -> bool {
         match self {
             Self::Trivial => permutation.is_sorted(),
+            // A rotation counts up by one, except where it wraps round to 0.
             Self::Cyclic => permutation
                 .windows(2)
                 .all(|pair| pair[1] == pair[0] + 1 || pair[1] == 0),
@@ -57,8 +59,10 @@ impl Group {
         }
     }
 
-    /// The element that `choices` select. They name each point once. `take` removes the image of a
-    /// rank from those that are left, and returns it.
+    /// The permutation in the group that `choices` select. They name each point once.
+    ///
+    /// The caller keeps a list of the images that no point has yet. `take(rank)` must remove the
+    /// image at that index from the list, and return it.
     pub(super) fn element(
         self,
         choices: &[Choice],
@@ -70,6 +74,7 @@ impl Group {
             Self::Cyclic => {
                 // The image of one point decides a rotation.
                 if let Some(first) = choices.first() {
+                    // These two rotations bring that image to index `first.point`.
                     permutation.rotate_left(take(first.rank) as usize);
                     permutation.rotate_right(first.point);
                 }
@@ -78,7 +83,8 @@ impl Group {
                 for choice in choices {
                     permutation[choice.point] = take(choice.rank);
                 }
-                // The last two points of an even permutation have no choice.
+                // In the alternating group the last two points have no choice: their images go in
+                // the order that makes the permutation even.
                 if let [.., one, other] = choices
                     && !self.contains(&permutation)
                 {

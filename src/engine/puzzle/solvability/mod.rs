@@ -1,4 +1,8 @@
 //! Whether a board can reach its goal, decided exactly and without search.
+//!
+//! A *placement* is a choice of the cells that hold the blanks. A random board is chosen *by rank*
+//! if each random number picks from a sorted list of options, which is too slow for a large shape.
+//! See [`PuzzleGroup::draw`].
 
 mod classes;
 mod forest;
@@ -13,12 +17,13 @@ use puzzle_group::PuzzleGroup;
 
 use super::Puzzle;
 
-/// The largest drawings whose random boards are chosen by rank. These limits decide which boards a
-/// seed gives, so they must never change. They have no effect on which boards are solvable.
+/// The most cells and placements of a shape whose random boards are chosen by rank. These limits
+/// decide which boards a seed gives, so they must never change. They have no effect on which boards
+/// are solvable.
 const MAX_RANKED_CELLS: usize = 40;
 const MAX_RANKED_PLACEMENTS: f64 = 20_000.0;
 
-/// Which boards of a puzzle are solvable. The last rule fits every puzzle, and the others are
+/// Which boards of a puzzle are solvable. `Group` would do for every puzzle, and the others are
 /// faster.
 pub(super) enum Rule {
     /// Every board is solvable.
@@ -99,6 +104,7 @@ impl Puzzle {
 
     /// How many boards there are, solvable or not.
     pub(crate) fn all_boards(&self) -> f64 {
+        // The order of the symmetric group is the factorial of the number of tiles.
         self.placements() * Group::Symmetric.order(self.tiles())
     }
 

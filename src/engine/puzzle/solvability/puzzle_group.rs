@@ -4,6 +4,10 @@
 //! exactly when each tile is in the same class as in the goal, and each class's order differs from
 //! the goal's by an element of its group. So the puzzle's group is the direct product of those
 //! groups.
+//!
+//! A *class* is a set of tiles that can only ever take each other's places, and `classes.rs` finds
+//! them. Each class's group is a *factor* of the puzzle's. It permutes *points*, which are the
+//! indices of the class's tiles in the order in which `Classes::classify` gives them for the goal.
 
 use std::ops::Range;
 
@@ -20,7 +24,7 @@ pub(super) struct Component {
     pub(super) blanks: usize,
 }
 
-/// A tile's class in the goal, and its place in the order of that class.
+/// A tile's class in the goal, and its point in that class.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Home {
     pub(super) class: u32,
@@ -97,7 +101,8 @@ impl PuzzleGroup {
         // The permutation of each class, one after another, and each class's next place in them.
         let mut points = vec![0; self.homes.len()];
         let mut next = self.starts.clone();
-        // A class lies within one component, so this also finds a wrong number of blanks in one.
+        // A class lies within one component. So if a component has the wrong number of blanks, some
+        // tile is found in the wrong class too.
         for ClassedTile { class, cell } in self.classes.classify(tiles) {
             let home = self.homes[tiles[cell] as usize - 1];
             if home.class as usize != class {

@@ -2,6 +2,10 @@
 //!
 //! Seeded output never changes, so every choice goes by the numbers of cells and tiles. None
 //! depends on how the forest or the classes happen to be numbered.
+//!
+//! A *placement* is a choice of the cells that hold the blanks. A *class* is a set of tiles that
+//! can only take each other's places. Its permutation sends each tile's *point*, which is its index
+//! in the class, to an *image*, which is an index in the list of the class's cells.
 
 use super::classes::ClassedTile;
 use super::group::{Choice, Group};
@@ -30,7 +34,8 @@ impl RankedPlacement {
     }
 }
 
-/// The permutation of a class's `cells` that `choices` select from its `group`.
+/// The permutation of a class's `cells` that `choices` select from its `group`. With `by_rank` the
+/// images that are left stay in order, which takes quadratic time.
 fn permutation_of_class(
     group: Group,
     cells: &[usize],
@@ -92,7 +97,8 @@ impl PuzzleGroup {
     }
 
     /// Writes 0 on each cell that gets a blank, and 1 on the others. Placements are ranked as
-    /// binary numbers in which bit `c` says that cell `c` is blank.
+    /// binary numbers in which bit `c` says that cell `c` is blank, so the last cell is decided
+    /// first.
     fn place_blanks(&self, by_rank: bool, random: &mut RandomStream, tiles: &mut [u32]) {
         let mut remaining = self.components.clone();
         let mut ranked = None;
@@ -113,14 +119,17 @@ impl PuzzleGroup {
         }
     }
 
-    /// Fills `tiles` with a board that has a tile outside the one component that holds the goal's
-    /// tiles. With `t` tiles on `n` cells, as few as `t` boards in `n` may be such. So an attempt
-    /// chooses only the tiles' cells, and all attempts together are expected to take linear time.
+    /// Fills `tiles` with an unsolvable board, for a goal whose tiles are all in one component and
+    /// can take any order. Such a board has a tile outside that component.
+    ///
+    /// With `t` tiles on `n` cells, as few as `t` boards in `n` may be such. So an attempt chooses
+    /// only the tiles' cells, and all attempts together are expected to take linear time.
     pub(in crate::engine::puzzle) fn draw_outside_component(
         &self,
         random: &mut RandomStream,
         tiles: &mut [u32],
     ) {
+        // In the goal, every other component is all blanks.
         let is_outside = |&cell: &u32| {
             let component = self.components[self.component_of[cell as usize] as usize];
             component.blanks == component.cells

@@ -21,6 +21,7 @@ impl StoredTable {
             Err(damage) => return Ok(Some(damage.to_string())),
         };
         let title = title(&pattern);
+        // The three bitmaps are the stored table, the new table, and the search's own.
         let needed = 3.0 * pattern.bitmap_bytes() + pattern.index_bytes();
         if needed > memory as f64 {
             return Err(Error::Memory {

@@ -41,6 +41,7 @@ impl Header {
     fn new(pattern: &Pattern, bits: &[u8]) -> io::Result<Self> {
         let text = pattern.to_string();
         let mut drawing = [0; DRAWING_BYTES];
+        // This fails if the text is too long for the header.
         drawing.as_mut_slice().write_all(text.as_bytes())?;
         Ok(Self {
             magic: MAGIC,
@@ -80,7 +81,8 @@ impl Header {
     }
 }
 
-/// The hash of the hashes of the blocks, which can be worked out in parallel.
+/// The checksum of a table: the hash of the hashes of its blocks, so that it can be worked out in
+/// parallel.
 fn checksum(bits: &[u8]) -> u64 {
     let blocks: Vec<u64> = bits.par_chunks(BLOCK).map(xxh3_64).collect();
     xxh3_64(bytemuck::cast_slice(&blocks))

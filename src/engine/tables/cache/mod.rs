@@ -84,7 +84,7 @@ impl Cache {
         &self.folder
     }
 
-    /// The tables there are, by name.
+    /// The stored tables, sorted by the names of their files.
     pub(crate) fn list(&self) -> Result<Vec<StoredTable>> {
         let mut tables = Vec::new();
         for OwnFile { path, puzzle, kind } in self.own_files()? {
@@ -114,7 +114,7 @@ impl Cache {
         Ok(tables)
     }
 
-    /// The files that slidemill has named, by name.
+    /// The files that slidemill has named, sorted by name. There are none if the folder is missing.
     fn own_files(&self) -> Result<Vec<OwnFile>> {
         let cannot_read = |error| Error::reading(self.folder.display())(error);
         let entries = match fs::read_dir(&self.folder) {
@@ -154,7 +154,8 @@ impl Cache {
         }
     }
 
-    /// Waits to be the only builder of the table at `path`, or until the observer asks to stop.
+    /// Waits to be the only builder of the table at `path`. It returns without holding the lock if
+    /// the observer asks to stop, or the file system has no locks.
     fn lock(&self, path: &Path, observer: &dyn Observer) -> io::Result<Lock> {
         fs::create_dir_all(&self.folder)?;
         let lock = File::options()

@@ -53,7 +53,9 @@ impl<'a> Storage<'a> {
 }
 
 /// A pattern's table. It is loaded if the cache has an undamaged copy, and else built and stored.
-/// It may share its index with a `sibling` of the same size.
+///
+/// A table needs an index from boards to its entries. If `sibling` is the state space of a pattern
+/// with as many tiles, its index is shared and not made again.
 pub(in crate::engine::tables) fn obtain(
     storage: Storage,
     pattern: &Pattern,
