@@ -116,6 +116,7 @@ impl FileRun {
             has_own_columns: survey.has_own_columns,
             other_names: survey.other_names,
             has_own_goals: survey.has_own_goals,
+            names_files: survey.names_files,
             first_cells: survey.first_cells,
         })
     }
@@ -190,6 +191,7 @@ pub struct Survey {
     has_own_columns: bool,
     other_names: Vec<String>,
     has_own_goals: bool,
+    names_files: bool,
     first_cells: usize,
 }
 

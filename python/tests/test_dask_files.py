@@ -323,6 +323,14 @@ def test_a_template_gives_parts_of_text(client, boards):
     assert text == run("slidemill", *arguments, "--otherwise=-1").stdout
 
 
+def test_a_template_that_names_the_input_is_not_resumed_under_another_name(client, boards):
+    FRAME.head(5).to_csv(boards, index=False)
+    template = ["--template={file} {steps}", "--otherwise=-1"]
+    on(client, "solve", boards, *template)
+    renamed = boards.rename(boards.with_name("renamed.csv"))
+    assert "the list of files differs" in on(client, "solve", renamed, *template, code=2)
+
+
 def test_a_wrong_count_is_a_fault(client, boards):
     boards.write_text("2\n1 2 3 4 5 6 7 x 8\n")
     assert "the count is 2" in on(client, "solve", boards, "--from=uva652", code=1)

@@ -68,6 +68,8 @@ pub struct Survey {
     pub other_names: Vec<String>,
     /// Whether any input gives each case a goal of its own.
     pub has_own_goals: bool,
+    /// Whether the results have the names of the input's files in them.
+    pub names_files: bool,
     /// How many cells the largest of the first few boards has, or 0 if none is valid.
     pub first_cells: usize,
 }
@@ -178,6 +180,7 @@ impl PartedRun {
             }
         }
         survey.keys = inputs.keys();
+        survey.names_files = self.plan.names_files();
         Ok(survey)
     }
 

@@ -22,7 +22,7 @@ from ._arguments import EngineOptions, as_arguments, given_shared_options
 from ._cluster import local_cluster
 from ._earlier import take_up_earlier_run
 from ._folder import Folder
-from ._identity import FOLDER_COLUMNS, OWN_GOALS, fingerprint
+from ._identity import FILE_NAMES, FOLDER_COLUMNS, OWN_GOALS, fingerprint
 from ._parts import Work, widen_counts
 from ._sources import Part, Source
 from ._tally import Tally, say
@@ -165,12 +165,11 @@ def _identity(args: Namespace, source: Source, extension: str, part_size: int) -
     if "--header" in given:
         given["--header"] = str(given["--header"]).lower()
     columns = source.survey.columns
-    names_files = "file" in columns or "error" in columns
     folder_columns = [file.folder_columns for file in source.files]
     return {
         "the command": args.job,
         "the input": [fingerprint(file.path) for file in source.files],
-        "the list of files": [file.name for file in source.files] if names_files else None,
+        FILE_NAMES: [file.name for file in source.files] if source.survey.names_files else None,
         FOLDER_COLUMNS: folder_columns if any(folder_columns) else None,
         "--columns": ["text"] if "--template" in given else columns,
         "--to": extension,

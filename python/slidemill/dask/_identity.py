@@ -7,11 +7,13 @@ from typing import Any, TypeAlias
 
 Hashes: TypeAlias = dict[str, str]
 
-# These two are stored keys of an identity, so they may not change. They read as English because a
+# These are stored keys of an identity, so they may not change. They read as English because a
 # message quotes them. This one is there if the cases have their own goals.
 OWN_GOALS = "the use of a column of goals"
 # This one holds the columns that the inputs' folders give them, such as `depth=5`.
 FOLDER_COLUMNS = "the name of a folder"
+# This one is there if the results have the names of the inputs in them.
+FILE_NAMES = "the list of files"
 
 
 def fingerprint(path: Path) -> str:
@@ -54,4 +56,7 @@ def difference_from_earlier(earlier: Hashes, new: Hashes) -> str | None:
             earlier = {"--goal": hash_of("last")} | earlier
     if FOLDER_COLUMNS in new:
         return "it did not read the names of folders as text"
+    if "--template" in earlier and FILE_NAMES in new:
+        # An earlier version did not record the names for a template.
+        earlier = {FILE_NAMES: new[FILE_NAMES]} | earlier
     return first_difference(earlier, new)

@@ -116,7 +116,7 @@ mistakes! {
         /// Standard input is given for two of the files.
         TwoStandardInputs =>
             message!("two files of cases or answers cannot both be standard input"),
-        /// A part of a run is asked for, but all its inputs are pipes.
+        /// A part of a run is asked for, but its answers and another input are pipes.
         OnlyPipes =>
             message!(Resume, " and ", Shard, " need the cases or the answers in a regular file"),
         /// A template is given for answers that are columns.

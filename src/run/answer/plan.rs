@@ -83,12 +83,7 @@ impl Plan {
     pub(super) fn identity(&self) -> Result<Identity> {
         let options = &self.options;
         let mut identity = Identity::new(options.job.name(), options);
-        let names_files = if options.columns.is_empty() {
-            options.input.files.len() > 1
-        } else {
-            options.columns.contains(&Column::File) || options.columns.contains(&Column::Error)
-        };
-        identity.set_input(&options.input, names_files)?;
+        identity.set_input(&options.input, self.names_files())?;
         if options.effort != EffortOption::Optimal {
             // Another release may find other approximate solutions.
             let effort = format!(
@@ -99,6 +94,15 @@ impl Plan {
             identity.set(OptionName::Effort, Some(effort));
         }
         Ok(identity)
+    }
+
+    /// Whether the results have the names of the input's files in them.
+    pub(in crate::run) fn names_files(&self) -> bool {
+        let Run { columns, input, .. } = &self.options;
+        if columns.is_empty() {
+            return input.files.len() > 1;
+        }
+        columns.contains(&Column::File) || columns.contains(&Column::Error)
     }
 
     /// The result columns of a table, for an input with this `layout`.

@@ -37,7 +37,7 @@ pub(super) fn create_empty_folder(folder: &Path) -> Result<()> {
 pub(super) fn move_contents(draft: &Path, folder: &Path) -> Result<()> {
     let name = folder.display();
     for entry in fs::read_dir(draft).map_err(Error::reading(&name))? {
-        let entry = entry.map_err(Error::writing(&name))?;
+        let entry = entry.map_err(Error::reading(&name))?;
         let target = folder.join(entry.file_name());
         fs::rename(entry.path(), target).map_err(Error::writing(&name))?;
     }

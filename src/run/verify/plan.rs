@@ -249,10 +249,12 @@ impl VerifyRun {
     /// Refuses files that are missing, or cannot be read together. `paths` are those of all the
     /// cases and answers.
     fn check_files(&self, paths: &[PathBuf], answer_files: &[DataFile]) -> Result<()> {
-        let mut has_regular_file = false;
+        let mut pipes = 0;
         for path in paths {
             // A pipe has no size, and a missing file is an error.
-            has_regular_file |= file_size(path)?.is_some();
+            if file_size(path)?.is_none() {
+                pipes += 1;
+            }
         }
         if answer_files.len() > 1 && self.id_column.is_none() {
             return Err(AnswersError::SeveralFilesWithoutId.into());
@@ -267,9 +269,13 @@ impl VerifyRun {
         let is_shard_or_resumed =
             destination.shard.is_some() || (destination.resumes() && destination.is_unfinished());
         // Such a run must prove that it reads what the other parts of the run read. A checkpoint
-        // has the digest of only one pipe, so several inputs that are all pipes are refused.
-        let are_all_pipes = paths.len() > 1 && !has_regular_file;
-        if is_shard_or_resumed && are_all_pipes {
+        // has the digest of only one pipe. Pipes of cases can share one, but answers
+        // that come from a pipe need it for themselves.
+        let mut has_piped_answers = false;
+        for file in answer_files {
+            has_piped_answers |= file_size(&file.path)?.is_none();
+        }
+        if is_shard_or_resumed && pipes > 1 && has_piped_answers {
             return Err(AnswersError::OnlyPipes.into());
         }
         Ok(())
