@@ -45,7 +45,7 @@
 //! an [`Error`]. The default feature `cli` adds the command; a program that only calls the library
 //! can turn it off.
 
-// A few helpers in `io` and `jobs` serve only the command.
+// Some of the library, such as packages and checkers, is reached only through the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod base;

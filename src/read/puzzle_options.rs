@@ -18,7 +18,8 @@ use crate::engine::puzzle::{Catalog, Goal, Puzzle, Shape};
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct PuzzleOptions {
-    /// The board's shape: ROWSxCOLS such as 4x4, or eleven for the diamond of 13 cells with two blanks
+    /// The board's shape: ROWSxCOLS such as 4x4, or eleven for the diamond of 13 cells with two
+    /// blanks
     #[cfg_attr(
         feature = "cli",
         arg(short = 'p', long = "puzzle", value_name = "SHAPE")
@@ -26,8 +27,9 @@ pub struct PuzzleOptions {
     #[serde(rename = "puzzle")]
     pub shape: Option<Shape>,
 
-    /// The solved board: last puts the blank in the last cell, first puts it in the first, and snail is a spiral.
-    /// Or give a board, such as '1 2 3/4 . 5/6 7 0' in which a dot is no cell [default: last]
+    /// The solved board: last puts the blank in the last cell, first puts it in the first, and
+    /// snail is a spiral. Or give a board, such as '1 2 3/4 . 5/6 7 0' in which a dot is no cell
+    /// [default: last]
     #[cfg_attr(feature = "cli", arg(long))]
     pub goal: Option<GoalOption>,
 }

@@ -137,7 +137,8 @@ impl Recipe {
         let mut seen = generator.unique_set()?;
         let mut made = Generated::with_room(generator.count(), self.puzzle.cells())?;
         let ids = self.id.then(|| Ids::new(&self.puzzle));
-        let (first_case, stride) = (0, 1);
+        let first_case = 0;
+        let stride = 1;
         for cases in generator.batches(first_case, stride) {
             let batch = generator.generate(&cases, seen.as_mut(), observer)?;
             if let Some(ids) = &ids {

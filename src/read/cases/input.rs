@@ -8,7 +8,8 @@ use crate::base::names::{is_default, serialize_as_text};
 use crate::engine::puzzle::{Catalog, Goal};
 use crate::read::{DataFile, Encoding, Format, PuzzleOptions, STANDARD_INPUT, data_files};
 
-/// Files of cases, and what is known about them. Each field is an option of the command, with its help.
+/// Files of cases, and what is known about them. Each field is an option of the command, with its
+/// help.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[serde(rename_all = "kebab-case")]
@@ -19,8 +20,8 @@ pub struct Input {
     #[serde(skip)]
     pub files: Vec<PathBuf>,
 
-    /// The input's format. Names such as hdu3095 are those of judges, which are programming contest problems
-    /// [default: detected from the content]
+    /// The input's format. Names such as hdu3095 are those of judges, which are programming contest
+    /// problems [default: detected from the content]
     #[cfg_attr(feature = "cli", arg(long = "from", value_name = "FORMAT"))]
     #[cfg_attr(feature = "cli", arg(value_parser = crate::base::names::one_of::<Format>(Format::NAMES)))]
     #[serde(rename = "from")]
@@ -31,19 +32,19 @@ pub struct Input {
     #[serde(flatten)]
     pub puzzle: PuzzleOptions,
 
-    /// The column that holds the boards, or FIRST..LAST if each cell has a column of its own. A nested field is
-    /// named with dots, as in metadata.puzzle [default: found from the first rows]
+    /// The column that holds the boards, or FIRST..LAST if each cell has a column of its own. A
+    /// nested field is named with dots, as in metadata.puzzle [default: found from the first rows]
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub board_column: Option<String>,
 
-    /// The column that holds each case's own goal. In lines or grid input, --goal next takes every second board
-    /// for the goal of the one before [default: the column goal, or else a second column of boards with goal,
-    /// target or destination in its name]
+    /// The column that holds each case's own goal. In lines or grid input, --goal next takes every
+    /// second board for the goal of the one before [default: the column goal, or else a second
+    /// column of boards with goal, target or destination in its name]
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub goal_column: Option<String>,
 
-    /// How the blank is written. The tiles may then count from 0 [default: 0, x or _, or else on a board with no 0
-    /// its count of cells, -1, -, __, *, B, null or None]
+    /// How the blank is written. The tiles may then count from 0 [default: 0, x or _, or else on a
+    /// board with no 0 its count of cells, -1, -, __, *, B, null or None]
     #[cfg_attr(
         feature = "cli",
         arg(long, value_name = "MARK", allow_hyphen_values = true)
@@ -59,7 +60,8 @@ pub struct Input {
     #[serde(serialize_with = "as_yes_or_no")]
     pub header: Option<bool>,
 
-    /// The character between the fields of CSV, or the word tab [default: detected from the content]
+    /// The character between the fields of CSV, or the word tab [default: detected from the
+    /// content]
     #[cfg_attr(feature = "cli", arg(long, value_name = "CHARACTER", value_parser = parse_delimiter))]
     pub delimiter: Option<char>,
 

@@ -24,7 +24,8 @@ pub(super) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// `recipe` is that of the `run`. It is an error if the format does not go with the other options.
+    /// `recipe` is that of the `run`. It is an error if the format does not go with the other
+    /// options.
     pub(super) fn new(run: &'a GenerateRun, recipe: &'a Recipe) -> Result<Self> {
         let format = match run.format {
             Some(format) => format,
