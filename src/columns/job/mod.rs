@@ -134,7 +134,7 @@ impl BatchJob {
     }
 
     /// Answers a batch that follows `start` cases, of `total` in all. The total lets the solver
-    /// choose tables that pay for the whole. Each [`Event::Progress`] counts within this batch.
+    /// choose tables that pay for the whole. Each event of progress counts within this batch.
     pub fn answer(
         &self,
         solver: &Solver,
