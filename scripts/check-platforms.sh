@@ -20,7 +20,7 @@ check() {
     version=$1 target=$2
     shift 2
     export PYO3_NO_PYTHON=1 PYO3_BUILD_EXTENSION_MODULE=1
-    with_rust "$version" "$target" cargo check --locked --workspace --target "$target" "$@" \
+    with_rust "$version" "$target" cargo check --locked --profile checks --workspace --target "$target" "$@" \
         --config "target.$target.zstd.rustc-link-lib=['zstd']" --config "target.$target.rustflags=['-Dwarnings']"
 }
 

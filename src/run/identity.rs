@@ -22,7 +22,7 @@ use crate::write::Output;
 
 /// The stored keys of the command and of the time limit.
 const COMMAND: &str = "the command";
-const TIME_LIMIT: &str = "--time-limit";
+
 /// The stored value of a flag that takes none.
 pub(super) const SWITCH: &str = "given";
 /// What a message shows as the value of an option that a run lacks.
@@ -145,7 +145,7 @@ impl Identity {
 
     /// The time limit in seconds, which is infinite if there is none.
     fn time_limit(&self) -> f64 {
-        let limit = self.options.get(TIME_LIMIT);
+        let limit = self.options.get(&OptionName::TimeLimit.to_string());
         limit
             .and_then(|seconds| seconds.parse().ok())
             .unwrap_or(f64::INFINITY)
@@ -154,7 +154,7 @@ impl Identity {
     /// The same run with no time limit. A limit only decides which cases are given up.
     pub(super) fn without_time_limit(&self) -> Self {
         let mut identity = self.clone();
-        identity.options.remove(TIME_LIMIT);
+        identity.options.remove(&OptionName::TimeLimit.to_string());
         identity
     }
 

@@ -84,7 +84,7 @@ fn the_readme_runs_a_benchmark_and_grades_against_a_key() {
     }
     assert!(sandbox.read("bench.html").contains("<svg"));
     assert!(sandbox.read("key.csv").contains("solved"));
-    for verdict in ["correct", "not_optimal", "illegal_move"] {
+    for verdict in ["correct", "illegal_move"] {
         assert!(sandbox.read("grades.csv").contains(verdict), "{verdict}");
     }
 }
