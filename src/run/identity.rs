@@ -20,9 +20,8 @@ use crate::base::{Error, Observer, OptionName, Result};
 use crate::read::{CaseFile, DataFile, Hints, Input, file_size};
 use crate::write::Output;
 
-/// The stored keys of the command and of the time limit.
+/// The stored key of the command.
 const COMMAND: &str = "the command";
-
 /// The stored value of a flag that takes none.
 pub(super) const SWITCH: &str = "given";
 /// What a message shows as the value of an option that a run lacks.
