@@ -4,7 +4,8 @@ use std::io::sink;
 
 use criterion::{Criterion, Throughput};
 use slidemill::{
-    Boards, Format, GenerateRun, Goal, Job, Output, Puzzle, Query, Recipe, Run, Settings, Solver,
+    Boards, Format, GenerateRun, Goal, InstructionSet, Job, Output, Puzzle, Query, Recipe, Run,
+    Settings, Solver,
 };
 use tempfile::TempDir;
 
@@ -109,6 +110,23 @@ fn in_memory(criterion: &mut Criterion) {
     }
 }
 
+/// The search of 4x4 boards with each version of its vector code that this processor can run.
+fn instruction_sets(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("instruction sets");
+    let recipe = uniform("4x4", 5000);
+    let boards = boards(&recipe);
+    group.throughput(Throughput::Elements(recipe.count));
+    for instructions in InstructionSet::available() {
+        let mut settings = Settings::default();
+        settings.cache = None;
+        settings.instructions = instructions;
+        let solver = Solver::new(settings);
+        group.bench_function(instructions.to_string(), |timer| {
+            timer.iter(|| solver.solve(&boards, &Query::default(), &()).unwrap())
+        });
+    }
+}
+
 /// From a file to text, tables included.
 fn pipeline(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("pipeline");
@@ -125,7 +143,13 @@ fn pipeline(criterion: &mut Criterion) {
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
-    for bench in [parsing, frontier_levels, in_memory, pipeline] {
+    for bench in [
+        parsing,
+        frontier_levels,
+        in_memory,
+        instruction_sets,
+        pipeline,
+    ] {
         bench(&mut criterion);
     }
     criterion.final_summary();

@@ -69,6 +69,7 @@ pub use base::error::{
     PuzzleError, PuzzleErrorKind, RecipeError, ReportError, Result, ResumeError, SearchError,
     TablesError, TimeLimitError, ValueError,
 };
+pub use base::lanes::InstructionSet;
 pub use base::observer::{Event, Observer};
 pub use base::{Message, OptionName, Spelling};
 pub use columns::{BatchJob, Column, GradeColumn, RecordBatch, Template, Texts, Values};

@@ -1,10 +1,11 @@
-//! What every other folder may use: errors and their messages, the observer, and the ordered
-//! pipeline. Nothing here knows of puzzles or formats.
+//! What every other folder may use: errors and their messages, the observer, the ordered pipeline,
+//! and vectors. Nothing here knows of puzzles or formats.
 
 pub(crate) mod cpu;
 pub(crate) mod digits;
 pub(crate) mod disk;
 pub(crate) mod error;
+pub(crate) mod lanes;
 mod message;
 pub(crate) mod names;
 pub(crate) mod observer;

@@ -77,6 +77,7 @@ fn solver(threads: usize) -> Solver {
         threads: threads.try_into().ok(),
         memory: Some(1 << 26),
         cache: None,
+        ..Settings::default()
     })
 }
 

@@ -45,6 +45,7 @@ pub(crate) use sizes::{SizeCheck, any_size, searchable, size_check};
 pub(crate) use solution_boards::StepWalk;
 
 use crate::base::error::TablesError;
+use crate::base::lanes::InstructionSet;
 use crate::base::{Observer, Result};
 use crate::engine::puzzle::{Boards, Move, Puzzle};
 use crate::engine::tables::{Cache, Demand, MemoryCap, StoredTable, TableRegistry, TableStore};
@@ -60,6 +61,9 @@ pub struct Settings {
     pub memory: Option<u64>,
     /// Where tables are stored; `None` for nowhere. The default is [`Cache::standard`].
     pub cache: Option<Cache>,
+    /// The vector instructions that optimal search uses. The default is the fastest that the
+    /// processor has.
+    pub instructions: InstructionSet,
 }
 
 impl Default for Settings {
@@ -68,6 +72,7 @@ impl Default for Settings {
             threads: None,
             memory: None,
             cache: Cache::standard(),
+            instructions: InstructionSet::fastest(),
         }
     }
 }
@@ -86,6 +91,7 @@ pub struct Solver {
     pool: SearchPool,
     memory: MemoryCap,
     cache: Option<Cache>,
+    instructions: InstructionSet,
     registry: TableRegistry,
     farthest: FarthestCache,
     /// Whether the planner may add tables. Only tests turn this off, to force a method.
@@ -110,6 +116,7 @@ impl Solver {
         };
         Self {
             pool: SearchPool::new(threads),
+            instructions: settings.instructions,
             memory: MemoryCap::new(settings.memory, threads),
             cache: settings.cache,
             registry: TableRegistry::default(),

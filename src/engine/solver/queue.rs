@@ -270,7 +270,9 @@ impl<'a> SearchQueue<'a> {
 
         let seconds_before = case.time.seconds();
         if case.is_open() {
-            let searcher = group.tables.searcher(group.puzzle());
+            let searcher = group
+                .tables
+                .searcher(group.puzzle(), self.solver.instructions);
             searcher.on_all_threads(case, round_seconds, observer)?;
             if let Some(saved) = self.context.saved {
                 saved.save(*number, group.puzzle(), case);
@@ -291,7 +293,12 @@ impl<'a> SearchQueue<'a> {
     fn search_many(&mut self) -> Vec<GroupCost> {
         let seconds = self.round_seconds();
         let groups = &self.groups;
-        let round = Round::new(&mut self.cases, seconds, self.context.observer);
+        let round = Round::new(
+            &mut self.cases,
+            seconds,
+            self.solver.instructions,
+            self.context.observer,
+        );
         round.run(|index| &groups[&index].group)
     }
 

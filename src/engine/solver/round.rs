@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use super::groups::Group;
 use super::queue::Pending;
 use crate::base::Observer;
+use crate::base::lanes::InstructionSet;
 use crate::base::sync::lock;
 use crate::engine::tables::SearchCost;
 
@@ -34,6 +35,7 @@ pub(super) struct Round<'r, 'a> {
     planned_end: Instant,
     /// When the round is over: at its planned end, or sooner if a thread runs out of cases.
     end: Mutex<Instant>,
+    instructions: InstructionSet,
     observer: &'r dyn Observer,
 }
 
@@ -42,6 +44,7 @@ impl<'r, 'a> Round<'r, 'a> {
     pub(super) fn new(
         cases: &'r mut VecDeque<Pending<'a>>,
         seconds: f64,
+        instructions: InstructionSet,
         observer: &'r dyn Observer,
     ) -> Self {
         let planned_end = Instant::now() + Duration::from_secs_f64(seconds);
@@ -49,6 +52,7 @@ impl<'r, 'a> Round<'r, 'a> {
             waiting: Mutex::new(cases.iter_mut()),
             planned_end,
             end: Mutex::new(planned_end),
+            instructions,
             observer,
         }
     }
@@ -69,7 +73,7 @@ impl<'r, 'a> Round<'r, 'a> {
             // One search serves for as long as the cases are of the same group.
             let index = first.member.group;
             let group = group_at(index);
-            let searcher = group.tables.searcher(group.puzzle());
+            let searcher = group.tables.searcher(group.puzzle(), self.instructions);
             let mut search = searcher.on_one_thread();
             let mut cost = SearchCost::default();
             while let Some(pending) = next.take_if(|pending| pending.member.group == index) {

@@ -219,8 +219,8 @@ fn assert_answers(solver: &Solver, boards: &Boards, facts: &[Facts], method: &st
 fn solver(threads: usize) -> Solver {
     Solver::new(Settings {
         threads: NonZeroUsize::new(threads),
-        memory: None,
         cache: None,
+        ..Settings::default()
     })
 }
 
@@ -296,13 +296,16 @@ fn assert_methods_agree(puzzle: &Puzzle, random: &mut RandomStream) {
     for upgrades in methods(puzzle, &patterns, complete.as_ref()) {
         let mut solver = solver(1 + random.below(3));
         solver.plans_tables = false;
+        let available = InstructionSet::available();
+        solver.instructions = available[random.below(available.len())];
         let store = solver.registry.store_for(puzzle);
         for &upgrade in &upgrades {
             store.upgrade(upgrade, None, &()).unwrap();
         }
         for shares_every_case in [false, true] {
             solver.shares_every_case = shares_every_case;
-            let method = format!("{upgrades:?}, shared: {shares_every_case}");
+            let instructions = solver.instructions;
+            let method = format!("{upgrades:?}, {instructions}, shared: {shares_every_case}");
             assert_answers(&solver, &boards, &facts, &method);
         }
     }

@@ -13,6 +13,7 @@ use super::cache::{Storage, obtain};
 use super::planner::{Candidates, Planner, Upgrade, held_bytes, peak_bytes};
 use super::{Announcement, Cache, Demand, SearchCost};
 use crate::base::error::TablesError;
+use crate::base::lanes::InstructionSet;
 use crate::base::sync::lock;
 use crate::base::{Error, Observer, Result, message};
 use crate::engine::puzzle::Puzzle;
@@ -78,12 +79,17 @@ impl TableSet {
     }
 
     /// The fastest search that these tables of `puzzle` allow.
-    pub(crate) fn searcher<'a>(&'a self, puzzle: &'a Puzzle) -> Box<dyn Searcher + 'a> {
+    pub(crate) fn searcher<'a>(
+        &'a self,
+        puzzle: &'a Puzzle,
+        instructions: InstructionSet,
+    ) -> Box<dyn Searcher + 'a> {
         searcher(
             puzzle,
             self.databases.as_deref(),
             &self.pruning,
             self.perimeter.as_deref(),
+            instructions,
         )
     }
 
@@ -250,7 +256,11 @@ impl TableStore {
             }
             Upgrade::Patterns(patterns) => {
                 let built = obtain_all(storage, patterns, tables.pattern_tables(), observer)?;
-                tables.databases = Some(Arc::new(PatternDatabases::new(built, &self.views)));
+                tables.databases = Some(Arc::new(PatternDatabases::new(
+                    &self.puzzle,
+                    built,
+                    &self.views,
+                )));
             }
             Upgrade::Pruning(length) => {
                 tables.pruning = Arc::new(self.build_pruning(length, observer)?);

@@ -10,6 +10,7 @@
 //! cells has the blank.
 
 mod bfs;
+mod descent;
 mod level;
 mod orders;
 mod pattern;
@@ -21,9 +22,10 @@ mod table;
 mod view;
 
 pub(crate) use bfs::BitmapBfs;
+pub(crate) use descent::Descent;
 use orders::{Order, Orders};
 pub(crate) use pattern::Pattern;
-pub(crate) use pattern_table::{Entry, PatternTable};
+pub(crate) use pattern_table::PatternTable;
 pub(crate) use placements::CellSet;
 use placements::Placements;
 pub(crate) use table::Table;

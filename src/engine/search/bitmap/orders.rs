@@ -59,8 +59,8 @@ pub(super) struct Orders {
     major_rotations: Arc<[u16]>,
     /// For each rotation of the minor tiles, the bit that each bit of a word becomes.
     minor_rotations: Arc<[[u8; 128]; 32]>,
-    /// What [`Self::word_rotations`] returns, once it has been asked for.
-    word_rotations: Arc<OnceLock<Vec<u32>>>,
+    /// What [`Self::by_code`] returns, once it has been asked for.
+    by_code: Arc<OnceLock<Vec<u32>>>,
 }
 
 /// Which word of a block each order of the major tiles has.
@@ -206,7 +206,7 @@ impl Orders {
             major_rotations: major_words.rotations(major_tiles),
             major_of_rank: major_words.word_of_rank.into(),
             minor_rotations: minor_rotations(minor_tiles).into(),
-            word_rotations: Arc::default(),
+            by_code: Arc::default(),
         }
     }
 
@@ -309,35 +309,25 @@ impl Orders {
         &self.minor_rotations
     }
 
-    /// A table with 16 entries for each word and place moved from, one for each place moved to. An
-    /// entry is the new word times 256, plus the rotation of the minor tiles.
-    ///
-    /// It saves a read, but is too large for a pattern of many tiles, so it is made on demand.
-    pub(super) fn word_rotations(&self) -> &[u32] {
-        self.word_rotations.get_or_init(|| {
-            let mut entries = Vec::with_capacity(self.words_per_node * self.size * 16);
-            for word in 0..self.words_per_node {
-                for from in 0..self.size {
-                    for to in 0..16 {
-                        // The entries beyond the last place are only padding.
-                        entries.push(self.word_rotation(word, from, to.min(self.size - 1)));
-                    }
+    /// The index of each order's bit among those of a node, by the order's
+    /// [code](super::pattern_table). It is too large for a pattern of many tiles, so it is made on
+    /// demand.
+    pub(super) fn by_code(&self) -> &[u32] {
+        self.by_code.get_or_init(|| {
+            let mut indices = Vec::with_capacity(factorial(self.size));
+            let mut slots = Vec::new();
+            for mut code in 0..factorial(self.size) as u32 {
+                slots.clear();
+                // Each digit of the code says how many of the lesser slots come after its own.
+                for slot in 0..self.size as u32 {
+                    slots.insert((slot - code % (slot + 1)) as usize, slot as u8);
+                    code /= slot + 1;
                 }
+                let order = self.rank(slots.iter().copied());
+                indices.push((self.word(&order) * WORD_BITS) as u32 + order.minor);
             }
-            entries
+            indices
         })
-    }
-
-    /// One entry of [`Self::word_rotations`].
-    fn word_rotation(&self, word: usize, from: usize, to: usize) -> u32 {
-        let order = Order {
-            subset: (word / self.words_per_block) as u16,
-            major: (word % self.words_per_block) as u16,
-            minor: 0,
-        };
-        let effect = self.effects(from, to)[usize::from(order.subset)];
-        let new_word = self.word(&self.rotate(order, from, to)) as u32;
-        new_word << 8 | u32::from(effect.minor_rotation)
     }
 
     /// The order after the tile at place `from` has moved to place `to`.

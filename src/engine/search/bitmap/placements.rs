@@ -96,6 +96,13 @@ impl<'a> NodeIndex<'a> {
     pub(super) fn node(&self, occupied: u64, blank: usize) -> usize {
         self.node_in(self.set(occupied), blank)
     }
+
+    /// Whether two free cells are in the same region.
+    #[inline(always)]
+    pub(super) fn are_connected(&self, occupied: u64, one: usize, other: usize) -> bool {
+        let set = self.set(occupied);
+        self.node_in(set, one) == self.node_in(set, other)
+    }
 }
 
 /// The occupied cells, and the free ones where a blank can be.

@@ -53,13 +53,13 @@ impl Table {
     }
 
     #[inline(always)]
-    fn prefetch(&self, index: usize) {
+    pub(super) fn prefetch(&self, index: usize) {
         prefetch(&self.bits[index / 8]);
     }
 
     /// Whether the state at `index` is at `depth`, given that it is there or two steps away.
     #[inline(always)]
-    fn is_at(&self, index: usize, depth: u32) -> bool {
+    pub(super) fn is_at(&self, index: usize, depth: u32) -> bool {
         self.stored_bit(index) == Self::bit_for(depth)
     }
 
@@ -151,9 +151,9 @@ impl DistanceTable for ViewedTable<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::puzzle::Puzzle;
+    use crate::engine::puzzle::{Puzzle, ones};
     use crate::engine::search::Pattern;
-    use crate::engine::search::bitmap::PatternTable;
+    use crate::engine::search::bitmap::{Descent, PatternTable};
     use crate::engine::testing::distances;
 
     #[test]
@@ -169,13 +169,20 @@ mod tests {
             let (standard, views) = View::all(&puzzle);
             let pattern = Pattern::complete(&standard).unwrap();
             let table = Table::build(StateSpace::new(&pattern, None), &()).unwrap();
-            let viewed = table.through(views.last().unwrap());
+            let view = views.last().unwrap();
+            let viewed = table.through(view);
             let pattern_table = PatternTable::new(&table);
             for (board, depth) in distances(&puzzle, u32::MAX) {
                 let entry = viewed.entry_of(|cell| board[cell]);
                 assert_eq!(viewed.depth_mod_4(&entry), depth % 4);
-                let blank = entry.state.occupied.trailing_ones() as usize;
-                let (_, distance) = pattern_table.look_up(entry.state, blank);
+                let image_of = |tile: u32| {
+                    let cell = board.iter().position(|&other| u32::from(other) == tile);
+                    view.image[cell.unwrap()]
+                };
+                let tile_of = |cell: usize| puzzle.goal_numbers()[usize::from(view.source[cell])];
+                let cells = ones(pattern.goal_cells()).map(tile_of).map(image_of);
+                let descent = Descent::new(pattern_table, cells, image_of(0));
+                let distance = Descent::finish_all(&mut [descent])[0];
                 assert_eq!(distance, depth, "{board:?}");
             }
         }

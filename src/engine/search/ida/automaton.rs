@@ -13,29 +13,21 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::blank_path::BlankPath;
-use crate::base::cpu::prefetch;
+
 use crate::base::{Observer, Result};
 use crate::engine::puzzle::{Direction, Puzzle};
 
-/// The factor of the index of its first branch in a state's code. No state has this many branches.
-const CODE_BASE: usize = 8;
+/// A state is known by its *code*. That has the index of its first branch, and below that how many
+/// branches it has.
+pub(super) const FIRST_BRANCH_SHIFT: u32 = 3;
+pub(super) const BRANCH_COUNT_BITS: u32 = 7;
+/// A *branch* is a move that a state allows. It has the code of the state after it, and below that
+/// the direction in which the tile goes.
+pub(super) const STATE_SHIFT: u32 = 2;
 
-/// A move of the blank that a state allows.
-#[derive(Clone, Copy)]
-pub(super) struct Branch {
-    /// The state after it.
-    pub(super) state: u32,
-    /// The cell that the blank goes to.
-    pub(super) cell: u8,
-    /// The direction in which the tile on that cell goes.
-    pub(super) direction: Direction,
-}
-
-/// A state is known by its *code*, which is the index of its first branch times `CODE_BASE`, plus
-/// how many branches it has.
 pub(crate) struct Automaton {
     /// Each state's branches, in reverse canonical order.
-    branches: Vec<Branch>,
+    branches: Vec<u32>,
     /// The state of the empty path from each cell.
     starts: Vec<u32>,
 }
@@ -70,29 +62,30 @@ impl Automaton {
     fn rejecting(puzzle: &Puzzle, minimal: &[BlankPath]) -> Self {
         let rejected: HashSet<BlankPath> = minimal.iter().copied().collect();
         let states = States::new(puzzle, minimal);
-        let mut branches = Vec::new();
+        let mut moves = Vec::new();
         let mut codes = Vec::new();
         for path in &states.paths {
-            let first_branch = branches.len();
+            let first_branch = moves.len();
             for longer in path.extensions(puzzle).rev() {
                 let is_rejected = longer
                     .suffixes(puzzle)
                     .any(|suffix| rejected.contains(&suffix));
                 if !is_rejected {
-                    branches.push(Branch {
-                        state: states.number_after(puzzle, longer),
-                        cell: longer.end,
-                        direction: longer.last_direction().opposite(),
-                    });
+                    let direction = longer.last_direction().opposite();
+                    moves.push((states.number_after(puzzle, longer), direction));
                 }
             }
-            let branch_count = branches.len() - first_branch;
-            codes.push((CODE_BASE * first_branch + branch_count) as u32);
+            let branch_count = moves.len() - first_branch;
+            codes.push((first_branch << FIRST_BRANCH_SHIFT | branch_count) as u32);
         }
-        // Until now each branch has had its state's number, as the codes were not all known.
-        for branch in &mut branches {
-            branch.state = codes[branch.state as usize];
+        assert!(moves.len() < 1 << (u32::BITS - STATE_SHIFT - FIRST_BRANCH_SHIFT));
+        // Until now each move has had its state's number, as the codes were not all known.
+        let mut branches = Vec::with_capacity(moves.len() + 1);
+        for (number, direction) in moves {
+            branches.push(codes[number as usize] << STATE_SHIFT | direction as u32);
         }
+        // A gather needs a table that is not empty, even if the blank has no move.
+        branches.push(0);
         // The first states are those of the empty paths, one for each cell.
         let mut starts = codes;
         starts.truncate(puzzle.cells());
@@ -100,7 +93,7 @@ impl Automaton {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.branches.capacity() * size_of::<Branch>()
+        self.branches.capacity() * size_of::<u32>()
     }
 
     /// The state before any move, with the blank on the cell `blank`.
@@ -108,20 +101,20 @@ impl Automaton {
         self.starts[blank]
     }
 
-    /// Starts to load the branches of a state.
+    /// The branches of all the states.
     #[inline(always)]
-    pub(super) fn prefetch(&self, state: u32) {
-        if let Some(first_branch) = self.branches.get(state as usize / CODE_BASE) {
-            prefetch(first_branch);
-        }
+    pub(super) fn branches(&self) -> &[u32] {
+        &self.branches
     }
 
-    /// The moves that a state allows, in reverse canonical order.
+    /// The moves that a state allows, in reverse canonical order. Each is the direction in which
+    /// the tile goes, and the state after it.
     #[inline(always)]
-    pub(super) fn branches(&self, state: u32) -> &[Branch] {
-        let first_branch = state as usize / CODE_BASE;
-        let count = state as usize % CODE_BASE;
-        &self.branches[first_branch..][..count]
+    pub(super) fn moves(&self, state: u32) -> impl Iterator<Item = (Direction, u32)> {
+        let first_branch = (state >> FIRST_BRANCH_SHIFT) as usize;
+        let count = (state & BRANCH_COUNT_BITS) as usize;
+        let branches = self.branches[first_branch..][..count].iter();
+        branches.map(|&branch| (Direction::from_bits(branch as usize), branch >> STATE_SHIFT))
     }
 }
 

@@ -32,6 +32,7 @@ pub(crate) struct Case {
 /// How the search of a case has ended.
 pub(crate) enum Outcome {
     /// The goal is `bound` steps away. If there is a perimeter, the path stops where it enters it.
+    /// It means nothing unless the case is canonical.
     Found(Vec<Step>),
     /// Every solution is longer than `max_steps`.
     OverLimit,

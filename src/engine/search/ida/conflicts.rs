@@ -4,7 +4,6 @@
 //! that is already in order must step out and back, two steps each that their Manhattan distance
 //! leaves out. The same holds for columns. (Counting two for each reversed *pair* overestimates.)
 
-use super::Heuristic;
 use crate::engine::puzzle::{Direction, Puzzle, Slide};
 
 /// A *line* is a row or a column. An `axis` of 0 stands for rows, and 1 for columns.
@@ -88,24 +87,10 @@ impl LinearConflicts {
         }
         moves
     }
-}
 
-impl Heuristic for LinearConflicts {
-    type State = u32;
-    type Probe = u32;
-
-    fn start(&self, tiles: &[u8]) -> u32 {
-        self.by_axis(tiles).iter().sum()
-    }
-
+    /// The heuristic after `slide`, which is about to be made on `tiles`. It was `before` until then.
     #[inline(always)]
-    fn bound(state: &u32) -> u32 {
-        *state
-    }
-
-    /// The probe is the whole heuristic after the move.
-    #[inline(always)]
-    fn prepare(&self, probe: &mut u32, state: &u32, tiles: &[u8], slide: &Slide) {
+    pub(super) fn after(&self, before: u32, tiles: &[u8], slide: Slide) -> u32 {
         let is_sideways = matches!(slide.direction, Direction::Left | Direction::Right);
         let axis = usize::from(is_sideways);
         let goal_line = self.goals[usize::from(slide.tile)][axis];
@@ -113,11 +98,11 @@ impl Heuristic for LinearConflicts {
         let new_line = self.positions[usize::from(slide.to)][axis];
         let old_gap = u32::from(old_line.abs_diff(goal_line));
         let new_gap = u32::from(new_line.abs_diff(goal_line));
-        *probe = state + new_gap - old_gap;
+        let with_old_conflicts = before + new_gap - old_gap;
         // The only line whose conflicts can change is the tile's goal line, if it enters or leaves
         // it.
         if goal_line != old_line && goal_line != new_line {
-            return;
+            return with_old_conflicts;
         }
         let tile_before = |cell: usize| usize::from(tiles[cell]);
         let tile_after = |cell: usize| {
@@ -128,16 +113,6 @@ impl Heuristic for LinearConflicts {
         };
         let new_conflicts = self.conflicts(axis, goal_line, tile_after);
         let old_conflicts = self.conflicts(axis, goal_line, tile_before);
-        *probe = *probe + 2 * new_conflicts - 2 * old_conflicts;
-    }
-
-    #[inline(always)]
-    fn read(probe: &mut u32) -> u32 {
-        *probe
-    }
-
-    #[inline(always)]
-    fn apply(&self, state: &mut u32, probe: &u32) {
-        *state = *probe;
+        with_old_conflicts + 2 * new_conflicts - 2 * old_conflicts
     }
 }

@@ -10,37 +10,23 @@
 use std::array;
 use std::sync::Arc;
 
-use crate::engine::puzzle::ones;
+use crate::engine::puzzle::{Puzzle, ones};
+use crate::engine::search::bitmap::{Descent, PatternTable};
 use crate::engine::search::{Table, View};
 
-const MAX_VIEWS: usize = 2;
+/// A term's number is that of its table times this, plus that of its view.
+pub(super) const VIEWS: usize = 2;
 
 /// Some tables, with the terms and the sums that they give.
 pub(crate) struct PatternDatabases {
     tables: Vec<Arc<Table>>,
-    /// By table, and then by view.
-    pub(super) terms: Vec<Term>,
+    /// A puzzle with only one view has it twice, and its terms in the second are in no sum.
+    pub(super) views: [View; VIEWS],
+    /// For each term, the tile in each slot of its pattern. It is empty for a term that is in no
+    /// sum for lack of a view.
+    pub(super) term_tiles: Vec<Vec<u8>>,
     /// For each sum, a bit for each of its terms.
     pub(super) sums: Vec<u32>,
-}
-
-/// One table in one view.
-pub(super) struct Term {
-    pub(super) table: Arc<Table>,
-    pub(super) view: View,
-    /// Each tile's rank in the table's pattern, if it is in it.
-    pub(super) slots: [Option<u8>; 64],
-}
-
-impl Term {
-    fn new(table: &Arc<Table>, view: &View) -> Self {
-        let pattern = table.space().pattern();
-        Self {
-            table: table.clone(),
-            view: view.clone(),
-            slots: array::from_fn(|tile| pattern.slot(view, tile)),
-        }
-    }
 }
 
 impl PatternDatabases {
@@ -51,12 +37,16 @@ impl PatternDatabases {
 
     /// Makes a term of each table in each view, and a sum of each partition in each view. Some of
     /// the tables must be a partition.
-    pub(crate) fn new(tables: Vec<Arc<Table>>, views: &[View]) -> Self {
-        let views = &views[..views.len().min(MAX_VIEWS)];
-        let mut terms = Vec::new();
-        for table in &tables {
-            for view in views {
-                terms.push(Term::new(table, view));
+    pub(crate) fn new(puzzle: &Puzzle, tables: Vec<Arc<Table>>, views: &[View]) -> Self {
+        let views = &views[..views.len().min(VIEWS)];
+        let mut term_tiles = vec![Vec::new(); VIEWS * tables.len()];
+        for (index, table) in tables.iter().enumerate() {
+            let pattern = table.space().pattern();
+            for (number, view) in views.iter().enumerate() {
+                let tile_of =
+                    |cell: usize| puzzle.goal_numbers()[usize::from(view.source[cell])] as u8;
+                term_tiles[VIEWS * index + number] =
+                    ones(pattern.goal_cells()).map(tile_of).collect();
             }
         }
 
@@ -70,19 +60,43 @@ impl PatternDatabases {
         let mut sums = Vec::new();
         for partition in partitions {
             for view in 0..views.len() {
-                let term_bits = ones(partition).map(|table| 1_u32 << (table * views.len() + view));
+                let term_bits = ones(partition).map(|table| 1_u32 << (VIEWS * table + view));
                 sums.push(term_bits.sum());
             }
         }
         Self {
             tables,
-            terms,
+            views: array::from_fn(|number| views[number % views.len()].clone()),
+            term_tiles,
             sums,
         }
     }
 
     pub(crate) fn tables(&self) -> &[Arc<Table>] {
         &self.tables
+    }
+
+    /// The distance of each term, for each of some boards.
+    pub(super) fn distances(&self, boards: &[&[u8]]) -> Vec<Vec<u32>> {
+        let mut descents = Vec::with_capacity(boards.len() * self.term_tiles.len());
+        for board in boards {
+            let mut cell_of_tile = [0; 64];
+            for (cell, &tile) in board.iter().enumerate() {
+                cell_of_tile[usize::from(tile)] = cell;
+            }
+            for (term, tiles) in self.term_tiles.iter().enumerate() {
+                let table = PatternTable::new(&self.tables[term / VIEWS]);
+                let image_of =
+                    |tile: u8| self.views[term % VIEWS].image[cell_of_tile[usize::from(tile)]];
+                let cells = tiles.iter().map(|&tile| image_of(tile));
+                descents.push(Descent::new(table, cells, image_of(0)));
+            }
+        }
+        let distances = Descent::finish_all(&mut descents);
+        distances
+            .chunks(self.term_tiles.len())
+            .map(<[u32]>::to_vec)
+            .collect()
     }
 }
 

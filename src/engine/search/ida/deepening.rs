@@ -3,93 +3,108 @@
 //! A *root* is the node at which a search starts. The *inverse board* is the inverse of the board's
 //! permutation of the goal, and is as far from the goal as the board is.
 
-use super::dfs::BatchedDfs;
-use super::node::{IdaStar, Node};
-use super::{Case, CaseSearch, Heuristic, Position, Searcher};
+use super::dfs::{Dfs, Node, Stack, Subtrees};
+use super::shared::search_shared;
+use super::target::Target;
+use super::{Case, CaseSearch, Position, Searcher};
 use crate::base::{Observer, Result};
 
 /// Once a case has cost one thread this many nodes, its next bound is left for all threads to
 /// share.
-const LONG_NODES: u64 = 1 << 19;
+const LONG_NODES: u64 = 1 << 21;
 
-impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
+/// IDA* on the stacks that `new_stack` makes, one for each thread.
+pub(super) struct IdaStar<'a, S> {
+    pub(super) target: Target<'a>,
+    pub(super) new_stack: Box<dyn Fn() -> S + Sync + 'a>,
+}
+
+impl<S: Stack> IdaStar<'_, S> {
     /// Searches a case on this thread, bound after bound, until it ends, has cost [`LONG_NODES`],
     /// or `should_stop`.
-    fn search(
-        &self,
-        dfs: &mut BatchedDfs<H, CELLS>,
-        case: &mut Case,
-        mut should_stop: impl FnMut() -> bool,
-    ) {
-        let Some(mut root) = self.root_of_case(case) else {
+    fn search(&self, dfs: &mut Dfs<S>, case: &mut Case, mut should_stop: impl FnMut() -> bool) {
+        let Some(mut root) = self.root_of_case(&dfs.stack, case) else {
             return;
         };
-        dfs.keeps_leaves = !case.is_canonical;
-        dfs.begin(root, &[], case);
+        // A solution below a leaf may not be the first, so it will only do for a length.
+        dfs.state.wants_leaves = !case.is_canonical;
         let nodes_before = case.nodes;
+        let mut start = Subtrees::of_roots(vec![root]);
         loop {
-            let is_finished = dfs.run(&mut should_stop);
-            let nodes = dfs.take_nodes();
+            dfs.begin(&start, case);
+            let is_finished = dfs.run(|_| should_stop());
+            let nodes = dfs.take_node_count();
             case.position.nodes[Position::THIS_BOUND] = nodes;
             case.nodes += nodes;
             if !is_finished {
                 return;
             }
-            case.conclude(dfs.found.take());
+            let solution = dfs.state.found.map(|path| {
+                if case.is_canonical {
+                    let puzzle = self.target.puzzle;
+                    dfs.state.paths.slides(path, puzzle, &case.tiles)
+                } else {
+                    Vec::new()
+                }
+            });
+            case.conclude(solution);
             if case.outcome.is_some() || case.nodes - nodes_before >= LONG_NODES {
                 return;
             }
-            root.steps_left = case.bound;
-            dfs.begin_again(root, case);
+            root.allow_more_steps(2);
+            start.nodes = vec![root];
+            for mut leaf in dfs.stack.take_best_leaves() {
+                leaf.allow_more_steps(2);
+                start.nodes.push(leaf);
+            }
         }
     }
 
-    /// Raises a case's bound to the heuristic, and returns its root. It is `None` if that bound is
-    /// over the case's limit.
-    fn root_of_case(&self, case: &mut Case) -> Option<Node<H::State, CELLS>> {
-        let mut root = self.better_root(case);
+    /// Raises a case's bound to the heuristic, and returns its root. It is `None` if the case then
+    /// has an outcome.
+    fn root_of_case(&self, stack: &S, case: &mut Case) -> Option<S::Node> {
+        let mut root = self.better_root(stack, case);
         // A new root has as many steps left as its heuristic.
-        let heuristic = root.steps_left;
+        let heuristic = root.steps_left();
         // Every solution has the parity of the heuristic, so the known bound is rounded up to that.
         let known_bound = case.bound + (case.bound + heuristic) % 2;
-        root.steps_left = heuristic.max(known_bound);
-        case.raise_or_give_up(root.steps_left);
+        case.raise_or_give_up(heuristic.max(known_bound));
+        while case.outcome.is_none() && case.bound <= self.target.radius() {
+            let is_solved = self.target.is_within(&case.tiles, case.bound);
+            case.conclude(is_solved.then(Vec::new));
+        }
         if case.outcome.is_some() {
             return None;
         }
+        root.allow_more_steps(case.bound - heuristic);
         Some(root)
     }
 
     /// The root of the case's board, or of the inverse board if that will do and needs less search.
     /// The choice is noted in the case's position.
-    fn better_root(&self, case: &mut Case) -> Node<H::State, CELLS> {
-        let root = self.root(&case.tiles);
-        // The inverse board is solved by other moves, so it will only do for a length.
-        if case.is_canonical {
-            return root;
-        }
-        let Some(inverse) = self.inverse(&case.tiles) else {
-            return root;
+    fn better_root(&self, stack: &S, case: &mut Case) -> S::Node {
+        let Some(inverse) = self.inverse(case) else {
+            return stack.roots(&[&case.tiles])[0];
         };
-        let inverse_root = self.root(&inverse);
+        let roots = stack.roots(&[&case.tiles, &inverse]);
         // A bound that has been begun must go on with the same board. Otherwise the one with the
         // higher heuristic needs less search.
         if case.position.path.is_empty() {
-            case.position.is_inverse = inverse_root.steps_left > root.steps_left;
+            case.position.is_inverse = roots[1].steps_left() > roots[0].steps_left();
         }
-        if case.position.is_inverse {
-            inverse_root
-        } else {
-            root
-        }
+        roots[usize::from(case.position.is_inverse)]
     }
 
-    /// The board that undoes this one's permutation, if the blanks are on their goal cells.
-    fn inverse(&self, tiles: &[u8]) -> Option<Vec<u8>> {
-        let goal = self.puzzle.goal_numbers();
+    /// The board that undoes the permutation of the case's, if the blanks are on their goal cells.
+    /// It is solved by other moves, so it will only do for a length.
+    fn inverse(&self, case: &Case) -> Option<Vec<u8>> {
+        if case.is_canonical {
+            return None;
+        }
+        let goal = self.target.puzzle.goal_numbers();
         // The renaming that turns this board into the goal turns the goal into the inverse.
         let mut renamed = [0; 256];
-        for (&tile, &wanted) in tiles.iter().zip(goal) {
+        for (&tile, &wanted) in case.tiles.iter().zip(goal) {
             if (tile == 0) != (wanted == 0) {
                 return None;
             }
@@ -97,11 +112,19 @@ impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
         }
         Some(goal.iter().map(|&tile| renamed[tile as usize]).collect())
     }
+
+    /// The board of the root that [`Self::better_root`] has chosen.
+    pub(super) fn searched_board(&self, case: &Case) -> Vec<u8> {
+        match self.inverse(case) {
+            Some(inverse) if case.position.is_inverse => inverse,
+            _ => case.tiles.clone(),
+        }
+    }
 }
 
-impl<H: Heuristic, const CELLS: usize> Searcher for IdaStar<'_, H, CELLS> {
+impl<S: Stack> Searcher for IdaStar<'_, S> {
     fn on_one_thread(&self) -> CaseSearch<'_> {
-        let mut dfs = BatchedDfs::new(self);
+        let mut dfs = Dfs::new((self.new_stack)());
         Box::new(move |case, should_stop| {
             let time = case.time.clone();
             let mut stopwatch = time.start();
@@ -115,10 +138,10 @@ impl<H: Heuristic, const CELLS: usize> Searcher for IdaStar<'_, H, CELLS> {
         // Only the root is timed here, as each thread of the search has a stopwatch of its own.
         let time = case.time.clone();
         let stopwatch = time.start();
-        let root = self.root_of_case(case);
+        let root = self.root_of_case(&(self.new_stack)(), case);
         stopwatch.stop();
         if let Some(root) = root {
-            self.search_shared(root, case, seconds, observer);
+            search_shared(self, root, case, seconds, observer);
         }
         observer.check()
     }

@@ -5,72 +5,35 @@
 //! the parity of the distance, and every heuristic has that parity, so bounds rise by two.
 
 mod automaton;
-mod best_leaves;
 mod blank_path;
 mod case;
 mod conflicts;
 mod databases;
 mod deepening;
 mod dfs;
-mod node;
 mod path_tree;
-mod patterns;
+mod plain;
 mod pruning;
 mod shared;
-mod standings;
+mod target;
 #[cfg(test)]
 mod tests;
+mod vector;
 
 pub(crate) use case::{Case, Outcome, Position};
 pub(super) use conflicts::LinearConflicts;
 pub(crate) use databases::PatternDatabases;
-use node::{IdaStar, Node};
-use patterns::Additive;
+use deepening::IdaStar;
+use dfs::Stack;
+use plain::PlainStack;
 pub(crate) use pruning::Pruning;
+use target::Target;
+use vector::{Large, Layout, Medium, Small, VectorStack};
 
 use super::Perimeter;
+use crate::base::lanes::InstructionSet;
 use crate::base::{Observer, Result};
-use crate::engine::puzzle::{Puzzle, Slide};
-
-/// A lower bound on the distance to the goal, which is updated move by move. Among solvable boards
-/// it is 0 only at the goal, but it may be 0 on an unsolvable one.
-///
-/// Each move is first *probed*, by `prepare`, `fetch` and `read`, which cuts most moves off. Only
-/// the others get a whole new state, by `apply` and `complete`.
-trait Heuristic: Sync {
-    /// What it keeps in each node.
-    type State: Copy + Send + Sync;
-    /// A lower bound on the heuristic after a move, which can be read once it is fetched.
-    type Probe: Copy + Default;
-
-    /// The state of a board, worked out afresh.
-    fn start(&self, tiles: &[u8]) -> Self::State;
-
-    /// The lower bound on the steps to the goal that a state gives.
-    fn bound(state: &Self::State) -> u32;
-
-    /// Sets `probe` up to look up the board after `slide`, which is about to be made on `tiles`.
-    fn prepare(&self, probe: &mut Self::Probe, state: &Self::State, tiles: &[u8], slide: &Slide);
-
-    /// Finds the table entries of a batch of probes, and starts to load them from memory.
-    fn fetch(&self, _probes: &mut [Self::Probe]) {}
-
-    /// The bound that a probe has found. Call it once for each probe.
-    fn read(probe: &mut Self::Probe) -> u32;
-
-    /// Begins to update a state for the move that `probe` has read.
-    fn apply(&self, state: &mut Self::State, probe: &Self::Probe);
-
-    /// Finishes the update of the states of `nodes`. Each node was made by the move at the same
-    /// index of `slides`. `probes` is scratch space.
-    fn complete<const CELLS: usize>(
-        &self,
-        _nodes: &mut [Node<Self::State, CELLS>],
-        _slides: &[Slide],
-        _probes: &mut Vec<Self::Probe>,
-    ) {
-    }
-}
+use crate::engine::puzzle::Puzzle;
 
 /// Searches a case until it ends, proves long enough for all threads to share, or the second
 /// argument returns true to stop it. Returns the seconds it took.
@@ -93,30 +56,42 @@ pub(crate) fn searcher<'a>(
     patterns: Option<&'a PatternDatabases>,
     pruning: &'a Pruning,
     perimeter: Option<&'a Perimeter>,
+    instructions: InstructionSet,
 ) -> Box<dyn Searcher + 'a> {
-    // Nodes are copied, so each size of board and partition gets the smallest node that holds it.
-    macro_rules! ida {
-        (cells: $cells:literal, $heuristic:expr) => {
-            Box::new(IdaStar::<_, $cells> {
-                puzzle,
-                heuristic: $heuristic,
-                pruning,
-                perimeter,
-            })
+    let target = Target { puzzle, perimeter };
+    // Nodes are copied, so each puzzle gets the smallest node that holds it.
+    let Some(databases) = patterns else {
+        return match puzzle.cells() {
+            ..=32 => on_stacks(target, move || PlainStack::<32>::new(target, pruning)),
+            _ => on_stacks(target, move || PlainStack::<256>::new(target, pruning)),
         };
+    };
+    if Small::holds(puzzle, databases) {
+        on_vector_stacks::<Small>(target, databases, pruning, instructions)
+    } else if Medium::holds(puzzle, databases) {
+        on_vector_stacks::<Medium>(target, databases, pruning, instructions)
+    } else {
+        on_vector_stacks::<Large>(target, databases, pruning, instructions)
     }
-    let cells = puzzle.cells();
-    match patterns {
-        // A *term* is one table in one view of the board. `Additive::<N>` has room for `N` terms.
-        Some(patterns) => match (cells, patterns.terms.len()) {
-            (..=16, ..=4) => ida!(cells: 16, Additive::<4>::new(patterns)),
-            (..=32, ..=8) => ida!(cells: 32, Additive::<8>::new(patterns)),
-            (..=32, _) => ida!(cells: 32, Additive::<32>::new(patterns)),
-            _ => ida!(cells: 64, Additive::<32>::new(patterns)),
-        },
-        None => match cells {
-            ..=32 => ida!(cells: 32, LinearConflicts::new(puzzle)),
-            _ => ida!(cells: 256, LinearConflicts::new(puzzle)),
-        },
-    }
+}
+
+fn on_vector_stacks<'a, L: Layout>(
+    target: Target<'a>,
+    databases: &'a PatternDatabases,
+    pruning: &'a Pruning,
+    instructions: InstructionSet,
+) -> Box<dyn Searcher + 'a> {
+    on_stacks(target, move || {
+        VectorStack::<L>::new(target, databases, pruning, instructions)
+    })
+}
+
+fn on_stacks<'a, S: Stack + 'a>(
+    target: Target<'a>,
+    new_stack: impl Fn() -> S + Sync + 'a,
+) -> Box<dyn Searcher + 'a> {
+    Box::new(IdaStar {
+        target,
+        new_stack: Box::new(new_stack),
+    })
 }

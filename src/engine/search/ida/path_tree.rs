@@ -1,101 +1,131 @@
-//! The paths to the nodes of a search, as a tree in which each move points to the one before.
+//! The paths to the nodes of a search, as a tree in which each move points to the path before it.
+//!
+//! A path is one word, so that a node can carry it:
+//!
+//! | Bits | Content |
+//! |---|---|
+//! | 10 to 31 | the index in the tree of the path before the last move, or 0 if there is no move |
+//! | 8 to 9 | the direction in which the last tile has gone |
+//! | 0 to 7 | the cell that it has left, or with no move the cell of a blank |
+//!
+//! A path is stored in the tree only when it is extended, which most never are.
 
-use crate::engine::puzzle::Slide;
+use crate::engine::puzzle::{Direction, Puzzle, Slide};
 
-/// How many moves are added between compactions: few enough to stay in a core's cache.
-const SLACK: usize = 4096;
+/// How many paths are stored between compactions.
+const SLACK: usize = 1 << 17;
 
-/// A path, given as the index of its last move.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct PathId(u32);
+pub(super) type Path = u32;
 
-impl PathId {
-    /// The empty path.
-    pub(super) const START: Self = Self(0);
+/// The bits of a path that hold the cell that its last move has left blank.
+pub(super) const BLANK_BITS: u32 = 0xff;
+pub(super) const DIRECTION_SHIFT: u32 = 8;
+pub(super) const BEFORE_SHIFT: u32 = 10;
 
-    fn index(self) -> usize {
-        self.0 as usize
-    }
+/// The path of no moves on a board.
+pub(super) fn empty_path(board: &[u8]) -> Path {
+    board.iter().position(|&tile| tile == 0).unwrap_or(0) as Path
 }
 
-/// The last move of a path, and the path before it.
-#[derive(Clone, Copy, Default)]
-struct Link {
-    before: PathId,
-    slide: Slide,
+/// The path that goes on by one move from the one that is stored at the index `before`.
+#[inline(always)]
+pub(super) fn extended(before: u32, slide: Slide) -> Path {
+    before << BEFORE_SHIFT | (slide.direction as u32) << DIRECTION_SHIFT | u32::from(slide.from)
 }
 
-#[derive(Default)]
+fn index_before(path: Path) -> usize {
+    (path >> BEFORE_SHIFT) as usize
+}
+
+fn with_index_before(path: Path, index: u32) -> Path {
+    index << BEFORE_SHIFT | path % (1 << BEFORE_SHIFT)
+}
+
+#[derive(Clone)]
 pub(super) struct PathTree {
-    /// Each link comes after the one that it points to. The first stands for [`PathId::START`].
-    links: Vec<Link>,
+    /// The first is only a filler, as no path is stored at index 0.
+    stored: Vec<Path>,
     /// The length at which to compact.
     limit: usize,
 }
 
 impl PathTree {
-    /// Forgets every path, and adds `path`.
-    pub(super) fn restart(&mut self, path: &[Slide]) -> PathId {
-        self.links.clear();
-        self.links.push(Link::default());
-        self.limit = SLACK;
-        let mut path_id = PathId::START;
-        for &slide in path {
-            path_id = self.extend(path_id, slide);
+    pub(super) fn new() -> Self {
+        Self {
+            stored: vec![0],
+            limit: SLACK,
         }
-        path_id
     }
 
-    /// Adds the path that goes on from `before` by one move.
+    /// Makes this a copy of `other`, in the memory that it has already.
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.stored.clone_from(&other.stored);
+        self.limit = other.limit;
+    }
+
+    /// Stores some paths, so that they can be extended. Returns the index of the first.
     #[inline(always)]
-    pub(super) fn extend(&mut self, before: PathId, slide: Slide) -> PathId {
-        self.links.push(Link { before, slide });
-        PathId(self.links.len() as u32 - 1)
+    pub(super) fn store(&mut self, paths: &[Path]) -> u32 {
+        let first = self.stored.len() as u32;
+        self.stored.extend_from_slice(paths);
+        first
     }
 
-    /// The moves of a path, from first to last.
-    pub(super) fn path(&self, mut path_id: PathId) -> Vec<Slide> {
-        let mut path = Vec::new();
-        while path_id != PathId::START {
-            let link = self.links[path_id.index()];
-            path.push(link.slide);
-            path_id = link.before;
+    /// The moves of a path that starts on `board`, from first to last.
+    pub(super) fn slides(&self, mut path: Path, puzzle: &Puzzle, board: &[u8]) -> Vec<Slide> {
+        let mut slides = Vec::new();
+        while index_before(path) != 0 {
+            let from = (path & BLANK_BITS) as u8;
+            let direction = Direction::from_bits((path >> DIRECTION_SHIFT) as usize);
+            slides.push(Slide {
+                tile: 0,
+                from,
+                to: puzzle.links()[usize::from(from)][direction as usize],
+                direction,
+            });
+            path = self.stored[index_before(path)];
         }
-        path.reverse();
-        path
+        slides.reverse();
+        // Only a replay can tell which tile each move takes.
+        let mut tiles = board.to_vec();
+        for slide in &mut slides {
+            slide.tile = tiles[usize::from(slide.from)];
+            slide.apply(&mut tiles);
+        }
+        slides
     }
 
-    #[inline(always)]
     pub(super) fn needs_compaction(&self) -> bool {
-        self.links.len() >= self.limit
+        self.stored.len() >= self.limit
     }
 
-    /// Keeps only the moves of the `wanted` paths, and updates their ids.
-    pub(super) fn compact<'t>(&mut self, wanted: impl Iterator<Item = &'t mut PathId>) {
-        let mut kept = vec![Link::default()];
-        // A link that has not been kept yet has `START` for its new id.
-        let mut new_ids = vec![PathId::START; self.links.len()];
+    /// Keeps only what the `wanted` paths need, and updates those.
+    pub(super) fn compact<'t>(&mut self, wanted: impl Iterator<Item = &'t mut Path>) {
+        let mut kept = vec![0];
+        // A path that has not been kept yet has 0 for its new index.
+        let mut new_indices = vec![0; self.stored.len()];
         let mut to_keep = Vec::new();
-        for path_id in wanted {
+        for path in wanted {
             // Go back along the path to the part of it that is kept already.
-            let mut at = path_id.index();
-            while at != 0 && new_ids[at] == PathId::START {
+            let mut at = index_before(*path);
+            while at != 0 && new_indices[at] == 0 {
                 to_keep.push(at);
-                at = self.links[at].before.index();
+                at = index_before(self.stored[at]);
             }
             // Keep the rest of it, earliest move first.
-            let mut new_id = new_ids[at];
+            let mut new_index = new_indices[at];
             while let Some(at) = to_keep.pop() {
-                kept.push(Link {
-                    before: new_id,
-                    slide: self.links[at].slide,
-                });
-                new_id = PathId(kept.len() as u32 - 1);
-                new_ids[at] = new_id;
+                kept.push(with_index_before(self.stored[at], new_index));
+                new_index = kept.len() as u32 - 1;
+                new_indices[at] = new_index;
             }
-            *path_id = new_id;
+            *path = with_index_before(*path, new_index);
         }
         self.limit = 2 * kept.len() + SLACK;
-        self.links.clone_from(&kept);
+        assert!(
+            self.limit + SLACK <= index_before(Path::MAX),
+            "a path cannot index so large a tree"
+        );
+        self.stored.clone_from(&kept);
     }
 }

@@ -1,8 +1,9 @@
 //! Which moves a depth-first search may skip, as it reaches the same boards by earlier paths.
 
 use super::automaton::Automaton;
+use super::path_tree::{BLANK_BITS, Path};
 use crate::base::{Observer, Result};
-use crate::engine::puzzle::{Puzzle, Slide};
+use crate::engine::puzzle::{Puzzle, Renaming, Slide};
 
 /// A way to skip moves.
 pub(crate) enum Pruning {
@@ -14,14 +15,9 @@ pub(crate) enum Pruning {
     Sleep,
 }
 
-/// What pruning remembers of the path to a node. That is the automaton's state, or else up to four
-/// sleeping moves, latest first. Forgetting a sleeping move costs only time.
-#[derive(Clone, Copy, Default)]
-pub(super) struct PruningState(u64);
-
-/// The cells that a sleeping move goes from and to.
-type SleepingMove = [u8; 2];
-const NO_MOVE: SleepingMove = [0, 0];
+/// What pruning remembers of the path to a node. That is the automaton's state, or else a
+/// [`SleepSet`].
+pub(super) type PruningState = u32;
 
 impl Pruning {
     /// The pruning that takes no search to set up. With one blank it only rules out taking a step
@@ -52,58 +48,138 @@ impl Pruning {
         }
     }
 
-    /// Starts to load what is needed to list the moves of a node in this state.
-    #[inline(always)]
-    pub(super) fn prefetch(&self, pruning_state: PruningState) {
-        if let Self::Automaton(automaton) = self {
-            automaton.prefetch(pruning_state.automaton_state());
+    /// The state of a root, whose `path` is empty.
+    pub(super) fn start(&self, path: Path) -> PruningState {
+        match self {
+            Self::Automaton(automaton) => automaton.start((path & BLANK_BITS) as usize),
+            Self::Sleep => 0,
         }
     }
 }
 
-impl PruningState {
-    /// The state of a root, with a blank on the cell `blank`.
-    pub(super) fn start(pruning: &Pruning, blank: usize) -> Self {
-        match pruning {
-            Pruning::Automaton(automaton) => Self::of_automaton(automaton.start(blank)),
-            Pruning::Sleep => Self(0),
+/// Lists the moves of one node at a time.
+pub(super) struct MoveLister<'a> {
+    puzzle: &'a Puzzle,
+    pub(super) pruning: &'a Pruning,
+    /// Scratch space for the moves of one node.
+    slides: Vec<Slide>,
+}
+
+impl<'a> MoveLister<'a> {
+    pub(super) fn new(puzzle: &'a Puzzle, pruning: &'a Pruning) -> Self {
+        Self {
+            puzzle,
+            pruning,
+            slides: Vec::new(),
         }
     }
 
+    /// Visits the moves that pruning allows on the board `tiles`, each with the state after it.
+    /// They come in reverse canonical order, so that the first ends up on top of a stack.
+    /// `own_numbers` renames the tiles to the numbers that decide that order.
     #[inline(always)]
-    pub(super) fn of_automaton(state: u32) -> Self {
-        Self(state.into())
-    }
-
-    #[inline(always)]
-    pub(super) fn automaton_state(self) -> u32 {
-        self.0 as u32
-    }
-
-    #[inline(always)]
-    fn asleep(self) -> [SleepingMove; 4] {
-        bytemuck::cast(self.0)
-    }
-
-    #[inline(always)]
-    pub(super) fn is_asleep(self, slide: Slide) -> bool {
-        self.asleep().contains(&[slide.from, slide.to])
-    }
-
-    /// The sleeping moves below `slide`, whose siblings `earlier` are searched before it.
-    #[inline(always)]
-    pub(super) fn after(self, slide: Slide, earlier: &[Slide]) -> Self {
-        // The step back always sleeps. The other three slots go to the earlier siblings and then to
-        // the moves that slept before, unless `slide` touches their cells.
-        let step_back = [slide.to, slide.from];
-        let mut asleep = [step_back, NO_MOVE, NO_MOVE, NO_MOVE];
-        let siblings = earlier.iter().map(|sibling| [sibling.from, sibling.to]);
-        let untouched = siblings
-            .chain(self.asleep())
-            .filter(|cells| !cells.contains(&slide.from) && !cells.contains(&slide.to));
-        for (slot, cells) in asleep[1..].iter_mut().zip(untouched) {
-            *slot = cells;
+    pub(super) fn for_each_move(
+        &mut self,
+        tiles: &[u8],
+        path: Path,
+        state: PruningState,
+        own_numbers: Option<&Renaming>,
+        mut visit: impl FnMut(Slide, PruningState),
+    ) {
+        let puzzle = self.puzzle;
+        if let Pruning::Automaton(automaton) = self.pruning {
+            let blank = (path & BLANK_BITS) as u8;
+            for (direction, next_state) in automaton.moves(state) {
+                let from = puzzle.links()[usize::from(blank)][direction.opposite() as usize];
+                let slide = Slide {
+                    tile: tiles[usize::from(from)],
+                    from,
+                    to: blank,
+                    direction,
+                };
+                visit(slide, next_state);
+            }
+            return;
         }
-        Self(bytemuck::cast(asleep))
+
+        let slides = &mut self.slides;
+        let asleep = SleepSet::unpack(state, puzzle);
+        puzzle.legal_slides(tiles, slides);
+        slides.retain(|&slide| !asleep.contains(slide));
+        if let Some(renaming) = own_numbers {
+            slides.sort_unstable_by_key(|slide| (renaming.tile(slide.tile), slide.direction));
+        }
+        for (at, &slide) in slides.iter().enumerate().rev() {
+            visit(slide, asleep.after(slide, &slides[..at]));
+        }
+    }
+}
+
+/// The moves that sleep at a node, latest first. Forgetting one costs only time, so it has just as
+/// many as fit a [`PruningState`].
+struct SleepSet {
+    moves: [SleepingMove; 4],
+    /// How many bits of a state each move has.
+    width: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct SleepingMove {
+    /// The cell that it goes from times four, plus its direction. The first cell has none above it,
+    /// so 0 is no move.
+    code: u32,
+    cells: [u8; 2],
+}
+
+impl SleepingMove {
+    #[inline(always)]
+    fn of(slide: Slide) -> Self {
+        Self {
+            code: 4 * u32::from(slide.from) + slide.direction as u32,
+            cells: [slide.from, slide.to],
+        }
+    }
+}
+
+impl SleepSet {
+    #[inline(always)]
+    fn unpack(mut state: PruningState, puzzle: &Puzzle) -> Self {
+        let width = if puzzle.cells() <= 64 { 8 } else { 10 };
+        let mut moves = [SleepingMove::default(); 4];
+        for sleeping in &mut moves {
+            let code = state % (1 << width);
+            let from = code as usize / 4;
+            let to = puzzle.links()[from][code as usize % 4];
+            *sleeping = SleepingMove {
+                code,
+                cells: [from as u8, to],
+            };
+            state >>= width;
+        }
+        Self { moves, width }
+    }
+
+    #[inline(always)]
+    fn contains(&self, slide: Slide) -> bool {
+        let codes = self.moves.map(|sleeping| sleeping.code);
+        codes.contains(&SleepingMove::of(slide).code)
+    }
+
+    /// The state below `slide`, whose siblings `earlier` are searched before it.
+    #[inline(always)]
+    fn after(&self, slide: Slide, earlier: &[Slide]) -> PruningState {
+        // The step back always sleeps. The rest of the room goes to the earlier siblings and then
+        // to the moves that slept before, unless `slide` touches their cells.
+        let mut state = SleepingMove::of(slide.reversed()).code;
+        let mut used_bits = self.width;
+        let siblings = earlier.iter().copied().map(SleepingMove::of);
+        for SleepingMove { code, cells } in siblings.chain(self.moves) {
+            let is_touched = cells.contains(&slide.from) || cells.contains(&slide.to);
+            if !is_touched && used_bits + self.width <= PruningState::BITS {
+                state |= code << used_bits;
+                used_bits += self.width;
+            }
+        }
+        state
     }
 }

@@ -12,16 +12,21 @@ use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::dfs::{BATCHES_PER_POLL, BatchedDfs, Subtree};
-use super::node::{IdaStar, Node};
-use super::{Case, Heuristic, Position};
+use super::deepening::IdaStar;
+use super::dfs::{Dfs, Node, Stack, Subtrees};
+use super::path_tree::{Path, PathTree};
+use super::{Case, Position};
 use crate::base::Observer;
 use crate::base::sync::lock;
 use crate::engine::puzzle::Slide;
 use crate::engine::search::time_budget::Stopwatch;
 
-/// The most nodes in one turn, which is about a tenth of a second.
+/// The fewest and the most nodes in one turn. A shorter turn would spend much of its time on
+/// putting the rest back, and the longest takes a few hundredths of a second.
+const MIN_TURN_NODES: u64 = 1 << 16;
 const MAX_TURN_NODES: u64 = 1 << 20;
+/// What is left of a turn is put back in about this many parts.
+const PARTS_PER_TURN: usize = 8;
 
 /// The canonical rank of each move of a path. Paths compare in canonical order by their ranks.
 type Ranks = Vec<u16>;
@@ -32,8 +37,8 @@ struct Solution {
 }
 
 /// What the threads change, under one lock.
-struct Work<S, const CELLS: usize> {
-    waiting: BTreeMap<Ranks, Subtree<S, CELLS>>,
+struct Work<N> {
+    waiting: BTreeMap<Ranks, Subtrees<N>>,
     /// How many threads are in a turn.
     busy: usize,
     /// How many nodes the finished turns have generated.
@@ -45,8 +50,8 @@ struct Work<S, const CELLS: usize> {
 }
 
 /// A subtree that one thread has taken.
-struct Turn<S, const CELLS: usize> {
-    subtree: Subtree<S, CELLS>,
+struct Turn<N> {
+    subtrees: Subtrees<N>,
     /// Whether the subtree is on the way to the case's position, and so is partly done.
     leads_to_position: bool,
     /// Whether the subtree is only to be split into its children.
@@ -56,9 +61,9 @@ struct Turn<S, const CELLS: usize> {
 }
 
 /// What a turn has come to.
-struct TurnResult<S, const CELLS: usize> {
+struct TurnResult<N> {
     /// The parts of its subtree that are still to be searched.
-    rest: Vec<(Ranks, Subtree<S, CELLS>)>,
+    rest: Vec<(Ranks, Subtrees<N>)>,
     found: Option<Solution>,
     nodes: u64,
     /// Whether the case's time has run out, or the observer has asked to stop.
@@ -66,59 +71,56 @@ struct TurnResult<S, const CELLS: usize> {
 }
 
 /// All that the threads share while they search one bound of one case.
-struct SharedSearch<'a, H: Heuristic, const CELLS: usize> {
-    ida: &'a IdaStar<'a, H, CELLS>,
+struct SharedSearch<'a, S: Stack> {
+    ida: &'a IdaStar<'a, S>,
     case: &'a Case,
+    /// The board at which all paths start.
+    board: Vec<u8>,
     observer: &'a dyn Observer,
     pause_at: Instant,
-    work: Mutex<Work<H::State, CELLS>>,
+    work: Mutex<Work<S::Node>>,
     turn_ended: Condvar,
 }
 
-impl<H: Heuristic, const CELLS: usize> IdaStar<'_, H, CELLS> {
-    /// Goes on from the case's position, until its bound is concluded or about `seconds` have
-    /// passed.
-    pub(super) fn search_shared(
-        &self,
-        root: Node<H::State, CELLS>,
-        case: &mut Case,
-        seconds: f64,
-        observer: &dyn Observer,
-    ) {
-        let search = SharedSearch {
-            ida: self,
-            case,
-            observer,
-            pause_at: Instant::now() + Duration::from_secs_f64(seconds),
-            work: Mutex::new(Work::new(root)),
-            turn_ended: Condvar::new(),
-        };
-        rayon::broadcast(|_| search.take_turns());
-        let work = search
-            .work
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner);
+/// Goes on from the case's position, until its bound is concluded or about `seconds` have passed.
+pub(super) fn search_shared<S: Stack>(
+    ida: &IdaStar<S>,
+    root: S::Node,
+    case: &mut Case,
+    seconds: f64,
+    observer: &dyn Observer,
+) {
+    let search = SharedSearch {
+        ida,
+        case,
+        board: ida.searched_board(case),
+        observer,
+        pause_at: Instant::now() + Duration::from_secs_f64(seconds),
+        work: Mutex::new(Work::new(root)),
+        turn_ended: Condvar::new(),
+    };
+    rayon::broadcast(|_| search.take_turns());
+    let work = search
+        .work
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner);
 
-        case.nodes += work.nodes;
-        case.position.nodes[Position::THIS_BOUND] += work.nodes;
-        // If no subtree waits, the whole bound has been searched.
-        let Some(first_waiting) = work.waiting.into_keys().next() else {
-            case.conclude(work.found.map(|solution| solution.path));
-            return;
-        };
-        // A search that pauses on its way to the old position must not move that back.
-        if first_waiting > case.position.path {
-            case.position.path = first_waiting;
-        }
+    case.nodes += work.nodes;
+    case.position.nodes[Position::THIS_BOUND] += work.nodes;
+    // If no subtree waits, the whole bound has been searched.
+    let Some(first_waiting) = work.waiting.into_keys().next() else {
+        case.conclude(work.found.map(|solution| solution.path));
+        return;
+    };
+    // A search that pauses on its way to the old position must not move that back.
+    if first_waiting > case.position.path {
+        case.position.path = first_waiting;
     }
 }
 
-impl<S, const CELLS: usize> Work<S, CELLS> {
-    fn new(root: Node<S, CELLS>) -> Self {
-        let whole_tree = Subtree {
-            node: root,
-            path: Vec::new(),
-        };
+impl<N> Work<N> {
+    fn new(root: N) -> Self {
+        let whole_tree = Subtrees::of_roots(vec![root]);
         Self {
             waiting: BTreeMap::from([(Ranks::new(), whole_tree)]),
             busy: 0,
@@ -134,28 +136,28 @@ impl<S, const CELLS: usize> Work<S, CELLS> {
     }
 
     /// Takes the first waiting subtree, unless the search is over or paused.
-    fn begin_turn(&mut self, case: &Case) -> Option<Turn<S, CELLS>> {
+    fn begin_turn(&mut self, case: &Case) -> Option<Turn<N>> {
         if self.is_paused {
             return None;
         }
-        let (ranks, subtree) = self.waiting.pop_first()?;
+        let (ranks, subtrees) = self.waiting.pop_first()?;
         // Subtrees that lie wholly before the position never wait, so a lesser path is a prefix of
         // it.
         let leads_to_position = ranks < case.position.path;
         let are_threads_idle = self.waiting.len() + self.busy < rayon::current_num_threads();
         self.busy += 1;
         Some(Turn {
-            subtree,
+            subtrees,
             leads_to_position,
             only_splits: leads_to_position || are_threads_idle,
             // Turns grow with the work so far, so little of it is wasted past a solution.
-            max_nodes: ((case.nodes + self.nodes) / 32).min(MAX_TURN_NODES),
+            max_nodes: ((case.nodes + self.nodes) / 32).clamp(MIN_TURN_NODES, MAX_TURN_NODES),
         })
     }
 
     /// Takes in the result of a turn, and drops the waiting subtrees that a solution makes
     /// needless.
-    fn end_turn(&mut self, result: TurnResult<S, CELLS>, case: &Case) {
+    fn end_turn(&mut self, result: TurnResult<N>, case: &Case) {
         self.busy -= 1;
         self.nodes += result.nodes;
         self.is_paused |= result.must_stop;
@@ -177,11 +179,11 @@ impl<S, const CELLS: usize> Work<S, CELLS> {
     }
 }
 
-impl<H: Heuristic, const CELLS: usize> SharedSearch<'_, H, CELLS> {
+impl<S: Stack> SharedSearch<'_, S> {
     /// The work of one thread. It holds the lock except while it searches or waits.
     fn take_turns(&self) {
         let mut stopwatch = self.case.time.start();
-        let mut dfs = BatchedDfs::new(self.ida);
+        let mut dfs = Dfs::new((self.ida.new_stack)());
         let mut work = lock(&self.work);
         loop {
             work = self
@@ -208,42 +210,50 @@ impl<H: Heuristic, const CELLS: usize> SharedSearch<'_, H, CELLS> {
         }
     }
 
-    /// Searches a turn's subtree for as long as the turn lasts.
+    /// Searches a turn's subtrees for as long as the turn lasts.
     fn search(
         &self,
-        turn: &Turn<H::State, CELLS>,
-        dfs: &mut BatchedDfs<H, CELLS>,
+        turn: &Turn<S::Node>,
+        dfs: &mut Dfs<S>,
         stopwatch: &mut Stopwatch,
-    ) -> TurnResult<H::State, CELLS> {
-        dfs.begin(turn.subtree.node, &turn.subtree.path, self.case);
+    ) -> TurnResult<S::Node> {
+        dfs.begin(&turn.subtrees, self.case);
         let mut must_stop = false;
         if turn.only_splits {
-            dfs.advance(1);
+            dfs.split();
         } else {
-            while dfs.advance(BATCHES_PER_POLL) {
+            dfs.run(|nodes| {
                 must_stop = stopwatch.is_up() || self.observer.should_stop();
-                if must_stop || dfs.nodes >= turn.max_nodes {
-                    break;
-                }
-            }
+                must_stop || nodes >= turn.max_nodes
+            });
         }
         must_stop |= stopwatch.is_up();
 
+        // On the way to the position, each node is held against it alone.
+        let part_size = if turn.leads_to_position {
+            1
+        } else {
+            dfs.stack.len().div_ceil(PARTS_PER_TURN)
+        };
         let mut rest = Vec::new();
-        for subtree in dfs.take_rest() {
-            let ranks = self.ranks(&subtree.path);
+        for mut part in dfs.take_rest(part_size) {
+            let top = part.nodes.last_mut().expect("no part is empty");
+            let ranks = self.ranks(&self.slides(&part.paths, *top.path()));
             if !self.was_searched_earlier(&ranks) {
-                rest.push((ranks, subtree));
+                rest.push((ranks, part));
             }
         }
-        let found = dfs.found.take().map(|path| Solution {
-            ranks: self.ranks(&path),
-            path,
+        let found = dfs.state.found.map(|path| {
+            let path = self.slides(&dfs.state.paths, path);
+            Solution {
+                ranks: self.ranks(&path),
+                path,
+            }
         });
         TurnResult {
             rest,
             found,
-            nodes: dfs.take_nodes(),
+            nodes: dfs.take_node_count(),
             must_stop,
         }
     }
@@ -254,10 +264,19 @@ impl<H: Heuristic, const CELLS: usize> SharedSearch<'_, H, CELLS> {
         ranks < start && !start.starts_with(ranks)
     }
 
+    fn slides(&self, tree: &PathTree, path: Path) -> Vec<Slide> {
+        tree.slides(path, self.ida.target.puzzle, &self.board)
+    }
+
+    /// The place of each move in the canonical order, which the case's own tile numbers decide.
     fn ranks(&self, path: &[Slide]) -> Ranks {
-        let own_numbers = self.case.own_numbers.as_deref();
-        path.iter()
-            .map(|&slide| self.ida.rank(slide, own_numbers))
-            .collect()
+        let mut ranks = Vec::with_capacity(path.len());
+        for mut slide in path.iter().copied() {
+            if let Some(renaming) = &self.case.own_numbers {
+                slide.tile = renaming.tile(slide.tile);
+            }
+            ranks.push(self.ida.target.puzzle.canonical_rank(slide) as u16);
+        }
+        ranks
     }
 }
