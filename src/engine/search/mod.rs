@@ -15,7 +15,7 @@ mod time_budget;
 mod walk;
 
 pub(crate) use bfs::{Bfs, Next};
-pub(crate) use bitmap::{BitmapBfs, Pattern, StateSpace, Table, View};
+pub(crate) use bitmap::{BitmapBfs, Pattern, PatternTable, StateSpace, Table, View};
 pub(crate) use frontier::{BfsBoard, FrontierBfs};
 pub(crate) use ida::{Case, Outcome, PatternDatabases, Position, Pruning, Searcher, searcher};
 pub(crate) use next_moves::NextMoves;

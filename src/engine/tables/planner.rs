@@ -23,6 +23,11 @@ const MAX_SHORTCUT_BOARDS: f64 = 1.5e6;
 /// The price of loading a stored table. Like every price, it is in seconds of one core on the
 /// machine of `docs/performance.md`, and need only be roughly right.
 const SECONDS_PER_LOADED_BYTE: f64 = 3e-10;
+/// The price of transposing tables, and the share of the search that it saves.
+const SECONDS_PER_TRANSPOSED_BYTE: f64 = 6e-10;
+const SHARE_SAVED_BY_TRANSPOSING: f64 = 0.25;
+/// Smaller tables stay in the CPU cache however they are arranged.
+const MIN_TRANSPOSED_BYTES: f64 = 2e6;
 /// A table that only speeds search up may cost at most this many times the search done so far.
 const MAX_COST_RATIO: f64 = 30.0;
 /// An offer is passed over unless every stronger one costs more than this many times as much.
@@ -67,6 +72,8 @@ pub(crate) enum Upgrade<'a> {
     Complete(&'a Pattern),
     /// Make these the pattern databases.
     Patterns(&'a [Pattern]),
+    /// Replace the pattern databases by transposed copies, which are faster to read.
+    Transposed,
     /// Prune redundant paths up to this length.
     Pruning(usize),
 }
@@ -248,6 +255,9 @@ impl<'a> Planner<'a, '_> {
         if let Some(offer) = self.wider_perimeter() {
             offers.push(offer);
         }
+        if let Some(offer) = self.transposed_tables() {
+            offers.push(offer);
+        }
         if let Some(offer) = self.longer_pruning() {
             offers.push(offer);
         }
@@ -373,6 +383,20 @@ impl<'a> Planner<'a, '_> {
         Some(Offer {
             upgrade: self.perimeter_upgrade(boards)?,
             price: 2.0 * boards * PerimeterBuilder::SECONDS_PER_BOARD,
+            worth: self.worth_of_speedup(),
+        })
+    }
+
+    /// Transposed copies of the pattern databases.
+    fn transposed_tables(&self) -> Option<Offer<'a>> {
+        let patterns = self.tables.untransposed_patterns();
+        let bytes: f64 = patterns.iter().map(Pattern::bitmap_bytes).sum();
+        if bytes < MIN_TRANSPOSED_BYTES || bytes > self.free {
+            return None;
+        }
+        Some(Offer {
+            upgrade: Upgrade::Transposed,
+            price: bytes * SECONDS_PER_TRANSPOSED_BYTE / SHARE_SAVED_BY_TRANSPOSING,
             worth: self.worth_of_speedup(),
         })
     }

@@ -9,6 +9,8 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
+use rayon::prelude::*;
+
 use super::cache::{Storage, obtain};
 use super::planner::{Candidates, Planner, Upgrade, held_bytes, peak_bytes};
 use super::{Announcement, Cache, Demand, SearchCost};
@@ -18,8 +20,8 @@ use crate::base::sync::lock;
 use crate::base::{Error, Observer, Result, message};
 use crate::engine::puzzle::Puzzle;
 use crate::engine::search::{
-    NextMoves, Pattern, PatternDatabases, Perimeter, PerimeterBuilder, Pruning, Searcher, Table,
-    View, searcher,
+    NextMoves, Pattern, PatternDatabases, PatternTable, Perimeter, PerimeterBuilder, Pruning,
+    Searcher, Table, View, searcher,
 };
 
 /// `tables build` prefers patterns to a complete table larger than this.
@@ -94,7 +96,7 @@ impl TableSet {
     }
 
     /// The tables of the pattern databases, if there are any.
-    fn pattern_tables(&self) -> &[Arc<Table>] {
+    fn pattern_tables(&self) -> &[Arc<PatternTable>] {
         match &self.databases {
             Some(databases) => databases.tables(),
             None => &[],
@@ -103,7 +105,17 @@ impl TableSet {
 
     /// The pattern of each bitmap table.
     pub(super) fn patterns(&self) -> Vec<Pattern> {
-        let tables = self.pattern_tables().iter().chain(&self.complete);
+        let of_databases = self.pattern_tables().iter().map(|table| table.space());
+        let spaces = of_databases.chain(self.complete.as_deref().map(Table::space));
+        spaces.map(|space| space.pattern().clone()).collect()
+    }
+
+    /// The pattern of each pattern database that is not transposed.
+    pub(super) fn untransposed_patterns(&self) -> Vec<Pattern> {
+        let tables = self
+            .pattern_tables()
+            .iter()
+            .filter(|table| !table.is_transposed());
         tables
             .map(|table| table.space().pattern().clone())
             .collect()
@@ -256,25 +268,29 @@ impl TableStore {
             }
             Upgrade::Patterns(patterns) => {
                 let built = obtain_all(storage, patterns, tables.pattern_tables(), observer)?;
-                tables.databases = Some(Arc::new(PatternDatabases::new(
-                    &self.puzzle,
-                    built,
-                    &self.views,
-                )));
+                tables.databases = Some(self.databases_of(built));
+            }
+            Upgrade::Transposed => {
+                let transposed = transpose_all(tables.pattern_tables())?;
+                tables.databases = Some(self.databases_of(transposed));
             }
             Upgrade::Pruning(length) => {
                 tables.pruning = Arc::new(self.build_pruning(length, observer)?);
                 tables.pruning_length = length;
             }
         }
-        // The cost of search is measured afresh with the new tables. Pruning is only a small gain,
-        // so what was measured before it still stands.
-        if !matches!(upgrade, Upgrade::Pruning(_)) {
+        // The cost of search is measured afresh with the new tables. Pruning and transposing are
+        // only small gains, so what was measured before them still stands.
+        if !matches!(upgrade, Upgrade::Pruning(_) | Upgrade::Transposed) {
             state.cost = SearchCost::default();
         }
         *lock(&self.tables) = Arc::new(tables);
         self.count_bytes(&mut state);
         Ok(())
+    }
+
+    fn databases_of(&self, tables: Vec<Arc<PatternTable>>) -> Arc<PatternDatabases> {
+        Arc::new(PatternDatabases::new(&self.puzzle, tables, &self.views))
     }
 
     /// Grows the perimeter to `radius`, or until it has about this many `boards`.
@@ -406,10 +422,10 @@ impl TableStore {
 fn obtain_all(
     storage: Storage,
     patterns: &[Pattern],
-    held: &[Arc<Table>],
+    held: &[Arc<PatternTable>],
     observer: &dyn Observer,
-) -> Result<Vec<Arc<Table>>> {
-    let mut tables: Vec<Arc<Table>> = Vec::new();
+) -> Result<Vec<Arc<PatternTable>>> {
+    let mut tables: Vec<Arc<PatternTable>> = Vec::new();
     for pattern in patterns {
         if let Some(table) = held.iter().find(|table| table.space().pattern() == pattern) {
             tables.push(table.clone());
@@ -419,7 +435,19 @@ fn obtain_all(
         let mut spaces = tables.iter().map(|table| table.space());
         let sibling = spaces.find(|space| space.pattern().size() == pattern.size());
         let table = obtain(storage, pattern, sibling, observer)?;
-        tables.push(Arc::new(table));
+        tables.push(Arc::new(table.into()));
     }
     Ok(tables)
+}
+
+/// The same tables, with a transposed copy in place of each that is not transposed yet.
+fn transpose_all(tables: &[Arc<PatternTable>]) -> Result<Vec<Arc<PatternTable>>> {
+    let transposed = |table: &Arc<PatternTable>| {
+        if table.is_transposed() {
+            Ok(table.clone())
+        } else {
+            table.transposed().map(Arc::new)
+        }
+    };
+    tables.par_iter().map(transposed).collect()
 }

@@ -19,13 +19,14 @@ mod permutations;
 mod placements;
 mod shuffle;
 mod table;
+mod transpose;
 mod view;
 
 pub(crate) use bfs::BitmapBfs;
 pub(crate) use descent::Descent;
 use orders::{Order, Orders};
 pub(crate) use pattern::Pattern;
-pub(crate) use pattern_table::PatternTable;
+pub(crate) use pattern_table::{PatternTable, TableReader};
 pub(crate) use placements::CellSet;
 use placements::Placements;
 pub(crate) use table::Table;
@@ -41,6 +42,7 @@ type Word = u128;
 const WORD_BITS: usize = Word::BITS as usize;
 
 /// The states of a pattern, and where each one's bit is.
+#[derive(Clone)]
 pub(crate) struct StateSpace {
     pattern: Pattern,
     placements: Placements,
@@ -131,7 +133,15 @@ impl StateSpace {
     #[inline(always)]
     pub(crate) fn index(&self, state: PatternState, blank: usize) -> usize {
         let node = self.placements.index().node(state.occupied, blank);
-        let word = node * self.orders.words() + self.orders.word(&state.order);
-        word * WORD_BITS + state.order.minor as usize
+        node * self.orders.words() * WORD_BITS + self.orders.number(&state.order)
+    }
+
+    /// The distance of a state modulo 4, given the bit that its table has for it.
+    #[inline(always)]
+    fn depth_mod_4(&self, state: PatternState, stored_bit: bool) -> u32 {
+        // Each move changes the number of tiles on dark cells by one.
+        let changed_cells = state.occupied ^ self.pattern.goal_cells();
+        let lowest_bit = self.placements.parity(changed_cells) as u32;
+        lowest_bit + 2 * u32::from(stored_bit)
     }
 }

@@ -239,6 +239,12 @@ impl Orders {
         usize::from(order.subset) * self.words_per_block + usize::from(order.major)
     }
 
+    /// The index of an order's bit among those of its node.
+    #[inline(always)]
+    pub(super) fn number(&self, order: &Order) -> usize {
+        self.word(order) * WORD_BITS + order.minor as usize
+    }
+
     /// Numbers an order, given the slot of the tile at each place.
     #[inline(always)]
     pub(super) fn rank(&self, slots: impl Iterator<Item = u8>) -> Order {
@@ -309,9 +315,8 @@ impl Orders {
         &self.minor_rotations
     }
 
-    /// The index of each order's bit among those of a node, by the order's
-    /// [code](super::pattern_table). It is too large for a pattern of many tiles, so it is made on
-    /// demand.
+    /// The [number](Self::number) of each order, by its [code](super::pattern_table). It is too
+    /// large for a pattern of many tiles, so it is made on demand.
     pub(super) fn by_code(&self) -> &[u32] {
         self.by_code.get_or_init(|| {
             let mut indices = Vec::with_capacity(factorial(self.size));
@@ -324,7 +329,7 @@ impl Orders {
                     code /= slot + 1;
                 }
                 let order = self.rank(slots.iter().copied());
-                indices.push((self.word(&order) * WORD_BITS) as u32 + order.minor);
+                indices.push(self.number(&order) as u32);
             }
             indices
         })

@@ -13,7 +13,7 @@
 
 use std::cmp::Reverse;
 use std::iter;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
@@ -44,9 +44,20 @@ pub(super) struct Placements {
     maps: Arc<[u8]>,
     /// How many nodes are even, and how many odd.
     nodes_by_parity: [usize; 2],
+    /// What [`Self::clusters`] returns, once it has been asked for.
+    clusters: Arc<OnceLock<Clusters>>,
+}
+
+/// A second numbering of the nodes, in which those that sideways moves connect are close together.
+pub(super) struct Clusters {
+    /// Each set, by rank, with its first node in this numbering.
+    sets: Vec<CellSet>,
+    /// For each node, its number in the usual numbering.
+    pub(super) old_nodes: Vec<u32>,
 }
 
 /// The record of a set of occupied cells.
+#[derive(Clone, Copy)]
 pub(crate) struct CellSet {
     /// The number of its node with region 0. Those of its other regions follow.
     first_node: u32,
@@ -168,6 +179,7 @@ impl Placements {
             sets: Arc::default(),
             maps: Arc::default(),
             nodes_by_parity: [0; 2],
+            clusters: Arc::default(),
         };
         placements.number_nodes();
         placements
@@ -238,6 +250,43 @@ impl Placements {
             sets: &self.sets,
             maps: &self.maps,
         }
+    }
+
+    /// The same tables, for the numbering of [`Self::clusters`].
+    pub(super) fn clustered_index(&self) -> NodeIndex<'_> {
+        NodeIndex {
+            sets: &self.clusters().sets,
+            ..self.index()
+        }
+    }
+
+    /// Numbers the nodes by the rows that their tiles are in, and then by their rank.
+    pub(super) fn clusters(&self) -> &Clusters {
+        self.clusters.get_or_init(|| {
+            let shape = self.standard.shape();
+            let mut ranks_by_rows = Vec::with_capacity(self.sets.len());
+            for (rank, occupied) in all_sets(self.cells(), self.size).enumerate() {
+                let rows = ones(occupied).map(|cell| shape.position(cell).0 as u64);
+                let mut key = rows.fold(0, |key, row| key << 6 | row);
+                //KEY
+                ranks_by_rows.push((key, rank));
+            }
+            ranks_by_rows.sort_unstable();
+
+            let mut sets = self.sets.to_vec();
+            let mut old_nodes = Vec::with_capacity(self.nodes());
+            for (_, rank) in ranks_by_rows {
+                let CellSet {
+                    first_node,
+                    map_start,
+                } = self.sets[rank];
+                let map = &self.maps[map_start as usize..][..self.cells()];
+                let last_region = map.iter().copied().max().unwrap_or(0);
+                sets[rank].first_node = old_nodes.len() as u32;
+                old_nodes.extend(first_node..=first_node + u32::from(last_region));
+            }
+            Clusters { sets, old_nodes }
+        })
     }
 
     #[inline(always)]

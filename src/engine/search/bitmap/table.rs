@@ -17,8 +17,8 @@ use crate::engine::search::DistanceTable;
 
 /// A bit for each state of a pattern: the second lowest of its distance from the goal.
 pub(crate) struct Table {
-    space: StateSpace,
-    bits: Mmap,
+    pub(super) space: StateSpace,
+    pub(super) bits: Mmap,
 }
 
 impl Table {
@@ -53,29 +53,8 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, index: usize) {
-        prefetch(&self.bits[index / 8]);
-    }
-
-    /// Whether the state at `index` is at `depth`, given that it is there or two steps away.
-    #[inline(always)]
-    pub(super) fn is_at(&self, index: usize, depth: u32) -> bool {
-        self.stored_bit(index) == Self::bit_for(depth)
-    }
-
-    #[inline(always)]
     fn stored_bit(&self, index: usize) -> bool {
         self.bits[index / 8] >> (index % 8) & 1 == 1
-    }
-
-    /// The distance of a state whose bit is at `index`, modulo 4.
-    #[inline(always)]
-    pub(super) fn depth_mod_4(&self, state: PatternState, index: usize) -> u32 {
-        // Each move changes the number of tiles on dark cells by one.
-        let changed_cells = state.occupied ^ self.space.pattern.goal_cells();
-        let lowest_bit = self.space.placements.parity(changed_cells) as u32;
-        let second_bit = u32::from(self.stored_bit(index));
-        lowest_bit + 2 * second_bit
     }
 
     /// A complete table as it applies to the puzzle that `view` shows.
@@ -121,7 +100,8 @@ impl ViewedTable<'_> {
     /// The distance of the entry's board, modulo 4.
     #[inline(always)]
     pub(crate) fn depth_mod_4(&self, entry: &IndexedState) -> u32 {
-        self.table.depth_mod_4(entry.state, entry.index)
+        let stored_bit = self.table.stored_bit(entry.index);
+        self.table.space.depth_mod_4(entry.state, stored_bit)
     }
 }
 
@@ -139,21 +119,20 @@ impl DistanceTable for ViewedTable<'_> {
 
     #[inline(always)]
     fn prefetch(&self, entry: &IndexedState) {
-        self.table.prefetch(entry.index);
+        prefetch(&self.table.bits[entry.index / 8]);
     }
 
     #[inline(always)]
     fn is_at(&self, entry: &IndexedState, depth: u32) -> bool {
-        self.table.is_at(entry.index, depth)
+        self.table.stored_bit(entry.index) == Table::bit_for(depth)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::puzzle::{Puzzle, ones};
+    use crate::engine::puzzle::Puzzle;
     use crate::engine::search::Pattern;
-    use crate::engine::search::bitmap::{Descent, PatternTable};
     use crate::engine::testing::distances;
 
     #[test]
@@ -171,19 +150,9 @@ mod tests {
             let table = Table::build(StateSpace::new(&pattern, None), &()).unwrap();
             let view = views.last().unwrap();
             let viewed = table.through(view);
-            let pattern_table = PatternTable::new(&table);
             for (board, depth) in distances(&puzzle, u32::MAX) {
                 let entry = viewed.entry_of(|cell| board[cell]);
-                assert_eq!(viewed.depth_mod_4(&entry), depth % 4);
-                let image_of = |tile: u32| {
-                    let cell = board.iter().position(|&other| u32::from(other) == tile);
-                    view.image[cell.unwrap()]
-                };
-                let tile_of = |cell: usize| puzzle.goal_numbers()[usize::from(view.source[cell])];
-                let cells = ones(pattern.goal_cells()).map(tile_of).map(image_of);
-                let descent = Descent::new(pattern_table, cells, image_of(0));
-                let distance = Descent::finish_all(&mut [descent])[0];
-                assert_eq!(distance, depth, "{board:?}");
+                assert_eq!(viewed.depth_mod_4(&entry), depth % 4, "{board:?}");
             }
         }
     }

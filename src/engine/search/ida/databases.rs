@@ -11,15 +11,15 @@ use std::array;
 use std::sync::Arc;
 
 use crate::engine::puzzle::{Puzzle, ones};
+use crate::engine::search::View;
 use crate::engine::search::bitmap::{Descent, PatternTable};
-use crate::engine::search::{Table, View};
 
 /// A term's number is that of its table times this, plus that of its view.
 pub(super) const VIEWS: usize = 2;
 
 /// Some tables, with the terms and the sums that they give.
 pub(crate) struct PatternDatabases {
-    tables: Vec<Arc<Table>>,
+    tables: Vec<Arc<PatternTable>>,
     /// A puzzle with only one view has it twice, and its terms in the second are in no sum.
     pub(super) views: [View; VIEWS],
     /// For each term, the tile in each slot of its pattern. It is empty for a term that is in no
@@ -37,7 +37,7 @@ impl PatternDatabases {
 
     /// Makes a term of each table in each view, and a sum of each partition in each view. Some of
     /// the tables must be a partition.
-    pub(crate) fn new(puzzle: &Puzzle, tables: Vec<Arc<Table>>, views: &[View]) -> Self {
+    pub(crate) fn new(puzzle: &Puzzle, tables: Vec<Arc<PatternTable>>, views: &[View]) -> Self {
         let views = &views[..views.len().min(VIEWS)];
         let mut term_tiles = vec![Vec::new(); VIEWS * tables.len()];
         for (index, table) in tables.iter().enumerate() {
@@ -72,7 +72,7 @@ impl PatternDatabases {
         }
     }
 
-    pub(crate) fn tables(&self) -> &[Arc<Table>] {
+    pub(crate) fn tables(&self) -> &[Arc<PatternTable>] {
         &self.tables
     }
 
@@ -85,7 +85,7 @@ impl PatternDatabases {
                 cell_of_tile[usize::from(tile)] = cell;
             }
             for (term, tiles) in self.term_tiles.iter().enumerate() {
-                let table = PatternTable::new(&self.tables[term / VIEWS]);
+                let table = self.tables[term / VIEWS].reader();
                 let image_of =
                     |tile: u8| self.views[term % VIEWS].image[cell_of_tile[usize::from(tile)]];
                 let cells = tiles.iter().map(|&tile| image_of(tile));

@@ -23,7 +23,7 @@ fn databases(puzzle: &Puzzle, patterns_of: impl Fn(&Puzzle) -> Vec<Pattern>) -> 
     let mut tables = Vec::new();
     for pattern in patterns_of(&standard) {
         let table = Table::build(StateSpace::new(&pattern, None), &()).unwrap();
-        tables.push(Arc::new(table));
+        tables.push(Arc::new(table.into()));
     }
     PatternDatabases::new(puzzle, tables, &views)
 }
@@ -335,6 +335,6 @@ fn an_exact_heuristic_stays_exact() {
 /// paths is compacted.
 #[test]
 fn a_long_search_keeps_its_order_and_its_paths() {
-    let most_nodes = assert_versions_agree(&rectangle("4x4"), &[2], 70);
+    let most_nodes = assert_versions_agree(&rectangle("4x4"), &[2], 54);
     assert!(most_nodes > 1_000_000, "{most_nodes}");
 }

@@ -48,7 +48,7 @@ pub(super) struct TermStates<V> {
     /// A bit for each cell that has a tile of the pattern, as the low and the high word.
     pub(super) occupied: [V; 2],
     pub(super) blank: V,
-    /// What [`PatternTable::bit_index`] calls the code of the tiles' order.
+    /// The code of the tiles' order, which the module of [`PatternTable`] defines.
     pub(super) order_code: V,
 }
 

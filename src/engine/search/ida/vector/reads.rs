@@ -14,7 +14,7 @@ use super::{MAX_BATCH, MAX_OUTPUTS, MAX_TOP};
 use crate::base::cpu::prefetch;
 use crate::base::lanes::Lanes;
 use crate::engine::search::PatternDatabases;
-use crate::engine::search::bitmap::{CellSet, PatternTable};
+use crate::engine::search::bitmap::{CellSet, TableReader};
 use crate::engine::search::ida::databases::VIEWS;
 
 /// The most terms that any catalogue has.
@@ -22,7 +22,7 @@ const TERMS: usize = VIEWS * PatternDatabases::MAX_LEN;
 
 pub(super) struct Reads<'a> {
     /// The table of each term.
-    tables: [PatternTable<'a>; TERMS],
+    tables: [TableReader<'a>; TERMS],
     /// For each node on the stack, the term that it reads, the byte of its table, and a number
     /// whose lowest three bits say which bit of that byte.
     terms: [u32; with_margin(MAX_TOP)],
@@ -43,7 +43,7 @@ impl<'a> Reads<'a> {
         let tables = databases.tables();
         Self {
             // The terms beyond the last are only padding.
-            tables: array::from_fn(|term| PatternTable::new(&tables[term / VIEWS % tables.len()])),
+            tables: array::from_fn(|term| tables[term / VIEWS % tables.len()].reader()),
             terms: [0; _],
             bytes: [&0; _],
             bit_indices: [0; _],
