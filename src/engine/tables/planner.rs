@@ -419,8 +419,10 @@ impl<'a> Planner<'a, '_> {
             return None;
         }
         let seconds = paths * cells * 5e-7;
-        // Pruning saves only a share of the search, and a smaller share on a smaller board.
-        let saved_share = if self.puzzle.is_packable() { 0.03 } else { 0.2 };
+        // Pruning saves only a share of the search. That is smaller on a small board, and with pattern
+        // databases, whose entries for a repeated board are still in the CPU cache.
+        let saves_little = self.puzzle.is_packable() || !self.tables.patterns().is_empty();
+        let saved_share = if saves_little { 0.03 } else { 0.2 };
         Some(Offer {
             upgrade: Upgrade::Pruning(length),
             price: seconds / saved_share,

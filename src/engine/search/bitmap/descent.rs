@@ -7,13 +7,13 @@
 //! A set of moves has the bit `4 * slot + direction` for each, where a tile's *slot* is its number
 //! in the pattern.
 
-use super::{PatternState, PatternTable, Table, TableReader};
+use super::{PatternState, PatternTable, Table};
 use crate::base::cpu::{accelerated, prefetch};
 use crate::engine::puzzle::{Direction, ones};
 
 /// A walk from one state to the goal.
 pub(crate) struct Descent<'a> {
-    table: TableReader<'a>,
+    table: &'a PatternTable,
     state: PatternState,
     blank: usize,
     /// The cell of each slot's tile, and its goal cell.
@@ -42,8 +42,8 @@ struct Trial {
 impl<'a> Descent<'a> {
     /// A walk from the state with a tile on each of some `cells`, which come in the order of their
     /// slots. With no cells, it has ended already.
-    pub(crate) fn new(table: TableReader<'a>, cells: impl Iterator<Item = u8>, blank: u8) -> Self {
-        let space = table.space;
+    pub(crate) fn new(table: &'a PatternTable, cells: impl Iterator<Item = u8>, blank: u8) -> Self {
+        let space = table.space();
         let mut descent = Self {
             table,
             state: PatternState::default(),
@@ -64,7 +64,7 @@ impl<'a> Descent<'a> {
         }
         if slot_on.iter().any(Option::is_some) {
             descent.state = space.state(|cell| slot_on[cell]);
-            let index = table.index_of(descent.state, descent.blank);
+            let index = table.index(descent.state, descent.blank);
             descent.first_depth = space.depth_mod_4(descent.state, table.bit(index));
             descent.list_moves();
             descent.try_next_move();
@@ -108,7 +108,7 @@ impl<'a> Descent<'a> {
     /// Puts a slot's tile on a cell.
     #[inline(always)]
     fn put(&mut self, slot: usize, cell: u8) {
-        let shape = self.table.space.pattern.standard().shape();
+        let shape = self.table.space().pattern.standard().shape();
         let (row, col) = shape.position(cell.into());
         let (goal_row, goal_col) = shape.position(self.goal_cells[slot].into());
         let directions = u64::from(goal_row < row) << Direction::Up as u32
@@ -122,7 +122,7 @@ impl<'a> Descent<'a> {
     /// Lists the moves into a free cell as untried.
     #[inline(always)]
     fn list_moves(&mut self) {
-        let pattern = &self.table.space.pattern;
+        let pattern = &self.table.space().pattern;
         let links = pattern.standard().links();
         let free = !self.state.occupied;
         let mut moves = 0;
@@ -141,8 +141,8 @@ impl<'a> Descent<'a> {
     /// walk ends when none is left.
     #[inline(always)]
     fn try_next_move(&mut self) {
-        let space = self.table.space;
-        let nodes = self.table.nodes;
+        let space = self.table.space();
+        let nodes = self.table.nodes();
         let occupied = self.state.occupied;
         self.trial = None;
         if self.homeward == 0 {
@@ -163,8 +163,8 @@ impl<'a> Descent<'a> {
                 continue;
             }
             let state = space.slide(self.state, from, to.into());
-            let index = self.table.index_of(state, from);
-            prefetch(self.table.byte(index));
+            let index = self.table.index(state, from);
+            prefetch(&self.table.bytes()[index / 8]);
             self.trial = Some(Trial {
                 slot,
                 to,

@@ -11,6 +11,7 @@
 
 mod bfs;
 mod descent;
+mod joint_index;
 mod level;
 mod orders;
 mod pattern;
@@ -24,10 +25,10 @@ mod view;
 
 pub(crate) use bfs::BitmapBfs;
 pub(crate) use descent::Descent;
+pub(crate) use joint_index::JointIndex;
 use orders::{Order, Orders};
 pub(crate) use pattern::Pattern;
-pub(crate) use pattern_table::{PatternTable, TableReader};
-pub(crate) use placements::CellSet;
+pub(crate) use pattern_table::PatternTable;
 use placements::Placements;
 pub(crate) use table::Table;
 pub(crate) use view::View;

@@ -17,7 +17,7 @@
 //! *block* of words for each subset.
 
 use std::array;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::permutations::{factorial, rank_of, rotated, rotation_tables, swapped_rank, with_rank};
 use super::{WORD_BITS, Word};
@@ -59,8 +59,6 @@ pub(super) struct Orders {
     major_rotations: Arc<[u16]>,
     /// For each rotation of the minor tiles, the bit that each bit of a word becomes.
     minor_rotations: Arc<[[u8; 128]; 32]>,
-    /// What [`Self::by_code`] returns, once it has been asked for.
-    by_code: Arc<OnceLock<Vec<u32>>>,
 }
 
 /// Which word of a block each order of the major tiles has.
@@ -206,7 +204,6 @@ impl Orders {
             major_rotations: major_words.rotations(major_tiles),
             major_of_rank: major_words.word_of_rank.into(),
             minor_rotations: minor_rotations(minor_tiles).into(),
-            by_code: Arc::default(),
         }
     }
 
@@ -315,24 +312,21 @@ impl Orders {
         &self.minor_rotations
     }
 
-    /// The [number](Self::number) of each order, by its [code](super::pattern_table). It is too
-    /// large for a pattern of many tiles, so it is made on demand.
-    pub(super) fn by_code(&self) -> &[u32] {
-        self.by_code.get_or_init(|| {
-            let mut indices = Vec::with_capacity(factorial(self.size));
-            let mut slots = Vec::new();
-            for mut code in 0..factorial(self.size) as u32 {
-                slots.clear();
-                // Each digit of the code says how many of the lesser slots come after its own.
-                for slot in 0..self.size as u32 {
-                    slots.insert((slot - code % (slot + 1)) as usize, slot as u8);
-                    code /= slot + 1;
-                }
-                let order = self.rank(slots.iter().copied());
-                indices.push(self.number(&order) as u32);
+    /// The [number](Self::number) of each order, by its [code](super::joint_index).
+    pub(super) fn by_code(&self) -> Vec<u32> {
+        let mut numbers = Vec::with_capacity(factorial(self.size));
+        let mut slots = Vec::new();
+        for mut code in 0..factorial(self.size) as u32 {
+            slots.clear();
+            // Each digit of the code says how many of the lesser slots come after its own.
+            for slot in 0..self.size as u32 {
+                slots.insert((slot - code % (slot + 1)) as usize, slot as u8);
+                code /= slot + 1;
             }
-            indices
-        })
+            let order = self.rank(slots.iter().copied());
+            numbers.push(self.number(&order) as u32);
+        }
+        numbers
     }
 
     /// The order after the tile at place `from` has moved to place `to`.

@@ -1,18 +1,13 @@
-//! A pattern's table as IDA* holds and reads it.
-//!
-//! IDA* gives a state as the cells that the pattern's tiles occupy, the cell of a blank, and the
-//! *code* of the order that the tiles are in. A tile's *slot* is its number in the pattern. For
-//! each two slots whose cells are in the opposite order, the code has the factorial of the greater
-//! slot. Every order then has its own code, which takes nothing but comparisons to work out.
+//! A pattern's table as IDA* holds it.
 
 use memmap2::Mmap;
 
-use super::placements::NodeIndex;
-use super::transpose::{row_bits, transpose};
-use super::{CellSet, PatternState, StateSpace, Table, WORD_BITS};
+use super::transpose::{row_bytes, transpose};
+use super::{PatternState, StateSpace, Table, Word};
 use crate::base::Result;
 
-/// The bits of a [`Table`], either as they were built or [transposed](super::transpose).
+/// The bits of a [`Table`], as a matrix. It has a row for each node and a column for each order of
+/// the tiles, or the other way round if it is [transposed](super::transpose).
 pub(crate) struct PatternTable {
     space: StateSpace,
     bits: Mmap,
@@ -38,8 +33,21 @@ impl PatternTable {
         &self.space
     }
 
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bits
+    }
+
     pub(crate) fn is_transposed(&self) -> bool {
         self.is_transposed
+    }
+
+    #[inline(always)]
+    pub(crate) fn row_bytes(&self) -> usize {
+        if self.is_transposed {
+            row_bytes(self.space.placements.nodes())
+        } else {
+            self.space.orders.words() * size_of::<Word>()
+        }
     }
 
     /// A transposed copy of a table that is not transposed yet.
@@ -53,71 +61,28 @@ impl PatternTable {
         })
     }
 
-    pub(crate) fn reader(&self) -> TableReader<'_> {
-        let StateSpace {
-            placements, orders, ..
-        } = &self.space;
-        let mut reader = TableReader {
-            space: &self.space,
-            bits: &self.bits,
-            nodes: placements.index(),
-            node_stride: orders.words() * WORD_BITS,
-            orders: orders.by_code(),
-            order_stride: 1,
-        };
+    /// The tables that give a node the number of its row, or of its column.
+    #[inline(always)]
+    pub(super) fn nodes(&self) -> super::placements::NodeIndex<'_> {
         if self.is_transposed {
-            reader.nodes = placements.clustered_index();
-            reader.node_stride = 1;
-            reader.order_stride = row_bits(placements.nodes());
+            self.space.placements.clustered_index()
+        } else {
+            self.space.placements.index()
         }
-        reader
-    }
-}
-
-/// All that a look-up in a [`PatternTable`] needs, at hand.
-#[derive(Clone, Copy)]
-pub(crate) struct TableReader<'a> {
-    pub(super) space: &'a StateSpace,
-    bits: &'a [u8],
-    pub(super) nodes: NodeIndex<'a>,
-    /// The number of the order that has each code.
-    orders: &'a [u32],
-    /// How many bits it is from one node to the next, and from one order to the next.
-    node_stride: usize,
-    order_stride: usize,
-}
-
-impl<'a> TableReader<'a> {
-    /// The record of some occupied cells.
-    #[inline(always)]
-    pub(crate) fn set(&self, occupied: u64) -> &'a CellSet {
-        self.nodes.set(occupied)
     }
 
-    /// The index of a state's bit.
+    /// The index of a state's bit, with a blank on the cell `blank`.
     #[inline(always)]
-    pub(crate) fn bit_index(&self, set: &CellSet, blank: u32, order_code: u32) -> usize {
-        let node = self.nodes.node_in(set, blank as usize);
-        let order = self.orders[order_code as usize] as usize;
-        node * self.node_stride + order * self.order_stride
-    }
-
-    /// The same index, for a state whose order is numbered already.
-    #[inline(always)]
-    pub(super) fn index_of(&self, state: PatternState, blank: usize) -> usize {
-        let node = self.nodes.node(state.occupied, blank);
-        let order = self.space.orders.number(&state.order);
-        node * self.node_stride + order * self.order_stride
-    }
-
-    /// The byte that has the bit at an index.
-    #[inline(always)]
-    pub(crate) fn byte(&self, bit_index: usize) -> &'a u8 {
-        &self.bits[bit_index / 8]
+    pub(super) fn index(&self, state: PatternState, blank: usize) -> usize {
+        if !self.is_transposed {
+            return self.space.index(state, blank);
+        }
+        let row = self.space.orders.number(&state.order);
+        8 * row * self.row_bytes() + self.nodes().node(state.occupied, blank)
     }
 
     #[inline(always)]
-    pub(super) fn bit(&self, bit_index: usize) -> bool {
-        self.byte(bit_index) >> (bit_index % 8) & 1 == 1
+    pub(super) fn bit(&self, index: usize) -> bool {
+        self.bits[index / 8] >> (index % 8) & 1 == 1
     }
 }

@@ -62,57 +62,50 @@ pub(crate) struct CellSet {
     /// The number of its node with region 0. Those of its other regions follow.
     first_node: u32,
     /// Where its map starts in [`Placements::maps`].
-    map_start: u32,
+    pub(super) map_start: u32,
 }
 
 impl CellSet {
-    /// A record that stands in until the real one has been found.
-    pub(crate) const PLACEHOLDER: Self = Self {
-        first_node: 0,
-        map_start: 0,
-    };
+    /// The number of its node that has a blank on the cell `blank`, given the index's `maps`.
+    #[inline(always)]
+    pub(crate) fn node(self, maps: &[u8], blank: usize) -> u32 {
+        self.first_node + u32::from(maps[self.map_start as usize + blank])
+    }
 }
 
 /// The tables of [`Placements`] that number a node.
 #[derive(Clone, Copy)]
 pub(super) struct NodeIndex<'a> {
-    low_cells: u32,
+    pub(super) low_cells: u32,
     low_mask: u64,
-    low_ranks: &'a [u32],
-    high_ranks: &'a [u32],
-    sets: &'a [CellSet],
-    maps: &'a [u8],
+    pub(super) low_ranks: &'a [u32],
+    pub(super) high_ranks: &'a [u32],
+    pub(super) sets: &'a [CellSet],
+    pub(super) maps: &'a [u8],
 }
 
 impl<'a> NodeIndex<'a> {
     /// The record of some occupied cells. It is the only part of the index that is likely to miss
     /// the CPU cache.
     #[inline(always)]
-    pub(super) fn set(&self, occupied: u64) -> &'a CellSet {
+    fn set(&self, occupied: u64) -> &'a CellSet {
         let high = (occupied >> self.low_cells) as usize;
         let low = (occupied & self.low_mask) as usize;
         let rank = self.high_ranks[high] + self.low_ranks[low];
         &self.sets[rank as usize]
     }
 
-    /// The number of the node of `set` that has a blank on the cell `blank`.
-    #[inline(always)]
-    pub(super) fn node_in(&self, set: &CellSet, blank: usize) -> usize {
-        let region = self.maps[set.map_start as usize + blank];
-        set.first_node as usize + usize::from(region)
-    }
-
     /// The number of the node with a blank on the cell `blank`.
     #[inline(always)]
     pub(super) fn node(&self, occupied: u64, blank: usize) -> usize {
-        self.node_in(self.set(occupied), blank)
+        self.set(occupied).node(self.maps, blank) as usize
     }
 
     /// Whether two free cells are in the same region.
     #[inline(always)]
     pub(super) fn are_connected(&self, occupied: u64, one: usize, other: usize) -> bool {
         let set = self.set(occupied);
-        self.node_in(set, one) == self.node_in(set, other)
+        set.node(self.maps, one) == set.node(self.maps, other)
     }
 }
 
@@ -253,6 +246,7 @@ impl Placements {
     }
 
     /// The same tables, for the numbering of [`Self::clusters`].
+    #[inline(always)]
     pub(super) fn clustered_index(&self) -> NodeIndex<'_> {
         NodeIndex {
             sets: &self.clusters().sets,
@@ -267,9 +261,8 @@ impl Placements {
             let mut ranks_by_rows = Vec::with_capacity(self.sets.len());
             for (rank, occupied) in all_sets(self.cells(), self.size).enumerate() {
                 let rows = ones(occupied).map(|cell| shape.position(cell).0 as u64);
-                let mut key = rows.fold(0, |key, row| key << 6 | row);
-                //KEY
-                ranks_by_rows.push((key, rank));
+                let packed_rows = rows.fold(0, |packed, row| packed << 6 | row);
+                ranks_by_rows.push((packed_rows, rank));
             }
             ranks_by_rows.sort_unstable();
 

@@ -21,15 +21,16 @@ const LINE_WORDS: usize = 8;
 const LINE_BITS: usize = 64 * LINE_WORDS;
 
 /// How long a row of the copy is, for this many `nodes`.
-pub(super) fn row_bits(nodes: usize) -> usize {
-    nodes.next_multiple_of(LINE_BITS)
+#[inline(always)]
+pub(super) fn row_bytes(nodes: usize) -> usize {
+    nodes.div_ceil(LINE_BITS) * size_of::<Line>()
 }
 
 /// The matrix whose columns are the rows of `bits`, in the order that `old_nodes` lists them.
 pub(super) fn transpose(bits: &[u8], old_nodes: &[u32]) -> Result<Mmap> {
     let old_words: &[u64] = bytemuck::cast_slice(bits);
     let words_per_node = old_words.len() / old_nodes.len();
-    let lines_per_row = row_bits(old_nodes.len()) / LINE_BITS;
+    let lines_per_row = old_nodes.len().div_ceil(LINE_BITS);
     // One word of every old row makes a *band* of 64 new rows.
     let lines_per_band = 64 * lines_per_row;
     let mut pages = Pages::zeroed(words_per_node * lines_per_band * size_of::<Line>())?;

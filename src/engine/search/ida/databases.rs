@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use crate::engine::puzzle::{Puzzle, ones};
 use crate::engine::search::View;
-use crate::engine::search::bitmap::{Descent, PatternTable};
+use crate::engine::search::bitmap::{Descent, JointIndex, PatternTable};
 
 /// A term's number is that of its table times this, plus that of its view.
 pub(super) const VIEWS: usize = 2;
@@ -20,6 +20,7 @@ pub(super) const VIEWS: usize = 2;
 /// Some tables, with the terms and the sums that they give.
 pub(crate) struct PatternDatabases {
     tables: Vec<Arc<PatternTable>>,
+    pub(super) index: JointIndex,
     /// A puzzle with only one view has it twice, and its terms in the second are in no sum.
     pub(super) views: [View; VIEWS],
     /// For each term, the tile in each slot of its pattern. It is empty for a term that is in no
@@ -65,6 +66,7 @@ impl PatternDatabases {
             }
         }
         Self {
+            index: JointIndex::new(&tables),
             tables,
             views: array::from_fn(|number| views[number % views.len()].clone()),
             term_tiles,
@@ -85,7 +87,7 @@ impl PatternDatabases {
                 cell_of_tile[usize::from(tile)] = cell;
             }
             for (term, tiles) in self.term_tiles.iter().enumerate() {
-                let table = self.tables[term / VIEWS].reader();
+                let table = &self.tables[term / VIEWS];
                 let image_of =
                     |tile: u8| self.views[term % VIEWS].image[cell_of_tile[usize::from(tile)]];
                 let cells = tiles.iter().map(|&tile| image_of(tile));

@@ -63,6 +63,8 @@ pub(super) struct SearchState {
     pub(super) found: Option<Path>,
     /// How many nodes have been generated since the count was last taken.
     pub(super) nodes: u64,
+    /// How many the case had cost when this search began.
+    pub(super) earlier_nodes: u64,
     /// Whether [`Stack::take_best_leaves`] will be asked.
     pub(super) wants_leaves: bool,
     /// The tile numbers that decide the canonical order, if they are not those of the nodes.
@@ -99,6 +101,7 @@ impl<S: Stack> Dfs<S> {
             paths: PathTree::new(),
             found: None,
             nodes: 0,
+            earlier_nodes: 0,
             wants_leaves: false,
             own_numbers: None,
         };
@@ -114,6 +117,7 @@ impl<S: Stack> Dfs<S> {
         self.is_canonical = case.is_canonical;
         self.state.paths.copy_from(&subtrees.paths);
         self.state.found = None;
+        self.state.earlier_nodes = case.nodes;
         self.state.own_numbers.clone_from(&case.own_numbers);
         self.stack.begin(&subtrees.nodes, &mut self.state);
     }

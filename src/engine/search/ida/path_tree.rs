@@ -12,8 +12,8 @@
 
 use crate::engine::puzzle::{Direction, Puzzle, Slide};
 
-/// How many paths are stored between compactions.
-const SLACK: usize = 1 << 17;
+/// How many paths are stored between compactions. So few stay in the CPU cache.
+const SLACK: usize = 1 << 15;
 
 pub(super) type Path = u32;
 
@@ -121,7 +121,7 @@ impl PathTree {
             }
             *path = with_index_before(*path, new_index);
         }
-        self.limit = 2 * kept.len() + SLACK;
+        self.limit = 4 * kept.len() + SLACK;
         assert!(
             self.limit + SLACK <= index_before(Path::MAX),
             "a path cannot index so large a tree"

@@ -8,6 +8,7 @@ use super::columns::permute;
 use super::heuristic::{EACH_BYTE, Heuristic};
 use super::node::{Fields, Layout, PATH, PRUNING, STEPS, STEPS_LEFT_BITS, UNREAD, board_of};
 use super::outputs::{Outputs, TO_SHIFT};
+use super::standings::drop_stragglers;
 use crate::base::lanes::{Kernel, Lanes};
 use crate::engine::puzzle::ones;
 use crate::engine::search::ida::dfs::{Node, SearchState};
@@ -118,7 +119,7 @@ impl<L: Layout> Batch<'_, '_, L> {
             stack.reads.request::<V, L>(base, start, term, &states);
             start += sources.count;
         }
-        stack.reads.start::<L>(base, outputs.len);
+        stack.reads.start::<V, L>(base, outputs.len);
         stack.top.len += outputs.len;
         stack.survivors.len = 0;
     }
@@ -150,7 +151,7 @@ fn make_moves<V: Lanes, L: Layout>(
     // Only one byte is not 0, and the product has the sum of all four in its top byte.
     let tile = (tile * EACH_BYTE) >> 24;
 
-    heuristic.drop_sums::<V, L>(nodes);
+    drop_stragglers::<V, L>(nodes);
     let unread = heuristic.changed_terms::<V, L>(nodes, tile);
     let path = path_index << BEFORE_SHIFT | (moves & ((1 << BEFORE_SHIFT) - 1));
     let pruning_state = V::load(&outputs.pruning_states[start..]);

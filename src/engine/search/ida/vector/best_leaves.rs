@@ -11,8 +11,8 @@ use crate::engine::search::ida::dfs::Node;
 use crate::engine::search::ida::path_tree::BLANK_BITS;
 
 /// One leaf is kept for this many nodes of the search, within the limits below.
-const NODES_PER_LEAF: usize = 64;
-const MIN_LEAVES: usize = 16;
+const NODES_PER_LEAF: usize = 24;
+const MIN_LEAVES: usize = 4;
 const MAX_LEAVES: usize = 4096;
 
 pub(super) struct BestLeaves {

@@ -9,7 +9,7 @@ use super::node::{
     Fields, HIGH_BITS, LOW_BITS, Layout, MAX_FIELDS, PATH, SPARE_SHIFT, STANDINGS, STEPS, UNREAD,
     place_tiles,
 };
-use super::standings::{self, KeptPlaces};
+use super::standings;
 use crate::base::lanes::Lanes;
 use crate::engine::puzzle::ones;
 use crate::engine::search::bitmap::PatternTable;
@@ -40,7 +40,6 @@ pub(super) struct Heuristic<'a> {
     terms_of_tile: [u32; 64],
     /// For each four sums, the terms that are in any of those that have a bit in the index.
     terms_of_sums: [[u32; 64]; 4],
-    kept_places: KeptPlaces,
 }
 
 /// The state of one term of each node, from which its table can work out the index of its bit.
@@ -48,7 +47,7 @@ pub(super) struct TermStates<V> {
     /// A bit for each cell that has a tile of the pattern, as the low and the high word.
     pub(super) occupied: [V; 2],
     pub(super) blank: V,
-    /// The code of the tiles' order, which the module of [`PatternTable`] defines.
+    /// The code of the tiles' order, as a [`JointIndex`](crate::engine::search::bitmap::JointIndex) takes it.
     pub(super) order_code: V,
 }
 
@@ -64,7 +63,6 @@ impl<'a> Heuristic<'a> {
             sums_of_term: [0; 64],
             terms_of_tile: [0; 64],
             terms_of_sums: [[0; 64]; 4],
-            kept_places: KeptPlaces::new::<L>(databases.sums.len()),
         };
         for (term, tiles) in databases.term_tiles.iter().enumerate() {
             heuristic.add_term(term, tiles);
@@ -130,12 +128,6 @@ impl<'a> Heuristic<'a> {
             terms = terms | four_sums.look_up(&self.terms_of_sums[part], 16);
         }
         terms
-    }
-
-    /// Drops the sums that are no longer worth following, in the nodes that have nothing unread.
-    #[inline(always)]
-    pub(super) fn drop_sums<V: Lanes, L: Layout>(&self, nodes: &mut Fields<V>) {
-        self.kept_places.apply::<V, L>(nodes);
     }
 
     /// The terms of the followed sums that a move changes, given the index of its `tile`'s byte.

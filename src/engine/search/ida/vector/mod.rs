@@ -38,8 +38,10 @@ use super::pruning::Pruning;
 use super::target::Target;
 use crate::base::lanes::InstructionSet;
 
-/// The most nodes in a batch, and the most that one may put back on the stack.
+/// The fewest nodes in a batch if the stack has more, and the most.
+const MIN_BATCH: usize = 128;
 const MAX_BATCH: usize = 512;
+/// The most nodes that a batch may put back on the stack.
 const MAX_OUTPUTS: usize = 4 * MAX_BATCH;
 /// The most nodes at the top of the stack, where they are in columns.
 const MAX_TOP: usize = 3 * MAX_OUTPUTS;
@@ -53,7 +55,7 @@ pub(super) struct VectorStack<'a, L> {
     instructions: InstructionSet,
     heuristic: Box<Heuristic<'a>>,
     /// The most nodes in a batch.
-    batch_size: usize,
+    max_batch: usize,
     /// The nodes that will be searched soon, and those below them.
     top: Columns<{ with_margin(MAX_TOP) }>,
     bottom: Vec<Fields<u32>>,
@@ -77,7 +79,7 @@ impl<'a, L: Layout> VectorStack<'a, L> {
             pruning,
             instructions,
             heuristic: Box::new(Heuristic::new::<L>(databases)),
-            batch_size: L::BATCH.min(MAX_OUTPUTS / puzzle.max_moves().max(1)),
+            max_batch: MAX_BATCH.min(MAX_OUTPUTS / puzzle.max_moves().max(1)),
             top: Columns::new(),
             bottom: Vec::new(),
             survivors: Columns::new(),
@@ -86,6 +88,16 @@ impl<'a, L: Layout> VectorStack<'a, L> {
             best_leaves: BestLeaves::new(),
             layout: PhantomData,
         }
+    }
+
+    /// How many nodes to take next. Each batch waits for memory once, but a large one goes further
+    /// beyond a solution. The two costs balance at about the square root of the case's nodes.
+    fn batch_size(&self, state: &SearchState) -> usize {
+        let balanced = ((state.earlier_nodes + state.nodes) as f64).sqrt() as usize;
+        balanced
+            .max(MIN_BATCH)
+            .min(self.max_batch)
+            .min(self.top.len)
     }
 
     fn run_batch(&mut self, size: usize, state: &mut SearchState) {
@@ -110,9 +122,9 @@ impl<'a, L: Layout> VectorStack<'a, L> {
 
     /// Moves the highest nodes of the bottom to the top, which must be empty.
     fn refill(&mut self, state: &mut SearchState) {
-        let first = self.bottom.len().saturating_sub(2 * self.batch_size);
+        let first = self.bottom.len().saturating_sub(2 * self.max_batch);
         // They go on as the survivors of empty batches, which starts their reads.
-        for nodes in self.bottom.split_off(first).chunks(self.batch_size) {
+        for nodes in self.bottom.split_off(first).chunks(self.max_batch) {
             for node in nodes {
                 self.survivors.push::<L>(node);
             }
@@ -151,7 +163,7 @@ impl<L: Layout> Stack for VectorStack<'_, L> {
         if self.top.len > MAX_TOP - MAX_OUTPUTS {
             self.lower(MAX_OUTPUTS);
         }
-        self.run_batch(self.batch_size.min(self.top.len), state);
+        self.run_batch(self.batch_size(state), state);
     }
 
     fn paths(&mut self) -> impl Iterator<Item = &mut Path> {

@@ -41,9 +41,6 @@ pub(in crate::engine::search::ida) trait Layout: 'static {
     const TERMS: usize;
     const SUMS: usize;
     const STANDINGS_WORDS: usize;
-    /// How many nodes a batch has. More of them hide the wait for memory better, but fill the cache
-    /// and go further beyond a solution.
-    const BATCH: usize;
 
     /// The first word of the tiles.
     const TILES: usize = STANDINGS + Self::STANDINGS_WORDS;
@@ -69,7 +66,6 @@ impl Layout for Small {
     const TERMS: usize = 8;
     const SUMS: usize = 4;
     const STANDINGS_WORDS: usize = 1;
-    const BATCH: usize = 128;
 }
 
 impl Layout for Medium {
@@ -77,7 +73,6 @@ impl Layout for Medium {
     const TERMS: usize = 32;
     const SUMS: usize = 16;
     const STANDINGS_WORDS: usize = 3;
-    const BATCH: usize = 384;
 }
 
 impl Layout for Large {
@@ -85,7 +80,6 @@ impl Layout for Large {
     const TERMS: usize = 32;
     const SUMS: usize = 16;
     const STANDINGS_WORDS: usize = 3;
-    const BATCH: usize = 384;
 }
 
 /// Puts the tiles of a board into a node.

@@ -8,14 +8,8 @@
 //! That is worth its reads only while it may yet cut a node off. So a sum is dropped for good when
 //! it falls too far behind for the steps that are spare. That makes more nodes, but cheaper ones.
 
-use super::node::{Fields, Large, Layout, SPARE_SHIFT, STANDINGS, STEPS, UNREAD};
+use super::node::{Fields, Layout, SPARE_SHIFT, STANDINGS, STEPS, Small, UNREAD};
 use crate::base::lanes::Lanes;
-use crate::engine::search::ida::databases::VIEWS;
-
-/// How many counts of spare steps have their own entry in [`KeptPlaces`].
-const SPARE_COUNTS: usize = 8;
-/// The most places that any layout has.
-const MAX_PLACES: usize = 8;
 
 /// A mask of the place that is lowest in a word.
 const fn first_place<L: Layout>() -> u32 {
@@ -84,49 +78,30 @@ pub(super) fn raise<V: Lanes, L: Layout>(node: &mut Fields<V>, risen: V) -> V {
     V::select(no_leader_has_risen, zero, V::splat(1))
 }
 
-/// For each word of the standings, a mask of the places to keep, by the spare pairs of steps.
-pub(super) struct KeptPlaces([[u32; 64]; Large::STANDINGS_WORDS]);
-
-impl KeptPlaces {
-    /// The masks for a catalogue of this many `sums`.
-    pub(super) fn new<L: Layout>(sums: usize) -> Self {
-        let mut masks = [[0; 64]; _];
-        for spare_pairs in 0..SPARE_COUNTS {
-            let mut words = vec![0; L::STANDINGS_WORDS];
-            for place in 0..places_worth_keeping(sums, spare_pairs) {
-                put::<L>(&mut words, place, first_place::<L>());
-            }
-            for (by_spare_pairs, word) in masks.iter_mut().zip(words) {
-                by_spare_pairs[spare_pairs] = word;
-            }
-        }
-        Self(masks)
+/// Drops the sums that are too far behind for the steps that are spare. It leaves a node with unread
+/// terms alone, as any of its sums may still rise.
+#[inline(always)]
+pub(super) fn drop_stragglers<V: Lanes, L: Layout>(node: &mut Fields<V>) {
+    // So few sums are always worth their reads.
+    if L::SUMS <= Small::SUMS {
+        return;
     }
-
-    /// Drops the sums that are too far behind for the steps that are spare. It leaves a node with
-    /// unread terms alone, as any of its sums may still rise.
-    #[inline(always)]
-    pub(super) fn apply<V: Lanes, L: Layout>(&self, node: &mut Fields<V>) {
-        let spare_pairs = node[STEPS] >> SPARE_SHIFT;
-        let most = V::splat(SPARE_COUNTS as u32 - 1);
-        let index = V::select(spare_pairs.is_less(most), spare_pairs, most);
-        let is_read = node[UNREAD].is_zero();
-        for word in 0..L::STANDINGS_WORDS {
-            let places = node[STANDINGS + word];
-            let kept = places & index.look_up(&self.0[word], SPARE_COUNTS);
-            node[STANDINGS + word] = V::select(is_read, kept, places);
-        }
+    let spare_pairs = V::select(
+        node[UNREAD].is_zero(),
+        node[STEPS] >> SPARE_SHIFT,
+        V::splat(2),
+    );
+    // With at most one pair to spare, only the first two places are kept.
+    let is_nearly_tight = spare_pairs.is_less(V::splat(2));
+    for field in STANDINGS + 1..L::TILES {
+        node[field] = V::select(is_nearly_tight, V::splat(0), node[field]);
     }
-}
-
-/// How many places of the standings of this many `sums` are worth keeping, for a node that has
-/// `spare_pairs` pairs of steps to spare.
-fn places_worth_keeping(sums: usize, spare_pairs: usize) -> usize {
-    match spare_pairs {
-        // A board's two views of one partition are both always worth their reads.
-        _ if sums <= VIEWS => MAX_PLACES,
-        0 => 1,
-        1 => 3,
-        _ => MAX_PLACES,
-    }
+    let two_places = first_place::<L>() << L::SUMS | first_place::<L>();
+    let near_leaders = node[STANDINGS] & two_places;
+    // With none to spare, any leader that rises cuts a node off, so several leaders are enough.
+    let leaders = leaders::<V, L>(node);
+    let has_one_leader = (leaders & (leaders - 1)).is_zero();
+    let when_tight = V::select(has_one_leader, near_leaders, leaders);
+    let kept = V::select(spare_pairs.is_zero(), when_tight, near_leaders);
+    node[STANDINGS] = V::select(is_nearly_tight, kept, node[STANDINGS]);
 }
