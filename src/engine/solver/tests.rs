@@ -253,6 +253,15 @@ fn methods<'a>(
     for parts in partitions {
         methods.push(vec![Upgrade::Patterns(parts)]);
     }
+    if let [.., largest, catalogue] = partitions {
+        // The catalogue then has some tables that are transposed, and some that are not.
+        methods.push(vec![
+            Upgrade::Patterns(largest),
+            Upgrade::Transposed,
+            Upgrade::Patterns(catalogue),
+        ]);
+        methods.push(vec![Upgrade::Patterns(catalogue), Upgrade::Transposed]);
+    }
     if puzzle.blanks() == 1 {
         for length in [8, 11, 13] {
             methods.push(vec![Upgrade::Pruning(length)]);

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::base::{Event, Observer, Result};
 
 /// Work is announced as long if it takes at least this many seconds of one core.
-const LONG_SECONDS: f64 = 2.0;
+const LONG_SECONDS: f64 = 1.2;
 
 /// What is known beforehand of a table that is to be built or loaded.
 pub(crate) struct Announcement<'a> {

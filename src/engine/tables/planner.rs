@@ -24,8 +24,8 @@ const MAX_SHORTCUT_BOARDS: f64 = 1.5e6;
 /// machine of `docs/performance.md`, and need only be roughly right.
 const SECONDS_PER_LOADED_BYTE: f64 = 3e-10;
 /// The price of transposing tables, and the share of the search that it saves.
-const SECONDS_PER_TRANSPOSED_BYTE: f64 = 6e-10;
-const SHARE_SAVED_BY_TRANSPOSING: f64 = 0.25;
+const SECONDS_PER_TRANSPOSED_BYTE: f64 = 1.5e-9;
+const SHARE_SAVED_BY_TRANSPOSING: f64 = 0.1;
 /// Smaller tables stay in the CPU cache however they are arranged.
 const MIN_TRANSPOSED_BYTES: f64 = 2e6;
 /// A table that only speeds search up may cost at most this many times the search done so far.
@@ -197,9 +197,11 @@ impl<'a> Planner<'a, '_> {
         let SearchCost {
             seconds, finished, ..
         } = self.cost;
-        // The current case will cost about twice the search so far, and each case to come a little
-        // less than a finished one did. The 4 keeps that estimate low while few have finished.
-        seconds * (2.0 + 0.7 * self.demand.cases / (finished + 4) as f64)
+        // Later batches may want as much search again, and the current case as much as four that have
+        // finished, since a long case is the likeliest to be under way. Each case to come costs a little
+        // less than a finished one. The second 4 keeps the mean low while few have finished.
+        let mean_seconds = seconds / (finished + 4) as f64;
+        seconds + mean_seconds * (4.0 + 0.7 * self.demand.cases)
     }
 
     /// The most seconds that a table is worth if it only speeds search up.

@@ -7,6 +7,7 @@
 //! A set of moves has the bit `4 * slot + direction` for each, where a tile's *slot* is its number
 //! in the pattern.
 
+use super::placements::NodeIndex;
 use super::{PatternState, PatternTable, Table};
 use crate::base::cpu::{accelerated, prefetch};
 use crate::engine::puzzle::{Direction, ones};
@@ -14,6 +15,7 @@ use crate::engine::puzzle::{Direction, ones};
 /// A walk from one state to the goal.
 pub(crate) struct Descent<'a> {
     table: &'a PatternTable,
+    nodes: NodeIndex<'a>,
     state: PatternState,
     blank: usize,
     /// The cell of each slot's tile, and its goal cell.
@@ -41,11 +43,17 @@ struct Trial {
 
 impl<'a> Descent<'a> {
     /// A walk from the state with a tile on each of some `cells`, which come in the order of their
-    /// slots. With no cells, it has ended already.
-    pub(crate) fn new(table: &'a PatternTable, cells: impl Iterator<Item = u8>, blank: u8) -> Self {
+    /// slots. With no cells, it has ended already. `nodes` numbers the nodes of the `table`.
+    pub(crate) fn new(
+        table: &'a PatternTable,
+        nodes: NodeIndex<'a>,
+        cells: impl Iterator<Item = u8>,
+        blank: u8,
+    ) -> Self {
         let space = table.space();
         let mut descent = Self {
             table,
+            nodes,
             state: PatternState::default(),
             blank: blank.into(),
             cells: [0; PatternTable::MAX_TILES],
@@ -64,7 +72,7 @@ impl<'a> Descent<'a> {
         }
         if slot_on.iter().any(Option::is_some) {
             descent.state = space.state(|cell| slot_on[cell]);
-            let index = table.index(descent.state, descent.blank);
+            let index = descent.index(descent.state, descent.blank);
             descent.first_depth = space.depth_mod_4(descent.state, table.bit(index));
             descent.list_moves();
             descent.try_next_move();
@@ -105,6 +113,14 @@ impl<'a> Descent<'a> {
         self.try_next_move();
     }
 
+    /// The index of a state's bit, with a blank on the cell `blank`.
+    #[inline(always)]
+    fn index(&self, state: PatternState, blank: usize) -> usize {
+        let order = self.table.space().orders.number(&state.order);
+        self.table
+            .index(self.nodes.node(state.occupied, blank), order)
+    }
+
     /// Puts a slot's tile on a cell.
     #[inline(always)]
     fn put(&mut self, slot: usize, cell: u8) {
@@ -142,7 +158,7 @@ impl<'a> Descent<'a> {
     #[inline(always)]
     fn try_next_move(&mut self) {
         let space = self.table.space();
-        let nodes = self.table.nodes();
+        let nodes = self.nodes;
         let occupied = self.state.occupied;
         self.trial = None;
         if self.homeward == 0 {
@@ -163,7 +179,7 @@ impl<'a> Descent<'a> {
                 continue;
             }
             let state = space.slide(self.state, from, to.into());
-            let index = self.table.index(state, from);
+            let index = self.index(state, from);
             prefetch(&self.table.bytes()[index / 8]);
             self.trial = Some(Trial {
                 slot,

@@ -11,7 +11,7 @@
 use std::sync::Arc;
 
 use super::PatternTable;
-use super::placements::CellSet;
+use super::placements::{CellSet, NodeIndex};
 
 /// The fields but the last two are those of [`Placements`](super::Placements).
 #[derive(Default)]
@@ -49,6 +49,17 @@ impl JointIndex {
             index.starts.push(start);
         }
         index
+    }
+
+    /// The part that numbers the nodes of one table.
+    pub(crate) fn nodes(&self, table: usize) -> NodeIndex<'_> {
+        NodeIndex {
+            low_cells: self.low_cells,
+            low_ranks: &self.low_ranks,
+            high_ranks: &self.high_ranks[self.starts[table].high_ranks as usize..],
+            sets: &self.sets,
+            maps: &self.maps,
+        }
     }
 
     fn append(&mut self, table: &PatternTable) -> Start {

@@ -2,8 +2,9 @@
 
 use memmap2::Mmap;
 
+use super::placements::NodeIndex;
 use super::transpose::{row_bytes, transpose};
-use super::{PatternState, StateSpace, Table, Word};
+use super::{StateSpace, Table, Word};
 use crate::base::Result;
 
 /// The bits of a [`Table`], as a matrix. It has a row for each node and a column for each order of
@@ -11,6 +12,7 @@ use crate::base::Result;
 pub(crate) struct PatternTable {
     space: StateSpace,
     bits: Mmap,
+    row_bytes: usize,
     is_transposed: bool,
 }
 
@@ -18,6 +20,7 @@ impl From<Table> for PatternTable {
     fn from(Table { space, bits }: Table) -> Self {
         assert!(space.pattern.size() <= Self::MAX_TILES);
         Self {
+            row_bytes: space.orders.words() * size_of::<Word>(),
             space,
             bits,
             is_transposed: false,
@@ -41,13 +44,8 @@ impl PatternTable {
         self.is_transposed
     }
 
-    #[inline(always)]
     pub(crate) fn row_bytes(&self) -> usize {
-        if self.is_transposed {
-            row_bytes(self.space.placements.nodes())
-        } else {
-            self.space.orders.words() * size_of::<Word>()
-        }
+        self.row_bytes
     }
 
     /// A transposed copy of a table that is not transposed yet.
@@ -57,13 +55,13 @@ impl PatternTable {
         Ok(Self {
             space: self.space.clone(),
             bits: transpose(&self.bits, old_nodes)?,
+            row_bytes: row_bytes(old_nodes.len()),
             is_transposed: true,
         })
     }
 
     /// The tables that give a node the number of its row, or of its column.
-    #[inline(always)]
-    pub(super) fn nodes(&self) -> super::placements::NodeIndex<'_> {
+    pub(super) fn nodes(&self) -> NodeIndex<'_> {
         if self.is_transposed {
             self.space.placements.clustered_index()
         } else {
@@ -71,14 +69,15 @@ impl PatternTable {
         }
     }
 
-    /// The index of a state's bit, with a blank on the cell `blank`.
+    /// The index of the bit of the node and the order with these numbers.
     #[inline(always)]
-    pub(super) fn index(&self, state: PatternState, blank: usize) -> usize {
-        if !self.is_transposed {
-            return self.space.index(state, blank);
-        }
-        let row = self.space.orders.number(&state.order);
-        8 * row * self.row_bytes() + self.nodes().node(state.occupied, blank)
+    pub(super) fn index(&self, node: usize, order: usize) -> usize {
+        let (row, column) = if self.is_transposed {
+            (order, node)
+        } else {
+            (node, order)
+        };
+        row * self.row_bytes * 8 + column
     }
 
     #[inline(always)]

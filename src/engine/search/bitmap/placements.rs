@@ -75,9 +75,9 @@ impl CellSet {
 
 /// The tables of [`Placements`] that number a node.
 #[derive(Clone, Copy)]
-pub(super) struct NodeIndex<'a> {
+pub(crate) struct NodeIndex<'a> {
     pub(super) low_cells: u32,
-    low_mask: u64,
+
     pub(super) low_ranks: &'a [u32],
     pub(super) high_ranks: &'a [u32],
     pub(super) sets: &'a [CellSet],
@@ -90,7 +90,7 @@ impl<'a> NodeIndex<'a> {
     #[inline(always)]
     fn set(&self, occupied: u64) -> &'a CellSet {
         let high = (occupied >> self.low_cells) as usize;
-        let low = (occupied & self.low_mask) as usize;
+        let low = (occupied & ((1 << self.low_cells) - 1)) as usize;
         let rank = self.high_ranks[high] + self.low_ranks[low];
         &self.sets[rank as usize]
     }
@@ -237,7 +237,7 @@ impl Placements {
     pub(super) fn index(&self) -> NodeIndex<'_> {
         NodeIndex {
             low_cells: self.low_cells as u32,
-            low_mask: (1 << self.low_cells) - 1,
+
             low_ranks: &self.low_ranks,
             high_ranks: &self.high_ranks,
             sets: &self.sets,
@@ -246,7 +246,6 @@ impl Placements {
     }
 
     /// The same tables, for the numbering of [`Self::clusters`].
-    #[inline(always)]
     pub(super) fn clustered_index(&self) -> NodeIndex<'_> {
         NodeIndex {
             sets: &self.clusters().sets,

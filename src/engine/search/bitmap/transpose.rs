@@ -21,7 +21,6 @@ const LINE_WORDS: usize = 8;
 const LINE_BITS: usize = 64 * LINE_WORDS;
 
 /// How long a row of the copy is, for this many `nodes`.
-#[inline(always)]
 pub(super) fn row_bytes(nodes: usize) -> usize {
     nodes.div_ceil(LINE_BITS) * size_of::<Line>()
 }

@@ -101,18 +101,29 @@ impl LinearConflicts {
         let with_old_conflicts = before + new_gap - old_gap;
         // The only line whose conflicts can change is the tile's goal line, if it enters or leaves
         // it.
-        if goal_line != old_line && goal_line != new_line {
+        let cell_in_line = if goal_line == new_line {
+            slide.to
+        } else if goal_line == old_line {
+            slide.from
+        } else {
+            return with_old_conflicts;
+        };
+        let conflicts_with = |tile: u8| {
+            self.conflicts(axis, goal_line, |cell| {
+                let is_changed = cell == usize::from(cell_in_line);
+                usize::from(if is_changed { tile } else { tiles[cell] })
+            })
+        };
+        let with_tile = conflicts_with(slide.tile);
+        // Most lines have none, and then they have none without the tile either.
+        if with_tile == 0 {
             return with_old_conflicts;
         }
-        let tile_before = |cell: usize| usize::from(tiles[cell]);
-        let tile_after = |cell: usize| {
-            // One cell of the move has the tile and the other has 0, so an XOR swaps them.
-            let is_changed = cell == usize::from(slide.from) || cell == usize::from(slide.to);
-            let change = if is_changed { slide.tile } else { 0 };
-            usize::from(tiles[cell] ^ change)
-        };
-        let new_conflicts = self.conflicts(axis, goal_line, tile_after);
-        let old_conflicts = self.conflicts(axis, goal_line, tile_before);
-        with_old_conflicts + 2 * new_conflicts - 2 * old_conflicts
+        let steps_for_tile = 2 * (with_tile - conflicts_with(0));
+        if goal_line == new_line {
+            with_old_conflicts + steps_for_tile
+        } else {
+            with_old_conflicts - steps_for_tile
+        }
     }
 }

@@ -91,7 +91,8 @@ impl PatternDatabases {
                 let image_of =
                     |tile: u8| self.views[term % VIEWS].image[cell_of_tile[usize::from(tile)]];
                 let cells = tiles.iter().map(|&tile| image_of(tile));
-                descents.push(Descent::new(table, cells, image_of(0)));
+                let nodes = self.index.nodes(term / VIEWS);
+                descents.push(Descent::new(table, nodes, cells, image_of(0)));
             }
         }
         let distances = Descent::finish_all(&mut descents);

@@ -62,7 +62,7 @@ pub(crate) fn searcher<'a>(
     // Nodes are copied, so each puzzle gets the smallest node that holds it.
     let Some(databases) = patterns else {
         return match puzzle.cells() {
-            ..=32 => on_stacks(target, move || PlainStack::<32>::new(target, pruning)),
+            ..=64 => on_stacks(target, move || PlainStack::<64>::new(target, pruning)),
             _ => on_stacks(target, move || PlainStack::<256>::new(target, pruning)),
         };
     };

@@ -103,15 +103,16 @@ impl<const CELLS: usize> Stack for PlainStack<'_, CELLS> {
                 if heuristic >= parent.steps_left {
                     return;
                 }
-                let mut tiles = parent.tiles;
-                slide.apply(&mut tiles);
                 self.nodes.push(PlainNode {
-                    tiles,
+                    tiles: parent.tiles,
                     heuristic,
                     steps_left: parent.steps_left - 1,
                     pruning_state,
                     path: extended(path_index, slide),
                 });
+                // Moving the tile only now saves a copy of the board.
+                let child = self.nodes.len() - 1;
+                slide.apply(&mut self.nodes[child].tiles);
             },
         );
     }

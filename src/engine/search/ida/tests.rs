@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::dfs::Node;
 use super::*;
 use crate::engine::puzzle::{Direction, Goal, RandomStream, Step, ones};
-use crate::engine::search::{Pattern, StateSpace, Table, TimeBudget, View};
+use crate::engine::search::{Pattern, PatternTable, StateSpace, Table, TimeBudget, View};
 use crate::engine::tables::in_bands;
 use crate::engine::testing::distances;
 
@@ -17,13 +17,18 @@ const SMALL: [&str; 5] = [
     "1 2 3/4 . 5/6 7 0",
 ];
 
-/// The databases with the patterns that `patterns_of` gives for the puzzle's standard form.
+/// The databases with the patterns that `patterns_of` gives for the puzzle's standard form. Every
+/// second table is transposed.
 fn databases(puzzle: &Puzzle, patterns_of: impl Fn(&Puzzle) -> Vec<Pattern>) -> PatternDatabases {
     let (standard, views) = View::all(puzzle);
     let mut tables = Vec::new();
-    for pattern in patterns_of(&standard) {
-        let table = Table::build(StateSpace::new(&pattern, None), &()).unwrap();
-        tables.push(Arc::new(table.into()));
+    for (number, pattern) in patterns_of(&standard).iter().enumerate() {
+        let table = Table::build(StateSpace::new(pattern, None), &()).unwrap();
+        let mut table = PatternTable::from(table);
+        if number % 2 == 1 {
+            table = table.transposed().unwrap();
+        }
+        tables.push(Arc::new(table));
     }
     PatternDatabases::new(puzzle, tables, &views)
 }
@@ -76,7 +81,7 @@ fn conflicts_never_overestimate() {
     for drawing in SMALL {
         let puzzle = drawing.parse().unwrap();
         let pruning = Pruning::basic(&puzzle);
-        assert_admissible(&puzzle, &PlainStack::<32>::new(goal_of(&puzzle), &pruning));
+        assert_admissible(&puzzle, &PlainStack::<64>::new(goal_of(&puzzle), &pruning));
     }
 }
 
@@ -154,6 +159,20 @@ fn a_search_goes_on_from_any_position_with_other_tables() {
     let without_pauses = solve_in_turns(canonical_case(&board), 1e3, &searchers[..1]);
     assert_eq!(with_pauses, without_pauses);
     solve_in_turns(untimed_case(&board, 99), 0.0, &searchers);
+}
+
+#[test]
+fn a_table_of_all_the_tiles_gives_the_distance_either_way_round() {
+    for drawing in SMALL {
+        let puzzle = drawing.parse().unwrap();
+        let as_built = complete_database(&puzzle);
+        let copy = Arc::new(as_built.tables()[0].transposed().unwrap());
+        let transposed = PatternDatabases::new(&puzzle, vec![copy], &as_built.views);
+        for (board, depth) in distances(&puzzle, u32::MAX) {
+            assert_eq!(as_built.distances(&[&board])[0][0], depth, "{board:?}");
+            assert_eq!(transposed.distances(&[&board]), [[depth; 2]], "{board:?}");
+        }
+    }
 }
 
 #[test]

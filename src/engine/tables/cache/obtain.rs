@@ -12,7 +12,7 @@ use crate::engine::tables::Announcement;
 
 /// A table that takes fewer seconds than this to build is not stored, as loading it would be no
 /// faster.
-const MIN_STORED_SECONDS: f64 = 0.1;
+const MIN_STORED_SECONDS: f64 = 0.05;
 
 /// Whether and where a table is stored.
 #[derive(Clone, Copy)]
