@@ -314,9 +314,7 @@ impl<'a> SearchQueue<'a> {
             if member.group != index || case.outcome.is_some() {
                 continue;
             }
-            // With better tables a long case may be short. It stays long only if its search has got
-            // part of the way through a bound, as that progress would be lost.
-            case.is_long = !case.position.path.is_empty();
+            case.is_long = case.stays_long();
             max_steps = max_steps.max(case.max_steps);
             with_moves = case.is_canonical;
             if group.puzzle().is_packable() {

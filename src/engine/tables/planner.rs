@@ -24,7 +24,7 @@ const MAX_SHORTCUT_BOARDS: f64 = 1.5e6;
 /// machine of `docs/performance.md`, and need only be roughly right.
 const SECONDS_PER_LOADED_BYTE: f64 = 3e-10;
 /// The price of transposing tables, and the share of the search that it saves.
-const SECONDS_PER_TRANSPOSED_BYTE: f64 = 1.5e-9;
+const SECONDS_PER_TRANSPOSED_BYTE: f64 = 3e-9;
 const SHARE_SAVED_BY_TRANSPOSING: f64 = 0.1;
 /// Smaller tables stay in the CPU cache however they are arranged.
 const MIN_TRANSPOSED_BYTES: f64 = 2e6;
@@ -37,7 +37,11 @@ const PERIMETER_GROWTH: f64 = 8.0;
 /// A case is shallow if its bound is at most this many steps beyond the perimeter.
 const SHALLOW_STEPS: u32 = 8;
 /// The lengths up to which redundant paths can be pruned, in the order in which they are offered.
-const PRUNING_LENGTHS: [usize; 3] = [8, 11, 13];
+/// Beside each is the share that it saves of a search with pattern databases. That soon gets small,
+/// as the entries of a repeated board are still in the CPU cache.
+const PRUNING_LENGTHS: [(usize, f64); 3] = [(8, 0.2), (11, 0.05), (13, 0.03)];
+/// The share that each of them saves of a search without.
+const SHARE_SAVED_BY_PRUNING: f64 = 0.2;
 
 /// What a batch still wants of one puzzle.
 #[derive(Clone, Copy)]
@@ -189,7 +193,7 @@ impl<'a> Planner<'a, '_> {
         if self.is_catalogue_due(&in_use) {
             return Some(Upgrade::Patterns(&self.candidates.catalogue));
         }
-        first_good_offer(self.offers(&in_use))
+        first_good_offer(self.offers(&in_use)).or_else(|| self.transposition())
     }
 
     /// The seconds of search that are still expected, all of which a table that ends search saves.
@@ -257,9 +261,7 @@ impl<'a> Planner<'a, '_> {
         if let Some(offer) = self.wider_perimeter() {
             offers.push(offer);
         }
-        if let Some(offer) = self.transposed_tables() {
-            offers.push(offer);
-        }
+
         if let Some(offer) = self.longer_pruning() {
             offers.push(offer);
         }
@@ -389,18 +391,15 @@ impl<'a> Planner<'a, '_> {
         })
     }
 
-    /// Transposed copies of the pattern databases.
-    fn transposed_tables(&self) -> Option<Offer<'a>> {
+    /// Transposed copies of the pattern databases, if they fit in memory and would repay their cost.
+    fn transposition(&self) -> Option<Upgrade<'a>> {
         let patterns = self.tables.untransposed_patterns();
         let bytes: f64 = patterns.iter().map(Pattern::bitmap_bytes).sum();
         if bytes < MIN_TRANSPOSED_BYTES || bytes > self.free {
             return None;
         }
-        Some(Offer {
-            upgrade: Upgrade::Transposed,
-            price: bytes * SECONDS_PER_TRANSPOSED_BYTE / SHARE_SAVED_BY_TRANSPOSING,
-            worth: self.worth_of_speedup(),
-        })
+        let saved_seconds = SHARE_SAVED_BY_TRANSPOSING * self.worth_of_speedup();
+        (bytes * SECONDS_PER_TRANSPOSED_BYTE <= saved_seconds).then_some(Upgrade::Transposed)
     }
 
     /// The pruning of longer redundant paths, which only a puzzle with one blank can have.
@@ -408,9 +407,9 @@ impl<'a> Planner<'a, '_> {
         if self.puzzle.blanks() != 1 {
             return None;
         }
-        let length = PRUNING_LENGTHS
+        let (length, share_with_databases) = PRUNING_LENGTHS
             .into_iter()
-            .find(|&length| length > self.tables.pruning_length)?;
+            .find(|&(length, _)| length > self.tables.pruning_length)?;
         // These lines estimate what it takes to find the redundant paths. `branching` is about how
         // many moves a board has, apart from the move back.
         let cells = self.puzzle.cells() as f64;
@@ -420,11 +419,12 @@ impl<'a> Planner<'a, '_> {
         if bytes > self.free {
             return None;
         }
-        let seconds = paths * cells * 5e-7;
-        // Pruning saves only a share of the search. That is smaller on a small board, and with pattern
-        // databases, whose entries for a repeated board are still in the CPU cache.
-        let saves_little = self.puzzle.is_packable() || !self.tables.patterns().is_empty();
-        let saved_share = if saves_little { 0.03 } else { 0.2 };
+        let seconds = paths * cells * 2.5e-7;
+        let saved_share = if self.tables.patterns().is_empty() {
+            SHARE_SAVED_BY_PRUNING
+        } else {
+            share_with_databases
+        };
         Some(Offer {
             upgrade: Upgrade::Pruning(length),
             price: seconds / saved_share,

@@ -7,6 +7,10 @@ use serde::{Deserialize, Serialize};
 use crate::engine::puzzle::{Renaming, Slide, Step};
 use crate::engine::search::TimeBudget;
 
+/// Once a case has cost one thread this many nodes, its next bound is left for all threads to
+/// share.
+pub(super) const LONG_NODES: u64 = 1 << 21;
+
 /// A board to be solved, with all that is known of it.
 pub(crate) struct Case {
     pub(crate) tiles: Vec<u8>,
@@ -70,6 +74,12 @@ impl Case {
     /// Whether it has no outcome yet, and has time left.
     pub(crate) fn is_open(&self) -> bool {
         self.outcome.is_none() && !self.time.is_spent()
+    }
+
+    /// Whether it should still be shared with better tables. One thread would not go on from its
+    /// position, and might not finish its bound within a round, so either way work would be lost.
+    pub(crate) fn stays_long(&self) -> bool {
+        !self.position.path.is_empty() || self.position.nodes_so_far() >= LONG_NODES
     }
 
     /// Takes a lower bound. If it is higher than the case's, the search begins again there.

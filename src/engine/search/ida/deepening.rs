@@ -3,15 +3,12 @@
 //! A *root* is the node at which a search starts. The *inverse board* is the inverse of the board's
 //! permutation of the goal, and is as far from the goal as the board is.
 
+use super::case::LONG_NODES;
 use super::dfs::{Dfs, Node, Stack, Subtrees};
 use super::shared::search_shared;
 use super::target::Target;
 use super::{Case, CaseSearch, Position, Searcher};
 use crate::base::{Observer, Result};
-
-/// Once a case has cost one thread this many nodes, its next bound is left for all threads to
-/// share.
-const LONG_NODES: u64 = 1 << 21;
 
 /// IDA* on the stacks that `new_stack` makes, one for each thread.
 pub(super) struct IdaStar<'a, S> {
