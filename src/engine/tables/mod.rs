@@ -6,6 +6,7 @@ mod memory;
 mod partitions;
 mod planner;
 mod registry;
+mod set;
 mod store;
 
 pub(crate) use announcement::Announcement;
@@ -18,4 +19,5 @@ pub(crate) use partitions::in_bands;
 pub(crate) use planner::Upgrade;
 pub(crate) use planner::{Demand, SearchCost};
 pub(crate) use registry::TableRegistry;
-pub(crate) use store::{TableSet, TableStore};
+pub(crate) use set::TableSet;
+pub(crate) use store::TableStore;

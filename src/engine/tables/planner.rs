@@ -23,9 +23,9 @@ const MAX_SHORTCUT_BOARDS: f64 = 1.5e6;
 /// The price of loading a stored table. Like every price, it is in seconds of one core on the
 /// machine of `docs/performance.md`, and need only be roughly right.
 const SECONDS_PER_LOADED_BYTE: f64 = 3e-10;
-/// The price of transposing tables, and the share of the search that it saves.
+/// The price of transposing tables. Most of it is the first touch of fresh memory.
 const SECONDS_PER_TRANSPOSED_BYTE: f64 = 3e-9;
-const SHARE_SAVED_BY_TRANSPOSING: f64 = 0.1;
+
 /// Smaller tables stay in the CPU cache however they are arranged.
 const MIN_TRANSPOSED_BYTES: f64 = 2e6;
 /// A table that only speeds search up may cost at most this many times the search done so far.
@@ -398,7 +398,9 @@ impl<'a> Planner<'a, '_> {
         if bytes < MIN_TRANSPOSED_BYTES || bytes > self.free {
             return None;
         }
-        let saved_seconds = SHARE_SAVED_BY_TRANSPOSING * self.worth_of_speedup();
+        // A search of a larger board stays longer among the same few states of each table.
+        let saved_share = if self.puzzle.is_packable() { 0.07 } else { 0.2 };
+        let saved_seconds = saved_share * self.worth_of_speedup();
         (bytes * SECONDS_PER_TRANSPOSED_BYTE <= saved_seconds).then_some(Upgrade::Transposed)
     }
 

@@ -1,10 +1,8 @@
 //! One puzzle's tables in memory, and the building of better ones.
 //!
-//! A *pattern* is a set of tiles, and its bitmap table has the distances for those tiles alone. The
-//! *complete* table is that of all the tiles. Tables *settle* a case if they answer it with no
-//! search. A goal's *layout* is its shape and the cells of its blanks. Bitmap tables are built for
-//! a puzzle's *standard form*, which its mirror images and renamings share, and a *view* maps its
-//! boards to that.
+//! A goal's *layout* is its shape and the cells of its blanks. Bitmap tables are built for a puzzle's
+//! *standard form*, which its mirror images and renamings share, and a *view* maps its boards to
+//! that.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
@@ -13,122 +11,20 @@ use rayon::prelude::*;
 
 use super::cache::{Storage, obtain};
 use super::planner::{Candidates, Planner, Upgrade, held_bytes, peak_bytes};
-use super::{Announcement, Cache, Demand, SearchCost};
+use super::{Announcement, Cache, Demand, SearchCost, TableSet};
 use crate::base::error::TablesError;
-use crate::base::lanes::InstructionSet;
 use crate::base::sync::lock;
 use crate::base::{Error, Observer, Result, message};
 use crate::engine::puzzle::Puzzle;
 use crate::engine::search::{
     NextMoves, Pattern, PatternDatabases, PatternTable, Perimeter, PerimeterBuilder, Pruning,
-    Searcher, Table, View, searcher,
+    Table, View,
 };
 
 /// `tables build` prefers patterns to a complete table larger than this.
 const MAX_PREBUILT_COMPLETE_BYTES: f64 = 1e9;
 /// The planner is worth asking again after this many seconds of search.
 const SECONDS_BETWEEN_PLANS: f64 = 0.001;
-
-/// The shortest redundant path is a move and the move back, which even basic pruning skips.
-const BASIC_PRUNING_LENGTH: usize = 2;
-
-/// The tables of a puzzle at one moment. An upgrade makes a new set.
-#[derive(Clone)]
-pub(crate) struct TableSet {
-    /// The distance of each board near the goal.
-    pub(crate) perimeter: Option<Arc<Perimeter>>,
-    /// The canonical move from each board of the perimeter.
-    pub(crate) next_moves: Option<Arc<NextMoves>>,
-    /// The distance of every board.
-    pub(crate) complete: Option<Arc<Table>>,
-    databases: Option<Arc<PatternDatabases>>,
-    pruning: Arc<Pruning>,
-    /// The length up to which redundant paths are pruned.
-    pub(super) pruning_length: usize,
-}
-
-impl TableSet {
-    /// The tables that every puzzle starts with.
-    fn basic(puzzle: &Puzzle) -> Self {
-        Self {
-            perimeter: None,
-            next_moves: None,
-            complete: None,
-            databases: None,
-            pruning: Arc::new(Pruning::basic(puzzle)),
-            pruning_length: BASIC_PRUNING_LENGTH,
-        }
-    }
-
-    /// Whether no case needs a search.
-    pub(crate) fn settles_all(&self, max_steps: u32) -> bool {
-        self.complete.is_some() || self.perimeter_settles_all(max_steps)
-    }
-
-    /// Whether the perimeter holds every board within the step limit.
-    pub(crate) fn perimeter_settles_all(&self, max_steps: u32) -> bool {
-        self.perimeter
-            .as_ref()
-            .is_some_and(|perimeter| perimeter.settles_all(max_steps))
-    }
-
-    /// No board that a look-up leaves unsettled is nearer the goal than this.
-    pub(crate) fn least_unsettled_depth(&self) -> u32 {
-        match &self.perimeter {
-            Some(perimeter) => perimeter.radius() + 1,
-            None => 0,
-        }
-    }
-
-    /// The fastest search that these tables of `puzzle` allow.
-    pub(crate) fn searcher<'a>(
-        &'a self,
-        puzzle: &'a Puzzle,
-        instructions: InstructionSet,
-    ) -> Box<dyn Searcher + 'a> {
-        searcher(
-            puzzle,
-            self.databases.as_deref(),
-            &self.pruning,
-            self.perimeter.as_deref(),
-            instructions,
-        )
-    }
-
-    /// The tables of the pattern databases, if there are any.
-    fn pattern_tables(&self) -> &[Arc<PatternTable>] {
-        match &self.databases {
-            Some(databases) => databases.tables(),
-            None => &[],
-        }
-    }
-
-    /// The pattern of each bitmap table.
-    pub(super) fn patterns(&self) -> Vec<Pattern> {
-        let of_databases = self.pattern_tables().iter().map(|table| table.space());
-        let spaces = of_databases.chain(self.complete.as_deref().map(Table::space));
-        spaces.map(|space| space.pattern().clone()).collect()
-    }
-
-    /// The pattern of each pattern database that is not transposed.
-    pub(super) fn untransposed_patterns(&self) -> Vec<Pattern> {
-        let tables = self
-            .pattern_tables()
-            .iter()
-            .filter(|table| !table.is_transposed());
-        tables
-            .map(|table| table.space().pattern().clone())
-            .collect()
-    }
-
-    /// The memory that the next moves take.
-    fn next_moves_bytes(&self) -> usize {
-        match (&self.next_moves, &self.perimeter) {
-            (Some(_), Some(perimeter)) => NextMoves::bytes_for(perimeter).unwrap_or(0),
-            _ => 0,
-        }
-    }
-}
 
 /// The tables of one puzzle, which serve every goal with the same layout.
 pub(crate) struct TableStore {

@@ -8,6 +8,7 @@
 use std::fmt;
 
 use super::orders::Orders;
+use super::permutations::factorial;
 use super::{View, Word, place_of};
 use crate::engine::puzzle::{Puzzle, Shape, blank_cells};
 
@@ -118,7 +119,13 @@ impl Pattern {
 
     /// About how much memory a search needs beside its bitmaps.
     pub(crate) fn index_bytes(&self) -> f64 {
-        self.nodes() * (self.standard.cells() + 24) as f64 + self.bitmap_bytes() / 64.0
+        let mut bytes =
+            self.nodes() * (self.standard.cells() + 24) as f64 + self.bitmap_bytes() / 64.0;
+        if !self.is_complete() {
+            // IDA* lists the number of every order.
+            bytes += (factorial(self.size()) * size_of::<u32>()) as f64;
+        }
+        bytes
     }
 
     /// About how many seconds of one core a search takes. It pays for each byte of the bitmap, each

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 use super::blank_path::BlankPath;
 
+use crate::base::cpu::prefetch;
 use crate::base::{Observer, Result};
 use crate::engine::puzzle::{Direction, Puzzle};
 
@@ -24,6 +25,9 @@ pub(super) const BRANCH_COUNT_BITS: u32 = 7;
 /// A *branch* is a move that a state allows. It has the code of the state after it, and below that
 /// the direction in which the tile goes.
 pub(super) const STATE_SHIFT: u32 = 2;
+
+/// An automaton of at most this size stays in the CPU cache during a search.
+const MAX_CACHED_BYTES: usize = 1 << 19;
 
 pub(crate) struct Automaton {
     /// Each state's branches, in reverse canonical order.
@@ -105,6 +109,17 @@ impl Automaton {
     #[inline(always)]
     pub(super) fn branches(&self) -> &[u32] {
         &self.branches
+    }
+
+    /// Starts to load the branches of some `states`, unless the CPU cache can hold all there are.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, states: &[u32]) {
+        if self.bytes() <= MAX_CACHED_BYTES {
+            return;
+        }
+        for state in states {
+            prefetch(&self.branches[(state >> FIRST_BRANCH_SHIFT) as usize]);
+        }
     }
 
     /// The moves that a state allows, in reverse canonical order. Each is the direction in which

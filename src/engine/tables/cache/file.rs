@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
+use std::iter;
 use std::path::Path;
 
 use bytemuck::{Pod, Zeroable};
@@ -138,8 +139,11 @@ pub(super) fn write(
     let header = Header::new(pattern, bits)?;
     let mut partial = create_partial(path)?;
     let file = partial.as_file_mut();
-    file.write_all(bytemuck::bytes_of(&header))?;
-    for block in bits.chunks(BLOCK) {
+    // The system keeps a file in huge pages only where one write covers a whole page of it, so every
+    // write starts at a multiple of the block.
+    let (first_bits, later_bits) = bits.split_at(bits.len().min(BLOCK - size_of::<Header>()));
+    let first_block = [bytemuck::bytes_of(&header), first_bits].concat();
+    for block in iter::once(first_block.as_slice()).chain(later_bits.chunks(BLOCK)) {
         file.write_all(block)?;
         observer.check().map_err(io::Error::other)?;
     }

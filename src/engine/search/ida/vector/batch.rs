@@ -11,6 +11,7 @@ use super::outputs::{Outputs, TO_SHIFT};
 use super::standings::drop_stragglers;
 use crate::base::lanes::{Kernel, Lanes};
 use crate::engine::puzzle::ones;
+use crate::engine::search::Pruning;
 use crate::engine::search::ida::dfs::{Node, SearchState};
 use crate::engine::search::ida::path_tree::{BEFORE_SHIFT, BLANK_BITS};
 
@@ -120,6 +121,9 @@ impl<L: Layout> Batch<'_, '_, L> {
             start += sources.count;
         }
         stack.reads.start::<V, L>(base, outputs.len);
+        if let Pruning::Automaton(automaton) = stack.pruning {
+            automaton.prefetch(&stack.top.fields[PRUNING][base..][..outputs.len]);
+        }
         stack.top.len += outputs.len;
         stack.survivors.len = 0;
     }
