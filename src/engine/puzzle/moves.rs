@@ -270,6 +270,15 @@ impl Puzzle {
     /// Replaces `moves` with the legal moves of a board, in canonical order.
     #[inline]
     pub(crate) fn legal_slides(&self, tiles: &[u8], moves: &mut Vec<Slide>) {
+        self.slides_by_blank(tiles, moves);
+        if self.blanks() > 1 {
+            moves.sort_unstable_by_key(|step| self.canonical_rank(*step));
+        }
+    }
+
+    /// Replaces `moves` with the legal moves of a board, blank by blank.
+    #[inline]
+    pub(crate) fn slides_by_blank(&self, tiles: &[u8], moves: &mut Vec<Slide>) {
         moves.clear();
         for to in memchr::memchr_iter(0, &tiles[..self.cells()]) {
             for (blank_direction, from) in Direction::ALL.into_iter().zip(self.links()[to]) {
@@ -284,9 +293,6 @@ impl Puzzle {
                     });
                 }
             }
-        }
-        if self.blanks() > 1 {
-            moves.sort_unstable_by_key(|step| self.canonical_rank(*step));
         }
     }
 

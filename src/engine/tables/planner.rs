@@ -201,11 +201,12 @@ impl<'a> Planner<'a, '_> {
         let SearchCost {
             seconds, finished, ..
         } = self.cost;
-        // Later batches may want as much search again, and the current case as much as four that have
-        // finished, since a long case is the likeliest to be under way. Each case to come costs a little
-        // less than a finished one. The second 4 keeps the mean low while few have finished.
-        let mean_seconds = seconds / (finished + 4) as f64;
-        seconds + mean_seconds * (4.0 + 0.7 * self.demand.cases)
+        // The 6 keeps this low while few cases have finished, since one hard case proves little.
+        let mean_seconds = seconds / (finished + 6) as f64;
+        // The case that is under way is likely to be a hard one, so it counts as several.
+        let in_this_batch = mean_seconds * (6.0 + self.demand.cases);
+        // Later batches may want as much search again as there has been.
+        in_this_batch + seconds
     }
 
     /// The most seconds that a table is worth if it only speeds search up.

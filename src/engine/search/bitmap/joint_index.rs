@@ -13,7 +13,7 @@ use std::sync::Arc;
 use super::PatternTable;
 use super::placements::{CellSet, NodeIndex};
 
-/// The fields but the last two are those of [`Placements`](super::Placements).
+/// Its first five fields are those of [`Placements`](super::Placements).
 #[derive(Default)]
 pub(crate) struct JointIndex {
     pub(crate) low_cells: u32,

@@ -132,7 +132,7 @@ impl Pattern {
     /// node, and each *block*, which is the part of a node that the search handles at once.
     pub(crate) fn seconds(&self) -> f64 {
         let blocks = self.nodes() * Orders::subsets_for(self.size()) as f64;
-        self.bitmap_bytes() * 1e-8 + blocks * 6e-7 + self.nodes() * 1e-6
+        self.bitmap_bytes() * 1e-8 + blocks * 8e-7 + self.nodes() * 1.5e-6
     }
 
     /// Reads what [`Display`](fmt::Display) writes. The drawing may come from a damaged file, and

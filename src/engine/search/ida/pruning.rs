@@ -104,11 +104,12 @@ impl<'a> MoveLister<'a> {
 
         let slides = &mut self.slides;
         let asleep = SleepSet::unpack(state, puzzle);
-        puzzle.legal_slides(tiles, slides);
+        puzzle.slides_by_blank(tiles, slides);
         slides.retain(|&slide| !asleep.contains(slide));
-        if let Some(renaming) = own_numbers {
-            slides.sort_unstable_by_key(|slide| (renaming.tile(slide.tile), slide.direction));
-        }
+        slides.sort_unstable_by_key(|slide| {
+            let tile = own_numbers.map_or(slide.tile, |renaming| renaming.tile(slide.tile));
+            4 * usize::from(tile) + slide.direction as usize
+        });
         for (at, &slide) in slides.iter().enumerate().rev() {
             visit(slide, asleep.after(slide, &slides[..at]));
         }
