@@ -38,7 +38,7 @@ fn index_before(path: Path) -> usize {
 }
 
 fn with_index_before(path: Path, index: u32) -> Path {
-    index << BEFORE_SHIFT | path % (1 << BEFORE_SHIFT)
+    index << BEFORE_SHIFT | (path % (1 << BEFORE_SHIFT))
 }
 
 #[derive(Clone)]

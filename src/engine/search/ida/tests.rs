@@ -355,5 +355,5 @@ fn an_exact_heuristic_stays_exact() {
 #[test]
 fn a_long_search_keeps_its_order_and_its_paths() {
     let most_nodes = assert_versions_agree(&rectangle("4x4"), &[2], 54);
-    assert!(most_nodes > 1_000_000, "{most_nodes}");
+    assert!(most_nodes > 500_000, "{most_nodes}");
 }

@@ -10,6 +10,10 @@
 //! 3. The read of each output is started, so that it is done by the time that its batch comes.
 //!
 //! No step changes the order of the nodes, so the stack stays in canonical order.
+#![allow(
+    clippy::needless_range_loop,
+    reason = "a loop over a constant range is sure to be unrolled, which keeps a node in registers"
+)]
 
 mod batch;
 mod best_leaves;
