@@ -116,7 +116,8 @@ pub(crate) trait Kernel {
     fn run<V: Lanes>(self);
 }
 
-/// A version of [`Lanes`] that this processor can run.
+/// Vector instructions that this processor has, such as AVX2. Optimal search gives the same answers
+/// with any of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct InstructionSet(Version);
 
@@ -132,7 +133,7 @@ enum Version {
 }
 
 impl InstructionSet {
-    /// All that this processor has, fastest first.
+    /// All that this processor has, fastest first. The last is portable code, which needs none.
     pub fn available() -> Vec<Self> {
         let mut versions = Vec::new();
         #[cfg(target_arch = "x86_64")]

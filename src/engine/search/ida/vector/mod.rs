@@ -49,6 +49,13 @@ const MAX_BATCH: usize = 512;
 const MAX_OUTPUTS: usize = 4 * MAX_BATCH;
 /// The most nodes at the top of the stack, where they are in columns.
 const MAX_TOP: usize = 3 * MAX_OUTPUTS;
+/// A top of more nodes than this is cut down before the next batch. Only a long search gets there, so
+/// the tests have a lower mark.
+const FULL_TOP: usize = if cfg!(test) {
+    400
+} else {
+    MAX_TOP - MAX_OUTPUTS
+};
 
 /// The nodes of a batch that have not been cut off.
 type Survivors = Columns<{ with_margin(MAX_BATCH) }>;
@@ -164,8 +171,8 @@ impl<L: Layout> Stack for VectorStack<'_, L> {
         if self.top.len == 0 {
             return self.refill(state);
         }
-        if self.top.len > MAX_TOP - MAX_OUTPUTS {
-            self.lower(MAX_OUTPUTS);
+        if self.top.len > FULL_TOP {
+            self.lower(self.top.len - FULL_TOP / 2);
         }
         self.run_batch(self.batch_size(state), state);
     }
