@@ -133,7 +133,8 @@ impl Lanes for Avx512 {
 
     #[inline(always)]
     fn look_up_bytes(self, table: &[u8; 64], len: usize) -> Self {
-        // One instruction looks up 16 entries, so each later 16 overwrite the bytes that reach them.
+        // One instruction looks up 16 entries, so each later 16 overwrite the bytes that reach
+        // them.
         let mut found = self.0;
         for part in 0..len.div_ceil(16) {
             let entries = bytemuck::pod_read_unaligned(&table[16 * part..][..16]);

@@ -6,8 +6,8 @@ use crate::engine::puzzle::{Puzzle, Replay, Step};
 use crate::engine::search::approximate::{Meter, beam_bytes, beam_solution};
 use crate::engine::search::{Case, Outcome};
 
-/// A beam's width is the nodes that each thread of the optimal search has generated, divided by this
-/// and by the bound. The beam then takes about half as long as those nodes did.
+/// A beam's width is the nodes that each thread of the optimal search has generated, divided by
+/// this and by the bound. The beam then takes about half as long as those nodes did.
 const NODES_PER_BEAM_NODE: u64 = 8;
 /// No beam is run until it can be this wide.
 const MIN_WIDTH: usize = 500;

@@ -392,7 +392,8 @@ impl<'a> Planner<'a, '_> {
         })
     }
 
-    /// Transposed copies of the pattern databases, if they fit in memory and would repay their cost.
+    /// Transposed copies of the pattern databases, if they fit in memory and would repay their
+    /// cost.
     fn transposition(&self) -> Option<Upgrade<'a>> {
         let patterns = self.tables.untransposed_patterns();
         let bytes: f64 = patterns.iter().map(Pattern::bitmap_bytes).sum();

@@ -1,8 +1,8 @@
 //! One puzzle's tables in memory, and the building of better ones.
 //!
-//! A goal's *layout* is its shape and the cells of its blanks. Bitmap tables are built for a puzzle's
-//! *standard form*, which its mirror images and renamings share, and a *view* maps its boards to
-//! that.
+//! A goal's *layout* is its shape and the cells of its blanks. Bitmap tables are built for a
+//! puzzle's *standard form*, which its mirror images and renamings share, and a *view* maps its
+//! boards to that.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};

@@ -88,7 +88,8 @@ impl LinearConflicts {
         moves
     }
 
-    /// The heuristic after `slide`, which is about to be made on `tiles`. It was `before` until then.
+    /// The heuristic after `slide`, which is about to be made on `tiles`. It was `before` until
+    /// then.
     #[inline(always)]
     pub(super) fn after(&self, before: u32, tiles: &[u8], slide: Slide) -> u32 {
         let is_sideways = matches!(slide.direction, Direction::Left | Direction::Right);

@@ -139,8 +139,8 @@ pub(super) fn write(
     let header = Header::new(pattern, bits)?;
     let mut partial = create_partial(path)?;
     let file = partial.as_file_mut();
-    // The system keeps a file in huge pages only where one write covers a whole page of it, so every
-    // write starts at a multiple of the block.
+    // The system keeps a file in huge pages only where one write covers a whole page of it, so
+    // every write starts at a multiple of the block.
     let (first_bits, later_bits) = bits.split_at(bits.len().min(BLOCK - size_of::<Header>()));
     let first_block = [bytemuck::bytes_of(&header), first_bits].concat();
     for block in iter::once(first_block.as_slice()).chain(later_bits.chunks(BLOCK)) {

@@ -47,7 +47,8 @@ pub(super) struct TermStates<V> {
     /// A bit for each cell that has a tile of the pattern, as the low and the high word.
     pub(super) occupied: [V; 2],
     pub(super) blank: V,
-    /// The code of the tiles' order, as a [`JointIndex`](crate::engine::search::bitmap::JointIndex) takes it.
+    /// The code of the tiles' order, as a [`JointIndex`](crate::engine::search::bitmap::JointIndex)
+    /// takes it.
     pub(super) order_code: V,
 }
 

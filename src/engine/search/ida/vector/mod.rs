@@ -49,8 +49,8 @@ const MAX_BATCH: usize = 512;
 const MAX_OUTPUTS: usize = 4 * MAX_BATCH;
 /// The most nodes at the top of the stack, where they are in columns.
 const MAX_TOP: usize = 3 * MAX_OUTPUTS;
-/// A top of more nodes than this is cut down before the next batch. Only a long search gets there, so
-/// the tests have a lower mark.
+/// A top of more nodes than this is cut down before the next batch. Only a long search gets there,
+/// so the tests have a lower mark.
 const FULL_TOP: usize = if cfg!(test) {
     400
 } else {

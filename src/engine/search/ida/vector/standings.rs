@@ -78,8 +78,8 @@ pub(super) fn raise<V: Lanes, L: Layout>(node: &mut Fields<V>, risen: V) -> V {
     V::select(no_leader_has_risen, zero, V::splat(1))
 }
 
-/// Drops the sums that are too far behind for the steps that are spare. It leaves a node with unread
-/// terms alone, as any of its sums may still rise.
+/// Drops the sums that are too far behind for the steps that are spare. It leaves a node with
+/// unread terms alone, as any of its sums may still rise.
 #[inline(always)]
 pub(super) fn drop_stragglers<V: Lanes, L: Layout>(node: &mut Fields<V>) {
     // So few sums are always worth their reads.
