@@ -25,7 +25,6 @@ const MAX_SHORTCUT_BOARDS: f64 = 1.5e6;
 const SECONDS_PER_LOADED_BYTE: f64 = 3e-10;
 /// The price of transposing tables. Most of it is the first touch of fresh memory.
 const SECONDS_PER_TRANSPOSED_BYTE: f64 = 3e-9;
-
 /// Smaller tables stay in the CPU cache however they are arranged.
 const MIN_TRANSPOSED_BYTES: f64 = 2e6;
 /// A table that only speeds search up may cost at most this many times the search done so far.
@@ -262,7 +261,6 @@ impl<'a> Planner<'a, '_> {
         if let Some(offer) = self.wider_perimeter() {
             offers.push(offer);
         }
-
         if let Some(offer) = self.longer_pruning() {
             offers.push(offer);
         }

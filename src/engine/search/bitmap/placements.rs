@@ -77,7 +77,6 @@ impl CellSet {
 #[derive(Clone, Copy)]
 pub(crate) struct NodeIndex<'a> {
     pub(super) low_cells: u32,
-
     pub(super) low_ranks: &'a [u32],
     pub(super) high_ranks: &'a [u32],
     pub(super) sets: &'a [CellSet],
@@ -237,7 +236,6 @@ impl Placements {
     pub(super) fn index(&self) -> NodeIndex<'_> {
         NodeIndex {
             low_cells: self.low_cells as u32,
-
             low_ranks: &self.low_ranks,
             high_ranks: &self.high_ranks,
             sets: &self.sets,

@@ -57,6 +57,15 @@ impl Pruning {
     }
 }
 
+/// A move's place in the canonical order, which a case's `own_numbers` for the tiles decide.
+#[inline(always)]
+pub(super) fn own_rank(puzzle: &Puzzle, mut slide: Slide, own_numbers: Option<&Renaming>) -> usize {
+    if let Some(renaming) = own_numbers {
+        slide.tile = renaming.tile(slide.tile);
+    }
+    puzzle.canonical_rank(slide)
+}
+
 /// Lists the moves of one node at a time.
 pub(super) struct MoveLister<'a> {
     puzzle: &'a Puzzle,
@@ -106,10 +115,7 @@ impl<'a> MoveLister<'a> {
         let asleep = SleepSet::unpack(state, puzzle);
         puzzle.slides_by_blank(tiles, slides);
         slides.retain(|&slide| !asleep.contains(slide));
-        slides.sort_unstable_by_key(|slide| {
-            let tile = own_numbers.map_or(slide.tile, |renaming| renaming.tile(slide.tile));
-            4 * usize::from(tile) + slide.direction as usize
-        });
+        slides.sort_unstable_by_key(|&slide| own_rank(puzzle, slide, own_numbers));
         for (at, &slide) in slides.iter().enumerate().rev() {
             visit(slide, asleep.after(slide, &slides[..at]));
         }

@@ -15,6 +15,7 @@ use std::time::{Duration, Instant};
 use super::deepening::IdaStar;
 use super::dfs::{Dfs, Node, Stack, Subtrees};
 use super::path_tree::{Path, PathTree};
+use super::pruning::own_rank;
 use super::{Case, Position};
 use crate::base::Observer;
 use crate::base::sync::lock;
@@ -270,12 +271,10 @@ impl<S: Stack> SharedSearch<'_, S> {
 
     /// The place of each move in the canonical order, which the case's own tile numbers decide.
     fn ranks(&self, path: &[Slide]) -> Ranks {
+        let own_numbers = self.case.own_numbers.as_deref();
         let mut ranks = Vec::with_capacity(path.len());
-        for mut slide in path.iter().copied() {
-            if let Some(renaming) = &self.case.own_numbers {
-                slide.tile = renaming.tile(slide.tile);
-            }
-            ranks.push(self.ida.target.puzzle.canonical_rank(slide) as u16);
+        for &slide in path {
+            ranks.push(own_rank(self.ida.target.puzzle, slide, own_numbers) as u16);
         }
         ranks
     }
