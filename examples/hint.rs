@@ -1,26 +1,34 @@
-//! Plays a few moves of a game, and then shows the player the shortest way home.
+//! Plays a game on a 6x6 board by following hints, with a wrong move now and then.
 //!
-//! Run it with `cargo run --example hint`.
+//! Run it with `cargo run --release --example hint`.
 
-use slidemill::{Puzzle, Solver};
+use slidemill::{Effort, Goal, Guide, Puzzle, Query, Shape, Solver};
 
 fn main() -> slidemill::Result<()> {
-    let puzzle: Puzzle = "1 2 3/4 5 6/7 8 0".parse()?;
+    let puzzle = Puzzle::new(Shape::rectangle(6, 6)?, &Goal::Last)?;
     let mut tiles = puzzle.goal();
-    for choice in [0, 0, 1, 2, 0, 2] {
+    for turn in 0..400 {
         let legal = puzzle.legal_moves(&tiles)?;
-        puzzle.apply(&mut tiles, legal[choice % legal.len()])?;
+        puzzle.apply(&mut tiles, legal[turn * turn / 7 % legal.len()])?;
     }
     println!("the board is {tiles:?}");
 
-    let moves = Solver::default()
-        .solve_board(&puzzle, &tiles)?
-        .expect("legal moves can be undone");
-    for step in moves {
+    let solver = Solver::default();
+    let quickest = Effort::new(1).expect("it is a level");
+    let mut guide = Guide::new(Query::approximate(quickest));
+    let mut turn = 0;
+    while let Some(hint) = guide.hint(&solver, &puzzle, &tiles, &())? {
+        turn += 1;
+        let steps = guide.steps().expect("a hint begins a solution");
+        let is_ignored = turn % 10 == 0;
+        let step = if is_ignored {
+            puzzle.legal_moves(&tiles)?[0]
+        } else {
+            hint
+        };
+        println!("{steps} steps to go: the hint is {hint}, and the player moves {step}");
         puzzle.apply(&mut tiles, step)?;
-        let tile = step.tile();
-        let direction = step.direction();
-        println!("slide tile {tile} {direction:?}, which gives {tiles:?}");
     }
+    println!("solved in {turn} turns");
     Ok(())
 }

@@ -79,7 +79,7 @@ pub use engine::grade::{
 };
 pub use engine::puzzle::{Boards, Catalog, Direction, Goal, Move, Notation, Puzzle, Shape};
 pub use engine::search::approximate::Effort;
-pub use engine::solver::{Answer, Answers, Census, Job, Query, Settings, Solver, Status};
+pub use engine::solver::{Answer, Answers, Census, Guide, Job, Query, Settings, Solver, Status};
 pub use engine::tables::Cache;
 pub use read::{
     CaseBatch, CaseReader, Encoding, Format, GoalOption, Input, PuzzleOptions, Span, SpanReader,

@@ -10,17 +10,18 @@ from typing import TYPE_CHECKING
 
 from ._native import __version__ as __version__
 
-__all__ = ["Solver", "apply", "census", "farthest", "generate", "solvable", "solve", "verify"]
+__all__ = ["Guide", "Solver", "apply", "census", "farthest", "generate", "solvable", "solve", "verify"]
 
 if TYPE_CHECKING:
     from ._functions import apply, census, farthest, generate, solvable, solve, verify
+    from ._guide import Guide
     from ._solver import Solver
 else:
     # The command lives in this package too, and should not wait for NumPy to load.
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        module = "._solver" if name == "Solver" else "._functions"
+        module = f"._{name.lower()}" if name in ("Guide", "Solver") else "._functions"
         return getattr(import_module(module, __name__), name)
 
     def __dir__() -> list[str]:

@@ -49,10 +49,8 @@ class Claims:
         )
         if reading.warning:
             warn(reading.warning)
-        # In these notations a number is a tile, and not the index of a direction.
-        names_tiles = rubric.notation in ("number", "numbered")
         place = reading.moves_column
-        if place is not None and not names_tiles:
+        if place is not None and not _names_tiles(rubric.notation):
             table = table.with_column(place, _WithLetters(table.columns[place]))
         return Claims(table, reading, is_join=rubric.id_column is not None)
 
@@ -66,6 +64,26 @@ class Claims:
         block = cases.block(span, self.reading.case_columns)
         rows = self.table.rows(span, self.reading.columns)
         return self.reading.grade(engine, block, rows, span.start, watch)
+
+
+def _names_tiles(notation: str | None) -> bool:
+    """Whether a number among moves is a tile, and not the index of a direction."""
+    return notation in ("number", "numbered")
+
+
+def with_solutions(boards: Any, shorten: Any, notation: str | None) -> tuple[Any, str]:
+    """A table of the boards and the solutions to shorten, and the name of the column of those."""
+    is_table = isinstance(boards, Mapping) or hasattr(boards, "columns") or hasattr(boards, "schema")
+    if is_table and not isinstance(shorten, str):
+        raise ValueError("for a table of boards, shorten names the column that has their solutions")
+    if is_table:
+        return boards, shorten
+    moves = _tables.items_of(shorten)
+    if _tables.is_column(moves) or isinstance(moves, _arrow.Column):
+        moves = as_list(moves)
+    if not _names_tiles(notation):
+        moves = _with_letters(moves)
+    return {"board": boards, "moves": moves}, "moves"
 
 
 def of_arguments(moves: Any, steps: Any, cases: Boards) -> Table:

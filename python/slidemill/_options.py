@@ -61,8 +61,16 @@ class FarthestOptions(SolvableOptions, SearchOptions):
     pass
 
 
-class SolveOptions(FarthestOptions, total=False):
-    effort: int | Literal["optimal"] | None
+class EffortOptions(TypedDict, total=False):
+    effort: int | Literal["auto", "optimal"] | None
+
+
+class GuideOptions(BoardOptions, NotationOptions, TimeLimitOptions, EffortOptions):
+    pass
+
+
+class SolveOptions(FarthestOptions, EffortOptions, total=False):
+    shorten: Any
     each_step: bool
 
 
@@ -101,6 +109,7 @@ _OPTIONS_OF_JOB = {
     "apply": ApplyOptions,
     "census": CensusOptions,
     "generate": GenerateOptions,
+    "Guide": GuideOptions,
 }
 
 

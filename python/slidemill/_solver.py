@@ -7,7 +7,7 @@ import weakref
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from . import _answering, _arrays, _boards, _calls, _grading, _native, _options, _results
+from . import _answering, _arrays, _boards, _calls, _claims, _grading, _native, _options, _results
 from ._options import (
     ApplyOptions,
     CensusOptions,
@@ -82,10 +82,15 @@ class Solver:
             notation: How moves are written; the default is "blank", or "numbered" with several blanks.
             max_steps: Longer solutions are over_limit.
             time_limit: A search of one board that takes more seconds is gave_up; None for no limit.
-                The default, "auto", is a minute for an optimal search, and no limit with an effort.
-            effort: From 1 (fastest) to 9 (shortest), for a solution that may not be optimal, on boards of
-                up to 128x128. The default columns then end with lower_bound, and the status is
+                The default, "auto", is a minute for an optimal search, ten seconds with effort="auto", and no
+                limit with a level of effort.
+            effort: For a solution that may not be optimal, on boards of up to 128x128. With "auto" it is the
+                best that can be found within the time limit. A level, from 1 (fastest) to 9 (shortest), always
+                gives the same moves. The default columns then end with lower_bound, and the status is
                 approximate unless the steps equal that bound.
+            shorten: Solutions to start from, so that the answers are no longer. For a table it names their
+                column. For other boards it is their moves, in any form that `verify` takes for one answer.
+                Moves that do not solve their board make it invalid. The default effort is then 5.
             each_step: Give a row for each board of each solution, from the case to the goal. The default
                 columns then start with case, which counts from 1, and board.
             array: Give only arrays that np.savez keeps without pickle. A move is its index in U, D, L, R:
@@ -99,6 +104,10 @@ class Solver:
             board. What does not apply is None, or masked in a column of numbers. If the boards came from
             polars, such a column is a polars Series with nulls. A bad board has the status invalid.
         """
+        if options.get("shorten") is not None:
+            boards, options["shorten"] = _claims.with_solutions(
+                boards, options["shorten"], options.get("notation")
+            )
         batch = _native.Batch("solve", _options.of_job("solve", options), gives_arrays=bool(array))
         return _answering.answer(self._engine, batch, boards, progress)
 

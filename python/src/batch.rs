@@ -48,7 +48,7 @@ impl Batch {
             run.columns.contains(&Column::Case) || job.template_has(Column::Case);
         Ok(Self {
             job,
-            case_options: Py::new(py, CaseOptions::new(run.input, Vec::new())?)?,
+            case_options: Py::new(py, CaseOptions::new(run.case_input(), Vec::new())?)?,
             gives_arrays,
             asks_for_case_numbers,
         })

@@ -14,6 +14,7 @@ mod engine;
 mod errors;
 mod files;
 mod generate;
+mod guide;
 mod json;
 mod results;
 mod verify;
@@ -53,6 +54,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<files::PartWriter>()?;
     module.add_class::<files::Survey>()?;
     module.add_class::<generate::Recipe>()?;
+    module.add_class::<guide::Guide>()?;
     module.add_class::<verify::Answers>()?;
     module.add_class::<verify::Rubric>()?;
     module.add_class::<watch::Watch>()?;

@@ -111,8 +111,16 @@ impl Observer for BlockObserver<'_> {
                 messages.table.clear();
                 messages.note.clear();
             }
-            Event::Bound { case, steps, .. } => {
-                messages.note = format!("case {case}: at least {steps} steps");
+            Event::Bound {
+                case,
+                steps,
+                shortest,
+                ..
+            } => {
+                messages.note = match shortest {
+                    Some(shortest) => format!("case {case}: {steps} to {shortest} steps"),
+                    None => format!("case {case}: at least {steps} steps"),
+                };
             }
             Event::Approximating {
                 case,

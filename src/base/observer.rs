@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use super::{Error, Message, Result};
 
@@ -39,6 +40,8 @@ pub(crate) struct Relay<'a, F> {
     /// Is shown each event, and says whether `outer` gets it too.
     passes: F,
     is_stopped: AtomicBool,
+    /// When the work is stopped in any case.
+    deadline: Option<Instant>,
 }
 
 impl<'a, F: Fn(Event) -> bool + Sync> Relay<'a, F> {
@@ -47,7 +50,16 @@ impl<'a, F: Fn(Event) -> bool + Sync> Relay<'a, F> {
             outer,
             passes,
             is_stopped: false.into(),
+            deadline: None,
         }
+    }
+
+    /// The same relay, which ends the work that it observes after so many `seconds`.
+    pub(crate) fn stopping_after(self, seconds: f64) -> Self {
+        // A time that is too far off to be told is no limit.
+        let time = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+        let deadline = Instant::now().checked_add(time);
+        Self { deadline, ..self }
     }
 
     /// Ends the work that this observes, even if the outer observer would let it go on.
@@ -64,7 +76,10 @@ impl<F: Fn(Event) -> bool + Sync> Observer for Relay<'_, F> {
     }
 
     fn should_stop(&self) -> bool {
-        self.is_stopped.load(Ordering::Relaxed) || self.outer.should_stop()
+        let is_late = self
+            .deadline
+            .is_some_and(|deadline| Instant::now() >= deadline);
+        is_late || self.is_stopped.load(Ordering::Relaxed) || self.outer.should_stop()
     }
 }
 
@@ -103,6 +118,8 @@ pub enum Event<'a> {
         steps: u32,
         /// About how much of the search for that length is done, from 0 to 1, if that can be told.
         share: Option<f64>,
+        /// How many steps the shortest solution so far has, if there is one.
+        shortest: Option<u32>,
     },
     /// An approximate search of a long case is under way.
     #[non_exhaustive]

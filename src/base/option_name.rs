@@ -57,6 +57,7 @@ pub enum OptionName {
     Resume,
     Seed,
     Shard,
+    Shorten,
     StepsColumn,
     StepsOnly,
     Template,

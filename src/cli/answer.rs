@@ -54,7 +54,8 @@ pub(super) fn run(run: &Run, solver: &Solver, console: &Console) -> Result<u8> {
     )?;
     stopwatch.stop(&summary)?;
 
-    let is_optimal_search = run.job == Job::Solve && run.effort == EffortOption::Optimal;
+    let is_optimal_search =
+        run.job == Job::Solve && run.effort_or_default() == EffortOption::Optimal;
     if is_optimal_search && summary.count(Status::GaveUp) > 0 {
         console.say(HOW_TO_NOT_GIVE_UP);
     }

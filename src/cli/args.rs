@@ -67,7 +67,7 @@ pub(super) enum Command {
     #[command(after_help = "Examples:
   echo '8 6 7/2 5 4/3 0 1' | slidemill solve
   slidemill solve boards.csv --goal first -o answers.csv.gz --resume
-  slidemill generate -p 10x10 -n 5 | slidemill solve --effort 5")]
+  slidemill generate -p 10x10 -n 5 | slidemill solve --effort auto")]
     Solve(AnswerArgs),
     /// Find a board that is as many steps as possible from each given board, and the moves to it
     #[command(after_help = "Example:

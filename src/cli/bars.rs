@@ -58,8 +58,16 @@ impl Bars {
                     self.display.remove(&bar);
                 }
             }
-            Event::Bound { case, steps, share } => {
+            Event::Bound {
+                case,
+                steps,
+                share,
+                shortest,
+            } => {
                 let mut message = format!("case {} needs at least {steps} steps", HumanCount(case));
+                if let Some(shortest) = shortest {
+                    message += &format!(", and at most {shortest}");
+                }
                 if let Some(share) = share {
                     message += &format!(
                         "; about {:.0}% of that search is left",

@@ -20,7 +20,7 @@ use crate::run::Destination;
 pub(super) const HOW_TO_RESUME: &str =
     "the finished cases are kept: run the same command with --resume to go on";
 pub(super) const HOW_TO_NOT_GIVE_UP: &str = "an optimal search gave up: raise --time-limit, or use \
-    --effort 5 for a short solution that may not be the shortest";
+    --effort auto for the shortest solution that can be found in the time";
 
 /// How many times a second the bars are drawn with `--progress always`. By itself, indicatif draws
 /// only on a terminal.

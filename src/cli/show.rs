@@ -12,9 +12,10 @@ use super::{ANSWERED, FAULTS, whole_output};
 use crate::base::Result;
 use crate::base::names::one_of;
 use crate::columns::GradeColumn;
-use crate::engine::grade::{Claim, Extraction, Requirement, Rubric, Verdict};
+use crate::engine::grade::{Claim, Extraction, Rubric, Verdict};
 use crate::engine::puzzle::{Boards, Notation, Puzzle};
-use crate::engine::solver::{Query, Solver, Status, searchable, size_check};
+use crate::engine::search::approximate::Effort;
+use crate::engine::solver::{Query, Solver, Status, size_check};
 use crate::read::{PuzzleOptions, parse_board};
 use crate::run::destination::WholeOutput;
 use crate::run::{Destination, EffortOption, Limit};
@@ -43,16 +44,14 @@ pub(super) struct ShowArgs {
     /// or numbered if there are several blanks]
     #[arg(long, value_parser = one_of::<Notation>(Notation::NAMES))]
     notation: Option<Notation>,
-    /// Find a short solution that may not be the shortest, as solve --effort does
-    #[arg(long, value_name = "1..9|optimal", default_value = "optimal")]
-    effort: EffortOption,
-    /// Replay these moves instead of a solution, and mark the first mistake among them
-    #[arg(
-        long,
-        value_name = "TEXT",
-        allow_hyphen_values = true,
-        conflicts_with = "effort"
-    )]
+    /// Find a short solution that may not be the shortest, as solve --effort does. With --moves, a
+    /// level says how hard a shorter solution is looked for before any proof [default: optimal, or 5
+    /// with --moves]
+    #[arg(long, value_name = "auto|1..9|optimal")]
+    effort: Option<EffortOption>,
+    /// Replay these moves instead of a solution. It marks their first mistake, and says how much
+    /// shorter they could be
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     moves: Option<String>,
     /// Find the moves within the text of --moves, as verify --extract does
     #[arg(long, value_name = "auto|REGEX", requires = "moves")]
@@ -60,7 +59,7 @@ pub(super) struct ShowArgs {
     /// Draw the board alone, with no caption and no solution
     #[arg(long, conflicts_with_all = ["moves", "effort"])]
     plain: bool,
-    /// If the search takes longer than this, the board is drawn without a solution [default: 60]
+    /// If the search takes longer than this, the board is drawn without a solution, or with --effort auto with the shortest so far [default: 60, or 10 with --effort auto, or none with a level]
     #[arg(long, value_name = "SECONDS|none")]
     time_limit: Option<Limit<Duration>>,
     /// Draw each step as text, or make an SVG animation [default: from the extension of -o, or
@@ -95,7 +94,7 @@ pub(super) fn run(args: ShowArgs, solver: &Solver, console: &Console) -> Result<
     let destination = whole_output::destination(args.output.clone());
     let mut stdout = console.stdout_with_colours();
     let format = whole_output::format(&destination, args.to)?;
-    let query = args.effort.query(args.time_limit);
+    let query = args.effort.unwrap_or_default().query(args.time_limit);
     let (puzzle, boards) = args.read_board(&query)?;
     let board = boards.case(0).expect("the board has been checked");
     let mut solution = Solution::plain(board, puzzle.notation(args.notation)?);
@@ -104,7 +103,7 @@ pub(super) fn run(args: ShowArgs, solver: &Solver, console: &Console) -> Result<
     let mut has_failed = false;
     if let Some(moves) = &args.moves {
         let claims = [Claim::new(moves, "")];
-        let rubric = args.rubric(&puzzle, &query);
+        let rubric = args.rubric(&query);
         let grades = rubric.grade(solver, &boards, &claims, console)?;
         solution.add_grade(&grades[0]);
         has_failed = grades[0].verdict != Verdict::Correct;
@@ -142,17 +141,21 @@ impl ShowArgs {
         Ok((puzzle, boards))
     }
 
-    /// How `--moves` are graded. They must be optimal if the puzzle is small enough to search.
-    fn rubric(&self, puzzle: &Puzzle, query: &Query) -> Rubric {
-        let require = if searchable(puzzle).is_ok() {
-            Requirement::Optimal
-        } else {
-            Requirement::Valid
+    /// How `--moves` are graded.
+    fn rubric(&self, query: &Query) -> Rubric {
+        let challenge_effort = match self.effort {
+            Some(EffortOption::Level(level)) => level,
+            _ => Effort::USUAL,
+        };
+        // A level has no time limit of its own, but the proof that may follow it needs one.
+        let time_limit = match self.time_limit {
+            Some(limit) => limit.most(),
+            None => query.time_limit.or(Rubric::default().time_limit),
         };
         Rubric {
-            require,
+            challenge_effort,
             notation: self.notation,
-            time_limit: query.time_limit,
+            time_limit,
             extract: self.extract.clone(),
             credit: GradeColumn::credit_for(&[GradeColumn::FirstMistake]),
             ..Rubric::default()

@@ -4,7 +4,7 @@ use super::{CaseRows, Values};
 use crate::base::Spelling;
 use crate::base::names::named_enum;
 use crate::engine::puzzle::Notation;
-use crate::engine::search::approximate::Effort;
+
 use crate::engine::solver::{Answer, Answers, Job, Status};
 
 named_enum! {
@@ -43,9 +43,9 @@ named_enum! {
 }
 
 impl Job {
-    /// The columns that hold its answer, unless others are asked for. With an `effort`, they end
+    /// The columns that hold its answer, unless others are asked for. If it `may_approximate`, they end
     /// with the lower bound.
-    pub(crate) fn usual_columns(self, effort: Option<Effort>) -> Vec<Column> {
+    pub(crate) fn usual_columns(self, may_approximate: bool) -> Vec<Column> {
         let mut columns = match self {
             Self::Solve => vec![Column::Status, Column::Steps, Column::Moves],
             Self::Farthest => vec![
@@ -56,7 +56,7 @@ impl Job {
             ],
             Self::Solvable => vec![Column::Puzzle, Column::Status],
         };
-        if effort.is_some() {
+        if may_approximate {
             columns.push(Column::LowerBound);
         }
         columns

@@ -46,6 +46,10 @@ named_enum! {
 }
 
 impl GradeColumn {
+    /// Whether its value for a solution that is not optimal depends on the optimum.
+    pub(crate) fn needs_optimum(self) -> bool {
+        matches!(self, Self::OptimalSteps | Self::Excess | Self::FirstMistake)
+    }
     /// The columns that hold a grade, unless others are asked for. The command puts `case` before
     /// them.
     pub const USUAL: [Self; 4] = [Self::Verdict, Self::Steps, Self::OptimalSteps, Self::Detail];

@@ -48,6 +48,6 @@ pub(crate) use record_reader::RecordReader;
 pub(crate) use source::{STANDARD_INPUT, file_size};
 pub(crate) use table::CaseColumns;
 pub(crate) use table::{
-    ColumnChoice, CsvChoice, Header, Object, Record, Records, Table, json_items, json_text,
-    result_name,
+    ColumnChoice, CsvChoice, Header, Object, Record, Records, SolutionColumn, Table, json_items,
+    json_text, result_name,
 };

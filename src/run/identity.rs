@@ -12,9 +12,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Resources;
 use super::digest::Digest;
 use super::given::{Given, given_options};
+use super::{EffortOption, Resources};
 use crate::base::observer::Relay;
 use crate::base::{Error, Observer, OptionName, Result};
 use crate::read::{CaseFile, DataFile, Hints, Input, file_size};
@@ -88,6 +88,11 @@ impl Identity {
         }
     }
 
+    /// Leaves out an option that has been given its default value.
+    pub(super) fn unset(&mut self, option: OptionName) {
+        self.options.remove(&option.to_string());
+    }
+
     /// Records what the rows take from an `input` besides its contents. `names_files` says whether
     /// a column has the names of its files.
     pub(super) fn set_input(&mut self, input: &Input, names_files: bool) -> Result<()> {
@@ -150,11 +155,17 @@ impl Identity {
             .unwrap_or(f64::INFINITY)
     }
 
-    /// The same run with no time limit. A limit only decides which cases are given up.
+    /// The same run with no time limit. A limit only decides which cases are cut short.
     pub(super) fn without_time_limit(&self) -> Self {
         let mut identity = self.clone();
-        identity.options.remove(&OptionName::TimeLimit.to_string());
+        identity.unset(OptionName::TimeLimit);
         identity
+    }
+
+    /// Whether a case that runs out of time is answered with the shortest solution so far.
+    pub(super) fn keeps_best_so_far(&self) -> bool {
+        let effort = self.options.get(&OptionName::Effort.to_string());
+        effort == Some(&EffortOption::Auto.to_string()) || self.has(OptionName::Shorten)
     }
 
     pub(super) fn has_pipe(&self) -> bool {

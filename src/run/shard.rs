@@ -194,8 +194,10 @@ impl Manifest {
         if shard != self.shard || identity.has_pipe() {
             return None;
         }
-        // The time limit has had no effect unless a case was given up.
-        let is_same_run = if counts.contains_key(Status::GaveUp.name()) {
+        // The time limit has had no effect unless it has cut a case short.
+        let has_best_so_far =
+            identity.keeps_best_so_far() && counts.contains_key(Status::Approximate.name());
+        let is_same_run = if has_best_so_far || counts.contains_key(Status::GaveUp.name()) {
             *identity == self.identity
         } else {
             identity.without_time_limit() == self.identity.without_time_limit()

@@ -110,6 +110,8 @@ pub enum EffortOption {
     Optimal,
     /// It is as short as an approximate search finds with this effort.
     Level(Effort),
+    /// It is the shortest that can be found within the time limit.
+    Auto,
 }
 
 impl EffortOption {
@@ -118,6 +120,7 @@ impl EffortOption {
         let mut query = match self {
             Self::Optimal => Query::default(),
             Self::Level(effort) => Query::approximate(effort),
+            Self::Auto => Query::anytime(),
         };
         if let Some(limit) = time_limit {
             query.time_limit = limit.most();
@@ -133,6 +136,9 @@ impl FromStr for EffortOption {
         if text.eq_ignore_ascii_case("optimal") {
             return Ok(Self::Optimal);
         }
+        if text.eq_ignore_ascii_case("auto") {
+            return Ok(Self::Auto);
+        }
         let level = text.parse().map_err(|_| ValueError::NotEffort)?;
         Effort::new(level)
             .map(Self::Level)
@@ -145,6 +151,7 @@ impl fmt::Display for EffortOption {
         match self {
             Self::Optimal => out.write_str("optimal"),
             Self::Level(effort) => effort.fmt(out),
+            Self::Auto => out.write_str("auto"),
         }
     }
 }

@@ -176,9 +176,18 @@ def _identity(args: Namespace, source: Source, extension: str, part_size: int) -
         "--part-size": part_size,
         **given,
         OWN_GOALS: True if source.survey.has_own_goals else None,
-        # A later release may find other approximate solutions.
-        "the version of slidemill": SOLUTIONS_SINCE if "--effort" in given else None,
+        # A later release may find other solutions at a level of effort.
+        "the version of slidemill": _solutions_since(given),
     }
+
+
+def _solutions_since(given: EngineOptions) -> str | None:
+    """The first release that finds the same solutions with these options, if that matters."""
+    effort = str(given.get("--effort", "")).lower()
+    if effort == "optimal":
+        # Optimal solutions never change, so this stays as the first release has recorded it.
+        return "0.1.0"
+    return SOLUTIONS_SINCE if effort or "--shorten" in given else None
 
 
 def _do_parts(args: Namespace, work: Work, parts: Iterator[Part], tally: Tally) -> None:

@@ -17,6 +17,9 @@ mistakes! {
         /// Approximate answers are to be timed without the moves by which they are checked.
         StepsOnlyWithEffort =>
             message!(StepsOnly, " cannot go with ", Effort, ", whose answers are checked by their moves"),
+        /// The effort is `auto`, whose time is set by its limit and not by its work.
+        AutoEffort =>
+            message!(Effort.set_to("auto"), " works until its time limit, so there is nothing to time: give a level from 1 to 9"),
         /// Another solver is named, but not the workload that it can read.
         OtherSolverNeedsWorkload =>
             message!(Against, " needs the workload that its command reads, such as eleven"),

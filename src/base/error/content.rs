@@ -39,9 +39,9 @@ mistakes! {
             " is for lines and grid, but this is {format}: name the column of goals with ",
             GoalColumn
         ),
-        /// A column of goals is named, but the input is no table.
-        GoalColumnWithoutTable { format: &'static str } =>
-            message!(GoalColumn, " is for a table, but this is {format}"),
+        /// An `option` names a column, but the input is no table.
+        ColumnWithoutTable { option: crate::base::OptionName, format: &'static str } =>
+            message!(option, " is for a table, but this is {format}"),
         /// The format `counted` does not show its boards' shape, and no puzzle is named.
         CountedWithoutPuzzle =>
             message!("counted needs the puzzle: name it with ", Puzzle, ", or draw it with ", Goal),

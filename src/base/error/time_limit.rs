@@ -15,7 +15,7 @@ mistakes! {
                 TimeLimit
             );
             if *may_approximate {
-                message.push(message!(", give up optimality with ", Effort));
+                message.push(message!(", give up optimality with ", Effort.set_to("auto")));
             }
             message!(message, " or use ", To.set_to("csv"))
         },

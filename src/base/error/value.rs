@@ -18,7 +18,7 @@ mistakes! {
         /// It is no limit on time.
         NotSeconds => message!("write a number of seconds above 0, or none"),
         /// It is no effort.
-        NotEffort => message!("write a level from 1 to 9, or optimal"),
+        NotEffort => message!("write a level from 1 to 9, auto or optimal"),
         /// It is no whole number, or is below 0.
         NotWholeNumber => message!("write a whole number from 0"),
         /// It is no number of threads.

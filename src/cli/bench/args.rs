@@ -128,6 +128,9 @@ impl BenchArgs {
 
     /// The workloads to time. It is an error if the other options do not suit them, or each other.
     pub(super) fn workloads(&self) -> Result<Vec<Workload>> {
+        if self.effort == EffortOption::Auto {
+            return Err(BenchError::AutoEffort.into());
+        }
         if self.is_approximate() && self.steps_only {
             return Err(BenchError::StepsOnlyWithEffort.into());
         }

@@ -170,7 +170,7 @@ impl Benchmark {
         run.input = batch.input.clone();
         run.time_limit = Some(self.time_limit.into());
         if let Some(effort) = self.effort {
-            run.effort = EffortOption::Level(effort);
+            run.effort = Some(EffortOption::Level(effort));
         }
         match self.answer_kind(batch) {
             AnswerKind::Judge => run.output = Some(Output::Judge),

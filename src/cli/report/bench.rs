@@ -88,6 +88,7 @@ fn throughput_line(rows: &[Measurement]) -> Series {
         let rate = row.rate();
         points.push(Point {
             x: row.threads.map(|threads| threads as f64),
+            label: None,
             y: Estimate {
                 value: rate.median,
                 low: rate.min,
@@ -148,7 +149,7 @@ fn length_against_time(workload: &[Measurement]) -> Figure {
         },
         y_axis: Axis {
             name: "mean steps",
-            range: chart::range_around(lengths(), longest / 50.0),
+            range: chart::range_around(lengths(), longest / 40.0),
             label: |&steps| abbreviated(steps),
         },
         lines: lines.map(tradeoff_line).collect(),
@@ -162,6 +163,7 @@ fn tradeoff_line(tradeoffs: &[Tradeoff]) -> Series {
         points.push(Point {
             x: Some(tradeoff.log_seconds),
             y: Estimate::exactly(tradeoff.mean_steps),
+            label: tradeoff.row.effort.map(|level| level.to_string()),
         });
     }
     let row = tradeoffs[0].row;

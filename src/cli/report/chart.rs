@@ -307,6 +307,8 @@ pub(super) struct Point {
     /// A point that has no `x` is drawn as a dashed horizontal line across the chart.
     pub(super) x: Option<f64>,
     pub(super) y: Estimate,
+    /// The text beside it, if any.
+    pub(super) label: Option<String>,
 }
 
 /// What tells a line from the others of its chart.
@@ -350,10 +352,14 @@ impl LineChart<'_> {
     /// Draws a line through its points, with a dot and a whisker at each.
     fn draw_line(&self, plot: &mut Plot, line: &Series, pen: Pen) -> Drawn {
         let mut corners = Vec::new();
-        for &Point { x, y } in &line.points {
-            if let Some(x) = x {
+        for Point { x, y, label } in &line.points {
+            if let &Some(x) = x {
                 plot.draw_series([PathElement::new([(x, y.low), (x, y.high)], pen.colour)])?;
                 corners.push((x, y.value));
+                if let Some(label) = label {
+                    let text = Text::new(label.clone(), (4, -10), anchored_font(15, HPos::Left));
+                    plot.draw_series([EmptyElement::at((x, y.value)) + text])?;
+                }
             } else {
                 let Range { start, end } = self.x_axis.range;
                 let level = [(start, y.value), (end, y.value)];

@@ -237,6 +237,7 @@ fn lines_against(accuracy: &Accuracy, axis: usize) -> Vec<Series> {
             points_by_line.entry(other_labels).or_default().push(Point {
                 x: Some(x as f64),
                 y: group.all.accuracy(),
+                label: None,
             });
         }
     }

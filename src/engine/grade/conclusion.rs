@@ -3,6 +3,7 @@
 //! A *finding* is what the rules alone have said of the claim. It is either settled, or leaves open
 //! an *assertion*, such as that the optimum is 12 steps.
 
+use super::challenge::Challenge;
 use super::finding::{Assertion, Finding, false_count};
 use super::optima::Solved;
 use super::player::MovePlayer;
@@ -22,6 +23,11 @@ impl Grader {
         solved: Option<Solved>,
         player: &mut MovePlayer,
     ) -> Grade {
+        if let Finding::Open(assertion) = finding
+            && let Some(grade) = Self::beaten(assertion, solved)
+        {
+            return grade;
+        }
         let mut grade = match (finding, solved) {
             (Finding::Settled(mut grade), _) => {
                 // The verdict `Unreadable` is only for answers that are looked for within a reply.
@@ -38,15 +44,57 @@ impl Grader {
             }
             (Finding::Open(assertion), Some(solved)) => {
                 let mut grade = self.against_optimum(assertion, solved);
-                if let Statement::Moves(text, _) = statement {
+                if self.rubric.require == Requirement::Canonical
+                    && grade.verdict == Verdict::Correct
+                    && searchable(solved.board.puzzle).is_err()
+                {
+                    // A solution may meet its lower bound at any size, but need not be the canonical one.
+                    grade = Grade::new(Verdict::GaveUp, grade.steps, why_unknown(solved.board));
+                } else if let Statement::Moves(text, _) = statement {
                     let canonical = &solved.optimum.path;
                     self.require_canonical(&mut grade, solved.board, text, canonical, player);
                 }
                 grade
             }
         };
-        grade.optimal_steps = solved.and_then(|solved| solved.optimum.steps);
+        grade.optimal_steps = solved.and_then(|solved| solved.optimum.steps());
         grade
+    }
+
+    /// The grade of a solution that a shorter one has been found for, if it is to go without the
+    /// optimum.
+    fn beaten(assertion: Assertion, solved: Option<Solved>) -> Option<Grade> {
+        let Assertion::Solution {
+            steps,
+            count: None,
+            challenge,
+        } = assertion
+        else {
+            return None;
+        };
+        let optimum = solved.map(|solved| solved.optimum);
+        let by_search = optimum.and_then(|optimum| optimum.shortest);
+        let shortest = match challenge {
+            Some(Challenge {
+                shortest,
+                reports_optimum: false,
+            }) => {
+                // How much a later search had gained when it ended is a matter of chance.
+                let is_beaten_later = by_search.is_some_and(|found| found < steps);
+                if is_beaten_later {
+                    shortest.min(steps - 2)
+                } else {
+                    shortest
+                }
+            }
+            _ if optimum?.status == Status::Approximate => by_search?,
+            _ => return None,
+        };
+        if shortest >= steps {
+            return None;
+        }
+        let detail = format!("at least {} steps more than optimal", steps - shortest);
+        Some(Grade::new(Verdict::NotOptimal, Some(steps), detail))
     }
 
     /// The grade of an assertion, given what the search of its board has found.
@@ -59,11 +107,11 @@ impl Grader {
             let detail = format!("there is no solution within {limit}");
             return Grade::wrong(assertion.steps(), detail);
         }
-        let Some(best) = optimum.steps else {
+        let Some(best) = optimum.steps() else {
             return Grade::new(Verdict::GaveUp, assertion.steps(), why_unknown(board));
         };
         match assertion {
-            Assertion::Solution { steps, count } => match count {
+            Assertion::Solution { steps, count, .. } => match count {
                 Some(count) if count != best => false_count(steps, count),
                 _ => self.by_length(steps, Some(best)),
             },

@@ -8,7 +8,7 @@ use std::time::Duration;
 use foldhash::HashMap;
 
 use super::player::MovePlayer;
-use super::{CaseClaim, Claim, Grade, Grader, Statement};
+use super::{CaseClaim, Claim, Grade, Grader, Statement, Verdict};
 use crate::base::{OptionName, Result, message};
 use crate::engine::puzzle::{Board, Boards, Replay, Step};
 use crate::engine::solver::{Context, Query, Solver};
@@ -127,7 +127,13 @@ impl Grader {
             let has_illegal_move = player.play(board, text, notation).is_err();
             let credit = PartialCredit::of_replay(board, &player);
             let credit = grade.credit.insert(Box::new(credit));
-            if board.puzzle.can_reach_goal(board.tiles) {
+            let is_beaten_without_proof = grade.verdict == Verdict::NotOptimal
+                && grade.optimal_steps.is_none()
+                && self.finds_every_optimum();
+            if is_beaten_without_proof && !self.rubric.needs_optimum {
+                // Its first mistake would take the very proof that its verdict has gone without.
+                credit.remaining_steps = self.rubric.credit.remaining_steps.then_some(0);
+            } else if board.puzzle.can_reach_goal(board.tiles) {
                 attempts.push(Attempt {
                     board,
                     credit,

@@ -1,5 +1,6 @@
 //! What the rules alone say of a claim. Nothing here searches.
 
+use super::challenge::Challenge;
 use super::player::MovePlayer;
 use super::{Claim, Extraction, Grade, Grader, Statement, Verdict};
 use crate::base::Result;
@@ -19,7 +20,11 @@ pub(super) enum Finding {
 pub(super) enum Assertion {
     /// The moves solve the board in so many `steps`. `count` is a step count that came beside them
     /// and is smaller, so it is true only if it is the optimum.
-    Solution { steps: u32, count: Option<u32> },
+    Solution {
+        steps: u32,
+        count: Option<u32>,
+        challenge: Option<Challenge>,
+    },
     /// The optimum is so many steps.
     Steps(u32),
     /// A solvable board has no solution within the step limit.
@@ -132,12 +137,9 @@ fn examine_moves(
     notation: Notation,
     player: &mut MovePlayer,
 ) -> Finding {
-    let steps = match play_to_goal(board, text, notation, player) {
+    let steps = match solution_in(board, text, notation, player) {
         Ok(steps) => steps,
-        Err(mut grade) => {
-            add_fitting_notation(&mut grade, board, text, notation, player);
-            return Finding::Settled(grade);
-        }
+        Err(grade) => return Finding::Settled(grade),
     };
     // A count that agrees with the moves says nothing more. Any other may be meant as the optimum.
     let count = count.filter(|&count| count != steps);
@@ -148,7 +150,25 @@ fn examine_moves(
     {
         return Finding::Settled(false_count(steps, count));
     }
-    Finding::Open(Assertion::Solution { steps, count })
+    Finding::Open(Assertion::Solution {
+        steps,
+        count,
+        challenge: None,
+    })
+}
+
+/// The steps of moves that solve the board, which `player` then has. The error is the grade of any
+/// others, and names a notation in which they would.
+pub(super) fn solution_in(
+    board: Board,
+    text: &[u8],
+    notation: Notation,
+    player: &mut MovePlayer,
+) -> Result<u32, Grade> {
+    play_to_goal(board, text, notation, player).map_err(|mut grade| {
+        add_fitting_notation(&mut grade, board, text, notation, player);
+        grade
+    })
 }
 
 /// The steps of moves that solve the board. The error is the grade of any others.

@@ -6,6 +6,7 @@
 use std::sync::Once;
 use std::vec;
 
+use super::challenge::Challenges;
 use super::credit::Distances;
 use super::finding::{Assertion, Finding};
 use super::player::MovePlayer;
@@ -87,13 +88,16 @@ impl Grader {
 
         let mut player = MovePlayer::default();
         let mut findings = Vec::with_capacity(claims.len());
-        for CaseClaim { case, claim, .. } in &mut claims {
+        let mut challenges = Challenges::default();
+        for (place, CaseClaim { case, claim, .. }) in claims.iter_mut().enumerate() {
             context.observer.check()?;
             let finding = match boards.case(*case) {
                 Ok(board) => {
                     let finding = self.examine(board, claim, &mut player)?;
-                    if self.needs_optimum(&finding) {
-                        optima.ask_for(*case);
+                    if self.must_be_shortest(&finding) {
+                        challenges.add(place, *case, board, player.path(), optima);
+                    } else if self.needs_optimum(&finding) {
+                        optima.ask_for(*case, None);
                     }
                     finding
                 }
@@ -101,6 +105,7 @@ impl Grader {
             };
             findings.push(finding);
         }
+        self.challenge(solver, challenges, &claims, &mut findings, optima, context)?;
 
         let mut ungraded = Ungraded {
             grader: self,
@@ -127,9 +132,24 @@ impl Grader {
         }
     }
 
+    /// Whether a finding is of a solution whose verdict depends only on whether there is a shorter.
+    fn must_be_shortest(&self, finding: &Finding) -> bool {
+        let is_plain_solution = matches!(
+            finding,
+            Finding::Open(Assertion::Solution { count: None, .. })
+        );
+        is_plain_solution && self.finds_every_optimum()
+    }
+
     /// Whether the grade for this finding is compared with its case's optimum, or reports it.
     fn needs_optimum(&self, finding: &Finding) -> bool {
         match finding {
+            // A solution that its challenge has beaten is known not to be optimal.
+            Finding::Open(Assertion::Solution {
+                steps,
+                challenge: Some(challenge),
+                ..
+            }) => challenge.reports_optimum || challenge.shortest == *steps,
             // A settled grade only reports the optimum, and a solution with no other step count
             // beside it can be valid without one.
             Finding::Settled(_) | Finding::Open(Assertion::Solution { count: None, .. }) => {

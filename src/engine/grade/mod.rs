@@ -5,13 +5,15 @@
 //! 1. `extraction` finds the answer within a longer reply, if that is asked for.
 //! 2. `finding` holds it against the rules alone. Its moves are replayed, and its board's
 //!    solvability is looked at.
-//! 3. `optima` searches for what that leaves open, once for each case.
-//! 4. `conclusion` compares the claim with the optimum, and gives the verdict.
-//! 5. `credit` adds how far the moves get.
+//! 3. `challenge` tries to beat a solution of a large board.
+//! 4. `optima` searches for what that leaves open, once for each case.
+//! 5. `conclusion` compares the claim with the optimum, and gives the verdict.
+//! 6. `credit` adds how far the moves get.
 //!
 //! A claim of a most distant board answers another question, and is graded in `farthest`.
 
 mod answer_reader;
+mod challenge;
 mod claim;
 mod conclusion;
 mod credit;
@@ -20,6 +22,7 @@ mod extraction;
 mod farthest;
 mod final_words;
 mod finding;
+mod given;
 mod grader;
 mod label;
 mod markup;
@@ -35,6 +38,7 @@ pub use claim::Claim;
 pub(crate) use claim::{CaseClaim, Statement, Wording};
 pub use credit::{CreditWanted, PartialCredit};
 pub use extraction::Extraction;
+pub(crate) use given::SolutionReader;
 pub(crate) use grader::Grader;
 pub(crate) use moves::{is_moves, is_one_move};
 pub(crate) use optima::Optima;

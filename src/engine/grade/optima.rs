@@ -1,27 +1,67 @@
 //! The optimal solutions that claims are compared with. Each is searched for once.
+//!
+//! A search may start from a *known* solution, which is the shortest that is claimed for its case.
+//! It then only has to prove that there is no shorter one, and may end as soon as it finds one.
 
 use foldhash::HashMap;
 
 use crate::base::Result;
-use crate::engine::puzzle::{Board, Boards, Step};
+use crate::engine::puzzle::{Board, Boards, KnownSolution, Step};
 use crate::engine::solver::{Answer, Context, Query, Solver, Status};
 
 /// What the solver found for one case.
 pub(super) struct Optimum {
     pub(super) status: Status,
-    pub(super) steps: Option<u32>,
+    /// The length of the shortest solution that was found, which may not be proved optimal.
+    pub(super) shortest: Option<u32>,
     /// The canonical solution. It is empty unless answers must be that one.
     pub(super) path: Vec<Step>,
+    /// Whether the search ended because it had beaten its known solution.
+    is_cut_short: bool,
 }
 
-impl From<Answer<'_>> for Optimum {
-    fn from(answer: Answer) -> Self {
+impl Optimum {
+    /// The result of a search that started from this `known` solution.
+    fn new(answer: Answer, known: Option<&KnownSolution>) -> Self {
+        let shortest = answer.steps();
         Self {
             status: answer.status(),
-            steps: answer.steps(),
+            shortest,
             path: answer.step_path().unwrap_or_default().into(),
+            is_cut_short: known.is_some_and(|known| is_beaten(known, shortest)),
         }
     }
+
+    /// The optimal number of steps, if it was found.
+    pub(super) fn steps(&self) -> Option<u32> {
+        if self.status == Status::Solved {
+            self.shortest
+        } else {
+            None
+        }
+    }
+
+    /// Whether another search, from this `known` solution, could tell nothing new.
+    fn is_enough_for(&self, known: Option<&KnownSolution>) -> bool {
+        if matches!(
+            self.status,
+            Status::Solved | Status::OverLimit | Status::Unsolvable
+        ) {
+            return true;
+        }
+        let Some(known) = known else {
+            return !self.is_cut_short;
+        };
+        let is_no_longer = self
+            .shortest
+            .is_some_and(|steps| steps as usize <= known.path.len());
+        is_beaten(known, self.shortest) || (is_no_longer && !self.is_cut_short)
+    }
+}
+
+/// Whether a `known` solution was only to be beaten, and one of so many `steps` does that.
+fn is_beaten(known: &KnownSolution, steps: Option<u32>) -> bool {
+    known.is_only_to_beat && steps.is_some_and(|steps| (steps as usize) < known.path.len())
 }
 
 /// A board whose search has ended.
@@ -34,8 +74,8 @@ pub(super) struct Solved<'a> {
 /// How far the search for one case has come.
 enum Search {
     NotAsked,
-    /// It has been asked for, and has not ended.
-    Pending,
+    /// It has been asked for, and has not ended. It starts from this solution, if any.
+    Pending(Option<KnownSolution>),
     Ended(Optimum),
 }
 
@@ -71,19 +111,24 @@ impl Optima {
         optima
     }
 
-    /// Includes a case in the next search, unless it has been asked for before. It must be a valid
+    /// Includes a case in the next search, which starts from the shortest solution that is `known`.
+    /// It is left out if an earlier search has told all that this one would. It must be a valid
     /// board.
-    pub(super) fn ask_for(&mut self, case: usize) {
+    pub(super) fn ask_for(&mut self, case: usize, known: Option<KnownSolution>) {
         let case = self.searched_as[case];
-        if matches!(self.searches[case], Search::NotAsked) {
-            self.searches[case] = Search::Pending;
-            self.asked.push(case);
+        match &mut self.searches[case] {
+            Search::Ended(optimum) if optimum.is_enough_for(known.as_ref()) => {}
+            Search::Pending(earlier) => *earlier = joined(earlier.take(), known),
+            search => {
+                *search = Search::Pending(known);
+                self.asked.push(case);
+            }
         }
     }
 
     /// Whether a case has been asked for, and its search has not ended.
     pub(super) fn is_pending(&self, case: usize) -> bool {
-        matches!(self.searches[self.searched_as[case]], Search::Pending)
+        matches!(self.searches[self.searched_as[case]], Search::Pending(_))
     }
 
     /// A case's board and optimum, if its search has ended.
@@ -107,27 +152,49 @@ impl Optima {
     ) -> Result<()> {
         let mut cases = std::mem::take(&mut self.asked);
         cases.sort_unstable();
-        let asked_boards = if cases.len() == boards.len() {
+        let has_solution = |&case: &usize| matches!(self.searches[case], Search::Pending(Some(_)));
+        let asked_boards = if cases.len() == boards.len() && !cases.iter().any(has_solution) {
             boards
         } else {
-            &subset(boards, &cases)
+            &self.subset(boards, &cases)
         };
         solver.solve_in(asked_boards, query, context, &mut |answers, ended| {
             for place in ended {
-                self.searches[cases[place]] = Search::Ended(answers.get(place).into());
+                let optimum = Optimum::new(answers.get(place), asked_boards.solution(place));
+                self.searches[cases[place]] = Search::Ended(optimum);
             }
             on_progress(self)
         })?;
         Ok(())
     }
+
+    /// The boards of some `cases` that have been asked for, which take their known solutions along.
+    fn subset(&mut self, boards: &Boards, cases: &[usize]) -> Boards {
+        let mut subset = Boards::new();
+        for (place, &case) in cases.iter().enumerate() {
+            let board = boards.case(case).expect("only valid cases are searched");
+            subset.push_numbers(board.puzzle, board.tiles);
+            if let Search::Pending(known) = &mut self.searches[case]
+                && let Some(known) = known.take()
+            {
+                subset.set_solution(place, known);
+            }
+        }
+        subset
+    }
 }
 
-/// The boards of some `cases`, which must be valid.
-fn subset(boards: &Boards, cases: &[usize]) -> Boards {
-    let mut subset = Boards::new();
-    for &case in cases {
-        let board = boards.case(case).expect("only valid cases are searched");
-        subset.push_numbers(board.puzzle, board.tiles);
-    }
-    subset
+/// What one search starts from if it is to serve two claims. It has the shorter of their solutions,
+/// and goes on to the optimum if either needs that.
+fn joined(one: Option<KnownSolution>, other: Option<KnownSolution>) -> Option<KnownSolution> {
+    let both = [one, other];
+    let is_only_to_beat = both
+        .iter()
+        .all(|known| known.as_ref().is_some_and(|known| known.is_only_to_beat));
+    let paths = both.into_iter().flatten().map(|known| known.path);
+    let path = paths.min_by_key(Vec::len)?;
+    Some(KnownSolution {
+        path,
+        is_only_to_beat,
+    })
 }

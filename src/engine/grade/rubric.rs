@@ -7,6 +7,7 @@ use crate::base::error::AnswersError;
 use crate::base::names::named_enum;
 use crate::base::{Event, Observer, Result};
 use crate::engine::puzzle::{Boards, Notation};
+use crate::engine::search::approximate::Effort;
 use crate::engine::solver::{Context, Query, Solver};
 
 named_enum! {
@@ -50,6 +51,12 @@ pub struct Rubric {
     pub extract: Option<Extraction>,
     /// Which partial credit is worked out. The default is none.
     pub credit: CreditWanted,
+    /// Whether a solution that is not optimal needs its `optimal_steps`, its `excess` and its first
+    /// mistake on a board of any size. By default it does not, so that past 16 cells its verdict
+    /// does not wait for a long proof.
+    pub needs_optimum: bool,
+    /// How hard a shorter solution is looked for before any proof is begun.
+    pub(crate) challenge_effort: Effort,
 }
 
 impl Default for Rubric {
@@ -61,6 +68,8 @@ impl Default for Rubric {
             time_limit: Query::default().time_limit,
             extract: None,
             credit: CreditWanted::default(),
+            needs_optimum: false,
+            challenge_effort: Effort::LEAST,
         }
     }
 }

@@ -38,7 +38,8 @@ pub struct Grade {
     pub verdict: Verdict,
     /// How many moves the answer has, or else the steps that it claims.
     pub steps: Option<u32>,
-    /// The optimal number of steps, if it was searched for and found.
+    /// The optimal number of steps, if it was searched for and found. See
+    /// [`Rubric::needs_optimum`](crate::Rubric::needs_optimum).
     pub optimal_steps: Option<u32>,
     /// How many steps more than that, if the answer is a solution.
     pub excess: Option<u32>,

@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 
 use foldhash::HashMap;
 
-use super::{Packed, Puzzle};
+use super::{Move, Packed, Puzzle, Step};
 use crate::base::{Message, PuzzleError};
 
 /// A batch of cases, of one puzzle or several.
@@ -33,6 +33,26 @@ pub struct Boards {
     /// The tile numbers of all the valid boards, one board after another.
     tiles: Vec<u32>,
     faults: Vec<Fault>,
+    /// By the index of their case.
+    solutions: HashMap<usize, KnownSolution>,
+}
+
+/// A solution that has come with its case. The solver never answers with a longer one.
+#[derive(Clone)]
+pub(crate) struct KnownSolution {
+    pub(crate) path: Vec<Step>,
+    /// Whether any shorter solution will do, as it does to show that this one is not optimal.
+    pub(crate) is_only_to_beat: bool,
+}
+
+impl KnownSolution {
+    /// A solution that is to be made as short as it can be.
+    pub(crate) fn to_shorten(path: Vec<Step>) -> Self {
+        Self {
+            path,
+            is_only_to_beat: false,
+        }
+    }
 }
 
 /// Where a batch keeps one of its cases.
@@ -115,6 +135,32 @@ impl Boards {
         }
     }
 
+    /// Adds a board with a solution that is to be shortened. Its answer is then never longer than
+    /// these `moves`. If they do not solve the board, the case is invalid.
+    ///
+    /// ```
+    /// use slidemill::{Boards, Direction, Effort, Move, Query, Solver};
+    ///
+    /// let puzzle = "1 2/3 0".parse()?;
+    /// let moves = [Direction::Left, Direction::Right, Direction::Left].map(|way| Move::new(3, way));
+    /// let mut boards = Boards::new();
+    /// boards.push_with_solution(&puzzle, &[1, 2, 0, 3], &moves);
+    /// let query = Query::approximate(Effort::new(5).unwrap());
+    /// assert_eq!(Solver::default().solve(&boards, &query, &())?.get(0).steps(), Some(1));
+    /// # Ok::<(), slidemill::Error>(())
+    /// ```
+    pub fn push_with_solution(&mut self, puzzle: &Puzzle, tiles: &[u32], moves: &[Move]) {
+        let index = self.len();
+        self.push(puzzle, tiles);
+        let Ok(board) = self.case(index) else {
+            return;
+        };
+        match puzzle.solution_steps(board.tiles, moves) {
+            Ok(path) => self.set_solution(index, KnownSolution::to_shorten(path)),
+            Err(error) => self.invalidate(index, error.message(), 0),
+        }
+    }
+
     /// Adds a case that could not be read as a board.
     pub fn push_invalid(&mut self, cause: impl Into<Message>) {
         self.push_fault(Fault {
@@ -150,6 +196,31 @@ impl Boards {
             puzzle_index: INVALID,
         });
         self.faults.push(fault);
+    }
+
+    /// Makes a valid case invalid, for this `cause`. `line` is its line in the input, or 0.
+    pub(crate) fn invalidate(&mut self, index: usize, cause: Message, line: u64) {
+        let Ok(Board { puzzle, tiles, .. }) = self.case(index) else {
+            return;
+        };
+        let text = puzzle.shape().draw(|cell| puzzle.label(tiles[cell]));
+        self.push_fault(Fault { cause, text, line });
+        // The new case is the last, and takes the place of the old one.
+        self.cases.swap_remove(index);
+    }
+
+    /// Gives a valid case a solution, which must solve it.
+    pub(crate) fn set_solution(&mut self, index: usize, solution: KnownSolution) {
+        self.solutions.insert(index, solution);
+    }
+
+    /// The solution that has come with a case, if any.
+    pub(crate) fn solution(&self, index: usize) -> Option<&KnownSolution> {
+        self.solutions.get(&index)
+    }
+
+    pub(crate) fn has_solutions(&self) -> bool {
+        !self.solutions.is_empty()
     }
 
     /// Adds a board if its tiles are the goal's.

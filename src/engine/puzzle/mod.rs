@@ -27,11 +27,11 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 pub use boards::Boards;
-pub(crate) use boards::{Board, Fault};
+pub(crate) use boards::{Board, Fault, KnownSolution};
 pub use catalog::Catalog;
 pub use goal::Goal;
 pub use moves::{Direction, Move, Notation};
-pub(crate) use moves::{Slide, Step};
+pub(crate) use moves::{Slide, Step, retraced};
 pub(crate) use packed::{CloserMoves, Packed};
 pub(crate) use renaming::{BlankCells, Layout, Renaming};
 pub(crate) use replay::Replay;
@@ -253,15 +253,28 @@ impl Puzzle {
         &self.0.links
     }
 
+    /// Whether it is a rectangle with one blank, and at least two cells a side.
+    pub(crate) fn is_plain_rectangle(&self) -> bool {
+        let shape = self.shape();
+        self.blanks() == 1 && shape.is_rectangle() && shape.rows().min(shape.cols()) >= 2
+    }
+
     /// The cell next to `cell`, if there is one. On a small shape this is faster than asking the
     /// shape.
     #[inline]
-    fn neighbour(&self, cell: usize, direction: Direction) -> Option<usize> {
+    pub(crate) fn neighbour(&self, cell: usize, direction: Direction) -> Option<usize> {
         let Some(links) = self.links().get(cell) else {
             return self.shape().neighbour(cell, direction);
         };
         let next = usize::from(links[direction as usize]);
         (next != cell).then_some(next)
+    }
+
+    /// The direction from one cell to another, if they are neighbours.
+    pub(crate) fn direction_between(&self, from: usize, to: usize) -> Option<Direction> {
+        Direction::ALL
+            .into_iter()
+            .find(|&direction| self.neighbour(from, direction) == Some(to))
     }
 
     /// Whether a board fits a [`Packed`].
@@ -354,6 +367,11 @@ fn number_tiles(written: &[u32]) -> Result<NumberedGoal, PuzzleError> {
 /// The tiles of a board of at most [`MAX_SEARCHED_CELLS`], a byte each.
 pub(crate) fn narrow(tiles: &[u32]) -> Vec<u8> {
     tiles.iter().map(|&tile| tile as u8).collect()
+}
+
+/// The board that [`narrow`] made these bytes from.
+pub(crate) fn widen(tiles: &[u8]) -> Vec<u32> {
+    tiles.iter().map(|&tile| tile.into()).collect()
 }
 
 /// The cells that hold a blank, a bit each, on a board of at most 64 cells.

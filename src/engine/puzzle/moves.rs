@@ -116,15 +116,24 @@ impl Step {
         Direction::from_bits(self.0 as usize)
     }
 
+    /// The move that takes this one back.
+    pub(crate) fn reversed(self) -> Self {
+        Self::new(self.tile(), self.direction().opposite())
+    }
+
     /// Adds it to a path, or drops the path's last move if this takes that back.
     pub(crate) fn append_to(self, path: &mut Vec<Self>) {
-        let reverse = Self::new(self.tile(), self.direction().opposite());
-        if path.last() == Some(&reverse) {
+        if path.last() == Some(&self.reversed()) {
             path.pop();
         } else {
             path.push(self);
         }
     }
+}
+
+/// The moves that take a path back, from its end to its start.
+pub(crate) fn retraced(path: &[Step]) -> Vec<Step> {
+    path.iter().rev().map(|step| step.reversed()).collect()
 }
 
 impl From<Slide> for Step {
@@ -208,6 +217,10 @@ impl FromStr for Notation {
     }
 }
 
+fn illegal(cause: String) -> PuzzleError {
+    PuzzleError::new(PuzzleErrorKind::IllegalMove, cause)
+}
+
 impl Puzzle {
     /// The moves that can be made on a board, in canonical order.
     ///
@@ -244,19 +257,61 @@ impl Puzzle {
     ///
     /// Each call checks the whole board, so its time grows with the number of cells.
     pub fn apply(&self, tiles: &mut [u32], step: Move) -> Result<(), PuzzleError> {
-        let illegal =
-            |cause| PuzzleError::new(PuzzleErrorKind::IllegalMove, format!("{step} {cause}"));
         let mut replay = Replay::default();
         replay.start(self, &self.numbers_of(tiles)?);
-        let number = match self.number(step.tile) {
-            None | Some(0) => return Err(illegal("names no tile")),
-            Some(number) => number,
-        };
-        let Some((from, to)) = replay.move_tile(self, Step::new(number, step.direction)) else {
-            return Err(illegal("has no blank to move into"));
+        let Some((from, to)) = replay.move_tile(self, self.step_of(step)?) else {
+            return Err(illegal(format!("{step} has no blank to move into")));
         };
         tiles.swap(from, to);
         Ok(())
+    }
+
+    /// Some moves as text, in the given notation or the puzzle's usual one. It is an error if a move
+    /// names no tile, or if directions alone are asked for where there are several blanks.
+    ///
+    /// ```
+    /// use slidemill::{Direction, Move};
+    ///
+    /// let puzzle: slidemill::Puzzle = "1 2/3 0".parse()?;
+    /// assert_eq!(puzzle.spell(&[Move::new(2, Direction::Down)], None)?, "U");
+    /// # Ok::<(), slidemill::PuzzleError>(())
+    /// ```
+    pub fn spell(&self, moves: &[Move], notation: Option<Notation>) -> Result<String, PuzzleError> {
+        let steps: Result<Vec<Step>, _> = moves.iter().map(|&step| self.step_of(step)).collect();
+        Ok(self.spell_moves(&steps?, self.notation(notation)?))
+    }
+
+    /// A move as it is stored. It is an error if it names no tile.
+    fn step_of(&self, step: Move) -> Result<Step, PuzzleError> {
+        match self.number(step.tile) {
+            None | Some(0) => Err(illegal(format!("{step} names no tile"))),
+            Some(number) => Ok(Step::new(number, step.direction)),
+        }
+    }
+
+    /// Some `moves` as they are stored. It is an error unless they solve the board that has these
+    /// tile `numbers`.
+    pub(super) fn solution_steps(
+        &self,
+        numbers: &[u32],
+        moves: &[Move],
+    ) -> Result<Vec<Step>, PuzzleError> {
+        let mut replay = Replay::default();
+        replay.start(self, numbers);
+        let mut path = Vec::with_capacity(moves.len());
+        for (given, number) in moves.iter().zip(1..) {
+            let step = self.step_of(*given)?;
+            if replay.move_tile(self, step).is_none() {
+                return Err(illegal(format!(
+                    "move {number} ({given}) has no blank to move into"
+                )));
+            }
+            path.push(step);
+        }
+        if replay.tiles() != self.goal_numbers() {
+            return Err(illegal("the moves do not reach the goal".into()));
+        }
+        Ok(path)
     }
 
     /// Stored moves, with the tiles called as the user calls them.

@@ -33,6 +33,17 @@ impl TimeBudget {
         self.spent_nanos.load(Relaxed) as f64 / 1e9
     }
 
+    /// The time that is left. With no limit it is centuries.
+    pub(crate) fn seconds_left(&self) -> f64 {
+        let spent_nanos = self.spent_nanos.load(Relaxed);
+        self.limit_nanos.saturating_sub(spent_nanos) as f64 / 1e9
+    }
+
+    /// Charges time that no stopwatch has counted.
+    pub(crate) fn charge(&self, time: Duration) {
+        self.spent_nanos.fetch_add(time.as_nanos() as u64, Relaxed);
+    }
+
     pub(crate) fn is_spent(&self) -> bool {
         self.spent_nanos.load(Relaxed) >= self.limit_nanos
     }
@@ -44,6 +55,7 @@ impl TimeBudget {
             spent_before_nanos: self.spent_nanos.load(Relaxed),
             elapsed_nanos: 0,
             last_reading: Instant::now(),
+            max_lap: MAX_LAP,
         }
     }
 }
@@ -55,6 +67,8 @@ pub(crate) struct Stopwatch<'a> {
     spent_before_nanos: u64,
     elapsed_nanos: u64,
     last_reading: Instant,
+    /// The most that the gap between two readings counts for.
+    max_lap: Duration,
 }
 
 impl Stopwatch<'_> {
@@ -64,15 +78,20 @@ impl Stopwatch<'_> {
         self.budget.is_spent()
     }
 
+    /// Lets a gap of this length count in full from now on, for work that cannot ask more often.
+    pub(crate) fn allow_gaps_of(&mut self, gap: Duration) {
+        self.max_lap = self.max_lap.max(gap);
+    }
+
     /// Returns the seconds that it has counted.
     pub(crate) fn stop(mut self) -> f64 {
         self.charge_until(Instant::now());
         self.elapsed_nanos as f64 / 1e9
     }
 
-    /// Counts the time from the last reading to `now`, but no more than [`MAX_LAP`].
+    /// Counts the time from the last reading to `now`, but no more than a lap can be.
     fn charge_until(&mut self, now: Instant) {
-        let lap = (now - self.last_reading).min(MAX_LAP);
+        let lap = (now - self.last_reading).min(self.max_lap);
         self.last_reading = now;
         self.elapsed_nanos += lap.as_nanos() as u64;
         // Taking the maximum makes threads that work side by side count once.

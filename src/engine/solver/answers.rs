@@ -50,7 +50,7 @@ impl Status {
     ];
 
     #[inline(always)]
-    fn has_solution(self) -> bool {
+    pub(super) fn has_solution(self) -> bool {
         matches!(self, Self::Solved | Self::Approximate)
     }
 

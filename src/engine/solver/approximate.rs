@@ -1,5 +1,5 @@
-//! Solves one block of cases with an effort. Those that are easy get an optimal answer, and the
-//! others an approximate search.
+//! Solves cases of one block with no search for a proof, as they have a fixed effort or are too
+//! large. Those that are easy get an optimal answer, and the others an approximate search.
 //!
 //! A *block* is some consecutive cases of a batch, and a case's `id` is its index in the batch. To
 //! *emit* cases is to hand them to the caller as finished.
@@ -15,12 +15,13 @@ use crossbeam::channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 
 use super::answers::Block;
 use super::sizes::{approximable, is_searchable};
+use super::upper_bound::{PassCase, UpperBound};
 use super::{Answer, Answers, Context, Emit, Query, Solver, Status, emit_nothing};
 use crate::base::observer::Relay;
 use crate::base::sync::lock;
 use crate::base::{Error, Observer, OptionName, Result, message};
 use crate::engine::puzzle::{Board, Boards, Puzzle, Replay, Step};
-use crate::engine::search::approximate::{Effort, Meter};
+use crate::engine::search::approximate::Effort;
 use crate::engine::search::{TimeBudget, approximate};
 
 /// A board of up to this many cells is solved optimally at any effort.
@@ -102,20 +103,19 @@ impl OpenCase<'_> {
     }
 }
 
-/// The solving of one block with an effort.
+/// The approximate solving of some cases of one block.
 pub(super) struct Approximation<'a> {
     pub(super) solver: &'a Solver,
     pub(super) boards: &'a Boards,
     pub(super) query: &'a Query,
-    pub(super) effort: Effort,
+
     pub(super) context: Context<'a>,
 }
 
 impl<'a> Approximation<'a> {
     /// Answers the `cases` of the block, and emits them in order as they are finished.
     pub(super) fn run(&self, answers: &mut Answers, cases: Range<usize>, emit: Emit) -> Result<()> {
-        let block = answers.open_block(cases.clone(), 0);
-        block.effort = Some(self.effort);
+        let block = answers.block_of(cases.start);
         let mut solvable = self.solvable_cases(cases.clone(), block)?;
         self.solve_exactly(&mut solvable, Easy::Tiny)?;
         self.solve_exactly(&mut solvable, Easy::Near)?;
@@ -152,7 +152,8 @@ impl<'a> Approximation<'a> {
             let Ok(board) = self.boards.case(id) else {
                 continue;
             };
-            if approximable(board.puzzle).is_err() {
+            // A solution that is given can be shortened at any size.
+            if approximable(board.puzzle).is_err() && self.boards.solution(id).is_none() {
                 continue;
             }
             if !board.puzzle.can_reach_goal(board.tiles) {
@@ -243,6 +244,8 @@ impl<'a> Approximation<'a> {
         finished: &Sender<OpenCase<'a>>,
     ) -> Result<()> {
         let max_searches = self.searches_that_fit(&cases)?;
+        let searches = max_searches.min(cases.len().min(self.solver.threads()) as u64);
+        let memory = self.solver.free_memory() / searches;
         let threads_started = AtomicU64::new(0);
         let waiting = Mutex::new(cases.into_iter());
         rayon::broadcast(|_| {
@@ -253,7 +256,7 @@ impl<'a> Approximation<'a> {
                 let Some(mut case) = lock(&waiting).next() else {
                     return;
                 };
-                self.search(&mut case, observer);
+                self.search(&mut case, memory, observer);
                 if observer.should_stop() || finished.send(case).is_err() {
                     return;
                 }
@@ -265,12 +268,14 @@ impl<'a> Approximation<'a> {
     /// How many searches of the costliest of the cases fit in memory at once. It is an error if not
     /// even one does.
     fn searches_that_fit(&self, cases: &[OpenCase]) -> Result<u64> {
+        // With no fixed effort, a search takes only the memory that there is.
+        let effort = self.query.fixed_effort().unwrap_or(Effort::LEAST);
         let mut puzzles: Vec<&Puzzle> = cases.iter().map(|case| case.board.puzzle).collect();
         // Consecutive cases mostly share their puzzle, which need only be estimated once.
         puzzles.dedup_by(|one, other| std::ptr::eq(*one, *other));
         let (puzzle, needed) = puzzles
             .into_iter()
-            .map(|puzzle| (puzzle, approximate::bytes(puzzle, self.effort)))
+            .map(|puzzle| (puzzle, approximate::level_bytes(puzzle, effort)))
             .max_by_key(|&(_, bytes)| bytes)
             .expect("there is a case to search");
 
@@ -281,7 +286,7 @@ impl<'a> Approximation<'a> {
         if needed > allowed {
             let shape = puzzle.shape();
             return Err(Error::Memory {
-                work: message!(OptionName::Effort.set_to(self.effort), " on {shape}"),
+                work: message!(OptionName::Effort.set_to(effort), " on {shape}"),
                 needed: needed as f64,
                 allowed,
             });
@@ -289,15 +294,36 @@ impl<'a> Approximation<'a> {
         Ok(allowed / needed)
     }
 
-    /// Gives a case its approximate search. It has no path if that fails or is stopped.
-    fn search(&self, case: &mut OpenCase, observer: &dyn Observer) {
+    /// Gives a case its approximate search, in at most `memory` bytes. It has no path if that fails.
+    fn search(&self, case: &mut OpenCase, memory: u64, observer: &dyn Observer) {
         let Board { puzzle, tiles, .. } = case.board;
         let time = TimeBudget::new(self.query.time_limit, case.seconds);
-        let number = self.context.case(case.id);
-        let mut meter = Meter::new(observer, time.start(), number, case.lower_bound);
-        case.path = approximate::solve(puzzle, tiles, self.effort, &mut meter).unwrap_or(None);
-        case.nodes += meter.stop();
+        let pass_case = PassCase {
+            puzzle,
+            tiles,
+            lower_bound: case.lower_bound,
+            time: &time,
+            number: self.context.case(case.id),
+            observer,
+        };
+        let known = self.boards.solution(case.id);
+        let mut upper_bound = match known {
+            Some(known) => UpperBound::given(puzzle, tiles, known),
+            None => UpperBound::default(),
+        };
+        let mut is_answer = true;
+        if let Some(effort) = self.query.fixed_effort() {
+            // A level that is cut off has no answer, as that would not be the level's. But a
+            // solution that was given is never lost.
+            is_answer = upper_bound.run_level(pass_case, effort) || known.is_some();
+        } else {
+            upper_bound.use_up_time(pass_case, memory);
+        }
+        case.nodes += upper_bound.nodes;
         case.seconds = time.seconds();
+        if is_answer {
+            case.path = upper_bound.into_path();
+        }
     }
 
     /// Records a case with its status. Its path is replayed first, and it is an error if that is no

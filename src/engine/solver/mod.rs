@@ -13,14 +13,17 @@ mod census;
 mod context;
 mod farthest;
 mod groups;
+mod guide;
 mod job;
 mod levels;
 mod lookup;
+mod pending;
 mod pool;
 mod query;
 mod queue;
 mod round;
 mod saved;
+mod schedule;
 mod sizes;
 mod solution_boards;
 mod solutions;
@@ -31,11 +34,13 @@ mod upper_bound;
 
 use std::num::NonZeroUsize;
 use std::ops::Range;
+use std::time::Duration;
 
 pub use answers::{Answer, Answers, Status};
 pub use census::Census;
 pub(crate) use context::Context;
 use farthest::FarthestCache;
+pub use guide::Guide;
 pub use job::Job;
 pub(crate) use levels::Level;
 use pool::SearchPool;
@@ -44,10 +49,10 @@ pub(crate) use saved::SavedSearches;
 pub(crate) use sizes::{SizeCheck, any_size, searchable, size_check};
 pub(crate) use solution_boards::StepWalk;
 
-use crate::base::error::TablesError;
+use crate::base::error::{SearchError, TablesError};
 use crate::base::lanes::InstructionSet;
 use crate::base::{Observer, Result};
-use crate::engine::puzzle::{Boards, Move, Puzzle};
+use crate::engine::puzzle::{Boards, KnownSolution, Move, Puzzle, Step};
 use crate::engine::tables::{Cache, Demand, MemoryCap, StoredTable, TableRegistry, TableStore};
 
 /// The resources that a [`Solver`] may use. They change how long answers take, not what they are.
@@ -175,15 +180,71 @@ impl Solver {
     /// # Ok::<(), slidemill::Error>(())
     /// ```
     pub fn solve_board(&self, puzzle: &Puzzle, tiles: &[u32]) -> Result<Option<Vec<Move>>> {
-        searchable(puzzle)?;
-        let mut boards = Boards::new();
-        boards.try_push(puzzle, tiles)?;
         let query = Query {
             time_limit: None,
             ..Query::default()
         };
-        let answers = self.solve(&boards, &query, &())?;
-        Ok(answers.get(0).path())
+        let path = self.solve_one(puzzle, tiles, None, &query, &())?;
+        Ok(path.map(|path| puzzle.moves_of(&path)))
+    }
+
+    /// The shortest solution of one board that can be found within the `time_limit`, or `None` if it
+    /// is unsolvable. It comes sooner if it is proved optimal, and need not be the canonical one.
+    /// [`Query::anytime`] has the details, and also tells whether it is optimal.
+    ///
+    /// It is an error if the board's tiles are not the goal's, it has more than 128 cells a side,
+    /// or it has walls or several blanks and no solution is found.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// use slidemill::{Goal, Puzzle, Shape, Solver};
+    ///
+    /// let puzzle = Puzzle::new(Shape::rectangle(7, 7)?, &Goal::Last)?;
+    /// let mut tiles: Vec<u32> = (0..49).rev().collect();
+    /// let moves = Solver::default().solve_board_within(&puzzle, &tiles, Duration::from_millis(50))?;
+    /// for step in moves.expect("it is solvable") {
+    ///     puzzle.apply(&mut tiles, step)?;
+    /// }
+    /// assert_eq!(puzzle.goal(), tiles);
+    /// # Ok::<(), slidemill::Error>(())
+    /// ```
+    pub fn solve_board_within(
+        &self,
+        puzzle: &Puzzle,
+        tiles: &[u32],
+        time_limit: Duration,
+    ) -> Result<Option<Vec<Move>>> {
+        let query = Query {
+            time_limit: Some(time_limit),
+            ..Query::anytime()
+        };
+        let path = self.solve_one(puzzle, tiles, None, &query, &())?;
+        Ok(path.map(|path| puzzle.moves_of(&path)))
+    }
+
+    /// The solution that a `query` finds for one board, or `None` if there is none within its
+    /// limit on steps. It is no longer than one that is `known`.
+    fn solve_one(
+        &self,
+        puzzle: &Puzzle,
+        tiles: &[u32],
+        known: Option<Vec<Step>>,
+        query: &Query,
+        observer: &dyn Observer,
+    ) -> Result<Option<Vec<Step>>> {
+        size_check(query.effort)(puzzle)?;
+        let mut boards = Boards::new();
+        boards.try_push(puzzle, tiles)?;
+        if let Some(path) = known {
+            boards.set_solution(0, KnownSolution::to_shorten(path));
+        }
+        let answers = self.solve(&boards, query, observer)?;
+        let answer = answers.get(0);
+        if answer.status() == Status::GaveUp {
+            return Err(SearchError::NoSolutionFound.into());
+        }
+        Ok(answer.step_path().map(<[Step]>::to_vec))
     }
 
     /// For each board, a most distant one and the canonical path there. Of several, it is the one

@@ -26,6 +26,8 @@ pub struct Query {
     /// 128 cells a side. It is then an error to ask for `best_moves` or `solutions`. The default is
     /// none.
     pub effort: Option<Effort>,
+    /// Whether the search goes on after the effort's solution, for as long as there is time.
+    pub(crate) is_anytime: bool,
 }
 
 impl Query {
@@ -51,6 +53,37 @@ impl Query {
             time_limit: None,
             ..Self::default()
         }
+    }
+
+    /// The query for the best answer within a time limit, which is ten seconds for each case. It is
+    /// `--effort auto`.
+    ///
+    /// An approximate search finds ever shorter solutions while the exact search raises the lower
+    /// bound. A case is `Solved` once they meet, and is `Approximate` if its time runs out first.
+    /// Its moves need not be canonical, and may differ between calls. Building tables counts against
+    /// the limit. The solution of the least effort is always finished, even if that takes longer.
+    ///
+    /// ```
+    /// use slidemill::{Boards, Query, Solver, Status};
+    ///
+    /// let mut boards = Boards::new();
+    /// boards.push(&"1 2 3/4 5 6/7 8 0".parse()?, &[8, 6, 7, 2, 5, 4, 3, 0, 1]);
+    /// let answers = Solver::default().solve(&boards, &Query::anytime(), &())?;
+    /// assert_eq!(answers.get(0).status(), Status::Solved);
+    /// assert_eq!(answers.get(0).steps(), Some(31));
+    /// # Ok::<(), slidemill::Error>(())
+    /// ```
+    pub fn anytime() -> Self {
+        Self {
+            time_limit: Some(Duration::from_secs(10)),
+            is_anytime: true,
+            ..Self::approximate(Effort::LEAST)
+        }
+    }
+
+    /// The level whose passes are all the search that a case gets, if there is one.
+    pub(super) fn fixed_effort(&self) -> Option<Effort> {
+        if self.is_anytime { None } else { self.effort }
     }
 
     /// The most steps that a solution may have.
@@ -81,6 +114,7 @@ impl Default for Query {
             best_moves: false,
             solutions: false,
             effort: None,
+            is_anytime: false,
         }
     }
 }

@@ -8,18 +8,19 @@
 //! or is out of time.
 
 use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
 
-use super::groups::{Group, Groups, Member};
+use super::groups::{Group, Groups};
 use super::lookup::Request;
+use super::pending::{Ended, Pending};
 use super::round::{GroupCost, Round};
-use super::upper_bound::UpperBound;
 use super::{Context, Solver, Status};
 use crate::base::observer::Relay;
-use crate::base::{Event, Result};
-use crate::engine::puzzle::{Packed, Replay, Step};
-use crate::engine::search::{Case, Outcome};
+use crate::base::{Error, Result};
+use crate::engine::puzzle::Packed;
+use crate::engine::search::TimeBudget;
 use crate::engine::tables::{Demand, SearchCost};
 
 /// A round lasts as long as all search with the same tables before it, within these bounds. So it
@@ -27,23 +28,19 @@ use crate::engine::tables::{Demand, SearchCost};
 const MIN_ROUND_SECONDS: f64 = 0.001;
 const MAX_ROUND_SECONDS: f64 = 1.0;
 
-/// A case in the queue.
-pub(super) struct Pending<'a> {
-    /// The caller's name for it.
-    pub(super) id: usize,
-    /// The number, for people, of the case that it is searched for.
-    pub(super) number: u64,
-    pub(super) member: Member<'a>,
-    pub(super) case: Case,
-}
+/// Where a table counts against the time limit, it is expected to take at most the first share of
+/// the time that its cases have left, and is given up after the second.
+const PLANNED_TABLE_SHARE: f64 = 0.5;
+const MAX_TABLE_SHARE: f64 = 0.75;
 
-/// A case that has left the queue.
-pub(super) struct Ended {
-    pub(super) id: usize,
-    pub(super) case: Case,
-    pub(super) status: Status,
-    /// The canonical path in the case's own tile numbers, if one was asked for and found.
-    pub(super) path: Vec<Step>,
+/// Whether the building of tables counts against the cases' time limits.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum TableTime {
+    Free,
+    /// The cases that wait for a table share its time.
+    Charged,
+    /// It would, but a table has taken too long, so no more are tried.
+    UsedUp,
 }
 
 /// A group with cases in the queue.
@@ -72,8 +69,7 @@ pub(super) struct SearchQueue<'a> {
     /// A group is dropped with its last case, so that its tables can be freed.
     groups: HashMap<usize, QueuedGroup>,
     cases: VecDeque<Pending<'a>>,
-    /// The shortest solution that a beam has found for the first case.
-    upper_bound: UpperBound,
+    table_time: TableTime,
 }
 
 impl<'a> SearchQueue<'a> {
@@ -82,6 +78,7 @@ impl<'a> SearchQueue<'a> {
         context: Context<'a>,
         groups: &Groups,
         cases: Vec<Pending<'a>>,
+        table_time: TableTime,
     ) -> Self {
         let mut queued_groups = HashMap::default();
         for pending in &cases {
@@ -93,7 +90,7 @@ impl<'a> SearchQueue<'a> {
                 unsettled: 0,
             });
             queued.queued += 1;
-            queued.open += 1;
+            queued.open += usize::from(pending.case.outcome.is_none());
             queued.unsettled += 1;
         }
         Self {
@@ -101,7 +98,7 @@ impl<'a> SearchQueue<'a> {
             context,
             groups: queued_groups,
             cases: cases.into(),
-            upper_bound: UpperBound::default(),
+            table_time,
         }
     }
 
@@ -115,42 +112,20 @@ impl<'a> SearchQueue<'a> {
 
     /// Takes the first case off the queue, if it has ended.
     pub(super) fn pop_ended(&mut self) -> Option<Ended> {
-        if self.cases.front()?.case.is_open() {
+        if !self.cases.front()?.has_ended() {
             return None;
         }
-        let Pending {
-            id,
-            member,
-            mut case,
-            ..
-        } = self.cases.pop_front()?;
-        self.upper_bound = UpperBound::default();
-        let queued = self.queued_group(member.group);
-        let mut path = Vec::new();
-        let status = match case.outcome.take() {
-            Some(Outcome::Found(path_start)) => {
-                if case.is_canonical {
-                    path = whole_path(&queued.group, member, &case, path_start);
-                }
-                Status::Solved
-            }
-            Some(Outcome::OverLimit) => Status::OverLimit,
-            // It ran out of time, so it was still counted as having no outcome.
-            None => {
-                queued.open -= 1;
-                Status::GaveUp
-            }
-        };
+        let pending = self.cases.pop_front()?;
+        let index = pending.member.group;
+        let queued = self.queued_group(index);
+        // A case that ran out of time was still counted as having no outcome.
+        queued.open -= usize::from(pending.case.outcome.is_none());
         queued.queued -= 1;
+        let ended = pending.end(&queued.group);
         if queued.queued == 0 {
-            self.groups.remove(&member.group);
+            self.groups.remove(&index);
         }
-        Some(Ended {
-            id,
-            case,
-            status,
-            path,
-        })
+        Some(ended)
     }
 
     /// Makes some progress on the first case, and perhaps others. The queue must not be empty.
@@ -164,7 +139,7 @@ impl<'a> SearchQueue<'a> {
     fn upgrade_or_search(&mut self) -> Result<()> {
         let first = &self.cases[0];
         let first_group = first.member.group;
-        let is_long = first.case.is_long || self.solver.shares_every_case;
+        let is_long = first.case.is_long || !first.case.is_open() || self.solver.shares_every_case;
         let mut has_new_tables = self.update_tables(first_group, Planning::Always)?;
         // A round of short searches may take cases of any group.
         if !is_long {
@@ -201,15 +176,48 @@ impl<'a> SearchQueue<'a> {
     fn update_tables(&mut self, index: usize, planning: Planning) -> Result<bool> {
         let mut is_new = self.queued_group(index).group.refresh();
         if !is_new && self.should_plan(index, planning) {
-            let store = &self.groups[&index].group.store;
-            self.solver
-                .upgrade(store, self.demand(index), self.context.observer)?;
+            self.upgrade(index)?;
             is_new = self.queued_group(index).group.refresh();
         }
         if is_new {
             self.look_up_again(index);
         }
         Ok(is_new)
+    }
+
+    /// Adds the table that the planner wants for a group, if any, and if its cases have time for it.
+    fn upgrade(&mut self, index: usize) -> Result<()> {
+        let store = &self.groups[&index].group.store;
+        let observer = self.context.observer;
+        let mut demand = self.demand(index);
+        match self.table_time {
+            TableTime::Free => return self.solver.upgrade(store, demand, observer),
+            TableTime::UsedUp => return Ok(()),
+            TableTime::Charged => {}
+        }
+
+        let seconds_left: f64 = self.open_budgets(index).map(TimeBudget::seconds_left).sum();
+        demand.max_price = PLANNED_TABLE_SHARE * seconds_left * self.solver.threads() as f64;
+        let relay = Relay::new(observer, |_| true).stopping_after(MAX_TABLE_SHARE * seconds_left);
+        let start = Instant::now();
+        let outcome = self.solver.upgrade(store, demand, &relay);
+        let share = (start.elapsed().as_secs_f64() / seconds_left).min(1.0);
+        for time in self.open_budgets(index) {
+            time.charge(Duration::from_secs_f64(share * time.seconds_left()));
+        }
+        if matches!(outcome, Err(Error::Interrupted)) {
+            self.table_time = TableTime::UsedUp;
+            return observer.check();
+        }
+        outcome
+    }
+
+    /// The time of each case of a group that is still to be searched.
+    fn open_budgets(&self, index: usize) -> impl Iterator<Item = &TimeBudget> {
+        self.cases
+            .iter()
+            .filter(move |pending| pending.member.group == index && pending.case.is_open())
+            .map(|pending| &*pending.case.time)
     }
 
     /// Whether to ask the planner for a group's next table.
@@ -231,62 +239,35 @@ impl<'a> SearchQueue<'a> {
         Demand {
             cases: queued.open as f64 + queued.unsettled as f64 * self.context.batches_to_come,
             max_steps: first.max_steps,
-            with_moves: first.is_canonical,
+            with_moves: first.wants_path,
+            max_price: f64::INFINITY,
         }
     }
 
     /// How long the next round lasts: as long as the threads have searched with the first case's
     /// tables.
     fn round_seconds(&self) -> f64 {
-        let group = &self.groups[&self.cases[0].member.group].group;
+        let first = &self.cases[0];
+        let group = &self.groups[&first.member.group].group;
         let seconds = group.store.search_seconds() / self.solver.threads() as f64;
-        seconds.clamp(MIN_ROUND_SECONDS, MAX_ROUND_SECONDS)
+        seconds
+            .min(first.schedule.max_round_seconds(&first.case))
+            .clamp(MIN_ROUND_SECONDS, MAX_ROUND_SECONDS)
     }
 
-    /// Searches the first case at its bound for a round, on all threads.
+    /// Gives the first case a turn on all threads.
     fn search_first(&mut self) -> Result<GroupCost> {
         let round_seconds = self.round_seconds();
-        let observer = self.context.observer;
-        let Pending {
-            number,
-            member,
-            case,
-            ..
-        } = &mut self.cases[0];
-        let group = &self.groups[&member.group].group;
-        observer.notice(Event::Bound {
-            case: *number,
-            steps: case.bound,
-            share: case.position.share(),
-        });
-        // If only the length is wanted, any solution that meets the bound will do.
-        if !case.is_canonical {
-            // The beam reports no progress of its own.
-            let quiet = Relay::new(observer, |_| false);
-            let memory = self.solver.free_memory();
-            self.upper_bound
-                .try_to_meet(group.puzzle(), case, memory, &quiet);
-        }
-
-        let seconds_before = case.time.seconds();
-        if case.is_open() {
-            let searcher = group
-                .tables
-                .searcher(group.puzzle(), self.solver.instructions);
-            searcher.on_all_threads(case, round_seconds, observer)?;
-            if let Some(saved) = self.context.saved {
-                saved.save(*number, group.puzzle(), case);
-            }
-        }
+        let first = &mut self.cases[0];
+        let index = first.member.group;
+        let group = &self.groups[&index].group;
+        let seconds = first.take_turn(self.solver, group, round_seconds, self.context)?;
         let cost = SearchCost {
-            seconds: (case.time.seconds() - seconds_before) * self.solver.threads() as f64,
-            finished: usize::from(case.outcome.is_some()),
-            depth: case.bound,
+            seconds: seconds * self.solver.threads() as f64,
+            finished: usize::from(first.case.outcome.is_some()),
+            depth: first.case.bound,
         };
-        Ok(GroupCost {
-            group: member.group,
-            cost,
-        })
+        Ok(GroupCost { group: index, cost })
     }
 
     /// Searches short cases of any group for a round, one at a time on each thread.
@@ -316,7 +297,7 @@ impl<'a> SearchQueue<'a> {
             }
             case.is_long = case.stays_long();
             max_steps = max_steps.max(case.max_steps);
-            with_moves = case.is_canonical;
+            with_moves |= case.wants_path;
             if group.puzzle().is_packable() {
                 requests.push(Request {
                     id,
@@ -328,7 +309,9 @@ impl<'a> SearchQueue<'a> {
 
         let lookup = group.lookup(max_steps, with_moves);
         let unsettled = lookup.run(&requests, |id, status, steps, path| {
-            settle(&mut self.cases[id].case, status, steps, path);
+            // The limit of the look-up may have been above the case's own.
+            let path = (status == Status::Solved).then_some(path);
+            self.cases[id].case.settle(steps, path);
         });
         for request in &unsettled {
             let case = &mut self.cases[request.id].case;
@@ -341,35 +324,4 @@ impl<'a> SearchQueue<'a> {
         queued.open -= requests.len() - unsettled.len();
         queued.unsettled = queued.unsettled * queued.open / open_before.max(1);
     }
-}
-
-/// Gives a case the outcome of a look-up, whose limit on steps may have been above the case's own.
-fn settle(case: &mut Case, status: Status, steps: u32, path: &[Step]) {
-    case.bound = steps;
-    if status == Status::Solved && steps <= case.max_steps {
-        case.outcome = Some(Outcome::Found(path.to_vec()));
-    } else {
-        case.outcome = Some(Outcome::OverLimit);
-    }
-}
-
-/// The whole solution of a case, in the case's own tile numbers. The `path` that a search finds may
-/// stop where it enters the perimeter, and the rest is then looked up.
-fn whole_path(group: &Group, member: Member, case: &Case, mut path: Vec<Step>) -> Vec<Step> {
-    if path.len() < case.bound as usize {
-        let start: Vec<u32> = case.tiles.iter().map(|&tile| tile.into()).collect();
-        let mut end = Vec::new();
-        Replay::end_of(group.puzzle(), &start, &path, &mut end);
-        let request = Request {
-            id: 0,
-            board: Packed::new(&end),
-            own_goal: member.own_goal,
-        };
-        let lookup = group.lookup(u32::MAX, true);
-        lookup.run(&[request], |_, _, _, rest| path.extend(rest));
-    }
-    if let Some(renaming) = &case.own_numbers {
-        renaming.apply_to(&mut path);
-    }
-    path
 }

@@ -10,7 +10,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::groups::Group;
-use super::queue::Pending;
+use super::pending::Pending;
 use crate::base::Observer;
 use crate::base::lanes::InstructionSet;
 use crate::base::sync::lock;

@@ -16,7 +16,8 @@ use foldhash::fast::FixedState;
 
 use super::answers::Details;
 use super::groups::{Group, Groups, Member};
-use super::queue::{Pending, SearchQueue};
+use super::pending::Pending;
+use super::queue::{SearchQueue, TableTime};
 use super::{Answers, Context, Emit, Query, Solver, Status};
 use crate::base::{Error, Message, Observer, OptionName, Result, message};
 use crate::engine::puzzle::{Packed, Puzzle, Slide, Step};
@@ -293,12 +294,9 @@ impl<'b> PathCounter<'_, 'b> {
             for Reached { tiles, arrival } in boards {
                 // The bound and the limit are the same, so the search only tells whether the board
                 // is that many steps from the goal.
-                searches.push(Pending {
-                    id: undecided.len(),
-                    number: self.context.case(case.index),
-                    member: case.member,
-                    case: Case::new(tiles, case.steps_left, case.steps_left, case.time.clone()),
-                });
+                let search = Case::new(tiles, case.steps_left, case.steps_left, case.time.clone());
+                let number = self.context.case(case.index);
+                searches.push(Pending::new(undecided.len(), number, case.member, search));
                 undecided.push(Undecided { place, arrival });
             }
         }
@@ -319,7 +317,13 @@ impl<'b> PathCounter<'_, 'b> {
         undecided: &[Undecided],
         cases: &mut [OptimalPaths],
     ) -> Result<()> {
-        let mut queue = SearchQueue::new(self.solver, self.context, &self.groups, searches);
+        let mut queue = SearchQueue::new(
+            self.solver,
+            self.context,
+            &self.groups,
+            searches,
+            TableTime::Free,
+        );
         loop {
             while let Some(ended) = queue.pop_ended() {
                 let Undecided { place, arrival } = undecided[ended.id];

@@ -12,7 +12,8 @@ use super::answers::Block;
 use super::approximate::Approximation;
 use super::groups::{Group, Groups, Member};
 use super::lookup::Request;
-use super::queue::{Ended, Pending, SearchQueue};
+use super::pending::{Ended, Pending};
+use super::queue::{SearchQueue, TableTime};
 use super::sizes::is_searchable;
 use super::{Answers, Context, Emit, Query, Solver, Status};
 use crate::base::cpu::accelerated;
@@ -45,29 +46,59 @@ impl Solver {
         context.observer.check()?;
         let solver = self;
         let boards = answers.boards();
-        let context = context.narrowed(&(0..boards.len()), &cases);
-        match query.effort {
-            Some(effort) => {
+        let expected_steps = if query.moves { EXPECTED_STEPS } else { 0 };
+        answers.open_block(cases.clone(), expected_steps).effort = query.effort;
+        let mut rest = cases;
+        while !rest.is_empty() {
+            let (cases, is_approximate) = first_alike(boards, rest.clone(), query);
+            rest.start = cases.end;
+            let context = context.narrowed(&(0..boards.len()), &cases);
+            if is_approximate {
                 let approximation = Approximation {
                     solver,
                     boards,
                     query,
-                    effort,
                     context,
                 };
-                approximation.run(answers, cases, emit)
-            }
-            None => {
+                approximation.run(answers, cases, emit)?;
+            } else {
                 let solving = OptimalSolving {
                     solver,
                     boards,
                     query,
                     context,
                 };
-                solving.run(answers, cases, emit)
+                solving.run(answers, cases, emit)?;
             }
         }
+        Ok(())
     }
+}
+
+/// As many of the first `cases` as are answered in the same way, and whether that is by the
+/// approximate search alone. So are all cases with a fixed effort, and those that are too large for
+/// a proof but are to get the best answer in their time.
+fn first_alike(boards: &Boards, cases: Range<usize>, query: &Query) -> (Range<usize>, bool) {
+    if query.fixed_effort().is_some() {
+        return (cases, true);
+    }
+    if !query.is_anytime && !boards.has_solutions() {
+        return (cases, false);
+    }
+    let is_approximate = |id| {
+        let is_too_large = boards
+            .case(id)
+            .is_ok_and(|board| !is_searchable(board.puzzle));
+        is_too_large && (query.is_anytime || boards.solution(id).is_some())
+    };
+    let is_first_approximate = is_approximate(cases.start);
+    let first_other = cases
+        .clone()
+        .find(|&id| is_approximate(id) != is_first_approximate);
+    (
+        cases.start..first_other.unwrap_or(cases.end),
+        is_first_approximate,
+    )
 }
 
 impl<'a> OptimalSolving<'a> {
@@ -77,9 +108,7 @@ impl<'a> OptimalSolving<'a> {
         let solver = self.solver;
         let query = self.query;
         let context = self.context;
-        let expected_steps = if query.moves { EXPECTED_STEPS } else { 0 };
-        let block = answers.open_block(cases.clone(), expected_steps);
-        let mut queue = self.look_up(cases.clone(), block)?;
+        let mut queue = self.look_up(cases.clone(), answers.block_of(cases.start))?;
         let mut emitted = cases.start;
         let mut replay = Replay::default();
         loop {
@@ -107,10 +136,11 @@ impl<'a> OptimalSolving<'a> {
             id,
             case,
             status,
+            steps,
             path,
         } = ended;
-        if *status == Status::Solved && self.query.moves {
-            let has_right_length = path.len() == case.bound as usize;
+        if status.has_solution() && self.query.moves {
+            let has_right_length = path.len() == *steps as usize;
             let board = self.boards.case(*id);
             let is_solution = has_right_length
                 && board.is_ok_and(|board| replay.solves(board.puzzle, board.tiles, path));
@@ -118,8 +148,9 @@ impl<'a> OptimalSolving<'a> {
                 return Err(Error::not_a_solution(self.context.case(*id)));
             }
         }
-        block.set(*id, *status, Some(case.bound), path);
+        block.set(*id, *status, Some(*steps), path);
         let details = block.details_mut(*id);
+        details.lower_bound = case.bound;
         details.nodes = case.nodes;
         details.seconds = case.time.seconds();
         Ok(())
@@ -142,11 +173,17 @@ impl<'a> OptimalSolving<'a> {
             }
         }
         pending.sort_by_key(|pending| pending.id);
+        let table_time = if self.query.is_anytime {
+            TableTime::Charged
+        } else {
+            TableTime::Free
+        };
         Ok(SearchQueue::new(
             self.solver,
             self.context,
             &groups,
             pending,
+            table_time,
         ))
     }
 
@@ -204,6 +241,7 @@ impl<'a> OptimalSolving<'a> {
             cases: cases as f64 * (1.0 + context.batches_to_come),
             max_steps: self.query.step_limit(),
             with_moves: self.query.moves,
+            max_price: f64::INFINITY,
         };
         group.refresh();
         while self.wants_table_before_search(group, demand) {
@@ -273,18 +311,19 @@ impl<'a> OptimalSolving<'a> {
         );
         if self.query.moves {
             // The canonical order is that of the case's own tile numbers.
-            case.is_canonical = true;
+            case.wants_path = true;
+            case.is_canonical = self.query.effort.is_none();
             case.own_numbers = member.own_numbers(group).map(Box::new);
         }
         let number = self.context.case(id);
         if let Some(saved) = self.context.saved {
             saved.restore(number, group.puzzle(), &mut case);
         }
-        Pending {
-            id,
-            number,
-            member,
-            case,
+        let mut pending = Pending::new(id, number, member, case);
+        let known = self.boards.solution(id);
+        if self.query.is_anytime || known.is_some() {
+            pending.make_anytime(group, known);
         }
+        pending
     }
 }

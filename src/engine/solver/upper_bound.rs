@@ -1,116 +1,200 @@
-//! Beam searches beside a long optimal one. If only the length is wanted, a solution that is as
-//! short as the bound saves the search of that bound, which would take longer than all before it.
+//! The shortest solution of a case so far, and passes of the approximate search that fit its time.
+//!
+//! A *pass* is one try with beams of one width. One that the time limit cuts off is lost, so each
+//! is chosen by how long the one before it took.
+
+use std::time::Duration;
 
 use crate::base::Observer;
-use crate::engine::puzzle::{Puzzle, Replay, Step};
-use crate::engine::search::approximate::{Meter, beam_bytes, beam_solution};
-use crate::engine::search::{Case, Outcome};
+use crate::engine::puzzle::{KnownSolution, Puzzle, Replay, Step};
+use crate::engine::search::TimeBudget;
+use crate::engine::search::approximate::{Effort, Meter, Pass, Shortest, Stopped, pass_bytes};
 
-/// A beam's width is the nodes that each thread of the optimal search has generated, divided by
-/// this and by the bound. The beam then takes about half as long as those nodes did.
-const NODES_PER_BEAM_NODE: u64 = 8;
-/// No beam is run until it can be this wide.
-const MIN_WIDTH: usize = 500;
-const MAX_WIDTH: usize = 300_000;
+/// Each pass is this many times as wide as the one before, while there is time for several.
+const GROWTH: f64 = 3.0;
+/// A pass that is not this many times as wide as the one before is not worth its time.
+const MIN_GROWTH: f64 = 1.5;
+/// A pass is planned to take at most this share of the time that is left, as a wider beam takes
+/// longer for each node.
+const SHARE_OF_TIME_LEFT: f64 = 0.75;
 
-/// What the beams have found for one case.
+/// A case, as the passes need it.
+#[derive(Clone, Copy)]
+pub(super) struct PassCase<'a> {
+    pub(super) puzzle: &'a Puzzle,
+    pub(super) tiles: &'a [u32],
+    /// No solution is shorter.
+    pub(super) lower_bound: u32,
+    pub(super) time: &'a TimeBudget,
+    /// The case's number, as it is shown to people.
+    pub(super) number: u64,
+    pub(super) observer: &'a dyn Observer,
+}
+
+/// What the passes have found for one case, and what they have cost.
 #[derive(Default)]
 pub(super) struct UpperBound {
-    shortest: Option<Vec<Step>>,
-    /// The case's bound when beams were last run.
-    last_bound: u32,
+    shortest: Shortest,
+    /// The length of a known solution, if any shorter one is all that is wanted.
+    to_beat: Option<u32>,
+    has_begun: bool,
+    last_pass_seconds: f64,
+    pub(super) seconds: f64,
+    pub(super) nodes: u64,
 }
 
 impl UpperBound {
-    /// Gives the case its outcome if a beam has found a solution as short as its bound. It runs
-    /// beams at most once for each bound, and only if they fit in `memory` bytes.
-    pub(super) fn try_to_meet(
-        &mut self,
-        puzzle: &Puzzle,
-        case: &mut Case,
-        memory: u64,
-        observer: &dyn Observer,
-    ) {
-        let width = beam_width(case);
-        let is_beam_due = self.last_bound < case.bound
-            && width >= MIN_WIDTH
-            && 2 * beam_bytes(puzzle, width) <= memory;
-        if is_beam_due && !self.meets_bound(case) {
-            self.run_beams(puzzle, case, width, observer);
+    /// Starts from a `known` solution of the board `tiles`.
+    pub(super) fn given(puzzle: &Puzzle, tiles: &[u32], known: &KnownSolution) -> Self {
+        Self {
+            shortest: Shortest::given(puzzle, tiles, &known.path),
+            to_beat: known.is_only_to_beat.then_some(known.path.len() as u32),
+            ..Self::default()
         }
-        case.outcome = if self.meets_bound(case) {
-            self.shortest.take().map(Outcome::Found)
-        } else {
-            None
-        };
     }
 
-    /// Whether the shortest solution so far is optimal, and is within the step limit.
-    fn meets_bound(&self, case: &Case) -> bool {
-        let Some(path) = &self.shortest else {
-            return false;
-        };
-        path.len() == case.bound as usize && case.bound <= case.max_steps
+    /// The length of the shortest solution so far.
+    pub(super) fn steps(&self) -> Option<u32> {
+        self.shortest.steps()
     }
 
-    /// Runs a beam each way, and keeps the shortest solution so far. The two ways fail on different
-    /// boards, so together they do as well as one beam that is several times as wide.
-    fn run_beams(&mut self, puzzle: &Puzzle, case: &Case, width: usize, observer: &dyn Observer) {
-        let (forward, backward) = rayon::join(
-            || run_beam(puzzle, case, width, false, observer),
-            || run_beam(puzzle, case, width, true, observer),
+    pub(super) fn into_path(self) -> Option<Vec<Step>> {
+        self.shortest.into_path()
+    }
+
+    /// Whether a solution has been found that makes any further search needless, though it may not
+    /// be the shortest.
+    pub(super) fn is_short_enough(&self) -> bool {
+        matches!((self.steps(), self.to_beat), (Some(steps), Some(to_beat)) if steps < to_beat)
+    }
+
+    /// Whether any pass has been tried.
+    pub(super) fn has_begun(&self) -> bool {
+        self.has_begun
+    }
+
+    /// Runs the passes of a level. Returns whether they came to their end.
+    pub(super) fn run_level(&mut self, case: PassCase, effort: Effort) -> bool {
+        self.run(case, |shortest, meter| {
+            shortest.search(case.puzzle, case.tiles, effort, meter)
+        })
+    }
+
+    /// Runs the quickest level. If there is no solution yet, the time limit does not stop it.
+    pub(super) fn begin(&mut self, case: PassCase) {
+        if self.steps().is_some() {
+            self.run_level(case, Effort::LEAST);
+            return;
+        }
+        let time = &TimeBudget::new(None, 0.0);
+        self.run_level(PassCase { time, ..case }, Effort::LEAST);
+        case.time.charge(Duration::from_secs_f64(time.seconds()));
+    }
+
+    pub(super) fn run_pass(&mut self, case: PassCase, pass: Pass) {
+        self.run(case, |shortest, meter| {
+            shortest.run_pass(case.puzzle, case.tiles, pass, meter)
+        });
+    }
+
+    /// Solves stretches of the solution again with ever wider beams, until the time is up. It is
+    /// for when no pass fits, as it loses nothing by being cut off.
+    pub(super) fn finish(&mut self, case: PassCase, memory: u64) {
+        let mut pass = self.shortest.widest_pass();
+        while !case.time.is_spent() && !self.is_short_enough() && !case.observer.should_stop() {
+            pass = pass.widened(GROWTH);
+            if pass > Pass::widest(case.puzzle.cells()) || pass_bytes(case.puzzle, pass) > memory {
+                return;
+            }
+            self.run(case, |shortest, meter| {
+                shortest.solve_stretches(case.puzzle, case.tiles, pass, meter)
+            });
+        }
+    }
+
+    /// Uses a case's time for passes alone, in at most `memory` bytes. It ends early if wider ones
+    /// would gain nothing.
+    pub(super) fn use_up_time(&mut self, case: PassCase, memory: u64) {
+        if !self.is_short_enough() {
+            self.begin(case);
+        }
+        while !self.is_short_enough()
+            && self.steps() != Some(case.lower_bound)
+            && !case.observer.should_stop()
+            && let Some(pass) = self.next_pass(case.puzzle, case.time, memory)
+        {
+            self.run_pass(case, pass);
+        }
+        self.finish(case, memory);
+    }
+
+    /// The pass that makes the most of the `time`, if a wider one than the last still fits.
+    pub(super) fn next_pass(
+        &self,
+        puzzle: &Puzzle,
+        time: &TimeBudget,
+        memory: u64,
+    ) -> Option<Pass> {
+        let max_growth = self.max_growth(time);
+        // If there is no time for two more passes, the next one takes it all.
+        let has_time_for_two = max_growth > GROWTH * (1.0 + GROWTH);
+        let growth = if has_time_for_two { GROWTH } else { max_growth };
+        let mut pass = self.shortest.widest_pass().widened(growth);
+        pass = pass.min(Pass::widest(puzzle.cells()));
+        while self.is_wider(pass) && pass_bytes(puzzle, pass) > memory {
+            pass = pass.widened(1.0 / MIN_GROWTH);
+        }
+        self.is_wider(pass).then_some(pass)
+    }
+
+    /// Whether a pass is wider than the last by enough, and fits the `time` and the `memory`.
+    pub(super) fn may_run(
+        &self,
+        pass: Pass,
+        puzzle: &Puzzle,
+        time: &TimeBudget,
+        memory: u64,
+    ) -> bool {
+        let widest_in_time = self.shortest.widest_pass().widened(self.max_growth(time));
+        self.is_wider(pass) && pass <= widest_in_time && pass_bytes(puzzle, pass) <= memory
+    }
+
+    fn is_wider(&self, pass: Pass) -> bool {
+        pass >= self.shortest.widest_pass().widened(MIN_GROWTH)
+    }
+
+    /// How many times as wide as the last pass the next can be, and still end in time.
+    fn max_growth(&self, time: &TimeBudget) -> f64 {
+        SHARE_OF_TIME_LEFT * time.seconds_left() / self.last_pass_seconds.max(f64::MIN_POSITIVE)
+    }
+
+    /// Does some `work` on the case's time, and replays the solution that it leaves. Returns
+    /// whether the work came to its end.
+    fn run(
+        &mut self,
+        case: PassCase,
+        work: impl FnOnce(&mut Shortest, &Meter) -> Result<(), Stopped>,
+    ) -> bool {
+        let seconds_before = case.time.seconds();
+        let meter = Meter::new(
+            case.observer,
+            case.time.start(),
+            case.number,
+            case.lower_bound,
         );
-        let solutions = [self.shortest.take(), forward, backward];
-        self.shortest = solutions.into_iter().flatten().min_by_key(Vec::len);
-        self.last_bound = case.bound;
-    }
-}
-
-/// The solution that one beam finds for a case, if any.
-fn run_beam(
-    puzzle: &Puzzle,
-    case: &Case,
-    width: usize,
-    backwards: bool,
-    observer: &dyn Observer,
-) -> Option<Vec<Step>> {
-    // The zeros are a case's number and its lower bound, which only reports of progress use.
-    let mut meter = Meter::new(observer, case.time.start(), 0, 0);
-    let solution = beam_solution(puzzle, &case.tiles, width, backwards, &mut meter);
-    meter.stop();
-    let path = solution.ok()??;
-    let start: Vec<u32> = case.tiles.iter().map(|&tile| tile.into()).collect();
-    Replay::default()
-        .solves(puzzle, &start, &path)
-        .then_some(path)
-}
-
-/// How wide a beam the optimal search of a case has paid for so far.
-fn beam_width(case: &Case) -> usize {
-    let nodes = case.nodes.max(case.position.nodes_so_far());
-    // One thread has to run both beams, so it gets those of two.
-    let threads = rayon::current_num_threads().max(2) as u64;
-    let width = nodes / threads / NODES_PER_BEAM_NODE / u64::from(case.bound.max(1));
-    (width as usize).min(MAX_WIDTH)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::search::TimeBudget;
-
-    #[test]
-    fn a_beam_ends_a_search_only_at_its_own_length() {
-        let puzzle: Puzzle = "1 2 3/4 5 6/7 8 0".parse().unwrap();
-        // This board is known to be 31 steps from the goal.
-        let board = vec![8, 6, 7, 2, 5, 4, 3, 0, 1];
-        let mut case = Case::new(board, 29, 99, TimeBudget::new(None, 0.0).into());
-        let mut upper_bound = UpperBound::default();
-        case.nodes = (1 << 21) * rayon::current_num_threads().max(2) as u64;
-        upper_bound.try_to_meet(&puzzle, &mut case, u64::MAX, &());
-        assert!(case.outcome.is_none());
-        case.raise_to(31);
-        upper_bound.try_to_meet(&puzzle, &mut case, u64::MAX, &());
-        assert!(matches!(case.outcome, Some(Outcome::Found(path)) if path.len() == 31));
+        let outcome = work(&mut self.shortest, &meter);
+        self.nodes += meter.stop();
+        self.has_begun = true;
+        self.last_pass_seconds = case.time.seconds() - seconds_before;
+        self.seconds += self.last_pass_seconds;
+        if let Some(path) = self.shortest.path() {
+            let is_solution = Replay::default().solves(case.puzzle, case.tiles, path);
+            assert!(
+                is_solution,
+                "case {} got moves that do not solve it",
+                case.number
+            );
+        }
+        outcome.is_ok()
     }
 }

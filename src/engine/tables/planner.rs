@@ -51,6 +51,9 @@ pub(crate) struct Demand {
     pub(crate) max_steps: u32,
     /// Whether the moves are wanted, and not only their number.
     pub(crate) with_moves: bool,
+    /// The most seconds of one core that the cases can spare for a table that ends or speeds up
+    /// their search.
+    pub(crate) max_price: f64,
 }
 
 /// The cost of some searches.
@@ -196,6 +199,7 @@ impl<'a> Planner<'a, '_> {
     }
 
     /// The seconds of search that are still expected, all of which a table that ends search saves.
+    /// No more is counted than the cases can spare.
     fn search_to_come(&self) -> f64 {
         let SearchCost {
             seconds, finished, ..
@@ -205,7 +209,7 @@ impl<'a> Planner<'a, '_> {
         // The case that is under way is likely to be a hard one, so it counts as several.
         let in_this_batch = mean_seconds * (6.0 + self.demand.cases);
         // Later batches may want as much search again as there has been.
-        in_this_batch + seconds
+        (in_this_batch + seconds).min(self.demand.max_price)
     }
 
     /// The most seconds that a table is worth if it only speeds search up.
@@ -274,6 +278,7 @@ impl<'a> Planner<'a, '_> {
             cases,
             max_steps,
             with_moves,
+            ..
         } = self.demand;
         let perimeter = self.tables.perimeter.as_ref()?;
         if perimeter.settles_all(max_steps) {

@@ -91,6 +91,12 @@ impl TableStore {
         lock(&self.tables).clone()
     }
 
+    /// Whether the puzzle could have stronger pattern databases than those of `tables`.
+    pub(crate) fn has_stronger_tables(&self, tables: &TableSet) -> bool {
+        let strongest = self.candidates.partitions.last();
+        strongest.is_some_and(|patterns| !tables.patterns().starts_with(patterns))
+    }
+
     /// Tells the planner of more search.
     pub(crate) fn record(&self, more: SearchCost) {
         let mut state = lock(&self.state);

@@ -6,6 +6,7 @@ use super::head::{Extent, Head};
 use super::layout::{Layout, Syntax};
 use super::lines::Lines;
 use super::tokens::Tokens;
+use crate::base::OptionName;
 use crate::base::error::ContentError;
 use crate::contest::Judge;
 use crate::engine::solver::any_size;
@@ -24,7 +25,7 @@ impl Head<'_> {
         if let Some(table) = &self.hints.document {
             return self.json_layout(table.clone());
         }
-        self.check_goal_options(format)?;
+        self.check_options(format)?;
         if let Some(table) = &self.hints.parquet {
             if format != Format::Parquet {
                 let cause = ContentError::ParquetAsOtherFormat {
@@ -55,8 +56,8 @@ impl Head<'_> {
         }
     }
 
-    /// Refuses a format that cannot have its goals where the user has said that they are.
-    fn check_goal_options(&self, format: Format) -> Result<(), Flaw> {
+    /// Refuses a format that cannot have its goals or its solutions where the user has said that they are.
+    fn check_options(&self, format: Format) -> Result<(), Flaw> {
         let name = format.name();
         if self.hints.has_pairs && !matches!(format, Format::Lines | Format::Grid) {
             let cause = if format.is_table() {
@@ -66,9 +67,18 @@ impl Head<'_> {
             };
             return Err(Flaw::at(0, cause));
         }
-        if self.hints.columns.goal.is_some() && !format.is_table() {
-            let cause = ContentError::GoalColumnWithoutTable { format: name };
-            return Err(Flaw::at(0, cause));
+        let columns = &self.hints.columns;
+        for (option, is_given) in [
+            (OptionName::GoalColumn, columns.goal.is_some()),
+            (OptionName::Shorten, columns.solutions.is_some()),
+        ] {
+            if is_given && !format.is_table() {
+                let cause = ContentError::ColumnWithoutTable {
+                    option,
+                    format: name,
+                };
+                return Err(Flaw::at(0, cause));
+            }
         }
         Ok(())
     }

@@ -81,10 +81,18 @@ impl Hints {
         hints
     }
 
-    /// The names that the user has given for the column of boards and the column of goals.
+    /// The names that the user has given for the columns of boards, of goals and of solutions.
     pub(super) fn named_columns(&self) -> impl Iterator<Item = &str> {
         let named = [&self.columns.board, &self.columns.goal];
-        named.into_iter().filter_map(Option::as_deref)
+        let solutions = self
+            .columns
+            .solutions
+            .as_ref()
+            .map(|column| column.name.as_str());
+        named
+            .into_iter()
+            .filter_map(Option::as_deref)
+            .chain(solutions)
     }
 
     /// The value that the file's folders give to the column `name`, in any letter case.
@@ -144,6 +152,7 @@ impl Input {
             columns: ColumnChoice {
                 board: self.board_column.clone(),
                 goal: self.goal_column.clone(),
+                solutions: self.solutions.clone(),
                 has_one_goal: self.puzzle.has_goal(),
                 of_folders: Vec::new(),
             },

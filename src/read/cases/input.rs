@@ -6,7 +6,9 @@ use crate::base::Result;
 use crate::base::error::OptionsError;
 use crate::base::names::{is_default, serialize_as_text};
 use crate::engine::puzzle::{Catalog, Goal};
-use crate::read::{DataFile, Encoding, Format, PuzzleOptions, STANDARD_INPUT, data_files};
+use crate::read::{
+    DataFile, Encoding, Format, PuzzleOptions, STANDARD_INPUT, SolutionColumn, data_files,
+};
 
 /// Files of cases, and what is known about them. Each field is an option of the command, with its
 /// help.
@@ -72,6 +74,12 @@ pub struct Input {
     )]
     #[serde(skip_serializing_if = "is_default")]
     pub encoding: Encoding,
+
+    /// The column of solutions that `solve` is to shorten. [`Run::case_input`](crate::Run::case_input)
+    /// sets it.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip)]
+    pub(crate) solutions: Option<SolutionColumn>,
 }
 
 serialize_as_text!(Encoding);

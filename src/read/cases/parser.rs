@@ -8,8 +8,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::base::text::printable;
-use crate::base::{Message, PuzzleError};
-use crate::engine::puzzle::{Boards, Catalog, Fault, Puzzle};
+use crate::base::{Message, PuzzleError, message};
+use crate::engine::grade::SolutionReader;
+use crate::engine::puzzle::{Boards, Catalog, Fault, Notation, Puzzle};
 use crate::engine::solver::SizeCheck;
 use crate::read::board::WrittenBoard;
 use crate::read::chunk::LineCounter;
@@ -33,6 +34,7 @@ pub(super) struct BoardParser<'a> {
     own_goal_reader: OwnGoalReader,
     /// Reads the records of a table that give a goal or a shape beside their board.
     row_reader: RowReader<'a>,
+    solution_reader: SolutionReader,
     recent: RecentPuzzle,
     /// Only faults need their lines, so those are counted no further than the last fault.
     lines: LineCounter<'a>,
@@ -54,6 +56,7 @@ impl<'a> BoardParser<'a> {
             check_size,
             own_goal_reader: OwnGoalReader::new(catalog),
             row_reader: RowReader::new(catalog),
+            solution_reader: SolutionReader::default(),
             recent: RecentPuzzle(None),
             lines: chunk.line_counter(),
         }
@@ -78,6 +81,27 @@ impl<'a> BoardParser<'a> {
     pub(super) fn push_record(&mut self, record: Record, columns: &CaseColumns) {
         if let Err(cause) = self.try_push_record(record, columns) {
             self.push_fault(cause, &record.joined(&columns.boards), record.span().start);
+        } else if let Some((column, notation)) = columns.solutions {
+            self.add_solution(record, column, notation);
+        }
+    }
+
+    /// Gives the last case the solution in this column of its record. If that is none of its board,
+    /// the case becomes invalid.
+    fn add_solution(&mut self, record: Record, column: usize, notation: Option<Notation>) {
+        let index = self.boards.len() - 1;
+        let board = self.boards.case(index).expect("it has just been added");
+        match self
+            .solution_reader
+            .read(board, &record.text(column), notation)
+        {
+            Ok(Some(solution)) => self.boards.set_solution(index, solution),
+            Ok(None) => {}
+            Err(cause) => {
+                let cause = message!("the moves to shorten are no solution: ", cause);
+                let line = self.lines.line_at(record.span().start);
+                self.boards.invalidate(index, cause, line);
+            }
         }
     }
 

@@ -29,7 +29,7 @@ impl Run {
     ) -> Result<Summary> {
         let plan = Plan::new(self)?;
         let mut resources = Resources::new(solver.threads());
-        if self.effort != EffortOption::Optimal {
+        if self.effort_or_default() != EffortOption::Optimal {
             // Approximate searches share the threads within a chunk, so it needs large boards for
             // each.
             resources.chunk_bytes *= resources.threads;

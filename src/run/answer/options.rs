@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use crate::base::error::OptionsError;
-use crate::base::names::is_default;
+
 #[cfg(feature = "cli")]
 use crate::base::names::one_of;
 use crate::base::{OptionName, Result};
 use crate::columns::{Column, RowsFor, Template};
 use crate::engine::puzzle::Notation;
+use crate::engine::search::approximate::Effort;
 use crate::engine::solver::Job;
-use crate::read::Input;
+use crate::read::{Input, SolutionColumn};
 use crate::run::{Destination, EffortOption, Limit};
 use crate::write::Output;
 
@@ -82,19 +83,22 @@ pub struct Run {
     #[cfg_attr(feature = "cli", arg(long, value_name = "N|none"))]
     pub max_steps: Option<Limit<u32>>,
 
-    /// A case whose search takes longer than this gets the status gave_up [default: 60]
+    /// A case whose search takes longer than this gets the status gave_up, or with --effort auto
+    /// the shortest solution so far [default: 60, or 10 with --effort auto, or none with a level]
     #[cfg_attr(feature = "cli", arg(long, value_name = "SECONDS|none"))]
     pub time_limit: Option<Limit<Duration>>,
 
-    /// Find a short solution that may not be the shortest, for a board of up to 128x128. Level 1 is
-    /// the fastest, 5 suits most work, and 9 gives the shortest. There is then no time limit,
-    /// unless you set one
-    #[cfg_attr(
-        feature = "cli",
-        arg(long, value_name = "1..9|optimal", default_value = "optimal")
-    )]
-    #[serde(skip_serializing_if = "is_default")]
-    pub effort: EffortOption,
+    /// Find a short solution that may not be the shortest, for a board of up to 128x128. With auto,
+    /// it is the best that can be found within --time-limit. A level is a fixed amount of work, and
+    /// always gives the same moves: 1 is the fastest, 5 suits most work, and 9 gives the shortest
+    /// [default: optimal, or 5 with --shorten]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "auto|1..9|optimal"))]
+    pub effort: Option<EffortOption>,
+
+    /// Start from the solution in this column of a table, and give one that is no longer. If those
+    /// moves do not solve the board, the case is invalid
+    #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMN"))]
+    pub shorten: Option<String>,
 
     /// Write a row for each board of the solution, from the case to the goal, as if each were a
     /// case
@@ -110,7 +114,7 @@ pub struct Run {
 impl Run {
     /// The fields that only `solve` takes. The help of the other jobs leaves them out.
     #[cfg(feature = "cli")]
-    pub(crate) const ONLY_FOR_SOLVE: [&str; 2] = ["effort", "each_step"];
+    pub(crate) const ONLY_FOR_SOLVE: [&str; 3] = ["effort", "shorten", "each_step"];
 
     /// A run from standard input to the caller's stream, with every default.
     pub fn new(job: Job) -> Self {
@@ -124,9 +128,29 @@ impl Run {
             notation: None,
             max_steps: None,
             time_limit: None,
-            effort: EffortOption::default(),
+            effort: None,
+            shorten: None,
             each_step: false,
             destination: Destination::default(),
+        }
+    }
+
+    /// Its input, with all that its other options say about the cases.
+    pub fn case_input(&self) -> Input {
+        let mut input = self.input.clone();
+        input.solutions = self.shorten.clone().map(|name| SolutionColumn {
+            name,
+            notation: self.notation,
+        });
+        input
+    }
+
+    /// The effort that was asked for, or else the default one.
+    pub(crate) fn effort_or_default(&self) -> EffortOption {
+        match self.effort {
+            Some(effort) => effort,
+            None if self.shorten.is_some() => EffortOption::Level(Effort::USUAL),
+            None => EffortOption::Optimal,
         }
     }
 

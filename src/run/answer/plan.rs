@@ -35,7 +35,7 @@ impl Plan {
     /// It is an error if the options do not go together.
     pub(in crate::run) fn new(run: &Run) -> Result<Self> {
         let template = Template::of_options(run.template.as_ref(), run.otherwise.as_ref())?;
-        let mut hints = run.input.hints()?;
+        let mut hints = run.case_input().hints()?;
         let format = match run.output {
             None if template.is_some() => Output::Judge,
             asked => run.destination.output(asked)?,
@@ -43,7 +43,9 @@ impl Plan {
         run.check_layout(format)?;
 
         let mut options = run.clone();
+        options.input = run.case_input();
         options.output = Some(format);
+        options.effort = Some(run.effort_or_default());
         options.time_limit = Some(run.query().time_limit.into());
         // That line is now a part of the template.
         options.otherwise = None;
@@ -84,14 +86,14 @@ impl Plan {
         let options = &self.options;
         let mut identity = Identity::new(options.job.name(), options);
         identity.set_input(&options.input, self.names_files())?;
-        if options.effort != EffortOption::Optimal {
-            // Another release may find other approximate solutions.
-            let effort = format!(
-                "{} of slidemill {}",
-                options.effort,
-                Effort::SOLUTIONS_SINCE
-            );
-            identity.set(OptionName::Effort, Some(effort));
+        match options.effort_or_default() {
+            EffortOption::Optimal => identity.unset(OptionName::Effort),
+            // Another release may find other solutions at a level.
+            EffortOption::Level(level) => {
+                let effort = format!("{level} of slidemill {}", Effort::SOLUTIONS_SINCE);
+                identity.set(OptionName::Effort, Some(effort));
+            }
+            EffortOption::Auto => {}
         }
         Ok(identity)
     }
@@ -204,9 +206,9 @@ impl Run {
         }
     }
 
-    /// The limits of each search. A judge may yet lend its step limit.
-    fn query(&self) -> Query {
-        let mut query = self.effort.query(self.time_limit);
+    /// The effort and the limits of each search. The judge of an input may yet lend its step limit.
+    pub fn query(&self) -> Query {
+        let mut query = self.effort_or_default().query(self.time_limit);
         query.max_steps = self.max_steps.and_then(Limit::most);
         query
     }
@@ -214,6 +216,13 @@ impl Run {
     /// The job for these `columns`. It is an error if it cannot fill them, or cannot take the
     /// puzzle that is named.
     fn checked_job(&self, columns: &[Column]) -> Result<BatchJob> {
+        if self.shorten.is_some() && self.job != Job::Solve {
+            return Err(OptionsError::OnlyForSolve {
+                option: OptionName::Shorten,
+                job: self.job.name(),
+            }
+            .into());
+        }
         let job = BatchJob::new(self.job, columns, self.notation, &self.query())?;
         if let Some(puzzle) = self.input.catalog()?.fixed() {
             job.check(puzzle)?;
@@ -238,7 +247,8 @@ impl Run {
                 columns.push(Column::Board);
             }
         }
-        columns.extend(self.job.usual_columns(self.query().effort));
+        let may_approximate = self.query().effort.is_some() || self.shorten.is_some();
+        columns.extend(self.job.usual_columns(may_approximate));
         Ok(columns)
     }
 }

@@ -110,7 +110,7 @@ impl Plan {
         if answer.status() == Status::OverLimit {
             return OutputError::OverLimitInJudgeText { file, case }.into();
         }
-        let is_optimal = self.options.effort == EffortOption::Optimal;
+        let is_optimal = self.options.effort_or_default() == EffortOption::Optimal;
         let time_limit = self.options.time_limit.and_then(Limit::most);
         let has_timed_out = time_limit.is_some_and(|limit| answer.seconds() >= limit.as_secs_f64());
         if !is_optimal && !has_timed_out {

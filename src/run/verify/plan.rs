@@ -194,6 +194,8 @@ impl VerifyRun {
             time_limit: self.time_limit.most(),
             extract: self.extract.clone(),
             credit: GradeColumn::credit_for(&self.columns),
+            needs_optimum: self.columns.iter().any(|column| column.needs_optimum()),
+            ..Rubric::default()
         }
     }
 

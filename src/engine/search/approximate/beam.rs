@@ -87,23 +87,8 @@ impl<Node: Copy + Send + Sync> Beam<Node> {
             parents: Vec::with_capacity(width),
             candidates,
             chunks: Vec::new(),
-            seen: vec![0; Self::seen_slots(width)],
+            seen: vec![0; seen_slots(width)],
         }
-    }
-
-    /// How many fingerprints a beam of this width keeps.
-    fn seen_slots(width: usize) -> usize {
-        // A narrow beam remembers many levels, so that it does not go round in circles.
-        let for_narrow_beam = (64 * width).min(1 << 16);
-        (6 * width).max(for_narrow_beam).next_power_of_two()
-    }
-
-    /// The most memory that a beam takes, if a board has up to `moves` moves.
-    pub(super) fn bytes(width: usize, moves: usize) -> usize {
-        // A candidate is held in its chunk and in the level, and a vector may be half empty.
-        let candidate_bytes = 4 * moves * size_of::<Candidate>();
-        let seen_bytes = Self::seen_slots(width) * size_of::<u32>();
-        width * (2 * size_of::<Node>() + candidate_bytes) + seen_bytes
     }
 
     /// Makes the candidates the nodes, and finds the new candidates that have not been seen.
@@ -177,6 +162,21 @@ impl<Node: Copy + Send + Sync> Beam<Node> {
         }
         self.candidates.truncate(kept);
     }
+}
+
+/// How many fingerprints a beam of this width keeps.
+fn seen_slots(width: usize) -> usize {
+    // A narrow beam remembers many levels, so that it does not go round in circles.
+    let for_narrow_beam = (64 * width).min(1 << 16);
+    (6 * width).max(for_narrow_beam).next_power_of_two()
+}
+
+/// The most memory that a beam takes, if a board has up to `moves` moves.
+pub(super) fn bytes(width: usize, node_bytes: usize, moves: usize) -> usize {
+    // A candidate is held in its chunk and in the level, and a vector may be half empty.
+    let candidate_bytes = 4 * moves * size_of::<Candidate>();
+    let seen_bytes = seen_slots(width) * size_of::<u32>();
+    width * (2 * node_bytes + candidate_bytes) + seen_bytes
 }
 
 /// Makes one chunk of a level's `nodes`, from the `kept` candidates that start at index `first`.

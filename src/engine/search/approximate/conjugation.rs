@@ -46,7 +46,7 @@ struct Cycles<'a> {
 
 impl<'a> Cycles<'a> {
     /// Searches breadth first, from the macros that are cycles themselves.
-    fn new(macros: &'a [Macro], cells: usize, meter: &mut Meter) -> Result<Self, Stopped> {
+    fn new(macros: &'a [Macro], cells: usize, meter: &Meter) -> Result<Self, Stopped> {
         let mut cycles = Self {
             macros,
             cells,
@@ -159,7 +159,7 @@ fn cycle_from(first: u8, short_cycle: &Macro) -> Cycle {
 pub(super) fn solve(
     puzzle: &Puzzle,
     tiles: &[u8],
-    meter: &mut Meter,
+    meter: &Meter,
 ) -> Result<Option<Vec<Edge>>, Stopped> {
     let maker = MacroMaker::new(puzzle);
     let mut path = maker.blanks_home(tiles);

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::engine::puzzle::Puzzle;
+use crate::engine::puzzle::{Direction, Puzzle};
 
 pub(super) struct Distances {
     cells: usize,
@@ -11,9 +11,12 @@ pub(super) struct Distances {
 }
 
 impl Distances {
-    /// Searches breadth first from each cell of a puzzle of up to 256 cells.
+    /// Searches breadth first from each cell.
     pub(super) fn new(puzzle: &Puzzle) -> Self {
         let cells = puzzle.cells();
+        // A cell stands in for a neighbour that it does not have.
+        let links_of = |cell| Direction::ALL.map(|way| puzzle.neighbour(cell, way).unwrap_or(cell));
+        let links: Vec<[usize; 4]> = (0..cells).map(links_of).collect();
         let mut lengths = vec![u8::MAX; cells * cells];
         let mut queue = VecDeque::with_capacity(cells);
         for (start, from_start) in lengths.chunks_mut(cells).enumerate() {
@@ -21,7 +24,7 @@ impl Distances {
             queue.push_back(start);
             while let Some(cell) = queue.pop_front() {
                 let length = from_start[cell].saturating_add(1);
-                for neighbour in puzzle.links()[cell].map(usize::from) {
+                for neighbour in links[cell] {
                     if length < from_start[neighbour] {
                         from_start[neighbour] = length;
                         queue.push_back(neighbour);
@@ -32,7 +35,7 @@ impl Distances {
         Self { cells, lengths }
     }
 
-    /// The distance between two cells, or 255 if no way joins them.
+    /// The distance between two cells, or 255 if no shorter way joins them.
     #[inline]
     pub(super) fn between(&self, one: usize, other: usize) -> usize {
         self.lengths[one * self.cells + other].into()

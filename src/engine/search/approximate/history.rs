@@ -20,7 +20,7 @@ impl Link {
     fn of(candidate: &Candidate, parents_start: usize) -> Self {
         Self {
             parent: parents_start as u32 + candidate.parent,
-            edge: [candidate.from as u8, candidate.to as u8],
+            edge: [candidate.from, candidate.to],
         }
     }
 }

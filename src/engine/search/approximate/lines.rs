@@ -239,12 +239,7 @@ impl Line {
     }
 
     /// Runs the beam until the line is nearly done, or it takes far too long over one tile.
-    fn place_by_beam(
-        &self,
-        grid: &mut Grid,
-        width: usize,
-        meter: &mut Meter,
-    ) -> Result<(), Stopped> {
+    fn place_by_beam(&self, grid: &mut Grid, width: usize, meter: &Meter) -> Result<(), Stopped> {
         let mut progress = self.progress(grid);
         let mut beam = RollingBeam::new(grid, self, progress, width);
         let mut most_placed = progress.placed;
@@ -338,7 +333,7 @@ pub(super) fn bytes(width: usize) -> usize {
 
 /// Solves one line of the grid's region, and takes it out of the region. The region must be at
 /// least 2x3.
-pub(super) fn place_line(grid: &mut Grid, width: usize, meter: &mut Meter) -> Result<(), Stopped> {
+pub(super) fn place_line(grid: &mut Grid, width: usize, meter: &Meter) -> Result<(), Stopped> {
     let (outer, rest) = split_off_line(&grid.region, grid.goal_blank);
     let line = Line::new(grid, &outer, &rest);
     let last = line.cells.len() as u8 - 1;

@@ -1,5 +1,6 @@
 //! A proved lower bound that needs no tables, so that it is the same whatever the cache holds.
 
+use super::MAX_SIDE;
 use super::distances::Distances;
 use crate::engine::puzzle::{MAX_SEARCHED_CELLS, Puzzle, Shape};
 use crate::engine::search::ida::LinearConflicts;
@@ -19,6 +20,10 @@ struct Journey {
 pub(crate) fn lower_bound(puzzle: &Puzzle, tiles: &[u32]) -> u32 {
     let shape = puzzle.shape();
     let journeys = journeys(puzzle, tiles);
+    // The stronger bounds would take too long.
+    if shape.rows().max(shape.cols()) > MAX_SIDE {
+        return manhattan_distance(shape, &journeys);
+    }
     let by_conflicts = LinearConflicts::new(puzzle).by_axis(tiles);
     let mut bound = 0;
     for (axis, moves) in by_conflicts.into_iter().enumerate() {
@@ -54,6 +59,18 @@ fn journeys(puzzle: &Puzzle, tiles: &[u32]) -> Vec<Journey> {
         }
     }
     journeys
+}
+
+/// The sum of the rows and columns that the tiles have to go, or if that is too great for the type,
+/// a lower number of the same parity.
+fn manhattan_distance(shape: &Shape, journeys: &[Journey]) -> u32 {
+    let mut sum = 0;
+    for journey in journeys {
+        let (row, col) = shape.position(journey.cell);
+        let (goal_row, goal_col) = shape.position(journey.home);
+        sum += (row.abs_diff(goal_row) + col.abs_diff(goal_col)) as u64;
+    }
+    sum.min((1 << 31) + sum % 2) as u32
 }
 
 /// A bound on the moves up and down (`axis` 0) or sideways (1), which is strong on thin boards.

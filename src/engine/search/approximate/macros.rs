@@ -130,7 +130,7 @@ fn shift(way: &[u8], blanks: u64) -> Vec<Edge> {
         let has_tile = blanks >> way[start] & 1 == 0;
         if has_tile {
             for at in start..end {
-                moves.push([way[at], way[at + 1]]);
+                moves.push([way[at].into(), way[at + 1].into()]);
             }
             end = start;
         }
@@ -271,7 +271,7 @@ impl<'a> MacroMaker<'a> {
         let last = (0..ring.len()).find(|&at| is_blank(at) && !is_blank(at + 1))?;
         ring.rotate_left(last + 1);
         let mut moves = shift(&ring, setup.blanks);
-        moves.push([ring[ring.len() - 1], ring[0]]);
+        moves.push([ring[ring.len() - 1].into(), ring[0].into()]);
         Some(self.with_setup(&setup.moves, &moves))
     }
 
@@ -310,6 +310,7 @@ impl<'a> MacroMaker<'a> {
             [spare, centre],
             [centre, other],
         ];
+        let moves = moves.map(|edge| edge.map(u16::from));
         Some(self.with_setup(&setup.moves, &moves))
     }
 
@@ -380,8 +381,6 @@ fn three_cycle(one: &Macro, other: &Macro, random: &mut RandomStream) -> Option<
     }
     let mut conjugate = swaps.clone();
     for _ in 0..TRIES {
-        // The ring is drawn even if this try succeeds. Later draws, and so the moves of released
-        // solutions, depend on that.
         let ring = [one, other][random.below(2)];
         let cycle = swaps.commutator(&conjugate);
         if cycle.support().len() == 3 {

@@ -142,17 +142,26 @@ impl SquaredDistance {
     }
 }
 
-/// Moves tiles, in rounds, for as long as that brings them nearer quickly enough. A round is *slow*
-/// if it takes too little off the Manhattan distance for its moves. The last few moves, which the
-/// beam has not yet made on the grid, are dropped.
-pub(super) fn presort(grid: &mut Grid, width: usize, meter: &mut Meter) -> Result<(), Stopped> {
+/// Moves tiles, in rounds, until they are `near_enough` cells from home on average, or for as long
+/// as that brings them nearer quickly enough. A round is *slow* if it takes too little off the
+/// Manhattan distance for its moves. The last few moves, which the beam has not yet made on the
+/// grid, are dropped.
+pub(super) fn presort(
+    grid: &mut Grid,
+    near_enough: usize,
+    width: usize,
+    meter: &Meter,
+) -> Result<(), Stopped> {
     let area = grid.region.area();
     let moves_per_update = area.div_ceil(CELLS_PER_MOVE);
+    let mut manhattan = grid.manhattan();
+    if manhattan <= near_enough * area {
+        return Ok(());
+    }
     let mut objective = SquaredDistance::new(grid);
     let mut beam = RollingBeam::new(grid, &objective, (), width);
-    let mut manhattan = grid.manhattan();
     let mut slow_rounds = 0;
-    loop {
+    while manhattan > near_enough * area {
         let moves = (area.min(manhattan) / 2).max(128);
         for made in 1..=moves {
             beam.advance(grid, &objective, meter)?;
@@ -171,7 +180,8 @@ pub(super) fn presort(grid: &mut Grid, width: usize, meter: &mut Meter) -> Resul
         }
         slow_rounds += 1;
         if !are_far || slow_rounds >= PATIENCE {
-            return Ok(());
+            break;
         }
     }
+    Ok(())
 }

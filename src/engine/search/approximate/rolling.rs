@@ -7,7 +7,7 @@
 //! A tile is called by its goal cell, so it is a `Cell` too. A move's *score* is carried on to the
 //! moves after it, while its *rank* only decides whether it is kept. Lower is better for both.
 
-use super::beam::{Beam, Candidate, SearchSpace, hash_key};
+use super::beam::{self, Beam, Candidate, SearchSpace, hash_key};
 use super::grid::{Cell, Grid, neighbours};
 use super::meter::{Meter, Stopped};
 
@@ -202,7 +202,7 @@ impl<State: Copy + Send + Sync> RollingBeam<State> {
     pub(super) fn bytes(width: usize) -> usize {
         // A node never takes back the move that made it.
         let onward_moves = 3;
-        Beam::<Node<State>>::bytes(width, onward_moves)
+        beam::bytes(width, size_of::<Node<State>>(), onward_moves)
     }
 
     /// Looks one move further, and returns the best node's state. If the trails are full, it first
@@ -211,7 +211,7 @@ impl<State: Copy + Send + Sync> RollingBeam<State> {
         &mut self,
         grid: &mut Grid,
         objective: &impl Objective<State = State>,
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<State, Stopped> {
         // A beam that has died out starts again from its best node.
         if self.beam.candidates.is_empty() {

@@ -1,4 +1,4 @@
-//! The score that guides the beam on a board of up to 256 cells. Lower is better.
+//! The score that guides the beam over a whole board. Lower is better.
 //!
 //! It is a sum of fitted weights, and it is no lower bound. There is a weight for where each tile
 //! is, and for each linear conflict. Most of its strength comes from a weight for each two tiles
@@ -12,6 +12,7 @@
 
 use super::beam::{Candidate, SearchSpace, hash_key};
 use super::weights::{BLANK, CONFLICT, FINENESS, NEAR, TileTerms, Weights, near_cells};
+use super::whole_board::MAX_CELLS;
 use crate::engine::puzzle::{Direction, Puzzle};
 
 /// The [hash](Score::hash) of the goal.
@@ -24,7 +25,7 @@ type NearCells = [Option<usize>; NEAR.len()];
 /// cheap, and needs no bounds check.
 #[derive(Clone, Copy)]
 pub(super) struct Node<const N: usize> {
-    pub(super) tiles: [u8; N],
+    pub(super) tiles: [u16; N],
     /// The displacement of the tile on each cell.
     pub(super) by_cell: [u8; N],
     /// The displacement of each tile.
@@ -65,13 +66,13 @@ impl Placement {
 /// A way into a blank cell.
 #[derive(Clone, Copy)]
 struct Entrance {
-    from: u8,
+    from: u16,
     /// 0 if it crosses from one row to another, and 1 for columns.
     axis: u8,
     /// The cells [`NEAR`] the tile before its move, and after it. The blank stands in for a cell
     /// that is missing, and for the tile itself.
-    before: [u8; NEAR.len()],
-    after: [u8; NEAR.len()],
+    before: [u16; NEAR.len()],
+    after: [u16; NEAR.len()],
     /// The move adds this times its tile's key to the hash.
     hash_change: u64,
 }
@@ -86,33 +87,33 @@ pub(super) struct Score<'a, const N: usize> {
     /// The ways into each cell.
     entrances: Vec<Vec<Entrance>>,
     /// Each tile's goal cell.
-    goal_cells: [u8; N],
+    goal_cells: [u16; N],
     /// Each tile's hash key. The blank's is 0.
     keys: [u64; N],
     /// For each tile, the tiles whose goal cells are [`NEAR`] its own.
-    pub(super) near_in_goal: [[u8; NEAR.len()]; N],
+    pub(super) near_in_goal: [[u16; NEAR.len()]; N],
     /// For each cell, the others of its row and of its column, as far as the next wall.
-    lines: Vec<[Vec<u8>; 2]>,
+    lines: Vec<[Vec<u16>; 2]>,
 }
 
-/// A cell's hash key. The numbers below 256 are taken by the tiles.
+/// About how much memory it takes to make the score of a puzzle with this many cells.
+pub(super) fn bytes(cells: usize) -> usize {
+    // Each tile has a placement and a distance on each cell.
+    cells * cells * (size_of::<Placement>() + 1)
+}
+
+/// A cell's hash key. The lower numbers are taken by the tiles.
 fn cell_key(cell: usize) -> u64 {
-    hash_key(256 + cell as u64)
-}
-
-fn neighbour(puzzle: &Puzzle, cell: usize, direction: Direction) -> Option<usize> {
-    // A cell links to itself where it has no neighbour.
-    let next = usize::from(puzzle.links()[cell][direction as usize]);
-    if next == cell { None } else { Some(next) }
+    hash_key((MAX_CELLS + cell) as u64)
 }
 
 /// The cells that lie straight on from `start` in two `directions`, as far as the next wall.
-fn cells_in_line(puzzle: &Puzzle, start: usize, directions: [Direction; 2]) -> Vec<u8> {
+fn cells_in_line(puzzle: &Puzzle, start: usize, directions: [Direction; 2]) -> Vec<u16> {
     let mut cells = Vec::new();
     for direction in directions {
         let mut cell = start;
-        while let Some(next) = neighbour(puzzle, cell, direction) {
-            cells.push(next as u8);
+        while let Some(next) = puzzle.neighbour(cell, direction) {
+            cells.push(next as u16);
             cell = next;
         }
     }
@@ -123,16 +124,16 @@ fn cells_in_line(puzzle: &Puzzle, start: usize, directions: [Direction; 2]) -> V
 fn entrances_of(puzzle: &Puzzle, nearby: &[NearCells], to: usize) -> Vec<Entrance> {
     let mut entrances = Vec::new();
     for direction in Direction::ALL {
-        let Some(from) = neighbour(puzzle, to, direction) else {
+        let Some(from) = puzzle.neighbour(to, direction) else {
             continue;
         };
         let other_or_blank = |near: Option<usize>| match near {
-            Some(cell) if cell != from => cell as u8,
-            _ => to as u8,
+            Some(cell) if cell != from => cell as u16,
+            _ => to as u16,
         };
         let is_sideways = matches!(direction, Direction::Left | Direction::Right);
         entrances.push(Entrance {
-            from: from as u8,
+            from: from as u16,
             axis: u8::from(is_sideways),
             before: nearby[from].map(other_or_blank),
             after: nearby[to].map(other_or_blank),
@@ -171,10 +172,10 @@ impl<'a, const N: usize> Score<'a, N> {
             if tile == 0 {
                 continue;
             }
-            score.goal_cells[tile] = home as u8;
+            score.goal_cells[tile] = home as u16;
             score.keys[tile] = hash_key(tile as u64);
             score.near_in_goal[tile] = nearby[home].map(|near| match near {
-                Some(cell) => goal[cell] as u8,
+                Some(cell) => goal[cell] as u16,
                 None => 0,
             });
             score.fill_placements(&terms, tile, home);
@@ -197,7 +198,7 @@ impl<'a, const N: usize> Score<'a, N> {
     }
 
     /// The node of a board.
-    pub(super) fn node(&self, tiles: &[u8]) -> Node<N> {
+    pub(super) fn node(&self, tiles: &[u16]) -> Node<N> {
         let mut node = Node {
             tiles: [0; N],
             by_cell: [BLANK; N],
@@ -211,7 +212,7 @@ impl<'a, const N: usize> Score<'a, N> {
 
     /// A board's hash, which is the sum over its tiles of `tile key * (cell key - goal cell key)`.
     /// So the goal's is 0, and a move changes one term.
-    pub(super) fn hash(&self, tiles: &[u8]) -> u64 {
+    pub(super) fn hash(&self, tiles: &[u16]) -> u64 {
         let mut hash = GOAL_HASH;
         for (cell, &tile) in tiles.iter().enumerate() {
             let home = self.goal_cells[usize::from(tile)].into();
@@ -222,14 +223,14 @@ impl<'a, const N: usize> Score<'a, N> {
     }
 
     #[inline(always)]
-    fn placement(&self, tile: u8, cell: u8) -> Placement {
+    fn placement(&self, tile: u16, cell: u16) -> Placement {
         self.placements[usize::from(tile)][usize::from(cell) % N]
     }
 
     /// Puts a tile, or a blank, on a cell of a node.
     #[inline(always)]
-    fn place(&self, node: &mut Node<N>, tile: u8, cell: usize) {
-        let displacement = self.placement(tile, cell as u8).displacement;
+    fn place(&self, node: &mut Node<N>, tile: u16, cell: usize) {
+        let displacement = self.placement(tile, cell as u16).displacement;
         node.tiles[cell % N] = tile;
         node.by_cell[cell % N] = displacement;
         node.by_tile[usize::from(tile) % N] = displacement;
@@ -238,11 +239,11 @@ impl<'a, const N: usize> Score<'a, N> {
     /// How many tiles would have to pass `tile` in its row (`axis` 0) or column (1), if it stood on
     /// `cell`. Only tiles that belong in that line count, and it is 0 unless `tile` does.
     #[inline(always)]
-    pub(super) fn conflicts(&self, node: &Node<N>, tile: u8, cell: u8, axis: u8) -> i32 {
+    pub(super) fn conflicts(&self, node: &Node<N>, tile: u16, cell: u16, axis: u8) -> i32 {
         if self.placement(tile, cell).in_goal_line >> axis & 1 == 0 {
             return 0;
         }
-        let home = |tile: u8| self.goal_cells[usize::from(tile) % N];
+        let home = |tile: u16| self.goal_cells[usize::from(tile) % N];
         let mut count = 0;
         for &other_cell in &self.lines[usize::from(cell)][usize::from(axis & 1)] {
             let other = node.tiles[usize::from(other_cell) % N];
@@ -256,7 +257,7 @@ impl<'a, const N: usize> Score<'a, N> {
 
     /// How much the score changes when `tile` comes by `entrance` to the cell `to`.
     #[inline(always)]
-    fn change(&self, node: &Node<N>, tile: u8, entrance: &Entrance, to: u8) -> i32 {
+    fn change(&self, node: &Node<N>, tile: u16, entrance: &Entrance, to: u16) -> i32 {
         let old = self.placement(tile, entrance.from);
         let new = self.placement(tile, to);
         let old_pairs = &self.weights.pairs[usize::from(old.displacement)];
@@ -282,7 +283,7 @@ impl<'a, const N: usize> Score<'a, N> {
 
 /// One of a node's displacements, as an index of the weights that needs no bounds check.
 #[inline(always)]
-fn displacement_at<const N: usize>(displacements: &[u8; N], index: u8) -> usize {
+fn displacement_at<const N: usize>(displacements: &[u8; N], index: u16) -> usize {
     usize::from(displacements[usize::from(index) % N] % 64)
 }
 
@@ -307,13 +308,13 @@ impl<const N: usize> SearchSpace for Score<'_, N> {
         };
         for to in cells.filter(|&cell| node.tiles[usize::from(cell) % N] == 0) {
             for entrance in &self.entrances[usize::from(to)] {
-                let from = u16::from(entrance.from);
+                let from = entrance.from;
                 let tile = node.tiles[usize::from(from) % N];
                 let is_step_back = from == made_by.to && to == made_by.from;
                 if tile == 0 || is_step_back {
                     continue;
                 }
-                let score = made_by.score + self.change(node, tile, entrance, to as u8);
+                let score = made_by.score + self.change(node, tile, entrance, to);
                 let tile_key = self.keys[usize::from(tile) % N];
                 out.push(Candidate {
                     hash: made_by

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::distances::Distances;
-use crate::engine::puzzle::Puzzle;
+use crate::engine::puzzle::{Direction, Puzzle};
 
 /// The cells that count as near a cell, as rows and columns away from it.
 pub(super) const NEAR: [[i32; 2]; 12] = [
@@ -129,13 +129,12 @@ impl TileTerms {
         let mut positions = Vec::with_capacity(puzzle.cells());
         let mut borders = Vec::with_capacity(puzzle.cells());
         let mut remoteness = Vec::with_capacity(puzzle.cells());
-        for (cell, links) in puzzle.links().iter().enumerate() {
+        for cell in 0..puzzle.cells() {
             let (row, col) = puzzle.shape().position(cell);
             positions.push([row as i32, col as i32]);
-            // A cell links to itself where it has no neighbour.
-            let closed_sides = links
-                .iter()
-                .filter(|&&next| usize::from(next) == cell)
+            let closed_sides = Direction::ALL
+                .into_iter()
+                .filter(|&way| puzzle.neighbour(cell, way).is_none())
                 .count();
             borders.push(closed_sides.min(3));
             let to_blanks = goal_blanks
@@ -175,7 +174,7 @@ impl TileTerms {
         let cols = right.unsigned_abs() as usize;
         let distance = self.distances.between(cell, goal);
         // Walls may make the way longer than the rows and columns do.
-        let detour = distance - rows - cols;
+        let detour = distance.saturating_sub(rows + cols);
         let squares = rows * rows + cols * cols + detour * distance;
         let nearness = distance.min(3);
 

@@ -1,21 +1,26 @@
-//! Beam search over a whole board of up to 256 cells, from the case to the goal.
+//! Beam search over a whole board, from the case to the goal.
 
-use super::beam::{Beam, Candidate};
+use super::beam::{self, Beam, Candidate};
 use super::history::History;
 use super::meter::{Meter, Stopped};
-use super::score::{GOAL_HASH, Node, Score};
-use super::weights::Weights;
-use crate::engine::puzzle::Puzzle;
+use super::score::{self, GOAL_HASH, Node, Score};
+use super::weights::Family;
+use crate::engine::puzzle::{Puzzle, Step};
+
+/// The longest side of a rectangle that is searched whole. On a larger one, the beam leaves too many
+/// tiles behind, and copying its nodes takes most of the time.
+pub(super) const MAX_SIDE: usize = 32;
+pub(super) const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
 
 /// A move, as the cells that its tile goes from and to.
-pub(super) type Edge = [u8; 2];
+pub(super) type Edge = [u16; 2];
 
 /// The moves that take these back.
 pub(super) fn undone(moves: &[Edge]) -> Vec<Edge> {
     moves.iter().rev().map(|&[from, to]| [to, from]).collect()
 }
 
-pub(super) fn make_moves(tiles: &mut [u8], moves: &[Edge]) {
+pub(super) fn make_moves<T>(tiles: &mut [T], moves: &[Edge]) {
     for &[from, to] in moves {
         tiles.swap(from.into(), to.into());
     }
@@ -28,56 +33,86 @@ pub(super) struct Attempt {
     pub(super) is_solved: bool,
 }
 
-/// Searches until the goal is found, or the beam stalls.
+/// The steps that `edges` make from the board `tiles`, without any that is at once taken back.
+pub(super) fn steps_of(puzzle: &Puzzle, tiles: &[u32], edges: &[Edge]) -> Vec<Step> {
+    let mut tiles = tiles.to_vec();
+    let mut path = Vec::new();
+    for edge in edges {
+        let [from, to] = edge.map(usize::from);
+        let direction = puzzle
+            .direction_between(from, to)
+            .expect("an edge joins neighbours");
+        Step::new(tiles[from], direction).append_to(&mut path);
+        tiles.swap(from, to);
+    }
+    path
+}
+
+/// How much a beam may search.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub(super) width: usize,
+    /// It ends once it is this deep.
+    pub(super) max_steps: usize,
+}
+
+impl Extent {
+    /// A beam of this width, which goes as deep as it needs to.
+    pub(super) fn of_width(width: usize) -> Self {
+        Self {
+            width,
+            max_steps: usize::MAX,
+        }
+    }
+}
+
+/// Searches until the goal is found, or the beam stalls or is as deep as it may go.
 pub(super) fn search(
     puzzle: &Puzzle,
-    tiles: &[u8],
-    weights: &Weights,
-    width: usize,
-    meter: &mut Meter,
+    tiles: &[u32],
+    extent: Extent,
+    meter: &Meter,
 ) -> Result<Attempt, Stopped> {
     // Nodes are copied, so each size of board gets the smallest node that holds it.
-    match tiles.len() {
-        ..=32 => search_in_nodes_of::<32>(puzzle, tiles, weights, width, meter),
-        33..=64 => search_in_nodes_of::<64>(puzzle, tiles, weights, width, meter),
-        65..=128 => search_in_nodes_of::<128>(puzzle, tiles, weights, width, meter),
-        _ => search_in_nodes_of::<256>(puzzle, tiles, weights, width, meter),
-    }
+    let search_board = match tiles.len() {
+        ..=32 => search_in_nodes_of::<32>,
+        33..=64 => search_in_nodes_of::<64>,
+        65..=128 => search_in_nodes_of::<128>,
+        129..=256 => search_in_nodes_of::<256>,
+        257..=512 => search_in_nodes_of::<512>,
+        _ => search_in_nodes_of::<MAX_CELLS>,
+    };
+    let tiles: Vec<u16> = tiles.iter().map(|&tile| tile as u16).collect();
+    search_board(puzzle, &tiles, extent, meter)
 }
 
 /// The most memory that [`search`] takes, if a board has this many cells and up to this many moves.
 pub(super) fn bytes(cells: usize, moves: usize, width: usize) -> usize {
     // A node never takes back the move that made it.
     let onward_moves = moves - 1;
-    let beam_bytes = match cells {
-        ..=32 => Beam::<Node<32>>::bytes(width, onward_moves),
-        33..=64 => Beam::<Node<64>>::bytes(width, onward_moves),
-        65..=128 => Beam::<Node<128>>::bytes(width, onward_moves),
-        _ => Beam::<Node<256>>::bytes(width, onward_moves),
-    };
-    History::bytes(width) + beam_bytes
+    let node_cells = cells.next_power_of_two().max(32);
+    let node_bytes = node_cells * size_of::<Node<1>>();
+    History::bytes(width) + beam::bytes(width, node_bytes, onward_moves) + score::bytes(node_cells)
 }
 
 /// [`search`] for a board of up to `N` cells.
 fn search_in_nodes_of<const N: usize>(
     puzzle: &Puzzle,
-    tiles: &[u8],
-    weights: &Weights,
-    width: usize,
-    meter: &mut Meter,
+    tiles: &[u16],
+    extent: Extent,
+    meter: &Meter,
 ) -> Result<Attempt, Stopped> {
-    let score = Score::<N>::new(puzzle, weights);
-    search_with(puzzle, &score, tiles, width, meter, |_| {})
+    let score = Score::<N>::new(puzzle, Family::of(puzzle).weights());
+    search_with(puzzle, &score, tiles, extent, meter, |_| {})
 }
 
-/// Searches until the goal is found, or the beam stalls. It shows `visit` the beam each time that a
-/// level has been selected.
+/// [`search`] with any score. It shows `visit` the beam each time that a level has been selected.
 pub(super) fn search_with<const N: usize>(
     puzzle: &Puzzle,
     score: &Score<N>,
-    tiles: &[u8],
-    width: usize,
-    meter: &mut Meter,
+    tiles: &[u16],
+    Extent { width, max_steps }: Extent,
+    meter: &Meter,
     mut visit: impl FnMut(&Beam<Node<N>>),
 ) -> Result<Attempt, Stopped> {
     let hash = score.hash(tiles);
@@ -113,7 +148,7 @@ pub(super) fn search_with<const N: usize>(
                 history.mark(candidate);
             }
         }
-        if beam.candidates.is_empty() || depth > best_depth + patience {
+        if beam.candidates.is_empty() || depth > best_depth + patience || depth >= max_steps {
             break;
         }
         rank_for_variety(&mut beam.candidates, &lowest_by_blank);

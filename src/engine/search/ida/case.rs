@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::puzzle::{Renaming, Slide, Step};
+use crate::engine::puzzle::{Puzzle, Renaming, Slide, Step, retraced};
 use crate::engine::search::TimeBudget;
 
 /// Once a case has cost one thread this many nodes, its next bound is left for all threads to
@@ -18,7 +18,9 @@ pub(crate) struct Case {
     pub(crate) bound: u32,
     /// No longer solution is wanted.
     pub(crate) max_steps: u32,
-    /// Whether the path must be the canonical one. If not, only its length means anything.
+    /// Whether its solution is wanted, and not only the length of that.
+    pub(crate) wants_path: bool,
+    /// Whether that must be the canonical one.
     pub(crate) is_canonical: bool,
     /// The solver may have renamed the tiles, so that goals share their tables. This gives `tiles`
     /// back the numbers that the case came with, which decide the canonical order. It is `None` if
@@ -36,10 +38,13 @@ pub(crate) struct Case {
 /// How the search of a case has ended.
 pub(crate) enum Outcome {
     /// The goal is `bound` steps away. If there is a perimeter, the path stops where it enters it.
-    /// It means nothing unless the case is canonical.
+    /// It starts on the [searched board](Case::searched_board), and means nothing unless the case
+    /// wants a path.
     Found(Vec<Step>),
     /// Every solution is longer than `max_steps`.
     OverLimit,
+    /// The search has been given up before its time ran out.
+    Abandoned,
 }
 
 /// How far a long search has come at its bound. It stays true even if the search goes on with other
@@ -61,6 +66,7 @@ impl Case {
             tiles,
             bound,
             max_steps,
+            wants_path: false,
             is_canonical: false,
             own_numbers: None,
             nodes: 0,
@@ -80,6 +86,71 @@ impl Case {
     /// position, and might not finish its bound within a round, so either way work would be lost.
     pub(crate) fn stays_long(&self) -> bool {
         !self.position.path.is_empty() || self.position.nodes_so_far() >= LONG_NODES
+    }
+
+    /// The *inverse board*, which undoes the permutation of the case's. It is as far from the goal,
+    /// but its canonical solution is another one. So there is none if that is wanted, nor unless
+    /// the blanks are on their goal cells.
+    pub(super) fn inverse(&self, puzzle: &Puzzle) -> Option<Vec<u8>> {
+        if self.is_canonical {
+            return None;
+        }
+        let goal = puzzle.goal_numbers();
+        // The renaming that turns this board into the goal turns the goal into the inverse.
+        let mut renamed = [0; 256];
+        for (&tile, &wanted) in self.tiles.iter().zip(goal) {
+            if (tile == 0) != (wanted == 0) {
+                return None;
+            }
+            renamed[usize::from(tile)] = wanted as u8;
+        }
+        Some(goal.iter().map(|&tile| renamed[tile as usize]).collect())
+    }
+
+    /// The board at which the paths of its search start: its own, or the inverse board.
+    pub(crate) fn searched_board(&self, puzzle: &Puzzle) -> Vec<u8> {
+        match self.inverse(puzzle) {
+            Some(inverse) if self.position.is_inverse => inverse,
+            _ => self.tiles.clone(),
+        }
+    }
+
+    /// The solution of the case's own board that a solution of the searched board stands for.
+    pub(crate) fn own_solution(&self, puzzle: &Puzzle, mut path: Vec<Step>) -> Vec<Step> {
+        if !self.position.is_inverse {
+            return path;
+        }
+        // With the tiles renamed so that the inverse board is the goal, the path leads from the
+        // goal to the case's board.
+        let mut renamed = [0; 256];
+        for (&tile, &in_goal) in self.tiles.iter().zip(puzzle.goal_numbers()) {
+            renamed[in_goal as usize] = tile;
+        }
+        for step in &mut path {
+            *step = Step::new(renamed[step.tile() as usize].into(), step.direction());
+        }
+        retraced(&path)
+    }
+
+    /// Takes the result of a look-up, which has found that the goal is so many `steps` away by this
+    /// `path`, or with none that it is at least so many.
+    pub(crate) fn settle(&mut self, steps: u32, path: Option<&[Step]>) {
+        self.bound = steps;
+        self.position.is_inverse = false;
+        self.outcome = match path {
+            Some(path) if steps <= self.max_steps => Some(Outcome::Found(path.to_vec())),
+            _ => Some(Outcome::OverLimit),
+        };
+    }
+
+    /// About how many nodes it will take to search every bound up to `last_bound`.
+    pub(crate) fn nodes_to_search(&self, last_bound: u32) -> f64 {
+        let [now, last, _] = self.position.nodes.map(|nodes| nodes as f64);
+        let growth = self.position.growth();
+        let at_this_bound = (last * growth).max(2.0 * now);
+        let later_bounds = last_bound.saturating_sub(self.bound) / 2;
+        // The last bound takes most of the nodes.
+        at_this_bound * growth.powf(later_bounds.into()) - now
     }
 
     /// Takes a lower bound. If it is higher than the case's, the search begins again there.
@@ -126,18 +197,23 @@ impl Position {
     /// About how much of the bound has been searched, if the nodes grow by the same factor from
     /// each bound to the next. It is `None` if the estimate is tiny, or has been proved wrong.
     pub(crate) fn share(&self) -> Option<f64> {
-        let [now, last, before_last] = self.nodes;
-        // Until two bounds have been searched, the factor is a guess.
-        let growth = if before_last > 0 {
-            (last as f64 / before_last as f64).clamp(3.0, 12.0)
-        } else {
-            7.0
-        };
-        let share = now as f64 / (last as f64 * growth);
+        let [now, last, _] = self.nodes;
+        let share = now as f64 / (last as f64 * self.growth());
         if (0.001..1.0).contains(&share) {
             Some(share)
         } else {
             None
+        }
+    }
+
+    /// About how many times as many nodes each bound takes as the one before.
+    fn growth(&self) -> f64 {
+        let [_, last, before_last] = self.nodes;
+        // Until two bounds have been searched, it is a guess.
+        if before_last > 0 {
+            (last as f64 / before_last as f64).clamp(3.0, 12.0)
+        } else {
+            7.0
         }
     }
 

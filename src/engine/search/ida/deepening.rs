@@ -3,6 +3,8 @@
 //! A *root* is the node at which a search starts. The *inverse board* is the inverse of the board's
 //! permutation of the goal, and is as far from the goal as the board is.
 
+use std::sync::Arc;
+
 use super::case::LONG_NODES;
 use super::dfs::{Dfs, Node, Stack, Subtrees};
 use super::shared::search_shared;
@@ -23,7 +25,7 @@ impl<S: Stack> IdaStar<'_, S> {
         let Some(mut root) = self.root_of_case(&dfs.stack, case) else {
             return;
         };
-        // A solution below a leaf may not be the first, so it will only do for a length.
+        // A solution below a leaf may not be the first in canonical order.
         dfs.state.wants_leaves = !case.is_canonical;
         let nodes_before = case.nodes;
         let mut start = Subtrees::of_roots(vec![root]);
@@ -37,9 +39,11 @@ impl<S: Stack> IdaStar<'_, S> {
                 return;
             }
             let solution = dfs.state.found.map(|path| {
-                if case.is_canonical {
+                if case.wants_path {
                     let puzzle = self.target.puzzle;
-                    dfs.state.paths.slides(path, puzzle, &case.tiles)
+                    dfs.state
+                        .paths
+                        .slides(path, puzzle, &case.searched_board(puzzle))
                 } else {
                     Vec::new()
                 }
@@ -53,6 +57,9 @@ impl<S: Stack> IdaStar<'_, S> {
             for mut leaf in dfs.stack.take_best_leaves() {
                 leaf.allow_more_steps(2);
                 start.nodes.push(leaf);
+            }
+            if case.wants_path && start.nodes.len() > 1 {
+                start.paths = Arc::new(dfs.state.paths.clone());
             }
         }
     }
@@ -80,7 +87,7 @@ impl<S: Stack> IdaStar<'_, S> {
     /// The root of the case's board, or of the inverse board if that will do and needs less search.
     /// The choice is noted in the case's position.
     fn better_root(&self, stack: &S, case: &mut Case) -> S::Node {
-        let Some(inverse) = self.inverse(case) else {
+        let Some(inverse) = case.inverse(self.target.puzzle) else {
             return stack.roots(&[&case.tiles])[0];
         };
         let roots = stack.roots(&[&case.tiles, &inverse]);
@@ -90,32 +97,6 @@ impl<S: Stack> IdaStar<'_, S> {
             case.position.is_inverse = roots[1].steps_left() > roots[0].steps_left();
         }
         roots[usize::from(case.position.is_inverse)]
-    }
-
-    /// The board that undoes the permutation of the case's, if the blanks are on their goal cells.
-    /// It is solved by other moves, so it will only do for a length.
-    fn inverse(&self, case: &Case) -> Option<Vec<u8>> {
-        if case.is_canonical {
-            return None;
-        }
-        let goal = self.target.puzzle.goal_numbers();
-        // The renaming that turns this board into the goal turns the goal into the inverse.
-        let mut renamed = [0; 256];
-        for (&tile, &wanted) in case.tiles.iter().zip(goal) {
-            if (tile == 0) != (wanted == 0) {
-                return None;
-            }
-            renamed[usize::from(tile)] = wanted as u8;
-        }
-        Some(goal.iter().map(|&tile| renamed[tile as usize]).collect())
-    }
-
-    /// The board of the root that [`Self::better_root`] has chosen.
-    pub(super) fn searched_board(&self, case: &Case) -> Vec<u8> {
-        match self.inverse(case) {
-            Some(inverse) if case.position.is_inverse => inverse,
-            _ => case.tiles.clone(),
-        }
     }
 }
 

@@ -43,7 +43,7 @@ pub(super) trait Stack {
     /// `state.found`, and all below it are dropped.
     fn search_top(&mut self, state: &mut SearchState);
 
-    /// The path of each node.
+    /// The path of each node, and of each leaf that has kept its own.
     fn paths(&mut self) -> impl Iterator<Item = &mut Path>;
 
     /// Takes all the nodes off. The last was on top.
@@ -67,6 +67,8 @@ pub(super) struct SearchState {
     pub(super) earlier_nodes: u64,
     /// Whether [`Stack::take_best_leaves`] will be asked.
     pub(super) wants_leaves: bool,
+    /// Whether the path of a solution is wanted, so that those leaves must keep theirs.
+    pub(super) wants_path: bool,
     /// The tile numbers that decide the canonical order, if they are not those of the nodes.
     pub(super) own_numbers: Option<Box<Renaming>>,
 }
@@ -103,6 +105,7 @@ impl<S: Stack> Dfs<S> {
             nodes: 0,
             earlier_nodes: 0,
             wants_leaves: false,
+            wants_path: false,
             own_numbers: None,
         };
         Self {
@@ -117,6 +120,7 @@ impl<S: Stack> Dfs<S> {
         self.is_canonical = case.is_canonical;
         self.state.paths.copy_from(&subtrees.paths);
         self.state.found = None;
+        self.state.wants_path = case.wants_path;
         self.state.earlier_nodes = case.nodes;
         self.state.own_numbers.clone_from(&case.own_numbers);
         self.stack.begin(&subtrees.nodes, &mut self.state);

@@ -94,7 +94,7 @@ pub(super) fn search_shared<S: Stack>(
     let search = SharedSearch {
         ida,
         case,
-        board: ida.searched_board(case),
+        board: case.searched_board(ida.target.puzzle),
         observer,
         pause_at: Instant::now() + Duration::from_secs_f64(seconds),
         work: Mutex::new(Work::new(root)),

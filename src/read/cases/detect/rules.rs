@@ -95,7 +95,7 @@ fn json_boards(head: &Head) -> Option<Format> {
 /// The user has named something that only a table has.
 fn table_with_a_named_part(head: &Head) -> Option<Format> {
     let hints = head.hints;
-    let names_column = hints.columns.board.is_some() || hints.columns.goal.is_some();
+    let names_column = hints.named_columns().next().is_some();
     let describes_csv = hints.csv.delimiter.is_some() || hints.csv.has_header == Some(true);
     (names_column || describes_csv).then_some(Format::Csv)
 }

@@ -125,7 +125,10 @@ impl<'a> Evidence<'a> {
         let are_shapes = name == PUZZLE && self.rows.iter().any(names_shape);
         let mut folders = self.choice.of_folders.iter();
         let is_of_folder = folders.any(|folder| folder.as_bytes() == self.name(columns));
-        !(are_goals || are_shapes || is_of_folder)
+        let solutions = self.choice.solutions.as_ref();
+        let are_solutions =
+            solutions.is_some_and(|column| column.name.as_bytes() == self.name(columns));
+        !(are_goals || are_shapes || is_of_folder || are_solutions)
     }
 
     /// Leaves out the nested fields among some choices, unless there are no others.
@@ -144,6 +147,7 @@ impl<'a> Evidence<'a> {
     /// that its row states.
     pub(super) fn count_valid(&self, columns: &Columns) -> usize {
         let case_columns = CaseColumns {
+            solutions: None,
             boards: columns.clone().collect(),
             goals: self.goals_in_reading_order(),
             stated: self.shapes.clone(),

@@ -20,7 +20,7 @@ use super::stated::{GOAL, StatedColumns, columns_called, first_filled};
 use super::{Header, Record};
 use crate::base::OptionName;
 use crate::base::error::CaseColumnsError;
-use crate::engine::puzzle::Catalog;
+use crate::engine::puzzle::{Catalog, Notation};
 use evidence::Evidence;
 
 /// The usual names of a column of boards.
@@ -59,6 +59,8 @@ pub(crate) struct CaseColumns {
     pub(crate) goals: Vec<usize>,
     /// The columns with fixed names, in which a row may state its goal or its shape.
     pub(super) stated: StatedColumns,
+    /// The place of the column of solutions to shorten, and how they are written.
+    pub(crate) solutions: Option<(usize, Option<Notation>)>,
 }
 
 impl CaseColumns {
@@ -67,6 +69,7 @@ impl CaseColumns {
             boards,
             goals: Vec::new(),
             stated: StatedColumns::default(),
+            solutions: None,
         }
     }
 
@@ -99,8 +102,16 @@ impl CaseColumns {
             .chain(&self.goals)
             .copied()
             .chain(self.stated.columns())
+            .chain(self.solutions.map(|(column, _)| column))
             .collect()
     }
+}
+
+/// The column that has a solution of each case, which is to be shortened.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SolutionColumn {
+    pub(crate) name: String,
+    pub(crate) notation: Option<Notation>,
 }
 
 /// What the user has said about a table's columns. A name may be `FIRST..LAST`, for cells.
@@ -108,6 +119,7 @@ impl CaseColumns {
 pub(crate) struct ColumnChoice {
     pub(crate) board: Option<String>,
     pub(crate) goal: Option<String>,
+    pub(crate) solutions: Option<SolutionColumn>,
     /// Whether one goal was given for all cases, which overrides any column of goals that is found.
     pub(crate) has_one_goal: bool,
     /// The columns that the names of folders give, which are never taken for the boards.
@@ -126,6 +138,12 @@ impl ColumnChoice {
             Some(name) => Some(named_columns(header, OptionName::BoardColumn, name)?),
             None => None,
         };
+        let solutions = match &self.solutions {
+            Some(SolutionColumn { name, notation }) => {
+                Some((named_column(header, OptionName::Shorten, name)?, *notation))
+            }
+            None => None,
+        };
         // The goals are found first, because a board may be valid only with its own goal.
         let mut evidence = Evidence::new(header, rows, catalog, self);
         evidence.goals = match &self.goal {
@@ -137,7 +155,11 @@ impl ColumnChoice {
             None => evidence.find_boards()?,
         };
         let boards = evidence.in_reading_order(&boards);
-        Ok(self.with_stated(header, boards, evidence.goals_in_reading_order()))
+        let columns = self.with_stated(header, boards, evidence.goals_in_reading_order());
+        Ok(CaseColumns {
+            solutions,
+            ..columns
+        })
     }
 
     /// The columns of a table whose `boards` and `goals` have been found, with its stated columns.
@@ -170,6 +192,7 @@ impl ColumnChoice {
             boards,
             goals,
             stated,
+            solutions: None,
         }
     }
 }
@@ -180,21 +203,31 @@ fn named_columns(
     option: OptionName,
     name: &str,
 ) -> Result<Columns, CaseColumnsError> {
-    if let Some(column) = header.find(name) {
-        return Ok(column..column + 1);
-    }
-    if let Some((first, last)) = name.split_once("..")
+    if header.find(name).is_none()
+        && let Some((first, last)) = name.split_once("..")
         && let Some(first) = header.find(first)
         && let Some(last) = header.find(last)
         && first <= last
     {
         return Ok(first..last + 1);
     }
-    Err(CaseColumnsError::NoSuchColumn {
-        option,
-        name: name.into(),
-        listed: header.listed(),
-    })
+    let column = named_column(header, option, name)?;
+    Ok(column..column + 1)
+}
+
+/// The one column that the user has named with an `option`.
+fn named_column(
+    header: &Header,
+    option: OptionName,
+    name: &str,
+) -> Result<usize, CaseColumnsError> {
+    header
+        .find(name)
+        .ok_or_else(|| CaseColumnsError::NoSuchColumn {
+            option,
+            name: name.into(),
+            listed: header.listed(),
+        })
 }
 
 /// Whether some columns have one in common with the `others`, if there are any.

@@ -4,12 +4,12 @@ use crate::engine::puzzle::{Goal, Puzzle, RandomStream, Shape, narrow};
 use crate::engine::search::approximate::weights::Family;
 
 /// A puzzle of the family, and a board of it that is not the goal.
-pub(super) fn random_case(family: Family, random: &mut RandomStream) -> (Puzzle, Vec<u8>) {
+pub(super) fn random_case(family: Family, random: &mut RandomStream) -> (Puzzle, Vec<u16>) {
     loop {
         let puzzle = random_puzzle(family, random);
         let tiles = random_board(&puzzle, random);
         if Family::of(&puzzle) == family && tiles != puzzle.small_goal() {
-            return (puzzle, tiles);
+            return (puzzle, tiles.into_iter().map(u16::from).collect());
         }
     }
 }

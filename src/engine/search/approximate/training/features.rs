@@ -111,7 +111,7 @@ impl<'a, const N: usize> Features<'a, N> {
     }
 
     /// Gives `add` the index of each parameter in a board's score, and how many times it counts.
-    pub(super) fn visit(&self, tiles: &[u8], mut add: impl FnMut(usize, f32)) {
+    pub(super) fn visit(&self, tiles: &[u16], mut add: impl FnMut(usize, f32)) {
         let node = self.score.node(tiles);
         for (cell, &tile) in tiles.iter().enumerate() {
             if tile == 0 {
@@ -121,8 +121,8 @@ impl<'a, const N: usize> Features<'a, N> {
                 add(term.index, term.times as f32);
             }
             // Both tiles of a conflict see it, so each adds a half.
-            let in_row = self.score.conflicts(&node, tile, cell as u8, 0);
-            let in_column = self.score.conflicts(&node, tile, cell as u8, 1);
+            let in_row = self.score.conflicts(&node, tile, cell as u16, 0);
+            let in_column = self.score.conflicts(&node, tile, cell as u16, 1);
             add(CONFLICT, (in_row + in_column) as f32 / 2.0);
             self.visit_pairs(&node, cell, &mut add);
         }

@@ -17,7 +17,7 @@ use super::beam::Beam;
 use super::meter::Meter;
 use super::score::{Node, Score};
 use super::weights::{CONFLICT, DISTANCE, FINENESS, Family, SQUARES, Weights};
-use super::whole_board::{Attempt, search, search_with};
+use super::whole_board::{Attempt, Extent, search_with};
 use crate::engine::puzzle::{Puzzle, RandomStream};
 use crate::engine::search::TimeBudget;
 use boards::random_case;
@@ -119,7 +119,7 @@ impl Trainer {
         &self,
         puzzle: &Puzzle,
         weights: &Weights,
-        mut tiles: Vec<u8>,
+        mut tiles: Vec<u16>,
         random: &mut RandomStream,
     ) -> Vec<f32> {
         let score = Score::<N>::new(puzzle, weights);
@@ -142,7 +142,7 @@ impl Trainer {
         }
         // A board at which the beam has stalled should score worse against the goal. If the beam
         // has reached the goal, the two visits cancel.
-        let goal = puzzle.small_goal();
+        let goal: Vec<u16> = puzzle.small_goal().into_iter().map(u16::from).collect();
         let misplaced = tiles
             .iter()
             .zip(&goal)
@@ -156,22 +156,29 @@ impl Trainer {
 }
 
 /// Some boards of one level of a beam.
-type Samples<const N: usize> = [[u8; N]; SAMPLES];
+type Samples<const N: usize> = [[u16; N]; SAMPLES];
 
 /// Searches a board, and draws samples from each level of the beam. It keeps those of the levels at
 /// which the path is an example to follow, which leaves out the last moves before a stall.
 fn sampled_search<const N: usize>(
     puzzle: &Puzzle,
     score: &Score<N>,
-    tiles: &[u8],
+    tiles: &[u16],
     random: &mut RandomStream,
 ) -> (Attempt, Vec<Samples<N>>) {
     let time = TimeBudget::new(None, 0.0);
-    let mut meter = Meter::new(&(), time.start(), 1, 0);
+    let meter = Meter::new(&(), time.start(), 1, 0);
     let mut samples = Vec::new();
     let sample_level = |beam: &Beam<Node<N>>| samples.push(sample_softmax(beam, random));
-    let attempt = search_with(puzzle, score, tiles, WIDTH, &mut meter, sample_level)
-        .expect("nothing stops it");
+    let attempt = search_with(
+        puzzle,
+        score,
+        tiles,
+        Extent::of_width(WIDTH),
+        &meter,
+        sample_level,
+    )
+    .expect("nothing stops it");
     // The last moves before a stall lead into a trap.
     let trapped_moves = if attempt.is_solved { 0 } else { TRAPPED_MOVES };
     samples.truncate(attempt.path.len().saturating_sub(trapped_moves));
@@ -204,8 +211,17 @@ fn total_steps(weights: &Weights) -> usize {
     let mut total = 0;
     for seed in 1..=20 {
         let (puzzle, tiles) = random_case(Family::Small, &mut RandomStream::new([seed; 4]));
-        let mut meter = Meter::new(&(), time.start(), 1, 0);
-        let attempt = search(&puzzle, &tiles, weights, WIDTH, &mut meter).unwrap();
+        let meter = Meter::new(&(), time.start(), 1, 0);
+        let score = Score::<64>::new(&puzzle, weights);
+        let attempt = search_with(
+            &puzzle,
+            &score,
+            &tiles,
+            Extent::of_width(WIDTH),
+            &meter,
+            |_| {},
+        )
+        .unwrap();
         total += attempt.path.len();
         if !attempt.is_solved {
             total += 100;

@@ -8,12 +8,14 @@
 
 use super::node::{Fields, PATH};
 use crate::engine::search::ida::dfs::Node;
-use crate::engine::search::ida::path_tree::BLANK_BITS;
+use crate::engine::search::ida::path_tree::{BLANK_BITS, Path};
 
 /// One leaf is kept for this many nodes of the search, within the limits below.
 const NODES_PER_LEAF: usize = 24;
 const MIN_LEAVES: usize = 4;
 const MAX_LEAVES: usize = 4096;
+/// The paths of more leaves might not fit the tree of paths.
+const MAX_LEAVES_WITH_PATHS: usize = 1024;
 
 pub(super) struct BestLeaves {
     nodes: Vec<Fields<u32>>,
@@ -21,6 +23,7 @@ pub(super) struct BestLeaves {
     pub(super) threshold: u32,
     /// How many nodes were generated under this bound.
     generated: usize,
+    keeps_paths: bool,
 }
 
 impl BestLeaves {
@@ -29,19 +32,22 @@ impl BestLeaves {
             nodes: Vec::new(),
             threshold: 0,
             generated: 0,
+            keeps_paths: false,
         }
     }
 
     /// Forgets all leaves. Unless it `keeps_any`, it takes no more.
-    pub(super) fn restart(&mut self, keeps_any: bool) {
+    pub(super) fn restart(&mut self, keeps_any: bool, keeps_paths: bool) {
+        self.keeps_paths = keeps_paths;
         self.nodes.clear();
         self.threshold = if keeps_any { 1 << 20 } else { 0 };
         self.generated = 0;
     }
 
     pub(super) fn add(&mut self, mut leaf: Fields<u32>, generated: u64) {
-        // Leaves are only kept where the path does not matter.
-        leaf[PATH] &= BLANK_BITS;
+        if !self.keeps_paths {
+            leaf[PATH] &= BLANK_BITS;
+        }
         self.nodes.push(leaf);
         self.generated = generated as usize;
         if self.nodes.len() >= 2 * self.capacity() {
@@ -51,7 +57,22 @@ impl BestLeaves {
 
     /// How many leaves are worth keeping.
     fn capacity(&self) -> usize {
-        (self.generated / NODES_PER_LEAF).clamp(MIN_LEAVES, MAX_LEAVES)
+        let most = if self.keeps_paths {
+            MAX_LEAVES_WITH_PATHS
+        } else {
+            MAX_LEAVES
+        };
+        (self.generated / NODES_PER_LEAF).clamp(MIN_LEAVES, most)
+    }
+
+    /// The path of each leaf, if they keep theirs.
+    pub(super) fn paths(&mut self) -> impl Iterator<Item = &mut Path> {
+        let with_paths = if self.keeps_paths {
+            self.nodes.len()
+        } else {
+            0
+        };
+        self.nodes[..with_paths].iter_mut().map(Node::path)
     }
 
     /// Drops all but the best leaves. A later leaf must be better than the best that was dropped.

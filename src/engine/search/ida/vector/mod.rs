@@ -161,7 +161,8 @@ impl<L: Layout> Stack for VectorStack<'_, L> {
     }
 
     fn begin(&mut self, nodes: &[Fields<u32>], state: &mut SearchState) {
-        self.best_leaves.restart(state.wants_leaves);
+        self.best_leaves
+            .restart(state.wants_leaves, state.wants_path);
         self.top.len = 0;
         self.bottom.clear();
         self.bottom.extend_from_slice(nodes);
@@ -179,7 +180,8 @@ impl<L: Layout> Stack for VectorStack<'_, L> {
 
     fn paths(&mut self) -> impl Iterator<Item = &mut Path> {
         let of_top = &mut self.top.fields[PATH][..self.top.len];
-        self.bottom.iter_mut().map(Node::path).chain(of_top)
+        let of_bottom = self.bottom.iter_mut().map(Node::path);
+        of_bottom.chain(of_top).chain(self.best_leaves.paths())
     }
 
     fn take_all(&mut self) -> Vec<Fields<u32>> {
