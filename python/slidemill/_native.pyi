@@ -36,6 +36,7 @@ class _FoundSpan(TypedDict):
     text: bytes
 
 __version__: str
+HOW_TO_NOT_GIVE_UP: str
 SOLUTIONS_SINCE: str
 
 def run_command(launcher: list[str], arguments: list[str]) -> int: ...

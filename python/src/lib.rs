@@ -41,6 +41,7 @@ fn run_command(py: Python<'_>, launcher: Vec<OsString>, arguments: Vec<OsString>
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add("HOW_TO_NOT_GIVE_UP", cli::HOW_TO_NOT_GIVE_UP)?;
     module.add("SOLUTIONS_SINCE", Effort::SOLUTIONS_SINCE)?;
     module.add_class::<arrow::ArrowColumn>()?;
     module.add_class::<arrow::ArrowTable>()?;

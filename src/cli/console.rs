@@ -19,7 +19,8 @@ use crate::run::Destination;
 
 pub(super) const HOW_TO_RESUME: &str =
     "the finished cases are kept: run the same command with --resume to go on";
-pub(super) const HOW_TO_NOT_GIVE_UP: &str = "an optimal search gave up: raise --time-limit, or use \
+/// The advice after an optimal search has reached its time limit.
+pub const HOW_TO_NOT_GIVE_UP: &str = "an optimal search gave up: raise --time-limit, or use \
     --effort auto for the shortest solution that can be found in the time";
 
 /// How many times a second the bars are drawn with `--progress always`. By itself, indicatif draws

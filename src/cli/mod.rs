@@ -30,8 +30,9 @@ use clap::CommandFactory;
 pub use answer::run_of;
 use args::{Cli, Command};
 use checker::Call;
-use console::{Console, HOW_TO_RESUME};
 #[doc(hidden)]
+pub use console::HOW_TO_NOT_GIVE_UP;
+use console::{Console, HOW_TO_RESUME};
 pub use keywords::{OptionHelp, from_keywords, options_of, row_noun};
 #[doc(hidden)]
 pub use solver_options::SolverOptions;

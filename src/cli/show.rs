@@ -59,7 +59,8 @@ pub(super) struct ShowArgs {
     /// Draw the board alone, with no caption and no solution
     #[arg(long, conflicts_with_all = ["moves", "effort"])]
     plain: bool,
-    /// If the search takes longer than this, the board is drawn without a solution, or with --effort auto with the shortest so far [default: 60, or 10 with --effort auto, or none with a level]
+    /// If the search takes longer than this, the board is drawn without a solution, unless the
+    /// effort is auto [default: 60, or as for solve --effort]
     #[arg(long, value_name = "SECONDS|none")]
     time_limit: Option<Limit<Duration>>,
     /// Draw each step as text, or make an SVG animation [default: from the extension of -o, or

@@ -1,11 +1,12 @@
 //! `--effort`, in every command that has it.
 
+use crate::anytime::assert_rows_hold;
 use crate::plain::{Board, Levels};
 use crate::sandbox::{Sandbox, assert_has, lines, run};
 use crate::verify::assert_verdicts;
 
 /// A sandbox whose file `boards` has some random boards of each shape.
-fn with_boards(shapes: &[&str], count: usize) -> Sandbox {
+pub fn with_boards(shapes: &[&str], count: usize) -> Sandbox {
     let sandbox = Sandbox::new();
     let boards = shapes
         .iter()
@@ -27,20 +28,7 @@ fn solutions_replay_and_are_no_shorter_than_their_bounds() {
             lines(&boards),
         )
         .ok();
-        let steps = ran.numbers("steps");
-        let bounds = ran.numbers("lower_bound");
-        let moves = ran.column("moves");
-        let statuses = ran.column("status");
-        for (at, board) in boards.iter().enumerate() {
-            assert!(board.after(&moves[at]) == goal);
-            assert!(bounds[at] <= steps[at]);
-            let status = if bounds[at] == steps[at] {
-                "solved"
-            } else {
-                "approximate"
-            };
-            assert_eq!(statuses[at], status);
-        }
+        assert_rows_hold(&ran, &boards, &goal);
     }
 }
 
@@ -66,6 +54,17 @@ fn a_higher_level_is_shorter_on_the_whole() {
     };
     let totals: [usize; 3] = [1, 2, 4].map(total);
     assert!(totals[0] > totals[1] && totals[1] > totals[2], "{totals:?}");
+}
+
+#[test]
+fn a_board_on_which_the_beams_stall_gets_wider_ones() {
+    let goal = "1 2 3 4/5 . . 8/9 10 . 12/13 14 . 16/17 18 19 20/. 22 23 0";
+    let board = "5 2 3 4/10 . . 8/23 9 . 12/1 13 . 16/17 20 0 19/. 14 22 18";
+    let steps = |effort| {
+        let ran = run(&format!("solve --goal '{goal}' --effort {effort}"), board);
+        ran.ok().numbers("steps")[0]
+    };
+    assert!(steps("5") <= steps("optimal") * 11 / 10);
 }
 
 #[test]
@@ -115,7 +114,7 @@ fn a_limit_on_steps_or_time_decides_the_status() {
     sandbox
         .run("solve boards --time-limit 0.01", "")
         .exits(1)
-        .says("--effort");
+        .says("--effort auto");
 }
 
 #[test]
@@ -123,6 +122,7 @@ fn what_an_effort_cannot_do_is_refused() {
     let sandbox = with_boards(&["7x7"], 1);
     sandbox.refuses("solve boards --effort 9 --memory 10M", "--memory");
     sandbox.refuses("solve boards --effort 1 --columns solutions", "--effort");
+    sandbox.refuses("bench boards --effort auto", "give a level");
     sandbox.refuses("solve boards --effort 10", "1 to 9");
     sandbox.refuses("solve -p 129x2 --effort 1", "128");
     let farthest = "1\n0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1\n";
@@ -154,5 +154,8 @@ fn a_large_board_is_verified_charted_shown_and_timed() {
     assert_eq!(timed.column("mean_steps"), [format!("{}.0", steps[0])]);
     let other = sandbox.out("bench boards --effort 2 --runs 1 --threads 1");
     sandbox.write("levels.csv", timed.out + other.split_once('\n').unwrap().1);
-    assert_has(&sandbox.out("report levels.csv"), &["Length against time"]);
+    assert_has(
+        &sandbox.out("report levels.csv"),
+        &["Length against time", "\n2\n</text>"],
+    );
 }

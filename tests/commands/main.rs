@@ -1,9 +1,11 @@
 //! Tests of the `slidemill` command, as its users run it. They share one binary, which links once.
 
+mod anytime;
 mod bench;
 #[cfg(unix)]
 mod bench_against;
 mod bench_baseline;
+mod challenges;
 mod chats;
 mod checkers;
 mod checkpoints;
@@ -36,6 +38,7 @@ mod runs;
 mod sandbox;
 mod shapes;
 mod shards;
+mod shorten;
 mod show;
 mod solve;
 mod tables;

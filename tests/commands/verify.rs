@@ -289,7 +289,14 @@ fn validity_needs_no_search_and_an_unknown_optimum_is_not_guessed() {
         &table,
         "correct illegal_move wrong",
     );
-    assert_verdicts(&sandbox, "", &table, "gave_up illegal_move wrong");
+    // The solution is as short as the Manhattan distance, which proves it at any size.
+    assert_verdicts(&sandbox, "", &table, "correct illegal_move wrong");
+    assert_verdicts(
+        &sandbox,
+        "--require canonical",
+        &table,
+        "gave_up illegal_move wrong",
+    );
     let hard = sandbox.out("generate -p 7x7 -n 1 --to lines");
     assert_verdicts(
         &sandbox,

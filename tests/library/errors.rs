@@ -44,7 +44,7 @@ fn options_at_odds_name_themselves() {
     );
 
     let error = error_of(Job::Farthest, |run| {
-        run.effort = EffortOption::Level(Effort::new(1).unwrap())
+        run.effort = Some(EffortOption::Level(Effort::new(1).unwrap()))
     });
     assert!(matches!(
         error,

@@ -2,6 +2,7 @@
 
 mod batches;
 mod errors;
+mod hints;
 mod layout;
 #[cfg(target_os = "linux")]
 mod limits;

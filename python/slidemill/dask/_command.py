@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 
 from distributed import Client
 
-from .._native import SOLUTIONS_SINCE, FileRun
+from .._native import HOW_TO_NOT_GIVE_UP, SOLUTIONS_SINCE, FileRun
 from .._solver import Solver
 from . import _arguments
 from ._arguments import EngineOptions, as_arguments, given_shared_options
@@ -101,6 +101,8 @@ def _run(args: Namespace) -> int:
     _finish(run, source, work.folder)
     for message in source.miscounts.values():
         say(message)
+    if args.job == "solve" and "--effort" not in options and tally.has_given_up():
+        say(HOW_TO_NOT_GIVE_UP)
     tally.sum_up(time.monotonic() - start)
     return FAULTS if tally.has_faults() or source.miscounts else ANSWERED
 

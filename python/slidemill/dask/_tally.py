@@ -31,8 +31,11 @@ class Tally:
     def close(self) -> None:
         self._bar.close()
 
+    def has_given_up(self) -> bool:
+        return self._rows_by_status["gave_up"] > 0
+
     def has_faults(self) -> bool:
-        return self._rows_by_status["invalid"] > 0 or self._rows_by_status["gave_up"] > 0
+        return self._rows_by_status["invalid"] > 0 or self.has_given_up()
 
     def skip(self, counts: dict[str, int]) -> None:
         """Counts a part that was finished before."""

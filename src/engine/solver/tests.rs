@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::Duration;
 
 use super::*;
-use crate::engine::puzzle::{Direction, RandomStream, Shape, Step};
+use crate::engine::puzzle::{Direction, RandomStream, Shape, Step, retraced};
 use crate::engine::search::{Pattern, PatternDatabases, View};
 use crate::engine::tables::{Upgrade, in_bands};
 use crate::engine::testing::distances;
@@ -213,6 +213,38 @@ fn assert_answers(solver: &Solver, boards: &Boards, facts: &[Facts], method: &st
             );
             assert!(answer.lower_bound() <= facts.steps);
         }
+    }
+    assert_anytime_answers(solver, boards, facts, method);
+}
+
+/// Checks that with no time limit, the best answer is an optimal solution. Every other case starts
+/// from a solution with a detour.
+fn assert_anytime_answers(solver: &Solver, boards: &Boards, facts: &[Facts], method: &str) {
+    let mut started = Boards::new();
+    for (index, (board, facts)) in boards.iter().flatten().zip(facts).enumerate() {
+        started.push_numbers(board.puzzle, board.tiles);
+        if let Some(path) = facts.path.as_ref().filter(|_| index % 2 == 0) {
+            let detour = [&path[..], &retraced(path), path].concat();
+            started.set_solution(index, KnownSolution::to_shorten(detour));
+        }
+    }
+    let mut query = Query::anytime();
+    query.time_limit = None;
+    for (answer, facts) in solver
+        .solve(&started, &query, &())
+        .unwrap()
+        .iter()
+        .zip(facts)
+    {
+        let board = answer.board().unwrap();
+        let context = format!("{method}, {:?}, {:?}", board.puzzle, board.tiles);
+        assert_eq!(answer.status(), facts.expected_for(&query).0, "{context}");
+        assert_eq!(answer.steps(), facts.steps, "{context}");
+        assert_eq!(
+            answer.end(),
+            facts.steps.map(|_| board.puzzle.goal()),
+            "{context}"
+        );
     }
 }
 

@@ -300,6 +300,9 @@ fn has_goals_among_answers(header: &Header, columns: &CaseColumns, answers: &[St
 /// Adds the case in these `columns` of each record that has no board yet.
 fn push_records(table: &Table, columns: &CaseColumns, records: &Records, parser: &mut BoardParser) {
     let required = required_columns(table, columns);
+    if columns.solutions.is_some() {
+        parser.expect_solutions();
+    }
     for row in parser.boards.len()..records.len() {
         let record = records.get(row);
         let offset = record.span().start;

@@ -11,7 +11,7 @@ use crate::base::text::printable;
 use crate::base::{Message, PuzzleError, message};
 use crate::engine::grade::SolutionReader;
 use crate::engine::puzzle::{Boards, Catalog, Fault, Notation, Puzzle};
-use crate::engine::solver::SizeCheck;
+use crate::engine::solver::{SizeCheck, any_size};
 use crate::read::board::WrittenBoard;
 use crate::read::chunk::LineCounter;
 use crate::read::own_goal::OwnGoalReader;
@@ -31,6 +31,8 @@ pub(super) struct BoardParser<'a> {
     pub(super) written: WrittenBoard,
     catalog: &'a Catalog,
     check_size: SizeCheck,
+    /// The check for a case that has no solution to shorten. One that has may be of any size.
+    check_size_to_solve: SizeCheck,
     own_goal_reader: OwnGoalReader,
     /// Reads the records of a table that give a goal or a shape beside their board.
     row_reader: RowReader<'a>,
@@ -54,12 +56,18 @@ impl<'a> BoardParser<'a> {
             written: WrittenBoard::new(catalog.blank()),
             catalog,
             check_size,
+            check_size_to_solve: check_size,
             own_goal_reader: OwnGoalReader::new(catalog),
             row_reader: RowReader::new(catalog),
             solution_reader: SolutionReader::default(),
             recent: RecentPuzzle(None),
             lines: chunk.line_counter(),
         }
+    }
+
+    /// Leaves the check of each board's size until it is known to have no solution to shorten.
+    pub(super) fn expect_solutions(&mut self) {
+        self.check_size = any_size;
     }
 
     /// Adds the board that `text` spells, for a case that starts at `offset`.
@@ -91,18 +99,19 @@ impl<'a> BoardParser<'a> {
     fn add_solution(&mut self, record: Record, column: usize, notation: Option<Notation>) {
         let index = self.boards.len() - 1;
         let board = self.boards.case(index).expect("it has just been added");
-        match self
+        let cause = match self
             .solution_reader
             .read(board, &record.text(column), notation)
         {
-            Ok(Some(solution)) => self.boards.set_solution(index, solution),
-            Ok(None) => {}
-            Err(cause) => {
-                let cause = message!("the moves to shorten are no solution: ", cause);
-                let line = self.lines.line_at(record.span().start);
-                self.boards.invalidate(index, cause, line);
-            }
-        }
+            Ok(Some(solution)) => return self.boards.set_solution(index, solution),
+            Ok(None) => match (self.check_size_to_solve)(board.puzzle) {
+                Ok(()) => return,
+                Err(too_large) => too_large.message(),
+            },
+            Err(cause) => message!("the moves to shorten are no solution: ", cause),
+        };
+        let line = self.lines.line_at(record.span().start);
+        self.boards.invalidate(index, cause, line);
     }
 
     #[inline(always)]

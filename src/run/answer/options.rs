@@ -83,15 +83,14 @@ pub struct Run {
     #[cfg_attr(feature = "cli", arg(long, value_name = "N|none"))]
     pub max_steps: Option<Limit<u32>>,
 
-    /// A case whose search takes longer than this gets the status gave_up, or with --effort auto
-    /// the shortest solution so far [default: 60, or 10 with --effort auto, or none with a level]
+    /// A case whose search takes longer than this gets the status gave_up [default: 60]
     #[cfg_attr(feature = "cli", arg(long, value_name = "SECONDS|none"))]
     pub time_limit: Option<Limit<Duration>>,
 
     /// Find a short solution that may not be the shortest, for a board of up to 128x128. With auto,
-    /// it is the best that can be found within --time-limit. A level is a fixed amount of work, and
-    /// always gives the same moves: 1 is the fastest, 5 suits most work, and 9 gives the shortest
-    /// [default: optimal, or 5 with --shorten]
+    /// it is the best that can be found within --time-limit, which is then 10 by default. A level is
+    /// a fixed amount of work with no time limit, and always gives the same moves: 1 is the fastest,
+    /// 5 suits most work, and 9 gives the shortest [default: optimal, or 5 with --shorten]
     #[cfg_attr(feature = "cli", arg(long, value_name = "auto|1..9|optimal"))]
     pub effort: Option<EffortOption>,
 

@@ -61,14 +61,14 @@ impl Pass {
     pub(super) const OF_LEVELS: [Self; 10] = [
         Self::FIRST,
         Self { width: 32 },
-        Self { width: 96 },
-        Self { width: 280 },
-        Self { width: 800 },
-        Self { width: 2400 },
-        Self { width: 7000 },
-        Self { width: 20_000 },
-        Self { width: 60_000 },
-        Self { width: 180_000 },
+        Self { width: 90 },
+        Self { width: 260 },
+        Self { width: 750 },
+        Self { width: 2100 },
+        Self { width: 6000 },
+        Self { width: 17_000 },
+        Self { width: 50_000 },
+        Self { width: 150_000 },
     ];
     /// The quickest pass. On a rectangle it searches only from the board.
     pub(crate) const FIRST: Self = Self { width: MIN_WIDTH };
@@ -76,7 +76,7 @@ impl Pass {
     /// The widest pass that is of any use on a board of this many cells. On a large one, a pass
     /// beyond those of the levels takes many minutes and gains next to nothing.
     pub(crate) fn widest(cells: usize) -> Self {
-        let width = if cells <= 64 { 1_500_000 } else { 60_000 };
+        let width = if cells <= 64 { 1_500_000 } else { 50_000 };
         Self { width }
     }
 

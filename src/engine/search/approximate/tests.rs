@@ -241,6 +241,31 @@ fn a_path_without_loops_passes_no_board_twice() {
 }
 
 #[test]
+fn a_loop_is_dropped_whole_even_if_it_crosses_the_path_before_it() {
+    let random = &mut RandomStream::new([10; 4]);
+    let puzzle = Puzzle::new(Shape::rectangle(4, 4).unwrap(), &Goal::Last).unwrap();
+    let mut replay = Replay::default();
+    replay.start(&puzzle, puzzle.goal_numbers());
+    let three_turns = [
+        Direction::Up,
+        Direction::Left,
+        Direction::Down,
+        Direction::Right,
+    ]
+    .repeat(3);
+    let detour: Vec<Step> = three_turns
+        .into_iter()
+        .map(|direction| replay.move_blank(&puzzle, direction).unwrap())
+        .collect();
+    for _ in 0..50 {
+        let (tiles, path) = scrambled(&puzzle, 40, random);
+        let direct = loops::without_loops(&puzzle, &tiles, &path);
+        let padded = [&direct[..], &detour].concat();
+        assert!(loops::without_loops(&puzzle, &tiles, &padded).len() <= direct.len());
+    }
+}
+
+#[test]
 fn stretches_keep_a_solution_on_any_puzzle_and_make_it_no_longer() {
     let random = &mut RandomStream::new([9; 4]);
     let mut steps_before = 0;

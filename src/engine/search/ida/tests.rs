@@ -54,6 +54,7 @@ fn untimed_case(tiles: &[u8], max_steps: u32) -> Case {
 
 fn canonical_case(tiles: &[u8]) -> Case {
     Case {
+        wants_path: true,
         is_canonical: true,
         ..untimed_case(tiles, u32::MAX)
     }
