@@ -17,6 +17,12 @@ lines 3 '2/1 0 3/4 5 6 7 8/9 0 11/10' '0/1 2 3/4 5 6 7 8/9 10 11/0' '0/11 10 9/8
 lines 2 '/1 2 3/4 5 6/7 8 0' '/4 1 3/7 0 5/8 2 6' >data/farthest.in
 lines '2/1 2/0 3' '3/2 1 3/4 5 6/7 8 0' 0 >data/solvable.in
 
+cat >data/long-solutions.csv <<'END'
+board,mine
+1 2 3/4 0 6/7 5 8,ULDRULDRULDRDR
+0 1 3/4 2 5/7 8 6,"right, left, right, down, right, down"
+END
+
 cat >data/boards.csv <<'END'
 id,board
 1,0 1 3/4 2 5/7 8 6

@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 from support import ROOT, run
 
-PAGES = "".join((ROOT / page).read_text() for page in ["README.md", "docs/python.md", "docs/clusters.md"])
+PAGE_NAMES = ["README.md", "docs/python.md", "docs/clusters.md", "docs/effort.md"]
+PAGES = "".join((ROOT / page).read_text() for page in PAGE_NAMES)
 
 
 @pytest.fixture

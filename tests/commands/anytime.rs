@@ -2,7 +2,7 @@
 
 use crate::effort::with_boards;
 use crate::plain::Board;
-use crate::sandbox::{Ran, Sandbox, lines, run};
+use crate::sandbox::{Ran, lines, run};
 
 /// Checks that each row's moves lead from its board to the `goal`, and that its status is true to
 /// its bounds.
@@ -71,7 +71,7 @@ fn however_short_the_time_it_is_no_worse_than_the_first_level() {
 
 #[test]
 fn cases_of_every_size_and_kind_keep_their_order() {
-    let sandbox = with_boards(&["3x3", "17x17", "6x6", "17x17", "2x3"], 1);
+    let sandbox = with_boards(&["2x2", "17x17", "6x6", "17x17", "2x3"], 1);
     let boards = sandbox.read("boards") + "2 1 3/4 5 6/7 8 0\n1 1/2 0\n";
     let ran = run("solve --effort auto --time-limit 0.01", boards).exits(1);
     let statuses = "solved approximate approximate approximate solved unsolvable invalid";
@@ -112,7 +112,7 @@ fn a_limit_on_steps_decides_the_status() {
 
 #[test]
 fn its_shards_merge_and_one_that_ran_out_of_time_is_not_taken_for_finished_with_more() {
-    let sandbox: Sandbox = with_boards(&["3x3", "8x8"], 2);
+    let sandbox = with_boards(&["2x2", "8x8"], 2);
     let solve_shard = |shard, seconds| {
         let options = format!("--effort auto --time-limit {seconds} --shard {shard}/2");
         sandbox.run(

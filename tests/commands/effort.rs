@@ -87,7 +87,7 @@ fn the_moves_are_the_same_on_every_platform() {
     let sandbox = with_boards(&["5x5", "9x9", "2x40", "18x18"], 1);
     let hash = xxhash_rust::xxh3::xxh3_64(sandbox.out("solve boards --effort 2").as_bytes());
     assert_eq!(
-        hash, 8_857_019_648_331_227_986,
+        hash, 8_075_711_612_839_495_526,
         "record the new hash, and raise Effort::SOLUTIONS_SINCE"
     );
 }

@@ -19,11 +19,12 @@ const RELIABLE_CELLS: usize = 25;
 /// After a stall, lines are placed until this much of the region is left, in percent.
 const LEFT_AFTER_STALL: usize = 70;
 
-/// A solution of a solvable board.
+/// A solution of a solvable board. `known_steps` is the length of one that has been found before.
 pub(super) fn solve(
     puzzle: &Puzzle,
     tiles: &[u32],
     pass: Pass,
+    mut known_steps: Option<usize>,
     meter: &Meter,
 ) -> Result<Vec<Step>, Stopped> {
     let rolling_width = pass.rolling_width();
@@ -41,8 +42,12 @@ pub(super) fn solve(
 
     let mut widening = 1;
     loop {
-        let width = widening * pass.beam_width(grid.region.area());
-        if run_beam(&mut grid, width, meter)? {
+        let mut extent = Extent::of_width(widening * pass.beam_width(grid.region.area()));
+        // After a stall, that length says nothing of how far the goal is.
+        extent.known_steps = known_steps
+            .take()
+            .map(|steps| steps.saturating_sub(grid.path.len()));
+        if run_beam(&mut grid, extent, meter)? {
             return Ok(grid.path);
         }
         let margin = 1;
@@ -68,10 +73,10 @@ fn fits_beam(grid: &Grid) -> bool {
 }
 
 /// Makes the moves of a beam over the grid's region, and returns whether they solve it.
-fn run_beam(grid: &mut Grid, width: usize, meter: &Meter) -> Result<bool, Stopped> {
+fn run_beam(grid: &mut Grid, extent: Extent, meter: &Meter) -> Result<bool, Stopped> {
     let (part, labels) = grid.to_puzzle();
     let tiles = part.numbers_of(&labels).expect("it has its goal's tiles");
-    let attempt = whole_board::search(&part, &tiles, Extent::of_width(width), meter)?;
+    let attempt = whole_board::search(&part, &tiles, extent, meter)?;
     grid.follow(&attempt.path);
     Ok(attempt.is_solved)
 }

@@ -108,7 +108,7 @@ impl Shortest {
             return Ok(());
         }
         if pass == Pass::FIRST && puzzle.is_plain_rectangle() && is_solved_afresh(puzzle) {
-            self.offer(rectangle::solve(puzzle, tiles, pass, meter)?);
+            self.offer(rectangle::solve(puzzle, tiles, pass, None, meter)?);
             return Ok(());
         }
         if is_solved_afresh(puzzle) {
@@ -139,9 +139,10 @@ impl Shortest {
         let reversed = puzzle
             .with_goal(tiles)
             .expect("the board has its goal's tiles");
+        let known_steps = self.path().map(<[Step]>::len);
         let (forward, backward) = rayon::join(
-            || search_one_way(puzzle, tiles, pass, meter),
-            || search_one_way(&reversed, puzzle.goal_numbers(), pass, meter),
+            || search_one_way(puzzle, tiles, pass, known_steps, meter),
+            || search_one_way(&reversed, puzzle.goal_numbers(), pass, known_steps, meter),
         );
         // One beam may have arrived before the other was stopped.
         let mut lengths = Vec::new();
@@ -225,10 +226,11 @@ fn search_one_way(
     puzzle: &Puzzle,
     tiles: &[u32],
     pass: Pass,
+    known_steps: Option<usize>,
     meter: &Meter,
 ) -> Result<Ending, Stopped> {
     if puzzle.is_plain_rectangle() {
-        return rectangle::solve(puzzle, tiles, pass, meter).map(Ending::Solved);
+        return rectangle::solve(puzzle, tiles, pass, known_steps, meter).map(Ending::Solved);
     }
     let extent = Extent::of_width(pass.beam_width(tiles.len()));
     let attempt = whole_board::search(puzzle, tiles, extent, meter)?;

@@ -144,6 +144,7 @@ impl<'a> Stretch<'a> {
         let extent = Extent {
             width: beam_width(width, tiles.len()),
             max_steps: self.moves.len() - 2,
+            known_steps: Some(self.moves.len()),
         };
         let attempt = whole_board::search(part, tiles, extent, meter).ok()?;
         if !attempt.is_solved || attempt.path.len() >= self.moves.len() {

@@ -12,6 +12,9 @@ use crate::engine::puzzle::{Puzzle, Step};
 pub(super) const MAX_SIDE: usize = 32;
 pub(super) const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
 
+/// Near the goal, the width that a beam needs doubles with each so many steps that it has to go.
+const STEPS_PER_DOUBLING: usize = 2;
+
 /// A move, as the cells that its tile goes from and to.
 pub(super) type Edge = [u16; 2];
 
@@ -54,6 +57,9 @@ pub(super) struct Extent {
     pub(super) width: usize,
     /// It ends once it is this deep.
     pub(super) max_steps: usize,
+    /// The length of a known solution, if there is one. A beam that can still beat it is near the
+    /// goal when it is nearly that deep, and so needs little width.
+    pub(super) known_steps: Option<usize>,
 }
 
 impl Extent {
@@ -62,7 +68,18 @@ impl Extent {
         Self {
             width,
             max_steps: usize::MAX,
+            known_steps: None,
         }
+    }
+
+    /// The width of the level at this depth.
+    fn width_at(self, depth: usize) -> usize {
+        let Some(steps) = self.known_steps else {
+            return self.width;
+        };
+        let doublings = steps.saturating_sub(depth) / STEPS_PER_DOUBLING;
+        // It keeps enough width to arrive, even if it is too late to beat that solution.
+        self.width.min(1 << doublings.clamp(8, 30))
     }
 }
 
@@ -111,7 +128,7 @@ pub(super) fn search_with<const N: usize>(
     puzzle: &Puzzle,
     score: &Score<N>,
     tiles: &[u16],
-    Extent { width, max_steps }: Extent,
+    extent: Extent,
     meter: &Meter,
     mut visit: impl FnMut(&Beam<Node<N>>),
 ) -> Result<Attempt, Stopped> {
@@ -123,8 +140,8 @@ pub(super) fn search_with<const N: usize>(
         });
     }
     let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0) as u16;
-    let mut beam = Beam::new(score, score.node(tiles), hash, blank, width);
-    let mut history = History::new(width);
+    let mut beam = Beam::new(score, score.node(tiles), hash, blank, extent.width);
+    let mut history = History::new(extent.width);
     let patience = patience(puzzle);
     // Scores count from that of the starting board, and lower is better.
     let mut best_score = 0;
@@ -148,10 +165,12 @@ pub(super) fn search_with<const N: usize>(
                 history.mark(candidate);
             }
         }
-        if beam.candidates.is_empty() || depth > best_depth + patience || depth >= max_steps {
+        if beam.candidates.is_empty() || depth > best_depth + patience || depth >= extent.max_steps
+        {
             break;
         }
         rank_for_variety(&mut beam.candidates, &lowest_by_blank);
+        beam.width = extent.width_at(depth);
         beam.select();
         visit(&beam);
         history.add_level(&beam.candidates);
