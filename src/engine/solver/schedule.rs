@@ -22,6 +22,8 @@ const MAX_WIDTH: usize = 300_000;
 /// The proof of an anytime case first gets this many nodes. They finish most cases, and tell how
 /// long the others would take.
 const TRIAL_NODES: u64 = 1 << 19;
+/// About how long one thread takes for a node, until enough have been timed.
+const USUAL_SECONDS_PER_NODE: f64 = 3e-8;
 /// A proof is within reach if it seems to need at most this many times the time that is left. It
 /// ends much sooner if the solution so far is not the shortest.
 const REACH: f64 = 4.0;
@@ -115,7 +117,7 @@ impl Schedule {
         }
         let has_allowance = self.proof_seconds < proof_allowance(case) && !case.time.is_spent();
         if !upper_bound.has_begun() {
-            let is_on_trial = has_allowance && self.proof_nodes < TRIAL_NODES;
+            let is_on_trial = has_allowance && case.nodes < TRIAL_NODES;
             return if is_on_trial {
                 Turn::Proof
             } else {
@@ -163,11 +165,20 @@ impl Schedule {
         }
     }
 
+    /// How long all threads take for a node of the proof.
+    fn seconds_per_node(&self) -> f64 {
+        if self.proof_nodes < TRIAL_NODES {
+            USUAL_SECONDS_PER_NODE / rayon::current_num_threads() as f64
+        } else {
+            self.proof_seconds / self.proof_nodes as f64
+        }
+    }
+
     fn outlook(&self, situation: Situation) -> Outlook {
         let case = situation.case;
         let shortest = situation.upper_bound.steps().unwrap_or(u32::MAX);
         let nodes = case.nodes_to_search(case.max_steps.min(shortest));
-        let seconds = nodes * self.proof_seconds / self.proof_nodes.max(1) as f64;
+        let seconds = nodes * self.seconds_per_node();
         let shortfall = seconds / case.time.seconds_left().min(MAX_SECONDS);
         let mut hopeless = HOPELESS;
         if situation.has_tables_to_come {
