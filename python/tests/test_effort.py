@@ -46,7 +46,12 @@ def test_solutions_to_shorten_are_a_column_or_the_moves_themselves(answered):
 
 @pytest.mark.parametrize("moves", ["UDDR", ["U", "D", "D", "R"], [0, 1, 1, 3], ""])
 def test_one_board_takes_its_moves(moves):
-    assert slidemill.solve(BOARD, shorten=moves) == {"status": "solved", "steps": 2, "moves": "DR", "lower_bound": 2}
+    assert slidemill.solve(BOARD, shorten=moves) == {
+        "status": "solved",
+        "steps": 2,
+        "moves": "DR",
+        "lower_bound": 2,
+    }
 
 
 def test_bad_solutions_to_shorten(answered):

@@ -45,8 +45,8 @@ pub(super) struct ShowArgs {
     #[arg(long, value_parser = one_of::<Notation>(Notation::NAMES))]
     notation: Option<Notation>,
     /// Find a short solution that may not be the shortest, as solve --effort does. With --moves, a
-    /// level says how hard a shorter solution is looked for before any proof [default: optimal, or 5
-    /// with --moves]
+    /// level says how hard a shorter solution is looked for before any proof [default: optimal, or
+    /// 5 with --moves]
     #[arg(long, value_name = "auto|1..9|optimal")]
     effort: Option<EffortOption>,
     /// Replay these moves instead of a solution. It marks their first mistake, and says how much

@@ -43,8 +43,8 @@ named_enum! {
 }
 
 impl Job {
-    /// The columns that hold its answer, unless others are asked for. If it `may_approximate`, they end
-    /// with the lower bound.
+    /// The columns that hold its answer, unless others are asked for. If it `may_approximate`, they
+    /// end with the lower bound.
     pub(crate) fn usual_columns(self, may_approximate: bool) -> Vec<Column> {
         let mut columns = match self {
             Self::Solve => vec![Column::Status, Column::Steps, Column::Moves],

@@ -77,7 +77,7 @@ static BUILT_IN: [BuiltIn; 5] = [
 pub(super) enum Workload {
     BuiltIn(&'static BuiltIn),
     /// The first file of an input.
-    File(Input),
+    File(Box<Input>),
 }
 
 impl Workload {
@@ -99,10 +99,10 @@ impl Workload {
             };
             return Err(error.into());
         }
-        Ok(Self::File(Input {
+        Ok(Self::File(Box::new(Input {
             files: vec![name.into()],
             ..input.clone()
-        }))
+        })))
     }
 
     pub(super) fn file(&self) -> Option<&PathBuf> {

@@ -48,7 +48,8 @@ impl Grader {
                     && grade.verdict == Verdict::Correct
                     && searchable(solved.board.puzzle).is_err()
                 {
-                    // A solution may meet its lower bound at any size, but need not be the canonical one.
+                    // A solution may meet its lower bound at any size, but need not be the
+                    // canonical one.
                     grade = Grade::new(Verdict::GaveUp, grade.steps, why_unknown(solved.board));
                 } else if let Statement::Moves(text, _) = statement {
                     let canonical = &solved.optimum.path;

@@ -142,7 +142,8 @@ impl Boards {
     /// use slidemill::{Boards, Direction, Effort, Move, Query, Solver};
     ///
     /// let puzzle = "1 2/3 0".parse()?;
-    /// let moves = [Direction::Left, Direction::Right, Direction::Left].map(|way| Move::new(3, way));
+    /// let ways = [Direction::Left, Direction::Right, Direction::Left];
+    /// let moves = ways.map(|way| Move::new(3, way));
     /// let mut boards = Boards::new();
     /// boards.push_with_solution(&puzzle, &[1, 2, 0, 3], &moves);
     /// let query = Query::approximate(Effort::new(5).unwrap());

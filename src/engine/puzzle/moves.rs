@@ -266,8 +266,8 @@ impl Puzzle {
         Ok(())
     }
 
-    /// Some moves as text, in the given notation or the puzzle's usual one. It is an error if a move
-    /// names no tile, or if directions alone are asked for where there are several blanks.
+    /// Some moves as text, in the given notation or the puzzle's usual one. It is an error if a
+    /// move names no tile, or if directions alone are asked for where there are several blanks.
     ///
     /// ```
     /// use slidemill::{Direction, Move};

@@ -294,7 +294,8 @@ impl<'a> Approximation<'a> {
         Ok(allowed / needed)
     }
 
-    /// Gives a case its approximate search, in at most `memory` bytes. It has no path if that fails.
+    /// Gives a case its approximate search, in at most `memory` bytes. It has no path if that
+    /// fails.
     fn search(&self, case: &mut OpenCase, memory: u64, observer: &dyn Observer) {
         let Board { puzzle, tiles, .. } = case.board;
         let time = TimeBudget::new(self.query.time_limit, case.seconds);

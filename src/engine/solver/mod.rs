@@ -188,9 +188,9 @@ impl Solver {
         Ok(path.map(|path| puzzle.moves_of(&path)))
     }
 
-    /// The shortest solution of one board that can be found within the `time_limit`, or `None` if it
-    /// is unsolvable. It comes sooner if it is proved optimal, and need not be the canonical one.
-    /// [`Query::anytime`] has the details, and also tells whether it is optimal.
+    /// The shortest solution of one board that can be found within the `time_limit`, or `None` if
+    /// it is unsolvable. It comes sooner if it is proved optimal, and need not be the canonical
+    /// one. [`Query::anytime`] has the details, and also tells whether it is optimal.
     ///
     /// It is an error if the board's tiles are not the goal's, it has more than 128 cells a side,
     /// or it has walls or several blanks and no solution is found.
@@ -202,7 +202,8 @@ impl Solver {
     ///
     /// let puzzle = Puzzle::new(Shape::rectangle(7, 7)?, &Goal::Last)?;
     /// let mut tiles: Vec<u32> = (0..49).rev().collect();
-    /// let moves = Solver::default().solve_board_within(&puzzle, &tiles, Duration::from_millis(50))?;
+    /// let time_limit = Duration::from_millis(50);
+    /// let moves = Solver::default().solve_board_within(&puzzle, &tiles, time_limit)?;
     /// for step in moves.expect("it is solvable") {
     ///     puzzle.apply(&mut tiles, step)?;
     /// }

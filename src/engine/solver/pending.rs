@@ -96,7 +96,7 @@ impl<'a> Pending<'a> {
             puzzle,
             case: &self.case,
             upper_bound: &self.upper_bound,
-            has_tables_to_come: group.store.has_stronger_tables(&group.tables),
+            can_have_databases: group.store.can_have_databases(),
             memory,
         });
         if turn == Turn::Proof {

@@ -60,8 +60,9 @@ impl Query {
     ///
     /// An approximate search finds ever shorter solutions while the exact search raises the lower
     /// bound. A case is `Solved` once they meet, and is `Approximate` if its time runs out first.
-    /// Its moves need not be canonical, and may differ between calls. Building tables counts against
-    /// the limit. The solution of the least effort is always finished, even if that takes longer.
+    /// Its moves need not be canonical, and may differ between calls. Building tables counts
+    /// against the limit. The solution of the least effort is always finished, even if that takes
+    /// longer.
     ///
     /// ```
     /// use slidemill::{Boards, Query, Solver, Status};

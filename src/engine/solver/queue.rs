@@ -185,7 +185,8 @@ impl<'a> SearchQueue<'a> {
         Ok(is_new)
     }
 
-    /// Adds the table that the planner wants for a group, if any, and if its cases have time for it.
+    /// Adds the table that the planner wants for a group, if any, and if its cases have time for
+    /// it.
     fn upgrade(&mut self, index: usize) -> Result<()> {
         let store = &self.groups[&index].group.store;
         let observer = self.context.observer;
@@ -291,11 +292,21 @@ impl<'a> SearchQueue<'a> {
         let mut requests = Vec::new();
         let mut max_steps = 0;
         let mut with_moves = false;
-        for (id, Pending { member, case, .. }) in self.cases.iter_mut().enumerate() {
+        for (
+            id,
+            Pending {
+                member,
+                case,
+                schedule,
+                ..
+            },
+        ) in self.cases.iter_mut().enumerate()
+        {
             if member.group != index || case.outcome.is_some() {
                 continue;
             }
             case.is_long = case.stays_long();
+            schedule.forget_proof();
             max_steps = max_steps.max(case.max_steps);
             with_moves |= case.wants_path;
             if group.puzzle().is_packable() {

@@ -29,8 +29,7 @@ const USUAL_SECONDS_PER_NODE: f64 = 3e-8;
 const REACH: f64 = 4.0;
 /// A proof is hopeless if it seems to need this many times the time that is left.
 const HOPELESS: f64 = 1e4;
-/// Stronger tables may make a proof this many times as fast.
-const MAX_GAIN_OF_TABLES: f64 = 1e4;
+
 /// A proof that is out of reach but not hopeless gets this share of the time. That raises the bound
 /// by most of what all the time would, and lets the planner find out if tables bring it in reach.
 const SHARE_OUT_OF_REACH: f64 = 0.1;
@@ -63,8 +62,8 @@ pub(super) struct Situation<'a> {
     pub(super) puzzle: &'a Puzzle,
     pub(super) case: &'a Case,
     pub(super) upper_bound: &'a UpperBound,
-    /// Whether the puzzle could have stronger tables than it has.
-    pub(super) has_tables_to_come: bool,
+    /// Whether the puzzle is small enough for pattern databases.
+    pub(super) can_have_databases: bool,
     /// Bytes that a pass may take.
     pub(super) memory: u64,
 }
@@ -73,7 +72,7 @@ pub(super) struct Situation<'a> {
 #[derive(Default)]
 pub(super) struct Schedule {
     pub(super) is_anytime: bool,
-    /// The time and the nodes of the rounds of its proof.
+    /// The time and the nodes of the rounds of its proof with its current tables.
     proof_seconds: f64,
     proof_nodes: u64,
     /// Its bound when a pass was last run beside the proof.
@@ -92,6 +91,12 @@ impl Schedule {
     pub(super) fn add_proof(&mut self, seconds: f64, nodes: u64) {
         self.proof_seconds += seconds;
         self.proof_nodes += nodes;
+    }
+
+    /// Gives the proof its share of the time afresh, for tables that it has not been tried with.
+    pub(super) fn forget_proof(&mut self) {
+        self.proof_seconds = 0.0;
+        self.proof_nodes = 0;
     }
 
     /// The longest that a round of search for `case` may last, so that its passes get their turn.
@@ -180,13 +185,11 @@ impl Schedule {
         let nodes = case.nodes_to_search(case.max_steps.min(shortest));
         let seconds = nodes * self.seconds_per_node();
         let shortfall = seconds / case.time.seconds_left().min(MAX_SECONDS);
-        let mut hopeless = HOPELESS;
-        if situation.has_tables_to_come {
-            hopeless *= MAX_GAIN_OF_TABLES;
-        }
+        // With databases, the first bounds grow far faster than the later ones, and each new table
+        // changes the estimate. So it cannot show that the proof is hopeless.
         if shortfall <= REACH {
             Outlook::WithinReach
-        } else if shortfall <= hopeless {
+        } else if shortfall <= HOPELESS || situation.can_have_databases {
             Outlook::OutOfReach
         } else {
             Outlook::Hopeless

@@ -91,10 +91,9 @@ impl TableStore {
         lock(&self.tables).clone()
     }
 
-    /// Whether the puzzle could have stronger pattern databases than those of `tables`.
-    pub(crate) fn has_stronger_tables(&self, tables: &TableSet) -> bool {
-        let strongest = self.candidates.partitions.last();
-        strongest.is_some_and(|patterns| !tables.patterns().starts_with(patterns))
+    /// Whether the puzzle is small enough for pattern databases.
+    pub(crate) fn can_have_databases(&self) -> bool {
+        !self.candidates.partitions.is_empty()
     }
 
     /// Tells the planner of more search.

@@ -56,7 +56,8 @@ impl Head<'_> {
         }
     }
 
-    /// Refuses a format that cannot have its goals or its solutions where the user has said that they are.
+    /// Refuses a format that cannot have its goals or its solutions where the user has said that
+    /// they are.
     fn check_options(&self, format: Format) -> Result<(), Flaw> {
         let name = format.name();
         if self.hints.has_pairs && !matches!(format, Format::Lines | Format::Grid) {

@@ -75,8 +75,8 @@ pub struct Input {
     #[serde(skip_serializing_if = "is_default")]
     pub encoding: Encoding,
 
-    /// The column of solutions that `solve` is to shorten. [`Run::case_input`](crate::Run::case_input)
-    /// sets it.
+    /// The column of solutions that `solve` is to shorten.
+    /// [`Run::case_input`](crate::Run::case_input) sets it.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
     pub(crate) solutions: Option<SolutionColumn>,

@@ -88,9 +88,9 @@ pub struct Run {
     pub time_limit: Option<Limit<Duration>>,
 
     /// Find a short solution that may not be the shortest, for a board of up to 128x128. With auto,
-    /// it is the best that can be found within --time-limit, which is then 10 by default. A level is
-    /// a fixed amount of work with no time limit, and always gives the same moves: 1 is the fastest,
-    /// 5 suits most work, and 9 gives the shortest [default: optimal, or 5 with --shorten]
+    /// it is the best that can be found within --time-limit, which is then 10 by default. A level
+    /// is a fixed amount of work with no time limit, and always gives the same moves: 1 is the
+    /// fastest, 5 suits most work, and 9 gives the shortest [default: optimal, or 5 with --shorten]
     #[cfg_attr(feature = "cli", arg(long, value_name = "auto|1..9|optimal"))]
     pub effort: Option<EffortOption>,
 

@@ -7,8 +7,8 @@ use super::score::{self, GOAL_HASH, Node, Score};
 use super::weights::Family;
 use crate::engine::puzzle::{Puzzle, Step};
 
-/// The longest side of a rectangle that is searched whole. On a larger one, the beam leaves too many
-/// tiles behind, and copying its nodes takes most of the time.
+/// The longest side of a rectangle that is searched whole. On a larger one, the beam leaves too
+/// many tiles behind, and copying its nodes takes most of the time.
 pub(super) const MAX_SIDE: usize = 32;
 pub(super) const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
 
