@@ -42,8 +42,12 @@ def call(job, **options):
 @pytest.mark.parametrize(("job", "name"), JOBS_AND_OPTIONS)
 def test_the_engine_has_each_option_and_a_docstring_describes_it(job, name):
     # An option that the engine lacks would be a TypeError, whatever its value.
-    with pytest.raises(ValueError):
-        call(job, **{name: "{("})
+    if name == "shorten":
+        # Its value is someone's moves, and bad ones make only their case invalid.
+        assert call(job, shorten="{(")["status"] == "invalid"
+    else:
+        with pytest.raises(ValueError):
+            call(job, **{name: "{("})
 
     described_by = "solve" if job in ("solvable", "farthest") else job
     assert re.search(rf"\b{name}\b", inspect.getdoc(getattr(solver, described_by)))

@@ -111,6 +111,10 @@ fn the_column_may_be_nested_a_list_or_in_another_notation() {
     )
     .ok();
     assert_eq!(ran.column("moves"), ["5 8"]);
+    let unfinished = record.replace(", 8]", "]");
+    run("solve --shorten reply.tiles --notation number", unfinished)
+        .exits(1)
+        .says("no solution");
 }
 
 #[test]

@@ -138,12 +138,9 @@ impl ColumnChoice {
             Some(name) => Some(named_columns(header, OptionName::BoardColumn, name)?),
             None => None,
         };
-        let solutions = match &self.solutions {
-            Some(SolutionColumn { name, notation }) => {
-                Some((named_column(header, OptionName::Shorten, name)?, *notation))
-            }
-            None => None,
-        };
+        if let Some(SolutionColumn { name, .. }) = &self.solutions {
+            named_column(header, OptionName::Shorten, name)?;
+        }
         // The goals are found first, because a board may be valid only with its own goal.
         let mut evidence = Evidence::new(header, rows, catalog, self);
         evidence.goals = match &self.goal {
@@ -155,11 +152,7 @@ impl ColumnChoice {
             None => evidence.find_boards()?,
         };
         let boards = evidence.in_reading_order(&boards);
-        let columns = self.with_stated(header, boards, evidence.goals_in_reading_order());
-        Ok(CaseColumns {
-            solutions,
-            ..columns
-        })
+        Ok(self.with_stated(header, boards, evidence.goals_in_reading_order()))
     }
 
     /// The columns of a table whose `boards` and `goals` have been found, with its stated columns.
@@ -188,11 +181,15 @@ impl ColumnChoice {
             }
             stated.goal = called_goal;
         }
+        let solutions = self
+            .solutions
+            .as_ref()
+            .and_then(|SolutionColumn { name, notation }| Some((header.find(name)?, *notation)));
         CaseColumns {
             boards,
             goals,
             stated,
-            solutions: None,
+            solutions,
         }
     }
 }
