@@ -7,5 +7,5 @@ cd "$(dirname "$0")/.."
 cargo test --locked --workspace
 
 . scripts/venv.sh
-maturin develop --locked --features share-test-build --extras dask,dev
+maturin develop --locked --features share-test-build --extras dask,gym,dev
 pytest "$@"

@@ -93,10 +93,11 @@ pub use write::Output;
 /// What only the Python binding uses. Any release may change it.
 #[doc(hidden)]
 pub mod binding {
-    pub use crate::columns::AnsweredRows;
+    pub use crate::columns::{AnsweredRows, Prompt};
+    pub use crate::engine::game::{Action, Game, Positions, Reward};
     #[cfg(feature = "parquet")]
     pub use crate::read::parquet::tensor::*;
-    pub use crate::read::{DataFile, TableCases, TableReading, parse_board};
+    pub use crate::read::{DataFile, NamedColumns, TableCases, TableReading, parse_board};
     pub use crate::run::pairing::{AnswerReading, TableGrades};
     #[cfg(feature = "parquet")]
     pub use crate::run::{Part, PartedRun, Survey};

@@ -35,9 +35,10 @@ def answer_blocks(
     engine: _native.Engine, batch: _native.Batch, cases: Boards, *, threads: int, progress: Progress
 ) -> list[_native._Rows]:
     """The engine's rows for all the cases, in order. They come in pieces, of which there is at least one."""
+    own_columns = batch.own_columns(cases.table.names) if len(cases) > 0 else []
 
     def answer_block(span: slice, watch: _native.Watch) -> list[_native._Rows]:
-        return batch.answer(engine, cases.block(span), span.start, len(cases), watch)
+        return batch.answer(engine, cases.block(span, own_columns), span.start, len(cases), watch)
 
     tasks = [partial(answer_block, span) for span in cases.spans()]
     blocks = _calls.run(tasks, threads=threads, progress=progress, cases=len(cases))

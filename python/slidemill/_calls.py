@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -18,6 +19,8 @@ T = TypeVar("T")
 Display: TypeAlias = Callable[[Watch], None]
 
 POLL_SECONDS = 0.05
+# How long a call may keep the caller's thread from taking Ctrl-C.
+PATIENCE_SECONDS = 0.5
 
 
 def run(
@@ -38,6 +41,29 @@ def run(
             raise
 
 
+class QuickCalls:
+    """Runs tasks that mostly take less time than a thread takes to start, and that may be run twice."""
+
+    def __init__(self) -> None:
+        self._was_quick = True
+
+    def run(self, task: Callable[[Watch], T]) -> T:
+        """The result of a task. It runs on the caller's thread, unless it or the one before is slow."""
+        if self._was_quick:
+            watch = Watch(PATIENCE_SECONDS)
+            try:
+                return task(watch)
+            except TimeoutError:
+                pass
+            finally:
+                for message in watch.take_warnings():
+                    warn(message)
+        start = time.monotonic()
+        [result] = run([task], threads=1, progress=False, cases=None)
+        self._was_quick = time.monotonic() - start < POLL_SECONDS
+        return result
+
+
 def _wait_for(future: Future[T], watch: Watch, display: Display) -> T:
     """The result of a task. Meanwhile the user sees the call's progress and its warnings."""
     while True:
@@ -53,10 +79,14 @@ def warn(message: str) -> None:
     """Warns at the line that called into this package."""
     level = 1
     frame: FrameType | None = sys._getframe()
-    while frame is not None and frame.f_globals.get("__package__") == __package__:
+    while frame is not None and _is_in_package(frame):
         level += 1
         frame = frame.f_back
     warnings.warn(message, stacklevel=level)
+
+
+def _is_in_package(frame: FrameType) -> bool:
+    return frame.f_globals.get("__package__") in (__package__, f"{__package__}.gym")
 
 
 @contextmanager

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Guide:
-    """Gives a player the next move, on a board of any size.
+    """Gives a player the next move, on a board of up to 128 cells a side.
 
     It keeps the rest of its last solution as the one to beat. So each hint that is followed leaves fewer
     steps than before, and any other move adds at most one. After several moves that were no hints, or on a

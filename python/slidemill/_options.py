@@ -5,6 +5,7 @@ class here, and describe it in the docstring of that job's method of `Solver`.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
 from typing import Any, Literal, TypeAlias, TypedDict
 
 from ._native import json_value
@@ -79,6 +80,7 @@ class VerifyOptions(TableOptions, SearchOptions, total=False):
     moves_column: str | None
     steps_column: str | None
     extract: str | None
+    turns: bool
     require: Literal["valid", "optimal", "canonical"]
 
 
@@ -90,13 +92,15 @@ class CensusOptions(GoalOptions, StepLimitOptions, total=False):
     farthest: bool
 
 
-class GenerateOptions(GoalOptions, TimeLimitOptions, total=False):
+class GenerateOptions(GoalOptions, NotationOptions, TimeLimitOptions, total=False):
     seed: int
     depth: Lengths | None
     walk: Lengths | None
     unique: bool
     at_most: bool
     id: bool
+    prompt: bool
+    prompt_file: str | PathLike[str] | None
     unsolvable: float
     disguise: bool | None
 

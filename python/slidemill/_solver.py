@@ -75,10 +75,10 @@ class Solver:
                 column goal, or else a second column of boards with goal, target or destination in its name.
             blank: How the blank is written, if not in a usual way. The tiles may then count from 0.
             columns: The default is status, steps and moves. Lengths alone are faster. There are also
-                case, board, puzzle, best_moves, solutions, lower_bound, nodes, seconds and error.
-            template: A line of text with result columns in braces, such as "Case {case}: {steps}". It adds a
-                last column, text, which is None for a case that has no solution to write.
-            otherwise: The template's line for a case that is unsolvable or over_limit.
+                case, board, grid, puzzle, best_moves, solutions, lower_bound, nodes, seconds and error.
+            template: Text with columns in braces, such as "Case {case}: {steps}". They may be results or the
+                table's own. It adds a last column, text, which is None for a case that has no solution to write.
+            otherwise: The template's text for a case that is unsolvable or over_limit.
             notation: How moves are written; the default is "blank", or "numbered" with several blanks.
             max_steps: Longer solutions are over_limit.
             time_limit: A search of one board that takes more seconds is gave_up; None for no limit.
@@ -166,6 +166,10 @@ class Solver:
             unique: No board twice.
             at_most: With `unique`, a depth that has too few boards gives all that it has.
             id: Add a first column id, which depends on the board and the goal alone.
+            prompt: Add a column prompt, with the whole task for a model in plain English.
+            prompt_file: Instead, a file with a template for that column. It may have {grid} and {goal_grid} for
+                the board and the goal in rows, and {board} and {goal} for them on one line.
+            notation: How the prompt asks for moves to be written, as for `solve`.
             exclude: Boards not to make, in any form that `solve` takes.
             unsolvable: The share of boards that cannot reach the goal.
             disguise: Make those from solvable boards by swapping two neighbouring tiles. The default is to
@@ -210,6 +214,7 @@ class Solver:
             steps_column: The table's column of step counts; the default is steps.
             extract: "auto" or a regular expression, which finds the answer within a model's reply. A reply
                 with none is then unreadable, and not wrong.
+            turns: Each chat is a game, in which every message of the assistant makes the next move or moves.
             columns: There are also case, sample, excess, board and error, and for partial credit legal_steps,
                 final_board, tiles_home, remaining_steps and first_mistake.
             require: What is correct: "valid", "optimal" (the default) or "canonical". "valid" needs no search,

@@ -10,7 +10,7 @@ use slidemill::{Boards, Direction, Shape};
 use crate::results::{Cells, Column, Columns, NO_NUMBER};
 
 /// The index of a move is the place of its direction here.
-const DIRECTIONS: [Direction; 4] = [
+pub const DIRECTIONS: [Direction; 4] = [
     Direction::Up,
     Direction::Down,
     Direction::Left,
@@ -54,7 +54,7 @@ pub fn tile_number(tile: u32) -> i64 {
 
 /// The axes of one board in an array. A rectangle that is no square has rows and columns. Any other
 /// board is one flat list of cells.
-fn sides(shape: &Shape) -> Vec<usize> {
+pub fn sides(shape: &Shape) -> Vec<usize> {
     let is_rectangle = shape.rows() * shape.cols() == shape.cells();
     if is_rectangle && shape.rows() != shape.cols() {
         vec![shape.rows(), shape.cols()]

@@ -3,9 +3,9 @@
 //! A *block* is the cases that Python hands over in one call.
 
 use pyo3::prelude::*;
-use slidemill::binding::AnsweredRows;
+use slidemill::binding::{AnsweredRows, NamedColumns};
 use slidemill::cli::from_keywords;
-use slidemill::{BatchJob, Column, Run, Spelling};
+use slidemill::{BatchJob, Boards, Column, Run, Spelling};
 
 use crate::cases::{Block, CaseOptions};
 use crate::engine::Engine;
@@ -59,6 +59,12 @@ impl Batch {
         self.job.has_row_for_each_case()
     }
 
+    /// The places of the own columns that its template has, in a table with these `names`.
+    fn own_columns(&self, names: Vec<String>) -> PyResult<Vec<usize>> {
+        let columns = NamedColumns::in_table(&self.job.own_names(), &names);
+        Ok(columns.map_err(raise)?.places())
+    }
+
     /// The advice, once all is answered, if the boards seem written for another goal.
     fn advice(&self) -> Option<String> {
         self.job.advice().map(with_keywords)
@@ -78,7 +84,12 @@ impl Batch {
             let cases = block.read(self.case_options.get())?;
             let observer = watch.block();
             let mut all = Vec::new();
-            let mut take = |rows: AnsweredRows| all.push(self.for_python(&rows, start as usize));
+            let own_columns = self.own_columns_in(&block, cases.boards())?;
+            let mut take = |mut rows: AnsweredRows| {
+                let own = cases.texts(&own_columns, rows.cases);
+                self.job.add_text(&mut rows, &own);
+                all.push(self.for_python(&rows, start as usize));
+            };
             self.job
                 .answer_rows(solver, cases.boards(), start, total, &observer, &mut take)
                 .map_err(raise)?;
@@ -89,6 +100,18 @@ impl Batch {
 }
 
 impl Batch {
+    /// Where a `block` has the own columns of the template. One with no `boards` needs none.
+    fn own_columns_in(&self, block: &Block, boards: &Boards) -> PyResult<NamedColumns> {
+        match block {
+            Block::Rows { reading, .. } if !boards.is_empty() => reading
+                .get()
+                .0
+                .named_columns(&self.job.own_names())
+                .map_err(raise),
+            _ => Ok(NamedColumns::default()),
+        }
+    }
+
     /// Converts some `rows` of the block that follows `start` cases to what Python is given.
     fn for_python(&self, rows: &AnsweredRows, start: usize) -> PyResult<Rows> {
         let columns = if self.gives_arrays {

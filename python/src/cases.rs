@@ -9,6 +9,12 @@ use slidemill::{Boards, Catalog, Input};
 
 use crate::errors::{raise, with_keywords};
 
+/// The tiles that are stored in `bytes` as native 32-bit integers.
+pub fn tiles_in(bytes: &[u8]) -> Vec<u32> {
+    let (words, _) = bytes.as_chunks();
+    words.iter().copied().map(u32::from_ne_bytes).collect()
+}
+
 /// What a job's options say about its cases.
 #[pyclass(frozen, module = "slidemill._native")]
 pub struct CaseOptions {
@@ -30,8 +36,7 @@ impl CaseOptions {
 
     /// The boards of a [`Block::Tiles`].
     fn boards_of(&self, bytes: &[u8], row_lengths: &[usize]) -> Boards {
-        let (words, _) = bytes.as_chunks();
-        let tiles: Vec<u32> = words.iter().copied().map(u32::from_ne_bytes).collect();
+        let tiles = tiles_in(bytes);
         let cells: usize = row_lengths.iter().sum();
         let puzzle = self.catalog.puzzle_for(row_lengths);
         let mut boards = Boards::new();

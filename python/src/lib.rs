@@ -13,6 +13,7 @@ mod census;
 mod engine;
 mod errors;
 mod files;
+mod game;
 mod generate;
 mod guide;
 mod json;
@@ -54,6 +55,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<files::FileRun>()?;
     module.add_class::<files::PartWriter>()?;
     module.add_class::<files::Survey>()?;
+    module.add_class::<game::Game>()?;
     module.add_class::<generate::Recipe>()?;
     module.add_class::<guide::Guide>()?;
     module.add_class::<verify::Answers>()?;

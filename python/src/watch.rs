@@ -4,11 +4,13 @@ use std::mem;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
+use pyo3::exceptions::PyTimeoutError;
 use pyo3::prelude::*;
-use slidemill::{Event, Observer};
+use slidemill::{Error, Event, Observer};
 
-use crate::errors::with_keywords;
+use crate::errors::{raise, with_keywords};
 
 /// What one call shares with Python: its progress, its warnings and whether it is to stop. Its
 /// cases are answered in *blocks*, several of which may run at once.
@@ -16,6 +18,8 @@ use crate::errors::with_keywords;
 #[derive(Default)]
 pub struct Watch {
     is_stopped: AtomicBool,
+    /// When its work stops in any case.
+    deadline: Option<Instant>,
     /// How many cases are done, in all blocks.
     cases: AtomicU64,
     messages: Mutex<Messages>,
@@ -39,6 +43,19 @@ impl Watch {
         }
     }
 
+    /// The exception for an `error` of the call's work.
+    pub fn exception(&self, error: Error) -> PyErr {
+        match error {
+            Error::Interrupted if self.is_late() => PyTimeoutError::new_err(()),
+            other => raise(other),
+        }
+    }
+
+    fn is_late(&self) -> bool {
+        self.deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
     fn messages(&self) -> MutexGuard<'_, Messages> {
         self.messages.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -46,9 +63,14 @@ impl Watch {
 
 #[pymethods]
 impl Watch {
+    /// With `seconds`, work that takes longer raises `TimeoutError`.
     #[new]
-    fn new() -> Self {
-        Self::default()
+    #[pyo3(signature = (seconds = None))]
+    fn new(seconds: Option<f64>) -> Self {
+        Self {
+            deadline: seconds.map(|seconds| Instant::now() + Duration::from_secs_f64(seconds)),
+            ..Self::default()
+        }
     }
 
     /// Asks all the call's work to end.
@@ -136,6 +158,6 @@ impl Observer for BlockObserver<'_> {
     }
 
     fn should_stop(&self) -> bool {
-        self.watch.is_stopped.load(Relaxed)
+        self.watch.is_stopped.load(Relaxed) || self.watch.is_late()
     }
 }

@@ -323,6 +323,13 @@ def test_a_template_gives_parts_of_text(client, boards):
     assert text == run("slidemill", *arguments, "--otherwise=-1").stdout
 
 
+def test_a_template_may_have_own_columns_and_several_lines(client, boards):
+    boards.write_text("name,board\nx,1 2/0 3\ny,1 0/3 2\n")
+    on(client, "solve", boards, r"--template={name}\n{grid}", "--part-size=1")
+    parts = [part.read_text() for part in sorted(Path("out").glob("*.txt"))]
+    assert parts == ["x\n1 2\n0 3\n", "y\n1 0\n3 2\n"]
+
+
 def test_a_template_that_names_the_input_is_not_resumed_under_another_name(client, boards):
     FRAME.head(5).to_csv(boards, index=False)
     template = ["--template={file} {steps}", "--otherwise=-1"]

@@ -2,6 +2,7 @@
 
 import os
 
+import dask
 import dask.dataframe as dd
 import pandas as pd
 import pytest
@@ -32,6 +33,7 @@ def test_a_dask_column_needs_no_cluster():
         {"goal": "middle"},
         {"columns": "case"},
         {"template": "{case}"},
+        {"template": "{absent}"},
         {"array": True},
         {"board_column": "absent"},
     ],
@@ -62,3 +64,10 @@ def test_a_dask_frame_may_have_a_row_for_each_step():
     assert found.dtypes.equals(lazy.dtypes)
     assert found["moves"].to_dict() == {5: "", 8: ""}
     assert list(found["text"].items()) == [(5, "2"), (5, "1"), (5, "0"), (8, "0")]
+
+
+def test_a_dask_frames_template_has_its_own_columns():
+    frame = pd.DataFrame({"id": list("abc"), "board": [[1, 2, 0, 3]] * 3})
+    with dask.config.set({"dataframe.convert-string": False}):
+        lazy = slidemill.dask.solve(dd.from_pandas(frame, npartitions=2), template="{id}: {moves}")
+    assert lazy.compute(scheduler="sync")["text"].tolist() == ["a: R", "b: R", "c: R"]

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from support import ROOT, run
 
-PAGE_NAMES = ["README.md", "docs/python.md", "docs/clusters.md", "docs/effort.md"]
+PAGE_NAMES = ["README.md", "docs/python.md", "docs/clusters.md", "docs/effort.md", "docs/training.md"]
 PAGES = "".join((ROOT / page).read_text() for page in PAGE_NAMES)
 
 

@@ -118,3 +118,29 @@ def test_arrays_follow_the_notation_the_blank_and_each_step():
 def test_apply_keeps_a_blank_of_minus_one():
     boards = np.array([[0, 1, -1, 2]], np.int64)
     assert slidemill.apply(boards, [3], blank=-1)["board"].tolist() == [[0, 1, 2, -1]]
+
+
+def test_prompts_are_the_command_lines(tmp_path):
+    (tmp_path / "prompt.txt").write_text("{id}: from\n{grid}\nto {goal}\n")
+    for prompt in [{"prompt": True, "notation": "tile"}, {"prompt_file": tmp_path / "prompt.txt"}]:
+        options = {"puzzle": "2x3", "count": 5, "goal": "first", "id": True, "depth": 4, **prompt}
+        assert as_text(slidemill.generate(**options)) == command_line("generate", **options)
+    assert "<answer>" in slidemill.generate("2x2", 1, prompt=True, array=True)["prompt"][0]
+
+
+def test_a_template_has_the_tables_own_columns(monkeypatch):
+    monkeypatch.setattr("slidemill._boards.BLOCK_BOARDS", 2)
+    table = {"id": ["a", None, "c"], "board": np.array([[1, 2, 0, 3], [1, 2, 3, 0], [1, 0, 3, 2]])}
+    texts = slidemill.solve(table, template="{id}\n{grid}")["text"]
+    assert texts.tolist() == ["a\n1 2\n0 3", "\n1 2\n3 0", "c\n1 0\n3 2"]
+    texts = slidemill.solve(table, template="{id}{steps}", each_step=True)["text"]
+    assert texts.tolist() == ["a1", "a0", "0", "c1", "c0"]
+    with pytest.raises(ValueError, match='"name"'):
+        slidemill.solve(table, template="{name}")
+
+
+def test_a_game_in_turns():
+    chat = [{"role": "assistant", "content": f"<answer>{move}</answer>"} for move in "RDRD"]
+    assert slidemill.verify(BOARD, chat, extract="auto", turns=True)["verdict"] == "correct"
+    grades = slidemill.verify([BOARD] * 2, [chat, chat[:2]], extract="auto", turns=True)
+    assert grades["steps"].tolist() == [4, 2]

@@ -46,7 +46,7 @@ def test_the_engine_has_each_option_and_a_docstring_describes_it(job, name):
         # Its value is someone's moves, and bad ones make only their case invalid.
         assert call(job, shorten="{(")["status"] == "invalid"
     else:
-        with pytest.raises(ValueError):
+        with pytest.raises(FileNotFoundError if name == "prompt_file" else ValueError):
             call(job, **{name: "{("})
 
     described_by = "solve" if job in ("solvable", "farthest") else job

@@ -16,12 +16,15 @@ use crate::read::Format;
 use crate::run::{GenerateRun, Limit, Package};
 
 /// The fields of a [`GenerateRun`] that mean nothing to a package.
-const NOT_FOR_PACKAGES: [&str; 12] = [
+const NOT_FOR_PACKAGES: [&str; 15] = [
     "depth",
     "walk",
     "unique",
     "at_most",
     "id",
+    "prompt",
+    "prompt_file",
+    "notation",
     "disguise",
     "no_disguise",
     "exclude",
@@ -35,7 +38,7 @@ const NOT_FOR_PACKAGES: [&str; 12] = [
 #[command(after_help = "Examples:
   slidemill generate -p 4x4 -n 1000 --seed 7
   slidemill generate -p 3x3 -n 500 --depth 12..21 --unique --exclude train.csv -o test.csv
-  slidemill generate -p 4x4 -n 400 --depth 5,10,20,40 --unique --id --unsolvable 0.1
+  slidemill generate -p 4x4 -n 400 --depth 5,10,20,40 --unique --id --unsolvable 0.1 --prompt
   slidemill generate --package eleven --to hdu3095
   slidemill generate --package mine -p 3x4 --max-steps 25 --template '{steps}' --otherwise -1")]
 #[command(mut_arg("count", optional_for_package))]

@@ -16,6 +16,8 @@ named_enum! {
         Case = "case",
         /// The board, or the text of an invalid one.
         Board = "board",
+        /// The board with a line for each row.
+        Grid = "grid",
         /// The shape, such as `4x4`.
         Puzzle = "puzzle",
         /// The [`Status`].
@@ -67,9 +69,13 @@ impl Column {
     /// Whether `job` has anything to put in this column.
     pub(super) fn applies_to(self, job: Job) -> bool {
         match self {
-            Self::File | Self::Case | Self::Board | Self::Puzzle | Self::Status | Self::Error => {
-                true
-            }
+            Self::File
+            | Self::Case
+            | Self::Board
+            | Self::Grid
+            | Self::Puzzle
+            | Self::Status
+            | Self::Error => true,
             Self::Steps | Self::Moves | Self::LowerBound | Self::Nodes | Self::Seconds => {
                 job != Job::Solvable
             }
@@ -93,6 +99,7 @@ impl Column {
             Self::File => rows.files(),
             Self::Case => rows.numbers(),
             Self::Board => rows.boards(),
+            Self::Grid => rows.grids(),
             Self::Puzzle => rows.shapes(),
             Self::Error if rows.file.is_some() => rows.errors(spelling),
             // In memory, a board that is too large to search is invalid too, so the cause is taken

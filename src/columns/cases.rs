@@ -108,6 +108,19 @@ impl<'a> CaseRows<'a> {
         ))
     }
 
+    /// Each valid board, with a line for each row.
+    pub(crate) fn grids(&self) -> Values {
+        Values::Texts(Texts::build(
+            TextKind::Escaped,
+            self.boards_or_faults(),
+            |case, out| {
+                let board = case.ok()?;
+                board.puzzle.write_grid(board.tiles, out);
+                Some(())
+            },
+        ))
+    }
+
     /// The shape of each valid board, such as `4x4`.
     pub(crate) fn shapes(&self) -> Values {
         Values::spelled(self.boards_or_faults(), |case, out| {

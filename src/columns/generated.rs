@@ -1,6 +1,7 @@
 //! The columns of `generate`.
 
-use super::{RecordBatch, Values, board_values};
+use super::{Prompt, RecordBatch, Values, board_values};
+use crate::base::Result;
 use crate::engine::generate::{DrawnBoards, Ids, Recipe};
 use crate::engine::puzzle::Puzzle;
 
@@ -10,6 +11,7 @@ pub(crate) struct GeneratedColumns<'a> {
     ids: Option<Ids<'a>>,
     /// The name of the column of depths or of walks.
     length_name: Option<&'static str>,
+    prompt: Option<&'a Prompt>,
     /// The text of every cell of the column `goal`, if there is that column.
     goal: Option<String>,
 }
@@ -28,15 +30,25 @@ impl<'a> GeneratedColumns<'a> {
             puzzle: &recipe.puzzle,
             ids: recipe.id.then(|| Ids::new(&recipe.puzzle)),
             length_name,
+            prompt: None,
             goal: if is_table { recipe.stated_goal() } else { None },
         }
+    }
+
+    /// These columns with a `prompt`, if there is one. It is an error if that names a column which
+    /// they lack.
+    pub(crate) fn with_prompt(self, prompt: Option<&'a Prompt>) -> Result<Self> {
+        if let Some(prompt) = prompt {
+            prompt.check(&self.names_before_prompt())?;
+        }
+        Ok(Self { prompt, ..self })
     }
 
     pub(crate) fn has_goal(&self) -> bool {
         self.goal.is_some()
     }
 
-    pub(crate) fn names(&self) -> Vec<&'static str> {
+    fn names_before_prompt(&self) -> Vec<&'static str> {
         let mut names = Vec::new();
         if self.ids.is_some() {
             names.push("id");
@@ -44,6 +56,14 @@ impl<'a> GeneratedColumns<'a> {
         names.push("board");
         if let Some(name) = self.length_name {
             names.push(name);
+        }
+        names
+    }
+
+    pub(crate) fn names(&self) -> Vec<&'static str> {
+        let mut names = self.names_before_prompt();
+        if self.prompt.is_some() {
+            names.push("prompt");
         }
         if self.has_goal() {
             names.push("goal");
@@ -65,10 +85,14 @@ impl<'a> GeneratedColumns<'a> {
             });
             batch.push("id", values);
         }
-        batch.push("board", board_values(self.puzzle, boards));
+        batch.push("board", board_values(self.puzzle, boards.clone()));
         if let Some(name) = self.length_name {
             let lengths = places.iter().map(|&place| drawn.lengths[place]);
             batch.push(name, Values::integers(lengths));
+        }
+        if let Some(prompt) = self.prompt {
+            let prompts = prompt.values(self.puzzle, boards, &batch);
+            batch.push("prompt", prompts);
         }
         if let Some(goal) = &self.goal {
             let values = Values::spelled(places.iter(), |_, out| {

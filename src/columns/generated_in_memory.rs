@@ -2,15 +2,20 @@
 
 use std::ops::Range;
 
-use super::{GeneratedColumns, RecordBatch};
+use super::{GeneratedColumns, Prompt, RecordBatch};
 use crate::base::Result;
 use crate::engine::generate::{DrawnBoards, Generated, Recipe};
 
 impl Recipe {
     /// The columns that the command would write for some `rows` of the boards that this recipe has
-    /// `made`.
+    /// `made`, with any `prompt`.
     #[doc(hidden)]
-    pub fn to_batch(&self, made: &Generated, rows: Range<usize>) -> Result<RecordBatch> {
+    pub fn to_batch(
+        &self,
+        made: &Generated,
+        rows: Range<usize>,
+        prompt: Option<&Prompt>,
+    ) -> Result<RecordBatch> {
         let cells = self.puzzle.shape().cells();
         let labels = &made.tiles[rows.start * cells..rows.end * cells];
         let mut tiles = Vec::with_capacity(labels.len());
@@ -34,6 +39,7 @@ impl Recipe {
             lengths: lengths[rows].to_vec(),
         };
         let is_table = true;
-        Ok(GeneratedColumns::new(self, is_table).batch(&drawn, &places))
+        let columns = GeneratedColumns::new(self, is_table).with_prompt(prompt)?;
+        Ok(columns.batch(&drawn, &places))
     }
 }

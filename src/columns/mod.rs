@@ -12,6 +12,8 @@ mod generated_in_memory;
 mod goal_hint;
 mod grades;
 mod job;
+mod pieces;
+mod prompt;
 mod template;
 
 pub use answers::Column;
@@ -25,5 +27,6 @@ pub(crate) use grades::grade_batch;
 pub use job::BatchJob;
 pub(crate) use job::RowsFor;
 pub use job::answered_rows::AnsweredRows;
-pub(crate) use template::Piece;
+pub(crate) use pieces::{Piece, Pieces};
+pub use prompt::Prompt;
 pub use template::Template;

@@ -1,15 +1,17 @@
-//! A line of the user's own text for each case, with result columns in braces.
+//! The user's own text for each case, with columns in braces.
+//!
+//! An *own column* is one that came with the cases, as opposed to a result.
 
-use std::fmt;
 use std::str::FromStr;
+use std::{fmt, iter};
 
-use super::{Column, RecordBatch, TextKind, Texts, Values};
-use crate::base::error::{OptionsError, ValueError};
+use super::{Column, Piece, Pieces, RecordBatch, TextKind, Texts, Values};
+use crate::base::error::OptionsError;
 use crate::base::names::serialize_as_text;
 use crate::base::{Error, OptionName, Result};
-use crate::engine::solver::Status;
+use crate::engine::solver::{Job, Status};
 
-/// The line that is written for each case, such as `Case {case}: {steps}`.
+/// The text that is written for each case, such as `Case {case}: {steps}`.
 ///
 /// ```
 /// use slidemill::{Job, Run, Solver, Template};
@@ -25,60 +27,74 @@ use crate::engine::solver::Status;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Template {
-    /// The line for a case that has an answer.
-    pub(crate) answer: Vec<Piece>,
-    /// The line for a case that is unsolvable or over the step limit.
-    pub(crate) otherwise: Option<Vec<Piece>>,
-    /// The lines as they were given, which is how a run's identity has them.
+    /// The text for a case that has an answer.
+    pub(crate) answer: Pieces,
+    /// The text for a case that is unsolvable or over the step limit.
+    pub(crate) otherwise: Option<Pieces>,
+    /// The texts as they were given, which is how a run's identity has them.
     source: String,
 }
 
 serialize_as_text!(Template);
 
-/// A piece of a line: text that is copied, or a column whose cell is filled in.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Piece {
-    Text(String),
-    Column(Column),
-}
-
 impl Template {
-    /// Both texts may have any result column in braces, and `{{` or `}}` for a brace. `otherwise`
-    /// is for a case that is unsolvable or over the step limit. Without it, such a case is an
-    /// error.
+    /// Both texts may have columns in braces, `{{` or `}}` for a brace, and `\n` for a line break.
+    /// A name is that of a result column, or else of one of the input's own. `otherwise` is for a
+    /// case that is unsolvable or over the step limit. Without it, such a case is an error.
     pub fn new(answer: &str, otherwise: Option<&str>) -> Result<Self> {
         let template: Self = answer.parse()?;
         match otherwise {
-            Some(line) => Ok(template.with_otherwise(&line.parse()?)),
+            Some(text) => Ok(template.with_otherwise(&text.parse()?)),
             None => Ok(template),
         }
     }
 
-    /// The template that two options make together, each of which has one line.
+    /// The template that two options make together, each of which has one text.
     pub(crate) fn of_options(
         answer: Option<&Self>,
         otherwise: Option<&Self>,
     ) -> Result<Option<Self>> {
         match (answer, otherwise) {
-            (Some(answer), Some(line)) => Ok(Some(answer.clone().with_otherwise(line))),
+            (Some(answer), Some(other)) => Ok(Some(answer.clone().with_otherwise(other))),
             (answer, None) => Ok(answer.cloned()),
             (None, Some(_)) => Err(OptionsError::OtherwiseWithoutTemplate.into()),
         }
     }
 
-    /// This template, with the one line of another as its `otherwise`.
-    fn with_otherwise(self, line: &Self) -> Self {
+    /// This template, with the one text of another as its `otherwise`.
+    fn with_otherwise(self, other: &Self) -> Self {
         Self {
             answer: self.answer,
-            otherwise: Some(line.answer.clone()),
-            source: format!("{} {} {}", self.source, OptionName::Otherwise, line.source),
+            otherwise: Some(other.answer.clone()),
+            source: format!("{} {} {}", self.source, OptionName::Otherwise, other.source),
         }
     }
 
-    /// The columns of both lines, in order.
+    /// This template for a `job`. A name that is only another job's result is then that of an own
+    /// column, as `steps` is for `solvable`.
+    pub(crate) fn for_job(mut self, job: Job) -> Self {
+        for text in iter::once(&mut self.answer).chain(&mut self.otherwise) {
+            for piece in &mut text.0 {
+                if let Piece::Column(column) = piece
+                    && !column.applies_to(job)
+                {
+                    *piece = Piece::Named(column.name().into());
+                }
+            }
+        }
+        self
+    }
+
+    /// The pieces of both texts, in order.
+    fn pieces(&self) -> impl Iterator<Item = &Piece> {
+        let texts = iter::once(&self.answer).chain(&self.otherwise);
+        texts.flat_map(|text| &text.0)
+    }
+
+    /// The result columns of both texts, in order.
     pub(crate) fn columns(&self) -> Vec<Column> {
         let mut columns = Vec::new();
-        for piece in self.answer.iter().chain(self.otherwise.iter().flatten()) {
+        for piece in self.pieces() {
             if let Piece::Column(column) = piece {
                 columns.push(*column);
             }
@@ -86,82 +102,101 @@ impl Template {
         columns
     }
 
-    /// The columns that its lines are written from: those that they name, and then the status,
-    /// which chooses the line.
+    /// The names of the own columns in both texts.
+    pub(crate) fn own_names(&self) -> Vec<&str> {
+        let named = self
+            .pieces()
+            .filter(|piece| matches!(piece, Piece::Named(_)));
+        named.filter_map(Piece::name).collect()
+    }
+
+    /// The results that it is written from: those that it names, and then the status, which chooses
+    /// the text.
     pub(crate) fn batch_columns(&self) -> Vec<Column> {
         let mut columns = self.columns();
         columns.push(Column::Status);
         columns
     }
 
-    /// Whether the line for an answer has this column.
+    /// Whether the text for an answer has this column.
     pub(crate) fn has(&self, column: Column) -> bool {
-        self.answer.contains(&Piece::Column(column))
+        self.answer.0.contains(&Piece::Column(column))
     }
 
-    /// The line for a case with this status, if there is one.
-    pub(crate) fn line_for(&self, status: Status) -> Option<&[Piece]> {
-        match status {
-            Status::Solved | Status::Solvable => Some(&self.answer),
-            // A line with neither moves nor status would make an approximate count look like the
-            // fewest steps, so it is not written.
-            Status::Approximate if self.has(Column::Moves) || self.has(Column::Status) => {
-                Some(&self.answer)
-            }
-            Status::Unsolvable | Status::OverLimit => self.otherwise.as_deref(),
-            _ => None,
+    /// The question that its answers are to.
+    pub(crate) fn job(&self) -> Job {
+        if self.has(Column::Steps) || self.has(Column::Moves) {
+            Job::Solve
+        } else {
+            Job::Solvable
         }
     }
 
-    /// The line of each row, as a column. `batch` has the [`batch_columns`](Self::batch_columns).
-    pub(crate) fn lines(&self, batch: &RecordBatch) -> Values {
-        let write = |row, out: &mut Vec<u8>| self.write_line(batch, row, out);
-        Values::Texts(Texts::build(TextKind::Escaped, 0..batch.rows(), write))
+    /// Whether it was given with a `\n`.
+    pub(crate) fn has_escapes(&self) -> bool {
+        self.source.contains(r"\n")
     }
 
-    /// Appends the line of one row, with no line break. Returns `None` if there is no line for its
-    /// status. `batch` has the [`batch_columns`](Self::batch_columns).
-    pub(crate) fn write_line(
-        &self,
-        batch: &RecordBatch,
-        row: usize,
-        out: &mut Vec<u8>,
-    ) -> Option<()> {
-        let [columns @ .., Values::Categories { codes, .. }] = batch.values() else {
-            unreachable!("the last column is the status");
-        };
-        let status = Status::ALL[usize::from(codes[row])];
-        let mut column = 0;
-        if matches!(status, Status::Unsolvable | Status::OverLimit) {
-            // The columns of `otherwise` come after those of `answer`.
-            column = self
-                .answer
-                .iter()
-                .filter(|piece| matches!(piece, Piece::Column(_)))
-                .count();
-        }
-        for piece in self.line_for(status)? {
-            match piece {
-                Piece::Text(text) => out.extend_from_slice(text.as_bytes()),
-                Piece::Column(_) => {
-                    columns[column].write_cell(row, out);
-                    column += 1;
+    /// How many lines it writes for a case, if that is the same for all. `board_rows` is how many
+    /// rows every board has, if that is known. Own columns are taken to have no line breaks.
+    pub(crate) fn lines_per_case(&self, board_rows: Option<usize>) -> Option<usize> {
+        let count_lines = |text: &Pieces| {
+            let mut lines = text.lines().len();
+            for piece in &text.0 {
+                if *piece == Piece::Column(Column::Grid) {
+                    lines += board_rows? - 1;
                 }
             }
+            Some(lines)
+        };
+        let lines = count_lines(&self.answer)?;
+        match &self.otherwise {
+            Some(otherwise) if count_lines(otherwise)? != lines => None,
+            _ => Some(lines),
         }
-        Some(())
+    }
+
+    /// Whether it has a text for a case with this status.
+    pub(crate) fn has_text_for(&self, status: Status) -> bool {
+        match status {
+            Status::Solved | Status::Solvable => true,
+            // With neither moves nor status, an approximate count would look like the fewest steps.
+            Status::Approximate => self.has(Column::Moves) || self.has(Column::Status),
+            Status::Unsolvable | Status::OverLimit => self.otherwise.is_some(),
+            Status::GaveUp | Status::Invalid => false,
+        }
+    }
+
+    /// The text of each row, with no line break after it. A cell is empty if there is no text for
+    /// the row's status. `results` has the [`batch_columns`](Self::batch_columns), and `own` has a
+    /// column for each of the [`own_names`](Self::own_names).
+    pub(crate) fn texts(&self, results: &RecordBatch, own: &RecordBatch) -> Texts {
+        let Some(Values::Categories { codes, .. }) = results.values().last() else {
+            unreachable!("the last column is the status");
+        };
+        let column = |name: &str| results.column(name).or_else(|| own.column(name));
+        let answer = self.answer.with_cells(column);
+        let otherwise = self.otherwise.as_ref().map(|text| text.with_cells(column));
+        Texts::build(TextKind::Escaped, 0..results.rows(), |row, out| {
+            match Status::ALL[usize::from(codes[row])] {
+                Status::Unsolvable | Status::OverLimit => otherwise.as_ref()?.write(row, out),
+                status if self.has_text_for(status) => answer.write(row, out),
+                _ => return None,
+            }
+            Some(())
+        })
     }
 }
 
-/// Reads the line for an answer. The template then has none for a case with no solution.
+/// Reads the text for an answer. The template then has none for a case with no solution.
 impl FromStr for Template {
     type Err = Error;
 
-    fn from_str(line: &str) -> Result<Self> {
+    fn from_str(text: &str) -> Result<Self> {
         Ok(Self {
-            answer: pieces(line)?,
+            answer: text.parse()?,
             otherwise: None,
-            source: line.into(),
+            source: text.into(),
         })
     }
 }
@@ -170,28 +205,4 @@ impl fmt::Display for Template {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.source)
     }
-}
-
-/// Splits a line into its text and the columns in braces. A doubled brace is one brace of text.
-fn pieces(mut text: &str) -> Result<Vec<Piece>> {
-    if text.contains(|letter: char| letter.is_control() && letter != '\t') {
-        return Err(ValueError::ControlInTemplate.into());
-    }
-    let mut pieces = Vec::new();
-    while let Some(brace) = text.find(['{', '}']) {
-        let (before, rest) = text.split_at(brace);
-        pieces.push(Piece::Text(before.into()));
-        if rest.starts_with("{{") || rest.starts_with("}}") {
-            pieces.push(Piece::Text(rest[..1].into()));
-            text = &rest[2..];
-            continue;
-        }
-        let field = rest.strip_prefix('{').ok_or(ValueError::LoneBrace)?;
-        let (name, rest) = field.split_once('}').ok_or(ValueError::LoneBrace)?;
-        pieces.push(Piece::Column(name.parse()?));
-        text = rest;
-    }
-    pieces.push(Piece::Text(text.into()));
-    pieces.retain(|piece| *piece != Piece::Text(String::new()));
-    Ok(pieces)
 }

@@ -25,6 +25,7 @@ mod row_chunk;
 mod scan;
 mod source;
 mod table;
+mod text;
 mod unread_text;
 
 pub(crate) use answers::{
@@ -47,7 +48,9 @@ pub use puzzle_options::{GoalOption, PuzzleOptions};
 pub(crate) use record_reader::RecordReader;
 pub(crate) use source::{STANDARD_INPUT, file_size};
 pub(crate) use table::CaseColumns;
+pub use table::NamedColumns;
 pub(crate) use table::{
     ColumnChoice, CsvChoice, Header, Object, Record, Records, SolutionColumn, Table, json_items,
     json_text, result_name,
 };
+pub(crate) use text::read_text;

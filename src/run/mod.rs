@@ -43,7 +43,7 @@ pub use shard::Shard;
 pub use summary::Summary;
 pub use unfinished::UnfinishedRun;
 pub use values::{EffortOption, Lengths, Limit};
-pub(crate) use verify::Ruling;
+pub(crate) use verify::{Ruling, TimedGrade};
 pub use verify::{Score, VerifyRun};
 
 use crate::base::Result;

@@ -122,7 +122,7 @@ impl PartedRun {
         let plan = Plan::new(&run)?;
         let has_parts = matches!(
             plan.form,
-            Form::Table(Output::Csv | Output::Tsv | Output::Parquet) | Form::Template(_)
+            Form::Table(Output::Csv | Output::Tsv | Output::Parquet) | Form::Template { .. }
         );
         if !has_parts {
             let format = plan.format().name();
@@ -146,7 +146,9 @@ impl PartedRun {
         let format = self.plan.format();
         // All that a survey needs of an input's task is the header that it would write.
         let prepare = |file: &CaseFile| {
-            let task = self.plan.task(file.name(), file.layout(), observer)?;
+            let task = self
+                .plan
+                .task(file.name(), file.layout(), file.is_empty(), observer)?;
             let frame = Frame::of(task.writer.as_ref());
             Ok((frame.header.clone(), frame))
         };
@@ -222,7 +224,7 @@ impl PartedRun {
         observer: &dyn Observer,
     ) -> Result<()> {
         let (name, layout) = reader.name_and_layout();
-        let task = self.plan.task(name, layout, observer)?;
+        let task = self.plan.task(name, layout, span.cases == 0, observer)?;
         let input = Arc::new(OpenInput::new(name, layout, task));
         let cases = reader.chunk_of(span)?;
         let chunk = CaseChunk::whole(input, cases, part.last_case, part.expected_cases);

@@ -14,6 +14,7 @@ mod template;
 pub use format::Output;
 pub(crate) use framing::Framing;
 pub(crate) use own_columns::{Fields, JoinedInput, OwnCells, OwnColumns, OwnRows};
+pub(crate) use template::TemplateWriter;
 
 use crate::base::{Result, cpu};
 use crate::columns::{RecordBatch, Values};

@@ -58,7 +58,7 @@ impl OwnColumns<'_> {
         #[cfg(feature = "parquet")]
         for file in self.tables().into_iter().filter_map(Table::parquet) {
             if file.rows() > 0 {
-                super::parquet::check_has_text(file)?;
+                super::parquet::check_has_text(file, |_| true)?;
             }
         }
         Ok(())

@@ -71,10 +71,16 @@ fn a_solver_that_is_wrong_or_fails_gets_no_time() {
         let ran = against(&sandbox, command, &format!("boards.txt {options}"));
         let rows = ran
             .exits(1)
-            .says("no time for the other solver")
+            .says(&format!("no time for {command}: "))
             .says(message)
             .json();
-        assert_eq!(column(&rows, "against_ratio"), json!([null]), "{command}");
+        assert_eq!(
+            column(&rows, "against_ratio"),
+            json!([null, null]),
+            "{command}"
+        );
+        assert_eq!(rows[1]["seconds"], json!(null), "{command}");
+        assert!(rows[1]["failure"].as_str().unwrap().contains(message));
     }
 }
 
@@ -117,7 +123,7 @@ fn a_key_in_the_cases_is_not_taken_for_the_answers() {
     let command = r"printf 'board,moves,result_moves\n123456708,R,L\n'";
     against(&sandbox, command, "key.csv")
         .exits(1)
-        .says("no time for the other solver: case 1");
+        .says(&format!("no time for {command}: case 1"));
 }
 
 #[test]
@@ -153,7 +159,7 @@ fn a_key_that_is_echoed_in_json_lines_is_not_taken_for_the_answers() {
         let wrong = r#"echo '{"board":"123456708","moves":"R","result_moves":"L"}'"#;
         against(&sandbox, wrong, cases)
             .exits(1)
-            .says("no time for the other solver: case 1");
+            .says(&format!("no time for {wrong}: case 1"));
         against(&sandbox, r#"echo '{"moves":"R","nodes":1}'"#, cases).ok();
     }
     against(&sandbox, "$SLIDEMILL solve --to jsonl", "wrong.jsonl").ok();

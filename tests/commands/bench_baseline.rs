@@ -49,14 +49,20 @@ fn the_other_solver_is_held_to_its_own_earlier_row() {
     sandbox
         .run(&format!("{line} --baseline old.json"), "")
         .exits(1)
-        .says("the other solver: slower than");
+        .says("$SLIDEMILL solve: slower than");
 }
 
 #[test]
 fn only_the_same_work_is_compared() {
     let sandbox = with_boards();
     store(&sandbox, sandbox.run(RUN, "").json(), 1e6);
-    for other in ["--cases 2", "--goal first", "--cold", "--steps-only"] {
+    for other in [
+        "--cases 2",
+        "--goal first",
+        "--cold",
+        "--steps-only",
+        "--template {status}",
+    ] {
         sandbox.refuses(
             &format!("{RUN} --baseline old.json {other}"),
             "no row to compare",
@@ -99,7 +105,8 @@ fn files_of_format_1_open_for_good() {
             &[
                 "slidemill 0.1.0 on ",
                 "1,000 cases",
-                "<td>3x3</td><td>10</td><td>other</td>",
+                "3x3: 10 cases",
+                "The solvers, ranked",
             ],
         );
         let line =

@@ -5,6 +5,8 @@ mod bench;
 #[cfg(unix)]
 mod bench_against;
 mod bench_baseline;
+#[cfg(unix)]
+mod bench_ranking;
 mod challenges;
 mod chats;
 mod checkers;
@@ -30,6 +32,7 @@ mod parquet;
 #[cfg(feature = "parquet")]
 mod parquet_rows;
 mod plain;
+mod prompts;
 mod readers;
 mod replies;
 mod report;
@@ -42,5 +45,7 @@ mod shorten;
 mod show;
 mod solve;
 mod tables;
+mod templates;
+mod turns;
 mod verify;
 mod verify_judges;

@@ -1,6 +1,7 @@
 //! `report`: charts of results. Those of a bench run are tested beside `bench`.
 
 use crate::bench::{BOARDS, stored, with_boards};
+use crate::plain::Board;
 use crate::sandbox::{Sandbox, assert_has, run};
 
 #[test]
@@ -164,4 +165,35 @@ fn the_samples_of_an_answer_are_replies_to_one_case() {
     let grades = "id,model,verdict\n1,m,wrong\n1.0,m,correct\n2,m,wrong\n2,m,gave_up\n";
     let ran = run("report --by model --pass-at 2 --to csv", grades).ok();
     assert_eq!(ran.column("pass@2"), ["0.500000"]);
+}
+
+#[test]
+fn grades_show_the_boards_that_were_failed_most() {
+    let mut grades = String::from("case,board,verdict,optimal_steps\n");
+    let others = Board::ordered(3, 3).walks(200, 30);
+    // The board that is failed most has its failures far apart, among more boards than are drawn.
+    for (number, board) in others.iter().enumerate() {
+        grades += &format!("other,{board},illegal_move,20\n");
+        if number % 50 == 0 {
+            grades += "often,123456708,wrong,1\n";
+        }
+    }
+    grades += "often,123456708,correct,1\neasy,123406758,unreadable,2\n";
+    grades += &"deep,867254301,correct,31\nundecided,647850321,gave_up,\n".repeat(9);
+    let page = run("report", grades).ok().out;
+    let place = |text| page.find(text).expect(text);
+    assert!(place("failed 4 of 5") < place("1 step, case often"));
+    assert!(place("case often") < place("2 steps, case easy"));
+    assert!(!page.contains("case deep") && !page.contains("case undecided"));
+
+    let ran = run(
+        "report",
+        "board,verdict,optimal_steps\n123456708,correct,1\n",
+    );
+    assert!(
+        !ran.ok()
+            .never_says("no board is drawn")
+            .out
+            .contains("failed")
+    );
 }

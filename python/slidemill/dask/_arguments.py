@@ -18,7 +18,7 @@ Run the same command again to go on after an interruption: finished parts are sk
 # The help for the shared options that work in another way when a run is done in parts.
 _OWN_HELP = {
     "--max-steps": "A board that needs more steps than this gets the status over_limit [default: none]",
-    "--template": "Write parts of text, with a line for each case, such as 'Case {case}: {steps}'",
+    "--template": "Write parts of text, with this text for each case, such as 'Case {case}: {steps}'",
 }
 
 

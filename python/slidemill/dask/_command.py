@@ -177,10 +177,16 @@ def _identity(args: Namespace, source: Source, extension: str, part_size: int) -
         "--to": extension,
         "--part-size": part_size,
         **given,
+        # Version 0.1 wrote a \n as it stood.
+        "the meaning of \\n": "a line break" if _has_escapes(given) else None,
         OWN_GOALS: True if source.survey.has_own_goals else None,
         # A later release may find other solutions at a level of effort.
         "the version of slidemill": _solutions_since(given),
     }
+
+
+def _has_escapes(given: EngineOptions) -> bool:
+    return any("\\n" in str(given.get(flag, "")) for flag in ("--template", "--otherwise"))
 
 
 def _solutions_since(given: EngineOptions) -> str | None:

@@ -106,6 +106,7 @@ class _Task:
         batch = Batch(self.job, self.keywords)
         if batch.asks_for_case_numbers:
             raise ValueError("a partition does not know the numbers of its cases: use the frame's index")
+        batch.own_columns(_tables.of_pandas(no_rows).names)
         # Without rows, the engine may not find the frame's boards. The results' types do not depend on them.
         bare_options = Batch(self.job, ()).case_options
         no_cases = _boards.gather([], bare_options)

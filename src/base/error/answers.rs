@@ -2,7 +2,7 @@
 
 use super::mistakes;
 use crate::base::OptionName::{
-    Columns, Extract, IdColumn, MovesColumn, Restart, Resume, Shard, StepsColumn, Template,
+    Columns, Extract, IdColumn, MovesColumn, Restart, Resume, Shard, StepsColumn, Template, Turns,
 };
 use crate::base::message;
 use crate::base::text::quoted;
@@ -125,12 +125,18 @@ mistakes! {
             " the answers are a second file, which has a line for each case and no columns"
         ),
         /// A template has a column that is no answer.
-        UngradedInTemplate { column: &'static str } => message!(
+        UngradedInTemplate { column: String } => message!(
             "verify cannot grade {{{column}}}: a template for it may have case, status, steps and \
              moves"
         ),
         /// A template has a column twice.
         RepeatedInTemplate => message!("for verify, a template may have each column only once"),
+        /// A line of a template is too long to become a regular expression.
+        TemplateTooLong => message!("a line of the template is too long for verify"),
+        /// A game is to be graded, but the answers are step counts.
+        TurnsWithoutMoves => message!(
+            Turns, " grades moves, and not step counts: name the column of chats with ", MovesColumn
+        ),
 
         /// A checker's cases are in a pipe.
         CheckerNeedsFile =>

@@ -40,7 +40,8 @@ mistakes! {
             message!("{file}: its format is {format}, and this slidemill reads format {readable}"),
         /// A stored run has no rows.
         NoRows { file: String } => message!("{file}: it has no rows"),
-        /// A row of a stored run has a time that no run could have taken.
+        /// A row of a stored run has no failure, and lacks a time or has one that no run could have
+        /// taken.
         ImpossibleTime { file: String, row: usize } =>
             message!("{file}: row {row} has a time that is no positive number of seconds"),
         /// A row of a stored run does not say which solver was timed.
@@ -53,7 +54,15 @@ impl BenchError {
     /// Advice for a run that does not time the same work as its baseline.
     pub(crate) fn how_to_match_baseline() -> Message {
         let mut advice = message!("give the same workloads");
-        for option in [Cases, Threads, Seed, Cold, StepsOnly, Effort] {
+        for option in [
+            Cases,
+            Threads,
+            Seed,
+            Cold,
+            StepsOnly,
+            Effort,
+            OptionName::Template,
+        ] {
             advice.push(message!(", ", option));
         }
         message!(advice, " and ", Against)

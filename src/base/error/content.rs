@@ -23,6 +23,12 @@ mistakes! {
         /// The columns that hold a table's answers cannot be told.
         AnswerColumns { cause: Box<AnswersError> } => cause.message(),
 
+        /// A cell that a template writes to a shard has a line break.
+        LineBreakInShard { column: String } => message!(
+            "the column {column:?} has a line break, and merge finds a case by counting lines: leave ",
+            OptionName::Shard, " out, or write a table"
+        ),
+
         /// A Parquet file is said to be in another `format`.
         ParquetAsOtherFormat { format: &'static str } =>
             message!("this is a Parquet file, and not {format}"),

@@ -2,8 +2,8 @@
 
 use super::{PuzzleError, mistakes};
 use crate::base::OptionName::{
-    Blank, Columns, Delimiter, EachStep, Effort, Goal, GoalColumn, Header, Id, Notation, Otherwise,
-    Puzzle, Shard, Template, To,
+    Blank, Columns, Delimiter, EachStep, Effort, Goal, GoalColumn, Header, Notation, Otherwise,
+    Prompt, PromptFile, Puzzle, Shard, Template, To,
 };
 use crate::base::{Message, OptionName, message};
 
@@ -53,6 +53,11 @@ mistakes! {
         TemplateWithLayout => message!(
             Template, " says all that is written: leave out ", To, ", ", Columns, " and ", EachStep
         ),
+        /// A shard of a template's text would have no fixed number of lines for a case.
+        ShardNeedsFixedLines => message!(
+            "merge finds a case by counting lines: with ", Shard, ", give ", Template, " and ", Otherwise,
+            " equally many, and fix those of {{grid}} with ", Puzzle
+        ),
         /// A judge's text is asked for with options that would change it.
         JudgeTextWithLayout => message!(
             "judge text is fixed: ", Columns, ", ", Notation, " and ", EachStep,
@@ -68,9 +73,13 @@ mistakes! {
             message!("{job} has no judge text: use a table, such as ", To.set_to("csv")),
         /// A job that cannot be split is given a shard.
         NoShards { job: &'static str } => message!("a {job} has no shards"),
-        /// Ids are asked for in a format that has only boards.
-        NoColumnForIds { format: &'static str } =>
-            message!("{format} has no column for ", Id, ": use a table, such as ", To.set_to("csv")),
+        /// An option adds a column, but the format has only boards.
+        NoColumnFor { option: OptionName, format: &'static str } =>
+            message!("{format} has no column for ", *option, ": use a table, such as ", To.set_to("csv")),
+        /// There is both the built-in prompt and the user's own.
+        TwoPrompts => message!(Prompt, " and ", PromptFile, " both say what the prompt is: give one of them"),
+        /// The file of a prompt is no template.
+        BadPromptFile { file: String, cause: Message } => message!("{file}: ", cause),
         /// Shards are asked for in a format with a count or an end mark.
         FormatCannotBeMerged { format: &'static str } =>
             message!("{format} cannot be merged: ", Shard, " needs a table, lines or poj1077"),

@@ -1,7 +1,7 @@
 //! Results that cannot be written where or as they are asked to be.
 
 use super::mistakes;
-use crate::base::OptionName::{self, Effort, MaxSteps, Otherwise, Template, To};
+use crate::base::OptionName::{self, Effort, MaxSteps, Otherwise, PromptFile, Template, To};
 use crate::base::message;
 
 mistakes! {
@@ -15,6 +15,22 @@ mistakes! {
         /// A case has no solution, and the template has no line for that.
         NoLineInTemplate { file: String, case: u64, status: &'static str } => message!(
             "{file}: case {case} is {status}: give the line for such a case with ", Otherwise
+        ),
+        /// A template names a column that is neither a result nor one of the input's own.
+        NoColumnForTemplate { name: String, input: String, own_names: String } => {
+            let mut message = message!(
+                Template, " has the name {name:?} in braces, but this job has no such result, and ",
+                "{input} has no such column"
+            );
+            if !own_names.is_empty() {
+                message.push(message!(": it has {own_names}"));
+            }
+            message
+        },
+        /// A prompt's template names something that its boards do not have.
+        NoColumnForPrompt { name: String, known: Vec<&'static str> } => message!(
+            PromptFile, " has the name {name:?} in braces, which is none of ", known.join(", "),
+            ": write {{{{ or }}}} for a brace that is text"
         ),
         /// A case is over the step limit, and its judge has no words for that.
         OverLimitInJudgeText { file: String, case: u64 } => message!(

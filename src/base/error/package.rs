@@ -24,8 +24,10 @@ mistakes! {
             ", or else ", Template
         ),
         /// A template has a column other than the case and its steps.
-        ColumnInTemplate { column: &'static str } =>
+        ColumnInTemplate { column: String } =>
             message!("a package asks for the fewest steps, so its template cannot have {{{column}}}"),
+        /// A template has a line break.
+        TemplateOfSeveralLines => message!("a package's template must be one line"),
         /// A template has no place for the steps.
         TemplateWithoutSteps =>
             message!("a package asks for the fewest steps, so its template needs {{steps}}"),

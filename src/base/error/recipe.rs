@@ -18,6 +18,14 @@ mistakes! {
             message!(AtMost, " needs ", Unique, ", and cannot count the boards of a ", Walk),
         /// One of the boards that must not be made is no valid board.
         InvalidExcludedBoard { cause: Message } => message!("a board to exclude is invalid: ", cause),
+        /// A game would be over before its first move.
+        GameStartsAtGoal =>
+            message!("a game cannot start at its goal: ", Depth, " and ", Walk, " must be at least 1"),
+        /// A game is asked for on a puzzle where a direction does not name a move.
+        GameNeedsOneBlank { blanks: usize } =>
+            message!("an action says where the blank goes, so a game needs one blank and not {blanks}"),
+        /// A game is to start from a board that cannot reach its goal.
+        GameIsUnsolvable => message!("a game cannot start from an unsolvable board"),
         /// A depth is beyond the reach of any search.
         DepthOverLimit { limit: u32 } => message!(Depth, " must stay within the limit of {limit}"),
         /// A depth is beyond the puzzle's `greatest`.

@@ -23,6 +23,11 @@ mistakes! {
         AtDepth { shape: String, depth: u32 } => message!(
             "no {shape} board of depth {depth} was found in time: raise ", TimeLimit, ", or lower ", Depth
         ),
+        /// The distance of a game's board was not found.
+        InGame { shape: String } => message!(
+            "the distance of a {shape} board was not found in time: raise ", TimeLimit,
+            ", or choose the reward manhattan or sparse, which need no search"
+        ),
         /// A checker cannot rule on a case whose optimum is unknown.
         InChecker { case: u64, detail: Message } => message!("case {case}: ", detail),
     }

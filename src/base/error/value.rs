@@ -40,8 +40,9 @@ mistakes! {
         /// It is no way to find an answer in a reply.
         NotExtraction { text: String, cause: String } =>
             message!("{text:?} is neither auto nor a regular expression: {cause}"),
-        /// A template has a line break or another control character.
-        ControlInTemplate => message!("a template must be one line, with no control characters"),
+        /// A template has a control character that is neither a tab nor a line break.
+        ControlInTemplate =>
+            message!("a template may have no control characters but tabs and line breaks"),
         /// A template has a brace that neither opens nor closes the name of a column.
         LoneBrace => message!("a brace has no partner: write {{{{ or }}}} for one that is text"),
     }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::baseline::Baseline;
-use super::benchmark::{Benchmark, OtherSolver};
+use super::benchmark::{Benchmark, OtherSolvers};
 use super::measurement::CacheState;
 use super::workload::Workload;
 use crate::base::error::BenchError;
@@ -16,9 +16,10 @@ use crate::base::names::one_of;
 use crate::base::{Error, Observer, Result};
 use crate::cli::solver_options::threads;
 use crate::cli::whole_output;
-use crate::engine::grade::Requirement;
+use crate::columns::Template;
+use crate::engine::grade::{Requirement, Wording};
 use crate::engine::solver::Settings;
-use crate::read::Input;
+use crate::read::{Input, TemplateReader};
 use crate::run::{Destination, EffortOption, Limit};
 
 #[derive(clap::Args)]
@@ -26,6 +27,7 @@ use crate::run::{Destination, EffortOption, Limit};
   slidemill bench -o before.json
   slidemill bench --baseline before.json
   slidemill bench eleven --cases 10,100 --against ./hdu3095
+  slidemill bench boards.txt --template '{steps}' --against ./first --against 'python3 second.py'
   slidemill bench boards.csv --effort 5")]
 pub(crate) struct BenchArgs {
     /// What to time: a file of cases, or one of the built-in sets eleven, farthest, parity, 3x3 and
@@ -49,6 +51,9 @@ pub(crate) struct BenchArgs {
     /// Start every run with no stored tables, so that it must build its own
     #[arg(long)]
     cold: bool,
+    /// The name of this run, by which report tells it from others [default: the processor's name]
+    #[arg(long, value_name = "TEXT")]
+    label: Option<String>,
     /// The format of the figures [default: from the extension of -o, or else text on a terminal and
     /// csv in a pipe]
     #[arg(long, value_name = "FORMAT")]
@@ -76,14 +81,26 @@ pub(crate) struct BenchArgs {
 #[command(next_help_heading = "Comparisons")]
 struct Comparisons {
     /// Also time another solver, given as a shell command. The cases are its standard input, and {}
-    /// stands for their file
+    /// stands for their file. The option may be repeated, and the solvers are then ranked
     #[arg(long, value_name = "COMMAND")]
-    against: Option<String>,
-    /// What the other solver's answers must be: any valid solution, an optimal one, or the
+    against: Vec<String>,
+    /// Every solver answers with this text for each case, with result columns in braces and \n for
+    /// a line break, such as 'Case {case}: {steps}'
+    #[arg(
+        long,
+        value_name = "TEXT",
+        allow_hyphen_values = true,
+        conflicts_with = "steps_only"
+    )]
+    template: Option<Template>,
+    /// With --template, the text for a case that has no solution
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    otherwise: Option<Template>,
+    /// What another solver's answers must be: any valid solution, an optimal one, or the
     /// canonical one that solve gives [default: optimal, or valid with --effort]
     #[arg(long, requires = "against", value_name = "RULE", value_parser = one_of::<Requirement>(Requirement::NAMES))]
     require: Option<Requirement>,
-    /// Stop the other solver if one run takes longer than this
+    /// Stop another solver if one run takes longer than this
     #[arg(
         long,
         requires = "against",
@@ -134,9 +151,10 @@ impl BenchArgs {
         if self.is_approximate() && self.steps_only {
             return Err(BenchError::StepsOnlyWithEffort.into());
         }
-        if self.workloads.is_empty() && self.comparisons.against.is_some() {
+        if self.workloads.is_empty() && !self.comparisons.against.is_empty() {
             return Err(BenchError::OtherSolverNeedsWorkload.into());
         }
+        self.check_template()?;
         let mut named = Vec::new();
         for name in &self.workloads {
             named.push(Workload::named(name, &self.input)?);
@@ -150,6 +168,19 @@ impl BenchArgs {
             return Ok(Workload::all());
         }
         Ok(named)
+    }
+
+    /// Refuses a template whose answers could not be graded.
+    fn check_template(&self) -> Result<()> {
+        let Comparisons {
+            template,
+            otherwise,
+            ..
+        } = &self.comparisons;
+        if let Some(template) = Template::of_options(template.as_ref(), otherwise.as_ref())? {
+            TemplateReader::new(&template, Wording::Free)?;
+        }
+        Ok(())
     }
 
     /// The sizes of batch that are asked for, in rising order.
@@ -197,7 +228,10 @@ impl BenchArgs {
             is_steps_only: self.steps_only,
             effort: query.effort,
             time_limit: query.time_limit,
-            other_solver: self.other_solver(),
+            template: self.comparisons.template.clone(),
+            otherwise: self.comparisons.otherwise.clone(),
+            others: self.other_solvers(),
+            label: self.label.clone(),
         })
     }
 
@@ -209,18 +243,17 @@ impl BenchArgs {
         rising(self.threads.iter().map(|threads| threads.get()).collect())
     }
 
-    fn other_solver(&self) -> Option<OtherSolver> {
-        let command = self.comparisons.against.clone()?;
+    fn other_solvers(&self) -> OtherSolvers {
         let usual_requirement = if self.is_approximate() {
             Requirement::Valid
         } else {
             Requirement::Optimal
         };
-        Some(OtherSolver {
-            command,
+        OtherSolvers {
+            commands: self.comparisons.against.clone(),
             require: self.comparisons.require.unwrap_or(usual_requirement),
             timeout: self.comparisons.timeout.most(),
-        })
+        }
     }
 
     fn is_approximate(&self) -> bool {

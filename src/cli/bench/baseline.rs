@@ -31,7 +31,7 @@ impl Baseline {
         })
     }
 
-    /// The earlier row for the same work, on as many threads or by the same other solver.
+    /// The earlier times for the same work, on as many threads or by the same other solver.
     fn counterpart(&self, row: &Measurement) -> Option<&Measurement> {
         self.rows.iter().find(|old| {
             old.threads == row.threads
@@ -39,7 +39,9 @@ impl Baseline {
                 && old.fingerprint == row.fingerprint
                 && old.cache == row.cache
                 && old.answers == row.answers
+                && old.template == row.template
                 && old.effort == row.effort
+                && old.failure.is_none()
         })
     }
 
@@ -73,14 +75,14 @@ impl Baseline {
     /// slower than that by more than the noise.
     pub(super) fn compare(&self, row: &mut Measurement) -> Option<String> {
         let old = self.counterpart(row)?;
-        row.baseline_ratio = Some(old.seconds / row.seconds);
+        row.baseline_ratio = Some(old.seconds? / row.seconds?);
         // Tables may take so much of the whole that it hides a slowdown of the solving.
         let slowdown = self
-            .slowdown("the whole run", old.time(), row.time())
-            .or_else(|| self.slowdown("solving", old.solving(), row.solving()))?;
+            .slowdown("the whole run", old.time()?, row.time()?)
+            .or_else(|| self.slowdown("solving", old.solving()?, row.solving()?))?;
         let solver = match row.threads {
             Some(threads) => format!("--threads {threads}"),
-            None => "the other solver".into(),
+            None => row.program(),
         };
         Some(format!(
             "{}, {} cases, {solver}: slower than {}: {slowdown}",

@@ -6,11 +6,12 @@ use std::time::Instant;
 
 use super::args::{BenchArgs, BenchFormat};
 use super::baseline::Baseline;
-use super::benchmark::{Benchmark, Results};
+use super::benchmark::Benchmark;
 use super::input::TimedInput;
 use super::measurement::Measurement;
 use super::stored::{to_csv, to_json};
 use super::table::to_text;
+use super::timer::BatchTimer;
 use super::workload::Workload;
 use crate::base::Result;
 use crate::cli::console::Console;
@@ -79,6 +80,14 @@ fn files_of(workloads: &[Workload], input: &Input, console: &Console) -> Vec<Pat
     input.files
 }
 
+/// What has been measured.
+#[derive(Default)]
+struct Results {
+    rows: Vec<Measurement>,
+    /// Whether a solver has failed, answered wrongly or slowed down.
+    has_faults: bool,
+}
+
 /// Times every batch, and compares the rows with any baseline. A slowdown counts as a fault.
 fn measure(
     benchmark: &Benchmark,
@@ -96,7 +105,9 @@ fn measure(
     let mut results = Results::default();
     for (batch, number) in batches.iter().zip(1..) {
         console.note(&format!("timing {batch} ({number} of {})", batches.len()));
-        benchmark.measure(batch, &mut results, console)?;
+        let rows = BatchTimer::new(benchmark, batch, console).measure()?;
+        results.has_faults |= rows.is_empty() || rows.iter().any(|row| row.failure.is_some());
+        results.rows.extend(rows);
     }
     if let Some(baseline) = baseline {
         for row in &mut results.rows {

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 use super::stored::FORMAT;
-use crate::base::text::size;
+use crate::base::text::{counted, size};
+use crate::run::TimedGrade;
 
 /// The median of some runs, and their least and greatest.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,6 +61,8 @@ pub(super) enum AnswerKind {
     Steps,
     /// The text that the judge of the cases expects.
     Judge,
+    /// The text of the user's template.
+    Template,
     /// A word that only a later release writes. Its row is charted, but is compared with none.
     #[serde(other)]
     Unknown,
@@ -77,17 +80,17 @@ pub(crate) struct Measurement {
     pub(crate) threads: Option<usize>,
     pub(crate) command: Option<String>,
     pub(super) runs: usize,
-    pub(super) seconds: f64,
-    pub(super) seconds_min: f64,
-    pub(super) seconds_max: f64,
+    pub(crate) seconds: Option<f64>,
+    pub(super) seconds_min: Option<f64>,
+    pub(super) seconds_max: Option<f64>,
     pub(super) table_seconds: Option<f64>,
     pub(super) table_seconds_min: Option<f64>,
     pub(super) table_seconds_max: Option<f64>,
-    pub(super) solve_seconds: f64,
-    pub(super) solve_seconds_min: f64,
-    pub(super) solve_seconds_max: f64,
-    pub(super) cases_per_second: f64,
-    pub(super) megabytes_per_second: f64,
+    pub(super) solve_seconds: Option<f64>,
+    pub(super) solve_seconds_min: Option<f64>,
+    pub(super) solve_seconds_max: Option<f64>,
+    pub(super) cases_per_second: Option<f64>,
+    pub(super) megabytes_per_second: Option<f64>,
     pub(super) nodes_per_second: Option<f64>,
     pub(super) speedup: Option<f64>,
     pub(super) peak_bytes: Option<u64>,
@@ -97,7 +100,7 @@ pub(crate) struct Measurement {
     pub(super) baseline_ratio: Option<f64>,
     pub(super) cache: CacheState,
     pub(super) answers: AnswerKind,
-    pub(super) fingerprint: String,
+    pub(crate) fingerprint: String,
     pub(super) version: String,
     pub(super) cpu: String,
     pub(super) cores: usize,
@@ -105,6 +108,12 @@ pub(crate) struct Measurement {
     pub(super) system: String,
     pub(crate) effort: Option<u8>,
     pub(crate) mean_steps: Option<f64>,
+    /// Files of version 0.1 have none of the rest.
+    pub(crate) label: Option<String>,
+    pub(super) template: Option<String>,
+    pub(super) correct: Option<u64>,
+    /// A row that has this has no times.
+    pub(crate) failure: Option<String>,
 }
 
 impl Measurement {
@@ -132,14 +141,21 @@ impl Measurement {
 
     /// Sets the times of runs on an input of this many `bytes`, and the rates that follow.
     pub(super) fn set_times(&mut self, whole: Spread, solving: Spread, bytes: u64) {
-        self.seconds = whole.median;
-        self.seconds_min = whole.min;
-        self.seconds_max = whole.max;
-        self.solve_seconds = solving.median;
-        self.solve_seconds_min = solving.min;
-        self.solve_seconds_max = solving.max;
-        self.cases_per_second = self.cases as f64 / solving.median;
-        self.megabytes_per_second = bytes as f64 / 1e6 / solving.median;
+        self.seconds = Some(whole.median);
+        self.seconds_min = Some(whole.min);
+        self.seconds_max = Some(whole.max);
+        self.solve_seconds = Some(solving.median);
+        self.solve_seconds_min = Some(solving.min);
+        self.solve_seconds_max = Some(solving.max);
+        self.cases_per_second = Some(self.cases as f64 / solving.median);
+        self.megabytes_per_second = Some(bytes as f64 / 1e6 / solving.median);
+    }
+
+    pub(super) fn set_grade(&mut self, grade: TimedGrade) {
+        self.correct = Some(grade.correct);
+        // Answers that may be wrong have no length to compare.
+        self.mean_steps = grade.mean_steps.filter(|_| grade.failure.is_none());
+        self.failure = grade.failure;
     }
 
     pub(super) fn set_table_seconds(&mut self, seconds: Spread) {
@@ -154,42 +170,68 @@ impl Measurement {
         self.peak_bytes_max = Some(bytes.max as u64);
     }
 
-    /// The whole time of a run.
-    pub(super) fn time(&self) -> Spread {
-        Spread {
-            median: self.seconds,
-            min: self.seconds_min,
-            max: self.seconds_max,
-        }
+    /// The whole time of a run, unless the solver has failed.
+    pub(super) fn time(&self) -> Option<Spread> {
+        Some(Spread {
+            median: self.seconds?,
+            min: self.seconds_min?,
+            max: self.seconds_max?,
+        })
     }
 
     /// The time of a run apart from its tables.
-    pub(super) fn solving(&self) -> Spread {
-        Spread {
-            median: self.solve_seconds,
-            min: self.solve_seconds_min,
-            max: self.solve_seconds_max,
-        }
+    pub(super) fn solving(&self) -> Option<Spread> {
+        Some(Spread {
+            median: self.solve_seconds?,
+            min: self.solve_seconds_min?,
+            max: self.solve_seconds_max?,
+        })
     }
 
     /// Cases a second of solving.
-    pub(crate) fn rate(&self) -> Spread {
+    pub(crate) fn rate(&self) -> Option<Spread> {
         let cases = self.cases as f64;
-        let seconds = self.solving();
-        Spread {
+        let seconds = self.solving()?;
+        Some(Spread {
             median: cases / seconds.median,
             min: cases / seconds.max,
             max: cases / seconds.min,
+        })
+    }
+
+    /// The name of its run, which in version 0.1 is always that of the processor.
+    pub(crate) fn label(&self) -> &str {
+        self.label.as_ref().unwrap_or(&self.cpu)
+    }
+
+    /// How many cases it got right. Version 0.1 kept only the rows that had all of them.
+    pub(crate) fn correct(&self) -> u64 {
+        self.correct.unwrap_or(self.cases)
+    }
+
+    /// Another solver's command, or slidemill with its threads and any effort.
+    pub(crate) fn program(&self) -> String {
+        if let Some(command) = &self.command {
+            return command.clone();
+        }
+        let threads = counted(self.threads.unwrap_or(1), "thread");
+        match self.effort {
+            Some(level) => format!("slidemill, {threads}, effort {level}"),
+            None => format!("slidemill, {threads}"),
         }
     }
 
-    /// The version and the machine, as a sentence.
+    /// The version and the machine, as a sentence. It starts with the label, if that says more.
     pub(crate) fn origin(&self) -> String {
         let memory = size(self.memory_bytes as f64);
-        format!(
+        let origin = format!(
             "slidemill {} on {}, {} cores, {memory}, {}.",
             self.version, self.cpu, self.cores, self.system
-        )
+        );
+        if self.label() == self.cpu {
+            return origin;
+        }
+        format!("{}: {origin}", self.label())
     }
 }
 

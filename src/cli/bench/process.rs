@@ -22,9 +22,6 @@ use crate::base::{Error, Observer, Result};
 /// How much of the end of a process's standard error is kept.
 const TAIL_BYTES: i64 = 2000;
 
-/// A result, or why a solver gets no time. Unlike an [`Error`], that does not end the benchmark.
-pub(super) type OrFailure<T> = Result<T, String>;
-
 /// When a solver is stopped.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Limits {
@@ -33,13 +30,15 @@ pub(super) struct Limits {
     pub(super) bytes: Option<u64>,
 }
 
-/// A process that has ended with success.
+/// A process that has ended, or has been stopped.
 pub(super) struct Finished {
     /// From the start of the process to its end.
     pub(super) seconds: f64,
     pub(super) output: NamedTempFile,
     /// The end of its standard error.
     pub(super) messages: String,
+    /// Why it was stopped or has failed, unless it has ended with success.
+    pub(super) failure: Option<String>,
 }
 
 /// A line for the system's shell, with the path of the cases for each `{}`.
@@ -119,7 +118,7 @@ pub(super) fn time(
     cases: &Path,
     limits: Limits,
     observer: &dyn Observer,
-) -> Result<OrFailure<Finished>> {
+) -> Result<Finished> {
     let output = temporary_file()?;
     let messages = temporary_file()?;
     command.stdin(File::open(cases).map_err(Error::reading(cases.display()))?);
@@ -130,28 +129,41 @@ pub(super) fn time(
     let start = Instant::now();
     let child = command.spawn().map_err(process_refused)?;
     let mut group = ProcessGroup { child, watchdog };
-    loop {
+    let (elapsed, ending) = loop {
         let status = group.child.try_wait().map_err(process_refused)?;
         let elapsed = start.elapsed();
         observer.check()?;
         if let Some(status) = status {
-            let messages = tail(messages, cases);
-            if !status.success() {
-                return Ok(Err(describe_failure(status, &messages)));
-            }
-            return Ok(Ok(Finished {
-                seconds: elapsed.as_secs_f64(),
-                output,
-                messages,
-            }));
+            break (elapsed, Ending::Exited(status));
         }
         if let Some(why) = limits.reason_to_stop(elapsed, &[&output, &messages]) {
-            return Ok(Err(why));
+            break (elapsed, Ending::Stopped(why));
         }
         // This bounds the error of a time to half a percent, or a tenth of a millisecond.
         let pause = (elapsed / 200).clamp(Duration::from_micros(100), Duration::from_millis(20));
         thread::sleep(pause);
-    }
+    };
+    // Nothing may write to the output once it is being graded.
+    drop(group);
+    let messages = tail(messages, cases);
+    let failure = match ending {
+        Ending::Exited(status) if status.success() => None,
+        Ending::Exited(status) => Some(describe_failure(status, &messages)),
+        Ending::Stopped(why) => Some(why),
+    };
+    Ok(Finished {
+        seconds: elapsed.as_secs_f64(),
+        output,
+        messages,
+        failure,
+    })
+}
+
+/// How the wait for a process has ended.
+enum Ending {
+    Exited(ExitStatus),
+    /// It has passed a limit, which the text names.
+    Stopped(String),
 }
 
 impl Limits {

@@ -16,7 +16,7 @@ use crate::read::{Buffer, Chunk, Record, Selection, Table};
 pub(super) const FORMAT: u32 = 1;
 const FORMAT_COLUMN: &str = "bench_format";
 /// The columns that hold no numbers.
-const TEXT_COLUMNS: [&str; 8] = [
+const TEXT_COLUMNS: [&str; 11] = [
     "workload",
     "command",
     "cache",
@@ -25,6 +25,9 @@ const TEXT_COLUMNS: [&str; 8] = [
     "version",
     "cpu",
     "system",
+    "label",
+    "template",
+    "failure",
 ];
 
 pub(crate) fn to_json(rows: &[Measurement]) -> String {
@@ -46,8 +49,14 @@ pub(crate) fn to_csv(rows: &[Measurement]) -> String {
 fn for_spreadsheet(row: &Measurement) -> Measurement {
     let mut row = row.clone();
     mark_formula(&mut row.workload);
-    if let Some(command) = &mut row.command {
-        mark_formula(command);
+    let optional = [
+        &mut row.command,
+        &mut row.label,
+        &mut row.template,
+        &mut row.failure,
+    ];
+    for text in optional.into_iter().flatten() {
+        mark_formula(text);
     }
     mark_formula(&mut row.cpu);
     mark_formula(&mut row.system);
@@ -118,7 +127,10 @@ fn check_rows(rows: &[Measurement], file: String) -> Result<(), BenchError> {
 }
 
 fn has_possible_times(row: &Measurement) -> bool {
-    [row.time(), row.solving()]
+    let (Some(whole), Some(solving)) = (row.time(), row.solving()) else {
+        return row.failure.is_some();
+    };
+    [whole, solving]
         .iter()
         .flat_map(|time| [time.min, time.median, time.max])
         .all(|seconds| (1e-12..1e12).contains(&seconds))
@@ -234,7 +246,7 @@ mod tests {
         let row = Measurement {
             workload: "=1+1".into(),
             command: Some("@run \"a,b\"".into()),
-            seconds: -1.0,
+            seconds: Some(-1.0),
             ..Measurement::default()
         };
         let csv = to_csv(&[row]);

@@ -4,38 +4,64 @@ use comfy_table::CellAlignment;
 use indicatif::HumanCount;
 
 use super::Measurement;
+use super::ranking::{ranking_table, rankings};
 use crate::base::text::size;
 
 /// The least number that is rounded to 1 at three significant figures.
 const ROUNDS_TO_ONE: f64 = 0.9995;
 
-/// A column of the table: its heading, and its cell for a row if the row has one.
-type Column = (&'static str, fn(&Measurement) -> Option<String>);
+/// A column of a table: its heading, and its cell for a row if the row has one.
+pub(super) type Column = (&'static str, fn(&Measurement) -> Option<String>);
+
+pub(super) const WORKLOAD: Column = ("workload", |row| Some(row.workload.clone()));
+pub(super) const CASES: Column = ("cases", |row| Some(HumanCount(row.cases).to_string()));
+pub(super) const MEAN_STEPS: Column = ("mean steps", mean_steps);
+pub(super) const TOTAL: Column = ("total", |row| row.seconds.map(duration));
+pub(super) const SPREAD: Column = ("spread", spread);
+pub(super) const VS_BASELINE: Column = ("vs baseline", |row| row.baseline_ratio.map(ratio));
+const LABEL: Column = ("label", |row| Some(row.label().into()));
 
 const COLUMNS: [Column; 16] = [
-    ("workload", |row| Some(row.workload.clone())),
-    ("cases", |row| Some(HumanCount(row.cases).to_string())),
-    ("threads", |row| Some(threads(row))),
+    WORKLOAD,
+    CASES,
+    ("threads", |row| row.threads.map(|count| count.to_string())),
     ("effort", |row| row.effort.map(|level| level.to_string())),
-    ("mean steps", mean_steps),
-    ("total", |row| Some(duration(row.seconds))),
+    MEAN_STEPS,
+    TOTAL,
     ("tables", |row| row.table_seconds.map(duration)),
-    ("solving", |row| Some(duration(row.solve_seconds))),
-    ("spread", spread),
-    ("cases/s", |row| Some(abbreviated(row.cases_per_second))),
-    ("MB/s", |row| Some(abbreviated(row.megabytes_per_second))),
+    ("solving", |row| row.solve_seconds.map(duration)),
+    SPREAD,
+    ("cases/s", |row| row.cases_per_second.map(abbreviated)),
+    ("MB/s", |row| row.megabytes_per_second.map(abbreviated)),
     ("nodes/s", |row| row.nodes_per_second.map(abbreviated)),
     ("speed-up", |row| row.speedup.map(ratio)),
     ("memory", memory),
     ("vs other", |row| row.against_ratio.map(ratio)),
-    ("vs baseline", |row| row.baseline_ratio.map(ratio)),
+    VS_BASELINE,
 ];
 
-/// A header, and a row for each measurement. A column with nothing in it is left out.
+/// The headings of the columns that hold words, which are aligned to the left.
+pub(crate) const WORD_COLUMNS: [&str; 4] = ["label", "workload", "program", "first failure"];
+
+/// A header, and a row for each measurement of slidemill. Other solvers are in the ranking.
 pub(crate) fn table(measurements: &[Measurement]) -> Vec<Vec<String>> {
-    let mut table = vec![Vec::new(); 1 + measurements.len()];
-    for (heading, cell_of) in COLUMNS {
-        let cells: Vec<Option<String>> = measurements.iter().map(cell_of).collect();
+    let own: Vec<&Measurement> = measurements
+        .iter()
+        .filter(|row| row.command.is_none())
+        .collect();
+    table_of(&COLUMNS, &own)
+}
+
+/// A header, and the cells of some `columns` for each of the `rows`. A column with nothing in it is
+/// left out, and one of labels comes first if there are several.
+pub(super) fn table_of(columns: &[Column], rows: &[&Measurement]) -> Vec<Vec<String>> {
+    let mut columns = columns.to_vec();
+    if rows.iter().any(|row| row.label() != rows[0].label()) {
+        columns.insert(0, LABEL);
+    }
+    let mut table = vec![Vec::new(); 1 + rows.len()];
+    for (heading, cell_of) in columns {
+        let cells: Vec<Option<String>> = rows.iter().map(|row| cell_of(row)).collect();
         if cells.iter().all(Option::is_none) {
             continue;
         }
@@ -47,39 +73,39 @@ pub(crate) fn table(measurements: &[Measurement]) -> Vec<Vec<String>> {
     table
 }
 
-/// The table in aligned columns, and a line on the version and the machine.
+/// slidemill's table, the ranking of any other solvers, and a line on the version and the machine.
 pub(super) fn to_text(measurements: &[Measurement]) -> String {
+    let mut paragraphs = vec![aligned(&table(measurements))];
+    let rankings = rankings(measurements);
+    if !rankings.is_empty() {
+        paragraphs.push(aligned(&ranking_table(&rankings)));
+    }
+    if let Some(row) = measurements.first() {
+        paragraphs.push(without_controls(&row.origin()));
+    }
+    paragraphs.join("\n\n") + "\n"
+}
+
+/// A table with a header, as text in aligned columns.
+fn aligned(table: &[Vec<String>]) -> String {
     let mut aligned = comfy_table::Table::new();
     aligned.load_style(comfy_table::presets::NOTHING);
-    for row in table(measurements) {
+    for row in table {
         aligned.add_row(row.iter().map(|cell| without_controls(cell)));
     }
     for (place, column) in aligned.column_iter_mut().enumerate() {
-        if place == 0 {
-            column.set_padding((0, 0));
-            column.set_cell_alignment(CellAlignment::Left);
-        } else {
-            column.set_padding((2, 0));
+        let gap = if place == 0 { 0 } else { 2 };
+        column.set_padding((gap, 0));
+        if !WORD_COLUMNS.contains(&table[0][place].as_str()) {
             column.set_cell_alignment(CellAlignment::Right);
         }
     }
-    let mut text = format!("{aligned}\n");
-    if let Some(row) = measurements.first() {
-        text += &format!("\n{}\n", without_controls(&row.origin()));
-    }
-    text
+    aligned.trim_fmt()
 }
 
 /// Text that cannot drive a terminal, and is as wide as it was.
 fn without_controls(text: &str) -> String {
     text.replace(char::is_control, "?")
-}
-
-fn threads(row: &Measurement) -> String {
-    match row.threads {
-        Some(threads) => threads.to_string(),
-        None => "other".into(),
-    }
 }
 
 fn mean_steps(row: &Measurement) -> Option<String> {
@@ -91,7 +117,8 @@ fn spread(row: &Measurement) -> Option<String> {
     if row.runs < 2 {
         return None;
     }
-    let share = (row.solve_seconds_max - row.solve_seconds_min) / row.solve_seconds;
+    let solving = row.solving()?;
+    let share = (solving.max - solving.min) / solving.median;
     Some(format!("{:.0}%", 100.0 * share))
 }
 
@@ -117,7 +144,7 @@ fn to_three_figures(number: f64) -> f64 {
 }
 
 /// A time in milliseconds, or from about a second up, in seconds.
-pub(super) fn duration(seconds: f64) -> String {
+pub(crate) fn duration(seconds: f64) -> String {
     if seconds < ROUNDS_TO_ONE {
         format!("{:.1} ms", seconds * 1e3)
     } else {

@@ -384,5 +384,8 @@ fn draw_in_legend(legend: &Area, name: &str, place: usize) -> Drawn {
     let piece = DashedPathElement::new(ends, pen.dash_length, DASH_GAP, stroke);
     legend.draw(&piece)?;
     let style = anchored_font(15, HPos::Left);
-    legend.draw_text(&shortened(name, 46), &style, (104, y))
+    // A name starts 104 pixels in, and takes about 7 a letter.
+    let (width, _) = legend.dim_in_pixel();
+    let letters = (width as usize - 104) / 7;
+    legend.draw_text(&shortened(name, letters), &style, (104, y))
 }

@@ -19,13 +19,14 @@ use crate::write::{Output, whole_table};
 #[command(after_help = "Examples:
   slidemill report answers.csv -o report.html
   slidemill report grades.csv --by model,steps -o accuracy.html
+  slidemill report laptop.json server.json -o machines.html
   slidemill census -p 3x3 | slidemill report -o census.svg")]
 #[command(mut_arg("format", as_unknown))]
 pub(crate) struct ReportArgs {
     /// A file that solve, farthest, solvable, verify, census or bench wrote, or - for standard
-    /// input
-    #[arg(default_value = "-")]
-    file: PathBuf,
+    /// input. Several files of bench are charted together, under their labels
+    #[arg(default_value = "-", value_name = "FILE")]
+    paths: Vec<PathBuf>,
     #[command(flatten)]
     input: Input,
     /// For the grades of verify: add the accuracy for each value of these columns, with its 95%
@@ -67,7 +68,7 @@ enum ReportFormat {
 }
 
 pub(crate) fn run(mut args: ReportArgs, console: &Console) -> Result<u8> {
-    args.input.files = vec![args.file.clone()];
+    args.input.files = args.paths.clone();
     let destination = whole_output::destination(args.output.clone());
     let format = whole_output::format(&destination, args.to)?;
     let mut stdout = console.stdout();

@@ -6,16 +6,18 @@ use std::path::Path;
 use indicatif::HumanCount;
 
 use super::bench::bench_page;
+use super::bench_files::read_runs;
 use super::chart::{self, Bar, Estimate, WIDTH};
 use super::distribution::Distribution;
+use super::failures::Failures;
 use super::figure::{FAINT_TEXT_COLOUR, Figure, TEXT_COLOUR, shortened};
 use super::numbers::{counted, percentage};
 use super::page::{Page, Section};
 use super::rows::{Rows, open_file};
-use super::tally::{CensusColumns, Difficulty, HardBoard, Tally};
+use super::tally::{CensusColumns, Difficulty, HardBoard, KeptBoard, Tally};
 use super::tiles::BoardDrawing;
 use crate::base::{Observer, Result};
-use crate::cli::bench::{is_stored, read_stored};
+use crate::cli::bench::is_stored;
 use crate::read::{Buffer, Input};
 
 const BOARDS_IN_A_ROW: u32 = 6;
@@ -30,7 +32,7 @@ pub(super) fn report(input: &Input, observer: &dyn Observer) -> Result<Page> {
     let mut buffer = open_first_file(input)?;
     let title = title_of(input, &buffer);
     if is_stored(&mut buffer, observer)? {
-        return Ok(bench_page(title, &read_stored(&mut buffer, observer)?));
+        return Ok(bench_page(title, &read_runs(buffer, input, observer)?));
     }
     let file = buffer.name().to_owned();
     let rows = Rows::open(buffer, input, observer)?;
@@ -39,7 +41,7 @@ pub(super) fn report(input: &Input, observer: &dyn Observer) -> Result<Page> {
     }
     let mut tally = Tally::new(&rows);
     rows.for_each(|row| tally.add(row))?;
-    if tally.hardest.is_empty() && !tally.steps.is_empty() {
+    if !tally.has_boards && !tally.steps.is_empty() {
         observer.warn(format!(
             "{file}: no board is drawn, as none could be read; if there are any, give --goal or \
              --board-column"
@@ -52,15 +54,20 @@ pub(super) fn open_first_file(input: &Input) -> Result<Buffer> {
     open_file(&input.data_files()?[0], input)
 }
 
-/// The title of the report on an input: the name of its folder, or else that of its `first` file.
-/// A report is for passing on, so it does not tell where that is.
+/// The title of the report on an input: the names of its files and folders. `first` is the first
+/// file. A report is for passing on, so it does not tell where they are.
 pub(super) fn title_of(input: &Input, first: &Buffer) -> String {
-    let path = match input.files.first() {
-        Some(folder) if folder.is_dir() => folder,
-        _ => Path::new(first.name()),
-    };
-    let name = path.file_name().unwrap_or_default();
-    name.to_string_lossy().into_owned()
+    let mut names = Vec::new();
+    for (place, path) in input.files.iter().enumerate() {
+        // Only its buffer has a name for standard input.
+        let path = if place == 0 && !path.is_dir() {
+            Path::new(first.name())
+        } else {
+            path
+        };
+        names.push(path.file_name().unwrap_or_default().to_string_lossy());
+    }
+    names.join(", ")
 }
 
 /// The report on the rows of `solve`, `verify` and the like.
@@ -87,10 +94,16 @@ pub(super) fn results_page(title: String, tally: &Tally) -> Page {
             table: tally.steps.table("cases"),
         });
     }
-    if !tally.hardest.is_empty() {
-        let boards: Vec<Figure> = tally.hardest.iter().map(board_with_caption).collect();
+    let (heading, boards) = match &tally.failures {
+        Some(failures) => ("The boards that were failed most", failed_boards(failures)),
+        None => (
+            "The hardest boards",
+            tally.hardest.iter().map(hard_board).collect(),
+        ),
+    };
+    if !boards.is_empty() {
         page.sections.push(Section {
-            heading: "The hardest boards",
+            heading,
             figure: Figure::grid(&boards, BOARDS_IN_A_ROW as usize, BOARD_SPACING),
             table: Vec::new(),
         });
@@ -128,7 +141,7 @@ fn describe_left_out(tally: &Tally) -> String {
 }
 
 /// A board, and below it how hard it was and which case it is.
-fn board_with_caption(hard: &HardBoard) -> Figure {
+fn hard_board(hard: &HardBoard) -> Figure {
     let difficulty = match hard.difficulty {
         Difficulty::Steps(steps) => counted(steps, "step"),
         Difficulty::GaveUp { lower_bound } => match lower_bound {
@@ -136,18 +149,42 @@ fn board_with_caption(hard: &HardBoard) -> Figure {
             None => "gave up".into(),
         },
     };
-    let drawing = BoardDrawing::within(&hard.puzzle, BOARD_SPACING - BOARD_GAP, MAX_CELL_SIDE);
+    board_with_caption(&hard.board, &difficulty, &hard.board.name)
+}
+
+/// Each board that was failed most, and below it how often, its steps and which case it is.
+fn failed_boards(failures: &Failures) -> Vec<Figure> {
+    let mut figures = Vec::new();
+    for failed in &failures.most_failed {
+        let count = failures.count_of(failed);
+        let caption = format!(
+            "failed {} of {}",
+            HumanCount(count.failed),
+            HumanCount(count.answers)
+        );
+        let name = match failed.steps {
+            Some(steps) => format!("{}, {}", counted(steps, "step"), failed.board.name),
+            None => failed.board.name.clone(),
+        };
+        figures.push(board_with_caption(&failed.board, &caption, &name));
+    }
+    figures
+}
+
+/// A board, with a `caption` below it and a fainter `note` below that.
+fn board_with_caption(kept: &KeptBoard, caption: &str, note: &str) -> Figure {
+    let drawing = BoardDrawing::within(&kept.puzzle, BOARD_SPACING - BOARD_GAP, MAX_CELL_SIDE);
     let no_motion = |_: usize| String::new();
-    let board = drawing.draw(&hard.tiles, no_motion);
-    let difficulty = Figure::line(&difficulty, 14, TEXT_COLOUR);
-    let name = Figure::line(&shortened(&hard.name, 18), 12, FAINT_TEXT_COLOUR);
+    let board = drawing.draw(&kept.tiles, no_motion);
+    let caption = Figure::line(caption, 14, TEXT_COLOUR);
+    let note = Figure::line(&shortened(note, 20), 12, FAINT_TEXT_COLOUR);
     let mut figure = Figure {
         width: BOARD_SPACING,
         ..Figure::default()
     };
     figure.place(&board, 0, 8);
-    figure.place(&difficulty, 2, figure.height);
-    figure.place(&name, 2, figure.height - 4);
+    figure.place(&caption, 2, figure.height);
+    figure.place(&note, 2, figure.height - 4);
     figure
 }
 

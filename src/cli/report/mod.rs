@@ -7,10 +7,12 @@
 mod accuracy;
 mod animation;
 mod bench;
+mod bench_files;
 mod chart;
 mod command;
 mod contents;
 mod distribution;
+mod failures;
 mod figure;
 mod frames;
 mod grades;

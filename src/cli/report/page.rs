@@ -2,6 +2,7 @@
 
 use super::chart::WIDTH;
 use super::figure::{FAINT_TEXT_COLOUR, Figure, TEXT_COLOUR, escaped, shortened};
+use crate::cli::bench::WORD_COLUMNS;
 
 const MARGIN: u32 = 20;
 
@@ -14,7 +15,8 @@ details { overflow-x: auto }
 summary { cursor: pointer }
 table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; white-space: nowrap }
 th, td { padding: 2px 6px; text-align: right; border-bottom: 1px solid #e4e7eb }
-th:first-child, td:first-child { text-align: left }";
+th:first-child, td:first-child { text-align: left }
+.words { text-align: left; white-space: normal }";
 
 /// A report. Its texts are not escaped yet, but for the markup of figures.
 pub(super) struct Page {
@@ -109,19 +111,21 @@ impl Section {
         };
         let open = if shows_table { " open" } else { "" };
         html += &format!("<details{open}><summary>The numbers</summary><table>\n");
-        html += &html_row(header, "th");
+        html += &html_row(header, header, "th");
         for row in rows {
-            html += &html_row(row, "td");
+            html += &html_row(row, header, "td");
         }
         html + "</table></details>\n"
     }
 }
 
-/// A row of a table, with each cell in an element of this `tag`.
-fn html_row(cells: &[String], tag: &str) -> String {
+/// A row of the table that has this `header`, with each cell in an element of this `tag`.
+fn html_row(cells: &[String], header: &[String], tag: &str) -> String {
     let mut html = String::from("<tr>");
-    for cell in cells {
-        html += &format!("<{tag}>{}</{tag}>", escaped(cell));
+    for (cell, heading) in cells.iter().zip(header) {
+        let has_words = WORD_COLUMNS.contains(&heading.as_str());
+        let class = if has_words { r#" class="words""# } else { "" };
+        html += &format!("<{tag}{class}>{}</{tag}>", escaped(cell));
     }
     html + "</tr>\n"
 }

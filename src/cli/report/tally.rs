@@ -1,13 +1,14 @@
 //! The little that a report keeps of any number of rows.
 
 use super::distribution::Distribution;
+use super::failures::Failures;
 use super::rows::{Row, Rows};
 use crate::base::Result;
-use crate::engine::puzzle::Puzzle;
+use crate::engine::puzzle::{Board, Puzzle};
 use crate::engine::solver::Status;
 
-/// How many of the hardest boards are kept.
-const HARDEST: usize = 12;
+/// How many boards are kept to be drawn.
+pub(super) const KEPT_BOARDS: usize = 12;
 /// Statuses beyond this many are all counted as [`OTHER_STATUS`].
 const MAX_STATUSES: usize = 16;
 const OTHER_STATUS: &[u8] = b"other";
@@ -26,6 +27,10 @@ pub(super) struct Tally {
     pub(super) unsolvable: u64,
     /// Distinct boards, the hardest first, and the earliest first among equals.
     pub(super) hardest: Vec<HardBoard>,
+    /// If the rows are grades, this is kept in place of the hardest boards.
+    pub(super) failures: Option<Failures>,
+    /// Whether the board of any row could be read.
+    pub(super) has_boards: bool,
 }
 
 /// Where a table of results has the columns that are tallied.
@@ -43,12 +48,36 @@ pub(super) struct StatusCount {
     pub(super) rows: u64,
 }
 
-pub(super) struct HardBoard {
+/// The board of one row.
+pub(super) struct KeptBoard {
     /// Its case, or else its row.
     pub(super) name: String,
-    pub(super) difficulty: Difficulty,
     pub(super) puzzle: Puzzle,
     pub(super) tiles: Vec<u32>,
+}
+
+impl KeptBoard {
+    /// The `board` of a `row`, whose table may have a column of case numbers.
+    pub(super) fn new(board: Board, row: &Row, case_column: Option<usize>) -> Self {
+        let name = match case_column {
+            Some(column) => format!("case {}", String::from_utf8_lossy(&row.text(column))),
+            None => format!("row {}", row.number),
+        };
+        Self {
+            name,
+            puzzle: board.puzzle.clone(),
+            tiles: board.tiles.into(),
+        }
+    }
+
+    fn is(&self, board: Board) -> bool {
+        self.tiles == board.tiles && self.puzzle == *board.puzzle
+    }
+}
+
+pub(super) struct HardBoard {
+    pub(super) board: KeptBoard,
+    pub(super) difficulty: Difficulty,
 }
 
 /// How hard a board was. These sort from the easiest, so a board that was given up is harder than
@@ -70,13 +99,16 @@ impl Tally {
             lower_bound: rows.column("lower_bound"),
         };
         Self {
+            failures: rows
+                .column("verdict")
+                .map(|column| Failures::new(column, columns.case)),
             columns,
             ..Self::default()
         }
     }
 
     /// Counts a row by its status and by its steps, and keeps its board if that is among the
-    /// hardest.
+    /// hardest or the most failed.
     pub(super) fn add(&mut self, row: &Row) -> Result<()> {
         self.rows += 1;
         let mut difficulty = None;
@@ -95,13 +127,17 @@ impl Tally {
                 difficulty = Some(Difficulty::GaveUp { lower_bound });
             }
         }
-        if let Some(steps) = row.whole_number(self.columns.steps)? {
+        let steps = row.whole_number(self.columns.steps)?;
+        if let Some(steps) = steps {
             *self.steps.counts.entry(steps).or_default() += 1;
             difficulty = Some(Difficulty::Steps(steps));
         } else if self.columns.status.is_none() {
             self.count_without_steps(row);
         }
-        if let Some(difficulty) = difficulty {
+        self.has_boards |= row.board().is_some();
+        if let Some(failures) = &mut self.failures {
+            failures.add(row, steps);
+        } else if let Some(difficulty) = difficulty {
             self.keep_if_among_hardest(row, difficulty);
         }
         Ok(())
@@ -139,28 +175,21 @@ impl Tally {
         let place = self
             .hardest
             .partition_point(|hard| hard.difficulty >= difficulty);
-        if place >= HARDEST {
+        if place >= KEPT_BOARDS {
             return;
         }
         let Some(board) = row.board() else {
             return;
         };
-        let is_same = |hard: &HardBoard| hard.tiles == board.tiles && hard.puzzle == *board.puzzle;
-        if self.hardest.iter().any(is_same) {
+        if self.hardest.iter().any(|hard| hard.board.is(board)) {
             return;
         }
-        let name = match self.columns.case {
-            Some(column) => format!("case {}", String::from_utf8_lossy(&row.text(column))),
-            None => format!("row {}", row.number),
-        };
         let hard = HardBoard {
-            name,
+            board: KeptBoard::new(board, row, self.columns.case),
             difficulty,
-            puzzle: board.puzzle.clone(),
-            tiles: board.tiles.into(),
         };
         self.hardest.insert(place, hard);
-        self.hardest.truncate(HARDEST);
+        self.hardest.truncate(KEPT_BOARDS);
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::{BatchJob, RowsFor};
+use super::{BatchJob, RowsFor, TEMPLATE_COLUMN};
 use crate::base::{Event, Observer, Result};
-use crate::columns::{CaseRows, Column, RecordBatch};
+use crate::columns::{CaseRows, Column, RecordBatch, Values};
 use crate::engine::puzzle::{Boards, Direction, Notation, Puzzle, Step};
 use crate::engine::solver::{Answers, Context, Job, Solver, StepWalk};
 
@@ -17,6 +17,7 @@ pub struct AnsweredRows<'a> {
     /// The board of each row.
     pub boards: &'a Boards,
     pub(crate) answers: &'a Answers<'a>,
+    case_rows: CaseRows<'a>,
     notation: Option<Notation>,
 }
 
@@ -63,8 +64,26 @@ impl BatchJob {
         template.is_some_and(|template| template.has(column))
     }
 
-    /// Answers a batch as [`Self::answer`] does, but gives the rows to `take`, in order. It is
-    /// called at least once.
+    /// The names of the input's own columns that its template has.
+    pub fn own_names(&self) -> Vec<&str> {
+        match &self.template {
+            Some(template) => template.own_names(),
+            None => Vec::new(),
+        }
+    }
+
+    /// Adds the column `text` to some `rows`, if it has a template. `own` has their cells for each
+    /// of the [`Self::own_names`].
+    pub fn add_text(&self, rows: &mut AnsweredRows, own: &RecordBatch) {
+        if let Some(template) = &self.template {
+            let results = self.batch_of(&template.batch_columns(), rows.case_rows, rows.answers);
+            let texts = template.texts(&results, own);
+            rows.batch.push(TEMPLATE_COLUMN, Values::Texts(texts));
+        }
+    }
+
+    /// Answers a batch as [`Self::answer`] does, but gives the rows to `take`, in order and without
+    /// the text of any template. It is called at least once.
     pub fn answer_rows(
         &self,
         solver: &Solver,
@@ -117,7 +136,8 @@ impl BatchJob {
         context: Context,
         take: &mut dyn FnMut(AnsweredRows),
     ) -> Result<()> {
-        let has_boards = self.columns.contains(&Column::Board) || self.template.is_some();
+        let shows_board = |column: &Column| matches!(column, Column::Board | Column::Grid);
+        let has_boards = self.columns.iter().any(shows_board) || self.template.is_some();
         solver.check_room_for_steps(solutions, range.clone(), has_boards, &self.query)?;
         // A column such as `best_moves` may need a search for each board. A stride of 0 reports all
         // of those under the first of these cases. They are not saved in a checkpoint.
@@ -158,6 +178,7 @@ impl BatchJob {
             cases,
             boards: rows.boards,
             answers,
+            case_rows: rows,
             notation: self.notation,
         }
     }

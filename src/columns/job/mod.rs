@@ -3,14 +3,14 @@
 pub(super) mod answered_rows;
 
 use super::{CaseRows, Column, GoalHint, RecordBatch, Template};
-use crate::base::error::OptionsError;
+use crate::base::error::{OptionsError, OutputError};
 use crate::base::{Message, Observer, OptionName, Result, Spelling, cpu};
 use crate::engine::puzzle::{Boards, Notation, Puzzle};
 use crate::engine::solver::{
     Answers, Context, Emit, Job, Query, SizeCheck, Solver, any_size, size_check,
 };
 
-/// The name of the column that has the lines of a template.
+/// The name of the column that has the texts of a template.
 const TEMPLATE_COLUMN: &str = "text";
 
 /// A job with its options, which answers batches of boards as columns. Threads may share it.
@@ -31,7 +31,7 @@ pub struct BatchJob {
     notation: Option<Notation>,
     query: Query,
     rows_for: RowsFor,
-    /// If there is one, each row ends with its line.
+    /// If there is one, each row ends with its text.
     template: Option<Template>,
     /// How the column `error` spells options.
     spelling: Spelling,
@@ -96,8 +96,8 @@ impl BatchJob {
         Self { spelling, ..self }
     }
 
-    /// This job with a last column, `text`, which has each row's line of a template. The cell is
-    /// empty if the template has no line for the row's status.
+    /// This job with a last column, `text`, which has each row's text of a template. The cell is
+    /// empty if the template has no text for the row's status.
     pub(crate) fn with_template(self, template: Template) -> Result<Self> {
         // The search must also find whatever the template names.
         let all = [self.columns.clone(), template.columns()].concat();
@@ -143,8 +143,17 @@ impl BatchJob {
         total: u64,
         observer: &dyn Observer,
     ) -> Result<RecordBatch> {
+        if let Some(&name) = self.own_names().first() {
+            let error = OutputError::NoColumnForTemplate {
+                name: name.into(),
+                input: "a batch of boards".into(),
+                own_names: String::new(),
+            };
+            return Err(error.into());
+        }
         let mut results = RecordBatch::default();
-        self.answer_rows(solver, boards, start, total, observer, &mut |rows| {
+        self.answer_rows(solver, boards, start, total, observer, &mut |mut rows| {
+            self.add_text(&mut rows, &RecordBatch::default());
             results.append(rows.batch)
         })?;
         Ok(results)
@@ -199,14 +208,9 @@ impl BatchJob {
         }
     }
 
-    /// The job's columns for some of the answers, and then the lines of any template.
+    /// The job's columns for some of the answers.
     pub(crate) fn to_batch(&self, rows: CaseRows, answers: &Answers) -> RecordBatch {
-        let mut batch = self.batch_of(&self.columns, rows, answers);
-        if let Some(template) = &self.template {
-            let fields = self.batch_of(&template.batch_columns(), rows, answers);
-            batch.push(TEMPLATE_COLUMN, template.lines(&fields));
-        }
-        batch
+        self.batch_of(&self.columns, rows, answers)
     }
 
     /// Just these `columns` for some of the answers.

@@ -8,7 +8,9 @@
 //! stream of its own.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use super::levels::Levels;
 use super::{BoardSet, Recipe};
 use crate::base::error::{RecipeError, TimeLimitError};
 use crate::base::{Error, Observer, Result};
@@ -58,67 +60,27 @@ struct Measured {
 pub(super) struct DepthSampler<'a> {
     recipe: &'a Recipe,
     solver: &'a Solver,
-    least_depth: u32,
-    /// What is known of each depth from the recipe's least to its greatest.
-    levels: Vec<Level>,
+    pub(super) levels: Arc<Levels>,
 }
 
 impl<'a> DepthSampler<'a> {
-    /// `depths` ascend, and there is at least one.
-    pub(super) fn new(
-        recipe: &'a Recipe,
-        depths: &[u32],
-        solver: &'a Solver,
-        observer: &dyn Observer,
-    ) -> Result<Self> {
-        let puzzle = &recipe.puzzle;
-        let least_depth = depths[0];
-        let deepest = depths[depths.len() - 1];
-        if let Some(bound) = published_bound(puzzle)
-            && deepest > bound
-        {
-            return Err(too_deep(puzzle, bound));
-        }
-        // `greatest` is the puzzle's greatest depth, and is given only if `deepest` is beyond it.
-        let (mut levels, greatest) = solver.levels(puzzle, least_depth..=deepest, observer)?;
-        let level_count = (deepest - least_depth) as usize + 1;
-        match greatest {
-            Some(greatest) if !recipe.at_most => return Err(too_deep(puzzle, greatest)),
-            // The depths beyond the puzzle's greatest have no boards.
-            Some(_) => levels.resize_with(level_count, || Level::Listed(Vec::new())),
-            None => levels.resize_with(level_count, || Level::Unknown),
-        }
-        let is_unknown = |level: &Level| matches!(level, Level::Unknown);
-        if let Some(place) = levels.iter().position(is_unknown) {
-            let shape = puzzle.shape();
-            let depth = least_depth as usize + place;
-            observer.warn(format!(
-                "{shape} boards of depth {depth} and more are at their exact depth, but not \
-                 uniform within it"
-            ));
-        }
-        Ok(Self {
+    /// The `levels` must be those of the recipe's depths.
+    pub(super) fn new(recipe: &'a Recipe, solver: &'a Solver, levels: Arc<Levels>) -> Self {
+        Self {
             recipe,
             solver,
-            least_depth,
             levels,
-        })
-    }
-
-    fn level(&self, depth: u32) -> &Level {
-        &self.levels[(depth - self.least_depth) as usize]
+        }
     }
 
     /// Whether any depth has no list of its boards.
     pub(super) fn needs_search(&self) -> bool {
-        self.levels
-            .iter()
-            .any(|level| !matches!(level, Level::Listed(_)))
+        !self.levels.are_all_listed()
     }
 
     /// How many boards are at a depth, if that is known.
     pub(super) fn size(&self, depth: u32) -> Option<u64> {
-        match self.level(depth) {
+        match self.levels.at(depth) {
             Level::Listed(tiles) => Some((tiles.len() / self.recipe.puzzle.cells()) as u64),
             Level::Counted(size) => Some(*size),
             Level::Unknown => None,
@@ -133,7 +95,7 @@ impl<'a> DepthSampler<'a> {
         observer: &dyn Observer,
     ) -> Result<u64> {
         let cells = self.recipe.puzzle.cells();
-        match self.level(depth) {
+        match self.levels.at(depth) {
             Level::Listed(tiles) => {
                 let in_both = tiles.chunks(cells).filter(|board| boards.contains(board));
                 Ok(in_both.count() as u64)
@@ -156,7 +118,7 @@ impl<'a> DepthSampler<'a> {
         let mut to_sample = Vec::new();
         let mut to_climb = Vec::new();
         for request in requests {
-            match self.level(request.depth) {
+            match self.levels.at(request.depth) {
                 Level::Listed(list) => self.pick_from_list(request, list),
                 Level::Counted(_) => to_sample.push(request),
                 Level::Unknown => to_climb.push(Climb::from_goal(request, &self.recipe.puzzle)),
@@ -353,8 +315,7 @@ impl<'a> DepthSampler<'a> {
     fn check_in_time(&self, answers: &Answers, finished: Range<usize>) -> Result<()> {
         for place in finished {
             if answers.get(place).status() == Status::GaveUp {
-                let deepest = self.least_depth + self.levels.len() as u32 - 1;
-                return Err(self.out_of_time(deepest));
+                return Err(self.out_of_time(self.levels.deepest()));
             }
         }
         Ok(())
@@ -392,27 +353,4 @@ impl<'t> Climb<'t> {
             self.misses += 1;
         }
     }
-}
-
-/// A bound on a puzzle's greatest depth that needs no search.
-///
-/// Brüngger, Marzetta, Fukuda and Nievergelt proved that the 15-puzzle needs at most 80 steps. A
-/// goal whose blank is not in a corner is at most two steps from one whose blank is.
-fn published_bound(puzzle: &Puzzle) -> Option<u32> {
-    let shape = puzzle.shape();
-    let is_fifteen = shape.rows() == 4 && shape.cols() == 4 && puzzle.tiles() == 15;
-    if !is_fifteen {
-        return None;
-    }
-    let blank = puzzle.goal_numbers().iter().position(|&tile| tile == 0)?;
-    let (row, col) = shape.position(blank);
-    // The last row and the last column are number 3.
-    let steps_to_corner = row.min(3 - row) + col.min(3 - col);
-    Some(80 + steps_to_corner as u32)
-}
-
-/// The error for a depth beyond a puzzle's `greatest`.
-fn too_deep(puzzle: &Puzzle, greatest: u32) -> Error {
-    let shape = puzzle.shape().to_string();
-    RecipeError::DepthOverGreatest { shape, greatest }.into()
 }

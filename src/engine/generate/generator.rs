@@ -6,8 +6,10 @@
 //! one for each case, and the slots of each block are shuffled among its cases.
 
 use std::iter;
+use std::sync::Arc;
 
 use super::depths::{DepthSampler, Request};
+use super::levels::Levels;
 use super::shares::{Deal, Share, equal_shares};
 use super::supply::Supply;
 use super::{BoardSet, DrawnBoards, Recipe};
@@ -76,6 +78,17 @@ impl<'a> Generator<'a> {
         excluded: BoardSet,
         observer: &dyn Observer,
     ) -> Result<Self> {
+        Self::with_levels(recipe, solver, excluded, None, observer)
+    }
+
+    /// [`Self::new`], with the `levels` of an earlier generator for the same depths if it had any.
+    pub(super) fn with_levels(
+        recipe: &'a Recipe,
+        solver: &'a Solver,
+        excluded: BoardSet,
+        levels: Option<Arc<Levels>>,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
         recipe.check()?;
         let depths = recipe.all_depths()?;
         let supply = Supply {
@@ -86,7 +99,11 @@ impl<'a> Generator<'a> {
         let unsolvable = supply.of_unsolvable(recipe.unsolvable_count())?;
         let mut sampler = None;
         if recipe.has_depths() {
-            sampler = Some(DepthSampler::new(recipe, &depths, solver, observer)?);
+            let levels = match levels {
+                Some(levels) => levels,
+                None => Levels::find(recipe, &depths, solver, observer)?.into(),
+            };
+            sampler = Some(DepthSampler::new(recipe, solver, levels));
         }
         let mut shares = match &sampler {
             Some(sampler) => shares_of_depths(depths, sampler, &supply)?,
@@ -117,6 +134,11 @@ impl<'a> Generator<'a> {
             count: solvable + unsolvable,
             unsolvable,
         })
+    }
+
+    /// The levels of the recipe's depths, if it has any.
+    pub(super) fn levels(&self) -> Option<Arc<Levels>> {
+        Some(self.sampler.as_ref()?.levels.clone())
     }
 
     /// How many cases there are, which is the recipe's count unless it has `at_most`.

@@ -9,10 +9,12 @@
 //! one that is made from a solvable one, by swapping two tiles.
 
 mod board_set;
+mod dealer;
 mod depths;
 mod drawn;
 mod generator;
 mod judge_tests;
+mod levels;
 mod own_tests;
 mod shares;
 mod stated_goal;
@@ -22,6 +24,7 @@ mod supply;
 use std::time::Duration;
 
 pub(crate) use board_set::BoardSet;
+pub(crate) use dealer::Dealer;
 pub(crate) use drawn::{DrawnBoards, Ids};
 pub(crate) use generator::{Generator, SHUFFLE_BLOCK};
 pub(crate) use judge_tests::TestPlan;

@@ -12,7 +12,7 @@ use super::{CaseClaim, Grader, Optima};
 use crate::base::Result;
 use crate::engine::puzzle::{Board, Boards, KnownSolution, Step};
 use crate::engine::search::approximate::lower_bound;
-use crate::engine::solver::{Context, Query, Solver, Status};
+use crate::engine::solver::{Context, Query, Solver, Status, emit_nothing};
 
 /// On a board of up to 16 cells, the search for a longer solution than this starts from it. A
 /// shorter one has its proof too soon to gain by that.
@@ -92,7 +92,7 @@ impl Grader {
         }
         let mut query = Query::approximate(self.rubric.challenge_effort);
         query.time_limit = self.rubric.time_limit;
-        let answers = solver.solve_in(&boards, &query, context, &mut |_, _| Ok(()))?;
+        let answers = solver.solve_in(&boards, &query, context, &mut emit_nothing)?;
         for (answer, place) in answers.iter().zip(places) {
             let Finding::Open(Assertion::Solution {
                 steps, challenge, ..

@@ -50,6 +50,8 @@ pub(crate) enum Statement<'a> {
     Steps(u32),
     /// The text of some moves, and the step count that came beside them if one did.
     Moves(Cow<'a, [u8]>, Option<u32>),
+    /// The text of each turn of a game, and any step count beside them. Grading first joins them.
+    Turns(Vec<Cow<'a, [u8]>>, Option<u32>),
     /// A most distant board's tiles, and the moves that lead there.
     Farthest(Vec<u32>, &'a [u8]),
 }
@@ -72,6 +74,13 @@ impl<'a> Claim<'a> {
     /// reply. Words such as `unsolvable` claim that there is no solution.
     pub fn moves(text: &'a str) -> Self {
         Self::new(text, "")
+    }
+
+    /// That a game is a solution. Each of its `turns` makes the next move or moves, and is read as
+    /// the text of [`Self::moves`] is.
+    pub fn turns(turns: impl IntoIterator<Item = &'a str>) -> Self {
+        let turns = turns.into_iter().map(|turn| turn.as_bytes().into());
+        Self(Statement::Turns(turns.collect(), None))
     }
 
     /// That an optimal solution takes so many steps.

@@ -11,7 +11,7 @@ use super::player::MovePlayer;
 use super::{CaseClaim, Claim, Grade, Grader, Statement, Verdict};
 use crate::base::{OptionName, Result, message};
 use crate::engine::puzzle::{Board, Boards, Replay, Step};
-use crate::engine::solver::{Context, Query, Solver};
+use crate::engine::solver::{Context, Query, Solver, emit_nothing};
 
 /// How far the moves of an answer get.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -264,9 +264,9 @@ impl<'a> Distances<'a> {
                 unknown.push(position.clone());
             }
         }
-        let answers = self
-            .solver
-            .solve_in(&boards, &self.query, self.context, &mut |_, _| Ok(()))?;
+        let answers =
+            self.solver
+                .solve_in(&boards, &self.query, self.context, &mut emit_nothing)?;
         for (position, answer) in unknown.into_iter().zip(answers.iter()) {
             self.known.insert(position, answer.steps());
         }

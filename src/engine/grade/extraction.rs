@@ -19,6 +19,8 @@ use crate::engine::puzzle::{Board, Notation};
 patterns! {
     /// `<answer>` or `</answer>`.
     TAG = r"</?answer>";
+    /// What stands between the tags where a reply only names them, as its prompt does.
+    NAMED_TAGS = r"\A[\s`'\x22]*and[\s`'\x22]*\z";
     /// The start of `\boxed{`, or any other brace.
     BRACE = r"\\boxed *\{|[{}]";
 }
@@ -170,7 +172,9 @@ fn last_tagged(text: &[u8]) -> Option<Range<usize>> {
     for tag in TAG.find_iter(text) {
         if !tag.as_bytes().starts_with(b"</") {
             open_at = Some(tag.end());
-        } else if let Some(start) = open_at.take() {
+        } else if let Some(start) = open_at.take()
+            && !NAMED_TAGS.is_match(&text[start..tag.start()])
+        {
             last = Some(start..tag.start());
         }
     }

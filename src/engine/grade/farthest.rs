@@ -6,7 +6,7 @@ use super::player::MovePlayer;
 use super::{CaseClaim, Claim, Grade, Grader, Statement, Verdict};
 use crate::base::Result;
 use crate::engine::puzzle::{Board, Boards, Notation};
-use crate::engine::solver::{Answer, Context, Query, Solver};
+use crate::engine::solver::{Answer, Context, Query, Solver, emit_nothing};
 
 /// Legal moves from a case's board to the board that is claimed to be most distant.
 struct Walk<'a> {
@@ -45,9 +45,9 @@ impl Grader {
             time_limit: self.rubric.time_limit,
             ..Query::default()
         };
-        let farthest = solver.farthest_in(boards, &query, context, &mut |_, _| Ok(()))?;
+        let farthest = solver.farthest_in(boards, &query, context, &mut emit_nothing)?;
         query.moves = false;
-        let distances = solver.solve_in(&toward_ends, &query, context, &mut |_, _| Ok(()))?;
+        let distances = solver.solve_in(&toward_ends, &query, context, &mut emit_nothing)?;
 
         let mut grades = Vec::with_capacity(claims.len());
         for (claim, walk) in claims.iter().zip(walks) {

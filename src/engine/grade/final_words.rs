@@ -36,16 +36,24 @@ patterns! {
     ANSWER_TAG = r"<answer>";
 }
 
-/// The model's last turn, if the reply is a whole chat in the text of its template.
-pub(super) fn last_turn(reply: &[u8]) -> &[u8] {
-    let turn = match MODEL_TURN.find_iter(reply).last() {
-        Some(start) => &reply[start.end()..],
-        None => reply,
-    };
-    match USER_TURN.find(turn) {
-        Some(other) => &turn[..other.start()],
-        None => turn,
+/// Each of the model's turns, if the reply is a whole chat in the text of its template. Any other
+/// reply is one turn.
+pub(super) fn model_turns(reply: &[u8]) -> Vec<&[u8]> {
+    let mut turns: Vec<&[u8]> = MODEL_TURN.split(reply).skip(1).collect();
+    if turns.is_empty() {
+        turns.push(reply);
     }
+    for turn in &mut turns {
+        if let Some(other) = USER_TURN.find(turn) {
+            *turn = &turn[..other.start()];
+        }
+    }
+    turns
+}
+
+/// The last of the [`model_turns`].
+pub(super) fn last_turn(reply: &[u8]) -> &[u8] {
+    model_turns(reply).pop().unwrap_or_default()
 }
 
 /// A reply without the model's thinking, which may have drafts of an answer. If the thinking has

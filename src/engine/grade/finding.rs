@@ -42,8 +42,8 @@ impl Assertion {
 }
 
 impl Grader {
-    /// Holds a claim against the rules. If the rubric says how to find the answer within a reply,
-    /// the claim is first replaced with that answer.
+    /// Holds a claim against the rules. If it is a game, or the rubric says how to find the answer
+    /// within a reply, the claim is first replaced with its answer.
     pub(super) fn examine(
         &self,
         board: Board,
@@ -51,7 +51,9 @@ impl Grader {
         player: &mut MovePlayer,
     ) -> Result<Finding> {
         let notation = board.puzzle.notation(self.rubric.notation)?;
-        if let Some(extraction) = &self.rubric.extract {
+        if let Claim(Statement::Turns(turns, count)) = claim {
+            *claim = self.join_turns(turns, *count, board, notation, player);
+        } else if let Some(extraction) = &self.rubric.extract {
             *claim = self.extract(extraction, claim, board, notation, player);
         }
         let Claim(statement) = claim;
@@ -76,6 +78,7 @@ impl Grader {
             Statement::Nothing
             | Statement::Unreadable(_)
             | Statement::NotACount(_)
+            | Statement::Turns(..)
             | Statement::Farthest(..) => Finding::Settled(unanswered(statement)),
         })
     }

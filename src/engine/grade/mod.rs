@@ -2,7 +2,8 @@
 //!
 //! Every [`Claim`] takes the same steps, which `grader` runs in this order:
 //!
-//! 1. `extraction` finds the answer within a longer reply, if that is asked for.
+//! 1. `extraction` finds the answer within a longer reply, if that is asked for. `turns` does so for
+//!    each turn of a game, and joins them.
 //! 2. `finding` holds it against the rules alone. Its moves are replayed, and its board's
 //!    solvability is looked at.
 //! 3. `challenge` tries to beat a solution of a large board.
@@ -32,6 +33,7 @@ mod optima;
 mod player;
 mod remarks;
 mod rubric;
+mod turns;
 mod verdict;
 
 pub use claim::Claim;

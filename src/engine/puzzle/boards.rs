@@ -204,7 +204,7 @@ impl Boards {
         let Ok(Board { puzzle, tiles, .. }) = self.case(index) else {
             return;
         };
-        let text = puzzle.shape().draw(|cell| puzzle.label(tiles[cell]));
+        let text = puzzle.drawing_of(tiles);
         self.push_fault(Fault { cause, text, line });
         // The new case is the last, and takes the place of the old one.
         self.cases.swap_remove(index);

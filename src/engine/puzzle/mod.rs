@@ -411,11 +411,7 @@ impl Eq for Puzzle {}
 /// Writes the goal as a drawing.
 impl fmt::Display for Puzzle {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let word = |cell: usize| match self.label(self.goal_numbers()[cell]) {
-            Self::BLANK_AS_X => "x".into(),
-            label => label.to_string(),
-        };
-        out.write_str(&self.shape().draw(word))
+        out.write_str(&self.drawing_of(self.goal_numbers()))
     }
 }
 

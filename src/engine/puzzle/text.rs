@@ -101,6 +101,23 @@ impl Puzzle {
         );
     }
 
+    /// A board with `/` between its rows, and `.` wherever its shape has no cell.
+    pub(crate) fn drawing_of(&self, tiles: &[u32]) -> String {
+        self.shape().draw(|cell| match self.label(tiles[cell]) {
+            Self::BLANK_AS_X => "x".into(),
+            label => label.to_string(),
+        })
+    }
+
+    /// Appends the drawing of a board, with a line for each row.
+    pub(crate) fn write_grid(&self, tiles: &[u32], out: &mut Vec<u8>) {
+        if self.shape().is_rectangle() {
+            self.write_board(tiles, b'\n', out);
+        } else {
+            out.extend(self.drawing_of(tiles).replace('/', "\n").bytes());
+        }
+    }
+
     /// Writes a board with one digit for each cell, and returns its length. Each word has a fixed
     /// place, so no write has to wait for the length of the one before.
     #[inline(always)]

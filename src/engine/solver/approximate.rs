@@ -108,7 +108,6 @@ pub(super) struct Approximation<'a> {
     pub(super) solver: &'a Solver,
     pub(super) boards: &'a Boards,
     pub(super) query: &'a Query,
-
     pub(super) context: Context<'a>,
 }
 

@@ -4,7 +4,7 @@ use super::{Query, Solver};
 use crate::base::{Observer, Result};
 use crate::engine::puzzle::{Move, Puzzle, Replay, Step};
 
-/// Gives a player the next move, on a board of any size.
+/// Gives a player the next move, on a board of up to 128 cells a side.
 ///
 /// The first move of a fresh solution is a poor hint unless that is optimal, as the next solution
 /// may begin by taking it back. A guide keeps the rest of its last solution as the one to beat. So

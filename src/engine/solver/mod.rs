@@ -87,7 +87,7 @@ impl Default for Settings {
 pub(crate) type Emit<'a> = &'a mut dyn FnMut(&Answers, Range<usize>) -> Result<()>;
 
 /// The [`Emit`] of a caller that waits for the whole batch.
-fn emit_nothing(_: &Answers, _: Range<usize>) -> Result<()> {
+pub(crate) fn emit_nothing(_: &Answers, _: Range<usize>) -> Result<()> {
     Ok(())
 }
 

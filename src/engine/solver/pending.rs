@@ -219,3 +219,37 @@ fn whole_path(group: &Group, member: Member, case: &Case, mut path: Vec<Step>) -
     }
     case.own_solution(puzzle, path)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::puzzle::Puzzle;
+    use crate::engine::search::TimeBudget;
+    use crate::engine::solver::groups::Groups;
+
+    #[test]
+    fn a_solution_ends_a_search_only_at_its_own_length() {
+        let puzzle: Puzzle = "1 2 3/4 5 6/7 8 0".parse().unwrap();
+        // This board is known to be 31 steps from the goal.
+        let board = [8, 6, 7, 2, 5, 4, 3, 0, 1];
+        let tiles = widen(&board);
+        let solver = Solver::default();
+        let moves = solver.solve_board(&puzzle, &tiles).unwrap().unwrap();
+        let path = moves
+            .iter()
+            .map(|step| Step::new(step.tile(), step.direction()));
+        let known = KnownSolution::to_shorten(path.collect());
+        let mut groups = Groups::default();
+        let member = groups.join(&solver, &puzzle);
+        let group = &groups.list[member.group];
+
+        for (bound, status) in [(29, Status::Approximate), (31, Status::Solved)] {
+            let case = Case::new(board.into(), bound, 99, TimeBudget::new(None, 0.0).into());
+            let mut pending = Pending::new(0, 1, member, case);
+            pending.make_anytime(group, Some(&known));
+            assert_eq!(pending.has_ended(), status == Status::Solved);
+            let ended = pending.end(group);
+            assert_eq!((ended.status, ended.steps), (status, 31));
+        }
+    }
+}

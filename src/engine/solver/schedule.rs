@@ -29,7 +29,6 @@ const USUAL_SECONDS_PER_NODE: f64 = 3e-8;
 const REACH: f64 = 4.0;
 /// A proof is hopeless if it seems to need this many times the time that is left.
 const HOPELESS: f64 = 1e4;
-
 /// A proof that is out of reach but not hopeless gets this share of the time. That raises the bound
 /// by most of what all the time would, and lets the planner find out if tables bring it in reach.
 const SHARE_OUT_OF_REACH: f64 = 0.1;

@@ -20,7 +20,7 @@ use super::pending::Pending;
 use super::queue::{SearchQueue, TableTime};
 use super::{Answers, Context, Emit, Query, Solver, Status};
 use crate::base::{Error, Message, Observer, OptionName, Result, message};
-use crate::engine::puzzle::{Packed, Puzzle, Slide, Step};
+use crate::engine::puzzle::{Board, Packed, Puzzle, Slide, Step, ones};
 use crate::engine::search::{Case, TimeBudget};
 
 /// This many cases are followed together, so that their searches share the threads.
@@ -123,14 +123,39 @@ impl OptimalPaths<'_> {
         let mut moves: Vec<Slide> = self.level.iter().map(|board| board.arrival.last).collect();
         // A case that is at its goal has made no move.
         moves.retain(|slide| slide.tile != 0);
-        if let Some(renaming) = self.member.own_numbers(group) {
-            for slide in &mut moves {
-                slide.tile = renaming.tile(slide.tile);
-            }
-        }
-        moves.sort_by_key(|&slide| group.puzzle().canonical_rank(slide));
-        moves.into_iter().map(Step::from).collect()
+        in_own_order(&mut moves, self.member, group)
     }
+}
+
+/// Some `moves` of one board, in its case's own tile numbers and canonical order.
+fn in_own_order(moves: &mut [Slide], member: Member, group: &Group) -> Vec<Step> {
+    if let Some(renaming) = member.own_numbers(group) {
+        for slide in &mut *moves {
+            slide.tile = renaming.tile(slide.tile);
+        }
+    }
+    moves.sort_by_key(|&slide| group.puzzle().canonical_rank(slide));
+    moves.iter().map(|&slide| slide.into()).collect()
+}
+
+/// Replaces `moves` with those that take a `board` nearer the goal, from which it is so many
+/// `steps`. Returns `None` if the group's tables cannot tell.
+fn look_up_first_moves(
+    board: Packed,
+    steps: u32,
+    group: &Group,
+    moves: &mut Vec<Slide>,
+) -> Option<()> {
+    let puzzle = group.puzzle();
+    let lookup = group.lookup(steps, false);
+    moves.clear();
+    for bit in ones(puzzle.move_set(board)) {
+        let slide = puzzle.move_of_bit(board, bit);
+        if steps > 0 && lookup.is_at(board.after(slide), steps - 1)? {
+            moves.push(slide);
+        }
+    }
+    Some(())
 }
 
 /// How the paths arrive at each board. The hash is fixed, so the boards always come in the same
@@ -199,8 +224,34 @@ impl Solver {
 impl<'b> PathCounter<'_, 'b> {
     /// Adds first moves or counts to the solved cases in `range`.
     fn follow(&mut self, range: Range<usize>, query: &Query) -> Result<()> {
-        let mut cases: Vec<OptimalPaths> =
-            range.filter_map(|index| self.begin(index, query)).collect();
+        let mut cases = Vec::new();
+        let mut moves = Vec::new();
+        // The puzzle of the case before is most likely the next one's too.
+        let mut recent = None;
+        for index in range {
+            let Ok(board) = self.answers.boards().case(index) else {
+                continue;
+            };
+            let Some(steps) = self.answers.get(index).steps() else {
+                continue;
+            };
+            let member = match recent {
+                Some((puzzle_index, member)) if puzzle_index == board.puzzle_index => member,
+                _ => self.groups.join(self.solver, board.puzzle),
+            };
+            recent = Some((board.puzzle_index, member));
+            // First moves alone need no paths if the tables have them, which is many times faster.
+            if !query.solutions && board.puzzle.is_packable() {
+                let group = &self.groups.list[member.group];
+                let packed = member.request(&self.groups, index, board).board;
+                if look_up_first_moves(packed, steps, group, &mut moves).is_some() {
+                    let moves = in_own_order(&mut moves, member, group);
+                    self.details_mut(index).best_moves = Some(moves);
+                    continue;
+                }
+            }
+            cases.push(self.begin(index, board, member, steps, query));
+        }
         if query.best_moves {
             self.advance(&mut cases)?;
             for case in &cases {
@@ -214,13 +265,16 @@ impl<'b> PathCounter<'_, 'b> {
         Ok(())
     }
 
-    /// The start of a case's paths, if it is solved.
-    fn begin(&mut self, index: usize, query: &Query) -> Option<OptimalPaths<'b>> {
-        let board = self.answers.boards().case(index).ok()?;
-        let answer = self.answers.get(index);
-        let steps_left = answer.steps()?;
-        let time = Arc::new(TimeBudget::new(query.time_limit, answer.seconds()));
-        let member = self.groups.join(self.solver, board.puzzle);
+    /// The start of the paths of a case that is solved in so many `steps`.
+    fn begin(
+        &self,
+        index: usize,
+        board: Board,
+        member: Member<'b>,
+        steps: u32,
+        query: &Query,
+    ) -> OptimalPaths<'b> {
+        let seconds = self.answers.get(index).seconds();
         let start = Reached {
             tiles: member.tiles(&self.groups.list[member.group], board),
             arrival: Arrival {
@@ -228,13 +282,13 @@ impl<'b> PathCounter<'_, 'b> {
                 last: Slide::default(),
             },
         };
-        Some(OptimalPaths {
+        OptimalPaths {
             index,
             member,
-            time,
+            time: Arc::new(TimeBudget::new(query.time_limit, seconds)),
             level: vec![start],
-            steps_left,
-        })
+            steps_left: steps,
+        }
     }
 
     /// Follows the paths to the goal, and records how many arrive. With many blanks their boards

@@ -196,8 +196,10 @@ fn assert_answers(solver: &Solver, boards: &Boards, facts: &[Facts], method: &st
         solutions: counts,
         ..with_moves.clone()
     };
+    // Without counts, first moves are found in another way.
     let limited = Query {
         max_steps: Some(STEP_LIMIT),
+        best_moves: counts,
         ..with_moves
     };
     for query in [lengths_only, with_counts, limited] {

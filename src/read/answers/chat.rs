@@ -45,7 +45,7 @@ pub(super) fn reply_in(json: &[u8]) -> Reply<'static> {
 /// The reply in a message, or in a record that wraps one. `None` for any other object.
 pub(super) fn reply_in_object(object: &Object) -> Option<Reply<'static>> {
     if role_of(object).is_some() {
-        return Some(last_of_assistant(std::slice::from_ref(object)));
+        return Some(assistants_messages(std::slice::from_ref(object)));
     }
     let wrapped = member(object, &WRAPPER_KEYS);
     if member(object, &OTHER_WORDS_KEYS).is_none() {
@@ -64,7 +64,7 @@ pub(super) fn reply_in_list(items: &[Item]) -> Option<Reply<'static>> {
         .filter_map(|item| item.as_object().or_else(|| message_in_pair(item)))
         .collect();
     if objects.iter().any(|object| role_of(object).is_some()) {
-        return Some(last_of_assistant(&objects));
+        return Some(assistants_messages(&objects));
     }
     let are_parts = objects.iter().all(|part| member(part, &["type"]).is_some());
     if are_parts && objects.iter().any(|part| text_of(part).is_some()) {
@@ -127,20 +127,20 @@ fn is_of_assistant(message: &Object) -> bool {
     role_of(message).is_some_and(|role| is_one_of(role.trim_ascii(), &ASSISTANT_ROLES))
 }
 
-/// The text of the assistant's last message.
-fn last_of_assistant(messages: &[Object]) -> Reply<'static> {
-    let Some(message) = messages.iter().rfind(|message| is_of_assistant(message)) else {
-        return Reply::Absent;
-    };
-    let Some(content) = member(message, &CONTENT_KEYS) else {
-        return Reply::Absent;
-    };
-    let text = match Value::parse(content) {
+/// What the assistant has said in these messages.
+fn assistants_messages(messages: &[Object]) -> Reply<'static> {
+    let spoken = messages.iter().filter(|message| is_of_assistant(message));
+    Reply::Chat(spoken.map(content_of).collect())
+}
+
+/// The text of a message, if it has any content.
+fn content_of(message: &Object) -> Option<Vec<u8>> {
+    let content = member(message, &CONTENT_KEYS)?;
+    Some(match Value::parse(content) {
         Some(Value::List(parts)) => joined_parts(&parts),
         Some(Value::Object(part)) => json_text(text_of(&part).unwrap_or(content)).into_owned(),
         None => json_text(content).into_owned(),
-    };
-    Reply::Text(text.into())
+    })
 }
 
 /// The text of a part, as JSON, unless it is an image, a tool's call or the model's thinking.

@@ -12,7 +12,7 @@ use super::rival::{find_rival, is_named_like_replies};
 use crate::base::error::AnswersError;
 use crate::base::text::{number, quoted, whole_part};
 use crate::base::{Message, OptionName, message};
-use crate::engine::grade::{CaseClaim, Claim};
+use crate::engine::grade::{CaseClaim, Claim, Statement};
 use crate::read::{Header, Record, Records};
 
 /// What the user has said about a table's answers.
@@ -22,6 +22,8 @@ pub(crate) struct AnswerOptions<'a> {
     pub(crate) steps_column: Option<&'a str>,
     /// Whether each answer is to be found within a longer reply.
     pub(crate) extracts: bool,
+    /// Whether a chat is a game, in which each of the assistant's messages makes the next moves.
+    pub(crate) has_turns: bool,
     /// Whether the user could name the columns, which a message may then recommend.
     pub(crate) can_name_columns: bool,
 }
@@ -84,6 +86,8 @@ pub(crate) struct AnswerColumns {
     graded: usize,
     /// What that column holds.
     kind: AnswerKind,
+    /// Whether a chat there is a game that is played in turns.
+    has_turns: bool,
     /// The step counts beside moves.
     counts: Option<usize>,
     maybe_key: MaybeKey,
@@ -113,6 +117,9 @@ impl AnswerColumns {
         cases: CaseSide,
     ) -> Result<Self, AnswersError> {
         let columns = Self::find(header, options, cases)?;
+        if options.has_turns && columns.kind == AnswerKind::Steps {
+            return Err(AnswersError::TurnsWithoutMoves);
+        }
         let (graded_name, given_name) = match columns.kind {
             AnswerKind::Moves => ("moves", options.moves_column),
             AnswerKind::Steps => ("steps", options.steps_column),
@@ -205,6 +212,7 @@ impl AnswerColumns {
         Ok(Self {
             graded,
             kind,
+            has_turns: options.has_turns,
             counts,
             maybe_key,
             status,
@@ -333,15 +341,42 @@ impl AnswerColumns {
 
     /// The claim of one reply, which has this `count` and `status` beside it.
     fn claim<'a>(self, reply: Reply<'a>, count: &[u8], status: &[u8]) -> Claim<'a> {
-        let text = match reply {
-            Reply::Text(text) => text,
-            Reply::Absent => return Claim::NOTHING,
-            Reply::BrokenChat => {
-                return Claim::unreadable(
-                    "the chat cannot be taken apart: it is cut short, or nested in other fields",
-                );
+        match reply {
+            Reply::BrokenChat => Claim::unreadable(
+                "the chat cannot be taken apart: it is cut short, or nested in other fields",
+            ),
+            Reply::Text(text) if self.has_turns => self.claim_of_game(vec![text], count, status),
+            Reply::Text(text) => self.claim_of_text(text, count, status),
+            Reply::Chat(messages) if self.has_turns => {
+                let turns = messages
+                    .into_iter()
+                    .map(|text| text.unwrap_or_default().into());
+                self.claim_of_game(turns.collect(), count, status)
             }
+            Reply::Chat(mut messages) => match messages.pop().flatten() {
+                Some(last) => self.claim_of_text(last.into(), count, status),
+                None => Claim::NOTHING,
+            },
+        }
+    }
+
+    /// The claim of a game, given the text of each of its `turns`.
+    fn claim_of_game<'a>(
+        self,
+        turns: Vec<Cow<'a, [u8]>>,
+        count: &[u8],
+        status: &[u8],
+    ) -> Claim<'a> {
+        let Some(last) = turns.last() else {
+            return Claim::NOTHING;
         };
+        match self.claim_of_text(last.clone(), count, status) {
+            Claim(Statement::Moves(_, count)) => Claim(Statement::Turns(turns, count)),
+            other => other,
+        }
+    }
+
+    fn claim_of_text<'a>(self, text: Cow<'a, [u8]>, count: &[u8], status: &[u8]) -> Claim<'a> {
         if self.kind == AnswerKind::Steps {
             return Claim::of_fields(None, &text, status);
         }

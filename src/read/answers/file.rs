@@ -35,10 +35,8 @@ pub(crate) fn head_records(table: &Table, buffer: &Buffer) -> Records {
 enum AnswerSyntax {
     /// As the judge of the cases wants them.
     JudgeText,
-    /// A line for each, as a template has it. Empty lines are skipped unless one may be an answer.
-    Lines {
-        may_be_empty: bool,
-    },
+    /// As a template has them.
+    Template(TemplateReader),
     Table(Table),
 }
 
@@ -47,14 +45,14 @@ impl AnswerSyntax {
     /// follows.
     fn cut(&self, text: &[u8], is_last: bool) -> Result<Cut, Flaw> {
         match self {
-            Self::JudgeText | Self::Lines { .. } => Cut::of_lines(text).within_limit(text),
+            Self::JudgeText | Self::Template(_) => Cut::of_lines(text).within_limit(text),
             Self::Table(table) => table.cut(text, is_last),
         }
     }
 
     fn is_empty(&self, record: &[u8]) -> bool {
         match self {
-            Self::JudgeText | Self::Lines { .. } => record.iter().all(|&byte| byte <= b' '),
+            Self::JudgeText | Self::Template(_) => record.iter().all(|&byte| byte <= b' '),
             Self::Table(table) => table.is_empty_row(record),
         }
     }
@@ -174,10 +172,9 @@ impl AnswerFile {
     }
 
     fn of_template(buffer: Buffer, template: &TemplateReader) -> Self {
-        let may_be_empty = template.may_be_empty;
         Self {
             job: template.job,
-            ..Self::new(buffer, AnswerSyntax::Lines { may_be_empty })
+            ..Self::new(buffer, AnswerSyntax::Template(template.clone()))
         }
     }
 
@@ -255,26 +252,35 @@ impl AnswerFile {
         Ok(is_found)
     }
 
-    /// Appends an answer that is one line or one record of a table. Returns whether there was one.
+    /// Appends an answer that is one line, one record of a table, or the lines of a template.
+    /// Returns whether there was one.
     fn take_record(&mut self, out: &mut Vec<u8>, observer: &dyn Observer) -> Result<bool> {
         let syntax = &self.syntax;
         let cut = |text: &[u8], is_last| syntax.cut(text, is_last);
-        let skips_empty_lines = matches!(
-            syntax,
-            AnswerSyntax::Lines {
-                may_be_empty: false
-            }
-        );
-        while let Some(record) = self.reader.peek(cut, observer)? {
-            let is_skipped = skips_empty_lines && syntax.is_empty(record);
-            if !is_skipped {
-                out.extend_from_slice(record);
-                self.reader.advance();
-                return Ok(true);
+        let AnswerSyntax::Template(template) = syntax else {
+            let Some(record) = self.reader.peek(cut, observer)? else {
+                return Ok(false);
+            };
+            out.extend_from_slice(record);
+            self.reader.advance();
+            return Ok(true);
+        };
+        let mut lines = template.start_answer();
+        while !lines.is_whole()
+            && let Some(line) = self.reader.peek(cut, observer)?
+        {
+            if template.keeps_empty_lines || !syntax.is_empty(line) {
+                if !lines.take(line) {
+                    break;
+                }
+                if lines.count > 1 {
+                    out.push(b'\n');
+                }
+                out.extend_from_slice(line);
             }
             self.reader.advance();
         }
-        Ok(false)
+        Ok(lines.count > 0)
     }
 
     /// Appends an answer as a `judge` wants it written. Returns whether there was one.

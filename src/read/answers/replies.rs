@@ -1,7 +1,7 @@
 //! What a cell of answers holds: one reply, a chat, or a list of replies or chats.
 //!
 //! A *reply* is all that a model said to one case. A *chat* is a list of messages, whose reply is
-//! the assistant's last. A list of replies holds several tries at one case, each of which is
+//! the assistant's last, unless it is a game that is played in turns. A list of replies holds several tries at one case, each of which is
 //! graded.
 
 use std::borrow::Cow;
@@ -28,8 +28,8 @@ patterns! {
 /// One whole reply.
 pub(super) enum Reply<'a> {
     Text(Cow<'a, [u8]>),
-    /// A chat in which the assistant has not spoken.
-    Absent,
+    /// The text of each of the assistant's messages in a chat, or `None` for one that has none.
+    Chat(Vec<Option<Vec<u8>>>),
     /// A chat that cannot be taken apart, so that the assistant's words cannot be told from the
     /// user's.
     BrokenChat,

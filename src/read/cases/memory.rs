@@ -5,10 +5,11 @@ use super::head::{Extent, Head};
 use super::{Cases, Input, Layout};
 use crate::base::error::{InputsError, OptionsError};
 use crate::base::{Message, Result};
+use crate::columns::RecordBatch;
 use crate::engine::puzzle::Boards;
 use crate::engine::solver::any_size;
 use crate::read::table::is_named_like_goals;
-use crate::read::{Chunk, Format, Header, Selection};
+use crate::read::{Chunk, Format, Header, NamedColumns, Selection};
 
 /// Which columns of a table hold its cases, as its first rows and the options decide. Every row is
 /// then read in the same way, however the table is split.
@@ -74,6 +75,14 @@ impl TableReading {
         }
     }
 
+    /// The own columns that have these `names`. It is an error if one is missing.
+    pub fn named_columns(&self, names: &[&str]) -> Result<NamedColumns> {
+        Ok(NamedColumns::in_table(
+            names,
+            &self.header().own().strings(),
+        )?)
+    }
+
     /// The places of the boards' column, or of the columns of their cells in reading order, if
     /// nothing else bears on the cases.
     pub fn plain_boards(&self) -> Option<Vec<usize>> {
@@ -113,6 +122,11 @@ impl TableCases {
     /// The boards. A bad case keeps its place, and is answered as invalid.
     pub fn boards(&self) -> &Boards {
         &self.0.boards
+    }
+
+    /// The cells that the cases at some `places` have in these `columns`, as text.
+    pub fn texts(&self, columns: &NamedColumns, places: &[usize]) -> RecordBatch {
+        columns.texts(&self.0.records, places)
     }
 }
 

@@ -107,7 +107,7 @@ impl<R: Read> CaseReader<R> {
         records.check_text().map_err(to_error)?;
         let names = self.column_names().into_iter().enumerate();
         let own_columns = names
-            .map(|(column, name)| (name, records.decoded_column(column)))
+            .map(|(column, name)| (name, records.decoded_column(column, 0..records.len())))
             .collect();
         Ok(CaseBatch {
             boards,

@@ -209,12 +209,17 @@ impl Records {
         Ok(())
     }
 
-    /// One column of all the rows, as text with no trace of JSON.
-    pub(crate) fn decoded_column(&self, column: usize) -> Values {
+    /// One column of some rows, as text with no trace of JSON.
+    pub(crate) fn decoded_column(
+        &self,
+        column: usize,
+        rows: impl IntoIterator<Item = usize>,
+    ) -> Values {
         if !self.is_json {
-            return self.column(column, 0..self.len());
+            return self.column(column, rows);
         }
-        let texts = Texts::build(TextKind::Escaped, self.iter(), |record, out| {
+        let texts = Texts::build(TextKind::Escaped, rows, |row, out| {
+            let record = self.get(row);
             if record.field(column).is_empty() {
                 return None;
             }

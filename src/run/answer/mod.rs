@@ -71,7 +71,7 @@ impl Plan {
         }
 
         let prepare = |file: &CaseFile| {
-            let task = self.task(file.name(), file.layout(), observer)?;
+            let task = self.task(file.name(), file.layout(), file.is_empty(), observer)?;
             let frame = Frame::of(task.writer.as_ref());
             Ok((task, frame))
         };

@@ -57,15 +57,15 @@ pub struct Run {
     #[cfg_attr(feature = "cli", arg(value_parser = one_of::<Column>(Column::NAMES)))]
     pub columns: Vec<Column>,
 
-    /// The answers are a line of text for each case, with result columns in braces, such as 'Case
-    /// {case}: {steps}'
+    /// The answers are this text for each case, such as 'Case {case}: {steps}'. A name in braces is
+    /// a result column or one of the input's own, {grid} is the board in rows, and \n breaks a line
     #[cfg_attr(
         feature = "cli",
         arg(long, value_name = "TEXT", allow_hyphen_values = true)
     )]
     pub template: Option<Template>,
 
-    /// With --template, the line for a case that is unsolvable or needs more than --max-steps
+    /// With --template, the text for a case that is unsolvable or needs more than --max-steps
     #[cfg_attr(
         feature = "cli",
         arg(long, value_name = "TEXT", allow_hyphen_values = true)

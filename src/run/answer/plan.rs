@@ -11,11 +11,11 @@ use crate::engine::solver::{Job, Query};
 use crate::read::{Hints, JudgeText, Layout};
 use crate::run::identity::Identity;
 use crate::run::{EffortOption, Limit};
-use crate::write::{Output, Writer};
+use crate::write::{Output, TemplateWriter, Writer};
 
 /// What a run does, as far as that can be known before any input is read.
 pub(in crate::run) struct Plan {
-    /// The options with their defaults filled in. A template has both its lines, and has set the
+    /// The options with their defaults filled in. A template has both its texts, and has set the
     /// columns.
     pub(in crate::run) options: Run,
     pub(in crate::run) form: Form,
@@ -28,13 +28,17 @@ pub(in crate::run) enum Form {
     Table(Output),
     /// The exact text of the input's judge.
     JudgeText,
-    Template(Template),
+    Template {
+        template: Template,
+        /// How many lines each case must have, if the output is a shard.
+        fixed_lines: Option<usize>,
+    },
 }
 
 impl Plan {
     /// It is an error if the options do not go together.
     pub(in crate::run) fn new(run: &Run) -> Result<Self> {
-        let template = Template::of_options(run.template.as_ref(), run.otherwise.as_ref())?;
+        let template = run.whole_template()?;
         let mut hints = run.case_input().hints()?;
         let format = match run.output {
             None if template.is_some() => Output::Judge,
@@ -47,7 +51,7 @@ impl Plan {
         options.output = Some(format);
         options.effort = Some(run.effort_or_default());
         options.time_limit = Some(run.query().time_limit.into());
-        // That line is now a part of the template.
+        // That text is now a part of the template.
         options.otherwise = None;
         options.template = template.clone();
         if let Some(template) = &template {
@@ -57,7 +61,10 @@ impl Plan {
         options.checked_job(&options.columns)?;
 
         let form = match (template, format) {
-            (Some(template), _) => Form::Template(template),
+            (Some(template), _) => Form::Template {
+                fixed_lines: run.lines_in_shard(&template)?,
+                template,
+            },
             (None, Output::Judge) => Form::JudgeText,
             (None, table) => Form::Table(table),
         };
@@ -77,7 +84,7 @@ impl Plan {
     pub(in crate::run) fn format(&self) -> Output {
         match self.form {
             Form::Table(format) => format,
-            Form::JudgeText | Form::Template(_) => Output::Judge,
+            Form::JudgeText | Form::Template { .. } => Output::Judge,
         }
     }
 
@@ -86,6 +93,10 @@ impl Plan {
         let options = &self.options;
         let mut identity = Identity::new(options.job.name(), options);
         identity.set_input(&options.input, self.names_files())?;
+        // Version 0.1 wrote a `\n` as it stood, so its rows must not be mixed with these.
+        if options.template.as_ref().is_some_and(Template::has_escapes) {
+            identity.set(r"the meaning of \n", Some("a line break"));
+        }
         match options.effort_or_default() {
             EffortOption::Optimal => identity.unset(OptionName::Effort),
             // Another release may find other solutions at a level.
@@ -117,6 +128,7 @@ impl Plan {
         &self,
         name: &str,
         layout: &Layout,
+        is_empty: bool,
         observer: &dyn Observer,
     ) -> Result<Task> {
         let (columns, writer): (Vec<Column>, Box<dyn Writer>) = match &self.form {
@@ -132,7 +144,17 @@ impl Plan {
                 let judge = self.judge_to_write_for(name, layout, observer)?;
                 (judge.columns().into(), Box::new(judge))
             }
-            Form::Template(template) => (template.batch_columns(), Box::new(template.clone())),
+            Form::Template {
+                template,
+                fixed_lines,
+            } => {
+                let mut writer = TemplateWriter::new(template).with_fixed_lines(*fixed_lines);
+                // An empty input has no columns, and needs none.
+                if !is_empty {
+                    writer = writer.for_input(name, layout.own_columns())?;
+                }
+                (template.batch_columns(), Box::new(writer))
+            }
         };
         let mut query = self.options.query();
         if self.options.max_steps.is_none()
@@ -190,7 +212,7 @@ impl Run {
             return Err(OptionsError::NextGoalWithoutFile.into());
         }
         self.input.check()?;
-        let template = Template::of_options(self.template.as_ref(), self.otherwise.as_ref())?;
+        let template = self.whole_template()?;
         let columns = self.columns_or_usual(true)?;
         let in_template = template.as_ref().map(Template::columns).unwrap_or_default();
         if columns.contains(&Column::File) || in_template.contains(&Column::File) {
@@ -203,6 +225,26 @@ impl Run {
         match template {
             Some(template) => job.with_template(template),
             None => Ok(job),
+        }
+    }
+
+    /// Its template with both its texts, if it has one.
+    fn whole_template(&self) -> Result<Option<Template>> {
+        let template = Template::of_options(self.template.as_ref(), self.otherwise.as_ref())?;
+        Ok(template.map(|template| template.for_job(self.job)))
+    }
+
+    /// How many lines a `template` writes for each case, if the output is a shard. It is an error
+    /// if that may differ.
+    fn lines_in_shard(&self, template: &Template) -> Result<Option<usize>> {
+        if self.destination.shard.is_none() {
+            return Ok(None);
+        }
+        let catalog = self.input.catalog()?;
+        let board_rows = catalog.fixed().map(|puzzle| puzzle.shape().rows());
+        match template.lines_per_case(board_rows) {
+            Some(lines) => Ok(Some(lines)),
+            None => Err(OptionsError::ShardNeedsFixedLines.into()),
         }
     }
 

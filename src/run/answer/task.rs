@@ -104,7 +104,7 @@ impl Plan {
         }
         let status = answer.status().name();
         let has_no_solution = matches!(answer.status(), Status::Unsolvable | Status::OverLimit);
-        if has_no_solution && matches!(self.form, Form::Template(_)) {
+        if has_no_solution && matches!(self.form, Form::Template { .. }) {
             return OutputError::NoLineInTemplate { file, case, status }.into();
         }
         if answer.status() == Status::OverLimit {

@@ -28,7 +28,8 @@ impl GenerateRun {
         observer: &dyn Observer,
     ) -> Result<Summary> {
         let recipe = self.recipe()?;
-        let plan = Plan::new(self, &recipe)?;
+        let prompt = self.prompt_for(&recipe)?;
+        let plan = Plan::new(self, &recipe, prompt.as_ref())?;
         if let Some(advice) = plan.advice_on_reading() {
             observer.warn(advice);
         }
@@ -46,7 +47,8 @@ impl GenerateRun {
             &resources,
             observer,
         )?;
-        let paths: Vec<_> = files.into_iter().map(|file| file.path).collect();
+        let mut paths: Vec<_> = files.into_iter().map(|file| file.path).collect();
+        paths.extend(self.prompt_file.clone());
 
         let identity = plan.identity(&excluded)?;
         let mut output = JobOutput::open(

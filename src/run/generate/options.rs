@@ -4,11 +4,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::base::Result;
+use crate::base::error::OptionsError;
 #[cfg(feature = "cli")]
 use crate::base::names::one_of;
+use crate::columns::Prompt;
 use crate::engine::generate::Recipe;
-use crate::engine::puzzle::Puzzle;
-use crate::read::{Encoding, Format, PuzzleOptions};
+use crate::engine::puzzle::{Notation, Puzzle};
+use crate::read::{Encoding, Format, PuzzleOptions, read_text};
 use crate::run::{Destination, Lengths, Limit};
 
 /// Seeded cases, written in an input format. Memory is flat unless the boards are to be unique.
@@ -55,14 +57,31 @@ pub struct GenerateRun {
     #[cfg_attr(feature = "cli", arg(long))]
     pub id: bool,
 
+    /// Add a column prompt, with the whole task for a model in plain English. verify --extract auto
+    /// finds the answer that it asks for
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub prompt: bool,
+
+    /// Add a column prompt from the template in FILE, which may have {grid} and {goal_grid} for the
+    /// board and the goal in rows, and {board} and {goal} for them on one line
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    #[serde(skip)]
+    pub prompt_file: Option<PathBuf>,
+
+    /// How --prompt asks for moves to be written: blank says where the blank goes (RD), tile where
+    /// the tile goes (LU), numbered names the tile too (5L 8U), and number names only the tile (5
+    /// 8) [default: blank, or numbered if there are several blanks]
+    #[cfg_attr(feature = "cli", arg(long, value_parser = one_of::<Notation>(Notation::NAMES)))]
+    pub notation: Option<Notation>,
+
     /// Never make a board that is in FILE, which may be in any input format, or a folder. The
     /// option may be repeated
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     #[serde(skip)]
     pub exclude: Vec<PathBuf>,
 
-    /// The encoding of the files to exclude, if they have no byte order mark, such as gbk or
-    /// utf-16le
+    /// The encoding of the files to exclude and of the prompt's file, if they have no byte order
+    /// mark, such as gbk or utf-16le
     #[cfg_attr(
         feature = "cli",
         arg(long, value_name = "NAME", default_value = "utf-8")
@@ -120,6 +139,9 @@ impl GenerateRun {
             unique: recipe.unique,
             at_most: recipe.at_most,
             id: recipe.id,
+            prompt: false,
+            prompt_file: None,
+            notation: None,
             exclude: Vec::new(),
             encoding: Encoding::default(),
             unsolvable: recipe.unsolvable,
@@ -145,6 +167,32 @@ impl GenerateRun {
         recipe.disguise = self.disguise;
         recipe.time_limit = self.time_limit.most();
         Ok(recipe)
+    }
+
+    /// The template of its column `prompt`, if it has that. `recipe` is its own.
+    #[doc(hidden)]
+    pub fn prompt_for(&self, recipe: &Recipe) -> Result<Option<Prompt>> {
+        let notation = recipe.puzzle.notation(self.notation)?;
+        match (self.prompt, &self.prompt_file) {
+            (false, None) => Ok(None),
+            (true, None) => {
+                let may_be_unsolvable = recipe.unsolvable > 0.0;
+                Ok(Some(Prompt::built_in(
+                    &recipe.puzzle,
+                    notation,
+                    may_be_unsolvable,
+                )))
+            }
+            (false, Some(path)) => match read_text(path, self.encoding)?.parse() {
+                Ok(prompt) => Ok(Some(prompt)),
+                Err(error) => {
+                    let file = path.display().to_string();
+                    let cause = error.message();
+                    Err(OptionsError::BadPromptFile { file, cause }.into())
+                }
+            },
+            (true, Some(_)) => Err(OptionsError::TwoPrompts.into()),
+        }
     }
 
     /// The puzzle that is named, or else that of the judge whose format is written.

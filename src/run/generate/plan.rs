@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::GenerateRun;
 use crate::base::error::OptionsError;
 use crate::base::{Message, OptionName, Result, message};
-use crate::columns::GeneratedColumns;
+use crate::columns::{GeneratedColumns, Prompt};
 use crate::engine::generate::{BoardSet, Recipe, drawing, named_goal, rows_give_the_shape};
 use crate::engine::puzzle::Goal;
 use crate::read::Format;
@@ -19,14 +19,19 @@ const MAX_QUOTED_DRAWING: usize = 400;
 pub(super) struct Plan<'a> {
     run: &'a GenerateRun,
     recipe: &'a Recipe,
+    prompt: Option<&'a Prompt>,
     pub(super) format: Format,
     pub(super) columns: GeneratedColumns<'a>,
 }
 
 impl<'a> Plan<'a> {
-    /// `recipe` is that of the `run`. It is an error if the format does not go with the other
-    /// options.
-    pub(super) fn new(run: &'a GenerateRun, recipe: &'a Recipe) -> Result<Self> {
+    /// The `recipe` and the `prompt` are those of the `run`. It is an error if the format does not
+    /// go with the other options.
+    pub(super) fn new(
+        run: &'a GenerateRun,
+        recipe: &'a Recipe,
+        prompt: Option<&'a Prompt>,
+    ) -> Result<Self> {
         let format = match run.format {
             Some(format) => format,
             None => run
@@ -36,12 +41,13 @@ impl<'a> Plan<'a> {
                 .unwrap_or(Format::Csv),
         };
         let table = Output::of_cases(format);
-        let columns = GeneratedColumns::new(recipe, table.is_some());
+        let columns = GeneratedColumns::new(recipe, table.is_some()).with_prompt(prompt)?;
         if table.is_some() {
             // This refuses a file's name that does not suit the table.
             run.destination.output(table)?;
-        } else if recipe.id {
-            return Err(OptionsError::NoColumnForIds {
+        } else if let Some(option) = run.option_that_adds_column() {
+            return Err(OptionsError::NoColumnFor {
+                option,
                 format: format.name(),
             }
             .into());
@@ -55,6 +61,7 @@ impl<'a> Plan<'a> {
         let plan = Self {
             run,
             recipe,
+            prompt,
             format,
             columns,
         };
@@ -96,6 +103,11 @@ impl<'a> Plan<'a> {
         // A drawing of the goal could be a hundred megabytes.
         let goal = xxh3_64(self.recipe.puzzle.to_string().as_bytes());
         identity.set("the hash of --goal", Some(format!("{goal:016x}")));
+        // A file may be edited, and another release may word the built-in prompt differently.
+        if let Some(prompt) = self.prompt {
+            let hash = xxh3_64(prompt.to_string().as_bytes());
+            identity.set("the hash of the prompt", Some(format!("{hash:016x}")));
+        }
         // The boards may have come from a pipe, which has no digest of its own.
         if excluded.len() > 0 {
             identity.set(
@@ -161,6 +173,21 @@ impl<'a> Plan<'a> {
             // A lone 0 would be taken for the end of the input.
             Format::Lines if shape.cells() == 1 => false,
             _ => rows_give_the_shape(&self.recipe.puzzle),
+        }
+    }
+}
+
+impl GenerateRun {
+    /// An option that it has, and that only a table has a column for.
+    fn option_that_adds_column(&self) -> Option<OptionName> {
+        if self.id {
+            Some(OptionName::Id)
+        } else if self.prompt {
+            Some(OptionName::Prompt)
+        } else if self.prompt_file.is_some() {
+            Some(OptionName::PromptFile)
+        } else {
+            None
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use crate::base::Result;
 use crate::base::error::PackageError;
-use crate::columns::{Column, Piece, Template};
+use crate::columns::{Column, Piece, Pieces, Template};
 use crate::contest::{AnswerForm, Judge};
 use crate::engine::generate::{OwnTestPlan, Suite, SuiteBuilder};
 use crate::engine::puzzle::{Goal, Puzzle};
@@ -187,18 +187,21 @@ impl<'a> Problem<'a> {
 }
 
 /// A line of a template, with [`CASE`] and [`VALUE`] for its columns.
-fn text_of(pieces: &[Piece]) -> Result<String> {
+fn text_of(pieces: &Pieces) -> Result<String> {
     let mut text = String::new();
-    for piece in pieces {
+    for piece in &pieces.0 {
         match piece {
             Piece::Text(words) => text.push_str(words),
             Piece::Column(Column::Case) => text.push(CASE),
             Piece::Column(Column::Steps) => text.push(VALUE),
-            Piece::Column(other) => {
-                let column = other.name();
+            other => {
+                let column = other.name().unwrap_or_default().into();
                 return Err(PackageError::ColumnInTemplate { column }.into());
             }
         }
+    }
+    if text.contains('\n') {
+        return Err(PackageError::TemplateOfSeveralLines.into());
     }
     Ok(text)
 }

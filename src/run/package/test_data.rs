@@ -18,7 +18,7 @@ use crate::engine::puzzle::Boards;
 use crate::engine::solver::{Job, Query, Solver};
 use crate::read::Format;
 use crate::write::cases::{CaseWriter, end_mark};
-use crate::write::{OwnRows, Writer};
+use crate::write::{OwnRows, TemplateWriter, Writer};
 
 pub(super) struct WrittenTests {
     pub(super) count: usize,
@@ -109,7 +109,7 @@ fn answers(
     let results = job(source)?.answer(solver, &boards, 0, cases.len() as u64, observer)?;
     Ok(match source {
         Source::Judge(judge) => judge.rows(OwnRows::None, &results),
-        Source::Own(own) => own.template.rows(OwnRows::None, &results),
+        Source::Own(own) => TemplateWriter::new(&own.template).rows(OwnRows::None, &results),
     })
 }
 

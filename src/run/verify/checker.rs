@@ -29,6 +29,17 @@ pub(crate) enum Ruling {
     Unreadable(String),
 }
 
+/// How the output of a solver that `bench` has timed is graded.
+#[derive(Clone)]
+pub(crate) struct TimedGrade {
+    /// How many cases it has answered correctly.
+    pub(crate) correct: u64,
+    /// The mean length of its solutions, if it has any.
+    pub(crate) mean_steps: Option<f64>,
+    /// The first thing that is wrong with it, if anything is.
+    pub(crate) failure: Option<String>,
+}
+
 /// What a checker has found in some part of an output.
 #[derive(Default)]
 struct Findings {
@@ -38,6 +49,8 @@ struct Findings {
     /// left over.
     miscount: Option<String>,
     failure: Option<Failure>,
+    /// How many answers are correct.
+    correct: u64,
     /// How many answers have a number of steps, and the sum of those.
     solutions: u64,
     steps: u64,
@@ -68,41 +81,70 @@ impl VerifyRun {
             answers: vec![jury.into()],
             ..self.clone()
         };
-        match on_jury.inspect(Author::Jury, solver, observer)?.ruling()? {
+        match on_jury.rule_on(Author::Jury, solver, observer)? {
             Ruling::Accepted(_) => {}
             Ruling::Wrong(cause) | Ruling::Unreadable(cause) => {
                 return Err(AnswersError::JuryAtFault { cause }.into());
             }
         }
-        match self.inspect(Author::Contestant, solver, observer) {
-            Ok(findings) => findings.ruling(),
+        match self.rule_on(Author::Contestant, solver, observer) {
             // The cases have been read once, so the fault is in the output.
             Err(error @ (Error::Input { .. } | Error::Read { .. })) => {
                 Ok(Ruling::Unreadable(error.to_string()))
             }
-            Err(error) => Err(error),
+            other => other,
         }
     }
 
-    /// Rules on the output of a solver that `bench` has timed. A search that gives up is an error.
-    /// It also gives the mean length of the solutions, if there are any.
+    /// Grades all the output of a solver that `bench` has timed.
     pub(crate) fn check_timed(
         &self,
         solver: &Solver,
         observer: &dyn Observer,
-    ) -> Result<(Ruling, Option<f64>)> {
-        let findings = self.inspect(Author::TimedSolver, solver, observer)?;
+    ) -> Result<TimedGrade> {
+        let mut findings = Findings::default();
+        let outcome = self.inspect(Author::TimedSolver, &mut findings, solver, observer);
+        let correct = findings.correct;
         let mean_steps = ratio(findings.steps, findings.solutions);
-        Ok((findings.ruling()?, mean_steps))
+        // An answer that has failed came before whatever has ended the grading.
+        let has_failed_answer = findings.failure.is_some();
+        let ruling = match outcome {
+            Err(error) if !(has_failed_answer && is_about_answers(&error)) => Err(error),
+            _ => findings.ruling(),
+        };
+        let failure = match ruling {
+            Ok(Ruling::Accepted(_)) => None,
+            Ok(Ruling::Wrong(fault) | Ruling::Unreadable(fault)) => Some(fault),
+            Err(error) if is_about_answers(&error) => Some(error.to_string()),
+            Err(error) => return Err(error),
+        };
+        Ok(TimedGrade {
+            correct,
+            mean_steps,
+            failure,
+        })
     }
 
-    /// Grades the answers up to the first that fails.
+    /// The ruling on an `author`'s answers, which are graded up to the first that fails.
+    fn rule_on(&self, author: Author, solver: &Solver, observer: &dyn Observer) -> Result<Ruling> {
+        let mut findings = Findings::default();
+        let outcome = self.inspect(author, &mut findings, solver, observer);
+        // After a failure, the outcome is only the interruption that it has caused.
+        if findings.failure.is_none() {
+            outcome?;
+        }
+        findings.ruling()
+    }
+
+    /// Adds to `findings` what the answers show. Unless they are those of a timed solver, the first
+    /// that fails interrupts the grading.
     fn inspect(
         &self,
         author: Author,
+        findings: &mut Findings,
         solver: &Solver,
         observer: &dyn Observer,
-    ) -> Result<Findings> {
+    ) -> Result<()> {
         // A checker passes on every event but warnings.
         let observer = &Relay::new(observer, |event| !matches!(event, Event::Warning(_)));
         let verification = Verification::new(Plan::new(self, author)?, solver, observer);
@@ -117,8 +159,7 @@ impl VerifyRun {
         };
         let mut reader = verification.pair_reader(answers, &prepare)?;
 
-        let mut findings = Findings::default();
-        let outcome = run_in_order(
+        run_in_order(
             solver.threads(),
             observer,
             |observer| reader.next(observer),
@@ -127,19 +168,19 @@ impl VerifyRun {
                 if let Some(more) = more {
                     findings.add(more);
                 }
-                // The first failure settles the ruling, so this error stops the pipeline.
-                if findings.failure.is_some() {
+                if findings.failure.is_some() && author != Author::TimedSolver {
                     return Err(Error::Interrupted);
                 }
                 Ok(())
             },
-        );
-        // After a failure, the outcome is only the interruption above.
-        if findings.failure.is_none() {
-            outcome?;
-        }
-        Ok(findings)
+        )
     }
+}
+
+/// Whether an error of grading is the fault of a timed solver's output. A mistake or a failed read
+/// cannot be in the cases, since they have been read before.
+fn is_about_answers(error: &Error) -> bool {
+    error.is_mistake() || matches!(error, Error::TimeLimit(_) | Error::Read { .. })
 }
 
 /// Whether a path is standard input or a pipe, which can be read only once.
@@ -175,7 +216,7 @@ impl Verification<'_> {
 }
 
 impl Findings {
-    /// What some `graded` rows of a chunk show, up to the first that is not correct.
+    /// What some `graded` rows of a chunk show.
     fn of_rows(chunk: &PairedChunk<()>, graded: GradedRows) -> Self {
         let mut findings = Self::default();
         for (pair, grade) in graded.pairs.into_iter().zip(graded.grades) {
@@ -183,11 +224,13 @@ impl Findings {
                 findings.solutions += 1;
                 findings.steps += u64::from(steps);
             }
-            if grade.verdict != Verdict::Correct {
+            if grade.verdict == Verdict::Correct {
+                // A case whose answer is a list of replies still counts once.
+                findings.correct += u64::from(grade.sample.is_none_or(|sample| sample == 1));
+            } else if findings.failure.is_none() {
                 let place = pair.case().expect("answers in order all have a case");
                 let case = chunk.cases.case(place);
                 findings.failure = Some(Failure { case, grade });
-                break;
             }
         }
         findings
@@ -196,6 +239,7 @@ impl Findings {
     /// Adds what was found in the next part of the output.
     fn add(&mut self, later: Self) {
         self.cases = self.cases.max(later.cases);
+        self.correct += later.correct;
         self.solutions += later.solutions;
         self.steps += later.steps;
         if self.miscount.is_none() {

@@ -19,7 +19,7 @@ mod task;
 
 use std::io::Write;
 
-pub(crate) use checker::Ruling;
+pub(crate) use checker::{Ruling, TimedGrade};
 pub use options::VerifyRun;
 pub(super) use plan::RowLabels;
 pub use score::Score;

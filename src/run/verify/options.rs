@@ -73,15 +73,20 @@ pub struct VerifyRun {
     )]
     pub extract: Option<Extraction>,
 
-    /// The answers are a line of text for each case, with result columns in braces, such as 'Case
-    /// {case}: {steps}'
+    /// Each chat is a game, in which every message of the assistant makes the next move or moves.
+    /// They are graded together, as one answer
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub turns: bool,
+
+    /// The answers are this text for each case, with result columns in braces and \n for a line
+    /// break, such as 'Case {case}: {steps}'
     #[cfg_attr(
         feature = "cli",
         arg(long, value_name = "TEXT", allow_hyphen_values = true)
     )]
     pub template: Option<Template>,
 
-    /// With --template, the line for a case that is unsolvable or needs more than --max-steps
+    /// With --template, the text for a case that is unsolvable or needs more than --max-steps
     #[cfg_attr(
         feature = "cli",
         arg(long, value_name = "TEXT", allow_hyphen_values = true)
@@ -137,6 +142,7 @@ impl VerifyRun {
             moves_column: None,
             steps_column: None,
             extract: None,
+            turns: false,
             template: None,
             otherwise: None,
             max_steps: None,

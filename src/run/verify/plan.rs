@@ -205,6 +205,7 @@ impl VerifyRun {
             moves_column: self.moves_column.as_deref(),
             steps_column: self.steps_column.as_deref(),
             extracts: self.extract.is_some(),
+            has_turns: self.turns,
             can_name_columns: true,
         }
     }

@@ -23,10 +23,15 @@ pub(super) fn check_is_writable(stored: &StoredColumn) -> Result<()> {
 }
 
 /// Refuses a file with a column whose values have no text here, and would be written as the codes
-/// that store them.
-pub(in crate::write) fn check_has_text(file: &ParquetFile) -> Result<()> {
-    for column in &file.stored.description.columns {
-        if let Some(kind) = kind_without_text(column) {
+/// that store them. It looks only at each column whose place `is_written`.
+pub(in crate::write) fn check_has_text(
+    file: &ParquetFile,
+    is_written: impl Fn(usize) -> bool,
+) -> Result<()> {
+    for (place, column) in file.stored.description.columns.iter().enumerate() {
+        if is_written(place)
+            && let Some(kind) = kind_without_text(column)
+        {
             let file = file.stored.name.clone();
             let column = column.name().into();
             return Err(ParquetError::NoText { file, column, kind }.into());

@@ -43,6 +43,11 @@ pub(crate) fn lower_bound(puzzle: &Puzzle, tiles: &[u32]) -> u32 {
     bound
 }
 
+/// The sum of each tile's rows and columns from its goal cell.
+pub(crate) fn manhattan(puzzle: &Puzzle, tiles: &[u32]) -> u32 {
+    manhattan_distance(puzzle.shape(), &journeys(puzzle, tiles))
+}
+
 /// The journey of each tile of a board. Blanks have none.
 fn journeys(puzzle: &Puzzle, tiles: &[u32]) -> Vec<Journey> {
     let mut homes = vec![0; puzzle.tiles() + 1];

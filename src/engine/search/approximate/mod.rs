@@ -37,7 +37,7 @@ mod whole_board;
 
 pub use effort::Effort;
 pub(crate) use effort::Pass;
-pub(crate) use lower_bound::lower_bound;
+pub(crate) use lower_bound::{lower_bound, manhattan};
 pub(crate) use meter::{Meter, Stopped};
 pub(crate) use rectangle::within_reach;
 pub(crate) use shortest::{Shortest, level_bytes, pass_bytes};

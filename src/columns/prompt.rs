@@ -1,0 +1,160 @@
+//! The task that a model is given for each generated board.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Pieces, RecordBatch, TextKind, Texts, Values};
+use crate::base::error::OutputError;
+use crate::base::{Error, Result};
+use crate::engine::puzzle::{Notation, Puzzle};
+
+/// The fields that a prompt may have besides the columns of its table.
+const FIELDS: [&str; 4] = ["grid", "puzzle", "goal", "goal_grid"];
+
+/// A template for the column `prompt`.
+#[derive(Clone, Debug)]
+pub struct Prompt {
+    pieces: Pieces,
+    source: String,
+}
+
+impl Prompt {
+    /// The whole task in plain English. It is the same for every board but for the board itself,
+    /// and has no example of an answer, which a model could copy and be right by chance.
+    pub(crate) fn built_in(puzzle: &Puzzle, notation: Notation, may_be_unsolvable: bool) -> Self {
+        let blank = if puzzle.blanks() == 1 {
+            "the blank"
+        } else {
+            "a blank"
+        };
+        let mut cells = format!("Each number is a tile, but 0 is {blank}, which is an empty cell.");
+        if !puzzle.shape().is_rectangle() {
+            cells += " A dot is a wall, which does not move and which nothing can enter.";
+        }
+        let mut answer = String::from(
+            "End your reply with all the moves in order, separated by spaces, between the tags \
+             <answer> and </answer>.",
+        );
+        if may_be_unsolvable {
+            answer += " Some boards cannot reach the goal. For such a board, put the word \
+                       unsolvable between the tags.";
+        }
+        let paragraphs = [
+            format!("Solve this sliding-tile puzzle in as few moves as possible. {cells}"),
+            "The board, with a line for each row:\n{grid}".into(),
+            "The goal:\n{goal_grid}".into(),
+            format!(
+                "A move slides one tile into {blank} from the cell directly above it, below it, \
+                 to its left or to its right. {}",
+                how_to_write_moves(puzzle, notation)
+            ),
+            answer,
+        ];
+        paragraphs
+            .join("\n\n")
+            .parse()
+            .expect("its braces are paired")
+    }
+
+    /// Refuses a field that is neither one of the table's `columns` nor special to prompts.
+    pub(super) fn check(&self, columns: &[&'static str]) -> Result<(), OutputError> {
+        let known = [columns, &FIELDS].concat();
+        for name in self.pieces.names() {
+            if !known.contains(&name.to_ascii_lowercase().as_str()) {
+                let name = name.into();
+                return Err(OutputError::NoColumnForPrompt { name, known });
+            }
+        }
+        Ok(())
+    }
+
+    /// The prompt for each of some `boards`, whose other columns are those of `table`.
+    pub(super) fn values<'a>(
+        &self,
+        puzzle: &Puzzle,
+        boards: impl Iterator<Item = &'a [u32]> + Clone,
+        table: &RecordBatch,
+    ) -> Values {
+        let mut fields = RecordBatch::default();
+        for name in FIELDS {
+            if self
+                .pieces
+                .names()
+                .any(|used| used.eq_ignore_ascii_case(name))
+            {
+                fields.push(name, field_values(name, puzzle, boards.clone()));
+            }
+        }
+        let prompt = self.pieces.with_cells(|name| {
+            let name = name.to_ascii_lowercase();
+            fields.column(&name).or_else(|| table.column(&name))
+        });
+        Values::Texts(Texts::build(
+            TextKind::Escaped,
+            0..table.rows(),
+            |row, out| {
+                prompt.write(row, out);
+                Some(())
+            },
+        ))
+    }
+}
+
+/// The cells of one of the [`FIELDS`], for some `boards`.
+fn field_values<'a>(
+    name: &str,
+    puzzle: &Puzzle,
+    boards: impl Iterator<Item = &'a [u32]>,
+) -> Values {
+    let same_text = match name {
+        "puzzle" => Some(puzzle.shape().to_string()),
+        "goal" => Some(puzzle.to_string()),
+        "goal_grid" => Some(puzzle.to_string().replace('/', "\n")),
+        _ => None,
+    };
+    Values::Texts(Texts::build(TextKind::Escaped, boards, |tiles, out| {
+        match &same_text {
+            Some(text) => out.extend_from_slice(text.as_bytes()),
+            None => puzzle.write_grid(tiles, out),
+        }
+        Some(())
+    }))
+}
+
+fn how_to_write_moves(puzzle: &Puzzle, notation: Notation) -> String {
+    const LETTERS: &str = "U for up, D for down, L for left or R for right";
+    let tile = puzzle.label(1.min(puzzle.tiles() as u32));
+    match notation {
+        Notation::Blank => format!(
+            "Write each move as the direction in which the blank goes: {LETTERS}. So U swaps the \
+             blank with the tile above it."
+        ),
+        Notation::Tile => format!(
+            "Write each move as the direction in which the tile goes: {LETTERS}. So U swaps the \
+             blank with the tile below it."
+        ),
+        Notation::Numbered => format!(
+            "Write each move as the number of the tile and then the direction in which it goes: \
+             {LETTERS}. So {tile}U slides tile {tile} up."
+        ),
+        Notation::Number => "Write each move as the number of the tile that slides.".into(),
+    }
+}
+
+impl FromStr for Prompt {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(Self {
+            pieces: text.parse()?,
+            source: text.into(),
+        })
+    }
+}
+
+/// Its template, as that was written.
+impl fmt::Display for Prompt {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.source)
+    }
+}
