@@ -1,7 +1,7 @@
 """Registers the sliding puzzle with reasoning-gym. Once this is imported, it is like any of its tasks:
 
-    dataset = reasoning_gym.create_dataset("sliding_puzzle", size=100, seed=1, max_depth=12)
-    dataset.score_answer("R D R D", dataset[0])
+dataset = reasoning_gym.create_dataset("sliding_puzzle", size=100, seed=1, max_depth=12)
+dataset.score_answer("R D R D", dataset[0])
 """
 
 from dataclasses import dataclass
@@ -44,7 +44,12 @@ class SlidingPuzzleDataset(ProceduralDataset):  # type: ignore[misc]
         return {
             "question": case["prompt"][0],
             "answer": " ".join(solution["moves"]),
-            "metadata": {"source_dataset": NAME, "source_index": index, "board": board, "depth": solution["steps"]},
+            "metadata": {
+                "source_dataset": NAME,
+                "source_index": index,
+                "board": board,
+                "depth": solution["steps"],
+            },
         }
 
     def score_answer(self, answer: str | None, entry: dict[str, Any]) -> float:

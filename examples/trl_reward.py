@@ -1,7 +1,7 @@
 """A reward function and a dataset for TRL's trainers. Only the training itself needs TRL:
 
-    dataset = datasets.Dataset.from_dict(training_set(10_000))
-    trainer = trl.GRPOTrainer(model, reward_funcs=sliding_puzzle_reward, train_dataset=dataset)
+dataset = datasets.Dataset.from_dict(training_set(10_000))
+trainer = trl.GRPOTrainer(model, reward_funcs=sliding_puzzle_reward, train_dataset=dataset)
 """
 
 from typing import Any
@@ -28,7 +28,9 @@ def sliding_puzzle_reward(completions: list[Any], board: list[str], **_: Any) ->
     columns = "verdict,optimal_steps,legal_steps,first_mistake"
     grades = solver.verify(board, completions, extract="auto", columns=columns)
     rewards = []
-    for verdict, optimum, legal, mistake in zip(*(column.tolist() for column in grades.values()), strict=True):
+    for verdict, optimum, legal, mistake in zip(
+        *(column.tolist() for column in grades.values()), strict=True
+    ):
         good_moves = mistake - 1 if mistake else legal or 0
         if verdict == "correct":
             rewards.append(1.0)

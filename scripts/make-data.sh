@@ -40,6 +40,13 @@ id,moves
 4,DRDR
 END
 
+# A game in turns, whose second move is a mistake.
+cat >data/game.json <<'END'
+{"board": "0 1 3/4 2 5/7 8 6", "chat": [
+  {"role": "user", "content": "Your move?"}, {"role": "assistant", "content": "I move right."},
+  {"role": "user", "content": "Your move?"}, {"role": "assistant", "content": "<answer>R</answer>"}]}
+END
+
 slidemill generate -p eleven -n 44 --depth 0..21 --seed 1 --to hdu3095 -o data/eleven-depths.in
 slidemill generate -p 20x20 -n 1 --to lines -o data/20x20.txt
 

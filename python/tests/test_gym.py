@@ -34,7 +34,9 @@ def test_gymnasium_accepts_it(options):
 
 
 def manhattan(board, goal, width):
-    places = [(divmod(cell, width), divmod(goal.index(tile), width)) for cell, tile in enumerate(board) if tile]
+    places = [
+        (divmod(cell, width), divmod(goal.index(tile), width)) for cell, tile in enumerate(board) if tile
+    ]
     return sum(abs(row - home_row) + abs(col - home_col) for (row, col), (home_row, home_col) in places)
 
 
@@ -173,7 +175,12 @@ def test_a_bad_call_is_refused():
     env = slidemill.gym.SlidingPuzzleEnv()
     with pytest.raises(gymnasium.error.ResetNeeded):
         env.step(UP)
-    for board, words in [("213456780", "unsolvable"), ("123456780", "goal"), ("1 2/0 3", "3x3"), ([NEAR] * 2, "2 b")]:
+    for board, words in [
+        ("213456780", "unsolvable"),
+        ("123456780", "goal"),
+        ("1 2/0 3", "3x3"),
+        ([NEAR] * 2, "2 b"),
+    ]:
         with pytest.raises(ValueError, match=words):
             env.reset(options={"board": board})
     env.reset()

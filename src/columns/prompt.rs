@@ -36,8 +36,9 @@ impl Prompt {
              <answer> and </answer>.",
         );
         if may_be_unsolvable {
-            answer += " Some boards cannot reach the goal. For such a board, put the word \
-                       unsolvable between the tags.";
+            // This only supposes, so a reply that repeats it does not claim it.
+            answer += " If this board cannot reach the goal, put the word unsolvable between \
+                       the tags instead.";
         }
         let paragraphs = [
             format!("Solve this sliding-tile puzzle in as few moves as possible. {cells}"),

@@ -76,6 +76,48 @@ fn a_reply_with_no_clear_answer_is_unreadable() {
 }
 
 #[test]
+fn a_single_move_may_be_brought_in_as_such() {
+    let board = "123456708";
+    let right = [
+        "Move: R",
+        "**Next move:** right",
+        "My move is R.",
+        "I'll move the blank right, because that brings the 8 home.",
+        "Thought: the 8 is out of place.\nAction: R",
+        "So, the next move is: R",
+        "So, the final move is: R.",
+        "My next move:\n\n**R**\n\n1 2 3\n4 5 6\n7 8 0",
+        r#"{"action": "right"}"#,
+        "The best move is U.\nAnswer: R",
+    ];
+    assert_verdicts(board, "--extract auto", "correct", &right);
+    let drawn = "My move: 8\n1 2 3\n4 5 6\n7 8 0";
+    assert_verdicts(
+        board,
+        "--extract auto --notation number",
+        "correct",
+        &[drawn],
+    );
+    let unreadable = [
+        "Move: U\n\nThis is a good one.\n\nMove: R",
+        "The first move is R.",
+        "I move right, which is wrong, so left it is.",
+        "My move is impossible.",
+        "The next move is from R to D.",
+    ];
+    assert_verdicts(board, "--extract auto", "unreadable", &unreadable);
+}
+
+#[test]
+fn a_reply_that_loops_and_is_cut_off_has_no_answer() {
+    let loop_of_rules = "L shifts the blank to the left.\n\nR shifts the blank to the right.\n\n";
+    let cut_off = format!("{}R", loop_of_rules.repeat(4));
+    assert_verdicts("123456708", "--extract auto", "unreadable", &[&cut_off]);
+    let concluded = format!("{loop_of_rules}R");
+    assert_verdicts("123456708", "--extract auto", "correct", &[&concluded]);
+}
+
+#[test]
 fn an_empty_answer_solves_a_solved_board() {
     assert_verdicts(
         "123456780",

@@ -81,7 +81,7 @@ fn a_turn_that_makes_no_move_counts_only_while_the_game_is_on() {
             "illegal_move",
             "solution in tile notation",
         ),
-        (&[], "missing", ""),
+        (&[""], "missing", ""),
     ] {
         let ran = graded(BOARD, game(turns), "--extract auto");
         assert_eq!(ran.column("verdict"), [verdict], "{turns:?}");

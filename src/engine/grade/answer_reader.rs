@@ -10,13 +10,14 @@ use super::Statement;
 use super::claim::denies_solution;
 use super::denial::claims_no_solution;
 use super::finding::is_at_goal;
-use super::label::Label;
+use super::label::{Label, only_labelled_move};
 use super::markup::{self, is_item, is_only_markup};
 use super::moves::MoveReader;
 use super::numbered_list::{first_list, item_number, last_list};
 use super::player::MovePlayer;
 use super::remarks::{
-    after_change_of_mind, after_retraction, before_aside, without_closing_remarks,
+    after_change_of_mind, after_retraction, before_aside, is_cut_off_repeat,
+    without_closing_remarks,
 };
 use crate::base::patterns::patterns;
 use crate::base::text::{number, whole_part};
@@ -87,7 +88,8 @@ impl AnswerReader<'_> {
         }
         let answer = before_aside(reply)
             .and_then(|text| self.find_anywhere(text))
-            .or_else(|| self.find_anywhere(reply))?;
+            .or_else(|| self.find_anywhere(reply))
+            .or_else(|| self.find_only_move(reply))?;
         // Other moves after a mere `Wait` may be part of a check. So what follows it counts only if
         // it turns an answer into a denial, or a denial into an answer.
         let is_denial = |statement: &Statement| matches!(statement, Statement::NoSolution);
@@ -98,6 +100,17 @@ impl AnswerReader<'_> {
             return Some(later);
         }
         Some(answer)
+    }
+
+    /// The moves after words such as `My move is`, unless the reason for them may change them.
+    fn find_only_move(&self, reply: &[u8]) -> Found {
+        let (words, reason) = only_labelled_move(reply)?;
+        if AFTERTHOUGHT.is_match(reason) {
+            return None;
+        }
+        let answer = self.read_whole(words).or_else(|| self.read_start(words))?;
+        // `My move is impossible` says nothing about the board.
+        matches!(answer, Statement::Moves(..)).then_some(answer)
     }
 
     /// The answer that some text announces, or else that in its last lines.
@@ -256,6 +269,9 @@ impl AnswerReader<'_> {
             .filter(|line| !is_only_markup(line))
             .collect();
         let (last, earlier) = lines.split_last()?;
+        if is_cut_off_repeat(last, earlier) {
+            return None;
+        }
         let ending = self.ending_of(&lines);
         let answer = match item_number(ending[0]) {
             // The last items are numbered from 2 or more, so their list has started earlier, and

@@ -2,6 +2,7 @@
 
 use regex::bytes::Regex;
 
+use super::markup::is_only_markup;
 use crate::base::patterns::patterns;
 
 patterns! {
@@ -27,6 +28,17 @@ patterns! {
         r" (is|are)\b:?",
     );
 
+    /// Words that bring in a single move, as a turn of a game has them.
+    ONE_MOVE_LABEL = concat!(
+        // `Move:` at the start of a line, or `my next move is`
+        r"(^\W*|\b(my|next|best|correct|optimal|final) )(move|action)",
+        r#"([\])*_"' ]{0,4}:| (is|would be|will be)\b:?)"#,
+        // `I'll move`
+        r"|\bI(['’]ll| will)? (move|choose|play)\b",
+    );
+    /// The start of the reason for a move.
+    REASON = r",? (which|because|since|so that)\b";
+
     /// The start of the label of a count, as in `Number of moves:`.
     COUNT_LABEL = r"\A(of|total) ";
     /// The start of the label of moves that are no answer, as in `Legal moves:`.
@@ -46,6 +58,22 @@ patterns! {
 
 /// The nouns that label either moves or the count of them.
 const NOUNS_OF_COUNTS: [&str; 4] = ["moves", "steps", "solution", "sequence"];
+
+/// The words of a move that a reply brings in as its only one, and the reason that follows them in
+/// their line. `None` if it brings in none, or several.
+pub(super) fn only_labelled_move(reply: &[u8]) -> Option<(&[u8], &[u8])> {
+    let mut labels = ONE_MOVE_LABEL.find_iter(reply);
+    let label = labels.next()?;
+    if labels.next().is_some() {
+        return None;
+    }
+    let mut lines = reply[label.end()..].split(|&byte| byte == b'\n');
+    let line = lines.find(|line| !is_only_markup(line.trim_ascii()))?;
+    let reason = REASON
+        .find(line)
+        .map_or(line.len(), |reason| reason.start());
+    Some(line.split_at(reason))
+}
 
 /// A label in some text.
 #[derive(Clone, Copy)]

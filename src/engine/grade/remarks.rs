@@ -53,8 +53,22 @@ patterns! {
         r"|let me know if [a-z' ]+",
         r")[\s*_.,;!()]*\z",
     );
+    /// The rest of a sentence after its first word, as opposed to more moves.
+    PROSE = r"\A [\w ]*\b(the|a|to|is)\b";
     /// A direction as a word, or a run of them in capital letters.
     DIRECTION = r"\b(up|down|left|right|(?-i:[UDLR]+))\b";
+}
+
+/// A reply that starts so many sentences with the same word is going round in circles.
+const REPEATS_OF_A_LOOP: usize = 3;
+
+/// Whether the `last` line of a reply is only the start of a sentence that its `earlier` lines keep
+/// repeating, as `L` is of `L moves the blank.` A model that loops is cut off anywhere.
+pub(super) fn is_cut_off_repeat(last: &[u8], earlier: &[&[u8]]) -> bool {
+    let rests = earlier
+        .iter()
+        .filter_map(|line| line.strip_prefix(last.trim_ascii_end()));
+    rests.filter(|rest| PROSE.is_match(rest)).count() >= REPEATS_OF_A_LOOP
 }
 
 /// What follows the last words such as `Correction:`, if there are any.

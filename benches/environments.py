@@ -19,7 +19,7 @@ STEPS_IN_A_ROUND = 2_000_000
 def steps_a_second(env: Any, actions: Any) -> float:
     """The median rate of some rounds. The first round, which builds the tables, is left out."""
     env.reset(seed=1)
-    rates = []
+    rates: list[float] = []
     for _ in range(1 + ROUNDS):
         start = time.perf_counter()
         for action in actions:
@@ -30,7 +30,7 @@ def steps_a_second(env: Any, actions: Any) -> float:
 
 def main() -> None:
     random = np.random.default_rng(1)
-    options = {"puzzle": "3x3", "depth": (1, 31), "solver": slidemill.Solver(jobs=1)}
+    options: dict[str, Any] = {"puzzle": "3x3", "depth": (1, 31), "solver": slidemill.Solver(jobs=1)}
     for boards in (4096, 256):
         many = gymnasium.make_vec(ID, num_envs=boards, **options)
         actions = random.integers(4, size=(STEPS_IN_A_ROUND // boards, boards))
