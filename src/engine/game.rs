@@ -205,7 +205,10 @@ impl Game {
     }
 }
 
+/// The cell of a board's one blank. A sum has no branch to be mispredicted, as a search has.
 fn blank_cell(tiles: &[u32]) -> usize {
-    let blank = tiles.iter().position(|&tile| tile == 0);
-    blank.expect("every board has a blank")
+    let cells = tiles.iter().enumerate();
+    cells
+        .map(|(cell, &tile)| cell * usize::from(tile == 0))
+        .sum()
 }

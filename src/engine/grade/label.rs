@@ -34,7 +34,7 @@ patterns! {
         r"(^\W*|\b(my|next|best|correct|optimal|final) )(move|action)",
         r#"([\])*_"' ]{0,4}:| (is|would be|will be)\b:?)"#,
         // `I'll move`
-        r"|\bI(['’]ll| will)? (move|choose|play)\b",
+        r"|\bI('ll|’ll| will)? (move|choose|play)\b",
     );
     /// The start of the reason for a move.
     REASON = r",? (which|because|since|so that)\b";

@@ -69,18 +69,26 @@ impl Lookup<'_> {
         }
     }
 
+    /// Starts to read a board's place in the perimeter. Returns `None` if there is no perimeter.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, board: Packed) -> Option<()> {
+        let perimeter = self.tables.perimeter.as_ref()?;
+        perimeter.prefetch(&perimeter.probe(board));
+        Some(())
+    }
+
     /// Whether a solvable board is at `depth`, given that it is there or two steps farther. `None`
     /// if the tables cannot tell.
+    #[inline(always)]
     pub(super) fn is_at(&self, board: Packed, depth: u32) -> Option<bool> {
-        if let Some(table) = &self.tables.complete {
-            let viewed = table.through(&self.store.views[0]);
-            return Some(viewed.is_at(&viewed.entry_of(|cell| board.at(cell)), depth));
+        // A board's place in the perimeter is much quicker to work out.
+        if let Some(perimeter) = &self.tables.perimeter
+            && perimeter.radius() >= depth
+        {
+            return Some(perimeter.is_at(&perimeter.probe(board), depth));
         }
-        let perimeter = self.tables.perimeter.as_ref()?;
-        if perimeter.radius() < depth {
-            return None;
-        }
-        Some(perimeter.is_at(&perimeter.probe(board), depth))
+        let viewed = self.tables.complete.as_ref()?.through(&self.store.views[0]);
+        Some(viewed.is_at(&viewed.entry_of(|cell| board.at(cell)), depth))
     }
 
     /// Whether a request's canonical order differs from that of the tables' puzzle.

@@ -12,6 +12,7 @@ mod blocks;
 mod census;
 mod context;
 mod farthest;
+mod first_moves;
 mod groups;
 mod guide;
 mod job;

@@ -15,12 +15,13 @@ use std::sync::Arc;
 use foldhash::fast::FixedState;
 
 use super::answers::Details;
+use super::first_moves::{SolvedCase, in_own_order, look_up_first_moves};
 use super::groups::{Group, Groups, Member};
 use super::pending::Pending;
 use super::queue::{SearchQueue, TableTime};
 use super::{Answers, Context, Emit, Query, Solver, Status};
 use crate::base::{Error, Message, Observer, OptionName, Result, message};
-use crate::engine::puzzle::{Board, Packed, Puzzle, Slide, Step, ones};
+use crate::engine::puzzle::{Packed, Puzzle, Slide, Step};
 use crate::engine::search::{Case, TimeBudget};
 
 /// This many cases are followed together, so that their searches share the threads.
@@ -127,37 +128,6 @@ impl OptimalPaths<'_> {
     }
 }
 
-/// Some `moves` of one board, in its case's own tile numbers and canonical order.
-fn in_own_order(moves: &mut [Slide], member: Member, group: &Group) -> Vec<Step> {
-    if let Some(renaming) = member.own_numbers(group) {
-        for slide in &mut *moves {
-            slide.tile = renaming.tile(slide.tile);
-        }
-    }
-    moves.sort_by_key(|&slide| group.puzzle().canonical_rank(slide));
-    moves.iter().map(|&slide| slide.into()).collect()
-}
-
-/// Replaces `moves` with those that take a `board` nearer the goal, from which it is so many
-/// `steps`. Returns `None` if the group's tables cannot tell.
-fn look_up_first_moves(
-    board: Packed,
-    steps: u32,
-    group: &Group,
-    moves: &mut Vec<Slide>,
-) -> Option<()> {
-    let puzzle = group.puzzle();
-    let lookup = group.lookup(steps, false);
-    moves.clear();
-    for bit in ones(puzzle.move_set(board)) {
-        let slide = puzzle.move_of_bit(board, bit);
-        if steps > 0 && lookup.is_at(board.after(slide), steps - 1)? {
-            moves.push(slide);
-        }
-    }
-    Some(())
-}
-
 /// How the paths arrive at each board. The hash is fixed, so the boards always come in the same
 /// order.
 type Neighbours = HashMap<Vec<u8>, Arrival, FixedState>;
@@ -224,34 +194,13 @@ impl Solver {
 impl<'b> PathCounter<'_, 'b> {
     /// Adds first moves or counts to the solved cases in `range`.
     fn follow(&mut self, range: Range<usize>, query: &Query) -> Result<()> {
-        let mut cases = Vec::new();
-        let mut moves = Vec::new();
-        // The puzzle of the case before is most likely the next one's too.
-        let mut recent = None;
-        for index in range {
-            let Ok(board) = self.answers.boards().case(index) else {
-                continue;
-            };
-            let Some(steps) = self.answers.get(index).steps() else {
-                continue;
-            };
-            let member = match recent {
-                Some((puzzle_index, member)) if puzzle_index == board.puzzle_index => member,
-                _ => self.groups.join(self.solver, board.puzzle),
-            };
-            recent = Some((board.puzzle_index, member));
-            // First moves alone need no paths if the tables have them, which is many times faster.
-            if !query.solutions && board.puzzle.is_packable() {
-                let group = &self.groups.list[member.group];
-                let packed = member.request(&self.groups, index, board).board;
-                if look_up_first_moves(packed, steps, group, &mut moves).is_some() {
-                    let moves = in_own_order(&mut moves, member, group);
-                    self.details_mut(index).best_moves = Some(moves);
-                    continue;
-                }
-            }
-            cases.push(self.begin(index, board, member, steps, query));
+        let mut solved = self.solved_cases(range);
+        // First moves alone need no paths if the tables have them, which is many times faster.
+        if !query.solutions {
+            solved = look_up_first_moves(solved, &self.groups, self.answers);
         }
+        let mut cases: Vec<OptimalPaths> =
+            solved.iter().map(|case| self.begin(case, query)).collect();
         if query.best_moves {
             self.advance(&mut cases)?;
             for case in &cases {
@@ -265,15 +214,36 @@ impl<'b> PathCounter<'_, 'b> {
         Ok(())
     }
 
-    /// The start of the paths of a case that is solved in so many `steps`.
-    fn begin(
-        &self,
-        index: usize,
-        board: Board,
-        member: Member<'b>,
-        steps: u32,
-        query: &Query,
-    ) -> OptimalPaths<'b> {
+    /// The cases in `range` that are solved. Each joins its group.
+    fn solved_cases(&mut self, range: Range<usize>) -> Vec<SolvedCase<'b>> {
+        let mut solved: Vec<SolvedCase> = Vec::with_capacity(range.len());
+        for index in range {
+            let board = self.answers.boards().case(index);
+            let (Ok(board), Some(steps)) = (board, self.answers.get(index).steps()) else {
+                continue;
+            };
+            let member = match solved.last() {
+                Some(last) if last.board.puzzle_index == board.puzzle_index => last.member,
+                _ => self.groups.join(self.solver, board.puzzle),
+            };
+            solved.push(SolvedCase {
+                index,
+                board,
+                member,
+                steps,
+            });
+        }
+        solved
+    }
+
+    /// The start of a case's paths.
+    fn begin(&self, case: &SolvedCase<'b>, query: &Query) -> OptimalPaths<'b> {
+        let SolvedCase {
+            index,
+            board,
+            member,
+            steps,
+        } = *case;
         let seconds = self.answers.get(index).seconds();
         let start = Reached {
             tiles: member.tiles(&self.groups.list[member.group], board),
