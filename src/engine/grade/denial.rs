@@ -41,7 +41,8 @@ patterns! {
         // `Sorry, it is impossible for me to tell`
         r"\b(sorry|for me|I (can|could|found|am|have)\w*|to (know|tell|say|verify|check)",
         r"|determine|without (running|a)|doubt|need",
-        // `Moving up is impossible`
+        // `That move is impossible`, `Moving up is impossible`
+        r"|(my|that|this) move is",
         r"|(up|down|left|right) (is|move)|(mov(e|ing)|go) (up|down|left|right))\b",
     );
     /// The sentence denies only that there is a better solution.
