@@ -72,12 +72,14 @@ pub use base::error::{
 pub use base::lanes::InstructionSet;
 pub use base::observer::{Event, Observer};
 pub use base::{Message, OptionName, Spelling};
-pub use columns::{BatchJob, Column, GradeColumn, RecordBatch, Template, Texts, Values};
+pub use columns::{
+    BatchJob, Column, GeneratedColumn, GradeColumn, RecordBatch, Template, Texts, Values,
+};
 pub use engine::generate::{Generated, Recipe};
 pub use engine::grade::{
     Claim, CreditWanted, Extraction, Grade, PartialCredit, Requirement, Rubric, Verdict,
 };
-pub use engine::puzzle::{Boards, Catalog, Direction, Goal, Move, Notation, Puzzle, Shape};
+pub use engine::puzzle::{Boards, Catalog, Direction, Goal, Metric, Move, Notation, Puzzle, Shape};
 pub use engine::search::approximate::Effort;
 pub use engine::solver::{Answer, Answers, Census, Guide, Job, Query, Settings, Solver, Status};
 pub use engine::tables::Cache;
@@ -93,7 +95,7 @@ pub use write::Output;
 /// What only the Python binding uses. Any release may change it.
 #[doc(hidden)]
 pub mod binding {
-    pub use crate::columns::{AnsweredRows, Prompt};
+    pub use crate::columns::{AnsweredRows, GeneratedColumns};
     pub use crate::engine::game::{Action, Game, Positions, Reward};
     #[cfg(feature = "parquet")]
     pub use crate::read::parquet::tensor::*;

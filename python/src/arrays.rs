@@ -5,7 +5,7 @@ use std::iter;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use slidemill::binding::AnsweredRows;
-use slidemill::{Boards, Direction, Shape};
+use slidemill::{Boards, Direction, Puzzle, Shape};
 
 use crate::results::{Cells, Column, Columns, NO_NUMBER};
 
@@ -31,6 +31,20 @@ pub fn columns_of(rows: &AnsweredRows) -> PyResult<Columns> {
         replacements.push((name, column));
     }
     Ok(Columns::of_batch_with(&rows.batch, replacements))
+}
+
+/// Refuses a puzzle whose tiles are words.
+pub fn check_numbers(puzzle: &Puzzle) -> PyResult<()> {
+    if has_names(puzzle) {
+        return Err(PyValueError::new_err(
+            "array=True gives boards as numbers, but the tiles of this goal are words",
+        ));
+    }
+    Ok(())
+}
+
+pub fn has_names(puzzle: &Puzzle) -> bool {
+    puzzle.name(1).is_some()
 }
 
 /// Boards of one `shape`, given their tiles board after board.
@@ -78,6 +92,7 @@ fn boards(boards: &Boards) -> PyResult<Column> {
             numbers.extend(iter::repeat_n(NO_NUMBER, cells));
             continue;
         };
+        check_numbers(puzzle)?;
         if sides(puzzle.shape()) != board_sides {
             return Err(PyValueError::new_err(
                 "array=True needs boards of one shape for the column board",

@@ -7,6 +7,7 @@ use pyo3::pybacked::PyBackedBytes;
 use slidemill::binding::{TableCases, TableReading, parse_board};
 use slidemill::{Boards, Catalog, Input};
 
+use crate::arrays::has_names;
 use crate::errors::{raise, with_keywords};
 
 /// The tiles that are stored in `bytes` as native 32-bit integers.
@@ -42,7 +43,9 @@ impl CaseOptions {
         let mut boards = Boards::new();
         for board in tiles.chunks_exact(cells.max(1)) {
             match &puzzle {
-                Ok(puzzle) if self.has_zero_for_blank(board) => boards.push(puzzle, board),
+                Ok(puzzle) if self.has_zero_for_blank(board) && !has_names(puzzle) => {
+                    boards.push(puzzle, board)
+                }
                 Ok(_) => self.push_as_text(board, row_lengths, &mut boards),
                 Err(error) => boards.push_invalid(error.message()),
             }
@@ -55,8 +58,8 @@ impl CaseOptions {
         self.input.blank.is_none() && board.contains(&0)
     }
 
-    /// Adds a board by way of its text. Only the reader of text knows the other ways to write a
-    /// blank.
+    /// Adds a board by way of its text. Only the reader of text knows the names of tiles, and the
+    /// other ways to write a blank.
     fn push_as_text(&self, board: &[u32], row_lengths: &[usize], boards: &mut Boards) {
         let text = if row_lengths.len() == 1 {
             format!("{board:?}")
@@ -82,6 +85,20 @@ impl CaseOptions {
     #[getter]
     fn board_column(&self) -> Option<&str> {
         self.input.board_column.as_deref()
+    }
+
+    /// The words for the tiles, if the options fix a goal that has words.
+    #[getter]
+    fn names(&self) -> Vec<&str> {
+        let Some(puzzle) = self.catalog.fixed() else {
+            return Vec::new();
+        };
+        (1..).map_while(|tile| puzzle.name(tile)).collect()
+    }
+
+    #[getter]
+    fn scramble_column(&self) -> Option<&str> {
+        self.input.scramble_column.as_deref()
     }
 
     #[getter]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use pyo3::prelude::*;
-use slidemill::binding::Prompt;
+use slidemill::binding::GeneratedColumns;
 use slidemill::cli::from_keywords;
 use slidemill::{Column, GenerateRun, Generated, Input};
 
@@ -21,7 +21,7 @@ const ROWS_AT_ONCE: usize = 1 << 14;
 #[pyclass(frozen, module = "slidemill._native")]
 pub struct Recipe {
     recipe: slidemill::Recipe,
-    prompt: Option<Prompt>,
+    columns: GeneratedColumns,
     /// How the boards to exclude are read.
     #[pyo3(get)]
     case_options: Py<CaseOptions>,
@@ -36,12 +36,16 @@ impl Recipe {
     fn new(py: Python<'_>, keywords: Keywords, gives_arrays: bool) -> PyResult<Self> {
         let run: GenerateRun = from_keywords(&keywords).map_err(raise)?;
         let recipe = run.recipe().map_err(raise)?;
-        let prompt = run.prompt_for(&recipe).map_err(raise)?;
+        if gives_arrays {
+            arrays::check_numbers(&recipe.puzzle)?;
+        }
+        let is_table = true;
+        let columns = run.columns_for(&recipe, is_table).map_err(raise)?;
         let mut input = Input::default();
         input.puzzle = run.puzzle;
         Ok(Self {
             recipe,
-            prompt,
+            columns,
             case_options: Py::new(py, CaseOptions::new(input, Vec::new())?)?,
             gives_arrays,
         })
@@ -84,10 +88,7 @@ impl Recipe {
 impl Recipe {
     /// The columns for some `rows` of the boards that were `made`.
     fn columns(&self, made: &Generated, rows: Range<usize>) -> PyResult<Columns> {
-        let batch = self
-            .recipe
-            .to_batch(made, rows.clone(), self.prompt.as_ref())
-            .map_err(raise)?;
+        let batch = self.columns.of_rows(made, rows.clone()).map_err(raise)?;
         if !self.gives_arrays {
             return Ok(Columns::of_batch(&batch));
         }

@@ -31,7 +31,7 @@ impl Rubric {
     /// fork may find taken.
     fn case_options(&self) -> PyResult<CaseOptions> {
         let other_columns = self.0.id_column.iter().cloned().collect();
-        CaseOptions::new(self.0.input.clone(), other_columns)
+        CaseOptions::new(self.0.case_input(), other_columns)
     }
 
     #[getter]

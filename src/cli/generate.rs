@@ -8,20 +8,22 @@ use clap::builder::ArgPredicate;
 use super::ANSWERED;
 use super::closing_line::closing_line;
 use super::console::Console;
-use crate::base::Result;
 use crate::base::error::PackageError;
+use crate::base::{OptionName, Result};
 use crate::columns::Template;
 use crate::engine::solver::Solver;
 use crate::read::Format;
 use crate::run::{GenerateRun, Limit, Package};
 
 /// The fields of a [`GenerateRun`] that mean nothing to a package.
-const NOT_FOR_PACKAGES: [&str; 15] = [
+const NOT_FOR_PACKAGES: [&str; 17] = [
     "depth",
     "walk",
     "unique",
     "at_most",
     "id",
+    "columns",
+    "compact",
     "prompt",
     "prompt_file",
     "notation",
@@ -39,6 +41,7 @@ const NOT_FOR_PACKAGES: [&str; 15] = [
   slidemill generate -p 4x4 -n 1000 --seed 7
   slidemill generate -p 3x3 -n 500 --depth 12..21 --unique --exclude train.csv -o test.csv
   slidemill generate -p 4x4 -n 400 --depth 5,10,20,40 --unique --id --unsolvable 0.1 --prompt
+  slidemill generate -p 3x3 -n 20 --depth 15 --columns board,scramble,manhattan
   slidemill generate --package eleven --to hdu3095
   slidemill generate --package mine -p 3x4 --max-steps 25 --template '{steps}' --otherwise -1")]
 #[command(mut_arg("count", optional_for_package))]
@@ -102,6 +105,7 @@ pub(super) fn run(args: GenerateArgs, solver: &Solver, console: &Console) -> Res
 impl GenerateArgs {
     /// The package in `folder`: a judge's, or with a `template` the user's own.
     fn package(&self, folder: PathBuf, template: Option<Template>) -> Result<Package> {
+        self.run.puzzle.check_single_moves(OptionName::Package)?;
         let mut package = match (self.run.format, template) {
             (None, Some(template)) => {
                 let max_steps = self.max_steps.and_then(Limit::most);

@@ -13,7 +13,7 @@ use crate::base::Result;
 use crate::base::names::one_of;
 use crate::columns::GradeColumn;
 use crate::engine::grade::{Claim, Extraction, Rubric, Verdict};
-use crate::engine::puzzle::{Boards, Notation, Puzzle};
+use crate::engine::puzzle::{Boards, MoveStyle, Notation, Puzzle};
 use crate::engine::search::approximate::Effort;
 use crate::engine::solver::{Query, Solver, Status, size_check};
 use crate::read::{PuzzleOptions, parse_board};
@@ -44,6 +44,9 @@ pub(super) struct ShowArgs {
     /// or numbered if there are several blanks]
     #[arg(long, value_parser = one_of::<Notation>(Notation::NAMES))]
     notation: Option<Notation>,
+    /// Write each run of moves in one direction as its letter and its length, as in R2U3L
+    #[arg(long)]
+    compact: bool,
     /// Find a short solution that may not be the shortest, as solve --effort does. With --moves, a
     /// level says how hard a shorter solution is looked for before any proof [default: optimal, or
     /// 5 with --moves]
@@ -98,7 +101,12 @@ pub(super) fn run(args: ShowArgs, solver: &Solver, console: &Console) -> Result<
     let query = args.effort.unwrap_or_default().query(args.time_limit);
     let (puzzle, boards) = args.read_board(&query)?;
     let board = boards.case(0).expect("the board has been checked");
-    let mut solution = Solution::plain(board, puzzle.notation(args.notation)?);
+    let style = MoveStyle {
+        notation: args.notation,
+        is_compact: args.compact,
+    };
+    style.notation_for(&puzzle)?;
+    let mut solution = Solution::plain(board, style);
     let output = WholeOutput::open(&destination, &mut stdout, &[])?;
 
     let mut has_failed = false;
@@ -133,6 +141,7 @@ impl ShowArgs {
     fn read_board(&self, query: &Query) -> Result<(Puzzle, Boards)> {
         let catalog = self.puzzle.catalog(self.blank.as_deref())?;
         let (puzzle, tiles) = parse_board(&self.board.join(" "), &catalog)?;
+        query.check_for(&puzzle)?;
         if !self.plain && self.moves.is_none() {
             let check_size = size_check(query.effort);
             check_size(&puzzle)?;

@@ -8,15 +8,17 @@ use crate::base::Result;
 use crate::base::error::TablesError;
 use crate::base::text::size;
 use crate::columns::{RecordBatch, Values};
+use crate::engine::puzzle::Metric;
 use crate::engine::solver::Solver;
-use crate::engine::tables::{Cache, StoredTable};
+use crate::engine::tables::{Cache, StoredTable, puzzle_name};
 use crate::read::PuzzleOptions;
 
 #[derive(clap::Subcommand)]
 pub(super) enum TablesCommand {
     /// Build a puzzle's largest tables now, so that a later run need not
-    #[command(after_help = "Example:
-  slidemill tables build -p 4x4")]
+    #[command(after_help = "Examples:
+  slidemill tables build -p 4x4
+  slidemill tables build -p 4x4 --metric multi")]
     Build(PuzzleOptions),
     /// List the stored tables
     #[command(after_help = "Example:
@@ -42,7 +44,7 @@ pub(super) fn run(command: TablesCommand, solver: &Solver, console: &Console) ->
             let seconds = start.elapsed().as_secs_f64();
             console.sum_up(&format!(
                 "the {} tables are stored, after {seconds:.1} s",
-                puzzle.shape()
+                puzzle_name(&puzzle)
             ));
         }
         TablesCommand::List => {
@@ -56,7 +58,7 @@ pub(super) fn run(command: TablesCommand, solver: &Solver, console: &Console) ->
         }
         TablesCommand::Check(puzzle) => return check(&cache, &puzzle, solver, console),
         TablesCommand::Remove(puzzle) => {
-            let removed = cache.remove(named_shape(&puzzle)?.as_deref())?;
+            let removed = cache.remove(choice_of(&puzzle)?)?;
             console.sum_up(&format!("tables removed: {}", total(&removed)));
         }
     }
@@ -66,9 +68,8 @@ pub(super) fn run(command: TablesCommand, solver: &Solver, console: &Console) ->
 /// Checks the tables of a puzzle, or all if none is named, and lists them with their damage.
 fn check(cache: &Cache, puzzle: &PuzzleOptions, solver: &Solver, console: &Console) -> Result<u8> {
     let mut tables = cache.list()?;
-    if let Some(shape) = named_shape(puzzle)? {
-        tables.retain(|table| table.puzzle == shape);
-    }
+    let is_chosen = choice_of(puzzle)?;
+    tables.retain(|table| is_chosen(&table.puzzle));
     let mut damage = Vec::new();
     for table in &tables {
         damage.push(solver.check_table(table, console)?);
@@ -99,10 +100,15 @@ fn check(cache: &Cache, puzzle: &PuzzleOptions, solver: &Solver, console: &Conso
     Ok(ANSWERED)
 }
 
-/// The shape of the puzzle that the options name, if they name one. It is text, to be compared with
-/// the `puzzle` of a stored table.
-fn named_shape(puzzle: &PuzzleOptions) -> Result<Option<String>> {
-    Ok(puzzle.named()?.map(|puzzle| puzzle.shape().to_string()))
+/// Whether the options choose a stored table, given its `puzzle`. With no shape they choose all
+/// tables, or all of the multi-tile metric if they name that.
+fn choice_of(options: &PuzzleOptions) -> Result<impl Fn(&str) -> bool> {
+    let named = options.named()?.as_ref().map(puzzle_name);
+    let metric = options.metric;
+    Ok(move |puzzle: &str| match &named {
+        Some(name) => puzzle == name,
+        None => metric == Metric::Single || puzzle.ends_with(metric.name()),
+    })
 }
 
 /// How many tables there are, and their size.

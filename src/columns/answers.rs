@@ -2,9 +2,9 @@
 
 use super::{CaseRows, Values};
 use crate::base::Spelling;
+use crate::base::error::OptionsError;
 use crate::base::names::named_enum;
-use crate::engine::puzzle::Notation;
-
+use crate::engine::puzzle::{Measure, MoveStyle, Puzzle};
 use crate::engine::solver::{Answer, Answers, Job, Status};
 
 named_enum! {
@@ -41,6 +41,13 @@ named_enum! {
         Seconds = "seconds",
         /// Where and why a case is invalid.
         Error = "error",
+        /// How many tiles are not on their goal cells.
+        Misplaced = "misplaced",
+        /// The sum of each tile's rows and columns from its goal cell.
+        Manhattan = "manhattan",
+        /// That sum, and two more for each tile that must leave its goal row or column to let others
+        /// pass.
+        LinearConflict = "linear_conflict",
     }
 }
 
@@ -81,19 +88,31 @@ impl Column {
             }
             Self::BestMoves | Self::Solutions => job == Job::Solve,
             Self::Farthest => job == Job::Farthest,
+            Self::Misplaced | Self::Manhattan | Self::LinearConflict => job != Job::Farthest,
         }
     }
 
-    /// The column's cells for some rows. `notation` must suit each puzzle of the batch. `spelling`
+    /// Refuses a puzzle whose boards have no value in this column.
+    pub(super) fn check_for(self, puzzle: &Puzzle) -> Result<(), OptionsError> {
+        let needs_one_goal_cell = matches!(self, Self::Manhattan | Self::LinearConflict);
+        if needs_one_goal_cell && puzzle.has_repeated_tiles() {
+            let what = format!("the column {}", self.name()).into();
+            return Err(OptionsError::NotWithRepeatedTiles { what });
+        }
+        Ok(())
+    }
+
+    /// The column's cells for some rows. `style` must suit each puzzle of the batch. `spelling`
     /// is how the column `error` names options.
     #[inline(always)]
     pub(super) fn values(
         self,
         rows: CaseRows,
         answers: &Answers,
-        notation: Option<Notation>,
+        style: MoveStyle,
         spelling: Spelling,
     ) -> Values {
+        let puzzles = rows.boards.puzzles();
         let answers = rows.indices.iter().map(|&index| answers.get(index));
         match self {
             Self::File => rows.files(),
@@ -121,9 +140,12 @@ impl Column {
                 let seconds = answers.map(|answer| Some(if_valid(answer)?.seconds()));
                 Values::Floats(seconds.collect())
             }
-            Self::Moves => move_values(answers, MoveList::Solution, notation),
-            Self::BestMoves => move_values(answers, MoveList::BestFirstMoves, notation),
-            Self::Farthest => farthest_values(answers),
+            Self::Moves => move_values(puzzles, answers, style),
+            Self::BestMoves => best_move_values(puzzles, answers, style),
+            Self::Farthest => farthest_values(puzzles, answers),
+            Self::Misplaced => rows.measures(Measure::Misplaced),
+            Self::Manhattan => rows.measures(Measure::Manhattan),
+            Self::LinearConflict => rows.measures(Measure::LinearConflict),
         }
     }
 }
@@ -134,43 +156,47 @@ fn if_valid(answer: Answer) -> Option<Answer> {
     (answer.status() != Status::Invalid).then_some(answer)
 }
 
-/// Which moves of an answer a column has.
-#[derive(Clone, Copy, PartialEq)]
-enum MoveList {
-    Solution,
-    /// These are alternatives and no path, so they are written with spaces between them.
-    BestFirstMoves,
-}
-
-/// The moves of each answer as text. The cell is empty if the answer has no such `list`.
+/// The solution of each answer that has one, as text.
 #[inline(always)]
 fn move_values<'a>(
+    puzzles: &[Puzzle],
     answers: impl ExactSizeIterator<Item = Answer<'a>>,
-    list: MoveList,
-    notation: Option<Notation>,
+    style: MoveStyle,
 ) -> Values {
-    let is_spaced = list == MoveList::BestFirstMoves;
-    Values::spelled(
+    Values::of_tiles(
+        puzzles,
         answers,
         #[inline(always)]
-        |answer, out| {
-            let moves = match list {
-                MoveList::Solution => answer.step_path()?,
-                MoveList::BestFirstMoves => answer.first_steps()?,
-            };
-            let puzzle = answer.board().ok()?.puzzle;
-            let notation = puzzle.notation(notation).ok()?;
-            puzzle.write_moves(moves, notation, is_spaced, out);
-            Some(())
-        },
+        |answer, out| style.write(answer.board().ok()?.puzzle, answer.step_path()?, out),
     )
+}
+
+/// The optimal first moves of each answer that has them. They are alternatives and no path, so they
+/// have spaces between them.
+#[inline(always)]
+fn best_move_values<'a>(
+    puzzles: &[Puzzle],
+    answers: impl ExactSizeIterator<Item = Answer<'a>>,
+    style: MoveStyle,
+) -> Values {
+    Values::of_tiles(puzzles, answers, |answer, out| {
+        let puzzle = answer.board().ok()?.puzzle;
+        let notation = puzzle.notation(style.notation).ok()?;
+        let is_spaced = true;
+        puzzle.write_moves(answer.first_steps()?, notation, is_spaced, out);
+        Some(())
+    })
 }
 
 /// The board that the moves of each answer lead to.
 #[inline(always)]
-fn farthest_values<'a>(answers: impl ExactSizeIterator<Item = Answer<'a>>) -> Values {
+fn farthest_values<'a>(
+    puzzles: &[Puzzle],
+    answers: impl ExactSizeIterator<Item = Answer<'a>>,
+) -> Values {
     let mut tiles = Vec::new();
-    Values::spelled(
+    Values::of_tiles(
+        puzzles,
         answers,
         #[inline(always)]
         |answer, out| {

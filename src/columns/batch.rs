@@ -4,6 +4,7 @@ use std::io::Write;
 use std::ops::Range;
 
 use crate::base::digits::write_number;
+use crate::engine::puzzle::Puzzle;
 
 /// About how many bytes a number or a category takes as text.
 const TYPICAL_CELL_BYTES: usize = 10;
@@ -106,13 +107,23 @@ impl Values {
         Self::Integers(cells.map(|cell| cell.map(Into::into)).collect())
     }
 
-    /// Text that slidemill spells, such as boards. `write` appends a row's cell, or returns `None`.
+    /// Text that slidemill spells, such as shapes. `write` appends a row's cell, or returns `None`.
     #[inline(always)]
     pub(crate) fn spelled<T>(
         rows: impl ExactSizeIterator<Item = T>,
         write: impl FnMut(T, &mut Vec<u8>) -> Option<()>,
     ) -> Self {
         Self::Texts(Texts::build(TextKind::Plain, rows, write))
+    }
+
+    /// [`Self::spelled`] for text that has the tiles of some `puzzles` in it.
+    #[inline(always)]
+    pub(crate) fn of_tiles<T>(
+        puzzles: &[Puzzle],
+        rows: impl ExactSizeIterator<Item = T>,
+        write: impl FnMut(T, &mut Vec<u8>) -> Option<()>,
+    ) -> Self {
+        Self::Texts(Texts::build(TextKind::of_tiles(puzzles), rows, write))
     }
 
     /// Text from a user. In CSV it gets a leading `'` if a spreadsheet would run it as a formula.
@@ -194,6 +205,17 @@ pub(crate) enum TextKind {
     Escaped,
     /// A JSON value as it was written.
     Json,
+}
+
+impl TextKind {
+    /// The kind of text that has the tiles of some `puzzles` in it. Their names are the user's.
+    pub(super) fn of_tiles(puzzles: &[Puzzle]) -> Self {
+        if puzzles.iter().any(|puzzle| puzzle.names().is_some()) {
+            Self::Escaped
+        } else {
+            Self::Plain
+        }
+    }
 }
 
 /// A column of text, held in one buffer.

@@ -1,10 +1,11 @@
 //! The columns that describe a case, which answers and grades have alike.
 
 use std::io::Write;
+use std::slice;
 
 use super::{TextKind, Texts, Values};
 use crate::base::Spelling;
-use crate::engine::puzzle::{Board, Boards, Fault, Puzzle};
+use crate::engine::puzzle::{Board, Boards, Fault, Measure, Measurer, Puzzle};
 
 /// The cases that the rows of a batch are about.
 #[derive(Clone, Copy)]
@@ -29,7 +30,7 @@ pub(crate) fn board_values<'a>(
     puzzle: &Puzzle,
     boards: impl ExactSizeIterator<Item = &'a [u32]>,
 ) -> Values {
-    Values::spelled(boards, |tiles, out| {
+    Values::of_tiles(slice::from_ref(puzzle), boards, |tiles, out| {
         puzzle.write_board(tiles, b'/', out);
         Some(())
     })
@@ -88,7 +89,7 @@ impl<'a> CaseRows<'a> {
         let kind = if self.boards_or_faults().any(|case| case.is_err()) {
             TextKind::Escaped
         } else {
-            TextKind::Plain
+            TextKind::of_tiles(self.boards.puzzles())
         };
         Values::Texts(Texts::build(
             kind,
@@ -127,6 +128,19 @@ impl<'a> CaseRows<'a> {
             let shape = case.ok()?.puzzle.shape();
             write!(out, "{shape}").ok()
         })
+    }
+
+    /// A measure of each valid board.
+    #[inline(always)]
+    pub(crate) fn measures(&self, measure: Measure) -> Values {
+        // Neighbouring cases mostly share their puzzle.
+        let mut recent: Option<Measurer> = None;
+        Values::integers(self.boards_or_faults().map(|case| {
+            let board = case.ok()?;
+            recent.take_if(|measurer| measurer.puzzle() != board.puzzle);
+            let measurer = recent.get_or_insert_with(|| Measurer::new(board.puzzle));
+            Some(measurer.measure(measure, board.tiles))
+        }))
     }
 
     /// Why each case is invalid, after its file and line if it has them.

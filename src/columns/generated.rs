@@ -1,106 +1,219 @@
 //! The columns of `generate`.
 
-use super::{Prompt, RecordBatch, Values, board_values};
-use crate::base::Result;
-use crate::engine::generate::{DrawnBoards, Ids, Recipe};
-use crate::engine::puzzle::Puzzle;
+use std::slice;
 
-/// The columns that a recipe's boards are written with.
-pub(crate) struct GeneratedColumns<'a> {
-    puzzle: &'a Puzzle,
-    ids: Option<Ids<'a>>,
-    /// The name of the column of depths or of walks.
-    length_name: Option<&'static str>,
-    prompt: Option<&'a Prompt>,
-    /// The text of every cell of the column `goal`, if there is that column.
-    goal: Option<String>,
+use super::{Column, Prompt, RecordBatch, Values, board_values};
+use crate::base::error::OptionsError;
+use crate::base::names::named_enum;
+use crate::base::{OptionName, Result};
+use crate::engine::generate::{DrawnBoards, Ids, Recipe};
+use crate::engine::puzzle::{Measure, Measurer, MoveStyle, Puzzle};
+
+named_enum! {
+    /// A column of generated boards.
+    GeneratedColumn, "column" {
+        /// A name that depends on the board and the goal alone.
+        Id = "id",
+        /// The board.
+        Board = "board",
+        /// The depth that it was drawn at.
+        Steps = "steps",
+        /// How many random steps have made it.
+        Walk = "walk",
+        /// Some moves that lead to it from the goal.
+        Scramble = "scramble",
+        /// How many tiles are not on their goal cells.
+        Misplaced = "misplaced",
+        /// The sum of each tile's rows and columns from its goal cell.
+        Manhattan = "manhattan",
+        /// That sum, and two more for each tile that must leave its goal row or column to let others
+        /// pass.
+        LinearConflict = "linear_conflict",
+        /// The task for a model.
+        Prompt = "prompt",
+        /// The goal.
+        Goal = "goal",
+    }
 }
 
-impl<'a> GeneratedColumns<'a> {
-    /// The columns for a `recipe`. Unless the output `is_table`, they leave out the goal.
-    pub(crate) fn new(recipe: &'a Recipe, is_table: bool) -> Self {
-        let length_name = if !recipe.walks.is_empty() {
-            Some("walk")
-        } else if recipe.has_depths() {
-            Some("steps")
-        } else {
-            None
+/// What is written of a recipe's boards.
+#[derive(Clone)]
+pub struct GeneratedColumns {
+    puzzle: Puzzle,
+    columns: Vec<GeneratedColumn>,
+    style: MoveStyle,
+    prompt: Option<Prompt>,
+    /// The text of every cell of the column `goal`, if there is that column.
+    goal: String,
+}
+
+impl GeneratedColumns {
+    /// The `asked` columns, or else the usual ones. Any that the `recipe` or a `prompt` calls for is
+    /// added, though the goal only if the output `is_table`. It is an error if one has no values.
+    pub(crate) fn new(
+        recipe: &Recipe,
+        asked: &[GeneratedColumn],
+        style: MoveStyle,
+        prompt: Option<Prompt>,
+        is_table: bool,
+    ) -> Result<Self> {
+        let mut columns = asked.to_vec();
+        if columns.is_empty() {
+            columns.push(GeneratedColumn::Board);
+            columns.extend(length_column(recipe));
+        }
+        if recipe.id && !columns.contains(&GeneratedColumn::Id) {
+            columns.insert(0, GeneratedColumn::Id);
+        }
+        let stated_goal = if is_table { recipe.stated_goal() } else { None };
+        for (column, is_called_for) in [
+            (GeneratedColumn::Prompt, prompt.is_some()),
+            (GeneratedColumn::Goal, stated_goal.is_some()),
+        ] {
+            if is_called_for && !columns.contains(&column) {
+                columns.push(column);
+            }
+        }
+        let goal = match stated_goal {
+            Some(goal) => goal,
+            None if columns.contains(&GeneratedColumn::Goal) => recipe.puzzle.to_string(),
+            None => String::new(),
         };
-        Self {
-            puzzle: &recipe.puzzle,
-            ids: recipe.id.then(|| Ids::new(&recipe.puzzle)),
-            length_name,
-            prompt: None,
-            goal: if is_table { recipe.stated_goal() } else { None },
-        }
+        let chosen = Self {
+            puzzle: recipe.puzzle.clone(),
+            columns,
+            style,
+            prompt,
+            goal,
+        };
+        chosen.check(recipe)?;
+        Ok(chosen)
     }
 
-    /// These columns with a `prompt`, if there is one. It is an error if that names a column which
-    /// they lack.
-    pub(crate) fn with_prompt(self, prompt: Option<&'a Prompt>) -> Result<Self> {
-        if let Some(prompt) = prompt {
-            prompt.check(&self.names_before_prompt())?;
+    /// Refuses a column that would have no values, and a prompt that names one which is not there.
+    fn check(&self, recipe: &Recipe) -> Result<()> {
+        for &column in &self.columns {
+            let is_length = length_column(recipe) == Some(column);
+            let lacking = match column {
+                GeneratedColumn::Steps if !is_length => OptionName::Depth,
+                GeneratedColumn::Walk if !is_length => OptionName::Walk,
+                GeneratedColumn::Prompt if self.prompt.is_none() => OptionName::Prompt,
+                _ => continue,
+            };
+            let error = OptionsError::ColumnNeedsOption {
+                column: column.name(),
+                option: lacking,
+            };
+            return Err(error.into());
         }
-        Ok(Self { prompt, ..self })
+        for (column, of_answers) in [
+            (GeneratedColumn::Manhattan, Column::Manhattan),
+            (GeneratedColumn::LinearConflict, Column::LinearConflict),
+        ] {
+            if self.has(column) {
+                of_answers.check_for(&self.puzzle)?;
+            }
+        }
+        self.style.notation_for(&self.puzzle)?;
+        if let Some(prompt) = &self.prompt {
+            let fields = self.fields_of_prompt().map(GeneratedColumn::name);
+            prompt.check(&fields.collect::<Vec<_>>())?;
+        }
+        Ok(())
     }
 
-    pub(crate) fn has_goal(&self) -> bool {
-        self.goal.is_some()
+    pub(crate) fn has(&self, column: GeneratedColumn) -> bool {
+        self.columns.contains(&column)
     }
 
-    fn names_before_prompt(&self) -> Vec<&'static str> {
-        let mut names = Vec::new();
-        if self.ids.is_some() {
-            names.push("id");
-        }
-        names.push("board");
-        if let Some(name) = self.length_name {
-            names.push(name);
-        }
-        names
+    pub(crate) fn puzzle(&self) -> &Puzzle {
+        &self.puzzle
+    }
+
+    pub(crate) fn prompt(&self) -> Option<&Prompt> {
+        self.prompt.as_ref()
     }
 
     pub(crate) fn names(&self) -> Vec<&'static str> {
-        let mut names = self.names_before_prompt();
-        if self.prompt.is_some() {
-            names.push("prompt");
-        }
-        if self.has_goal() {
-            names.push("goal");
-        }
-        names
+        self.columns.iter().map(|column| column.name()).collect()
+    }
+
+    /// The columns that a prompt may name. It has the board and the goal in any case.
+    fn fields_of_prompt(&self) -> impl Iterator<Item = GeneratedColumn> {
+        use GeneratedColumn::{Board, Goal, Prompt};
+        let columns = self.columns.iter().copied();
+        columns.filter(|column| !matches!(column, Board | Prompt | Goal))
     }
 
     /// The rows for the `drawn` boards at these places.
     pub(crate) fn batch(&self, drawn: &DrawnBoards, places: &[usize]) -> RecordBatch {
-        let cells = self.puzzle.cells();
+        self.batch_of(self.columns.iter().copied(), drawn, places)
+    }
+
+    fn batch_of(
+        &self,
+        columns: impl Iterator<Item = GeneratedColumn>,
+        drawn: &DrawnBoards,
+        places: &[usize],
+    ) -> RecordBatch {
+        let with_values =
+            |column: GeneratedColumn| (column.name(), self.values(column, drawn, places));
+        columns.map(with_values).collect()
+    }
+
+    fn values(&self, column: GeneratedColumn, drawn: &DrawnBoards, places: &[usize]) -> Values {
+        let puzzle = &self.puzzle;
+        let puzzles = slice::from_ref(puzzle);
+        let cells = puzzle.cells();
         let boards = places
             .iter()
             .map(|&place| &drawn.tiles[place * cells..][..cells]);
-        let mut batch = RecordBatch::default();
-        if let Some(ids) = &self.ids {
-            let values = Values::spelled(boards.clone(), |tiles, out| {
-                out.extend_from_slice(ids.of(tiles).as_bytes());
+        let measures = |measure| {
+            let mut measurer = Measurer::new(puzzle);
+            Values::integers(
+                boards
+                    .clone()
+                    .map(|tiles| Some(measurer.measure(measure, tiles))),
+            )
+        };
+        match column {
+            GeneratedColumn::Id => {
+                let ids = Ids::new(puzzle);
+                Values::spelled(boards, |tiles, out| {
+                    out.extend_from_slice(ids.of(tiles).as_bytes());
+                    Some(())
+                })
+            }
+            GeneratedColumn::Board => board_values(puzzle, boards),
+            GeneratedColumn::Steps | GeneratedColumn::Walk => {
+                Values::integers(places.iter().map(|&place| drawn.lengths[place]))
+            }
+            GeneratedColumn::Scramble => Values::of_tiles(puzzles, places.iter(), |&place, out| {
+                self.style.write(puzzle, &drawn.scrambles[place], out)
+            }),
+            GeneratedColumn::Misplaced => measures(Measure::Misplaced),
+            GeneratedColumn::Manhattan => measures(Measure::Manhattan),
+            GeneratedColumn::LinearConflict => measures(Measure::LinearConflict),
+            GeneratedColumn::Prompt => {
+                let prompt = self.prompt.as_ref().expect("it has been checked for");
+                let table = self.batch_of(self.fields_of_prompt(), drawn, places);
+                prompt.values(puzzle, boards, &table)
+            }
+            GeneratedColumn::Goal => Values::of_tiles(puzzles, places.iter(), |_, out| {
+                out.extend_from_slice(self.goal.as_bytes());
                 Some(())
-            });
-            batch.push("id", values);
+            }),
         }
-        batch.push("board", board_values(self.puzzle, boards.clone()));
-        if let Some(name) = self.length_name {
-            let lengths = places.iter().map(|&place| drawn.lengths[place]);
-            batch.push(name, Values::integers(lengths));
-        }
-        if let Some(prompt) = self.prompt {
-            let prompts = prompt.values(self.puzzle, boards, &batch);
-            batch.push("prompt", prompts);
-        }
-        if let Some(goal) = &self.goal {
-            let values = Values::spelled(places.iter(), |_, out| {
-                out.extend_from_slice(goal.as_bytes());
-                Some(())
-            });
-            batch.push("goal", values);
-        }
-        batch
+    }
+}
+
+/// The column of a recipe's walks or depths, if it has either.
+fn length_column(recipe: &Recipe) -> Option<GeneratedColumn> {
+    if !recipe.walks.is_empty() {
+        Some(GeneratedColumn::Walk)
+    } else if recipe.has_depths() {
+        Some(GeneratedColumn::Steps)
+    } else {
+        None
     }
 }

@@ -2,33 +2,32 @@
 
 use std::ops::Range;
 
-use super::{GeneratedColumns, Prompt, RecordBatch};
+use super::{GeneratedColumns, RecordBatch};
 use crate::base::Result;
-use crate::engine::generate::{DrawnBoards, Generated, Recipe};
+use crate::engine::generate::{DrawnBoards, Generated};
 
-impl Recipe {
-    /// The columns that the command would write for some `rows` of the boards that this recipe has
-    /// `made`, with any `prompt`.
-    #[doc(hidden)]
-    pub fn to_batch(
-        &self,
-        made: &Generated,
-        rows: Range<usize>,
-        prompt: Option<&Prompt>,
-    ) -> Result<RecordBatch> {
-        let cells = self.puzzle.shape().cells();
+impl GeneratedColumns {
+    /// The columns that the command would write for some `rows` of the boards that their recipe has
+    /// `made`.
+    pub fn of_rows(&self, made: &Generated, rows: Range<usize>) -> Result<RecordBatch> {
+        let puzzle = self.puzzle();
+        let cells = puzzle.cells();
         let labels = &made.tiles[rows.start * cells..rows.end * cells];
         let mut tiles = Vec::with_capacity(labels.len());
         // `made` has the labels that the user sees, but the columns are written from the engine's
         // tile numbers.
-        if self.puzzle.has_own_labels() {
+        if puzzle.has_own_labels() {
             for board in labels.chunks(cells) {
-                tiles.extend(self.puzzle.numbers_of(board)?);
+                tiles.extend(puzzle.numbers_of(board)?);
             }
         } else {
             tiles.extend_from_slice(labels);
         }
-        let lengths = if self.walks.is_empty() {
+        let mut scrambles = Vec::new();
+        for moves in made.scrambles.get(rows.clone()).unwrap_or_default() {
+            scrambles.push(puzzle.steps_of(moves)?);
+        }
+        let lengths = if made.walks.is_empty() {
             &made.steps
         } else {
             &made.walks
@@ -37,9 +36,8 @@ impl Recipe {
         let drawn = DrawnBoards {
             tiles,
             lengths: lengths[rows].to_vec(),
+            scrambles,
         };
-        let is_table = true;
-        let columns = GeneratedColumns::new(self, is_table).with_prompt(prompt)?;
-        Ok(columns.batch(&drawn, &places))
+        Ok(self.batch(&drawn, &places))
     }
 }

@@ -33,13 +33,15 @@ impl Default for GoalHint {
 }
 
 /// Whether no valid board can reach its given goal, and all can reach `goal`. It is false if a
-/// board has several blanks, or labels that may differ from the tile numbers.
+/// board has several blanks, or other tiles than 1, 2, 3 and so on.
 fn are_meant_for(goal: &Goal, boards: &Boards) -> bool {
     // The puzzle with that goal is made again only when the shape changes.
     let mut with_goal: Option<Puzzle> = None;
     for board in boards.iter().flatten() {
         let given = board.puzzle;
-        if given.blanks() > 1 || given.has_own_labels() || given.can_reach_goal(board.tiles) {
+        let has_own_tiles =
+            given.has_own_labels() || given.names().is_some() || given.has_repeated_tiles();
+        if given.blanks() > 1 || has_own_tiles || given.can_reach_goal(board.tiles) {
             return false;
         }
         if with_goal.as_ref().map(Puzzle::shape) != Some(given.shape()) {

@@ -162,14 +162,19 @@ impl GradeRows<'_> {
 
     /// The board that each answer's moves lead to, where its grade has partial credit.
     fn final_boards(&self) -> Values {
-        Values::spelled(self.grades.iter().enumerate(), |(row, grade), out| {
-            let credit = grade.credit.as_ref()?;
-            let cases = self.cases?;
-            let puzzle = cases.boards.case(cases.indices[row]).ok()?.puzzle;
-            // The credit has the user's labels, but a board is written from tile numbers.
-            let tiles = puzzle.numbers_of(&credit.final_board).ok()?;
-            puzzle.write_board(&tiles, b'/', out);
-            Some(())
-        })
+        let puzzles = self.cases.map_or(&[][..], |cases| cases.boards.puzzles());
+        Values::of_tiles(
+            puzzles,
+            self.grades.iter().enumerate(),
+            |(row, grade), out| {
+                let credit = grade.credit.as_ref()?;
+                let cases = self.cases?;
+                let puzzle = cases.boards.case(cases.indices[row]).ok()?.puzzle;
+                // The credit has the user's labels, but a board is written from tile numbers.
+                let tiles = puzzle.numbers_of(&credit.final_board).ok()?;
+                puzzle.write_board(&tiles, b'/', out);
+                Some(())
+            },
+        )
     }
 }

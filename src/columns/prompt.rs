@@ -6,14 +6,14 @@ use std::str::FromStr;
 use super::{Pieces, RecordBatch, TextKind, Texts, Values};
 use crate::base::error::OutputError;
 use crate::base::{Error, Result};
-use crate::engine::puzzle::{Notation, Puzzle};
+use crate::engine::puzzle::{Metric, Notation, Puzzle};
 
 /// The fields that a prompt may have besides the columns of its table.
-const FIELDS: [&str; 4] = ["grid", "puzzle", "goal", "goal_grid"];
+const FIELDS: [&str; 5] = ["board", "grid", "puzzle", "goal", "goal_grid"];
 
 /// A template for the column `prompt`.
 #[derive(Clone, Debug)]
-pub struct Prompt {
+pub(crate) struct Prompt {
     pieces: Pieces,
     source: String,
 }
@@ -27,7 +27,15 @@ impl Prompt {
         } else {
             "a blank"
         };
-        let mut cells = format!("Each number is a tile, but 0 is {blank}, which is an empty cell.");
+        let word = word_for_tile(puzzle);
+        let mark = puzzle.word(0);
+        let mut cells =
+            format!("Each {word} is a tile, but {mark} is {blank}, which is an empty cell.");
+        if puzzle.has_repeated_tiles() {
+            cells += &format!(
+                " Tiles with the same {word} are alike, so any of them may end on any of their cells."
+            );
+        }
         if !puzzle.shape().is_rectangle() {
             cells += " A dot is a wall, which does not move and which nothing can enter.";
         }
@@ -40,13 +48,20 @@ impl Prompt {
             answer += " If this board cannot reach the goal, put the word unsolvable between \
                        the tags instead.";
         }
+        let (unit, how_it_counts) = match puzzle.metric() {
+            Metric::Single => ("moves", ""),
+            Metric::Multi => (
+                "steps",
+                " Moves in one direction that follow each other count as one step together.",
+            ),
+        };
         let paragraphs = [
-            format!("Solve this sliding-tile puzzle in as few moves as possible. {cells}"),
+            format!("Solve this sliding-tile puzzle in as few {unit} as possible. {cells}"),
             "The board, with a line for each row:\n{grid}".into(),
             "The goal:\n{goal_grid}".into(),
             format!(
                 "A move slides one tile into {blank} from the cell directly above it, below it, \
-                 to its left or to its right. {}",
+                 to its left or to its right.{how_it_counts} {}",
                 how_to_write_moves(puzzle, notation)
             ),
             answer,
@@ -73,7 +88,7 @@ impl Prompt {
     pub(super) fn values<'a>(
         &self,
         puzzle: &Puzzle,
-        boards: impl Iterator<Item = &'a [u32]> + Clone,
+        boards: impl ExactSizeIterator<Item = &'a [u32]> + Clone,
         table: &RecordBatch,
     ) -> Values {
         let mut fields = RecordBatch::default();
@@ -92,7 +107,7 @@ impl Prompt {
         });
         Values::Texts(Texts::build(
             TextKind::Escaped,
-            0..table.rows(),
+            0..boards.len(),
             |row, out| {
                 prompt.write(row, out);
                 Some(())
@@ -116,15 +131,28 @@ fn field_values<'a>(
     Values::Texts(Texts::build(TextKind::Escaped, boards, |tiles, out| {
         match &same_text {
             Some(text) => out.extend_from_slice(text.as_bytes()),
+            None if name == "board" => puzzle.write_board(tiles, b'/', out),
             None => puzzle.write_grid(tiles, out),
         }
         Some(())
     }))
 }
 
+/// What stands for a tile where a board is written.
+fn word_for_tile(puzzle: &Puzzle) -> &'static str {
+    match puzzle.names() {
+        Some(_) => "word",
+        None => "number",
+    }
+}
+
 fn how_to_write_moves(puzzle: &Puzzle, notation: Notation) -> String {
     const LETTERS: &str = "U for up, D for down, L for left or R for right";
-    let tile = puzzle.label(1.min(puzzle.tiles() as u32));
+    let word = word_for_tile(puzzle);
+    // A name must not pass for an escape. It can have no brace.
+    let tile = puzzle
+        .word(1.min(puzzle.colours() as u32))
+        .replace(r"\n", r"\\n");
     match notation {
         Notation::Blank => format!(
             "Write each move as the direction in which the blank goes: {LETTERS}. So U swaps the \
@@ -135,10 +163,10 @@ fn how_to_write_moves(puzzle: &Puzzle, notation: Notation) -> String {
              blank with the tile below it."
         ),
         Notation::Numbered => format!(
-            "Write each move as the number of the tile and then the direction in which it goes: \
+            "Write each move as the {word} of the tile and then the direction in which it goes: \
              {LETTERS}. So {tile}U slides tile {tile} up."
         ),
-        Notation::Number => "Write each move as the number of the tile that slides.".into(),
+        Notation::Number => format!("Write each move as the {word} of the tile that slides."),
     }
 }
 

@@ -4,12 +4,11 @@
 //! *distance* is the fewest steps from it to the goal, and a *mask* has a truth for each of the
 //! blank's directions, in the order U, D, L, R.
 
-use crate::base::error::{RecipeError, TimeLimitError};
+use crate::base::error::{OptionsError, RecipeError, TimeLimitError};
 use crate::base::names::named_enum;
 use crate::base::{Observer, Result};
 use crate::engine::generate::{Dealer, Recipe};
-use crate::engine::puzzle::{Boards, Direction, Puzzle};
-use crate::engine::search::approximate::manhattan;
+use crate::engine::puzzle::{Boards, Direction, Measure, Measurer, Metric, Puzzle};
 use crate::engine::solver::{Context, Query, Solver, emit_nothing, searchable};
 
 /// The solver is told that so many more steps will follow, and chooses its tables for them.
@@ -72,13 +71,7 @@ impl Game {
         observer: &dyn Observer,
     ) -> Result<Self> {
         let puzzle = recipe.puzzle.clone();
-        if puzzle.blanks() != 1 {
-            let blanks = puzzle.blanks();
-            return Err(RecipeError::GameNeedsOneBlank { blanks }.into());
-        }
-        if reward == Reward::Optimal {
-            searchable(&puzzle)?;
-        }
+        check_playable(&puzzle, reward)?;
         let query = Query {
             time_limit: recipe.time_limit,
             moves: false,
@@ -140,8 +133,14 @@ impl Game {
             let is_legal = |direction| puzzle.neighbour(blank, direction).is_some();
             positions.legal_moves.push(Direction::ALL.map(is_legal));
             positions.solved.push(board.tiles == puzzle.goal_numbers());
-            if self.reward == Reward::Manhattan {
-                positions.costs.push(manhattan(puzzle, board.tiles));
+        }
+        if self.reward == Reward::Manhattan {
+            let mut measurer = Measurer::new(puzzle);
+            for board in boards.iter().flatten() {
+                let cost = measurer.measure(Measure::Manhattan, board.tiles);
+                positions
+                    .costs
+                    .push(u32::try_from(cost).unwrap_or(u32::MAX));
             }
         }
         if self.reward == Reward::Optimal {
@@ -203,6 +202,30 @@ impl Game {
         }
         Ok(())
     }
+}
+
+/// Refuses a puzzle whose actions, boards or rewards a game could not give as numbers.
+fn check_playable(puzzle: &Puzzle, reward: Reward) -> Result<()> {
+    let blanks = puzzle.blanks();
+    if blanks != 1 {
+        return Err(RecipeError::GameNeedsOneBlank { blanks }.into());
+    }
+    if puzzle.metric() == Metric::Multi {
+        let what = "a game".into();
+        return Err(OptionsError::NotInMultiTileMetric { what }.into());
+    }
+    if puzzle.names().is_some() {
+        let what = "a game".into();
+        return Err(OptionsError::NotWithNamedTiles { what }.into());
+    }
+    if reward == Reward::Manhattan && puzzle.has_repeated_tiles() {
+        let what = "the reward manhattan".into();
+        return Err(OptionsError::NotWithRepeatedTiles { what }.into());
+    }
+    if reward == Reward::Optimal {
+        searchable(puzzle)?;
+    }
+    Ok(())
 }
 
 /// The cell of a board's one blank. A sum has no branch to be mispredicted, as a search has.

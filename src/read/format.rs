@@ -1,7 +1,9 @@
 //! The names of the formats of cases.
 
+use crate::base::error::OptionsError;
 use crate::base::names::named_enum;
 use crate::contest::{JUDGES, Judge};
+use crate::engine::puzzle::Puzzle;
 
 named_enum! {
     /// A format of cases. `docs/formats.md` describes each.
@@ -36,6 +38,8 @@ named_enum! {
         Parquet = "parquet",
         /// A count, then boards of the puzzle that a shape or a drawn goal names.
         Counted = "counted",
+        /// On each line, the moves that lead from the goal to a board.
+        Scramble = "scramble",
     }
 }
 
@@ -49,7 +53,7 @@ impl Format {
     pub(crate) fn is_table(self) -> bool {
         match self {
             Self::Csv | Self::Tsv | Self::Jsonl | Self::Json | Self::Parquet => true,
-            Self::Grid | Self::Lines | Self::Counted => false,
+            Self::Grid | Self::Lines | Self::Counted | Self::Scramble => false,
             Self::Hdu3095
             | Self::Aoj0190
             | Self::Uva10085
@@ -58,6 +62,20 @@ impl Format {
             | Self::Poj1077
             | Self::Uva652 => false,
         }
+    }
+
+    /// Whether its cells can only be numbers, and it has its own way to write the blank.
+    pub(crate) fn has_only_numbers(self) -> bool {
+        self.judge().is_some() || self == Self::Counted
+    }
+
+    /// Refuses a `puzzle` whose tiles are words, if the format cannot have those.
+    pub(crate) fn check_tiles(self, puzzle: Option<&Puzzle>) -> Result<(), OptionsError> {
+        if self.has_only_numbers() && puzzle.and_then(Puzzle::names).is_some() {
+            let what = format!("the format {}", self.name()).into();
+            return Err(OptionsError::NotWithNamedTiles { what });
+        }
+        Ok(())
     }
 
     /// The format of a judge's input.

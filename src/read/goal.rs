@@ -1,14 +1,20 @@
 //! Goals as people write them: by name, or as a board in any spelling.
 //!
 //! A *drawing* is a goal that is written as a board, in which a *hole*, written `.`, is a place
-//! with no cell. A *flat* list is a board that is written with no rows, such as `1 2 3 0`.
+//! with no cell. A *flat* list is a board that is written with no rows, such as `1 2 3 0`. A
+//! drawing that cannot be read as numbers has *names* for its tiles.
 
 use std::str::FromStr;
+use std::sync::Arc;
 
-use super::board::{HOLE, WrittenBoard, drawn_rows};
+use super::board::{HOLE, WrittenBoard, drawn_rows, may_be_cell, with_plain_spaces, words};
+use super::scan::tile;
 use crate::base::text::quoted;
 use crate::base::{Message, PuzzleError, PuzzleErrorKind, message};
-use crate::engine::puzzle::{Catalog, Goal, Puzzle, Shape};
+use crate::engine::puzzle::{Catalog, Goal, Puzzle, Shape, TileNames, Vocabulary};
+
+/// Fewer words than this with no blank are more likely a mistaken name than a drawing.
+const MIN_NAMED_CELLS: usize = 4;
 
 /// Reads a drawing: a board in any spelling, with `.` where there is no cell. It is the reverse of
 /// `Display`, so a flat list is one row. Parse a [`Goal`] to have such a list taken for a square.
@@ -16,7 +22,7 @@ impl FromStr for Puzzle {
     type Err = PuzzleError;
 
     fn from_str(drawing: &str) -> Result<Self, PuzzleError> {
-        read_drawing(drawing, WrittenBoard::default())
+        read_with_either_blank(drawing, None)
     }
 }
 
@@ -55,18 +61,60 @@ fn read_drawn_goal(text: &str, blank: Option<&str>) -> Result<Puzzle, PuzzleErro
         Ok(of_flat_board) => of_flat_board.shape().clone(),
         Err(_) => puzzle.shape().clone(),
     };
-    Puzzle::from_labels(shape, &puzzle.goal(), is_flat)
+    let reshaped = Puzzle::from_labels(shape, &puzzle.goal())?;
+    Ok(reshaped.with_names(puzzle.names()).into_flat())
 }
 
-/// Reads a drawing with the `blank` that the user has named, or else with a usual one.
+/// Reads a drawing as numbers, with the `blank` that the user has named or else with a usual one.
+/// Failing that, its tiles are names.
 fn read_with_either_blank(drawing: &str, blank: Option<&str>) -> Result<Puzzle, PuzzleError> {
-    if let Some(blank) = blank
-        && blank != "0"
-        && let Ok(puzzle) = read_drawing(drawing, WrittenBoard::new(Some(&blank.into())))
+    let mut vocabulary = Vocabulary {
+        blank: blank.filter(|&blank| blank != "0").map(Arc::from),
+        names: None,
+    };
+    if vocabulary.blank.is_some()
+        && let Ok(puzzle) = read_drawing(drawing, WrittenBoard::new(vocabulary.clone()))
     {
         return Ok(puzzle);
     }
-    drawing.parse()
+    let as_numbers = read_drawing(drawing, WrittenBoard::default());
+    if as_numbers.is_ok() {
+        return as_numbers;
+    }
+    vocabulary.names = names_in(drawing, &vocabulary)?;
+    match vocabulary.names {
+        Some(_) => read_drawing(drawing, WrittenBoard::new(vocabulary)),
+        None => as_numbers,
+    }
+}
+
+/// The names of the tiles in a drawing, unless it is meant to be numbers. The `vocabulary` has any
+/// blank that the user has named.
+fn names_in(drawing: &str, vocabulary: &Vocabulary) -> Result<Option<Arc<TileNames>>, PuzzleError> {
+    let drawing = with_plain_spaces(drawing.as_bytes());
+    let named_blank = vocabulary.blank.as_deref().map(str::as_bytes);
+    let (blanks, tiles): (Vec<&[u8]>, Vec<&[u8]>) = words(drawing.as_bytes())
+        .partition(|&word| TileNames::is_blank(word) || Some(word) == named_blank);
+    // Beside a blank, the other ways to write one are names, as `B` is among `A` and `C`.
+    let names = tiles.iter().filter(|word| tile(word).is_none()).count();
+    if blanks.is_empty() {
+        // One odd word among numbers is most likely a blank that has not been named.
+        let odd_words = tiles.iter().filter(|word| !may_be_cell(word, vocabulary));
+        if odd_words.count() > 1 && tiles.len() >= MIN_NAMED_CELLS {
+            return Err(bad_goal(
+                "the goal has no blank: among words, write one as _",
+            ));
+        }
+        return Ok(None);
+    }
+    if names == 0 {
+        return Ok(None);
+    }
+    if drawing.contains(|letter: char| letter.is_control() && !letter.is_ascii_whitespace()) {
+        return Err(bad_goal("a tile's name must have no control character"));
+    }
+    let words = tiles.into_iter().flat_map(str::from_utf8);
+    Ok(Some(TileNames::new(words).into()))
 }
 
 /// Reads a drawing as the goal of a puzzle. `written` is empty, and knows how the blank is written.
@@ -103,11 +151,16 @@ fn bad_goal(cause: impl Into<Message>) -> PuzzleError {
 
 /// The puzzle whose goal is `written`, which was read from `drawing`.
 fn as_drawn(written: &WrittenBoard, drawing: &str) -> Result<Puzzle, PuzzleError> {
+    let puzzle = Puzzle::from_labels(drawn_shape(written, drawing)?, &written.tiles)?;
+    Ok(puzzle.with_names(written.names.as_ref()))
+}
+
+/// The shape of the board that is `written`, which was read from `drawing`.
+fn drawn_shape(written: &WrittenBoard, drawing: &str) -> Result<Shape, PuzzleError> {
     let rows = places_with_cells(written, drawing);
-    let is_flat = false;
     // The eleven puzzle's diamond may be drawn without its holes.
     if !written.has_holes && rows.iter().map(Vec::len).eq(Shape::DIAMOND_ROWS) {
-        return Puzzle::from_labels(Shape::diamond(), &written.tiles, is_flat);
+        return Ok(Shape::diamond());
     }
     let mut cells = Vec::new();
     for (row, places) in rows.iter().enumerate() {
@@ -123,7 +176,7 @@ fn as_drawn(written: &WrittenBoard, drawing: &str) -> Result<Puzzle, PuzzleError
             "the goal's rows differ in length: write . where there is no cell",
         ));
     }
-    Puzzle::from_labels(Shape::of_cells(&cells)?, &written.tiles, is_flat)
+    Shape::of_cells(&cells)
 }
 
 /// For each place in each row of a drawing, whether it has a cell and not a hole.
@@ -149,11 +202,16 @@ mod tests {
             "0 1/. ./2 0",
             "1 2 0 3",
             "10/21/0",
+            "1 1/2 0",
+            "cat dog/x _",
+            "red . 7/red _ B",
         ] {
             assert_eq!(drawing.parse::<Puzzle>().unwrap().to_string(), drawing);
         }
         assert_eq!("0/1 2 3/4 5 6 7 8/9 10 11/0".parse(), Ok(Puzzle::eleven()));
-        for drawing in ["", ". .", "1 2/3 5", "1 1/2 0", "1 2/0", "spiral"] {
+        for drawing in [
+            "", ". .", "1 2/3 5", "1 1/0 0", "a b/c d", "1 2/0", "spiral",
+        ] {
             assert!(drawing.parse::<Puzzle>().is_err(), "{drawing}");
         }
     }

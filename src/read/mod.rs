@@ -50,7 +50,7 @@ pub(crate) use source::{STANDARD_INPUT, file_size};
 pub(crate) use table::CaseColumns;
 pub use table::NamedColumns;
 pub(crate) use table::{
-    ColumnChoice, CsvChoice, Header, Object, Record, Records, SolutionColumn, Table, json_items,
-    json_text, result_name,
+    ColumnChoice, CsvChoice, Header, Object, Record, Records, Table, json_items, json_text,
+    result_name,
 };
 pub(crate) use text::read_text;

@@ -2,11 +2,11 @@
 
 use super::board::WrittenBoard;
 use crate::base::{Message, OptionName, message};
-use crate::engine::puzzle::{Catalog, Goal, Puzzle};
+use crate::engine::puzzle::{Catalog, Goal, Puzzle, Vocabulary};
 
 /// Reads boards with their goals. It is reused from case to case.
 ///
-/// A *plain* goal is a board with no holes (`.`), and may differ in every case. Any other goal is a
+/// A *plain* goal is a board of numbers with no holes (`.`), and may differ in every case. Any other goal is a
 /// name such as `snail` or a drawing of a shape, which takes longer to read, so the last one is
 /// remembered. A board's *rows* are the lengths of its rows as it is written.
 pub(super) struct OwnGoalReader {
@@ -21,8 +21,11 @@ pub(super) struct OwnGoalReader {
 impl OwnGoalReader {
     pub(super) fn new(catalog: &Catalog) -> Self {
         Self {
-            board: WrittenBoard::new(catalog.blank()),
-            goal: WrittenBoard::new(catalog.blank()),
+            board: WrittenBoard::new(catalog.vocabulary()),
+            goal: WrittenBoard::new(Vocabulary {
+                names: None,
+                ..catalog.vocabulary()
+            }),
             recent_shape: None,
             recent_drawing: None,
         }
@@ -47,6 +50,10 @@ impl OwnGoalReader {
         self.board.check_holes(board, puzzle.shape())?;
         // If the user has named the blank, the tiles get back the numbers that the input has.
         let puzzle = self.board.restore_labels(&puzzle).unwrap_or(puzzle);
+        // A typo in a goal may be what has made two tiles alike.
+        if goal.is_some() && puzzle.has_repeated_tiles() {
+            puzzle.numbers_of(&self.board.tiles).map_err(beside_goal)?;
+        }
         Ok((puzzle, &self.board.tiles))
     }
 
@@ -63,13 +70,13 @@ impl OwnGoalReader {
         if let Some((recent_goal, with_goal)) = &self.recent_drawing
             && recent_goal == goal
         {
-            return read_board(&mut self.board, board, with_goal);
+            return read_beside_drawing(&mut self.board, board, with_goal);
         }
         if self.read_plain_goal(goal, catalog) {
             return self.read_beside_plain_goal(board, catalog);
         }
         let with_goal = with_written_goal(catalog, goal)?;
-        let puzzle = read_board(&mut self.board, board, &with_goal);
+        let puzzle = read_beside_drawing(&mut self.board, board, &with_goal);
         self.recent_drawing = Some((goal.into(), with_goal));
         puzzle
     }
@@ -88,6 +95,7 @@ impl OwnGoalReader {
         board: &[u8],
         catalog: &Catalog,
     ) -> Result<Puzzle, Message> {
+        self.board.names = None;
         self.board.read(board, Some(self.goal.tiles.len()))?;
         // Any lone number reads as a board of one cell, but is seldom meant as a goal.
         if self.goal.tiles.len() == 1 && self.board.tiles != self.goal.tiles {
@@ -119,13 +127,30 @@ pub(super) fn with_written_goal(catalog: &Catalog, goal: &[u8]) -> Result<Catalo
 
 /// Says that a fault is in a case's goal, and not in its board.
 fn in_goal(cause: impl Into<Message>) -> Message {
+    beside_goal(message!("in the goal: ", cause.into()))
+}
+
+/// Says how to do without a case's own goal, which may be the `cause` of its fault.
+fn beside_goal(cause: impl Into<Message>) -> Message {
     message!(
-        "in the goal: ",
         cause.into(),
         "; ",
         OptionName::Goal,
         " gives all cases one goal instead"
     )
+}
+
+/// [`read_board`] for a catalog that has a case's own goal. If that has names, it may be any text
+/// that happens to have a 0.
+fn read_beside_drawing(
+    written: &mut WrittenBoard,
+    board: &[u8],
+    catalog: &Catalog,
+) -> Result<Puzzle, Message> {
+    match read_board(written, board, catalog) {
+        Err(cause) if catalog.names().is_some() => Err(beside_goal(cause)),
+        puzzle => puzzle,
+    }
 }
 
 /// Reads a board into `written`, and returns its puzzle among the catalog's.
@@ -134,6 +159,7 @@ fn read_board(
     board: &[u8],
     catalog: &Catalog,
 ) -> Result<Puzzle, Message> {
+    written.names = catalog.names().cloned();
     written.read(board, catalog.fixed().map(Puzzle::cells))?;
     Ok(catalog.puzzle_for(&written.rows)?)
 }

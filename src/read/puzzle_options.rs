@@ -7,12 +7,12 @@ use std::convert::Infallible;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::base::Result;
 use crate::base::error::OptionsError;
-use crate::base::names::serialize_as_text;
-use crate::engine::puzzle::{Catalog, Goal, Puzzle, Shape};
+use crate::base::names::{is_default, serialize_as_text};
+use crate::base::{Message, Result};
+use crate::engine::puzzle::{Catalog, Goal, Metric, Puzzle, Shape};
 
-/// What the user has said about the shape and the goal.
+/// What the user has said about the shape, the goal and the metric.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[serde(rename_all = "kebab-case")]
@@ -28,10 +28,21 @@ pub struct PuzzleOptions {
     pub shape: Option<Shape>,
 
     /// The solved board: last puts the blank in the last cell, first puts it in the first, and
-    /// snail is a spiral. Or give a board, such as '1 2 3/4 . 5/6 7 0' in which a dot is no cell
-    /// [default: last]
+    /// snail is a spiral. Or give a board, such as '1 2 3/4 . 5/6 7 0' in which a dot is no cell.
+    /// Its tiles may be words, and several may be alike [default: last]
     #[cfg_attr(feature = "cli", arg(long))]
     pub goal: Option<GoalOption>,
+
+    /// What counts as a step: with single it moves one tile, and with multi it slides any number
+    /// of tiles along a row or a column. multi is for rectangles of up to 16 cells
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, default_value = "single", hide_possible_values = true)
+    )]
+    #[cfg_attr(feature = "cli", arg(value_name = "single|multi"))]
+    #[cfg_attr(feature = "cli", arg(value_parser = crate::base::names::one_of::<Metric>(Metric::NAMES)))]
+    #[serde(skip_serializing_if = "is_default")]
+    pub metric: Metric,
 }
 
 /// The goal that the user gives to all the cases of an input. It overrides any that the input
@@ -61,6 +72,24 @@ impl PuzzleOptions {
         !matches!(self.goal, None | Some(GoalOption::One(Goal::Usual)))
     }
 
+    /// The metric that they ask for, or else that of a puzzle which is given as the goal.
+    pub(crate) fn resolved_metric(&self) -> Metric {
+        match &self.goal {
+            Some(GoalOption::One(Goal::Drawn(puzzle))) if self.metric == Metric::Single => {
+                puzzle.metric()
+            }
+            _ => self.metric,
+        }
+    }
+
+    /// Refuses the multi-tile metric, in which `what` has no meaning.
+    pub(crate) fn check_single_moves(&self, what: impl Into<Message>) -> Result<(), OptionsError> {
+        if self.resolved_metric() == Metric::Multi {
+            return Err(OptionsError::NotInMultiTileMetric { what: what.into() });
+        }
+        Ok(())
+    }
+
     /// The goal of a board that has none of its own. `blank` is how a drawing may write its blank.
     pub(crate) fn resolved_goal(&self, blank: Option<&str>) -> Result<Goal> {
         match &self.goal {
@@ -74,6 +103,7 @@ impl PuzzleOptions {
     /// The puzzles of the boards in an input, which may write its blank as `blank`.
     pub(crate) fn catalog_of_input(&self, blank: Option<&str>) -> Result<Catalog> {
         let catalog = Catalog::new(self.shape.clone(), self.resolved_goal(blank)?)?;
+        let catalog = catalog.with_metric(self.resolved_metric());
         Ok(catalog.with_blank(blank.unwrap_or("0"))?)
     }
 
@@ -100,6 +130,7 @@ impl From<Puzzle> for PuzzleOptions {
     fn from(puzzle: Puzzle) -> Self {
         Self {
             shape: None,
+            metric: puzzle.metric(),
             goal: Some(Goal::Drawn(puzzle).into()),
         }
     }

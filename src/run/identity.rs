@@ -17,6 +17,7 @@ use super::given::{Given, given_options};
 use super::{EffortOption, Resources};
 use crate::base::observer::Relay;
 use crate::base::{Error, Observer, OptionName, Result};
+use crate::engine::puzzle::Metric;
 use crate::read::{CaseFile, DataFile, Hints, Input, file_size};
 use crate::write::Output;
 
@@ -102,7 +103,15 @@ impl Identity {
         }
         self.set_folders("the hash of the names of folders", &files);
         self.set(OptionName::Goal, input.goal_text()?);
+        self.set_metric(input.puzzle.resolved_metric());
         Ok(())
+    }
+
+    /// Records the metric, unless it is the usual one.
+    pub(super) fn set_metric(&mut self, metric: Metric) {
+        if metric != Metric::Single {
+            self.set(OptionName::Metric, Some(metric.name()));
+        }
     }
 
     /// Records the paths of some files under this `key`.

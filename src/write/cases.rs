@@ -1,5 +1,5 @@
-//! Boards in the formats of cases that are no tables: `lines`, `grid`, `counted` and those of the
-//! judges.
+//! Boards in the formats of cases that are no tables: `lines`, `grid`, `counted`, `scramble`
+//! and those of the judges.
 
 use super::{Framing, OwnRows, Writer};
 use crate::base::digits::write_number;
@@ -9,7 +9,8 @@ use crate::contest::{CaseStyle, Judge};
 use crate::engine::puzzle::Shape;
 use crate::read::Format;
 
-/// Writes so many boards of one shape. They must be the first column of the results.
+/// Writes so many boards of one shape. They must be the first column of the results, or for the
+/// format `scramble` their scrambles must.
 pub(crate) struct CaseWriter {
     format: Format,
     count: u64,
@@ -53,7 +54,10 @@ impl CaseWriter {
             write_number(side as u64, out);
             out.push(b'\n');
         }
-        if self.format == Format::Lines {
+        if self.format == Format::Scramble && board.is_empty() {
+            // An empty line would be no case.
+            out.push(b'-');
+        } else if matches!(self.format, Format::Lines | Format::Scramble) {
             out.extend_from_slice(board);
         } else if self.style.is_one_line {
             for cell in board.split(|byte| matches!(byte, b' ' | b'/')) {

@@ -19,5 +19,7 @@ mistakes! {
         /// Two columns, or runs of columns, could each hold the goals. Their names are in quotes.
         AmbiguousGoals { one: String, other: String } =>
             message!("both {one} and {other} may hold the goals: choose with ", GoalColumn),
+        /// The cases are scrambles, but neither an option nor a column says where they start.
+        ScrambleWithoutPuzzle => super::OptionsError::ScrambleWithoutPuzzle.message(),
     }
 }

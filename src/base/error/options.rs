@@ -2,8 +2,9 @@
 
 use super::{PuzzleError, mistakes};
 use crate::base::OptionName::{
-    Blank, Columns, Delimiter, EachStep, Effort, Goal, GoalColumn, Header, Notation, Otherwise,
-    Prompt, PromptFile, Puzzle, Shard, Template, To,
+    Blank, BoardColumn, Columns, Compact, Delimiter, EachStep, Effort, Goal, GoalColumn, Header,
+    Metric, Notation, Otherwise, Prompt, PromptFile, Puzzle, ScrambleColumn, Shard, Template, To,
+    Unsolvable,
 };
 use crate::base::{Message, OptionName, message};
 
@@ -47,6 +48,32 @@ mistakes! {
             "best_moves and solutions are about optimal solutions, so they cannot be had with ",
             Effort
         ),
+        /// A job, a column or an option has no meaning yet in the multi-tile metric.
+        NotInMultiTileMetric { what: Message } =>
+            message!(what, " cannot be used with ", Metric.set_to("multi")),
+        /// A job, a column or an option needs tiles that all differ.
+        NotWithRepeatedTiles { what: Message } =>
+            message!(what, " cannot be used with a goal that has repeated tiles"),
+        /// A format or an option needs tiles that are numbers.
+        NotWithNamedTiles { what: Message } =>
+            message!(what, " cannot be used with a goal whose tiles are words"),
+        /// The cases are scrambles, but nothing says which goal they start from.
+        ScrambleWithoutPuzzle => message!(
+            "a scramble starts from the goal: name the puzzle with ", Puzzle, ", or draw it with ", Goal
+        ),
+        /// There is both a column of boards and one of scrambles.
+        BoardsAndScrambles =>
+            message!(BoardColumn, " and ", ScrambleColumn, " both say where the cases are: give one of them"),
+        /// A column of scrambles is named for the format that has one on each line.
+        ScramblesInLinesAndColumn => message!(
+            OptionName::From.set_to("scramble"), " reads a scramble on each line: leave it out for ", ScrambleColumn
+        ),
+        /// Scrambles are asked for, but some boards are to be unsolvable.
+        ScrambleOfUnsolvable =>
+            message!("no scramble leads to an unsolvable board: leave out the scrambles or ", Unsolvable),
+        /// A column of `generate` has a value only with an option that is not given.
+        ColumnNeedsOption { column: &'static str, option: OptionName } =>
+            message!("the column {column} needs ", *option),
         /// There is a line for cases with no solution, but none for the others.
         OtherwiseWithoutTemplate => message!(Otherwise, " needs ", Template),
         /// A template is given with options that choose another layout.
@@ -60,7 +87,7 @@ mistakes! {
         ),
         /// A judge's text is asked for with options that would change it.
         JudgeTextWithLayout => message!(
-            "judge text is fixed: ", Columns, ", ", Notation, " and ", EachStep,
+            "judge text is fixed: ", Columns, ", ", Notation, ", ", Compact, " and ", EachStep,
             " need a table, such as ", To.set_to("csv")
         ),
         /// A shard would have several rows for a case, and no column that tells how many.
@@ -82,7 +109,7 @@ mistakes! {
         BadPromptFile { file: String, cause: Message } => message!("{file}: ", cause),
         /// Shards are asked for in a format with a count or an end mark.
         FormatCannotBeMerged { format: &'static str } =>
-            message!("{format} cannot be merged: ", Shard, " needs a table, lines or poj1077"),
+            message!("{format} cannot be merged: ", Shard, " needs a table, lines, scramble or poj1077"),
         /// A checker has not been given the files that its contest system passes.
         CheckerFiles { usage: &'static str } => message!("the files must be {usage}"),
         /// A format cannot hold boards of this shape.

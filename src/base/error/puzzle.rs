@@ -32,6 +32,8 @@ pub enum PuzzleErrorKind {
     IllegalMove,
     /// A notation is unknown, or cannot write the puzzle's moves.
     Notation,
+    /// The puzzle does not suit its metric.
+    Metric,
     /// The puzzle is over a limit on size.
     TooLarge,
 }

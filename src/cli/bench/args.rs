@@ -14,6 +14,7 @@ use super::workload::Workload;
 use crate::base::error::BenchError;
 use crate::base::names::one_of;
 use crate::base::{Error, Observer, Result};
+use crate::cli::args::hidden;
 use crate::cli::solver_options::threads;
 use crate::cli::whole_output;
 use crate::columns::Template;
@@ -29,6 +30,7 @@ use crate::run::{Destination, EffortOption, Limit};
   slidemill bench eleven --cases 10,100 --against ./hdu3095
   slidemill bench boards.txt --template '{steps}' --against ./first --against 'python3 second.py'
   slidemill bench boards.csv --effort 5")]
+#[command(mut_arg("metric", hidden))]
 pub(crate) struct BenchArgs {
     /// What to time: a file of cases, or one of the built-in sets eleven, farthest, parity, 3x3 and
     /// 4x4 [default: all five sets]
@@ -145,6 +147,7 @@ impl BenchArgs {
 
     /// The workloads to time. It is an error if the other options do not suit them, or each other.
     pub(super) fn workloads(&self) -> Result<Vec<Workload>> {
+        self.input.puzzle.check_single_moves("bench")?;
         if self.effort == EffortOption::Auto {
             return Err(BenchError::AutoEffort.into());
         }

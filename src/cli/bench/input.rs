@@ -24,7 +24,7 @@ use crate::run::given::{Given, given_options};
 
 /// The options that say how cases are read. Stored runs are compared by their fingerprints, so the
 /// order and the spelling of these must not change.
-const FINGERPRINTED: [OptionName; 8] = [
+const FINGERPRINTED: [OptionName; 9] = [
     OptionName::From,
     OptionName::Puzzle,
     OptionName::Goal,
@@ -33,6 +33,7 @@ const FINGERPRINTED: [OptionName; 8] = [
     OptionName::Blank,
     OptionName::Header,
     OptionName::Delimiter,
+    OptionName::ScrambleColumn,
 ];
 
 /// One batch of a workload.

@@ -1,8 +1,8 @@
 //! A solution as an animation in SVG.
 //!
 //! A *round* is one showing of it: a rest on the first board, the steps, and a rest on the last. A
-//! *moment* is a share of a round, from 0 to 1. A `Slide` is one step, with the cells that its tile
-//! goes from and to.
+//! *moment* is a share of a round, from 0 to 1. A `Slide` is one step, with the cells that its tiles
+//! go from and to.
 
 use super::figure::{FAINT_TEXT_COLOUR, Figure};
 use super::solution::{Slide, Solution};
@@ -10,7 +10,7 @@ use super::tiles::BoardDrawing;
 
 /// The animation rests for this many steps' time on the first board and on the last.
 const REST: f64 = 3.0;
-/// The share of a step's time for which its tile moves.
+/// The share of a step's time for which its tiles move.
 const SLIDING_SHARE: f64 = 0.7;
 const MARGIN: u32 = 16;
 const TEXT_INDENT: u32 = MARGIN + 2;
@@ -71,17 +71,17 @@ impl Animation<'_> {
 
     /// The markup that moves the tile which starts on `cell`. It is empty if that never moves.
     fn motion(&self, cell: usize) -> String {
-        let tile = self.solution.start[cell];
         let mut keyframes = vec![(0.0, self.drawing.corner(cell))];
         let mut last_cell = None;
         for slide in &self.slides {
-            if slide.tile() == tile {
+            let here = last_cell.unwrap_or(cell);
+            if let Some(way) = slide.ways.iter().find(|way| way.from == here) {
                 let steps_before = (slide.number - 1) as f64;
                 let departure = self.moment_after(steps_before);
                 let arrival = self.moment_after(steps_before + SLIDING_SHARE);
-                keyframes.push((departure, self.drawing.corner(slide.from)));
-                keyframes.push((arrival, self.drawing.corner(slide.to)));
-                last_cell = Some(slide.to);
+                keyframes.push((departure, self.drawing.corner(way.from)));
+                keyframes.push((arrival, self.drawing.corner(way.to)));
+                last_cell = Some(way.to);
             }
         }
         let Some(last_cell) = last_cell else {
@@ -103,8 +103,7 @@ impl Animation<'_> {
         figure.markup = self.switched(&figure, HIDDEN, 1, steps);
         for slide in &self.slides {
             let number = slide.number;
-            let marked_move = self.solution.marked_move(slide);
-            let text = format!("step {number} of {steps}: {marked_move}");
+            let text = format!("step {number} of {steps}: {}", slide.marked_moves());
             let colour = if slide.is_first_mistake {
                 MISTAKE_COLOUR
             } else {

@@ -9,6 +9,7 @@ use super::grades::Grouping;
 use super::page::Page;
 use crate::base::Result;
 use crate::base::error::ReportError;
+use crate::cli::args::hidden;
 use crate::cli::console::Console;
 use crate::cli::{ANSWERED, hint_at_terminal, whole_output};
 use crate::read::Input;
@@ -21,7 +22,7 @@ use crate::write::{Output, whole_table};
   slidemill report grades.csv --by model,steps -o accuracy.html
   slidemill report laptop.json server.json -o machines.html
   slidemill census -p 3x3 | slidemill report -o census.svg")]
-#[command(mut_arg("format", as_unknown))]
+#[command(mut_arg("format", as_unknown), mut_arg("metric", hidden))]
 pub(crate) struct ReportArgs {
     /// A file that solve, farthest, solvable, verify, census or bench wrote, or - for standard
     /// input. Several files of bench are charted together, under their labels
@@ -68,6 +69,7 @@ enum ReportFormat {
 }
 
 pub(crate) fn run(mut args: ReportArgs, console: &Console) -> Result<u8> {
+    args.input.puzzle.check_single_moves("report")?;
     args.input.files = args.paths.clone();
     let destination = whole_output::destination(args.output.clone());
     let format = whole_output::format(&destination, args.to)?;

@@ -1,16 +1,27 @@
 //! A solution as text, with a frame for each board along it.
 //!
-//! A board holds the engine's number for each tile, with 0 for a blank. What is drawn is the tile's
-//! *label*, which is what the user calls it.
+//! A board holds the engine's number for each tile, with 0 for a blank. What is drawn is what
+//! the user calls the tile.
 
-use ::console::{Alignment, Style, measure_text_width, pad_str};
+use ::console::{Alignment, Color, Style, measure_text_width, pad_str};
 
-use super::solution::Solution;
+use super::solution::{Solution, Way};
 use super::tiles::label_width;
 use crate::engine::puzzle::Puzzle;
 
 /// The columns between two frames.
 const GAP: usize = 3;
+/// The colours of the kinds of tile, where some are repeated.
+const COLOURS: [Color; 8] = [
+    Color::Color256(33),
+    Color::Color256(196),
+    Color::Color256(37),
+    Color::Color256(129),
+    Color::Color256(208),
+    Color::Color256(205),
+    Color::Color256(94),
+    Color::Color256(244),
+];
 
 /// What the place that text goes to can show.
 #[derive(Clone, Copy)]
@@ -40,7 +51,7 @@ impl Solution<'_> {
     /// The start with no caption. It has no colour either, which would tell which tiles are home.
     fn board_alone(&self) -> String {
         let mut text = String::new();
-        for row in Painter::new(self.puzzle, false).rows(self.start, None) {
+        for row in Painter::new(self.puzzle, false).rows(self.start, &[]) {
             text += row.trim_end();
             text.push('\n');
         }
@@ -50,11 +61,13 @@ impl Solution<'_> {
     fn frames(&self, has_colour: bool) -> Vec<Frame> {
         let painter = Painter::new(self.puzzle, has_colour);
         let mut tiles = self.start.to_vec();
-        let mut frames = vec![painter.frame("start", &tiles, None)];
+        let mut frames = vec![painter.frame("start", &tiles, &[])];
         for slide in self.slides() {
-            tiles.swap(slide.from, slide.to);
-            let caption = format!("{}. {}", slide.number, self.marked_move(&slide));
-            frames.push(painter.frame(&caption, &tiles, Some(slide.to)));
+            for way in &slide.ways {
+                tiles.swap(way.from, way.to);
+            }
+            let caption = format!("{}. {}", slide.number, slide.marked_moves());
+            frames.push(painter.frame(&caption, &tiles, &slide.ways));
         }
         frames
     }
@@ -84,7 +97,7 @@ fn side_by_side(frames: &[Frame], columns: usize) -> String {
 struct Painter<'a> {
     puzzle: &'a Puzzle,
     /// The width to which each tile's label is padded.
-    digits: usize,
+    width: usize,
     has_colour: bool,
 }
 
@@ -92,7 +105,7 @@ impl<'a> Painter<'a> {
     fn new(puzzle: &'a Puzzle, has_colour: bool) -> Self {
         Self {
             puzzle,
-            digits: label_width(puzzle),
+            width: label_width(puzzle),
             has_colour,
         }
     }
@@ -101,17 +114,17 @@ impl<'a> Painter<'a> {
         Style::new().force_styling(self.has_colour)
     }
 
-    /// A board under its caption. `moved` is the cell that a tile has just slid to.
-    fn frame(&self, caption: &str, tiles: &[u32], moved: Option<usize>) -> Frame {
+    /// A board under its caption. `moved` has the ways that tiles have just gone.
+    fn frame(&self, caption: &str, tiles: &[u32], moved: &[Way]) -> Frame {
         let mut lines = vec![format!(" {}", self.style().bold().apply_to(caption))];
         lines.extend(self.rows(tiles, moved));
         lines
     }
 
-    /// A line for each row of a board. `moved` is the cell that a tile has just slid to.
-    fn rows(&self, tiles: &[u32], moved: Option<usize>) -> Vec<String> {
+    /// A line for each row of a board. `moved` has the ways that tiles have just gone.
+    fn rows(&self, tiles: &[u32], moved: &[Way]) -> Vec<String> {
         let shape = self.puzzle.shape();
-        let wall = " ".repeat(self.digits + 2);
+        let wall = " ".repeat(self.width + 2);
         let mut lines = Vec::new();
         for row in 0..shape.rows() {
             let mut line = String::new();
@@ -127,17 +140,27 @@ impl<'a> Painter<'a> {
     }
 
     /// A cell with its `tile`. One that has just moved is in brackets, so that it stands out even
-    /// with no colour. Any other that is on its goal cell is green.
-    fn cell(&self, cell: usize, tile: u32, moved: Option<usize>) -> String {
-        let digits = self.digits;
-        let label = self.puzzle.label(tile);
-        let mut text = format!(" {label:>digits$} ");
+    /// with no colour. Where tiles are repeated, alike ones have one colour. Otherwise one that is on
+    /// its goal cell is green.
+    fn cell(&self, cell: usize, tile: u32, moved: &[Way]) -> String {
+        let word = if tile == 0 {
+            "_".into()
+        } else {
+            self.puzzle.word(tile)
+        };
+        let label = pad_str(&word, self.width, Alignment::Right, None);
+        let has_moved = moved.iter().any(|way| way.to == cell);
+        let text = if has_moved {
+            format!("[{label}]")
+        } else {
+            format!(" {label} ")
+        };
         let mut style = self.style();
         if tile == 0 {
-            text = format!(" {:>digits$} ", "_");
             style = style.dim();
-        } else if moved == Some(cell) {
-            text = format!("[{label:>digits$}]");
+        } else if self.puzzle.has_repeated_tiles() {
+            style = style.fg(COLOURS[(tile as usize - 1) % COLOURS.len()]);
+        } else if has_moved {
             style = style.black().on_yellow();
         } else if tile == self.puzzle.goal_numbers()[cell] {
             style = style.green();

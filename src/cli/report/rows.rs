@@ -96,7 +96,7 @@ fn layout_of_boards(table: &Table, buffer: &Buffer, hints: &Hints) -> Result<Opt
     let choice = &hints.columns;
     let columns = match find(choice) {
         Ok(columns) => Some(columns),
-        Err(cause) if choice.board.is_some() || choice.goal.is_some() => {
+        Err(cause) if choice.of_cases().is_some() || choice.goal.is_some() => {
             let error = ReportError::UnusableBoardColumn {
                 file: buffer.name().into(),
                 cause: message!(cause),

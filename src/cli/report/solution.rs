@@ -2,7 +2,7 @@
 
 use crate::base::text::counted;
 use crate::engine::grade::Grade;
-use crate::engine::puzzle::{Board, Notation, Puzzle, Replay, Step};
+use crate::engine::puzzle::{Board, Metric, MoveStyle, Puzzle, Replay, Step};
 use crate::engine::solver::{Answer, Status};
 
 /// The steps are drawn only if their boards have at most this many cells in all.
@@ -13,7 +13,7 @@ pub(crate) struct Solution<'a> {
     pub(super) puzzle: &'a Puzzle,
     pub(super) start: &'a [u32],
     path: Vec<Step>,
-    notation: Notation,
+    style: MoveStyle,
     /// What the moves come to, such as `solved in 3 steps`. A picture of the board alone has none.
     pub(super) outcome: Option<String>,
     /// For someone's moves, what is wrong with them. It may be empty.
@@ -26,27 +26,36 @@ pub(crate) struct Solution<'a> {
 pub(super) struct Slide {
     /// Its place in the path, from 1.
     pub(super) number: usize,
-    step: Step,
-    /// The cells that its tile goes from and to.
-    pub(super) from: usize,
-    pub(super) to: usize,
+    /// Its moves as text.
+    moves: String,
+    /// The way of each tile that moves, which is just one unless the metric is the multi-tile one.
+    pub(super) ways: Vec<Way>,
     pub(super) is_first_mistake: bool,
 }
 
+/// The cells that a tile goes from and to.
+#[derive(Clone, Copy)]
+pub(super) struct Way {
+    pub(super) from: usize,
+    pub(super) to: usize,
+}
+
 impl Slide {
-    pub(super) fn tile(&self) -> u32 {
-        self.step.tile()
+    /// Its moves, with a mark if it is the first mistake.
+    pub(super) fn marked_moves(&self) -> String {
+        let mark = if self.is_first_mistake { " !!" } else { "" };
+        format!("{}{mark}", self.moves)
     }
 }
 
 impl<'a> Solution<'a> {
-    /// The board alone, with nothing that tells its answer.
-    pub(crate) fn plain(board: Board<'a>, notation: Notation) -> Self {
+    /// The board alone, with nothing that tells its answer. The `style` must suit its puzzle.
+    pub(crate) fn plain(board: Board<'a>, style: MoveStyle) -> Self {
         Self {
             puzzle: board.puzzle,
             start: board.tiles,
             path: Vec::new(),
-            notation,
+            style,
             outcome: None,
             detail: String::new(),
             first_mistake: None,
@@ -56,7 +65,7 @@ impl<'a> Solution<'a> {
     /// Adds the moves that a search has found, or says why it has none.
     pub(crate) fn add_answer(&mut self, answer: &Answer) {
         self.path = answer.step_path().unwrap_or_default().to_vec();
-        let steps = counted(self.path.len(), "step");
+        let steps = counted(self.steps(), "step");
         self.outcome = Some(match answer.status() {
             Status::Solved => format!("solved in {steps}"),
             Status::Approximate => {
@@ -78,6 +87,10 @@ impl<'a> Solution<'a> {
         }
     }
 
+    fn steps(&self) -> usize {
+        self.puzzle.metric().count(&self.path) as usize
+    }
+
     pub(crate) fn is_too_long_to_draw(&self) -> bool {
         self.path.len().saturating_mul(self.start.len()) > MAX_DRAWN_CELLS
     }
@@ -90,28 +103,18 @@ impl<'a> Solution<'a> {
         let mut replay = Replay::default();
         replay.start(self.puzzle, self.start);
         let mut slides = Vec::new();
-        for (&step, number) in self.path.iter().zip(1..) {
-            let Some((from, to)) = replay.move_tile(self.puzzle, step) else {
-                break;
-            };
+        for (step, number) in self.puzzle.metric().steps(&self.path).zip(1..) {
+            let cells = step
+                .iter()
+                .flat_map(|&one| replay.move_tile(self.puzzle, one));
             slides.push(Slide {
                 number,
-                step,
-                from,
-                to,
+                moves: self.style.spell(self.puzzle, step),
+                ways: cells.map(|(from, to)| Way { from, to }).collect(),
                 is_first_mistake: self.first_mistake == Some(number),
             });
         }
         slides
-    }
-
-    /// A slide's move in the notation, with a mark if it is the first mistake.
-    pub(super) fn marked_move(&self, slide: &Slide) -> String {
-        let mut text = self.puzzle.spell_moves(&[slide.step], self.notation);
-        if slide.is_first_mistake {
-            text += " !!";
-        }
-        text
     }
 
     /// The outcome, and the moves if there are any.
@@ -122,7 +125,7 @@ impl<'a> Solution<'a> {
         if self.path.is_empty() {
             return outcome.clone();
         }
-        let moves = self.puzzle.spell_moves(&self.path, self.notation);
+        let moves = self.style.spell(self.puzzle, &self.path);
         format!("{outcome}: {moves}")
     }
 
@@ -133,8 +136,12 @@ impl<'a> Solution<'a> {
             remarks.push(self.detail.clone());
         }
         if let Some(number) = self.first_mistake {
-            let mut remark = format!("move {number} is the first mistake");
-            let is_legal = number <= self.path.len();
+            let unit = match self.puzzle.metric() {
+                Metric::Single => "move",
+                Metric::Multi => "step",
+            };
+            let mut remark = format!("{unit} {number} is the first mistake");
+            let is_legal = number <= self.steps();
             if is_legal {
                 remark += ", as it leads no nearer the goal";
             }

@@ -3,7 +3,11 @@
 //! A board holds the engine's number for each tile, with 0 for a blank. What is drawn is the tile's
 //! *label*, which is what the user calls it.
 
-use super::figure::{Figure, TEXT_COLOUR};
+use std::collections::BTreeMap;
+
+use ::console::measure_text_width;
+
+use super::figure::{Figure, TEXT_COLOUR, escaped};
 use crate::engine::puzzle::Puzzle;
 
 /// A cell of fewer pixels a side has no room for its tile's label.
@@ -69,11 +73,24 @@ impl<'a> BoardDrawing<'a> {
             if tile == 0 {
                 continue;
             }
-            let label = self.puzzle.label(tile);
+            let label = escaped(&self.puzzle.word(tile));
             let text = format!(r#"<text x="{x:.1}" y="{y:.1}">{label}</text>"#);
-            markup += &self.on_cell(cell, &(self.square(TILE_COLOUR) + &text + &motion(cell)));
+            markup += &self.on_cell(
+                cell,
+                &(self.square(&self.fill(tile)) + &text + &motion(cell)),
+            );
         }
         markup + "</g>"
+    }
+
+    /// The colour of a tile. Where tiles are repeated, each kind has its own.
+    fn fill(&self, tile: u32) -> String {
+        if !self.puzzle.has_repeated_tiles() {
+            return TILE_COLOUR.into();
+        }
+        // Turning by the golden angle keeps the hues apart, however many there are.
+        let hue = (211.0 + 137.5 * f64::from(tile - 1)) % 360.0;
+        format!("hsl({hue:.0},68%,77%)")
     }
 
     /// A square with round corners that nearly fills a cell at the origin.
@@ -94,31 +111,45 @@ impl<'a> BoardDrawing<'a> {
     }
 
     /// A board whose tiles are shaded by their goal cells: the first is light, and the last dark.
+    /// Where tiles are repeated, they have their colours instead.
     fn shaded(&self, tiles: &[u32]) -> String {
         const SHADES: usize = 8;
-        let mut shade_of_tile = vec![0; self.puzzle.tiles() + 1];
+        let has_colours = self.puzzle.has_repeated_tiles();
+        let mut shade_of_tile = vec![0; self.puzzle.colours() + 1];
         for (cell, &tile) in self.puzzle.goal_numbers().iter().enumerate() {
-            shade_of_tile[tile as usize] = cell * SHADES / tiles.len();
+            shade_of_tile[tile as usize] = if has_colours {
+                tile as usize
+            } else {
+                cell * SHADES / tiles.len()
+            };
         }
         // All the tiles of a shade are one path, which keeps a large board's markup short.
         let side = self.side;
-        let mut outlines = vec![String::new(); SHADES];
+        let mut outlines: BTreeMap<usize, String> = BTreeMap::new();
         for (cell, &tile) in tiles.iter().enumerate() {
             if tile != 0 {
                 let outline = format!("M{}h{side}v{side}h-{side}z", self.corner(cell));
-                outlines[shade_of_tile[tile as usize]] += &outline;
+                *outlines.entry(shade_of_tile[tile as usize]).or_default() += &outline;
             }
         }
         let mut markup = String::new();
-        for (shade, outline) in outlines.iter().enumerate() {
-            let lightness = 85 - 8 * shade;
-            markup += &format!("<path d=\"{outline}\" fill=\"hsl(211,60%,{lightness}%)\"/>\n");
+        for (shade, outline) in outlines {
+            let fill = if has_colours {
+                self.fill(shade as u32)
+            } else {
+                format!("hsl(211,60%,{}%)", 85 - 8 * shade)
+            };
+            markup += &format!("<path d=\"{outline}\" fill=\"{fill}\"/>\n");
         }
         markup
     }
 }
 
-/// How many digits the label of a puzzle's last tile has, which is the highest.
+/// How many columns of text the widest of a puzzle's tiles takes.
 pub(super) fn label_width(puzzle: &Puzzle) -> usize {
-    puzzle.label(puzzle.tiles() as u32).to_string().len()
+    let highest = puzzle.colours() as u32;
+    // Of numbers, the highest is the widest.
+    let first = if puzzle.names().is_some() { 0 } else { highest };
+    let widths = (first..=highest).map(|tile| measure_text_width(&puzzle.word(tile)));
+    widths.max().unwrap_or(1)
 }

@@ -179,7 +179,7 @@ impl BatchJob {
             boards: rows.boards,
             answers,
             case_rows: rows,
-            notation: self.notation,
+            notation: self.style.notation,
         }
     }
 }

@@ -5,9 +5,9 @@ pub(super) mod answered_rows;
 use super::{CaseRows, Column, GoalHint, RecordBatch, Template};
 use crate::base::error::{OptionsError, OutputError};
 use crate::base::{Message, Observer, OptionName, Result, Spelling, cpu};
-use crate::engine::puzzle::{Boards, Notation, Puzzle};
+use crate::engine::puzzle::{Boards, Metric, MoveStyle, Notation, Puzzle};
 use crate::engine::solver::{
-    Answers, Context, Emit, Job, Query, SizeCheck, Solver, any_size, size_check,
+    Answers, Context, Emit, Job, Query, SizeCheck, Solver, any_size, check_farthest, size_check,
 };
 
 /// The name of the column that has the texts of a template.
@@ -28,7 +28,7 @@ const TEMPLATE_COLUMN: &str = "text";
 pub struct BatchJob {
     job: Job,
     columns: Vec<Column>,
-    notation: Option<Notation>,
+    style: MoveStyle,
     query: Query,
     rows_for: RowsFor,
     /// If there is one, each row ends with its text.
@@ -79,13 +79,23 @@ impl BatchJob {
         Ok(Self {
             job,
             columns: columns.into(),
-            notation,
+            style: MoveStyle {
+                notation,
+                is_compact: false,
+            },
             query,
             rows_for: RowsFor::Cases,
             spelling: Spelling::default(),
             template: None,
             goal_hint: GoalHint::default(),
         })
+    }
+
+    /// This job, with each run of moves in one direction written as its letter and its length, as in
+    /// `R2U3L`.
+    pub fn with_compact_moves(mut self, is_compact: bool) -> Self {
+        self.style.is_compact = is_compact;
+        self
     }
 
     pub(crate) fn with_rows_for(self, rows_for: RowsFor) -> Self {
@@ -101,7 +111,7 @@ impl BatchJob {
     pub(crate) fn with_template(self, template: Template) -> Result<Self> {
         // The search must also find whatever the template names.
         let all = [self.columns.clone(), template.columns()].concat();
-        let query = Self::new(self.job, &all, self.notation, &self.query)?.query;
+        let query = Self::new(self.job, &all, self.style.notation, &self.query)?.query;
         Ok(Self {
             query,
             template: Some(template),
@@ -109,18 +119,38 @@ impl BatchJob {
         })
     }
 
-    /// Refuses a puzzle that is too large for the job, or whose moves the notation cannot write.
+    /// Refuses a puzzle that is too large for the job, or that one of its options or columns does not
+    /// suit.
     pub fn check(&self, puzzle: &Puzzle) -> Result<()> {
-        self.size_check()(puzzle)?;
-        if self.job != Job::Solvable {
-            self.check_notation(puzzle)?;
-        }
-        Ok(())
+        self.check_options(puzzle)?;
+        Ok(self.size_check()(puzzle)?)
     }
 
-    /// Refuses a puzzle whose moves the notation cannot write.
-    fn check_notation(&self, puzzle: &Puzzle) -> Result<()> {
-        puzzle.notation(self.notation)?;
+    /// Refuses a metric in which the job has no answers.
+    pub(crate) fn check_metric(&self, metric: Metric) -> Result<(), OptionsError> {
+        if self.job != Job::Solve && metric == Metric::Multi {
+            let what = self.job.name().into();
+            return Err(OptionsError::NotInMultiTileMetric { what });
+        }
+        self.query.check_in(metric)
+    }
+
+    /// Refuses a puzzle that one of its options or columns does not suit.
+    fn check_options(&self, puzzle: &Puzzle) -> Result<()> {
+        self.check_metric(puzzle.metric())?;
+        puzzle.check_metric_for_search()?;
+        if self.job == Job::Farthest {
+            check_farthest(puzzle)?;
+        }
+        if self.job != Job::Solvable {
+            self.style.notation_for(puzzle)?;
+        }
+        if puzzle.has_repeated_tiles() {
+            let in_template = self.template.iter().flat_map(Template::columns);
+            for column in self.columns.iter().copied().chain(in_template) {
+                column.check_for(puzzle)?;
+            }
+        }
         Ok(())
     }
 
@@ -182,9 +212,8 @@ impl BatchJob {
         context: Context,
         emit: Emit,
     ) -> Result<Answers<'b>> {
-        // A notation that cannot write the moves is refused before any search.
         for puzzle in boards.puzzles() {
-            self.check_notation(puzzle)?;
+            self.check_options(puzzle)?;
         }
         match self.job {
             Job::Solve if self.rows_for == RowsFor::SolutionBoards => {
@@ -219,7 +248,7 @@ impl BatchJob {
         for column in columns {
             let values = cpu::accelerated(
                 #[inline(always)]
-                || column.values(rows, answers, self.notation, self.spelling),
+                || column.values(rows, answers, self.style, self.spelling),
             );
             batch.push(column.name(), values);
         }

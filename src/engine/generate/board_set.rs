@@ -1,10 +1,12 @@
 //! The boards that must not be drawn: those that are excluded, or have been drawn already.
 
+use std::borrow::Cow;
+
 use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::{Error, OptionName, Result, message};
-use crate::engine::puzzle::{Boards, Packed, Puzzle};
+use crate::engine::puzzle::{Board, Boards, Packed, Puzzle};
 use crate::engine::solver::Solver;
 
 /// What a set takes for each board at worst: nine bytes a slot, with 7 of 16 slots filled.
@@ -32,6 +34,24 @@ fn key<T: Copy + Into<u64> + Into<u32>>(tiles: &[T]) -> u64 {
     xxh3_64(wide.as_flattened())
 }
 
+/// A `board` of the same shape as a board of `puzzle`, unless it has other tiles. Those that are
+/// numbers and all differ always count as the same, by their ranks.
+fn in_numbers_of<'b>(puzzle: &Puzzle, board: Board<'b>) -> Option<Cow<'b, [u32]>> {
+    let has_usual_tiles =
+        |puzzle: &Puzzle| puzzle.names().is_none() && !puzzle.has_repeated_tiles();
+    if board.puzzle == puzzle || (has_usual_tiles(puzzle) && has_usual_tiles(board.puzzle)) {
+        return Some(board.tiles.into());
+    }
+    let label = |&tile: &u32| match (board.puzzle.name(tile), puzzle.names()) {
+        _ if tile == 0 => Some(puzzle.label(0)),
+        (Some(name), _) => puzzle.tile_named(name),
+        (None, None) => Some(board.puzzle.label(tile)),
+        (None, Some(_)) => None,
+    };
+    let labels: Option<Vec<u32>> = board.tiles.iter().map(label).collect();
+    Some(puzzle.numbers_of(&labels?).ok()?.into())
+}
+
 impl BoardSet {
     /// An empty set that will hold this many boards without growing, which would double its memory.
     pub(super) fn with_room(boards: u64) -> Result<Self> {
@@ -53,8 +73,11 @@ impl BoardSet {
             if board.puzzle.shape() != puzzle.shape() || board.puzzle.blanks() != puzzle.blanks() {
                 continue;
             }
-            let is_new = self.keys.insert(key(board.tiles));
-            if is_new && !puzzle.can_reach_goal(board.tiles) {
+            let Some(tiles) = in_numbers_of(puzzle, board) else {
+                continue;
+            };
+            let is_new = self.keys.insert(key(&tiles));
+            if is_new && !puzzle.can_reach_goal(&tiles) {
                 self.unsolvable += 1;
             }
         }

@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
-use crate::engine::puzzle::Puzzle;
+use crate::engine::puzzle::{Puzzle, Step};
 
 /// Some boards that have been drawn.
 pub(crate) struct DrawnBoards {
@@ -10,6 +10,8 @@ pub(crate) struct DrawnBoards {
     pub(crate) tiles: Vec<u32>,
     /// The depth or the length of walk that each solvable board was drawn at, if it was at one.
     pub(crate) lengths: Vec<Option<u32>>,
+    /// The moves that lead from the goal to each. It is empty unless the recipe asks for them.
+    pub(crate) scrambles: Vec<Vec<Step>>,
 }
 
 /// Makes the ids of one puzzle's boards. They are released output, so nothing here may change.

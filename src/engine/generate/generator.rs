@@ -10,13 +10,14 @@ use std::sync::Arc;
 
 use super::depths::{DepthSampler, Request};
 use super::levels::Levels;
+use super::scrambles::search_for_scrambles;
 use super::shares::{Deal, Share, equal_shares};
 use super::supply::Supply;
 use super::{BoardSet, DrawnBoards, Recipe};
 use crate::base::error::RecipeError;
 use crate::base::{Observer, OptionName, Result};
-use crate::engine::puzzle::RandomStream;
-use crate::engine::solver::Solver;
+use crate::engine::puzzle::{RandomStream, Step};
+use crate::engine::solver::{Context, Solver};
 
 /// The kinds are shuffled among this many cases at a time, so that their order gives nothing away.
 pub(crate) const SHUFFLE_BLOCK: u64 = 1024;
@@ -193,6 +194,7 @@ impl<'a> Generator<'a> {
         let kinds = self.kinds(cases);
         let mut tiles = vec![0; cases.len() * cells];
         self.draw(cases, &kinds, 0, &mut tiles, observer)?;
+        let mut scrambles = Vec::new();
         for ((&case, &kind), board) in cases.iter().zip(&kinds).zip(tiles.chunks_mut(cells)) {
             let mut attempt = 0;
             while !self.accept(board, kind, seen.as_deref_mut()) {
@@ -203,9 +205,35 @@ impl<'a> Generator<'a> {
                 }
                 self.draw(&[case], &[kind], attempt, board, observer)?;
             }
+            if self.recipe.scrambles && self.recipe.has_walks() {
+                scrambles.push(self.moves_of_walk(case, attempt, kind));
+            }
         }
-        let lengths = kinds.into_iter().map(Kind::length).collect();
-        Ok(DrawnBoards { tiles, lengths })
+        let lengths: Vec<Option<u32>> = kinds.into_iter().map(Kind::length).collect();
+        if self.recipe.scrambles && !self.recipe.has_walks() {
+            let context = Context {
+                first_case: cases[0] + 1,
+                batches_to_come: (self.count - cases[0]) as f64 / cases.len() as f64,
+                ..Context::alone(observer)
+            };
+            scrambles = search_for_scrambles(self.recipe, &tiles, &lengths, self.solver, context)?;
+        }
+        Ok(DrawnBoards {
+            tiles,
+            lengths,
+            scrambles,
+        })
+    }
+
+    /// The moves of the walk that has made a case's board at this `attempt`.
+    fn moves_of_walk(&self, case: u64, attempt: u64, kind: Kind) -> Vec<Step> {
+        let puzzle = &self.recipe.puzzle;
+        let steps = kind.length().unwrap_or(0);
+        let mut random = RandomStream::new([self.recipe.seed, case, attempt, BOARD_STREAM]);
+        let mut tiles = puzzle.goal_numbers().to_vec();
+        let mut moves = Vec::new();
+        puzzle.trace_random_walk(steps, &mut random, &mut tiles, |step| moves.push(step));
+        moves
     }
 
     /// Whether a board that was drawn for a `kind` may stay. If so, it is added to those `seen`.

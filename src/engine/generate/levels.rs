@@ -7,7 +7,7 @@
 use super::Recipe;
 use crate::base::error::RecipeError;
 use crate::base::{Error, Observer, Result};
-use crate::engine::puzzle::Puzzle;
+use crate::engine::puzzle::{Metric, Puzzle};
 use crate::engine::solver::{Level, Solver};
 
 /// The level of each depth from the least to the greatest.
@@ -72,8 +72,9 @@ impl Levels {
 
 /// A bound on a puzzle's greatest depth that needs no search.
 ///
-/// Brüngger, Marzetta, Fukuda and Nievergelt proved that the 15-puzzle needs at most 80 steps. A
-/// goal whose blank is not in a corner is at most two steps from one whose blank is.
+/// Brüngger, Marzetta, Fukuda and Nievergelt proved that the 15-puzzle needs at most 80 steps. Norskog
+/// and Davidson proved 43 for the multi-tile metric. A goal whose blank is not in a corner is at
+/// most two steps from one whose blank is, and repeated tiles only bring a goal nearer.
 fn published_bound(puzzle: &Puzzle) -> Option<u32> {
     let shape = puzzle.shape();
     let is_fifteen = shape.rows() == 4 && shape.cols() == 4 && puzzle.tiles() == 15;
@@ -84,7 +85,11 @@ fn published_bound(puzzle: &Puzzle) -> Option<u32> {
     let (row, col) = shape.position(blank);
     // The last row and the last column are number 3.
     let steps_to_corner = row.min(3 - row) + col.min(3 - col);
-    Some(80 + steps_to_corner as u32)
+    let from_corner = match puzzle.metric() {
+        Metric::Single => 80,
+        Metric::Multi => 43,
+    };
+    Some(from_corner + steps_to_corner as u32)
 }
 
 /// The error for a depth beyond a puzzle's `greatest`.

@@ -16,6 +16,7 @@ mod generator;
 mod judge_tests;
 mod levels;
 mod own_tests;
+mod scrambles;
 mod shares;
 mod stated_goal;
 mod suite;
@@ -32,9 +33,9 @@ pub(crate) use own_tests::OwnTestPlan;
 pub(crate) use stated_goal::{drawing, named_goal, rows_give_the_shape};
 pub(crate) use suite::{Suite, SuiteBuilder, TestCase};
 
-use crate::base::error::RecipeError;
+use crate::base::error::{OptionsError, RecipeError};
 use crate::base::{Error, Event, Observer, Result, message};
-use crate::engine::puzzle::{Boards, Puzzle};
+use crate::engine::puzzle::{Boards, Move, Puzzle};
 use crate::engine::solver::{Query, Solver};
 
 /// No search reaches this depth.
@@ -74,6 +75,9 @@ pub struct Recipe {
     pub at_most: bool,
     /// Whether each board gets an id, which depends on the board and the goal alone.
     pub id: bool,
+    /// Whether each board gets a *scramble*, which is some moves that lead to it from the goal. No
+    /// board may then be unsolvable.
+    pub scrambles: bool,
     /// Whether an unsolvable board is drawn like a solvable one, and has two neighbouring tiles
     /// swapped. With `None` it is if there are depths or walks, beside which a uniform board would
     /// stand out.
@@ -102,6 +106,8 @@ pub struct Generated {
     pub walks: Vec<Option<u32>>,
     /// Each board's id. It is empty unless the recipe asks for them.
     pub ids: Vec<String>,
+    /// Each board's scramble. It is empty unless the recipe asks for them.
+    pub scrambles: Vec<Vec<Move>>,
 }
 
 impl Recipe {
@@ -116,6 +122,7 @@ impl Recipe {
             unique: false,
             at_most: false,
             id: false,
+            scrambles: false,
             disguise: None,
             unsolvable: 0.0,
             time_limit: Query::default().time_limit,
@@ -215,7 +222,13 @@ impl Recipe {
         if self.at_most && (!self.unique || self.has_walks()) {
             return Err(RecipeError::AtMostCannotCount.into());
         }
-        Ok(())
+        if self.scrambles && self.unsolvable > 0.0 {
+            return Err(OptionsError::ScrambleOfUnsolvable.into());
+        }
+        if self.scrambles && !self.has_walks() {
+            scrambles::check_size(&self.puzzle)?;
+        }
+        Ok(self.puzzle.check_metric_for_search()?)
     }
 }
 
@@ -238,6 +251,9 @@ impl Generated {
     fn append(&mut self, batch: DrawnBoards, recipe: &Recipe) {
         let labels = batch.tiles.iter().map(|&tile| recipe.puzzle.label(tile));
         self.tiles.extend(labels);
+        let scrambles = batch.scrambles.iter();
+        self.scrambles
+            .extend(scrambles.map(|path| recipe.puzzle.moves_of(path)));
         if recipe.has_walks() {
             self.walks.extend(batch.lengths);
             // The optimal steps of a board at the end of a walk are not known.

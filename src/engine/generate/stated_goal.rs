@@ -38,8 +38,10 @@ pub(crate) fn rows_give_the_shape(puzzle: &Puzzle) -> bool {
 
 /// The name of a puzzle's goal on its shape, if it has one.
 pub(crate) fn named_goal(puzzle: &Puzzle) -> Option<Goal> {
-    let is_its_goal =
-        |goal: &Goal| Puzzle::new(puzzle.shape().clone(), goal).is_ok_and(|named| named == *puzzle);
+    let is_its_goal = |goal: &Goal| {
+        let named = Puzzle::new(puzzle.shape().clone(), goal);
+        named.is_ok_and(|named| named.with_metric(puzzle.metric()) == *puzzle)
+    };
     [Goal::Usual, Goal::First, Goal::Snail]
         .into_iter()
         .find(is_its_goal)

@@ -236,15 +236,18 @@ impl AnswerReader<'_> {
     }
 
     /// Whether some lines start by drawing the solved board, whose first rows could pass for tiles
-    /// to move. Any word that is no number is taken for a blank.
+    /// to move. Any word that is no tile is taken for a blank.
     fn starts_with_goal(&self, lines: &[&[u8]]) -> bool {
         let puzzle = self.board.puzzle;
-        // A tile's `label` is the number that the user writes for it, and tile 0 is the blank.
+        let label_of = |word: &[u8]| match puzzle.names() {
+            Some(names) => names.number(word),
+            None => number(word),
+        };
         let drawn = lines
             .iter()
             .flat_map(|line| line.split(u8::is_ascii_whitespace))
             .filter(|word| !word.is_empty())
-            .map(|word| number(word).unwrap_or(puzzle.label(0)));
+            .map(|word| label_of(word).unwrap_or(puzzle.label(0)));
         let goal = puzzle.goal_numbers().iter().map(|&tile| puzzle.label(tile));
         drawn.take(puzzle.cells()).eq(goal)
     }
@@ -393,9 +396,8 @@ impl AnswerReader<'_> {
     }
 
     fn parse_moves(&self, text: &[u8], notation: Notation) -> Option<MoveReader> {
-        let blank = self.board.puzzle.label(0);
         let mut reader = MoveReader::default();
-        reader.read(text, blank, notation).ok()?;
+        reader.read(text, self.board.puzzle, notation).ok()?;
         Some(reader)
     }
 }

@@ -10,7 +10,7 @@
 use super::finding::{Assertion, Finding};
 use super::{CaseClaim, Grader, Optima};
 use crate::base::Result;
-use crate::engine::puzzle::{Board, Boards, KnownSolution, Step};
+use crate::engine::puzzle::{Board, Boards, KnownSolution, Metric, Step};
 use crate::engine::search::approximate::lower_bound;
 use crate::engine::solver::{Context, Query, Solver, Status, emit_nothing};
 
@@ -60,6 +60,10 @@ impl Challenges {
         path: &[Step],
         optima: &mut Optima,
     ) {
+        // The approximate search counts single moves, so it is of no use in the other metric.
+        if board.puzzle.metric() == Metric::Multi {
+            return optima.ask_for(case, None);
+        }
         let steps = path.len() as u32;
         let known = || KnownSolution::to_shorten(path.to_vec());
         if !is_easy(board, steps) {

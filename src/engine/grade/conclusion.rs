@@ -136,7 +136,7 @@ impl Grader {
         let grade = if let Some(excess @ 1..) = excess
             && self.finds_every_optimum()
         {
-            too_long(format!("{excess} steps more than optimal"))
+            too_long(format!("{} more than optimal", counted(excess, "step")))
         } else if let Some(longest) = self.longest
             && steps > longest
         {

@@ -1,6 +1,6 @@
 //! Partial credit: how far the moves of an answer get, and where they first go wrong.
 //!
-//! A board's *distance* is the fewest steps from it to the goal. A *mistake* is a move that is
+//! A board's *distance* is the fewest steps from it to the goal. A *mistake* is a step that is
 //! illegal, or does not make the distance smaller.
 
 use std::time::Duration;
@@ -17,7 +17,7 @@ use crate::engine::solver::{Context, Query, Solver, emit_nothing};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PartialCredit {
-    /// How many moves could be made before any that is illegal.
+    /// How many steps could be made before any move that is illegal.
     pub legal_steps: u32,
     /// The tiles of the board that those moves lead to, in reading order.
     pub final_board: Vec<u32>,
@@ -25,7 +25,7 @@ pub struct PartialCredit {
     pub tiles_home: u32,
     /// The fewest steps from that board to the goal, if they were searched for and found.
     pub remaining_steps: Option<u32>,
-    /// The number, from 1, of the first move that is illegal or leads no nearer the goal, if it was
+    /// The number, from 1, of the first step that is illegal or leads no nearer the goal, if it was
     /// searched for and there is one.
     pub first_mistake: Option<u32>,
     /// The legal moves.
@@ -48,14 +48,9 @@ pub struct CreditWanted {
 impl PartialCredit {
     /// The credit that needs no search, for the answer that `player` has just played on `board`.
     fn of_replay(board: Board, player: &MovePlayer) -> Self {
-        let tiles_home = player
-            .tiles()
-            .iter()
-            .zip(board.puzzle.goal_numbers())
-            .filter(|&(&tile, &wanted)| tile != 0 && tile == wanted)
-            .count();
+        let tiles_home = board.puzzle.tiles() - board.puzzle.misplaced(player.tiles());
         Self {
-            legal_steps: player.path().len() as u32,
+            legal_steps: board.puzzle.metric().count(player.path()),
             final_board: board.puzzle.labels_of(player.tiles()),
             tiles_home: tiles_home as u32,
             remaining_steps: None,
@@ -159,9 +154,13 @@ struct Attempt<'a> {
 }
 
 impl Attempt<'_> {
-    /// The board after so many of its legal moves.
+    /// The board after so many of its legal steps.
     fn position_after(&self, steps: u32) -> Position {
-        let path = &self.credit.path[..steps as usize];
+        let path = self
+            .board
+            .puzzle
+            .metric()
+            .first_steps(&self.credit.path, steps);
         let mut tiles = Vec::new();
         Replay::end_of(self.board.puzzle, self.board.tiles, path, &mut tiles);
         Position {

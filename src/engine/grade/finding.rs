@@ -50,6 +50,11 @@ impl Grader {
         claim: &mut Claim,
         player: &mut MovePlayer,
     ) -> Result<Finding> {
+        if self.finds_every_optimum() {
+            board.puzzle.check_metric_for_search()?;
+        } else {
+            board.puzzle.check_metric()?;
+        }
         let notation = board.puzzle.notation(self.rubric.notation)?;
         if let Claim(Statement::Turns(turns, count)) = claim {
             *claim = self.join_turns(turns, *count, board, notation, player);
@@ -146,10 +151,11 @@ fn examine_moves(
     };
     // A count that agrees with the moves says nothing more. Any other may be meant as the optimum.
     let count = count.filter(|&count| count != steps);
-    // It cannot be the optimum if it is more than these moves take, or differs from that by an odd
-    // number, as all solutions of a board have the same parity.
+    // It cannot be the optimum if it is more than these moves take. With single moves it cannot
+    // differ from that by an odd number either, as all solutions of a board have the same parity.
+    let stride = board.puzzle.metric().stride();
     if let Some(count) = count
-        && (count > steps || (steps - count) % 2 == 1)
+        && (count > steps || (steps - count) % stride != 0)
     {
         return Finding::Settled(false_count(steps, count));
     }
@@ -186,13 +192,7 @@ fn play_to_goal(
     if player.tiles() == goal {
         return Ok(steps);
     }
-    let misplaced = player
-        .tiles()
-        .iter()
-        .zip(goal)
-        .filter(|&(&tile, &wanted)| tile != 0 && tile != wanted)
-        .count();
-    let tiles = counted(misplaced, "tile");
+    let tiles = counted(board.puzzle.misplaced(player.tiles()), "tile");
     let detail = format!("the moves leave {tiles} out of place");
     Err(Grade::wrong(Some(steps), detail))
 }
@@ -216,11 +216,9 @@ fn add_fitting_notation(
     }
 }
 
-/// The notations besides `used` in which a board's moves can be written. A board with several
-/// blanks has only one.
-fn other_notations(board: Board, used: Notation) -> impl Iterator<Item = Notation> + use<> {
-    let has_one_blank = board.puzzle.blanks() == 1;
+/// The notations besides `used` in which a board's moves can be written.
+fn other_notations(board: Board<'_>, used: Notation) -> impl Iterator<Item = Notation> {
     Notation::ALL
         .into_iter()
-        .filter(move |&other| has_one_blank && other != used)
+        .filter(move |&other| other != used && board.puzzle.notation(Some(other)).is_ok())
 }

@@ -1,12 +1,12 @@
 //! Reads moves in any usual spelling.
 //!
-//! A tile's *label* is the number that the user writes for it. A move's *count* says how often it
+//! A tile's *label* is the number that the user writes for it, or that its name stands for. A move's *count* says how often it
 //! is made, as the 3 in `R3` does.
 
 use std::iter::repeat_n;
 
 use super::claim::denies_solution;
-use crate::engine::puzzle::{Direction, Notation};
+use crate::engine::puzzle::{Direction, Metric, Notation, Puzzle, TileNames};
 
 /// The word for each [`Direction`].
 const WORDS: [&str; 4] = ["up", "down", "left", "right"];
@@ -37,10 +37,13 @@ pub(super) struct WrittenMove {
 
 impl WrittenMove {
     /// The move for a message, without its count.
-    pub(super) fn name(self) -> String {
+    pub(super) fn name(self, puzzle: &Puzzle) -> String {
         let mut name = String::new();
         if let Some(label) = self.label {
-            name += &label.to_string();
+            match puzzle.name(label) {
+                Some(word) => name += word,
+                None => name += &label.to_string(),
+            }
         }
         if let Some(direction) = self.direction {
             name.push(char::from(b"UDLR"[direction as usize]));
@@ -55,13 +58,38 @@ pub(super) struct MoveReader {
     moves: Vec<WrittenMove>,
 }
 
+/// What moves may call a tile.
+#[derive(Clone, Copy)]
+enum Tiles<'a> {
+    /// Any number but the blank's label.
+    Numbers {
+        blank: u32,
+    },
+    Names(&'a TileNames),
+}
+
 impl MoveReader {
-    /// Reads the moves in `text`, in place of those that it held. `blank` is the label of the
-    /// blank, which no move may name. The error is the text from the first word that is no move.
+    /// Reads the moves of a `puzzle` in `text`, in place of those that it held. The error is the
+    /// text from the first word that is no move.
     pub(super) fn read<'t>(
         &mut self,
         text: &'t [u8],
-        blank: u32,
+        puzzle: &Puzzle,
+        notation: Notation,
+    ) -> Result<(), &'t [u8]> {
+        let tiles = match puzzle.names() {
+            Some(names) if notation.has_tiles() => Tiles::Names(names),
+            _ => Tiles::Numbers {
+                blank: puzzle.label(0),
+            },
+        };
+        self.read_with(text, tiles, notation)
+    }
+
+    fn read_with<'t>(
+        &mut self,
+        text: &'t [u8],
+        tiles: Tiles,
         notation: Notation,
     ) -> Result<(), &'t [u8]> {
         self.moves.clear();
@@ -77,12 +105,12 @@ impl MoveReader {
         }
         let mut rest = text;
         loop {
-            skip_gap(&mut rest);
+            skip_gap(&mut rest, tiles);
             if rest.is_empty() {
                 return Ok(());
             }
             let start = text.len() - rest.len();
-            match take_move(&mut rest, blank, notation) {
+            match take_move(&mut rest, tiles, notation) {
                 Some(written) => self.moves.push(written),
                 None => return Err(&text[word_start(text, start)..]),
             }
@@ -98,10 +126,17 @@ impl MoveReader {
         self.moves.is_empty()
     }
 
-    /// How many steps the moves take, up to the most that can be counted.
-    pub(super) fn steps(&self) -> u32 {
-        let counts = self.moves.iter().map(|written| written.times);
-        counts.fold(0, u32::saturating_add)
+    /// How many steps the moves take, up to the most that can be counted. A move that has no
+    /// direction is a step by itself.
+    pub(super) fn steps(&self, metric: Metric) -> u32 {
+        if metric == Metric::Single {
+            let counts = self.moves.iter().map(|written| written.times);
+            return counts.fold(0, u32::saturating_add);
+        }
+        let are_one_run = |one: &WrittenMove, next: &WrittenMove| {
+            one.direction.is_some() && one.direction == next.direction
+        };
+        u32::try_from(self.moves.chunk_by(are_one_run).count()).unwrap_or(u32::MAX)
     }
 
     /// Each move, as many times as it is made.
@@ -120,6 +155,18 @@ pub(crate) fn is_one_move(text: &[u8]) -> bool {
             .any(|notation| count_moves(text, notation) == 1)
 }
 
+/// Whether some text is one word, with or without a direction after it, and so may be the move of a
+/// tile that has a name.
+pub(crate) fn may_be_named_move(text: &[u8]) -> bool {
+    let mut words = text
+        .split(|byte| b" \t,\"'[]".contains(byte))
+        .filter(|word| !word.is_empty());
+    let is_name = words.next().is_some_and(|word| !word[0].is_ascii_digit());
+    let rest: Vec<&[u8]> = words.collect();
+    let has_only_direction = rest.is_empty() || count_moves(&rest.join(&b' '), Notation::Tile) == 1;
+    is_name && has_only_direction && !is_moves(text) && !denies_solution(text)
+}
+
 /// Whether some text is moves that have directions. Numbers alone could be anything.
 pub(crate) fn is_moves(text: &[u8]) -> bool {
     count_moves(text, Notation::Blank) > 0 || count_moves(text, Notation::Numbered) > 0
@@ -129,14 +176,14 @@ pub(crate) fn is_moves(text: &[u8]) -> bool {
 fn count_moves(text: &[u8], notation: Notation) -> usize {
     let mut reader = MoveReader::default();
     // Which label is the blank's depends on the board, so none is excluded.
-    match reader.read(text, u32::MAX, notation) {
+    match reader.read_with(text, Tiles::Numbers { blank: u32::MAX }, notation) {
         Ok(()) => reader.len(),
         Err(_) => 0,
     }
 }
 
-/// Takes a move off the front of `text`. `blank` is the label that names no tile.
-fn take_move(text: &mut &[u8], blank: u32, notation: Notation) -> Option<WrittenMove> {
+/// Takes a move off the front of `text`.
+fn take_move(text: &mut &[u8], tiles: Tiles, notation: Notation) -> Option<WrittenMove> {
     if !notation.has_tiles() {
         let direction = take_direction(text)?;
         // A count of 0 is not taken, so it is left to fail as the next move.
@@ -147,13 +194,34 @@ fn take_move(text: &mut &[u8], blank: u32, notation: Notation) -> Option<Written
             times,
         });
     }
-    let label = take_number(text, blank)?;
-    skip_gap(text);
-    let direction = if notation == Notation::Numbered {
-        Some(take_direction(text)?)
-    } else {
-        None
+    let names = match tiles {
+        Tiles::Names(names) => names,
+        Tiles::Numbers { blank } => {
+            let label = take_number(text, blank)?;
+            return take_rest_of_move(text, label, notation);
+        }
     };
+    // One name may be the start of another, so the move must end where a word does.
+    for (label, mut rest) in names.at_start_of(text) {
+        if let Some(written) = take_rest_of_move(&mut rest, label, notation)
+            && !rest.first().is_some_and(u8::is_ascii_alphanumeric)
+        {
+            *text = rest;
+            return Some(written);
+        }
+    }
+    None
+}
+
+/// Takes any direction off the front of `text`, for the move of the tile with this `label`.
+fn take_rest_of_move(text: &mut &[u8], label: u32, notation: Notation) -> Option<WrittenMove> {
+    let mut direction = None;
+    if notation == Notation::Numbered {
+        while let Some(rest) = after_gap(text) {
+            *text = rest;
+        }
+        direction = Some(take_direction(text)?);
+    }
     Some(WrittenMove {
         label: Some(label),
         direction,
@@ -190,21 +258,33 @@ fn take_number(text: &mut &[u8], excluded: u32) -> Option<u32> {
     Some(number)
 }
 
-/// Takes spaces, and the punctuation of lists, off the front of `text`.
+/// Takes spaces, and the punctuation of lists, off the front of `text`. A name may start with such
+/// punctuation, and stays.
 #[inline]
-fn skip_gap(text: &mut &[u8]) {
-    loop {
-        *text = match *text {
-            // `..=b' '` is the space and the control characters below it.
-            [
-                ..=b' ' | b',' | b';' | b'.' | b'-' | b'>' | b'|' | b'/',
-                rest @ ..,
-            ] => rest,
-            [b'"' | b'\'' | b'`' | b'[' | b']' | b'(' | b')', rest @ ..] => rest,
-            // A no-break space, in UTF-8.
-            [0xC2, 0xA0, rest @ ..] => rest,
-            _ => return,
-        };
+fn skip_gap(text: &mut &[u8], tiles: Tiles) {
+    while let Some(rest) = after_gap(text) {
+        if let Tiles::Names(names) = tiles
+            && names.at_start_of(text).next().is_some()
+        {
+            return;
+        }
+        *text = rest;
+    }
+}
+
+/// What follows the first character of `text`, if that may stand between moves.
+#[inline]
+fn after_gap(text: &[u8]) -> Option<&[u8]> {
+    match text {
+        // `..=b' '` is the space and the control characters below it.
+        [
+            ..=b' ' | b',' | b';' | b'.' | b'-' | b'>' | b'|' | b'/',
+            rest @ ..,
+        ] => Some(rest),
+        [b'"' | b'\'' | b'`' | b'[' | b']' | b'(' | b')', rest @ ..] => Some(rest),
+        // A no-break space, in UTF-8.
+        [0xC2, 0xA0, rest @ ..] => Some(rest),
+        _ => None,
     }
 }
 
@@ -229,11 +309,18 @@ mod tests {
     use super::*;
 
     fn spelled(text: &str, notation: Notation) -> Result<String, String> {
+        spelled_on(&Puzzle::eleven(), text, notation)
+    }
+
+    fn spelled_on(puzzle: &Puzzle, text: &str, notation: Notation) -> Result<String, String> {
         let mut reader = MoveReader::default();
         reader
-            .read(text.as_bytes(), 0, notation)
+            .read(text.as_bytes(), puzzle, notation)
             .map_err(|rest| String::from_utf8_lossy(rest))?;
-        Ok(reader.one_by_one().map(WrittenMove::name).collect())
+        Ok(reader
+            .one_by_one()
+            .map(|written| written.name(puzzle))
+            .collect())
     }
 
     #[test]
@@ -268,6 +355,16 @@ mod tests {
                 "{text}"
             );
         }
+    }
+
+    #[test]
+    fn a_name_is_read_whole_though_it_starts_another() {
+        let puzzle = "a aU -b/up ad _".parse().unwrap();
+        let read = |text, notation| spelled_on(&puzzle, text, notation);
+        assert_eq!(read("aU aUL -bD", Notation::Numbered).unwrap(), "aUaUL-bD");
+        assert_eq!(read("up up, a down", Notation::Numbered).unwrap(), "upUaD");
+        assert_eq!(read("ad -> -b, a.", Notation::Number).unwrap(), "ad-ba");
+        assert_eq!(read("a add", Notation::Number), Err("add".into()));
     }
 
     #[test]

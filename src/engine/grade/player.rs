@@ -24,7 +24,7 @@ impl MovePlayer {
         &self.path
     }
 
-    /// Makes the moves, and returns how many they are. The error is the grade of any that cannot
+    /// Makes the moves, and returns how many steps they are. The error is the grade of any that cannot
     /// be read or made.
     pub(super) fn play(
         &mut self,
@@ -32,9 +32,7 @@ impl MovePlayer {
         text: &[u8],
         notation: Notation,
     ) -> Result<u32, Grade> {
-        // Tile 0 is the blank, and its label is the number that the user writes for it.
-        let blank = board.puzzle.label(0);
-        if let Err(rest) = self.reader.read(text, blank, notation) {
+        if let Err(rest) = self.reader.read(text, board.puzzle, notation) {
             let detail = format!(
                 "{} is no move in {} notation",
                 quoted(rest),
@@ -42,7 +40,7 @@ impl MovePlayer {
             );
             return Err(Grade::unreadable(detail));
         }
-        let steps = self.reader.steps();
+        let metric = board.puzzle.metric();
         self.replay.start(board.puzzle, board.tiles);
         self.path.clear();
         for written in self.reader.one_by_one() {
@@ -50,12 +48,13 @@ impl MovePlayer {
                 Ok(step) => self.path.push(step),
                 Err(cause) => {
                     let number = self.path.len() + 1;
-                    let detail = format!("move {number} ({}) {cause}", written.name());
+                    let detail = format!("move {number} ({}) {cause}", written.name(board.puzzle));
+                    let steps = self.reader.steps(metric);
                     return Err(Grade::new(Verdict::IllegalMove, Some(steps), detail));
                 }
             }
         }
-        Ok(steps)
+        Ok(metric.count(&self.path))
     }
 
     /// A message that says at which move some legal moves first leave the `canonical` path, if they

@@ -98,6 +98,18 @@ pub(crate) struct Board<'a> {
     pub(crate) packed: Packed,
 }
 
+impl<'a> Board<'a> {
+    /// A puzzle's goal, as if it were the only board of a batch.
+    pub(crate) fn goal_of(puzzle: &'a Puzzle) -> Self {
+        Self {
+            puzzle,
+            puzzle_index: 0,
+            tiles: puzzle.goal_numbers(),
+            packed: puzzle.pack(puzzle.goal_numbers()),
+        }
+    }
+}
+
 impl Boards {
     /// An empty batch.
     pub fn new() -> Self {
@@ -240,11 +252,7 @@ impl Boards {
 
     /// Adds a board that is known to be valid, given as tile numbers.
     pub(crate) fn push_numbers(&mut self, puzzle: &Puzzle, numbers: &[u32]) {
-        let packed = if puzzle.is_packable() {
-            Packed::new(numbers)
-        } else {
-            Packed(0)
-        };
+        let packed = puzzle.pack(numbers);
         let puzzle_index = self.index_of(puzzle);
         self.cases.push(Case {
             packed,
@@ -256,10 +264,10 @@ impl Boards {
 
     /// Adds the consecutive boards in `labels` up to the first invalid one, and returns how many
     /// labels it took. This is a fast path: it takes nothing unless the puzzle is packable, and its
-    /// labels are the same as its numbers.
+    /// labels are 1, 2, 3 and so on, each once.
     #[inline(always)]
     pub(crate) fn push_run(&mut self, puzzle: &Puzzle, labels: &[u32]) -> usize {
-        if puzzle.has_own_labels() || !puzzle.is_packable() {
+        if puzzle.has_own_labels() || puzzle.has_repeated_tiles() || !puzzle.is_packable() {
             return 0;
         }
         let puzzle_index = self.index_of(puzzle);

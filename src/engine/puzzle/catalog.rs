@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 
-use super::{Goal, Puzzle, Shape};
+use super::{Goal, Metric, Puzzle, Shape, TileNames};
 use crate::base::sync::lock;
 use crate::base::{Message, OptionName, PuzzleError, PuzzleErrorKind, message};
 
@@ -21,7 +21,37 @@ pub struct Catalog {
     fixed: Option<Puzzle>,
     /// How the blank is written, unless that is 0.
     blank: Option<Arc<str>>,
+    metric: Metric,
     known: Mutex<Known>,
+}
+
+/// The words that a catalog's boards may have besides numbers and the usual blanks.
+#[derive(Clone, Default)]
+pub(crate) struct Vocabulary {
+    /// How the blank is written, if the user has said.
+    pub(crate) blank: Option<Arc<str>>,
+    /// What the tiles are called, if that is words.
+    pub(crate) names: Option<Arc<TileNames>>,
+}
+
+impl Vocabulary {
+    /// Whether boards have only numbers and the usual blanks.
+    pub(crate) fn is_usual(&self) -> bool {
+        self.blank.is_none() && self.names.is_none()
+    }
+
+    /// Whether any of its words has this letter.
+    pub(crate) fn uses(&self, letter: char) -> bool {
+        let is_in_blank = self
+            .blank
+            .as_ref()
+            .is_some_and(|mark| mark.contains(letter));
+        let is_in_name = self
+            .names
+            .as_ref()
+            .is_some_and(|names| names.any_contains(letter));
+        is_in_blank || is_in_name
+    }
 }
 
 /// The puzzles made so far, and how many cells they have in all.
@@ -43,10 +73,21 @@ impl Catalog {
         Ok(Self {
             goal,
             shape,
+            metric: fixed.as_ref().map(Puzzle::metric).unwrap_or_default(),
             fixed,
             blank: None,
             known: Mutex::default(),
         })
+    }
+
+    /// This catalog, with all its puzzles in another metric.
+    pub fn with_metric(self, metric: Metric) -> Self {
+        Self {
+            fixed: self.fixed.map(|puzzle| puzzle.with_metric(metric)),
+            metric,
+            known: Mutex::default(),
+            ..self
+        }
     }
 
     /// This catalog, for boards that are written with `mark` for the blank. Their tiles may count
@@ -75,19 +116,36 @@ impl Catalog {
                 " is {named}"
             )));
         }
+        self.with_shape_and_goal(Some(shape), self.goal.clone())
+    }
+
+    /// A catalog with this one's shape, blank and metric, and another goal.
+    pub(crate) fn with_goal(&self, goal: Goal) -> Result<Self, PuzzleError> {
+        let shape = self.fixed.as_ref().map(|puzzle| puzzle.shape().clone());
+        self.with_shape_and_goal(shape, goal)
+    }
+
+    fn with_shape_and_goal(&self, shape: Option<Shape>, goal: Goal) -> Result<Self, PuzzleError> {
         Ok(Self {
             blank: self.blank.clone(),
-            ..Self::new(Some(shape), self.goal.clone())?
+            ..Self::new(shape, goal)?.with_metric(self.metric)
         })
     }
 
-    /// A catalog with this one's shape and blank, and another goal.
-    pub(crate) fn with_goal(&self, goal: Goal) -> Result<Self, PuzzleError> {
-        let shape = self.fixed.as_ref().map(|puzzle| puzzle.shape().clone());
-        Ok(Self {
+    pub(crate) fn metric(&self) -> Metric {
+        self.metric
+    }
+
+    /// What its tiles are called, if that is words.
+    pub(crate) fn names(&self) -> Option<&Arc<TileNames>> {
+        self.fixed.as_ref()?.names()
+    }
+
+    pub(crate) fn vocabulary(&self) -> Vocabulary {
+        Vocabulary {
             blank: self.blank.clone(),
-            ..Self::new(shape, goal)?
-        })
+            names: self.names().cloned(),
+        }
     }
 
     /// How the blank is written, unless that is 0.
@@ -119,7 +177,7 @@ impl Catalog {
         if known.cells > MAX_REMEMBERED_CELLS {
             *known = Known::default();
         }
-        let puzzle = Puzzle::new(shape.clone(), &self.goal)?;
+        let puzzle = Puzzle::new(shape.clone(), &self.goal)?.with_metric(self.metric);
         known.cells += puzzle.cells();
         known.puzzles.insert(shape, puzzle.clone());
         Ok(puzzle)
@@ -157,6 +215,7 @@ impl Default for Catalog {
             shape: None,
             fixed: None,
             blank: None,
+            metric: Metric::Single,
             known: Mutex::default(),
         }
     }

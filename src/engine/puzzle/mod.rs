@@ -1,9 +1,8 @@
 //! Shapes, goals, boards and moves: the rules of the game, with no I/O and no threads.
 //!
-//! A tile's *label* is what the user calls it. Its *number* is its rank, from 1, among the labels
-//! of the goal's tiles, and a blank's number is 0. The goal `10 30/20 0` has the numbers `1 3/2 0`.
-//! Inside the crate, boards and moves hold numbers. Most goals are labelled 1, 2, 3 and so on, and
-//! then the two are the same.
+//! Inside the crate, boards and moves hold each tile's *number*, which `labels` relates to what the
+//! user calls it. The tiles count from 1, and a blank is 0. A goal may have *repeated* tiles, which
+//! share a number, and are said to have one *colour*.
 //!
 //! A *drawing* is a goal written out cell by cell, which gives the shape too. A puzzle is
 //! *packable* if it has at most 16 cells, and *searchable* if it has at most 256.
@@ -11,13 +10,20 @@
 mod boards;
 mod catalog;
 mod goal;
+mod labels;
+mod matching;
+mod measures;
+mod metric;
 mod moves;
+mod names;
+mod notation;
 mod packed;
 mod parity;
 mod renaming;
 mod replay;
 mod sampling;
 mod shape;
+mod shuffle;
 mod solvability;
 mod symmetry;
 mod text;
@@ -29,14 +35,22 @@ use std::sync::{Arc, OnceLock};
 pub use boards::Boards;
 pub(crate) use boards::{Board, Fault, KnownSolution};
 pub use catalog::Catalog;
+pub(crate) use catalog::Vocabulary;
 pub use goal::Goal;
-pub use moves::{Direction, Move, Notation};
+use labels::{NumberedGoal, number_tiles};
+pub(crate) use measures::{Measure, Measurer};
+pub use metric::Metric;
+pub use moves::{Direction, Move};
 pub(crate) use moves::{Slide, Step, retraced};
+pub(crate) use names::TileNames;
+pub(crate) use notation::MoveStyle;
+pub use notation::Notation;
 pub(crate) use packed::{CloserMoves, Packed};
-pub(crate) use renaming::{BlankCells, Layout, Renaming};
+pub(crate) use renaming::{BlankCells, Layout, Renaming, in_order_of_appearance};
 pub(crate) use replay::Replay;
 pub(crate) use sampling::RandomStream;
 pub use shape::Shape;
+pub(crate) use shuffle::Shuffle;
 use solvability::Rule;
 pub(crate) use symmetry::Symmetries;
 
@@ -47,7 +61,7 @@ pub(crate) const MAX_SIDE: usize = 4096;
 /// The most cells of a puzzle that can be searched. A cell or a tile then fits in a byte.
 pub(crate) const MAX_SEARCHED_CELLS: usize = 256;
 
-/// A shape and its goal. Clones are cheap.
+/// A shape, its goal, and the [`Metric`] that counts its steps. Clones are cheap.
 ///
 /// ```
 /// use slidemill::{Goal, Puzzle, Shape};
@@ -60,6 +74,7 @@ pub(crate) const MAX_SEARCHED_CELLS: usize = 256;
 pub struct Puzzle(Arc<Definition>);
 
 /// What the clones of a [`Puzzle`] share.
+#[derive(Clone)]
 struct Definition {
     shape: Arc<Shape>,
     /// The number of the tile on each cell, or 0 for a blank.
@@ -67,14 +82,19 @@ struct Definition {
     /// The label of each number, or `None` if labels and numbers are the same. The first is the
     /// blank's, which is 0 unless the user has named another. The rest ascend.
     labels: Option<Vec<u32>>,
+    /// What the tiles are called, if that is words. Their labels are then their numbers.
+    names: Option<Arc<TileNames>>,
     blanks: usize,
+    /// The highest number of a tile.
+    colours: usize,
+    metric: Metric,
     /// Whether the goal was written as a flat list, so that it also fits other shapes of its size.
     is_flat: bool,
     /// Each cell's neighbour by [`Direction`], or the cell itself where there is none.
     /// Empty beyond [`MAX_SEARCHED_CELLS`].
     links: Arc<[[u8; 4]]>,
     /// Which boards are solvable. It is worked out when it is first needed.
-    rule: OnceLock<Rule>,
+    rule: OnceLock<Arc<Rule>>,
 }
 
 impl Puzzle {
@@ -92,11 +112,9 @@ impl Puzzle {
             return Ok(drawn.clone());
         }
         if drawn.0.is_flat && drawn.cells() == shape.cells() {
-            return Ok(Self::assemble(
-                shape,
-                drawn.0.goal.clone(),
-                drawn.0.labels.clone(),
-            ));
+            let mut reshaped = Self::assemble(shape, drawn.0.goal.clone(), drawn.0.labels.clone());
+            reshaped.definition_mut().names = drawn.0.names.clone();
+            return Ok(reshaped.with_metric(drawn.metric()));
         }
         let message = format!("the goal is drawn as {}, not {shape}", drawn.shape());
         Err(PuzzleError::new(PuzzleErrorKind::Goal, message))
@@ -108,21 +126,26 @@ impl Puzzle {
     }
 
     /// The puzzle whose goal has the tiles `written`, one for each cell of `shape` in reading
-    /// order. If they were written as a flat list, [`Self::new`] may later give them another shape.
-    pub(crate) fn from_labels(
-        shape: Shape,
-        written: &[u32],
-        is_flat: bool,
-    ) -> Result<Self, PuzzleError> {
+    /// order.
+    pub(crate) fn from_labels(shape: Shape, written: &[u32]) -> Result<Self, PuzzleError> {
         let NumberedGoal { numbers, labels } = number_tiles(written)?;
-        let mut puzzle = Self::assemble(shape, numbers, labels);
-        let definition = Arc::get_mut(&mut puzzle.0).expect("it has no clone yet");
-        definition.is_flat = is_flat;
-        Ok(puzzle)
+        Ok(Self::assemble(shape, numbers, labels))
     }
 
-    /// The puzzle of the same shape with another goal: its tiles in reading order, with 0 for a
-    /// blank. This is cheap enough to give each case of a batch its own goal.
+    /// This puzzle, as one whose goal was written as a flat list. [`Self::new`] may then give it
+    /// another shape.
+    pub(crate) fn into_flat(mut self) -> Self {
+        self.definition_mut().is_flat = true;
+        self
+    }
+
+    /// The definition, which is copied first if a clone shares it.
+    fn definition_mut(&mut self) -> &mut Definition {
+        Arc::make_mut(&mut self.0)
+    }
+
+    /// The puzzle of the same shape and metric with another goal: its tiles in reading order, with
+    /// 0 for a blank. This is cheap enough to give each case of a batch its own goal.
     ///
     /// ```
     /// let usual: slidemill::Puzzle = "1 2/3 0".parse()?;
@@ -149,12 +172,13 @@ impl Puzzle {
         Self::from_parts(Arc::new(shape), links, goal, labels)
     }
 
-    /// The puzzle with another valid goal. It shares this one's shape and links.
+    /// The puzzle with another valid goal. It shares this one's shape, links and metric.
     fn on_same_shape(&self, goal: Vec<u32>, labels: Option<Vec<u32>>) -> Self {
         Self::from_parts(self.0.shape.clone(), self.0.links.clone(), goal, labels)
+            .with_metric(self.metric())
     }
 
-    /// The puzzle with these fields, and a goal that does not count as a flat list.
+    /// The puzzle with these fields, no names and the usual metric. Its goal is no flat list.
     fn from_parts(
         shape: Arc<Shape>,
         links: Arc<[[u8; 4]]>,
@@ -162,11 +186,15 @@ impl Puzzle {
         labels: Option<Vec<u32>>,
     ) -> Self {
         let blanks = goal.iter().filter(|&&tile| tile == 0).count();
+        let colours = goal.iter().max().map_or(0, |&tile| tile as usize);
         Self(Arc::new(Definition {
             shape,
             goal,
             labels,
+            names: None,
             blanks,
+            colours,
+            metric: Metric::Single,
             is_flat: false,
             links,
             rule: OnceLock::new(),
@@ -184,19 +212,13 @@ impl Puzzle {
         self.on_same_shape(goal, None)
     }
 
-    /// This puzzle with each label, the blank's too, replaced by what the function `label` makes of
-    /// it. The tiles' labels must keep their order.
-    pub(crate) fn relabelled(&self, label: impl Fn(u32) -> u32) -> Self {
-        let labels = (0..=self.tiles() as u32).map(|number| label(self.label(number)));
-        self.on_same_shape(self.0.goal.clone(), Some(labels.collect()))
-    }
-
     /// Which cells there are.
     pub fn shape(&self) -> &Shape {
         &self.0.shape
     }
 
-    /// The goal's tiles in reading order, with 0 for a blank.
+    /// The goal's tiles in reading order, with 0 for a blank. Tiles that are [named](Self::name)
+    /// count from 1 in this order.
     pub fn goal(&self) -> Vec<u32> {
         self.labels_of(self.goal_numbers())
     }
@@ -231,8 +253,39 @@ impl Puzzle {
         self.cells() - self.blanks()
     }
 
-    /// No board has more legal moves than this, which is at least 1.
+    /// How many different tiles there are, which is also the highest number of one.
+    #[inline]
+    pub(crate) fn colours(&self) -> usize {
+        self.0.colours
+    }
+
+    /// Whether some tiles are alike. Such a puzzle has one blank.
+    #[inline]
+    pub(crate) fn has_repeated_tiles(&self) -> bool {
+        self.colours() < self.tiles()
+    }
+
+    /// How many cells of the goal have each number, from the blank's on.
+    pub(crate) fn colour_counts(&self) -> Vec<usize> {
+        let mut counts = vec![0; self.colours() + 1];
+        for &tile in self.goal_numbers() {
+            counts[tile as usize] += 1;
+        }
+        counts
+    }
+
+    /// Whether its tiles all differ, and a step moves just one of them. The tables that have a bit
+    /// for each board are only for such a puzzle.
+    #[inline]
+    pub(crate) fn is_classic(&self) -> bool {
+        !self.has_repeated_tiles() && self.metric() == Metric::Single
+    }
+
+    /// No board has more legal steps than this, which is at least 1.
     pub(crate) fn max_moves(&self) -> usize {
+        if self.metric() == Metric::Multi {
+            return self.shape().rows() + self.shape().cols();
+        }
         4 * self.blanks().min(self.tiles()).max(1)
     }
 
@@ -282,38 +335,6 @@ impl Puzzle {
     pub(crate) fn is_packable(&self) -> bool {
         self.cells() <= Packed::CELLS
     }
-
-    /// What the user calls the tile with this number.
-    #[inline]
-    pub(crate) fn label(&self, number: u32) -> u32 {
-        match &self.0.labels {
-            Some(labels) => labels[number as usize],
-            None => number,
-        }
-    }
-
-    /// A board as the user writes it, given its tiles' numbers.
-    pub(crate) fn labels_of(&self, numbers: &[u32]) -> Vec<u32> {
-        numbers.iter().map(|&number| self.label(number)).collect()
-    }
-
-    /// The number of the tile with this label, or 0 if it is the blank's. `None` if the goal has no
-    /// such label.
-    pub(crate) fn number(&self, label: u32) -> Option<u32> {
-        let Some(labels) = &self.0.labels else {
-            return (label as usize <= self.tiles()).then_some(label);
-        };
-        if label == labels[0] {
-            return Some(0);
-        }
-        let tiles_before = labels[1..].binary_search(&label).ok()?;
-        Some(tiles_before as u32 + 1)
-    }
-
-    /// Whether the puzzle keeps a list of labels. If it does not, each tile's label is its number.
-    pub(crate) fn has_own_labels(&self) -> bool {
-        self.0.labels.is_some()
-    }
 }
 
 /// The value of [`Puzzle::links`] for a shape.
@@ -325,43 +346,6 @@ fn links_of(shape: &Shape) -> Arc<[[u8; 4]]> {
     (0..shape.cells())
         .map(|cell| Direction::ALL.map(|direction| link(cell, direction)))
         .collect()
-}
-
-/// A goal whose labels have been replaced by tile numbers.
-struct NumberedGoal {
-    numbers: Vec<u32>,
-    /// The label of each number, or `None` if labels and numbers are the same.
-    labels: Option<Vec<u32>>,
-}
-
-/// Numbers the tiles of a written goal. It must have a blank, and no tile twice.
-fn number_tiles(written: &[u32]) -> Result<NumberedGoal, PuzzleError> {
-    let tiles = written.iter().filter(|&&label| label != 0).count();
-    if tiles == written.len() {
-        let message = "the goal has no blank: write one as 0";
-        return Err(PuzzleError::new(PuzzleErrorKind::Goal, message));
-    }
-    let is_numbered_already = validity::check(written, tiles).is_some();
-    if is_numbered_already {
-        return Ok(NumberedGoal {
-            numbers: written.to_vec(),
-            labels: None,
-        });
-    }
-
-    // A label's number is its index in the sorted labels, where the blank comes first.
-    let mut labels = vec![0];
-    labels.extend(written.iter().filter(|&&label| label != 0));
-    labels.sort_unstable();
-    if let Some(pair) = labels.windows(2).find(|pair| pair[0] == pair[1]) {
-        let message = format!("the goal has tile {} twice", pair[0]);
-        return Err(PuzzleError::new(PuzzleErrorKind::Goal, message));
-    }
-    let rank = |label| labels.partition_point(|other| other < label) as u32;
-    Ok(NumberedGoal {
-        numbers: written.iter().map(rank).collect(),
-        labels: Some(labels),
-    })
 }
 
 /// The tiles of a board of at most [`MAX_SEARCHED_CELLS`], a byte each.
@@ -402,7 +386,9 @@ impl PartialEq for Puzzle {
         Arc::ptr_eq(ours, theirs)
             || (ours.shape == theirs.shape
                 && ours.goal == theirs.goal
-                && ours.labels == theirs.labels)
+                && ours.labels == theirs.labels
+                && ours.names == theirs.names
+                && ours.metric == theirs.metric)
     }
 }
 
@@ -417,6 +403,9 @@ impl fmt::Display for Puzzle {
 
 impl fmt::Debug for Puzzle {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "Puzzle({self})")
+        match self.metric() {
+            Metric::Single => write!(out, "Puzzle({self})"),
+            Metric::Multi => write!(out, "Puzzle({self}, multi)"),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Moves, their canonical order, and the ways to write them.
+//! Moves, and their canonical order.
 //!
 //! A move has three forms. A [`Move`] is for users, and names its tile by the *label* that they
 //! wrote. A [`Step`] is for stored paths, and has the tile's *number*, which is its rank from 1
@@ -8,10 +8,9 @@
 //! and otherwise by the tile and then its direction.
 
 use std::fmt;
-use std::str::FromStr;
 
-use super::{Puzzle, Replay};
-use crate::base::{OptionName, PuzzleError, PuzzleErrorKind, message};
+use super::{Notation, Puzzle, Replay};
+use crate::base::{PuzzleError, PuzzleErrorKind};
 
 /// A direction on the board. Directions sort in canonical order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,6 +28,8 @@ pub enum Direction {
 
 impl Direction {
     pub(crate) const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+    /// The directions of each [axis](Self::axis).
+    pub(crate) const AXES: [[Self; 2]; 2] = [[Self::Up, Self::Down], [Self::Left, Self::Right]];
 
     /// The direction whose place in [`Self::ALL`] is the lowest two of `bits`.
     #[inline(always)]
@@ -39,6 +40,12 @@ impl Direction {
             2 => Self::Left,
             _ => Self::Right,
         }
+    }
+
+    /// 0 for up or down, which changes the row, and 1 for left or right.
+    #[inline(always)]
+    pub(crate) fn axis(self) -> usize {
+        self as usize >> 1
     }
 
     #[inline(always)]
@@ -173,56 +180,13 @@ impl Slide {
     }
 }
 
-/// How moves are written. It parses from `blank`, `tile`, `numbered` or `number`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Notation {
-    /// Where the blank goes: `RDD`.
-    Blank,
-    /// Where the tile goes: `LUU`.
-    Tile,
-    /// The tile, and where it goes: `2D 10U`.
-    Numbered,
-    /// The tile alone: `1 2 5`.
-    Number,
-}
-
-impl Notation {
-    pub(crate) const NAMES: &[&str] = &["blank", "tile", "numbered", "number"];
-    pub(crate) const ALL: [Self; 4] = [Self::Blank, Self::Tile, Self::Numbered, Self::Number];
-
-    /// Whether a move names its tile.
-    #[inline(always)]
-    pub(crate) fn has_tiles(self) -> bool {
-        matches!(self, Self::Numbered | Self::Number)
-    }
-
-    /// Its name on the command line.
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
-}
-
-impl FromStr for Notation {
-    type Err = PuzzleError;
-
-    fn from_str(name: &str) -> Result<Self, PuzzleError> {
-        for notation in Self::ALL {
-            if notation.name().eq_ignore_ascii_case(name) {
-                return Ok(notation);
-            }
-        }
-        let message = format!("{name:?} is not a notation: write blank, tile, numbered or number");
-        Err(PuzzleError::new(PuzzleErrorKind::Notation, message))
-    }
-}
-
 fn illegal(cause: String) -> PuzzleError {
     PuzzleError::new(PuzzleErrorKind::IllegalMove, cause)
 }
 
 impl Puzzle {
-    /// The moves that can be made on a board, in canonical order.
+    /// The moves that can be made on a board, in canonical order. Each moves one tile, in either
+    /// metric.
     ///
     /// ```
     /// let puzzle: slidemill::Puzzle = "1 2/3 0".parse()?;
@@ -277,8 +241,12 @@ impl Puzzle {
     /// # Ok::<(), slidemill::PuzzleError>(())
     /// ```
     pub fn spell(&self, moves: &[Move], notation: Option<Notation>) -> Result<String, PuzzleError> {
-        let steps: Result<Vec<Step>, _> = moves.iter().map(|&step| self.step_of(step)).collect();
-        Ok(self.spell_moves(&steps?, self.notation(notation)?))
+        Ok(self.spell_moves(&self.steps_of(moves)?, self.notation(notation)?))
+    }
+
+    /// Some moves as they are stored. It is an error if one names no tile.
+    pub(crate) fn steps_of(&self, moves: &[Move]) -> Result<Vec<Step>, PuzzleError> {
+        moves.iter().map(|&step| self.step_of(step)).collect()
     }
 
     /// A move as it is stored. It is an error if it names no tile.
@@ -361,30 +329,5 @@ impl Puzzle {
         } else {
             4 * usize::from(step.tile) + step.direction as usize
         }
-    }
-
-    /// The notation in which to write this puzzle's moves. It is an error if the one asked for
-    /// cannot tell them apart.
-    pub(crate) fn notation(&self, asked: Option<Notation>) -> Result<Notation, PuzzleError> {
-        if self.blanks() == 1 {
-            return Ok(asked.unwrap_or(Notation::Blank));
-        }
-        match asked {
-            None | Some(Notation::Numbered) => Ok(Notation::Numbered),
-            Some(Notation::Number) => Err(self.ambiguous_notation("tile")),
-            Some(Notation::Blank | Notation::Tile) => Err(self.ambiguous_notation("direction")),
-        }
-    }
-
-    /// The error for a notation that writes only one `part` of each move: its tile or its
-    /// direction.
-    #[cold]
-    fn ambiguous_notation(&self, part: &str) -> PuzzleError {
-        let blanks = self.blanks();
-        let message = message!(
-            "a {part} alone does not name a move among {blanks} blanks: use ",
-            OptionName::Notation.set_to("numbered")
-        );
-        PuzzleError::new(PuzzleErrorKind::Notation, message)
     }
 }

@@ -136,7 +136,7 @@ impl Packed {
 
     /// The first cell that holds `tile`.
     #[inline(always)]
-    fn first_holder(self, tile: u8) -> usize {
+    pub(crate) fn first_holder(self, tile: u8) -> usize {
         self.holders(tile).trailing_zeros() as usize / 4
     }
 }

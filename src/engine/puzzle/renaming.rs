@@ -5,23 +5,49 @@
 
 use std::sync::Arc;
 
-use super::{MAX_SEARCHED_CELLS, Puzzle, Shape, Step, blank_cells};
+use super::{MAX_SEARCHED_CELLS, Metric, Puzzle, Shape, Step, blank_cells};
 
-/// A shape that is small enough to search, and the cells that hold blanks.
+/// All that distances depend on: a shape that is small enough to search, the cells that hold
+/// blanks, those that hold alike tiles, and the metric.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Layout {
     shape: Arc<Shape>,
     blanks: BlankCells,
+    /// The tiles, [in order of appearance](in_order_of_appearance). It is empty if they all differ.
+    colours: Vec<u32>,
+    metric: Metric,
 }
 
 impl Layout {
     /// The layout of a board of `puzzle`, such as its goal.
     pub(crate) fn new(puzzle: &Puzzle, tiles: &[u32]) -> Self {
+        let mut colours = Vec::new();
+        if puzzle.has_repeated_tiles() {
+            colours = in_order_of_appearance(tiles);
+        }
         Self {
             shape: puzzle.0.shape.clone(),
             blanks: BlankCells::of(tiles),
+            colours,
+            metric: puzzle.metric(),
         }
     }
+}
+
+/// A searchable board with its tiles renumbered from 1, in the order in which they first appear.
+pub(crate) fn in_order_of_appearance(tiles: &[u32]) -> Vec<u32> {
+    let mut numbers = [0; MAX_SEARCHED_CELLS];
+    let mut count = 0;
+    let mut renumbered = Vec::with_capacity(tiles.len());
+    for &tile in tiles {
+        let number = &mut numbers[tile as usize];
+        if tile != 0 && *number == 0 {
+            count += 1;
+            *number = count;
+        }
+        renumbered.push(*number);
+    }
+    renumbered
 }
 
 /// A bit for each cell that holds a blank, on a board of at most 256 cells. Each word has 64 cells.

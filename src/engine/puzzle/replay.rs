@@ -6,7 +6,8 @@ use super::{Direction, Packed, Puzzle, Step};
 #[derive(Default)]
 pub(crate) struct Replay {
     tiles: Vec<u32>,
-    /// The cell of each tile. Entry 0 is the cell of a blank.
+    /// The cell of each tile, which means nothing for one that is repeated. Entry 0 is the cell of a
+    /// blank.
     cells: Vec<u32>,
 }
 
@@ -14,7 +15,7 @@ impl Replay {
     /// Starts from a valid board of `puzzle`, given as tile numbers.
     pub(crate) fn start(&mut self, puzzle: &Puzzle, tiles: &[u32]) {
         tiles.clone_into(&mut self.tiles);
-        self.cells.resize(puzzle.tiles() + 1, 0);
+        self.cells.resize(puzzle.colours() + 1, 0);
         for (&tile, cell) in tiles.iter().zip(0..) {
             self.cells[tile as usize] = cell;
         }
@@ -39,7 +40,13 @@ impl Replay {
         if step.tile() == 0 {
             return None;
         }
-        let from = *self.cells.get(step.tile() as usize)? as usize;
+        let from = if puzzle.has_repeated_tiles() {
+            let beside_blank =
+                puzzle.neighbour(self.cells[0] as usize, step.direction().opposite());
+            beside_blank.filter(|&cell| self.tiles[cell] == step.tile())?
+        } else {
+            *self.cells.get(step.tile() as usize)? as usize
+        };
         let to = puzzle.neighbour(from, step.direction())?;
         if self.tiles[to] != 0 {
             return None;
@@ -57,6 +64,16 @@ impl Replay {
             }
         }
         self.tiles == puzzle.goal_numbers()
+    }
+
+    /// The moves that a lone blank makes on the board `tiles`, if it goes the same way as in a `path`
+    /// of another board.
+    pub(crate) fn follow(puzzle: &Puzzle, tiles: &[u32], path: &[Step]) -> Vec<Step> {
+        let mut replay = Self::default();
+        replay.start(puzzle, tiles);
+        path.iter()
+            .map_while(|step| replay.move_blank(puzzle, step.direction().opposite()))
+            .collect()
     }
 
     /// Replaces `end` with the board that a legal `path` leads to from `tiles`.

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::solvability::Rule;
-use super::{Direction, Puzzle};
+use super::{Direction, Metric, Puzzle, Step, blank_cells};
 
 /// How many random pairs of cells [`Puzzle::swap_neighbours`] tries.
 const SWAP_TRIES: usize = 64;
@@ -70,6 +70,7 @@ impl Puzzle {
             Rule::Group { group, by_rank } if !by_rank && group.is_symmetric() => {
                 group.draw_outside_component(random, tiles);
             }
+            Rule::Repeated(group) if is_solvable => group.draw(random, tiles),
             rule => self.draw_by_shuffling(rule, is_solvable, random, tiles),
         }
     }
@@ -86,7 +87,8 @@ impl Puzzle {
     ) {
         // The loop ends soon. It repeats only to find an unsolvable board, and at least half of all
         // boards are unsolvable unless the tiles can be put in any order. Such a puzzle gets here
-        // only if it has few cells, and with `n` cells at least one board in `n` is unsolvable.
+        // only if it has few cells or repeated tiles, and with `n` cells at least one board in `n` is
+        // unsolvable.
         loop {
             tiles.copy_from_slice(self.goal_numbers());
             random.shuffle(tiles);
@@ -113,7 +115,7 @@ impl Puzzle {
         }
     }
 
-    /// Makes `steps` random moves on `tiles`, or none if the board has no move. A move undoes the
+    /// Takes so many random `steps` on `tiles`, or none if the board has no move. A step undoes the
     /// one before only if no other is possible.
     pub(crate) fn random_walk<T: Copy + Into<u32>>(
         &self,
@@ -121,6 +123,20 @@ impl Puzzle {
         random: &mut RandomStream,
         tiles: &mut [T],
     ) {
+        self.trace_random_walk(steps, random, tiles, |_| {});
+    }
+
+    /// [`Self::random_walk`], which gives each of its moves to `record`.
+    pub(crate) fn trace_random_walk<T: Copy + Into<u32>>(
+        &self,
+        steps: u32,
+        random: &mut RandomStream,
+        tiles: &mut [T],
+        mut record: impl FnMut(Step),
+    ) {
+        if self.metric() == Metric::Multi {
+            return self.walk_by_runs(steps, random, tiles, record);
+        }
         let mut blanks: Vec<usize> = (0..tiles.len())
             .filter(|&cell| tiles[cell].into() == 0)
             .collect();
@@ -136,6 +152,7 @@ impl Puzzle {
                 return;
             };
             let from = blanks[step.blank];
+            record(Step::new(tiles[step.to].into(), step.direction.opposite()));
             tiles.swap(from, step.to);
             blanks[step.blank] = step.to;
             undo = Some(BlankMove {
@@ -143,6 +160,43 @@ impl Puzzle {
                 direction: step.direction.opposite(),
                 to: from,
             });
+        }
+    }
+
+    /// A random walk in the multi-tile metric. Its steps take rows and columns in turn, as two along
+    /// one line would be no more than one. On a board of one line they go back and forth.
+    fn walk_by_runs<T: Copy + Into<u32>>(
+        &self,
+        steps: u32,
+        random: &mut RandomStream,
+        tiles: &mut [T],
+        mut record: impl FnMut(Step),
+    ) {
+        let mut blank = blank_cells(tiles).trailing_zeros() as usize;
+        let mut last: Option<Direction> = None;
+        for _ in 0..steps {
+            let mut runs = Vec::new();
+            for direction in Direction::ALL {
+                let may_follow = match last {
+                    None => true,
+                    Some(last) if self.is_plain_rectangle() => direction.axis() != last.axis(),
+                    Some(last) => direction != last,
+                };
+                if may_follow {
+                    let lengths = 1..=self.reach(blank, direction).count();
+                    runs.extend(lengths.map(|length| (direction, length)));
+                }
+            }
+            if runs.is_empty() {
+                return;
+            }
+            let (direction, length) = runs[random.below(runs.len())];
+            for to in self.reach(blank, direction).take(length) {
+                record(Step::new(tiles[to].into(), direction.opposite()));
+                tiles.swap(blank, to);
+                blank = to;
+            }
+            last = Some(direction);
         }
     }
 

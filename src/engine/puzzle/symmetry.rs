@@ -9,26 +9,18 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Packed, Puzzle};
+use super::{Packed, Puzzle, Shuffle};
 
-/// A symmetry as two byte shuffles: cell `i` of the image holds `rename[board[source[i]]]`.
-struct Shuffle {
-    source: [u8; 16],
-    rename: [u8; 16],
-}
-
-impl Shuffle {
-    /// The symmetry that moves each cell `c` to `image[c]`, and renames the tiles so that `goal`
-    /// stays as it is.
-    fn new(goal: &[u8], image: &[usize]) -> Self {
-        let mut source = std::array::from_fn(|cell| cell as u8);
-        let mut rename = [0; 16];
-        for (cell, &target) in image.iter().enumerate() {
-            source[target] = cell as u8;
-            rename[usize::from(goal[cell])] = goal[target];
-        }
-        Self { source, rename }
+/// The symmetry that moves each cell `c` to `image[c]`, and renames the tiles so that `goal` stays
+/// as it is.
+fn symmetry(goal: &[u8], image: &[usize]) -> Shuffle {
+    let mut source = std::array::from_fn(|cell| cell as u8);
+    let mut rename = [0; 16];
+    for (cell, &target) in image.iter().enumerate() {
+        source[target] = cell as u8;
+        rename[usize::from(goal[cell])] = goal[target];
     }
+    Shuffle { source, rename }
 }
 
 /// The symmetries of a puzzle of at most 16 cells, other than the identity.
@@ -42,7 +34,7 @@ impl Symmetries {
         for image in puzzle.shape().symmetries().iter().skip(1) {
             let keeps_blanks = (0..goal.len()).all(|cell| is_blank(cell) == is_blank(image[cell]));
             if keeps_blanks {
-                shuffles.push(Shuffle::new(&goal, image));
+                shuffles.push(symmetry(&goal, image));
             }
         }
         Self(shuffles)
@@ -84,10 +76,8 @@ impl Symmetries {
     /// [`Self::for_each_image`] for any processor.
     fn images_portable(&self, board: Packed, mut visit: impl FnMut(Packed, usize)) {
         let tiles = board.tiles();
-        for (Shuffle { source, rename }, number) in self.0.iter().zip(1..) {
-            let moved = source.map(|cell| tiles[usize::from(cell & 15)]);
-            let renamed = moved.map(|tile| rename[usize::from(tile)]);
-            visit(Packed::new(&renamed), number);
+        for (shuffle, number) in self.0.iter().zip(1..) {
+            visit(shuffle.image_portable(&tiles), number);
         }
     }
 
@@ -98,8 +88,6 @@ impl Symmetries {
     fn images_ssse3(&self, board: Packed, mut visit: impl FnMut(Packed, usize)) {
         use std::arch::x86_64::*;
 
-        use bytemuck::cast;
-
         // Spread the cells to a byte each.
         let word = _mm_cvtsi64_si128(board.0 as i64);
         let tiles = _mm_and_si128(
@@ -107,12 +95,7 @@ impl Symmetries {
             _mm_set1_epi8(15),
         );
         for (shuffle, number) in self.0.iter().zip(1..) {
-            let moved = _mm_shuffle_epi8(tiles, cast(shuffle.source));
-            let image = _mm_shuffle_epi8(cast(shuffle.rename), moved);
-            // Each pair of cells becomes one byte: the first plus 16 times the second.
-            let pairs = _mm_maddubs_epi16(image, _mm_set1_epi16(0x1001));
-            let packed = _mm_cvtsi128_si64(_mm_packus_epi16(pairs, pairs));
-            visit(Packed(packed as u64), number);
+            visit(shuffle.image_ssse3(tiles), number);
         }
     }
 }

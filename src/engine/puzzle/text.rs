@@ -1,4 +1,5 @@
-//! Boards and moves as text. Neither ever needs quoting in CSV or escaping in JSON.
+//! Boards and moves as text. Neither needs quoting in CSV or escaping in JSON, unless the tiles have
+//! names.
 //!
 //! A *tile* is a piece that slides. Boards and moves hold its *number*, which is its rank from 1
 //! among the goal's tiles, or 0 for a blank. Text shows its *label*, which is what the user calls
@@ -8,7 +9,8 @@
 //! The `write_` functions append to a vector. The `put` functions write into a slice, in which the
 //! caller must have left room.
 
-use super::{Notation, Puzzle, Step};
+use super::{Metric, Notation, Puzzle, Step};
+use crate::base::digits::write_number;
 
 /// The decimal digits of each number below 256, padded with zero bytes to three. The fourth byte
 /// says how many digits there are.
@@ -54,7 +56,7 @@ impl Puzzle {
     /// [`put_short`] can write any tile.
     #[inline(always)]
     fn has_short_labels(&self) -> bool {
-        !self.has_own_labels() && self.tiles() < DIGITS.len()
+        !self.has_own_labels() && self.names().is_none() && self.colours() < DIGITS.len()
     }
 
     /// The most bytes that this many tiles or moves take as text.
@@ -62,20 +64,24 @@ impl Puzzle {
     fn room_for(&self, words: usize) -> usize {
         if self.has_short_labels() {
             words * MAX_SHORT_WORD
+        } else if let Some(names) = self.names() {
+            words * (names.longest() + "U ".len())
         } else {
             words * MAX_WORD
         }
     }
 
-    /// Writes the label of the tile with this `number` at `at`, and returns where it ends.
+    /// Writes the name or the label of the tile with this `number` at `at`, and returns where it
+    /// ends.
     fn put_label(&self, text: &mut [u8], at: usize, number: u32) -> usize {
         let mut buffer = itoa::Buffer::new();
-        let digits = match self.label(number) {
-            Self::BLANK_AS_X => b"x",
-            label => buffer.format(label).as_bytes(),
+        let word = match (self.name(number), self.label(number)) {
+            (Some(name), _) => name,
+            (None, Self::BLANK_AS_X) => "x",
+            (None, label) => buffer.format(label),
         };
-        text[at..at + digits.len()].copy_from_slice(digits);
-        at + digits.len()
+        text[at..at + word.len()].copy_from_slice(word.as_bytes());
+        at + word.len()
     }
 
     /// Appends a board, with spaces between its cells and `between_rows` between its rows.
@@ -86,7 +92,7 @@ impl Puzzle {
         between_rows: u8,
         out: &mut Vec<u8>,
     ) {
-        let has_single_digits = self.has_short_labels() && self.tiles() < 10;
+        let has_single_digits = self.has_short_labels() && self.colours() < 10;
         append(
             out,
             self.room_for(tiles.len()),
@@ -103,10 +109,7 @@ impl Puzzle {
 
     /// A board with `/` between its rows, and `.` wherever its shape has no cell.
     pub(crate) fn drawing_of(&self, tiles: &[u32]) -> String {
-        self.shape().draw(|cell| match self.label(tiles[cell]) {
-            Self::BLANK_AS_X => "x".into(),
-            label => label.to_string(),
-        })
+        self.shape().draw(|cell| self.word(tiles[cell]))
     }
 
     /// Appends the drawing of a board, with a line for each row.
@@ -181,6 +184,17 @@ impl Puzzle {
         let mut text = Vec::new();
         self.write_moves(moves, notation, true, &mut text);
         String::from_utf8_lossy(&text).into()
+    }
+
+    /// Appends a path in a notation that has only directions. A run of moves in one direction is
+    /// its letter and its length.
+    pub(super) fn write_runs(&self, moves: &[Step], notation: Notation, out: &mut Vec<u8>) {
+        for run in Metric::Multi.steps(moves) {
+            self.write_moves(&run[..1], notation, false, out);
+            if run.len() > 1 {
+                write_number(run.len() as u64, out);
+            }
+        }
     }
 
     /// Appends a path. With `spaced` there are spaces between the moves in every notation, as a

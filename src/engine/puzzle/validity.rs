@@ -34,7 +34,7 @@ impl Puzzle {
             labels
         };
         if board.len() == self.cells()
-            && let Some(packed) = check(board, self.tiles())
+            && let Some(packed) = self.check_tiles(board)
         {
             return Ok(packed);
         }
@@ -43,6 +43,35 @@ impl Puzzle {
             PuzzleErrorKind::Board,
             explain(self, labels),
         ))
+    }
+
+    /// The packed form of a board that has the goal's tiles, as [`check`] gives it.
+    #[inline(always)]
+    fn check_tiles(&self, board: &[u32]) -> Option<Packed> {
+        if self.has_repeated_tiles() {
+            return self.check_repeated_tiles(board);
+        }
+        check(board, self.tiles())
+    }
+
+    /// [`Self::check_tiles`] for any goal. The board must have as many cells.
+    fn check_repeated_tiles(&self, board: &[u32]) -> Option<Packed> {
+        let mut left = self.colour_counts();
+        for &tile in board {
+            let count = left.get_mut(tile as usize)?;
+            *count = count.checked_sub(1)?;
+        }
+        Some(self.pack(board))
+    }
+
+    /// The packed form of a valid board, or 0 if it is too large to pack.
+    #[inline]
+    pub(super) fn pack(&self, board: &[u32]) -> Packed {
+        if self.is_packable() {
+            Packed::new(board)
+        } else {
+            Packed(0)
+        }
     }
 }
 
@@ -93,7 +122,8 @@ fn explain(puzzle: &Puzzle, labels: &[u32]) -> Message {
     }
 
     let blank = puzzle.label(0);
-    let mut seen = vec![false; puzzle.tiles() + 1];
+    let wanted = puzzle.colour_counts();
+    let mut seen = vec![0; wanted.len()];
     for &label in labels.iter().filter(|&&label| label != blank) {
         let Some(number) = puzzle.number(label) else {
             let mut message = message!("the {shape} goal has no tile {label}");
@@ -105,13 +135,18 @@ fn explain(puzzle: &Puzzle, labels: &[u32]) -> Message {
             }
             return message;
         };
-        if seen[number as usize] {
-            return message!("tile {label} appears twice");
+        seen[number as usize] += 1;
+        let most = wanted[number as usize];
+        if seen[number as usize] > most {
+            let tile = puzzle.word(number);
+            return match most {
+                1 => message!("tile {tile} appears twice"),
+                _ => message!("tile {tile} appears more often than the goal's {most} times"),
+            };
         }
-        seen[number as usize] = true;
     }
-    // No tile is unknown or repeated, so the board has too many blanks and lacks a tile.
-    let missing = (1..seen.len()).find(|&number| !seen[number]).unwrap_or(0);
-    let label = puzzle.label(missing as u32);
-    message!("tile {label} is missing")
+    // No tile is unknown or too frequent, so the board has too many blanks and lacks a tile.
+    let missing = (1..seen.len()).find(|&number| seen[number] < wanted[number]);
+    let tile = puzzle.word(missing.unwrap_or(0) as u32);
+    message!("tile {tile} is missing")
 }

@@ -16,6 +16,9 @@ pub(crate) trait Bfs {
     /// How many states each level so far has.
     fn counts(&self) -> &[u64];
 
+    /// How many states a whole search should reach.
+    fn expected_states(&self) -> f64;
+
     /// Moves on to the next level. If there is none, it stays where it is and returns false.
     fn advance(&mut self, observer: &dyn Observer) -> Result<bool>;
 
@@ -47,5 +50,18 @@ pub(crate) trait Bfs {
             });
         }
         Ok(false)
+    }
+
+    /// Searches to depth `limit`, or until no state is left.
+    fn run_to(&mut self, limit: u32, observer: &dyn Observer) -> Result<()> {
+        let expected = self.expected_states();
+        self.run(observer, |bfs| {
+            if bfs.depth() < limit {
+                Ok(Next::Advance { expected })
+            } else {
+                Ok(Next::Stop)
+            }
+        })?;
+        Ok(())
     }
 }

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::Bfs;
 use crate::base::cpu::accelerated;
 use crate::base::{Observer, Result};
-use crate::engine::puzzle::{Packed, Puzzle, Symmetries, ones};
+use crate::engine::puzzle::{Metric, Packed, Puzzle, Symmetries, ones};
 
 /// A level is expanded in batches of this many rayon tasks.
 const TASKS_PER_BATCH: usize = 32;
@@ -53,6 +53,11 @@ impl BfsBoard for Packed {
 
     #[inline(always)]
     fn for_each_neighbour(&self, puzzle: &Puzzle, mut visit: impl FnMut(Self)) {
+        if puzzle.metric() == Metric::Multi {
+            let blank = self.first_holder(0);
+            return puzzle
+                .for_each_step(&self.tiles(), blank, |after, _, _| visit(Self::new(after)));
+        }
         for bit in ones(puzzle.move_set(*self)) {
             visit(self.after(puzzle.move_of_bit(*self, bit)));
         }
@@ -94,8 +99,9 @@ impl BfsBoard for Box<[u8]> {
 
 /// A breadth-first search from the goal that keeps only its last two levels.
 ///
-/// Two are enough. Every step changes the colour of one blank's cell, so a neighbour of a board
-/// is one level nearer or one farther, never level with it.
+/// Two are enough, as every step can be taken back. In the multi-tile metric, which only a packed
+/// board can have, a neighbour may be level with its board. Otherwise it never is, as a step takes
+/// one blank to the other colour of a chessboard.
 pub(crate) struct FrontierBfs<B> {
     puzzle: Puzzle,
     /// If given, only one board of each symmetric class is kept.
@@ -157,9 +163,19 @@ impl<B: BfsBoard> FrontierBfs<B> {
         self.bytes_for_level(next.max(next.midpoint(held)))
     }
 
-    /// An empty set with room for the previous level and the next.
+    /// The levels so far that may have neighbours of the latest.
+    fn levels_with_neighbours(&self) -> impl Iterator<Item = &[B]> {
+        let latest = match self.puzzle.metric() {
+            Metric::Single => &[],
+            Metric::Multi => self.level.as_slice(),
+        };
+        [self.previous.as_slice(), latest].into_iter()
+    }
+
+    /// An empty set with room for those levels and the next.
     fn new_visited(&self) -> Visited<B> {
-        let capacity = self.previous.len() + self.next_level_size() as usize;
+        let known: usize = self.levels_with_neighbours().map(<[B]>::len).sum();
+        let capacity = known + self.next_level_size() as usize;
         let shards = (capacity / BOARDS_PER_SHARD)
             .max(4 * rayon::current_num_threads())
             .next_power_of_two()
@@ -189,18 +205,15 @@ impl<B: BfsBoard> FrontierBfs<B> {
         );
     }
 
-    /// The neighbours of the latest level that are not in the previous one.
+    /// The neighbours of the latest level that have not been reached before.
     fn next_level(&self, observer: &dyn Observer) -> Result<Vec<B>> {
         let visited = self.new_visited();
         let boards_per_task = self.boards_per_task();
-        // The previous level goes in as it is, so that none of its boards counts as new.
-        insert_expanded(
-            &visited,
-            &self.previous,
-            boards_per_task,
-            |board, found| found.push(board.clone()),
-            observer,
-        )?;
+        // These go in as they are, so that none of their boards counts as new.
+        for level in self.levels_with_neighbours() {
+            let as_it_is = |board: &B, found: &mut Vec<B>| found.push(board.clone());
+            insert_expanded(&visited, level, boards_per_task, as_it_is, observer)?;
+        }
         let parts = insert_expanded(
             &visited,
             &self.level,
@@ -222,6 +235,10 @@ impl<B: BfsBoard> FrontierBfs<B> {
 impl<B: BfsBoard> Bfs for FrontierBfs<B> {
     fn counts(&self) -> &[u64] {
         &self.counts
+    }
+
+    fn expected_states(&self) -> f64 {
+        self.puzzle.solvable_boards()
     }
 
     fn advance(&mut self, observer: &dyn Observer) -> Result<bool> {

@@ -102,10 +102,20 @@ pub(super) struct Block {
 struct Row {
     status: Status,
     has_path: bool,
+    /// How many more moves than steps its path has, as it may in the multi-tile metric.
+    more_moves: u16,
     /// The steps of a case with a solution, or the lower bound of another, or [`UNKNOWN`].
     steps: u32,
     /// Where its path starts in `paths`.
     path: usize,
+}
+
+impl Row {
+    /// Where its path is in `paths`. It must have one.
+    #[inline(always)]
+    fn path_range(self) -> Range<usize> {
+        self.path..self.path + self.steps as usize + usize::from(self.more_moves)
+    }
 }
 
 /// The steps of a case that has neither a solution nor a bound.
@@ -124,13 +134,14 @@ pub(super) struct Details {
 
 impl Block {
     /// Records a case. `steps` is the length of its solution, or else a lower bound. `path` has
-    /// that many moves, or is empty if there is no solution or its moves were not asked for.
+    /// that many steps, or is empty if there is no solution or its moves were not asked for.
     #[inline(always)]
     pub(super) fn set(&mut self, index: usize, status: Status, steps: Option<u32>, path: &[Step]) {
         let steps = steps.unwrap_or(UNKNOWN);
         self.rows[index - self.start] = Row {
             status,
-            has_path: path.len() == steps as usize,
+            has_path: path.len() >= steps as usize,
+            more_moves: path.len().saturating_sub(steps as usize) as u16,
             steps,
             path: self.paths.len(),
         };
@@ -142,8 +153,10 @@ impl Block {
     /// A case's path, which is empty if it has none.
     pub(super) fn path_mut(&mut self, index: usize) -> &mut [Step] {
         let row = self.rows[index - self.start];
-        let length = if row.has_path { row.steps as usize } else { 0 };
-        &mut self.paths[row.path..][..length]
+        if !row.has_path {
+            return &mut [];
+        }
+        &mut self.paths[row.path_range()]
     }
 
     /// A case's details. The first call makes room for those of every case.
@@ -183,6 +196,7 @@ impl<'b> Answers<'b> {
         let row = Row {
             status: Status::Invalid,
             has_path: false,
+            more_moves: 0,
             steps: UNKNOWN,
             path: 0,
         };
@@ -290,7 +304,7 @@ impl<'a> Answer<'a> {
         }
     }
 
-    /// The moves. They are the canonical ones, unless the query had an effort.
+    /// The moves, each of one tile. They are the canonical ones, unless the query had an effort.
     pub fn path(&self) -> Option<Vec<Move>> {
         let puzzle = self.board().ok()?.puzzle;
         Some(puzzle.moves_of(self.step_path()?))
@@ -379,7 +393,7 @@ impl<'a> Answer<'a> {
     #[inline(always)]
     pub(crate) fn step_path(&self) -> Option<&'a [Step]> {
         let has_path = self.row.has_path && self.row.status.has_solution();
-        has_path.then(|| &self.block.paths[self.row.path..][..self.row.steps as usize])
+        has_path.then(|| &self.block.paths[self.row.path_range()])
     }
 
     /// The moves of [`Self::first_moves`], as they are stored.

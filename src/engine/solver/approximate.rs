@@ -26,6 +26,8 @@ use crate::engine::search::{TimeBudget, approximate};
 
 /// A board of up to this many cells is solved optimally at any effort.
 const MAX_EXACT_CELLS: usize = 10;
+/// So is a board with repeated tiles, if its puzzle has no more solvable boards than those do.
+const MAX_EXACT_BOARDS: f64 = 2e6;
 /// A board up to this many steps from its goal is solved optimally at any effort.
 const MAX_EXACT_STEPS: u32 = 12;
 /// How long finished cases wait for others, to be given out together.
@@ -44,7 +46,7 @@ struct OpenCase<'a> {
 /// The kinds of case that get an optimal search at any effort.
 #[derive(Clone, Copy)]
 enum Easy {
-    /// It has at most [`MAX_EXACT_CELLS`].
+    /// It has at most [`MAX_EXACT_CELLS`], or is one of at most [`MAX_EXACT_BOARDS`].
     Tiny,
     /// It is not tiny, but may be within [`MAX_EXACT_STEPS`] of its goal.
     Near,
@@ -52,7 +54,11 @@ enum Easy {
 
 impl Easy {
     fn includes(self, case: &OpenCase) -> bool {
-        let is_tiny = case.board.tiles.len() <= MAX_EXACT_CELLS;
+        let puzzle = case.board.puzzle;
+        let has_few_boards = puzzle.has_repeated_tiles()
+            && puzzle.is_packable()
+            && puzzle.solvable_boards() <= MAX_EXACT_BOARDS;
+        let is_tiny = puzzle.cells() <= MAX_EXACT_CELLS || has_few_boards;
         match self {
             Self::Tiny => is_tiny,
             Self::Near => !is_tiny && case.lower_bound <= MAX_EXACT_STEPS,

@@ -7,13 +7,11 @@
 
 use foldhash::HashMap;
 
-use super::{Solver, searchable};
+use super::{Solver, check_search};
 use crate::base::error::SearchError;
 use crate::base::{Error, Message, Observer, OptionName, Result, message};
 use crate::engine::puzzle::{Boards, Packed, Puzzle};
-use crate::engine::search::{
-    Bfs, BfsBoard, BitmapBfs, FrontierBfs, Next, Pattern, StateSpace, Table, View,
-};
+use crate::engine::search::{Bfs, BfsBoard, FrontierBfs, Next, Table, View, WholeSearch};
 use crate::engine::tables::Announcement;
 
 /// A search may take this much memory under any cap.
@@ -97,23 +95,13 @@ impl Levels {
     }
 }
 
-/// The pattern of all of a puzzle's tiles, and a view that leads to it. `None` if the puzzle has
-/// too many cells or tiles for a bitmap.
-pub(super) fn complete_pattern(puzzle: &Puzzle) -> Option<(Pattern, View)> {
-    if puzzle.cells() > Pattern::MAX_CELLS {
-        return None;
-    }
-    let (standard, mut views) = View::all(puzzle);
-    Some((Pattern::complete(&standard)?, views.swap_remove(0)))
-}
-
 /// A search of all boards within `max_steps` of a goal. It is a frontier search where they are
 /// few, and a bitmap search where they are a fair share of all boards.
 pub(super) struct CensusSearch<'a> {
     pub(super) puzzle: &'a Puzzle,
     /// `u32::MAX` for no limit.
     pub(super) max_steps: u32,
-    /// Whether [`Levels::is_at`] is needed afterwards.
+    /// Whether [`Levels::is_at`] is needed afterwards. The puzzle must then be classic.
     pub(super) keeps_distances: bool,
     pub(super) memory: u64,
     pub(super) observer: &'a dyn Observer,
@@ -140,15 +128,15 @@ struct Forecast {
 impl CensusSearch<'_> {
     /// Starts a frontier search, and changes to a bitmap search if that turns out to cost less.
     pub(super) fn run(&self) -> Result<Levels> {
-        let bitmap = complete_pattern(self.puzzle);
+        let bitmap = WholeSearch::of(self.puzzle);
         // Both costs stay infinite if there can be no bitmap, and the time does if it would not
         // fit.
         let mut bitmap_bytes = f64::INFINITY;
         let mut bitmap_seconds = f64::INFINITY;
-        if let Some((pattern, _)) = &bitmap {
-            bitmap_bytes = self.bitmap_bytes(pattern);
+        if let Some(search) = &bitmap {
+            bitmap_bytes = self.bitmap_bytes(search);
             if bitmap_bytes <= self.memory as f64 {
-                bitmap_seconds = pattern.seconds();
+                bitmap_seconds = search.seconds();
             }
         }
 
@@ -157,9 +145,7 @@ impl CensusSearch<'_> {
             FrontierOutcome::TooCostly { bytes } => bytes,
         };
         match bitmap {
-            Some((pattern, view)) if bitmap_bytes <= self.memory as f64 => {
-                self.by_bitmap(&pattern, view)
-            }
+            Some(search) if bitmap_bytes <= self.memory as f64 => self.by_bitmap(search),
             _ => Err(self.too_large(frontier_bytes, bitmap_bytes)),
         }
     }
@@ -302,37 +288,38 @@ impl CensusSearch<'_> {
         forecast
     }
 
-    /// The memory that a bitmap search of the complete `pattern` takes.
-    fn bitmap_bytes(&self, pattern: &Pattern) -> f64 {
-        // The table of distances is a second bitmap.
-        let bitmaps = if self.keeps_distances { 2.0 } else { 1.0 };
-        pattern.bitmap_bytes() * bitmaps + pattern.index_bytes()
+    /// The memory that a bitmap `search` takes.
+    fn bitmap_bytes(&self, search: &WholeSearch) -> f64 {
+        if self.keeps_distances {
+            search.bytes() + search.table_bytes()
+        } else {
+            search.bytes()
+        }
     }
 
-    /// Runs a bitmap search of the complete `pattern`, to which `view` leads from the puzzle.
-    fn by_bitmap(&self, pattern: &Pattern, view: View) -> Result<Levels> {
+    fn by_bitmap(&self, search: WholeSearch) -> Result<Levels> {
         let name = self.name();
         let announcement = Announcement {
             name: name.as_str(),
-            bytes: self.bitmap_bytes(pattern),
-            seconds: pattern.seconds(),
+            bytes: self.bitmap_bytes(&search),
+            seconds: search.seconds(),
             path: None,
         };
         announcement.around(self.observer, || {
-            let space = StateSpace::new(pattern, None);
-            let mut bfs = BitmapBfs::new(space, self.keeps_distances, MAX_LISTED)?;
+            let bytes = search.table_bytes();
+            let mut bfs = search.begin(self.keeps_distances, MAX_LISTED)?;
             bfs.run_to(self.max_steps, self.observer)?;
             let counts = bfs.counts().to_vec();
-            let last = bfs.last_boards(self.puzzle, &view);
+            let last = bfs.last_boards(self.puzzle);
             let distances = match bfs.into_table()? {
-                Some(table) => Distances::Table(Box::new(table), view),
+                Some((table, view)) => Distances::Table(Box::new(table), view),
                 None => Distances::Listed(HashMap::default()),
             };
             Ok(Levels {
                 counts,
                 last,
                 distances,
-                bytes: pattern.bitmap_bytes(),
+                bytes,
             })
         })
     }
@@ -363,7 +350,7 @@ impl Solver {
         max_steps: Option<u32>,
         observer: &dyn Observer,
     ) -> Result<Census> {
-        searchable(puzzle)?;
+        check_search(puzzle)?;
         let search = CensusSearch {
             puzzle,
             max_steps: max_steps.unwrap_or(u32::MAX),

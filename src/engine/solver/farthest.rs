@@ -11,11 +11,11 @@ use foldhash::HashMap;
 
 use super::census::{CensusSearch, ensure_fits};
 use super::sizes::is_searchable;
-use super::{Answers, Context, Emit, Query, Solver, Status};
-use crate::base::error::SearchError;
+use super::{Answers, Context, Emit, Job, Query, Solver, Status};
+use crate::base::error::{OptionsError, SearchError};
 use crate::base::sync::lock;
 use crate::base::{Observer, Result};
-use crate::engine::puzzle::{BlankCells, Board, Layout, Puzzle, Slide, Step, narrow};
+use crate::engine::puzzle::{BlankCells, Board, Layout, Metric, Puzzle, Slide, Step, narrow};
 use crate::engine::search::PathDag;
 use crate::engine::tables::Announcement;
 
@@ -149,6 +149,18 @@ impl MirrorImage {
     }
 }
 
+/// Refuses a puzzle that is not classic, as the paths here are of single moves and serve any tiles.
+pub(crate) fn check_farthest(puzzle: &Puzzle) -> Result<(), OptionsError> {
+    let what = || Job::Farthest.name().into();
+    if puzzle.metric() == Metric::Multi {
+        return Err(OptionsError::NotInMultiTileMetric { what: what() });
+    }
+    if puzzle.has_repeated_tiles() {
+        return Err(OptionsError::NotWithRepeatedTiles { what: what() });
+    }
+    Ok(())
+}
+
 impl Solver {
     /// Finds a most distant board for the `cases` of one block, and emits them in order.
     pub(super) fn farthest_block(
@@ -161,6 +173,7 @@ impl Solver {
     ) -> Result<()> {
         context.observer.check()?;
         let boards = answers.boards();
+        boards.puzzles().iter().try_for_each(check_farthest)?;
         answers.open_block(cases.clone(), EXPECTED_STEPS);
         // The paths of the layouts that this block has met lately, which need no lock.
         let mut recent = HashMap::default();

@@ -1,6 +1,6 @@
 //! Sorts the cases of a batch into groups that share their tables.
 //!
-//! A group has the cases of one *layout*, which is a shape and the cells of its goal's blanks. Its
+//! A group has the cases of one *layout*, which is a puzzle without the names of its tiles. Its
 //! tables are for one goal of that layout. If a case's *own goal* numbers the tiles otherwise, its
 //! board is renamed as it joins the group, and its moves are renamed back.
 

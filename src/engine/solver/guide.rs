@@ -1,8 +1,9 @@
 //! Hints for a game, which always make progress.
 
 use super::{Query, Solver};
+use crate::base::error::OptionsError;
 use crate::base::{Observer, Result};
-use crate::engine::puzzle::{Move, Puzzle, Replay, Step};
+use crate::engine::puzzle::{Metric, Move, Puzzle, Replay, Step};
 
 /// Gives a player the next move, on a board of up to 128 cells a side.
 ///
@@ -52,8 +53,8 @@ impl Guide {
     /// The move to make on a board. It is `None` if the board is at its goal, is unsolvable, or is
     /// beyond the query's limit on steps.
     ///
-    /// It is an error if the board's tiles are not the goal's, it is too large for the query, or no
-    /// solution is found.
+    /// It is an error if the board's tiles are not the goal's, it is too large for the query, its
+    /// metric is the multi-tile one, or no solution is found.
     pub fn hint(
         &mut self,
         solver: &Solver,
@@ -61,6 +62,10 @@ impl Guide {
         tiles: &[u32],
         observer: &dyn Observer,
     ) -> Result<Option<Move>> {
+        if puzzle.metric() == Metric::Multi {
+            let what = "a guide".into();
+            return Err(OptionsError::NotInMultiTileMetric { what }.into());
+        }
         let numbers = puzzle.numbers_of(tiles)?;
         let known = match &self.last {
             Some(last) if last.puzzle == *puzzle => last.solution_from(&numbers),

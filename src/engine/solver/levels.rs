@@ -10,15 +10,17 @@ use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 
-use super::census::{complete_pattern, ensure_fits};
-use super::{Solver, searchable};
+use super::census::ensure_fits;
+use super::{Solver, check_search};
 use crate::base::{Observer, Result};
 use crate::engine::puzzle::{Packed, Puzzle};
-use crate::engine::search::{Bfs, BfsBoard, BitmapBfs, FrontierBfs, Next, StateSpace};
+use crate::engine::search::{Bfs, BfsBoard, FrontierBfs, Next, WholeSearch};
 use crate::engine::tables::Announcement;
 
 /// A packable puzzle with at most this many boards is *small*, and all its levels are counted.
 const MAX_SMALL_BOARDS: f64 = (1_u64 << 33) as f64;
+/// The same limit for a puzzle that is not classic, whose search is slower.
+const MAX_SMALL_COLOURED_BOARDS: f64 = (1_u64 << 29) as f64;
 /// A small puzzle's levels are listed if they have at most this many boards.
 const MAX_SMALL_WIDTH: usize = 1 << 21;
 /// Another packable puzzle's levels are listed up to the first with more boards than this.
@@ -60,7 +62,7 @@ impl Solver {
         depths: RangeInclusive<u32>,
         observer: &dyn Observer,
     ) -> Result<(Vec<Level>, Option<u32>)> {
-        searchable(puzzle)?;
+        check_search(puzzle)?;
         let lister = Lister {
             puzzle,
             depths,
@@ -95,7 +97,12 @@ impl Lister<'_> {
     }
 
     fn is_small(&self) -> bool {
-        self.puzzle.is_packable() && self.puzzle.all_boards() <= MAX_SMALL_BOARDS
+        let max_boards = if self.puzzle.is_classic() {
+            MAX_SMALL_BOARDS
+        } else {
+            MAX_SMALL_COLOURED_BOARDS
+        };
+        self.puzzle.is_packable() && self.puzzle.all_boards() <= max_boards
     }
 
     /// What the work is called in messages.
@@ -174,29 +181,25 @@ impl Lister<'_> {
     fn by_bitmap(&mut self) -> Result<()> {
         let puzzle = self.puzzle;
         let observer = self.observer;
-        let (pattern, view) =
-            complete_pattern(puzzle).expect("a small puzzle has at most 12 tiles");
-        let bytes = pattern.bitmap_bytes()
-            + pattern.index_bytes()
-            + BYTES_PER_LISTED_BOARD * MAX_SMALL_WIDTH as f64;
+        let search = WholeSearch::of(puzzle).expect("a small puzzle has few enough tiles");
+        let bytes = search.bytes() + BYTES_PER_LISTED_BOARD * MAX_SMALL_WIDTH as f64;
         self.check_room_for(bytes)?;
         let announcement = Announcement {
             name: &self.name(),
             bytes,
-            seconds: pattern.seconds(),
+            seconds: search.seconds(),
             path: None,
         };
         announcement.around(observer, || {
-            let space = StateSpace::new(&pattern, None);
             let with_table = false;
-            let mut bfs = BitmapBfs::new(space, with_table, MAX_SMALL_WIDTH)?;
+            let mut bfs = search.begin(with_table, MAX_SMALL_WIDTH)?;
             for depth in self.next_depth()..=*self.depths.end() {
                 bfs.run_to(depth, observer)?;
                 let Some(&count) = bfs.counts().get(depth as usize) else {
-                    self.greatest = Some(bfs.depth());
+                    self.greatest = Some(bfs.counts().len() as u32 - 1);
                     break;
                 };
-                if let Some(mut boards) = bfs.last_boards(puzzle, &view) {
+                if let Some(mut boards) = bfs.last_boards(puzzle) {
                     boards.par_sort_unstable();
                     self.levels.push(Level::Listed(boards.concat()));
                 } else {

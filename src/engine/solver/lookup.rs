@@ -3,7 +3,8 @@
 //! The *perimeter* has the distance of each board near the goal. A *complete table* has every
 //! board, but only its distance modulo 4. A *walk* steps from a board to ever nearer neighbours in
 //! either table, which gives its moves and its distance. The perimeter may also have a table of
-//! *next moves*, which saves the walk. Tables *settle* a request if they answer it with no search.
+//! *next moves*, which saves the walk. A puzzle with repeated tiles, or in the multi-tile metric,
+//! may have a table of *colours* instead, which has whole distances. Tables *settle* a request if they answer it with no search.
 //!
 //! A *batch* here is a few requests that are looked up together, so that their reads overlap. A
 //! request's *own* tile numbers are those of its case's goal, which may differ from the tables'.
@@ -13,7 +14,9 @@ use std::hint::select_unpredictable;
 use super::Status;
 use crate::base::cpu::accelerated;
 use crate::engine::puzzle::{CloserMoves, Packed, Puzzle, Renaming, Slide, Step};
-use crate::engine::search::{DistanceTable, MoveOrder, NextMoves, Perimeter, Table, Walker, walk};
+use crate::engine::search::{
+    ColourTables, DistanceTable, MoveOrder, NextMoves, Perimeter, Table, Walker, walk,
+};
 use crate::engine::tables::{TableSet, TableStore};
 
 /// How many boards have their reads in flight together.
@@ -57,6 +60,9 @@ impl Lookup<'_> {
         requests: &[Request<'b>],
         mut found: impl FnMut(usize, Status, u32, &[Step]),
     ) -> Vec<Request<'b>> {
+        if let Some(colours) = self.tables.exact_colours() {
+            return self.in_colours(colours, requests, &mut found);
+        }
         if let Some(table) = &self.tables.complete
             && !self.tables.perimeter_settles_all(self.max_steps)
         {
@@ -86,6 +92,9 @@ impl Lookup<'_> {
             && perimeter.radius() >= depth
         {
             return Some(perimeter.is_at(&perimeter.probe(board), depth));
+        }
+        if let Some(colours) = self.tables.exact_colours() {
+            return Some(colours.distance(board)? == depth);
         }
         let viewed = self.tables.complete.as_ref()?.through(&self.store.views[0]);
         Some(viewed.is_at(&viewed.entry_of(|cell| board.at(cell)), depth))
@@ -168,6 +177,34 @@ impl Lookup<'_> {
             },
         );
         outside
+    }
+
+    /// Reports the requests whose distances an exact table of `colours` has, and returns any others.
+    fn in_colours<'b>(
+        &self,
+        colours: &ColourTables,
+        requests: &[Request<'b>],
+        found: &mut impl Found,
+    ) -> Vec<Request<'b>> {
+        // The distances are all read first, so that those reads overlap.
+        let distances: Vec<Option<u32>> = requests
+            .iter()
+            .map(|request| colours.distance(request.board))
+            .collect();
+        let mut too_far = Vec::new();
+        let mut path = Vec::new();
+        for (request, distance) in requests.iter().zip(distances) {
+            let Some(steps) = distance else {
+                too_far.push(*request);
+                continue;
+            };
+            path.clear();
+            if self.with_moves && steps <= self.max_steps {
+                colours.descend(&self.store.puzzle, request.board, steps, &mut path);
+            }
+            self.report(request.id, steps, &path, found);
+        }
+        too_far
     }
 
     /// Reports every request, by a walk through the complete table.

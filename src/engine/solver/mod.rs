@@ -41,13 +41,14 @@ pub use answers::{Answer, Answers, Status};
 pub use census::Census;
 pub(crate) use context::Context;
 use farthest::FarthestCache;
+pub(crate) use farthest::check_farthest;
 pub use guide::Guide;
 pub use job::Job;
 pub(crate) use levels::Level;
 use pool::SearchPool;
 pub use query::Query;
 pub(crate) use saved::SavedSearches;
-pub(crate) use sizes::{SizeCheck, any_size, searchable, size_check};
+pub(crate) use sizes::{SizeCheck, any_size, check_search, searchable, size_check};
 pub(crate) use solution_boards::StepWalk;
 
 use crate::base::error::{SearchError, TablesError};
@@ -135,6 +136,9 @@ impl Solver {
     /// The fewest steps from each board to its goal, or a short solution if the query has an
     /// effort. A board of more than 256 cells is invalid here, or with an effort, one of more than
     /// 128 a side.
+    ///
+    /// In the multi-tile metric, it is an error if a puzzle is no rectangle of up to 16 cells with
+    /// one blank, or if the query has an effort or asks about all optimal solutions.
     ///
     /// Searches and table building use all the solver's threads, and so do the look-ups of a large
     /// batch. Goals that differ only in their tiles' names share their tables.
@@ -235,6 +239,7 @@ impl Solver {
         query: &Query,
         observer: &dyn Observer,
     ) -> Result<Option<Vec<Step>>> {
+        query.check_for(puzzle)?;
         size_check(query.effort)(puzzle)?;
         let mut boards = Boards::new();
         boards.try_push(puzzle, tiles)?;
@@ -251,6 +256,7 @@ impl Solver {
 
     /// For each board, a most distant one and the canonical path there. Of several, it is the one
     /// whose path is last in canonical order. The board's goal matters only for its tiles.
+    /// It is an error if those are repeated, or the metric is the multi-tile one.
     pub fn farthest<'b>(
         &self,
         boards: &'b Boards,
@@ -302,7 +308,7 @@ impl Solver {
         let Some(cache) = &self.cache else {
             return Err(TablesError::NoCache.into());
         };
-        searchable(puzzle)?;
+        check_search(puzzle)?;
         self.pool.run_first(observer, || {
             // This store is not the registry's, and has a count of bytes of its own, as it holds no
             // table for longer than the call.

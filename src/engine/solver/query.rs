@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use crate::base::Result;
 use crate::base::error::OptionsError;
+use crate::base::{OptionName, Result};
+use crate::engine::puzzle::{Metric, Puzzle};
 use crate::engine::search::approximate::Effort;
 
 /// What to find out about each board.
@@ -103,6 +104,29 @@ impl Query {
             return Err(OptionsError::NeedsOptimalSearch.into());
         }
         Ok(())
+    }
+
+    /// Refuses what cannot be found in a puzzle's metric.
+    pub(crate) fn check_for(&self, puzzle: &Puzzle) -> Result<()> {
+        self.check_in(puzzle.metric())?;
+        Ok(puzzle.check_metric_for_search()?)
+    }
+
+    /// Refuses what cannot be found in a metric, whatever the puzzle is.
+    pub(crate) fn check_in(&self, metric: Metric) -> Result<(), OptionsError> {
+        if metric == Metric::Single {
+            return Ok(());
+        }
+        let what = if self.effort.is_some() {
+            OptionName::Effort.into()
+        } else if self.best_moves {
+            "the column best_moves".into()
+        } else if self.solutions {
+            "the column solutions".into()
+        } else {
+            return Ok(());
+        };
+        Err(OptionsError::NotInMultiTileMetric { what })
     }
 }
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::sync::lock;
-use crate::engine::puzzle::Puzzle;
+use crate::engine::puzzle::{Metric, Puzzle};
 use crate::engine::search::{Case, Position};
 
 /// The saved search of each long case, by the number of the case. Clones share their contents.
@@ -35,7 +35,10 @@ fn fingerprint(puzzle: &Puzzle, case: &Case) -> String {
         let in_goal = stable_name(puzzle, case, puzzle.goal_numbers()[cell]);
         format!("{on_board}>{in_goal}")
     });
-    let text = format!("{drawing} {}", case.is_canonical);
+    let mut text = format!("{drawing} {}", case.is_canonical);
+    if puzzle.metric() == Metric::Multi {
+        text += " multi";
+    }
     format!("{:016x}", xxh3_64(text.as_bytes()))
 }
 
@@ -49,7 +52,7 @@ fn stable_name(puzzle: &Puzzle, case: &Case, tile: u32) -> u32 {
             None => tile,
         };
     }
-    // With one blank the tiles' names do not matter, so each is named after its goal cell.
+    // With one blank the tiles' names do not matter, so each is named after its first goal cell.
     if tile == 0 {
         return 0;
     }

@@ -9,7 +9,7 @@
 //! passes then get the time that its proof could not use.
 
 use super::upper_bound::UpperBound;
-use crate::engine::puzzle::Puzzle;
+use crate::engine::puzzle::{Metric, Puzzle};
 use crate::engine::search::Case;
 use crate::engine::search::approximate::Pass;
 
@@ -61,7 +61,7 @@ pub(super) struct Situation<'a> {
     pub(super) puzzle: &'a Puzzle,
     pub(super) case: &'a Case,
     pub(super) upper_bound: &'a UpperBound,
-    /// Whether the puzzle is small enough for pattern databases.
+    /// Whether the puzzle is small enough for tables that speed its search up.
     pub(super) can_have_databases: bool,
     /// Bytes that a pass may take.
     pub(super) memory: u64,
@@ -139,7 +139,12 @@ impl Schedule {
         match upper_bound.next_pass(puzzle, &case.time, memory) {
             Some(pass) => Turn::Pass(pass),
             // On any other puzzle the solution may be far too long, and the outlook far too dark.
-            None if outlook == Outlook::Hopeless && puzzle.is_plain_rectangle() => Turn::Finish,
+            None if outlook == Outlook::Hopeless
+                && puzzle.is_plain_rectangle()
+                && puzzle.is_classic() =>
+            {
+                Turn::Finish
+            }
             None => Turn::Proof,
         }
     }
@@ -154,8 +159,9 @@ impl Schedule {
             memory,
             ..
         } = situation;
-        // No pass can save any search for the canonical solution.
-        let is_of_use = self.is_anytime || !case.is_canonical;
+        // No pass can save any search for the canonical solution, and passes count single moves.
+        let is_of_use =
+            (self.is_anytime || !case.is_canonical) && puzzle.metric() == Metric::Single;
         let width = paid_width(case);
         if !is_of_use || width < MIN_WIDTH || self.bound_at_last_pass == case.bound {
             return Turn::Proof;

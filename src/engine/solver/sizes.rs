@@ -28,6 +28,12 @@ pub(super) fn is_searchable(puzzle: &Puzzle) -> bool {
     puzzle.cells() <= MAX_SEARCHED_CELLS
 }
 
+/// Refuses a puzzle that is too large for an exact search, or cannot have one in its metric.
+pub(crate) fn check_search(puzzle: &Puzzle) -> Result<(), PuzzleError> {
+    puzzle.check_metric_for_search()?;
+    searchable(puzzle)
+}
+
 /// Refuses a puzzle that is too large for an exact search.
 pub(crate) fn searchable(puzzle: &Puzzle) -> Result<(), PuzzleError> {
     if is_searchable(puzzle) {

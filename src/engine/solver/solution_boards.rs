@@ -11,7 +11,7 @@ use std::ops::Range;
 use super::answers::Block;
 use super::{Answer, Answers, Context, Query, Solver, Status, blocks, emit_nothing};
 use crate::base::{Error, Result};
-use crate::engine::puzzle::{Boards, Fault, Replay};
+use crate::engine::puzzle::{Board, Boards, Fault, Replay};
 use crate::engine::search::approximate::lower_bound;
 
 /// About the most memory that a row takes for each cell of its board and for each of its moves, as
@@ -60,12 +60,11 @@ impl StepBoards {
             return;
         };
 
+        let board = self.boards.case(row).expect("it is on a solution");
         let rest = &path[taken..];
-        let steps_left = rest.len() as u32;
+        let steps_left = board.puzzle.metric().count(rest);
         let mut status = Status::Solved;
-        if whole.status() == Status::Approximate
-            && let Ok(board) = self.boards.case(row)
-        {
+        if whole.status() == Status::Approximate {
             // Each move lowers the bound of the whole solution by one at most.
             let whole_bound = whole.lower_bound().unwrap_or(0);
             let inherited = whole_bound.saturating_sub(taken as u32);
@@ -107,23 +106,24 @@ impl<'a> StepWalk<'a> {
     fn push_next(&mut self, step_boards: &mut StepBoards) {
         let answer = self.solutions.get(self.cases.start);
         let path = answer.step_path().unwrap_or_default();
+        let mut next_step = None;
         match answer.board() {
-            Ok(board) if self.taken == 0 => {
-                self.replay.start(board.puzzle, board.tiles);
-                step_boards.boards.push_numbers(board.puzzle, board.tiles);
-            }
-            Ok(board) => {
-                self.replay.move_tile(board.puzzle, path[self.taken - 1]);
-                step_boards
-                    .boards
-                    .push_numbers(board.puzzle, self.replay.tiles());
+            Ok(Board { puzzle, tiles, .. }) => {
+                if self.taken == 0 {
+                    self.replay.start(puzzle, tiles);
+                }
+                step_boards.boards.push_numbers(puzzle, self.replay.tiles());
+                next_step = puzzle.metric().steps(&path[self.taken..]).next();
+                for &step in next_step.unwrap_or_default() {
+                    self.replay.move_tile(puzzle, step);
+                }
             }
             Err(fault) => step_boards.boards.push_fault(Fault::clone(fault)),
         }
         step_boards.cases.push(self.cases.start);
         step_boards.taken.push(self.taken);
-        if self.taken < path.len() {
-            self.taken += 1;
+        if let Some(moves) = next_step {
+            self.taken += moves.len();
         } else {
             self.cases.start += 1;
             self.taken = 0;

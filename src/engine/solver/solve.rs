@@ -17,8 +17,9 @@ use super::queue::{SearchQueue, TableTime};
 use super::sizes::is_searchable;
 use super::{Answers, Context, Emit, Query, Solver, Status};
 use crate::base::cpu::accelerated;
+use crate::base::error::OptionsError;
 use crate::base::{Error, Result};
-use crate::engine::puzzle::{Boards, Replay};
+use crate::engine::puzzle::{Boards, Metric, Puzzle, Replay};
 use crate::engine::search::{Case, TimeBudget};
 use crate::engine::tables::Demand;
 
@@ -46,6 +47,14 @@ impl Solver {
         context.observer.check()?;
         let solver = self;
         let boards = answers.boards();
+        for puzzle in boards.puzzles() {
+            query.check_for(puzzle)?;
+        }
+        let is_multi = |puzzle: &Puzzle| puzzle.metric() == Metric::Multi;
+        if boards.has_solutions() && boards.puzzles().iter().any(is_multi) {
+            let what = "a solution to start from".into();
+            return Err(OptionsError::NotInMultiTileMetric { what }.into());
+        }
         let expected_steps = if query.moves { EXPECTED_STEPS } else { 0 };
         answers.open_block(cases.clone(), expected_steps).effort = query.effort;
         let mut rest = cases;
@@ -140,10 +149,10 @@ impl<'a> OptimalSolving<'a> {
             path,
         } = ended;
         if status.has_solution() && self.query.moves {
-            let has_right_length = path.len() == *steps as usize;
-            let board = self.boards.case(*id);
-            let is_solution = has_right_length
-                && board.is_ok_and(|board| replay.solves(board.puzzle, board.tiles, path));
+            let is_solution = self.boards.case(*id).is_ok_and(|board| {
+                let has_right_length = board.puzzle.metric().count(path) == *steps;
+                has_right_length && replay.solves(board.puzzle, board.tiles, path)
+            });
             if !is_solution {
                 return Err(Error::not_a_solution(self.context.case(*id)));
             }

@@ -358,7 +358,7 @@ fn random_goal(shape: Shape, blanks: usize, random: &mut RandomStream) -> Puzzle
     let mut goal = vec![0; blanks];
     goal.extend(1..=(shape.cells() - blanks) as u32);
     random.shuffle(&mut goal);
-    Puzzle::from_labels(shape, &goal, false).unwrap()
+    Puzzle::from_labels(shape, &goal).unwrap()
 }
 
 #[test]
@@ -417,7 +417,7 @@ fn every_method_agrees_on_boards_too_large_to_pack() {
 fn one_time_limit_covers_all_the_searches_of_a_case() {
     let mut goal: Vec<u32> = (1..=30).collect();
     goal.resize(256, 0);
-    let puzzle = Puzzle::from_labels(Shape::rectangle(16, 16).unwrap(), &goal, false).unwrap();
+    let puzzle = Puzzle::from_labels(Shape::rectangle(16, 16).unwrap(), &goal).unwrap();
     // All tiles are a row too low. That is soon solved, but in too many ways to count.
     let mut tiles = goal;
     tiles.rotate_right(16);

@@ -2,6 +2,8 @@
 
 mod announcement;
 mod cache;
+mod candidates;
+mod colourings;
 mod memory;
 mod partitions;
 mod planner;
@@ -11,7 +13,7 @@ mod store;
 
 pub(crate) use announcement::Announcement;
 pub use cache::Cache;
-pub(crate) use cache::StoredTable;
+pub(crate) use cache::{StoredTable, puzzle_name};
 pub(crate) use memory::MemoryCap;
 #[cfg(test)]
 pub(crate) use partitions::in_bands;

@@ -10,10 +10,13 @@
 //! answer it with no search. The moves of a settled case come from a *walk*, which steps from its
 //! board to ever nearer ones in a table, or else from the perimeter's stored *next moves*.
 
-use super::partitions::{catalogue, packable_complete_pattern, partitions};
+use std::iter;
+
+use super::cache::TableId;
+use super::candidates::{Candidates, peak_bytes, peak_colour_bytes};
 use super::{Cache, TableSet};
-use crate::engine::puzzle::Puzzle;
-use crate::engine::search::{NextMoves, Pattern, Perimeter, PerimeterBuilder};
+use crate::engine::puzzle::{Metric, Puzzle};
+use crate::engine::search::{Colouring, NextMoves, Pattern, Perimeter, PerimeterBuilder};
 
 /// The size of the first perimeter, which is built before anything is measured.
 const FIRST_PERIMETER_BOARDS: f64 = 500.0;
@@ -80,6 +83,8 @@ pub(crate) enum Upgrade<'a> {
     Patterns(&'a [Pattern]),
     /// Replace the pattern databases by transposed copies, which are faster to read.
     Transposed,
+    /// Make the tables of these colourings the heuristic.
+    Colours(&'a [Colouring]),
     /// Prune redundant paths up to this length.
     Pruning(usize),
 }
@@ -91,40 +96,12 @@ struct Offer<'a> {
     worth: f64,
 }
 
-/// The tables that a puzzle could have.
-#[derive(Default)]
-pub(super) struct Candidates {
-    /// The pattern of all the tiles, if a table can hold it.
-    pub(super) complete: Option<Pattern>,
-    /// The ways to split the tiles into patterns, weakest first.
-    pub(super) partitions: Vec<Vec<Pattern>>,
-    /// The patterns of the last partition, followed by those of some further partitions. It is
-    /// empty if the puzzle has no catalogue.
-    pub(super) catalogue: Vec<Pattern>,
-}
-
-impl Candidates {
-    /// The tables for a puzzle in standard form.
-    pub(super) fn of(standard: &Puzzle) -> Self {
-        let partitions = partitions(standard);
-        let catalogue = match partitions.last() {
-            Some(strongest) => catalogue(strongest),
-            None => Vec::new(),
-        };
-        Self {
-            complete: packable_complete_pattern(standard),
-            partitions,
-            catalogue,
-        }
-    }
-}
-
 /// Chooses the next table for a puzzle. It holds all that the choice depends on.
 pub(super) struct Planner<'a, 's> {
     pub(super) puzzle: &'a Puzzle,
     pub(super) candidates: &'a Candidates,
     pub(super) tables: &'s TableSet,
-    /// Only a packable puzzle has this, and so can have a perimeter.
+    /// Only a classic puzzle that is packable has this, and so can have a perimeter.
     pub(super) builder: Option<&'s PerimeterBuilder>,
     /// The search done with the current tables.
     pub(super) cost: SearchCost,
@@ -132,34 +109,6 @@ pub(super) struct Planner<'a, 's> {
     pub(super) cache: Option<&'s Cache>,
     /// Bytes that no table holds yet.
     pub(super) free: f64,
-}
-
-/// The memory that the tables of these patterns take. Each has a bitmap and an index, and those of
-/// as many tiles share their index.
-pub(super) fn held_bytes(patterns: &[Pattern]) -> f64 {
-    let mut bytes = 0.0;
-    for (at, pattern) in patterns.iter().enumerate() {
-        let shares_index = patterns[..at]
-            .iter()
-            .any(|other| other.size() == pattern.size());
-        let index_bytes = if shares_index {
-            0.0
-        } else {
-            pattern.index_bytes()
-        };
-        bytes += pattern.bitmap_bytes() + index_bytes;
-    }
-    bytes
-}
-
-/// The most memory that building these tables takes at once. The search for a table needs a second
-/// bitmap of its size.
-pub(super) fn peak_bytes(patterns: &[Pattern]) -> f64 {
-    let largest = patterns
-        .iter()
-        .map(Pattern::bitmap_bytes)
-        .fold(0.0, f64::max);
-    held_bytes(patterns) + largest
 }
 
 /// The first offer that is worth its price, and is much cheaper than all before it. The `offers`
@@ -249,6 +198,7 @@ impl<'a> Planner<'a, '_> {
         // Both of those end all search, so the cheaper counts as the stronger.
         offers.sort_by(|a, b| a.price.total_cmp(&b.price));
 
+        offers.extend(self.colour_offers());
         for patterns in self.candidates.partitions.iter().rev() {
             // This partition is in use, alone or in the catalogue, and the rest are weaker.
             if in_use.starts_with(patterns) {
@@ -325,15 +275,47 @@ impl<'a> Planner<'a, '_> {
         if peak_bytes(patterns) > self.free {
             return None;
         }
-        let mut seconds = 0.0;
-        for pattern in patterns {
-            if self.cache.is_some_and(|cache| cache.holds(pattern)) {
-                seconds += pattern.bitmap_bytes() * SECONDS_PER_LOADED_BYTE;
-            } else {
-                seconds += pattern.seconds();
-            }
+        let price = |pattern| self.price_of(&TableId::of_pattern(pattern), pattern.bitmap_bytes());
+        Some(patterns.iter().map(price).sum())
+    }
+
+    /// The seconds it takes to load a table of so many `bytes`, or else to build it.
+    fn price_of(&self, table: &TableId, bytes: f64) -> f64 {
+        if self.cache.is_some_and(|cache| cache.holds(table)) {
+            bytes * SECONDS_PER_LOADED_BYTE
+        } else {
+            table.seconds
         }
-        Some(seconds)
+    }
+
+    /// The tables of colourings that are stronger than any in use and fit in memory, strongest
+    /// first.
+    fn colour_offers(&self) -> Vec<Offer<'a>> {
+        let exact = self.candidates.exact.as_slice();
+        let coarse = self.candidates.colourings.iter().rev().map(Vec::as_slice);
+        let mut offers = Vec::new();
+        for colourings in iter::once(exact)
+            .chain(coarse)
+            .filter(|set| !set.is_empty())
+        {
+            if colourings == self.tables.colourings() {
+                break;
+            }
+            if peak_colour_bytes(colourings) > self.free {
+                continue;
+            }
+            let price = |it| self.price_of(&TableId::of_colouring(it), it.boards());
+            offers.push(Offer {
+                upgrade: Upgrade::Colours(colourings),
+                price: colourings.iter().map(price).sum(),
+                worth: if colourings == exact {
+                    self.search_to_come()
+                } else {
+                    self.worth_of_speedup()
+                },
+            });
+        }
+        offers
     }
 
     /// How many boards the perimeter may hold. It takes at most half of the free memory.
@@ -409,9 +391,9 @@ impl<'a> Planner<'a, '_> {
         (bytes * SECONDS_PER_TRANSPOSED_BYTE <= saved_seconds).then_some(Upgrade::Transposed)
     }
 
-    /// The pruning of longer redundant paths, which only a puzzle with one blank can have.
+    /// The pruning of longer redundant paths, which is only for single moves of one blank.
     fn longer_pruning(&self) -> Option<Offer<'a>> {
-        if self.puzzle.blanks() != 1 {
+        if self.puzzle.blanks() != 1 || self.puzzle.metric() == Metric::Multi {
             return None;
         }
         let (length, share_with_databases) = PRUNING_LENGTHS

@@ -1,7 +1,7 @@
 //! A solver's table stores: one for each layout that it has used lately.
 //!
-//! A *store* holds the tables of one puzzle. A *layout* is a shape and the cells of its goal's
-//! blanks, and all goals with the same layout share a store.
+//! A *store* holds the tables of one puzzle. A *layout* is a puzzle without the names of its
+//! tiles, and all goals with the same layout share a store.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use crate::base::lanes::InstructionSet;
 use crate::engine::puzzle::Puzzle;
 use crate::engine::search::{
-    NextMoves, Pattern, PatternDatabases, PatternTable, Perimeter, Pruning, Searcher, Table,
-    searcher,
+    ColourTables, Colouring, Heuristic, NextMoves, Pattern, PatternDatabases, PatternTable,
+    Perimeter, Pruning, Searcher, Table, searcher,
 };
 
 /// The shortest redundant path is a move and the move back, which even basic pruning skips.
@@ -26,6 +26,11 @@ pub(crate) struct TableSet {
     /// The distance of every board.
     pub(crate) complete: Option<Arc<Table>>,
     pub(super) databases: Option<Arc<PatternDatabases>>,
+    /// The tables of a puzzle that is not classic, which has none of those above.
+    pub(super) colours: Option<Arc<ColourTables>>,
+    /// Whether those have each board's distance, and its boards are packed, so that they can be
+    /// looked up.
+    pub(super) are_colours_looked_up: bool,
     pub(super) pruning: Arc<Pruning>,
     /// The length up to which redundant paths are pruned.
     pub(super) pruning_length: usize,
@@ -39,6 +44,8 @@ impl TableSet {
             next_moves: None,
             complete: None,
             databases: None,
+            colours: None,
+            are_colours_looked_up: false,
             pruning: Arc::new(Pruning::basic(puzzle)),
             pruning_length: BASIC_PRUNING_LENGTH,
         }
@@ -46,7 +53,24 @@ impl TableSet {
 
     /// Whether no case needs a search.
     pub(crate) fn settles_all(&self, max_steps: u32) -> bool {
-        self.complete.is_some() || self.perimeter_settles_all(max_steps)
+        self.complete.is_some()
+            || self.are_colours_looked_up
+            || self.perimeter_settles_all(max_steps)
+    }
+
+    /// The table of colours in which each board is looked up, if there is one.
+    #[inline]
+    pub(crate) fn exact_colours(&self) -> Option<&ColourTables> {
+        self.colours
+            .as_deref()
+            .filter(|_| self.are_colours_looked_up)
+    }
+
+    /// The colouring of each table of colours.
+    pub(super) fn colourings(&self) -> &[Colouring] {
+        self.colours
+            .as_deref()
+            .map_or(&[], ColourTables::colourings)
     }
 
     /// Whether the perimeter holds every board within the step limit.
@@ -70,9 +94,14 @@ impl TableSet {
         puzzle: &'a Puzzle,
         instructions: InstructionSet,
     ) -> Box<dyn Searcher + 'a> {
+        let heuristic = match (&self.databases, &self.colours) {
+            (Some(databases), _) => Heuristic::Patterns(databases),
+            (None, Some(colours)) => Heuristic::Colours(colours),
+            (None, None) => Heuristic::NoTables,
+        };
         searcher(
             puzzle,
-            self.databases.as_deref(),
+            heuristic,
             &self.pruning,
             self.perimeter.as_deref(),
             instructions,

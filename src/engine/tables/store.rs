@@ -9,19 +9,20 @@ use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 
-use super::cache::{Storage, obtain};
-use super::planner::{Candidates, Planner, Upgrade, held_bytes, peak_bytes};
+use super::cache::{Storage, obtain, obtain_colours};
+use super::candidates::{Candidates, held_bytes, held_colour_bytes, peak_bytes, peak_colour_bytes};
+use super::planner::{Planner, Upgrade};
 use super::{Announcement, Cache, Demand, SearchCost, TableSet};
 use crate::base::error::TablesError;
 use crate::base::sync::lock;
 use crate::base::{Error, Observer, Result, message};
 use crate::engine::puzzle::Puzzle;
 use crate::engine::search::{
-    NextMoves, Pattern, PatternDatabases, PatternTable, Perimeter, PerimeterBuilder, Pruning,
-    Table, View,
+    ColourTables, Colouring, NextMoves, Pattern, PatternDatabases, PatternTable, Perimeter,
+    PerimeterBuilder, Pruning, Table, View,
 };
 
-/// `tables build` prefers patterns to a complete table larger than this.
+/// `tables build` prefers smaller tables to a complete one that is larger than this.
 const MAX_PREBUILT_COMPLETE_BYTES: f64 = 1e9;
 /// The planner is worth asking again after this many seconds of search.
 const SECONDS_BETWEEN_PLANS: f64 = 0.001;
@@ -29,7 +30,7 @@ const SECONDS_BETWEEN_PLANS: f64 = 0.001;
 /// The tables of one puzzle, which serve every goal with the same layout.
 pub(crate) struct TableStore {
     pub(crate) puzzle: Puzzle,
-    /// The ways to put the puzzle in standard form. Empty if it is too large for bitmap tables.
+    /// The ways to put the puzzle in standard form. Empty unless it can have bitmap tables.
     pub(crate) views: Vec<View>,
     candidates: Candidates,
     tables: Mutex<Arc<TableSet>>,
@@ -42,7 +43,7 @@ pub(crate) struct TableStore {
 /// What a store knows beyond its tables, and needs in order to choose and build the next.
 #[derive(Default)]
 struct PlanningState {
-    /// Only a packable puzzle has a perimeter.
+    /// Only a classic puzzle that is packable has a perimeter.
     perimeter: Option<PerimeterBuilder>,
     /// The search done with the current tables.
     cost: SearchCost,
@@ -65,13 +66,15 @@ impl TableStore {
     pub(crate) fn new(puzzle: &Puzzle, total_bytes: Arc<AtomicU64>) -> Self {
         let mut views = Vec::new();
         let mut candidates = Candidates::default();
-        if puzzle.cells() <= Pattern::MAX_CELLS {
+        if !puzzle.is_classic() {
+            candidates = Candidates::of_colourings(puzzle);
+        } else if puzzle.cells() <= Pattern::MAX_CELLS {
             let (standard, all_views) = View::all(puzzle);
             views = all_views;
-            candidates = Candidates::of(&standard);
+            candidates = Candidates::of_patterns(&standard);
         }
         let mut state = PlanningState::default();
-        if puzzle.is_packable() {
+        if puzzle.is_classic() && puzzle.is_packable() {
             state.perimeter = Some(PerimeterBuilder::new(puzzle));
         }
         let store = Self {
@@ -91,9 +94,9 @@ impl TableStore {
         lock(&self.tables).clone()
     }
 
-    /// Whether the puzzle is small enough for pattern databases.
+    /// Whether the puzzle is small enough for tables that speed its search up.
     pub(crate) fn can_have_databases(&self) -> bool {
-        !self.candidates.partitions.is_empty()
+        !self.candidates.partitions.is_empty() || !self.candidates.colourings.is_empty()
     }
 
     /// Tells the planner of more search.
@@ -175,6 +178,15 @@ impl TableStore {
                 let transposed = transpose_all(tables.pattern_tables())?;
                 tables.databases = Some(self.databases_of(transposed));
             }
+            Upgrade::Colours(colourings) => {
+                let built: Result<Vec<_>> = colourings
+                    .iter()
+                    .map(|colouring| obtain_colours(storage, colouring, observer))
+                    .collect();
+                let colours = ColourTables::new(&self.puzzle, built?);
+                tables.are_colours_looked_up = colours.is_exact() && self.puzzle.is_packable();
+                tables.colours = Some(Arc::new(colours));
+            }
             Upgrade::Pruning(length) => {
                 tables.pruning = Arc::new(self.build_pruning(length, observer)?);
                 tables.pruning_length = length;
@@ -245,7 +257,8 @@ impl TableStore {
         };
         let bitmaps = held_bytes(&tables.patterns());
         let others = tables.next_moves_bytes() + tables.pruning.bytes();
-        let bytes = (perimeter + bitmaps) as u64 + others as u64;
+        let colours = held_colour_bytes(tables.colourings());
+        let bytes = (perimeter + bitmaps + colours) as u64 + others as u64;
         // Adding first keeps other threads from ever seeing too small a total.
         self.total_bytes.fetch_add(bytes, Ordering::Relaxed);
         self.total_bytes.fetch_sub(state.bytes, Ordering::Relaxed);
@@ -259,6 +272,12 @@ impl TableStore {
         memory: u64,
         observer: &dyn Observer,
     ) -> Result<()> {
+        if !self.puzzle.is_classic() {
+            for colouring in self.strongest_colourings(memory)? {
+                obtain_colours(Storage::Required(cache), colouring, observer)?;
+            }
+            return Ok(());
+        }
         // Only the last table is kept, so that the next can share its index if they have as many
         // tiles.
         let mut previous: Option<Table> = None;
@@ -281,12 +300,13 @@ impl TableStore {
             complete,
             partitions,
             catalogue,
+            ..
         } = &self.candidates;
         if let Some(complete) = complete
             && complete.bitmap_bytes() <= MAX_PREBUILT_COMPLETE_BYTES
         {
             let patterns = std::slice::from_ref(complete);
-            self.check_room_to_build(patterns, memory)?;
+            self.check_room_to_build(peak_bytes(patterns), memory)?;
             return Ok(patterns);
         }
         let Some(partition) = partitions.last() else {
@@ -294,7 +314,7 @@ impl TableStore {
             let max_cells = Pattern::MAX_CELLS;
             return Err(TablesError::NoTables { shape, max_cells }.into());
         };
-        self.check_room_to_build(partition, memory)?;
+        self.check_room_to_build(peak_bytes(partition), memory)?;
         // The catalogue is left out if a search could not hold it.
         if !catalogue.is_empty() && peak_bytes(catalogue) <= memory as f64 {
             Ok(catalogue)
@@ -303,9 +323,26 @@ impl TableStore {
         }
     }
 
-    /// Refuses to build the tables of these patterns if that takes more than `memory` bytes.
-    fn check_room_to_build(&self, patterns: &[Pattern], memory: u64) -> Result<()> {
-        let needed = peak_bytes(patterns);
+    /// The colourings that are worth storing beforehand. It is an error if there are none, or they
+    /// do not fit in `memory` bytes.
+    fn strongest_colourings(&self, memory: u64) -> Result<&[Colouring]> {
+        let exact = self.candidates.exact.as_slice();
+        let is_exact_small =
+            !exact.is_empty() && held_colour_bytes(exact) <= MAX_PREBUILT_COMPLETE_BYTES;
+        let strongest = match self.candidates.colourings.last() {
+            _ if is_exact_small => exact,
+            Some(colourings) => colourings,
+            None => {
+                let shape = self.puzzle.shape().to_string();
+                return Err(TablesError::NoColourTables { shape }.into());
+            }
+        };
+        self.check_room_to_build(peak_colour_bytes(strongest), memory)?;
+        Ok(strongest)
+    }
+
+    /// Refuses to build tables if more bytes are `needed` than `memory` allows.
+    fn check_room_to_build(&self, needed: f64, memory: u64) -> Result<()> {
         if needed > memory as f64 {
             let shape = self.puzzle.shape();
             return Err(Error::Memory {

@@ -7,7 +7,7 @@
 
 use std::borrow::Cow;
 
-use super::replies::{AnswerKind, Replies, Reply};
+use super::replies::{AnswerKind, MoveLists, Replies, Reply};
 use super::rival::{find_rival, is_named_like_replies};
 use crate::base::error::AnswersError;
 use crate::base::text::{number, quoted, whole_part};
@@ -24,6 +24,8 @@ pub(crate) struct AnswerOptions<'a> {
     pub(crate) extracts: bool,
     /// Whether a chat is a game, in which each of the assistant's messages makes the next moves.
     pub(crate) has_turns: bool,
+    /// Whether a move may be a word that names a tile.
+    pub(crate) has_named_moves: bool,
     /// Whether the user could name the columns, which a message may then recommend.
     pub(crate) can_name_columns: bool,
 }
@@ -88,6 +90,7 @@ pub(crate) struct AnswerColumns {
     kind: AnswerKind,
     /// Whether a chat there is a game that is played in turns.
     has_turns: bool,
+    has_named_moves: bool,
     /// The step counts beside moves.
     counts: Option<usize>,
     maybe_key: MaybeKey,
@@ -213,6 +216,7 @@ impl AnswerColumns {
             graded,
             kind,
             has_turns: options.has_turns,
+            has_named_moves: options.has_named_moves,
             counts,
             maybe_key,
             status,
@@ -298,7 +302,12 @@ impl AnswerColumns {
 
     #[inline]
     fn replies_in<'a>(self, record: Record<'a>) -> Replies<'a> {
-        Replies::in_cell(record.text(self.graded), self.kind)
+        let lists = match self.kind {
+            AnswerKind::Steps => MoveLists::Never,
+            AnswerKind::Moves if self.has_named_moves => MoveLists::AlsoOfWords,
+            AnswerKind::Moves => MoveLists::OfNumbersAndDirections,
+        };
+        Replies::in_cell(record.text(self.graded), lists)
     }
 
     /// Adds the claims that a record makes about the case at `case`: one, or one for each reply in
@@ -323,7 +332,7 @@ impl AnswerColumns {
             Replies::List(replies) => replies,
         };
         // Each reply has a count of its own if the counts are a list of the same length.
-        let listed_counts = Replies::in_cell(Cow::Borrowed(&count), AnswerKind::Steps);
+        let listed_counts = Replies::in_cell(Cow::Borrowed(&count), MoveLists::Never);
         let listed_counts = listed_counts.as_slice();
         let has_own_counts = listed_counts.len() == replies.len();
         for (place, reply) in replies.into_iter().enumerate() {

@@ -1,6 +1,7 @@
 //! Whether some text is meant as a board, though it may be no valid one.
 
 use super::words::words;
+use crate::engine::puzzle::TileNames;
 use crate::read::scan::tile;
 
 /// From here on, a number is more likely a year than a tile.
@@ -14,6 +15,13 @@ pub(crate) fn are_most_cells(good: usize, all: usize) -> bool {
 /// Whether text is a board, or would be one but for a typo or two.
 pub(crate) fn is_nearly_board(text: &[u8]) -> bool {
     has_mostly_tiles(text) || has_digit_for_most_cells(text)
+}
+
+/// Whether most words of some text are among these `names` or are blanks.
+pub(crate) fn has_mostly_names(text: &[u8], names: &TileNames) -> bool {
+    let is_cell = |word: &&[u8]| TileNames::is_blank(word) || names.number(word).is_some();
+    let cells = words(text).filter(is_cell).count();
+    cells >= 2 && 2 * cells > words(text).count()
 }
 
 /// Whether a word is nearly a board of 3x3 or more, with a character for each cell. Eight

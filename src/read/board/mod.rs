@@ -3,14 +3,16 @@
 //! A *spelling* is one such way, such as `1 2/3 0` or `[[1, 2], [3, 0]]`. A *flat* board is written
 //! with no rows, as `1 2 3 0` is. A *catalog* gives a board's puzzle from the lengths of its rows.
 
+mod cell;
 mod compact;
 mod likeness;
 mod words;
 mod written;
 
-pub(super) use likeness::{are_most_cells, is_compact_board, is_nearly_board};
+pub(super) use cell::{may_be_cell, not_a_tile};
+pub(super) use likeness::{are_most_cells, has_mostly_names, is_compact_board, is_nearly_board};
 pub(super) use words::{HOLE, drawn_cells, drawn_rows, without_index, without_last_number, words};
-pub(super) use written::{MAX_DEPTH, WrittenBoard, may_be_cell, not_a_tile, too_deep};
+pub(super) use written::{MAX_DEPTH, WrittenBoard, too_deep, with_plain_spaces};
 
 use crate::base::{PuzzleError, PuzzleErrorKind};
 use crate::engine::puzzle::{Catalog, Puzzle};
@@ -18,7 +20,7 @@ use crate::engine::puzzle::{Catalog, Puzzle};
 /// Reads a board in any spelling that `lines` input takes. Returns its puzzle and its tiles, which
 /// [`Boards::push`](crate::Boards::push) checks against the goal's.
 pub fn parse_board(text: &str, catalog: &Catalog) -> Result<(Puzzle, Vec<u32>), PuzzleError> {
-    let mut written = WrittenBoard::new(catalog.blank());
+    let mut written = WrittenBoard::new(catalog.vocabulary());
     if let Err(cause) = written.read_for(text.as_bytes(), catalog) {
         return Err(PuzzleError::new(PuzzleErrorKind::Board, cause));
     }
@@ -32,7 +34,7 @@ pub fn parse_board(text: &str, catalog: &Catalog) -> Result<(Puzzle, Vec<u32>), 
 /// `None` if the text is no board. A board that is written in rows need not have a shape that the
 /// catalog knows.
 pub(crate) fn rows_and_tiles(text: &[u8], catalog: &Catalog) -> Option<(Vec<usize>, Vec<u32>)> {
-    let mut written = WrittenBoard::new(catalog.blank());
+    let mut written = WrittenBoard::new(catalog.vocabulary());
     let expected_cells = catalog.fixed().map(Puzzle::cells);
     written.read(text, expected_cells).ok()?;
     if catalog.blank().is_some()
@@ -53,7 +55,7 @@ pub(crate) fn rows_and_tiles(text: &[u8], catalog: &Catalog) -> Option<(Vec<usiz
 
 /// Whether text is a board that is written with no rows.
 pub(crate) fn is_flat(text: &[u8], catalog: &Catalog) -> bool {
-    let mut written = WrittenBoard::new(catalog.blank());
+    let mut written = WrittenBoard::new(catalog.vocabulary());
     written.read(text, None).is_ok() && written.rows.len() == 1
 }
 

@@ -7,12 +7,12 @@
 
 use std::sync::Arc;
 
+use super::cell::{BLANK_WORDS, not_a_name, not_a_tile, not_a_tile_or_blank};
 use super::compact::CompactBoard;
 use super::is_square;
 use super::words::{Class, HOLE, drawn_rows, is_in_word, words};
-use crate::base::text::quoted;
 use crate::base::{Message, OptionName, message};
-use crate::engine::puzzle::{Catalog, Puzzle, Shape};
+use crate::engine::puzzle::{Catalog, Puzzle, Shape, TileNames, Vocabulary};
 use crate::read::scan::{NOT_A_NUMBER, is_blank_letter, tile};
 
 /// The deepest nesting of brackets, in a board or in JSON.
@@ -23,8 +23,6 @@ const FULL_LINE: usize = 12;
 /// A no-break space, which is copied from web pages, and a byte order mark, which files have in the
 /// middle once they are joined. Each counts as a space.
 const INVISIBLE: [char; 2] = ['\u{a0}', '\u{feff}'];
-/// The words that are a board's blank if it has no 0, and only one cell has any of them.
-const BLANK_WORDS: [&[u8]; 7] = [b"-1", b"-", b"__", b"*", b"B", b"null", b"None"];
 /// What stands in `tiles` for a word that may be the blank, until `find_blanks` makes it a 0.
 const PENDING_BLANK: u32 = NOT_A_NUMBER;
 
@@ -41,6 +39,8 @@ pub(crate) struct WrittenBoard {
     pub(crate) has_count_as_blank: bool,
     /// How the blank is written, if the user has said.
     named_blank: Option<Arc<str>>,
+    /// What the tiles are called, if that is words. Each then becomes its number in the goal.
+    pub(crate) names: Option<Arc<TileNames>>,
     /// Whether 0 was written for a tile, as it may be beside a named blank.
     counts_from_zero: bool,
     /// The last of the [`BLANK_WORDS`] that it has.
@@ -48,14 +48,15 @@ pub(crate) struct WrittenBoard {
 }
 
 impl WrittenBoard {
-    pub(crate) fn new(named_blank: Option<&Arc<str>>) -> Self {
+    pub(crate) fn new(vocabulary: Vocabulary) -> Self {
         Self {
-            named_blank: named_blank.cloned(),
+            named_blank: vocabulary.blank,
+            names: vocabulary.names,
             ..Self::default()
         }
     }
 
-    /// Forgets the last board, but not how the blank is written.
+    /// Forgets the last board, but not its vocabulary.
     pub(crate) fn clear(&mut self) {
         self.tiles.clear();
         self.rows.clear();
@@ -107,7 +108,9 @@ impl WrittenBoard {
             if let Some(visible) = with_spaces_for_invisible(text) {
                 return self.read(visible.as_bytes(), cells);
             }
-            if let Some(compact) = CompactBoard::of(text, self.named_blank.as_deref(), cells) {
+            if self.names.is_none()
+                && let Some(compact) = CompactBoard::of(text, self.named_blank.as_deref(), cells)
+            {
                 return self.read_compact(&compact, cells);
             }
         }
@@ -136,9 +139,10 @@ impl WrittenBoard {
         let mut at = 0;
         let mut open_brackets = 0_usize;
         let mut row_start = 0;
+        let has_numbers = self.names.is_none();
         while let Some(&byte) = text.get(at) {
             // Most cells are one digit and a space.
-            if byte.is_ascii_digit() && text.get(at + 1) == Some(&b' ') {
+            if has_numbers && byte.is_ascii_digit() && text.get(at + 1) == Some(&b' ') {
                 self.tiles.push(u32::from(byte - b'0'));
                 at += 2;
                 continue;
@@ -151,8 +155,10 @@ impl WrittenBoard {
                     let rest_of_word = text[at..].iter().take_while(|&&byte| is_in_word(byte));
                     at += rest_of_word.count();
                     match &text[start..at] {
-                        [units @ b'0'..=b'9'] => self.tiles.push(u32::from(units - b'0')),
-                        [tens @ b'0'..=b'9', units @ b'0'..=b'9'] => {
+                        [units @ b'0'..=b'9'] if has_numbers => {
+                            self.tiles.push(u32::from(units - b'0'))
+                        }
+                        [tens @ b'0'..=b'9', units @ b'0'..=b'9'] if has_numbers => {
                             let number = (tens - b'0') * 10 + (units - b'0');
                             self.tiles.push(u32::from(number));
                         }
@@ -238,6 +244,16 @@ impl WrittenBoard {
     /// Adds the cell that a word names.
     #[inline]
     fn push_word(&mut self, word: &[u8]) -> Result<(), Message> {
+        if let Some(names) = &self.names {
+            let is_blank = TileNames::is_blank(word) || self.is_named_blank(word);
+            let tile = if is_blank {
+                Some(0)
+            } else {
+                names.number(word)
+            };
+            self.tiles.push(tile.ok_or_else(|| not_a_name(word))?);
+            return Ok(());
+        }
         let has_named_blank = self.named_blank.is_some();
         // Beside a named blank, 0 is a tile, so `x` must not become one.
         if has_named_blank && (self.is_named_blank(word) || is_blank_letter(word)) {
@@ -263,6 +279,9 @@ impl WrittenBoard {
     /// Makes each blank a 0, once every cell has been added.
     #[inline(always)]
     pub(crate) fn find_blanks(&mut self) -> Result<(), Message> {
+        if self.names.is_some() {
+            return Ok(());
+        }
         // With no early exit, the compiler compares a vector of tiles at a time.
         let has_zero = self
             .tiles
@@ -347,6 +366,9 @@ impl WrittenBoard {
     /// If the user has named the blank, gives the cells the labels that they were written with, and
     /// returns `puzzle` with those labels. Results then name the tiles as the file does.
     pub(crate) fn restore_labels(&mut self, puzzle: &Puzzle) -> Option<Puzzle> {
+        if self.names.is_some() {
+            return None;
+        }
         let blank = self.named_blank.as_deref()?;
         let blank_label = number_of_blank(blank).unwrap_or(Puzzle::BLANK_AS_X);
         let label = |tile: u32| match tile {
@@ -365,22 +387,16 @@ fn number_of_blank(blank: &str) -> Option<u32> {
     tile(blank.as_bytes()).filter(|&number| number > 0)
 }
 
-/// Whether a word may be a cell: a tile, a usual blank, or the blank that the user has named.
-pub(crate) fn may_be_cell(word: &[u8], named_blank: Option<&Arc<str>>) -> bool {
-    tile(word).is_some()
-        || BLANK_WORDS.contains(&word)
-        || named_blank.is_some_and(|blank| blank.as_bytes() == word)
-}
-
 /// The text with a space for each [`INVISIBLE`] character, if it has any.
 #[inline]
 fn with_spaces_for_invisible(text: &[u8]) -> Option<String> {
-    if text.is_ascii() {
-        return None;
-    }
-    let text = String::from_utf8_lossy(text);
-    text.contains(INVISIBLE)
-        .then(|| text.replace(INVISIBLE, " "))
+    let has_invisible = !text.is_ascii() && String::from_utf8_lossy(text).contains(INVISIBLE);
+    has_invisible.then(|| with_plain_spaces(text))
+}
+
+/// The text with a space for each [`INVISIBLE`] character.
+pub(crate) fn with_plain_spaces(text: &[u8]) -> String {
+    String::from_utf8_lossy(text).replace(INVISIBLE, " ")
 }
 
 /// The text with a space for each line break.
@@ -418,25 +434,6 @@ fn holes_fit(text: &[u8], shape: &Shape) -> bool {
         }
     }
     true
-}
-
-/// Says that a word is no tile.
-pub(crate) fn not_a_tile(word: &[u8]) -> Message {
-    if word.is_empty() {
-        return "a cell is empty: write a blank as 0".into();
-    }
-    format!("{} is not a tile", quoted(word)).into()
-}
-
-/// Says that a word is no tile and, if it looks like a blank, how to name it as one.
-fn not_a_tile_or_blank(word: &[u8]) -> Message {
-    let mut cause = not_a_tile(word);
-    let may_be_blank = (1..=5).contains(&word.len()) && !word.iter().any(u8::is_ascii_digit);
-    if may_be_blank {
-        cause.push("; if it is the blank, name it with ");
-        cause.push(OptionName::Blank);
-    }
-    cause
 }
 
 /// Says that there are more than [`MAX_DEPTH`] open brackets.

@@ -6,10 +6,9 @@
 //! size line and gaps.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use super::heading::{announces_goal, is_heading};
-use crate::engine::puzzle::Shape;
+use crate::engine::puzzle::{Shape, Vocabulary};
 use crate::read::board::{WrittenBoard, drawn_cells, words};
 use crate::read::scan::{is_filler, lines, tile, uncommented};
 
@@ -18,14 +17,13 @@ use crate::read::scan::{is_filler, lines, tile, uncommented};
 pub(super) struct RowSyntax {
     /// The shape of every board, if it was given.
     pub(super) shape: Option<Shape>,
-    /// The blank that the user has named.
-    pub(super) blank: Option<Arc<str>>,
+    pub(super) vocabulary: Vocabulary,
     /// Whether a `.` counts towards the width of its row, as it must where only drawings give the
     /// shape.
     pub(super) counts_holes: bool,
     /// Whether each character is a cell.
     pub(super) is_unspaced: bool,
-    /// Whether `#` starts a comment, as it does unless it is the blank.
+    /// Whether `#` starts a comment, as it does unless a cell is written with it.
     pub(super) has_comments: bool,
 }
 
@@ -108,8 +106,10 @@ impl RowSyntax {
             return None;
         }
         // The whole line is looked at too, as in `Case #4` the number would pass for a comment.
-        let blank = self.blank.as_ref();
-        if (is_heading(text, blank) || is_heading(line, blank)) && !self.has_cells_only(text) {
+        let vocabulary = &self.vocabulary;
+        if (is_heading(text, vocabulary) || is_heading(line, vocabulary))
+            && !self.has_cells_only(text)
+        {
             return Some(Row::gap(span, announces_goal(text)));
         }
         let width = if self.is_unspaced || self.counts_holes {
@@ -132,7 +132,7 @@ impl RowSyntax {
     /// Whether the `text` before a line's comment is all cells. The line is then a row, even if its
     /// comment ends in a colon as a heading does.
     fn has_cells_only(&self, text: &[u8]) -> bool {
-        let mut written = WrittenBoard::new(self.blank.as_ref());
+        let mut written = WrittenBoard::new(self.vocabulary.clone());
         !text.trim_ascii_end().ends_with(b":") && written.push_words(text).is_ok()
     }
 
@@ -187,7 +187,7 @@ impl RowSyntax {
         let Some(rows) = after_gap(rows).get(..height) else {
             return false;
         };
-        let mut written = WrittenBoard::new(self.blank.as_ref());
+        let mut written = WrittenBoard::new(self.vocabulary.clone());
         for row in rows {
             if row.width != width || written.push_words(row.text).is_err() {
                 return false;

@@ -115,7 +115,7 @@ impl<'a> Head<'a> {
             .map(|line| self.text[line].trim_ascii())
             .filter(|line| !line.is_empty() && !line.starts_with(b"#") && !line.starts_with(b"//"))
             .take(HEAD_LINES)
-            .filter(|line| is_heading(line, self.hints.catalog.blank()))
+            .filter(|line| is_heading(line, &self.hints.catalog.vocabulary()))
     }
 
     pub(super) fn has_goal_heading(&self) -> bool {

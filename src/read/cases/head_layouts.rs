@@ -5,6 +5,7 @@ use super::grid_rows::RowSyntax;
 use super::head::{Extent, Head};
 use super::layout::{Layout, Syntax};
 use super::lines::Lines;
+use super::scrambles::Scrambles;
 use super::tokens::Tokens;
 use crate::base::OptionName;
 use crate::base::error::ContentError;
@@ -43,6 +44,10 @@ impl Head<'_> {
             Format::Grid => Ok(self.grid_layout()),
             Format::Counted => self.counted_layout(),
             Format::Lines => Ok(self.lines_layout(format)),
+            Format::Scramble => {
+                let scrambles = Scrambles::new(self.hints);
+                Ok(self.new_layout(format, Syntax::Scrambles(scrambles)))
+            }
             Format::Hdu3095
             | Format::Aoj0190
             | Format::Uva10085
@@ -71,6 +76,7 @@ impl Head<'_> {
         let columns = &self.hints.columns;
         for (option, is_given) in [
             (OptionName::GoalColumn, columns.goal.is_some()),
+            (OptionName::ScrambleColumn, columns.scramble.is_some()),
             (OptionName::Shorten, columns.solutions.is_some()),
         ] {
             if is_given && !format.is_table() {
@@ -147,12 +153,11 @@ impl Head<'_> {
         let reads_goals = goals == GoalHeadings::Read;
         let has_drawn_goals = hints.has_pairs || (reads_goals && self.has_goal_heading());
         let shape = hints.catalog.fixed().map(|puzzle| puzzle.shape().clone());
-        let blank = hints.catalog.blank();
-        let is_dot_blank = blank.is_some_and(|mark| &**mark == ".");
+        let is_dot_blank = hints.catalog.blank().is_some_and(|mark| &**mark == ".");
         let syntax = RowSyntax {
             counts_holes: is_dot_blank || (has_drawn_goals && shape.is_none()),
             shape,
-            blank: blank.cloned(),
+            vocabulary: hints.catalog.vocabulary(),
             is_unspaced: false,
             has_comments: hints.has_comments(),
         };
@@ -231,7 +236,7 @@ impl Head<'_> {
 
     /// Whether a line has each number from 0 up to its count of cells once.
     fn is_permutation(&self, line: &[u8]) -> bool {
-        let mut written = WrittenBoard::new(self.hints.catalog.blank());
+        let mut written = WrittenBoard::new(self.hints.catalog.vocabulary());
         if written.read(line, None).is_err() {
             return false;
         }
@@ -261,7 +266,7 @@ impl Head<'_> {
             Err(cause) => cause,
         };
         // A table with no rows has no cases, whichever column is taken.
-        if rows.is_empty() && hints.columns.board.is_none() {
+        if rows.is_empty() && hints.columns.of_cases().is_none() {
             return Ok(CaseColumns::of_boards(vec![0]));
         }
         if table.header().len() == 1 && hints.csv.delimiter.is_none() {
@@ -295,7 +300,7 @@ impl Head<'_> {
         let keys = self.hints.keys.clone();
         let mut table = unnamed.clone().with_keys(keys, self.text);
         if table.header().len() == 0 {
-            let name = self.hints.columns.board.as_deref().unwrap_or("board");
+            let name = self.hints.columns.of_cases().unwrap_or("board");
             table = unnamed.with_keys(Some(Header::new(vec![name.into()])), self.text);
         }
         table.cut(self.text, false)?;
@@ -315,7 +320,7 @@ impl Head<'_> {
         let columns = match hints.columns.find(table.header(), &rows, &hints.catalog) {
             Ok(columns) => columns,
             // A folder of Parquet often has a file with no rows, which cannot show its boards.
-            Err(_) if self.has_only_header(&table) && hints.columns.board.is_none() => {
+            Err(_) if self.has_only_header(&table) && hints.columns.of_cases().is_none() => {
                 CaseColumns::of_boards(vec![0])
             }
             Err(cause) => {

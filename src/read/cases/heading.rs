@@ -1,15 +1,14 @@
 //! Headings, which are the lines that stand between boards, such as `Depth 4` and `Goal:`.
 
-use std::sync::Arc;
-
+use crate::engine::puzzle::Vocabulary;
 use crate::read::board::{is_compact_board, may_be_cell};
 use crate::read::goal_label::GoalLabel;
 
 /// Whether a line is one word and a number, as `Depth 4`, `Depth: 4` and `Case #4:` are. A row such
-/// as `x 4` is not, nor is a name beside a board, such as `hard 867254301`. `blank` is the one that
-/// the user has named.
+/// as `x 4` is not, nor is a name beside a board, such as `hard 867254301`. Nor is one that starts
+/// with a word of the `vocabulary`.
 #[inline]
-pub(super) fn is_numbered_heading(line: &[u8], blank: Option<&Arc<str>>) -> bool {
+pub(super) fn is_numbered_heading(line: &[u8], vocabulary: &Vocabulary) -> bool {
     let line = line.trim_ascii();
     // This is asked of every line, and nearly all of them start with a digit.
     if !line.first().is_some_and(|&first| is_letter(first)) {
@@ -21,7 +20,7 @@ pub(super) fn is_numbered_heading(line: &[u8], blank: Option<&Arc<str>>) -> bool
     let is_number = !number.is_empty() && number.iter().all(u8::is_ascii_digit);
     !gap.is_empty()
         && is_number
-        && !may_be_cell(word, blank)
+        && !may_be_cell(word, vocabulary)
         && is_word(word)
         && !is_compact_board(number)
 }
@@ -46,8 +45,8 @@ fn is_word(word: &[u8]) -> bool {
 
 /// Whether a line is a heading of any kind: a numbered one, or one that ends in a colon.
 #[inline]
-pub(super) fn is_heading(line: &[u8], blank: Option<&Arc<str>>) -> bool {
-    line.trim_ascii_end().ends_with(b":") || is_numbered_heading(line, blank)
+pub(super) fn is_heading(line: &[u8], vocabulary: &Vocabulary) -> bool {
+    line.trim_ascii_end().ends_with(b":") || is_numbered_heading(line, vocabulary)
 }
 
 /// Whether a heading says that a goal follows.

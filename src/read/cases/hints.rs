@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Input;
 use crate::base::Result;
+use crate::base::error::OptionsError;
 use crate::contest::Judge;
 use crate::engine::grade::Requirement;
 use crate::engine::puzzle::Catalog;
@@ -81,18 +82,16 @@ impl Hints {
         hints
     }
 
-    /// The names that the user has given for the columns of boards, of goals and of solutions.
+    /// The names that the user has given for the columns of cases, of goals and of solutions.
     pub(super) fn named_columns(&self) -> impl Iterator<Item = &str> {
-        let named = [&self.columns.board, &self.columns.goal];
-        let solutions = self
-            .columns
-            .solutions
-            .as_ref()
-            .map(|column| column.name.as_str());
-        named
-            .into_iter()
-            .filter_map(Option::as_deref)
-            .chain(solutions)
+        let columns = &self.columns;
+        let named = [
+            &columns.board,
+            &columns.scramble,
+            &columns.goal,
+            &columns.solutions,
+        ];
+        named.into_iter().filter_map(Option::as_deref)
     }
 
     /// The value that the file's folders give to the column `name`, in any letter case.
@@ -120,7 +119,7 @@ impl Hints {
         }
         Some(DocumentChoice {
             format: self.format,
-            board_column: self.columns.board.as_deref(),
+            board_column: self.columns.of_cases(),
             catalog: &self.catalog,
         })
     }
@@ -131,9 +130,9 @@ impl Hints {
         self.format.is_some() || self.judge_text == JudgeText::Written
     }
 
-    /// Whether `#` starts a comment, as it does unless the blank is written with one.
+    /// Whether `#` starts a comment, as it does unless a cell is written with one.
     pub(super) fn has_comments(&self) -> bool {
-        self.catalog.blank().is_none_or(|mark| !mark.contains('#'))
+        !self.catalog.vocabulary().uses('#')
     }
 }
 
@@ -146,13 +145,22 @@ impl Input {
             (None, Some(Format::Tsv)) => Some(b'\t'),
             (None, _) => None,
         };
+        let catalog = self.catalog()?;
+        if let Some(format) = self.format {
+            format.check_tiles(catalog.fixed())?;
+        }
+        if self.format == Some(Format::Scramble) && catalog.fixed().is_none() {
+            return Err(OptionsError::ScrambleWithoutPuzzle.into());
+        }
         Ok(Hints {
             format: self.format,
-            catalog: self.catalog()?.into(),
+            catalog: catalog.into(),
             columns: ColumnChoice {
                 board: self.board_column.clone(),
                 goal: self.goal_column.clone(),
+                scramble: self.scramble_column.clone(),
                 solutions: self.solutions.clone(),
+                notation: self.notation,
                 has_one_goal: self.puzzle.has_goal(),
                 of_folders: Vec::new(),
             },

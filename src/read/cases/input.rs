@@ -5,10 +5,8 @@ use std::path::PathBuf;
 use crate::base::Result;
 use crate::base::error::OptionsError;
 use crate::base::names::{is_default, serialize_as_text};
-use crate::engine::puzzle::{Catalog, Goal};
-use crate::read::{
-    DataFile, Encoding, Format, PuzzleOptions, STANDARD_INPUT, SolutionColumn, data_files,
-};
+use crate::engine::puzzle::{Catalog, Goal, Notation};
+use crate::read::{DataFile, Encoding, Format, PuzzleOptions, STANDARD_INPUT, data_files};
 
 /// Files of cases, and what is known about them. Each field is an option of the command, with its
 /// help.
@@ -38,6 +36,11 @@ pub struct Input {
     /// nested field is named with dots, as in metadata.puzzle [default: found from the first rows]
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub board_column: Option<String>,
+
+    /// The column that holds each case as a scramble, which is the moves that lead to its board from
+    /// the goal. --from scramble reads one from each line instead
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    pub scramble_column: Option<String>,
 
     /// The column that holds each case's own goal. In lines or grid input, --goal next takes every
     /// second board for the goal of the one before [default: the column goal, or else a second
@@ -79,7 +82,12 @@ pub struct Input {
     /// [`Run::case_input`](crate::Run::case_input) sets it.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
-    pub(crate) solutions: Option<SolutionColumn>,
+    pub(crate) solutions: Option<String>,
+
+    /// How scrambles and those solutions are written. A job's own option sets it.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    #[serde(skip)]
+    pub(crate) notation: Option<Notation>,
 }
 
 serialize_as_text!(Encoding);
@@ -126,6 +134,12 @@ impl Input {
         if self.puzzle.has_goal() && self.goal_column.is_some() {
             return Err(OptionsError::TwoGoals);
         }
+        if self.scramble_column.is_some() && self.board_column.is_some() {
+            return Err(OptionsError::BoardsAndScrambles);
+        }
+        if self.scramble_column.is_some() && self.format == Some(Format::Scramble) {
+            return Err(OptionsError::ScramblesInLinesAndColumn);
+        }
         if let Some(delimiter) = self.delimiter
             && (!delimiter.is_ascii() || matches!(delimiter, '"' | '\r' | '\n'))
         {
@@ -140,9 +154,7 @@ impl Input {
                 format: format.name(),
             });
         }
-        // These formats have their own way to write the blank.
-        let fixes_blank = format.judge().is_some() || format == Format::Counted;
-        if fixes_blank && self.blank.is_some() {
+        if format.has_only_numbers() && self.blank.is_some() {
             return Err(OptionsError::FixedBlank {
                 format: format.name(),
             });

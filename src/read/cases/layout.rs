@@ -11,11 +11,12 @@ use super::Hints;
 use super::grid::Grid;
 use super::lines::Lines;
 use super::parser::BoardParser;
+use super::scrambles::Scrambles;
 use super::tokens::Tokens;
 use crate::base::text::quoted;
 use crate::base::{Message, OptionName, Result, message};
 use crate::contest::Judge;
-use crate::engine::puzzle::{Boards, Catalog};
+use crate::engine::puzzle::{Boards, Catalog, Metric};
 use crate::engine::solver::SizeCheck;
 use crate::read::chunk::{Chunk, Cut, Flaw, Selection};
 use crate::read::own_goal::with_written_goal;
@@ -28,6 +29,7 @@ pub(super) enum Syntax {
     Tokens(Tokens),
     Lines(Lines),
     Grid(Grid),
+    Scrambles(Scrambles),
     Table(Table, CaseColumns),
 }
 
@@ -143,9 +145,9 @@ impl Layout {
     }
 
     /// The judge whose step limit and rule of grading apply. There is none unless the input is
-    /// surely that judge's.
+    /// surely that judge's, and steps are single moves as they are for every judge.
     pub(crate) fn judge_with_rules(&self) -> Option<&'static Judge> {
-        if self.is_judge_sure {
+        if self.is_judge_sure && self.catalog.metric() == Metric::Single {
             self.format.judge()
         } else {
             None
@@ -175,8 +177,9 @@ impl Layout {
 
     /// The column of the boards, if the input is a table that has them in one column.
     pub(crate) fn board_column(&self) -> Option<usize> {
-        match self.case_columns()?.boards[..] {
-            [column] => Some(column),
+        let columns = self.case_columns()?;
+        match columns.boards[..] {
+            [column] if !columns.are_scrambles => Some(column),
             _ => None,
         }
     }
@@ -194,6 +197,7 @@ impl Layout {
             Syntax::Tokens(tokens) => tokens.cut(text, is_last)?,
             Syntax::Lines(lines) => lines.cut(text)?,
             Syntax::Grid(grid) => grid.cut(text, is_last)?,
+            Syntax::Scrambles(scrambles) => scrambles.cut(text)?,
             Syntax::Table(table, _) => table.cut(text, is_last)?,
         };
         if self.has_pairs {
@@ -277,6 +281,7 @@ impl Layout {
                 parser.push_pairs(cut, selection, |rows| grid.as_line(rows));
             }
             Syntax::Grid(grid) => grid.parse(cut, selection, parser),
+            Syntax::Scrambles(scrambles) => scrambles.parse(cut, selection, parser),
             Syntax::Table(..) => unreachable!("the cases of a table are in its records"),
         }
     }

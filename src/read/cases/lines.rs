@@ -2,12 +2,11 @@
 //!
 //! A line may also be empty, a `#` comment, or a numbered *heading* such as `Depth 4`.
 
-use std::sync::Arc;
-
 use super::Hints;
 use super::heading::{announces_goal, is_numbered_heading};
 use super::parser::BoardParser;
 use crate::base::cpu;
+use crate::engine::puzzle::Vocabulary;
 use crate::read::board::{without_index, without_last_number};
 use crate::read::chunk::{Cut, Flaw, Selection};
 use crate::read::scan::{has_content, is_filler, uncommented};
@@ -22,10 +21,9 @@ pub(super) struct Lines {
     pub(super) is_indexed: bool,
     /// Whether a number, such as its steps, follows each board.
     pub(super) has_last_number: bool,
-    /// Whether `#` starts a comment, as it does unless it is the blank.
+    /// Whether `#` starts a comment, as it does unless a cell is written with it.
     has_comments: bool,
-    /// The blank that the user has named.
-    blank: Option<Arc<str>>,
+    vocabulary: Vocabulary,
     /// Whether every second board is a goal. A goal's heading is then passed over like any other.
     has_pairs: bool,
 }
@@ -37,7 +35,7 @@ impl Lines {
             is_indexed: false,
             has_last_number: false,
             has_comments: hints.has_comments(),
-            blank: hints.catalog.blank().cloned(),
+            vocabulary: hints.catalog.vocabulary(),
             has_pairs: hints.has_pairs,
         }
     }
@@ -50,19 +48,14 @@ impl Lines {
     /// Whether a line is a case, though perhaps a bad one.
     #[inline]
     fn is_case(&self, line: &[u8]) -> bool {
-        let is_filled = if self.has_comments {
-            has_content(line)
-        } else {
-            !line.iter().all(|&byte| is_filler(byte))
-        };
-        is_filled && !self.is_passed_heading(line)
+        is_filled(line, self.has_comments) && !self.is_passed_heading(line)
     }
 
     /// Whether a line is a heading that is passed over. A goal's heading is kept as a bad case, or
     /// else the goal under it would pass for a case in silence.
     #[inline]
     fn is_passed_heading(&self, line: &[u8]) -> bool {
-        is_numbered_heading(line, self.blank.as_ref()) && (self.has_pairs || !announces_goal(line))
+        is_numbered_heading(line, &self.vocabulary) && (self.has_pairs || !announces_goal(line))
     }
 
     /// The part of a line that is its board.
@@ -97,5 +90,15 @@ impl Lines {
                 }
             },
         );
+    }
+}
+
+/// Whether a line has more than white space, and than a comment if its input `has_comments`.
+#[inline]
+pub(super) fn is_filled(line: &[u8], has_comments: bool) -> bool {
+    if has_comments {
+        has_content(line)
+    } else {
+        !line.iter().all(|&byte| is_filler(byte))
     }
 }

@@ -86,7 +86,11 @@ impl TableReading {
     /// The places of the boards' column, or of the columns of their cells in reading order, if
     /// nothing else bears on the cases.
     pub fn plain_boards(&self) -> Option<Vec<usize>> {
-        let boards = &self.layout.case_columns()?.boards;
+        let columns = self.layout.case_columns()?;
+        if columns.are_scrambles {
+            return None;
+        }
+        let boards = &columns.boards;
         let used = self.columns();
         let uses_only_boards =
             used.len() == boards.len() && boards.iter().all(|column| used.contains(column));

@@ -16,6 +16,7 @@ mod memory;
 mod new_readings;
 mod parser;
 mod reader;
+mod scrambles;
 mod spans;
 mod tokens;
 

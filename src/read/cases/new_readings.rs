@@ -8,6 +8,7 @@ use super::head::{Head, boards_in};
 use super::heading::is_numbered_heading;
 use super::layout::Syntax;
 use crate::base::text::number;
+use crate::engine::puzzle::Vocabulary;
 use crate::read::board::words;
 use crate::read::{CaseColumns, Table};
 
@@ -22,7 +23,7 @@ const STATED_CASES: NewReading = ("the source of goals and shapes", "the input's
 /// How this input is read otherwise than version 0.1 read it, if it is.
 pub(super) fn new_reading(head: &Head, layout: &Layout) -> Option<NewReading> {
     match &layout.syntax {
-        Syntax::Tokens(_) => None,
+        Syntax::Tokens(_) | Syntax::Scrambles(_) => None,
         Syntax::Lines(_) => head.headings().next().is_some().then_some(HEADINGS),
         Syntax::Grid(_) => has_new_grids(head, layout).then_some(HEADINGS),
         Syntax::Table(table, _) if table.has_range_index() => Some(INDEX),
@@ -36,7 +37,8 @@ pub(super) fn new_reading(head: &Head, layout: &Layout) -> Option<NewReading> {
 fn has_new_grids(head: &Head, layout: &Layout) -> bool {
     let has_goals = !layout.has_pairs && head.has_goal_heading();
     let has_new_sizes = layout.count.is_some() || has_sized_board_on_one_line(head);
-    let is_new_heading = |line: &[u8]| !line.ends_with(b":") && is_numbered_heading(line, None);
+    let is_new_heading =
+        |line: &[u8]| !line.ends_with(b":") && is_numbered_heading(line, &Vocabulary::default());
     has_goals || has_new_sizes || head.headings().any(is_new_heading)
 }
 

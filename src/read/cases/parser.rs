@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use crate::base::text::printable;
 use crate::base::{Message, PuzzleError, message};
-use crate::engine::grade::SolutionReader;
+use crate::engine::grade::GivenMoves;
 use crate::engine::puzzle::{Boards, Catalog, Fault, Notation, Puzzle};
 use crate::engine::solver::{SizeCheck, any_size};
 use crate::read::board::WrittenBoard;
@@ -36,7 +36,7 @@ pub(super) struct BoardParser<'a> {
     own_goal_reader: OwnGoalReader,
     /// Reads the records of a table that give a goal or a shape beside their board.
     row_reader: RowReader<'a>,
-    solution_reader: SolutionReader,
+    given_moves: GivenMoves,
     recent: RecentPuzzle,
     /// Only faults need their lines, so those are counted no further than the last fault.
     lines: LineCounter<'a>,
@@ -53,13 +53,13 @@ impl<'a> BoardParser<'a> {
         Self {
             text: chunk.text(),
             boards,
-            written: WrittenBoard::new(catalog.blank()),
+            written: WrittenBoard::new(catalog.vocabulary()),
             catalog,
             check_size,
             check_size_to_solve: check_size,
             own_goal_reader: OwnGoalReader::new(catalog),
             row_reader: RowReader::new(catalog),
-            solution_reader: SolutionReader::default(),
+            given_moves: GivenMoves::default(),
             recent: RecentPuzzle(None),
             lines: chunk.line_counter(),
         }
@@ -89,8 +89,8 @@ impl<'a> BoardParser<'a> {
     pub(super) fn push_record(&mut self, record: Record, columns: &CaseColumns) {
         if let Err(cause) = self.try_push_record(record, columns) {
             self.push_fault(cause, &record.joined(&columns.boards), record.span().start);
-        } else if let Some((column, notation)) = columns.solutions {
-            self.add_solution(record, column, notation);
+        } else if let Some(column) = columns.solutions {
+            self.add_solution(record, column, columns.notation);
         }
     }
 
@@ -100,8 +100,8 @@ impl<'a> BoardParser<'a> {
         let index = self.boards.len() - 1;
         let board = self.boards.case(index).expect("it has just been added");
         let cause = match self
-            .solution_reader
-            .read(board, &record.text(column), notation)
+            .given_moves
+            .solution(board, &record.text(column), notation)
         {
             Ok(Some(solution)) => return self.boards.set_solution(index, solution),
             Ok(None) => match (self.check_size_to_solve)(board.puzzle) {
@@ -116,6 +116,11 @@ impl<'a> BoardParser<'a> {
 
     #[inline(always)]
     fn try_push_record(&mut self, record: Record, columns: &CaseColumns) -> Result<(), Message> {
+        if columns.are_scrambles {
+            let puzzle = self.row_reader.puzzle_of_scramble(record, columns)?;
+            let moves = record.text(columns.boards[0]);
+            return self.try_push_scramble(&puzzle, &moves, columns.notation);
+        }
         if columns.has_only_board(record) {
             let fields = record.cells(columns.boards.iter().copied());
             self.written.read_fields(fields, self.catalog)?;
@@ -123,6 +128,37 @@ impl<'a> BoardParser<'a> {
         }
         let (puzzle, tiles) = self.row_reader.read(record, columns)?;
         push_with_own_puzzle(&mut self.boards, &puzzle, tiles, self.check_size)
+    }
+
+    /// Adds the board that some `moves` lead to from the catalog's goal, for a case that starts at
+    /// `offset`.
+    pub(super) fn push_scramble(
+        &mut self,
+        moves: &[u8],
+        notation: Option<Notation>,
+        offset: usize,
+    ) {
+        let puzzle = self
+            .catalog
+            .fixed()
+            .expect("scrambles are refused without a puzzle");
+        if let Err(cause) = self.try_push_scramble(puzzle, moves, notation) {
+            self.push_fault(cause, moves, offset);
+        }
+    }
+
+    fn try_push_scramble(
+        &mut self,
+        puzzle: &Puzzle,
+        moves: &[u8],
+        notation: Option<Notation>,
+    ) -> Result<(), Message> {
+        (self.check_size)(puzzle)?;
+        match self.given_moves.scrambled(puzzle, moves, notation) {
+            Ok(tiles) => self.boards.push_numbers(puzzle, tiles),
+            Err(cause) => return Err(message!("in the scramble: ", cause)),
+        }
+        Ok(())
     }
 
     /// Adds a board that has a goal of its own, for a case that starts at `offset`.

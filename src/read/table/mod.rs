@@ -24,7 +24,7 @@ use std::io::Read;
 use std::sync::Arc;
 
 pub(super) use board_columns::{BOARD_NAMES, GOAL_WORDS, holds_board, is_named_like_goals};
-pub(crate) use board_columns::{CaseColumns, ColumnChoice, SolutionColumn};
+pub(crate) use board_columns::{CaseColumns, ColumnChoice};
 pub(crate) use dialect::Dialect;
 pub(crate) use header::{Header, result_name};
 pub(crate) use json::{Object, json_items, json_text};

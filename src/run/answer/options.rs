@@ -11,7 +11,7 @@ use crate::columns::{Column, RowsFor, Template};
 use crate::engine::puzzle::Notation;
 use crate::engine::search::approximate::Effort;
 use crate::engine::solver::Job;
-use crate::read::{Input, SolutionColumn};
+use crate::read::Input;
 use crate::run::{Destination, EffortOption, Limit};
 use crate::write::Output;
 
@@ -78,6 +78,10 @@ pub struct Run {
     #[cfg_attr(feature = "cli", arg(long, value_parser = one_of::<Notation>(Notation::NAMES)))]
     pub notation: Option<Notation>,
 
+    /// Write each run of moves in one direction as its letter and its length, as in R2U3L
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub compact: bool,
+
     /// A board that needs more steps than this gets the status over_limit [default: 20 when solving
     /// hdu3095 and aoj0190, and otherwise none]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N|none"))]
@@ -113,7 +117,7 @@ pub struct Run {
 impl Run {
     /// The fields that only `solve` takes. The help of the other jobs leaves them out.
     #[cfg(feature = "cli")]
-    pub(crate) const ONLY_FOR_SOLVE: [&str; 3] = ["effort", "shorten", "each_step"];
+    pub(crate) const ONLY_FOR_SOLVE: [&str; 4] = ["metric", "effort", "shorten", "each_step"];
 
     /// A run from standard input to the caller's stream, with every default.
     pub fn new(job: Job) -> Self {
@@ -125,6 +129,7 @@ impl Run {
             template: None,
             otherwise: None,
             notation: None,
+            compact: false,
             max_steps: None,
             time_limit: None,
             effort: None,
@@ -137,10 +142,8 @@ impl Run {
     /// Its input, with all that its other options say about the cases.
     pub fn case_input(&self) -> Input {
         let mut input = self.input.clone();
-        input.solutions = self.shorten.clone().map(|name| SolutionColumn {
-            name,
-            notation: self.notation,
-        });
+        input.solutions = self.shorten.clone();
+        input.notation = self.notation;
         input
     }
 
@@ -176,9 +179,11 @@ impl Run {
             }
             return Ok(());
         }
-        let has_other_notation = self
-            .notation
-            .is_some_and(|notation| notation != Notation::Blank);
+        if format == Output::Judge {
+            self.input.puzzle.check_single_moves("a judge's text")?;
+        }
+        let is_blank_notation = matches!(self.notation, None | Some(Notation::Blank));
+        let has_other_notation = !is_blank_notation || self.compact;
         if format == Output::Judge && (chooses_rows_or_columns || has_other_notation) {
             return Err(OptionsError::JudgeTextWithLayout);
         }

@@ -165,7 +165,9 @@ impl Plan {
         }
         let job = BatchJob::new(self.options.job, &columns, self.options.notation, &query)?;
         Ok(Task {
-            job: job.with_rows_for(self.rows_for),
+            job: job
+                .with_rows_for(self.rows_for)
+                .with_compact_moves(self.options.compact),
             writer,
         })
     }
@@ -265,7 +267,12 @@ impl Run {
             }
             .into());
         }
-        let job = BatchJob::new(self.job, columns, self.notation, &self.query())?;
+        if self.shorten.is_some() {
+            self.input.puzzle.check_single_moves(OptionName::Shorten)?;
+        }
+        let job = BatchJob::new(self.job, columns, self.notation, &self.query())?
+            .with_compact_moves(self.compact);
+        job.check_metric(self.input.puzzle.resolved_metric())?;
         if let Some(puzzle) = self.input.catalog()?.fixed() {
             job.check(puzzle)?;
         }

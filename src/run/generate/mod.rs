@@ -28,8 +28,7 @@ impl GenerateRun {
         observer: &dyn Observer,
     ) -> Result<Summary> {
         let recipe = self.recipe()?;
-        let prompt = self.prompt_for(&recipe)?;
-        let plan = Plan::new(self, &recipe, prompt.as_ref())?;
+        let plan = Plan::new(self, &recipe)?;
         if let Some(advice) = plan.advice_on_reading() {
             observer.warn(advice);
         }

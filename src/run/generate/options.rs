@@ -7,9 +7,9 @@ use crate::base::Result;
 use crate::base::error::OptionsError;
 #[cfg(feature = "cli")]
 use crate::base::names::one_of;
-use crate::columns::Prompt;
+use crate::columns::{GeneratedColumn, GeneratedColumns, Prompt};
 use crate::engine::generate::Recipe;
-use crate::engine::puzzle::{Notation, Puzzle};
+use crate::engine::puzzle::{MoveStyle, Notation, Puzzle};
 use crate::read::{Encoding, Format, PuzzleOptions, read_text};
 use crate::run::{Destination, Lengths, Limit};
 
@@ -57,6 +57,12 @@ pub struct GenerateRun {
     #[cfg_attr(feature = "cli", arg(long))]
     pub id: bool,
 
+    /// The columns to write, in this order. A scramble is some moves that lead from the goal to the
+    /// board [default: board, and steps or walk]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "A,B", value_delimiter = ','))]
+    #[cfg_attr(feature = "cli", arg(value_parser = one_of::<GeneratedColumn>(GeneratedColumn::NAMES)))]
+    pub columns: Vec<GeneratedColumn>,
+
     /// Add a column prompt, with the whole task for a model in plain English. verify --extract auto
     /// finds the answer that it asks for
     #[cfg_attr(feature = "cli", arg(long))]
@@ -68,11 +74,15 @@ pub struct GenerateRun {
     #[serde(skip)]
     pub prompt_file: Option<PathBuf>,
 
-    /// How --prompt asks for moves to be written: blank says where the blank goes (RD), tile where
+    /// How scrambles are written, and how --prompt asks for moves: blank says where the blank goes (RD), tile where
     /// the tile goes (LU), numbered names the tile too (5L 8U), and number names only the tile (5
     /// 8) [default: blank, or numbered if there are several blanks]
     #[cfg_attr(feature = "cli", arg(long, value_parser = one_of::<Notation>(Notation::NAMES)))]
     pub notation: Option<Notation>,
+
+    /// Write each run of moves in one direction as its letter and its length, as in R2U3L
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub compact: bool,
 
     /// Never make a board that is in FILE, which may be in any input format, or a folder. The
     /// option may be repeated
@@ -139,9 +149,15 @@ impl GenerateRun {
             unique: recipe.unique,
             at_most: recipe.at_most,
             id: recipe.id,
+            columns: if recipe.scrambles {
+                vec![GeneratedColumn::Board, GeneratedColumn::Scramble]
+            } else {
+                Vec::new()
+            },
             prompt: false,
             prompt_file: None,
             notation: None,
+            compact: false,
             exclude: Vec::new(),
             encoding: Encoding::default(),
             unsolvable: recipe.unsolvable,
@@ -163,15 +179,34 @@ impl GenerateRun {
         recipe.unique = self.unique;
         recipe.at_most = self.at_most;
         recipe.id = self.id;
+        recipe.scrambles = self.asked_columns().contains(&GeneratedColumn::Scramble);
         recipe.unsolvable = self.unsolvable;
         recipe.disguise = self.disguise;
         recipe.time_limit = self.time_limit.most();
         Ok(recipe)
     }
 
-    /// The template of its column `prompt`, if it has that. `recipe` is its own.
+    /// The columns that it is asked for. With none, it has the usual ones.
+    fn asked_columns(&self) -> &[GeneratedColumn] {
+        match self.format {
+            Some(Format::Scramble) => &[GeneratedColumn::Scramble],
+            _ => &self.columns,
+        }
+    }
+
+    /// What it writes of each board, if the output `is_table` or not. `recipe` is its own.
     #[doc(hidden)]
-    pub fn prompt_for(&self, recipe: &Recipe) -> Result<Option<Prompt>> {
+    pub fn columns_for(&self, recipe: &Recipe, is_table: bool) -> Result<GeneratedColumns> {
+        let style = MoveStyle {
+            notation: self.notation,
+            is_compact: self.compact,
+        };
+        let prompt = self.prompt_for(recipe)?;
+        GeneratedColumns::new(recipe, self.asked_columns(), style, prompt, is_table)
+    }
+
+    /// The template of its column `prompt`, if it has that.
+    fn prompt_for(&self, recipe: &Recipe) -> Result<Option<Prompt>> {
         let notation = recipe.puzzle.notation(self.notation)?;
         match (self.prompt, &self.prompt_file) {
             (false, None) => Ok(None),

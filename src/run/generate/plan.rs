@@ -5,9 +5,10 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::GenerateRun;
 use crate::base::error::OptionsError;
 use crate::base::{Message, OptionName, Result, message};
-use crate::columns::{GeneratedColumns, Prompt};
+use crate::columns::{GeneratedColumn, GeneratedColumns};
 use crate::engine::generate::{BoardSet, Recipe, drawing, named_goal, rows_give_the_shape};
 use crate::engine::puzzle::Goal;
+use crate::engine::search::approximate::Effort;
 use crate::read::Format;
 use crate::run::identity::Identity;
 use crate::write::cases::{CaseWriter, can_be_merged};
@@ -19,19 +20,14 @@ const MAX_QUOTED_DRAWING: usize = 400;
 pub(super) struct Plan<'a> {
     run: &'a GenerateRun,
     recipe: &'a Recipe,
-    prompt: Option<&'a Prompt>,
     pub(super) format: Format,
-    pub(super) columns: GeneratedColumns<'a>,
+    pub(super) columns: GeneratedColumns,
 }
 
 impl<'a> Plan<'a> {
-    /// The `recipe` and the `prompt` are those of the `run`. It is an error if the format does not
+    /// The `recipe` is that of the `run`. It is an error if the format does not
     /// go with the other options.
-    pub(super) fn new(
-        run: &'a GenerateRun,
-        recipe: &'a Recipe,
-        prompt: Option<&'a Prompt>,
-    ) -> Result<Self> {
+    pub(super) fn new(run: &'a GenerateRun, recipe: &'a Recipe) -> Result<Self> {
         let format = match run.format {
             Some(format) => format,
             None => run
@@ -41,7 +37,8 @@ impl<'a> Plan<'a> {
                 .unwrap_or(Format::Csv),
         };
         let table = Output::of_cases(format);
-        let columns = GeneratedColumns::new(recipe, table.is_some()).with_prompt(prompt)?;
+        format.check_tiles(Some(&recipe.puzzle))?;
+        let columns = run.columns_for(recipe, table.is_some())?;
         if table.is_some() {
             // This refuses a file's name that does not suit the table.
             run.destination.output(table)?;
@@ -61,7 +58,6 @@ impl<'a> Plan<'a> {
         let plan = Self {
             run,
             recipe,
-            prompt,
             format,
             columns,
         };
@@ -93,18 +89,24 @@ impl<'a> Plan<'a> {
             ..self.run.clone()
         };
         let mut identity = Identity::new("generate", &resolved);
-        if self.columns.has_goal() {
+        if self.columns.has(GeneratedColumn::Goal) {
             identity.set("the column goal", Some("written"));
         }
         if self.recipe.seed_chooses_depths()? {
             identity.set("the choice among depths", Some("the seed's"));
         }
         identity.set(OptionName::Puzzle, Some(self.recipe.puzzle.shape()));
+        identity.set_metric(self.recipe.puzzle.metric());
+        // Another release may find other solutions, and so other scrambles.
+        if self.recipe.scrambles {
+            let release = format!("those of slidemill {}", Effort::SOLUTIONS_SINCE);
+            identity.set("the scrambles", Some(release));
+        }
         // A drawing of the goal could be a hundred megabytes.
         let goal = xxh3_64(self.recipe.puzzle.to_string().as_bytes());
         identity.set("the hash of --goal", Some(format!("{goal:016x}")));
         // A file may be edited, and another release may word the built-in prompt differently.
-        if let Some(prompt) = self.prompt {
+        if let Some(prompt) = self.columns.prompt() {
             let hash = xxh3_64(prompt.to_string().as_bytes());
             identity.set("the hash of the prompt", Some(format!("{hash:016x}")));
         }
@@ -166,7 +168,7 @@ impl<'a> Plan<'a> {
     fn keeps_shape(&self) -> bool {
         let shape = self.recipe.puzzle.shape();
         match self.format {
-            Format::Counted => false,
+            Format::Counted | Format::Scramble => false,
             // A row of one cell would be taken for the size of the next board, unless a true size
             // is before it.
             Format::Grid if shape.cells() > 1 && shape.widths().contains(&1) => false,
@@ -180,7 +182,9 @@ impl<'a> Plan<'a> {
 impl GenerateRun {
     /// An option that it has, and that only a table has a column for.
     fn option_that_adds_column(&self) -> Option<OptionName> {
-        if self.id {
+        if !self.columns.is_empty() {
+            Some(OptionName::Columns)
+        } else if self.id {
             Some(OptionName::Id)
         } else if self.prompt {
             Some(OptionName::Prompt)

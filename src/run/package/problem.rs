@@ -1,12 +1,12 @@
 //! What a package's statement and programs must know of its problem, whether that is a judge's or
 //! the user's own.
 
-use crate::base::Result;
-use crate::base::error::PackageError;
+use crate::base::error::{OptionsError, PackageError};
+use crate::base::{OptionName, Result};
 use crate::columns::{Column, Piece, Pieces, Template};
 use crate::contest::{AnswerForm, Judge};
 use crate::engine::generate::{OwnTestPlan, Suite, SuiteBuilder};
-use crate::engine::puzzle::{Goal, Puzzle};
+use crate::engine::puzzle::{Goal, Metric, Puzzle};
 use crate::read::Format;
 
 /// In the text of an answer, this stands for the case's number.
@@ -97,6 +97,7 @@ impl<'a> Problem<'a> {
     }
 
     fn of_user(own: &'a OwnProblem) -> Result<Self> {
+        check_classic(&own.puzzle)?;
         let answer = text_of(&own.template.answer)?;
         let no_solution = match &own.template.otherwise {
             Some(pieces) => Some(text_of(pieces)?),
@@ -204,4 +205,18 @@ fn text_of(pieces: &Pieces) -> Result<String> {
         return Err(PackageError::TemplateOfSeveralLines.into());
     }
     Ok(text)
+}
+
+/// Refuses a puzzle that the programs of a package could not read or solve.
+fn check_classic(puzzle: &Puzzle) -> Result<(), OptionsError> {
+    let what = OptionName::Package.into();
+    if puzzle.metric() == Metric::Multi {
+        Err(OptionsError::NotInMultiTileMetric { what })
+    } else if puzzle.has_repeated_tiles() {
+        Err(OptionsError::NotWithRepeatedTiles { what })
+    } else if puzzle.names().is_some() {
+        Err(OptionsError::NotWithNamedTiles { what })
+    } else {
+        Ok(())
+    }
 }

@@ -8,10 +8,11 @@ use crate::base::{Observer, OptionName, Result, message};
 use crate::columns::{GradeColumn, Template};
 use crate::contest::Judge;
 use crate::engine::grade::{Grader, Requirement, Rubric, Wording};
+use crate::engine::puzzle::Notation;
 use crate::engine::solver::Job;
 use crate::read::{
-    AnswerOptions, DataFile, Hints, JudgeRules, Layout, STANDARD_INPUT, TemplateReader, data_files,
-    file_size,
+    AnswerOptions, DataFile, Hints, Input, JudgeRules, Layout, STANDARD_INPUT, TemplateReader,
+    data_files, file_size,
 };
 use crate::run::identity::Identity;
 use crate::run::{Limit, keeps_notes};
@@ -68,7 +69,7 @@ pub(super) struct Plan {
 impl Plan {
     /// It is an error if the options and the files do not go together.
     pub(super) fn new(run: &VerifyRun, author: Author) -> Result<Self> {
-        run.check_notation()?;
+        run.check_puzzle()?;
         let template = Template::of_options(run.template.as_ref(), run.otherwise.as_ref())?;
 
         let mut paths = run.input.paths()?;
@@ -95,6 +96,7 @@ impl Plan {
         }
         Ok(Self {
             options: VerifyRun {
+                input: run.case_input(),
                 output: Some(format),
                 template,
                 // `Template::of_options` has made this line a part of `template`.
@@ -206,7 +208,25 @@ impl VerifyRun {
             steps_column: self.steps_column.as_deref(),
             extracts: self.extract.is_some(),
             has_turns: self.turns,
+            has_named_moves: self.may_have_named_moves(),
             can_name_columns: true,
+        }
+    }
+
+    /// Whether its moves name tiles, and those may be words: as its goal has it, or as those of its
+    /// cases may.
+    fn may_have_named_moves(&self) -> bool {
+        match self.input.catalog() {
+            Ok(catalog) if self.input.puzzle.has_goal() => catalog.names().is_some(),
+            _ => self.notation.is_some_and(Notation::has_tiles),
+        }
+    }
+
+    /// Its input, with all that its other options say about the cases.
+    pub fn case_input(&self) -> Input {
+        Input {
+            notation: self.notation,
+            ..self.input.clone()
         }
     }
 
@@ -239,12 +259,13 @@ impl VerifyRun {
         columns
     }
 
-    /// Refuses a notation in which the moves of the puzzle cannot be written, if the options fix
-    /// one puzzle for all the cases.
-    fn check_notation(&self) -> Result<()> {
+    /// Refuses a notation or a metric that does not suit the puzzle, if the options fix one puzzle
+    /// for all the cases.
+    fn check_puzzle(&self) -> Result<()> {
         if let Some(puzzle) = self.input.catalog()?.fixed() {
             // Only the error is wanted here. The grader asks again for each board.
             puzzle.notation(self.notation)?;
+            puzzle.check_metric()?;
         }
         Ok(())
     }
@@ -286,7 +307,7 @@ impl VerifyRun {
 
     /// How the cases are read, for grades in this `format`.
     fn hints(&self, format: Output) -> Result<Hints> {
-        let mut hints = self.input.hints()?;
+        let mut hints = self.case_input().hints()?;
         // These `paths` are not those of files. A column's name may be the path of a nested field,
         // such as `response.text`, which the reader then has to make a column of.
         for name in self.named_columns() {

@@ -8,12 +8,15 @@ mod classes;
 mod forest;
 mod group;
 mod puzzle_group;
+mod repeated;
 mod sampling;
 #[cfg(test)]
 mod tests;
 
-use group::Group;
+use std::sync::Arc;
+
 use puzzle_group::PuzzleGroup;
+use repeated::RepeatedGroup;
 
 use super::Puzzle;
 
@@ -23,8 +26,8 @@ use super::Puzzle;
 const MAX_RANKED_CELLS: usize = 40;
 const MAX_RANKED_PLACEMENTS: f64 = 20_000.0;
 
-/// Which boards of a puzzle are solvable. `Group` would do for every puzzle, and the others are
-/// faster.
+/// Which boards of a puzzle are solvable. `Group` and `Repeated` would do for every puzzle, and the
+/// others are faster.
 pub(super) enum Rule {
     /// Every board is solvable.
     Always,
@@ -38,6 +41,8 @@ pub(super) enum Rule {
         group: Box<PuzzleGroup>,
         by_rank: bool,
     },
+    /// Some tiles are alike, and the solvable boards are those that this contains.
+    Repeated(Box<RepeatedGroup>),
 }
 
 /// How many ways there are to choose `k` of `n` things.
@@ -49,6 +54,17 @@ fn binomial(n: usize, k: usize) -> f64 {
     ways
 }
 
+/// How many orders some things can be put in, if so many of them are alike for each of the `counts`.
+fn orders_of(counts: &[usize]) -> f64 {
+    let mut orders = 1.0;
+    let mut things = 0;
+    for &count in counts {
+        things += count;
+        orders *= binomial(things, count);
+    }
+    orders
+}
+
 impl Puzzle {
     /// The rule that tells which boards are solvable.
     #[inline]
@@ -56,7 +72,7 @@ impl Puzzle {
         self.0.rule.get_or_init(|| {
             let by_rank =
                 self.cells() <= MAX_RANKED_CELLS && self.placements() <= MAX_RANKED_PLACEMENTS;
-            self.find_rule(by_rank)
+            Arc::new(self.find_rule(by_rank))
         })
     }
 
@@ -65,6 +81,13 @@ impl Puzzle {
     fn find_rule(&self, by_rank: bool) -> Rule {
         if self.shape().is_rectangle() {
             return self.rectangle_rule();
+        }
+        if self.has_repeated_tiles() {
+            let group = RepeatedGroup::new(self);
+            if group.contains_all() {
+                return Rule::Always;
+            }
+            return Rule::Repeated(Box::new(group));
         }
         let group = PuzzleGroup::new(self.shape(), self.goal_numbers());
         let is_connected = group.components.len() == 1;
@@ -83,10 +106,10 @@ impl Puzzle {
     fn rectangle_rule(&self) -> Rule {
         if self.shape().rows() == 1 || self.shape().cols() == 1 {
             Rule::Order
-        } else if self.blanks() == 1 {
+        } else if self.blanks() == 1 && !self.has_repeated_tiles() {
             self.parity_rule()
         } else {
-            // A second blank stands in for a tile, and swapping the two flips the parity.
+            // Swapping two blanks, or two tiles that are alike, flips the parity and nothing else.
             Rule::Always
         }
     }
@@ -104,8 +127,7 @@ impl Puzzle {
 
     /// How many boards there are, solvable or not.
     pub(crate) fn all_boards(&self) -> f64 {
-        // The order of the symmetric group is the factorial of the number of tiles.
-        self.placements() * Group::Symmetric.order(self.tiles())
+        self.placements() * orders_of(&self.colour_counts()[1..])
     }
 
     /// How many boards are solvable. A large count is rounded, and may be infinite.
@@ -115,6 +137,7 @@ impl Puzzle {
             Rule::Order => self.placements(),
             Rule::Parity { .. } => self.all_boards() / 2.0,
             Rule::Group { group, .. } => group.placements() * group.order(),
+            Rule::Repeated(group) => group.solvable_boards(),
         }
     }
 
@@ -123,8 +146,8 @@ impl Puzzle {
     pub(crate) fn is_always_solvable(&self) -> bool {
         match self.rule() {
             Rule::Always => true,
-            Rule::Order => self.tiles() < 2,
-            Rule::Parity { .. } | Rule::Group { .. } => false,
+            Rule::Order => self.colours() < 2,
+            Rule::Parity { .. } | Rule::Group { .. } | Rule::Repeated(_) => false,
         }
     }
 
@@ -140,6 +163,7 @@ impl Puzzle {
             }
             Rule::Parity { of_goal } => self.parity(tiles) == *of_goal,
             Rule::Group { group, .. } => group.contains(tiles),
+            Rule::Repeated(group) => group.contains(tiles),
         }
     }
 }

@@ -238,7 +238,7 @@ impl Grid {
         }
         let [rows, cols] = self.region.sides();
         let shape = Shape::rectangle(rows, cols).expect("the region is a part of a rectangle");
-        let puzzle = Puzzle::from_labels(shape, &goal, false);
+        let puzzle = Puzzle::from_labels(shape, &goal);
         (puzzle.expect("the region has the goal's blank"), board)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::MAX_SIDE;
 use super::distances::Distances;
-use crate::engine::puzzle::{MAX_SEARCHED_CELLS, Puzzle, Shape};
+use crate::engine::puzzle::{MAX_SEARCHED_CELLS, Measure, Measurer, Puzzle, Shape};
 use crate::engine::search::ida::LinearConflicts;
 
 /// The cell of a tile, and its goal cell.
@@ -16,15 +16,18 @@ struct Journey {
 ///
 /// Moves up and down are counted apart from the others, by the better of two bounds: Manhattan
 /// distance with linear conflicts, and inversion distance. Where there are walls, the tiles' ways
-/// around them are a third bound.
+/// around them are a third bound. Only the first is for repeated tiles.
 pub(crate) fn lower_bound(puzzle: &Puzzle, tiles: &[u32]) -> u32 {
     let shape = puzzle.shape();
-    let journeys = journeys(puzzle, tiles);
     // The stronger bounds would take too long.
     if shape.rows().max(shape.cols()) > MAX_SIDE {
-        return manhattan_distance(shape, &journeys);
+        return manhattan_distance(puzzle, tiles);
     }
     let by_conflicts = LinearConflicts::new(puzzle).by_axis(tiles);
+    if puzzle.has_repeated_tiles() {
+        return by_conflicts.iter().sum();
+    }
+    let journeys = journeys(puzzle, tiles);
     let mut bound = 0;
     for (axis, moves) in by_conflicts.into_iter().enumerate() {
         // The moves along an axis have the parity of the Manhattan distance, so any more come in
@@ -41,11 +44,6 @@ pub(crate) fn lower_bound(puzzle: &Puzzle, tiles: &[u32]) -> u32 {
         bound = bound.max(around_walls as u32);
     }
     bound
-}
-
-/// The sum of each tile's rows and columns from its goal cell.
-pub(crate) fn manhattan(puzzle: &Puzzle, tiles: &[u32]) -> u32 {
-    manhattan_distance(puzzle.shape(), &journeys(puzzle, tiles))
 }
 
 /// The journey of each tile of a board. Blanks have none.
@@ -68,13 +66,18 @@ fn journeys(puzzle: &Puzzle, tiles: &[u32]) -> Vec<Journey> {
 
 /// The sum of the rows and columns that the tiles have to go, or if that is too great for the type,
 /// a lower number of the same parity.
-fn manhattan_distance(shape: &Shape, journeys: &[Journey]) -> u32 {
-    let mut sum = 0;
-    for journey in journeys {
-        let (row, col) = shape.position(journey.cell);
-        let (goal_row, goal_col) = shape.position(journey.home);
-        sum += (row.abs_diff(goal_row) + col.abs_diff(goal_col)) as u64;
+fn manhattan_distance(puzzle: &Puzzle, tiles: &[u32]) -> u32 {
+    if puzzle.has_repeated_tiles() {
+        // Only the blank has one goal cell, so its own distance must do.
+        let position = |board: &[u32]| {
+            let blank = board.iter().position(|&tile| tile == 0);
+            puzzle.shape().position(blank.unwrap_or(0))
+        };
+        let (row, col) = position(tiles);
+        let (goal_row, goal_col) = position(puzzle.goal_numbers());
+        return (row.abs_diff(goal_row) + col.abs_diff(goal_col)) as u32;
     }
+    let sum = Measurer::new(puzzle).measure(Measure::Manhattan, tiles);
     sum.min((1 << 31) + sum % 2) as u32
 }
 

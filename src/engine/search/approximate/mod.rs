@@ -4,7 +4,8 @@
 //! of several. `rectangle` solves a rectangle with one blank. Any other puzzle gets a beam over the
 //! whole board, and is finished by `conjugation` if that stalls. `loops` and `stretches` shorten
 //! any solution. All of it counts in integers and chooses nothing by the clock, so a board and a
-//! level of effort always give the same moves.
+//! level of effort always give the same moves. Repeated tiles are told apart first, by a goal cell
+//! for each.
 //!
 //! A beam *stalls* when it stops getting nearer the goal. To *presort* is to bring all tiles near
 //! their goal cells, and to *place a line* is to solve an outer row or column. Both work on a
@@ -37,7 +38,7 @@ mod whole_board;
 
 pub use effort::Effort;
 pub(crate) use effort::Pass;
-pub(crate) use lower_bound::{lower_bound, manhattan};
+pub(crate) use lower_bound::lower_bound;
 pub(crate) use meter::{Meter, Stopped};
 pub(crate) use rectangle::within_reach;
 pub(crate) use shortest::{Shortest, level_bytes, pass_bytes};

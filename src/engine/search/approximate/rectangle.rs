@@ -91,7 +91,7 @@ pub(crate) fn within_reach(
     tiles: &[u32],
     steps: u32,
 ) -> Option<(Puzzle, Vec<u32>)> {
-    if !puzzle.is_plain_rectangle() || !super::is_solved_afresh(puzzle) {
+    if !puzzle.is_plain_rectangle() || !puzzle.is_classic() || !super::is_solved_afresh(puzzle) {
         return None;
     }
     let mut grid = Grid::new(puzzle, tiles);

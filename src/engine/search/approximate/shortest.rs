@@ -9,7 +9,7 @@ use super::loops::without_loops;
 use super::meter::{Meter, Stopped};
 use super::whole_board::{self, Edge, Extent, make_moves, steps_of};
 use super::{conjugation, is_solved_afresh, lines, rectangle, stretches};
-use crate::engine::puzzle::{Puzzle, Step, narrow, retraced};
+use crate::engine::puzzle::{Puzzle, Replay, Step, narrow, retraced, widen};
 
 /// The two beams of a pass agree if their lengths differ by at most this.
 const AGREEING_STEPS: usize = 2;
@@ -108,7 +108,9 @@ impl Shortest {
             return Ok(());
         }
         if pass == Pass::FIRST && puzzle.is_plain_rectangle() && is_solved_afresh(puzzle) {
-            self.offer(rectangle::solve(puzzle, tiles, pass, None, meter)?);
+            if let Ending::Solved(path) = search_one_way(puzzle, tiles, pass, None, meter)? {
+                self.offer(path);
+            }
             return Ok(());
         }
         if is_solved_afresh(puzzle) {
@@ -177,13 +179,33 @@ impl Shortest {
         pass: Pass,
         meter: &Meter,
     ) -> Result<(), Stopped> {
-        if !self.meets_bound(meter)
-            && let Some(path) = &mut self.path
-        {
-            stretches::shorten(puzzle, tiles, path, pass.stretch_width(), meter)?;
+        if self.meets_bound(meter) {
+            return Ok(());
         }
-        Ok(())
+        let Some(path) = &mut self.path else {
+            return Ok(());
+        };
+        let width = pass.stretch_width();
+        if !puzzle.has_repeated_tiles() {
+            return stretches::shorten(puzzle, tiles, path, width, meter);
+        }
+        // Each tile keeps the goal cell that this solution takes it to.
+        let distinct = puzzle.told_apart();
+        let goal = distinct.goal_numbers();
+        let backwards = Replay::follow(&distinct, goal, &retraced(path));
+        let mut board = Vec::new();
+        Replay::end_of(&distinct, goal, &backwards, &mut board);
+        let mut solution = retraced(&backwards);
+        let outcome = stretches::shorten(&distinct, &board, &mut solution, width, meter);
+        *path = in_colours(puzzle, tiles, &solution);
+        outcome
     }
+}
+
+/// The solution of a board with repeated tiles that takes the blank along the same `path` as that of
+/// the board with its tiles told apart. Alike tiles may close loops where those had none.
+fn in_colours(puzzle: &Puzzle, tiles: &[u32], path: &[Step]) -> Vec<Step> {
+    without_loops(puzzle, tiles, &Replay::follow(puzzle, tiles, path))
 }
 
 /// The number, from 1, of the last pass that a level runs while every beam has stalled.
@@ -229,6 +251,15 @@ fn search_one_way(
     known_steps: Option<usize>,
     meter: &Meter,
 ) -> Result<Ending, Stopped> {
+    if puzzle.has_repeated_tiles() {
+        let (distinct, board) = puzzle.tell_apart(tiles);
+        return Ok(
+            match search_one_way(&distinct, &board, pass, None, meter)? {
+                Ending::Solved(path) => Ending::Solved(in_colours(puzzle, tiles, &path)),
+                stalled => stalled,
+            },
+        );
+    }
     if puzzle.is_plain_rectangle() {
         return rectangle::solve(puzzle, tiles, pass, known_steps, meter).map(Ending::Solved);
     }
@@ -253,7 +284,13 @@ fn finish_by_conjugation(
     }
     let mut stalled = narrow(tiles);
     make_moves(&mut stalled, &edges);
-    let Some(rest) = conjugation::solve(puzzle, &stalled, meter)? else {
+    let rest = if puzzle.has_repeated_tiles() {
+        let (distinct, board) = puzzle.tell_apart(&widen(&stalled));
+        conjugation::solve(&distinct, &narrow(&board), meter)?
+    } else {
+        conjugation::solve(puzzle, &stalled, meter)?
+    };
+    let Some(rest) = rest else {
         return Ok(None);
     };
     edges.extend(rest);

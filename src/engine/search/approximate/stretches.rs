@@ -121,7 +121,7 @@ impl<'a> Stretch<'a> {
                 .map(|&cell| puzzle.shape().position(cell))
                 .collect();
             let shape = Shape::of_cells(&positions).ok()?;
-            let part = Puzzle::from_labels(shape, &tiles, false).ok()?;
+            let part = Puzzle::from_labels(shape, &tiles).ok()?;
             // Taking the moves back gives the board before them.
             for edge in touched.rchunks(2) {
                 let from = cells.binary_search(&edge[0]).ok()?;

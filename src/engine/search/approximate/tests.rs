@@ -53,7 +53,7 @@ fn random_goal(shape: Shape, blanks: usize, random: &mut RandomStream) -> Puzzle
     let mut labels: Vec<u32> = (1..=(shape.cells() - blanks) as u32).collect();
     labels.resize(shape.cells(), 0);
     random.shuffle(&mut labels);
-    Puzzle::from_labels(shape, &labels, false).unwrap()
+    Puzzle::from_labels(shape, &labels).unwrap()
 }
 
 /// A puzzle of any shape with this many cells. Most have few blanks.

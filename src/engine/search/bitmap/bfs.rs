@@ -20,7 +20,7 @@ use super::{StateSpace, Table, View, WORD_BITS, Word};
 use crate::base::cpu::accelerated;
 use crate::base::{Observer, Result};
 use crate::engine::puzzle::{Puzzle, narrow, ones};
-use crate::engine::search::{Bfs, Next, Pages};
+use crate::engine::search::{Bfs, Pages};
 
 /// About how many words one rayon task writes.
 const TASK_WORDS: usize = 1 << 14;
@@ -81,30 +81,6 @@ impl BitmapBfs {
     /// Starts a search that makes a table, and lists no states.
     pub(super) fn for_table(space: StateSpace) -> Result<Self> {
         Self::new(space, true, 0)
-    }
-
-    /// Searches to depth `limit`, or until no state is left.
-    pub(crate) fn run_to(&mut self, limit: u32, observer: &dyn Observer) -> Result<()> {
-        let expected = self.expected_states();
-        self.run(observer, |bfs| {
-            if bfs.depth() < limit {
-                Ok(Next::Advance { expected })
-            } else {
-                Ok(Next::Stop)
-            }
-        })?;
-        Ok(())
-    }
-
-    /// How many states a whole search should reach.
-    fn expected_states(&self) -> f64 {
-        let pattern = &self.space.pattern;
-        if pattern.is_complete() {
-            return pattern.standard().solvable_boards();
-        }
-        let words = self.space.bytes() / size_of::<Word>();
-        let states_per_word = self.space.orders.full_word().count_ones();
-        words as f64 * f64::from(states_per_word)
     }
 
     /// The last level of a complete pattern, as boards of the `puzzle` that `view` shows. It is
@@ -215,6 +191,16 @@ impl BitmapBfs {
 impl Bfs for BitmapBfs {
     fn counts(&self) -> &[u64] {
         &self.counts
+    }
+
+    fn expected_states(&self) -> f64 {
+        let pattern = &self.space.pattern;
+        if pattern.is_complete() {
+            return pattern.standard().solvable_boards();
+        }
+        let words = self.space.bytes() / size_of::<Word>();
+        let states_per_word = self.space.orders.full_word().count_ones();
+        words as f64 * f64::from(states_per_word)
     }
 
     fn advance(&mut self, observer: &dyn Observer) -> Result<bool> {

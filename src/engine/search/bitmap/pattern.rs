@@ -159,7 +159,7 @@ impl Pattern {
                 goal_cells |= 1 << cell;
             }
         }
-        let standard = Puzzle::from_labels(shape_of(&rows)?, &goal, false).ok()?;
+        let standard = Puzzle::from_labels(shape_of(&rows)?, &goal).ok()?;
         let pattern = Self::new(&standard, goal_cells);
         if !(1..=Orders::MAX_TILES).contains(&pattern.size()) {
             return None;

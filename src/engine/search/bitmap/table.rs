@@ -13,7 +13,7 @@ use super::{BitmapBfs, PatternState, StateSpace, View};
 use crate::base::cpu::prefetch;
 use crate::base::{Observer, Result};
 use crate::engine::puzzle::{Packed, Slide};
-use crate::engine::search::DistanceTable;
+use crate::engine::search::{Bfs, DistanceTable};
 
 /// A bit for each state of a pattern: the second lowest of its distance from the goal.
 pub(crate) struct Table {
@@ -36,6 +36,10 @@ impl Table {
         Ok(table.expect("the search was started with a table"))
     }
 
+    pub(crate) fn into_bits(self) -> Mmap {
+        self.bits
+    }
+
     /// The stored bit of a state at `depth`.
     #[inline(always)]
     pub(crate) fn bit_for(depth: u32) -> bool {
@@ -47,7 +51,7 @@ impl Table {
         &self.space
     }
 
-    #[inline(always)]
+    #[cfg(test)]
     pub(crate) fn bytes(&self) -> &[u8] {
         &self.bits
     }

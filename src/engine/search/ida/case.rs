@@ -51,7 +51,7 @@ pub(crate) enum Outcome {
 /// tables, as every search takes the paths in canonical order, and none skips the first solution.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Position {
-    /// The canonical rank of each move of a path. No path before it is a solution.
+    /// The canonical rank of each step of a path. No path before it is a solution.
     pub(crate) path: Vec<u16>,
     /// Whether it is the inverse board that is searched.
     pub(super) is_inverse: bool,
@@ -90,9 +90,9 @@ impl Case {
 
     /// The *inverse board*, which undoes the permutation of the case's. It is as far from the goal,
     /// but its canonical solution is another one. So there is none if that is wanted, nor unless
-    /// the blanks are on their goal cells.
+    /// the blanks are on their goal cells and the tiles all differ.
     pub(super) fn inverse(&self, puzzle: &Puzzle) -> Option<Vec<u8>> {
-        if self.is_canonical {
+        if self.is_canonical || puzzle.has_repeated_tiles() {
             return None;
         }
         let goal = puzzle.goal_numbers();
@@ -173,14 +173,14 @@ impl Case {
     }
 
     /// Takes the result of a whole search at the current bound. Without a solution the bound rises
-    /// by two, and must be searched next unless it is over the limit.
-    pub(super) fn conclude(&mut self, solution: Option<Vec<Slide>>) {
+    /// by the `stride`, and must be searched next unless it is over the limit.
+    pub(super) fn conclude(&mut self, solution: Option<Vec<Slide>>, stride: u32) {
         match solution {
             Some(path) => {
                 let steps = path.into_iter().map(Step::from).collect();
                 self.outcome = Some(Outcome::Found(steps));
             }
-            None => self.raise_or_give_up(self.bound + 2),
+            None => self.raise_or_give_up(self.bound + stride),
         }
     }
 }

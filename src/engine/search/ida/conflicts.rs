@@ -3,15 +3,24 @@
 //! Tiles that are in their goal row cannot pass each other within it. All but a longest subsequence
 //! that is already in order must step out and back, two steps each that their Manhattan distance
 //! leaves out. The same holds for columns. (Counting two for each reversed *pair* overestimates.)
+//!
+//! Repeated tiles have no one goal cell, and so no conflicts. Along each axis, those of one colour
+//! must cross the border between two lines as often as there are too many of them on one side.
 
-use crate::engine::puzzle::{Direction, Puzzle, Slide};
+use crate::engine::puzzle::{Puzzle, Slide};
+
+/// The goal of a blank or a repeated tile, which is beyond every line.
+const NOWHERE: u16 = u16::MAX;
 
 /// A *line* is a row or a column. An `axis` of 0 stands for rows, and 1 for columns.
 pub(in crate::engine::search) struct LinearConflicts {
     /// The row and column of each cell.
     positions: Vec<[u16; 2]>,
-    /// The row and column of each tile's goal cell. The blank's are beyond every line.
+    /// The row and column of each tile's goal cell.
     goals: Vec<[u16; 2]>,
+    /// For each repeated tile, the rows of its goal cells and their columns, both sorted. This is
+    /// empty if no tile is repeated.
+    goal_lines: Vec<[Vec<u16>; 2]>,
     /// The cells of each row, and of each column.
     lines: [Vec<Vec<u16>>; 2],
 }
@@ -23,7 +32,7 @@ impl LinearConflicts {
         let mut rows = vec![Vec::new(); shape.rows()];
         let mut cols = vec![Vec::new(); shape.cols()];
         let mut positions = Vec::new();
-        let mut goals = vec![[0; 2]; puzzle.tiles() + 1];
+        let mut goals = vec![[0; 2]; puzzle.colours() + 1];
         for (cell, &tile) in puzzle.goal_numbers().iter().enumerate() {
             let (row, col) = shape.position(cell);
             positions.push([row as u16, col as u16]);
@@ -31,10 +40,20 @@ impl LinearConflicts {
             rows[row].push(cell as u16);
             cols[col].push(cell as u16);
         }
-        goals[0] = [u16::MAX; 2];
+        goals[0] = [NOWHERE; 2];
+        let mut goal_lines = Vec::new();
+        if puzzle.has_repeated_tiles() {
+            goal_lines = lines_of_goal_cells(puzzle, &positions);
+            for (goal, [rows, _]) in goals.iter_mut().zip(&goal_lines) {
+                if rows.len() > 1 {
+                    *goal = [NOWHERE; 2];
+                }
+            }
+        }
         Self {
             positions,
             goals,
+            goal_lines,
             lines: [rows, cols],
         }
     }
@@ -76,13 +95,20 @@ impl LinearConflicts {
     fn moves_between_lines<T: Copy + Into<u32>>(&self, axis: usize, tiles: &[T]) -> u32 {
         let tile_on = |cell: usize| tiles[cell].into() as usize;
         let mut moves = 0;
-        for cell in 0..tiles.len() {
-            let tile = tile_on(cell);
-            if tile != 0 {
-                moves += u32::from(self.positions[cell][axis].abs_diff(self.goals[tile][axis]));
+        // The tiles of a colour go to their goal lines in the order in which they come.
+        let mut seen = vec![0; self.goal_lines.len()];
+        for (cells, line) in self.lines[axis].iter().zip(0_u16..) {
+            for &cell in cells {
+                let tile = tile_on(cell.into());
+                let mut goal_line = self.goals[tile][axis];
+                if tile == 0 {
+                    continue;
+                } else if goal_line == NOWHERE {
+                    goal_line = self.goal_lines[tile][axis][seen[tile]];
+                    seen[tile] += 1;
+                }
+                moves += u32::from(line.abs_diff(goal_line));
             }
-        }
-        for line in 0..self.lines[axis].len() as u16 {
             moves += 2 * self.conflicts(axis, line, tile_on);
         }
         moves
@@ -92,9 +118,11 @@ impl LinearConflicts {
     /// then.
     #[inline(always)]
     pub(super) fn after(&self, before: u32, tiles: &[u8], slide: Slide) -> u32 {
-        let is_sideways = matches!(slide.direction, Direction::Left | Direction::Right);
-        let axis = usize::from(is_sideways);
+        let axis = slide.direction.axis();
         let goal_line = self.goals[usize::from(slide.tile)][axis];
+        if goal_line == NOWHERE {
+            return self.after_repeated_tile(before, tiles, slide);
+        }
         let old_line = self.positions[usize::from(slide.from)][axis];
         let new_line = self.positions[usize::from(slide.to)][axis];
         let old_gap = u32::from(old_line.abs_diff(goal_line));
@@ -127,4 +155,40 @@ impl LinearConflicts {
             with_old_conflicts - steps_for_tile
         }
     }
+
+    /// [`Self::after`] for a tile that is repeated.
+    #[inline]
+    fn after_repeated_tile(&self, before: u32, tiles: &[u8], slide: Slide) -> u32 {
+        let axis = slide.direction.axis();
+        let old_line = self.positions[usize::from(slide.from)][axis];
+        let new_line = self.positions[usize::from(slide.to)][axis];
+        // These count the tiles of its colour in the lines before the border that it crosses.
+        let border = old_line.max(new_line);
+        let cells = tiles.iter().zip(&self.positions);
+        let on_board = cells
+            .filter(|&(&tile, position)| (tile == slide.tile) & (position[axis] < border))
+            .count();
+        let goal_lines = &self.goal_lines[usize::from(slide.tile)][axis];
+        let in_goal = goal_lines.iter().filter(|&&line| line < border).count();
+        let is_nearer = if old_line < new_line {
+            on_board > in_goal
+        } else {
+            on_board < in_goal
+        };
+        if is_nearer { before - 1 } else { before + 1 }
+    }
+}
+
+/// For each tile, the rows of its goal cells and their columns, both sorted.
+fn lines_of_goal_cells(puzzle: &Puzzle, positions: &[[u16; 2]]) -> Vec<[Vec<u16>; 2]> {
+    let mut lines = vec![[Vec::new(), Vec::new()]; puzzle.colours() + 1];
+    for (&tile, &[row, col]) in puzzle.goal_numbers().iter().zip(positions) {
+        let [rows, cols] = &mut lines[tile as usize];
+        rows.push(row);
+        cols.push(col);
+    }
+    for [_, cols] in &mut lines {
+        cols.sort_unstable();
+    }
+    lines
 }

@@ -27,6 +27,7 @@ impl<S: Stack> IdaStar<'_, S> {
         };
         // A solution below a leaf may not be the first in canonical order.
         dfs.state.wants_leaves = !case.is_canonical;
+        let stride = self.target.stride();
         let nodes_before = case.nodes;
         let mut start = Subtrees::of_roots(vec![root]);
         loop {
@@ -48,14 +49,14 @@ impl<S: Stack> IdaStar<'_, S> {
                     Vec::new()
                 }
             });
-            case.conclude(solution);
+            case.conclude(solution, stride);
             if case.outcome.is_some() || case.nodes - nodes_before >= LONG_NODES {
                 return;
             }
-            root.allow_more_steps(2);
+            root.allow_more_steps(stride);
             start.nodes = vec![root];
             for mut leaf in dfs.stack.take_best_leaves() {
-                leaf.allow_more_steps(2);
+                leaf.allow_more_steps(stride);
                 start.nodes.push(leaf);
             }
             if case.wants_path && start.nodes.len() > 1 {
@@ -70,12 +71,14 @@ impl<S: Stack> IdaStar<'_, S> {
         let mut root = self.better_root(stack, case);
         // A new root has as many steps left as its heuristic.
         let heuristic = root.steps_left();
-        // Every solution has the parity of the heuristic, so the known bound is rounded up to that.
-        let known_bound = case.bound + (case.bound + heuristic) % 2;
+        // With single moves every solution has the parity of the heuristic, so the known bound is
+        // rounded up to that.
+        let stride = self.target.stride();
+        let known_bound = case.bound + (case.bound + heuristic) % stride;
         case.raise_or_give_up(heuristic.max(known_bound));
         while case.outcome.is_none() && case.bound <= self.target.radius() {
             let is_solved = self.target.is_within(&case.tiles, case.bound);
-            case.conclude(is_solved.then(Vec::new));
+            case.conclude(is_solved.then(Vec::new), stride);
         }
         if case.outcome.is_some() {
             return None;

@@ -19,7 +19,7 @@ pub(super) trait Node: Copy + Send {
     /// The steps that the bound still allows.
     fn steps_left(&self) -> u32;
 
-    /// Raises the steps that are left by an even number.
+    /// Raises the steps that are left by a multiple of the metric's stride.
     fn allow_more_steps(&mut self, steps: u32);
 
     fn path(&mut self) -> &mut Path;
@@ -30,7 +30,7 @@ pub(super) trait Stack {
     type Node: Node;
 
     /// The node of each board, with as many steps left as its heuristic. That is a lower bound on
-    /// the steps to the goal, and has their parity.
+    /// the steps to the goal, and with single moves has their parity.
     fn roots(&self, boards: &[&[u8]]) -> Vec<Self::Node>;
 
     fn len(&self) -> usize;

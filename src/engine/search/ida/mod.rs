@@ -1,12 +1,14 @@
 //! Iterative-deepening A*: depth-first searches in canonical move order, each cut off where a
 //! heuristic shows that the goal is beyond its bound.
 //!
-//! The first path found is therefore the canonical one, whatever the heuristic. Every step flips
-//! the parity of the distance, and every heuristic has that parity, so bounds rise by two.
+//! The first path found is therefore the canonical one, whatever the heuristic. Every single move
+//! flips the parity of the distance, and every heuristic has that parity, so bounds rise by two. In
+//! the multi-tile metric they rise by one.
 
 mod automaton;
 mod blank_path;
 mod case;
+mod coloured;
 mod conflicts;
 mod databases;
 mod deepening;
@@ -14,6 +16,7 @@ mod dfs;
 mod path_tree;
 mod plain;
 mod pruning;
+mod runs;
 mod shared;
 mod target;
 #[cfg(test)]
@@ -21,6 +24,7 @@ mod tests;
 mod vector;
 
 pub(crate) use case::{Case, Outcome, Position};
+use coloured::ColouredStack;
 pub(super) use conflicts::LinearConflicts;
 pub(crate) use databases::PatternDatabases;
 use deepening::IdaStar;
@@ -30,10 +34,11 @@ pub(crate) use pruning::Pruning;
 use target::Target;
 use vector::{Large, Layout, Medium, Small, VectorStack};
 
-use super::Perimeter;
+use super::colours::{self, ColourBound};
+use super::{ColourTables, Perimeter};
 use crate::base::lanes::InstructionSet;
 use crate::base::{Observer, Result};
-use crate::engine::puzzle::Puzzle;
+use crate::engine::puzzle::{Metric, Packed, Puzzle};
 
 /// Searches a case until it ends, proves long enough for all threads to share, or the second
 /// argument returns true to stop it. Returns the seconds it took.
@@ -50,21 +55,31 @@ pub(crate) trait Searcher: Sync {
     fn on_all_threads(&self, case: &mut Case, seconds: f64, observer: &dyn Observer) -> Result<()>;
 }
 
+/// The tables that bound the distances of a search.
+#[derive(Clone, Copy)]
+pub(crate) enum Heuristic<'a> {
+    NoTables,
+    Patterns(&'a PatternDatabases),
+    Colours(&'a ColourTables),
+}
+
 /// The fastest search that these tables allow.
 pub(crate) fn searcher<'a>(
     puzzle: &'a Puzzle,
-    patterns: Option<&'a PatternDatabases>,
+    heuristic: Heuristic<'a>,
     pruning: &'a Pruning,
     perimeter: Option<&'a Perimeter>,
     instructions: InstructionSet,
 ) -> Box<dyn Searcher + 'a> {
     let target = Target { puzzle, perimeter };
     // Nodes are copied, so each puzzle gets the smallest node that holds it.
-    let Some(databases) = patterns else {
-        return match puzzle.cells() {
-            ..=64 => on_stacks(target, move || PlainStack::<64>::new(target, pruning)),
-            _ => on_stacks(target, move || PlainStack::<256>::new(target, pruning)),
-        };
+    let databases = match heuristic {
+        Heuristic::Patterns(databases) => databases,
+        Heuristic::Colours(tables) => return on_coloured_stacks(target, tables.bounds(), pruning),
+        Heuristic::NoTables if puzzle.metric() == Metric::Multi => {
+            return on_coloured_stacks(target, &[], pruning);
+        }
+        Heuristic::NoTables => return on_plain_stacks(target, pruning),
     };
     if Small::holds(puzzle, databases) {
         on_vector_stacks::<Small>(target, databases, pruning, instructions)
@@ -72,6 +87,29 @@ pub(crate) fn searcher<'a>(
         on_vector_stacks::<Medium>(target, databases, pruning, instructions)
     } else {
         on_vector_stacks::<Large>(target, databases, pruning, instructions)
+    }
+}
+
+fn on_plain_stacks<'a>(target: Target<'a>, pruning: &'a Pruning) -> Box<dyn Searcher + 'a> {
+    match target.puzzle.cells() {
+        ..=64 => on_stacks(target, move || PlainStack::<64>::new(target, pruning)),
+        _ => on_stacks(target, move || PlainStack::<256>::new(target, pruning)),
+    }
+}
+
+fn on_coloured_stacks<'a>(
+    target: Target<'a>,
+    bounds: &'a [ColourBound],
+    pruning: &'a Pruning,
+) -> Box<dyn Searcher + 'a> {
+    if target.puzzle.is_packable() {
+        on_stacks(target, move || {
+            ColouredStack::<{ Packed::CELLS }>::new(target, bounds, pruning)
+        })
+    } else {
+        on_stacks(target, move || {
+            ColouredStack::<{ colours::MAX_CELLS }>::new(target, bounds, pruning)
+        })
     }
 }
 

@@ -8,6 +8,8 @@
 //! | 8 to 9 | the direction in which the last tile has gone |
 //! | 0 to 7 | the cell that it has left, or with no move the cell of a blank |
 //!
+//! In the multi-tile metric, the last move stands for its whole run.
+//!
 //! A path is stored in the tree only when it is extended, which most never are.
 
 use crate::engine::puzzle::{Direction, Puzzle, Slide};
@@ -30,7 +32,20 @@ pub(super) fn empty_path(board: &[u8]) -> Path {
 /// The path that goes on by one move from the one that is stored at the index `before`.
 #[inline(always)]
 pub(super) fn extended(before: u32, slide: Slide) -> Path {
-    before << BEFORE_SHIFT | (slide.direction as u32) << DIRECTION_SHIFT | u32::from(slide.from)
+    extended_by_run(before, slide.direction, slide.from.into())
+}
+
+/// [`extended`] for tiles that go in this `direction`, the last of them from the cell `from`.
+#[inline(always)]
+pub(super) fn extended_by_run(before: u32, direction: Direction, from: usize) -> Path {
+    before << BEFORE_SHIFT | (direction as u32) << DIRECTION_SHIFT | from as u32
+}
+
+/// The direction in which the last tile of a path has gone, if it has a move.
+#[inline(always)]
+pub(super) fn last_direction(path: Path) -> Option<Direction> {
+    let direction = Direction::from_bits((path >> DIRECTION_SHIFT) as usize);
+    (index_before(path) != 0).then_some(direction)
 }
 
 fn index_before(path: Path) -> usize {
@@ -73,24 +88,30 @@ impl PathTree {
 
     /// The moves of a path that starts on `board`, from first to last.
     pub(super) fn slides(&self, mut path: Path, puzzle: &Puzzle, board: &[u8]) -> Vec<Slide> {
-        let mut slides = Vec::new();
-        while index_before(path) != 0 {
-            let from = (path & BLANK_BITS) as u8;
-            let direction = Direction::from_bits((path >> DIRECTION_SHIFT) as usize);
-            slides.push(Slide {
-                tile: 0,
-                from,
-                to: puzzle.links()[usize::from(from)][direction as usize],
-                direction,
-            });
+        let mut steps = Vec::new();
+        while let Some(direction) = last_direction(path) {
+            steps.push((direction, (path & BLANK_BITS) as u8));
             path = self.stored[index_before(path)];
         }
-        slides.reverse();
-        // Only a replay can tell which tile each move takes.
+        // Only a replay can tell which tiles each step takes: those from its cell to the blank.
         let mut tiles = board.to_vec();
-        for slide in &mut slides {
-            slide.tile = tiles[usize::from(slide.from)];
-            slide.apply(&mut tiles);
+        let mut slides: Vec<Slide> = Vec::with_capacity(steps.len());
+        for (direction, mut from) in steps.into_iter().rev() {
+            let first = slides.len();
+            while tiles[usize::from(from)] != 0 {
+                let to = puzzle.links()[usize::from(from)][direction as usize];
+                slides.push(Slide {
+                    tile: tiles[usize::from(from)],
+                    from,
+                    to,
+                    direction,
+                });
+                from = to;
+            }
+            slides[first..].reverse();
+            for slide in &slides[first..] {
+                slide.apply(&mut tiles);
+            }
         }
         slides
     }

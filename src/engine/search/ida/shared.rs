@@ -19,7 +19,7 @@ use super::pruning::own_rank;
 use super::{Case, Position};
 use crate::base::Observer;
 use crate::base::sync::lock;
-use crate::engine::puzzle::Slide;
+use crate::engine::puzzle::{Metric, Slide};
 use crate::engine::search::time_budget::Stopwatch;
 
 /// The fewest and the most nodes in one turn. A shorter turn would spend much of its time on
@@ -29,7 +29,7 @@ const MAX_TURN_NODES: u64 = 1 << 20;
 /// What is left of a turn is put back in about this many parts.
 const PARTS_PER_TURN: usize = 8;
 
-/// The canonical rank of each move of a path. Paths compare in canonical order by their ranks.
+/// The canonical rank of each step of a path. Paths compare in canonical order by their ranks.
 type Ranks = Vec<u16>;
 
 struct Solution {
@@ -110,7 +110,8 @@ pub(super) fn search_shared<S: Stack>(
     case.position.nodes[Position::THIS_BOUND] += work.nodes;
     // If no subtree waits, the whole bound has been searched.
     let Some(first_waiting) = work.waiting.into_keys().next() else {
-        case.conclude(work.found.map(|solution| solution.path));
+        let solution = work.found.map(|solution| solution.path);
+        case.conclude(solution, ida.target.stride());
         return;
     };
     // A search that pauses on its way to the old position must not move that back.
@@ -269,12 +270,19 @@ impl<S: Stack> SharedSearch<'_, S> {
         tree.slides(path, self.ida.target.puzzle, &self.board)
     }
 
-    /// The place of each move in the canonical order, which the case's own tile numbers decide.
+    /// The place of each step in the canonical order, which the case's own tile numbers decide. Of
+    /// two runs in one direction, the shorter comes first.
     fn ranks(&self, path: &[Slide]) -> Ranks {
+        let puzzle = self.ida.target.puzzle;
+        let metric = puzzle.metric();
         let own_numbers = self.case.own_numbers.as_deref();
         let mut ranks = Vec::with_capacity(path.len());
-        for &slide in path {
-            ranks.push(own_rank(self.ida.target.puzzle, slide, own_numbers) as u16);
+        for step in path.chunk_by(|one, next| metric.joins(one.direction, next.direction)) {
+            let of_first_move = own_rank(puzzle, step[0], own_numbers);
+            ranks.push(match metric {
+                Metric::Single => of_first_move as u16,
+                Metric::Multi => (of_first_move * puzzle.cells() + step.len()) as u16,
+            });
         }
         ranks
     }

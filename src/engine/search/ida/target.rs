@@ -16,6 +16,11 @@ impl Target<'_> {
         self.perimeter.map_or(0, Perimeter::radius)
     }
 
+    /// How far apart the bounds of a search are.
+    pub(super) fn stride(&self) -> u32 {
+        self.puzzle.metric().stride()
+    }
+
     /// Whether a board is at most this many `steps` from the goal, which must be at most the
     /// radius.
     #[inline]

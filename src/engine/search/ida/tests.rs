@@ -44,7 +44,8 @@ fn fastest_searcher<'a>(
     databases: Option<&'a PatternDatabases>,
     pruning: &'a Pruning,
 ) -> Box<dyn Searcher + 'a> {
-    searcher(puzzle, databases, pruning, None, InstructionSet::fastest())
+    let heuristic = databases.map_or(Heuristic::NoTables, Heuristic::Patterns);
+    searcher(puzzle, heuristic, pruning, None, InstructionSet::fastest())
 }
 
 fn untimed_case(tiles: &[u8], max_steps: u32) -> Case {
@@ -289,7 +290,13 @@ fn assert_versions_agree(puzzle: &Puzzle, pattern_sizes: &[usize], steps: u32) -
         let board = scrambled(puzzle, steps, &mut random);
         let expected = TextbookSearch::canonical_solution(puzzle, &board);
         for instructions in InstructionSet::available() {
-            let searcher = searcher(puzzle, Some(&databases), &pruning, None, instructions);
+            let searcher = searcher(
+                puzzle,
+                Heuristic::Patterns(&databases),
+                &pruning,
+                None,
+                instructions,
+            );
             let with_moves = solve(&*searcher, canonical_case(&board));
             most_nodes = most_nodes.max(with_moves.nodes);
             let Some(Outcome::Found(path)) = with_moves.outcome else {
@@ -343,7 +350,13 @@ fn an_exact_heuristic_stays_exact() {
     // This board is 31 steps from the goal, and has 40 optimal solutions.
     let board = [8, 6, 7, 2, 5, 4, 3, 0, 1];
     for instructions in InstructionSet::available() {
-        let searcher = searcher(&puzzle, Some(&databases), &pruning, None, instructions);
+        let searcher = searcher(
+            &puzzle,
+            Heuristic::Patterns(&databases),
+            &pruning,
+            None,
+            instructions,
+        );
         let case = solve(&*searcher, canonical_case(&board));
         assert_eq!(case.bound, 31);
         // Only the boards of those solutions have children, and at most three each.

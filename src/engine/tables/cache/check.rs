@@ -1,11 +1,9 @@
 //! Verifies every entry of a stored table.
 
-use std::io;
-
-use super::file::{self, damaged};
-use super::{StoredTable, file_name, title};
+use super::obtain::Blueprint;
+use super::{StoredTable, TableId, file};
 use crate::base::{Error, Observer, Result, message};
-use crate::engine::search::{Pattern, StateSpace, Table};
+use crate::engine::search::{Colouring, Pattern, StateSpace};
 use crate::engine::tables::Announcement;
 
 impl StoredTable {
@@ -16,48 +14,62 @@ impl StoredTable {
         memory: u64,
         observer: &dyn Observer,
     ) -> Result<Option<String>> {
-        let pattern = match self.read_pattern() {
-            Ok(pattern) => pattern,
+        let drawing = match file::read_drawing(&self.path) {
+            Ok(drawing) => drawing,
             Err(damage) => return Ok(Some(damage.to_string())),
         };
-        let title = title(&pattern);
-        // The three bitmaps are the stored table, the new table, and the search's own.
+        // Each kind needs room for the stored table, the new one, and the search.
+        if let Some(colouring) = Colouring::from_drawing(&drawing) {
+            let needed = 2.0 * colouring.boards() + colouring.search_bytes();
+            if let Some(damage) = self.admit(&TableId::of_colouring(&colouring), needed, memory)? {
+                return Ok(Some(damage));
+            }
+            return self.compare(&Blueprint::of_colouring(&colouring), observer);
+        }
+        let Some(pattern) = Pattern::from_drawing(&drawing) else {
+            return Ok(Some("its header is garbled".into()));
+        };
         let needed = 3.0 * pattern.bitmap_bytes() + pattern.index_bytes();
+        if let Some(damage) = self.admit(&TableId::of_pattern(&pattern), needed, memory)? {
+            return Ok(Some(damage));
+        }
+        let space = StateSpace::new(&pattern, None);
+        self.compare(&Blueprint::of_pattern(&space), observer)
+    }
+
+    /// The damage, if the file's name is not that of the `table` in its header. It is an error if
+    /// more bytes are `needed` to check it than `memory` allows.
+    fn admit(&self, table: &TableId, needed: f64, memory: u64) -> Result<Option<String>> {
+        if !self.path.ends_with(table.file_name()) {
+            return Ok(Some("its header describes another table".into()));
+        }
         if needed > memory as f64 {
             return Err(Error::Memory {
-                work: message!("checking {title}"),
+                work: message!("checking ", table.title.as_str()),
                 needed,
                 allowed: memory,
             });
         }
+        Ok(None)
+    }
 
-        let space = StateSpace::new(&pattern, None);
-        let stored = match file::map(&self.path, &pattern, space.bytes()) {
+    /// The damage, if the file does not hold what a new search finds.
+    fn compare(&self, blueprint: &Blueprint, observer: &dyn Observer) -> Result<Option<String>> {
+        let table = &blueprint.table;
+        let stored = match file::map(&self.path, table, blueprint.bytes) {
             Ok(bits) => bits,
             Err(damage) => return Ok(Some(damage.to_string())),
         };
         let announcement = Announcement {
-            name: &format!("a copy of {title} to compare"),
+            name: &format!("a copy of {} to compare", table.title),
             bytes: stored.len() as f64,
-            seconds: pattern.seconds(),
+            seconds: table.seconds,
             path: None,
         };
-        let fresh = announcement.around(observer, || Table::build(space, observer))?;
-        if fresh.bytes() != &stored[..] {
+        let fresh = announcement.around(observer, || (blueprint.search)(observer))?;
+        if fresh[..] != stored[..] {
             return Ok(Some("its distances are wrong".into()));
         }
         Ok(None)
-    }
-
-    /// The pattern that the header names, if the file's name agrees with it.
-    fn read_pattern(&self) -> io::Result<Pattern> {
-        let drawing = file::read_drawing(&self.path)?;
-        let Some(pattern) = Pattern::from_drawing(&drawing) else {
-            return Err(damaged("its header is garbled"));
-        };
-        if !self.path.ends_with(file_name(&pattern)) {
-            return Err(damaged("its header describes another table"));
-        }
-        Ok(pattern)
     }
 }

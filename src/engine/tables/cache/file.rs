@@ -11,11 +11,11 @@ use rayon::prelude::*;
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::TableId;
+use super::id::{COLOURING_VERSION, PATTERN_VERSION};
 use crate::base::Observer;
-use crate::engine::search::Pattern;
 
 const MAGIC: [u8; 16] = *b"slidemill table\n";
-const VERSION: u32 = 1;
 /// The room for a drawing, which makes the header 4096 bytes long.
 const DRAWING_BYTES: usize = 4056;
 /// A table being written has this many random characters before `.partial`, as builders may race.
@@ -33,20 +33,20 @@ struct Header {
     /// The length and the [`checksum`] of the bits.
     bytes: u64,
     checksum: u64,
-    /// The table's pattern as text, padded with zeros.
+    /// The table's pattern or colouring as text, padded with zeros.
     drawing: [u8; DRAWING_BYTES],
 }
 
 impl Header {
-    /// The header of the table of `pattern` that has these `bits`.
-    fn new(pattern: &Pattern, bits: &[u8]) -> io::Result<Self> {
-        let text = pattern.to_string();
+    /// The header of the `table` that has these `bits`.
+    fn new(table: &TableId, bits: &[u8]) -> io::Result<Self> {
+        let text = &table.drawing;
         let mut drawing = [0; DRAWING_BYTES];
         // This fails if the text is too long for the header.
         drawing.as_mut_slice().write_all(text.as_bytes())?;
         Ok(Self {
             magic: MAGIC,
-            version: VERSION,
+            version: table.version,
             drawing_length: text.len() as u32,
             bytes: bits.len() as u64,
             checksum: checksum(bits),
@@ -67,15 +67,15 @@ impl Header {
             return Err(damaged("it does not start with a table's header"));
         }
         let version = header.version;
-        if version != VERSION {
+        if ![PATTERN_VERSION, COLOURING_VERSION].contains(&version) {
             return Err(damaged(format!(
-                "it has format version {version}, not {VERSION}"
+                "it has format version {version}, not {PATTERN_VERSION} or {COLOURING_VERSION}"
             )));
         }
         Ok(header)
     }
 
-    /// The table's pattern as text. It is empty if its length is impossible.
+    /// The table's pattern or colouring as text. It is empty if its length is impossible.
     fn drawing(&self) -> String {
         let text = self.drawing.get(..self.drawing_length as usize);
         String::from_utf8_lossy(text.unwrap_or_default()).into()
@@ -90,21 +90,22 @@ fn checksum(bits: &[u8]) -> u64 {
 }
 
 /// The error for a file that is not a sound table.
-pub(super) fn damaged(cause: impl Into<String>) -> io::Error {
+fn damaged(cause: impl Into<String>) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, cause.into())
 }
 
-/// The drawing of the pattern that a table's header names.
+/// The drawing of the pattern or the colouring that a table's header names.
 pub(super) fn read_drawing(path: &Path) -> io::Result<String> {
     let header = Header::read(&mut File::open(path)?)?;
     Ok(header.drawing())
 }
 
-/// Maps a table's bits, if they are undamaged, are of this pattern, and take this many `bytes`.
-pub(super) fn map(path: &Path, pattern: &Pattern, bytes: usize) -> io::Result<Mmap> {
+/// Maps a table's bits, if they are undamaged, are of this `table`, and take this many `bytes`.
+pub(super) fn map(path: &Path, table: &TableId, bytes: usize) -> io::Result<Mmap> {
     let mut file = File::open(path)?;
     let header = Header::read(&mut file)?;
-    if header.drawing() != pattern.to_string() || header.bytes != bytes as u64 {
+    let is_same_table = header.version == table.version && header.drawing() == table.drawing;
+    if !is_same_table || header.bytes != bytes as u64 {
         return Err(damaged("its header describes another table"));
     }
     if file.metadata()?.len() != (size_of::<Header>() + bytes) as u64 {
@@ -132,11 +133,11 @@ pub(super) fn map(path: &Path, pattern: &Pattern, bytes: usize) -> io::Result<Mm
 /// it.
 pub(super) fn write(
     path: &Path,
-    pattern: &Pattern,
+    table: &TableId,
     bits: &[u8],
     observer: &dyn Observer,
 ) -> io::Result<()> {
-    let header = Header::new(pattern, bits)?;
+    let header = Header::new(table, bits)?;
     let mut partial = create_partial(path)?;
     let file = partial.as_file_mut();
     // The system keeps a file in huge pages only where one write covers a whole page of it, so
@@ -153,7 +154,7 @@ pub(super) fn write(
         return Ok(());
     };
     // Another builder's table may be in use by now, so it stays unless it is damaged.
-    if map(path, pattern, bits.len()).is_err() {
+    if map(path, table, bits.len()).is_err() {
         refusal.file.persist(path)?;
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 mod check;
 mod file;
+mod id;
 mod obtain;
 #[cfg(test)]
 mod tests;
@@ -13,12 +14,12 @@ use std::time::Duration;
 
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::choose_native_strategy;
-use xxhash_rust::xxh3::xxh3_64;
 
-pub(super) use obtain::{Storage, obtain};
+pub(super) use id::TableId;
+pub(crate) use id::puzzle_name;
+pub(super) use obtain::{Storage, obtain, obtain_colours};
 
 use crate::base::{Error, Observer, Result};
-use crate::engine::search::Pattern;
 
 const PREFIX: &str = "slidemill-";
 /// A partial table that has not changed for this long was left by a builder that was killed.
@@ -36,10 +37,10 @@ pub(crate) struct StoredTable {
     pub(crate) path: PathBuf,
     /// The file's size.
     pub(crate) bytes: u64,
-    /// Its puzzle, such as `4x4`, as its name has it.
+    /// Its puzzle, such as `4x4` or `4x4-multi`, as its name has it.
     pub(crate) puzzle: String,
-    /// The goal drawn with `#` for the table's tiles, `-` for others and `o` for blanks; `None` if
-    /// the header cannot be read.
+    /// The goal drawn with `#` for the table's tiles, `-` for others and `o` for blanks, or else
+    /// a metric and a goal in colours. It is `None` if the header cannot be read.
     pub(crate) pattern: Option<String>,
 }
 
@@ -100,10 +101,9 @@ impl Cache {
         Ok(tables)
     }
 
-    /// Deletes the tables of the puzzle with this name, or of all, and returns them. Files that
+    /// Deletes the tables of each puzzle whose name `is_chosen`, and returns them. Files that
     /// slidemill did not name are left.
-    pub(crate) fn remove(&self, puzzle: Option<&str>) -> Result<Vec<StoredTable>> {
-        let is_chosen = |name: &str| puzzle.is_none_or(|puzzle| puzzle == name);
+    pub(crate) fn remove(&self, is_chosen: impl Fn(&str) -> bool) -> Result<Vec<StoredTable>> {
         let mut tables = self.list()?;
         tables.retain(|table| is_chosen(&table.puzzle));
         for file in self.own_files()? {
@@ -133,14 +133,14 @@ impl Cache {
         Ok(files)
     }
 
-    /// Where a pattern's table is stored.
-    fn path(&self, pattern: &Pattern) -> PathBuf {
-        self.folder.join(file_name(pattern))
+    /// Where a table is stored.
+    fn path(&self, table: &TableId) -> PathBuf {
+        self.folder.join(table.file_name())
     }
 
-    /// Whether there is a file for a pattern's table. It may be damaged.
-    pub(super) fn holds(&self, pattern: &Pattern) -> bool {
-        self.path(pattern).is_file()
+    /// Whether there is a file for a table. It may be damaged.
+    pub(super) fn holds(&self, table: &TableId) -> bool {
+        self.path(table).is_file()
     }
 
     /// Deletes the partial tables that killed builders have left. Any that cannot be deleted only
@@ -178,7 +178,7 @@ impl Cache {
 }
 
 impl OwnFile {
-    /// The file at `path`, if its name is one that [`file_name`] gives, with any known extension.
+    /// The file at `path`, if its name is that of a table, with any known extension.
     fn recognise(path: PathBuf) -> Option<Self> {
         let name = path.file_name()?.to_str()?;
         let (stem, extension) = name.strip_prefix(PREFIX)?.split_once('.')?;
@@ -225,22 +225,5 @@ struct Lock(File);
 impl Drop for Lock {
     fn drop(&mut self) {
         self.0.unlock().ok();
-    }
-}
-
-/// The name of the file of a pattern's table.
-fn file_name(pattern: &Pattern) -> String {
-    let shape = pattern.standard().shape();
-    let hash = xxh3_64(pattern.to_string().as_bytes());
-    format!("{PREFIX}{shape}-{hash:016x}.table")
-}
-
-/// What a pattern's table is called in messages.
-fn title(pattern: &Pattern) -> String {
-    let shape = pattern.standard().shape();
-    if pattern.is_complete() {
-        format!("the complete {shape} table")
-    } else {
-        format!("a {shape} table of {} tiles", pattern.size())
     }
 }

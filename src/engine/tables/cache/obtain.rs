@@ -5,9 +5,9 @@ use std::path::Path;
 
 use memmap2::Mmap;
 
-use super::{Cache, file, title};
+use super::{Cache, TableId, file};
 use crate::base::{Error, Observer, Result, message};
-use crate::engine::search::{Pattern, StateSpace, Table};
+use crate::engine::search::{ColourBfs, ColourTable, Colouring, Pattern, StateSpace, Table};
 use crate::engine::tables::Announcement;
 
 /// A table that takes fewer seconds than this to build is not stored, as loading it would be no
@@ -30,11 +30,11 @@ impl<'a> Storage<'a> {
         cache.map_or(Self::Nowhere, Self::Optional)
     }
 
-    /// The cache that this pattern's table belongs in, if any.
-    fn cache_for(self, pattern: &Pattern) -> Option<&'a Cache> {
+    /// The cache that this table belongs in, if any.
+    fn cache_for(self, table: &TableId) -> Option<&'a Cache> {
         match self {
             Self::Required(cache) => Some(cache),
-            Self::Optional(cache) if pattern.seconds() >= MIN_STORED_SECONDS => Some(cache),
+            Self::Optional(cache) if table.seconds >= MIN_STORED_SECONDS => Some(cache),
             Self::Optional(_) | Self::Nowhere => None,
         }
     }
@@ -52,7 +52,7 @@ impl<'a> Storage<'a> {
     }
 }
 
-/// A pattern's table. It is loaded if the cache has an undamaged copy, and else built and stored.
+/// A pattern's table, from the cache if that has it.
 ///
 /// A table needs an index from boards to its entries. If `sibling` is the state space of a pattern
 /// with as many tiles, its index is shared and not made again.
@@ -63,63 +63,99 @@ pub(in crate::engine::tables) fn obtain(
     observer: &dyn Observer,
 ) -> Result<Table> {
     let space = StateSpace::new(pattern, sibling);
-    let Some(cache) = storage.cache_for(pattern) else {
-        return build(pattern, space, None, observer);
-    };
-    let path = cache.path(pattern);
-    if let Some(bits) = load(pattern, space.bytes(), &path, observer)? {
-        return Ok(Table::new(space, bits));
-    }
+    let bits = Blueprint::of_pattern(&space).load_or_build(storage, observer)?;
+    Ok(Table::new(space, bits))
+}
 
-    let _lock = match cache.lock(&path, observer) {
-        Ok(lock) => lock,
-        Err(cause) => {
-            storage.report(cause, &path, observer)?;
-            return build(pattern, space, None, observer);
+/// A colouring's table, from the cache if that has it.
+pub(in crate::engine::tables) fn obtain_colours(
+    storage: Storage,
+    colouring: &Colouring,
+    observer: &dyn Observer,
+) -> Result<ColourTable> {
+    let distances = Blueprint::of_colouring(colouring).load_or_build(storage, observer)?;
+    Ok(ColourTable::new(colouring, distances))
+}
+
+/// The search that fills a table.
+type Search<'a> = Box<dyn Fn(&dyn Observer) -> Result<Mmap> + 'a>;
+
+/// A table of either kind, and how it is made.
+pub(super) struct Blueprint<'a> {
+    pub(super) table: TableId,
+    pub(super) bytes: usize,
+    pub(super) search: Search<'a>,
+}
+
+impl<'a> Blueprint<'a> {
+    pub(super) fn of_pattern(space: &'a StateSpace) -> Self {
+        Self {
+            table: TableId::of_pattern(space.pattern()),
+            bytes: space.bytes(),
+            search: Box::new(|observer| Ok(Table::build(space.clone(), observer)?.into_bits())),
         }
-    };
-    // Another process may have built it while this one waited.
-    match file::map(&path, pattern, space.bytes()) {
-        Ok(bits) => return Ok(Table::new(space, bits)),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-        Err(error) => observer.warn(format!("rebuilding {}: {error}", path.display())),
     }
 
-    cache.remove_abandoned();
-    let table = build(pattern, space, Some(&path), observer)?;
-    if let Err(cause) = file::write(&path, pattern, table.bytes(), observer) {
-        storage.report(cause, &path, observer)?;
+    pub(super) fn of_colouring(colouring: &'a Colouring) -> Self {
+        Self {
+            table: TableId::of_colouring(colouring),
+            bytes: colouring.boards() as usize,
+            search: Box::new(|observer| ColourBfs::distances(colouring, observer)),
+        }
     }
-    Ok(table)
-}
 
-/// The bits of the table at `path`, unless it is missing or damaged.
-fn load(
-    pattern: &Pattern,
-    bytes: usize,
-    path: &Path,
-    observer: &dyn Observer,
-) -> Result<Option<Mmap>> {
-    let name = title(pattern);
-    let announcement = Announcement {
-        bytes: bytes as f64,
-        ..Announcement::named(&name)
-    };
-    announcement.around(observer, || Ok(file::map(path, pattern, bytes).ok()))
-}
+    /// The table's bits. They are loaded if the cache has an undamaged copy, and else built and
+    /// stored.
+    fn load_or_build(&self, storage: Storage, observer: &dyn Observer) -> Result<Mmap> {
+        let Some(cache) = storage.cache_for(&self.table) else {
+            return self.build(None, observer);
+        };
+        let path = cache.path(&self.table);
+        if let Some(bits) = self.load(&path, observer)? {
+            return Ok(bits);
+        }
 
-/// Builds a table in memory. The `path` only tells the observer where it will be stored.
-fn build(
-    pattern: &Pattern,
-    space: StateSpace,
-    path: Option<&Path>,
-    observer: &dyn Observer,
-) -> Result<Table> {
-    let announcement = Announcement {
-        name: &title(pattern),
-        bytes: space.bytes() as f64,
-        seconds: pattern.seconds(),
-        path,
-    };
-    announcement.around(observer, || Table::build(space, observer))
+        let _lock = match cache.lock(&path, observer) {
+            Ok(lock) => lock,
+            Err(cause) => {
+                storage.report(cause, &path, observer)?;
+                return self.build(None, observer);
+            }
+        };
+        // Another process may have built it while this one waited.
+        match file::map(&path, &self.table, self.bytes) {
+            Ok(bits) => return Ok(bits),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) => observer.warn(format!("rebuilding {}: {error}", path.display())),
+        }
+
+        cache.remove_abandoned();
+        let bits = self.build(Some(&path), observer)?;
+        if let Err(cause) = file::write(&path, &self.table, &bits, observer) {
+            storage.report(cause, &path, observer)?;
+        }
+        Ok(bits)
+    }
+
+    /// The bits of the table at `path`, unless it is missing or damaged.
+    fn load(&self, path: &Path, observer: &dyn Observer) -> Result<Option<Mmap>> {
+        let announcement = Announcement {
+            bytes: self.bytes as f64,
+            ..Announcement::named(&self.table.title)
+        };
+        announcement.around(observer, || {
+            Ok(file::map(path, &self.table, self.bytes).ok())
+        })
+    }
+
+    /// Builds the table in memory. The `path` only tells the observer where it will be stored.
+    fn build(&self, path: Option<&Path>, observer: &dyn Observer) -> Result<Mmap> {
+        let announcement = Announcement {
+            name: &self.table.title,
+            bytes: self.bytes as f64,
+            seconds: self.table.seconds,
+            path,
+        };
+        announcement.around(observer, || (self.search)(observer))
+    }
 }

@@ -1,11 +1,17 @@
 //! Damaged tables, racing builders, leftover files and the stored format.
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::file::{create_partial, write};
 use super::*;
-use crate::engine::search::Table;
+use crate::engine::search::{Pattern, Table};
 
 fn small_pattern() -> Pattern {
     Pattern::from_drawing("o # #/# # #/# # #").unwrap()
+}
+
+fn id(pattern: &Pattern) -> TableId {
+    TableId::of_pattern(pattern)
 }
 
 fn table_of(pattern: &Pattern, storage: Storage) -> Table {
@@ -27,8 +33,8 @@ fn wrong_content_under_a_right_checksum_is_found() {
 
     let mut bits = table.bytes().to_vec();
     bits[1000] ^= 1;
-    cache.remove(None).unwrap();
-    write(&cache.path(&pattern), &pattern, &bits, &()).unwrap();
+    cache.remove(|_| true).unwrap();
+    write(&cache.path(&id(&pattern)), &id(&pattern), &bits, &()).unwrap();
     assert_eq!(damage(&cache).unwrap(), "its distances are wrong");
 }
 
@@ -49,10 +55,10 @@ fn builders_without_a_lock_all_succeed_and_leave_one_table() {
     let cache = Cache::at(folder.path());
     let pattern = small_pattern();
     let table = table_of(&pattern, Storage::Nowhere);
-    let path = cache.path(&pattern);
+    let path = cache.path(&id(&pattern));
 
-    let second_builder = Racer(|| write(&path, &pattern, table.bytes(), &()).unwrap());
-    write(&path, &pattern, table.bytes(), &second_builder).unwrap();
+    let second_builder = Racer(|| write(&path, &id(&pattern), table.bytes(), &()).unwrap());
+    write(&path, &id(&pattern), table.bytes(), &second_builder).unwrap();
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     assert_eq!(damage(&cache), None);
 
@@ -69,15 +75,15 @@ fn a_builder_replaces_a_damaged_table_but_never_a_sound_one() {
     let cache = Cache::at(folder.path());
     let pattern = small_pattern();
     let table = table_of(&pattern, Storage::Nowhere);
-    let path = cache.path(&pattern);
+    let path = cache.path(&id(&pattern));
 
     fs::write(&path, "damaged").unwrap();
-    write(&path, &pattern, table.bytes(), &()).unwrap();
+    write(&path, &id(&pattern), table.bytes(), &()).unwrap();
     assert_eq!(damage(&cache), None);
 
     let stored = || same_file::Handle::from_path(&path).unwrap();
     let in_use = stored();
-    write(&path, &pattern, table.bytes(), &()).unwrap();
+    write(&path, &id(&pattern), table.bytes(), &()).unwrap();
     assert_eq!(stored(), in_use);
 }
 
@@ -86,7 +92,7 @@ fn leftovers_of_old_and_new_names_are_removed_and_other_files_are_not() {
     let folder = tempfile::tempdir().unwrap();
     let cache = Cache::at(folder.path());
     let pattern = small_pattern();
-    let named = |extension| cache.path(&pattern).with_extension(extension);
+    let named = |extension| cache.path(&id(&pattern)).with_extension(extension);
     let fresh = create_partial(&named("table")).unwrap().into_temp_path();
     let abandoned = create_partial(&named("table")).unwrap();
     abandoned
@@ -101,13 +107,13 @@ fn leftovers_of_old_and_new_names_are_removed_and_other_files_are_not() {
     assert!(fresh.exists());
     assert!(!abandoned.path().exists());
 
-    cache.remove(None).unwrap();
+    cache.remove(|_| true).unwrap();
     let entries = fs::read_dir(folder.path()).unwrap();
     let left: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
     assert_eq!(left, [named("mine.partial")]);
 }
 
-/// If this fails, the layout of stored tables has changed: raise `VERSION` and migrate.
+/// If this fails, the layout of stored tables has changed: give it a new version, and migrate.
 #[test]
 fn version_one_files_keep_their_names_and_bytes() {
     let folder = tempfile::tempdir().unwrap();
@@ -131,7 +137,7 @@ fn version_one_files_keep_their_names_and_bytes() {
     ] {
         let pattern = Pattern::from_drawing(drawing).unwrap();
         table_of(&pattern, Storage::Required(&cache));
-        let path = cache.path(&pattern);
+        let path = cache.path(&id(&pattern));
         assert_eq!(path.file_name().unwrap(), name);
         assert_eq!(xxh3_64(&fs::read(&path).unwrap()), hash, "{name}");
     }

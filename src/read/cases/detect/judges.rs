@@ -14,7 +14,7 @@ use crate::read::cases::{JudgeText, Layout};
 /// The judges that an input may be for, in order of preference, leaving out the one that reads a
 /// single case. Their inputs all start with a number, and have no named blank.
 pub(super) fn possible_judges(head: &Head) -> Vec<Format> {
-    if !head.starts_with_number() || head.hints.catalog.blank().is_some() {
+    if !head.starts_with_number() || !head.hints.catalog.vocabulary().is_usual() {
         return Vec::new();
     }
     let of_3x3 = if head.hints.job == Job::Farthest {
@@ -42,7 +42,7 @@ pub(super) fn expected_judges(head: &Head) -> Vec<Format> {
 
 /// The judges that ask the job's question. Those whose count or end mark fits come first.
 fn judges_of_the_job(head: &Head) -> Vec<Format> {
-    if head.hints.catalog.blank().is_some() {
+    if !head.hints.catalog.vocabulary().is_usual() {
         return Vec::new();
     }
     let mut judges = possible_judges(head);

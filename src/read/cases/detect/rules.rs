@@ -11,7 +11,7 @@
 use super::judges::{expected_judges, possible_judges};
 use super::{fits, is_mostly_valid, trial, valid_share};
 use crate::contest::Judge;
-use crate::engine::puzzle::Shape;
+use crate::engine::puzzle::{Shape, Vocabulary};
 use crate::read::Format;
 use crate::read::board::words;
 use crate::read::cases::JudgeText;
@@ -121,7 +121,7 @@ fn rows_of_the_diamond(head: &Head) -> Option<Format> {
     let has_other_shape = catalog
         .fixed()
         .is_some_and(|puzzle| !puzzle.shape().is_diamond());
-    if has_other_shape || catalog.blank().is_some() || !head.starts_with_number() {
+    if has_other_shape || !catalog.vocabulary().is_usual() || !head.starts_with_number() {
         return None;
     }
     match head.widths[..] {
@@ -157,9 +157,9 @@ fn table_with_header_and_boards(head: &Head) -> Option<Format> {
 /// Whether the head reads as a table of boards, whose header is more than a heading like `Depth 4`.
 fn has_header_and_boards(head: &Head) -> bool {
     let sample = head.sample();
-    let is_under_heading = sample
-        .header()
-        .is_some_and(|header| header.width() == 1 && is_numbered_heading(header.field(0), None));
+    let is_under_heading = sample.header().is_some_and(|header| {
+        header.width() == 1 && is_numbered_heading(header.field(0), &Vocabulary::default())
+    });
     sample.is_plain_table() && !is_under_heading
 }
 
@@ -192,7 +192,7 @@ fn judge_whose_count_or_end_mark_fits(head: &Head) -> Option<Format> {
 
 fn boards_of_the_named_puzzle_after_a_count(head: &Head) -> Option<Format> {
     if !starts_with_lone_word(head)
-        || head.hints.catalog.blank().is_some()
+        || !head.hints.catalog.vocabulary().is_usual()
         || !is_mostly_valid(head, Format::Counted)
     {
         return None;

@@ -63,7 +63,7 @@ fn is_format_certain(head: &Head, format: Format, layout: Option<&Layout>) -> bo
     match layout {
         Some(layout) => has_enough_cases(head, format, layout),
         // A later record may yet have the boards, unless their column is named.
-        None => head.hints.columns.board.is_some() && !head.lines.is_empty(),
+        None => head.hints.columns.of_cases().is_some() && !head.lines.is_empty(),
     }
 }
 

@@ -69,7 +69,8 @@ fn states_unread_goal(line: &[u8], head: &Head, format: Format) -> bool {
         Some(colon) => (&line[..colon], line[colon + 1..].trim_ascii()),
         None => (line, &b""[..]),
     };
-    let is_grid_heading = format == Format::Grid && is_heading(line, head.hints.catalog.blank());
+    let is_grid_heading =
+        format == Format::Grid && is_heading(line, &head.hints.catalog.vocabulary());
     match GoalLabel::of(label) {
         // A grid reads the goal under such a heading.
         GoalLabel::Goal if is_grid_heading => false,

@@ -118,7 +118,7 @@ pub(super) fn size_with_its_width_first(head: &Head, layout: &Layout) -> Option<
 
 /// Whether some lines of the head are the rows of a board that is so wide, with no tile twice.
 fn is_board_of_width(lines: &[&[u8]], width: usize, head: &Head) -> bool {
-    let mut board = WrittenBoard::new(head.hints.catalog.blank());
+    let mut board = WrittenBoard::new(head.hints.catalog.vocabulary());
     lines.iter().all(|line| words(line).count() == width)
         && board.read(&lines.join(&b'/'), None).is_ok()
         && board.has_distinct_tiles()

@@ -95,7 +95,7 @@ impl<'a> Evidence<'a> {
     /// Whether any row has a list of six tiles or more in a column. A blank must be among them,
     /// unless the column has a usual name for boards.
     fn is_board_like(&self, column: &Columns) -> bool {
-        let mut written = WrittenBoard::new(self.catalog.blank());
+        let mut written = WrittenBoard::new(self.catalog.vocabulary());
         self.rows.iter().any(|row| {
             !row.field(column.start).is_empty()
                 && written.read(&row.text(column.start), None).is_ok()
@@ -126,8 +126,7 @@ impl<'a> Evidence<'a> {
         let mut folders = self.choice.of_folders.iter();
         let is_of_folder = folders.any(|folder| folder.as_bytes() == self.name(columns));
         let solutions = self.choice.solutions.as_ref();
-        let are_solutions =
-            solutions.is_some_and(|column| column.name.as_bytes() == self.name(columns));
+        let are_solutions = solutions.is_some_and(|column| column.as_bytes() == self.name(columns));
         !(are_goals || are_shapes || is_of_folder || are_solutions)
     }
 
@@ -147,10 +146,9 @@ impl<'a> Evidence<'a> {
     /// that its row states.
     pub(super) fn count_valid(&self, columns: &Columns) -> usize {
         let case_columns = CaseColumns {
-            solutions: None,
-            boards: columns.clone().collect(),
             goals: self.goals_in_reading_order(),
             stated: self.shapes.clone(),
+            ..CaseColumns::of_boards(columns.clone().collect())
         };
         let mut reader = RowReader::new(self.catalog);
         let mut count = 0;

@@ -115,7 +115,7 @@ fn is_filled(row: Record, column: usize) -> bool {
 /// Whether a goal's tiles are 1, 2, 3 and so on, perhaps with gaps for its walls. Without this
 /// test, a number such as `2048` would pass for a drawing.
 fn is_numbered_in_order(goal: &Puzzle) -> bool {
-    if goal.tiles() < goal.blanks() {
+    if goal.tiles() < goal.blanks() || goal.has_repeated_tiles() || goal.names().is_some() {
         return false;
     }
     let highest_label = goal.label(goal.tiles() as u32) as usize;

@@ -16,7 +16,7 @@ pub(crate) use runs::holds_board;
 pub(super) use runs::{find_board, is_board_size};
 
 use super::header::plain_name;
-use super::stated::{GOAL, StatedColumns, columns_called, first_filled};
+use super::stated::{GOAL, PUZZLE, StatedColumns, columns_called, first_filled};
 use super::{Header, Record};
 use crate::base::OptionName;
 use crate::base::error::CaseColumnsError;
@@ -59,8 +59,12 @@ pub(crate) struct CaseColumns {
     pub(crate) goals: Vec<usize>,
     /// The columns with fixed names, in which a row may state its goal or its shape.
     pub(super) stated: StatedColumns,
-    /// The place of the column of solutions to shorten, and how they are written.
-    pub(crate) solutions: Option<(usize, Option<Notation>)>,
+    /// The place of the column of solutions to shorten.
+    pub(crate) solutions: Option<usize>,
+    /// Whether the boards are written as scrambles, in one column.
+    pub(crate) are_scrambles: bool,
+    /// How scrambles and solutions are written.
+    pub(crate) notation: Option<Notation>,
 }
 
 impl CaseColumns {
@@ -70,6 +74,8 @@ impl CaseColumns {
             goals: Vec::new(),
             stated: StatedColumns::default(),
             solutions: None,
+            are_scrambles: false,
+            notation: None,
         }
     }
 
@@ -102,16 +108,9 @@ impl CaseColumns {
             .chain(&self.goals)
             .copied()
             .chain(self.stated.columns())
-            .chain(self.solutions.map(|(column, _)| column))
+            .chain(self.solutions)
             .collect()
     }
-}
-
-/// The column that has a solution of each case, which is to be shortened.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct SolutionColumn {
-    pub(crate) name: String,
-    pub(crate) notation: Option<Notation>,
 }
 
 /// What the user has said about a table's columns. A name may be `FIRST..LAST`, for cells.
@@ -119,7 +118,10 @@ pub(crate) struct SolutionColumn {
 pub(crate) struct ColumnChoice {
     pub(crate) board: Option<String>,
     pub(crate) goal: Option<String>,
-    pub(crate) solutions: Option<SolutionColumn>,
+    pub(crate) scramble: Option<String>,
+    pub(crate) solutions: Option<String>,
+    /// How scrambles and solutions are written.
+    pub(crate) notation: Option<Notation>,
     /// Whether one goal was given for all cases, which overrides any column of goals that is found.
     pub(crate) has_one_goal: bool,
     /// The columns that the names of folders give, which are never taken for the boards.
@@ -127,6 +129,11 @@ pub(crate) struct ColumnChoice {
 }
 
 impl ColumnChoice {
+    /// The name of the column that has the cases, as boards or as scrambles, if it is given.
+    pub(crate) fn of_cases(&self) -> Option<&str> {
+        self.board.as_deref().or(self.scramble.as_deref())
+    }
+
     /// The columns of a table with this `header` and these first `rows`.
     pub(crate) fn find(
         &self,
@@ -134,11 +141,15 @@ impl ColumnChoice {
         rows: &[Record],
         catalog: &Catalog,
     ) -> Result<CaseColumns, CaseColumnsError> {
-        let named_boards = match &self.board {
-            Some(name) => Some(named_columns(header, OptionName::BoardColumn, name)?),
-            None => None,
+        let named_boards = match (&self.board, &self.scramble) {
+            (Some(name), _) => Some(named_columns(header, OptionName::BoardColumn, name)?),
+            (None, Some(name)) => {
+                let column = named_column(header, OptionName::ScrambleColumn, name)?;
+                Some(column..column + 1)
+            }
+            (None, None) => None,
         };
-        if let Some(SolutionColumn { name, .. }) = &self.solutions {
+        if let Some(name) = &self.solutions {
             named_column(header, OptionName::Shorten, name)?;
         }
         // The goals are found first, because a board may be valid only with its own goal.
@@ -152,7 +163,12 @@ impl ColumnChoice {
             None => evidence.find_boards()?,
         };
         let boards = evidence.in_reading_order(&boards);
-        Ok(self.with_stated(header, boards, evidence.goals_in_reading_order()))
+        let columns = self.with_stated(header, boards, evidence.goals_in_reading_order());
+        let may_state_puzzle = !columns.goals.is_empty() || header.find(PUZZLE).is_some();
+        if columns.are_scrambles && catalog.fixed().is_none() && !may_state_puzzle {
+            return Err(CaseColumnsError::ScrambleWithoutPuzzle);
+        }
+        Ok(columns)
     }
 
     /// The columns of a table whose `boards` and `goals` have been found, with its stated columns.
@@ -181,15 +197,13 @@ impl ColumnChoice {
             }
             stated.goal = called_goal;
         }
-        let solutions = self
-            .solutions
-            .as_ref()
-            .and_then(|SolutionColumn { name, notation }| Some((header.find(name)?, *notation)));
         CaseColumns {
             boards,
             goals,
             stated,
-            solutions,
+            solutions: self.solutions.as_ref().and_then(|name| header.find(name)),
+            are_scrambles: self.scramble.is_some(),
+            notation: self.notation,
         }
     }
 }

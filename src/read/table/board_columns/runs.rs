@@ -88,7 +88,7 @@ pub(super) fn holds_permutation(record: Record, run: &Columns, catalog: &Catalog
 
 /// The board that some columns of a record spell, which need not be a valid one.
 fn written_in(record: Record, columns: &Columns, catalog: &Catalog) -> Option<WrittenBoard> {
-    let mut written = WrittenBoard::new(catalog.blank());
+    let mut written = WrittenBoard::new(catalog.vocabulary());
     let fields = record.cells(columns.clone());
     written.read_fields(fields, catalog).ok()?;
     Some(written)

@@ -214,7 +214,7 @@ impl DocumentChoice<'_> {
     }
 
     fn is_board(self, value: &[u8]) -> bool {
-        let mut written = WrittenBoard::new(self.catalog.blank());
+        let mut written = WrittenBoard::new(self.catalog.vocabulary());
         written.read(&json_text(value), None).is_ok() && written.has_distinct_tiles()
     }
 }

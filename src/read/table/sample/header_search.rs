@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::base::text::number;
 use crate::engine::puzzle::Catalog;
-use crate::read::board::{WrittenBoard, are_most_cells, is_nearly_board};
+use crate::read::board::{WrittenBoard, are_most_cells, has_mostly_names, is_nearly_board};
 use crate::read::scan::tile;
 use crate::read::table::board_columns::{find_board, is_board_size};
 use crate::read::table::header::{is_result, plain_name};
@@ -123,6 +123,12 @@ impl HeaderSearch<'_> {
             return false;
         };
         let record = self.records.get(place);
+        if let Some(names) = catalog.names() {
+            let fields: Vec<&[u8]> = record.fields().collect();
+            let is_like_board = |text: &[u8]| has_mostly_names(text, names);
+            return fields.iter().any(|field| is_like_board(field))
+                || is_like_board(&fields.join(&b' '));
+        }
         if let Some(case) = self.first_case
             && case.columns.len() == 1
         {

@@ -5,13 +5,15 @@
 //! pair such as `rows` and `cols`.
 
 use std::collections::hash_map::Entry;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use crate::base::error::OptionsError;
 use crate::base::{Message, message};
-use crate::engine::puzzle::{Catalog, Puzzle, Shape};
+use crate::engine::puzzle::{Catalog, Puzzle, Shape, TileNames};
 use crate::read::board::WrittenBoard;
-use crate::read::own_goal::OwnGoalReader;
+use crate::read::own_goal::{OwnGoalReader, with_written_goal};
 use crate::read::{CaseColumns, Record};
 
 /// Reads the case of a row, with its own goal and shape. It is reused from row to row.
@@ -23,6 +25,8 @@ pub(crate) struct RowReader<'a> {
     on_shapes: HashMap<Shape, (Catalog, OwnGoalReader)>,
     /// The board, as it was read to see whether a stated shape suits it.
     written: WrittenBoard,
+    /// The last goal that had more than digits, and the names of its tiles if it has any.
+    recent_names: (Vec<u8>, Option<Arc<TileNames>>),
 }
 
 impl<'a> RowReader<'a> {
@@ -31,7 +35,8 @@ impl<'a> RowReader<'a> {
             catalog,
             reader: OwnGoalReader::new(catalog),
             on_shapes: HashMap::default(),
-            written: WrittenBoard::new(catalog.blank()),
+            written: WrittenBoard::new(catalog.vocabulary()),
+            recent_names: Default::default(),
         }
     }
 
@@ -41,13 +46,14 @@ impl<'a> RowReader<'a> {
         record: Record,
         columns: &CaseColumns,
     ) -> Result<(Puzzle, &[u32]), Message> {
+        let goal = columns.goal_of(record);
+        self.written.names = self.names_beside(goal.as_deref());
         if columns.boards.len() > 1 {
             // This is only a check. Once the cells are joined, an empty one could not be seen.
             let cells = record.cells(columns.boards.iter().copied());
             self.written.read_fields(cells, self.catalog)?;
         }
         let board = record.joined(&columns.boards);
-        let goal = columns.goal_of(record);
         let named = columns.stated.named_shape(record);
         let sides = columns.stated.sides(record);
         if let Some(shape) = self.shape_of(&board, named.as_ref(), sides)? {
@@ -67,6 +73,45 @@ impl<'a> RowReader<'a> {
             ));
         }
         Ok((puzzle, tiles))
+    }
+
+    /// What the tiles of a row with this `goal` are called, if that is words.
+    fn names_beside(&mut self, goal: Option<&[u8]>) -> Option<Arc<TileNames>> {
+        let Some(goal) = goal else {
+            return self.catalog.names().cloned();
+        };
+        if goal
+            .iter()
+            .all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'/' | b','))
+        {
+            return None;
+        }
+        if self.recent_names.0 != goal {
+            let with_goal = with_written_goal(self.catalog, goal).ok();
+            let names = with_goal.and_then(|catalog| catalog.names().cloned());
+            self.recent_names = (goal.into(), names);
+        }
+        self.recent_names.1.clone()
+    }
+
+    /// The puzzle whose goal a row's scramble starts from.
+    pub(crate) fn puzzle_of_scramble(
+        &self,
+        record: Record,
+        columns: &CaseColumns,
+    ) -> Result<Puzzle, Message> {
+        let mut stated = None;
+        if let Some(shape) = columns.stated.named_shape(record) {
+            stated = Some(self.catalog.on(shape)?);
+        }
+        if let Some(goal) = columns.goal_of(record) {
+            stated = Some(with_written_goal(
+                stated.as_ref().unwrap_or(self.catalog),
+                &goal,
+            )?);
+        }
+        let puzzle = stated.as_ref().unwrap_or(self.catalog).fixed();
+        Ok(puzzle.ok_or(OptionsError::ScrambleWithoutPuzzle)?.clone())
     }
 
     /// Reads a board and its goal on the shape that their row has given them.

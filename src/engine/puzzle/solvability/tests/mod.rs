@@ -27,7 +27,7 @@ fn shuffled(cells: &Cells, blanks: usize, random: &mut RandomStream) -> Puzzle {
 /// A puzzle as it is, and with the rule that it would have if it were large.
 fn as_small_and_large(puzzle: &Puzzle) -> [Puzzle; 2] {
     let large = Puzzle::assemble(puzzle.shape().clone(), puzzle.goal_numbers().to_vec(), None);
-    large.0.rule.get_or_init(|| large.find_rule(false));
+    large.0.rule.get_or_init(|| large.find_rule(false).into());
     [puzzle.clone(), large]
 }
 
