@@ -30,6 +30,7 @@ INPUTS = {
     "3x3.csv": "-n 5000000 -p 3x3",
     "3x3.parquet": "-n 5000000 -p 3x3",
     "4x4.txt": "-n 10000 -p 4x4 --to lines",
+    "few-4x4.txt": "-n 500 -p 4x4 --to lines",
 }
 
 
@@ -37,7 +38,7 @@ INPUTS = {
 class Work:
     name: str
     arguments: str
-    # The puzzle whose tables are built beforehand. With none, every run has an empty cache.
+    # The puzzle, and any metric, whose tables are built beforehand. With none, every run has an empty cache.
     tables: str | None = None
 
 
@@ -58,6 +59,8 @@ WORK = [
     Work("building the 4x4 tables", "tables build -p 4x4"),
     Work("10,000 uniform 4x4 boards, cached", "solve 4x4.txt --columns steps", "4x4"),
     Work("the same, with moves", "solve 4x4.txt", "4x4"),
+    Work("building the 4x4 multi-tile tables", "tables build -p 4x4 --metric multi"),
+    Work("500 uniform 4x4 boards, multi-tile, cached", "solve few-4x4.txt --metric multi", "4x4 --metric multi"),
     Work("building the 5x5 tables", "tables build -p 5x5"),
     Work("generating 10 M 4x4 boards", "generate -p 4x4 -n 10000000"),
 ]

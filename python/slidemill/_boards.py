@@ -7,8 +7,9 @@ columns that hold a table's cases.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Number
 from typing import Any, TypeAlias
 
@@ -106,6 +107,8 @@ def gather(boards: Any, options: CaseOptions) -> Boards:
         cases = _of_table(table, options)
     elif options.board_column is not None or options.goal_column is not None:
         raise ValueError("board_column and goal_column are for a table of boards, such as a DataFrame")
+    elif options.scramble_column is not None:
+        raise ValueError("scramble_column is for a table, such as a DataFrame or {'scramble': scrambles}")
     else:
         items, is_single = _items(boards, options)
         table = Table(["board"], [items], len(items))
@@ -122,6 +125,8 @@ def _of_table(table: Table, options: CaseOptions, board_column: str | None = Non
 
 def _of_mapping(mapping: Mapping[Any, Any], options: CaseOptions) -> Boards:
     """A dict is one case if its board is one board, and else a table of columns."""
+    if options.scramble_column is not None:
+        return _of_scrambles(mapping, options.scramble_column, options)
     name = options.board_column or "board"
     if name not in mapping:
         length = _common_length(mapping)
@@ -135,6 +140,15 @@ def _of_mapping(mapping: Mapping[Any, Any], options: CaseOptions) -> Boards:
         table = _tables.of_mapping({**mapping, name: items}, len(items))
     cases = _of_table(table, options, board_column=name)
     return replace(cases, is_single=is_single, is_from_polars=_is_polars(mapping[name]))
+
+
+def _of_scrambles(mapping: Mapping[Any, Any], name: str, options: CaseOptions) -> Boards:
+    """A dict is a table if it has a column of scrambles by this `name`, and else one case."""
+    scrambles = _tables.items_of(_tables.from_arrow(mapping.get(name)))
+    if not _tables.is_column(scrambles):
+        return replace(_of_table(_tables.of_record(mapping), options), is_single=True)
+    cases = _of_table(_tables.of_mapping(mapping, len(scrambles)), options)
+    return replace(cases, is_from_polars=_is_polars(mapping[name]))
 
 
 def _common_length(mapping: Mapping[Any, Any]) -> int | None:
@@ -162,7 +176,8 @@ def _items(boards: Any, options: CaseOptions) -> tuple[Any, bool]:
     if not isinstance(boards, Iterable):
         raise ValueError(f"{type(boards).__name__} is no board: give text, a list, an array or a column")
     items = boards if isinstance(boards, np.ndarray | list) else list(boards)
-    if not _are_cells(items) and not _are_rows(items, options.cells):
+    names = set(options.names)
+    if not _are_cells(items, names) and not _are_rows(items, options.cells, names):
         return items, False
     if isinstance(items, np.ndarray):
         return items[np.newaxis], True
@@ -233,35 +248,38 @@ def _has_numeric_dtype(items: Any) -> bool:
     return getattr(dtype, "kind", None) in ("i", "u", "f")
 
 
-def _is_cell(item: Any) -> bool:
-    """Whether an item could be one cell: a number, a short string, or None for a blank."""
+def _is_cell(item: Any, names: Container[str]) -> bool:
+    """Whether an item could be one cell: a number, a short string, a tile's name, or None for a blank."""
     if isinstance(item, str):
-        return 0 < len(item) <= MAX_CELL_LETTERS
+        return 0 < len(item) <= MAX_CELL_LETTERS or item in names
     return item is None or isinstance(item, Number)
 
 
-def _are_cells(items: Any) -> bool:
+def _are_cells(items: Any, names: Container[str]) -> bool:
     """Whether the items are the cells of one board, as opposed to boards such as 123456780."""
-    if not all(map(_is_cell, items[:SAMPLE_CELLS])):
+    if not all(_is_cell(item, names) for item in items[:SAMPLE_CELLS]):
         return False
     # Every board has a short cell, such as its blank, which as a float is 0.0.
     return any(len(str(item)) <= len("0.0") for item in items)
 
 
-def _are_rows(items: Any, cells: int | None) -> bool:
+def _are_rows(items: Any, cells: int | None, names: Container[str]) -> bool:
     """Whether the items are the rows of one board, which has this many `cells` if that is known."""
+    is_row = partial(_is_row, names=names)
     rows = list(items[:SAMPLE_ROWS])
-    if len(rows) < 2 or not all(map(_is_row, rows)):
+    if len(rows) < 2 or not all(map(is_row, rows)):
         return False
     if cells is not None:
-        return len(items) <= cells and all(map(_is_row, items)) and sum(map(len, items)) == cells
+        return len(items) <= cells and all(map(is_row, items)) and sum(map(len, items)) == cells
     # The rows of one board have different tiles, unless it has a mistake. Whole boards repeat the
     # same tiles.
     tiles = [str(cell) for row in rows for cell in row]
     return len(set(tiles)) > MIN_DISTINCT_SHARE * len(tiles)
 
 
-def _is_row(item: Any) -> bool:
+def _is_row(item: Any, names: Container[str]) -> bool:
     """Whether an item is a flat sequence of cells, which may be a row or a whole board."""
     is_sequence = isinstance(item, list | tuple | range) or (isinstance(item, np.ndarray) and item.ndim == 1)
-    return is_sequence and 0 < len(item) <= MAX_SIDE and all(map(_is_cell, item[:SAMPLE_CELLS]))
+    if not is_sequence or not 0 < len(item) <= MAX_SIDE:
+        return False
+    return all(_is_cell(cell, names) for cell in item[:SAMPLE_CELLS])

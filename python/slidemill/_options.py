@@ -33,12 +33,17 @@ class BoardOptions(GoalOptions, total=False):
 
 class TableOptions(BoardOptions, total=False):
     board_column: str | None
+    scramble_column: str | None
     goal_column: str | None
     columns: Names | None
 
 
 class NotationOptions(TypedDict, total=False):
     notation: Notation | None
+
+
+class MetricOptions(TypedDict, total=False):
+    metric: Literal["single", "multi"] | None
 
 
 class StepLimitOptions(TypedDict, total=False):
@@ -58,8 +63,8 @@ class SolvableOptions(TableOptions, total=False):
     otherwise: str | None
 
 
-class FarthestOptions(SolvableOptions, SearchOptions):
-    pass
+class FarthestOptions(SolvableOptions, SearchOptions, total=False):
+    compact: bool
 
 
 class EffortOptions(TypedDict, total=False):
@@ -70,12 +75,12 @@ class GuideOptions(BoardOptions, NotationOptions, TimeLimitOptions, EffortOption
     pass
 
 
-class SolveOptions(FarthestOptions, EffortOptions, total=False):
+class SolveOptions(FarthestOptions, MetricOptions, EffortOptions, total=False):
     shorten: Any
     each_step: bool
 
 
-class VerifyOptions(TableOptions, SearchOptions, total=False):
+class VerifyOptions(TableOptions, MetricOptions, SearchOptions, total=False):
     id_column: str | None
     moves_column: str | None
     steps_column: str | None
@@ -88,11 +93,13 @@ class ApplyOptions(BoardOptions, NotationOptions):
     pass
 
 
-class CensusOptions(GoalOptions, StepLimitOptions, total=False):
+class CensusOptions(GoalOptions, MetricOptions, StepLimitOptions, total=False):
     farthest: bool
 
 
-class GenerateOptions(GoalOptions, NotationOptions, TimeLimitOptions, total=False):
+class GenerateOptions(GoalOptions, MetricOptions, NotationOptions, TimeLimitOptions, total=False):
+    columns: Names | None
+    compact: bool
     seed: int
     depth: Lengths | None
     walk: Lengths | None

@@ -69,17 +69,24 @@ class Solver:
         Args:
             boards: One board, a list, an array of shape (n, cells) or (n, rows, cols), a column or a table.
             puzzle: "eleven", "ROWSxCOLS" or (rows, cols); the default is each board's own shape.
-            goal: "last" (the default), "first", "snail" or a drawing.
+            goal: "last" (the default), "first", "snail" or a drawing. Its tiles may be words, as in
+                "cat dog/hen _", and several may be alike, as in "1 1/2 0".
+            metric: What a step is. With "single", the default, it slides one tile. With "multi" it slides one or
+                more tiles of a row or column, on a rectangle of up to 16 cells.
             board_column: A table's column of boards, or "FIRST..LAST" for cells; the default is to find it.
+            scramble_column: Instead, a table's column of the moves that lead from the goal to each board. It
+                needs `puzzle` or a drawn goal.
             goal_column: A table's column of goals, one for each board. Unless `goal` is given, the default is the
                 column goal, or else a second column of boards with goal, target or destination in its name.
             blank: How the blank is written, if not in a usual way. The tiles may then count from 0.
             columns: The default is status, steps and moves. Lengths alone are faster. There are also
-                case, board, grid, puzzle, best_moves, solutions, lower_bound, nodes, seconds and error.
+                case, board, grid, puzzle, best_moves, solutions, lower_bound, nodes, seconds and error, and the
+                measures misplaced, manhattan and linear_conflict.
             template: Text with columns in braces, such as "Case {case}: {steps}". They may be results or the
                 table's own. It adds a last column, text, which is None for a case that has no solution to write.
             otherwise: The template's text for a case that is unsolvable or over_limit.
             notation: How moves are written; the default is "blank", or "numbered" with several blanks.
+            compact: Write a run of moves with its length, as in "R2U3L".
             max_steps: Longer solutions are over_limit.
             time_limit: A search of one board that takes more seconds is gave_up; None for no limit.
                 The default, "auto", is a minute for an optimal search, ten seconds with effort="auto", and no
@@ -133,6 +140,7 @@ class Solver:
         Args:
             puzzle: Its shape, or None if `goal` is a drawing.
             goal: As for `solve`.
+            metric: As for `solve`.
             max_steps: Count only the boards within so many steps of the goal.
             farthest: Instead of the counts, give the boards of the last level: depth and board.
         """
@@ -159,6 +167,9 @@ class Solver:
             puzzle: Its shape, or None if `goal` is a drawing.
             count: How many boards.
             goal: As for `solve`.
+            metric: As for `solve`.
+            columns: The columns to give in place of the usual ones. There are also scramble, which has the moves
+                from the goal to the board, and the measures of `solve`.
             seed: The same seed gives the same boards everywhere, and on the command line.
             depth: The true distance from the goal: 12, or an equal share of each from 5 to 12 with (5, 12), or of
                 just 5 and 10 with [5, 10]. Text may have both, as in "5,10,15..20".
@@ -169,7 +180,8 @@ class Solver:
             prompt: Add a column prompt, with the whole task for a model in plain English.
             prompt_file: Instead, a file with a template for that column. It may have {grid} and {goal_grid} for
                 the board and the goal in rows, and {board} and {goal} for them on one line.
-            notation: How the prompt asks for moves to be written, as for `solve`.
+            notation: How a scramble is written, and how the prompt asks for moves, as for `solve`.
+            compact: Write a scramble's runs of moves with their lengths.
             exclude: Boards not to make, in any form that `solve` takes.
             unsolvable: The share of boards that cannot reach the goal.
             disguise: Make those from solvable boards by swapping two neighbouring tiles. The default is to
@@ -198,7 +210,8 @@ class Solver:
     ) -> Result:
         """Grades someone's answers: verdict, steps, optimal_steps and detail.
 
-        The options puzzle, goal, blank, board_column, goal_column, notation and time_limit are as for `solve`.
+        The options puzzle, goal, metric, blank, board_column, scramble_column, goal_column, notation and
+        time_limit are as for `solve`.
 
         Args:
             boards: As for `solve`. With neither `moves` nor `steps`, a table with such columns.

@@ -5,23 +5,51 @@ use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::engine::puzzle::{Direction, Puzzle, RandomStream};
+use crate::engine::puzzle::{Direction, Metric, Puzzle, RandomStream, Shape, Step};
 
-/// The boards one step from `board`.
-pub(crate) fn neighbours(puzzle: &Puzzle, board: &[u8]) -> Vec<Vec<u8>> {
+/// The moves of each step from `board`, and the board after it. With one blank, they are in
+/// canonical order.
+pub(crate) fn steps_from(puzzle: &Puzzle, board: &[u8]) -> Vec<(Vec<Step>, Vec<u8>)> {
     let mut found = Vec::new();
-    for blank in (0..board.len()).filter(|&cell| board[cell] == 0) {
+    for start in (0..board.len()).filter(|&cell| board[cell] == 0) {
         for direction in Direction::ALL {
-            if let Some(cell) = puzzle.shape().neighbour(blank, direction)
+            let mut blank = start;
+            let mut moves = Vec::new();
+            let mut next = board.to_vec();
+            while let Some(cell) = puzzle.shape().neighbour(blank, direction)
                 && board[cell] != 0
             {
-                let mut next = board.to_vec();
+                moves.push(Step::new(board[cell].into(), direction.opposite()));
                 next.swap(blank, cell);
-                found.push(next);
+                blank = cell;
+                found.push((moves.clone(), next.clone()));
+                if puzzle.metric() == Metric::Single {
+                    break;
+                }
             }
         }
     }
     found
+}
+
+/// The boards one step from `board`.
+pub(crate) fn neighbours(puzzle: &Puzzle, board: &[u8]) -> Vec<Vec<u8>> {
+    let steps = steps_from(puzzle, board).into_iter();
+    steps.map(|(_, next)| next).collect()
+}
+
+/// A puzzle with one blank, whose tiles are drawn from so many `colours`, and so may repeat.
+pub(crate) fn random_colours(shape: Shape, colours: usize, random: &mut RandomStream) -> Puzzle {
+    let mut goal = vec![0];
+    for _ in 1..shape.cells() {
+        goal.push(1 + random.below(colours) as u32);
+    }
+    random.shuffle(&mut goal);
+    Puzzle::from_labels(shape, &goal).unwrap()
+}
+
+pub(crate) fn widen(board: &[u8]) -> Vec<u32> {
+    board.iter().map(|&tile| tile.into()).collect()
 }
 
 /// The distance of every board within `limit` steps of the goal.

@@ -7,7 +7,12 @@ use std::{env, fs, os::unix::fs::symlink};
 use crate::sandbox::Sandbox;
 
 /// The commands of these pages write files and use a shell, so they get a folder of their own.
-const GUIDES: [&str; 3] = ["docs/compare.md", "docs/contest.md", "docs/dataset.md"];
+const GUIDES: [&str; 4] = [
+    "docs/compare.md",
+    "docs/contest.md",
+    "docs/dataset.md",
+    "docs/variants.md",
+];
 
 #[test]
 fn the_manual_tells_the_truth() {

@@ -71,7 +71,8 @@ def _add_results(
     options = dict(options)
     if isinstance(frame, dd.Series):
         frame = frame.to_frame("board" if frame.name is None else frame.name)
-        options.update(board_column=frame.columns[0], goal_column=None)
+        if options.get("scramble_column") is None:
+            options.update(board_column=frame.columns[0], goal_column=None)
     elif not isinstance(frame, dd.DataFrame):
         raise ValueError(f"{type(frame).__name__} is no Dask DataFrame: use slidemill.{job}")
     if options.pop("array", False):
@@ -118,7 +119,7 @@ class _Task:
         It is an error if a column that an option names is not there.
         """
         batch = Batch(self.job, self.keywords)
-        board_column = batch.case_options.board_column
+        board_column = batch.case_options.board_column or batch.case_options.scramble_column
         goal_column = batch.case_options.goal_column
         try:
             reading = _reading(batch, no_rows)

@@ -33,6 +33,11 @@ mistakes! {
             "each line may start with a size or with a running number: put a size on a line of its \
              own"
         ),
+        /// What would be dropped as a line's extra number may be a repeated tile.
+        TileOrExtraNumber => message!(
+            "this may be a board with repeated tiles, or a smaller one with a number before or after \
+             it: draw the goal with ", Goal, ", or name the smaller shape with ", Puzzle
+        ),
         /// The input fits a `judge`, but its lines give the boards another shape than the judge's.
         ShapeOrJudge { written: String, judge: &'static str } => message!(
             "these boards are written as {written}, but have the count and the cells of the judge \

@@ -14,6 +14,19 @@ use crate::engine::puzzle::Puzzle;
 const MIN_LABELLED_SIDE: u32 = 8;
 const TILE_COLOUR: &str = "#9cc3ec";
 const EMPTY_COLOUR: &str = "#eceff3";
+/// What a tile that is named after a colour is filled with. Each is light enough for its label.
+const NAMED_COLOURS: [(&str, &str); 10] = [
+    ("red", "#f08a84"),
+    ("orange", "#f6b26b"),
+    ("yellow", "#f5e27a"),
+    ("green", "#93d68f"),
+    ("blue", "#8db8f2"),
+    ("purple", "#c3a1e8"),
+    ("pink", "#f7bcd9"),
+    ("brown", "#c9a588"),
+    ("white", "#fbf8ef"),
+    ("black", "#8f949c"),
+];
 
 /// How a puzzle's cells lie on the page.
 pub(super) struct BoardDrawing<'a> {
@@ -85,6 +98,12 @@ impl<'a> BoardDrawing<'a> {
 
     /// The colour of a tile. Where tiles are repeated, each kind has its own.
     fn fill(&self, tile: u32) -> String {
+        let word = self.puzzle.word(tile);
+        for (name, colour) in NAMED_COLOURS {
+            if word.eq_ignore_ascii_case(name) {
+                return colour.into();
+            }
+        }
         if !self.puzzle.has_repeated_tiles() {
             return TILE_COLOUR.into();
         }

@@ -10,6 +10,8 @@ mod answers;
 mod approximate;
 mod blocks;
 mod census;
+#[cfg(test)]
+mod colour_tests;
 mod context;
 mod farthest;
 mod first_moves;

@@ -250,7 +250,7 @@ fn assert_anytime_answers(solver: &Solver, boards: &Boards, facts: &[Facts], met
     }
 }
 
-fn solver(threads: usize) -> Solver {
+pub(super) fn solver(threads: usize) -> Solver {
     Solver::new(Settings {
         threads: NonZeroUsize::new(threads),
         cache: None,

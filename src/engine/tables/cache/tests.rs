@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::file::{create_partial, write};
 use super::*;
-use crate::engine::search::{Pattern, Table};
+use crate::engine::search::{Colouring, Pattern, Table};
 
 fn small_pattern() -> Pattern {
     Pattern::from_drawing("o # #/# # #/# # #").unwrap()
@@ -141,4 +141,36 @@ fn version_one_files_keep_their_names_and_bytes() {
         assert_eq!(path.file_name().unwrap(), name);
         assert_eq!(xxh3_64(&fs::read(&path).unwrap()), hash, "{name}");
     }
+}
+
+/// If this fails, the layout of stored tables has changed: give it a new version, and migrate.
+#[test]
+fn version_two_files_keep_their_names_and_bytes() {
+    let folder = tempfile::tempdir().unwrap();
+    let cache = Cache::at(folder.path());
+    let samples = Cache::at("tests/stored/tables-2").list().unwrap();
+    assert_eq!(samples.len(), 2);
+    for sample in samples {
+        assert_eq!(sample.find_damage(u64::MAX, &()).unwrap(), None);
+    }
+    for drawing in ["multi: 0 1 2/3 4 4", "single: 0 1 1/2 . 1/2 3 3"] {
+        let colouring = Colouring::from_drawing(drawing).unwrap();
+        obtain_colours(Storage::Required(&cache), &colouring, &()).unwrap();
+        let path = cache.path(&TableId::of_colouring(&colouring));
+        let sample = Path::new("tests/stored/tables-2").join(path.file_name().unwrap());
+        assert!(
+            fs::read(&path).unwrap() == fs::read(sample).unwrap(),
+            "{drawing}"
+        );
+    }
+}
+
+#[test]
+fn wrong_distances_of_a_colouring_are_found() {
+    let folder = tempfile::tempdir().unwrap();
+    let cache = Cache::at(folder.path());
+    let colouring = Colouring::from_drawing("multi: 0 1/1 2").unwrap();
+    let id = TableId::of_colouring(&colouring);
+    write(&cache.path(&id), &id, &[1; 12], &()).unwrap();
+    assert_eq!(damage(&cache).unwrap(), "its distances are wrong");
 }

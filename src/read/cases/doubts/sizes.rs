@@ -8,7 +8,7 @@ use crate::base::error::AmbiguityError;
 use crate::base::patterns::patterns;
 use crate::base::text::number;
 use crate::read::Format;
-use crate::read::board::{WrittenBoard, is_compact_board, words};
+use crate::read::board::{WrittenBoard, drawn_rows, is_compact_board, words};
 use crate::read::cases::head::Head;
 use crate::read::cases::layout::Syntax;
 use crate::read::cases::{JudgeText, Layout};
@@ -20,7 +20,7 @@ patterns! {
 }
 
 /// The reading drops a number before or after the board on each line, but that number may mean
-/// more. It is a second board such as `123456780`, or the first number of a size.
+/// more. It is a second board such as `123456780`, the first number of a size, or a repeated tile.
 pub(super) fn numbers_that_may_be_more(head: &Head, layout: &Layout) -> Option<Flaw> {
     let Syntax::Lines(lines) = &layout.syntax else {
         return None;
@@ -33,7 +33,27 @@ pub(super) fn numbers_that_may_be_more(head: &Head, layout: &Layout) -> Option<F
     if drops_two_numbers && head.lines.iter().all(|line| starts_with_size(line)) {
         return Some(Flaw::at(0, AmbiguityError::SizeOrRunningNumber));
     }
+    let has_any_goal = head.hints.catalog.fixed().is_none();
+    if drops_a_number && has_any_goal && starts_with_whole_rectangles(&head.lines) {
+        return Some(Flaw::at(0, AmbiguityError::TileOrExtraNumber));
+    }
     None
+}
+
+/// Whether the first two lines, or the only one, are in even rows and have the same words, as
+/// `1 1/0 2` and `1 0/2 1` do. Lines with running numbers would differ.
+fn starts_with_whole_rectangles(lines: &[&[u8]]) -> bool {
+    let mut tiles_of_lines = Vec::new();
+    for &line in lines.iter().take(2) {
+        let rows: Vec<Vec<&[u8]>> = drawn_rows(line).collect();
+        if !has_rows(line) || rows.iter().any(|row| row.len() != rows[0].len()) {
+            return false;
+        }
+        let mut tiles = rows.concat();
+        tiles.sort_unstable();
+        tiles_of_lines.push(tiles);
+    }
+    !lines.is_empty() && tiles_of_lines.first() == tiles_of_lines.last()
 }
 
 /// Whether a line has two words that are each like a board with a character for each cell.

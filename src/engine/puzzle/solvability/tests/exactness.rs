@@ -90,6 +90,40 @@ fn larger_shapes_agree_with_complete_searches() {
     }
 }
 
+#[test]
+fn repeated_tiles_agree_with_complete_searches_on_every_kind_of_shape() {
+    let mut random = RandomStream::new([6; 4]);
+    let mut shapes: Vec<Cells> = (2..=7).flat_map(polyominoes).collect();
+    shapes.extend(OUTLINES.map(outline));
+    shapes.extend((0..80).map(|case| random_cells(6 + case % 11, &mut random)));
+    for cells in &shapes {
+        for colours in [1, 2, 3, 5, cells.len()] {
+            let puzzle = coloured(cells, colours, &mut random);
+            if puzzle.solvable_boards() <= 5_000.0 {
+                check_against_complete_search(&puzzle, &mut random);
+                check_telling_apart(&puzzle);
+            }
+        }
+    }
+}
+
+/// Checks that each solvable board is still so when its tiles are told apart, and that each of them
+/// then has a home of its own colour.
+fn check_telling_apart(puzzle: &Puzzle) {
+    for board in distances(puzzle, u32::MAX).into_keys() {
+        let (distinct, tiles) = puzzle.tell_apart(&widen(&board));
+        assert!(distinct.can_reach_goal(&tiles), "{puzzle}: {board:?}");
+        for (tile, &colour) in tiles.iter().zip(&board) {
+            let home = distinct.goal_numbers().iter().position(|own| own == tile);
+            assert_eq!(
+                puzzle.small_goal()[home.unwrap()],
+                colour,
+                "{puzzle}: {board:?}"
+            );
+        }
+    }
+}
+
 /// A search that tells only one tile from the others stays small where a complete one would not.
 /// With several blanks and no plain cycle, two tiles can be swapped exactly when one of them can
 /// take the other's cell with the blanks in the same places.

@@ -6,7 +6,7 @@ mod sampling;
 use std::collections::BTreeSet;
 
 use crate::engine::puzzle::{Puzzle, RandomStream, Shape};
-use crate::engine::testing::{Cells, outline, random_cells};
+use crate::engine::testing::{Cells, outline, random_cells, random_colours, widen};
 
 /// The puzzle whose goal has the tiles in order, and then the blanks.
 fn ordered(cells: &Cells, blanks: usize) -> Puzzle {
@@ -31,8 +31,9 @@ fn as_small_and_large(puzzle: &Puzzle) -> [Puzzle; 2] {
     [puzzle.clone(), large]
 }
 
-fn widen(board: &[u8]) -> Vec<u32> {
-    board.iter().map(|&tile| tile.into()).collect()
+/// A puzzle with one blank, whose tiles are drawn from so many `colours`.
+fn coloured(cells: &Cells, colours: usize, random: &mut RandomStream) -> Puzzle {
+    random_colours(ordered(cells, 1).shape().clone(), colours, random)
 }
 
 /// Every connected shape of `size` cells, one for each class of turns and reflections.

@@ -19,6 +19,10 @@ fn draws_are_uniform_under_every_rule() {
         "1 2 3 4 5/. 0 . 0 .",
         "1 2 . 4/3 0 . 0",
         "1 2 . 0/0 0 . 0",
+        "1 1 2/2 3 0",
+        "1 2 1 0 2",
+        "1 2 1/2 . 2/0 1 1",
+        "1 2 ./3 0 1/. 2 2",
     ] {
         for puzzle in as_small_and_large(&drawing.parse().unwrap()) {
             check_draws_are_uniform(&puzzle);
