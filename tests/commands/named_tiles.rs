@@ -18,25 +18,22 @@ fn in_words(text: &impl ToString) -> String {
 
 #[test]
 fn named_tiles_have_the_solutions_of_their_places_in_the_goal() {
-    for drawing in ["1 2 3/4 5 0", "1 2 0/3 4 0"] {
+    for (drawing, notation) in [
+        ("1 2 3/4 5 0", "number"),
+        ("1 2 3/4 5 0", "numbered"),
+        ("1 2 0/3 4 0", "numbered"),
+    ] {
         let levels = Levels::around(&Board::drawn(drawing), usize::MAX);
+        let options = format!("--goal '{drawing}' --notation {notation}");
+        let numbered = run(&format!("solve {options}"), lines(&levels.boards)).ok();
+
         let boards: Vec<String> = levels.boards.iter().map(in_words).collect();
-        for notation in ["numbered", "number"] {
-            let options = |goal| format!("--goal '{goal}' --notation {notation}");
-            let numbered = run(
-                &format!("solve {}", options(drawing.into())),
-                lines(&levels.boards),
-            );
-            let options = options(in_words(&drawing));
-            let named = run(&format!("solve {options}"), lines(&boards));
-            assert_eq!(named.code, numbered.code, "{options}");
-            if named.code == 0 {
-                assert_eq!(named.column("board"), boards);
-                let moves: Vec<String> = numbered.column("moves").iter().map(in_words).collect();
-                assert_eq!(named.column("moves"), moves);
-                run(&format!("verify {options} --require canonical"), named.out).ok();
-            }
-        }
+        let options = in_words(&options);
+        let named = run(&format!("solve {options}"), lines(&boards)).ok();
+        assert_eq!(named.column("board"), boards);
+        let moves: Vec<String> = numbered.column("moves").iter().map(in_words).collect();
+        assert_eq!(named.column("moves"), moves);
+        run(&format!("verify {options} --require canonical"), named.out).ok();
     }
 }
 

@@ -229,7 +229,7 @@ fn every_method_agrees_on_repeated_tiles_too_many_to_pack() {
 
 #[test]
 fn the_eight_puzzle_has_its_published_diameter_in_the_multi_tile_metric() {
-    let puzzle = Puzzle::new(rectangle(3, 3), Goal::Last).unwrap();
+    let puzzle = Puzzle::new(rectangle(3, 3), &Goal::Last).unwrap();
     let census = solver(2).census(&puzzle.with_metric(Metric::Multi), None, &());
     assert_eq!(census.unwrap().counts.len(), 1 + 24);
 }
