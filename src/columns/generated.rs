@@ -189,7 +189,12 @@ impl GeneratedColumns {
                 Values::integers(places.iter().map(|&place| drawn.lengths[place]))
             }
             GeneratedColumn::Scramble => Values::of_tiles(puzzles, places.iter(), |&place, out| {
-                self.style.write(puzzle, &drawn.scrambles[place], out)
+                let scramble = &drawn.scrambles[place];
+                if scramble.is_empty() && self.columns.len() == 1 {
+                    // An empty row would be no case.
+                    out.push(b'-');
+                }
+                self.style.write(puzzle, scramble, out)
             }),
             GeneratedColumn::Misplaced => measures(Measure::Misplaced),
             GeneratedColumn::Manhattan => measures(Measure::Manhattan),

@@ -54,10 +54,7 @@ impl CaseWriter {
             write_number(side as u64, out);
             out.push(b'\n');
         }
-        if self.format == Format::Scramble && board.is_empty() {
-            // An empty line would be no case.
-            out.push(b'-');
-        } else if matches!(self.format, Format::Lines | Format::Scramble) {
+        if matches!(self.format, Format::Lines | Format::Scramble) {
             out.extend_from_slice(board);
         } else if self.style.is_one_line {
             for cell in board.split(|byte| matches!(byte, b' ' | b'/')) {

@@ -314,7 +314,8 @@ fn a_bad_goal_makes_only_its_own_case_invalid() {
     let ran = run("solve --goal-column aim", table)
         .exits(1)
         .says("stdin:2: the goal is empty")
-        .says("stdin:3: in the goal");
+        .says("stdin:3: the 3x3 goal has no tile 5")
+        .says("stdin:6: in the goal");
     assert_eq!(
         ran.column("status"),
         [

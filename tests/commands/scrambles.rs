@@ -105,9 +105,22 @@ fn no_scramble_is_made_for_an_unsolvable_board() {
 
 #[test]
 fn answers_to_scrambles_are_graded() {
-    let table = "mix,moves\nU2L2,R2D2\nU2L2,R2D\n";
-    let ran = run("verify -p 3x3 --scramble-column mix", table).exits(1);
-    assert_eq!(ran.column("verdict"), ["correct", "wrong"]);
+    for (scrambles, answers) in [("mix", "moves"), ("moves", "result_moves")] {
+        let table = format!("{scrambles},{answers}\nU2L2,R2D2\nU2L2,R2D\n");
+        let ran = run(
+            &format!("verify -p 3x3 --scramble-column {scrambles}"),
+            table,
+        );
+        assert_eq!(ran.exits(1).column("verdict"), ["correct", "wrong"]);
+    }
+}
+
+#[test]
+fn a_scramble_is_never_graded_as_its_own_answer() {
+    let verify = "verify -p 3x3 --scramble-column moves";
+    let ran = run(verify, "moves,steps\nU2L2,4\n").ok();
+    assert_eq!(ran.column("verdict"), ["correct"]);
+    run(verify, "moves\nU2L2\n").exits(2).says("--moves-column");
 }
 
 #[test]
@@ -130,8 +143,10 @@ fn compact_moves_are_the_same_moves() {
 
 #[test]
 fn only_directions_can_be_compact() {
-    for options in ["-p eleven", "--notation number", "--notation numbered"] {
-        let solve = format!("solve --compact {options}");
-        Sandbox::new().refuses(&solve, "--compact counts moves in one direction");
+    for options in ["--notation number", "--notation numbered"] {
+        run(&format!("solve --compact {options}"), "1 2/0 3")
+            .exits(2)
+            .says("--compact counts moves in one direction");
     }
+    Sandbox::new().refuses("solve --compact -p eleven", "needs one blank");
 }

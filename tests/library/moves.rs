@@ -66,7 +66,7 @@ fn a_bad_board_or_goal_has_its_kind() {
         let refused = solver(1).solve_board(&puzzle, board);
         assert!(matches!(refused, Err(Error::Puzzle(error)) if error.kind() == Board));
     }
-    for goal in [&[1, 2, 0][..], &[1, 2, 3, 4], &[1, 1, 2, 0]] {
+    for goal in [&[1, 2, 0][..], &[1, 2, 3, 4], &[1, 1, 0, 0]] {
         assert_eq!(puzzle.with_goal(goal).unwrap_err().kind(), Goal);
     }
 }

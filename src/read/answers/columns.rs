@@ -7,6 +7,7 @@
 
 use std::borrow::Cow;
 
+use super::case_side::{CaseSide, candidates, usual_column};
 use super::replies::{AnswerKind, MoveLists, Replies, Reply};
 use super::rival::{find_rival, is_named_like_replies};
 use crate::base::error::AnswersError;
@@ -33,31 +34,6 @@ pub(crate) struct AnswerOptions<'a> {
 impl AnswerOptions<'_> {
     pub(super) fn names_a_column(self) -> bool {
         self.moves_column.is_some() || self.steps_column.is_some()
-    }
-}
-
-/// Where the cases are. A column that came with them may be their key, and no answer.
-#[derive(Clone, Copy)]
-pub(crate) enum CaseSide<'a> {
-    /// In the same table as the answers.
-    SameTable,
-    /// In another input, which has this header if it is a table.
-    Apart(Option<&'a Header>),
-}
-
-impl CaseSide<'_> {
-    /// Whether the cases are another table, which has this column of `answers` too.
-    fn shares(self, answers: &Header, column: usize) -> bool {
-        let Self::Apart(Some(cases)) = self else {
-            return false;
-        };
-        let name = String::from_utf8_lossy(&answers.names()[column]);
-        cases.find(&name).is_some()
-    }
-
-    /// Whether a column of `answers` may have come with the cases.
-    fn may_have_brought(self, answers: &Header, column: usize) -> bool {
-        matches!(self, Self::SameTable) || self.shares(answers, column)
     }
 }
 
@@ -154,8 +130,11 @@ impl AnswerColumns {
         let may_be_key = cases.may_have_brought(header, self.graded);
         // A column that the cases have too is no rival, unless the graded one may be from them as
         // well.
-        let may_be_rival =
-            |column| !self.contains(column) && (may_be_key || !cases.shares(header, column));
+        let may_be_rival = |column| {
+            !self.contains(column)
+                && !cases.has_scrambles_in(header, column)
+                && (may_be_key || !cases.shares(header, column))
+        };
         let Some(rival) = find_rival(header, first_records, self.kind, may_be_rival) else {
             if options.extracts && !has_moves && may_be_key {
                 return Err(AnswersError::NothingToExtract);
@@ -398,35 +377,6 @@ impl AnswerColumns {
             MaybeKey::Counts if !is_count(count) => Claim::of_fields(Some(text), b"", status),
             _ => Claim::of_fields(Some(text), count, status),
         }
-    }
-}
-
-/// The columns that hold the result `name`, such as `steps` and `result_steps`. Those that came
-/// with the cases are left out if there are others.
-fn candidates(header: &Header, name: &str, cases: CaseSide) -> Vec<usize> {
-    let names = header.plain_names();
-    let mut columns: Vec<usize> = (0..names.len())
-        .filter(|&column| names[column].trim_start_matches("result_") == name)
-        .collect();
-    if columns.iter().any(|&column| !cases.shares(header, column)) {
-        columns.retain(|&column| !cases.shares(header, column));
-    }
-    columns
-}
-
-/// The column for the result `name`. `solve` writes its results side by side, so of several it is
-/// the nearest to the one that it goes `beside`, and otherwise the last.
-fn usual_column(
-    header: &Header,
-    name: &str,
-    cases: CaseSide,
-    beside: Option<usize>,
-) -> Option<usize> {
-    // The last comes first, so that it also wins a tie in `min_by_key`.
-    let mut last_first = candidates(header, name, cases).into_iter().rev();
-    match beside {
-        Some(beside) => last_first.min_by_key(|&column| column.abs_diff(beside)),
-        None => last_first.next(),
     }
 }
 

@@ -5,7 +5,8 @@
 
 use std::sync::Arc;
 
-use super::columns::{AnswerColumns, AnswerOptions, CaseSide};
+use super::case_side::CaseSide;
+use super::columns::{AnswerColumns, AnswerOptions};
 use crate::base::disk::Disk;
 use crate::base::error::{AnswersError, ContentError, InputsError, JsonError};
 use crate::base::{Error, Observer, Result};

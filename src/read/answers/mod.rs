@@ -2,6 +2,7 @@
 //!
 //! Only `file` reads. The rest works on a header and records, wherever they came from.
 
+mod case_side;
 mod chat;
 mod columns;
 mod file;
@@ -12,6 +13,7 @@ mod replies;
 mod rival;
 mod template;
 
-pub(crate) use columns::{AnswerColumns, AnswerOptions, CaseSide};
+pub(crate) use case_side::CaseSide;
+pub(crate) use columns::{AnswerColumns, AnswerOptions};
 pub(crate) use file::{AnswerFile, Expected, Strictness, head_records};
 pub(crate) use template::TemplateReader;

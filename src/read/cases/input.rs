@@ -38,7 +38,7 @@ pub struct Input {
     pub board_column: Option<String>,
 
     /// The column that holds each case as a scramble, which is the moves that lead to its board from
-    /// the goal. --from scramble reads one from each line instead
+    /// the goal
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub scramble_column: Option<String>,
 

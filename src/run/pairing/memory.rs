@@ -66,7 +66,8 @@ impl AnswerReading {
         let table = Table::of_rows(names, first_rows, &run.named_columns());
         let first_records = parse(&table, first_rows)?;
         let side = if is_with_cases {
-            CaseSide::SameTable
+            let scramble_column = run.input.scramble_column.as_deref();
+            CaseSide::SameTable { scramble_column }
         } else {
             CaseSide::Apart(Some(cases.header()))
         };

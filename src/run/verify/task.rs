@@ -150,7 +150,8 @@ impl Verification<'_> {
     fn location_among_cases(&self, file: &CaseFile) -> Result<AnswerLocation> {
         if let Some(table) = file.layout().table() {
             let first_records = head_records(table, file.buffer());
-            let side = CaseSide::SameTable;
+            let scramble_column = self.plan.options.input.scramble_column.as_deref();
+            let side = CaseSide::SameTable { scramble_column };
             let answers = self.answer_table(file.name(), table, &first_records, side)?;
             return Ok(AnswerLocation::OwnColumns(answers));
         }

@@ -84,11 +84,11 @@ impl ColourView {
             tiles[usize::from(source)] = unplaced.swap_remove(place.expect("the counts agree"));
         }
         if !puzzle.can_reach_goal(&tiles) {
-            // Two different tiles share the last colour, and have been put the wrong way round.
-            let shared = self.colours.iter().max();
-            let has_shared = |&tile: &u32| Some(&self.colours[tile as usize]) == shared;
-            let one = tiles.iter().position(has_shared).unwrap_or(0);
-            let other = tiles.iter().rposition(has_shared).unwrap_or(0);
+            // Two different tiles share a colour, and have been put the wrong way round.
+            let colour = |cell: usize| self.colours[tiles[cell] as usize];
+            let mut pairs = (0..self.cells).flat_map(|one| (0..one).map(move |other| (one, other)));
+            let alike = pairs.find(|&(one, other)| colour(one) == colour(other));
+            let (one, other) = alike.expect("the search reaches only what is solvable");
             tiles.swap(one, other);
         }
         narrow(&tiles)
