@@ -60,7 +60,9 @@ WORK = [
     Work("10,000 uniform 4x4 boards, cached", "solve 4x4.txt --columns steps", "4x4"),
     Work("the same, with moves", "solve 4x4.txt", "4x4"),
     Work("building the 4x4 multi-tile tables", "tables build -p 4x4 --metric multi"),
-    Work("500 uniform 4x4 boards, multi-tile, cached", "solve few-4x4.txt --metric multi", "4x4 --metric multi"),
+    Work(
+        "500 uniform 4x4 boards, multi-tile, cached", "solve few-4x4.txt --metric multi", "4x4 --metric multi"
+    ),
     Work("building the 5x5 tables", "tables build -p 5x5"),
     Work("generating 10 M 4x4 boards", "generate -p 4x4 -n 10000000"),
 ]

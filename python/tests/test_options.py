@@ -87,7 +87,7 @@ MISTAKES = [
     "solve(NEAR, goal='middle')",
     "solve(NEAR, goal='next')",
     "solve(NEAR, goal='1 2/3 0', puzzle='3x3')",
-    "solve(NEAR, goal=[1, 3, 2, 4])",
+    "solve(NEAR, goal=[1, 1, 0, 0])",
     "solve(NEAR, puzzle='3by3')",
     "solve(NEAR, puzzle='20x20')",
     "solve(NEAR, puzzle='200x200', effort=1)",
