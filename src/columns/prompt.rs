@@ -174,6 +174,9 @@ impl FromStr for Prompt {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        if text.trim().is_empty() {
+            return Err(OutputError::EmptyPrompt.into());
+        }
         Ok(Self {
             pieces: text.parse()?,
             source: text.into(),

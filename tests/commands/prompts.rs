@@ -126,6 +126,7 @@ fn a_prompt_that_cannot_be_made_is_refused() {
         (&br#"Reply as {"moves": "RD"}"#[..], "", "write {{ or }}"),
         (b"{id}", "", "none of board, grid"),
         (b"{grid", "", "prompt.txt: a brace"),
+        (b"\n", "", "prompt.txt: the prompt is empty"),
         (b"a\ncaf\xe9", "", "prompt.txt:2: "),
         (b"{grid}", "--prompt", "give one of them"),
         (b"{grid}", "--to lines", "no column for --prompt-file"),

@@ -34,6 +34,21 @@ fn a_bad_scramble_spoils_only_its_own_case() {
 }
 
 #[test]
+fn a_missing_scramble_is_not_one_of_no_moves() {
+    for table in [
+        "id,mix\n1,U\n2,\n3\nTotal\n",
+        r#"[{"id":1,"mix":"U"}, {"id":2,"mix":""}, {"id":3,"mix":null}, {"id":4}]"#,
+    ] {
+        let ran = run("solve -p 3x3 --scramble-column mix --to csv", table);
+        let ran = ran.exits(1).says("the scramble is missing");
+        assert_eq!(
+            ran.column("status"),
+            ["solved", "solved", "invalid", "invalid"]
+        );
+    }
+}
+
+#[test]
 fn a_scramble_needs_a_puzzle() {
     for options in ["--from scramble", "--scramble-column moves"] {
         let ran = run(&format!("solve {options}"), "moves\nUL\n");

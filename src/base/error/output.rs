@@ -27,6 +27,8 @@ mistakes! {
             }
             message
         },
+        /// A prompt's template has no text.
+        EmptyPrompt => message!("the prompt is empty"),
         /// A prompt's template names something that its boards do not have.
         NoColumnForPrompt { name: String, known: Vec<&'static str> } => message!(
             PromptFile, " has the name {name:?} in braces, which is none of ", known.join(", "),

@@ -117,6 +117,9 @@ impl<'a> BoardParser<'a> {
     #[inline(always)]
     fn try_push_record(&mut self, record: Record, columns: &CaseColumns) -> Result<(), Message> {
         if columns.are_scrambles {
+            if record.lacks(columns.boards[0]) {
+                return Err("the scramble is missing: write - for one of no moves".into());
+            }
             let puzzle = self.row_reader.puzzle_of_scramble(record, columns)?;
             let moves = record.text(columns.boards[0]);
             return self.try_push_scramble(&puzzle, &moves, columns.notation);

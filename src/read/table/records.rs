@@ -299,6 +299,15 @@ impl<'a> Record<'a> {
         }
     }
 
+    /// Whether it has no value in a column, not even an empty text.
+    pub(crate) fn lacks(&self, column: usize) -> bool {
+        if self.records.is_json {
+            matches!(self.field(column), b"" | b"null") || self.is_nan(column)
+        } else {
+            column >= self.width()
+        }
+    }
+
     /// Whether a field is JSON's `NaN`, as Python writes it.
     pub(super) fn is_nan(&self, column: usize) -> bool {
         self.records.is_json && self.field(column) == b"NaN"
