@@ -8,7 +8,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::board::{HOLE, WrittenBoard, drawn_rows, may_be_cell, with_plain_spaces, words};
-use super::scan::tile;
+use super::scan::{is_blank_letter, tile};
 use crate::base::text::quoted;
 use crate::base::{Message, PuzzleError, PuzzleErrorKind, message};
 use crate::engine::puzzle::{Catalog, Goal, Puzzle, Shape, TileNames, Vocabulary};
@@ -78,7 +78,7 @@ fn read_with_either_blank(drawing: &str, blank: Option<&str>) -> Result<Puzzle, 
         return Ok(puzzle);
     }
     let as_numbers = read_drawing(drawing, WrittenBoard::default());
-    if as_numbers.is_ok() {
+    if as_numbers.as_ref().is_ok_and(|puzzle| puzzle.tiles() > 0) {
         return as_numbers;
     }
     vocabulary.names = names_in(drawing, &vocabulary)?;
@@ -107,7 +107,9 @@ fn names_in(drawing: &str, vocabulary: &Vocabulary) -> Result<Option<Arc<TileNam
         }
         return Ok(None);
     }
-    if names == 0 {
+    // In `x x/x _` every word could be a blank, but then there would be no tile.
+    let has_only_letters = !tiles.is_empty() && tiles.iter().all(|word| is_blank_letter(word));
+    if names == 0 && !has_only_letters {
         return Ok(None);
     }
     if drawing.contains(|letter: char| letter.is_control() && !letter.is_ascii_whitespace()) {

@@ -53,6 +53,12 @@ fn a_board_of_words_is_read_in_every_format() {
 }
 
 #[test]
+fn a_mark_for_a_blank_is_a_tile_if_the_goal_has_no_other() {
+    let ran = run("solve --goal 'x x/x _'", "x _/x x").ok();
+    assert_eq!(ran.column("moves"), ["D"]);
+}
+
+#[test]
 fn a_word_that_the_goal_lacks_is_named() {
     let text = "cat dog/_ hen\ncat dog/x hen\ncat cow/_ hen\n";
     let ran = run(&format!("solve {FARM}"), text).exits(1).says("cow");
