@@ -48,10 +48,6 @@ pub(crate) fn random_colours(shape: Shape, colours: usize, random: &mut RandomSt
     Puzzle::from_labels(shape, &goal).unwrap()
 }
 
-pub(crate) fn widen(board: &[u8]) -> Vec<u32> {
-    board.iter().map(|&tile| tile.into()).collect()
-}
-
 /// The distance of every board within `limit` steps of the goal.
 pub(crate) fn distances(puzzle: &Puzzle, limit: u32) -> HashMap<Vec<u8>, u32> {
     let mut depths = HashMap::from([(puzzle.small_goal(), 0)]);

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 
 use super::tests::solver;
 use super::*;
-use crate::engine::puzzle::{Goal, Metric, RandomStream, Shape, narrow};
+use crate::engine::puzzle::{Goal, Metric, RandomStream, Shape, narrow, widen};
 use crate::engine::search::{Colouring, WholeSearch};
 use crate::engine::tables::Upgrade;
-use crate::engine::testing::{distances, random_cells, random_colours, steps_from, widen};
+use crate::engine::testing::{distances, random_cells, random_colours, steps_from};
 
 const STEP_LIMIT: u32 = 7;
 /// Deeper boards would take too long without tables.

@@ -5,8 +5,8 @@ mod sampling;
 
 use std::collections::BTreeSet;
 
-use crate::engine::puzzle::{Puzzle, RandomStream, Shape};
-use crate::engine::testing::{Cells, outline, random_cells, random_colours, widen};
+use crate::engine::puzzle::{Puzzle, RandomStream, Shape, widen};
+use crate::engine::testing::{Cells, outline, random_cells, random_colours};
 
 /// The puzzle whose goal has the tiles in order, and then the blanks.
 fn ordered(cells: &Cells, blanks: usize) -> Puzzle {
